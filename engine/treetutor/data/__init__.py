@@ -1,0 +1,1 @@
+"""Reading files, deciding what each column is, and encoding a table for the grower."""

@@ -1,0 +1,1 @@
+"""Steps and worked arithmetic as records, and the wording for them."""

@@ -1,0 +1,1 @@
+"""The one grower, its stopping rules, and the algorithms as presets."""

@@ -1,0 +1,1 @@
+"""Pruning: one file a method, each returning a new tree and its steps."""

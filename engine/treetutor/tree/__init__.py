@@ -1,0 +1,1 @@
+"""The immutable tree, its tests, and prediction."""

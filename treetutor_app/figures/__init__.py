@@ -1,0 +1,1 @@
+"""Plotly charts. They draw what the engine computed and hold no widgets."""

@@ -1,0 +1,1 @@
+"""The player: Python draws every step, and the browser reveals them."""
