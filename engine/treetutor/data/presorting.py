@@ -1,0 +1,53 @@
+"""Each numeric column is sorted once. Splitting a node keeps the order, so no node sorts again.
+
+A sorted entry is one integer: the value's rank in the high half, and the row's position in its
+node in the low half. A scan finds equal neighbours without looking up any value.
+"""
+
+import numpy as np
+
+from treetutor.compiling import jitable_in_place
+from treetutor.data.schema import Floats, Integers
+
+MISSING_RANK = 2**31 - 1
+_POSITION_BITS = 32
+_POSITION_MASK = 2**32 - 1
+
+
+@jitable_in_place
+def rank_of(entry: int) -> int:
+    return entry >> _POSITION_BITS
+
+
+@jitable_in_place
+def position_of(entry: int) -> int:
+    return entry & _POSITION_MASK
+
+
+@jitable_in_place
+def moved_to(entry: int, position: int) -> int:
+    return (entry & ~_POSITION_MASK) | position
+
+
+def presort(values: Floats, numeric: list[int]) -> Integers:
+    """One row of sorted entries for each numeric attribute; gaps come last."""
+    n_rows = values.shape[1]
+    ordered = np.empty((len(numeric), n_rows), np.int64)
+    all_distinct = np.arange(n_rows, dtype=np.int64) << _POSITION_BITS
+    for entries, attribute in zip(ordered, numeric, strict=True):
+        # NaN would push NumPy off its vectorised sort.
+        column = np.fmin(values[attribute], np.inf)
+        positions = column.argsort()
+        ascending = column[positions]
+        rises = ascending[1:] != ascending[:-1]
+        if rises.all() and ascending[-1] != np.inf:
+            np.bitwise_or(all_distinct, positions, out=entries)
+            continue
+        entries[0] = 0
+        np.cumsum(rises, out=entries[1:])
+        entries[ascending == np.inf] = MISSING_RANK
+        entries <<= _POSITION_BITS
+        entries |= positions
+        # Equal values go in row order, so sums are added in the same order on every machine.
+        entries.sort()
+    return ordered

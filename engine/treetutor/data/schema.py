@@ -1,0 +1,59 @@
+"""What a tree knows of its table: the attributes, their values and the classes."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+Records = NDArray[Any]
+
+AttributeKind = Literal["number", "category", "date"]
+
+_POSITIVE_WORDS = frozenset(
+    "yes y true t 1 +1 + positive pos good ja oui sí 是 有 好 예 네 참 합격 はい 可".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A column that a tree may test. A date is held as seconds since 1970."""
+
+    name: str
+    kind: AttributeKind
+    levels: tuple[str, ...] = ()
+
+    @property
+    def is_category(self) -> bool:
+        return self.kind == "category"
+
+
+@dataclass(frozen=True)
+class Schema:
+    """A regression target has no classes."""
+
+    attributes: tuple[Attribute, ...]
+    target: str
+    classes: tuple[str, ...] = ()
+
+    @property
+    def is_regression(self) -> bool:
+        return not self.classes
+
+    @property
+    def names(self) -> list[str]:
+        return [attribute.name for attribute in self.attributes]
+
+    @property
+    def display_order(self) -> tuple[int, ...]:
+        """The classes as they are listed and coloured: of two, the one that means yes comes first."""
+        says_yes = [name.casefold() in _POSITIVE_WORDS for name in self.classes]
+        return (1, 0) if says_yes == [False, True] else tuple(range(len(self.classes)))
+
+    def index_of(self, name: str) -> int:
+        if name not in self.names:
+            raise ValueError(f"There is no attribute named {name}. There are: {', '.join(self.names)}.")
+        return self.names.index(name)

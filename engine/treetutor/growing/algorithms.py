@@ -1,0 +1,53 @@
+"""The algorithms, as frozen presets for the one grower."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from treetutor.splitting.choices import Categories
+from treetutor.tree.arrays import Gaps
+
+AlgorithmName = Literal["id3", "c45", "cart"]
+Criterion = Literal["entropy", "gain_ratio", "gini", "error", "variance"]
+ThresholdRule = Literal["midpoint", "observed", "strict"]
+RatioRule = Literal["plain", "above_average"]
+ZeroGainRule = Literal["split", "stop"]
+GroupingRule = Literal["best_subset", "one_against_rest"]
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    title: str
+    criterion: Criterion
+    categories: Categories
+    gaps: Gaps
+    threshold: ThresholdRule = "midpoint"
+    ratio_rule: RatioRule = "plain"
+    zero_gain: ZeroGainRule = "split"
+    min_samples_leaf: int = 1
+    guards_thresholds: bool = False
+    sizes_are_weights: bool = False
+    epsilon: float = 0.0
+    min_value_gap: float = 0.0
+
+
+ALGORITHMS: dict[AlgorithmName, Algorithm] = {
+    # Mitchell's, with C4.5's thresholds and fractional rows for the tables that it was not made for.
+    "id3": Algorithm("ID3", "entropy", Categories.BRANCH_EACH, Gaps.FRACTIONS),
+    # Release 8, as Weka's J48.
+    "c45": Algorithm(
+        "C4.5",
+        "gain_ratio",
+        Categories.BRANCH_EACH_IF_TWO_FILL,
+        Gaps.FRACTIONS,
+        threshold="observed",
+        ratio_rule="above_average",
+        zero_gain="stop",
+        min_samples_leaf=2,
+        guards_thresholds=True,
+        sizes_are_weights=True,
+        epsilon=1e-6,
+        min_value_gap=1e-5,
+    ),
+    # scikit-learn's defaults, with rpart's handling of categories and gaps.
+    "cart": Algorithm("CART", "gini", Categories.BEST_SUBSET, Gaps.SURROGATES),
+}

@@ -1,0 +1,138 @@
+"""Writing nodes and tests into a tree's arrays while it grows."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treetutor.compiling import jitable, jitable_in_place
+from treetutor.data.schema import Integers
+from treetutor.splitting.candidates import Workspace, count_levels
+from treetutor.splitting.choices import Choices, Placement
+from treetutor.splitting.measures import Measure
+from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.thresholds import place_threshold
+from treetutor.tree.arrays import NODE, NONE, TEST, Record, TreeArrays, record_type
+
+# Attributes with hundreds of values multiply empty branches; this keeps a tree under about 1 GB.
+MOST_TREE_BYTES = 500_000_000
+
+FILLED = record_type(nodes=np.int64, tests=np.int64, levels=np.int64, leaves=np.int64)
+
+
+class TreeTooLargeError(ValueError):
+    pass
+
+
+class Sapling(NamedTuple):
+    """A tree with room to grow. `filled[0]` says how much of each array is in use."""
+
+    tree: TreeArrays
+    filled: NDArray[Any]
+
+
+@jitable
+def plant(training: Training, choices: Choices) -> Sapling:
+    tree = TreeArrays(
+        nodes=np.zeros(64, NODE),
+        tallies=np.zeros((64, training.n_slots)),
+        tests=np.zeros(64, TEST),
+        level_branches=np.zeros(64, np.int32),
+        gaps=choices.gaps,
+        strict=choices.placement == Placement.MIDPOINT_STRICT,
+    )
+    sapling = Sapling(tree, np.zeros(1, FILLED))
+    sapling.filled[0].nodes = sapling.filled[0].leaves = 1
+    tree.nodes[0].parent = NONE
+    return sapling
+
+
+@jitable
+def resized(array: NDArray[Any], length: int) -> NDArray[Any]:
+    copy = np.zeros((length,) + array.shape[1:], array.dtype)  # noqa: RUF005 (numba cannot unpack here)
+    source, target = array.reshape(-1), copy.reshape(-1)
+    for index in range(min(len(source), len(target))):
+        target[index] = source[index]
+    return copy
+
+
+@jitable
+def with_lengths(tree: TreeArrays, n_nodes: int, n_tests: int, n_levels: int) -> TreeArrays:
+    return TreeArrays(
+        resized(tree.nodes, n_nodes),
+        resized(tree.tallies, n_nodes),
+        resized(tree.tests, n_tests),
+        resized(tree.level_branches, n_levels),
+        tree.gaps,
+        tree.strict,
+    )
+
+
+@jitable
+def with_room_to_split(sapling: Sapling, training: Training, n_branches: int) -> Sapling:
+    tree, filled = sapling.tree, sapling.filled[0]
+    n_nodes = filled.nodes + n_branches
+    n_tests = filled.tests + len(training.values)
+    n_levels = filled.levels + training.first_level[-1]
+    if n_nodes <= len(tree.nodes) and n_tests <= len(tree.tests) and n_levels <= len(tree.level_branches):
+        return sapling
+    if n_nodes * (tree.nodes.itemsize + 8 * training.n_slots) + 4 * n_levels > MOST_TREE_BYTES:
+        raise TreeTooLargeError(
+            "This tree would not fit in memory. Limit its depth, or set aside attributes with many values."
+        )
+    return Sapling(with_lengths(tree, 2 * n_nodes, 2 * n_tests, 2 * n_levels), sapling.filled)
+
+
+@jitable
+def harvest(sapling: Sapling) -> TreeArrays:
+    filled = sapling.filled[0]
+    return with_lengths(sapling.tree, filled.nodes, filled.tests, filled.levels)
+
+
+@jitable_in_place
+def record_totals(tree: TreeArrays, index: int, choices: Choices, sample: Sample) -> None:
+    tree.nodes[index].weight, tree.nodes[index].impurity = sample.weight, sample.impurity
+    for slot in range(len(sample.tally)):
+        tree.tallies[index, slot] = sample.tally[slot]
+    if choices.measure == Measure.VARIANCE:
+        tree.tallies[index, 0] = sample.mean * sample.weight
+
+
+@jitable_in_place
+def record_children(sapling: Sapling, parent: int, n_children: int) -> None:
+    nodes, filled = sapling.tree.nodes, sapling.filled[0]
+    nodes[parent].first_child, nodes[parent].n_children = filled.nodes, n_children
+    for child in range(filled.nodes, filled.nodes + n_children):
+        nodes[child].parent, nodes[child].depth, nodes[child].origin = parent, nodes[parent].depth + 1, child
+    filled.nodes += n_children
+    filled.leaves += n_children - 1
+
+
+@jitable_in_place
+def record_test(
+    sapling: Sapling,
+    node: Record,
+    training: Training,
+    choices: Choices,
+    all_ordered: Integers,
+    attribute: int,
+    room: Workspace,
+) -> None:
+    """Append the attribute's candidate to the node's tests."""
+    tree, filled, candidate = sapling.tree, sapling.filled[0], room.candidates[attribute]
+    if node.n_tests == 0:
+        node.first_test = filled.tests
+    node.n_tests += 1
+    test = tree.tests[filled.tests]
+    filled.tests += 1
+    test.attribute = attribute
+    if training.order_index[attribute] != NONE:
+        test.first_level, test.low, test.high = NONE, candidate.low, candidate.high
+        test.threshold = place_threshold(training, choices, all_ordered, attribute, test.low, test.high)
+        return
+    test.first_level = filled.levels
+    test.threshold = test.low = test.high = math.nan
+    for level in range(count_levels(training, attribute)):
+        tree.level_branches[filled.levels] = room.groups[training.first_level[attribute] + level]
+        filled.levels += 1

@@ -1,0 +1,117 @@
+"""Going back to any node of a finished tree, through the grower's own partition and scoring."""
+
+import math
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.compiling import Kernel
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats, Integers, Records
+from treetutor.growing.partition import partition, root_rows
+from treetutor.growing.settings import Settings
+from treetutor.growing.setup import prepare
+from treetutor.splitting.candidates import CANDIDATE, Verdict, new_workspace
+from treetutor.splitting.categories import branches_on_each_value
+from treetutor.splitting.choices import Choices
+from treetutor.splitting.choosing import average_gain, find_winner
+from treetutor.splitting.rows import NodeRows, Sample, Training, gather
+from treetutor.splitting.thresholds import place_threshold, score_numeric, value_at
+from treetutor.tree.arrays import NONE, TreeArrays
+from treetutor.tree.tree import Tree
+
+
+class Examination(NamedTuple):
+    """All that the grower saw at a node."""
+
+    sample: Sample
+    candidates: Records
+    groups: Integers
+    thresholds: Floats
+    winner: int
+    average_gain: float
+
+
+class Replay:
+    """Safe to share between threads. It keeps the rows along one path, as the grower did."""
+
+    def __init__(self, table: EncodedTable, settings: Settings, tree: Tree) -> None:
+        self.table, self.tree = table, tree
+        self.settings = settings.resolved(table.schema)
+        self.training, self.choices = prepare(table, settings)
+        self._root = _root_rows.sized_for(table.n_rows)(self.training)
+        self._trail: list[tuple[int, list[NodeRows]]] = []
+        self._lock = threading.Lock()
+
+    def rows_at(self, node: int) -> NodeRows:
+        path, at = self.tree.path(node), self._root
+        with self._lock:
+            for depth, parent in enumerate(path[:-1]):
+                if depth >= len(self._trail) or self._trail[depth][0] != parent:
+                    split = _children_rows.sized_for(self._cells(at))
+                    self._trail[depth:] = [
+                        (parent, split(self.training, self.choices, self.tree.arrays, parent, at))
+                    ]
+                at = self._trail[depth][1][path[depth + 1] - self.tree.children(parent).start]
+        return at
+
+    def examine(self, node: int) -> Examination:
+        at, origin = self.rows_at(node), int(self.tree.nodes["origin"][node])
+        found = _examine.sized_for(self._cells(at))(
+            self.training, self.choices, self._root.ordered, origin, at
+        )
+        return found._replace(candidates=found.candidates.view(CANDIDATE))
+
+    def cut_gains(self, node: int, attribute: int) -> tuple[Floats, Floats]:
+        """Each cut that the grower tried on a numeric attribute: its threshold, and its gain."""
+        at = self.rows_at(node)
+        return _cut_gains.sized_for(len(at.rows))(
+            self.training, self.choices, self._root.ordered, attribute, at
+        )
+
+    def _cells(self, at: NodeRows) -> int:
+        return len(at.rows) * len(self.training.values)
+
+
+_root_rows = Kernel(root_rows)
+
+
+@Kernel
+def _children_rows(
+    training: Training, choices: Choices, tree: TreeArrays, node: int, at: NodeRows
+) -> list[NodeRows]:
+    return partition(training, tree, tree.nodes[node], at, branches_on_each_value(choices), True)
+
+
+@Kernel
+def _examine(
+    training: Training, choices: Choices, all_ordered: Integers, origin: int, at: NodeRows
+) -> Examination:
+    sample, room = gather(training, choices, at), new_workspace(training, len(at.rows))
+    winner = find_winner(training, choices, sample, origin, room)
+    thresholds = np.full(len(room.candidates), math.nan)
+    for attribute in range(len(thresholds)):
+        candidate = room.candidates[attribute]
+        if training.order_index[attribute] != NONE and candidate.verdict <= Verdict.PENALISED.value:
+            low, high = candidate.low, candidate.high
+            thresholds[attribute] = place_threshold(training, choices, all_ordered, attribute, low, high)
+    return Examination(sample, room.candidates, room.groups, thresholds, winner, average_gain(training, room))
+
+
+@Kernel
+def _cut_gains(
+    training: Training, choices: Choices, all_ordered: Integers, attribute: int, at: NodeRows
+) -> tuple[Floats, Floats]:
+    sample, room = gather(training, choices, at), new_workspace(training, len(at.rows))
+    room.cut_gains.fill(math.nan)
+    score_numeric(training, choices, sample, attribute, room)
+    entries, column = at.ordered[training.order_index[attribute]], training.values[attribute]
+    thresholds, n_cuts = np.empty(len(entries)), 0
+    for cut in range(len(entries)):
+        if not math.isnan(room.cut_gains[cut]):
+            low, high = value_at(column, sample, entries[cut]), value_at(column, sample, entries[cut + 1])
+            thresholds[n_cuts] = place_threshold(training, choices, all_ordered, attribute, low, high)
+            room.cut_gains[n_cuts] = max(room.cut_gains[cut], 0.0)
+            n_cuts += 1
+    return thresholds[:n_cuts], room.cut_gains[:n_cuts]

@@ -1,0 +1,86 @@
+"""What a user may set about growing. None means the algorithm's own choice, or no limit."""
+
+import math
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+from typing import Any, get_args
+
+from treetutor.data.schema import Schema
+from treetutor.growing.algorithms import (
+    ALGORITHMS,
+    Algorithm,
+    AlgorithmName,
+    Criterion,
+    GroupingRule,
+    RatioRule,
+    ThresholdRule,
+    ZeroGainRule,
+)
+
+
+@dataclass(frozen=True)
+class Settings:
+    algorithm: AlgorithmName = "id3"
+    criterion: Criterion | None = None
+    max_depth: int | None = None
+    min_samples_split: int = 2
+    min_samples_leaf: int | None = None
+    max_leaf_nodes: int | None = None
+    min_gain: float = 0.0
+    min_impurity_decrease: float = 0.0
+    max_features: int | None = None
+    random_state: int = 0
+    threshold: ThresholdRule | None = None
+    ratio_rule: RatioRule | None = None
+    zero_gain: ZeroGainRule | None = None
+    grouping: GroupingRule = "best_subset"
+    tie_order: tuple[str, ...] = ()  # attributes that win ties, ahead of the column order
+
+    def __post_init__(self) -> None:
+        require_one_of(self, algorithm=AlgorithmName, criterion=Criterion, threshold=ThresholdRule)
+        require_one_of(self, ratio_rule=RatioRule, zero_gain=ZeroGainRule, grouping=GroupingRule)
+        require_at_least(self, max_depth=0, min_samples_split=2, min_samples_leaf=1, max_leaf_nodes=2)
+        require_at_least(self, max_features=1, random_state=0, min_gain=0.0, min_impurity_decrease=0.0)
+
+    @property
+    def preset(self) -> Algorithm:
+        return ALGORITHMS[self.algorithm]
+
+    def resolved(self, schema: Schema) -> "Settings":
+        """These settings with the algorithm's own choices filled in, for a table of this kind."""
+        preset = self.preset
+        criterion = self.criterion or ("variance" if schema.is_regression else preset.criterion)
+        if (criterion == "variance") != schema.is_regression:
+            holds = "numbers, so it needs variance" if schema.is_regression else "classes"
+            raise ValueError(f"The criterion {criterion} does not fit: {schema.target} holds {holds}.")
+        return replace(
+            self,
+            criterion=criterion,
+            min_samples_leaf=self.min_samples_leaf or preset.min_samples_leaf,
+            threshold=self.threshold or preset.threshold,
+            ratio_rule=self.ratio_rule or preset.ratio_rule,
+            zero_gain=self.zero_gain or preset.zero_gain,
+        )
+
+
+def _given(settings: Any, name: str) -> bool:
+    """None is a value only for a field whose default it is."""
+    return getattr(settings, name) is not None or getattr(type(settings), name) is not None
+
+
+def require_one_of(settings: object, **literals: object) -> None:
+    for name, literal in literals.items():
+        value, allowed = getattr(settings, name), get_args(literal)
+        if _given(settings, name) and value not in allowed:
+            raise ValueError(f"{name} must be one of {', '.join(map(str, allowed))}, not {value!r}.")
+
+
+def require_at_least(settings: object, **minimums: float) -> None:
+    """A whole minimum asks for a whole number."""
+    for name, minimum in minimums.items():
+        value = getattr(settings, name)
+        is_whole = isinstance(minimum, int)
+        is_number = isinstance(value, Integral if is_whole else Real)
+        if _given(settings, name) and not (is_number and minimum <= value < math.inf):
+            kind = "a whole number" if is_whole else "a number"
+            raise ValueError(f"{name} must be {kind} of at least {minimum:g}, not {value!r}.")

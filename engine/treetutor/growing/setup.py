@@ -1,0 +1,80 @@
+"""From a table and a user's settings to the plain arrays and numbers that the grower runs on."""
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.growing.settings import Settings
+from treetutor.splitting.choices import Categories, Choices, Placement, Ranking
+from treetutor.splitting.measures import Measure
+from treetutor.splitting.rows import Training
+from treetutor.tree.arrays import NONE
+
+NO_LIMIT = 2**31 - 1
+MANY_VALUED_SHARE = 0.3
+
+_MEASURES = {
+    "entropy": Measure.ENTROPY,
+    "gain_ratio": Measure.ENTROPY,
+    "gini": Measure.GINI,
+    "error": Measure.ERROR,
+    "variance": Measure.VARIANCE,
+}
+_RATIO_RANKINGS = {"plain": Ranking.RATIO, "above_average": Ranking.RATIO_AMONG_AVERAGE_GAIN}
+_PLACEMENTS = {
+    "midpoint": Placement.MIDPOINT,
+    "observed": Placement.OBSERVED,
+    "strict": Placement.MIDPOINT_STRICT,
+}
+
+
+def prepare(table: EncodedTable, settings: Settings) -> tuple[Training, Choices]:
+    return _training(table, settings), _choices(table, settings.resolved(table.schema))
+
+
+def _training(table: EncodedTable, settings: Settings) -> Training:
+    schema = table.schema
+    n_levels = np.array([len(attribute.levels) for attribute in schema.attributes], np.int64)
+    is_numeric = np.array([not attribute.is_category for attribute in schema.attributes])
+    many_valued = n_levels >= MANY_VALUED_SHARE * np.count_nonzero(table.weights) - 1e-6
+    preference = dict.fromkeys([*map(schema.index_of, settings.tie_order), *range(len(n_levels))])
+    return Training(
+        values=table.values,
+        targets=table.targets,
+        weights=table.weights,
+        ordered=table.ordered,
+        order_index=np.where(is_numeric, np.cumsum(is_numeric, dtype=np.int64) - 1, NONE),
+        first_level=np.concatenate(([0], np.cumsum(n_levels))),
+        preference=np.array(list(preference), np.int64),
+        many_valued=many_valued & ~many_valued.all(),
+        n_slots=max(len(schema.classes), 1),
+    )
+
+
+def _choices(table: EncodedTable, settings: Settings) -> Choices:
+    preset = settings.preset
+    min_leaf = float(settings.min_samples_leaf or 1)
+    categories = preset.categories
+    if categories == Categories.BEST_SUBSET and settings.grouping == "one_against_rest":
+        categories = Categories.ONE_AGAINST_REST
+    uses_ratio = settings.criterion == "gain_ratio"
+    # Every number gets a plain Python type: numba compiles again for each new combination of types.
+    return Choices(
+        measure=_MEASURES[str(settings.criterion)],
+        ranking=_RATIO_RANKINGS[str(settings.ratio_rule)] if uses_ratio else Ranking.GAIN,
+        categories=categories,
+        placement=_PLACEMENTS[str(settings.threshold)],
+        gaps=preset.gaps,
+        splits_on_zero_gain=settings.zero_gain == "split",
+        guards_thresholds=preset.guards_thresholds,
+        sizes_are_weights=preset.sizes_are_weights,
+        epsilon=preset.epsilon,
+        min_value_gap=preset.min_value_gap,
+        max_depth=NO_LIMIT if settings.max_depth is None else int(min(settings.max_depth, NO_LIMIT)),
+        min_split=max(float(settings.min_samples_split), 2 * min_leaf),
+        min_leaf=min_leaf,
+        max_leaves=int(min(settings.max_leaf_nodes or 0, NO_LIMIT)),
+        min_gain=float(settings.min_gain),
+        min_weighted_gain=float(settings.min_impurity_decrease * table.weights.sum()),
+        attributes_tried=int(min(settings.max_features or NO_LIMIT, NO_LIMIT)),
+        seed=int(settings.random_state % 2**32),
+    )

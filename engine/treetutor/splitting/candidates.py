@@ -1,0 +1,99 @@
+"""The record of each attribute's best split at a node, and the room in which it is found."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.compiling import jitable, jitable_in_place
+from treetutor.data.schema import Floats, Integers, Records
+from treetutor.splitting.choices import Choices
+from treetutor.splitting.rows import Training
+from treetutor.tree.arrays import record_type
+
+# Fractions of rows that should add up to a whole row may fall this far short.
+_SIZE_SLACK = 1e-9
+
+
+class Verdict(IntEnum):
+    """Whether an attribute can win. Up to PENALISED it has a split and a gain; after that it has none."""
+
+    VALID = 0
+    BELOW_AVERAGE = 1
+    MANY_VALUED = 2
+    PENALISED = 3
+    USED = 4
+    NOT_OFFERED = 5
+    ALL_MISSING = 6
+    ONE_VALUE = 7
+    TOO_FEW_ROWS = 8
+    TOO_CLOSE = 9
+
+
+CANDIDATE = record_type(
+    gain=np.float64,  # after any penalty
+    penalty=np.float64,
+    split_information=np.float64,
+    score=np.float64,  # what it is ranked by
+    minimum=np.float64,  # the size that a branch had to reach
+    low=np.float64,  # the values on either side of a numeric cut
+    high=np.float64,
+    n_tried=np.int64,  # cuts or groupings
+    n_branches=np.int32,
+    verdict=np.int32,
+)
+
+
+class Workspace(NamedTuple):
+    """Allocated once a tree. `groups` holds each category's branch, attribute after attribute."""
+
+    candidates: Records
+    groups: Integers
+    offer: Integers
+    tally: Floats
+    other_tally: Floats
+    known_tally: Floats
+    purity_below: Floats
+    purity_above: Floats
+    cut_gains: Floats
+    level_tallies: Floats
+    level_weights: Floats
+    level_sizes: Floats
+
+
+@jitable
+def new_workspace(training: Training, n_rows: int) -> Workspace:
+    n_attributes = len(training.values)
+    most_levels = 0
+    for attribute in range(n_attributes):
+        most_levels = max(most_levels, count_levels(training, attribute))
+    return Workspace(
+        candidates=np.zeros(n_attributes, CANDIDATE),
+        groups=np.zeros(training.first_level[-1], np.int32),
+        offer=np.empty(n_attributes, np.int64),
+        tally=np.empty(training.n_slots),
+        other_tally=np.empty(training.n_slots),
+        known_tally=np.empty(training.n_slots),
+        purity_below=np.empty(n_rows),
+        purity_above=np.empty(n_rows),
+        cut_gains=np.empty(n_rows),
+        level_tallies=np.empty((most_levels, training.n_slots)),
+        level_weights=np.empty(most_levels),
+        level_sizes=np.empty(most_levels),
+    )
+
+
+@jitable_in_place
+def count_levels(training: Training, attribute: int) -> int:
+    return int(training.first_level[attribute + 1] - training.first_level[attribute])
+
+
+@jitable_in_place
+def reaches(choices: Choices, size: float, minimum: float) -> bool:
+    return size >= minimum - max(choices.epsilon, _SIZE_SLACK)
+
+
+@jitable_in_place
+def clear(amounts: Floats) -> None:
+    for index in range(len(amounts)):
+        amounts[index] = 0.0

@@ -1,0 +1,88 @@
+"""Splitting a categorical attribute: a branch for each value, or two groups of values."""
+
+import math
+
+from treetutor.compiling import jitable, jitable_in_place
+from treetutor.splitting.candidates import Verdict, Workspace, clear, count_levels, reaches
+from treetutor.splitting.choices import Categories, Choices, Ranking
+from treetutor.splitting.groupings import score_groupings
+from treetutor.splitting.measures import purity, split_information, x_log_x
+from treetutor.splitting.rows import Sample, Training
+
+
+@jitable
+def score_categorical(
+    training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
+) -> Verdict:
+    n_present = tally_levels(training, sample, attribute, room)
+    if n_present == 0:
+        return Verdict.ALL_MISSING
+    if n_present == 1 and choices.categories != Categories.BRANCH_EACH:
+        return Verdict.ONE_VALUE
+    room.candidates[attribute].minimum = choices.min_leaf
+    room.candidates[attribute].penalty = 0.0
+    if branches_on_each_value(choices):
+        return score_branch_each(training, choices, sample, attribute, room)
+    return score_groupings(training, choices, sample, attribute, room)
+
+
+@jitable_in_place
+def branches_on_each_value(choices: Choices) -> bool:
+    return choices.categories in (Categories.BRANCH_EACH, Categories.BRANCH_EACH_IF_TWO_FILL)
+
+
+@jitable_in_place
+def tally_levels(training: Training, sample: Sample, attribute: int, room: Workspace) -> int:
+    """Tally the node's rows by category, and all the known ones together. Returns the categories present."""
+    n_levels, column = count_levels(training, attribute), training.values[attribute]
+    for level in range(n_levels):
+        clear(room.level_tallies[level])
+        room.level_weights[level] = room.level_sizes[level] = 0.0
+    for position in range(len(sample.rows)):
+        value = column[sample.rows[position]]
+        if not math.isnan(value):
+            level = int(value)
+            room.level_tallies[level, sample.slots[position]] += sample.amounts[position]
+            room.level_weights[level] += sample.weights[position]
+            room.level_sizes[level] += sample.sizes[position]
+
+    clear(room.known_tally)
+    n_present = 0
+    for level in range(n_levels):
+        if room.level_weights[level] > 0:
+            n_present += 1
+            for slot in range(training.n_slots):
+                room.known_tally[slot] += room.level_tallies[level, slot]
+    return n_present
+
+
+@jitable_in_place
+def score_branch_each(
+    training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
+) -> Verdict:
+    n_levels = count_levels(training, attribute)
+    branch_purity = branch_terms = known_weight = 0.0
+    n_filled = n_short = 0
+    for level in range(n_levels):
+        room.groups[training.first_level[attribute] + level] = level
+        weight = room.level_weights[level]
+        if weight > 0:
+            branch_purity += purity(choices.measure, room.level_tallies[level], weight)
+            branch_terms += x_log_x(weight) if choices.ranking != Ranking.GAIN else 0.0
+            known_weight += weight
+            is_filled = reaches(choices, room.level_sizes[level], choices.min_leaf)
+            n_filled += int(is_filled)
+            n_short += int(not is_filled)
+
+    if choices.categories == Categories.BRANCH_EACH_IF_TWO_FILL:
+        if n_filled < 2:
+            return Verdict.TOO_FEW_ROWS
+    elif n_short and choices.min_leaf > 1:
+        return Verdict.TOO_FEW_ROWS
+
+    candidate = room.candidates[attribute]
+    improvement = branch_purity - purity(choices.measure, room.known_tally, known_weight)
+    candidate.gain = max(improvement, 0.0) / sample.weight
+    candidate.split_information = split_information(branch_terms, sample.weight - known_weight, sample.weight)
+    candidate.n_tried, candidate.n_branches = 1, n_levels
+    return Verdict.VALID

@@ -1,0 +1,53 @@
+"""The choices that make the one grower behave as ID3, C4.5 or CART."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from treetutor.splitting.measures import Measure
+from treetutor.tree.arrays import Gaps
+
+
+class Categories(IntEnum):
+    """How a categorical attribute splits."""
+
+    BRANCH_EACH = 0  # ID3: a branch for each value, whatever the node holds
+    BRANCH_EACH_IF_TWO_FILL = 1  # C4.5: the same, if two branches get enough rows
+    BEST_SUBSET = 2
+    ONE_AGAINST_REST = 3
+
+
+class Ranking(IntEnum):
+    """What the winner has most of."""
+
+    GAIN = 0
+    RATIO = 1
+    RATIO_AMONG_AVERAGE_GAIN = 2
+
+
+class Placement(IntEnum):
+    """Where a threshold sits between the two values that it separates."""
+
+    MIDPOINT = 0
+    OBSERVED = 1  # the table's largest value that is not above the midpoint
+    MIDPOINT_STRICT = 2  # rpart: the test is x < t
+
+
+class Choices(NamedTuple):
+    measure: Measure
+    ranking: Ranking
+    categories: Categories
+    placement: Placement
+    gaps: Gaps
+    splits_on_zero_gain: bool
+    guards_thresholds: bool  # C4.5: larger nodes need larger sides, and many cuts cost gain
+    sizes_are_weights: bool  # whether row weights count towards the minimum sizes
+    epsilon: float  # gains and sizes closer than this are equal
+    min_value_gap: float  # no cut falls between values this close
+    max_depth: int
+    min_split: float
+    min_leaf: float
+    max_leaves: int  # 0 for no limit; with one, the best split anywhere goes first
+    min_gain: float
+    min_weighted_gain: float  # the gain times the node's weight
+    attributes_tried: int
+    seed: int

@@ -1,0 +1,105 @@
+"""Scoring the attributes on offer at a node, and picking the winner."""
+
+import math
+
+from treetutor.compiling import jitable, jitable_in_place
+from treetutor.splitting.candidates import Verdict, Workspace
+from treetutor.splitting.categories import score_categorical
+from treetutor.splitting.choices import Choices, Ranking
+from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.thresholds import score_numeric
+from treetutor.tree.arrays import NONE
+
+AVERAGE_GAIN_SLACK = 1e-3
+_LOW_BITS = 2**32 - 1
+
+
+@jitable
+def find_winner(training: Training, choices: Choices, sample: Sample, node: int, room: Workspace) -> int:
+    """Fill in `room.candidates`, and return the winning attribute or NONE."""
+    n_unused = list_unused(sample, room)
+    n_valid = 0
+    for drawn in range(n_unused):
+        # As in scikit-learn, the draw goes on past the limit until something can split.
+        if drawn >= choices.attributes_tried and n_valid > 0:
+            break
+        attribute = draw_attribute(choices, node, drawn, n_unused, room)
+        if training.order_index[attribute] == NONE:
+            verdict = score_categorical(training, choices, sample, attribute, room)
+        else:
+            verdict = score_numeric(training, choices, sample, attribute, room)
+        room.candidates[attribute].verdict = verdict.value
+        n_valid += int(verdict == Verdict.VALID)
+    rank(training, choices, sample, room)
+    return first_of_the_best(training, sample, room)
+
+
+@jitable_in_place
+def list_unused(sample: Sample, room: Workspace) -> int:
+    n_unused = 0
+    for attribute in range(len(sample.used)):
+        if sample.used[attribute]:
+            room.candidates[attribute].verdict = Verdict.USED.value
+        else:
+            room.candidates[attribute].verdict = Verdict.NOT_OFFERED.value
+            room.offer[n_unused] = attribute
+            n_unused += 1
+    return n_unused
+
+
+@jitable_in_place
+def draw_attribute(choices: Choices, node: int, drawn: int, n_unused: int, room: Workspace) -> int:
+    """One step of a shuffle that depends on the seed and the node alone, so it can be shown again."""
+    if choices.attributes_tried < n_unused:
+        pick = drawn + scramble(scramble(scramble(choices.seed) + node) + drawn) % (n_unused - drawn)
+        room.offer[drawn], room.offer[pick] = room.offer[pick], room.offer[drawn]
+    return int(room.offer[drawn])
+
+
+@jitable_in_place
+def scramble(number: int) -> int:
+    """A 32-bit integer hash whose products stay below 2**63, so Python and numba agree."""
+    number &= _LOW_BITS
+    number = ((number ^ (number >> 16)) * 0x21F0AAAD) & _LOW_BITS
+    number = ((number ^ (number >> 15)) * 0x735A2D97) & _LOW_BITS
+    return number ^ (number >> 15)
+
+
+@jitable_in_place
+def average_gain(training: Training, room: Workspace) -> float:
+    """C4.5's bar: the mean gain of the valid candidates, the many-valued ones aside. NaN if there is none."""
+    total, count = 0.0, 0
+    for attribute in range(len(room.candidates)):
+        candidate = room.candidates[attribute]
+        if candidate.verdict <= Verdict.BELOW_AVERAGE.value and not training.many_valued[attribute]:
+            total += candidate.gain
+            count += 1
+    return total / count if count else math.nan
+
+
+@jitable_in_place
+def rank(training: Training, choices: Choices, sample: Sample, room: Workspace) -> None:
+    has_bar = choices.ranking == Ranking.RATIO_AMONG_AVERAGE_GAIN
+    bar = average_gain(training, room) - AVERAGE_GAIN_SLACK if has_bar else -math.inf
+    for attribute in range(len(room.candidates)):
+        candidate = room.candidates[attribute]
+        if candidate.verdict > Verdict.PENALISED.value:
+            continue
+        if choices.ranking == Ranking.GAIN:
+            candidate.score = candidate.gain
+        elif candidate.split_information > sample.tolerance:
+            candidate.score = candidate.gain / candidate.split_information
+        else:
+            candidate.score = 0.0
+        if candidate.verdict == Verdict.VALID.value and not candidate.gain >= bar:
+            candidate.verdict = (Verdict.MANY_VALUED if math.isnan(bar) else Verdict.BELOW_AVERAGE).value
+
+
+@jitable_in_place
+def first_of_the_best(training: Training, sample: Sample, room: Workspace) -> int:
+    winner, score_to_beat = NONE, -math.inf
+    for attribute in training.preference:
+        candidate = room.candidates[attribute]
+        if candidate.verdict == Verdict.VALID.value and candidate.score > score_to_beat:
+            winner, score_to_beat = attribute, candidate.score + sample.tolerance
+    return int(winner)

@@ -1,0 +1,101 @@
+"""The training rows, the part of them that reaches a node, and that part's totals."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.compiling import jitable
+from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.splitting.choices import Choices
+from treetutor.splitting.measures import Measure, impurity
+
+# Scores within this share of the node's impurity differ only by rounding.
+_RELATIVE_TOLERANCE = 1e-11
+
+
+class Training(NamedTuple):
+    values: Floats
+    targets: Floats
+    weights: Floats
+    ordered: Integers
+    order_index: Integers  # each attribute's row of `ordered`; NONE for categories
+    first_level: Integers  # running total of the attributes' numbers of categories
+    preference: Integers  # the attributes, in the order that settles ties
+    many_valued: Flags  # left out of C4.5's average gain
+    n_slots: int  # the length of a tally
+
+
+class NodeRows(NamedTuple):
+    """A row's place in `rows` is its position; `ordered` holds sorted entries of positions."""
+
+    rows: Integers
+    fractions: Floats
+    ordered: Integers
+    used: Flags  # attributes already split into all their values further up
+
+
+class Sample(NamedTuple):
+    """A node's rows ready for scoring: the row at each position adds `amounts` to slot `slots` of a tally."""
+
+    rows: Integers
+    ordered: Integers
+    used: Flags
+    slots: Integers
+    amounts: Floats
+    weights: Floats
+    sizes: Floats
+    tally: Floats
+    weight: float
+    size: float
+    mean: float
+    impurity: float
+    is_pure: bool
+    tolerance: float
+
+
+@jitable
+def gather(training: Training, choices: Choices, at: NodeRows) -> Sample:
+    count = len(at.rows)
+    slots, weights = np.zeros(count, np.uint32), np.empty(count)
+    weight = size = total = 0.0
+    is_pure = True
+    for position in range(count):
+        row = at.rows[position]
+        weights[position] = training.weights[row] * at.fractions[position]
+        weight += weights[position]
+        size += at.fractions[position]
+        total += weights[position] * training.targets[row]
+        is_pure &= training.targets[row] == training.targets[at.rows[0]]
+
+    is_regression = choices.measure == Measure.VARIANCE
+    mean = total / weight if weight > 0 else 0.0
+    amounts = np.empty(count) if is_regression else weights
+    tally, squares = np.zeros(training.n_slots), 0.0
+    for position in range(count):
+        target = training.targets[at.rows[position]]
+        if is_regression:
+            # Deviations, not targets: squaring large targets would lose the small differences.
+            amounts[position] = weights[position] * (target - mean)
+            squares += amounts[position] * (target - mean)
+        else:
+            slots[position] = int(target)
+        tally[slots[position]] += amounts[position]
+
+    node_impurity = 0.0 if is_pure else impurity(choices.measure, tally, weight, squares)
+    tolerance = max(0.0 if is_regression else choices.epsilon, _RELATIVE_TOLERANCE * node_impurity)
+    return Sample(
+        rows=at.rows,
+        ordered=at.ordered,
+        used=at.used,
+        slots=slots,
+        amounts=amounts,
+        weights=weights,
+        sizes=weights if choices.sizes_are_weights else at.fractions,
+        tally=tally,
+        weight=weight,
+        size=weight if choices.sizes_are_weights else size,
+        mean=mean,
+        impurity=node_impurity,
+        is_pure=is_pure,
+        tolerance=tolerance,
+    )

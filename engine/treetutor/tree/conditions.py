@@ -1,0 +1,92 @@
+"""The condition on a branch, and how its threshold is written."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+from typing import Literal
+
+from treetutor.data.schema import Attribute
+
+Operator = Literal["≤", ">", "<", "≥", "in"]
+
+_SECONDS_IN_A_DAY = 86_400
+_DIGITS_ALWAYS_KEPT = 8
+_DIGITS_AT_LEAST = 5
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`threshold` is exact; `written` is the short form that makes the same split of the node's rows."""
+
+    attribute: Attribute
+    operator: Operator
+    levels: tuple[str, ...] = ()
+    threshold: float = math.nan
+    written: str = ""
+
+    @property
+    def answer(self) -> str:
+        """What a branch is labelled with: the condition without the attribute's name."""
+        return ", ".join(self.levels) if self.operator == "in" else f"{self.operator} {self.written}"
+
+    def __str__(self) -> str:
+        if self.operator != "in":
+            return f"{self.attribute.name} {self.answer}"
+        if len(self.levels) == 1:
+            return f"{self.attribute.name} = {self.answer}"
+        return f"{self.attribute.name} in {{{self.answer}}}"
+
+
+def threshold_conditions(
+    attribute: Attribute, threshold: float, neighbours: tuple[float, float], strict: bool
+) -> list[Condition]:
+    """The conditions for the low side and the high side."""
+    write = _write_date_threshold if attribute.kind == "date" else _write_number_threshold
+    written = write(threshold, neighbours, strict)
+    operators: tuple[Operator, Operator] = ("<", "≥") if strict else ("≤", ">")
+    return [Condition(attribute, operator, threshold=threshold, written=written) for operator in operators]
+
+
+def level_conditions(attribute: Attribute, level_branches: list[int], n_branches: int) -> list[Condition]:
+    groups: list[list[str]] = [[] for _ in range(n_branches)]
+    for level, branch in zip(attribute.levels, level_branches, strict=True):
+        if branch >= 0:
+            groups[branch].append(level)
+    return [Condition(attribute, "in", tuple(group)) for group in groups]
+
+
+def write_value(attribute: Attribute, value: float) -> str:
+    """An encoded cell as its owner would write it."""
+    if math.isnan(value):
+        return "missing"
+    if attribute.is_category:
+        return attribute.levels[int(value)]
+    if attribute.kind == "date":
+        moment = datetime(1970, 1, 1) + timedelta(seconds=value)
+        return moment.isoformat(" ").removesuffix(" 00:00:00")
+    if value and not 1e-7 <= abs(value) < 1e16:
+        return repr(float(value))
+    return f"{Decimal(repr(float(value) + 0.0)).normalize():f}"
+
+
+def _separates(threshold: float, neighbours: tuple[float, float], strict: bool) -> bool:
+    low, high = neighbours
+    return low < threshold <= high if strict else low <= threshold < high
+
+
+def _write_number_threshold(threshold: float, neighbours: tuple[float, float], strict: bool) -> str:
+    whole_digits = len(f"{abs(threshold):.0f}")
+    is_short = float(f"{threshold:.{_DIGITS_ALWAYS_KEPT}g}") == float(f"{threshold:.14g}")
+    fewest = max(_DIGITS_ALWAYS_KEPT if is_short else _DIGITS_AT_LEAST, min(whole_digits + 1, 17))
+    roundings = (float(f"{threshold:.{digits}g}") for digits in range(fewest, 17))
+    shortest = next((rounded for rounded in roundings if _separates(rounded, neighbours, strict)), threshold)
+    return write_value(Attribute("", "number"), shortest)
+
+
+def _write_date_threshold(threshold: float, neighbours: tuple[float, float], strict: bool) -> str:
+    # Rounded towards the side that includes the threshold, whole days fall exactly as they did.
+    towards_included = math.ceil if strict else math.floor
+    roundings = (towards_included(threshold / unit) * unit for unit in (_SECONDS_IN_A_DAY, 1))
+    shortest = next((rounded for rounded in roundings if _separates(rounded, neighbours, strict)), threshold)
+    return write_value(Attribute("", "date"), shortest)

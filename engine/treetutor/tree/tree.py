@@ -1,0 +1,194 @@
+"""An immutable tree: its shape, its tests and its predictions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from treetutor.data.schema import Attribute, Floats, Integers, Records, Schema
+from treetutor.tree import routing
+from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, Stop, TreeArrays
+from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
+
+# Shares closer than this are equal, so rounding in fractional rows cannot decide a majority.
+TIE_TOLERANCE = 1e-9
+
+
+def _cells_read(values: Floats) -> int:
+    """Roughly: a row's path through a tree costs as much as ten cells of growing."""
+    return 10 * int(values.shape[1])
+
+
+class Ends(NamedTuple):
+    """Where rows come to rest. A row split by a gap appears once for each node that it reaches."""
+
+    rows: Integers
+    nodes: Integers
+    shares: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """`measure` names the impurity that the nodes record: entropy, gini, error or variance."""
+
+    schema: Schema
+    arrays: TreeArrays
+    measure: str
+
+    def __post_init__(self) -> None:
+        # Arrays come back from compiled code without attribute access to their fields.
+        arrays = self.arrays._replace(nodes=self.arrays.nodes.view(NODE), tests=self.arrays.tests.view(TEST))
+        object.__setattr__(self, "arrays", arrays)
+        for array in arrays:
+            if isinstance(array, np.ndarray):
+                array.setflags(write=False)
+
+    def __reduce__(self) -> tuple[type, tuple[Schema, TreeArrays, str]]:
+        return Tree, (self.schema, self.arrays, self.measure)
+
+    @property
+    def nodes(self) -> Records:
+        return self.arrays.nodes
+
+    @property
+    def n_nodes(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def n_leaves(self) -> int:
+        return int((self.nodes["n_children"] == 0).sum())
+
+    @property
+    def depth(self) -> int:
+        return int(self.nodes["depth"].max())
+
+    def children(self, node: int) -> range:
+        first = int(self.nodes["first_child"][node])
+        return range(first, first + int(self.nodes["n_children"][node]))
+
+    def parent(self, node: int) -> int:
+        return int(self.nodes["parent"][node])
+
+    def is_leaf(self, node: int) -> bool:
+        return not self.nodes["n_children"][node]
+
+    def weight(self, node: int) -> float:
+        return float(self.nodes["weight"][node])
+
+    def impurity(self, node: int) -> float:
+        return float(self.nodes["impurity"][node])
+
+    def stop(self, node: int) -> Stop:
+        return Stop(int(self.nodes["stop"][node]))
+
+    def path(self, node: int) -> list[int]:
+        """From the root down to `node`."""
+        path = [node]
+        while path[-1]:
+            path.append(self.parent(path[-1]))
+        return path[::-1]
+
+    def walk(self, start: int = 0) -> Iterator[int]:
+        """A subtree's nodes, each before its children."""
+        waiting = [start]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting.extend(reversed(self.children(node)))
+
+    def tests(self, node: int) -> Records:
+        """The node's split, then its surrogates."""
+        first = self.nodes["first_test"][node]
+        return self.arrays.tests[first : first + self.nodes["n_tests"][node]]
+
+    def attribute(self, node: int) -> Attribute:
+        return self.schema.attributes[self.arrays.tests["attribute"][self.nodes["first_test"][node]]]
+
+    def conditions(self, node: int) -> list[Condition]:
+        """One for each child."""
+        return self.conditions_of(self.tests(node)[0], len(self.children(node)))
+
+    def conditions_of(self, test: Record, n_branches: int) -> list[Condition]:
+        attribute = self.schema.attributes[test.attribute]
+        if attribute.is_category:
+            branches = self.arrays.level_branches[test.first_level : test.first_level + len(attribute.levels)]
+            return level_conditions(attribute, branches.tolist(), n_branches)
+        neighbours = (float(test.low), float(test.high))
+        sides = threshold_conditions(attribute, float(test.threshold), neighbours, self.arrays.strict)
+        return sides[::-1] if test.low_branch else sides
+
+    def condition_into(self, node: int) -> Condition:
+        parent = self.parent(node)
+        return self.conditions(parent)[node - self.children(parent).start]
+
+    @cached_property
+    def outputs(self) -> Floats:
+        """Each node's class shares, or its mean. An empty leaf has its parent's."""
+        weights = self.nodes["weight"]
+        source = np.where(weights > 0, np.arange(self.n_nodes), self.nodes["parent"])
+        outputs: Floats = self.arrays.tallies[source] / weights[source, None]
+        return outputs
+
+    @cached_property
+    def node_predictions(self) -> Floats:
+        """Each node's class index, or its mean."""
+        return self.decide(self.outputs)
+
+    def prediction(self, node: int) -> str | float:
+        value = float(self.node_predictions[node])
+        return value if self.schema.is_regression else self.schema.classes[int(value)]
+
+    @cached_property
+    def last_resort(self) -> Integers:
+        """For each node, the branch of a row that no test can place: under surrogates, the larger child."""
+        branches = np.full(self.n_nodes, NONE, np.int64)
+        if self.arrays.gaps == Gaps.SURROGATES:
+            inner = np.flatnonzero(self.nodes["n_children"])
+            first = self.nodes["first_child"][inner]
+            left, right = self.nodes["weight"][first], self.nodes["weight"][first + 1]
+            branches[inner] = np.where(left == right, NONE, right > left)
+        return branches
+
+    def predict_outputs(self, values: Floats) -> Floats:
+        mix = routing.mix_outputs.sized_for(_cells_read(values))
+        return mix(self.arrays, self.last_resort, self.outputs, values)
+
+    def decide(self, outputs: Floats) -> Floats:
+        """From class shares to the first of the largest classes; a mean stays as it is."""
+        if self.schema.is_regression:
+            return outputs[:, 0]
+        is_largest = outputs >= outputs.max(axis=1, keepdims=True) - TIE_TOLERANCE
+        classes: Floats = is_largest.argmax(axis=1).astype(np.float64)
+        return classes
+
+    def predict(self, values: Floats) -> Floats:
+        """Class indices or numbers for encoded rows."""
+        return self.decide(self.predict_outputs(values))
+
+    def ends(self, values: Floats) -> Ends:
+        return Ends(*routing.list_ends.sized_for(_cells_read(values))(self.arrays, self.last_resort, values))
+
+    def to_dict(self) -> dict[str, Any]:
+        """The nodes as plain values, root first."""
+        return {
+            "target": self.schema.target,
+            "classes": list(self.schema.classes),
+            "measure": self.measure,
+            "nodes": [self._describe(node) for node in range(self.n_nodes)],
+        }
+
+    def _describe(self, node: int) -> dict[str, Any]:
+        conditions = [] if self.is_leaf(node) else self.conditions(node)
+        has_threshold = bool(conditions) and conditions[0].operator != "in"
+        return {
+            "weight": self.weight(node),
+            "counts": None if self.schema.is_regression else self.arrays.tallies[node].tolist(),
+            "impurity": self.impurity(node),
+            "prediction": self.prediction(node),
+            "children": list(self.children(node)),
+            "attribute": conditions[0].attribute.name if conditions else None,
+            "threshold": conditions[0].threshold if has_threshold else None,
+            "branches": [str(condition) for condition in conditions],
+        }
