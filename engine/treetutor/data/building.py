@@ -1,0 +1,220 @@
+"""From raw cells to a table: the target and its task, each column's kind and use, and the notes."""
+
+import re
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from treetutor.data.categories import Converted
+from treetutor.data.cells import Cells, RawTable, as_mask
+from treetutor.data.errors import AmbiguousTableError, TableError
+from treetutor.data.kinds import ColumnReader, Habits
+from treetutor.data.limits import MAX_CATEGORIES, MAX_CLASSES
+from treetutor.data.names import find_name
+from treetutor.data.numbers import are_whole
+from treetutor.data.options import NO_HEADER, ReadOptions
+from treetutor.data.roles import giveaways, why_set_aside
+from treetutor.data.table import Column, Table
+from treetutor.data.wording import counted, listed, quoted
+
+T = TypeVar("T")
+MOST_NUMBERED_CLASSES = 20
+_CJK = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
+
+
+def _first_agreed(groups: Iterable[set[T | None]]) -> T | None:
+    """The value of the first group that has exactly one."""
+    return next((found.pop() for group in groups if len(found := group - {None}) == 1), None)
+
+
+def habits_of(raw: RawTable, *witnesses: Sequence[Column]) -> Habits:
+    """What groups of columns already read show about the file's spelling, the first counting most."""
+    decimal = _first_agreed({column.decimal for column in columns} for columns in witnesses)
+    # Where commas separate values, and in China, Japan and Korea, the decimal mark is a point.
+    if decimal is None and (raw.layout.separator in (",", None) or _CJK.search("".join(raw.layout.names))):
+        decimal = "."
+    gaps = frozenset(
+        marker
+        for columns in witnesses
+        for column in columns
+        if column.kind != "category"
+        for marker in column.markers
+    )
+    return Habits(
+        decimal, _first_agreed({column.date_order for column in columns} for columns in witnesses), gaps
+    )
+
+
+def _holds_classes(values: np.ndarray) -> bool:
+    distinct = pd.unique(values[~np.isnan(values)])
+    rows_a_class = 2 if len(distinct) <= 10 else 5
+    few = len(distinct) <= max(2, min(MOST_NUMBERED_CLASSES, len(values) / rows_a_class))
+    return few and are_whole(distinct)
+
+
+def _read_target(cells: Cells, raw: RawTable, options: ReadOptions, habits: Habits) -> Converted:
+    name = quoted(cells.name)
+    if options.task == "classes":
+        return ColumnReader(cells, raw, options, habits).categories()
+    if options.task == "numbers":
+        options = options.with_column(cells.name, kind="number")
+    reader = ColumnReader(cells, raw, options, habits)
+    converted = reader.read()
+    if converted.column.kind == "date":
+        raise TableError(f"The target {name} holds dates. Choose another target, or read it as classes.")
+    if converted.column.kind == "category":
+        return converted
+    if reader.asked.kind is None and _holds_classes(np.asarray(converted.values)):
+        classes = reader.categories(markers_are_gaps=True)
+        return replace(
+            classes, notes=(f"The target {name} has few whole numbers, so they are read as classes.",)
+        )
+    return replace(
+        converted, notes=(f"The target {name} holds numbers, so this is regression.", *converted.notes)
+    )
+
+
+def _read_column(cells: Cells, raw: RawTable, target: str, options: ReadOptions, habits: Habits) -> Converted:
+    if cells.name == target:
+        return _read_target(cells, raw, options, habits)
+    reader = ColumnReader(cells, raw, options, habits)
+    try:
+        return reader.read()
+    except AmbiguousTableError:
+        # No need to ask about a column that is not going to be used.
+        if reader.asked.used is False:
+            return reader.categories()
+        raise
+
+
+def _read_columns(raw: RawTable, target: str, options: ReadOptions) -> dict[str, Converted]:
+    """Read each column by itself, then again those that the others can tell something about."""
+    alone: dict[str, Converted] = {}
+    for cells in raw.columns:
+        with suppress(AmbiguousTableError):
+            alone[cells.name] = _read_column(cells, raw, target, options, Habits())
+    habits = habits_of(raw, [converted.column for converted in alone.values()])
+
+    def is_settled(name: str) -> bool:
+        return name in alone and not habits.gaps.intersection(alone[name].column.markers_as_labels)
+
+    return {
+        cells.name: alone[cells.name]
+        if is_settled(cells.name)
+        else _read_column(cells, raw, target, options, habits)
+        for cells in raw.columns
+    }
+
+
+def _read_rows_with_target(raw: RawTable, target: str, options: ReadOptions) -> dict[str, Converted]:
+    # Rows without a target go first: notes under the table must not make text of a number column.
+    with_target = as_mask(raw.columns[raw.layout.names.index(target)].values.is_valid())
+    while with_target.any():
+        raw = raw.keep(with_target)
+        converted = _read_columns(raw, target, options)
+        with_target = ~np.asarray(pd.isna(converted[target].values))
+        if with_target.all():
+            return converted
+    raise TableError(f"The target {quoted(target)} is empty in every row. Choose another target.")
+
+
+def _assign_uses(
+    frame: pd.DataFrame, raw: RawTable, target: str, options: ReadOptions
+) -> dict[str, str | None]:
+    """Why each column other than the target is set aside; None for an attribute."""
+    reasons: dict[str, str | None] = {}
+    for position, cells in enumerate(raw.columns):
+        if cells.name == target:
+            continue
+        if (used := options.column(cells.name).used) is not None:
+            reasons[cells.name] = None if used else "it is switched off"
+        else:
+            blank_heading = not cells.named and raw.layout.header != NO_HEADER
+            reasons[cells.name] = why_set_aside(
+                frame[cells.name], named=cells.named, first=position == 0, blank_heading=blank_heading
+            )
+    if all(reasons.values()):
+        # With nothing else to split on, a count is the table's one measurement.
+        for name in reasons:
+            if options.column(name).used is None and frame[name].dtype == float and frame[name].notna().any():
+                return reasons | {name: None}
+        name, reason = next(iter(reasons.items()))
+        raise TableError(
+            f"No column is left to split on: {quoted(name)} is set aside because {reason}. "
+            "Use a column as an attribute, or choose another target."
+        )
+    return reasons
+
+
+def _check_categories(frame: pd.DataFrame, columns: Iterable[Column], target: str) -> None:
+    for column in (column for column in columns if column.kind == "category"):
+        count = len(frame[column.name].cat.categories)
+        if column.name == target and count > MAX_CLASSES:
+            raise TableError(
+                f"The target {quoted(target)} has {count:,} different values, over the limit of "
+                f"{MAX_CLASSES} classes. Choose another target."
+            )
+        if column.used and count > MAX_CATEGORIES:
+            raise TableError(
+                f"{quoted(column.name)} has {count:,} different values, over the limit of "
+                f"{MAX_CATEGORIES:,} categories in an attribute. Set it aside."
+            )
+
+
+def _marker_notes(columns: Sequence[Column]) -> list[str]:
+    """One note for all the columns that treat the same markers alike."""
+    groups: dict[tuple[str, str], list[str]] = {}
+    for column in columns:
+        gaps = [marker for marker in column.markers if marker not in column.markers_as_labels]
+        for markers, meaning in ((gaps, "a gap"), (column.markers_as_labels, "a category, not a gap")):
+            for marker in markers:
+                groups.setdefault((marker, meaning), []).append(column.name)
+    return [
+        f"In {listed(names)}, {quoted(marker)} is read as {meaning}."
+        for (marker, meaning), names in groups.items()
+    ]
+
+
+def _target_name(raw: RawTable, target: str | None) -> str:
+    names = raw.layout.names
+    if len(names) < 2:
+        raise TableError(
+            f"The table has only one column, {quoted(names[0])}, and a tree needs an attribute besides the "
+            "target. If there should be more columns, choose another separator."
+        )
+    if target is None:
+        filled = [cells.name for cells in raw.columns if cells.values.null_count < len(cells.values)]
+        return (filled or names)[-1]
+    if (found := find_name(target, names)) is None:
+        raise TableError(f"There is no column {quoted(target)}. Choose the target from {listed(names, 12)}.")
+    return found
+
+
+def build_table(name: str, raw: RawTable, target: str | None, options: ReadOptions) -> Table:
+    target = _target_name(raw, target)
+    converted = _read_rows_with_target(raw, target, options)
+    frame = pd.DataFrame({name: column.values for name, column in converted.items()})
+    reasons = _assign_uses(frame, raw, target, options)
+    columns = tuple(
+        replace(read.column, used=name != target and not reasons[name], why_set_aside=reasons.get(name))
+        for name, read in converted.items()
+    )
+    _check_categories(frame, columns, target)
+
+    notes = list(raw.notes)
+    if left_out := len(raw.lines) - len(frame):
+        notes.append(f"Left out: {counted(left_out, 'row')} without a value for the target {quoted(target)}.")
+    notes += [f"{quoted(name)} is set aside: {reason}." for name, reason in reasons.items() if reason]
+    in_use = [column for column in columns if not column.why_set_aside]
+    notes += [note for column in in_use for note in converted[column.name].notes]
+    notes += _marker_notes(in_use)
+    if telling := giveaways(frame[[column.name for column in columns if column.used]], frame[target]):
+        notes.append(
+            f"The target is given away by {listed(telling)}: one attribute tells it in every row. "
+            "Set aside what would not be known before the target is."
+        )
+    return Table(name, frame, target, columns, raw.layout, tuple(notes))

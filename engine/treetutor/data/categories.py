@@ -1,0 +1,95 @@
+"""Turning a column of text into categories."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from treetutor.data.cells import Cells
+from treetutor.data.labels import all_numbers, case_matters, label_spellings, ordered
+from treetutor.data.limits import MAX_CATEGORIES
+from treetutor.data.markers import gaps_among_words, is_marker
+from treetutor.data.options import ColumnOptions
+from treetutor.data.table import Column
+from treetutor.data.wording import listed, quoted
+
+# With more spellings than this, no merging could bring a column within the limit.
+MOST_SPELLINGS = 10 * MAX_CATEGORIES
+
+
+@dataclass(frozen=True)
+class Converted:
+    values: "NDArray[Any] | pd.Categorical"
+    column: Column
+    notes: tuple[str, ...] = ()
+
+
+def _codes(cells: Cells) -> NDArray[np.int32]:
+    codes: NDArray[np.int32] = cells.coded.indices.fill_null(-1).to_numpy()
+    return codes
+
+
+def as_typed(cells: Cells) -> Converted:
+    """Every distinct text is a category of its own."""
+    labels = pd.Index(cells.coded.dictionary.to_pandas(), dtype="str")
+    values = pd.Categorical.from_codes(_codes(cells), labels, validate=False)
+    return Converted(values, Column(cells.name, "category", merge_labels=False))
+
+
+def _gaps(
+    spellings: list[str], cells: Cells, asked: ColumnOptions, gaps_elsewhere: Collection[str]
+) -> list[str]:
+    markers = [spelling for spelling in spellings if is_marker(spelling)]
+    if asked.markers_are_gaps is not None:
+        return markers if asked.markers_are_gaps else []
+    if cells.kind == "category":
+        return []
+    others = set(spellings).difference(markers)
+    gaps = markers if others and all_numbers(others) else gaps_among_words(spellings, gaps_elsewhere)
+    return [gap for gap in gaps if gap not in asked.order]
+
+
+def read_categories(
+    cells: Cells, asked: ColumnOptions, gaps_elsewhere: Collection[str], known_gaps: Collection[str] = ()
+) -> Converted:
+    if len(cells.coded.dictionary) > MOST_SPELLINGS:
+        return as_typed(cells)
+    spellings: list[str] = cells.coded.dictionary.to_pylist()
+    codes = _codes(cells)
+    gaps = {*known_gaps, *_gaps(spellings, cells, asked, gaps_elsewhere)}
+    sizes = np.bincount(codes + 1, minlength=len(spellings) + 1)[1:].tolist()
+    counts = {spelling: size for spelling, size in zip(spellings, sizes, strict=True) if spelling not in gaps}
+    known = list(dict.fromkeys([*asked.order, *cells.order]))
+    merge = not case_matters([*known, *counts]) if asked.merge_labels is None else asked.merge_labels
+    label_of = label_spellings(counts, known, merge)
+    labels = ordered(label_of.values(), known)
+
+    position = {label: code for code, label in enumerate(labels)}
+    recoded = np.array([*(position[label_of[text]] if text in label_of else -1 for text in spellings), -1])
+    values = pd.Categorical.from_codes(recoded[codes], pd.Index(labels, dtype="str"), validate=False)
+    markers = tuple(spelling for spelling in spellings if is_marker(spelling))
+    column = Column(
+        cells.name,
+        "category",
+        labels=tuple(labels),
+        markers=markers,
+        markers_as_labels=tuple(marker for marker in markers if marker not in gaps),
+        merge_labels=merge,
+    )
+    return Converted(values, column, _merging_notes(cells.name, label_of, merge))
+
+
+def _merging_notes(name: str, label_of: dict[str, str], merge: bool) -> tuple[str, ...]:
+    groups: dict[str, list[str]] = {}
+    for spelling, label in label_of.items():
+        groups.setdefault(label.casefold(), []).append(spelling)
+    alike = [spellings for spellings in groups.values() if len(spellings) > 1]
+    if not alike:
+        return ()
+    apart = not merge and len({label_of[spelling] for spelling in alike[0]}) > 1
+    verdict = "are kept apart" if apart else "are read as one label"
+    more = ", and likewise others" if len(alike) > 1 else ""
+    return (f"In {quoted(name)}, {listed(alike[0])} {verdict}{more}.",)

@@ -1,0 +1,145 @@
+"""Dates in their usual spellings, with or without a time of day."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from treetutor.data.cells import Mask, as_mask, blanked, matches
+from treetutor.data.labels import usual_width
+from treetutor.data.options import DATE_ORDERS, DateOrder
+
+Moments = NDArray[np.datetime64]
+NO_DATE = np.datetime64("NaT", "us")
+COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
+
+_MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
+_MONTH_NUMBERS = {name[:length]: n for n, name in enumerate(_MONTHS, 1) for length in (3, 4, len(name))}
+_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911}
+_YEAR = r"(?P<year>[12]\d{3})"
+_ANY_YEAR = r"(?P<year>[12]\d{3}|\d\d)"
+_MONTH = r"(?P<month>\d\d?)"
+_DAY = r"(?P<day>\d\d?)"
+_NAME = rf"(?P<month>{'|'.join(_MONTH_NUMBERS)})\.?"
+_ORDINAL = r"(?:st|nd|rd|th|\.)?"
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
+_CJK_WEEKDAY = r"(?: ?\([^\d()]{1,3}\)| ?.요일| ?.曜日| ?星期.)?"
+_TIME = (
+    r"(?:(?:t|,? +)(?P<half>오전|오후|午前|午後|上午|下午)? ?(?P<hour>\d\d?):(?P<minute>\d\d)"
+    r"(?::(?P<second>\d\d(?:\.\d+)?))? ?(?P<meridiem>[ap]m)?"
+    r" ?(?:z|utc|gmt)?(?:(?P<zone>[+-]\d\d?):?(?P<zone_minute>\d\d)?)?)?"
+)
+_CLEAR_SPELLINGS = (
+    rf"{_YEAR} ?[-/.년年] ?{_MONTH} ?[-/.월月] ?{_DAY} ?[.일日号]?{_CJK_WEEKDAY}",
+    rf"(?P<era>{'|'.join(_ERAS)})?(?P<year>\d{{1,3}}) ?[년年] ?{_MONTH} ?[월月] ?{_DAY} ?[일日]",
+    rf"{_WEEKDAY}{_DAY}{_ORDINAL}[-/ ]?{_NAME}[-/, ]*{_ANY_YEAR}",
+    rf"{_WEEKDAY}{_NAME}[- ]{_DAY}{_ORDINAL}[-, ]+{_ANY_YEAR}",
+    rf"{_YEAR}[-/ ]{_NAME}[-/ ]{_DAY}",
+    rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}",
+    r"(?P<year>(?:19|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)",
+    r"(?P<year>(?:19|20)\d\d)[-/](?P<month>\d\d)",
+    rf"{_YEAR} ?[년年] ?{_MONTH} ?[월月]",
+    rf"{_NAME}[- ]{_YEAR}",
+    r"(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)",
+)
+_SPELLINGS_BY_ORDER: dict[DateOrder, str] = {
+    "dmy": rf"{_DAY}[-/.]{_MONTH}[-/.]{_ANY_YEAR}",
+    "mdy": rf"{_MONTH}[-/.]{_DAY}[-/.]{_ANY_YEAR}",
+    "ymd": r"(?P<year>\d\d)[-/.](?P<month>\d\d)[-/.](?P<day>\d\d)",
+}
+# 1.2.10 is a version and 1-2-10 a house number.
+_NOT_DATES = r"\d[-.]\d\d?[-.]\d\d|\d\d\.\d\.\d\d"
+# Two-digit years from here on are of the last century, as in POSIX.
+_CENTURY_PIVOT = 69
+
+
+@dataclass(frozen=True)
+class Dates:
+    """Texts read in each order of day, month and year; NaT where a text is no date that way."""
+
+    readings: dict[DateOrder, Moments]
+
+    @property
+    def orders(self) -> list[DateOrder]:
+        """The orders that make dates of the most texts."""
+        counts = {order: (~np.isnat(moments)).sum() for order, moments in self.readings.items()}
+        return [order for order, count in counts.items() if count == max(counts.values())]
+
+    @property
+    def valid(self) -> Mask:
+        return ~np.isnat(self.readings[self.orders[0]])
+
+    @property
+    def two_ways(self) -> Mask:
+        first, *others = (self.readings[order].view(np.int64) for order in self.orders)
+        return np.asarray(np.any([first != other for other in (first, *others)], axis=0))
+
+
+def _named_numbers(text: pa.Array, numbers: dict[str, int]) -> NDArray[np.int64]:
+    positions = pc.index_in(text, pa.array(list(numbers))).fill_null(len(numbers)).to_numpy()
+    found: NDArray[np.int64] = np.array([*numbers.values(), 0])[positions]
+    return found
+
+
+def _assemble(parts: dict[str, pa.Array]) -> Moments:
+    def number(name: str) -> NDArray[np.float64]:
+        digits = blanked(parts[name], ~matches(parts[name], r"[+-]?[\d.]+"))
+        values: NDArray[np.float64] = digits.cast(pa.float64()).fill_null(0).to_numpy()
+        return values
+
+    year = number("year") + (_named_numbers(parts["era"], _ERAS) if "era" in parts else 0)
+    year = np.where(year < 100, year + np.where(year < _CENTURY_PIVOT, 2000, 1900), year)
+    month = number("month") + _named_numbers(parts["month"], _MONTH_NUMBERS)
+    day = number("day") if "day" in parts else np.ones_like(month)
+    hour, minute, second = number("hour"), number("minute"), number("second")
+    half = pc.binary_join_element_wise(parts["half"], parts["meridiem"], "")
+    hour = np.where(
+        matches(half, ".+") & (hour <= 12), hour % 12 + 12 * matches(half, "pm|오후|午後|下午"), hour
+    )
+    zone = number("zone") * 60 + np.copysign(number("zone_minute"), number("zone"))
+
+    months = ((year - 1970) * 12 + month - 1).astype(np.int64).astype("datetime64[M]")
+    days = months.astype("datetime64[D]") + (day - 1).astype(np.int64)
+    real = (month >= 1) & (month <= 12) & (days.astype("datetime64[M]") == months)
+    real &= (hour <= 24) & (minute < 60) & (second < 61)
+    microseconds = np.rint(((hour * 60 + minute - zone) * 60 + second) * 1e6).astype(np.int64)
+    return np.where(real, days.astype("datetime64[us]") + microseconds, NO_DATE)
+
+
+def _fill(moments: Moments, text: pa.Array, spelling: str) -> Moments:
+    """Read in one spelling the texts that are no dates yet."""
+    pattern = f"{spelling}{_TIME}"
+    rows = np.flatnonzero(np.isnat(moments))
+    rows = rows[matches(text.take(rows), pattern)]
+    if not rows.size:
+        return moments
+    found = pc.extract_regex(text.take(rows), f"^{pattern}$")
+    moments = moments.copy()
+    moments[rows] = _assemble({field.name: found.field(field.name) for field in found.type})
+    return moments
+
+
+def iso_dates(text: pa.Array) -> Moments | None:
+    """The moments, if all are written as a program would write them."""
+    try:
+        # A failing cast is slow, so a few cells go first.
+        text[:100].cast(pa.timestamp("us"))
+        moments: Moments = text.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+    return moments
+
+
+def may_hold_dates(text: pa.Array) -> bool:
+    return bool(as_mask(pc.match_substring_regex(text, r"\pN\PN*\pN\PN*\pN")).any())
+
+
+def read_dates(distinct: pa.Array) -> Dates:
+    text = pc.replace_substring_regex(pc.utf8_lower(usual_width(distinct)), "[\xa0\u202f]", " ")
+    text = blanked(text, matches(text, _NOT_DATES))
+    moments = np.full(len(text), NO_DATE)
+    for spelling in _CLEAR_SPELLINGS:
+        moments = _fill(moments, text, spelling)
+    return Dates({order: _fill(moments, text, _SPELLINGS_BY_ORDER[order]) for order in DATE_ORDERS})

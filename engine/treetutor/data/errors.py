@@ -1,0 +1,34 @@
+"""Why a file cannot be used, in words for the person who brought it."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from treetutor.data.options import ReadOptions
+
+if TYPE_CHECKING:
+    from treetutor.data.table import Layout
+
+
+class TableError(ValueError):
+    """The message names the cause and the fix. `layout` is what had been decided by then."""
+
+    layout: "Layout | None" = None
+
+
+class AmbiguousTableError(TableError):
+    """The file can be read in several ways; `choices` maps a label to the options for each."""
+
+    def __init__(self, message: str, choices: Mapping[str, ReadOptions] | None = None) -> None:
+        super().__init__(message)
+        self.choices = dict(choices or {})
+
+
+@contextmanager
+def reporting(layout: "Layout") -> Iterator[None]:
+    """Attach the layout to an error, so that a page can still offer to change it."""
+    try:
+        yield
+    except TableError as error:
+        error.layout = error.layout or layout
+        raise

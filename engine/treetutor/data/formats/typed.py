@@ -1,0 +1,66 @@
+"""Tables whose columns already have types: Parquet files and data frames."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from treetutor.data.cells import Cells, RawTable, trimmed
+from treetutor.data.errors import TableError, reporting
+from treetutor.data.limits import check_shape
+from treetutor.data.names import name_columns
+from treetutor.data.table import Layout
+from treetutor.data.wording import quoted
+
+
+def typed_cells(name: str, values: pa.Array, declared_order: bool = True) -> Cells:
+    kind = values.type
+    if pa.types.is_dictionary(kind):
+        text = trimmed(values.dictionary.cast(pa.string()))
+        if not declared_order:
+            return Cells(name, text.take(values.indices))
+        order = tuple(text.drop_null().unique().to_pylist())
+        return Cells(name, text.take(values.indices), kind="category", order=order)
+    if pa.types.is_integer(kind) or pa.types.is_float64(kind):
+        return Cells(name, pc.if_else(values.is_null(nan_is_null=True), None, values), decimal=".")
+    if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
+        return Cells(name, values.cast(pa.timestamp("us"), safe=False), kind="date")
+    if pa.types.is_boolean(kind):
+        return Cells(name, pc.if_else(values, "True", "False"))
+    try:
+        # By way of text, a single-precision 0.1 stays 0.1.
+        is_number = pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+        return Cells(name, trimmed(values.cast(pa.string())), decimal="." if is_number else None)
+    except pa.ArrowException:
+        raise TableError(
+            f"{quoted(name)} holds neither numbers, dates nor text. Remove that column."
+        ) from None
+
+
+def typed_table(columns: Sequence[Cells], layout: Layout, notes: tuple[str, ...] = ()) -> RawTable:
+    names, renamed = name_columns([cells.name for cells in columns])
+    layout = replace(layout, names=tuple(names))
+    rows = len(columns[0].values) if columns else 0
+    with reporting(layout):
+        if not rows:
+            raise TableError("The table has no rows of data. Add some rows.")
+        check_shape(rows, len(columns))
+    named = tuple(
+        replace(cells, name=name, named=bool(cells.name)) for cells, name in zip(columns, names, strict=True)
+    )
+    return RawTable(named, np.arange(1, rows + 1), layout, (*notes, *renamed))
+
+
+def _arrow_array(values: pd.Series) -> pa.Array:
+    if values.dtype == object:
+        values = values.astype("str")
+    array = pa.array(values, from_pandas=True)
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+
+
+def read_frame(frame: pd.DataFrame) -> RawTable:
+    columns = [typed_cells(str(name), _arrow_array(values)) for name, values in frame.items()]
+    return typed_table(columns, Layout("frame"))

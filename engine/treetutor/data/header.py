@@ -1,0 +1,88 @@
+"""Finding the row of column names, under any titles, or finding that there is none."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from statistics import median_high
+
+from treetutor.data.markers import is_marker
+from treetutor.data.names import name_key
+
+Row = Sequence[str | None]
+_NUMERIC = re.compile(r"[-+−(]?[$€£¥₩]? ?[-+]?[.,]?\d[\d.,:/' -]*(e[-+]?\d+)? ?[%€원円元)]?", re.IGNORECASE)
+_COLUMNS_TO_JUDGE = 50
+
+
+def _filled(row: Row) -> int:
+    return sum(cell is not None for cell in row)
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "0", text)
+
+
+def _evidence(cell: str | None, below: list[str]) -> float:
+    """Roughly the log odds that the cell names the values below it and is not one of them."""
+    values = [value for value in below if not is_marker(value)]
+    if cell is None or not values or (is_marker(cell) and not cell.isalpha()):
+        return 0.0
+    counts = Counter(value.casefold() for value in below)
+    if cell.casefold() in counts:
+        return -3.0
+    if sum(bool(_NUMERIC.fullmatch(value)) for value in values) > 0.8 * len(values):
+        if _NUMERIC.fullmatch(cell):
+            return -1.0 if re.fullmatch(r"(19|20)\d\d", cell) else -3.0
+        return 0.0 if cell in ("NA", "NaN", "nan", "NULL", "null") else 6.0
+    if _shape(cell) != cell and any(_shape(cell) == _shape(value) for value in values):
+        return -1.0
+    # Good and Turing: a new value is about as likely as the share of values seen only once.
+    seen_once = sum(count == 1 for count in counts.values())
+    return -math.log((seen_once + 0.5) / (len(below) + 0.5))
+
+
+def _counts_up(row: Row) -> bool:
+    """Whether the columns are called 0, 1, 2 or 2020, 2021, 2022."""
+    numbers = [int(cell) for cell in row if cell and cell.isascii() and cell.isdigit() and len(cell) < 5]
+    starts_well = len(numbers) >= 3 and (numbers[0] <= 1 or numbers[0] > 1900)
+    return starts_well and all(later == earlier + 1 for earlier, later in pairwise(numbers))
+
+
+def _header_odds(rows: Sequence[Row]) -> float:
+    first, *rest = rows
+    width = len(first)
+    judged = range(width) if width <= _COLUMNS_TO_JUDGE else [*range(_COLUMNS_TO_JUDGE - 1), width - 1]
+    odds = [_evidence(first[column], [cell for row in rest if (cell := row[column])]) for column in judged]
+    if _counts_up(first):
+        return sum(max(evidence, 0) for evidence in odds) + (1 if sum(odds) > -3 * _filled(first) else -1)
+    return sum(odds)
+
+
+def _is_title(rows: Sequence[Row], usual: int) -> bool:
+    """Whether the first row is something above the table: a title, a remark, a heading over groups."""
+    first = rows[0]
+    if not (filled := _filled(first)):
+        return True
+    rest = [row for row in rows[1:] if _filled(row)]
+    if len(rest) < 2:
+        return False
+    lead = next(cell for cell in first if cell)
+    if filled >= max(usual, _filled(rest[0])):
+        is_remark = lead.startswith(("# ", "//")) or not _filled(rows[1])
+        return is_remark and _header_odds(rest) > 3
+    if filled == 1 or filled <= usual / 2:
+        return _header_odds([first, *rest]) >= 0 or _header_odds(rest) > 0
+    return _header_odds(rest) > 3
+
+
+def find_header(rows: Sequence[Row], known_names: Collection[str] = ()) -> tuple[int, bool]:
+    """Where the table starts among these first rows, and whether that row is a header."""
+    known = set(map(name_key, known_names))
+    hits = [len(known.intersection(name_key(cell) for cell in row if cell)) for row in rows] if known else [0]
+    if max(hits) > len(known) / 2:
+        return hits.index(max(hits)), True
+    usual = median_high([filled for row in rows[len(rows) // 2 :] if (filled := _filled(row))] or [0])
+    start = next((index for index in range(len(rows)) if not _is_title(rows[index:], usual)), 0)
+    table = [row for row in rows[start:] if _filled(row)]
+    return start, not table or _header_odds(table) >= 0

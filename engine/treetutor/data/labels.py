@@ -1,0 +1,91 @@
+"""Which spellings are one category, and the order of the categories."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from treetutor.data.cells import as_mask
+
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
+_OTHER_WIDTH = re.compile("[\uff00-\uffef]+")
+_NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
+_ZERO_DECIMALS = re.compile(r"(\.0+|,00?)$")
+_GENOTYPE = re.compile(r"(([a-z])\2)+")
+_LETTER_ANSWERS = ({"y", "n"}, {"t", "f"}, {"m", "f"}, {"o", "x"})
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _usual_width(text: str) -> str:
+    # NFKC on the whole text would also turn ① into 1 and m² into m2.
+    return _OTHER_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
+
+
+def usual_width(text: pa.Array) -> pa.Array:
+    """Turn full-width digits and signs into ordinary ones."""
+    if not as_mask(pc.match_substring_regex(text, _OTHER_WIDTH.pattern)).any():
+        return text
+    return pa.array([cell and _usual_width(cell) for cell in text.to_pylist()], pa.string())
+
+
+def appearance(text: str) -> str:
+    """The same for texts that differ only in spacing, width or composition."""
+    return " ".join(composed(_usual_width(_INVISIBLE.sub("", text))).split())
+
+
+def all_numbers(labels: Iterable[str]) -> bool:
+    return all(_NUMBER.fullmatch(appearance(label)) for label in labels)
+
+
+def number_label(text: str) -> str:
+    return _ZERO_DECIMALS.sub("", appearance(text))
+
+
+def case_matters(spellings: Iterable[str]) -> bool:
+    """Whether capitals tell labels apart, as in AA, Aa and aa, or are chance, as in Yes and yes."""
+    groups = defaultdict(set)
+    for spelling in map(appearance, spellings):
+        groups[spelling.casefold()].add(spelling)
+    letters = {folded for folded in groups if len(folded) == 1 and folded.isalpha()}
+
+    def is_symbol(folded: str, forms: set[str]) -> bool:
+        if len(folded) == 1:
+            return not any(letters <= answers for answers in _LETTER_ANSWERS)
+        small_then_capital = len(folded) == 2 and any(f[0].islower() and f[1].isupper() for f in forms)
+        return small_then_capital or bool(_GENOTYPE.fullmatch(folded))
+
+    return any(is_symbol(folded, forms) for folded, forms in groups.items() if len(forms) > 1)
+
+
+def label_spellings(counts: dict[str, int], known: Sequence[str], merge: bool) -> dict[str, str]:
+    """Give each spelling its label: a known one if it matches, else the commonest of its like."""
+    numeric = all_numbers(known or counts)
+
+    def likeness(spelling: str) -> str:
+        text = appearance(spelling)
+        if numeric and _NUMBER.fullmatch(text):
+            return number_label(text).removeprefix("+")
+        return text.casefold() if merge else text
+
+    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    for spelling, count in counts.items():
+        shown = number_label(spelling) if numeric and all_numbers([spelling]) else composed(spelling)
+        groups[likeness(spelling)][shown] += count
+    labels = {key: forms.most_common(1)[0][0] for key, forms in groups.items()}
+    labels |= {likeness(label): label for label in reversed(known)}
+    exact = set(known)
+    return {spelling: spelling if spelling in exact else labels[likeness(spelling)] for spelling in counts}
+
+
+def ordered(labels: Iterable[str], known: Sequence[str]) -> list[str]:
+    """Known labels first; the others by value if all are numbers, else as they first appear."""
+    found = list(dict.fromkeys(labels))
+    if all_numbers(found):
+        found.sort(key=lambda label: float(appearance(label).replace(",", ".")))
+    return list(dict.fromkeys([*known, *found]))

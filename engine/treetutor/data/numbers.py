@@ -1,0 +1,126 @@
+"""Numbers as people write them: decimal commas, thousands marks, percent and currency signs."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from treetutor.data.cells import Mask, as_mask, blanked, matches
+from treetutor.data.labels import usual_width
+from treetutor.data.options import DecimalMark
+
+SAMPLE = 200
+_SIGN = re.compile(
+    r"%|‰|(?:US|NT|HK|[RAC])?\$|[€£¥₩₹₽]|[万萬만천千]?\s?[원円元]|^\\|\b(?:USD|EUR|GBP|JPY|KRW|CNY|RMB|CHF)\b"
+)
+_MEASURE = re.compile(r"(?<=[\d ])(?:[kmc]?m|[km]?g|m[lL]|lbs?|km/h|°[CF]?|℃|㎡|m²|[세살歳岁歲명점点분])$")
+_SPACING = "[ '’\xa0\u2009\u202f]"
+
+
+def _spelling(decimal: str, thousands: str) -> str:
+    # Groups of two are the Indian lakh and crore.
+    grouped = rf"[1-9]\d{{0,2}}({thousands}\d{{3}})+|[1-9]\d?({thousands}\d\d)+,\d{{3}}"
+    spaced = rf"[1-9]\d{{0,2}}({_SPACING}\d{{3}})+"
+    return rf"[+-]?((\d+|{grouped}|{spaced})({decimal}\d*)?|{decimal}\d+)([eE][+-]?\d+)?"
+
+
+_WITH_POINT = _spelling(r"\.", ",")
+_WITH_COMMA = _spelling(",", r"\.")
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """Texts read both ways. Each reading is NaN where the text is no number written that way."""
+
+    with_point: NDArray[np.float64]
+    with_comma: NDArray[np.float64]
+    unit: str | None
+
+    @property
+    def valid(self) -> Mask:
+        return ~(np.isnan(self.with_point) & np.isnan(self.with_comma))
+
+    @property
+    def two_ways(self) -> Mask:
+        """Texts such as 1.234, whose value depends on the decimal mark."""
+        return (self.with_point < self.with_comma) | (self.with_point > self.with_comma)
+
+    @property
+    def shown_mark(self) -> DecimalMark | None:
+        """The decimal mark, if some texts fit only it and none fit only the other."""
+        point = (self.valid & np.isnan(self.with_comma)).any()
+        comma = (self.valid & np.isnan(self.with_point)).any()
+        return None if point == comma else "." if point else ","
+
+    def values(self, mark: DecimalMark | None) -> NDArray[np.float64]:
+        readings = (self.with_point, self.with_comma)
+        first, second = reversed(readings) if mark == "," else readings
+        return np.where(np.isnan(first), second, first)
+
+
+def _floats(values: pa.Array) -> NDArray[np.float64]:
+    floats: NDArray[np.float64] = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+    return floats
+
+
+def plain_numbers(values: pa.Array) -> NDArray[np.float64] | None:
+    """The values, if all are written as a program would write them."""
+    try:
+        # A failing cast is slow, so a few cells go first.
+        _floats(values[:SAMPLE])
+        return _floats(values)
+    except pa.ArrowInvalid:
+        return None
+
+
+def _unit(sample: list[str]) -> str | None:
+    # A few values such as 5kg and 10kg are names of sizes; many are measurements.
+    for pattern in (_SIGN, _MEASURE) if len(sample) > 5 else (_SIGN,):
+        if found := Counter(match[0] for text in sample if (match := pattern.search(text))):
+            return found.most_common(1)[0][0]
+    return None
+
+
+def _with_plain_signs(text: pa.Array) -> pa.Array:
+    if not as_mask(pc.match_substring_regex(text, r"[−–(]|^[+-] |-$")).any():
+        return text
+    for pattern, plain in (("^[−–]", "-"), (r"^\( *(.*\d) *\)$|^(.*\d)-$", r"-\1\2"), ("^([+-]) +", r"\1")):
+        text = pc.replace_substring_regex(text, pattern, plain)
+    return text
+
+
+def _read(text: pa.Array, spelling: str, decimal: str, thousands: str) -> NDArray[np.float64]:
+    digits = pc.replace_substring(blanked(text, ~matches(text, spelling)), thousands, "")
+    if as_mask(pc.match_substring_regex(digits, _SPACING)).any():
+        digits = pc.replace_substring_regex(digits, _SPACING, "")
+    return _floats(pc.replace_substring(digits, decimal, "."))
+
+
+def read_numbers(distinct: pa.Array) -> Numbers:
+    text = usual_width(distinct)
+    unit = _unit([cell for cell in text[:SAMPLE].to_pylist() if cell and any(map(str.isdigit, cell))])
+    if unit:
+        at_an_end = matches(text, rf"[-+−(]? ?\Q{unit}\E.*|.*\Q{unit}\E\)?")
+        bare = pc.utf8_trim_whitespace(pc.replace_substring(text, unit, "", max_replacements=1))
+        if unit == "%":
+            # Beside 45%, a bare 0.5 may be half of one per cent or fifty.
+            text = blanked(text, matches(text, r"0?[.,]\d*[1-9]\d*"))
+        text = pc.if_else(pa.array(at_an_end), bare, text)
+    text = _with_plain_signs(text)
+    return Numbers(_read(text, _WITH_POINT, ".", ","), _read(text, _WITH_COMMA, ",", "."), unit)
+
+
+def are_whole(values: NDArray[np.float64]) -> bool:
+    return not any((np.floor(part) < part).any() for part in (values[:SAMPLE], values))
+
+
+def are_codes(text: pa.Array, values: NDArray[np.float64]) -> bool:
+    """Whether these are digits to keep as typed: 00501, or more of them than a number can hold."""
+    if not are_whole(values):
+        return False
+    suspects = as_mask(pc.starts_with(text, "0")) & (values > 0) | (values > 2**53)
+    return bool(suspects.any() and matches(text.filter(pa.array(suspects)), r"\d{3,}").any())

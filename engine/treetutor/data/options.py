@@ -1,0 +1,63 @@
+"""What a user can say about a file. Anything left as None is decided by the reader."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+Kind = Literal["number", "category", "date"]
+Task = Literal["classes", "numbers"]
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp949": "Korean (CP949)",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Simplified Chinese (GB18030)",
+    "big5": "Traditional Chinese (Big5)",
+    "cp1252": "Western (Windows-1252)",
+}
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars", " ": "spaces"}
+DECIMAL_MARKS: dict[DecimalMark, str] = {".": "decimal point", ",": "decimal comma"}
+DATE_ORDERS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+NO_HEADER = 0
+
+
+@dataclass(frozen=True)
+class ColumnOptions:
+    """Overrides for one column. With `kind` set to number or date, any other value is a gap."""
+
+    name: str
+    kind: Kind | None = None
+    used: bool | None = None
+    markers_are_gaps: bool | None = None
+    merge_labels: bool | None = None
+    order: tuple[str, ...] = ()
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides for a file. `header` counts lines from 1; NO_HEADER says there is none."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    header: int | None = None
+    sheet: str | None = None
+    keep_footer: bool = False
+    task: Task | None = None
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    merge_labels: bool | None = None
+    columns: tuple[ColumnOptions, ...] = ()
+
+    def column(self, name: str) -> ColumnOptions:
+        return next((column for column in self.columns if column.name == name), ColumnOptions(name))
+
+    def with_column(self, name: str, **changes: Any) -> "ReadOptions":
+        """Change one column's overrides. Equal choices give equal options, in whatever order made."""
+        columns = [column for column in self.columns if column.name != name]
+        if (changed := replace(self.column(name), **changes)) != ColumnOptions(name):
+            columns.append(changed)
+        return replace(self, columns=tuple(sorted(columns, key=lambda column: column.name)))

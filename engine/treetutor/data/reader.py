@@ -1,0 +1,73 @@
+"""The ways in: a file to learn from, a second file to predict on, and a data frame."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from treetutor.data.building import build_table
+from treetutor.data.errors import reporting
+from treetutor.data.formats.typed import read_frame
+from treetutor.data.matching import match_columns
+from treetutor.data.options import ColumnOptions, ReadOptions
+from treetutor.data.source import Source, read_raw, source_name
+from treetutor.data.table import Column, Table
+
+
+def read_table(
+    source: Source, target: str | None = None, *, name: str | None = None, options: ReadOptions | None = None
+) -> Table:
+    """Read a table from a path or from a file's bytes. The target defaults to the last column.
+
+    Raises TableError if the file cannot be used, and its subclass AmbiguousTableError if it can be
+    read in several ways.
+    """
+    options = options or ReadOptions()
+    raw = read_raw(source, options)
+    with reporting(raw.layout):
+        return build_table(source_name(source, name), raw, target, options)
+
+
+def read_like(
+    source: Source,
+    columns: Sequence[Column],
+    target: str | None,
+    *,
+    name: str | None = None,
+    options: ReadOptions | None = None,
+) -> pd.DataFrame:
+    """Read a file to predict on, the way the table with these columns was read.
+
+    Every row and column is kept. The attributes must be there; the target may be.
+    """
+    options = options or ReadOptions()
+    wanted = [column for column in columns if column.used or column.name == target]
+    raw = read_raw(source, options, [column.name for column in wanted if column.name != target])
+    with reporting(raw.layout):
+        return match_columns(source_name(source, name), raw, wanted, target, options)
+
+
+def table_from_frame(
+    frame: pd.DataFrame, target: str | None = None, *, name: str = "Table", options: ReadOptions | None = None
+) -> Table:
+    """Make a table of a data frame, by the same rules as for a file."""
+    raw = read_frame(frame)
+    with reporting(raw.layout):
+        return build_table(name, raw, target, options or ReadOptions())
+
+
+def edited_table(table: Table, frame: pd.DataFrame) -> Table:
+    """The table with other cells or rows. Columns keep their kind, their use and their labels' order."""
+    kept = tuple(
+        ColumnOptions(
+            column.name,
+            column.kind,
+            column.used or None,
+            merge_labels=column.merge_labels,
+            order=column.labels,
+        )
+        for column in table.columns
+    )
+    options = ReadOptions(task=table.task, columns=kept)
+    edited = table_from_frame(frame, table.target, name=table.name, options=options)
+    return replace(edited, layout=table.layout)

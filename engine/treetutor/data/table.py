@@ -1,0 +1,71 @@
+"""A table as read, with a record of every decision that went into it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import pandas as pd
+
+from treetutor.data.options import DateOrder, DecimalMark, Kind, Task
+
+Format = Literal["text", "workbook", "arff", "parquet", "frame"]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What was decided for the file. A field is None if it does not apply or was not reached."""
+
+    format: Format
+    encoding: str | None = None
+    separator: str | None = None
+    header: int | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Column:
+    """How one column was read: enough to read the same column of another file alike.
+
+    `used` is true for attributes only, so false for the target. `markers` are the missing-like
+    values that occur, and `markers_as_labels` those of them that were kept as categories.
+    """
+
+    name: str
+    kind: Kind
+    used: bool = True
+    why_set_aside: str | None = None
+    labels: tuple[str, ...] = ()
+    markers: tuple[str, ...] = ()
+    markers_as_labels: tuple[str, ...] = ()
+    merge_labels: bool = True
+    decimal: DecimalMark | None = None
+    unit: str | None = None
+    date_order: DateOrder | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`frame` holds every column: numbers as float64, categories as Categorical, dates as datetime64."""
+
+    name: str
+    frame: pd.DataFrame
+    target: str
+    columns: tuple[Column, ...]
+    layout: Layout
+    notes: tuple[str, ...]
+
+    @property
+    def X(self) -> pd.DataFrame:
+        return self.frame[[column.name for column in self.columns if column.used]]
+
+    @property
+    def y(self) -> pd.Series:
+        return self.frame[self.target]
+
+    @property
+    def task(self) -> Task:
+        return "classes" if self.column(self.target).kind == "category" else "numbers"
+
+    def column(self, name: str) -> Column:
+        return {column.name: column for column in self.columns}[name]

@@ -1,0 +1,79 @@
+"""Seeded tables of points, each a shape that trees find easy or hard."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Points = NDArray[np.float64]
+CLASSES = ("A", "B")
+DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Generator:
+    """`make` takes the rows, the noise (a standard deviation) and the source of randomness."""
+
+    title: str
+    shows: str
+    target: str
+    make: Callable[[int, float, np.random.Generator], pd.DataFrame]
+
+
+def _two_classes(
+    points: Points, is_second: NDArray[np.bool_], noise: float, random: np.random.Generator
+) -> pd.DataFrame:
+    x1, x2 = points + noise * random.standard_normal(points.shape)
+    return pd.DataFrame({"x1": x1, "x2": x2, "class": np.array(CLASSES)[is_second.astype(int)]})
+
+
+def _half_of(rows: int, random: np.random.Generator) -> NDArray[np.bool_]:
+    return random.permutation(rows) % 2 == 1
+
+
+def _moons(rows: int, noise: float, random: np.random.Generator) -> pd.DataFrame:
+    is_lower, angle = _half_of(rows, random), random.uniform(0, np.pi, rows)
+    arc = np.array([np.cos(angle), np.sin(angle)])
+    return _two_classes(np.where(is_lower, np.array([[1], [0.5]]) - arc, arc), is_lower, noise, random)
+
+
+def _circles(rows: int, noise: float, random: np.random.Generator) -> pd.DataFrame:
+    is_inner, angle = _half_of(rows, random), random.uniform(0, 2 * np.pi, rows)
+    points = np.where(is_inner, 1, 2) * np.array([np.cos(angle), np.sin(angle)])
+    return _two_classes(points, is_inner, noise, random)
+
+
+def _xor(rows: int, noise: float, random: np.random.Generator) -> pd.DataFrame:
+    points = random.uniform(-2, 2, (2, rows))
+    return _two_classes(points, points[0] * points[1] < 0, noise, random)
+
+
+def _diagonal(rows: int, noise: float, random: np.random.Generator) -> pd.DataFrame:
+    points = random.uniform(-2, 2, (2, rows))
+    return _two_classes(points, points[1] > points[0], noise, random)
+
+
+def _sine(rows: int, noise: float, random: np.random.Generator) -> pd.DataFrame:
+    x = np.sort(random.uniform(0, 2 * np.pi, rows))
+    return pd.DataFrame({"x": x, "y": np.sin(x) + noise * random.standard_normal(rows)})
+
+
+GENERATORS = {
+    "moons": Generator("Moons", "Two interlocking arcs: a curved border made of boxes.", "class", _moons),
+    "circles": Generator(
+        "Circles", "One class inside the other: it takes four cuts to fence it in.", "class", _circles
+    ),
+    "xor": Generator("XOR", "Neither attribute helps alone; together they tell the class.", "class", _xor),
+    "diagonal": Generator(
+        "Diagonal", "A straight slanted border, which a tree can only draw as stairs.", "class", _diagonal
+    ),
+    "sine": Generator(
+        "Noisy sine", "Regression as a step function that ends up following the noise.", "y", _sine
+    ),
+}
+
+
+def generate(slug: str, rows: int, noise: float, seed: int) -> pd.DataFrame:
+    return GENERATORS[slug].make(rows, noise, np.random.default_rng(seed)).round(DECIMALS)
