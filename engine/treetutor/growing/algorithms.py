@@ -12,6 +12,7 @@ ThresholdRule = Literal["midpoint", "observed", "strict"]
 RatioRule = Literal["plain", "above_average"]
 ZeroGainRule = Literal["split", "stop"]
 GroupingRule = Literal["best_subset", "one_against_rest"]
+ClassWeight = Literal["balanced"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,7 @@ class Algorithm:
     sizes_are_weights: bool = False
     epsilon: float = 0.0
     min_value_gap: float = 0.0
+    prunes_itself: bool = False  # on classes: it always collapses, and by default prunes pessimistically
 
 
 ALGORITHMS: dict[AlgorithmName, Algorithm] = {
@@ -47,6 +49,7 @@ ALGORITHMS: dict[AlgorithmName, Algorithm] = {
         sizes_are_weights=True,
         epsilon=1e-6,
         min_value_gap=1e-5,
+        prunes_itself=True,
     ),
     # scikit-learn's defaults, with rpart's handling of categories and gaps.
     "cart": Algorithm("CART", "gini", Categories.BEST_SUBSET, Gaps.SURROGATES),

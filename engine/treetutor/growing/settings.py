@@ -10,6 +10,7 @@ from treetutor.growing.algorithms import (
     ALGORITHMS,
     Algorithm,
     AlgorithmName,
+    ClassWeight,
     Criterion,
     GroupingRule,
     RatioRule,
@@ -35,10 +36,12 @@ class Settings:
     zero_gain: ZeroGainRule | None = None
     grouping: GroupingRule = "best_subset"
     tie_order: tuple[str, ...] = ()  # attributes that win ties, ahead of the column order
+    class_weight: ClassWeight | None = None  # "balanced" gives every class the same total weight
 
     def __post_init__(self) -> None:
         require_one_of(self, algorithm=AlgorithmName, criterion=Criterion, threshold=ThresholdRule)
         require_one_of(self, ratio_rule=RatioRule, zero_gain=ZeroGainRule, grouping=GroupingRule)
+        require_one_of(self, class_weight=ClassWeight)
         require_at_least(self, max_depth=0, min_samples_split=2, min_samples_leaf=1, max_leaf_nodes=2)
         require_at_least(self, max_features=1, random_state=0, min_gain=0.0, min_impurity_decrease=0.0)
 
@@ -53,6 +56,8 @@ class Settings:
         if (criterion == "variance") != schema.is_regression:
             holds = "numbers, so it needs variance" if schema.is_regression else "classes"
             raise ValueError(f"The criterion {criterion} does not fit: {schema.target} holds {holds}.")
+        if self.class_weight and schema.is_regression:
+            raise ValueError(f"Class weights need classes, but {schema.target} holds numbers.")
         return replace(
             self,
             criterion=criterion,

@@ -3,6 +3,7 @@
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats
 from treetutor.growing.settings import Settings
 from treetutor.splitting.choices import Categories, Choices, Placement, Ranking
 from treetutor.splitting.measures import Measure
@@ -28,7 +29,28 @@ _PLACEMENTS = {
 
 
 def prepare(table: EncodedTable, settings: Settings) -> tuple[Training, Choices]:
-    return _training(table, settings), _choices(table, settings.resolved(table.schema))
+    settings = settings.resolved(table.schema)
+    table = with_class_weights(table, settings)
+    return _training(table, settings), _choices(table, settings)
+
+
+def with_class_weights(table: EncodedTable, settings: Settings) -> EncodedTable:
+    """A table that has them already comes back as it is."""
+    if not settings.class_weight:
+        return table
+    factors = class_weights(table, settings)
+    is_balanced = np.allclose(factors, 1.0, rtol=0, atol=1e-9)
+    return table if is_balanced else table.with_weights(table.weights * factors)
+
+
+def class_weights(table: EncodedTable, settings: Settings) -> Floats:
+    """For each row, the weight of its class: all rows / (classes present × rows of the class)."""
+    if not settings.class_weight:
+        return np.ones(table.n_rows)
+    classes = table.targets.astype(np.int64)
+    totals = np.bincount(classes, table.weights)
+    even_share = totals.sum() / np.count_nonzero(totals)
+    return np.asarray(even_share / np.where(totals > 0, totals, even_share))[classes]
 
 
 def _training(table: EncodedTable, settings: Settings) -> Training:

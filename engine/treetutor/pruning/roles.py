@@ -1,0 +1,128 @@
+"""Which rows train, which validate and which test, and the folds of cross-validation."""
+
+import unicodedata
+from collections.abc import Iterable
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Flags, Integers
+
+FEWEST_TRAINING_ROWS = 2
+
+
+class Role(IntEnum):
+    TRAINING = 0
+    VALIDATION = 1
+    TEST = 2
+
+
+class TooFewRowsError(ValueError):
+    pass
+
+
+_LABELS = {
+    Role.TRAINING: "train training trn tr learn learning fit 훈련 학습 训练 訓練 学习 學習 学習 トレーニング",
+    Role.VALIDATION: "validation validate validating valid val dev development tune tuning prune pruning"
+    " 검증 验证 驗證 検証 バリデーション",
+    Role.TEST: "test testing tst te holdout heldout 테스트 시험 평가 测试 測試 テスト 評価 試験",
+}
+_ROLE_OF_LABEL = {label: role for role, labels in _LABELS.items() for label in labels.split()}
+_ENDINGS = ("set", "data", "데이터", "세트", "셋", "용", "データ", "セット", "数据", "資料", "集", "用")
+
+
+def roles_from_labels(labels: Iterable[object]) -> Integers:
+    """Each row's role, from a column that says train, validation or test in any usual way."""
+    written = [str(label) for label in labels]
+    role_of = {label: _role_named(label) for label in dict.fromkeys(written)}
+    roles = np.array([role_of[label] for label in written], np.int8)
+    if not (roles == Role.TRAINING).any():
+        raise ValueError("No row is marked train, so there is nothing to learn from.")
+    return roles
+
+
+def _role_named(label: str) -> Role:
+    word = "".join(filter(str.isalpha, unicodedata.normalize("NFKC", label).casefold()))
+    for ending in _ENDINGS:
+        word = word.removesuffix(ending)
+    if word not in _ROLE_OF_LABEL:
+        found = "an empty cell" if word in ("", "nan", "none", "na") and not label.isdigit() else f'"{label}"'
+        raise ValueError(f"Each row must be marked train, validation or test, but one has {found}.")
+    return _ROLE_OF_LABEL[word]
+
+
+def split_rows(table: EncodedTable, validation: float = 0.2, test: float = 0.2, seed: int = 0) -> Integers:
+    """Each row's role, drawn by the seed with every class in proportion. The sizes are shares of the rows.
+
+    The test rows are drawn first, so they stay the same while the validation share changes.
+    """
+    if not (validation >= 0 and test >= 0 and validation + test < 1):
+        raise ValueError("The validation and test shares cannot be negative, and must add up to less than 1.")
+    n_rows = np.count_nonzero(table.weights)
+    roles = np.full(table.n_rows, Role.TRAINING, np.int8)
+    sizes = {Role.TEST: _size(test, n_rows), Role.VALIDATION: _size(validation, n_rows)}
+    _require_rows(n_rows, sum(sizes.values()))
+    for role, size in sizes.items():
+        roles[_draw(table, roles == Role.TRAINING, size, seed)] = role
+    return roles
+
+
+def with_validation_rows(table: EncodedTable, roles: Integers, share: float, seed: int) -> Integers:
+    """These roles if they have validation rows; otherwise a share of the training rows become such."""
+    if table.weights[roles == Role.VALIDATION].any():
+        return roles
+    n_rows = np.count_nonzero(table.weights[roles == Role.TRAINING])
+    _require_rows(n_rows, _size(share, n_rows))
+    roles = roles.copy()
+    roles[_draw(table, roles == Role.TRAINING, _size(share, n_rows), seed)] = Role.VALIDATION
+    return roles
+
+
+def checked_roles(table: EncodedTable, roles: ArrayLike | None) -> Integers:
+    if roles is None:
+        return np.full(table.n_rows, Role.TRAINING, np.int8)
+    given = np.asarray(roles)
+    if given.shape != (table.n_rows,):
+        raise ValueError(f"Expected one role for each of the {table.n_rows} rows, but got {given.size}.")
+    if given.dtype.kind in "OU":
+        given = roles_from_labels(given)
+    if given.dtype.kind == "b" or not np.isin(given, list(Role)).all():
+        raise ValueError("A row's role must be 0 (training), 1 (validation) or 2 (test).")
+    if not table.weights[given == Role.TRAINING].any():
+        raise ValueError("There are no training rows, so there is nothing to learn from.")
+    return given.astype(np.int8)
+
+
+def deal_folds(table: EncodedTable, folds: int, seed: int) -> Integers:
+    """Each row's fold, or -1 for a row of weight 0. With fewer rows than folds, each row is a fold."""
+    rows = _shuffled_by_class(table, table.weights > 0, seed)
+    if len(rows) < 2:
+        raise TooFewRowsError("Cross-validation needs at least 2 training rows.")
+    fold_numbers = np.full(table.n_rows, -1)
+    fold_numbers[rows] = np.arange(len(rows)) % min(folds, len(rows))
+    return fold_numbers
+
+
+def _size(share: float, n_rows: int) -> int:
+    return max(1, round(share * n_rows)) if share else 0
+
+
+def _require_rows(n_rows: int, n_held_out: int) -> None:
+    if n_held_out and n_rows - n_held_out < FEWEST_TRAINING_ROWS:
+        raise TooFewRowsError(
+            f"This table is too small to split: holding out {n_held_out} of {n_rows} would leave "
+            f"fewer than {FEWEST_TRAINING_ROWS} rows to learn from."
+        )
+
+
+def _draw(table: EncodedTable, among: Flags, size: int, seed: int) -> Integers:
+    """Evenly spaced rows of a list that is grouped by class, so each class gives its share."""
+    rows = _shuffled_by_class(table, among & (table.weights > 0), seed)
+    return rows[(2 * np.arange(size) + 1) * len(rows) // max(2 * size, 1)]
+
+
+def _shuffled_by_class(table: EncodedTable, among: Flags, seed: int) -> Integers:
+    rows = np.random.default_rng(seed).permutation(np.flatnonzero(among))
+    return rows if table.schema.is_regression else rows[np.argsort(table.targets[rows], kind="stable")]
