@@ -104,7 +104,7 @@ class Tree:
         return self.arrays.tests[first : first + self.nodes["n_tests"][node]]
 
     def attribute(self, node: int) -> Attribute:
-        return self.schema.attributes[self.arrays.tests["attribute"][self.nodes["first_test"][node]]]
+        return self.schema.attributes[int(self.arrays.tests["attribute"][self.nodes["first_test"][node]])]
 
     def conditions(self, node: int) -> list[Condition]:
         """One for each child."""

@@ -1,0 +1,61 @@
+"""The order of growing as steps: up to five beats at each node."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from treetutor.explain.working import STOPS_BEFORE_SEARCH
+from treetutor.tree.arrays import Stop
+from treetutor.tree.tree import Tree
+
+
+class Beat(IntEnum):
+    ROWS = 0
+    IMPURITY = 1
+    CANDIDATES = 2
+    WINNER = 3
+    SPLIT = 4
+    LEAF = 5
+
+
+def beats_for(stop: Stop) -> tuple[Beat, ...]:
+    """A leaf has the beats that the grower went through before it stopped."""
+    if stop == Stop.NOT_STOPPED:
+        return Beat.ROWS, Beat.IMPURITY, Beat.CANDIDATES, Beat.WINNER, Beat.SPLIT
+    if stop == Stop.EMPTY:
+        return (Beat.LEAF,)
+    if stop in STOPS_BEFORE_SEARCH:
+        return Beat.ROWS, Beat.LEAF
+    return Beat.ROWS, Beat.IMPURITY, Beat.CANDIDATES, Beat.LEAF
+
+
+class GrowthSteps:
+    """Numbers the steps without making them, so it serves a tree of any size."""
+
+    def __init__(self, tree: Tree, one_step_a_node: bool = False) -> None:
+        self._tree, self._one_step_a_node = tree, one_step_a_node
+        self.order = np.argsort(tree.nodes["turn"], kind="stable")
+        self._turns = np.argsort(self.order)
+        lengths = np.array([len(self._beats_for(stop)) for stop in Stop])
+        self._starts = np.concatenate(([0], np.cumsum(lengths[tree.nodes["stop"][self.order]])))
+
+    def __len__(self) -> int:
+        return int(self._starts[-1])
+
+    def at(self, step: int) -> tuple[int, Beat]:
+        turn = int(np.searchsorted(self._starts, step, side="right")) - 1
+        node = int(self.order[turn])
+        return node, self.beats(node)[step - int(self._starts[turn])]
+
+    def turn(self, node: int) -> int:
+        return int(self._turns[node])
+
+    def steps(self, node: int) -> range:
+        turn = self._turns[node]
+        return range(self._starts[turn], self._starts[turn + 1])
+
+    def beats(self, node: int) -> tuple[Beat, ...]:
+        return self._beats_for(self._tree.stop(node))
+
+    def _beats_for(self, stop: Stop) -> tuple[Beat, ...]:
+        return beats_for(stop)[-1:] if self._one_step_a_node else beats_for(stop)

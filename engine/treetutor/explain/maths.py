@@ -1,0 +1,90 @@
+"""Small pieces of formulas, as plain text and as MathML."""
+
+from collections.abc import Sequence
+
+from treetutor.explain.numbers import MINUS, amount, figure
+from treetutor.explain.writing import Written, escape, joined
+
+_MOST_TERMS = 8
+
+
+def number(text: str) -> Written:
+    return Written(text, f"<mn>{text}</mn>")
+
+
+def value(quantity: float) -> Written:
+    return number(figure(quantity) if quantity else "0")
+
+
+def rows(weight: float) -> Written:
+    return number(amount(weight))
+
+
+def name(text: str) -> Written:
+    return Written(text, f"<mi>{escape(text)}</mi>")
+
+
+def operator(sign: str) -> Written:
+    return Written(f" {sign} ", f'<mo form="infix">{escape(sign)}</mo>')
+
+
+EQUALS, PLUS, LESS = operator("="), operator("+"), operator(MINUS)
+TIMES = Written(" × ", '<mo lspace="0.1em" rspace="0.1em">×</mo>')
+NEGATIVE = Written(MINUS, f'<mo form="prefix">{MINUS}</mo>')
+OPEN = Written("(", '<mo stretchy="false">(</mo>')
+CLOSE = Written(")", '<mo stretchy="false">)</mo>')
+DOTS = Written("…", "<mi>…</mi>")
+
+
+def group(*pieces: Written) -> Written:
+    inner = joined(pieces)
+    return Written(inner.text, f"<mrow>{inner.html}</mrow>")
+
+
+def fraction(top: Written, bottom: Written) -> Written:
+    top_text, bottom_text = (f"({side.text})" if " " in side.text else side.text for side in (top, bottom))
+    return Written(f"{top_text}/{bottom_text}", f"<mfrac>{top.html}{bottom.html}</mfrac>")
+
+
+def share(part: float, whole: float) -> Written:
+    return fraction(rows(part), rows(whole))
+
+
+def squared(base: Written) -> Written:
+    # A fraction's brackets are enlarged by hand: few machines have a font that can stretch them.
+    size = ' mathsize="1.6em"' if "<mfrac>" in base.html else ""
+    opening, closing = (f'<mo stretchy="false"{size}>{bracket}</mo>' for bracket in "()")
+    return Written(f"({base.text})²", f"<msup><mrow>{opening}{base.html}{closing}</mrow><mn>2</mn></msup>")
+
+
+def root(inner: Written) -> Written:
+    return Written(f"√({inner.text})", f"<msqrt>{inner.html}</msqrt>")
+
+
+def log2(argument: Written) -> Written:
+    space = '<mspace width="0.15em"></mspace>'
+    return Written(
+        f"log₂({argument.text})", f"{space}<msub><mi>log</mi><mn>2</mn></msub>{space}{argument.html}"
+    )
+
+
+def series(sign: Written, terms: Sequence[Written], first_sign: Written | None = None) -> list[Written]:
+    """Terms with a sign before each. A long series shows its start and its end."""
+    if len(terms) > _MOST_TERMS:
+        terms = [*terms[: _MOST_TERMS - 3], DOTS, terms[-1]]
+    signs = [sign if first_sign is None else first_sign, *[sign] * (len(terms) - 1)]
+    return [group(before, term) for before, term in zip(signs, terms, strict=False)]
+
+
+def equation(*pieces: Written) -> Written:
+    """Browsers never break a line inside <math>, so each piece is its own."""
+    html = "<wbr>".join(f'<math displaystyle="true">{piece.html}</math>' for piece in pieces)
+    return Written("  " + " ".join(joined(pieces).text.split()), f'<p class="formula">{html}</p>')
+
+
+def defined(symbol: str) -> Written:
+    return group(name(symbol), EQUALS)
+
+
+def result(quantity: float) -> Written:
+    return group(EQUALS, number(figure(quantity)))

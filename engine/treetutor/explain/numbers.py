@@ -1,0 +1,59 @@
+"""How numbers and counts are written. Every page and export rounds the same way."""
+
+import math
+from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Decimal
+
+from treetutor.data.schema import Schema
+
+MINUS = "−"
+MEASURE_NAMES = {"entropy": "entropy", "gini": "Gini impurity", "error": "error rate", "variance": "variance"}
+MEASURE_SYMBOLS = {"entropy": "H", "gini": "Gini", "error": "Error", "variance": "Var"}
+
+
+def figure(value: float, decimals: int = 3) -> str:
+    """Three decimals, halves rounded up as by hand. Small values keep three significant digits."""
+    size = abs(value)
+    if size and not 1e-7 <= size < 1e15:
+        return f"{value:.{decimals - 1}e}".replace("-", MINUS)
+    if 0 < size < 0.01:
+        decimals += -math.floor(math.log10(size)) - 1
+    elif size >= 100_000:
+        decimals -= 3
+    rounded = Decimal(f"{value + 0.0:.15g}").quantize(Decimal(1).scaleb(-max(decimals, 0)), ROUND_HALF_UP)
+    return f"{rounded:,f}".replace("-", MINUS)
+
+
+def told_apart(first: float, second: float) -> tuple[str, str]:
+    """Two different values, with as many decimals as it takes to see that they differ."""
+    decimals = next((d for d in range(3, 12) if figure(first, d) != figure(second, d)), 3)
+    return figure(first, decimals), figure(second, decimals)
+
+
+def amount(weight: float) -> str:
+    """A number of rows: whole where it is whole, and otherwise without trailing zeros."""
+    if abs(weight - round(weight)) < 1e-9:
+        return str(round(weight)) if weight < 10_000 else f"{round(weight):,}"
+    written = figure(weight)
+    return written.rstrip("0").rstrip(".") if "." in written and "e" not in written else written
+
+
+def counted(weight: float, noun: str, plural: str = "") -> str:
+    written = amount(weight)
+    return f"{written} {noun if written == '1' else plural or noun + 's'}"
+
+
+def percent(share: float) -> str:
+    """Only everything is 100%, and only nothing is 0%."""
+    if 0.9995 <= share < 1 - 1e-12:
+        return ">99.9%"
+    return "<0.1%" if 1e-12 < share < 0.0005 else f"{figure(100 * share, 1)}%"
+
+
+def class_counts(schema: Schema, tally: Iterable[float]) -> str:
+    """[9+, 5−] for two classes, and [50, 49, 1] for more."""
+    weights = list(tally)
+    counts = [amount(weights[index]).replace(",", "") for index in schema.display_order]
+    if len(counts) == 2:
+        return f"[{counts[0]}+, {counts[1]}{MINUS}]"
+    return f"[{', '.join(counts)}]"

@@ -1,0 +1,256 @@
+"""A node's working as records: its totals, every attribute's candidate, and each candidate's branches."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from treetutor.data.schema import Attribute, Floats, Integers
+from treetutor.growing.replay import Examination, Replay
+from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.choices import Ranking
+from treetutor.splitting.measures import impurity
+from treetutor.tree.arrays import NONE, Stop
+from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
+from treetutor.tree.tree import Tree
+
+STOPS_BEFORE_SEARCH = (Stop.EMPTY, Stop.PURE, Stop.NO_ATTRIBUTE_LEFT, Stop.MAX_DEPTH, Stop.TOO_FEW_ROWS)
+# A share of the node's impurity below which a difference is only rounding.
+_NOISE = 1e-11
+
+
+@dataclass(frozen=True)
+class Totals:
+    """A set of rows. `counts` is by class; regression has a `mean` instead."""
+
+    weight: float
+    counts: tuple[float, ...]
+    mean: float
+    impurity: float
+
+
+@dataclass(frozen=True)
+class Split:
+    """One way to divide the rows that know an attribute."""
+
+    attribute: Attribute
+    conditions: list[Condition]
+    branches: list[Totals]
+    known: Totals
+    unknown_weight: float
+
+    @property
+    def left_over(self) -> float:
+        return sum(branch.weight * branch.impurity for branch in self.branches) / self.known.weight
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """The grower's figures for one attribute. They are NaN where it has no split."""
+
+    index: int
+    attribute: Attribute
+    verdict: Verdict
+    gain: float
+    penalty: float
+    split_information: float
+    score: float
+    threshold: float
+    minimum: float
+    n_tried: int
+
+    @property
+    def has_split(self) -> bool:
+        return self.verdict <= Verdict.PENALISED
+
+
+class Working:
+    def __init__(self, replay: Replay, node: int) -> None:
+        self.replay, self.node = replay, node
+        self.tree: Tree = replay.tree
+        self.schema = replay.tree.schema
+        self.stop = self.tree.stop(node)
+        at = replay.rows_at(node)
+        self.rows: Integers = at.rows
+        self.fractions: Floats = at.fractions
+        self._splits: dict[int, Split] = {}
+
+    @property
+    def was_searched(self) -> bool:
+        return self.stop not in STOPS_BEFORE_SEARCH
+
+    @property
+    def uses_ratio(self) -> bool:
+        return self.replay.choices.ranking != Ranking.GAIN
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return bool((self.replay.table.weights[self.rows] != 1).any())
+
+    @property
+    def uses_winner(self) -> bool:
+        """False at a leaf, and where subtree raising brought a test up from another node."""
+        if self.winner is None or self.tree.is_leaf(self.node):
+            return False
+        own = map(str, self.tree.conditions(self.node))
+        return list(own) == list(map(str, self.split(self.winner.index).conditions))
+
+    @cached_property
+    def examination(self) -> Examination:
+        return self.replay.examine(self.node)
+
+    @cached_property
+    def totals(self) -> Totals:
+        tree, node = self.tree, self.node
+        counts = () if self.schema.is_regression else tuple(tree.arrays.tallies[node].tolist())
+        return Totals(tree.weight(node), counts, float(tree.outputs[node, 0]), tree.impurity(node))
+
+    @cached_property
+    def by_attribute(self) -> list[Candidate]:
+        if self.stop == Stop.EMPTY:
+            return []
+        return [self._candidate(index) for index in range(len(self.schema.attributes))]
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """The winner, the other splits from best to worst, then the attributes that have none."""
+        order = [self.by_attribute[i] for i in self.replay.training.preference] if self.by_attribute else []
+        return sorted(
+            order,
+            key=lambda one: (
+                one is not self.winner,
+                one.verdict,
+                -float(f"{one.score:.10g}") if one.has_split else 0,
+            ),
+        )
+
+    @property
+    def winner(self) -> Candidate | None:
+        """The best candidate, whether or not a stopping rule then kept it from being used."""
+        if self.stop == Stop.EMPTY or self.examination.winner == NONE:
+            return None
+        return self.by_attribute[self.examination.winner]
+
+    @cached_property
+    def tied(self) -> list[Candidate]:
+        """The others that score as well as the winner."""
+        if self.winner is None:
+            return []
+        floor = self.winner.score - self.examination.sample.tolerance
+        return [one for one in self.candidates[1:] if one.verdict == Verdict.VALID and one.score >= floor]
+
+    def cut_gains(self, index: int) -> tuple[Floats, Floats]:
+        return self.replay.cut_gains(self.node, index)
+
+    def column(self, index: int) -> Floats:
+        column: Floats = self.replay.table.values[index, self.rows]
+        return column
+
+    def split(self, index: int) -> Split:
+        """The branches of an attribute's candidate."""
+        if index not in self._splits:
+            found, first = self.examination, self.replay.training.first_level
+            record = found.candidates[index]
+            if self.schema.attributes[index].is_category:
+                groups = found.groups[first[index] : first[index + 1]]
+                self._splits[index] = self._split_by_groups(index, groups, int(record.n_branches))
+            else:
+                neighbours = (float(record.low), float(record.high))
+                self._splits[index] = self.split_at(index, float(found.thresholds[index]), neighbours)
+        return self._splits[index]
+
+    def split_at(self, index: int, threshold: float, neighbours: tuple[float, float] | None = None) -> Split:
+        """Any threshold, whether or not the grower would choose it."""
+        column, strict = self.column(index), self.tree.arrays.strict
+        branches = np.where(np.isnan(column), NONE, column >= threshold if strict else column > threshold)
+        attribute = self.schema.attributes[index]
+        conditions = threshold_conditions(attribute, threshold, neighbours or (threshold, threshold), strict)
+        return self._total_up(attribute, conditions, branches)
+
+    def split_off(self, index: int, levels: Collection[str]) -> Split:
+        """Any group of categories against the others that the node holds."""
+        present = set(self.levels_present(index))
+        declared = self.schema.attributes[index].levels
+        groups = [NONE if level not in present else int(level not in levels) for level in declared]
+        return self._split_by_groups(index, np.array(groups), 2)
+
+    def levels_present(self, index: int) -> list[str]:
+        column, levels = self.column(index), self.schema.attributes[index].levels
+        return [levels[int(code)] for code in np.unique(column[~np.isnan(column)])]
+
+    def to_frame(self) -> pd.DataFrame:
+        """The candidates by attribute, best first."""
+        records = {
+            one.attribute.name: {
+                "gain": one.gain,
+                "left_over": self.split(one.index).left_over if one.has_split else math.nan,
+                **(
+                    {"split_information": one.split_information, "gain_ratio": one.score}
+                    if self.uses_ratio
+                    else {}
+                ),
+                "threshold": one.threshold,
+                "verdict": "winner" if one is self.winner else one.verdict.name.lower().replace("_", " "),
+            }
+            for one in self.candidates
+        }
+        columns = None if records else ["gain", "left_over", "threshold", "verdict"]
+        return pd.DataFrame.from_dict(records, orient="index", columns=columns).rename_axis("attribute")
+
+    def _candidate(self, index: int) -> Candidate:
+        record = self.examination.candidates[index].item()
+        found = dict(zip(self.examination.candidates.dtype.names or (), record, strict=True))
+        verdict = Verdict(found["verdict"])
+        figures = {name: found[name] for name in ("gain", "penalty", "split_information", "score")}
+        if verdict > Verdict.PENALISED:
+            figures = dict.fromkeys(figures, math.nan)
+        elif abs(figures["gain"]) <= _NOISE * self.totals.impurity:
+            figures |= {"gain": 0.0, "score": 0.0}
+        return Candidate(
+            index=index,
+            attribute=self.schema.attributes[index],
+            verdict=verdict,
+            threshold=float(self.examination.thresholds[index]),
+            minimum=found["minimum"],
+            n_tried=found["n_tried"],
+            **figures,
+        )
+
+    def _split_by_groups(self, index: int, groups: Integers, n_branches: int) -> Split:
+        attribute, column = self.schema.attributes[index], self.column(index)
+        branches = np.append(groups, NONE)[np.nan_to_num(column, nan=NONE).astype(np.int64)]
+        return self._total_up(attribute, level_conditions(attribute, groups.tolist(), n_branches), branches)
+
+    def _total_up(self, attribute: Attribute, conditions: list[Condition], branches: Integers) -> Split:
+        sample, n_slots = self.examination.sample, self.replay.training.n_slots
+        # Bin 0 takes the rows that lack the value.
+        bins, n_bins = branches + 1, len(conditions) + 1
+        weights = np.bincount(bins, sample.weights, n_bins)
+        tallies = np.bincount(bins * n_slots + sample.slots, sample.amounts, n_bins * n_slots)
+        tallies = tallies.reshape(n_bins, n_slots)
+        squares = np.zeros(n_bins)
+        if self.schema.is_regression:
+            squares = np.bincount(bins, sample.amounts**2 / sample.weights, n_bins).astype(np.float64)
+        totals = [
+            self._totals(*figures) for figures in zip(tallies[1:], weights[1:], squares[1:], strict=True)
+        ]
+        known = self._totals(tallies[1:].sum(axis=0), weights[1:].sum(), squares[1:].sum())
+        return Split(attribute, conditions, totals, known, float(weights[0]))
+
+    def _totals(self, tally: Floats, weight: float, squares: float) -> Totals:
+        measured = float(impurity(self.replay.choices.measure, tally, weight, squares))
+        if measured <= _NOISE * self.totals.impurity:
+            measured = 0.0
+        if not self.schema.is_regression:
+            return Totals(float(weight), tuple(tally.tolist()), math.nan, measured)
+        mean = self.examination.sample.mean + (tally[0] / weight if weight else 0.0)
+        return Totals(float(weight), (), float(mean), measured)
+
+
+def work_out(replay: Replay, node: int) -> Working:
+    if not 0 <= node < replay.tree.n_nodes:
+        raise ValueError(f"There is no node {node}: the tree has nodes 0 to {replay.tree.n_nodes - 1}.")
+    return Working(replay, node)
