@@ -30,7 +30,7 @@ def _two_classes(
 
 
 def _half_of(rows: int, random: np.random.Generator) -> NDArray[np.bool_]:
-    return random.permutation(rows) % 2 == 1
+    return (random.permutation(rows) % 2).astype(np.bool_)
 
 
 def _moons(rows: int, noise: float, random: np.random.Generator) -> pd.DataFrame:

@@ -1,52 +1,26 @@
 """From raw cells to a table: the target and its task, each column's kind and use, and the notes."""
 
-import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from treetutor.data.categories import Converted
-from treetutor.data.cells import Cells, RawTable, as_mask
+from treetutor.data.cells import Cells, Converted, RawTable, as_mask
 from treetutor.data.errors import AmbiguousTableError, TableError
-from treetutor.data.kinds import ColumnReader, Habits
+from treetutor.data.habits import Habits, read_together
+from treetutor.data.kinds import ColumnReader
 from treetutor.data.limits import MAX_CATEGORIES, MAX_CLASSES
 from treetutor.data.names import find_name
+from treetutor.data.notes import column_notes, target_notes
 from treetutor.data.numbers import are_whole
 from treetutor.data.options import NO_HEADER, ReadOptions
-from treetutor.data.roles import giveaways, why_set_aside
+from treetutor.data.roles import why_set_aside
 from treetutor.data.table import Column, Table
 from treetutor.data.wording import counted, listed, quoted
 
-T = TypeVar("T")
 MOST_NUMBERED_CLASSES = 20
-_CJK = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
-
-
-def _first_agreed(groups: Iterable[set[T | None]]) -> T | None:
-    """The value of the first group that has exactly one."""
-    return next((found.pop() for group in groups if len(found := group - {None}) == 1), None)
-
-
-def habits_of(raw: RawTable, *witnesses: Sequence[Column]) -> Habits:
-    """What groups of columns already read show about the file's spelling, the first counting most."""
-    decimal = _first_agreed({column.decimal for column in columns} for columns in witnesses)
-    # Where commas separate values, and in China, Japan and Korea, the decimal mark is a point.
-    if decimal is None and (raw.layout.separator in (",", None) or _CJK.search("".join(raw.layout.names))):
-        decimal = "."
-    gaps = frozenset(
-        marker
-        for columns in witnesses
-        for column in columns
-        if column.kind != "category"
-        for marker in column.markers
-    )
-    return Habits(
-        decimal, _first_agreed({column.date_order for column in columns} for columns in witnesses), gaps
-    )
 
 
 def _holds_classes(values: np.ndarray) -> bool:
@@ -78,7 +52,7 @@ def _read_target(cells: Cells, raw: RawTable, options: ReadOptions, habits: Habi
     )
 
 
-def _read_column(cells: Cells, raw: RawTable, target: str, options: ReadOptions, habits: Habits) -> Converted:
+def _read_column(raw: RawTable, target: str, options: ReadOptions, cells: Cells, habits: Habits) -> Converted:
     if cells.name == target:
         return _read_target(cells, raw, options, habits)
     reader = ColumnReader(cells, raw, options, habits)
@@ -91,31 +65,12 @@ def _read_column(cells: Cells, raw: RawTable, target: str, options: ReadOptions,
         raise
 
 
-def _read_columns(raw: RawTable, target: str, options: ReadOptions) -> dict[str, Converted]:
-    """Read each column by itself, then again those that the others can tell something about."""
-    alone: dict[str, Converted] = {}
-    for cells in raw.columns:
-        with suppress(AmbiguousTableError):
-            alone[cells.name] = _read_column(cells, raw, target, options, Habits())
-    habits = habits_of(raw, [converted.column for converted in alone.values()])
-
-    def is_settled(name: str) -> bool:
-        return name in alone and not habits.gaps.intersection(alone[name].column.markers_as_labels)
-
-    return {
-        cells.name: alone[cells.name]
-        if is_settled(cells.name)
-        else _read_column(cells, raw, target, options, habits)
-        for cells in raw.columns
-    }
-
-
 def _read_rows_with_target(raw: RawTable, target: str, options: ReadOptions) -> dict[str, Converted]:
     # Rows without a target go first: notes under the table must not make text of a number column.
     with_target = as_mask(raw.columns[raw.layout.names.index(target)].values.is_valid())
     while with_target.any():
         raw = raw.keep(with_target)
-        converted = _read_columns(raw, target, options)
+        converted = read_together(raw, partial(_read_column, raw, target, options))
         with_target = ~np.asarray(pd.isna(converted[target].values))
         if with_target.all():
             return converted
@@ -165,20 +120,6 @@ def _check_categories(frame: pd.DataFrame, columns: Iterable[Column], target: st
             )
 
 
-def _marker_notes(columns: Sequence[Column]) -> list[str]:
-    """One note for all the columns that treat the same markers alike."""
-    groups: dict[tuple[str, str], list[str]] = {}
-    for column in columns:
-        gaps = [marker for marker in column.markers if marker not in column.markers_as_labels]
-        for markers, meaning in ((gaps, "a gap"), (column.markers_as_labels, "a category, not a gap")):
-            for marker in markers:
-                groups.setdefault((marker, meaning), []).append(column.name)
-    return [
-        f"In {listed(names)}, {quoted(marker)} is read as {meaning}."
-        for (marker, meaning), names in groups.items()
-    ]
-
-
 def _target_name(raw: RawTable, target: str | None) -> str:
     names = raw.layout.names
     if len(names) < 2:
@@ -187,18 +128,25 @@ def _target_name(raw: RawTable, target: str | None) -> str:
             "target. If there should be more columns, choose another separator."
         )
     if target is None:
-        filled = [cells.name for cells in raw.columns if cells.values.null_count < len(cells.values)]
+        filled = [cells.name for cells in raw.columns if not cells.is_empty]
         return (filled or names)[-1]
     if (found := find_name(target, names)) is None:
         raise TableError(f"There is no column {quoted(target)}. Choose the target from {listed(names, 12)}.")
     return found
 
 
-def build_table(name: str, raw: RawTable, target: str | None, options: ReadOptions) -> Table:
+def build_table(
+    name: str,
+    raw: RawTable,
+    target: str | None,
+    options: ReadOptions,
+    set_aside: Mapping[str, str] | None = None,
+) -> Table:
+    """`set_aside` gives the reasons for columns that an earlier reading already set aside."""
     target = _target_name(raw, target)
     converted = _read_rows_with_target(raw, target, options)
-    frame = pd.DataFrame({name: column.values for name, column in converted.items()})
-    reasons = _assign_uses(frame, raw, target, options)
+    frame = pd.DataFrame({name: read.values for name, read in converted.items()})
+    reasons = _assign_uses(frame, raw, target, options) | dict(set_aside or {})
     columns = tuple(
         replace(read.column, used=name != target and not reasons[name], why_set_aside=reasons.get(name))
         for name, read in converted.items()
@@ -208,13 +156,7 @@ def build_table(name: str, raw: RawTable, target: str | None, options: ReadOptio
     notes = list(raw.notes)
     if left_out := len(raw.lines) - len(frame):
         notes.append(f"Left out: {counted(left_out, 'row')} without a value for the target {quoted(target)}.")
-    notes += [f"{quoted(name)} is set aside: {reason}." for name, reason in reasons.items() if reason]
-    in_use = [column for column in columns if not column.why_set_aside]
-    notes += [note for column in in_use for note in converted[column.name].notes]
-    notes += _marker_notes(in_use)
-    if telling := giveaways(frame[[column.name for column in columns if column.used]], frame[target]):
-        notes.append(
-            f"The target is given away by {listed(telling)}: one attribute tells it in every row. "
-            "Set aside what would not be known before the target is."
-        )
+    notes += column_notes(columns)
+    notes += [note for column in columns if not column.why_set_aside for note in converted[column.name].notes]
+    notes += target_notes(frame[[column.name for column in columns if column.used]], frame[target])
     return Table(name, frame, target, columns, raw.layout, tuple(notes))

@@ -1,14 +1,11 @@
 """Turning a column of text into categories."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from treetutor.data.cells import Cells
+from treetutor.data.cells import Cells, Converted
 from treetutor.data.labels import all_numbers, case_matters, label_spellings, ordered
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.markers import gaps_among_words, is_marker
@@ -20,22 +17,10 @@ from treetutor.data.wording import listed, quoted
 MOST_SPELLINGS = 10 * MAX_CATEGORIES
 
 
-@dataclass(frozen=True)
-class Converted:
-    values: "NDArray[Any] | pd.Categorical"
-    column: Column
-    notes: tuple[str, ...] = ()
-
-
-def _codes(cells: Cells) -> NDArray[np.int32]:
-    codes: NDArray[np.int32] = cells.coded.indices.fill_null(-1).to_numpy()
-    return codes
-
-
 def as_typed(cells: Cells) -> Converted:
     """Every distinct text is a category of its own."""
     labels = pd.Index(cells.coded.dictionary.to_pandas(), dtype="str")
-    values = pd.Categorical.from_codes(_codes(cells), labels, validate=False)
+    values = pd.Categorical.from_codes(cells.codes, labels, validate=False)
     return Converted(values, Column(cells.name, "category", merge_labels=False))
 
 
@@ -58,7 +43,7 @@ def read_categories(
     if len(cells.coded.dictionary) > MOST_SPELLINGS:
         return as_typed(cells)
     spellings: list[str] = cells.coded.dictionary.to_pylist()
-    codes = _codes(cells)
+    codes = cells.codes
     gaps = {*known_gaps, *_gaps(spellings, cells, asked, gaps_elsewhere)}
     sizes = np.bincount(codes + 1, minlength=len(spellings) + 1)[1:].tolist()
     counts = {spelling: size for spelling, size in zip(spellings, sizes, strict=True) if spelling not in gaps}
@@ -69,7 +54,9 @@ def read_categories(
 
     position = {label: code for code, label in enumerate(labels)}
     recoded = np.array([*(position[label_of[text]] if text in label_of else -1 for text in spellings), -1])
-    values = pd.Categorical.from_codes(recoded[codes], pd.Index(labels, dtype="str"), validate=False)
+    values = pd.Categorical.from_codes(
+        recoded.astype(np.int32).take(codes), pd.Index(labels, dtype="str"), validate=False
+    )
     markers = tuple(spelling for spelling in spellings if is_marker(spelling))
     column = Column(
         cells.name,

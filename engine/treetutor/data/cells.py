@@ -1,17 +1,20 @@
 """A file's cells under their column names, before anything is decided about their meaning."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from treetutor.data.options import DecimalMark, Kind
-from treetutor.data.table import Layout
+from treetutor.data.table import Column, Layout
 
 Mask = NDArray[np.bool_]
+# How many cells are tried before a whole column is.
+SAMPLE = 200
 # Spaces of every width, and the invisible marks that come with text copied from the web.
 PADDING = " \t\r\n\v\f\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
 
@@ -27,14 +30,35 @@ class Cells:
     order: tuple[str, ...] = ()
     decimal: DecimalMark | None = None
 
-    @cached_property
-    def text(self) -> pa.Array:
-        return self.values.cast(pa.string())
+    # Not a cached_property: on Python 3.11 that holds one lock for all instances.
+    _coded: list[pa.DictionaryArray] = field(default_factory=list, init=False, repr=False)
 
-    @cached_property
+    @property
+    def is_empty(self) -> bool:
+        return bool(self.values.null_count == len(self.values))
+
+    @property
     def coded(self) -> pa.DictionaryArray:
         """The distinct texts in order of first appearance, and which of them each row holds."""
-        return self.text.dictionary_encode()
+        if not self._coded:
+            self._coded.append(self.values.cast(pa.string()).dictionary_encode())
+        return self._coded[0]
+
+    @property
+    def codes(self) -> NDArray[np.int32]:
+        """Each row's place among the distinct texts, or -1."""
+        codes: NDArray[np.int32] = self.coded.indices.fill_null(-1).to_numpy()
+        return codes
+
+
+@dataclass(frozen=True)
+class Converted:
+    """A column as read. `guessed` says that its own cells do not show its decimal mark or date order."""
+
+    values: "NDArray[Any] | pd.Categorical"
+    column: Column
+    notes: tuple[str, ...] = ()
+    guessed: bool = False
 
 
 @dataclass(frozen=True)
@@ -68,10 +92,26 @@ def blanked(values: pa.Array, where: Mask) -> pa.Array:
     return pc.if_else(pa.array(where), None, values) if where.any() else values
 
 
+def octets(text: pa.Array) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+    """Where each cell starts, then where the last ends, and the bytes that these places refer to."""
+    _, offsets, content = text.buffers()
+    places = np.frombuffer(offsets, np.int32)[text.offset : text.offset + len(text) + 1]
+    return places, np.frombuffer(content or b"", np.uint8)
+
+
 def trimmed(text: pa.Array) -> pa.Array:
     """Strip the padding, and make null what is then empty."""
-    # Most columns hold no space at all, and looking at the bytes is far quicker than trimming.
-    content = np.frombuffer(text.buffers()[2] or b"", np.int8)
-    if content.size and content.min() <= ord(" "):
-        text = pc.utf8_trim(text, PADDING)
-    return blanked(text, as_mask(pc.equal(pc.binary_length(text), 0)))
+    places, content = octets(text)
+    # Most columns have no padding, and looking at their bytes or distinct values is quicker than trimming.
+    if content.size and content.view(np.int8).min() <= ord(" "):
+        repeats = len(text[:SAMPLE].unique()) < SAMPLE / 4
+        probe = text.unique() if repeats else None
+        if probe is None or not pc.utf8_trim(probe, PADDING).equals(probe):
+            text = pc.utf8_trim(text, PADDING)
+            places, _ = octets(text)
+    empty = places[1:] == places[:-1]
+    return (
+        text
+        if np.count_nonzero(empty) == text.null_count == 0
+        else blanked(text, empty & as_mask(text.is_valid()))
+    )

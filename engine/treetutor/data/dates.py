@@ -7,15 +7,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treetutor.data.cells import Mask, as_mask, blanked, matches
+from treetutor.data.cells import SAMPLE, Mask, as_mask, blanked, matches
 from treetutor.data.labels import usual_width
 from treetutor.data.options import DATE_ORDERS, DateOrder
 
 Moments = NDArray[np.datetime64]
 NO_DATE = np.datetime64("NaT", "us")
-COMPACT_DATE = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])"
 
-_MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 _MONTH_NUMBERS = {name[:length]: n for n, name in enumerate(_MONTHS, 1) for length in (3, 4, len(name))}
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911}
 _YEAR = r"(?P<year>[12]\d{3})"
@@ -66,6 +68,10 @@ class Dates:
         """The orders that make dates of the most texts."""
         counts = {order: (~np.isnat(moments)).sum() for order, moments in self.readings.items()}
         return [order for order, count in counts.items() if count == max(counts.values())]
+
+    @property
+    def shown_order(self) -> DateOrder | None:
+        return self.orders[0] if len(self.orders) == 1 else None
 
     @property
     def valid(self) -> Mask:
@@ -121,15 +127,25 @@ def _fill(moments: Moments, text: pa.Array, spelling: str) -> Moments:
     return moments
 
 
-def iso_dates(text: pa.Array) -> Moments | None:
-    """The moments, if all are written as a program would write them."""
+def iso_dates(cells: pa.Array) -> Moments | None:
+    """The moments, if the file stores them as such or all are written as a program would write them."""
+    if not (pa.types.is_string(cells.type) or pa.types.is_temporal(cells.type)):
+        return None
     try:
         # A failing cast is slow, so a few cells go first.
-        text[:100].cast(pa.timestamp("us"))
-        moments: Moments = text.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
+        cells[:SAMPLE].cast(pa.timestamp("us"))
+        moments: Moments = cells.cast(pa.timestamp("us")).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None
     return moments
+
+
+def are_compact_dates(values: NDArray[np.float64]) -> bool:
+    """Whether whole numbers all read as dates in the style of 20240131."""
+    if not 19_000_000 < np.fmin.reduce(values) <= np.fmax.reduce(values) < 21_000_000:
+        return False
+    digits = pa.array(np.unique(values[~np.isnan(values)]).astype(np.int64)).cast(pa.string())
+    return bool(read_dates(digits).valid.all())
 
 
 def may_hold_dates(text: pa.Array) -> bool:
@@ -139,7 +155,7 @@ def may_hold_dates(text: pa.Array) -> bool:
 def read_dates(distinct: pa.Array) -> Dates:
     text = pc.replace_substring_regex(pc.utf8_lower(usual_width(distinct)), "[\xa0\u202f]", " ")
     text = blanked(text, matches(text, _NOT_DATES))
-    moments = np.full(len(text), NO_DATE)
+    moments: Moments = np.full(len(text), NO_DATE)
     for spelling in _CLEAR_SPELLINGS:
         moments = _fill(moments, text, spelling)
     return Dates({order: _fill(moments, text, _SPELLINGS_BY_ORDER[order]) for order in DATE_ORDERS})

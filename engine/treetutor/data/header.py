@@ -13,6 +13,7 @@ from treetutor.data.names import name_key
 Row = Sequence[str | None]
 _NUMERIC = re.compile(r"[-+−(]?[$€£¥₩]? ?[-+]?[.,]?\d[\d.,:/' -]*(e[-+]?\d+)? ?[%€원円元)]?", re.IGNORECASE)
 _COLUMNS_TO_JUDGE = 50
+_WORD_OVER_NUMBERS = 6.0
 
 
 def _filled(row: Row) -> int:
@@ -34,7 +35,7 @@ def _evidence(cell: str | None, below: list[str]) -> float:
     if sum(bool(_NUMERIC.fullmatch(value)) for value in values) > 0.8 * len(values):
         if _NUMERIC.fullmatch(cell):
             return -1.0 if re.fullmatch(r"(19|20)\d\d", cell) else -3.0
-        return 0.0 if cell in ("NA", "NaN", "nan", "NULL", "null") else 6.0
+        return 0.0 if cell in ("NA", "NaN", "nan", "NULL", "null") else _WORD_OVER_NUMBERS
     if _shape(cell) != cell and any(_shape(cell) == _shape(value) for value in values):
         return -1.0
     # Good and Turing: a new value is about as likely as the share of values seen only once.
@@ -49,11 +50,28 @@ def _counts_up(row: Row) -> bool:
     return starts_well and all(later == earlier + 1 for earlier, later in pairwise(numbers))
 
 
-def _header_odds(rows: Sequence[Row]) -> float:
+def _evidence_by_column(rows: Sequence[Row]) -> list[float]:
     first, *rest = rows
-    width = len(first)
-    judged = range(width) if width <= _COLUMNS_TO_JUDGE else [*range(_COLUMNS_TO_JUDGE - 1), width - 1]
-    odds = [_evidence(first[column], [cell for row in rest if (cell := row[column])]) for column in judged]
+    filled = [column for column, cell in enumerate(first) if cell]
+    judged = filled[: _COLUMNS_TO_JUDGE - 1] + filled[_COLUMNS_TO_JUDGE - 1 :][-1:]
+    return [_evidence(first[column], [cell for row in rest if (cell := row[column])]) for column in judged]
+
+
+def is_subheading(rows: Sequence[Row]) -> bool:
+    """Whether the first row under a header holds units or more headings, rather than data."""
+    if len(rows) < 4:
+        return False
+    odds, cells = _evidence_by_column(rows), [cell for cell in rows[0] if cell]
+    words_over_numbers = sum(
+        evidence == _WORD_OVER_NUMBERS and not is_marker(cell)
+        for evidence, cell in zip(odds, cells, strict=False)
+    )
+    bracketed = all(cell[0] in "([（" or cell == "-" for cell in cells)
+    return min(odds) >= 0 and words_over_numbers >= (1 if bracketed or len(cells) == 1 else 2)
+
+
+def _header_odds(rows: Sequence[Row]) -> float:
+    first, odds = rows[0], _evidence_by_column(rows)
     if _counts_up(first):
         return sum(max(evidence, 0) for evidence in odds) + (1 if sum(odds) > -3 * _filled(first) else -1)
     return sum(odds)
@@ -66,7 +84,7 @@ def _is_title(rows: Sequence[Row], usual: int) -> bool:
         return True
     rest = [row for row in rows[1:] if _filled(row)]
     if len(rest) < 2:
-        return False
+        return bool(rest) and filled == 1 and _filled(rest[0]) > 2
     lead = next(cell for cell in first if cell)
     if filled >= max(usual, _filled(rest[0])):
         is_remark = lead.startswith(("# ", "//")) or not _filled(rows[1])

@@ -1,6 +1,7 @@
 """Deciding whether a column holds numbers, dates or categories, and converting it."""
 
-from dataclasses import dataclass, field, replace
+import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,43 +11,29 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from treetutor.data import dates, numbers
-from treetutor.data.categories import Converted, read_categories
-from treetutor.data.cells import Cells, Mask, RawTable, as_mask, blanked, matches
+from treetutor.data.categories import read_categories
+from treetutor.data.cells import SAMPLE, Cells, Converted, Mask, RawTable, as_mask, blanked, matches
 from treetutor.data.errors import AmbiguousTableError, TableError
-from treetutor.data.markers import LONGEST_MARKER, is_marker
+from treetutor.data.habits import Habits
+from treetutor.data.markers import find_markers
 from treetutor.data.options import DATE_ORDERS, DECIMAL_MARKS, DateOrder, DecimalMark, Kind, ReadOptions
 from treetutor.data.table import Column
 from treetutor.data.wording import counted, listed, quoted
 
-_MARK_OR_THOUSANDS = r"[+-]?[1-9]\d{0,2}\.\d{3}"
-
-
-@dataclass(frozen=True)
-class Habits:
-    """How the rest of the file is written, which settles what one column leaves open."""
-
-    decimal: DecimalMark | None = None
-    date_order: DateOrder | None = None
-    gaps: frozenset[str] = field(default_factory=frozenset)
-
-
-def _markers_in(distinct: pa.Array, candidates: Mask) -> Mask:
-    rows = np.flatnonzero(candidates & as_mask(pc.less_equal(pc.utf8_length(distinct), LONGEST_MARKER)))
-    found = np.zeros(len(distinct), bool)
-    found[rows] = [is_marker(text) for text in distinct.take(rows).to_pylist()]
-    return found
+# Where these are written, the decimal mark is a point.
+_POINT_COUNTRIES = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af£¥₩]|(?<!R)\\$")
 
 
 class ColumnReader:
-    """Reads one column of a raw table. `kind` insists on a kind without accepting stray values."""
+    """Reads one column of a raw table. `like` is the same column of a table read earlier."""
 
     def __init__(
-        self, cells: Cells, raw: RawTable, options: ReadOptions, habits: Habits, kind: Kind | None = None
+        self, cells: Cells, raw: RawTable, options: ReadOptions, habits: Habits, like: Column | None = None
     ) -> None:
-        self.cells, self.raw, self.options, self.habits = cells, raw, options, habits
+        self.cells, self.raw, self.options, self.habits, self.like = cells, raw, options, habits, like
         self.name = cells.name
         self.asked = options.column(cells.name)
-        self.kind = self.asked.kind or kind or cells.kind
+        self.kind = like.kind if like else self.asked.kind or cells.kind
         self.asked_decimal = cells.decimal or self.asked.decimal or options.decimal
 
     def read(self) -> Converted:
@@ -55,10 +42,9 @@ class ColumnReader:
             converted = self._plain_numbers() or self._numbers()
         elif self.kind == "date":
             converted = self._iso_dates() or self._dates()
-        elif self.kind is None and self.cells.values.null_count < len(self.cells.values):
+        elif self.kind is None and not self.cells.is_empty:
             converted = self._plain_numbers() or self._iso_dates() or self._numbers() or self._dates()
-        if converted and self.kind is None:
-            converted = self._second_look(converted)
+            converted = converted and self._second_look(converted)
         return converted or self.categories()
 
     def categories(self, markers_are_gaps: bool | None = None) -> Converted:
@@ -72,74 +58,71 @@ class ColumnReader:
         """Digits are not always a quantity."""
         if converted.column.markers and self.asked.markers_are_gaps is False:
             return None
-        if converted.column.kind == "number":
-            values = np.asarray(converted.values)
-            if numbers.are_codes(self.cells.text, values):
-                codes = self.categories()
-                note = f"{quoted(self.name)} holds codes rather than amounts, so it is read as categories."
-                return replace(codes, notes=(note, *codes.notes))
-            known = ~np.isnan(values)
-            in_range = known.any() and np.nanmin(values) > 19e6 and np.nanmax(values) < 21e6
-            if in_range and matches(self.cells.text, dates.COMPACT_DATE)[known].all():
-                return self._dates() or converted
+        values = np.asarray(converted.values)
+        if converted.column.kind != "number" or not numbers.are_whole(values):
+            return converted
+        if numbers.are_codes(self.cells.values, values):
+            codes = self.categories()
+            note = f"{quoted(self.name)} holds codes rather than amounts, so it is read as categories."
+            return replace(codes, notes=(note, *codes.notes))
+        if dates.are_compact_dates(values):
+            return self._dates() or converted
         return converted
 
     def _plain_numbers(self) -> Converted | None:
-        """The quick way, for numbers as programs write them, with the gaps that the first rows show."""
+        """The quick way, for bare numbers with the markers that the first rows show."""
         source, markers = self.cells.values, []
         if pa.types.is_string(source.type):
-            sample = source[: 10 * numbers.SAMPLE].drop_null().unique()
-            markers = sample.filter(_markers_in(sample, ~matches(sample, r"-?[\d.]*\d"))).to_pylist()
-            if markers:
+            sample = source[: 10 * SAMPLE].drop_null().unique()
+            markers = sample.filter(find_markers(sample)).to_pylist()
+            if markers and numbers.plain_numbers(blanked(sample, find_markers(sample))):
                 source = blanked(source, as_mask(pc.is_in(source, pa.array(markers))))
-        values = numbers.plain_numbers(source)
-        if values is None or (self.kind is None and np.isnan(values).all()):
+        plain = numbers.plain_numbers(source)
+        if plain is None or (self.kind is None and np.isnan(plain.values).all()):
             return None
-        if numbers.are_whole(values):
-            # 1.000 and 2.000 are whole, but may still be thousands.
-            has_point = not self.cells.decimal and as_mask(pc.match_substring(source[:2000], ".")).any()
-        else:
-            has_point = True
-        mark: DecimalMark | None = "." if has_point else None
-        if has_point and not self.cells.decimal:
-            decisive = (
-                ~matches(part.drop_null(), rf"{_MARK_OR_THOUSANDS}|[+-]?\d+")
-                for part in (source[:200], source)
-            )
-            if not any(part.any() for part in decisive):
-                return None
-        return self._number_column(values, Column(self.name, "number", markers=tuple(markers), decimal=mark))
+        if plain.mark and self.asked_decimal not in (None, plain.mark):
+            return None
+        guessed = not (plain.is_certain or self.asked_decimal)
+        if guessed and not (
+            plain.mark == "." and self.raw.layout.separator == "," and self.habits.decimal != ","
+        ):
+            return None
+        column = Column(self.name, "number", markers=tuple(markers), decimal=plain.mark)
+        return replace(self._number_column(plain.values, column, []), guessed=guessed)
 
     def _numbers(self) -> Converted | None:
         distinct = self.cells.coded.dictionary
-        if self._unlikely(numbers.read_numbers(distinct[: numbers.SAMPLE]).valid):
+        if self._unlikely(numbers.read_numbers(distinct[:SAMPLE]).valid):
             return None
         found = numbers.read_numbers(distinct)
         if (sorted_out := self._sort_out(found.valid, "number")) is None:
             return None
         markers, notes = sorted_out
         mark = self.asked_decimal or found.shown_mark
-        if mark is None and found.two_ways.any():
+        if guessed := mark is None and bool(found.two_ways.any()):
             mark = self._settle_mark(found)
-        column = Column(self.name, "number", markers=markers, decimal=mark, unit=found.unit)
-        if mark == ",":
-            notes.append(f"{quoted(self.name)} is read with a decimal comma.")
-        elif mark and (found.two_ways & (found.with_point > found.with_comma)).any():
+        if mark == "." and (np.abs(found.with_point) > np.abs(found.with_comma)).any():
             notes.append(f"In {quoted(self.name)}, a comma is read as a thousands mark.")
         if found.unit:
             notes.append(f"{quoted(self.name)} is read as numbers, without the {quoted(found.unit)}.")
-        return self._number_column(self._by_row(found.values(mark), np.nan), column, notes)
+        column = Column(self.name, "number", markers=markers, decimal=mark, unit=found.unit)
+        values = self._by_row(found.values(mark), np.nan)
+        return replace(self._number_column(values, column, notes), guessed=guessed)
 
     def _settle_mark(self, found: numbers.Numbers) -> DecimalMark:
-        if self.habits.decimal:
-            return self.habits.decimal
-        two_ways = found.two_ways
-        only_points = (np.abs(found.with_point) < np.abs(found.with_comma))[found.valid].all()
-        if found.unit in {"$", "£", "¥", "₩", "원", "円", "元"} or (
-            only_points and self.raw.layout.separator != ";"
+        if known := self.habits.decimal or (self.like and self.like.decimal):
+            return known
+        layout = self.raw.layout
+        # Thousands would usually have a bare 850 among them.
+        all_with_points = (np.abs(found.with_point) < np.abs(found.with_comma))[found.valid].all()
+        if (
+            layout.separator in (",", None)
+            or (all_with_points and layout.separator != ";")
+            or _POINT_COUNTRIES.search(found.unit or "")
+            or any(_POINT_COUNTRIES.search(name) for name in layout.names)
         ):
             return "."
-        first = int(two_ways.argmax())
+        first = int(found.two_ways.argmax())
         readings = {mark: f"{found.values(mark)[first]:.15g}" for mark in DECIMAL_MARKS}
         raise AmbiguousTableError(
             f"{self._example(first)} can be {' or '.join(readings.values())}, and nothing else in the file "
@@ -150,48 +133,46 @@ class ColumnReader:
             },
         )
 
-    def _number_column(
-        self, values: NDArray[np.float64], column: Column, notes: list[str] | None = None
-    ) -> Converted:
-        notes = notes or []
+    def _number_column(self, values: NDArray[np.float64], column: Column, notes: list[str]) -> Converted:
         if (infinite := np.isinf(values)).any():
             values = np.where(infinite, np.nan, values)
-            notes.append(
-                f"{quoted(self.name)} has {counted(infinite.sum(), 'infinite value')}, read as gaps."
-            )
+            notes = [
+                *notes,
+                f"In {quoted(self.name)}, {counted(infinite.sum(), 'infinite value')} became gaps.",
+            ]
         return Converted(values, column, tuple(notes))
 
     def _iso_dates(self) -> Converted | None:
-        moments = dates.iso_dates(self.cells.text)
-        return None if moments is None else self._date_column(moments, Column(self.name, "date"), [])
+        moments = dates.iso_dates(self.cells.values)
+        return None if moments is None else Converted(moments, Column(self.name, "date"))
 
     def _dates(self) -> Converted | None:
         distinct = self.cells.coded.dictionary
-        sample = distinct[: numbers.SAMPLE]
-        if self.kind is None and (
-            not dates.may_hold_dates(sample) or self._unlikely(dates.read_dates(sample).valid)
-        ):
+        if self.kind is None and not dates.may_hold_dates(distinct[:SAMPLE]):
+            return None
+        if len(distinct) > SAMPLE and self._unlikely(dates.read_dates(distinct[:SAMPLE]).valid):
             return None
         found = dates.read_dates(distinct)
         if self.asked.date_order:
             found = dates.Dates({self.asked.date_order: found.readings[self.asked.date_order]})
-        if (sorted_out := self._sort_out(found.valid, "date")) is None:
+        if self._unlikely(found.valid) or (sorted_out := self._sort_out(found.valid, "date")) is None:
             return None
         markers, notes = sorted_out
-        order = self._settle_order(found)
+        guessed = bool(found.two_ways.any())
+        order = self._settle_order(found) if guessed else found.shown_order
         moments = self._by_row(found.readings[order or found.orders[0]], dates.NO_DATE)
-        return self._date_column(moments, Column(self.name, "date", markers=markers, date_order=order), notes)
+        column = Column(self.name, "date", markers=markers, date_order=order)
+        return Converted(moments, column, tuple(notes), guessed)
 
-    def _settle_order(self, found: dates.Dates) -> DateOrder | None:
-        orders = found.orders
-        if not found.two_ways.any():
-            return orders[0] if len(orders) == 1 else None
-        for order in (self.options.date_order, self.habits.date_order):
-            if order in orders:
+    def _settle_order(self, found: dates.Dates) -> DateOrder:
+        for order in (self.options.date_order, self.habits.date_order, self.like and self.like.date_order):
+            if order and order in found.orders:
                 return order
         first = int(found.two_ways.argmax())
-        readings = {order: pd.Timestamp(found.readings[order][first]) for order in orders}
-        spelt = {order: f"{day.day} {day.month_name()} {day.year}" for order, day in readings.items()}
+        days = {order: pd.Timestamp(found.readings[order][first]) for order in found.orders}
+        spelt = {
+            order: f"{day.day} {day.month_name()} {day.year}" for order, day in days.items() if pd.notna(day)
+        }
         raise AmbiguousTableError(
             f"{self._example(first)} can be {' or '.join(dict.fromkeys(spelt.values()))}, and nothing else "
             "in the file says which. Choose the order of day and month.",
@@ -199,24 +180,18 @@ class ColumnReader:
                 f"{DATE_ORDERS[order].capitalize()}: {day}": self.options.with_column(
                     self.name, date_order=order
                 )
-                if self.options.date_order
-                else replace(self.options, date_order=order)
                 for order, day in spelt.items()
             },
         )
 
-    def _date_column(self, moments: dates.Moments, column: Column, notes: list[str]) -> Converted:
-        order = f", {DATE_ORDERS[column.date_order]}" if column.date_order else ""
-        return Converted(moments, column, (f"{quoted(self.name)} is read as dates{order}.", *notes))
-
     def _unlikely(self, valid: Mask) -> bool:
-        """Whether the first distinct values show that the whole column is not worth trying."""
-        return self.kind is None and (not valid.any() or (len(valid) > 20 and valid.mean() < 0.5))
+        """Whether so few distinct values fit a kind that the column is not worth trying as one."""
+        return self.kind is None and bool(not valid.any() or (len(valid) > 20 and valid.mean() < 0.5))
 
     def _sort_out(self, valid: Mask, kind: Kind) -> tuple[tuple[str, ...], list[str]] | None:
-        """The markers among the values that are not of this kind, and notes; None if it is another kind."""
+        """The markers among the values not of this kind, and notes; None if the column is another kind."""
         distinct = self.cells.coded.dictionary
-        markers = _markers_in(distinct, ~valid)
+        markers = ~valid & find_markers(distinct)
         strays = ~valid & ~markers
         found = tuple(distinct.filter(markers).to_pylist())
         if not strays.any():
@@ -236,26 +211,22 @@ class ColumnReader:
                 choices,
             )
         examples = listed(distinct.filter(strays).to_pylist(), 3)
-        if not valid.any():
+        if not valid.any() and not self.like:
             raise TableError(f"{quoted(self.name)} holds no {kind}s but {examples}. Read it as categories.")
         return found, [f"In {quoted(self.name)}, what is not a {kind} is read as a gap: {examples}."]
 
     def _look_like_slips(self, valid: Mask, strays: Mask, stray_rows: int, kind: Kind) -> bool:
         """Tell a typing slip among measurements from a scale such as 2, 4, more."""
         good_rows, good = int(self._by_row(valid, False).sum()), int(valid.sum())
-        varied = kind == "date" or good > 20 or (good >= 4 and good > good_rows / 2)
-        varied = varied or (good >= 4 and matches(self.cells.coded.dictionary, r"-?\d*[.,]\d+").any())
-        return bool(
-            varied and (stray_rows <= good_rows / 9 or (strays.sum() <= 2 and stray_rows < good_rows))
-        )
+        has_fractions = matches(self.cells.coded.dictionary, r"-?\d*[.,]\d+").any()
+        varied = kind == "date" or good > 20 or (good >= 4 and (good > good_rows / 2 or has_fractions))
+        few = stray_rows <= good_rows / 9 or (strays.sum() <= 2 and stray_rows < good_rows)
+        return bool(varied and few)
 
     def _by_row(self, by_distinct: NDArray[Any], if_empty: Any) -> NDArray[Any]:
-        rows: NDArray[Any] = np.append(by_distinct, if_empty)[
-            self.cells.coded.indices.fill_null(-1).to_numpy()
-        ]
-        return rows
+        return np.append(by_distinct, if_empty)[self.cells.codes]
 
     def _example(self, distinct_index: int) -> str:
-        coded = self.cells.coded
-        place = self.raw.place(pc.index(coded.indices, distinct_index).as_py())
-        return f"In {quoted(self.name)}, {quoted(coded.dictionary[distinct_index].as_py())} on {place}"
+        place = self.raw.place(int((self.cells.codes == distinct_index).argmax()))
+        text = self.cells.coded.dictionary[distinct_index].as_py()
+        return f"In {quoted(self.name)}, {quoted(text)} on {place}"

@@ -14,6 +14,7 @@ _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
 _OTHER_WIDTH = re.compile("[\uff00-\uffef]+")
 _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
 _ZERO_DECIMALS = re.compile(r"(\.0+|,00?)$")
+_FULL_STOP = re.compile(r"(?<=\w\w)[.。]$")
 _GENOTYPE = re.compile(r"(([a-z])\2)+")
 _LETTER_ANSWERS = ({"y", "n"}, {"t", "f"}, {"m", "f"}, {"o", "x"})
 
@@ -71,7 +72,7 @@ def label_spellings(counts: dict[str, int], known: Sequence[str], merge: bool) -
         text = appearance(spelling)
         if numeric and _NUMBER.fullmatch(text):
             return number_label(text).removeprefix("+")
-        return text.casefold() if merge else text
+        return _FULL_STOP.sub("", text.casefold()) if merge else text
 
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     for spelling, count in counts.items():

@@ -3,6 +3,11 @@
 import unicodedata
 from collections.abc import Collection, Sequence
 
+import numpy as np
+import pyarrow as pa
+
+from treetutor.data.cells import Mask, matches
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(word.replace("_", " ") for word in text.split())
@@ -14,12 +19,11 @@ ALWAYS_GAPS = _words(
 # North America, a minus grade: gaps among words only if the file's numbers use them so too.
 DOUBTFUL = _words("na n.a. - -- --- – — ― . .. ...")
 ANSWERS_AMONG_WORDS = _words(
-    "none nil missing unknown undefined blank empty no_data not_available n.a n.d. nd n/d k.a. tbd x * / ー "
+    "none nil missing unknown undefined blank empty no_data not_available n.a n.d. nd n/d k.a. tbd ー "
     "없음 모름 미상 결측 결측치 무응답 미응답 미입력 해당없음 해당_없음 "
     "无 無 缺失 未知 不详 不詳 空 暂无 なし 無し 不明 欠損 欠測 未回答 無回答 該当なし"
 )
 INFINITIES = _words("inf -inf +inf infinity -infinity +infinity ∞ -∞")
-LONGEST_MARKER = 16
 
 
 def _plain(text: str) -> str:
@@ -30,6 +34,13 @@ def is_marker(text: str) -> bool:
     """Whether the text is a gap when it stands among numbers or dates."""
     plain = _plain(text)
     return any(plain in words for words in (ALWAYS_GAPS, DOUBTFUL, ANSWERS_AMONG_WORDS, INFINITIES))
+
+
+def find_markers(distinct: pa.Array) -> Mask:
+    found = matches(distinct, r"[^1-9]{1,16}")
+    rows = np.flatnonzero(found)
+    found[rows] = [is_marker(text) for text in distinct.take(rows).to_pylist()]
+    return found
 
 
 def gaps_among_words(labels: Sequence[str], gaps_elsewhere: Collection[str]) -> list[str]:

@@ -1,16 +1,15 @@
 """Reading a second file's columns as the training file's were read."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 import pandas as pd
 
-from treetutor.data.building import habits_of
-from treetutor.data.categories import Converted, as_typed, read_categories
-from treetutor.data.cells import Cells, RawTable
-from treetutor.data.errors import AmbiguousTableError, TableError
-from treetutor.data.kinds import ColumnReader, Habits
+from treetutor.data.categories import as_typed, read_categories
+from treetutor.data.cells import Cells, Converted, RawTable
+from treetutor.data.errors import TableError
+from treetutor.data.habits import Habits, read_together
+from treetutor.data.kinds import ColumnReader
 from treetutor.data.names import find_name
 from treetutor.data.options import ColumnOptions, ReadOptions
 from treetutor.data.table import Column
@@ -45,11 +44,11 @@ def _read_like(
         gaps = set(column.markers).difference(column.markers_as_labels)
         asked = ColumnOptions(column.name, merge_labels=column.merge_labels, order=column.labels)
         return read_categories(replace(cells, kind=None, order=()), asked, habits.gaps, known_gaps=gaps)
-    converted = ColumnReader(cells, raw, options, habits, column.kind).read()
+    converted = ColumnReader(cells, raw, options, habits, like=column).read()
     if column.unit and converted.column.unit not in (None, column.unit):
         raise TableError(
-            f"{quoted(column.name)} is in {quoted(converted.column.unit or '')} here, but the model learned it "
-            f"in {quoted(column.unit)}. Convert the values."
+            f"{quoted(column.name)} is in {quoted(converted.column.unit or '')} here, but the model "
+            f"learned it in {quoted(column.unit)}. Convert the values."
         )
     return converted
 
@@ -59,21 +58,10 @@ def match_columns(
 ) -> pd.DataFrame:
     raw = _renamed(file_name, raw, columns, target)
     known = {column.name: column for column in columns}
-    alone = {}
-    for cells in raw.columns:
-        if cells.name in known and known[cells.name].kind != "category":
-            with suppress(AmbiguousTableError):
-                alone[cells.name] = _read_like(known[cells.name], cells, raw, options, Habits())
-    shown = [converted.column for converted in alone.values()]
 
-    def read(cells: Cells) -> Converted:
-        if cells.name not in known:
-            return as_typed(cells)
-        if cells.name in alone:
-            return alone[cells.name]
-        # What this file shows of its own spelling counts for more than the training file's.
-        return _read_like(
-            known[cells.name], cells, raw, options, habits_of(raw, shown, [known[cells.name]], columns)
-        )
+    def read(cells: Cells, habits: Habits) -> Converted:
+        if cells.name in known:
+            return _read_like(known[cells.name], cells, raw, options, habits)
+        return as_typed(cells)
 
-    return pd.DataFrame({cells.name: read(cells).values for cells in raw.columns})
+    return pd.DataFrame({name: converted.values for name, converted in read_together(raw, read).items()})

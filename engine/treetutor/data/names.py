@@ -1,5 +1,6 @@
 """Column names: making them distinct, and finding one as the user typed it."""
 
+import re
 from collections.abc import Sequence
 
 from treetutor.data.cells import PADDING
@@ -32,7 +33,7 @@ def name_columns(headings: Sequence[str | None]) -> tuple[list[str], list[str]]:
 
 
 def name_key(name: str) -> str:
-    return appearance(name).casefold()
+    return re.sub(r"[ _]", "", appearance(name).casefold())
 
 
 def find_name(wanted: str, names: Sequence[str]) -> str | None:

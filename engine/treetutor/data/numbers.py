@@ -9,11 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treetutor.data.cells import Mask, as_mask, blanked, matches
+from treetutor.data.cells import SAMPLE, Mask, as_mask, blanked, matches, octets
 from treetutor.data.labels import usual_width
 from treetutor.data.options import DecimalMark
 
-SAMPLE = 200
 _SIGN = re.compile(
     r"%|‰|(?:US|NT|HK|[RAC])?\$|[€£¥₩₹₽]|[万萬만천千]?\s?[원円元]|^\\|\b(?:USD|EUR|GBP|JPY|KRW|CNY|RMB|CHF)\b"
 )
@@ -28,6 +27,7 @@ def _spelling(decimal: str, thousands: str) -> str:
     return rf"[+-]?((\d+|{grouped}|{spaced})({decimal}\d*)?|{decimal}\d+)([eE][+-]?\d+)?"
 
 
+_CLEARLY_DECIMAL = r".*\.(\d{0,2}|\d{4,}|.*[eE].*)|[+-]?(0\d*|\d{4,})?\..*"
 _WITH_POINT = _spelling(r"\.", ",")
 _WITH_COMMA = _spelling(",", r"\.")
 
@@ -67,14 +67,42 @@ def _floats(values: pa.Array) -> NDArray[np.float64]:
     return floats
 
 
-def plain_numbers(values: pa.Array) -> NDArray[np.float64] | None:
-    """The values, if all are written as a program would write them."""
+@dataclass(frozen=True)
+class PlainNumbers:
+    """`is_certain` is false if the mark might as well be a thousands mark."""
+
+    values: NDArray[np.float64]
+    mark: DecimalMark | None = None
+    is_certain: bool = True
+
+
+def _with_marks_swapped(text: pa.Array) -> pa.Array:
+    validity, offsets, content = text.buffers()
+    swapped = pa.py_buffer(content.to_pybytes().translate(bytes.maketrans(b".,", b",.")))
+    return pa.Array.from_buffers(text.type, len(text), [validity, offsets, swapped], offset=text.offset)
+
+
+def plain_numbers(cells: pa.Array) -> PlainNumbers | None:
+    """The values, if all are bare numbers with one and the same decimal mark."""
+    if not pa.types.is_string(cells.type):
+        return None if pa.types.is_temporal(cells.type) else PlainNumbers(_floats(cells))
+    mark: DecimalMark = "," if matches(cells[:SAMPLE], r"-?\d+,\d+").any() else "."
+    text = _with_marks_swapped(cells) if mark == "," else cells
     try:
         # A failing cast is slow, so a few cells go first.
-        _floats(values[:SAMPLE])
-        return _floats(values)
+        _floats(text[:SAMPLE])
+        values = _floats(text)
     except pa.ArrowInvalid:
         return None
+    if are_whole(values) and not _holds_a_point(text):
+        return PlainNumbers(values)
+    parts = (text[:SAMPLE], text)
+    return PlainNumbers(values, mark, any(matches(part, _CLEARLY_DECIMAL).any() for part in parts))
+
+
+def _holds_a_point(text: pa.Array) -> bool:
+    places, content = octets(text)
+    return bool((content[places[0] : places[-1]] == ord(".")).any())
 
 
 def _unit(sample: list[str]) -> str | None:
@@ -118,9 +146,11 @@ def are_whole(values: NDArray[np.float64]) -> bool:
     return not any((np.floor(part) < part).any() for part in (values[:SAMPLE], values))
 
 
-def are_codes(text: pa.Array, values: NDArray[np.float64]) -> bool:
-    """Whether these are digits to keep as typed: 00501, or more of them than a number can hold."""
-    if not are_whole(values):
-        return False
-    suspects = as_mask(pc.starts_with(text, "0")) & (values > 0) | (values > 2**53)
-    return bool(suspects.any() and matches(text.filter(pa.array(suspects)), r"\d{3,}").any())
+def are_codes(cells: pa.Array, values: NDArray[np.float64]) -> bool:
+    """Whether whole numbers are digits to keep as typed: 00501, or more of them than a number can hold."""
+    suspects = values >= 2**53
+    if pa.types.is_string(cells.type):
+        suspects |= as_mask(pc.starts_with(cells, "0")) & (values > 0)
+    return bool(
+        suspects.any() and matches(cells.filter(pa.array(suspects)).cast(pa.string()), r"\d{3,}").any()
+    )

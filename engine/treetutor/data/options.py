@@ -39,12 +39,17 @@ class ColumnOptions:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Overrides for a file. `header` counts lines from 1; NO_HEADER says there is none."""
+    """Overrides for a file.
+
+    `header` counts lines from 1; NO_HEADER says there is none. `keep_subheadings` takes as data what
+    looks like a row of units or a repeated header, and `keep_footer` closing totals and remarks.
+    """
 
     encoding: str | None = None
     separator: str | None = None
     header: int | None = None
     sheet: str | None = None
+    keep_subheadings: bool = False
     keep_footer: bool = False
     task: Task | None = None
     decimal: DecimalMark | None = None

@@ -60,14 +60,11 @@ def edited_table(table: Table, frame: pd.DataFrame) -> Table:
     """The table with other cells or rows. Columns keep their kind, their use and their labels' order."""
     kept = tuple(
         ColumnOptions(
-            column.name,
-            column.kind,
-            column.used or None,
-            merge_labels=column.merge_labels,
-            order=column.labels,
+            column.name, column.kind, column.used, merge_labels=column.merge_labels, order=column.labels
         )
         for column in table.columns
     )
-    options = ReadOptions(task=table.task, columns=kept)
-    edited = table_from_frame(frame, table.target, name=table.name, options=options)
+    set_aside = {column.name: column.why_set_aside for column in table.columns if column.why_set_aside}
+    raw = read_frame(frame)
+    edited = build_table(table.name, raw, table.target, ReadOptions(task=table.task, columns=kept), set_aside)
     return replace(edited, layout=table.layout)

@@ -1,4 +1,4 @@
-"""What each column is good for: which to set aside, and which gives the target away."""
+"""Which columns a tree should not split on: identifiers, free text and empty ones."""
 
 import re
 
@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from treetutor.data.cells import SAMPLE
 from treetutor.data.labels import appearance
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.numbers import are_whole
@@ -36,6 +37,8 @@ def _numbers_identify(name: str, named: bool, first: bool, values: NDArray[np.fl
     says_so = bool(_IDENTIFIER_NAME.search(words))
     if not (says_so or first or not named) or not are_whole(values):
         return False
+    if len(pd.unique(values[:SAMPLE])) < len(values[:SAMPLE]) / 2:
+        return False
     distinct = len(pd.unique(values))
     if distinct < max(3, 0.9 * len(values)):
         return False
@@ -52,7 +55,7 @@ def _numbers_identify(name: str, named: bool, first: bool, values: NDArray[np.fl
 
 def why_set_aside(values: pd.Series, *, named: bool, first: bool, blank_heading: bool) -> str | None:
     """Why a tree should not split on this column, or None if it may."""
-    name, known = str(values.name), values.dropna()
+    name, known = str(values.name), values.dropna() if values.hasnans else values
     if known.empty:
         return "it is empty"
     if pd.api.types.is_float_dtype(values):
@@ -72,29 +75,3 @@ def why_set_aside(values: pd.Series, *, named: bool, first: bool, blank_heading:
     if distinct > len(known) * (0.5 if distinct > 100 else 0.85) and distinct >= 12:
         return "nearly every row has a value of its own, like a name or free text"
     return None
-
-
-def _determines(attribute: pd.Series, target: pd.Series) -> bool:
-    known = attribute.notna().to_numpy()
-    if known.mean() < 0.9:
-        return False
-    attribute, target = attribute[known], target[known]
-    if isinstance(attribute.dtype, pd.CategoricalDtype):
-        targets_by_label = target.groupby(attribute.cat.codes.to_numpy()).nunique()
-        return len(targets_by_label) <= len(target) / 3 and bool((targets_by_label == 1).all())
-    if isinstance(target.dtype, pd.CategoricalDtype):
-        spans = attribute.groupby(target.cat.codes.to_numpy()).agg(["min", "max"]).sort_values("min")
-        return bool((spans["max"].to_numpy()[:-1] < spans["min"].to_numpy()[1:]).all())
-    return attribute.nunique() > 1 and bool(np.array_equal(attribute.rank(), target.rank()))
-
-
-def giveaways(attributes: pd.DataFrame, target: pd.Series) -> list[str]:
-    """The attributes that alone tell the target of every row, if there are others to prefer."""
-    if attributes.shape[1] < 2 or len(target) < 10 or target.nunique() < 2:
-        return []
-    step = max(1, len(target) // 500)
-    return [
-        str(name)
-        for name, attribute in attributes.items()
-        if _determines(attribute[::step], target[::step]) and _determines(attribute, target)
-    ]

@@ -8,17 +8,17 @@ from pathlib import Path
 
 from treetutor.data.cells import RawTable
 from treetutor.data.errors import TableError, reporting
-from treetutor.data.formats.decoding import NOT_A_TABLE, decode, detect_encoding, encoding_notes
-from treetutor.data.grid import cut_table
+from treetutor.data.formats.decoding import NOT_A_TABLE, as_utf8, detect_encoding, encoding_notes
+from treetutor.data.grid import EMPTY, cut_table
 from treetutor.data.limits import MAX_FILE_BYTES, check_file_size
 from treetutor.data.options import ReadOptions
 from treetutor.data.table import Layout
 
 Source = str | os.PathLike[str] | bytes
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ARFF = re.compile(r"(?:\s*+%[^\r\n]*+)*+\s*+@relation\s", re.IGNORECASE)
+_ARFF = re.compile(rb"(?:\s*+%[^\r\n]*+)*+\s*+@relation\s", re.IGNORECASE)
 _OTHER_DOCUMENT = re.compile(
-    r'\s*(%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table|(\[\s*)?\{\s*"[^"\n]*"\s*:)', re.IGNORECASE
+    rb'\s*(%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table|(\[\s*)?\{\s*"[^"\n]*"\s*:)', re.IGNORECASE
 )
 
 
@@ -43,7 +43,7 @@ def _content(source: Source) -> bytes:
 def read_raw(source: Source, options: ReadOptions, known_names: Collection[str] = ()) -> RawTable:
     content = _content(source)
     if not content:
-        raise TableError("The file is empty: it has no rows. Choose a file with a table in it.")
+        raise TableError(EMPTY)
     if content.startswith(_WORKBOOK_SIGNATURES):
         from treetutor.data.formats.workbook import read_workbook
 
@@ -57,17 +57,17 @@ def read_raw(source: Source, options: ReadOptions, known_names: Collection[str] 
         encoding = options.encoding or detect_encoding(content)
     layout, notes = Layout("text", encoding), encoding_notes(encoding)
     with reporting(layout):
-        text = decode(content, encoding)
+        text = as_utf8(content, encoding)
         if _OTHER_DOCUMENT.match(text):
             raise TableError(NOT_A_TABLE)
-        if "\0" in text[:1000]:
+        if b"\0" in text[:1000].rstrip(b"\0"):
             raise TableError(
-                "The file is not text in this encoding. Choose another encoding, or save it as CSV."
+                "The text has NUL characters in it. Choose another encoding, or save it again as CSV."
             )
         if _ARFF.match(text):
             from treetutor.data.formats.weka import read_arff
 
-            return read_arff(text, replace(layout, format="arff"), notes)
+            return read_arff(text.decode(), replace(layout, format="arff"), notes)
         from treetutor.data.formats.delimited import read_delimited
 
         grid = read_delimited(text, layout, options.separator)

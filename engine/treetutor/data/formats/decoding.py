@@ -1,28 +1,43 @@
-"""Turning a file's bytes into text."""
+"""Turning a file's bytes into UTF-8."""
 
 import codecs
+from contextlib import suppress
 
 import chardet
+import numpy as np
+import pyarrow as pa
 
 from treetutor.data.errors import TableError
 from treetutor.data.options import ENCODINGS
 
+NOT_A_TABLE = "This file does not hold a table. Save it as CSV, xlsx, xls, ods, ARFF or Parquet."
 _CANDIDATES = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"]
 _OFFERED_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8"}
-NOT_A_TABLE = "This file does not hold a table. Save it as CSV, xlsx, xls, ods, ARFF or Parquet."
+_BLOCK = 1024
+_SAMPLE_BYTES = 200_000
 
 
 def detect_encoding(content: bytes) -> str:
-    found = chardet.detect(content, max_bytes=len(content), include_encodings=_CANDIDATES)["encoding"]
+    # chardet judges by the start of what it is given, and a table's first Korean word may come late.
+    blocks = range(0, 0 if content.isascii() else len(content), _BLOCK)
+    start = next((at for at in blocks if not content[at : at + _BLOCK].isascii()), 0)
+    sample = content[start : start + 2 * _SAMPLE_BYTES]
+    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_CANDIDATES)["encoding"]
     if found is None:
         raise TableError(NOT_A_TABLE)
     name = codecs.lookup(found).name
     return _OFFERED_AS.get(name, name)
 
 
-def decode(content: bytes, encoding: str) -> str:
+def as_utf8(content: bytes, encoding: str) -> bytes:
+    if encoding == "utf-8":
+        # Arrow checks the bytes several times faster than Python decodes them.
+        with suppress(pa.ArrowInvalid):
+            ends = pa.py_buffer(np.array([0, len(content)], np.int32))
+            pa.StringArray.from_buffers(1, ends, pa.py_buffer(content)).validate(full=True)
+            return content.removeprefix(codecs.BOM_UTF8)
     try:
-        text = content.decode(encoding)
+        return content.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
     except LookupError:
         raise TableError(f"There is no encoding “{encoding}”. Choose from {', '.join(ENCODINGS)}.") from None
     except UnicodeError as error:
@@ -30,12 +45,10 @@ def decode(content: bytes, encoding: str) -> str:
         raise TableError(
             f"Line {line:,} is not {ENCODINGS.get(encoding, encoding)} text. Choose another encoding."
         ) from None
-    return text.removeprefix("\ufeff")
 
 
 def encoding_notes(encoding: str) -> tuple[str, ...]:
     if encoding.startswith("utf"):
         return ()
-    return (
-        f"The text is read as {ENCODINGS.get(encoding, encoding)}. If it looks garbled, choose another encoding.",
-    )
+    name = ENCODINGS.get(encoding, encoding)
+    return (f"The text is read as {name}. If it looks garbled, choose another encoding.",)

@@ -1,29 +1,33 @@
-"""CSV, TSV and other text with a separator between the values."""
+"""CSV, TSV and other text with a separator between the values. The text comes as UTF-8 bytes."""
 
 import csv
 import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, zip_longest
 
 import clevercsv
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
 from treetutor.data.errors import TableError, reporting
-from treetutor.data.grid import Grid, columns_of
-from treetutor.data.limits import HEAD_ROWS, MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS, check_shape
+from treetutor.data.grid import Grid
+from treetutor.data.limits import HEAD_ROWS, MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS, MEGABYTE, check_shape
 from treetutor.data.options import SEPARATORS
 from treetutor.data.table import Layout
 
-_SAMPLE_CHARACTERS = 8_000
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*$', re.MULTILINE)
+_SNIFFED_BYTES = 4_000
+_HEAD_BYTES = 100_000
+_EXCEL_HINT = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])')
 csv.field_size_limit(MAX_FILE_BYTES)
 
+# The columns, and how many values each line has.
 Parsed = tuple[list[pa.Array], NDArray[np.int64]]
 
 
@@ -32,43 +36,56 @@ class _Dialect:
     separator: str
     quote: str
 
-    def records(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
+    def records(self, content: bytes, strict: bool = False) -> Iterator[list[str]]:
+        lines: Iterable[str] = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8")
         if self.separator == " ":
             lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
         return csv.reader(
             lines, delimiter=self.separator, quotechar=self.quote, skipinitialspace=True, strict=strict
         )
 
+    def has_quotes(self, content: bytes) -> bool:
+        return self.quote.encode() in content
 
-def _lines(text: str) -> Iterator[str]:
-    return (line[0] for line in re.finditer(r"[^\n]*\n", text))
+    def is_padded(self, content: bytes) -> bool:
+        """Arrow cannot skip spaces before a quote, nor take a run of spaces as one separator."""
+        if self.separator == " ":
+            paddings = (b"  ", b" \n", b" \r", b"\n ", b"\t")
+            return content.startswith(b" ") or any(padding in content for padding in paddings)
+        spaced = f"{self.separator} ".encode()
+        return spaced in content[:_HEAD_BYTES] and spaced + self.quote.encode() in content
 
 
-def _find_dialect(text: str, separator: str | None) -> _Dialect:
-    if separator is not None and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n'):
-        raise TableError("The separator must be one plain character, such as a comma or a tab.")
-    sample = text[:_SAMPLE_CHARACTERS]
-    sample = sample[: sample.rfind("\n") + 1] or sample
+def _find_dialect(content: bytes, separator: str | None) -> _Dialect:
+    sample = re.sub(r"\r\n?", "\n", content[:_SNIFFED_BYTES].decode(errors="ignore"))
+    if len(content) > _SNIFFED_BYTES and sample.count("\n") > 1:
+        sample = sample.rpartition("\n")[0]
     found = clevercsv.Sniffer().sniff(sample, delimiters=[separator] if separator else list(SEPARATORS))
     quote = "'" if found and found.quotechar == "'" else '"'
     return _Dialect(separator or (found and found.delimiter) or ",", quote)
 
 
-def _check_size(text: str, dialect: _Dialect, lines: int, width: int) -> None:
+def _count_lines(content: bytes) -> int:
+    octets = np.frombuffer(content, np.uint8)
+    blocks = [octets[at : at + MEGABYTE] for at in range(0, len(octets), MEGABYTE)]
+    return max(sum(int(np.count_nonzero(block == end)) for block in blocks) for end in b"\n\r")
+
+
+def _check_size(content: bytes, dialect: _Dialect, lines: int, width: int) -> None:
     check_shape(0, width)
     most = min(MAX_ROWS, MAX_CELLS // width) + HEAD_ROWS
     if lines > most:
         # A quoted cell may span lines.
-        if dialect.quote in text:
-            lines = sum(1 for _ in islice(dialect.records(_lines(text)), most + 1))
+        if dialect.has_quotes(content):
+            lines = sum(1 for _ in islice(dialect.records(content), most + 1))
         check_shape(lines - HEAD_ROWS, width)
 
 
-def _check_quotes(text: str, dialect: _Dialect) -> None:
+def _check_quotes(content: bytes, dialect: _Dialect) -> None:
     """A quote left open swallows the lines after it, which would lose rows without a word."""
     line = 1
     try:
-        for record in dialect.records(_lines(text), strict=True):
+        for record in dialect.records(content, strict=True):
             line += 1 + "".join(record).count("\n")
     except csv.Error:
         raise TableError(
@@ -79,82 +96,92 @@ def _check_quotes(text: str, dialect: _Dialect) -> None:
 def _by_rows(rows: list[list[str]], total_rows: int, width: int = 0) -> Parsed:
     fields = np.array([len(row) for row in rows], np.int64)
     check_shape(total_rows - HEAD_ROWS, int(fields.max(initial=0)))
-    return columns_of(rows, width), fields
+    columns = [pa.array(cells, pa.string()) for cells in zip_longest(*rows)]
+    return columns + [pa.nulls(len(rows), pa.string())] * (width - len(columns)), fields
 
 
-def _parse_plain(text: str, dialect: _Dialect, width: int) -> Parsed:
-    """Arrow reads the lines of the usual width; the few others are put back in their places."""
-    odd_lines: dict[int, str] = {}
+def _arrow_columns(
+    content: bytes, dialect: _Dialect, width: int, odd_lines: dict[int, str] | None
+) -> list[pa.Array]:
+    """The lines of this width. Others go to `odd_lines`, by number, which Arrow knows only on one thread."""
 
-    def keep_for_later(row: pa.csv.InvalidRow) -> str:
-        odd_lines[row.number - 1] = row.text
+    def keep_for_later(row: pyarrow.csv.InvalidRow) -> str:
+        if odd_lines is not None:
+            odd_lines[row.number - 1] = row.text
         return "skip"
 
-    content, names = text.encode(), [str(position) for position in range(width)]
+    names, is_regular = [str(position) for position in range(width)], odd_lines is None
+    block_size = max(MEGABYTE, 5_000 * width) if is_regular else len(content) + 1
     table = pyarrow.csv.read_csv(
-        io.BytesIO(content),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1),
+        pa.BufferReader(content),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=is_regular, block_size=block_size),
         pyarrow.csv.ParseOptions(
             delimiter=dialect.separator,
             quote_char=dialect.quote,
-            newlines_in_values=True,
+            newlines_in_values=dialect.has_quotes(content),
             ignore_empty_lines=False,
-            invalid_row_handler=keep_for_later,
+            invalid_row_handler=None if is_regular else keep_for_later,
         ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        pyarrow.csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()),
+            check_utf8=False,
+            strings_can_be_null=True,
+            null_values=[""],
+        ),
     )
-    columns = [
-        column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns
-    ]
-    fields = np.full(len(table) + len(odd_lines), width)
-    if not odd_lines:
-        return columns, fields
-    odd_rows = [next(dialect.records([line]), []) for line in odd_lines.values()]
+    return [column.combine_chunks() for column in table.columns]
+
+
+def _parse(content: bytes, dialect: _Dialect, width: int) -> Parsed:
+    if dialect.is_padded(content):
+        rows = list(dialect.records(content))
+        return _by_rows(rows, len(rows))
+    with suppress(pa.ArrowInvalid):
+        columns = _arrow_columns(content, dialect, width, None)
+        return columns, np.full(len(columns[0]), width)
+
+    # Some lines are longer or shorter: they are read apart and put back in their places.
+    odd_lines: dict[int, str] = {}
+    columns = _arrow_columns(content, dialect, width, odd_lines)
+    usual_rows = len(columns[0])
+    fields = np.full(usual_rows + len(odd_lines), width)
     is_odd = np.isin(np.arange(len(fields)), list(odd_lines))
+    odd_rows = [next(dialect.records(line.encode()), []) for line in odd_lines.values()]
     odd_columns, fields[is_odd] = _by_rows(odd_rows, len(fields), width)
-    columns += [pa.nulls(len(table), pa.string())] * (len(odd_columns) - width)
-    places = np.where(is_odd, len(table) + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
+    columns += [pa.nulls(usual_rows, pa.string())] * (len(odd_columns) - width)
+    places = np.where(is_odd, usual_rows + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
     return [pa.concat_arrays(parts).take(places) for parts in zip(columns, odd_columns, strict=True)], fields
 
 
-def _is_padded(text: str, dialect: _Dialect) -> bool:
-    """Arrow cannot skip spaces before a quote, nor take a run of spaces as one separator."""
-    if dialect.separator == " ":
-        return text.startswith(" ") or any(padding in text for padding in ("  ", " \n", "\n ", "\t"))
-    return dialect.quote in text and f"{dialect.separator} {dialect.quote}" in text
+def _tidy_ends(content: bytes) -> bytes:
+    """End the text at its last value's line: spreadsheets can save a million empty rows after it."""
+    if b"\r\r\n" in content[:_HEAD_BYTES]:
+        content = content.replace(b"\r\r\n", b"\n")
+    if re.search(rb"[^\s,;|\x1a\0][^\r\n]*\r?\n\Z", content[-HEAD_ROWS:]):
+        return content
+    last_value = len(content.rstrip(b"\r\n\x1a\0" + "".join(SEPARATORS).encode()))
+    line_end = re.compile(rb"[\r\n\x1a\0]|\Z").search(content, last_value)
+    return content[: line_end and line_end.start()] + b"\n"
 
 
-def _with_plain_line_ends(text: str, separator: str | None) -> str:
-    if "\r" in text:
-        text = text.replace("\r\n", "\n")
-        if "\r" in text:
-            text = text.replace("\r\n", "\n").replace("\r", "\n")
-    # Spreadsheets can save a million empty rows after the table.
-    tail = text[-HEAD_ROWS:]
-    if tail.endswith("\n") and re.search(r"[^\s,;|\x1a\0][^\n]*\n\Z", tail):
-        return text
-    end = text.find("\n", len(text.rstrip(f"\n\x1a\0{''.join(SEPARATORS)}{separator or ''}")))
-    return (text.rstrip("\x1a\0") if end < 0 else text[:end]) + "\n"
-
-
-def read_delimited(text: str, layout: Layout, separator: str | None) -> Grid:
-    text = _with_plain_line_ends(text, separator)
-    if hint := _EXCEL_HINT.match(text):
-        separator, text = separator or hint[1], text[hint.end() :]
-    dialect = _find_dialect(text, separator)
+def read_delimited(content: bytes, layout: Layout, separator: str | None) -> Grid:
+    if separator is not None and not re.fullmatch(r"[\t !#-~]", separator):
+        raise TableError("The separator must be one plain character, such as a comma or a tab.")
+    content = _tidy_ends(content)
+    if hint := _EXCEL_HINT.match(content):
+        separator, content = separator or hint[1].decode(), content[hint.end() :]
+    dialect = _find_dialect(content, separator)
     layout = replace(layout, separator=dialect.separator)
     with reporting(layout):
-        widths = Counter(len(row) for row in islice(dialect.records(_lines(text)), 2 * HEAD_ROWS) if row)
-        width, lines = max(widths, key=widths.__getitem__, default=1), text.count("\n")
-        _check_size(text, dialect, lines, width)
-        if _is_padded(text, dialect):
-            rows = list(dialect.records(_lines(text)))
-            columns, fields = _by_rows(rows, len(rows))
-        else:
-            columns, fields = _parse_plain(text, dialect, width)
+        widths = Counter(len(row) for row in islice(dialect.records(content), 2 * HEAD_ROWS) if row)
+        width, lines = max(widths, key=widths.__getitem__, default=1), _count_lines(content)
+        _check_size(content, dialect, lines, width)
+        columns, fields = _parse(content, dialect, width)
         if len(fields) < lines:
-            _check_quotes(text, dialect)
+            _check_quotes(content, dialect)
+            columns = [pc.replace_substring_regex(column, "\r\n?", "\n") for column in columns]
     notes: tuple[str, ...] = ()
     if dialect.separator != ",":
         notes = (f"Values are separated by {SEPARATORS.get(dialect.separator, dialect.separator)}.",)
-    return Grid(columns, layout, notes, fields, has_blank_lines="\n\n" in text)
+    has_empty_rows = all(column.null_count for column in columns)
+    return Grid(columns, layout, notes, fields, has_empty_rows and bool(re.search(rb"\n\r?\n|\r\r", content)))

@@ -38,7 +38,7 @@ def _simplified(line: str) -> str:
 
 def _cells(name: str, kind: str | list[str], values: tuple[Any, ...]) -> Cells:
     if kind == "NUMERIC":
-        return Cells(name, pa.array(values, pa.float64()), decimal=".")
+        return Cells(name, pa.array(values, pa.float64()), kind="number", decimal=".")
     text = trimmed(pa.array(values, pa.string()))
     if isinstance(kind, str):
         return Cells(name, text)

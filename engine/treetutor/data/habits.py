@@ -1,0 +1,63 @@
+"""How a file is written as a whole, which settles what one column leaves open."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from treetutor.data.cells import Cells, Converted, RawTable
+from treetutor.data.errors import AmbiguousTableError
+from treetutor.data.options import DateOrder, DecimalMark
+from treetutor.data.parallel import for_each_column
+from treetutor.data.table import Column
+
+Choice = TypeVar("Choice")
+
+
+@dataclass(frozen=True)
+class Habits:
+    decimal: DecimalMark | None = None
+    date_order: DateOrder | None = None
+    gaps: frozenset[str] = frozenset()
+
+    def overrule(self, converted: Converted) -> bool:
+        """Whether a column that was read without these habits might read differently with them."""
+        column = converted.column
+        habit, guess = (
+            (self.decimal, column.decimal)
+            if column.kind == "number"
+            else (self.date_order, column.date_order)
+        )
+        wrong_guess = converted.guessed and habit not in (None, guess)
+        return wrong_guess or not self.gaps.isdisjoint(column.markers_as_labels)
+
+
+def _agreed(choices: Iterable[Choice | None]) -> Choice | None:
+    found = set(choices) - {None}
+    return found.pop() if len(found) == 1 else None
+
+
+def _habits_of(read: Sequence[Converted]) -> Habits:
+    certain: list[Column] = [converted.column for converted in read if not converted.guessed]
+    measured = [converted.column for converted in read if converted.column.kind != "category"]
+    return Habits(
+        _agreed(column.decimal for column in certain),
+        _agreed(column.date_order for column in certain),
+        frozenset(marker for column in measured for marker in column.markers),
+    )
+
+
+def read_together(raw: RawTable, read: Callable[[Cells, Habits], Converted]) -> dict[str, Converted]:
+    """Read each column by itself, then again those that the others can tell something about."""
+
+    def attempt(cells: Cells) -> Converted | None:
+        try:
+            return read(cells, Habits())
+        except AmbiguousTableError:
+            return None
+
+    alone = for_each_column(attempt, raw.columns, len(raw.lines))
+    habits = _habits_of([converted for converted in alone if converted])
+    return {
+        cells.name: converted if converted and not habits.overrule(converted) else read(cells, habits)
+        for cells, converted in zip(raw.columns, alone, strict=True)
+    }
