@@ -10,6 +10,7 @@ from treetutor.growing.recording import (
     harvest,
     plant,
     record_children,
+    record_sides,
     record_test,
     record_totals,
     with_room_to_split,
@@ -19,10 +20,10 @@ from treetutor.growing.setup import prepare
 from treetutor.growing.stopping import stop_after_search, stop_before_search
 from treetutor.splitting.candidates import Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
-from treetutor.splitting.choices import Choices
+from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.choosing import find_winner
 from treetutor.splitting.rows import NodeRows, Training, gather
-from treetutor.tree.arrays import NONE, Stop, TreeArrays
+from treetutor.tree.arrays import NONE, Gaps, Stop, TreeArrays
 from treetutor.tree.tree import Tree
 
 
@@ -34,9 +35,11 @@ class Waiting(NamedTuple):
     urgency: float
 
 
-def grow(table: EncodedTable, settings: Settings) -> Tree:
-    """The whole tree, before any pruning."""
+def grow(table: EncodedTable, settings: Settings, surrogates: Surrogates | None = None) -> Tree:
+    """The whole tree, before any pruning. By default CART finds surrogates if its rows have gaps."""
     training, choices = prepare(table, settings)
+    if surrogates is not None:
+        choices = choices._replace(surrogates=surrogates)
     arrays = grow_arrays.sized_for(table.values.size)(training, choices)
     return Tree(table.schema, arrays, choices.measure.name.lower())
 
@@ -68,6 +71,8 @@ def grow_arrays(training: Training, choices: Choices) -> TreeArrays:
         node = sapling.tree.nodes[index]
         node.gain = best.gain
         record_test(sapling, node, training, choices, root.ordered, winner, room)
+        if choices.gaps == Gaps.SURROGATES:
+            record_sides(sapling, node, training, choices, root.ordered, sample, room)
         record_children(sapling, index, best.n_branches)
 
         depth = node.depth + 1

@@ -12,6 +12,12 @@ from treetutor.splitting.candidates import Workspace, count_levels
 from treetutor.splitting.choices import Choices, Placement
 from treetutor.splitting.measures import Measure
 from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.surrogates import (
+    find_sides,
+    find_surrogates,
+    first_side_has_lower_mean,
+    needs_surrogates,
+)
 from treetutor.splitting.thresholds import place_threshold
 from treetutor.tree.arrays import NODE, NONE, TEST, Record, TreeArrays, record_type
 
@@ -136,3 +142,32 @@ def record_test(
     for level in range(count_levels(training, attribute)):
         tree.level_branches[filled.levels] = room.groups[training.first_level[attribute] + level]
         filled.levels += 1
+
+
+@jitable
+def record_sides(
+    sapling: Sapling,
+    node: Record,
+    training: Training,
+    choices: Choices,
+    all_ordered: Integers,
+    sample: Sample,
+    room: Workspace,
+) -> None:
+    """What rpart adds to a two-way split: the side with the lower mean first, and the surrogates."""
+    tree, split = sapling.tree, sapling.tree.tests[node.first_test]
+    wants_surrogates = needs_surrogates(training, choices, split.attribute, room)
+    if not (wants_surrogates or tree.strict):
+        return
+    sides = find_sides(training, tree, split, sample)
+    if tree.strict and split.first_level == NONE and not first_side_has_lower_mean(training, sample, sides):
+        split.low_branch = 1
+        sides = find_sides(training, tree, split, sample)
+    known_weight = sides.weights[0] + sides.weights[1]
+    split.larger_branch = int(sides.weights[1] >= sides.weights[0])
+    split.agreement = sides.weights[split.larger_branch] / known_weight
+    if wants_surrogates:
+        for surrogate in find_surrogates(training, sample, sides, split.attribute, room):
+            record_test(sapling, node, training, choices, all_ordered, surrogate.attribute, room)
+            test = tree.tests[node.first_test + node.n_tests - 1]
+            test.low_branch, test.agreement = surrogate.low_branch, surrogate.agreeing / known_weight

@@ -5,10 +5,10 @@ import numpy as np
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
 from treetutor.growing.settings import Settings
-from treetutor.splitting.choices import Categories, Choices, Placement, Ranking
+from treetutor.splitting.choices import Categories, Choices, Placement, Ranking, Surrogates
 from treetutor.splitting.measures import Measure
 from treetutor.splitting.rows import Training
-from treetutor.tree.arrays import NONE
+from treetutor.tree.arrays import NONE, Gaps
 
 NO_LIMIT = 2**31 - 1
 MANY_VALUED_SHARE = 0.3
@@ -53,6 +53,11 @@ def class_weights(table: EncodedTable, settings: Settings) -> Floats:
     return np.asarray(even_share / np.where(totals > 0, totals, even_share))[classes]
 
 
+def has_training_gaps(table: EncodedTable) -> bool:
+    """Gaps in held-out rows do not count, so that those rows have no say in the tree."""
+    return table.has_gaps and bool(table.weights[np.isnan(table.values).any(axis=0)].any())
+
+
 def _training(table: EncodedTable, settings: Settings) -> Training:
     schema = table.schema
     n_levels = np.array([len(attribute.levels) for attribute in schema.attributes], np.int64)
@@ -79,6 +84,7 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
     if categories == Categories.BEST_SUBSET and settings.grouping == "one_against_rest":
         categories = Categories.ONE_AGAINST_REST
     uses_ratio = settings.criterion == "gain_ratio"
+    needs_surrogates = preset.gaps == Gaps.SURROGATES and has_training_gaps(table)
     # Every number gets a plain Python type: numba compiles again for each new combination of types.
     return Choices(
         measure=_MEASURES[str(settings.criterion)],
@@ -86,6 +92,7 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
         categories=categories,
         placement=_PLACEMENTS[str(settings.threshold)],
         gaps=preset.gaps,
+        surrogates=Surrogates.ALWAYS if needs_surrogates else Surrogates.NEVER,
         splits_on_zero_gain=settings.zero_gain == "split",
         guards_thresholds=preset.guards_thresholds,
         sizes_are_weights=preset.sizes_are_weights,

@@ -1,29 +1,32 @@
 """From a table to its final tree: set rows aside, grow, then prune."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Integers
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
-from treetutor.growing.setup import with_class_weights
-from treetutor.pruning.collapse import collapse
+from treetutor.pruning.by_hand import edit_by_hand
+from treetutor.pruning.cost_complexity import AlphaPath, cross_validate_path, prune_by_cost_complexity
+from treetutor.pruning.depth import DepthScores, prune_by_depth
 from treetutor.pruning.pessimistic import prune_pessimistically
-from treetutor.pruning.roles import Role, checked_roles
-from treetutor.pruning.settings import Method, Pruning
+from treetutor.pruning.plan import Plan, make_plan
+from treetutor.pruning.reduced_error import prune_by_reduced_error
+from treetutor.pruning.settings import Pruning
+from treetutor.pruning.size_choice import Folding, Progress
 from treetutor.pruning.steps import Steps
 from treetutor.tree.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
-class Learned:
-    table: EncodedTable
-    settings: Settings
-    pruning: Pruning
-    roles: Integers
+class Learned(Plan):
+    """A plan carried out. `path` is set by cost-complexity pruning, `depth_scores` by the depth method."""
+
     steps: Steps
+    path: AlphaPath | None = None
+    depth_scores: DepthScores | None = None
 
     @property
     def grown(self) -> Tree:
@@ -33,23 +36,68 @@ class Learned:
     def tree(self) -> Tree:
         return self.steps.tree
 
-    @property
-    def method(self) -> Method:
-        return self.pruning.method_for(self.settings, self.table.schema)
-
 
 def learn(
     table: EncodedTable,
     settings: Settings,
     pruning: Pruning = Pruning(),  # noqa: B008 (it is frozen)
     roles: ArrayLike | None = None,
+    *,
+    grown: Learned | Tree | None = None,
+    progress: Progress | None = None,
+    fold_numbers: ArrayLike | None = None,
 ) -> Learned:
-    parts = checked_roles(table, roles)
-    settings = settings.resolved(table.schema)
-    seen = with_class_weights(table.keeping(parts == Role.TRAINING), settings)
-    steps = Steps.starting_from(grow(seen, settings))
-    if settings.preset.prunes_itself and not table.schema.is_regression:
-        steps = collapse(steps)
-    if pruning.method_for(settings, table.schema) == "pessimistic":
-        steps = prune_pessimistically(steps, seen, settings, pruning)
-    return Learned(seen, settings, pruning, parts, steps)
+    """`roles` gives each row's `Role`. Without them every row trains, unless validation rows are needed.
+
+    `grown` saves growing again. An earlier result is used only if it was grown from the same rows and
+    settings, which a change of pruning can alter; a bare tree is taken on trust if its root's counts fit.
+    """
+    plan = make_plan(table, settings, pruning, roles)
+    steps = plan.steps_before_method(_reusable(grown, plan) or grow(plan.table, plan.settings))
+    path, depth_scores, folding = None, None, Folding(fold_numbers, progress)
+    if plan.method == "pessimistic":
+        steps = prune_pessimistically(steps, plan.table, plan.settings, pruning)
+    elif plan.method == "reduced_error":
+        steps = prune_by_reduced_error(steps, plan.validation, pruning.equal_error)
+    elif plan.method == "cost_complexity":
+        steps, path = prune_by_cost_complexity(steps, plan, folding)
+    elif plan.method == "depth":
+        steps, depth_scores = prune_by_depth(steps, plan, folding)
+    settled = {field.name: getattr(plan, field.name) for field in fields(Plan)}
+    return Learned(**settled, steps=edit_by_hand(steps, plan), path=path, depth_scores=depth_scores)
+
+
+def cross_validated_path(
+    learned: Learned, *, progress: Progress | None = None, fold_numbers: ArrayLike | None = None
+) -> AlphaPath:
+    """The α path with its cross-validated errors, which `learn` leaves out when α is given."""
+    if learned.path is None:
+        raise ValueError("Only cost-complexity pruning has an α path.")
+    if learned.path.cross_validated and fold_numbers is None:
+        return learned.path
+    scores = cross_validate_path(learned.path, learned, Folding(fold_numbers, progress))
+    return replace(learned.path, cross_validated=scores)
+
+
+def _reusable(grown: Learned | Tree | None, plan: Plan) -> Tree | None:
+    if isinstance(grown, Learned):
+        return grown.grown if grown.settings == plan.settings and _same(grown.table, plan.table) else None
+    if grown is not None and not np.array_equal(grown.nodes["origin"], np.arange(grown.n_nodes)):
+        raise ValueError("This tree has been pruned already. Give the tree as it was grown.")
+    return grown if grown is not None and _root_fits(grown, plan) else None
+
+
+def _same(table: EncodedTable, other: EncodedTable) -> bool:
+    arrays = ((table.weights, other.weights), (table.targets, other.targets), (table.values, other.values))
+    return table.schema == other.schema and all(a is b or np.array_equal(a, b, True) for a, b in arrays)
+
+
+def _root_fits(tree: Tree, plan: Plan) -> bool:
+    table = plan.table
+    if tree.schema != table.schema or tree.arrays.strict != (plan.settings.threshold == "strict"):
+        return False
+    if table.schema.is_regression:
+        tally = np.array([table.weights @ table.targets])
+    else:
+        tally = np.bincount(table.targets.astype(np.int64), table.weights, len(table.schema.classes))
+    return bool(np.allclose([tree.weight(0), *tree.arrays.tallies[0]], [table.weights.sum(), *tally], 1e-9))

@@ -25,7 +25,7 @@ from treetutor.pruning.recounting import (
     with_room,
 )
 from treetutor.pruning.settings import Pruning
-from treetutor.pruning.steps import Edits, Outcome, Stage, Steps
+from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training, gather
 from treetutor.tree.arrays import NONE, Record, TreeArrays
@@ -33,6 +33,7 @@ from treetutor.tree.editing import children_of, make_leaf, take_split
 from treetutor.tree.routing import branch_at_node, descend
 
 EPSILON = 1e-6
+NEEDS_CLASSES = "Pessimistic pruning counts wrongly classified rows, so it needs classes, not numbers."
 
 
 class Pruner(NamedTuple):
@@ -48,6 +49,8 @@ class Pruner(NamedTuple):
 
 
 def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings, pruning: Pruning) -> Steps:
+    if table.schema.is_regression:
+        raise ValueError(NEEDS_CLASSES)
     draft = steps.draft()
     pruner = Pruner(
         *prepare_unsorted(table, settings),
@@ -59,10 +62,9 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
         added=np.zeros(draft.tallies.shape),
         no_last_resort=np.full(len(draft.nodes), NONE, np.int64),
     )
-    journal = _prune.sized_for(5 * table.n_rows)(pruner, new_journal(steps.decisions, steps.edits))
+    journal = _prune.sized_for(5 * table.n_rows)(pruner, new_journal(steps.start))
     n_decisions, n_edits = journal.filled
-    edits = Edits(*(part[:n_edits] for part in journal.edits))
-    return steps.then_edit(Stage.METHOD, journal.decisions[:n_decisions], edits)
+    return steps.then_edit(Stage.METHOD, journal.decisions[:n_decisions], journal.edits.first(n_edits))
 
 
 @Kernel

@@ -11,11 +11,12 @@ from treetutor.growing.partition import partition, root_rows
 from treetutor.growing.recording import record_totals, resized
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
-from treetutor.pruning.steps import Edits
+from treetutor.pruning.steps import Edits, Steps
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training, gather
 from treetutor.tree.arrays import TreeArrays
 from treetutor.tree.editing import children_of
+from treetutor.tree.tree import Tree
 
 
 class Journal(NamedTuple):
@@ -55,8 +56,14 @@ def recount(training: Training, choices: Choices, draft: TreeArrays, top: int, r
     return changed
 
 
+def recounted(draft: TreeArrays, table: EncodedTable, settings: Settings) -> TreeArrays:
+    """Bring all of a draft's counts up to date."""
+    _recount_all.sized_for(5 * table.n_rows)(*prepare_unsorted(table, settings), draft)
+    return draft
+
+
 @Kernel
-def recount_all(training: Training, choices: Choices, draft: TreeArrays) -> None:
+def _recount_all(training: Training, choices: Choices, draft: TreeArrays) -> None:
     recount(training, choices, draft, 0, root_rows(training))
 
 
@@ -70,9 +77,9 @@ def heaviest_child(draft: TreeArrays, place: int, epsilon: float) -> int:
     return int(heaviest)
 
 
-def new_journal(decisions: Records, edits: Edits) -> Journal:
-    """An empty one, for arrays of these types."""
-    return Journal(decisions[:0].copy(), Edits(*(part[:0].copy() for part in edits)), np.zeros(2, np.int64))
+def new_journal(tree: Tree) -> Journal:
+    none = Steps.starting_from(tree)
+    return Journal(none.decisions, none.edits, np.zeros(2, np.int64))
 
 
 @jitable

@@ -60,7 +60,7 @@ def split_rows(table: EncodedTable, validation: float = 0.2, test: float = 0.2, 
     """
     if not (validation >= 0 and test >= 0 and validation + test < 1):
         raise ValueError("The validation and test shares cannot be negative, and must add up to less than 1.")
-    n_rows = np.count_nonzero(table.weights)
+    n_rows = int(np.count_nonzero(table.weights))
     roles = np.full(table.n_rows, Role.TRAINING, np.int8)
     sizes = {Role.TEST: _size(test, n_rows), Role.VALIDATION: _size(validation, n_rows)}
     _require_rows(n_rows, sum(sizes.values()))
@@ -73,7 +73,7 @@ def with_validation_rows(table: EncodedTable, roles: Integers, share: float, see
     """These roles if they have validation rows; otherwise a share of the training rows become such."""
     if table.weights[roles == Role.VALIDATION].any():
         return roles
-    n_rows = np.count_nonzero(table.weights[roles == Role.TRAINING])
+    n_rows = int(np.count_nonzero(table.weights[roles == Role.TRAINING]))
     _require_rows(n_rows, _size(share, n_rows))
     roles = roles.copy()
     roles[_draw(table, roles == Role.TRAINING, _size(share, n_rows), seed)] = Role.VALIDATION

@@ -39,6 +39,7 @@ DECISION = record_type(
     alpha=np.float64,  # cost-complexity: the α from which the node is a leaf
     place=np.int32,  # in the draft
     node=np.int32,  # its origin
+    leaves=np.int32,  # cost-complexity: of the subtree
     heaviest=np.int32,  # pessimistic: the origin of the branch that could be raised
     stage=np.int32,
     outcome=np.int32,
@@ -52,6 +53,9 @@ class Edits(NamedTuple):
     places: Integers
     nodes: Records
     tallies: Floats
+
+    def first(self, count: int) -> "Edits":
+        return Edits(self.steps[:count], self.places[:count], self.nodes[:count], self.tallies[:count])
 
 
 class Step(NamedTuple):
@@ -119,9 +123,13 @@ class Steps:
     def draft(self) -> TreeArrays:
         return self.draft_before(len(self))
 
+    def count_before(self, stage: Stage) -> int:
+        """The number of the first step of a stage, or of where it would be."""
+        return int(np.searchsorted(self.decisions["stage"], stage))
+
     def first(self, count: int) -> "Steps":
-        n_edits = np.searchsorted(self.edits.steps, count)
-        return Steps(self.start, self.decisions[:count], Edits(*(part[:n_edits] for part in self.edits)))
+        n_edits = int(np.searchsorted(self.edits.steps, count))
+        return Steps(self.start, self.decisions[:count], self.edits.first(n_edits))
 
     def then(self, stage: Stage, decisions: Records) -> "Steps":
         """These steps and some more that only keep or cut. Their places are node numbers of `self.tree`."""

@@ -32,12 +32,21 @@ class Placement(IntEnum):
     MIDPOINT_STRICT = 2  # rpart: the test is x < t
 
 
+class Surrogates(IntEnum):
+    """Which splits get surrogates."""
+
+    NEVER = 0
+    FOR_UNSEEN_LEVELS = 1  # those that have no branch for some category
+    ALWAYS = 2
+
+
 class Choices(NamedTuple):
     measure: Measure
     ranking: Ranking
     categories: Categories
     placement: Placement
     gaps: Gaps
+    surrogates: Surrogates
     splits_on_zero_gain: bool
     guards_thresholds: bool  # C4.5: larger nodes need larger sides, and many cuts cost gain
     sizes_are_weights: bool  # whether row weights count towards the minimum sizes

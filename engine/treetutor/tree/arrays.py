@@ -57,6 +57,10 @@ TEST = record_type(
     threshold=np.float64,  # NaN for a test on categories
     low=np.float64,  # the neighbouring values that the threshold separates
     high=np.float64,
+    # Of the weight that knows the split's attribute, the share that a surrogate sends the same way.
+    # For the split itself, the share that its larger side gets: the figure that surrogates must beat.
+    agreement=np.float64,
+    larger_branch=np.int32,  # that side, or the second; both are set with surrogates or in an rpart tree
     attribute=np.int32,
     first_level=np.int32,  # where its entries start in `level_branches`; NONE for a threshold
     low_branch=np.int32,  # the branch that small values take

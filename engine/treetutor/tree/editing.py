@@ -82,6 +82,12 @@ def children_of(node: Record) -> range:
     return range(node.first_child, node.first_child + node.n_children)
 
 
+def deepest_first(tree: Tree) -> Integers:
+    """The nodes that have children, level by level from the bottom."""
+    inner = np.flatnonzero(tree.nodes["n_children"])
+    return inner[np.argsort(-tree.nodes["depth"][inner], kind="stable")]
+
+
 def leaf_errors(tree: Tree) -> Floats:
     """Each node's training errors as a leaf: the weight outside its majority, or its squared error."""
     weights = tree.nodes["weight"]

@@ -48,10 +48,16 @@ def descend(tree: TreeArrays, last_resort: Integers, start: int, values: Floats,
 
 @jitable_in_place
 def find_ends(
-    tree: TreeArrays, last_resort: Integers, values: Floats, row: int, ends: Integers, shares: Floats
+    tree: TreeArrays,
+    last_resort: Integers,
+    start: int,
+    values: Floats,
+    row: int,
+    ends: Integers,
+    shares: Floats,
 ) -> int:
     """Fill in the nodes where a row comes to rest and its share at each. Returns how many there are."""
-    ends[0], shares[0] = 0, 1.0
+    ends[0], shares[0] = start, 1.0
     settled, found = 0, 1
     while settled < found:
         ends[settled] = descend(tree, last_resort, ends[settled], values, row)
@@ -75,7 +81,7 @@ def mix_outputs(tree: TreeArrays, last_resort: Integers, outputs: Floats, values
     mixed = np.zeros((values.shape[1], outputs.shape[1]))
     ends, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
     for row in range(values.shape[1]):
-        for end in range(find_ends(tree, last_resort, values, row, ends, shares)):
+        for end in range(find_ends(tree, last_resort, 0, values, row, ends, shares)):
             for slot in range(outputs.shape[1]):
                 mixed[row, slot] += shares[end] * outputs[ends[end], slot]
     return mixed
@@ -87,7 +93,7 @@ def list_ends(tree: TreeArrays, last_resort: Integers, values: Floats) -> tuple[
     ends, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
     all_rows, all_ends, all_shares = [], [], []
     for row in range(values.shape[1]):
-        for end in range(find_ends(tree, last_resort, values, row, ends, shares)):
+        for end in range(find_ends(tree, last_resort, 0, values, row, ends, shares)):
             all_rows.append(row)
             all_ends.append(ends[end])
             all_shares.append(shares[end])

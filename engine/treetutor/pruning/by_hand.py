@@ -1,0 +1,58 @@
+"""Nodes that the user restores or cuts after the method has finished."""
+
+import numpy as np
+
+from treetutor.pruning.plan import Plan
+from treetutor.pruning.recounting import recounted
+from treetutor.pruning.steps import Edits, Outcome, Stage, Steps, cutting
+from treetutor.tree.arrays import TreeArrays
+from treetutor.tree.editing import take_split
+from treetutor.tree.tree import Tree
+
+
+def edit_by_hand(steps: Steps, plan: Plan) -> Steps:
+    """Restoring comes first. An edit that would change nothing makes no step."""
+    for origin in (*plan.pruning.restored, *plan.pruning.cut):
+        if origin >= steps.start.n_nodes:
+            raise ValueError(f"There is no node {origin}: the grown tree has {steps.start.n_nodes} nodes.")
+    for origin in plan.pruning.restored:
+        steps = _restore(steps, plan, origin)
+    for origin in plan.pruning.cut:
+        nodes = steps.tree.nodes
+        found = np.flatnonzero((nodes["origin"] == origin) & (nodes["n_children"] > 0))
+        steps = steps.then(Stage.HAND, cutting(found))
+    return steps
+
+
+def _restore(steps: Steps, plan: Plan, origin: int) -> Steps:
+    """Bring back a node's split, with the branches as they were when it went."""
+    before, draft = steps.draft(), steps.draft()
+    place = _open_path(draft, steps.start, origin)
+    if np.array_equal(draft.nodes, before.nodes):
+        return steps
+    if (steps.decisions["outcome"] == Outcome.RAISED).any():
+        draft = recounted(draft, plan.table, plan.settings)
+    is_edited = (draft.nodes != before.nodes) | (draft.tallies != before.tallies).any(axis=1)
+    is_edited[0] = True  # so that the step's first edit is above all the others
+    places = np.flatnonzero(is_edited)
+    decision = cutting(np.array([place]))
+    decision["node"], decision["outcome"] = origin, Outcome.RESTORED
+    edits = Edits(np.zeros_like(places), places, draft.nodes[places], draft.tallies[places])
+    return steps.then_edit(Stage.HAND, decision, edits)
+
+
+def _open_path(draft: TreeArrays, grown: Tree, origin: int) -> int:
+    """Undo each cut or raising that hides a node, and return its place."""
+    path = grown.path(origin)
+    place = depth = 0
+    while True:
+        occupant = int(draft.nodes["origin"][place])
+        occupant_depth = int(grown.nodes["depth"][occupant])
+        if path[occupant_depth : occupant_depth + 1] == [occupant]:
+            depth = occupant_depth
+        take_split(draft, place, grown.nodes[path[depth]])
+        if path[depth] == origin:
+            return place
+        # Raising moves a node up but leaves its children where they were grown.
+        depth += 1
+        place = path[depth]

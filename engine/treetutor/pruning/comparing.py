@@ -1,0 +1,79 @@
+"""Which methods have a meaning for a table, and how they do side by side."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.growing.settings import Settings
+from treetutor.pruning.learning import Learned, learn
+from treetutor.pruning.pessimistic import NEEDS_CLASSES
+from treetutor.pruning.roles import Role, TooFewRowsError, checked_roles, deal_folds, with_validation_rows
+from treetutor.pruning.scores import Score, scores
+from treetutor.pruning.settings import Method, Pruning
+from treetutor.pruning.size_choice import Progress
+
+METHODS: tuple[Method, ...] = ("none", "reduced_error", "pessimistic", "cost_complexity", "depth")
+
+
+class Compared(NamedTuple):
+    method: Method
+    early_stopping: bool
+    leaves: int
+    depth: int
+    scores: dict[Role, Score]
+    learned: Learned
+
+
+def obstacles(
+    table: EncodedTable,
+    roles: ArrayLike | None = None,
+    pruning: Pruning = Pruning(),  # noqa: B008 (it is frozen)
+) -> dict[str, str | None]:
+    """For each method, and for "early_stopping": why it cannot be used, or None if it can."""
+    parts = checked_roles(table, roles)
+    reasons: dict[str, str | None] = dict.fromkeys((*METHODS, "early_stopping"))
+    if table.schema.is_regression:
+        reasons["pessimistic"] = NEEDS_CLASSES
+    try:
+        with_validation_rows(table, parts, pruning.validation_share, pruning.seed)
+    except TooFewRowsError as error:
+        reasons["reduced_error"] = reasons["early_stopping"] = str(error)
+    try:
+        deal_folds(table.keeping(parts == Role.TRAINING), pruning.folds, pruning.seed)
+    except TooFewRowsError as error:
+        reasons["depth"] = str(error)
+        reasons["cost_complexity"] = str(error) if pruning.choice_used else None
+    return reasons
+
+
+def compare_methods(
+    table: EncodedTable,
+    settings: Settings,
+    pruning: Pruning = Pruning(),  # noqa: B008 (it is frozen)
+    roles: ArrayLike | None = None,
+    *,
+    grown: Learned | None = None,
+    progress: Progress | None = None,
+) -> list[Compared]:
+    """Each method that has a meaning, with `pruning`'s options, and early stopping alone, on one grown tree.
+
+    All learn from the same rows, so those that need validation rows take part only if `roles` has some.
+    """
+    parts = checked_roles(table, roles)
+    plain = replace(pruning, early_stopping=False, cut=(), restored=())
+    reasons = obstacles(table, parts, replace(plain, method="cost_complexity"))
+    entrants = [replace(plain, method=method) for method in METHODS if reasons[method] is None]
+    entrants.insert(1, replace(plain, method="none", early_stopping=True))
+    if not np.any(table.weights[parts == Role.VALIDATION]):
+        entrants = [entrant for entrant in entrants if not entrant.needs_validation_rows]
+    results = []
+    for done, entrant in enumerate(entrants, start=1):
+        grown = learn(table, settings, entrant, parts, grown=grown)
+        size = (grown.tree.n_leaves, grown.tree.depth)
+        results.append(Compared(entrant.method, entrant.early_stopping, *size, scores(grown), grown))
+        if progress:
+            progress(done, len(entrants))
+    return results

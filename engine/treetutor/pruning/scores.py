@@ -1,0 +1,86 @@
+"""How well a tree does: on each role's rows, step by step, and by cross-validation."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats, Integers
+from treetutor.growing.settings import Settings
+from treetutor.pruning.learning import Learned, learn
+from treetutor.pruning.roles import Role, TooFewRowsError, deal_folds
+from treetutor.pruning.settings import Pruning
+from treetutor.pruning.size_choice import Progress
+from treetutor.tree.tree import Tree
+
+
+class Score(NamedTuple):
+    """For regression `error` is the mean squared error and `score` is R², or NaN for equal targets."""
+
+    n_rows: int
+    error: float  # the share of rows that are wrong
+    score: float  # the accuracy
+
+
+class OutOfFold(NamedTuple):
+    """Each row's prediction by a tree that never saw it. A row of weight 0 has NaN, and the fold -1."""
+
+    predictions: Floats
+    outputs: Floats
+    fold_numbers: Integers
+    n_folds: int
+    score: Score
+
+
+def score_of(table: EncodedTable, predictions: Floats, weights: Floats) -> Score:
+    """Over the rows that have any weight."""
+    counts = weights > 0
+    targets, predictions, weights = table.targets[counts], predictions[counts], weights[counts]
+    if not table.schema.is_regression:
+        error = float(np.average(predictions != targets, weights=weights))
+        return Score(len(targets), error, 1 - error)
+    error = float(np.average((predictions - targets) ** 2, weights=weights))
+    variance = float(np.average((targets - np.average(targets, weights=weights)) ** 2, weights=weights))
+    return Score(len(targets), error, 1 - error / variance if np.ptp(targets) and variance else math.nan)
+
+
+def scores(learned: Learned, tree: Tree | None = None) -> dict[Role, Score]:
+    """Of the final tree or another, for each role that has rows. Class weights play no part."""
+    predictions = (tree or learned.tree).predict(learned.table.values)
+    weights = {role: learned.given_weights * (learned.roles == role) for role in Role}
+    return {role: score_of(learned.table, predictions, weights[role]) for role in Role if weights[role].any()}
+
+
+def cross_validate(
+    table: EncodedTable,
+    settings: Settings,
+    pruning: Pruning = Pruning(),  # noqa: B008 (it is frozen)
+    folds: int = 10,
+    seed: int = 0,
+    *,
+    progress: Progress | None = None,
+) -> OutOfFold:
+    """Learn without each fold in turn. Edits by hand belong to one tree, so they are left out."""
+    dealing = Pruning(folds=folds, seed=seed)
+    fold_numbers = deal_folds(table, dealing.folds, dealing.seed)
+    n_folds, pruning = int(fold_numbers.max()) + 1, replace(pruning, cut=(), restored=())
+    predictions = np.full(table.n_rows, math.nan)
+    outputs = np.full((table.n_rows, max(len(table.schema.classes), 1)), math.nan)
+    for fold in range(n_folds):
+        held_out = fold_numbers == fold
+        tree = _tree_of_fold(table.keeping(~held_out), settings, pruning)
+        outputs[held_out] = tree.predict_outputs(table.values_of(held_out))
+        predictions[held_out] = tree.decide(outputs[held_out])
+        if progress:
+            progress(fold + 1, n_folds)
+    return OutOfFold(predictions, outputs, fold_numbers, n_folds, score_of(table, predictions, table.weights))
+
+
+def _tree_of_fold(table: EncodedTable, settings: Settings, pruning: Pruning) -> Tree:
+    """The row or two that a tiny table leaves cannot be split again, so their tree goes unpruned."""
+    try:
+        return learn(table, settings, pruning).tree
+    except TooFewRowsError:
+        return learn(table, settings, replace(pruning, method="none", early_stopping=False)).tree

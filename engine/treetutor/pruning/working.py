@@ -1,0 +1,186 @@
+"""The numbers behind a pruning step, worked out on request by the functions that the pruners call.
+
+Nodes are named by their origin. Totals are the ones that the pruner itself compared.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.pruning.depth import DepthScores
+from treetutor.pruning.learning import Learned
+from treetutor.pruning.limits import Pessimism, estimated_errors, pessimism_of, upper_limit
+from treetutor.pruning.recounting import recounted
+from treetutor.pruning.steps import Outcome, Stage
+from treetutor.pruning.weakest_links import link_strength, node_risks
+from treetutor.tree.arrays import NONE, Record
+from treetutor.tree.editing import count_leaves, draft_of, finish, leaf_errors, sum_over_leaves, take_split
+from treetutor.tree.tree import Tree
+
+MOST_RIVALS = 8
+
+
+class Count(NamedTuple):
+    """A node's training rows, and the errors that it makes on them as a leaf."""
+
+    node: int
+    n: float
+    errors: float
+
+
+class Estimate(NamedTuple):
+    node: int
+    n: float
+    errors: float
+    limit: float
+    estimated_errors: float
+
+
+class Link(NamedTuple):
+    node: int
+    risk_as_leaf: float  # R(t)
+    risk_as_subtree: float  # R(T_t)
+    n_leaves: int
+    strength: float  # g(t)
+
+
+@dataclass(frozen=True)
+class TrainingErrors:
+    """For a collapse, or an edit by hand. For regression the errors are sums of squares."""
+
+    as_leaf: Count
+    leaves: list[Count]
+    as_subtree: float
+
+
+@dataclass(frozen=True)
+class EstimatedErrors:
+    """The smaller tree wins unless it has `pessimism.slack` more errors. Raising may be no option."""
+
+    pessimism: Pessimism
+    as_leaf: Estimate
+    leaves: list[Estimate]
+    as_subtree: float
+    heaviest: int | None
+    raised_leaves: list[Estimate]
+    as_raised: float | None
+
+
+@dataclass(frozen=True)
+class ValidationErrors:
+    """Weights of rows, or for regression sums of squared errors. Class weights count.
+
+    The overall errors are the whole tree's, per validation row: 1 less the accuracy, or the mean square.
+    In early stopping that tree is the one grown so far, and the subtree is the node's split alone.
+    """
+
+    reaching: float
+    as_leaf: float
+    as_subtree: float
+    n_validation: float
+    overall_as_leaf: float
+    overall_as_subtree: float
+    cuts_if_equal: bool
+
+
+@dataclass(frozen=True)
+class WeakestLink:
+    """The node is a leaf from `leaf_from` on, so it is cut if that is at most `alpha`.
+
+    `leaf_from` is the link's strength, except under rpart's rule, where it is never below cp's α.
+    """
+
+    link: Link
+    rivals: list[Link]  # the weakest of the others
+    n_rivals: int
+    leaf_from: float
+    alpha: float
+    n_training: float  # the risks were divided by this
+
+
+Working = TrainingErrors | EstimatedErrors | ValidationErrors | WeakestLink | DepthScores
+
+
+def working(learned: Learned, number: int) -> Working:
+    step = learned.steps[number]
+    decision = learned.steps.decisions[step.number]
+    if step.stage == Stage.EARLY_STOPPING or (step.stage, learned.method) == (Stage.METHOD, "reduced_error"):
+        return _validation_errors(learned, decision)
+    if step.stage == Stage.METHOD and learned.depth_scores:
+        return learned.depth_scores
+    tree = learned.steps.tree_before(step.number + (step.outcome == Outcome.RESTORED))
+    node = node_from(tree, step.node)
+    if step.stage != Stage.METHOD:
+        leaves = _leaf_counts(tree, node)
+        return TrainingErrors(_counts(tree, [node])[0], leaves, sum(leaf.errors for leaf in leaves))
+    if learned.path:
+        return _weakest_link(learned, tree, node, decision, learned.path.alpha)
+    return _estimated_errors(learned, tree, node, decision)
+
+
+def node_from(tree: Tree, origin: int) -> int:
+    """The number that a node of the grown tree has in a pruned one."""
+    found = np.flatnonzero(tree.nodes["origin"] == origin)
+    if not len(found):
+        raise ValueError(f"Node {origin} of the grown tree is not in this tree.")
+    return int(found[0])
+
+
+def _counts(tree: Tree, nodes: list[int]) -> list[Count]:
+    columns = (tree.nodes["origin"], tree.nodes["weight"], leaf_errors(tree))
+    return list(map(Count, *(column[nodes].tolist() for column in columns)))
+
+
+def _leaf_counts(tree: Tree, top: int) -> list[Count]:
+    return _counts(tree, [node for node in tree.walk(top) if tree.is_leaf(node)])
+
+
+def _validation_errors(learned: Learned, decision: Record) -> ValidationErrors:
+    total = float(learned.validation.weights.sum())
+    return ValidationErrors(
+        reaching=float(decision.reaching),
+        as_leaf=float(decision.as_leaf),
+        as_subtree=float(decision.as_subtree),
+        n_validation=total,
+        overall_as_leaf=float(decision.elsewhere + decision.as_leaf) / total,
+        overall_as_subtree=float(decision.elsewhere + decision.as_subtree) / total,
+        cuts_if_equal=decision.stage == Stage.EARLY_STOPPING or learned.pruning.equal_error == "prune",
+    )
+
+
+def _estimated_errors(learned: Learned, tree: Tree, node: int, decision: Record) -> EstimatedErrors:
+    pessimism, can_raise = pessimism_of(learned.pruning), decision.heaviest != NONE
+
+    def estimate(count: Count) -> Estimate:
+        numbers = (count.n, count.errors, pessimism)
+        return Estimate(*count, upper_limit(*numbers), estimated_errors(*numbers))
+
+    raised_counts = []
+    if can_raise:
+        draft = draft_of(tree)
+        take_split(draft, node, tree.nodes[node_from(tree, decision.heaviest)])
+        raised = finish(recounted(draft, learned.table, learned.settings), tree)
+        raised_counts = _leaf_counts(raised, node_from(raised, decision.heaviest))
+    return EstimatedErrors(
+        pessimism=pessimism,
+        as_leaf=estimate(_counts(tree, [node])[0]),
+        leaves=list(map(estimate, _leaf_counts(tree, node))),
+        as_subtree=float(decision.as_subtree),
+        heaviest=int(decision.heaviest) if can_raise else None,
+        raised_leaves=list(map(estimate, raised_counts)),
+        as_raised=float(decision.as_raised) if can_raise else None,
+    )
+
+
+def _weakest_link(learned: Learned, tree: Tree, node: int, decision: Record, alpha: float) -> WeakestLink:
+    risks = node_risks(tree, learned.pruning.risk_used) / tree.weight(0)
+    inner = tree.nodes["n_children"] > 0
+    columns = (tree.nodes["origin"], risks, sum_over_leaves(tree, risks), count_leaves(tree))
+    links = {
+        origin: Link(origin, as_leaf, as_subtree, n_leaves, link_strength(as_leaf, as_subtree, n_leaves))
+        for origin, as_leaf, as_subtree, n_leaves in zip(*(c[inner].tolist() for c in columns), strict=True)
+    }
+    link = links.pop(int(tree.nodes["origin"][node]))
+    rivals = sorted(links.values(), key=lambda rival: rival.strength)[:MOST_RIVALS]
+    return WeakestLink(link, rivals, len(links), float(decision.alpha), alpha, tree.weight(0))
