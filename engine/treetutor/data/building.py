@@ -32,6 +32,8 @@ def _holds_classes(values: np.ndarray) -> bool:
 
 def _read_target(cells: Cells, raw: RawTable, options: ReadOptions, habits: Habits) -> Converted:
     name = quoted(cells.name)
+    # As a class, NA is far likelier to be R's gap than a name.
+    habits = replace(habits, gaps=habits.gaps | {"NA"})
     if options.task == "classes":
         return ColumnReader(cells, raw, options, habits).categories()
     if options.task == "numbers":

@@ -17,6 +17,7 @@ Mask = NDArray[np.bool_]
 SAMPLE = 200
 # Spaces of every width, and the invisible marks that come with text copied from the web.
 PADDING = " \t\r\n\v\f\xa0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
+_WIDE_PADDING_STARTS = (b"\xc2", b"\xe2", b"\xe3\x80", b"\xef")
 
 
 @dataclass(frozen=True)
@@ -99,19 +100,20 @@ def octets(text: pa.Array) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
     return places, np.frombuffer(content or b"", np.uint8)
 
 
+def _may_be_padded(text: pa.Array) -> bool:
+    """Most columns have no padding, and looking at their bytes is far quicker than trimming."""
+    places, content = octets(text)
+    if not content.size or content.view(np.int8).min() > ord(" "):
+        return False
+    if any(map(content.tobytes().__contains__, _WIDE_PADDING_STARTS)):
+        return True
+    return any(content.take(edges, mode="clip").min() <= ord(" ") for edges in (places, places - 1))
+
+
 def trimmed(text: pa.Array) -> pa.Array:
     """Strip the padding, and make null what is then empty."""
-    places, content = octets(text)
-    # Most columns have no padding, and looking at their bytes or distinct values is quicker than trimming.
-    if content.size and content.view(np.int8).min() <= ord(" "):
-        repeats = len(text[:SAMPLE].unique()) < SAMPLE / 4
-        probe = text.unique() if repeats else None
-        if probe is None or not pc.utf8_trim(probe, PADDING).equals(probe):
-            text = pc.utf8_trim(text, PADDING)
-            places, _ = octets(text)
+    if _may_be_padded(text):
+        text = pc.utf8_trim(text, PADDING)
+    places, _ = octets(text)
     empty = places[1:] == places[:-1]
-    return (
-        text
-        if np.count_nonzero(empty) == text.null_count == 0
-        else blanked(text, empty & as_mask(text.is_valid()))
-    )
+    return blanked(text, empty & as_mask(text.is_valid())) if empty.any() else text

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from treetutor.data.cells import Cells, Mask, RawTable, as_mask, trimmed
 from treetutor.data.errors import TableError, reporting
-from treetutor.data.header import Row, find_header, is_subheading
+from treetutor.data.header import Row, find_header, has_no_words, is_subheading
 from treetutor.data.limits import HEAD_ROWS, check_shape
 from treetutor.data.names import name_columns
 from treetutor.data.options import NO_HEADER, SEPARATORS, ReadOptions
@@ -75,7 +75,8 @@ def _footer(columns: Sequence[pa.Array], filled: NDArray[np.int64], body: NDArra
     remarks: list[int] = []
     for index, row in reversed(list(zip(last.tolist(), _rows(columns, last), strict=True))):
         position, lead = next((position, cell) for position, cell in enumerate(row) if cell)
-        if _TOTAL.fullmatch(lead) and as_mask(pc.equal(columns[position], lead)).sum() == 1:
+        is_total = _TOTAL.fullmatch(lead) and has_no_words(row[position + 1 :])
+        if is_total and as_mask(pc.equal(columns[position], lead)).sum() == 1:
             footer, remarks = [*footer, *remarks, index], []
         elif filled[index] == 1 and width > 1:
             remarks.append(index)
@@ -95,7 +96,7 @@ def _align_headings(grid: Grid, columns: Sequence[pa.Array], headings: Row, star
     if not beyond.any():
         return headings
     row_names = columns[0].filter(pa.array(body))
-    one_more = (grid.fields[body] == width + 1).all() and beyond.sum() > body.sum() / 2
+    one_more = width > 1 and (grid.fields[body] == width + 1).all() and beyond.sum() > body.sum() / 2
     if one_more and len(row_names.unique()) == len(row_names):
         return [None, *headings[:-1]]
     line = int(beyond.argmax())
@@ -109,6 +110,11 @@ def _align_headings(grid: Grid, columns: Sequence[pa.Array], headings: Row, star
 def _short_line_notes(grid: Grid, width: int, body: Mask) -> list[str]:
     if grid.fields is None or not (short := body & (grid.fields < width)).any():
         return []
+    if grid.layout.separator == " ":
+        raise TableError(
+            f"Line {short.argmax() + 1:,} has too few values, and spaces do not show which column is empty. "
+            "Write ? for a gap, or choose another separator."
+        )
     return [
         f"Too few values on {counted(short.sum(), 'line')}, starting at line {short.argmax() + 1:,}: "
         "the last columns are read as gaps there."
@@ -129,7 +135,7 @@ def _data_rows(
         raise TableError("The file has a header but no rows of data. Add rows, or say it has no header.")
     rows = np.flatnonzero(body)
     if has_header and not options.keep_subheadings and is_subheading(_rows(columns, rows[:HEAD_ROWS])):
-        notes.append(f"Left out: row {rows[0] + 1}, which holds units or further headings.")
+        notes.append(f"Left out: row {rows[0] + 1}, which looks like part of the header.")
         body[rows[0]], rows = False, rows[1:]
     if not options.keep_footer and (footer := _footer(columns, filled, rows)):
         lead = next(cell for cell in _rows(columns, np.array(footer[-1:]))[0] if cell)

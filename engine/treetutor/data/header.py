@@ -12,12 +12,21 @@ from treetutor.data.names import name_key
 
 Row = Sequence[str | None]
 _NUMERIC = re.compile(r"[-+−(]?[$€£¥₩]? ?[-+]?[.,]?\d[\d.,:/' -]*(e[-+]?\d+)? ?[%€원円元)]?", re.IGNORECASE)
+_RULE = re.compile(r":?[-=]{3,}:?")
 _COLUMNS_TO_JUDGE = 50
 _WORD_OVER_NUMBERS = 6.0
 
 
 def _filled(row: Row) -> int:
     return sum(cell is not None for cell in row)
+
+
+def _is_comment(row: Row) -> bool:
+    return (row[0] or "").startswith(("# ", "//"))
+
+
+def has_no_words(row: Row) -> bool:
+    return all(is_marker(cell) or _NUMERIC.fullmatch(cell) for cell in row if cell)
 
 
 def _shape(text: str) -> str:
@@ -31,7 +40,8 @@ def _evidence(cell: str | None, below: list[str]) -> float:
         return 0.0
     counts = Counter(value.casefold() for value in below)
     if cell.casefold() in counts:
-        return -3.0
+        # A column called A may well hold A, B and C.
+        return -0.5 if len(cell) == 1 and cell.isascii() and cell.isalpha() else -3.0
     if sum(bool(_NUMERIC.fullmatch(value)) for value in values) > 0.8 * len(values):
         if _NUMERIC.fullmatch(cell):
             return -1.0 if re.fullmatch(r"(19|20)\d\d", cell) else -3.0
@@ -58,7 +68,9 @@ def _evidence_by_column(rows: Sequence[Row]) -> list[float]:
 
 
 def is_subheading(rows: Sequence[Row]) -> bool:
-    """Whether the first row under a header holds units or more headings, rather than data."""
+    """Whether the first row under a header holds units, more headings or a ruled line, rather than data."""
+    if len(rows) > 1 and _filled(rows[0]) > 1 and all(_RULE.fullmatch(cell) for cell in rows[0] if cell):
+        return True
     if len(rows) < 4:
         return False
     odds, cells = _evidence_by_column(rows), [cell for cell in rows[0] if cell]
@@ -71,7 +83,15 @@ def is_subheading(rows: Sequence[Row]) -> bool:
 
 
 def _header_odds(rows: Sequence[Row]) -> float:
-    first, odds = rows[0], _evidence_by_column(rows)
+    first = rows[0]
+    others = [row for row in rows if row != first]
+    # Files joined end to end repeat their header, which must not count as recurring values.
+    is_joined = (
+        _filled(first) > 2
+        and len(others) >= 0.8 * len(rows)
+        and min(_evidence_by_column([first, *others])) > 0
+    )
+    odds = _evidence_by_column([first, *others] if is_joined else rows)
     if _counts_up(first):
         return sum(max(evidence, 0) for evidence in odds) + (1 if sum(odds) > -3 * _filled(first) else -1)
     return sum(odds)
@@ -82,12 +102,13 @@ def _is_title(rows: Sequence[Row], usual: int) -> bool:
     first = rows[0]
     if not (filled := _filled(first)):
         return True
-    rest = [row for row in rows[1:] if _filled(row)]
+    rest = [row for row in rows[1:] if _filled(row) and not _is_comment(row)]
     if len(rest) < 2:
         return bool(rest) and filled == 1 and _filled(rest[0]) > 2
-    lead = next(cell for cell in first if cell)
+    if _is_comment(first) and _is_comment(rows[1]):
+        return True
     if filled >= max(usual, _filled(rest[0])):
-        is_remark = lead.startswith(("# ", "//")) or not _filled(rows[1])
+        is_remark = _is_comment(first) or not _filled(rows[1])
         return is_remark and _header_odds(rest) > 3
     if filled == 1 or filled <= usual / 2:
         return _header_odds([first, *rest]) >= 0 or _header_odds(rest) > 0
@@ -103,4 +124,6 @@ def find_header(rows: Sequence[Row], known_names: Collection[str] = ()) -> tuple
     usual = median_high([filled for row in rows[len(rows) // 2 :] if (filled := _filled(row))] or [0])
     start = next((index for index in range(len(rows)) if not _is_title(rows[index:], usual)), 0)
     table = [row for row in rows[start:] if _filled(row)]
-    return start, not table or _header_odds(table) >= 0
+    odds = _header_odds(table) if table else 0
+    # With no evidence either way it is a header, unless it lacks the names that it should have.
+    return start, odds > 0 if known else odds >= 0

@@ -24,6 +24,14 @@ from treetutor.data.wording import counted, listed, quoted
 _POINT_COUNTRIES = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af£¥₩]|(?<!R)\\$")
 
 
+def _without(cells: pa.Array, markers: list[str]) -> pa.Array:
+    return blanked(cells, as_mask(pc.is_in(cells, pa.array(markers)))) if markers else cells
+
+
+def _has_digit(text: pa.Array) -> bool:
+    return any(character.isdigit() for cell in text.unique().to_pylist() for character in cell or "")
+
+
 class ColumnReader:
     """Reads one column of a raw table. `like` is the same column of a table read earlier."""
 
@@ -42,7 +50,7 @@ class ColumnReader:
             converted = self._plain_numbers() or self._numbers()
         elif self.kind == "date":
             converted = self._iso_dates() or self._dates()
-        elif self.kind is None and not self.cells.is_empty:
+        elif self.kind is None and self._has_digits():
             converted = self._plain_numbers() or self._iso_dates() or self._numbers() or self._dates()
             converted = converted and self._second_look(converted)
         return converted or self.categories()
@@ -53,6 +61,12 @@ class ColumnReader:
         merge = self.options.merge_labels if self.asked.merge_labels is None else self.asked.merge_labels
         asked = replace(self.asked, markers_are_gaps=markers_are_gaps, merge_labels=merge)
         return read_categories(self.cells, asked, self.habits.gaps)
+
+    def _has_digits(self) -> bool:
+        """Whether the first values leave any chance of numbers or dates."""
+        if not pa.types.is_string(self.cells.values.type):
+            return not self.cells.is_empty
+        return _has_digit(self.cells.values[:SAMPLE]) or _has_digit(self.cells.coded.dictionary[:SAMPLE])
 
     def _second_look(self, converted: Converted) -> Converted | None:
         """Digits are not always a quantity."""
@@ -72,12 +86,13 @@ class ColumnReader:
     def _plain_numbers(self) -> Converted | None:
         """The quick way, for bare numbers with the markers that the first rows show."""
         source, markers = self.cells.values, []
-        if pa.types.is_string(source.type):
-            sample = source[: 10 * SAMPLE].drop_null().unique()
-            markers = sample.filter(find_markers(sample)).to_pylist()
-            if markers and numbers.plain_numbers(blanked(sample, find_markers(sample))):
-                source = blanked(source, as_mask(pc.is_in(source, pa.array(markers))))
-        plain = numbers.plain_numbers(source)
+        head = source[: 10 * SAMPLE]
+        if pa.types.is_string(source.type) and not numbers.are_all_numbers(head):
+            distinct = head.drop_null().unique()
+            markers = distinct.filter(find_markers(distinct)).to_pylist()
+            if not markers or not numbers.plain_numbers(_without(head, markers)):
+                return None
+        plain = numbers.plain_numbers(_without(source, markers))
         if plain is None or (self.kind is None and np.isnan(plain.values).all()):
             return None
         if plain.mark and self.asked_decimal not in (None, plain.mark):

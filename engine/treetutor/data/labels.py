@@ -70,7 +70,7 @@ def label_spellings(counts: dict[str, int], known: Sequence[str], merge: bool) -
 
     def likeness(spelling: str) -> str:
         text = appearance(spelling)
-        if numeric and _NUMBER.fullmatch(text):
+        if (numeric or merge) and _NUMBER.fullmatch(text):
             return number_label(text).removeprefix("+")
         return _FULL_STOP.sub("", text.casefold()) if merge else text
 

@@ -41,13 +41,16 @@ def _is_categorical(values: pd.Series) -> bool:
     return isinstance(values.dtype, pd.CategoricalDtype)
 
 
-def _as_floats(values: pd.Series) -> NDArray[np.float64]:
-    array = values.cat.codes.to_numpy() if _is_categorical(values) else values.to_numpy()
-    return np.where(values.isna(), np.nan, array.astype(np.float64))
+def _as_floats(values: pd.Series, step: int) -> NDArray[np.float64]:
+    if isinstance(labels := values.array, pd.Categorical):
+        return np.where(labels.codes[::step] < 0, np.nan, labels.codes[::step])
+    some = values.to_numpy()[::step]
+    return np.where(np.isnan(some), np.nan, some.astype(np.float64))
 
 
-def _gives_away(attribute: pd.Series, target: pd.Series) -> bool:
-    values, answers = _as_floats(attribute), _as_floats(target)
+def _gives_away(attribute: pd.Series, target: pd.Series, step: int) -> bool:
+    """Whether the attribute alone tells the target, judged by one row in every `step`."""
+    values, answers = _as_floats(attribute, step), _as_floats(target, step)
     known = ~np.isnan(values)
     if known.mean() < 0.9:
         return False
@@ -74,11 +77,10 @@ def target_notes(attributes: pd.DataFrame, target: pd.Series) -> list[str]:
     if attributes.shape[1] < 2:
         return []
     step = max(1, len(target) // _ROWS_FOR_A_FIRST_LOOK)
-    some_targets = target[::step]
     telling = [
         str(name)
-        for name, some_values in attributes[::step].items()
-        if _gives_away(some_values, some_targets) and _gives_away(attributes[name], target)
+        for name, values in attributes.items()
+        if _gives_away(values, target, step) and _gives_away(values, target, 1)
     ]
     if not telling:
         return []

@@ -86,7 +86,7 @@ def plain_numbers(cells: pa.Array) -> PlainNumbers | None:
     """The values, if all are bare numbers with one and the same decimal mark."""
     if not pa.types.is_string(cells.type):
         return None if pa.types.is_temporal(cells.type) else PlainNumbers(_floats(cells))
-    mark: DecimalMark = "," if matches(cells[:SAMPLE], r"-?\d+,\d+").any() else "."
+    mark: DecimalMark = "," if _holds(cells[:SAMPLE], ",") else "."
     text = _with_marks_swapped(cells) if mark == "," else cells
     try:
         # A failing cast is slow, so a few cells go first.
@@ -94,15 +94,20 @@ def plain_numbers(cells: pa.Array) -> PlainNumbers | None:
         values = _floats(text)
     except pa.ArrowInvalid:
         return None
-    if are_whole(values) and not _holds_a_point(text):
+    if are_whole(values) and not _holds(text, "."):
         return PlainNumbers(values)
-    parts = (text[:SAMPLE], text)
-    return PlainNumbers(values, mark, any(matches(part, _CLEARLY_DECIMAL).any() for part in parts))
+    at_a_glance = any(cell and re.fullmatch(_CLEARLY_DECIMAL, cell) for cell in text[:10].to_pylist())
+    return PlainNumbers(values, mark, at_a_glance or bool(matches(text, _CLEARLY_DECIMAL).any()))
 
 
-def _holds_a_point(text: pa.Array) -> bool:
+def are_all_numbers(text: pa.Array) -> bool:
+    plain = plain_numbers(text)
+    return plain is not None and bool(np.isnan(plain.values).sum() == text.null_count)
+
+
+def _holds(text: pa.Array, mark: DecimalMark) -> bool:
     places, content = octets(text)
-    return bool((content[places[0] : places[-1]] == ord(".")).any())
+    return bool((content[places[0] : places[-1]] == ord(mark)).any())
 
 
 def _unit(sample: list[str]) -> str | None:

@@ -17,7 +17,14 @@ ENCODINGS = {
     "big5": "Traditional Chinese (Big5)",
     "cp1252": "Western (Windows-1252)",
 }
-SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars", " ": "spaces"}
+SEPARATORS = {
+    ",": "commas",
+    ";": "semicolons",
+    "\t": "tabs",
+    "|": "vertical bars",
+    " ": "spaces",
+    "，": "full-width commas",
+}
 DECIMAL_MARKS: dict[DecimalMark, str] = {".": "decimal point", ",": "decimal comma"}
 DATE_ORDERS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 NO_HEADER = 0

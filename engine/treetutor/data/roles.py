@@ -55,23 +55,28 @@ def _numbers_identify(name: str, named: bool, first: bool, values: NDArray[np.fl
 
 def why_set_aside(values: pd.Series, *, named: bool, first: bool, blank_heading: bool) -> str | None:
     """Why a tree should not split on this column, or None if it may."""
-    name, known = str(values.name), values.dropna() if values.hasnans else values
-    if known.empty:
-        return "it is empty"
-    if pd.api.types.is_float_dtype(values):
-        numbers = known.to_numpy()
-        is_index = blank_heading and first and are_whole(numbers) and known.is_unique
+    name = str(values.name)
+    if not isinstance(labels := values.array, pd.Categorical):
+        array = values.to_numpy()
+        gaps = np.isnan(array)
+        if gaps.all():
+            return "it is empty"
+        if array.dtype != np.float64:
+            return None
+        numbers = array[~gaps] if gaps.any() else array
+        is_index = blank_heading and first and are_whole(numbers) and len(pd.unique(numbers)) == len(numbers)
         return (
             "it only numbers the rows" if is_index or _numbers_identify(name, named, first, numbers) else None
         )
-    if not isinstance(values.dtype, pd.CategoricalDtype):
-        return None
-    distinct = np.count_nonzero(np.bincount(known.cat.codes))
+    sizes = np.bincount(labels.codes + np.int32(1))[1:]
+    known, distinct = sizes.sum(), np.count_nonzero(sizes)
+    if not known:
+        return "it is empty"
     fewest = 3 if _IDENTIFIER_NAME.search(_words(name)) else _FEWEST_ROWS_TO_TELL
-    if distinct == len(known) >= max(fewest, min(len(values) / 2, 20)):
+    if distinct == known >= max(fewest, min(len(values) / 2, 20)):
         return "it is different in every row, like an identifier"
     if distinct > MAX_CATEGORIES:
         return f"it has {distinct:,} different values, over the limit of {MAX_CATEGORIES:,} categories"
-    if distinct > len(known) * (0.5 if distinct > 100 else 0.85) and distinct >= 12:
+    if distinct > known * (0.5 if distinct > 100 else 0.85) and distinct >= 12:
         return "nearly every row has a value of its own, like a name or free text"
     return None

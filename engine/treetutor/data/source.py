@@ -70,5 +70,7 @@ def read_raw(source: Source, options: ReadOptions, known_names: Collection[str] 
             return read_arff(text.decode(), replace(layout, format="arff"), notes)
         from treetutor.data.formats.delimited import read_delimited
 
-        grid = read_delimited(text, layout, options.separator)
+        # A file of one known column has no separator, whatever commas and spaces its values hold.
+        is_one_column = text[:1000].partition(b"\n")[0].strip(b'"\r ').decode(errors="ignore") in known_names
+        grid = read_delimited(text, layout, options.separator or ("\t" if is_one_column else None))
     return cut_table(replace(grid, notes=(*notes, *grid.notes)), options, known_names)

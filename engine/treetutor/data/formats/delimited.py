@@ -20,11 +20,13 @@ from treetutor.data.errors import TableError, reporting
 from treetutor.data.grid import Grid
 from treetutor.data.limits import HEAD_ROWS, MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS, MEGABYTE, check_shape
 from treetutor.data.options import SEPARATORS
+from treetutor.data.parallel import for_each_column
 from treetutor.data.table import Layout
 
 _SNIFFED_BYTES = 4_000
 _HEAD_BYTES = 100_000
 _EXCEL_HINT = re.compile(rb'"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])')
+_SINGLE_QUOTED = re.compile(r"(?<![^\s,;|])'[^'\n]*[^\s,;|']'(?![^\s,;|])")
 csv.field_size_limit(MAX_FILE_BYTES)
 
 # The columns, and how many values each line has.
@@ -47,8 +49,10 @@ class _Dialect:
     def has_quotes(self, content: bytes) -> bool:
         return self.quote.encode() in content
 
-    def is_padded(self, content: bytes) -> bool:
-        """Arrow cannot skip spaces before a quote, nor take a run of spaces as one separator."""
+    def is_beyond_arrow(self, content: bytes) -> bool:
+        """Arrow takes one byte as the separator, and cannot skip the spaces before a value."""
+        if not self.separator.isascii():
+            return True
         if self.separator == " ":
             paddings = (b"  ", b" \n", b" \r", b"\n ", b"\t")
             return content.startswith(b" ") or any(padding in content for padding in paddings)
@@ -60,6 +64,10 @@ def _find_dialect(content: bytes, separator: str | None) -> _Dialect:
     sample = re.sub(r"\r\n?", "\n", content[:_SNIFFED_BYTES].decode(errors="ignore"))
     if len(content) > _SNIFFED_BYTES and sample.count("\n") > 1:
         sample = sample.rpartition("\n")[0]
+    # Here a backslash escapes nothing, and an apostrophe quotes only if it wraps a whole value.
+    sample = sample.replace("\\", "")
+    if not _SINGLE_QUOTED.search(sample):
+        sample = sample.replace("'", "")
     found = clevercsv.Sniffer().sniff(sample, delimiters=[separator] if separator else list(SEPARATORS))
     quote = "'" if found and found.quotechar == "'" else '"'
     return _Dialect(separator or (found and found.delimiter) or ",", quote)
@@ -129,11 +137,11 @@ def _arrow_columns(
             null_values=[""],
         ),
     )
-    return [column.combine_chunks() for column in table.columns]
+    return for_each_column(pa.ChunkedArray.combine_chunks, table.columns, len(table))
 
 
 def _parse(content: bytes, dialect: _Dialect, width: int) -> Parsed:
-    if dialect.is_padded(content):
+    if dialect.is_beyond_arrow(content):
         rows = list(dialect.records(content))
         return _by_rows(rows, len(rows))
     with suppress(pa.ArrowInvalid):
@@ -159,13 +167,13 @@ def _tidy_ends(content: bytes) -> bytes:
         content = content.replace(b"\r\r\n", b"\n")
     if re.search(rb"[^\s,;|\x1a\0][^\r\n]*\r?\n\Z", content[-HEAD_ROWS:]):
         return content
-    last_value = len(content.rstrip(b"\r\n\x1a\0" + "".join(SEPARATORS).encode()))
+    last_value = len(content.rstrip(b"\r\n\x1a\0,;|\t "))
     line_end = re.compile(rb"[\r\n\x1a\0]|\Z").search(content, last_value)
     return content[: line_end and line_end.start()] + b"\n"
 
 
 def read_delimited(content: bytes, layout: Layout, separator: str | None) -> Grid:
-    if separator is not None and not re.fullmatch(r"[\t !#-~]", separator):
+    if separator is not None and not re.fullmatch(r"[\t !#-~，]", separator):
         raise TableError("The separator must be one plain character, such as a comma or a tab.")
     content = _tidy_ends(content)
     if hint := _EXCEL_HINT.match(content):
@@ -177,7 +185,7 @@ def read_delimited(content: bytes, layout: Layout, separator: str | None) -> Gri
         width, lines = max(widths, key=widths.__getitem__, default=1), _count_lines(content)
         _check_size(content, dialect, lines, width)
         columns, fields = _parse(content, dialect, width)
-        if len(fields) < lines:
+        if len(fields) < lines or any("\n" in (column[-1].as_py() or "") for column in columns):
             _check_quotes(content, dialect)
             columns = [pc.replace_substring_regex(column, "\r\n?", "\n") for column in columns]
     notes: tuple[str, ...] = ()

@@ -15,7 +15,7 @@ from python_calamine import (
 )
 
 from treetutor.data.errors import TableError, reporting
-from treetutor.data.formats.workbook_size import DAMAGED, check_package, check_sheet
+from treetutor.data.formats.workbook_size import DAMAGED, check_package, check_xlsx_sheet
 from treetutor.data.grid import Grid
 from treetutor.data.table import Layout
 from treetutor.data.wording import listed, quoted
@@ -33,13 +33,12 @@ def _text(cell: object) -> str:
     return str(cell)
 
 
-def _grid(sheet: CalamineSheet, layout: Layout) -> Grid:
+def _grid(sheet: CalamineSheet, layout: Layout, has_merges: bool) -> Grid:
     rows = sheet.to_python()
     top, left = sheet.start or (0, 0)
     # A cell merged down a column stands for every row that it covers.
-    merges = () if not rows else sheet.merged_cell_ranges if layout.format == "workbook" else ()
     columns = [list(cells) for cells in zip(*rows, strict=True)]
-    for (first, column), (last, last_column) in merges:
+    for (first, column), (last, last_column) in sheet.merged_cell_ranges if has_merges else ():
         if column == last_column and 0 <= column - left < len(columns) and top < first < top + len(rows):
             cells = columns[column - left]
             for row in range(first - top, min(last - top + 1, len(rows))):
@@ -57,6 +56,9 @@ def _grid(sheet: CalamineSheet, layout: Layout) -> Grid:
 
 
 def _read_sheet(content: bytes, wanted: str | None) -> Grid:
+    kind = check_package(content)
+    # The library does not report merged cells for ods.
+    has_merges = kind != "ods"
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
     worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     layout = Layout("workbook", sheets=tuple(sheet.name for sheet in worksheets))
@@ -66,10 +68,11 @@ def _read_sheet(content: bytes, wanted: str | None) -> Grid:
     visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
     grids = []
     for name in [wanted] if wanted else visible or layout.sheets:
-        with reporting(replace(layout, sheet=name)):
-            check_sheet(content, name)
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        grids.append(_grid(sheet, replace(layout, sheet=name)))
+        if kind == "xlsx":
+            with reporting(replace(layout, sheet=name)):
+                check_xlsx_sheet(content, name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+        grids.append(_grid(sheet, replace(layout, sheet=name), has_merges))
         # Pass over empty sheets and cover pages.
         if sheet.width > 1 and sheet.height > 2:
             return grids[-1]
@@ -77,7 +80,6 @@ def _read_sheet(content: bytes, wanted: str | None) -> Grid:
 
 
 def read_workbook(content: bytes, sheet: str | None) -> Grid:
-    check_package(content)
     try:
         return _read_sheet(content, sheet)
     except PasswordError:

@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Literal
 from xml.etree import ElementTree
 from xml.parsers import expat
 
@@ -83,10 +84,11 @@ class _OdsMeasure:
         check_unpacked_size(self.text_size)
 
 
-def check_package(content: bytes) -> None:
-    """Refuse a package that is no workbook or unpacks huge. An ods file's sheets all load at once."""
+def check_package(content: bytes) -> Literal["xls", "xlsx", "ods"]:
+    """Tell the kind of workbook, refusing what is none or unpacks huge. An ods file loads all at once."""
     if not content.startswith(b"PK"):
-        return
+        # Its sheets cannot be larger than 65,536 rows by 256 columns.
+        return "xls"
     with _opened(content) as package:
         check_unpacked_size(sum(entry.file_size for entry in package.infolist()))
         if _ODS_CONTENT in package.namelist():
@@ -94,8 +96,10 @@ def check_package(content: bytes) -> None:
             parser.StartElementHandler = measure.start
             parser.CharacterDataHandler = lambda text: measure.add_text(len(text))
             parser.ParseFile(package.open(_ODS_CONTENT))
-        elif _XLSX_BOOK not in package.namelist():
-            raise TableError(NOT_A_TABLE)
+            return "ods"
+        if _XLSX_BOOK in package.namelist():
+            return "xlsx"
+    raise TableError(NOT_A_TABLE)
 
 
 def _sheet_path(package: zipfile.ZipFile, name: str) -> str:
@@ -123,13 +127,9 @@ def _column_number(letters: bytes) -> int:
     return sum(26**place * (letter - ord("A") + 1) for place, letter in enumerate(letters.upper()[::-1]))
 
 
-def check_sheet(content: bytes, name: str) -> None:
+def check_xlsx_sheet(content: bytes, name: str) -> None:
     """Refuse an xlsx sheet whose filled cells reach past the limits. Its declared size is not trusted."""
-    if not content.startswith(b"PK"):
-        return
     with _opened(content) as package:
-        if _XLSX_BOOK not in package.namelist():
-            return
         shared = [path for path in package.namelist() if path.lower() == "xl/sharedstrings.xml"]
         lengths = [len(item) for path in shared for item in _SHARED_ITEM_END.split(package.read(path))]
         rows = columns = text_size = rows_seen = 0
