@@ -29,6 +29,7 @@ AS_PEOPLE_SAVE_IT = {
     "comments": "# harbour, north, pier, two, east\n# second line\n" + CLEAN,
     "group headings": "Weather,,People,\n" + CLEAN,
     "units row": delimited([HEADER, ["", "kn", "people", ""], *ROWS]),
+    "one unit": delimited([HEADER, ["-", "kn", "-", "-"], *ROWS]),
     "markdown": "".join(f"| {' | '.join(map(str, row))} |\n" for row in [HEADER, [":---"] * 4, *ROWS]),
     "trailing separators": delimited([HEADER, *([*row, ""] for row in ROWS)]),
     "empty rows and columns": delimited(

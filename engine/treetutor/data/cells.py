@@ -105,7 +105,9 @@ def _may_be_padded(text: pa.Array) -> bool:
     places, content = octets(text)
     if not content.size or content.view(np.int8).min() > ord(" "):
         return False
-    if any(map(content.tobytes().__contains__, _WIDE_PADDING_STARTS)):
+    raw = content.tobytes()
+    # Searching for one byte is many times quicker than for two.
+    if any(start[:1] in raw and start in raw for start in _WIDE_PADDING_STARTS):
         return True
     return any(content.take(edges, mode="clip").min() <= ord(" ") for edges in (places, places - 1))
 

@@ -78,8 +78,9 @@ def is_subheading(rows: Sequence[Row]) -> bool:
         evidence == _WORD_OVER_NUMBERS and not is_marker(cell)
         for evidence, cell in zip(odds, cells, strict=False)
     )
-    bracketed = all(cell[0] in "([（" or cell == "-" for cell in cells)
-    return min(odds) >= 0 and words_over_numbers >= (1 if bracketed or len(cells) == 1 else 2)
+    words = [cell for cell in cells if cell != "-"]
+    one_is_enough = len(words) == 1 or all(word[0] in "([（" for word in words)
+    return min(odds) >= 0 and words_over_numbers >= (1 if one_is_enough else 2)
 
 
 def _header_odds(rows: Sequence[Row]) -> float:

@@ -77,8 +77,12 @@ class PlainNumbers:
 
 
 def _with_marks_swapped(text: pa.Array) -> pa.Array:
-    validity, offsets, content = text.buffers()
-    swapped = pa.py_buffer(content.to_pybytes().translate(bytes.maketrans(b".,", b",.")))
+    validity, offsets, _ = text.buffers()
+    places, content = octets(text)
+    content = content[: places[-1]]
+    # A comma and a point differ in one bit.
+    bit = np.uint8(ord(",") ^ ord("."))
+    swapped = pa.py_buffer(content ^ ((content | bit) == ord(".")) * bit)
     return pa.Array.from_buffers(text.type, len(text), [validity, offsets, swapped], offset=text.offset)
 
 
