@@ -70,9 +70,9 @@ def grow_arrays(training: Training, choices: Choices) -> TreeArrays:
         sapling = with_room_to_split(sapling, training, best.n_branches)
         node = sapling.tree.nodes[index]
         node.gain = best.gain
-        record_test(sapling, node, training, choices, root.ordered, winner, room)
+        record_test(sapling, node, training, choices, winner, room)
         if choices.gaps == Gaps.SURROGATES:
-            record_sides(sapling, node, training, choices, root.ordered, sample, room)
+            record_sides(sapling, node, training, choices, sample, room)
         record_children(sapling, index, best.n_branches)
 
         depth = node.depth + 1

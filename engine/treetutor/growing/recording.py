@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treetutor.compiling import jitable, jitable_in_place
-from treetutor.data.schema import Integers
 from treetutor.splitting.candidates import Workspace, count_levels
 from treetutor.splitting.choices import Choices, Placement
 from treetutor.splitting.measures import Measure
@@ -117,13 +116,7 @@ def record_children(sapling: Sapling, parent: int, n_children: int) -> None:
 
 @jitable_in_place
 def record_test(
-    sapling: Sapling,
-    node: Record,
-    training: Training,
-    choices: Choices,
-    all_ordered: Integers,
-    attribute: int,
-    room: Workspace,
+    sapling: Sapling, node: Record, training: Training, choices: Choices, attribute: int, room: Workspace
 ) -> None:
     """Append the attribute's candidate to the node's tests."""
     tree, filled, candidate = sapling.tree, sapling.filled[0], room.candidates[attribute]
@@ -135,7 +128,7 @@ def record_test(
     test.attribute = attribute
     if training.order_index[attribute] != NONE:
         test.first_level, test.low, test.high = NONE, candidate.low, candidate.high
-        test.threshold = place_threshold(training, choices, all_ordered, attribute, test.low, test.high)
+        test.threshold = place_threshold(training, choices, attribute, test.low, test.high)
         return
     test.first_level = filled.levels
     test.threshold = test.low = test.high = math.nan
@@ -146,13 +139,7 @@ def record_test(
 
 @jitable
 def record_sides(
-    sapling: Sapling,
-    node: Record,
-    training: Training,
-    choices: Choices,
-    all_ordered: Integers,
-    sample: Sample,
-    room: Workspace,
+    sapling: Sapling, node: Record, training: Training, choices: Choices, sample: Sample, room: Workspace
 ) -> None:
     """What rpart adds to a two-way split: the side with the lower mean first, and the surrogates."""
     tree, split = sapling.tree, sapling.tree.tests[node.first_test]
@@ -168,6 +155,6 @@ def record_sides(
     split.agreement = sides.weights[split.larger_branch] / known_weight
     if wants_surrogates:
         for surrogate in find_surrogates(training, sample, sides, split.attribute, room):
-            record_test(sapling, node, training, choices, all_ordered, surrogate.attribute, room)
+            record_test(sapling, node, training, choices, surrogate.attribute, room)
             test = tree.tests[node.first_test + node.n_tests - 1]
             test.low_branch, test.agreement = surrogate.low_branch, surrogate.agreeing / known_weight

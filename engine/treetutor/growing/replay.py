@@ -58,17 +58,13 @@ class Replay:
 
     def examine(self, node: int) -> Examination:
         at, origin = self.rows_at(node), int(self.tree.nodes["origin"][node])
-        found = _examine.sized_for(self._cells(at))(
-            self.training, self.choices, self._root.ordered, origin, at
-        )
+        found = _examine.sized_for(self._cells(at))(self.training, self.choices, origin, at)
         return found._replace(candidates=found.candidates.view(CANDIDATE))
 
     def cut_gains(self, node: int, attribute: int) -> tuple[Floats, Floats]:
         """Each cut that the grower tried on a numeric attribute: its threshold, and its gain."""
         at = self.rows_at(node)
-        return _cut_gains.sized_for(len(at.rows))(
-            self.training, self.choices, self._root.ordered, attribute, at
-        )
+        return _cut_gains.sized_for(len(at.rows))(self.training, self.choices, attribute, at)
 
     def _cells(self, at: NodeRows) -> int:
         return len(at.rows) * len(self.training.values)
@@ -85,9 +81,7 @@ def _children_rows(
 
 
 @Kernel
-def _examine(
-    training: Training, choices: Choices, all_ordered: Integers, origin: int, at: NodeRows
-) -> Examination:
+def _examine(training: Training, choices: Choices, origin: int, at: NodeRows) -> Examination:
     sample, room = gather(training, choices, at), new_workspace(training, len(at.rows))
     winner = find_winner(training, choices, sample, origin, room)
     thresholds = np.full(len(room.candidates), math.nan)
@@ -95,14 +89,12 @@ def _examine(
         candidate = room.candidates[attribute]
         if training.order_index[attribute] != NONE and candidate.verdict <= Verdict.PENALISED.value:
             low, high = candidate.low, candidate.high
-            thresholds[attribute] = place_threshold(training, choices, all_ordered, attribute, low, high)
+            thresholds[attribute] = place_threshold(training, choices, attribute, low, high)
     return Examination(sample, room.candidates, room.groups, thresholds, winner, average_gain(training, room))
 
 
 @Kernel
-def _cut_gains(
-    training: Training, choices: Choices, all_ordered: Integers, attribute: int, at: NodeRows
-) -> tuple[Floats, Floats]:
+def _cut_gains(training: Training, choices: Choices, attribute: int, at: NodeRows) -> tuple[Floats, Floats]:
     sample, room = gather(training, choices, at), new_workspace(training, len(at.rows))
     room.cut_gains.fill(math.nan)
     score_numeric(training, choices, sample, attribute, room)
@@ -111,7 +103,7 @@ def _cut_gains(
     for cut in range(len(entries)):
         if not math.isnan(room.cut_gains[cut]):
             low, high = value_at(column, sample, entries[cut]), value_at(column, sample, entries[cut + 1])
-            thresholds[n_cuts] = place_threshold(training, choices, all_ordered, attribute, low, high)
+            thresholds[n_cuts] = place_threshold(training, choices, attribute, low, high)
             room.cut_gains[n_cuts] = max(room.cut_gains[cut], 0.0)
             n_cuts += 1
     return thresholds[:n_cuts], room.cut_gains[:n_cuts]

@@ -140,10 +140,8 @@ def rows_to_reach(choices: Choices, sample: Sample, entries: Integers, minimum: 
 
 
 @jitable_in_place
-def place_threshold(
-    training: Training, choices: Choices, all_ordered: Integers, attribute: int, low: float, high: float
-) -> float:
-    """A threshold between two neighbouring values. `all_ordered` is the root's sorted entries."""
+def place_threshold(training: Training, choices: Choices, attribute: int, low: float, high: float) -> float:
+    """A threshold between two neighbouring values."""
     midpoint = low / 2 + high / 2
     if choices.placement == Placement.MIDPOINT_STRICT:
         return midpoint if midpoint > low else high
@@ -151,9 +149,7 @@ def place_threshold(
     if choices.placement == Placement.MIDPOINT:
         return midpoint
     limit = midpoint + choices.epsilon if midpoint + choices.epsilon < high else midpoint
-    return largest_value_up_to(
-        training.values[attribute], all_ordered[training.order_index[attribute]], limit
-    )
+    return largest_value_up_to(training, attribute, limit)
 
 
 @jitable_in_place
@@ -170,7 +166,9 @@ def decimal_midpoint(low: float, midpoint: float, high: float) -> float:
 
 
 @jitable_in_place
-def largest_value_up_to(column: Floats, entries: Integers, limit: float) -> float:
+def largest_value_up_to(training: Training, attribute: int, limit: float) -> float:
+    """Among all the rows that have any weight: a held-out row must not lend its value to a threshold."""
+    column, entries = training.values[attribute], training.ordered[training.order_index[attribute]]
     within, beyond = 0, len(entries)
     while beyond - within > 1:
         middle = (within + beyond) // 2
@@ -178,4 +176,6 @@ def largest_value_up_to(column: Floats, entries: Integers, limit: float) -> floa
             within = middle
         else:
             beyond = middle
+    while training.weights[position_of(entries[within])] <= 0:
+        within -= 1
     return float(column[position_of(entries[within])])
