@@ -109,7 +109,8 @@ def _cuts(tree: Tree, plan: Plan, alpha: float) -> Records:
     risk = plan.pruning.risk_used
     if not plan.follows_rpart:
         return weakest_links(tree, risk)
-    return weakest_links(tree, risk, rpart.complexities(tree, node_risks(tree, risk), alpha * tree.weight(0)))
+    complexities = rpart.node_complexities(tree, node_risks(tree, risk), alpha * tree.weight(0))
+    return weakest_links(tree, risk, complexities)
 
 
 def _count_up_to(cuts: Records, alphas: Floats | float) -> Integers:

@@ -13,6 +13,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.partition import root_rows
 from treetutor.growing.settings import Settings
+from treetutor.growing.setup import has_training_gaps
 from treetutor.pruning.limits import Pessimism, estimated_errors, pessimism_of
 from treetutor.pruning.recounting import (
     Journal,
@@ -57,7 +58,7 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
         draft=draft,
         pessimism=pessimism_of(pruning),
         raises=bool(pruning.subtree_raising),
-        rows_stay_whole=not table.has_gaps and NONE not in draft.level_branches,
+        rows_stay_whole=not has_training_gaps(table) and NONE not in draft.level_branches,
         estimates=np.full(len(draft.nodes), math.nan),
         added=np.zeros(draft.tallies.shape),
         no_last_resort=np.full(len(draft.nodes), NONE, np.int64),

@@ -25,7 +25,7 @@ class Reports(NamedTuple):
     complexities: Floats
 
 
-def complexities(tree: Tree, risks: Floats, alpha: float) -> Floats:
+def node_complexities(tree: Tree, risks: Floats, alpha: float) -> Floats:
     """In rows, like `risks` and `alpha`. None is above its parent's, or below α unless the root's is."""
     size = tree.n_nodes
     reports = Reports(tree.nodes, risks, alpha, risks.copy(), np.ones(size, np.int64), np.full(size, alpha))

@@ -209,7 +209,7 @@ def loss(board: Scoreboard, row: int, output: Floats) -> float:
         largest = max(largest, share)
     while output[first_largest] < largest - TIE_TOLERANCE:
         first_largest += 1
-    return float(first_largest != board.rows.targets[row])
+    return 0.0 if first_largest == board.rows.targets[row] else 1.0
 
 
 @jitable_in_place
