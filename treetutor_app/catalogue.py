@@ -3,7 +3,6 @@
 import math
 import tomllib
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from treetutor.data.errors import TableError
@@ -12,10 +11,9 @@ from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
 from treetutor.data.table import Table
 from treetutor_app.generators import CLASSES, GENERATORS, Generator, generate
+from treetutor_app.locations import ROOT
 
-_PACKAGE = Path(__file__).resolve().parent
-# Inside the package once installed, beside it in a checkout.
-DATASETS = _PACKAGE / "datasets" if (_PACKAGE / "datasets").is_dir() else _PACKAGE.parent / "datasets"
+DATASETS = ROOT / "datasets"
 DEFAULT_ROWS = 200
 DEFAULT_NOISE = 0.2
 _PLAIN_CSV = ReadOptions(encoding="utf-8", separator=",", header=1)

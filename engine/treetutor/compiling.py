@@ -7,7 +7,9 @@ textbook table is answered by the interpreter before either would finish.
 import hashlib
 import inspect
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -26,6 +28,17 @@ _registered: set[Callable[..., Any]] = set()
 _registering = threading.Lock()
 cache_is_warm = threading.Event()
 cache_is_warm.set()
+_insists = ContextVar("insists", default=False)
+
+
+@contextmanager
+def always_compiled() -> Iterator[None]:
+    """Within this, even the smallest job is compiled: for warming up, benchmarks and tests."""
+    token = _insists.set(True)
+    try:
+        yield
+    finally:
+        _insists.reset(token)
 
 
 def jitable(function: Function) -> Function:
@@ -50,7 +63,7 @@ class Kernel(Generic[Arguments, Result]):
 
     def sized_for(self, cells: int) -> Callable[Arguments, Result]:
         """The quicker way to do a job that touches this many cells."""
-        if self._compiled is None:
+        if self._compiled is None and not _insists.get():
             if not cache_is_warm.is_set() and cells <= INTERPRETER_BUDGET_WHILE_WARMING:
                 return self.interpreted
             self._cells_interpreted += cells

@@ -19,6 +19,7 @@ from treetutor.explain.reasons import STOP_NAMES, why_leaf, why_not, why_this_pr
 from treetutor.explain.working import Candidate, Split, Totals, Working
 from treetutor.explain.writing import (
     NOTHING,
+    Part,
     Row,
     Written,
     folded,
@@ -107,6 +108,30 @@ def impurity_section(working: Working) -> Written:
     return lines(title, formulas.impurity_formula(working.tree, working.totals))
 
 
+def impurity_meaning(working: Working) -> Written:
+    schema = working.schema
+    if schema.is_regression:
+        return note("Variance is the average squared distance from the mean. It is 0 when all rows agree.")
+    n_classes = len(schema.classes)
+    meaning, most = {
+        "entropy": (
+            "Entropy is how many bits it takes, on average, to tell a row's class.",
+            np.log2(n_classes),
+        ),
+        "gini": (
+            "Gini impurity is the chance that two rows drawn at random differ in class.",
+            1 - 1 / n_classes,
+        ),
+        "error": ("The error rate is the share of rows outside the largest class.", 1 - 1 / n_classes),
+    }[working.tree.measure]
+    return note(
+        "{} It is 0 when all rows agree, and {} when the {} classes are equally common.",
+        meaning,
+        amount(most),
+        amount(n_classes),
+    )
+
+
 def candidates_table(working: Working) -> Written:
     """Each row names its attribute's index, for the player to select by."""
     header = ["Attribute", "Left over", "Gain", *(["Split info", "Ratio"] if working.uses_ratio else []), ""]
@@ -121,7 +146,7 @@ def candidates_table(working: Working) -> Written:
         figures = [split.left_over, candidate.gain]
         if working.uses_ratio:
             figures += [candidate.split_information, candidate.score]
-        cells = [name, *map(figure, figures), _standing(working, candidate, top)]
+        cells: list[Part] = [name, *map(figure, figures), _standing(working, candidate, top)]
         kind = "winner" if candidate is working.winner else "barred" if candidate.verdict else ""
         rows.append(Row(cells, f'class="{kind}" data-choice="{candidate.index}" tabindex="0"'))
     return table(header, rows)

@@ -11,7 +11,7 @@ from statistics import fmean
 
 from treetutor.tree.tree import Tree
 
-_GAP = 18.0
+_GAP = 14.0
 _MOST_NODES_TO_CENTRE = 60
 
 

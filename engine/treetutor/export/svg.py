@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from treetutor.data.schema import Schema
-from treetutor.explain.numbers import MEASURE_SYMBOLS, amount, class_counts, counted, figure
+from treetutor.explain.numbers import MEASURE_SYMBOLS, class_counts, counted, figure
 from treetutor.explain.reasons import predicted
 from treetutor.explain.writing import escape
 from treetutor.export import svg_insets
@@ -14,9 +14,10 @@ from treetutor.export.svg_shapes import FONTS, INK, LINE, PAPER, box, markers, m
 from treetutor.growing.replay import Replay
 from treetutor.tree.tree import Tree
 
-_TITLE_SIZE, _TEXT_SIZE, _LINE_HEIGHT = 20, 15, 19
-_NARROWEST, _WIDEST, _PADDING = 150, 270, 11
-_EDGE_HEIGHT, _MARGIN = 46, 16
+_TITLE_SIZE, _TEXT_SIZE, _LINE_HEIGHT = 21, 16, 20
+_NARROWEST, _WIDEST, _PADDING = 104, 250, 10
+_MOST_LEAVES_FOR_WIDE_NODES, _MOST_ROWS_GIVEN_ROOM = 5, 20
+_EDGE_HEIGHT, _CHART_WIDTH, _MARGIN = 40, 140, 16
 
 
 class Box(NamedTuple):
@@ -54,6 +55,10 @@ class Drawing:
         detail: Replay | None = None,
     ) -> None:
         self._tree, self._faces, self._detail = tree, faces, detail
+        # Width is what a tree runs out of, so only a tree of few nodes spends it on one-line facts.
+        self._has_one_line_of_facts = (
+            tree.n_leaves <= _MOST_LEAVES_FOR_WIDE_NODES and len(tree.schema.classes) == 2
+        )
         self._styles = class_styles(tree.schema)
         self._colours = {style.code: style.colour for style in self._styles}
         levels = in_levels(tree, set(range(tree.n_nodes) if shown is None else shown))
@@ -85,9 +90,12 @@ class Drawing:
         facts = self._facts(node, room)
         label_lines = wrap(label, _TEXT_SIZE, room, 4) if label else []
         widest = max(
+            _CHART_WIDTH if self._has_chart(node) else 0,
             *(measure(line, _TITLE_SIZE) for line in test + answer),
             *(measure(line, _TEXT_SIZE) for line in facts + label_lines),
         )
+        if self._styles and tree.weight(node) <= _MOST_ROWS_GIVEN_ROOM:
+            widest = max(widest, 8 * tree.weight(node))
         is_cut_short = any(lines and lines[-1].endswith("…") for lines in (test, answer, label_lines))
         tooltip = "\n".join(filter(None, (label, name or predicted(tree, node)))) if is_cut_short else ""
         return _Card(test, answer, facts, label_lines, tooltip, max(_NARROWEST, widest + 2 * _PADDING))
@@ -98,9 +106,11 @@ class Drawing:
             return ["no rows"]
         impurity = f"{MEASURE_SYMBOLS[tree.measure]} {figure(tree.impurity(node))}"
         if tree.schema.is_regression:
-            return [f"{rows} · mean {figure(float(tree.outputs[node, 0]))}", impurity]
+            return [rows, f"mean {figure(float(tree.outputs[node, 0]))}", impurity]
         counts = class_counts(tree.schema, tree.arrays.tallies[node])
-        return [f"{counts if measure(f'{counts} · {impurity}', _TEXT_SIZE) <= room else rows} · {impurity}"]
+        if measure(counts, _TEXT_SIZE) > room:
+            counts = rows
+        return [f"{counts} · {impurity}"] if self._has_one_line_of_facts else [counts, impurity]
 
     def _title_height(self, node: int) -> float:
         card = self._cards[node]
@@ -138,10 +148,11 @@ class Drawing:
         from_y = start.y + start.height
         middle = (from_y + end.top) / 2
         thickness = 1.5 + 12 * tree.weight(node) / tree.weight(0)
+        curve = f"C{start.x:.0f} {middle:.0f} {end.x:.0f} {middle:.0f} {end.x:.0f} {end.top + 2:.0f}"
         dashes = "" if tree.weight(node) else ' stroke-dasharray="4 4"'
         return (
             f'<path data-edge="{node}" stroke-width="{thickness:.1f}"{dashes} d="M{start.x:.0f} {from_y:.0f}'
-            f'C{start.x:.0f} {middle:.0f} {end.x:.0f} {middle:.0f} {end.x:.0f} {end.top + 2:.0f}V{end.y:.0f}"/>'
+            f'{curve}V{end.y:.0f}"/>'
         )
 
     def _node(self, node: int) -> str:
@@ -165,7 +176,7 @@ class Drawing:
             face = "" if self._tree.schema.is_regression else ' class="test"'
             chart = svg_insets.chart(self._detail, node, self._styles, inner)
             parts.append(f'<g{face} transform="translate(0 {y + 8:.0f})">{chart}</g>')
-        parts.append(self._fold_mark(node))
+        parts.append(self._fold_marks(node))
         return (
             f'<g data-node="{node}" transform="translate({place.x:.0f} {place.y:.0f})">{"".join(parts)}</g>'
         )
@@ -194,27 +205,34 @@ class Drawing:
             drawn["leaf"] = box(-place.width / 2, 0, place.width, place.height, tint) + drawn["leaf"]
         return "".join(f'<g class="{face}">{content}</g>' for face, content in drawn.items())
 
-    def _fold_mark(self, node: int) -> str:
-        hidden = sum(child not in self.boxes for child in self._tree.children(node))
-        if not hidden:
-            return ""
-        mark = text(f"+{amount(hidden)} folded", 0, self.boxes[node].height + 16, 13, faint=True)
-        return f'<g class="test">{mark}</g>'
+    def _fold_marks(self, node: int) -> str:
+        """How many branches are not drawn, and the player's handle for folding the ones that are."""
+        children, bottom = self._tree.children(node), self.boxes[node].height
+        hidden = sum(child not in self.boxes for child in children)
+        marks = ""
+        if hidden:
+            count = text(f"{counted(hidden, 'branch', 'branches')} folded", 0, bottom + 17, 13, faint=True)
+            marks += f'<g class="test">{count}</g>'
+        if self._faces and hidden < len(children):
+            marks += (
+                f'<g class="fold" transform="translate(0 {bottom + 3:.0f})"><title>Fold or unfold</title>'
+                '<circle r="11"/><path d="M-6 0h12"/><path class="upright" d="M0-6v12"/></g>'
+            )
+        return marks
 
 
-def legend(schema: Schema, width: float) -> tuple[str, float]:
-    """The classes' markers and names, in lines of this width, and the height that they take."""
-    parts, x, y = [], 0.0, 0.0
+def legend_svg(schema: Schema, line_width: float) -> tuple[str, float, float]:
+    """The classes' markers and names, with the width and height that they take."""
+    parts, x, y, width = [], 0.0, 0.0, 0.0
     for style in class_styles(schema):
         length = 34 + measure(style.label, _TEXT_SIZE)
-        if x and x + length > width:
+        if x and x + length > line_width:
             x, y = 0.0, y + 22
-        parts += [
-            markers(style.shape, style.colour, [(x + 6, y + 10)], 6),
-            text(style.label, x + 17, y + 15, _TEXT_SIZE),
-        ]
+        marker = markers(style.shape, style.colour, [(x + 6, y + 10)], 6)
+        parts.append(marker + text(style.label, x + 17, y + 15, _TEXT_SIZE))
         x += length
-    return "".join(parts), y + 22 if parts else 0
+        width = max(width, x)
+    return f'<g fill="{INK}" font-family="{FONTS}">{"".join(parts)}</g>', width, y + 22 if parts else 0
 
 
 def tree_svg(tree: Tree, shown: Collection[int] | None = None, detail: Replay | None = None) -> str:
@@ -222,14 +240,14 @@ def tree_svg(tree: Tree, shown: Collection[int] | None = None, detail: Replay | 
     drawing = Drawing(tree, shown, detail=detail)
     boxes = drawing.boxes.values()
     left, top = min(b.x - b.width / 2 for b in boxes), min(b.top for b in boxes)
-    longest = max((40 + measure(name, _TEXT_SIZE) for name in tree.schema.classes), default=0)
-    width = max(max(b.x + b.width / 2 for b in boxes) - left, longest)
-    bottom = max(b.y + b.height for b in boxes) + 24
-    key, key_height = legend(tree.schema, width)
-    frame = (left - _MARGIN, top - _MARGIN, width + 2 * _MARGIN, bottom + key_height - top + 2 * _MARGIN)
+    right, bottom = max(b.x + b.width / 2 for b in boxes), max(b.y + b.height for b in boxes) + 24
+    key, key_width, key_height = legend_svg(tree.schema, right - left)
+    width, height = max(right - left, key_width) + 2 * _MARGIN, bottom + key_height - top + 2 * _MARGIN
+    x, y = left - _MARGIN, top - _MARGIN
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" role="img" aria-label="Decision tree for {escape(tree.schema.target)}"'
-        f' viewBox="{" ".join(f"{side:.0f}" for side in frame)}" width="{frame[2]:.0f}" height="{frame[3]:.0f}">'
-        f"{box(*frame, f'fill={PAPER!r}')}{drawing.body()}"
-        f'<g transform="translate({left:.0f} {bottom:.0f})" fill="{INK}" font-family="{FONTS}">{key}</g></svg>'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x:.0f} {y:.0f} {width:.0f} {height:.0f}"'
+        f' width="{width:.0f}" height="{height:.0f}"'
+        f' role="img" aria-label="Decision tree for {escape(tree.schema.target)}">'
+        + box(x, y, width, height, f'fill="{PAPER}"')
+        + f'{drawing.body()}<g transform="translate({left:.0f} {bottom:.0f})">{key}</g></svg>'
     )

@@ -11,7 +11,7 @@ from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
 STRIP_HEIGHT, CHART_HEIGHT = 14, 58
-_MOST_DOTS, _BINS, _BAR_AREA = 20, 20, 40
+_SMALLEST_PITCH, _BINS, _BAR_AREA = 7, 20, 40
 
 
 def strip(tree: Tree, node: int, styles: list[ClassStyle], width: float) -> str:
@@ -22,7 +22,7 @@ def strip(tree: Tree, node: int, styles: list[ClassStyle], width: float) -> str:
     tally = tree.arrays.tallies[node].tolist()
     present = [(style, tally[style.code]) for style in styles if tally[style.code] > 0]
     parts, done = [], 0.0
-    if weight <= _MOST_DOTS and all(count.is_integer() for _, count in present):
+    if weight <= width / _SMALLEST_PITCH and all(count.is_integer() for _, count in present):
         pitch = min(11.0, width / weight)
         for style, count in present:
             places = (((done + dot - (weight - 1) / 2) * pitch, 6.0) for dot in range(int(count)))
@@ -85,8 +85,9 @@ def _stacked_bars(layers: list[tuple[str, Floats]], width: float) -> str:
     for colour, counts in layers:
         heights = counts * scale
         bars = "".join(
-            f"M{bar * pitch - width / 2:.1f} {floor[bar]:.1f}v{-heights[bar]:.1f}h{pitch - 1:.1f}v{heights[bar]:.1f}z"
-            for bar in np.flatnonzero(heights)
+            f"M{bar * pitch - width / 2:.1f} {floor[bar]:.1f}v{-height:.1f}h{pitch - 1:.1f}v{height:.1f}z"
+            for bar, height in enumerate(heights)
+            if height
         )
         parts.append(f'<path fill="{colour}" d="{bars}"/>' if bars else "")
         floor -= heights

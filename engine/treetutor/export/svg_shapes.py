@@ -33,7 +33,8 @@ def measure(text: str, size: float) -> float:
 
 def wrap(text: str, size: float, width: float, most_lines: int) -> list[str]:
     """Break after spaces where there are any. What does not fit ends in an ellipsis."""
-    rest, wrapped = text.replace("\n", " "), []
+    rest = text.replace("\n", " ")
+    wrapped: list[str] = []
     while measure(rest[:200], size) > width:
         fits = next(end for end in range(1, 201) if measure(rest[: end + 1], size) > width)
         if len(wrapped) == most_lines - 1:

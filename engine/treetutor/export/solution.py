@@ -1,0 +1,78 @@
+"""The whole worked solution as one printable HTML file that needs no network."""
+
+from importlib.resources import files
+
+import jinja2
+import numpy as np
+import pandas as pd
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.explain.beats import GrowthSteps
+from treetutor.explain.captions import place, size_of
+from treetutor.explain.numbers import MEASURE_NAMES, amount
+from treetutor.explain.plain import whole_working
+from treetutor.explain.working import Working
+from treetutor.explain.writing import Row, table
+from treetutor.export.pieces import top_piece, walk_piece
+from treetutor.export.svg import tree_svg
+from treetutor.growing.replay import Replay
+from treetutor.pruning.learning import Learned
+from treetutor.tree.conditions import write_value
+from treetutor.tree.tree import Tree
+
+MOST_NODES_WORKED = 1000
+_MOST_CANDIDATES_WORKED = 8
+_MOST_NODES_DRAWN = 80
+_MOST_ROWS_LISTED, _MOST_COLUMNS_LISTED = 60, 15
+
+
+def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
+    """`frame` is the table as read, whose set-aside columns, such as Day, help to tell the rows apart."""
+    grown, schema = learned.grown, learned.table.schema
+    replay = Replay(learned.table, learned.settings, grown)
+    order = GrowthSteps(grown).order[:MOST_NODES_WORKED].tolist()
+    workings = (Working(replay, node) for node in order)
+    source = files(__package__).joinpath("solution.html").read_text(encoding="utf-8")
+    template: jinja2.Template = jinja2.Template(source, autoescape=True, trim_blocks=True)
+    return template.render(
+        target=schema.target,
+        algorithm=learned.settings.preset.title,
+        measure="gain ratio" if learned.settings.criterion == "gain_ratio" else MEASURE_NAMES[grown.measure],
+        n_rows=amount(int(np.count_nonzero(learned.table.weights))),
+        rows=_rows(learned.table, frame),
+        grown=_picture(grown),
+        pruned=None if learned.tree is grown else _picture(learned.tree),
+        nodes=[
+            (
+                place(grown, one.node),
+                whole_working(one, _MOST_CANDIDATES_WORKED).html.replace("<details>", "<details open>"),
+            )
+            for one in workings
+        ],
+        n_left_out=grown.n_nodes - len(order),
+        most_worked=_MOST_CANDIDATES_WORKED if len(schema.attributes) > _MOST_CANDIDATES_WORKED else None,
+    )
+
+
+def _picture(tree: Tree) -> dict[str, str]:
+    top = top_piece(tree, 0, tree.children(0), tree.depth, _MOST_NODES_DRAWN)
+    return {"svg": tree_svg(tree, [visit.node for visit in walk_piece(tree, top)]), "size": size_of(tree)}
+
+
+def _rows(encoded: EncodedTable, frame: pd.DataFrame | None) -> str:
+    """Only a table small enough to work by hand is printed."""
+    schema, rows = encoded.schema, np.flatnonzero(encoded.weights)
+    if len(rows) > _MOST_ROWS_LISTED or len(schema.attributes) > _MOST_COLUMNS_LISTED:
+        return ""
+    columns = {"Row": [str(row + 1) for row in rows]}
+    if frame is not None and frame.columns[0] not in (*schema.names, schema.target):
+        columns = {str(frame.columns[0]): [str(cell).removesuffix(".0") for cell in frame.iloc[rows, 0]]}
+    cells = [
+        *columns.values(),
+        *(
+            [write_value(a, v) for v in values[rows]]
+            for a, values in zip(schema.attributes, encoded.values, strict=True)
+        ),
+        [schema.classes[int(t)] if schema.classes else f"{t:.15g}" for t in encoded.targets[rows]],
+    ]
+    return table([*columns, *schema.names, schema.target], map(Row, zip(*cells, strict=True))).html

@@ -1,0 +1,30 @@
+"""Running a page without a browser. The player's JavaScript does not run, but all its steps are made."""
+
+import html
+import re
+
+from streamlit.testing.v1 import AppTest
+
+
+def _script(page, params):
+    import streamlit as st
+
+    from treetutor_app import link, shell
+
+    if "link" not in st.session_state:
+        link.restore(params, page)
+    shell.main()
+
+
+def run_page(page="grow", **params):
+    """The page as a link with these params would open it. Fails on any exception."""
+    texts = {name: str(value) for name, value in params.items()}
+    app = AppTest.from_function(_script, args=(page, texts), default_timeout=180).run()
+    assert not app.exception, [(error.message, error.stack_trace) for error in app.exception]
+    return app
+
+
+def words_on(app):
+    """All the text that was shown with `words`."""
+    bodies = [element.proto.body for element in app.get("html")]
+    return [html.unescape(re.sub("<[^>]+>", "", body)) for body in bodies if 'class="words' in body]

@@ -1,0 +1,109 @@
+"""A node's candidates as bars, and a numeric attribute's gain at every threshold."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from treetutor.explain.numbers import figure
+from treetutor.explain.working import Candidate, Working
+from treetutor.export.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
+from treetutor_app.figures import style
+
+MOST_BARS = 15
+_GAINS = {
+    "entropy": "Information gain (bits)",
+    "gini": "Gain in Gini impurity",
+    "error": "Gain in error rate",
+    "variance": "Variance reduction",
+}
+
+
+def gain_bars(working: Working, scored: Sequence[Candidate]) -> go.Figure:
+    shown = scored[:MOST_BARS]
+    scores = [candidate.score for candidate in shown]
+    bars = go.Bar(
+        x=scores,
+        y=list(range(len(shown))),
+        orientation="h",
+        text=[figure(score) for score in scores],
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+        marker={"color": [ACCENT if candidate is working.winner else NEUTRAL for candidate in shown]},
+    )
+    low, high = min(*scores, 0), max(*scores, 0)
+    room = 0.22 * ((high - low) or 1)
+    return style.figure_of(
+        [bars],
+        80 + (44 if len(shown) <= 6 else 26) * len(shown),
+        xaxis=style.axis(
+            "Gain ratio" if working.uses_ratio else _GAINS[working.tree.measure],
+            range=[low - room if low else 0, high + room],
+        ),
+        yaxis=style.named_axis("", [candidate.attribute.name for candidate in shown], autorange="reversed"),
+    )
+
+
+def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
+    """The node's rows along the attribute, above the gain of a cut at each place between them."""
+    attribute, schema = candidate.attribute, working.schema
+    cuts, gains = working.cut_gains(candidate.index)
+    drawn = np.union1d(style.sample(len(cuts)), np.flatnonzero(cuts == candidate.threshold))
+    curve = go.Scatter(
+        x=style.on_axis(attribute, cuts[drawn]),
+        y=gains[drawn],
+        mode="lines+markers" if len(drawn) <= 120 else "lines",
+        line={"color": "#7C8894"},
+        showlegend=False,
+        hovertemplate="cut at %{x}: gain %{y:.3f}<extra></extra>",
+    )
+    cut, best_gain = style.on_axis(attribute, [candidate.threshold])[0], candidate.gain + candidate.penalty
+    best = go.Scatter(
+        x=[cut],
+        y=[best_gain],
+        mode="markers",
+        marker={"color": ACCENT, "size": 14},
+        name=style.label(
+            f"Best cut: {working.split(candidate.index).conditions[0].answer}, gain {figure(best_gain)}"
+        ),
+        hoverinfo="skip",
+    )
+    names = [schema.classes[one.code] for one in class_styles(schema)]
+    rows_axis = (
+        style.named_axis(schema.target, names, autorange="reversed") if names else style.axis(schema.target)
+    )
+    return style.figure_of(
+        [*_points(working, candidate), curve, best],
+        440,
+        xaxis=style.attribute_axis(attribute),
+        yaxis=style.axis(_GAINS[working.tree.measure], domain=[0, 0.5], rangemode="tozero"),
+        yaxis2=rows_axis | {"domain": [0.56, 1]},
+        shapes=[
+            {"type": "line", "x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper"}
+            | {"line": {"color": ACCENT, "dash": "dash"}}
+        ],
+    )
+
+
+def _points(working: Working, candidate: Candidate) -> list[go.Scatter]:
+    picked = style.sample(len(working.rows))
+    values, targets = (
+        working.column(candidate.index)[picked],
+        working.replay.table.targets[working.rows[picked]],
+    )
+    size = style.point_size(len(picked))
+    common = {"mode": "markers", "yaxis": "y2", "showlegend": False, "hoverinfo": "x"}
+    if working.schema.is_regression:
+        marker = {"color": NUMBER_COLOUR, "size": size}
+        return [go.Scatter(x=style.on_axis(candidate.attribute, values), y=targets, marker=marker, **common)]
+    return [
+        go.Scatter(
+            x=style.on_axis(candidate.attribute, values[members]),
+            y=style.jittered(np.full(members.sum(), float(place)), place),
+            marker=style.class_marker(one, size, opacity=0.85),
+            **common,
+        )
+        for place, one in enumerate(class_styles(working.schema))
+        if (members := targets == one.code).any()
+    ]

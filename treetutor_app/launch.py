@@ -1,0 +1,20 @@
+"""Starting the server from the command line."""
+
+from treetutor_app.locations import ROOT
+
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+def serve(host: str, port: int | None, open_browser: bool, max_upload_mb: int | None) -> None:
+    """Streamlit finds the other settings in .streamlit/ beside app.py, whatever the working folder."""
+    from streamlit.web.cli import main
+
+    options = {
+        "server.address": host,
+        "browser.serverAddress": "localhost" if host in _EVERY_INTERFACE else host,
+        "server.port": port,
+        "server.headless": None if open_browser else "true",
+        "server.maxUploadSize": max_upload_mb,
+    }
+    flags = [f"--{name}={value}" for name, value in options.items() if value is not None]
+    main(["run", str(ROOT / "app.py"), *flags], prog_name="treetutor")

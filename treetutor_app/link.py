@@ -1,0 +1,148 @@
+"""A visitor's choices, kept as text in the session and mirrored in the page's address."""
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+import streamlit as st
+
+Value = TypeVar("Value")
+Number = TypeVar("Number", int, float)
+
+_NOTHING = "none"
+
+
+@dataclass
+class _State:
+    values: dict[str, str] = field(default_factory=dict)
+    opening: Mapping[str, str] = field(default_factory=dict)
+    published: dict[str, str] | None = None
+    is_ahead_of_address: bool = False
+    page: str = ""
+    redirect: str | None = None
+
+
+def _state() -> _State:
+    state: _State = st.session_state.setdefault("link", _State())
+    return state
+
+
+def arrive(page: str) -> None:
+    """Take up the address if it is a new link, or if the browser's Back button changed it."""
+    state, address = _state(), st.query_params.to_dict()
+    # Moving to another page empties the address, and the choices must outlive that.
+    is_page_change = page != state.page and not address
+    if address != state.published and not is_page_change and not state.is_ahead_of_address:
+        state.values = address
+    state.page, state.opening = page, {}
+
+
+def publish() -> None:
+    state = _state()
+    if st.query_params.to_dict() != state.values:
+        st.query_params.from_dict(state.values)
+    state.published, state.is_ahead_of_address = dict(state.values), False
+
+
+def open_on(example: Mapping[str, str]) -> None:
+    """This page's own defaults. They become the visitor's choices as soon as any choice is made here."""
+    _state().opening = example
+
+
+def values() -> dict[str, str]:
+    return {**_state().opening, **_state().values}
+
+
+def is_chosen(name: str) -> bool:
+    return name in _state().values
+
+
+def current_page() -> str:
+    return _state().page
+
+
+def restore(choices: Mapping[str, str], page: str | None) -> None:
+    state = _state()
+    state.values, state.opening = dict(choices), {}
+    state.redirect, state.is_ahead_of_address = page, True
+
+
+def take_redirect() -> str | None:
+    state = _state()
+    page, state.redirect = state.redirect, None
+    return page
+
+
+@dataclass(frozen=True)
+class Param(Generic[Value]):
+    """One choice. Text that `parse` refuses with a ValueError counts as not given.
+
+    A param that `is_view` says only where the visitor is looking, and changes no result.
+    """
+
+    name: str
+    default: Value
+    parse: Callable[[str], Value]
+    write: Callable[[Any], str] = str
+    is_view: bool = False
+
+    def get(self) -> Value:
+        return self.get_or(self.default)
+
+    def get_or(self, default: Value) -> Value:
+        text = values().get(self.name)
+        if text is None:
+            return default
+        try:
+            return self.default if text == _NOTHING and self.default is None else self.parse(text)
+        except (ValueError, OverflowError):
+            return default
+
+    def set(self, value: Value) -> None:
+        self._change()[self.name] = _NOTHING if value is None else self.write(value)
+
+    def clear(self) -> None:
+        self._change().pop(self.name, None)
+
+    def _change(self) -> dict[str, str]:
+        state = _state()
+        state.is_ahead_of_address = True
+        if not self.is_view:
+            state.values, state.opening = values(), {}
+        return state.values
+
+
+def one_of(allowed: Collection[Any]) -> Callable[[str], Any]:
+    def parse(text: str) -> Any:
+        if text not in allowed:
+            raise ValueError(text)
+        return text
+
+    return parse
+
+
+@dataclass(frozen=True)
+class Bounded(Generic[Number]):
+    """Parses a number and brings it within bounds, so that no link can ask for unbounded work."""
+
+    low: Number
+    high: Number
+
+    def __call__(self, text: str) -> Number:
+        number = type(self.low)(text)
+        if not math.isfinite(number):
+            raise ValueError(text)
+        return min(max(number, self.low), self.high)
+
+
+def switch(name: str, default: bool = False, *, is_view: bool = False) -> Param[bool]:
+    yes_or_no = one_of(("yes", "no"))
+    return Param(
+        name, default, lambda text: yes_or_no(text) == "yes", lambda on: "yes" if on else "no", is_view
+    )
+
+
+def verbatim(name: str, *, is_view: bool = False) -> Param[str]:
+    """For a user's own text, such as a column's name. Empty means not given."""
+    return Param(name, "", str, is_view=is_view)

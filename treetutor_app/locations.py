@@ -1,0 +1,6 @@
+"""Where the files outside the package are: inside it once installed, beside it in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+ROOT = _PACKAGE if (_PACKAGE / "app.py").is_file() else _PACKAGE.parent

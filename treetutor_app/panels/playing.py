@@ -1,0 +1,46 @@
+"""A player whose step is part of the link, and tabs beneath it that draw only when open."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from treetutor_app import link
+from treetutor_app.link import Bounded, Param
+from treetutor_app.panels.widgets import showing
+from treetutor_app.player.component import mount_player
+from treetutor_app.player.story import Position, Story
+
+# Whoever is looking at the finished tree goes on seeing the finished tree when a setting changes it.
+LAST = 10**9
+
+
+def step_param(name: str) -> Param[int]:
+    """A link counts steps from 1."""
+    return Param(
+        name,
+        0,
+        lambda text: LAST if text == "last" else Bounded(1, LAST)(text) - 1,
+        lambda step: "last" if step == LAST else str(step + 1),
+        is_view=True,
+    )
+
+
+def play(story: Story, step: Param[int]) -> Position:
+    """Call it inside a fragment, with whatever follows the step."""
+    last = len(story) - 1
+    position = mount_player(
+        step.name, story, min(step.get(), last), lambda at: step.set(LAST if at >= last else max(at, 0))
+    )
+    link.publish()
+    return position
+
+
+def tabs(name: str, views: Mapping[str, Callable[[], None]]) -> None:
+    param = link.verbatim(name, is_view=True)
+    titles = {title.split()[0].lower(): title for title in views}
+    open_title = titles.get(param.get(), next(iter(views)))
+    arguments = showing(name, open_title, lambda title: param.set(title.split()[0].lower()))
+    for tab, view in zip(st.tabs(list(views), **arguments), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view()

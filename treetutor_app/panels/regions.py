@@ -1,0 +1,74 @@
+"""A tree's decision regions over two attributes that the visitor picks."""
+
+import numpy as np
+import streamlit as st
+
+from treetutor.data.schema import Integers
+from treetutor.explain.numbers import amount
+from treetutor.explain.regions import attributes_by_use, find_regions
+from treetutor.explain.writing import listed, say
+from treetutor.tree.tree import Tree
+from treetutor_app import link
+from treetutor_app.figures.regions import region_map, step_function
+from treetutor_app.figures.style import MOST_POINTS
+from treetutor_app.panels.widgets import chart, pick, words
+from treetutor_app.study import Study
+
+ACROSS, UP = link.verbatim("across", is_view=True), link.verbatim("up", is_view=True)
+
+
+def regions_view(study: Study, tree: Tree, rows_in_focus: Integers | None) -> None:
+    controls, plot = st.columns([1, 3], gap="medium")
+    with controls:
+        axes = choose_axes(study)
+        if rows_in_focus is not None:
+            words(
+                "The regions are those of the tree so far. Rows outside the present node are faded.", "aside"
+            )
+    with plot:
+        show_regions(study, tree, axes, "regions", rows_in_focus)
+
+
+def choose_axes(study: Study) -> tuple[int, ...]:
+    """They start as the attributes that the grown tree leans on most."""
+    schema = study.data.schema
+    if len(schema.attributes) == 1:
+        return (0,)
+    ranked = [schema.names[index] for index in attributes_by_use(study.learned.grown)]
+    first, second = sorted(ranked[:2], key=schema.index_of)
+    across = ACROSS.get() if ACROSS.get() in ranked else first
+    others = [name for name in schema.names if name != across]
+    up = UP.get() if UP.get() in others else second if second != across else first
+    pick("Across", ACROSS, {name: name for name in schema.names}, across)
+    pick("Up", UP, {name: name for name in others}, up)
+    return schema.index_of(across), schema.index_of(up)
+
+
+def show_regions(
+    study: Study, tree: Tree, axes: tuple[int, ...], key: str, rows_in_focus: Integers | None = None
+) -> None:
+    table, schema = study.learned.table, study.data.schema
+    regions = find_regions(tree, table, axes)
+    rows = np.flatnonzero(table.weights > 0)
+    in_focus = np.ones(len(rows), bool) if rows_in_focus is None else np.isin(rows, rows_in_focus)
+    draw = step_function if len(axes) == 1 and schema.is_regression else region_map
+    chart(draw(regions, table, rows, in_focus), key)
+
+    if regions.not_shown:
+        words(
+            say(
+                "The tree also tests {}, which this picture cannot show. Where it does, the colour blends "
+                "the branches by their training rows, so a point may be predicted right and yet lie on "
+                "another colour.",
+                listed([schema.names[index] for index in regions.not_shown]),
+            ),
+            "aside",
+        )
+    remarks = ["The points are the training rows."]
+    if n_gaps := int(np.isnan(table.values[list(axes)][:, rows]).any(axis=0).sum()):
+        remarks.append(f"Those that lack a value on an axis ({amount(n_gaps)}) are not drawn.")
+    if len(rows) - n_gaps > MOST_POINTS:
+        remarks.append(f"A sample of {amount(MOST_POINTS)} is drawn.")
+    if not regions.is_exact:
+        remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")
+    words(" ".join(remarks), "aside")

@@ -1,0 +1,44 @@
+"""Taking the finished tree, its working, or the whole session away as a file."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from treetutor.export.formats import FORMATS, export
+from treetutor.export.model import Model
+from treetutor_app.panels.widgets import words
+from treetutor_app.panels.work_files import work_file
+from treetutor_app.study import Study
+
+_PURPOSES = {
+    "For slides and reports": ("svg", "html", "text", "rules", "latex", "dot"),
+    "For programs": ("python", "sql", "json"),
+}
+
+
+def saving_view(study: Study) -> None:
+    model = Model.of(study.learned, study.data.table)
+    for purpose, names in _PURPOSES.items():
+        words(purpose, "title")
+        with st.container(horizontal=True):
+            for name in names:
+                form = FORMATS[name]
+                _download(
+                    form.title, partial(export, model, name), f"tree-{name}{form.suffix}", form.mime_type
+                )
+    words(
+        "These hold the finished tree, after any pruning. The player's Save button gives a PNG of any step.",
+        "aside",
+    )
+    words("To carry on later", "title")
+    work_file_button(study)
+
+
+def work_file_button(study: Study) -> None:
+    _download("Work file", work_file(study.data.source), "treetutor-work.json", "application/json")
+    words("It holds the table, every setting and the step. Open it with Upload your own table.", "aside")
+
+
+def _download(title: str, write: Callable[[], str], file_name: str, mime_type: str) -> None:
+    st.download_button(title, write, file_name, mime_type, on_click="ignore", icon=":material/download:")

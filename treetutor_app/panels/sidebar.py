@@ -1,0 +1,52 @@
+"""The sidebar that every page shares, and the table and tree that its choices lead to."""
+
+import streamlit as st
+
+from treetutor_app import link, settings, sources
+from treetutor_app.panels.convention_settings import convention_settings
+from treetutor_app.panels.growing_settings import algorithm_settings, stopping_settings
+from treetutor_app.panels.pruning_settings import pruning_settings, row_settings
+from treetutor_app.panels.refusals import ask_for_file, show_refusal
+from treetutor_app.panels.table_picker import table_picker
+from treetutor_app.panels.widgets import words, working_on
+from treetutor_app.study import Data, Study, load_data, load_study
+
+
+def chosen_data() -> Data:
+    """Stops the page, with a message, if there is no table to show."""
+    with st.sidebar:
+        table_picker()
+    # Always one container, so that a message coming or going does not rebuild the player below it.
+    with st.container(key="messages"):
+        show_refusal()
+        try:
+            with working_on("Reading the table"):
+                return load_data(sources.current())
+        except sources.FileNeededError as needed:
+            ask_for_file(str(needed))
+        except ValueError as error:
+            words(f"{error} Choose a table in the sidebar to go on.", "problem")
+    link.publish()
+    st.stop()
+
+
+def chosen_study(data: Data, *, pruning_in_sight: bool = False) -> Study:
+    """Stops the page, with a message, if the choices cannot be carried out on this table."""
+    schema = data.schema
+    growing, pruning = settings.growing_settings(schema), settings.pruning_settings(schema)
+    with st.sidebar:
+        algorithm_settings(schema, growing)
+        stopping_settings(schema, growing)
+        pruning_settings(schema, growing, pruning, pruning_in_sight)
+        row_settings(
+            data, growing, pruning, pruning.method_for(growing, schema) in ("cost_complexity", "depth")
+        )
+        convention_settings(schema, growing, pruning)
+    with st.container(key="progress"):
+        try:
+            with working_on("Growing the tree") as progress:
+                return load_study(data, progress)
+        except ValueError as error:
+            words(f"{error} Change the settings in the sidebar to go on.", "problem")
+    link.publish()
+    st.stop()

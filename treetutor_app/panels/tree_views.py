@@ -1,0 +1,55 @@
+"""The finished tree in other forms: as rules, and as Graphviz draws it."""
+
+import pandas as pd
+import streamlit as st
+
+from treetutor.explain.numbers import amount, counted, figure, percent
+from treetutor.explain.reasons import predicted
+from treetutor.explain.rules import rules_of
+from treetutor.tree.tree import Tree
+from treetutor_app.caches import digest, shared
+from treetutor_app.panels.widgets import words
+from treetutor_app.study import Study
+
+_MOST_RULES = 500
+_MOST_GRAPHVIZ_NODES = 60
+
+
+def rules_view(study: Study) -> None:
+    tree = study.learned.tree
+    words(f"The finished tree as {counted(tree.n_leaves, 'rule')}, one for each leaf", "title")
+    rules = shared(digest("rules", study.key), lambda: _rules(tree))
+    st.dataframe(rules, hide_index=True, column_config={"If": st.column_config.Column(width="large")})
+    remark = "These figures are measured on the training rows, so they flatter the rules. See Accuracy."
+    if tree.n_leaves > _MOST_RULES:
+        remark = f"The {_MOST_RULES} rules that cover most rows are listed; Export has them all. {remark}"
+    words(remark, "aside")
+
+
+def _rules(tree: Tree) -> pd.DataFrame:
+    rules = rules_of(tree)
+    if len(rules) > _MOST_RULES:
+        rules = sorted(rules, key=lambda rule: -rule.weight)[:_MOST_RULES]
+    frame = {
+        "If": [rule.premise for rule in rules],
+        f"Then {tree.schema.target}": [predicted(tree, rule.node) for rule in rules],
+        "Rows": [amount(rule.weight) for rule in rules],
+        "Coverage": [percent(rule.coverage) for rule in rules],
+    }
+    if tree.schema.is_regression:
+        frame["Standard deviation"] = ["" if rule.spread is None else figure(rule.spread) for rule in rules]
+    else:
+        frame["Accuracy"] = ["" if rule.accuracy is None else percent(rule.accuracy) for rule in rules]
+    return pd.DataFrame(frame)
+
+
+def graphviz_view(study: Study) -> None:
+    from treetutor.export.dot import tree_dot
+
+    tree = study.learned.tree
+    words("The finished tree, drawn by Graphviz", "title")
+    st.graphviz_chart(tree_dot(tree, max_nodes=_MOST_GRAPHVIZ_NODES))
+    if tree.n_nodes > _MOST_GRAPHVIZ_NODES:
+        words(
+            "Dashed boxes stand for subtrees that are folded here. Export has the whole tree as DOT.", "aside"
+        )

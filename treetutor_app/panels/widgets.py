@@ -1,0 +1,75 @@
+"""Widgets tied to a link's params, and text that is never read as Markdown."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, Literal, TypeVar
+
+import streamlit as st
+
+from treetutor.explain.writing import Part, written
+from treetutor.pruning.size_choice import Progress
+from treetutor_app import settings
+from treetutor_app.link import Bounded, Param
+
+Value = TypeVar("Value")
+
+_CHART_TOOLS = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
+
+
+def words(text: Part, kind: Literal["", "aside", "title", "notice", "problem"] = "") -> None:
+    """The way to show anything that may hold a user's names or values."""
+    role = ' role="alert"' if kind == "problem" else ""
+    st.html(f'<p class="words {kind}"{role}>{written(text).html}</p>')
+
+
+def showing(key: str, value: Value, on_change: Callable[[Value], object]) -> dict[str, Any]:
+    """Arguments that make a widget show `value` and report a change, keeping no state of its own."""
+    key = f"widget.{key}"
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def tied(param: Param[Value]) -> dict[str, Any]:
+    return showing(param.name, param.get(), param.set)
+
+
+def bounds(param: Param[Any]) -> dict[str, Any]:
+    assert isinstance(param.parse, Bounded)
+    return {"min_value": param.parse.low, "max_value": param.parse.high}
+
+
+def pick(
+    label: str, param: Param[Any], options: Mapping[Any, str], value: Any, help: str | None = None
+) -> None:
+    st.selectbox(
+        label,
+        list(options),
+        format_func=options.__getitem__,
+        help=help,
+        **showing(param.name, value, param.set),
+    )
+
+
+def number(label: str, name: str, help: str, when_empty: str = "", **options: Any) -> None:
+    """A field of Settings or Pruning. With `when_empty` it can be cleared."""
+    param = (settings.GROWING | settings.PRUNING)[name]
+    if when_empty:
+        options |= {"value": None, "placeholder": when_empty}
+    st.number_input(
+        label, help=help, **bounds(param), **options, **showing(name, settings.chosen(name), param.set)
+    )
+
+
+@contextmanager
+def working_on(doing: str) -> Iterator[Progress]:
+    """Shows progress if the work takes a while. Each report lets a changed setting abandon the work."""
+    place = st.empty()
+    with place, st.spinner(f"{doing}…"):
+        bar = st.empty()
+        yield lambda done, total: bar.progress(done / total, f"{doing}: {done} of {total}")
+    place.empty()
+
+
+def chart(figure: Any, key: str, **options: Any) -> Any:
+    return st.plotly_chart(figure, key=f"chart.{key}", config=_CHART_TOOLS, **options)

@@ -1,0 +1,47 @@
+// The working beside the tree: shows the parts for a beat, and the working of the chosen row.
+
+class Panel {
+  constructor(root, goTo, onChoice) {
+    this.element = root.querySelector(".panel");
+    this.choice = null;
+    const activate = (event) => {
+      const { step, choice } = event.target.closest("[data-step], [data-choice]")?.dataset ?? {};
+      if (step !== undefined) goTo(Number(step));
+      if (choice === undefined) return;
+      this.choice = Number(choice);
+      this.paintChoice();
+      onChoice();
+    };
+    this.element.onclick = activate;
+    this.element.onkeydown = (event) => event.key === "Enter" && event.target.matches("tr") && activate(event);
+  }
+
+  show(html, step, frame) {
+    const { element } = this;
+    const isAnotherNode = frame.focus !== this.focus;
+    if (isAnotherNode) this.choice = null;
+    if (html !== this.html) {
+      const scrolled = isAnotherNode ? 0 : element.querySelector(".candidates")?.scrollTop;
+      element.innerHTML = html;
+      element.querySelector(".candidates")?.scrollTo(0, scrolled);
+    }
+    if (step !== this.step) element.scrollTop = 0;
+    Object.assign(this, { html, step, focus: frame.focus });
+    element.dataset.beat = frame.beat;
+    for (const button of element.querySelectorAll("nav [data-step]")) {
+      button.ariaCurrent = `${Number(button.dataset.step) === step}`;
+    }
+    this.paintChoice();
+  }
+
+  paintChoice() {
+    const { element } = this;
+    const rows = [...element.querySelectorAll("[data-choice]")];
+    const chosen = `${this.choice ?? rows[0]?.dataset.choice}`;
+    for (const row of rows) row.classList.toggle("chosen", row.dataset.choice === chosen);
+    for (const section of element.querySelectorAll("[data-beats]")) {
+      const owner = section.querySelector("[data-for]")?.dataset.for ?? chosen;
+      section.hidden = owner !== chosen || !section.dataset.beats.split(" ").includes(element.dataset.beat);
+    }
+  }
+}

@@ -1,0 +1,141 @@
+// Steps through the frames that Python sent, and tells Python where it has come to rest.
+
+const REST_MS = 150;
+const LOOK_AHEAD_STEPS = 12;
+const players = new WeakMap();
+
+class Player {
+  constructor(root) {
+    const find = (selector) => root.querySelector(selector);
+    const goTo = (step) => this.goTo(step);
+    Object.assign(this, { root, find, step: 0, stop: new AbortController() });
+    this.stage = new Stage(root, goTo);
+    this.panel = new Panel(root, goTo, () => this.report());
+    this.actions = {
+      first: () => goTo(0),
+      back: () => goTo(this.step - 1),
+      next: () => goTo(this.step + 1),
+      last: () => goTo(this.data.length - 1),
+      play: () => this.setPlaying(!this.ticker),
+      fit: () => this.stage.fit(),
+      zoomIn: () => this.stage.camera.zoom(1.3),
+      zoomOut: () => this.stage.camera.zoom(1 / 1.3),
+      present: () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()),
+      savePng: () => savePng(standaloneSvg(this.stage, this.data.legend)),
+      saveSvg: () => saveSvg(standaloneSvg(this.stage, this.data.legend)),
+    };
+    root.onclick = (event) => {
+      if (!event.target.closest("summary")) find(".save").open = false;
+      this.actions[event.target.closest("[data-action]")?.dataset.action]?.();
+    };
+    root.onfullscreenchange = () => find('[data-action="present"]').classList.toggle("is-on", !!document.fullscreenElement);
+    find(".scrubber").oninput = (event) => goTo(event.target.valueAsNumber);
+    find(".speed").onchange = (event) => {
+      event.target.blur();
+      this.setPlaying(!!this.ticker);
+    };
+    listenForKeys((action) => this.actions[action](), this.stop.signal);
+    this.resizing = new ResizeObserver(() => this.stage.aim(true));
+    this.resizing.observe(this.stage.svg);
+  }
+
+  receive(data, setStateValue) {
+    const { cue } = data;
+    const isNewStory = cue.story !== this.data?.cue.story;
+    const isCued = isNewStory || cue.number !== this.data.cue.number;
+    if (isNewStory) {
+      this.stage.forget();
+      this.panel.choice = null;
+      this.find(".legend").innerHTML = data.legend.html;
+      this.find(".scrubber").max = data.length - 1;
+    }
+    Object.assign(this, { data, setStateValue, hasAskedAhead: false });
+    if (isCued) {
+      this.step = cue.step;
+      this.setPlaying(false);
+      clearTimeout(this.resting);
+    }
+    // A reel that arrives for the step already shown must not take the camera from the user.
+    this.paint(isCued || this.root.classList.contains("waiting"));
+  }
+
+  goTo(step) {
+    this.setPlaying(false);
+    this.advance(step);
+  }
+
+  advance(step) {
+    step = Math.max(0, Math.min(step, this.data.length - 1));
+    if (step === this.step) return;
+    const ahead = step + Math.sign(step - this.step) * LOOK_AHEAD_STEPS;
+    this.step = step;
+    this.paint(true);
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.report(), REST_MS);
+    // Someone holding a key down never rests, so ask for the next reel before this one runs out.
+    const runsOut = step in this.data.frames && ahead >= 0 && ahead < this.data.length && !(ahead in this.data.frames);
+    if (runsOut && !this.hasAskedAhead) {
+      this.hasAskedAhead = true;
+      this.report();
+    }
+  }
+
+  // Streamlit would add a history entry for each step. Finding the address already right, it adds none.
+  writeAddress() {
+    const address = new URL(location);
+    address.searchParams.set(this.data.name, this.step === this.data.length - 1 ? "last" : this.step + 1);
+    history.replaceState(history.state, "", address);
+  }
+
+  report() {
+    this.writeAddress();
+    this.setStateValue("report", { cue: this.data.cue.number, step: this.step, choice: this.panel.choice });
+  }
+
+  setPlaying(isPlaying) {
+    clearInterval(this.ticker);
+    if (isPlaying && this.step === this.data.length - 1) this.advance(0);
+    const tick = () => {
+      if (this.step in this.data.frames) this.advance(this.step + 1);
+      if (this.step === this.data.length - 1) this.setPlaying(false);
+    };
+    const starts = isPlaying && !this.ticker;
+    this.ticker = isPlaying ? setInterval(tick, Number(this.find(".speed").value)) : undefined;
+    this.find('[data-action="play"]').classList.toggle("is-on", isPlaying);
+    if (starts && this.step > 0) tick();
+  }
+
+  paint(hasMoved) {
+    const { data, step, find } = this;
+    const frame = data.frames[step];
+    const picture = data.pictures.find(({ steps }) => steps[0] <= step && step < steps[1]);
+    this.root.classList.toggle("waiting", !frame);
+    this.root.dataset.at = step;
+    find(".scrubber").value = step;
+    for (const name of ["first", "back"]) find(`[data-action="${name}"]`).ariaDisabled = `${step === 0}`;
+    for (const name of ["next", "last"]) find(`[data-action="${name}"]`).ariaDisabled = `${step === data.length - 1}`;
+    if (frame) this.root.classList.toggle("no-panel", !data.panels[frame.panel]);
+    if (picture && (hasMoved || picture.svg !== this.stage.picture?.svg)) this.stage.show(picture, step, frame);
+    if (!frame) return;
+    if (this.caption !== frame.caption) find(".caption").innerHTML = this.caption = frame.caption;
+    find(".counter").textContent = find(".scrubber").ariaValueText = frame.counter;
+    this.panel.show(data.panels[frame.panel], step, frame);
+  }
+
+  close() {
+    this.setPlaying(false);
+    clearTimeout(this.resting);
+    this.stop.abort();
+    this.resizing.disconnect();
+  }
+}
+
+export default function ({ parentElement, data, setStateValue }) {
+  const root = parentElement.querySelector(".player");
+  if (!players.has(root)) players.set(root, new Player(root));
+  players.get(root).receive(data, setStateValue);
+  return () => {
+    players.get(root)?.close();
+    players.delete(root);
+  };
+}

@@ -1,0 +1,49 @@
+// The tree as it stands on screen, saved as a file on white.
+
+const PNG_SCALE = 3;
+const LONGEST_PNG_SIDE = 8000;
+
+function standaloneSvg(stage, legend) {
+  const copy = stage.scene.cloneNode(true);
+  const twins = copy.querySelectorAll("*");
+  stage.scene.querySelectorAll("*").forEach((original, index) => {
+    const { display, opacity, strokeDasharray } = getComputedStyle(original);
+    const twin = twins[index];
+    if (display === "none" || original.matches(".fold")) return twin.remove();
+    if (opacity !== "1") twin.setAttribute("opacity", opacity);
+    if (original.matches(".card")) twin.setAttribute("stroke-dasharray", strokeDasharray.replaceAll("px", ""));
+    if (original.matches('.focus > .card, [data-look^="lit"]:is([data-edge]), [data-look^="lit"] > .card')) {
+      twin.setAttribute("stroke", "#1E7A5A");
+      if (original.matches(".card")) twin.setAttribute("stroke-width", "3");
+    }
+  });
+  const [left, top, right, bottom] = stage.visibleBox;
+  const width = Math.max(right - left, legend.width) + 2 * MARGIN;
+  const height = bottom - top + legend.height + 4 * MARGIN;
+  const [x, y] = [left - MARGIN, top - MARGIN];
+  const parts = [...copy.children].map((part) => new XMLSerializer().serializeToString(part)).join("");
+  const svg =
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="${x} ${y} ${width} ${height}" width="${width}" height="${height}">` +
+    `<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="#fff"/>${parts}` +
+    `<g transform="translate(${left} ${bottom + 2 * MARGIN})">${legend.svg}</g></svg>`;
+  return { svg, width, height };
+}
+
+function download(blob, name) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 10000);
+}
+
+function saveSvg({ svg }) {
+  download(new Blob([svg], { type: "image/svg+xml" }), "tree.svg");
+}
+
+async function savePng({ svg, width, height }) {
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svg)}` });
+  await image.decode();
+  const scale = Math.min(PNG_SCALE, LONGEST_PNG_SIDE / Math.max(width, height));
+  const canvas = Object.assign(document.createElement("canvas"), { width: width * scale, height: height * scale });
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  canvas.toBlob((blob) => download(blob, "tree.png"));
+}

@@ -1,0 +1,91 @@
+// The picture: gives each node the look that it has at a step, and folds subtrees away.
+
+class Stage {
+  constructor(root, goTo) {
+    this.svg = root.querySelector(".tree");
+    this.scene = root.querySelector(".scene");
+    this.remark = root.querySelector(".remark");
+    this.camera = new Camera(this.svg, this.scene);
+    this.folded = new Set();
+    this.svg.onclick = (event) => {
+      const node = event.target.closest("[data-node]")?.dataset.node;
+      if (node === undefined || this.camera.wasDragged) return;
+      if (event.target.closest(".fold")) this.toggleFold(node);
+      else if (node in this.picture.links) goTo(this.picture.links[node]);
+    };
+  }
+
+  forget() {
+    this.folded.clear();
+    this.picture = undefined;
+    this.camera.isZoomedByHand = false;
+  }
+
+  show(picture, step, frame) {
+    const previous = this.picture;
+    const isNew = picture.svg !== previous?.svg;
+    Object.assign(this, { picture, step, frame });
+    if (isNew) this.load();
+    for (let node = picture.parents[frame?.focus]; node >= 0; node = picture.parents[node]) this.folded.delete(`${node}`);
+    this.paint();
+
+    // Another window of the same tree: keep the node being looked at where it was on screen.
+    const [before, after] = [previous?.boxes[frame?.focus], picture.boxes[frame?.focus]];
+    const { camera } = this;
+    if (isNew && before && after) {
+      const shift = (axis) => camera.scale * (before[axis] - after[axis]);
+      camera.moveTo(camera.x + shift(0), camera.y + shift(1), camera.scale, true);
+    }
+    camera.isFresh = !previous;
+    this.aim(isNew);
+  }
+
+  load() {
+    this.scene.innerHTML = this.picture.svg;
+    this.remark.textContent = this.picture.remark;
+    this.parts = new Map();
+    for (const node of this.scene.querySelectorAll("[data-node]")) this.parts.set(node.dataset.node, [node]);
+    for (const edge of this.scene.querySelectorAll("[data-edge]")) this.parts.get(edge.dataset.edge).push(edge);
+  }
+
+  paint() {
+    const { timelines, parents } = this.picture;
+    const insideFold = new Set();
+    // Whole-number keys come in rising order, and a parent's number is below its children's.
+    for (const node in timelines) {
+      const look = timelines[node].findLast(([step]) => step <= this.step)?.[1] ?? "hidden";
+      const parent = `${parents[node]}`;
+      if (this.folded.has(parent) || insideFold.has(parent)) insideFold.add(node);
+      for (const part of this.parts.get(node)) {
+        if (part.dataset.look !== look) part.dataset.look = look;
+        part.classList.toggle("inside-fold", insideFold.has(node));
+        part.classList.toggle("folded", this.folded.has(node));
+        part.classList.toggle("focus", node === `${this.frame?.focus}`);
+      }
+    }
+  }
+
+  toggleFold(node) {
+    if (!this.folded.delete(node)) this.folded.add(node);
+    this.paint();
+  }
+
+  get visibleBox() {
+    const isVisible = ([, [part]]) => part.dataset.look !== "hidden" && !part.classList.contains("inside-fold");
+    return union([...this.parts].filter(isVisible).map(([node]) => this.picture.boxes[node]));
+  }
+
+  aim(atOnce) {
+    if (!this.picture || !this.frame) return;
+    const { boxes } = this.picture;
+    const whole = union(Object.values(boxes));
+    const wanted = this.frame.in_view.map((node) => boxes[node]).filter(Boolean);
+    if (wanted.length) this.camera.follow(whole, wanted, atOnce);
+    else this.camera.fit(whole, atOnce);
+  }
+
+  fit() {
+    this.camera.isZoomedByHand = false;
+    this.camera.fit(this.visibleBox, false);
+  }
+}

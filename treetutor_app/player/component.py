@@ -1,0 +1,67 @@
+"""The player as a Streamlit component: sends a reel, and hears where the browser has got to."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from treetutor_app.player.story import Position, Reel, Story
+
+_BROWSER = Path(__file__).parent / "browser"
+_SCRIPTS = ("camera.js", "stage.js", "panel.js", "saving.js", "keys.js", "player.js")
+
+
+class _Cue(NamedTuple):
+    """An order to go to a step. The browser obeys each one once, and steps by itself in between."""
+
+    number: int
+    story: str
+    step: int
+
+
+@cache
+def _sources() -> dict[str, str]:
+    def read(name: str) -> str:
+        return (_BROWSER / name).read_text(encoding="utf-8")
+
+    return {"html": read("player.html"), "css": read("player.css"), "js": "\n".join(map(read, _SCRIPTS))}
+
+
+def mount_player(name: str, story: Story, step: int, on_move: Callable[[int], None]) -> Position:
+    """Show the story at `step`, which the address calls `name`. `on_move` hears where the browser rests."""
+    state, key = st.session_state, f"player-{name}"
+    cue_key, heard_key = f"{key}.cue", f"{key}.heard"
+
+    def hear() -> None:
+        report = state[key].get("report") or {}
+        # A report made before the last cue arrived is about a step that has since been overruled.
+        if report.get("cue") == state[cue_key].number and type(report.get("step")) is int:
+            choice = report.get("choice")
+            state[heard_key] = Position(report["step"], choice if type(choice) is int else None)
+            on_move(report["step"])
+
+    cue: _Cue | None = state.get(cue_key)
+    if cue is None or cue.story != story.key or key not in state or state[heard_key].step != step:
+        cue = state[cue_key] = _Cue(cue.number + 1 if cue else 0, story.key, step)
+        state[heard_key] = Position(step)
+    position: Position = state[heard_key]
+    data = {"name": name, "cue": cue._asdict(), "length": len(story), **_packed(story.reel(position))}
+    sources = _sources()
+    player = st.components.v2.component("player", html=sources["html"], css=sources["css"], js=sources["js"])
+    player(key=key, data=data, on_report_change=hear)
+    return position
+
+
+def _packed(reel: Reel) -> dict[str, Any]:
+    """The beats of a node share one panel, which is sent once."""
+    panels = {
+        panel: index for index, panel in enumerate(dict.fromkeys(f.panel for f in reel.frames.values()))
+    }
+    return {
+        "legend": reel.legend._asdict(),
+        "panels": list(panels),
+        "frames": {step: vars(frame) | {"panel": panels[frame.panel]} for step, frame in reel.frames.items()},
+        "pictures": [vars(one) | {"steps": [one.steps.start, one.steps.stop]} for one in reel.pictures],
+    }

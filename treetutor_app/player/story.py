@@ -1,0 +1,86 @@
+"""What the player plays. Growing, pruning and predicting are each a `Story`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+from treetutor.explain.writing import Written
+
+# How a node looks. "lit" is a test on a highlighted path or subtree; "ghost" has been cut away.
+Look = Literal["hidden", "preview", "open", "test", "leaf", "lit", "lit-leaf", "dim", "dim-leaf", "ghost"]
+Timeline = Sequence[tuple[int, Look]]
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A drawing that serves a run of steps.
+
+    A node has the last look whose step has come, and is hidden before its first. A click on a node
+    goes to its step in `links`.
+    """
+
+    svg: str
+    boxes: Mapping[int, tuple[float, float, float, float]]  # left, top, right, bottom
+    parents: Mapping[int, int]
+    timelines: Mapping[int, Timeline]
+    links: Mapping[int, int]
+    steps: range
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One step. Of its panel, the parts marked with this `beat` show.
+
+    With no panel the tree takes the whole width, and with nothing `in_view` it is shown whole.
+    """
+
+    caption: str
+    panel: str
+    counter: str
+    focus: int | None = None
+    in_view: Sequence[int] = ()
+    beat: str = ""
+
+
+class Legend(NamedTuple):
+    """The classes' markers: as HTML for the screen, and as SVG for a saved picture."""
+
+    html: str
+    svg: str
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Reel:
+    """The part of a story that is sent to the browser at one time."""
+
+    frames: Mapping[int, Frame]
+    pictures: Sequence[Picture]
+    legend: Legend
+
+
+class Position(NamedTuple):
+    """`choice` is the row of the panel that was clicked."""
+
+    step: int
+    choice: int | None = None
+
+
+class Story(Protocol):
+    @property
+    def key(self) -> str:
+        """Changes whenever the steps do."""
+
+    def __len__(self) -> int: ...
+
+    def reel(self, position: Position) -> Reel:
+        """The steps around this one. Nearby steps should get the very same reel, which is not sent again."""
+
+
+def at_beats(beats: Iterable[str], content: Written, kind: str = "") -> str:
+    """A part of a panel that shows only at these beats."""
+    if not content.html:
+        return ""
+    return f'<section class="{kind}" data-beats="{" ".join(beats)}">{content.html}</section>'

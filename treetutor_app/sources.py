@@ -1,0 +1,152 @@
+"""Which table a visitor is working on, and how it is to be read."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import streamlit as st
+from pydantic import TypeAdapter
+
+from treetutor.data.errors import TableError
+from treetutor.data.options import ReadOptions
+from treetutor.data.reader import read_table
+from treetutor.data.table import Table
+from treetutor_app import link
+from treetutor_app.caches import digest, shared
+from treetutor_app.catalogue import CATALOGUE, DEFAULT_NOISE, DEFAULT_ROWS, builtin_csv
+from treetutor_app.link import Bounded, Param
+
+UPLOAD = "upload"
+FIRST_TABLE = next(iter(CATALOGUE))
+_OPTIONS = TypeAdapter(ReadOptions)
+_DIGEST_IN_LINK = 16
+
+DATA = Param("data", FIRST_TABLE, str)
+FILE, FILE_NAME, TARGET, READ = map(link.verbatim, ("file", "name", "target", "read"))
+ROWS = Param("rows", DEFAULT_ROWS, Bounded(20, 20_000))
+NOISE = Param("noise", DEFAULT_NOISE, Bounded(0.0, 1.0))
+DATA_SEED = Param("data_seed", 0, Bounded(0, 9999))
+# These name steps, nodes or columns of one table, and mean nothing for the next.
+ABOUT_ONE_TABLE = ("step", "prune_step", "predict_step", "row", "tie_order", "split", "across", "up")
+
+
+class FileNeededError(Exception):
+    """The link is to an uploaded table that this visitor has not uploaded."""
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes = field(repr=False)
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+
+@dataclass(frozen=True)
+class Source:
+    """`slug` names a built-in table, or is UPLOAD. An empty target is the reader's to choose."""
+
+    slug: str
+    file: File
+    target: str = ""
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+    @property
+    def key(self) -> str:
+        return digest(self.file.digest, self.file.name, self.target, self.options)
+
+    def read(self) -> Table:
+        return shared(
+            self.key,
+            lambda: read_table(
+                self.file.content, self.target or None, name=self.file.name, options=self.options
+            ),
+            lambda table: table.frame.memory_usage().sum(),
+        )
+
+
+@dataclass(frozen=True)
+class Refusal:
+    source: Source
+    error: TableError
+
+
+def builtin(slug: str) -> Source:
+    rows, noise, seed = ROWS.get(), NOISE.get(), DATA_SEED.get()
+    content = shared(
+        digest(slug, rows, noise, seed), lambda: builtin_csv(slug, rows=rows, noise=noise, seed=seed)
+    )
+    entry = CATALOGUE[slug]
+    return Source(slug, File(entry.title, content), entry.target, entry.options)
+
+
+def uploaded() -> Source | None:
+    """This visitor's own table, kept while they look at built-in ones."""
+    source: Source | None = st.session_state.get("upload")
+    return source
+
+
+def current() -> Source:
+    """Raises FileNeededError, or TableError for a damaged link. It never falls back to another table."""
+    slug, own = DATA.get(), uploaded()
+    if slug != UPLOAD:
+        plain = builtin(slug)
+    elif own and is_the_linked_file(own.file):
+        plain = Source(UPLOAD, own.file)
+    else:
+        raise FileNeededError(FILE_NAME.get())
+    return as_in_link(plain)
+
+
+def is_the_linked_file(file: File) -> bool:
+    return DATA.get() == UPLOAD and file.digest[:_DIGEST_IN_LINK] == FILE.get()
+
+
+def as_in_link(plain: Source) -> Source:
+    try:
+        options = _OPTIONS.validate_json(READ.get()) if READ.get() else plain.options
+    except ValueError:
+        raise TableError(
+            "This link is damaged: the part that says how to read the table is not valid."
+        ) from None
+    return replace(plain, target=TARGET.get() or plain.target, options=options)
+
+
+def use(source: Source) -> None:
+    """Switch to this table if it can be read. Otherwise the present one stays, and `refusal` says why."""
+    try:
+        source.read()
+    except TableError as error:
+        st.session_state["refusal"] = Refusal(source, error)
+        return
+    forget_refusal()
+    is_upload = source.slug == UPLOAD
+    if not (is_the_linked_file(source.file) if is_upload else source.slug == DATA.get()):
+        for name in ABOUT_ONE_TABLE:
+            link.verbatim(name).clear()
+    if is_upload:
+        st.session_state["upload"] = source
+    plain = Source(UPLOAD, source.file) if is_upload else builtin(source.slug)
+    options = _OPTIONS.dump_json(source.options, exclude_defaults=True).decode()
+    DATA.set(source.slug)
+    for param, text, is_needed in (
+        (FILE, source.file.digest[:_DIGEST_IN_LINK], is_upload),
+        (FILE_NAME, source.file.name, is_upload),
+        (TARGET, source.target, source.target != plain.target),
+        (READ, options, source.options != plain.options),
+    ):
+        if is_needed:
+            param.set(text)
+        else:
+            param.clear()
+
+
+def refusal() -> Refusal | None:
+    found: Refusal | None = st.session_state.get("refusal")
+    return found
+
+
+def forget_refusal() -> None:
+    st.session_state.pop("refusal", None)

@@ -1,0 +1,116 @@
+"""A table with a tree learned from it: what every page works on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from treetutor.data.encoded import EncodedTable, encode
+from treetutor.data.schema import Integers, Schema
+from treetutor.data.table import Table
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor.pruning.learning import Learned, learn
+from treetutor.pruning.roles import roles_from_labels, split_rows, with_validation_rows
+from treetutor.pruning.settings import Pruning
+from treetutor.pruning.size_choice import Progress
+from treetutor_app import settings as choices
+from treetutor_app.caches import digest, shared
+from treetutor_app.sources import Source
+
+_DIGEST_IN_LINK = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """A table ready to learn from. A column that gives the rows' roles is never an attribute."""
+
+    key: str
+    source: Source
+    table: Table
+    encoded: EncodedTable
+    role_column: str | None
+
+    @property
+    def schema(self) -> Schema:
+        return self.encoded.schema
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """`settings` and `pruning` are as chosen. `unedited` names the tree before any pruning by hand."""
+
+    key: str
+    unedited: str
+    data: Data
+    settings: Settings
+    pruning: Pruning
+    learned: Learned
+
+    @cached_property
+    def grown(self) -> Replay:
+        return Replay(self.learned.table, self.learned.settings, self.learned.grown)
+
+    @cached_property
+    def final(self) -> Replay:
+        learned = self.learned
+        return (
+            self.grown
+            if learned.tree is learned.grown
+            else Replay(learned.table, learned.settings, learned.tree)
+        )
+
+
+def load_data(source: Source) -> Data:
+    table, split = source.read(), choices.SPLIT.get()
+    named = split.removeprefix(choices.BY_COLUMN)
+    role_column = named if named != split and named in table.frame and named != table.target else None
+    key = digest(source.key, role_column)
+
+    def make() -> Data:
+        attributes = table.X.drop(columns=[role_column], errors="ignore")
+        return Data(key, source, table, encode(attributes, table.y), role_column)
+
+    return shared(key, make, lambda data: data.encoded.values.nbytes + data.encoded.ordered.nbytes)
+
+
+def load_study(data: Data, progress: Progress | None = None) -> Study:
+    """Raises ValueError, with a message for the visitor, if the choices cannot be carried out."""
+    settings, pruning = choices.growing_settings(data.schema), choices.pruning_settings(data.schema)
+    is_random = choices.SPLIT.get() == choices.RANDOM_SPLIT
+    shares = (choices.VALIDATION_PERCENT.get() / 100, choices.TEST_PERCENT.get() / 100) if is_random else None
+    unedited = digest(data.key, settings, pruning, shares)[:_DIGEST_IN_LINK]
+    if choices.EDITED_TREE.get() == unedited:
+        pruning = replace(pruning, cut=choices.CUT.get(), restored=choices.RESTORED.get())
+    key = digest(data.key, settings, pruning, shares)
+
+    def make() -> Study:
+        roles = _roles(data, shares, pruning)
+        # A change of pruning alone finds the grown tree here.
+        rows = None if roles is None else (shares, pruning.seed, pruning.needs_validation_rows)
+        unpruned = Pruning("none", cp=pruning.cp)
+        grown = shared(
+            digest("grown", data.key, settings, rows, pruning.follows_rpart(settings)),
+            lambda: learn(data.encoded, settings, unpruned, roles),
+            _bytes_of,
+        )
+        learned = learn(data.encoded, settings, pruning, roles, grown=grown, progress=progress)
+        return Study(key, unedited, data, settings, pruning, learned)
+
+    # Its replays hold the sorted rows along one path of the tree.
+    return shared(key, make, lambda study: _bytes_of(study.learned) + 3 * data.encoded.ordered.nbytes)
+
+
+def _roles(data: Data, shares: tuple[float, float] | None, pruning: Pruning) -> Integers | None:
+    roles = None
+    if data.role_column is not None:
+        roles = roles_from_labels(data.table.frame[data.role_column])
+    elif shares is not None or pruning.needs_validation_rows:
+        validation, test = shares or (0, 0)
+        roles = split_rows(data.encoded, validation, test, pruning.seed)
+    if roles is not None and pruning.needs_validation_rows:
+        return with_validation_rows(data.encoded, roles, pruning.validation_share, pruning.seed)
+    return roles
+
+
+def _bytes_of(learned: Learned) -> int:
+    arrays = learned.grown.arrays
+    return 3 * (arrays.nodes.nbytes + arrays.tallies.nbytes + learned.table.weights.nbytes)

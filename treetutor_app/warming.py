@@ -1,0 +1,65 @@
+"""Compiling the engine in another process while the server already answers.
+
+numba holds the interpreter's lock for most of a compile, so a thread would slow every page.
+"""
+
+import os
+import subprocess
+import sys
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+from treetutor import compiling
+
+_BACKGROUND_PRIORITY = 10
+
+
+@asynccontextmanager
+async def lifespan(_app: object) -> AsyncIterator[None]:
+    compiling.cache_is_warm.clear()
+    compiler = subprocess.Popen([sys.executable, "-m", __name__])
+    threading.Thread(target=_take_over, args=(compiler,), daemon=True).start()
+    try:
+        yield
+    finally:
+        compiler.terminate()
+
+
+def _take_over(compiler: "subprocess.Popen[bytes]") -> None:
+    # What the first page needs is imported while the browser is still opening.
+    import_module("treetutor_app.panels.growing")
+    succeeded = compiler.wait() == 0
+    compiling.cache_is_warm.set()
+    if succeeded:
+        exercise_kernels()
+
+
+def exercise_kernels() -> None:
+    """Run each compiled path once, which fills numba's cache or loads it."""
+    from treetutor.data.encoded import encode
+    from treetutor.explain.working import Working
+    from treetutor.growing.replay import Replay
+    from treetutor.growing.settings import Settings
+    from treetutor.pruning.comparing import compare_methods
+    from treetutor.pruning.curves import step_curve
+    from treetutor.pruning.roles import split_rows
+    from treetutor_app.catalogue import load_builtin
+
+    table = load_builtin("moons", rows=60)
+    encoded = encode(table.X, table.y)
+    with compiling.always_compiled():
+        for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
+            learned = compared.learned
+            step_curve(learned)
+        replay = Replay(learned.table, learned.settings, learned.grown)
+        Working(replay, 0).cut_gains(0)
+        replay.examine(1)
+        learned.tree.ends(encoded.values)
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(_BACKGROUND_PRIORITY)
+    exercise_kernels()
