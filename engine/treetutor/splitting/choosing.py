@@ -51,7 +51,7 @@ def list_unused(sample: Sample, room: Workspace) -> int:
 def draw_attribute(choices: Choices, node: int, drawn: int, n_unused: int, room: Workspace) -> int:
     """One step of a shuffle that depends on the seed and the node alone, so it can be shown again."""
     if choices.attributes_tried < n_unused:
-        pick = drawn + scramble(scramble(scramble(choices.seed) + node) + drawn) % (n_unused - drawn)
+        pick = drawn + scramble(scramble(scramble(choices.seed) + int(node)) + drawn) % (n_unused - drawn)
         room.offer[drawn], room.offer[pick] = room.offer[pick], room.offer[drawn]
     return int(room.offer[drawn])
 

@@ -88,5 +88,7 @@ def _write_date_threshold(threshold: float, neighbours: tuple[float, float], str
     # Rounded towards the side that includes the threshold, whole days fall exactly as they did.
     towards_included = math.ceil if strict else math.floor
     roundings = (towards_included(threshold / unit) * unit for unit in (_SECONDS_IN_A_DAY, 1))
-    shortest = next((rounded for rounded in roundings if _separates(rounded, neighbours, strict)), threshold)
+    # A midpoint may fall between microseconds, where no date can be written; its included neighbour cannot.
+    included = neighbours[strict]
+    shortest = next((rounded for rounded in roundings if _separates(rounded, neighbours, strict)), included)
     return write_value(Attribute("", "date"), shortest)
