@@ -10,7 +10,18 @@ from numpy.typing import ArrayLike
 from pandas.api import types
 
 from treetutor.data.presorting import presort
-from treetutor.data.schema import Attribute, Flags, Floats, Integers, Schema
+from treetutor.data.schema import Attribute, AttributeKind, Flags, Floats, Integers, Schema
+
+_KINDS_OF_OBJECTS: dict[str, AttributeKind] = {
+    "integer": "number",
+    "floating": "number",
+    "mixed-integer-float": "number",
+    "integer-na": "number",
+    "decimal": "number",
+    "date": "date",
+    "datetime": "date",
+    "datetime64": "date",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +62,23 @@ def encode(X: pd.DataFrame, y: "pd.Series[Any]", weights: ArrayLike | None = Non
         raise ValueError(f"X has {len(X)} rows but y has {len(y)}.")
     if X.empty:
         raise ValueError("A tree needs at least one row and one attribute.")
-    attributes = tuple(_describe(str(name), column) for name, column in X.items())
     target = _describe("target" if y.name is None else str(y.name), y)
     targets = np.array(_encode_column(target, y))
     if np.isnan(targets).any():
         raise ValueError("The target has missing values. Leave those rows out.")
-    schema = Schema(attributes, target.name, target.levels)
-    values = encode_rows(schema, X)
-    numeric = [index for index, attribute in enumerate(attributes) if not attribute.is_category]
-    row_weights = np.ones(len(X)) if weights is None else _checked_weights(weights, len(X))
+    schema = Schema(describe_attributes(X), target.name, target.levels)
+    return table_of(schema, encode_rows(schema, X), targets, weights)
+
+
+def table_of(schema: Schema, values: Floats, targets: Floats, weights: ArrayLike | None) -> EncodedTable:
+    """A table from cells and targets that are already encoded."""
+    numeric = [index for index, attribute in enumerate(schema.attributes) if not attribute.is_category]
+    row_weights = np.ones(len(targets)) if weights is None else _checked_weights(weights, len(targets))
     return EncodedTable(schema, values, targets, row_weights, presort(values, numeric))
+
+
+def describe_attributes(X: pd.DataFrame) -> tuple[Attribute, ...]:
+    return tuple(_describe(str(name), column) for name, column in X.items())
 
 
 def encode_rows(schema: Schema, X: pd.DataFrame) -> Floats:
@@ -71,16 +89,27 @@ def encode_rows(schema: Schema, X: pd.DataFrame) -> Floats:
     return values
 
 
+def encode_numbers(attributes: tuple[Attribute, ...], X: Floats) -> Floats:
+    """The quick way for a numeric array whose columns are all number attributes."""
+    values = np.array(X.T, np.float64, order="C")
+    if np.isinf(values).any():
+        raise _infinity_error(attributes[np.isinf(values).any(axis=1).argmax()])
+    return values
+
+
 def _describe(name: str, column: "pd.Series[Any]") -> Attribute:
+    # A None among numbers or dates is enough for pandas to call the whole column "object".
+    if column.dtype == object and (kind := _KINDS_OF_OBJECTS.get(types.infer_dtype(column, skipna=True))):
+        return Attribute(name, kind)
     if types.is_datetime64_any_dtype(column.dtype):
         return Attribute(name, "date")
     if types.is_numeric_dtype(column.dtype) and not types.is_bool_dtype(column.dtype):
         return Attribute(name, "number")
-    labels = map(_label, pd.Categorical(column).categories)
+    labels = map(label_text, pd.Categorical(column).categories)
     return Attribute(name, "category", tuple(dict.fromkeys(labels)))
 
 
-def _label(value: object) -> str:
+def label_text(value: object) -> str:
     """1 and 1.0 are one category: a single gap turns a column of whole numbers into floats."""
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
@@ -92,17 +121,25 @@ def _encode_column(attribute: Attribute, column: "pd.Series[Any]") -> Floats:
         given = pd.Categorical(column)
         index = {level: float(code) for code, level in enumerate(attribute.levels)}
         # The extra last entry is where pandas' code for a gap, -1, lands.
-        codes: Floats = np.array([*(index.get(_label(label), np.nan) for label in given.categories), np.nan])
+        found = (index.get(label_text(label), np.nan) for label in given.categories)
+        codes: Floats = np.array([*found, np.nan])
         return codes[given.codes]
     try:
         if attribute.kind == "date":
-            column = (pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(seconds=1)
+            # In one unit, so that a moment always gets the same float. Nanoseconds would end in 2262.
+            moments = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
+            seconds: Floats = np.where(np.isnat(moments), np.nan, moments.astype(np.int64) / 1e6)
+            return seconds
         numbers: Floats = column.to_numpy(np.float64, na_value=np.nan)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{attribute.name} should hold a {attribute.kind} in each row: {error}") from error
     if np.isinf(numbers).any():
-        raise ValueError(f"{attribute.name} contains infinity, which no threshold can place.")
+        raise _infinity_error(attribute)
     return numbers
+
+
+def _infinity_error(attribute: Attribute) -> ValueError:
+    return ValueError(f"{attribute.name} contains infinity, which no threshold can place.")
 
 
 def _checked_weights(weights: ArrayLike, n_rows: int) -> Floats:
