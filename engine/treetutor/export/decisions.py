@@ -1,0 +1,128 @@
+"""A tree as nested lists of cases, which is what the Python and SQL exports write out.
+
+Languages limit nesting. So where a tree is deep, a node's largest branch is not nested: once the other
+branches have had their turn, it carries on in the same list. Every nested branch then holds at most half
+of the nodes, and a million nodes need no more than twenty levels.
+"""
+
+from bisect import bisect_left
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from treetutor.tree.arrays import NONE, Gaps
+from treetutor.tree.conditions import Condition
+from treetutor.tree.tree import Tree
+
+# Trees up to this depth are written as they are drawn.
+_PLAIN_NESTING = 8
+_MICROSECONDS = 1_000_000
+
+
+class Fork(NamedTuple):
+    """A row takes the branch of the first condition that it meets, or else `default`, which may be NONE."""
+
+    node: int
+    conditions: list[tuple[Condition, int]]
+    default: int
+    has_surrogates: bool
+
+
+class Guard(NamedTuple):
+    """Holds for the rows that take this branch of the fork or, if `negated`, for all the others."""
+
+    fork: Fork
+    branch: int
+    negated: bool = False
+
+    @property
+    def condition(self) -> Condition:
+        """The split's own condition for the branch, which is the whole story without surrogates."""
+        return self.fork.conditions[self.branch][0]
+
+
+class Answer(NamedTuple):
+    """None where the model would divide the row among branches, which plain code does not."""
+
+    value: str | float | None
+
+
+class Cases(NamedTuple):
+    """The first guard that holds decides."""
+
+    cases: list[tuple[Guard, "Cases | Answer"]]
+    otherwise: "Cases | Answer"
+
+
+def decisions(tree: Tree) -> Cases | Answer:
+    sizes, heights = [1] * tree.n_nodes, [0] * tree.n_nodes
+    for node in range(tree.n_nodes - 1, 0, -1):
+        parent = tree.parent(node)
+        sizes[parent] += sizes[node]
+        heights[parent] = max(heights[parent], heights[node] + 1)
+
+    def decide(node: int, nesting: int) -> Cases | Answer:
+        """Calls itself once for each level of nesting, which does not grow with the tree's depth."""
+        if tree.is_leaf(node):
+            return Answer(tree.prediction(node))
+        cases: list[tuple[Guard, Cases | Answer]] = []
+        while True:
+            fork, children = _fork(tree, node), tree.children(node)
+            is_deep = heights[node] > 1 and nesting + heights[node] > _PLAIN_NESTING
+            last = max(children, key=sizes.__getitem__) - children.start if is_deep else fork.default
+            cases += [
+                (_guard(fork, branch), decide(child, nesting + 1))
+                for branch, child in enumerate(children)
+                if branch != last
+            ]
+            stranded = Answer(None if tree.arrays.gaps == Gaps.FRACTIONS else tree.prediction(node))
+            if last == NONE:
+                return Cases(cases, stranded)
+            if not is_deep:
+                return Cases(cases, decide(children[last], nesting + 1))
+            if fork.default == NONE:
+                cases.append((Guard(fork, last, negated=True), stranded))
+            node = children[last]
+
+    return decide(0, 0)
+
+
+def gap_policy(tree: Tree, nothing: str) -> str:
+    if tree.arrays.gaps == Gaps.FRACTIONS:
+        return (
+            f"A test that meets a gap or an unseen category gives {nothing}: the model would divide the row."
+        )
+    return "Gaps and unseen categories go where the model sends them: by surrogates, then to the larger side."
+
+
+def date_condition(condition: Condition) -> tuple[str, str]:
+    """The same cut as "<" or ">=" and the first microsecond above it, which text can hold exactly."""
+    threshold, includes_threshold = condition.threshold, condition.operator in ("<", "≥")
+
+    def is_above(microseconds: int) -> bool:
+        seconds = float(microseconds) / _MICROSECONDS
+        return seconds >= threshold if includes_threshold else seconds > threshold
+
+    # Far from 1970, one float stands for dozens of microseconds.
+    nearby = range(round(threshold * _MICROSECONDS) - 1000, round(threshold * _MICROSECONDS) + 1000)
+    first = datetime(1970, 1, 1) + timedelta(microseconds=nearby[bisect_left(nearby, True, key=is_above)])
+    written = first.isoformat(" ", "microseconds").rstrip("0").rstrip(".").removesuffix(" 00:00:00")
+    return "<" if condition.operator in ("≤", "<") else ">=", written
+
+
+def ascii_operator(condition: Condition) -> str:
+    return condition.operator.replace("≤", "<=").replace("≥", ">=")
+
+
+def _fork(tree: Tree, node: int) -> Fork:
+    tests, n_branches = tree.tests(node), len(tree.children(node))
+    conditions = [
+        (condition, branch)
+        for test in tests
+        for branch, condition in enumerate(tree.conditions_of(test, n_branches))
+    ]
+    return Fork(node, conditions, int(tree.last_resort[node]), len(tests) > 1)
+
+
+def _guard(fork: Fork, branch: int) -> Guard:
+    """The default branch, always one of two, takes whatever the other does not."""
+    return Guard(fork, 1 - branch, negated=True) if branch == fork.default else Guard(fork, branch)

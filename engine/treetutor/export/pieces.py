@@ -1,0 +1,70 @@
+"""Cutting a large tree into pieces, for formats whose indents or pages cannot grow without end."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from treetutor.tree.conditions import Condition
+from treetutor.tree.tree import Tree
+
+
+class Piece(NamedTuple):
+    """`shown` gives the children that are drawn. An inner node that it lacks is folded."""
+
+    root: int
+    shown: dict[int, range]
+
+
+class Visit(NamedTuple):
+    """A node of a piece. `depth` counts from the piece's root, which alone has no condition."""
+
+    node: int
+    depth: int
+    condition: Condition | None
+    is_last_child: bool
+    is_folded: bool
+
+
+def top_piece(tree: Tree, root: int, children: range, max_depth: float, max_nodes: float) -> Piece:
+    """These children of `root`, then level by level as many whole splits as fit."""
+    shown, n_nodes = {root: children}, 1 + len(children)
+    waiting = deque((child, 1) for child in children)
+    while waiting:
+        node, depth = waiting.popleft()
+        below = tree.children(node)
+        if below and depth < max_depth and n_nodes + len(below) <= max_nodes:
+            shown[node] = below
+            n_nodes += len(below)
+            waiting.extend((child, depth + 1) for child in below)
+    return Piece(root, shown)
+
+
+def pieces(tree: Tree, max_depth: int, max_nodes: int | None = None) -> Iterator[list[Visit]]:
+    """The whole tree. Each folded node is the root of a later piece, or of several if it is very wide."""
+    roots = deque([0])
+    while roots:
+        root = roots.popleft()
+        children = tree.children(root)
+        most_children = (max_nodes or tree.n_nodes + 1) - 1
+        for start in range(0, max(len(children), 1), most_children):
+            some = children[start : start + most_children]
+            visits = walk_piece(tree, top_piece(tree, root, some, max_depth, max_nodes or math.inf))
+            roots.extend(visit.node for visit in visits if visit.is_folded)
+            yield visits
+
+
+def walk_piece(tree: Tree, piece: Piece) -> list[Visit]:
+    """Each node before its children."""
+    visits = []
+    waiting = [Visit(piece.root, 0, None, True, False)]
+    while waiting:
+        visit = waiting.pop()
+        visits.append(visit)
+        if children := piece.shown.get(visit.node):
+            conditions, first = tree.conditions(visit.node), tree.children(visit.node).start
+            for child in reversed(children):
+                is_folded = not tree.is_leaf(child) and child not in piece.shown
+                condition = conditions[child - first]
+                waiting.append(Visit(child, visit.depth + 1, condition, child == children[-1], is_folded))
+    return visits
