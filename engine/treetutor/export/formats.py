@@ -1,0 +1,51 @@
+"""Every way to take a model away. The page, the library and the command line all offer this list."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+from treetutor.export.model import Model
+
+
+@dataclass(frozen=True)
+class Format:
+    title: str
+    suffix: str
+    mime_type: str
+    write: Callable[[Model], str]
+
+
+def _from_tree(module: str, function: str) -> Callable[[Model], str]:
+    """A format's module is imported when it is first used, since some bring slow libraries."""
+    return lambda model: str(getattr(import_module(f"{__package__}.{module}"), function)(model.tree))
+
+
+def _solution(model: Model) -> str:
+    from treetutor.export.solution import solution_html
+
+    return solution_html(model.training, model.frame)
+
+
+def _saved_model(model: Model) -> str:
+    from treetutor.export.model_file import model_json
+
+    return model_json(model)
+
+
+FORMATS = {
+    "text": Format("Text tree", ".txt", "text/plain", _from_tree("text", "tree_text")),
+    "rules": Format("If-then rules", ".txt", "text/plain", _from_tree("text", "rules_text")),
+    "dot": Format("Graphviz DOT", ".dot", "text/vnd.graphviz", _from_tree("dot", "tree_dot")),
+    "svg": Format("SVG picture", ".svg", "image/svg+xml", _from_tree("svg", "tree_svg")),
+    "latex": Format("LaTeX forest", ".tex", "application/x-tex", _from_tree("latex", "tree_latex")),
+    "python": Format("Python function", ".py", "text/x-python", _from_tree("python", "tree_python")),
+    "sql": Format("SQL CASE", ".sql", "application/sql", _from_tree("sql", "tree_sql")),
+    "html": Format("Worked solution", ".html", "text/html", _solution),
+    "json": Format("Saved model", ".json", "application/json", _saved_model),
+}
+
+
+def export(model: Model, name: str) -> str:
+    if name not in FORMATS:
+        raise ValueError(f"There is no format named {name!r}. There are: {', '.join(FORMATS)}.")
+    return FORMATS[name].write(model)

@@ -1,0 +1,73 @@
+"""The work file: a table as it was brought, how it was read, and the app's settings."""
+
+import base64
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Annotated
+
+from pydantic import Field
+
+from treetutor.data.limits import MAX_FILE_BYTES
+from treetutor.data.options import ReadOptions
+from treetutor.data.source import Source
+from treetutor.export.saved import WORK, Header, Part, damaged, header, open_document, to_json
+
+_MOST_SETTINGS = 1_000
+_LONGEST_SETTING = 1_000_000
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class BuiltIn:
+    slug: str
+
+
+@dataclass(frozen=True)
+class Work:
+    """What `settings` means is the app's affair. They include the page and the step."""
+
+    table: Upload | BuiltIn
+    options: ReadOptions = field(default_factory=ReadOptions)
+    target: str | None = None
+    settings: Mapping[str, str] = field(default_factory=dict)
+
+
+_Setting = Annotated[str, Field(max_length=_LONGEST_SETTING)]
+
+
+class _Table(Part):
+    built_in: str | None = None
+    name: str | None = None
+    base64: bytes | None = Field(None, max_length=MAX_FILE_BYTES)
+
+
+class _WorkFile(Header):
+    target: str | None
+    options: ReadOptions
+    settings: dict[_Setting, _Setting] = Field(max_length=_MOST_SETTINGS)
+    table: _Table
+
+
+def work_json(work: Work) -> str:
+    if isinstance(work.table, BuiltIn):
+        table = {"built_in": work.table.slug}
+    else:
+        table = {"name": work.table.name, "base64": base64.b64encode(work.table.content).decode()}
+    parts = {"target": work.target, "options": asdict(work.options), "settings": dict(work.settings)}
+    return to_json(header(WORK) | parts | {"table": table}, indent=2) + "\n"
+
+
+def open_work(source: Source) -> Work:
+    """From a path or a file's bytes. Raises SavedFileError."""
+    saved = open_document(source, WORK, _WorkFile)
+    match saved.table:
+        case _Table(built_in=str(slug), name=None, base64=None):
+            return Work(BuiltIn(slug), saved.options, saved.target, saved.settings)
+        case _Table(built_in=None, name=str(name), base64=bytes(content)):
+            return Work(Upload(name, content), saved.options, saved.target, saved.settings)
+    raise damaged(WORK, "its table must be either built in or a named file")
