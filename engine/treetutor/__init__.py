@@ -1,0 +1,33 @@
+"""TreeTutor's library: read a table, learn a decision tree from it, and see how it was learned."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from treetutor.data.errors import TableError
+    from treetutor.data.reader import read_table
+    from treetutor.estimators.loading import load_model
+    from treetutor.estimators.trees import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
+
+__all__ = [
+    "C45Classifier",
+    "CARTClassifier",
+    "CARTRegressor",
+    "ID3Classifier",
+    "TableError",
+    "load_model",
+    "read_table",
+]
+
+_MODULES = {"TableError": "data.errors", "read_table": "data.reader", "load_model": "estimators.loading"}
+
+
+def __getattr__(name: str) -> Any:
+    """Names are imported on first use: scikit-learn alone takes longer than the whole command line."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES.get(name, 'estimators.trees')}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

@@ -1,0 +1,128 @@
+"""Whatever is passed as X and y, as the engine's arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils import check_array, column_or_1d
+
+from treetutor.data.encoded import describe_attributes, encode_numbers, encode_rows, label_text
+from treetutor.data.schema import Attribute, Floats, Schema
+from treetutor.data.wording import listed
+
+Rows = pd.DataFrame | NDArray[Any]
+
+
+def as_rows(X: Any) -> Rows:
+    """A DataFrame as it is; anything else as a two-dimensional array."""
+    if isinstance(X, pd.DataFrame):
+        return X
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and _holds_numbers(X):
+        return X
+    if isinstance(X, list | tuple):
+        # Left to itself, NumPy would turn the numbers in a mixed row into text.
+        X = np.array(X, dtype=object)
+    rows: NDArray[Any] = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
+    return rows
+
+
+def default_names(count: int) -> list[str]:
+    return [f"x{index}" for index in range(count)]
+
+
+def attributes_of(rows: Rows) -> tuple[Attribute, ...]:
+    if isinstance(rows, pd.DataFrame):
+        if rows.empty:
+            raise ValueError("A tree needs at least one row and one attribute.")
+        _require_distinct([str(name) for name in rows.columns])
+        return describe_attributes(rows)
+    names = default_names(rows.shape[1])
+    if _holds_numbers(rows):
+        return tuple(Attribute(name, "number") for name in names)
+    return describe_attributes(pd.DataFrame(rows, columns=names))
+
+
+def encoded_values(schema: Schema, rows: Rows) -> Floats:
+    """The columns are the schema's attributes, in order."""
+    is_numeric = isinstance(rows, np.ndarray) and _holds_numbers(rows)
+    if is_numeric and all(attribute.kind == "number" for attribute in schema.attributes):
+        return encode_numbers(schema.attributes, np.asarray(rows))
+    return encode_rows(schema, pd.DataFrame(rows))
+
+
+def columns_named(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    present, wanted = [str(name) for name in frame.columns], set(names)
+    if missing := wanted.difference(present):
+        absent = listed(filter(missing.__contains__, names), 12)
+        raise ValueError(f"X has no column {absent}, which the model needs.")
+    _require_distinct([name for name in present if name in wanted])
+    positions = {name: position for position, name in enumerate(present)}
+    return frame.iloc[:, [positions[name] for name in names]]
+
+
+def target_column(y: Any, n_rows: int) -> tuple[str, "pd.Categorical | NDArray[Any]"]:
+    """The target's name and its values."""
+    if y is None:
+        raise ValueError("A tree requires y to be passed, but the target y is None.")
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    name = getattr(y, "name", None)
+    values: pd.Categorical | NDArray[Any]
+    if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype):
+        values = pd.Categorical(y)
+    else:
+        values = np.asarray(y)
+        if values.dtype.kind == "U" and isinstance(y, list | tuple):
+            # NumPy spells a NaN among words as "nan".
+            _require_no_gaps(np.array(y, dtype=object))
+        if values.ndim != 1 or values.dtype.kind == "c":
+            values = column_or_1d(values, warn=True)
+    if len(values) != n_rows:
+        raise ValueError(f"X has {n_rows} rows but y has {len(values)}.")
+    _require_no_gaps(values)
+    return "target" if name is None else str(name), values
+
+
+def encode_classes(y: "pd.Categorical | NDArray[Any]") -> tuple[tuple[str, ...], list[Any], Floats]:
+    """The classes' names, their labels (None for one that no row has), and each row's class."""
+    if isinstance(y, pd.Categorical):
+        found, codes = y.categories.to_numpy(), y.codes
+    else:
+        if y.dtype.kind == "f" and not (np.isfinite(y).all() and (y == np.floor(y)).all()):
+            raise ValueError("Unknown label type: y is continuous. Use a regressor, or make y a Categorical.")
+        try:
+            found, codes = np.unique(y, return_inverse=True)
+        except TypeError:
+            raise ValueError("Unknown label type: y mixes text with other values.") from None
+    counts = np.bincount(codes, minlength=len(found))
+    labels = [label if count else None for label, count in zip(found, counts, strict=True)]
+    if len({isinstance(label, str) for label in labels if label is not None}) > 1:
+        raise ValueError("Unknown label type: y mixes text with other values.")
+    return tuple(map(label_text, found)), labels, codes.astype(np.float64)
+
+
+def encode_amounts(y: "pd.Categorical | NDArray[Any]") -> Floats:
+    try:
+        amounts = np.array(y, np.float64)
+    except (TypeError, ValueError):
+        raise ValueError("A regressor needs numbers in y. Use a classifier for classes.") from None
+    if not np.isfinite(amounts).all():
+        raise ValueError("y contains NaN or infinity. Leave those rows out.")
+    return amounts
+
+
+def _holds_numbers(array: NDArray[Any]) -> bool:
+    return array.dtype.kind in "fiu"
+
+
+def _require_no_gaps(y: "pd.Categorical | NDArray[Any]") -> None:
+    if pd.isna(y).any():
+        raise ValueError("y has missing values (NaN). Leave those rows out.")
+
+
+def _require_distinct(names: Sequence[str]) -> None:
+    if len(set(names)) < len(names):
+        repeated = dict.fromkeys(name for name in names if names.count(name) > 1)
+        raise ValueError(f"X has more than one column named {listed(repeated)}. Rename them.")

@@ -1,0 +1,29 @@
+"""The `treetutor` command."""
+
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from treetutor_app.cli.commands import app
+from treetutor_app.cli.console import complain, prepare_streams
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Returns the exit status. What a user can get wrong ends in one line, never a traceback."""
+    prepare_streams()
+    try:
+        # Given the arguments, Typer does not expand * and ~ in them on Windows; they may be column names.
+        status = app(sys.argv[1:] if arguments is None else arguments, "treetutor", standalone_mode=False)
+    except typer.TyperException as error:
+        complain(f"{error.format_message()} (See --help.)")
+        return error.exit_code
+    except ValueError as error:
+        complain(str(error))
+    except OSError as error:
+        complain(f"Cannot use “{error.filename}”: {error.strerror}." if error.filename else str(error))
+    except MemoryError:
+        complain("There is not enough memory. Limit the depth, or use a sample of the rows.")
+    else:
+        return int(status or 0)
+    return 1

@@ -1,0 +1,171 @@
+"""Starting the app, and the commands that work without it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import pandas as pd
+import typer
+from typer import Argument, Option
+
+from treetutor.data.encoded import encode
+from treetutor.data.errors import AmbiguousTableError, TableError
+from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
+from treetutor.data.reader import read_like, read_table
+from treetutor.data.table import Table
+from treetutor.data.wording import listed, quoted
+from treetutor.data.writing import spreadsheet_csv
+from treetutor.export.formats import FORMATS, export
+from treetutor.export.model import Model
+from treetutor.export.predictions import predictions_for
+from treetutor.growing.replay import Replay
+from treetutor.pruning.learning import learn
+from treetutor_app.cli import reports
+from treetutor_app.cli.console import deliver, tell
+from treetutor_app.cli.options import Learning, Out, Reading, with_shared_options
+
+# Plain help, since Rich would read square brackets as markup.
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+File = Annotated[Path, Argument(help="A table: CSV, TSV, a workbook, ARFF or Parquet.")]
+_MOST_MEGABYTES = MAX_FILE_BYTES // MEGABYTE
+
+
+@app.callback(invoke_without_command=True)
+def start(
+    context: typer.Context,
+    host: Annotated[str, Option(help="The address to listen on.")] = "localhost",
+    port: Annotated[
+        int | None, Option(min=1, max=65_535, help="Default: 8501, or the next free one.")
+    ] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Do not open a browser.")] = False,
+    max_upload_mb: Annotated[
+        int, Option(min=1, max=_MOST_MEGABYTES, help="The largest upload.")
+    ] = _MOST_MEGABYTES,
+) -> None:
+    """Watch decision trees being learned. Without a command, start the app."""
+    if context.invoked_subcommand is None:
+        from treetutor_app.launch import serve
+
+        serve(host, port, not no_browser, max_upload_mb)
+
+
+@app.command()
+@with_shared_options
+def inspect(file: File, reading: Reading) -> None:
+    """Show how a file is read: its columns, and each decision."""
+    deliver(reports.description(_read(file, reading)))
+
+
+@app.command()
+@with_shared_options
+def grow(
+    file: File,
+    reading: Reading,
+    learning: Learning,
+    format: Annotated[str, Option(metavar="|".join(FORMATS), help="What to write.")] = "text",
+    out: Out = None,
+    score_folds: Annotated[
+        int, Option(min=0, help="Folds for the cross-validated score; 0 for no scores.")
+    ] = 10,
+) -> None:
+    """Learn a tree and print it."""
+    if format not in FORMATS:
+        raise typer.BadParameter(f"choose from {', '.join(FORMATS)}.", param_hint="--format")
+    if score_folds == 1:
+        raise typer.BadParameter("cross-validation needs at least 2 folds.", param_hint="--score-folds")
+    _protect(out, file)
+    model = _learn(file, reading, learning)
+    deliver(export(model, format), out)
+    if score_folds:
+        tell(reports.training_scores(model.training, score_folds))
+
+
+@app.command()
+@with_shared_options
+def explain(
+    file: File,
+    reading: Reading,
+    learning: Learning,
+    node: Annotated[int, Option(help="The node's number, as grow prints it in square brackets.")] = 0,
+    out: Out = None,
+) -> None:
+    """Print the arithmetic at one node."""
+    from treetutor.explain.plain import working_text
+    from treetutor.explain.working import work_out
+
+    _protect(out, file)
+    learned = _learn(file, reading, learning).training
+    working = work_out(Replay(learned.table, learned.settings, learned.tree), node)
+    deliver(working_text(working).rstrip("\n") + "\n", out)
+
+
+@app.command()
+@with_shared_options
+def predict(
+    model: Annotated[Path, Argument(help="A saved model, or a table to learn from.")],
+    file: File,
+    reading: Reading,
+    learning: Learning,
+    out: Out = None,
+) -> None:
+    """Write FILE as CSV with predictions and probabilities, and score them if it has the target."""
+    _protect(out, model, file)
+    predictor = _open(model, reading, learning) if _is_json(model) else _learn(model, reading, learning)
+    schema, target = predictor.tree.schema, predictor.tree.schema.target
+    with _offering_choices(reading):
+        frame = read_like(file, predictor.columns_to_read, target, options=reading.options)
+    predictions = predictions_for(predictor.tree, frame)
+    deliver(spreadsheet_csv(pd.concat([frame, predictions], axis=1)).decode(), out)
+    tell(*reports.unseen_values(schema, frame))
+    if target in frame and frame[target].notna().any():
+        tell(reports.file_scores(schema, file.name, frame[target], predictions.iloc[:, 0]))
+
+
+def _read(file: Path, reading: Reading) -> Table:
+    with _offering_choices(reading):
+        table = read_table(file, reading.target, options=reading.options)
+    for column in reading.options.columns:
+        if column.name not in table.frame:
+            raise TableError(
+                f"There is no column {quoted(column.name)}. There are {listed(table.frame.columns, 12)}."
+            )
+    return table
+
+
+def _learn(file: Path, reading: Reading, learning: Learning) -> Model:
+    settings, pruning = learning.for_engine()
+    table = _read(file, reading)
+    learned = learn(encode(table.X, table.y), settings, pruning)
+    tell(*(f"Note: {note}" for note in table.notes))
+    return Model.of(learned, table)
+
+
+def _open(file: Path, reading: Reading, learning: Learning) -> Model:
+    from treetutor.export.model_file import open_model
+
+    if learning != Learning() or reading.target or reading.task or reading.use or reading.ignore:
+        raise ValueError("A saved model is already learned. Leave out the options that shape a tree.")
+    return open_model(file)
+
+
+def _is_json(file: Path) -> bool:
+    if file.suffix.lower() == ".json" or not file.is_file():
+        return file.suffix.lower() == ".json"
+    with file.open("rb") as opened:
+        return opened.read(100).lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{")
+
+
+def _protect(out: Path | None, *inputs: Path) -> None:
+    if out and out.exists() and any(file.exists() and out.samefile(file) for file in inputs):
+        raise ValueError(f"--out would overwrite “{out}”, which is being read. Choose another name.")
+
+
+@contextmanager
+def _offering_choices(reading: Reading) -> Iterator[None]:
+    try:
+        yield
+    except AmbiguousTableError as error:
+        choices = (f"{label} ({reading.flags_for(options)})." for label, options in error.choices.items())
+        raise TableError(" ".join([str(error), *choices])) from None

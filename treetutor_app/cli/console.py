@@ -1,0 +1,39 @@
+"""Results go to standard output or a file; notes, scores and errors go to standard error."""
+
+import io
+import sys
+from pathlib import Path
+
+from treetutor.export.labels import printable
+
+
+def prepare_streams() -> None:
+    """A pipe gets UTF-8, where Windows would use a code page that cannot hold every name."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
+def deliver(text: str, out: Path | None = None) -> None:
+    if out:
+        out.write_bytes(text.encode())
+        return
+    if sys.stdout.isatty():
+        sys.stdout.write(printable(text.removeprefix("\ufeff")))
+    else:
+        # As bytes, or Windows would change a line end inside a quoted value.
+        sys.stdout.buffer.write(text.encode())
+    sys.stdout.flush()
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")
+
+
+def tell(*notes: str) -> None:
+    for note in notes:
+        print(one_line(note), file=sys.stderr)
+
+
+def complain(message: str) -> None:
+    tell(f"Error: {message}")

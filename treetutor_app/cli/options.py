@@ -1,0 +1,159 @@
+"""The options that commands share. Each group is a dataclass, whose fields are declared here alone."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from treetutor.data.options import DateOrder, DecimalMark, ReadOptions, Task
+from treetutor.growing.algorithms import (
+    AlgorithmName,
+    ClassWeight,
+    Criterion,
+    GroupingRule,
+    RatioRule,
+    ThresholdRule,
+    ZeroGainRule,
+)
+from treetutor.growing.settings import Settings
+from treetutor.pruning.settings import Choice, EqualErrorRule, Formula, Method, Pruning, Risk
+
+Out = Annotated[Path | None, Option(metavar="FILE", help="Write to this file.")]
+Names = list[str] | None
+
+_SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
+# What each option that takes a column's name says about the column.
+_COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
+    "use": {"used": True},
+    "ignore": {"used": False},
+    "number": {"kind": "number"},
+    "category": {"kind": "category"},
+    "date": {"kind": "date"},
+    "markers_are_gaps": {"markers_are_gaps": True},
+    "markers_are_values": {"markers_are_gaps": False},
+}
+
+
+def _says(text: str, metavar: str | None = None) -> Any:
+    return Option(help=text, metavar=metavar)
+
+
+def _columns(text: str) -> Any:
+    return _says(f"{text} Can be repeated.", "COLUMN")
+
+
+@dataclass(frozen=True)
+class Reading:
+    target: Annotated[str | None, _says("What to predict. Default: the last column.", "COLUMN")] = None
+    task: Annotated[Task | None, _says("What the target holds.")] = None
+    encoding: Annotated[str | None, _says("Such as utf-8, cp949, cp932, gb18030 or big5.")] = None
+    separator: Annotated[str | None, _says("A character, or tab or space.")] = None
+    header: Annotated[int | None, Option(min=0, help="The line that holds the names; 0 for none.")] = None
+    sheet: Annotated[str | None, _says("The name of a workbook's sheet.")] = None
+    keep_footer: Annotated[bool, Option("--keep-footer", help="Read closing rows as data.")] = False
+    decimal: Annotated[DecimalMark | None, _says("The decimal mark.")] = None
+    date_order: Annotated[DateOrder | None, _says("The order of day, month and year.")] = None
+    merge_labels: Annotated[bool | None, _says("Whether Yes, yes and YES are one value.")] = None
+    use: Annotated[Names, _columns("Use a column that would be set aside.")] = None
+    ignore: Annotated[Names, _columns("Set a column aside.")] = None
+    number: Annotated[Names, _columns("Read a column as numbers.")] = None
+    category: Annotated[Names, _columns("Read a column as categories.")] = None
+    date: Annotated[Names, _columns("Read a column as dates.")] = None
+    markers_are_gaps: Annotated[Names, _columns("Read NA, None and the like as gaps.")] = None
+    markers_are_values: Annotated[Names, _columns("Read NA, None and the like as values.")] = None
+
+    @property
+    def options(self) -> ReadOptions:
+        separator = _SEPARATOR_WORDS.get(self.separator or "", self.separator)
+        options = ReadOptions(**_given(ReadOptions, vars(self) | {"separator": separator}))
+        for option, changes in _COLUMN_OPTIONS.items():
+            for name in getattr(self, option) or ():
+                options = options.with_column(name, **changes)
+        return options
+
+    def flags_for(self, wanted: ReadOptions) -> str:
+        """What to add to the command line to get from these options to those."""
+        now, flags = self.options, []
+        changed = {name: value for name, value in vars(wanted).items() if value != getattr(now, name)}
+        for column in wanted.columns:
+            news = dict(vars(column).items() - vars(now.column(column.name)).items())
+            options = [option for option, says in _COLUMN_OPTIONS.items() if says.items() <= news.items()]
+            flags += [f'{_flag(option)} "{column.name}"' for option in options]
+            # A column's decimal mark or order of dates is set here for the whole file.
+            changed |= {} if options else news
+        flags += [f'{_flag(name)} "{value}"' for name, value in changed.items() if name in vars(self)]
+        return " ".join(flags)
+
+
+@dataclass(frozen=True)
+class Learning:
+    """None leaves a choice to the engine."""
+
+    algorithm: Annotated[AlgorithmName | None, _says(f"Default: {Settings.algorithm}.")] = None
+    criterion: Annotated[Criterion | None, _says("Default: the algorithm's own.")] = None
+    max_depth: Annotated[int | None, _says("Stop at this depth.")] = None
+    min_samples_split: Annotated[int | None, _says("The fewest rows that may be split.")] = None
+    min_samples_leaf: Annotated[int | None, _says("The fewest rows in a leaf.")] = None
+    max_leaf_nodes: Annotated[int | None, _says("Grow best first, up to this many leaves.")] = None
+    min_gain: Annotated[float | None, _says("The least gain worth a split.")] = None
+    min_impurity_decrease: Annotated[float | None, _says("The same, times the node's share of rows.")] = None
+    max_features: Annotated[int | None, _says("Try only this many attributes at a node.")] = None
+    class_weight: Annotated[ClassWeight | None, _says("Give every class the same total weight.")] = None
+    seed: Annotated[int | None, _says("For everything drawn at random. Default: 0.")] = None
+
+    pruning: Annotated[Method | None, _says("Default: pessimistic for c45, otherwise none.")] = None
+    early_stopping: Annotated[bool | None, _says("Split only if the validation error falls.")] = None
+    confidence: Annotated[float | None, _says(f"Of pessimistic pruning. Default: {Pruning.confidence}.")] = (
+        None
+    )
+    subtree_raising: Annotated[bool | None, _says("Whether a branch may take its parent's place.")] = None
+    validation_share: Annotated[float | None, _says("Of the rows. Default: a third.")] = None
+    cp: Annotated[float | None, _says("Prune by cost-complexity, as rpart does.")] = None
+    ccp_alpha: Annotated[float | None, _says("Prune by cost-complexity, as scikit-learn does.")] = None
+    choice: Annotated[Choice | None, _says("How cross-validation picks a pruned tree.")] = None
+    folds: Annotated[int | None, _says(f"Of that cross-validation. Default: {Pruning.folds}.")] = None
+
+    threshold: Annotated[ThresholdRule | None, _says("Where a threshold sits between two values.")] = None
+    ratio_rule: Annotated[RatioRule | None, _says("Which attributes compete on gain ratio.")] = None
+    zero_gain: Annotated[ZeroGainRule | None, _says("What to do when the best gain is zero.")] = None
+    grouping: Annotated[GroupingRule | None, _says("How CART divides categories.")] = None
+    prefer: Annotated[Names, _columns("Let this attribute win ties.")] = None
+    formula: Annotated[Formula | None, _says("The pessimistic estimate of error.")] = None
+    z: Annotated[float | None, _says("For the normal formula, in place of a confidence.")] = None
+    equal_error: Annotated[EqualErrorRule | None, _says("What to do when validation errors tie.")] = None
+    risk: Annotated[Risk | None, _says("What cost-complexity pruning counts.")] = None
+
+    def for_engine(self) -> tuple[Settings, Pruning]:
+        renamed = {"random_state": self.seed, "tie_order": tuple(self.prefer or ()), "method": self.pruning}
+        values = vars(self) | renamed
+        return Settings(**_given(Settings, values)), Pruning(**_given(Pruning, values))
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer sees a parameter of type Reading or Learning as all of that group's options."""
+    own = inspect.signature(command).parameters
+    groups = {name: each.annotation for name, each in own.items() if each.annotation in (Reading, Learning)}
+
+    @wraps(command)
+    def gathering(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{field.name: values.pop(field.name) for field in fields(group)})
+        command(**values)
+
+    parameters = [each for name, each in own.items() if name not in groups]
+    parameters += [each for group in groups.values() for each in inspect.signature(group).parameters.values()]
+    gathering.__annotations__ = {each.name: each.annotation for each in parameters}
+    gathering.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return gathering
+
+
+def _given(record: type[Any], values: dict[str, Any]) -> dict[str, Any]:
+    return {field.name: values[field.name] for field in fields(record) if values.get(field.name) is not None}
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

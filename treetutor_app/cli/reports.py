@@ -1,0 +1,103 @@
+"""What the command line says about a table and about a tree's scores."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from treetutor.data.options import ENCODINGS, NO_HEADER, SEPARATORS
+from treetutor.data.schema import Schema
+from treetutor.data.table import Column, Layout, Table
+from treetutor.data.wording import listed, quoted
+from treetutor.explain.numbers import counted, figure, percent
+from treetutor.explain.writing import text_width
+from treetutor.pruning.learning import Learned
+from treetutor.pruning.roles import Role, TooFewRowsError
+from treetutor.pruning.scores import cross_validate, scores
+from treetutor_app.cli.console import one_line
+
+
+def description(table: Table) -> str:
+    rows = [["Column", "Kind", "Use", "Gaps", "Values"], *(_row(table, column) for column in table.columns)]
+    widths = [max(map(text_width, cells)) + 2 for cells in zip(*rows, strict=True)]
+    lines = [
+        f"{table.name}: {counted(len(table.frame), 'row')}, {counted(len(table.columns), 'column')}",
+        "; ".join(_layout(table.layout)),
+        "",
+        *(
+            "".join(cell + " " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True))
+            for row in rows
+        ),
+        "",
+        *(f"Note: {note}" for note in table.notes),
+    ]
+    return "\n".join(one_line(line).rstrip() for line in lines).rstrip() + "\n"
+
+
+def _layout(layout: Layout) -> Iterator[str]:
+    yield f"Format: {layout.format}"
+    if layout.encoding:
+        yield f"encoding: {ENCODINGS.get(layout.encoding, layout.encoding)}"
+    if layout.separator:
+        yield f"separator: {SEPARATORS.get(layout.separator, layout.separator)}"
+    if layout.sheet:
+        yield f"sheet: {quoted(layout.sheet)} of {listed(layout.sheets, 12)}"
+    if layout.header is not None:
+        yield "no header" if layout.header == NO_HEADER else f"header: line {layout.header}"
+
+
+def _row(table: Table, column: Column) -> list[str]:
+    cells = table.frame[column.name]
+    known, is_target = cells.dropna(), column.name == table.target
+    if known.empty:
+        values = ""
+    elif column.kind == "category":
+        counts = known.value_counts(sort=False)
+        shown = [f"{label} ({count:,})" for label, count in counts.head(5).items()]
+        values = ", ".join(shown) + (f" and {len(counts) - 5:,} more" if len(counts) > 5 else "")
+    else:
+        ends = (known.min(), known.max())
+        written = (f"{end:.15g}" if column.kind == "number" else str(end) for end in ends)
+        values = " to ".join(end.removesuffix(" 00:00:00") for end in written)
+    use = "target" if is_target else "attribute" if column.used else "set aside"
+    return [one_line(column.name), column.kind, use, f"{len(cells) - len(known):,}", values]
+
+
+def training_scores(learned: Learned, n_folds: int) -> str:
+    """The training score flatters a tree, so it is given only beside a cross-validated one."""
+    table, pruning = learned.table.with_weights(learned.given_weights), learned.pruning
+    try:
+        held_out = cross_validate(table, learned.settings, pruning, n_folds, pruning.seed)
+    except TooFewRowsError:
+        return "No scores: there are too few rows to cross-validate."
+    training, schema = scores(learned)[Role.TRAINING], table.schema
+    rows = counted(training.n_rows, "training row")
+    return (
+        f"{_score_name(schema)}: {_score(schema, training.error)} on {rows}; "
+        f"{_score(schema, held_out.score.error)} on held-out rows ({held_out.n_folds}-fold cross-validation)."
+    )
+
+
+def file_scores(schema: Schema, name: str, actual: "pd.Series[Any]", predicted: "pd.Series[Any]") -> str:
+    """A class that the tree never saw counts as a mistake."""
+    known = actual.notna()
+    wanted, given = actual[known].to_numpy(), predicted[known].to_numpy()
+    error = float(np.mean((wanted - given) ** 2 if schema.is_regression else wanted != given))
+    rows = counted(len(wanted), "row")
+    return f"{_score_name(schema)}: {_score(schema, error)} on {rows} of {quoted(name)} with a known target."
+
+
+def unseen_values(schema: Schema, frame: pd.DataFrame) -> Iterator[str]:
+    for attribute in (attribute for attribute in schema.attributes if attribute.is_category):
+        cells = frame[attribute.name].dropna()
+        if unseen := list(cells[~cells.isin(attribute.levels)].unique()):
+            yield f"Note: In {quoted(attribute.name)}, new values count as gaps: {listed(unseen)}."
+
+
+def _score_name(schema: Schema) -> str:
+    return "Root mean squared error" if schema.is_regression else "Accuracy"
+
+
+def _score(schema: Schema, error: float) -> str:
+    return figure(error**0.5) if schema.is_regression else percent(1 - error)
