@@ -10,6 +10,8 @@ from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
 from treetutor.tree.routing import branch_at_node, branch_by_test
 
 EVERY_BRANCH = -2
+# A pass for each branch needs no jumps, and beats one pass that scatters to all while branches are few.
+_MOST_BRANCHES_TO_SIFT = 4
 
 
 @jitable
@@ -78,7 +80,7 @@ def assign_branches(
 def distribute(at: NodeRows, branches: Integers, shares: Floats, used: Flags, n_lists: int) -> list[NodeRows]:
     """A row whose branch is NONE stays behind. A row for EVERY_BRANCH is divided by `shares`."""
     n_branches = len(shares)
-    new_positions, starts = np.empty(len(branches), np.uint32), np.zeros(n_branches + 1, np.int64)
+    new_positions, starts = np.empty(len(branches), np.int32), np.zeros(n_branches + 1, np.int64)
     cursors = np.empty(n_branches, np.int64)
     number_rows(branches, shares, new_positions, starts, cursors)
     total = starts[n_branches]
@@ -92,11 +94,16 @@ def distribute(at: NodeRows, branches: Integers, shares: Floats, used: Flags, n_
         ordered = np.empty((n_lists, end - start), np.int64)
         children.append(NodeRows(rows[start:end].copy(), fractions[start:end].copy(), ordered, used))
 
-    regrouped = np.empty(total, np.int64)
-    for index in range(n_lists):
-        regroup(at.ordered[index], branches, new_positions, starts, cursors, regrouped)
-        for branch in range(n_branches):
-            copy_into(children[branch].ordered[index], regrouped[starts[branch] :])
+    if n_branches <= _MOST_BRANCHES_TO_SIFT:
+        destinations = np.empty(len(branches), np.int32)
+        for branch in range(n_branches if n_lists else 0):
+            sift(at.ordered, branches, branch, new_positions, destinations, children[branch].ordered)
+    else:
+        regrouped = np.empty(total, np.int64)
+        for index in range(n_lists):
+            regroup(at.ordered[index], branches, new_positions, starts, cursors, regrouped)
+            for branch in range(n_branches):
+                copy_into(children[branch].ordered[index], regrouped[starts[branch] :])
     return children
 
 
@@ -139,6 +146,29 @@ def place_rows(
                 if shares[branch] > 0:
                     place = starts[branch] + new_positions[position]
                     rows[place], fractions[place] = at.rows[position], at.fractions[position] * shares[branch]
+
+
+@jitable_in_place
+def sift(
+    ordered: Integers,
+    branches: Integers,
+    branch: int,
+    new_positions: Integers,
+    destinations: Integers,
+    kept: Integers,
+) -> None:
+    """Fill one branch's sorted lists. Each entry is written, and overwritten if it is another's."""
+    for position in range(len(branches)):
+        belongs = (branches[position] == branch) | (branches[position] == EVERY_BRANCH)
+        destinations[position] = new_positions[position] if belongs else NONE
+    for index in range(len(kept)):
+        entries, target, n_kept = ordered[index], kept[index], 0
+        for place in range(len(entries)):
+            if n_kept == len(target):
+                break
+            destination = int(destinations[position_of(entries[place])])
+            target[n_kept] = moved_to(entries[place], destination)
+            n_kept += int(destination != NONE)
 
 
 @jitable_in_place

@@ -17,7 +17,7 @@ from treetutor.splitting.categories import branches_on_each_value
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.choosing import average_gain, find_winner
 from treetutor.splitting.rows import NodeRows, Sample, Training, gather
-from treetutor.splitting.thresholds import place_threshold, score_numeric, value_at
+from treetutor.splitting.thresholds import NO_CUT, place_threshold, score_numeric, value_at
 from treetutor.tree.arrays import NONE, TreeArrays
 from treetutor.tree.tree import Tree
 
@@ -96,12 +96,12 @@ def _examine(training: Training, choices: Choices, origin: int, at: NodeRows) ->
 @Kernel
 def _cut_gains(training: Training, choices: Choices, attribute: int, at: NodeRows) -> tuple[Floats, Floats]:
     sample, room = gather(training, choices, at), new_workspace(training, len(at.rows))
-    room.cut_gains.fill(math.nan)
+    room.cut_gains.fill(NO_CUT)
     score_numeric(training, choices, sample, attribute, room)
     entries, column = at.ordered[training.order_index[attribute]], training.values[attribute]
     thresholds, n_cuts = np.empty(len(entries)), 0
     for cut in range(len(entries)):
-        if not math.isnan(room.cut_gains[cut]):
+        if room.cut_gains[cut] != NO_CUT:
             low, high = value_at(column, sample, entries[cut]), value_at(column, sample, entries[cut + 1])
             thresholds[n_cuts] = place_threshold(training, choices, attribute, low, high)
             room.cut_gains[n_cuts] = max(room.cut_gains[cut], 0.0)

@@ -7,7 +7,7 @@ from treetutor.data.schema import Floats
 from treetutor.growing.settings import Settings
 from treetutor.splitting.choices import Categories, Choices, Placement, Ranking, Surrogates
 from treetutor.splitting.measures import Measure
-from treetutor.splitting.rows import Training
+from treetutor.splitting.rows import MOST_SLOTS, Training
 from treetutor.tree.arrays import NONE, Gaps
 
 NO_LIMIT = 2**31 - 1
@@ -60,6 +60,8 @@ def has_training_gaps(table: EncodedTable) -> bool:
 
 def _training(table: EncodedTable, settings: Settings) -> Training:
     schema = table.schema
+    if len(schema.classes) > MOST_SLOTS:
+        raise ValueError(f"{schema.target} has over {MOST_SLOTS:,} classes. Is it a number or an identifier?")
     n_levels = np.array([len(attribute.levels) for attribute in schema.attributes], np.int64)
     is_numeric = np.array([not attribute.is_category for attribute in schema.attributes])
     many_valued = n_levels >= MANY_VALUED_SHARE * np.count_nonzero(table.weights) - 1e-6

@@ -53,6 +53,7 @@ class Workspace(NamedTuple):
     tally: Floats
     other_tally: Floats
     known_tally: Floats
+    running: Floats
     purity_below: Floats
     purity_above: Floats
     cut_gains: Floats
@@ -74,6 +75,7 @@ def new_workspace(training: Training, n_rows: int) -> Workspace:
         tally=np.empty(training.n_slots),
         other_tally=np.empty(training.n_slots),
         known_tally=np.empty(training.n_slots),
+        running=np.empty((2, 2, training.n_slots)),
         purity_below=np.empty(n_rows),
         purity_above=np.empty(n_rows),
         cut_gains=np.empty(n_rows),

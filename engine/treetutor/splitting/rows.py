@@ -11,6 +11,8 @@ from treetutor.splitting.measures import Measure, impurity
 
 # Scores within this share of the node's impurity differ only by rounding.
 _RELATIVE_TOLERANCE = 1e-11
+# Slots are 16-bit, so that more of a node fits in the processor's cache.
+MOST_SLOTS = 2**16
 
 
 class Training(NamedTuple):
@@ -56,7 +58,7 @@ class Sample(NamedTuple):
 @jitable
 def gather(training: Training, choices: Choices, at: NodeRows) -> Sample:
     count = len(at.rows)
-    slots, weights = np.zeros(count, np.uint32), np.empty(count)
+    slots, weights = np.zeros(count, np.uint16), np.empty(count)
     weight = size = total = 0.0
     is_pure = True
     for position in range(count):

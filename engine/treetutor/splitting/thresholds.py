@@ -16,8 +16,8 @@ from treetutor.splitting.measures import (
     x_log_x,
 )
 from treetutor.splitting.rows import Sample, Training
-from treetutor.tree.arrays import NONE
 
+NO_CUT = -math.inf
 _GUARD_SHARE = 0.1
 _GUARD_CEILING = 25.0
 
@@ -35,32 +35,21 @@ def score_numeric(
     if rank_of(entries[0]) == rank_of(entries[-1]):
         return Verdict.ONE_VALUE
 
-    known_weight = sweep(choices.measure, sample, entries, room.purity_below, room)
-    sweep(choices.measure, sample, entries[::-1], room.purity_above, room)
+    known_weight = sweep(choices.measure, sample, entries, room)
     candidate.minimum = minimum_side(training, choices, known_weight)
-    first = rows_to_reach(choices, sample, entries, candidate.minimum) - 1
-    last = len(entries) - 1 - rows_to_reach(choices, sample, entries[::-1], candidate.minimum)
     if choices.guards_thresholds and not reaches(choices, len(entries), 2 * candidate.minimum):
         return Verdict.TOO_FEW_ROWS
-
+    first = rows_to_reach(choices, sample, entries, candidate.minimum) - 1
+    end = len(entries) - rows_to_reach(choices, sample, entries[::-1], candidate.minimum)
+    n_tried = score_cuts(sample, entries, first, end, room) if first < end else 0
+    if n_tried == 0:
+        return Verdict.TOO_FEW_ROWS
     column = training.values[attribute]
-    unsplit, per_weight = room.purity_below[len(entries) - 1], 1 / sample.weight
-    best, gain_to_beat, n_tried, were_too_close = NONE, -math.inf, 0, False
-    for cut in range(first, last + 1):
-        if rank_of(entries[cut]) == rank_of(entries[cut + 1]):
-            continue
-        if choices.min_value_gap > 0:
-            low, high = value_at(column, sample, entries[cut]), value_at(column, sample, entries[cut + 1])
-            if not low + choices.min_value_gap < high:
-                were_too_close = True
-                continue
-        n_tried += 1
-        gain = (room.purity_below[cut] + room.purity_above[len(entries) - 2 - cut] - unsplit) * per_weight
-        room.cut_gains[cut] = gain
-        if gain > gain_to_beat:
-            best, gain_to_beat = cut, gain + sample.tolerance
-    if best == NONE:
-        return Verdict.TOO_CLOSE if were_too_close else Verdict.TOO_FEW_ROWS
+    if choices.min_value_gap > 0:
+        n_tried -= bar_close_cuts(choices, sample, column, entries[first:], room.cut_gains[first:end])
+        if n_tried == 0:
+            return Verdict.TOO_CLOSE
+    best = first + first_of_the_highest(room.cut_gains[first:end], sample.tolerance)
 
     is_penalised = choices.guards_thresholds and choices.measure == Measure.ENTROPY
     candidate.penalty = math.log2(n_tried) / sample.weight if is_penalised else 0.0
@@ -78,25 +67,73 @@ def score_numeric(
 
 
 @jitable_in_place
-def sweep(measure: Measure, sample: Sample, entries: Integers, purities: Floats, room: Workspace) -> float:
-    """Record the purity of the first 1, 2, 3, ... entries, and return their whole weight.
+def sweep(measure: Measure, sample: Sample, entries: Integers, room: Workspace) -> float:
+    """Record the purity of the entries up to each one, and from each one on. Returns their whole weight.
 
-    Each side of a cut has its own sweep. Subtracting one side from the whole would drown light rows.
+    Each side of a cut is added up from its own end. Subtracting it from the whole would drown light rows.
     """
-    tally, slot_terms = room.tally, room.other_tally
-    clear(tally)
-    clear(slot_terms)
-    weight = terms = 0.0
+    rising, falling = room.running[0], room.running[1]
+    for side in range(2):
+        clear(room.running[side, 0])
+        clear(room.running[side, 1])
+    below = above = (0.0, 0.0)
     for index in range(len(entries)):
-        position = position_of(entries[index])
-        slot = sample.slots[position]
-        amount = tally[slot] + sample.amounts[position]
-        new_term = term(measure, amount)
-        terms = with_term_raised(measure, terms, slot_terms[slot], new_term)
-        tally[slot], slot_terms[slot] = amount, new_term
-        weight += sample.weights[position]
-        purities[index] = purity_from_terms(measure, terms, weight)
-    return weight
+        mirror = len(entries) - 1 - index
+        below = add_row(measure, sample, position_of(entries[index]), rising, below)
+        above = add_row(measure, sample, position_of(entries[mirror]), falling, above)
+        room.purity_below[index] = purity_from_terms(measure, below[0], below[1])
+        room.purity_above[mirror] = purity_from_terms(measure, above[0], above[1])
+    return below[1]
+
+
+@jitable_in_place
+def add_row(
+    measure: Measure, sample: Sample, position: int, running: Floats, sums: tuple[float, float]
+) -> tuple[float, float]:
+    """`running` holds a tally and each slot's term; `sums` is the terms' total and the weight."""
+    slot = sample.slots[position]
+    amount = running[0, slot] + sample.amounts[position]
+    new_term = term(measure, amount)
+    terms = with_term_raised(measure, sums[0], running[1, slot], new_term)
+    running[0, slot], running[1, slot] = amount, new_term
+    return terms, sums[1] + sample.weights[position]
+
+
+@jitable_in_place
+def score_cuts(sample: Sample, entries: Integers, first: int, end: int, room: Workspace) -> int:
+    """The gain of a cut after each entry from `first` up to `end`. Returns how many cuts there are."""
+    unsplit, per_weight = room.purity_below[len(entries) - 1], 1 / sample.weight
+    gains, below, above = room.cut_gains[first:end], room.purity_below[first:], room.purity_above[first + 1 :]
+    lower, upper = entries[first:], entries[first + 1 :]
+    n_cuts = 0
+    for cut in range(len(gains)):
+        is_cut = rank_of(lower[cut]) != rank_of(upper[cut])
+        gain = (below[cut] + above[cut] - unsplit) * per_weight
+        gains[cut] = gain if is_cut else NO_CUT
+        n_cuts += int(is_cut)
+    return n_cuts
+
+
+@jitable_in_place
+def bar_close_cuts(choices: Choices, sample: Sample, column: Floats, entries: Integers, gains: Floats) -> int:
+    n_barred, low = 0, value_at(column, sample, entries[0])
+    for cut in range(len(gains)):
+        if gains[cut] != NO_CUT:
+            high = value_at(column, sample, entries[cut + 1])
+            if not low + choices.min_value_gap < high:
+                gains[cut] = NO_CUT
+                n_barred += 1
+            low = high
+    return n_barred
+
+
+@jitable_in_place
+def first_of_the_highest(gains: Floats, tolerance: float) -> int:
+    best, gain_to_beat = 0, NO_CUT
+    for cut in range(len(gains)):
+        if gains[cut] > gain_to_beat:
+            best, gain_to_beat = cut, gains[cut] + tolerance
+    return best
 
 
 @jitable_in_place
