@@ -1,6 +1,7 @@
 """What is shown of a pruning agrees with trees that are counted and scored from scratch."""
 
 import itertools
+import pickle
 
 import numpy as np
 import pytest
@@ -140,3 +141,11 @@ def test_cutting_by_hand_skips_nodes_that_are_gone_and_refuses_unknown_ones():
     assert learned.tree.n_nodes == 1
     with pytest.raises(ValueError, match="no node 9999"):
         learned_with("cart", 0, Pruning(cut=(9999,)))
+
+
+def test_a_pickled_result_shows_the_same_working():
+    learned = learned_with("c45", 0.1, PRUNINGS["binomial"])
+    copy = pickle.loads(pickle.dumps(learned))
+    assert [working(copy, step.number) for step in copy.steps] == [
+        working(learned, step.number) for step in learned.steps
+    ]

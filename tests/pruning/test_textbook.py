@@ -71,7 +71,7 @@ def watermelon(**pruning):
 
 
 def walk(learned):
-    """Each step's attribute and outcome, and the validation rows that are right as a subtree and as a leaf."""
+    """Each step's attribute and outcome, and the validation rows right with the subtree and the leaf."""
     found = []
     for step in learned.steps:
         numbers = working(learned, step.number)

@@ -10,7 +10,7 @@ from treetutor.pruning.settings import Pruning
 
 @dataclass(frozen=True, eq=False)
 class Convention:
-    """`settings` and `pruning` are the fields that it sets. None of them chooses the algorithm or method."""
+    """`settings` and `pruning` are the fields that it sets. The algorithm stays the user's choice."""
 
     title: str
     summary: str

@@ -13,7 +13,6 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.partition import root_rows
 from treetutor.growing.settings import Settings
-from treetutor.growing.setup import has_training_gaps
 from treetutor.pruning.limits import Pessimism, estimated_errors, pessimism_of
 from treetutor.pruning.recounting import (
     Journal,
@@ -29,7 +28,7 @@ from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training, gather
-from treetutor.tree.arrays import NONE, Record, TreeArrays
+from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
 from treetutor.tree.editing import children_of, make_leaf, take_split
 from treetutor.tree.routing import branch_at_node, descend
 
@@ -58,7 +57,7 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
         draft=draft,
         pessimism=pessimism_of(pruning),
         raises=bool(pruning.subtree_raising),
-        rows_stay_whole=not has_training_gaps(table) and NONE not in draft.level_branches,
+        rows_stay_whole=_every_row_has_a_branch(draft, table),
         estimates=np.full(len(draft.nodes), math.nan),
         added=np.zeros(draft.tallies.shape),
         no_last_resort=np.full(len(draft.nodes), NONE, np.int64),
@@ -66,6 +65,14 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
     journal = _prune.sized_for(5 * table.n_rows)(pruner, new_journal(steps.start))
     n_decisions, n_edits = journal.filled
     return steps.then_edit(Stage.METHOD, journal.decisions[:n_decisions], journal.edits.first(n_edits))
+
+
+def _every_row_has_a_branch(draft: TreeArrays, table: EncodedTable) -> bool:
+    splits = draft.tests[draft.nodes["first_test"][draft.nodes["n_children"] > 0]]
+    if draft.gaps == Gaps.SURROGATES and (splits["first_level"] != NONE).any():
+        return False  # CART's groups leave out the categories that a node never saw
+    has_gap = np.isnan(table.values[np.unique(splits["attribute"])]).any(axis=0)
+    return not table.weights[has_gap].any()
 
 
 @Kernel
