@@ -71,6 +71,12 @@ def test_grow_prints_the_books_tree_with_notes_and_scores_apart(run):
     assert "Accuracy" not in run("grow tennis.csv --score-folds 0").err
 
 
+def test_a_larger_table_is_scored_only_on_request(run, folder):
+    (folder / "larger.csv").write_text("x,y\n" + "p,a\nq,b\n" * 400)
+    assert "add --score-folds 10" in run("grow larger.csv").err
+    assert "100.0% on held-out rows (2-fold" in run("grow larger.csv --score-folds 2").err
+
+
 def test_the_held_out_score_is_measured_on_other_rows(run):
     """A day that is left out meets an empty branch, which says Yes. That suits 9 of the 14."""
     assert (

@@ -92,6 +92,20 @@ def test_a_gap_that_the_model_would_divide_gives_nothing(run):
 
 
 @in_both_languages
+def test_a_gap_follows_the_only_branch_that_has_rows(run):
+    X = pd.DataFrame({"a": pd.Categorical(["q"] * 4, list("pqr")), "b": [0, 0, 1, 1], "c": [0, 1, 0, 1]})
+    tree = grown(X, pd.Series(list("xyyx")))
+    assert tree.attribute(0).name == "a"
+    assert run(tree, X.assign(a=None)) == list("xyyx")
+
+
+@in_both_languages
+def test_a_split_with_one_branch_runs(run):
+    X = pd.DataFrame({"a": ["same"] * 3})
+    assert run(grown(X, pd.Series(list("xyy"))), X) == list("yyy")
+
+
+@in_both_languages
 @pytest.mark.parametrize("text", AWKWARD)
 def test_names_and_values_stay_text(run, text):
     X, y = awkward_table(text)

@@ -67,8 +67,8 @@ def grow(
     format: Annotated[str, Option(metavar="|".join(FORMATS), help="What to write.")] = "text",
     out: Out = None,
     score_folds: Annotated[
-        int, Option(min=0, help="Folds for the cross-validated score; 0 for no scores.")
-    ] = 10,
+        int | None, Option(min=0, help="Cross-validate with this many folds. Default: 10 for a small table.")
+    ] = None,
 ) -> None:
     """Learn a tree and print it."""
     if format not in FORMATS:
@@ -78,7 +78,7 @@ def grow(
     _protect(out, file)
     model = _learn(file, reading, learning)
     deliver(export(model, format), out)
-    if score_folds:
+    if score_folds != 0:
         tell(reports.training_scores(model.training, score_folds))
 
 

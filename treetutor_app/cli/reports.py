@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from treetutor.compiling import INTERPRETER_BUDGET
 from treetutor.data.options import ENCODINGS, NO_HEADER, SEPARATORS
 from treetutor.data.schema import Schema
 from treetutor.data.table import Column, Layout, Table
@@ -16,6 +17,8 @@ from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import cross_validate, scores
 from treetutor_app.cli.console import one_line
+
+_USUAL_FOLDS = 10
 
 
 def description(table: Table) -> str:
@@ -64,9 +67,14 @@ def _row(table: Table, column: Column) -> list[str]:
     return [one_line(column.name), column.kind, use, f"{len(cells) - len(known):,}", values]
 
 
-def training_scores(learned: Learned, n_folds: int) -> str:
+def training_scores(learned: Learned, n_folds: int | None) -> str:
     """The training score flatters a tree, so it is given only beside a cross-validated one."""
     table, pruning = learned.table.with_weights(learned.given_weights), learned.pruning
+    if n_folds is None:
+        n_folds = _USUAL_FOLDS
+        # Unasked, scores must not make anyone wait for the compiler or for ten more large trees.
+        if (n_folds + 1) * table.n_rows * max(len(table.values), 2) > INTERPRETER_BUDGET:
+            return f"For scores on training and held-out rows, add --score-folds {n_folds}."
     try:
         held_out = cross_validate(table, learned.settings, pruning, n_folds, pruning.seed)
     except TooFewRowsError:

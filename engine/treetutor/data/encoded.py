@@ -120,10 +120,10 @@ def _encode_column(attribute: Attribute, column: "pd.Series[Any]") -> Floats:
     if attribute.is_category:
         given = pd.Categorical(column)
         index = {level: float(code) for code, level in enumerate(attribute.levels)}
-        # The extra last entry is where pandas' code for a gap, -1, lands.
         found = (index.get(label_text(label), np.nan) for label in given.categories)
-        codes: Floats = np.array([*found, np.nan])
-        return codes[given.codes]
+        # The extra last entry is where pandas' code for a gap, -1, lands.
+        codes: Floats = np.array([*found, np.nan])[given.codes]
+        return codes
     try:
         if attribute.kind == "date":
             # In one unit, so that a moment always gets the same float. Nanoseconds would end in 2262.

@@ -78,7 +78,8 @@ def decisions(tree: Tree) -> Cases | Answer:
             if last == NONE:
                 return Cases(cases, stranded)
             if not is_deep:
-                return Cases(cases, decide(children[last], nesting + 1))
+                otherwise = decide(children[last], nesting + 1)
+                return Cases(cases, otherwise) if cases else otherwise
             if fork.default == NONE:
                 cases.append((Guard(fork, last, negated=True), stranded))
             node = children[last]
@@ -120,9 +121,14 @@ def _fork(tree: Tree, node: int) -> Fork:
         for test in tests
         for branch, condition in enumerate(tree.conditions_of(test, n_branches))
     ]
-    return Fork(node, conditions, int(tree.last_resort[node]), len(tests) > 1)
+    default = int(tree.last_resort[node])
+    filled = [branch for branch, child in enumerate(tree.children(node)) if tree.weight(child)]
+    if tree.arrays.gaps == Gaps.FRACTIONS and len(filled) == 1:
+        # Empty branches get no share, so the row is not divided after all.
+        default = filled[0]
+    return Fork(node, conditions, default, len(tests) > 1)
 
 
 def _guard(fork: Fork, branch: int) -> Guard:
-    """The default branch, always one of two, takes whatever the other does not."""
+    """A default branch that is not written last is one of two, and takes what the other does not."""
     return Guard(fork, 1 - branch, negated=True) if branch == fork.default else Guard(fork, branch)
