@@ -6,7 +6,9 @@ textbook table is answered by the interpreter before either would finish.
 
 import hashlib
 import inspect
+import math
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -22,6 +24,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 INTERPRETER_BUDGET = 12_000
 # While another process fills numba's cache, single jobs up to this size do not wait for it.
 INTERPRETER_BUDGET_WHILE_WARMING = 60_000
+_PATIENCE_SECONDS, _PATIENCE_SECONDS_WHILE_WARMING = 1.5, 10.0
 
 _numba_options: dict[Callable[..., Any], dict[str, Any]] = {}
 _registered: set[Callable[..., Any]] = set()
@@ -29,6 +32,19 @@ _registering = threading.Lock()
 cache_is_warm = threading.Event()
 cache_is_warm.set()
 _insists = ContextVar("insists", default=False)
+_deadline = ContextVar("deadline", default=math.inf)
+
+
+class _TooSlowError(Exception):
+    pass
+
+
+def give_way_if_slow() -> None:
+    """A small table can still make a very deep tree. Called from the loop of a kernel that changes none of
+    its arguments, this lets the compiled kernel start the job again. Compiled, it does nothing.
+    """
+    if time.thread_time() > _deadline.get():
+        raise _TooSlowError
 
 
 @contextmanager
@@ -65,14 +81,24 @@ class Kernel(Generic[Arguments, Result]):
         """The quicker way to do a job that touches this many cells."""
         if self._compiled is None and not _insists.get():
             if not cache_is_warm.is_set() and cells <= INTERPRETER_BUDGET_WHILE_WARMING:
-                return self.interpreted
+                return self._interpret_while_quick
             self._cells_interpreted += cells
             if self._cells_interpreted <= INTERPRETER_BUDGET:
-                return self.interpreted
-            cache_is_warm.wait()
+                return self._interpret_while_quick
         return self.compiled()
 
+    def _interpret_while_quick(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        seconds = _PATIENCE_SECONDS if cache_is_warm.is_set() else _PATIENCE_SECONDS_WHILE_WARMING
+        token = _deadline.set(time.thread_time() + seconds)
+        try:
+            return self.interpreted(*args, **kwargs)
+        except _TooSlowError:
+            return self.compiled()(*args, **kwargs)
+        finally:
+            _deadline.reset(token)
+
     def compiled(self) -> Callable[Arguments, Result]:
+        cache_is_warm.wait()
         with _registering:
             if self._compiled is None:
                 self._compiled = _compile(self.interpreted)
@@ -81,10 +107,13 @@ class Kernel(Generic[Arguments, Result]):
 
 def _compile(entry: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     import numba
-    from numba.extending import register_jitable
+    from numba.extending import overload, register_jitable
 
     assert isinstance(entry, FunctionType)
     callees, digest = _dependencies(entry)
+    if not _registered:
+        overload(give_way_if_slow)(lambda: lambda: None)
+        _registered.add(give_way_if_slow)
     for callee in callees - _registered:
         register_jitable(error_model="numpy", no_cfunc_wrapper=True, **_numba_options[callee])(callee)
         _registered.add(callee)
@@ -107,7 +136,7 @@ def _dependencies(entry: FunctionType) -> tuple[set[Callable[..., Any]], str]:
         named = [function.__globals__.get(name) for name in function.__code__.co_names]
         for value in [*named, *function.__annotations__.values()]:
             if isinstance(value, FunctionType):
-                if value not in callees:
+                if value in _numba_options and value not in callees:
                     callees.add(value)
                     waiting.append(value)
             elif isinstance(value, type) and value.__module__.startswith("treetutor."):

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from treetutor.compiling import Kernel, jitable
+from treetutor.compiling import Kernel, give_way_if_slow, jitable
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.partition import partition, root_rows
 from treetutor.growing.recording import (
@@ -52,6 +52,7 @@ def grow_arrays(training: Training, choices: Choices) -> TreeArrays:
     frontier = [Waiting(0, root, 0.0)]
     turn = 0
     while frontier:
+        give_way_if_slow()
         index, at, _ = frontier.pop()
         node = sapling.tree.nodes[index]
         sample = gather(training, choices, at)

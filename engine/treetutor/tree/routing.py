@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from treetutor.compiling import Kernel, jitable_in_place
+from treetutor.compiling import Kernel, give_way_if_slow, jitable_in_place
 from treetutor.data.schema import Floats, Integers
 from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
 
@@ -81,6 +81,7 @@ def mix_outputs(tree: TreeArrays, last_resort: Integers, outputs: Floats, values
     mixed = np.zeros((values.shape[1], outputs.shape[1]))
     ends, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
     for row in range(values.shape[1]):
+        give_way_if_slow()
         for end in range(find_ends(tree, last_resort, 0, values, row, ends, shares)):
             for slot in range(outputs.shape[1]):
                 mixed[row, slot] += shares[end] * outputs[ends[end], slot]
@@ -93,6 +94,7 @@ def list_ends(tree: TreeArrays, last_resort: Integers, values: Floats) -> tuple[
     ends, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
     all_rows, all_ends, all_shares = [], [], []
     for row in range(values.shape[1]):
+        give_way_if_slow()
         for end in range(find_ends(tree, last_resort, 0, values, row, ends, shares)):
             all_rows.append(row)
             all_ends.append(ends[end])
