@@ -23,10 +23,10 @@ def confusion_matrix(schema: Schema, actual: Floats, predicted: Floats) -> go.Fi
         zmin=-1,
         zmax=1,
         colorscale=[
-            [0, style.translucent(_WRONG, 0.6)],
+            [0, style.translucent(_WRONG, 0.4)],
             [0.5, style.translucent(_WRONG, 0.05)],
             [0.5, style.translucent(_WRONG, 0.05)],
-            [1, style.translucent(ACCENT, 0.6)],
+            [1, style.translucent(ACCENT, 0.4)],
         ],
         showscale=False,
         xgap=2,

@@ -47,7 +47,7 @@ def named_axis(title: str, names: Sequence[str], **options: Any) -> dict[str, An
     ticks = [label(name, _LONGEST_TICK) for name in names]
     step = max(1, len(names) // 40)
     places = list(range(0, len(names), step))
-    return axis(title, tickvals=places, ticktext=ticks[::step], showgrid=False, zeroline=False, **options)
+    return axis(title, tickvals=places, ticktext=ticks[::step], showgrid=False, zeroline=False) | options
 
 
 def attribute_axis(attribute: Attribute, **options: Any) -> dict[str, Any]:

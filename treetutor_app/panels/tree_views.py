@@ -1,10 +1,11 @@
 """The finished tree in other forms: as rules, and as Graphviz draws it."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from treetutor.explain.numbers import amount, counted, figure, percent
-from treetutor.explain.reasons import predicted
 from treetutor.explain.rules import rules_of
 from treetutor.tree.tree import Tree
 from treetutor_app.caches import digest, shared
@@ -19,7 +20,11 @@ def rules_view(study: Study) -> None:
     tree = study.learned.tree
     words(f"The finished tree as {counted(tree.n_leaves, 'rule')}, one for each leaf", "title")
     rules = shared(digest("rules", study.key), lambda: _rules(tree))
-    st.dataframe(rules, hide_index=True, column_config={"If": st.column_config.Column(width="large")})
+    # The grid keeps the numbers, so that it sorts by them, and shows them as everywhere else.
+    formats: dict[Any, Any] = dict.fromkeys(rules.select_dtypes("number"), figure)
+    formats |= {"Rows": amount, "Coverage": percent} | ({"Accuracy": percent} if "Accuracy" in rules else {})
+    wide = {"If": st.column_config.Column(width="large")}
+    st.dataframe(rules.style.format(formats, na_rep=""), hide_index=True, column_config=wide, placeholder="")
     remark = "These figures are measured on the training rows, so they flatter the rules. See Accuracy."
     if tree.n_leaves > _MOST_RULES:
         remark = f"The {_MOST_RULES} rules that cover most rows are listed; Export has them all. {remark}"
@@ -30,17 +35,15 @@ def _rules(tree: Tree) -> pd.DataFrame:
     rules = rules_of(tree)
     if len(rules) > _MOST_RULES:
         rules = sorted(rules, key=lambda rule: -rule.weight)[:_MOST_RULES]
+    fit = "Standard deviation" if tree.schema.is_regression else "Accuracy"
     frame = {
         "If": [rule.premise for rule in rules],
-        f"Then {tree.schema.target}": [predicted(tree, rule.node) for rule in rules],
-        "Rows": [amount(rule.weight) for rule in rules],
-        "Coverage": [percent(rule.coverage) for rule in rules],
+        f"Then {tree.schema.target}": [rule.prediction for rule in rules],
+        "Rows": [rule.weight for rule in rules],
+        "Coverage": [rule.coverage for rule in rules],
+        fit: [rule.spread if tree.schema.is_regression else rule.accuracy for rule in rules],
     }
-    if tree.schema.is_regression:
-        frame["Standard deviation"] = ["" if rule.spread is None else figure(rule.spread) for rule in rules]
-    else:
-        frame["Accuracy"] = ["" if rule.accuracy is None else percent(rule.accuracy) for rule in rules]
-    return pd.DataFrame(frame)
+    return pd.DataFrame(frame).astype({fit: float})
 
 
 def graphviz_view(study: Study) -> None:

@@ -29,9 +29,11 @@ class Regions:
 
 
 def attributes_by_use(tree: Tree) -> list[int]:
-    """All attributes, those whose splits remove most impurity first."""
+    """All attributes, the root's first, and then those whose splits remove most impurity."""
     inner = tree.nodes[tree.nodes["n_children"] > 0]
     removed = np.bincount(_tested(tree), inner["gain"] * inner["weight"], len(tree.schema.attributes))
+    removed = removed.astype(np.float64)
+    removed[_tested(tree)[:1]] = np.inf
     return [int(index) for index in np.argsort(-removed, kind="stable")]
 
 

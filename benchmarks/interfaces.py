@@ -1,0 +1,109 @@
+"""The app in Chromium and the command line, timed as a user waits for them."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+from playwright.sync_api import sync_playwright
+from sklearn.datasets import make_classification
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT / "tests"))
+from driving import CHROMIUM, Visitor, serving  # noqa: E402
+
+# From the key press to the frame after the one that paints it.
+TIME_STEPS = """async (count) => {
+  const times = [];
+  for (let step = 0; step < count; step++) {
+    const start = performance.now();
+    document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+    const player = document.querySelector("[class*=st-key-player]");
+    const root = [...player.querySelectorAll("*")].find((element) => element.shadowRoot).shadowRoot;
+    while (root.querySelector(".waiting")) await new Promise(requestAnimationFrame);
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    times.push(performance.now() - start);
+    await new Promise((done) => setTimeout(done, 100));
+  }
+  return times;
+}"""
+
+
+def report(what, seconds):
+    print(f"| {what} | {seconds:.2f} s |", flush=True)
+
+
+def time_launch(browser, what, environment=None):
+    start = time.perf_counter()
+    with serving(environment) as address:
+        visitor = Visitor(browser, address)
+        visitor.page.goto("/")
+        visitor.node(0).wait_for()
+        report(what, time.perf_counter() - start)
+        visitor.context.close()
+
+
+def time_until(what, action, shown):
+    start = time.perf_counter()
+    action()
+    shown.wait_for()
+    report(what, time.perf_counter() - start)
+
+
+def time_steps(visitor, what, path):
+    visitor.open(path)
+    nodes = visitor.page.locator(".counter").inner_text().split()[-1]
+    times = sorted(visitor.page.evaluate(TIME_STEPS, 120))
+    median, slow = statistics.median(times), times[int(0.95 * len(times))]
+    print(f"| A step on {what} ({nodes} nodes) | {median:.0f} ms; 95% within {slow:.0f} ms |", flush=True)
+
+
+def time_pages(browser, large):
+    with serving() as address:
+        visitor = Visitor(browser, address).open("/?data=xor&rows=20000")
+        page = visitor.page
+        visitor.open("/?step=4")
+        time.sleep(5)
+        changed = visitor.caption.filter(has_text="gain ratio")
+        time_until("PlayTennis: ID3 to C4.5", page.get_by_role("radio", name="C4.5").click, changed)
+        time_steps(visitor, "German credit", "/?data=german-credit&algorithm=c45")
+        time_steps(visitor, "noisy XOR", "/?data=xor&rows=20000&noise=1&algorithm=cart&step=5000")
+        visitor.open("/?algorithm=cart")
+        page.get_by_role("button", name="Upload your own table").click()
+        uploader, grown = page.locator("input[type=file]"), visitor.caption.filter(has_text="100,000 rows")
+        time_until("Upload of 100,000 × 20 to its tree", lambda: uploader.set_input_files(large), grown)
+
+
+def time_command(what, *arguments):
+    command = [Path(sys.executable).with_name("treetutor"), *arguments]
+    times = []
+    for _ in range(3):
+        start = time.perf_counter()
+        subprocess.run(command, check=True, capture_output=True)
+        times.append(time.perf_counter() - start)
+    report(what, min(times))
+
+
+def main():
+    subprocess.run([sys.executable, "-m", "treetutor_app.warming"], check=True)
+    print("| What | Time |\n|---|---|")
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        X, y = make_classification(100_000, 20, n_informative=10, random_state=2)
+        large = Path(folder, "large.csv")
+        pd.DataFrame(X.round(4)).add_prefix("x").assign(label=y).to_csv(large, index=False)
+        time_command("`treetutor grow`, PlayTennis", "grow", ROOT / "datasets" / "playtennis.csv")
+        time_command("`treetutor grow`, CART, 100,000 × 20", "grow", large, "--algorithm", "cart")
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        time_launch(
+            browser, "First launch to PlayTennis, nothing compiled", os.environ | {"NUMBA_CACHE_DIR": folder}
+        )
+        time_launch(browser, "Later launch to PlayTennis")
+        time_pages(browser, large)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,115 @@
+from xml.etree import ElementTree
+
+from playwright.sync_api import expect
+
+PICNIC = (
+    "기온,하늘,소풍\r\n높음,맑음,안 간다\r\n낮음,맑음,간다\r\n높음,비,안 간다\r\n낮음,비,안 간다\r\n"
+    "높음,흐림,간다\r\n낮음,흐림,간다\r\n높음,맑음,안 간다\r\n낮음,비,안 간다\r\n"
+).encode("cp949")
+
+
+def test_playtennis_is_stepped_by_keys_and_buttons_and_fits_the_screen(visit):
+    visitor = visit()
+    page = visitor.page
+    expect(visitor.caption).to_have_text("14 rows start at the root: 9 Yes and 5 No.")
+    places, history = visitor.node(0).bounding_box(), page.evaluate("history.length")
+    visitor.press("ArrowRight", 2)
+    visitor.press("PageDown", 2)
+    visitor.press("PageUp")
+    expect(visitor.caption).to_contain_text("Outlook wins at the root: its gain, 0.247")
+    visitor.panel.get_by_role("cell", name="Wind").click()
+    expect(visitor.panel.get_by_role("heading", name="Working for Wind")).to_be_visible()
+    expect(visitor.panel.get_by_role("heading", name="Working for Outlook")).to_be_hidden()
+
+    visitor.press("ArrowRight", 5)
+    visitor.settle()
+    expect(page.get_by_text("Rows under Outlook = Sunny")).to_be_visible()
+    assert visitor.node(0).bounding_box() == places
+    assert page.evaluate("history.length") == history
+    controls = page.locator(".controls").bounding_box()
+    assert controls["y"] + controls["height"] <= 768
+
+    visitor.click("Last")
+    expect(visitor.caption).to_contain_text("5 leaves, depth 2")
+    visitor.node(1).hover()
+    visitor.node(1).locator(".fold").click()
+    expect(page.locator("[data-node]:visible")).to_have_count(6)
+    visitor.click("First")
+    page.get_by_label("Speed").select_option(label="16×")
+    visitor.click("Play")
+    expect(visitor.caption).to_contain_text("Humidity")
+
+
+def test_upload_step_click_a_node_and_reopen_the_link(visit):
+    visitor = visit()
+    visitor.upload("소풍.csv", PICNIC)
+    expect(visitor.caption).to_have_text("8 rows start at the root: 5 안 간다 and 3 간다.")
+    visitor.press("ArrowRight", 4)
+    expect(visitor.caption).to_contain_text("하늘 sends the rows down 3 branches")
+    visitor.node(1).click()
+    moment = "기온 wins under 하늘 = 맑음: its gain, 0.918, removes all the entropy."
+    expect(visitor.caption).to_have_text(moment)
+    visitor.settle()
+
+    other = visit(visitor.page.url)
+    expect(other.page.get_by_text("This link is to an uploaded table")).to_be_visible()
+    assert other.caption.count() == 0
+    assert "맑음" not in other.page.content()
+    other.upload("renamed.csv", PICNIC)
+    expect(other.caption).to_have_text(moment)
+
+
+def test_a_file_that_cannot_be_used_leaves_the_table_and_the_step(visit):
+    visitor = visit("/?data=iris&algorithm=cart&step=4")
+    before = visitor.caption.inner_text()
+    visitor.upload("empty.csv", b"a,b\n")
+    expect(visitor.page.get_by_role("alert").filter(has_text="empty.csv")).to_be_visible()
+    expect(visitor.caption).to_have_text(before)
+
+
+def test_choices_survive_a_page_change_and_the_back_button_undoes_them(visit):
+    visitor = visit("/?data=weather-numeric&step=4")
+    page = visitor.page
+    page.get_by_role("radio", name="C4.5").click()
+    expect(visitor.caption).to_contain_text("its gain ratio, 0.156")
+    visitor.settle()
+    page.go_back()
+    expect(visitor.caption).to_contain_text("its gain, 0.247")
+    page.get_by_role("radio", name="CART").click()
+    visitor.settle()
+    visitor.press("ArrowRight")
+    expect(visitor.caption).to_contain_text("outlook sends the rows down 2 branches")
+    visitor.settle()
+    for name in ("Data", "Grow"):
+        visitor.click(name, "link")
+        visitor.settle()
+        assert "algorithm=cart" in page.url
+    expect(visitor.caption).to_contain_text("outlook sends the rows down 2 branches")
+
+
+def test_users_text_is_shown_and_saved_exactly_as_typed(visit):
+    names = ["<b>", "$x$", 'a"b', "C:\\", "=1+1", "[x](y)"]
+    cells = ['"{}"'.format(name.replace('"', '""')) for name in names]
+    rows = [f"{cell},{number % 2},{cells[number % 3]}" for number, cell in enumerate(cells)] * 2
+    visitor = visit("/?tab=regions")
+    visitor.upload("<i>.csv", "\n".join(["<u>$y$,**n**,:red[t]", *rows]).encode())
+    visitor.click("Last")
+    visitor.settle()
+    drawn = visitor.page.locator(".scene text").all_text_contents()
+    charted = visitor.page.locator(".js-plotly-plot text").all_text_contents()
+    visitor.page.get_by_text("Save", exact=True).click()
+    saved = [element.text for element in ElementTree.fromstring(visitor.download("Picture as SVG")).iter()]
+    for texts in (drawn, charted, saved):
+        assert {"<u>$y$", *names} <= set(texts)
+    assert "?" not in saved
+    visitor.page.get_by_text("Save", exact=True).click()
+    assert visitor.download("Picture as PNG").startswith(b"\x89PNG")
+
+
+def test_a_tree_of_thousands_of_nodes_can_be_scrubbed_anywhere(visit):
+    visitor = visit("/?data=xor&rows=20000&noise=1&algorithm=cart")
+    expect(visitor.page.locator(".remark")).to_contain_text("Showing")
+    visitor.page.get_by_role("slider", name="Step").fill("9000")
+    expect(visitor.page.locator(".player:not(.waiting)")).to_have_attribute("data-at", "9000")
+    expect(visitor.page.locator("[data-node].focus")).to_be_in_viewport()
+    assert visitor.page.locator("[data-node]").count() < 700

@@ -1,0 +1,130 @@
+import math
+import re
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+from random_tables import random_table
+
+from treetutor.data.encoded import encode
+from treetutor.explain.beats import Beat, GrowthSteps
+from treetutor.explain.captions import caption
+from treetutor.explain.numbers import amount, figure, percent, told_apart
+from treetutor.explain.plain import whole_working, working_text
+from treetutor.explain.working import Working
+from treetutor.growing.grower import grow
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor_app.catalogue import load_builtin
+
+
+def replay_of(table, settings):
+    if isinstance(table, str):
+        table = encode((read := load_builtin(table)).X, read.y)
+    return Replay(table, settings, grow(table, settings))
+
+
+def captions_of(replay):
+    steps = GrowthSteps(replay.tree)
+    return [caption(Working(replay, node), beat).text for node, beat in map(steps.at, range(len(steps)))]
+
+
+def test_playtennis_reads_as_the_book_tells_it():
+    assert captions_of(replay_of("playtennis", Settings()))[:12] == [
+        "14 rows start at the root: 9 Yes and 5 No.",
+        "The entropy at the root is 0.940 bits: the classes are mixed, so a split may help.",
+        "Outlook, Temperature, Humidity and Wind are each scored by gain: the entropy that the split would remove.",
+        "Outlook wins at the root: its gain, 0.247, beats 0.152 for Humidity.",
+        "Outlook sends the rows down 3 branches: Sunny (5), Overcast (4) and Rain (5).",
+        "5 rows follow Outlook = Sunny: 2 Yes and 3 No.",
+        "The entropy under Outlook = Sunny is 0.971 bits: the classes are mixed, so a split may help.",
+        "Temperature, Humidity and Wind are each scored by gain: the entropy that the split would remove.",
+        "Humidity wins under Outlook = Sunny: its gain, 0.971, removes all the entropy.",
+        "Humidity sends the rows down 2 branches: High (3) and Normal (2).",
+        "3 rows follow Humidity = High: all No.",
+        "Humidity = High is a leaf that predicts No: every row here has the same class.",
+    ]
+
+
+def evaluate(expression):
+    for written, python in (("−", "-"), ("×", "*"), (",", ""), ("²", "**2"), ("log₂", "log2")):
+        expression = expression.replace(written, python)
+    return eval(re.sub(r"(\d) log2", r"\1 * log2", expression), {"log2": math.log2})
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("criterion", ["entropy", "gain_ratio", "gini", "error", "variance"])
+@pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
+def test_every_printed_formula_comes_to_its_printed_result(algorithm, criterion, seed):
+    table = random_table(seed, regression=criterion == "variance", gaps=seed % 2, weighted=seed > 1, rows=24)
+    replay, n_checked = replay_of(table, Settings(algorithm, criterion)), 0
+    assert all(text.endswith(".") and "nan" not in text for text in captions_of(replay))
+    for node in replay.tree.walk():
+        for expression, result in re.findall(
+            r"^  [A-Za-z ]+ = ([^=…]+) = (\S+)$", working_text(Working(replay, node)), re.M
+        ):
+            assert evaluate(expression) == pytest.approx(evaluate(result), abs=0.004, rel=0.01), expression
+            n_checked += 1
+    assert n_checked >= 3
+
+
+def test_ties_are_announced_and_a_user_can_settle_them():
+    for tie_order, expected in (
+        (
+            (),
+            "根蒂 wins under 纹理 = 清晰: it ties with 脐部 and 触感 at a gain of 0.458, and its column comes first.",
+        ),
+        (
+            ("触感",),
+            "触感 wins under 纹理 = 清晰: it ties with 根蒂 and 脐部 at a gain of 0.458, and you put it first.",
+        ),
+    ):
+        assert (
+            caption(Working(replay_of("watermelon", Settings(tie_order=tie_order)), 1), Beat.WINNER).text
+            == expected
+        )
+
+
+def test_id3_says_what_it_borrows_and_fractional_rows_are_explained():
+    replay = replay_of("watermelon-missing", Settings())
+    root = working_text(Working(replay, 0))
+    assert "borrows C4.5's fractional rows" in root
+    assert "in parts of 0.467, 0.333 and 0.200" in root
+    assert "Only a part of 2 rows is here, 0.933 in all" in working_text(Working(replay, 1))
+    assert "borrows C4.5's thresholds" in working_text(Working(replay_of("iris", Settings()), 0))
+    assert "borrows" not in working_text(Working(replay_of("playtennis", Settings()), 0))
+
+
+def test_an_attribute_that_is_no_candidate_says_why():
+    assert re.search(
+        "Outlook +already used above", working_text(Working(replay_of("playtennis", Settings()), 1))
+    )
+    text = working_text(Working(replay_of("weather-numeric", Settings("c45")), 0))
+    assert re.search("windy .* gain below average", text)
+    assert re.search("humidity .* no gain after the cost of its cuts", text)
+
+
+@pytest.mark.parametrize("name", ["<b>", "$x$", 'a"b', "C:\\", "=1+1", "[x](y)", "{}", "&amp;"])
+def test_users_text_stays_text_in_the_working(name):
+    table = encode(pd.DataFrame({name: [name, name, "other"]}), pd.Series([name, name, "z"], name=f"{name}!"))
+    written = whole_working(Working(replay_of(table, Settings()), 0))
+    shown = "".join(ElementTree.fromstring(f"<div>{written.html.replace('<wbr>', '')}</div>").itertext())
+    for text in (written.text, shown):
+        assert f"{name} sends" in text or f"Split on {name}" in text
+        assert f"{name}!" in text
+        assert f"all {name}" in text
+
+
+def test_numbers_are_rounded_as_by_hand():
+    values = (0.0625, 0.9402, 0.00604649, -0.5, 0.0, -0.0, 1234.5678, 1234567.8, 3e-9)
+    expected = ["0.063", "0.940", "0.00605", "−0.500", "0.000", "0.000", "1,234.568", "1,234,568", "3.00e−09"]
+    assert list(map(figure, values)) == expected
+    assert list(map(amount, (14, 7 + 14 / 15, 0.2, 2.9999999999999, 12000))) == [
+        "14",
+        "7.933",
+        "0.2",
+        "3",
+        "12,000",
+    ]
+    assert list(map(percent, (0, 0.0001, 3 / 7, 0.9999, 1))) == ["0.0%", "<0.1%", "42.9%", ">99.9%", "100.0%"]
+    assert told_apart(0.24674, 0.24697) == ("0.2467", "0.2470")

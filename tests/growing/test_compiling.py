@@ -1,0 +1,61 @@
+import subprocess
+import sys
+
+from random_tables import random_table
+
+from treetutor import compiling
+from treetutor.growing.grower import grow_arrays
+from treetutor.growing.settings import Settings
+from treetutor.growing.setup import prepare
+
+ENTRY = """
+from callee import answer
+from treetutor.compiling import Kernel
+
+@Kernel
+def entry():
+    return answer()
+
+print(entry.compiled()())
+"""
+CALLEE = "from treetutor.compiling import jitable\n\n@jitable\ndef answer():\n    return {}\n"
+
+
+def run(*arguments, folder=None):
+    return subprocess.run(
+        [sys.executable, "-B", *arguments], cwd=folder, capture_output=True, text=True, check=True
+    ).stdout
+
+
+def test_editing_a_function_in_another_file_is_noticed_despite_the_cache(tmp_path):
+    (tmp_path / "entry.py").write_text(ENTRY)
+    for value in (1, 2):
+        (tmp_path / "callee.py").write_text(CALLEE.format(value))
+        assert run("entry.py", folder=tmp_path).split() == [str(value)]
+    assert list(tmp_path.glob("__pycache__/*.nbi"))
+
+
+def test_a_textbook_table_is_grown_and_explained_without_numba():
+    script = """
+import sys
+from treetutor.data.encoded import encode
+from treetutor.explain.working import Working
+from treetutor.growing.grower import grow
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor_app.catalogue import load_builtin
+
+table = load_builtin("playtennis")
+encoded = encode(table.X, table.y)
+working = Working(Replay(encoded, Settings(), grow(encoded, Settings())), 1)
+print(working.winner.attribute.name, "numba" in sys.modules)
+"""
+    assert run("-c", script).split() == ["Humidity", "False"]
+
+
+def test_an_interpreted_job_that_runs_long_is_started_again_compiled(monkeypatch):
+    monkeypatch.setattr(compiling, "_PATIENCE_SECONDS", -1)
+    kernel = compiling.Kernel(grow_arrays.interpreted)
+    arguments = prepare(random_table(0), Settings())
+    assert len(kernel.sized_for(1)(*arguments).nodes) == len(kernel.interpreted(*arguments).nodes)
+    assert kernel.sized_for(1) is kernel.compiled()
