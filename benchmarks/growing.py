@@ -45,7 +45,8 @@ def cases():
 
 def main():
     print(
-        "| Full CART tree, 20 columns | Rows | Ours | scikit-learn | Faster by | Predicting, faster by | Held-out scores |"
+        "| Full CART tree, 20 columns | Rows | Ours | scikit-learn | Faster by "
+        "| Predicting, faster by | Held-out scores |"
     )
     print("|---|---|---|---|---|---|---|")
     for title, X, y, ours, theirs in cases():

@@ -4,8 +4,8 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from app_running import run_page, words_on
 
+from app_running import run_page, words_on
 from treetutor.data.encoded import encode
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from random_tables import random_table
 
+from random_tables import random_table
 from treetutor.data.encoded import encode
 from treetutor.explain.beats import Beat, GrowthSteps
 from treetutor.explain.captions import caption
@@ -33,7 +33,8 @@ def test_playtennis_reads_as_the_book_tells_it():
     assert captions_of(replay_of("playtennis", Settings()))[:12] == [
         "14 rows start at the root: 9 Yes and 5 No.",
         "The entropy at the root is 0.940 bits: the classes are mixed, so a split may help.",
-        "Outlook, Temperature, Humidity and Wind are each scored by gain: the entropy that the split would remove.",
+        "Outlook, Temperature, Humidity and Wind are each scored by gain: "
+        "the entropy that the split would remove.",
         "Outlook wins at the root: its gain, 0.247, beats 0.152 for Humidity.",
         "Outlook sends the rows down 3 branches: Sunny (5), Overcast (4) and Rain (5).",
         "5 rows follow Outlook = Sunny: 2 Yes and 3 No.",
@@ -72,11 +73,13 @@ def test_ties_are_announced_and_a_user_can_settle_them():
     for tie_order, expected in (
         (
             (),
-            "根蒂 wins under 纹理 = 清晰: it ties with 脐部 and 触感 at a gain of 0.458, and its column comes first.",
+            "根蒂 wins under 纹理 = 清晰: it ties with 脐部 and 触感 at a gain of 0.458, "
+            "and its column comes first.",
         ),
         (
             ("触感",),
-            "触感 wins under 纹理 = 清晰: it ties with 根蒂 and 脐部 at a gain of 0.458, and you put it first.",
+            "触感 wins under 纹理 = 清晰: it ties with 根蒂 and 脐部 at a gain of 0.458, "
+            "and you put it first.",
         ),
     ):
         assert (

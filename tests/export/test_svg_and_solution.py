@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from random_tables import random_table
 
+from random_tables import random_table
 from treetutor.data.encoded import encode
 from treetutor.export.solution import solution_html
 from treetutor.export.svg import Drawing, tree_svg

@@ -2,7 +2,6 @@ import subprocess
 import sys
 
 from random_tables import random_table
-
 from treetutor import compiling
 from treetutor.growing.grower import grow_arrays
 from treetutor.growing.settings import Settings

@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from random_tables import random_table
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from random_tables import random_table
 from treetutor.data.encoded import encode, encode_rows
 from treetutor.explain.working import Working
 from treetutor.growing import recording
