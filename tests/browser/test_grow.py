@@ -12,7 +12,7 @@ def test_playtennis_is_stepped_by_keys_and_buttons_and_fits_the_screen(visit):
     visitor = visit()
     page = visitor.page
     expect(visitor.caption).to_have_text("14 rows start at the root: 9 Yes and 5 No.")
-    places, history = visitor.node(0).bounding_box(), page.evaluate("history.length")
+    places, history = visitor.node(0).locator("text.faint").bounding_box(), page.evaluate("history.length")
     visitor.press("ArrowRight", 2)
     visitor.press("PageDown", 2)
     visitor.press("PageUp")
@@ -24,7 +24,7 @@ def test_playtennis_is_stepped_by_keys_and_buttons_and_fits_the_screen(visit):
     visitor.press("ArrowRight", 5)
     visitor.settle()
     expect(page.get_by_text("Rows under Outlook = Sunny")).to_be_visible()
-    assert visitor.node(0).bounding_box() == places
+    assert visitor.node(0).locator("text.faint").bounding_box() == places
     assert page.evaluate("history.length") == history
     controls = page.locator(".controls").bounding_box()
     assert controls["y"] + controls["height"] <= 768
