@@ -1,11 +1,13 @@
 """Choosing a table in the sidebar: a built-in one, an upload, pasted cells or a work file."""
 
+from typing import Any
+
 import streamlit as st
 
 from treetutor.explain.numbers import counted
 from treetutor_app import sources
 from treetutor_app.catalogue import CATALOGUE
-from treetutor_app.panels.widgets import bounds, showing, tied, words
+from treetutor_app.panels.widgets import bounds, select, tied, words
 from treetutor_app.panels.work_files import is_work_file, open_work_file
 from treetutor_app.sources import UPLOAD, File, Source
 
@@ -16,14 +18,8 @@ def table_picker() -> None:
     for name, entry in CATALOGUE.items():
         titles[name] = f"{entry.title} ({'generated' if entry.generated else counted(entry.rows, 'row')})"
     is_at_hand = slug in CATALOGUE or (own is not None and sources.is_the_linked_file(own.file))
-    st.selectbox(
-        "Data",
-        list(titles),
-        index=None if not is_at_hand else 0,
-        format_func=titles.__getitem__,
-        placeholder="Choose a table",
-        **showing("data", slug if is_at_hand else None, _choose),
-    )
+    unchosen: dict[str, Any] = {} if is_at_hand else {"index": None, "placeholder": "Choose a table"}
+    select("Data", "data", titles, slug if is_at_hand else None, _choose, **unchosen)
     if slug in CATALOGUE and CATALOGUE[slug].generated:
         with st.expander("Size and noise"):
             st.number_input("Rows", step=50, **bounds(sources.ROWS), **tied(sources.ROWS))

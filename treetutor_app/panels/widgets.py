@@ -10,6 +10,7 @@ from treetutor.compiling import cache_is_warm
 from treetutor.explain.writing import Part, written
 from treetutor.pruning.size_choice import Progress
 from treetutor_app import settings
+from treetutor_app.caches import digest
 from treetutor_app.link import Bounded, Param
 
 Value = TypeVar("Value")
@@ -41,16 +42,23 @@ def bounds(param: Param[Any]) -> dict[str, Any]:
     return {"min_value": param.parse.low, "max_value": param.parse.high}
 
 
+def select(
+    label: str,
+    key: str,
+    options: Mapping[Any, str],
+    value: Any,
+    on_change: Callable[[Any], object],
+    **more: Any,
+) -> None:
+    """`options` gives each value's title. The browser answers by title, so new titles need a new key."""
+    arguments = showing(f"{key}.{digest(list(options.values()))[:8]}", value, on_change)
+    st.selectbox(label, list(options), format_func=options.__getitem__, **arguments, **more)
+
+
 def pick(
     label: str, param: Param[Any], options: Mapping[Any, str], value: Any, help: str | None = None
 ) -> None:
-    st.selectbox(
-        label,
-        list(options),
-        format_func=options.__getitem__,
-        help=help,
-        **showing(param.name, value, param.set),
-    )
+    select(label, param.name, options, value, param.set, help=help)
 
 
 def number(label: str, name: str, help: str, when_empty: str = "", **options: Any) -> None:
