@@ -14,7 +14,7 @@ from treetutor.tree.tree import Tree
 from treetutor_app.player.story import Legend, Picture, Timeline
 
 MOST_NODES_DRAWN_WHOLE = 700
-_NODES_FROM_THE_TOP = 120
+_NODES_FROM_THE_TOP, _LEVELS_FROM_THE_TOP = 60, 4
 _MOST_LEVELS_ABOVE = 40
 _MOST_SIBLINGS = 30
 _MOST_CLASSES_IN_LEGEND = 20
@@ -37,7 +37,7 @@ def window(tree: Tree, wanted: Collection[int]) -> set[int]:
     if top_depth == 0:
         top = [0]
         for node in top:
-            if len(top) < _NODES_FROM_THE_TOP:
+            if len(top) < _NODES_FROM_THE_TOP and tree.nodes["depth"][node] < _LEVELS_FROM_THE_TOP:
                 top += _first_children(tree, node)
         shown.update(top)
     return shown
@@ -86,7 +86,10 @@ def draw_finished(
 def family(tree: Tree, node: int, children_first: bool = False) -> list[int]:
     """What the camera tries to keep in view, most important first."""
     children, parent = list(_first_children(tree, node)), [tree.parent(node)] if node else []
-    return [*children, node, *parent] if children_first else [node, *children, *parent]
+    if children_first:
+        return [*children, node, *parent]
+    middle = tree.children(node).start + (len(tree.children(node)) - 1) / 2
+    return [node, *sorted(children, key=lambda child: abs(child - middle)), *parent]
 
 
 def legend(schema: Schema) -> Legend:

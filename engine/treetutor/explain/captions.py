@@ -1,5 +1,7 @@
 """The one sentence that says what happened at a step of growing, and why."""
 
+from dataclasses import replace
+
 from treetutor.explain.beats import Beat
 from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure, told_apart
 from treetutor.explain.reasons import predicted, why_leaf
@@ -38,7 +40,7 @@ def brief_answer(condition: Condition) -> str:
     extra = len(condition.levels) - _MOST_LEVELS_NAMED
     if extra <= 1:
         return condition.answer
-    return f"{', '.join(condition.levels[:_MOST_LEVELS_NAMED])} and {extra} more"
+    return f"{replace(condition, levels=condition.levels[:_MOST_LEVELS_NAMED]).answer} and {extra} more"
 
 
 def brief_condition(condition: Condition) -> str:

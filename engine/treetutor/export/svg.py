@@ -152,7 +152,7 @@ class Drawing:
         dashes = "" if tree.weight(node) else ' stroke-dasharray="4 4"'
         return (
             f'<path data-edge="{node}" stroke-width="{thickness:.1f}"{dashes} d="M{start.x:.0f} {from_y:.0f}'
-            f'{curve}V{end.y:.0f}"/>'
+            f'{curve}M{end.x:.0f} {end.y - 6:.0f}v6"/>'
         )
 
     def _node(self, node: int) -> str:

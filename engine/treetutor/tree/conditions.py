@@ -28,7 +28,10 @@ class Condition:
     @property
     def answer(self) -> str:
         """What a branch is labelled with: the condition without the attribute's name."""
-        return ", ".join(self.levels) if self.operator == "in" else f"{self.operator} {self.written}"
+        if self.operator != "in":
+            return f"{self.operator} {self.written}"
+        # In a list, a value that holds a comma would read as two.
+        return ", ".join(f"“{level}”" if "," in level and self.levels[1:] else level for level in self.levels)
 
     def __str__(self) -> str:
         if self.operator != "in":
