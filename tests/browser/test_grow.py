@@ -2,6 +2,8 @@ from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
+from treetutor_app.catalogue import builtin_csv
+
 PICNIC = (
     "기온,하늘,소풍\r\n높음,맑음,안 간다\r\n낮음,맑음,간다\r\n높음,비,안 간다\r\n낮음,비,안 간다\r\n"
     "높음,흐림,간다\r\n낮음,흐림,간다\r\n높음,맑음,안 간다\r\n낮음,비,안 간다\r\n"
@@ -58,6 +60,14 @@ def test_upload_step_click_a_node_and_reopen_the_link(visit):
     assert "맑음" not in other.page.content()
     other.upload("renamed.csv", PICNIC)
     expect(other.caption).to_have_text(moment)
+
+
+def test_an_uploads_notes_and_target_are_in_sight(visit):
+    visitor = visit()
+    visitor.upload("golf.csv", builtin_csv("playtennis"))
+    expect(visitor.page.get_by_test_id("stSidebar").locator(".words", has_text="Day")).to_be_visible()
+    visitor.choose("Target", "Wind")
+    expect(visitor.caption).to_have_text("14 rows start at the root: 8 Weak and 6 Strong.")
 
 
 def test_a_file_that_cannot_be_used_leaves_the_table_and_the_step(visit):

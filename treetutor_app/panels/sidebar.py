@@ -6,6 +6,7 @@ from treetutor_app import link, settings, sources
 from treetutor_app.panels.convention_settings import convention_settings
 from treetutor_app.panels.growing_settings import algorithm_settings, stopping_settings
 from treetutor_app.panels.pruning_settings import pruning_settings, row_settings
+from treetutor_app.panels.reading_summary import reading_summary
 from treetutor_app.panels.refusals import ask_for_file, show_refusal
 from treetutor_app.panels.table_picker import table_picker
 from treetutor_app.panels.widgets import words, working_on
@@ -21,7 +22,11 @@ def chosen_data() -> Data:
         show_refusal()
         try:
             with working_on("Reading the table"):
-                return load_data(sources.current())
+                data = load_data(sources.current())
+            if link.current_page() != "data":
+                with st.sidebar:
+                    reading_summary(data)
+            return data
         except sources.FileNeededError as needed:
             ask_for_file(str(needed))
         except ValueError as error:

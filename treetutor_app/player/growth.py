@@ -7,7 +7,7 @@ from treetutor.explain.beats import Beat, GrowthSteps, beats_for
 from treetutor.explain.captions import caption, decision, size_of
 from treetutor.explain.numbers import amount
 from treetutor.explain.working import Working
-from treetutor.explain.writing import heading, lines, say, strong, tagged
+from treetutor.explain.writing import NOTHING, heading, lines, say, strong, tagged
 from treetutor.growing.replay import Replay
 from treetutor.tree.arrays import Stop
 from treetutor.tree.editing import draft_of, finish
@@ -161,11 +161,13 @@ def _panel(working: Working, choice: int | None) -> str:
     beats = beats_for(working.stop)
     if working.stop == Stop.EMPTY:
         return at_beats(["leaf", _WHOLE_NODE], sections.leaf_section(working))
-    is_leaf, comparing = beats[-1] == Beat.LEAF, ["candidates", "winner", _WHOLE_NODE]
+    is_leaf, comparing = beats[-1] == Beat.LEAF, ["candidates", "winner", "split", "leaf", _WHOLE_NODE]
+    split = NOTHING if is_leaf else sections.split_section(working)
     parts = [
         at_beats(["rows"], sections.rows_section(working)),
+        at_beats(["split"], split),
         at_beats(["leaf", _WHOLE_NODE], sections.leaf_section(working)) if is_leaf else "",
-        at_beats(["impurity", "split", "leaf", *comparing], sections.impurity_section(working), "impurity"),
+        at_beats(["impurity", *comparing], sections.impurity_section(working), "impurity"),
         at_beats(["impurity"], sections.impurity_meaning(working)),
     ]
     if working.was_searched:
@@ -175,13 +177,11 @@ def _panel(working: Working, choice: int | None) -> str:
             tagged("div", sections.candidates_table(working), 'class="candidates"'),
             sections.selection_note(working),
         )
-        parts.append(at_beats(["split", "leaf", *comparing], listing))
+        parts.append(at_beats(comparing, listing))
         for place, candidate in enumerate(scored):
             if place < _WORKED_IN_ADVANCE or candidate.index == choice:
                 worked = tagged(
                     "div", sections.candidate_section(working, candidate), f'data-for="{candidate.index}"'
                 )
-                parts.append(at_beats(["leaf", *comparing], worked))
-    if not is_leaf:
-        parts.append(at_beats(["split", _WHOLE_NODE], sections.split_section(working)))
-    return "".join(parts)
+                parts.append(at_beats(comparing, worked))
+    return "".join([*parts, at_beats([_WHOLE_NODE], split)])

@@ -32,14 +32,14 @@ def measure(text: str, size: float) -> float:
 
 
 def wrap(text: str, size: float, width: float, most_lines: int) -> list[str]:
-    """Break after spaces where there are any. What does not fit ends in an ellipsis."""
+    """Break after spaces or hyphens where there are any. What does not fit ends in an ellipsis."""
     rest = text.replace("\n", " ")
     wrapped: list[str] = []
     while measure(rest[:200], size) > width:
         fits = next(end for end in range(1, 201) if measure(rest[: end + 1], size) > width)
         if len(wrapped) == most_lines - 1:
             return [*wrapped, rest[: fits - 1] + "…"]
-        end = rest.rfind(" ", fits // 3, fits + 1) + 1 or fits
+        end = max(rest.rfind(mark, fits // 3, fits) for mark in " -_/") + 1 or fits
         wrapped.append(rest[:end])
         rest = rest[end:]
     return [*wrapped, rest]
