@@ -71,6 +71,8 @@ class Visitor:
         for _ in range(2):
             self.page.wait_for_timeout(250)
             self.page.wait_for_selector("[data-testid=stApp][data-test-script-state=notRunning]")
+        if self.page.locator("[class*=st-key-player-]").count():
+            self.page.wait_for_selector(".player[data-at]:not(.waiting)")
         assert self.page.locator("[data-testid=stException]").count() == 0
         assert not self.script_errors
 

@@ -1,11 +1,8 @@
 """Turning a file's bytes into UTF-8."""
 
 import codecs
-from contextlib import suppress
 
 import chardet
-import numpy as np
-import pyarrow as pa
 
 from treetutor.data.errors import TableError
 from treetutor.data.options import ENCODINGS
@@ -30,14 +27,9 @@ def detect_encoding(content: bytes) -> str:
 
 
 def as_utf8(content: bytes, encoding: str) -> bytes:
-    if encoding == "utf-8":
-        # Arrow checks the bytes several times faster than Python decodes them.
-        with suppress(pa.ArrowInvalid):
-            ends = pa.py_buffer(np.array([0, len(content)], np.int32))
-            pa.StringArray.from_buffers(1, ends, pa.py_buffer(content)).validate(full=True)
-            return content.removeprefix(codecs.BOM_UTF8)
     try:
-        return content.decode(encoding).encode().removeprefix(codecs.BOM_UTF8)
+        text = content.decode(encoding)
+        return (content if encoding == "utf-8" else text.encode()).removeprefix(codecs.BOM_UTF8)
     except LookupError:
         raise TableError(f"There is no encoding “{encoding}”. Choose from {', '.join(ENCODINGS)}.") from None
     except UnicodeError as error:
