@@ -1,8 +1,10 @@
-"""Grow: watch the tree being grown, one decision at a time."""
+"""Predict: step one row down the finished tree, or predict a whole second file."""
 
-from treetutor_app.panels.growing import growth_player, view_settings
+import streamlit as st
+
+from treetutor_app.panels.predicting import prediction_player
 from treetutor_app.panels.sidebar import chosen_data, chosen_study
 
 study = chosen_study(chosen_data())
-view_settings(study)
-growth_player(study)
+with st.container(key="prediction", gap="xsmall"):
+    prediction_player(study)

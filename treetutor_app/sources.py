@@ -1,12 +1,14 @@
 """Which table a visitor is working on, and how it is to be read."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import streamlit as st
 from pydantic import TypeAdapter
 
+from treetutor.data.edits import Edits, apply_edits, pack, unpack
 from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
@@ -22,12 +24,22 @@ _OPTIONS = TypeAdapter(ReadOptions)
 _DIGEST_IN_LINK = 16
 
 DATA = Param("data", FIRST_TABLE, str)
-FILE, FILE_NAME, TARGET, READ = map(link.verbatim, ("file", "name", "target", "read"))
+FILE, FILE_NAME, TARGET, READ, EDITS = map(link.verbatim, ("file", "name", "target", "read", "edits"))
 ROWS = Param("rows", DEFAULT_ROWS, Bounded(20, 20_000))
 NOISE = Param("noise", DEFAULT_NOISE, Bounded(0.0, 1.0))
 DATA_SEED = Param("data_seed", 0, Bounded(0, 9999))
 # These name steps, nodes or columns of one table, and mean nothing for the next.
-ABOUT_ONE_TABLE = ("step", "prune_step", "predict_step", "row", "tie_order", "split", "across", "up")
+ABOUT_ONE_TABLE = (
+    "step",
+    "prune_step",
+    "predict_step",
+    "row",
+    "tie_order",
+    "split",
+    "across",
+    "up",
+    "column",
+)
 
 
 class FileNeededError(Exception):
@@ -52,25 +64,35 @@ class Source:
     file: File
     target: str = ""
     options: ReadOptions = field(default_factory=ReadOptions)
+    edits: Edits = field(default_factory=Edits)
 
     @property
     def key(self) -> str:
-        return digest(self.file.digest, self.file.name, self.target, self.options)
+        return digest(self.file.digest, self.file.name, self.target, self.options, self.edits)
+
+    @property
+    def unedited(self) -> "Source":
+        return replace(self, edits=Edits())
 
     def read(self) -> Table:
-        return shared(
-            self.key,
-            lambda: read_table(
+        def make() -> Table:
+            if self.edits:
+                return apply_edits(self.unedited.read(), self.file.digest, self.edits)
+            return read_table(
                 self.file.content, self.target or None, name=self.file.name, options=self.options
-            ),
-            lambda table: table.frame.memory_usage().sum(),
-        )
+            )
+
+        return shared(self.key, make, lambda table: table.frame.memory_usage().sum())
 
 
 @dataclass(frozen=True)
 class Refusal:
     source: Source
     error: TableError
+
+
+class AnotherFileError(TableError):
+    """A link waits for its upload, and the file that was given is not that one."""
 
 
 def builtin(slug: str) -> Source:
@@ -90,14 +112,30 @@ def uploaded() -> Source | None:
 
 def current() -> Source:
     """Raises FileNeededError, or TableError for a damaged link. It never falls back to another table."""
+    return as_in_link(as_it_came())
+
+
+def as_it_came() -> Source:
+    """The link's table without its overrides and edits."""
     slug, own = DATA.get(), uploaded()
     if slug != UPLOAD:
-        plain = builtin(slug)
-    elif own and is_the_linked_file(own.file):
-        plain = Source(UPLOAD, own.file)
-    else:
-        raise FileNeededError(FILE_NAME.get())
-    return as_in_link(plain)
+        return builtin(slug)
+    if own and is_the_linked_file(own.file):
+        return Source(UPLOAD, own.file)
+    raise FileNeededError(FILE_NAME.get())
+
+
+def take_upload(file: File) -> None:
+    """The file that the link names is read as the link says. Any other starts afresh."""
+    plain = Source(UPLOAD, file)
+    if not is_the_linked_file(file):
+        use(plain)
+        return
+    st.session_state["upload"] = plain
+    forget_refusal()
+    # If the link's way of reading fails, the page says so and offers the file as it came.
+    with suppress(TableError):
+        st.session_state["upload"] = as_in_link(plain)
 
 
 def is_the_linked_file(file: File) -> bool:
@@ -111,15 +149,19 @@ def as_in_link(plain: Source) -> Source:
         raise TableError(
             "This link is damaged: the part that says how to read the table is not valid."
         ) from None
-    return replace(plain, target=TARGET.get() or plain.target, options=options)
+    return replace(plain, target=TARGET.get() or plain.target, options=options, edits=linked_edits())
+
+
+def linked_edits() -> Edits:
+    return unpack(EDITS.get()) if EDITS.get() else Edits()
 
 
 def use(source: Source) -> None:
     """Switch to this table if it can be read. Otherwise the present one stays, and `refusal` says why."""
     try:
-        source.read()
+        table = source.read()
     except TableError as error:
-        st.session_state["refusal"] = Refusal(source, error)
+        refuse(source, error)
         return
     forget_refusal()
     is_upload = source.slug == UPLOAD
@@ -134,13 +176,18 @@ def use(source: Source) -> None:
     for param, text, is_needed in (
         (FILE, source.file.digest[:_DIGEST_IN_LINK], is_upload),
         (FILE_NAME, source.file.name, is_upload),
-        (TARGET, source.target, source.target != plain.target),
+        (TARGET, table.target, source.target != plain.target),
         (READ, options, source.options != plain.options),
+        (EDITS, pack(source.edits), bool(source.edits)),
     ):
         if is_needed:
             param.set(text)
         else:
             param.clear()
+
+
+def refuse(source: Source, error: TableError) -> None:
+    st.session_state["refusal"] = Refusal(source, error)
 
 
 def refusal() -> Refusal | None:

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-import pandas as pd
 import typer
 from typer import Argument, Option
 
@@ -15,10 +14,9 @@ from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
 from treetutor.data.reader import read_like, read_table
 from treetutor.data.table import Table
 from treetutor.data.wording import listed, quoted
-from treetutor.data.writing import spreadsheet_csv
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import Model
-from treetutor.export.predictions import predictions_for
+from treetutor.export.predictions import marked, predictions_csv, predictions_for, unseen_notes
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import learn
 from treetutor_app.cli import reports
@@ -117,10 +115,10 @@ def predict(
     with _offering_choices(reading):
         frame = read_like(file, predictor.columns_to_read, target, options=reading.options)
     predictions = predictions_for(predictor.tree, frame)
-    deliver(spreadsheet_csv(pd.concat([frame, predictions], axis=1)).decode(), out)
-    tell(*reports.unseen_values(schema, frame))
-    if target in frame and frame[target].notna().any():
-        tell(reports.file_scores(schema, file.name, frame[target], predictions.iloc[:, 0]))
+    deliver(predictions_csv(frame, predictions).decode(), out)
+    tell(*(f"Note: {note}" for note in unseen_notes(schema, frame)))
+    if marks := marked(schema, frame, predictions):
+        tell(reports.file_scores(schema, file.name, marks.score))
 
 
 def _read(file: Path, reading: Reading) -> Table:

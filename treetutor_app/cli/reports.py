@@ -1,21 +1,18 @@
 """What the command line says about a table and about a tree's scores."""
 
 from collections.abc import Iterator
-from typing import Any
-
-import numpy as np
-import pandas as pd
 
 from treetutor.compiling import INTERPRETER_BUDGET
 from treetutor.data.options import ENCODINGS, NO_HEADER, SEPARATORS
 from treetutor.data.schema import Schema
+from treetutor.data.summary import summarise
 from treetutor.data.table import Column, Layout, Table
 from treetutor.data.wording import listed, quoted
 from treetutor.explain.numbers import counted, figure, percent
 from treetutor.explain.writing import text_width
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role, TooFewRowsError
-from treetutor.pruning.scores import cross_validate, scores
+from treetutor.pruning.scores import Score, cross_validate, scores
 from treetutor_app.cli.console import one_line
 
 _USUAL_FOLDS = 10
@@ -51,20 +48,8 @@ def _layout(layout: Layout) -> Iterator[str]:
 
 
 def _row(table: Table, column: Column) -> list[str]:
-    cells = table.frame[column.name]
-    known, is_target = cells.dropna(), column.name == table.target
-    if known.empty:
-        values = ""
-    elif column.kind == "category":
-        counts = known.value_counts(sort=False)
-        shown = [f"{label} ({count:,})" for label, count in counts.head(5).items()]
-        values = ", ".join(shown) + (f" and {len(counts) - 5:,} more" if len(counts) > 5 else "")
-    else:
-        ends = (known.min(), known.max())
-        written = (f"{end:.15g}" if column.kind == "number" else str(end) for end in ends)
-        values = " to ".join(end.removesuffix(" 00:00:00") for end in written)
-    use = "target" if is_target else "attribute" if column.used else "set aside"
-    return [one_line(column.name), column.kind, use, f"{len(cells) - len(known):,}", values]
+    name, kind, use, gaps, values = summarise(table, column)
+    return [one_line(name), kind, use, f"{gaps:,}", values]
 
 
 def training_scores(learned: Learned, n_folds: int | None) -> str:
@@ -87,20 +72,9 @@ def training_scores(learned: Learned, n_folds: int | None) -> str:
     )
 
 
-def file_scores(schema: Schema, name: str, actual: "pd.Series[Any]", predicted: "pd.Series[Any]") -> str:
-    """A class that the tree never saw counts as a mistake."""
-    known = actual.notna()
-    wanted, given = actual[known].to_numpy(), predicted[known].to_numpy()
-    error = float(np.mean((wanted - given) ** 2 if schema.is_regression else wanted != given))
-    rows = counted(len(wanted), "row")
-    return f"{_score_name(schema)}: {_score(schema, error)} on {rows} of {quoted(name)} with a known target."
-
-
-def unseen_values(schema: Schema, frame: pd.DataFrame) -> Iterator[str]:
-    for attribute in (attribute for attribute in schema.attributes if attribute.is_category):
-        cells = frame[attribute.name].dropna()
-        if unseen := list(cells[~cells.isin(attribute.levels)].unique()):
-            yield f"Note: In {quoted(attribute.name)}, new values count as gaps: {listed(unseen)}."
+def file_scores(schema: Schema, name: str, score: Score) -> str:
+    rows = f"{counted(score.n_rows, 'row')} of {quoted(name)}"
+    return f"{_score_name(schema)}: {_score(schema, score.error)} on {rows} with a known target."
 
 
 def _score_name(schema: Schema) -> str:

@@ -9,6 +9,7 @@ from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import Model
 from treetutor_app.panels.widgets import words
 from treetutor_app.panels.work_files import work_file
+from treetutor_app.sources import Source
 from treetutor_app.study import Study
 
 _PURPOSES = {
@@ -32,11 +33,11 @@ def saving_view(study: Study) -> None:
         "aside",
     )
     words("To carry on later", "title")
-    work_file_button(study)
+    work_file_button(study.data.source)
 
 
-def work_file_button(study: Study) -> None:
-    _download("Work file", work_file(study.data.source), "treetutor-work.json", "application/json")
+def work_file_button(source: Source) -> None:
+    _download("Work file", work_file(source), "treetutor-work.json", "application/json")
     words("It holds the table, every setting and the step. Open it with Upload your own table.", "aside")
 
 

@@ -7,7 +7,7 @@ from treetutor_app.panels.convention_settings import convention_settings
 from treetutor_app.panels.growing_settings import algorithm_settings, stopping_settings
 from treetutor_app.panels.pruning_settings import pruning_settings, row_settings
 from treetutor_app.panels.reading_summary import reading_summary
-from treetutor_app.panels.refusals import ask_for_file, show_refusal
+from treetutor_app.panels.refusals import ask_for_file, show_broken_link, show_refusal
 from treetutor_app.panels.table_picker import table_picker
 from treetutor_app.panels.widgets import words, working_on
 from treetutor_app.study import Data, Study, load_data, load_study
@@ -30,7 +30,7 @@ def chosen_data() -> Data:
         except sources.FileNeededError as needed:
             ask_for_file(str(needed))
         except ValueError as error:
-            words(f"{error} Choose a table in the sidebar to go on.", "problem")
+            show_broken_link(error)
     link.publish()
     st.stop()
 

@@ -1,5 +1,6 @@
 """Choosing a table in the sidebar: a built-in one, an upload, pasted cells or a work file."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -7,9 +8,12 @@ import streamlit as st
 from treetutor.explain.numbers import counted
 from treetutor_app import sources
 from treetutor_app.catalogue import CATALOGUE
-from treetutor_app.panels.widgets import bounds, select, tied, words
+from treetutor_app.link import Param
+from treetutor_app.panels.widgets import bounds, select, showing, words
 from treetutor_app.panels.work_files import is_work_file, open_work_file
 from treetutor_app.sources import UPLOAD, File, Source
+
+_ANY_FILE = "CSV, Excel, ODS, ARFF, Parquet or a saved work file"
 
 
 def table_picker() -> None:
@@ -22,28 +26,46 @@ def table_picker() -> None:
     select("Data", "data", titles, slug if is_at_hand else None, _choose, **unchosen)
     if slug in CATALOGUE and CATALOGUE[slug].generated:
         with st.expander("Size and noise"):
-            st.number_input("Rows", step=50, **bounds(sources.ROWS), **tied(sources.ROWS))
-            st.slider("Noise", step=0.05, **bounds(sources.NOISE), **tied(sources.NOISE))
-            seed_help = "Another seed draws other points."
-            st.number_input("Seed", help=seed_help, **bounds(sources.DATA_SEED), **tied(sources.DATA_SEED))
+            st.number_input("Rows", step=50, **_drawing(sources.ROWS))
+            st.slider("Noise", step=0.05, **_drawing(sources.NOISE))
+            st.number_input("Seed", help="Another seed draws other points.", **_drawing(sources.DATA_SEED))
+    if is_at_hand and sources.EDITS.get():
+        words("Edited on the Data page.", "aside")
     with st.popover("Upload your own table", width="stretch", key="widget.uploading", on_change="rerun"):
-        uploader("sidebar")
+        uploader("sidebar", _take)
         with st.form("paste", clear_on_submit=True, border=False):
             st.text_area("Or paste cells from a spreadsheet", key="widget.pasted", height=90)
             st.form_submit_button("Use these cells", on_click=_take_pasted)
         words("Your table is held in this server's memory only, and no other visitor can see it.", "aside")
 
 
-def uploader(place: str) -> None:
+def _drawing(param: Param[Any]) -> dict[str, Any]:
+    def draw_other_points(value: Any) -> None:
+        param.set(value)
+        sources.EDITS.clear()
+
+    return bounds(param) | showing(param.name, param.get(), draw_other_points)
+
+
+def uploader(place: str, take: Callable[[File], None], label: str = _ANY_FILE) -> None:
     # A new key empties the uploader, so that it holds no second copy and takes the same file again.
     key = f"widget.file.{place}.{st.session_state.get('files_taken', 0)}"
 
-    def take() -> None:
+    def hand_over() -> None:
         if given := st.session_state[key]:
             st.session_state["files_taken"] = st.session_state.get("files_taken", 0) + 1
-            _take(File(given.name, given.getvalue()))
+            take(File(given.name, given.getvalue()))
 
-    st.file_uploader("CSV, Excel, ODS, ARFF, Parquet or a saved work file", key=key, on_change=take)
+    st.file_uploader(label, key=key, on_change=hand_over)
+
+
+def take_awaited(file: File) -> None:
+    """Under a link's own request for its file, another table is never shown unasked."""
+    if is_work_file(file) or sources.is_the_linked_file(file):
+        _take(file)
+    else:
+        reason = "It is not the file that this link was made with, so its tree would be another one."
+        sources.refuse(Source(UPLOAD, file), sources.AnotherFileError(reason))
 
 
 def _choose(slug: str | None) -> None:
@@ -61,8 +83,5 @@ def _take(file: File) -> None:
     st.session_state["widget.uploading"] = False
     if is_work_file(file):
         open_work_file(file)
-    elif sources.is_the_linked_file(file) and sources.uploaded() is None:
-        # The file that a link was waiting for: the link's own way of reading it applies.
-        st.session_state["upload"] = Source(UPLOAD, file)
     else:
-        sources.use(Source(UPLOAD, file))
+        sources.take_upload(file)

@@ -17,6 +17,7 @@ from treetutor.data.notes import column_notes, target_notes
 from treetutor.data.numbers import are_whole
 from treetutor.data.options import NO_HEADER, ReadOptions
 from treetutor.data.roles import why_set_aside
+from treetutor.data.schema import Integers
 from treetutor.data.table import Column, Table
 from treetutor.data.wording import counted, listed, quoted
 
@@ -67,7 +68,9 @@ def _read_column(raw: RawTable, target: str, options: ReadOptions, cells: Cells,
         raise
 
 
-def _read_rows_with_target(raw: RawTable, target: str, options: ReadOptions) -> dict[str, Converted]:
+def _read_rows_with_target(
+    raw: RawTable, target: str, options: ReadOptions
+) -> tuple[dict[str, Converted], Integers]:
     # Rows without a target go first: notes under the table must not make text of a number column.
     with_target = as_mask(raw.columns[raw.layout.names.index(target)].values.is_valid())
     while with_target.any():
@@ -75,7 +78,7 @@ def _read_rows_with_target(raw: RawTable, target: str, options: ReadOptions) -> 
         converted = read_together(raw, partial(_read_column, raw, target, options))
         with_target = ~np.asarray(pd.isna(converted[target].values))
         if with_target.all():
-            return converted
+            return converted, raw.lines
     raise TableError(f"The target {quoted(target)} is empty in every row. Choose another target.")
 
 
@@ -146,7 +149,7 @@ def build_table(
 ) -> Table:
     """`set_aside` gives the reasons for columns that an earlier reading already set aside."""
     target = _target_name(raw, target)
-    converted = _read_rows_with_target(raw, target, options)
+    converted, lines = _read_rows_with_target(raw, target, options)
     frame = pd.DataFrame({name: read.values for name, read in converted.items()})
     reasons = _assign_uses(frame, raw, target, options) | dict(set_aside or {})
     columns = tuple(
@@ -161,4 +164,4 @@ def build_table(
     notes += column_notes(columns)
     notes += [note for column in columns if not column.why_set_aside for note in converted[column.name].notes]
     notes += target_notes(frame[[column.name for column in columns if column.used]], frame[target])
-    return Table(name, frame, target, columns, raw.layout, tuple(notes))
+    return Table(name, frame, target, columns, raw.layout, tuple(notes), lines)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -11,7 +12,7 @@ from treetutor.data.formats.typed import read_frame
 from treetutor.data.matching import match_columns
 from treetutor.data.options import ColumnOptions, ReadOptions
 from treetutor.data.source import Source, read_raw, source_name
-from treetutor.data.table import Column, Table
+from treetutor.data.table import Column, Layout, Table
 
 
 def read_table(
@@ -40,11 +41,25 @@ def read_like(
 
     Every row and column is kept. The attributes must be there; the target may be.
     """
-    options = options or ReadOptions()
+    return read_second_file(
+        source, columns, target, source_name(source, name), options or ReadOptions()
+    ).frame
+
+
+class SecondTable(NamedTuple):
+    frame: pd.DataFrame
+    layout: Layout
+    notes: tuple[str, ...]
+
+
+def read_second_file(
+    source: Source, columns: Sequence[Column], target: str | None, name: str, options: ReadOptions
+) -> SecondTable:
+    """`read_like`, with what was decided about the file and its rows."""
     wanted = [column for column in columns if column.used or column.name == target]
     raw = read_raw(source, options, [column.name for column in wanted if column.name != target])
     with reporting(raw.layout):
-        return match_columns(source_name(source, name), raw, wanted, target, options)
+        return SecondTable(match_columns(name, raw, wanted, target, options), raw.layout, raw.notes)
 
 
 def table_from_frame(

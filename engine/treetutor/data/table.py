@@ -6,6 +6,7 @@ from typing import Literal
 import pandas as pd
 
 from treetutor.data.options import DateOrder, DecimalMark, Kind, Task
+from treetutor.data.schema import Integers
 
 Format = Literal["text", "workbook", "arff", "parquet", "frame"]
 
@@ -54,6 +55,7 @@ class Table:
     columns: tuple[Column, ...]
     layout: Layout
     notes: tuple[str, ...]
+    lines: Integers  # where each row is in the file, counted from 1
 
     @property
     def X(self) -> pd.DataFrame:

@@ -30,7 +30,7 @@ def variance_formulas(working: Working) -> Written:
     totals, table = working.totals, working.replay.table
     targets, weights = table.targets[working.rows], table.weights[working.rows] * working.fractions
     shown = range(len(targets)) if len(targets) <= 4 else (0, 1, None, -1)
-    mean = _signed(totals.mean)
+    mean = maths.signed(totals.mean)
     deviations = [
         maths.DOTS
         if position is None
@@ -90,10 +90,6 @@ def _entropy_terms(parts: Iterable[float], whole: float) -> list[Written]:
     return maths.series(
         LESS, [group(share, Written(" ", ""), maths.log2(share)) for share in shares], NEGATIVE
     )
-
-
-def _signed(quantity: float) -> Written:
-    return group(OPEN, maths.value(quantity), CLOSE) if quantity < 0 else maths.value(quantity)
 
 
 def _shortened(target: float) -> str:

@@ -24,6 +24,11 @@ def name(text: str) -> Written:
     return Written(text, f"<mi>{escape(text)}</mi>")
 
 
+def text(words: str) -> Written:
+    """A user's label. As a name, a single letter would be redrawn in italics."""
+    return Written(words, f"<mtext>{escape(words)}</mtext>")
+
+
 def operator(sign: str) -> Written:
     return Written(f" {sign} ", f'<mo form="infix">{escape(sign)}</mo>')
 
@@ -39,6 +44,11 @@ DOTS = Written("…", "<mi>…</mi>")
 def group(*pieces: Written) -> Written:
     inner = joined(pieces)
     return Written(inner.text, f"<mrow>{inner.html}</mrow>")
+
+
+def signed(quantity: float) -> Written:
+    """Bracketed if negative, to stand after an operator."""
+    return group(OPEN, value(quantity), CLOSE) if quantity < 0 else value(quantity)
 
 
 def fraction(top: Written, bottom: Written) -> Written:

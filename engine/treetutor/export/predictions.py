@@ -1,9 +1,15 @@
 """A second table with the model's predictions beside it."""
 
+from typing import Any, NamedTuple
+
+import numpy as np
 import pandas as pd
 
-from treetutor.data.encoded import encode_rows
-from treetutor.data.schema import Floats
+from treetutor.data.encoded import EncodedTable, encode_rows
+from treetutor.data.schema import Floats, Schema
+from treetutor.data.wording import counted, listed, quoted
+from treetutor.data.writing import spreadsheet_csv
+from treetutor.pruning.scores import Score, score_of
 from treetutor.tree.tree import Tree
 
 
@@ -19,3 +25,42 @@ def predictions_for(tree: Tree, frame: pd.DataFrame) -> pd.DataFrame:
         columns[heading] = pd.Categorical.from_codes(decided.astype(int), pd.Index(schema.classes))
         columns |= {f"probability of {schema.classes[i]}": outputs[:, i] for i in schema.display_order}
     return pd.DataFrame(columns, index=frame.index)
+
+
+def unseen_notes(schema: Schema, frame: pd.DataFrame) -> list[str]:
+    """One for each attribute with labels that the tree's table lacks."""
+    notes = []
+    for attribute in (attribute for attribute in schema.attributes if attribute.is_category):
+        cells = frame[attribute.name].dropna()
+        if len(unseen := cells[~cells.isin(attribute.levels)]):
+            labels, rows = listed(unseen.unique()), counted(len(unseen), "row")
+            notes.append(f"In {quoted(attribute.name)}, new values count as gaps: {labels} ({rows}).")
+    return notes
+
+
+class Marked(NamedTuple):
+    """The rows that have a target, encoded. A class that the tree never saw is -1, and so a mistake."""
+
+    actual: Floats
+    predicted: Floats
+    score: Score
+
+
+def marked(schema: Schema, frame: pd.DataFrame, predictions: pd.DataFrame) -> Marked | None:
+    """None unless some row of the frame has a target."""
+    if schema.target not in frame or not (known := frame[schema.target].notna().to_numpy()).any():
+        return None
+
+    def encoded(cells: "pd.Series[Any]") -> Floats:
+        if schema.is_regression:
+            return cells[known].to_numpy(np.float64)
+        return pd.Index(schema.classes).get_indexer(pd.Index(cells[known].astype("str"))).astype(np.float64)
+
+    actual, predicted = encoded(frame[schema.target]), encoded(predictions.iloc[:, 0])
+    weights, no_attributes = np.ones(len(actual)), np.empty((0, len(actual)))
+    table = EncodedTable(schema, no_attributes, actual, weights, no_attributes.astype(np.int32))
+    return Marked(actual, predicted, score_of(table, predicted, weights))
+
+
+def predictions_csv(frame: pd.DataFrame, predictions: pd.DataFrame) -> bytes:
+    return spreadsheet_csv(pd.concat([frame, predictions], axis=1))

@@ -1,0 +1,99 @@
+"""One row's way down a tree. The tree's own routing finds it; this only records why it went so."""
+
+import math
+from collections.abc import Mapping
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.data.schema import Floats
+from treetutor.tree.arrays import NONE
+from treetutor.tree.routing import branch_by_test
+from treetutor.tree.tree import Tree
+
+
+class Move(Enum):
+    """What becomes of the row at a node."""
+
+    BY_TEST = auto()
+    BY_SURROGATE = auto()
+    TO_LARGER_SIDE = auto()
+    DIVIDED = auto()
+    STOPS_BETWEEN_EQUALS = auto()
+    AT_LEAF = auto()
+
+
+class Visit(NamedTuple):
+    """`share` is the part of the row that arrives. `test` is the test that answered, 0 for the split."""
+
+    node: int
+    share: float
+    move: Move
+    children: tuple[int, ...]
+    test: int | None = None
+
+
+class RowPath:
+    """`values` has one encoded cell for each attribute. `unseen` keeps, by attribute, a label that the
+    tree's table never had and that was therefore encoded as a gap.
+    """
+
+    def __init__(self, tree: Tree, values: Floats, unseen: Mapping[int, str] | None = None) -> None:
+        self.tree, self.values, self.unseen = tree, values, dict(unseen or {})
+        self._column = np.array(values, np.float64).reshape(-1, 1)
+        ends = tree.ends(self._column)
+        self.shares: dict[int, float] = dict(zip(ends.nodes.tolist(), ends.shares.tolist(), strict=True))
+        self.ends = sorted(self.shares, key=lambda node: (-self.shares[node], node))
+        self._add_nodes_above()
+        self.nodes = self._in_walking_order()
+        self.places = {node: place for place, node in enumerate(self.nodes)}
+
+    def _add_nodes_above(self) -> None:
+        above: set[int] = set()
+        for node in self.ends:
+            while node and (node := self.tree.parent(node)) not in above:
+                above.add(node)
+        # Children are numbered after their parents.
+        for node in sorted(above, reverse=True):
+            self.shares[node] = math.fsum(self.shares[child] for child in self._taken(node))
+
+    def _taken(self, node: int) -> tuple[int, ...]:
+        return tuple(child for child in self.tree.children(node) if child in self.shares)
+
+    def _in_walking_order(self) -> list[int]:
+        nodes, waiting = [], [0]
+        while waiting:
+            nodes.append(waiting.pop())
+            waiting.extend(reversed(self._taken(nodes[-1])))
+        return nodes
+
+    @cached_property
+    def outputs(self) -> Floats:
+        """The class probabilities, or the predicted number alone."""
+        outputs: Floats = self.tree.predict_outputs(self._column)[0]
+        return outputs
+
+    @cached_property
+    def prediction(self) -> float:
+        """A class index or a number."""
+        return float(self.tree.decide(self.outputs[None])[0])
+
+    def visit(self, node: int) -> Visit:
+        tree, share, children = self.tree, self.shares[node], self._taken(node)
+        if not children:
+            return Visit(node, share, Move.AT_LEAF if tree.is_leaf(node) else Move.STOPS_BETWEEN_EQUALS, ())
+        for index, test in enumerate(tree.tests(node)):
+            if branch_by_test(tree.arrays, test, self.values[test.attribute]) != NONE:
+                return Visit(node, share, Move.BY_SURROGATE if index else Move.BY_TEST, children, index)
+        move = Move.DIVIDED if tree.last_resort[node] == NONE else Move.TO_LARGER_SIDE
+        return Visit(node, share, move, children)
+
+
+def attributes_by_need(tree: Tree) -> tuple[list[int], int]:
+    """Every attribute's index, and how many are split on. Those come first, by the rows that meet them."""
+    count = len(tree.schema.attributes)
+    inner = tree.nodes[tree.nodes["n_children"] > 0]
+    rows_met = np.bincount(tree.arrays.tests["attribute"][inner["first_test"]], inner["weight"], count)
+    return np.argsort(-rows_met, kind="stable").tolist(), int(np.count_nonzero(rows_met))
