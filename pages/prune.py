@@ -1,8 +1,9 @@
-"""Grow: watch the tree being grown, one decision at a time."""
+"""Prune: watch each subtree being weighed, and then cut, raised or kept."""
 
-from treetutor_app.panels.growing import growth_player, view_settings
-from treetutor_app.panels.sidebar import chosen_data, chosen_study
+from treetutor_app.panels.pruning import pruning_player
+from treetutor_app.panels.pruning_examples import opening_data, textbook_examples
+from treetutor_app.panels.sidebar import chosen_study
 
-study = chosen_study(chosen_data())
-view_settings(study)
-growth_player(study)
+study = chosen_study(opening_data(), pruning_in_sight=True)
+textbook_examples()
+pruning_player(study)

@@ -1,7 +1,7 @@
 """The growing and pruning choices that a link can carry, and the engine's settings made from them."""
 
 import json
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from treetutor.data.schema import Schema
 from treetutor.growing import algorithms
@@ -78,6 +78,34 @@ CUT, RESTORED = (
 )
 # Node numbers mean something only for the tree that they were picked on, which this names.
 EDITED_TREE = link.verbatim("edited")
+
+
+class HandEdits(NamedTuple):
+    cut: tuple[int, ...] = ()
+    restored: tuple[int, ...] = ()
+
+
+def edits_to(tree: str) -> HandEdits:
+    return HandEdits(CUT.get(), RESTORED.get()) if EDITED_TREE.get() == tree else HandEdits()
+
+
+def set_edits(tree: str, edits: HandEdits) -> None:
+    for param, nodes in zip((CUT, RESTORED), edits, strict=True):
+        if nodes:
+            param.set(nodes)
+        else:
+            param.clear()
+    if any(edits):
+        EDITED_TREE.set(tree)
+    else:
+        EDITED_TREE.clear()
+
+
+def forget_need_of_validation_rows() -> None:
+    """On another table, such a method would hold out rows that nobody asked to have held out."""
+    PRUNING["early_stopping"].clear()
+    if chosen("method") == "reduced_error":
+        PRUNING["method"].clear()
 
 
 def chosen(name: str) -> Any:

@@ -13,7 +13,7 @@ from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
 from treetutor.data.table import Table
-from treetutor_app import link
+from treetutor_app import link, settings
 from treetutor_app.caches import digest, shared
 from treetutor_app.catalogue import CATALOGUE, DEFAULT_NOISE, DEFAULT_ROWS, builtin_csv
 from treetutor_app.link import Bounded, Param
@@ -168,6 +168,7 @@ def use(source: Source) -> None:
     if not (is_the_linked_file(source.file) if is_upload else source.slug == DATA.get()):
         for name in ABOUT_ONE_TABLE:
             link.verbatim(name).clear()
+        settings.forget_need_of_validation_rows()
     if is_upload:
         st.session_state["upload"] = source
     plain = Source(UPLOAD, source.file) if is_upload else builtin(source.slug)

@@ -8,6 +8,7 @@ from treetutor.data.schema import Integers, Schema
 from treetutor.data.table import Table
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
+from treetutor.pruning.by_hand import edit_by_hand
 from treetutor.pruning.learning import Learned, learn
 from treetutor.pruning.roles import roles_from_labels, split_rows, with_validation_rows
 from treetutor.pruning.settings import Pruning
@@ -78,8 +79,6 @@ def load_study(data: Data, progress: Progress | None = None) -> Study:
     is_random = choices.SPLIT.get() == choices.RANDOM_SPLIT
     shares = (choices.VALIDATION_PERCENT.get() / 100, choices.TEST_PERCENT.get() / 100) if is_random else None
     unedited = digest(data.key, settings, pruning, shares)[:_DIGEST_IN_LINK]
-    if choices.EDITED_TREE.get() == unedited:
-        pruning = replace(pruning, cut=choices.CUT.get(), restored=choices.RESTORED.get())
     key = digest(data.key, settings, pruning, shares)
 
     def make() -> Study:
@@ -95,8 +94,21 @@ def load_study(data: Data, progress: Progress | None = None) -> Study:
         learned = learn(data.encoded, settings, pruning, roles, grown=grown, progress=progress)
         return Study(key, unedited, data, settings, pruning, learned)
 
-    # Its replays hold the sorted rows along one path of the tree.
-    return shared(key, make, lambda study: _bytes_of(study.learned) + 3 * data.encoded.ordered.nbytes)
+    study, edits = shared(key, make, _bytes_of_study), choices.edits_to(unedited)
+    return shared(digest(key, edits), lambda: _edited(study, edits), _bytes_of_study) if any(edits) else study
+
+
+def _edited(study: Study, edits: choices.HandEdits) -> Study:
+    """Edits by hand come after the method, which need not be carried out again."""
+    pruning = replace(study.pruning, cut=edits.cut, restored=edits.restored)
+    learned = replace(study.learned, pruning=pruning)
+    learned = replace(learned, steps=edit_by_hand(learned.steps, learned))
+    return replace(study, key=digest(study.key, edits), pruning=pruning, learned=learned)
+
+
+def _bytes_of_study(study: Study) -> int:
+    """Its replays hold the sorted rows along one path of the tree."""
+    return _bytes_of(study.learned) + 3 * study.data.encoded.ordered.nbytes
 
 
 def _roles(data: Data, shares: tuple[float, float] | None, pruning: Pruning) -> Integers | None:

@@ -10,6 +10,7 @@ from treetutor.pruning.conventions import CONVENTIONS, PRUNING_FIELDS, SETTINGS_
 from treetutor.pruning.settings import Pruning
 from treetutor.splitting.choices import Categories
 from treetutor_app import settings
+from treetutor_app.panels.pruning_settings import FORMULAS
 from treetutor_app.panels.widgets import number, pick, showing, words
 from treetutor_app.settings import CONVENTION, GROWING, PRUNING
 
@@ -36,7 +37,7 @@ _VARIANTS: dict[str, tuple[str, dict[Any, str], str]] = {
     ),
     "formula": (
         "Pessimistic error",
-        {"j48": "J48's formula", "normal": "Normal approximation", "binomial": "Exact binomial"},
+        FORMULAS,
         "How the upper limit of a leaf's error rate is found.",
     ),
     "equal_error": (

@@ -25,11 +25,15 @@ def step_param(name: str) -> Param[int]:
     )
 
 
-def play(story: Story, step: Param[int]) -> Position:
+def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lambda _: None) -> Position:
     """Call it inside a fragment, with whatever follows the step."""
     last = len(story) - 1
     position = mount_player(
-        step.name, story, min(step.get(), last), lambda at: step.set(LAST if at >= last else max(at, 0))
+        step.name,
+        story,
+        min(step.get(), last),
+        lambda at: step.set(LAST if at >= last else max(at, 0)),
+        on_command,
     )
     link.publish()
     return position

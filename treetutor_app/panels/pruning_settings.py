@@ -2,33 +2,36 @@
 
 import streamlit as st
 
-from treetutor.data.schema import Schema
+from treetutor.explain.numbers import counted
+from treetutor.explain.pruning_step import METHOD_NAMES
 from treetutor.growing.settings import Settings
 from treetutor.pruning.roles import roles_from_labels
 from treetutor.pruning.settings import Pruning
 from treetutor_app import settings
-from treetutor_app.panels.widgets import bounds, number, pick, showing, tied
+from treetutor_app.panels.widgets import bounds, number, pick, showing, tied, words
 from treetutor_app.settings import ALL_ROWS, BY_COLUMN, GROWING, PRUNING, RANDOM_SPLIT, SPLIT
 from treetutor_app.study import Data
 
-METHODS = {
-    "none": "None",
-    "reduced_error": "Reduced-error",
-    "pessimistic": "Pessimistic",
-    "cost_complexity": "Cost-complexity",
-    "depth": "Best depth",
-}
+FORMULAS = {"j48": "J48's formula", "normal": "Normal approximation", "binomial": "Exact binomial"}
 _CHOICES = {"one_standard_error": "One standard error", "minimum": "Lowest error"}
 _GIVEN_ALPHAS = {"cp": "Given cp (rpart)", "ccp_alpha": "Given α (scikit-learn)"}
 _FIRST_ALPHA = 0.01
 _MOST_ROLE_LABELS = 12
+_FEWEST_ROWS_TO_SPLIT = 40
 
 
-def pruning_settings(schema: Schema, chosen: Settings, pruning: Pruning, expanded: bool) -> None:
+def is_too_small_to_split(data: Data) -> bool:
+    return data.encoded.n_rows < _FEWEST_ROWS_TO_SPLIT
+
+
+def pruning_settings(data: Data, chosen: Settings, pruning: Pruning, expanded: bool) -> None:
+    schema = data.schema
     method = pruning.method_for(chosen, schema)
-    title = "early stopping" if method == "none" and pruning.early_stopping else METHODS[method].lower()
+    can_validate = SPLIT.get() != ALL_ROWS or pruning.needs_validation_rows or not is_too_small_to_split(data)
+    title = "early stopping" if method == "none" and pruning.early_stopping else METHOD_NAMES[method].lower()
     with st.expander(f"Pruning: {title}", expanded, key=f"fold.pruning.{expanded}"):
-        methods = {name: text for name, text in METHODS.items() if name != "pessimistic" or schema.classes}
+        applies = {"pessimistic": not schema.is_regression, "reduced_error": can_validate}
+        methods = {name: text for name, text in METHOD_NAMES.items() if applies.get(name, True)}
         pick("Method", PRUNING["method"], methods, method)
         if method == "pessimistic":
             confidence_help = "A lower confidence is more pessimistic, and prunes more."
@@ -37,6 +40,13 @@ def pruning_settings(schema: Schema, chosen: Settings, pruning: Pruning, expande
             st.toggle("Subtree raising", help=raising_help, **tied(PRUNING["subtree_raising"]))
         if method in ("cost_complexity", "depth"):
             _size_choice(pruning, method == "cost_complexity")
+        if not can_validate:
+            words(
+                f"With {counted(data.encoded.n_rows, 'row')}, too few can be held out to judge a cut, so "
+                "only the methods that need no split are offered. Rows, below, can split it all the same.",
+                "aside",
+            )
+            return
         early_help = "Refuse a split that does not lower the error on the validation rows."
         st.toggle("Early stopping", help=early_help, **tied(PRUNING["early_stopping"]))
 

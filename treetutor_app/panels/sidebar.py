@@ -42,7 +42,7 @@ def chosen_study(data: Data, *, pruning_in_sight: bool = False) -> Study:
     with st.sidebar:
         algorithm_settings(schema, growing)
         stopping_settings(schema, growing)
-        pruning_settings(schema, growing, pruning, pruning_in_sight)
+        pruning_settings(data, growing, pruning, pruning_in_sight)
         row_settings(
             data, growing, pruning, pruning.method_for(growing, schema) in ("cost_complexity", "depth")
         )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from treetutor.explain.writing import Written
 from treetutor_app.player.story import Position, Reel, Story
 
 _BROWSER = Path(__file__).parent / "browser"
@@ -29,7 +30,9 @@ def _sources() -> dict[str, str]:
     return {"html": read("player.html"), "css": read("player.css"), "js": "\n".join(map(read, _SCRIPTS))}
 
 
-def mount_player(name: str, story: Story, step: int, on_move: Callable[[int], None]) -> Position:
+def mount_player(
+    name: str, story: Story, step: int, on_move: Callable[[int], None], on_command: Callable[[str], None]
+) -> Position:
     """Show the story at `step`, which the address calls `name`. `on_move` hears where the browser rests."""
     state, key = st.session_state, f"player-{name}"
     cue_key, heard_key = f"{key}.cue", f"{key}.heard"
@@ -42,6 +45,10 @@ def mount_player(name: str, story: Story, step: int, on_move: Callable[[int], No
             state[heard_key] = Position(report["step"], choice if type(choice) is int else None)
             on_move(report["step"])
 
+    def obey() -> None:
+        if type(command := state[key].get("command")) is str:
+            on_command(command)
+
     cue: _Cue | None = state.get(cue_key)
     if cue is None or cue.story != story.key or key not in state or state[heard_key].step != step:
         cue = state[cue_key] = _Cue(cue.number + 1 if cue else 0, story.key, step)
@@ -50,8 +57,17 @@ def mount_player(name: str, story: Story, step: int, on_move: Callable[[int], No
     data = {"name": name, "cue": cue._asdict(), "length": len(story), **_packed(story.reel(position))}
     sources = _sources()
     player = st.components.v2.component("player", html=sources["html"], css=sources["css"], js=sources["js"])
-    player(key=key, data=data, on_report_change=hear)
+    player(key=key, data=data, on_report_change=hear, on_command_change=obey)
     return position
+
+
+def show_working(working: Written, key: str) -> None:
+    """Formulas outside a player, in its style. `st.html` would strip their MathML."""
+    script = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
+    html = '<div class="player alone"><div class="panel"></div></div>'
+    st.components.v2.component("working", html=html, css=_sources()["css"], js=script)(
+        key=key, data=working.html
+    )
 
 
 def _packed(reel: Reel) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What the player plays. Growing, pruning and predicting are each a `Story`."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol
 
 from treetutor.explain.writing import Written
@@ -11,12 +11,19 @@ Look = Literal["hidden", "preview", "open", "test", "leaf", "lit", "lit-leaf", "
 Timeline = Sequence[tuple[int, Look]]
 
 
+class Command(NamedTuple):
+    """What a click on a node tells Python, and how that is described to the visitor."""
+
+    text: str
+    label: str
+
+
 @dataclass(frozen=True, eq=False)
 class Picture:
     """A drawing that serves a run of steps.
 
     A node has the last look whose step has come, and is hidden before its first. A click on a node
-    goes to its step in `links`.
+    goes to its step in `links`, or sends its entry in `commands`, as a panel's `data-command` does.
     """
 
     svg: str
@@ -26,6 +33,7 @@ class Picture:
     links: Mapping[int, int]
     steps: range
     remark: str = ""
+    commands: Mapping[int, Command] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,7 @@ class Frame:
     """One step. Of its panel, the parts marked with this `beat` show.
 
     With no panel the tree takes the whole width, and with nothing `in_view` it is shown whole.
+    `status` is a row of figures beneath the tree.
     """
 
     caption: str
@@ -41,6 +50,7 @@ class Frame:
     focus: int | None = None
     in_view: Sequence[int] = ()
     beat: str = ""
+    status: str = ""
 
 
 class Legend(NamedTuple):

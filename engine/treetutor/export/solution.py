@@ -11,6 +11,8 @@ from treetutor.explain.beats import GrowthSteps
 from treetutor.explain.captions import place, size_of
 from treetutor.explain.numbers import MEASURE_NAMES, amount
 from treetutor.explain.plain import whole_working
+from treetutor.explain.pruning_sections import how_it_works, whole_decision
+from treetutor.explain.pruning_step import Decision
 from treetutor.explain.working import Working
 from treetutor.explain.writing import Row, table
 from treetutor.export.pieces import top_piece, walk_piece
@@ -21,6 +23,7 @@ from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
 MOST_NODES_WORKED = 1000
+MOST_DECISIONS_WORKED = 200
 _MOST_CANDIDATES_WORKED = 8
 _MOST_NODES_DRAWN = 80
 _MOST_ROWS_LISTED, _MOST_COLUMNS_LISTED = 60, 15
@@ -32,6 +35,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
     replay = Replay(learned.table, learned.settings, grown)
     order = GrowthSteps(grown).order[:MOST_NODES_WORKED].tolist()
     workings = (Working(replay, node) for node in order)
+    decisions = (Decision(learned, number) for number in range(len(learned.steps))[:MOST_DECISIONS_WORKED])
     source = files(__package__).joinpath("solution.html").read_text(encoding="utf-8")
     template: jinja2.Template = jinja2.Template(source, autoescape=True, trim_blocks=True)
     return template.render(
@@ -50,6 +54,9 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
             for one in workings
         ],
         n_left_out=grown.n_nodes - len(order),
+        pruning_rules=how_it_works(learned).html,
+        decisions=[(one.name.text, whole_decision(one).html) for one in decisions],
+        n_decisions_left_out=max(len(learned.steps) - MOST_DECISIONS_WORKED, 0),
         most_worked=_MOST_CANDIDATES_WORKED if len(schema.attributes) > _MOST_CANDIDATES_WORKED else None,
     )
 

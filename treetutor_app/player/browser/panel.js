@@ -1,12 +1,13 @@
 // The working beside the tree: shows the parts for a beat, and the working of the chosen row.
 
 class Panel {
-  constructor(root, goTo, onChoice) {
+  constructor(root, goTo, onChoice, send) {
     this.element = root.querySelector(".panel");
     this.choice = null;
     const activate = (event) => {
-      const { step, choice } = event.target.closest("[data-step], [data-choice]")?.dataset ?? {};
+      const { step, choice, command } = event.target.closest("[data-step], [data-choice], [data-command]")?.dataset ?? {};
       if (step !== undefined) goTo(Number(step));
+      if (command !== undefined) send(command);
       if (choice === undefined) return;
       this.choice = Number(choice);
       this.paintChoice();
@@ -22,7 +23,9 @@ class Panel {
     if (isAnotherNode) this.choice = null;
     if (html !== this.html) {
       const scrolled = isAnotherNode ? 0 : element.querySelector(".candidates")?.scrollTop;
+      const command = element.querySelector(":focus")?.dataset.command;
       element.innerHTML = html;
+      if (command) element.querySelector(`[data-command="${command}"]`)?.focus();
       element.querySelector(".candidates")?.scrollTo(0, scrolled);
     }
     if (step !== this.step) element.scrollTop = 0;

@@ -9,8 +9,9 @@ class Player {
     const find = (selector) => root.querySelector(selector);
     const goTo = (step) => this.goTo(step);
     Object.assign(this, { root, find, step: 0, stop: new AbortController() });
-    this.stage = new Stage(root, goTo);
-    this.panel = new Panel(root, goTo, () => this.report());
+    const send = (command) => this.setTriggerValue("command", command);
+    this.stage = new Stage(root, goTo, send);
+    this.panel = new Panel(root, goTo, () => this.report(), send);
     this.actions = {
       first: () => goTo(0),
       back: () => goTo(this.step - 1),
@@ -39,7 +40,7 @@ class Player {
     this.resizing.observe(this.stage.svg);
   }
 
-  receive(data, setStateValue) {
+  receive(data, setStateValue, setTriggerValue) {
     const { cue } = data;
     const isNewStory = cue.story !== this.data?.cue.story;
     const isCued = isNewStory || cue.number !== this.data.cue.number;
@@ -49,7 +50,7 @@ class Player {
       this.find(".legend").innerHTML = data.legend.html;
       this.find(".scrubber").max = data.length - 1;
     }
-    Object.assign(this, { data, setStateValue, hasAskedAhead: false });
+    Object.assign(this, { data, setStateValue, setTriggerValue, hasAskedAhead: false });
     if (isCued) {
       this.step = cue.step;
       this.setPlaying(false);
@@ -115,6 +116,7 @@ class Player {
     for (const name of ["first", "back"]) find(`[data-action="${name}"]`).ariaDisabled = `${step === 0}`;
     for (const name of ["next", "last"]) find(`[data-action="${name}"]`).ariaDisabled = `${step === data.length - 1}`;
     if (frame) this.root.classList.toggle("no-panel", !data.panels[frame.panel]);
+    if (frame) find(".status").innerHTML = frame.status;
     if (picture && (hasMoved || picture.svg !== this.stage.picture?.svg)) this.stage.show(picture, step, frame);
     if (!frame) return;
     if (this.caption !== frame.caption) find(".caption").innerHTML = this.caption = frame.caption;
@@ -130,10 +132,10 @@ class Player {
   }
 }
 
-export default function ({ parentElement, data, setStateValue }) {
+export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
   const root = parentElement.querySelector(".player");
   if (!players.has(root)) players.set(root, new Player(root));
-  players.get(root).receive(data, setStateValue);
+  players.get(root).receive(data, setStateValue, setTriggerValue);
   return () => {
     players.get(root)?.close();
     players.delete(root);

@@ -1,7 +1,7 @@
 // The picture: gives each node the look that it has at a step, and folds subtrees away.
 
 class Stage {
-  constructor(root, goTo) {
+  constructor(root, goTo, send) {
     this.svg = root.querySelector(".tree");
     this.scene = root.querySelector(".scene");
     this.remark = root.querySelector(".remark");
@@ -11,11 +11,33 @@ class Stage {
       const node = event.target.closest("[data-node]")?.dataset.node;
       if (node === undefined || this.camera.wasDragged) return;
       if (event.target.closest(".fold")) this.toggleFold(node);
+      else if (node in this.picture.commands) command(node);
       else if (node in this.picture.links) goTo(this.picture.links[node]);
     };
+    const command = (node) => {
+      this.commanded = node;
+      send(this.picture.commands[node][0]);
+    };
+    this.svg.onkeydown = (event) => {
+      if (!["Enter", " "].includes(event.key)) return;
+      event.preventDefault();
+      command(event.target.dataset.node);
+    };
+    // On the svg itself, a listener for focus would make it a tab stop.
+    this.svg.parentElement.addEventListener("focusin", ({ target }) => {
+      if (target.matches("[data-node]:focus-visible")) this.camera.follow(this.whole, [this.picture.boxes[target.dataset.node]], false);
+    });
   }
 
+  get whole() {
+    return union(Object.values(this.picture.boxes));
+  }
+
+  // The story that a click on a node leads to is looked at from the same place.
   forget() {
+    this.anchor = this.commanded;
+    this.commanded = undefined;
+    if (this.anchor !== undefined) return;
     this.folded.clear();
     this.picture = undefined;
     this.camera.isZoomedByHand = false;
@@ -28,16 +50,30 @@ class Stage {
     if (isNew) this.load();
     for (let node = picture.parents[frame?.focus]; node >= 0; node = picture.parents[node]) this.folded.delete(`${node}`);
     this.paint();
+    if (picture !== previous) this.offerCommands();
+    const anchor = this.anchor;
+    this.anchor = undefined;
 
     // Another window of the same tree: keep the node being looked at where it was on screen.
-    const [before, after] = [previous?.boxes[frame?.focus], picture.boxes[frame?.focus]];
+    const [before, after] = [previous, picture].map((one) => one?.boxes[anchor ?? frame?.focus]);
     const { camera } = this;
     if (isNew && before && after) {
       const shift = (axis) => camera.scale * (before[axis] - after[axis]);
       camera.moveTo(camera.x + shift(0), camera.y + shift(1), camera.scale, true);
     }
     camera.isFresh = !previous;
-    this.aim(isNew);
+    if (anchor === undefined || !after) this.aim(isNew);
+  }
+
+  offerCommands() {
+    const { commands } = this.picture;
+    this.svg.role = Object.keys(commands).length ? "group" : "img";
+    for (const [node, [part]] of this.parts) {
+      const label = commands[node]?.[1];
+      Object.assign(part, { role: label ? "button" : null, ariaLabel: label ?? null });
+      if (label) part.tabIndex = 0;
+      else part.removeAttribute("tabindex");
+    }
   }
 
   load() {
@@ -78,7 +114,7 @@ class Stage {
   aim(atOnce) {
     if (!this.picture || !this.frame) return;
     const { boxes } = this.picture;
-    const whole = union(Object.values(boxes));
+    const { whole } = this;
     const wanted = this.frame.in_view.map((node) => boxes[node]).filter(Boolean);
     if (wanted.length) this.camera.follow(whole, wanted, atOnce);
     else this.camera.fit(whole, atOnce);

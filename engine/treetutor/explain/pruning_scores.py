@@ -1,0 +1,68 @@
+"""A tree's scores in words. Each names the rows that it was measured on."""
+
+import math
+from collections.abc import Mapping
+
+from treetutor.data.schema import Schema
+from treetutor.explain.numbers import amount, counted, figure, percent
+from treetutor.explain.writing import Row, Written, joined, lines, note, say, strong, table, tagged
+from treetutor.pruning.roles import Role
+from treetutor.pruning.scores import Score
+from treetutor.pruning.working import ValidationErrors
+
+Scores = dict[Role, Score]
+
+
+def score_name(schema: Schema) -> str:
+    return "RMSE" if schema.is_regression else "accuracy"
+
+
+def score_title(schema: Schema) -> str:
+    return "Root mean squared error (RMSE)" if schema.is_regression else "Accuracy"
+
+
+def score_from(schema: Schema, error: float) -> str:
+    """From an error rate or a mean squared error."""
+    return figure(math.sqrt(error)) if schema.is_regression else percent(max(1 - error, 0.0))
+
+
+def shown_score(schema: Schema, score: Score) -> str:
+    return score_from(schema, score.error)
+
+
+def shown_error(schema: Schema, error: float) -> str:
+    return figure(error) if schema.is_regression else percent(error)
+
+
+def overall(schema: Schema, numbers: ValidationErrors) -> tuple[str, str]:
+    """The whole tree's validation score with the subtree, and with the leaf."""
+    return score_from(schema, numbers.overall_as_subtree), score_from(schema, numbers.overall_as_leaf)
+
+
+def rows_of(role: Role, score: Score) -> str:
+    return counted(score.n_rows, f"{role.name.lower()} row")
+
+
+def score_tiles(schema: Schema, n_leaves: int, scores: Scores) -> Written:
+    tiles = [say("{} {}", strong(amount(n_leaves)), "leaf" if n_leaves == 1 else "leaves")]
+    tiles += [
+        say("{} {} on {}", strong(shown_score(schema, score)), score_name(schema), rows_of(role, score))
+        for role, score in scores.items()
+    ]
+    if len(scores) == 1:
+        tiles.append(say("This flatters the tree. The Accuracy tab cross-validates it."))
+    return joined([tagged("span", tile) for tile in tiles], " ")
+
+
+def score_table(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Written:
+    """`trees` gives each one's number of leaves and its scores, all on the same rows."""
+    measured = next(iter(trees.values()))[1]
+    rows = [
+        Row([title, amount(n_leaves), *(shown_score(schema, score) for score in scores.values())])
+        for title, (n_leaves, scores) in trees.items()
+    ]
+    counts = ", ".join(rows_of(role, score) for role, score in measured.items())
+    return lines(
+        table(["Tree", "Leaves", *(role.name.capitalize() for role in measured)], rows),
+        note("{} on {}.", score_title(schema), counts),
+    )
