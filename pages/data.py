@@ -6,7 +6,7 @@ from treetutor_app.panels import table_views
 from treetutor_app.panels.sidebar import chosen_data, chosen_study
 
 data = chosen_data()
-left, right = st.columns([6, 5], gap="medium")
+left, right = st.columns([7, 5], gap="small")
 with left, st.container(gap="xsmall"):
     table_views.table_heading(data)
     table_views.table_notes(data)

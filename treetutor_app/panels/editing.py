@@ -9,9 +9,11 @@ import streamlit as st
 from treetutor.data.edits import TextRow, edits_towards, text_rows
 from treetutor.data.errors import TableError
 from treetutor_app import sources
-from treetutor_app.panels.grids import grid_height
 from treetutor_app.panels.widgets import words
 from treetutor_app.sources import Source
+
+# Low enough for a textbook's 14 rows to be seen at once.
+_ROW_HEIGHT = 26
 
 
 @dataclass
@@ -31,7 +33,7 @@ class _Sheet:
         return f"widget.sheet.{self.number}"
 
 
-def editor(source: Source, tallest: int) -> None:
+def editor(source: Source, height: int) -> None:
     table = source.unedited.read()
     sheet: _Sheet | None = st.session_state.get("sheet")
     problem = sheet.problem if sheet else ""
@@ -43,7 +45,8 @@ def editor(source: Source, tallest: int) -> None:
         pd.DataFrame(
             [[text or None for text in row.texts] for row in sheet.rows], columns=places, dtype="str"
         ),
-        height=grid_height(len(sheet.rows) + 1, tallest),
+        height=height,
+        row_height=_ROW_HEIGHT,
         hide_index=True,
         num_rows="dynamic",
         placeholder="missing",

@@ -19,6 +19,7 @@ KINDS = {"number": "Numbers", "category": "Categories", "date": "Dates"}
 _CAPITALS = {True: "Yes and yes are one label", False: "Yes and yes are two labels"}
 _MARKERS = {True: "Gaps", False: "Categories"}
 _USES = {True: "An attribute", False: "Set aside"}
+_WIDTHS = (8, 5, 5)  # the first choice, an encoding or a sheet, has the longest names
 _LAST_HEADER_LINE = 200
 _MOST_LABELS_TO_ORDER = 100
 
@@ -46,7 +47,7 @@ def override(
     """`given` is None while the choice is the reader's, and `found` is then what it chose, if known."""
     automatic = "Automatic"
     if given is None and found is not None:
-        automatic = f"{choices.get(found, found)} (automatic)"
+        automatic = f"{choices.get(found, found)} (auto)"
     values = [None, *choices, *([] if given is None or given in choices else [given])]
     titles = [automatic, *(choices.get(value, str(value)) for value in values[1:])]
     select(label, key, dict(enumerate(titles)), values.index(given), lambda at: change(values[at]), help=help)
@@ -70,7 +71,9 @@ def file_controls(reading: Reading) -> None:
         (is_grid, "header", "Header", lines),
     ]
     in_sight = [field[1:] for field in fields if field[0]]
-    for place, (name, label, choices) in zip(st.columns(len(in_sight) or 1), in_sight, strict=False):
+    for place, (name, label, choices) in zip(
+        st.columns(_WIDTHS[: len(in_sight) or 1]), in_sight, strict=False
+    ):
         with place:
             _file_override(reading, name, label, choices, getattr(layout, name))
     _raw_preview(reading)

@@ -43,7 +43,9 @@ def tabs(name: str, views: Mapping[str, Callable[[], None]]) -> None:
     param = link.verbatim(name, is_view=True)
     titles = {title.split()[0].lower(): title for title in views}
     open_title = titles.get(param.get(), next(iter(views)))
-    arguments = showing(name, open_title, lambda title: param.set(title.split()[0].lower()))
+    # Another set of tabs would open on its first, whatever the link says, if it kept the old key.
+    key = f"{name}.{'.'.join(titles)}"
+    arguments = showing(key, open_title, lambda title: param.set(title.split()[0].lower()))
     for tab, view in zip(st.tabs(list(views), **arguments), views.values(), strict=True):
         if tab.open:
             with tab:

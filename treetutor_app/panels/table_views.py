@@ -18,10 +18,10 @@ from treetutor_app.panels.saving import work_file_button
 from treetutor_app.panels.targets import reading_of, target_controls
 from treetutor_app.panels.widgets import chart, words
 from treetutor_app.player.still import show_still
-from treetutor_app.sources import UPLOAD
+from treetutor_app.sources import UPLOAD, builtin
 from treetutor_app.study import Data, Study
 
-_TALLEST_GRID = 425
+_TALLEST_GRID = 420
 _NOTES_IN_SIGHT = 2
 
 
@@ -30,7 +30,11 @@ def table_heading(data: Data) -> None:
     size = f"{counted(len(table.frame), 'row')}, {counted(len(data.schema.attributes), 'attribute')}"
     words(f"{table.name}{', edited' if data.source.edits else ''}: {size}", "title")
     if entry:
-        words(entry.shows)
+        words(
+            entry.shows
+            if data.source.key == builtin(data.source.slug).key
+            else f"Before your changes: {entry.shows}"
+        )
 
 
 def table_notes(data: Data) -> None:

@@ -101,8 +101,8 @@ def apply_edits(table: Table, file_digest: str, edits: Edits) -> Table:
         replace(old, labels=new.labels) for old, new in zip(table.columns, edited.columns, strict=True)
     )
     outdated = target_notes(table.X, table.y)
-    notes = [note for note in table.notes if note not in outdated] + list(edited.notes)
-    return replace(edited, columns=columns, notes=tuple(dict.fromkeys(notes)))
+    notes = [note for note in table.notes if note not in outdated] + target_notes(edited.X, edited.y)
+    return replace(edited, columns=columns, notes=tuple(notes))
 
 
 def _stamp(table: Table, file_digest: str) -> str:

@@ -45,7 +45,8 @@ class RowPath:
         self._column = np.array(values, np.float64).reshape(-1, 1)
         ends = tree.ends(self._column)
         self.shares: dict[int, float] = dict(zip(ends.nodes.tolist(), ends.shares.tolist(), strict=True))
-        self.ends = sorted(self.shares, key=lambda node: (-self.shares[node], node))
+        # Largest part first. Rounding errors must not shuffle equal ones.
+        self.ends = sorted(self.shares, key=lambda node: (-round(self.shares[node], 12), node))
         self._add_nodes_above()
         self.nodes = self._in_walking_order()
         self.places = {node: place for place, node in enumerate(self.nodes)}

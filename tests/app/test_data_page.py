@@ -1,0 +1,100 @@
+import json
+
+import pytest
+
+from app_running import run_page, words_on
+from treetutor.data.edits import Edits, edits_towards, pack, text_rows
+from treetutor.data.options import ReadOptions
+from treetutor.export.work_file import BuiltIn, Work, work_json
+from treetutor_app.catalogue import builtin_csv, load_builtin
+from treetutor_app.sources import File
+
+KOREAN = "날씨,바람,운동\n맑음,약함,예\n맑음,강함,아니오\n비,약함,아니오\n흐림,강함,예\n비,강함,아니오\n"
+
+
+def shown(app):
+    assert not app.exception, [error.stack_trace for error in app.exception]
+    return "\n".join(words_on(app))
+
+
+def chosen(app):
+    return app.session_state["link"].values
+
+
+def choose(app, label, title):
+    box = next(box for box in app.selectbox if box.label == label)
+    return box.set_value(title if isinstance(box.value, str | None) else box.options.index(title)).run()
+
+
+def click(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+def upload(app, name, content, where="sidebar"):
+    uploader = next(one for one in app.file_uploader if where in one.key)
+    return uploader.set_value((name, content, "application/octet-stream")).run()
+
+
+def without_last_row():
+    table, file = load_builtin("playtennis"), File("", builtin_csv("playtennis"))
+    return pack(edits_towards(table, file.digest, text_rows(table, Edits())[:-1]))
+
+
+def test_day_can_be_put_back_and_the_edits_stay():
+    app = run_page("data", data_tab="columns", edits=without_last_row())
+    assert "PlayTennis, edited: 13 rows, 4 attributes" in shown(app)
+    assert "Mitchell" in shown(app)
+    assert "PlayTennis, edited: 13 rows, 5 attributes" in shown(choose(app, "Use", "An attribute"))
+
+
+def test_an_override_that_cannot_be_read_leaves_the_table():
+    app = choose(run_page("data", data_tab="columns", column="Outlook"), "Kind", "Numbers")
+    assert "PlayTennis stays as it was. “Outlook” holds no numbers" in shown(app)
+    assert "14 rows, 4 attributes" in shown(app)
+    assert "read" not in chosen(app)
+
+
+def test_the_target_keeps_its_place_when_the_encoding_renames_it():
+    app = upload(run_page("data", data_tab="file"), "k.csv", KOREAN.encode("cp949"))
+    choose(app, "Target", "바람")
+    choose(app, "Encoding", "Simplified Chinese (GB18030)")
+    assert chosen(app)["target"] == "바람".encode("cp949").decode("gb18030")
+    assert "날씨" not in app.code[0].value
+    choose(app, "Encoding", "Korean (CP949)")
+    assert chosen(app)["target"] == "바람"
+    assert "날씨,바람,운동" in app.code[0].value
+
+
+def test_a_refused_upload_can_be_given_another_target():
+    dated = b"size,sold,day\n1,yes,2024-01-01\n1,no,2024-01-02\n2,no,2024-01-03\n"
+    app = upload(run_page("data"), "sales.csv", dated)
+    assert "holds dates" in shown(app)
+    assert "PlayTennis: 14 rows" in shown(app)
+    assert "sales.csv: 3 rows, 2 attributes" in shown(choose(app, "Target", "sold"))
+
+
+def test_a_waiting_link_takes_only_its_own_file_and_reads_it_its_way():
+    file = File("k.csv", KOREAN.encode())
+    app = run_page("data", data="upload", file=file.digest[:16], name=file.name, target="바람")
+    upload(app, "other.csv", b"a,b\nx,y\nz,w\n", "link")
+    assert "not the file that this link was made with" in shown(app)
+    assert not app.tabs
+    upload(app, file.name, file.content, "link")
+    assert [box.value for box in app.selectbox if box.label == "Target"] == ["바람"]
+
+
+@pytest.mark.parametrize("link", [{"edits": "nonsense"}, {"edits": without_last_row(), "data": "watermelon"}])
+def test_edits_that_do_not_fit_show_no_table_until_asked(link):
+    app = run_page("data", **link)
+    assert "The edits" in shown(app)
+    assert not app.tabs
+    assert click(app, "Open this table without the link's changes").tabs
+
+
+def test_a_work_file_brings_back_its_page_edits_and_step():
+    choices = {"page": "data", "edits": without_last_row(), "step": "4", "algorithm": "cart"}
+    work = work_json(Work(BuiltIn("playtennis"), ReadOptions(), "PlayTennis", choices))
+    app = upload(run_page("grow", data="iris"), "work.json", work.encode())
+    assert "PlayTennis, edited: 13 rows" in shown(app)
+    assert (chosen(app)["step"], chosen(app)["algorithm"]) == ("4", "cart")
+    assert json.loads(chosen(app)["read"]) == {}

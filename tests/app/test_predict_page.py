@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from app_running import run_page, words_on
+
+HEADER = "outlook,Temperature,Humidity,Wind,PlayTennis\n"
+
+
+def shown(app):
+    assert not app.exception, [error.stack_trace for error in app.exception]
+    return "\n".join(words_on(app))
+
+
+def captions(app):
+    (player,) = app.get("bidi_component")
+    frames = json.loads(player.proto.json)["frames"]
+    return [
+        frames[step]["caption"].replace("<b>", "").replace("</b>", "") for step in sorted(frames, key=int)
+    ]
+
+
+def with_second_file(text, **link):
+    app = run_page("predict", **link)
+    uploader = next(one for one in app.file_uploader if "second" in one.key)
+    return uploader.set_value(("new.csv", text.encode(), "text/csv")).run()
+
+
+def test_it_opens_on_the_first_row_and_says_that_it_trained():
+    steps = captions(run_page("predict"))
+    assert steps[0].startswith("Row 1, a training row, starts at the root")
+    assert steps[-1] == "The tree predicts PlayTennis = No, with probability 1.000."
+
+
+def test_a_held_out_row_is_called_so():
+    app = run_page("predict", data="iris", split="random", validation=0, predict_tab="rows")
+    held_out = app.dataframe[0].value.iloc[:, 1].tolist().index("test") + 1
+    app = run_page("predict", data="iris", split="random", validation=0, row=held_out)
+    assert captions(app)[0].startswith(f"Row {held_out}, a test row")
+
+
+def test_an_unseen_value_is_named_and_divided():
+    steps = captions(run_page("predict", row='1:{"Outlook":"Foggy"}'))
+    assert steps[1].startswith("Outlook is Foggy, which the table never has, so the row is divided over 3")
+    assert steps[-1].endswith("Yes, with probability 0.643.")
+
+
+def test_a_bad_entry_leaves_the_row():
+    app = run_page("predict", data="temperature", row="2")
+    app.text_input[0].set_value("warm").run()
+    assert "needs a number" in shown(app)
+    assert app.text_input[0].value == "48"
+
+
+@pytest.mark.parametrize("row", ["15", "-1", "x", "1:[", '1:{"Wind":3}'])
+def test_a_damaged_row_is_never_replaced_by_another(row):
+    app = run_page("predict", row=row)
+    assert "row" in shown(app)
+    assert not app.get("bidi_component")
+
+
+def test_a_second_file_is_predicted_scored_and_its_new_values_counted():
+    rows = "Sunny,Hot,High,Weak,No\nFog,Hot,High,Weak,Yes\nFog,Hot,High,Weak,Maybe\nRain,Hot,High,Weak,\n"
+    app = with_second_file(HEADER + rows)
+    assert app.dataframe[0].value.iloc[:, 0].tolist() == ["No", "Yes", "Yes", "Yes"]
+    assert app.metric[0].value == "66.7%"
+    assert "“Fog” (2 rows)" in shown(app)
+    assert "1 row of a class that the tree never saw" in shown(app)
+
+
+def test_a_missing_column_is_named():
+    assert "no column “Wind”" in shown(with_second_file("Outlook,Temperature,Humidity\nSunny,Hot,High\n"))
+
+
+def test_an_ambiguous_second_file_can_be_settled():
+    app = with_second_file("Temperature\n40\n6O\n72\n", data="temperature")
+    assert "is not a number" in shown(app)
+    next(button for button in app.button if "as gaps" in button.label).click().run()
+    assert "new.csv: 3 rows predicted" in shown(app)

@@ -1,0 +1,25 @@
+from playwright.sync_api import expect
+
+NEW_DAYS = b"Outlook,Temperature,Humidity,Wind,Remark\nSunny,Hot,Normal,Weak,=1+1\n"
+
+
+def test_a_filled_in_row_is_stepped_down_and_its_link_reopens_it(visit):
+    visitor = visit("/predict")
+    visitor.choose("Outlook", "Rain")
+    visitor.click("Next")
+    expect(visitor.caption).to_have_text("Outlook is Rain, so the row takes the branch Outlook = Rain.")
+    expect(visitor.node(3)).to_have_attribute("data-look", "lit")
+    expect(visitor.node(1)).to_have_attribute("data-look", "dim")
+    visitor.settle()
+    expect(visit(visitor.page.url).caption).to_contain_text("Outlook is Rain")
+
+
+def test_a_second_file_outlives_the_page_and_stays_private(visit):
+    visitor = visit("/predict")
+    visitor.upload("days.csv", NEW_DAYS)
+    visitor.click("Data", "link")
+    expect(visitor.page.locator(".still")).to_be_visible()
+    visitor.click("Predict", "link")
+    lines = visitor.download("Predictions as CSV").decode("utf-8-sig").splitlines()
+    assert lines[1] == "Sunny,Hot,Normal,Weak,'=1+1,Yes,1,0"
+    assert "days.csv" not in visit(visitor.page.url).page.content()
