@@ -22,7 +22,7 @@ _LINES = {
     Role.TEST: ("#D55E00", "solid"),
 }
 _HEIGHT = 380
-_MOST_ON_A_PLAIN_AXIS, _MOST_TICKS, _MOST_WITH_MARKERS = 40, 9, 60
+_MOST_ON_A_PLAIN_AXIS, _MOST_TICKS, _MOST_WITH_MARKERS = 40, 14, 60
 
 
 def _error_axis(schema: Schema, title: str, of_numbers: str = "RMSE") -> dict[str, Any]:
@@ -44,7 +44,7 @@ def _count_axis(title: str, most: int, **options: Any) -> dict[str, Any]:
 
 def _ring(name: str, x: Sequence[Any], y: Sequence[Any]) -> go.Scatter:
     marker = {"size": 18, "symbol": "circle-open", "color": ACCENT, "line": {"width": 3}}
-    return go.Scatter(x=x, y=y, mode="markers", name=name, marker=marker, hoverinfo="skip")
+    return go.Scatter(x=x, y=y, mode="markers", name=name, marker=marker, hoverinfo="skip", cliponaxis=False)
 
 
 def error_against_size(

@@ -8,7 +8,7 @@ from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import words
 from treetutor_app.study import Data, load_data
 
-_NOISY_TABLE = {"data": "moons", "rows": "200", "noise": "0.35", "data_seed": "6", "algorithm": "cart"}
+_NOISY_TABLE = {"data": "moons", "rows": "120", "noise": "0.35", "data_seed": "107", "algorithm": "cart"}
 _ZHOU = {"data": "watermelon-holdout", "split": "column:split", "convention": "zhou", "tie_order": "脐部"}
 EXAMPLES = {
     "Zhou: post-pruning": _ZHOU | {"pruning": "reduced_error"},

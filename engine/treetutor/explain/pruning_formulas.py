@@ -96,13 +96,11 @@ def _binomial(n: float, errors: float, confidence: float, answer: Written) -> Wr
     )
     ways = group(maths.text("C"), OPEN, size, maths.number(","), k, CLOSE)
     term = group(ways, _power(_U, k), _power(group(OPEN, _ONE, LESS, _U, CLOSE), group(size, LESS, k)))
-    is_whole = amount(n).isdigit() and amount(errors).isdigit()
+    is_whole = "." not in amount(n) + amount(errors)
     return lines(
         equation(group(total, term), group(EQUALS, maths.number(f"{confidence:g}"))),
         equation(_U, answer),
-        NOTHING
-        if is_whole or n >= 10_000
-        else note("For fractions of rows, the beta distribution gives the sum."),
+        NOTHING if is_whole else note("For fractions of rows, the beta distribution gives the sum."),
     )
 
 

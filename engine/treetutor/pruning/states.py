@@ -27,7 +27,7 @@ def with_cut_parts(learned: Learned, number: int) -> Tree:
         return grown
     draft = steps.draft_before(number)
     origins = draft.nodes["origin"].copy()
-    for place in np.flatnonzero(draft.nodes["n_children"] < grown.nodes["n_children"][origins]):
+    for place in np.flatnonzero(draft.nodes["n_children"] < grown.nodes["n_children"][origins]).tolist():
         take_split(draft, place, grown.nodes[origins[place]])
     return finish(recounted(draft, learned.table, learned.settings), grown)
 
