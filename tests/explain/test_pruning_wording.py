@@ -78,9 +78,9 @@ def test_a_student_who_follows_j48s_printed_formula_gets_the_printed_limit():
 
 def test_exercises_with_bare_counts():
     witten = pessimistic_from_counts(read_counts("2/6, 1 / 2 2/6"), 5, WITTEN_FRANK).sides.text
-    assert "14 × 0.449" in witten and "= 0.509" in witten and "is cut" in witten
+    assert all(part in witten for part in ("14 × 0.449", "= 0.509", "is cut"))
     assert "= 3.273" in pessimistic_from_counts(read_counts("0/6,0/9,0/1"), 1, QUINLAN).sides.text
-    assert "(0.250 − 0.060)/(3 − 1) = 0.095" in link_from_counts(100, 25, 6, 3).text
+    assert "(25/100 − 6/100)/(3 − 1) = 0.095" in link_from_counts(100, 25, 6, 3).text
     assert "= 0.160" in link_from_counts(100, 21, 5, 2).text
 
 

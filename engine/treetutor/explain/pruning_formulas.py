@@ -114,10 +114,9 @@ def link_working(as_leaf: float, as_subtree: float, n_leaves: int, n_rows: float
     subtree = Written("Tₜ", "<msub><mi>T</mi><mi>t</mi></msub>")
     of_leaf, of_subtree = (group(maths.name("R"), OPEN, one, CLOSE) for one in (maths.name("t"), subtree))
     leaf_risk, subtree_risk, rows = as_leaf / n_rows, as_subtree / n_rows, maths.rows(n_rows)
-    in_numbers = fraction(
-        group(maths.value(leaf_risk), LESS, maths.value(subtree_risk)),
-        group(maths.rows(n_leaves), LESS, _ONE),
-    )
+    # The rounded risks, when they are close, would not give the printed result.
+    added = group(maths.share(as_leaf, n_rows), LESS, maths.share(as_subtree, n_rows))
+    in_numbers = fraction(_full_size(added), group(maths.rows(n_leaves), LESS, _ONE))
     return lines(
         equation(
             group(of_leaf, EQUALS, fraction(maths.rows(as_leaf), rows), maths.result(leaf_risk)),
