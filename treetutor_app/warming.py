@@ -7,6 +7,7 @@ import os
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -14,6 +15,8 @@ from importlib import import_module
 from treetutor import compiling
 
 _BACKGROUND_PRIORITY = 10
+# The first page needs both cores of a small machine, and no compiled code.
+_HEAD_START_SECONDS = 3
 
 
 @asynccontextmanager
@@ -62,4 +65,5 @@ def exercise_kernels() -> None:
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(_BACKGROUND_PRIORITY)
+    time.sleep(_HEAD_START_SECONDS)
     exercise_kernels()

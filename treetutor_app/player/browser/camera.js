@@ -3,7 +3,7 @@
 const MARGIN = 14;
 const LARGEST_SCALE = 1.15;
 const READABLE_SCALE = 0.62;
-const FOLLOWING_SCALE = 0.85;
+const FOLLOWING_SCALE = 0.76;
 
 const union = (boxes) =>
   boxes.reduce((a, b) => [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])]);
@@ -34,8 +34,8 @@ class Camera {
   }
 
   moveTo(x, y, scale, atOnce) {
+    this.scene.classList.toggle("at-once", atOnce || scale !== this.scale);
     Object.assign(this, { x, y, scale });
-    this.scene.classList.toggle("at-once", atOnce);
     this.scene.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
   }
 
@@ -56,11 +56,11 @@ class Camera {
   // A tree that can be read whole stays still. Otherwise move as little as keeps `wanted` in view.
   follow(whole, wanted, atOnce) {
     if (!this.isZoomedByHand && this.scaleToFit(whole) >= READABLE_SCALE * this.unit) return this.fit(whole, atOnce);
-    const smallest = this.isZoomedByHand ? this.scale : READABLE_SCALE * this.unit;
-    let box = wanted[0];
-    for (const other of wanted) if (this.scaleToFit(union([box, other])) >= smallest) box = union([box, other]);
-    const scale = this.isZoomedByHand ? this.scale : Math.min(this.scaleToFit(box), FOLLOWING_SCALE * this.unit);
+    // The scale stays the same while following: at each new one the browser lays out all the text again.
+    const scale = this.isZoomedByHand ? this.scale : FOLLOWING_SCALE * this.unit;
     const { width, height } = this.size;
+    const fits = ([left, top, right, bottom]) => scale * (right - left) <= width - MARGIN && scale * (bottom - top) <= height - MARGIN;
+    const box = wanted.reduce((kept, other) => (fits(union([kept, other])) ? union([kept, other]) : kept));
     const along = (offset, low, high, room) => {
       const isInView = scale === this.scale && offset + scale * low >= 0 && offset + scale * high <= room;
       return isInView && !this.isFresh ? offset : room / 2 - (scale * (low + high)) / 2;

@@ -1,5 +1,8 @@
 // The picture: gives each node the look that it has at a step, and folds subtrees away.
 
+// Gliding repaints every node at each frame, which would slow the steps of a large tree.
+const MOST_NODES_TO_GLIDE = 150;
+
 class Stage {
   constructor(root, goTo, send) {
     this.svg = root.querySelector(".tree");
@@ -116,7 +119,7 @@ class Stage {
     const { boxes } = this.picture;
     const { whole } = this;
     const wanted = this.frame.in_view.map((node) => boxes[node]).filter(Boolean);
-    if (wanted.length) this.camera.follow(whole, wanted, atOnce);
+    if (wanted.length) this.camera.follow(whole, wanted, atOnce || this.parts.size > MOST_NODES_TO_GLIDE);
     else this.camera.fit(whole, atOnce);
   }
 
