@@ -23,3 +23,17 @@ def test_a_second_file_outlives_the_page_and_stays_private(visit):
     lines = visitor.download("Predictions as CSV").decode("utf-8-sig").splitlines()
     assert lines[1] == "Sunny,Hot,Normal,Weak,'=1+1,Yes,1,0"
     assert "days.csv" not in visit(visitor.page.url).page.content()
+
+
+def test_folded_fields_show_the_rows_values_after_stepping(visit):
+    visitor = visit("/predict?data=diabetes&algorithm=cart&max_depth=1&row=3")
+    visitor.click("Next")
+    visitor.settle()
+    visitor.page.get_by_role("button", name="6 more").first.click()
+    field = visitor.page.get_by_role("textbox", name="s4")
+    expect(field).to_have_value("4")
+    field.fill("5")
+    field.press("Enter")
+    visitor.settle()
+    expect(visitor.page.get_by_role("textbox", name="s6")).to_have_value("85")
+    assert "s4" in visitor.page.url

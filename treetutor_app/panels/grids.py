@@ -41,6 +41,7 @@ def show_rows(
     st.dataframe(
         styled.format(cell_text, na_rep=""),
         height=grid_height(len(rows), tallest),
+        hide_index=False,
         placeholder="missing",
         column_config=dict(zip(places, names, strict=True)),
         **options,

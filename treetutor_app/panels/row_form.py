@@ -37,8 +37,11 @@ def row_form(study: Study, row: ChosenRow) -> None:
         for index in in_sight:
             _field(data, row, index)
         if rest := order[len(in_sight) :]:
-            with st.popover(f"{len(rest):,} more"):
-                _other_fields(data, row, rest)
+            # Made only while it is open: a field in a closed popover misses the value that it is sent.
+            more = st.popover(f"{len(rest):,} more", key="widget.more_values", on_change="rerun")
+            if more.open:
+                with more:
+                    _other_fields(data, row, rest)
         st.button(
             "Clear", on_click=choose_row, args=(BLANK,), help="Start from a row with every value missing."
         )
