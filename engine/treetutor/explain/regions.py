@@ -78,5 +78,5 @@ def _edges(tree: Tree, table: EncodedTable, index: int, most_cells: int) -> tupl
     splits = tree.arrays.tests[tree.nodes["first_test"][tree.nodes["n_children"] > 0]]
     cuts = np.unique(splits["threshold"][splits["attribute"] == index])
     if len(cuts) >= most_cells:
-        return np.linspace(low - margin, high + margin, most_cells + 1, dtype=np.float64), False
+        return np.linspace(low - margin, high + margin, most_cells + 1).astype(np.float64), False
     return np.concatenate(([low - margin], cuts, [high + margin])), True
