@@ -68,7 +68,11 @@ def squared(base: Written) -> Written:
 
 
 def root(inner: Written) -> Written:
-    return Written(f"√({inner.text})", f"<msqrt>{inner.html}</msqrt>")
+    # Drawn by hand: without a mathematical font, <msqrt> covers only the top of a fraction.
+    size = ' mathsize="2.3em"' if "<mfrac>" in inner.html else ""
+    sign = f'<mo stretchy="false" lspace="0.1em" rspace="0"{size}>√</mo>'
+    roofed = f'<mrow style="border-top:0.07em solid;padding-top:0.1em">{inner.html}</mrow>'
+    return Written(f"√({inner.text})", f"<mrow>{sign}{roofed}</mrow>")
 
 
 def log2(argument: Written) -> Written:
