@@ -37,10 +37,13 @@ class Data:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`settings` and `pruning` are as chosen. `unedited` names the tree before any pruning by hand."""
+    """`settings` and `pruning` are as chosen. `unedited` is the key before any pruning by hand, and
+    `stamp` names that tree in links and work files.
+    """
 
     key: str
     unedited: str
+    stamp: str
     data: Data
     settings: Settings
     pruning: Pruning
@@ -78,7 +81,6 @@ def load_study(data: Data, progress: Progress | None = None) -> Study:
     settings, pruning = choices.growing_settings(data.schema), choices.pruning_settings(data.schema)
     is_random = choices.SPLIT.get() == choices.RANDOM_SPLIT
     shares = (choices.VALIDATION_PERCENT.get() / 100, choices.TEST_PERCENT.get() / 100) if is_random else None
-    unedited = digest(data.key, settings, pruning, shares)[:_DIGEST_IN_LINK]
     key = digest(data.key, settings, pruning, shares)
 
     def make() -> Study:
@@ -92,10 +94,24 @@ def load_study(data: Data, progress: Progress | None = None) -> Study:
             _bytes_of,
         )
         learned = learn(data.encoded, settings, pruning, roles, grown=grown, progress=progress)
-        return Study(key, unedited, data, settings, pruning, learned)
+        return Study(key, key, _stamp(learned), data, settings, pruning, learned)
 
-    study, edits = shared(key, make, _bytes_of_study), choices.edits_to(unedited)
+    study = shared(key, make, _bytes_of_study)
+    edits = choices.edits_to(study.stamp)
     return shared(digest(key, edits), lambda: _edited(study, edits), _bytes_of_study) if any(edits) else study
+
+
+def _stamp(learned: Learned) -> str:
+    """Of the trees and not the settings, so that saved edits still apply when a later release has more."""
+    grown, inner = learned.grown, learned.grown.nodes["n_children"] > 0
+    shape = (
+        grown.schema.names,
+        grown.nodes["parent"].tolist(),
+        grown.nodes["weight"].round(3).tolist(),
+        grown.arrays.tests["attribute"][grown.nodes["first_test"][inner]].tolist(),
+        sorted(learned.tree.nodes["origin"].tolist()),
+    )
+    return digest(shape)[:_DIGEST_IN_LINK]
 
 
 def _edited(study: Study, edits: choices.HandEdits) -> Study:

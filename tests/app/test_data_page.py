@@ -98,3 +98,9 @@ def test_a_work_file_brings_back_its_page_edits_and_step():
     assert "PlayTennis, edited: 13 rows" in shown(app)
     assert (chosen(app)["step"], chosen(app)["algorithm"]) == ("4", "cart")
     assert json.loads(chosen(app)["read"]) == {}
+
+
+def test_pruning_by_hand_in_a_version_1_work_file_still_applies():
+    choices = {"page": "grow", "tab": "rules", "pruning": "none", "cut": "1", "edited": "661b9767"}
+    work = work_json(Work(BuiltIn("playtennis"), ReadOptions(), "PlayTennis", choices))
+    assert "as 4 rules" in shown(upload(run_page("grow", data="iris"), "work.json", work.encode()))

@@ -22,7 +22,7 @@ def pruning_player(study: Study) -> None:
     key = digest("pruning", study.key)
     story = shared(key, lambda: PruningStory(key, study.learned), lambda _: _STORY_BYTES)
     # An edit by hand arrives in this fragment, but changes the study that the whole page was given.
-    if settings.edits_to(study.unedited) != (study.pruning.cut, study.pruning.restored):
+    if settings.edits_to(study.stamp) != (study.pruning.cut, study.pruning.restored):
         st.rerun()
     step = play(story, STEP, lambda command: obey(command, study)).step
     tree = story.timing.tree_at(step)

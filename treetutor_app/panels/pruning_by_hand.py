@@ -16,8 +16,8 @@ STEP = step_param("prune_step")
 
 def obey(command: str, study: Study) -> None:
     """A command from the player. One that names no node of this tree is ignored."""
-    edits, (verb, _, number) = settings.edits_to(study.unedited), command.partition(" ")
-    history: list[tuple[HandEdits, HandEdits]] = st.session_state.setdefault(f"edits.{study.unedited}", [])
+    edits, (verb, _, number) = settings.edits_to(study.stamp), command.partition(" ")
+    history: list[tuple[HandEdits, HandEdits]] = st.session_state.setdefault(f"edits.{study.stamp}", [])
     if verb == UNDO:
         # Edits that came in a link have no history, and are taken back from the last.
         before_last = (
@@ -35,7 +35,7 @@ def obey(command: str, study: Study) -> None:
         return
     if verb != UNDO and changed != edits:
         history.append((edits, changed))
-    settings.set_edits(study.unedited, changed)
+    settings.set_edits(study.stamp, changed)
     STEP.set(LAST)
 
 

@@ -101,7 +101,7 @@ def _path(study: Study) -> AlphaPath:
             return cross_validated_path(learned, progress=progress)
 
         return shared(
-            digest("alpha path", study.unedited, study.data.key), make, lambda path: path.cuts.nbytes
+            digest("alpha path", study.unedited), make, lambda path: path.cuts.nbytes
         )
 
 

@@ -21,7 +21,7 @@ from treetutor_app.study import Study
 def methods_view(study: Study) -> None:
     try:
         with working_on("Pruning by every method") as progress:
-            key = digest("methods", study.data.key, study.unedited)
+            key = digest("methods", study.unedited)
             frame = shared(key, lambda: _compared(study, progress))
     except TooFewRowsError as error:
         words(str(error), "notice")

@@ -36,7 +36,7 @@ def table_picker() -> None:
         with st.form("paste", clear_on_submit=True, border=False):
             st.text_area("Or paste cells from a spreadsheet", key="widget.pasted", height=90)
             st.form_submit_button("Use these cells", on_click=_take_pasted)
-        words("Your table is held in this server's memory only, and no other visitor can see it.", "aside")
+        words("Your table goes to this server only, and no other visitor can see it.", "aside")
 
 
 def _drawing(param: Param[Any]) -> dict[str, Any]:
