@@ -97,6 +97,11 @@ class Kernel(Generic[Arguments, Result]):
         finally:
             _deadline.reset(token)
 
+    def expect(self, cells: int) -> None:
+        """Many calls are coming that touch this many cells in all, though each may look small."""
+        if cells > INTERPRETER_BUDGET:
+            self.sized_for(cells)
+
     def compiled(self) -> Callable[Arguments, Result]:
         cache_is_warm.wait()
         with _registering:

@@ -59,13 +59,14 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
         hovertemplate="cut at %{x}: gain %{y:.3f}<extra></extra>",
     )
     cut, best_gain = style.on_axis(attribute, [candidate.threshold])[0], candidate.gain + candidate.penalty
+    kind = "Random" if working.replay.settings.cuts == "random" else "Best"
     best = go.Scatter(
         x=[cut],
         y=[best_gain],
         mode="markers",
         marker={"color": ACCENT, "size": 14},
         name=style.label(
-            f"Best cut: {working.split(candidate.index).conditions[0].answer}, gain {figure(best_gain)}"
+            f"{kind} cut: {working.split(candidate.index).conditions[0].answer}, gain {figure(best_gain)}"
         ),
         hoverinfo="skip",
     )

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api import types
 
+from treetutor.data.binning import Bins, make_bins
 from treetutor.data.presorting import presort
 from treetutor.data.schema import Attribute, AttributeKind, Flags, Floats, Integers, Schema
 
@@ -37,6 +38,7 @@ class EncodedTable:
     targets: Floats
     weights: Floats
     ordered: Integers
+    bins: Bins | None = None
 
     @property
     def n_rows(self) -> int:
@@ -51,6 +53,10 @@ class EncodedTable:
 
     def keeping(self, rows: Flags) -> "EncodedTable":
         return self.with_weights(self.weights * rows)
+
+    def with_bins(self) -> "EncodedTable":
+        """Bins made from the rows that have weight now. They stay through later changes of weight."""
+        return replace(self, bins=make_bins(self.values, self.ordered, self.schema.numeric, self.weights))
 
     def values_of(self, rows: Flags | Integers) -> Floats:
         return np.ascontiguousarray(self.values[:, rows])
@@ -72,9 +78,8 @@ def encode(X: pd.DataFrame, y: "pd.Series[Any]", weights: ArrayLike | None = Non
 
 def table_of(schema: Schema, values: Floats, targets: Floats, weights: ArrayLike | None) -> EncodedTable:
     """A table from cells and targets that are already encoded."""
-    numeric = [index for index, attribute in enumerate(schema.attributes) if not attribute.is_category]
     row_weights = np.ones(len(targets)) if weights is None else _checked_weights(weights, len(targets))
-    return EncodedTable(schema, values, targets, row_weights, presort(values, numeric))
+    return EncodedTable(schema, values, targets, row_weights, presort(values, schema.numeric))
 
 
 def describe_attributes(X: pd.DataFrame) -> tuple[Attribute, ...]:

@@ -25,8 +25,18 @@ def position_of(entry: int) -> int:
 
 
 @jitable_in_place
+def entry_of(rank: int, position: int) -> int:
+    return (rank << _POSITION_BITS) | position
+
+
+@jitable_in_place
 def moved_to(entry: int, position: int) -> int:
     return (entry & ~_POSITION_MASK) | position
+
+
+def rows_in_order(entries: Integers) -> Integers:
+    """The rows of one of `presort`'s lists, from the lowest value up."""
+    return entries & _POSITION_MASK
 
 
 def presort(values: Floats, numeric: list[int]) -> Integers:

@@ -48,6 +48,11 @@ class Schema:
         return [attribute.name for attribute in self.attributes]
 
     @property
+    def numeric(self) -> list[int]:
+        """The attributes that are cut at thresholds."""
+        return [index for index, attribute in enumerate(self.attributes) if not attribute.is_category]
+
+    @property
     def display_order(self) -> tuple[int, ...]:
         """The classes as they are listed and coloured: of two, the one that means yes comes first."""
         says_yes = [name.casefold() in _POSITIVE_WORDS for name in self.classes]

@@ -35,9 +35,10 @@ from treetutor.explain.writing import (
     tagged,
 )
 from treetutor.splitting.candidates import Verdict
-from treetutor.splitting.choices import Categories, Ranking
+from treetutor.splitting.choices import Categories, Cuts, Ranking
 from treetutor.splitting.groupings import MOST_LEVELS_FOR_EVERY_SUBSET
 from treetutor.tree.arrays import Gaps, Stop
+from treetutor.tree.conditions import write_value
 
 _MOST_CONDITIONS = 6
 _MOST_BRANCHES = 12
@@ -241,6 +242,8 @@ def _branch_formulas(working: Working, split: Split) -> Written:
 
 def _search(working: Working, candidate: Candidate) -> Written:
     """How the attribute's one candidate was found among its many splits."""
+    if working.replay.choices.cuts == Cuts.RANDOM:
+        return _random_draw(working, candidate)
     if candidate.n_tried == 1:
         return NOTHING
     if not candidate.attribute.is_category:
@@ -272,7 +275,17 @@ def _cuts(working: Working, candidate: Candidate) -> Written:
     _, gains = working.cut_gains(candidate.index)
     n_best = int((gains >= gains.max() - working.examination.sample.tolerance).sum())
     tie = f": {n_best} of them tie, and the lowest is taken" if n_best > 1 else ""
-    return note("The best of {} cuts{}.", amount(candidate.n_tried), tie)
+    bins = working.replay.table.bins if working.replay.choices.cuts == Cuts.BINNED else None
+    where = " between bins" if bins and candidate.index in bins.merged else ""
+    return note("The best of {} cuts{}{}.", amount(candidate.n_tried), where, tie)
+
+
+def _random_draw(working: Working, candidate: Candidate) -> Written:
+    if candidate.attribute.is_category:
+        return note("This one grouping was drawn at random; no other was tried.")
+    column = working.column(candidate.index)
+    ends = (write_value(candidate.attribute, float(end)) for end in (np.nanmin(column), np.nanmax(column)))
+    return note("This one cut was drawn at random between {} and {}; no other was tried.", *ends)
 
 
 def split_section(working: Working) -> Written:
@@ -320,6 +333,8 @@ def _gaps(working: Working) -> Written:
         parts = listed([figure(share) for share in shares if share > 0])
         return note("{} Each goes down every branch that has rows, in parts of {}.", lacking, parts)
     fallback = "goes to the larger side, or stays here if the sides are equal"
+    if n_gaps and not working.replay.settings.surrogates:
+        return note("{} This tree has no surrogates, so such a row {}.", lacking, fallback)
     if not surrogates:
         return (
             note("{} No other attribute imitates this split, so such a row {}.", lacking, fallback)

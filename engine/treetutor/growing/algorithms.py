@@ -12,6 +12,7 @@ ThresholdRule = Literal["midpoint", "observed", "strict"]
 RatioRule = Literal["plain", "above_average"]
 ZeroGainRule = Literal["split", "stop"]
 GroupingRule = Literal["best_subset", "one_against_rest"]
+CutRule = Literal["every", "binned", "random"]
 ClassWeight = Literal["balanced"]
 
 

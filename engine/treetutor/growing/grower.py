@@ -38,7 +38,7 @@ class Waiting(NamedTuple):
 def grow(table: EncodedTable, settings: Settings, surrogates: Surrogates | None = None) -> Tree:
     """The whole tree, before any pruning. By default CART finds surrogates if its rows have gaps."""
     training, choices = prepare(table, settings)
-    if surrogates is not None:
+    if surrogates is not None and settings.surrogates:
         choices = choices._replace(surrogates=surrogates)
     arrays = grow_arrays.sized_for(table.values.size)(training, choices)
     return Tree(table.schema, arrays, choices.measure.name.lower())

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import Kernel
+from treetutor.compiling import Kernel, jitable
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.growing.partition import partition, root_rows
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
-from treetutor.splitting.candidates import CANDIDATE, Verdict, new_workspace
+from treetutor.splitting.binned import pool_by_bin
+from treetutor.splitting.candidates import CANDIDATE, Verdict, Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
-from treetutor.splitting.choices import Choices
+from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.choosing import average_gain, find_winner
 from treetutor.splitting.rows import NodeRows, Sample, Training, gather
-from treetutor.splitting.thresholds import NO_CUT, place_threshold, score_numeric, value_at
+from treetutor.splitting.thresholds import NO_CUT, place_threshold, score_sorted, value_at
 from treetutor.tree.arrays import NONE, TreeArrays
 from treetutor.tree.tree import Tree
 
@@ -63,6 +64,10 @@ class Replay:
 
     def cut_gains(self, node: int, attribute: int) -> tuple[Floats, Floats]:
         """Each cut that the grower tried on a numeric attribute: its threshold, and its gain."""
+        if self.choices.cuts == Cuts.RANDOM:
+            found = self.examine(node)
+            drawn = [attribute] if found.candidates[attribute].verdict == Verdict.VALID else []
+            return found.thresholds[drawn], found.candidates["gain"][drawn]
         at = self.rows_at(node)
         return _cut_gains.sized_for(len(at.rows))(self.training, self.choices, attribute, at)
 
@@ -96,13 +101,29 @@ def _examine(training: Training, choices: Choices, origin: int, at: NodeRows) ->
 @Kernel
 def _cut_gains(training: Training, choices: Choices, attribute: int, at: NodeRows) -> tuple[Floats, Floats]:
     sample, room = gather(training, choices, at), new_workspace(training, len(at.rows))
+    index, column = training.order_index[attribute], training.values[attribute]
+    if choices.cuts == Cuts.BINNED:
+        pools, ends = pool_by_bin(training, choices, sample, attribute), training.bin_ends[index]
+        return _list_cuts(training, choices, pools, pools.ordered[0], (ends[0], ends[1]), attribute, room)
+    return _list_cuts(training, choices, sample, at.ordered[index], (column, column), attribute, room)
+
+
+@jitable
+def _list_cuts(
+    training: Training,
+    choices: Choices,
+    sample: Sample,
+    entries: Integers,
+    ends: tuple[Floats, Floats],
+    attribute: int,
+    room: Workspace,
+) -> tuple[Floats, Floats]:
     room.cut_gains.fill(NO_CUT)
-    score_numeric(training, choices, sample, attribute, room)
-    entries, column = at.ordered[training.order_index[attribute]], training.values[attribute]
+    score_sorted(training, choices, sample, entries, ends, attribute, room)
     thresholds, n_cuts = np.empty(len(entries)), 0
     for cut in range(len(entries)):
         if room.cut_gains[cut] != NO_CUT:
-            low, high = value_at(column, sample, entries[cut]), value_at(column, sample, entries[cut + 1])
+            low, high = value_at(ends[1], sample, entries[cut]), value_at(ends[0], sample, entries[cut + 1])
             thresholds[n_cuts] = place_threshold(training, choices, attribute, low, high)
             room.cut_gains[n_cuts] = max(room.cut_gains[cut], 0.0)
             n_cuts += 1

@@ -12,6 +12,7 @@ from treetutor.growing.algorithms import (
     AlgorithmName,
     ClassWeight,
     Criterion,
+    CutRule,
     GroupingRule,
     RatioRule,
     ThresholdRule,
@@ -37,13 +38,20 @@ class Settings:
     grouping: GroupingRule = "best_subset"
     tie_order: tuple[str, ...] = ()  # attributes that win ties, ahead of the column order
     class_weight: ClassWeight | None = None  # "balanced" gives every class the same total weight
+    cuts: CutRule = "every"  # boosting's trees try the cuts between bins, and extra-trees one at random
+    surrogates: bool = True  # without them, CART sends a row with a gap to the larger side
 
     def __post_init__(self) -> None:
         require_one_of(self, algorithm=AlgorithmName, criterion=Criterion, threshold=ThresholdRule)
         require_one_of(self, ratio_rule=RatioRule, zero_gain=ZeroGainRule, grouping=GroupingRule)
-        require_one_of(self, class_weight=ClassWeight)
+        require_one_of(self, class_weight=ClassWeight, cuts=CutRule)
         require_at_least(self, max_depth=0, min_samples_split=2, min_samples_leaf=1, max_leaf_nodes=2)
         require_at_least(self, max_features=1, random_state=0, min_gain=0.0, min_impurity_decrease=0.0)
+        is_plain_cart = self.algorithm == "cart" and self.threshold in (None, "midpoint")
+        if self.cuts != "every" and (self.surrogates or not is_plain_cart or self.criterion == "gain_ratio"):
+            raise ValueError(
+                f"Cuts can be {self.cuts} only in CART: midpoints, plain gain and no surrogates."
+            )
 
     @property
     def preset(self) -> Algorithm:

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from treetutor.data.binning import NO_BINS
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
 from treetutor.growing.settings import Settings
-from treetutor.splitting.choices import Categories, Choices, Placement, Ranking, Surrogates
+from treetutor.splitting.choices import Categories, Choices, Cuts, Placement, Ranking, Surrogates
 from treetutor.splitting.measures import Measure
 from treetutor.splitting.rows import MOST_SLOTS, Training
 from treetutor.tree.arrays import NONE, Gaps
@@ -66,11 +67,14 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
     is_numeric = np.array([not attribute.is_category for attribute in schema.attributes])
     many_valued = n_levels >= MANY_VALUED_SHARE * np.count_nonzero(table.weights) - 1e-6
     preference = dict.fromkeys([*map(schema.index_of, settings.tie_order), *range(len(n_levels))])
+    bins = (table.bins or table.with_bins().bins) if settings.cuts == "binned" else None
     return Training(
         values=table.values,
         targets=table.targets,
         weights=table.weights,
-        ordered=table.ordered,
+        ordered=table.ordered if settings.cuts == "every" else table.ordered[:0],
+        bin_codes=(bins or NO_BINS).codes,
+        bin_ends=(bins or NO_BINS).ends,
         order_index=np.where(is_numeric, np.cumsum(is_numeric, dtype=np.int64) - 1, NONE),
         first_level=np.concatenate(([0], np.cumsum(n_levels))),
         preference=np.array(list(preference), np.int64),
@@ -86,13 +90,14 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
     if categories == Categories.BEST_SUBSET and settings.grouping == "one_against_rest":
         categories = Categories.ONE_AGAINST_REST
     uses_ratio = settings.criterion == "gain_ratio"
-    needs_surrogates = preset.gaps == Gaps.SURROGATES and has_training_gaps(table)
+    needs_surrogates = settings.surrogates and preset.gaps == Gaps.SURROGATES and has_training_gaps(table)
     # Every number gets a plain Python type: numba compiles again for each new combination of types.
     return Choices(
         measure=_MEASURES[str(settings.criterion)],
         ranking=_RATIO_RANKINGS[str(settings.ratio_rule)] if uses_ratio else Ranking.GAIN,
         categories=categories,
         placement=_PLACEMENTS[str(settings.threshold)],
+        cuts=Cuts[settings.cuts.upper()],
         gaps=preset.gaps,
         surrogates=Surrogates.ALWAYS if needs_surrogates else Surrogates.NEVER,
         splits_on_zero_gain=settings.zero_gain == "split",

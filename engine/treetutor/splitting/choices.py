@@ -32,6 +32,14 @@ class Placement(IntEnum):
     MIDPOINT_STRICT = 2  # rpart: the test is x < t
 
 
+class Cuts(IntEnum):
+    """Which splits of an attribute are tried."""
+
+    EVERY = 0
+    BINNED = 1  # boosting: the cuts between a numeric attribute's bins
+    RANDOM = 2  # extra-trees: one cut or grouping, drawn at random
+
+
 class Surrogates(IntEnum):
     """Which splits get surrogates."""
 
@@ -45,6 +53,7 @@ class Choices(NamedTuple):
     ranking: Ranking
     categories: Categories
     placement: Placement
+    cuts: Cuts
     gaps: Gaps
     surrogates: Surrogates
     splits_on_zero_gain: bool

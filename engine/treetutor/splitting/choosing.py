@@ -3,15 +3,17 @@
 import math
 
 from treetutor.compiling import jitable, jitable_in_place
+from treetutor.splitting.binned import score_binned
 from treetutor.splitting.candidates import Verdict, Workspace
 from treetutor.splitting.categories import score_categorical
-from treetutor.splitting.choices import Choices, Ranking
+from treetutor.splitting.chance import scramble, seed_at
+from treetutor.splitting.choices import Choices, Cuts, Ranking
+from treetutor.splitting.random_splits import luck_of, score_random_cut, score_random_grouping
 from treetutor.splitting.rows import Sample, Training
 from treetutor.splitting.thresholds import score_numeric
 from treetutor.tree.arrays import NONE
 
 AVERAGE_GAIN_SLACK = 1e-3
-_LOW_BITS = 2**32 - 1
 
 
 @jitable
@@ -24,8 +26,17 @@ def find_winner(training: Training, choices: Choices, sample: Sample, node: int,
         if drawn >= choices.attributes_tried and n_valid > 0:
             break
         attribute = draw_attribute(choices, node, drawn, n_unused, room)
-        if training.order_index[attribute] == NONE:
+        is_category = training.order_index[attribute] == NONE
+        if choices.cuts == Cuts.RANDOM:
+            luck = luck_of(choices, node, attribute)
+            if is_category:
+                verdict = score_random_grouping(training, choices, sample, luck, attribute, room)
+            else:
+                verdict = score_random_cut(training, choices, sample, luck, attribute, room)
+        elif is_category:
             verdict = score_categorical(training, choices, sample, attribute, room)
+        elif choices.cuts == Cuts.BINNED:
+            verdict = score_binned(training, choices, sample, attribute, room)
         else:
             verdict = score_numeric(training, choices, sample, attribute, room)
         room.candidates[attribute].verdict = verdict.value
@@ -51,18 +62,9 @@ def list_unused(sample: Sample, room: Workspace) -> int:
 def draw_attribute(choices: Choices, node: int, drawn: int, n_unused: int, room: Workspace) -> int:
     """One step of a shuffle that depends on the seed and the node alone, so it can be shown again."""
     if choices.attributes_tried < n_unused:
-        pick = drawn + scramble(scramble(scramble(choices.seed) + int(node)) + drawn) % (n_unused - drawn)
+        pick = drawn + scramble(seed_at(choices.seed, node) + drawn) % (n_unused - drawn)
         room.offer[drawn], room.offer[pick] = room.offer[pick], room.offer[drawn]
     return int(room.offer[drawn])
-
-
-@jitable_in_place
-def scramble(number: int) -> int:
-    """A 32-bit integer hash whose products stay below 2**63, so Python and numba agree."""
-    number &= _LOW_BITS
-    number = ((number ^ (number >> 16)) * 0x21F0AAAD) & _LOW_BITS
-    number = ((number ^ (number >> 15)) * 0x735A2D97) & _LOW_BITS
-    return number ^ (number >> 15)
 
 
 @jitable_in_place

@@ -19,8 +19,10 @@ class Training(NamedTuple):
     values: Floats
     targets: Floats
     weights: Floats
-    ordered: Integers
-    order_index: Integers  # each attribute's row of `ordered`; NONE for categories
+    ordered: Integers  # empty unless every cut is tried
+    bin_codes: Integers  # these two are empty unless the cuts are binned
+    bin_ends: Floats
+    order_index: Integers  # each attribute's row of `ordered` or of the bins; NONE for categories
     first_level: Integers  # running total of the attributes' numbers of categories
     preference: Integers  # the attributes, in the order that settles ties
     many_valued: Flags  # left out of C4.5's average gain

@@ -26,9 +26,25 @@ _GUARD_CEILING = 25.0
 def score_numeric(
     training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
 ) -> Verdict:
-    """Try a cut between each pair of distinct neighbours, and keep the first of the best."""
+    ordered, column = sample.ordered[training.order_index[attribute]], training.values[attribute]
+    return score_sorted(training, choices, sample, ordered, (column, column), attribute, room)
+
+
+@jitable_in_place
+def score_sorted(
+    training: Training,
+    choices: Choices,
+    sample: Sample,
+    ordered: Integers,
+    ends: tuple[Floats, Floats],
+    attribute: int,
+    room: Workspace,
+) -> Verdict:
+    """Try a cut between each pair of distinct neighbours, and keep the first of the best.
+
+    `ends` has each row's lowest and highest value, which differ only if the row stands for a bin.
+    """
     candidate = room.candidates[attribute]
-    ordered = sample.ordered[training.order_index[attribute]]
     entries = ordered[: count_known(ordered)]
     if len(entries) == 0:
         return Verdict.ALL_MISSING
@@ -44,9 +60,8 @@ def score_numeric(
     n_tried = score_cuts(sample, entries, first, end, room) if first < end else 0
     if n_tried == 0:
         return Verdict.TOO_FEW_ROWS
-    column = training.values[attribute]
     if choices.min_value_gap > 0:
-        n_tried -= bar_close_cuts(choices, sample, column, entries[first:], room.cut_gains[first:end])
+        n_tried -= bar_close_cuts(choices, sample, ends[0], entries[first:], room.cut_gains[first:end])
         if n_tried == 0:
             return Verdict.TOO_CLOSE
     best = first + first_of_the_highest(room.cut_gains[first:end], sample.tolerance)
@@ -54,8 +69,8 @@ def score_numeric(
     is_penalised = choices.guards_thresholds and choices.measure == Measure.ENTROPY
     candidate.penalty = math.log2(n_tried) / sample.weight if is_penalised else 0.0
     candidate.gain = max(room.cut_gains[best], 0.0) - candidate.penalty
-    candidate.low = value_at(column, sample, entries[best])
-    candidate.high = value_at(column, sample, entries[best + 1])
+    candidate.low = value_at(ends[1], sample, entries[best])
+    candidate.high = value_at(ends[0], sample, entries[best + 1])
     candidate.n_tried, candidate.n_branches = n_tried, 2
     if choices.ranking != Ranking.GAIN:
         below = weight_of(sample, entries[: best + 1])
@@ -178,7 +193,9 @@ def rows_to_reach(choices: Choices, sample: Sample, entries: Integers, minimum: 
 
 @jitable_in_place
 def place_threshold(training: Training, choices: Choices, attribute: int, low: float, high: float) -> float:
-    """A threshold between two neighbouring values."""
+    """A threshold between two neighbouring values. A random cut is given as both, and stays where it is."""
+    if low == high:
+        return low
     midpoint = low / 2 + high / 2
     if choices.placement == Placement.MIDPOINT_STRICT:
         return midpoint if midpoint > low else high

@@ -21,6 +21,15 @@ def _cells_read(values: Floats) -> int:
     return 10 * int(values.shape[1])
 
 
+def decide(schema: Schema, outputs: Floats) -> Floats:
+    """From class shares to the first of the largest classes; a mean stays as it is."""
+    if schema.is_regression:
+        return outputs[:, 0]
+    is_largest = outputs >= outputs.max(axis=1, keepdims=True) - TIE_TOLERANCE
+    classes: Floats = is_largest.argmax(axis=1).astype(np.float64)
+    return classes
+
+
 class Ends(NamedTuple):
     """Where rows come to rest. A row split by a gap appears once for each node that it reaches."""
 
@@ -156,12 +165,7 @@ class Tree:
         return mix(self.arrays, self.last_resort, self.outputs, values)
 
     def decide(self, outputs: Floats) -> Floats:
-        """From class shares to the first of the largest classes; a mean stays as it is."""
-        if self.schema.is_regression:
-            return outputs[:, 0]
-        is_largest = outputs >= outputs.max(axis=1, keepdims=True) - TIE_TOLERANCE
-        classes: Floats = is_largest.argmax(axis=1).astype(np.float64)
-        return classes
+        return decide(self.schema, outputs)
 
     def predict(self, values: Floats) -> Floats:
         """Class indices or numbers for encoded rows."""

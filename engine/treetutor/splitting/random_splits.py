@@ -1,0 +1,107 @@
+"""Extra-trees' candidates: for each attribute, one cut or grouping drawn without a look at the target."""
+
+import math
+
+from treetutor.compiling import jitable, jitable_in_place
+from treetutor.data.schema import Floats
+from treetutor.splitting.candidates import Verdict, Workspace, clear, reaches
+from treetutor.splitting.categories import tally_levels
+from treetutor.splitting.chance import N_OUTCOMES, scramble, seed_at
+from treetutor.splitting.choices import Choices
+from treetutor.splitting.groupings import consider, finish, move, new_search, restart
+from treetutor.splitting.measures import purity
+from treetutor.splitting.rows import Sample, Training
+
+_FEWEST_PLACES_TO_CUT = 1000
+_LARGEST_EXACT_SCALE = 1e22
+
+
+@jitable_in_place
+def luck_of(choices: Choices, node: int, attribute: int) -> int:
+    """Counted downwards from the node's seed; the draws of attributes count upwards."""
+    return scramble(seed_at(choices.seed, node) - 1 - attribute)
+
+
+@jitable_in_place
+def score_random_cut(
+    training: Training, choices: Choices, sample: Sample, luck: int, attribute: int, room: Workspace
+) -> Verdict:
+    column, values = training.values[attribute], room.cut_gains
+    lowest, highest = math.inf, -math.inf
+    for position in range(len(sample.rows)):
+        value = values[position] = column[sample.rows[position]]
+        lowest = value if value < lowest else lowest
+        highest = value if value > highest else highest
+    if lowest >= highest:
+        return Verdict.ONE_VALUE if lowest == highest else Verdict.ALL_MISSING
+
+    candidate = room.candidates[attribute]
+    candidate.low = candidate.high = cut_between(lowest, highest, luck / N_OUTCOMES)
+    candidate.minimum, candidate.n_tried, candidate.n_branches = choices.min_leaf, 1, 2
+    tallies = room.running[0]
+    below, above, smaller_size = tally_sides(sample, values, candidate.low, tallies)
+    if not reaches(choices, smaller_size, choices.min_leaf):
+        return Verdict.TOO_FEW_ROWS
+    for slot in range(training.n_slots):
+        room.known_tally[slot] = tallies[0, slot] + tallies[1, slot]
+    sides_purity = purity(choices.measure, tallies[0], below) + purity(choices.measure, tallies[1], above)
+    improvement = sides_purity - purity(choices.measure, room.known_tally, below + above)
+    candidate.gain = max(improvement, 0.0) / sample.weight
+    return Verdict.VALID
+
+
+@jitable_in_place
+def cut_between(lowest: float, highest: float, share: float) -> float:
+    """Rounded to a thousandth of the range or finer, so that the cut on the screen is the cut itself."""
+    cut, scale = lowest * (1 - share) + highest * share, 1.0
+    while (highest - lowest) * scale < _FEWEST_PLACES_TO_CUT and scale < _LARGEST_EXACT_SCALE:
+        scale *= 10
+    rounded = math.floor(cut * scale + 0.5) / scale if abs(cut) * scale < 2**52 else cut
+    if lowest <= rounded < highest:
+        return rounded
+    return cut if lowest <= cut < highest else lowest
+
+
+@jitable_in_place
+def tally_sides(sample: Sample, values: Floats, cut: float, tallies: Floats) -> tuple[float, float, float]:
+    """Returns the weights below and above the cut, and the size of the smaller side."""
+    clear(tallies[0])
+    clear(tallies[1])
+    below = above = 0.0
+    n_known = n_above = 0
+    for position in range(len(sample.rows)):
+        if not math.isnan(values[position]):
+            side = int(values[position] > cut)
+            tallies[side, sample.slots[position]] += sample.amounts[position]
+            weight_above = sample.weights[position] * side
+            above += weight_above
+            below += sample.weights[position] - weight_above
+            n_known += 1
+            n_above += side
+    return below, above, float(min(n_above, n_known - n_above))
+
+
+@jitable
+def score_random_grouping(
+    training: Training, choices: Choices, sample: Sample, luck: int, attribute: int, room: Workspace
+) -> Verdict:
+    """A coin is tossed for each category, again if need be until both sides have one."""
+    n_present = tally_levels(training, sample, attribute, room)
+    if n_present < 2:
+        return Verdict.ONE_VALUE if n_present else Verdict.ALL_MISSING
+    room.candidates[attribute].minimum = choices.min_leaf
+    search = new_search(training, choices, sample, attribute, room)
+    n_moved = 0
+    while n_moved == 0 or n_moved == n_present:
+        restart(search)
+        n_moved = 0
+        for level in search.present:
+            luck += 1
+            if scramble(luck) & 1:
+                move(search, level)
+                n_moved += 1
+    consider(search)
+    if room.candidates[attribute].n_tried == 0:
+        return Verdict.TOO_FEW_ROWS
+    finish(search)
+    return Verdict.VALID
