@@ -42,6 +42,8 @@ def _take_over(compiler: "subprocess.Popen[bytes]") -> None:
 def exercise_kernels() -> None:
     """Run each compiled path once, which fills numba's cache or loads it."""
     from treetutor.data.encoded import encode
+    from treetutor.ensembles.adaboost import fit_adaboost
+    from treetutor.ensembles.settings import AdaBoostSettings
     from treetutor.explain.working import Working
     from treetutor.growing.replay import Replay
     from treetutor.growing.settings import Settings
@@ -60,6 +62,8 @@ def exercise_kernels() -> None:
         Working(replay, 0).cut_gains(0)
         replay.examine(1)
         learned.tree.ends(encoded.values)
+        amounts = encode(table.X, table.X.iloc[:, 0])
+        fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values)
 
 
 if __name__ == "__main__":

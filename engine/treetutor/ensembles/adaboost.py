@@ -1,0 +1,174 @@
+"""AdaBoost: each tree learns from weights that stress the mistakes of the one before."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats
+from treetutor.ensembles.ensemble import (
+    Ensemble,
+    Member,
+    checked_number,
+    mean_error,
+    member_predictions,
+    votes_of,
+    weighted_rows,
+)
+from treetutor.ensembles.medians import running_medians
+from treetutor.ensembles.members import Members, expect_trees, generator_of, ready_to_boost
+from treetutor.ensembles.reweighting import AdaBoostRound, Ending, ending_at, work_round
+from treetutor.ensembles.routing import find_end_nodes
+from treetutor.ensembles.settings import AdaBoostSettings
+from treetutor.growing.grower import grow
+from treetutor.pruning.size_choice import Progress
+
+_MOST_ANSWERS_AT_ONCE = 2**21
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AdaBoost(Ensemble):
+    """A row's totals are the α that each class has gathered, and its outputs their shares of the vote."""
+
+    settings: AdaBoostSettings
+    n_classes: int  # that the training rows have; 0 for numbers
+    errors: tuple[float, ...]
+    alphas: tuple[float, ...]
+
+    @property
+    def ending(self) -> Ending:
+        return ending_at(self.errors[-1], self.n_classes) or Ending.ALL_ROUNDS
+
+    @cached_property
+    def says(self) -> Floats:
+        """The alphas, except that a first tree no better than chance is all there is, and so decides."""
+        return np.array(self.alphas if any(self.alphas) else [1.0])
+
+    @property
+    def error_bounds(self) -> Floats:
+        """For classes: after each round, the training error is at most this product of normalisers.
+
+        They are those of the form with the half, which is 2·√(e(1−e)) for two classes at a rate of 1.
+        """
+        if self.schema.is_regression:
+            raise ValueError("The bound on the training error is for classes.")
+        errors, halves = np.array(self.errors), np.array(self.alphas) * (1 if self.settings.half else 0.5)
+        halves[errors == 0] = 0.0
+        normalisers = errors * np.exp(halves) + (1 - errors) * np.exp(-halves)
+        with np.errstate(over="ignore"):
+            return np.where(errors == 0, 0.0, np.cumprod(normalisers))
+
+    def rounds(self) -> Iterator[AdaBoostRound]:
+        """Worked again from the trees, so that no round's arrays need be kept."""
+        table = first_weights(self.training)
+        for number, tree in enumerate(self.trees):
+            worked = work_round(table, self.settings, self.n_classes, tree, sum(self.alphas[:number]))
+            yield worked
+            table = replace(table, weights=worked.new_weights)
+
+    def round(self, number: int) -> AdaBoostRound:
+        checked_number(number, self.n_rounds, "round")
+        find_end_nodes.expect(self.training.n_rows * number)
+        return next(worked for index, worked in enumerate(self.rounds()) if index == number)
+
+    def member(self, number: int) -> Member:
+        return member_of(replace(self.training, weights=self.round(number).weights), self.settings, number)
+
+    def additions(self, number: int) -> Floats:
+        return np.asarray(self.says[number] * votes_of(self.trees[number]))
+
+    def outputs_from(self, totals: Floats, n_rounds: int) -> Floats:
+        return np.asarray(totals / self.says[:n_rounds].sum())
+
+    def margins(self, table: EncodedTable, upto: int | None = None) -> Floats:
+        """For each row, its own class's share of the vote less the largest other share: −1 to 1."""
+        if self.schema.is_regression:
+            raise ValueError("Margins are for classes.")
+        shares = self.predict_outputs(table.values, upto)
+        is_own = table.targets[:, None] == np.arange(shares.shape[1])
+        return np.asarray(shares[is_own] - np.where(is_own, 0.0, shares).max(axis=1))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AdaBoostR2(AdaBoost):
+    """For numbers. It predicts the median of its trees' answers, weighted by α, so nothing is added up.
+
+    A contribution's `added` is the α that the tree puts behind its answer.
+    """
+
+    def additions(self, number: int) -> Floats:
+        return np.full((self.trees[number].n_nodes, 1), self.says[number])
+
+    def predict_outputs(self, values: Floats, upto: int | None = None) -> Floats:
+        outputs = np.empty((values.shape[1], 1))
+        for rows, medians in self._medians(values, self.rounds_in(upto)):
+            outputs[rows, 0] = medians[:, -1]
+        return outputs
+
+    def staged_outputs(self, values: Floats) -> Iterator[Floats]:
+        blocks = [medians for _, medians in self._medians(values, self.n_rounds)]
+        return (stage[:, None].copy() for stage in np.vstack(blocks or [np.empty((0, self.n_rounds))]).T)
+
+    def staged_errors(self, table: EncodedTable) -> Floats:
+        values, targets, weights = weighted_rows(table)
+        errors = np.zeros(self.n_rounds)
+        for rows, medians in self._medians(values, self.n_rounds):
+            of_block = [mean_error(self.schema, stage, targets[rows], weights[rows]) for stage in medians.T]
+            errors += np.array(of_block) * weights[rows].sum() / weights.sum()
+        return errors
+
+    def _medians(self, values: Floats, n_rounds: int) -> Iterator[tuple[slice, Floats]]:
+        """A block of rows at a time, with a column for each round."""
+        self.expect_rows(values, n_rounds)
+        block = max(1, _MOST_ANSWERS_AT_ONCE // n_rounds)
+        for first in range(0, values.shape[1], block):
+            cells = np.ascontiguousarray(values[:, first : first + block])
+            answers = np.column_stack([member_predictions(tree, cells) for tree in self.trees[:n_rounds]])
+            find_medians = running_medians.sized_for(answers.size // 4)
+            yield slice(first, first + block), find_medians(answers, answers.argsort(), self.says[:n_rounds])
+
+
+def fit_adaboost(
+    table: EncodedTable, settings: AdaBoostSettings, *, progress: Progress | None = None
+) -> AdaBoost:
+    settings = settings.resolved(table.schema)
+    table, binned = ready_to_boost(table, settings.cuts)
+    n_classes = 0 if table.schema.is_regression else len(np.unique(table.targets[table.weights > 0]))
+    expect_trees(table, settings.n_estimators)
+    weighted, trees, errors, alphas = first_weights(table), Members(), [], list[float]()
+    for number in range(settings.n_estimators):
+        trees.append(grow(*member_of(weighted, settings, number)))
+        worked = work_round(weighted, settings, n_classes, trees[-1], sum(alphas))
+        errors.append(worked.error)
+        alphas.append(worked.alpha)
+        if progress:
+            progress(number + 1, settings.n_estimators)
+        if worked.ending:
+            break
+        weighted = replace(weighted, weights=worked.new_weights)
+    return (AdaBoost if n_classes else AdaBoostR2)(
+        schema=table.schema,
+        settings=settings,
+        trees=tuple(trees),
+        table=table,
+        binned=binned,
+        n_classes=n_classes,
+        errors=tuple(errors),
+        alphas=tuple(alphas),
+    )
+
+
+def first_weights(table: EncodedTable) -> EncodedTable:
+    return replace(table, weights=table.weights / table.weights.sum())
+
+
+def member_of(weighted: EncodedTable, settings: AdaBoostSettings, number: int) -> Member:
+    """For numbers, as Drucker has it, the tree learns from a sample drawn by the weights."""
+    if weighted.schema.is_regression:
+        rows, counts = np.flatnonzero(weighted.weights), np.zeros(weighted.n_rows)
+        chances = weighted.weights[rows] / weighted.weights[rows].sum()
+        counts[rows] = generator_of(settings.random_state, number).multinomial(len(rows), chances)
+        weighted = replace(weighted, weights=counts)
+    return Member(weighted, settings.of_member(number, settings.cuts))

@@ -1,0 +1,169 @@
+"""What every fitted ensemble offers. Members and rounds are numbered from 0; `upto` counts rounds."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats, Schema
+from treetutor.ensembles.routing import end_nodes, find_end_nodes
+from treetutor.ensembles.settings import EnsembleSettings
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor.tree.tree import Tree, decide
+
+
+class Member(NamedTuple):
+    """All that the grower needs to grow one member."""
+
+    table: EncodedTable
+    settings: Settings
+
+
+class Contribution(NamedTuple):
+    """One tree's part in the prediction for one row."""
+
+    member: int
+    node: int  # where the row ends
+    answer: float  # the tree's class index or number; in gradient boosting, the node's value
+    added: Floats  # to the row's totals, which are votes, class shares, a sum or scores
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Ensemble(ABC):
+    """A round is one tree, except in gradient boosting for many classes, where each class has one.
+
+    `table` holds the rows that it learned from. It is never saved, so an opened model lacks it.
+    """
+
+    fewest_rounds: ClassVar[int] = 1
+
+    schema: Schema
+    settings: EnsembleSettings
+    trees: tuple[Tree, ...]
+    table: EncodedTable | None = None
+    binned: tuple[str, ...] = ()  # the attributes whose cuts were not all tried
+
+    @abstractmethod
+    def member(self, number: int) -> Member:
+        """The weights, targets and seed that `trees[number]` was grown from."""
+
+    @abstractmethod
+    def additions(self, number: int) -> Floats:
+        """For each node of a member, what a row that ends there adds to its totals."""
+
+    @abstractmethod
+    def outputs_from(self, totals: Floats, n_rounds: int) -> Floats:
+        """The class shares, or the number, that this many rounds' totals stand for."""
+
+    @property
+    def trees_per_round(self) -> int:
+        return 1
+
+    @property
+    def n_rounds(self) -> int:
+        return len(self.trees) // self.trees_per_round
+
+    @property
+    def training(self) -> EncodedTable:
+        if self.table is None:
+            raise ValueError("A saved model holds no training rows, which the working needs. Fit it again.")
+        return self.table
+
+    def replay(self, number: int) -> Replay:
+        """A member with its full working."""
+        return Replay(*self.member(checked_number(number, len(self.trees), "tree")), self.trees[number])
+
+    def starting_totals(self, n_rows: int) -> Floats:
+        return np.zeros((n_rows, max(len(self.schema.classes), 1)))
+
+    def totals(self, values: Floats, upto: int | None = None) -> Floats:
+        totals = self.starting_totals(values.shape[1])
+        for _ in self._adding_up(totals, values, self.rounds_in(upto)):
+            pass
+        return totals
+
+    def staged_totals(self, values: Floats) -> Iterator[Floats]:
+        """The totals after each round. It is one array throughout, so copy what is to be kept."""
+        return self._adding_up(self.starting_totals(values.shape[1]), values, self.n_rounds)
+
+    def predict_outputs(self, values: Floats, upto: int | None = None) -> Floats:
+        return self.outputs_from(self.totals(values, upto), self.rounds_in(upto))
+
+    def staged_outputs(self, values: Floats) -> Iterator[Floats]:
+        for n_rounds, totals in enumerate(self.staged_totals(values), 1):
+            yield self.outputs_from(totals, n_rounds)
+
+    def decide(self, outputs: Floats) -> Floats:
+        return decide(self.schema, outputs)
+
+    def predict(self, values: Floats, upto: int | None = None) -> Floats:
+        """Class indices or numbers for encoded rows."""
+        return self.decide(self.predict_outputs(values, upto))
+
+    def staged_errors(self, table: EncodedTable) -> Floats:
+        """After each round, over the rows that have weight: the share wrong, or the mean squared error."""
+        values, targets, weights = weighted_rows(table)
+        stages = map(self.decide, self.staged_outputs(values))
+        return np.array([mean_error(self.schema, predicted, targets, weights) for predicted in stages])
+
+    def contributions(self, values: Floats, row: int = 0) -> list[Contribution]:
+        cells = np.ascontiguousarray(values[:, [row]])
+        self.expect_rows(cells, self.n_rounds)
+        nodes = [int(end_nodes(tree, cells)[0]) for tree in self.trees]
+        return [
+            Contribution(number, node, float(self.answers(number)[node]), self.additions(number)[node].copy())
+            for number, node in enumerate(nodes)
+        ]
+
+    def answers(self, number: int) -> Floats:
+        """What each node of a member says by itself."""
+        return self.trees[number].node_predictions
+
+    def rounds_in(self, upto: int | None) -> int:
+        if upto is not None and not self.fewest_rounds <= upto <= self.n_rounds:
+            raise ValueError(f"upto must be from {self.fewest_rounds} to {self.n_rounds}, not {upto}.")
+        return self.n_rounds if upto is None else upto
+
+    def expect_rows(self, values: Floats, n_rounds: int) -> None:
+        """Compiled routing trusts the shape of what it is given."""
+        if len(values) != len(self.schema.attributes):
+            raise ValueError(f"Expected {len(self.schema.attributes)} attributes, but got {len(values)}.")
+        find_end_nodes.expect(values.shape[1] * n_rounds * self.trees_per_round)
+
+    def _adding_up(self, totals: Floats, values: Floats, n_rounds: int) -> Iterator[Floats]:
+        self.expect_rows(values, n_rounds)
+        values = np.ascontiguousarray(values)
+        for number in range(n_rounds * self.trees_per_round):
+            totals += self.additions(number).take(end_nodes(self.trees[number], values), axis=0)
+            if (number + 1) % self.trees_per_round == 0:
+                yield totals
+
+
+def checked_number(number: int, count: int, noun: str) -> int:
+    if not 0 <= number < count:
+        raise ValueError(f"There is no {noun} {number}: they are numbered 0 to {count - 1}.")
+    return number
+
+
+def weighted_rows(table: EncodedTable) -> tuple[Floats, Floats, Floats]:
+    """The values, targets and weights of the rows that count."""
+    counts = table.weights > 0
+    return table.values_of(counts), table.targets[counts], table.weights[counts]
+
+
+def mean_error(schema: Schema, predicted: Floats, targets: Floats, weights: Floats) -> float:
+    errors = (predicted - targets) ** 2 if schema.is_regression else predicted != targets
+    return float(np.average(errors, weights=weights))
+
+
+def member_predictions(tree: Tree, values: Floats) -> Floats:
+    return tree.node_predictions.take(end_nodes(tree, values))
+
+
+def votes_of(tree: Tree) -> Floats:
+    """For each node, a 1 for its class."""
+    return np.asarray(tree.node_predictions[:, None] == np.arange(len(tree.schema.classes)), np.float64)

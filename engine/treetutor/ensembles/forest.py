@@ -1,0 +1,67 @@
+"""Bagging, random forest and extra-trees: trees grown apart from one another, then averaged."""
+
+from dataclasses import dataclass, replace
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats
+from treetutor.ensembles.bootstrap import Bootstrap, draw_rows
+from treetutor.ensembles.ensemble import Ensemble, Member, checked_number, votes_of
+from treetutor.ensembles.members import Members, generator_of, in_order
+from treetutor.ensembles.settings import ForestSettings, Voting
+from treetutor.growing.grower import grow, grow_arrays
+from treetutor.growing.settings import Settings
+from treetutor.growing.setup import class_weights
+from treetutor.pruning.size_choice import Progress
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Forest(Ensemble):
+    """A row's totals are the sum of its trees' class shares, votes or means."""
+
+    settings: ForestSettings
+
+    def bootstrap(self, number: int) -> Bootstrap:
+        settings = self.settings
+        generator = generator_of(
+            settings.random_state, checked_number(number, settings.n_estimators or 0, "tree")
+        )
+        return draw_rows(self.training.weights, settings.max_samples, bool(settings.bootstrap), generator)
+
+    def member(self, number: int) -> Member:
+        """A row drawn twice has twice its weight."""
+        table, settings = self.training, self.settings
+        weights = table.weights * class_weights(table, Settings(class_weight=settings.class_weight))
+        return Member(
+            replace(table, weights=weights * self.bootstrap(number).counts),
+            settings.of_member(number, "random" if settings.method == "extra_trees" else "every"),
+        )
+
+    def additions(self, number: int) -> Floats:
+        tree = self.trees[number]
+        counts_votes = self.settings.voting == "majority" and not self.schema.is_regression
+        return votes_of(tree) if counts_votes else tree.outputs
+
+    def outputs_from(self, totals: Floats, n_rounds: int) -> Floats:
+        return totals / n_rounds
+
+    def with_voting(self, voting: Voting) -> "Forest":
+        """The same trees, combined the other way."""
+        return replace(self, settings=replace(self.settings, voting=voting))
+
+
+def fit_forest(
+    table: EncodedTable,
+    settings: ForestSettings,
+    *,
+    n_jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Forest:
+    forest = Forest(schema=table.schema, settings=settings.resolved(table.schema), trees=(), table=table)
+    n_trees, trees = forest.settings.n_estimators or 0, Members()
+    grow_arrays.expect(n_trees * table.values.size)
+    with in_order(lambda number: grow(*forest.member(number)), n_trees, n_jobs) as grown:
+        for tree in grown:
+            trees.append(tree)
+            if progress:
+                progress(len(trees), n_trees)
+    return replace(forest, trees=tuple(trees))

@@ -1,0 +1,73 @@
+"""What growing many trees needs: seeds, bins, threads and a limit on memory."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from numbers import Integral
+from typing import TypeVar
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.ensembles.routing import find_end_nodes
+from treetutor.ensembles.settings import BoostingCuts
+from treetutor.growing.grower import grow_arrays
+from treetutor.growing.recording import TreeTooLargeError
+from treetutor.tree.tree import Tree
+
+MOST_ENSEMBLE_BYTES = 2_000_000_000
+
+Made = TypeVar("Made")
+
+
+def generator_of(seed: int, number: int) -> np.random.Generator:
+    """Each member has a stream of its own, so the order in which members grow does not matter."""
+    return np.random.default_rng([seed, number])
+
+
+def expect_trees(table: EncodedTable, n_trees: int) -> None:
+    grow_arrays.expect(n_trees * table.values.size)
+    find_end_nodes.expect(n_trees * table.n_rows)
+
+
+def ready_to_boost(table: EncodedTable, cuts: BoostingCuts) -> tuple[EncodedTable, tuple[str, ...]]:
+    """The table that every round starts from, and the attributes that have too many values to be exact."""
+    if cuts == "binned":
+        table = table.with_bins()
+    merged = table.bins.merged if table.bins and cuts == "binned" else ()
+    return table, tuple(table.schema.attributes[index].name for index in merged)
+
+
+class Members(list[Tree]):
+    """Trees, up to what memory can be expected to hold."""
+
+    n_bytes = 0
+
+    def append(self, tree: Tree) -> None:
+        self.n_bytes += sum(array.nbytes for array in tree.arrays if isinstance(array, np.ndarray))
+        if self.n_bytes > MOST_ENSEMBLE_BYTES:
+            raise TreeTooLargeError("These trees would not fit in memory. Grow fewer, or limit their depth.")
+        super().append(tree)
+
+
+def count_threads(n_jobs: int | None) -> int:
+    """As in scikit-learn: None is one, -1 is one for each core, and -2 one fewer."""
+    if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
+        raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}.")
+    n_cores, wanted = os.cpu_count() or 1, int(n_jobs or 1)
+    return min(wanted, n_cores) if wanted > 0 else max(1, n_cores + 1 + wanted)
+
+
+@contextmanager
+def in_order(work: Callable[[int], Made], count: int, n_jobs: int | None) -> Iterator[Iterator[Made]]:
+    """The results of `work(0)`, `work(1)` and so on. Leaving early drops the work not yet begun."""
+    n_threads = count_threads(n_jobs)
+    if n_threads == 1:
+        yield map(work, range(count))
+        return
+    pool = ThreadPoolExecutor(n_threads)
+    try:
+        yield pool.map(work, range(count))
+    finally:
+        pool.shutdown(cancel_futures=True)
