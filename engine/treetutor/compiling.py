@@ -59,7 +59,7 @@ def always_compiled() -> Iterator[None]:
 
 def jitable(function: Function) -> Function:
     """Mark a function that kernels may call. It stays an ordinary Python function."""
-    _numba_options[function] = {}
+    _numba_options[function] = {"_nrt": True}
     return function
 
 
@@ -67,6 +67,18 @@ def jitable_in_place(function: Function) -> Function:
     """Like `jitable`, for a hot function that allocates nothing, so numba can skip counting references."""
     _numba_options[function] = {"_nrt": False, "forceinline": True}
     return function
+
+
+def jitable_borrowing(function: Function) -> Function:
+    """Like `jitable_in_place`, for a large function. What it calls may allocate, but must return no array."""
+    _numba_options[function] = {"_nrt": False}
+    return function
+
+
+@jitable_in_place
+def unsigned(index: int) -> int:
+    """An index that is known not to be negative, which spares a hot loop the check for that."""
+    return index & (2**63 - 1)
 
 
 class Kernel(Generic[Arguments, Result]):

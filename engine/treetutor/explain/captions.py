@@ -134,11 +134,9 @@ def _winner(working: Working) -> Written:
     score = "gain ratio" if working.uses_ratio else "gain"
     value = strong(figure(winner.score))
     if working.tied:
-        rule = (
-            "you put it first"
-            if winner.attribute.name in working.replay.settings.tie_order
-            else "its column comes first"
-        )
+        settings = working.replay.settings
+        unasked = "this tree's seed puts it first" if settings.random_ties else "its column comes first"
+        rule = "you put it first" if winner.attribute.name in settings.tie_order else unasked
         others = listed([one.attribute.name for one in working.tied], 3)
         return say(
             "{}: it {} with {} at a {} of {}, and {}.", opening, strong("ties"), others, score, value, rule

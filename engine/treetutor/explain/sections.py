@@ -51,7 +51,11 @@ def rows_section(working: Working) -> Written:
     conditions = [brief_condition(tree.condition_into(node)) for node in path[-_MOST_CONDITIONS:]]
     if len(path) > _MOST_CONDITIONS:
         conditions.insert(0, counted(len(path) - _MOST_CONDITIONS, "earlier test"))
-    where = paragraph("Those with {}.", listed(conditions, 7)) if path else paragraph("Every training row.")
+    where = (
+        paragraph("Those with {}.", listed(conditions, 7))
+        if path
+        else paragraph("Every row that the tree learns from.")
+    )
     if schema.is_regression:
         targets = working.replay.table.targets[working.rows]
         spread = (figure(targets.min()), figure(targets.max()), figure(totals.mean))

@@ -72,7 +72,9 @@ def grow_arrays(training: Training, choices: Choices) -> TreeArrays:
         node = sapling.tree.nodes[index]
         node.gain = best.gain
         record_test(sapling, node, training, choices, winner, room)
-        if choices.gaps == Gaps.SURROGATES:
+        if choices.gaps == Gaps.SURROGATES and (
+            choices.surrogates != Surrogates.NEVER or sapling.tree.strict
+        ):
             record_sides(sapling, node, training, choices, sample, room)
         record_children(sapling, index, best.n_branches)
 

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_in_place
+from treetutor.compiling import jitable, jitable_in_place, unsigned
 from treetutor.data.presorting import moved_to, position_of
 from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.growing.halving import halve
 from treetutor.splitting.rows import NodeRows, Training
+from treetutor.splitting.thresholds import count_known
 from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
 from treetutor.tree.routing import branch_at_node, branch_by_test
 
@@ -35,37 +37,67 @@ def partition(
     training: Training, tree: TreeArrays, node: Record, at: NodeRows, uses_up: bool, keeps_order: bool
 ) -> list[NodeRows]:
     """`uses_up` bars the tested attribute further down. Children that will not be searched need no order."""
-    branches, shares = np.empty(len(at.rows), np.int32), np.zeros(node.n_children)
-    assign_branches(training, tree, node, at, branches, shares)
+    branches, n_lists = np.empty(len(at.rows), np.int32), len(at.ordered) if keeps_order else 0
+    n_unknown = ask_split(training, tree, node, at, branches)
+    if n_unknown == 0 and node.n_children == 2 and tree.gaps == Gaps.SURROGATES:
+        return halve(at, branches, n_lists)
+    shares = np.zeros(node.n_children)
+    assign_unknown(training, tree, node, at, branches, shares)
     used = at.used
     attribute = tree.tests[node.first_test].attribute
     if uses_up and training.order_index[attribute] == NONE:
         used = used.copy()
         used[attribute] = True
-    return distribute(at, branches, shares, used, len(at.ordered) if keeps_order else 0)
+    return distribute(at, branches, shares, used, n_lists)
 
 
 @jitable_in_place
-def assign_branches(
+def ask_split(training: Training, tree: TreeArrays, node: Record, at: NodeRows, branches: Integers) -> int:
+    """Fill in each row's branch, or NONE. Returns how many rows have none."""
+    test = tree.tests[node.first_test]
+    column, n_unknown = training.values[test.attribute], 0
+    if test.first_level == NONE and len(at.ordered):
+        return ask_in_order(
+            tree, test, column, at, at.ordered[training.order_index[test.attribute]], branches
+        )
+    for position in range(len(at.rows)):
+        branch = branches[position] = branch_by_test(tree, test, column[unsigned(int(at.rows[position]))])
+        n_unknown += int(branch == NONE)
+    return n_unknown
+
+
+@jitable_in_place
+def ask_in_order(
+    tree: TreeArrays, test: Record, column: Floats, at: NodeRows, entries: Integers, branches: Integers
+) -> int:
+    """The answer changes at one place in a sorted list, so only a few values need be fetched."""
+    n_low, end = 0, count_known(entries)
+    n_known = end
+    while n_low < end:
+        middle = (n_low + end) // 2
+        if branch_by_test(tree, test, column[at.rows[position_of(entries[middle])]]) == test.low_branch:
+            n_low = middle + 1
+        else:
+            end = middle
+    for place in range(len(entries)):
+        branch = test.low_branch ^ int(place >= n_low)
+        branches[position_of(entries[place])] = branch if place < n_known else NONE
+    return len(entries) - n_known
+
+
+@jitable_in_place
+def assign_unknown(
     training: Training, tree: TreeArrays, node: Record, at: NodeRows, branches: Integers, shares: Floats
 ) -> None:
-    """Fill in each row's branch, and each branch's share of the rows that know the tested value."""
-    test = tree.tests[node.first_test]
-    column = training.values[test.attribute]
-    known_weight, n_unknown = 0.0, 0
+    """Fill in each branch's share of the rows that know the tested value, then place the others."""
+    known_weight = 0.0
     for position in range(len(at.rows)):
-        row = at.rows[position]
-        branch = branches[position] = branch_by_test(tree, test, column[row])
-        if branch == NONE:
-            n_unknown += 1
-        else:
-            weight = training.weights[row] * at.fractions[position]
-            shares[branch] += weight
+        if branches[position] != NONE:
+            weight = training.weights[at.rows[position]] * at.fractions[position]
+            shares[branches[position]] += weight
             known_weight += weight
     for branch in range(len(shares)):
         shares[branch] = shares[branch] / known_weight if known_weight > 0 else 0.0
-    if n_unknown == 0:
-        return
 
     for position in range(len(at.rows)):
         if branches[position] == NONE and tree.gaps == Gaps.FRACTIONS:

@@ -40,6 +40,7 @@ class Settings:
     class_weight: ClassWeight | None = None  # "balanced" gives every class the same total weight
     cuts: CutRule = "every"  # boosting's trees try the cuts between bins, and extra-trees one at random
     surrogates: bool = True  # without them, CART sends a row with a gap to the larger side
+    random_ties: bool = False  # in a forest, the seed and not the table orders the columns for ties
 
     def __post_init__(self) -> None:
         require_one_of(self, algorithm=AlgorithmName, criterion=Criterion, threshold=ThresholdRule)

@@ -66,7 +66,10 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
     n_levels = np.array([len(attribute.levels) for attribute in schema.attributes], np.int64)
     is_numeric = np.array([not attribute.is_category for attribute in schema.attributes])
     many_valued = n_levels >= MANY_VALUED_SHARE * np.count_nonzero(table.weights) - 1e-6
-    preference = dict.fromkeys([*map(schema.index_of, settings.tie_order), *range(len(n_levels))])
+    columns = np.arange(len(n_levels))
+    if settings.random_ties:
+        np.random.default_rng(settings.random_state).shuffle(columns)
+    preference = dict.fromkeys([*map(schema.index_of, settings.tie_order), *columns.tolist()])
     bins = (table.bins or table.with_bins().bins) if settings.cuts == "binned" else None
     return Training(
         values=table.values,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_in_place
+from treetutor.compiling import jitable, jitable_in_place, unsigned
 from treetutor.data.presorting import entry_of
 from treetutor.data.schema import Floats, Integers
 from treetutor.splitting.candidates import Verdict, Workspace
@@ -61,7 +61,7 @@ def pool_by_bin(training: Training, choices: Choices, sample: Sample, attribute:
 @jitable_in_place
 def fill_histogram(sample: Sample, codes: Integers, min_leaf: float, histogram: Floats) -> None:
     for position in range(len(sample.rows)):
-        code, slot = codes[sample.rows[position]], sample.slots[position]
+        code, slot = codes[unsigned(int(sample.rows[position]))], sample.slots[position]
         histogram[code, slot, _AMOUNT] += sample.amounts[position]
         histogram[code, slot, _WEIGHT] += sample.weights[position]
     # Any pool fills a leaf of one row, so its rows need no counting.

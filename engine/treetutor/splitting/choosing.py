@@ -2,7 +2,7 @@
 
 import math
 
-from treetutor.compiling import jitable, jitable_in_place
+from treetutor.compiling import jitable_borrowing, jitable_in_place
 from treetutor.splitting.binned import score_binned
 from treetutor.splitting.candidates import Verdict, Workspace
 from treetutor.splitting.categories import score_categorical
@@ -16,7 +16,7 @@ from treetutor.tree.arrays import NONE
 AVERAGE_GAIN_SLACK = 1e-3
 
 
-@jitable
+@jitable_borrowing
 def find_winner(training: Training, choices: Choices, sample: Sample, node: int, room: Workspace) -> int:
     """Fill in `room.candidates`, and return the winning attribute or NONE."""
     n_unused = list_unused(sample, room)

@@ -2,15 +2,15 @@
 
 import math
 
-from treetutor.compiling import jitable, jitable_in_place
+from treetutor.compiling import jitable, jitable_in_place, unsigned
 from treetutor.data.schema import Floats
-from treetutor.splitting.candidates import Verdict, Workspace, clear, reaches
+from treetutor.splitting.candidates import Verdict, Workspace, clear
 from treetutor.splitting.categories import tally_levels
 from treetutor.splitting.chance import N_OUTCOMES, scramble, seed_at
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.groupings import consider, finish, move, new_search, restart
 from treetutor.splitting.measures import purity
-from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.rows import Sample, Training, add_to_two_slots
 
 _FEWEST_PLACES_TO_CUT = 1000
 _LARGEST_EXACT_SCALE = 1e22
@@ -26,22 +26,23 @@ def luck_of(choices: Choices, node: int, attribute: int) -> int:
 def score_random_cut(
     training: Training, choices: Choices, sample: Sample, luck: int, attribute: int, room: Workspace
 ) -> Verdict:
-    column, values = training.values[attribute], room.cut_gains
+    column, values = training.values[attribute], room.cut_gains[: len(sample.rows)]
     lowest, highest = math.inf, -math.inf
     for position in range(len(sample.rows)):
-        value = values[position] = column[sample.rows[position]]
+        value = values[position] = column[unsigned(int(sample.rows[position]))]
         lowest = value if value < lowest else lowest
         highest = value if value > highest else highest
     if lowest >= highest:
         return Verdict.ONE_VALUE if lowest == highest else Verdict.ALL_MISSING
 
     candidate = room.candidates[attribute]
-    candidate.low = candidate.high = cut_between(lowest, highest, luck / N_OUTCOMES)
+    # Adding 0 turns a cut of −0 into 0, whose sign `tally_sides` relies on.
+    candidate.low = candidate.high = cut_between(lowest, highest, luck / N_OUTCOMES) + 0.0
     candidate.minimum, candidate.n_tried, candidate.n_branches = choices.min_leaf, 1, 2
-    tallies = room.running[0]
-    below, above, smaller_size = tally_sides(sample, values, candidate.low, tallies)
-    if not reaches(choices, smaller_size, choices.min_leaf):
+    if choices.min_leaf > 1 and count_smaller_side(values, candidate.low) < choices.min_leaf:
         return Verdict.TOO_FEW_ROWS
+    tallies = room.running[0]
+    below, above = tally_sides(sample, values, candidate.low, tallies)
     for slot in range(training.n_slots):
         room.known_tally[slot] = tallies[0, slot] + tallies[1, slot]
     sides_purity = purity(choices.measure, tallies[0], below) + purity(choices.measure, tallies[1], above)
@@ -63,22 +64,34 @@ def cut_between(lowest: float, highest: float, share: float) -> float:
 
 
 @jitable_in_place
-def tally_sides(sample: Sample, values: Floats, cut: float, tallies: Floats) -> tuple[float, float, float]:
-    """Returns the weights below and above the cut, and the size of the smaller side."""
+def tally_sides(sample: Sample, values: Floats, cut: float, tallies: Floats) -> tuple[float, float]:
+    """Returns the weights below and above the cut."""
     clear(tallies[0])
     clear(tallies[1])
-    below = above = 0.0
-    n_known = n_above = 0
+    below = above = (0.0, 0.0, 0.0)
     for position in range(len(sample.rows)):
         if not math.isnan(values[position]):
-            side = int(values[position] > cut)
-            tallies[side, sample.slots[position]] += sample.amounts[position]
-            weight_above = sample.weights[position] * side
-            above += weight_above
-            below += sample.weights[position] - weight_above
-            n_known += 1
-            n_above += side
-    return below, above, float(min(n_above, n_known - n_above))
+            # 1 or 0. A comparison would be compiled as a jump, which no processor can predict here.
+            is_below = 0.5 + math.copysign(0.5, cut - values[position])
+            below = add_to_two_slots(sample, position, is_below, below)
+            above = add_to_two_slots(sample, position, 1 - is_below, above)
+    if len(sample.tally) <= 2:
+        tallies[0, -1], tallies[1, -1] = below[1], above[1]
+        tallies[0, 0], tallies[1, 0] = below[0], above[0]
+        return below[2], above[2]
+    for position in range(len(sample.rows)):
+        if not math.isnan(values[position]):
+            tallies[int(values[position] > cut), sample.slots[position]] += sample.amounts[position]
+    return below[2], above[2]
+
+
+@jitable_in_place
+def count_smaller_side(values: Floats, cut: float) -> int:
+    n_below = n_above = 0
+    for position in range(len(values)):
+        n_below += int(values[position] <= cut)
+        n_above += int(values[position] > cut)
+    return min(n_below, n_above)
 
 
 @jitable

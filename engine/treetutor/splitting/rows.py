@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import jitable
+from treetutor.compiling import jitable, jitable_in_place, unsigned
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.measures import Measure, impurity
@@ -64,7 +64,7 @@ def gather(training: Training, choices: Choices, at: NodeRows) -> Sample:
     weight = size = total = 0.0
     is_pure = True
     for position in range(count):
-        row = at.rows[position]
+        row = unsigned(int(at.rows[position]))
         weights[position] = training.weights[row] * at.fractions[position]
         weight += weights[position]
         size += at.fractions[position]
@@ -76,14 +76,14 @@ def gather(training: Training, choices: Choices, at: NodeRows) -> Sample:
     amounts = np.empty(count) if is_regression else weights
     tally, squares = np.zeros(training.n_slots), 0.0
     for position in range(count):
-        target = training.targets[at.rows[position]]
+        target = training.targets[unsigned(int(at.rows[position]))]
         if is_regression:
             # Deviations, not targets: squaring large targets would lose the small differences.
             amounts[position] = weights[position] * (target - mean)
             squares += amounts[position] * (target - mean)
         else:
             slots[position] = int(target)
-        tally[slots[position]] += amounts[position]
+    add_up(slots, amounts, tally)
 
     node_impurity = 0.0 if is_pure else impurity(choices.measure, tally, weight, squares)
     tolerance = max(0.0 if is_regression else choices.epsilon, _RELATIVE_TOLERANCE * node_impurity)
@@ -103,3 +103,28 @@ def gather(training: Training, choices: Choices, at: NodeRows) -> Sample:
         is_pure=is_pure,
         tolerance=tolerance,
     )
+
+
+@jitable_in_place
+def add_up(slots: Integers, amounts: Floats, tally: Floats) -> None:
+    """Two slots are kept in registers: adding to one place in memory again and again is slow."""
+    if len(tally) > 2:
+        for position in range(len(slots)):
+            tally[slots[position]] += amounts[position]
+        return
+    first = second = 0.0
+    for position in range(len(slots)):
+        first += amounts[position] - amounts[position] * slots[position]
+        second += amounts[position] * slots[position]
+    tally[-1] = second
+    tally[0] = first
+
+
+@jitable_in_place
+def add_to_two_slots(
+    sample: Sample, position: int, share: float, sums: tuple[float, float, float]
+) -> tuple[float, float, float]:
+    """Add a share of a row to `sums`, which is a tally's two slots and its weight."""
+    amount = share * sample.amounts[position]
+    second = amount * sample.slots[position]
+    return sums[0] + (amount - second), sums[1] + second, sums[2] + share * sample.weights[position]

@@ -2,7 +2,7 @@
 
 import math
 
-from treetutor.compiling import jitable_in_place
+from treetutor.compiling import jitable_in_place, unsigned
 from treetutor.data.presorting import MISSING_RANK, position_of, rank_of
 from treetutor.data.schema import Floats, Integers
 from treetutor.splitting.candidates import Verdict, Workspace, clear, reaches
@@ -15,7 +15,7 @@ from treetutor.splitting.measures import (
     with_term_raised,
     x_log_x,
 )
-from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.rows import Sample, Training, add_to_two_slots
 
 NO_CUT = -math.inf
 _GUARD_SHARE = 0.1
@@ -87,6 +87,8 @@ def sweep(measure: Measure, sample: Sample, entries: Integers, room: Workspace) 
 
     Each side of a cut is added up from its own end. Subtracting it from the whole would drown light rows.
     """
+    if len(sample.tally) <= 2 and measure in (Measure.GINI, Measure.VARIANCE):
+        return sweep_two_slots(sample, entries, room)
     rising, falling = room.running[0], room.running[1]
     for side in range(2):
         clear(room.running[side, 0])
@@ -99,6 +101,19 @@ def sweep(measure: Measure, sample: Sample, entries: Integers, room: Workspace) 
         room.purity_below[index] = purity_from_terms(measure, below[0], below[1])
         room.purity_above[mirror] = purity_from_terms(measure, above[0], above[1])
     return below[1]
+
+
+@jitable_in_place
+def sweep_two_slots(sample: Sample, entries: Integers, room: Workspace) -> float:
+    """The same for Gini with two classes and for variance, whose whole tally fits in registers."""
+    below = above = (0.0, 0.0, 0.0)
+    for index in range(len(entries)):
+        mirror = unsigned(len(entries) - 1 - index)
+        below = add_to_two_slots(sample, position_of(entries[index]), 1.0, below)
+        above = add_to_two_slots(sample, position_of(entries[mirror]), 1.0, above)
+        room.purity_below[index] = (below[0] * below[0] + below[1] * below[1]) / below[2]
+        room.purity_above[mirror] = (above[0] * above[0] + above[1] * above[1]) / above[2]
+    return below[2]
 
 
 @jitable_in_place
