@@ -3,6 +3,7 @@
 numba holds the interpreter's lock for most of a compile, so a thread would slow every page.
 """
 
+import math
 import os
 import subprocess
 import sys
@@ -63,7 +64,8 @@ def exercise_kernels() -> None:
         replay.examine(1)
         learned.tree.ends(encoded.values)
         amounts = encode(table.X, table.X.iloc[:, 0])
-        fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values)
+        # Rows with gaps reach every kernel that routes rows through an ensemble.
+        fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values * math.nan)
 
 
 if __name__ == "__main__":

@@ -13,14 +13,13 @@ from treetutor.ensembles.ensemble import (
     Member,
     checked_number,
     mean_error,
-    member_predictions,
     votes_of,
     weighted_rows,
 )
 from treetutor.ensembles.medians import running_medians
 from treetutor.ensembles.members import Members, expect_trees, generator_of, ready_to_boost
 from treetutor.ensembles.reweighting import AdaBoostRound, Ending, ending_at, work_round
-from treetutor.ensembles.routing import find_end_nodes
+from treetutor.ensembles.routing import end_nodes_in_each, expect_routing
 from treetutor.ensembles.settings import AdaBoostSettings
 from treetutor.growing.grower import grow
 from treetutor.pruning.size_choice import Progress
@@ -70,7 +69,7 @@ class AdaBoost(Ensemble):
 
     def round(self, number: int) -> AdaBoostRound:
         checked_number(number, self.n_rounds, "round")
-        find_end_nodes.expect(self.training.n_rows * number)
+        expect_routing(self.training.n_rows * number)
         return next(worked for index, worked in enumerate(self.rounds()) if index == number)
 
     def member(self, number: int) -> Member:
@@ -121,11 +120,10 @@ class AdaBoostR2(AdaBoost):
 
     def _medians(self, values: Floats, n_rounds: int) -> Iterator[tuple[slice, Floats]]:
         """A block of rows at a time, with a column for each round."""
-        self.expect_rows(values, n_rounds)
         block = max(1, _MOST_ANSWERS_AT_ONCE // n_rounds)
         for first in range(0, values.shape[1], block):
-            cells = np.ascontiguousarray(values[:, first : first + block])
-            answers = np.column_stack([member_predictions(tree, cells) for tree in self.trees[:n_rounds]])
+            ends = end_nodes_in_each(self.trees[:n_rounds], values[:, first : first + block])
+            answers = np.column_stack([self.answers(number)[own] for number, own in enumerate(ends)])
             find_medians = running_medians.sized_for(answers.size // 4)
             yield slice(first, first + block), find_medians(answers, answers.argsort(), self.says[:n_rounds])
 

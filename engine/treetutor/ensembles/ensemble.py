@@ -9,7 +9,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Schema
-from treetutor.ensembles.routing import end_nodes, find_end_nodes
+from treetutor.ensembles.routing import end_nodes, end_nodes_in_each
 from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
@@ -111,9 +111,7 @@ class Ensemble(ABC):
         return np.array([mean_error(self.schema, predicted, targets, weights) for predicted in stages])
 
     def contributions(self, values: Floats, row: int = 0) -> list[Contribution]:
-        cells = np.ascontiguousarray(values[:, [row]])
-        self.expect_rows(cells, self.n_rounds)
-        nodes = [int(end_nodes(tree, cells)[0]) for tree in self.trees]
+        nodes = [int(ends[0]) for ends in end_nodes_in_each(self.trees, values[:, [row]])]
         return [
             Contribution(number, node, float(self.answers(number)[node]), self.additions(number)[node].copy())
             for number, node in enumerate(nodes)
@@ -128,17 +126,10 @@ class Ensemble(ABC):
             raise ValueError(f"upto must be from {self.fewest_rounds} to {self.n_rounds}, not {upto}.")
         return self.n_rounds if upto is None else upto
 
-    def expect_rows(self, values: Floats, n_rounds: int) -> None:
-        """Compiled routing trusts the shape of what it is given."""
-        if len(values) != len(self.schema.attributes):
-            raise ValueError(f"Expected {len(self.schema.attributes)} attributes, but got {len(values)}.")
-        find_end_nodes.expect(values.shape[1] * n_rounds * self.trees_per_round)
-
     def _adding_up(self, totals: Floats, values: Floats, n_rounds: int) -> Iterator[Floats]:
-        self.expect_rows(values, n_rounds)
-        values = np.ascontiguousarray(values)
-        for number in range(n_rounds * self.trees_per_round):
-            totals += self.additions(number).take(end_nodes(self.trees[number], values), axis=0)
+        trees = self.trees[: n_rounds * self.trees_per_round]
+        for number, ends in enumerate(end_nodes_in_each(trees, values)):
+            totals += self.additions(number).take(ends, axis=0)
             if (number + 1) % self.trees_per_round == 0:
                 yield totals
 

@@ -31,10 +31,10 @@ class Forest(Ensemble):
         """A row drawn twice has twice its weight."""
         table, settings = self.training, self.settings
         weights = table.weights * class_weights(table, Settings(class_weight=settings.class_weight))
-        return Member(
-            replace(table, weights=weights * self.bootstrap(number).counts),
-            settings.of_member(number, "random" if settings.method == "extra_trees" else "every"),
-        )
+        growing = settings.of_member(number, "random" if settings.method == "extra_trees" else "every")
+        # If the first column won every tie, the trees would be more alike, and it would look important.
+        growing = replace(growing, random_ties=True)
+        return Member(replace(table, weights=weights * self.bootstrap(number).counts), growing)
 
     def additions(self, number: int) -> Floats:
         tree = self.trees[number]

@@ -11,7 +11,7 @@ from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.ensemble import Ensemble, mean_error, member_predictions
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.members import generator_of, in_order
-from treetutor.ensembles.routing import find_end_nodes
+from treetutor.ensembles.routing import expect_routing
 from treetutor.pruning.size_choice import Progress
 from treetutor.tree.tree import Tree
 
@@ -50,7 +50,7 @@ def permutation_importance(
     forest: Forest, *, n_jobs: int | None = None, progress: Progress | None = None
 ) -> PermutationImportance:
     """Breiman's measure. It needs rows that are out of bag, so extra-trees need `bootstrap=True`."""
-    find_end_nodes.expect(forest.training.values.size * forest.n_rounds)
+    expect_routing(forest.training.values.size * forest.n_rounds)
     rises = []
     with in_order(lambda number: _rises_in_error(forest, number), forest.n_rounds, n_jobs) as results:
         for done, result in enumerate(results, 1):

@@ -10,7 +10,7 @@ from typing import TypeVar
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.ensembles.routing import find_end_nodes
+from treetutor.ensembles.routing import expect_routing
 from treetutor.ensembles.settings import BoostingCuts
 from treetutor.growing.grower import grow_arrays
 from treetutor.growing.recording import TreeTooLargeError
@@ -28,7 +28,7 @@ def generator_of(seed: int, number: int) -> np.random.Generator:
 
 def expect_trees(table: EncodedTable, n_trees: int) -> None:
     grow_arrays.expect(n_trees * table.values.size)
-    find_end_nodes.expect(n_trees * table.n_rows)
+    expect_routing(n_trees * table.n_rows)
 
 
 def ready_to_boost(table: EncodedTable, cuts: BoostingCuts) -> tuple[EncodedTable, tuple[str, ...]]:

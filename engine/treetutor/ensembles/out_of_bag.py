@@ -8,7 +8,7 @@ import numpy as np
 from treetutor.data.schema import Floats, Integers
 from treetutor.ensembles.ensemble import mean_error
 from treetutor.ensembles.forest import Forest
-from treetutor.ensembles.routing import end_nodes, find_end_nodes
+from treetutor.ensembles.routing import end_nodes, expect_routing
 
 
 class OutOfBag(NamedTuple):
@@ -22,7 +22,7 @@ class OutOfBag(NamedTuple):
 
 def out_of_bag(forest: Forest) -> OutOfBag:
     table = forest.training
-    find_end_nodes.expect(table.n_rows * forest.n_rounds)
+    expect_routing(table.n_rows * forest.n_rounds)
     totals, n_trees = forest.starting_totals(table.n_rows), np.zeros(table.n_rows, np.int64)
     outputs, predicted = np.full_like(totals, math.nan), np.zeros(table.n_rows)
     errors, n_rows = np.full(forest.n_rounds, math.nan), np.zeros(forest.n_rounds, np.int64)

@@ -69,6 +69,13 @@ def ending_at(error: float, n_classes: int) -> Ending | None:
     return Ending.NO_BETTER_THAN_CHANCE if error >= chance_error(n_classes) - _ROUNDING else None
 
 
+def alpha_given(error: float, n_classes: int, settings: AdaBoostSettings, earlier_alphas: float) -> float:
+    """For any error, with the conventions for a tree that ends the run."""
+    if ending := ending_at(error, n_classes):
+        return earlier_alphas + 1 if ending == Ending.PERFECT else 0.0
+    return alpha_of(error, n_classes, settings)
+
+
 def work_round(
     table: EncodedTable, settings: AdaBoostSettings, n_classes: int, tree: Tree, earlier_alphas: float
 ) -> AdaBoostRound:
@@ -76,11 +83,10 @@ def work_round(
     weights, predicted = table.weights, member_predictions(tree, table.values)
     losses, largest_miss = _losses(table, settings, predicted)
     error = float((weights * losses).sum())
+    alpha = alpha_given(error, n_classes, settings, earlier_alphas)
     if ending := ending_at(error, n_classes):
-        alpha = earlier_alphas + 1 if ending == Ending.PERFECT else 0.0
         factors, normaliser, new_weights = np.ones(len(weights)), 1.0, weights
     else:
-        alpha = alpha_of(error, n_classes, settings)
         factors = _factors(losses, alpha, n_classes, settings)
         normaliser = float((weights * factors).sum())
         new_weights = np.maximum(weights * factors / normaliser, LIGHTEST_WEIGHT * (weights > 0))

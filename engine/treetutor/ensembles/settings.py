@@ -95,7 +95,8 @@ class AdaBoostSettings(MemberSettings):
         """Stumps for classes, and depth 3 for numbers."""
         Settings("cart", self.criterion).resolved(schema)
         own_depth = 3 if schema.is_regression else 1
-        return replace(self, max_depth=own_depth if self.max_depth is None else self.max_depth)
+        depth = own_depth if self.max_depth is None else self.max_depth
+        return replace(self, max_depth=depth, half=bool(self.half))
 
 
 @dataclass(frozen=True, kw_only=True)

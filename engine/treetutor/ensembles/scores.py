@@ -1,0 +1,27 @@
+"""An ensemble's score on its own rows, and on rows that it never saw."""
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.fitting import fit_ensemble
+from treetutor.ensembles.settings import EnsembleSettings
+from treetutor.pruning.roles import deal_folds
+from treetutor.pruning.scores import Score, score_of
+
+
+def training_score(ensemble: Ensemble) -> Score:
+    table = ensemble.training
+    return score_of(table, ensemble.predict(table.values), table.weights)
+
+
+def cross_validated_score(
+    table: EncodedTable, settings: EnsembleSettings, folds: int, n_jobs: int | None = None
+) -> tuple[Score, int]:
+    """With the number of folds, which is less than asked for if there are fewer rows."""
+    fold_numbers = deal_folds(table, folds, settings.random_state)
+    predictions, n_folds = np.zeros(table.n_rows), int(fold_numbers.max()) + 1
+    for held_out in (fold_numbers == fold for fold in range(n_folds)):
+        ensemble = fit_ensemble(table.keeping(~held_out), settings, n_jobs=n_jobs)
+        predictions[held_out] = ensemble.predict(table.values_of(held_out))
+    return score_of(table, predictions, table.weights), n_folds
