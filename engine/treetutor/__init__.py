@@ -6,20 +6,48 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from treetutor.data.errors import TableError
     from treetutor.data.reader import read_table
+    from treetutor.estimators.boosting import (
+        AdaBoostClassifier,
+        AdaBoostRegressor,
+        GradientBoostingClassifier,
+        GradientBoostingRegressor,
+    )
+    from treetutor.estimators.forests import (
+        BaggingClassifier,
+        BaggingRegressor,
+        ExtraTreesClassifier,
+        ExtraTreesRegressor,
+        RandomForestClassifier,
+        RandomForestRegressor,
+    )
     from treetutor.estimators.loading import load_model
     from treetutor.estimators.trees import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
 
 __all__ = [
+    "AdaBoostClassifier",
+    "AdaBoostRegressor",
+    "BaggingClassifier",
+    "BaggingRegressor",
     "C45Classifier",
     "CARTClassifier",
     "CARTRegressor",
+    "ExtraTreesClassifier",
+    "ExtraTreesRegressor",
+    "GradientBoostingClassifier",
+    "GradientBoostingRegressor",
     "ID3Classifier",
+    "RandomForestClassifier",
+    "RandomForestRegressor",
     "TableError",
     "load_model",
     "read_table",
 ]
 
 _MODULES = {"TableError": "data.errors", "read_table": "data.reader", "load_model": "estimators.loading"}
+_MODULES |= {name: "estimators.boosting" for name in __all__ if "Boost" in name}
+_MODULES |= {
+    name: "estimators.forests" for name in __all__ if name.startswith(("Bagging", "Random", "Extra"))
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -104,7 +104,11 @@ def test_options_reach_the_reader_and_the_engine(run, options, shown):
 def test_every_engine_setting_has_an_option():
     in_engine = {field.name for record in (Settings, Pruning) for field in fields(record)}
     renamed, by_hand = {"random_state", "tie_order", "method"}, {"cut", "restored"}
-    assert in_engine - renamed - by_hand == {field.name for field in fields(Learning)} - {"prefer", "pruning"}
+    of_members = {"cuts", "surrogates", "random_ties"}
+    assert in_engine - renamed - by_hand - of_members == {field.name for field in fields(Learning)} - {
+        "prefer",
+        "pruning",
+    }
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -14,19 +14,22 @@ from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
 from treetutor.data.reader import read_like, read_table
 from treetutor.data.table import Table
 from treetutor.data.wording import listed, quoted
-from treetutor.export.formats import FORMATS, export
-from treetutor.export.model import Model
+from treetutor.ensembles.fitting import fit_ensemble
+from treetutor.export.formats import ENSEMBLE_FORMATS, FORMATS, export
+from treetutor.export.model import AnyModel, EnsembleModel, Model
 from treetutor.export.predictions import marked, predictions_csv, predictions_for, unseen_notes
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import learn
 from treetutor_app.cli import reports
 from treetutor_app.cli.console import deliver, tell
+from treetutor_app.cli.ensemble_options import Ensembling
 from treetutor_app.cli.options import Learning, Out, Reading, with_shared_options
 
 # Plain help, since Rich would read square brackets as markup.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 File = Annotated[Path, Argument(help="A table: CSV, TSV, a workbook, ARFF or Parquet.")]
+Member = Annotated[int | None, Option(min=0, help="One tree of an ensemble, numbered from 0.")]
 _MOST_MEGABYTES = MAX_FILE_BYTES // MEGABYTE
 
 
@@ -62,22 +65,28 @@ def grow(
     file: File,
     reading: Reading,
     learning: Learning,
+    ensembling: Ensembling,
     format: Annotated[str, Option(metavar="|".join(FORMATS), help="What to write.")] = "text",
     out: Out = None,
     score_folds: Annotated[
         int | None, Option(min=0, help="Cross-validate with this many folds. Default: 10 for a small table.")
     ] = None,
+    member: Member = None,
 ) -> None:
-    """Learn a tree and print it."""
+    """Learn a tree or an ensemble, and print it."""
     if format not in FORMATS:
         raise typer.BadParameter(f"choose from {', '.join(FORMATS)}.", param_hint="--format")
     if score_folds == 1:
         raise typer.BadParameter("cross-validation needs at least 2 folds.", param_hint="--score-folds")
     _protect(out, file)
-    model = _learn(file, reading, learning)
-    deliver(export(model, format), out)
-    if score_folds != 0:
+    if member is None and format not in ENSEMBLE_FORMATS and ensembling.for_engine(learning):
+        raise ValueError(f"The format {format} shows a single tree. Choose one with --member.")
+    model = _learn(file, reading, learning, ensembling)
+    deliver(export(model if member is None else _one_tree(model, member), format), out)
+    if score_folds != 0 and isinstance(model, Model):
         tell(reports.training_scores(model.training, score_folds))
+    elif score_folds != 0 and isinstance(model, EnsembleModel):
+        tell(reports.ensemble_scores(model.ensemble, score_folds, ensembling.threads))
 
 
 @app.command()
@@ -86,7 +95,9 @@ def explain(
     file: File,
     reading: Reading,
     learning: Learning,
+    ensembling: Ensembling,
     node: Annotated[int, Option(help="The node's number, as grow prints it in square brackets.")] = 0,
+    member: Member = None,
     out: Out = None,
 ) -> None:
     """Print the arithmetic at one node."""
@@ -94,7 +105,7 @@ def explain(
     from treetutor.explain.working import work_out
 
     _protect(out, file)
-    learned = _learn(file, reading, learning).training
+    learned = _one_tree(_learn(file, reading, learning, ensembling), member).training
     working = work_out(Replay(learned.table, learned.settings, learned.tree), node)
     deliver(working_text(working).rstrip("\n") + "\n", out)
 
@@ -106,15 +117,16 @@ def predict(
     file: File,
     reading: Reading,
     learning: Learning,
+    ensembling: Ensembling,
     out: Out = None,
 ) -> None:
     """Write FILE as CSV with predictions and probabilities, and score them if it has the target."""
     _protect(out, model, file)
-    predictor = _open(model, reading, learning) if _is_json(model) else _learn(model, reading, learning)
-    schema, target = predictor.tree.schema, predictor.tree.schema.target
+    learned = (_open if _is_json(model) else _learn)(model, reading, learning, ensembling)
+    schema, target = learned.predictor.schema, learned.predictor.schema.target
     with _offering_choices(reading):
-        frame = read_like(file, predictor.columns_to_read, target, options=reading.options)
-    predictions = predictions_for(predictor.tree, frame)
+        frame = read_like(file, learned.columns_to_read, target, options=reading.options)
+    predictions = predictions_for(learned.predictor, frame)
     deliver(predictions_csv(frame, predictions).decode(), out)
     tell(*(f"Note: {note}" for note in unseen_notes(schema, frame)))
     if marks := marked(schema, frame, predictions):
@@ -132,20 +144,34 @@ def _read(file: Path, reading: Reading) -> Table:
     return table
 
 
-def _learn(file: Path, reading: Reading, learning: Learning) -> Model:
-    settings, pruning = learning.for_engine()
+def _learn(file: Path, reading: Reading, learning: Learning, ensembling: Ensembling) -> AnyModel:
+    settings = ensembling.for_engine(learning) or learning.for_engine()
     table = _read(file, reading)
-    learned = learn(encode(table.X, table.y), settings, pruning)
+    encoded = encode(table.X, table.y)
+    model: AnyModel
+    if isinstance(settings, tuple):
+        model = Model.of(learn(encoded, *settings), table)
+    else:
+        model = EnsembleModel(fit_ensemble(encoded, settings, n_jobs=ensembling.threads), table.columns)
     tell(*(f"Note: {note}" for note in table.notes))
-    return Model.of(learned, table)
+    return model
 
 
-def _open(file: Path, reading: Reading, learning: Learning) -> Model:
-    from treetutor.export.model_file import open_model
+def _one_tree(model: AnyModel, member: int | None) -> Model:
+    if isinstance(model, EnsembleModel):
+        return model.member(member or 0)
+    if member is not None:
+        raise ValueError("--member is for ensembles. Choose one with --algorithm.")
+    return model
 
-    if learning != Learning() or reading.target or reading.task or reading.use or reading.ignore:
+
+def _open(file: Path, reading: Reading, learning: Learning, ensembling: Ensembling) -> AnyModel:
+    from treetutor.export.model_file import open_any_model
+
+    is_shaped = learning != Learning() or ensembling != Ensembling()
+    if is_shaped or reading.target or reading.task or reading.use or reading.ignore:
         raise ValueError("A saved model is already learned. Leave out the options that shape a tree.")
-    return open_model(file)
+    return open_any_model(file)
 
 
 def _is_json(file: Path) -> bool:

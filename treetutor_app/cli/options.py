@@ -2,10 +2,10 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -24,6 +24,7 @@ from treetutor.pruning.settings import Choice, EqualErrorRule, Formula, Method, 
 
 Out = Annotated[Path | None, Option(metavar="FILE", help="Write to this file.")]
 Names = list[str] | None
+AnyAlgorithm = Literal[AlgorithmName, "bagging", "forest", "extra-trees", "adaboost", "gradient-boosting"]
 
 _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
 # What each option that takes a column's name says about the column.
@@ -38,26 +39,26 @@ _COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def _says(text: str, metavar: str | None = None) -> Any:
+def says(text: str, metavar: str | None = None) -> Any:
     return Option(help=text, metavar=metavar)
 
 
 def _columns(text: str) -> Any:
-    return _says(f"{text} Can be repeated.", "COLUMN")
+    return says(f"{text} Can be repeated.", "COLUMN")
 
 
 @dataclass(frozen=True)
 class Reading:
-    target: Annotated[str | None, _says("What to predict. Default: the last column.", "COLUMN")] = None
-    task: Annotated[Task | None, _says("What the target holds.")] = None
-    encoding: Annotated[str | None, _says("Such as utf-8, cp949, cp932, gb18030 or big5.")] = None
-    separator: Annotated[str | None, _says("A character, or tab or space.")] = None
+    target: Annotated[str | None, says("What to predict. Default: the last column.", "COLUMN")] = None
+    task: Annotated[Task | None, says("What the target holds.")] = None
+    encoding: Annotated[str | None, says("Such as utf-8, cp949, cp932, gb18030 or big5.")] = None
+    separator: Annotated[str | None, says("A character, or tab or space.")] = None
     header: Annotated[int | None, Option(min=0, help="The line that holds the names; 0 for none.")] = None
-    sheet: Annotated[str | None, _says("The name of a workbook's sheet.")] = None
+    sheet: Annotated[str | None, says("The name of a workbook's sheet.")] = None
     keep_footer: Annotated[bool, Option("--keep-footer", help="Read closing rows as data.")] = False
-    decimal: Annotated[DecimalMark | None, _says("The decimal mark.")] = None
-    date_order: Annotated[DateOrder | None, _says("The order of day, month and year.")] = None
-    merge_labels: Annotated[bool | None, _says("Whether Yes, yes and YES are one value.")] = None
+    decimal: Annotated[DecimalMark | None, says("The decimal mark.")] = None
+    date_order: Annotated[DateOrder | None, says("The order of day, month and year.")] = None
+    merge_labels: Annotated[bool | None, says("Whether Yes, yes and YES are one value.")] = None
     use: Annotated[Names, _columns("Use a column that would be set aside.")] = None
     ignore: Annotated[Names, _columns("Set a column aside.")] = None
     number: Annotated[Names, _columns("Read a column as numbers.")] = None
@@ -82,10 +83,10 @@ class Reading:
         for column in wanted.columns:
             news = dict(vars(column).items() - vars(now.column(column.name)).items())
             options = [option for option, says in _COLUMN_OPTIONS.items() if says.items() <= news.items()]
-            flags += [f'{_flag(option)} "{column.name}"' for option in options]
+            flags += [f'{flag(option)} "{column.name}"' for option in options]
             # A column's decimal mark or order of dates is set here for the whole file.
             changed |= {} if options else news
-        flags += [f'{_flag(name)} "{value}"' for name, value in changed.items() if name in vars(self)]
+        flags += [f'{flag(name)} "{value}"' for name, value in changed.items() if name in vars(self)]
         return " ".join(flags)
 
 
@@ -93,39 +94,39 @@ class Reading:
 class Learning:
     """None leaves a choice to the engine."""
 
-    algorithm: Annotated[AlgorithmName | None, _says(f"Default: {Settings.algorithm}.")] = None
-    criterion: Annotated[Criterion | None, _says("Default: the algorithm's own.")] = None
-    max_depth: Annotated[int | None, _says("Stop at this depth.")] = None
-    min_samples_split: Annotated[int | None, _says("The fewest rows that may be split.")] = None
-    min_samples_leaf: Annotated[int | None, _says("The fewest rows in a leaf.")] = None
-    max_leaf_nodes: Annotated[int | None, _says("Grow best first, up to this many leaves.")] = None
-    min_gain: Annotated[float | None, _says("The least gain worth a split.")] = None
-    min_impurity_decrease: Annotated[float | None, _says("The same, times the node's share of rows.")] = None
-    max_features: Annotated[int | None, _says("Try only this many attributes at a node.")] = None
-    class_weight: Annotated[ClassWeight | None, _says("Give every class the same total weight.")] = None
-    seed: Annotated[int | None, _says("For everything drawn at random. Default: 0.")] = None
+    algorithm: Annotated[AnyAlgorithm | None, says(f"Default: {Settings.algorithm}.")] = None
+    criterion: Annotated[Criterion | None, says("Default: the algorithm's own.")] = None
+    max_depth: Annotated[int | None, says("Stop at this depth.")] = None
+    min_samples_split: Annotated[int | None, says("The fewest rows that may be split.")] = None
+    min_samples_leaf: Annotated[int | None, says("The fewest rows in a leaf.")] = None
+    max_leaf_nodes: Annotated[int | None, says("Grow best first, up to this many leaves.")] = None
+    min_gain: Annotated[float | None, says("The least gain worth a split.")] = None
+    min_impurity_decrease: Annotated[float | None, says("The same, times the node's share of rows.")] = None
+    max_features: Annotated[int | None, says("Try only this many attributes at a node.")] = None
+    class_weight: Annotated[ClassWeight | None, says("Give every class the same total weight.")] = None
+    seed: Annotated[int | None, says("For everything drawn at random. Default: 0.")] = None
 
-    pruning: Annotated[Method | None, _says("Default: pessimistic for c45, otherwise none.")] = None
-    early_stopping: Annotated[bool | None, _says("Split only if the validation error falls.")] = None
-    confidence: Annotated[float | None, _says(f"Of pessimistic pruning. Default: {Pruning.confidence}.")] = (
+    pruning: Annotated[Method | None, says("Default: pessimistic for c45, otherwise none.")] = None
+    early_stopping: Annotated[bool | None, says("Split only if the validation error falls.")] = None
+    confidence: Annotated[float | None, says(f"Of pessimistic pruning. Default: {Pruning.confidence}.")] = (
         None
     )
-    subtree_raising: Annotated[bool | None, _says("Whether a branch may take its parent's place.")] = None
-    validation_share: Annotated[float | None, _says("Of the rows. Default: a third.")] = None
-    cp: Annotated[float | None, _says("Prune by cost-complexity, as rpart does.")] = None
-    ccp_alpha: Annotated[float | None, _says("Prune by cost-complexity, as scikit-learn does.")] = None
-    choice: Annotated[Choice | None, _says("How cross-validation picks a pruned tree.")] = None
-    folds: Annotated[int | None, _says(f"Of that cross-validation. Default: {Pruning.folds}.")] = None
+    subtree_raising: Annotated[bool | None, says("Whether a branch may take its parent's place.")] = None
+    validation_share: Annotated[float | None, says("Of the rows. Default: a third.")] = None
+    cp: Annotated[float | None, says("Prune by cost-complexity, as rpart does.")] = None
+    ccp_alpha: Annotated[float | None, says("Prune by cost-complexity, as scikit-learn does.")] = None
+    choice: Annotated[Choice | None, says("How cross-validation picks a pruned tree.")] = None
+    folds: Annotated[int | None, says(f"Of that cross-validation. Default: {Pruning.folds}.")] = None
 
-    threshold: Annotated[ThresholdRule | None, _says("Where a threshold sits between two values.")] = None
-    ratio_rule: Annotated[RatioRule | None, _says("Which attributes compete on gain ratio.")] = None
-    zero_gain: Annotated[ZeroGainRule | None, _says("What to do when the best gain is zero.")] = None
-    grouping: Annotated[GroupingRule | None, _says("How CART divides categories.")] = None
+    threshold: Annotated[ThresholdRule | None, says("Where a threshold sits between two values.")] = None
+    ratio_rule: Annotated[RatioRule | None, says("Which attributes compete on gain ratio.")] = None
+    zero_gain: Annotated[ZeroGainRule | None, says("What to do when the best gain is zero.")] = None
+    grouping: Annotated[GroupingRule | None, says("How CART divides categories.")] = None
     prefer: Annotated[Names, _columns("Let this attribute win ties.")] = None
-    formula: Annotated[Formula | None, _says("The pessimistic estimate of error.")] = None
-    z: Annotated[float | None, _says("For the normal formula, in place of a confidence.")] = None
-    equal_error: Annotated[EqualErrorRule | None, _says("What to do when validation errors tie.")] = None
-    risk: Annotated[Risk | None, _says("What cost-complexity pruning counts.")] = None
+    formula: Annotated[Formula | None, says("The pessimistic estimate of error.")] = None
+    z: Annotated[float | None, says("For the normal formula, in place of a confidence.")] = None
+    equal_error: Annotated[EqualErrorRule | None, says("What to do when validation errors tie.")] = None
+    risk: Annotated[Risk | None, says("What cost-complexity pruning counts.")] = None
 
     def for_engine(self) -> tuple[Settings, Pruning]:
         renamed = {"random_state": self.seed, "tie_order": tuple(self.prefer or ()), "method": self.pruning}
@@ -134,9 +135,11 @@ class Learning:
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer sees a parameter of type Reading or Learning as all of that group's options."""
+    """Typer sees a parameter whose type is a group, such as Reading, as all of that group's options."""
     own = inspect.signature(command).parameters
-    groups = {name: each.annotation for name, each in own.items() if each.annotation in (Reading, Learning)}
+    groups: dict[str, Any] = {
+        name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)
+    }
 
     @wraps(command)
     def gathering(**values: Any) -> None:
@@ -155,5 +158,5 @@ def _given(record: type[Any], values: dict[str, Any]) -> dict[str, Any]:
     return {field.name: values[field.name] for field in fields(record) if values.get(field.name) is not None}
 
 
-def _flag(name: str) -> str:
+def flag(name: str) -> str:
     return "--" + name.replace("_", "-")

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from treetutor.compiling import INTERPRETER_BUDGET
 from treetutor.data.options import ENCODINGS, NO_HEADER, SEPARATORS
 from treetutor.data.schema import Schema
 from treetutor.data.summary import summarise
 from treetutor.data.table import Column, Layout, Table
 from treetutor.data.wording import listed, quoted
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.scores import cross_validated_score, training_score
 from treetutor.explain.numbers import counted, figure, percent
 from treetutor.explain.writing import text_width
 from treetutor.pruning.learning import Learned
@@ -16,6 +20,8 @@ from treetutor.pruning.scores import Score, cross_validate, scores
 from treetutor_app.cli.console import one_line
 
 _USUAL_FOLDS = 10
+_HOW_TO_ASK = f"For scores on training and held-out rows, add --score-folds {_USUAL_FOLDS}."
+_TOO_FEW_ROWS = "No scores: there are too few rows to cross-validate."
 
 
 def description(table: Table) -> str:
@@ -59,16 +65,32 @@ def training_scores(learned: Learned, n_folds: int | None) -> str:
         n_folds = _USUAL_FOLDS
         # Unasked, scores must not make anyone wait for the compiler or for ten more large trees.
         if (n_folds + 1) * table.n_rows * max(len(table.values), 2) > INTERPRETER_BUDGET:
-            return f"For scores on training and held-out rows, add --score-folds {n_folds}."
+            return _HOW_TO_ASK
     try:
         held_out = cross_validate(table, learned.settings, pruning, n_folds, pruning.seed)
     except TooFewRowsError:
-        return "No scores: there are too few rows to cross-validate."
-    training, schema = scores(learned)[Role.TRAINING], table.schema
+        return _TOO_FEW_ROWS
+    return _both_scores(table.schema, scores(learned)[Role.TRAINING], held_out.score, held_out.n_folds)
+
+
+def ensemble_scores(ensemble: Ensemble, n_folds: int | None, n_jobs: int) -> str:
+    """Ten more ensembles take too long to fit unasked."""
+    if n_folds is None:
+        return _HOW_TO_ASK
+    table = ensemble.training
+    try:
+        every_row = table.with_weights(np.ones(table.n_rows))
+        held_out = cross_validated_score(every_row, ensemble.settings, n_folds, n_jobs)
+    except TooFewRowsError:
+        return _TOO_FEW_ROWS
+    return _both_scores(table.schema, training_score(ensemble), *held_out)
+
+
+def _both_scores(schema: Schema, training: Score, held_out: Score, n_folds: int) -> str:
     rows = counted(training.n_rows, "training row")
     return (
         f"{_score_name(schema)}: {_score(schema, training.error)} on {rows}; "
-        f"{_score(schema, held_out.score.error)} on held-out rows ({held_out.n_folds}-fold cross-validation)."
+        f"{_score(schema, held_out.error)} on held-out rows ({n_folds}-fold cross-validation)."
     )
 
 

@@ -10,7 +10,7 @@ from treetutor.growing.algorithms import AlgorithmName, GroupingRule, RatioRule,
 from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Choice, EqualErrorRule, Formula, Method, Pruning, Risk
 
-_CRITERION_ALIASES = {"log_loss": "entropy", "squared_error": "variance"}
+_CRITERION_ALIASES = {"log_loss": "entropy", "squared_error": "variance", "friedman_mse": "variance"}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
@@ -51,32 +51,37 @@ class Parameters:
 def engine_settings(
     parameters: Parameters, algorithm: AlgorithmName, n_rows: int, n_attributes: int
 ) -> tuple[Settings, Pruning]:
-    given = vars(parameters)
-    seed = _seed(parameters.random_state)
+    given = growing_values(vars(parameters), n_rows, n_attributes)
     translated = given | {
         "algorithm": algorithm,
-        "criterion": _CRITERION_ALIASES.get(str(parameters.criterion), parameters.criterion),
-        "min_samples_split": _rows("min_samples_split", parameters.min_samples_split, n_rows, at_least=2),
-        "min_samples_leaf": _rows("min_samples_leaf", parameters.min_samples_leaf, n_rows, at_least=1),
-        "max_features": _attributes(parameters.max_features, n_attributes),
         "tie_order": tuple(parameters.tie_order),
-        # A weight for each class reaches the engine as weights on the rows.
-        "class_weight": None if isinstance(given.get("class_weight"), dict) else given.get("class_weight"),
         "method": "none" if parameters.pruning is None else parameters.pruning,
         "ccp_alpha": parameters.ccp_alpha or None,
-        "random_state": seed,
-        "seed": seed,
+        "seed": given["random_state"],
     }
-    return Settings(**_fields_of(Settings, translated)), Pruning(**_fields_of(Pruning, translated))
+    return Settings(**fields_of(Settings, translated)), Pruning(**fields_of(Pruning, translated))
+
+
+def growing_values(given: dict[str, Any], n_rows: int, n_attributes: int) -> dict[str, Any]:
+    """The parameters, with those that trees and ensembles share in the engine's spelling."""
+    return given | {
+        "criterion": _CRITERION_ALIASES.get(str(given["criterion"]), given["criterion"]),
+        "min_samples_split": _rows("min_samples_split", given["min_samples_split"], n_rows, at_least=2),
+        "min_samples_leaf": _rows("min_samples_leaf", given["min_samples_leaf"], n_rows, at_least=1),
+        "max_features": _attributes(given.get("max_features"), n_attributes),
+        # A weight for each class reaches the engine as weights on the rows.
+        "class_weight": None if isinstance(given.get("class_weight"), dict) else given.get("class_weight"),
+        "random_state": _seed(given["random_state"]),
+    }
 
 
 def parameters_for(estimator: type[Parameters], settings: Settings, pruning: Pruning) -> dict[str, Any]:
     """The way back, for a model that was opened from a file."""
     renamed = {"pruning": pruning.method, "ccp_alpha": pruning.ccp_alpha or 0.0}
-    return _fields_of(estimator, vars(settings) | vars(pruning) | renamed)
+    return fields_of(estimator, vars(settings) | vars(pruning) | renamed)
 
 
-def _fields_of(record: type[Any], values: dict[str, Any]) -> dict[str, Any]:
+def fields_of(record: type[Any], values: dict[str, Any]) -> dict[str, Any]:
     return {field.name: values[field.name] for field in fields(record) if field.name in values}
 
 
@@ -97,7 +102,11 @@ def _attributes(value: Any, n_attributes: int) -> Any:
         return max(1, int(getattr(math, value)(n_attributes)))
     if isinstance(value, str):
         raise ValueError(f"max_features must be sqrt, log2, a whole number or a share, not {value!r}.")
-    return max(1, int(value * n_attributes)) if _is_share("max_features", value) else value
+    return count_or_share("max_features", value, n_attributes)
+
+
+def count_or_share(name: str, value: Any, total: int) -> Any:
+    return max(1, int(value * total)) if _is_share(name, value) else value
 
 
 def _seed(random_state: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 
-from treetutor.export.model import Model
+from treetutor.export.model import AnyModel, EnsembleModel, Model
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,16 @@ def _solution(model: Model) -> str:
     return solution_html(model.training, model.frame)
 
 
-def _saved_model(model: Model) -> str:
+def _saved_model(model: AnyModel) -> str:
     from treetutor.export.model_file import model_json
 
     return model_json(model)
+
+
+def _summary(model: EnsembleModel) -> str:
+    from treetutor.export.ensemble_text import ensemble_text
+
+    return ensemble_text(model.ensemble)
 
 
 FORMATS = {
@@ -43,9 +49,14 @@ FORMATS = {
     "html": Format("Worked solution", ".html", "text/html", _solution),
     "json": Format("Saved model", ".json", "application/json", _saved_model),
 }
+ENSEMBLE_FORMATS: dict[str, Callable[[EnsembleModel], str]] = {"text": _summary, "json": _saved_model}
 
 
-def export(model: Model, name: str) -> str:
+def export(model: AnyModel, name: str) -> str:
     if name not in FORMATS:
         raise ValueError(f"There is no format named {name!r}. There are: {', '.join(FORMATS)}.")
-    return FORMATS[name].write(model)
+    if isinstance(model, Model):
+        return FORMATS[name].write(model)
+    if name not in ENSEMBLE_FORMATS:
+        raise ValueError(f"The format {name} shows a single tree. Choose a member, or use text or json.")
+    return ENSEMBLE_FORMATS[name](model)

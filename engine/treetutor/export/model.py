@@ -1,13 +1,18 @@
 """What is taken away from a learning run, in any format."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from treetutor.data.options import Kind
+from treetutor.data.schema import Flags, Schema
 from treetutor.data.table import Column, Table
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.growing.settings import Settings
-from treetutor.pruning.learning import Learned
+from treetutor.pruning.learning import Learned, learn
 from treetutor.pruning.settings import Pruning
 from treetutor.tree.tree import Tree
 
@@ -42,11 +47,58 @@ class Model:
         return self.learned
 
     @property
+    def predictor(self) -> Tree:
+        return self.tree
+
+    @property
+    def known_classes(self) -> Flags:
+        return _classes_in([self.tree])
+
+    @property
     def columns_to_read(self) -> tuple[Column, ...]:
-        """What `read_like` needs to read a second file. Without records, the tree's schema has to do."""
-        schema = self.tree.schema
-        kind: Kind = "number" if schema.is_regression else "category"
-        return self.columns or (
-            *(Column(each.name, each.kind, labels=each.levels) for each in schema.attributes),
-            Column(schema.target, kind, used=False, labels=schema.classes),
-        )
+        """What `read_like` needs to read a second file."""
+        return self.columns or _columns_of(self.tree.schema)
+
+
+@dataclass(frozen=True, eq=False)
+class EnsembleModel:
+    """The same for an ensemble, which holds its own settings and training rows."""
+
+    ensemble: Ensemble
+    columns: tuple[Column, ...] = ()
+    labels: tuple[Label, ...] = ()
+
+    @property
+    def predictor(self) -> Ensemble:
+        return self.ensemble
+
+    @property
+    def known_classes(self) -> Flags:
+        if isinstance(self.ensemble, GradientBoosting):
+            return np.isin(np.arange(len(self.ensemble.schema.classes)), self.ensemble.classes)
+        return _classes_in(self.ensemble.trees)
+
+    @property
+    def columns_to_read(self) -> tuple[Column, ...]:
+        return self.columns or _columns_of(self.ensemble.schema)
+
+    def member(self, number: int) -> Model:
+        """One of the trees as a model of its own, for the formats that show a single tree."""
+        replay = self.ensemble.replay(number)
+        return Model.of(learn(replay.table, replay.settings, grown=replay.tree))
+
+
+AnyModel = Model | EnsembleModel
+
+
+def _classes_in(trees: Sequence[Tree]) -> Flags:
+    return np.asarray(np.any([tree.arrays.tallies.any(axis=0) for tree in trees], axis=0))
+
+
+def _columns_of(schema: Schema) -> tuple[Column, ...]:
+    """Without the reader's records, the schema has to do."""
+    kind: Kind = "number" if schema.is_regression else "category"
+    return (
+        *(Column(each.name, each.kind, labels=each.levels) for each in schema.attributes),
+        Column(schema.target, kind, used=False, labels=schema.classes),
+    )

@@ -1,17 +1,31 @@
-"""The saved model: a tree, how it was learned, and how its table was read."""
+"""The saved model: a tree or an ensemble, how it was learned, and how its table was read."""
 
 from dataclasses import asdict
 from typing import Any, Literal
 
+from pydantic import ConfigDict
+
+from treetutor.data.limits import MEGABYTE
 from treetutor.data.schema import Attribute, Schema
 from treetutor.data.source import Source
 from treetutor.data.table import Column
-from treetutor.export.model import Label, Model
-from treetutor.export.saved import MODEL, Header, Part, damaged, header, open_document, to_json
+from treetutor.export.ensemble_file import SavedEnsemble, build_ensemble, describe_ensemble
+from treetutor.export.model import AnyModel, EnsembleModel, Label, Model
+from treetutor.export.saved import (
+    MAX_SAVED_BYTES,
+    MODEL,
+    Header,
+    Part,
+    SavedFileError,
+    damaged,
+    header,
+    open_document,
+    read_content,
+    to_json,
+)
 from treetutor.export.tree_file import SavedTree, build_tree, describe_tree
 from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Pruning
-from treetutor.tree.tree import Tree
 
 
 class _Target(Part):
@@ -20,48 +34,91 @@ class _Target(Part):
     labels: tuple[Label, ...] = ()
 
 
-class _ModelFile(Header):
-    kind: Literal["tree"]
+class _Kind(Header):
+    model_config = ConfigDict(extra="ignore")
+
+    kind: Literal["tree", "ensemble"]
+
+
+class _AnyModelFile(Header):
+    kind: str
     target: _Target
     attributes: tuple[Attribute, ...]
+    columns: tuple[Column, ...] = ()
+
+    @property
+    def table_schema(self) -> Schema:
+        return Schema(self.attributes, self.target.name, self.target.classes)
+
+
+class _TreeFile(_AnyModelFile):
     settings: Settings
     pruning: Pruning
-    columns: tuple[Column, ...] = ()
     tree: SavedTree
 
+    def build(self) -> Model:
+        tree = build_tree(self.tree, self.table_schema)
+        return Model(tree, self.settings, self.pruning, self.columns, self.target.labels)
 
-def model_json(model: Model) -> str:
-    schema = model.tree.schema
+
+class _EnsembleFile(_AnyModelFile):
+    ensemble: SavedEnsemble
+
+    def build(self) -> EnsembleModel:
+        return EnsembleModel(
+            build_ensemble(self.ensemble, self.table_schema), self.columns, self.target.labels
+        )
+
+
+def model_json(model: AnyModel) -> str:
+    schema = model.predictor.schema
     if fault := _fault(model):
         raise ValueError(f"This model cannot be saved: {fault}.")
     document = header(MODEL) | {
-        "kind": "tree",
+        "kind": "tree" if isinstance(model, Model) else "ensemble",
         "target": {"name": schema.target, "classes": schema.classes, "labels": model.labels},
         "attributes": list(map(asdict, schema.attributes)),
-        "settings": asdict(model.settings),
-        "pruning": asdict(model.pruning),
         "columns": list(map(asdict, model.columns)),
-        "tree": describe_tree(model.tree),
     }
-    return _one_record_a_line(document) + "\n"
+    if isinstance(model, Model):
+        document |= {"settings": asdict(model.settings), "pruning": asdict(model.pruning)}
+        document["tree"] = describe_tree(model.tree)
+    else:
+        document["ensemble"] = describe_ensemble(model.ensemble)
+    text = _one_record_a_line(document) + "\n"
+    if len(text.encode()) > MAX_SAVED_BYTES:
+        limit = MAX_SAVED_BYTES // MEGABYTE
+        raise ValueError(f"This model is over {limit} MB, too large to open again. Limit its trees or depth.")
+    return text
 
 
 def open_model(source: Source) -> Model:
+    """For a caller that can use only a single tree."""
+    model = open_any_model(source)
+    if not isinstance(model, Model):
+        raise SavedFileError("This model is an ensemble, where a single tree is needed.")
+    return model
+
+
+def open_any_model(source: Source) -> AnyModel:
     """From a path or a file's bytes. Raises SavedFileError."""
-    saved = open_document(source, MODEL, _ModelFile)
-    tree = build_tree(saved.tree, Schema(saved.attributes, saved.target.name, saved.target.classes))
-    model = Model(tree, saved.settings, saved.pruning, saved.columns, saved.target.labels)
+    content = read_content(source)
+    model: AnyModel
+    if open_document(content, MODEL, _Kind).kind == "tree":
+        model = open_document(content, MODEL, _TreeFile).build()
+    else:
+        model = open_document(content, MODEL, _EnsembleFile).build()
     if fault := _fault(model):
         raise damaged(MODEL, fault)
     return model
 
 
-def _fault(model: Model) -> str | None:
-    schema = model.tree.schema
+def _fault(model: AnyModel) -> str | None:
+    schema = model.predictor.schema
     name_lists = [schema.names, schema.classes, *(attribute.levels for attribute in schema.attributes)]
     if not schema.attributes or any(len(set(names)) != len(names) for names in name_lists):
         return "it needs attributes, and no name, class or category may appear twice"
-    if model.labels and not _labels_fit(model.labels, model.tree):
+    if model.labels and not _labels_fit(model):
         return "its labels do not match its classes"
     in_use = {column.name: column.kind for column in model.columns_to_read if column.used}
     if any(in_use.get(attribute.name) != attribute.kind for attribute in schema.attributes):
@@ -69,20 +126,24 @@ def _fault(model: Model) -> str | None:
     return None
 
 
-def _labels_fit(labels: tuple[Label, ...], tree: Tree) -> bool:
+def _labels_fit(model: AnyModel) -> bool:
+    labels = model.labels
     known = [label for label in labels if label is not None]
     return (
-        len(labels) == len(tree.schema.classes)
+        len(labels) == len(model.predictor.schema.classes)
         and len(set(known)) == len(known)
         and len({isinstance(label, str) for label in known}) == 1
-        and not tree.arrays.tallies[:, [label is None for label in labels]].any()
+        and not model.known_classes[[label is None for label in labels]].any()
     )
 
 
 def _one_record_a_line(value: Any, indent: str = "") -> str:
     inside = indent + "  "
     if isinstance(value, list) and value:
-        return "[\n" + ",\n".join(inside + to_json(record) for record in value) + f"\n{indent}]"
+        # An ensemble's trees are spread over lines as a single tree is.
+        are_trees = isinstance(value[0], dict) and "nodes" in value[0]
+        records = (_one_record_a_line(each, inside) if are_trees else to_json(each) for each in value)
+        return "[\n" + ",\n".join(inside + record for record in records) + f"\n{indent}]"
     if isinstance(value, dict) and any(isinstance(part, list) for part in value.values()):
         parts = (f"{inside}{to_json(key)}: {_one_record_a_line(part, inside)}" for key, part in value.items())
         return "{\n" + ",\n".join(parts) + f"\n{indent}}}"

@@ -9,11 +9,12 @@ from treetutor.data.encoded import EncodedTable, encode_rows
 from treetutor.data.schema import Floats, Schema
 from treetutor.data.wording import counted, listed, quoted
 from treetutor.data.writing import spreadsheet_csv
+from treetutor.ensembles.ensemble import Ensemble
 from treetutor.pruning.scores import Score, score_of
 from treetutor.tree.tree import Tree
 
 
-def predictions_for(tree: Tree, frame: pd.DataFrame) -> pd.DataFrame:
+def predictions_for(tree: Tree | Ensemble, frame: pd.DataFrame) -> pd.DataFrame:
     """For each row of a frame that `read_like` made: the prediction, then each class's probability."""
     schema = tree.schema
     outputs = tree.predict_outputs(encode_rows(schema, frame[schema.names]))

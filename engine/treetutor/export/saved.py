@@ -58,7 +58,7 @@ def damaged(file_format: FileFormat, fault: str) -> SavedFileError:
 
 
 def open_document(source: Source, file_format: FileFormat, document: type[Document]) -> Document:
-    content = _content(source).removeprefix(codecs.BOM_UTF8)
+    content = read_content(source).removeprefix(codecs.BOM_UTF8)
     try:
         _check_header(_HeaderAlone.model_validate_json(content), file_format)
     except ValidationError:
@@ -84,7 +84,7 @@ def _check_header(found: Header, wanted: FileFormat) -> None:
         raise damaged(wanted, f"there is no version {found.version}")
 
 
-def _content(source: Source) -> bytes:
+def read_content(source: Source) -> bytes:
     if not isinstance(source, bytes):
         path = Path(source)
         try:

@@ -1,0 +1,70 @@
+"""The options of ensembles, and how they and a tree's options become an ensemble's settings."""
+
+from dataclasses import dataclass, fields
+from typing import Annotated, Any, Literal
+
+from treetutor.ensembles.settings import (
+    AdaBoostSettings,
+    BoostingCuts,
+    EnsembleSettings,
+    ErrorScale,
+    ForestSettings,
+    GradientSettings,
+    LossName,
+    MedianRule,
+    Start,
+    Voting,
+)
+from treetutor_app.cli.options import Learning, flag, says
+
+Loss = Literal[LossName, ErrorScale]
+
+_METHODS: dict[str | None, tuple[type[EnsembleSettings], dict[str, Any]]] = {
+    "bagging": (ForestSettings, {"method": "bagging"}),
+    "forest": (ForestSettings, {"method": "forest"}),
+    "extra-trees": (ForestSettings, {"method": "extra_trees"}),
+    "adaboost": (AdaBoostSettings, {}),
+    "gradient-boosting": (GradientSettings, {}),
+}
+
+
+@dataclass(frozen=True)
+class Ensembling:
+    """None leaves a choice to the method."""
+
+    n_estimators: Annotated[int | None, says("An ensemble's trees, or rounds of boosting.")] = None
+    n_jobs: Annotated[int | None, says("Threads for a forest. Default: one for each core.")] = None
+    bootstrap: Annotated[bool | None, says("Whether a forest draws rows with replacement.")] = None
+    max_samples: Annotated[int | None, says("The rows drawn for each tree of a forest.")] = None
+    voting: Annotated[Voting | None, says("How a forest combines its trees' classes.")] = None
+    learning_rate: Annotated[float | None, says("Default: 1 for AdaBoost, 0.1 for gradient boosting.")] = None
+    half: Annotated[bool | None, says("Whether AdaBoost's alpha is halved, as in many books.")] = None
+    loss: Annotated[Loss | None, says("Gradient boosting's, or the last three for AdaBoost.R2.")] = None
+    cuts: Annotated[BoostingCuts | None, says("Whether boosting puts numbers into 255 bins.")] = None
+    start: Annotated[Start | None, says("What gradient boosting starts from.")] = None
+    subsample: Annotated[float | None, says("The share of rows in a round of gradient boosting.")] = None
+    alpha: Annotated[float | None, says("The quantile at which Huber's loss turns linear.")] = None
+    leaf_median: Annotated[MedianRule | None, says("A leaf's median of an even number of rows.")] = None
+    n_iter_no_change: Annotated[int | None, says("Stop after so many rounds without a lower loss.")] = None
+    validation_fraction: Annotated[float | None, says("The share of rows that measures that loss.")] = None
+    tol: Annotated[float | None, says("How much lower it has to be.")] = None
+
+    @property
+    def threads(self) -> int:
+        return -1 if self.n_jobs is None else self.n_jobs
+
+    def for_engine(self, learning: Learning) -> EnsembleSettings | None:
+        """None for a single tree. An option that the algorithm would ignore is refused."""
+        given = {name: value for name, value in vars(self).items() if value is not None}
+        if learning.algorithm not in _METHODS:
+            if given:
+                raise ValueError(f"{flag(next(iter(given)))} is for ensembles. Choose one with --algorithm.")
+            return None
+        settings_type, fixed = _METHODS[learning.algorithm]
+        given |= {name: value for name, value in vars(learning).items() if value is not None}
+        given["random_state"] = given.pop("seed", 0)
+        known = {field.name for field in fields(settings_type)}
+        for name in given:
+            if name not in known and name not in ("algorithm", "n_jobs"):
+                raise ValueError(f"{flag(name)} does not apply to {learning.algorithm}.")
+        return settings_type(**fixed, **{name: value for name, value in given.items() if name in known})
