@@ -68,7 +68,7 @@ class BaggingRegressor(ForestEstimator, EnsembleRegressor):
 class RandomForestClassifier(ForestEstimator, EnsembleClassifier):
     """Bagging in which each node tries only some attributes, drawn at random."""
 
-    method = "forest"
+    method: ClassVar[ForestMethod] = "forest"
     criterion: str | None = "gini"
     max_features: float | str | None = "sqrt"
     class_weight: str | dict[Any, float] | None = None
@@ -79,7 +79,7 @@ class RandomForestClassifier(ForestEstimator, EnsembleClassifier):
 class RandomForestRegressor(ForestEstimator, EnsembleRegressor):
     """A random forest for a numeric target. By default every attribute is tried."""
 
-    method = "forest"
+    method: ClassVar[ForestMethod] = "forest"
     criterion: str | None = "squared_error"
     max_features: float | str | None = 1.0
 
