@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from treetutor.splitting.choices import Categories
+from treetutor.splitting.choices import Categories, Placement, Ranking
 from treetutor.tree.arrays import Gaps
 
-AlgorithmName = Literal["id3", "c45", "cart"]
+AlgorithmName = Literal["id3", "c45", "c50", "cart"]
 Criterion = Literal["entropy", "gain_ratio", "gini", "error", "variance"]
 ThresholdRule = Literal["midpoint", "observed", "strict"]
 RatioRule = Literal["plain", "above_average"]
@@ -31,6 +31,20 @@ class Algorithm:
     epsilon: float = 0.0
     min_value_gap: float = 0.0
     prunes_itself: bool = False  # on classes: it always collapses, and by default prunes pessimistically
+    counts_known_rows: bool = False
+    charges_by_span: bool = False
+    pure_share: float = 1.0
+    least_branch: float = 0.0
+    collapse_share: float | None = None  # collapse from the leaves up, at this share of a node's errors
+    root_wins_ties: bool = False
+    # A program that no book varies has a ranking and a placement of its own, and takes no conventions.
+    ranking: Ranking | None = None
+    placement: Placement | None = None
+    has_c50_steps: bool = False  # its own pruning, and winnowing, costs, rule sets and boosting
+
+    @property
+    def takes_conventions(self) -> bool:
+        return self.ranking is None
 
 
 ALGORITHMS: dict[AlgorithmName, Algorithm] = {
@@ -51,6 +65,27 @@ ALGORITHMS: dict[AlgorithmName, Algorithm] = {
         epsilon=1e-6,
         min_value_gap=1e-5,
         prunes_itself=True,
+        counts_known_rows=True,
+    ),
+    # Release 2.07, with the defaults of R's C50 package.
+    "c50": Algorithm(
+        "C5.0",
+        "gain_ratio",
+        Categories.MERGED_GROUPS,
+        Gaps.FRACTIONS,
+        zero_gain="stop",
+        min_samples_leaf=2,
+        guards_thresholds=True,
+        sizes_are_weights=True,
+        prunes_itself=True,
+        charges_by_span=True,
+        pure_share=0.999,
+        least_branch=0.05,
+        collapse_share=0.999,
+        root_wins_ties=True,
+        ranking=Ranking.RATIO_ABOVE_FLOOR,
+        placement=Placement.MIDPOINT_SINGLE,
+        has_c50_steps=True,
     ),
     # scikit-learn's defaults, with rpart's handling of categories and gaps.
     "cart": Algorithm("CART", "gini", Categories.BEST_SUBSET, Gaps.SURROGATES),

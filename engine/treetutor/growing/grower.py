@@ -7,6 +7,7 @@ from treetutor.compiling import Kernel, give_way_if_slow, jitable
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.partition import partition, root_rows
 from treetutor.growing.recording import (
+    Sapling,
     harvest,
     plant,
     record_children,
@@ -16,7 +17,7 @@ from treetutor.growing.recording import (
     with_room_to_split,
 )
 from treetutor.growing.settings import Settings
-from treetutor.growing.setup import prepare
+from treetutor.growing.setup import deciding_for, prepare
 from treetutor.growing.stopping import stop_after_search, stop_before_search
 from treetutor.splitting.candidates import Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
@@ -40,17 +41,29 @@ def grow(table: EncodedTable, settings: Settings, surrogates: Surrogates | None 
     training, choices = prepare(table, settings)
     if surrogates is not None and settings.surrogates:
         choices = choices._replace(surrogates=surrogates)
+    return grow_by(table, settings, training, choices)
+
+
+def grow_by(table: EncodedTable, settings: Settings, training: Training, choices: Choices) -> Tree:
+    """For a caller that has changed what `prepare` gave it."""
     arrays = grow_arrays.sized_for(table.values.size)(training, choices)
-    return Tree(table.schema, arrays, choices.measure.name.lower())
+    deciding = deciding_for(table.schema, settings, arrays.tallies[0])
+    return Tree(table.schema, arrays, choices.measure.name.lower(), deciding)
 
 
 @Kernel
 def grow_arrays(training: Training, choices: Choices) -> TreeArrays:
     root = root_rows(training)
     room = new_workspace(training, len(root.rows))
-    sapling = plant(training, choices)
-    frontier = [Waiting(0, root, 0.0)]
-    turn = 0
+    return harvest(grow_on(plant(training, choices), [Waiting(0, root, 0.0)], training, choices, room))
+
+
+@jitable
+def grow_on(
+    sapling: Sapling, frontier: list[Waiting], training: Training, choices: Choices, room: Workspace
+) -> Sapling:
+    """Split the waiting nodes, and their children, until all are leaves."""
+    turn = sapling.filled[0].nodes - len(frontier)
     while frontier:
         give_way_if_slow()
         index, at, _ = frontier.pop()
@@ -86,7 +99,7 @@ def grow_arrays(training: Training, choices: Choices) -> TreeArrays:
             child, rows = node.first_child + branch, children[branch]
             urgency = promise(training, choices, child, depth, rows, room) if choices.max_leaves else 0.0
             join(frontier, Waiting(child, rows, urgency))
-    return harvest(sapling)
+    return sapling
 
 
 @jitable

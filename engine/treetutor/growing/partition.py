@@ -6,6 +6,7 @@ from treetutor.compiling import jitable, jitable_in_place, unsigned
 from treetutor.data.presorting import moved_to, position_of
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.growing.halving import halve
+from treetutor.splitting.candidates import clear
 from treetutor.splitting.rows import NodeRows, Training
 from treetutor.splitting.thresholds import count_known
 from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
@@ -26,7 +27,10 @@ def root_rows(training: Training) -> NodeRows:
         rows[row] = row
         if training.weights[row] <= 0:
             branches[row], all_count = NONE, False
-    everything = NodeRows(rows, np.ones(n_rows), training.ordered, np.zeros(len(training.values), np.bool_))
+    is_out = np.ones(len(training.values), np.bool_)
+    for attribute in training.preference:
+        is_out[attribute] = False
+    everything = NodeRows(rows, np.ones(n_rows), training.ordered, is_out)
     if all_count:
         return everything
     return distribute(everything, branches, np.ones(1), everything.used, len(everything.ordered))[0]
@@ -98,6 +102,8 @@ def assign_unknown(
             known_weight += weight
     for branch in range(len(shares)):
         shares[branch] = shares[branch] / known_weight if known_weight > 0 else 0.0
+    if training.second_class_worth != 1 and known_weight > 0:
+        share_without_costs(training, at, branches, shares)
 
     for position in range(len(at.rows)):
         if branches[position] == NONE and tree.gaps == Gaps.FRACTIONS:
@@ -106,6 +112,22 @@ def assign_unknown(
             branches[position] = branch_at_node(tree, node, training.values, at.rows[position])
             if branches[position] == NONE and shares[0] != shares[1]:
                 branches[position] = int(shares[1] > shares[0])
+
+
+@jitable_in_place
+def share_without_costs(training: Training, at: NodeRows, branches: Integers, shares: Floats) -> None:
+    """How likely a value is does not depend on what its rows' mistakes would cost."""
+    clear(shares)
+    known_weight = 0.0
+    for position in range(len(at.rows)):
+        row = at.rows[position]
+        if branches[position] != NONE:
+            worth = training.second_class_worth if training.targets[row] else 1.0
+            weight = training.weights[row] * at.fractions[position] / worth
+            shares[branches[position]] += weight
+            known_weight += weight
+    for branch in range(len(shares)):
+        shares[branch] /= known_weight
 
 
 @jitable

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treetutor.compiling import jitable, jitable_in_place
+from treetutor.growing.stopping import is_empty
 from treetutor.splitting.candidates import Workspace, count_levels
 from treetutor.splitting.choices import Choices, Placement
 from treetutor.splitting.measures import Measure
@@ -97,9 +98,10 @@ def harvest(sapling: Sapling) -> TreeArrays:
 
 @jitable_in_place
 def record_totals(tree: TreeArrays, index: int, choices: Choices, sample: Sample) -> None:
-    tree.nodes[index].weight, tree.nodes[index].impurity = sample.weight, sample.impurity
+    kept = 0.0 if is_empty(choices, sample.weight, index == 0) else 1.0
+    tree.nodes[index].weight, tree.nodes[index].impurity = kept * sample.weight, kept * sample.impurity
     for slot in range(len(sample.tally)):
-        tree.tallies[index, slot] = sample.tally[slot]
+        tree.tallies[index, slot] = kept * sample.tally[slot]
     if choices.measure == Measure.VARIANCE:
         tree.tallies[index, 0] = sample.mean * sample.weight
 

@@ -2,6 +2,7 @@
 
 import math
 import threading
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +10,21 @@ import numpy as np
 from treetutor.compiling import Kernel, jitable
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers, Records
+from treetutor.growing.costs import cost_weights, reweighted, weighs_rows
 from treetutor.growing.partition import partition, root_rows
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.splitting.binned import pool_by_bin
-from treetutor.splitting.candidates import CANDIDATE, Verdict, Workspace, new_workspace
-from treetutor.splitting.categories import branches_on_each_value
+from treetutor.splitting.candidates import CANDIDATE, Verdict, Workspace, count_levels, new_workspace
+from treetutor.splitting.categories import branches_on_each_value, tally_levels
 from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.choosing import average_gain, find_winner
+from treetutor.splitting.floor import gain_floor, is_grouped
+from treetutor.splitting.merging import MERGE, merge_values
 from treetutor.splitting.rows import NodeRows, Sample, Training, gather
 from treetutor.splitting.thresholds import NO_CUT, place_threshold, score_sorted, value_at
 from treetutor.tree.arrays import NONE, TreeArrays
+from treetutor.tree.deciding import Deciding
 from treetutor.tree.tree import Tree
 
 
@@ -32,6 +37,7 @@ class Examination(NamedTuple):
     thresholds: Floats
     winner: int
     average_gain: float
+    gain_floor: float  # C5.0's
 
 
 class Replay:
@@ -44,6 +50,20 @@ class Replay:
         self._root = _root_rows.sized_for(table.n_rows)(self.training)
         self._trail: list[tuple[int, list[NodeRows]]] = []
         self._lock = threading.Lock()
+
+    @cached_property
+    def weighed_tree(self) -> Tree:
+        """With the grower's weights by cost, where the finished tree counts plain rows."""
+        if self.tree.deciding.has_costs and weighs_rows(self.tree.schema, self.settings.costs):
+            return reweighted(self.tree, cost_weights(self.table, self.settings.costs), Deciding())
+        return self.tree
+
+    @cached_property
+    def grouped(self) -> list[int]:
+        """The attributes whose values are merged into groups."""
+        return [
+            index for index in range(len(self.table.values)) if is_grouped(self.training, self.choices, index)
+        ]
 
     def rows_at(self, node: int) -> NodeRows:
         path, at = self.tree.path(node), self._root
@@ -71,6 +91,12 @@ class Replay:
         at = self.rows_at(node)
         return _cut_gains.sized_for(len(at.rows))(self.training, self.choices, attribute, at)
 
+    def merges(self, node: int, attribute: int) -> Records:
+        """Each merge that C5.0 tried among a categorical attribute's values."""
+        at = self.rows_at(node)
+        cells = len(at.rows) + len(self.tree.schema.attributes[attribute].levels) ** 2
+        return _merges.sized_for(cells)(self.training, self.choices, attribute, at).view(MERGE)
+
     def _cells(self, at: NodeRows) -> int:
         return len(at.rows) * len(self.training.values)
 
@@ -95,7 +121,16 @@ def _examine(training: Training, choices: Choices, origin: int, at: NodeRows) ->
         if training.order_index[attribute] != NONE and candidate.verdict <= Verdict.PENALISED.value:
             low, high = candidate.low, candidate.high
             thresholds[attribute] = place_threshold(training, choices, attribute, low, high)
-    return Examination(sample, room.candidates, room.groups, thresholds, winner, average_gain(training, room))
+    average = average_gain(training, room)
+    floor = gain_floor(choices, sample, average, room)
+    return Examination(sample, room.candidates, room.groups, thresholds, winner, average, floor)
+
+
+@Kernel
+def _merges(training: Training, choices: Choices, attribute: int, at: NodeRows) -> Records:
+    sample, room = gather(training, choices, at), new_workspace(training, len(at.rows))
+    tally_levels(training, sample, attribute, room)
+    return merge_values(choices, sample, count_levels(training, attribute), room)
 
 
 @Kernel

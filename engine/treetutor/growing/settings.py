@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from treetutor.data.schema import Schema
 from treetutor.growing.algorithms import (
@@ -18,6 +18,11 @@ from treetutor.growing.algorithms import (
     ThresholdRule,
     ZeroGainRule,
 )
+from treetutor.growing.costs import Costs, checked_costs
+
+MOST_TRIALS = 100
+C50_FIELDS = ("subsets", "winnow", "rules", "trials", "costs", "winnowed")
+CONVENTION_FIELDS = ("criterion", "threshold", "ratio_rule", "zero_gain")
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,14 @@ class Settings:
     surrogates: bool = True  # without them, CART sends a row with a gap to the larger side
     random_ties: bool = False  # in a forest, the seed and not the table orders the columns for ties
 
+    # C5.0 alone reads these.
+    subsets: bool = True
+    winnow: bool = False
+    rules: bool = False
+    trials: int = 1
+    costs: Costs = ()
+    winnowed: tuple[str, ...] = ()  # the attributes that winnowing removed, which `learn` fills in
+
     def __post_init__(self) -> None:
         require_one_of(self, algorithm=AlgorithmName, criterion=Criterion, threshold=ThresholdRule)
         require_one_of(self, ratio_rule=RatioRule, zero_gain=ZeroGainRule, grouping=GroupingRule)
@@ -53,14 +66,30 @@ class Settings:
             raise ValueError(
                 f"Cuts can be {self.cuts} only in CART: midpoints, plain gain and no surrogates."
             )
+        require_one_of(self, **dict.fromkeys(("subsets", "winnow", "rules"), Literal[True, False]))
+        require_at_least(self, trials=1)
+        object.__setattr__(self, "costs", checked_costs(self.costs))
+        if self.trials > MOST_TRIALS:
+            raise ValueError(f"trials must be at most {MOST_TRIALS}, not {self.trials}.")
+        if self.rules and self.trials > 1:
+            raise ValueError("Rule sets cannot be boosted here. Ask for rules or for trials, not both.")
+        if self.costs and (self.rules or self.trials > 1 or self.winnow):
+            raise ValueError("Costs work with a single tree here, without rules, trials or winnowing.")
 
     @property
     def preset(self) -> Algorithm:
         return ALGORITHMS[self.algorithm]
 
+    @property
+    def for_one_tree(self) -> "Settings":
+        return replace(self, rules=False, trials=1)
+
     def resolved(self, schema: Schema) -> "Settings":
         """These settings with the algorithm's own choices filled in, for a table of this kind."""
         preset = self.preset
+        if not preset.takes_conventions:
+            self._require_own_ways(schema)
+        unread = {} if preset.has_c50_steps else {name: getattr(Settings, name) for name in C50_FIELDS}
         criterion = self.criterion or ("variance" if schema.is_regression else preset.criterion)
         if (criterion == "variance") != schema.is_regression:
             holds = "numbers, so it needs variance" if schema.is_regression else "classes"
@@ -74,7 +103,16 @@ class Settings:
             threshold=self.threshold or preset.threshold,
             ratio_rule=self.ratio_rule or preset.ratio_rule,
             zero_gain=self.zero_gain or preset.zero_gain,
+            **unread,
         )
+
+    def _require_own_ways(self, schema: Schema) -> None:
+        title = self.preset.title
+        if schema.is_regression:
+            raise ValueError(f"{title} predicts classes, but {schema.target} holds numbers. Use CART.")
+        for name in CONVENTION_FIELDS:
+            if getattr(self, name) not in (None, getattr(self.preset, name)):
+                raise ValueError(f"{title} has its own way to choose a split, so {name} cannot be set.")
 
 
 def _given(settings: Any, name: str) -> bool:

@@ -4,12 +4,16 @@ import numpy as np
 
 from treetutor.data.binning import NO_BINS
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Floats
+from treetutor.data.schema import Floats, Schema
+from treetutor.growing.costs import cost_matrix, cost_weights, weighs_rows
 from treetutor.growing.settings import Settings
 from treetutor.splitting.choices import Categories, Choices, Cuts, Placement, Ranking, Surrogates
+from treetutor.splitting.floor import NAMING_SHARE, share_of_average
 from treetutor.splitting.measures import Measure
+from treetutor.splitting.merging import MOST_LEVELS_TO_GROUP
 from treetutor.splitting.rows import MOST_SLOTS, Training
 from treetutor.tree.arrays import NONE, Gaps
+from treetutor.tree.deciding import Deciding, majority
 
 NO_LIMIT = 2**31 - 1
 MANY_VALUED_SHARE = 0.3
@@ -32,7 +36,28 @@ _PLACEMENTS = {
 def prepare(table: EncodedTable, settings: Settings) -> tuple[Training, Choices]:
     settings = settings.resolved(table.schema)
     table = with_class_weights(table, settings)
-    return _training(table, settings), _choices(table, settings)
+    training, choices = _training(table, settings), _choices(table, settings)
+    if weighs_rows(table.schema, settings.costs):
+        return _with_costs(training, choices, cost_weights(table, settings.costs))
+    return training, choices
+
+
+def deciding_for(schema: Schema, settings: Settings, root_tally: Floats) -> Deciding:
+    """Costs that are in the rows' weights already are not applied again."""
+    if not settings.preset.root_wins_ties or weighs_rows(schema, settings.costs):
+        return Deciding()
+    if settings.costs:
+        return Deciding(costs=cost_matrix(schema, settings.costs))
+    return Deciding(favourite=majority(root_tally))
+
+
+def _with_costs(training: Training, choices: Choices, worth: Floats) -> tuple[Training, Choices]:
+    """The minimum sizes shrink with the cheaper class, so that they ask for no more rows than before."""
+    weights, least = training.weights * worth[training.targets.astype(np.int64)], float(worth.min())
+    return (
+        training._replace(weights=weights, second_class_worth=float(worth[1] / worth[0])),
+        choices._replace(min_leaf=choices.min_leaf * least, min_split=choices.min_split * least),
+    )
 
 
 def with_class_weights(table: EncodedTable, settings: Settings) -> EncodedTable:
@@ -66,6 +91,11 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
     n_levels = np.array([len(attribute.levels) for attribute in schema.attributes], np.int64)
     is_numeric = np.array([not attribute.is_category for attribute in schema.attributes])
     many_valued = n_levels >= MANY_VALUED_SHARE * np.count_nonzero(table.weights) - 1e-6
+    if settings.preset.categories == Categories.MERGED_GROUPS:
+        # Grouping cures an attribute of having many values. Without it, "not applicable" counts as one.
+        many_valued = ~is_numeric & (n_levels + 1 >= MANY_VALUED_SHARE * table.weights.sum() - 1e-6)
+        many_valued &= not settings.subsets
+    winnowed = set(map(schema.index_of, settings.winnowed))
     columns = np.arange(len(n_levels))
     if settings.random_ties:
         np.random.default_rng(settings.random_state).shuffle(columns)
@@ -80,7 +110,7 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
         bin_ends=(bins or NO_BINS).ends,
         order_index=np.where(is_numeric, np.cumsum(is_numeric, dtype=np.int64) - 1, NONE),
         first_level=np.concatenate(([0], np.cumsum(n_levels))),
-        preference=np.array(list(preference), np.int64),
+        preference=np.array([index for index in preference if index not in winnowed], np.int64),
         many_valued=many_valued & ~many_valued.all(),
         n_slots=max(len(schema.classes), 1),
     )
@@ -92,14 +122,19 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
     categories = preset.categories
     if categories == Categories.BEST_SUBSET and settings.grouping == "one_against_rest":
         categories = Categories.ONE_AGAINST_REST
+    if categories == Categories.MERGED_GROUPS and not settings.subsets:
+        categories = Categories.BRANCH_EACH_IF_TWO_FILL
+    if categories == Categories.MERGED_GROUPS:
+        _require_groupable(table.schema)
+    of_average = share_of_average(float(table.weights.sum()), len(table.schema.classes) or 1)
     uses_ratio = settings.criterion == "gain_ratio"
     needs_surrogates = settings.surrogates and preset.gaps == Gaps.SURROGATES and has_training_gaps(table)
     # Every number gets a plain Python type: numba compiles again for each new combination of types.
     return Choices(
         measure=_MEASURES[str(settings.criterion)],
-        ranking=_RATIO_RANKINGS[str(settings.ratio_rule)] if uses_ratio else Ranking.GAIN,
+        ranking=preset.ranking or (_RATIO_RANKINGS[str(settings.ratio_rule)] if uses_ratio else Ranking.GAIN),
         categories=categories,
-        placement=_PLACEMENTS[str(settings.threshold)],
+        placement=preset.placement or _PLACEMENTS[str(settings.threshold)],
         cuts=Cuts[settings.cuts.upper()],
         gaps=preset.gaps,
         surrogates=Surrogates.ALWAYS if needs_surrogates else Surrogates.NEVER,
@@ -116,4 +151,19 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
         min_weighted_gain=float(settings.min_impurity_decrease * table.weights.sum()),
         attributes_tried=int(min(settings.max_features or NO_LIMIT, NO_LIMIT)),
         seed=int(settings.random_state % 2**32),
+        counts_known_rows=preset.counts_known_rows,
+        charges_by_span=preset.charges_by_span,
+        pure_share=preset.pure_share,
+        least_branch=preset.least_branch,
+        floor_of_average=of_average,
+        floor_of_naming=NAMING_SHARE * (1 - of_average),
     )
+
+
+def _require_groupable(schema: Schema) -> None:
+    for attribute in schema.attributes:
+        if len(attribute.levels) > MOST_LEVELS_TO_GROUP:
+            raise ValueError(
+                f"{attribute.name} has over {MOST_LEVELS_TO_GROUP:,} values, too many to group. "
+                "Set it aside, or turn subsets off."
+            )

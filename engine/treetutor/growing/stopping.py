@@ -3,23 +3,41 @@
 from treetutor.compiling import jitable_in_place
 from treetutor.splitting.candidates import Workspace, reaches
 from treetutor.splitting.choices import Choices
+from treetutor.splitting.floor import allowed_leaves
 from treetutor.splitting.rows import Sample
 from treetutor.tree.arrays import NONE, Stop
 
 
 @jitable_in_place
 def stop_before_search(choices: Choices, sample: Sample, depth: int) -> Stop:
-    if sample.weight <= 0:
+    if is_empty(choices, sample.weight, depth == 0):
         return Stop.EMPTY
     if sample.is_pure:
         return Stop.PURE
+    if choices.pure_share < 1 and has_majority_of(sample, choices.pure_share):
+        return Stop.NEARLY_PURE
     if all_are_used(sample):
         return Stop.NO_ATTRIBUTE_LEFT
     if depth >= choices.max_depth:
         return Stop.MAX_DEPTH
     if not reaches(choices, sample.size, choices.min_split):
         return Stop.TOO_FEW_ROWS
+    if choices.leaf_ratio > 0 and allowed_leaves(choices, sample.weight) < 2:
+        return Stop.LEAF_RATIO
     return Stop.NOT_STOPPED
+
+
+@jitable_in_place
+def is_empty(choices: Choices, weight: float, is_root: bool) -> bool:
+    return weight <= 0 or (weight < choices.least_branch and not is_root)
+
+
+@jitable_in_place
+def has_majority_of(sample: Sample, share: float) -> bool:
+    largest = 0.0
+    for amount in sample.tally:
+        largest = max(largest, amount)
+    return largest >= share * sample.weight
 
 
 @jitable_in_place

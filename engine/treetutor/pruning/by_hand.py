@@ -4,7 +4,7 @@ import numpy as np
 
 from treetutor.pruning.plan import Plan
 from treetutor.pruning.recounting import recounted
-from treetutor.pruning.steps import Edits, Outcome, Stage, Steps, cutting
+from treetutor.pruning.steps import RAISINGS, Edits, Outcome, Stage, Steps, cutting
 from treetutor.tree.arrays import TreeArrays
 from treetutor.tree.editing import take_split
 from treetutor.tree.tree import Tree
@@ -12,9 +12,13 @@ from treetutor.tree.tree import Tree
 
 def edit_by_hand(steps: Steps, plan: Plan) -> Steps:
     """Restoring comes first. An edit that would change nothing makes no step."""
-    for origin in (*plan.pruning.restored, *plan.pruning.cut):
-        if origin >= steps.start.n_nodes:
-            raise ValueError(f"There is no node {origin}: the grown tree has {steps.start.n_nodes} nodes.")
+    # A node that was grown during pruning can be cut, but has no grown split to go back to.
+    for origins, tree in (
+        (plan.pruning.restored, steps.start),
+        (plan.pruning.cut, steps.stock or steps.start),
+    ):
+        if origins and max(origins) >= tree.n_nodes:
+            raise ValueError(f"There is no node {max(origins)}: the grown tree has {tree.n_nodes} nodes.")
     for origin in plan.pruning.restored:
         steps = _restore(steps, plan, origin)
     for origin in plan.pruning.cut:
@@ -30,7 +34,7 @@ def _restore(steps: Steps, plan: Plan, origin: int) -> Steps:
     place = _open_path(draft, steps.start, origin)
     if np.array_equal(draft.nodes, before.nodes):
         return steps
-    if (steps.decisions["outcome"] == Outcome.RAISED).any():
+    if np.isin(steps.decisions["outcome"], RAISINGS).any():
         draft = recounted(draft, plan.table, plan.settings)
     is_edited = (draft.nodes != before.nodes) | (draft.tallies != before.tallies).any(axis=1)
     is_edited[0] = True  # so that the step's first edit is above all the others
@@ -47,7 +51,7 @@ def _open_path(draft: TreeArrays, grown: Tree, origin: int) -> int:
     place = depth = 0
     while True:
         occupant = int(draft.nodes["origin"][place])
-        occupant_depth = int(grown.nodes["depth"][occupant])
+        occupant_depth = int(grown.nodes["depth"][occupant]) if occupant < grown.n_nodes else 0
         if path[occupant_depth : occupant_depth + 1] == [occupant]:
             depth = occupant_depth
         take_split(draft, place, grown.nodes[path[depth]])

@@ -2,24 +2,44 @@
 
 import numpy as np
 
-from treetutor.compiling import Kernel
-from treetutor.data.schema import Flags, Integers, Records
+from treetutor.compiling import Kernel, jitable_in_place
+from treetutor.data.schema import Flags, Floats, Integers, Records
 from treetutor.pruning.steps import Stage, Steps, cutting
 from treetutor.tree.editing import children_of, leaf_errors, sum_over_leaves
 
 COLLAPSE_SLACK = 1e-3
 
 
-def collapse(steps: Steps) -> Steps:
-    """Only the cuts are recorded."""
+def collapse(steps: Steps, share: float | None = None) -> Steps:
+    """Only the cuts are recorded. With a `share` it is C5.0's, which goes from the leaves up."""
     tree = steps.tree
     as_leaf = leaf_errors(tree)
-    as_subtree = sum_over_leaves(tree, as_leaf)
-    is_useless = (as_subtree >= as_leaf - COLLAPSE_SLACK) & (tree.nodes["n_children"] > 0)
+    if share is None:
+        as_subtree = sum_over_leaves(tree, as_leaf)
+        is_useless = (as_subtree >= as_leaf - COLLAPSE_SLACK) & (tree.nodes["n_children"] > 0)
+    else:
+        as_subtree, is_useless = np.zeros(tree.n_nodes), np.zeros(tree.n_nodes, np.bool_)
+        _find_useless.sized_for(tree.n_nodes)(tree.nodes, 0, share, as_leaf, as_subtree, is_useless)
     nodes = _topmost.sized_for(tree.n_nodes)(tree.nodes, is_useless)
     decisions = cutting(nodes)
     decisions["as_leaf"], decisions["as_subtree"] = as_leaf[nodes], as_subtree[nodes]
     return steps.then(Stage.COLLAPSE, decisions)
+
+
+@jitable_in_place
+def find_useless(
+    nodes: Records, first: int, share: float, as_leaf: Floats, as_subtree: Floats, is_useless: Flags
+) -> None:
+    """Fill in the last two arrays, for the nodes from `first` on. A useless child counts as a leaf."""
+    for index in range(len(as_leaf) - 1, -1, -1):
+        node = nodes[first + index]
+        for child in range(node.first_child - first, node.first_child - first + node.n_children):
+            is_leaf = is_useless[child] or nodes[first + child].n_children == 0
+            as_subtree[index] += as_leaf[child] if is_leaf else as_subtree[child]
+        is_useless[index] = node.n_children > 0 and as_subtree[index] >= share * as_leaf[index]
+
+
+_find_useless = Kernel(find_useless)
 
 
 @Kernel

@@ -62,7 +62,7 @@ def compare_methods(
 
     All learn from the same rows, so those that need validation rows take part only if `roles` has some.
     """
-    parts = checked_roles(table, roles)
+    parts, settings = checked_roles(table, roles), settings.for_one_tree
     plain = replace(pruning, early_stopping=False, cut=(), restored=())
     reasons = obstacles(table, parts, replace(plain, method="cost_complexity"))
     entrants = [replace(plain, method=method) for method in METHODS if reasons[method] is None]

@@ -34,7 +34,10 @@ _AS_IN_C45 = {"threshold": "observed", "ratio_rule": "above_average", "zero_gain
 
 CONVENTIONS: dict[str, Convention] = {
     "default": Convention(
-        "The algorithm's own", "ID3 as in Mitchell, C4.5 as in Weka, CART as in scikit-learn.", {}, {}
+        "The algorithm's own",
+        "ID3 as in Mitchell, C4.5 as in Weka, C5.0 as in R, CART as in scikit-learn.",
+        {},
+        {},
     ),
     "mitchell": Convention(
         "Mitchell",

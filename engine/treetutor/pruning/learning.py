@@ -1,10 +1,12 @@
 """From a table to its final tree: set rows aside, grow, then prune."""
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from treetutor.c50.finishing import Predictor, Winnowing, predictor_from, prune_as_c50, tidy, winnowed
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
@@ -16,7 +18,7 @@ from treetutor.pruning.plan import Plan, make_plan
 from treetutor.pruning.reduced_error import prune_by_reduced_error
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.size_choice import Folding, Progress
-from treetutor.pruning.steps import Steps
+from treetutor.pruning.steps import Stage, Steps
 from treetutor.tree.tree import Tree
 
 
@@ -27,6 +29,7 @@ class Learned(Plan):
     steps: Steps
     path: AlphaPath | None = None
     depth_scores: DepthScores | None = None
+    winnowing: Winnowing | None = None
 
     @property
     def grown(self) -> Tree:
@@ -35,6 +38,11 @@ class Learned(Plan):
     @property
     def tree(self) -> Tree:
         return self.steps.tree
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        """What answers for new rows: the tree, or C5.0's rule set or boosted trees."""
+        return predictor_from(self.steps, self)
 
 
 def learn(
@@ -52,10 +60,12 @@ def learn(
     `grown` saves growing again. An earlier result is used only if it was grown from the same rows and
     settings, which a change of pruning can alter; a bare tree is taken on trust if its root's counts fit.
     """
-    plan = make_plan(table, settings, pruning, roles)
+    plan, winnowing = winnowed(make_plan(table, settings, pruning, roles))
     steps = plan.steps_before_method(_reusable(grown, plan) or grow(plan.table, plan.settings))
     path, depth_scores, folding = None, None, Folding(fold_numbers, progress)
-    if plan.method == "pessimistic":
+    if plan.method == "pessimistic" and plan.settings.preset.has_c50_steps:
+        steps = prune_as_c50(steps, plan)
+    elif plan.method == "pessimistic":
         steps = prune_pessimistically(steps, plan.table, plan.settings, pruning)
     elif plan.method == "reduced_error":
         steps = prune_by_reduced_error(steps, plan.validation, pruning.equal_error)
@@ -64,7 +74,16 @@ def learn(
     elif plan.method == "depth":
         steps, depth_scores = prune_by_depth(steps, plan, folding)
     settled = {field.name: getattr(plan, field.name) for field in fields(Plan)}
-    return Learned(**settled, steps=edit_by_hand(steps, plan), path=path, depth_scores=depth_scores)
+    steps = finishing_touches(steps, plan)
+    return Learned(**settled, steps=steps, path=path, depth_scores=depth_scores, winnowing=winnowing)
+
+
+def finishing_touches(steps: Steps, plan: Plan) -> Steps:
+    """The user's edits, then C5.0's tidying. Any that the steps have already are made afresh."""
+    if len(steps) > (n_by_method := steps.count_before(Stage.HAND)):
+        steps = steps.first(n_by_method)
+    steps = edit_by_hand(steps, plan)
+    return tidy(steps, plan) if plan.settings.preset.has_c50_steps else steps
 
 
 def cross_validated_path(

@@ -5,11 +5,19 @@ from enum import IntEnum
 from statistics import NormalDist
 from typing import NamedTuple
 
+import numpy as np
+
 from treetutor.compiling import jitable_in_place
+from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Pruning
 
 # J48 prefers the smaller tree unless the larger one saves more than this many estimated errors.
 J48_SLACK = 0.1
+# C5.0 reads z off straight lines between these points, so 25% gives 0.6925 and not 0.6745.
+_C50_CONFIDENCES = (0, 0.001, 0.005, 0.01, 0.05, 0.1, 0.2, 0.4, 1)
+_C50_DEVIATIONS = (4, 3.09, 2.58, 2.33, 1.65, 1.28, 0.84, 0.25, 0)
+C50_SHARE_WHEN_MOSTLY_WRONG = 0.67
+C50_NO_ERRORS, C50_ONE_ERROR = 1e-6, 0.9999
 _PRECISION = 1e-14
 _MOST_NEWTON_STEPS = 200
 _MOST_FRACTION_TERMS = 100_000
@@ -19,6 +27,7 @@ class Limit(IntEnum):
     J48 = 0
     NORMAL = 1
     BINOMIAL = 2
+    C50 = 3
 
 
 class Pessimism(NamedTuple):
@@ -32,6 +41,14 @@ def pessimism_of(pruning: Pruning) -> Pessimism:
     limit = Limit[pruning.formula.upper()]
     z = pruning.z if limit == Limit.NORMAL and pruning.z is not None else z_for(pruning.confidence)
     return Pessimism(limit, float(pruning.confidence), float(z), J48_SLACK if limit == Limit.J48 else 0.0)
+
+
+def pessimism_for(settings: Settings, pruning: Pruning) -> Pessimism:
+    """C5.0 has a formula of its own, whichever was asked for."""
+    if not settings.preset.has_c50_steps:
+        return pessimism_of(pruning)
+    z = float(np.interp(pruning.confidence, _C50_CONFIDENCES, _C50_DEVIATIONS))
+    return Pessimism(Limit.C50, float(pruning.confidence), z, J48_SLACK)
 
 
 def z_for(confidence: float) -> float:
@@ -53,6 +70,8 @@ def upper_limit(n: float, errors: float, pessimism: Pessimism) -> float:
         return normal_limit(n, errors, pessimism.z)
     if pessimism.limit == Limit.BINOMIAL:
         return binomial_limit(n, errors, pessimism.confidence)
+    if pessimism.limit == Limit.C50:
+        return c50_limit(n, errors, pessimism.confidence, pessimism.z)
     return j48_limit(n, errors, pessimism.confidence, pessimism.z)
 
 
@@ -75,6 +94,24 @@ def j48_limit(n: float, errors: float, confidence: float, z: float) -> float:
 @jitable_in_place
 def _corrected_limit(n: float, errors: float, z: float) -> float:
     return normal_limit(n, errors + 0.5, z) if errors + 0.5 < n else max(n, errors) / n
+
+
+@jitable_in_place
+def c50_limit(n: float, errors: float, confidence: float, z: float) -> float:
+    """As J48's, except for leaves so light that half an error more would make every row wrong."""
+    without_errors = _limit_without_errors(n, confidence)
+    if errors < C50_NO_ERRORS:
+        return without_errors
+    if n > 1 and errors < C50_ONE_ERROR:
+        return without_errors + errors * (_c50_corrected_limit(n, 1.0, z) - without_errors)
+    return _c50_corrected_limit(n, errors, z)
+
+
+@jitable_in_place
+def _c50_corrected_limit(n: float, errors: float, z: float) -> float:
+    if errors + 0.5 >= n:
+        return (errors + C50_SHARE_WHEN_MOSTLY_WRONG * (n - errors)) / n
+    return normal_limit(n, errors + 0.5, z)
 
 
 @jitable_in_place

@@ -51,7 +51,7 @@ class Plan:
     def steps_before_method(self, grown: Tree) -> Steps:
         steps = Steps.starting_from(grown)
         if self.settings.preset.prunes_itself and not grown.schema.is_regression:
-            steps = collapse(steps)
+            steps = collapse(steps, self.settings.preset.collapse_share)
         return stop_early(steps, self.validation) if self.pruning.early_stopping else steps
 
 

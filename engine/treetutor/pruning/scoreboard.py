@@ -10,9 +10,10 @@ from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.pruning.roles import Role
 from treetutor.pruning.steps import Edits, Steps
 from treetutor.tree.arrays import NONE, Gaps, TreeArrays
+from treetutor.tree.deciding import Deciding, class_of
 from treetutor.tree.editing import children_of, draft_of
 from treetutor.tree.routing import find_ends
-from treetutor.tree.tree import TIE_TOLERANCE, Tree
+from treetutor.tree.tree import Tree
 
 # A row and how much of it: gaps divide a row between branches.
 Portions = list[tuple[int, float]]
@@ -33,6 +34,7 @@ class Scoreboard(NamedTuple):
     last_resort: Integers
     rows: ScoredRows
     is_regression: bool
+    deciding: Deciding
     outputs: Floats  # each row's class shares or mean
     outside: Floats  # the part of them that comes from outside the subtree looked at last
     losses: Floats
@@ -62,6 +64,7 @@ def new_scoreboard(tree: Tree, rows: ScoredRows, last_resort: Integers | None = 
         last_resort=np.array(tree.last_resort if last_resort is None else last_resort, np.int64),
         rows=rows,
         is_regression=tree.schema.is_regression,
+        deciding=tree.deciding,
         outputs=np.zeros((n_rows, n_slots)),
         outside=np.zeros((n_rows, n_slots)),
         losses=np.zeros(n_rows),
@@ -78,10 +81,14 @@ def cells_moved(board: Scoreboard) -> int:
 
 def follow(steps: Steps, rows: ScoredRows, last_resort: Integers | None = None) -> Track:
     """The tree's size and its losses on these rows, step by step."""
-    board = new_scoreboard(steps.start, rows, last_resort)
+    board = new_scoreboard(steps.stock or steps.start, rows, last_resort)
     leaves, totals = _follow.sized_for(cells_moved(board))(board, steps.edits, len(steps))
     totals = np.maximum(totals, 0.0)
-    return Track(leaves, totals[:, :, 0], totals[:, :, 1])
+    track = Track(leaves, totals[:, :, 0], totals[:, :, 1])
+    if steps.tidied:
+        for figures, last in zip(track, follow(Steps.starting_from(steps.tidied), rows), strict=True):
+            figures[-1] = last[0]
+    return track
 
 
 @Kernel
@@ -204,12 +211,7 @@ def add_output(draft: TreeArrays, place: int, share: float, output: Floats) -> N
 def loss(board: Scoreboard, row: int, output: Floats) -> float:
     if board.is_regression:
         return float((output[0] - board.rows.targets[row]) ** 2)
-    largest, first_largest = 0.0, 0
-    for share in output:
-        largest = max(largest, share)
-    while output[first_largest] < largest - TIE_TOLERANCE:
-        first_largest += 1
-    return 0.0 if first_largest == board.rows.targets[row] else 1.0
+    return 0.0 if class_of(board.deciding, output) == board.rows.targets[row] else 1.0
 
 
 @jitable_in_place

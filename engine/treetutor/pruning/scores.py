@@ -47,8 +47,8 @@ def score_of(table: EncodedTable, predictions: Floats, weights: Floats) -> Score
 
 
 def scores(learned: Learned, tree: Tree | None = None) -> dict[Role, Score]:
-    """Of the final tree or another, for each role that has rows. Class weights play no part."""
-    predictions = (tree or learned.tree).predict(learned.table.values)
+    """Of the final model, or of some tree, for each role that has rows. Class weights play no part."""
+    predictions = (tree or learned.predictor).predict(learned.table.values)
     weights = {role: learned.given_weights * (learned.roles == role) for role in Role}
     return {role: score_of(learned.table, predictions, weights[role]) for role in Role if weights[role].any()}
 
@@ -70,17 +70,17 @@ def cross_validate(
     outputs = np.full((table.n_rows, max(len(table.schema.classes), 1)), math.nan)
     for fold in range(n_folds):
         held_out = fold_numbers == fold
-        tree = _tree_of_fold(table.keeping(~held_out), settings, pruning)
-        outputs[held_out] = tree.predict_outputs(table.values_of(held_out))
-        predictions[held_out] = tree.decide(outputs[held_out])
+        predictor = _learn_fold(table.keeping(~held_out), settings, pruning).predictor
+        outputs[held_out] = predictor.predict_outputs(table.values_of(held_out))
+        predictions[held_out] = predictor.decide(outputs[held_out])
         if progress:
             progress(fold + 1, n_folds)
     return OutOfFold(predictions, outputs, fold_numbers, n_folds, score_of(table, predictions, table.weights))
 
 
-def _tree_of_fold(table: EncodedTable, settings: Settings, pruning: Pruning) -> Tree:
+def _learn_fold(table: EncodedTable, settings: Settings, pruning: Pruning) -> Learned:
     """The row or two that a tiny table leaves cannot be split again, so their tree goes unpruned."""
     try:
-        return learn(table, settings, pruning).tree
+        return learn(table, settings, pruning)
     except TooFewRowsError:
-        return learn(table, settings, replace(pruning, method="none", early_stopping=False)).tree
+        return learn(table, settings, replace(pruning, method="none", early_stopping=False))

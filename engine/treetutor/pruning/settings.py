@@ -21,6 +21,7 @@ class Pruning:
 
     confidence: float = 0.25
     subtree_raising: bool = True
+    global_pruning: bool = True  # C5.0's second pass
     formula: Formula = "j48"
     z: float | None = None  # for the normal formula, in place of the z that the confidence gives
 
@@ -41,6 +42,7 @@ class Pruning:
         require_one_of(self, method=Method, formula=Formula, equal_error=EqualErrorRule)
         require_one_of(self, risk=Risk, choice=Choice)
         require_one_of(self, early_stopping=Literal[True, False], subtree_raising=Literal[True, False])
+        require_one_of(self, global_pruning=Literal[True, False])
         require_at_least(self, z=0.0, cp=0.0, ccp_alpha=0.0, folds=2, seed=0)
         if not (isinstance(self.confidence, Real) and 0 < self.confidence <= 0.5):
             raise ValueError(f"confidence must be above 0 and at most 0.5, not {self.confidence!r}.")

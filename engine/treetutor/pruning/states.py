@@ -5,7 +5,7 @@ import numpy as np
 from treetutor.data.schema import Flags
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.recounting import recounted
-from treetutor.pruning.steps import Outcome, Stage
+from treetutor.pruning.steps import RAISINGS, Outcome, Stage, Steps
 from treetutor.tree.editing import draft_of, finish, take_split
 from treetutor.tree.tree import Tree
 
@@ -23,17 +23,22 @@ def tree_so_far(learned: Learned, number: int) -> Tree:
 def with_cut_parts(learned: Learned, number: int) -> Tree:
     """The tree before a step with every cut undone, but not the raisings, which move nodes."""
     steps, grown = learned.steps, learned.grown
-    if not (steps.decisions["outcome"][:number] == Outcome.RAISED).any():
+    if not np.isin(steps.decisions["outcome"][:number], RAISINGS).any():
         return grown
     draft = steps.draft_before(number)
+    # Each node's latest split: as it was grown, unless pruning has grown it again.
+    splits = (steps.stock or grown).nodes.copy()
+    edited = steps.edits.nodes[(steps.edits.steps < number) & (steps.edits.nodes["n_children"] > 0)]
+    splits["n_children"][grown.n_nodes :] = 0
+    splits[edited["origin"]] = edited
     origins = draft.nodes["origin"].copy()
-    for place in np.flatnonzero(draft.nodes["n_children"] < grown.nodes["n_children"][origins]).tolist():
-        take_split(draft, place, grown.nodes[origins[place]])
+    for place in np.flatnonzero(draft.nodes["n_children"] < splits["n_children"][origins]).tolist():
+        take_split(draft, place, splits[origins[place]])
     return finish(recounted(draft, learned.table, learned.settings), grown)
 
 
-def splits_of(tree: Tree, grown: Tree) -> Flags:
-    """For each node of the grown tree, whether its split is in this one."""
-    has_split = np.zeros(grown.n_nodes, bool)
+def splits_of(tree: Tree, steps: Steps) -> Flags:
+    """For each node that was ever grown, whether its split is in this one."""
+    has_split = np.zeros(steps.n_origins, bool)
     has_split[tree.nodes["origin"][tree.nodes["n_children"] > 0]] = True
     return has_split

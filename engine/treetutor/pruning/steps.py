@@ -18,7 +18,9 @@ class Stage(IntEnum):
     COLLAPSE = 0
     EARLY_STOPPING = 1
     METHOD = 2
-    HAND = 3
+    GLOBAL = 3
+    HAND = 4
+    TIDYING = 5
 
 
 class Outcome(IntEnum):
@@ -26,7 +28,11 @@ class Outcome(IntEnum):
     CUT = 1
     RAISED = 2
     RESTORED = 3
+    REGROWN = 4  # raised, and its branches grown afresh
+    TIDIED = 5
 
+
+RAISINGS = (Outcome.RAISED, Outcome.REGROWN)
 
 # The two sides of a comparison are in the method's own terms: training errors, validation errors,
 # estimated errors or risk.
@@ -37,6 +43,9 @@ DECISION = record_type(
     reaching=np.float64,  # validation: the weight of the rows that reach the node
     elsewhere=np.float64,  # validation: the errors on all the other rows
     alpha=np.float64,  # cost-complexity: the α from which the node is a leaf
+    budget=np.float64,  # global pruning: the errors that are left to spend
+    tied_errors=np.float64,  # global pruning: the extra errors of all the nodes at this price
+    n_tied=np.int32,
     place=np.int32,  # in the draft
     node=np.int32,  # its origin
     leaves=np.int32,  # cost-complexity: of the subtree
@@ -76,11 +85,18 @@ def cutting(nodes: Integers) -> Records:
 
 @dataclass(frozen=True, eq=False)
 class Steps:
-    """A sequence of `Step`. `decisions` has them all as one record array."""
+    """A sequence of `Step`. `decisions` has them all as one record array.
+
+    Where pruning grows nodes, `stock` is `start` with room for them and with their tests. A last step
+    that rewrites the whole tree has no edits: its result is `tidied`.
+    """
 
     start: Tree
     decisions: Records
     edits: Edits
+    stock: Tree | None = None
+    tidied: Tree | None = None
+    labels: Integers | None = None  # by origin: the class that an empty leaf last had, which tidying goes by
 
     @classmethod
     def starting_from(cls, tree: Tree) -> "Steps":
@@ -98,6 +114,11 @@ class Steps:
     def __iter__(self) -> Iterator[Step]:
         return map(self.__getitem__, range(len(self)))
 
+    @property
+    def n_origins(self) -> int:
+        """The nodes of the grown tree, and any that pruning grew."""
+        return (self.stock or self.start).n_nodes
+
     @cached_property
     def tree(self) -> Tree:
         """After the last step."""
@@ -107,12 +128,14 @@ class Steps:
         """`len(steps)` gives the final tree. Nodes are renumbered, and keep their `origin`."""
         if not 0 <= number <= len(self):
             raise IndexError(f"There is no step {number}: there are {len(self)}.")
+        if self.tidied and number == len(self):
+            return self.tidied
         is_untouched = not len(self.edits.steps) or self.edits.steps[0] >= number
         return self.start if is_untouched else finish(self.draft_before(number), self.start)
 
     def draft_before(self, number: int) -> TreeArrays:
-        draft = draft_of(self.start)
-        latest = np.full(self.start.n_nodes, NONE)
+        draft = draft_of(self.stock or self.start)
+        latest = np.full(len(draft.nodes), NONE)
         n_edits = int(np.searchsorted(self.edits.steps, number))
         np.maximum.at(latest, self.edits.places[:n_edits], np.arange(n_edits))
         edited = latest != NONE
@@ -129,7 +152,8 @@ class Steps:
 
     def first(self, count: int) -> "Steps":
         n_edits = int(np.searchsorted(self.edits.steps, count))
-        return Steps(self.start, self.decisions[:count], self.edits.first(n_edits))
+        tidied = self.tidied if count >= len(self) else None
+        return replace(self, decisions=self.decisions[:count], edits=self.edits.first(n_edits), tidied=tidied)
 
     def then(self, stage: Stage, decisions: Records) -> "Steps":
         """These steps and some more that only keep or cut. Their places are node numbers of `self.tree`."""

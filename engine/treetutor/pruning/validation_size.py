@@ -35,7 +35,7 @@ def prune_by_size(
     table: EncodedTable, settings: Settings, n_seeds: int = 20, progress: Progress | None = None
 ) -> BySize:
     """Within a seed only the validation rows change: the grown tree and the test rows stay the same."""
-    results = []
+    results, settings = [], settings.for_one_tree
     for seed in range(n_seeds):
         random = np.random.default_rng(seed)
         drawn = random.permutation(np.flatnonzero(table.weights))[:MOST_ROWS]

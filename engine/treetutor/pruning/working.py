@@ -3,6 +3,7 @@
 Nodes are named by their origin. Totals are the ones that the pruner itself compared.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -35,6 +36,8 @@ class Estimate(NamedTuple):
     errors: float
     limit: float
     estimated_errors: float
+    worth: float = 1.0  # what each error counts for, under costs
+    n_pooled: int = 1  # C5.0: the light branches that are estimated together
 
 
 class Link(NamedTuple):
@@ -150,25 +153,41 @@ def _validation_errors(learned: Learned, decision: Record) -> ValidationErrors:
 
 
 def _estimated_errors(learned: Learned, tree: Tree, node: int, decision: Record) -> EstimatedErrors:
-    pessimism, can_raise = pessimism_of(learned.pruning), decision.heaviest != NONE
+    pessimism = pessimism_of(learned.pruning)
 
     def estimate(count: Count) -> Estimate:
         numbers = (count.n, count.errors, pessimism)
         return Estimate(*count, upper_limit(*numbers), estimated_errors(*numbers))
 
-    raised_counts = []
+    def leaves(tree: Tree, top: int) -> list[Estimate]:
+        return list(map(estimate, _leaf_counts(tree, top)))
+
+    return compared(learned, tree, node, decision, pessimism, estimate(_counts(tree, [node])[0]), leaves)
+
+
+def compared(
+    learned: Learned,
+    tree: Tree,
+    node: int,
+    decision: Record,
+    pessimism: Pessimism,
+    as_leaf: Estimate,
+    leaves: Callable[[Tree, int], list[Estimate]],
+) -> EstimatedErrors:
+    """`leaves` estimates those of a subtree."""
+    can_raise, raised_leaves = decision.heaviest != NONE, []
     if can_raise:
         draft = draft_of(tree)
         take_split(draft, node, tree.nodes[node_from(tree, decision.heaviest)])
         raised = finish(recounted(draft, learned.table, learned.settings), tree)
-        raised_counts = _leaf_counts(raised, node_from(raised, decision.heaviest))
+        raised_leaves = leaves(raised, node_from(raised, decision.heaviest))
     return EstimatedErrors(
         pessimism=pessimism,
-        as_leaf=estimate(_counts(tree, [node])[0]),
-        leaves=list(map(estimate, _leaf_counts(tree, node))),
+        as_leaf=as_leaf,
+        leaves=leaves(tree, node),
         as_subtree=float(decision.as_subtree),
         heaviest=int(decision.heaviest) if can_raise else None,
-        raised_leaves=list(map(estimate, raised_counts)),
+        raised_leaves=raised_leaves,
         as_raised=float(decision.as_raised) if can_raise else None,
     )
 

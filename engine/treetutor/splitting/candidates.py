@@ -19,20 +19,23 @@ class Verdict(IntEnum):
     """Whether an attribute can win. Up to PENALISED it has a split and a gain; after that it has none."""
 
     VALID = 0
-    BELOW_AVERAGE = 1
+    BELOW_AVERAGE = 1  # or below C5.0's floor
     MANY_VALUED = 2
-    PENALISED = 3
-    USED = 4
-    NOT_OFFERED = 5
-    ALL_MISSING = 6
-    ONE_VALUE = 7
-    TOO_FEW_ROWS = 8
-    TOO_CLOSE = 9
+    NO_GAIN = 3
+    TOO_MANY_BRANCHES = 4
+    PENALISED = 5
+    USED = 6
+    NOT_OFFERED = 7
+    ALL_MISSING = 8
+    ONE_VALUE = 9
+    TOO_FEW_ROWS = 10
+    TOO_CLOSE = 11
 
 
 CANDIDATE = record_type(
     gain=np.float64,  # after any penalty
     penalty=np.float64,
+    n_charged=np.float64,  # the cuts that the penalty is for
     split_information=np.float64,
     score=np.float64,  # what it is ranked by
     minimum=np.float64,  # the size that a branch had to reach

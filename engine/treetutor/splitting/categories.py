@@ -1,12 +1,14 @@
-"""Splitting a categorical attribute: a branch for each value, or two groups of values."""
+"""Splitting a categorical attribute: a branch for each value, or groups of values."""
 
 import math
 
 from treetutor.compiling import jitable, jitable_in_place
 from treetutor.splitting.candidates import Verdict, Workspace, clear, count_levels, reaches
 from treetutor.splitting.choices import Categories, Choices, Ranking
+from treetutor.splitting.floor import has_too_many_branches, is_grouped
 from treetutor.splitting.groupings import score_groupings
 from treetutor.splitting.measures import purity, split_information, x_log_x
+from treetutor.splitting.merging import score_merged_groups
 from treetutor.splitting.rows import Sample, Training
 
 
@@ -21,9 +23,16 @@ def score_categorical(
         return Verdict.ONE_VALUE
     room.candidates[attribute].minimum = choices.min_leaf
     room.candidates[attribute].penalty = 0.0
-    if branches_on_each_value(choices):
-        return score_branch_each(training, choices, sample, attribute, room)
-    return score_groupings(training, choices, sample, attribute, room)
+    if choices.categories in (Categories.BEST_SUBSET, Categories.ONE_AGAINST_REST):
+        return score_groupings(training, choices, sample, attribute, room)
+    if is_grouped(training, choices, attribute):
+        verdict = score_merged_groups(training, choices, sample, attribute, room)
+    else:
+        verdict = score_branch_each(training, choices, sample, attribute, room)
+    is_limited = verdict == Verdict.VALID and choices.leaf_ratio > 0
+    if is_limited and has_too_many_branches(training, choices, sample, attribute, room):
+        return Verdict.TOO_MANY_BRANCHES
+    return verdict
 
 
 @jitable_in_place
@@ -74,7 +83,7 @@ def score_branch_each(
             n_filled += int(is_filled)
             n_short += int(not is_filled)
 
-    if choices.categories == Categories.BRANCH_EACH_IF_TWO_FILL:
+    if choices.categories != Categories.BRANCH_EACH:
         if n_filled < 2:
             return Verdict.TOO_FEW_ROWS
     elif n_short and choices.min_leaf > 1:

@@ -1,4 +1,4 @@
-"""The choices that make the one grower behave as ID3, C4.5 or CART."""
+"""The choices that make the one grower behave as ID3, C4.5, C5.0 or CART."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -14,6 +14,7 @@ class Categories(IntEnum):
     BRANCH_EACH_IF_TWO_FILL = 1  # C4.5: the same, if two branches get enough rows
     BEST_SUBSET = 2
     ONE_AGAINST_REST = 3
+    MERGED_GROUPS = 4  # C5.0: any number of groups, found by merging
 
 
 class Ranking(IntEnum):
@@ -22,6 +23,7 @@ class Ranking(IntEnum):
     GAIN = 0
     RATIO = 1
     RATIO_AMONG_AVERAGE_GAIN = 2
+    RATIO_ABOVE_FLOOR = 3
 
 
 class Placement(IntEnum):
@@ -30,6 +32,7 @@ class Placement(IntEnum):
     MIDPOINT = 0
     OBSERVED = 1  # the table's largest value that is not above the midpoint
     MIDPOINT_STRICT = 2  # rpart: the test is x < t
+    MIDPOINT_SINGLE = 3  # C5.0: a value on the midpoint goes where single precision sends it
 
 
 class Cuts(IntEnum):
@@ -69,3 +72,10 @@ class Choices(NamedTuple):
     min_weighted_gain: float  # the gain times the node's weight
     attributes_tried: int
     seed: int
+    counts_known_rows: bool = False  # J48: a threshold needs enough rows in number, whatever they weigh
+    charges_by_span: bool = False  # the cuts charged for are at most the values' range over the cut's gap
+    pure_share: float = 1.0  # a node whose majority has this share is not split
+    least_branch: float = 0.0  # a lighter branch counts as empty
+    floor_of_average: float = 0.0  # the gain floor's shares of the average gain,
+    floor_of_naming: float = 0.0  # and of the bits a row that it takes to name a test
+    leaf_ratio: float = 0.0  # the leaves allowed for each unit of weight; 0 for no limit

@@ -8,6 +8,7 @@ from treetutor.splitting.candidates import Verdict, Workspace
 from treetutor.splitting.categories import score_categorical
 from treetutor.splitting.chance import scramble, seed_at
 from treetutor.splitting.choices import Choices, Cuts, Ranking
+from treetutor.splitting.floor import NEARLY, discard_hopeless, gain_floor, simplest_of_the_best
 from treetutor.splitting.random_splits import luck_of, score_random_cut, score_random_grouping
 from treetutor.splitting.rows import Sample, Training
 from treetutor.splitting.thresholds import score_numeric
@@ -42,6 +43,8 @@ def find_winner(training: Training, choices: Choices, sample: Sample, node: int,
         room.candidates[attribute].verdict = verdict.value
         n_valid += int(verdict == Verdict.VALID)
     rank(training, choices, sample, room)
+    if choices.ranking == Ranking.RATIO_ABOVE_FLOOR:
+        return simplest_of_the_best(training, choices, sample, room)
     return first_of_the_best(training, sample, room)
 
 
@@ -81,8 +84,12 @@ def average_gain(training: Training, room: Workspace) -> float:
 
 @jitable_in_place
 def rank(training: Training, choices: Choices, sample: Sample, room: Workspace) -> None:
-    has_bar = choices.ranking == Ranking.RATIO_AMONG_AVERAGE_GAIN
-    bar = average_gain(training, room) - AVERAGE_GAIN_SLACK if has_bar else -math.inf
+    bar = -math.inf
+    if choices.ranking == Ranking.RATIO_AMONG_AVERAGE_GAIN:
+        bar = average_gain(training, room) - AVERAGE_GAIN_SLACK
+    elif choices.ranking == Ranking.RATIO_ABOVE_FLOOR:
+        discard_hopeless(training, room)
+        bar = NEARLY * gain_floor(choices, sample, average_gain(training, room), room)
     for attribute in range(len(room.candidates)):
         candidate = room.candidates[attribute]
         if candidate.verdict > Verdict.PENALISED.value:

@@ -24,9 +24,10 @@ class Training(NamedTuple):
     bin_ends: Floats
     order_index: Integers  # each attribute's row of `ordered` or of the bins; NONE for categories
     first_level: Integers  # running total of the attributes' numbers of categories
-    preference: Integers  # the attributes, in the order that settles ties
-    many_valued: Flags  # left out of C4.5's average gain
+    preference: Integers  # the attributes in use, in the order that settles ties
+    many_valued: Flags  # left out of C4.5's average gain, and discarded by C5.0
     n_slots: int  # the length of a tally
+    second_class_worth: float = 1.0  # what costs multiplied its rows by, against the first class's
 
 
 class NodeRows(NamedTuple):

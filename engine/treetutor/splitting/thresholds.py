@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from treetutor.compiling import jitable_in_place, unsigned
 from treetutor.data.presorting import MISSING_RANK, position_of, rank_of
 from treetutor.data.schema import Floats, Integers
@@ -20,6 +22,7 @@ from treetutor.splitting.rows import Sample, Training, add_to_two_slots
 NO_CUT = -math.inf
 _GUARD_SHARE = 0.1
 _GUARD_CEILING = 25.0
+_LARGEST_SINGLE = 3e38
 
 
 @jitable_in_place
@@ -53,7 +56,7 @@ def score_sorted(
 
     known_weight = sweep(choices.measure, sample, entries, room)
     candidate.minimum = minimum_side(training, choices, known_weight)
-    if choices.guards_thresholds and not reaches(choices, len(entries), 2 * candidate.minimum):
+    if choices.counts_known_rows and not reaches(choices, len(entries), 2 * candidate.minimum):
         return Verdict.TOO_FEW_ROWS
     first = rows_to_reach(choices, sample, entries, candidate.minimum) - 1
     end = len(entries) - rows_to_reach(choices, sample, entries[::-1], candidate.minimum)
@@ -66,12 +69,16 @@ def score_sorted(
             return Verdict.TOO_CLOSE
     best = first + first_of_the_highest(room.cut_gains[first:end], sample.tolerance)
 
-    is_penalised = choices.guards_thresholds and choices.measure == Measure.ENTROPY
-    candidate.penalty = math.log2(n_tried) / sample.weight if is_penalised else 0.0
-    candidate.gain = max(room.cut_gains[best], 0.0) - candidate.penalty
     candidate.low = value_at(ends[1], sample, entries[best])
     candidate.high = value_at(ends[0], sample, entries[best + 1])
-    candidate.n_tried, candidate.n_branches = n_tried, 2
+    candidate.n_tried, candidate.n_charged, candidate.n_branches = n_tried, n_tried, 2
+    if choices.charges_by_span:
+        span = value_at(ends[1], sample, entries[-1]) - value_at(ends[0], sample, entries[0])
+        if span < n_tried * (candidate.high - candidate.low):
+            candidate.n_charged = span / (candidate.high - candidate.low)
+    is_penalised = choices.guards_thresholds and choices.measure == Measure.ENTROPY
+    candidate.penalty = math.log2(candidate.n_charged) / sample.weight if is_penalised else 0.0
+    candidate.gain = max(room.cut_gains[best], 0.0) - candidate.penalty
     if choices.ranking != Ranking.GAIN:
         below = weight_of(sample, entries[: best + 1])
         sides = x_log_x(below) + x_log_x(known_weight - below)
@@ -217,6 +224,8 @@ def place_threshold(training: Training, choices: Choices, attribute: int, low: f
     midpoint = decimal_midpoint(low, midpoint, high)
     if choices.placement == Placement.MIDPOINT:
         return midpoint
+    if choices.placement == Placement.MIDPOINT_SINGLE:
+        return as_in_single_precision(low, midpoint, high)
     limit = midpoint + choices.epsilon if midpoint + choices.epsilon < high else midpoint
     return largest_value_up_to(training, attribute, limit)
 
@@ -232,6 +241,15 @@ def decimal_midpoint(low: float, midpoint: float, high: float) -> float:
             return rounded
     # The midpoint of neighbouring doubles may round onto the upper one.
     return midpoint if midpoint < high else low
+
+
+@jitable_in_place
+def as_in_single_precision(low: float, midpoint: float, high: float) -> float:
+    """The midpoint, or a hair under it if in single precision a value on the midpoint would lie above."""
+    if midpoint == low or max(abs(low), abs(high)) > _LARGEST_SINGLE:
+        return midpoint
+    rounded = np.float32((float(np.float32(low)) + float(np.float32(high))) / 2)
+    return midpoint if np.float32(midpoint) <= rounded else max(midpoint - abs(midpoint) * 1e-15, low)
 
 
 @jitable_in_place

@@ -25,6 +25,9 @@ class Stop(IntEnum):
     MIN_GAIN = 8
     MAX_LEAVES = 9
     PRUNED = 10
+    NEARLY_PURE = 11
+    LEAF_RATIO = 12
+    MERGED = 13
 
 
 class Gaps(IntEnum):

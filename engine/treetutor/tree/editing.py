@@ -57,7 +57,7 @@ def finish(draft: TreeArrays, like: Tree) -> Tree:
         tests=tests,
         level_branches=draft.level_branches[kept_levels],
     )
-    return Tree(like.schema, arrays, like.measure)
+    return Tree(like.schema, arrays, like.measure, like.deciding)
 
 
 def _packed(starts: Integers, lengths: Integers) -> tuple[Integers, Integers]:

@@ -1,7 +1,7 @@
 """An immutable tree: its shape, its tests and its predictions."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,9 +11,7 @@ from treetutor.data.schema import Attribute, Floats, Integers, Records, Schema
 from treetutor.tree import routing
 from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, Stop, TreeArrays
 from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
-
-# Shares closer than this are equal, so rounding in fractional rows cannot decide a majority.
-TIE_TOLERANCE = 1e-9
+from treetutor.tree.deciding import Deciding
 
 
 def _cells_read(values: Floats) -> int:
@@ -21,13 +19,11 @@ def _cells_read(values: Floats) -> int:
     return 10 * int(values.shape[1])
 
 
-def decide(schema: Schema, outputs: Floats) -> Floats:
-    """From class shares to the first of the largest classes; a mean stays as it is."""
+def decide(schema: Schema, outputs: Floats, deciding: Deciding | None = None) -> Floats:
+    """From class shares to a class, by default the first of the largest; a mean stays as it is."""
     if schema.is_regression:
         return outputs[:, 0]
-    is_largest = outputs >= outputs.max(axis=1, keepdims=True) - TIE_TOLERANCE
-    classes: Floats = is_largest.argmax(axis=1).astype(np.float64)
-    return classes
+    return (deciding or Deciding()).classes_of(outputs).astype(np.float64)
 
 
 class Ends(NamedTuple):
@@ -45,6 +41,7 @@ class Tree:
     schema: Schema
     arrays: TreeArrays
     measure: str
+    deciding: Deciding = field(default_factory=Deciding)
 
     def __post_init__(self) -> None:
         # Arrays come back from compiled code without attribute access to their fields.
@@ -54,8 +51,8 @@ class Tree:
             if isinstance(array, np.ndarray):
                 array.setflags(write=False)
 
-    def __reduce__(self) -> tuple[type, tuple[Schema, TreeArrays, str]]:
-        return Tree, (self.schema, self.arrays, self.measure)
+    def __reduce__(self) -> tuple[type, tuple[Schema, TreeArrays, str, Deciding]]:
+        return Tree, (self.schema, self.arrays, self.measure, self.deciding)
 
     @property
     def nodes(self) -> Records:
@@ -107,6 +104,20 @@ class Tree:
             yield node
             waiting.extend(reversed(self.children(node)))
 
+    def walk_upwards(self) -> list[int]:
+        """Every node, each after its children."""
+        order, waiting = [], [0]
+        firsts, counts = self.nodes["first_child"].tolist(), self.nodes["n_children"].tolist()
+        while waiting:
+            order.append(node := waiting.pop())
+            waiting.extend(range(firsts[node], firsts[node] + counts[node]))
+        return order[::-1]
+
+    @cached_property
+    def tested_attributes(self) -> list[int]:
+        splits = self.nodes["first_test"][self.nodes["n_children"] > 0]
+        return list(map(int, np.unique(self.arrays.tests["attribute"][splits])))
+
     def tests(self, node: int) -> Records:
         """The node's split, then its surrogates."""
         first = self.nodes["first_test"][node]
@@ -145,6 +156,11 @@ class Tree:
         """Each node's class index, or its mean."""
         return self.decide(self.outputs)
 
+    @cached_property
+    def node_labels(self) -> Integers:
+        """Each node's class as the programs print it: the first of a tie, even where the root's would win."""
+        return self.deciding.impartial.classes_of(self.outputs)
+
     def prediction(self, node: int) -> str | float:
         value = float(self.node_predictions[node])
         return value if self.schema.is_regression else self.schema.classes[int(value)]
@@ -161,11 +177,15 @@ class Tree:
         return branches
 
     def predict_outputs(self, values: Floats) -> Floats:
+        return self.mix(self.outputs, values)
+
+    def mix(self, figures: Floats, values: Floats) -> Floats:
+        """For each row, the figures of the nodes where it ends, weighted by its shares."""
         mix = routing.mix_outputs.sized_for(_cells_read(values))
-        return mix(self.arrays, self.last_resort, self.outputs, values)
+        return mix(self.arrays, self.last_resort, figures, values)
 
     def decide(self, outputs: Floats) -> Floats:
-        return decide(self.schema, outputs)
+        return decide(self.schema, outputs, self.deciding)
 
     def predict(self, values: Floats) -> Floats:
         """Class indices or numbers for encoded rows."""
@@ -190,7 +210,9 @@ class Tree:
             "weight": self.weight(node),
             "counts": None if self.schema.is_regression else self.arrays.tallies[node].tolist(),
             "impurity": self.impurity(node),
-            "prediction": self.prediction(node),
+            "prediction": self.schema.classes[self.node_labels[node]]
+            if self.schema.classes
+            else self.prediction(node),
             "children": list(self.children(node)),
             "attribute": conditions[0].attribute.name if conditions else None,
             "threshold": conditions[0].threshold if has_threshold else None,

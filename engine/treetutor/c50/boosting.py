@@ -1,0 +1,108 @@
+"""C5.0's boosting: each tree gives more weight to the rows that the one before got wrong, and all vote."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.c50.building import Builder
+from treetutor.c50.classifying import classify
+from treetutor.c50.voting import Voters
+from treetutor.data.schema import Flags, Floats, Integers, Schema
+from treetutor.pruning.steps import Stage, Steps
+from treetutor.tree.deciding import Deciding
+from treetutor.tree.tree import Tree
+
+LEAF_ALLOWANCE = 1.1
+FEWEST_TREES = 3
+_LEAST_WRONG_WEIGHT = 0.1
+_WORST_ERROR_RATE = 0.49
+_LEAST_WEIGHT = 0.001
+
+
+class Ballot(NamedTuple):
+    """One tree's vote on each row."""
+
+    classes: Integers
+    confidences: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class BoostedTrees(Voters):
+    trees: tuple[Tree, ...]
+
+    @property
+    def schema(self) -> Schema:
+        return self.trees[0].schema
+
+    @property
+    def deciding(self) -> Deciding:
+        return self.trees[0].deciding
+
+    @property
+    def prior(self) -> Floats:
+        return np.asarray(self.trees[0].outputs[0])
+
+    def ballots(self, values: Floats) -> list[Ballot]:
+        return [self._ballot(tree, values) for tree in self.trees]
+
+    def votes(self, values: Floats) -> Floats:
+        votes = np.zeros((values.shape[1], len(self.schema.classes)))
+        for ballot in self.ballots(values):
+            votes[np.arange(len(votes)), ballot.classes] += ballot.confidences
+        return votes
+
+    def _ballot(self, tree: Tree, values: Floats) -> Ballot:
+        """The probability is drawn towards the root's by one more row, so a small leaf is less sure."""
+        weights = tree.nodes["weight"]
+        sizes = np.where(weights > 0, weights, weights[tree.nodes["parent"]])
+        mixed = tree.mix(np.column_stack((tree.outputs, sizes)), values)
+        shares, size = mixed[:, :-1], mixed[:, -1]
+        classes = self.deciding.classes_of(shares)
+        probability = shares[np.arange(len(classes)), classes]
+        return Ballot(classes, (size * probability + tree.outputs[0, classes]) / (size + 1))
+
+
+def boost(builder: Builder, steps: Steps) -> BoostedTrees:
+    """Fewer trees than were asked for if one is perfect or useless, and just the first if under three."""
+    table, n_trials = builder.table, builder.settings.trials
+    truth, rows = table.targets.astype(np.int64), np.arange(table.n_rows)
+    # Leaves that are merged only to shorten the printed tree still count apart.
+    first = steps.tree
+    counted = first if builder.settings.subsets else steps.tree_before(steps.count_before(Stage.TIDYING))
+    n_leaves = np.count_nonzero(counted.nodes["weight"][counted.nodes["n_children"] == 0])
+    choices = builder.prepared[1]
+    changes = {name: getattr(choices, name) for name in ("floor_of_average", "floor_of_naming")}
+    changes["leaf_ratio"] = float(LEAF_ALLOWANCE * n_leaves / table.weights.sum())
+    trees, weights, votes = [first], table.weights, np.zeros((table.n_rows, len(table.schema.classes)))
+    for trial in range(n_trials - 1):
+        classes, probabilities = classify(trees[-1], table.values)
+        votes[rows, classes] += probabilities
+        if trial + 1 > n_trials / 2:
+            is_lost = votes.max(axis=1) > votes[rows, truth] + n_trials - 1 - trial
+            weights = np.where(is_lost, 0.0, weights)
+        given = np.where(weights > 0, table.weights, 0.0)
+        wrong_weight = weights @ (classes != truth)
+        if wrong_weight < _LEAST_WRONG_WEIGHT:
+            break
+        if wrong_weight >= _WORST_ERROR_RATE * given.sum():
+            trees.pop()
+            break
+        weights = reweigh(weights, classes != truth, given)
+        later = Builder(table.with_weights(weights), builder.settings, builder.pruning, changes, table)
+        # A later tree has no held-out rows or folds of its own, so any pruning of it is C5.0's.
+        grown = later.grow()
+        tree = later.tidy(grown if builder.pruning.method == "none" else later.prune(grown)).tree
+        if tree.n_nodes == 1:
+            break
+        trees.append(replace(tree, deciding=first.deciding))
+    return BoostedTrees(tuple(trees) if len(trees) >= FEWEST_TREES else (first,))
+
+
+def reweigh(weights: Floats, is_wrong: Flags, given: Floats) -> Floats:
+    """Move a quarter of the difference from the right rows to the wrong ones. `given` is 0 for a lost row."""
+    right, wrong = weights @ ~is_wrong, weights @ is_wrong
+    moved = (right - wrong) / 4
+    weights = np.where(is_wrong, weights + given * moved / (given @ is_wrong), weights * (1 - moved / right))
+    weights *= given.sum() / weights.sum()
+    return np.where(is_wrong, weights, np.maximum(weights, _LEAST_WEIGHT * given))

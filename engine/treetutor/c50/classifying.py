@@ -1,0 +1,45 @@
+"""How C5.0 classifies rows while it is still learning: for its budget, for winnowing and for boosting."""
+
+import numpy as np
+
+from treetutor.compiling import Kernel
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats, Integers
+from treetutor.tree.arrays import NONE, TreeArrays
+from treetutor.tree.editing import children_of
+from treetutor.tree.routing import descend
+from treetutor.tree.tree import Tree
+
+LEAST_FRACTION = 0.01
+
+
+def classify(tree: Tree, values: Floats) -> tuple[Integers, Floats]:
+    """Each row's class, the first in a tie, and that class's probability."""
+    shares = _mix.sized_for(10 * values.shape[1])(tree.arrays, tree.last_resort, tree.outputs, values)
+    classes = tree.deciding.impartial.classes_of(shares)
+    return classes, shares[np.arange(len(classes)), classes]
+
+
+def count_errors(tree: Tree, table: EncodedTable) -> float:
+    return float(table.weights @ (classify(tree, table.values)[0] != table.targets))
+
+
+@Kernel
+def _mix(tree: TreeArrays, last_resort: Integers, outputs: Floats, values: Floats) -> Floats:
+    """As prediction does, but at a threshold a sliver of a row goes no further."""
+    mixed = np.zeros((values.shape[1], outputs.shape[1]))
+    waiting = [(0, 1.0)]
+    for row in range(values.shape[1]):
+        while waiting:
+            start, share = waiting.pop()
+            end = descend(tree, last_resort, start, values, row)
+            node = tree.nodes[end]
+            if not node.n_children:
+                for slot in range(outputs.shape[1]):
+                    mixed[row, slot] += share * outputs[end, slot]
+            for child in children_of(node):
+                part = share * tree.nodes[child].weight / node.weight
+                if part >= LEAST_FRACTION or (part > 0 and tree.tests[node.first_test].first_level != NONE):
+                    waiting.append((child, part))
+        waiting.append((0, 1.0))
+    return mixed

@@ -1,0 +1,102 @@
+"""Winnowing: a trial tree on half of the rows tells which attributes to leave out."""
+
+import math
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.c50.building import Builder
+from treetutor.c50.classifying import count_errors
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Flags
+from treetutor.growing.settings import Settings
+from treetutor.pruning.settings import Pruning
+from treetutor.tree.tree import Tree
+
+FEWEST_CASES = 2.0
+
+
+class Fate(Enum):
+    NEVER_CHOSEN = 0  # removed: the trial tree never tested it
+    HARMFUL = 1  # removed: the trial tree does better without its values
+    REPRIEVED = 2  # harmful, but a tree built without the harmful ones did worse
+    PRUNED_AWAY = 3  # kept: it was tested until the trial tree was pruned
+    USEFUL = 4
+
+
+class Finding(NamedTuple):
+    attribute: str
+    fate: Fate
+    errors_without: float  # on the other half, with its values hidden; NaN if the pruned tree lacks it
+
+    @property
+    def is_removed(self) -> bool:
+        return self.fate in (Fate.NEVER_CHOSEN, Fate.HARMFUL)
+
+
+@dataclass(frozen=True)
+class Winnowing:
+    """Errors are counted on the `n_checking` rows that the trial tree did not see."""
+
+    findings: tuple[Finding, ...]
+    n_building: int
+    n_checking: int
+    errors: float
+    errors_rebuilt: float  # of a tree built without the harmful attributes; NaN if there are none
+
+    @property
+    def removed(self) -> tuple[str, ...]:
+        return tuple(finding.attribute for finding in self.findings if finding.is_removed)
+
+
+def winnow(table: EncodedTable, settings: Settings, pruning: Pruning) -> Winnowing:
+    names, builds = table.schema.names, first_half(table)
+    building, checking = table.keeping(builds), table.keeping(~builds)
+    grown, trial = _trial_tree(building, replace(settings, winnowed=()), pruning)
+    errors = count_errors(trial, checking)
+    without = {index: count_errors(trial, _hiding(checking, index)) for index in trial.tested_attributes}
+    harmful = [index for index, count in without.items() if count < errors]
+    errors_rebuilt = math.nan
+    if harmful:
+        fewer = replace(settings, winnowed=tuple(names[index] for index in harmful))
+        errors_rebuilt = count_errors(_trial_tree(building, fewer, pruning)[1], checking)
+
+    def fate(index: int) -> Fate:
+        if index in harmful:
+            return Fate.REPRIEVED if errors_rebuilt > errors else Fate.HARMFUL
+        if index in without:
+            return Fate.USEFUL
+        return Fate.PRUNED_AWAY if index in grown.tested_attributes else Fate.NEVER_CHOSEN
+
+    findings = (Finding(name, fate(index), without.get(index, math.nan)) for index, name in enumerate(names))
+    sizes = (int(np.count_nonzero(half.weights)) for half in (building, checking))
+    return Winnowing(tuple(findings), next(sizes), next(sizes), errors, errors_rebuilt)
+
+
+def first_half(table: EncodedTable) -> Flags:
+    """Each class's rows are dealt in turn to the front and the back of a list, which is then cut in two."""
+    rows = np.flatnonzero(table.weights)
+    if len(rows) < 2:
+        raise ValueError("Winnowing needs at least 2 training rows.")
+    goes_back = np.zeros(len(rows), np.bool_)
+    for label in np.unique(table.targets[rows]):
+        goes_back[np.flatnonzero(table.targets[rows] == label)[1::2]] = True
+    dealt = np.concatenate((rows[~goes_back], rows[goes_back][::-1]))
+    return np.isin(np.arange(table.n_rows), dealt[: len(rows) // 2])
+
+
+def _trial_tree(table: EncodedTable, settings: Settings, pruning: Pruning) -> tuple[Tree, Tree]:
+    """Before and after pruning."""
+    least = max(float(settings.min_samples_leaf or 0) / 2, FEWEST_CASES)
+    changes = {"min_leaf": least, "min_split": 2 * least, "floor_of_average": 0.0, "floor_of_naming": 0.0}
+    builder = Builder(table, settings, replace(pruning, global_pruning=False), changes)
+    steps = builder.grow()
+    return steps.tree, builder.tidy(builder.prune(steps), moves_thresholds=False).tree
+
+
+def _hiding(table: EncodedTable, attribute: int) -> EncodedTable:
+    values = table.values.copy()
+    values[attribute] = math.nan
+    return replace(table, values=values)

@@ -1,0 +1,66 @@
+"""From class shares to a class: the largest, or under costs the one whose mistakes cost least."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.compiling import jitable_in_place
+from treetutor.data.schema import Flags, Floats, Integers
+
+# Shares closer than this are equal, so rounding in fractional rows cannot decide a majority.
+TIE_TOLERANCE = 1e-9
+
+
+class Deciding(NamedTuple):
+    """`favourite` wins any tie that it is part of; other ties go to the first class."""
+
+    favourite: int = 0
+    costs: Floats = np.zeros((0, 0))  # by true class, then predicted class; empty if all mistakes are equal
+
+    @property
+    def has_costs(self) -> bool:
+        return bool(self.costs.size)
+
+    @property
+    def impartial(self) -> "Deciding":
+        return self._replace(favourite=0)
+
+    def best_classes(self, shares: Floats) -> Flags:
+        """For each row, which classes tie for the best."""
+        merits = -(shares @ self.costs) if self.has_costs else shares
+        return np.asarray(merits >= merits.max(axis=1, keepdims=True) - TIE_TOLERANCE)
+
+    def classes_of(self, shares: Floats) -> Integers:
+        is_best = self.best_classes(shares)
+        first: Integers = is_best.argmax(axis=1)
+        return np.where(is_best[:, self.favourite], self.favourite, first) if self.favourite else first
+
+
+@jitable_in_place
+def class_of(deciding: Deciding, shares: Floats) -> int:
+    """One row of `Deciding.classes_of`, for compiled code."""
+    best, merit_to_beat = deciding.favourite, merit(deciding, shares, deciding.favourite) + TIE_TOLERANCE
+    for candidate in range(len(shares)):
+        if merit(deciding, shares, candidate) > merit_to_beat:
+            best, merit_to_beat = candidate, merit(deciding, shares, candidate) + TIE_TOLERANCE
+    return best
+
+
+@jitable_in_place
+def majority(tally: Floats) -> int:
+    """The first of the largest classes."""
+    best = 0
+    for candidate in range(len(tally)):
+        if tally[candidate] > tally[best] + TIE_TOLERANCE:
+            best = candidate
+    return best
+
+
+@jitable_in_place
+def merit(deciding: Deciding, shares: Floats, predicted: int) -> float:
+    if len(deciding.costs) == 0:
+        return float(shares[predicted])
+    cost = 0.0
+    for actual in range(len(shares)):
+        cost += shares[actual] * deciding.costs[actual, predicted]
+    return -cost
