@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         GradientBoostingClassifier,
         GradientBoostingRegressor,
     )
+    from treetutor.estimators.c50 import C50Classifier
     from treetutor.estimators.forests import (
         BaggingClassifier,
         BaggingRegressor,
@@ -29,6 +30,7 @@ __all__ = [
     "BaggingClassifier",
     "BaggingRegressor",
     "C45Classifier",
+    "C50Classifier",
     "CARTClassifier",
     "CARTRegressor",
     "ExtraTreesClassifier",
@@ -48,6 +50,7 @@ _MODULES |= {name: "estimators.boosting" for name in __all__ if "Boost" in name}
 _MODULES |= {
     name: "estimators.forests" for name in __all__ if name.startswith(("Bagging", "Random", "Extra"))
 }
+_MODULES["C50Classifier"] = "estimators.c50"
 
 
 def __getattr__(name: str) -> Any:

@@ -154,6 +154,8 @@ def _learn(file: Path, reading: Reading, learning: Learning, ensembling: Ensembl
     else:
         model = EnsembleModel(fit_ensemble(encoded, settings, n_jobs=ensembling.threads), table.columns)
     tell(*(f"Note: {note}" for note in table.notes))
+    if isinstance(model, Model):
+        tell(*reports.c50_notes(model.training))
     return model
 
 

@@ -1,5 +1,6 @@
 """The options that commands share. Each group is a dataclass, whose fields are declared here alone."""
 
+import csv
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
@@ -27,6 +28,7 @@ Names = list[str] | None
 AnyAlgorithm = Literal[AlgorithmName, "bagging", "forest", "extra-trees", "adaboost", "gradient-boosting"]
 
 _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
+_C50_OPTIONS = ("subsets", "winnow", "rules", "trials", "cost", "global_pruning")
 # What each option that takes a column's name says about the column.
 _COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
     "use": {"used": True},
@@ -106,7 +108,7 @@ class Learning:
     class_weight: Annotated[ClassWeight | None, says("Give every class the same total weight.")] = None
     seed: Annotated[int | None, says("For everything drawn at random. Default: 0.")] = None
 
-    pruning: Annotated[Method | None, says("Default: pessimistic for c45, otherwise none.")] = None
+    pruning: Annotated[Method | None, says("Default: pessimistic for c45 and c50, otherwise none.")] = None
     early_stopping: Annotated[bool | None, says("Split only if the validation error falls.")] = None
     confidence: Annotated[float | None, says(f"Of pessimistic pruning. Default: {Pruning.confidence}.")] = (
         None
@@ -117,6 +119,15 @@ class Learning:
     ccp_alpha: Annotated[float | None, says("Prune by cost-complexity, as scikit-learn does.")] = None
     choice: Annotated[Choice | None, says("How cross-validation picks a pruned tree.")] = None
     folds: Annotated[int | None, says(f"Of that cross-validation. Default: {Pruning.folds}.")] = None
+
+    subsets: Annotated[bool | None, says("C5.0: whether values are grouped. Default: yes.")] = None
+    winnow: Annotated[bool | None, says("C5.0: first remove unhelpful attributes.")] = None
+    rules: Annotated[bool | None, says("C5.0: turn the tree into a rule set.")] = None
+    trials: Annotated[int | None, says("C5.0: boost this many trees.")] = None
+    cost: Annotated[Names, says("C5.0: what one mistake costs. Can be repeated.", "TRUE,PREDICTED,COST")] = (
+        None
+    )
+    global_pruning: Annotated[bool | None, says("C5.0: its second pass of pruning. Default: yes.")] = None
 
     threshold: Annotated[ThresholdRule | None, says("Where a threshold sits between two values.")] = None
     ratio_rule: Annotated[RatioRule | None, says("Which attributes compete on gain ratio.")] = None
@@ -130,7 +141,9 @@ class Learning:
 
     def for_engine(self) -> tuple[Settings, Pruning]:
         renamed = {"random_state": self.seed, "tie_order": tuple(self.prefer or ()), "method": self.pruning}
-        values = vars(self) | renamed
+        values = vars(self) | renamed | {"costs": tuple(map(_cost, self.cost or ()))}
+        if self.algorithm != "c50" and (given := [name for name in _C50_OPTIONS if values[name] is not None]):
+            raise ValueError(f"{flag(given[0])} is an option of C5.0. Add --algorithm c50.")
         return Settings(**_given(Settings, values)), Pruning(**_given(Pruning, values))
 
 
@@ -152,6 +165,15 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
     gathering.__annotations__ = {each.name: each.annotation for each in parameters}
     gathering.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return gathering
+
+
+def _cost(text: str) -> tuple[str, str, float]:
+    """As a line of CSV, so that a class with a comma can be quoted."""
+    try:
+        actual, predicted, cost = next(csv.reader([text], skipinitialspace=True))
+        return actual, predicted, float(cost)
+    except (ValueError, csv.Error):
+        raise ValueError(f"--cost takes TRUE,PREDICTED,COST, such as bad,good,5, not “{text}”.") from None
 
 
 def _given(record: type[Any], values: dict[str, Any]) -> dict[str, Any]:

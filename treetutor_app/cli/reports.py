@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from treetutor.c50.boosting import BoostedTrees
 from treetutor.compiling import INTERPRETER_BUDGET
 from treetutor.data.options import ENCODINGS, NO_HEADER, SEPARATORS
 from treetutor.data.schema import Schema
@@ -12,6 +13,7 @@ from treetutor.data.table import Column, Layout, Table
 from treetutor.data.wording import listed, quoted
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.scores import cross_validated_score, training_score
+from treetutor.explain.c50_models import boosting_summary, why_winnowed, winnowing_summary
 from treetutor.explain.numbers import counted, figure, percent
 from treetutor.explain.writing import text_width
 from treetutor.pruning.learning import Learned
@@ -58,13 +60,23 @@ def _row(table: Table, column: Column) -> list[str]:
     return [one_line(name), kind, use, f"{gaps:,}", values]
 
 
+def c50_notes(learned: Learned) -> Iterator[str]:
+    if winnowing := learned.winnowing:
+        yield winnowing_summary(winnowing)
+        removed = (finding for finding in winnowing.findings if finding.is_removed)
+        yield from (f"  {finding.attribute}: {why_winnowed(winnowing, finding)}" for finding in removed)
+    if isinstance(learned.predictor, BoostedTrees):
+        yield boosting_summary(learned.predictor, learned.settings.trials)
+
+
 def training_scores(learned: Learned, n_folds: int | None) -> str:
     """The training score flatters a tree, so it is given only beside a cross-validated one."""
     table, pruning = learned.table.with_weights(learned.given_weights), learned.pruning
     if n_folds is None:
         n_folds = _USUAL_FOLDS
         # Unasked, scores must not make anyone wait for the compiler or for ten more large trees.
-        if (n_folds + 1) * table.n_rows * max(len(table.values), 2) > INTERPRETER_BUDGET:
+        n_trees = (n_folds + 1) * learned.settings.trials
+        if n_trees * table.n_rows * max(len(table.values), 2) > INTERPRETER_BUDGET:
             return _HOW_TO_ASK
     try:
         held_out = cross_validate(table, learned.settings, pruning, n_folds, pruning.seed)

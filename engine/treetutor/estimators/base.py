@@ -23,6 +23,7 @@ from treetutor.explain.working import Working, work_out
 from treetutor.export.formats import export
 from treetutor.export.model import AnyModel, Model
 from treetutor.growing.algorithms import AlgorithmName
+from treetutor.growing.costs import Costs
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import learn
 from treetutor.tree.tree import Tree
@@ -41,7 +42,7 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
         classes, labels, targets = self._encode_target(column)
         schema = Schema(attributes, name, classes)
         table = table_of(schema, inputs.encoded_values(schema, rows), targets, sample_weight)
-        model = self._learn(self._weighted(table, labels))
+        model = self._learn(self._weighted(table, labels), labels)
         return self._adopt(replace(model, labels=tuple(labels)), has_names=isinstance(rows, pd.DataFrame))
 
     def export(self, format: str = "text") -> str:
@@ -56,7 +57,7 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
         )
 
     @abstractmethod
-    def _learn(self, table: EncodedTable) -> Fitted: ...
+    def _learn(self, table: EncodedTable, labels: list[Any]) -> Fitted: ...
 
     def _encode_target(self, y: Any) -> tuple[tuple[str, ...], list[Any], Floats]:
         return (), [], inputs.encode_amounts(y)
@@ -158,9 +159,12 @@ class TreeEstimator(Parameters, Estimator[Model]):
         learned = self._fitted().training
         return work_out(Replay(learned.table, learned.settings, learned.tree), node)
 
-    def _learn(self, table: EncodedTable) -> Model:
+    def _learn(self, table: EncodedTable, labels: list[Any]) -> Model:
         settings, pruning = engine_settings(self, self.algorithm, table.n_rows, len(table.values))
-        return Model.of(learn(table, settings, pruning))
+        return Model.of(learn(table, replace(settings, costs=self._costs(labels)), pruning))
+
+    def _costs(self, labels: list[Any]) -> Costs:
+        return ()
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
         if hasattr(self, "model_"):

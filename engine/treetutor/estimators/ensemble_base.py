@@ -55,7 +55,7 @@ class EnsembleEstimator(Estimator[EnsembleModel]):
         """The way back, for a model that was opened from a file."""
         return fields_of(cls, vars(settings))
 
-    def _learn(self, table: EncodedTable) -> EnsembleModel:
+    def _learn(self, table: EncodedTable, labels: list[Any]) -> EnsembleModel:
         values = growing_values(dict(vars(self)), table.n_rows, len(table.values)) | self._own_values(table)
         settings = self.settings_type(**fields_of(self.settings_type, values))
         return EnsembleModel(fit_ensemble(table, settings, n_jobs=getattr(self, "n_jobs", None)))

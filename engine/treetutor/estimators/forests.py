@@ -25,8 +25,8 @@ class ForestEstimator(EnsembleEstimator):
     oob_score: bool = False
     n_jobs: int | None = None
 
-    def _learn(self, table: EncodedTable) -> EnsembleModel:
-        model = super()._learn(table)
+    def _learn(self, table: EncodedTable, labels: list[Any]) -> EnsembleModel:
+        model = super()._learn(table, labels)
         if self.oob_score and isinstance(model.ensemble, Forest):
             self.oob_score_ = _out_of_bag_score(model.ensemble)
         elif hasattr(self, "oob_score_"):

@@ -6,6 +6,7 @@ from treetutor.data.source import Source
 from treetutor.ensembles.settings import AdaBoostSettings, EnsembleSettings, ForestSettings
 from treetutor.estimators import boosting, forests
 from treetutor.estimators.base import Estimator
+from treetutor.estimators.c50 import C50Classifier
 from treetutor.estimators.ensemble_base import EnsembleEstimator
 from treetutor.estimators.inputs import default_names
 from treetutor.estimators.parameters import parameters_for
@@ -13,7 +14,9 @@ from treetutor.estimators.trees import C45Classifier, CARTClassifier, CARTRegres
 from treetutor.export.model import AnyModel, Model
 from treetutor.export.model_file import open_any_model
 
-_CLASSIFIERS = {each.algorithm: each for each in (ID3Classifier, C45Classifier, CARTClassifier)}
+_CLASSIFIERS = {
+    each.algorithm: each for each in (ID3Classifier, C45Classifier, C50Classifier, CARTClassifier)
+}
 _ENSEMBLES: dict[str, tuple[type[EnsembleEstimator], type[EnsembleEstimator]]] = {
     "bagging": (forests.BaggingClassifier, forests.BaggingRegressor),
     "forest": (forests.RandomForestClassifier, forests.RandomForestRegressor),

@@ -55,6 +55,7 @@ def engine_settings(
     translated = given | {
         "algorithm": algorithm,
         "tie_order": tuple(parameters.tie_order),
+        "costs": (),  # these are given by label, so they wait until the classes are known
         "method": "none" if parameters.pruning is None else parameters.pruning,
         "ccp_alpha": parameters.ccp_alpha or None,
         "seed": given["random_state"],
@@ -77,7 +78,8 @@ def growing_values(given: dict[str, Any], n_rows: int, n_attributes: int) -> dic
 
 def parameters_for(estimator: type[Parameters], settings: Settings, pruning: Pruning) -> dict[str, Any]:
     """The way back, for a model that was opened from a file."""
-    renamed = {"pruning": pruning.method, "ccp_alpha": pruning.ccp_alpha or 0.0}
+    renamed: dict[str, Any] = {"pruning": pruning.method, "ccp_alpha": pruning.ccp_alpha or 0.0}
+    renamed["costs"] = {(actual, predicted): cost for actual, predicted, cost in settings.costs} or None
     return fields_of(estimator, vars(settings) | vars(pruning) | renamed)
 
 

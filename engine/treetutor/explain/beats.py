@@ -1,5 +1,6 @@
-"""The order of growing as steps: up to five beats at each node."""
+"""The order of growing as steps: up to six beats at each node."""
 
+from collections.abc import Collection
 from enum import IntEnum
 
 import numpy as np
@@ -14,14 +15,15 @@ class Beat(IntEnum):
     IMPURITY = 1
     CANDIDATES = 2
     WINNER = 3
-    SPLIT = 4
-    LEAF = 5
+    GROUPS = 4
+    SPLIT = 5
+    LEAF = 6
 
 
-def beats_for(stop: Stop) -> tuple[Beat, ...]:
+def beats_for(stop: Stop, is_grouped: bool = False) -> tuple[Beat, ...]:
     """A leaf has the beats that the grower went through before it stopped."""
     if stop == Stop.NOT_STOPPED:
-        return Beat.ROWS, Beat.IMPURITY, Beat.CANDIDATES, Beat.WINNER, Beat.SPLIT
+        return Beat.ROWS, Beat.IMPURITY, Beat.CANDIDATES, Beat.WINNER, *[Beat.GROUPS] * is_grouped, Beat.SPLIT
     if stop == Stop.EMPTY:
         return (Beat.LEAF,)
     if stop in STOPS_BEFORE_SEARCH:
@@ -32,12 +34,17 @@ def beats_for(stop: Stop) -> tuple[Beat, ...]:
 class GrowthSteps:
     """Numbers the steps without making them, so it serves a tree of any size."""
 
-    def __init__(self, tree: Tree, one_step_a_node: bool = False) -> None:
+    def __init__(self, tree: Tree, one_step_a_node: bool = False, grouped: Collection[int] = ()) -> None:
+        """A test on one of the `grouped` attributes has a beat for the merging of its values."""
         self._tree, self._one_step_a_node = tree, one_step_a_node
         self.order = np.argsort(tree.nodes["turn"], kind="stable")
         self._turns = np.argsort(self.order)
-        lengths = np.array([len(self._beats_for(stop)) for stop in Stop])
-        self._starts = np.concatenate(([0], np.cumsum(lengths[tree.nodes["stop"][self.order]])))
+        self._is_grouped = tree.nodes["n_children"] > 0
+        tested = tree.arrays.tests["attribute"][tree.nodes["first_test"][self._is_grouped]]
+        self._is_grouped[self._is_grouped.copy()] = np.isin(tested, list(grouped))
+        kinds = np.array([[len(self._beats_for(stop, each)) for each in (False, True)] for stop in Stop])
+        lengths = kinds[tree.nodes["stop"], self._is_grouped.astype(np.intp)]
+        self._starts = np.concatenate(([0], np.cumsum(lengths[self.order])))
 
     def __len__(self) -> int:
         return int(self._starts[-1])
@@ -55,7 +62,7 @@ class GrowthSteps:
         return range(self._starts[turn], self._starts[turn + 1])
 
     def beats(self, node: int) -> tuple[Beat, ...]:
-        return self._beats_for(self._tree.stop(node))
+        return self._beats_for(self._tree.stop(node), bool(self._is_grouped[node]))
 
-    def _beats_for(self, stop: Stop) -> tuple[Beat, ...]:
-        return beats_for(stop)[-1:] if self._one_step_a_node else beats_for(stop)
+    def _beats_for(self, stop: Stop, is_grouped: bool) -> tuple[Beat, ...]:
+        return beats_for(stop)[-1:] if self._one_step_a_node else beats_for(stop, is_grouped)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from treetutor.explain.beats import Beat
+from treetutor.explain.c50_growing import groups_caption, why_near_tie_is_won
 from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure, told_apart
 from treetutor.explain.reasons import predicted, why_leaf
 from treetutor.explain.working import Candidate, Totals, Working
@@ -21,6 +22,7 @@ def caption(working: Working, beat: Beat) -> Written:
         Beat.IMPURITY: _impurity,
         Beat.CANDIDATES: _candidates,
         Beat.WINNER: _winner,
+        Beat.GROUPS: groups_caption,
         Beat.SPLIT: _split,
         Beat.LEAF: _leaf,
     }
@@ -129,10 +131,15 @@ def _contender(working: Working, candidate: Candidate) -> str:
 def _winner(working: Working) -> Written:
     winner, tree = working.winner, working.tree
     if winner is None or not working.uses_winner:
-        return say("Pruning raised the test on {} to this node.", strong(tree.attribute(working.node).name))
+        name = strong(tree.attribute(working.node).name)
+        if working.has_floor and winner is not None and winner.attribute == tree.attribute(working.node):
+            return say("{} would win here, but pruning or tidying has changed its branches.", name)
+        return say("Pruning raised the test on {} to this node.", name)
     opening = say("{} wins {}", strong(_contender(working, winner)), place(tree, working.node))
     score = "gain ratio" if working.uses_ratio else "gain"
     value = strong(figure(winner.score))
+    if working.has_floor and (reason := why_near_tie_is_won(working)):
+        return say("{}: its gain ratio, {}, {}.", opening, value, reason)
     if working.tied:
         settings = working.replay.settings
         unasked = "this tree's seed puts it first" if settings.random_ties else "its column comes first"
@@ -146,10 +153,11 @@ def _winner(working: Working) -> Written:
     ]
     if barred:
         return say(
-            "{} with a gain ratio of {}: {} has a higher ratio, but its gain is below average.",
+            "{} with a gain ratio of {}: {} has a higher ratio, but its gain is below {}.",
             opening,
             value,
             barred[0].attribute.name,
+            "the floor" if working.has_floor else "average",
         )
     if winner.gain >= working.totals.impurity * (1 - 1e-9) and not working.uses_ratio:
         return say("{}: its gain, {}, removes all the {}.", opening, value, MEASURE_NAMES[tree.measure])
@@ -165,7 +173,8 @@ def _split(working: Working) -> Written:
     tree, node = working.tree, working.node
     name, children = strong(tree.attribute(node).name), tree.children(node)
     if len(children) > 4:
-        return say("{} sends the rows down {} branches, one for each value.", name, amount(len(children)))
+        each = "value" if len(children) == len(tree.attribute(node).levels) else "group of values"
+        return say("{} sends the rows down {} branches, one for each {}.", name, amount(len(children)), each)
     weight = "weight " if working.is_weighted else ""
     branches = [
         f"{brief_answer(condition)} ({weight}{amount(tree.weight(child))})"

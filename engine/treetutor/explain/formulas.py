@@ -66,8 +66,7 @@ def gain_formula(working: Working, candidate: Candidate, split: Split) -> Writte
     return equation(maths.defined("Gain"), *terms, maths.result(candidate.gain + candidate.penalty))
 
 
-def penalty_formula(working: Working, candidate: Candidate) -> Written:
-    cost = maths.fraction(group(maths.log2(maths.rows(candidate.n_tried))), maths.rows(working.totals.weight))
+def penalty_formula(candidate: Candidate, cost: Written) -> Written:
     before = maths.value(candidate.gain + candidate.penalty)
     return equation(maths.defined("Net gain"), before, group(LESS, cost), maths.result(candidate.gain))
 

@@ -1,11 +1,13 @@
 """The prediction that a row's path ends in, with the mixing worked out if the row was divided."""
 
+from itertools import compress
+
 from treetutor.data.schema import Floats, Schema
 from treetutor.explain import maths
 from treetutor.explain.captions import brief_condition
 from treetutor.explain.numbers import amount, counted, figure
 from treetutor.explain.path import RowPath
-from treetutor.explain.reasons import predicted
+from treetutor.explain.reasons import cheapest_class, predicted
 from treetutor.explain.writing import (
     NOTHING,
     Row,
@@ -19,7 +21,7 @@ from treetutor.explain.writing import (
     strong,
     table,
 )
-from treetutor.tree.tree import TIE_TOLERANCE, Tree
+from treetutor.tree.tree import Tree
 
 _MOST_CLASSES = 4
 _MOST_LEAVES = 6
@@ -38,12 +40,19 @@ def result_caption(path: RowPath) -> Written:
         return say(
             "{}{}.", verdict, "" if is_mixed else ", the mean of the training rows where this row ends"
         )
-    best = float(path.outputs.max())
-    tied = [name for name, p in zip(schema.classes, path.outputs, strict=True) if p >= best - TIE_TOLERANCE]
-    if len(tied) > 1:
+    deciding, best = path.tree.deciding, float(path.outputs.max())
+    if deciding.has_costs:
         return say(
-            "{}: {} tie at {}, and the class listed first wins.", verdict, listed(tied, 3), figure(best)
+            "{} tree takes the least expected cost: {}.", opening, cheapest_class(path.tree, path.outputs)
         )
+    tied = list(compress(schema.classes, deciding.best_classes(path.outputs[None])[0]))
+    if len(tied) > 1:
+        winner = (
+            "the root's majority class"
+            if 0 < deciding.favourite == path.prediction
+            else "the class listed first"
+        )
+        return say("{}: {} tie at {}, and {} wins.", verdict, listed(tied, 3), figure(best), winner)
     return say("{}, with probability {}.", verdict, strong(figure(best)))
 
 

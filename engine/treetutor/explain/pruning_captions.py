@@ -2,16 +2,19 @@
 
 import math
 
+from treetutor.c50.working import Purchase
+from treetutor.explain.c50_pruning import offering, why_bought
 from treetutor.explain.captions import size_of
-from treetutor.explain.numbers import amount, counted, figure, told_apart
+from treetutor.explain.numbers import amount, counted, figure, percent, told_apart
 from treetutor.explain.pruning_scores import overall, score_name, shown_score
 from treetutor.explain.pruning_step import METHOD_NAMES, Decision
 from treetutor.explain.writing import Written, say, strong
 from treetutor.pruning.depth import DepthScores
 from treetutor.pruning.learning import Learned
+from treetutor.pruning.limits import Limit
 from treetutor.pruning.roles import Role
 from treetutor.pruning.scores import Score
-from treetutor.pruning.steps import Outcome, Stage
+from treetutor.pruning.steps import RAISINGS, Outcome, Stage
 from treetutor.pruning.working import EstimatedErrors, TrainingErrors, ValidationErrors, WeakestLink
 
 _SAME = 1e-9
@@ -58,6 +61,8 @@ def weighing(decision: Decision) -> Written:
                 "the weakest link" if is_weakest else "next in rpart's order",
                 strong(figure(link.strength)),
             )
+        case Purchase():
+            return offering(decision, numbers)
         case DepthScores():
             return say("{}, and {} reaches deeper.", _best_depth(numbers), name)
 
@@ -87,9 +92,10 @@ def verdict(decision: Decision) -> Written:
     if step.stage == Stage.EARLY_STOPPING:
         fate = strong("made" if step.outcome == Outcome.KEPT else "refused")
         return say("The split on {} is {}: {}.", name, fate, _reason(decision))
-    if isinstance(decision.numbers, EstimatedErrors) and step.outcome == Outcome.RAISED:
+    if isinstance(decision.numbers, EstimatedErrors) and step.outcome in RAISINGS:
         raised = strong(decision.tested_at(decision.numbers.heaviest or 0))
-        return say("{} is {} to replace {}: {}.", raised, strong("raised"), name, _reason(decision))
+        fate = strong("raised" if step.outcome == Outcome.RAISED else "raised and regrown")
+        return say("{} is {} to replace {}: {}.", raised, fate, name, _reason(decision))
     if step.outcome == Outcome.KEPT:
         return say("{} is {}: {}.", name, strong("kept"), _reason(decision))
     return say("{} is {} to the leaf {}: {}.", name, strong("cut"), decision.leaf, _reason(decision))
@@ -107,7 +113,15 @@ def _reason(decision: Decision) -> str:
         case DepthScores():
             return f"the tree ends at depth {numbers.chosen}"
         case TrainingErrors():
-            return "C4.5 collapses a subtree that saves no training errors"
+            return collapse_rule(decision.learned)
+        case Purchase():
+            return why_bought(decision, numbers)
+
+
+def collapse_rule(learned: Learned) -> str:
+    preset = learned.settings.preset
+    saved = f"at most {percent(1 - preset.collapse_share)} of its" if preset.collapse_share else "no"
+    return f"{preset.title} collapses a subtree that saves {saved} training errors"
 
 
 def _by_validation(decision: Decision, numbers: ValidationErrors) -> str:
@@ -132,13 +146,14 @@ def _by_estimate(numbers: EstimatedErrors, outcome: Outcome) -> str:
         Outcome.KEPT: numbers.as_subtree,
         Outcome.RAISED: raised,
     }
-    chosen, rival = sides.pop(outcome), min(sides.values())
+    chosen, rival = sides.pop(Outcome.RAISED if outcome in RAISINGS else outcome), min(sides.values())
     if math.isclose(chosen, rival, abs_tol=1e-6):
         return f"at {figure(chosen)} estimated errors either way, the smaller tree wins"
     own, other = told_apart(chosen, rival)
     if chosen < rival:
         return f"{own} estimated errors are fewer than {other}"
-    return f"{own} estimated errors are within J48's allowance of {numbers.pessimism.slack:g} above {other}"
+    whose = "C5.0's" if numbers.pessimism.limit == Limit.C50 else "J48's"
+    return f"{own} estimated errors are within {whose} allowance of {numbers.pessimism.slack:g} above {other}"
 
 
 def _by_alpha(numbers: WeakestLink, is_kept: bool) -> str:
@@ -158,10 +173,12 @@ def _by_alpha(numbers: WeakestLink, is_kept: bool) -> str:
 def method_title(learned: Learned) -> str:
     """What did the pruning, to start a sentence. Empty if nothing could."""
     parts = ["early stopping"] if learned.pruning.early_stopping else []
-    if learned.method != "none":
+    if learned.steps.count_before(Stage.GLOBAL) < learned.steps.count_before(Stage.HAND):
+        parts.append("pessimistic and global pruning")
+    elif learned.method != "none":
         parts.append(f"{METHOD_NAMES[learned.method].lower().replace(' ', '-')} pruning")
     if not parts and learned.steps.count_before(Stage.EARLY_STOPPING):
-        return "C4.5's collapse"
+        return f"{learned.settings.preset.title}'s collapse"
     return " with ".join(parts).capitalize()
 
 
@@ -188,7 +205,7 @@ def closing(learned: Learned, before: dict[Role, Score], after: dict[Role, Score
         title = f"{title}, with {edits}," if title else f"Pruning with {edits}"
     if not title:
         return say("No method is chosen, so the tree keeps its {}.", strong(size_of(tree)))
-    if tree.n_leaves == grown.n_leaves:
+    if tree.n_leaves == grown.n_leaves and Outcome.REGROWN not in learned.steps.decisions["outcome"]:
         return say("{} leaves the tree as it was grown: {}.", title, strong(size_of(tree)))
     size = say("{} takes {} leaves to {}", title, amount(grown.n_leaves), strong(amount(tree.n_leaves)))
     role, schema = max(after), tree.schema

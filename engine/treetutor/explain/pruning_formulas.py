@@ -6,7 +6,14 @@ from treetutor.explain import maths
 from treetutor.explain.maths import CLOSE, EQUALS, LESS, OPEN, PLUS, TIMES, equation, fraction, group
 from treetutor.explain.numbers import amount, counted, figure
 from treetutor.explain.writing import NOTHING, Written, lines, note
-from treetutor.pruning.limits import Limit, Pessimism, upper_limit
+from treetutor.pruning.limits import (
+    C50_NO_ERRORS,
+    C50_ONE_ERROR,
+    C50_SHARE_WHEN_MOSTLY_WRONG,
+    Limit,
+    Pessimism,
+    upper_limit,
+)
 from treetutor.pruning.weakest_links import link_strength
 from treetutor.pruning.working import Estimate
 
@@ -27,7 +34,9 @@ def _full_size(part: Written) -> Written:
 def limit_name(pessimism: Pessimism) -> str:
     if pessimism.limit == Limit.NORMAL:
         return f"the normal approximation with z = {_z(pessimism)}"
-    formula = "J48's formula" if pessimism.limit == Limit.J48 else "the exact binomial"
+    formula = {Limit.J48: "J48's formula", Limit.C50: "C5.0's formula"}.get(
+        pessimism.limit, "the exact binomial"
+    )
     return f"{formula} at confidence {pessimism.confidence:g}"
 
 
@@ -42,7 +51,8 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> Written:
         return note("A leaf without rows is expected to make no errors.")
     if pessimism.limit == Limit.NORMAL:
         return _normal(maths.rows(errors), n, errors / n, pessimism, answer)
-    if errors <= 0:
+    is_c50 = pessimism.limit == Limit.C50
+    if errors <= 0 or (is_c50 and errors < C50_NO_ERRORS):
         confidence = maths.number(f"{pessimism.confidence:g}")
         root = _power(confidence, group(_ONE, maths.number("/"), maths.rows(n)))
         return lines(
@@ -53,13 +63,18 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> Written:
         )
     if pessimism.limit == Limit.BINOMIAL:
         return _binomial(n, errors, pessimism.confidence, answer)
-    if errors < 1:
+    if (n > 1 and errors < C50_ONE_ERROR) if is_c50 else errors < 1:
         none, one = (maths.value(upper_limit(n, whole, pessimism)) for whole in (0.0, 1.0))
         between = group(none, PLUS, maths.rows(errors), TIMES, OPEN, one, LESS, none, CLOSE)
         return lines(
             equation(maths.defined("U"), between, answer),
-            note("Below one error, J48 draws a line between the limits for no errors and for one."),
+            note("Below one error, U lies on a line between the limits for no errors and for one."),
         )
+    if errors + 0.5 >= n and is_c50:
+        share, wrong, size = maths.number(f"{C50_SHARE_WHEN_MOSTLY_WRONG}"), maths.rows(errors), maths.rows(n)
+        top = group(wrong, PLUS, share, TIMES, OPEN, size, LESS, wrong, CLOSE)
+        why = note("In so light a leaf, C5.0 counts this share of the right rows as wrong too.")
+        return lines(equation(maths.defined("U"), fraction(top, size), answer), why)
     if errors + 0.5 >= n:
         return lines(equation(_U, answer), note("With half an error added, every row counts as wrong."))
     corrected = group(maths.rows(errors), PLUS, maths.number("0.5"))
@@ -105,8 +120,12 @@ def _binomial(n: float, errors: float, confidence: float, answer: Written) -> Wr
 
 
 def estimated_total(label: str, leaves: Sequence[Estimate], total: float) -> Written:
-    terms = [group(maths.rows(leaf.n), TIMES, maths.value(leaf.limit)) for leaf in leaves]
+    terms = [group(maths.rows(leaf.n), TIMES, maths.value(leaf.limit), *_worth(leaf)) for leaf in leaves]
     return equation(maths.defined(label), *maths.series(PLUS, terms, NOTHING), maths.result(total))
+
+
+def _worth(leaf: Estimate) -> list[Written]:
+    return [] if leaf.worth == 1 else [TIMES, maths.value(leaf.worth)]
 
 
 def link_working(as_leaf: float, as_subtree: float, n_leaves: int, n_rows: float) -> Written:

@@ -5,19 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treetutor.c50.working import Purchase
 from treetutor.explain import maths
+from treetutor.explain.c50_pruning import budget_working, later_stages
 from treetutor.explain.captions import brief_condition, place
 from treetutor.explain.maths import EQUALS, LESS, PLUS, equation, fraction, group
 from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure
-from treetutor.explain.pruning_captions import verdict, weighing
+from treetutor.explain.pruning_captions import collapse_rule, verdict, weighing
 from treetutor.explain.pruning_formulas import estimated_total, limit_name, limit_working, link_working
 from treetutor.explain.pruning_scores import overall, shown_error
 from treetutor.explain.pruning_step import Decision
 from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, note, paragraph, table, tagged
 from treetutor.pruning.depth import DepthScores
 from treetutor.pruning.learning import Learned
-from treetutor.pruning.limits import Pessimism, pessimism_of
-from treetutor.pruning.steps import Stage
+from treetutor.pruning.limits import Pessimism, pessimism_for
+from treetutor.pruning.steps import Outcome, Stage
 from treetutor.pruning.working import (
     Estimate,
     EstimatedErrors,
@@ -50,6 +52,8 @@ def comparison(decision: Decision) -> Comparison:
             return _estimates(decision, numbers)
         case WeakestLink():
             return _weakest_link(decision, numbers)
+        case Purchase():
+            return Comparison(*budget_working(decision, numbers))
         case DepthScores():
             return Comparison(
                 lines(heading("Each depth"), how_it_works(decision.learned)),
@@ -113,7 +117,7 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
 def _on_training_rows(decision: Decision, numbers: TrainingErrors) -> Written:
     terms = [_errors(decision, leaf.errors) for leaf in numbers.leaves]
     as_leaf, as_subtree = _errors(decision, numbers.as_leaf.errors), _errors(decision, numbers.as_subtree)
-    rule = "C4.5 keeps a subtree only if it makes fewer training errors than a leaf."
+    rule = f"{collapse_rule(decision.learned)}."
     if decision.step.stage == Stage.HAND:
         rule = "Training errors never favour the leaf. The held-out rows tell whether an edit helps."
     return lines(
@@ -126,7 +130,12 @@ def _on_training_rows(decision: Decision, numbers: TrainingErrors) -> Written:
 
 def _estimates(decision: Decision, numbers: EstimatedErrors) -> Comparison:
     def way_to(leaf: Estimate) -> str:
-        return brief_condition(decision.tree.condition_into(node_from(decision.tree, leaf.node)))
+        way = decision.tree.condition_into(node_from(decision.tree, leaf.node))
+        return (
+            f"{leaf.n_pooled} light branches of {way.attribute.name}, pooled"
+            if leaf.n_pooled > 1
+            else brief_condition(way)
+        )
 
     totals = [
         estimated_total("Leaf", [numbers.as_leaf], numbers.as_leaf.estimated_errors),
@@ -139,6 +148,16 @@ def _estimates(decision: Decision, numbers: EstimatedErrors) -> Comparison:
         listed += [(f"Raised: {way_to(leaf)}", leaf) for leaf in numbers.raised_leaves[:_MOST_LEAVES_LISTED]]
     n_left_out = 1 + len(numbers.leaves) + len(numbers.raised_leaves) - len(listed)
     sides = lines(heading("Estimated errors: N × U for each leaf"), *totals)
+    if numbers.as_leaf.worth != 1:
+        sides = lines(
+            sides,
+            note("The last factor is the weight that costs give to the class that the leaf gets wrong."),
+        )
+    if decision.step.outcome == Outcome.REGROWN:
+        sides = lines(
+            sides,
+            note("A raised branch that held under 95% of the rows is grown again below its top test."),
+        )
     listing, details = estimates_table(listed, numbers.pessimism)
     return Comparison(
         sides, lines(listing, note("And {} more.", amount(n_left_out)) if n_left_out else NOTHING), details
@@ -162,7 +181,8 @@ def estimates_table(
         )
         for _, leaf in leaves
     ]
-    return table(["Leaf", "Rows N", "Errors", "Limit U", "N × U"], rows), details
+    product = "N × U" if all(leaf.worth == 1 for _, leaf in leaves) else "Weighted"
+    return table(["Leaf", "Rows N", "Errors", "Limit U", product], rows), details
 
 
 def _weakest_link(decision: Decision, numbers: WeakestLink) -> Comparison:
@@ -227,7 +247,8 @@ def how_it_works(learned: Learned) -> Written:
         "reduced_error": "From the deepest node up, a subtree is cut if a leaf does "
         f"{how_well} on the validation rows.",
         "pessimistic": "From the leaves up, each leaf's error rate is replaced by an upper limit U, from "
-        f"{limit_name(pessimism_of(learned.pruning))}. The form with the fewest estimated errors stays.",
+        f"{limit_name(pessimism_for(learned.settings, learned.pruning))}. "
+        "The form with the fewest estimated errors stays.",
         "cost_complexity": "The subtree that saves least risk for each of its leaves, the weakest link, "
         f"is cut, again and again until every link saves more than α. {alpha}",
         "depth": "The tree is cut at the depth chosen by cross-validation on the training rows.",
@@ -236,5 +257,10 @@ def how_it_works(learned: Learned) -> Written:
     if learned.pruning.early_stopping:
         rules.insert(0, "From the root down, a split is made only if it lowers the validation error.")
     if learned.steps.count_before(Stage.EARLY_STOPPING):
-        rules.insert(0, "C4.5 first collapses each subtree that saves no training errors.")
+        rules.insert(
+            0,
+            f"First, {collapse_rule(learned)}.",
+        )
+    if learned.settings.preset.has_c50_steps:
+        rules += later_stages(learned)
     return lines(*(paragraph("{}", rule) for rule in rules if rule))

@@ -2,12 +2,14 @@
 
 from functools import cached_property
 
+from treetutor.c50.working import working
 from treetutor.explain.captions import place
 from treetutor.explain.reasons import predicted
 from treetutor.explain.writing import Written, say, strong
+from treetutor.growing.costs import weighs_rows
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Outcome
-from treetutor.pruning.working import node_from, working
+from treetutor.pruning.working import node_from
 
 METHOD_NAMES = {
     "none": "None",
@@ -38,11 +40,12 @@ class Decision:
 
     @property
     def is_weighted(self) -> bool:
-        return self.learned.settings.class_weight is not None
+        settings = self.learned.settings
+        return settings.class_weight is not None or weighs_rows(self.tree.schema, settings.costs)
 
     @cached_property
     def n_leaves(self) -> int:
         return sum(map(self.tree.is_leaf, self.tree.walk(self.node)))
 
     def tested_at(self, origin: int) -> str:
-        return self.learned.grown.attribute(origin).name
+        return self.tree.attribute(node_from(self.tree, origin)).name

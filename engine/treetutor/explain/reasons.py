@@ -1,12 +1,16 @@
 """Why an attribute is no candidate, and why a node is a leaf."""
 
-from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure, told_apart
+from itertools import compress
+
+from treetutor.data.schema import Floats
+from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure, percent, told_apart
 from treetutor.explain.working import Candidate, Working
 from treetutor.explain.writing import Written, listed, say, strong
 from treetutor.splitting.candidates import Verdict
 from treetutor.splitting.choices import Categories
+from treetutor.splitting.floor import LEAST_GAIN
 from treetutor.tree.arrays import Stop
-from treetutor.tree.tree import TIE_TOLERANCE, Tree
+from treetutor.tree.tree import Tree
 
 STOP_NAMES = {
     Stop.EMPTY: "No rows arrived",
@@ -19,6 +23,9 @@ STOP_NAMES = {
     Stop.MIN_GAIN: "Gain under the minimum",
     Stop.MAX_LEAVES: "Leaf limit",
     Stop.PRUNED: "Pruned",
+    Stop.NEARLY_PURE: "Nearly pure",
+    Stop.LEAF_RATIO: "Too light for another leaf",
+    Stop.MERGED: "Merged leaves",
 }
 
 
@@ -38,9 +45,15 @@ def why_not(working: Working, candidate: Candidate) -> str:
         case Verdict.TOO_FEW_ROWS:
             return _too_few(working, candidate)
         case Verdict.PENALISED:
-            return "no gain after the cost of its cuts"
+            return (
+                f"no gain after the cost of its {'grouping' if candidate.attribute.is_category else 'cuts'}"
+            )
+        case Verdict.NO_GAIN:
+            return f"gain under {LEAST_GAIN}"
+        case Verdict.TOO_MANY_BRANCHES:
+            return "more branches than a later boosted tree may have"
         case Verdict.BELOW_AVERAGE:
-            return "gain below average"
+            return "gain below the floor" if working.has_floor else "gain below average"
         case Verdict.MANY_VALUED:
             return "too many values for so few rows"
     return ""
@@ -50,7 +63,9 @@ def _too_few(working: Working, candidate: Candidate) -> str:
     needed, categories = counted(candidate.minimum, "row"), working.replay.choices.categories
     if candidate.attribute.is_category and categories == Categories.BRANCH_EACH:
         return f"a branch would have under {needed}"
-    if candidate.attribute.is_category and categories == Categories.BRANCH_EACH_IF_TWO_FILL:
+    if candidate.index in working.replay.grouped:
+        return f"no value has {needed}"
+    if candidate.attribute.is_category and working.replay.choices.sizes_are_weights:
         return f"no two branches have {needed} each"
     return f"no split leaves {needed} on each side"
 
@@ -69,14 +84,21 @@ def why_leaf(working: Working) -> Written:
         case Stop.PURE:
             return say("every row here has the same {}", "value" if working.schema.is_regression else "class")
         case Stop.NO_ATTRIBUTE_LEFT:
-            return say("every attribute has been used above")
+            return say("every attribute has been {}", _used_up(working))
+        case Stop.NEARLY_PURE:
+            return say("one class has at least {} of the weight here", percent(choices.pure_share))
+        case Stop.LEAF_RATIO:
+            return say("a later boosted tree may not spend two leaves on so little weight")
+        case Stop.MERGED:
+            return say("it is made of several leaves that had the same class")
         case Stop.MAX_DEPTH:
             return say("the depth limit of {} is reached", amount(choices.max_depth))
         case Stop.TOO_FEW_ROWS:
             size = totals.weight if choices.sizes_are_weights else float(working.fractions.sum())
             return say("a split needs {} and it has {}", counted(choices.min_split, "row"), amount(size))
         case Stop.NO_VALID_SPLIT:
-            return say("no attribute offers a split that is allowed")
+            gains = " and gains enough" if working.has_floor else ""
+            return say("no attribute offers a split that is allowed{}", gains)
         case Stop.NO_GAIN:
             return say("no split lowers the {}", MEASURE_NAMES[working.tree.measure])
         case Stop.MIN_GAIN:
@@ -84,6 +106,10 @@ def why_leaf(working: Working) -> Written:
         case Stop.MAX_LEAVES:
             return say("splitting it would pass the limit of {} leaves", amount(choices.max_leaves))
     return say("pruning removed the split that was grown here")
+
+
+def _used_up(working: Working) -> str:
+    return "used above or winnowed" if working.replay.settings.winnowed else "used above"
 
 
 def _gain_too_small(working: Working) -> Written:
@@ -101,18 +127,32 @@ def _gain_too_small(working: Working) -> Written:
 def why_this_prediction(working: Working) -> Written:
     tree, node, schema = working.tree, working.node, working.schema
     answer = strong(predicted(tree, node))
-    kind = "mean" if schema.is_regression else "majority"
+    kind = "mean" if schema.is_regression else "class" if tree.deciding.has_costs else "majority"
     if working.stop == Stop.EMPTY:
         return say("With no rows of its own, it takes its parent's {}, {}.", kind, answer)
     if schema.is_regression:
         return say("It predicts the mean of its rows, {}.", answer)
-    shares = tree.outputs[node]
-    largest = [
-        name
-        for name, share in zip(schema.classes, shares, strict=True)
-        if share >= shares.max() - TIE_TOLERANCE
-    ]
+    if tree.deciding.has_costs:
+        return say(
+            "It predicts the class of least expected cost: {}.", cheapest_class(tree, tree.outputs[node])
+        )
+    largest = list(compress(schema.classes, tree.deciding.best_classes(tree.outputs[[node]])[0]))
     if len(largest) > 1:
-        return say("{} tie, so it predicts the one that the table lists first, {}.", listed(largest), answer)
+        rule = tie_rule(tree, int(tree.node_predictions[node]))
+        return say("{} tie, so it predicts {}, {}.", listed(largest), rule, answer)
     most, weight = max(working.totals.counts), working.totals.weight
     return say("It predicts {}, the class of {} of its {}.", answer, amount(most), counted(weight, "row"))
+
+
+def tie_rule(tree: Tree, winner: int) -> str:
+    """Which class of a tie was taken."""
+    is_favoured = 0 < winner == tree.deciding.favourite
+    return "the root's majority class" if is_favoured else "the one that the table lists first"
+
+
+def cheapest_class(tree: Tree, shares: Floats) -> Written:
+    """Each answer's expected cost, the chosen one first."""
+    costs, names = shares @ tree.deciding.costs, tree.schema.classes
+    chosen = int(tree.decide(shares[None])[0])
+    others = [f"{figure(costs[i])} for {names[i]}" for i in costs.argsort().tolist() if i != chosen]
+    return say("{} at {} a row, against {}", strong(names[chosen]), figure(costs[chosen]), listed(others, 3))

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from treetutor.explain import formulas
+from treetutor.explain import c50_growing, formulas
 from treetutor.explain.captions import brief_answer, brief_condition, make_up
 from treetutor.explain.numbers import (
     MEASURE_NAMES,
@@ -93,6 +93,8 @@ def _fractional_rows(working: Working) -> Written:
 
 def _borrowing(working: Working) -> Written:
     """Said once, at the root."""
+    if not working.node and (winnowed := working.replay.settings.winnowed):
+        return note("Winnowing has removed {}.", listed(winnowed))
     if working.node or working.replay.choices.categories != Categories.BRANCH_EACH:
         return NOTHING
     borrowed = []
@@ -162,6 +164,8 @@ def _standing(working: Working, candidate: Candidate, top: float) -> Written:
         brief = {
             Verdict.BELOW_AVERAGE: "low gain",
             Verdict.PENALISED: "no gain",
+            Verdict.NO_GAIN: "no gain",
+            Verdict.TOO_MANY_BRANCHES: "barred",
             Verdict.MANY_VALUED: "barred",
         }
         reason = why_not(working, candidate)
@@ -172,6 +176,8 @@ def _standing(working: Working, candidate: Candidate, top: float) -> Written:
 
 
 def selection_note(working: Working) -> Written:
+    if working.has_floor:
+        return c50_growing.floor_note(working)
     average = working.examination.average_gain
     if working.replay.choices.ranking != Ranking.RATIO_AMONG_AVERAGE_GAIN or np.isnan(average):
         return NOTHING
@@ -197,10 +203,8 @@ def candidate_section(working: Working, candidate: Candidate) -> Written:
         )
     blocks.append(formulas.gain_formula(working, candidate, split))
     if candidate.penalty:
-        blocks += [
-            note("C4.5 charges for having picked the best of {} cuts:", amount(candidate.n_tried)),
-            formulas.penalty_formula(working, candidate),
-        ]
+        why, cost = c50_growing.charge(working, candidate)
+        blocks += [why, formulas.penalty_formula(candidate, cost)]
     if working.uses_ratio:
         blocks.append(formulas.ratio_formulas(working, candidate, split))
     if candidate.verdict != Verdict.VALID:
@@ -252,6 +256,9 @@ def _search(working: Working, candidate: Candidate) -> Written:
         return NOTHING
     if not candidate.attribute.is_category:
         return _cuts(working, candidate)
+    if candidate.index in working.replay.grouped:
+        summary = f"The best of {candidate.n_tried} groupings, found by merging values"
+        return folded(summary, c50_growing.merges_table(working, candidate))
     levels = working.levels_present(candidate.index)
     if working.replay.choices.categories == Categories.ONE_AGAINST_REST:
         method, sizes = "each value against the rest", [1]

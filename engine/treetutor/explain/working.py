@@ -17,7 +17,15 @@ from treetutor.tree.arrays import NONE, Stop
 from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
 from treetutor.tree.tree import Tree
 
-STOPS_BEFORE_SEARCH = (Stop.EMPTY, Stop.PURE, Stop.NO_ATTRIBUTE_LEFT, Stop.MAX_DEPTH, Stop.TOO_FEW_ROWS)
+STOPS_BEFORE_SEARCH = (
+    Stop.EMPTY,
+    Stop.PURE,
+    Stop.NO_ATTRIBUTE_LEFT,
+    Stop.MAX_DEPTH,
+    Stop.TOO_FEW_ROWS,
+    Stop.NEARLY_PURE,
+    Stop.LEAF_RATIO,
+)
 # A share of the node's impurity below which a difference is only rounding.
 _NOISE = 1e-11
 
@@ -61,6 +69,7 @@ class Candidate:
     threshold: float
     minimum: float
     n_tried: int
+    n_charged: float
 
     @property
     def has_split(self) -> bool:
@@ -70,7 +79,7 @@ class Candidate:
 class Working:
     def __init__(self, replay: Replay, node: int) -> None:
         self.replay, self.node = replay, node
-        self.tree: Tree = replay.tree
+        self.tree: Tree = replay.weighed_tree
         self.schema = replay.tree.schema
         self.stop = self.tree.stop(node)
         at = replay.rows_at(node)
@@ -86,17 +95,26 @@ class Working:
     def uses_ratio(self) -> bool:
         return self.replay.choices.ranking != Ranking.GAIN
 
+    @property
+    def has_floor(self) -> bool:
+        return self.replay.choices.ranking == Ranking.RATIO_ABOVE_FLOOR
+
     @cached_property
     def is_weighted(self) -> bool:
-        return bool((self.replay.table.weights[self.rows] != 1).any())
+        return bool((self.replay.training.weights[self.rows] != 1).any())
 
     @property
     def uses_winner(self) -> bool:
         """False at a leaf, and where subtree raising brought a test up from another node."""
         if self.winner is None or self.tree.is_leaf(self.node):
             return False
-        own = map(str, self.tree.conditions(self.node))
-        return list(own) == list(map(str, self.split(self.winner.index).conditions))
+        own, best = self.tree.conditions(self.node), self.split(self.winner.index).conditions
+        if own[0].attribute == best[0].attribute and own[0].operator != "in":
+            # C5.0 moves a threshold after growing, without changing the split.
+            column = self.column(self.winner.index)
+            if np.array_equal(column > own[0].threshold, column > best[0].threshold) and self.has_floor:
+                return True
+        return list(map(str, own)) == list(map(str, best))
 
     @cached_property
     def examination(self) -> Examination:
@@ -193,12 +211,17 @@ class Working:
                     else {}
                 ),
                 "threshold": one.threshold,
-                "verdict": "winner" if one is self.winner else one.verdict.name.lower().replace("_", " "),
+                "verdict": "winner" if one is self.winner else self._verdict_name(one),
             }
             for one in self.candidates
         }
         columns = None if records else ["gain", "left_over", "threshold", "verdict"]
         return pd.DataFrame.from_dict(records, orient="index", columns=columns).rename_axis("attribute")
+
+    def _verdict_name(self, candidate: Candidate) -> str:
+        if candidate.verdict == Verdict.BELOW_AVERAGE and self.has_floor:
+            return "below floor"
+        return candidate.verdict.name.lower().replace("_", " ")
 
     def _candidate(self, index: int) -> Candidate:
         record = self.examination.candidates[index].item()
@@ -216,6 +239,7 @@ class Working:
             threshold=float(self.examination.thresholds[index]),
             minimum=found["minimum"],
             n_tried=found["n_tried"],
+            n_charged=found["n_charged"],
             **figures,
         )
 

@@ -15,9 +15,18 @@ class Format:
     write: Callable[[Model], str]
 
 
-def _from_tree(module: str, function: str) -> Callable[[Model], str]:
-    """A format's module is imported when it is first used, since some bring slow libraries."""
-    return lambda model: str(getattr(import_module(f"{__package__}.{module}"), function)(model.tree))
+def _from_tree(module: str, function: str, for_voters: str = "") -> Callable[[Model], str]:
+    """A format's module is imported when it is first used, since some bring slow libraries.
+
+    Of a rule set or boosted trees, a format with nothing `for_voters` shows the model's first tree.
+    """
+
+    def write(model: Model) -> str:
+        if model.voters and for_voters:
+            return str(getattr(import_module(f"{__package__}.c50_formats"), for_voters)(model.voters))
+        return str(getattr(import_module(f"{__package__}.{module}"), function)(model.tree))
+
+    return write
 
 
 def _solution(model: Model) -> str:
@@ -39,13 +48,15 @@ def _summary(model: EnsembleModel) -> str:
 
 
 FORMATS = {
-    "text": Format("Text tree", ".txt", "text/plain", _from_tree("text", "tree_text")),
-    "rules": Format("If-then rules", ".txt", "text/plain", _from_tree("text", "rules_text")),
+    "text": Format("Text tree", ".txt", "text/plain", _from_tree("text", "tree_text", "voters_text")),
+    "rules": Format("If-then rules", ".txt", "text/plain", _from_tree("text", "rules_text", "voters_rules")),
     "dot": Format("Graphviz DOT", ".dot", "text/vnd.graphviz", _from_tree("dot", "tree_dot")),
     "svg": Format("SVG picture", ".svg", "image/svg+xml", _from_tree("svg", "tree_svg")),
     "latex": Format("LaTeX forest", ".tex", "application/x-tex", _from_tree("latex", "tree_latex")),
-    "python": Format("Python function", ".py", "text/x-python", _from_tree("python", "tree_python")),
-    "sql": Format("SQL CASE", ".sql", "application/sql", _from_tree("sql", "tree_sql")),
+    "python": Format(
+        "Python function", ".py", "text/x-python", _from_tree("python", "tree_python", "voters_python")
+    ),
+    "sql": Format("SQL CASE", ".sql", "application/sql", _from_tree("sql", "tree_sql", "voters_sql")),
     "html": Format("Worked solution", ".html", "text/html", _solution),
     "json": Format("Saved model", ".json", "application/json", _saved_model),
 }

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from treetutor.c50.voting import Voters
 from treetutor.data.options import Kind
 from treetutor.data.schema import Flags, Schema
 from treetutor.data.table import Column, Table
@@ -34,21 +35,23 @@ class Model:
     labels: tuple[Label, ...] = ()
     learned: Learned | None = None
     frame: pd.DataFrame | None = None
+    voters: Voters | None = None  # C5.0's rule set or boosted trees, which answer in the tree's place
 
     @classmethod
     def of(cls, learned: Learned, table: Table | None = None) -> "Model":
         columns, frame = (table.columns, table.frame) if table else ((), None)
-        return cls(learned.tree, learned.settings, learned.pruning, columns, (), learned, frame)
+        voters = None if isinstance(learned.predictor, Tree) else learned.predictor
+        return cls(learned.tree, learned.settings, learned.pruning, columns, (), learned, frame, voters)
+
+    @property
+    def predictor(self) -> Tree | Voters:
+        return self.voters or self.tree
 
     @property
     def training(self) -> Learned:
         if self.learned is None:
             raise ValueError("A saved model holds no training rows, which the working needs. Fit it again.")
         return self.learned
-
-    @property
-    def predictor(self) -> Tree:
-        return self.tree
 
     @property
     def known_classes(self) -> Flags:

@@ -9,6 +9,7 @@ from treetutor.data.limits import MEGABYTE
 from treetutor.data.schema import Attribute, Schema
 from treetutor.data.source import Source
 from treetutor.data.table import Column
+from treetutor.export.c50_file import SavedVoters, build_voters, describe_voters
 from treetutor.export.ensemble_file import SavedEnsemble, build_ensemble, describe_ensemble
 from treetutor.export.model import AnyModel, EnsembleModel, Label, Model
 from treetutor.export.saved import (
@@ -55,10 +56,12 @@ class _TreeFile(_AnyModelFile):
     settings: Settings
     pruning: Pruning
     tree: SavedTree
+    voters: SavedVoters | None = None
 
     def build(self) -> Model:
         tree = build_tree(self.tree, self.table_schema)
-        return Model(tree, self.settings, self.pruning, self.columns, self.target.labels)
+        voters = build_voters(self.voters, tree, self.settings)
+        return Model(tree, self.settings, self.pruning, self.columns, self.target.labels, voters=voters)
 
 
 class _EnsembleFile(_AnyModelFile):
@@ -83,6 +86,8 @@ def model_json(model: AnyModel) -> str:
     if isinstance(model, Model):
         document |= {"settings": asdict(model.settings), "pruning": asdict(model.pruning)}
         document["tree"] = describe_tree(model.tree)
+        if model.voters:
+            document["voters"] = describe_voters(model.voters)
     else:
         document["ensemble"] = describe_ensemble(model.ensemble)
     text = _one_record_a_line(document) + "\n"

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from treetutor.c50.voting import Voters
 from treetutor.data.encoded import EncodedTable, encode_rows
 from treetutor.data.schema import Floats, Schema
 from treetutor.data.wording import counted, listed, quoted
@@ -14,12 +15,12 @@ from treetutor.pruning.scores import Score, score_of
 from treetutor.tree.tree import Tree
 
 
-def predictions_for(tree: Tree | Ensemble, frame: pd.DataFrame) -> pd.DataFrame:
+def predictions_for(predictor: Tree | Voters | Ensemble, frame: pd.DataFrame) -> pd.DataFrame:
     """For each row of a frame that `read_like` made: the prediction, then each class's probability."""
-    schema = tree.schema
-    outputs = tree.predict_outputs(encode_rows(schema, frame[schema.names]))
+    schema = predictor.schema
+    outputs = predictor.predict_outputs(encode_rows(schema, frame[schema.names]))
     columns: dict[str, Floats | pd.Categorical[str]] = {}
-    heading, decided = f"predicted {schema.target}", tree.decide(outputs)
+    heading, decided = f"predicted {schema.target}", predictor.decide(outputs)
     if schema.is_regression:
         columns[heading] = decided
     else:

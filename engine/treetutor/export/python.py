@@ -1,7 +1,8 @@
 """A tree as a Python function that needs nothing but the standard library."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from treetutor.data.schema import Schema
 from treetutor.export.decisions import (
     Answer,
     Cases,
@@ -44,19 +45,23 @@ _READERS = {
 
 
 def tree_python(tree: Tree) -> str:
-    """Users' text only ever appears through `repr`, never as a name or in a comment."""
     tested = {int(test.attribute) for node in range(tree.n_nodes) for test in tree.tests(node)}
-    attributes = [tree.schema.attributes[index] for index in sorted(tested)]
+    return predict_function(tree.schema, tested, gap_policy(tree, "None"), _block(decisions(tree), _INDENT))
+
+
+def predict_function(schema: Schema, tested: set[int], policy: str, body: Iterable[str]) -> str:
+    """Users' text only ever appears through `repr`, never as a name or in a comment."""
+    attributes = [schema.attributes[index] for index in sorted(tested)]
     kinds = {attribute.kind for attribute in attributes}
     lines = [
         "def predict(row):",
         '    """The prediction for one row, a mapping from column names to values.\n',
-        f"    {gap_policy(tree, 'None')}",
+        f"    {policy}",
         '    """',
         "    row = {",
         *(f"        {each.name!r}: {each.kind}(row[{each.name!r}])," for each in attributes),
         "    }",
-        *_block(decisions(tree), _INDENT),
+        *body,
     ]
     readers = [source for kind, source in _READERS.items() if kind in kinds]
     return "\n\n\n".join(["\n".join(lines), *readers, _IS_GAP]) + "\n"
@@ -78,7 +83,9 @@ def _block(outcome: Cases | Answer, indent: str) -> Iterator[str]:
 
 def _choose_branch(fork: Fork) -> Iterator[str]:
     yield "branch = ("
-    yield from (f"{_INDENT}{branch} if {_condition(condition)} else" for condition, branch in fork.conditions)
+    yield from (
+        f"{_INDENT}{branch} if {condition_code(condition)} else" for condition, branch in fork.conditions
+    )
     yield f"{_INDENT}{None if fork.default == NONE else fork.default}"
     yield ")"
 
@@ -86,10 +93,10 @@ def _choose_branch(fork: Fork) -> Iterator[str]:
 def _guard(guard: Guard) -> str:
     if guard.fork.has_surrogates:
         return f"branch {'!=' if guard.negated else '=='} {guard.branch}"
-    return f"not ({_condition(guard.condition)})" if guard.negated else _condition(guard.condition)
+    return f"not ({condition_code(guard.condition)})" if guard.negated else condition_code(guard.condition)
 
 
-def _condition(condition: Condition) -> str:
+def condition_code(condition: Condition) -> str:
     cell = f"row[{condition.attribute.name!r}]"
     if condition.attribute.kind == "date":
         operator, moment = date_condition(condition)

@@ -19,6 +19,7 @@ from treetutor.export.pieces import top_piece, walk_piece
 from treetutor.export.svg import tree_svg
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import Learned
+from treetutor.pruning.steps import Stage
 from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
@@ -35,7 +36,8 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
     replay = Replay(learned.table, learned.settings, grown)
     order = GrowthSteps(grown).order[:MOST_NODES_WORKED].tolist()
     workings = (Working(replay, node) for node in order)
-    decisions = (Decision(learned, number) for number in range(len(learned.steps))[:MOST_DECISIONS_WORKED])
+    n_decisions = learned.steps.count_before(Stage.TIDYING)
+    decisions = (Decision(learned, number) for number in range(n_decisions)[:MOST_DECISIONS_WORKED])
     source = files(__package__).joinpath("solution.html").read_text(encoding="utf-8")
     template: jinja2.Template = jinja2.Template(source, autoescape=True, trim_blocks=True)
     return template.render(
@@ -56,7 +58,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
         n_left_out=grown.n_nodes - len(order),
         pruning_rules=how_it_works(learned).html,
         decisions=[(one.name.text, whole_decision(one).html) for one in decisions],
-        n_decisions_left_out=max(len(learned.steps) - MOST_DECISIONS_WORKED, 0),
+        n_decisions_left_out=max(n_decisions - MOST_DECISIONS_WORKED, 0),
         most_worked=_MOST_CANDIDATES_WORKED if len(schema.attributes) > _MOST_CANDIDATES_WORKED else None,
     )
 

@@ -1,9 +1,10 @@
 """A tree as one CASE expression in standard SQL."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
+from treetutor.data.schema import Schema
 from treetutor.export.decisions import (
     Answer,
     Cases,
@@ -22,24 +23,28 @@ _TRUTH_DIGITS = {"False": "0", "True": "1"}
 
 
 def tree_sql(tree: Tree) -> str:
+    return query(tree.schema, gap_policy(tree, "NULL"), _expression(decisions(tree), _INDENT, ""))
+
+
+def query(schema: Schema, policy: str, lines: Iterable[str]) -> str:
     """Users' text only ever appears quoted, never in a comment."""
     notes = [
         "Put your table's name in place of my_table.",
-        gap_policy(tree, "NULL"),
+        policy,
         "Standard SQL. In MySQL, first SET sql_mode = 'ANSI_QUOTES,NO_BACKSLASH_ESCAPES'.",
     ]
-    if any(attribute.kind == "date" for attribute in tree.schema.attributes):
+    if any(attribute.kind == "date" for attribute in schema.attributes):
         notes.append("Dates are in UTC. Held as text, they must read YYYY-MM-DD or YYYY-MM-DD HH:MM:SS.")
-    expression = "\n".join(_expression(decisions(tree), _INDENT, ""))
-    query = f"SELECT\n{expression} AS prediction\nFROM my_table t;\n"
-    if "\0" in query:
+    expression = "\n".join(lines)
+    select = f"SELECT\n{expression} AS prediction\nFROM my_table t;\n"
+    if "\0" in select:
         raise ValueError("A name or value in this tree holds the NUL character, which SQL cannot write.")
-    return "".join(f"-- {note}\n" for note in notes) + query
+    return "".join(f"-- {note}\n" for note in notes) + select
 
 
 def _expression(outcome: Cases | Answer, indent: str, lead: str) -> Iterator[str]:
     if isinstance(outcome, Answer):
-        yield f"{indent}{lead}{_literal(outcome.value)}"
+        yield f"{indent}{lead}{literal(outcome.value)}"
         return
     yield f"{indent}{lead}CASE"
     inside = indent + _INDENT
@@ -48,32 +53,34 @@ def _expression(outcome: Cases | Answer, indent: str, lead: str) -> Iterator[str
         for guard, inner in outcome.cases:
             yield from _expression(inner, inside, f"WHEN {_guard(guard, inside)} THEN ")
         outcome = outcome.otherwise
-    yield f"{inside}ELSE {_literal(outcome.value)}"
+    yield f"{inside}ELSE {literal(outcome.value)}"
     yield f"{indent}END"
 
 
 def _guard(guard: Guard, indent: str) -> str:
     if guard.fork.has_surrogates:
-        whens = [f"WHEN {_condition(condition)} THEN {branch}" for condition, branch in guard.fork.conditions]
+        whens = [
+            f"WHEN {condition_code(condition)} THEN {branch}" for condition, branch in guard.fork.conditions
+        ]
         lines = f"\n{indent}{_INDENT * 2}".join(["CASE", *whens, f"ELSE {guard.fork.default} END"])
         return f"{lines} {'<>' if guard.negated else '='} {guard.branch}"
-    condition = _condition(guard.condition)
+    condition = condition_code(guard.condition)
     return f"{_column(guard.condition)} IS NULL OR NOT ({condition})" if guard.negated else condition
 
 
-def _condition(condition: Condition) -> str:
+def condition_code(condition: Condition) -> str:
     column = _column(condition)
     if condition.attribute.kind == "date":
         operator, moment = date_condition(condition)
-        return f"{column} {operator} {_literal(moment)}"
+        return f"{column} {operator} {literal(moment)}"
     if condition.operator != "in":
-        return f"{column} {ascii_operator(condition)} {_literal(condition.threshold)}"
+        return f"{column} {ascii_operator(condition)} {literal(condition.threshold)}"
     levels = list(condition.levels)
     if all(level in _TRUTH_DIGITS for level in condition.attribute.levels):
         levels += [_TRUTH_DIGITS[level] for level in condition.levels]
     if not levels:
         return "1 = 0"
-    listed = ", ".join(map(_literal, levels))
+    listed = ", ".join(map(literal, levels))
     return f"{column} = {listed}" if len(levels) == 1 else f"{column} IN ({listed})"
 
 
@@ -82,7 +89,7 @@ def _column(condition: Condition) -> str:
     return 't."' + condition.attribute.name.replace('"', '""') + '"'
 
 
-def _literal(value: str | float | None) -> str:
+def literal(value: str | float | None) -> str:
     if value is None:
         return "NULL"
     if isinstance(value, str):

@@ -25,11 +25,15 @@ def rules_text(tree: Tree) -> str:
         coverage = f"covers {counted(rule.weight, 'row')} ({percent(rule.coverage)})"
         lines = [
             f"Rule {number} (node {rule.node}): {coverage}, {labels.fit(tree, rule.node)}",
-            *(_line("  AND  " if index else "  IF   ", clause) for index, clause in enumerate(clauses)),
-            _line("  THEN ", f"{tree.schema.target} = {labels.verdict(tree, rule.node)}"),
+            *if_then(clauses, f"{tree.schema.target} = {labels.verdict(tree, rule.node)}"),
         ]
         paragraphs.append("\n".join(lines))
     return "\n\n".join([*paragraphs, labels.training_caveat(tree)]) + "\n"
+
+
+def if_then(clauses: list[str], conclusion: str) -> list[str]:
+    conditions = (_line("  AND  " if index else "  IF   ", clause) for index, clause in enumerate(clauses))
+    return [*conditions, _line("  THEN ", conclusion)]
 
 
 def _outline(tree: Tree, visits: list[Visit]) -> Iterator[str]:

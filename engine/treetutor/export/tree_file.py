@@ -13,8 +13,10 @@ from pydantic import Field
 
 from treetutor.data.schema import Attribute, Schema
 from treetutor.export.saved import MODEL, Part, damaged
+from treetutor.growing.algorithms import ALGORITHMS
 from treetutor.growing.recording import MOST_TREE_BYTES
 from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, Stop, TreeArrays
+from treetutor.tree.deciding import Deciding
 from treetutor.tree.tree import Tree
 
 _Amount = Annotated[float, Field(ge=0)]
@@ -25,6 +27,8 @@ _STOPS = {stop.name.lower(): stop for stop in Stop}
 _EARLIEST, _LATEST = (datetime(*day, tzinfo=UTC).timestamp() for day in ((1, 1, 1), (9999, 12, 31)))
 # Sums of fractional rows agree only this closely.
 _ROUNDING = 1e-6
+# C5.0 empties a very light branch, and may then merge it away.
+_LOST_TO_A_BRANCH = ALGORITHMS["c50"].least_branch
 
 
 class _TestFigures(Part):
@@ -67,14 +71,19 @@ class SavedTree(Part):
     measure: Literal["entropy", "gini", "error", "variance"]
     gaps: Literal["fractions", "surrogates"]
     strict: bool
+    wins_ties: str | None = None
+    costs: list[list[_Amount]] | None = None
     nodes: list[_Node] = Field(min_length=1)
 
 
 def describe_tree(tree: Tree) -> dict[str, Any]:
+    deciding = tree.deciding
     return {
         "measure": tree.measure,
         "gaps": Gaps(tree.arrays.gaps).name.lower(),
         "strict": bool(tree.arrays.strict),
+        **({"wins_ties": tree.schema.classes[deciding.favourite]} if deciding.favourite else {}),
+        **({"costs": deciding.costs.tolist()} if deciding.has_costs else {}),
         "nodes": [_describe_node(tree, node) for node in range(tree.n_nodes)],
     }
 
@@ -108,7 +117,8 @@ def build_tree(saved: SavedTree, schema: Schema) -> Tree:
     nodes, tallies = np.zeros(len(saved.nodes), NODE), []
     nodes["parent"] = NONE
     tests = np.zeros(sum(len(node.tests) for node in saved.nodes), TEST)
-    n_tests = 0
+    n_tests, most_branches = 0, max((len(each.levels) for each in schema.attributes), default=0)
+    most_branches = max(most_branches, 2)
     level_branches: list[int] = []
     for index, node in enumerate(saved.nodes):
         record = nodes[index]
@@ -120,7 +130,7 @@ def build_tree(saved: SavedTree, schema: Schema) -> Tree:
         record.stop = _STOPS[node.stop]
         if not node.children and not node.tests:
             continue
-        _check_split(node, saved, gaps)
+        _check_split(node, saved, gaps, most_branches)
         children = nodes[node.children[0] : node.children[-1] + 1]
         _require(bool((children["parent"] == NONE).all()), index, "shares a child with another node")
         children["parent"], children["depth"] = index, record.depth + 1
@@ -134,7 +144,22 @@ def build_tree(saved: SavedTree, schema: Schema) -> Tree:
     arrays = TreeArrays(
         nodes, np.array(tallies), tests, np.array(level_branches, np.int32), gaps, saved.strict
     )
-    return Tree(schema, arrays, saved.measure)
+    return Tree(schema, arrays, saved.measure, _deciding(saved, schema))
+
+
+def _deciding(saved: SavedTree, schema: Schema) -> Deciding:
+    if saved.wins_ties not in (None, *schema.classes):
+        raise damaged(MODEL, "ties go to an unknown class")
+    deciding = Deciding(0 if saved.wins_ties is None else schema.classes.index(saved.wins_ties))
+    if saved.costs is None:
+        return deciding
+    if {len(saved.costs), *map(len, saved.costs)} != {len(schema.classes) or None}:
+        raise damaged(MODEL, "it needs a cost for each pair of classes")
+    return deciding._replace(costs=np.array(saved.costs, np.float64))
+
+
+def is_possible(attribute: Attribute, threshold: float) -> bool:
+    return attribute.kind != "date" or _EARLIEST <= threshold <= _LATEST
 
 
 def _require(holds: bool, node: int, fault: str) -> None:
@@ -155,7 +180,7 @@ def _tally(node: _Node, schema: Schema) -> list[float]:
     return counts
 
 
-def _check_split(node: _Node, saved: SavedTree, gaps: Gaps) -> None:
+def _check_split(node: _Node, saved: SavedTree, gaps: Gaps, most_branches: int) -> None:
     _require(bool(node.children and node.tests), node.id, "needs both tests and children, or neither")
     first, count = node.children[0], len(node.children)
     in_order = (
@@ -167,6 +192,8 @@ def _check_split(node: _Node, saved: SavedTree, gaps: Gaps) -> None:
         _require(count == 2, node.id, "must have two children")
         # A row that no test can place stays behind.
         weight = max(weight, node.weight)
+    elif 0 < weight < node.weight < weight + _LOST_TO_A_BRANCH * most_branches:
+        weight = node.weight
     _require(
         math.isclose(weight, node.weight, rel_tol=_ROUNDING), node.id, "differs in weight from its children"
     )
@@ -183,8 +210,7 @@ def _fill_test(record: Record, test: _Test, node: _Node, schema: Schema, level_b
         return
     if test.threshold is None or test.between is None or test.branches is not None or len(node.children) != 2:
         raise damaged(MODEL, f"node {node.id} needs a threshold, its neighbours and two children")
-    is_possible = attribute.kind != "date" or _EARLIEST <= test.threshold <= _LATEST
-    _require(is_possible, node.id, "has an impossible date")
+    _require(is_possible(attribute, test.threshold), node.id, "has an impossible date")
     record.first_level, record.threshold = NONE, test.threshold
     record.low, record.high = test.between
 

@@ -1,0 +1,85 @@
+"""A rule set or boosted trees as text, and a rule set as code."""
+
+from collections.abc import Callable
+
+from treetutor.c50.boosting import BoostedTrees
+from treetutor.c50.rule_set import RuleSet, VotingRule
+from treetutor.c50.voting import Voters
+from treetutor.explain.c50_models import clauses_of, how_they_vote
+from treetutor.explain.numbers import amount, counted, figure
+from treetutor.export import labels, python, sql
+from treetutor.export.text import if_then, rules_text, tree_text
+from treetutor.tree.tree import Tree
+
+_GAP_POLICY = (
+    "Each rule that fires adds its confidence, in thousandths, to its class. A gap fails a condition."
+)
+
+
+def voters_text(voters: Voters) -> str:
+    return _as_text(voters, tree_text)
+
+
+def voters_rules(voters: Voters) -> str:
+    return _as_text(voters, rules_text)
+
+
+def _as_text(voters: Voters, write_tree: Callable[[Tree], str]) -> str:
+    if isinstance(voters, BoostedTrees):
+        parts = [f"Tree {number}\n{write_tree(tree)}" for number, tree in enumerate(voters.trees, 1)]
+        caveat = "After the first tree, rows are counted by their boosted weights."
+    else:
+        rule_set = _rule_set(voters)
+        parts = [_rule_text(rule_set, number, rule) for number, rule in enumerate(rule_set.rules, 1)]
+        caveat = labels.training_caveat(rule_set.tree)
+    return "\n".join([*parts, labels.printable(how_they_vote(voters)), caveat]) + "\n"
+
+
+def _rule_text(rule_set: RuleSet, number: int, rule: VotingRule) -> str:
+    schema = rule_set.schema
+    title = (
+        f"Rule {number}: covers {counted(rule.cover, 'row')}, {amount(rule.correct)} correct; "
+        f"confidence {figure(rule.confidence)}, lift {figure(rule_set.lift(rule))}"
+    )
+    conclusion = f"{schema.target} = {schema.classes[rule.prediction]}"
+    return "\n".join([title, *if_then(list(map(str, clauses_of(rule_set, rule))), conclusion), ""])
+
+
+def voters_python(voters: Voters) -> str:
+    rule_set, classes = _rule_set(voters), voters.schema.classes
+    body = [f"    votes = dict.fromkeys({[classes[label] for label in _in_tie_order(rule_set)]!r}, 0)"]
+    for rule in rule_set.rules:
+        body.append(f"    if {' and '.join(map(python.condition_code, rule_set.conditions(rule)))}:")
+        body.append(f"        votes[{classes[rule.prediction]!r}] += {rule.vote}")
+    body.append("    return max(votes, key=votes.get)  # the first wins a tie")
+    tested = {each.attribute for rule in rule_set.rules for each in rule.requirements}
+    return python.predict_function(rule_set.schema, tested, _GAP_POLICY, body)
+
+
+def voters_sql(voters: Voters) -> str:
+    rule_set = _rule_set(voters)
+    order, names = _in_tie_order(rule_set), [sql.literal(name) for name in voters.schema.classes]
+    lines = ["  (SELECT CASE"]
+    for place, label in enumerate(order):
+        leads = " AND ".join(f"votes{label} >= votes{other}" for other in order[place + 1 :])
+        lines.append(f"    WHEN {leads or '1 = 1'} THEN {names[label]}")
+    sums = []
+    for label in order:
+        terms = [_sql_vote(rule_set, rule) for rule in rule_set.rules if rule.prediction == label]
+        sums.append("    " + "\n    + ".join(terms or ["0"]) + f" AS votes{label}")
+    return sql.query(rule_set.schema, _GAP_POLICY, [*lines, "  END FROM (SELECT", ",\n".join(sums), "  ) v)"])
+
+
+def _sql_vote(rule_set: RuleSet, rule: VotingRule) -> str:
+    premise = " AND ".join(map(sql.condition_code, rule_set.conditions(rule)))
+    return f"CASE WHEN {premise} THEN {rule.vote} ELSE 0 END"
+
+
+def _in_tie_order(rule_set: RuleSet) -> list[int]:
+    return list(dict.fromkeys([rule_set.default, *(rule.prediction for rule in rule_set.rules)]))
+
+
+def _rule_set(voters: Voters) -> RuleSet:
+    if not isinstance(voters, RuleSet):
+        raise ValueError("Boosted trees cannot be written as code. Save the model as json instead.")
+    return voters
