@@ -1,11 +1,13 @@
 """The growing and pruning choices that a link can carry, and the engine's settings made from them."""
 
 import json
+from functools import partial
 from typing import Any, NamedTuple, get_args
 
 from treetutor.data.schema import Schema
 from treetutor.growing import algorithms
-from treetutor.growing.settings import Settings
+from treetutor.growing.costs import checked_costs
+from treetutor.growing.settings import C50_FIELDS, CONVENTION_FIELDS, Settings
 from treetutor.pruning import settings as pruning
 from treetutor.pruning.conventions import CONVENTIONS
 from treetutor.pruning.settings import Pruning
@@ -14,6 +16,7 @@ from treetutor_app.link import Bounded, Param, one_of
 
 _MOST_ROWS = 1_000_000
 _MOST_SEEDS = 9999
+_MOST_TRIALS = 30
 ALL_ROWS, RANDOM_SPLIT, BY_COLUMN = "all", "random", "column:"
 
 
@@ -43,6 +46,11 @@ GROWING: dict[str, Param[Any]] = _params(
     grouping=one_of(get_args(algorithms.GroupingRule)),
     class_weight=one_of(get_args(algorithms.ClassWeight)),
 ) | {"tie_order": Param[Any]("tie_order", (), _names, lambda names: json.dumps(names, ensure_ascii=False))}
+GROWING |= {name: link.switch(name, getattr(Settings, name)) for name in ("subsets", "winnow", "rules")}
+GROWING["trials"] = Param("trials", 1, Bounded(1, _MOST_TRIALS))
+GROWING["costs"] = Param(
+    "costs", (), lambda text: checked_costs(json.loads(text)), partial(json.dumps, ensure_ascii=False)
+)
 
 PRUNING: dict[str, Param[Any]] = _params(
     Pruning,
@@ -60,6 +68,7 @@ PRUNING: dict[str, Param[Any]] = _params(
     "method": Param("pruning", Pruning.method, one_of(get_args(pruning.Method))),
     "early_stopping": link.switch("early_stopping"),
     "subtree_raising": link.switch("subtree_raising", True),
+    "global_pruning": link.switch("global_pruning", True),
 }
 
 CONVENTION = Param("convention", "default", one_of(CONVENTIONS))
@@ -122,13 +131,27 @@ def growing_settings(schema: Schema) -> Settings:
     if schema.is_regression:
         fields["class_weight"] = None
     fields["tie_order"] = tuple(name for name in fields["tie_order"] if name in schema.names)
-    return Settings(**fields)
+    return Settings(**_fitted_to_c50(fields, schema))
+
+
+def _fitted_to_c50(fields: dict[str, Any], schema: Schema) -> dict[str, Any]:
+    """C5.0 predicts only classes and takes no conventions, and no other algorithm takes its options."""
+    if schema.is_regression and fields["algorithm"] == "c50":
+        fields["algorithm"] = "cart"
+    left_out = CONVENTION_FIELDS if fields["algorithm"] == "c50" else C50_FIELDS
+    if fields["rules"]:
+        fields["trials"] = 1
+    takes_costs = not (fields["rules"] or fields["winnow"] or fields["trials"] > 1)
+    fields["costs"] = tuple(one for one in fields["costs"] if takes_costs and {*one[:2]} <= {*schema.classes})
+    return {name: value for name, value in fields.items() if name not in left_out}
 
 
 def pruning_settings(schema: Schema) -> Pruning:
     fields = {name: chosen(name) for name in PRUNING}
     if schema.is_regression and fields["method"] == "pessimistic":
         fields["method"] = "default"
+    if not growing_settings(schema).preset.has_c50_steps:
+        del fields["global_pruning"]
     if fields["cp"] is not None:
         fields["ccp_alpha"] = None
     return Pruning(**fields)

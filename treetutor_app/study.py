@@ -8,8 +8,7 @@ from treetutor.data.schema import Integers, Schema
 from treetutor.data.table import Table
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.pruning.by_hand import edit_by_hand
-from treetutor.pruning.learning import Learned, learn
+from treetutor.pruning.learning import Learned, finishing_touches, learn
 from treetutor.pruning.roles import roles_from_labels, split_rows, with_validation_rows
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.size_choice import Progress
@@ -94,6 +93,8 @@ def load_study(data: Data, progress: Progress | None = None) -> Study:
             _bytes_of,
         )
         learned = learn(data.encoded, settings, pruning, roles, grown=grown, progress=progress)
+        # A rule set or boosted trees are made here, while the visitor is told to wait.
+        _ = learned.predictor
         return Study(key, key, _stamp(learned), data, settings, pruning, learned)
 
     study = shared(key, make, _bytes_of_study)
@@ -118,13 +119,13 @@ def _edited(study: Study, edits: choices.HandEdits) -> Study:
     """Edits by hand come after the method, which need not be carried out again."""
     pruning = replace(study.pruning, cut=edits.cut, restored=edits.restored)
     learned = replace(study.learned, pruning=pruning)
-    learned = replace(learned, steps=edit_by_hand(learned.steps, learned))
+    learned = replace(learned, steps=finishing_touches(learned.steps, learned))
     return replace(study, key=digest(study.key, edits), pruning=pruning, learned=learned)
 
 
 def _bytes_of_study(study: Study) -> int:
     """Its replays hold the sorted rows along one path of the tree."""
-    return _bytes_of(study.learned) + 3 * study.data.encoded.ordered.nbytes
+    return study.settings.trials * _bytes_of(study.learned) + 3 * study.data.encoded.ordered.nbytes
 
 
 def _roles(data: Data, shares: tuple[float, float] | None, pruning: Pruning) -> Integers | None:

@@ -50,6 +50,7 @@ def exercise_kernels() -> None:
     from treetutor.growing.settings import Settings
     from treetutor.pruning.comparing import compare_methods
     from treetutor.pruning.curves import step_curve
+    from treetutor.pruning.learning import learn
     from treetutor.pruning.roles import split_rows
     from treetutor_app.catalogue import load_builtin
 
@@ -66,6 +67,10 @@ def exercise_kernels() -> None:
         amounts = encode(table.X, table.X.iloc[:, 0])
         # Rows with gaps reach every kernel that routes rows through an ensemble.
         fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values * math.nan)
+        votes = load_builtin("votes")
+        learned = learn(encode(votes.X, votes.y), Settings("c50", rules=True))
+        learned.predictor.predict(learned.table.values)
+        Replay(learned.table, learned.settings, learned.grown).merges(0, 0)
 
 
 if __name__ == "__main__":

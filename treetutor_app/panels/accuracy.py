@@ -7,6 +7,8 @@ import streamlit as st
 
 from treetutor.data.schema import Floats, Schema
 from treetutor.explain.numbers import counted, figure, percent
+from treetutor.explain.writing import say, strong
+from treetutor.growing.costs import cost_matrix
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import OutOfFold, Score, cross_validate, scores
 from treetutor_app.caches import digest, shared
@@ -28,12 +30,13 @@ def accuracy_view(study: Study) -> None:
         return
     by_role = scores(learned)
     training = by_role.pop(Role.TRAINING)
+    model = "a tree grown" if learned.predictor is learned.tree else "a model learned"
     measured = [
         ("Training", training, f"on the {counted(training.n_rows, 'row')} that it learned from"),
         (
             "Cross-validated",
             folded.score,
-            f"each row predicted by a tree grown without it; {folded.n_folds} folds",
+            f"each row predicted by {model} without it; {folded.n_folds} folds",
         ),
         *(
             (ROLE_NAMES[r], s, f"on {counted(s.n_rows, ROLE_NAMES[r].lower() + ' row')}")
@@ -48,11 +51,22 @@ def accuracy_view(study: Study) -> None:
 
     targets, trains = learned.table.targets, learned.roles == Role.TRAINING
     scored = ~np.isnan(folded.predictions)
+    if study.settings.costs:
+        costs, fitted = (
+            cost_matrix(schema, study.settings.costs),
+            learned.predictor.predict(learned.table.values),
+        )
+        averages = (
+            figure(costs[targets[rows].astype(int), predicted[rows].astype(int)].mean())
+            for rows, predicted in ((trains, fitted), (scored, folded.predictions))
+        )
+        aim = "This tree aims at low cost, not accuracy. A row costs {} in training and {} cross-validated."
+        words(say(aim, *map(strong, averages)))
     left, right = st.columns(2, gap="medium")
     with left:
         words("Training rows", "title")
         show_errors(
-            schema, targets[trains], learned.tree.predict(learned.table.values_of(trains)), "training"
+            schema, targets[trains], learned.predictor.predict(learned.table.values_of(trains)), "training"
         )
     with right:
         words("Cross-validated", "title")

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from treetutor.data.schema import Schema
-from treetutor.growing.settings import Settings
+from treetutor.growing.settings import CONVENTION_FIELDS, Settings
 from treetutor.pruning.conventions import CONVENTIONS, PRUNING_FIELDS, SETTINGS_FIELDS
 from treetutor.pruning.settings import Pruning
 from treetutor.splitting.choices import Categories
@@ -65,6 +65,8 @@ def convention_settings(schema: Schema, chosen: Settings, pruning: Pruning) -> N
             "Follow", list(titles), format_func=titles.__getitem__, **showing("convention", name, _follow)
         )
         words(convention.summary, "aside")
+        if not chosen.preset.takes_conventions:
+            words(f"{chosen.preset.title} keeps its own thresholds, choice of split and estimates.", "aside")
         for field, value in _in_force(schema, chosen, pruning).items():
             label, options, help_text = _VARIANTS[field]
             pick(label, (GROWING | PRUNING)[field], options, value, help_text)
@@ -95,6 +97,10 @@ def _in_force(schema: Schema, chosen: Settings, pruning: Pruning) -> dict[str, A
         "equal_error": (method == "reduced_error", pruning.equal_error),
         "risk": (method == "cost_complexity" and not schema.is_regression, pruning.risk_used),
     }
+    if not used.preset.takes_conventions:
+        variants = {
+            field: one for field, one in variants.items() if field not in (*CONVENTION_FIELDS, "formula")
+        }
     return {field: value for field, (applies, value) in variants.items() if applies}
 
 

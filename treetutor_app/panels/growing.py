@@ -7,6 +7,7 @@ from treetutor_app import link
 from treetutor_app.caches import digest, shared
 from treetutor_app.panels import node_views, tree_views
 from treetutor_app.panels.accuracy import accuracy_view
+from treetutor_app.panels.c50_views import c50_views
 from treetutor_app.panels.playing import LAST, play, step_param, tabs
 from treetutor_app.panels.regions import regions_view
 from treetutor_app.panels.saving import saving_view
@@ -27,7 +28,7 @@ def view_settings(study: Study) -> None:
         STEP.set(LAST if node is None else _story(study).step_of(node))
 
     with st.sidebar.expander("View", key="fold.view"):
-        pace_help = "Skip the five beats: rows, impurity, candidates, winner and split."
+        pace_help = "Skip the beats: rows, impurity, candidates, winner and split."
         st.toggle("One step a node", help=pace_help, **showing(BY_NODE.name, BY_NODE.get(), change_pace))
         schema = study.data.schema
         if schema.is_regression or not all(attribute.is_category for attribute in schema.attributes):
@@ -55,7 +56,9 @@ def growth_player(study: Study) -> None:
     }
     if not has_numbers:
         del views["Thresholds"]
-    tabs("tab", views)
+    if study.settings.rules:
+        del views["Rules"]
+    tabs("tab", c50_views(study) | views)
 
 
 def _story(study: Study) -> GrowthStory:

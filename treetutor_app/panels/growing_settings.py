@@ -6,6 +6,7 @@ from treetutor.data.schema import Schema
 from treetutor.growing.algorithms import ALGORITHMS, AlgorithmName
 from treetutor.growing.settings import Settings
 from treetutor_app import settings
+from treetutor_app.panels.c50_settings import c50_settings
 from treetutor_app.panels.widgets import number, pick, showing, words
 from treetutor_app.settings import GROWING
 
@@ -28,7 +29,7 @@ _STOPPING = (
 def algorithm_settings(schema: Schema, chosen: Settings) -> None:
     st.segmented_control(
         "Algorithm",
-        list(ALGORITHMS),
+        [name for name, each in ALGORITHMS.items() if schema.classes or not each.has_c50_steps],
         format_func=lambda name: ALGORITHMS[name].title,
         required=True,
         width="stretch",
@@ -36,6 +37,8 @@ def algorithm_settings(schema: Schema, chosen: Settings) -> None:
     )
     if schema.is_regression:
         words("The target is a number, so splits are scored by variance reduction.", "aside")
+    elif chosen.preset.has_c50_steps:
+        c50_settings(schema, chosen)
     else:
         pick("Impurity", GROWING["criterion"], CRITERIA, chosen.resolved(schema).criterion)
 
@@ -54,6 +57,8 @@ def stopping_settings(schema: Schema, chosen: Settings) -> None:
         number("Rows to split", "min_samples_split", "A node with fewer rows becomes a leaf.")
         rule = "Two branches" if chosen.preset.sizes_are_weights else "Each branch with any rows"
         leaf_help = f"{rule} must get at least this many."
+        if chosen.preset.has_c50_steps and chosen.subsets:
+            leaf_help += " Where values are grouped, one value with this many is enough."
         number("Rows in a leaf", "min_samples_leaf", leaf_help, str(chosen.preset.min_samples_leaf))
         leaves_help = "With a limit, the split that helps most anywhere in the tree goes first."
         number("Most leaves", "max_leaf_nodes", leaves_help, "no limit")

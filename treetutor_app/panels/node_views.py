@@ -59,7 +59,9 @@ def thresholds(working: Working, choice: int | None) -> None:
     chart(threshold_curve(working, picked), "thresholds")
     remarks = ["Click another numeric candidate in the player to see its cuts."] if len(numeric) > 1 else []
     if picked.penalty:
-        remarks.append("These are the gains before C4.5's charge for the number of cuts.")
+        remarks.append(
+            f"These are the gains before {working.replay.settings.preset.title}'s charge for its cuts."
+        )
     if len(working.rows) > MOST_POINTS:
         remarks.append(f"A sample of {amount(MOST_POINTS)} rows and cuts is drawn; all were scored.")
     words(" ".join(remarks), "aside")

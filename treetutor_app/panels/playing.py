@@ -12,6 +12,7 @@ from treetutor_app.player.story import Position, Story
 
 # Whoever is looking at the finished tree goes on seeing the finished tree when a setting changes it.
 LAST = 10**9
+BEFORE_LAST = LAST - 1
 
 
 def step_param(name: str) -> Param[int]:
@@ -31,7 +32,7 @@ def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lam
     position = mount_player(
         step.name,
         story,
-        min(step.get(), last),
+        min(step.get(), last - (step.get() == BEFORE_LAST)),
         lambda at: step.set(LAST if at >= last else max(at, 0)),
         on_command,
     )

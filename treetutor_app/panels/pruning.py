@@ -12,6 +12,7 @@ from treetutor_app.panels.pruning_calculator import calculator_view
 from treetutor_app.panels.pruning_command import command_view
 from treetutor_app.panels.saving import saving_view
 from treetutor_app.player.pruning import PruningStory
+from treetutor_app.player.tidying import TidyingStory
 from treetutor_app.study import Study
 
 _STORY_BYTES = 10_000_000
@@ -20,12 +21,13 @@ _STORY_BYTES = 10_000_000
 @st.fragment
 def pruning_player(study: Study) -> None:
     key = digest("pruning", study.key)
-    story = shared(key, lambda: PruningStory(key, study.learned), lambda _: _STORY_BYTES)
+    kind = TidyingStory if study.settings.preset.has_c50_steps else PruningStory
+    story = shared(key, lambda: kind(key, study.learned), lambda _: _STORY_BYTES)
     # An edit by hand arrives in this fragment, but changes the study that the whole page was given.
     if settings.edits_to(study.stamp) != (study.pruning.cut, study.pruning.restored):
         st.rerun()
     step = play(story, STEP, lambda command: obey(command, study)).step
-    tree = story.timing.tree_at(step)
+    tree = story.tree_at(step)
     views = {
         "Error and size": lambda: pruning_charts.size_view(study, tree, story.scores_at(step)),
         "Depths": lambda: pruning_charts.depth_view(study, tree),

@@ -5,7 +5,7 @@ import streamlit as st
 from treetutor.pruning.states import splits_of
 from treetutor.pruning.steps import Stage
 from treetutor_app import settings
-from treetutor_app.panels.playing import LAST, step_param
+from treetutor_app.panels.playing import BEFORE_LAST, LAST, step_param
 from treetutor_app.player.pruning import RESET, UNDO
 from treetutor_app.player.pruning_pictures import CUT, RESTORE
 from treetutor_app.settings import HandEdits
@@ -26,7 +26,7 @@ def obey(command: str, study: Study) -> None:
         changed = history.pop()[0] if history and history[-1][1] == edits else before_last
     elif verb == RESET:
         changed = HandEdits()
-    elif verb in (CUT, RESTORE) and number.isdecimal() and int(number) < study.learned.grown.n_nodes:
+    elif verb in (CUT, RESTORE) and number.isdecimal() and int(number) < study.learned.steps.n_origins:
         origin = int(number)
         changed = (
             edits._replace(cut=(*edits.cut, origin)) if verb == CUT else _restoring(study, edits, origin)
@@ -36,14 +36,16 @@ def obey(command: str, study: Study) -> None:
     if verb != UNDO and changed != edits:
         history.append((edits, changed))
     settings.set_edits(study.stamp, changed)
-    STEP.set(LAST)
+    STEP.set(BEFORE_LAST if study.settings.preset.has_c50_steps else LAST)
 
 
 def _restoring(study: Study, edits: HandEdits, origin: int) -> HandEdits:
     """Cuts are made after restorings, so any on the way to the node must go."""
     steps = study.learned.steps
+    if origin >= steps.start.n_nodes:
+        return edits._replace(cut=tuple(node for node in edits.cut if node != origin))
     way = steps.start.path(origin)
-    by_method = splits_of(steps.tree_before(steps.count_before(Stage.HAND)), steps.start)
+    by_method = splits_of(steps.tree_before(steps.count_before(Stage.HAND)), steps)
     is_there = by_method[origin] or origin in edits.restored
     return HandEdits(
         tuple(node for node in edits.cut if node not in way),

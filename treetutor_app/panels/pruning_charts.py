@@ -100,9 +100,7 @@ def _path(study: Study) -> AlphaPath:
                 )
             return cross_validated_path(learned, progress=progress)
 
-        return shared(
-            digest("alpha path", study.unedited), make, lambda path: path.cuts.nbytes
-        )
+        return shared(digest("alpha path", study.unedited), make, lambda path: path.cuts.nbytes)
 
 
 def _pick(study: Study, path: AlphaPath, index: int) -> None:

@@ -1,5 +1,7 @@
 """The command that learns the tree on screen."""
 
+import csv
+import io
 import shlex
 from dataclasses import fields
 
@@ -12,7 +14,7 @@ from treetutor_app.panels.widgets import words
 from treetutor_app.settings import ALL_ROWS, SPLIT
 from treetutor_app.study import Study
 
-_FLAGS = {"method": "pruning", "random_state": "seed", "tie_order": "prefer"}
+_FLAGS = {"method": "pruning", "random_state": "seed", "tie_order": "prefer", "costs": "cost"}
 
 
 def command_view(study: Study) -> None:
@@ -40,8 +42,14 @@ def command_options(study: Study) -> list[str]:
             options.append(f"--{flag}" if value else f"--no-{flag}")
         else:
             for one in value if isinstance(value, tuple) else [value]:
-                options += [f"--{flag}", str(one)]
+                options += [f"--{flag}", _csv_line(one) if isinstance(one, tuple) else str(one)]
     return options
+
+
+def _csv_line(cells: tuple[object, ...]) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(cells)
+    return line.getvalue()
 
 
 def _beyond_the_command(study: Study) -> list[str]:

@@ -38,6 +38,9 @@ def pruning_settings(data: Data, chosen: Settings, pruning: Pruning, expanded: b
             number("Confidence", "confidence", confidence_help, step=0.05, format="%g")
             raising_help = "A node's heaviest branch may take its place."
             st.toggle("Subtree raising", help=raising_help, **tied(PRUNING["subtree_raising"]))
+            if chosen.preset.has_c50_steps and not chosen.costs:
+                global_help = "A second pass gives up one standard error of training errors for fewer leaves."
+                st.toggle("Global pruning", help=global_help, **tied(PRUNING["global_pruning"]))
         if method in ("cost_complexity", "depth"):
             _size_choice(pruning, method == "cost_complexity")
         if not can_validate:

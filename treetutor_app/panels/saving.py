@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from treetutor.c50.boosting import BoostedTrees
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import Model
 from treetutor_app.panels.widgets import words
@@ -24,6 +25,8 @@ def saving_view(study: Study) -> None:
         words(purpose, "title")
         with st.container(horizontal=True):
             for name in names:
+                if name in ("python", "sql") and isinstance(model.voters, BoostedTrees):
+                    continue
                 form = FORMATS[name]
                 _download(
                     form.title, partial(export, model, name), f"tree-{name}{form.suffix}", form.mime_type
@@ -32,6 +35,11 @@ def saving_view(study: Study) -> None:
         "These hold the finished tree, after any pruning. The player's Save button gives a PNG of any step.",
         "aside",
     )
+    if model.voters:
+        words(
+            "The pictures and the worked solution show the first tree; the other files hold all that votes.",
+            "aside",
+        )
     words("To carry on later", "title")
     work_file_button(study.data.source)
 

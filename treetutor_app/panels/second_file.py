@@ -90,7 +90,7 @@ def _outcome(study: Study, second: SecondFile) -> _Outcome:
 
     def predict() -> _Outcome:
         frame, layout, notes = shared(read_key, read, lambda made: made.frame.memory_usage().sum())
-        predictions = predictions_for(study.learned.tree, frame)
+        predictions = predictions_for(study.learned.predictor, frame)
         marks = marked(data.schema, frame, predictions)
         return _Outcome(frame, layout, [*notes, *unseen_notes(data.schema, frame)], predictions, marks)
 

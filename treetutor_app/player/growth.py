@@ -4,6 +4,7 @@ from functools import cached_property, lru_cache
 
 from treetutor.explain import sections
 from treetutor.explain.beats import Beat, GrowthSteps, beats_for
+from treetutor.explain.c50_growing import finishing_caption, groups_section
 from treetutor.explain.captions import caption, decision, size_of
 from treetutor.explain.numbers import amount
 from treetutor.explain.working import Working
@@ -28,7 +29,7 @@ class GrowthStory:
     def __init__(self, key: str, grown: Replay, final: Replay, one_step_a_node: bool, detailed: bool) -> None:
         self.key, self.grown, self.final = key, grown, final
         self._tree, self._detailed, self._one_step_a_node = grown.tree, detailed, one_step_a_node
-        self.steps = GrowthSteps(grown.tree, one_step_a_node)
+        self.steps = GrowthSteps(grown.tree, one_step_a_node, grown.grouped)
         self._is_pruned = final.tree is not grown.tree
         per_block = _CANDIDATES_IN_A_BLOCK // len(grown.tree.schema.attributes)
         self._block = max(_FEWEST_IN_A_BLOCK, min(per_block, _MOST_IN_A_BLOCK))
@@ -108,7 +109,13 @@ class GrowthStory:
             return []
         origins, detail = self.final.tree.nodes["origin"], self.final if self._detailed else None
         last = range(len(self) - 1, len(self))
-        return [pictures.draw_finished(self.final.tree, last, lambda n: self.step_of(origins[n]), detail)]
+
+        def link(node: int) -> int:
+            """A node that pruning grew leads to the place where it did so."""
+            way_up = origins[self.final.tree.path(node)[::-1]]
+            return self.step_of(next(iter(way_up[way_up < self._tree.n_nodes]), 0))
+
+        return [pictures.draw_finished(self.final.tree, last, link, detail)]
 
     def _make_node_frames(self, node: int, choice: int | None) -> dict[int, Frame]:
         working = Working(self.grown, node)
@@ -153,6 +160,8 @@ class GrowthStory:
                 before,
                 strong(size_of(tree)),
             )
+            if self.grown.settings.preset.has_c50_steps:
+                pruned = finishing_caption(self._tree, tree, self.grown.settings)
             frames[len(self) - 1] = Frame(pruned.html, "", "Pruned")
         return frames
 
@@ -163,8 +172,11 @@ def _panel(working: Working, choice: int | None) -> str:
         return at_beats(["leaf", _WHOLE_NODE], sections.leaf_section(working))
     is_leaf, comparing = beats[-1] == Beat.LEAF, ["candidates", "winner", "split", "leaf", _WHOLE_NODE]
     split = NOTHING if is_leaf else sections.split_section(working)
+    is_grouped = not is_leaf and working.winner is not None and working.winner.index in working.replay.grouped
+    groups = groups_section(working) if is_grouped else NOTHING
     parts = [
         at_beats(["rows"], sections.rows_section(working)),
+        at_beats(["groups"], groups, "merges"),
         at_beats(["split"], split),
         at_beats(["leaf", _WHOLE_NODE], sections.leaf_section(working)) if is_leaf else "",
         at_beats(["impurity", *comparing], sections.impurity_section(working), "impurity"),

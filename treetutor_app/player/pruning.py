@@ -35,8 +35,11 @@ class PruningStory:
     def __len__(self) -> int:
         return self.timing.last + 1
 
+    def tree_at(self, step: int) -> Tree:
+        return self.timing.tree_at(step)
+
     def scores_at(self, step: int) -> Scores:
-        return self._scores(self.timing.tree_at(step))
+        return self._scores(self.tree_at(step))
 
     def reel(self, position: Position) -> Reel:
         start = position.step // self._block * self._block
@@ -49,7 +52,7 @@ class PruningStory:
         return Reel(frames, shown, pictures.legend(self._schema))
 
     def _status(self, step: int) -> str:
-        return score_tiles(self._schema, self.timing.tree_at(step).n_leaves, self.scores_at(step)).html
+        return score_tiles(self._schema, self.tree_at(step).n_leaves, self.scores_at(step)).html
 
     def _make_decision_frames(self, number: int) -> dict[int, Frame]:
         decision, steps = Decision(self._learned, number), self.timing.steps_of(number)

@@ -10,7 +10,7 @@ import numpy as np
 from treetutor.explain.captions import place
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.states import splits_of, with_cut_parts
-from treetutor.pruning.steps import Outcome
+from treetutor.pruning.steps import RAISINGS, Outcome
 from treetutor.pruning.working import node_from
 from treetutor.tree.tree import Tree
 from treetutor_app.player import pictures
@@ -28,7 +28,7 @@ class PruningPictures:
     def __init__(self, learned: Learned, timing: Timing) -> None:
         self._learned, self._timing = learned, timing
         outcomes = learned.steps.decisions["outcome"]
-        is_raising = outcomes == Outcome.RAISED
+        is_raising = np.isin(outcomes, RAISINGS)
         # Restoring a node may undo a raising.
         moves_nodes = is_raising | ((outcomes == Outcome.RESTORED) & is_raising.any())
         self._scene_starts = np.append(0, np.flatnonzero(moves_nodes) + 1)
@@ -71,7 +71,7 @@ class PruningPictures:
         number = self._timing.decision_at(step)
         assert number is not None
         decision = self._learned.steps.decisions[number]
-        is_replaced = decision["outcome"] == Outcome.RAISED and not self._timing.is_weighing(step)
+        is_replaced = decision["outcome"] in RAISINGS and not self._timing.is_weighing(step)
         return node_from(tree, decision["heaviest" if is_replaced else "node"])
 
     @cached_property
@@ -108,12 +108,12 @@ class PruningPictures:
         return tuple(np.flatnonzero(np.isin(tree.nodes["origin"], origins)).tolist())
 
     def _looks(self, tree: Tree, shown: Collection[int], step: int) -> dict[int, Look]:
-        timing, grown, origins = self._timing, self._learned.grown, tree.nodes["origin"]
-        is_test = splits_of(timing.tree_at(step), grown)[origins]
+        timing, steps, origins = self._timing, self._learned.steps, tree.nodes["origin"]
+        is_test = splits_of(timing.tree_at(step), steps)[origins]
         # Early stopping has yet to come to some nodes, and they are not cut.
         is_uncut = is_test
         if timing.is_stopping_early(step):
-            is_uncut = splits_of(self._learned.steps.tree_before(timing.n_done(step)), grown)[origins]
+            is_uncut = splits_of(steps.tree_before(timing.n_done(step)), steps)[origins]
         lit = self._node_at(step, tree) if timing.is_weighing(step) else None
         if lit is not None:
             is_test[lit] = True
@@ -133,16 +133,22 @@ class PruningPictures:
     def _last_picture(self) -> Picture:
         last = self._timing.last
         picture, tree = self._make_picture(range(last, last + 1)), self._tree(self._scene(last))
-        commands = {node: _command(tree, node, timeline) for node, timeline in picture.timelines.items()}
+        commands = {
+            node: _command(self._learned, tree, node, timeline)
+            for node, timeline in picture.timelines.items()
+        }
         return replace(picture, links={}, commands={node: one for node, one in commands.items() if one})
 
 
-def _command(tree: Tree, node: int, timeline: Timeline) -> Command | None:
+def _command(learned: Learned, tree: Tree, node: int, timeline: Timeline) -> Command | None:
     """A cut-away leaf has no split of its own, so it brings back its parent's."""
     look = timeline[-1][1]
     if tree.is_leaf(node) and look != "ghost":
         return None
     target = tree.parent(node) if tree.is_leaf(node) else node
     verb = CUT if look == "test" else RESTORE
+    origin = tree.nodes["origin"][target]
+    if verb == RESTORE and origin >= learned.grown.n_nodes and origin not in learned.pruning.cut:
+        return None  # pruning grew it, so there is no grown split to go back to
     label = f"{verb.capitalize()} {tree.attribute(target).name} {place(tree, target)}"
-    return Command(f"{verb} {tree.nodes['origin'][target]}", label)
+    return Command(f"{verb} {origin}", label)
