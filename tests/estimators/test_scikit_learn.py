@@ -10,7 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from treetutor import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
+from treetutor import C45Classifier, C50Classifier, CARTClassifier, CARTRegressor, ID3Classifier
 
 
 def expected_failures(estimator):
@@ -23,7 +23,7 @@ def expected_failures(estimator):
 
 
 @parametrize_with_checks(
-    [ID3Classifier(), C45Classifier(), CARTClassifier(), CARTRegressor()],
+    [ID3Classifier(), C45Classifier(), C50Classifier(), CARTClassifier(), CARTRegressor()],
     expected_failed_checks=expected_failures,
 )
 def test_estimator_checks(estimator, check):

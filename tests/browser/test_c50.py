@@ -1,0 +1,31 @@
+"""C5.0 in a real browser."""
+
+from playwright.sync_api import expect
+
+
+def test_values_are_merged_and_the_budget_is_spent(visit):
+    visitor = visit("/?data=german-credit&algorithm=c50")
+    visitor.click("Groups")
+    expect(visitor.caption).to_contain_text("The 4 values of checking_status are merged")
+    expect(visitor.panel.locator(".merges .best")).to_be_in_viewport(ratio=1)
+
+    visitor = visit("/prune?data=german-credit&algorithm=c50&prune_step=last")
+    expect(visitor.caption).to_contain_text("Last, tidying")
+    visitor.press("ArrowLeft", 3)
+    expect(visitor.caption).to_contain_text("left to spend")
+    expect(visitor.panel).to_contain_text("Budget: one standard error")
+
+
+def test_the_example_of_costs_can_be_edited(visit):
+    visitor = visit("/?algorithm=c50")
+    page = visitor.page
+    page.get_by_text("Costs: equal").click()
+    page.get_by_role("button", name="Example: 5 to 1").first.click()
+    expect(page.get_by_text("This tree aims at low cost")).to_be_attached()
+    visitor.settle()
+
+    page.locator("[data-testid=stSidebar] .dvn-scroller").dblclick(position={"x": 80, "y": 88})
+    page.locator("#portal input").fill("3")
+    visitor.press("Enter")
+    page.wait_for_url(lambda url: "3.0" in url)
+    assert "bad" in page.url
