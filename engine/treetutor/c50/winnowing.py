@@ -12,6 +12,7 @@ from treetutor.c50.classifying import count_errors
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags
 from treetutor.growing.settings import Settings
+from treetutor.pruning.roles import TooFewRowsError
 from treetutor.pruning.settings import Pruning
 from treetutor.tree.tree import Tree
 
@@ -79,7 +80,7 @@ def first_half(table: EncodedTable) -> Flags:
     """Each class's rows are dealt in turn to the front and the back of a list, which is then cut in two."""
     rows = np.flatnonzero(table.weights)
     if len(rows) < 2:
-        raise ValueError("Winnowing needs at least 2 training rows.")
+        raise TooFewRowsError("Winnowing needs at least 2 training rows.")
     goes_back = np.zeros(len(rows), np.bool_)
     for label in np.unique(table.targets[rows]):
         goes_back[np.flatnonzero(table.targets[rows] == label)[1::2]] = True

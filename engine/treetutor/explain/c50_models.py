@@ -93,7 +93,7 @@ def how_they_vote(voters: Voters) -> str:
         )
     return (
         "Each tree votes for its class with (s × p + r) ÷ (s + 1): p is the class's share in the leaf, "
-        "s the leaf's weight and r the class's share at the tree's root."
+        "s the leaf's weight and r the class's share at the tree's root. Later trees count boosted weights."
     )
 
 

@@ -79,6 +79,8 @@ def why_leaf(working: Working) -> Written:
     """A clause, without its capital or full stop."""
     choices, totals = working.replay.choices, working.totals
     match working.stop:
+        case Stop.EMPTY if len(working.rows):
+            return say("under {} of a row comes this way, which counts as none", amount(choices.least_branch))
         case Stop.EMPTY:
             return say("no row comes this way")
         case Stop.PURE:

@@ -71,7 +71,7 @@ def _tested(tree: Tree) -> Integers:
 def _edges(tree: Tree, table: EncodedTable, index: int, most_cells: int) -> tuple[Floats, bool]:
     attribute = tree.schema.attributes[index]
     if attribute.is_category:
-        return np.arange(len(attribute.levels) + 1) - 0.5, True
+        return np.arange(len(attribute.levels) + 1, dtype=np.float64) - 0.5, True
     known = table.values[index][~np.isnan(table.values[index])]
     low, high = (known.min(), known.max()) if len(known) else (0.0, 0.0)
     margin = _MARGIN * ((high - low) or abs(low) or 1)
