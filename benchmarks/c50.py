@@ -18,7 +18,7 @@ from treetutor.pruning.learning import learn
 _FIT = """
 data <- read.csv("{file}", na.strings = "", stringsAsFactors = TRUE)
 taken <- system.time(fit <- C50::C5.0(data[-ncol(data)], data$y))
-own <- sub(".*Time: ([0-9.]+) secs.*", "\\1", fit$output)
+own <- regmatches(fit$output, regexec("Time: ([0-9.]+) secs", fit$output))[[1]][2]
 cat(taken[["user.self"]] + taken[["sys.self"]], own, fit$size)
 """
 
