@@ -15,6 +15,11 @@ from treetutor_app.player.story import Position
 from treetutor_app.player.tidying import TidyingStory
 
 
+def listed_cells(app):
+    listing = next(each.proto.body for each in app.get("html") if 'class="listing"' in each.proto.body)
+    return re.findall("<td[^>]*>(.*?)</td>", listing)
+
+
 def captions(story):
     frames = {}
     for step in range(len(story)):
@@ -49,10 +54,7 @@ def test_regrowing_is_told():
 
 def test_the_rule_set_is_a_table_and_predict_shows_the_rules_that_fire():
     link = {"data": "iris", "algorithm": "c50", "rules": "yes"}
-    listing = next(
-        each.proto.body for each in run_page("grow", **link).get("html") if "Lift</th>" in each.proto.body
-    )
-    cells = re.findall("<td[^>]*>(.*?)</td>", listing)
+    cells = listed_cells(run_page("grow", **link))
     assert cells[3::7] == ["50", "48", "46", "46"]  # cover and lift, as R's C50 gives them
     assert cells[6::7] == ["2.942", "2.880", "2.875", "2.813"]
     assert any(text.startswith("1 rule fires") for text in words_on(run_page("predict", **link)))
@@ -64,9 +66,9 @@ def test_boosted_trees_vote_on_predict():
 
 
 def test_winnowing_gives_a_reason_for_each_attribute():
-    findings = run_page("grow", data="votes", algorithm="c50", winnow="yes").dataframe[0].value
-    assert sorted(findings["Attribute"]) == sorted(builtin("votes").schema.names)
-    assert set(findings["Outcome"]) == {"Kept", "Removed"}
+    cells = listed_cells(run_page("grow", data="votes", algorithm="c50", winnow="yes"))
+    assert sorted(cells[::3]) == sorted(builtin("votes").schema.names)
+    assert set(cells[2::3]) == {"Kept", "Removed"}
 
 
 @pytest.mark.parametrize(

@@ -105,6 +105,7 @@ def test_every_engine_setting_has_an_option():
     in_engine = {field.name for record in (Settings, Pruning) for field in fields(record)}
     renamed, by_hand = {"random_state", "tie_order", "method"}, {"cut", "restored"}
     of_members = {"cuts", "surrogates", "random_ties"}
+    in_engine = in_engine - {"costs", "winnowed"} | {"cost"}  # winnowing fills in its own
     assert in_engine - renamed - by_hand - of_members == {field.name for field in fields(Learning)} - {
         "prefer",
         "pruning",

@@ -25,7 +25,7 @@ def test_the_example_of_costs_can_be_edited(visit):
     visitor.settle()
 
     page.locator("[data-testid=stSidebar] .dvn-scroller").dblclick(position={"x": 80, "y": 88})
-    page.locator("#portal input").fill("3")
+    page.locator("input:focus").fill("3")
     visitor.press("Enter")
     page.wait_for_url(lambda url: "3.0" in url)
     assert "bad" in page.url

@@ -52,7 +52,7 @@ def rule_set_view(rule_set: RuleSet) -> None:
 
 
 def _show(listing: Written) -> None:
-    """A grid would cut a long premise short."""
+    """A grid would cut a long premise or reason short."""
     st.html(f'<div class="listing" tabindex="0">{listing.html}</div>')
 
 
@@ -76,15 +76,7 @@ def choose_tree(boosted: BoostedTrees, label: str) -> Tree:
 
 def _winnowing_view(winnowing: Winnowing) -> None:
     words(wording.winnowing_summary(winnowing), "title")
-    findings = sorted(winnowing.findings, key=lambda finding: (not finding.is_removed, -finding.fate.value))
-    frame = {
-        "Attribute": [finding.attribute for finding in findings],
-        "Outcome": ["Removed" if finding.is_removed else "Kept" for finding in findings],
-        "Why": [wording.why_winnowed(winnowing, finding) for finding in findings],
-    }
-    st.dataframe(
-        pd.DataFrame(frame), hide_index=True, column_config={"Why": st.column_config.Column(width="large")}
-    )
+    _show(wording.winnowing_table(winnowing))
 
 
 def votes_view(voters: Voters, row: Floats) -> None:

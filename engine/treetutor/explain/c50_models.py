@@ -108,11 +108,20 @@ def boosting_summary(boosted: BoostedTrees, n_trials: int) -> str:
 
 
 def winnowing_summary(winnowing: Winnowing) -> str:
-    removed = listed(winnowing.removed, 8).text or "no attribute"
+    removed = listed(winnowing.removed, 4).text or "no attribute"
     return (
         f"Winnowing removed {removed}. A trial tree was built on {counted(winnowing.n_building, 'row')}, and "
         f"made {counted(winnowing.errors, 'error')} on the other {amount(winnowing.n_checking)}."
     )
+
+
+def winnowing_table(winnowing: Winnowing) -> Written:
+    findings = sorted(winnowing.findings, key=lambda finding: (not finding.is_removed, -finding.fate.value))
+    rows = [
+        Row([one.attribute, why_winnowed(winnowing, one), "Removed" if one.is_removed else "Kept"])
+        for one in findings
+    ]
+    return table(["Attribute", "Finding", "Outcome"], rows)
 
 
 def why_winnowed(winnowing: Winnowing, finding: Finding) -> str:
