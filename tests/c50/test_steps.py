@@ -155,8 +155,7 @@ def test_winnowing_deals_each_class_to_both_halves_and_its_findings_decide():
 
 
 def test_a_very_deep_tree_is_pruned_without_recursion():
-    table = chain_table(6000)
-    table = replace(table, targets=table.values[0] // 30 % 2 * 1.0).with_weights(np.full(6000, 50.0))
+    table = chain_table(1200).with_weights(np.full(1200, 1000.0))
     learned = learn(table, C50)
-    assert learned.tree.depth == 199
+    assert learned.tree.depth > 1000
     assert (learned.tree.predict(table.values) == table.targets).all()

@@ -13,6 +13,7 @@ from treetutor_app.player.story import Position, Story
 # Whoever is looking at the finished tree goes on seeing the finished tree when a setting changes it.
 LAST = 10**9
 BEFORE_LAST = LAST - 1
+_NAMED = {"last": LAST, "before_last": BEFORE_LAST}
 
 
 def step_param(name: str) -> Param[int]:
@@ -20,8 +21,8 @@ def step_param(name: str) -> Param[int]:
     return Param(
         name,
         0,
-        lambda text: LAST if text == "last" else Bounded(1, LAST)(text) - 1,
-        lambda step: "last" if step == LAST else str(step + 1),
+        lambda text: _NAMED[text] if text in _NAMED else Bounded(1, LAST)(text) - 1,
+        lambda step: next((name for name, named in _NAMED.items() if named == step), str(step + 1)),
         is_view=True,
     )
 
