@@ -159,3 +159,10 @@ def test_a_very_deep_tree_is_pruned_without_recursion():
     learned = learn(table, C50)
     assert learned.tree.depth > 1000
     assert (learned.tree.predict(table.values) == table.targets).all()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_only_the_last_boosted_tree_may_be_a_single_leaf_and_two_trees_are_never_kept(seed):
+    trees = learn(noisy_table(seed, 60, numeric=1, levels=(3,)), replace(C50, trials=4)).predictor.trees
+    assert len(trees) in (1, 3, 4)
+    assert all(tree.n_nodes > 1 for tree in trees[1:3])

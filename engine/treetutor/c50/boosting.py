@@ -93,7 +93,8 @@ def boost(builder: Builder, steps: Steps) -> BoostedTrees:
         # A later tree has no held-out rows or folds of its own, so any pruning of it is C5.0's.
         grown = later.grow()
         tree = later.tidy(grown if builder.pruning.method == "none" else later.prune(grown)).tree
-        if tree.n_nodes == 1:
+        # The last tree is never judged, so it stays even as a single leaf.
+        if tree.n_nodes == 1 and len(trees) + 1 < n_trials:
             break
         trees.append(replace(tree, deciding=first.deciding))
     return BoostedTrees(tuple(trees) if len(trees) >= FEWEST_TREES else (first,))
