@@ -152,6 +152,11 @@ def may_hold_dates(text: pa.Array) -> bool:
     return bool(as_mask(pc.match_substring_regex(text, r"\pN\PN*\pN\PN*\pN")).any())
 
 
+def have_short_years(text: pa.Array) -> bool:
+    """Whether any of these dates leaves its century to be guessed."""
+    return not matches(usual_width(text), rf"(?s).*(?:\d{{4}}|{'|'.join(_ERAS)}).*").all()
+
+
 def read_dates(distinct: pa.Array) -> Dates:
     text = pc.replace_substring_regex(pc.utf8_lower(usual_width(distinct)), "[\xa0\u202f]", " ")
     text = blanked(text, matches(text, _NOT_DATES))

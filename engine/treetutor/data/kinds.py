@@ -22,6 +22,8 @@ from treetutor.data.wording import counted, listed, quoted
 
 # Where these are written, the decimal mark is a point.
 _POINT_COUNTRIES = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af£¥₩]|(?<!R)\\$")
+_LIKE_AN_AMOUNT = re.compile(r"\W?\d[\d.,]* ?\D{0,4}")
+_FEWEST_AMOUNTS = 4
 
 
 def _without(cells: pa.Array, markers: list[str]) -> pa.Array:
@@ -53,7 +55,19 @@ class ColumnReader:
         elif self.kind is None and self._has_digits():
             converted = self._plain_numbers() or self._iso_dates() or self._numbers() or self._dates()
             converted = converted and self._second_look(converted)
-        return converted or self.categories()
+        return converted or self._noting_near_numbers(self.categories())
+
+    def _noting_near_numbers(self, categories: Converted) -> Converted:
+        """2 kg beside 300 g has an order that categories lose, which should not go unsaid."""
+        labels = categories.column.labels[:SAMPLE]
+        n_amounts = sum(bool(_LIKE_AN_AMOUNT.fullmatch(label)) for label in labels)
+        if self.kind or len(labels) < _FEWEST_AMOUNTS or n_amounts < 0.8 * len(labels):
+            return categories
+        note = (
+            f"{quoted(self.name)} looks like amounts but is not all written one way ({listed(labels, 3)}), "
+            "so it is read as categories, which have no order."
+        )
+        return replace(categories, notes=(note, *categories.notes))
 
     def categories(self, markers_are_gaps: bool | None = None) -> Converted:
         if self.asked.markers_are_gaps is not None:
@@ -176,6 +190,12 @@ class ColumnReader:
         guessed = bool(found.two_ways.any())
         order = self._settle_order(found) if guessed else found.shown_order
         moments = self._by_row(found.readings[order or found.orders[0]], dates.NO_DATE)
+        if dates.have_short_years(distinct.filter(pa.array(found.valid))):
+            first, last = (pd.Timestamp(end).year for end in (np.nanmin(moments), np.nanmax(moments)))
+            notes.append(
+                f"In {quoted(self.name)}, years of two digits are read as 1969 to 2068, so its dates run "
+                f"from {first} to {last}. If that is wrong, write the years in full."
+            )
         column = Column(self.name, "date", markers=markers, date_order=order)
         return Converted(moments, column, tuple(notes), guessed)
 

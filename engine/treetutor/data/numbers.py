@@ -123,9 +123,9 @@ def _unit(sample: list[str]) -> str | None:
 
 
 def _with_plain_signs(text: pa.Array) -> pa.Array:
-    if not as_mask(pc.match_substring_regex(text, r"[−–(]|^[+-] |-$")).any():
+    if not as_mask(pc.match_substring_regex(text, r"[−–▲△(]|^[+-] |-$")).any():
         return text
-    for pattern, plain in (("^[−–]", "-"), (r"^\( *(.*\d) *\)$|^(.*\d)-$", r"-\1\2"), ("^([+-]) +", r"\1")):
+    for pattern, plain in (("^[−–▲△]", "-"), (r"^\( *(.*\d) *\)$|^(.*\d)-$", r"-\1\2"), ("^([+-]) +", r"\1")):
         text = pc.replace_substring_regex(text, pattern, plain)
     return text
 
