@@ -103,13 +103,17 @@ def test_options_reach_the_reader_and_the_engine(run, options, shown):
 
 def test_every_engine_setting_has_an_option():
     in_engine = {field.name for record in (Settings, Pruning) for field in fields(record)}
-    renamed, by_hand = {"random_state", "tie_order", "method"}, {"cut", "restored"}
-    of_members = {"cuts", "surrogates", "random_ties"}
-    in_engine = in_engine - {"costs", "winnowed"} | {"cost"}  # winnowing fills in its own
-    assert in_engine - renamed - by_hand - of_members == {field.name for field in fields(Learning)} - {
-        "prefer",
-        "pruning",
+    renamed = {
+        "random_state": "seed",
+        "tie_order": "prefer",
+        "method": "pruning",
+        "costs": "cost",
+        "restored": "restore",
     }
+    set_by_the_engine = {"cuts", "surrogates", "random_ties", "winnowed"}
+    of_rows = {"split_column", "validation", "test"}
+    options = {field.name for field in fields(Learning)}
+    assert {renamed.get(name, name) for name in in_engine - set_by_the_engine} == options - of_rows
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -194,3 +198,9 @@ def test_a_pipe_gets_utf8_and_a_small_file_needs_no_slow_library():
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, check=True)
     assert "[0] [b]운동[/b]" in done.stdout.decode()
     assert done.stdout.split()[-1] == b"set()"
+
+
+def test_rows_can_be_held_out_and_nodes_cut_by_hand(run):
+    assert "on 10 training rows" in run("grow tennis.csv --test 0.3").err
+    assert "4 leaves" in run("grow tennis.csv --cut 1").out
+    assert "no column" in run("grow tennis.csv --split-column part", 1).err

@@ -1,6 +1,7 @@
 """The Prune page without a browser."""
 
 import re
+import shlex
 
 import numpy as np
 import pytest
@@ -116,3 +117,16 @@ def test_the_command_shown_gives_the_tree_shown():
     rules = CliRunner().invoke(commands, [*arguments, "--format", "rules", "--score-folds", "0"]).stdout
     # rpart keeps two splits of the iris table at this cp.
     assert len(re.findall("setosa|versicolor|virginica", rules)) == 3
+
+
+def test_the_command_shown_carries_the_split_and_gives_zhous_tree():
+    link = {
+        "data": "watermelon-holdout",
+        "pruning": "reduced_error",
+        "convention": "zhou",
+        "tie_order": "脐部",
+    }
+    app = run_page("prune", split="column:split", prune_tab="export", **link)
+    arguments = shlex.split(app.code[0].value)[1:]
+    arguments[1] = str(DATASETS / "watermelon-holdout.csv")
+    assert "7 leaves, depth 3" in CliRunner().invoke(commands, [*arguments, "--score-folds", "0"]).stdout

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -146,11 +147,13 @@ def _read(file: Path, reading: Reading) -> Table:
 
 def _learn(file: Path, reading: Reading, learning: Learning, ensembling: Ensembling) -> AnyModel:
     settings = ensembling.for_engine(learning) or learning.for_engine()
+    if learning.split_column is not None:
+        reading = replace(reading, ignore=[*(reading.ignore or ()), learning.split_column])
     table = _read(file, reading)
     encoded = encode(table.X, table.y)
     model: AnyModel
     if isinstance(settings, tuple):
-        model = Model.of(learn(encoded, *settings), table)
+        model = Model.of(learn(encoded, *settings, learning.roles(table, encoded)), table)
     else:
         model = EnsembleModel(fit_ensemble(encoded, settings, n_jobs=ensembling.threads), table.columns)
     tell(*(f"Note: {note}" for note in table.notes))

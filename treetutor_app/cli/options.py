@@ -10,7 +10,10 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
+from treetutor.data.encoded import EncodedTable
 from treetutor.data.options import DateOrder, DecimalMark, ReadOptions, Task
+from treetutor.data.schema import Integers
+from treetutor.data.table import Table
 from treetutor.growing.algorithms import (
     AlgorithmName,
     ClassWeight,
@@ -21,10 +24,12 @@ from treetutor.growing.algorithms import (
     ZeroGainRule,
 )
 from treetutor.growing.settings import Settings
+from treetutor.pruning.roles import roles_from_labels, split_rows
 from treetutor.pruning.settings import Choice, EqualErrorRule, Formula, Method, Pruning, Risk
 
 Out = Annotated[Path | None, Option(metavar="FILE", help="Write to this file.")]
 Names = list[str] | None
+Nodes = list[int] | None
 AnyAlgorithm = Literal[AlgorithmName, "bagging", "forest", "extra-trees", "adaboost", "gradient-boosting"]
 
 _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -115,6 +120,11 @@ class Learning:
     )
     subtree_raising: Annotated[bool | None, says("Whether a branch may take its parent's place.")] = None
     validation_share: Annotated[float | None, says("Of the rows. Default: a third.")] = None
+    split_column: Annotated[str | None, says("Says train, validation or test in each row.", "COLUMN")] = None
+    validation: Annotated[float | None, says("Hold out this share of the rows to guide pruning.")] = None
+    test: Annotated[float | None, says("Hold out this share of the rows to score the tree.")] = None
+    cut: Annotated[Nodes, says("Then make this node of the grown tree a leaf. Can be repeated.")] = None
+    restore: Annotated[Nodes, says("Then undo this node's pruning. Can be repeated.")] = None
     cp: Annotated[float | None, says("Prune by cost-complexity, as rpart does.")] = None
     ccp_alpha: Annotated[float | None, says("Prune by cost-complexity, as scikit-learn does.")] = None
     choice: Annotated[Choice | None, says("How cross-validation picks a pruned tree.")] = None
@@ -142,9 +152,18 @@ class Learning:
     def for_engine(self) -> tuple[Settings, Pruning]:
         renamed = {"random_state": self.seed, "tie_order": tuple(self.prefer or ()), "method": self.pruning}
         values = vars(self) | renamed | {"costs": tuple(map(_cost, self.cost or ()))}
+        values |= {"cut": tuple(self.cut or ()), "restored": tuple(self.restore or ())}
         if self.algorithm != "c50" and (given := [name for name in _C50_OPTIONS if values[name] is not None]):
             raise ValueError(f"{flag(given[0])} is an option of C5.0. Add --algorithm c50.")
         return Settings(**_given(Settings, values)), Pruning(**_given(Pruning, values))
+
+    def roles(self, table: Table, encoded: EncodedTable) -> Integers | None:
+        if self.split_column is None:
+            shares = (self.validation or 0, self.test or 0)
+            return split_rows(encoded, *shares, self.seed or 0) if any(shares) else None
+        if self.validation or self.test:
+            raise ValueError("Give either --split-column or the shares to hold out, not both.")
+        return roles_from_labels(table.frame[self.split_column])
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -15,6 +15,7 @@ from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.scores import cross_validated_score, training_score
 from treetutor.explain.c50_models import boosting_summary, why_winnowed, winnowing_summary
 from treetutor.explain.numbers import counted, figure, percent
+from treetutor.explain.pruning_scores import rows_of
 from treetutor.explain.writing import text_width
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role, TooFewRowsError
@@ -70,8 +71,14 @@ def c50_notes(learned: Learned) -> Iterator[str]:
 
 
 def training_scores(learned: Learned, n_folds: int | None) -> str:
-    """The training score flatters a tree, so it is given only beside a cross-validated one."""
-    table, pruning = learned.table.with_weights(learned.given_weights), learned.pruning
+    """The training score flatters a tree, so it is given only beside one on rows it never saw."""
+    table = learned.table.with_weights(learned.given_weights * (learned.roles != Role.TEST))
+    pruning = learned.pruning
+    if n_folds is None and (learned.roles == Role.TEST).any():
+        parts = [
+            f"{_score(table.schema, s.error)} on {rows_of(role, s)}" for role, s in scores(learned).items()
+        ]
+        return f"{_score_name(table.schema)}: {'; '.join(parts)}."
     if n_folds is None:
         n_folds = _USUAL_FOLDS
         # Unasked, scores must not make anyone wait for the compiler or for ten more large trees.

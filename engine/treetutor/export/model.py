@@ -1,7 +1,7 @@
 """What is taken away from a learning run, in any format."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -39,7 +39,10 @@ class Model:
 
     @classmethod
     def of(cls, learned: Learned, table: Table | None = None) -> "Model":
-        columns, frame = (table.columns, table.frame) if table else ((), None)
+        read, frame = (table.columns, table.frame) if table else ((), None)
+        # A column that only said which rows train is no attribute, and a second file need not have it.
+        names = set(learned.tree.schema.names)
+        columns = tuple(replace(column, used=column.name in names) for column in read)
         voters = None if isinstance(learned.predictor, Tree) else learned.predictor
         return cls(learned.tree, learned.settings, learned.pruning, columns, (), learned, frame, voters)
 
