@@ -6,6 +6,7 @@ table that they already hold.
 
 import hashlib
 import threading
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -15,7 +16,11 @@ Result = TypeVar("Result")
 
 CACHE_BYTES = 1_200_000_000
 _KEPT_SECONDS = 30 * 60
+_SWEEP_SECONDS = 60
 _SMALLEST_ENTRY = 1_000_000
+
+_results = TTLCache[Any, tuple[Any, int]](CACHE_BYTES, _KEPT_SECONDS, getsizeof=lambda entry: entry[1])
+_in_use = threading.Condition()
 
 
 def digest(*parts: object) -> str:
@@ -23,11 +28,15 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()
 
 
-@cached(
-    TTLCache[Any, tuple[Any, int]](CACHE_BYTES, _KEPT_SECONDS, getsizeof=lambda entry: entry[1]),
-    key=lambda key, *_: key,
-    condition=threading.Condition(),
-)
+def keep_expiring() -> None:
+    """The cache frees old entries only when it is used, so an idle server would keep uploads for ever."""
+    while True:
+        time.sleep(_SWEEP_SECONDS)
+        with _in_use:
+            _results.expire()
+
+
+@cached(_results, key=lambda key, *_: key, condition=_in_use)
 def _entry(_key: str, make: Callable[[], Any], size: Callable[[Any], float]) -> tuple[Any, int]:
     made = make()
     # An entry larger than the cache would never be kept, and would be made again at every step.

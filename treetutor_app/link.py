@@ -1,7 +1,8 @@
 """A visitor's choices, kept as text in the session and mirrored in the page's address."""
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -66,6 +67,17 @@ def restore(choices: Mapping[str, str], page: str | None) -> None:
     state = _state()
     state.values, state.opening = dict(choices), {}
     state.redirect, state.is_ahead_of_address = page, True
+
+
+@contextmanager
+def undone_on_error() -> Iterator[None]:
+    state = _state()
+    before = dict(state.values), state.opening
+    try:
+        yield
+    except ValueError:
+        state.values, state.opening = before
+        raise
 
 
 def take_redirect() -> str | None:

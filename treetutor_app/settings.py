@@ -4,6 +4,8 @@ import json
 from functools import partial
 from typing import Any, NamedTuple, get_args
 
+from pydantic import TypeAdapter
+
 from treetutor.data.schema import Schema
 from treetutor.growing import algorithms
 from treetutor.growing.costs import checked_costs
@@ -16,13 +18,13 @@ from treetutor_app.link import Bounded, Param, one_of
 
 _MOST_ROWS = 1_000_000
 _MOST_SEEDS = 9999
+_NAMES = TypeAdapter(tuple[str, ...])
 _MOST_TRIALS = 30
 ALL_ROWS, RANDOM_SPLIT, BY_COLUMN = "all", "random", "column:"
 
 
 def _names(text: str) -> tuple[str, ...]:
-    names = json.loads(text) if text.startswith("[") else [text]
-    return tuple(map(str, names))
+    return _NAMES.validate_json(text) if text.startswith("[") else (text,)
 
 
 def _params(owner: type, **parsers: Any) -> dict[str, Param[Any]]:

@@ -72,7 +72,10 @@ def load_data(source: Source) -> Data:
         attributes = table.X.drop(columns=[role_column], errors="ignore")
         return Data(key, source, table, encode(attributes, table.y), role_column)
 
-    return shared(key, make, lambda data: data.encoded.values.nbytes + data.encoded.ordered.nbytes)
+    def size(data: Data) -> int:
+        return data.encoded.values.nbytes + data.encoded.ordered.nbytes + len(source.file.content)
+
+    return shared(key, make, size)
 
 
 def load_study(data: Data, progress: Progress | None = None) -> Study:

@@ -14,6 +14,7 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 
 from treetutor import compiling
+from treetutor_app.caches import keep_expiring
 
 _BACKGROUND_PRIORITY = 10
 # The first page needs both cores of a small machine, and no compiled code.
@@ -25,6 +26,7 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
     compiling.cache_is_warm.clear()
     compiler = subprocess.Popen([sys.executable, "-m", __name__])
     threading.Thread(target=_take_over, args=(compiler,), daemon=True).start()
+    threading.Thread(target=keep_expiring, daemon=True).start()
     try:
         yield
     finally:

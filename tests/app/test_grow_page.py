@@ -37,6 +37,7 @@ def test_every_built_in_table_opens_under_every_algorithm(slug):
 def test_a_malformed_link_never_gives_a_traceback(seed):
     draw = random.Random(seed)
     junk = [
+        "[" * 3000,
         "",
         "none",
         "-1",

@@ -38,20 +38,19 @@ def open_work_file(file: File) -> None:
     """If it cannot be opened whole, nothing changes."""
     from treetutor.export.work_file import BuiltIn, open_work
 
-    before = link.values()
     try:
-        work = open_work(file.content)
-        choices = _apart_from_source(work.settings)
-        page = choices.pop(_PAGE, None)
-        link.restore(choices, None)
-        if isinstance(work.table, BuiltIn):
-            slug, table = work.table.slug, sources.builtin(work.table.slug).file
-        else:
-            slug, table = UPLOAD, File(work.table.name, work.table.content)
-        source = Source(slug, table, work.target or "", work.options, sources.linked_edits())
-        source.read()
+        with link.undone_on_error():
+            work = open_work(file.content)
+            choices = _apart_from_source(work.settings)
+            page = choices.pop(_PAGE, None)
+            link.restore(choices, None)
+            if isinstance(work.table, BuiltIn):
+                slug, table = work.table.slug, sources.builtin(work.table.slug).file
+            else:
+                slug, table = UPLOAD, File(work.table.name, work.table.content)
+            source = Source(slug, table, work.target or "", work.options, sources.linked_edits())
+            source.read()
     except ValueError as error:
-        link.restore(before, None)
         sources.refuse(Source(UPLOAD, file), TableError(str(error)))
         return
     sources.use(source)
