@@ -11,7 +11,9 @@ from treetutor.explain.beats import Beat, GrowthSteps
 from treetutor.explain.captions import caption
 from treetutor.explain.numbers import amount, figure, percent, told_apart
 from treetutor.explain.plain import whole_working, working_text
+from treetutor.explain.reasons import predicted
 from treetutor.explain.working import Working
+from treetutor.export.text import rules_text
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
@@ -131,3 +133,32 @@ def test_numbers_are_rounded_as_by_hand():
     ]
     assert list(map(percent, (0, 0.0001, 3 / 7, 0.9999, 1))) == ["0.0%", "<0.1%", "42.9%", ">99.9%", "100.0%"]
     assert told_apart(0.24674, 0.24697) == ("0.2467", "0.2470")
+
+
+def test_weights_are_never_called_rows():
+    settings = Settings("cart", max_depth=1, class_weight="balanced")
+    replay = replay_of("titanic", settings)
+    # 1,731 men, of whom 367 lived: 1364 × 2201/2980 + 367 × 2201/1422 = 1,575.488.
+    assert "covers weight 1,575.488 (71.6%), weighted accuracy 63.9%" in rules_text(replay.tree)
+    for algorithm in ("id3", "c45", "cart"):
+        replay = replay_of("watermelon", Settings(algorithm, class_weight="balanced"))
+        for node in replay.tree.walk():
+            assert not re.search(r"\.\d+ rows", working_text(Working(replay, node)))
+
+
+def test_a_gain_lost_to_the_charge_for_cuts_is_not_called_no_gain():
+    assert "after the charge for its cuts" in working_text(Working(replay_of("penguins", Settings("c45")), 7))
+    working = Working(replay_of("iris", Settings("c45")), 4)
+    assert "the charge for cuts leaves no other any gain" in caption(working, Beat.WINNER).text
+    assert re.search("Left over +Net gain", working_text(working))
+
+
+@pytest.mark.parametrize(
+    "targets", [[37.5661, 37.5662, 37.5663, 37.5664], [150000.5, 150001.5, 150000.5, 150002]]
+)
+def test_targets_that_differ_little_keep_the_digits_that_differ(targets):
+    replay = replay_of(encode(pd.DataFrame({"x": range(4)}), pd.Series(targets)), Settings("cart"))
+    terms, total = re.search(r"Squares = (.+) = (\S+)", working_text(Working(replay, 0))).groups()
+    assert evaluate(terms) == pytest.approx(evaluate(total), rel=0.01)
+    leaves = [node for node in replay.tree.walk() if replay.tree.is_leaf(node)]
+    assert sorted(evaluate(predicted(replay.tree, leaf)) for leaf in leaves) == sorted(targets)

@@ -1,11 +1,12 @@
 """The finished tree in other forms: as rules, and as Graphviz draws it."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from treetutor.explain.numbers import amount, counted, figure, percent
+from treetutor.explain.numbers import amount, counted, figure, percent, target_figure
 from treetutor.explain.rules import rules_of
 from treetutor.tree.tree import Tree
 from treetutor_app.caches import digest, shared
@@ -22,7 +23,9 @@ def rules_view(study: Study) -> None:
     rules = shared(digest("rules", study.key), lambda: _rules(tree))
     # The grid keeps the numbers, so that it sorts by them, and shows them as everywhere else.
     formats: dict[Any, Any] = dict.fromkeys(rules.select_dtypes("number"), figure)
-    formats |= {"Rows": amount, "Coverage": percent} | ({"Accuracy": percent} if "Accuracy" in rules else {})
+    _, answer, size, coverage, fit = rules.columns
+    formats |= {size: amount, coverage: percent}
+    formats |= {answer: partial(target_figure, tree)} if tree.schema.is_regression else {fit: percent}
     wide = {"If": st.column_config.Column(width="large")}
     st.dataframe(rules.style.format(formats, na_rep=""), hide_index=True, column_config=wide, placeholder="")
     remark = "These figures are measured on the training rows, so they flatter the rules. See Accuracy."
@@ -35,11 +38,12 @@ def _rules(tree: Tree) -> pd.DataFrame:
     rules = rules_of(tree)
     if len(rules) > _MOST_RULES:
         rules = sorted(rules, key=lambda rule: -rule.weight)[:_MOST_RULES]
-    fit = "Standard deviation" if tree.schema.is_regression else "Accuracy"
+    accuracy = "Weighted accuracy" if tree.is_weighted else "Accuracy"
+    fit = "Standard deviation" if tree.schema.is_regression else accuracy
     frame = {
         "If": [rule.premise for rule in rules],
         f"Then {tree.schema.target}": [rule.prediction for rule in rules],
-        "Rows": [rule.weight for rule in rules],
+        "Weight" if tree.is_weighted else "Rows": [rule.weight for rule in rules],
         "Coverage": [rule.coverage for rule in rules],
         fit: [rule.spread if tree.schema.is_regression else rule.accuracy for rule in rules],
     }

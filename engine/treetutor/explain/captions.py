@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from treetutor.explain.beats import Beat
 from treetutor.explain.c50_growing import groups_caption, why_near_tie_is_won
-from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure, told_apart
+from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure, target_figure, told_apart
 from treetutor.explain.reasons import predicted, why_leaf
 from treetutor.explain.working import Candidate, Totals, Working
 from treetutor.explain.writing import Written, listed, say, strong
@@ -59,7 +59,7 @@ def make_up(tree: Tree, totals: Totals) -> Written:
     """9 Yes and 5 No; or the mean."""
     schema = tree.schema
     if schema.is_regression:
-        return say("mean {} {}", schema.target, figure(totals.mean))
+        return say("mean {} {}", schema.target, target_figure(tree, totals.mean))
     present = [index for index in schema.display_order if totals.counts[index] > 0]
     if len(present) == 1:
         return (
@@ -85,7 +85,7 @@ def _rows(working: Working) -> Written:
     tree, node = working.tree, working.node
     size = float(working.fractions.sum())
     rows, mix = strong(counted(size, "row")), make_up(tree, working.totals)
-    if working.is_weighted:
+    if working.tree.is_weighted:
         mix = say("by weight, {}", mix)
     ending = "s" if amount(size) == "1" else ""
     if node == 0:
@@ -162,6 +162,10 @@ def _winner(working: Working) -> Written:
     if winner.gain >= working.totals.impurity * (1 - 1e-9) and not working.uses_ratio:
         return say("{}: its gain, {}, removes all the {}.", opening, value, MEASURE_NAMES[tree.measure])
     rivals = [one for one in working.candidates[1:] if one.verdict <= Verdict.BELOW_AVERAGE]
+    if not rivals and working.any_is(Verdict.PENALISED):
+        return say("{} with a {} of {}: the charge for cuts leaves no other any gain.", opening, score, value)
+    if not rivals and any(one.has_split for one in working.candidates[1:]):
+        return say("{} with a {} of {}: no other candidate may win.", opening, score, value)
     if not rivals:
         return say("{} as the only candidate, with a {} of {}.", opening, score, value)
     rival = max(rivals, key=lambda one: one.score)
@@ -175,7 +179,7 @@ def _split(working: Working) -> Written:
     if len(children) > 4:
         each = "value" if len(children) == len(tree.attribute(node).levels) else "group of values"
         return say("{} sends the rows down {} branches, one for each {}.", name, amount(len(children)), each)
-    weight = "weight " if working.is_weighted else ""
+    weight = "weight " if working.tree.is_weighted else ""
     branches = [
         f"{brief_answer(condition)} ({weight}{amount(tree.weight(child))})"
         for condition, child in zip(tree.conditions(node), children, strict=True)

@@ -30,19 +30,23 @@ def variance_formulas(working: Working) -> Written:
     totals, table = working.totals, working.replay.table
     targets, weights = table.targets[working.rows], table.weights[working.rows] * working.fractions
     shown = range(len(targets)) if len(targets) <= 4 else (0, 1, None, -1)
-    mean = maths.signed(totals.mean)
+
+    def precisely(quantity: float) -> Written:
+        return maths.number(figure(quantity, variance=totals.impurity))
+
+    mean = group(OPEN, precisely(totals.mean), CLOSE) if totals.mean < 0 else precisely(totals.mean)
     deviations = [
         maths.DOTS
         if position is None
         else group(
             *([] if weights[position] == 1 else [maths.rows(weights[position]), TIMES]),
-            maths.squared(group(maths.number(_shortened(targets[position])), LESS, mean)),
+            maths.squared(group(maths.number(_shortened(targets[position], totals.impurity)), LESS, mean)),
         )
         for position in shown
     ]
-    total = maths.fraction(maths.value(totals.mean * totals.weight), maths.rows(totals.weight))
+    total = maths.fraction(precisely(totals.mean * totals.weight), maths.rows(totals.weight))
     return lines(
-        equation(maths.defined("Mean"), total, maths.result(totals.mean)),
+        equation(maths.defined("Mean"), total, group(EQUALS, precisely(totals.mean))),
         equation(
             maths.defined("Squares"),
             *maths.series(PLUS, deviations, NOTHING),
@@ -91,6 +95,6 @@ def _entropy_terms(parts: Iterable[float], whole: float) -> list[Written]:
     )
 
 
-def _shortened(target: float) -> str:
+def _shortened(target: float, variance: float) -> str:
     """A target as it stands in the table, unless that is long."""
-    return min(f"{target:.12g}".replace("-", MINUS), figure(target), key=len)
+    return min(f"{target:,.15g}".replace("-", MINUS), figure(target, variance=variance), key=len)

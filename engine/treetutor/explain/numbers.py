@@ -5,14 +5,18 @@ from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
 from treetutor.data.schema import Schema
+from treetutor.tree.tree import Tree
 
 MINUS = "−"
 MEASURE_NAMES = {"entropy": "entropy", "gini": "Gini impurity", "error": "error rate", "variance": "variance"}
 MEASURE_SYMBOLS = {"entropy": "H", "gini": "Gini", "error": "Error", "variance": "Var"}
 
 
-def figure(value: float, decimals: int = 3) -> str:
-    """Three decimals, halves rounded up as by hand. Small values keep three significant digits."""
+def figure(value: float, decimals: int = 3, variance: float = 0.0) -> str:
+    """Three decimals, halves rounded up as by hand. Small values keep three significant digits.
+
+    One of a set of values with this `variance` gets the decimals that it takes to see their differences.
+    """
     size = abs(value)
     if size and not 1e-7 <= size < 1e15:
         return f"{value:.{decimals - 1}e}".replace("-", MINUS)
@@ -20,6 +24,12 @@ def figure(value: float, decimals: int = 3) -> str:
         decimals += -math.floor(math.log10(size)) - 1
     elif size >= 100_000:
         decimals -= 3
+    if size and variance > 0:
+        to_see_spread, all_digits = (
+            2 - math.floor(math.log10(variance) / 2),
+            14 - math.floor(math.log10(size)),
+        )
+        decimals = max(decimals, min(to_see_spread, all_digits))
     rounded = Decimal(f"{value + 0.0:.15g}").quantize(Decimal(1).scaleb(-max(decimals, 0)), ROUND_HALF_UP)
     return f"{rounded:,f}".replace("-", MINUS)
 
@@ -41,6 +51,15 @@ def amount(weight: float) -> str:
 def counted(weight: float, noun: str, plural: str = "") -> str:
     written = amount(weight)
     return f"{written} {noun if written == '1' else plural or noun + 's'}"
+
+
+def rows_in(tree: Tree, weight: float, noun: str = "row") -> str:
+    """A weight is called a number of rows only where it is one."""
+    return f"weight {amount(weight)}" if tree.is_weighted else counted(weight, noun)
+
+
+def target_figure(tree: Tree, value: float) -> str:
+    return figure(value, variance=tree.impurity(0))
 
 
 def percent(share: float) -> str:

@@ -5,7 +5,7 @@ from itertools import compress
 from treetutor.data.schema import Floats, Schema
 from treetutor.explain import maths
 from treetutor.explain.captions import brief_condition
-from treetutor.explain.numbers import amount, counted, figure
+from treetutor.explain.numbers import amount, counted, figure, rows_in, target_figure
 from treetutor.explain.path import RowPath
 from treetutor.explain.reasons import cheapest_class, predicted
 from treetutor.explain.writing import (
@@ -29,7 +29,11 @@ _MOST_LEAVES = 6
 
 def result_text(path: RowPath) -> str:
     schema = path.tree.schema
-    return figure(path.prediction) if schema.is_regression else schema.classes[int(path.prediction)]
+    return (
+        target_figure(path.tree, path.prediction)
+        if schema.is_regression
+        else schema.classes[int(path.prediction)]
+    )
 
 
 def result_caption(path: RowPath) -> Written:
@@ -80,7 +84,9 @@ def node_answer(tree: Tree, node: int) -> Written:
         total = maths.value(float(tree.arrays.tallies[source, 0]))
         mean = maths.fraction(total, maths.rows(tree.weight(source)))
         formula = maths.equation(maths.defined("Mean"), mean, maths.result(float(tree.outputs[node, 0])))
-        summed = paragraph("{} summed over {}:", schema.target, counted(tree.weight(source), "training row"))
+        summed = paragraph(
+            "{} summed over {}:", schema.target, rows_in(tree, tree.weight(source), "training row")
+        )
         return lines(title, summed, formula, borrowed)
     slots = _likeliest(schema, tree.outputs[node])
     formulas = (
@@ -89,7 +95,10 @@ def node_answer(tree: Tree, node: int) -> Written:
         )
         for slot in slots
     )
-    meaning = note("Each fraction is the class's share of the training rows here.")
+    meaning = note(
+        "Each fraction is the class's share of the training {} here.",
+        "weight" if tree.is_weighted else "rows",
+    )
     return lines(title, *formulas, borrowed if borrowed.text else meaning, _other_classes(schema, slots))
 
 

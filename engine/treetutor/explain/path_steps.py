@@ -8,7 +8,7 @@ import pandas as pd
 
 from treetutor.explain import maths
 from treetutor.explain.captions import brief_answer, brief_condition
-from treetutor.explain.numbers import amount, counted, figure, percent
+from treetutor.explain.numbers import amount, counted, figure, percent, rows_in
 from treetutor.explain.path import Move, RowPath, Visit
 from treetutor.explain.path_result import node_answer
 from treetutor.explain.reasons import predicted
@@ -43,7 +43,7 @@ def visit_caption(path: RowPath, visit: Visit) -> Written:
         subject, answer = who[0].upper() + who[1:], strong(predicted(tree, node))
         if not tree.weight(node):
             return say("{} reaches an empty leaf, which gives its parent's answer, {}.", subject, answer)
-        rows = counted(tree.weight(node), "training row")
+        rows = rows_in(tree, tree.weight(node), "training row")
         return say("{} reaches a leaf that says {}, learned from {}.", subject, answer, rows)
     if visit.move == Move.BY_TEST:
         return say("{}, so {} takes {}.", _answer(path, visit), who, _branch(path, visit))
@@ -163,7 +163,7 @@ def _branches(path: RowPath, visit: Visit) -> Written:
     return lines(
         heading(say("The test on {}", tree.attribute(node).name)),
         paragraph("This row: {}.", strong(value_of(path, _tested(path, node)))),
-        table(["Branch", "Training rows", ""], rows),
+        table(["Branch", "Training weight" if tree.is_weighted else "Training rows", ""], rows),
         NOTHING
         if is_exact
         else note("The picture rounds this threshold. The row is compared with all its digits."),

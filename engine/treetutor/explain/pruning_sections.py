@@ -79,6 +79,7 @@ def _errors(decision: Decision, errors: float) -> Written:
 
 def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Written:
     schema, total = decision.tree.schema, maths.rows(numbers.n_validation)
+    coming = "weight that comes" if decision.tree.is_weighted else "rows that come"
     label = "Split" if decision.step.stage == Stage.EARLY_STOPPING else "Subtree"
     n_leaves = len(decision.tree.children(decision.node)) if label == "Split" else decision.n_leaves
     elsewhere = numbers.overall_as_leaf * numbers.n_validation - numbers.as_leaf
@@ -98,7 +99,7 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
         decision.tree.arrays.gaps == Gaps.FRACTIONS and np.isnan(decision.learned.validation.values).any()
     )
     return lines(
-        heading(f"Validation rows that come here: {amount(numbers.reaching)} of {total.text}"),
+        heading(f"Validation {coming} here: {amount(numbers.reaching)} of {total.text}"),
         table(
             ["", _errors_title(decision)],
             [Row([name, _errors(decision, e).text]) for name, e in sides.items()],

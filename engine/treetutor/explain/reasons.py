@@ -3,7 +3,16 @@
 from itertools import compress
 
 from treetutor.data.schema import Floats
-from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure, percent, told_apart
+from treetutor.explain.numbers import (
+    MEASURE_NAMES,
+    amount,
+    counted,
+    figure,
+    percent,
+    rows_in,
+    target_figure,
+    told_apart,
+)
 from treetutor.explain.working import Candidate, Working
 from treetutor.explain.writing import Written, listed, say, strong
 from treetutor.splitting.candidates import Verdict
@@ -59,8 +68,13 @@ def why_not(working: Working, candidate: Candidate) -> str:
     return ""
 
 
+def _size(working: Working, size: float) -> str:
+    """The minimum sizes count weights in C4.5 and C5.0, and rows in the others."""
+    return rows_in(working.tree, size) if working.replay.choices.sizes_are_weights else counted(size, "row")
+
+
 def _too_few(working: Working, candidate: Candidate) -> str:
-    needed, categories = counted(candidate.minimum, "row"), working.replay.choices.categories
+    needed, categories = _size(working, candidate.minimum), working.replay.choices.categories
     if candidate.attribute.is_category and categories == Categories.BRANCH_EACH:
         return f"a branch would have under {needed}"
     if candidate.index in working.replay.grouped:
@@ -72,7 +86,7 @@ def _too_few(working: Working, candidate: Candidate) -> str:
 
 def predicted(tree: Tree, node: int) -> str:
     prediction = tree.prediction(node)
-    return prediction if isinstance(prediction, str) else figure(prediction)
+    return prediction if isinstance(prediction, str) else target_figure(tree, prediction)
 
 
 def why_leaf(working: Working) -> Written:
@@ -97,17 +111,26 @@ def why_leaf(working: Working) -> Written:
             return say("the depth limit of {} is reached", amount(choices.max_depth))
         case Stop.TOO_FEW_ROWS:
             size = totals.weight if choices.sizes_are_weights else float(working.fractions.sum())
-            return say("a split needs {} and it has {}", counted(choices.min_split, "row"), amount(size))
+            return say("a split needs {} and it has {}", _size(working, choices.min_split), amount(size))
         case Stop.NO_VALID_SPLIT:
+            if working.any_is(Verdict.PENALISED) and not working.has_floor:
+                return say("no allowed split has a gain left after the charge for its cuts")
             gains = " and gains enough" if working.has_floor else ""
             return say("no attribute offers a split that is allowed{}", gains)
         case Stop.NO_GAIN:
-            return say("no split lowers the {}", MEASURE_NAMES[working.tree.measure])
+            return _no_gain(working)
         case Stop.MIN_GAIN:
             return _gain_too_small(working)
         case Stop.MAX_LEAVES:
             return say("splitting it would pass the limit of {} leaves", amount(choices.max_leaves))
     return say("pruning removed the split that was grown here")
+
+
+def _no_gain(working: Working) -> Written:
+    which = "drawn attribute's split" if working.any_is(Verdict.NOT_OFFERED) else "allowed split"
+    if working.any_is(Verdict.PENALISED):
+        return say("no {} has a gain left after the charge for its cuts", which)
+    return say("no {} lowers the {}", which, MEASURE_NAMES[working.tree.measure])
 
 
 def _used_up(working: Working) -> str:
@@ -143,13 +166,15 @@ def why_this_prediction(working: Working) -> Written:
         rule = tie_rule(tree, int(tree.node_predictions[node]))
         return say("{} tie, so it predicts {}, {}.", listed(largest), rule, answer)
     most, weight = max(working.totals.counts), working.totals.weight
+    if tree.is_weighted:
+        return say("It predicts {}, which has {} of its weight of {}.", answer, amount(most), amount(weight))
     return say("It predicts {}, the class of {} of its {}.", answer, amount(most), counted(weight, "row"))
 
 
 def tie_rule(tree: Tree, winner: int) -> str:
     """Which class of a tie was taken."""
     is_favoured = 0 < winner == tree.deciding.favourite
-    return "the root's majority class" if is_favoured else "the one that the table lists first"
+    return "the root's majority class" if is_favoured else "the first in the order of the classes"
 
 
 def cheapest_class(tree: Tree, shares: Floats) -> Written:

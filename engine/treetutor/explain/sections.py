@@ -14,6 +14,8 @@ from treetutor.explain.numbers import (
     counted,
     figure,
     percent,
+    rows_in,
+    target_figure,
 )
 from treetutor.explain.reasons import STOP_NAMES, why_leaf, why_not, why_this_prediction
 from treetutor.explain.working import Candidate, Split, Totals, Working
@@ -58,11 +60,11 @@ def rows_section(working: Working) -> Written:
     )
     if schema.is_regression:
         targets = working.replay.table.targets[working.rows]
-        spread = (figure(targets.min()), figure(targets.max()), figure(totals.mean))
+        spread = (target_figure(tree, value) for value in (targets.min(), targets.max(), totals.mean))
         content = paragraph("{} runs from {} to {}, with a mean of {}.", schema.target, *spread)
     else:
         content = table(
-            [schema.target, "Weight" if working.is_weighted else "Rows", "Share"],
+            [schema.target, "Weight" if working.tree.is_weighted else "Rows", "Share"],
             [
                 Row([schema.classes[index], amount(count), percent(count / totals.weight)])
                 for index in schema.display_order
@@ -71,7 +73,7 @@ def rows_section(working: Working) -> Written:
         )
     weighted = (
         note("Rows carry weights here, so every count is a sum of weights.")
-        if working.is_weighted
+        if working.tree.is_weighted
         else NOTHING
     )
     return lines(
@@ -141,7 +143,8 @@ def impurity_meaning(working: Working) -> Written:
 
 def candidates_table(working: Working) -> Written:
     """Each row names its attribute's index, for the player to select by."""
-    header = ["Attribute", "Left over", "Gain", *(["Split info", "Ratio"] if working.uses_ratio else []), ""]
+    gain = "Net gain" if any(one.penalty > 0 for one in working.candidates) else "Gain"
+    header = ["Attribute", "Left over", gain, *(["Split info", "Ratio"] if working.uses_ratio else []), ""]
     top = max((one.score for one in working.candidates if one.has_split), default=0.0)
     rows = []
     for candidate in working.candidates:
@@ -197,7 +200,7 @@ def candidate_section(working: Working, candidate: Candidate) -> Written:
         blocks.append(
             note(
                 "It is missing in {}, so the gain is found on the rest, {}, and scaled by their share.",
-                counted(split.unknown_weight, "row"),
+                rows_in(working.tree, split.unknown_weight),
                 _described(working, split.known),
             )
         )
@@ -217,9 +220,14 @@ def _described(working: Working, totals: Totals) -> Written:
         f"{MEASURE_SYMBOLS[working.tree.measure]} = {figure(totals.impurity) if totals.impurity else 0}"
     )
     if working.schema.is_regression:
-        return say("{}, mean {}, {}", counted(totals.weight, "row"), figure(totals.mean), measured)
+        return say(
+            "{}, mean {}, {}",
+            rows_in(working.tree, totals.weight),
+            target_figure(working.tree, totals.mean),
+            measured,
+        )
     if len(totals.counts) > 8:
-        return say("{}, {}", counted(totals.weight, "row"), measured)
+        return say("{}, {}", rows_in(working.tree, totals.weight), measured)
     return say("{}, {}", class_counts(working.schema, totals.counts), measured)
 
 
@@ -279,7 +287,12 @@ def _search(working: Working, candidate: Candidate) -> Written:
     ]
     splits = [working.split_off(candidate.index, group) for group in groups]
     rows = [Row([*(side.answer for side in one.conditions), figure(one.left_over)]) for one in splits]
-    return folded(summary, table(["One side", "The other", "Left over"], rows))
+    every = (
+        note("For comparison, all {} groupings:", amount(len(rows)))
+        if len(rows) > candidate.n_tried
+        else NOTHING
+    )
+    return folded(summary, every, table(["One side", "The other", "Left over"], rows))
 
 
 def _cuts(working: Working, candidate: Candidate) -> Written:
@@ -316,7 +329,12 @@ def split_section(working: Working) -> Written:
     if len(children) > len(rows):
         rows.append(Row([f"and {len(children) - len(rows)} more"]))
     content = "Mean" if working.schema.is_regression else "Classes"
-    header = ["Branch", "Weight" if working.is_weighted else "Rows", content, MEASURE_SYMBOLS[tree.measure]]
+    header = [
+        "Branch",
+        "Weight" if working.tree.is_weighted else "Rows",
+        content,
+        MEASURE_SYMBOLS[tree.measure],
+    ]
     return lines(heading(f"Split on {tree.attribute(node).name}"), table(header, rows), _gaps(working))
 
 
@@ -325,7 +343,7 @@ def _content(working: Working, node: int) -> Written:
     if tree.weight(node) == 0:
         return say("none")
     if working.schema.is_regression:
-        return say("{}", figure(float(tree.outputs[node, 0])))
+        return say("{}", target_figure(tree, float(tree.outputs[node, 0])))
     counts = tuple(tree.arrays.tallies[node].tolist())
     return make_up(tree, Totals(tree.weight(node), counts, 0.0, 0.0))
 

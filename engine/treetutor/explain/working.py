@@ -99,10 +99,6 @@ class Working:
     def has_floor(self) -> bool:
         return self.replay.choices.ranking == Ranking.RATIO_ABOVE_FLOOR
 
-    @cached_property
-    def is_weighted(self) -> bool:
-        return bool((self.replay.training.weights[self.rows] != 1).any())
-
     @property
     def uses_winner(self) -> bool:
         """False at a leaf, and where subtree raising brought a test up from another node."""
@@ -159,6 +155,9 @@ class Working:
             return []
         floor = self.winner.score - self.examination.sample.tolerance
         return [one for one in self.candidates[1:] if one.verdict == Verdict.VALID and one.score >= floor]
+
+    def any_is(self, verdict: Verdict) -> bool:
+        return any(candidate.verdict == verdict for candidate in self.by_attribute)
 
     def cut_gains(self, index: int) -> tuple[Floats, Floats]:
         return self.replay.cut_gains(self.node, index)

@@ -2,7 +2,8 @@
 
 import re
 
-from treetutor.explain.numbers import counted, figure, percent
+from treetutor.explain.numbers import figure, percent, rows_in
+from treetutor.explain.reasons import predicted
 from treetutor.explain.rules import accuracy_at, spread_at
 from treetutor.tree.tree import Tree
 
@@ -23,32 +24,29 @@ def label_lines(*texts: str) -> list[str]:
     return [part for line in lines for part in _LABEL_LINE.findall(line) or [""]]
 
 
-def verdict(tree: Tree, node: int) -> str:
-    prediction = tree.prediction(node)
-    return prediction if isinstance(prediction, str) else figure(prediction)
-
-
 def fit(tree: Tree, node: int) -> str:
     """How well the node's prediction suits its training rows."""
     if (accuracy := accuracy_at(tree, node)) is not None:
-        return f"accuracy {percent(accuracy)}"
+        return f"{'weighted ' if tree.is_weighted else ''}accuracy {percent(accuracy)}"
     if (spread := spread_at(tree, node)) is not None:
         return f"spread {figure(spread)}"
     return "predicted as its parent"
 
 
 def figures(tree: Tree, node: int) -> str:
-    size = counted(tree.weight(node), "row")
+    size = rows_in(tree, tree.weight(node))
     return f"{size}, {fit(tree, node)}" if tree.is_leaf(node) else size
 
 
 def heading(tree: Tree, node: int) -> str:
     """What a drawn node is called: the attribute that it tests, or what it predicts."""
-    return verdict(tree, node) if tree.is_leaf(node) else tree.attribute(node).name
+    return predicted(tree, node) if tree.is_leaf(node) else tree.attribute(node).name
 
 
 def training_caveat(tree: Tree) -> str:
-    caveat = "All figures are measured on the training rows."
+    caveat = (
+        f"All figures are measured on the training rows{', by their weights' if tree.is_weighted else ''}."
+    )
     if tree.schema.is_regression:
         return f"{caveat} A leaf predicts their mean; spread is their standard deviation."
     return caveat

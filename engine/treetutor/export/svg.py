@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from treetutor.data.schema import Schema
-from treetutor.explain.numbers import MEASURE_SYMBOLS, class_counts, counted, figure
+from treetutor.explain.numbers import MEASURE_SYMBOLS, class_counts, counted, figure, rows_in, target_figure
 from treetutor.explain.reasons import predicted
 from treetutor.explain.writing import escape
 from treetutor.export import svg_insets
@@ -101,12 +101,12 @@ class Drawing:
         return _Card(test, answer, facts, label_lines, tooltip, max(_NARROWEST, widest + 2 * _PADDING))
 
     def _facts(self, node: int, room: float) -> list[str]:
-        tree, rows = self._tree, counted(self._tree.weight(node), "row")
+        tree, rows = self._tree, rows_in(self._tree, self._tree.weight(node))
         if tree.weight(node) == 0:
             return ["no rows"]
         impurity = f"{MEASURE_SYMBOLS[tree.measure]} {figure(tree.impurity(node))}"
         if tree.schema.is_regression:
-            return [rows, f"mean {figure(float(tree.outputs[node, 0]))}", impurity]
+            return [rows, f"mean {target_figure(tree, float(tree.outputs[node, 0]))}", impurity]
         counts = class_counts(tree.schema, tree.arrays.tallies[node])
         if measure(counts, _TEXT_SIZE) > room:
             counts = rows

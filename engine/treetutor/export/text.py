@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from treetutor.explain.numbers import counted, percent
+from treetutor.explain.numbers import counted, percent, rows_in
+from treetutor.explain.reasons import predicted
 from treetutor.explain.rules import rules_of
 from treetutor.export import labels
 from treetutor.export.pieces import Visit, pieces
@@ -22,10 +23,10 @@ def rules_text(tree: Tree) -> str:
     paragraphs = []
     for number, rule in enumerate(rules_of(tree), 1):
         clauses = list(map(str, rule.clauses)) or [rule.premise]
-        coverage = f"covers {counted(rule.weight, 'row')} ({percent(rule.coverage)})"
+        coverage = f"covers {rows_in(tree, rule.weight)} ({percent(rule.coverage)})"
         lines = [
             f"Rule {number} (node {rule.node}): {coverage}, {labels.fit(tree, rule.node)}",
-            *if_then(clauses, f"{tree.schema.target} = {labels.verdict(tree, rule.node)}"),
+            *if_then(clauses, f"{tree.schema.target} = {predicted(tree, rule.node)}"),
         ]
         paragraphs.append("\n".join(lines))
     return "\n\n".join([*paragraphs, labels.training_caveat(tree)]) + "\n"
@@ -45,7 +46,7 @@ def _outline(tree: Tree, visits: list[Visit]) -> Iterator[str]:
             lead = "".join(guides[:-1]) + ("└─ " if is_last_child else "├─ ")
         words = str(condition or (f"continued from node {tree.parent(node)}" if node else tree.schema.target))
         if tree.is_leaf(node):
-            words += f" → {labels.verdict(tree, node)}"
+            words += f" → {predicted(tree, node)}"
         words += f"  ({labels.figures(tree, node)}{'; continued below' if is_folded else ''})"
         yield _line(f"{lead}[{node}] ", words, "".join(guides))
 

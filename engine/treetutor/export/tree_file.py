@@ -71,6 +71,7 @@ class SavedTree(Part):
     measure: Literal["entropy", "gini", "error", "variance"]
     gaps: Literal["fractions", "surrogates"]
     strict: bool
+    weighted: bool = False
     wins_ties: str | None = None
     costs: list[list[_Amount]] | None = None
     nodes: list[_Node] = Field(min_length=1)
@@ -82,6 +83,7 @@ def describe_tree(tree: Tree) -> dict[str, Any]:
         "measure": tree.measure,
         "gaps": Gaps(tree.arrays.gaps).name.lower(),
         "strict": bool(tree.arrays.strict),
+        **({"weighted": True} if tree.is_weighted else {}),
         **({"wins_ties": tree.schema.classes[deciding.favourite]} if deciding.favourite else {}),
         **({"costs": deciding.costs.tolist()} if deciding.has_costs else {}),
         "nodes": [_describe_node(tree, node) for node in range(tree.n_nodes)],
@@ -144,7 +146,7 @@ def build_tree(saved: SavedTree, schema: Schema) -> Tree:
     arrays = TreeArrays(
         nodes, np.array(tallies), tests, np.array(level_branches, np.int32), gaps, saved.strict
     )
-    return Tree(schema, arrays, saved.measure, _deciding(saved, schema))
+    return Tree(schema, arrays, saved.measure, _deciding(saved, schema), saved.weighted)
 
 
 def _deciding(saved: SavedTree, schema: Schema) -> Deciding:

@@ -48,7 +48,8 @@ def grow_by(table: EncodedTable, settings: Settings, training: Training, choices
     """For a caller that has changed what `prepare` gave it."""
     arrays = grow_arrays.sized_for(table.values.size)(training, choices)
     deciding = deciding_for(table.schema, settings, arrays.tallies[0])
-    return Tree(table.schema, arrays, choices.measure.name.lower(), deciding)
+    is_weighted = bool(((training.weights != 0) & (training.weights != 1)).any())
+    return Tree(table.schema, arrays, choices.measure.name.lower(), deciding, is_weighted)
 
 
 @Kernel

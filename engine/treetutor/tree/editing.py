@@ -4,6 +4,8 @@ A draft is a writable copy of a tree's arrays. Nodes stay in their places when o
 so a draft may hold nodes that the root no longer reaches.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from treetutor.compiling import Kernel, jitable_in_place
@@ -57,7 +59,7 @@ def finish(draft: TreeArrays, like: Tree) -> Tree:
         tests=tests,
         level_branches=draft.level_branches[kept_levels],
     )
-    return Tree(like.schema, arrays, like.measure, like.deciding)
+    return replace(like, arrays=arrays)
 
 
 def _packed(starts: Integers, lengths: Integers) -> tuple[Integers, Integers]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -36,23 +36,28 @@ class Ends(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """`measure` names the impurity that the nodes record: entropy, gini, error or variance."""
+    """`measure` names the impurity that the nodes record: entropy, gini, error or variance.
+
+    If it `is_weighted`, its rows had weights other than 1, so a node's weight is no count of rows.
+    """
 
     schema: Schema
     arrays: TreeArrays
     measure: str
     deciding: Deciding = field(default_factory=Deciding)
+    is_weighted: bool = False
 
     def __post_init__(self) -> None:
         # Arrays come back from compiled code without attribute access to their fields.
         arrays = self.arrays._replace(nodes=self.arrays.nodes.view(NODE), tests=self.arrays.tests.view(TEST))
-        object.__setattr__(self, "arrays", arrays)
+        # numba takes a hundred times as long to recognise an argument that holds an enum.
+        object.__setattr__(self, "arrays", arrays._replace(gaps=cast(Gaps, int(arrays.gaps))))
         for array in arrays:
             if isinstance(array, np.ndarray):
                 array.setflags(write=False)
 
-    def __reduce__(self) -> tuple[type, tuple[Schema, TreeArrays, str, Deciding]]:
-        return Tree, (self.schema, self.arrays, self.measure, self.deciding)
+    def __reduce__(self) -> tuple[type, tuple[Schema, TreeArrays, str, Deciding, bool]]:
+        return Tree, (self.schema, self.arrays, self.measure, self.deciding, self.is_weighted)
 
     @property
     def nodes(self) -> Records:
