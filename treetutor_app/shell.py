@@ -7,7 +7,11 @@ import streamlit as st
 from treetutor_app import link
 from treetutor_app.locations import ROOT
 
-PAGES = {"grow": "Grow", "prune": "Prune", "predict": "Predict", "data": "Data"}
+PAGES = {
+    "": {"data": "Data"},
+    "Trees": {"grow": "Grow", "prune": "Prune", "predict": "Predict"},
+    "Ensembles": {"forest": "Forest", "adaboost": "AdaBoost", "gradient-boosting": "Gradient boosting"},
+}
 _HOME = "grow"
 _STATIC = Path(__file__).parent / "static"
 
@@ -17,12 +21,18 @@ def main() -> None:
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_STATIC / "page.css")
     pages = {
-        name: st.Page(ROOT / "pages" / f"{name}.py", title=title, url_path=name, default=name == _HOME)
-        for name, title in PAGES.items()
+        name: st.Page(_script(name), title=title, url_path=name, default=name == _HOME)
+        for group in PAGES.values()
+        for name, title in group.items()
     }
-    page = st.navigation(list(pages.values()), position="top")
+    groups = {title: [pages[name] for name in group] for title, group in PAGES.items()}
+    page = st.navigation(groups, position="top")
     link.arrive(page.url_path or _HOME)
     if (wanted := link.take_redirect()) in pages and pages[wanted] != page:
         st.switch_page(pages[wanted])
     page.run()
     link.publish()
+
+
+def _script(name: str) -> Path:
+    return ROOT / "pages" / f"{name.replace('-', '_')}.py"

@@ -75,7 +75,7 @@ def step_function(regions: Regions, table: EncodedTable, rows: Integers, in_focu
         x=style.on_axis(attribute, regions.edges[0]),
         y=np.append(levels, levels[-1]),
         mode="lines",
-        name="The tree's prediction",
+        name="Prediction",
         line={"color": ACCENT, "width": 3, "shape": "hv"},
     )
     return style.figure_of(

@@ -1,13 +1,14 @@
 """What a tree predicts over one or two attributes, with the others treated as unknown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Floats, Integers
+from treetutor.data.schema import Floats, Records
 from treetutor.tree.arrays import Gaps
-from treetutor.tree.tree import Tree
+from treetutor.tree.tree import Tree, decide
 
 _MOST_CELLS_ALONG = {1: 2000, 2: 130}
 _MARGIN = 0.05
@@ -28,54 +29,72 @@ class Regions:
     is_exact: bool
 
 
-def attributes_by_use(tree: Tree) -> list[int]:
-    """All attributes, the root's first, and then those whose splits remove most impurity."""
-    inner = tree.nodes[tree.nodes["n_children"] > 0]
-    removed = np.bincount(_tested(tree), inner["gain"] * inner["weight"], len(tree.schema.attributes))
+class Grid:
+    """A row at the centre of each cell. Off the axes, every row has the values `elsewhere`."""
+
+    def __init__(
+        self, trees: Sequence[Tree], table: EncodedTable, axes: tuple[int, ...], elsewhere: Floats
+    ) -> None:
+        splits, self._schema, self.axes = _splits(trees), table.schema, axes
+        edges, exact = zip(
+            *(_edges(splits, table, i, _MOST_CELLS_ALONG[len(axes)]) for i in axes), strict=True
+        )
+        self.edges, self.is_exact = list(edges), all(exact)
+        centres = np.meshgrid(*(along[:-1] / 2 + along[1:] / 2 for along in edges))
+        self.values = np.repeat(elsewhere[:, None], centres[0].size, axis=1)
+        self.values[list(axes)] = [along.ravel() for along in centres]
+        self._shape = np.atleast_2d(centres[0]).shape
+        tested = set(np.unique(splits["attribute"]).tolist()) - set(axes)
+        self.not_shown = [index for index in attributes_by_use(*trees) if index in tested]
+
+    def regions(self, outputs: Floats) -> Regions:
+        """From the class shares, or the number, for each row of `values`."""
+        is_number = not self._schema.classes or outputs.shape[1] != len(self._schema.classes)
+        predictions = outputs[:, 0] if is_number else decide(self._schema, outputs)
+        return Regions(
+            axes=self.axes,
+            edges=self.edges,
+            outputs=outputs.reshape(*self._shape, -1),
+            predictions=predictions.reshape(self._shape),
+            not_shown=self.not_shown,
+            is_exact=self.is_exact,
+        )
+
+
+def attributes_by_use(*trees: Tree) -> list[int]:
+    """All attributes, those whose splits remove most impurity first. A lone tree's root leads."""
+    tested = _splits(trees)["attribute"]
+    inner = np.concatenate([tree.nodes[tree.nodes["n_children"] > 0] for tree in trees])
+    removed = np.bincount(tested, inner["gain"] * inner["weight"], len(trees[0].schema.attributes))
     removed = removed.astype(np.float64)
-    removed[_tested(tree)[:1]] = np.inf
+    if len(trees) == 1:
+        removed[tested[:1]] = np.inf
     return [int(index) for index in np.argsort(-removed, kind="stable")]
 
 
 def find_regions(tree: Tree, table: EncodedTable, axes: tuple[int, ...]) -> Regions:
-    edges, exact = zip(
-        *(_edges(tree, table, index, _MOST_CELLS_ALONG[len(axes)]) for index in axes), strict=True
-    )
-    centres = np.meshgrid(*(along[:-1] / 2 + along[1:] / 2 for along in edges))
-    values = np.full((len(tree.schema.attributes), centres[0].size), np.nan)
-    values[list(axes)] = [along.ravel() for along in centres]
+    grid = Grid([tree], table, axes, np.full(len(tree.schema.attributes), np.nan))
 
     # An attribute off the axes must blend its branches, not be guessed by a surrogate or the larger side.
     nodes = tree.nodes.copy()
     nodes["n_tests"] = np.minimum(nodes["n_tests"], 1)
     blending = Tree(tree.schema, tree.arrays._replace(nodes=nodes, gaps=Gaps.FRACTIONS), tree.measure)
-    outputs, shape = blending.predict_outputs(values), np.atleast_2d(centres[0]).shape
-    tested = set(_tested(tree).tolist())
-    return Regions(
-        axes=axes,
-        edges=list(edges),
-        outputs=outputs.reshape(*shape, -1),
-        predictions=tree.decide(outputs).reshape(shape),
-        not_shown=[index for index in attributes_by_use(tree) if index in tested and index not in axes],
-        is_exact=all(exact),
+    return grid.regions(blending.predict_outputs(grid.values))
+
+
+def _splits(trees: Sequence[Tree]) -> Records:
+    return np.concatenate(
+        [one.arrays.tests[one.nodes["first_test"][one.nodes["n_children"] > 0]] for one in trees]
     )
 
 
-def _tested(tree: Tree) -> Integers:
-    attributes: Integers = tree.arrays.tests["attribute"][
-        tree.nodes["first_test"][tree.nodes["n_children"] > 0]
-    ]
-    return attributes
-
-
-def _edges(tree: Tree, table: EncodedTable, index: int, most_cells: int) -> tuple[Floats, bool]:
-    attribute = tree.schema.attributes[index]
+def _edges(splits: Records, table: EncodedTable, index: int, most_cells: int) -> tuple[Floats, bool]:
+    attribute = table.schema.attributes[index]
     if attribute.is_category:
         return np.arange(len(attribute.levels) + 1, dtype=np.float64) - 0.5, True
     known = table.values[index][~np.isnan(table.values[index])]
     low, high = (known.min(), known.max()) if len(known) else (0.0, 0.0)
     margin = _MARGIN * ((high - low) or abs(low) or 1)
-    splits = tree.arrays.tests[tree.nodes["first_test"][tree.nodes["n_children"] > 0]]
     cuts = np.unique(splits["threshold"][splits["attribute"] == index])
     if len(cuts) >= most_cells:
         return np.linspace(low - margin, high + margin, most_cells + 1).astype(np.float64), False

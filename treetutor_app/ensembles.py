@@ -1,0 +1,138 @@
+"""A table with an ensemble fitted to it: what the three ensemble pages work on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats, Schema
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.fitting import fit_ensemble
+from treetutor.ensembles.forest import Forest
+from treetutor.ensembles.settings import EnsembleSettings, ForestSettings, GradientSettings
+from treetutor.explain.numbers import counted
+from treetutor.pruning.roles import Role, roles_from_labels, split_rows
+from treetutor.pruning.size_choice import Progress
+from treetutor_app import settings as choices
+from treetutor_app.caches import digest, shared
+from treetutor_app.ensemble_settings import TEST_PERCENT, EnsemblePage
+from treetutor_app.study import Data
+
+EVERY_CORE = -1
+# Below this, a table trains whole, so that its numbers are the book's.
+_FEWEST_ROWS_TO_SPLIT, _USUAL_TEST_PERCENT = 40, 25
+# What one fit may take of a server that a class shares: about 250 MB, and about a minute.
+_MOST_NODES, _MOST_CELLS = 2_500_000, 1_000_000_000
+_MOST_DRAWS_A_ROW = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Both tables have every row; those that belong to the other have weight 0."""
+
+    key: str
+    training: EncodedTable
+    test: EncodedTable | None
+
+    @property
+    def n_training(self) -> int:
+        return int(np.count_nonzero(self.training.weights))
+
+
+@dataclass(frozen=True, eq=False)
+class EnsembleStudy:
+    """`ensemble.training` is what the trees learned from: `rows.training`, less any for early stopping."""
+
+    key: str
+    page: EnsemblePage
+    data: Data
+    rows: Rows
+    ensemble: Ensemble
+
+    @property
+    def schema(self) -> Schema:
+        return self.data.schema
+
+    @cached_property
+    def training_errors(self) -> Floats:
+        """After each round: the share wrong, or the mean squared error."""
+        return self.ensemble.staged_errors(self.ensemble.training)
+
+    @cached_property
+    def test_errors(self) -> Floats | None:
+        return None if self.rows.test is None else self.ensemble.staged_errors(self.rows.test)
+
+
+def rows_named(table: EncodedTable, role: str) -> str:
+    """As in "150 training rows"."""
+    return counted(int(np.count_nonzero(table.weights)), f"{role} row")
+
+
+def test_percent(data: Data) -> int:
+    chosen = TEST_PERCENT.get()
+    usual = _USUAL_TEST_PERCENT if data.encoded.n_rows >= _FEWEST_ROWS_TO_SPLIT else 0
+    return usual if chosen is None else chosen
+
+
+def load_rows(data: Data) -> Rows:
+    """If a column gives the rows' roles, all that it does not mark for training are test rows."""
+    table, share, seed = data.encoded, test_percent(data) / 100, choices.chosen("seed")
+    key = digest("rows", data.key, share, seed)
+
+    def make() -> Rows:
+        if data.role_column is None:
+            roles = split_rows(table, 0, share, seed)
+        else:
+            roles = roles_from_labels(data.table.frame[data.role_column])
+        trains = roles == Role.TRAINING
+        return Rows(key, table.keeping(trains), None if trains.all() else table.keeping(~trains))
+
+    return shared(key, make, lambda _: 2 * table.weights.nbytes)
+
+
+def most_draws(rows: Rows) -> int:
+    return _MOST_DRAWS_A_ROW * rows.n_training
+
+
+def affordable(rows: Rows, settings: EnsembleSettings, n_fits: int = 1) -> EnsembleSettings:
+    """These settings, with no more rounds than the server can spare if it must make `n_fits` such fits."""
+    schema, n_rows = rows.training.schema, rows.n_training
+    is_one_tree_a_class = isinstance(settings, GradientSettings) and len(schema.classes) > 2
+    n_trees = len(schema.classes) if is_one_tree_a_class else 1
+    n_nodes = 2 * min(n_rows // settings.min_samples_leaf + 1, 2 ** (settings.max_depth or 30))
+    most = min(_MOST_NODES // n_nodes, _MOST_CELLS // (n_fits * rows.training.values.size)) // n_trees
+    if isinstance(settings, ForestSettings) and settings.max_samples:
+        settings = replace(settings, max_samples=min(settings.max_samples, most_draws(rows)))
+    return replace(settings, n_estimators=min(settings.n_estimators or most, max(most, 1)))
+
+
+def fitted(rows: Rows, settings: EnsembleSettings, progress: Progress | None = None) -> Ensemble:
+    """Made once for all visitors. Experiments that refit with other settings come here too."""
+    if isinstance(settings, ForestSettings) and settings.voting != "average":
+        forest = fitted(rows, replace(settings, voting="average"), progress)
+        assert isinstance(forest, Forest)
+        return forest.with_voting(settings.voting)
+    return shared(
+        digest("ensemble", rows.key, settings),
+        lambda: fit_ensemble(rows.training, settings, n_jobs=EVERY_CORE, progress=progress),
+        _bytes_of,
+    )
+
+
+def load_ensemble(page: EnsemblePage, data: Data, progress: Progress | None = None) -> EnsembleStudy:
+    """Raises ValueError, with a message for the visitor, if the choices cannot be carried out."""
+    rows = load_rows(data)
+    settings = affordable(rows, page.settings(data.schema))
+    key = digest("ensemble study", rows.key, settings)
+    return shared(
+        key,
+        lambda: EnsembleStudy(key, page, data, rows, fitted(rows, settings, progress)),
+        lambda study: _bytes_of(study.ensemble),
+    )
+
+
+def _bytes_of(ensemble: Ensemble) -> int:
+    return sum(
+        tree.nodes.nbytes + tree.arrays.tests.nbytes + tree.arrays.tallies.nbytes for tree in ensemble.trees
+    )

@@ -1,0 +1,81 @@
+"""Tabs that any ensemble page can have. `n_rounds` is how far the player has come."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import streamlit as st
+
+from treetutor.explain.ensemble_regions import EnsembleRegions
+from treetutor.explain.numbers import counted
+from treetutor.explain.regions import attributes_by_use
+from treetutor_app.caches import digest, shared
+from treetutor_app.ensembles import EnsembleStudy, rows_named
+from treetutor_app.figures import rounds
+from treetutor_app.figures.regions import region_map, step_function
+from treetutor_app.figures.rounds import Curve, curves_by_round, error_axis
+from treetutor_app.panels.regions import ACROSS, UP
+from treetutor_app.panels.widgets import chart, pick, words
+
+
+def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
+    """Over the attributes that the visitor picked, or else those that the trees lean on most."""
+    schema = study.schema
+    used = shared(digest("used", study.key), lambda: attributes_by_use(*study.ensemble.trees))
+    axes = sorted(used[:2])
+    if len(axes) == 2:
+        across = schema.index_of(ACROSS.get()) if ACROSS.get() in schema.names else axes[0]
+        up = schema.index_of(UP.get()) if UP.get() in schema.names else axes[1]
+        axes = [across, next(index for index in (up, *axes) if index != across)]
+    return shared(
+        digest("regions", study.key, axes),
+        lambda: EnsembleRegions(study.ensemble, tuple(axes)),
+        lambda regions: regions.grid.values.nbytes,
+    )
+
+
+def axis_settings(study: EnsembleStudy) -> None:
+    """For the sidebar, since the player's picture follows it too."""
+    names, axes = study.schema.names, chosen_regions(study).axes
+    if len(names) > 2:
+        with st.sidebar.expander("Picture", key="fold.picture"):
+            across, up = (names[index] for index in axes)
+            pick("Across", ACROSS, {name: name for name in names}, across, "The attribute along the bottom.")
+            pick("Up", UP, {name: name for name in names if name != across}, up, "The one up the side.")
+
+
+def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
+    regions, table = chosen_regions(study), study.ensemble.training
+    rows = np.flatnonzero(table.weights)
+    draw = step_function if len(regions.axes) == 1 and study.schema.is_regression else region_map
+    n_rounds = max(n_rounds, study.ensemble.fewest_rounds)
+    words(f"The prediction after {counted(n_rounds, 'round')}", "title")
+    chart(draw(regions.after(n_rounds), table, rows, np.ones(len(rows), bool)), "ensemble_regions")
+    words(regions.held(), "aside")
+
+
+def error_curves(study: EnsembleStudy) -> list[Curve]:
+    curves = [
+        Curve(rows_named(study.ensemble.training, "training"), study.training_errors, rounds.TRAINING, "dot")
+    ]
+    if study.rows.test is not None and study.test_errors is not None:
+        curves.append(Curve(rows_named(study.rows.test, "test"), study.test_errors, rounds.TEST))
+    return curves
+
+
+def errors_view(
+    study: EnsembleStudy, n_rounds: int, more: Sequence[Curve] = (), across: str = "Rounds"
+) -> None:
+    marks = {"Now": n_rounds} if n_rounds else {}
+    chart(curves_by_round([*error_curves(study), *more], error_axis(study.schema), marks, across), "errors")
+    if study.rows.test is None:
+        words(
+            "Every row trains, so the training error flatters. Hold some out under Rows in the sidebar.",
+            "aside",
+        )
+
+
+def export_view(study: EnsembleStudy) -> None:
+    from treetutor_app.panels.saving import _download
+    from treetutor_app.panels.work_files import work_file
+
+    _download("Work file", work_file(study.data.source), "treetutor-work.json", "application/json")
