@@ -1,11 +1,10 @@
-"""An ensemble's error as rounds are added."""
+"""AdaBoost: each tree learns from weights that stress the mistakes of the one before."""
 
 from treetutor_app.ensemble_settings import ADABOOST
-from treetutor_app.panels.ensemble_members import members_view
+from treetutor_app.panels.adaboost import adaboost_player, adaboost_settings
 from treetutor_app.panels.ensemble_sidebar import chosen_ensemble
-from treetutor_app.panels.ensemble_views import axis_settings, errors_view
+from treetutor_app.panels.ensemble_views import axis_settings
 
-study = chosen_ensemble(ADABOOST, lambda data: None)
+study = chosen_ensemble(ADABOOST, adaboost_settings)
 axis_settings(study)
-errors_view(study, study.ensemble.n_rounds)
-members_view(study, study.ensemble.n_rounds)
+adaboost_player(study)

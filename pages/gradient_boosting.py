@@ -1,11 +1,11 @@
-"""An ensemble's error as rounds are added."""
+"""Gradient boosting: each tree is fitted to what the trees before it still get wrong."""
 
 from treetutor_app.ensemble_settings import GRADIENT_BOOSTING
-from treetutor_app.panels.ensemble_members import members_view
 from treetutor_app.panels.ensemble_sidebar import chosen_ensemble
-from treetutor_app.panels.ensemble_views import axis_settings, errors_view
+from treetutor_app.panels.ensemble_views import axis_settings
+from treetutor_app.panels.gradient import gradient_player
+from treetutor_app.panels.gradient_settings import gradient_settings
 
-study = chosen_ensemble(GRADIENT_BOOSTING, lambda data: None)
+study = chosen_ensemble(GRADIENT_BOOSTING, gradient_settings)
 axis_settings(study)
-errors_view(study, study.ensemble.n_rounds)
-members_view(study, study.ensemble.n_rounds)
+gradient_player(study)

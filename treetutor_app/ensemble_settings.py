@@ -96,7 +96,10 @@ ADABOOST = EnsemblePage(
     AdaBoostSettings,
     _OF_BOOSTING | {"criterion": _CRITERION, "half": bool, "loss": one_of(get_args(kinds.ErrorScale))},
     "ten-points",
-    {"ten-points": {"n_estimators": 3, "half": True, "criterion": "error"}},
+    {
+        slug: {"n_estimators": 3, "half": True, "criterion": "error"}
+        for slug in ("ten-points", "boosting-toy")
+    },
 )
 GRADIENT_BOOSTING = EnsemblePage(
     "gradient-boosting",

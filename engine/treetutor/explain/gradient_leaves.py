@@ -1,0 +1,126 @@
+"""The values of a gradient boosting tree's leaves, worked out from their rows."""
+
+import numpy as np
+
+from treetutor.explain import maths
+from treetutor.explain.boosting import (
+    added_up,
+    bracketed,
+    comes_to,
+    indexed,
+    one_less,
+    plain,
+    signed,
+    term,
+    way_to,
+)
+from treetutor.explain.gradient import GradientWorking
+from treetutor.explain.maths import PLUS, TIMES, defined, equation, fraction, group
+from treetutor.explain.numbers import amount, counted
+from treetutor.explain.writing import (
+    NOTHING,
+    Row,
+    Written,
+    heading,
+    lines,
+    note,
+    paragraph,
+    say,
+    table,
+    tagged,
+)
+
+_MOST_MISSES_LISTED = 7
+
+
+def leaves_section(working: GradientWorking) -> Written:
+    """With few leaves, each one's working. Otherwise a table, whose rows the player can select by."""
+    if shows_every_leaf(working):
+        return lines(*(leaf_section(working, node) for node in working.ends))
+    rows = [
+        Row(
+            [
+                str(working.leaf_number(node)),
+                amount(len(working.rows_in(node))),
+                signed(working.values[node], working.run.decimals),
+            ],
+            f'data-choice="{node}" tabindex="0"',
+        )
+        for node in working.ends
+    ]
+    listing = tagged("div", table(["Leaf", "Rows", "Value γ"], rows), 'class="candidates"')
+    return lines(heading("Leaves (click one for its working)"), listing)
+
+
+def shows_every_leaf(working: GradientWorking) -> bool:
+    return len(working.ends) <= 2
+
+
+def leaf_section(working: GradientWorking, node: int) -> Written:
+    number, loss = working.leaf_number(node), working.model.settings.loss
+    title = heading(say("Leaf {}: {}", str(number), way_to(working.tree, node)))
+    write = _by_median if loss in ("absolute_error", "huber") else _by_sums
+    stays = NOTHING
+    if not working.tree.is_leaf(node):
+        stays = note("The two sides are equally large, so such a row stays here. Both sides' rows count.")
+    return lines(title, stays, write(working, node, defined(indexed("γ", number))))
+
+
+def _by_sums(working: GradientWorking, node: int, symbol: Written) -> Written:
+    leaves, rows, decimals = working.step.leaves, working.rows_in(node), working.run.decimals
+    residuals = working.residuals[rows]
+    is_dust = (
+        abs(leaves.numerators[node])
+        <= 1e-13 * np.abs(working.targets[rows]).sum() * working.schema.is_regression
+    )
+    total = 0.0 if is_dust else float(leaves.numerators[node])
+    summed = equation(
+        defined("Σr"), *added_up(residuals, decimals), comes_to(total, decimals) if len(rows) > 1 else NOTHING
+    )
+    ratio = fraction(plain(total, decimals), plain(leaves.denominators[node], decimals))
+    result = comes_to(working.values[node], decimals)
+    if working.schema.is_regression:
+        return lines(summed, equation(symbol, ratio, result))
+    shown = rows if len(rows) <= 2 else rows[:1]
+    terms = [group(plain(p), TIMES, bracketed(one_less(p))) for p in working.estimates[shown]]
+    terms += [maths.DOTS] * (len(rows) > len(shown))
+    curvature = equation(
+        defined("Σp(1−p)"), *maths.series(PLUS, terms, NOTHING), comes_to(leaves.denominators[node])
+    )
+    if not working.values[node] and total:
+        return lines(summed, note("Every p here is 0 or 1, so Σp(1−p) is 0 and the leaf adds nothing."))
+    count = len(working.model.classes)
+    factor = [group(maths.share(count - 1, count), TIMES)] if count > 2 else []
+    step = (
+        equation(symbol, *factor, ratio, result) if leaves.denominators[node] else equation(symbol, plain(0))
+    )
+    return lines(summed, curvature, step)
+
+
+def _by_median(working: GradientWorking, node: int, symbol: Written) -> Written:
+    leaves, settings = working.step.leaves, working.model.settings
+    misses = np.sort(working.differences[working.rows_in(node)])
+    middle = misses[(len(misses) - 1) // 2 : len(misses) // 2 + 1]
+    if len(misses) <= _MOST_MISSES_LISTED:
+        listing = paragraph("The misses y − F in order: {}.", ", ".join(signed(miss, 3) for miss in misses))
+    else:
+        written = " and ".join(signed(miss, 3) for miss in middle)
+        listing = paragraph("In the middle of {} y − F: {}.", counted(len(misses), "miss", "misses"), written)
+    name = symbol if settings.loss == "absolute_error" else defined("Median")
+    median = float(working.tidy(leaves.medians)[node])
+    found = equation(name, plain(median, 3))
+    if len(middle) == 2 and settings.leaf_median == "middle":
+        halfway = fraction(group(plain(middle[0], 3), PLUS, term(middle[1], 3)), maths.number("2"))
+        found = equation(name, halfway, comes_to(median, 3))
+    elif len(middle) == 2:
+        found = lines(found, note("Of the middle two, the lower is taken."))
+    if settings.loss == "absolute_error":
+        return lines(listing, found)
+    total = float(working.tidy(leaves.numerators)[node])
+    mean = fraction(plain(total, 3), maths.rows(len(misses)))
+    return lines(
+        listing,
+        found,
+        paragraph("Their distances from it, each kept within ±δ, add up to {}.", signed(total, 3)),
+        equation(symbol, plain(median, 3), group(PLUS, mean), comes_to(working.values[node], 3)),
+    )

@@ -1,0 +1,62 @@
+"""The stage of a boosting round: two charts side by side, above the round's tree."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treetutor.data.schema import Integers
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.explain.ensemble_regions import EnsembleRegions
+from treetutor.explain.numbers import amount
+from treetutor.export.boosting_sketch import LINE_HEIGHT, MOST_LINES, Sketch
+from treetutor.tree.tree import Tree
+from treetutor_app.player.plane import Area, Plane, centred, rows_to_draw
+from treetutor_app.player.rounds import HEIGHT, WIDTH, Layer
+
+_LEFT, _TOP, _BELOW, _BETWEEN, _RIGHT = 44, 24, 42, 12, 6
+WHOLE = Area(_LEFT, _TOP, WIDTH - _LEFT - _RIGHT, HEIGHT - _TOP - _BELOW)
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Every round of a run has the same one, so that nothing jumps."""
+
+    tree_height: float
+
+    @classmethod
+    def of(cls, model: Ensemble) -> "Stage":
+        n_lines = min(max(tree.n_leaves for tree in model.trees), MOST_LINES)
+        return cls(max(4, n_lines) * LINE_HEIGHT)
+
+    def area(self, side: int) -> Area:
+        width = (WIDTH - 2 * _LEFT - _BETWEEN - _RIGHT) / 2
+        return Area(_LEFT + side * (width + _LEFT + _BETWEEN), _TOP, width, WHOLE.height - self.tree_height)
+
+    def sketch(self, tree: Tree, ends: list[int]) -> Sketch:
+        return Sketch(tree, ends, WIDTH, HEIGHT - self.tree_height, self.tree_height)
+
+
+def title(content: str, area: Area) -> str:
+    return centred(content, area.left + area.width / 2, area.top - 8, 16, area.width + _LEFT, bold=True)
+
+
+def radius(n_drawn: int) -> float:
+    return 7.5 if n_drawn <= 30 else 4.5 if n_drawn <= 120 else 3.2
+
+
+def remark(plane: Plane, rows: Integers, regions_hold_others: bool = False) -> str:
+    """A row is left out by sampling, or because it lacks a value on the axes."""
+    n_drawn = int(np.count_nonzero(~np.isnan(np.add(*plane.places(rows)))))
+    n_rows = int(np.count_nonzero(plane.table.weights))
+    parts = [f"{amount(n_drawn)} of {amount(n_rows)} training rows drawn."] * (n_drawn < n_rows)
+    return " ".join(parts + ["Shading holds other attributes at typical values."] * regions_hold_others)
+
+
+def finished_model(regions: EnsembleRegions) -> tuple[list[Layer], str]:
+    """The layers and the remark of a run's last step."""
+    model = regions.ensemble
+    predicted, rows = regions.after(model.n_rounds), rows_to_draw(model.training)
+    plane = Plane(model.training, predicted, WHOLE)
+    parts = plane.regions(predicted), plane.frame(), plane.points(rows, radius(len(rows)))
+    layer = Layer("".join(parts) + title("What the finished model predicts", WHOLE))
+    return [layer], remark(plane, rows, bool(predicted.not_shown))
