@@ -21,7 +21,7 @@ from treetutor_app.study import Data
 
 EVERY_CORE = -1
 # Below this, a table trains whole, so that its numbers are the book's.
-_FEWEST_ROWS_TO_SPLIT, _USUAL_TEST_PERCENT = 40, 25
+_FEWEST_ROWS_TO_SPLIT, USUAL_TEST_PERCENT = 40, 25
 # What one fit may take of a server that a class shares: about 250 MB, and about a minute.
 _MOST_NODES, _MOST_CELLS = 2_500_000, 1_000_000_000
 _MOST_DRAWS_A_ROW = 5
@@ -71,7 +71,7 @@ def rows_named(table: EncodedTable, role: str) -> str:
 
 def test_percent(data: Data) -> int:
     chosen = TEST_PERCENT.get()
-    usual = _USUAL_TEST_PERCENT if data.encoded.n_rows >= _FEWEST_ROWS_TO_SPLIT else 0
+    usual = USUAL_TEST_PERCENT if data.encoded.n_rows >= _FEWEST_ROWS_TO_SPLIT else 0
     return usual if chosen is None else chosen
 
 

@@ -5,6 +5,7 @@ import base64
 import streamlit as st
 
 from treetutor.explain.captions import size_of
+from treetutor.explain.ensemble_members import member_title
 from treetutor.explain.ensemble_regions import EnsembleRegions
 from treetutor.explain.writing import escape
 from treetutor_app.caches import digest, shared
@@ -12,7 +13,6 @@ from treetutor_app.ensembles import EnsembleStudy
 from treetutor_app.panels.ensemble_player import open_member
 from treetutor_app.panels.ensemble_views import chosen_regions, regions_view
 from treetutor_app.panels.widgets import words
-from treetutor_app.player.members import member_title
 from treetutor_app.player.plane import Area, Plane
 
 _COLUMNS, _ON_A_PAGE = 4, 8

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
+from treetutor.explain.ensemble_members import member_title
 from treetutor.explain.working import Working
 from treetutor_app import link
 from treetutor_app.caches import digest, shared
@@ -14,7 +15,7 @@ from treetutor_app.panels import node_views
 from treetutor_app.panels.ensemble_views import export_view
 from treetutor_app.panels.playing import LAST, play, step_param, tabs
 from treetutor_app.panels.widgets import select
-from treetutor_app.player.members import MemberStory, member_title
+from treetutor_app.player.members import MemberStory
 from treetutor_app.player.rounds import RoundsStory
 
 Views = Mapping[str, Callable[[], None]]

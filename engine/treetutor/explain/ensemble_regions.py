@@ -4,6 +4,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
+from treetutor.ensembles.adaboost import AdaBoostR2
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.routing import end_nodes
 from treetutor.explain.regions import Grid, Regions
@@ -18,9 +19,23 @@ class EnsembleRegions:
         self.ensemble, self.axes = ensemble, axes
         self.typical = typical_row(ensemble.training)
         self.grid = Grid(ensemble.trees, ensemble.training, axes, self.typical)
+        self._latest = 0, ensemble.starting_totals(self.grid.values.shape[1])
 
     def after(self, n_rounds: int) -> Regions:
-        return self.grid.regions(self.ensemble.predict_outputs(self.grid.values, n_rounds))
+        """Going on from the round last asked for takes only the trees in between."""
+        ensemble, values = self.ensemble, self.grid.values
+        if isinstance(ensemble, AdaBoostR2):
+            return self.grid.regions(ensemble.predict_outputs(values, n_rounds))
+        done, totals = self._latest
+        if done > ensemble.rounds_in(n_rounds):
+            done, totals = 0, ensemble.starting_totals(values.shape[1])
+        ensemble.expect_rows(values, n_rounds - done)
+        for number in range(done * ensemble.trees_per_round, n_rounds * ensemble.trees_per_round):
+            totals = totals + ensemble.additions(number).take(
+                end_nodes(ensemble.trees[number], values), axis=0
+            )
+        self._latest = n_rounds, totals
+        return self.grid.regions(ensemble.outputs_from(totals, n_rounds))
 
     def of_member(self, number: int) -> Regions:
         """A tree's class shares or means. In gradient boosting, its leaf values."""
@@ -29,7 +44,7 @@ class EnsembleRegions:
         return self.grid.regions(by_node.take(end_nodes(tree, self.grid.values), axis=0))
 
     def held(self) -> Written:
-        """A sentence about the attributes that the trees test and the picture cannot show, if there are any."""
+        """A sentence about any attributes that the trees test and the picture cannot show."""
         if not self.grid.not_shown:
             return NOTHING
         return say(
@@ -40,8 +55,7 @@ class EnsembleRegions:
 
     def _held_at(self, index: int) -> str:
         attribute, value = self.ensemble.schema.attributes[index], float(self.typical[index])
-        written = attribute.levels[int(value)] if attribute.is_category else write_value(attribute, value)
-        return f"{attribute.name} = {written}"
+        return f"{attribute.name} = {write_value(attribute, value)}"
 
 
 def typical_row(table: EncodedTable) -> Floats:

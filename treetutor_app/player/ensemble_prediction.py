@@ -1,0 +1,161 @@
+"""One row put to each tree of an ensemble in turn, as a story for the player."""
+
+import numpy as np
+from treetutor.explain.path import Move
+from treetutor.explain.path_steps import branch_into, visit_caption, way_to
+
+from treetutor.ensembles.gradient_boosting import GradientBoosting
+from treetutor.explain import ensemble_result, ensemble_tally
+from treetutor.explain.ensemble_members import member_title
+from treetutor.explain.ensemble_tally import Tally
+from treetutor.explain.numbers import amount, counted, figure
+from treetutor.explain.writing import heading, lines, note
+from treetutor.export.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
+from treetutor.export.svg_shapes import box, markers, text, wrap
+from treetutor_app.player.plane import Area, centred
+from treetutor_app.player.prediction import TableRow, about_row, against_truth, row_name
+from treetutor_app.player.rounds import HEIGHT, WIDTH, Beat, Chapter, Layer, RoundsStory
+
+_MOST_TESTS_DRAWN = 6
+_PATH_WIDTH, _PITCH, _TOP = 270, 46, 34
+_TEXT = 17
+
+
+class TallyStory(RoundsStory):
+    """A step to introduce the row, one for each tree, and one for the result."""
+
+    def __init__(self, key: str, tally: Tally, origin: TableRow | None) -> None:
+        self._tally, self._origin = tally, origin
+        super().__init__(key, tally.schema, [1] * (len(tally.parts) + 2))
+
+    def chapter(self, number: int) -> Chapter:
+        tally, origin, n_trees, whole = (
+            self._tally,
+            self._origin,
+            len(self._tally.parts),
+            Area(0, 0, WIDTH, HEIGHT),
+        )
+        if number == 0:
+            caption = ensemble_tally.opening_caption(tally, row_name(origin))
+            panel = lines(heading("The row"), about_row(tally.path(0), origin, tally.ensemble.trees))
+            return Chapter("Start", [Beat("", caption, panel)], [Layer(_totals(tally, 0, whole))])
+        if number > n_trees:
+            truth = against_truth(tally.schema, tally.prediction, origin, "ensemble")
+            beat = Beat(
+                "", ensemble_result.result_caption(tally), lines(ensemble_result.result_working(tally), truth)
+            )
+            return Chapter("Result", [beat], [Layer(_totals(tally, n_trees, whole))])
+        member = number - 1
+        path = tally.path(member)
+        by_gap = [
+            visit for visit in map(path.visit, path.nodes) if visit.move not in (Move.BY_TEST, Move.AT_LEAF)
+        ]
+        panel = lines(
+            ensemble_tally.tree_working(tally, member),
+            way_to(path, tally.parts[member].node),
+            *(note("{}", visit_caption(path, visit)) for visit in by_gap[-1:]),
+        )
+        beside = Area(_PATH_WIDTH + 24, 0, WIDTH - _PATH_WIDTH - 24, HEIGHT)
+        return Chapter(
+            f"Tree {amount(number)} of {amount(n_trees)}",
+            [Beat("", ensemble_tally.tree_caption(tally, member), panel)],
+            [Layer(_path(tally, member) + _totals(tally, number, beside))],
+        )
+
+
+def _path(tally: Tally, number: int) -> str:
+    """The tests that the row passed, one beneath another, down to the tree's answer."""
+    path, part, middle = tally.path(number), tally.parts[number], _PATH_WIDTH / 2
+    below_root = path.tree.path(part.node)[1:]
+    labels = [branch_into(path, node) for node in below_root[-_MOST_TESTS_DRAWN:]]
+    if len(below_root) > len(labels):
+        labels.insert(0, counted(len(below_root) - len(labels), "earlier test"))
+    bottom, colour = _TOP + _PITCH * len(labels), NUMBER_COLOUR
+    if path.tree.schema.classes:
+        colour = next(one.colour for one in class_styles(tally.schema) if one.code == part.answer)
+    parts = [
+        centred(member_title(tally.ensemble, number), middle, 20, _TEXT + 1, _PATH_WIDTH, bold=True),
+        f'<path d="M{middle} {_TOP}V{bottom}" stroke="{ACCENT}" stroke-width="4"/>',
+    ]
+    for place, label in enumerate(labels):
+        top = _TOP + _PITCH * place
+        parts.append(box(0, top, _PATH_WIDTH, 32, f'class="card" rx="12" fill="#FFFFFF" stroke="{NEUTRAL}"'))
+        parts.append(centred(_shortened(label), middle, top + 22, _TEXT - 1, 2 * _PATH_WIDTH))
+    tint = f'rx="10" fill="{colour}" fill-opacity="0.13" stroke="{colour}" stroke-width="2"'
+    parts.append(box(30, bottom, _PATH_WIDTH - 60, 50, tint))
+    return "".join(parts) + centred(
+        tally.answer(number), middle, bottom + 33, 22, _PATH_WIDTH - 70, bold=True
+    )
+
+
+def _shortened(label: str) -> str:
+    """From the middle, since a threshold with its last digits cut off would be another number."""
+    fits = len(wrap(label, _TEXT - 1, _PATH_WIDTH, 1)[0])
+    tail = max(len(label.rpartition(" ")[2]) + 3, fits // 3) if fits < len(label) else 0
+    return f"{label[: max(fits - tail - 1, 3)]}…{label[-min(tail, fits - 4) :]}" if tail else label
+
+
+def _totals(tally: Tally, n_trees: int, area: Area) -> str:
+    title = f"{tally.total_name if tally.schema.classes else 'Prediction'} after {counted(n_trees, 'tree')}"
+    draw = _bars if tally.schema.classes else _line
+    return centred(title, area.left + area.width / 2, 20, _TEXT + 1, area.width + 40, bold=True) + draw(
+        tally, n_trees, area
+    )
+
+
+def _bars(tally: Tally, n_trees: int, area: Area) -> str:
+    """On one scale throughout, so that the bars are seen to grow."""
+    totals = tally.totals[:, tally.shown]
+    low, high = min(float(totals.min()), 0), max(float(totals.max()), 0)
+    scale, pitch = area.width / ((high - low) or 1), min((area.height - _TOP) / len(tally.shown), 90)
+    zero, styles, parts = area.left - low * scale, {one.code: one for one in class_styles(tally.schema)}, []
+    for line, (place, total) in enumerate(zip(tally.shown, totals[n_trees].tolist(), strict=True)):
+        style, top = styles[tally.columns[place]], _TOP + line * pitch
+        name = wrap(tally.schema.classes[style.code], _TEXT, area.width - 110, 1)[0]
+        parts += [
+            markers(style.shape, style.colour, [(area.left + 7, top + 16)], 7),
+            text(f"{name}: {tally.total_text(total)}", area.left + 20, top + 22, _TEXT + 1),
+            box(area.left, top + 30, area.width, pitch - 40, f'fill="{NEUTRAL}" fill-opacity="0.2"'),
+            box(
+                zero + min(total, 0) * scale,
+                top + 30,
+                abs(total) * scale,
+                pitch - 40,
+                f'fill="{style.colour}"',
+            ),
+            f'<path class="mark" stroke="#000000" d="M{zero:.1f} {top + 27:.1f}v{pitch - 34:.1f}"/>',
+        ]
+    return "".join(parts)
+
+
+def _line(tally: Tally, n_trees: int, area: Area) -> str:
+    """The running prediction; and, unless they are corrections to it, each tree's answer as a dot."""
+    is_corrected = isinstance(tally.ensemble, GradientBoosting)
+    running = tally.totals[:, 0] if is_corrected else np.append(np.nan, tally.outputs[:, 0])
+    answers = running[1:] if is_corrected else np.array([part.answer for part in tally.parts])
+    low, high = (float(end(np.append(running, answers))) for end in (np.nanmin, np.nanmax))
+    top, bottom, right = _TOP + 56, area.height - 66, area.left + area.width
+
+    def places(values: list[float], first: int) -> list[tuple[float, float]]:
+        return [
+            (
+                area.left + 8 + (area.width - 16) * count / len(tally.parts),
+                bottom - (bottom - top) * ((value - low) / (high - low) if high > low else 0.5),
+            )
+            for count, value in enumerate(values[: n_trees + 1 - first], first)
+        ]
+
+    line = places(running.tolist(), 0) if is_corrected else places(running[1:].tolist(), 1)
+    path = "L".join(f"{x:.1f} {y:.1f}" for x, y in line)
+    now = figure(float(running[n_trees])) if line else "none yet"
+    key = "Trees added" if is_corrected else "Trees added; a dot is one tree's answer"
+    return (
+        centred(now, area.left + area.width / 2, _TOP + 20, 26, area.width, bold=True)
+        + f'<path d="M{area.left} {top}H{right}M{area.left} {bottom}H{right}" stroke="{NEUTRAL}"/>'
+        + text(figure(high), area.left, top - 8, _TEXT - 2, faint=True)
+        + text(figure(low), area.left, bottom + 21, _TEXT - 2, faint=True)
+        + ("" if is_corrected else markers("circle", NUMBER_COLOUR, places(answers.tolist(), 1), 3))
+        + (f'<path d="M{path}" fill="none" stroke="{ACCENT}" stroke-width="3"/>' if line else "")
+        + markers("circle", ACCENT, line[-1:], 6)
+        + centred(key, area.left + area.width / 2, area.height - 14, _TEXT - 1, area.width + 40, faint=True)
+    )

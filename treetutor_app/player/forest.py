@@ -1,0 +1,90 @@
+"""A forest as a story: one tree against many, then each tree's sample, its root, and the vote so far."""
+
+from treetutor.ensembles.bootstrap import Bootstrap
+from treetutor.ensembles.forest import Forest
+from treetutor.explain import forest_samples as samples
+from treetutor.explain import forest_trees as trees
+from treetutor.explain.ensemble_regions import EnsembleRegions
+from treetutor.explain.forest_trees import ForestErrors
+from treetutor.explain.numbers import amount
+from treetutor.explain.working import Working
+from treetutor.explain.writing import NOTHING, heading, lines, note
+from treetutor_app.player.forest_pictures import Tiles, one_beside_many, trees_together
+from treetutor_app.player.plane import Area, tree_within
+from treetutor_app.player.rounds import HEIGHT, WIDTH, Beat, Chapter, Layer, RoundsStory
+
+# A sample of up to this many is drawn row by row to its end; of a larger one, only the first few are.
+_MOST_DRAWS_IN_FULL, _FIRST_FEW_DRAWS = 20, 8
+_BEATS_OF_A_TREE = 3
+_NODES_OF_THE_TOP = 7
+
+
+class ForestStory(RoundsStory):
+    """Chapter 0 is the opening, and chapter k is tree k. Only the first sample is drawn row by row."""
+
+    def __init__(self, key: str, regions: EnsembleRegions, one_tree: Forest, errors: ForestErrors) -> None:
+        assert isinstance(regions.ensemble, Forest)
+        self._forest, self._regions, self._one_tree, self._errors = (
+            regions.ensemble,
+            regions,
+            one_tree,
+            errors,
+        )
+        first = self._forest.bootstrap(0)
+        n_draws = len(first.draws) if len(first.draws) <= _MOST_DRAWS_IN_FULL else _FIRST_FEW_DRAWS
+        self._single_draws: list[int] = first.draws[:n_draws].tolist() if first.with_replacement else []
+        self._tiles = Tiles(self._forest.training, self._single_draws)
+        lengths = [_BEATS_OF_A_TREE] * self._forest.n_rounds
+        super().__init__(key, self._forest.schema, [1, len(self._single_draws) + lengths[0], *lengths[1:]])
+
+    def rounds_at(self, step: int) -> int:
+        return self.at(step)[0] or self._forest.n_rounds
+
+    def chapter(self, number: int) -> Chapter:
+        return self._tree(number - 1) if number else self._opening()
+
+    def _opening(self) -> Chapter:
+        forest, regions = self._forest, self._regions
+        panel = lines(
+            heading(trees.METHOD_NAMES[forest.settings.method]),
+            trees.recipe(forest),
+            trees.errors_table(forest, self._errors, forest.n_rounds),
+            note("{}", regions.held())
+            if regions.grid.not_shown
+            else note("Next grows the trees one by one."),
+        )
+        picture = one_beside_many(regions, EnsembleRegions(self._one_tree, regions.axes).after(1))
+        beat = Beat("Start", trees.opening_caption(forest), panel)
+        return Chapter("Start", [beat], [Layer(picture)], "The points are training rows")
+
+    def _tree(self, number: int) -> Chapter:
+        forest, errors, regions, n_trees = self._forest, self._errors, self._regions, number + 1
+        sample, root = forest.bootstrap(number), Working(forest.replay(number), 0)
+        beats, layers = self._draws(sample) if number == 0 else ([], [])
+        at = len(beats)
+        together = lines(
+            trees.errors_table(forest, errors, n_trees),
+            trees.errors_explained(errors),
+            note("{}", regions.held()) if regions.grid.not_shown else NOTHING,
+        )
+        beats += [
+            Beat("Sample", samples.sample_caption(sample, number), samples.sample_working(sample)),
+            Beat("Tree", trees.root_caption(forest, number, root), trees.root_working(forest, root)),
+            Beat("Together", trees.together_caption(forest, errors, n_trees), together),
+        ]
+        layers += [
+            Layer(self._tiles.drawn(sample), at, at),
+            Layer(self._tiles.blank(), 0, at),
+            Layer(tree_within(root.tree, Area(0, 0, WIDTH, HEIGHT), _NODES_OF_THE_TOP), at + 1, at + 1),
+            Layer(trees_together(regions, n_trees), at + 2),
+        ]
+        return Chapter(f"Tree {amount(n_trees)} of {amount(forest.n_rounds)}", beats, layers)
+
+    def _draws(self, sample: Bootstrap) -> tuple[list[Beat], list[Layer]]:
+        beats, layers = [], []
+        for draw, row in enumerate(self._single_draws):
+            caption = samples.draw_caption(self._forest.training, sample, draw)
+            beats.append(Beat("Draws", caption, samples.draw_working(sample, draw)))
+            so_far = self._tiles.drawn(samples.first_draws(sample, draw + 1))
+            layers.append(Layer(so_far + self._tiles.ring(row), draw, draw))
+        return beats, layers

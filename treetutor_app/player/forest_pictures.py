@@ -1,0 +1,142 @@
+"""The Forest page's drawings: a tile for each row of a sample, and trees beside what they say together."""
+
+import math
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.ensembles.bootstrap import Bootstrap
+from treetutor.explain.ensemble_regions import EnsembleRegions
+from treetutor.explain.numbers import amount, counted
+from treetutor.explain.regions import Regions
+from treetutor.export.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
+from treetutor.export.svg_shapes import box, markers, text
+from treetutor_app.player.plane import Area, Plane, centred, rows_to_draw
+from treetutor_app.player.rounds import HEIGHT, WIDTH
+
+_MOST_TILES = 160
+_LARGEST_TILE = 110
+_MOST_COPIES_DRAWN = 4
+_MOST_THUMBNAILS = 3
+_TITLE, _TOP = 17, 28
+
+
+class Tiles:
+    """The first training rows, each with its number, and a marker for every time that it has been drawn."""
+
+    def __init__(self, training: EncodedTable, wanted: list[int]) -> None:
+        """A table too long to show whole still has a tile for each `wanted` row."""
+        rows = np.flatnonzero(training.weights)
+        others = rows[~np.isin(rows, wanted)][: _MOST_TILES - len(set(wanted))]
+        self.rows: list[int] = sorted({*wanted, *others.tolist()})
+        which = "The" if len(self.rows) == len(rows) else f"{len(self.rows)} of the"
+        self._title = (
+            f"{which} {counted(len(rows), 'training row')}, with a marker for each time one is drawn"
+        )
+        self._targets = training.targets
+        self._looks = {one.code: (one.shape, one.colour) for one in class_styles(training.schema)}
+        columns = math.ceil(math.sqrt(len(self.rows) * WIDTH / HEIGHT))
+        lines = math.ceil(len(self.rows) / columns)
+        self._width, self._height = (
+            min(WIDTH / columns, _LARGEST_TILE),
+            min((HEIGHT - _TOP) / lines, _LARGEST_TILE),
+        )
+        left = (WIDTH - columns * self._width) / 2
+        self._centres = {
+            row: (
+                left + (place % columns + 0.5) * self._width,
+                _TOP + (place // columns + 0.5) * self._height,
+            )
+            for place, row in enumerate(self.rows)
+        }
+
+    def blank(self) -> str:
+        size = min(24, 0.36 * self._height, 1.5 * self._width / len(str(self.rows[-1] + 1)))
+        numbers = "".join(
+            text(str(row + 1), x, y - 0.08 * self._height, round(size))
+            for row, (x, y) in self._centres.items()
+        )
+        outlines = (
+            f'<path fill="none" stroke="{NEUTRAL}" stroke-opacity="0.6" d="{self._outlines(self.rows)}"/>'
+        )
+        title = centred(self._title, WIDTH / 2, _TOP - 10, _TITLE, WIDTH + 60, faint=True)
+        return f'{title}{outlines}<g text-anchor="middle">{numbers}</g>'
+
+    def drawn(self, sample: Bootstrap) -> str:
+        """Tiles of rows that are out of bag stay empty."""
+        radius, parts = min(self._width / 9, self._height / 7), []
+        by_look: dict[tuple[str, str], list[int]] = {}
+        for row in (row for row in self.rows if sample.counts[row]):
+            look = self._looks[int(self._targets[row])] if self._looks else ("circle", NUMBER_COLOUR)
+            by_look.setdefault(look, []).append(row)
+        for (shape, colour), rows in by_look.items():
+            parts.append(f'<path fill="{colour}" fill-opacity="0.2" d="{self._outlines(rows)}"/>')
+            places = []
+            for row in rows:
+                (x, y), count = self._centres[row], int(sample.counts[row])
+                y += 0.2 * self._height
+                if count > _MOST_COPIES_DRAWN:
+                    parts.append(
+                        text(f"×{count}", x - 1.2 * radius, y + radius, round(2.8 * radius), bold=True)
+                    )
+                    places.append((x - 2.5 * radius, y))
+                else:
+                    places += [(x + 2.05 * radius * (copy - (count - 1) / 2), y) for copy in range(count)]
+            parts.append(markers(shape, colour, places, 0.95 * radius))
+        return "".join(parts)
+
+    def ring(self, row: int) -> str:
+        (x, y), look = self._centres[row], f'fill="none" stroke="{ACCENT}" stroke-width="4" rx="4"'
+        return box(x - self._width / 2, y - self._height / 2, self._width, self._height, look)
+
+    def _outlines(self, rows: list[int]) -> str:
+        width, height = round(self._width - 3), round(self._height - 3)
+        corners = (self._centres[row] for row in rows)
+        return "".join(
+            f"M{x - width / 2:.0f} {y - height / 2:.0f}h{width}v{height}h{-width}z" for x, y in corners
+        )
+
+
+def one_beside_many(regions: EnsembleRegions, of_one_tree: Regions) -> str:
+    forest, width = regions.ensemble, (WIDTH - 56) / 2
+    pairs = [
+        ("One ordinary tree", of_one_tree),
+        (f"{counted(forest.n_rounds, 'tree')} together", regions.after(forest.n_rounds)),
+    ]
+    return "".join(
+        _with_rows(
+            regions, shown, title, Area(44 + place * (width + 12), _TOP, width, HEIGHT - 70), place == 0
+        )
+        for place, (title, shown) in enumerate(pairs)
+    )
+
+
+def trees_together(regions: EnsembleRegions, n_trees: int) -> str:
+    """The latest trees, each alone, beside all so far."""
+    parts, pitch = [], HEIGHT / _MOST_THUMBNAILS
+    for place, number in enumerate(range(max(n_trees - _MOST_THUMBNAILS, 0), n_trees)):
+        own, area, is_new = (
+            regions.of_member(number),
+            Area(1, _TOP + place * pitch, 130, pitch - 36),
+            number == n_trees - 1,
+        )
+        plane = Plane(regions.ensemble.training, own, area)
+        title = centred(
+            f"Tree {amount(number + 1)}", area.width / 2, area.top - 8, _TITLE, area.width, bold=is_new
+        )
+        parts += [title, plane.regions(own), plane.border()]
+    title = f"Trees 1 to {n_trees} together" if n_trees > 1 else "The forest so far"
+    return "".join(parts) + _with_rows(
+        regions, regions.after(n_trees), title, Area(184, _TOP, WIDTH - 185, HEIGHT - 70)
+    )
+
+
+def _with_rows(regions: EnsembleRegions, shown: Regions, title: str, area: Area, up: bool = True) -> str:
+    training = regions.ensemble.training
+    plane, rows = Plane(training, shown, area), rows_to_draw(training)
+    return (
+        centred(title, area.left + area.width / 2, area.top - 8, _TITLE, area.width, bold=True)
+        + plane.regions(shown)
+        + plane.points(rows, 7 if len(rows) <= 40 else 3.5)
+        + plane.frame(up=up)
+    )
