@@ -7,7 +7,7 @@ from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.reweighting import ending_at
 from treetutor.explain.adaboost import AdaBoostRun, AdaBoostWorking
 from treetutor.explain.adaboost_loss import RoundLoss
-from treetutor.explain.boosting import brief, signed
+from treetutor.explain.boosting import Columns, brief, signed
 from treetutor_app.caches import digest, shared
 from treetutor_app.ensemble_settings import ADABOOST
 from treetutor_app.ensembles import EnsembleStudy, rows_named
@@ -101,7 +101,7 @@ def _rows(study: EnsembleStudy, working: AdaBoostWorking) -> None:
     def answer(value: float) -> str:
         return brief(value, 3) if schema.is_regression else schema.classes[int(value)]
 
-    columns = {
+    columns: Columns = {
         "Weight": lambda row: brief(worked.weights[row], 5),
         "Tree says": lambda row: answer(worked.predicted[row]),
         **working.verdicts,

@@ -7,7 +7,7 @@ from typing import Any
 from treetutor.data.schema import Floats
 from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.ensembles.settings import EnsembleSettings
-from treetutor.explain.boosting import brief, indexed, signed
+from treetutor.explain.boosting import Columns, brief, indexed, signed
 from treetutor.explain.gradient import GradientRun, GradientWorking
 from treetutor.explain.gradient_sections import best_rounds
 from treetutor.explain.writing import joined
@@ -98,22 +98,21 @@ def _rows(study: EnsembleStudy, run: GradientRun, in_round: int) -> None:
     step, loss = working.step, model.settings.loss
 
     def figures(amounts: Floats, write: Callable[[float, int], str] = brief) -> Callable[[int], str]:
-        tidied = working.tidy(amounts)
-        return lambda row: write(tidied[row], run.decimals)
+        return lambda row: write(amounts[row], run.decimals)
 
-    columns = {indexed("F", in_round - 1): figures(step.before)}
+    columns: Columns = {indexed("F", in_round - 1): figures(working.before)}
     if loss == "log_loss":
         columns[f"p of {working.scored_class}"] = figures(working.estimates)
     elif loss != "squared_error":
-        columns["Miss y − F"] = figures(step.differences, signed)
-    columns["Residual r"] = figures(step.residuals, signed)
+        columns["Miss y − F"] = figures(working.differences, signed)
+    columns["Residual r"] = figures(working.residuals, signed)
     if model.settings.subsample < 1:
         columns["Drawn"] = lambda row: "yes" if step.in_sample[row] else "no"
     columns |= {
         "Leaf": lambda row: str(working.leaf_number(step.nodes[row])),
         "Leaf value γ": figures(working.values[step.nodes], signed),
-        "Added: rate × γ": figures(step.updates, signed),
-        indexed("F", in_round): figures(step.after),
+        "Added: rate × γ": figures(working.updates, signed),
+        indexed("F", in_round): figures(working.after),
     }
     if loss == "log_loss":
         columns["New p"] = figures(working.new_estimates)

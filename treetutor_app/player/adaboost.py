@@ -12,7 +12,7 @@ from treetutor.explain.adaboost import (
     adaboost_ending,
 )
 from treetutor.explain.adaboost_sections import adaboost_section, adaboost_summary
-from treetutor.explain.boosting import brief, ends_of
+from treetutor.explain.boosting import brief, ends_of, shortened
 from treetutor.explain.ensemble_regions import EnsembleRegions
 from treetutor.explain.regions import Grid, Regions, attributes_by_use
 from treetutor.export.boosting_sketch import end_label
@@ -90,7 +90,7 @@ class AdaBoostStory(RoundsStory):
                 return end_label(brief(prediction, 3), x, y, bold=True)
             style = styles[int(prediction)]
             marker = markers(style.shape, style.colour, [(x + 6, y)], 6)
-            return marker + end_label(schema.classes[style.code], x + 17, y, bold=True)
+            return marker + end_label(shortened(schema.classes[style.code], 14), x + 17, y, bold=True)
 
         sketch = self._stage.sketch(tree, ends_of(tree, end_nodes(tree, working.table.values)))
         return Layer(sketch.branches() + sketch.ends(answer), _LEARNER)
@@ -124,10 +124,12 @@ def _rings(plane: Plane, rows: Integers, wrong: Flags, sizes: Floats | float) ->
     """Nearly every number is missed by something, so only classes have them."""
     if plane.table.schema.is_regression:
         return ""
-    (x, y), radii = plane.places(rows), 1.25 * np.broadcast_to(sizes, len(rows)) + 2
+    x, y = plane.places(rows)
+    # A light row's ring is thin, or a crowd of them would outweigh the few heavy rows.
+    widths = np.clip(np.broadcast_to(sizes, len(rows)) / 3.5, 0.5, 2)
+    radii = 1.25 * np.broadcast_to(sizes, len(rows)) + widths + 0.6
     rings = "".join(
-        f'<circle cx="{x[one]:.1f}" cy="{y[one]:.1f}" r="{radii[one]:.1f}"/>'
+        f'<circle cx="{x[one]:.1f}" cy="{y[one]:.1f}" r="{radii[one]:.1f}" stroke-width="{widths[one]:.1f}"/>'
         for one in np.flatnonzero(wrong & ~np.isnan(x + y))
     )
-    width = 2 if len(rows) <= 30 else 1.2
-    return f'<g class="mark" fill="none" stroke="{INK}" stroke-width="{width}">{rings}</g>'
+    return f'<g class="mark" fill="none" stroke="{INK}">{rings}</g>'

@@ -68,11 +68,11 @@ class ArrowChart:
         return f'<path stroke="{NEUTRAL}" d="M{area.left:g} {y:.1f}h{area.width:g}"/>'
 
     def arrows(self, starts: Floats, counted: Flags | None = None) -> str:
-        """Rows that are not `counted` are faint."""
+        """With `counted`, the other rows are faint. Without, the arrows stop at the edge of the points."""
         is_few, paths = len(self.rows) <= 30, {True: "", False: ""}
-        for row, x, start, end in zip(
-            self._placed, self._x, self.plane.y(starts[self._placed]), self._y, strict=True
-        ):
+        tails, gap = self.plane.y(starts[self._placed]), self._size if counted is None else 0
+        heads = self._y + (tails - self._y).clip(-gap, gap)
+        for row, x, start, end in zip(self._placed, self._x, tails, heads, strict=True):
             head = np.sign(start - end) * min(7 if is_few else 4, abs(start - end))
             tip = f"m{-head / 2:.1f} {head:.1f}l{head / 2:.1f} {-head:.1f}l{head / 2:.1f} {head:.1f}"
             paths[counted is None or bool(counted[row])] += f"M{x:.1f} {start:.1f}V{end:.1f}{tip}"

@@ -133,7 +133,7 @@ def adaboost_ending(run: AdaBoostRun) -> Written:
     elif model.ending == Ending.NO_BETTER_THAN_CHANCE:
         why = f"Tree {last} {_falls_short(model)}, so the run ends"
     else:
-        why = f"The run ends after the {counted(last, 'round')} asked for"
+        why = f"The run reaches its limit of {counted(last, 'round')}"
     return say("{}: the model {}.", why, run.score(last - 1))
 
 

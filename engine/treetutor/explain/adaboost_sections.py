@@ -69,11 +69,11 @@ def adaboost_summary(run: AdaBoostRun) -> Written:
     ]
     if model.n_rounds > len(rows):
         rows.insert(-2, Row(["…"]))
-    measure = "mean squared error" if are_numbers else "share of rows wrong"
+    measure = "mean squared error" if are_numbers else "share of wrong rows"
     return lines(
         heading("Round by round"),
-        table(["Round", "Error e", "Say α", *(name.capitalize() for name in run.errors)], rows),
-        note("e is one tree's weighted error. After α comes the {} for all the trees so far.", measure),
+        table(["Round", "Error e", "Say α", *(f"{name.capitalize()} error" for name in run.errors)], rows),
+        note("e is one tree's weighted error. To its right is the {} with all the trees so far.", measure),
         NOTHING if "test" in run.errors else note(NOTHING_HELD_OUT),
         binning_note(model),
     )
@@ -154,9 +154,9 @@ def _loss_of_numbers(working: AdaBoostWorking) -> Written:
     columns = {**_tree_column(working), **working.verdicts, **_weight_column(working)}
     if worked.ending == Ending.PERFECT:
         return lines(heading("No row is missed"), _table(working, columns))
-    # The worst row's ratio is 1 and a row that is hit has 0, so one between them shows more.
+    # The worst row's ratio is always 1, so the next worst shows more.
     missed = rows[worked.losses[rows] > 0]
-    row = int(missed[np.argsort(worked.losses[missed])[(len(missed) - 1) // 2]])
+    row = int(missed[np.argsort(worked.losses[missed])[-2:][0]])
     low, high = sorted((working.table.targets[row], worked.predicted[row]))
     ratio = fraction(group(plain(high, 3), LESS, term(low, 3)), plain(worked.largest_miss, 3))
     loss = {
@@ -234,7 +234,7 @@ def _alpha_terms(model: AdaBoost, error: Written, n_classes: Written) -> list[Wr
 
 def _reweight(working: AdaBoostWorking) -> Written:
     worked = working.round
-    columns = {
+    columns: Columns = {
         **working.verdicts,
         **_weight_column(working),
         "New weight": lambda row: brief(worked.new_weights[row]),
@@ -285,7 +285,7 @@ def _vote(working: AdaBoostWorking) -> Written:
     elif working.two_classes:
         columns["Sum f"] = lambda row: signed(working.leads[row])
     else:
-        columns["Its votes"] = lambda row: brief(working.votes[row, int(targets[row])])
+        columns["Votes for y"] = lambda row: brief(working.votes[row, int(targets[row])])
     columns["Median" if schema.is_regression else "Vote says"] = lambda row: answer_cell(
         schema, combined[row]
     )

@@ -1,4 +1,4 @@
-"""What the wording of AdaBoost and of gradient boosting share: figures, formulas, and naming rows and trees."""
+"""What the wording of AdaBoost and of gradient boosting share: figures, formulas and tables of rows."""
 
 from collections.abc import Callable, Sequence
 
@@ -157,7 +157,7 @@ def way_to(tree: Tree, node: int) -> Written:
 
 
 def ends_of(tree: Tree, reached: Integers) -> list[int]:
-    """In the order drawn: the leaves, and any test that keeps a row with a gap because its sides are equal."""
+    """In the order drawn: the leaves, and any test with equal sides that keeps a row with a gap."""
     keeping = set(np.unique(reached).tolist())
     return [node for node in tree.walk() if tree.is_leaf(node) or node in keeping]
 

@@ -63,10 +63,12 @@ class GradientRun:
     def loss_name(self) -> str:
         return LOSS_NAMES[str(self.model.settings.loss)]
 
-    @property
+    @cached_property
     def decimals(self) -> int:
-        """Probabilities are divided by one another, so they need one more."""
-        return 3 if self.model.schema.is_regression else 4
+        """Probabilities, and targets that differ little, need one more."""
+        return (
+            3 if self.model.schema.is_regression and self.model.training.targets[self.rows].std() >= 1 else 4
+        )
 
     def figure(self, value: float) -> str:
         return brief(value, self.decimals)
@@ -94,8 +96,15 @@ class GradientWorking:
         self.step, self.targets = run.model.step(number), run.is_scored(self.column)
         self.ends = ends_of(self.tree, self.step.nodes)
         self._scale = float(np.abs(self.targets[run.rows]).max())
-        self.differences = self.tidy(self.step.differences)
-        self.residuals, self.values = self.tidy(self.step.residuals), self.tidy(self.step.leaves.values)
+        self.values = without_dust(self.step.leaves.values, self._scale)
+        self.updates = run.model.settings.learning_rate * self.values[self.step.nodes]
+        self.before, self.after = without_dust(np.array([self.step.before, self.step.after]), self._scale)
+        is_sign = run.model.settings.loss == "absolute_error"
+        self.residuals = self.step.residuals if is_sign else self.tidy(self.step.residuals)
+        # A miss that has a sign is shown however small it is.
+        self.differences = np.where(
+            self.residuals == 0, self.tidy(self.step.differences), self.step.differences
+        )
         rows = run.rows
         by_size = rows[np.argsort(-np.abs(self.differences[rows]), kind="stable")]
         self.example = int(by_size[0])
@@ -154,7 +163,7 @@ def start_caption(run: GradientRun) -> Written:
         )
     if schema.is_regression:
         return say(
-            "Before any tree, every row is predicted the median of {}, {}, which an outlier cannot drag away.",
+            "Before any tree, every row is predicted the median of {}, {}, which no outlier can drag far.",
             target,
             start,
         )
@@ -183,10 +192,10 @@ def gradient_caption(working: GradientWorking, beat: GradientBeat) -> Written:
 
 def gradient_ending(run: GradientRun) -> Written:
     model, rounds = run.model, counted(run.model.n_rounds, "round")
-    why = f"The run ends after the {rounds} asked for"
+    why = f"The run reaches its limit of {rounds}"
     if model.stopped_early:
         waited = counted(model.settings.n_iter_no_change or 0, "round")
-        why = f"The run stops early, in round {model.n_rounds}, after {waited} without progress on the validation rows"
+        why = f"After {waited} without progress on the validation rows, round {model.n_rounds} is the last"
     if run.test is None and model.settings.loss == "squared_error":
         total = strong(run.figure(run.total_squared_error(model.n_rounds)))
         return say("{}: the squared errors of the training rows add up to {}.", why, total)
@@ -238,6 +247,8 @@ def _tree(working: GradientWorking) -> Written:
     opening = f"A tree is fitted to the residuals{whose}{drawn}"
     if tree.is_leaf(0):
         return say("{}, but no split brings them closer together, so it is {}.", opening, strong("one leaf"))
+    if not working.residuals[working.run.rows].any():
+        return say("{}, but they are 0 except for rounding, so its splits change nothing.", opening)
     test = strong(shortened(brief_condition(tree.conditions(0)[0]), 60))
     more = f", and it goes on to {tree.n_leaves} leaves" if tree.depth > 1 else ""
     return say("{}: {} best separates the high ones from the low{}.", opening, test, more)

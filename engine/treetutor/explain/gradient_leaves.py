@@ -13,6 +13,7 @@ from treetutor.explain.boosting import (
     signed,
     term,
     way_to,
+    without_dust,
 )
 from treetutor.explain.gradient import GradientWorking
 from treetutor.explain.maths import PLUS, TIMES, defined, equation, fraction, group
@@ -69,11 +70,7 @@ def leaf_section(working: GradientWorking, node: int) -> Written:
 def _by_sums(working: GradientWorking, node: int, symbol: Written) -> Written:
     leaves, rows, decimals = working.step.leaves, working.rows_in(node), working.run.decimals
     residuals = working.residuals[rows]
-    is_dust = (
-        abs(leaves.numerators[node])
-        <= 1e-13 * np.abs(working.targets[rows]).sum() * working.schema.is_regression
-    )
-    total = 0.0 if is_dust else float(leaves.numerators[node])
+    total = float(without_dust(working.tidy(leaves.numerators)[node], np.abs(residuals).sum()))
     summed = equation(
         defined("Σr"), *added_up(residuals, decimals), comes_to(total, decimals) if len(rows) > 1 else NOTHING
     )
@@ -98,29 +95,35 @@ def _by_sums(working: GradientWorking, node: int, symbol: Written) -> Written:
 
 
 def _by_median(working: GradientWorking, node: int, symbol: Written) -> Written:
-    leaves, settings = working.step.leaves, working.model.settings
+    leaves, settings, decimals = working.step.leaves, working.model.settings, working.run.decimals
     misses = np.sort(working.differences[working.rows_in(node)])
     middle = misses[(len(misses) - 1) // 2 : len(misses) // 2 + 1]
     if len(misses) <= _MOST_MISSES_LISTED:
-        listing = paragraph("The misses y − F in order: {}.", ", ".join(signed(miss, 3) for miss in misses))
+        listing = paragraph(
+            "The misses y − F in order: {}.", ", ".join(signed(miss, decimals) for miss in misses)
+        )
     else:
-        written = " and ".join(signed(miss, 3) for miss in middle)
+        written = " and ".join(signed(miss, decimals) for miss in middle)
         listing = paragraph("In the middle of {} y − F: {}.", counted(len(misses), "miss", "misses"), written)
     name = symbol if settings.loss == "absolute_error" else defined("Median")
     median = float(working.tidy(leaves.medians)[node])
-    found = equation(name, plain(median, 3))
+    found = equation(name, plain(median, decimals))
     if len(middle) == 2 and settings.leaf_median == "middle":
-        halfway = fraction(group(plain(middle[0], 3), PLUS, term(middle[1], 3)), maths.number("2"))
-        found = equation(name, halfway, comes_to(median, 3))
+        halfway = fraction(
+            group(plain(middle[0], decimals), PLUS, term(middle[1], decimals)), maths.number("2")
+        )
+        found = equation(name, halfway, comes_to(median, decimals))
     elif len(middle) == 2:
         found = lines(found, note("Of the middle two, the lower is taken."))
     if settings.loss == "absolute_error":
         return lines(listing, found)
     total = float(working.tidy(leaves.numerators)[node])
-    mean = fraction(plain(total, 3), maths.rows(len(misses)))
+    mean = fraction(plain(total, decimals), maths.rows(len(misses)))
     return lines(
         listing,
         found,
-        paragraph("Their distances from it, each kept within ±δ, add up to {}.", signed(total, 3)),
-        equation(symbol, plain(median, 3), group(PLUS, mean), comes_to(working.values[node], 3)),
+        paragraph("Their distances from it, each kept within ±δ, add up to {}.", signed(total, decimals)),
+        equation(
+            symbol, plain(median, decimals), group(PLUS, mean), comes_to(working.values[node], decimals)
+        ),
     )

@@ -47,7 +47,7 @@ def start_section(run: GradientRun) -> Written:
     model = run.model
     set_aside = NOTHING
     if model.validation is not None:
-        n_rows = amount(np.count_nonzero(model.validation.weights))
+        n_rows = amount(int(np.count_nonzero(model.validation.weights)))
         set_aside = note("Early stopping keeps {} of the rows aside, to judge each round by.", n_rows)
     loss = run.figure(run.losses["training"][0])
     return lines(
@@ -87,7 +87,7 @@ def gradient_summary(run: GradientRun) -> Written:
 def best_rounds(run: GradientRun) -> list[str]:
     """A sentence for each kind of held-out rows."""
     return [
-        f"On the {role} rows the loss is lowest {_after(int(losses.argmin()))}, at {run.figure(losses.min())}."
+        f"The loss on the {role} rows is lowest {_after(int(losses.argmin()))}: {run.figure(losses.min())}."
         for role, losses in run.losses.items()
         if role != "training"
     ] or [NOTHING_HELD_OUT]
@@ -105,15 +105,15 @@ def _start_formulas(run: GradientRun) -> Written:
     if model.settings.loss == "squared_error":
         total = float(targets.sum())
         return lines(
-            equation(defined("Sum of y"), *added_up(targets, 3), comes_to(total, 3)),
-            equation(symbol, fraction(plain(total, 3), maths.rows(len(targets))), start),
+            equation(defined("Sum of y"), *added_up(targets, run.decimals), comes_to(total, run.decimals)),
+            equation(symbol, fraction(plain(total, run.decimals), maths.rows(len(targets))), start),
         )
     if schema.is_regression:
         low, high = np.sort(targets)[[(len(targets) - 1) // 2, len(targets) // 2]]
         if len(targets) % 2:
             middle = paragraph("Of {} values in order, the middle one is:", amount(len(targets)))
-            return lines(middle, equation(symbol, plain(low, 3)))
-        halfway = fraction(group(plain(low, 3), PLUS, term(high, 3)), maths.number("2"))
+            return lines(middle, equation(symbol, plain(low, run.decimals)))
+        halfway = fraction(group(plain(low, run.decimals), PLUS, term(high, run.decimals)), maths.number("2"))
         middle = paragraph("Of {} values in order, go halfway between the middle two:", amount(len(targets)))
         return lines(middle, equation(symbol, halfway, start))
     counts = [int((targets == code).sum()) for code in model.classes]
@@ -158,7 +158,7 @@ def _residuals(working: GradientWorking) -> Written:
     decimals, score = run.decimals, indexed("F", working.n_before)
     columns: Columns = {
         "y": lambda row: run.figure(working.targets[row]),
-        score: lambda row: run.figure(working.step.before[row]),
+        score: lambda row: run.figure(working.before[row]),
     }
     miss = group(plain(working.targets[row], decimals), LESS, term(working.estimates[row], decimals))
     before, rule = NOTHING, "y − F"
@@ -173,7 +173,7 @@ def _residuals(working: GradientWorking) -> Written:
                 "δ = {} is the {} quantile of the misses' sizes.", run.figure(working.step.delta), share
             )
             miss, rule = (
-                applied("clip", miss, maths.operator(";"), plain(working.step.delta, 3)),
+                applied("clip", miss, maths.operator(";"), plain(working.step.delta, decimals)),
                 "y − F, within ±δ",
             )
         else:
@@ -204,7 +204,10 @@ def _probability(working: GradientWorking) -> Written:
 
 def _tree(working: GradientWorking) -> Written:
     step = working.step
-    columns = {**_residual_column(working), "Leaf": lambda row: str(working.leaf_number(step.nodes[row]))}
+    columns: Columns = {
+        **_residual_column(working),
+        "Leaf": lambda row: str(working.leaf_number(step.nodes[row])),
+    }
     if not step.in_sample[working.run.rows].all():
         columns["Drawn"] = lambda row: "yes" if step.in_sample[row] else "no"
     return lines(
@@ -219,11 +222,11 @@ def _tree(working: GradientWorking) -> Written:
 def _update(working: GradientWorking) -> Written:
     run, step, row, rate = working.run, working.step, working.example, working.model.settings.learning_rate
     before, after = (indexed("F", working.n_before + done) for done in (0, 1))
-    updates, scores = working.tidy(step.updates), working.tidy(step.after)
+    updates, scores = working.updates, working.after
     change = group(PLUS, plain(rate), TIMES, term(working.values[step.nodes[row]], run.decimals))
     columns: Columns = {
         "y": lambda row: run.figure(working.targets[row]),
-        before: lambda row: run.figure(step.before[row]),
+        before: lambda row: run.figure(working.before[row]),
         "Added": lambda row: signed(updates[row], run.decimals),
         after: lambda row: run.figure(scores[row]),
     }
@@ -235,12 +238,15 @@ def _update(working: GradientWorking) -> Written:
             run.total_squared_error(working.n_before + 1),
             run.losses["training"][working.n_before + 1],
         )
-        squares = fraction(plain(total, 3), maths.rows(len(run.rows)))
-        loss = equation(defined("Mean squared error"), squares, comes_to(mean, 3))
+        squares = fraction(plain(total, run.decimals), maths.rows(len(run.rows)))
+        loss = equation(defined("Mean squared error"), squares, comes_to(mean, run.decimals))
     return lines(
         heading(f"Row {row_name(row)}: add rate × leaf value"),
         equation(
-            defined(after), plain(step.before[row], run.decimals), change, comes_to(scores[row], run.decimals)
+            defined(after),
+            plain(working.before[row], run.decimals),
+            change,
+            comes_to(scores[row], run.decimals),
         ),
         _table(working, columns),
         loss,

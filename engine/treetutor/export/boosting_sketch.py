@@ -11,7 +11,7 @@ from treetutor.export.svg_shapes import measure, text, wrap
 from treetutor.tree.tree import Tree
 
 MOST_LINES, LINE_HEIGHT = 8, 19
-_MOST_LEVELS, _WIDEST_LEVEL, _ROOM_FOR_ENDS, _TEXT = 3, 300, 160, 15
+_MOST_LEVELS, _WIDEST_LEVEL, _ROOM_FOR_ENDS, _TEXT = 3, 300, 135, 15
 
 
 class _Branch(NamedTuple):
@@ -53,7 +53,7 @@ class Sketch:
             for below in branch.split:
                 y, end = self._y(below), x + self._level if below.split else self._right
                 paths.append(f"M{x:.0f} {self._y(branch):.0f}V{y:.0f}H{end:.0f}")
-                labels.append(self._label(below, x + 5, y - 4, end - x - 6))
+                labels.append(self._label(below, x + 5, y - 4, end - x))
             waiting += branch.split
         return (
             f'<path fill="none" stroke="{NEUTRAL}" stroke-width="1.5" d="{"".join(paths)}"/>{"".join(labels)}'
@@ -99,4 +99,4 @@ class Sketch:
 
 
 def end_label(content: str, x: float, y: float, *, bold: bool = False) -> str:
-    return text(wrap(content, _TEXT, _ROOM_FOR_ENDS - 6, 1)[0], x, y + 5, _TEXT, bold=bold)
+    return text(content, x, y + 5, _TEXT, bold=bold)
