@@ -34,9 +34,10 @@ def ensemble_player(study: EnsembleStudy, story: RoundsStory, views: Callable[[i
     if opened is not None:
         _member_player(study, min(opened, len(study.ensemble.trees)) - 1)
         return
-    n_rounds = story.rounds_at(play(story, step_param(page.named("step"))).step)
-    _open_buttons(study, max(n_rounds, 1) - 1)
-    tabs(page.named("tab"), {**views(n_rounds), "Export": lambda: export_view(study)})
+    step = play(story, step_param(page.named("step"))).step
+    _open_button(study, story.round_to_open(step))
+    tabs(page.named("tab"), {**views(story.rounds_at(step)), "Export": lambda: export_view(study)})
+    link.publish()
 
 
 def open_member(page: EnsemblePage, number: int) -> None:
@@ -50,7 +51,7 @@ def _opened(page: EnsemblePage) -> Param[int | None]:
     return Param(page.named("tree"), None, Bounded(1, LAST), is_view=True)
 
 
-def _open_buttons(study: EnsembleStudy, in_round: int) -> None:
+def _open_button(study: EnsembleStudy, in_round: int) -> None:
     per_round = study.ensemble.trees_per_round
     first = in_round * per_round
     label = f"Open tree {in_round + 1}" if per_round == 1 else f"Open the trees of round {in_round + 1}"

@@ -65,13 +65,16 @@ def row_settings(data: Data) -> None:
 
 
 def field_number(
-    page: EnsemblePage, name: str, label: str, help: str, when_empty: str = "", **options: Any
+    page: EnsemblePage, name: str, label: str, help: str, when_empty: str | int = "", **options: Any
 ) -> None:
-    """A field of the page's settings. With `when_empty` it can be cleared."""
+    """A field of the page's settings. With `when_empty`, a text or the usual number, it can be cleared."""
     param = page.param(name)
-    options = bounds(param) | options | ({"value": None, "placeholder": when_empty} if when_empty else {})
+    options = (
+        bounds(param) | options | ({"value": None, "placeholder": str(when_empty)} if when_empty else {})
+    )
     chosen = page.chosen(name)
-    shown = None if chosen is None else min(chosen, options["max_value"])
+    usual = when_empty if isinstance(when_empty, int) else None
+    shown = usual if chosen is None else min(chosen, options["max_value"])
     st.number_input(label, help=help, **options, **showing(param.name, shown, param.set))
 
 

@@ -20,11 +20,12 @@ def forest_settings(data: Data) -> None:
     is_extra, n_attributes = settings.method == "extra_trees", len(schema.attributes)
     method_help = "Bagging draws rows; a forest also draws attributes; extra-trees draw attributes and cuts."
     field_pick(FOREST, "method", "Method", METHOD_NAMES, method_help)
-    trees_help = "More trees steady the result, and do not overfit."
-    field_number(FOREST, "n_estimators", "Trees", trees_help, str(settings.n_estimators))
+    trees_help = "More trees make the result steadier."
+    field_number(FOREST, "n_estimators", "Trees", trees_help, settings.n_estimators or "")
     if settings.method != "bagging" and n_attributes > 1:
-        usual = "all" if schema.is_regression else f"√{n_attributes}: {settings.max_features}"
-        tried_help = "Each node draws this many attributes and may split only on one of them."
+        rule = "all" if schema.is_regression else "the square root of their number"
+        tried_help = f"Each node draws this many attributes to choose from; usually {rule}."
+        usual = settings.max_features or ""
         field_number(FOREST, "max_features", "Attributes tried", tried_help, usual, max_value=n_attributes)
     if is_extra:
         _rows_to_split("Rows to split, n_min")
@@ -58,6 +59,5 @@ def _rows_to_split(label: str) -> None:
 
 
 def _sample_size(data: Data) -> None:
-    rows, help = load_rows(data), "How many times a row is drawn, with replacement, for each tree."
-    usual = f"n = {rows.n_training:,}"
-    field_number(FOREST, "max_samples", "Sample size n′", help, usual, max_value=most_draws(rows))
+    rows, help = load_rows(data), "The draws for each tree; usually as many as there are training rows."
+    field_number(FOREST, "max_samples", "Sample size n′", help, rows.n_training, max_value=most_draws(rows))

@@ -40,6 +40,9 @@ class ForestStory(RoundsStory):
     def rounds_at(self, step: int) -> int:
         return self.at(step)[0] or self._forest.n_rounds
 
+    def round_to_open(self, step: int) -> int:
+        return max(self.at(step)[0], 1) - 1
+
     def chapter(self, number: int) -> Chapter:
         return self._tree(number - 1) if number else self._opening()
 
@@ -64,6 +67,7 @@ class ForestStory(RoundsStory):
         at = len(beats)
         together = lines(
             trees.errors_table(forest, errors, n_trees),
+            trees.error_formula(forest, errors, n_trees),
             trees.errors_explained(errors),
             note("{}", regions.held()) if regions.grid.not_shown else NOTHING,
         )

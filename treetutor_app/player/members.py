@@ -9,7 +9,7 @@ from treetutor_app.player.story import Frame, Picture, at_beats
 
 
 class MemberStory(GrowthStory):
-    """The story of Grow, with the member's name on the picture and what the ensemble changes in the working."""
+    """Grow's story, with the member's name on the picture and what the ensemble changes in the working."""
 
     def __init__(self, key: str, ensemble: Ensemble, number: int) -> None:
         replay = ensemble.replay(number)

@@ -9,10 +9,11 @@ from PIL import Image
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Attribute, Floats, Integers
+from treetutor.explain.numbers import MINUS
 from treetutor.explain.regions import Regions
 from treetutor.export.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor.export.svg import Drawing
-from treetutor.export.svg_shapes import box, markers, text, wrap
+from treetutor.export.svg_shapes import box, markers, measure, text, wrap
 from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
@@ -21,6 +22,7 @@ _WEAKEST, _STRONGEST = 0.1, 0.42
 _JITTER = 0.28
 _MOST_LEVELS_NAMED = 6
 _TEXT = 15
+_SECONDS_IN_A_DAY = 86_400
 _RAMP = (COLOURS[0], NEUTRAL, COLOURS[5])
 
 
@@ -141,20 +143,25 @@ class Plane:
         return "".join(parts)
 
     def _ticks(self, axis: int, length: float) -> list[tuple[Floats, str, float]]:
-        attribute, (low, high) = self._attributes[axis], self._ranges[axis]
+        """Each one's place, its label, and the room for that."""
+        attribute, places = self._attributes[axis], _round_values(*self._ranges[axis])
         if attribute.is_category:
-            every = -(-len(attribute.levels) // _MOST_LEVELS_NAMED)
-            named = list(enumerate(attribute.levels))[::every]
-        else:
-            rough = (high - low) / (2 if attribute.kind == "date" else 3)
-            power = 10 ** np.floor(np.log10(rough))
-            step = power * max(factor for factor in (1, 2, 5) if factor * power <= rough * (1 + 1e-9))
-            multiples = np.arange(np.ceil(low / step), np.floor(high / step) + 1)
-            places = [float(f"{step * multiple:.12g}") + 0.0 for multiple in multiples]
-            named = [(place, write_value(attribute, place)) for place in places]  # type: ignore[misc]
-            if len(named) * (9 * max((len(label) for _, label in named), default=0) + 8) > length:
-                named = named[1::2]
-        return [(np.asarray(place, float), label, max(length / len(named), 30)) for place, label in named]
+            places = list(range(0, len(attribute.levels), -(-len(attribute.levels) // _MOST_LEVELS_NAMED)))
+        elif attribute.kind == "date" and np.ptp(self._ranges[axis]) > 4 * _SECONDS_IN_A_DAY:
+            days = _round_values(*(end / _SECONDS_IN_A_DAY for end in self._ranges[axis]))
+            places = [day * _SECONDS_IN_A_DAY for day in days]
+        named = [(place, write_value(attribute, place)) for place in places]
+        if attribute.kind == "number":
+            named = [(place, label.replace("-", MINUS)) for place, label in named]
+        # A name may be cut short, but not a number.
+        while (
+            not attribute.is_category
+            and named[1:]
+            and sum(measure(f"{one} ", _TEXT) for _, one in named) > length
+        ):
+            named = named[1::2]
+        room = length / len(named) if attribute.is_category else np.inf
+        return [(np.asarray(place, float), label, max(room, 30)) for place, label in named]
 
     def _levels(self, numbers: Floats, n_levels: int) -> Integers:
         low, high = self._target_range
@@ -191,6 +198,15 @@ def tree_within(tree: Tree, area: Area, most_nodes: int = 15) -> str:
         drawing.body().replace("<g data-node=", "<g data-of=").replace("<path data-edge=", "<path data-of=")
     )
     return f'<g transform="translate({x:.1f} {y:.1f}) scale({scale:.3f})">{body}</g>'
+
+
+def _round_values(low: float, high: float) -> list[float]:
+    """Three to seven of them."""
+    rough = (high - low) / 3
+    power = 10 ** np.floor(np.log10(rough))
+    step = power * max(factor for factor in (1, 2, 5) if factor * power <= rough * (1 + 1e-9))
+    multiples = range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
+    return [float(f"{step * multiple:.15g}") for multiple in multiples]
 
 
 def _ramp(n_levels: int) -> Integers:

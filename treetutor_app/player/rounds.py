@@ -76,6 +76,9 @@ class RoundsStory(ABC):
         """How many rounds the views beneath the player should show."""
         return self.at(step)[0] + 1
 
+    def round_to_open(self, step: int) -> int:
+        return max(self.rounds_at(step), 1) - 1
+
     def reel(self, position: Position) -> Reel:
         start = position.step - position.step % _STEPS_IN_A_BLOCK
         first, last = (

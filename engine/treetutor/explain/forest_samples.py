@@ -47,7 +47,9 @@ def draw_caption(training: EncodedTable, sample: Bootstrap, draw: int) -> Writte
     )
     times = int(first_draws(sample, draw + 1).counts[row])
     if times > 1:
-        return say("{} {}, so tree 1 will count it {} times.", opening, strong("again"), amount(times))
+        return say(
+            "{} {}, so tree 1's sample now holds {} copies of it.", opening, strong("again"), amount(times)
+        )
     return say("{} for tree 1, and puts it back, so it can be drawn again.", opening)
 
 

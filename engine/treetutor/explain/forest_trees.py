@@ -8,6 +8,7 @@ import numpy as np
 from treetutor.data.schema import Floats, Schema
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.out_of_bag import OutOfBag
+from treetutor.explain import maths
 from treetutor.explain.captions import brief_condition, size_of
 from treetutor.explain.numbers import amount, counted, figure, percent
 from treetutor.explain.reasons import why_leaf, why_not
@@ -101,7 +102,7 @@ def root_caption(forest: Forest, number: int, root: Working) -> Written:
         offer = strong(f"{len(offered)} of the {n_attributes} attributes")
     is_random = forest.settings.method == "extra_trees"
     how = "draws a random cut for" if is_random else "may choose from" if len(offered) > 1 else "is offered"
-    return say("{}'s root {} {} and takes {}; the tree grows to {}.", name, how, offer, split, size_of(tree))
+    return say("{}'s root {} {} and splits on {}.", name, how, offer, split)
 
 
 def root_working(forest: Forest, root: Working) -> Written:
@@ -115,6 +116,7 @@ def root_working(forest: Forest, root: Working) -> Written:
     header = ["Random cut", "Drawn between", "Gain"] if is_random else ["Best split", "Gain"]
     absent = [one.attribute.name for one in root.by_attribute if one.verdict == Verdict.NOT_OFFERED]
     return lines(
+        paragraph("The whole tree has {}.", size_of(root.tree)),
         heading("On offer at the root"),
         table(header, rows),
         paragraph("Not on offer here: {}. Every node draws afresh.", listed(absent, 4))
@@ -190,9 +192,25 @@ def errors_table(forest: Forest, errors: ForestErrors, n_trees: int) -> Written:
     )
 
 
+def error_formula(forest: Forest, errors: ForestErrors, n_trees: int) -> Written:
+    """For the fairest rows that there are."""
+    bag, at = errors.out_of_bag, n_trees - 1
+    if errors.test is not None:
+        name, error, n_rows = "Test error", errors.test.of_forest[at], errors.test.n_rows
+    elif bag is not None and bag.n_rows[at]:
+        name, error, n_rows = "Out-of-bag error", bag.errors[at], int(bag.n_rows[at])
+    else:
+        return NOTHING
+    total = float(error) * n_rows
+    top = maths.value(total) if forest.schema.is_regression else maths.rows(total)
+    return maths.equation(
+        maths.defined(name), maths.fraction(top, maths.rows(n_rows)), maths.result(float(error))
+    )
+
+
 def errors_explained(errors: ForestErrors) -> Written:
     out_of_bag = "Out of bag, a training row is predicted only by the trees that never drew it. "
     return note(
-        "{}The ordinary tree sees every training row, attribute and cut, and is not pruned.",
+        "{}The ordinary tree has the same limits, but every training row, attribute and cut.",
         out_of_bag if errors.out_of_bag else "",
     )
