@@ -184,7 +184,7 @@ def test_early_stopping_and_bins_are_announced():
         {"fine": random.normal(size=300), "coarse": random.integers(9, size=300)}, random.normal(size=300)
     )
     captions, working = gradient_told(table, n_iter_no_change=2, **STUMPS)
-    assert captions[-1].text.startswith("After 2 rounds without progress on the validation rows")
+    assert captions[-1].text.startswith("The run stops early, as 2 rounds did not cut the validation loss")
     assert "fine has more than 255 distinct values" in working.text
     assert "255" not in gradient_told(builtin("rent"), n_estimators=1)[1].text
 

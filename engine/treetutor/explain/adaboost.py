@@ -77,9 +77,9 @@ class AdaBoostWorking:
         worst_first = rows[np.lexsort((-weights[rows], -losses[rows]))]
         best_first = rows[np.lexsort((-weights[rows], losses[rows]))]
         self.example, self.best_row = int(worst_first[0]), int(best_first[0])
-        half = ROWS_OF_A_LONG_TABLE // 2
+        spread = worst_first[np.linspace(0, len(rows) - 1, ROWS_OF_A_LONG_TABLE - 2).astype(int)]
         self.listed = (
-            rows if len(rows) <= MOST_ROWS_LISTED else np.union1d(worst_first[:half], best_first[:half])
+            rows if len(rows) <= MOST_ROWS_LISTED else np.unique([*worst_first[:2], *spread, self.best_row])
         )
 
     @cached_property

@@ -108,7 +108,10 @@ def _weights(working: AdaBoostWorking) -> Written:
 
 
 def _learner(working: AdaBoostWorking) -> Written:
-    how = note("Splits are chosen by {}, with rows counted by weight.", MEASURE_NAMES[working.tree.measure])
+    how = note(
+        "Splits are chosen by weighted {}. A tie goes to the first column and the lowest cut.",
+        MEASURE_NAMES[working.tree.measure],
+    )
     if working.schema.is_regression:
         how = note("A heavier row is more likely to be drawn. A leaf says the mean of the rows drawn.")
     return lines(

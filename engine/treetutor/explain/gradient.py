@@ -195,7 +195,7 @@ def gradient_ending(run: GradientRun) -> Written:
     why = f"The run reaches its limit of {rounds}"
     if model.stopped_early:
         waited = counted(model.settings.n_iter_no_change or 0, "round")
-        why = f"After {waited} without progress on the validation rows, round {model.n_rounds} is the last"
+        why = f"The run stops early, as {waited} did not cut the validation loss by {model.settings.tol:g}"
     if run.test is None and model.settings.loss == "squared_error":
         total = strong(run.figure(run.total_squared_error(model.n_rounds)))
         return say("{}: the squared errors of the training rows add up to {}.", why, total)

@@ -1,0 +1,31 @@
+from playwright.sync_api import expect
+
+
+def fits(element):
+    return element.evaluate(
+        "one => one.scrollHeight <= one.clientHeight + 1 && one.scrollWidth <= one.clientWidth"
+    )
+
+
+def test_li_hangs_adaboost_is_stepped_and_fits_the_screen(visit):
+    visitor = visit("/adaboost")
+    for figure in ("0.1", "x ≤ 2.5", "e = 0.3", "α = 0.4236", "1.6667", "3 of the 10"):
+        expect(visitor.caption).to_contain_text(figure)
+        assert fits(visitor.caption)
+        assert fits(visitor.panel)
+        visitor.press("ArrowRight")
+    visitor.click("Say α")
+    visitor.panel.get_by_text("Why this α?").click()
+    expect(visitor.panel.get_by_text("Taking logarithms gives α = 0.6496")).to_be_visible()
+    expect(visitor.page.get_by_role("button", name="Open tree 2")).to_be_visible()
+
+
+def test_a_leaf_is_chosen_and_an_example_undoes_the_settings(visit):
+    visitor = visit("/gradient-boosting?data=rent&boost_max_depth=2&boost_learning_rate=0.5&boost_step=4")
+    visitor.panel.get_by_role("cell", name="+582").click()
+    expect(visitor.panel.get_by_role("heading", name="Leaf 3: sqfeet > 925")).to_be_visible()
+    expect(visitor.panel.get_by_role("heading", name="Leaf 1")).to_be_hidden()
+    visitor.choose("Worked example", "Li Hang's boosting tree")
+    expect(visitor.caption).to_contain_text("every row starts at 0")
+    visitor.click("Last")
+    expect(visitor.caption).to_contain_text("add up to 0.172")
