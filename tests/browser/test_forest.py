@@ -1,0 +1,28 @@
+from playwright.sync_api import expect
+
+from driving import PROJECTOR
+
+
+def test_a_sample_is_drawn_and_its_tree_opens_with_a_way_back(visit):
+    visitor = visit("/forest?data=playtennis&forest_n_estimators=3")
+    expect(visitor.caption).to_contain_text("grows 3 trees")
+    controls = visitor.page.locator(".player .controls").bounding_box()
+    assert controls["y"] + controls["height"] <= PROJECTOR["height"]
+
+    visitor.click("Next")
+    expect(visitor.caption).to_contain_text("Draw 1 of 14")
+    visitor.click("Sample")
+    expect(visitor.panel).to_contain_text("64.6%")
+    visitor.click("Last")
+    visitor.settle()
+
+    visitor.page.get_by_role("button", name="Open tree 3").click()
+    expect(visitor.caption).to_contain_text("start at the root")
+    visitor.settle()
+    assert visitor.page.locator(".player").count() == 1
+    assert "forest_tree=3" in visitor.page.url
+
+    visitor.page.get_by_role("button", name="Back to all the trees").click()
+    expect(visitor.caption).to_contain_text("3 trees average their probabilities")
+    visitor.settle()
+    assert "forest_tree=" not in visitor.page.url
