@@ -48,7 +48,9 @@ def problems_on(app):
 def played(monkeypatch):
     """The stories that pages put in the player."""
     stories, play = [], ensemble_player.play
-    monkeypatch.setattr(ensemble_player, "play", lambda story, step: stories.append(story) or play(story, step))
+    monkeypatch.setattr(
+        ensemble_player, "play", lambda story, step: stories.append(story) or play(story, step)
+    )
     return stories
 
 
@@ -58,7 +60,10 @@ def test_fourteen_rows_give_the_published_shares():
     assert "1 − (1 − 1/14)^(14) = 64.6%" in working
     assert "1 − 1/e = 63.2%" in working
     assert f"{distinct}/14 = {100 * distinct / 14:.1f}%" in working
-    assert f"holds {distinct} of the 14 training rows, and leaves {14 - distinct} out" in sample_caption(sample, 0).text
+    assert (
+        f"holds {distinct} of the 14 training rows, and leaves {14 - distinct} out"
+        in sample_caption(sample, 0).text
+    )
 
 
 def test_each_draw_names_its_row_and_counts_its_copies():
@@ -72,7 +77,9 @@ def test_each_draw_names_its_row_and_counts_its_copies():
 
 
 def test_the_books_ten_trees_vote_red_and_average_green():
-    assert "majority vote says Red but the averaged probability says Green" in ballot_caption(RED_OR_GREEN).text
+    assert (
+        "majority vote says Red but the averaged probability says Green" in ballot_caption(RED_OR_GREEN).text
+    )
     assert re.search(r"Red +6 +0\.450\nGreen +4 +0\.550", ballot_working(RED_OR_GREEN).text)
 
 
@@ -102,7 +109,8 @@ def test_impurity_likes_many_valued_noise_and_shuffling_does_not():
 
 
 @pytest.mark.parametrize(
-    "chosen", [ForestSettings(n_estimators=6), AdaBoostSettings(n_estimators=6), GradientSettings(n_estimators=6)]
+    "chosen",
+    [ForestSettings(n_estimators=6), AdaBoostSettings(n_estimators=6), GradientSettings(n_estimators=6)],
 )
 def test_a_cell_of_the_regions_is_the_prediction_for_a_typical_row(chosen):
     frame, table = load_builtin("iris").X, encoded("iris")
@@ -115,7 +123,9 @@ def test_a_cell_of_the_regions_is_the_prediction_for_a_typical_row(chosen):
         rows[index] = sorted(frame.iloc[:, index])[74]
     for n_rounds in (2, 5, 3):
         regions = slices.after(n_rounds)
-        across, up = (np.searchsorted(edges, rows[i]) - 1 for edges, i in zip(regions.edges, (0, 2), strict=True))
+        across, up = (
+            np.searchsorted(edges, rows[i]) - 1 for edges, i in zip(regions.edges, (0, 2), strict=True)
+        )
         assert regions.outputs[up, across] == pytest.approx(ensemble.predict_outputs(rows, n_rounds))
     assert f"{frame.columns[3]} = 1.3" in slices.held().text
 
@@ -193,7 +203,12 @@ def test_no_two_pages_share_a_param():
 def test_a_malformed_link_never_gives_a_traceback(seed):
     draw = random.Random(seed)
     junk = ["", "-1", "0", "1", "99999999999", "nan", "none", "yes", "<b>", "last", "extra_trees", "1e999"]
-    names = [*map(FOREST.named, (*FOREST.parsers, "step", "tree_step", "row")), "ensemble_test", "across", "up"]
+    names = [
+        *map(FOREST.named, (*FOREST.parsers, "step", "tree_step", "row")),
+        "ensemble_test",
+        "across",
+        "up",
+    ]
     chosen = {name: draw.choice(junk) for name in names} | {"forest_n_estimators": draw.choice([-1, 1, 2])}
     chosen |= {"forest_tree": draw.choice(junk)} if seed % 3 == 0 else {"forest_tab": draw.choice(TABS)}
     app = run_page("forest", data=draw.choice(["playtennis", "rent", "watermelon-missing"]), **chosen)

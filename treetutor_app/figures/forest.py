@@ -76,14 +76,15 @@ def ballot_bars(ballot: Ballot) -> go.Figure:
             name=style.label(schema.classes[one.code], 30),
             marker={
                 "color": _RED_AND_GREEN[place] if ballot is RED_OR_GREEN else one.colour,
-                "pattern": {"shape": _PATTERNS[place % len(_PATTERNS)], "solidity": 0.15},
+                "pattern": {"shape": _PATTERNS[place % len(_PATTERNS)], "fillmode": "overlay"},
             },
         )
         for place, one in enumerate(class_styles(schema))
         if ballot.outputs[:, one.code].any()
     ]
     up = style.axis("The tree's probability", range=[0, 1], dtick=0.25)
-    return style.figure_of(bars, _HEIGHT, xaxis=across, yaxis=up, barmode="stack", showlegend=True)
+    stacked = style.figure_of(bars, _HEIGHT, xaxis=across, yaxis=up, barmode="stack", showlegend=True)
+    return stacked.update_layout(legend_traceorder="normal", bargap=0.15 if len(numbers) <= 40 else 0)
 
 
 def correlations(found: Sequence[Diversity]) -> go.Figure:

@@ -59,7 +59,7 @@ def curves_by_round(
             {
                 "text": name,
                 "x": at,
-                "y": 1 - 0.08 * place,
+                "y": 0.9 - 0.08 * place,
                 "yref": "paper",
                 "showarrow": False,
                 "xanchor": "right" if at > n_rounds / 2 else "left",

@@ -23,7 +23,7 @@ def members_view(study: EnsembleStudy, n_rounds: int) -> None:
     """The members around the present round, beside what the rounds so far predict together."""
     ensemble, regions = study.ensemble, chosen_regions(study)
     latest = (max(n_rounds, 1) - 1) * ensemble.trees_per_round
-    first = latest - latest % _ON_A_PAGE
+    first = max(min(latest - latest % _ON_A_PAGE, len(ensemble.trees) - _ON_A_PAGE), 0)
     numbers = range(first, min(first + _ON_A_PAGE, len(ensemble.trees)))
     apart, together = st.columns(2, gap="medium")
     with apart:

@@ -9,6 +9,7 @@ from treetutor.explain.ensemble_regions import EnsembleRegions
 from treetutor.explain.numbers import counted
 from treetutor.explain.regions import attributes_by_use
 from treetutor_app.caches import digest, shared
+from treetutor_app.ensemble_settings import FOREST
 from treetutor_app.ensembles import EnsembleStudy, rows_named
 from treetutor_app.figures import rounds
 from treetutor_app.figures.regions import region_map, step_function
@@ -48,7 +49,8 @@ def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
     rows = np.flatnonzero(table.weights)
     draw = step_function if len(regions.axes) == 1 and study.schema.is_regression else region_map
     n_rounds = max(n_rounds, study.ensemble.fewest_rounds)
-    words(f"The prediction after {counted(n_rounds, 'round')}", "title")
+    unit = "tree" if study.page is FOREST else "round"
+    words(f"The prediction after {counted(n_rounds, unit)}", "title")
     chart(draw(regions.after(n_rounds), table, rows, np.ones(len(rows), bool)), "ensemble_regions")
     words(regions.held(), "aside")
 

@@ -58,7 +58,10 @@ class ForestStory(RoundsStory):
         )
         picture = one_beside_many(regions, EnsembleRegions(self._one_tree, regions.axes).after(1))
         beat = Beat("Start", trees.opening_caption(forest), panel)
-        return Chapter("Start", [beat], [Layer(picture)], "The points are training rows")
+        remark = (
+            "Other attributes at typical values" if regions.grid.not_shown else "The points are training rows"
+        )
+        return Chapter("Start", [beat], [Layer(picture)], remark)
 
     def _tree(self, number: int) -> Chapter:
         forest, errors, regions, n_trees = self._forest, self._errors, self._regions, number + 1

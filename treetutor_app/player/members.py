@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.explain.ensemble_members import about_leaf, about_member, member_title
+from treetutor_app.player.gradient import AddingTree
 from treetutor_app.player.growth import GrowthStory
 from treetutor_app.player.story import Frame, Picture, at_beats
 
@@ -15,6 +17,8 @@ class MemberStory(GrowthStory):
         replay = ensemble.replay(number)
         super().__init__(key, replay, replay, one_step_a_node=False, detailed=False)
         self._ensemble, self._number = ensemble, number
+        if isinstance(ensemble, GradientBoosting):
+            self._tree = AddingTree.of(ensemble, number)
 
     def _draw(self, wanted: list[int], steps: range) -> Picture:
         picture, title = super()._draw(wanted, steps), member_title(self._ensemble, self._number)
