@@ -20,6 +20,7 @@ from treetutor.explain.gradient import GradientRun
 from treetutor_app import ensembles
 from treetutor_app.player.adaboost import AdaBoostStory
 from treetutor_app.player.gradient import GradientStory
+from treetutor_app.player.members import MemberStory
 from treetutor_app.player.story import Position
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "boosting-pages.md").read_text(encoding="utf-8")
@@ -144,6 +145,9 @@ def test_a_gradient_trees_leaves_show_what_is_added():
     story = gradient_story(table, n_estimators=1)
     assert {"γ₁ = +1.6667", "γ₂ = −2.5"} <= set(shown_at(story, 2, chapter=1).itertext())
     assert {"adds +0.1667", "adds −0.25"} <= set(shown_at(story, 3, chapter=1).itertext())
+    opened = MemberStory("", story.run.model, 0).reel(Position(0)).pictures[0].svg
+    assert ">adds +0.1667<" in opened
+    assert ">adds −0.25<" in opened
 
 
 @pytest.mark.parametrize(("page", "prefix"), [("adaboost", "ada"), ("gradient-boosting", "boost")])

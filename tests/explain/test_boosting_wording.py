@@ -216,6 +216,13 @@ def test_users_text_stays_text(tell, name):
         assert shown.count(name) == written.text.count(name) > 0
 
 
+def test_a_probability_near_1_is_not_written_as_1():
+    _, working = gradient_told(small({"x": [1, 2]}, ["yes", "no"]), n_estimators=12, learning_rate=1)
+    *_, (chance, residual) = re.findall(r"r = 1 − (\S+) = (\S+)", working.text)
+    assert 1 - float(chance) == pytest.approx(float(residual), rel=0.01)
+    assert float(residual) < 1e-4
+
+
 def test_zeros_are_dropped_only_from_exact_figures():
     values = (0.1 + 0.2, 0.7520387, 1418.0, -145.5, 0.0, 100.0, 2e-9)
     assert list(map(brief, values)) == ["0.3", "0.7520", "1,418", "−145.5", "0", "100", "2.000e−09"]

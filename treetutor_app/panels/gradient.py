@@ -7,7 +7,7 @@ from typing import Any
 from treetutor.data.schema import Floats
 from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.ensembles.settings import EnsembleSettings
-from treetutor.explain.boosting import Columns, brief, indexed, signed
+from treetutor.explain.boosting import Columns, brief, indexed, probability, signed
 from treetutor.explain.gradient import GradientRun, GradientWorking
 from treetutor.explain.gradient_sections import best_rounds
 from treetutor.explain.writing import joined
@@ -102,7 +102,7 @@ def _rows(study: EnsembleStudy, run: GradientRun, in_round: int) -> None:
 
     columns: Columns = {indexed("F", in_round - 1): figures(working.before)}
     if loss == "log_loss":
-        columns[f"p of {working.scored_class}"] = figures(working.estimates)
+        columns[f"p of {working.scored_class}"] = lambda row: probability(working.estimates[row])
     elif loss != "squared_error":
         columns["Miss y − F"] = figures(working.differences, signed)
     columns["Residual r"] = figures(working.residuals, signed)
@@ -115,7 +115,7 @@ def _rows(study: EnsembleStudy, run: GradientRun, in_round: int) -> None:
         indexed("F", in_round): figures(working.after),
     }
     if loss == "log_loss":
-        columns["New p"] = figures(working.new_estimates)
+        columns["New p"] = lambda row: probability(working.new_estimates[row])
     round_rows(study, run.rows, columns)
 
 

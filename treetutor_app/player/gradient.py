@@ -1,10 +1,12 @@
 """Gradient boosting as a story for the player: what is still missed, beside the tree that is fitted to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
+from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.ensembles.routing import end_nodes
 from treetutor.explain.boosting import indexed, shortened, signed
 from treetutor.explain.ensemble_regions import EnsembleRegions
@@ -22,6 +24,7 @@ from treetutor.explain.numbers import counted
 from treetutor.explain.regions import Grid, attributes_by_use
 from treetutor.explain.writing import Written, joined, tagged
 from treetutor.export.boosting_sketch import end_label
+from treetutor.tree.tree import Tree
 from treetutor_app.player.boosting import WHOLE, Stage, finished_model, remark, title
 from treetutor_app.player.gradient_arrows import ArrowChart, arrow_rows
 from treetutor_app.player.plane import Area
@@ -131,7 +134,6 @@ class GradientStory(RoundsStory):
 
     def _tree(self, working: GradientWorking) -> list[Layer]:
         sketch, decimals = self._stage.sketch(working.tree, working.ends), working.run.decimals
-        rate = working.model.settings.learning_rate
 
         def ends(write: Callable[[int, int], str], bold: bool = True) -> str:
             return sketch.ends(
@@ -140,13 +142,29 @@ class GradientStory(RoundsStory):
 
         sizes = ends(lambda node, leaf: f"Leaf {leaf}: {counted(working.tree.weight(node), 'row')}", False)
         values = ends(lambda node, leaf: f"{indexed('γ', leaf)} = {signed(working.values[node], decimals)}")
-        added = ends(lambda node, _: f"adds {signed(rate * working.values[node], decimals)}")
+        added = ends(lambda node, _: working.adds(node))
         return [
             Layer(sketch.branches(), _TREE),
             Layer(sizes, _TREE, _TREE),
             Layer(values, _LEAVES, _LEAVES),
             Layer(added, _UPDATE),
         ]
+
+
+@dataclass(frozen=True, eq=False)
+class AddingTree(Tree):
+    """For drawing only: a leaf is titled with what boosting adds, which its mean residual is not."""
+
+    titles: Sequence[str]
+
+    @classmethod
+    def of(cls, model: GradientBoosting, number: int) -> "AddingTree":
+        working = GradientWorking(GradientRun(model), number)
+        titles = [working.adds(node) for node in range(working.tree.n_nodes)]
+        return cls(working.tree.schema, working.tree.arrays, working.tree.measure, titles)
+
+    def prediction(self, node: int) -> str:
+        return self.titles[node]
 
 
 def _panel(working: GradientWorking, beat: GradientBeat) -> Written:

@@ -1,5 +1,6 @@
 """What the wording of AdaBoost and of gradient boosting share: figures, formulas and tables of rows."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -18,7 +19,7 @@ from treetutor.tree.tree import Tree
 MOST_ROWS_LISTED = 10
 ROWS_OF_A_LONG_TABLE = 6
 _LONGEST_CELL, _LONGEST_NAME = 12, 28
-_MOST_TERMS = 6
+_MOST_TERMS, _MOST_DECIMALS = 6, 10
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 NOTHING_HELD_OUT = "No row is held out, so nothing here says how new rows would fare."
 ONE = maths.number("1")
@@ -36,6 +37,17 @@ def brief(value: float, decimals: int = 4) -> str:
 
 def signed(value: float, decimals: int = 4) -> str:
     return f"{'+' if value > 0 else ''}{brief(value, decimals)}"
+
+
+def decimals_to_see(difference: float, decimals: int = 4) -> int:
+    """How many two figures need for this difference between them to show: 0.99997 is not 1.0000."""
+    if not 0 < abs(difference) < 0.01:
+        return decimals
+    return min(decimals - math.floor(math.log10(abs(difference))) - 1, _MOST_DECIMALS)
+
+
+def probability(chance: float) -> str:
+    return brief(chance, decimals_to_see(1 - chance))
 
 
 def without_dust(values: Floats, scale: Floats | float) -> Floats:

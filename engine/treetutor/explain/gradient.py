@@ -117,6 +117,9 @@ class GradientWorking:
     def leaf_number(self, node: int) -> int:
         return self.ends.index(node) + 1
 
+    def adds(self, node: int) -> str:
+        return f"adds {signed(self.model.settings.learning_rate * self.values[node], self.run.decimals)}"
+
     def rows_in(self, node: int) -> Integers:
         """Those that its value is worked out from."""
         return np.flatnonzero(self.step.in_sample & np.isin(self.step.nodes, list(self.tree.walk(node))))
@@ -124,7 +127,7 @@ class GradientWorking:
     @cached_property
     def scores(self) -> Floats:
         """Every class's, at the start of the round."""
-        return self.model.totals(self.table.values, self.n_before)
+        return self._scores(self.n_before, self.step.before)
 
     @cached_property
     def estimates(self) -> Floats:
@@ -133,7 +136,15 @@ class GradientWorking:
     @cached_property
     def new_estimates(self) -> Floats:
         """After all the trees of the round."""
-        return self.run.estimates(self.model.totals(self.table.values, self.n_before + 1), self.column)
+        return self.run.estimates(self._scores(self.n_before + 1, self.step.after), self.column)
+
+    def _scores(self, n_rounds: int, own: Floats) -> Floats:
+        """Only other classes' scores need the trees to be gone through again."""
+        return (
+            own[:, None]
+            if self.model.trees_per_round == 1
+            else self.model.totals(self.table.values, n_rounds)
+        )
 
     @property
     def scored_class(self) -> str:

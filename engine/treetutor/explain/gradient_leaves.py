@@ -4,19 +4,20 @@ import numpy as np
 
 from treetutor.explain import maths
 from treetutor.explain.boosting import (
+    ONE,
     added_up,
     bracketed,
     comes_to,
     indexed,
-    one_less,
     plain,
+    probability,
     signed,
     term,
     way_to,
     without_dust,
 )
 from treetutor.explain.gradient import GradientWorking
-from treetutor.explain.maths import PLUS, TIMES, defined, equation, fraction, group
+from treetutor.explain.maths import LESS, PLUS, TIMES, defined, equation, fraction, group
 from treetutor.explain.numbers import amount, counted
 from treetutor.explain.writing import (
     NOTHING,
@@ -79,7 +80,8 @@ def _by_sums(working: GradientWorking, node: int, symbol: Written) -> Written:
     if working.schema.is_regression:
         return lines(summed, equation(symbol, ratio, result))
     shown = rows if len(rows) <= 2 else rows[:1]
-    terms = [group(plain(p), TIMES, bracketed(one_less(p))) for p in working.estimates[shown]]
+    chances = [maths.number(probability(chance)) for chance in working.estimates[shown]]
+    terms = [group(chance, TIMES, bracketed(ONE, LESS, chance)) for chance in chances]
     terms += [maths.DOTS] * (len(rows) > len(shown))
     curvature = equation(
         defined("Σp(1−p)"), *maths.series(PLUS, terms, NOTHING), comes_to(leaves.denominators[node])

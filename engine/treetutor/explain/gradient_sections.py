@@ -15,10 +15,12 @@ from treetutor.explain.boosting import (
     class_in_prose,
     class_name,
     comes_to,
+    decimals_to_see,
     gaps_note,
     indexed,
     negated,
     plain,
+    probability,
     row_name,
     rows_table,
     signed,
@@ -160,11 +162,12 @@ def _residuals(working: GradientWorking) -> Written:
         "y": lambda row: run.figure(working.targets[row]),
         score: lambda row: run.figure(working.before[row]),
     }
-    miss = group(plain(working.targets[row], decimals), LESS, term(working.estimates[row], decimals))
+    finer = decimals_to_see(working.differences[row], decimals) if working.targets[row] else decimals
+    miss = group(plain(working.targets[row], finer), LESS, term(working.estimates[row], finer))
     before, rule = NOTHING, "y − F"
     if loss == "log_loss":
         before, rule = _probability(working), "y − p"
-        columns["p"] = lambda row: brief(working.estimates[row])
+        columns["p"] = lambda row: probability(working.estimates[row])
     elif loss != "squared_error":
         columns["y − F"] = lambda row: signed(working.differences[row], decimals)
         if loss == "huber":
@@ -231,7 +234,7 @@ def _update(working: GradientWorking) -> Written:
         after: lambda row: run.figure(scores[row]),
     }
     if not working.schema.is_regression and working.closes_round:
-        columns["New p"] = lambda row: brief(working.new_estimates[row])
+        columns["New p"] = lambda row: probability(working.new_estimates[row])
     loss = NOTHING
     if working.model.settings.loss == "squared_error":
         total, mean = (
