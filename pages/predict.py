@@ -1,10 +1,11 @@
-"""Predict: step one row down the finished tree, or predict a whole second file."""
+"""Predict: step one row through the tree or an ensemble, or predict a whole second file."""
 
 import streamlit as st
 
+from treetutor_app.panels.model_choice import chosen_predictor
 from treetutor_app.panels.predicting import prediction_player
-from treetutor_app.panels.sidebar import chosen_data, chosen_study
+from treetutor_app.panels.sidebar import chosen_data
 
-study = chosen_study(chosen_data())
+predictor = chosen_predictor(chosen_data())
 with st.container(key="prediction", gap="xsmall"):
-    prediction_player(study)
+    prediction_player(predictor)

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from treetutor_app import link
-from treetutor_app.locations import ROOT
+from treetutor_app.locations import page_script
 
 PAGES = {
     "": {"data": "Data"},
@@ -21,7 +21,7 @@ def main() -> None:
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_STATIC / "page.css")
     pages = {
-        name: st.Page(_script(name), title=title, url_path=name, default=name == _HOME)
+        name: st.Page(page_script(name), title=title, url_path=name, default=name == _HOME)
         for group in PAGES.values()
         for name, title in group.items()
     }
@@ -32,7 +32,3 @@ def main() -> None:
         st.switch_page(pages[wanted])
     page.run()
     link.publish()
-
-
-def _script(name: str) -> Path:
-    return ROOT / "pages" / f"{name.replace('-', '_')}.py"

@@ -39,11 +39,11 @@ ABOUT_ONE_TABLE = (
     "across",
     "up",
     "column",
-)
-ABOUT_ONE_ENSEMBLE = tuple(
-    f"{prefix}_{name}"
-    for prefix in ("forest", "ada", "boost")
-    for name in ("step", "tree", "tree_step", "row", "max_samples", "max_features")
+    *(
+        f"{prefix}_{name}"
+        for prefix in ("forest", "ada", "boost")
+        for name in ("step", "tree", "tree_step", "row", "max_samples", "max_features")
+    ),
 )
 
 
@@ -171,7 +171,7 @@ def use(source: Source) -> None:
     forget_refusal()
     is_upload = source.slug == UPLOAD
     if not (is_the_linked_file(source.file) if is_upload else source.slug == DATA.get()):
-        for name in (*ABOUT_ONE_TABLE, *ABOUT_ONE_ENSEMBLE):
+        for name in ABOUT_ONE_TABLE:
             link.verbatim(name).clear()
         settings.forget_need_of_validation_rows()
     if is_upload:

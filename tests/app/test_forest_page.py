@@ -57,7 +57,7 @@ def played(monkeypatch):
 def test_fourteen_rows_give_the_published_shares():
     sample = fit_forest(encoded("playtennis"), ForestSettings(n_estimators=1)).bootstrap(0)
     distinct, working = len(set(sample.draws.tolist())), sample_working(sample).text
-    assert "1 − (1 − 1/14)^(14) = 64.6%" in working
+    assert "1 − (1 − 1/14)^14 = 64.6%" in working
     assert "1 − 1/e = 63.2%" in working
     assert f"{distinct}/14 = {100 * distinct / 14:.1f}%" in working
     assert (

@@ -26,3 +26,18 @@ def test_a_sample_is_drawn_and_its_tree_opens_with_a_way_back(visit):
     expect(visitor.caption).to_contain_text("3 trees average their probabilities")
     visitor.settle()
     assert "forest_tree=" not in visitor.page.url
+
+
+def test_a_work_file_reopens_the_forest_which_then_predicts(visit):
+    first = visit("/forest?data=playtennis&forest_n_estimators=3&forest_step=3&forest_tab=export")
+    assert b"treetutor-model" in first.download("Saved model")
+    work = first.download("Work file")
+
+    second = visit("/")
+    second.upload("work.json", work)
+    expect(second.caption).to_contain_text("Draw 2 of 14")
+    second.page.get_by_text("Trees", exact=True).first.click()
+    second.page.get_by_role("link", name="Predict").click()
+    second.settle()
+    second.choose("Model", "Forest")
+    expect(second.caption).to_contain_text("is put to 3 trees")

@@ -80,6 +80,8 @@ def _member_player(study: EnsembleStudy, number: int) -> None:
         options = {"label_visibility": "collapsed", "width": 300}
         select("Tree", page.named("tree"), titles, number, lambda other: open_member(page, other), **options)
     working = Working(story.grown, story.node_at(position.step) or 0)
+    views = {"Gain and rows": lambda: node_views.gain_and_rows(study.data, working, position.choice)}
     if study.schema.numeric:
-        node_views.thresholds(working, position.choice)
+        views["Thresholds"] = lambda: node_views.thresholds(working, position.choice)
+    tabs(page.named("tree_tab"), views | {"Export": lambda: export_view(study)})
     link.publish()

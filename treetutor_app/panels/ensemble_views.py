@@ -1,6 +1,7 @@
 """Tabs that any ensemble page can have. `n_rounds` is how far the player has come."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -8,6 +9,8 @@ import streamlit as st
 from treetutor.explain.ensemble_regions import EnsembleRegions
 from treetutor.explain.numbers import counted
 from treetutor.explain.regions import attributes_by_use
+from treetutor.export.formats import FORMATS, export
+from treetutor.export.model import EnsembleModel
 from treetutor_app.caches import digest, shared
 from treetutor_app.ensemble_settings import FOREST
 from treetutor_app.ensembles import EnsembleStudy, rows_named
@@ -15,6 +18,7 @@ from treetutor_app.figures import rounds
 from treetutor_app.figures.regions import region_map, step_function
 from treetutor_app.figures.rounds import Curve, curves_by_round, error_axis
 from treetutor_app.panels.regions import ACROSS, UP
+from treetutor_app.panels.saving import download, work_file_button
 from treetutor_app.panels.widgets import chart, pick, words
 
 
@@ -77,7 +81,12 @@ def errors_view(
 
 
 def export_view(study: EnsembleStudy) -> None:
-    from treetutor_app.panels.saving import _download
-    from treetutor_app.panels.work_files import work_file
-
-    _download("Work file", work_file(study.data.source), "treetutor-work.json", "application/json")
+    model = EnsembleModel(study.ensemble, study.data.table.columns)
+    words("The whole ensemble", "title")
+    with st.container(horizontal=True):
+        for name, title in (("json", FORMATS["json"].title), ("text", "Summary as text")):
+            form = FORMATS[name]
+            download(title, partial(export, model, name), study.page.path + form.suffix, form.mime_type)
+    words("The library and the command line can predict with a saved model.", "aside")
+    words("To carry on later", "title")
+    work_file_button(study.data.source)

@@ -44,7 +44,7 @@ def growth_player(study: Study) -> None:
     working = Working(study.grown, node or 0)
     has_numbers = not all(attribute.is_category for attribute in study.data.schema.attributes)
     views = {
-        "Gain and rows": lambda: node_views.gain_and_rows(study, working, position.choice),
+        "Gain and rows": lambda: node_views.gain_and_rows(study.data, working, position.choice),
         "Thresholds": lambda: node_views.thresholds(working, position.choice),
         "Regions": lambda: regions_view(
             study, story.tree_at(position.step), None if node is None else working.rows

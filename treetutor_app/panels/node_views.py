@@ -8,14 +8,15 @@ from treetutor.explain.numbers import amount, counted
 from treetutor.explain.reasons import why_leaf
 from treetutor.explain.working import Candidate, Working
 from treetutor.explain.writing import say
+from treetutor.splitting.choices import Cuts
 from treetutor_app.figures.gains import MOST_BARS, gain_bars, threshold_curve
 from treetutor_app.figures.style import MOST_POINTS
 from treetutor_app.panels.grids import rows_shown, show_rows
 from treetutor_app.panels.widgets import chart, words
-from treetutor_app.study import Study
+from treetutor_app.study import Data
 
 
-def gain_and_rows(study: Study, working: Working, choice: int | None) -> None:
+def gain_and_rows(data: Data, working: Working, choice: int | None) -> None:
     scored, where = _scored(working), place(working.tree, working.node)
     left, right = st.columns([2, 3], gap="medium")
     with left:
@@ -28,22 +29,28 @@ def gain_and_rows(study: Study, working: Working, choice: int | None) -> None:
             words(f"The best {MOST_BARS} of {len(scored)} are drawn.", "aside")
     with right:
         words(f"Rows {where}", "title")
-        _rows(study, working, _picked(scored, choice))
+        _rows(data, working, _picked(scored, choice))
 
 
-def _rows(study: Study, working: Working, picked: Candidate | None) -> None:
-    frame = study.data.table.frame
+def _rows(data: Data, working: Working, picked: Candidate | None) -> None:
+    frame = data.table.frame
     if not len(working.rows):
         words("No training row comes this way.")
         return
     positions = np.argsort(working.rows)[: rows_shown(len(frame.columns))]
     rows = frame.iloc[working.rows[positions]]
+    table, own = working.replay.table, {}
     if (working.fractions < 1).any():
-        rows = rows.copy()
-        name = "Part here"
+        own["Part here"] = working.fractions
+    if working.is_weighted:
+        own["Weight"] = table.weights[working.rows]
+    if working.schema.target != data.schema.target:
+        own["Residual"] = table.targets[working.rows]
+    rows = rows.copy()
+    for name, column in own.items():
         while name in rows:
             name += " "
-        rows.insert(0, name, working.fractions[positions].round(3))
+        rows.insert(0, name, [float(f"{cell:.4g}") for cell in column[positions]])
     show_rows(rows, working.schema, picked.attribute.name if picked else None)
     if len(rows) < len(working.rows):
         words(f"The first {len(rows)} of {counted(len(working.rows), 'row')}.", "aside")
@@ -55,9 +62,12 @@ def thresholds(working: Working, choice: int | None) -> None:
     if picked is None:
         words(f"No number was cut {where}. Step to a node that has a numeric candidate.")
         return
-    words(f"Every cut of {picked.attribute.name} {where}", "title")
+    which = "The random cut" if working.replay.choices.cuts == Cuts.RANDOM else "Every cut"
+    words(f"{which} of {picked.attribute.name} {where}", "title")
     chart(threshold_curve(working, picked), "thresholds")
     remarks = ["Click another numeric candidate in the player to see its cuts."] if len(numeric) > 1 else []
+    if working.replay.table.bins and picked.index in working.replay.table.bins.merged:
+        remarks.append("It has too many values to try them all, so these are the cuts between its bins.")
     if picked.penalty:
         remarks.append(
             f"These are the gains before {working.replay.settings.preset.title}'s charge for its cuts."

@@ -4,7 +4,10 @@ import streamlit as st
 
 from treetutor.c50.rule_set import RuleSet
 from treetutor.data.errors import TableError
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.explain.ensemble_tally import Tally
 from treetutor.explain.path import RowPath
+from treetutor.explain.path_row import TableRow
 from treetutor.export.predictions import predictions_for
 from treetutor.pruning.roles import Role
 from treetutor.tree.tree import Tree
@@ -18,65 +21,71 @@ from treetutor_app.panels.row_form import choose_row, row_form
 from treetutor_app.panels.saving import work_file_button
 from treetutor_app.panels.second_file import second_file_view, show_predictions
 from treetutor_app.panels.widgets import words
-from treetutor_app.player.prediction import PredictionStory, TableRow
-from treetutor_app.study import Study
+from treetutor_app.player.ensemble_prediction import TallyStory
+from treetutor_app.player.prediction import PredictionStory
+from treetutor_app.player.story import Story
+from treetutor_app.predictor import Predictor
 
 STEP = step_param("predict_step")
 _BYTES_A_NODE = 300
 
 
 @st.fragment
-def prediction_player(study: Study) -> None:
+def prediction_player(predictor: Predictor) -> None:
     try:
-        row = linked_row(study.data)
+        row = linked_row(predictor.data)
     except TableError as error:
         words(str(error), "problem")
         st.button("Start from the table's first row", on_click=ROW.clear)
         return
-    row_form(study, row)
-    predictor = study.learned.predictor
-    if not isinstance(predictor, Tree):
-        votes_view(predictor, row.encoded(study.data)[0])
-    if not isinstance(predictor, RuleSet):
-        tree = predictor if isinstance(predictor, Tree) else choose_tree(predictor, "Follow the row down")
-        play(story_of(study, row, tree), STEP)
+    row_form(predictor, row)
+    model = predictor.model
+    if isinstance(model, Tree | Ensemble):
+        play(story_of(predictor, row, model), STEP)
+    else:
+        votes_view(model, row.encoded(predictor.data)[0])
+        if not isinstance(model, RuleSet):
+            play(story_of(predictor, row, choose_tree(model, "Follow the row down")), STEP)
     views = {
-        "Second file": lambda: second_file_view(study),
-        "Rows of the table": lambda: _table_rows(study),
-        "Save": lambda: work_file_button(study.data.source),
+        "Second file": lambda: second_file_view(predictor),
+        "Rows of the table": lambda: _table_rows(predictor),
+        "Save": lambda: work_file_button(predictor.data.source),
     }
-    if isinstance(predictor, RuleSet):
-        views = {"All rules": lambda: rule_set_view(predictor)} | views
+    if isinstance(model, RuleSet):
+        views = {"All rules": lambda: rule_set_view(model)} | views
     tabs("predict_tab", views)
     link.publish()
 
 
-def story_of(study: Study, row: ChosenRow, tree: Tree) -> PredictionStory:
-    key = digest("prediction", study.key, str(row), TREE.get())
+def story_of(predictor: Predictor, row: ChosenRow, model: Tree | Ensemble) -> Story:
+    key = digest("prediction", predictor.key, str(row), TREE.get())
 
-    def make() -> PredictionStory:
+    def make() -> Story:
         origin = None
         if row.number != BLANK and not row.typed:
             at = row.number - 1
-            origin = TableRow(row.number, Role(study.learned.roles[at]), study.data.table.y.iloc[at])
-        return PredictionStory(key, RowPath(tree, *row.encoded(study.data)), origin)
+            origin = TableRow(row.number, Role(predictor.roles[at]), predictor.data.table.y.iloc[at])
+        cells = row.encoded(predictor.data)
+        if isinstance(model, Tree):
+            return PredictionStory(key, RowPath(model, *cells), origin)
+        return TallyStory(key, Tally(model, *cells), origin)
 
     return shared(key, make, lambda story: _BYTES_A_NODE * len(story))
 
 
-def _table_rows(study: Study) -> None:
-    frame = study.data.table.frame
-    words("Tick a row to predict it above.", "aside")
+def _table_rows(predictor: Predictor) -> None:
+    frame = predictor.data.table.frame
+    words(f"Tick a row to put it to the {predictor.noun}.", "aside")
     at_a_time = rows_shown(len(frame.columns))
     start = first_row_shown("table", len(frame), at_a_time)
-    rows, key = frame.iloc[start : start + at_a_time], f"widget.rows.{study.data.key[:8]}.{start}"
+    rows, key = frame.iloc[start : start + at_a_time], f"widget.rows.{predictor.data.key[:8]}.{start}"
 
     def take_ticked() -> None:
         for at in st.session_state[key]["selection"]["rows"]:
             choose_row(start + at + 1)
 
-    predictions = predictions_for(study.learned.predictor, rows).iloc[:, :1]
-    predictions["Used for"] = [
-        Role(role).name.lower() for role in study.learned.roles[start : start + at_a_time]
-    ]
-    show_predictions(study, rows, predictions, key=key, on_select=take_ticked, selection_mode="single-row")
+    predictions = predictions_for(predictor.model, rows).iloc[:, :1]
+    predictions["Used for"] = [Role(role).name.lower() for role in predictor.roles[start : start + at_a_time]]
+    show_predictions(
+        predictor, rows, predictions, key=key, on_select=take_ticked, selection_mode="single-row"
+    )

@@ -9,7 +9,8 @@ from treetutor.data.errors import TableError
 from treetutor.explain.path import attributes_by_need
 from treetutor_app.chosen_row import BLANK, ROW, ChosenRow
 from treetutor_app.panels.widgets import showing, words
-from treetutor_app.study import Data, Study
+from treetutor_app.predictor import Predictor
+from treetutor_app.study import Data
 
 _IN_SIGHT, _FOLDED = 5, 20
 _NARROWEST_FIELD = 150
@@ -19,9 +20,9 @@ def choose_row(number: int | None) -> None:
     ROW.set(str(ChosenRow(number or BLANK)))
 
 
-def row_form(study: Study, row: ChosenRow) -> None:
-    data, count = study.data, len(study.data.schema.attributes)
-    order = list(range(count)) if count <= _IN_SIGHT else attributes_by_need(study.learned.tree)[0]
+def row_form(predictor: Predictor, row: ChosenRow) -> None:
+    data, count = predictor.data, len(predictor.data.schema.attributes)
+    order = list(range(count)) if count <= _IN_SIGHT else attributes_by_need(*predictor.trees)[0]
     in_sight = order if count <= _IN_SIGHT else order[: _IN_SIGHT - 1]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         with _labelled("number", "Table row", 130):
@@ -52,7 +53,7 @@ def row_form(study: Study, row: ChosenRow) -> None:
 
 
 def _other_fields(data: Data, row: ChosenRow, indices: list[int]) -> None:
-    words("Those that the tree tests most come first.", "aside")
+    words("Those that are tested most come first.", "aside")
     with st.container(horizontal=True, gap="xsmall", width=4 * _NARROWEST_FIELD + 30):
         for index in indices[:_FOLDED]:
             _field(data, row, index, _NARROWEST_FIELD)

@@ -28,7 +28,7 @@ def saving_view(study: Study) -> None:
                 if name in ("python", "sql") and isinstance(model.voters, BoostedTrees):
                     continue
                 form = FORMATS[name]
-                _download(
+                download(
                     form.title, partial(export, model, name), f"tree-{name}{form.suffix}", form.mime_type
                 )
     words(
@@ -45,9 +45,9 @@ def saving_view(study: Study) -> None:
 
 
 def work_file_button(source: Source) -> None:
-    _download("Work file", work_file(source), "treetutor-work.json", "application/json")
+    download("Work file", work_file(source), "treetutor-work.json", "application/json")
     words("It holds the table, every setting and the step. Open it with Upload your own table.", "aside")
 
 
-def _download(title: str, write: Callable[[], str], file_name: str, mime_type: str) -> None:
+def download(title: str, write: Callable[[], str], file_name: str, mime_type: str) -> None:
     st.download_button(title, write, file_name, mime_type, on_click="ignore", icon=":material/download:")

@@ -11,6 +11,7 @@ from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import SecondTable, read_second_file
 from treetutor.data.table import Layout
+from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.explain.numbers import counted, figure
 from treetutor.explain.writing import say, strong
 from treetutor.export.predictions import Marked, marked, predictions_csv, predictions_for, unseen_notes
@@ -20,8 +21,8 @@ from treetutor_app.panels.grids import csv_button, first_row_shown, rows_shown, 
 from treetutor_app.panels.overrides import Reading, file_controls, offer_choices
 from treetutor_app.panels.table_picker import uploader
 from treetutor_app.panels.widgets import words, working_on
+from treetutor_app.predictor import Predictor
 from treetutor_app.sources import File
-from treetutor_app.study import Study
 
 _TRIED, _LAST_GOOD = "second_file", "second_file_that_worked"
 _PLACE = "second"
@@ -41,7 +42,7 @@ class _Outcome(NamedTuple):
     marks: Marked | None
 
 
-def second_file_view(study: Study) -> None:
+def second_file_view(predictor: Predictor) -> None:
     label = "Rows to predict, with the same column names. With the target too, they are scored."
     uploader(_PLACE, lambda file: _try(SecondFile(file)), label)
     second: SecondFile | None = st.session_state.get(_TRIED)
@@ -54,7 +55,7 @@ def second_file_view(study: Study) -> None:
     layout: Layout | None
     try:
         with working_on("Predicting"):
-            outcome = _outcome(study, second)
+            outcome = _outcome(predictor, second)
     except TableError as error:
         words(say("{} cannot be predicted yet. {}", strong(second.file.name), str(error)), "problem")
         with st.container(horizontal=True):
@@ -65,7 +66,7 @@ def second_file_view(study: Study) -> None:
         layout = error.layout
     else:
         st.session_state[_LAST_GOOD], layout = second, outcome.layout
-        _show(study, second.file, outcome)
+        _show(predictor, second.file, outcome)
     if layout:
         with st.expander("Read it another way", key="fold.second_file"):
             file_controls(Reading(_PLACE, second.file, second.options, layout, change))
@@ -80,8 +81,8 @@ def _remove() -> None:
         st.session_state.pop(key, None)
 
 
-def _outcome(study: Study, second: SecondFile) -> _Outcome:
-    data, file = study.data, second.file
+def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
+    data, file = predictor.data, second.file
     read_key = digest("second file", file.digest, file.name, second.options, data.key)
 
     def read() -> SecondTable:
@@ -90,16 +91,16 @@ def _outcome(study: Study, second: SecondFile) -> _Outcome:
 
     def predict() -> _Outcome:
         frame, layout, notes = shared(read_key, read, lambda made: made.frame.memory_usage().sum())
-        predictions = predictions_for(study.learned.predictor, frame)
+        predictions = predictions_for(predictor.model, frame)
         marks = marked(data.schema, frame, predictions)
         return _Outcome(frame, layout, [*notes, *unseen_notes(data.schema, frame)], predictions, marks)
 
     return shared(
-        digest(read_key, study.key), predict, lambda made: 3 * made.predictions.memory_usage().sum()
+        digest(read_key, predictor.key), predict, lambda made: 3 * made.predictions.memory_usage().sum()
     )
 
 
-def _show(study: Study, file: File, outcome: _Outcome) -> None:
+def _show(predictor: Predictor, file: File, outcome: _Outcome) -> None:
     frame, predictions = outcome.frame, outcome.predictions
     with st.container(horizontal=True, vertical_alignment="center"):
         words(f"{file.name}: {counted(len(frame), 'row')} predicted", "title")
@@ -111,34 +112,43 @@ def _show(study: Study, file: File, outcome: _Outcome) -> None:
     at_a_time = rows_shown(len(frame.columns) + len(predictions.columns))
     start = first_row_shown(_PLACE, len(frame), at_a_time)
     show_predictions(
-        study, frame.iloc[start : start + at_a_time], predictions.iloc[start : start + at_a_time]
+        predictor, frame.iloc[start : start + at_a_time], predictions.iloc[start : start + at_a_time]
     )
+    if isinstance(predictor.model, AdaBoost) and predictor.data.schema.classes:
+        words("For AdaBoost, a class's probability here is only its share of the vote.", "aside")
     if outcome.marks:
-        _scores(study, file, outcome.marks)
+        _scores(predictor, file, outcome.marks)
     else:
-        words(f"No row has a value for {study.data.schema.target}, so there are no scores.", "aside")
+        words(f"No row has a value for {predictor.data.schema.target}, so there are no scores.", "aside")
 
 
-def show_predictions(study: Study, rows: pd.DataFrame, predictions: pd.DataFrame, **options: Any) -> None:
+def show_predictions(
+    predictor: Predictor, rows: pd.DataFrame, predictions: pd.DataFrame, **options: Any
+) -> None:
     """The predictions come first, where a wide table cannot push them out of sight."""
     rounded = predictions.map(lambda cell: figure(cell) if isinstance(cell, float) else cell)
-    show_rows(pd.concat([rounded, rows], axis=1), study.data.schema, str(predictions.columns[0]), **options)
+    show_rows(
+        pd.concat([rounded, rows], axis=1), predictor.data.schema, str(predictions.columns[0]), **options
+    )
 
 
-def _scores(study: Study, file: File, marks: Marked) -> None:
-    schema = study.data.schema
+def _scores(predictor: Predictor, file: File, marks: Marked) -> None:
+    schema = predictor.data.schema
     is_known = np.full(len(marks.actual), True) if schema.is_regression else marks.actual >= 0
     left, right = st.columns([2, 3], gap="medium")
     with left:
         show_score(
             schema, "Second file:", marks.score, f"on its {counted(marks.score.n_rows, 'row')} with a target"
         )
-        if file.digest == study.data.source.file.digest:
-            words("This is the very file that the tree learned from, so the score flatters it.", "notice")
+        if file.digest == predictor.data.source.file.digest:
+            words(
+                f"This is the file that the {predictor.noun} learned from, so the score flatters it.",
+                "notice",
+            )
         if strangers := int((~is_known).sum()):
             words(
                 f"Counted as wrong, and left out of the matrix: {counted(strangers, 'row')} of a class that "
-                "the tree never saw.",
+                f"the {predictor.noun} never saw.",
                 "aside",
             )
     if is_known.any():

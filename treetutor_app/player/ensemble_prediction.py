@@ -1,19 +1,19 @@
 """One row put to each tree of an ensemble in turn, as a story for the player."""
 
 import numpy as np
-from treetutor.explain.path import Move
-from treetutor.explain.path_steps import branch_into, visit_caption, way_to
 
 from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.explain import ensemble_result, ensemble_tally
 from treetutor.explain.ensemble_members import member_title
 from treetutor.explain.ensemble_tally import Tally
 from treetutor.explain.numbers import amount, counted, figure
+from treetutor.explain.path import Move
+from treetutor.explain.path_row import TableRow, about_row, against_truth, row_name
+from treetutor.explain.path_steps import branch_into, visit_caption, way_to
 from treetutor.explain.writing import heading, lines, note
 from treetutor.export.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor.export.svg_shapes import box, markers, text, wrap
 from treetutor_app.player.plane import Area, centred
-from treetutor_app.player.prediction import TableRow, about_row, against_truth, row_name
 from treetutor_app.player.rounds import HEIGHT, WIDTH, Beat, Chapter, Layer, RoundsStory
 
 _MOST_TESTS_DRAWN = 6
@@ -37,7 +37,9 @@ class TallyStory(RoundsStory):
         )
         if number == 0:
             caption = ensemble_tally.opening_caption(tally, row_name(origin))
-            panel = lines(heading("The row"), about_row(tally.path(0), origin, tally.ensemble.trees))
+            panel = lines(
+                heading("The row"), about_row(tally.path(0), origin, tally.ensemble.trees, "ensemble")
+            )
             return Chapter("Start", [Beat("", caption, panel)], [Layer(_totals(tally, 0, whole))])
         if number > n_trees:
             truth = against_truth(tally.schema, tally.prediction, origin, "ensemble")

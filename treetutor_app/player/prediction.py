@@ -1,41 +1,25 @@
 """One row going down the finished tree, as a story for the player."""
 
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
-from treetutor.data.entries import Cell
-from treetutor.explain.numbers import amount, figure
-from treetutor.explain.path import RowPath, attributes_by_need
+from treetutor.explain.numbers import amount
+from treetutor.explain.path import RowPath
 from treetutor.explain.path_result import result_caption, result_working
-from treetutor.explain.path_steps import value_of, visit_caption, visit_working, way_to
+from treetutor.explain.path_row import TableRow, about_row, against_truth, row_name
+from treetutor.explain.path_steps import visit_caption, visit_working, way_to
 from treetutor.explain.writing import (
     NOTHING,
-    Row,
-    Written,
     heading,
     lines,
-    note,
-    paragraph,
     say,
     strong,
-    table,
 )
-from treetutor.pruning.roles import Role
 from treetutor_app.player import pictures
 from treetutor_app.player.story import Frame, Look, Picture, Position, Reel, Timeline, at_beats
 
 _NODES_IN_A_BLOCK = 16
-_MOST_VALUES_LISTED = 10
 _MOST_NODES_IN_VIEW = 40
 _BEAT = "path"
-
-
-class TableRow(NamedTuple):
-    """A row taken unchanged from the table. `actual` is its target."""
-
-    number: int
-    role: Role
-    actual: Cell
 
 
 class PredictionStory:
@@ -104,70 +88,23 @@ class PredictionStory:
     @cached_property
     def _opening(self) -> Frame:
         tree, origin = self._tree, self._origin
-        who = f"Row {amount(origin.number)}, a {origin.role.name.lower()} row," if origin else "Your row"
+        who = row_name(origin)
         if tree.is_leaf(0):
             caption = say("{} starts at the root, which is the tree's only leaf.", who)
         else:
             caption = say(
                 "{} starts at the root, which asks for its {}.", who, strong(tree.attribute(0).name)
             )
-        panel = at_beats([_BEAT], lines(heading("The row"), self._values(), self._about_origin()))
+        panel = at_beats([_BEAT], lines(heading("The row"), about_row(self._path, origin, [tree], "tree")))
         return Frame(caption.html, panel, "Start", 0, pictures.family(tree, 0), _BEAT)
-
-    def _values(self) -> Written:
-        names, (needed, n_tested) = self._tree.schema.names, attributes_by_need(self._tree)
-        shown = range(len(names)) if len(names) <= _MOST_VALUES_LISTED else needed[:_MOST_VALUES_LISTED]
-        rows = [
-            Row(
-                [
-                    names[index],
-                    value_of(self._path, index),
-                    "" if index in needed[:n_tested] else "never split on",
-                ]
-            )
-            for index in shown
-        ]
-        if len(rows) < len(names):
-            rows.append(Row([f"and {amount(len(names) - len(rows))} more"], 'class="out"'))
-        return table(["Attribute", "Value", ""], rows)
-
-    def _about_origin(self) -> Written:
-        if self._origin is None:
-            return NOTHING
-        return note(
-            {
-                Role.TRAINING: "The tree learned from this row, so it is no fair test of the tree.",
-                Role.VALIDATION: "The tree was not grown on this row, though pruning may have used it.",
-                Role.TEST: "The tree never saw this row, so it is a fair test.",
-            }[self._origin.role]
-        )
-
-    def _against_truth(self) -> Written:
-        if self._origin is None:
-            return NOTHING
-        (number, role, actual), path, schema = self._origin, self._path, self._tree.schema
-        if isinstance(actual, float):
-            truth, verdict = (
-                figure(actual),
-                f"the prediction is off by {figure(abs(actual - path.prediction))}",
-            )
-        else:
-            truth = str(actual)
-            verdict = (
-                "the tree is right" if truth == schema.classes[int(path.prediction)] else "the tree is wrong"
-            )
-        where = f"{role.name.capitalize()} row {amount(number)}"
-        return lines(
-            paragraph("{} has {} = {}: {}.", where, schema.target, strong(truth), verdict),
-            self._about_origin(),
-        )
 
     @cached_property
     def _result(self) -> Frame:
         path, main_end = self._path, self._path.ends[0]
         is_divided = len(path.ends) > 1
         working = lines(result_working(path), NOTHING if is_divided else way_to(path, main_end))
-        panel = at_beats([_BEAT], working) + at_beats([_BEAT], self._against_truth())
+        truth = against_truth(self._tree.schema, path.prediction, self._origin, "tree")
+        panel = at_beats([_BEAT], working) + at_beats([_BEAT], truth)
         in_view = [*self._tree.path(main_end)[::-1][:_MOST_NODES_IN_VIEW], *path.ends[:_MOST_NODES_IN_VIEW]]
         return Frame(
             result_caption(path).html, panel, "Result", None if is_divided else main_end, in_view, _BEAT

@@ -9,6 +9,7 @@ from treetutor.explain.reasons import predicted, why_leaf
 from treetutor.explain.working import Candidate, Totals, Working
 from treetutor.explain.writing import Written, listed, say, strong
 from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.choices import Cuts
 from treetutor.tree.arrays import Stop
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
@@ -114,6 +115,10 @@ def _candidates(working: Working) -> Written:
     names = [strong(one.attribute.name) for one in tried]
     who = listed(names) if len(tried) <= 4 else strong(f"{len(tried)} attributes")
     verb = "is" if len(tried) == 1 else "are each"
+    if any(one.verdict == Verdict.NOT_OFFERED for one in working.by_attribute):
+        who = say("{}, drawn for this node,", who)
+    if working.replay.choices.cuts == Cuts.RANDOM:
+        return say("{} {} split once at random, and scored by the {} removed.", who, verb, measure)
     if working.uses_ratio:
         return say(
             "{} {} scored by gain ratio: the {} removed, over the split information.", who, verb, measure

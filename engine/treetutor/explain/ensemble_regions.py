@@ -6,7 +6,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
 from treetutor.ensembles.adaboost import AdaBoostR2
 from treetutor.ensembles.ensemble import Ensemble
-from treetutor.ensembles.routing import end_nodes
+from treetutor.ensembles.routing import end_nodes, end_nodes_in_each
 from treetutor.explain.regions import Grid, Regions
 from treetutor.explain.writing import NOTHING, Written, listed, say
 from treetutor.tree.conditions import write_value
@@ -29,11 +29,9 @@ class EnsembleRegions:
         done, totals = self._latest
         if done > ensemble.rounds_in(n_rounds):
             done, totals = 0, ensemble.starting_totals(values.shape[1])
-        ensemble.expect_rows(values, n_rounds - done)
-        for number in range(done * ensemble.trees_per_round, n_rounds * ensemble.trees_per_round):
-            totals = totals + ensemble.additions(number).take(
-                end_nodes(ensemble.trees[number], values), axis=0
-            )
+        first, last = done * ensemble.trees_per_round, n_rounds * ensemble.trees_per_round
+        for number, ends in enumerate(end_nodes_in_each(ensemble.trees[first:last], values), first):
+            totals = totals + ensemble.additions(number).take(ends, axis=0)
         self._latest = n_rounds, totals
         return self.grid.regions(ensemble.outputs_from(totals, n_rounds))
 

@@ -133,13 +133,8 @@ def _tally(sample: Bootstrap, not_drawn: str) -> Written:
 
 
 def _missed(sample: Bootstrap) -> Written:
-    once, times = (
-        maths.squared(group(_ONE, LESS, maths.share(1, sample.n_available))),
-        amount(len(sample.draws)),
-    )
-    return Written(
-        once.text.replace("²", f"^{times}"), once.html.replace("2</mn></msup>", f"{times}</mn></msup>")
-    )
+    once = maths.enclosed(group(_ONE, LESS, maths.share(1, sample.n_available)))
+    return maths.power(once, maths.rows(len(sample.draws)))
 
 
 def _as_percent(share: float) -> Written:

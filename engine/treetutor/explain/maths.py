@@ -60,11 +60,20 @@ def share(part: float, whole: float) -> Written:
     return fraction(rows(part), rows(whole))
 
 
-def squared(base: Written) -> Written:
+def enclosed(inner: Written) -> Written:
     # A fraction's brackets are enlarged by hand: few machines have a font that can stretch them.
-    size = ' mathsize="1.6em"' if "<mfrac>" in base.html else ""
+    size = ' mathsize="1.6em"' if "<mfrac>" in inner.html else ""
     opening, closing = (f'<mo stretchy="false"{size}>{bracket}</mo>' for bracket in "()")
-    return Written(f"({base.text})²", f"<msup><mrow>{opening}{base.html}{closing}</mrow><mn>2</mn></msup>")
+    return Written(f"({inner.text})", f"<mrow>{opening}{inner.html}{closing}</mrow>")
+
+
+def power(base: Written, exponent: Written) -> Written:
+    raised = exponent.text if exponent.text.isalnum() else f"({exponent.text})"
+    return Written(f"{base.text}^{raised}", f"<msup>{base.html}{exponent.html}</msup>")
+
+
+def squared(base: Written) -> Written:
+    return Written(f"({base.text})²", power(enclosed(base), number("2")).html)
 
 
 def root(inner: Written) -> Written:

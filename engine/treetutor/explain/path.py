@@ -92,9 +92,10 @@ class RowPath:
         return Visit(node, share, move, children)
 
 
-def attributes_by_need(tree: Tree) -> tuple[list[int], int]:
+def attributes_by_need(*trees: Tree) -> tuple[list[int], int]:
     """Every attribute's index, and how many are split on. Those come first, by the rows that meet them."""
-    count = len(tree.schema.attributes)
-    inner = tree.nodes[tree.nodes["n_children"] > 0]
-    rows_met = np.bincount(tree.arrays.tests["attribute"][inner["first_test"]], inner["weight"], count)
+    rows_met = np.zeros(len(trees[0].schema.attributes))
+    for tree in trees:
+        inner = tree.nodes[tree.nodes["n_children"] > 0]
+        np.add.at(rows_met, tree.arrays.tests["attribute"][inner["first_test"]], inner["weight"])
     return np.argsort(-rows_met, kind="stable").tolist(), int(np.count_nonzero(rows_met))

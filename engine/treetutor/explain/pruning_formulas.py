@@ -21,11 +21,6 @@ _ONE, _TWO, _FOUR = map(maths.number, "124")
 _U = maths.name("U")
 
 
-def _power(base: Written, exponent: Written) -> Written:
-    text = exponent.text if exponent.text.isalnum() else f"({exponent.text})"
-    return Written(f"{base.text}^{text}", f"<msup>{base.html}{exponent.html}</msup>")
-
-
 def _full_size(part: Written) -> Written:
     """Browsers shrink a fraction within a fraction past what a class can read."""
     return Written(part.text, f'<mstyle displaystyle="true">{part.html}</mstyle>')
@@ -54,7 +49,7 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> Written:
     is_c50 = pessimism.limit == Limit.C50
     if errors <= 0 or (is_c50 and errors < C50_NO_ERRORS):
         confidence = maths.number(f"{pessimism.confidence:g}")
-        root = _power(confidence, group(_ONE, maths.number("/"), maths.rows(n)))
+        root = maths.power(confidence, group(_ONE, maths.number("/"), maths.rows(n)))
         return lines(
             equation(maths.defined("U"), group(_ONE, LESS, root), answer),
             note(
@@ -83,11 +78,11 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> Written:
 
 def _normal(errors: Written, n: float, rate: float, pessimism: Pessimism, answer: Written) -> Written:
     f, z, size = maths.name("f"), maths.name("z"), maths.name("N")
-    z_squared = _power(z, _TWO)
+    z_squared = maths.power(z, _TWO)
     under_root = group(
         fraction(group(f, OPEN, _ONE, LESS, f, CLOSE), size),
         PLUS,
-        fraction(z_squared, group(_FOUR, _power(size, _TWO))),
+        fraction(z_squared, group(_FOUR, maths.power(size, _TWO))),
     )
     top = group(f, PLUS, fraction(z_squared, group(_TWO, size)), PLUS, z, maths.root(under_root))
     bottom = group(_ONE, PLUS, fraction(z_squared, size))
@@ -110,7 +105,9 @@ def _binomial(n: float, errors: float, confidence: float, answer: Written) -> Wr
         f"<munderover><mo>∑</mo>{group(k, EQUALS, maths.number('0')).html}{most.html}</munderover>",
     )
     ways = group(maths.text("C"), OPEN, size, maths.number(","), k, CLOSE)
-    term = group(ways, _power(_U, k), _power(group(OPEN, _ONE, LESS, _U, CLOSE), group(size, LESS, k)))
+    term = group(
+        ways, maths.power(_U, k), maths.power(group(OPEN, _ONE, LESS, _U, CLOSE), group(size, LESS, k))
+    )
     is_whole = "." not in amount(n) + amount(errors)
     return lines(
         equation(group(total, term), group(EQUALS, maths.number(f"{confidence:g}"))),

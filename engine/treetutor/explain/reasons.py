@@ -16,7 +16,7 @@ from treetutor.explain.numbers import (
 from treetutor.explain.working import Candidate, Working
 from treetutor.explain.writing import Written, listed, say, strong
 from treetutor.splitting.candidates import Verdict
-from treetutor.splitting.choices import Categories
+from treetutor.splitting.choices import Categories, Cuts
 from treetutor.splitting.floor import LEAST_GAIN
 from treetutor.tree.arrays import Stop
 from treetutor.tree.tree import Tree
@@ -75,6 +75,8 @@ def _size(working: Working, size: float) -> str:
 
 def _too_few(working: Working, candidate: Candidate) -> str:
     needed, categories = _size(working, candidate.minimum), working.replay.choices.categories
+    if working.replay.choices.cuts == Cuts.RANDOM:
+        return f"its random split leaves under {needed} on one side"
     if candidate.attribute.is_category and categories == Categories.BRANCH_EACH:
         return f"a branch would have under {needed}"
     if candidate.index in working.replay.grouped:
@@ -112,6 +114,8 @@ def why_leaf(working: Working) -> Written:
         case Stop.TOO_FEW_ROWS:
             size = totals.weight if choices.sizes_are_weights else float(working.fractions.sum())
             return say("a split needs {} and it has {}", _size(working, choices.min_split), amount(size))
+        case Stop.NO_VALID_SPLIT if choices.cuts == Cuts.RANDOM:
+            return say("no split that was drawn at random is allowed")
         case Stop.NO_VALID_SPLIT:
             if working.any_is(Verdict.PENALISED) and not working.has_floor:
                 return say("no allowed split has a gain left after the charge for its cuts")
@@ -156,7 +160,7 @@ def why_this_prediction(working: Working) -> Written:
     if working.stop == Stop.EMPTY:
         return say("With no rows of its own, it takes its parent's {}, {}.", kind, answer)
     if schema.is_regression:
-        return say("It predicts the mean of its rows, {}.", answer)
+        return say("It predicts the {}mean of its rows, {}.", "weighted " if tree.is_weighted else "", answer)
     if tree.deciding.has_costs:
         return say(
             "It predicts the class of least expected cost: {}.", cheapest_class(tree, tree.outputs[node])
