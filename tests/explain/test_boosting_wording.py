@@ -22,14 +22,8 @@ from treetutor.explain.adaboost import (
 from treetutor.explain.adaboost_loss import RoundLoss
 from treetutor.explain.adaboost_sections import adaboost_section, adaboost_summary
 from treetutor.explain.boosting import brief
-from treetutor.explain.gradient import (
-    GradientBeat,
-    GradientRun,
-    GradientWorking,
-    gradient_caption,
-    gradient_ending,
-    start_caption,
-)
+from treetutor.explain.gradient import GradientBeat, GradientRun, GradientWorking
+from treetutor.explain.gradient_captions import gradient_caption, gradient_ending, start_caption
 from treetutor.explain.gradient_leaves import leaf_section
 from treetutor.explain.gradient_sections import gradient_section, gradient_summary, start_section
 from treetutor.explain.writing import lines

@@ -6,15 +6,15 @@ import pandas as pd
 
 from treetutor.data.schema import Integers
 from treetutor.explain.boosting import Columns
-from treetutor.explain.numbers import amount
 from treetutor_app import link, sources
 from treetutor_app.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.ensembles import EnsembleStudy
 from treetutor_app.panels.ensemble_sidebar import field_number
-from treetutor_app.panels.grids import rows_shown, show_rows
+from treetutor_app.panels.grids import first_row_shown, rows_shown, show_rows
 from treetutor_app.panels.widgets import select, words
 
 _MOST_ATTRIBUTES_SHOWN = 2
+_TALLEST_GRID = 530
 
 
 def example_picker(page: EnsemblePage, examples: Mapping[str, str]) -> None:
@@ -48,9 +48,9 @@ def run_settings(page: EnsemblePage, rate_help: str, usual_depth: int | None = N
     field_number(
         page, "n_estimators", "Rounds", "How many times the model is improved, unless the run ends first."
     )
-    field_number(page, "learning_rate", "Learning rate", rate_help, step=0.1, format="%g")
+    field_number(page, "learning_rate", "Learning rate", rate_help, step=0.05, format="%g")
     depth_help = "How many questions a tree may ask of a row. A tree of depth 1 is a stump."
-    field_number(page, "max_depth", "Depth of a tree", depth_help, str(usual_depth or ""))
+    field_number(page, "max_depth", "Depth of a tree", depth_help, usual_depth or "")
 
 
 def leaf_size_setting(page: EnsemblePage) -> None:
@@ -58,16 +58,14 @@ def leaf_size_setting(page: EnsemblePage) -> None:
 
 
 def round_rows(study: EnsembleStudy, rows: Integers, columns: Columns) -> None:
-    """The first of these training rows, as the table has them, followed by a round's figures."""
-    schema = study.schema
+    """A stretch of these training rows, as the table has them, followed by a round's figures."""
+    schema, whole = study.schema, study.data.table.frame
     own = [*(schema.names if len(schema.names) <= _MOST_ATTRIBUTES_SHOWN else []), schema.target]
-    shown = rows[: rows_shown(len(own) + len(columns))]
-    frame = study.data.table.frame[own].iloc[shown]
-    figures = {
-        # A user's column may have the same name as one of ours.
-        name + " " * (name in own): [cell(row) for row in shown.tolist()]
-        for name, cell in columns.items()
-    }
-    show_rows(pd.concat([frame, pd.DataFrame(figures, frame.index)], axis=1), schema)
-    if len(shown) < len(rows):
-        words(f"The first {len(shown)} of {amount(len(rows))} training rows.", "aside")
+    at_a_time = rows_shown(len(own) + len(columns))
+    first = first_row_shown(study.page.named("rows"), len(whole), at_a_time)
+    shown = rows[(first <= rows) & (rows < first + at_a_time)]
+    frame = whole[own].iloc[shown]
+    figures = {name: [cell(row) for row in shown.tolist()] for name, cell in columns.items()}
+    show_rows(pd.concat([frame, pd.DataFrame(figures, frame.index)], axis=1), schema, tallest=_TALLEST_GRID)
+    if len(rows) < len(whole):
+        words("Rows that are held out take no part in a round, and are left out here.", "aside")

@@ -109,7 +109,7 @@ def _rows(study: EnsembleStudy, run: GradientRun, in_round: int) -> None:
     if model.settings.subsample < 1:
         columns["Drawn"] = lambda row: "yes" if step.in_sample[row] else "no"
     columns |= {
-        "Leaf": lambda row: str(working.leaf_number(step.nodes[row])),
+        "Leaf": lambda row: str(working.leaf_number(int(step.nodes[row]))),
         "Leaf value γ": figures(working.values[step.nodes], signed),
         "Added: rate × γ": figures(working.updates, signed),
         indexed("F", in_round): figures(working.after),

@@ -10,14 +10,8 @@ from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.ensembles.routing import end_nodes
 from treetutor.explain.boosting import indexed, shortened, signed
 from treetutor.explain.ensemble_regions import EnsembleRegions
-from treetutor.explain.gradient import (
-    GradientBeat,
-    GradientRun,
-    GradientWorking,
-    gradient_caption,
-    gradient_ending,
-    start_caption,
-)
+from treetutor.explain.gradient import GradientBeat, GradientRun, GradientWorking
+from treetutor.explain.gradient_captions import gradient_caption, gradient_ending, start_caption
 from treetutor.explain.gradient_leaves import leaf_section, shows_every_leaf
 from treetutor.explain.gradient_sections import gradient_section, gradient_summary, start_section
 from treetutor.explain.numbers import counted

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.reweighting import Ending
 from treetutor.explain import maths
 from treetutor.explain.adaboost import AdaBoostBeat, AdaBoostRun, AdaBoostWorking
-from treetutor.explain.adaboost_loss import derivation
+from treetutor.explain.adaboost_alpha import alpha_section
 from treetutor.explain.adaboost_votes import vote_formulas
 from treetutor.explain.boosting import (
     MOST_ROWS_LISTED,
@@ -20,11 +19,9 @@ from treetutor.explain.boosting import (
     brief,
     comes_to,
     gaps_note,
-    indexed,
     negated,
     one_less,
     plain,
-    power,
     row_name,
     rows_table,
     signed,
@@ -42,7 +39,7 @@ def adaboost_section(working: AdaBoostWorking, beat: AdaBoostBeat) -> Written:
         AdaBoostBeat.WEIGHTS: _weights,
         AdaBoostBeat.LEARNER: _learner,
         AdaBoostBeat.ERROR: _loss_of_numbers if working.schema.is_regression else _error,
-        AdaBoostBeat.ALPHA: _alpha,
+        AdaBoostBeat.ALPHA: alpha_section,
         AdaBoostBeat.REWEIGHT: _reweight,
         AdaBoostBeat.VOTE: _vote,
     }
@@ -177,64 +174,6 @@ def _loss_of_numbers(working: AdaBoostWorking) -> Written:
     )
 
 
-def _alpha(working: AdaBoostWorking) -> Written:
-    worked, model, symbol = working.round, working.model, indexed("α", working.number + 1)
-    title = heading(f"The say of tree {working.number + 1}")
-    if worked.ending == Ending.PERFECT:
-        earlier = plain(sum(model.alphas[: working.number]))
-        return lines(
-            title,
-            note("The formula would divide by e = 0. The tree gets 1 more than all earlier trees together."),
-            equation(defined(symbol), earlier, group(PLUS, ONE), comes_to(worked.alpha)),
-        )
-    if worked.ending:
-        return lines(
-            title, note("The formula gives 0 or less at this error."), equation(defined(symbol), plain(0))
-        )
-    if working.schema.is_regression:
-        beta = fraction(plain(worked.error), one_less(worked.error))
-        log = applied("ln", fraction(ONE, plain(worked.beta)))
-        return lines(
-            title,
-            note("AdaBoost.R2 takes β = e / (1 − e), and α = ln(1/β) times the learning rate."),
-            equation(defined("β"), beta, comes_to(worked.beta)),
-            equation(defined(symbol), *_scales(model), log, comes_to(worked.alpha)),
-        )
-    return lines(
-        title,
-        equation(defined("α"), *_alpha_terms(model, maths.name("e"), maths.name("C"))),
-        equation(
-            defined(symbol),
-            *_alpha_terms(model, plain(worked.error), maths.rows(model.n_classes)),
-            comes_to(worked.alpha),
-        ),
-        note(
-            "SAMME's second term lets a tree count if it beats a guess among C = {} classes.",
-            str(model.n_classes),
-        )
-        if model.n_classes > 2
-        else NOTHING,
-        NOTHING
-        if model.settings.learning_rate == 1
-        else note("The first factor, {}, is the learning rate.", brief(model.settings.learning_rate)),
-        derivation(working),
-    )
-
-
-def _scales(model: AdaBoost) -> list[Written]:
-    rate = model.settings.learning_rate
-    half = [maths.share(1, 2)] if model.settings.half and model.n_classes else []
-    return [group(scale, TIMES) for scale in [*([] if rate == 1 else [plain(rate)]), *half]]
-
-
-def _alpha_terms(model: AdaBoost, error: Written, n_classes: Written) -> list[Written]:
-    scales, log_odds = _scales(model), applied("ln", fraction(group(ONE, LESS, error), error))
-    if model.n_classes <= 2:
-        return [*scales, log_odds]
-    terms = [log_odds, group(PLUS, applied("ln", n_classes, LESS, ONE))]
-    return [*scales, bracketed(*terms)] if scales else terms
-
-
 def _reweight(working: AdaBoostWorking) -> Written:
     worked = working.round
     columns: Columns = {
@@ -274,7 +213,7 @@ def _factor(working: AdaBoostWorking, row: int) -> list[Written]:
         kept = one_less(worked.losses[row])
         if settings.learning_rate != 1:
             kept = group(plain(settings.learning_rate), TIMES, bracketed(kept))
-        return [TIMES, power(plain(worked.beta), kept)]
+        return [TIMES, maths.power(plain(worked.beta), kept)]
     if worked.wrong[row]:
         return [TIMES, applied("exp", plain(worked.alpha))]
     return [TIMES, applied("exp", negated(worked.alpha))] if settings.half else []

@@ -55,7 +55,7 @@ def _by_class(working: AdaBoostWorking, answers: Floats, says: Floats) -> Writte
     votes = working.votes[working.example]
     leading = [code for code in np.argsort(-votes, kind="stable")[:_MOST_CLASSES] if votes[code] > 0]
     return lines(
-        *(_total(class_name(working.schema, code), says[answers == code]) for code in leading),
+        *(_total(f"Votes for {class_name(working.schema, code)}", says[answers == code]) for code in leading),
         note("Each tree gives its α to the class that it names. The most votes win."),
     )
 

@@ -98,10 +98,6 @@ def applied(function: str, *pieces: Written) -> Written:
     return group(maths.name(function), bracketed(inner))
 
 
-def power(base: Written, exponent: Written) -> Written:
-    return Written(f"{base.text}^({exponent.text})", f"<msup>{base.html}{exponent.html}</msup>")
-
-
 def one_less(value: float) -> Written:
     return group(ONE, LESS, plain(value))
 

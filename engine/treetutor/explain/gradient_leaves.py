@@ -32,7 +32,7 @@ from treetutor.explain.writing import (
     tagged,
 )
 
-_MOST_MISSES_LISTED = 7
+_MOST_MISSES_LISTED, _LONGEST_HEADING = 7, 45
 
 
 def leaves_section(working: GradientWorking) -> Written:
@@ -60,7 +60,10 @@ def shows_every_leaf(working: GradientWorking) -> bool:
 
 def leaf_section(working: GradientWorking, node: int) -> Written:
     number, loss = working.leaf_number(node), working.model.settings.loss
-    title = heading(say("Leaf {}: {}", str(number), way_to(working.tree, node)))
+    way = way_to(working.tree, node)
+    title = heading(say("Leaf {}: {}", str(number), way))
+    if len(way.text) > _LONGEST_HEADING:
+        title = lines(heading(f"Leaf {number}"), note("Rows with {}.", way))
     write = _by_median if loss in ("absolute_error", "huber") else _by_sums
     stays = NOTHING
     if not working.tree.is_leaf(node):
