@@ -86,6 +86,9 @@ def _errors(study: EnsembleStudy, model: AdaBoost, n_rounds: int) -> None:
         return
     bounds = model.error_bounds
     errors_view(study, n_rounds, [Curve("Bound on the training error", np.minimum(bounds, 1), THIRD, "dash")])
+    if not model.errors[n_rounds - 1]:
+        words(f"Tree {n_rounds} makes no mistake and decides alone, so the bound drops to 0.", "aside")
+        return
     form = "" if model.settings.half else ", taken with the ½ in α"
     capped = " Where it is over 100% it says nothing, and is drawn at 100%." if bounds.max() > 1 else ""
     words(
