@@ -1,8 +1,9 @@
 """A gradient boosting run and its trees as records."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -53,6 +54,11 @@ class GradientRun:
     @cached_property
     def rows(self) -> Integers:
         return np.flatnonzero(self.model.training.weights)
+
+    @cached_property
+    def scores_after(self) -> Callable[[int], Floats]:
+        """Every row's, after so many rounds. The trees of neighbouring rounds all ask for the same few."""
+        return lru_cache(3)(partial(self.model.totals, self.model.training.values))
 
     @property
     def loss_name(self) -> str:
@@ -135,11 +141,7 @@ class GradientWorking:
 
     def _scores(self, n_rounds: int, own: Floats) -> Floats:
         """Only other classes' scores need the trees to be gone through again."""
-        return (
-            own[:, None]
-            if self.model.trees_per_round == 1
-            else self.model.totals(self.table.values, n_rounds)
-        )
+        return own[:, None] if self.model.trees_per_round == 1 else self.run.scores_after(n_rounds)
 
     @property
     def scored_class(self) -> str:
