@@ -19,7 +19,7 @@ from treetutor_app.figures import rounds, style
 
 _HEIGHT = 360
 _LONGEST_TABLE_DRAWN = 1000
-_PATTERNS = ("", "/", ".", "x")
+_PATTERNS = ("", "/", "-", "\\")
 _RED_AND_GREEN = (COLOURS[5], COLOURS[2])
 
 
@@ -76,7 +76,11 @@ def ballot_bars(ballot: Ballot) -> go.Figure:
             name=style.label(schema.classes[one.code], 30),
             marker={
                 "color": _RED_AND_GREEN[place] if ballot is RED_OR_GREEN else one.colour,
-                "pattern": {"shape": _PATTERNS[place % len(_PATTERNS)], "fillmode": "overlay"},
+                "pattern": {
+                    "shape": _PATTERNS[place % len(_PATTERNS)],
+                    "fillmode": "overlay",
+                    "fgopacity": 0.3,
+                },
             },
         )
         for place, one in enumerate(class_styles(schema))

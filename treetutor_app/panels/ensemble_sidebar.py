@@ -9,6 +9,7 @@ from treetutor.explain.numbers import counted
 from treetutor_app import link, sources
 from treetutor_app.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.ensembles import EnsembleStudy, load_ensemble, test_percent
+from treetutor_app.panels.ensemble_views import chosen_regions
 from treetutor_app.panels.pruning_settings import role_columns
 from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import bounds, number, pick, showing, words, working_on
@@ -24,15 +25,18 @@ def chosen_ensemble(page: EnsemblePage, own_settings: Callable[[Data], None]) ->
     with st.sidebar:
         own_settings(data)
         row_settings(data)
-    return fitted_study(page, data)
+    return fitted_study(page, data, chosen_regions)
 
 
-def fitted_study(page: EnsemblePage, data: Data) -> EnsembleStudy:
-    """Stops the page, with a message, if the choices cannot be carried out on this table."""
+def fitted_study(
+    page: EnsemblePage, data: Data, prepare: Callable[[EnsembleStudy], object] = lambda _: None
+) -> EnsembleStudy:
+    """Stops the page, with a message, if the choices cannot be carried out. `prepare` shares the wait."""
     with st.container(key="progress"):
         try:
             with working_on("Growing the trees") as progress:
                 study = load_ensemble(page, data, progress)
+                prepare(study)
         except ValueError as error:
             words(f"{error} Change the settings in the sidebar to go on.", "problem")
             link.publish()

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from treetutor.explain.ensemble_regions import EnsembleRegions
-from treetutor.explain.numbers import counted
+from treetutor.explain.numbers import amount, counted
 from treetutor.explain.regions import attributes_by_use
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import EnsembleModel
@@ -17,9 +17,11 @@ from treetutor_app.ensembles import EnsembleStudy, rows_named
 from treetutor_app.figures import rounds
 from treetutor_app.figures.regions import region_map, step_function
 from treetutor_app.figures.rounds import Curve, curves_by_round, error_axis
+from treetutor_app.figures.style import MOST_POINTS
 from treetutor_app.panels.regions import ACROSS, UP
 from treetutor_app.panels.saving import download, work_file_button
 from treetutor_app.panels.widgets import chart, pick, words
+from treetutor_app.player.plane import RAMP
 
 
 def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
@@ -31,11 +33,14 @@ def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
         across = schema.index_of(ACROSS.get()) if ACROSS.get() in schema.names else axes[0]
         up = schema.index_of(UP.get()) if UP.get() in schema.names else axes[1]
         axes = [across, next(index for index in (up, *axes) if index != across)]
-    return shared(
-        digest("regions", study.key, axes),
-        lambda: EnsembleRegions(study.ensemble, tuple(axes)),
-        lambda regions: regions.grid.values.nbytes,
-    )
+
+    def make() -> EnsembleRegions:
+        regions = EnsembleRegions(study.ensemble, tuple(axes))
+        # Every page opens on this, and the first time it may have to wait for the compiler.
+        regions.after(study.ensemble.n_rounds)
+        return regions
+
+    return shared(digest("regions", study.key, axes), make, lambda regions: regions.grid.values.nbytes)
 
 
 def axis_settings(study: EnsembleStudy) -> None:
@@ -55,7 +60,17 @@ def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
     n_rounds = max(n_rounds, study.ensemble.fewest_rounds)
     unit = "tree" if study.page is FOREST else "round"
     words(f"The prediction after {counted(n_rounds, unit)}", "title")
-    chart(draw(regions.after(n_rounds), table, rows, np.ones(len(rows), bool)), "ensemble_regions")
+    plot = draw(regions.after(n_rounds), table, rows, np.ones(len(rows), bool))
+    # The colours of the player and of the thumbnails.
+    chart(plot.update_layout(coloraxis_colorscale=list(RAMP)), "ensemble_regions")
+    remarks = ["The points are the training rows."]
+    if np.isnan(table.values[list(regions.axes)][:, rows]).any():
+        remarks.append("Those that lack a value on an axis are not drawn.")
+    if len(rows) > MOST_POINTS:
+        remarks.append(f"At most {amount(MOST_POINTS)} are drawn.")
+    if not regions.grid.is_exact:
+        remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")
+    words(" ".join(remarks), "aside")
     words(regions.held(), "aside")
 
 

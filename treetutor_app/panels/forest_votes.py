@@ -7,6 +7,7 @@ from treetutor.ensembles.forest import Forest
 from treetutor.explain.forest_votes import RED_OR_GREEN, Ballot, ballot_caption, ballot_working
 from treetutor.explain.numbers import amount, figure
 from treetutor_app import link
+from treetutor_app.caches import digest, shared
 from treetutor_app.ensemble_settings import FOREST
 from treetutor_app.ensembles import EnsembleStudy
 from treetutor_app.figures.forest import ballot_bars
@@ -15,6 +16,7 @@ from treetutor_app.panels.widgets import chart, showing, tied, words
 from treetutor_app.player.sheet import show_sheet
 
 _FROM_THE_BOOK = link.switch(FOREST.named("book_vote"), is_view=True)
+_MOST_ROWS_LOOKED_AT = 200
 
 
 def vote_view(study: EnsembleStudy, forest: Forest, n_trees: int) -> None:
@@ -38,9 +40,8 @@ def vote_view(study: EnsembleStudy, forest: Forest, n_trees: int) -> None:
 
 
 def _chosen_row(study: EnsembleStudy, forest: Forest) -> int:
-    """It starts as the first test row, or else the first row."""
-    table, test = study.data.encoded, study.rows.test
-    first = 0 if test is None else int(np.flatnonzero(test.weights)[0])
+    table = study.data.encoded
+    first = shared(digest("disputed", study.key), lambda: _disputed_row(study, forest))
     param = Param(FOREST.named("row"), first + 1, Bounded(1, table.n_rows), is_view=True)
     arguments = showing(f"{param.name}.{table.n_rows}", param.get(), param.set)
     st.number_input(
@@ -52,3 +53,14 @@ def _chosen_row(study: EnsembleStudy, forest: Forest) -> int:
     role = "a training row, so no fair test" if forest.training.weights[row] else "a test row"
     words(f"Row {amount(row + 1)} is {role}, and has {schema.target} = {actual}.")
     return row
+
+
+def _disputed_row(study: EnsembleStudy, forest: Forest) -> int:
+    """Of the first test rows, or else training rows, the one whose class the forest is least sure of."""
+    table = study.rows.test or study.rows.training
+    rows = np.flatnonzero(table.weights)[:_MOST_ROWS_LOOKED_AT]
+    if study.schema.is_regression:
+        return int(rows[0])
+    return int(
+        rows[forest.with_voting("average").predict_outputs(table.values_of(rows)).max(axis=1).argmin()]
+    )

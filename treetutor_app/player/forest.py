@@ -9,7 +9,7 @@ from treetutor.explain.forest_trees import ForestErrors
 from treetutor.explain.numbers import amount
 from treetutor.explain.working import Working
 from treetutor.explain.writing import NOTHING, heading, lines, note
-from treetutor_app.player.forest_pictures import Tiles, one_beside_many, trees_together
+from treetutor_app.player.forest_pictures import Tiles, colour_key, one_beside_many, trees_together
 from treetutor_app.player.plane import Area, tree_within
 from treetutor_app.player.rounds import HEIGHT, WIDTH, Beat, Chapter, Layer, RoundsStory
 
@@ -36,6 +36,9 @@ class ForestStory(RoundsStory):
         self._tiles = Tiles(self._forest.training, self._single_draws)
         lengths = [_BEATS_OF_A_TREE] * self._forest.n_rounds
         super().__init__(key, self._forest.schema, [1, len(self._single_draws) + lengths[0], *lengths[1:]])
+        self._legend = self._legend._replace(
+            html=self._legend.html or colour_key(regions, regions.of_member(0))
+        )
 
     def rounds_at(self, step: int) -> int:
         return self.at(step)[0] or self._forest.n_rounds

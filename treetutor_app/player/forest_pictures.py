@@ -9,7 +9,8 @@ from treetutor.ensembles.bootstrap import Bootstrap
 from treetutor.explain.ensemble_regions import EnsembleRegions
 from treetutor.explain.numbers import amount, counted
 from treetutor.explain.regions import Regions
-from treetutor.export.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
+from treetutor.explain.writing import escape
+from treetutor.export.palette import ACCENT, NEUTRAL, class_styles
 from treetutor.export.svg_shapes import box, markers, text
 from treetutor_app.player.plane import Area, Plane, centred, rows_to_draw
 from treetutor_app.player.rounds import HEIGHT, WIDTH
@@ -67,7 +68,7 @@ class Tiles:
         radius, parts = min(self._width / 9, self._height / 7), []
         by_look: dict[tuple[str, str], list[int]] = {}
         for row in (row for row in self.rows if sample.counts[row]):
-            look = self._looks[int(self._targets[row])] if self._looks else ("circle", NUMBER_COLOUR)
+            look = self._looks[int(self._targets[row])] if self._looks else ("circle", ACCENT)
             by_look.setdefault(look, []).append(row)
         for (shape, colour), rows in by_look.items():
             parts.append(f'<path fill="{colour}" fill-opacity="0.2" d="{self._outlines(rows)}"/>')
@@ -95,6 +96,22 @@ class Tiles:
         return "".join(
             f"M{x - width / 2:.0f} {y - height / 2:.0f}h{width}v{height}h{-width}z" for x, y in corners
         )
+
+
+def colour_key(regions: EnsembleRegions, shown: Regions) -> str:
+    """For a numeric target over two attributes, as HTML: the colours of its two ends and its middle."""
+    training = regions.ensemble.training
+    if training.schema.classes or len(regions.axes) == 1:
+        return ""
+    targets = training.targets[training.weights > 0]
+    values = np.unique(np.linspace(targets.min(), targets.max(), 3))
+    colours = Plane(training, shown, Area(0, 0, WIDTH, HEIGHT)).colours(values)
+    entries = (
+        f'<span><svg viewBox="0 0 14 14" aria-hidden="true">{markers("circle", colour, [(7, 7)], 6.5)}</svg>'
+        f"{amount(value)}</span>"
+        for value, colour in zip(values.tolist(), colours, strict=True)
+    )
+    return f"<span>{escape(training.schema.target)}</span>{''.join(entries)}"
 
 
 def one_beside_many(regions: EnsembleRegions, of_one_tree: Regions) -> str:

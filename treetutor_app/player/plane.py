@@ -23,7 +23,7 @@ _JITTER = 0.28
 _MOST_LEVELS_NAMED = 6
 _TEXT = 15
 _SECONDS_IN_A_DAY = 86_400
-_RAMP = (COLOURS[0], NEUTRAL, COLOURS[5])
+RAMP = (COLOURS[0], NEUTRAL, COLOURS[5])
 
 
 @dataclass(frozen=True)
@@ -60,12 +60,12 @@ class Plane:
         schema, targets = table.schema, table.targets[table.weights > 0]
         low, high = target_range or (float(targets.min()), float(targets.max()))
         margin = 0.06 * ((high - low) or abs(low) or 1)
-        self._target_range = (low - margin, high + margin)
+        self.target_range = (low - margin, high + margin)
         self._attributes = [schema.attributes[index] for index in like.axes]
         self._ranges = [(float(edges[0]), float(edges[-1])) for edges in like.edges]
         if len(like.axes) == 1 and schema.is_regression:
             self._attributes.append(Attribute(schema.target, "number"))
-            self._ranges.append(self._target_range)
+            self._ranges.append(self.target_range)
         elif len(like.axes) == 1:
             self._attributes.append(Attribute(schema.target, "category", schema.classes))
             self._ranges.append((-0.5, len(schema.classes) - 0.5))
@@ -112,13 +112,16 @@ class Plane:
         elif len(self.axes) == 1:
             styles = [("circle", NUMBER_COLOUR)] * len(rows)
         else:
-            ramp = _ramp(16)
-            styles = [("circle", f"#{bytes(ramp[level]).hex()}") for level in self._levels(targets, 16)]
+            styles = [("circle", colour) for colour in self.colours(targets)]
         groups: dict[tuple[str, str, float], list[tuple[float, float]]] = {}
         for index in np.flatnonzero(~np.isnan(x + y)):
             groups.setdefault((*styles[index], float(sizes[index])), []).append((x[index], y[index]))
         drawn = "".join(markers(shape, colour, at, size) for (shape, colour, size), at in groups.items())
         return f'<g class="mark" stroke-width="0.5" opacity="{opacity:g}">{drawn}</g>'
+
+    def colours(self, numbers: Floats) -> list[str]:
+        ramp = _ramp(17)
+        return [f"#{bytes(ramp[level]).hex()}" for level in self._levels(numbers, len(ramp))]
 
     def border(self) -> str:
         area = self.area
@@ -164,7 +167,7 @@ class Plane:
         return [(np.asarray(place, float), label, max(room, 30)) for place, label in named]
 
     def _levels(self, numbers: Floats, n_levels: int) -> Integers:
-        low, high = self._target_range
+        low, high = self.target_range
         return np.asarray(((numbers - low) / (high - low) * n_levels).clip(0, n_levels - 1), np.int64)
 
     def _shades(self, regions: Regions) -> tuple[Integers, Integers]:
@@ -210,7 +213,7 @@ def _round_values(low: float, high: float) -> list[float]:
 
 
 def _ramp(n_levels: int) -> Integers:
-    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in _RAMP])
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in RAMP])
     along = np.linspace(0, len(stops) - 1, n_levels)
     return np.column_stack([np.interp(along, range(len(stops)), part) for part in stops.T]).astype(np.uint8)
 

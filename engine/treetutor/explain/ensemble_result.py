@@ -5,6 +5,7 @@ import numpy as np
 from treetutor.ensembles.adaboost import AdaBoost, AdaBoostR2
 from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.explain import maths
+from treetutor.explain.boosting import decimals_to_see
 from treetutor.explain.ensemble_tally import Tally
 from treetutor.explain.forest_votes import mean_formula, tie_note
 from treetutor.explain.maths import NEGATIVE, PLUS, TIMES, equation, group
@@ -24,7 +25,7 @@ def result_caption(tally: Tally) -> Written:
     share, answer = float(tally.outputs[-1, winner]), strong(schema.classes[winner])
     if _is_a_vote(tally):
         return say("After {} the prediction is {}, with {} of the vote.", trees, answer, percent(share))
-    return say("After {} the prediction is {}, with a probability of {}.", trees, answer, figure(share))
+    return say("After {} the prediction is {}, with a probability of {}.", trees, answer, _chance(share))
 
 
 def result_working(tally: Tally) -> Written:
@@ -46,6 +47,10 @@ def result_working(tally: Tally) -> Written:
     )
 
 
+def _chance(share: float) -> str:
+    return figure(share, decimals_to_see(1 - share, 3) if 0.999 < share < 1 - 1e-12 else 3)
+
+
 def _is_a_vote(tally: Tally) -> bool:
     return isinstance(tally.ensemble, AdaBoost) or tally.total_name == "Votes"
 
@@ -58,7 +63,7 @@ def _class_shares(tally: Tally) -> Written:
             [
                 schema.classes[tally.columns[place]],
                 tally.total_text(float(totals[place])),
-                figure(float(shares[tally.columns[place]])),
+                _chance(float(shares[tally.columns[place]])),
             ]
         )
         for place in tally.shown
@@ -66,7 +71,9 @@ def _class_shares(tally: Tally) -> Written:
     place = int(totals.argmax())
     index = tally.columns[place]
     formula = equation(
-        maths.defined(kind), _share_from_totals(tally, place), maths.result(float(shares[index]))
+        maths.defined(kind),
+        _share_from_totals(tally, place),
+        group(maths.EQUALS, maths.number(_chance(float(shares[index])))),
     )
     return lines(
         table([schema.target, tally.total_name, kind], rows),

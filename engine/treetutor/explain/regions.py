@@ -11,6 +11,7 @@ from treetutor.tree.arrays import Gaps
 from treetutor.tree.tree import Tree, decide
 
 _MOST_CELLS_ALONG = {1: 2000, 2: 130}
+_MOST_VALUES = 4_000_000
 _MARGIN = 0.05
 
 
@@ -36,9 +37,11 @@ class Grid:
         self, trees: Sequence[Tree], table: EncodedTable, axes: tuple[int, ...], elsewhere: Floats
     ) -> None:
         splits, self._schema, self.axes = _splits(trees), table.schema, axes
-        edges, exact = zip(
-            *(_edges(splits, table, i, _MOST_CELLS_ALONG[len(axes)]) for i in axes), strict=True
+        # Every cell holds a whole row, so a very wide table gets fewer.
+        most_cells = min(
+            _MOST_CELLS_ALONG[len(axes)], int((_MOST_VALUES / len(elsewhere)) ** (1 / len(axes)))
         )
+        edges, exact = zip(*(_edges(splits, table, i, most_cells) for i in axes), strict=True)
         self.edges, self.is_exact = list(edges), all(exact)
         centres = np.meshgrid(*(along[:-1] / 2 + along[1:] / 2 for along in edges))
         self.values = np.repeat(elsewhere[:, None], centres[0].size, axis=1)
