@@ -32,6 +32,10 @@ class EnsemblePage:
     example: str
     books: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
+    @property
+    def unit(self) -> str:
+        return "tree" if self.kind is ForestSettings else "round"
+
     def named(self, name: str) -> str:
         return f"{self.prefix}_{name}"
 

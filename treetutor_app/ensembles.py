@@ -22,8 +22,8 @@ from treetutor_app.study import Data
 EVERY_CORE = -1
 # Below this, a table trains whole, so that its numbers are the book's.
 _FEWEST_ROWS_TO_SPLIT, USUAL_TEST_PERCENT = 40, 25
-# What one fit may take of a server that a class shares: about 250 MB, and about a minute.
-_MOST_NODES, _MOST_CELLS = 2_500_000, 1_000_000_000
+# What one fit may take of a server that a class shares. A tree reads each cell once for each level.
+_MOST_NODES, _MOST_TREES, _MOST_CELLS_READ = 2_500_000, 5000, 4_000_000_000
 _MOST_DRAWS_A_ROW = 5
 
 
@@ -100,8 +100,9 @@ def affordable(rows: Rows, settings: EnsembleSettings, n_fits: int = 1) -> Ensem
     schema, n_rows = rows.training.schema, rows.n_training
     is_one_tree_a_class = isinstance(settings, GradientSettings) and len(schema.classes) > 2
     n_trees = len(schema.classes) if is_one_tree_a_class else 1
-    n_nodes = 2 * min(n_rows // settings.min_samples_leaf + 1, 2 ** (settings.max_depth or 30))
-    most = min(_MOST_NODES // n_nodes, _MOST_CELLS // (n_fits * rows.training.values.size)) // n_trees
+    n_leaves = min(n_rows // settings.min_samples_leaf + 1, 2 ** (settings.max_depth or n_rows.bit_length()))
+    cells_read = n_fits * rows.training.values.size * n_leaves.bit_length()
+    most = min(_MOST_NODES // (2 * n_leaves), _MOST_TREES, _MOST_CELLS_READ // cells_read) // n_trees
     if isinstance(settings, ForestSettings) and settings.max_samples:
         settings = replace(settings, max_samples=min(settings.max_samples, most_draws(rows)))
     return replace(settings, n_estimators=min(settings.n_estimators or most, max(most, 1)))

@@ -44,7 +44,7 @@ def fitted_study(
     allowed = study.ensemble.settings.n_estimators or 0
     if allowed != page.settings(data.schema).n_estimators:
         with st.sidebar:
-            words(f"On a table this large the app stops after {counted(allowed, 'round')}.", "notice")
+            words(f"On a table this large the app stops after {counted(allowed, page.unit)}.", "notice")
     return study
 
 

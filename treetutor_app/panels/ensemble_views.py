@@ -12,7 +12,6 @@ from treetutor.explain.regions import attributes_by_use
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import EnsembleModel
 from treetutor_app.caches import digest, shared
-from treetutor_app.ensemble_settings import FOREST
 from treetutor_app.ensembles import EnsembleStudy, rows_named
 from treetutor_app.figures import rounds
 from treetutor_app.figures.regions import region_map, step_function
@@ -58,8 +57,7 @@ def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
     rows = np.flatnonzero(table.weights)
     draw = step_function if len(regions.axes) == 1 and study.schema.is_regression else region_map
     n_rounds = max(n_rounds, study.ensemble.fewest_rounds)
-    unit = "tree" if study.page is FOREST else "round"
-    words(f"The prediction after {counted(n_rounds, unit)}", "title")
+    words(f"The prediction after {counted(n_rounds, study.page.unit)}", "title")
     plot = draw(regions.after(n_rounds), table, rows, np.ones(len(rows), bool))
     # The colours of the player and of the thumbnails.
     chart(plot.update_layout(coloraxis_colorscale=list(RAMP)), "ensemble_regions")

@@ -73,12 +73,14 @@ def methods_view(study: EnsembleStudy, forest: Forest) -> None:
     ):
         with column:
             chart(plot, f"methods.{title}")
-    n_tried = amount(trials[1].settings.max_features or 0)
+    n_tried, n_attributes = trials[1].settings.max_features, len(study.schema.attributes)
+    tried = f"Bagging tries every attribute at a node, and the other two {n_tried} of {n_attributes}."
+    if n_tried == n_attributes:
+        tried = "Here all three try every attribute, which makes the random forest the same as bagging."
     words(
         f"Each has {counted(settings.n_estimators or 0, 'tree')} and is scored on the "
-        f"{rows_named(test, 'test')}; another seed may change their order. Bagging tries every attribute at "
-        f"a node, and the other two {n_tried} of {amount(len(study.schema.attributes))}. The time is that of "
-        "one core of this server.",
+        f"{rows_named(test, 'test')}; another seed may change their order. {tried} The time is that of one "
+        "core of this server.",
         "aside",
     )
 

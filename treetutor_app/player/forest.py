@@ -1,5 +1,7 @@
 """A forest as a story: one tree against many, then each tree's sample, its root, and the vote so far."""
 
+import numpy as np
+
 from treetutor.ensembles.bootstrap import Bootstrap
 from treetutor.ensembles.forest import Forest
 from treetutor.explain import forest_samples as samples
@@ -10,7 +12,7 @@ from treetutor.explain.numbers import amount
 from treetutor.explain.working import Working
 from treetutor.explain.writing import NOTHING, heading, lines, note
 from treetutor_app.player.forest_pictures import Tiles, colour_key, one_beside_many, trees_together
-from treetutor_app.player.plane import Area, tree_within
+from treetutor_app.player.plane import MOST_ROWS_DRAWN, Area, tree_within
 from treetutor_app.player.rounds import HEIGHT, WIDTH, Beat, Chapter, Layer, RoundsStory
 
 # A sample of up to this many is drawn row by row to its end; of a larger one, only the first few are.
@@ -61,9 +63,10 @@ class ForestStory(RoundsStory):
         )
         picture = one_beside_many(regions, EnsembleRegions(self._one_tree, regions.axes).after(1))
         beat = Beat("Start", trees.opening_caption(forest), panel)
-        remark = (
-            "Other attributes at typical values" if regions.grid.not_shown else "The points are training rows"
-        )
+        is_sample = np.count_nonzero(forest.training.weights) > MOST_ROWS_DRAWN
+        remark = f"The points are {MOST_ROWS_DRAWN if is_sample else 'the'} training rows"
+        if regions.grid.not_shown:
+            remark = "Other attributes at typical values"
         return Chapter("Start", [beat], [Layer(picture)], remark)
 
     def _tree(self, number: int) -> Chapter:

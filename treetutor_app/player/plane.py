@@ -221,7 +221,7 @@ def _ramp(n_levels: int) -> Integers:
 def _cells_at_pixels(edges: Floats, length: float) -> Integers:
     count = round(length)
     centres = edges[0] + (edges[-1] - edges[0]) * (np.arange(count) + 0.5) / count
-    return (np.searchsorted(edges, centres) - 1).clip(0, len(edges) - 2)
+    return np.asarray(np.searchsorted(edges, centres) - 1).clip(0, len(edges) - 2)
 
 
 def _image(shades: Integers, palette: Integers, up: Integers, across: Integers, area: Area) -> str:

@@ -85,7 +85,11 @@ def recipe(forest: Forest) -> Written:
         else f"{tried} of {n_attributes}, drawn at each node",
         "Cuts": "one at random for each attribute" if settings.method == "extra_trees" else "the best of all",
     }
-    return table(["Each tree's", ""], [Row(list(step)) for step in steps.items()])
+    is_bagging = settings.method == "forest" and tried == n_attributes
+    return lines(
+        table(["Each tree's", ""], [Row(list(step)) for step in steps.items()]),
+        note("With every attribute on offer, this is the same as bagging.") if is_bagging else NOTHING,
+    )
 
 
 def root_caption(forest: Forest, number: int, root: Working) -> Written:
