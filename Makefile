@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/treetutor
 
 test: .venv/installed-for-tests
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-for-tests
 	$(BIN)/ruff check .

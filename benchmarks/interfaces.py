@@ -89,7 +89,7 @@ def time_command(what, *arguments):
 
 
 def main():
-    subprocess.run([sys.executable, "-m", "treetutor_app.warming"], check=True)
+    subprocess.run([sys.executable, "-m", "treetutor_app.warming"], check=True, capture_output=True)
     print("| What | Time |\n|---|---|")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         X, y = make_classification(100_000, 20, n_informative=10, random_state=2)

@@ -19,7 +19,9 @@ _KEPT_SECONDS = 30 * 60
 _SWEEP_SECONDS = 60
 _SMALLEST_ENTRY = 1_000_000
 
-_results = TTLCache[Any, tuple[Any, int]](CACHE_BYTES, _KEPT_SECONDS, getsizeof=lambda entry: entry[1])
+_results: TTLCache[Any, tuple[Any, int]] = TTLCache(
+    CACHE_BYTES, _KEPT_SECONDS, getsizeof=lambda entry: entry[1]
+)
 _in_use = threading.Condition()
 
 

@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib import import_module
 
@@ -23,8 +23,8 @@ _HEAD_START_SECONDS = 3
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    compiling.cache_is_warm.clear()
-    compiler = subprocess.Popen([sys.executable, "-m", __name__])
+    compiling.warming.is_under_way = True
+    compiler = subprocess.Popen([sys.executable, "-m", __name__], stdout=subprocess.PIPE, text=True)
     threading.Thread(target=_take_over, args=(compiler,), daemon=True).start()
     threading.Thread(target=keep_expiring, daemon=True).start()
     try:
@@ -33,17 +33,16 @@ async def lifespan(_app: object) -> AsyncIterator[None]:
         compiler.terminate()
 
 
-def _take_over(compiler: "subprocess.Popen[bytes]") -> None:
+def _take_over(compiler: "subprocess.Popen[str]") -> None:
     # What the first page needs is imported while the browser is still opening.
     import_module("treetutor_app.panels.growing")
-    succeeded = compiler.wait() == 0
-    compiling.cache_is_warm.set()
-    if succeeded:
-        exercise_kernels()
+    compiling.warming.follow(line.strip() for line in compiler.stdout or ())
+    if compiler.wait() == 0:
+        exercise_kernels(lambda: None)
 
 
-def exercise_kernels() -> None:
-    """Run each compiled path once, which fills numba's cache or loads it."""
+def exercise_kernels(after_stage: Callable[[], object]) -> None:
+    """Run each compiled path once, which fills numba's cache or loads it. What Grow needs goes first."""
     from treetutor.data.encoded import encode
     from treetutor.ensembles.adaboost import fit_adaboost
     from treetutor.ensembles.settings import AdaBoostSettings
@@ -59,16 +58,20 @@ def exercise_kernels() -> None:
     table = load_builtin("moons", rows=60)
     encoded = encode(table.X, table.y)
     with compiling.always_compiled():
-        for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
-            learned = compared.learned
-            step_curve(learned)
+        learned = learn(encoded, Settings("cart"))
         replay = Replay(learned.table, learned.settings, learned.grown)
         Working(replay, 0).cut_gains(0)
         replay.examine(1)
+        learned.tree.predict(encoded.values)
         learned.tree.ends(encoded.values)
+        after_stage()
         amounts = encode(table.X, table.X.iloc[:, 0])
         # Rows with gaps reach every kernel that routes rows through an ensemble.
         fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values * math.nan)
+        after_stage()
+        for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
+            step_curve(compared.learned)
+        after_stage()
         votes = load_builtin("votes")
         learned = learn(encode(votes.X, votes.y), Settings("c50", rules=True))
         learned.predictor.predict(learned.table.values)
@@ -79,4 +82,4 @@ if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(_BACKGROUND_PRIORITY)
     time.sleep(_HEAD_START_SECONDS)
-    exercise_kernels()
+    exercise_kernels(lambda: print(*compiling.compiled_kernels(), sep="\n", flush=True))

@@ -9,7 +9,7 @@ import inspect
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -29,10 +29,42 @@ _PATIENCE_SECONDS, _PATIENCE_SECONDS_WHILE_WARMING = 1.5, 10.0
 _numba_options: dict[Callable[..., Any], dict[str, Any]] = {}
 _registered: set[Callable[..., Any]] = set()
 _registering = threading.Lock()
-cache_is_warm = threading.Event()
-cache_is_warm.set()
+_kernels: list["Kernel[..., Any]"] = []
 _insists = ContextVar("insists", default=False)
 _deadline = ContextVar("deadline", default=math.inf)
+
+
+class Warming:
+    """While another process fills numba's cache: which kernels it has finished."""
+
+    def __init__(self) -> None:
+        self.is_under_way = False
+        self._finished: set[str] = set()
+        self._progress = threading.Condition()
+
+    def follow(self, names: Iterable[str]) -> None:
+        """Take in the kernels' names as the other process reports them, until it ends."""
+        for name in names:
+            with self._progress:
+                self._finished.add(name)
+                self._progress.notify_all()
+        with self._progress:
+            self.is_under_way = False
+            self._progress.notify_all()
+
+    def is_awaited(self, name: str) -> bool:
+        return self.is_under_way and name not in self._finished
+
+    def wait_for(self, name: str) -> None:
+        with self._progress:
+            self._progress.wait_for(lambda: not self.is_awaited(name))
+
+
+warming = Warming()
+
+
+def compiled_kernels() -> list[str]:
+    return [kernel.name for kernel in _kernels if kernel.is_compiled]
 
 
 class _TooSlowError(Exception):
@@ -88,11 +120,17 @@ class Kernel(Generic[Arguments, Result]):
         self.interpreted = function
         self._compiled: Callable[Arguments, Result] | None = None
         self._cells_interpreted = 0
+        self.name = f"{function.__module__}.{function.__name__}"
+        _kernels.append(self)
+
+    @property
+    def is_compiled(self) -> bool:
+        return self._compiled is not None
 
     def sized_for(self, cells: int) -> Callable[Arguments, Result]:
         """The quicker way to do a job that touches this many cells."""
         if self._compiled is None and not _insists.get():
-            if not cache_is_warm.is_set() and cells <= INTERPRETER_BUDGET_WHILE_WARMING:
+            if warming.is_awaited(self.name) and cells <= INTERPRETER_BUDGET_WHILE_WARMING:
                 return self._interpret_while_quick
             self._cells_interpreted += cells
             if self._cells_interpreted <= INTERPRETER_BUDGET:
@@ -100,7 +138,7 @@ class Kernel(Generic[Arguments, Result]):
         return self.compiled()
 
     def _interpret_while_quick(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        seconds = _PATIENCE_SECONDS if cache_is_warm.is_set() else _PATIENCE_SECONDS_WHILE_WARMING
+        seconds = _PATIENCE_SECONDS_WHILE_WARMING if warming.is_awaited(self.name) else _PATIENCE_SECONDS
         token = _deadline.set(time.thread_time() + seconds)
         try:
             return self.interpreted(*args, **kwargs)
@@ -115,7 +153,7 @@ class Kernel(Generic[Arguments, Result]):
             self.sized_for(cells)
 
     def compiled(self) -> Callable[Arguments, Result]:
-        cache_is_warm.wait()
+        warming.wait_for(self.name)
         with _registering:
             if self._compiled is None:
                 self._compiled = _compile(self.interpreted)

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from driving import CHROMIUM, PATIENCE_MS, Visitor, serving
+from treetutor_app.warming import exercise_kernels
 
 expect.set_options(timeout=PATIENCE_MS / 2)
 
@@ -19,6 +20,8 @@ def browser():
 
 @pytest.fixture(scope="package")
 def address(browser):
+    # The server would compile at a low priority, and a test with a large table could time out meanwhile.
+    exercise_kernels(lambda: None)
     with serving() as address:
         yield address
 

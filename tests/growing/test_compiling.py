@@ -58,3 +58,17 @@ def test_an_interpreted_job_that_runs_long_is_started_again_compiled(monkeypatch
     arguments = prepare(random_table(0), Settings())
     assert len(kernel.sized_for(1)(*arguments).nodes) == len(kernel.interpreted(*arguments).nodes)
     assert kernel.sized_for(1) is kernel.compiled()
+
+
+def test_a_kernel_waits_only_for_itself_while_another_process_compiles():
+    warming, awaited = compiling.Warming(), []
+    warming.is_under_way = True
+
+    def reports():
+        yield "first"
+        warming.wait_for("first")
+        awaited.extend(map(warming.is_awaited, ("first", "second")))
+
+    warming.follow(reports())
+    assert awaited == [False, True]
+    assert not warming.is_awaited("second")

@@ -42,7 +42,7 @@ def _rows(data: Data, working: Working, picked: Candidate | None) -> None:
     table, own = working.replay.table, {}
     if (working.fractions < 1).any():
         own["Part here"] = working.fractions
-    if working.is_weighted:
+    if working.tree.is_weighted:
         own["Weight"] = table.weights[working.rows]
     if working.schema.target != data.schema.target:
         own["Residual"] = table.targets[working.rows]

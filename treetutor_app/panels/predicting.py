@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rule_set import RuleSet
 from treetutor.data.errors import TableError
 from treetutor.ensembles.ensemble import Ensemble
@@ -44,7 +45,7 @@ def prediction_player(predictor: Predictor) -> None:
         play(story_of(predictor, row, model), STEP)
     else:
         votes_view(model, row.encoded(predictor.data)[0])
-        if not isinstance(model, RuleSet):
+        if isinstance(model, BoostedTrees):
             play(story_of(predictor, row, choose_tree(model, "Follow the row down")), STEP)
     views = {
         "Second file": lambda: second_file_view(predictor),

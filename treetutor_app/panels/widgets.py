@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
-from treetutor.compiling import cache_is_warm
+from treetutor.compiling import warming
 from treetutor.explain.writing import Part, written
 from treetutor.pruning.size_choice import Progress
 from treetutor_app import settings
@@ -15,7 +15,9 @@ from treetutor_app.link import Bounded, Param
 
 Value = TypeVar("Value")
 
-_WHILE_COMPILING = "After installing, a large table waits a minute or two while the engine is compiled."
+_WHILE_COMPILING = (
+    "After installing, a large table can wait up to a few minutes while the engine is compiled."
+)
 _CHART_TOOLS = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
 
 
@@ -75,7 +77,7 @@ def number(label: str, name: str, help: str, when_empty: str = "", **options: An
 def working_on(doing: str) -> Iterator[Progress]:
     """Shows progress if the work takes a while. Each report lets a changed setting abandon the work."""
     place = st.empty()
-    compiling_note = "" if cache_is_warm.is_set() else _WHILE_COMPILING
+    compiling_note = _WHILE_COMPILING if warming.is_under_way else ""
     with place, st.spinner(f"{doing}… {compiling_note}"):
         bar = st.empty()
         yield lambda done, total: bar.progress(done / total, f"{doing}: {done} of {total}")

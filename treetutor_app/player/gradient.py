@@ -149,13 +149,13 @@ class GradientStory(RoundsStory):
 class AddingTree(Tree):
     """For drawing only: a leaf is titled with what boosting adds, which its mean residual is not."""
 
-    titles: Sequence[str]
+    titles: Sequence[str] = ()
 
     @classmethod
     def of(cls, model: GradientBoosting, number: int) -> "AddingTree":
         working = GradientWorking(GradientRun(model), number)
         titles = [working.adds(node) for node in range(working.tree.n_nodes)]
-        return cls(working.tree.schema, working.tree.arrays, working.tree.measure, titles)
+        return cls(working.tree.schema, working.tree.arrays, working.tree.measure, titles=titles)
 
     def prediction(self, node: int) -> str:
         return self.titles[node]

@@ -17,7 +17,7 @@ from treetutor.explain.boosting import (
 )
 from treetutor.explain.maths import defined, equation
 from treetutor.explain.writing import NOTHING, Written, heading, lines, note, paragraph
-from treetutor.tree.tree import TIE_TOLERANCE
+from treetutor.tree.deciding import TIE_TOLERANCE
 
 _MOST_CLASSES = 3
 

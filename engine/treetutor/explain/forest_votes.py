@@ -11,7 +11,8 @@ from treetutor.explain import maths
 from treetutor.explain.maths import CLOSE, OPEN, PLUS, TIMES, equation, group
 from treetutor.explain.numbers import amount, counted, figure
 from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, listed, note, say, strong, table
-from treetutor.tree.tree import TIE_TOLERANCE, decide
+from treetutor.tree.deciding import TIE_TOLERANCE
+from treetutor.tree.tree import decide
 
 _MOST_CLASSES = 5
 
