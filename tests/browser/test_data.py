@@ -28,7 +28,7 @@ def test_an_edit_changes_the_tree_and_outlives_the_page_the_link_and_the_work_fi
     expect(root).to_contain_text("[11+, 3−]")
     visitor.click("Download", "tab")
     work = visitor.download("Work file")
-    visitor.click("Grow", "link")
+    visitor.go_to("Grow")
     expect(visitor.page.locator('.player [data-node="0"]')).to_contain_text("[11+, 3−]")
     visitor.settle()
 
@@ -63,7 +63,7 @@ def test_names_and_values_appear_as_typed_on_both_pages(visit):
     visitor.click("Download", "tab")
     assert "'=1+1" in visitor.download("Table as CSV").decode("utf-8-sig")
 
-    visitor.click("Predict", "link")
+    visitor.go_to("Predict")
     expect(page.locator('[class*="st-key-field-"] .words')).to_have_text(["Table row", "<b>", "$x$"])
     expect(page.get_by_role("combobox", name="$x$")).to_have_value('a"b')
     visitor.click("Next")

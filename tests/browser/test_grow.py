@@ -92,7 +92,7 @@ def test_choices_survive_a_page_change_and_the_back_button_undoes_them(visit):
     expect(visitor.caption).to_contain_text("outlook sends the rows down 2 branches")
     visitor.settle()
     for name in ("Data", "Grow"):
-        visitor.click(name, "link")
+        visitor.go_to(name)
         visitor.settle()
         assert "algorithm=cart" in page.url
     expect(visitor.caption).to_contain_text("outlook sends the rows down 2 branches")

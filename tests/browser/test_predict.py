@@ -17,9 +17,9 @@ def test_a_filled_in_row_is_stepped_down_and_its_link_reopens_it(visit):
 def test_a_second_file_outlives_the_page_and_stays_private(visit):
     visitor = visit("/predict")
     visitor.upload("days.csv", NEW_DAYS)
-    visitor.click("Data", "link")
+    visitor.go_to("Data")
     expect(visitor.page.locator(".still")).to_be_visible()
-    visitor.click("Predict", "link")
+    visitor.go_to("Predict")
     lines = visitor.download("Predictions as CSV").decode("utf-8-sig").splitlines()
     assert lines[1] == "Sunny,Hot,Normal,Weak,'=1+1,Yes,1,0"
     assert "days.csv" not in visit(visitor.page.url).page.content()

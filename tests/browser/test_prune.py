@@ -21,7 +21,7 @@ def test_edits_by_hand_move_the_scores_and_reach_the_grow_page(visit):
     page.get_by_role("button", name="Restore 色泽 under 脐部 = 凹陷").first.press("Enter")
     expect(scores).to_contain_text("57.1% accuracy on 7 validation rows")
 
-    page.get_by_role("link", name="Grow").click()
+    visitor.go_to("Grow")
     expect(visitor.caption).to_contain_text("start at the root")
     visitor.click("Last")
     expect(visitor.caption).to_contain_text("from 11 leaves to 9 leaves")

@@ -36,6 +36,8 @@ def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lam
         min(step.get(), last - (step.get() == BEFORE_LAST)),
         lambda at: step.set(LAST if at >= last else max(at, 0)),
         on_command,
+        # One player for each page: a second would show beside the first until the run ended.
+        link.current_page(),
     )
     link.publish()
     return position

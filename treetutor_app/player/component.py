@@ -31,10 +31,15 @@ def _sources() -> dict[str, str]:
 
 
 def mount_player(
-    name: str, story: Story, step: int, on_move: Callable[[int], None], on_command: Callable[[str], None]
+    name: str,
+    story: Story,
+    step: int,
+    on_move: Callable[[int], None],
+    on_command: Callable[[str], None],
+    place: str,
 ) -> Position:
     """Show the story at `step`, which the address calls `name`. `on_move` hears where the browser rests."""
-    state, key = st.session_state, f"player-{name}"
+    state, key = st.session_state, f"player-{place}"
     cue_key, heard_key = f"{key}.cue", f"{key}.heard"
 
     def hear() -> None:
