@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from treetutor.explain import sections
 from treetutor.explain.beats import Beat, GrowthSteps, beats_for
 from treetutor.explain.c50_growing import finishing_caption, groups_section
+from treetutor.explain.candidates import candidate_section, candidates_table, selection_note
 from treetutor.explain.captions import caption, decision, size_of
 from treetutor.explain.numbers import amount
 from treetutor.explain.working import Working
@@ -186,14 +187,12 @@ def _panel(working: Working, choice: int | None) -> str:
         scored = [candidate for candidate in working.candidates if candidate.has_split]
         listing = lines(
             heading("Candidates (click one for its working)" if scored else "Candidates"),
-            tagged("div", sections.candidates_table(working), 'class="candidates"'),
-            sections.selection_note(working),
+            tagged("div", candidates_table(working), 'class="candidates"'),
+            selection_note(working),
         )
         parts.append(at_beats(comparing, listing))
         for place, candidate in enumerate(scored):
             if place < _WORKED_IN_ADVANCE or candidate.index == choice:
-                worked = tagged(
-                    "div", sections.candidate_section(working, candidate), f'data-for="{candidate.index}"'
-                )
+                worked = tagged("div", candidate_section(working, candidate), f'data-for="{candidate.index}"')
                 parts.append(at_beats(comparing, worked))
     return "".join([*parts, at_beats([_WHOLE_NODE], split)])

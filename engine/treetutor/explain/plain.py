@@ -1,6 +1,7 @@
 """A node's whole working, top to bottom, for a terminal or a printed page."""
 
 from treetutor.explain import sections
+from treetutor.explain.candidates import candidate_section, candidates_table, selection_note
 from treetutor.explain.captions import decision
 from treetutor.explain.working import Working
 from treetutor.explain.writing import Written, heading, joined, lines, tagged
@@ -13,11 +14,9 @@ def whole_working(working: Working, most_worked: int | None = None) -> Written:
     if working.stop != Stop.EMPTY:
         parts += [sections.rows_section(working), sections.impurity_section(working)]
     if working.was_searched:
-        parts.append(
-            lines(heading("Candidates"), sections.candidates_table(working), sections.selection_note(working))
-        )
+        parts.append(lines(heading("Candidates"), candidates_table(working), selection_note(working)))
         scored = [candidate for candidate in working.candidates if candidate.has_split]
-        parts += [sections.candidate_section(working, candidate) for candidate in scored[:most_worked]]
+        parts += [candidate_section(working, candidate) for candidate in scored[:most_worked]]
     is_leaf = working.tree.is_leaf(working.node)
     parts.append(sections.leaf_section(working) if is_leaf else sections.split_section(working))
     return joined([tagged("section", part) for part in parts], "\n\n")
