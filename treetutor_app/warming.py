@@ -53,6 +53,7 @@ def exercise_kernels(after_stage: Callable[[], object]) -> None:
     from treetutor.pruning.curves import step_curve
     from treetutor.pruning.learning import learn
     from treetutor.pruning.roles import split_rows
+    from treetutor.tree.shortcuts import shortcut_ends
     from treetutor_app.catalogue import load_builtin
 
     table = load_builtin("moons", rows=60)
@@ -64,6 +65,7 @@ def exercise_kernels(after_stage: Callable[[], object]) -> None:
         replay.examine(1)
         learned.tree.predict(encoded.values)
         learned.tree.ends(encoded.values)
+        shortcut_ends([learned.tree.arrays], encoded.values)
         after_stage()
         amounts = encode(table.X, table.X.iloc[:, 0])
         # Rows with gaps reach every kernel that routes rows through an ensemble.

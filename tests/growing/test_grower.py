@@ -190,3 +190,12 @@ def test_a_tree_past_the_memory_limit_is_refused(monkeypatch):
     table = table_of({"code": [str(number) for number in range(100)]}, ["a", "b"] * 50)
     with pytest.raises(ValueError, match="would not fit in memory"):
         grow_arrays.interpreted(*prepare(table, Settings("id3")))
+
+
+@pytest.mark.parametrize("gaps", [False, True])
+@pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
+def test_many_rows_at_once_are_predicted_as_a_few_are(algorithm, gaps):
+    table = random_table(5, gaps=gaps, rows=200)
+    tree = grow(table, Settings(algorithm))
+    few = tree.predict_outputs(table.values)
+    assert np.array_equal(tree.predict_outputs(np.tile(table.values, 70)), np.tile(few, (70, 1)))

@@ -1,5 +1,6 @@
 """A player whose step is part of the link, and tabs beneath it that draw only when open."""
 
+import time
 from collections.abc import Callable, Mapping
 
 import streamlit as st
@@ -12,6 +13,7 @@ from treetutor_app.player.story import Position, Story
 
 # Whoever is looking at the finished tree goes on seeing the finished tree when a setting changes it.
 LAST = 10**9
+_FIRST_PAINT_SECONDS = 1.0
 BEFORE_LAST = LAST - 1
 _NAMED = {"last": LAST, "before_last": BEFORE_LAST}
 
@@ -40,7 +42,15 @@ def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lam
         link.current_page(),
     )
     link.publish()
+    _let_the_player_paint()
     return position
+
+
+def _let_the_player_paint() -> None:
+    """A browser's first chart blocks it for over a second, and the player would have to wait its turn."""
+    if st.context.url and not st.session_state.get("has_painted"):
+        st.session_state["has_painted"] = True
+        time.sleep(_FIRST_PAINT_SECONDS)
 
 
 def tabs(name: str, views: Mapping[str, Callable[[], None]]) -> None:

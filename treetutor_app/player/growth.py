@@ -18,7 +18,7 @@ from treetutor_app.player import pictures
 from treetutor_app.player.story import Frame, Look, Picture, Position, Reel, Timeline, at_beats
 
 # A block of nodes is sent with the blocks on either side. These keep that quick, however wide the table.
-_CANDIDATES_IN_A_BLOCK = 100
+_CANDIDATES_IN_A_BLOCK = 160
 _FEWEST_IN_A_BLOCK, _MOST_IN_A_BLOCK = 2, 16
 _WORKED_IN_ADVANCE = 12
 _WHOLE_NODE = "whole"

@@ -7,11 +7,16 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from treetutor.compiling import INTERPRETER_BUDGET
 from treetutor.data.schema import Attribute, Floats, Integers, Records, Schema
 from treetutor.tree import routing
 from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, Stop, TreeArrays
 from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
 from treetutor.tree.deciding import Deciding
+from treetutor.tree.shortcuts import shortcut_ends
+
+# Fewer rows do not repay laying the shortcuts out, and would not have them compiled.
+_FEWEST_ROWS_FOR_SHORTCUTS = INTERPRETER_BUDGET + 1
 
 
 def _cells_read(values: Floats) -> int:
@@ -186,6 +191,15 @@ class Tree:
 
     def mix(self, figures: Floats, values: Floats) -> Floats:
         """For each row, the figures of the nodes where it ends, weighted by its shares."""
+        if values.shape[1] < max(_FEWEST_ROWS_FOR_SHORTCUTS, self.n_nodes // 4):
+            return self._mix_row_by_row(figures, values)
+        ends = shortcut_ends([self.arrays], np.ascontiguousarray(values))[0]
+        mixed, on_the_way = figures.take(ends, axis=0), (self.nodes["n_children"] > 0).take(ends)
+        if on_the_way.any():
+            mixed[on_the_way] = self._mix_row_by_row(figures, np.ascontiguousarray(values[:, on_the_way]))
+        return mixed
+
+    def _mix_row_by_row(self, figures: Floats, values: Floats) -> Floats:
         mix = routing.mix_outputs.sized_for(_cells_read(values))
         return mix(self.arrays, self.last_resort, figures, values)
 

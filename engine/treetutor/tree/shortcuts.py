@@ -1,0 +1,75 @@
+"""Taking many rows at a time through threshold tests, which is most of the way for most rows."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from treetutor.compiling import Kernel, jitable_in_place
+from treetutor.data.schema import Floats, Integers, Records
+from treetutor.tree.arrays import NONE, TreeArrays, record_type
+
+# The cells of this many rows stay in the processor's cache while they go down several trees.
+_ROWS_TOGETHER = 256
+_MOST_LEVELS_AT_A_TIME = 8
+
+# A node in 16 bytes. Unless it has a threshold with its low side first, it leads back to itself.
+SHORTCUT = record_type(threshold=np.float64, attribute=np.uint32, low_child=np.uint32)
+
+
+def shortcut_ends(trees: Sequence[TreeArrays], values: Floats) -> Integers:
+    """For each tree and row: its leaf, or the node where it meets its first category or gap."""
+    shortcuts = np.concatenate([_shortcuts_of(tree) for tree in trees], dtype=SHORTCUT)
+    starts = np.cumsum([0, *(len(tree.nodes) for tree in trees)])
+    n_levels = min(max(int(tree.nodes["depth"].max()) for tree in trees), _MOST_LEVELS_AT_A_TIME)
+    return take_shortcuts.sized_for(values.shape[1] * len(trees))(shortcuts, starts, n_levels, values)
+
+
+def _shortcuts_of(tree: TreeArrays) -> Records:
+    shortcuts, inner = np.zeros(len(tree.nodes), SHORTCUT), np.flatnonzero(tree.nodes["n_children"])
+    shortcuts["threshold"], shortcuts["low_child"] = math.inf, np.arange(len(tree.nodes))
+    tests = tree.tests.take(tree.nodes["first_test"][inner])
+    is_plain = (tests["first_level"] == NONE) & (tests["low_branch"] == 0) & (not tree.strict)
+    shortcuts["low_child"][inner[is_plain]] = tree.nodes["first_child"][inner[is_plain]]
+    for field in ("threshold", "attribute"):
+        shortcuts[field][inner[is_plain]] = tests[field][is_plain]
+    return shortcuts
+
+
+@Kernel
+def take_shortcuts(shortcuts: Records, starts: Integers, n_levels: int, values: Floats) -> Integers:
+    """Rows go down a level together, with no jump to mispredict and no row waiting for another."""
+    n_rows = values.shape[1]
+    ends = np.zeros((len(starts) - 1, n_rows), np.int64)
+    rows, nodes = np.empty(_ROWS_TOGETHER, np.uint32), np.empty(_ROWS_TOGETHER, np.uint32)
+    for first in range(0, n_rows, _ROWS_TOGETHER):
+        for tree in range(len(ends)):
+            own, n_moving = shortcuts[starts[tree] :], min(_ROWS_TOGETHER, n_rows - first)
+            for index in range(n_moving):
+                rows[index], nodes[index] = first + index, 0
+            while n_moving:
+                for _ in range(n_levels):
+                    step_down(own, values, rows, nodes, n_moving)
+                n_moving = keep_moving(own, rows, nodes, n_moving, ends[tree])
+    return ends
+
+
+@jitable_in_place
+def step_down(shortcuts: Records, values: Floats, rows: Integers, nodes: Integers, count: int) -> None:
+    for index in range(count):
+        node = shortcuts[nodes[index]]
+        value = values[node.attribute, rows[index]]
+        if not math.isnan(value):
+            nodes[index] = node.low_child + int(value > node.threshold)
+
+
+@jitable_in_place
+def keep_moving(shortcuts: Records, rows: Integers, nodes: Integers, count: int, ends: Integers) -> int:
+    """Note where each row is, and keep those that have moved and may move again. Returns their number."""
+    n_kept = 0
+    for index in range(count):
+        row, node = rows[index], nodes[index]
+        goes_on = (ends[row] != node) & (shortcuts[node].low_child != node)
+        ends[row], rows[n_kept], nodes[n_kept] = node, row, node
+        n_kept += int(goes_on)
+    return n_kept
