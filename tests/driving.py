@@ -8,8 +8,6 @@ import tempfile
 import time
 from contextlib import contextmanager
 
-from treetutor_app.shell import PAGES
-
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 PROJECTOR = {"width": 1366, "height": 768}
 PATIENCE_MS = 120_000
@@ -86,13 +84,7 @@ class Visitor:
         self.page.get_by_role(role, name=name, exact=True).first.click()
 
     def go_to(self, title):
-        """By the navigation, where most pages are in a group's menu."""
-        group = next(name for name, pages in PAGES.items() if title in pages.values())
-        if group:
-            self.page.get_by_test_id("stHeader").get_by_text(group, exact=True).locator(
-                "visible=true"
-            ).first.click()
-        self.click(title, "menuitem" if group else "link")
+        self.click(title, "link")
 
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).first.click()

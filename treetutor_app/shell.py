@@ -7,10 +7,15 @@ import streamlit as st
 from treetutor_app import link
 from treetutor_app.locations import page_script
 
+# In one row, since Streamlit's menus do not show which page is open.
 PAGES = {
-    "": {"data": "Data"},
-    "Trees": {"grow": "Grow", "prune": "Prune", "predict": "Predict"},
-    "Ensembles": {"forest": "Forest", "adaboost": "AdaBoost", "gradient-boosting": "Gradient boosting"},
+    "data": "Data",
+    "grow": "Grow",
+    "prune": "Prune",
+    "predict": "Predict",
+    "forest": "Forest",
+    "adaboost": "AdaBoost",
+    "gradient-boosting": "Gradient boosting",
 }
 _HOME = "grow"
 _STATIC = Path(__file__).parent / "static"
@@ -22,11 +27,9 @@ def main() -> None:
     st.html(_STATIC / "page.css")
     pages = {
         name: st.Page(page_script(name), title=title, url_path=name, default=name == _HOME)
-        for group in PAGES.values()
-        for name, title in group.items()
+        for name, title in PAGES.items()
     }
-    groups = {title: [pages[name] for name in group] for title, group in PAGES.items()}
-    page = st.navigation(groups, position="top")
+    page = st.navigation(list(pages.values()), position="top")
     link.arrive(page.url_path or _HOME)
     if (wanted := link.take_redirect()) in pages and pages[wanted] != page:
         st.switch_page(pages[wanted])

@@ -14,7 +14,7 @@ from treetutor_app.panels.widgets import pick, words
 from treetutor_app.predictor import Predictor
 from treetutor_app.study import Data
 
-_MODELS = {"tree": "One tree"} | {path: page.title for path, page in ENSEMBLE_PAGES.items()}
+_MODELS = {"tree": "As on Grow"} | {path: page.title for path, page in ENSEMBLE_PAGES.items()}
 MODEL = Param("model", "tree", one_of(_MODELS))
 
 

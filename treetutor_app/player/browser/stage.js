@@ -2,6 +2,7 @@
 
 // Gliding repaints every node at each frame, which would slow the steps of a large tree.
 const MOST_NODES_TO_GLIDE = 150;
+const OVERVIEW_SCALE = 0.4;
 
 class Stage {
   constructor(root, goTo, send) {
@@ -119,7 +120,9 @@ class Stage {
     const { boxes } = this.picture;
     const { whole } = this;
     const wanted = this.frame.in_view.map((node) => boxes[node]).filter(Boolean);
-    if (wanted.length) this.camera.follow(whole, wanted, atOnce || this.parts.size > MOST_NODES_TO_GLIDE);
+    // A step about no node in particular is about the whole tree, which is shown unless it would be tiny.
+    const showsWhole = !wanted.length || (this.frame.focus === null && this.camera.scaleToFit(whole) >= OVERVIEW_SCALE);
+    if (!showsWhole) this.camera.follow(whole, wanted, atOnce || this.parts.size > MOST_NODES_TO_GLIDE);
     else this.camera.fit(whole, atOnce);
   }
 
