@@ -194,7 +194,8 @@ class Tree:
         if values.shape[1] < max(_FEWEST_ROWS_FOR_SHORTCUTS, self.n_nodes // 4):
             return self._mix_row_by_row(figures, values)
         ends = shortcut_ends([self.arrays], np.ascontiguousarray(values))[0]
-        mixed, on_the_way = figures.take(ends, axis=0), (self.nodes["n_children"] > 0).take(ends)
+        mixed: Floats = figures.take(ends, axis=0)
+        on_the_way = (self.nodes["n_children"] > 0).take(ends)
         if on_the_way.any():
             mixed[on_the_way] = self._mix_row_by_row(figures, np.ascontiguousarray(values[:, on_the_way]))
         return mixed
