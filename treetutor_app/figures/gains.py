@@ -80,10 +80,7 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
         xaxis=style.attribute_axis(attribute),
         yaxis=style.axis(_GAINS[working.tree.measure], domain=[0, 0.5], rangemode="tozero"),
         yaxis2=rows_axis | {"domain": [0.56, 1]},
-        shapes=[
-            {"type": "line", "x0": cut, "x1": cut, "y0": 0, "y1": 1, "yref": "paper"}
-            | {"line": {"color": ACCENT, "dash": "dash"}}
-        ],
+        shapes=[style.upright_line(cut, dash="dash")],
     )
 
 

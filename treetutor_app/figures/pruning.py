@@ -70,17 +70,7 @@ def error_against_size(
         yaxis=_error_axis(schema, ""),
     )
     ends = int(curve.leaves[curve.chosen])
-    figure.add_shape(
-        type="line",
-        x0=ends,
-        x1=ends,
-        y0=0,
-        y1=1,
-        yref="paper",
-        line={"color": ACCENT, "width": 1.5},
-        name="The method ends here",
-        showlegend=True,
-    )
+    figure.add_shape(style.upright_line(ends, width=1.5), name="The method ends here", showlegend=True)
     return figure
 
 
@@ -128,17 +118,7 @@ def cross_validated_sizes(
         dragmode=False,
     )
     if now <= leaves.max():
-        figure.add_shape(
-            type="line",
-            x0=now,
-            x1=now,
-            y0=0,
-            y1=1,
-            yref="paper",
-            line={"color": ACCENT, "width": 1.5},
-            name="This step",
-            showlegend=True,
-        )
+        figure.add_shape(style.upright_line(now, width=1.5), name="This step", showlegend=True)
     return figure
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from treetutor.data.schema import Attribute, Floats, Integers
-from treetutor.export.palette import ClassStyle
+from treetutor.export.palette import ACCENT, ClassStyle
 
 MOST_POINTS = 2000
 _LONGEST_TICK = 28
@@ -79,6 +79,19 @@ def point_size(count: int) -> int:
 
 def class_marker(style: ClassStyle, size: int, **options: Any) -> dict[str, Any]:
     return {"color": style.colour, "symbol": style.shape, "size": size, **options}
+
+
+def upright_line(x: Any, **line: Any) -> dict[str, Any]:
+    """A shape that marks one place along a chart, from bottom to top."""
+    return {
+        "type": "line",
+        "x0": x,
+        "x1": x,
+        "y0": 0,
+        "y1": 1,
+        "yref": "paper",
+        "line": {"color": ACCENT, **line},
+    }
 
 
 def translucent(colour: str, opacity: float) -> str:
