@@ -8,6 +8,8 @@ import tempfile
 import time
 from contextlib import contextmanager
 
+from treetutor_app.sitemap import MENUS
+
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 PROJECTOR = {"width": 1366, "height": 768}
 PATIENCE_MS = 120_000
@@ -84,7 +86,9 @@ class Visitor:
         self.page.get_by_role(role, name=name, exact=True).first.click()
 
     def go_to(self, title):
-        self.click(title, "link")
+        menu = next(menu for menu, pages in MENUS.items() if title in pages.values())
+        self.page.get_by_test_id("stTopNavSection").filter(has_text=menu).first.click()
+        self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title).click()
 
     def choose(self, label, option):
         self.page.get_by_role("combobox", name=label).first.click()

@@ -6,32 +6,34 @@ import streamlit as st
 
 from treetutor_app import link
 from treetutor_app.locations import page_script
+from treetutor_app.sitemap import HOME, MENUS, PAGES
 
-# In one row, since Streamlit's menus do not show which page is open.
-PAGES = {
-    "data": "Data",
-    "grow": "Grow",
-    "prune": "Prune",
-    "predict": "Predict",
-    "forest": "Forest",
-    "adaboost": "AdaBoost",
-    "gradient-boosting": "Gradient boosting",
-}
-_HOME = "grow"
 _STATIC = Path(__file__).parent / "static"
 
 
 def main() -> None:
-    st.set_page_config("TreeTutor", str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=250)
+    st.set_page_config(page_icon=str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=250)
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_STATIC / "page.css")
     pages = {
-        name: st.Page(page_script(name), title=title, url_path=name, default=name == _HOME)
-        for name, title in PAGES.items()
+        path: st.Page(page_script(path), title=title, url_path=path, default=path == HOME)
+        for path, title in PAGES.items()
     }
-    page = st.navigation(list(pages.values()), position="top")
-    link.arrive(page.url_path or _HOME)
+    page = st.navigation(
+        {menu: [pages[path] for path in paths] for menu, paths in MENUS.items()}, position="top"
+    )
+    path = page.url_path or HOME
+    _name_open_page(path)
+    link.arrive(path)
     if (wanted := link.take_redirect()) in pages and pages[wanted] != page:
         st.switch_page(pages[wanted])
     page.run()
     link.publish()
+
+
+def _name_open_page(path: str) -> None:
+    """In the browser's tab, and on its menu: Streamlit's closed menus do not show which page is open."""
+    st.set_page_config(f"{PAGES[path]} · TreeTutor")
+    place = next(place for place, paths in enumerate(MENUS.values(), 1) if path in paths)
+    menu = f'.rc-overflow-item:nth-child({place}) [data-testid="stTopNavSection"] p'
+    st.html(f'<style>{menu} {{ font-weight: 700; }} {menu}::after {{ content: ": {PAGES[path]}"; }}</style>')

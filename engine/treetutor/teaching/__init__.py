@@ -1,0 +1,1 @@
+"""Exercises, answer checking, worksheets and the small demonstrations."""
