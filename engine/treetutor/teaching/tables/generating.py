@@ -1,0 +1,72 @@
+"""Draw rows under a hidden rule until they make a good exercise."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+import pandas as pd
+
+from treetutor.teaching.tables.rules import Rule, amount_rule, bars_rule, every_row, points_rule
+from treetutor.teaching.tables.themes import Row, TableKind, Theme, themes_of
+from treetutor.teaching.tables.vetting import Draw
+
+_SIZES = {"categories": (10, 16), "numeric": (8, 10), "regression": (8, 10)}
+_DRAWS_FOR_A_RULE = 40  # some rules cannot be taught in so few rows
+_SCATTER = 2  # how far an amount strays from its rule
+
+
+@dataclass(frozen=True, eq=False)
+class GeneratedTable:
+    """`frame` has the target last, categories as Categoricals and numbers as floats."""
+
+    frame: pd.DataFrame
+    story: str
+    theme: Theme
+    rule: Rule
+
+    def more_rows(self, n_rows: int, seed: int, noise: float = 0.0) -> pd.DataFrame:
+        """Fresh rows of the same problem, which may repeat.
+
+        `noise` is the chance that a row has the wrong class, or an amount that belongs to another row.
+        """
+        chance, possible = Random(f"more {seed}"), every_row(self.theme)
+        rows = chance.choices(possible, k=n_rows)
+        outcomes = _outcomes(self.theme, self.rule, rows, chance)
+        for place, outcome in enumerate(outcomes):
+            if chance.random() < noise:
+                outcomes[place] = 1 - outcome if self.theme.classes else self.rule(chance.choice(possible))
+        return self.theme.frame(rows, outcomes)
+
+    def story_of(self, n_rows: int) -> str:
+        return self.theme.story.format(n=n_rows)
+
+
+def generated_table(seed: int, kind: TableKind = "categories") -> GeneratedTable:
+    chance = Random(f"{kind} {seed}")
+    theme = chance.choice(themes_of(kind))
+    theme = replace(theme, scales=tuple(chance.sample(theme.scales, len(theme.scales))))
+    possible = every_row(theme)
+    n_used = chance.choice((2, 3))
+    while True:
+        if kind == "categories":
+            rule = points_rule(theme, chance, n_used)
+        else:
+            rule = bars_rule(theme, chance) if kind == "numeric" else amount_rule(theme, chance)
+        for _ in range(_DRAWS_FOR_A_RULE):
+            rows = chance.sample(possible, chance.randint(*_SIZES[kind]))
+            outcomes = _outcomes(theme, rule, rows, chance)
+            if _is_good(theme, rule, rows, outcomes):
+                story = theme.story.format(n=len(rows))
+                return GeneratedTable(theme.frame(rows, outcomes), story, theme, rule)
+
+
+def _outcomes(theme: Theme, rule: Rule, rows: list[Row], chance: Random) -> list[int]:
+    if theme.classes:
+        return [rule(row) for row in rows]
+    return [rule(row) + chance.randint(-_SCATTER, _SCATTER) for row in rows]
+
+
+def _is_good(theme: Theme, rule: Rule, rows: list[Row], outcomes: list[int]) -> bool:
+    if theme.classes:
+        return Draw(theme, rows, outcomes).teaches(rule)
+    has_whole_mean = sum(outcomes) % len(outcomes) == 0
+    return has_whole_mean and Draw(theme, rows, outcomes).has_clear_variance()

@@ -1,0 +1,77 @@
+"""The hidden rules behind generated tables. Under each, a more favourable value never hurts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import product
+from operator import mul
+from random import Random
+
+from treetutor.teaching.tables.themes import Row, Theme
+
+Rule = Callable[[Row], int]
+
+_FAVOURABLE_SHARES = (0.3, 0.7)
+
+
+@dataclass(frozen=True)
+class EnoughPoints:
+    """Each step up an attribute's scale earns its points, and a row needs enough of them."""
+
+    points: tuple[int, ...]
+    needed: int
+
+    def __call__(self, row: Row) -> int:
+        return int(sum(map(mul, self.points, row)) >= self.needed)
+
+
+@dataclass(frozen=True)
+class EnoughBars:
+    """Each attribute has a bar, and a row must reach enough of them."""
+
+    bars: Row
+    needed: int
+
+    def __call__(self, row: Row) -> int:
+        return int(sum(rank >= bar for rank, bar in zip(row, self.bars, strict=True)) >= self.needed)
+
+
+@dataclass(frozen=True)
+class AddedUp:
+    """Each step up an attribute's scale adds to the amount."""
+
+    least: int
+    steps: tuple[float, ...]
+
+    def __call__(self, row: Row) -> int:
+        return self.least + round(sum(map(mul, self.steps, row)))
+
+
+def every_row(theme: Theme) -> list[Row]:
+    return list(product(*(range(len(scale.values)) for scale in theme.scales)))
+
+
+def points_rule(theme: Theme, chance: Random, n_used: int) -> Rule:
+    """Only `n_used` attributes earn points, and neither class is rare."""
+    rows = every_row(theme)
+    while True:
+        used = chance.sample(range(len(theme.scales)), n_used)
+        points = tuple(chance.randint(1, 3) * (place in used) for place in range(len(theme.scales)))
+        rule = EnoughPoints(points, chance.randint(1, 2 * sum(points)))
+        if _FAVOURABLE_SHARES[0] <= sum(map(rule, rows)) / len(rows) <= _FAVOURABLE_SHARES[1]:
+            return rule
+
+
+def bars_rule(theme: Theme, chance: Random) -> Rule:
+    """Low bars that must all be reached, or high ones of which any will do."""
+    needs_all = chance.random() < 0.7
+    heights = (0.25, 0.45) if needs_all else (0.6, 0.8)
+    bars = tuple(round(chance.uniform(*heights) * len(scale.values)) for scale in theme.scales)
+    return EnoughBars(bars, len(bars) if needs_all else 1)
+
+
+def amount_rule(theme: Theme, chance: Random) -> Rule:
+    least, most = theme.amounts
+    shares = [chance.randint(1, 3) for _ in theme.scales]
+    unit = (most - least) / sum(shares)
+    steps = (unit * share / scale.top for share, scale in zip(shares, theme.scales, strict=True))
+    return AddedUp(least, tuple(steps))
