@@ -1,0 +1,126 @@
+"""The rows that an exercise is set on: a generated table, or as much of a given one as a hand can work."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from treetutor.data.encoded import EncodedTable, encode
+from treetutor.data.schema import Flags
+from treetutor.data.table import Table
+from treetutor.explain.numbers import amount, counted
+from treetutor.explain.working import Working
+from treetutor.explain.writing import NOTHING, Written, joined, listed, paragraph, say
+from treetutor.growing.grower import grow
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor.teaching.exercises.records import ExerciseError
+from treetutor.teaching.tables import TableKind, generated_table
+
+MOST_ROWS, _ROWS_SAMPLED, _FEWEST_ROWS = 20, 14, 4
+_MOST_COLUMNS, _COLUMNS_SAMPLED = 6, 4
+MOST_LEVELS = 6
+
+
+class Needs(NamedTuple):
+    """What a topic asks of a table. `kind` is generated for it, and also says what the target is."""
+
+    kind: TableKind
+    only: Literal["categories", "numbers", None] = None
+    two_classes: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    frame: pd.DataFrame
+    story: Written
+
+    @cached_property
+    def table(self) -> EncodedTable:
+        return encode(self.frame.iloc[:, :-1], self.frame.iloc[:, -1])
+
+    def replay(self, settings: Settings, rows: Flags | None = None) -> Replay:
+        table = self.table if rows is None else self.table.keeping(rows)
+        return Replay(table, settings, grow(table, settings))
+
+    def working(self, settings: Settings, rows: Flags | None = None) -> Working:
+        """The grower's working for these rows, taken as a root."""
+        return Working(self.replay(settings, rows), 0)
+
+
+def material_for(needs: Needs, seed: int, table: Table | None) -> Material:
+    if table is not None:
+        return _cut_down(table, needs, np.random.default_rng(seed))
+    generated = generated_table(seed, needs.kind)
+    return Material(numbered(generated.frame), paragraph("{}", generated.story))
+
+
+def numbered(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="Row"))
+
+
+def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
+    usable = _usable_columns(table, needs)
+    columns = usable
+    if len(usable) > _MOST_COLUMNS:
+        columns = [usable[index] for index in np.sort(rng.choice(len(usable), _COLUMNS_SAMPLED, False))]
+    frame = table.frame[[*columns, table.target]]
+    rows = np.flatnonzero(frame.notna().all(axis=1))
+    has_gaps = len(rows) < len(frame)
+    if len(rows) < _FEWEST_ROWS:
+        raise ExerciseError(
+            f"An exercise needs {_FEWEST_ROWS} rows without a missing value, and this table has {len(rows)}."
+        )
+    if len(rows) > MOST_ROWS:
+        rows = np.sort(rng.choice(rows, _ROWS_SAMPLED, False))
+    taken = frame.iloc[rows].apply(_without_unused_labels)
+    if taken[table.target].nunique() < 2:
+        raise ExerciseError(f"Nearly every row has the same {table.target}, so there is nothing to work out.")
+    return Material(numbered(taken), _origin(table, columns, len(rows), has_gaps))
+
+
+def _without_unused_labels(column: pd.Series) -> pd.Series:
+    return column.cat.remove_unused_categories() if column.dtype == "category" else column
+
+
+def _usable_columns(table: Table, needs: Needs) -> list[str]:
+    target = table.column(table.target)
+    if needs.kind == "regression" and table.task == "classes":
+        raise ExerciseError(f"This topic predicts a number, but {target.name} holds classes.")
+    if needs.kind != "regression" and table.task == "numbers":
+        raise ExerciseError(f"This topic predicts a class, but {target.name} holds numbers.")
+    if needs.two_classes and len(target.labels) != 2:
+        raise ExerciseError(f"This topic needs two classes, but {target.name} has {len(target.labels)}.")
+    used = [column for column in table.columns if column.used]
+    numbers = [column.name for column in used if column.kind == "number"]
+    few = [column.name for column in used if column.kind == "category" and len(column.labels) <= MOST_LEVELS]
+    categories = f"categories, with {MOST_LEVELS} values at most"
+    names, wanted = {
+        "numbers": (numbers, "numbers"),
+        "categories": (few, categories),
+        None: (numbers + few, f"numbers or of {categories}"),
+    }[needs.only]
+    if not names:
+        raise ExerciseError(f"This topic needs an attribute of {wanted}, and this table has none.")
+    return [column.name for column in used if column.name in names]
+
+
+def _origin(table: Table, columns: list[str], n_rows: int, has_gaps: bool) -> Written:
+    n_all, n_attributes = len(table.frame), sum(column.used for column in table.columns)
+    rows = columns_kept = NOTHING
+    if n_rows < n_all:
+        complete = ", all without a missing value" if has_gaps else ""
+        rows = say(
+            "To be worked by hand, it is cut down to {} of its {}{}.",
+            amount(n_rows),
+            counted(n_all, "row"),
+            complete,
+        )
+    if len(columns) < n_attributes:
+        columns_kept = say(
+            "Of its {} attributes it keeps {}.", amount(n_attributes), listed(columns, _MOST_COLUMNS)
+        )
+    opening = say("The table is {}, and the target is {}.", table.name, table.target)
+    return paragraph("{}", joined([opening, rows, columns_kept], " "))

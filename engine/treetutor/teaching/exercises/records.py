@@ -1,0 +1,89 @@
+"""What an exercise is made of."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
+
+from treetutor.explain.numbers import figure
+from treetutor.explain.writing import Written
+from treetutor.tree.tree import Tree
+
+# Half a unit in the second decimal: it covers three decimals kept at each step, and two in the answer.
+TOLERANCE = 0.005
+
+
+class ExerciseError(ValueError):
+    """The table cannot carry the topic. The message says why."""
+
+
+class Slip(NamedTuple):
+    """What a usual mistake would give, and what to tell someone who gave it."""
+
+    name: str
+    value: float | str
+    message: Written
+
+
+class Alternative(NamedTuple):
+    """Another right answer: a tied split, or a book's own rounding."""
+
+    value: float | str
+    remark: Written
+
+
+@dataclass(frozen=True)
+class Question:
+    """A number is asked for, or one of the `options`, or else something to be written or drawn on paper.
+
+    `decided` lists the nodes of the answer tree that are known once this question is answered.
+    """
+
+    label: str
+    prompt: Written
+    answer: float | str
+    hints: tuple[Written, ...]
+    working: Written
+    tolerance: float = TOLERANCE
+    options: tuple[str, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+    slips: tuple[Slip, ...] = ()
+    decided: tuple[int, ...] = ()
+
+    @property
+    def is_numeric(self) -> bool:
+        return not isinstance(self.answer, str)
+
+    @property
+    def answer_text(self) -> str:
+        return self.answer if isinstance(self.answer, str) else figure(self.answer)
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    """`frame` has the target last, and its index numbers the rows from 1, as the wording refers to them.
+
+    No prompt in `questions` gives away another's answer, so they can be printed together. `steps` are asked
+    one at a time, and each may build on the answers before it.
+    """
+
+    topic: str
+    seed: int
+    title: str
+    frame: pd.DataFrame
+    statement: Written
+    questions: tuple[Question, ...]
+    steps: tuple[Question, ...]
+    given_tree: Tree | None = None
+    answer_tree: Tree | None = None
+
+
+class Problem(NamedTuple):
+    """A topic's own part of an exercise. Without `steps`, the questions are also the steps."""
+
+    frame: pd.DataFrame
+    statement: Written
+    questions: tuple[Question, ...]
+    steps: tuple[Question, ...] = ()
+    given_tree: Tree | None = None
+    answer_tree: Tree | None = None

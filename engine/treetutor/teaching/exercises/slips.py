@@ -1,0 +1,107 @@
+"""The usual slips in measuring impurity and gain, each recomputed to see what it would give."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from treetutor.explain.numbers import MEASURE_NAMES, figure
+from treetutor.explain.working import Split, Totals
+from treetutor.explain.writing import Part, say
+from treetutor.splitting.measures import Measure, impurity
+from treetutor.teaching.exercises.records import Slip
+
+_OTHER_MEASURE = {"entropy": "gini", "gini": "entropy"}
+
+
+def slip(name: str, value: float | str, template: str, *parts: Part) -> Slip:
+    return Slip(name, value, say(template, *parts))
+
+
+def measured(measure: str, counts: Sequence[float]) -> float:
+    return float(impurity(Measure[measure.upper()], np.array(counts, np.float64), sum(counts), 0.0))
+
+
+def gain_by(measure: str, split: Split) -> float:
+    left_over = sum(one.weight * measured(measure, one.counts) for one in split.branches) / split.known.weight
+    return measured(measure, split.known.counts) - left_over
+
+
+def wrong_base(bits: float) -> list[Slip]:
+    advice = "Entropy is measured in bits, so use log₂, which is ln x / ln 2."
+    return [
+        slip("ln", bits * math.log(2), "That comes from the natural logarithm, ln. {}", advice),
+        slip("log10", bits * math.log10(2), "That comes from log₁₀, a calculator's log key. {}", advice),
+    ]
+
+
+def lost_sign(value: float, why: str) -> Slip:
+    return slip("sign", -value, "The size is right, but the sign is wrong. {}", why)
+
+
+def whole_table(value: float) -> Slip:
+    return slip(
+        "whole-table", value, "That is the figure for the whole table. Use only the rows at this node."
+    )
+
+
+def impurity_slips(measure: str, totals: Totals) -> list[Slip]:
+    other = _OTHER_MEASURE[measure]
+    slips = [_other_measure(measure, measured(other, totals.counts))]
+    if measure == "entropy":
+        why = "The logarithm of a share is negative, and the minus in the formula makes each term positive."
+        return [*slips, *wrong_base(totals.impurity), lost_sign(totals.impurity, why)]
+    return [
+        *slips,
+        lost_sign(totals.impurity, "Take the squared shares from 1, not 1 from them."),
+        slip("squares-only", 1 - totals.impurity, "That is the sum of the squared shares. Take it from 1."),
+    ]
+
+
+def gain_slips(measure: str, split: Split) -> list[Slip]:
+    name, before = MEASURE_NAMES[measure], split.known.impurity
+    gain = before - split.left_over
+    slips = [
+        lost_sign(gain, f"Take the {name} after the split from the {name} before it."),
+        slip(
+            "left-over",
+            split.left_over,
+            "That is the {} that remains after the split. Take it from the {} before the split.",
+            name,
+            name,
+        ),
+        *(one._replace(value=before - float(one.value)) for one in unweighted_slips(split)),
+    ]
+    if measure in _OTHER_MEASURE:
+        slips.append(_other_measure(measure, gain_by(_OTHER_MEASURE[measure], split)))
+    return slips + (wrong_base(gain) if measure == "entropy" else [])
+
+
+def unweighted_slips(split: Split) -> list[Slip]:
+    """For the impurity that a split leaves."""
+    impurities = [branch.impurity for branch in split.branches if branch.weight]
+    advice = "Weight each branch by its share of the rows."
+    return [
+        slip("averaged", sum(impurities) / len(impurities), "That counts every branch equally. {}", advice),
+        slip("summed", sum(impurities), "That adds the branches up as they are. {}", advice),
+    ]
+
+
+def gain_slips_below_root(split: Split, at_root: Split) -> list[Slip]:
+    """The whole table can stand in for the node's rows throughout, or only in the first term."""
+    before = at_root.known.impurity
+    return [
+        whole_table(before - at_root.left_over),
+        slip(
+            "root-impurity",
+            before - split.left_over,
+            "That starts from {}, the figure for the whole table. Start from the rows at this node.",
+            figure(before),
+        ),
+    ]
+
+
+def _other_measure(measure: str, value: float) -> Slip:
+    other = _OTHER_MEASURE[measure]
+    message = "That is what {} gives, but this question is about {}."
+    return slip(other, value, message, MEASURE_NAMES[other], MEASURE_NAMES[measure])
