@@ -21,7 +21,7 @@ _WHILE_COMPILING = (
 _CHART_TOOLS = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
 
 
-def words(text: Part, kind: Literal["", "aside", "title", "notice", "problem"] = "") -> None:
+def words(text: Part, kind: Literal["", "aside", "title", "lead", "notice", "problem"] = "") -> None:
     """The way to show anything that may hold a user's names or values."""
     role = ' role="alert"' if kind == "problem" else ""
     st.html(f'<p class="words {kind}"{role}>{written(text).html}</p>')
