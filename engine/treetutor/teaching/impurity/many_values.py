@@ -1,0 +1,126 @@
+"""An attribute with a value for every row: what gain, gain ratio and C4.5 make of it."""
+
+import math
+from typing import NamedTuple
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.explain import formulas
+from treetutor.explain.numbers import figure
+from treetutor.explain.reasons import why_not
+from treetutor.explain.working import Candidate, Totals, Working
+from treetutor.explain.writing import Row, Written, heading, joined, lines, paragraph, say, strong, table
+from treetutor.export.palette import class_styles
+from treetutor.growing.settings import Settings
+from treetutor.teaching.impurity.measuring import measured, root_working
+
+_DOTS = {"circle": "●", "square": "■", "triangle-up": "▲", "diamond": "◆"}
+
+
+class Luck(NamedTuple):
+    """What a column of noise scores on average."""
+
+    n_values: int
+    gain: float
+    ratio: float
+
+
+def luck(positives: int, negatives: int, n_values: int) -> Luck:
+    """Exact, over every way to deal the rows into branches that are as even as can be."""
+    n_rows = positives + negatives
+    sizes = [len(range(first, n_rows, n_values)) for first in range(n_values)]
+    left_over = sum(
+        size
+        / n_rows
+        * math.comb(positives, drawn)
+        * math.comb(negatives, size - drawn)
+        / math.comb(n_rows, size)
+        * measured("entropy", (drawn, size - drawn))
+        for size in sizes
+        for drawn in range(size + 1)
+    )
+    gain = measured("entropy", (positives, negatives)) - left_over
+    return Luck(n_values, gain, gain / measured("entropy", sizes))
+
+
+class Trap:
+    """The root of a two-class table of categories, whose attribute `name` numbers the rows."""
+
+    def __init__(self, table: EncodedTable, name: str) -> None:
+        self.name, self.index = name, table.schema.index_of(name)
+        self.by_gain = root_working(table, Settings("id3", max_depth=1))
+        self.by_ratio = root_working(table, Settings("id3", "gain_ratio", max_depth=1))
+        self.by_c45 = root_working(table, Settings("c45", max_depth=1))
+
+    def rival(self, working: Working) -> Candidate:
+        """The best of the other attributes."""
+        return next(one for one in working.candidates if one.index != self.index)
+
+    def lucks(self) -> list[Luck]:
+        positives, negatives = map(round, self.by_gain.totals.counts)
+        return [luck(positives, negatives, n_values) for n_values in range(2, positives + negatives + 1)]
+
+    def caption(self) -> Written:
+        return say(
+            "{} names each row, so every branch is pure and its gain, {}, is all there is. "
+            "It says nothing about a new row.",
+            strong(self.name),
+            strong(figure(self.by_gain.by_attribute[self.index].gain)),
+        )
+
+    def picture(self) -> Written:
+        """Each attribute's branches, a dot for each row, beside its scores."""
+        rows = [
+            Row(
+                [
+                    one.attribute.name,
+                    joined(map(self._dots, self.by_ratio.split(one.index).branches), " "),
+                    _bar(self.by_gain, one.index),
+                    figure(self.by_ratio.by_attribute[one.index].split_information),
+                    _bar(self.by_ratio, one.index),
+                ],
+                'class="best"' if one.index == self.index else "",
+            )
+            for one in self.by_gain.candidates
+        ]
+        key = ", ".join(f"{_DOTS[one.shape]} {one.label}" for one in class_styles(self.by_gain.schema))
+        return table(["Attribute", f"Its branches: {key}", "Gain", "Split info", "Gain ratio"], rows)
+
+    def story(self) -> Written:
+        ratio, rival = self.by_ratio.by_attribute[self.index], self.rival(self.by_ratio)
+        outcome = "still wins" if ratio is self.by_ratio.winner else "now loses"
+        return lines(
+            heading("Gain ratio softens the bias and does not remove it"),
+            paragraph(
+                "It divides the gain by the entropy of the branches' sizes. {} {}: {} against {} for {}.",
+                self.name,
+                strong(outcome),
+                figure(ratio.score),
+                figure(rival.score),
+                rival.attribute.name,
+            ),
+            formulas.ratio_formulas(self.by_ratio, ratio, self.by_ratio.split(self.index)),
+            heading("C4.5 escapes by another rule"),
+            paragraph(
+                "There {} is not even scored: {}. So {} wins.",
+                self.name,
+                why_not(self.by_c45, self.by_c45.by_attribute[self.index]),
+                strong(self.rival(self.by_c45).attribute.name),
+            ),
+        )
+
+    def _dots(self, branch: Totals) -> Written:
+        runs = [
+            (one.colour, _DOTS[one.shape] * round(branch.counts[one.code]))
+            for one in class_styles(self.by_gain.schema)
+        ]
+        dots = "".join(f'<span style="color:{colour}">{run}</span>' for colour, run in runs)
+        box = "display:inline-block;margin:2px 0;padding:0 0.3em;border:1px solid #8888;border-radius:6px"
+        return Written("".join(run for _, run in runs), f'<span style="{box}">{dots}</span>')
+
+
+def _bar(working: Working, index: int) -> Written:
+    score = working.by_attribute[index].score
+    length = 7 * score / working.candidates[0].score
+    colour = ";background:var(--accent)" if working.by_attribute[index] is working.winner else ""
+    bar = f'<span class="bar" style="display:inline-block;width:min({length:.2f}em,{length:.2f}vw){colour}">'
+    return Written(figure(score), f"{figure(score)} {bar}</span>")

@@ -1,0 +1,79 @@
+"""Typed counts as a tiny table, so that the grower itself measures them; and the measures' shapes."""
+
+from collections.abc import Sequence
+from functools import cache
+from string import ascii_uppercase
+from typing import Literal
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable, table_of
+from treetutor.data.schema import Attribute, Floats, Schema
+from treetutor.explain.working import Working
+from treetutor.growing.algorithms import Criterion
+from treetutor.growing.grower import grow
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor.splitting.measures import Measure, impurity
+from treetutor.teaching.impurity.typing_in import Counts
+
+ClassMeasure = Literal["entropy", "gini", "error"]
+MEASURES: dict[ClassMeasure, str] = {"entropy": "Entropy", "gini": "Gini", "error": "Error"}
+
+# Closer together at the ends, where entropy is steepest.
+SHARES: Floats = (1 - np.cos(np.linspace(0, np.pi, 121))) / 2
+_POINTS_ON_A_SIDE, _POINTS_ON_A_RAY = 30, 40
+
+
+def root_working(table: EncodedTable, settings: Settings) -> Working:
+    return Working(Replay(table, settings, grow(table, settings)), 0)
+
+
+def split_working(branches: Sequence[Counts], criterion: Criterion) -> Working:
+    """One weighted row for each class in each branch. The split is attribute 0."""
+    n_classes = len(branches[0])
+    levels = tuple(str(number) for number in range(1, len(branches) + 1))
+    schema = Schema((Attribute("Branch", "category", levels),), "Class", tuple(ascii_uppercase[:n_classes]))
+    branch, label = np.indices((len(branches), n_classes), np.float64).reshape(2, -1)
+    table = table_of(schema, branch[None, :].copy(), label.copy(), np.ravel(branches))
+    return root_working(table, Settings("id3", criterion, max_depth=1))
+
+
+def counts_working(counts: Counts, measure: ClassMeasure) -> Working:
+    return split_working([counts], measure)
+
+
+def numbers_working(numbers: Sequence[float]) -> Working:
+    schema = Schema((Attribute("Branch", "category", ("1",)),), "y")
+    table = table_of(schema, np.zeros((1, len(numbers))), np.array(numbers, np.float64), None)
+    return root_working(table, Settings("cart", max_depth=0))
+
+
+def measured(measure: ClassMeasure, counts: Sequence[float] | Floats) -> float:
+    tally = np.array(counts, np.float64)
+    return float(impurity(Measure[measure.upper()], tally, float(tally.sum()), 0.0))
+
+
+@cache
+def curve(measure: ClassMeasure) -> Floats:
+    """The impurity of two classes at each of SHARES."""
+    return np.array([measured(measure, (share, 1 - share)) for share in SHARES])
+
+
+def contour(measure: ClassMeasure, level: float) -> Floats:
+    """Three shares for each point on the rim of the mixes that are at least this impure."""
+    directions, reaches, heights = _rays(measure)
+    # Impurity only falls on the way out from the even mix, so each ray crosses a level once.
+    reach = [np.interp(-level, -along, reaches) for along in heights]
+    rim: Floats = 1 / 3 + np.array(reach)[:, None] * directions
+    return rim
+
+
+@cache
+def _rays(measure: ClassMeasure) -> tuple[Floats, Floats, Floats]:
+    along = np.linspace(0, 1, _POINTS_ON_A_SIDE + 1)[:, None]
+    corners = np.eye(3)
+    edge = np.concatenate([(1 - along) * corners[at] + along * corners[(at + 1) % 3] for at in range(3)])
+    reaches = np.linspace(0, 1, _POINTS_ON_A_RAY)
+    heights = [[measured(measure, (1 - reach) / 3 + reach * end) for reach in reaches] for end in edge]
+    return edge - 1 / 3, reaches, np.array(heights)

@@ -1,0 +1,178 @@
+"""The sentences and formulas for one node's counts or numbers."""
+
+import math
+from string import ascii_uppercase
+
+from treetutor.explain import formulas, maths
+from treetutor.explain.maths import NEGATIVE, PLUS, TIMES, equation, group
+from treetutor.explain.numbers import amount, counted, figure, percent
+from treetutor.explain.working import Working
+from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, note, say, strong, table
+from treetutor.teaching.impurity.meanings import Event, bits_a_row, deviance, huffman_code, surprise
+from treetutor.teaching.impurity.measuring import MEASURES, ClassMeasure, counts_working, measured
+from treetutor.teaching.impurity.typing_in import Counts
+
+_RULES: dict[ClassMeasure, str] = {
+    "entropy": "Entropy: −Σ p log₂ p",
+    "gini": "Gini impurity: 1 − Σ p²",
+    "error": "Misclassification error: 1 − max p",
+}
+_RUNS = (2, 3)
+
+
+def measure_formula(counts: Counts, measure: ClassMeasure) -> Written:
+    working = counts_working(counts, measure)
+    return lines(heading(_RULES[measure]), formulas.impurity_formula(working.tree, working.totals))
+
+
+def mix_caption(counts: Counts) -> Written:
+    figures = [strong(figure(measured(measure, counts))) for measure in MEASURES]
+    if sum(count > 0 for count in counts) == 1:
+        state = "The node is pure, so every measure is 0"
+    elif len(set(counts)) == 1:
+        state = "The classes are even, so every measure is at its highest"
+    else:
+        state = f"The largest class has {amount(max(counts))} of the {amount(sum(counts))} rows"
+    return say("{}: entropy {}, Gini {}, error {}.", state, *figures)
+
+
+def variance_caption(working: Working) -> Written:
+    totals = working.totals
+    return say(
+        "Each square reaches from a number to the mean, {}. Their average area is the variance, {}.",
+        figure(totals.mean, variance=totals.impurity),
+        strong(figure(totals.impurity)),
+    )
+
+
+def surprise_caption(event: Event) -> Written:
+    return say(
+        "A chance of {} in {} is {} of surprise. Each halving of the chance adds one bit.",
+        amount(event.ways),
+        amount(event.outcomes),
+        strong(f"{figure(surprise(event.chance))} bits"),
+    )
+
+
+def surprise_formulas(event: Event) -> Written:
+    """The event's surprise, and the average over it and its opposite, which is the entropy."""
+    ways = [way for way in (event.ways, event.outcomes - event.ways) if way]
+    terms = [
+        group(maths.share(way, event.outcomes), TIMES, maths.value(surprise(way / event.outcomes)))
+        for way in ways
+    ]
+    return lines(
+        heading("Surprise: −log₂ p"),
+        equation(
+            group(NEGATIVE, maths.log2(maths.share(event.ways, event.outcomes))),
+            maths.result(surprise(event.chance)),
+        ),
+        heading("Entropy is the average surprise"),
+        equation(
+            maths.defined("H"), *maths.series(PLUS, terms, NOTHING), maths.result(measured("entropy", ways))
+        ),
+        note("One term is for the event and one for its opposite. A rare one surprises a lot, but seldom."),
+    )
+
+
+def code_caption(counts: Counts) -> Written:
+    return say(
+        "Huffman's code names a row's class in {} on average. No code can beat the entropy, {}.",
+        strong(f"{figure(bits_a_row(counts))} bits"),
+        strong(figure(measured("entropy", counts))),
+    )
+
+
+def code_working(counts: Counts) -> Written:
+    words, total = huffman_code(counts), sum(counts)
+    rows = [
+        Row(
+            [
+                ascii_uppercase[index],
+                f"{amount(counts[index])}/{amount(total)}",
+                figure(surprise(counts[index] / total)),
+                str(len(word)),
+                word or "none needed",
+            ]
+        )
+        for index, word in words.items()
+    ]
+    terms = [group(maths.share(counts[i], total), TIMES, maths.rows(len(word))) for i, word in words.items()]
+    runs = " and ".join(f"{figure(bits_a_row(counts, run))} for {run} rows" for run in _RUNS)
+    return lines(
+        table(["Class", "Share", "Surprise", "Bits", "Word"], rows),
+        equation(
+            maths.defined("Length"), *maths.series(PLUS, terms, NOTHING), maths.result(bits_a_row(counts))
+        ),
+        measure_formula(counts, "entropy"),
+        note("A word has whole bits. With one word for a run of rows, the bits a row are {}.", runs),
+    )
+
+
+def deviance_caption(counts: Counts, claim: float) -> Written:
+    own = tuple(count / sum(counts) for count in counts)
+    return say(
+        "A leaf that gives + a chance of {} has deviance {}. The least, {}, comes at its own share, {}.",
+        figure(claim, 2),
+        strong(figure(deviance(counts, (claim, 1 - claim)))),
+        strong(figure(deviance(counts, own))),
+        figure(own[0]),
+    )
+
+
+def deviance_formulas(counts: Counts, claim: float) -> Written:
+    total = sum(counts)
+    own = tuple(count / total for count in counts)
+
+    def filled(chances: Counts, shown: list[Written]) -> Written:
+        terms = [
+            group(maths.rows(2), TIMES, maths.rows(count), _ln(chance))
+            for count, chance in zip(counts, shown, strict=True)
+            if count
+        ]
+        return equation(
+            maths.defined("D"),
+            *maths.series(maths.LESS, terms, NEGATIVE),
+            maths.result(deviance(counts, chances)),
+        )
+
+    entropy = measured("entropy", counts)
+    return lines(
+        heading("Deviance: −2 Σ n ln q"),
+        filled((claim, 1 - claim), [maths.number(figure(chance, 2)) for chance in (claim, 1 - claim)]),
+        heading("At the leaf's own shares"),
+        filled(own, [maths.share(count, total) for count in counts]),
+        heading("That is 2 ln 2 × rows × entropy"),
+        equation(
+            maths.defined("D"),
+            group(maths.value(2 * math.log(2)), TIMES, maths.rows(total), TIMES, maths.value(entropy)),
+            maths.result(2 * math.log(2) * total * entropy),
+        ),
+        note("So the split that lowers deviance most is the one with the most information gain."),
+    )
+
+
+def mislabelling_caption(counts: Counts, n_wrong: float, n_draws: int) -> Written:
+    return say(
+        "Label a random row as another random row, and Gini says you are wrong {} of the time. In {}: {}.",
+        strong(percent(measured("gini", counts))),
+        counted(n_draws, "draw"),
+        strong(percent(n_wrong / n_draws)),
+    )
+
+
+def mislabelling_formulas(counts: Counts, n_wrong: float, n_draws: int) -> Written:
+    return lines(
+        measure_formula(counts, "gini"),
+        note("Both rows are of one class with chance p², its square. Gini is the grey area that is left."),
+        equation(
+            maths.defined("Wrong in the draws"),
+            maths.share(n_wrong, n_draws),
+            maths.result(n_wrong / n_draws),
+        ),
+    )
+
+
+def _ln(argument: Written) -> Written:
+    space = '<mspace width="0.2em"></mspace>'
+    return Written(f" ln({argument.text})", f"{space}<mi>ln</mi>{space}{argument.html}")

@@ -1,0 +1,120 @@
+"""Splits of typed counts, scored by every criterion."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+from treetutor.explain import formulas
+from treetutor.explain.numbers import MEASURE_NAMES, class_counts, figure, told_apart
+from treetutor.explain.working import Working
+from treetutor.explain.writing import Row, Written, folded, lines, note, paragraph, say, strong, table
+from treetutor.growing.algorithms import Criterion
+from treetutor.teaching.impurity.measuring import MEASURES, ClassMeasure, split_working
+from treetutor.teaching.impurity.typing_in import Counts
+
+_CRITERIA: dict[Criterion, str] = {
+    "entropy": "Entropy",
+    "gini": "Gini",
+    "error": "Error",
+    "gain_ratio": "Gain ratio",
+}
+
+
+class TypedSplit:
+    def __init__(self, name: str, branches: Sequence[Counts]) -> None:
+        self.name, self.branches = name, [branch for branch in branches if any(branch)]
+        self.parent: Counts = tuple(map(math.fsum, zip(*branches, strict=True)))
+
+    @cached_property
+    def workings(self) -> dict[Criterion, Working]:
+        return {criterion: split_working(self.branches, criterion) for criterion in _CRITERIA}
+
+    def score(self, criterion: Criterion) -> float:
+        return self.workings[criterion].by_attribute[0].score
+
+    def written(self, counts: Counts) -> str:
+        return class_counts(self.workings["entropy"].schema, counts)
+
+
+def share_a_parent(splits: Sequence[TypedSplit]) -> bool:
+    return len({tuple(round(count, 6) for count in split.parent) for split in splits}) == 1
+
+
+def preferred(splits: Sequence[TypedSplit], criterion: Criterion) -> TypedSplit | None:
+    """None for a tie, which is judged as the grower judges one."""
+    first, second = splits
+    lead = first.score(criterion) - second.score(criterion)
+    if abs(lead) <= first.workings[criterion].examination.sample.tolerance:
+        return None
+    return first if lead > 0 else second
+
+
+def verdict(splits: Sequence[TypedSplit], measure: ClassMeasure) -> Written:
+    first = splits[0]
+    if len(splits) == 1:
+        return say(
+            "{} lowers the {} of {} by {}: the drop from the curve to the branches' average.",
+            strong(first.name),
+            MEASURE_NAMES[measure],
+            first.written(first.parent),
+            strong(figure(first.score(measure))),
+        )
+    if not share_a_parent(splits):
+        return say(
+            "{} splits {} and {} splits {}. These are different rows, so the gains are not rivals.",
+            *(part for split in splits for part in (strong(split.name), split.written(split.parent))),
+        )
+    winner = preferred(splits, measure)
+    if winner is None:
+        others = [
+            f" {title} prefers {choice.name}."
+            for other, title in MEASURES.items()
+            if (choice := preferred(splits, other))
+        ]
+        gain = strong(figure(first.score(measure)))
+        return say("By {} the two tie: each gains {}.{}", MEASURE_NAMES[measure], gain, "".join(others))
+    loser = splits[winner is first]
+    high, low = told_apart(winner.score(measure), loser.score(measure))
+    return say(
+        "{} is the better split of {}: it lowers the {} by {}, and {} by only {}.",
+        strong(winner.name),
+        first.written(first.parent),
+        MEASURE_NAMES[measure],
+        strong(high),
+        loser.name,
+        low,
+    )
+
+
+def scoreboard(splits: Sequence[TypedSplit], measure: ClassMeasure) -> Written:
+    are_rivals = len(splits) == 2 and share_a_parent(splits)
+    rows = []
+    for criterion, title in _CRITERIA.items():
+        cells = [title, *(figure(split.score(criterion)) for split in splits)]
+        if are_rivals:
+            winner = preferred(splits, criterion)
+            cells.append(winner.name if winner else "tie")
+        rows.append(Row(cells, 'class="best"' if criterion == measure else ""))
+    return table(["Gain in", *(split.name for split in splits), *["Prefers"] * are_rivals], rows)
+
+
+def split_formulas(split: TypedSplit, measure: ClassMeasure) -> Written:
+    working, by_ratio = split.workings[measure], split.workings["gain_ratio"]
+    found = working.split(0)
+    nodes = [("Parent", working.totals), *((f"Branch {n}", one) for n, one in enumerate(found.branches, 1))]
+    impurities = [
+        lines(
+            paragraph("{} {}", strong(name), split.written(totals.counts)),
+            formulas.impurity_formula(working.tree, totals),
+        )
+        for name, totals in nodes
+    ]
+    return lines(
+        formulas.gain_formula(working, working.by_attribute[0], found),
+        *impurities,
+        folded(
+            "Gain ratio",
+            note("The gain in entropy, over the entropy of the branches' sizes."),
+            formulas.ratio_formulas(by_ratio, by_ratio.by_attribute[0], by_ratio.split(0)),
+        ),
+    )

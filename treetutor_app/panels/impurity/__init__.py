@@ -1,0 +1,1 @@
+"""The Impurity page, a module for each tab."""
