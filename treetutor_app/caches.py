@@ -6,23 +6,20 @@ table that they already hold.
 
 import hashlib
 import threading
-import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
-from cachetools import TTLCache, cached
+from treetutor_app import visitors
+from treetutor_app.queueing import Job
+from treetutor_app.store import Store
 
 Result = TypeVar("Result")
 
-CACHE_BYTES = 1_200_000_000
-_KEPT_SECONDS = 30 * 60
-_SWEEP_SECONDS = 60
-_SMALLEST_ENTRY = 1_000_000
+CACHE_BYTES = 800_000_000
 
-_results: TTLCache[Any, tuple[Any, int]] = TTLCache(
-    CACHE_BYTES, _KEPT_SECONDS, getsizeof=lambda entry: entry[1]
-)
-_in_use = threading.Condition()
+results = Store(CACHE_BYTES)
+_jobs: dict[str, Job] = {}
+_claiming = threading.Lock()
 
 
 def digest(*parts: object) -> str:
@@ -30,22 +27,27 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()
 
 
-def keep_expiring() -> None:
-    """The cache frees old entries only when it is used, so an idle server would keep uploads for ever."""
-    while True:
-        time.sleep(_SWEEP_SECONDS)
-        with _in_use:
-            _results.expire()
-
-
-@cached(_results, key=lambda key, *_: key, condition=_in_use)
-def _entry(_key: str, make: Callable[[], Any], size: Callable[[Any], float]) -> tuple[Any, int]:
-    made = make()
-    # An entry larger than the cache would never be kept, and would be made again at every step.
-    return made, min(_SMALLEST_ENTRY + int(size(made)), CACHE_BYTES // 4)
-
-
 def shared(key: str, make: Callable[[], Result], size: Callable[[Result], float] = lambda _: 0) -> Result:
-    """`size` estimates the result's bytes. A second visitor who asks meanwhile waits for the first."""
-    result: Result = _entry(key, make, size)[0]
-    return result
+    """A second visitor who asks meanwhile waits for the first, and takes over if the first's work fails.
+
+    The result's bytes are measured. `size` is only for setting aside more than that.
+    """
+    user = visitors.session()
+    while not (entry := results.find(key, user)):
+        with visitors.waiting() as task:
+            with _claiming:
+                if entry := results.find(key, user):
+                    break
+                job = _jobs.setdefault(key, Job(task))
+            if job.task is not task:
+                task.follow(job)
+                continue
+            try:
+                with task.doing(job):
+                    made = make()
+                results.keep(key, made, user, int(size(made)))
+                return made
+            finally:
+                del _jobs[key]
+                job.ended.set()
+    return cast(Result, entry.result)

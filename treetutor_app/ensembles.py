@@ -18,8 +18,8 @@ from treetutor_app import settings as choices
 from treetutor_app.caches import digest, shared
 from treetutor_app.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.study import Data
+from treetutor_app.visitors import threads_to_use
 
-EVERY_CORE = -1
 # Below this, a table trains whole, so that its numbers are the book's.
 _FEWEST_ROWS_TO_SPLIT, USUAL_TEST_PERCENT = 40, 25
 # What one fit may take of a server that a class shares. A tree reads each cell once for each level.
@@ -116,7 +116,7 @@ def fitted(rows: Rows, settings: EnsembleSettings, progress: Progress | None = N
         return forest.with_voting(settings.voting)
     return shared(
         digest("ensemble", rows.key, settings),
-        lambda: fit_ensemble(rows.training, settings, n_jobs=EVERY_CORE, progress=progress),
+        lambda: fit_ensemble(rows.training, settings, n_jobs=threads_to_use(), progress=progress),
         _bytes_of,
     )
 

@@ -15,6 +15,7 @@ from treetutor.pruning.size_choice import Progress
 from treetutor_app import settings as choices
 from treetutor_app.caches import digest, shared
 from treetutor_app.sources import Source
+from treetutor_app.visitors import note_table
 
 _DIGEST_IN_LINK = 8
 
@@ -64,6 +65,7 @@ class Study:
 
 def load_data(source: Source) -> Data:
     table, split = source.read(), choices.SPLIT.get()
+    note_table(table.frame.size)
     named = split.removeprefix(choices.BY_COLUMN)
     role_column = named if named != split and named in table.frame and named != table.target else None
     key = digest(source.key, role_column)

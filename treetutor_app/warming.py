@@ -9,24 +9,22 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 from treetutor import compiling
-from treetutor_app.caches import keep_expiring
 
 _BACKGROUND_PRIORITY = 10
 # The first page needs both cores of a small machine, and no compiled code.
 _HEAD_START_SECONDS = 3
 
 
-@asynccontextmanager
-async def lifespan(_app: object) -> AsyncIterator[None]:
+@contextmanager
+def warming_up() -> Iterator[None]:
     compiling.warming.is_under_way = True
     compiler = subprocess.Popen([sys.executable, "-m", __name__], stdout=subprocess.PIPE, text=True)
     threading.Thread(target=_take_over, args=(compiler,), daemon=True).start()
-    threading.Thread(target=keep_expiring, daemon=True).start()
     try:
         yield
     finally:

@@ -17,9 +17,10 @@ from treetutor.pruning.size_choice import Progress
 from treetutor_app import link
 from treetutor_app.caches import digest, shared
 from treetutor_app.ensemble_settings import FOREST, TEST_PERCENT
-from treetutor_app.ensembles import EVERY_CORE, USUAL_TEST_PERCENT, EnsembleStudy, affordable, rows_named
+from treetutor_app.ensembles import USUAL_TEST_PERCENT, EnsembleStudy, affordable, rows_named
 from treetutor_app.figures import forest as figures
 from treetutor_app.panels.widgets import chart, tied, words, working_on
+from treetutor_app.visitors import threads_to_use
 
 _WITH_NOISE = link.switch(FOREST.named("noise"), is_view=True)
 _MOST_TREES = 100
@@ -36,7 +37,7 @@ def diversity_view(study: EnsembleStudy, forest: Forest) -> None:
         found = shared(
             digest("diversity", study.rows.key, settings),
             lambda: diversity_by_attributes_tried(
-                study.rows.training, test, settings, n_jobs=EVERY_CORE, progress=progress
+                study.rows.training, test, settings, n_jobs=threads_to_use(), progress=progress
             ),
         )
     words("Averaging cancels errors only as far as the trees make different ones.", "title")
@@ -96,10 +97,10 @@ def importance_view(study: EnsembleStudy, forest: Forest) -> None:
             noisy = with_noise(study.rows.training, forest.settings.random_state)
             tried = FOREST.settings(noisy.schema).max_features
             settings = replace(forest.settings, n_estimators=n_trees, max_features=tried)
-            measured = fit_forest(noisy, settings, n_jobs=EVERY_CORE, progress=progress)
+            measured = fit_forest(noisy, settings, n_jobs=threads_to_use(), progress=progress)
         shuffled = None
         if any(measured.bootstrap(number).out_of_bag.any() for number in range(measured.n_rounds)):
-            shuffled = permutation_importance(measured, n_jobs=EVERY_CORE, progress=progress)
+            shuffled = permutation_importance(measured, n_jobs=threads_to_use(), progress=progress)
         return measured.schema.names, impurity_importance(measured).tolist(), shuffled
 
     with working_on("Measuring importance") as progress:

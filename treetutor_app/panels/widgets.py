@@ -1,7 +1,7 @@
 """Widgets tied to a link's params, and text that is never read as Markdown."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
@@ -9,9 +9,10 @@ import streamlit as st
 from treetutor.compiling import warming
 from treetutor.explain.writing import Part, written
 from treetutor.pruning.size_choice import Progress
-from treetutor_app import settings
+from treetutor_app import link, settings, visitors
 from treetutor_app.caches import digest
 from treetutor_app.link import Bounded, Param
+from treetutor_app.queueing import Status, TooLongError
 
 Value = TypeVar("Value")
 
@@ -75,13 +76,43 @@ def number(label: str, name: str, help: str, when_empty: str = "", **options: An
 
 @contextmanager
 def working_on(doing: str) -> Iterator[Progress]:
-    """Shows progress if the work takes a while. Each report lets a changed setting abandon the work."""
-    place = st.empty()
-    compiling_note = _WHILE_COMPILING if warming.is_under_way else ""
-    with place, st.spinner(f"{doing}… {compiling_note}"):
-        bar = st.empty()
-        yield lambda done, total: bar.progress(done / total, f"{doing}: {done} of {total}")
-    place.empty()
+    """Around `shared` work that may be long. It waits its turn, shows its place or progress, and stops at
+    a report of progress if nobody wants it any more. Work past the limit stops the page, with a message.
+    """
+    place, spinner, has_begun = st.empty(), ExitStack(), False
+
+    def begin() -> None:
+        nonlocal has_begun
+        if not has_begun:
+            has_begun = True
+            spinner.enter_context(place.spinner(f"{doing}… {_WHILE_COMPILING * warming.is_under_way}"))
+
+    def draw(status: Status) -> None:
+        begin()
+        if status.place:
+            place.progress(0, f"The server is busy with other large work. {_place_in_queue(status.place)}")
+        elif status.total:
+            place.progress(status.done / status.total, f"{doing}: {status.done} of {status.total}")
+        else:
+            place.empty()
+
+    try:
+        with spinner, visitors.waiting(begin, draw, is_large=visitors.is_on_large_table()) as task:
+            yield task.report
+    except TooLongError as error:
+        with place:
+            words(str(error), "problem")
+        link.publish()
+        st.stop()
+    except ValueError:
+        place.empty()
+        raise
+    if has_begun:
+        place.empty()
+
+
+def _place_in_queue(place: int) -> str:
+    return "Yours is next." if place == 1 else f"Yours is number {place} in the queue."
 
 
 def chart(figure: Any, key: str, **options: Any) -> Any:

@@ -1,8 +1,9 @@
 """What growing many trees needs: seeds, bins, threads and a limit on memory."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from numbers import Integral
 from typing import TypeVar
@@ -17,6 +18,7 @@ from treetutor.growing.recording import TreeTooLargeError
 from treetutor.tree.tree import Tree
 
 MOST_ENSEMBLE_BYTES = 2_000_000_000
+_AHEAD_FOR_A_THREAD = 4
 
 Made = TypeVar("Made")
 
@@ -61,13 +63,26 @@ def count_threads(n_jobs: int | None) -> int:
 
 @contextmanager
 def in_order(work: Callable[[int], Made], count: int, n_jobs: int | None) -> Iterator[Iterator[Made]]:
-    """The results of `work(0)`, `work(1)` and so on. Leaving early drops the work not yet begun."""
+    """The results of `work(0)`, `work(1)` and so on. Leaving early drops the work not yet begun.
+
+    The threads keep only a little ahead of the reader, so a reader who pauses frees the cores.
+    """
     n_threads = count_threads(n_jobs)
     if n_threads == 1:
         yield map(work, range(count))
         return
     pool = ThreadPoolExecutor(n_threads)
+
+    def results() -> Iterator[Made]:
+        begun: deque[Future[Made]] = deque()
+        for number in range(count):
+            begun.append(pool.submit(work, number))
+            if len(begun) > _AHEAD_FOR_A_THREAD * n_threads:
+                yield begun.popleft().result()
+        while begun:
+            yield begun.popleft().result()
+
     try:
-        yield pool.map(work, range(count))
+        yield results()
     finally:
         pool.shutdown(cancel_futures=True)

@@ -1,0 +1,63 @@
+"""Letting go of what visitors leave behind: their sessions, their uploads and what was made for them."""
+
+import asyncio
+import ctypes
+import gc
+import sys
+import time
+from collections.abc import Callable
+
+import pyarrow
+from streamlit.runtime import Runtime
+
+from treetutor_app.caches import results
+from treetutor_app.visitors import visits
+
+# Someone whose network drops for less than this finds everything as it was.
+SECONDS_TO_RECONNECT = 120
+_SECONDS_KEPT_UNUSED = 30 * 60
+_SECONDS_BETWEEN_SWEEPS = 5
+_SECONDS_BETWEEN_COLLECTIONS = 30
+
+
+async def keep_sweeping() -> None:
+    """Streamlit drops a closed tab's session only when another closes, so an idle server never would."""
+    runtime, is_owed, collected_at = Runtime.instance(), False, 0.0
+    while True:
+        await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
+        now = time.monotonic()
+        leavers = take_leavers(runtime.is_active_session, now)
+        for session in leavers:
+            runtime.close_session(session)
+        is_owed |= await asyncio.to_thread(release, leavers, now)
+        if is_owed and now - collected_at >= _SECONDS_BETWEEN_COLLECTIONS:
+            await asyncio.to_thread(_return_memory)
+            is_owed, collected_at = False, now
+
+
+def take_leavers(is_connected: Callable[[str], bool], now: float) -> list[str]:
+    leavers = []
+    for session, visit in list(visits.items()):
+        if is_connected(session):
+            visit.away_since = None
+        elif visit.away_since is None:
+            visit.away_since = now
+        elif now - visit.away_since >= SECONDS_TO_RECONNECT:
+            leavers.append(session)
+            del visits[session]
+    return leavers
+
+
+def release(leavers: list[str], now: float) -> bool:
+    """Says whether there is memory to return. What was made outside any page has the user ""."""
+    has_dropped = results.release({"", *leavers}, now - _SECONDS_KEPT_UNUSED)
+    results.measure_again()
+    return has_dropped or bool(leavers)
+
+
+def _return_memory() -> None:
+    """Stories and sessions refer to themselves, and both allocators keep freed memory until asked."""
+    gc.collect()
+    pyarrow.default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
