@@ -5,19 +5,22 @@ numba holds the interpreter's lock for most of a compile, so a thread would slow
 
 import math
 import os
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from importlib import import_module
+from pathlib import Path
 
 from treetutor import compiling
 
 _BACKGROUND_PRIORITY = 10
 # The first page needs both cores of a small machine, and no compiled code.
 _HEAD_START_SECONDS = 3
+_LONGEST_WAIT_SECONDS = 24 * 3600
 
 
 @contextmanager
@@ -36,10 +39,10 @@ def _take_over(compiler: "subprocess.Popen[str]") -> None:
     import_module("treetutor_app.panels.growing")
     compiling.warming.follow(line.strip() for line in compiler.stdout or ())
     if compiler.wait() == 0:
-        exercise_kernels(lambda: None)
+        exercise_kernels()
 
 
-def exercise_kernels(after_stage: Callable[[], object]) -> None:
+def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nullcontext) -> None:
     """Run each compiled path once, which fills numba's cache or loads it. What Grow needs goes first."""
     from treetutor.data.encoded import encode
     from treetutor.ensembles.adaboost import fit_adaboost
@@ -57,29 +60,43 @@ def exercise_kernels(after_stage: Callable[[], object]) -> None:
     table = load_builtin("moons", rows=60)
     encoded = encode(table.X, table.y)
     with compiling.always_compiled():
-        learned = learn(encoded, Settings("cart"))
-        replay = Replay(learned.table, learned.settings, learned.grown)
-        Working(replay, 0).cut_gains(0)
-        replay.examine(1)
-        learned.tree.predict(encoded.values)
-        learned.tree.ends(encoded.values)
-        shortcut_ends([learned.tree.arrays], encoded.values)
-        after_stage()
-        amounts = encode(table.X, table.X.iloc[:, 0])
-        # Rows with gaps reach every kernel that routes rows through an ensemble.
-        fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values * math.nan)
-        after_stage()
-        for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
-            step_curve(compared.learned)
-        after_stage()
-        votes = load_builtin("votes")
-        learned = learn(encode(votes.X, votes.y), Settings("c50", rules=True))
-        learned.predictor.predict(learned.table.values)
-        Replay(learned.table, learned.settings, learned.grown).merges(0, 0)
+        with stage("growing"):
+            learned = learn(encoded, Settings("cart"))
+            replay = Replay(learned.table, learned.settings, learned.grown)
+            Working(replay, 0).cut_gains(0)
+            replay.examine(1)
+            learned.tree.predict(encoded.values)
+            learned.tree.ends(encoded.values)
+            shortcut_ends([learned.tree.arrays], encoded.values)
+        with stage("ensembles"):
+            amounts = encode(table.X, table.X.iloc[:, 0])
+            # Rows with gaps reach every kernel that routes rows through an ensemble.
+            fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values * math.nan)
+        with stage("pruning"):
+            for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
+                step_curve(compared.learned)
+        with stage("c50"):
+            votes = load_builtin("votes")
+            learned = learn(encode(votes.X, votes.y), Settings("c50", rules=True))
+            learned.predictor.predict(learned.table.values)
+            Replay(learned.table, learned.settings, learned.grown).merges(0, 0)
+
+
+@contextmanager
+def one_process_at_a_time(stage: str) -> Iterator[None]:
+    """Of servers that start together, one compiles a stage and the others then find it in numba's cache."""
+    import numba
+
+    folder = Path(numba.njit(cache=True)(exercise_kernels).stats.cache_path)
+    # An empty database is the standard library's only file lock that works on every system.
+    with closing(sqlite3.connect(folder / f"compiling-{stage}.lock", timeout=_LONGEST_WAIT_SECONDS)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        yield
+    print(*compiling.compiled_kernels(), sep="\n", flush=True)
 
 
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(_BACKGROUND_PRIORITY)
     time.sleep(_HEAD_START_SECONDS)
-    exercise_kernels(lambda: print(*compiling.compiled_kernels(), sep="\n", flush=True))
+    exercise_kernels(one_process_at_a_time)

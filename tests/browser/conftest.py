@@ -21,7 +21,7 @@ def browser():
 @pytest.fixture(scope="package")
 def address(browser):
     # The server would compile at a low priority, and a test with a large table could time out meanwhile.
-    exercise_kernels(lambda: None)
+    exercise_kernels()
     with serving() as address:
         yield address
 
