@@ -17,7 +17,13 @@ PATIENCE_MS = 120_000
 
 @contextmanager
 def serving(environment=None):
-    """The `treetutor` command, run from an empty folder. Yields its address."""
+    with server_process(environment) as (address, _):
+        yield address
+
+
+@contextmanager
+def server_process(environment=None):
+    """The `treetutor` command, run from an empty folder. Yields its address and its process's id."""
     with socket.socket() as probe:
         probe.bind(("localhost", 0))
         port = probe.getsockname()[1]
@@ -33,7 +39,7 @@ def serving(environment=None):
         server = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
         try:
             _wait_for(port, server)
-            yield f"http://localhost:{port}"
+            yield f"http://localhost:{port}", server.pid
         finally:
             server.terminate()
             server.wait(30)
