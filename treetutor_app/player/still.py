@@ -18,7 +18,7 @@ _MARGIN = 8
 _SMALLEST_SCALE = 0.6
 
 
-def show_still(tree: Tree, title: str) -> None:
+def show_still(tree: Tree, title: str, key: str = "still") -> None:
     """A large tree is cut down to its top, and scrolls rather than shrink past reading."""
     piece = top_piece(tree, 0, tree.children(0)[:_MOST_NODES], _MOST_LEVELS, _MOST_NODES)
     drawing = Drawing(tree, [visit.node for visit in walk_piece(tree, piece)])
@@ -39,4 +39,4 @@ def show_still(tree: Tree, title: str) -> None:
     still = st.components.v2.component(
         "still", html='<figure class="still"></figure>', css=_STYLE, js=_SCRIPT
     )
-    still(key="still", data=picture)
+    still(key=key, data=picture)
