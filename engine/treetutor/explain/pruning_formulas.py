@@ -76,7 +76,8 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> Written:
     return _normal(corrected, n, (errors + 0.5) / n, pessimism, answer)
 
 
-def _normal(errors: Written, n: float, rate: float, pessimism: Pessimism, answer: Written) -> Written:
+def normal_formula() -> Written:
+    """U in symbols, from the error rate f of N rows."""
     f, z, size = maths.name("f"), maths.name("z"), maths.name("N")
     z_squared = maths.power(z, _TWO)
     under_root = group(
@@ -86,13 +87,17 @@ def _normal(errors: Written, n: float, rate: float, pessimism: Pessimism, answer
     )
     top = group(f, PLUS, fraction(z_squared, group(_TWO, size)), PLUS, z, maths.root(under_root))
     bottom = group(_ONE, PLUS, fraction(z_squared, size))
+    return fraction(_full_size(top), _full_size(bottom))
+
+
+def _normal(errors: Written, n: float, rate: float, pessimism: Pessimism, answer: Written) -> Written:
     given = Written(
         f",  N = {amount(n)},  z = {_z(pessimism)}",
         f"<mtext>,&ensp;N = {amount(n)},&ensp;z = {_z(pessimism)}</mtext>",
     )
     return lines(
         equation(maths.defined("f"), fraction(errors, maths.rows(n)), maths.result(rate), given),
-        equation(maths.defined("U"), fraction(_full_size(top), _full_size(bottom)), answer),
+        equation(maths.defined("U"), normal_formula(), answer),
     )
 
 
