@@ -80,6 +80,18 @@ def undone_on_error() -> Iterator[None]:
         raise
 
 
+@contextmanager
+def as_if(choices: Mapping[str, str]) -> Iterator[None]:
+    """Within this, params read these choices and no others."""
+    state = _state()
+    before = state.values, state.opening
+    state.values, state.opening = dict(choices), {}
+    try:
+        yield
+    finally:
+        state.values, state.opening = before
+
+
 def take_redirect() -> str | None:
     state = _state()
     page, state.redirect = state.redirect, None

@@ -70,7 +70,7 @@ def cross_validate(
     outputs = np.full((table.n_rows, max(len(table.schema.classes), 1)), math.nan)
     for fold in range(n_folds):
         held_out = fold_numbers == fold
-        predictor = _learn_fold(table.keeping(~held_out), settings, pruning).predictor
+        predictor = learn_fold(table.keeping(~held_out), settings, pruning).predictor
         outputs[held_out] = predictor.predict_outputs(table.values_of(held_out))
         predictions[held_out] = predictor.decide(outputs[held_out])
         if progress:
@@ -78,9 +78,11 @@ def cross_validate(
     return OutOfFold(predictions, outputs, fold_numbers, n_folds, score_of(table, predictions, table.weights))
 
 
-def _learn_fold(table: EncodedTable, settings: Settings, pruning: Pruning) -> Learned:
+def learn_fold(
+    table: EncodedTable, settings: Settings, pruning: Pruning, progress: Progress | None = None
+) -> Learned:
     """The row or two that a tiny table leaves cannot be split again, so their tree goes unpruned."""
     try:
-        return learn(table, settings, pruning)
+        return learn(table, settings, pruning, progress=progress)
     except TooFewRowsError:
         return learn(table, settings, replace(pruning, method="none", early_stopping=False))
