@@ -28,7 +28,7 @@ class Scale:
     def top(self) -> int:
         return len(self.values) - 1
 
-    def column(self, ranks: Sequence[int]) -> "pd.Categorical | list[float]":
+    def column(self, ranks: Sequence[int]) -> "pd.Categorical[str] | list[float]":
         if isinstance(self.values, range):
             return [float(self.values[rank]) for rank in ranks]
         return pd.Categorical.from_codes(list(ranks), pd.Index(self.values))

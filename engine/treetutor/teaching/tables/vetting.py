@@ -1,6 +1,6 @@
 """Whether drawn rows make a good exercise.
 
-Hundreds of draws are turned down for each one kept, so sets of rows are bit masks here, and a draw is
+Many draws are turned down for each one kept, so sets of rows are bit masks here, and a draw is
 dropped at its first fault without growing its tree. The measures are the grower's own.
 """
 
@@ -21,15 +21,9 @@ CLEAR_GINI_LEAD = 0.015
 DISTINCT = 0.003  # what keeps two losers apart at three decimals, however they were rounded
 
 
-class Branch(NamedTuple):
-    rows: int
-    lowest: int  # the ranks that lead here
-    highest: int
-
-
 class Split(NamedTuple):
     attribute: int
-    branches: tuple[Branch, ...]
+    branches: tuple[int, ...]
 
 
 Score = Callable[[Split], float]
@@ -64,23 +58,23 @@ class Draw:
                 return False
             if not (winner := _clear_winner(self._splits(rows), self._gain, CLEAR_LEAD)):
                 return False
-            for branch in winner.branches:
-                low = _with(worst, winner.attribute, branch.lowest)
-                high = _with(best, winner.attribute, branch.highest)
+            for rank, branch in enumerate(winner.branches):
                 if self.scales[winner.attribute].is_number:
-                    low, high = self._corners(branch.rows)
-                waiting.append((branch.rows, low, high, depth + 1))
+                    corners = self._corners(branch)
+                else:
+                    corners = _with(worst, winner.attribute, rank), _with(best, winner.attribute, rank)
+                waiting.append((branch, *corners, depth + 1))
         return deepest >= 2 and self._root_is_clear()
 
     def has_clear_variance(self) -> bool:
         """The best split stands out, also when the categories are split in two as boosting splits them."""
         total = len(self.outcomes) * float(np.var(self.outcomes))
         splits = self._splits(self.all_rows)
-        if any(not branch.rows for split in splits for branch in split.branches):
+        if not all(all(split.branches) for split in splits):
             return False
 
         def share(split: Split) -> float:
-            return sum(self._squared_sum(branch.rows) for branch in split.branches) / total
+            return sum(self._squared_sum(branch) for branch in split.branches) / total
 
         in_two = [half for split in splits for half in self._in_two(split)]
         return (
@@ -92,7 +86,7 @@ class Draw:
     def _root_is_clear(self) -> bool:
         splits = self._splits(self.all_rows)
         return (
-            all(branch.rows for split in splits for branch in split.branches)
+            all(all(split.branches) for split in splits)
             and self._attributes_differ(splits, self._gain, CLEAR_LEAD)
             and self._attributes_differ(splits, self._gini_gain, CLEAR_GINI_LEAD)
             and _clear_winner(splits, self._gini_gain, CLEAR_GINI_LEAD) is not None
@@ -113,15 +107,13 @@ class Draw:
         splits = []
         for attribute, (scale, masks) in enumerate(zip(self.scales, self.with_rank, strict=True)):
             if not scale.is_number:
-                branches = (Branch(mask & rows, rank, rank) for rank, mask in enumerate(masks))
-                splits.append(Split(attribute, tuple(branches)))
+                splits.append(Split(attribute, tuple(mask & rows for mask in masks)))
                 continue
             below = 0
-            for rank, mask in enumerate(masks):
+            for mask in masks:
                 below |= mask & rows
                 if mask & rows and below != rows:
-                    sides = Branch(below, 0, rank), Branch(rows ^ below, rank + 1, scale.top)
-                    splits.append(Split(attribute, sides))
+                    splits.append(Split(attribute, (below, rows ^ below)))
         return splits
 
     def _corners(self, rows: int) -> tuple[Row, Row]:
@@ -131,12 +123,12 @@ class Draw:
 
     def _in_two(self, split: Split) -> Iterator[Split]:
         for branch in split.branches[: 1 if len(split.branches) == 2 else None]:
-            yield Split(split.attribute, (branch, branch._replace(rows=self.all_rows ^ branch.rows)))
+            yield Split(split.attribute, (branch, self.all_rows ^ branch))
 
     def _gain(self, split: Split, measure: Measure = Measure.ENTROPY) -> float:
         after, size, favourable = 0.0, 0, 0
         for branch in split.branches:
-            here, favourable_here = branch.rows.bit_count(), (branch.rows & self.favourable).bit_count()
+            here, favourable_here = branch.bit_count(), (branch & self.favourable).bit_count()
             after += _purity(measure, favourable_here, here)
             size, favourable = size + here, favourable + favourable_here
         return (after - _purity(measure, favourable, size)) / size
@@ -145,7 +137,7 @@ class Draw:
         return self._gain(split, Measure.GINI)
 
     def _gain_ratio(self, split: Split) -> float:
-        terms = sum(x_log_x(branch.rows.bit_count()) for branch in split.branches)
+        terms = sum(x_log_x(branch.bit_count()) for branch in split.branches)
         return self._gain(split) / split_information(terms, 0.0, len(self.outcomes))
 
     def _squared_sum(self, rows: int) -> float:
