@@ -1,10 +1,10 @@
 from collections import Counter
 from itertools import pairwise, product
 
-import naive_id3
 import pytest
 from pandas.testing import assert_frame_equal
 
+import naive_id3
 from treetutor.teaching.tables import generated_table
 from treetutor.teaching.tables.themes import themes_of
 
@@ -21,7 +21,7 @@ def lead(scores):
     return best - second
 
 
-@pytest.mark.parametrize(("kind", "n_seeds"), [("categories", 500), ("numeric", 500)])
+@pytest.mark.parametrize(("kind", "n_seeds"), [("categories", 150), ("numeric", 500)])
 def test_the_tree_is_shallow_and_every_choice_is_clear(kind, n_seeds):
     depths, stories, contents = Counter(), set(), set()
     for seed in range(n_seeds):

@@ -19,6 +19,7 @@ DEEPEST = 3
 CLEAR_LEAD = 0.03  # in bits, gain ratio, or as a share of the variance
 CLEAR_GINI_LEAD = 0.015
 DISTINCT = 0.003  # what keeps two losers apart at three decimals, however they were rounded
+LEAST_SCORE = 0.01  # three decimals say too little about less
 
 
 class Split(NamedTuple):
@@ -101,7 +102,8 @@ class Draw:
             if best is None:
                 return False
             scores.append(score(best))
-        return all(higher - lower >= DISTINCT for lower, higher in pairwise(sorted(scores)))
+        is_apart = all(higher - lower >= DISTINCT for lower, higher in pairwise(sorted(scores)))
+        return is_apart and min(scores) >= LEAST_SCORE
 
     def _splits(self, rows: int) -> list[Split]:
         splits = []
