@@ -1,47 +1,19 @@
 """A tree as a LaTeX document drawn by the forest package. A large tree continues over several pages."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from treetutor.explain.numbers import MINUS
 from treetutor.export import labels
+from treetutor.export.latex_text import font_setup, spelt
 from treetutor.export.pieces import Visit, pieces
 from treetutor.tree.tree import Tree
+
+Facts = Callable[[Tree, int], str]
 
 # TeX has no length above 5.7 metres.
 _LEVELS_ON_A_PAGE = 8
 _NODES_ON_A_PAGE = 48
 
-_SPELLINGS = str.maketrans(
-    {
-        **{sign: f"\\{sign}" for sign in "#$%&_{}"},
-        # In braces these neither join into ligatures, nor count as forest's or a line break's brackets.
-        **{sign: f"{{{sign}}}" for sign in "[]*"},
-        **{sign: f"{sign}{{}}" for sign in "-,"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        '"': r"\textquotedbl{}",
-        "'": r"\textquotesingle{}",
-        "`": r"\textasciigrave{}",
-        "≤": r"$\leq$",
-        "≥": r"$\geq$",
-        MINUS: "$-$",
-    }
-)
-
-# The first script that the names use picks the fonts to look for: Linux's, Windows's and macOS's.
-_FONTS = {
-    "[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]": ("Noto Sans CJK KR", "Malgun Gothic", "Apple SD Gothic Neo"),
-    "[\u3040-\u30ff\uff66-\uff9f]": ("Noto Sans CJK JP", "Yu Gothic", "Hiragino Sans"),
-    "[\u2e80-\u9fff\uf900-\uffef]": ("Noto Sans CJK SC", "Microsoft YaHei", "Hiragino Sans GB"),
-    "[^\x00-\x7f]": ("DejaVu Sans", "Noto Sans", "Arial"),
-}
-
-_STYLES = r"""\forestset{
+FOREST_STYLES = r"""\forestset{
   decision tree/.style={for tree={align=center, parent anchor=south, child anchor=north, l=0, l sep=6mm}},
   test/.style={draw},
   leaf/.style={draw, rounded corners, fill=black!8},
@@ -51,16 +23,15 @@ _STYLES = r"""\forestset{
 
 
 def tree_latex(tree: Tree) -> str:
-    pages = ["\n".join(_forest(tree, page)) for page in pieces(tree, _LEVELS_ON_A_PAGE, _NODES_ON_A_PAGE)]
-    body = "\n".join(pages)
-    compiler, fonts = _font_setup(body)
+    body = "\n".join(forests(tree, labels.figures, labels.training_caveat(tree)))
+    compiler, fonts = font_setup(body)
     return "\n".join(
         [
             f"% Compile with {compiler}.",
             r"\documentclass[multi=forest, border=4mm]{standalone}",
             *fonts,
             r"\usepackage{forest}",
-            _STYLES,
+            FOREST_STYLES,
             r"\begin{document}",
             body,
             "\\end{document}\n",
@@ -68,27 +39,17 @@ def tree_latex(tree: Tree) -> str:
     )
 
 
-def _font_setup(body: str) -> tuple[str, list[str]]:
-    """The program that can set this text, and the lines that give it fonts."""
-    for script, fonts in _FONTS.items():
-        if re.search(script, body):
-            choices = "".join(
-                rf"\IfFontExistsTF{{{font}}}{{\setmainfont{{{font}}}}}{{%" "\n" for font in fonts
-            )
-            complaint = rf"\PackageError{{fontspec}}{{Install {fonts[0]}, or name another font here}}{{}}"
-            return "xelatex", [
-                r"\usepackage{fontspec}",
-                r"\defaultfontfeatures[\rmfamily]{} % Quotes and dashes stay as typed.",
-                choices + complaint + "}" * len(fonts),
-            ]
-    return "pdflatex", [r"\usepackage[T1]{fontenc}", r"\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}"]
+def forests(tree: Tree, facts: Facts, caption: str) -> list[str]:
+    """A forest environment for each page. `facts` words what stands under a node's name."""
+    pages = pieces(tree, _LEVELS_ON_A_PAGE, _NODES_ON_A_PAGE)
+    return ["\n".join(_forest(tree, visits, facts, caption)) for visits in pages]
 
 
-def _forest(tree: Tree, visits: list[Visit]) -> Iterator[str]:
+def _forest(tree: Tree, visits: list[Visit], facts: Facts, caption: str) -> Iterator[str]:
     """A branch's label is a node of its own, so that forest makes room for it."""
     yield r"\begin{forest} decision tree"
     for visit, next_depth in zip(visits, [*(visit.depth for visit in visits[1:]), 0], strict=True):
-        lines = [labels.heading(tree, visit.node), labels.figures(tree, visit.node)]
+        lines = [labels.heading(tree, visit.node), facts(tree, visit.node)]
         style = "leaf" if tree.is_leaf(visit.node) else "test"
         if visit.is_folded:
             style = "folded"
@@ -98,11 +59,10 @@ def _forest(tree: Tree, visits: list[Visit]) -> Iterator[str]:
         answer = f"[{_label(visit.condition.answer)}, answer " if visit.condition else ""
         n_closed = 2 * (visit.depth - next_depth + 1) - (next_depth == 0)
         yield f"{'  ' * visit.depth}{answer}[{_label(*lines)}, {style}{']' * n_closed}"
-    caveat = _label(labels.training_caveat(tree))
-    yield rf"\node[below=2mm, align=center, font=\scriptsize] at (current bounding box.south) {caveat};"
+    below = r"\node[below=2mm, align=center, font=\scriptsize] at (current bounding box.south)"
+    yield f"{below} {_label(caption)};"
     yield r"\end{forest}"
 
 
 def _label(*texts: str) -> str:
-    lines = (re.sub("(?<= ) ", "~", line.translate(_SPELLINGS)) for line in labels.label_lines(*texts))
-    return "{" + r"\\".join(lines) + "}"
+    return "{" + r"\\".join(map(spelt, labels.label_lines(*texts))) + "}"

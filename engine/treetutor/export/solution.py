@@ -16,6 +16,7 @@ from treetutor.explain.pruning_step import Decision
 from treetutor.explain.working import Working
 from treetutor.explain.writing import Row, table
 from treetutor.export.pieces import top_piece, walk_piece
+from treetutor.export.printing import print_styles, unfolded
 from treetutor.export.svg import tree_svg
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import Learned
@@ -41,6 +42,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
     source = files(__package__).joinpath("solution.html").read_text(encoding="utf-8")
     template: jinja2.Template = jinja2.Template(source, autoescape=True, trim_blocks=True)
     return template.render(
+        styles=print_styles(),
         target=schema.target,
         algorithm=learned.settings.preset.title,
         measure="gain ratio" if learned.settings.criterion == "gain_ratio" else MEASURE_NAMES[grown.measure],
@@ -49,10 +51,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
         grown=_picture(grown),
         pruned=None if learned.tree is grown else _picture(learned.tree),
         nodes=[
-            (
-                place(grown, one.node),
-                whole_working(one, _MOST_CANDIDATES_WORKED).html.replace("<details>", "<details open>"),
-            )
+            (place(grown, one.node), unfolded(whole_working(one, _MOST_CANDIDATES_WORKED)))
             for one in workings
         ],
         n_left_out=grown.n_nodes - len(order),
