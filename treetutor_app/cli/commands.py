@@ -32,6 +32,11 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions
 File = Annotated[Path, Argument(help="A table: CSV, TSV, a workbook, ARFF or Parquet.")]
 Member = Annotated[int | None, Option(min=0, help="One tree of an ensemble, numbered from 0.")]
 _MOST_MEGABYTES = MAX_FILE_BYTES // MEGABYTE
+# Spelt out, since importing the exercises would slow every command's start.
+_TOPIC_NAMES = (
+    "entropy, gain, gain-ratio, gini, threshold, variance, id3, classify, reduced-error, pessimistic, "
+    "cost-complexity, bootstrap, adaboost, gradient-boosting"
+)
 
 
 @app.callback(invoke_without_command=True)
@@ -132,6 +137,39 @@ def predict(
     tell(*(f"Note: {note}" for note in unseen_notes(schema, frame)))
     if marks := marked(schema, frame, predictions):
         tell(reports.file_scores(schema, file.name, marks.score))
+
+
+@app.command()
+@with_shared_options
+def worksheet(
+    topic: Annotated[str, Option(help=f"One of {_TOPIC_NAMES}.")],
+    out: Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")],
+    reading: Reading,
+    file: Annotated[Path | None, Argument(help="Your own table. Default: a generated one.")] = None,
+    seed: Annotated[
+        int | None, Option(min=0, help="The same seed gives the same sheet. Default: one hard to guess.")
+    ] = None,
+    variants: Annotated[int | None, Option(min=1, help="Make this many different sheets.")] = None,
+    latex: Annotated[bool, Option("--latex", help="Write each sheet and key as LaTeX too.")] = False,
+) -> None:
+    """Write an exercise as a printable sheet, a worked key and a table."""
+    from treetutor.teaching import exercises, worksheets
+
+    if topic not in exercises.TOPICS:
+        raise typer.BadParameter(f"choose from {', '.join(exercises.TOPICS)}.", param_hint="--topic")
+    if file is None and reading != Reading():
+        raise ValueError("The options for reading a table need one. Name its file after “worksheet”.")
+    table = None if file is None else _read(file, reading)
+    seed = worksheets.secret_seed() if seed is None else seed
+    if variants is None:
+        files = worksheets.worksheet_files(exercises.make_exercise(topic, seed, table), latex)
+        written = listed(files, len(files))
+    else:
+        files = worksheets.class_files(worksheets.variants(topic, seed, variants, table), seed, latex)
+        written = "a sheet for each variant under students, and the keys and answers.csv under keys"
+    worksheets.write_folder(files, out)
+    tell(*(f"Note: {note}" for note in (table.notes if table else ())))
+    tell(f"“{out}” now has {written}.", f"The seed is {seed}. Keep it from students: it makes the key too.")
 
 
 def _read(file: Path, reading: Reading) -> Table:

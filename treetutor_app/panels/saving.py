@@ -49,5 +49,5 @@ def work_file_button(source: Source) -> None:
     words("It holds the table, every setting and the step. Open it with Upload your own table.", "aside")
 
 
-def download(title: str, write: Callable[[], str], file_name: str, mime_type: str) -> None:
+def download(title: str, write: Callable[[], str | bytes], file_name: str, mime_type: str) -> None:
     st.download_button(title, write, file_name, mime_type, on_click="ignore", icon=":material/download:")

@@ -1,0 +1,17 @@
+"""Exercises on paper: a sheet, its key and its table, for one student or for a class."""
+
+from treetutor.teaching.worksheets.files import Files, class_files, worksheet_files, zipped
+from treetutor.teaching.worksheets.folder import write_folder
+from treetutor.teaching.worksheets.variants import MOST_SEED, MOST_VARIANTS, secret_seed, variants
+
+__all__ = [
+    "MOST_SEED",
+    "MOST_VARIANTS",
+    "Files",
+    "class_files",
+    "secret_seed",
+    "variants",
+    "worksheet_files",
+    "write_folder",
+    "zipped",
+]

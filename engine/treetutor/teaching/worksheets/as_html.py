@@ -1,0 +1,37 @@
+"""Papers as one printable HTML file that needs no network."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+import jinja2
+
+from treetutor.explain.writing import Written
+from treetutor.export.printing import print_styles, unfolded
+from treetutor.export.svg import tree_svg
+from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Solved
+
+
+def as_html(papers: Sequence[Paper]) -> str:
+    return _template().render(papers=papers, block_html=_block, shared_styles=print_styles())
+
+
+@cache
+def _template() -> jinja2.Template:
+    source = files(__package__).joinpath("paper.html").read_text(encoding="utf-8")
+    template: jinja2.Template = jinja2.Template(source, autoescape=True, trim_blocks=True)
+    return template
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Written():
+            return unfolded(block)
+        case Blank(prompt, room, line):
+            field = f'<span class="field">{line}</span>' if line else ""
+            space = f'<div class="room" style="height:{room}cm">{field}</div>'
+            return f'<div class="question blank">{prompt.html}{space}</div>'
+        case Solved(prompt, answer, working):
+            asked = f'<div class="asked">{prompt.html}<p class="decision">{answer.html}</p></div>'
+            return f'<div class="question solved">{asked}{unfolded(working)}</div>'
+    return tree_svg(block)

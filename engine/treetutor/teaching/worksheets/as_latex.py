@@ -1,0 +1,79 @@
+"""Papers as one LaTeX document."""
+
+from collections.abc import Sequence
+
+from treetutor.explain.numbers import class_counts, rows_in
+from treetutor.explain.writing import Written
+from treetutor.export.latex import FOREST_STYLES, forests
+from treetutor.export.latex_text import font_setup
+from treetutor.export.latex_wording import PREAMBLE, wording_latex
+from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Solved, counts_legend
+from treetutor.tree.tree import Tree
+
+_COMMANDS = r"""\setlength{\parindent}{0pt}
+\setlength{\parskip}{5pt}
+\raggedright
+\raggedbottom
+\newcommand{\paper}[2]{\clearpage\setcounter{page}{1}{\Large\bfseries #1}\hfill #2\par}
+\newcommand{\field}[2]{#1~\rule{#2}{0.4pt}}
+\newcommand{\blank}[3]{\smallskip\begin{minipage}{\linewidth}#1\par\vspace{#2}\hfill #3\end{minipage}\par}
+\newcommand{\solved}[2]{\Needspace{7\baselineskip}\medskip\hrule\smallskip #1\par #2\par}"""
+
+
+def as_latex(papers: Sequence[Paper]) -> str:
+    body = "\n\n".join(map(_paper, papers))
+    compiler, fonts = font_setup(body)
+    if compiler == "xelatex":
+        fonts.append(r'\XeTeXlinebreaklocale "zh" % Lines may break in text that has no spaces.')
+    return "\n".join(
+        [
+            f"% Compile with {compiler}.",
+            r"\documentclass[a4paper]{article}",
+            *fonts,
+            r"\usepackage[margin=2cm]{geometry}",
+            r"\usepackage{forest}",
+            PREAMBLE,
+            FOREST_STYLES,
+            _COMMANDS,
+            r"\begin{document}",
+            body,
+            "\\end{document}\n",
+        ]
+    )
+
+
+def _paper(paper: Paper) -> str:
+    top = [rf"\paper{{{wording_latex(paper.title)}}}{{{wording_latex(paper.corner)}}}"]
+    if paper.fields:
+        top.append(
+            r"\bigskip " + r"\hfill".join(rf"\field{{{one}}}{{6.5cm}}" for one in paper.fields) + r"\medskip"
+        )
+    return "\n\n".join([*top, *map(_block, paper.blocks)])
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Written():
+            return wording_latex(block)
+        case Blank(prompt, room, line):
+            field = rf"\field{{{line}}}{{4.5cm}}" if line else r"\strut"
+            return rf"\blank{{{wording_latex(prompt)}}}{{{room - 0.5:.1f}cm}}{{{field}}}"
+        case Solved(prompt, answer, working):
+            asked = rf"\solved{{{wording_latex(prompt)}}}{{{wording_latex(answer)}}}"
+            return f"{asked}\n{wording_latex(working)}"
+    return _picture(block)
+
+
+def _picture(tree: Tree) -> str:
+    legend = counts_legend(tree.schema) if tree.schema.classes else ""
+    return "\n".join(
+        "\\begin{center}\\begin{adjustbox}{max totalsize={\\linewidth}{10cm}}\n"
+        f"{forest}\n\\end{{adjustbox}}\\end{{center}}"
+        for forest in forests(tree, _facts, legend)
+    )
+
+
+def _facts(tree: Tree, node: int) -> str:
+    if tree.schema.is_regression:
+        return rows_in(tree, tree.weight(node))
+    return class_counts(tree.schema, tree.arrays.tallies[node])

@@ -1,0 +1,35 @@
+"""Writing a worksheet into a folder without harming, or mixing with, what is there."""
+
+from pathlib import Path, PurePosixPath
+
+from treetutor.data.wording import quoted
+from treetutor.teaching.worksheets.files import Files
+
+_LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
+
+
+def write_folder(files: Files, folder: Path) -> None:
+    """The folder is new, or empty, or holds nothing but some of these very files."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"“{folder}” is a file. A worksheet is several files, so name a folder.")
+    if folder.exists() and (stranger := _first_stranger(files, folder)):
+        raise ValueError(
+            f"“{folder}” already holds {quoted(stranger)}, which is not from this worksheet. "
+            "Nothing was written. Name a new or empty folder."
+        )
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+
+
+def _first_stranger(files: Files, folder: Path) -> str | None:
+    own_folders = {str(parent) for name in files for parent in PurePosixPath(name).parents}
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder).as_posix()
+        if path.is_dir():
+            is_own = name in own_folders and not path.is_symlink()
+        else:
+            is_own = name in files and path.is_file() and path.read_bytes() == files[name]
+        if not is_own and path.name not in _LEFT_BY_FILE_MANAGERS:
+            return name
+    return None

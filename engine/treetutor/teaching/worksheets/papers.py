@@ -1,0 +1,116 @@
+"""What a sheet and a key say, whichever way they are then set."""
+
+import re
+from collections.abc import Iterator
+from string import ascii_lowercase
+from typing import NamedTuple
+
+import pandas as pd
+
+from treetutor.data.encoded import encode
+from treetutor.data.schema import Schema
+from treetutor.explain.numbers import MINUS
+from treetutor.explain.writing import Row, Written, heading, lines, note, paragraph, say, strong, table
+from treetutor.export.palette import class_styles
+from treetutor.teaching.exercises import Exercise, Question
+from treetutor.tree.tree import Tree
+
+_ROOM_TO_CALCULATE, _ROOM_TO_CHOOSE, _ROOM_TO_DRAW = 2.2, 1.2, 14.0
+_CLASS_COUNTS = re.compile(r"\[\d+\+?, \d")
+
+
+class Blank(NamedTuple):
+    """A question on a sheet, with centimetres of room under it."""
+
+    prompt: Written
+    room: float
+    line: str  # what stands before the line for the answer, if it has one
+
+
+class Solved(NamedTuple):
+    prompt: Written
+    answer: Written
+    working: Written
+
+
+Block = Written | Tree | Blank | Solved
+
+
+class Paper(NamedTuple):
+    """`fields` are for the student to fill in."""
+
+    title: str
+    corner: str
+    fields: tuple[str, ...]
+    blocks: list[Block]
+
+
+def sheet(exercise: Exercise, variant: int | None = None) -> Paper:
+    """It holds no answer, and not the seed, from which the key can be made."""
+    blocks = _setting(exercise)
+    if any(question.is_numeric for question in exercise.questions):
+        blocks.append(note("Show your working, and give numbers to three decimals."))
+    for letter, question in lettered(exercise):
+        prompt = _prompt(letter, question)
+        if question.is_numeric or question.options:
+            room = _ROOM_TO_CALCULATE if question.is_numeric else _ROOM_TO_CHOOSE
+            blocks.append(Blank(prompt, room, "Answer"))
+        else:
+            blocks.append(Blank(prompt, _ROOM_TO_DRAW, ""))
+    return Paper(exercise.title, f"Variant {variant}" if variant else "", ("Name", "Date"), blocks)
+
+
+def key(exercise: Exercise, seed: int, variant: int | None = None) -> Paper:
+    """The answers and the tree come first, for marking, and then the working."""
+    blocks = [*_setting(exercise), heading("Answers")]
+    for letter, question in lettered(exercise):
+        blocks.append(paragraph("{} {}: {}", letter, question.label, strong(right_answers(question))))
+    if exercise.answer_tree is not None:
+        blocks.append(exercise.answer_tree)
+    blocks.append(lines(heading("Working"), _how_to_read(exercise)))
+    for letter, question in lettered(exercise):
+        answer = strong(say("Answer: {}", right_answers(question)))
+        blocks.append(Solved(_prompt(letter, question), answer, question.working))
+    corner = f"Variant {variant}, seed {seed}" if variant else f"Seed {seed}"
+    return Paper(f"Key: {exercise.title}", corner, (), blocks)
+
+
+def lettered(exercise: Exercise) -> Iterator[tuple[str, Question]]:
+    for place, question in enumerate(exercise.questions):
+        yield f"({ascii_lowercase[place]})", question
+
+
+def right_answers(question: Question) -> str:
+    """The answer, and any choice that ties with it."""
+    ties = (one.value for one in question.alternatives if isinstance(one.value, str))
+    return " or ".join(dict.fromkeys([question.answer_text, *ties]))
+
+
+def _how_to_read(exercise: Exercise) -> Written:
+    rounding = "Figures are rounded only for printing, so a last digit may differ from one found by hand."
+    if not any(_CLASS_COUNTS.search(question.working.text) for question in exercise.questions):
+        return note(rounding)
+    schema = encode(exercise.frame.iloc[:, :-1], exercise.frame.iloc[:, -1]).schema
+    return note("{} {}", rounding, counts_legend(schema))
+
+
+def counts_legend(schema: Schema) -> str:
+    return f"Square brackets count {', '.join(style.label for style in class_styles(schema))}."
+
+
+def _setting(exercise: Exercise) -> list[Block]:
+    blocks: list[Block] = [lines(exercise.statement, _rows(exercise.frame))]
+    return blocks if exercise.given_tree is None else [*blocks, exercise.given_tree]
+
+
+def _prompt(letter: str, question: Question) -> Written:
+    return paragraph("{} {}", strong(letter), question.prompt)
+
+
+def _rows(frame: pd.DataFrame) -> Written:
+    rows = (Row([_cell(value) for value in row]) for row in frame.itertuples())
+    return table([str(frame.index.name), *frame.columns], rows)
+
+
+def _cell(value: object) -> str:
+    return value if isinstance(value, str) else f"{value:.15g}".replace("-", MINUS)

@@ -1,0 +1,174 @@
+"""The files are checked as written: parsed, and compared with a naive calculation on table.csv."""
+
+import csv
+import html
+import io
+import re
+import shutil
+import subprocess
+import zipfile
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import naive_id3
+from export.samples import play_tennis
+from treetutor import read_table
+from treetutor.explain.writing import paragraph
+from treetutor.teaching.exercises import TOPICS, ExerciseError, make_exercise
+from treetutor.teaching.worksheets import class_files, variants, worksheet_files, zipped
+
+AWKWARD = [r"\input{x} $5 & 10% #_^~", "<script>alert(1)</script>", "=1+1", "[*a]--b"]
+
+
+def table_of(frame):
+    return read_table(frame.to_csv(index=False).encode())
+
+
+def records(content):
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
+
+
+def plain(markup):
+    return html.unescape(re.sub("<[^>]+>", "", markup))
+
+
+def answers_in(key):
+    asked = re.findall(r'<div class="asked">(.*?)<p class="decision">(.*?)</p>', key.decode(), re.DOTALL)
+    return [(plain(prompt), plain(answer).removeprefix("Answer: ")) for prompt, answer in asked]
+
+
+def is_rounded(written, value):
+    return abs(float(written) - value) <= 0.0005 + 1e-12 and len(written.partition(".")[2]) >= 3
+
+
+def leaves_of(one_line):
+    """Reads A (x: Yes; y: B (…)) into each leaf's path and class."""
+    leaves, above, value = {}, [], None
+    for word, mark in re.findall(r"([^():;]*)([():;])", one_line):
+        word = word.strip()
+        if mark == "(":
+            above.append((word, value))
+        elif mark == ":":
+            value = word
+        elif word:
+            values = [one for _, one in above[1:]] + [value]
+            leaves[tuple(zip((name for name, _ in above), values, strict=True))] = word
+        if mark == ")":
+            above.pop()
+    return leaves
+
+
+def test_over_500_seeds_the_id3_key_agrees_with_a_naive_id3_on_the_table():
+    for seed in range(500):
+        files = worksheet_files(make_exercise("id3", seed))
+        rows, key = records(files["table.csv"]), files["key.html"].decode()
+        *names, target = rows[0]
+        (_, _, gains), *below = naive_id3.nodes(rows, names, target)
+        (_, entropy), *written_gains, (_, root), (_, tree) = answers_in(files["key.html"])
+
+        assert 8 <= len(rows) <= 16
+        assert max(len(path) for path, _, _ in below) in (2, 3)
+        for scores in filter(None, [gains, *(scores for _, _, scores in below)]):
+            best, second, *_ = sorted(scores.values(), reverse=True)
+            assert best - second > 0.0299
+
+        assert is_rounded(entropy, naive_id3.entropy([row[target] for row in rows]))
+        for name, (prompt, gain) in zip(names, written_gains, strict=True):
+            assert prompt.endswith(f" of {name}?")
+            assert is_rounded(gain, gains[name, None])
+        assert (root, None) == max(gains, key=gains.get)
+        assert leaves_of(tree) == {path: here[0][target] for path, here, scores in below if not scores}
+
+        for path, _, scores in below:
+            title = " and ".join(f"{name} = {value}" for name, value in path)
+            _, working = key.split(f"<h3>{title}</h3>")
+            for (name, _), gain in scores.items():
+                listed = re.search(f"<td>{name}</td><td>[^<]*</td><td>([^<]*)</td>", working)
+                assert is_rounded(listed[1], gain)
+        drawn = re.findall(r'class="(?:test|leaf)">.*?<text[^>]*>([^<]*)', key[key.index("<svg") :])
+        expected = [
+            max(scores, key=scores.get)[0] if scores else here[0][target] for _, here, scores in below
+        ]
+        assert sorted(drawn) == sorted([root, *expected])
+        cells = re.findall("<td[^>]*>([^<]*)", files["sheet.html"].decode())
+        assert cells == [cell for number, row in enumerate(rows, 1) for cell in (str(number), *row.values())]
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_a_sheet_owes_nothing_to_the_answers_or_the_seed(topic):
+    exercise = make_exercise(topic, 987_654_321)
+    secret = paragraph("secret")
+    questions = tuple(
+        replace(one, answer=0.123 if one.is_numeric else "?", working=secret, hints=(secret,), label="secret")
+        for one in exercise.questions
+    )
+    files = worksheet_files(exercise, latex=True)
+    blind = worksheet_files(replace(exercise, seed=1, questions=questions, answer_tree=None), latex=True)
+    for name in ("sheet.html", "sheet.tex", "table.csv"):
+        assert files[name] == blind[name]
+    assert b"987654321" in files["key.html"]
+    assert answers_in(files["key.html"])[0][1].startswith(exercise.questions[0].answer_text)
+    assert not re.search(rb"<script|<link|src=|href=|url\(", files["sheet.html"] + files["key.html"])
+    assert files["key.tex"].startswith(b"% Compile with pdflatex.")
+
+
+def tennis():
+    X, y = play_tennis()
+    return table_of(pd.concat([X, y], axis=1))
+
+
+@pytest.mark.parametrize("table", [None, tennis()])
+def test_variants_differ_and_the_summary_has_each_keys_answers(table):
+    exercises = variants("id3", 7, 12, table)
+    archive = zipfile.ZipFile(io.BytesIO(zipped(class_files(exercises, 7))))
+    summary = records(archive.read("keys/answers.csv"))
+    tables, answers = set(), set()
+    for number, row in enumerate(summary, 1):
+        assert row.pop("Variant") == str(number)
+        written = [answer for _, answer in answers_in(archive.read(f"keys/variant-{number:02}/key.html"))]
+        assert [cell.split(": ", 1)[1] for cell in row.values() if cell] == written
+        assert f"Variant {number}<".encode() in archive.read(f"students/variant-{number:02}/sheet.html")
+        tables.add(tuple(sorted(archive.read(f"students/variant-{number:02}/table.csv").splitlines())))
+        answers.add(tuple(written))
+    assert len(tables) == len(answers) == 12
+    assert archive.read("students/all-sheets.html").count(b"<article>") == 12
+    assert not any(b"Answer:" in archive.read(name) for name in archive.namelist() if "students" in name)
+    assert [one.seed for one in variants("id3", 7, 3, table)] == [one.seed for one in exercises[:3]]
+
+
+def test_a_table_that_runs_out_of_variants_is_refused():
+    table = table_of(pd.DataFrame({"sky": list("aabbb"), "play": list("yynnn")}))
+    with pytest.raises(ExerciseError, match="only 2 different exercises, not 5"):
+        variants("id3", 0, 5, table)
+
+
+def awkward_files(labels):
+    first, second, third, fourth = labels
+    frame = pd.DataFrame(
+        {first: [second, third] * 3, "b": [fourth] * 3 + ["x"] * 3, third: [fourth, second] * 3}
+    )
+    return worksheet_files(make_exercise("id3", 0, table_of(frame)), latex=True)
+
+
+def test_users_text_stays_text():
+    files = awkward_files(AWKWARD)
+    for name in ("sheet", "key"):
+        assert b"<script" not in files[f"{name}.html"]
+        assert all(label in plain(files[f"{name}.html"].decode()) for label in AWKWARD)
+        assert rb"\input" not in files[f"{name}.tex"]
+    assert files["table.csv"].startswith(b"\xef\xbb\xbf")
+    assert records(files["table.csv"])[1] == {AWKWARD[0]: "'=1+1", "b": AWKWARD[3], "'=1+1": AWKWARD[1]}
+
+
+@pytest.mark.skipif(
+    not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="needs TeX and Poppler"
+)
+def test_latex_compiles_and_prints_users_text_as_typed(tmp_path):
+    (tmp_path / "key.tex").write_bytes(awkward_files(AWKWARD)["key.tex"])
+    subprocess.run(
+        ["pdflatex", "-halt-on-error", "key.tex"], cwd=tmp_path, check=True, capture_output=True, input=b""
+    )
+    printed = subprocess.run(["pdftotext", "key.pdf", "-"], cwd=tmp_path, check=True, capture_output=True)
+    assert all(label in printed.stdout.decode() for label in AWKWARD)
