@@ -87,7 +87,7 @@ class Source:
                 self.file.content, self.target or None, name=self.file.name, options=self.options
             )
 
-        return shared(self.key, make, lambda table: table.frame.memory_usage().sum())
+        return shared(self.key, make)
 
 
 @dataclass(frozen=True)

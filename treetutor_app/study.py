@@ -74,10 +74,7 @@ def load_data(source: Source) -> Data:
         attributes = table.X.drop(columns=[role_column], errors="ignore")
         return Data(key, source, table, encode(attributes, table.y), role_column)
 
-    def size(data: Data) -> int:
-        return data.encoded.values.nbytes + data.encoded.ordered.nbytes + len(source.file.content)
-
-    return shared(key, make, size)
+    return shared(key, make)
 
 
 def load_study(data: Data, progress: Progress | None = None) -> Study:
@@ -95,16 +92,15 @@ def load_study(data: Data, progress: Progress | None = None) -> Study:
         grown = shared(
             digest("grown", data.key, settings, rows, pruning.follows_rpart(settings)),
             lambda: learn(data.encoded, settings, unpruned, roles),
-            _bytes_of,
         )
         learned = learn(data.encoded, settings, pruning, roles, grown=grown, progress=progress)
         # A rule set or boosted trees are made here, while the visitor is told to wait.
         _ = learned.predictor
         return Study(key, key, _stamp(learned), data, settings, pruning, learned)
 
-    study = shared(key, make, _bytes_of_study)
+    study = shared(key, make)
     edits = choices.edits_to(study.stamp)
-    return shared(digest(key, edits), lambda: _edited(study, edits), _bytes_of_study) if any(edits) else study
+    return shared(digest(key, edits), lambda: _edited(study, edits)) if any(edits) else study
 
 
 def _stamp(learned: Learned) -> str:
@@ -128,11 +124,6 @@ def _edited(study: Study, edits: choices.HandEdits) -> Study:
     return replace(study, key=digest(study.key, edits), pruning=pruning, learned=learned)
 
 
-def _bytes_of_study(study: Study) -> int:
-    """Its replays hold the sorted rows along one path of the tree."""
-    return study.settings.trials * _bytes_of(study.learned) + 3 * study.data.encoded.ordered.nbytes
-
-
 def _roles(data: Data, shares: tuple[float, float] | None, pruning: Pruning) -> Integers | None:
     roles = None
     if data.role_column is not None:
@@ -143,8 +134,3 @@ def _roles(data: Data, shares: tuple[float, float] | None, pruning: Pruning) -> 
     if roles is not None and pruning.needs_validation_rows:
         return with_validation_rows(data.encoded, roles, pruning.validation_share, pruning.seed)
     return roles
-
-
-def _bytes_of(learned: Learned) -> int:
-    arrays = learned.grown.arrays
-    return 3 * (arrays.nodes.nbytes + arrays.tallies.nbytes + learned.table.weights.nbytes)
