@@ -7,7 +7,11 @@ table that they already hold.
 import hashlib
 import threading
 from collections.abc import Callable
+from functools import cache
 from typing import TypeVar, cast
+
+import streamlit as st
+from streamlit.runtime.caching.cache_utils import CachedFunc
 
 from treetutor_app import visitors
 from treetutor_app.queueing import Job
@@ -15,7 +19,9 @@ from treetutor_app.store import Store
 
 Result = TypeVar("Result")
 
-CACHE_BYTES = 800_000_000
+CACHE_BYTES = 700_000_000
+# A view draws a sample of the rows, and is well under a megabyte.
+_VIEWS_KEPT = 100
 
 results = Store(CACHE_BYTES)
 _jobs: dict[str, Job] = {}
@@ -51,3 +57,25 @@ def shared(key: str, make: Callable[[], Result], size: Callable[[Result], float]
                 del _jobs[key]
                 job.ended.set()
     return cast(Result, entry.result)
+
+
+def drawn_once(key: str, draw: Callable[[], object]) -> None:
+    """Charts and tinted grids cost more to pack for the browser than all the rest of a page, and a class
+    looks at the same ones. `draw` may make no widget, and `key` must cover all that it shows.
+    """
+    _views()(key, draw)
+
+
+def forget_views() -> None:
+    _views().clear()
+
+
+@cache
+def _views() -> CachedFunc[[str, Callable[[], object]], None]:
+    """Made on first use: before the server has started, Streamlit would print a warning."""
+
+    @st.cache_data(max_entries=_VIEWS_KEPT, show_spinner=False)
+    def view(key: str, _draw: Callable[[], object]) -> None:
+        _draw()
+
+    return view

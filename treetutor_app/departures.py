@@ -10,7 +10,7 @@ from collections.abc import Callable
 import pyarrow
 from streamlit.runtime import Runtime
 
-from treetutor_app.caches import results
+from treetutor_app.caches import forget_views, results
 from treetutor_app.visitors import visits
 
 # Someone whose network drops for less than this finds everything as it was.
@@ -22,14 +22,15 @@ _SECONDS_BETWEEN_COLLECTIONS = 30
 
 async def keep_sweeping() -> None:
     """Streamlit drops a closed tab's session only when another closes, so an idle server never would."""
-    runtime, is_owed, collected_at = Runtime.instance(), False, 0.0
+    runtime, is_owed, collected_at, n_dropped = Runtime.instance(), False, 0.0, 0
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
         now = time.monotonic()
         leavers = take_leavers(runtime.is_active_session, now)
         for session in leavers:
             runtime.close_session(session)
-        is_owed |= await asyncio.to_thread(release, leavers, now)
+        await asyncio.to_thread(release, leavers, now)
+        is_owed, n_dropped = is_owed or bool(leavers) or results.n_dropped > n_dropped, results.n_dropped
         if is_owed and now - collected_at >= _SECONDS_BETWEEN_COLLECTIONS:
             await asyncio.to_thread(_return_memory)
             is_owed, collected_at = False, now
@@ -48,11 +49,12 @@ def take_leavers(is_connected: Callable[[str], bool], now: float) -> list[str]:
     return leavers
 
 
-def release(leavers: list[str], now: float) -> bool:
-    """Says whether there is memory to return. What was made outside any page has the user ""."""
-    has_dropped = results.release({"", *leavers}, now - _SECONDS_KEPT_UNUSED)
+def release(leavers: list[str], now: float) -> None:
+    """What was made outside any page has the user ""."""
+    results.release({"", *leavers}, now - _SECONDS_KEPT_UNUSED)
     results.measure_again()
-    return has_dropped or bool(leavers)
+    if leavers:
+        forget_views()
 
 
 def _return_memory() -> None:

@@ -88,7 +88,7 @@ def load_rows(data: Data) -> Rows:
         trains = roles == Role.TRAINING
         return Rows(key, table.keeping(trains), None if trains.all() else table.keeping(~trains))
 
-    return shared(key, make, lambda _: 2 * table.weights.nbytes)
+    return shared(key, make)
 
 
 def most_draws(rows: Rows) -> int:
@@ -117,7 +117,6 @@ def fitted(rows: Rows, settings: EnsembleSettings, progress: Progress | None = N
     return shared(
         digest("ensemble", rows.key, settings),
         lambda: fit_ensemble(rows.training, settings, n_jobs=threads_to_use(), progress=progress),
-        _bytes_of,
     )
 
 
@@ -126,14 +125,4 @@ def load_ensemble(page: EnsemblePage, data: Data, progress: Progress | None = No
     rows = load_rows(data)
     settings = affordable(rows, page.settings(data.schema))
     key = digest("ensemble study", rows.key, settings)
-    return shared(
-        key,
-        lambda: EnsembleStudy(key, page, data, rows, fitted(rows, settings, progress)),
-        lambda study: _bytes_of(study.ensemble),
-    )
-
-
-def _bytes_of(ensemble: Ensemble) -> int:
-    return sum(
-        tree.nodes.nbytes + tree.arrays.tests.nbytes + tree.arrays.tallies.nbytes for tree in ensemble.trees
-    )
+    return shared(key, lambda: EnsembleStudy(key, page, data, rows, fitted(rows, settings, progress)))

@@ -1,15 +1,20 @@
 """What runs beside the pages for as long as the server does."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from treetutor_app.departures import keep_sweeping
 from treetutor_app.warming import warming_up
 
+# At Python's usual 700, sixty runs at once outlive many collections, and bring on full ones.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     with warming_up():
         sweeper = asyncio.create_task(keep_sweeping())
         try:

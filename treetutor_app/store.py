@@ -37,7 +37,7 @@ class Store:
     """
 
     def __init__(self, most_bytes: int) -> None:
-        self.most_bytes, self.n_bytes = most_bytes, 0
+        self.most_bytes, self.n_bytes, self.n_dropped = most_bytes, 0, 0
         self._entries: OrderedDict[str, Entry] = OrderedDict()
         self._owners: dict[int, Entry] = {}
         self._numbers = itertools.count()
@@ -71,15 +71,13 @@ class Store:
                     self._record(entry, *measured)
                     self._make_room(next(reversed(self._entries.values())))
 
-    def release(self, leavers: set[Hashable], unused_since: float) -> bool:
-        """Drop what only these users had, and what has lain unused. Says whether anything went."""
+    def release(self, leavers: set[Hashable], unused_since: float) -> None:
+        """Drop what only these users had, and what has lain unused."""
         with self._lock:
-            before = len(self._entries)
             for entry in list(self._entries.values()):
                 entry.users -= leavers
                 if not entry.users or entry.used_at < unused_since:
                     self._drop(entry)
-            return len(self._entries) < before
 
     def _measured(self, entry: Entry) -> tuple[int, list[object], list[Entry]]:
         older: set[Entry] = set()
@@ -127,6 +125,7 @@ class Store:
     def _drop(self, entry: Entry) -> None:
         self._strike_off(entry)
         del self._entries[entry.key]
+        self.n_dropped += 1
 
     def _strike_off(self, entry: Entry) -> None:
         self.n_bytes -= entry.n_bytes

@@ -100,5 +100,4 @@ def _cross_validated(study: Study) -> OutOfFold:
             lambda: cross_validate(
                 table, study.settings, study.pruning, _FOLDS, study.pruning.seed, progress=progress
             ),
-            lambda folded: folded.outputs.nbytes + 2 * folded.predictions.nbytes,
         )

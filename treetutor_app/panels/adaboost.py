@@ -8,7 +8,7 @@ from treetutor.ensembles.reweighting import ending_at
 from treetutor.explain.adaboost import AdaBoostRun, AdaBoostWorking
 from treetutor.explain.adaboost_loss import RoundLoss
 from treetutor.explain.boosting import Columns, brief, signed
-from treetutor_app.caches import digest, shared
+from treetutor_app.caches import digest, drawn_once, shared
 from treetutor_app.ensemble_settings import ADABOOST
 from treetutor_app.ensembles import EnsembleStudy, rows_named
 from treetutor_app.figures.adaboost import alpha_against_error, loss_against_alpha, margin_shares
@@ -31,7 +31,6 @@ _EXAMPLES = {
 }
 _CRITERIA = {"gini": "Gini impurity", "error": "Weighted error", "entropy": "Entropy"}
 _LOSSES = {"linear": "Linear", "square": "Square", "exponential": "Exponential"}
-_STORY_BYTES = 8_000_000
 
 
 def adaboost_settings(data: Data) -> None:
@@ -62,15 +61,15 @@ def adaboost_player(study: EnsembleStudy) -> None:
     assert isinstance(model, AdaBoost)
     key = digest("adaboost story", study.key, regions.axes)
     story = shared(
-        key,
-        lambda: AdaBoostStory(key, AdaBoostRun(model, study.training_errors, study.test_errors), regions),
-        lambda _: _STORY_BYTES,
+        key, lambda: AdaBoostStory(key, AdaBoostRun(model, study.training_errors, study.test_errors), regions)
     )
 
     def views(n_rounds: int) -> Views:
         margins = {} if study.schema.is_regression else {"Margins": lambda: _margins(study, model, n_rounds)}
         return {
-            "Errors by round": lambda: _errors(study, model, n_rounds),
+            "Errors by round": lambda: drawn_once(
+                digest("errors", study.key, n_rounds), lambda: _errors(study, model, n_rounds)
+            ),
             "Rows": lambda: _rows(study, AdaBoostWorking(story.run, n_rounds - 1)),
             "Alpha": lambda: _alpha(model, n_rounds - 1),
             **margins,

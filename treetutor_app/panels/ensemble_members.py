@@ -8,7 +8,7 @@ from treetutor.explain.captions import size_of
 from treetutor.explain.ensemble_members import member_title
 from treetutor.explain.ensemble_regions import EnsembleRegions
 from treetutor.explain.writing import escape
-from treetutor_app.caches import digest, shared
+from treetutor_app.caches import digest, drawn_once, shared
 from treetutor_app.ensembles import EnsembleStudy
 from treetutor_app.panels.ensemble_player import open_member
 from treetutor_app.panels.ensemble_views import chosen_regions, regions_view
@@ -35,7 +35,9 @@ def members_view(study: EnsembleStudy, n_rounds: int) -> None:
         if len(numbers) < len(ensemble.trees):
             words(f"These are {len(numbers)} of {len(ensemble.trees)}. Step the player for others.", "aside")
     with together:
-        regions_view(study, n_rounds)
+        drawn_once(
+            digest("together", study.key, regions.axes, n_rounds), lambda: regions_view(study, n_rounds)
+        )
 
 
 def _member(study: EnsembleStudy, regions: EnsembleRegions, number: int) -> None:

@@ -20,7 +20,6 @@ from treetutor_app.player.rounds import RoundsStory
 
 Views = Mapping[str, Callable[[], None]]
 
-_STORY_BYTES = 5_000_000
 _MOST_MEMBERS_OFFERED = 500
 
 
@@ -66,11 +65,7 @@ def _open_button(study: EnsembleStudy, in_round: int) -> None:
 
 def _member_player(study: EnsembleStudy, number: int) -> None:
     page, ensemble, key = study.page, study.ensemble, digest("member", study.key, number)
-    story = shared(
-        key,
-        lambda: MemberStory(key, ensemble, number),
-        lambda _: _STORY_BYTES + 3 * study.data.encoded.ordered.nbytes,
-    )
+    story = shared(key, lambda: MemberStory(key, ensemble, number))
     position = play(story, step_param(page.named("tree_step")))
     first = max(0, number - _MOST_MEMBERS_OFFERED)
     nearby = range(first, min(len(ensemble.trees), number + _MOST_MEMBERS_OFFERED))

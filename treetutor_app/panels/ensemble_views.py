@@ -39,7 +39,7 @@ def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
         regions.after(study.ensemble.n_rounds)
         return regions
 
-    return shared(digest("regions", study.key, axes), make, lambda regions: regions.grid.values.nbytes)
+    return shared(digest("regions", study.key, axes), make)
 
 
 def axis_settings(study: EnsembleStudy) -> None:

@@ -21,8 +21,6 @@ from treetutor_app.panels.forest_votes import vote_view
 from treetutor_app.panels.widgets import chart, words
 from treetutor_app.player.forest import ForestStory
 
-_STORY_BYTES = 5_000_000
-
 
 def forest_player(study: EnsembleStudy) -> None:
     forest = study.ensemble
@@ -32,7 +30,7 @@ def forest_player(study: EnsembleStudy) -> None:
     errors = shared(digest("forest errors", study.key), lambda: _errors(study, forest, one_tree))
     regions = chosen_regions(study)
     key = digest("forest story", study.key, regions.axes)
-    story = shared(key, lambda: ForestStory(key, regions, one_tree, errors), lambda _: _STORY_BYTES)
+    story = shared(key, lambda: ForestStory(key, regions, one_tree, errors))
 
     def views(n_trees: int) -> Views:
         every = {

@@ -14,7 +14,7 @@ from treetutor.explain.writing import joined
 from treetutor.export.palette import COLOURS
 from treetutor.pruning.size_choice import Progress
 from treetutor_app import link
-from treetutor_app.caches import digest, shared
+from treetutor_app.caches import digest, drawn_once, shared
 from treetutor_app.ensembles import EnsembleStudy, affordable, fitted, rows_named
 from treetutor_app.figures import rounds, style
 from treetutor_app.figures.rounds import Curve, curves_by_round
@@ -33,18 +33,19 @@ _LOOKS = {
 }
 _RATES = (0.03, 0.1, 0.3, 1.0)
 _DASHES = ("dot", "dash", "dashdot", "longdash", "longdashdot")
-_STORY_BYTES = 8_000_000
 
 
 def gradient_player(study: EnsembleStudy) -> None:
     regions = chosen_regions(study)
     key = digest("gradient story", study.key, regions.axes)
     run = _run(study, study.ensemble.settings)
-    story = shared(key, lambda: GradientStory(key, run, regions), lambda _: _STORY_BYTES)
+    story = shared(key, lambda: GradientStory(key, run, regions))
 
     def views(n_rounds: int) -> Views:
         return {
-            "Loss by round": lambda: _losses(run, n_rounds),
+            "Loss by round": lambda: drawn_once(
+                digest("losses", study.key, n_rounds), lambda: _losses(run, n_rounds)
+            ),
             "Rows": lambda: _rows(study, run, max(n_rounds, 1)),
             "Learning rates": lambda: _rates(study, run, n_rounds),
             "Trees and regions": lambda: members_view(study, n_rounds),

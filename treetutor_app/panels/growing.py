@@ -4,7 +4,7 @@ import streamlit as st
 
 from treetutor.explain.working import Working
 from treetutor_app import link
-from treetutor_app.caches import digest, shared
+from treetutor_app.caches import digest, drawn_once, shared
 from treetutor_app.panels import node_views, tree_views
 from treetutor_app.panels.accuracy import accuracy_view
 from treetutor_app.panels.c50_views import c50_views
@@ -18,7 +18,6 @@ from treetutor_app.study import Study
 STEP = step_param("step")
 BY_NODE = link.switch("by_node", is_view=True)
 DETAILED = link.switch("detailed", is_view=True)
-_STORY_BYTES = 5_000_000
 
 
 def view_settings(study: Study) -> None:
@@ -44,7 +43,10 @@ def growth_player(study: Study) -> None:
     working = Working(study.grown, node or 0)
     has_numbers = not all(attribute.is_category for attribute in study.data.schema.attributes)
     views = {
-        "Gain and rows": lambda: node_views.gain_and_rows(study.data, working, position.choice),
+        "Gain and rows": lambda: drawn_once(
+            digest("gain and rows", study.key, working.node, position.choice),
+            lambda: node_views.gain_and_rows(study.data, working, position.choice),
+        ),
         "Thresholds": lambda: node_views.thresholds(working, position.choice),
         "Regions": lambda: regions_view(
             study, story.tree_at(position.step), None if node is None else working.rows
@@ -64,4 +66,4 @@ def growth_player(study: Study) -> None:
 def _story(study: Study) -> GrowthStory:
     view = (BY_NODE.get(), DETAILED.get())
     key = digest("growth", study.key, view)
-    return shared(key, lambda: GrowthStory(key, study.grown, study.final, *view), lambda _: _STORY_BYTES)
+    return shared(key, lambda: GrowthStory(key, study.grown, study.final, *view))

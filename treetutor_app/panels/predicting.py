@@ -28,7 +28,6 @@ from treetutor_app.player.story import Story
 from treetutor_app.predictor import Predictor
 
 STEP = step_param("predict_step")
-_BYTES_A_NODE = 300
 
 
 @st.fragment
@@ -71,7 +70,7 @@ def story_of(predictor: Predictor, row: ChosenRow, model: Tree | Ensemble) -> St
             return PredictionStory(key, RowPath(model, *cells), origin)
         return TallyStory(key, Tally(model, *cells), origin)
 
-    return shared(key, make, lambda story: _BYTES_A_NODE * len(story))
+    return shared(key, make)
 
 
 def _table_rows(predictor: Predictor) -> None:

@@ -15,14 +15,12 @@ from treetutor_app.player.pruning import PruningStory
 from treetutor_app.player.tidying import TidyingStory
 from treetutor_app.study import Study
 
-_STORY_BYTES = 10_000_000
-
 
 @st.fragment
 def pruning_player(study: Study) -> None:
     key = digest("pruning", study.key)
     kind = TidyingStory if study.settings.preset.has_c50_steps else PruningStory
-    story = shared(key, lambda: kind(key, study.learned), lambda _: _STORY_BYTES)
+    story = shared(key, lambda: kind(key, study.learned))
     # An edit by hand arrives in this fragment, but changes the study that the whole page was given.
     if settings.edits_to(study.stamp) != (study.pruning.cut, study.pruning.restored):
         st.rerun()

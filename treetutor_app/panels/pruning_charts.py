@@ -14,7 +14,7 @@ from treetutor.pruning.curves import size_curve
 from treetutor.pruning.learning import cross_validated_path, learn
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.tree.tree import Tree
-from treetutor_app.caches import digest, shared
+from treetutor_app.caches import digest, drawn_once, shared
 from treetutor_app.figures.pruning import cross_validated_sizes, error_against_size
 from treetutor_app.panels.playing import LAST
 from treetutor_app.panels.pruning_by_hand import STEP
@@ -30,7 +30,10 @@ _CP_COLUMNS = {"cp": "CP", "nsplit": "nsplit", "rel_error": "rel error", "xerror
 def size_view(study: Study, tree: Tree, scores: Scores) -> None:
     curve = shared(digest("size curve", study.key), lambda: size_curve(study.learned))
     errors = {role: score.error for role, score in scores.items()}
-    chart(error_against_size(study.data.schema, curve, tree.n_leaves, errors), "size")
+    drawn_once(
+        digest("size", study.key, tree.n_leaves, errors),
+        lambda: chart(error_against_size(study.data.schema, curve, tree.n_leaves, errors), "size"),
+    )
     measured = listed([rows_of(role, score) for role, score in scores.items()]).text
     remark = "Test rows play no part in any choice." if Role.TEST in scores else ""
     if len(scores) == 1:
@@ -100,7 +103,7 @@ def _path(study: Study) -> AlphaPath:
                 )
             return cross_validated_path(learned, progress=progress)
 
-        return shared(digest("alpha path", study.unedited), make, lambda path: path.cuts.nbytes)
+        return shared(digest("alpha path", study.unedited), make)
 
 
 def _pick(study: Study, path: AlphaPath, index: int) -> None:

@@ -90,14 +90,12 @@ def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
         return read_second_file(file.content, columns, data.table.target, file.name, second.options)
 
     def predict() -> _Outcome:
-        frame, layout, notes = shared(read_key, read, lambda made: made.frame.memory_usage().sum())
+        frame, layout, notes = shared(read_key, read)
         predictions = predictions_for(predictor.model, frame)
         marks = marked(data.schema, frame, predictions)
         return _Outcome(frame, layout, [*notes, *unseen_notes(data.schema, frame)], predictions, marks)
 
-    return shared(
-        digest(read_key, predictor.key), predict, lambda made: 3 * made.predictions.memory_usage().sum()
-    )
+    return shared(digest(read_key, predictor.key), predict)
 
 
 def _show(predictor: Predictor, file: File, outcome: _Outcome) -> None:

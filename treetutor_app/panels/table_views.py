@@ -7,6 +7,7 @@ from treetutor.data.writing import spreadsheet_csv
 from treetutor.explain.captions import size_of
 from treetutor.explain.numbers import counted
 from treetutor.explain.writing import joined, say, strong
+from treetutor_app.caches import digest, drawn_once
 from treetutor_app.catalogue import CATALOGUE
 from treetutor_app.figures.balance import MOST_CLASSES, target_balance
 from treetutor_app.panels.columns import columns_view
@@ -76,7 +77,10 @@ def _rows_view(data: Data) -> None:
     at_a_time, grid = rows_shown(len(frame.columns)), st.container()
     start = first_row_shown("table", len(frame), at_a_time)
     with grid:
-        show_rows(frame.iloc[start : start + at_a_time], data.schema, tallest=_TALLEST_GRID - 70)
+        drawn_once(
+            digest("table rows", data.key, start),
+            lambda: show_rows(frame.iloc[start : start + at_a_time], data.schema, tallest=_TALLEST_GRID - 70),
+        )
     words(f"A table of up to {MOST_ROWS} rows and {MOST_COLUMNS} columns can be edited here.", "aside")
 
 
@@ -93,7 +97,9 @@ def target_view(data: Data) -> None:
 
 def balance_view(data: Data) -> None:
     schema = data.schema
-    chart(target_balance(schema, data.encoded.targets), "balance")
+    drawn_once(
+        digest("balance", data.key), lambda: chart(target_balance(schema, data.encoded.targets), "balance")
+    )
     if len(schema.classes) > MOST_CLASSES:
         words(f"The {MOST_CLASSES} largest of {len(schema.classes)} classes are drawn.", "aside")
 
