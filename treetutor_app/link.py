@@ -25,7 +25,7 @@ class _State:
 
 
 def _state() -> _State:
-    state: _State = st.session_state.setdefault("link", _State())
+    state: _State = st.session_state.get("link") or st.session_state.setdefault("link", _State())
     return state
 
 
@@ -52,7 +52,8 @@ def open_on(example: Mapping[str, str]) -> None:
 
 
 def values() -> dict[str, str]:
-    return {**_state().opening, **_state().values}
+    state = _state()
+    return {**state.opening, **state.values}
 
 
 def is_chosen(name: str) -> bool:
