@@ -1,0 +1,87 @@
+"""Boolean functions as truth tables, and the size of the tree that each needs."""
+
+from collections.abc import Callable
+from functools import cache
+from string import ascii_uppercase
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable, table_of
+from treetutor.data.schema import Attribute, Flags, Integers, Schema
+from treetutor.growing.grower import grow
+from treetutor.growing.settings import Settings
+from treetutor.teaching.limits.scoring import leaves_of
+from treetutor.tree.tree import Tree
+
+FEWEST_INPUTS, MOST_INPUTS = 2, 7
+
+
+class Function(NamedTuple):
+    """`of` takes `inputs[input, row]`, and the M that only M-of-N reads."""
+
+    title: str
+    means: str
+    of: Callable[[Integers, int], Flags]
+
+
+FUNCTIONS = {
+    "and": Function("AND", "every input is 1", lambda inputs, _: inputs.sum(axis=0) == len(inputs)),
+    "or": Function("OR", "any input is 1", lambda inputs, _: inputs.sum(axis=0) > 0),
+    "xor": Function("XOR", "A and B differ", lambda inputs, _: inputs[0] != inputs[1]),
+    "parity": Function(
+        "Parity", "an odd number of inputs are 1", lambda inputs, _: inputs.sum(axis=0) % 2 > 0
+    ),
+    "majority": Function(
+        "Majority", "over half of the inputs are 1", lambda inputs, _: 2 * inputs.sum(axis=0) > len(inputs)
+    ),
+    "m_of_n": Function("M-of-N", "at least M inputs are 1", lambda inputs, m: inputs.sum(axis=0) >= m),
+}
+
+
+def all_inputs(n_inputs: int) -> Integers:
+    """`[input, row]`, with the rows counting up in binary."""
+    return np.indices((2,) * n_inputs).reshape(n_inputs, -1)
+
+
+def outputs_of(function: str, n_inputs: int, m: int = 2) -> Flags:
+    return FUNCTIONS[function].of(all_inputs(n_inputs), m)
+
+
+def boolean_table(inputs: Integers, outputs: Flags) -> EncodedTable:
+    attributes = tuple(Attribute(name, "category", ("0", "1")) for name in ascii_uppercase[: len(inputs)])
+    values = np.ascontiguousarray(inputs, np.float64)
+    return table_of(Schema(attributes, "Output", ("False", "True")), values, outputs.astype(np.float64), None)
+
+
+def truth_table(outputs: Flags) -> EncodedTable:
+    return boolean_table(all_inputs(len(outputs).bit_length() - 1), outputs)
+
+
+def multiplexer(n_address: int) -> EncodedTable:
+    """The first inputs, read in binary, say which of the others is the output."""
+    inputs = all_inputs(n_address + 2**n_address)
+    address = 2 ** np.arange(n_address)[::-1] @ inputs[:n_address]
+    return truth_table(inputs[n_address + address, np.arange(inputs.shape[1])] == 1)
+
+
+def tree_for(outputs: Flags) -> Tree:
+    return grow(truth_table(outputs), Settings("id3"))
+
+
+@cache
+def leaves_as_inputs_grow(function: str, m: int = 2) -> dict[int, int]:
+    sizes = range(FEWEST_INPUTS, MOST_INPUTS + 1)
+    return {n_inputs: tree_for(outputs_of(function, n_inputs, m)).n_leaves for n_inputs in sizes}
+
+
+def size_moral(tree: Tree) -> str:
+    n_rows = round(tree.weight(0))
+    if tree.n_leaves == 1:
+        return f"All {n_rows} rows have the same output, so one leaf says it all."
+    if tree.n_leaves == n_rows:
+        return f"A leaf for each of the {n_rows} rows: this tree is the truth table again, and no shorter."
+    return (
+        f"{leaves_of(tree)} stand for {n_rows} rows: a tree is shorter than the truth table only where "
+        "some of the inputs settle the output."
+    )

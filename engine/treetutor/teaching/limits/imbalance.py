@@ -1,0 +1,90 @@
+"""A rare class that overlaps a common one, learned with and without weights."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable, table_of
+from treetutor.data.schema import Attribute, Schema
+from treetutor.explain.numbers import percent
+from treetutor.growing.grower import grow
+from treetutor.growing.settings import Settings
+from treetutor.teaching.limits.scoring import accuracy
+from treetutor.tree.tree import Tree
+
+N_TRAINING, N_TEST = 400, 2000
+SETTINGS = Settings("cart", max_depth=2, min_samples_leaf=20)
+_SCHEMA = Schema((Attribute("x1", "number"), Attribute("x2", "number")), "class", ("Rare", "Common"))
+_RARE, _COMMON, _DISTANCE = 0.0, 1.0, 1.3
+
+
+class Outcome(NamedTuple):
+    """On the test rows. A tree that never says Rare has no precision."""
+
+    tree: Tree
+    accuracy: float
+    n_rare: int
+    n_found: int
+    n_false_alarms: int
+
+    @property
+    def recall(self) -> float:
+        return self.n_found / self.n_rare
+
+    @property
+    def precision(self) -> float | None:
+        n_alarms = self.n_found + self.n_false_alarms
+        return self.n_found / n_alarms if n_alarms else None
+
+
+@dataclass(frozen=True, eq=False)
+class Imbalance:
+    training: EncodedTable
+    test: EncodedTable
+    weight: int
+    plain: Outcome
+    weighted: Outcome
+
+    @property
+    def always_common(self) -> float:
+        """The accuracy of never saying Rare."""
+        return 1 - self.plain.n_rare / self.test.n_rows
+
+    @property
+    def moral(self) -> str:
+        plain, weighted = self.plain, self.weighted
+        share = percent(plain.recall) if plain.n_found else "none"
+        link = "yet" if plain.recall < 0.5 else "and"
+        start = (
+            f"Unweighted, the tree is right on {percent(plain.accuracy)} of test rows {link} finds {share} "
+            "of the rare ones."
+        )
+        if self.weight == 1:
+            return f"{start} A weight of 1 changes nothing."
+        if weighted.n_found == plain.n_found:
+            return f"{start} A weight of {self.weight} finds no more."
+        return (
+            f"{start} With a weight of {self.weight} it finds {percent(weighted.recall)}, "
+            f"and is right on {percent(weighted.accuracy)}."
+        )
+
+
+def imbalance(rare_percent: int, weight: int, seed: int) -> Imbalance:
+    random = np.random.default_rng(seed)
+    training, test = (_clouds(n_rows, rare_percent, random) for n_rows in (N_TRAINING, N_TEST))
+    heavier = training.with_weights(np.where(training.targets == _RARE, weight, 1))
+    plain, weighted = (_outcome(grow(table, SETTINGS), test) for table in (training, heavier))
+    return Imbalance(training, test, weight, plain, weighted)
+
+
+def _clouds(n_rows: int, rare_percent: int, random: np.random.Generator) -> EncodedTable:
+    is_rare = np.arange(n_rows) < n_rows * rare_percent // 100
+    values = (random.standard_normal((2, n_rows)) + _DISTANCE * is_rare).round(2)
+    return table_of(_SCHEMA, values, np.where(is_rare, _RARE, _COMMON), None)
+
+
+def _outcome(tree: Tree, test: EncodedTable) -> Outcome:
+    says_rare, is_rare = tree.predict(test.values) == _RARE, test.targets == _RARE
+    counts = (int(flags.sum()) for flags in (is_rare, says_rare & is_rare, says_rare & ~is_rare))
+    return Outcome(tree, accuracy(tree, test), *counts)

@@ -1,0 +1,156 @@
+"""Trees and forests grown on copies of a table that differ in a few rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from statistics import fmean
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Flags
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.fitting import fit_ensemble
+from treetutor.ensembles.settings import ForestSettings
+from treetutor.explain.ensemble_regions import typical_row
+from treetutor.explain.numbers import counted, percent
+from treetutor.explain.regions import Grid, Regions, attributes_by_use
+from treetutor.growing.grower import grow
+from treetutor.growing.settings import Settings
+from treetutor.pruning.size_choice import Progress
+from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
+from treetutor.tree.tree import Tree
+
+Change = Literal["drop", "relabel"]
+
+N_COPIES, N_TREES_IN_A_FOREST = 6, 40
+MOST_CELLS, MOST_CLASSES = 50_000, 20
+_FEWEST_ROWS, _FEWEST_ROWS_TO_HOLD_OUT, _HELD_OUT_SHARE = 4, 40, 0.3
+
+
+class Steadiness(NamedTuple):
+    """Averages: the share of rows on which two of the models differ, and the share that one gets right."""
+
+    disagreement: float
+    accuracy: float
+
+
+@dataclass(frozen=True, eq=False)
+class Instability:
+    """`training` is the table before any change. The models are compared on the rows `judged`."""
+
+    training: EncodedTable
+    judged: Flags
+    change: Change
+    n_changed: int
+    trees: tuple[Tree, ...]
+    forests: tuple[Ensemble, ...]
+
+    @cached_property
+    def of_trees(self) -> Steadiness:
+        return self._steadiness(self.trees)
+
+    @cached_property
+    def of_forests(self) -> Steadiness:
+        return self._steadiness(self.forests)
+
+    @property
+    def judged_rows(self) -> str:
+        is_held_out = not self.training.weights[self.judged].any()
+        return counted(int(self.judged.sum()), "held-out row" if is_held_out else "original row")
+
+    @property
+    def moral(self) -> str:
+        n_different = len({_shape(tree) for tree in self.trees})
+        trees, forests = percent(self.of_trees.disagreement), percent(self.of_forests.disagreement)
+        doing = f"{'Dropping' if self.change == 'drop' else 'Relabelling'} {counted(self.n_changed, 'row')}"
+        if n_different == 1:
+            return f"{doing} gives the same tree all {N_COPIES} times: it was not shaken."
+        if trees == forests:
+            verdict = "and so do two forests"
+        elif self.of_forests.disagreement < self.of_trees.disagreement:
+            verdict = f"two forests on only {forests}"
+        else:
+            verdict = f"and here forests are no steadier, at {forests}"
+        return (
+            f"{doing} gives {n_different} different trees in {N_COPIES} tries. On average two of them "
+            f"disagree on {trees} of the {self.judged_rows}, {verdict}."
+        )
+
+    @cached_property
+    def axes(self) -> tuple[int, ...]:
+        """The attributes that the trees use most."""
+        return tuple(sorted(attributes_by_use(*self.trees)[:2]))
+
+    def regions(self) -> tuple[list[Regions], list[Regions]]:
+        """Of the trees, and of the forests."""
+        members = [*self.trees, *(tree for forest in self.forests for tree in forest.trees)]
+        grid = Grid(members, self.training, self.axes, typical_row(self.training))
+        return (
+            [grid.regions(tree.predict_outputs(grid.values)) for tree in self.trees],
+            [grid.regions(forest.predict_outputs(grid.values)) for forest in self.forests],
+        )
+
+    def _steadiness(self, models: Sequence[Tree | Ensemble]) -> Steadiness:
+        values, targets = self.training.values_of(self.judged), self.training.targets[self.judged]
+        answers = [model.predict(values) for model in models]
+        return Steadiness(
+            fmean(np.mean(first != second) for first, second in combinations(answers, 2)),
+            fmean(np.mean(one == targets) for one in answers),
+        )
+
+
+def shake(
+    table: EncodedTable, change: Change, n_changed: int, seed: int, progress: Progress | None = None
+) -> Instability:
+    """At most half of the training rows are changed, however many are asked for."""
+    _require_shakeable(table)
+    # The held-out rows stay the same whatever the seed, so that one run can be compared with the next.
+    held_out = np.random.default_rng(0).permutation(table.n_rows) < _HELD_OUT_SHARE * table.n_rows
+    holds_out = table.n_rows >= _FEWEST_ROWS_TO_HOLD_OUT
+    training = table.keeping(~held_out) if holds_out else table
+    n_changed = min(n_changed, int(np.count_nonzero(training.weights)) // 2)
+    random = np.random.default_rng(seed)
+    trees, forests = [], []
+    for number in range(N_COPIES):
+        copy = changed_copy(training, change, n_changed, random)
+        trees.append(grow(copy, Settings("cart")))
+        settings = ForestSettings(n_estimators=N_TREES_IN_A_FOREST, random_state=N_COPIES * seed + number)
+        forests.append(fit_ensemble(copy, settings, n_jobs=1))
+        if progress:
+            progress(number + 1, N_COPIES)
+    judged = held_out if holds_out else np.ones(table.n_rows, np.bool_)
+    return Instability(training, judged, change, n_changed, tuple(trees), tuple(forests))
+
+
+def changed_copy(
+    table: EncodedTable, change: Change, count: int, random: np.random.Generator
+) -> EncodedTable:
+    rows = random.choice(np.flatnonzero(table.weights), count, replace=False)
+    if change == "drop":
+        return table.keeping(~np.isin(np.arange(table.n_rows), rows))
+    targets, n_classes = table.targets.copy(), len(table.schema.classes)
+    targets[rows] = (targets[rows] + random.integers(1, n_classes, count)) % n_classes
+    return replace(table, targets=targets)
+
+
+def _require_shakeable(table: EncodedTable) -> None:
+    require_classes(table)
+    if table.n_rows < _FEWEST_ROWS or not 2 <= len(table.schema.classes) <= MOST_CLASSES:
+        raise UnsuitableTableError(
+            f"This experiment needs at least {_FEWEST_ROWS} rows, and from 2 to {MOST_CLASSES} classes."
+        )
+    if table.values.size > MOST_CELLS:
+        raise UnsuitableTableError(
+            f"This experiment takes at most {MOST_CELLS:,} cells; this table has {table.values.size:,}."
+        )
+
+
+def _shape(tree: Tree) -> tuple[str, ...]:
+    """Its tests and answers, without its counts."""
+    return tuple(
+        str(tree.prediction(node) if tree.is_leaf(node) else list(map(str, tree.conditions(node))))
+        for node in tree.walk()
+    )

@@ -1,0 +1,27 @@
+"""What the experiments share: scores, sizes, and the refusal of a table that one cannot use."""
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.explain.numbers import counted
+from treetutor.pruning.scores import score_of
+from treetutor.tree.tree import Tree
+
+
+class UnsuitableTableError(ValueError):
+    """The table is of the wrong kind for an experiment, or past its limit."""
+
+
+def require_classes(table: EncodedTable) -> None:
+    if table.schema.is_regression:
+        raise UnsuitableTableError(f"This experiment needs classes, but {table.schema.target} holds numbers.")
+
+
+def accuracy(tree: Tree, table: EncodedTable) -> float:
+    return score_of(table, tree.predict(table.values), table.weights).score
+
+
+def n_wrong(tree: Tree, table: EncodedTable) -> int:
+    return int((tree.predict(table.values) != table.targets)[table.weights > 0].sum())
+
+
+def leaves_of(tree: Tree) -> str:
+    return counted(tree.n_leaves, "leaf", "leaves")

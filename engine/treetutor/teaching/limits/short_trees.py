@@ -1,0 +1,61 @@
+"""The bias towards short trees: many trees fit the same rows, and gain is a bet on the small ones."""
+
+from dataclasses import dataclass
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.explain.numbers import counted, figure, percent
+from treetutor.growing.grower import grow
+from treetutor.growing.settings import Settings
+from treetutor.teaching.limits.boolean import FUNCTIONS, all_inputs, truth_table
+from treetutor.teaching.limits.scoring import accuracy
+
+N_INPUTS, N_THAT_MATTER, N_RANDOM_TREES = 7, 3, 30
+
+
+class Fit(NamedTuple):
+    n_leaves: int
+    unseen_accuracy: float
+
+
+@dataclass(frozen=True)
+class ShortTrees:
+    """Every one of these trees is right on all the training rows."""
+
+    n_unseen: int
+    greedy: Fit
+    at_random: tuple[Fit, ...]
+
+    @property
+    def moral(self) -> str:
+        leaves, right = (fmean(column) for column in zip(*self.at_random, strict=True))
+        if self.greedy.n_leaves >= leaves:
+            verdict = "Gain finds no shorter tree than chance does here"
+        elif self.greedy.unseen_accuracy > right:
+            verdict = "Gain prefers a short tree, and here that pays"
+        else:
+            verdict = "Gain prefers a short tree, but here that does not pay"
+        return (
+            f"{verdict}: {counted(self.greedy.n_leaves, 'leaf', 'leaves')} and "
+            f"{percent(self.greedy.unseen_accuracy)} on unseen rows, against {figure(leaves, 1)} and "
+            f"{percent(right)} on average for random tests."
+        )
+
+
+def short_trees(function: str, n_training: int, seed: int) -> ShortTrees:
+    table = truth_table(FUNCTIONS[function].of(all_inputs(N_INPUTS)[:N_THAT_MATTER], 2))
+    random = np.random.default_rng(seed)
+    trains = random.permutation(table.n_rows) < n_training
+    training, unseen = table.keeping(trains), table.keeping(~trains)
+
+    def fit(settings: Settings) -> Fit:
+        tree = grow(training, settings)
+        return Fit(tree.n_leaves, accuracy(tree, unseen))
+
+    # Ties go at random too: the column order would favour the inputs that matter.
+    greedy = Settings("id3", random_ties=True, random_state=seed)
+    seeds = random.integers(2**31, size=N_RANDOM_TREES).tolist()
+    at_random = (Settings("id3", max_features=1, random_state=one) for one in seeds)
+    return ShortTrees(table.n_rows - n_training, fit(greedy), tuple(map(fit, at_random)))
