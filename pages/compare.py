@@ -1,1 +1,27 @@
-"""Compare."""
+"""Compare: two to four set-ups on one table, as trees, scores and regions."""
+
+from functools import partial
+
+import streamlit as st
+
+from treetutor_app.panels.comparison.entrants import chosen_contenders
+from treetutor_app.panels.comparison.regions import regions_view
+from treetutor_app.panels.comparison.scores import scores_view
+from treetutor_app.panels.comparison.sidebar import chosen_rows, fold_settings, opening_data, set_up_settings
+from treetutor_app.panels.comparison.trees import trees_view
+from treetutor_app.panels.playing import tabs
+
+data = opening_data()
+rows = chosen_rows(data)
+with st.sidebar:
+    set_up_settings(data.schema)
+    fold_settings(data, rows)
+contenders = chosen_contenders(rows)
+tabs(
+    "compare_tab",
+    {
+        "Trees": partial(trees_view, contenders),
+        "Scores on held-out rows": partial(scores_view, contenders, rows),
+        "Regions": partial(regions_view, contenders, rows),
+    },
+)

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from treetutor.data.schema import Integers
+from treetutor.data.schema import Integers, Schema
 from treetutor.explain.numbers import amount
 from treetutor.explain.regions import attributes_by_use, find_regions
 from treetutor.explain.writing import listed, say
@@ -31,10 +31,13 @@ def regions_view(study: Study, tree: Tree, rows_in_focus: Integers | None) -> No
 
 def choose_axes(study: Study) -> tuple[int, ...]:
     """They start as the attributes that the grown tree leans on most."""
-    schema = study.data.schema
+    return axes_among(study.data.schema, attributes_by_use(study.learned.grown))
+
+
+def axes_among(schema: Schema, by_use: list[int]) -> tuple[int, ...]:
     if len(schema.attributes) == 1:
         return (0,)
-    ranked = [schema.names[index] for index in attributes_by_use(study.learned.grown)]
+    ranked = [schema.names[index] for index in by_use]
     first, second = sorted(ranked[:2], key=schema.index_of)
     across = ACROSS.get() if ACROSS.get() in ranked else first
     others = [name for name in schema.names if name != across]

@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from treetutor.explain.writing import escape
-from treetutor.export.pieces import top_piece, walk_piece
+from treetutor.export.pieces import Piece, top_piece, walk_piece
 from treetutor.export.svg import Drawing
 from treetutor.tree.tree import Tree
 
@@ -14,6 +14,7 @@ _STYLE, _SCRIPT = (
     for name in ("still.css", "still.js")
 )
 _MOST_NODES, _MOST_LEVELS = 40, 6
+_MOST_NODES_BESIDE = 25
 _MARGIN = 8
 _SMALLEST_SCALE = 0.6
 
@@ -21,20 +22,39 @@ _SMALLEST_SCALE = 0.6
 def show_still(tree: Tree, title: str, key: str = "still") -> None:
     """A large tree is cut down to its top, and scrolls rather than shrink past reading."""
     piece = top_piece(tree, 0, tree.children(0)[:_MOST_NODES], _MOST_LEVELS, _MOST_NODES)
+    _show(tree, piece, title, "", None, key)
+
+
+def show_beside(tree: Tree, title: str, facts: str, lit: int | None = None) -> None:
+    """At half the page's width. The node `lit` is outlined, and is drawn however deep or wide the tree."""
+    path = tree.path(lit or 0)
+    if tree.n_nodes > _MOST_NODES_BESIDE:
+        path = path[-2:]
+    top = path[0]
+    piece = top_piece(tree, top, tree.children(top)[:_MOST_NODES], _MOST_LEVELS, _MOST_NODES_BESIDE)
+    for node, towards in zip(path, [*path[1:], None], strict=True):
+        children = tree.children(node)
+        start = 0 if towards is None else max(0, towards - children.start + 1 - _MOST_NODES)
+        piece.shown[node] = children[start : start + _MOST_NODES]
+    _show(tree, piece, title, facts, lit, f"beside.{title}")
+
+
+def _show(tree: Tree, piece: Piece, title: str, facts: str, lit: int | None, key: str) -> None:
     drawing = Drawing(tree, [visit.node for visit in walk_piece(tree, piece)])
     boxes = drawing.boxes.values()
-    left, top = min(box.x - box.width / 2 for box in boxes) - _MARGIN, min(box.y for box in boxes) - _MARGIN
+    left, top = min(box.x - box.width / 2 for box in boxes) - _MARGIN, min(box.top for box in boxes) - _MARGIN
     width = max(box.x + box.width / 2 for box in boxes) + _MARGIN - left
     height = max(box.y + box.height for box in boxes) + 3 * _MARGIN - top
-    if len(boxes) < tree.n_nodes:
-        title += "; only its top is drawn"
+    cut = f"; only {'a part' if piece.root else 'its top'} is drawn" if len(boxes) < tree.n_nodes else ""
+    caption = f"{escape(title)} <small>{escape(facts)}{cut}</small>" if facts else escape(title) + cut
     least_width, least_height = _SMALLEST_SCALE * width, _SMALLEST_SCALE * height
     limits = f"min-width: {least_width:.0f}px; min-height: {least_height:.0f}px; max-height: {height:.0f}px"
     frame = f"{left:.0f} {top:.0f} {width:.0f} {height:.0f}"
+    body = drawing.body().replace(f'<g data-node="{lit}"', f'<g class="lit" data-node="{lit}"')
     picture = (
-        f'<figcaption>{escape(title)}</figcaption><div class="view" tabindex="0">'
+        f'<figcaption>{caption}</figcaption><div class="view{" low" if facts else ""}" tabindex="0">'
         f'<svg role="img" aria-label="The finished tree" viewBox="{frame}"'
-        f' style="{limits}">{drawing.body()}</svg></div>'
+        f' style="{limits}">{body}</svg></div>'
     )
     still = st.components.v2.component(
         "still", html='<figure class="still"></figure>', css=_STYLE, js=_SCRIPT

@@ -1,8 +1,8 @@
-// Shows the picture that Python drew, scrolled so that its root is in the middle.
+// Shows the picture that Python drew, scrolled so that its lit node, or else its root, is in the middle.
 
 export default function ({ parentElement, data }) {
   const find = (selector) => parentElement.querySelector(selector);
   find("figure").innerHTML = data;
-  const [root, view] = ['[data-node="0"]', ".view"].map((selector) => find(selector).getBoundingClientRect());
-  find(".view").scrollLeft = (root.left + root.right - view.left - view.right) / 2;
+  const [node, view] = [find(".lit") ?? find("[data-node]"), find(".view")].map((one) => one.getBoundingClientRect());
+  find(".view").scrollBy((node.left + node.right - view.left - view.right) / 2, (node.top + node.bottom - view.top - view.bottom) / 2);
 }

@@ -1,0 +1,80 @@
+"""Two simple models that a tree ought to beat."""
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats, Integers
+from treetutor.ensembles.ensemble import weighted_rows
+
+# Of an attribute's variance, so that a class whose values are all equal still has a curve.
+_ADDED_VARIANCE = 1e-9
+
+
+class Constant:
+    """The majority class, or the mean."""
+
+    def __init__(self, table: EncodedTable) -> None:
+        if table.schema.is_regression:
+            self.answer = float(np.average(table.targets, weights=table.weights))
+        else:
+            self.answer = float(np.bincount(table.targets.astype(np.int64), table.weights).argmax())
+
+    def predict(self, values: Floats) -> Floats:
+        return np.full(values.shape[1], self.answer)
+
+
+class NaiveBayes:
+    """A normal curve for each number and class, and counts plus one for each category. Gaps are skipped."""
+
+    def __init__(self, table: EncodedTable) -> None:
+        values, targets, weights = weighted_rows(table)
+        classes, self._n_classes = targets.astype(np.int64), len(table.schema.classes)
+        with np.errstate(divide="ignore"):
+            self._log_priors: Floats = np.log(self._by_class(classes, weights) / weights.sum())
+        self._log_chances: dict[int, Floats] = {}
+        self._curves: dict[int, tuple[Floats, Floats]] = {}
+        for index, (attribute, column) in enumerate(zip(table.schema.attributes, values, strict=True)):
+            known = ~np.isnan(column)
+            rows = column[known], classes[known], weights[known]
+            if not known.any() or np.ptp(column[known]) == 0:
+                continue
+            if attribute.is_category:
+                self._log_chances[index] = self._count(*rows, len(attribute.levels))
+            else:
+                self._curves[index] = self._fit_curves(*rows)
+
+    def log_joint(self, values: Floats) -> Floats:
+        """For each row and class, the log of the prior times the likelihood."""
+        total = np.tile(self._log_priors, (values.shape[1], 1))
+        for index, log_chances in self._log_chances.items():
+            known = ~np.isnan(values[index])
+            total[known] += log_chances[values[index, known].astype(np.int64)]
+        for index, (means, variances) in self._curves.items():
+            known = ~np.isnan(values[index])
+            distances = (values[index, known, None] - means) ** 2 / variances
+            total[known] -= (np.log(2 * np.pi * variances) + distances) / 2
+        return total
+
+    def predict(self, values: Floats) -> Floats:
+        return np.asarray(self.log_joint(values).argmax(axis=1), np.float64)
+
+    def _by_class(self, classes: Integers, amounts: Floats) -> Floats:
+        return np.asarray(np.bincount(classes, amounts, self._n_classes), np.float64)
+
+    def _count(self, column: Floats, classes: Integers, weights: Floats, n_levels: int) -> Floats:
+        cells = column.astype(np.int64) * self._n_classes + classes
+        counts = 1 + np.bincount(cells, weights, n_levels * self._n_classes).reshape(n_levels, -1)
+        return np.asarray(np.log(counts / counts.sum(axis=0)))
+
+    def _fit_curves(self, column: Floats, classes: Integers, weights: Floats) -> tuple[Floats, Floats]:
+        """A class that never knows the attribute gets the curve of all rows."""
+        mean = np.average(column, weights=weights)
+        variance = np.average((column - mean) ** 2, weights=weights)
+        sizes = self._by_class(classes, weights)
+
+        def averaged(amounts: Floats, otherwise: float) -> Floats:
+            sums = self._by_class(classes, weights * amounts)
+            return np.asarray(np.divide(sums, sizes, out=np.full(len(sizes), otherwise), where=sizes > 0))
+
+        means = averaged(column, float(mean))
+        return means, averaged((column - means[classes]) ** 2, float(variance)) + _ADDED_VARIANCE * variance

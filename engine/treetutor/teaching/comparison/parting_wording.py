@@ -1,0 +1,173 @@
+"""Why two trees part where they do, in each one's own numbers."""
+
+import math
+from typing import NamedTuple
+
+from treetutor.explain.candidates import candidates_table, selection_note
+from treetutor.explain.captions import brief_answer, brief_condition, decision, place
+from treetutor.explain.numbers import MEASURE_NAMES, counted, figure, rows_in, told_apart
+from treetutor.explain.reasons import predicted, why_not
+from treetutor.explain.working import Candidate, Working
+from treetutor.explain.writing import NOTHING, Written, joined, lines, paragraph, say, strong, tagged
+from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.choices import Categories
+
+_GROUPINGS = {
+    Categories.BRANCH_EACH: "gives each value a branch",
+    Categories.BRANCH_EACH_IF_TWO_FILL: "gives each value a branch",
+    Categories.BEST_SUBSET: "makes two groups of the values",
+    Categories.ONE_AGAINST_REST: "sets one value against the rest",
+    Categories.MERGED_GROUPS: "merges the values into groups",
+}
+_MOST_CANDIDATES = 'style="max-height:11.5em;overflow:auto"'
+
+
+class Side(NamedTuple):
+    name: str
+    working: Working
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.working.tree.is_leaf(self.working.node)
+
+    @property
+    def tested(self) -> int:
+        return int(self.working.tree.tests(self.working.node)[0].attribute)
+
+    @property
+    def grouping(self) -> str:
+        return _GROUPINGS[self.working.replay.choices.categories]
+
+    @property
+    def ranking(self) -> str:
+        measure = self.working.tree.measure
+        if self.working.uses_ratio:
+            return "gain ratio"
+        return "information gain" if measure == "entropy" else f"the gain in {MEASURE_NAMES[measure]}"
+
+
+def parting_caption(first: Side, second: Side) -> Written:
+    where = place(first.working.tree, first.working.node)
+    return say("They part {}: {}, and {}.", where, _deed(first, second), _deed(second, first))
+
+
+def _deed(side: Side, other: Side) -> Written:
+    tree, node = side.working.tree, side.working.node
+    if side.is_leaf:
+        return say(
+            "{} {}predicts {}",
+            side.name,
+            "" if other.is_leaf else "stops and ",
+            strong(predicted(tree, node)),
+        )
+    attribute = tree.attribute(node)
+    if other.is_leaf or other.tested != side.tested:
+        return say("{} tests {}", side.name, strong(attribute.name))
+    conditions = tree.conditions(node)
+    if not attribute.is_category:
+        return say("{} tests {}", side.name, strong(str(conditions[0])))
+    if len(conditions) > 2:
+        return say("{} splits {} into {}", side.name, attribute.name, strong(f"{len(conditions)} branches"))
+    smaller = min(conditions, key=lambda one: len(one.levels))
+    return say("{} sets apart {}", side.name, strong(brief_condition(smaller)))
+
+
+def what_differs(first: Side, second: Side, n_agreed: int) -> Written:
+    """The rules that bear on this node and are not the same for both."""
+    sides, sentences = (first, second), []
+    if n_agreed:
+        path = first.working.tree.path(first.working.node)[1:]
+        steps = [brief_condition(first.working.tree.condition_into(node)) for node in path[-4:]]
+        way = " → ".join(["…"] * (len(path) > 4) + steps)
+        sentences.append(
+            say("They make the same {} first. The way here is {}.", counted(n_agreed, "split"), way)
+        )
+    if not _see_the_same_rows(first.working, second.working):
+        sizes = (rows_in(side.working.tree, side.working.totals.weight) for side in sides)
+        sentences.append(
+            say(
+                "They do not count the same rows here, because of gaps, weights or rows held out for "
+                "pruning: {} has {} and {} has {}.",
+                *(part for side, size in zip(sides, sizes, strict=True) for part in (side.name, size)),
+            )
+        )
+    if first.is_leaf or second.is_leaf:
+        return joined(sentences, " ")
+    if first.ranking != second.ranking:
+        sentences.append(
+            say("{} ranks by {}, and {} by {}.", first.name, first.ranking, second.name, second.ranking)
+        )
+    ways = [side.grouping for side in sides]
+    if ways[0] != ways[1] and any(side.working.schema.attributes[side.tested].is_category for side in sides):
+        sentences.append(say("For a category, {} {}, and {} {}.", first.name, ways[0], second.name, ways[1]))
+    return joined(sentences, " ")
+
+
+def _see_the_same_rows(one: Working, other: Working) -> bool:
+    figures = ((each.totals.weight, *each.totals.counts) for each in (one, other))
+    return all(math.isclose(*pair, abs_tol=1e-9) for pair in zip(*figures, strict=True))
+
+
+def side_working(side: Side, other: Side) -> Written:
+    """Its own decision, what it makes of the other's, and all its candidates."""
+    working = side.working
+    blocks = [paragraph("{}: {}", strong(side.name), decision(working))]
+    if not other.is_leaf and working.winner and working.uses_winner:
+        blocks.append(paragraph("{}", _view_of_the_others_test(side, other, working.winner)))
+    if working.was_searched and working.candidates:
+        blocks += [tagged("div", candidates_table(working), _MOST_CANDIDATES), selection_note(working)]
+    return lines(*blocks)
+
+
+def _view_of_the_others_test(side: Side, other: Side, winner: Candidate) -> Written:
+    working, rival = side.working, side.working.by_attribute[other.tested]
+    if rival is winner:
+        return _view_of_another_split(side, other)
+    named = say("{}'s choice, {},", other.name, strong(rival.attribute.name))
+    if rival.verdict != Verdict.VALID:
+        return say("{} cannot win here: {}.", named, why_not(working, rival))
+    if rival in working.tied:
+        return say("{} is one of those that tie.", named)
+    theirs, own = told_apart(rival.score, winner.score)
+    return say("{} scores {} here, against {}.", named, strong(theirs), own)
+
+
+def _view_of_another_split(side: Side, other: Side) -> Written:
+    """Both test one attribute. The other's split is measured as this side measures its own."""
+    working, conditions = side.working, other.working.tree.conditions(other.working.node)
+    if conditions[0].operator != "in":
+        test = other.working.tree.tests(other.working.node)[0]
+        # One program's threshold can sit on a value, which the other's test would send the other way.
+        theirs = working.split_at(side.tested, float(test.low / 2 + test.high / 2))
+    elif not _could_make(side, other):
+        return say("{}'s split is not open to it, since it always {}.", other.name, side.grouping)
+    elif len(conditions) == 2:
+        theirs = working.split_off(side.tested, conditions[0].levels)
+    else:
+        return NOTHING
+    own = working.split(side.tested)
+    named = say("{}'s split, {},", other.name, strong(brief_answer(conditions[0])))
+    measure = MEASURE_NAMES[working.tree.measure]
+    if math.isclose(theirs.left_over, own.left_over):
+        return say("{} leaves the same {} as its own, {}.", named, measure, figure(own.left_over))
+    left, own_left = told_apart(theirs.left_over, own.left_over)
+    aside = ", but its rules do not allow or favour that split" if theirs.left_over < own.left_over else ""
+    return say("{} would leave {} {} against its own {}{}.", named, measure, strong(left), own_left, aside)
+
+
+def _could_make(side: Side, other: Side) -> bool:
+    tree, node = other.working.tree, other.working.node
+    present = set(side.working.levels_present(side.tested))
+    sizes = [size for one in tree.conditions(node) if (size := len(present.intersection(one.levels)))]
+    match side.working.replay.choices.categories:
+        case Categories.MERGED_GROUPS:
+            return True
+        case Categories.BEST_SUBSET:
+            return len(sizes) <= 2
+        case Categories.ONE_AGAINST_REST:
+            return len(sizes) <= 2 and 1 in sizes
+    return set(sizes) == {1}
+
+
+def sameness(names: tuple[str, str]) -> Written:
+    return say("{} and {} make the same tree: every test divides the rows alike.", *map(strong, names))

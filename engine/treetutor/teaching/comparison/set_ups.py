@@ -1,0 +1,86 @@
+"""A set-up is one way to learn from a table: a tree's settings, an ensemble's, or a baseline."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from treetutor.c50.boosting import BoostedTrees
+from treetutor.c50.finishing import Predictor
+from treetutor.c50.rule_set import RuleSet
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Schema
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.fitting import fit_ensemble
+from treetutor.ensembles.settings import EnsembleSettings
+from treetutor.explain.captions import size_of
+from treetutor.explain.numbers import counted
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor.pruning.learning import Learned
+from treetutor.pruning.scores import learn_fold
+from treetutor.pruning.settings import Pruning
+from treetutor.pruning.size_choice import Progress
+from treetutor.teaching.comparison.baselines import Constant, NaiveBayes
+from treetutor.tree.tree import Tree
+
+
+class TreeSetUp(NamedTuple):
+    settings: Settings
+    pruning: Pruning = Pruning()
+
+
+class Baseline(Enum):
+    MAJORITY = "Majority class"
+    MEAN = "The mean"
+    NAIVE_BAYES = "Naive Bayes"
+
+
+SetUp = TreeSetUp | EnsembleSettings | Baseline
+
+
+def baselines_for(schema: Schema) -> list[Baseline]:
+    return [Baseline.MEAN] if schema.is_regression else [Baseline.NAIVE_BAYES, Baseline.MAJORITY]
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    model: Predictor | Ensemble | Constant | NaiveBayes
+    learned: Learned | None = None
+
+    @property
+    def trees(self) -> tuple[Tree, ...]:
+        """A rule set has the tree that it was read from, and a baseline has none."""
+        if isinstance(self.model, Ensemble | BoostedTrees):
+            return self.model.trees
+        return (self.learned.tree,) if self.learned else ()
+
+    @property
+    def is_one_tree(self) -> bool:
+        return isinstance(self.model, Tree)
+
+    @cached_property
+    def replay(self) -> Replay:
+        assert self.learned is not None
+        return Replay(self.learned.table, self.learned.settings, self.learned.tree)
+
+    @property
+    def size(self) -> str:
+        if isinstance(self.model, Tree):
+            return size_of(self.model)
+        if isinstance(self.model, RuleSet):
+            return counted(len(self.model.rules), "rule")
+        n_leaves = sum(tree.n_leaves for tree in self.trees)
+        return (
+            f"{counted(len(self.trees), 'tree')}, {counted(n_leaves, 'leaf', 'leaves')}" if n_leaves else ""
+        )
+
+
+def fit(set_up: SetUp, table: EncodedTable, progress: Progress | None = None) -> Fitted:
+    """On the calling thread alone. Raises ValueError if the set-up cannot learn from this table."""
+    if isinstance(set_up, Baseline):
+        return Fitted(NaiveBayes(table) if set_up == Baseline.NAIVE_BAYES else Constant(table))
+    if isinstance(set_up, TreeSetUp):
+        learned = learn_fold(table, set_up.settings, set_up.pruning, progress)
+        return Fitted(learned.predictor, learned)
+    return Fitted(fit_ensemble(table, set_up, progress=progress))

@@ -1,0 +1,94 @@
+import pytest
+
+from app_running import run_page, words_on
+from treetutor.data.encoded import encode
+from treetutor.growing.settings import Settings
+from treetutor.pruning.scores import cross_validate
+from treetutor_app import ensembles
+from treetutor_app.catalogue import load_builtin
+
+
+def said(app):
+    return " ".join(words_on(app))
+
+
+def press(app, label):
+    app = next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception
+    return app.session_state["link"]
+
+
+def test_it_opens_on_trees_that_differ():
+    assert "They part at the root: A tests flavanoids, and B tests proline." in said(run_page("compare"))
+
+
+def test_numbers_open_on_a_short_tree_against_a_full_one():
+    assert "A stops and predicts 108.805, and B tests s1" in said(run_page("compare", data="diabetes"))
+
+
+def test_the_score_is_the_librarys():
+    table = load_builtin("german-credit")
+    score = cross_validate(encode(table.X, table.y), Settings("cart", max_depth=1), folds=3).score.score
+    app = run_page(
+        "compare",
+        data="german-credit",
+        compare_a="cart",
+        compare_a_max_depth=1,
+        compare_folds=3,
+        compare_tab="scores",
+    )
+    (table,) = (one.proto.json for one in app.get("bidi_component"))
+    assert f"<td>{100 * score:.1f}% " in table
+    assert "Naive Bayes" in table
+    assert "<td>70.0% " in table.split("Majority class")[1]
+
+
+@pytest.mark.parametrize(
+    ("tab", "text"),
+    [("trees", "Choose two single"), ("scores", "on held-out rows"), ("regions", "D: AdaBoost")],
+)
+@pytest.mark.parametrize("data", ["ten-steps", "watermelon-missing"])
+def test_ensembles_join_every_tab(data, tab, text):
+    set_ups = {"compare_a": "c50", "compare_a_rules": "yes", "compare_b": "bagging", "compare_c": "gradient"}
+    few = {"compare_c_boost_n_estimators": 3, "compare_d_ada_n_estimators": 3, "compare_folds": 3}
+    app = run_page("compare", data=data, compare_tab=tab, compare_d="adaboost", **set_ups, **few)
+    assert text in said(app)
+    assert ("A: C5.0 is left out. C5.0 predicts classes" in said(app)) == (data == "ten-steps")
+
+
+def test_a_set_up_opens_on_its_own_page_without_what_was_set_there():
+    app = run_page("compare", data="iris", compare_b_max_depth=2, criterion="error", split="random")
+    state = press(app, "Open B on Grow")
+    assert state.page == "grow"
+    assert state.values == {
+        "data": "iris",
+        "compare_b_max_depth": "2",
+        "algorithm": "cart",
+        "max_depth": "2",
+        "step": "last",
+    }
+
+
+def test_a_set_up_can_be_copied_from_its_own_page():
+    app = run_page("compare", data="iris", compare_a_max_depth=1, algorithm="cart", convention="rpart")
+    copied = {name: text for name, text in press(app, "Copy from Grow").values.items() if "compare" in name}
+    assert copied == {"compare_a": "cart", "compare_a_convention": "rpart"}
+
+
+def test_rounds_past_the_servers_means_are_cut_and_said(monkeypatch):
+    monkeypatch.setattr(ensembles, "_MOST_TREES", 4)
+    app = run_page("compare", data="iris", compare_c="forest")
+    assert "C: Random forest stops after 4 trees" in said(app)
+    assert press(app, "Open C on Forest").values["forest_n_estimators"] == "4"
+
+
+def test_rows_that_a_column_holds_out_stay_out_of_the_folds():
+    app = run_page("compare", data="watermelon-holdout", split="column:split", compare_tab="scores")
+    assert "The 10 rows are dealt" in said(app)
+    assert "Test rows" in app.get("bidi_component")[0].proto.json
+
+
+def test_a_column_that_marks_no_rows_is_refused_with_a_way_out():
+    app = run_page("compare", data="playtennis", split="column:Wind")
+    assert "Each row must be marked" in said(app)
+    assert "split" not in press(app, "Train on all rows").values

@@ -1,0 +1,219 @@
+import time
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import t
+from sklearn import metrics
+from sklearn.naive_bayes import CategoricalNB, GaussianNB
+
+from treetutor.data.encoded import encode
+from treetutor.ensembles.settings import ForestSettings
+from treetutor.explain.working import Working
+from treetutor.growing.settings import Settings
+from treetutor.pruning.roles import deal_folds
+from treetutor.pruning.scores import cross_validate
+from treetutor.pruning.settings import Pruning
+from treetutor.teaching.comparison import parting_wording, trials
+from treetutor.teaching.comparison.baselines import NaiveBayes
+from treetutor.teaching.comparison.parting import first_parting
+from treetutor.teaching.comparison.set_ups import Baseline, TreeSetUp, fit
+from treetutor.teaching.comparison.standings import Standing, verdict
+from treetutor_app.catalogue import load_builtin
+
+
+def table_of(slug):
+    table = load_builtin(slug)
+    return encode(table.X, table.y)
+
+
+def mixed_table(seed, gaps=0.0):
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame(
+        {
+            "x": random.integers(0, 9, 40) / 2,
+            "c": random.choice(list("pqrs"), 40),
+            "z": random.normal(size=40),
+        }
+    )
+    y = (X.x > 2) * 1.0 + (X.c == "p") + random.normal(0, 0.4, 40)
+    return encode(X.mask(random.random(X.shape) < gaps), y if seed % 4 == 3 else (y > 0.6).astype(str))
+
+
+def told(table, first, second):
+    fits = [fit(set_up, table) for set_up in (first, second)]
+    parting = first_parting(*(one.trees[0] for one in fits))
+    if parting is None:
+        return None
+    a, b = (
+        parting_wording.Side(name, Working(one.replay, node))
+        for name, one, node in zip("AB", fits, parting.nodes, strict=True)
+    )
+    parts = (
+        parting_wording.parting_caption(a, b),
+        parting_wording.what_differs(a, b, parting.n_agreed),
+        parting_wording.side_working(a, b),
+        parting_wording.side_working(b, a),
+    )
+    return "\n".join(part.text for part in parts)
+
+
+def test_naive_bayes_is_scikit_learns_on_numbers_and_on_categories():
+    for slug, reference in (("iris", GaussianNB(var_smoothing=0)), ("titanic", CategoricalNB())):
+        table = table_of(slug)
+        expected = reference.fit(table.values.T, table.targets).predict_joint_log_proba(table.values.T)
+        assert NaiveBayes(table).log_joint(table.values) == pytest.approx(expected, abs=1e-3)
+
+
+def test_naive_bayes_takes_a_gap_as_no_evidence():
+    penguins = load_builtin("penguins")
+    whole, fewer = encode(penguins.X, penguins.y), encode(penguins.X.iloc[:, 2:], penguins.y)
+    with_gaps = whole.values.copy()
+    with_gaps[:2] = np.nan
+    assert NaiveBayes(whole).log_joint(with_gaps) == pytest.approx(NaiveBayes(fewer).log_joint(fewer.values))
+
+
+def test_naive_bayes_copes_with_constant_and_unknown_columns_and_an_absent_class():
+    X = pd.DataFrame({"x": [1, 1, 5, 6, 9], "same": 3, "none": np.nan, "half": [1, 2, None, None, 3]})
+    table = encode(X, pd.Series(list("aabbc"))).keeping(np.arange(5) < 4)
+    assert NaiveBayes(table).predict(table.values).tolist() == [0, 0, 1, 1, 1]
+
+
+def test_a_trial_predicts_as_the_grow_pages_cross_validation_does():
+    table, settings = table_of("penguins"), Settings("c45")
+    trial = trials.run_trial(TreeSetUp(settings), table, deal_folds(table, 5, 3))
+    assert np.array_equal(trial.predictions, cross_validate(table, settings, folds=5, seed=3).predictions)
+
+
+def test_no_fold_learns_from_its_own_rows():
+    table = table_of("rent")
+    trial = trials.run_trial(Baseline.MEAN, table, deal_folds(table, 10, 0))
+    assert trial.predictions == pytest.approx((table.targets.sum() - table.targets) / 4)
+
+
+def test_the_time_leaves_out_a_slow_first_fold(monkeypatch):
+    clock = iter([0, 60, 60, 62, 62, 65])
+    monkeypatch.setattr(time, "thread_time", lambda: next(clock))
+    table = table_of("rent")
+    assert trials.run_trial(Baseline.MEAN, table, deal_folds(table, 3, 0)).seconds == 2
+
+
+def test_a_trial_can_be_abandoned_within_a_fold(monkeypatch):
+    monkeypatch.setattr(trials, "_SECONDS_BETWEEN_REPORTS", -1)
+    table, reports = table_of("iris"), []
+
+    def give_up(done, total):
+        reports.append((done, total))
+        if len(reports) == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        trials.run_trial(ForestSettings(), table, deal_folds(table, 5, 0), progress=give_up)
+    assert reports == [(0, 5)] * 3
+
+
+@pytest.mark.parametrize(
+    ("metric", "slug", "reference"),
+    [
+        ("accuracy", "titanic", metrics.accuracy_score),
+        ("balanced", "titanic", metrics.balanced_accuracy_score),
+        ("rmse", "diabetes", metrics.root_mean_squared_error),
+        ("mae", "diabetes", metrics.mean_absolute_error),
+    ],
+)
+def test_each_metric_is_scikit_learns(metric, slug, reference):
+    table = table_of(slug)
+    predictions, among = np.random.default_rng(0).permutation(table.targets), np.arange(table.n_rows) % 3 > 0
+    expected = reference(table.targets[among], predictions[among])
+    assert trials.measure(metric, table, predictions, among) == pytest.approx(expected)
+
+
+def test_a_lead_is_clear_just_past_the_corrected_t_test():
+    noise = np.tile([0.01, -0.01], 5)
+    needed = t.ppf(0.975, 9) * np.sqrt((1 / 10 + 18 / 162) * noise.var(ddof=1))
+    base = np.full(10, 0.5)
+    assert trials.lead_of(base + noise + 1.01 * needed, base, "accuracy").is_clear
+    assert not trials.lead_of(base + noise + 0.99 * needed, base, "accuracy").is_clear
+    assert trials.lead_of(base - 0.1, base, "rmse") == (10, 0, True)
+
+
+def test_the_verdict_names_a_winning_baseline_and_a_tie():
+    def standing(name, by_fold, is_baseline=False):
+        return Standing(name, np.mean(by_fold), np.array(by_fold), 1, np.nan, "", 0, is_baseline)
+
+    tree, bayes = standing("A", [0.5, 0.8, 0.5]), standing("Bayes", [0.9, 0.7, 0.5], True)
+    assert verdict([tree, bayes], "accuracy").text == (
+        "Bayes, a baseline, does best on held-out rows, with accuracy 70.0%. "
+        "Against A it wins 1, ties 1 and loses 1 of the 3 folds: a lead that chance could explain."
+    )
+    assert verdict([tree, tree._replace(name="B")], "rmse").text.startswith("A and B tie")
+
+
+def test_id3_and_cart_part_over_the_shape_of_the_split():
+    text = told(table_of("playtennis"), TreeSetUp(Settings("id3")), TreeSetUp(Settings("cart")))
+    assert "at the root: A splits Outlook into 3 branches, and B sets apart Outlook = Overcast." in text
+    assert "its gain, 0.247" in text
+    assert "A's split is not open to it, since it always makes two groups" in text
+
+
+def test_a_tie_and_a_limit_are_given_as_the_cause():
+    melons, plain = table_of("watermelon"), TreeSetUp(Settings("id3"))
+    text = told(melons, plain, TreeSetUp(Settings("id3", tie_order=("脐部",))))
+    assert "under 纹理 = 清晰: A tests 根蒂, and B tests 脐部" in text
+    assert "you put it first" in text
+    assert "the depth limit of 1 is reached" in told(melons, plain, TreeSetUp(Settings("id3", max_depth=1)))
+
+
+def test_a_threshold_that_is_only_written_differently_is_no_parting():
+    observed, midpoint = (TreeSetUp(Settings("c45", threshold=rule)) for rule in ("observed", "midpoint"))
+    assert told(table_of("weather-numeric"), observed, midpoint) is None
+
+
+def rows_by_node(tree, table):
+    """For a table without gaps: the rows at each node that has any, with its depth, split and answer."""
+    rows = {node: set() for node in range(tree.n_nodes)}
+    ends = tree.ends(table.values)
+    for row, end in zip(ends.rows, ends.nodes, strict=True):
+        for node in tree.path(int(end)):
+            rows[node].add(int(row))
+
+    def deed(node):
+        if tree.is_leaf(node):
+            return round(float(tree.node_predictions[node]), 9)
+        return tree.attribute(node).name, {frozenset(rows[c]) for c in tree.children(node) if rows[c]}
+
+    return {(len(tree.path(n)), frozenset(rows[n])): (n, deed(n)) for n in rows if rows[n]}
+
+
+SET_UPS = [
+    TreeSetUp(Settings("id3")),
+    TreeSetUp(Settings("cart")),
+    TreeSetUp(Settings("cart", min_samples_leaf=2, threshold="strict")),
+    TreeSetUp(Settings("cart", grouping="one_against_rest")),
+    TreeSetUp(Settings("c45"), Pruning("none")),
+]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_parting_is_the_shallowest_node_whose_rows_are_treated_differently(seed):
+    table = mixed_table(seed)
+    for first, second in combinations([fit(set_up, table).trees[0] for set_up in SET_UPS], 2):
+        one, other = rows_by_node(first, table), rows_by_node(second, table)
+        differing = sorted(
+            (at[0], one[at][0], other[at][0])
+            for at in one.keys() & other.keys()
+            if one[at][1] != other[at][1]
+        )
+        parting = first_parting(first, second)
+        assert (parting and len(first.path(parting.nodes[0]))) == (differing[0][0] if differing else None)
+        assert parting is None or parting.nodes in [nodes[1:] for nodes in differing]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_parting_can_be_worded(seed):
+    table = mixed_table(seed, gaps=0.1)
+    pruned = [TreeSetUp(Settings("cart"), Pruning("reduced_error")), TreeSetUp(Settings("c45"))]
+    for pair in combinations([*SET_UPS[:2], *pruned, *[TreeSetUp(Settings("c50"))] * (seed < 3)], 2):
+        text = told(table, *pair)
+        assert text is None or (text.startswith("They part") and " nan" not in text)

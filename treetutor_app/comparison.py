@@ -1,0 +1,80 @@
+"""A table with several set-ups fitted to it: what the Compare page works on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from treetutor.compiling import warming
+from treetutor.data.schema import Floats
+from treetutor.ensembles.settings import EnsembleSettings
+from treetutor.pruning.roles import deal_folds
+from treetutor.pruning.size_choice import Progress
+from treetutor.teaching.comparison.set_ups import Fitted, SetUp, fit
+from treetutor.teaching.comparison.standings import Standing, standing_of
+from treetutor.teaching.comparison.trials import Metric, run_trial
+from treetutor_app import link
+from treetutor_app.caches import digest, shared
+from treetutor_app.ensemble_settings import TEST_PERCENT
+from treetutor_app.ensembles import Rows, affordable, load_rows
+from treetutor_app.link import Bounded, Param
+from treetutor_app.study import Data
+
+FOLDS = Param[int | None]("compare_folds", None, Bounded(2, 20))
+SEED = Param("compare_seed", 0, Bounded(0, 9999))
+_MOST_ROWS_FOR_TEN_FOLDS = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """A set-up with the model that it learns from all the training rows."""
+
+    key: str
+    set_up: SetUp
+    rows: Rows
+    fitted: Fitted
+
+    @cached_property
+    def answers(self) -> Floats:
+        return self.fitted.model.predict(self.rows.training.values)
+
+
+def compared_rows(data: Data) -> Rows:
+    """Every row takes part in the folds, unless a column marks some as not for training."""
+    with link.as_if({TEST_PERCENT.name: "0"}):
+        return load_rows(data)
+
+
+def n_folds(rows: Rows) -> int:
+    return FOLDS.get() or (10 if rows.n_training <= _MOST_ROWS_FOR_TEN_FOLDS else 5)
+
+
+def within_means(set_up: SetUp, rows: Rows) -> SetUp:
+    """An ensemble is fitted once for each fold and once more, which limits its rounds."""
+    return affordable(rows, set_up, n_folds(rows) + 1) if isinstance(set_up, EnsembleSettings) else set_up
+
+
+def load_entrant(set_up: SetUp, rows: Rows, progress: Progress) -> Entrant:
+    """Raises ValueError, with a message for the visitor, if the set-up cannot learn from these rows."""
+    key = digest("entrant", rows.key, set_up)
+    return shared(key, lambda: Entrant(key, set_up, rows, fit(set_up, rows.training, progress)), _bytes_of)
+
+
+def load_standing(name: str, entrant: Entrant, metric: Metric, progress: Progress) -> Standing:
+    """While the engine is being compiled, a timed trial would have to wait for it."""
+    rows, dealing, is_timed = entrant.rows, (n_folds(entrant.rows), SEED.get()), not warming.is_under_way
+    trial = shared(
+        digest("trial", entrant.key, dealing, is_timed),
+        lambda: run_trial(
+            entrant.set_up,
+            rows.training,
+            deal_folds(rows.training, *dealing),
+            is_timed=is_timed,
+            progress=progress,
+        ),
+        lambda made: 2 * made.predictions.nbytes,
+    )
+    return standing_of(name, metric, entrant.fitted, entrant.answers, trial, rows.training, rows.test)
+
+
+def _bytes_of(entrant: Entrant) -> int:
+    trees = sum(tree.nodes.nbytes + tree.arrays.tallies.nbytes for tree in entrant.fitted.trees)
+    return 2 * trees + entrant.rows.training.ordered.nbytes

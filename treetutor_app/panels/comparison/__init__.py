@@ -1,0 +1,1 @@
+"""The Compare page: its sidebar, and a module for each tab."""

@@ -1,0 +1,62 @@
+"""Fitting each set-up that was chosen, and the way to its own page."""
+
+from typing import NamedTuple
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from treetutor.explain.numbers import counted
+from treetutor.explain.writing import say, strong
+from treetutor_app.comparison import Entrant, load_entrant, within_means
+from treetutor_app.ensembles import Rows
+from treetutor_app.panels.widgets import words, working_on
+from treetutor_app.set_ups import Slot, filled_slots, open_own_page
+
+
+class Contender(NamedTuple):
+    """`choices` are its settings on its own page."""
+
+    slot: Slot
+    entrant: Entrant
+    remarks: str
+    choices: dict[str, str]
+
+
+def chosen_contenders(rows: Rows) -> list[Contender]:
+    """A set-up that cannot learn from this table says why, and the others go on."""
+    contenders = []
+    with st.container(key="progress"):
+        for slot in filled_slots():
+            try:
+                contenders.append(_contender(slot, rows))
+            except ValueError as error:
+                words(say("{} is left out. {}", strong(slot.name), str(error)), "problem")
+    return contenders
+
+
+def _contender(slot: Slot, rows: Rows) -> Contender:
+    schema, page, choices = rows.training.schema, slot.model.page, slot.own_choices()
+    asked = slot.set_up(schema)
+    set_up = within_means(asked, rows)
+    if page and (allowed := vars(set_up)["n_estimators"]) != vars(asked)["n_estimators"]:
+        words(f"On a table this large, {slot.name} stops after {counted(allowed, page.unit)}.", "aside")
+        choices[page.named("n_estimators")] = str(allowed)
+    with working_on(f"Learning {slot.name}") as progress:
+        return Contender(slot, load_entrant(set_up, rows, progress), slot.remarks(set_up, schema), choices)
+
+
+def open_button(contender: Contender, place: str) -> None:
+    slot = contender.slot
+    st.button(
+        f"Open {slot.letter} on {slot.model.page.title if slot.model.page else 'Grow'}",
+        key=f"widget.open.{place}.{slot.letter}",
+        help="That page may hold out test rows of its own." if slot.model.page else None,
+        icon=":material/arrow_forward:",
+        on_click=open_own_page,
+        args=(slot.model, contender.choices, contender.entrant.rows.test is not None),
+    )
+
+
+def places_for(count: int) -> list[DeltaGenerator]:
+    """Two to a row, which keeps a tree or a chart wide enough to read."""
+    return [column for _ in range(0, count, 2) for column in st.columns(2)][:count]

@@ -1,0 +1,62 @@
+"""Every set-up and the baselines, cross-validated on the same folds."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from treetutor.explain.writing import say, strong
+from treetutor.pruning.roles import TooFewRowsError
+from treetutor.teaching.comparison.set_ups import SetUp, baselines_for
+from treetutor.teaching.comparison.standings import Standing, how_measured, standings_table, verdict
+from treetutor.teaching.comparison.trials import METRICS, Metric, metrics_for
+from treetutor_app.comparison import load_entrant, load_standing
+from treetutor_app.ensembles import Rows
+from treetutor_app.figures.standings import fold_scores
+from treetutor_app.link import Param, one_of
+from treetutor_app.panels.comparison.entrants import Contender, open_button
+from treetutor_app.panels.widgets import chart, showing, words, working_on
+from treetutor_app.player.component import show_working
+
+_METRIC = Param[Any]("compare_metric", "accuracy", one_of(METRICS), is_view=True)
+
+
+def scores_view(contenders: Sequence[Contender], rows: Rows) -> None:
+    schema = rows.training.schema
+    metrics = metrics_for(schema)
+    metric: Metric = _METRIC.get() if _METRIC.get() in metrics else metrics[0]
+    set_ups = {one.slot.name: one.entrant.set_up for one in contenders}
+    with st.container(key="entry-problem"):
+        standings = _standings(set_ups | {one.value: one for one in baselines_for(schema)}, rows, metric)
+    if not standings:
+        return
+    words(verdict(standings, metric), "lead")
+    chart(fold_scores(standings, metric), "compare.folds")
+    remarks = {one.slot.name: one.remarks for one in contenders}
+    show_working(standings_table(standings, metric, remarks), "compare.standings")
+    with st.container(horizontal=True):
+        st.segmented_control(
+            "Score",
+            metrics,
+            format_func=METRICS.__getitem__,
+            required=True,
+            label_visibility="collapsed",
+            **showing(f"{_METRIC.name}.{metrics[0]}", metric, _METRIC.set),
+        )
+        for contender in contenders:
+            open_button(contender, "scores")
+    words(how_measured(standings, rows.n_training, metric), "aside")
+
+
+def _standings(set_ups: dict[str, SetUp], rows: Rows, metric: Metric) -> list[Standing]:
+    standings = []
+    for name, set_up in set_ups.items():
+        try:
+            with working_on(f"Cross-validating {name}") as progress:
+                standings.append(load_standing(name, load_entrant(set_up, rows, progress), metric, progress))
+        except TooFewRowsError as error:
+            words(f"{error} Without it, no honest score can be given.", "problem")
+            return []
+        except ValueError as error:
+            words(say("{} cannot learn from one of the folds. {}", strong(name), str(error)), "problem")
+    return standings

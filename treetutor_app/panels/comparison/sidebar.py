@@ -1,0 +1,135 @@
+"""Choosing the set-ups, and the folds that they are scored on."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from treetutor.data.schema import Schema
+from treetutor.explain.pruning_step import METHOD_NAMES
+from treetutor.teaching.comparison.set_ups import TreeSetUp
+from treetutor_app import link, sources
+from treetutor_app.comparison import FOLDS, SEED, compared_rows, n_folds
+from treetutor_app.ensemble_settings import FOREST
+from treetutor_app.ensembles import Rows
+from treetutor_app.panels.growing_settings import CRITERIA
+from treetutor_app.panels.pruning_settings import role_columns
+from treetutor_app.panels.sidebar import chosen_data
+from treetutor_app.panels.widgets import bounds, pick, select, showing, tied, words
+from treetutor_app.set_ups import MODELS, SLOTS, Slot
+from treetutor_app.settings import ALL_ROWS, BY_COLUMN, SPLIT
+from treetutor_app.study import Data
+
+_NONE = "none"
+_FOR_NUMBERS = {"compare_a": "cart", "compare_a_max_depth": "3"}
+
+
+def opening_data() -> Data:
+    """The visitor's table, or one on which C4.5 and CART disagree at the root."""
+    example = {} if link.is_chosen(sources.DATA.name) else {sources.DATA.name: "wine"}
+    link.open_on(example)
+    data = chosen_data()
+    if data.schema.is_regression and not any(name.startswith(SLOTS[0].param.name) for name in link.values()):
+        link.open_on(example | _FOR_NUMBERS)
+    return data
+
+
+def chosen_rows(data: Data) -> Rows:
+    """Stops the page, with a message, if the column that should mark the rows does not."""
+    try:
+        return compared_rows(data)
+    except ValueError as error:
+        words(str(error), "problem")
+        st.button("Train on all rows", on_click=SPLIT.clear)
+    link.publish()
+    st.stop()
+
+
+def set_up_settings(schema: Schema) -> None:
+    """The set-ups in use, and one empty place if there is room."""
+    titles = {name: model.title for name, model in MODELS.items()}
+    first_empty = next((slot for slot in SLOTS if not slot.param.get()), None)
+    for slot in SLOTS:
+        chosen = slot.param.get()
+        if chosen or slot is first_empty:
+            removable = {} if slot.first_model else {_NONE: "None" if chosen else "Add one…"}
+            select(
+                f"Set-up {slot.letter}",
+                slot.param.name,
+                removable | titles,
+                chosen or _NONE,
+                slot.choose,
+            )
+        if chosen:
+            _settings_of(slot, schema)
+
+
+def _settings_of(slot: Slot, schema: Schema) -> None:
+    try:
+        set_up = slot.set_up(schema)
+    except ValueError:
+        return
+    page = slot.model.page
+    with st.expander(f"Settings of {slot.letter}", key=f"fold.compare.{slot.letter}"):
+        if isinstance(set_up, TreeSetUp):
+            _tree_settings(slot, set_up, schema)
+        else:
+            used, is_forest = vars(set_up), page is FOREST
+            _number(slot, "n_estimators", "Trees" if is_forest else "Rounds", used)
+            if not is_forest:
+                _number(slot, "learning_rate", "Learning rate", used, step=0.05, format="%g")
+            elif used["method"] != "bagging" and len(schema.attributes) > 1:
+                _number(slot, "max_features", "Attributes tried", used)
+            _number(slot, "max_depth", "Greatest depth", used)
+            _number(slot, "min_samples_leaf", "Rows in a leaf", used)
+        st.button(
+            f"Copy from {page.title if page else 'Grow'}",
+            key=f"widget.copy.{slot.letter}",
+            help="Take everything that is set on that page, which has many more settings.",
+            width="stretch",
+            on_click=slot.copy_from_own_page,
+        )
+
+
+def _tree_settings(slot: Slot, set_up: TreeSetUp, schema: Schema) -> None:
+    growing = set_up.settings.resolved(schema)
+    used = vars(growing) | vars(set_up.pruning)
+    if schema.classes and growing.preset.takes_conventions:
+        pick("Impurity", slot.field("criterion"), CRITERIA, growing.criterion)
+    methods = {name: text for name, text in METHOD_NAMES.items() if schema.classes or name != "pessimistic"}
+    method = set_up.pruning.method_for(growing, schema)
+    pick("Pruning", slot.field("method"), methods, method, "It is done afresh within each fold.")
+    if method == "pessimistic":
+        _number(slot, "confidence", "Confidence", used, step=0.05, format="%g")
+    _number(slot, "max_depth", "Greatest depth", used)
+    _number(slot, "min_samples_leaf", "Rows in a leaf", used)
+    if growing.preset.has_c50_steps and not growing.rules:
+        _number(slot, "trials", "Boosting trials", used)
+    if schema.classes:
+        weight = slot.field("class_weight")
+        arguments = showing(
+            weight.name, bool(weight.get()), lambda on: weight.set("balanced" if on else None)
+        )
+        st.toggle("Balance the classes", help="Every class counts the same in learning.", **arguments)
+
+
+def _number(slot: Slot, name: str, label: str, used: Mapping[str, Any], **options: Any) -> None:
+    """It shows the value in use. Emptied, it goes back to the model's own."""
+    param = slot.field(name)
+    arguments = showing(param.name, used[name], lambda new: param.clear() if new is None else param.set(new))
+    st.number_input(label, value=None, placeholder="no limit", **bounds(param), **options, **arguments)
+
+
+def fold_settings(data: Data, rows: Rows) -> None:
+    with st.expander(f"Folds: {min(n_folds(rows), rows.n_training)}", key="fold.compare.folds"):
+        folds_help = "Each fold is held out once. More folds take longer."
+        st.number_input(
+            "Folds", help=folds_help, **bounds(FOLDS), **showing(FOLDS.name, n_folds(rows), FOLDS.set)
+        )
+        st.number_input(
+            "Seed of the folds", help="Another seed deals other folds.", **bounds(SEED), **tied(SEED)
+        )
+        if columns := role_columns(data):
+            options = {ALL_ROWS: "All rows"} | {BY_COLUMN + name: f"As in column {name}" for name in columns}
+            split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
+            pick("Train on", SPLIT, options, split, "Rows that the column does not mark train are test rows.")

@@ -1,0 +1,159 @@
+"""The Compare page's set-ups in a link. Each holds the params of its own page, under a prefix.
+
+So `compare_a=cart&compare_a_max_depth=3` is what `algorithm=cart&max_depth=3` is on the Grow page, and is
+read by that page's own code.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from treetutor.data.schema import Schema
+from treetutor.explain.forest_trees import METHOD_NAMES as FOREST_NAMES
+from treetutor.explain.numbers import MEASURE_NAMES
+from treetutor.explain.pruning_step import METHOD_NAMES
+from treetutor.growing.algorithms import ALGORITHMS
+from treetutor.growing.settings import Settings
+from treetutor.pruning.conventions import CONVENTIONS
+from treetutor.teaching.comparison.set_ups import SetUp, TreeSetUp
+from treetutor_app import link, settings, sources
+from treetutor_app.ensemble_settings import ADABOOST, FOREST, GRADIENT_BOOSTING, EnsemblePage
+from treetutor_app.link import Param, one_of
+
+
+class Model(NamedTuple):
+    """`chooser` names the param that picks this model on its own page, if that page has several."""
+
+    title: str
+    page: EnsemblePage | None = None
+    chooser: str = ""
+
+    @property
+    def params(self) -> dict[str, Param[Any]]:
+        """By the names of their fields."""
+        if self.page is None:
+            return settings.GROWING | settings.PRUNING | {"convention": settings.CONVENTION}
+        return {name: self.page.param(name) for name in self.page.parsers}
+
+
+MODELS = {
+    **{name: Model(one.title, None, "algorithm") for name, one in ALGORITHMS.items()},
+    **{name: Model(title, FOREST, FOREST.named("method")) for name, title in FOREST_NAMES.items()},
+    "adaboost": Model(ADABOOST.title, ADABOOST),
+    "gradient": Model(GRADIENT_BOOSTING.title, GRADIENT_BOOSTING),
+}
+_PHRASES = {
+    "criterion": "by {}",
+    "learning_rate": "rate {}",
+    "max_depth": "depth ≤ {}",
+    "min_samples_leaf": "≥ {} rows a leaf",
+    "min_samples_split": "≥ {} rows to split",
+    "max_leaf_nodes": "≤ {} leaves",
+    "max_features": "{} attributes tried",
+    "n_estimators": "{} rounds",
+    "trials": "{} trials",
+    "class_weight": "balanced",
+    "convention": "as in {}",
+    "costs": "with costs",
+    "tie_order": "own order of ties",
+}
+
+
+@dataclass(frozen=True)
+class Slot:
+    """The place of one set-up in a link."""
+
+    letter: str
+    first_model: str | None
+
+    @property
+    def param(self) -> Param[Any]:
+        return Param(f"compare_{self.letter.lower()}", self.first_model, one_of(MODELS))
+
+    @property
+    def model(self) -> Model:
+        return MODELS[self.param.get()]
+
+    @property
+    def name(self) -> str:
+        return f"{self.letter}: {self.model.title}"
+
+    def field(self, name: str) -> Param[Any]:
+        param = self.model.params[name]
+        return replace(param, name=f"{self.param.name}_{param.name}")
+
+    def choose(self, model: str) -> None:
+        """Another model starts from its own defaults."""
+        self.param.set(model)
+        for name in link.values():
+            if name.startswith(f"{self.param.name}_"):
+                link.verbatim(name).clear()
+
+    def copy_from_own_page(self) -> None:
+        values, model = link.values(), self.model
+        chooser = next((one for one in model.params.values() if one.name == model.chooser), None)
+        self.choose(chooser.get() if chooser else self.param.get())
+        for name, param in model.params.items():
+            if param.name in values and param.name != model.chooser:
+                link.verbatim(self.field(name).name).set(values[param.name])
+
+    def own_choices(self) -> dict[str, str]:
+        """This set-up as its own page's link says it."""
+        values, model = link.values(), self.model
+        given = {param.name: values.get(self.field(name).name) for name, param in model.params.items()}
+        chosen = {name: text for name, text in given.items() if text is not None}
+        return chosen | ({model.chooser: self.param.get()} if model.chooser else {})
+
+    def set_up(self, schema: Schema) -> SetUp:
+        """Raises ValueError where its own page would quietly offer another algorithm."""
+        page, name = self.model.page, self.param.get()
+        with link.as_if(self.own_choices() | {sources.DATA.name: sources.DATA.get()}):
+            if page:
+                return page.settings(schema)
+            Settings(name).resolved(schema)
+            return TreeSetUp(settings.growing_settings(schema), settings.pruning_settings(schema))
+
+    def remarks(self, set_up: SetUp, schema: Schema) -> str:
+        """A tree's pruning, and each choice that was made and has a meaning for this table."""
+        holders = tuple(set_up) if isinstance(set_up, TreeSetUp) else (set_up,)
+        used = {name: value for holder in holders for name, value in vars(holder).items()}
+        phrases = []
+        if isinstance(set_up, TreeSetUp):
+            method = set_up.pruning.method_for(set_up.settings, schema)
+            phrases.append("unpruned" if method == "none" else f"{METHOD_NAMES[method].lower()} pruning")
+        for name, param in self.model.params.items():
+            value = self.field(name).get()
+            if name not in ("algorithm", "method") and param.default != value == used.get(name, value):
+                phrases.append(_phrase(name, value, self.model))
+        return ", ".join(phrases)
+
+
+def _phrase(name: str, value: object, model: Model) -> str:
+    words = name.replace("_", " ")
+    if isinstance(value, bool):
+        return words if value else f"no {words}"
+    if name == "n_estimators" and model.page is FOREST:
+        return f"{value} trees"
+    titles = MEASURE_NAMES | {key: one.title for key, one in CONVENTIONS.items()}
+    written = (
+        f"{value:g}" if isinstance(value, float) else titles.get(str(value), str(value).replace("_", " "))
+    )
+    return _PHRASES.get(name, f"{words} {{}}").format(written)
+
+
+SLOTS = (Slot("A", "c45"), Slot("B", "cart"), Slot("C", None), Slot("D", None))
+
+
+def filled_slots() -> list[Slot]:
+    return [slot for slot in SLOTS if slot.param.get()]
+
+
+def open_own_page(model: Model, choices: dict[str, str], keeps_split: bool) -> None:
+    """The table and the comparison stay in the link. What that page was set to before makes way."""
+    dropped = {param.name for param in model.params.values()}
+    if model.page is None:
+        dropped |= {param.name for param in (settings.CUT, settings.RESTORED, settings.EDITED_TREE)}
+    if not keeps_split:
+        dropped.add(settings.SPLIT.name)
+    kept = {name: text for name, text in link.values().items() if name not in dropped}
+    step = model.page.named("step") if model.page else "step"
+    link.restore(kept | choices | {step: "last"}, model.page.path if model.page else "grow")
