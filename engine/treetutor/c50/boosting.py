@@ -8,6 +8,7 @@ import numpy as np
 from treetutor.c50.building import Builder
 from treetutor.c50.classifying import classify
 from treetutor.c50.voting import Voters
+from treetutor.checkpoints import checkpoint
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.pruning.steps import Stage, Steps
 from treetutor.tree.deciding import Deciding
@@ -76,6 +77,7 @@ def boost(builder: Builder, steps: Steps) -> BoostedTrees:
     changes["leaf_ratio"] = float(LEAF_ALLOWANCE * n_leaves / table.weights.sum())
     trees, weights, votes = [first], table.weights, np.zeros((table.n_rows, len(table.schema.classes)))
     for trial in range(n_trials - 1):
+        checkpoint()
         classes, probabilities = classify(trees[-1], table.values)
         votes[rows, classes] += probabilities
         if trial + 1 > n_trials / 2:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treetutor.c50.rule_set import Requirement, VotingRule
+from treetutor.checkpoints import checkpoint
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats
 from treetutor.splitting.measures import x_log_x
@@ -57,6 +58,7 @@ class RuleMaker:
     def proposals(self, tree: Tree) -> list[Proposal]:
         found: dict[tuple[frozenset[Requirement], int], Proposal] = {}
         for node, path in _paths(tree):
+            checkpoint()
             if tree.weight(node) < 1 - _ROUNDING:
                 continue
             label = int(tree.node_labels[node])

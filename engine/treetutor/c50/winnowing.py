@@ -9,6 +9,7 @@ import numpy as np
 
 from treetutor.c50.building import Builder
 from treetutor.c50.classifying import count_errors
+from treetutor.checkpoints import checkpoint
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags
 from treetutor.growing.settings import Settings
@@ -98,6 +99,7 @@ def _trial_tree(table: EncodedTable, settings: Settings, pruning: Pruning) -> tu
 
 
 def _hiding(table: EncodedTable, attribute: int) -> EncodedTable:
+    checkpoint()
     values = table.values.copy()
     values[attribute] = math.nan
     return replace(table, values=values)
