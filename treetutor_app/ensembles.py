@@ -23,7 +23,8 @@ from treetutor_app.visitors import threads_to_use
 # Below this, a table trains whole, so that its numbers are the book's.
 _FEWEST_ROWS_TO_SPLIT, USUAL_TEST_PERCENT = 40, 25
 # What one fit may take of a server that a class shares. A tree reads each cell once for each level.
-_MOST_NODES, _MOST_TREES, _MOST_CELLS_READ = 2_500_000, 5000, 4_000_000_000
+_MOST_BYTES, _MOST_TREES, _MOST_CELLS_READ = 300_000_000, 5000, 12_000_000_000
+_BYTES_A_NODE, _BYTES_A_CLASS = 90, 16
 _MOST_DRAWS_A_ROW = 5
 
 
@@ -102,9 +103,15 @@ def affordable(rows: Rows, settings: EnsembleSettings, n_fits: int = 1) -> Ensem
     n_trees = len(schema.classes) if is_one_tree_a_class else 1
     n_leaves = min(n_rows // settings.min_samples_leaf + 1, 2 ** (settings.max_depth or n_rows.bit_length()))
     cells_read = n_fits * rows.training.values.size * n_leaves.bit_length()
-    most = min(_MOST_NODES // (2 * n_leaves), _MOST_TREES, _MOST_CELLS_READ // cells_read) // n_trees
-    if isinstance(settings, ForestSettings) and settings.max_samples:
-        settings = replace(settings, max_samples=min(settings.max_samples, most_draws(rows)))
+    most_nodes = _MOST_BYTES // (_BYTES_A_NODE + _BYTES_A_CLASS * (len(schema.classes) // n_trees or 1))
+    n_nodes = 2 * n_leaves
+    if isinstance(settings, ForestSettings):
+        if settings.max_samples:
+            settings = replace(settings, max_samples=min(settings.max_samples, most_draws(rows)))
+        if (settings.n_estimators or _MOST_TREES) * n_nodes > most_nodes:
+            # A leaf for every row is rare, and a forest's trees are much the same size as its first.
+            n_nodes = fitted(rows, replace(settings, n_estimators=1)).trees[0].n_nodes
+    most = min(most_nodes // n_nodes, _MOST_TREES, _MOST_CELLS_READ // cells_read) // n_trees
     return replace(settings, n_estimators=min(settings.n_estimators or most, max(most, 1)))
 
 

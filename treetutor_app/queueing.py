@@ -99,14 +99,14 @@ class _Moment(NamedTuple):
 class Task:
     """What one visitor is waiting for. All its methods are called from the thread that does the work."""
 
-    def __init__(self, watcher: Watcher, is_large: bool = False) -> None:
+    def __init__(self, watcher: Watcher, is_large: Callable[[], bool] = lambda: False) -> None:
         self.status = Status()
         self._watcher, self._is_large = watcher, is_large
         self._jobs: list[Job] = []
         self._queue: Queue | None = None
         self._started = time.thread_time()
         self._first_report: _Moment | None = None
-        self._light_until: float | None = None
+        self._light_until = 0.0
         self._looked_at = time.monotonic()
         self._unwatched_since: float | None = None
 
@@ -119,7 +119,7 @@ class Task:
         self._watcher.begin()
         self._jobs.append(job)
         try:
-            if self._is_large:
+            if self._is_large():
                 self._wait_in(self._queue or short_queue)
             yield
         finally:
@@ -153,16 +153,28 @@ class Task:
         used, elapsed = now.on_processor - first.on_processor, now.on_clock - first.on_clock
         to_come = used * still_to_do if used >= _SECONDS_TO_JUDGE else 0
         if done < total:
-            if now.on_processor - self._started + to_come * (used >= _SECONDS_TO_REFUSE) > MOST_SECONDS:
-                raise TooLongError
-            # Work that has its turn may be spread over threads, whose time only the clock shows.
-            if self._is_large and elapsed >= _SECONDS_TO_JUDGE:
-                to_come = elapsed * still_to_do
-            if to_come > SHORT_SECONDS:
-                self._wait_in(long_queue)
-            elif not self._queue and now.on_processor + to_come > self._light_until:
-                self._wait_in(short_queue)
-            self._look_up()
+            self._refuse_if_too_long(to_come if used >= _SECONDS_TO_REFUSE else 0)
+            # Work on a large table may be spread over threads, whose time only the clock shows.
+            is_by_clock = elapsed >= _SECONDS_TO_JUDGE and self._is_large()
+            self._go_on(elapsed * still_to_do if is_by_clock else to_come)
+
+    def check(self) -> None:
+        """Like `report`, for work that cannot say how much is left. As much again is the best guess."""
+        now = time.thread_time()
+        self._light_until = self._light_until or now + LIGHT_SECONDS
+        self._refuse_if_too_long(0)
+        self._go_on(now + LIGHT_SECONDS - self._light_until)
+
+    def _refuse_if_too_long(self, seconds_to_come: float) -> None:
+        if time.thread_time() - self._started + seconds_to_come > MOST_SECONDS:
+            raise TooLongError
+
+    def _go_on(self, seconds_to_come: float) -> None:
+        if seconds_to_come > SHORT_SECONDS:
+            self._wait_in(long_queue)
+        elif not self._queue and time.thread_time() + seconds_to_come > self._light_until:
+            self._wait_in(short_queue)
+        self._look_up()
 
     def leave_queue(self) -> None:
         if self._queue:

@@ -22,6 +22,7 @@ UPLOAD = "upload"
 FIRST_TABLE = next(iter(CATALOGUE))
 _OPTIONS = TypeAdapter(ReadOptions)
 _DIGEST_IN_LINK = 16
+_BYTES_A_CELL = 5
 
 DATA = Param("data", FIRST_TABLE, str)
 FILE, FILE_NAME, TARGET, READ, EDITS = map(link.verbatim, ("file", "name", "target", "read", "edits"))
@@ -55,6 +56,10 @@ class FileNeededError(Exception):
 class File:
     name: str
     content: bytes = field(repr=False)
+
+    @property
+    def likely_cells(self) -> int:
+        return len(self.content) // _BYTES_A_CELL
 
     @cached_property
     def digest(self) -> str:

@@ -13,6 +13,7 @@ from treetutor.pruning.roles import roles_from_labels, split_rows, with_validati
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.size_choice import Progress
 from treetutor_app import settings as choices
+from treetutor_app.affording import check_rules, check_trials
 from treetutor_app.caches import digest, shared
 from treetutor_app.sources import Source
 from treetutor_app.visitors import note_table
@@ -64,6 +65,7 @@ class Study:
 
 
 def load_data(source: Source) -> Data:
+    note_table(source.file.likely_cells)
     table, split = source.read(), choices.SPLIT.get()
     note_table(table.frame.size)
     named = split.removeprefix(choices.BY_COLUMN)
@@ -85,6 +87,7 @@ def load_study(data: Data, progress: Progress | None = None) -> Study:
     key = digest(data.key, settings, pruning, shares)
 
     def make() -> Study:
+        check_trials(data.encoded.values.size, settings.trials)
         roles = _roles(data, shares, pruning)
         # A change of pruning alone finds the grown tree here.
         rows = None if roles is None else (shares, pruning.seed, pruning.needs_validation_rows)
@@ -94,6 +97,7 @@ def load_study(data: Data, progress: Progress | None = None) -> Study:
             lambda: learn(data.encoded, settings, unpruned, roles),
         )
         learned = learn(data.encoded, settings, pruning, roles, grown=grown, progress=progress)
+        check_rules(learned)
         # A rule set or boosted trees are made here, while the visitor is told to wait.
         _ = learned.predictor
         return Study(key, key, _stamp(learned), data, settings, pruning, learned)

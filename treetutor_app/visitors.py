@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import StopException, get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
 from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
@@ -34,6 +35,13 @@ def session() -> str:
         return ""
     visits.setdefault(context.session_id, Visit())
     return context.session_id
+
+
+def forget_upload(file_id: str) -> None:
+    """Streamlit would keep every file that a visitor ever sent, until they left."""
+    context = get_script_run_ctx()
+    if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
+        files.remove_file(context.session_id, file_id)
 
 
 def note_table(n_cells: int) -> None:
@@ -81,7 +89,7 @@ def waiting(
     begin: Callable[[], None] = lambda: None,
     draw: Callable[[Status], None] = lambda _: None,
     *,
-    is_large: bool = False,
+    is_large: Callable[[], bool] = lambda: False,
 ) -> Iterator[Task]:
     """The present visitor's task. If they abandon it, their run ends as any stopped run does."""
     try:

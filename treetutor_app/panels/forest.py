@@ -18,16 +18,17 @@ from treetutor_app.panels.ensemble_members import members_view
 from treetutor_app.panels.ensemble_player import Views, ensemble_player
 from treetutor_app.panels.ensemble_views import chosen_regions, errors_view
 from treetutor_app.panels.forest_votes import vote_view
-from treetutor_app.panels.widgets import chart, words
+from treetutor_app.panels.widgets import chart, words, working_on
 from treetutor_app.player.forest import ForestStory
 
 
 def forest_player(study: EnsembleStudy) -> None:
     forest = study.ensemble
     assert isinstance(forest, Forest)
-    one_tree = fitted(study.rows, one_ordinary_tree(forest.settings))
-    assert isinstance(one_tree, Forest)
-    errors = shared(digest("forest errors", study.key), lambda: _errors(study, forest, one_tree))
+    with working_on("Scoring the trees"):
+        one_tree = fitted(study.rows, one_ordinary_tree(forest.settings))
+        assert isinstance(one_tree, Forest)
+        errors = shared(digest("forest errors", study.key), lambda: _errors(study, forest, one_tree))
     regions = chosen_regions(study)
     key = digest("forest story", study.key, regions.axes)
     story = shared(key, lambda: ForestStory(key, regions, one_tree, errors))

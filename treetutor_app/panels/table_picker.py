@@ -9,14 +9,17 @@ from treetutor.explain.numbers import counted
 from treetutor_app import sources
 from treetutor_app.catalogue import CATALOGUE
 from treetutor_app.link import Param
-from treetutor_app.panels.widgets import bounds, select, showing, words
+from treetutor_app.panels.widgets import bounds, select, showing, words, working_on
 from treetutor_app.panels.work_files import is_work_file, open_work_file
 from treetutor_app.sources import UPLOAD, File, Source
+from treetutor_app.visitors import LARGE_TABLE_CELLS, forget_upload, note_table
 
 _ANY_FILE = "CSV, Excel, ODS, ARFF, Parquet or a saved work file"
+_UNREAD = "unread_file"
 
 
 def table_picker() -> None:
+    _read_large_file()
     own, slug = sources.uploaded(), sources.DATA.get()
     titles = {UPLOAD: own.file.name} if own else {}
     for name, entry in CATALOGUE.items():
@@ -54,6 +57,7 @@ def uploader(place: str, take: Callable[[File], None], label: str = _ANY_FILE) -
     def hand_over() -> None:
         if given := st.session_state[key]:
             st.session_state["files_taken"] = st.session_state.get("files_taken", 0) + 1
+            forget_upload(given.file_id)
             take(File(given.name, given.getvalue()))
 
     st.file_uploader(label, key=key, on_change=hand_over)
@@ -81,6 +85,29 @@ def _take_pasted() -> None:
 
 def _take(file: File) -> None:
     st.session_state["widget.uploading"] = False
+    if file.likely_cells >= LARGE_TABLE_CELLS:
+        st.session_state[_UNREAD] = file
+    else:
+        _read(file)
+
+
+def _read_large_file() -> None:
+    """On the page, where it can show its place in the queue. A click meanwhile does not lose it."""
+    file: File | None = st.session_state.get(_UNREAD)
+    note_table(file.likely_cells if file else 0)
+    if file is None:
+        return
+    try:
+        with working_on("Reading the table"):
+            _read(file)
+    except Exception:
+        del st.session_state[_UNREAD]
+        raise
+    del st.session_state[_UNREAD]
+    st.rerun()
+
+
+def _read(file: File) -> None:
     if is_work_file(file):
         open_work_file(file)
     else:

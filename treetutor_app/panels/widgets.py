@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
+from treetutor.checkpoints import at_checkpoints
 from treetutor.compiling import warming
 from treetutor.explain.writing import Part, written
 from treetutor.pruning.size_choice import Progress
@@ -97,7 +98,11 @@ def working_on(doing: str) -> Iterator[Progress]:
             place.empty()
 
     try:
-        with spinner, visitors.waiting(begin, draw, is_large=visitors.is_on_large_table()) as task:
+        with (
+            spinner,
+            visitors.waiting(begin, draw, is_large=visitors.is_on_large_table) as task,
+            at_checkpoints(task.check),
+        ):
             yield task.report
     except TooLongError as error:
         with place:
