@@ -76,7 +76,7 @@ def test_over_500_seeds_the_id3_key_agrees_with_a_naive_id3_on_the_table():
 
         assert is_rounded(entropy, naive_id3.entropy([row[target] for row in rows]))
         for name, (prompt, gain) in zip(names, written_gains, strict=True):
-            assert prompt.endswith(f" of {name}?")
+            assert prompt.endswith(f" from {name}?")
             assert is_rounded(gain, gains[name, None])
         assert (root, None) == max(gains, key=gains.get)
         assert leaves_of(tree) == {path: here[0][target] for path, here, scores in below if not scores}

@@ -44,12 +44,7 @@ def alpha_section(working: AdaBoostWorking) -> Written:
         )
     return lines(
         title,
-        equation(defined("α"), *_alpha_terms(model, maths.name("e"), maths.name("C"))),
-        equation(
-            defined(symbol),
-            *_alpha_terms(model, plain(worked.error), maths.rows(model.n_classes)),
-            comes_to(worked.alpha),
-        ),
+        alpha_formulas(working),
         note(
             "SAMME's second term lets a tree count if it beats a guess among C = {} classes.",
             str(model.n_classes),
@@ -60,6 +55,19 @@ def alpha_section(working: AdaBoostWorking) -> Written:
         if model.settings.learning_rate == 1
         else note("The first factor, {}, is the learning rate.", brief(model.settings.learning_rate)),
         derivation(working),
+    )
+
+
+def alpha_formulas(working: AdaBoostWorking) -> Written:
+    """For classes: in symbols, and then with this round's error."""
+    worked, model = working.round, working.model
+    return lines(
+        equation(defined("α"), *_alpha_terms(model, maths.name("e"), maths.name("C"))),
+        equation(
+            defined(indexed("α", working.number + 1)),
+            *_alpha_terms(model, plain(worked.error), maths.rows(model.n_classes)),
+            comes_to(worked.alpha),
+        ),
     )
 
 

@@ -97,7 +97,7 @@ def selection_note(working: Working) -> Written:
 
 def candidate_section(working: Working, candidate: Candidate) -> Written:
     split = working.split(candidate.index)
-    blocks = [heading(f"Working for {candidate.attribute.name}"), _branches(working, split)]
+    blocks = [heading(f"Working for {candidate.attribute.name}"), branches_listed(working, split)]
     if split.unknown_weight:
         blocks.append(
             note(
@@ -114,7 +114,7 @@ def candidate_section(working: Working, candidate: Candidate) -> Written:
         blocks.append(formulas.ratio_formulas(working, candidate, split))
     if candidate.verdict != Verdict.VALID:
         blocks.append(note("It cannot win: {}.", why_not(working, candidate)))
-    return lines(*blocks, _search(working, candidate), _branch_formulas(working, split))
+    return lines(*blocks, _search(working, candidate), branch_formulas(working, split))
 
 
 def _described(working: Working, totals: Totals) -> Written:
@@ -133,7 +133,7 @@ def _described(working: Working, totals: Totals) -> Written:
     return say("{}, {}", class_counts(working.schema, totals.counts), measured)
 
 
-def _branches(working: Working, split: Split) -> Written:
+def branches_listed(working: Working, split: Split) -> Written:
     filled = [pair for pair in zip(split.conditions, split.branches, strict=True) if pair[1].weight > 0]
     parts = [
         tagged("span", say("{} {}", strong(brief_answer(condition)), _described(working, totals)))
@@ -144,7 +144,7 @@ def _branches(working: Working, split: Split) -> Written:
     return tagged("p", joined([say("  {}", part) for part in parts], "\n"), 'class="branches"')
 
 
-def _branch_formulas(working: Working, split: Split) -> Written:
+def branch_formulas(working: Working, split: Split) -> Written:
     mixed = [pair for pair in zip(split.conditions, split.branches, strict=True) if pair[1].impurity > 0]
     if not mixed:
         return NOTHING

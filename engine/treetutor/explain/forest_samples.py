@@ -107,11 +107,14 @@ def sample_working(sample: Bootstrap) -> Written:
             maths.share(n_rows - len(left_out), n_rows),
             _as_percent(sample.distinct_share),
         ),
-        equation(
-            maths.defined("Expected"), group(_ONE, LESS, _missed(sample)), _as_percent(sample.expected_share)
-        ),
+        expected_formula(sample),
         _limit(sample),
     )
+
+
+def expected_formula(sample: Bootstrap) -> Written:
+    expected = group(_ONE, LESS, _missed(sample))
+    return equation(maths.defined("Expected"), expected, _as_percent(sample.expected_share))
 
 
 def _limit(sample: Bootstrap) -> Written:

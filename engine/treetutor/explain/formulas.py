@@ -75,14 +75,21 @@ def penalty_formula(candidate: Candidate, cost: Written) -> Written:
     return equation(maths.defined("Net gain"), before, group(LESS, cost), maths.result(candidate.gain))
 
 
-def ratio_formulas(working: Working, candidate: Candidate, split: Split) -> Written:
-    sizes = [*(branch.weight for branch in split.branches), split.unknown_weight]
-    information = equation(
+def split_information_formula(working: Working, candidate: Candidate, split: Split) -> Written:
+    return equation(
         maths.defined("Split info"),
-        *_entropy_terms(sizes, working.totals.weight),
+        *_entropy_terms(_sizes(split), working.totals.weight),
         maths.result(candidate.split_information),
     )
-    if sum(size > 0 for size in sizes) == 1:
+
+
+def _sizes(split: Split) -> list[float]:
+    return [*(branch.weight for branch in split.branches), split.unknown_weight]
+
+
+def ratio_formulas(working: Working, candidate: Candidate, split: Split) -> Written:
+    information = split_information_formula(working, candidate, split)
+    if sum(size > 0 for size in _sizes(split)) == 1:
         return lines(information, equation(group(maths.name("Ratio"), EQUALS, maths.number("0"))))
     ratio = maths.fraction(maths.value(candidate.gain), maths.value(candidate.split_information))
     return lines(information, equation(maths.defined("Ratio"), ratio, maths.result(candidate.score)))

@@ -18,12 +18,15 @@ from treetutor.teaching.exercises.node_questions import (
     gain_question,
     impurity_question,
     scored,
+    tied_for,
 )
 from treetutor.teaching.exercises.records import Alternative, ExerciseError, Problem, Question
+from treetutor.teaching.exercises.small_trees import path_to
 from treetutor.tree.arrays import Stop
 from treetutor.tree.tree import Tree
 
 _MOST_NODES = 20
+_SPLIT_ON = "Split on {}"
 
 
 def id3(material: Material, _: np.random.Generator) -> Problem:
@@ -56,16 +59,12 @@ def id3(material: Material, _: np.random.Generator) -> Problem:
     return Problem(material.frame, statement, on_paper, tuple(steps), answer_tree=tree)
 
 
-def path_to(tree: Tree, node: int) -> str:
-    return " and ".join(str(tree.condition_into(step)) for step in tree.path(node)[1:])
-
-
 def _whose(tree: Tree, node: int) -> str:
     return f"the rows with {path_to(tree, node)}"
 
 
 def _split_option(candidate: Candidate) -> str:
-    return f"Split on {candidate.attribute.name}"
+    return _SPLIT_ON.format(candidate.attribute.name)
 
 
 def _node_question(working: Working, root: Working) -> Question:
@@ -80,8 +79,9 @@ def _node_question(working: Working, root: Working) -> Question:
     )
     finding = (say("Pick out these rows, and count their classes."), counts)
     tested = {tree.attribute(above).name for above in tree.path(node)[:-1]}
+    untested = [one for one in scored(root) if one.attribute.name not in tested]
     # The same options at a leaf as at a split, or they would tell which it is.
-    splits = [_split_option(one) for one in root.by_attribute if one.attribute.name not in tested]
+    splits = list(map(_split_option, untested))
     if tree.is_leaf(node):
         tied = np.flatnonzero(tree.outputs[node] == tree.outputs[node].max())
         remark = say("The classes tie, so either will do.")
@@ -96,19 +96,14 @@ def _node_question(working: Working, root: Working) -> Question:
             alternatives=tuple(Alternative(leaves[index], remark) for index in tied if len(tied) > 1),
             slips=tuple(slips.slip("needless", one, needless) for one in splits if working.stop == Stop.PURE),
         )
-    best_overall = next(one for one in root.candidates if one.attribute.name not in tested)
+    best_overall = tied_for(max, untested, lambda one: one.gain)
+    stale = "That is the next best on the whole table. Work the gains out again on these rows alone."
+    early = "These rows are still mixed, and an attribute is left to split them."
     mistakes = [
-        slips.slip(
-            "whole-table",
-            _split_option(best_overall),
-            "That is the next best on the whole table. Work the gains out again on these rows alone.",
-        ),
-        *(
-            slips.slip("early", one, "These rows are still mixed, and an attribute is left to split them.")
-            for one in leaves
-        ),
+        *(slips.slip("whole-table", _split_option(one), stale) for one in best_overall),
+        *(slips.slip("early", one, early) for one in leaves),
     ]
-    question = best_question(working, label, prompt, "gain", _split_option, other_slips=mistakes)
+    question = best_question(working, label, prompt, "gain", _SPLIT_ON, other_slips=mistakes)
     return replace(question, hints=(*finding, *question.hints), options=(*splits, *leaves))
 
 

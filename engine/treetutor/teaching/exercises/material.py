@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from treetutor.data.encoded import EncodedTable, encode
-from treetutor.data.schema import Flags
+from treetutor.data.schema import Flags, Integers
 from treetutor.data.table import Table
 from treetutor.explain.numbers import amount, counted
 from treetutor.explain.working import Working
@@ -19,30 +19,56 @@ from treetutor.growing.settings import Settings
 from treetutor.teaching.exercises.records import ExerciseError
 from treetutor.teaching.tables import TableKind, generated_table
 
-MOST_ROWS, _ROWS_SAMPLED, _FEWEST_ROWS = 20, 14, 4
+MOST_ROWS, _FEWEST_ROWS = 20, 4
 _MOST_COLUMNS, _COLUMNS_SAMPLED = 6, 4
-MOST_LEVELS = 6
+_MOST_LEVELS = 6
+_HELD_OUT_NOISE = 0.15
 
 
 class Needs(NamedTuple):
-    """What a topic asks of a table. `kind` is generated for it, and also says what the target is."""
+    """What a topic asks of a table.
+
+    `kind` is generated for it, and also says what the target is, unless it `takes_any_target`. A table of up
+    to `most_rows` is taken whole, and `rows_sampled` of a larger one. With `noise`, a generated table has
+    that many too, some of them in the wrong class. `n_held_out` more are kept from the tree.
+    """
 
     kind: TableKind
-    only: Literal["categories", "numbers", None] = None
+    only: Literal["categories", "numbers"] | None = None
     two_classes: bool = False
+    takes_any_target: bool = False
+    most_rows: int = MOST_ROWS
+    rows_sampled: int = 14
+    noise: float = 0.0
+    n_held_out: int = 0
 
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    frame: pd.DataFrame
+    """The last `n_held_out` of the rows take no part in growing."""
+
+    rows: pd.DataFrame
     story: Written
+    n_held_out: int = 0
 
     @cached_property
     def table(self) -> EncodedTable:
-        return encode(self.frame.iloc[:, :-1], self.frame.iloc[:, -1])
+        return encode(self.rows.iloc[:, :-1], self.rows.iloc[:, -1])
+
+    @property
+    def trains(self) -> Flags:
+        return np.arange(len(self.rows)) < len(self.rows) - self.n_held_out
+
+    @property
+    def frame(self) -> pd.DataFrame:
+        return _numbered(self.rows[self.trains])
+
+    @property
+    def held_out(self) -> pd.DataFrame:
+        return _numbered(self.rows[~self.trains])
 
     def replay(self, settings: Settings, rows: Flags | None = None) -> Replay:
-        table = self.table if rows is None else self.table.keeping(rows)
+        table = self.table.keeping(self.trains if rows is None else rows)
         return Replay(table, settings, grow(table, settings))
 
     def working(self, settings: Settings, rows: Flags | None = None) -> Working:
@@ -54,18 +80,21 @@ def material_for(needs: Needs, seed: int, table: Table | None) -> Material:
     if table is not None:
         return _cut_down(table, needs, np.random.default_rng(seed))
     generated = generated_table(seed, needs.kind)
-    return Material(numbered(generated.frame), paragraph("{}", generated.story))
+    parts = [generated.more_rows(needs.rows_sampled, seed, needs.noise) if needs.noise else generated.frame]
+    if needs.n_held_out:
+        parts.append(generated.more_rows(needs.n_held_out, seed + 1, _HELD_OUT_NOISE))
+    rows = pd.concat(parts, ignore_index=True)
+    return Material(rows, paragraph("{}", generated.story_of(len(rows))), needs.n_held_out)
 
 
-def numbered(frame: pd.DataFrame) -> pd.DataFrame:
+def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="Row"))
 
 
 def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
-    usable = _usable_columns(table, needs)
-    columns = usable
-    if len(usable) > _MOST_COLUMNS:
-        columns = [usable[index] for index in np.sort(rng.choice(len(usable), _COLUMNS_SAMPLED, False))]
+    columns = _usable_columns(table, needs)
+    if len(columns) > _MOST_COLUMNS:
+        columns = [columns[index] for index in np.sort(rng.choice(len(columns), _COLUMNS_SAMPLED, False))]
     frame = table.frame[[*columns, table.target]]
     rows = np.flatnonzero(frame.notna().all(axis=1))
     has_gaps = len(rows) < len(frame)
@@ -73,12 +102,23 @@ def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
         raise ExerciseError(
             f"An exercise needs {_FEWEST_ROWS} rows without a missing value, and this table has {len(rows)}."
         )
-    if len(rows) > MOST_ROWS:
-        rows = np.sort(rng.choice(rows, _ROWS_SAMPLED, False))
-    taken = frame.iloc[rows].apply(_without_unused_labels)
+    if len(rows) > needs.most_rows + needs.n_held_out:
+        rows = np.sort(_sample(frame[table.target], rows, needs.rows_sampled + needs.n_held_out, rng))
+    n_held_out = min(needs.n_held_out, len(rows) // 3)
+    is_held_out = rng.permutation(len(rows)) < n_held_out
+    taken = frame.iloc[[*rows[~is_held_out], *rows[is_held_out]]].apply(_without_unused_labels)
     if taken[table.target].nunique() < 2:
         raise ExerciseError(f"Nearly every row has the same {table.target}, so there is nothing to work out.")
-    return Material(numbered(taken), _origin(table, columns, len(rows), has_gaps))
+    return Material(taken, _origin(table, columns, len(rows), has_gaps), n_held_out)
+
+
+def _sample(target: pd.Series, rows: Integers, size: int, rng: np.random.Generator) -> Integers:
+    """A rare class is drawn more readily, or a dozen rows would seldom hold it."""
+    if target.dtype != "category":
+        return rng.choice(rows, size, False)
+    codes = target.cat.codes.to_numpy()[rows]
+    chances = np.bincount(codes)[codes] ** -0.5
+    return rng.choice(rows, size, False, chances / chances.sum())
 
 
 def _without_unused_labels(column: pd.Series) -> pd.Series:
@@ -89,14 +129,14 @@ def _usable_columns(table: Table, needs: Needs) -> list[str]:
     target = table.column(table.target)
     if needs.kind == "regression" and table.task == "classes":
         raise ExerciseError(f"This topic predicts a number, but {target.name} holds classes.")
-    if needs.kind != "regression" and table.task == "numbers":
+    if needs.kind != "regression" and table.task == "numbers" and not needs.takes_any_target:
         raise ExerciseError(f"This topic predicts a class, but {target.name} holds numbers.")
     if needs.two_classes and len(target.labels) != 2:
         raise ExerciseError(f"This topic needs two classes, but {target.name} has {len(target.labels)}.")
     used = [column for column in table.columns if column.used]
     numbers = [column.name for column in used if column.kind == "number"]
-    few = [column.name for column in used if column.kind == "category" and len(column.labels) <= MOST_LEVELS]
-    categories = f"categories, with {MOST_LEVELS} values at most"
+    few = [column.name for column in used if column.kind == "category" and len(column.labels) <= _MOST_LEVELS]
+    categories = f"categories, with {_MOST_LEVELS} values at most"
     names, wanted = {
         "numbers": (numbers, "numbers"),
         "categories": (few, categories),

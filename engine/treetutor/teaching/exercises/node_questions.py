@@ -1,6 +1,11 @@
 """Questions about one node, which several topics share: its impurity, a split's gain, and the best split."""
 
+import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
 
 from treetutor.explain import formulas
 from treetutor.explain.candidates import candidate_section, candidates_table
@@ -9,7 +14,10 @@ from treetutor.explain.numbers import MEASURE_NAMES, counted, figure
 from treetutor.explain.working import Candidate, Split, Working
 from treetutor.explain.writing import Written, joined, lines, listed, paragraph, say, strong
 from treetutor.teaching.exercises import slips
-from treetutor.teaching.exercises.records import Alternative, Question, Slip
+from treetutor.teaching.exercises.records import Alternative, ExerciseError, Question, Slip
+from treetutor.teaching.exercises.tolerances import USUAL, in_units_of
+
+Item = TypeVar("Item")
 
 GAIN_NAMES = {
     "entropy": "information gain",
@@ -19,7 +27,9 @@ GAIN_NAMES = {
 _IMPURITY_RULES = {
     "entropy": "Multiply each class's share p of the rows by log₂ p. Add these up and change the sign.",
     "gini": "Square each class's share of the rows, add the squares up, and take the sum from 1.",
+    "variance": "Add up the rows' squared distances from the mean, and divide by the number of rows.",
 }
+_TELLING_SHARE = 0.1
 TWO_DECIMALS = say("That is what rounding each step to two decimals gives.")
 
 
@@ -29,18 +39,30 @@ def contender(working: Working, candidate: Candidate) -> str:
     return candidate.attribute.name if candidate.attribute.is_category else str(conditions[0])
 
 
+def tolerance_at(working: Working) -> float:
+    return in_units_of(working.totals.impurity) if working.schema.is_regression else USUAL
+
+
+def impurity_working(working: Working) -> Written:
+    if working.schema.is_regression:
+        return formulas.variance_formulas(working)
+    return formulas.impurity_formula(working.tree, working.totals)
+
+
 def impurity_question(working: Working, whose: str, whole: Working | None = None) -> Question:
     """`whose` names the rows. `whole` is the working for all of the table, if these are only some of it."""
     tree, totals = working.tree, working.totals
     name = MEASURE_NAMES[tree.measure]
     counts = say("There are {}: {}.", counted(totals.weight, "row"), make_up(tree, totals))
+    first = "Start with the mean." if tree.schema.is_regression else "Count the rows of each class."
     mistakes = slips.impurity_slips(tree.measure, totals)
     return Question(
         f"{name[0].upper()}{name[1:]} of {whose}",
         say("What is the {} of {}?", strong(name), whose),
         totals.impurity,
-        (say("Count the rows of each class."), counts, say("{}", _IMPURITY_RULES[tree.measure])),
-        lines(paragraph("{}", counts), formulas.impurity_formula(tree, totals)),
+        (say(first), counts, say(_IMPURITY_RULES[tree.measure])),
+        lines(paragraph("{}", counts), impurity_working(working)),
+        tolerance_at(working),
         slips=(*mistakes, *([slips.whole_table(whole.totals.impurity)] if whole else [])),
     )
 
@@ -48,26 +70,43 @@ def impurity_question(working: Working, whose: str, whole: Working | None = None
 def gain_question(working: Working, index: int, where: str = "", whole: Working | None = None) -> Question:
     """`where` names the rows, as in "among the rows with Outlook = Sunny"."""
     candidate, split = working.by_attribute[index], working.split(index)
-    measure, name = working.tree.measure, contender(working, candidate)
-    mistakes = slips.gain_slips(measure, split)
-    if whole:
-        is_category = candidate.attribute.is_category
-        at_root = whole.split(index) if is_category else whole.split_at(index, candidate.threshold)
-        mistakes += slips.gain_slips_below_root(split, at_root)
+    worked = lines(impurity_working(working), candidate_section(working, candidate))
+    question = split_question(working, split, candidate.gain, contender(working, candidate), where, worked)
+    if not whole:
+        return question
+    is_category = candidate.attribute.is_category
+    at_root = whole.split(index) if is_category else whole.split_at(index, candidate.threshold)
+    return replace(question, slips=(*question.slips, *slips.gain_slips_below_root(split, at_root)))
+
+
+def split_question(
+    working: Working, split: Split, gain: float, name: str, where: str, worked: Written
+) -> Question:
+    """The gain of any split, whether or not it is its attribute's best."""
+    measure = working.tree.measure
+    coarse = slips.reduction_by(lambda totals: round(totals.impurity, 2), split)
     return Question(
         f"Gain of {name} {where}".strip(),
-        say("What is the {} of {}?", GAIN_NAMES[measure], joined([strong(name), where], " ")),
-        candidate.gain,
+        say("What is the {} from {}?", GAIN_NAMES[measure], joined([strong(name), where], " ")),
+        gain,
         gain_hints(working, split),
-        lines(formulas.impurity_formula(working.tree, working.totals), candidate_section(working, candidate)),
-        alternatives=(Alternative(gain_at_two_decimals(split), TWO_DECIMALS),),
-        slips=tuple(mistakes),
+        worked,
+        tolerance_at(working),
+        alternatives=(Alternative(coarse, TWO_DECIMALS),) if tolerance_at(working) >= USUAL else (),
+        slips=tuple(slips.gain_slips(measure, split)),
     )
 
 
-def gain_at_two_decimals(split: Split) -> float:
-    left_over = sum(one.weight * round(one.impurity, 2) for one in split.branches) / split.known.weight
-    return round(split.known.impurity, 2) - left_over
+def telling(working: Working, rng: np.random.Generator) -> list[Candidate]:
+    """The attributes that can split these rows, shuffled, with any of little gain last.
+
+    A slip changes a small gain by less than the tolerance, and so would go unnoticed.
+    """
+    candidates = [one for one in scored(working) if np.ptp(working.column(one.index))]
+    if not candidates:
+        raise ExerciseError("No attribute can split these rows: each has a single value.")
+    least = _TELLING_SHARE * working.totals.impurity
+    return sorted((candidates[i] for i in rng.permutation(len(candidates))), key=lambda one: one.gain < least)
 
 
 def gain_hints(working: Working, split: Split) -> tuple[Written, ...]:
@@ -99,22 +138,33 @@ def scored(working: Working) -> list[Candidate]:
     return [candidate for candidate in working.by_attribute if candidate.has_split]
 
 
+def tied_for(
+    extreme: Callable[[list[float]], float], items: Sequence[Item], score: Callable[[Item], float]
+) -> list[Item]:
+    """All that have the lowest score, or the highest."""
+    mark = extreme(list(map(score, items)))
+    return [item for item in items if math.isclose(score(item), mark, abs_tol=1e-11)]
+
+
 def best_question(
     working: Working,
     label: str,
     prompt: Written,
     score_name: str,
-    option: Callable[[Candidate], str] = lambda candidate: candidate.attribute.name,
-    other_options: Sequence[str] = (),
+    option_form: str = "{}",
     other_slips: Sequence[Slip] = (),
 ) -> Question:
     """Any of the tied best is right."""
+
+    def option(candidate: Candidate) -> str:
+        return option_form.format(contender(working, candidate))
+
     winner, candidates = working.candidates[0], scored(working)
     remark = say(
-        "It ties with {}, which comes first in the table and is used from here on.", winner.attribute.name
+        "It ties with {}, which the algorithm takes because its column comes first.", winner.attribute.name
     )
     figures = [f"{figure(one.score)} for {contender(working, one)}" for one in candidates]
-    last = min(candidates, key=lambda one: one.score)
+    last = tied_for(min, candidates, lambda one: one.score)
     lowest = "That has the lowest {}. The best split has the highest."
     return Question(
         label,
@@ -128,11 +178,11 @@ def best_question(
             say("The {} is {}.", score_name, listed(figures, len(figures))),
         ),
         lines(
-            formulas.impurity_formula(working.tree, working.totals),
+            impurity_working(working),
             *(candidate_section(working, one) for one in candidates),
             candidates_table(working),
         ),
-        options=(*map(option, candidates), *other_options),
+        options=tuple(map(option, candidates)),
         alternatives=tuple(Alternative(option(one), remark) for one in working.tied),
-        slips=(slips.slip("lowest", option(last), lowest, score_name), *other_slips),
+        slips=(*(slips.slip("lowest", option(one), lowest, score_name) for one in last), *other_slips),
     )

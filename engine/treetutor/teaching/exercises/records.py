@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from treetutor.explain.numbers import figure
+from treetutor.explain.numbers import amount, figure
 from treetutor.explain.writing import Written
+from treetutor.teaching.exercises.tolerances import USUAL
 from treetutor.tree.tree import Tree
-
-# Half a unit in the second decimal: it covers three decimals kept at each step, and two in the answer.
-TOLERANCE = 0.005
 
 
 class ExerciseError(ValueError):
@@ -36,7 +34,9 @@ class Alternative(NamedTuple):
 class Question:
     """A number is asked for, or one of the `options`, or else something to be written or drawn on paper.
 
-    `decided` lists the nodes of the answer tree that are known once this question is answered.
+    A count is an `int`, with no tolerance. A threshold has none either: any value in one of its `spans`,
+    which include their low end, is right. `decided` lists the nodes of the answer tree that are known once
+    this question is answered.
     """
 
     label: str
@@ -44,10 +44,12 @@ class Question:
     answer: float | str
     hints: tuple[Written, ...]
     working: Written
-    tolerance: float = TOLERANCE
+    tolerance: float = USUAL
     options: tuple[str, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
     slips: tuple[Slip, ...] = ()
+    spans: tuple[tuple[float, float], ...] = ()
+    is_share: bool = False
     decided: tuple[int, ...] = ()
 
     @property
@@ -56,7 +58,22 @@ class Question:
 
     @property
     def answer_text(self) -> str:
-        return self.answer if isinstance(self.answer, str) else figure(self.answer)
+        """To three decimals, or as many more as it takes to be right."""
+        if isinstance(self.answer, str):
+            return self.answer
+        if isinstance(self.answer, int):
+            return amount(self.answer)
+        margin = self.tolerance or min(((high - low) / 4 for low, high in self.spans), default=USUAL)
+        return figure(self.answer, variance=(50 * margin) ** 2)
+
+    @property
+    def allowance(self) -> str:
+        """The tolerance as it is stated."""
+        if not self.is_numeric or not self.tolerance:
+            return "Any value that divides the rows in the same way is right." if self.spans else ""
+        return (
+            f"Within {amount(self.tolerance) if self.tolerance > 1e-7 else figure(self.tolerance)} is right."
+        )
 
 
 @dataclass(frozen=True, eq=False)

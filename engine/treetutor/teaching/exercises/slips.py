@@ -1,7 +1,7 @@
 """The usual slips in measuring impurity and gain, each recomputed to see what it would give."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from treetutor.splitting.measures import Measure, impurity
 from treetutor.teaching.exercises.records import Slip
 
 _OTHER_MEASURE = {"entropy": "gini", "gini": "entropy"}
+_BY_N = "A tree divides by the number of rows itself."
 
 
 def slip(name: str, value: float | str, template: str, *parts: Part) -> Slip:
@@ -20,11 +21,6 @@ def slip(name: str, value: float | str, template: str, *parts: Part) -> Slip:
 
 def measured(measure: str, counts: Sequence[float]) -> float:
     return float(impurity(Measure[measure.upper()], np.array(counts, np.float64), sum(counts), 0.0))
-
-
-def gain_by(measure: str, split: Split) -> float:
-    left_over = sum(one.weight * measured(measure, one.counts) for one in split.branches) / split.known.weight
-    return measured(measure, split.known.counts) - left_over
 
 
 def wrong_base(bits: float) -> list[Slip]:
@@ -46,8 +42,9 @@ def whole_table(value: float) -> Slip:
 
 
 def impurity_slips(measure: str, totals: Totals) -> list[Slip]:
-    other = _OTHER_MEASURE[measure]
-    slips = [_other_measure(measure, measured(other, totals.counts))]
+    if measure == "variance":
+        return _variance_slips(totals)
+    slips = [other_measure(measure, measured(_OTHER_MEASURE[measure], totals.counts))]
     if measure == "entropy":
         why = "The logarithm of a share is negative, and the minus in the formula makes each term positive."
         return [*slips, *wrong_base(totals.impurity), lost_sign(totals.impurity, why)]
@@ -55,6 +52,49 @@ def impurity_slips(measure: str, totals: Totals) -> list[Slip]:
         *slips,
         lost_sign(totals.impurity, "Take the squared shares from 1, not 1 from them."),
         slip("squares-only", 1 - totals.impurity, "That is the sum of the squared shares. Take it from 1."),
+    ]
+
+
+def _variance_slips(totals: Totals) -> list[Slip]:
+    return [
+        slip(
+            "n-less-one",
+            _sample_variance(totals),
+            "That divides by one less than the number of rows. {}",
+            _BY_N,
+        ),
+        slip(
+            "deviation",
+            math.sqrt(totals.impurity),
+            "That is the standard deviation. The variance is its square.",
+        ),
+        slip("not-divided", totals.impurity * totals.weight, "That is the sum of the squares. {}", _BY_N),
+    ]
+
+
+def _sample_variance(totals: Totals) -> float:
+    return totals.impurity * totals.weight / max(totals.weight - 1, 1)
+
+
+def reduction_by(spread: Callable[[Totals], float], split: Split) -> float:
+    return spread(split.known) - sum(one.weight * spread(one) for one in split.branches) / split.known.weight
+
+
+def _reduction_slips(split: Split) -> list[Slip]:
+    gain = split.known.impurity - split.left_over
+    return [
+        slip(
+            "n-less-one",
+            reduction_by(_sample_variance, split),
+            "Those variances divide by one less than the number of rows. {}",
+            _BY_N,
+        ),
+        slip(
+            "deviation",
+            reduction_by(lambda one: math.sqrt(one.impurity), split),
+            "That is the fall in standard deviation. Use the variances.",
+        ),
+        slip("not-divided", gain * split.known.weight, "That is the fall in the sum of squares. {}", _BY_N),
     ]
 
 
@@ -72,8 +112,10 @@ def gain_slips(measure: str, split: Split) -> list[Slip]:
         ),
         *(one._replace(value=before - float(one.value)) for one in unweighted_slips(split)),
     ]
-    if measure in _OTHER_MEASURE:
-        slips.append(_other_measure(measure, gain_by(_OTHER_MEASURE[measure], split)))
+    if measure == "variance":
+        return slips + _reduction_slips(split)
+    other = reduction_by(lambda one: measured(_OTHER_MEASURE[measure], one.counts), split)
+    slips.append(other_measure(measure, other))
     return slips + (wrong_base(gain) if measure == "entropy" else [])
 
 
@@ -101,7 +143,7 @@ def gain_slips_below_root(split: Split, at_root: Split) -> list[Slip]:
     ]
 
 
-def _other_measure(measure: str, value: float) -> Slip:
+def other_measure(measure: str, value: float) -> Slip:
     other = _OTHER_MEASURE[measure]
     message = "That is what {} gives, but this question is about {}."
     return slip(other, value, message, MEASURE_NAMES[other], MEASURE_NAMES[measure])

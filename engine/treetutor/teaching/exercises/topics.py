@@ -6,10 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.table import Table
+from treetutor.explain.boosting import MOST_ROWS_LISTED
 from treetutor.explain.writing import lines
-from treetutor.teaching.exercises import id3, impurity
+from treetutor.teaching.exercises import impurity, numeric
+from treetutor.teaching.exercises.adaboost import adaboost
+from treetutor.teaching.exercises.bootstrap import bootstrap
+from treetutor.teaching.exercises.classifying import classify
+from treetutor.teaching.exercises.cost_complexity import cost_complexity
+from treetutor.teaching.exercises.gradient import gradient_boosting
+from treetutor.teaching.exercises.id3 import id3
 from treetutor.teaching.exercises.material import Material, Needs, material_for
+from treetutor.teaching.exercises.pessimistic import pessimistic
 from treetutor.teaching.exercises.records import Exercise, ExerciseError, Problem
+from treetutor.teaching.exercises.reduced_error import reduced_error
 
 _MOST_DRAWS = 20
 
@@ -20,9 +29,31 @@ class _Topic(NamedTuple):
     pose: Callable[[Material, np.random.Generator], Problem]
 
 
+_CLASSES = Needs("categories")
+_OVERFITTED = Needs("categories", rows_sampled=20, noise=0.15)
+# A round's working lists every row only up to this many.
+_BOOSTED = Needs("numeric", most_rows=MOST_ROWS_LISTED, rows_sampled=MOST_ROWS_LISTED)
 _TOPICS = {
-    "entropy": _Topic("Entropy", Needs("categories"), impurity.entropy),
-    "id3": _Topic("A whole ID3 tree", Needs("categories", "categories"), id3.id3),
+    "entropy": _Topic("Entropy", _CLASSES, impurity.entropy),
+    "gain": _Topic("Information gain", _CLASSES, impurity.gain),
+    "gain-ratio": _Topic("Gain ratio", _CLASSES, impurity.gain_ratio),
+    "gini": _Topic("Gini impurity", _CLASSES, impurity.gini),
+    "threshold": _Topic(
+        "A numeric threshold", Needs("numeric", "numbers", most_rows=14, rows_sampled=10), numeric.threshold
+    ),
+    "variance": _Topic(
+        "Variance reduction", Needs("regression", most_rows=14, rows_sampled=8), numeric.variance
+    ),
+    "id3": _Topic("A whole ID3 tree", Needs("categories", "categories"), id3),
+    "classify": _Topic("Classifying rows", Needs("numeric", rows_sampled=20, n_held_out=4), classify),
+    "reduced-error": _Topic("Reduced-error pruning", _OVERFITTED._replace(n_held_out=10), reduced_error),
+    "pessimistic": _Topic("Pessimistic pruning", _OVERFITTED, pessimistic),
+    "cost-complexity": _Topic("Cost-complexity pruning", _OVERFITTED, cost_complexity),
+    "bootstrap": _Topic("A bootstrap sample", Needs("categories", takes_any_target=True), bootstrap),
+    "adaboost": _Topic("An AdaBoost round", _BOOSTED._replace(two_classes=True), adaboost),
+    "gradient-boosting": _Topic(
+        "A gradient boosting round", _BOOSTED._replace(kind="regression"), gradient_boosting
+    ),
 }
 TOPICS = {slug: topic.title for slug, topic in _TOPICS.items()}
 

@@ -1,0 +1,100 @@
+"""Judging an answer, and naming the slip that explains a wrong one."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from treetutor.explain.writing import NOTHING, Written, joined, say, strong
+from treetutor.teaching.exercises.records import Question, Slip
+from treetutor.teaching.exercises.typed import Reading, readings_of
+
+# A slip is named only this near to its figure, as a share of the tolerance. The stated tolerance is
+# generous, and at that width a question's eight slips would between them explain too many stray numbers.
+_SLIP_REACH = 0.5
+_NEAR_MISS = 3
+_DUST = 1e-9
+
+
+class Mark(Enum):
+    RIGHT = "right"
+    WRONG = "wrong"
+    UNREADABLE = "unreadable"
+
+
+class Verdict(NamedTuple):
+    mark: Mark
+    message: Written
+    slips: tuple[str, ...] = ()
+
+
+def check(question: Question, typed: str) -> Verdict:
+    """`typed` is a number as it was typed, or the option that was chosen."""
+    if isinstance(question.answer, str):
+        return _check_choice(question, typed)
+    readings = readings_of(typed)
+    if not readings:
+        return Verdict(Mark.UNREADABLE, say("Type one number, such as 0.25, 0,25, 1/4 or 25%."))
+    if question.is_share:
+        # No share is above 1, so that is a percentage without its sign, unless it is a count given in error.
+        counts = [slip.value for slip in question.slips if slip.name == "count"]
+        readings += [
+            Reading(value / 100, rounding / 100)
+            for value, rounding in readings
+            if value > 1 and value not in counts
+        ]
+    verdicts = [_check_number(question, question.answer, reading) for reading in readings]
+    return max(verdicts, key=lambda verdict: (verdict.mark == Mark.RIGHT, bool(verdict.slips)))
+
+
+def _check_choice(question: Question, chosen: str) -> Verdict:
+    if chosen not in question.options:
+        return Verdict(Mark.UNREADABLE, say("Choose one of the answers."))
+    if chosen == question.answer:
+        return _right(question)
+    for alternative in question.alternatives:
+        if chosen == alternative.value:
+            return Verdict(Mark.RIGHT, joined([strong("Right."), alternative.remark], " "))
+    return _wrong([slip for slip in question.slips if slip.value == chosen])
+
+
+def _check_number(question: Question, answer: float, reading: Reading) -> Verdict:
+    value, tolerance = reading.value, question.tolerance
+    if any(low <= value < high for low, high in question.spans):
+        low, high = question.spans[0]
+        return _right(question, NOTHING if low <= value < high else say("Your cut ties with that one."))
+    reach = min(tolerance, _SLIP_REACH * tolerance + reading.rounding)
+    explaining = [slip for slip in question.slips if _is_within(value, float(slip.value), reach)]
+    if not question.spans and _is_within(value, answer, tolerance):
+        # A slip can move a small figure by less than the tolerance, yet by more than rounding would.
+        hidden = [slip for slip in explaining if _is_within(value, float(slip.value), reading.rounding)]
+        if hidden and not _is_within(value, answer, reach):
+            caution = say("It is near enough to count, but look again. {}", hidden[0].message)
+            return _right(question, caution)._replace(slips=tuple(slip.name for slip in hidden))
+        return _right(question)
+    for alternative in question.alternatives:
+        if _is_within(value, float(alternative.value), min(tolerance, reading.rounding)):
+            return _right(question, alternative.remark)
+    if not explaining and _is_within(value, answer, _NEAR_MISS * tolerance):
+        return Verdict(
+            Mark.WRONG,
+            say("{} Check the arithmetic, and keep three decimals at each step.", strong("Close.")),
+        )
+    return _wrong(sorted(explaining, key=lambda slip: abs(value - float(slip.value))))
+
+
+def _is_within(value: float, figure: float, reach: float) -> bool:
+    return abs(value - figure) <= reach * (1 + _DUST) + _DUST * 1e-3 * abs(figure)
+
+
+def _right(question: Question, remark: Written = NOTHING) -> Verdict:
+    return Verdict(Mark.RIGHT, joined([say("{} {}.", strong("Right:"), question.answer_text), remark], " "))
+
+
+def _wrong(slips: list[Slip]) -> Verdict:
+    """Where different slips give the same figure, there is no telling which was made."""
+    if not slips:
+        return Verdict(Mark.WRONG, say("{} Try again, or take a hint.", strong("Not right.")))
+    messages = list(dict.fromkeys(slip.message for slip in slips))
+    explained = joined(messages, " Another slip gives the same. ")
+    return Verdict(
+        Mark.WRONG, say("{} {}", strong("Not right."), explained), tuple(slip.name for slip in slips)
+    )

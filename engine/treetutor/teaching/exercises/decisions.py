@@ -1,0 +1,48 @@
+"""What the three pruning exercises share: the choice of a decision, and the question about it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from treetutor.explain.pruning_captions import verdict
+from treetutor.explain.pruning_step import Decision
+from treetutor.explain.writing import Written, lines, paragraph, say
+from treetutor.pruning.steps import Outcome
+from treetutor.teaching.exercises.records import Question, Slip
+from treetutor.tree.tree import Tree
+
+CUT, KEEP = "Cut it to a leaf", "Keep it"
+CUT_OR_KEEP = say("Is the subtree cut to a leaf, or kept?")
+
+
+def is_cut(decision: Decision) -> bool:
+    return decision.step.outcome == Outcome.CUT
+
+
+def either_outcome(decisions: Sequence[Decision], rng: np.random.Generator) -> Decision:
+    """A cut is as likely as a keep where there are both, so that guessing does not pay.
+
+    The root comes last: every row reaches it, and it is nearly always kept.
+    """
+    decisions = [one for one in decisions if one.node] or decisions
+    wants_cut = rng.random() < 0.5
+    fitting = [one for one in decisions if is_cut(one) == wants_cut] or decisions
+    return fitting[int(rng.integers(len(fitting)))]
+
+
+def cut_question(
+    decision: Decision, prompt: Written, rule: Written, sides: Written, slips: Sequence[Slip] = ()
+) -> Question:
+    return Question(
+        "Decision",
+        prompt,
+        CUT if is_cut(decision) else KEEP,
+        (rule, sides),
+        lines(paragraph("{}", sides), paragraph("{}", verdict(decision))),
+        options=(CUT, KEEP),
+        slips=tuple(slips),
+    )
+
+
+def tree_after(decision: Decision) -> Tree:
+    return decision.learned.steps.tree_before(decision.step.number + 1)

@@ -1,0 +1,170 @@
+"""Exercises with numbers: where to cut an attribute, and how much a split lowers the variance."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from treetutor.explain import formulas
+from treetutor.explain.candidates import branch_formulas, branches_listed
+from treetutor.explain.numbers import class_counts, figure
+from treetutor.explain.working import Candidate, Split, Working
+from treetutor.explain.writing import (
+    NOTHING,
+    Row,
+    Written,
+    heading,
+    joined,
+    lines,
+    note,
+    paragraph,
+    say,
+    strong,
+    table,
+)
+from treetutor.growing.settings import Settings
+from treetutor.teaching.exercises.material import Material
+from treetutor.teaching.exercises.node_questions import (
+    gain_question,
+    impurity_question,
+    impurity_working,
+    split_question,
+    telling,
+    tied_for,
+)
+from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
+from treetutor.teaching.exercises.slips import slip
+from treetutor.tree.conditions import write_value
+
+_ONE_SPLIT = Settings("id3", max_depth=1)
+
+
+def threshold(material: Material, rng: np.random.Generator) -> Problem:
+    working = material.working(_ONE_SPLIT)
+    asked = next((one for one in telling(working, rng) if not one.attribute.is_category), None)
+    if asked is None or asked.n_tried < 2:
+        raise ExerciseError(
+            "A numeric attribute needs three different values for there to be a choice of cuts."
+        )
+    name, values = asked.attribute.name, np.unique(working.column(asked.index))
+    thresholds, gains = working.cut_gains(asked.index)
+    splits = [
+        working.split_at(asked.index, float(cut), (low, high))
+        for cut, low, high in zip(thresholds, values, values[1:], strict=False)
+    ]
+
+    def gain_at(cut: int, called: str) -> Question:
+        split, gain = splits[cut], float(gains[cut])
+        worked = lines(
+            impurity_working(working),
+            branches_listed(working, split),
+            formulas.gain_formula(working, replace(asked, gain=gain), split),
+            branch_formulas(working, split),
+        )
+        return split_question(working, split, gain, called, "", worked)
+
+    best = np.flatnonzero(gains >= gains.max() - working.examination.sample.tolerance)
+    # On paper this cut must say nothing about the best, so it may be any that gains enough to show a slip.
+    tried = int(rng.choice(np.flatnonzero(gains >= min(0.1, np.median(gains)))))
+    questions = (
+        gain_at(tried, str(splits[tried].conditions[0])),
+        _best_threshold(working, asked, splits, gains.tolist(), best.tolist()),
+        gain_at(int(best[0]), f"the best threshold on {name}"),
+    )
+    statement = paragraph(
+        "Cut {} in two to predict {}. The thresholds to try lie halfway between neighbouring values, and are "
+        "scored by information gain.",
+        name,
+        working.schema.target,
+    )
+    return Problem(material.frame, statement, questions)
+
+
+def _best_threshold(
+    working: Working, asked: Candidate, splits: list[Split], gains: list[float], best: list[int]
+) -> Question:
+    name, column, targets = asked.attribute.name, working.column(asked.index), working.replay.table.targets
+    values, schema = np.unique(column).tolist(), working.schema
+    in_order = [
+        f"{write_value(asked.attribute, column[row])} ({schema.classes[int(targets[row])]})"
+        for row in np.argsort(column, kind="stable")
+    ]
+    rows = [
+        Row(
+            [
+                split.conditions[0].written,
+                *(class_counts(schema, side.counts) for side in split.branches),
+                figure(split.left_over),
+                figure(gain),
+            ],
+            'class="winner"' if cut in best else "",
+        )
+        for cut, (split, gain) in enumerate(zip(splits, gains, strict=True))
+    ]
+    sorted_rows = say("In order: {}.", joined(in_order, ", "))
+    worst = [
+        splits[cut].conditions[0].threshold for cut in tied_for(min, range(len(gains)), gains.__getitem__)
+    ]
+    return Question(
+        f"Best threshold on {name}",
+        say("Which threshold t gives the split {} the highest gain?", strong(f"{name} ≤ t")),
+        asked.threshold,
+        (
+            say("Sort the rows by {}.", name),
+            sorted_rows,
+            say("The best cut never lies inside a run of one class, so try where the class changes."),
+        ),
+        lines(
+            paragraph("{}", sorted_rows),
+            table(["t", "At or below", "Above", "Left over", "Gain"], rows),
+            note("{} thresholds tie, and any of them is right.", str(len(best))) if best[1:] else NOTHING,
+        ),
+        0.0,
+        spans=tuple((values[cut], values[cut + 1]) for cut in best),
+        slips=(
+            *(
+                slip(
+                    "upper-value",
+                    values[cut + 1],
+                    "With ≤, that value itself falls on the low side. Cut just below it.",
+                )
+                for cut in best
+            ),
+            *(
+                slip("lowest", cut, "That cut has the lowest gain: it leaves the most entropy.")
+                for cut in worst
+            ),
+            slip(
+                "mean",
+                float(column.mean()),
+                "That is the mean of {}. A threshold is chosen by its gain.",
+                name,
+            ),
+        ),
+    )
+
+
+def variance(material: Material, rng: np.random.Generator) -> Problem:
+    whole = material.working(_ONE_SPLIT)
+    questions = [impurity_question(whole, whole.schema.target)]
+    for asked in telling(whole, rng)[:2]:
+        question = gain_question(whole, asked.index)
+        questions.append(
+            replace(question, working=lines(_branch_variances(material, whole, asked), question.working))
+        )
+    statement = paragraph(
+        "A regression tree for {} scores a split by the variance that it removes. A variance divides by the "
+        "number of rows, and a split on a category has one branch for each value.",
+        whole.schema.target,
+    )
+    return Problem(material.frame, statement, tuple(questions))
+
+
+def _branch_variances(material: Material, whole: Working, asked: Candidate) -> Written:
+    column, split = whole.column(asked.index), whole.split(asked.index)
+    sides = column if asked.attribute.is_category else column > asked.threshold
+    blocks = [
+        lines(heading(str(condition)), impurity_working(material.working(_ONE_SPLIT, sides == side)))
+        for side, (condition, totals) in enumerate(zip(split.conditions, split.branches, strict=True))
+        if totals.impurity
+    ]
+    return lines(*blocks, heading("The whole table"))
