@@ -1,8 +1,6 @@
 """Changes made by hand to a small table, kept apart from the table so that they can be undone."""
 
-import base64
 import hashlib
-import zlib
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,14 +10,12 @@ from pydantic import TypeAdapter
 from treetutor.data.entries import Cell, cell_text, column_of, read_entry
 from treetutor.data.errors import TableError
 from treetutor.data.notes import target_notes
+from treetutor.data.packing import LONGEST_PACKED, LONGEST_UNPACKED, packed, unpacked
 from treetutor.data.reader import edited_table
 from treetutor.data.table import Table
 from treetutor.data.wording import counted
 
 MOST_ROWS, MOST_COLUMNS = 200, 50
-# Servers and chat programs cut off longer links.
-_LONGEST_PACKED = 6_000
-_LONGEST_UNPACKED = 500_000
 _TOO_MANY = "That is more edits than a link can hold. Download the table, upload it, and go on from there."
 
 
@@ -78,7 +74,7 @@ def edits_towards(table: Table, file_digest: str, rows: list[TextRow]) -> Edits:
         tuple(origin for origin in range(len(before)) if origin not in kept),
         tuple(tuple(texts) for origin, texts in rows if origin is None),
     )
-    if len(edits.added) > MOST_ROWS or len(pack(edits)) > _LONGEST_PACKED:
+    if len(edits.added) > MOST_ROWS or len(pack(edits)) > LONGEST_PACKED:
         raise TableError(_TOO_MANY)
     return edits if edits else Edits()
 
@@ -127,18 +123,14 @@ _JSON = TypeAdapter(Edits)
 
 
 def pack(edits: Edits) -> str:
-    """Short text that needs no escaping in a link."""
     written = _JSON.dump_json(edits, exclude_defaults=True)
-    if len(written) > _LONGEST_UNPACKED:
+    if len(written) > LONGEST_UNPACKED:
         raise TableError(_TOO_MANY)
-    return base64.urlsafe_b64encode(zlib.compress(written, 9)).decode().rstrip("=")
+    return packed(written)
 
 
 def unpack(text: str) -> Edits:
     try:
-        inflating = zlib.decompressobj()
-        written = inflating.decompress(base64.urlsafe_b64decode(text + "=="), _LONGEST_UNPACKED)
-        # The checksum comes last, so without the end nothing vouches for the rest.
-        return _JSON.validate_json(written if inflating.eof else b"")
-    except (ValueError, zlib.error):
+        return _JSON.validate_json(unpacked(text))
+    except ValueError:
         raise TableError("The edits to the table are damaged: part of them is missing or changed.") from None
