@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from treetutor.explain import c50_growing, formulas
+from treetutor.explain.by_hand import as_tried, own_candidate
 from treetutor.explain.captions import brief_answer
 from treetutor.explain.numbers import (
     MEASURE_NAMES,
@@ -47,24 +48,22 @@ def candidates_table(working: Working) -> Written:
     """Each row names its attribute's index, for the player to select by."""
     gain = "Net gain" if any(one.penalty > 0 for one in working.candidates) else "Gain"
     header = ["Attribute", "Left over", gain, *(["Split info", "Ratio"] if working.uses_ratio else []), ""]
-    top = max((one.score for one in working.candidates if one.has_split), default=0.0)
     rows = []
     for candidate in working.candidates:
         if not candidate.has_split:
             rows.append(Row([candidate.attribute.name, why_not(working, candidate)], 'class="out"'))
             continue
         split = working.split(candidate.index)
-        name = candidate.attribute.name if candidate.attribute.is_category else str(split.conditions[0])
         figures = [split.left_over, candidate.gain]
         if working.uses_ratio:
             figures += [candidate.split_information, candidate.score]
-        cells: list[Part] = [name, *map(figure, figures), _standing(working, candidate, top)]
+        cells: list[Part] = [split.name, *map(figure, figures), standing(working, candidate)]
         kind = "winner" if candidate is working.winner else "barred" if candidate.verdict else ""
         rows.append(Row(cells, f'class="{kind}" data-choice="{candidate.index}" tabindex="0"'))
     return table(header, rows)
 
 
-def _standing(working: Working, candidate: Candidate, top: float) -> Written:
+def standing(working: Working, candidate: Candidate) -> Written:
     if candidate.verdict != Verdict.VALID:
         brief = {
             Verdict.BELOW_AVERAGE: "low gain",
@@ -75,6 +74,7 @@ def _standing(working: Working, candidate: Candidate, top: float) -> Written:
         }
         reason = why_not(working, candidate)
         return Written(reason, f'<small title="{reason}">{brief[candidate.verdict]}</small>')
+    top = working.top_score
     length = 100 * candidate.score / top if top > 0 else 0
     word = "winner" if candidate is working.winner else "tied" if candidate in working.tied else ""
     return Written(word, f'<span class="bar" style="width:{length:.0f}%"></span>')
@@ -97,7 +97,22 @@ def selection_note(working: Working) -> Written:
 
 def candidate_section(working: Working, candidate: Candidate) -> Written:
     split = working.split(candidate.index)
-    blocks = [heading(f"Working for {candidate.attribute.name}"), branches_listed(working, split)]
+    return lines(
+        heading(f"Working for {candidate.attribute.name}"),
+        _scoring(working, candidate, split),
+        _search(working, candidate),
+        branch_formulas(working, split),
+    )
+
+
+def own_section(working: Working) -> Written:
+    """For a split that was chosen by hand."""
+    split, candidate = working.own_split, as_tried(working) or own_candidate(working)
+    return lines(heading(f"Working for {split.name}, chosen by hand"), _scoring(working, candidate, split))
+
+
+def _scoring(working: Working, candidate: Candidate, split: Split) -> Written:
+    blocks = [branches_listed(working, split)]
     if split.unknown_weight:
         blocks.append(
             note(
@@ -114,7 +129,7 @@ def candidate_section(working: Working, candidate: Candidate) -> Written:
         blocks.append(formulas.ratio_formulas(working, candidate, split))
     if candidate.verdict != Verdict.VALID:
         blocks.append(note("It cannot win: {}.", why_not(working, candidate)))
-    return lines(*blocks, _search(working, candidate), branch_formulas(working, split))
+    return lines(*blocks)
 
 
 def _described(working: Working, totals: Totals) -> Written:

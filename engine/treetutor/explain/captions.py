@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from treetutor.explain.beats import Beat
+from treetutor.explain.by_hand import against_the_best
 from treetutor.explain.c50_growing import groups_caption, why_near_tie_is_won
 from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure, target_figure, told_apart
 from treetutor.explain.reasons import predicted, why_leaf
-from treetutor.explain.working import Candidate, Totals, Working
+from treetutor.explain.working import Totals, Working
 from treetutor.explain.writing import Written, listed, say, strong
 from treetutor.splitting.candidates import Verdict
 from treetutor.splitting.choices import Cuts
@@ -23,7 +24,7 @@ def caption(working: Working, beat: Beat) -> Written:
         Beat.IMPURITY: _impurity,
         Beat.CANDIDATES: _candidates,
         Beat.WINNER: _winner,
-        Beat.GROUPS: groups_caption,
+        Beat.GROUPS: _groups_by_hand if working.is_by_hand else groups_caption,
         Beat.SPLIT: _split,
         Beat.LEAF: _leaf,
     }
@@ -126,21 +127,24 @@ def _candidates(working: Working) -> Written:
     return say("{} {} scored by gain: the {} that the split would remove.", who, verb, measure)
 
 
-def _contender(working: Working, candidate: Candidate) -> str:
-    """A numeric candidate is named with its threshold."""
-    if candidate.attribute.is_category:
-        return candidate.attribute.name
-    return str(working.split(candidate.index).conditions[0])
+def _groups_by_hand(working: Working) -> Written:
+    name = strong(working.tree.attribute(working.node).name)
+    return say("The values of {} were given their branches by hand, not by merging.", name)
 
 
 def _winner(working: Working) -> Written:
     winner, tree = working.winner, working.tree
+    if working.is_by_hand:
+        chosen, where = strong(working.own_split.name), place(tree, working.node)
+        return say("{} was chosen by hand {}: {}.", chosen, where, against_the_best(working))
     if winner is None or not working.uses_winner:
         name = strong(tree.attribute(working.node).name)
+        if working.replay.settings.moves:
+            return say("{} is tested {} in this tree built by hand.", name, place(tree, working.node))
         if working.has_floor and winner is not None and winner.attribute == tree.attribute(working.node):
             return say("{} would win here, but pruning or tidying has changed its branches.", name)
         return say("Pruning raised the test on {} to this node.", name)
-    opening = say("{} wins {}", strong(_contender(working, winner)), place(tree, working.node))
+    opening = say("{} wins {}", strong(working.split(winner.index).name), place(tree, working.node))
     score = "gain ratio" if working.uses_ratio else "gain"
     value = strong(figure(winner.score))
     if working.has_floor and (reason := why_near_tie_is_won(working)):

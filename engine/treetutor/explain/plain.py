@@ -1,7 +1,7 @@
 """A node's whole working, top to bottom, for a terminal or a printed page."""
 
 from treetutor.explain import sections
-from treetutor.explain.candidates import candidate_section, candidates_table, selection_note
+from treetutor.explain.candidates import candidate_section, candidates_table, own_section, selection_note
 from treetutor.explain.captions import decision
 from treetutor.explain.working import Working
 from treetutor.explain.writing import Written, heading, joined, lines, tagged
@@ -18,6 +18,8 @@ def whole_working(working: Working, most_worked: int | None = None) -> Written:
         scored = [candidate for candidate in working.candidates if candidate.has_split]
         parts += [candidate_section(working, candidate) for candidate in scored[:most_worked]]
     is_leaf = working.tree.is_leaf(working.node)
+    if working.is_by_hand and not is_leaf:
+        parts.append(own_section(working))
     parts.append(sections.leaf_section(working) if is_leaf else sections.split_section(working))
     return joined([tagged("section", part) for part in parts], "\n\n")
 

@@ -38,6 +38,10 @@ STOP_NAMES = {
 }
 
 
+def stop_name(working: Working) -> str:
+    return "By hand" if working.is_by_hand else STOP_NAMES[working.stop]
+
+
 def why_not(working: Working, candidate: Candidate) -> str:
     """A few words, for the table of candidates."""
     match candidate.verdict:
@@ -94,6 +98,8 @@ def predicted(tree: Tree, node: int) -> str:
 def why_leaf(working: Working) -> Written:
     """A clause, without its capital or full stop."""
     choices, totals = working.replay.choices, working.totals
+    if working.is_by_hand:
+        return say("it was left unsplit by hand")
     match working.stop:
         case Stop.EMPTY if len(working.rows):
             return say("under {} of a row comes this way, which counts as none", amount(choices.least_branch))

@@ -13,7 +13,7 @@ from treetutor.explain.numbers import (
     percent,
     target_figure,
 )
-from treetutor.explain.reasons import STOP_NAMES, why_leaf, why_this_prediction
+from treetutor.explain.reasons import stop_name, why_leaf, why_this_prediction
 from treetutor.explain.working import Totals, Working
 from treetutor.explain.writing import (
     NOTHING,
@@ -208,7 +208,7 @@ def _gaps(working: Working) -> Written:
 
 def leaf_section(working: Working) -> Written:
     return lines(
-        heading(f"Leaf: {STOP_NAMES[working.stop].lower()}"),
+        heading(f"Leaf: {stop_name(working).lower()}"),
         paragraph("Growing stops because {}. {}", why_leaf(working), why_this_prediction(working)),
         NOTHING if working.stop == Stop.EMPTY else _fractional_rows(working),
     )

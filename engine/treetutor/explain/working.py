@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from treetutor.data.schema import Attribute, Floats, Integers
+from treetutor.growing.building import UNSPLIT
+from treetutor.growing.moves import move_at
 from treetutor.growing.replay import Examination, Replay
 from treetutor.splitting.candidates import Verdict
 from treetutor.splitting.choices import Ranking
@@ -49,6 +51,11 @@ class Split:
     branches: list[Totals]
     known: Totals
     unknown_weight: float
+
+    @property
+    def name(self) -> str:
+        """A numeric split is named with its threshold."""
+        return self.attribute.name if self.attribute.is_category else str(self.conditions[0])
 
     @property
     def left_over(self) -> float:
@@ -99,6 +106,15 @@ class Working:
     def has_floor(self) -> bool:
         return self.replay.choices.ranking == Ranking.RATIO_ABOVE_FLOOR
 
+    @cached_property
+    def is_by_hand(self) -> bool:
+        """Whether a person, not the algorithm, chose the split or left the node a leaf."""
+        moves = self.replay.settings.moves
+        if self.tree.is_leaf(self.node):
+            return bool(moves) and self.stop == UNSPLIT
+        move = move_at(self.tree, moves, self.node)
+        return move is not None and move.kind == "split"
+
     @property
     def uses_winner(self) -> bool:
         """False at a leaf, and where subtree raising brought a test up from another node."""
@@ -110,7 +126,8 @@ class Working:
             column = self.column(self.winner.index)
             if np.array_equal(column > own[0].threshold, column > best[0].threshold) and self.has_floor:
                 return True
-        return list(map(str, own)) == list(map(str, best))
+        # rpart may put the high side first.
+        return sorted(map(str, own)) == sorted(map(str, best))
 
     @cached_property
     def examination(self) -> Examination:
@@ -156,6 +173,11 @@ class Working:
         floor = self.winner.score - self.examination.sample.tolerance
         return [one for one in self.candidates[1:] if one.verdict == Verdict.VALID and one.score >= floor]
 
+    @cached_property
+    def top_score(self) -> float:
+        """Of any split, whether or not it may win."""
+        return max((one.score for one in self.candidates if one.has_split), default=0.0)
+
     def any_is(self, verdict: Verdict) -> bool:
         return any(candidate.verdict == verdict for candidate in self.by_attribute)
 
@@ -186,6 +208,16 @@ class Working:
         attribute = self.schema.attributes[index]
         conditions = threshold_conditions(attribute, threshold, neighbours or (threshold, threshold), strict)
         return self._total_up(attribute, conditions, branches)
+
+    @cached_property
+    def own_split(self) -> Split:
+        """The branches of the test that the node has."""
+        test, n_branches = self.tree.tests(self.node)[0], len(self.tree.children(self.node))
+        if test.first_level == NONE:
+            return self.split_at(test.attribute, float(test.threshold), (float(test.low), float(test.high)))
+        groups = self.tree.arrays.level_branches[test.first_level :]
+        n_levels = len(self.tree.attribute(self.node).levels)
+        return self._split_by_groups(test.attribute, groups[:n_levels], n_branches)
 
     def split_off(self, index: int, levels: Collection[str]) -> Split:
         """Any group of categories against the others that the node holds."""

@@ -46,6 +46,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
         target=schema.target,
         algorithm=learned.settings.preset.title,
         measure="gain ratio" if learned.settings.criterion == "gain_ratio" else MEASURE_NAMES[grown.measure],
+        is_by_hand=bool(learned.settings.moves),
         n_rows=amount(int(np.count_nonzero(learned.table.weights))),
         rows=_rows(learned.table, frame),
         grown=_picture(grown),

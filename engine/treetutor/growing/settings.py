@@ -19,6 +19,7 @@ from treetutor.growing.algorithms import (
     ZeroGainRule,
 )
 from treetutor.growing.costs import Costs, checked_costs
+from treetutor.growing.moves import MOST_MOVES, Move
 
 MOST_TRIALS = 100
 C50_FIELDS = ("subsets", "winnow", "rules", "trials", "costs", "winnowed")
@@ -46,6 +47,7 @@ class Settings:
     cuts: CutRule = "every"  # boosting's trees try the cuts between bins, and extra-trees one at random
     surrogates: bool = True  # without them, CART sends a row with a gap to the larger side
     random_ties: bool = False  # in a forest, the seed and not the table orders the columns for ties
+    moves: tuple[Move, ...] = ()  # with any, `learn` builds the tree from these choices by hand
 
     # C5.0 alone reads these.
     subsets: bool = True
@@ -69,6 +71,8 @@ class Settings:
         require_one_of(self, **dict.fromkeys(("subsets", "winnow", "rules"), Literal[True, False]))
         require_at_least(self, trials=1)
         object.__setattr__(self, "costs", checked_costs(self.costs))
+        if len(self.moves) > MOST_MOVES:
+            raise ValueError(f"A tree can be built with at most {MOST_MOVES} choices by hand.")
         if self.trials > MOST_TRIALS:
             raise ValueError(f"trials must be at most {MOST_TRIALS}, not {self.trials}.")
         if self.rules and self.trials > 1:
@@ -99,6 +103,7 @@ class Settings:
         return replace(
             self,
             criterion=criterion,
+            max_features=None if self.moves else self.max_features,
             min_samples_leaf=self.min_samples_leaf or preset.min_samples_leaf,
             threshold=self.threshold or preset.threshold,
             ratio_rule=self.ratio_rule or preset.ratio_rule,

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from treetutor.c50.finishing import Predictor, Winnowing, predictor_from, prune_as_c50, tidy, winnowed
 from treetutor.data.encoded import EncodedTable
-from treetutor.growing.grower import grow
+from treetutor.growing.building import grow_with_moves
 from treetutor.growing.settings import Settings
 from treetutor.pruning.by_hand import edit_by_hand
 from treetutor.pruning.cost_complexity import AlphaPath, cross_validate_path, prune_by_cost_complexity
@@ -61,7 +61,7 @@ def learn(
     settings, which a change of pruning can alter; a bare tree is taken on trust if its root's counts fit.
     """
     plan, winnowing = winnowed(make_plan(table, settings, pruning, roles))
-    steps = plan.steps_before_method(_reusable(grown, plan) or grow(plan.table, plan.settings))
+    steps = plan.steps_before_method(_reusable(grown, plan) or grow_with_moves(plan.table, plan.settings))
     path, depth_scores, folding = None, None, Folding(fold_numbers, progress)
     if plan.method == "pessimistic" and plan.settings.preset.has_c50_steps:
         steps = prune_as_c50(steps, plan)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from treetutor.data.schema import Floats, Integers, Records
-from treetutor.growing.grower import grow
+from treetutor.growing.building import grow_with_moves
 from treetutor.growing.setup import has_training_gaps
 from treetutor.pruning.plan import Plan
 from treetutor.pruning.roles import Role, deal_folds
@@ -61,7 +61,9 @@ def cross_validate_candidates(plan: Plan, candidates: Candidates, folding: Foldi
     folds = np.unique(fold_numbers[table.weights > 0])
     sums = []
     for done, fold in enumerate(folds, start=1):
-        grown = grow(table.keeping(fold_numbers != fold), plan.settings, _surrogates_for_folds(plan))
+        grown = grow_with_moves(
+            table.keeping(fold_numbers != fold), plan.settings, _surrogates_for_folds(plan)
+        )
         tree = plan.steps_before_method(grown).tree
         cuts, counts = candidates(tree)
         held_out = (fold_numbers == fold) & (table.weights > 0)

@@ -1,0 +1,144 @@
+"""A tree built by hand, move by move. The grower divides the rows, and grows whatever is left to it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.growing.chosen_split import UnfitMoveError, stump_for, training_on
+from treetutor.growing.grower import grow, grow_by
+from treetutor.growing.moves import Move, move_at, node_at, trail
+from treetutor.growing.recording import record_totals
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor.growing.setup import prepare
+from treetutor.growing.stopping import stop_before_search
+from treetutor.splitting.choices import Choices, Surrogates
+from treetutor.splitting.thresholds import place_threshold
+from treetutor.tree.arrays import NONE, Gaps, Stop, TreeArrays
+from treetutor.tree.editing import draft_of
+from treetutor.tree.grafting import grafted
+from treetutor.tree.tree import Tree
+
+# A leaf that the builder has not split is one that was pruned before it could grow.
+UNSPLIT = Stop.PRUNED
+# The other reasons to stop are limits, which bind only the algorithm.
+NOTHING_TO_CHOOSE = (Stop.EMPTY, Stop.PURE, Stop.NO_ATTRIBUTE_LEFT)
+
+
+def grow_with_moves(table: EncodedTable, settings: Settings, surrogates: Surrogates | None = None) -> Tree:
+    """The algorithm's own tree, unless the settings have moves."""
+    return build(table, settings, surrogates).tree if settings.moves else grow(table, settings, surrogates)
+
+
+def build(table: EncodedTable, settings: Settings, surrogates: Surrogates | None = None) -> "Building":
+    """Without moves, the root alone. Whoever builds sees every attribute, so none are drawn at random."""
+    start = replace(settings, moves=(), max_features=None)
+    training, choices = prepare(table, start)
+    if surrogates is not None and settings.surrogates:
+        choices = choices._replace(surrogates=surrogates)
+    root = grow_by(table, start, training, choices._replace(max_depth=0))
+    draft = draft_of(root)
+    draft.nodes["stop"] = _settled(root.stop(0))
+    building = Building(table, start, choices, replace(root, arrays=draft))
+    for move in settings.moves:
+        building = building.after(move)
+    return building
+
+
+@dataclass(frozen=True, eq=False)
+class Building:
+    """`settings.moves` are the moves so far. Those that are `unfit` were passed over, each for a reason."""
+
+    table: EncodedTable
+    settings: Settings
+    choices: Choices
+    tree: Tree
+    unfit: tuple[tuple[Move, str], ...] = ()
+
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        return self.settings.moves
+
+    def replay(self) -> Replay:
+        return Replay(self.table, self.settings, self.tree)
+
+    def open_leaves(self, under: int = 0) -> list[int]:
+        """The leaves that wait for a choice, from left to right."""
+        closed = {node_at(self.tree, move.at) for move in self.moves if move.kind == "leaf"}
+        is_unsplit = (self.tree.nodes["stop"] == UNSPLIT).tolist()
+        return [node for node in self.tree.walk(under) if is_unsplit[node] and node not in closed]
+
+    def after(self, move: Move) -> "Building":
+        made = replace(self, settings=replace(self.settings, moves=(*self.moves, move)))
+        try:
+            return replace(made, tree=self._tree_after(move))
+        except UnfitMoveError as reason:
+            return replace(made, unfit=(*self.unfit, (move, str(reason))))
+
+    def moves_without(self, node: int) -> tuple[Move, ...]:
+        """Those that are left when the choices at this node and below it are taken back."""
+        is_left_to_algorithm = self.tree.stop(node) != UNSPLIT and not move_at(self.tree, self.moves, node)
+        above = self.tree.path(node) if is_left_to_algorithm else []
+        return tuple(
+            move
+            for move in self.moves
+            if node not in trail(self.tree, move.at)
+            and not (move.kind == "finish" and node_at(self.tree, move.at) in above)
+        )
+
+    def _tree_after(self, move: Move) -> Tree:
+        node = node_at(self.tree, move.at)
+        if node is None:
+            raise UnfitMoveError("the branch that it was made on is not there")
+        if move.kind == "finish":
+            return self._finished(node)
+        if self.tree.stop(node) != UNSPLIT:
+            if move.kind == "leaf" and self.tree.is_leaf(node):
+                return self.tree
+            raise UnfitMoveError("there is nothing left to choose at its node")
+        return self.tree if move.kind == "leaf" else self._split(node, move)
+
+    def _split(self, node: int, move: Move) -> Tree:
+        replay = self.replay()
+        # The nodes above keep their numbers and tests, so the rows that the replay holds stay right.
+        tree = replay.tree = grafted(self.tree, node, stump_for(replay, self.choices, node, move))
+        draft = draft_of(tree)
+        for child in tree.children(node):
+            stop = Stop.EMPTY
+            if len(replay.rows_at(child).rows):
+                sample = replay.examine(child).sample
+                record_totals(draft, child, self.choices, sample)
+                stop = stop_before_search(self.choices, sample, int(tree.nodes["depth"][child]))
+            draft.nodes["stop"][child] = _settled(stop)
+        return replace(tree, arrays=draft)
+
+    def _finished(self, under: int) -> Tree:
+        """A leaf whose split is unfit is kept for it."""
+        replay, tree = self.replay(), self.tree
+        kept = {node_at(tree, move.at) for move, _ in self.unfit}
+        for leaf in self.open_leaves(under):
+            if leaf not in kept:
+                tree = grafted(tree, leaf, self._grown_at(replay, leaf, tree.n_leaves))
+        return tree
+
+    def _grown_at(self, replay: Replay, leaf: int, n_leaves: int) -> TreeArrays:
+        at, whole, choices = replay.rows_at(leaf), replay.training, self.choices
+        # A part of a row arrives as a weight, and must still count as only that part.
+        counts_parts = choices.gaps == Gaps.FRACTIONS and not self.tree.is_weighted
+        limits = choices._replace(
+            max_depth=max(choices.max_depth - int(self.tree.nodes["depth"][leaf]), 0),
+            max_leaves=choices.max_leaves and max(choices.max_leaves - n_leaves + 1, 1),
+            sizes_are_weights=choices.sizes_are_weights or counts_parts,
+        )
+        scion = grow_by(self.table, self.settings, training_on(whole, at), limits).arrays
+        tests = scion.tests.copy()
+        if replay.settings.threshold == "observed":
+            # That is a value of the whole table, not only of this leaf's rows.
+            for test in map(tests.__getitem__, np.flatnonzero(tests["first_level"] == NONE)):
+                test.threshold = place_threshold(whole, choices, test.attribute, test.low, test.high)
+        return scion._replace(tests=tests)
+
+
+def _settled(stop: Stop) -> Stop:
+    return stop if stop in NOTHING_TO_CHOOSE else UNSPLIT

@@ -1,0 +1,162 @@
+"""Trees built by hand, against the grower's own, a book's figures and naive counts."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from random_tables import random_table
+from treetutor.data.encoded import encode
+from treetutor.explain.beats import GrowthSteps
+from treetutor.explain.captions import caption, decision
+from treetutor.explain.plain import whole_working
+from treetutor.explain.working import Working
+from treetutor.export.formats import FORMATS, export
+from treetutor.export.model import Model
+from treetutor.export.model_file import model_json, open_model
+from treetutor.growing.building import build
+from treetutor.growing.grower import grow
+from treetutor.growing.moves import Move, node_at, place_of
+from treetutor.growing.settings import Settings
+from treetutor.pruning.learning import learn
+from treetutor.pruning.scores import cross_validate
+from treetutor.pruning.settings import Pruning
+from treetutor.teaching import drafts
+from treetutor_app.sources import builtin
+
+CASES = [
+    (Settings("id3"), False),
+    (Settings("id3", max_depth=3), True),
+    (Settings("c45"), False),
+    (Settings("c50"), False),
+    (Settings("cart"), False),
+    (Settings("cart", min_samples_leaf=3, class_weight="balanced"), False),
+    (Settings("cart", threshold="strict"), True),
+]
+FINISH = Move("finish")
+
+
+def table(slug):
+    read = builtin(slug).read()
+    return encode(read.X, read.y)
+
+
+def described(tree):
+    """Each node by the conditions that lead to it, whatever its number."""
+    return {
+        tuple(str(tree.condition_into(step)) for step in tree.path(node)[1:]): (
+            tree.stop(node),
+            (tree.arrays.tallies[node] + 1e-9).round(6).tolist(),
+            round(tree.impurity(node) + 1e-9, 6),
+            tree.tests(node)["attribute"].tolist(),
+        )
+        for node in range(tree.n_nodes)
+    }
+
+
+def at_random(encoded, settings, seed, n_moves=3):
+    random, building = np.random.default_rng(seed), build(encoded, settings)
+    for _ in range(n_moves):
+        if leaves := building.open_leaves():
+            working = Working(building.replay(), int(random.choice(leaves)))
+            if usable := [index for index in range(4) if drafts.can_split(working, index)]:
+                building = building.after(drafts.first_draft(working, int(random.choice(usable)), True))
+    assert not building.unfit
+    return building
+
+
+@pytest.mark.parametrize(("settings", "regression"), CASES)
+@pytest.mark.parametrize("gaps", [False, True])
+def test_making_the_algorithms_own_choices_gives_its_tree(settings, regression, gaps):
+    for seed in range(4):
+        encoded = random_table(seed, regression=regression, gaps=gaps)
+        own, building = grow(encoded, settings), build(encoded, settings)
+        for _ in range(3):
+            for leaf in building.open_leaves()[:1]:
+                same = node_at(own, place_of(building.tree, leaf))
+                if not own.is_leaf(same):
+                    working = Working(building.replay(), leaf)
+                    building = building.after(drafts.first_draft(working, working.winner.index, False))
+                    assert "best too" in decision(Working(building.replay(), leaf)).text
+                    gain = working.winner.gain + working.winner.penalty
+                    assert building.tree.nodes["gain"][leaf] == pytest.approx(gain, abs=1e-6)
+        finished = building.after(FINISH).tree
+        assert described(finished) == described(own)
+        assert finished.predict_outputs(encoded.values) == pytest.approx(own.predict_outputs(encoded.values))
+
+
+@pytest.mark.parametrize(("settings", "regression"), CASES)
+def test_any_hand_built_tree_is_told_truthfully_pruned_and_saved(settings, regression):
+    for seed in range(3):
+        encoded = random_table(seed, regression=regression, gaps=seed > 0, rows=30)
+        building = at_random(encoded, settings, seed)
+        by_hand = np.flatnonzero(building.tree.nodes["n_children"]).tolist()
+        building = building.after(FINISH) if seed % 2 else building
+        replay = building.replay()
+        steps = GrowthSteps(building.tree, grouped=replay.grouped)
+        for node in range(building.tree.n_nodes):
+            working = Working(replay, node)
+            told = " ".join(caption(working, beat).text for beat in steps.beats(node))
+            assert ("chosen by hand" in told) == (node in by_hand)
+            assert (" wins " in told) == (node not in by_hand and not building.tree.is_leaf(node))
+            assert "runing" not in whole_working(working, 0).text
+        for method in ("default", "reduced_error", "cost_complexity"):
+            learned = learn(encoded, building.settings, Pruning(method, folds=2))
+            opened = open_model(model_json(Model.of(learned)).encode())
+            assert opened.settings.moves == building.moves
+            assert np.array_equal(opened.tree.predict(encoded.values), learned.tree.predict(encoded.values))
+
+
+def test_a_poor_choice_is_priced_against_the_best():
+    """Mitchell's gains: Outlook 0.247 and Humidity 0.152."""
+    building = build(table("playtennis"), Settings(moves=(Move("split", (), "Humidity"),)))
+    assert decision(Working(building.replay(), 0)).text == (
+        "Humidity was chosen by hand at the root: its gain, 0.152, is 0.095 short of the 0.247 of "
+        "ID3’s best, Outlook."
+    )
+    assert sorted(map(sorted, building.tree.arrays.tallies[1:].tolist())) == [[1, 6], [3, 4]]
+    assert decision(Working(building.replay(), 1)).text.endswith("it was left unsplit by hand.")
+
+
+def test_any_threshold_divides_the_rows_as_written_under_either_convention():
+    encoded, move = table("weather-numeric"), Move("split", (), "temperature", 72.0)
+    name = next(name for name in encoded.schema.names if name.lower() == "temperature")
+    n_low = int((encoded.values[encoded.schema.index_of(name)] <= 72).sum())
+    for rule, written in (("midpoint", "≤ 72"), ("strict", "< 73.5")):
+        tree = build(encoded, Settings("cart", threshold=rule, moves=(replace(move, attribute=name),))).tree
+        assert (tree.weight(1), tree.condition_into(1).answer) == (n_low, written)
+
+
+def test_moves_that_do_not_fit_are_passed_over_and_kept():
+    moves = (Move("split", (), "Outlook"), Move("split", ("Sunny",), "Humidity"), FINISH)
+    building = build(table("playtennis"), Settings("cart", moves=moves))
+    assert (building.tree.n_nodes, building.moves) == (1, moves)
+    assert building.unfit[0][1] == "the split on Outlook has 3 branches, and CART allows 2"
+    assert len(build(table("iris"), Settings(moves=moves)).unfit) == 2
+
+
+def test_the_algorithm_finishes_within_its_limits_and_leaves_chosen_leaves_alone():
+    moves = (Move("split", (), "Outlook"), Move("leaf", ("Rain",)), FINISH)
+    building = build(table("playtennis"), Settings(moves=moves))
+    assert (building.tree.n_leaves, building.open_leaves()) == (4, [])
+    sunny = node_at(building.tree, ("Sunny",))
+    assert building.moves_without(sunny) == moves[:2]
+    for limit in ({"max_depth": 1}, {"max_leaf_nodes": 3}):
+        assert build(table("playtennis"), Settings(moves=moves, **limit)).tree.n_leaves == 3
+
+
+def test_cross_validation_repeats_the_moves_in_each_fold():
+    encoded = table("playtennis")
+    folded = cross_validate(encoded, Settings(moves=(Move("split", (), "Humidity"),)), folds=14)
+    humidity = encoded.values[encoded.schema.index_of("Humidity")]
+    for row in range(14):
+        others = encoded.targets[(humidity == humidity[row]) & (np.arange(14) != row)]
+        assert folded.outputs[row, 1] == pytest.approx(others.mean())
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_it_exports_in_every_format(name):
+    learned = learn(table("playtennis"), Settings(moves=(Move("split", (), "Humidity"),)))
+    written = export(Model.of(learned), name)
+    assert "Humidity" in written
+    assert "wins" not in written
