@@ -1,11 +1,14 @@
 """A table with a tree learned from it: what every page works on."""
 
+import hashlib
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.data.schema import Integers, Schema
 from treetutor.data.table import Table
+from treetutor.growing.building import Building, build
+from treetutor.growing.moves import Move
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import Learned, finishing_touches, learn
@@ -79,9 +82,10 @@ def load_data(source: Source) -> Data:
     return shared(key, make)
 
 
-def load_study(data: Data, progress: Progress | None = None) -> Study:
+def load_study(data: Data, progress: Progress | None = None, moves: tuple[Move, ...] = ()) -> Study:
     """Raises ValueError, with a message for the visitor, if the choices cannot be carried out."""
-    settings, pruning = choices.growing_settings(data.schema), choices.pruning_settings(data.schema)
+    settings = replace(choices.growing_settings(data.schema), moves=moves)
+    pruning = choices.pruning_settings(data.schema)
     is_random = choices.SPLIT.get() == choices.RANDOM_SPLIT
     shares = (choices.VALIDATION_PERCENT.get() / 100, choices.TEST_PERCENT.get() / 100) if is_random else None
     key = digest(data.key, settings, pruning, shares)
@@ -105,6 +109,20 @@ def load_study(data: Data, progress: Progress | None = None) -> Study:
     study = shared(key, make)
     edits = choices.edits_to(study.stamp)
     return shared(digest(key, edits), lambda: _edited(study, edits)) if any(edits) else study
+
+
+def load_building(study: Study, moves: tuple[Move, ...], draft: Move | None = None) -> Building:
+    """These moves on the study's training rows. Each is made once, on top of those before it."""
+    learned = study.learned
+    plain = replace(learned.settings, moves=())
+    key = digest(
+        "building", study.data.key, plain, hashlib.sha256(learned.table.weights.tobytes()).hexdigest()
+    )
+    building = shared(key, partial(build, learned.table, plain))
+    for move in (*moves, draft) if draft else moves:
+        key = digest(key, move)
+        building = shared(key, partial(building.after, move))
+    return building
 
 
 def _stamp(learned: Learned) -> str:

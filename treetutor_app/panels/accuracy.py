@@ -14,6 +14,7 @@ from treetutor.pruning.scores import OutOfFold, Score, cross_validate, scores
 from treetutor_app.caches import digest, shared
 from treetutor_app.figures.errors import confusion_matrix, predicted_against_actual
 from treetutor_app.figures.style import MOST_POINTS
+from treetutor_app.panels.whose_tree import folds_remark
 from treetutor_app.panels.widgets import chart, words, working_on
 from treetutor_app.study import Study
 
@@ -46,6 +47,7 @@ def accuracy_view(study: Study) -> None:
     for column, (name, score, rows) in zip(st.columns(len(measured)), measured, strict=True):
         with column:
             show_score(schema, name, score, rows)
+    folds_remark(study)
     if study.pruning.cut or study.pruning.restored:
         words("Cross-validation grows new trees, so it leaves out your pruning by hand.", "aside")
 

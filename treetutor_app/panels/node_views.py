@@ -28,11 +28,12 @@ def gain_and_rows(data: Data, working: Working, choice: int | None) -> None:
         if len(scored) > MOST_BARS:
             words(f"The best {MOST_BARS} of {len(scored)} are drawn.", "aside")
     with right:
-        words(f"Rows {where}", "title")
-        _rows(data, working, _picked(scored, choice))
+        picked = _picked(scored, choice)
+        rows_view(data, working, picked.attribute.name if picked else None)
 
 
-def _rows(data: Data, working: Working, picked: Candidate | None) -> None:
+def rows_view(data: Data, working: Working, highlighted: str | None) -> None:
+    words(f"Rows {place(working.tree, working.node)}", "title")
     frame = data.table.frame
     if not len(working.rows):
         words("No training row comes this way.")
@@ -51,7 +52,7 @@ def _rows(data: Data, working: Working, picked: Candidate | None) -> None:
         while name in rows:
             name += " "
         rows.insert(0, name, [float(f"{cell:.4g}") for cell in column[positions]])
-    show_rows(rows, working.schema, picked.attribute.name if picked else None)
+    show_rows(rows, working.schema, highlighted)
     if len(rows) < len(working.rows):
         words(f"The first {len(rows)} of {counted(len(working.rows), 'row')}.", "aside")
 

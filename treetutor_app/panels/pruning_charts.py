@@ -20,6 +20,7 @@ from treetutor_app.panels.playing import LAST
 from treetutor_app.panels.pruning_by_hand import STEP
 from treetutor_app.panels.pruning_settings import choose_size_by
 from treetutor_app.panels.regions import choose_axes, show_regions
+from treetutor_app.panels.whose_tree import folds_remark
 from treetutor_app.panels.widgets import chart, words, working_on
 from treetutor_app.settings import PRUNING
 from treetutor_app.study import Study
@@ -54,6 +55,7 @@ def depth_view(study: Study, tree: Tree) -> None:
         "depths",
     )
     words(f"Cross-validated in {folded.n_folds} folds of the training rows.", "aside")
+    folds_remark(study)
 
 
 def alpha_view(study: Study, tree: Tree) -> None:
@@ -82,6 +84,7 @@ def alpha_view(study: Study, tree: Tree) -> None:
         f"Cross-validated in {n_folds} folds of the training rows. Click a point to take its tree. {source}",
         "aside",
     )
+    folds_remark(study)
     words("The cp table, as rpart prints it: relative to the root alone", "title")
     st.dataframe(_cp_table(path, study.learned.grown, chosen), hide_index=True)
 

@@ -50,6 +50,7 @@ def command_options(study: Study) -> list[str]:
     # The command has one seed, and the seed of a draw that is not made must not stand for the folds'.
     drawing = study.settings.max_features is not None
     settings = study.settings if drawing else replace(study.settings, random_state=0)
+    settings = replace(settings, moves=())
     chosen = {
         _FLAGS.get(field.name, field.name): getattr(record, field.name)
         for record, plain in ((settings, Settings()), (study.pruning, Pruning()))
@@ -83,6 +84,7 @@ def _beyond_the_command(study: Study) -> list[str]:
             one != ColumnOptions(one.name, used=one.used) for one in source.options.columns if not one.order
         ),
         "this table's own order of values": any(column.order for column in source.options.columns),
+        "the choices that you made on the Build page": settings.moves,
         "your edits to its cells": source.edits,
         "two different seeds": settings.max_features is not None and settings.random_state != pruning.seed,
     }

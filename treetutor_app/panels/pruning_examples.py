@@ -21,15 +21,7 @@ def opening_data() -> Data:
     example = {} if link.is_chosen(sources.DATA.name) else _NOISY_TABLE
     link.open_on(example)
     data = chosen_data()
-    columns, is_small = role_columns(data), is_too_small_to_split(data)
-    split = (
-        settings.BY_COLUMN + columns[0]
-        if columns
-        else settings.ALL_ROWS
-        if is_small
-        else settings.RANDOM_SPLIT
-    )
-    example = example | {settings.SPLIT.name: split}
+    example = example | {settings.SPLIT.name: suggested_split(data)}
     link.open_on(example)
 
     schema, pruning = data.schema, settings.pruning_settings(data.schema)
@@ -38,6 +30,12 @@ def opening_data() -> Data:
         method = without_split if settings.SPLIT.get() == settings.ALL_ROWS else "reduced_error"
         link.open_on(example | {settings.PRUNING["method"].name: method})
     return load_data(data.source)
+
+
+def suggested_split(data: Data) -> str:
+    if columns := role_columns(data):
+        return settings.BY_COLUMN + columns[0]
+    return settings.ALL_ROWS if is_too_small_to_split(data) else settings.RANDOM_SPLIT
 
 
 def textbook_examples() -> None:

@@ -14,6 +14,7 @@ from treetutor.pruning.validation_size import prune_by_size
 from treetutor_app.caches import digest, shared
 from treetutor_app.figures.pruning import error_by_validation_size, leaves_by_validation_size
 from treetutor_app.panels.pruning_settings import is_too_small_to_split
+from treetutor_app.panels.whose_tree import folds_remark
 from treetutor_app.panels.widgets import chart, words, working_on
 from treetutor_app.study import Study
 
@@ -32,7 +33,8 @@ def methods_view(study: Study) -> None:
         remark = "Early stopping and reduced-error pruning chose by the validation rows, which flatter them."
     else:
         remark = "Early stopping and reduced-error pruning are left out, as there are no validation rows."
-    words(f"{remark} Edits by hand are not included.", "aside")
+    words(f"{remark} Pruning by hand is not included.", "aside")
+    folds_remark(study)
 
 
 def _compared(study: Study, progress: Progress) -> pd.DataFrame:
@@ -86,3 +88,4 @@ def tiny_validation_view(study: Study) -> None:
         f"and {counted(found.n_test, 'test row')}.",
         "aside",
     )
+    folds_remark(study)

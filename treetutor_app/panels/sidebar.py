@@ -2,19 +2,22 @@
 
 import streamlit as st
 
-from treetutor_app import link, settings, sources
+from treetutor.growing.moves import Move
+from treetutor_app import hand_built, link, settings, sources
 from treetutor_app.panels.convention_settings import convention_settings
 from treetutor_app.panels.growing_settings import algorithm_settings, stopping_settings
 from treetutor_app.panels.pruning_settings import pruning_settings, row_settings
 from treetutor_app.panels.reading_summary import reading_summary
 from treetutor_app.panels.refusals import ask_for_file, show_broken_link, show_refusal
 from treetutor_app.panels.table_picker import table_picker
+from treetutor_app.panels.whose_tree import whose_tree
 from treetutor_app.panels.widgets import words, working_on
 from treetutor_app.study import Data, Study, load_data, load_study
 
 
 def chosen_data() -> Data:
     """Stops the page, with a message, if there is no table to show."""
+    hand_built.keep_in_link()
     with st.sidebar:
         table_picker()
     # Always one container, so that a message coming or going does not rebuild the player below it.
@@ -36,6 +39,18 @@ def chosen_data() -> Data:
 
 
 def chosen_study(data: Data, *, pruning_in_sight: bool = False) -> Study:
+    """The hand-built tree if that is to be shown, which the page then says. Otherwise the algorithm's."""
+    study = _study(data, hand_built.moves_on(data) if hand_built.SHOWN.get() else (), pruning_in_sight)
+    with st.container(key="whose-tree"):
+        whose_tree(study)
+    return study
+
+
+def algorithms_study(data: Data) -> Study:
+    return _study(data, (), pruning_in_sight=False)
+
+
+def _study(data: Data, moves: tuple[Move, ...], pruning_in_sight: bool) -> Study:
     """Stops the page, with a message, if the choices cannot be carried out on this table."""
     schema = data.schema
     growing, pruning = settings.growing_settings(schema), settings.pruning_settings(schema)
@@ -50,7 +65,7 @@ def chosen_study(data: Data, *, pruning_in_sight: bool = False) -> Study:
     with st.container(key="progress"):
         try:
             with working_on("Growing the tree") as progress:
-                return load_study(data, progress)
+                return load_study(data, progress, moves)
         except ValueError as error:
             words(f"{error} Change the settings in the sidebar to go on.", "problem")
     link.publish()

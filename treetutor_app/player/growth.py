@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from treetutor.explain import sections
 from treetutor.explain.beats import Beat, GrowthSteps, beats_for
 from treetutor.explain.c50_growing import finishing_caption, groups_section
-from treetutor.explain.candidates import candidate_section, candidates_table, selection_note
+from treetutor.explain.candidates import candidate_section, candidates_table, own_section, selection_note
 from treetutor.explain.captions import caption, decision, size_of
 from treetutor.explain.numbers import amount
 from treetutor.explain.working import Working
@@ -120,7 +120,7 @@ class GrowthStory:
 
     def _make_node_frames(self, node: int, choice: int | None) -> dict[int, Frame]:
         working = Working(self.grown, node)
-        panel = self._beat_buttons(node) + _panel(working, choice)
+        panel = self._beat_buttons(node, working.is_by_hand) + _panel(working, choice)
         counter = f"Node {amount(self.steps.turn(node) + 1)} of {amount(self._tree.n_nodes)}"
         in_view = {moves_on: pictures.family(self._tree, node, moves_on) for moves_on in (False, True)}
         if self._one_step_a_node:
@@ -138,11 +138,12 @@ class GrowthStory:
             for step, beat in zip(self.steps.steps(node), self.steps.beats(node), strict=True)
         }
 
-    def _beat_buttons(self, node: int) -> str:
+    def _beat_buttons(self, node: int, is_by_hand: bool) -> str:
         if self._one_step_a_node:
             return ""
+        titles = {Beat.WINNER: "Choice"} if is_by_hand else {}
         buttons = (
-            f'<button data-step="{step}">{beat.name.capitalize()}</button>'
+            f'<button data-step="{step}">{titles.get(beat, beat.name.capitalize())}</button>'
             for step, beat in zip(self.steps.steps(node), self.steps.beats(node), strict=True)
         )
         return f'<nav aria-label="Beats of this node">{"".join(buttons)}</nav>'
@@ -174,7 +175,7 @@ def _panel(working: Working, choice: int | None) -> str:
     is_leaf, comparing = beats[-1] == Beat.LEAF, ["candidates", "winner", "split", "leaf", _WHOLE_NODE]
     split = NOTHING if is_leaf else sections.split_section(working)
     is_grouped = not is_leaf and working.winner is not None and working.winner.index in working.replay.grouped
-    groups = groups_section(working) if is_grouped else NOTHING
+    groups = split if working.is_by_hand else groups_section(working) if is_grouped else NOTHING
     parts = [
         at_beats(["rows"], sections.rows_section(working)),
         at_beats(["groups"], groups, "merges"),
@@ -183,6 +184,8 @@ def _panel(working: Working, choice: int | None) -> str:
         at_beats(["impurity", *comparing], sections.impurity_section(working), "impurity"),
         at_beats(["impurity"], sections.impurity_meaning(working)),
     ]
+    if working.is_by_hand and not is_leaf:
+        parts.append(at_beats(["winner", _WHOLE_NODE], own_section(working)))
     if working.was_searched:
         scored = [candidate for candidate in working.candidates if candidate.has_split]
         listing = lines(

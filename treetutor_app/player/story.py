@@ -41,7 +41,7 @@ class Frame:
     """One step. Of its panel, the parts marked with this `beat` show.
 
     With no panel the tree takes the whole width, and with nothing `in_view` it is shown whole.
-    `status` is a row of figures beneath the tree.
+    `status` is a row of figures beneath the tree. `actions` are buttons that replace those for stepping.
     """
 
     caption: str
@@ -51,6 +51,7 @@ class Frame:
     in_view: Sequence[int] = ()
     beat: str = ""
     status: str = ""
+    actions: str = ""
 
 
 class Legend(NamedTuple):

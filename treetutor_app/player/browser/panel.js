@@ -1,5 +1,13 @@
 // The working beside the tree: shows the parts for a beat, and the working of the chosen row.
 
+const stop = (event) => event.stopImmediatePropagation();
+
+// The list shrinks to make room for a split's controls. scrollIntoView would move the page as well.
+function keepInList(row) {
+  const list = row?.closest(".candidates");
+  if (row) list.scrollTop = Math.min(Math.max(list.scrollTop, row.offsetTop + 1.5 * row.offsetHeight - list.clientHeight), row.offsetTop - row.offsetHeight);
+}
+
 class Panel {
   constructor(root, goTo, onChoice, send) {
     this.element = root.querySelector(".panel");
@@ -14,6 +22,7 @@ class Panel {
       onChoice();
     };
     this.element.onclick = activate;
+    this.element.onchange = ({ target }) => target.dataset.sends && send(`${target.dataset.sends} ${target.value}`);
     this.element.onkeydown = (event) => event.key === "Enter" && event.target.matches("tr") && activate(event);
   }
 
@@ -23,10 +32,14 @@ class Panel {
     if (isAnotherNode) this.choice = null;
     if (html !== this.html) {
       const scrolled = isAnotherNode ? 0 : element.querySelector(".candidates")?.scrollTop;
-      const command = element.querySelector(":focus")?.dataset.command;
+      const { command, sends } = element.querySelector(":focus")?.dataset ?? {};
+      // Taking a focused field away would report its text as a change.
+      element.addEventListener("change", stop, true);
       element.innerHTML = html;
-      if (command) element.querySelector(`[data-command="${command}"]`)?.focus();
+      element.removeEventListener("change", stop, true);
+      if (command ?? sends) element.querySelector(`[data-command="${command}"], [data-sends="${sends}"]`)?.focus({ preventScroll: true });
       element.querySelector(".candidates")?.scrollTo(0, scrolled);
+      keepInList(element.querySelector(".tried"));
     }
     if (step !== this.step) element.scrollTop = 0;
     Object.assign(this, { html, step, focus: frame.focus });

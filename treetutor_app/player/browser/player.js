@@ -29,13 +29,18 @@ class Player {
       if (!event.target.closest("summary")) find(".save").open = false;
       this.actions[event.target.closest("[data-action]")?.dataset.action]?.();
     };
+    // A field's text goes with the button, since the news of its change may not have arrived yet.
+    find(".actions").onclick = ({ target: { dataset } }) => {
+      const field = find(`[data-sends="${dataset.with}"]`);
+      if (dataset.command) send(field ? `${dataset.command} ${field.value}` : dataset.command);
+    };
     root.onfullscreenchange = () => find('[data-action="present"]').classList.toggle("is-on", !!document.fullscreenElement);
     find(".scrubber").oninput = (event) => goTo(event.target.valueAsNumber);
     find(".speed").onchange = (event) => {
       event.target.blur();
       this.setPlaying(!!this.ticker);
     };
-    listenForKeys((action) => this.actions[action](), this.stop.signal);
+    listenForKeys((action) => this.actions[action](), () => !this.buttons, this.stop.signal);
     this.resizing = new ResizeObserver(() => this.stage.aim(true));
     this.resizing.observe(this.stage.svg);
   }
@@ -117,11 +122,20 @@ class Player {
     for (const name of ["next", "last"]) find(`[data-action="${name}"]`).ariaDisabled = `${step === data.length - 1}`;
     if (frame) this.root.classList.toggle("no-panel", !data.panels[frame.panel]);
     if (frame) find(".status").innerHTML = frame.status;
+    if (frame) this.showButtons(frame.actions);
     if (picture && (hasMoved || picture.svg !== this.stage.picture?.svg)) this.stage.show(picture, step, frame);
     if (!frame) return;
     if (this.caption !== frame.caption) find(".caption").innerHTML = this.caption = frame.caption;
     find(".counter").textContent = find(".scrubber").ariaValueText = frame.counter;
     this.panel.show(data.panels[frame.panel], step, frame);
+  }
+
+  showButtons(buttons) {
+    if (buttons === this.buttons) return;
+    const place = this.find(".actions");
+    const focused = place.querySelector(":focus");
+    place.innerHTML = this.buttons = buttons;
+    if (focused) (place.querySelector(`[data-command="${focused.dataset.command}"]:enabled`) ?? place.querySelector(":enabled"))?.focus();
   }
 
   close() {

@@ -1,0 +1,155 @@
+"""The Build page's commands, and what the other pages make of a hand-built tree."""
+
+import json
+import random
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from app_running import run_page, words_on
+
+
+def _script(params):
+    import streamlit as st
+
+    from treetutor_app import hand_built, link
+    from treetutor_app.panels.building import building_story, opening_data
+    from treetutor_app.panels.building_commands import desk_for, obey
+    from treetutor_app.player.story import Position
+    from treetutor_app.study import load_study
+
+    state = st.session_state
+    if "link" not in state:
+        link.restore(params, None)
+    if act := state.pop("act", None):
+        act()
+    study = load_study(opening_data())
+    for command in state.pop("commands", ()):
+        obey(command, study)
+        building_story(desk_for(study)).reel(Position(0))
+    state["desk"] = desk_for(study)
+    state["frame"] = building_story(state["desk"]).reel(Position(0)).frames[0]
+    state["moves"], state["values"] = hand_built.moves_on(study.data), link.values()
+
+
+class Builder:
+    """The page without its browser: commands go in, and the frame comes out."""
+
+    def __init__(self, **params):
+        self.app = AppTest.from_function(_script, args=(params,), default_timeout=180)
+        self.send()
+
+    def send(self, *commands, act=None):
+        self.app.session_state["commands"], self.app.session_state["act"] = commands, act
+        assert not self.app.run().exception, [(one.message, one.stack_trace) for one in self.app.exception]
+        return self
+
+    def __getattr__(self, name):
+        return self.app.session_state[name]
+
+    @property
+    def n_leaves(self):
+        return self.desk.building.tree.n_leaves
+
+
+def switch_to(slug):
+    from treetutor_app import sources
+
+    return lambda: sources.use(sources.builtin(slug))
+
+
+def test_undo_goes_back_through_every_kind_of_move():
+    builder, sizes = Builder(), [1]
+    for commands in (["try 2", "split"], ["next", "leaf"], ["finish_all"], ["go 0", "take_back"]):
+        sizes.append(builder.send(*commands).n_leaves)
+    assert (sizes[:3], sizes[4]) == ([1, 2, 2], 1)
+    assert sizes[3] > 2
+    assert [builder.send("undo").n_leaves for _ in range(4)] == sizes[-2::-1]
+    assert builder.send("try 0", "split", "reset", "undo").n_leaves == 3
+
+
+def test_a_bad_threshold_is_explained_and_loses_nothing():
+    builder = Builder(data="iris", split="all").send("try 3")
+    draft = builder.desk.cursor.draft
+    for command, reason in (
+        ("threshold 9", "runs from 0.1 to 2.5"),
+        ("split wide", "needs a number"),
+        ("threshold ", "Type a number"),
+    ):
+        assert reason in builder.send(command).frame.panel
+        assert (builder.desk.cursor.draft, builder.moves) == (draft, ())
+
+
+def test_values_are_regrouped():
+    """Of the 14 days, 5 are Sunny, with 2 Yes."""
+    builder = Builder(algorithm="cart", build_ask="yes").send("try 0")
+    assert builder.desk.cursor.draft.groups == (("Sunny",), ("Overcast", "Rain"))
+    assert "all the rows the same way" in builder.send("group 2 1").frame.panel
+    tree = builder.send("group 1 0", "split").desk.building.tree
+    assert [
+        (one.answer, tree.weight(child)) for one, child in zip(tree.conditions(0), (1, 2), strict=True)
+    ] == [
+        ("Sunny, Rain", 10),
+        ("Overcast", 4),
+    ]
+
+
+def test_the_tree_outlives_another_table_another_algorithm_and_a_new_link():
+    from treetutor_app import link, settings
+
+    builder = Builder().send("try 0", "split")
+    assert builder.send("try 2", "split 3", act=switch_to("iris")).n_leaves == 2
+    assert builder.send(act=switch_to("playtennis")).n_leaves == 3
+    builder.send(act=lambda: settings.GROWING["algorithm"].set("cart"))
+    assert "has 3 branches, and CART allows 2" in builder.frame.panel
+    assert builder.send(act=lambda: link.restore({}, None)).n_leaves == 3
+    assert Builder(**builder.values).send(act=switch_to("iris")).n_leaves == 2
+
+
+def test_it_goes_in_the_work_file():
+    from treetutor_app import sources
+    from treetutor_app.panels.work_files import open_work_file, work_file
+
+    files, builder = [], Builder().send("try 2", "split")
+    builder.send(act=lambda: files.append(work_file(sources.current())()))
+    assert json.loads(files[0])["version"] == 1
+    opened = Builder(data="iris").send(act=lambda: open_work_file(sources.File("w.json", files[0].encode())))
+    assert opened.moves == builder.moves != ()
+
+
+@pytest.mark.parametrize(
+    ("page", "more", "said"),
+    [
+        ("grow", {"tab": "accuracy"}, "can flatter your tree"),
+        ("prune", {"prune_tab": "export"}, "the choices that you made on the Build page"),
+        ("predict", {}, "This is the tree that you built by hand, not ID3’s."),
+        ("data", {"my_tree": "no"}, "This is ID3’s tree. The one that you built by hand is kept."),
+        ("build", {"build_tab": "export"}, "To carry on later"),
+    ],
+)
+def test_pages_say_whose_tree_they_show(page, more, said):
+    values = Builder().send("try 2", "split").values
+    assert said in " ".join(words_on(run_page(page, **values | more)))
+
+
+def test_a_damaged_link_says_so():
+    values = Builder().send("try 2", "split").values
+    damaged = {name: text[:-5] if name.startswith("built_") else text for name, text in values.items()}
+    assert "is damaged" in Builder(**damaged).frame.panel
+    assert "is damaged" in " ".join(words_on(run_page("grow", **damaged)))
+
+
+def random_commands(seed, count):
+    draw = random.Random(seed)
+    kinds = ["try {0}", "try {0}", "split 0", "cut {0}", "group {0} {1}", "go {0}", "next", "next", "ask"]
+    kinds += ["try {1}", "leaf", "finish", "undo", "take_back", "threshold {0}", "split"]
+    return [draw.choice(kinds).format(draw.randrange(6), draw.randrange(3)) for _ in range(count)]
+
+
+@pytest.mark.parametrize("algorithm", ["id3", "c45", "c50", "cart"])
+def test_any_commands_leave_a_tree_that_its_link_rebuilds(algorithm):
+    builder = Builder(data="watermelon-missing", algorithm=algorithm)
+    builder.send(*random_commands(algorithm, 40), "finish_all")
+    assert not builder.desk.building.unfit
+    assert not builder.desk.building.open_leaves()
+    assert Builder(**builder.values).desk.building.tree.to_dict() == builder.desk.building.tree.to_dict()

@@ -1,0 +1,56 @@
+from playwright.sync_api import expect
+
+
+def choose(visitor, attribute):
+    visitor.panel.locator("tr[data-command]", has_text=attribute).click()
+    expect(visitor.caption).to_contain_text(f"Trying {attribute}")
+
+
+def split(visitor, attribute):
+    choose(visitor, attribute)
+    visitor.click("Split")
+    expect(visitor.caption).to_contain_text("was chosen by hand")
+
+
+def test_the_playtennis_tree_is_built_by_hand_and_kept(visit):
+    visitor = visit("/build")
+    page, own_scores = visitor.page, visitor.page.locator(".status tbody tr").first
+    visitor.click("Ask the class first")
+    expect(visitor.panel).not_to_contain_text("0.247")
+    choose(visitor, "Humidity")
+    expect(page.locator('[data-node][data-look="preview"]')).to_have_count(2)
+    expect(page.locator(".player")).not_to_contain_text("0.152")
+    visitor.click("Split")
+    expect(visitor.caption).to_contain_text("0.152, is 0.095 short of the 0.247")
+    visitor.click("Undo")
+    expect(visitor.caption).to_contain_text("14 rows at the root")
+
+    split(visitor, "Outlook")
+    for branch, attribute in (("Rain", "Wind"), ("Sunny", "Humidity")):
+        page.get_by_role("button", name=f"under Outlook = {branch}").click()
+        expect(visitor.caption).to_contain_text(f"5 rows under Outlook = {branch}")
+        split(visitor, attribute)
+        expect(visitor.caption).to_contain_text("best too, with a gain of 0.971")
+    expect(own_scores).to_have_text("Your tree5100.0%")
+    assert page.locator(".controls").evaluate("bar => bar.getBoundingClientRect().bottom") <= 768
+
+    visitor.settle()
+    page.reload()
+    expect(visitor.panel).to_contain_text("Your tree is complete")
+    expect(own_scores).to_have_text("Your tree5100.0%")
+    visitor.go_to("Grow")
+    expect(page.get_by_text("the tree that you built by hand")).to_be_visible()
+    visitor.click("Choice")
+    expect(visitor.caption).to_contain_text("Outlook was chosen by hand at the root")
+    assert page.locator(".controls").evaluate("bar => bar.getBoundingClientRect().bottom") <= 768
+    visitor.click("Show ID3’s tree")
+    expect(visitor.caption).to_contain_text("Outlook wins at the root")
+
+
+def test_a_typed_threshold_is_the_one_that_is_committed(visit):
+    visitor = visit("/build?data=iris&algorithm=cart&split=all")
+    choose(visitor, "petal width")
+    visitor.panel.get_by_label("Threshold", exact=True).fill("1,75")
+    visitor.click("Split")
+    expect(visitor.caption).to_contain_text("≤ 1.75 was chosen by hand")
+    expect(visitor.node(1)).to_contain_text("[50, 49, 5]")

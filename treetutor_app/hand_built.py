@@ -1,0 +1,101 @@
+"""The moves of hand-built trees: in the link, one param for each table, with a history to undo."""
+
+import streamlit as st
+from pydantic import TypeAdapter
+
+from treetutor.data.packing import LONGEST_PACKED, packed, unpacked
+from treetutor.growing.moves import MOST_MOVES, Move
+from treetutor_app import link, sources
+from treetutor_app.caches import digest
+from treetutor_app.study import Data
+
+# Whether the other pages show the hand-built tree, where the table has one.
+SHOWN = link.switch("my_tree")
+DAMAGED = "The part of this link that holds a hand-built tree is damaged, so that tree cannot be shown."
+
+_PREFIX = "built_"
+_DIGEST_IN_LINK = 6
+_MOVES = TypeAdapter(tuple[Move, ...])
+_MOST_UNDONE = 2 * MOST_MOVES
+
+
+def _name(data: Data) -> str:
+    """Edits, other ways of reading and freshly drawn points leave a table the same table."""
+    source = data.source
+    table = source.file.digest if source.slug == sources.UPLOAD else source.slug
+    return _PREFIX + digest(table, data.schema.target)[:_DIGEST_IN_LINK]
+
+
+def _histories() -> dict[str, list[str]]:
+    histories: dict[str, list[str]] = st.session_state.setdefault("built", {})
+    return histories
+
+
+def keep_in_link() -> None:
+    """An example or a work file replaces the whole link. A tree that it lacks is put back, and one that
+    it replaces can be had again by Undo.
+    """
+    for name, text in link.values().items():
+        if name.startswith(_PREFIX):
+            _remember(name, text)
+    for name, history in _histories().items():
+        if history[-1] and not link.is_chosen(name):
+            link.verbatim(name, is_view=True).set(history[-1])
+
+
+def moves_on(data: Data) -> tuple[Move, ...]:
+    """None at all if they are damaged."""
+    try:
+        moves = _MOVES.validate_json(unpacked(link.verbatim(_name(data)).get()))
+    except ValueError:
+        return ()
+    return moves if len(moves) <= MOST_MOVES else ()
+
+
+def is_damaged(data: Data) -> bool:
+    return link.is_chosen(_name(data)) and not moves_on(data)
+
+
+def has_other_trees(data: Data) -> bool:
+    return any(history[-1] for name, history in _histories().items() if name != _name(data))
+
+
+def set_moves(data: Data, moves: tuple[Move, ...]) -> None:
+    """Raises ValueError, and changes nothing, if a link cannot hold them."""
+    text = _text(moves)
+    if len(moves) > MOST_MOVES or len(text) > LONGEST_PACKED:
+        raise ValueError("That is more choices than a link can hold. Take some back, and finish from there.")
+    _remember(_name(data), text)
+    _write(data, text)
+
+
+def can_undo(data: Data) -> bool:
+    return len(_histories().get(_name(data), ())) > 1 or bool(moves_on(data))
+
+
+def undo(data: Data) -> None:
+    """Moves that came in a link have no history, and are taken back from the last."""
+    history = _histories().setdefault(_name(data), [])
+    history[:] = history[:-1] or [_text(moves_on(data)[:-1])]
+    _write(data, history[-1])
+
+
+def _text(moves: tuple[Move, ...]) -> str:
+    return packed(_MOVES.dump_json(moves, exclude_defaults=True)) if moves else ""
+
+
+def _remember(name: str, text: str) -> None:
+    history = _histories().setdefault(name, [])
+    if history[-1:] != [text]:
+        history[:] = [*history[-_MOST_UNDONE:], text]
+
+
+def _write(data: Data, text: str) -> None:
+    param = link.verbatim(_name(data))
+    if text:
+        param.set(text)
+    else:
+        param.clear()
+    SHOWN.set(True)
+    # Or a page with an example of its own would open on that.
+    sources.DATA.set(data.source.slug)

@@ -1,0 +1,101 @@
+"""The Build page's player, and the views beneath it."""
+
+import streamlit as st
+
+from treetutor.explain.by_hand import scores_beside
+from treetutor.explain.pruning_scores import Scores
+from treetutor.explain.writing import Written
+from treetutor.pruning.scores import scores
+from treetutor.tree.tree import Tree
+from treetutor_app import hand_built, link, settings
+from treetutor_app.caches import digest, shared
+from treetutor_app.panels import node_views, tree_views
+from treetutor_app.panels.accuracy import accuracy_view
+from treetutor_app.panels.building_commands import ASKS_FIRST, Desk, desk_for, obey
+from treetutor_app.panels.playing import play, step_param, tabs
+from treetutor_app.panels.pruning_examples import suggested_split
+from treetutor_app.panels.saving import saving_view
+from treetutor_app.panels.sidebar import chosen_data
+from treetutor_app.panels.widgets import words, working_on
+from treetutor_app.player.building import BuildingStory
+from treetutor_app.study import Data, Study, load_data, load_study
+
+_STEP = step_param("build_step")
+
+
+def opening_data() -> Data:
+    """Rows are held out if the table is large enough, unless the visitor has chosen otherwise."""
+    data = chosen_data()
+    link.open_on({settings.SPLIT.name: suggested_split(data)})
+    return load_data(data.source)
+
+
+def other_trees_remark(data: Data) -> None:
+    if hand_built.has_other_trees(data):
+        with st.sidebar:
+            words("What you built on another table or target is kept. Choose that again to go on.", "aside")
+
+
+@st.fragment
+def building_player(study: Study) -> None:
+    """`study` has the algorithm's own tree."""
+    with st.container(key="entry-problem"), working_on("Building the tree"):
+        story = building_story(desk_for(study))
+    play(story, _STEP, lambda command: obey(command, study))
+    working, has_moves = story.working, bool(story.building.moves)
+    tested = None if working.tree.is_leaf(story.node) else working.tree.attribute(story.node).name
+    choice = None if tested is None else working.schema.index_of(tested)
+    views = {
+        "Rows": lambda: node_views.rows_view(study.data, working, tested),
+        "Thresholds": lambda: (
+            words("The gains are hidden until a choice is made.")
+            if story.hides_gains
+            else node_views.thresholds(working, choice)
+        ),
+    }
+    if not study.data.schema.numeric:
+        del views["Thresholds"]
+    if has_moves:
+        views |= {
+            "Rules": lambda: tree_views.rules_view(_as_study(story, study)),
+            "Accuracy": lambda: accuracy_view(_as_study(story, study)),
+            "Export": lambda: saving_view(_as_study(story, study)),
+        }
+    tabs("build_tab", views)
+
+
+def _as_study(story: BuildingStory, study: Study) -> Study:
+    """The tree as the other pages have it."""
+    try:
+        with working_on("Finishing the tree") as progress:
+            own = load_study(study.data, progress, story.building.moves)
+    except ValueError as error:
+        words(str(error), "problem")
+        st.stop()
+    if own.learned.tree is not own.learned.grown:
+        words("This is your tree after pruning, which the Prune page shows step by step.", "notice")
+    return own
+
+
+def building_story(desk: Desk) -> BuildingStory:
+    data, asks_first = desk.study.data, ASKS_FIRST.get()
+    problem = desk.cursor.problem or (hand_built.DAMAGED if hand_built.is_damaged(data) else "")
+    key = digest(desk.study.key, desk.building.moves, desk.node, desk.cursor, asks_first)
+    shown = (desk.building, desk.node, desk.preview, asks_first, hand_built.can_undo(data))
+    return BuildingStory(key, *shown, _scores(desk), problem)
+
+
+def _scores(desk: Desk) -> Written:
+    study, learned, title = desk.study, desk.study.learned, desk.study.settings.preset.title
+
+    def measured(name: object, tree: Tree) -> tuple[int, Scores]:
+        return tree.n_leaves, shared(digest("built scores", study.key, name), lambda: scores(learned, tree))
+
+    own, trees = desk.building, {}
+    trees["Your tree"] = measured(own.moves, own.tree)
+    if desk.preview and not ASKS_FIRST.get():
+        trees["With this split"] = measured(desk.preview.moves, desk.preview.tree)
+    trees[f"{title}’s tree"] = measured("grown", learned.grown)
+    if learned.tree.n_leaves != learned.grown.n_leaves:
+        trees[f"{title}’s, pruned"] = measured("pruned", learned.tree)
+    return scores_beside(study.data.schema, trees)
