@@ -115,7 +115,9 @@ def test_a_poor_choice_is_priced_against_the_best():
         "ID3’s best, Outlook."
     )
     assert sorted(map(sorted, building.tree.arrays.tallies[1:].tolist())) == [[1, 6], [3, 4]]
-    assert decision(Working(building.replay(), 1)).text.endswith("it was left unsplit by hand.")
+    assert decision(Working(building.replay(), 1)).text.endswith(
+        "by hand, passing up a gain of 0.700 for Outlook."
+    )
 
 
 def test_any_threshold_divides_the_rows_as_written_under_either_convention():
@@ -139,10 +141,17 @@ def test_the_algorithm_finishes_within_its_limits_and_leaves_chosen_leaves_alone
     moves = (Move("split", (), "Outlook"), Move("leaf", ("Rain",)), FINISH)
     building = build(table("playtennis"), Settings(moves=moves))
     assert (building.tree.n_leaves, building.open_leaves()) == (4, [])
-    sunny = node_at(building.tree, ("Sunny",))
-    assert building.moves_without(sunny) == moves[:2]
     for limit in ({"max_depth": 1}, {"max_leaf_nodes": 3}):
         assert build(table("playtennis"), Settings(moves=moves, **limit)).tree.n_leaves == 3
+
+
+def test_taking_a_choice_back_opens_its_node_and_no_other():
+    encoded = table("playtennis")
+    moves = (Move("split", (), "Outlook"), Move("split", ("Rain",), "Temperature"), FINISH)
+    building = build(encoded, Settings(moves=moves))
+    for at, opened in ((("Rain",), ("Rain",)), (("Sunny", "High"), ("Sunny",)), (("Rain", "Mild"),) * 2):
+        after = build(encoded, Settings(moves=building.moves_without(node_at(building.tree, at))))
+        assert [place_of(after.tree, leaf) for leaf in after.open_leaves()] == [opened]
 
 
 def test_cross_validation_repeats_the_moves_in_each_fold():

@@ -99,7 +99,7 @@ def why_leaf(working: Working) -> Written:
     """A clause, without its capital or full stop."""
     choices, totals = working.replay.choices, working.totals
     if working.is_by_hand:
-        return say("it was left unsplit by hand")
+        return _left_by_hand(working)
     match working.stop:
         case Stop.EMPTY if len(working.rows):
             return say("under {} of a row comes this way, which counts as none", amount(choices.least_branch))
@@ -134,6 +134,15 @@ def why_leaf(working: Working) -> Written:
         case Stop.MAX_LEAVES:
             return say("splitting it would pass the limit of {} leaves", amount(choices.max_leaves))
     return say("pruning removed the split that was grown here")
+
+
+def _left_by_hand(working: Working) -> Written:
+    best = working.winner
+    if best is None or best.gain <= 0:
+        return say("it was left unsplit by hand")
+    score = "gain ratio" if working.uses_ratio else "gain"
+    name = working.split(best.index).name
+    return say("it was left unsplit by hand, passing up a {} of {} for {}", score, figure(best.score), name)
 
 
 def _no_gain(working: Working) -> Written:

@@ -7,7 +7,7 @@ import numpy as np
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.chosen_split import UnfitMoveError, stump_for, training_on
 from treetutor.growing.grower import grow, grow_by
-from treetutor.growing.moves import Move, move_at, node_at, trail
+from treetutor.growing.moves import Move, node_at, place_of, trail
 from treetutor.growing.recording import record_totals
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
@@ -77,15 +77,26 @@ class Building:
             return replace(made, unfit=(*self.unfit, (move, str(reason))))
 
     def moves_without(self, node: int) -> tuple[Move, ...]:
-        """Those that are left when the choices at this node and below it are taken back."""
-        is_left_to_algorithm = self.tree.stop(node) != UNSPLIT and not move_at(self.tree, self.moves, node)
-        above = self.tree.path(node) if is_left_to_algorithm else []
-        return tuple(
-            move
-            for move in self.moves
-            if node not in trail(self.tree, move.at)
-            and not (move.kind == "finish" and node_at(self.tree, move.at) in above)
-        )
+        """Those that are left when this node is opened again. In the algorithm's part of the tree, it is
+        the leaf where that began. A finish from further up goes on for the other branches.
+        """
+        tree, way = self.tree, self.tree.path(node)
+        split = {node_at(tree, move.at) for move in self.moves if move.kind == "split"}
+        opened = next(step for step in way if step == node or step not in split)
+        way, kept = tree.path(opened), []
+        for move in self.moves:
+            if opened in trail(tree, move.at):
+                continue
+            if move.kind == "finish" and node_at(tree, move.at) in way:
+                others = (child for step in way[len(move.at) : -1] for child in tree.children(step))
+                kept += [
+                    Move("finish", place_of(tree, other))
+                    for other in others
+                    if other not in way and tree.stop(other) not in NOTHING_TO_CHOOSE
+                ]
+            else:
+                kept.append(move)
+        return tuple(kept)
 
     def _tree_after(self, move: Move) -> Tree:
         node = node_at(self.tree, move.at)
