@@ -12,6 +12,7 @@ from treetutor.explain.numbers import counted, figure
 from treetutor.teaching.limits import boolean, stopping
 from treetutor.teaching.limits.boolean import FEWEST_INPUTS, FUNCTIONS, MOST_INPUTS
 from treetutor.teaching.limits.scoring import leaves_of
+from treetutor_app.caches import digest, drawn_once
 from treetutor_app.figures.limits import leaves_against_inputs
 from treetutor_app.link import Bounded, Param, one_of
 from treetutor_app.panels.grids import grid_height
@@ -60,7 +61,8 @@ def _size() -> None:
         one.title if name != "m_of_n" else f"{m}-of-N": boolean.leaves_as_inputs_grow(name, m)
         for name, one in FUNCTIONS.items()
     }
-    chart(leaves_against_inputs(curves, (len(tree.schema.attributes), tree.n_leaves)), "leaves")
+    here = len(tree.schema.attributes), tree.n_leaves
+    drawn_once(digest("leaves", m, here), lambda: chart(leaves_against_inputs(curves, here), "leaves"))
 
 
 def _chosen_function() -> tuple[Flags, str]:

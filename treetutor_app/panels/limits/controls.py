@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from treetutor.data.encoded import EncodedTable, encode
+from treetutor.explain.writing import Part
 from treetutor.teaching.limits.scoring import UnsuitableTableError
 from treetutor_app import link
 from treetutor_app.caches import digest, shared
@@ -69,13 +70,9 @@ def _builtin(slug: str) -> EncodedTable:
     return encode(table.X, table.y)
 
 
-def run(
-    choices: tuple[object, ...],
-    experiment: Callable[[], Result],
-    size: Callable[[Result], float] = lambda _: 0,
-) -> Result:
+def run(choices: tuple[object, ...], experiment: Callable[[], Result]) -> Result:
     """Once for all visitors."""
-    return shared(digest("limits", *choices), experiment, size)
+    return shared(digest("limits", *choices), experiment)
 
 
 @contextmanager
@@ -89,5 +86,5 @@ def refusing() -> Iterator[None]:
         st.stop()
 
 
-def moral(text: str) -> None:
+def moral(text: Part) -> None:
     words(text, "lead")

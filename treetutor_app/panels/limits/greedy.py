@@ -9,6 +9,7 @@ from treetutor.explain.writing import Row, Written, heading, lines, note, paragr
 from treetutor.teaching.limits import exact, greedy, short_trees
 from treetutor.teaching.limits.boolean import FUNCTIONS, multiplexer
 from treetutor.teaching.limits.scoring import leaves_of, n_wrong
+from treetutor_app.caches import digest, drawn_once
 from treetutor_app.figures.limits import size_against_accuracy
 from treetutor_app.link import Bounded, Param
 from treetutor_app.panels.limits.controls import (
@@ -74,15 +75,12 @@ def _count() -> None:
     for level in range(1, min(depth, n_attributes) + 1):
         count = greedy.n_possible_trees(n_attributes, level)
         length = 100 * log10(count) / log10(greedy.n_possible_trees(n_attributes, depth))
-        bar = Written(
-            "",
-            f'<div class="meter" style="width:30vw"><span class="bar" style="width:{length:.1f}%"></span>'
-            "</div>",
-        )
+        filled = f'<span class="bar" style="width:{length:.1f}%"></span>'
+        bar = Written("", f'<div class="meter" style="width:max(50vw - 150px, 3em)">{filled}</div>')
         scored = amount(greedy.n_greedy_scores(n_attributes, level))
         rows.append(Row([str(level), strong(greedy.large_count(count)), bar, scored]))
     working = lines(
-        table(["Depth", "Possible trees", "Length of that number", "Splits that greedy scores"], rows),
+        table(["Depth", "Possible trees", "Digits", "Greedy scores"], rows),
         heading("Counting them"),
         paragraph("A tree is one of two leaves, or one of d attributes with a smaller tree on either side:"),
         paragraph("T(d, 0) = 2, and T(d, depth) = 2 + d × T(d − 1, depth − 1)²"),
@@ -103,7 +101,7 @@ def _short() -> None:
     )
     found = run(("short", *choices), lambda: short_trees.short_trees(*choices))
     moral(found.moral)
-    chart(size_against_accuracy(found), "short")
+    drawn_once(digest("short trees", *choices), lambda: chart(size_against_accuracy(found), "short"))
     words(
         f"Each point is a tree that is right on all {choices[1]} training rows, so those rows cannot choose "
         "among them. Preferring a short one is a bias, known as Occam's razor. Of the "

@@ -18,7 +18,6 @@ CHANGED = Param("limits_changed", 5, Bounded(1, 30))
 
 _TABLES = ("moons", "iris", "wine", "penguins", "playtennis")
 _MAP, _TREE = (170, 170), (500, 410)
-_BYTES_A_NODE = 200
 
 
 def instability_view() -> None:
@@ -32,7 +31,7 @@ def instability_view() -> None:
         seed(),
     )
     with refusing(), working_on("Growing trees and forests") as progress:
-        found = run(("instability", key, *choices), lambda: shake(table, *choices, progress), _bytes_in)
+        found = run(("instability", key, *choices), lambda: shake(table, *choices, progress))
         trees, forests = run(("instability maps", key, *choices), lambda: _maps(found))
     moral(found.moral)
     show_panes(trees, _MAP, 150, "tree-maps")
@@ -67,7 +66,3 @@ def _row_of(name: str, maps: Sequence[Regions], table: EncodedTable) -> list[Pan
     plane = Plane(table, maps[0], Area(0, 0, *_MAP))
     points = plane.points(rows_to_draw(table), 1.6, 0.6) + plane.border()
     return [Pane(f"{name} {number}", plane.regions(one) + points) for number, one in enumerate(maps, 1)]
-
-
-def _bytes_in(found: Instability) -> int:
-    return _BYTES_A_NODE * sum(tree.n_nodes for forest in found.forests for tree in forest.trees)

@@ -19,7 +19,7 @@ from treetutor_app.player.still import show_still
 RARE = Param("limits_rare", 3, Bounded(1, 40))
 WEIGHT = Param("limits_weight", 32, Bounded(1, 100))
 ANGLE = Param("limits_angle", 45, Bounded(0, 90))
-LEAVES = Param("limits_leaves", 8, Bounded(2, diagonal.MOST_LEAVES))
+LEAVES = Param("limits_leaves", 6, Bounded(2, diagonal.MOST_LEAVES))
 
 _WIDE, _SQUARE = (520, 370), (430, 425)
 _LEFT, _BELOW = 44, 44

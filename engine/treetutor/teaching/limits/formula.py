@@ -26,14 +26,16 @@ class Formula:
     has_gaps: bool
 
     @property
-    def moral(self) -> str:
+    def moral(self) -> Written:
+        label = strong(self.label)
         if not self.terms:
-            return f"No leaf says {self.label}, so its formula is simply false."
+            return say("No leaf says {}, so its formula is simply false.", label)
         if not self.others:
-            return f"Every leaf says {self.label}, so its formula is simply true."
-        return (
-            f"This tree is a formula: it says {self.label} on {counted(len(self.terms), 'path')}, and each "
-            "test on a path compares one attribute of one row with constants."
+            return say("Every leaf says {}, so its formula is simply true.", label)
+        return say(
+            "This tree is a formula: it says {} on {}, and each test compares one cell with constants.",
+            label,
+            counted(len(self.terms), "path"),
         )
 
     def written(self) -> Written:
