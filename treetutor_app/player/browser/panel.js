@@ -23,7 +23,9 @@ class Panel {
     };
     this.element.onclick = activate;
     this.element.onchange = ({ target }) => target.dataset.sends && send(`${target.dataset.sends} ${target.value}`);
-    this.element.onkeydown = (event) => event.key === "Enter" && event.target.matches("tr") && activate(event);
+    this.element.onkeydown = (event) => {
+      if (event.key === "Enter" && event.target.matches("tr")) activate(event);
+    };
   }
 
   show(html, step, frame) {
