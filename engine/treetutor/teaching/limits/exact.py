@@ -137,6 +137,7 @@ def _flags(rows: int, n_rows: int) -> Flags:
 
 
 def _as_tree(best: _Subtree, table: EncodedTable) -> Tree:
+    """Laid out directly: a best tree can have more splits than building by hand allows."""
     placed, first_children = [(best, _every_row(table), NONE)], []
     for place, (subtree, rows, _) in enumerate(placed):
         first_children.append(len(placed))
