@@ -39,12 +39,12 @@ def fold_scores(standings: Sequence[Standing], metric: Metric) -> go.Figure:
         error_x={"array": [one.by_fold.std(ddof=1) for one in standings], "color": _GREY, "width": 0},
         hovertemplate=f"{written}<extra></extra>",
     )
-    better = "lower" if is_error(metric) else "higher"
+    better = " (lower is better)" * is_error(metric)
     return style.figure_of(
         [folds, overall],
         100 + 38 * len(standings),
         xaxis=style.axis(
-            f"{METRICS[metric]} on held-out rows ({better} is better)",
+            f"{METRICS[metric]} on held-out rows{better}",
             tickformat="" if is_error(metric) else ".1~%",
             showgrid=True,
         ),

@@ -14,7 +14,7 @@ _STYLE, _SCRIPT = (
     for name in ("still.css", "still.js")
 )
 _MOST_NODES, _MOST_LEVELS = 40, 6
-_MOST_NODES_BESIDE = 25
+_WIDEST_BESIDE = 900
 _MARGIN = 8
 _SMALLEST_SCALE = 0.6
 
@@ -26,24 +26,36 @@ def show_still(tree: Tree, title: str, key: str = "still") -> None:
 
 
 def show_beside(tree: Tree, title: str, facts: str, lit: int | None = None) -> None:
-    """At half the page's width. The node `lit` is outlined, and is drawn however deep or wide the tree."""
+    """As many levels as fit half the page. The node `lit` is outlined, and is drawn however deep it lies."""
     path = tree.path(lit or 0)
-    if tree.n_nodes > _MOST_NODES_BESIDE:
+    if tree.n_nodes > _MOST_NODES:
         path = path[-2:]
-    top = path[0]
-    piece = top_piece(tree, top, tree.children(top)[:_MOST_NODES], _MOST_LEVELS, _MOST_NODES_BESIDE)
-    for node, towards in zip(path, [*path[1:], None], strict=True):
-        children = tree.children(node)
-        start = 0 if towards is None else max(0, towards - children.start + 1 - _MOST_NODES)
-        piece.shown[node] = children[start : start + _MOST_NODES]
+    for n_levels in range(_MOST_LEVELS, 0, -1):
+        piece = top_piece(tree, path[0], tree.children(path[0])[:_MOST_NODES], n_levels, _MOST_NODES)
+        for node, towards in zip(path, [*path[1:], 0], strict=True):
+            children = tree.children(node)
+            start = max(0, towards - children.start + 1 - _MOST_NODES)
+            piece.shown[node] = children[start : start + _MOST_NODES]
+        left, right = _sides(_drawing(tree, piece))
+        if right - left <= _WIDEST_BESIDE:
+            break
     _show(tree, piece, title, facts, lit, f"beside.{title}")
 
 
-def _show(tree: Tree, piece: Piece, title: str, facts: str, lit: int | None, key: str) -> None:
-    drawing = Drawing(tree, [visit.node for visit in walk_piece(tree, piece)])
+def _drawing(tree: Tree, piece: Piece) -> Drawing:
+    return Drawing(tree, [visit.node for visit in walk_piece(tree, piece)])
+
+
+def _sides(drawing: Drawing) -> tuple[float, float]:
     boxes = drawing.boxes.values()
-    left, top = min(box.x - box.width / 2 for box in boxes) - _MARGIN, min(box.top for box in boxes) - _MARGIN
-    width = max(box.x + box.width / 2 for box in boxes) + _MARGIN - left
+    return min(box.x - box.width / 2 for box in boxes), max(box.x + box.width / 2 for box in boxes)
+
+
+def _show(tree: Tree, piece: Piece, title: str, facts: str, lit: int | None, key: str) -> None:
+    drawing = _drawing(tree, piece)
+    boxes, (first, last) = drawing.boxes.values(), _sides(drawing)
+    left, top = first - _MARGIN, min(box.top for box in boxes) - _MARGIN
+    width = last + _MARGIN - left
     height = max(box.y + box.height for box in boxes) + 3 * _MARGIN - top
     cut = f"; only {'a part' if piece.root else 'its top'} is drawn" if len(boxes) < tree.n_nodes else ""
     caption = f"{escape(title)} <small>{escape(facts)}{cut}</small>" if facts else escape(title) + cut

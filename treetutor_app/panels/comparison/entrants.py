@@ -39,7 +39,8 @@ def _contender(slot: Slot, rows: Rows) -> Contender:
     asked = slot.set_up(schema)
     set_up = within_means(asked, rows)
     if page and (allowed := vars(set_up)["n_estimators"]) != vars(asked)["n_estimators"]:
-        words(f"On a table this large, {slot.name} stops after {counted(allowed, page.unit)}.", "aside")
+        limit = f"On a table this large, {slot.name} stops after {counted(allowed, page.unit)}."
+        words(f"{limit} Shallower trees allow more.", "aside")
         choices[page.named("n_estimators")] = str(allowed)
     with working_on(f"Learning {slot.name}") as progress:
         return Contender(slot, load_entrant(set_up, rows, progress), slot.remarks(set_up, schema), choices)

@@ -26,8 +26,7 @@ def scores_view(contenders: Sequence[Contender], rows: Rows) -> None:
     metrics = metrics_for(schema)
     metric: Metric = _METRIC.get() if _METRIC.get() in metrics else metrics[0]
     set_ups = {one.slot.name: one.entrant.set_up for one in contenders}
-    with st.container(key="entry-problem"):
-        standings = _standings(set_ups | {one.value: one for one in baselines_for(schema)}, rows, metric)
+    standings = _standings(set_ups | {one.value: one for one in baselines_for(schema)}, rows, metric)
     if not standings:
         return
     words(verdict(standings, metric), "lead")

@@ -19,7 +19,10 @@ _GROUPINGS = {
     Categories.ONE_AGAINST_REST: "sets one value against the rest",
     Categories.MERGED_GROUPS: "merges the values into groups",
 }
-_MOST_CANDIDATES = 'style="max-height:11.5em;overflow:auto"'
+_MOST_STEPS = 4
+_SCROLLING = 'class="candidates" style="max-height:11.5em"'
+# The player lets a candidate be clicked, and here nothing would come of it.
+_STILL = 'style="pointer-events:none"'
 
 
 class Side(NamedTuple):
@@ -75,13 +78,12 @@ def _deed(side: Side, other: Side) -> Written:
 def what_differs(first: Side, second: Side, n_agreed: int) -> Written:
     """The rules that bear on this node and are not the same for both."""
     sides, sentences = (first, second), []
+    tree = first.working.tree
     if n_agreed:
-        path = first.working.tree.path(first.working.node)[1:]
-        steps = [brief_condition(first.working.tree.condition_into(node)) for node in path[-4:]]
-        way = " → ".join(["…"] * (len(path) > 4) + steps)
-        sentences.append(
-            say("They make the same {} first. The way here is {}.", counted(n_agreed, "split"), way)
-        )
+        sentences.append(say("They agree on {} before this.", counted(n_agreed, "split")))
+    if len(path := tree.path(first.working.node)[1:]) > 1:
+        steps = [brief_condition(tree.condition_into(node)) for node in path[-_MOST_STEPS:]]
+        sentences.append(say("The way here is {}.", " → ".join(["…"] * (len(path) > _MOST_STEPS) + steps)))
     if not _see_the_same_rows(first.working, second.working):
         sizes = (rows_in(side.working.tree, side.working.totals.weight) for side in sides)
         sentences.append(
@@ -93,7 +95,9 @@ def what_differs(first: Side, second: Side, n_agreed: int) -> Written:
         )
     if first.is_leaf or second.is_leaf:
         return joined(sentences, " ")
-    if first.ranking != second.ranking:
+    # The ratio chooses among attributes. An attribute's own threshold is always chosen by gain.
+    bears_on_it = first.tested != second.tested or tree.measure != second.working.tree.measure
+    if bears_on_it and first.ranking != second.ranking:
         sentences.append(
             say("{} ranks by {}, and {} by {}.", first.name, first.ranking, second.name, second.ranking)
         )
@@ -115,7 +119,10 @@ def side_working(side: Side, other: Side) -> Written:
     if not other.is_leaf and working.winner and working.uses_winner:
         blocks.append(paragraph("{}", _view_of_the_others_test(side, other, working.winner)))
     if working.was_searched and working.candidates:
-        blocks += [tagged("div", candidates_table(working), _MOST_CANDIDATES), selection_note(working)]
+        blocks += [
+            tagged("div", tagged("div", candidates_table(working), _STILL), _SCROLLING),
+            selection_note(working),
+        ]
     return lines(*blocks)
 
 

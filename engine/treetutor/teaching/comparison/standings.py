@@ -97,9 +97,10 @@ def standings_table(standings: Sequence[Standing], metric: Metric, remarks: Mapp
     rows = []
     for one in standings:
         spread = float(one.by_fold.std(ddof=1))
+        named = say("{} {}", one.name, tagged("small", remarks.get(one.name, "")))
         cells: list[Part] = [
-            say("{} {}", one.name, tagged("small", remarks.get(one.name, ""))),
-            f"{shown(metric, one.score)} ± {figure(spread) if is_error(metric) else figure(100 * spread, 1)}",
+            tagged("div", named, 'style="min-width:8em"'),
+            f"{shown(metric, one.score)} ± {figure(spread) if is_error(metric) else f'{100 * spread:.1f}'}",
             *[shown(metric, one.test)] * has_test,
             shown(metric, one.training),
             one.size or "baseline",

@@ -8,7 +8,18 @@ from treetutor.explain import formulas
 from treetutor.explain.numbers import figure
 from treetutor.explain.reasons import why_not
 from treetutor.explain.working import Candidate, Totals, Working
-from treetutor.explain.writing import Row, Written, heading, joined, lines, paragraph, say, strong, table
+from treetutor.explain.writing import (
+    Row,
+    Written,
+    heading,
+    joined,
+    lines,
+    paragraph,
+    say,
+    strong,
+    table,
+    tagged,
+)
 from treetutor.export.palette import class_styles
 from treetutor.growing.settings import Settings
 from treetutor.teaching.impurity.measuring import measured, root_working
@@ -72,7 +83,7 @@ class Trap:
         rows = [
             Row(
                 [
-                    one.attribute.name,
+                    tagged("span", one.attribute.name, 'style="white-space:nowrap"'),
                     joined(map(self._dots, self.by_ratio.split(one.index).branches), " "),
                     _bar(self.by_gain, one.index),
                     figure(self.by_ratio.by_attribute[one.index].split_information),
