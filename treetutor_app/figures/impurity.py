@@ -14,9 +14,9 @@ from treetutor.teaching.impurity.measuring import MEASURES, SHARES, ClassMeasure
 from treetutor.teaching.impurity.splits import TypedSplit
 from treetutor.teaching.impurity.typing_in import Counts
 from treetutor_app.figures import style
+from treetutor_app.figures.style import GREY
 
 HEIGHT = 450
-GREY = "#7C8894"
 # None of the first classes' colours, which would suggest that a curve belongs to a class.
 LINES: dict[ClassMeasure, dict[str, Any]] = {
     "entropy": {"color": "#8877DD", "width": 4},

@@ -12,7 +12,7 @@ from treetutor.teaching.impurity.meanings import EVENTS, Event, deviance, huffma
 from treetutor.teaching.impurity.measuring import measured
 from treetutor.teaching.impurity.typing_in import Counts
 from treetutor_app.figures import style
-from treetutor_app.figures.impurity import BARE, GREY, HEIGHT, LINES, dots, patch, stroke
+from treetutor_app.figures.impurity import BARE, HEIGHT, LINES, dots, patch, stroke
 
 _POINTS = 200
 
@@ -91,7 +91,7 @@ def deviance_curve(counts: Counts, claim: float) -> go.Figure:
     return style.figure_of(
         [
             stroke(claims, [deviance(counts, (one, 1 - one)) for one in claims], LINES["entropy"]),
-            dots([share], [least], [f"least: {figure(least)}"], "bottom center", GREY),
+            dots([share], [least], [f"least: {figure(least)}"], "bottom center", style.GREY),
             dots([claim], [claimed], [f"<b>{figure(claimed)}</b>"], "top center"),
         ],
         HEIGHT,
@@ -106,7 +106,7 @@ def pairs_square(counts: Counts) -> go.Figure:
     present = [index for index, count in enumerate(counts) if count]
     spans = {index: (edges[index], edges[index + 1]) for index in present}
     patches = [
-        patch(spans[row], spans[label], *((COLOURS[row], 0.85) if row == label else (GREY, 0.18)))
+        patch(spans[row], spans[label], *((COLOURS[row], 0.85) if row == label else (style.GREY, 0.18)))
         for row in present
         for label in present
     ]

@@ -10,8 +10,6 @@ from treetutor.teaching.comparison.standings import Standing, leaders
 from treetutor.teaching.comparison.trials import METRICS, Metric, is_error
 from treetutor_app.figures import style
 
-_GREY = "#7C8894"
-
 
 def fold_scores(standings: Sequence[Standing], metric: Metric) -> go.Figure:
     """A fold has the same height within every row, so equal scores do not hide each other."""
@@ -23,7 +21,7 @@ def fold_scores(standings: Sequence[Standing], metric: Metric) -> go.Figure:
         customdata=np.tile(np.arange(1, n_folds + 1), len(standings)),
         mode="markers",
         name="One fold",
-        marker={"color": style.translucent(_GREY, 0.55), "size": 8},
+        marker={"color": style.translucent(style.GREY, 0.55), "size": 8},
         hovertemplate=f"Fold %{{customdata}}: {written}<extra></extra>",
     )
     overall = go.Scatter(
@@ -32,11 +30,11 @@ def fold_scores(standings: Sequence[Standing], metric: Metric) -> go.Figure:
         mode="markers",
         name="All folds ± standard deviation",
         marker={
-            "color": [ACCENT if one.name in best else _GREY for one in standings],
+            "color": [ACCENT if one.name in best else style.GREY for one in standings],
             "size": 17,
             "symbol": "diamond",
         },
-        error_x={"array": [one.by_fold.std(ddof=1) for one in standings], "color": _GREY, "width": 0},
+        error_x={"array": [one.by_fold.std(ddof=1) for one in standings], "color": style.GREY, "width": 0},
         hovertemplate=f"{written}<extra></extra>",
     )
     better = " (lower is better)" * is_error(metric)

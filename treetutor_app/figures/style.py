@@ -12,6 +12,7 @@ from treetutor.data.schema import Attribute, Floats, Integers
 from treetutor.export.palette import ACCENT, ClassStyle
 
 MOST_POINTS = 2000
+GREY = "#7C8894"
 _LONGEST_TICK = 28
 _JITTER = 0.3
 
