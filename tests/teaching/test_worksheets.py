@@ -35,7 +35,7 @@ def plain(markup):
 
 
 def answers_in(key):
-    asked = re.findall(r'<div class="asked">(.*?)<p class="decision">(.*?)</p>', key.decode(), re.DOTALL)
+    asked = re.findall(r'<div class="asked">(.*?)<p class="decision"><b>(.*?)</b>', key.decode(), re.DOTALL)
     return [(plain(prompt), plain(answer).removeprefix("Answer: ")) for prompt, answer in asked]
 
 

@@ -84,7 +84,7 @@ def _table(table: Element) -> str:
 
 def _cell(cell: Element, row: Element) -> str:
     content, span = _prose(cell), int(cell.get("colspan", 1))
-    if cell.tag == "th" or row.get("class") == "winner":
+    if cell.tag == "th" or "winner" in row.get("class", ""):
         content = rf"\textbf{{{content}}}"
     return rf"\multicolumn{{{span}}}{{l}}{{{content}}}" if span > 1 else content
 

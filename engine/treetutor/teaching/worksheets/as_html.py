@@ -34,4 +34,4 @@ def _block(block: Block) -> str:
         case Solved(prompt, answer, working):
             asked = f'<div class="asked">{prompt.html}<p class="decision">{answer.html}</p></div>'
             return f'<div class="question solved">{asked}{unfolded(working)}</div>'
-    return tree_svg(block)
+    return f"<figure>{tree_svg(block)}</figure>"

@@ -57,7 +57,7 @@ def _block(block: Block) -> str:
             return wording_latex(block)
         case Blank(prompt, room, line):
             field = rf"\field{{{line}}}{{4.5cm}}" if line else r"\strut"
-            return rf"\blank{{{wording_latex(prompt)}}}{{{room - 0.5:.1f}cm}}{{{field}}}"
+            return rf"\blank{{{wording_latex(prompt)}}}{{{room - 0.4:.1f}cm}}{{{field}}}"
         case Solved(prompt, answer, working):
             asked = rf"\solved{{{wording_latex(prompt)}}}{{{wording_latex(answer)}}}"
             return f"{asked}\n{wording_latex(working)}"
@@ -67,8 +67,8 @@ def _block(block: Block) -> str:
 def _picture(tree: Tree) -> str:
     legend = counts_legend(tree.schema) if tree.schema.classes else ""
     return "\n".join(
-        "\\begin{center}\\begin{adjustbox}{max totalsize={\\linewidth}{10cm}}\n"
-        f"{forest}\n\\end{{adjustbox}}\\end{{center}}"
+        "\\medskip{\\centering\\begin{adjustbox}{max totalsize={\\linewidth}{12cm}}\n"
+        f"{forest}\n\\end{{adjustbox}}\\par}}"
         for forest in forests(tree, _facts, legend)
     )
 

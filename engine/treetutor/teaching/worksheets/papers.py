@@ -15,7 +15,7 @@ from treetutor.export.palette import class_styles
 from treetutor.teaching.exercises import Exercise, Question
 from treetutor.tree.tree import Tree
 
-_ROOM_TO_CALCULATE, _ROOM_TO_CHOOSE, _ROOM_TO_DRAW = 2.2, 1.2, 14.0
+_ROOM_TO_CALCULATE, _ROOM_TO_CHOOSE, _ROOM_TO_DRAW = 2.0, 0.9, 12.0
 _CLASS_COUNTS = re.compile(r"\[\d+\+?, \d")
 
 
@@ -48,8 +48,9 @@ class Paper(NamedTuple):
 def sheet(exercise: Exercise, variant: int | None = None) -> Paper:
     """It holds no answer, and not the seed, from which the key can be made."""
     blocks = _setting(exercise)
-    if any(question.is_numeric for question in exercise.questions):
-        blocks.append(note("Show your working, and give numbers to three decimals."))
+    has_decimals = any(isinstance(question.answer, float) for question in exercise.questions)
+    rounding = " Give numbers to three decimals." if has_decimals else ""
+    blocks.append(note("Show your working, on another page if need be.{}", rounding))
     for letter, question in lettered(exercise):
         prompt = _prompt(letter, question)
         if question.is_numeric or question.options:
@@ -66,11 +67,16 @@ def key(exercise: Exercise, seed: int, variant: int | None = None) -> Paper:
     for letter, question in lettered(exercise):
         blocks.append(paragraph("{} {}: {}", letter, question.label, strong(right_answers(question))))
     if exercise.answer_tree is not None:
-        blocks.append(exercise.answer_tree)
+        blocks += [heading("The resulting tree"), exercise.answer_tree]
     blocks.append(lines(heading("Working"), _how_to_read(exercise)))
+    first_shown: dict[Written, str] = {}
     for letter, question in lettered(exercise):
         answer = strong(say("Answer: {}", right_answers(question)))
-        blocks.append(Solved(_prompt(letter, question), answer, question.working))
+        if question.allowance:
+            answer = say("{}. {}", answer, question.allowance)
+        first = first_shown.setdefault(question.working, letter)
+        working = question.working if first == letter else paragraph("See the working for {}.", first)
+        blocks.append(Solved(_prompt(letter, question), answer, working))
     corner = f"Variant {variant}, seed {seed}" if variant else f"Seed {seed}"
     return Paper(f"Key: {exercise.title}", corner, (), blocks)
 
