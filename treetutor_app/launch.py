@@ -1,14 +1,21 @@
 """Starting the server from the command line."""
 
-from treetutor_app.locations import ROOT
+import os
+from pathlib import Path
+
+from treetutor_app.locations import LESSONS_VARIABLE, ROOT
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
-def serve(host: str, port: int | None, open_browser: bool, max_upload_mb: int | None) -> None:
+def serve(
+    host: str, port: int | None, open_browser: bool, max_upload_mb: int | None, lessons: Path | None
+) -> None:
     """Streamlit finds the other settings in .streamlit/ beside app.py, whatever the working folder."""
     from streamlit.web.cli import main
 
+    if lessons:
+        os.environ[LESSONS_VARIABLE] = str(lessons.resolve())
     options = {
         "server.address": host,
         "browser.serverAddress": "localhost" if host in _EVERY_INTERFACE else host,

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)
@@ -29,13 +30,24 @@ def _state() -> _State:
     return state
 
 
-def arrive(page: str) -> None:
-    """Take up the address if it is a new link, or if the browser's Back button changed it."""
-    state, address = _state(), st.query_params.to_dict()
-    # Moving to another page empties the address, and the choices must outlive that.
-    is_page_change = page != state.page and not address
-    if address != state.published and not is_page_change and not state.is_ahead_of_address:
+def take_up_address() -> dict[str, str]:
+    """If it is a new link, or the browser's Back button changed it. Returns the choices from before.
+
+    The menu empties the address, and the choices must outlive that. They are put back before the navigation
+    is drawn: any later, the history would gain an entry without them, and Back would land on it.
+    """
+    state, address, run = _state(), st.query_params.to_dict(), get_script_run_ctx()
+    before = state.values
+    if not address and not (run and run.is_history_navigation):
+        if state.published:
+            publish()
+    elif address != state.published and not state.is_ahead_of_address:
         state.values = address
+    return before
+
+
+def arrive(page: str) -> None:
+    state = _state()
     state.page, state.opening = page, {}
 
 

@@ -5,7 +5,9 @@ from pathlib import Path
 import streamlit as st
 
 from treetutor_app import link
+from treetutor_app.course.place import keep_own_work
 from treetutor_app.locations import page_script
+from treetutor_app.panels.lesson_strip import lesson_strip
 from treetutor_app.sitemap import HOME, MENUS, PAGES
 
 _STATIC = Path(__file__).parent / "static"
@@ -15,6 +17,8 @@ def main() -> None:
     st.set_page_config(page_icon=str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=250)
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_STATIC / "page.css")
+    st.html(_STATIC / "lessons.css")
+    before = link.take_up_address()
     pages = {
         path: st.Page(page_script(path), title=title, url_path=path, default=path == HOME)
         for path, title in PAGES.items()
@@ -25,8 +29,10 @@ def main() -> None:
     path = page.url_path or HOME
     _name_open_page(path)
     link.arrive(path)
+    keep_own_work(before)
     if (wanted := link.take_redirect()) in pages and pages[wanted] != page:
         st.switch_page(pages[wanted])
+    lesson_strip(path)
     page.run()
     link.publish()
 

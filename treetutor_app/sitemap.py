@@ -7,4 +7,4 @@ MENUS = {
     "Try it": {"build": "Build", "practice": "Practice"},
 }
 PAGES = {path: title for pages in MENUS.values() for path, title in pages.items()}
-HOME = "grow"
+HOME, LESSONS = "grow", "lessons"

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from dataclasses import fields
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -49,9 +50,9 @@ def test_without_a_command_the_app_starts_on_localhost(run, monkeypatch):
     calls = []
     monkeypatch.setattr(launch, "serve", lambda *arguments: calls.append(arguments))
     run("")
-    run("--host 127.0.0.1 --port 9000 --no-browser --max-upload-mb 5")
+    run("--host 127.0.0.1 --port 9000 --no-browser --max-upload-mb 5 --lessons .")
     run("inspect tennis.csv")
-    assert calls == [("localhost", None, True, 200), ("127.0.0.1", 9000, False, 5)]
+    assert calls == [("localhost", None, True, 200, None), ("127.0.0.1", 9000, False, 5, Path())]
 
 
 def test_inspect_shows_each_columns_use(run):

@@ -25,6 +25,7 @@ from treetutor_app.cli import reports
 from treetutor_app.cli.console import deliver, tell
 from treetutor_app.cli.ensemble_options import Ensembling
 from treetutor_app.cli.options import Learning, Out, Reading, with_shared_options
+from treetutor_app.locations import LESSONS_VARIABLE
 
 # Plain help, since Rich would read square brackets as markup.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -50,12 +51,16 @@ def start(
     max_upload_mb: Annotated[
         int, Option(min=1, max=_MOST_MEGABYTES, help="The largest upload.")
     ] = _MOST_MEGABYTES,
+    lessons: Annotated[
+        Path | None,
+        Option(exists=True, file_okay=False, envvar=LESSONS_VARIABLE, help="A folder of your own lessons."),
+    ] = None,
 ) -> None:
     """Watch decision trees being learned. Without a command, start the app."""
     if context.invoked_subcommand is None:
         from treetutor_app.launch import serve
 
-        serve(host, port, not no_browser, max_upload_mb)
+        serve(host, port, not no_browser, max_upload_mb, lessons)
 
 
 @app.command()

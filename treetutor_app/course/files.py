@@ -1,0 +1,99 @@
+"""Finding the course's TOML files and reading one, with a message for whatever its author got wrong."""
+
+import os
+import re
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
+
+from treetutor_app.locations import LESSONS_VARIABLE, ROOT
+
+BUILT_IN = ROOT / "lessons"
+GLOSSARY = "glossary"
+MOST_BYTES = 200_000
+_COMPLAINTS = {
+    "missing": "is missing",
+    "extra_forbidden": "is not a known key",
+    "string_type": "must be text in quotes",
+    "bool_type": "must be true or false",
+    "tuple_type": "must be a list, or a heading in double brackets",
+    "model_type": "must be a heading in brackets, with keys beneath it",
+}
+
+
+class CourseFileError(ValueError):
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(f"“{name}” is left out: {cause}.")
+
+
+def _checked_text(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is empty")
+    # In double quotes TOML reads the \f of \frac, and the \t of \times, as control characters.
+    if re.search(r"[\b\f]|[\t\r](?=[a-z])(?<!\n\t)", text):
+        raise ValueError("has a backslash inside double quotes; put formulas between ''' and '''")
+    if "![" in text:
+        raise ValueError("has an image, which would be fetched from outside; use [picture]")
+    return text.strip()
+
+
+Text = Annotated[str, AfterValidator(_checked_text)]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+Content = TypeVar("Content", bound=Record)
+
+
+def own_folder() -> Path | None:
+    named = os.environ.get(LESSONS_VARIABLE)
+    return Path(named).expanduser() if named else None
+
+
+def files_in(folder: Path) -> list[Path]:
+    """Editors and macOS leave copies whose names begin with a dot."""
+    try:
+        return sorted(one for one in folder.iterdir() if one.suffix.lower() == ".toml" and one.name[0] != ".")
+    except OSError as error:
+        raise CourseFileError(folder.name, f"this lessons folder cannot be read ({error.strerror})") from None
+
+
+def read(path: Path, kind: type[Content]) -> Content:
+    """Read afresh each time, so that an edit shows on the next reload. Raises CourseFileError."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise CourseFileError(path.name, f"it cannot be read ({error.strerror})") from None
+    if len(content) > MOST_BYTES:
+        raise CourseFileError(path.name, f"it is larger than {MOST_BYTES // 1000} kB")
+    record: Content = _parsed(path.name, content, kind)
+    return record
+
+
+@lru_cache(maxsize=256)
+def _parsed(name: str, content: bytes, kind: type[Record]) -> Any:
+    try:
+        return kind.model_validate(tomllib.loads(content.decode("utf-8-sig")))
+    except UnicodeDecodeError:
+        cause = "it is not saved as UTF-8"
+    except tomllib.TOMLDecodeError as error:
+        cause = f"it is not valid TOML. {error}"
+    except ValidationError as error:
+        cause = _cause(error)
+    raise CourseFileError(name, cause)
+
+
+def _cause(error: ValidationError) -> str:
+    """As in "question 2, option 1, why is missing"."""
+    causes = []
+    for fault in error.errors()[:3]:
+        place = "".join(f" {key + 1}" if isinstance(key, int) else f", {key}" for key in fault["loc"])
+        said = fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
+        causes.append(f"{place.removeprefix(', ') or 'it'} {_COMPLAINTS.get(fault['type'], said)}")
+    return "; ".join(causes)

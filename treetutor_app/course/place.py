@@ -1,0 +1,74 @@
+"""Where in the course a visitor is, and the work of their own that its links have set aside."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from treetutor_app import link, settings, sources
+from treetutor_app.course.lesson import Address
+from treetutor_app.course.syllabus import Entry
+from treetutor_app.link import Bounded, Param
+from treetutor_app.sitemap import HOME, LESSONS
+
+LESSON = link.verbatim("lesson", is_view=True)
+# Which of the lesson's links was followed, counted from 1.
+FOLLOWED = Param[int | None]("lesson_link", None, Bounded(1, 1000), is_view=True)
+CONTENTS = "contents"
+_OF_THE_COURSE = {LESSON.name, FOLLOWED.name}
+_MADE_BY_HAND = (sources.FILE.name, sources.EDITS.name, settings.CUT.name, settings.RESTORED.name)
+_MOST_SET_ASIDE = 8
+
+
+@dataclass
+class _Desk:
+    """`page` is where the visitor last worked."""
+
+    page: str = HOME
+    set_aside: list[Address] = field(default_factory=list)
+
+
+def _desk() -> _Desk:
+    desk: _Desk = st.session_state.setdefault("own_work", _Desk())
+    return desk
+
+
+def link_address(entry: Entry, number: int) -> Address:
+    page, choices = entry.lesson.links[number - 1].address
+    marks = {LESSON.name: entry.slug, FOLLOWED.name: str(number)}
+    return Address(page, _outside_course(choices) | marks)
+
+
+def lesson_address(slug: str) -> Address:
+    """Reading changes no choice."""
+    return Address(LESSONS, _outside_course(link.values()) | {LESSON.name: slug})
+
+
+def leave() -> None:
+    LESSON.clear()
+    FOLLOWED.clear()
+
+
+def keep_own_work(before: Mapping[str, str]) -> None:
+    """A lesson's link replaces every choice, so what was uploaded or made by hand is noted for later."""
+    desk, made, at_hand = _desk(), _handiwork(before), _handiwork(link.values())
+    if made and made != at_hand and LESSON.get():
+        others = [work for work in desk.set_aside if _handiwork(work.choices) != made]
+        desk.set_aside = [Address(desk.page, _outside_course(before)), *others][:_MOST_SET_ASIDE]
+    if link.current_page() != LESSONS:
+        desk.page = link.current_page()
+
+
+def own_work() -> list[Address]:
+    """What is set aside and not open now, the latest first."""
+    at_hand = _handiwork(link.values())
+    return [work for work in _desk().set_aside if _handiwork(work.choices) != at_hand]
+
+
+def _handiwork(choices: Mapping[str, str]) -> dict[str, str]:
+    made = {name: choices[name] for name in _MADE_BY_HAND if choices.get(name)}
+    return made and made | {sources.DATA.name: choices.get(sources.DATA.name, "")}
+
+
+def _outside_course(choices: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in choices.items() if name not in _OF_THE_COURSE}

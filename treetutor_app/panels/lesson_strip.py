@@ -1,0 +1,56 @@
+"""The slim strip that ties a page to the lesson that opened it, and Grow's invitation to the lessons."""
+
+from typing import Any
+
+import streamlit as st
+
+from treetutor_app.course import place
+from treetutor_app.course.lesson import Address
+from treetutor_app.course.syllabus import load_course
+from treetutor_app.locations import page_script
+from treetutor_app.sitemap import HOME, LESSONS
+
+BACK, ONWARD = ":material/arrow_back:", ":material/arrow_forward:"
+# With nothing in its query a link carries the visitor's latest choices along, as the menu does.
+_THE_LESSONS = Address(LESSONS, {})
+
+
+def link_to(address: Address, label: str, **options: Any) -> None:
+    st.page_link(page_script(address.page), label=label, query_params=dict(address.choices), **options)
+
+
+def link_onward(address: Address, label: str, **options: Any) -> None:
+    link_to(address, label, icon=ONWARD, icon_position="right", **options)
+
+
+def lesson_strip(page: str) -> None:
+    # Always one container, so that the strip's coming or going does not rebuild the page below it.
+    with st.container(key="lesson-place"):
+        if page != LESSONS and not _show_strip(page) and page == HOME:
+            with st.container(key="invitation"):
+                label = "**Back to the lessons**" if place.LESSON.get() else "New here? **Take the lessons**"
+                link_to(_THE_LESSONS, label, icon=":material/school:")
+
+
+def _show_strip(page: str) -> bool:
+    number = place.FOLLOWED.get()
+    if number is None:
+        return False
+    course = load_course()
+    entry = course.entries.get(place.LESSON.get())
+    if entry is None or number > len(links := entry.lesson.links):
+        return False
+    followed = links[number - 1]
+    with st.container(key="lesson-strip", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        link_to(_THE_LESSONS, f"Lesson {entry.number}", icon=BACK)
+        with st.container(key="lesson-look"):
+            st.markdown(followed.look if followed.address.page == page else entry.lesson.title)
+        if work := place.own_work():
+            link_to(work[0], "Your work", icon=":material/history:", help="Back to what you were making.")
+        if number < len(links):
+            link_onward(place.link_address(entry, number + 1), f"Next link ({number + 1} of {len(links)})")
+        elif following := course.numbered(entry.number + 1):
+            link_onward(place.lesson_address(following.slug), "Next lesson")
+        leaving = "Leave the lesson, and stay on this page."
+        st.button("Close", key="leave-lesson", type="tertiary", help=leaving, on_click=place.leave)
+    return True

@@ -1,0 +1,99 @@
+"""The Lessons page: the list of lessons, one lesson or the glossary, and the sidebar that leads to each."""
+
+import streamlit as st
+
+from treetutor_app import sources
+from treetutor_app.catalogue import CATALOGUE
+from treetutor_app.course import place
+from treetutor_app.course.files import GLOSSARY
+from treetutor_app.course.lesson import Address
+from treetutor_app.course.syllabus import Course, Entry
+from treetutor_app.panels.glossary import show_glossary
+from treetutor_app.panels.lesson_reading import is_passed, show_lesson
+from treetutor_app.panels.lesson_strip import link_onward, link_to
+from treetutor_app.panels.widgets import words
+from treetutor_app.sitemap import PAGES
+
+_PASSED = ":material/check:"
+_LONGEST_NAME_SHOWN = 80
+# Streamlit keeps the scroll position when one lesson gives way to the next.
+_SCROLL = """export default ({ data }) => {
+  const followed = document.querySelector(`.st-key-lesson-link-${data.link}`);
+  if (followed) followed.scrollIntoView({ block: "center" });
+  else document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+}"""
+
+
+def course_sidebar(course: Course) -> None:
+    slug = place.LESSON.get()
+    with st.sidebar, st.container(key="course", gap=None):
+        _listed(place.CONTENTS, "All lessons", slug not in (*course.entries, GLOSSARY))
+        for entry in course.entries.values():
+            _listed(entry.slug, _short_title(entry), entry.slug == slug, is_passed(entry))
+        _listed(GLOSSARY, "Glossary", slug == GLOSSARY)
+    with st.sidebar:
+        if set_aside := place.own_work():
+            words("Your work, set aside", "title")
+        for work in set_aside:
+            _way_back(work)
+        if entry_shown := course.entries.get(slug):
+            _for_lecturers(entry_shown)
+
+
+def course_view(course: Course) -> None:
+    slug = place.LESSON.get()
+    with st.container(key="messages"):
+        for problem in course.problems:
+            words(problem, "problem")
+        if slug not in ("", place.CONTENTS, GLOSSARY, *course.entries):
+            words(f"There is no lesson “{slug[:_LONGEST_NAME_SHOWN]}”. These are the lessons.", "notice")
+    with st.container(key="lesson"):
+        if slug == GLOSSARY:
+            show_glossary(course)
+        elif slug in course.entries:
+            show_lesson(course, course.entries[slug])
+        else:
+            _contents(course)
+    scroll = st.components.v2.component("scroll", js=_SCROLL)
+    scroll(key="scroll", data={"lesson": slug, "link": place.FOLLOWED.get()})
+
+
+def _contents(course: Course) -> None:
+    st.title("Learn decision trees", anchor=False)
+    st.markdown(
+        "Short lessons that assume nothing. Each opens the app's own pages at the moment worth seeing, "
+        "and ends with questions."
+    )
+    entries = course.entries.values()
+    with st.container(key="lesson-neighbours", horizontal=True):
+        if first := next((entry for entry in entries if not is_passed(entry)), None):
+            verb = "Go on" if any(map(is_passed, entries)) else "Start"
+            link_onward(place.lesson_address(first.slug), f"**{verb} with lesson {first.number}**")
+        link_to(place.lesson_address(GLOSSARY), "Glossary", icon=":material/search:")
+    with st.container(key="lesson-cards"):
+        for entry in entries:
+            with st.container(border=True, gap=None, height="stretch"):
+                mark = {"icon": _PASSED, "icon_position": "right"} if is_passed(entry) else {}
+                link_to(place.lesson_address(entry.slug), f"**{_short_title(entry)}**", **mark)
+                st.markdown(entry.lesson.aim)
+
+
+def _short_title(entry: Entry) -> str:
+    return f"{entry.number}\\. {entry.lesson.title}"
+
+
+def _listed(slug: str, title: str, is_open: bool, is_done: bool = False) -> None:
+    label = f":primary[**{title}**]" if is_open else title
+    link_to(place.lesson_address(slug), label, icon=_PASSED if is_done else None, icon_position="right")
+
+
+def _way_back(work: Address) -> None:
+    entry = CATALOGUE.get(work.choices.get(sources.DATA.name, ""))
+    link_to(work, f"Back to it on {PAGES[work.page]}", icon=":material/history:")
+    words(entry.title if entry else work.choices.get(sources.FILE_NAME.name, ""), "aside")
+
+
+def _for_lecturers(entry: Entry) -> None:
+    with st.expander("For lecturers"):
+        st.markdown("Edit this lesson's file in a folder, and start with `treetutor --lessons FOLDER`.")
+        st.download_button("This lesson's file", entry.path.read_bytes, entry.path.name, "application/toml")
