@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from treetutor_app import link
-from treetutor_app.course.place import keep_own_work
+from treetutor_app.course.place import note_arrival
 from treetutor_app.locations import page_script
 from treetutor_app.panels.lesson_strip import lesson_strip
 from treetutor_app.sitemap import HOME, MENUS, PAGES
@@ -29,7 +29,7 @@ def main() -> None:
     path = page.url_path or HOME
     _name_open_page(path)
     link.arrive(path)
-    keep_own_work(before)
+    note_arrival(before)
     if (wanted := link.take_redirect()) in pages and pages[wanted] != page:
         st.switch_page(pages[wanted])
     lesson_strip(path)

@@ -22,9 +22,11 @@ _MOST_SET_ASIDE = 8
 
 @dataclass
 class _Desk:
-    """`page` is where the visitor last worked."""
+    """`page` is where the visitor last worked, and `followed` the link they last took from `lesson`."""
 
     page: str = HOME
+    lesson: str = ""
+    followed: int | None = None
     set_aside: list[Address] = field(default_factory=list)
 
 
@@ -49,14 +51,21 @@ def leave() -> None:
     FOLLOWED.clear()
 
 
-def keep_own_work(before: Mapping[str, str]) -> None:
-    """A lesson's link replaces every choice, so what was uploaded or made by hand is noted for later."""
+def note_arrival(before: Mapping[str, str]) -> None:
+    """A lesson's link replaces every choice, so what was uploaded or made by hand is set aside for later."""
     desk, made, at_hand = _desk(), _handiwork(before), _handiwork(link.values())
     if made and made != at_hand and LESSON.get():
         others = [work for work in desk.set_aside if _handiwork(work.choices) != made]
         desk.set_aside = [Address(desk.page, _outside_course(before)), *others][:_MOST_SET_ASIDE]
     if link.current_page() != LESSONS:
         desk.page = link.current_page()
+    if FOLLOWED.get() or LESSON.get() != desk.lesson:
+        desk.lesson, desk.followed = LESSON.get(), FOLLOWED.get()
+
+
+def last_followed() -> int | None:
+    """Known also after the browser's Back button, which returns to an address that does not say."""
+    return _desk().followed
 
 
 def own_work() -> list[Address]:

@@ -13,6 +13,11 @@ from treetutor_app.sitemap import HOME, LESSONS
 BACK, ONWARD = ":material/arrow_back:", ":material/arrow_forward:"
 # With nothing in its query a link carries the visitor's latest choices along, as the menu does.
 _THE_LESSONS = Address(LESSONS, {})
+_SCROLL = """export default ({ data }) => {
+  const followed = document.querySelector(`.st-key-lesson-link-${data.link}`);
+  if (followed) followed.scrollIntoView({ block: "center" });
+  else document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+}"""
 
 
 def link_to(address: Address, label: str, **options: Any) -> None:
@@ -21,6 +26,12 @@ def link_to(address: Address, label: str, **options: Any) -> None:
 
 def link_onward(address: Address, label: str, **options: Any) -> None:
     link_to(address, label, icon=ONWARD, icon_position="right", **options)
+
+
+def scroll_to_place() -> None:
+    """To the link last followed, or else the top. Streamlit would stay put while the page is the same."""
+    scroll = st.components.v2.component("scroll", js=_SCROLL)
+    scroll(key="scroll", data={"lesson": place.LESSON.get(), "link": place.last_followed()})
 
 
 def lesson_strip(page: str) -> None:
@@ -53,4 +64,5 @@ def _show_strip(page: str) -> bool:
             link_onward(place.lesson_address(following.slug), "Next lesson")
         leaving = "Leave the lesson, and stay on this page."
         st.button("Close", key="leave-lesson", type="tertiary", help=leaving, on_click=place.leave)
+    scroll_to_place()
     return True

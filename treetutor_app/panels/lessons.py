@@ -10,34 +10,29 @@ from treetutor_app.course.lesson import Address
 from treetutor_app.course.syllabus import Course, Entry
 from treetutor_app.panels.glossary import show_glossary
 from treetutor_app.panels.lesson_reading import is_passed, show_lesson
-from treetutor_app.panels.lesson_strip import link_onward, link_to
+from treetutor_app.panels.lesson_strip import link_onward, link_to, scroll_to_place
 from treetutor_app.panels.widgets import words
 from treetutor_app.sitemap import PAGES
 
 _PASSED = ":material/check:"
 _LONGEST_NAME_SHOWN = 80
-# Streamlit keeps the scroll position when one lesson gives way to the next.
-_SCROLL = """export default ({ data }) => {
-  const followed = document.querySelector(`.st-key-lesson-link-${data.link}`);
-  if (followed) followed.scrollIntoView({ block: "center" });
-  else document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
-}"""
 
 
 def course_sidebar(course: Course) -> None:
     slug = place.LESSON.get()
-    with st.sidebar, st.container(key="course", gap=None):
-        _listed(place.CONTENTS, "All lessons", slug not in (*course.entries, GLOSSARY))
-        for entry in course.entries.values():
-            _listed(entry.slug, _short_title(entry), entry.slug == slug, is_passed(entry))
-        _listed(GLOSSARY, "Glossary", slug == GLOSSARY)
     with st.sidebar:
         if set_aside := place.own_work():
-            words("Your work, set aside", "title")
-        for work in set_aside:
-            _way_back(work)
-        if entry_shown := course.entries.get(slug):
-            _for_lecturers(entry_shown)
+            with st.container(key="own-work", border=True, gap="xsmall"):
+                words("Your work is set aside", "aside")
+                for work in set_aside:
+                    _way_back(work)
+        with st.container(key="course", gap=None):
+            _listed(place.CONTENTS, "All lessons", slug not in (*course.entries, GLOSSARY))
+            for entry in course.entries.values():
+                _listed(entry.slug, _short_title(entry), entry.slug == slug, is_passed(entry))
+            _listed(GLOSSARY, "Glossary", slug == GLOSSARY)
+        if slug in course.entries:
+            _for_lecturers(course.entries[slug])
 
 
 def course_view(course: Course) -> None:
@@ -54,8 +49,7 @@ def course_view(course: Course) -> None:
             show_lesson(course, course.entries[slug])
         else:
             _contents(course)
-    scroll = st.components.v2.component("scroll", js=_SCROLL)
-    scroll(key="scroll", data={"lesson": slug, "link": place.FOLLOWED.get()})
+    scroll_to_place()
 
 
 def _contents(course: Course) -> None:
@@ -89,7 +83,7 @@ def _listed(slug: str, title: str, is_open: bool, is_done: bool = False) -> None
 
 def _way_back(work: Address) -> None:
     entry = CATALOGUE.get(work.choices.get(sources.DATA.name, ""))
-    link_to(work, f"Back to it on {PAGES[work.page]}", icon=":material/history:")
+    link_to(work, f"Back to {PAGES[work.page]}", icon=":material/history:")
     words(entry.title if entry else work.choices.get(sources.FILE_NAME.name, ""), "aside")
 
 
