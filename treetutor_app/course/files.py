@@ -12,7 +12,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError
 from treetutor_app.locations import LESSONS_VARIABLE, ROOT
 
 BUILT_IN = ROOT / "lessons"
-GLOSSARY = "glossary"
+# In a link these stand where a lesson's name would.
+GLOSSARY, CONTENTS = "glossary", "contents"
 MOST_BYTES = 200_000
 _COMPLAINTS = {
     "missing": "is missing",

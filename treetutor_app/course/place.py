@@ -14,7 +14,6 @@ from treetutor_app.sitemap import HOME, LESSONS
 LESSON = link.verbatim("lesson", is_view=True)
 # Which of the lesson's links was followed, counted from 1.
 FOLLOWED = Param[int | None]("lesson_link", None, Bounded(1, 1000), is_view=True)
-CONTENTS = "contents"
 _OF_THE_COURSE = {LESSON.name, FOLLOWED.name}
 _MADE_BY_HAND = (sources.FILE.name, sources.EDITS.name, settings.CUT.name, settings.RESTORED.name)
 _MOST_SET_ASIDE = 8

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from treetutor_app.course import files
-from treetutor_app.course.files import GLOSSARY, CourseFileError
+from treetutor_app.course.files import CONTENTS, GLOSSARY, CourseFileError
 from treetutor_app.course.glossary import Glossary, Term
 from treetutor_app.course.lesson import Lesson
 
@@ -47,6 +47,8 @@ def load_course() -> Course:
         if slug == GLOSSARY:
             terms.update({term.name.casefold(): term for term in files.read(path, Glossary).terms})
             return
+        if slug == CONTENTS:
+            raise CourseFileError(path.name, "that name is kept for the list of lessons")
         if slug in found and found[slug][1].parent == path.parent:
             raise CourseFileError(path.name, f"apart from its number it is named as “{found[slug][1].name}”")
         place = float(number) if number else found[slug][0] if slug in found else float("inf")

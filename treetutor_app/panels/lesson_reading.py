@@ -6,6 +6,7 @@ import streamlit as st
 
 from treetutor_app.caches import digest
 from treetutor_app.course import place
+from treetutor_app.course.files import CONTENTS
 from treetutor_app.course.lesson import Question
 from treetutor_app.course.syllabus import Course, Entry
 from treetutor_app.panels.lesson_pictures import show_picture
@@ -85,6 +86,6 @@ def _neighbours(course: Course, entry: Entry) -> None:
     with st.container(key="lesson-neighbours", horizontal=True, horizontal_alignment="distribute"):
         if before:
             link_to(place.lesson_address(before.slug), f"Lesson {before.number}", icon=BACK)
-        link_to(place.lesson_address(place.CONTENTS), "All lessons")
+        link_to(place.lesson_address(CONTENTS), "All lessons")
         if after:
             link_onward(place.lesson_address(after.slug), f"**Next: {after.lesson.title}**")

@@ -5,7 +5,7 @@ import streamlit as st
 from treetutor_app import sources
 from treetutor_app.catalogue import CATALOGUE
 from treetutor_app.course import place
-from treetutor_app.course.files import GLOSSARY
+from treetutor_app.course.files import CONTENTS, GLOSSARY
 from treetutor_app.course.lesson import Address
 from treetutor_app.course.syllabus import Course, Entry
 from treetutor_app.panels.glossary import show_glossary
@@ -27,7 +27,7 @@ def course_sidebar(course: Course) -> None:
                 for work in set_aside:
                     _way_back(work)
         with st.container(key="course", gap=None):
-            _listed(place.CONTENTS, "All lessons", slug not in (*course.entries, GLOSSARY))
+            _listed(CONTENTS, "All lessons", slug not in (*course.entries, GLOSSARY))
             for entry in course.entries.values():
                 _listed(entry.slug, _short_title(entry), entry.slug == slug, is_passed(entry))
             _listed(GLOSSARY, "Glossary", slug == GLOSSARY)
@@ -40,7 +40,7 @@ def course_view(course: Course) -> None:
     with st.container(key="messages"):
         for problem in course.problems:
             words(problem, "problem")
-        if slug not in ("", place.CONTENTS, GLOSSARY, *course.entries):
+        if slug not in ("", CONTENTS, GLOSSARY, *course.entries):
             words(f"There is no lesson “{slug[:_LONGEST_NAME_SHOWN]}”. These are the lessons.", "notice")
     with st.container(key="lesson"):
         if slug == GLOSSARY:

@@ -1,0 +1,124 @@
+"""A lecturer's own folder of lessons."""
+
+import re
+import tomllib
+
+import pytest
+
+from app_running import run_page, words_on
+from treetutor_app.course import files
+from treetutor_app.course.syllabus import load_course
+from treetutor_app.locations import LESSONS_VARIABLE, ROOT
+
+BUILT_IN = list(load_course().entries)
+EXAMPLE = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "lessons.md").read_text("utf-8"), re.DOTALL)[1]
+BARE = 'title = "Mine"\naim = "To learn."\n'
+A_LINK = BARE + '[[part]]\ntext = "Go."\nlink = {{ label = "go", look = "here", address = "{}" }}'
+A_PICTURE = BARE + '[picture]\ncaption = "See."\naddress = "{}"\nshows = "{}"'
+A_QUESTION = BARE + '[[question]]\nask = "So?"\noption = [{ text = "a", why = "x" }, { text = "b", %s }]'
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv(LESSONS_VARIABLE, str(tmp_path))
+    return tmp_path
+
+
+def test_the_built_in_course_is_whole_and_goes_into_the_wheel():
+    assert load_course().problems == []
+    assert len(BUILT_IN) == len(list(files.BUILT_IN.glob("[0-9]*.toml"))) >= 12
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    shipped = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    assert shipped[files.BUILT_IN.name] == f"treetutor_app/{files.BUILT_IN.name}"
+
+
+def test_files_add_replace_move_and_hide_lessons(folder):
+    for name in ("2.5-between.toml", "last.toml", "CART.toml", "0 limits.toml", ".#swap.toml", "notes.txt"):
+        (folder / name).write_text(BARE)
+    (folder / "c45.toml").write_text(BARE + "hidden = true")
+    course = load_course()
+    assert course.problems == []
+    assert list(course.entries) == ["limits", *BUILT_IN[:2], "between", "id3", *BUILT_IN[4:-1], "last"]
+    assert course.entries["cart"].title == "Lesson 6: Mine"
+
+
+def test_an_edit_shows_at_once_however_the_editor_saves_it(folder):
+    (folder / "한글.toml").write_text(BARE)
+    assert load_course().entries["한글"].lesson.title == "Mine"
+    (folder / "한글.toml").write_bytes(BARE.replace("Mine", "나무").replace("\n", "\r\n").encode("utf-8-sig"))
+    assert load_course().entries["한글"].lesson.title == "나무"
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "title is missing; aim is missing"),
+        (BARE + "oops", "not valid TOML"),
+        (BARE + 'titel = "x"', "titel is not a known key"),
+        (BARE + '[part]\ntext = "x"', "part must be a list, or a heading in double brackets"),
+        (BARE.replace('"Mine"', "3"), "title must be text in quotes"),
+        (BARE.replace("Mine", " "), "title is empty"),
+        (BARE.replace("Mine", "나무").encode("cp949"), "not saved as UTF-8"),
+        (BARE.replace("To learn.", r"$\frac12$"), "aim has a backslash inside double quotes"),
+        (BARE.replace("To learn.", r"$2 \times 2$"), "aim has a backslash inside double quotes"),
+        (BARE.replace("To learn.", "![a](b.png)"), "aim has an image"),
+        (BARE + "#" * files.MOST_BYTES, "larger than 200 kB"),
+        (A_LINK.format("/grwo"), "part 1, link, address names the page “grwo”"),
+        (A_LINK.format("/grow?data=upload"), "names the table “upload”"),
+        (A_PICTURE.format("/grow", "tree"), "picture needs a table"),
+        (A_PICTURE.format("/forest?data=iris", "tree"), "picture of an ensemble needs"),
+        (A_PICTURE.format("/grow?data=iris", "pie"), "picture, shows should be 'tree'"),
+        (A_QUESTION % "right = true", "question 1, option 2, why is missing"),
+        (A_QUESTION % 'why = "y"', "question 1 needs exactly one option with right = true"),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_a_broken_file_is_named_with_its_cause_and_the_rest_go_on(folder, content, cause):
+    (folder / "03-id3.toml").write_bytes(content if isinstance(content, bytes) else content.encode())
+    (folder / "sound.toml").write_text(BARE)
+    course = load_course()
+    [problem] = course.problems
+    assert "“03-id3.toml”" in problem
+    assert cause in problem
+    assert list(course.entries) == [*BUILT_IN, "sound"]
+
+
+def test_two_files_of_one_name_and_a_lost_folder_are_reported(folder, monkeypatch):
+    for name in ("20-mine.toml", "21-mine.toml", "contents.toml"):
+        (folder / name).write_text(BARE)
+    assert [re.findall("“(.*?)”", problem) for problem in load_course().problems] == [
+        ["21-mine.toml", "20-mine.toml"],
+        ["contents.toml"],
+    ]
+    monkeypatch.setenv(LESSONS_VARIABLE, str(folder / "gone"))
+    assert "“gone”" in load_course().problems[0]
+    assert list(load_course().entries) == BUILT_IN
+
+
+def test_the_manuals_example_shows_beside_a_broken_file_and_is_marked(folder):
+    (folder / "mine.toml").write_text(EXAMPLE, "utf-8")
+    (folder / "broken.toml").write_text("<b>")
+    app = run_page("lessons", lesson="mine")
+    assert any("“broken.toml” is left out" in text for text in words_on(app))
+    assert app.get("plotly_chart")
+    wrong, right = sorted(enumerate(load_course().entries["mine"].lesson.questions[0].options), key=_is_right)
+    assert wrong[1].why in app.radio[0].set_value(wrong[0]).run().warning[0].value
+    assert right[1].why in app.radio[0].set_value(right[0]).run().success[0].value
+    assert any(wrong[1].why in text.value for text in app.markdown)
+
+
+def _is_right(numbered):
+    return numbered[1].right
+
+
+def test_a_picture_that_cannot_be_drawn_leaves_the_lesson_readable(folder):
+    (folder / "mine.toml").write_text(A_PICTURE.format("/grow?data=playtennis", "thresholds"))
+    app = run_page("lessons", lesson="mine")
+    assert app.title[0].value == "Mine"
+    assert "The picture in “mine.toml” cannot be drawn. The root has no thresholds to show." in words_on(app)
+
+
+def test_a_link_to_no_lesson_gives_the_list():
+    assert any("There is no lesson “**x**”" in text for text in words_on(run_page("lessons", lesson="**x**")))
+    for odd in ({"lesson": "x", "lesson_link": 1}, {"lesson": "trees", "lesson_link": 99}):
+        assert [one.proto.page for one in run_page("grow", **odd).get("page_link")] == ["lessons"]

@@ -1,0 +1,51 @@
+import unicodedata
+
+import pytest
+
+from app_running import run_page, words_on
+from treetutor_app.course.glossary import LANGUAGES, search
+from treetutor_app.course.syllabus import load_course
+from treetutor_app.locations import LESSONS_VARIABLE
+
+COURSE = load_course()
+
+
+def test_every_term_is_found_first_by_each_of_its_names_and_has_a_lesson():
+    for term in COURSE.terms:
+        assert term.lesson in COURSE.entries
+        for name in (term.name, *(getattr(term, code) for code in LANGUAGES)):
+            assert name
+            assert search(COURSE.terms, name)[0] is term, name
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        ("  CROSS validation ", "Cross-validation"),
+        ("정보이득", "Information gain"),
+        (unicodedata.normalize("NFD", "가지치기"), "Pruning"),
+        ("決策樹", "Decision tree"),
+        ("えんとろぴー", "Entropy"),
+        ("ﾊﾞｷﾞﾝｸﾞ", "Bagging"),
+        ("ＩＤ３", "ID3"),
+        ("replacement drawn", "Bootstrap sample"),
+    ],
+)
+def test_a_term_is_found_as_people_type_it(typed, name):
+    assert search(COURSE.terms, typed)[0].name == name
+
+
+def test_the_page_searches_and_a_lecturers_terms_stay_text(tmp_path, monkeypatch):
+    monkeypatch.setenv(LESSONS_VARIABLE, str(tmp_path))
+    (tmp_path / "glossary.toml").write_text(
+        '[[term]]\nname = "entropy"\nmeans = "<i>Ours</i>"\nko = "무질서"'
+    )
+    app = run_page("lessons", lesson="glossary")
+    assert any(f"{len(COURSE.terms)} terms" in text and "model-written" in text for text in words_on(app))
+    app.text_input[0].set_value("무질서").run()
+    [cards] = [one.proto.body for one in app.get("html") if one.proto.body.startswith("<dl")]
+    assert cards.count("<dt>") == 1
+    assert "&lt;i&gt;Ours" in cards
+    assert "No term matches “.*”. Try a part of the word." in words_on(
+        app.text_input[0].set_value(".*").run()
+    )
