@@ -48,12 +48,12 @@ def test_a_lesson_is_followed_and_left_with_the_visitors_table_kept(visit):
 
 def test_back_undoes_a_move_by_the_menu_in_one_press(visit):
     visitor = visit("/")
-    visitor.choose("Data", "Iris")
+    visitor.choose("Data", "Temperature")
     visitor.go_to("Predict")
-    expect(visitor.caption).to_contain_text("petal")
+    expect(visitor.caption).to_contain_text("asks for its Temperature")
     visitor.settle()
     visitor.page.go_back()
-    expect(visitor.caption).to_contain_text("150 rows start at the root")
+    expect(visitor.caption).to_contain_text("6 rows start at the root")
     visitor.settle()
     visitor.page.go_back()
     expect(visitor.caption).to_contain_text("14 rows start at the root")
