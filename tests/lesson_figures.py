@@ -124,7 +124,7 @@ def c45(lesson):
 
 
 def cart(lesson):
-    loans, iris, steps = (Working(study(one).grown, 0) for one in lesson.links)
+    loans, iris, steps = (Working(study(one).grown, 0) for one in lesson.links if one.address.page == "grow")
     yield f"{loans.winner.attribute.name} and {loans.tied[0].attribute.name} tie at {loans.winner.gain:.3f}"
     apart = iris.split(iris.winner.index).branches[0]
     assert apart.impurity == 0

@@ -28,7 +28,7 @@ LANDINGS = {
     "id3": [
         ("playtennis", "Outlook wins at the root: its gain"),
         ("playtennis", "Humidity wins under Outlook = Sunny: its gain, 0.971"),
-        ("playtennis", "Temperature"),
+        ("playtennis", "at the root", "Temperature"),
         (None, "gain"),
     ],
     "c45": [
@@ -39,6 +39,7 @@ LANDINGS = {
     "cart": [
         ("loan-default", "ties with AnnualIncome at a gain of 0.120", "Single, Divorced"),
         ("iris", "sends the rows down 2 branches", "all setosa"),
+        ("wine", "at the root"),
         ("ten-steps", "x ≤ 6.5 wins at the root"),
     ],
     "overfitting": [
