@@ -39,7 +39,7 @@ LANDINGS = {
     "cart": [
         ("loan-default", "ties with AnnualIncome at a gain of 0.120", "Single, Divorced"),
         ("iris", "sends the rows down 2 branches", "all setosa"),
-        ("wine", "at the root"),
+        ("wine", "A: flavanoids ≤ 1.57 wins at the root", "B's choice, proline"),
         ("ten-steps", "x ≤ 6.5 wins at the root"),
     ],
     "overfitting": [
@@ -144,3 +144,10 @@ def test_each_link_lands_where_the_lesson_says(slug, understood):
         assert [one for label, one in strip.items() if label.startswith("Next l")] == [next_one] * bool(
             next_one
         )
+
+
+def test_a_tree_built_by_hand_comes_along_but_does_not_stand_in_for_the_lessons():
+    built = {"built_abcdef": "moves", "my_tree": "yes", "data": "iris"}
+    offered = links_on(run_page("lessons", lesson="id3", **built)).values()
+    assert all(choices["built_abcdef"] == "moves" for _, choices in offered)
+    assert all((choices.items() >= built.items()) == (page == "lessons") for page, choices in offered)

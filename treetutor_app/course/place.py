@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
-from treetutor_app import link, settings, sources
+from treetutor_app import hand_built, link, settings, sources
 from treetutor_app.course.lesson import Address
 from treetutor_app.course.syllabus import Entry
 from treetutor_app.link import Bounded, Param
@@ -37,7 +37,12 @@ def _desk() -> _Desk:
 def link_address(entry: Entry, number: int) -> Address:
     page, choices = entry.lesson.links[number - 1].address
     marks = {LESSON.name: entry.slug, FOLLOWED.name: str(number)}
-    return Address(page, _outside_course(choices) | marks)
+    return Address(page, _built_trees() | _outside_course(choices) | marks)
+
+
+def fresh_lesson_address(slug: str) -> Address:
+    """For the strip, which is not redrawn when a player changes a choice, and so must carry none."""
+    return Address(LESSONS, _built_trees() | {LESSON.name: slug})
 
 
 def lesson_address(slug: str) -> Address:
@@ -71,6 +76,11 @@ def own_work() -> list[Address]:
     """What is set aside and not open now, the latest first."""
     at_hand = _handiwork(link.values())
     return [work for work in _desk().set_aside if _handiwork(work.choices) != at_hand]
+
+
+def _built_trees() -> dict[str, str]:
+    """On Build they may change after a link is drawn. That page remembers them itself."""
+    return {} if link.current_page() == "build" else hand_built.trees_in_link()
 
 
 def _handiwork(choices: Mapping[str, str]) -> dict[str, str]:

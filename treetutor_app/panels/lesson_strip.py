@@ -61,8 +61,7 @@ def _show_strip(page: str) -> bool:
         if number < len(links):
             link_onward(place.link_address(entry, number + 1), f"Next link ({number + 1} of {len(links)})")
         elif following := course.numbered(entry.number + 1):
-            # The player changes choices without redrawing this strip, so its links must carry none.
-            link_onward(Address(LESSONS, {place.LESSON.name: following.slug}), "Next lesson")
+            link_onward(place.fresh_lesson_address(following.slug), "Next lesson")
         leaving = "Leave the lesson, and stay on this page."
         st.button("Close", key="leave-lesson", type="tertiary", help=leaving, on_click=place.leave)
     scroll_to_place()
