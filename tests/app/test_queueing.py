@@ -5,6 +5,7 @@ import threading
 import time
 import uuid
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
 from types import SimpleNamespace
 
 import pytest
@@ -20,6 +21,7 @@ from treetutor.pruning.learning import learn
 from treetutor_app import affording, queueing
 from treetutor_app.caches import shared
 from treetutor_app.catalogue import load_builtin
+from treetutor_app.property_locks import lock_each_object_alone
 from treetutor_app.queueing import AbandonedError, Queue, Status, Task, TooLongError
 
 PATIENCE = 60
@@ -169,6 +171,27 @@ def test_work_that_needs_a_result_queued_behind_it_lets_that_pass(clocks):
     outer = Visitor(60, held_at=10, inner_key=key)
     inner = queued(1, 50, key)
     assert outer.finish() == inner.finish() == [50]
+
+
+def test_a_slow_property_is_computed_once_and_holds_up_no_other_object(monkeypatch):
+    monkeypatch.setattr(cached_property, "__get__", cached_property.__get__)
+    lock_each_object_alone()
+    computed, go_on = [], threading.Event()
+
+    class Model:
+        @cached_property
+        def errors(self):
+            computed.append(self)
+            return self is small or go_on.wait(PATIENCE)
+
+    large, small = Model(), Model()
+    with ThreadPoolExecutor(3) as pool:
+        asked = [pool.submit(lambda: large.errors) for _ in range(3)]
+        until(lambda: computed)
+        assert small.errors
+        go_on.set()
+        assert all(one.result() for one in asked)
+    assert computed == [large, small]
 
 
 def test_threads_keep_only_a_little_ahead_of_their_reader(monkeypatch):

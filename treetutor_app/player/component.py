@@ -1,5 +1,6 @@
 """The player as a Streamlit component: sends a reel, and hears where the browser has got to."""
 
+import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from treetutor.explain.writing import Written
+from treetutor_app.caches import digest, shared
 from treetutor_app.player.story import Position, Reel, Story
 
 _BROWSER = Path(__file__).parent / "browser"
@@ -59,7 +61,10 @@ def mount_player(
         cue = state[cue_key] = _Cue(cue.number + 1 if cue else 0, story.key, step)
         state[heard_key] = Position(step)
     position: Position = state[heard_key]
-    data = {"name": name, "cue": cue._asdict(), "length": len(story), **_packed(story.reel(position))}
+    # A story keeps the frames that it has made, so of visitors who ask together only the first makes them.
+    with shared(digest("reel", story.key), threading.Lock):
+        reel = story.reel(position)
+    data = {"name": name, "cue": cue._asdict(), "length": len(story), **_packed(reel)}
     sources = _sources()
     player = st.components.v2.component("player", html=sources["html"], css=sources["css"], js=sources["js"])
     player(key=key, data=data, on_report_change=hear, on_command_change=obey)
