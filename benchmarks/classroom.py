@@ -58,6 +58,8 @@ def table(n_rows, n_columns, seed):
 
 
 def spread(seconds):
+    if not seconds:
+        return " | | "
     return " | ".join(f"{one:.2f} s" for one in np.percentile(seconds, (50, 95, 100)))
 
 
@@ -119,7 +121,7 @@ async def soak(server, options, errors):
             await asyncio.wait([lesson], timeout=max(options.seconds / 10, 10))
             cores = (server.processor_seconds() - before) / (time.monotonic() - since)
             print(
-                f"| To {time.monotonic() - start:.0f} s | {len(seconds)} | {spread(seconds or [np.nan])} "
+                f"| To {time.monotonic() - start:.0f} s | {len(seconds)} | {spread(seconds)} "
                 f"| {cores:.2f} | {server.megabytes():.0f} MB |",
                 flush=True,
             )
@@ -135,7 +137,7 @@ async def beside_a_forest(server, options, errors):
     async with class_of(server, options.visitors, errors) as (grower, *others):
         await asyncio.gather(*(student.open(HOME) for student in (grower, *others)))
         await grower.upload("large.csv", table(100_000, 20, 0))
-        link = dict(parse_qsl(grower.query), forest_n_estimators=500)
+        link = dict(parse_qsl(grower.query), forest_n_estimators=500, forest_max_depth=10)
 
         async def meanwhile(what, occupation):
             seconds, busy = [], asyncio.ensure_future(occupation)
@@ -147,7 +149,7 @@ async def beside_a_forest(server, options, errors):
 
         await meanwhile("By themselves", asyncio.sleep(15))
         took = await meanwhile("Beside a forest on 100,000 × 20", grower.open("forest", **link))
-        print(f"\nThe forest, asked for with 500 trees, took {took:.1f} s.")
+        print(f"\nThe forest, of 500 trees of depth 10, took {took:.1f} s.")
         abandoned = asyncio.ensure_future(grower.open("forest", **link, forest_random_state=1))
         await asyncio.sleep(2)
         abandoned.cancel()
