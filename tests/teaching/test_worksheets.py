@@ -101,7 +101,13 @@ def test_a_sheet_owes_nothing_to_the_answers_or_the_seed(topic):
     exercise = make_exercise(topic, 987_654_321)
     secret = paragraph("secret")
     questions = tuple(
-        replace(one, answer=0.123 if one.is_numeric else "?", working=secret, hints=(secret,), label="secret")
+        replace(
+            one,
+            answer=one.answer * 2 + (1 if one.is_numeric else "?"),
+            working=secret,
+            hints=(secret,),
+            label="secret",
+        )
         for one in exercise.questions
     )
     files = worksheet_files(exercise, latex=True)
@@ -140,8 +146,13 @@ def test_variants_differ_and_the_summary_has_each_keys_answers(table):
 
 def test_a_table_that_runs_out_of_variants_is_refused():
     table = table_of(pd.DataFrame({"sky": list("aabbb"), "play": list("yynnn")}))
-    with pytest.raises(ExerciseError, match="only 2 different exercises, not 5"):
+    with pytest.raises(ExerciseError, match="only 3 different exercises, not 5"):
         variants("id3", 0, 5, table)
+
+
+def test_a_table_with_no_row_to_spare_still_gives_one_variant():
+    table = table_of(pd.DataFrame({"sky": list("aabb"), "play": list("yynn")}))
+    assert len(variants("id3", 0, 1, table)[0].frame) == 4
 
 
 def awkward_files(labels):

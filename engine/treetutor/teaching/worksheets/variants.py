@@ -36,7 +36,10 @@ def variants(topic: str, seed: int, count: int, table: Table | None = None) -> l
     while len(found) < count:
         for draw in range(_MOST_DRAWS):
             try:
-                exercise = make_exercise(topic, int(rng.integers(2**62)), vary())
+                # The last resort is the whole table, which may have no row to spare.
+                exercise = make_exercise(
+                    topic, int(rng.integers(2**62)), vary() if draw < _MOST_DRAWS - 1 else table
+                )
             except ExerciseError:
                 continue
             problem, answers = _problem(exercise), tuple(one.answer_text for one in exercise.questions)
