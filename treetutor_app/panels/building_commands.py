@@ -15,6 +15,7 @@ from treetutor_app.player.building_controls import Verb
 from treetutor_app.study import Study, load_building
 
 ASKS_FIRST = link.switch("build_ask", is_view=True)
+_FINISH_ALL = Move("finish")
 
 
 @dataclass(frozen=True)
@@ -84,14 +85,14 @@ def _cursor_after(desk: Desk, verb: str, rest: str) -> Cursor:
             move = Move("leaf" if verb == Verb.LEAF else "finish", place_of(building.tree, node))
             hand_built.set_moves(data, (*others, move))
         case Verb.FINISH_ALL if building.open_leaves():
-            hand_built.set_moves(data, (*building.moves, Move("finish")))
+            hand_built.set_moves(data, (*building.moves, _FINISH_ALL))
         case Verb.TAKE_BACK:
             hand_built.set_moves(data, others)
         case Verb.RESET:
             hand_built.set_moves(data, ())
         case Verb.UNDO:
             hand_built.undo(data)
-            changed = set(building.moves) - set(hand_built.moves_on(data))
+            changed = set(building.moves) - {*hand_built.moves_on(data), _FINISH_ALL}
             return Cursor(min((move.at for move in changed), key=len, default=None))
     return here
 
