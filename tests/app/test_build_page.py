@@ -94,6 +94,14 @@ def test_values_are_regrouped():
     ]
 
 
+def test_a_draft_is_not_carried_to_an_algorithm_that_splits_another_way():
+    from treetutor_app import settings
+
+    builder = Builder(algorithm="cart").send("try 0")
+    assert builder.desk.preview
+    assert not builder.send(act=lambda: settings.GROWING["algorithm"].set("id3")).desk.preview
+
+
 def test_the_tree_outlives_another_table_another_algorithm_and_a_new_link():
     from treetutor_app import link, settings
 

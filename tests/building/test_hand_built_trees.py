@@ -1,6 +1,6 @@
 """Trees built by hand, against the grower's own, a book's figures and naive counts."""
 
-from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +10,7 @@ from treetutor.data.encoded import encode
 from treetutor.explain.beats import GrowthSteps
 from treetutor.explain.captions import caption, decision
 from treetutor.explain.plain import whole_working
+from treetutor.explain.pruning_sections import how_it_works
 from treetutor.explain.working import Working
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import Model
@@ -121,11 +122,11 @@ def test_a_poor_choice_is_priced_against_the_best():
 
 
 def test_any_threshold_divides_the_rows_as_written_under_either_convention():
-    encoded, move = table("weather-numeric"), Move("split", (), "temperature", 72.0)
+    encoded = table("weather-numeric")
     name = next(name for name in encoded.schema.names if name.lower() == "temperature")
     n_low = int((encoded.values[encoded.schema.index_of(name)] <= 72).sum())
     for rule, written in (("midpoint", "≤ 72"), ("strict", "< 73.5")):
-        tree = build(encoded, Settings("cart", threshold=rule, moves=(replace(move, attribute=name),))).tree
+        tree = build(encoded, Settings("cart", threshold=rule, moves=(Move("split", (), name, 72.0),))).tree
         assert (tree.weight(1), tree.condition_into(1).answer) == (n_low, written)
 
 
@@ -161,6 +162,19 @@ def test_cross_validation_repeats_the_moves_in_each_fold():
     for row in range(14):
         others = encoded.targets[(humidity == humidity[row]) & (np.arange(14) != row)]
         assert folded.outputs[row, 1] == pytest.approx(others.mean())
+
+
+def test_a_version_1_model_opens_and_is_saved_without_moves():
+    model = open_model(Path(__file__).parents[1] / "export" / "version_1" / "weather.json")
+    assert model.settings.moves == ()
+    assert "moves" not in model_json(model)
+
+
+def test_pruning_by_cross_validation_says_what_it_repeats():
+    settings = Settings(moves=(Move("split", (), "Humidity"), FINISH))
+    for method, is_said in (("depth", True), ("cost_complexity", True), ("pessimistic", False)):
+        learned = learn(table("playtennis"), settings, Pruning(method, folds=3))
+        assert ("repeats your choices" in how_it_works(learned).text) == is_said
 
 
 @pytest.mark.parametrize("name", FORMATS)

@@ -40,8 +40,8 @@ class Desk:
 
 def desk_for(study: Study) -> Desk:
     building = load_building(study, hand_built.moves_on(study.data))
-    table, cursor = st.session_state.get("build.cursor", (None, None))
-    if table != study.data.key:
+    owner, cursor = st.session_state.get("build.cursor", (None, None))
+    if owner != _owner(study):
         cursor = Cursor()
     leaves = building.open_leaves()
     node = next(iter(leaves), 0) if cursor.at is None else trail(building.tree, cursor.at)[-1]
@@ -58,7 +58,12 @@ def obey(command: str, study: Study) -> None:
         cursor = _cursor_after(desk, verb, rest)
     except ValueError as error:
         cursor = replace(desk.cursor, problem=str(error))
-    st.session_state["build.cursor"] = (study.data.key, cursor)
+    st.session_state["build.cursor"] = (_owner(study), cursor)
+
+
+def _owner(study: Study) -> tuple[object, ...]:
+    """A draft is of a kind that one algorithm makes of one table."""
+    return study.data.key, study.settings.algorithm, study.settings.subsets
 
 
 def _cursor_after(desk: Desk, verb: str, rest: str) -> Cursor:

@@ -13,9 +13,9 @@ from treetutor.splitting.candidates import Verdict
 from treetutor.splitting.measures import split_information, x_log_x
 
 FOLDS_REPEAT_CHOICES = (
-    "Learning again from other rows repeats your own choices, and redoes only the counts, the algorithm’s "
-    "part and the pruning. You chose while looking at rows that are then held out, so scores on them can "
-    "flatter your tree. Only test rows that you never looked at can judge it."
+    "Each fold or trial repeats your choices by hand, and redoes only the counts, the algorithm’s part and "
+    "the pruning. You chose while looking at the rows that it holds out, so its scores can flatter your tree "
+    "and favour keeping your splits."
 )
 
 

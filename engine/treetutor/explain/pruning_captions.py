@@ -184,10 +184,12 @@ def method_title(learned: Learned) -> str:
 
 def opening(learned: Learned, scores: dict[Role, Score]) -> Written:
     tree, schema = learned.grown, learned.grown.schema
-    grown = say("The grown tree has {}", strong(size_of(tree)))
+    made = "hand-built" if learned.settings.moves else "grown"
+    grown = say("The {} tree has {}", made, strong(size_of(tree)))
     role = Role.VALIDATION if Role.VALIDATION in scores else max(scores)
     if role == Role.TRAINING:
-        return say("{}, and has been fitted to every row, noise and all.", grown)
+        fitted = "its leaves are fitted" if learned.settings.moves else "has been fitted"
+        return say("{}, and {} to every row, noise and all.", grown, fitted)
     return say(
         "{}: its {} is {} on the training rows and {} on the {} rows.",
         grown,

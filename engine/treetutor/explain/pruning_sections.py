@@ -7,6 +7,7 @@ import numpy as np
 
 from treetutor.c50.working import Purchase
 from treetutor.explain import maths
+from treetutor.explain.by_hand import FOLDS_REPEAT_CHOICES
 from treetutor.explain.c50_pruning import budget_working, later_stages
 from treetutor.explain.captions import brief_condition, place
 from treetutor.explain.maths import EQUALS, LESS, PLUS, equation, fraction, group
@@ -264,4 +265,6 @@ def how_it_works(learned: Learned) -> Written:
         )
     if learned.settings.preset.has_c50_steps:
         rules += later_stages(learned)
+    if learned.settings.moves and (learned.depth_scores or (learned.path and learned.path.cross_validated)):
+        rules.append(FOLDS_REPEAT_CHOICES)
     return lines(*(paragraph("{}", rule) for rule in rules if rule))

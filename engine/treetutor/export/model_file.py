@@ -84,7 +84,10 @@ def model_json(model: AnyModel) -> str:
         "columns": list(map(asdict, model.columns)),
     }
     if isinstance(model, Model):
-        document |= {"settings": asdict(model.settings), "pruning": asdict(model.pruning)}
+        settings = asdict(model.settings)
+        if not model.settings.moves:
+            del settings["moves"]  # so that releases without them still open the file
+        document |= {"settings": settings, "pruning": asdict(model.pruning)}
         document["tree"] = describe_tree(model.tree)
         if model.voters:
             document["voters"] = describe_voters(model.voters)
