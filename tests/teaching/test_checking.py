@@ -91,8 +91,8 @@ def test_a_figure_that_reads_two_ways_is_tried_both_ways():
 @pytest.mark.parametrize(
     ("typed", "mark", "slips", "said"),
     [
-        ("0.247", Mark.RIGHT, (), "Right: 0.247."),
-        ("0.25", Mark.RIGHT, (), "Right: 0.247."),
+        ("0.247", Mark.RIGHT, (), "Right. The answer is 0.247."),
+        ("0.25", Mark.RIGHT, (), "Right. The answer is 0.247."),
         ("0.171", Mark.WRONG, ("ln",), "natural logarithm"),
         ("0.17", Mark.WRONG, ("ln",), "natural logarithm"),
         ("0,074", Mark.WRONG, ("log10",), "log₁₀"),

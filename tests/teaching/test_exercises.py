@@ -87,6 +87,7 @@ def test_generated_exercises_agree_with_working_by_hand(topic):
     [
         ("playtennis", {"threshold", "variance", "gradient-boosting"}),
         ("watermelon-numeric", {"variance", "gradient-boosting"}),
+        ("watermelon-missing", {"threshold", "variance", "gradient-boosting"}),
         ("penguins", {"variance", "adaboost", "gradient-boosting"}),
         ("votes", {"threshold", "variance", "gradient-boosting"}),
         ("diabetes", set(TOPICS) - {"variance", "bootstrap", "gradient-boosting"}),
@@ -198,6 +199,17 @@ def test_a_large_table_is_cut_down_and_says_so():
 def test_a_table_that_cannot_carry_a_topic_is_told_why(topic, columns, why):
     with pytest.raises(ExerciseError, match=why):
         make_exercise(topic, 0, table_from_frame(pd.DataFrame(columns)))
+
+
+def test_a_column_that_is_mostly_gaps_or_has_one_value_in_the_sample_is_left_out():
+    frame = builtin("playtennis").frame.drop(columns="Day")
+    frame.insert(0, "Sparse", ["a", "b", "a", *[None] * 11])
+    frame.insert(0, "Rare", ["x"] * 13 + ["y"])
+    frame.loc[13, "Wind"] = None
+    exercise = make_exercise("gain-ratio", 0, table_from_frame(frame))
+    assert list(exercise.frame) == ["Outlook", "Temperature", "Humidity", "Wind", "PlayTennis"]
+    assert "cut down to 13 of its 14 rows" in exercise.statement.text
+    agree(exercise)
 
 
 def test_a_users_names_stay_text():

@@ -8,7 +8,7 @@ import streamlit as st
 from treetutor.data.errors import TableError
 from treetutor.explain.path import attributes_by_need
 from treetutor_app.chosen_row import BLANK, ROW, ChosenRow
-from treetutor_app.panels.widgets import showing, words
+from treetutor_app.panels.widgets import literal, showing, words
 from treetutor_app.predictor import Predictor
 from treetutor_app.study import Data
 
@@ -81,8 +81,7 @@ def _field(data: Data, row: ChosenRow, index: int, width: int | None = None) -> 
             st.session_state["entry_problem"] = str(error)
 
     text, key = row.text(data, attribute.name), f"value.{attribute.kind}.{index}"
-    # Screen readers get this label, and in a code span Markdown leaves it alone.
-    label = "`{}`".format(" ".join(attribute.name.replace("`", "'").split()))
+    label = literal(attribute.name)  # for screen readers
     with _labelled(index, attribute.name, width):
         if attribute.is_category:
             st.selectbox(

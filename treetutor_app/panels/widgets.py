@@ -23,10 +23,17 @@ _WHILE_COMPILING = (
 _CHART_TOOLS = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
 
 
-def words(text: Part, kind: Literal["", "aside", "title", "lead", "notice", "problem"] = "") -> None:
+def words(
+    text: Part, kind: Literal["", "aside", "title", "lead", "notice", "success", "problem"] = ""
+) -> None:
     """The way to show anything that may hold a user's names or values."""
-    role = ' role="alert"' if kind == "problem" else ""
+    role = ' role="alert"' if kind in ("success", "problem") else ""
     st.html(f'<p class="words {kind}"{role}>{written(text).html}</p>')
+
+
+def literal(text: str) -> str:
+    """A user's text as a widget's label. In a code span, Markdown leaves it alone."""
+    return "`{}`".format(" ".join(text.replace("`", "'").split()))
 
 
 def showing(key: str, value: Value, on_change: Callable[[Value], object]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A finished tree as a still picture, in the page's own colours."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import streamlit as st
@@ -42,6 +43,12 @@ def show_beside(tree: Tree, title: str, facts: str, lit: int | None = None) -> N
     _show(tree, piece, title, facts, lit, f"beside.{title}")
 
 
+def show_nodes(tree: Tree, nodes: Sequence[int], title: str, facts: str, lit: int | None = None) -> None:
+    """Just these nodes of a small tree, however wide, and no word of the others."""
+    caption = f"{escape(title)} <small>{escape(facts)}</small>"
+    _draw(Drawing(tree, nodes), caption, "low exact", lit, f"nodes.{title}")
+
+
 def _drawing(tree: Tree, piece: Piece) -> Drawing:
     return Drawing(tree, [visit.node for visit in walk_piece(tree, piece)])
 
@@ -53,18 +60,23 @@ def _sides(drawing: Drawing) -> tuple[float, float]:
 
 def _show(tree: Tree, piece: Piece, title: str, facts: str, lit: int | None, key: str) -> None:
     drawing = _drawing(tree, piece)
+    is_cut = len(drawing.boxes) < tree.n_nodes
+    cut = f"; only {'a part' if piece.root else 'its top'} is drawn" if is_cut else ""
+    caption = f"{escape(title)} <small>{escape(facts)}{cut}</small>" if facts else escape(title) + cut
+    _draw(drawing, caption, "low" if facts else "", lit, key)
+
+
+def _draw(drawing: Drawing, caption: str, look: str, lit: int | None, key: str) -> None:
     boxes, (first, last) = drawing.boxes.values(), _sides(drawing)
     left, top = first - _MARGIN, min(box.top for box in boxes) - _MARGIN
     width = last + _MARGIN - left
     height = max(box.y + box.height for box in boxes) + 3 * _MARGIN - top
-    cut = f"; only {'a part' if piece.root else 'its top'} is drawn" if len(boxes) < tree.n_nodes else ""
-    caption = f"{escape(title)} <small>{escape(facts)}{cut}</small>" if facts else escape(title) + cut
     least_width, least_height = _SMALLEST_SCALE * width, _SMALLEST_SCALE * height
     limits = f"min-width: {least_width:.0f}px; min-height: {least_height:.0f}px; max-height: {height:.0f}px"
     frame = f"{left:.0f} {top:.0f} {width:.0f} {height:.0f}"
     body = drawing.body().replace(f'<g data-node="{lit}"', f'<g class="lit" data-node="{lit}"')
     picture = (
-        f'<figcaption>{caption}</figcaption><div class="view{" low" if facts else ""}" tabindex="0">'
+        f'<figcaption>{caption}</figcaption><div class="view {look}" tabindex="0">'
         f'<svg role="img" aria-label="The finished tree" viewBox="{frame}"'
         f' style="{limits}">{body}</svg></div>'
     )

@@ -143,10 +143,10 @@ def _new_weight(working: AdaBoostWorking, row: int) -> Question:
         else "That also shrinks the right rows, which goes with the α that has a ½."
     )
     shrinking = 1 / growth if half else 1.0
-    # The new weight goes with the ratio of the old one to e, or to 1 − e, and both have been rounded.
-    rounding = new * (
-        ROUNDING / weight + _rounding_in_error(working) / (worked.error if is_wrong else 1 - worked.error)
-    )
+    # The new weight goes with the ratio of the old one to e, or to 1 − e, and Z adds up rounded products.
+    side = worked.error if is_wrong else 1 - worked.error
+    in_ratio, in_z = ROUNDING / weight + _rounding_in_error(working) / side, ROUNDING / worked.normaliser
+    rounding = new * (in_ratio + len(worked.weights) * in_z) + in_z
     return Question(
         f"New weight of row {row_name(row)}",
         say("What weight does {} have in the next round?", strong(f"row {row_name(row)}")),
@@ -165,7 +165,7 @@ def _new_weight(working: AdaBoostWorking, row: int) -> Question:
             ),
         ),
         _worked(working, AdaBoostBeat.REWEIGHT),
-        covering(rounding + 2 * ROUNDING),
+        covering(rounding + ROUNDING),
         slips=(
             slip(
                 "not-normalised",

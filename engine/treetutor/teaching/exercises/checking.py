@@ -86,7 +86,9 @@ def _is_within(value: float, figure: float, reach: float) -> bool:
 
 
 def _right(question: Question, remark: Written = NOTHING) -> Verdict:
-    return Verdict(Mark.RIGHT, joined([say("{} {}.", strong("Right:"), question.answer_text), remark], " "))
+    return Verdict(
+        Mark.RIGHT, joined([say("{} The answer is {}.", strong("Right."), question.answer_text), remark], " ")
+    )
 
 
 def _wrong(slips: list[Slip]) -> Verdict:

@@ -22,6 +22,7 @@ from treetutor.teaching.tables import TableKind, generated_table
 MOST_ROWS, _FEWEST_ROWS = 20, 4
 _MOST_COLUMNS, _COLUMNS_SAMPLED = 6, 4
 _MOST_LEVELS = 6
+_SHARE_WITHOUT_GAPS = 0.6
 _HELD_OUT_NOISE = 0.15
 
 
@@ -95,7 +96,8 @@ def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
     columns = _usable_columns(table, needs)
     if len(columns) > _MOST_COLUMNS:
         columns = [columns[index] for index in np.sort(rng.choice(len(columns), _COLUMNS_SAMPLED, False))]
-    frame = table.frame[[*columns, table.target]]
+    n_wanted = min(needs.rows_sampled + needs.n_held_out, _SHARE_WITHOUT_GAPS * len(table.frame))
+    frame = table.frame[[*_complete_enough(table.frame[columns], n_wanted), table.target]]
     rows = np.flatnonzero(frame.notna().all(axis=1))
     has_gaps = len(rows) < len(frame)
     if len(rows) < _FEWEST_ROWS:
@@ -107,9 +109,20 @@ def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
     n_held_out = min(needs.n_held_out, len(rows) // 3)
     is_held_out = rng.permutation(len(rows)) < n_held_out
     taken = frame.iloc[[*rows[~is_held_out], *rows[is_held_out]]].apply(_without_unused_labels)
-    if taken[table.target].nunique() < 2:
+    varies = taken.nunique() > 1
+    if not varies[table.target]:
         raise ExerciseError(f"Nearly every row has the same {table.target}, so there is nothing to work out.")
-    return Material(taken, _origin(table, columns, len(rows), has_gaps), n_held_out)
+    if not (columns := list(taken.columns[varies][:-1])):
+        raise ExerciseError("No attribute can split these rows: each has a single value.")
+    return Material(taken[[*columns, table.target]], _origin(table, columns, len(rows), has_gaps), n_held_out)
+
+
+def _complete_enough(attributes: pd.DataFrame, n_rows: float) -> list[str]:
+    """Columns go, those with the most gaps first, until this many rows have no gap in the rest."""
+    gaps = attributes.isna()
+    while gaps.shape[1] > 1 and (~gaps.any(axis=1)).sum() < n_rows:
+        gaps = gaps.drop(columns=gaps.sum().idxmax())
+    return list(gaps.columns)
 
 
 def _sample(target: pd.Series, rows: Integers, size: int, rng: np.random.Generator) -> Integers:
@@ -162,5 +175,5 @@ def _origin(table: Table, columns: list[str], n_rows: int, has_gaps: bool) -> Wr
         columns_kept = say(
             "Of its {} attributes it keeps {}.", amount(n_attributes), listed(columns, _MOST_COLUMNS)
         )
-    opening = say("The table is {}, and the target is {}.", table.name, table.target)
+    opening = say("The table is {}.", table.name)
     return paragraph("{}", joined([opening, rows, columns_kept], " "))

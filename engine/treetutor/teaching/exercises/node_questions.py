@@ -14,7 +14,7 @@ from treetutor.explain.numbers import MEASURE_NAMES, counted, figure
 from treetutor.explain.working import Candidate, Split, Working
 from treetutor.explain.writing import Written, joined, lines, listed, paragraph, say, strong
 from treetutor.teaching.exercises import slips
-from treetutor.teaching.exercises.records import Alternative, ExerciseError, Question, Slip
+from treetutor.teaching.exercises.records import Alternative, Question, Slip
 from treetutor.teaching.exercises.tolerances import USUAL, in_units_of
 
 Item = TypeVar("Item")
@@ -103,8 +103,6 @@ def telling(working: Working, rng: np.random.Generator) -> list[Candidate]:
     A slip changes a small gain by less than the tolerance, and so would go unnoticed.
     """
     candidates = [one for one in scored(working) if np.ptp(working.column(one.index))]
-    if not candidates:
-        raise ExerciseError("No attribute can split these rows: each has a single value.")
     least = _TELLING_SHARE * working.totals.impurity
     return sorted((candidates[i] for i in rng.permutation(len(candidates))), key=lambda one: one.gain < least)
 

@@ -62,7 +62,9 @@ def pessimistic(material: Material, rng: np.random.Generator) -> Problem:
             [slip("training", decisions.KEEP, on_training)] if fits_better else [],
         ),
     )
-    return Problem(material.frame, statement, questions, (), decision.tree, decisions.tree_after(decision))
+    return Problem(
+        material.frame, statement, questions, (), decision.tree, decisions.tree_after(decision), decision.node
+    )
 
 
 def _estimates(decision: Decision) -> EstimatedErrors:

@@ -81,7 +81,8 @@ class Exercise:
     """`frame` has the target last, and its index numbers the rows from 1, as the wording refers to them.
 
     No prompt in `questions` gives away another's answer, so they can be printed together. `steps` are asked
-    one at a time, and each may build on the answers before it.
+    one at a time, and each may build on the answers before it. `judged_node` is the node of the given tree
+    that the statement names.
     """
 
     topic: str
@@ -93,6 +94,7 @@ class Exercise:
     steps: tuple[Question, ...]
     given_tree: Tree | None = None
     answer_tree: Tree | None = None
+    judged_node: int | None = None
 
 
 class Problem(NamedTuple):
@@ -104,3 +106,4 @@ class Problem(NamedTuple):
     steps: tuple[Question, ...] = ()
     given_tree: Tree | None = None
     answer_tree: Tree | None = None
+    judged_node: int | None = None

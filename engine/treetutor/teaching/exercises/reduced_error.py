@@ -43,7 +43,15 @@ def reduced_error(material: Material, rng: np.random.Generator) -> Problem:
         strong(node_name(decision.tree, decision.node)),
     )
     questions = _questions(decision, material)
-    return Problem(material.held_out, statement, questions, (), decision.tree, decisions.tree_after(decision))
+    return Problem(
+        material.held_out,
+        statement,
+        questions,
+        (),
+        decision.tree,
+        decisions.tree_after(decision),
+        decision.node,
+    )
 
 
 def _has_clear_majority(decision: Decision) -> bool:

@@ -85,4 +85,5 @@ def make_exercise(topic: str, seed: int, table: Table | None = None) -> Exercise
         problem.steps or problem.questions,
         problem.given_tree,
         problem.answer_tree,
+        problem.judged_node,
     )

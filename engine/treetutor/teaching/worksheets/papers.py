@@ -1,7 +1,8 @@
 """What a sheet and a key say, whichever way they are then set."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -105,7 +106,7 @@ def counts_legend(schema: Schema) -> str:
 
 
 def _setting(exercise: Exercise) -> list[Block]:
-    blocks: list[Block] = [lines(exercise.statement, _rows(exercise.frame))]
+    blocks: list[Block] = [lines(exercise.statement, rows_listed(exercise.frame))]
     return blocks if exercise.given_tree is None else [*blocks, exercise.given_tree]
 
 
@@ -113,8 +114,10 @@ def _prompt(letter: str, question: Question) -> Written:
     return paragraph("{} {}", strong(letter), question.prompt)
 
 
-def _rows(frame: pd.DataFrame) -> Written:
-    rows = (Row([_cell(value) for value in row]) for row in frame.itertuples())
+def rows_listed(frame: pd.DataFrame, attributes: Sequence[str] = ()) -> Written:
+    """`attributes` are those of each row's HTML."""
+    marked = zip_longest(frame.itertuples(), attributes, fillvalue="")
+    rows = (Row([_cell(value) for value in row], marks) for row, marks in marked)
     return table([str(frame.index.name), *frame.columns], rows)
 
 

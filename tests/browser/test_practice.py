@@ -1,0 +1,22 @@
+"""Practice in a real browser."""
+
+from playwright.sync_api import expect
+
+
+def test_an_exercise_is_worked_from_the_keyboard(visit):
+    visitor = visit("/practice?topic=id3&practice_on=table")
+    page, card = visitor.page, visitor.page.locator(".st-key-practice-card")
+    entry = page.get_by_role("textbox", name="Your answer")
+    entry.fill("0,652")
+    entry.press("Enter")
+    expect(card).to_contain_text("natural logarithm")
+    entry.fill("94%")
+    entry.press("Enter")
+    expect(page.get_by_role("button", name="Next question")).to_be_focused()
+    visitor.press("Enter")
+    visitor.click("Outlook")
+    expect(visitor.node(0)).to_contain_text("Outlook")
+    expect(page.locator("[data-node]")).to_have_count(1)
+    visitor.click("Next question")
+    expect(entry).to_be_focused()
+    expect(entry).to_have_value("")

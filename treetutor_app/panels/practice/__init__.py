@@ -1,0 +1,1 @@
+"""The Practice page: choosing an exercise, what it gives, and answering it."""

@@ -1,0 +1,35 @@
+"""The two tabs of the Practice page."""
+
+import streamlit as st
+
+from treetutor_app.panels.playing import tabs
+from treetutor_app.panels.practice.answering import question_card
+from treetutor_app.panels.practice.choosing import Choice
+from treetutor_app.panels.practice.givens import show_found, show_rows, show_statement, show_tree
+from treetutor_app.panels.practice.record import attempt_at
+from treetutor_app.panels.worksheets import worksheet_panel
+
+
+def practice_tabs(choice: Choice) -> None:
+    exercise = choice.exercise
+    views = {
+        "Exercise": lambda: _exercise(choice),
+        "Worksheets": lambda: worksheet_panel(exercise.topic, exercise.seed, choice.table),
+    }
+    tabs("practice_tab", views)
+
+
+def _exercise(choice: Choice) -> None:
+    exercise, attempt = choice.exercise, attempt_at(choice)
+    show_statement(exercise)
+    given, asked = st.columns(2, gap="medium")
+    with given:
+        if exercise.given_tree:
+            show_tree(exercise, exercise.given_tree)
+        else:
+            show_rows(exercise)
+    with asked:
+        question_card(choice, attempt)
+        show_found(exercise, attempt)
+        if exercise.given_tree:
+            show_rows(exercise)
