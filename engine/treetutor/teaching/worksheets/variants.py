@@ -8,6 +8,7 @@ import numpy as np
 
 from treetutor.data.table import Table
 from treetutor.explain.numbers import counted
+from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.exercises import Exercise, ExerciseError, make_exercise
 from treetutor.teaching.exercises.material import MOST_ROWS
 
@@ -24,7 +25,9 @@ def secret_seed() -> int:
     return MOST_SEED - secrets.randbelow(MOST_SEED // 2)
 
 
-def variants(topic: str, seed: int, count: int, table: Table | None = None) -> list[Exercise]:
+def variants(
+    topic: str, seed: int, count: int, table: Table | None = None, progress: Progress | None = None
+) -> list[Exercise]:
     """No two pose the same problem. Asking for more leaves the first ones as they were."""
     if not 1 <= count <= MOST_VARIANTS:
         raise ValueError(f"There can be 1 to {MOST_VARIANTS} variants, not {count}.")
@@ -34,6 +37,8 @@ def variants(topic: str, seed: int, count: int, table: Table | None = None) -> l
     found: dict[Hashable, Exercise] = {}
     answers_seen = set()
     while len(found) < count:
+        if progress:
+            progress(len(found), count)
         for draw in range(_MOST_DRAWS):
             try:
                 # The last resort is the whole table, which may have no row to spare.
