@@ -187,6 +187,8 @@ def forests(lesson):
     n_attributes, n_test = len(wine.schema.names), np.count_nonzero(wine.rows.test.weights)
     yield f"has {n_attributes} attributes, so each node is offered {math.isqrt(n_attributes)}."
     yield f"gets {_alone(wine) * n_test:.0f} of the {n_test} test rows wrong"
+    bagged = study(lesson.links[1], forest_max_features=str(n_attributes))
+    assert bagged.test_errors[-1] == wine.test_errors[-1]
     yield f"forest of {wine.ensemble.n_rounds} gets {wine.test_errors[-1] * n_test:.0f} wrong"
 
 
@@ -216,6 +218,8 @@ def gradient_boosting(lesson):
     yield f"the mean, {start:,.0f}"
     yield f"costs {rents.max():,.0f}, so its residual is {rents.max() - start:g}"
     yield f"from {np.mean((rents - start) ** 2):,.0f} to {flats.training_errors[0]:,.0f}"
+    hasty = study(lesson.links[2], boost_learning_rate="1").test_errors
+    assert hasty[-1] > 1.2 * hasty.min(), "the highest rate should be seen to climb again"
     so_far, correction, rate = 100, 20, sine.settings.learning_rate
     yield f"such as {rate}"
     yield f"prediction is {so_far}. The new tree says {correction} for it, and the learning rate is {rate}"

@@ -31,19 +31,21 @@ def _histories() -> dict[str, list[str]]:
     return histories
 
 
-def trees_in_link() -> dict[str, str]:
-    return {name: text for name, text in link.values().items() if name.startswith(_PREFIX)}
+def all_trees() -> dict[str, str]:
+    """As params: those in the link, and those that only the session remembers."""
+    for name, text in link.values().items():
+        if name.startswith(_PREFIX):
+            _remember(name, text)
+    return {name: history[-1] for name, history in _histories().items() if history and history[-1]}
 
 
 def keep_in_link() -> None:
     """An example or a work file replaces the whole link. A tree that it lacks is put back, and one that
     it replaces can be had again by Undo.
     """
-    for name, text in trees_in_link().items():
-        _remember(name, text)
-    for name, history in _histories().items():
-        if history[-1] and not link.is_chosen(name):
-            link.verbatim(name, is_view=True).set(history[-1])
+    for name, text in all_trees().items():
+        if not link.is_chosen(name):
+            link.verbatim(name, is_view=True).set(text)
 
 
 def moves_on(data: Data) -> tuple[Move, ...]:

@@ -29,7 +29,7 @@ LANDINGS = {
         ("playtennis", "Outlook wins at the root: its gain"),
         ("playtennis", "Humidity wins under Outlook = Sunny: its gain, 0.971"),
         ("playtennis", "at the root", "Temperature"),
-        (None, "gain"),
+        (None, "how much a split tells"),
     ],
     "c45": [
         ("temperature", "Temperature ≤ 54 wins at the root"),

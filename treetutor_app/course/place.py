@@ -80,7 +80,7 @@ def own_work() -> list[Address]:
 
 def _built_trees() -> dict[str, str]:
     """On Build they may change after a link is drawn. That page remembers them itself."""
-    return {} if link.current_page() == "build" else hand_built.trees_in_link()
+    return {} if link.current_page() == "build" else hand_built.all_trees()
 
 
 def _handiwork(choices: Mapping[str, str]) -> dict[str, str]:

@@ -19,7 +19,7 @@ from treetutor_app.figures.regions import region_map, step_function
 from treetutor_app.figures.rounds import curves_by_round, error_axis
 from treetutor_app.panels.ensemble_views import chosen_regions, error_curves
 from treetutor_app.panels.widgets import chart, words, working_on
-from treetutor_app.player.still import show_still
+from treetutor_app.player.still import show_beside
 from treetutor_app.study import Study, load_data, load_study
 
 
@@ -34,7 +34,7 @@ def show_picture(picture: Picture) -> None:
             study = load_study(data, progress)
             drawn = None if picture.shows == "tree" else _tree_chart(study, picture.shows)
     if drawn is None:
-        show_still(study.learned.tree, data.source.file.name)
+        show_beside(study.learned.tree, data.source.file.name, "")
     else:
         chart(drawn, "lesson")
     words(picture.caption, "aside")
