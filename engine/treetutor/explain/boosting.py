@@ -120,11 +120,11 @@ def row_name(row: int) -> str:
     return amount(row + 1)
 
 
-def rows_named(rows: Integers) -> Written:
+def rows_named(rows: Integers, most: int = 5) -> Written:
     """By number while they are few."""
-    if len(rows) > 5:
+    if len(rows) > most:
         return say("{}", counted(len(rows), "row"))
-    return say("{} {}", "row" if len(rows) == 1 else "rows", listed([row_name(row) for row in rows]))
+    return say("{} {}", "row" if len(rows) == 1 else "rows", listed([row_name(row) for row in rows], most))
 
 
 def answer_cell(schema: Schema, answer: float) -> str:

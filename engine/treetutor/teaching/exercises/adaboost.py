@@ -85,7 +85,7 @@ def _error(working: AdaBoostWorking) -> Question:
         "Error e",
         say("What is the stump's {}?", strong("weighted error e")),
         worked.error,
-        (say(rule), say("It gets {} wrong.", rows_named(working.wrong_rows))),
+        (say(rule), say("It gets {} wrong.", rows_named(working.wrong_rows, n_wrong))),
         _worked(working, AdaBoostBeat.ERROR),
         slips=(
             slip("unweighted", n_wrong / len(worked.weights), "That counts every row equally. {}", rule),

@@ -53,7 +53,8 @@ def cost_complexity(material: Material, rng: np.random.Generator) -> Problem:
             weighing(decision),
         ),
     )
-    return Problem(material.frame, statement, questions, (), tree, decisions.tree_after(decision))
+    # Which node is judged is one of the questions.
+    return decisions.problem_about(decision, material.frame, statement, questions)._replace(judged_node=None)
 
 
 def _weakest(decision: Decision) -> WeakestLink:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from treetutor.explain.pruning_captions import verdict
 from treetutor.explain.pruning_step import Decision
 from treetutor.explain.writing import Written, lines, paragraph, say
 from treetutor.pruning.steps import Outcome
-from treetutor.teaching.exercises.records import Question, Slip
-from treetutor.tree.tree import Tree
+from treetutor.teaching.exercises.records import Problem, Question, Slip
 
 CUT, KEEP = "Cut it to a leaf", "Keep it"
 CUT_OR_KEEP = say("Is the subtree cut to a leaf, or kept?")
@@ -44,5 +44,10 @@ def cut_question(
     )
 
 
-def tree_after(decision: Decision) -> Tree:
-    return decision.learned.steps.tree_before(decision.step.number + 1)
+def problem_about(
+    decision: Decision, frame: pd.DataFrame, statement: Written, questions: tuple[Question, ...]
+) -> Problem:
+    after = decision.learned.steps.tree_before(decision.step.number + 1)
+    return Problem(
+        frame, statement, questions, given_tree=decision.tree, answer_tree=after, judged_node=decision.node
+    )

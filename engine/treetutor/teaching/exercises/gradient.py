@@ -97,7 +97,7 @@ def _leaf_value(working: GradientWorking, tolerance: float) -> Question:
         f"Leaf value for {way.text}",
         say("What is the value of the leaf for {}, before the learning rate?", strong(way)),
         value,
-        (say(rule), say("The leaf holds {}.", rows_named(rows))),
+        (say(rule), say("The leaf holds {}.", rows_named(rows, len(rows)))),
         leaf_section(working, node),
         tolerance,
         slips=(

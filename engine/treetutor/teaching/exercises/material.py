@@ -96,7 +96,7 @@ def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
     columns = _usable_columns(table, needs)
     if len(columns) > _MOST_COLUMNS:
         columns = [columns[index] for index in np.sort(rng.choice(len(columns), _COLUMNS_SAMPLED, False))]
-    n_wanted = min(needs.rows_sampled + needs.n_held_out, _SHARE_WITHOUT_GAPS * len(table.frame))
+    n_wanted = np.clip(_SHARE_WITHOUT_GAPS * len(table.frame), _FEWEST_ROWS, needs.rows_sampled)
     frame = table.frame[[*_complete_enough(table.frame[columns], n_wanted), table.target]]
     rows = np.flatnonzero(frame.notna().all(axis=1))
     has_gaps = len(rows) < len(frame)

@@ -62,9 +62,7 @@ def pessimistic(material: Material, rng: np.random.Generator) -> Problem:
             [slip("training", decisions.KEEP, on_training)] if fits_better else [],
         ),
     )
-    return Problem(
-        material.frame, statement, questions, (), decision.tree, decisions.tree_after(decision), decision.node
-    )
+    return decisions.problem_about(decision, material.frame, statement, questions)
 
 
 def _estimates(decision: Decision) -> EstimatedErrors:

@@ -1,10 +1,12 @@
 """The exercise of one decision in reduced-error pruning."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from treetutor.data.schema import Integers
+from treetutor.data.schema import Integers, Schema
 from treetutor.explain import maths
-from treetutor.explain.boosting import rows_named
+from treetutor.explain.boosting import row_name, rows_named
 from treetutor.explain.captions import make_up
 from treetutor.explain.numbers import counted
 from treetutor.explain.path import RowPath
@@ -42,16 +44,9 @@ def reduced_error(material: Material, rng: np.random.Generator) -> Problem:
         counted(decision.tree.weight(0), "training row"),
         strong(node_name(decision.tree, decision.node)),
     )
-    questions = _questions(decision, material)
-    return Problem(
-        material.held_out,
-        statement,
-        questions,
-        (),
-        decision.tree,
-        decisions.tree_after(decision),
-        decision.node,
-    )
+    rows = _validation(decision, material)
+    questions = (_as_subtree(decision, rows), _as_leaf(decision, rows), _outcome(decision))
+    return decisions.problem_about(decision, material.held_out, statement, questions)
 
 
 def _has_clear_majority(decision: Decision) -> bool:
@@ -64,99 +59,89 @@ def _errors(decision: Decision) -> ValidationErrors:
     return decision.numbers
 
 
-def _questions(decision: Decision, material: Material) -> tuple[Question, ...]:
-    tree, node, errors, classes = (
-        decision.tree,
-        decision.node,
-        _errors(decision),
-        decision.tree.schema.classes,
-    )
+class _Validation(NamedTuple):
+    """Each validation row's own class and the tree's, and the rows that reach the node."""
+
+    own: Integers
+    said: Integers
+    here: Integers
+
+    @property
+    def hints(self) -> tuple[Written, Written]:
+        reaching = say("The subtree is reached by validation {}.", rows_named(self.here, len(self.here)))
+        return say("Only the validation rows that reach this node count."), reaching
+
+
+def _validation(decision: Decision, material: Material) -> _Validation:
     held_out = np.flatnonzero(~material.trains)
-    paths = [RowPath(tree, material.table.values[:, row]) for row in held_out]
-    own, said = (
+    paths = [RowPath(decision.tree, material.table.values[:, row]) for row in held_out]
+    return _Validation(
         material.table.targets[held_out].astype(int),
         np.array([int(path.prediction) for path in paths]),
-    )
-    here = np.flatnonzero([node in path.shares for path in paths])
-    reaching = say("The subtree is reached by validation {}.", rows_named(here))
-    finding = (say("Only the validation rows that reach this node count."), reaching)
-    leaf_class = int(tree.node_predictions[node])
-    training = Totals(tree.weight(node), tuple(tree.arrays.tallies[node].tolist()), 0.0, 0.0)
-    leaf_says = say(
-        "The node's training rows are {}, so its leaf says {}.", make_up(tree, training), decision.leaf
+        np.flatnonzero([decision.node in path.shares for path in paths]),
     )
 
-    def count(
-        label: str, prompt: Written, n_wrong: float, answers: Integers, on_training: float, *more: Slip
-    ) -> Question:
-        rows = [
-            Row(
-                [
-                    str(row + 1),
-                    classes[own[row]],
-                    classes[answers[row]],
-                    "right" if own[row] == answers[row] else "wrong",
-                ]
-            )
-            for row in here
-        ]
-        is_leaf = bool(more)
-        return Question(
-            label,
-            prompt,
-            round(n_wrong),
-            (*finding, leaf_says) if is_leaf else finding,
-            lines(
-                paragraph("{}", leaf_says if is_leaf else reaching),
-                table(["Row", tree.schema.target, "Leaf says" if is_leaf else "Subtree says", ""], rows),
-                maths.equation(maths.defined("Errors"), maths.rows(n_wrong)),
-            ),
-            0.0,
-            slips=(
-                slip(
-                    "training",
-                    on_training,
-                    "That many are wrong among the training rows. Count the validation rows.",
-                ),
-                slip(
-                    "whole-table",
-                    int((answers != own).sum()),
-                    "That counts all the validation rows. Count only those that reach this node.",
-                ),
-                slip("complement", len(here) - n_wrong, "That many are right. Count the wrong ones."),
-                *more,
-            ),
-        )
 
-    relabelled = len(here) - int(np.bincount(own[here]).max())
-    on_training = leaf_errors(tree)
+def _as_subtree(decision: Decision, rows: _Validation) -> Question:
+    tree, n_wrong = decision.tree, round(_errors(decision).as_subtree)
+    on_training = float(sum_over_leaves(tree, leaf_errors(tree))[decision.node])
+    return Question(
+        "Errors of the subtree",
+        say("Of the validation rows that reach it, how many does the {} get wrong?", strong("subtree")),
+        n_wrong,
+        rows.hints,
+        lines(paragraph("{}", rows.hints[-1]), _marked(tree.schema, rows, "Subtree says", n_wrong)),
+        0.0,
+        slips=_miscounts(rows, n_wrong, on_training),
+    )
+
+
+def _as_leaf(decision: Decision, rows: _Validation) -> Question:
+    tree, node, n_wrong = decision.tree, decision.node, round(_errors(decision).as_leaf)
+    rows = rows._replace(said=np.full(len(rows.own), int(tree.node_predictions[node])))
+    mix = make_up(tree, Totals(tree.weight(node), tuple(tree.arrays.tallies[node].tolist()), 0.0, 0.0))
+    says = say("The node's training rows are {}, so its leaf says {}.", mix, decision.leaf)
+    relabelled = slip(
+        "relabelled",
+        len(rows.here) - int(np.bincount(rows.own[rows.here]).max()),
+        "That leaf takes the validation rows' majority. A leaf's class comes from the training rows.",
+    )
+    return Question(
+        "Errors of a leaf",
+        say("How many of them would a {} in its place get wrong?", strong("leaf")),
+        n_wrong,
+        (*rows.hints, says),
+        lines(paragraph("{}", says), _marked(tree.schema, rows, "Leaf says", n_wrong)),
+        0.0,
+        slips=(*_miscounts(rows, n_wrong, float(leaf_errors(tree)[node])), relabelled),
+    )
+
+
+def _marked(schema: Schema, rows: _Validation, heading: str, n_wrong: int) -> Written:
+    pairs = ((row, schema.classes[rows.own[row]], schema.classes[rows.said[row]]) for row in rows.here)
+    body = [Row([row_name(row), own, said, "right" if own == said else "wrong"]) for row, own, said in pairs]
+    total = maths.equation(maths.defined("Errors"), maths.rows(n_wrong))
+    return lines(table(["Row", schema.target, heading, ""], body), total)
+
+
+def _miscounts(rows: _Validation, n_wrong: int, on_training: float) -> tuple[Slip, ...]:
+    everywhere = int((rows.said != rows.own).sum())
     return (
-        count(
-            "Errors of the subtree",
-            say("Of the validation rows that reach it, how many does the {} get wrong?", strong("subtree")),
-            errors.as_subtree,
-            said,
-            float(sum_over_leaves(tree, on_training)[node]),
+        slip("training", on_training, "That many training rows are wrong. Count the validation rows."),
+        slip(
+            "whole-table", everywhere, "That counts all the validation rows, not only those that come here."
         ),
-        count(
-            "Errors of a leaf",
-            say("How many of them would a {} in its place get wrong?", strong("leaf")),
-            errors.as_leaf,
-            np.full(len(own), leaf_class),
-            float(on_training[node]),
-            slip(
-                "relabelled",
-                relabelled,
-                "That leaf takes the validation rows' majority. A leaf's class comes from the training rows.",
-            ),
-        ),
-        decisions.cut_question(
-            decision,
-            decisions.CUT_OR_KEEP,
-            say("Compare the two counts. If they are equal, the smaller tree wins."),
-            weighing(decision),
-            [slip("tie", decisions.KEEP, "The errors are equal, and then the smaller tree wins.")]
-            if errors.as_leaf == errors.as_subtree
-            else [],
-        ),
+        slip("complement", len(rows.here) - n_wrong, "That many are right. Count the wrong ones."),
+    )
+
+
+def _outcome(decision: Decision) -> Question:
+    errors = _errors(decision)
+    tie = slip("tie", decisions.KEEP, "The errors are equal, and then the smaller tree wins.")
+    return decisions.cut_question(
+        decision,
+        decisions.CUT_OR_KEEP,
+        say("Compare the two counts. If they are equal, the smaller tree wins."),
+        weighing(decision),
+        [tie] if errors.as_leaf == errors.as_subtree else [],
     )
