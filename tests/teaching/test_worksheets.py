@@ -155,6 +155,15 @@ def test_a_table_with_no_row_to_spare_still_gives_one_variant():
     assert len(variants("id3", 0, 1, table)[0].frame) == 4
 
 
+def test_a_key_lists_tied_answers():
+    mirrored = pd.DataFrame({"x": [1.5, 2.5, 4.5, 5.5, 7.5, 9.5], "play": list("yynnyy")})
+    key = worksheet_files(make_exercise("threshold", 0, table_of(mirrored)))["key.html"]
+    assert answers_in(key)[1][1] == "3.500 or 6.500"
+    twins = pd.DataFrame({"sky": list("aabb"), "wind": list("ccdd"), "play": list("yynn")})
+    key = worksheet_files(make_exercise("id3", 0, table_of(twins)))["key.html"]
+    assert answers_in(key)[-2][1] == "sky or wind"
+
+
 def awkward_files(labels):
     first, second, third, fourth = labels
     frame = pd.DataFrame(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import zip_longest
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -88,8 +89,9 @@ def lettered(exercise: Exercise) -> Iterator[tuple[str, Question]]:
 
 
 def right_answers(question: Question) -> str:
-    """The answer, and any choice that ties with it."""
-    ties = (one.value for one in question.alternatives if isinstance(one.value, str))
+    """The answer, and any choice or threshold that ties with it."""
+    ties = [one.value for one in question.alternatives if isinstance(one.value, str)]
+    ties += [replace(question, answer=float(low + high) / 2).answer_text for low, high in question.spans[1:]]
     return " or ".join(dict.fromkeys([question.answer_text, *ties]))
 
 
