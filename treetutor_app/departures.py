@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import pyarrow
 from streamlit.runtime import Runtime
+from streamlit.runtime.state import SessionState
 
 from treetutor_app.caches import forget_views, results
 from treetutor_app.visitors import visits
@@ -28,12 +29,21 @@ async def keep_sweeping() -> None:
         now = time.monotonic()
         leavers = take_leavers(runtime.is_active_session, now)
         for session in leavers:
-            runtime.close_session(session)
+            _close(runtime, session)
         await asyncio.to_thread(release, leavers, now)
         is_owed, n_dropped = is_owed or bool(leavers) or results.n_dropped > n_dropped, results.n_dropped
         if is_owed and now - collected_at >= _SECONDS_BETWEEN_COLLECTIONS:
             await asyncio.to_thread(_return_memory)
             is_owed, collected_at = False, now
+
+
+def _close(runtime: Runtime, session: str) -> None:
+    """Streamlit's loop holds on to the last session that it served, so that must be emptied as well."""
+    stored = runtime._session_mgr.get_session_info(session)
+    runtime.close_session(session)
+    if stored:
+        stored.session._session_state = SessionState()
+        stored.session._fragment_storage.clear()
 
 
 def take_leavers(is_connected: Callable[[str], bool], now: float) -> list[str]:
