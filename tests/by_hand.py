@@ -9,6 +9,7 @@ import operator
 import re
 from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 from statistics import fmean, median
 from typing import NamedTuple
@@ -43,11 +44,13 @@ def chosen(right, **slips):
 
 
 def solve(exercise, question):
-    rows = [
-        dict(row, Row=number, y=row[exercise.frame.columns[-1]]) for number, row in exercise.frame.iterrows()
-    ]
-    solver = _SOLVERS.get(exercise.topic, _about_a_node)
-    return solver(exercise, question, rows)
+    return _SOLVERS.get(exercise.topic, _about_a_node)(exercise, question, _rows_of(exercise))
+
+
+@lru_cache(1)
+def _rows_of(exercise):
+    target = exercise.frame.columns[-1]
+    return [dict(row, Row=number, y=row[target]) for number, row in exercise.frame.to_dict("index").items()]
 
 
 def holds(condition, row):

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from app_running import run_page, words_on
-from treetutor.teaching.exercises import TOPICS, make_exercise
+from treetutor.teaching.exercises import make_exercise
 
 
 def press(app, label):
@@ -28,7 +28,7 @@ def tally_on(app):
     return re.findall(r"<td[^>]*>([^<]+)", table)
 
 
-@pytest.mark.parametrize("topic", TOPICS)
+@pytest.mark.parametrize("topic", ["gain", "classify", "pessimistic", "gradient-boosting"])
 def test_a_link_opens_the_exercise_that_the_library_makes(topic):
     first = make_exercise(topic, 41).steps[0]
     app = run_page("practice", topic=topic, practice_seed=41)

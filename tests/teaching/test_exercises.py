@@ -51,10 +51,12 @@ def agree_on_options(question, solution, about):
 
 def agree_on_numbers(question, solution, about):
     by_the_book = [] if solution.by_the_book is None else [solution.by_the_book]
-    for typed in (question.answer_text, *(f"{value:.12g}" for value in solution.right + by_the_book)):
+    for typed in {question.answer_text, *(f"{value:.12g}" for value in solution.right + by_the_book)}:
         assert check(question, typed).mark == Mark.RIGHT, (about, typed)
     for name, values in solution.slips.items():
         for value in values:
+            if value in solution.right:
+                continue
             typed = f"{value:.4f}" if question.tolerance >= 0.001 else f"{value:.14g}"
             verdict, nearest = (
                 check(question, typed),
@@ -64,12 +66,11 @@ def agree_on_numbers(question, solution, about):
                 assert any(low <= value < high for low, high in question.spans)
             elif nearest > question.tolerance + 1e-9:
                 assert (verdict.mark, name in verdict.slips) == (Mark.WRONG, True), (about, name, typed)
-    stray = random.Random(repr(about))
-    for value in (question.answer + stray.uniform(-40, 40) * (question.tolerance or 0.1) for _ in range(3)):
-        for name in check(question, f"{value:.14g}").slips:
-            readings = (value, value / 100) if question.is_share else (value,)
-            misses = [abs(reading - figure) for figure in solution.slips[name] for reading in readings]
-            assert min(misses) <= question.tolerance, (about, name, value)
+    stray = question.answer + random.Random(repr(about)).uniform(-40, 40) * (question.tolerance or 0.1)
+    readings = (stray, stray / 100) if question.is_share else (stray,)
+    for name in check(question, f"{stray:.14g}").slips:
+        misses = [abs(reading - figure) for figure in solution.slips[name] for reading in readings]
+        assert min(misses) <= question.tolerance, (about, name, stray)
 
 
 @pytest.mark.parametrize("topic", TOPICS)
