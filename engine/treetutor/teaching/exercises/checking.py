@@ -87,7 +87,8 @@ def _is_within(value: float, figure: float, reach: float) -> bool:
 
 def _right(question: Question, remark: Written = NOTHING) -> Verdict:
     return Verdict(
-        Mark.RIGHT, joined([say("{} The answer is {}.", strong("Right."), question.answer_text), remark], " ")
+        Mark.RIGHT,
+        joined([say("{} The answer is {}.", strong("Right."), strong(question.answer_text)), remark], " "),
     )
 
 
