@@ -16,6 +16,11 @@ _FADED = 0.18
 _WEAKEST, _STRONGEST = 0.06, 0.36
 
 
+def regions_chart(regions: Regions, table: EncodedTable, rows: Integers, in_focus: Flags) -> go.Figure:
+    draw = step_function if len(regions.axes) == 1 and table.schema.is_regression else region_map
+    return draw(regions, table, rows, in_focus)
+
+
 def region_map(regions: Regions, table: EncodedTable, rows: Integers, in_focus: Flags) -> go.Figure:
     schema = table.schema
     attributes = [schema.attributes[index] for index in regions.axes]

@@ -14,7 +14,7 @@ from treetutor.export.model import EnsembleModel
 from treetutor_app.caches import digest, shared
 from treetutor_app.ensembles import EnsembleStudy, rows_named
 from treetutor_app.figures import rounds
-from treetutor_app.figures.regions import region_map, step_function
+from treetutor_app.figures.regions import regions_chart
 from treetutor_app.figures.rounds import Curve, curves_by_round, error_axis
 from treetutor_app.figures.style import MOST_POINTS
 from treetutor_app.panels.regions import ACROSS, UP
@@ -55,10 +55,9 @@ def axis_settings(study: EnsembleStudy) -> None:
 def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
     regions, table = chosen_regions(study), study.ensemble.training
     rows = np.flatnonzero(table.weights)
-    draw = step_function if len(regions.axes) == 1 and study.schema.is_regression else region_map
     n_rounds = max(n_rounds, study.ensemble.fewest_rounds)
     words(f"The prediction after {counted(n_rounds, study.page.unit)}", "title")
-    plot = draw(regions.after(n_rounds), table, rows, np.ones(len(rows), bool))
+    plot = regions_chart(regions.after(n_rounds), table, rows, np.ones(len(rows), bool))
     # The colours of the player and of the thumbnails.
     chart(plot.update_layout(coloraxis_colorscale=list(RAMP)), "ensemble_regions")
     remarks = ["The points are the training rows."]

@@ -15,7 +15,7 @@ from treetutor_app.ensembles import EnsembleStudy, load_ensemble
 from treetutor_app.figures.gains import gain_bars, threshold_curve
 from treetutor_app.figures.impurity import three_curves
 from treetutor_app.figures.pruning import error_against_size
-from treetutor_app.figures.regions import region_map, step_function
+from treetutor_app.figures.regions import regions_chart
 from treetutor_app.figures.rounds import curves_by_round, error_axis
 from treetutor_app.panels.ensemble_views import chosen_regions, error_curves
 from treetutor_app.panels.widgets import chart, words, working_on
@@ -44,7 +44,7 @@ def _tree_chart(study: Study, shows: Shows) -> go.Figure:
     learned = study.learned
     if shows == "regions":
         axes = tuple(sorted(attributes_by_use(learned.tree)[:2]))
-        return _regions_chart(find_regions(learned.tree, learned.table, axes), learned.table)
+        return _with_training_rows(find_regions(learned.tree, learned.table, axes), learned.table)
     if shows == "errors":
         errors = {role: score.error for role, score in scores(learned, learned.tree).items()}
         return error_against_size(study.data.schema, size_curve(learned), learned.tree.n_leaves, errors)
@@ -65,10 +65,9 @@ def _ensemble_chart(study: EnsembleStudy, shows: Shows) -> go.Figure:
     if shows == "errors":
         across = f"{study.page.unit.capitalize()}s"
         return curves_by_round(error_curves(study), error_axis(study.schema), {}, across)
-    return _regions_chart(chosen_regions(study).after(study.ensemble.n_rounds), study.ensemble.training)
+    return _with_training_rows(chosen_regions(study).after(study.ensemble.n_rounds), study.ensemble.training)
 
 
-def _regions_chart(regions: Regions, table: EncodedTable) -> go.Figure:
+def _with_training_rows(regions: Regions, table: EncodedTable) -> go.Figure:
     rows = np.flatnonzero(table.weights)
-    draw = step_function if len(regions.axes) == 1 and table.schema.is_regression else region_map
-    return draw(regions, table, rows, np.ones(len(rows), bool))
+    return regions_chart(regions, table, rows, np.ones(len(rows), bool))

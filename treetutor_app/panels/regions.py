@@ -9,7 +9,7 @@ from treetutor.explain.regions import attributes_by_use, find_regions
 from treetutor.explain.writing import listed, say
 from treetutor.tree.tree import Tree
 from treetutor_app import link
-from treetutor_app.figures.regions import region_map, step_function
+from treetutor_app.figures.regions import regions_chart
 from treetutor_app.figures.style import MOST_POINTS
 from treetutor_app.panels.widgets import chart, pick, words
 from treetutor_app.study import Study
@@ -54,8 +54,7 @@ def show_regions(
     regions = find_regions(tree, table, axes)
     rows = np.flatnonzero(table.weights > 0)
     in_focus = np.ones(len(rows), bool) if rows_in_focus is None else np.isin(rows, rows_in_focus)
-    draw = step_function if len(axes) == 1 and schema.is_regression else region_map
-    chart(draw(regions, table, rows, in_focus), key)
+    chart(regions_chart(regions, table, rows, in_focus), key)
 
     if regions.not_shown:
         words(

@@ -13,7 +13,7 @@ from treetutor.teaching.comparison.baselines import Constant, NaiveBayes
 from treetutor_app.caches import digest, shared
 from treetutor_app.comparison import Entrant
 from treetutor_app.ensembles import Rows
-from treetutor_app.figures.regions import region_map, step_function
+from treetutor_app.figures.regions import regions_chart
 from treetutor_app.figures.style import MOST_POINTS
 from treetutor_app.panels.comparison.entrants import Contender, places_for
 from treetutor_app.panels.regions import axes_among
@@ -34,13 +34,12 @@ def regions_view(contenders: Sequence[Contender], rows: Rows) -> None:
         axes = axes_among(table.schema, sorted(by_use, key=is_crowded.__getitem__))
     height = _TALL if any(is_crowded[index] for index in axes) else _HEIGHT
     trained = np.flatnonzero(table.weights)
-    draw = step_function if len(axes) == 1 and table.schema.is_regression else region_map
     sliced = [_regions(one.entrant, axes) for one in contenders]
     for place, contender, regions in zip(places_for(len(contenders)), contenders, sliced, strict=True):
         with place, st.container(gap=None):
             words(contender.slot.name, "title")
             words(contender.remarks or " ", "aside")
-            plot = draw(regions, table, trained, np.ones(len(trained), bool))
+            plot = regions_chart(regions, table, trained, np.ones(len(trained), bool))
             chart(plot.update_layout(height=height), f"compare.regions.{contender.slot.letter}")
     remarks = [f"The points are training rows that have a value on each axis, up to {amount(MOST_POINTS)}."]
     if any(regions.not_shown for regions in sliced):
