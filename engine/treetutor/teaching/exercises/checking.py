@@ -32,7 +32,7 @@ def check(question: Question, typed: str) -> Verdict:
         return _check_choice(question, typed)
     readings = readings_of(typed)
     if not readings:
-        return Verdict(Mark.UNREADABLE, say("Type one number, such as 0.25, 0,25, 1/4 or 25%."))
+        return Verdict(Mark.UNREADABLE, say("Type one number, such as 0.25 or 0,25 or 1/4 or 25%."))
     if question.is_share:
         # No share is above 1, so that is a percentage without its sign, unless it is a count given in error.
         counts = [slip.value for slip in question.slips if slip.name == "count"]
