@@ -7,11 +7,13 @@ from treetutor.compiling import warming
 from treetutor.data.schema import Floats
 from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.pruning.roles import deal_folds
+from treetutor.pruning.scores import learn_fold
 from treetutor.pruning.size_choice import Progress
-from treetutor.teaching.comparison.set_ups import Fitted, SetUp, fit
+from treetutor.teaching.comparison.set_ups import Fitted, SetUp, TreeSetUp, fit
 from treetutor.teaching.comparison.standings import Standing, standing_of
 from treetutor.teaching.comparison.trials import Metric, run_trial
 from treetutor_app import link
+from treetutor_app.affording import check_rules
 from treetutor_app.caches import digest, shared
 from treetutor_app.ensemble_settings import TEST_PERCENT
 from treetutor_app.ensembles import Rows, affordable, load_rows
@@ -55,7 +57,13 @@ def within_means(set_up: SetUp, rows: Rows) -> SetUp:
 def load_entrant(set_up: SetUp, rows: Rows, progress: Progress) -> Entrant:
     """Raises ValueError, with a message for the visitor, if the set-up cannot learn from these rows."""
     key = digest("entrant", rows.key, set_up)
-    return shared(key, lambda: Entrant(key, set_up, rows, fit(set_up, rows.training, progress)), _bytes_of)
+
+    def make() -> Entrant:
+        if isinstance(set_up, TreeSetUp) and set_up.settings.rules:
+            check_rules(learn_fold(rows.training, set_up.settings, set_up.pruning, progress))
+        return Entrant(key, set_up, rows, fit(set_up, rows.training, progress))
+
+    return shared(key, make)
 
 
 def load_standing(name: str, entrant: Entrant, metric: Metric, progress: Progress) -> Standing:
@@ -70,11 +78,5 @@ def load_standing(name: str, entrant: Entrant, metric: Metric, progress: Progres
             is_timed=is_timed,
             progress=progress,
         ),
-        lambda made: 2 * made.predictions.nbytes,
     )
     return standing_of(name, metric, entrant.fitted, entrant.answers, trial, rows.training, rows.test)
-
-
-def _bytes_of(entrant: Entrant) -> int:
-    trees = sum(tree.nodes.nbytes + tree.arrays.tallies.nbytes for tree in entrant.fitted.trees)
-    return 2 * trees + entrant.rows.training.ordered.nbytes

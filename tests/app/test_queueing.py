@@ -244,6 +244,12 @@ def test_c50_past_its_limits_is_refused(monkeypatch, limit, params, message):
     assert any(message in text for text in words_on(app))
 
 
+def test_rules_past_the_limit_are_refused_on_compare_too(monkeypatch):
+    monkeypatch.setattr(affording, "MOST_NODES_TIMES_ROWS", 700)
+    app = run_page("compare", data="iris", compare_a="c50", compare_a_rules="yes", compare_a_seed=8765)
+    assert any("the app makes rules from a tree of at most" in text for text in words_on(app))
+
+
 def _fragment_clicked_during_its_work():
     import streamlit as st
     from streamlit.runtime.scriptrunner import RerunData, get_script_run_ctx

@@ -9,6 +9,7 @@ from treetutor.explain.writing import escape
 from treetutor.export.pieces import Piece, top_piece, walk_piece
 from treetutor.export.svg import Drawing
 from treetutor.tree.tree import Tree
+from treetutor_app.caches import digest, shared
 
 _STYLE, _SCRIPT = (
     (Path(__file__).parent / "browser" / name).read_text(encoding="utf-8")
@@ -23,11 +24,20 @@ _SMALLEST_SCALE = 0.6
 def show_still(tree: Tree, title: str, key: str = "still") -> None:
     """A large tree is cut down to its top, and scrolls rather than shrink past reading."""
     piece = top_piece(tree, 0, tree.children(0)[:_MOST_NODES], _MOST_LEVELS, _MOST_NODES)
-    _show(tree, piece, title, "", None, key)
+    _mount(_picture_of(tree, piece, title, "", None), key)
 
 
 def show_beside(tree: Tree, title: str, facts: str, lit: int | None = None) -> None:
     """As many levels as fit half the page. The node `lit` is outlined, and is drawn however deep it lies."""
+    # The tree is kept with its picture, so that no other tree can come to have its id.
+    _, picture = shared(
+        digest("beside", id(tree), title, facts, lit),
+        lambda: (tree, _picture_of(tree, _half_page(tree, lit), title, facts, lit)),
+    )
+    _mount(picture, f"beside.{title}")
+
+
+def _half_page(tree: Tree, lit: int | None) -> Piece:
     path = tree.path(lit or 0)
     if tree.n_nodes > _MOST_NODES:
         path = path[-2:]
@@ -40,13 +50,13 @@ def show_beside(tree: Tree, title: str, facts: str, lit: int | None = None) -> N
         left, right = _sides(_drawing(tree, piece))
         if right - left <= _WIDEST_BESIDE:
             break
-    _show(tree, piece, title, facts, lit, f"beside.{title}")
+    return piece
 
 
 def show_nodes(tree: Tree, nodes: Sequence[int], title: str, facts: str, lit: int | None = None) -> None:
     """Just these nodes of a small tree, however wide, and no word of the others."""
     caption = f"{escape(title)} <small>{escape(facts)}</small>"
-    _draw(Drawing(tree, nodes), caption, "low exact", lit, f"nodes.{title}")
+    _mount(_picture(Drawing(tree, nodes), caption, "low exact", lit), f"nodes.{title}")
 
 
 def _drawing(tree: Tree, piece: Piece) -> Drawing:
@@ -58,15 +68,15 @@ def _sides(drawing: Drawing) -> tuple[float, float]:
     return min(box.x - box.width / 2 for box in boxes), max(box.x + box.width / 2 for box in boxes)
 
 
-def _show(tree: Tree, piece: Piece, title: str, facts: str, lit: int | None, key: str) -> None:
+def _picture_of(tree: Tree, piece: Piece, title: str, facts: str, lit: int | None) -> str:
     drawing = _drawing(tree, piece)
     is_cut = len(drawing.boxes) < tree.n_nodes
     cut = f"; only {'a part' if piece.root else 'its top'} is drawn" if is_cut else ""
     caption = f"{escape(title)} <small>{escape(facts)}{cut}</small>" if facts else escape(title) + cut
-    _draw(drawing, caption, "low" if facts else "", lit, key)
+    return _picture(drawing, caption, "low" if facts else "", lit)
 
 
-def _draw(drawing: Drawing, caption: str, look: str, lit: int | None, key: str) -> None:
+def _picture(drawing: Drawing, caption: str, look: str, lit: int | None) -> str:
     boxes, (first, last) = drawing.boxes.values(), _sides(drawing)
     left, top = first - _MARGIN, min(box.top for box in boxes) - _MARGIN
     width = last + _MARGIN - left
@@ -75,11 +85,14 @@ def _draw(drawing: Drawing, caption: str, look: str, lit: int | None, key: str) 
     limits = f"min-width: {least_width:.0f}px; min-height: {least_height:.0f}px; max-height: {height:.0f}px"
     frame = f"{left:.0f} {top:.0f} {width:.0f} {height:.0f}"
     body = drawing.body().replace(f'<g data-node="{lit}"', f'<g class="lit" data-node="{lit}"')
-    picture = (
+    return (
         f'<figcaption>{caption}</figcaption><div class="view {look}" tabindex="0">'
         f'<svg role="img" aria-label="The finished tree" viewBox="{frame}"'
         f' style="{limits}">{body}</svg></div>'
     )
+
+
+def _mount(picture: str, key: str) -> None:
     still = st.components.v2.component(
         "still", html='<figure class="still"></figure>', css=_STYLE, js=_SCRIPT
     )

@@ -64,4 +64,4 @@ def _regions(entrant: Entrant, axes: tuple[int, ...]) -> Regions:
         # With costs, the class that is predicted need not be the likeliest.
         return replace(regions, predictions=model.decide(outputs).reshape(regions.predictions.shape))
 
-    return shared(digest("compared regions", entrant.key, axes), make, lambda made: 2 * made.outputs.nbytes)
+    return shared(digest("compared regions", entrant.key, axes), make)

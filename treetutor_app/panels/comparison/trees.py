@@ -1,6 +1,7 @@
 """The trees side by side, and the first node where two of them part."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import combinations
 
 import streamlit as st
@@ -77,7 +78,10 @@ def _show_parting(first: Contender, second: Contender) -> None:
         with place:
             _show_tree(contender, parting.nodes[at] if parting else None)
             if sides:
-                show_working(side_working(sides[at], sides[1 - at]), f"compare.side.{at}")
+                key = digest("side", [(one.slot.letter, one.entrant.key) for one in pair], at)
+                show_working(
+                    shared(key, partial(side_working, sides[at], sides[1 - at])), f"compare.side.{at}"
+                )
             open_button(contender, "trees")
 
 
