@@ -107,6 +107,22 @@ def jitable_borrowing(function: Function) -> Function:
     return function
 
 
+def jitable_view(function: Function) -> Function:
+    """For a few lines that return views of arrays. They are pasted into the caller, and so count
+    references only if it does.
+    """
+    _numba_options[function] = {"inline": "always"}
+    return function
+
+
+def jitable_in_any_order(function: Function) -> Function:
+    """Like `jitable_in_place`, for sums that the processor may add several at a time. Their last digit
+    can then differ between machines, so only what is compared with a tolerance may come from them.
+    """
+    _numba_options[function] = {"_nrt": False, "forceinline": True, "fastmath": {"reassoc"}}
+    return function
+
+
 @jitable_in_place
 def unsigned(index: int) -> int:
     """An index that is known not to be negative, which spares a hot loop the check for that."""

@@ -7,7 +7,7 @@ import numpy as np
 from treetutor.c50.estimates import Estimator, estimate_branches, estimate_leaf
 from treetutor.compiling import jitable, jitable_in_place
 from treetutor.data.schema import Flags, Floats
-from treetutor.growing.partition import copy_into
+from treetutor.growing.dealing import copy_into
 from treetutor.growing.stopping import is_empty
 from treetutor.pruning.recounting import rows_of_children
 from treetutor.splitting.candidates import clear

@@ -6,11 +6,9 @@ import numpy as np
 
 from treetutor.compiling import jitable
 from treetutor.data.presorting import MISSING_RANK, entry_of
-from treetutor.growing.grower import Waiting, grow_on
-from treetutor.growing.partition import partition
+from treetutor.growing.grower import grow_on
 from treetutor.growing.recording import Sapling, record_children, with_room_to_split
 from treetutor.pruning.collapse import find_useless
-from treetutor.splitting.candidates import new_workspace
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training
 from treetutor.tree.arrays import NONE
@@ -25,11 +23,7 @@ def regrow(
     first, n_branches = sapling.filled[0].nodes, sapling.tree.nodes[place].n_children
     sapling = with_room_to_split(sapling, training, n_branches)
     record_children(sapling, place, n_branches)
-    children = partition(
-        training, sapling.tree, sapling.tree.nodes[place], in_order(training, at), False, True
-    )
-    frontier = [Waiting(first + branch, children[branch], 0.0) for branch in range(n_branches - 1, -1, -1)]
-    sapling = grow_on(sapling, frontier, training, choices, new_workspace(training, len(at.rows)))
+    sapling = grow_on(sapling, place, in_order(training, at), training, choices)
     collapse_from(sapling, first, collapse_share)
     return sapling
 

@@ -3,12 +3,24 @@
 import math
 from typing import NamedTuple
 
-from treetutor.compiling import Kernel, give_way_if_slow, jitable
+from treetutor.compiling import Kernel, give_way_if_slow, jitable, jitable_borrowing, jitable_in_place
 from treetutor.data.encoded import EncodedTable
-from treetutor.growing.partition import partition, root_rows
+from treetutor.growing.dealing import Routes, count_rows, deal, new_routes, rows_on
+from treetutor.growing.frontier import (
+    Frontier,
+    join,
+    new_frontier,
+    next_rows,
+    repacked,
+    reserve,
+    take_next,
+    using_up,
+)
+from treetutor.growing.partition import plan_routes, root_rows
 from treetutor.growing.recording import (
     Sapling,
     harvest,
+    has_room_to_split,
     plant,
     record_children,
     record_sides,
@@ -23,17 +35,19 @@ from treetutor.splitting.candidates import Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
 from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.choosing import find_winner
-from treetutor.splitting.rows import NodeRows, Training, gather
+from treetutor.splitting.rows import NodeRows, Training, Tray, gather_on, new_tray
 from treetutor.tree.arrays import NONE, Gaps, Stop, TreeArrays
 from treetutor.tree.tree import Tree
 
 
-class Waiting(NamedTuple):
-    """A node that has its rows but has not been looked at."""
+class Grower(NamedTuple):
+    """What stays the same from node to node: the table, the algorithm, and scratch arrays."""
 
-    node: int
-    at: NodeRows
-    urgency: float
+    training: Training
+    choices: Choices
+    tray: Tray
+    room: Workspace
+    routes: Routes
 
 
 def grow(table: EncodedTable, settings: Settings, surrogates: Surrogates | None = None) -> Tree:
@@ -54,75 +68,94 @@ def grow_by(table: EncodedTable, settings: Settings, training: Training, choices
 
 @Kernel
 def grow_arrays(training: Training, choices: Choices) -> TreeArrays:
-    root = root_rows(training)
-    room = new_workspace(training, len(root.rows))
-    return harvest(grow_on(plant(training, choices), [Waiting(0, root, 0.0)], training, choices, room))
+    return harvest(grow_on(plant(training, choices), 0, root_rows(training), training, choices))
 
 
 @jitable
-def grow_on(
-    sapling: Sapling, frontier: list[Waiting], training: Training, choices: Choices, room: Workspace
-) -> Sapling:
-    """Split the waiting nodes, and their children, until all are leaves."""
-    turn = sapling.filled[0].nodes - len(frontier)
-    while frontier:
-        give_way_if_slow()
-        index, at, _ = frontier.pop()
-        node = sapling.tree.nodes[index]
-        sample = gather(training, choices, at)
-        record_totals(sapling.tree, index, choices, sample)
-
-        stop, winner = stop_before_search(choices, sample, node.depth), NONE
-        if stop == Stop.NOT_STOPPED:
-            winner = find_winner(training, choices, sample, index, room)
-            stop = stop_after_search(choices, sample, winner, room, sapling.filled[0].leaves)
-        node.stop, node.turn = stop.value, turn
-        turn += 1
-        if stop != Stop.NOT_STOPPED:
-            continue
-
-        best = room.candidates[winner]
-        sapling = with_room_to_split(sapling, training, best.n_branches)
-        node = sapling.tree.nodes[index]
-        node.gain = best.gain
-        record_test(sapling, node, training, choices, winner, room)
-        if choices.gaps == Gaps.SURROGATES and (
-            choices.surrogates != Surrogates.NEVER or sapling.tree.strict
-        ):
-            record_sides(sapling, node, training, choices, sample, room)
-        record_children(sapling, index, best.n_branches)
-
-        depth = node.depth + 1
-        children = partition(
-            training, sapling.tree, node, at, branches_on_each_value(choices), depth < choices.max_depth
-        )
-        for branch in range(len(children) - 1, -1, -1):
-            child, rows = node.first_child + branch, children[branch]
-            urgency = promise(training, choices, child, depth, rows, room) if choices.max_leaves else 0.0
-            join(frontier, Waiting(child, rows, urgency))
+def grow_on(sapling: Sapling, top: int, at: NodeRows, training: Training, choices: Choices) -> Sapling:
+    """Grow from the node `top`, which holds these rows. If it has a split already, it keeps it."""
+    n_rows, room = len(at.rows), new_workspace(training, len(at.rows))
+    most_branches = max(2, len(room.level_weights))
+    tray, routes = new_tray(training, choices, n_rows), new_routes(n_rows, most_branches)
+    grower, frontier = Grower(training, choices, tray, room, routes), new_frontier(top, at, most_branches)
+    while frontier.filled[0].waiting:
+        sapling, frontier = with_room_to_split(sapling, training, most_branches), repacked(frontier)
+        grow_while_there_is_room(grower, sapling, frontier)
     return sapling
 
 
-@jitable
-def promise(
-    training: Training, choices: Choices, index: int, depth: int, at: NodeRows, room: Workspace
-) -> float:
+@jitable_borrowing
+def grow_while_there_is_room(grower: Grower, sapling: Sapling, frontier: Frontier) -> None:
+    """The textbook's loop. It allocates nothing, which would cost a small node more than its search."""
+    training, filled = grower.training, frontier.filled[0]
+    while filled.waiting and has_room_to_split(sapling, training, len(grower.routes.shares)):
+        give_way_if_slow()
+        index, at = int(frontier.waiting[filled.waiting - 1].node), next_rows(frontier)
+        node = sapling.tree.nodes[index]
+        if not node.n_children:
+            node.turn = sapling.filled[0].nodes - filled.waiting
+            split_or_stop(grower, sapling, index, at)
+        if not node.n_children:
+            take_next(frontier)
+            continue
+        plan_routes(training, sapling.tree, node, at, grower.routes)
+        start = reserve(frontier, node, grower.routes.starts[node.n_children])
+        if start == NONE:
+            return
+        hand_down(grower, sapling.tree, frontier, index, at, start)
+
+
+@jitable_in_place
+def split_or_stop(grower: Grower, sapling: Sapling, index: int, at: NodeRows) -> None:
+    training, choices, room, node = grower.training, grower.choices, grower.room, sapling.tree.nodes[index]
+    sample = gather_on(grower.tray, training, choices, at)
+    record_totals(sapling.tree, index, choices, sample)
+
+    stop, winner = stop_before_search(choices, sample, node.depth), NONE
+    if stop == Stop.NOT_STOPPED:
+        winner = find_winner(training, choices, sample, index, room)
+        stop = stop_after_search(choices, sample, winner, room, sapling.filled[0].leaves)
+    node.stop = stop.value
+    if stop != Stop.NOT_STOPPED:
+        return
+
+    best = room.candidates[winner]
+    node.gain = best.gain
+    record_test(sapling, node, training, choices, winner, room)
+    if choices.gaps == Gaps.SURROGATES and (choices.surrogates != Surrogates.NEVER or sapling.tree.strict):
+        record_sides(sapling, node, training, choices, sample, room)
+    record_children(sapling, index, best.n_branches)
+
+
+@jitable_in_place
+def hand_down(
+    grower: Grower, tree: TreeArrays, frontier: Frontier, index: int, at: NodeRows, start: int
+) -> None:
+    """The node's children take its place in the frontier, with their rows on the shelf from `start` on."""
+    choices, routes, node = grower.choices, grower.routes, tree.nodes[index]
+    depth, n_lists, test = node.depth + 1, len(at.ordered), tree.tests[node.first_test]
+    deal(at, routes, int(node.n_children), n_lists if depth < choices.max_depth else 0, frontier.shelf, start)
+    used = take_next(frontier)
+    if branches_on_each_value(choices) and test.first_level != NONE:
+        used = using_up(frontier, used, test.attribute)
+    for branch in range(node.n_children - 1, -1, -1):
+        child, first, n_rows = (
+            node.first_child + branch,
+            start + routes.starts[branch],
+            count_rows(routes, branch),
+        )
+        urgency = 0.0
+        if choices.max_leaves:
+            rows = rows_on(frontier.shelf, first, n_rows, n_lists, frontier.used[used])
+            urgency = promise(grower, child, depth, rows)
+        join(frontier, child, first, n_rows, used, urgency)
+
+
+@jitable_borrowing
+def promise(grower: Grower, index: int, depth: int, at: NodeRows) -> float:
     """Best-first growth goes where most impurity can be removed. A node that must stop is settled at once."""
-    sample = gather(training, choices, at)
-    if stop_before_search(choices, sample, depth) != Stop.NOT_STOPPED:
+    sample = gather_on(grower.tray, grower.training, grower.choices, at)
+    if stop_before_search(grower.choices, sample, depth) != Stop.NOT_STOPPED:
         return math.inf
-    winner = find_winner(training, choices, sample, index, room)
-    return math.inf if winner == NONE else float(room.candidates[winner].gain * sample.weight)
-
-
-@jitable
-def join(frontier: list[Waiting], newcomer: Waiting) -> None:
-    """The last in the list goes next. With equal urgencies it is a stack, and growth is depth-first."""
-    start, end = 0, len(frontier)
-    while start < end and frontier[end - 1].urgency > newcomer.urgency:
-        middle = (start + end) // 2
-        if frontier[middle].urgency > newcomer.urgency:
-            end = middle
-        else:
-            start = middle + 1
-    frontier.insert(end, newcomer)
+    winner = find_winner(grower.training, grower.choices, sample, index, grower.room)
+    return math.inf if winner == NONE else float(grower.room.candidates[winner].gain * sample.weight)

@@ -1,58 +1,80 @@
-"""Handing a node's rows to its children, with every sorted list still in order."""
+"""Which of a node's children each of its rows goes to."""
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_in_place, unsigned
-from treetutor.data.presorting import moved_to, position_of
+from treetutor.compiling import jitable, jitable_borrowing, jitable_in_place, unsigned
+from treetutor.data.presorting import position_of
 from treetutor.data.schema import Flags, Floats, Integers
-from treetutor.growing.halving import halve
+from treetutor.growing.dealing import (
+    EVERY_BRANCH,
+    Routes,
+    count_rows,
+    deal,
+    new_routes,
+    new_shelf,
+    number_halves,
+    number_rows,
+    rows_on,
+)
 from treetutor.splitting.candidates import clear
 from treetutor.splitting.rows import NodeRows, Training
 from treetutor.splitting.thresholds import count_known
 from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
 from treetutor.tree.routing import branch_at_node, branch_by_test
 
-EVERY_BRANCH = -2
-# A pass for each branch needs no jumps, and beats one pass that scatters to all while branches are few.
-_MOST_BRANCHES_TO_SIFT = 4
-
 
 @jitable
 def root_rows(training: Training) -> NodeRows:
     """Every row that has any weight."""
     n_rows = len(training.weights)
-    rows, branches = np.empty(n_rows, np.int32), np.zeros(n_rows, np.int32)
+    rows, routes = np.empty(n_rows, np.int32), new_routes(n_rows, 1)
     all_count = True
     for row in range(n_rows):
-        rows[row] = row
-        if training.weights[row] <= 0:
-            branches[row], all_count = NONE, False
+        counts = training.weights[row] > 0
+        rows[row], routes.branches[row] = row, 0 if counts else NONE
+        all_count &= counts
     is_out = np.ones(len(training.values), np.bool_)
     for attribute in training.preference:
         is_out[attribute] = False
     everything = NodeRows(rows, np.ones(n_rows), training.ordered, is_out)
     if all_count:
         return everything
-    return distribute(everything, branches, np.ones(1), everything.used, len(everything.ordered))[0]
+    routes.shares[0] = 1.0
+    number_rows(routes, n_rows, 1)
+    return children_by(routes, everything, 1, is_out, len(everything.ordered))[0]
 
 
 @jitable
 def partition(
     training: Training, tree: TreeArrays, node: Record, at: NodeRows, uses_up: bool, keeps_order: bool
 ) -> list[NodeRows]:
-    """`uses_up` bars the tested attribute further down. Children that will not be searched need no order."""
-    branches, n_lists = np.empty(len(at.rows), np.int32), len(at.ordered) if keeps_order else 0
-    n_unknown = ask_split(training, tree, node, at, branches)
-    if n_unknown == 0 and node.n_children == 2 and tree.gaps == Gaps.SURROGATES:
-        return halve(at, branches, n_lists)
-    shares = np.zeros(node.n_children)
-    assign_unknown(training, tree, node, at, branches, shares)
-    used = at.used
-    attribute = tree.tests[node.first_test].attribute
-    if uses_up and training.order_index[attribute] == NONE:
+    """`uses_up` bars a tested category further down. Children that will not be searched need no order."""
+    routes, used = new_routes(len(at.rows), node.n_children), at.used
+    plan_routes(training, tree, node, at, routes)
+    if uses_up and tree.tests[node.first_test].first_level != NONE:
         used = used.copy()
-        used[attribute] = True
-    return distribute(at, branches, shares, used, n_lists)
+        used[tree.tests[node.first_test].attribute] = True
+    return children_by(routes, at, int(node.n_children), used, len(at.ordered) if keeps_order else 0)
+
+
+@jitable
+def children_by(routes: Routes, at: NodeRows, n_branches: int, used: Flags, n_lists: int) -> list[NodeRows]:
+    shelf = new_shelf(routes.starts[n_branches], n_lists)
+    deal(at, routes, n_branches, n_lists, shelf, 0)
+    children = []
+    for branch in range(n_branches):
+        children.append(rows_on(shelf, routes.starts[branch], count_rows(routes, branch), n_lists, used))
+    return children
+
+
+@jitable_borrowing
+def plan_routes(training: Training, tree: TreeArrays, node: Record, at: NodeRows, routes: Routes) -> None:
+    branches = routes.branches[: len(at.rows)]
+    if ask_split(training, tree, node, at, branches) == 0 and node.n_children == 2:
+        number_halves(routes, len(at.rows))
+    else:
+        assign_unknown(training, tree, node, at, branches, routes.shares[: node.n_children])
+        number_rows(routes, len(at.rows), int(node.n_children))
 
 
 @jitable_in_place
@@ -94,6 +116,7 @@ def assign_unknown(
     training: Training, tree: TreeArrays, node: Record, at: NodeRows, branches: Integers, shares: Floats
 ) -> None:
     """Fill in each branch's share of the rows that know the tested value, then place the others."""
+    clear(shares)
     known_weight = 0.0
     for position in range(len(at.rows)):
         if branches[position] != NONE:
@@ -128,130 +151,3 @@ def share_without_costs(training: Training, at: NodeRows, branches: Integers, sh
             known_weight += weight
     for branch in range(len(shares)):
         shares[branch] /= known_weight
-
-
-@jitable
-def distribute(at: NodeRows, branches: Integers, shares: Floats, used: Flags, n_lists: int) -> list[NodeRows]:
-    """A row whose branch is NONE stays behind. A row for EVERY_BRANCH is divided by `shares`."""
-    n_branches = len(shares)
-    new_positions, starts = np.empty(len(branches), np.int32), np.zeros(n_branches + 1, np.int64)
-    cursors = np.empty(n_branches, np.int64)
-    number_rows(branches, shares, new_positions, starts, cursors)
-    total = starts[n_branches]
-    rows, fractions = np.empty(total, np.int32), np.empty(total)
-    place_rows(at, branches, shares, new_positions, starts, rows, fractions)
-
-    # Each child owns its arrays, so a small one that waits its turn keeps no large buffer alive.
-    children = []
-    for branch in range(n_branches):
-        start, end = starts[branch], starts[branch + 1]
-        ordered = np.empty((n_lists, end - start), np.int64)
-        children.append(NodeRows(rows[start:end].copy(), fractions[start:end].copy(), ordered, used))
-
-    if n_branches <= _MOST_BRANCHES_TO_SIFT:
-        destinations = np.empty(len(branches), np.int32)
-        for branch in range(n_branches if n_lists else 0):
-            sift(at.ordered, branches, branch, new_positions, destinations, children[branch].ordered)
-    else:
-        regrouped = np.empty(total, np.int64)
-        for index in range(n_lists):
-            regroup(at.ordered[index], branches, new_positions, starts, cursors, regrouped)
-            for branch in range(n_branches):
-                copy_into(children[branch].ordered[index], regrouped[starts[branch] :])
-    return children
-
-
-@jitable_in_place
-def number_rows(
-    branches: Integers, shares: Floats, new_positions: Integers, starts: Integers, counts: Integers
-) -> None:
-    """Divided rows come first in each child, so that each has the same position in all of them."""
-    n_divided = 0
-    for position in range(len(branches)):
-        if branches[position] == EVERY_BRANCH:
-            new_positions[position] = n_divided
-            n_divided += 1
-    for branch in range(len(shares)):
-        counts[branch] = n_divided if shares[branch] > 0 else 0
-    for position in range(len(branches)):
-        if branches[position] >= 0:
-            new_positions[position] = counts[branches[position]]
-            counts[branches[position]] += 1
-    for branch in range(len(shares)):
-        starts[branch + 1] = starts[branch] + counts[branch]
-
-
-@jitable_in_place
-def place_rows(
-    at: NodeRows,
-    branches: Integers,
-    shares: Floats,
-    new_positions: Integers,
-    starts: Integers,
-    rows: Integers,
-    fractions: Floats,
-) -> None:
-    for position in range(len(branches)):
-        if branches[position] >= 0:
-            place = starts[branches[position]] + new_positions[position]
-            rows[place], fractions[place] = at.rows[position], at.fractions[position]
-        elif branches[position] == EVERY_BRANCH:
-            for branch in range(len(shares)):
-                if shares[branch] > 0:
-                    place = starts[branch] + new_positions[position]
-                    rows[place], fractions[place] = at.rows[position], at.fractions[position] * shares[branch]
-
-
-@jitable_in_place
-def sift(
-    ordered: Integers,
-    branches: Integers,
-    branch: int,
-    new_positions: Integers,
-    destinations: Integers,
-    kept: Integers,
-) -> None:
-    """Fill one branch's sorted lists. Each entry is written, and overwritten if it is another's."""
-    for position in range(len(branches)):
-        belongs = (branches[position] == branch) | (branches[position] == EVERY_BRANCH)
-        destinations[position] = new_positions[position] if belongs else NONE
-    for index in range(len(kept)):
-        entries, target, n_kept = ordered[index], kept[index], 0
-        for place in range(len(entries)):
-            if n_kept == len(target):
-                break
-            destination = int(destinations[position_of(entries[place])])
-            target[n_kept] = moved_to(entries[place], destination)
-            n_kept += int(destination != NONE)
-
-
-@jitable_in_place
-def regroup(
-    entries: Integers,
-    branches: Integers,
-    new_positions: Integers,
-    starts: Integers,
-    cursors: Integers,
-    regrouped: Integers,
-) -> None:
-    """Write one sorted list out branch after branch."""
-    for branch in range(len(cursors)):
-        cursors[branch] = starts[branch]
-    for index in range(len(entries)):
-        position = position_of(entries[index])
-        own_branch = branches[position]
-        entry = moved_to(entries[index], int(new_positions[position]))
-        if own_branch >= 0:
-            regrouped[cursors[own_branch]] = entry
-            cursors[own_branch] += 1
-        elif own_branch == EVERY_BRANCH:
-            for branch in range(len(cursors)):
-                if starts[branch + 1] > starts[branch]:
-                    regrouped[cursors[branch]] = entry
-                    cursors[branch] += 1
-
-
-@jitable_in_place
-def copy_into(target: Integers, source: Integers) -> None:
-    for index in range(len(target)):
-        target[index] = source[index]

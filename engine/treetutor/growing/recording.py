@@ -75,14 +75,28 @@ def with_lengths(tree: TreeArrays, n_nodes: int, n_tests: int, n_levels: int) ->
     )
 
 
+@jitable_in_place
+def lengths_after_split(sapling: Sapling, training: Training, n_branches: int) -> tuple[int, int, int]:
+    """At most: of the nodes, the tests and the levels."""
+    filled = sapling.filled[0]
+    return (
+        int(filled.nodes + n_branches),
+        int(filled.tests + len(training.values)),
+        int(filled.levels + training.first_level[-1]),
+    )
+
+
+@jitable_in_place
+def has_room_to_split(sapling: Sapling, training: Training, n_branches: int) -> bool:
+    tree, (n_nodes, n_tests, n_levels) = sapling.tree, lengths_after_split(sapling, training, n_branches)
+    return n_nodes <= len(tree.nodes) and n_tests <= len(tree.tests) and n_levels <= len(tree.level_branches)
+
+
 @jitable
 def with_room_to_split(sapling: Sapling, training: Training, n_branches: int) -> Sapling:
-    tree, filled = sapling.tree, sapling.filled[0]
-    n_nodes = filled.nodes + n_branches
-    n_tests = filled.tests + len(training.values)
-    n_levels = filled.levels + training.first_level[-1]
-    if n_nodes <= len(tree.nodes) and n_tests <= len(tree.tests) and n_levels <= len(tree.level_branches):
+    if has_room_to_split(sapling, training, n_branches):
         return sapling
+    tree, (n_nodes, n_tests, n_levels) = sapling.tree, lengths_after_split(sapling, training, n_branches)
     if n_nodes * (tree.nodes.itemsize + 8 * training.n_slots) + 4 * n_levels > MOST_TREE_BYTES:
         raise TreeTooLargeError(
             "This tree would not fit in memory. Limit its depth, or set aside attributes with many values."

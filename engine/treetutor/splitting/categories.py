@@ -2,7 +2,7 @@
 
 import math
 
-from treetutor.compiling import jitable, jitable_in_place
+from treetutor.compiling import jitable_borrowing, jitable_in_place, unsigned
 from treetutor.splitting.candidates import Verdict, Workspace, clear, count_levels, reaches
 from treetutor.splitting.choices import Categories, Choices, Ranking
 from treetutor.splitting.floor import has_too_many_branches, is_grouped
@@ -12,7 +12,7 @@ from treetutor.splitting.merging import score_merged_groups
 from treetutor.splitting.rows import Sample, Training
 
 
-@jitable
+@jitable_borrowing
 def score_categorical(
     training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
 ) -> Verdict:
@@ -48,9 +48,9 @@ def tally_levels(training: Training, sample: Sample, attribute: int, room: Works
         clear(room.level_tallies[level])
         room.level_weights[level] = room.level_sizes[level] = 0.0
     for position in range(len(sample.rows)):
-        value = column[sample.rows[position]]
+        value = column[unsigned(int(sample.rows[position]))]
         if not math.isnan(value):
-            level = int(value)
+            level = unsigned(int(value))
             room.level_tallies[level, sample.slots[position]] += sample.amounts[position]
             room.level_weights[level] += sample.weights[position]
             room.level_sizes[level] += sample.sizes[position]

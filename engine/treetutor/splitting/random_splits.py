@@ -2,7 +2,7 @@
 
 import math
 
-from treetutor.compiling import jitable, jitable_in_place, unsigned
+from treetutor.compiling import jitable, jitable_in_any_order, jitable_in_place, unsigned
 from treetutor.data.schema import Floats
 from treetutor.splitting.candidates import Verdict, Workspace, clear
 from treetutor.splitting.categories import tally_levels
@@ -10,7 +10,7 @@ from treetutor.splitting.chance import N_OUTCOMES, scramble, seed_at
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.groupings import consider, finish, move, new_search, restart
 from treetutor.splitting.measures import purity
-from treetutor.splitting.rows import Sample, Training, add_to_two_slots
+from treetutor.splitting.rows import Sample, Training
 
 _FEWEST_PLACES_TO_CUT = 1000
 _LARGEST_EXACT_SCALE = 1e22
@@ -36,7 +36,7 @@ def score_random_cut(
         return Verdict.ONE_VALUE if lowest == highest else Verdict.ALL_MISSING
 
     candidate = room.candidates[attribute]
-    # Adding 0 turns a cut of −0 into 0, whose sign `tally_sides` relies on.
+    # Adding 0 turns a cut of −0 into 0.
     candidate.low = candidate.high = cut_between(lowest, highest, luck / N_OUTCOMES) + 0.0
     candidate.minimum, candidate.n_tried, candidate.n_branches = choices.min_leaf, 1, 2
     if choices.min_leaf > 1 and count_smaller_side(values, candidate.low) < choices.min_leaf:
@@ -63,22 +63,24 @@ def cut_between(lowest: float, highest: float, share: float) -> float:
     return cut if lowest <= cut < highest else lowest
 
 
-@jitable_in_place
+@jitable_in_any_order
 def tally_sides(sample: Sample, values: Floats, cut: float, tallies: Floats) -> tuple[float, float]:
-    """Returns the weights below and above the cut."""
-    clear(tallies[0])
-    clear(tallies[1])
+    """Returns the weights below and above the cut. A gap is on neither side."""
     below = above = (0.0, 0.0, 0.0)
-    for position in range(len(sample.rows)):
-        if not math.isnan(values[position]):
-            # 1 or 0. A comparison would be compiled as a jump, which no processor can predict here.
-            is_below = 0.5 + math.copysign(0.5, cut - values[position])
-            below = add_to_two_slots(sample, position, is_below, below)
-            above = add_to_two_slots(sample, position, 1 - is_below, above)
+    for position in range(len(values)):
+        # Multiplying by 1 or 0 needs no jump, which no processor could predict here.
+        is_below = 1.0 if values[position] <= cut else 0.0
+        is_above = 1.0 if values[position] > cut else 0.0
+        weight, second = sample.weights[position], sample.amounts[position] * sample.slots[position]
+        first = sample.amounts[position] - second
+        below = below[0] + is_below * first, below[1] + is_below * second, below[2] + is_below * weight
+        above = above[0] + is_above * first, above[1] + is_above * second, above[2] + is_above * weight
     if len(sample.tally) <= 2:
         tallies[0, -1], tallies[1, -1] = below[1], above[1]
         tallies[0, 0], tallies[1, 0] = below[0], above[0]
         return below[2], above[2]
+    clear(tallies[0])
+    clear(tallies[1])
     for position in range(len(sample.rows)):
         if not math.isnan(values[position]):
             tallies[int(values[position] > cut), sample.slots[position]] += sample.amounts[position]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_in_place, unsigned
+from treetutor.compiling import jitable, jitable_in_place, jitable_view, unsigned
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.measures import Measure, impurity
@@ -13,6 +13,9 @@ from treetutor.splitting.measures import Measure, impurity
 _RELATIVE_TOLERANCE = 1e-11
 # Slots are 16-bit, so that more of a node fits in the processor's cache.
 MOST_SLOTS = 2**16
+
+# A node's weight, size, mean, sum of squared deviations, and whether it is pure.
+Totals = tuple[float, float, float, float, bool]
 
 
 class Training(NamedTuple):
@@ -52,80 +55,103 @@ class Sample(NamedTuple):
     tally: Floats
     weight: float
     size: float
-    mean: float
+    mean: float  # in regression
     impurity: float
     is_pure: bool
     tolerance: float
 
 
+class Tray(NamedTuple):
+    """The arrays of a `Sample`, long enough to serve one node after another."""
+
+    slots: Integers
+    amounts: Floats
+    weights: Floats
+    tally: Floats
+
+
+@jitable
+def new_tray(training: Training, choices: Choices, n_rows: int) -> Tray:
+    """A row adds its weight to its class, or in regression its weighted deviation to the only slot."""
+    weights = np.empty(n_rows)
+    amounts = np.empty(n_rows) if choices.measure == Measure.VARIANCE else weights
+    return Tray(np.zeros(n_rows, np.uint16), amounts, weights, np.empty(training.n_slots))
+
+
 @jitable
 def gather(training: Training, choices: Choices, at: NodeRows) -> Sample:
-    count = len(at.rows)
-    slots, weights = np.zeros(count, np.uint16), np.empty(count)
-    weight = size = total = 0.0
-    is_pure = True
-    for position in range(count):
-        row = unsigned(int(at.rows[position]))
-        weights[position] = training.weights[row] * at.fractions[position]
-        weight += weights[position]
-        size += at.fractions[position]
-        total += weights[position] * training.targets[row]
-        is_pure &= training.targets[row] == training.targets[at.rows[0]]
+    return gather_on(new_tray(training, choices, len(at.rows)), training, choices, at)
 
-    is_regression = choices.measure == Measure.VARIANCE
-    mean = total / weight if weight > 0 else 0.0
-    amounts = np.empty(count) if is_regression else weights
-    tally, squares = np.zeros(training.n_slots), 0.0
-    for position in range(count):
-        target = training.targets[unsigned(int(at.rows[position]))]
-        if is_regression:
-            # Deviations, not targets: squaring large targets would lose the small differences.
-            amounts[position] = weights[position] * (target - mean)
-            squares += amounts[position] * (target - mean)
-        else:
-            slots[position] = int(target)
-    add_up(slots, amounts, tally)
 
-    node_impurity = 0.0 if is_pure else impurity(choices.measure, tally, weight, squares)
-    tolerance = max(0.0 if is_regression else choices.epsilon, _RELATIVE_TOLERANCE * node_impurity)
+@jitable_view
+def gather_on(tray: Tray, training: Training, choices: Choices, at: NodeRows) -> Sample:
+    count, is_regression = len(at.rows), choices.measure == Measure.VARIANCE
+    if is_regression:
+        weight, size, mean, squares, is_pure = gather_numbers(tray, training, at)
+    else:
+        weight, size, mean, squares, is_pure = gather_classes(tray, training, at)
+    node_impurity = 0.0 if is_pure else impurity(choices.measure, tray.tally, weight, squares)
+    weights = tray.weights[:count]
     return Sample(
         rows=at.rows,
         ordered=at.ordered,
         used=at.used,
-        slots=slots,
-        amounts=amounts,
+        slots=tray.slots[:count],
+        amounts=tray.amounts[:count],
         weights=weights,
         sizes=weights if choices.sizes_are_weights else at.fractions,
-        tally=tally,
+        tally=tray.tally,
         weight=weight,
         size=weight if choices.sizes_are_weights else size,
         mean=mean,
         impurity=node_impurity,
         is_pure=is_pure,
-        tolerance=tolerance,
+        tolerance=max(0.0 if is_regression else choices.epsilon, _RELATIVE_TOLERANCE * node_impurity),
     )
 
 
 @jitable_in_place
-def add_up(slots: Integers, amounts: Floats, tally: Floats) -> None:
-    """Two slots are kept in registers: adding to one place in memory again and again is slow."""
-    if len(tally) > 2:
-        for position in range(len(slots)):
-            tally[slots[position]] += amounts[position]
-        return
-    first = second = 0.0
-    for position in range(len(slots)):
-        first += amounts[position] - amounts[position] * slots[position]
-        second += amounts[position] * slots[position]
-    tally[-1] = second
-    tally[0] = first
+def gather_classes(tray: Tray, training: Training, at: NodeRows) -> Totals:
+    """Two classes are added up in registers: adding to one place in memory again and again is slow."""
+    weight = size = first = second = 0.0
+    in_any, in_all = 0, MOST_SLOTS - 1
+    for position in range(len(at.rows)):
+        row = unsigned(int(at.rows[position]))
+        target = training.targets[row]
+        own = tray.weights[position] = training.weights[row] * at.fractions[position]
+        slot = tray.slots[position] = int(target)
+        weight, size = weight + own, size + at.fractions[position]
+        first, second = first + (own - own * target), second + own * target
+        # The bits of the classes' numbers, which agree only if the classes do.
+        in_any, in_all = in_any | slot, in_all & slot
+    if len(tray.tally) > 2:
+        for slot in range(len(tray.tally)):
+            tray.tally[slot] = 0.0
+        for position in range(len(at.rows)):
+            tray.tally[tray.slots[position]] += tray.weights[position]
+    else:
+        tray.tally[-1] = second
+        tray.tally[0] = first
+    return weight, size, 0.0, 0.0, in_any == in_all or len(at.rows) == 0
 
 
 @jitable_in_place
-def add_to_two_slots(
-    sample: Sample, position: int, share: float, sums: tuple[float, float, float]
-) -> tuple[float, float, float]:
-    """Add a share of a row to `sums`, which is a tally's two slots and its weight."""
-    amount = share * sample.amounts[position]
-    second = amount * sample.slots[position]
-    return sums[0] + (amount - second), sums[1] + second, sums[2] + share * sample.weights[position]
+def gather_numbers(tray: Tray, training: Training, at: NodeRows) -> Totals:
+    weight = size = total = 0.0
+    is_pure = True
+    for position in range(len(at.rows)):
+        row = unsigned(int(at.rows[position]))
+        own = tray.weights[position] = training.weights[row] * at.fractions[position]
+        target = tray.amounts[position] = training.targets[row]
+        weight, size, total = weight + own, size + at.fractions[position], total + own * target
+        is_pure &= target == tray.amounts[0]
+
+    mean = total / weight if weight > 0 else 0.0
+    deviations = squares = 0.0
+    for position in range(len(at.rows)):
+        # Deviations, not targets: squaring large targets would lose the small differences.
+        deviation = tray.amounts[position] - mean
+        amount = tray.amounts[position] = tray.weights[position] * deviation
+        deviations, squares = deviations + amount, squares + amount * deviation
+    tray.tally[0] = deviations
+    return weight, size, mean, squares, bool(is_pure)

@@ -17,7 +17,7 @@ from treetutor.splitting.measures import (
     with_term_raised,
     x_log_x,
 )
-from treetutor.splitting.rows import Sample, Training, add_to_two_slots
+from treetutor.splitting.rows import Sample, Training
 
 NO_CUT = -math.inf
 _GUARD_SHARE = 0.1
@@ -116,11 +116,21 @@ def sweep_two_slots(sample: Sample, entries: Integers, room: Workspace) -> float
     below = above = (0.0, 0.0, 0.0)
     for index in range(len(entries)):
         mirror = unsigned(len(entries) - 1 - index)
-        below = add_to_two_slots(sample, position_of(entries[index]), 1.0, below)
-        above = add_to_two_slots(sample, position_of(entries[mirror]), 1.0, above)
+        below = add_to_two_slots(sample, position_of(entries[index]), below)
+        above = add_to_two_slots(sample, position_of(entries[mirror]), above)
         room.purity_below[index] = (below[0] * below[0] + below[1] * below[1]) / below[2]
         room.purity_above[mirror] = (above[0] * above[0] + above[1] * above[1]) / above[2]
     return below[2]
+
+
+@jitable_in_place
+def add_to_two_slots(
+    sample: Sample, position: int, sums: tuple[float, float, float]
+) -> tuple[float, float, float]:
+    """`sums` is a tally's two slots and its weight."""
+    amount = sample.amounts[position]
+    second = amount * sample.slots[position]
+    return sums[0] + (amount - second), sums[1] + second, sums[2] + sample.weights[position]
 
 
 @jitable_in_place
