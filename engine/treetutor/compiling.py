@@ -12,12 +12,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from enum import IntEnum
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Member = TypeVar("Member", bound=IntEnum)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # In table cells. A kernel is compiled once it has interpreted this much in all.
@@ -63,6 +65,11 @@ class Warming:
 warming = Warming()
 
 
+def plain(member: Member) -> Member:
+    """As a bare int. numba takes a hundred times as long to recognise an argument that holds an enum."""
+    return cast(Member, int(member))
+
+
 def compiled_kernels() -> list[str]:
     return [kernel.name for kernel in _kernels if kernel.is_compiled]
 
@@ -89,9 +96,10 @@ def always_compiled() -> Iterator[None]:
         _insists.reset(token)
 
 
+# Each names every option, since a function would inherit the others from its caller.
 def jitable(function: Function) -> Function:
     """Mark a function that kernels may call. It stays an ordinary Python function."""
-    _numba_options[function] = {"_nrt": True}
+    _numba_options[function] = {"_nrt": True, "forceinline": False}
     return function
 
 
@@ -103,7 +111,7 @@ def jitable_in_place(function: Function) -> Function:
 
 def jitable_borrowing(function: Function) -> Function:
     """Like `jitable_in_place`, for a large function. What it calls may allocate, but must return no array."""
-    _numba_options[function] = {"_nrt": False}
+    _numba_options[function] = {"_nrt": False, "forceinline": False}
     return function
 
 

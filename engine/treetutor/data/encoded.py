@@ -95,8 +95,8 @@ def encode_rows(schema: Schema, X: pd.DataFrame) -> Floats:
 
 
 def encode_numbers(attributes: tuple[Attribute, ...], X: Floats) -> Floats:
-    """The quick way for a numeric array whose columns are all number attributes."""
-    values = np.array(X.T, np.float64, order="C")
+    """The quick way for a numeric array whose columns are all number attributes. It may be a view of X."""
+    values = np.asarray(X.T, np.float64)
     if np.isinf(values).any():
         raise _infinity_error(attributes[np.isinf(values).any(axis=1).argmax()])
     return values

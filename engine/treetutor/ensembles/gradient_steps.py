@@ -60,7 +60,7 @@ class GradientRound:
     def step(self, column: int, tree: Tree) -> GradientStep:
         weights, delta, ends = self.table.weights, self.gradient.delta, end_nodes(tree, self.table.values)
         differences, residuals, curvatures = (array[:, column] for array in self.gradient[:3])
-        rows, nodes = _rows_by_end(tree, ends, np.flatnonzero(weights))
+        rows, nodes = _rows_by_end(tree, ends, weights > 0)
         gradient = Gradient(differences[rows], residuals[rows], curvatures[rows], delta)
         leaves = self.loss.leaf_values(LeafRows(nodes, weights[rows], gradient, tree.n_nodes))
         updates = (self.loss.settings.learning_rate * leaves.values).take(ends)
@@ -90,14 +90,16 @@ def _subsampled(table: EncodedTable, settings: GradientSettings, number: int) ->
     return replace(table, weights=table.weights * sample.counts)
 
 
-def _rows_by_end(tree: Tree, ends: Integers, rows: Integers) -> tuple[Integers, Integers]:
+def _rows_by_end(tree: Tree, ends: Integers, in_sample: Flags) -> tuple[Integers | slice, Integers]:
     """Pairs of a row and a node whose value it shapes.
 
     A row with a gap stays at a node whose sides are equally large, so such a node needs a value as well.
     It is worked out from every row that reaches the node.
     """
-    nodes = ends[rows].astype(np.intp)
     keeps_rows = (tree.last_resort == NONE) & (tree.nodes["n_children"] > 0)
+    if in_sample.all() and not keeps_rows.any():
+        return slice(None), ends
+    rows, nodes = np.flatnonzero(in_sample), ends[in_sample]
     pairs = [(rows, nodes)]
     while keeps_rows.any() and len(rows):
         rows, nodes = rows[nodes > 0], tree.nodes["parent"][nodes[nodes > 0]]

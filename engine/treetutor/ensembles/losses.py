@@ -159,7 +159,8 @@ class LogLoss(Loss):
         return np.asarray(np.log(totals[:1] / totals[1] if len(totals) == 2 else totals / totals.sum()))
 
     def gradient(self, targets: Floats, scores: Floats, weights: Floats) -> Gradient:
-        probabilities = self._probabilities(scores)[: len(self.scored)].T
+        # Of two classes only the first is needed, and its softmax is the logistic function.
+        probabilities = _logistic(scores) if len(self.classes) == 2 else self._probabilities(scores).T
         differences = self.columns(targets) - probabilities
         return Gradient(differences, differences, probabilities * (1 - probabilities))
 
@@ -178,6 +179,11 @@ class LogLoss(Loss):
         by_class[: len(self.scored)] = scores.T
         powers = np.exp(by_class - by_class.max(axis=0))
         return np.asarray(powers / powers.sum(axis=0))
+
+
+def _logistic(log_odds: Floats) -> Floats:
+    with np.errstate(over="ignore"):
+        return np.asarray(1 / (1 + np.exp(-log_odds)))
 
 
 def loss_for(settings: GradientSettings, schema: Schema, classes: tuple[int, ...]) -> Loss:

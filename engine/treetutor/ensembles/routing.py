@@ -28,11 +28,11 @@ def end_nodes_in_each(trees: Sequence[Tree], values: Floats) -> Iterator[Integer
     if trees and len(values) != len(trees[0].schema.attributes):
         raise ValueError(f"Expected {len(trees[0].schema.attributes)} attributes, but got {len(values)}.")
     expect_routing(values.shape[1] * len(trees))
-    values = np.ascontiguousarray(values)
     for first in range(0, len(trees), _TREES_TOGETHER):
         group = trees[first : first + _TREES_TOGETHER]
         for tree, ends in zip(group, shortcut_ends([tree.arrays for tree in group], values), strict=True):
             if (tree.nodes["n_children"] > 0).take(ends).any():
+                values = np.require(values, requirements="CW")
                 _finish_each_row.sized_for(len(ends))(tree.arrays, tree.last_resort, values, ends)
             yield ends
 

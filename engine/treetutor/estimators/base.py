@@ -41,7 +41,12 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
         name, column = inputs.target_column(y, len(rows))
         classes, labels, targets = self._encode_target(column)
         schema = Schema(attributes, name, classes)
-        table = table_of(schema, inputs.encoded_values(schema, rows), targets, sample_weight)
+        table = table_of(
+            schema,
+            np.require(inputs.encoded_values(schema, rows), requirements="CWO"),
+            targets,
+            sample_weight,
+        )
         model = self._learn(self._weighted(table, labels), labels)
         return self._adopt(replace(model, labels=tuple(labels)), has_names=isinstance(rows, pd.DataFrame))
 

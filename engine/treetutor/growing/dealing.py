@@ -103,8 +103,8 @@ def deal(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, shelf: She
     onward = Shelf(shelf.rows[start:], shelf.fractions[start:], shelf.entries[start * n_lists :])
     if routes.is_halving[0]:
         halve_rows(at, routes, onward)
-        second = onward.entries[routes.starts[1] * n_lists :]
-        halve_lists(at.ordered[:n_lists], routes.scratch, onward.entries, second)
+        if n_lists:
+            halve_lists(at.ordered, routes, onward.entries, onward.entries[routes.starts[1] * n_lists :])
         return
     place_rows(at, routes, n_branches, onward)
     if n_branches > _MOST_BRANCHES_TO_SIFT:
@@ -117,24 +117,27 @@ def deal(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, shelf: She
 
 @jitable_in_place
 def halve_rows(at: NodeRows, routes: Routes, shelf: Shelf) -> None:
-    """The scratch then holds twice each row's new position, plus its branch."""
-    second_start, n_second = int(routes.starts[1]), 0
+    rows, fractions, n_second = shelf.rows[routes.starts[1] :], shelf.fractions[routes.starts[1] :], 0
     for position in range(len(at.rows)):
-        branch, n_first = int(routes.branches[position]) & 1, position - n_second
-        new_position = n_first + branch * (n_second - n_first)
-        place = unsigned(new_position + branch * second_start)
-        shelf.rows[place], shelf.fractions[place] = at.rows[position], at.fractions[position]
-        routes.scratch[position] = 2 * new_position + branch
-        n_second += branch
+        in_first, in_second = unsigned(position - n_second), unsigned(n_second)
+        shelf.rows[in_first] = rows[in_second] = at.rows[position]
+        shelf.fractions[in_first] = fractions[in_second] = at.fractions[position]
+        n_second += int(routes.branches[position])
 
 
 @jitable_in_place
-def halve_lists(ordered: Integers, moves: Integers, first: Integers, second: Integers) -> None:
-    entries, n_second = ordered.reshape(ordered.size), 0
+def halve_lists(ordered: Integers, routes: Routes, first: Integers, second: Integers) -> None:
+    moves, n_second = routes.scratch, 0
+    for position in range(ordered.shape[1]):
+        branch, n_first = int(routes.branches[position]) & 1, position - n_second
+        moves[position] = 2 * (n_first + branch * (n_second - n_first)) + branch
+        n_second += branch
+    entries, n_first, n_second = ordered.reshape(ordered.size), 0, 0
     for place in range(len(entries)):
         move = int(moves[position_of(entries[place])])
-        first[unsigned(place - n_second)] = second[unsigned(n_second)] = moved_to(entries[place], move >> 1)
+        first[n_first] = second[n_second] = moved_to(entries[place], move >> 1)
         n_second += move & 1
+        n_first += 1 - (move & 1)
 
 
 @jitable_in_place

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from treetutor.compiling import Kernel, give_way_if_slow, jitable, jitable_borrowing, jitable_in_place
+from treetutor.compiling import Kernel, give_way_if_slow, jitable, jitable_borrowing, jitable_in_place, plain
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.dealing import Routes, count_rows, deal, new_routes, rows_on
 from treetutor.growing.frontier import (
@@ -35,6 +35,7 @@ from treetutor.splitting.candidates import Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
 from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.choosing import find_winner
+from treetutor.splitting.measures import Measure
 from treetutor.splitting.rows import NodeRows, Training, Tray, gather_on, new_tray
 from treetutor.tree.arrays import NONE, Gaps, Stop, TreeArrays
 from treetutor.tree.tree import Tree
@@ -54,7 +55,7 @@ def grow(table: EncodedTable, settings: Settings, surrogates: Surrogates | None 
     """The whole tree, before any pruning. By default CART finds surrogates if its rows have gaps."""
     training, choices = prepare(table, settings)
     if surrogates is not None and settings.surrogates:
-        choices = choices._replace(surrogates=surrogates)
+        choices = choices._replace(surrogates=plain(surrogates))
     return grow_by(table, settings, training, choices)
 
 
@@ -63,7 +64,7 @@ def grow_by(table: EncodedTable, settings: Settings, training: Training, choices
     arrays = grow_arrays.sized_for(table.values.size)(training, choices)
     deciding = deciding_for(table.schema, settings, arrays.tallies[0])
     is_weighted = bool(((training.weights != 0) & (training.weights != 1)).any())
-    return Tree(table.schema, arrays, choices.measure.name.lower(), deciding, is_weighted)
+    return Tree(table.schema, arrays, Measure(choices.measure).name.lower(), deciding, is_weighted)
 
 
 @Kernel

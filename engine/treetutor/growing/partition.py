@@ -20,7 +20,7 @@ from treetutor.splitting.candidates import clear
 from treetutor.splitting.rows import NodeRows, Training
 from treetutor.splitting.thresholds import count_known
 from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
-from treetutor.tree.routing import branch_at_node, branch_by_test
+from treetutor.tree.routing import answer, branch_at_node, branch_by_test, question_of
 
 
 @jitable
@@ -86,9 +86,11 @@ def ask_split(training: Training, tree: TreeArrays, node: Record, at: NodeRows, 
         return ask_in_order(
             tree, test, column, at, at.ordered[training.order_index[test.attribute]], branches
         )
+    question = question_of(tree, test)
     for position in range(len(at.rows)):
-        branch = branches[position] = branch_by_test(tree, test, column[unsigned(int(at.rows[position]))])
-        n_unknown += int(branch == NONE)
+        branches[position] = answer(question, column[unsigned(int(at.rows[position]))])
+    for position in range(len(at.rows)):
+        n_unknown += int(branches[position] == NONE)
     return n_unknown
 
 

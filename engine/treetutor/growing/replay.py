@@ -138,7 +138,7 @@ def _cut_gains(training: Training, choices: Choices, attribute: int, at: NodeRow
     sample, room = gather(training, choices, at), new_workspace(training, len(at.rows))
     index, column = training.order_index[attribute], training.values[attribute]
     if choices.cuts == Cuts.BINNED:
-        pools, ends = pool_by_bin(training, choices, sample, attribute), training.bin_ends[index]
+        pools, ends = pool_by_bin(training, choices, sample, attribute, room), training.bin_ends[index]
         return _list_cuts(training, choices, pools, pools.ordered[0], (ends[0], ends[1]), attribute, room)
     return _list_cuts(training, choices, sample, at.ordered[index], (column, column), attribute, room)
 

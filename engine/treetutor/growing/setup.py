@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from treetutor.compiling import plain
 from treetutor.data.binning import NO_BINS
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Schema
@@ -90,7 +91,7 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
         raise ValueError(f"{schema.target} has over {MOST_SLOTS:,} classes. Is it a number or an identifier?")
     n_levels = np.array([len(attribute.levels) for attribute in schema.attributes], np.int64)
     is_numeric = np.array([not attribute.is_category for attribute in schema.attributes])
-    many_valued = n_levels >= MANY_VALUED_SHARE * np.count_nonzero(table.weights) - 1e-6
+    many_valued = n_levels >= MANY_VALUED_SHARE * np.count_nonzero(table.weights > 0) - 1e-6
     if settings.preset.categories == Categories.MERGED_GROUPS:
         # Grouping cures an attribute of having many values. Without it, "not applicable" counts as one.
         many_valued = ~is_numeric & (n_levels + 1 >= MANY_VALUED_SHARE * table.weights.sum() - 1e-6)
@@ -126,18 +127,21 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
         categories = Categories.BRANCH_EACH_IF_TWO_FILL
     if categories == Categories.MERGED_GROUPS:
         _require_groupable(table.schema)
-    of_average = share_of_average(float(table.weights.sum()), len(table.schema.classes) or 1)
+    weight = float(table.weights.sum())
+    of_average = share_of_average(weight, len(table.schema.classes) or 1)
     uses_ratio = settings.criterion == "gain_ratio"
     needs_surrogates = settings.surrogates and preset.gaps == Gaps.SURROGATES and has_training_gaps(table)
     # Every number gets a plain Python type: numba compiles again for each new combination of types.
     return Choices(
-        measure=_MEASURES[str(settings.criterion)],
-        ranking=preset.ranking or (_RATIO_RANKINGS[str(settings.ratio_rule)] if uses_ratio else Ranking.GAIN),
-        categories=categories,
-        placement=preset.placement or _PLACEMENTS[str(settings.threshold)],
-        cuts=Cuts[settings.cuts.upper()],
-        gaps=preset.gaps,
-        surrogates=Surrogates.ALWAYS if needs_surrogates else Surrogates.NEVER,
+        measure=plain(_MEASURES[str(settings.criterion)]),
+        ranking=plain(
+            preset.ranking or (_RATIO_RANKINGS[str(settings.ratio_rule)] if uses_ratio else Ranking.GAIN)
+        ),
+        categories=plain(categories),
+        placement=plain(preset.placement or _PLACEMENTS[str(settings.threshold)]),
+        cuts=plain(Cuts[settings.cuts.upper()]),
+        gaps=plain(preset.gaps),
+        surrogates=plain(Surrogates.ALWAYS if needs_surrogates else Surrogates.NEVER),
         splits_on_zero_gain=settings.zero_gain == "split",
         guards_thresholds=preset.guards_thresholds,
         sizes_are_weights=preset.sizes_are_weights,
@@ -148,7 +152,7 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
         min_leaf=min_leaf,
         max_leaves=int(min(settings.max_leaf_nodes or 0, NO_LIMIT)),
         min_gain=float(settings.min_gain),
-        min_weighted_gain=float(settings.min_impurity_decrease * table.weights.sum()),
+        min_weighted_gain=float(settings.min_impurity_decrease * weight),
         attributes_tried=int(min(settings.max_features or NO_LIMIT, NO_LIMIT)),
         seed=int(settings.random_state % 2**32),
         counts_known_rows=preset.counts_known_rows,

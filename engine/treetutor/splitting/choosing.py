@@ -21,7 +21,7 @@ AVERAGE_GAIN_SLACK = 1e-3
 def find_winner(training: Training, choices: Choices, sample: Sample, node: int, room: Workspace) -> int:
     """Fill in `room.candidates`, and return the winning attribute or NONE."""
     n_unused = list_unused(sample, room)
-    n_valid = 0
+    n_valid, room.counted_block[0] = 0, NONE
     for drawn in range(n_unused):
         # As in scikit-learn, the draw goes on past the limit until something can split.
         if drawn >= choices.attributes_tried and n_valid > 0:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import Kernel, jitable_in_place
+from treetutor.compiling import Kernel, jitable_in_place, unsigned
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.tree.arrays import NONE, TreeArrays, record_type
 
@@ -17,12 +18,26 @@ _MOST_LEVELS_AT_A_TIME = 8
 SHORTCUT = record_type(threshold=np.float64, attribute=np.uint32, low_child=np.uint32)
 
 
+class Cells(NamedTuple):
+    flat: Floats
+    n_rows: int
+    attribute_stride: int
+    row_stride: int
+
+
 def shortcut_ends(trees: Sequence[TreeArrays], values: Floats) -> Integers:
     """For each tree and row: its leaf, or the node where it meets its first category or gap."""
     shortcuts = np.concatenate([_shortcuts_of(tree) for tree in trees], dtype=SHORTCUT)
     starts = np.cumsum([0, *(len(tree.nodes) for tree in trees)])
     n_levels = min(max(int(tree.nodes["depth"].max()) for tree in trees), _MOST_LEVELS_AT_A_TIME)
-    return take_shortcuts.sized_for(values.shape[1] * len(trees))(shortcuts, starts, n_levels, values)
+    # Rows that came row by row are read where they lie: turning them round would take longer than this.
+    n_attributes, n_rows = values.shape
+    order: Literal["C", "F"]
+    order, strides = ("F", (1, n_attributes)) if values.flags.f_contiguous else ("C", (n_rows, 1))
+    cells = values.ravel(order).view()
+    cells.flags.writeable = False
+    take = take_shortcuts.sized_for(n_rows * len(trees))
+    return take(shortcuts, starts, n_levels, Cells(cells, n_rows, *strides))
 
 
 def _shortcuts_of(tree: TreeArrays) -> Records:
@@ -37,9 +52,9 @@ def _shortcuts_of(tree: TreeArrays) -> Records:
 
 
 @Kernel
-def take_shortcuts(shortcuts: Records, starts: Integers, n_levels: int, values: Floats) -> Integers:
+def take_shortcuts(shortcuts: Records, starts: Integers, n_levels: int, cells: Cells) -> Integers:
     """Rows go down a level together, with no jump to mispredict and no row waiting for another."""
-    n_rows = values.shape[1]
+    n_rows = cells.n_rows
     ends = np.zeros((len(starts) - 1, n_rows), np.int64)
     rows, nodes = np.empty(_ROWS_TOGETHER, np.uint32), np.empty(_ROWS_TOGETHER, np.uint32)
     for first in range(0, n_rows, _ROWS_TOGETHER):
@@ -49,16 +64,18 @@ def take_shortcuts(shortcuts: Records, starts: Integers, n_levels: int, values: 
                 rows[index], nodes[index] = first + index, 0
             while n_moving:
                 for _ in range(n_levels):
-                    step_down(own, values, rows, nodes, n_moving)
+                    step_down(own, cells, rows, nodes, n_moving)
                 n_moving = keep_moving(own, rows, nodes, n_moving, ends[tree])
     return ends
 
 
 @jitable_in_place
-def step_down(shortcuts: Records, values: Floats, rows: Integers, nodes: Integers, count: int) -> None:
+def step_down(shortcuts: Records, cells: Cells, rows: Integers, nodes: Integers, count: int) -> None:
     for index in range(count):
         node = shortcuts[nodes[index]]
-        value = values[node.attribute, rows[index]]
+        value = cells.flat[
+            unsigned(int(node.attribute) * cells.attribute_stride + int(rows[index]) * cells.row_stride)
+        ]
         if not math.isnan(value):
             nodes[index] = node.low_child + int(value > node.threshold)
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import INTERPRETER_BUDGET
+from treetutor.compiling import INTERPRETER_BUDGET, plain
 from treetutor.data.schema import Attribute, Floats, Integers, Records, Schema
 from treetutor.tree import routing
 from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, Stop, TreeArrays
@@ -55,8 +55,7 @@ class Tree:
     def __post_init__(self) -> None:
         # Arrays come back from compiled code without attribute access to their fields.
         arrays = self.arrays._replace(nodes=self.arrays.nodes.view(NODE), tests=self.arrays.tests.view(TEST))
-        # numba takes a hundred times as long to recognise an argument that holds an enum.
-        object.__setattr__(self, "arrays", arrays._replace(gaps=cast(Gaps, int(arrays.gaps))))
+        object.__setattr__(self, "arrays", arrays._replace(gaps=plain(arrays.gaps)))
         for array in arrays:
             if isinstance(array, np.ndarray):
                 array.setflags(write=False)
@@ -193,16 +192,16 @@ class Tree:
         """For each row, the figures of the nodes where it ends, weighted by its shares."""
         if values.shape[1] < max(_FEWEST_ROWS_FOR_SHORTCUTS, self.n_nodes // 4):
             return self._mix_row_by_row(figures, values)
-        ends = shortcut_ends([self.arrays], np.ascontiguousarray(values))[0]
+        ends = shortcut_ends([self.arrays], values)[0]
         mixed: Floats = figures.take(ends, axis=0)
         on_the_way = (self.nodes["n_children"] > 0).take(ends)
         if on_the_way.any():
-            mixed[on_the_way] = self._mix_row_by_row(figures, np.ascontiguousarray(values[:, on_the_way]))
+            mixed[on_the_way] = self._mix_row_by_row(figures, values[:, on_the_way])
         return mixed
 
     def _mix_row_by_row(self, figures: Floats, values: Floats) -> Floats:
         mix = routing.mix_outputs.sized_for(_cells_read(values))
-        return mix(self.arrays, self.last_resort, figures, values)
+        return mix(self.arrays, self.last_resort, figures, np.require(values, requirements="CW"))
 
     def decide(self, outputs: Floats) -> Floats:
         return decide(self.schema, outputs, self.deciding)
