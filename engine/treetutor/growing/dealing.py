@@ -71,11 +71,14 @@ def count_rows(routes: Routes, branch: int) -> int:
 
 
 @jitable_in_place
-def number_halves(routes: Routes, n_rows: int) -> None:
-    n_second = 0
+def number_halves(routes: Routes, n_rows: int) -> bool:
+    """For two branches. The plan holds only if every row has one of them, which is what this returns."""
+    n_second = lowest = 0
     for position in range(n_rows):
         n_second += int(routes.branches[position])
+        lowest = min(lowest, int(routes.branches[position]))
     routes.is_halving[0], routes.starts[1], routes.starts[2] = True, n_rows - n_second + 1, n_rows + 2
+    return lowest != NONE
 
 
 @jitable_in_place

@@ -75,7 +75,7 @@ def grow_arrays(training: Training, choices: Choices) -> TreeArrays:
 @jitable
 def grow_on(sapling: Sapling, top: int, at: NodeRows, training: Training, choices: Choices) -> Sapling:
     """Grow from the node `top`, which holds these rows. If it has a split already, it keeps it."""
-    n_rows, room = len(at.rows), new_workspace(training, len(at.rows))
+    n_rows, room = len(at.rows), new_workspace(training, choices, len(at.rows))
     most_branches = max(2, len(room.level_weights))
     tray, routes = new_tray(training, choices, n_rows), new_routes(n_rows, most_branches)
     grower, frontier = Grower(training, choices, tray, room, routes), new_frontier(top, at, most_branches)

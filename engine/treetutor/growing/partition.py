@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_borrowing, jitable_in_place, unsigned
+from treetutor.compiling import jitable, jitable_in_place, unsigned
 from treetutor.data.presorting import position_of
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.growing.dealing import (
@@ -20,7 +20,7 @@ from treetutor.splitting.candidates import clear
 from treetutor.splitting.rows import NodeRows, Training
 from treetutor.splitting.thresholds import count_known
 from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
-from treetutor.tree.routing import answer, branch_at_node, branch_by_test, question_of
+from treetutor.tree.routing import branch_at_node, branch_by_test, branch_by_threshold
 
 
 @jitable
@@ -67,37 +67,36 @@ def children_by(routes: Routes, at: NodeRows, n_branches: int, used: Flags, n_li
     return children
 
 
-@jitable_borrowing
+@jitable_in_place
 def plan_routes(training: Training, tree: TreeArrays, node: Record, at: NodeRows, routes: Routes) -> None:
     branches = routes.branches[: len(at.rows)]
-    if ask_split(training, tree, node, at, branches) == 0 and node.n_children == 2:
-        number_halves(routes, len(at.rows))
-    else:
+    ask_split(training, tree, node, at, branches)
+    if not (node.n_children == 2 and number_halves(routes, len(at.rows))):
         assign_unknown(training, tree, node, at, branches, routes.shares[: node.n_children])
         number_rows(routes, len(at.rows), int(node.n_children))
 
 
 @jitable_in_place
-def ask_split(training: Training, tree: TreeArrays, node: Record, at: NodeRows, branches: Integers) -> int:
-    """Fill in each row's branch, or NONE. Returns how many rows have none."""
+def ask_split(training: Training, tree: TreeArrays, node: Record, at: NodeRows, branches: Integers) -> None:
+    """Fill in each row's branch, or NONE."""
     test = tree.tests[node.first_test]
-    column, n_unknown = training.values[test.attribute], 0
+    column = training.values[test.attribute]
     if test.first_level == NONE and len(at.ordered):
-        return ask_in_order(
-            tree, test, column, at, at.ordered[training.order_index[test.attribute]], branches
-        )
-    question = question_of(tree, test)
-    for position in range(len(at.rows)):
-        branches[position] = answer(question, column[unsigned(int(at.rows[position]))])
-    for position in range(len(at.rows)):
-        n_unknown += int(branches[position] == NONE)
-    return n_unknown
+        ask_in_order(tree, test, column, at, at.ordered[training.order_index[test.attribute]], branches)
+    elif test.first_level == NONE and not tree.strict:
+        threshold, low_branch = test.threshold, int(test.low_branch)
+        for position in range(len(at.rows)):
+            value = column[unsigned(int(at.rows[position]))]
+            branches[position] = branch_by_threshold(threshold, False, low_branch, value)
+    else:
+        for position in range(len(at.rows)):
+            branches[position] = branch_by_test(tree, test, column[unsigned(int(at.rows[position]))])
 
 
 @jitable_in_place
 def ask_in_order(
     tree: TreeArrays, test: Record, column: Floats, at: NodeRows, entries: Integers, branches: Integers
-) -> int:
+) -> None:
     """The answer changes at one place in a sorted list, so only a few values need be fetched."""
     n_low, end = 0, count_known(entries)
     n_known = end
@@ -110,7 +109,6 @@ def ask_in_order(
     for place in range(len(entries)):
         branch = test.low_branch ^ int(place >= n_low)
         branches[position_of(entries[place])] = branch if place < n_known else NONE
-    return len(entries) - n_known
 
 
 @jitable_in_place

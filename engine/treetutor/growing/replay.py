@@ -113,7 +113,7 @@ def _children_rows(
 
 @Kernel
 def _examine(training: Training, choices: Choices, origin: int, at: NodeRows) -> Examination:
-    sample, room = gather(training, choices, at), new_workspace(training, len(at.rows))
+    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows))
     winner = find_winner(training, choices, sample, origin, room)
     thresholds = np.full(len(room.candidates), math.nan)
     for attribute in range(len(thresholds)):
@@ -128,14 +128,14 @@ def _examine(training: Training, choices: Choices, origin: int, at: NodeRows) ->
 
 @Kernel
 def _merges(training: Training, choices: Choices, attribute: int, at: NodeRows) -> Records:
-    sample, room = gather(training, choices, at), new_workspace(training, len(at.rows))
+    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows))
     tally_levels(training, sample, attribute, room)
     return merge_values(choices, sample, count_levels(training, attribute), room)
 
 
 @Kernel
 def _cut_gains(training: Training, choices: Choices, attribute: int, at: NodeRows) -> tuple[Floats, Floats]:
-    sample, room = gather(training, choices, at), new_workspace(training, len(at.rows))
+    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows))
     index, column = training.order_index[attribute], training.values[attribute]
     if choices.cuts == Cuts.BINNED:
         pools, ends = pool_by_bin(training, choices, sample, attribute, room), training.bin_ends[index]

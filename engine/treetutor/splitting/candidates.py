@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from treetutor.compiling import jitable, jitable_in_place
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.splitting.choices import Choices
+from treetutor.splitting.measures import Measure, x_log_x
 from treetutor.splitting.rows import Training
 from treetutor.tree.arrays import NONE, record_type
 
@@ -63,6 +64,7 @@ class Workspace(NamedTuple):
     purity_below: Floats
     purity_above: Floats
     cut_gains: Floats
+    whole_terms: Floats  # entropy's, for the whole numbers up to the rows'
     level_tallies: Floats
     level_weights: Floats
     level_sizes: Floats
@@ -71,11 +73,14 @@ class Workspace(NamedTuple):
 
 
 @jitable
-def new_workspace(training: Training, n_rows: int) -> Workspace:
+def new_workspace(training: Training, choices: Choices, n_rows: int) -> Workspace:
     n_attributes = len(training.values)
     most_levels = 0
     for attribute in range(n_attributes):
         most_levels = max(most_levels, count_levels(training, attribute))
+    whole_terms = np.empty(n_rows + 1 if choices.measure == Measure.ENTROPY else 0)
+    for amount in range(len(whole_terms)):
+        whole_terms[amount] = x_log_x(float(amount))
     return Workspace(
         candidates=np.zeros(n_attributes, CANDIDATE),
         groups=np.zeros(training.first_level[-1], np.int32),
@@ -87,6 +92,7 @@ def new_workspace(training: Training, n_rows: int) -> Workspace:
         purity_below=np.empty(n_rows),
         purity_above=np.empty(n_rows),
         cut_gains=np.empty(n_rows),
+        whole_terms=whole_terms,
         level_tallies=np.empty((most_levels, training.n_slots)),
         level_weights=np.empty(most_levels),
         level_sizes=np.empty(most_levels),

@@ -21,11 +21,9 @@ AVERAGE_GAIN_SLACK = 1e-3
 def find_winner(training: Training, choices: Choices, sample: Sample, node: int, room: Workspace) -> int:
     """Fill in `room.candidates`, and return the winning attribute or NONE."""
     n_unused = list_unused(sample, room)
-    n_valid, room.counted_block[0] = 0, NONE
-    for drawn in range(n_unused):
-        # As in scikit-learn, the draw goes on past the limit until something can split.
-        if drawn >= choices.attributes_tried and n_valid > 0:
-            break
+    drawn, n_valid, room.counted_block[0] = 0, 0, NONE
+    # As in scikit-learn, the draw goes on past the limit until something can split.
+    while drawn < n_unused and (drawn < choices.attributes_tried or n_valid == 0):
         attribute = draw_attribute(choices, node, drawn, n_unused, room)
         is_category = training.order_index[attribute] == NONE
         if choices.cuts == Cuts.RANDOM:
@@ -41,8 +39,8 @@ def find_winner(training: Training, choices: Choices, sample: Sample, node: int,
         else:
             verdict = score_numeric(training, choices, sample, attribute, room)
         room.candidates[attribute].verdict = verdict.value
-        n_valid += int(verdict == Verdict.VALID)
-    rank(training, choices, sample, room)
+        drawn, n_valid = drawn + 1, n_valid + int(verdict == Verdict.VALID)
+    rank(training, choices, sample, drawn, room)
     if choices.ranking == Ranking.RATIO_ABOVE_FLOOR:
         return simplest_of_the_best(training, choices, sample, room)
     return first_of_the_best(training, sample, room)
@@ -83,14 +81,14 @@ def average_gain(training: Training, room: Workspace) -> float:
 
 
 @jitable_in_place
-def rank(training: Training, choices: Choices, sample: Sample, room: Workspace) -> None:
+def rank(training: Training, choices: Choices, sample: Sample, n_drawn: int, room: Workspace) -> None:
     bar = -math.inf
     if choices.ranking == Ranking.RATIO_AMONG_AVERAGE_GAIN:
         bar = average_gain(training, room) - AVERAGE_GAIN_SLACK
     elif choices.ranking == Ranking.RATIO_ABOVE_FLOOR:
         discard_hopeless(training, room)
         bar = NEARLY * gain_floor(choices, sample, average_gain(training, room), room)
-    for attribute in range(len(room.candidates)):
+    for attribute in room.offer[:n_drawn]:
         candidate = room.candidates[attribute]
         if candidate.verdict > Verdict.PENALISED.value:
             continue
@@ -106,9 +104,13 @@ def rank(training: Training, choices: Choices, sample: Sample, room: Workspace) 
 
 @jitable_in_place
 def first_of_the_best(training: Training, sample: Sample, room: Workspace) -> int:
-    winner, score_to_beat = NONE, -math.inf
+    # Which few are valid is past predicting, so they are listed without a jump.
+    n_valid = 0
     for attribute in training.preference:
-        candidate = room.candidates[attribute]
-        if candidate.verdict == Verdict.VALID.value and candidate.score > score_to_beat:
-            winner, score_to_beat = attribute, candidate.score + sample.tolerance
+        room.offer[n_valid] = attribute
+        n_valid += int(room.candidates[attribute].verdict == Verdict.VALID.value)
+    winner, score_to_beat = NONE, -math.inf
+    for attribute in room.offer[:n_valid]:
+        if room.candidates[attribute].score > score_to_beat:
+            winner, score_to_beat = attribute, room.candidates[attribute].score + sample.tolerance
     return int(winner)

@@ -13,7 +13,7 @@ the branches less the purity of the node.
 import math
 from enum import IntEnum
 
-from treetutor.compiling import jitable_in_place
+from treetutor.compiling import jitable_in_place, unsigned
 from treetutor.data.schema import Floats
 
 
@@ -30,10 +30,18 @@ def x_log_x(amount: float) -> float:
 
 
 @jitable_in_place
-def term(measure: Measure, amount: float) -> float:
+def looked_up(whole_terms: Floats, amount: float) -> float:
+    """`x_log_x`, from a table of it if the amount is a whole number there: logarithms are slow."""
+    if 0 <= amount < len(whole_terms) and amount == int(amount):
+        return float(whole_terms[unsigned(int(amount))])
+    return x_log_x(amount)
+
+
+@jitable_in_place
+def term(measure: Measure, amount: float, whole_terms: Floats) -> float:
     """What one slot of a tally contributes."""
     if measure == Measure.ENTROPY:
-        return x_log_x(amount)
+        return looked_up(whole_terms, amount)
     return amount if measure == Measure.ERROR else amount * amount
 
 
@@ -44,9 +52,9 @@ def with_term_raised(measure: Measure, terms: float, old_term: float, new_term: 
 
 
 @jitable_in_place
-def purity_from_terms(measure: Measure, terms: float, weight: float) -> float:
+def purity_from_terms(measure: Measure, terms: float, weight: float, whole_terms: Floats) -> float:
     if measure == Measure.ENTROPY:
-        return terms - x_log_x(weight)
+        return terms - looked_up(whole_terms, weight)
     return terms if measure == Measure.ERROR else terms / weight
 
 
@@ -54,10 +62,10 @@ def purity_from_terms(measure: Measure, terms: float, weight: float) -> float:
 def purity(measure: Measure, tally: Floats, weight: float) -> float:
     if weight <= 0:
         return 0.0
-    terms = 0.0
+    terms, no_table = 0.0, tally[:0]
     for amount in tally:
-        terms = with_term_raised(measure, terms, 0.0, term(measure, amount))
-    return purity_from_terms(measure, terms, weight)
+        terms = with_term_raised(measure, terms, 0.0, term(measure, amount, no_table))
+    return purity_from_terms(measure, terms, weight, no_table)
 
 
 @jitable_in_place

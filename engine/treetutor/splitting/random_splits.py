@@ -66,25 +66,26 @@ def cut_between(lowest: float, highest: float, share: float) -> float:
 @jitable_in_any_order
 def tally_sides(sample: Sample, values: Floats, cut: float, tallies: Floats) -> tuple[float, float]:
     """Returns the weights below and above the cut. A gap is on neither side."""
-    below = above = (0.0, 0.0, 0.0)
+    last_slot = len(sample.tally) - 1
+    below = above = last_below = last_above = 0.0
     for position in range(len(values)):
         # Multiplying by 1 or 0 needs no jump, which no processor could predict here.
         is_below = 1.0 if values[position] <= cut else 0.0
         is_above = 1.0 if values[position] > cut else 0.0
-        weight, second = sample.weights[position], sample.amounts[position] * sample.slots[position]
-        first = sample.amounts[position] - second
-        below = below[0] + is_below * first, below[1] + is_below * second, below[2] + is_below * weight
-        above = above[0] + is_above * first, above[1] + is_above * second, above[2] + is_above * weight
-    if len(sample.tally) <= 2:
-        tallies[0, -1], tallies[1, -1] = below[1], above[1]
-        tallies[0, 0], tallies[1, 0] = below[0], above[0]
-        return below[2], above[2]
+        weight = sample.weights[position]
+        in_last = sample.amounts[position] * (1.0 if sample.slots[position] == last_slot else 0.0)
+        below, last_below = below + is_below * weight, last_below + is_below * in_last
+        above, last_above = above + is_above * weight, last_above + is_above * in_last
+    if last_slot < 2:
+        tallies[0, 0], tallies[1, 0] = below - last_below, above - last_above
+        tallies[0, -1], tallies[1, -1] = last_below, last_above
+        return below, above
     clear(tallies[0])
     clear(tallies[1])
-    for position in range(len(sample.rows)):
+    for position in range(len(values)):
         if not math.isnan(values[position]):
             tallies[int(values[position] > cut), sample.slots[position]] += sample.amounts[position]
-    return below[2], above[2]
+    return below, above
 
 
 @jitable_in_place

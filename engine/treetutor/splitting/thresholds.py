@@ -20,6 +20,7 @@ from treetutor.splitting.measures import (
 from treetutor.splitting.rows import Sample, Training
 
 NO_CUT = -math.inf
+_CUTS_TOGETHER = 64
 _GUARD_SHARE = 0.1
 _GUARD_CEILING = 25.0
 _LARGEST_SINGLE = 3e38
@@ -103,10 +104,10 @@ def sweep(measure: Measure, sample: Sample, entries: Integers, room: Workspace) 
     below = above = (0.0, 0.0)
     for index in range(len(entries)):
         mirror = len(entries) - 1 - index
-        below = add_row(measure, sample, position_of(entries[index]), rising, below)
-        above = add_row(measure, sample, position_of(entries[mirror]), falling, above)
-        room.purity_below[index] = purity_from_terms(measure, below[0], below[1])
-        room.purity_above[mirror] = purity_from_terms(measure, above[0], above[1])
+        below = add_row(measure, sample, position_of(entries[index]), rising, below, room)
+        above = add_row(measure, sample, position_of(entries[mirror]), falling, above, room)
+        room.purity_below[index] = purity_from_terms(measure, below[0], below[1], room.whole_terms)
+        room.purity_above[mirror] = purity_from_terms(measure, above[0], above[1], room.whole_terms)
     return below[1]
 
 
@@ -135,12 +136,17 @@ def add_to_two_slots(
 
 @jitable_in_place
 def add_row(
-    measure: Measure, sample: Sample, position: int, running: Floats, sums: tuple[float, float]
+    measure: Measure,
+    sample: Sample,
+    position: int,
+    running: Floats,
+    sums: tuple[float, float],
+    room: Workspace,
 ) -> tuple[float, float]:
     """`running` holds a tally and each slot's term; `sums` is the terms' total and the weight."""
     slot = sample.slots[position]
     amount = running[0, slot] + sample.amounts[position]
-    new_term = term(measure, amount)
+    new_term = term(measure, amount, room.whole_terms)
     terms = with_term_raised(measure, sums[0], running[1, slot], new_term)
     running[0, slot], running[1, slot] = amount, new_term
     return terms, sums[1] + sample.weights[position]
@@ -177,9 +183,14 @@ def bar_close_cuts(choices: Choices, sample: Sample, column: Floats, entries: In
 @jitable_in_place
 def first_of_the_highest(gains: Floats, tolerance: float) -> int:
     best, gain_to_beat = 0, NO_CUT
-    for cut in range(len(gains)):
-        if gains[cut] > gain_to_beat:
-            best, gain_to_beat = cut, gains[cut] + tolerance
+    for start in range(0, len(gains), _CUTS_TOGETHER):
+        # Most stretches hold nothing better, and counting finds that out several cuts at a time.
+        stretch, n_better = gains[start : start + _CUTS_TOGETHER], 0
+        for cut in range(len(stretch)):
+            n_better += int(stretch[cut] > gain_to_beat)
+        for cut in range(len(stretch) if n_better else 0):
+            if stretch[cut] > gain_to_beat:
+                best, gain_to_beat = start + cut, stretch[cut] + tolerance
     return best
 
 

@@ -1,44 +1,26 @@
 """Sending rows down a tree."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import Kernel, give_way_if_slow, jitable_in_place, jitable_view
+from treetutor.compiling import Kernel, give_way_if_slow, jitable_in_place
 from treetutor.data.schema import Floats, Integers
 from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
 
 
-class Question(NamedTuple):
-    """A test in plain values, which a loop over rows need not read from the tree again and again."""
-
-    threshold: float
-    is_strict: bool
-    low_branch: int
-    first_level: int
-    level_branches: Integers
-
-
-@jitable_view
-def question_of(tree: TreeArrays, test: Record) -> Question:
-    return Question(test.threshold, tree.strict, int(test.low_branch), test.first_level, tree.level_branches)
-
-
-@jitable_in_place
-def answer(question: Question, value: float) -> int:
-    """The branch that a value takes, or NONE if the test has no answer."""
-    if math.isnan(value):
-        return NONE
-    if question.first_level != NONE:
-        return int(question.level_branches[question.first_level + int(value)])
-    is_high = value >= question.threshold if question.is_strict else value > question.threshold
-    return question.low_branch ^ int(is_high)
-
-
 @jitable_in_place
 def branch_by_test(tree: TreeArrays, test: Record, value: float) -> int:
-    return answer(question_of(tree, test), value)
+    """The branch that one test gives a value, or NONE if it has no answer."""
+    if test.first_level == NONE:
+        return branch_by_threshold(test.threshold, tree.strict, int(test.low_branch), value)
+    return NONE if math.isnan(value) else int(tree.level_branches[test.first_level + int(value)])
+
+
+@jitable_in_place
+def branch_by_threshold(threshold: float, is_strict: bool, low_branch: int, value: float) -> int:
+    is_high = (value > threshold) | (is_strict & (value == threshold))
+    return NONE if math.isnan(value) else low_branch ^ int(is_high)
 
 
 @jitable_in_place
