@@ -16,6 +16,7 @@ lint: .venv/installed-for-tests
 	$(BIN)/lint-imports
 
 bench: .venv/installed-for-tests
+	$(BIN)/python -m pip install --quiet -r requirements-bench.txt
 	set -e; for script in benchmarks/[a-z]*.py; do $(BIN)/python $$script; done
 
 .venv/installed: requirements.txt pyproject.toml

@@ -1,4 +1,4 @@
-"""Ensembles against scikit-learn's: processor time on one thread, or scores on held-out rows.
+"""Ensembles against scikit-learn's: times, or scores on held-out rows.
 
     python benchmarks/ensembles.py [--rows N] [--trees N]
     python benchmarks/ensembles.py --scores [FILE ...]
@@ -7,29 +7,24 @@ Times include encoding and sorting. Without files, scores are for the built-in t
 """
 
 import argparse
-import time
+from functools import partial
 
 import numpy as np
 import pandas as pd
 from sklearn import ensemble, tree
 from sklearn.datasets import make_classification
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.model_selection import RepeatedKFold, cross_val_score
 
 import treetutor
+from growing import best_time
 from treetutor.compiling import always_compiled
 from treetutor_app.catalogue import CATALOGUE, load_builtin
 
 METHODS = ("Bagging", "RandomForest", "ExtraTrees", "AdaBoost", "GradientBoosting")
 
 
-def seconds(work, *arguments):
-    started = time.process_time()
-    work(*arguments)
-    return time.process_time() - started
-
-
 def report(title, ours, theirs, *arguments):
-    own, other = min(seconds(ours, *arguments) for _ in range(3)), seconds(theirs, *arguments)
+    own, other = (best_time(partial(work, *arguments), 3) for work in (ours, theirs))
     print(f"{title:28} {own:7.3f} s {other:7.3f} s {other / own:5.1f}×", flush=True)
 
 
@@ -48,6 +43,8 @@ def compare_times(n_rows, n_trees):
         report(method, ours.fit, theirs.fit, X, y)
         report("  predicting 100,000 rows", ours.predict, theirs.predict, new_X)
         print(f"{'  accuracy on them':28} {ours.score(new_X, new_y):9.3f} {theirs.score(new_X, new_y):9.3f}")
+        if "Boost" not in method:
+            report("  on two threads", ours.set_params(n_jobs=2).fit, theirs.set_params(n_jobs=2).fit, X, y)
 
 
 def for_scikit_learn(X, takes_gaps):
@@ -62,7 +59,7 @@ def held_out_scores(table, method):
     is_regression = not isinstance(table.y.dtype, pd.CategoricalDtype)
     name, folds = (
         method + ("Regressor" if is_regression else "Classifier"),
-        KFold(5, shuffle=True, random_state=0),
+        RepeatedKFold(n_splits=5, n_repeats=3, random_state=0),
     )
     inputs = {treetutor: table.X, ensemble: for_scikit_learn(table.X, "Boost" not in method)}
     return [
@@ -78,7 +75,11 @@ def compare_scores(tables):
     scores = np.array([[held_out_scores(table, method) for method in METHODS] for table in tables.values()])
     leads = pd.DataFrame(scores[..., 0] - scores[..., 1], list(tables), METHODS)
     leads.loc["mean"] = leads.mean()
-    print("Our score less scikit-learn's, in points, over five folds:", leads.round(1).to_string(), sep="\n")
+    print(
+        "Our score less scikit-learn's, in points, over five folds three times:",
+        leads.round(1).to_string(),
+        sep="\n",
+    )
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ import pandas as pd
 from playwright.sync_api import sync_playwright
 from sklearn.datasets import make_classification
 
+from treetutor_app.sitemap import PAGES
+
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT / "tests"))
 from driving import CHROMIUM, Visitor, serving  # noqa: E402
@@ -30,6 +32,17 @@ TIME_STEPS = """async (count) => {
     await new Promise((done) => setTimeout(done, 100));
   }
   return times;
+}"""
+# From the last click to the frame after the script has finished.
+WATCH_RUN = """() => {
+  const app = document.querySelector("[data-testid=stApp]");
+  let clicked;
+  document.addEventListener("click", () => (clicked = performance.now()), true);
+  window.runTime = new Promise((done) => {
+    const finish = () => app.dataset.testScriptState === "notRunning" &&
+      requestAnimationFrame(() => done(performance.now() - clicked));
+    new MutationObserver(finish).observe(app, { attributeFilter: ["data-test-script-state"] });
+  });
 }"""
 
 
@@ -78,6 +91,30 @@ def time_pages(browser, large):
         time_until("Upload of 100,000 × 20 to its tree", lambda: uploader.set_input_files(large), grown)
 
 
+def time_each_page(browser, large):
+    """From choosing the page to the end of its run, for a visitor who is the first to ask for it."""
+    print("\n| Page | Opens in | With 100,000 × 20 | Sent for that |\n|---|---|---|---|")
+    with serving() as address:
+        small, big, sent = Visitor(browser, address), Visitor(browser, address), []
+        big.page.on(
+            "websocket", lambda socket: socket.on("framereceived", lambda frame: sent.append(len(frame)))
+        )
+        small.open("/data")
+        big.open("/data?algorithm=cart").upload(large.name, large.read_bytes())
+        for title in (title for title in PAGES.values() if title != "Data"):
+            sent.clear()
+            quick, slow = (seconds_to_open(visitor, title) for visitor in (small, big))
+            print(f"| {title} | {quick:.2f} s | {slow:.2f} s | {sum(sent) / 1e6:.2f} MB |", flush=True)
+
+
+def seconds_to_open(visitor, title):
+    visitor.page.evaluate(WATCH_RUN)
+    visitor.go_to(title)
+    seconds = visitor.page.evaluate("window.runTime") / 1000
+    visitor.settle()
+    return seconds
+
+
 def time_command(what, *arguments):
     command = [Path(sys.executable).with_name("treetutor"), *arguments]
     times = []
@@ -86,6 +123,35 @@ def time_command(what, *arguments):
         subprocess.run(command, check=True, capture_output=True)
         times.append(time.perf_counter() - start)
     report(what, min(times))
+
+
+def time_other_commands(folder, large):
+    for size, file in (("iris", ROOT / "datasets" / "iris.csv"), ("100,000 × 20", large)):
+        model = folder / "model.json"
+        time_command(f"`treetutor inspect`, {size}", "inspect", file)
+        time_command(f"`treetutor explain`, {size}", "explain", file)
+        time_command(
+            f"`treetutor grow`, C4.5, saved, {size}",
+            "grow",
+            file,
+            "--algorithm",
+            "c45",
+            "--format",
+            "json",
+            "--out",
+            model,
+        )
+        time_command(f"`treetutor predict`, {size}", "predict", model, file)
+    time_command(
+        "`treetutor worksheet`, 30 variants",
+        "worksheet",
+        "--topic",
+        "id3",
+        "--variants",
+        "30",
+        "--out",
+        folder / "sheets",
+    )
 
 
 def main():
@@ -97,12 +163,14 @@ def main():
         pd.DataFrame(X.round(4)).add_prefix("x").assign(label=y).to_csv(large, index=False)
         time_command("`treetutor grow`, PlayTennis", "grow", ROOT / "datasets" / "playtennis.csv")
         time_command("`treetutor grow`, CART, 100,000 × 20", "grow", large, "--algorithm", "cart")
+        time_other_commands(Path(folder), large)
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
         time_launch(
             browser, "First launch to PlayTennis, nothing compiled", os.environ | {"NUMBA_CACHE_DIR": folder}
         )
         time_launch(browser, "Later launch to PlayTennis")
         time_pages(browser, large)
+        time_each_page(browser, large)
 
 
 if __name__ == "__main__":

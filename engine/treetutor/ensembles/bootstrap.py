@@ -60,10 +60,11 @@ def draw_rows(
     weights: Floats, n_draws: int | None, with_replacement: bool, generator: np.random.Generator
 ) -> Bootstrap:
     """Every row that has weight is equally likely. The whole sample is taken in the table's order."""
-    rows = np.flatnonzero(weights)
+    available = weights > 0
+    rows = np.flatnonzero(available)
     n_draws = n_draws or len(rows)
     if not with_replacement and n_draws > len(rows):
         raise ValueError(f"{n_draws:,} rows cannot be drawn from {len(rows):,} without replacement.")
     if with_replacement or n_draws < len(rows):
         rows = generator.choice(rows, n_draws, with_replacement)
-    return Bootstrap(rows, weights > 0, with_replacement)
+    return Bootstrap(rows, available, with_replacement)

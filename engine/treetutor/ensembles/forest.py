@@ -30,7 +30,9 @@ class Forest(Ensemble):
     def member(self, number: int) -> Member:
         """A row drawn twice has twice its weight."""
         table, settings = self.training, self.settings
-        weights = table.weights * class_weights(table, Settings(class_weight=settings.class_weight))
+        weights = table.weights
+        if settings.class_weight:
+            weights = weights * class_weights(table, Settings(class_weight=settings.class_weight))
         growing = settings.of_member(number, "random" if settings.method == "extra_trees" else "every")
         # If the first column won every tie, the trees would be more alike, and it would look important.
         growing = replace(growing, random_ties=True)

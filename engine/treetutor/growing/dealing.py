@@ -37,6 +37,7 @@ class Shelf(NamedTuple):
     rows: Integers
     fractions: Floats
     entries: Integers
+    is_whole: bool  # no row is ever divided, so all nodes share one run of ones as their fractions
 
 
 @jitable
@@ -53,16 +54,16 @@ def new_routes(n_rows: int, n_branches: int) -> Routes:
 
 
 @jitable
-def new_shelf(n_places: int, n_lists: int) -> Shelf:
-    return Shelf(np.empty(n_places, np.int32), np.empty(n_places), np.empty(n_places * n_lists, np.int64))
+def new_shelf(n_places: int, n_lists: int, is_whole: bool) -> Shelf:
+    fractions = np.ones(n_places) if is_whole else np.empty(n_places)
+    return Shelf(np.empty(n_places, np.int32), fractions, np.empty(n_places * n_lists, np.int64), is_whole)
 
 
 @jitable_view
 def rows_on(shelf: Shelf, start: int, n_rows: int, n_lists: int, used: Flags) -> NodeRows:
     ordered = shelf.entries[start * n_lists : (start + n_rows) * n_lists].reshape((n_lists, n_rows))
-    return NodeRows(
-        shelf.rows[start : start + n_rows], shelf.fractions[start : start + n_rows], ordered, used
-    )
+    fractions = shelf.fractions[start * int(not shelf.is_whole) :][:n_rows]
+    return NodeRows(shelf.rows[start : start + n_rows], fractions, ordered, used)
 
 
 @jitable_in_place
@@ -103,9 +104,13 @@ def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
 @jitable_borrowing
 def deal(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, shelf: Shelf, start: int) -> None:
     """Put the children on the shelf from `start` on. With no lists, their order is not kept."""
-    onward = Shelf(shelf.rows[start:], shelf.fractions[start:], shelf.entries[start * n_lists :])
+    onward = Shelf(
+        shelf.rows[start:], shelf.fractions[start:], shelf.entries[start * n_lists :], shelf.is_whole
+    )
     if routes.is_halving[0]:
-        halve_rows(at, routes, onward)
+        halve(at.rows, routes, onward.rows)
+        if not shelf.is_whole:
+            halve(at.fractions, routes, onward.fractions)
         if n_lists:
             halve_lists(at.ordered, routes, onward.entries, onward.entries[routes.starts[1] * n_lists :])
         return
@@ -119,12 +124,10 @@ def deal(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, shelf: She
 
 
 @jitable_in_place
-def halve_rows(at: NodeRows, routes: Routes, shelf: Shelf) -> None:
-    rows, fractions, n_second = shelf.rows[routes.starts[1] :], shelf.fractions[routes.starts[1] :], 0
-    for position in range(len(at.rows)):
-        in_first, in_second = unsigned(position - n_second), unsigned(n_second)
-        shelf.rows[in_first] = rows[in_second] = at.rows[position]
-        shelf.fractions[in_first] = fractions[in_second] = at.fractions[position]
+def halve(by_position: Integers | Floats, routes: Routes, first: Integers | Floats) -> None:
+    second, n_second = first[routes.starts[1] :], 0
+    for position in range(len(by_position)):
+        first[unsigned(position - n_second)] = second[unsigned(n_second)] = by_position[position]
         n_second += int(routes.branches[position])
 
 

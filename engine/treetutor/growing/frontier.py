@@ -36,9 +36,10 @@ class Frontier(NamedTuple):
 
 
 @jitable
-def new_frontier(node: int, at: NodeRows, most_branches: int) -> Frontier:
+def new_frontier(node: int, at: NodeRows, most_branches: int, is_whole: bool) -> Frontier:
     n_nodes = _SPARE_NODES + most_branches
-    frontier = empty_frontier(at, len(at.rows) + n_nodes, np.zeros(n_nodes, WAITING), _SPARE_NODES)
+    shelf = new_shelf(2 * (len(at.rows) + n_nodes), len(at.ordered), is_whole)
+    frontier = empty_frontier(at, shelf, np.zeros(n_nodes, WAITING), _SPARE_NODES)
     copy_into(frontier.used[0], at.used)
     frontier.filled[0].used = 1
     join(frontier, node, NONE, len(at.rows), 0, 0.0)
@@ -46,10 +47,9 @@ def new_frontier(node: int, at: NodeRows, most_branches: int) -> Frontier:
 
 
 @jitable
-def empty_frontier(first: NodeRows, n_places: int, waiting: Records, n_used: int) -> Frontier:
-    shelf, used = new_shelf(2 * n_places, len(first.ordered)), np.empty((n_used, len(first.used)), np.bool_)
-    tops = np.empty(2, np.int64)
-    tops[0], tops[1] = n_places, 2 * n_places
+def empty_frontier(first: NodeRows, shelf: Shelf, waiting: Records, n_used: int) -> Frontier:
+    used, tops = np.empty((n_used, len(first.used)), np.bool_), np.empty(2, np.int64)
+    tops[0], tops[1] = len(shelf.rows) // 2, len(shelf.rows)
     return Frontier(first, waiting, used, shelf, tops, np.zeros(1, FILLED))
 
 
@@ -127,7 +127,8 @@ def repacked(old: Frontier) -> Frontier:
         n_places += old.waiting[index].n_rows + 1
     waiting = resized(old.waiting, 2 * (filled.waiting + filled.wanted_nodes) + _SPARE_NODES)
     n_places = max(n_places + n_places // 2, len(old.shelf.rows) // 2)
-    new = empty_frontier(old.first, n_places, waiting, 2 * filled.used + _SPARE_NODES)
+    shelf = new_shelf(2 * n_places, n_lists, old.shelf.is_whole)
+    new = empty_frontier(old.first, shelf, waiting, 2 * filled.used + _SPARE_NODES)
     new.filled[0].waiting, new.filled[0].used = filled.waiting, filled.used
     for index in range(filled.used):
         copy_into(new.used[index], old.used[index])

@@ -78,7 +78,8 @@ def grow_on(sapling: Sapling, top: int, at: NodeRows, training: Training, choice
     n_rows, room = len(at.rows), new_workspace(training, choices, len(at.rows))
     most_branches = max(2, len(room.level_weights))
     tray, routes = new_tray(training, choices, n_rows), new_routes(n_rows, most_branches)
-    grower, frontier = Grower(training, choices, tray, room, routes), new_frontier(top, at, most_branches)
+    grower = Grower(training, choices, tray, room, routes)
+    frontier = new_frontier(top, at, most_branches, choices.gaps == Gaps.SURROGATES)
     while frontier.filled[0].waiting:
         sapling, frontier = with_room_to_split(sapling, training, most_branches), repacked(frontier)
         grow_while_there_is_room(grower, sapling, frontier)

@@ -59,7 +59,7 @@ def partition(
 
 @jitable
 def children_by(routes: Routes, at: NodeRows, n_branches: int, used: Flags, n_lists: int) -> list[NodeRows]:
-    shelf = new_shelf(routes.starts[n_branches], n_lists)
+    shelf = new_shelf(routes.starts[n_branches], n_lists, False)
     deal(at, routes, n_branches, n_lists, shelf, 0)
     children = []
     for branch in range(n_branches):
