@@ -16,7 +16,7 @@ LEAST_FRACTION = 0.01
 def classify(tree: Tree, values: Floats) -> tuple[Integers, Floats]:
     """Each row's class, the first in a tie, and that class's probability."""
     shares = _mix.sized_for(10 * values.shape[1])(
-        tree.arrays, tree.last_resort, tree.outputs, np.require(values, requirements="CW")
+        tree.arrays, tree.last_resort, tree.outputs, np.require(values, requirements=("C", "W"))
     )
     classes = tree.deciding.impartial.classes_of(shares)
     return classes, shares[np.arange(len(classes)), classes]

@@ -32,7 +32,7 @@ def end_nodes_in_each(trees: Sequence[Tree], values: Floats) -> Iterator[Integer
         group = trees[first : first + _TREES_TOGETHER]
         for tree, ends in zip(group, shortcut_ends([tree.arrays for tree in group], values), strict=True):
             if (tree.nodes["n_children"] > 0).take(ends).any():
-                values = np.require(values, requirements="CW")
+                values = np.require(values, requirements=("C", "W"))
                 _finish_each_row.sized_for(len(ends))(tree.arrays, tree.last_resort, values, ends)
             yield ends
 

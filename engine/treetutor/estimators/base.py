@@ -43,7 +43,7 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
         schema = Schema(attributes, name, classes)
         table = table_of(
             schema,
-            np.require(inputs.encoded_values(schema, rows), requirements="CWO"),
+            np.require(inputs.encoded_values(schema, rows), requirements=("C", "W", "O")),
             targets,
             sample_weight,
         )

@@ -4,9 +4,10 @@ Jumps that depend on a row's branch cannot be predicted, so the loops here write
 some. Each child therefore has one spare place after its rows.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from treetutor.compiling import jitable, jitable_borrowing, jitable_in_place, jitable_view, unsigned
 from treetutor.data.presorting import moved_to, position_of
@@ -124,7 +125,7 @@ def deal(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, shelf: She
 
 
 @jitable_in_place
-def halve(by_position: Integers | Floats, routes: Routes, first: Integers | Floats) -> None:
+def halve(by_position: NDArray[Any], routes: Routes, first: NDArray[Any]) -> None:
     second, n_second = first[routes.starts[1] :], 0
     for position in range(len(by_position)):
         first[unsigned(position - n_second)] = second[unsigned(n_second)] = by_position[position]
@@ -196,6 +197,6 @@ def scatter_lists(ordered: Integers, routes: Routes, n_branches: int, target: In
 
 
 @jitable_in_place
-def copy_into(target: Integers | Floats, source: Integers | Floats) -> None:
+def copy_into(target: NDArray[Any], source: NDArray[Any]) -> None:
     for index in range(len(target)):
         target[index] = source[index]

@@ -201,7 +201,7 @@ class Tree:
 
     def _mix_row_by_row(self, figures: Floats, values: Floats) -> Floats:
         mix = routing.mix_outputs.sized_for(_cells_read(values))
-        return mix(self.arrays, self.last_resort, figures, np.require(values, requirements="CW"))
+        return mix(self.arrays, self.last_resort, figures, np.require(values, requirements=("C", "W")))
 
     def decide(self, outputs: Floats) -> Floats:
         return decide(self.schema, outputs, self.deciding)
