@@ -53,7 +53,9 @@ def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nu
     from treetutor.pruning.comparing import compare_methods
     from treetutor.pruning.curves import step_curve
     from treetutor.pruning.learning import learn
+    from treetutor.pruning.recounting import recounted
     from treetutor.pruning.roles import split_rows
+    from treetutor.tree.editing import draft_of
     from treetutor.tree.shortcuts import shortcut_ends
     from treetutor_app.catalogue import load_builtin
 
@@ -75,6 +77,7 @@ def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nu
         with stage("pruning"):
             for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
                 step_curve(compared.learned)
+            recounted(draft_of(learned.tree), learned.table, learned.settings)
         with stage("c50"):
             votes = load_builtin("votes")
             learned = learn(encode(votes.X, votes.y), Settings("c50", rules=True))

@@ -15,11 +15,11 @@ from contextvars import ContextVar
 from enum import IntEnum
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar, cast
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-Member = TypeVar("Member", bound=IntEnum)
+Fields = TypeVar("Fields", bound=NamedTuple)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # In table cells. A kernel is compiled once it has interpreted this much in all.
@@ -65,9 +65,11 @@ class Warming:
 warming = Warming()
 
 
-def plain(member: Member) -> Member:
-    """As a bare int. numba takes a hundred times as long to recognise an argument that holds an enum."""
-    return cast(Member, int(member))
+def without_enums(fields: Fields) -> Fields:
+    """With bare ints in their place. numba takes a hundred times as long to recognise an argument that
+    holds an enum, and would compile a kernel again for each mixture of the two.
+    """
+    return fields._make(int(field) if isinstance(field, IntEnum) else field for field in fields)
 
 
 def compiled_kernels() -> list[str]:

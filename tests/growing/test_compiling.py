@@ -1,11 +1,14 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 from random_tables import random_table
 from treetutor import compiling
 from treetutor.growing.grower import grow_arrays
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
+from treetutor_app.warming import exercise_kernels
 
 ENTRY = """
 from callee import answer
@@ -72,3 +75,10 @@ def test_a_kernel_waits_only_for_itself_while_another_process_compiles():
     warming.follow(reports())
     assert awaited == [False, True]
     assert not warming.is_awaited("second")
+
+
+def test_warming_up_leaves_no_kernel_for_a_visitor_to_wait_for():
+    exercise_kernels()
+    package = Path(compiling.__file__).parent
+    written = sum(len(re.findall(r"@Kernel|= Kernel\(", file.read_text())) for file in package.rglob("*.py"))
+    assert len(set(compiling.compiled_kernels())) == written

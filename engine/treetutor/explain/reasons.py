@@ -35,6 +35,7 @@ STOP_NAMES = {
     Stop.NEARLY_PURE: "Nearly pure",
     Stop.LEAF_RATIO: "Too light for another leaf",
     Stop.MERGED: "Merged leaves",
+    Stop.BY_HAND: "By hand",
 }
 
 

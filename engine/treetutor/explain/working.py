@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from treetutor.data.schema import Attribute, Floats, Integers
-from treetutor.growing.building import UNSPLIT
 from treetutor.growing.moves import move_at
 from treetutor.growing.replay import Examination, Replay
 from treetutor.splitting.candidates import Verdict
@@ -109,10 +108,9 @@ class Working:
     @cached_property
     def is_by_hand(self) -> bool:
         """Whether a person, not the algorithm, chose the split or left the node a leaf."""
-        moves = self.replay.settings.moves
         if self.tree.is_leaf(self.node):
-            return bool(moves) and self.stop == UNSPLIT
-        move = move_at(self.tree, moves, self.node)
+            return self.stop == Stop.BY_HAND
+        move = move_at(self.tree, self.replay.settings.moves, self.node)
         return move is not None and move.kind == "split"
 
     @property

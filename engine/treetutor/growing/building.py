@@ -20,8 +20,6 @@ from treetutor.tree.editing import draft_of
 from treetutor.tree.grafting import grafted
 from treetutor.tree.tree import Tree
 
-# A leaf that the builder has not split is one that was pruned before it could grow.
-UNSPLIT = Stop.PRUNED
 # The other reasons to stop are limits, which bind only the algorithm.
 NOTHING_TO_CHOOSE = (Stop.EMPTY, Stop.PURE, Stop.NO_ATTRIBUTE_LEFT)
 
@@ -66,7 +64,7 @@ class Building:
     def open_leaves(self, under: int = 0) -> list[int]:
         """The leaves that wait for a choice, from left to right."""
         closed = {node_at(self.tree, move.at) for move in self.moves if move.kind == "leaf"}
-        is_unsplit = (self.tree.nodes["stop"] == UNSPLIT).tolist()
+        is_unsplit = (self.tree.nodes["stop"] == Stop.BY_HAND).tolist()
         return [node for node in self.tree.walk(under) if is_unsplit[node] and node not in closed]
 
     def after(self, move: Move) -> "Building":
@@ -104,7 +102,7 @@ class Building:
             raise UnfitMoveError("the branch that it was made on is not there")
         if move.kind == "finish":
             return self._finished(node)
-        if self.tree.stop(node) != UNSPLIT:
+        if self.tree.stop(node) != Stop.BY_HAND:
             if move.kind == "leaf" and self.tree.is_leaf(node):
                 return self.tree
             raise UnfitMoveError("there is nothing left to choose at its node")
@@ -152,4 +150,4 @@ class Building:
 
 
 def _settled(stop: Stop) -> Stop:
-    return stop if stop in NOTHING_TO_CHOOSE else UNSPLIT
+    return stop if stop in NOTHING_TO_CHOOSE else Stop.BY_HAND

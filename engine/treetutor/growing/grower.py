@@ -3,7 +3,14 @@
 import math
 from typing import NamedTuple
 
-from treetutor.compiling import Kernel, give_way_if_slow, jitable, jitable_borrowing, jitable_in_place, plain
+from treetutor.compiling import (
+    Kernel,
+    give_way_if_slow,
+    jitable,
+    jitable_borrowing,
+    jitable_in_place,
+    without_enums,
+)
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.dealing import Routes, count_rows, deal, new_routes, rows_on
 from treetutor.growing.frontier import (
@@ -55,13 +62,13 @@ def grow(table: EncodedTable, settings: Settings, surrogates: Surrogates | None 
     """The whole tree, before any pruning. By default CART finds surrogates if its rows have gaps."""
     training, choices = prepare(table, settings)
     if surrogates is not None and settings.surrogates:
-        choices = choices._replace(surrogates=plain(surrogates))
+        choices = choices._replace(surrogates=surrogates)
     return grow_by(table, settings, training, choices)
 
 
 def grow_by(table: EncodedTable, settings: Settings, training: Training, choices: Choices) -> Tree:
     """For a caller that has changed what `prepare` gave it."""
-    arrays = grow_arrays.sized_for(table.values.size)(training, choices)
+    arrays = grow_arrays.sized_for(table.values.size)(training, without_enums(choices))
     deciding = deciding_for(table.schema, settings, arrays.tallies[0])
     is_weighted = bool(((training.weights != 0) & (training.weights != 1)).any())
     return Tree(table.schema, arrays, Measure(choices.measure).name.lower(), deciding, is_weighted)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from treetutor.compiling import plain
+from treetutor.compiling import without_enums
 from treetutor.data.binning import NO_BINS
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Schema
@@ -37,7 +37,7 @@ _PLACEMENTS = {
 def prepare(table: EncodedTable, settings: Settings) -> tuple[Training, Choices]:
     settings = settings.resolved(table.schema)
     table = with_class_weights(table, settings)
-    training, choices = _training(table, settings), _choices(table, settings)
+    training, choices = _training(table, settings), without_enums(_choices(table, settings))
     if weighs_rows(table.schema, settings.costs):
         return _with_costs(training, choices, cost_weights(table, settings.costs))
     return training, choices
@@ -133,15 +133,13 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
     needs_surrogates = settings.surrogates and preset.gaps == Gaps.SURROGATES and has_training_gaps(table)
     # Every number gets a plain Python type: numba compiles again for each new combination of types.
     return Choices(
-        measure=plain(_MEASURES[str(settings.criterion)]),
-        ranking=plain(
-            preset.ranking or (_RATIO_RANKINGS[str(settings.ratio_rule)] if uses_ratio else Ranking.GAIN)
-        ),
-        categories=plain(categories),
-        placement=plain(preset.placement or _PLACEMENTS[str(settings.threshold)]),
-        cuts=plain(Cuts[settings.cuts.upper()]),
-        gaps=plain(preset.gaps),
-        surrogates=plain(Surrogates.ALWAYS if needs_surrogates else Surrogates.NEVER),
+        measure=_MEASURES[str(settings.criterion)],
+        ranking=preset.ranking or (_RATIO_RANKINGS[str(settings.ratio_rule)] if uses_ratio else Ranking.GAIN),
+        categories=categories,
+        placement=preset.placement or _PLACEMENTS[str(settings.threshold)],
+        cuts=Cuts[settings.cuts.upper()],
+        gaps=preset.gaps,
+        surrogates=Surrogates.ALWAYS if needs_surrogates else Surrogates.NEVER,
         splits_on_zero_gain=settings.zero_gain == "split",
         guards_thresholds=preset.guards_thresholds,
         sizes_are_weights=preset.sizes_are_weights,

@@ -28,6 +28,7 @@ class Stop(IntEnum):
     NEARLY_PURE = 11
     LEAF_RATIO = 12
     MERGED = 13
+    BY_HAND = 14
 
 
 class Gaps(IntEnum):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import INTERPRETER_BUDGET, plain
+from treetutor.compiling import INTERPRETER_BUDGET, without_enums
 from treetutor.data.schema import Attribute, Floats, Integers, Records, Schema
 from treetutor.tree import routing
 from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, Stop, TreeArrays
@@ -55,7 +55,7 @@ class Tree:
     def __post_init__(self) -> None:
         # Arrays come back from compiled code without attribute access to their fields.
         arrays = self.arrays._replace(nodes=self.arrays.nodes.view(NODE), tests=self.arrays.tests.view(TEST))
-        object.__setattr__(self, "arrays", arrays._replace(gaps=plain(arrays.gaps)))
+        object.__setattr__(self, "arrays", without_enums(arrays))
         for array in arrays:
             if isinstance(array, np.ndarray):
                 array.setflags(write=False)
