@@ -55,6 +55,7 @@ def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nu
     from treetutor.pruning.learning import learn
     from treetutor.pruning.recounting import recounted
     from treetutor.pruning.roles import split_rows
+    from treetutor.pruning.settings import Pruning
     from treetutor.tree.editing import draft_of
     from treetutor.tree.shortcuts import shortcut_ends
     from treetutor_app.catalogue import load_builtin
@@ -77,6 +78,7 @@ def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nu
         with stage("pruning"):
             for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
                 step_curve(compared.learned)
+            learn(encoded, Settings("cart"), Pruning(cp=0.01))
             recounted(draft_of(learned.tree), learned.table, learned.settings)
         with stage("c50"):
             votes = load_builtin("votes")

@@ -117,7 +117,7 @@ def jitable_borrowing(function: Function) -> Function:
     return function
 
 
-def jitable_view(function: Function) -> Function:
+def jitable_pasted(function: Function) -> Function:
     """For a few lines that return views of arrays. They are pasted into the caller, and so count
     references only if it does.
     """

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treetutor.compiling import jitable, jitable_borrowing, jitable_in_place, jitable_view, unsigned
+from treetutor.compiling import jitable, jitable_borrowing, jitable_in_place, jitable_pasted, unsigned
 from treetutor.data.presorting import moved_to, position_of
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.splitting.rows import NodeRows
@@ -60,7 +60,7 @@ def new_shelf(n_places: int, n_lists: int, is_whole: bool) -> Shelf:
     return Shelf(np.empty(n_places, np.int32), fractions, np.empty(n_places * n_lists, np.int64), is_whole)
 
 
-@jitable_view
+@jitable_pasted
 def rows_on(shelf: Shelf, start: int, n_rows: int, n_lists: int, used: Flags) -> NodeRows:
     ordered = shelf.entries[start * n_lists : (start + n_rows) * n_lists].reshape((n_lists, n_rows))
     fractions = shelf.fractions[start * int(not shelf.is_whole) :][:n_rows]

@@ -5,17 +5,19 @@ the other, so that nothing is moved twice. Growing depth-first, the next node is
 stack and its places are free again at once. Best-first growth leaves holes, which repacking closes.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_in_place, jitable_view
+from treetutor.compiling import jitable, jitable_in_place, jitable_pasted
 from treetutor.data.schema import Flags, Integers, Records
 from treetutor.growing.dealing import Shelf, copy_into, new_shelf, rows_on
 from treetutor.growing.recording import resized
 from treetutor.splitting.rows import NodeRows
 from treetutor.tree.arrays import NONE, Record, record_type
 
+UNSCORED = math.inf
 _SPARE_NODES = 64
 
 # `used` is a row of the frontier's `used`. The first node has no `start`.
@@ -42,7 +44,7 @@ def new_frontier(node: int, at: NodeRows, most_branches: int, is_whole: bool) ->
     frontier = empty_frontier(at, shelf, np.zeros(n_nodes, WAITING), _SPARE_NODES)
     copy_into(frontier.used[0], at.used)
     frontier.filled[0].used = 1
-    join(frontier, node, NONE, len(at.rows), 0, 0.0)
+    join(frontier, node, NONE, len(at.rows), 0)
     return frontier
 
 
@@ -53,9 +55,14 @@ def empty_frontier(first: NodeRows, shelf: Shelf, waiting: Records, n_used: int)
     return Frontier(first, waiting, used, shelf, tops, np.zeros(1, FILLED))
 
 
-@jitable_view
+@jitable_in_place
+def next_waiting(frontier: Frontier) -> Record:
+    return frontier.waiting[frontier.filled[0].waiting - 1]
+
+
+@jitable_pasted
 def next_rows(frontier: Frontier) -> NodeRows:
-    last = frontier.waiting[frontier.filled[0].waiting - 1]
+    last = next_waiting(frontier)
     if last.start == NONE:
         return frontier.first
     return rows_on(
@@ -83,7 +90,7 @@ def take_next(frontier: Frontier) -> int:
 def reserve(frontier: Frontier, node: Record, n_places: int) -> int:
     """Where the next node's children can start, or NONE if the frontier must be repacked first."""
     filled = frontier.filled[0]
-    stack = 1 - stack_of(frontier, frontier.waiting[filled.waiting - 1].start)
+    stack = 1 - stack_of(frontier, next_waiting(frontier).start)
     start = int(frontier.tops[stack] - n_places)
     has_nodes = filled.waiting + node.n_children <= len(frontier.waiting) and filled.used < len(frontier.used)
     if start < stack * (len(frontier.shelf.rows) // 2) or not has_nodes:
@@ -104,16 +111,32 @@ def using_up(frontier: Frontier, used: int, attribute: int) -> int:
 
 
 @jitable_in_place
-def join(frontier: Frontier, node: int, start: int, n_rows: int, used: int, urgency: float) -> None:
-    """With equal urgencies the last to come goes first, and growth is depth-first."""
-    place = frontier.filled[0].waiting
+def join(frontier: Frontier, node: int, start: int, n_rows: int, used: int) -> None:
+    """The last to come goes first, so growth is depth-first unless nodes are made to wait again."""
+    newcomer = frontier.waiting[frontier.filled[0].waiting]
     frontier.filled[0].waiting += 1
-    while place > 0 and frontier.waiting[place - 1].urgency > urgency:
-        frontier.waiting[place] = frontier.waiting[place - 1]
-        place -= 1
-    newcomer = frontier.waiting[place]
     newcomer.node, newcomer.start, newcomer.n_rows = node, start, n_rows
-    newcomer.used, newcomer.urgency = used, urgency
+    newcomer.used, newcomer.urgency = used, UNSCORED
+
+
+@jitable_in_place
+def wait_again(frontier: Frontier, urgency: float, first_sibling: int) -> None:
+    """The next node lets more urgent ones go first, and its equally urgent elder siblings."""
+    waiting, place = frontier.waiting, frontier.filled[0].waiting - 1
+    node, start, n_rows, used = (
+        waiting[place].node,
+        waiting[place].start,
+        waiting[place].n_rows,
+        waiting[place].used,
+    )
+    while place > 0 and (
+        waiting[place - 1].urgency > urgency
+        or (waiting[place - 1].urgency == urgency and waiting[place - 1].node >= first_sibling)
+    ):
+        waiting[place] = waiting[place - 1]
+        place -= 1
+    moved = waiting[place]
+    moved.node, moved.start, moved.n_rows, moved.used, moved.urgency = node, start, n_rows, used, urgency
 
 
 @jitable

@@ -1,6 +1,5 @@
 """The one grower. Every algorithm is this loop under different `Choices`."""
 
-import math
 from typing import NamedTuple
 
 from treetutor.compiling import (
@@ -12,16 +11,19 @@ from treetutor.compiling import (
     without_enums,
 )
 from treetutor.data.encoded import EncodedTable
-from treetutor.growing.dealing import Routes, count_rows, deal, new_routes, rows_on
+from treetutor.growing.dealing import Routes, count_rows, deal, new_routes
 from treetutor.growing.frontier import (
+    UNSCORED,
     Frontier,
     join,
     new_frontier,
     next_rows,
+    next_waiting,
     repacked,
     reserve,
     take_next,
     using_up,
+    wait_again,
 )
 from treetutor.growing.partition import plan_routes, root_rows
 from treetutor.growing.recording import (
@@ -29,9 +31,7 @@ from treetutor.growing.recording import (
     harvest,
     has_room_to_split,
     plant,
-    record_children,
-    record_sides,
-    record_test,
+    record_split,
     record_totals,
     with_room_to_split,
 )
@@ -44,7 +44,7 @@ from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.choosing import find_winner
 from treetutor.splitting.measures import Measure
 from treetutor.splitting.rows import NodeRows, Training, Tray, gather_on, new_tray
-from treetutor.tree.arrays import NONE, Gaps, Stop, TreeArrays
+from treetutor.tree.arrays import NONE, Gaps, Record, Stop, TreeArrays
 from treetutor.tree.tree import Tree
 
 
@@ -96,75 +96,53 @@ def grow_on(sapling: Sapling, top: int, at: NodeRows, training: Training, choice
 @jitable_borrowing
 def grow_while_there_is_room(grower: Grower, sapling: Sapling, frontier: Frontier) -> None:
     """The textbook's loop. It allocates nothing, which would cost a small node more than its search."""
-    training, filled = grower.training, frontier.filled[0]
-    while filled.waiting and has_room_to_split(sapling, training, len(grower.routes.shares)):
+    training, choices, tray, room, routes = grower
+    tree, filled = sapling.tree, sapling.filled[0]
+    while frontier.filled[0].waiting and has_room_to_split(sapling, training, len(routes.shares)):
         give_way_if_slow()
-        index, at = int(frontier.waiting[filled.waiting - 1].node), next_rows(frontier)
-        node = sapling.tree.nodes[index]
+        waiting, at = next_waiting(frontier), next_rows(frontier)
+        index, node = int(waiting.node), tree.nodes[waiting.node]
         if not node.n_children:
-            node.turn = sapling.filled[0].nodes - filled.waiting
-            split_or_stop(grower, sapling, index, at)
-        if not node.n_children:
-            take_next(frontier)
-            continue
-        plan_routes(training, sapling.tree, node, at, grower.routes)
-        start = reserve(frontier, node, grower.routes.starts[node.n_children])
-        if start == NONE:
+            sample = gather_on(tray, training, choices, at)
+            stop, winner = stop_before_search(choices, sample, node.depth), NONE
+            if stop == Stop.NOT_STOPPED:
+                winner = find_winner(training, choices, sample, index, room)
+                if choices.max_leaves and winner != NONE and waiting.urgency == UNSCORED and index > 0:
+                    # Best-first growth goes where most impurity can be removed.
+                    urgency = room.candidates[winner].gain * sample.weight
+                    wait_again(frontier, urgency, tree.nodes[node.parent].first_child)
+                    continue
+                stop = stop_after_search(choices, sample, winner, room, filled.leaves)
+
+            node.stop, node.turn = stop.value, filled.nodes - frontier.filled[0].waiting
+            record_totals(tree, index, choices, sample)
+            if stop != Stop.NOT_STOPPED:
+                take_next(frontier)
+                continue
+            record_split(sapling, index, training, choices, sample, winner, room)
+        if not hand_down(grower, tree, frontier, node, at):
             return
-        hand_down(grower, sapling.tree, frontier, index, at, start)
 
 
 @jitable_in_place
-def split_or_stop(grower: Grower, sapling: Sapling, index: int, at: NodeRows) -> None:
-    training, choices, room, node = grower.training, grower.choices, grower.room, sapling.tree.nodes[index]
-    sample = gather_on(grower.tray, training, choices, at)
-    record_totals(sapling.tree, index, choices, sample)
-
-    stop, winner = stop_before_search(choices, sample, node.depth), NONE
-    if stop == Stop.NOT_STOPPED:
-        winner = find_winner(training, choices, sample, index, room)
-        stop = stop_after_search(choices, sample, winner, room, sapling.filled[0].leaves)
-    node.stop = stop.value
-    if stop != Stop.NOT_STOPPED:
-        return
-
-    best = room.candidates[winner]
-    node.gain = best.gain
-    record_test(sapling, node, training, choices, winner, room)
-    if choices.gaps == Gaps.SURROGATES and (choices.surrogates != Surrogates.NEVER or sapling.tree.strict):
-        record_sides(sapling, node, training, choices, sample, room)
-    record_children(sapling, index, best.n_branches)
-
-
-@jitable_in_place
-def hand_down(
-    grower: Grower, tree: TreeArrays, frontier: Frontier, index: int, at: NodeRows, start: int
-) -> None:
-    """The node's children take its place in the frontier, with their rows on the shelf from `start` on."""
-    choices, routes, node = grower.choices, grower.routes, tree.nodes[index]
-    depth, n_lists, test = node.depth + 1, len(at.ordered), tree.tests[node.first_test]
-    deal(at, routes, int(node.n_children), n_lists if depth < choices.max_depth else 0, frontier.shelf, start)
+def hand_down(grower: Grower, tree: TreeArrays, frontier: Frontier, node: Record, at: NodeRows) -> bool:
+    """The node's children take its place in the frontier. Returns False if that has no room for them."""
+    choices, routes, test = grower.choices, grower.routes, tree.tests[node.first_test]
+    plan_routes(grower.training, tree, node, at, routes)
+    start = reserve(frontier, node, routes.starts[node.n_children])
+    if start == NONE:
+        return False
+    n_lists = len(at.ordered) if node.depth + 1 < choices.max_depth else 0
+    deal(at, routes, int(node.n_children), n_lists, frontier.shelf, start)
     used = take_next(frontier)
     if branches_on_each_value(choices) and test.first_level != NONE:
         used = using_up(frontier, used, test.attribute)
     for branch in range(node.n_children - 1, -1, -1):
-        child, first, n_rows = (
+        join(
+            frontier,
             node.first_child + branch,
             start + routes.starts[branch],
             count_rows(routes, branch),
+            used,
         )
-        urgency = 0.0
-        if choices.max_leaves:
-            rows = rows_on(frontier.shelf, first, n_rows, n_lists, frontier.used[used])
-            urgency = promise(grower, child, depth, rows)
-        join(frontier, child, first, n_rows, used, urgency)
-
-
-@jitable_borrowing
-def promise(grower: Grower, index: int, depth: int, at: NodeRows) -> float:
-    """Best-first growth goes where most impurity can be removed. A node that must stop is settled at once."""
-    sample = gather_on(grower.tray, grower.training, grower.choices, at)
-    if stop_before_search(grower.choices, sample, depth) != Stop.NOT_STOPPED:
-        return math.inf
-    winner = find_winner(grower.training, grower.choices, sample, index, grower.room)
-    return math.inf if winner == NONE else float(grower.room.candidates[winner].gain * sample.weight)
+    return True

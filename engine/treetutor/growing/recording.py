@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from treetutor.compiling import jitable, jitable_in_place
 from treetutor.growing.stopping import is_empty
 from treetutor.splitting.candidates import Workspace, count_levels
-from treetutor.splitting.choices import Choices, Placement
+from treetutor.splitting.choices import Choices, Placement, Surrogates
 from treetutor.splitting.measures import Measure
 from treetutor.splitting.rows import Sample, Training
 from treetutor.splitting.surrogates import (
@@ -19,7 +19,7 @@ from treetutor.splitting.surrogates import (
     needs_surrogates,
 )
 from treetutor.splitting.thresholds import place_threshold
-from treetutor.tree.arrays import NODE, NONE, TEST, Record, TreeArrays, record_type
+from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, TreeArrays, record_type
 
 # Attributes with hundreds of values multiply empty branches; this keeps a tree under about 1 GB.
 MOST_TREE_BYTES = 500_000_000
@@ -118,6 +118,24 @@ def record_totals(tree: TreeArrays, index: int, choices: Choices, sample: Sample
         tree.tallies[index, slot] = kept * sample.tally[slot]
     if choices.measure == Measure.VARIANCE:
         tree.tallies[index, 0] = sample.mean * sample.weight
+
+
+@jitable_in_place
+def record_split(
+    sapling: Sapling,
+    index: int,
+    training: Training,
+    choices: Choices,
+    sample: Sample,
+    winner: int,
+    room: Workspace,
+) -> None:
+    node, best = sapling.tree.nodes[index], room.candidates[winner]
+    node.gain = best.gain
+    record_test(sapling, node, training, choices, winner, room)
+    if choices.gaps == Gaps.SURROGATES and (choices.surrogates != Surrogates.NEVER or sapling.tree.strict):
+        record_sides(sapling, node, training, choices, sample, room)
+    record_children(sapling, index, best.n_branches)
 
 
 @jitable_in_place

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_in_place, jitable_view, unsigned
+from treetutor.compiling import jitable, jitable_in_place, jitable_pasted, unsigned
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.measures import Measure, impurity
@@ -83,7 +83,7 @@ def gather(training: Training, choices: Choices, at: NodeRows) -> Sample:
     return gather_on(new_tray(training, choices, len(at.rows)), training, choices, at)
 
 
-@jitable_view
+@jitable_pasted
 def gather_on(tray: Tray, training: Training, choices: Choices, at: NodeRows) -> Sample:
     count, is_regression = len(at.rows), choices.measure == Measure.VARIANCE
     if is_regression:
@@ -114,16 +114,13 @@ def gather_on(tray: Tray, training: Training, choices: Choices, at: NodeRows) ->
 def gather_classes(tray: Tray, training: Training, at: NodeRows) -> Totals:
     """Two classes are added up in registers: adding to one place in memory again and again is slow."""
     weight = size = first = second = 0.0
-    in_any, in_all = 0, MOST_SLOTS - 1
     for position in range(len(at.rows)):
         row = unsigned(int(at.rows[position]))
         target = training.targets[row]
         own = tray.weights[position] = training.weights[row] * at.fractions[position]
-        slot = tray.slots[position] = int(target)
+        tray.slots[position] = int(target)
         weight, size = weight + own, size + at.fractions[position]
         first, second = first + (own - own * target), second + own * target
-        # The bits of the classes' numbers, which agree only if the classes do.
-        in_any, in_all = in_any | slot, in_all & slot
     if len(tray.tally) > 2:
         for slot in range(len(tray.tally)):
             tray.tally[slot] = 0.0
@@ -132,7 +129,10 @@ def gather_classes(tray: Tray, training: Training, at: NodeRows) -> Totals:
     else:
         tray.tally[-1] = second
         tray.tally[0] = first
-    return weight, size, 0.0, 0.0, in_any == in_all or len(at.rows) == 0
+    n_present = 0
+    for amount in tray.tally:
+        n_present += int(amount > 0)
+    return weight, size, 0.0, 0.0, n_present <= 1
 
 
 @jitable_in_place
