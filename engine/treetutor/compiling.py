@@ -17,6 +17,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
+from treetutor.checkpoints import is_called_off
+
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Fields = TypeVar("Fields", bound=NamedTuple)
@@ -194,6 +196,7 @@ def _compile(entry: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     callees, digest = _dependencies(entry)
     if not _registered:
         overload(give_way_if_slow)(lambda: lambda: None)
+        overload(is_called_off, jit_options={"nogil": False})(_asking_python)
         _registered.add(give_way_if_slow)
     for callee in callees - _registered:
         register_jitable(error_model="numpy", no_cfunc_wrapper=True, **_numba_options[callee])(callee)
@@ -204,6 +207,17 @@ def _compile(entry: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     renamed.__qualname__ = f"{entry.__name__}_{digest}"
     compiled: Callable[Arguments, Result] = numba.njit(nogil=True, cache=True, error_model="numpy")(renamed)
     return compiled
+
+
+def _asking_python() -> Callable[[], bool]:
+    from numba import objmode
+
+    def ask():  # type: ignore[no-untyped-def]
+        with objmode(answer="boolean"):
+            answer = is_called_off()
+        return answer  # noqa: RET504 (numba cannot return from within the block)
+
+    return ask
 
 
 def _dependencies(entry: FunctionType) -> tuple[set[Callable[..., Any]], str]:

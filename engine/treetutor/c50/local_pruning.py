@@ -19,11 +19,20 @@ from treetutor.c50.raising import (
     try_siblings_rows,
 )
 from treetutor.c50.regrowing import regrow
+from treetutor.checkpoints import raise_if_called_off
 from treetutor.compiling import Kernel, give_way_if_slow, jitable, jitable_in_place
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.partition import root_rows
 from treetutor.growing.recording import FILLED, Sapling, harvest, resized
-from treetutor.pruning.recounting import Journal, new_journal, note_edit, recount, rows_of_children, with_room
+from treetutor.pruning.recounting import (
+    Journal,
+    is_called_off_at,
+    new_journal,
+    note_edit,
+    recount,
+    rows_of_children,
+    with_room,
+)
 from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training
@@ -65,6 +74,7 @@ def prune_locally(steps: Steps, pruner: Pruner) -> Steps:
     journal, last, labels = _prune.sized_for(pruner.training.values.size)(
         pruner, sapling, new_journal(steps.start)
     )
+    raise_if_called_off()
     if len(last.nodes) > steps.start.n_nodes:
         last.nodes[: len(draft.nodes)] = steps.start.nodes
         last.tallies[: len(draft.nodes)] = steps.start.arrays.tallies
@@ -97,6 +107,8 @@ def _prune(pruner: Pruner, given: Sapling, empty: Journal) -> tuple[Journal, Tre
             for branch in range(len(children) - 1, -1, -1):
                 if not bench.is_pruned[node.first_child + branch]:
                     waiting.append((int(node.first_child) + branch, children[branch], False, may_regrow))
+        elif is_called_off_at(at):
+            break
         else:
             journal = with_room(journal, len(draft.nodes))
             decision = journal.decisions[journal.filled[0]]

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from treetutor.checkpoints import CELLS_BETWEEN_CHECKPOINTS, is_called_off, raise_if_called_off
 from treetutor.compiling import (
     Kernel,
     give_way_if_slow,
@@ -69,6 +70,7 @@ def grow(table: EncodedTable, settings: Settings, surrogates: Surrogates | None 
 def grow_by(table: EncodedTable, settings: Settings, training: Training, choices: Choices) -> Tree:
     """For a caller that has changed what `prepare` gave it."""
     arrays = grow_arrays.sized_for(table.values.size)(training, without_enums(choices))
+    raise_if_called_off()
     deciding = deciding_for(table.schema, settings, arrays.tallies[0])
     is_weighted = bool(((training.weights != 0) & (training.weights != 1)).any())
     return Tree(table.schema, arrays, Measure(choices.measure).name.lower(), deciding, is_weighted)
@@ -87,17 +89,25 @@ def grow_on(sapling: Sapling, top: int, at: NodeRows, training: Training, choice
     tray, routes = new_tray(training, choices, n_rows), new_routes(n_rows, most_branches)
     grower = Grower(training, choices, tray, room, routes)
     frontier = new_frontier(top, at, most_branches, choices.gaps == Gaps.SURROGATES)
+    cells = 0
     while frontier.filled[0].waiting:
         sapling, frontier = with_room_to_split(sapling, training, most_branches), repacked(frontier)
-        grow_while_there_is_room(grower, sapling, frontier)
+        cells += grow_while_there_is_room(grower, sapling, frontier)
+        if cells >= CELLS_BETWEEN_CHECKPOINTS:
+            cells = 0
+            if is_called_off():
+                break
     return sapling
 
 
 @jitable_borrowing
-def grow_while_there_is_room(grower: Grower, sapling: Sapling, frontier: Frontier) -> None:
-    """The textbook's loop. It allocates nothing, which would cost a small node more than its search."""
+def grow_while_there_is_room(grower: Grower, sapling: Sapling, frontier: Frontier) -> int:
+    """The textbook's loop. It allocates nothing, which would cost a small node more than its search.
+
+    Returns how many cells it has read, and pauses after very many.
+    """
     training, choices, tray, room, routes = grower
-    tree, filled = sapling.tree, sapling.filled[0]
+    tree, filled, cells = sapling.tree, sapling.filled[0], 0
     while frontier.filled[0].waiting and has_room_to_split(sapling, training, len(routes.shares)):
         give_way_if_slow()
         waiting, at = next_waiting(frontier), next_rows(frontier)
@@ -120,8 +130,10 @@ def grow_while_there_is_room(grower: Grower, sapling: Sapling, frontier: Frontie
                 take_next(frontier)
                 continue
             record_split(sapling, index, training, choices, sample, winner, room)
-        if not hand_down(grower, tree, frontier, node, at):
-            return
+        cells += len(at.rows) * len(training.values)
+        if not hand_down(grower, tree, frontier, node, at) or cells >= CELLS_BETWEEN_CHECKPOINTS:
+            break
+    return cells
 
 
 @jitable_in_place

@@ -23,6 +23,7 @@ from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, TreeArrays, re
 
 # Attributes with hundreds of values multiply empty branches; this keeps a tree under about 1 GB.
 MOST_TREE_BYTES = 500_000_000
+_FEW_NODES = 4000
 
 FILLED = record_type(nodes=np.int64, tests=np.int64, levels=np.int64, leaves=np.int64)
 
@@ -56,7 +57,8 @@ def plant(training: Training, choices: Choices) -> Sapling:
 
 @jitable
 def resized(array: NDArray[Any], length: int) -> NDArray[Any]:
-    copy = np.zeros((length,) + array.shape[1:], array.dtype)  # noqa: RUF005 (numba cannot unpack here)
+    shape = (length,) + array.shape[1:]  # noqa: RUF005 (numba cannot unpack here)
+    copy = np.zeros(shape, array.dtype) if length > len(array) else np.empty(shape, array.dtype)
     source, target = array.reshape(-1), copy.reshape(-1)
     for index in range(min(len(source), len(target))):
         target[index] = source[index]
@@ -101,7 +103,8 @@ def with_room_to_split(sapling: Sapling, training: Training, n_branches: int) ->
         raise TreeTooLargeError(
             "This tree would not fit in memory. Limit its depth, or set aside attributes with many values."
         )
-    return Sapling(with_lengths(tree, 2 * n_nodes, 2 * n_tests, 2 * n_levels), sapling.filled)
+    times = 4 if n_nodes < _FEW_NODES else 2
+    return Sapling(with_lengths(tree, times * n_nodes, times * n_tests, times * n_levels), sapling.filled)
 
 
 @jitable

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treetutor.checkpoints import raise_if_called_off
 from treetutor.compiling import Kernel, jitable, jitable_in_place
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
@@ -17,6 +18,7 @@ from treetutor.pruning.limits import Pessimism, estimated_errors, pessimism_of
 from treetutor.pruning.recounting import (
     Journal,
     heaviest_child,
+    is_called_off_at,
     new_journal,
     note_edit,
     prepare_unsorted,
@@ -63,6 +65,7 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
         no_last_resort=np.full(len(draft.nodes), NONE, np.int64),
     )
     journal = _prune.sized_for(5 * table.n_rows)(pruner, new_journal(steps.start))
+    raise_if_called_off()
     n_decisions, n_edits = journal.filled
     return steps.then_edit(Stage.METHOD, journal.decisions[:n_decisions], journal.edits.first(n_edits))
 
@@ -90,6 +93,8 @@ def _prune(pruner: Pruner, journal: Journal) -> Journal:
             for branch in range(len(children) - 1, -1, -1):
                 if math.isnan(pruner.estimates[node.first_child + branch]):
                     waiting.append((int(node.first_child) + branch, children[branch], False))
+        elif is_called_off_at(at):
+            break
         else:
             journal = with_room(journal, len(draft.nodes))
             decision = journal.decisions[journal.filled[0]]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treetutor.checkpoints import is_called_off
 from treetutor.compiling import Kernel, jitable, jitable_in_place
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Integers, Records
@@ -18,6 +19,8 @@ from treetutor.tree.arrays import TreeArrays
 from treetutor.tree.editing import children_of
 from treetutor.tree.tree import Tree
 
+_FEWEST_ROWS_FOR_CHECKPOINT = 1000
+
 
 class Journal(NamedTuple):
     """Decisions and edits with room for more. `filled` counts those in use: decisions, then edits."""
@@ -31,6 +34,12 @@ def prepare_unsorted(table: EncodedTable, settings: Settings) -> tuple[Training,
     """Rows that are only counted need no sorted lists."""
     training, choices = prepare(table, settings)
     return training._replace(ordered=training.ordered[:0]), choices
+
+
+@jitable
+def is_called_off_at(at: NodeRows) -> bool:
+    """A checkpoint before a node whose rows may be many enough to make a slow trial of raising."""
+    return len(at.rows) >= _FEWEST_ROWS_FOR_CHECKPOINT and is_called_off()
 
 
 @jitable
