@@ -31,7 +31,8 @@ def test_a_member_is_replayed_as_it_was_grown(settings, n_classes):
         working = work_out(replay, node)
         winner, split = working.winner, working.split(working.winner.index)
         assert working.uses_winner
-        assert winner.gain == tree.nodes["gain"][node]
+        # Compiled, extra-trees add their rows up in another order.
+        assert winner.gain == pytest.approx(tree.nodes["gain"][node], rel=1e-12, abs=1e-15)
         share_known = split.known.weight / working.totals.weight
         assert winner.gain == pytest.approx(share_known * (split.known.impurity - split.left_over))
         if not winner.attribute.is_category:
