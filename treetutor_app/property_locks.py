@@ -8,6 +8,8 @@ import threading
 from functools import cached_property
 from typing import Any
 
+from treetutor_app import queueing
+
 _locks: dict[tuple[int, str], "threading.RLock"] = {}
 
 
@@ -19,10 +21,15 @@ def _get(self: cached_property[Any], instance: object, _owner: type | None = Non
     if instance is None:
         return self
     name, known = str(self.attrname), vars(instance)
+
+    def value() -> Any:
+        return known[name] if name in known else known.setdefault(name, self.func(instance))
+
+    # Whoever holds the lock may be queued behind this work, and then neither would ever go on.
+    if queueing.has_turn():
+        return value()
     with _locks.setdefault(key := (id(instance), name), threading.RLock()):
         try:
-            if name not in known:
-                known[name] = self.func(instance)
-            return known[name]
+            return value()
         finally:
             _locks.pop(key, None)

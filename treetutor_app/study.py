@@ -101,9 +101,7 @@ def load_study(data: Data, progress: Progress | None = None, moves: tuple[Move, 
             lambda: learn(data.encoded, settings, unpruned, roles),
         )
         learned = learn(data.encoded, settings, pruning, roles, grown=grown, progress=progress)
-        check_rules(learned)
-        # A rule set or boosted trees are made here, while the visitor is told to wait.
-        _ = learned.predictor
+        _finish_predictor(learned)
         return Study(key, key, _stamp(learned), data, settings, pruning, learned)
 
     study = shared(key, make)
@@ -125,6 +123,12 @@ def load_building(study: Study, moves: tuple[Move, ...], draft: Move | None = No
     return building
 
 
+def _finish_predictor(learned: Learned) -> None:
+    """A rule set or boosted trees are made now, in the queue, while the visitor is told to wait."""
+    check_rules(learned)
+    _ = learned.predictor
+
+
 def _stamp(learned: Learned) -> str:
     """Of the trees and not the settings, so that saved edits still apply when a later release has more."""
     grown, inner = learned.grown, learned.grown.nodes["n_children"] > 0
@@ -143,6 +147,7 @@ def _edited(study: Study, edits: choices.HandEdits) -> Study:
     pruning = replace(study.pruning, cut=edits.cut, restored=edits.restored)
     learned = replace(study.learned, pruning=pruning)
     learned = replace(learned, steps=finishing_touches(learned.steps, learned))
+    _finish_predictor(learned)
     return replace(study, key=digest(study.key, edits), pruning=pruning, learned=learned)
 
 

@@ -18,11 +18,12 @@ from treetutor.data.encoded import encode
 from treetutor.ensembles import members
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
-from treetutor_app import affording, queueing
+from treetutor_app import affording, queueing, study
 from treetutor_app.caches import shared
 from treetutor_app.catalogue import load_builtin
 from treetutor_app.property_locks import lock_each_object_alone
 from treetutor_app.queueing import AbandonedError, Queue, Status, Task, TooLongError
+from treetutor_app.settings import HandEdits
 
 PATIENCE = 60
 spent = threading.local()
@@ -192,6 +193,40 @@ def test_a_slow_property_is_computed_once_and_holds_up_no_other_object(monkeypat
         go_on.set()
         assert all(one.result() for one in asked)
     assert computed == [large, small]
+
+
+def test_work_that_has_its_turn_never_waits_for_a_property_whose_maker_is_queued(clocks, monkeypatch):
+    monkeypatch.setattr(cached_property, "__get__", cached_property.__get__)
+    lock_each_object_alone()
+    watcher = SimpleNamespace(begin=lambda: None, show=lambda _: True)
+    first, second = (Task(watcher, lambda: True) for _ in range(2))
+
+    class Model:
+        @cached_property
+        def voters(self):
+            with queueing.task(lambda: second) as task, task.doing(queueing.Job(task)):
+                return []
+
+    def ask_in_turn():
+        with queueing.task(lambda: first), first.doing(queueing.Job(first)):
+            behind = pool.submit(lambda: model.voters)
+            until(lambda: second.status.place)
+            return model.voters, behind
+
+    model = Model()
+    with ThreadPoolExecutor(2) as pool:
+        try:
+            voters, behind = pool.submit(ask_in_turn).result(5)
+        finally:
+            first.leave_queue()
+        assert behind.result(PATIENCE) is voters
+
+
+def test_rules_of_a_tree_pruned_by_hand_are_made_while_the_visitor_is_told_to_wait():
+    table = load_builtin("iris")
+    learned = learn(encode(table.X, table.y), Settings("c50", rules=True))
+    whole = study.Study("", "", "", None, learned.settings, learned.pruning, learned)
+    assert "predictor" in vars(study._edited(whole, HandEdits((2,), ())).learned)
 
 
 def test_threads_keep_only_a_little_ahead_of_their_reader(monkeypatch):
