@@ -8,10 +8,9 @@ import hashlib
 import threading
 from collections.abc import Callable
 from functools import cache
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import streamlit as st
-from streamlit.runtime.caching.cache_utils import CachedFunc
 
 from treetutor_app import visitors
 from treetutor_app.queueing import Job
@@ -33,11 +32,8 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()
 
 
-def shared(key: str, make: Callable[[], Result], size: Callable[[Result], float] = lambda _: 0) -> Result:
-    """A second visitor who asks meanwhile waits for the first, and takes over if the first's work fails.
-
-    The result's bytes are measured. `size` is only for setting aside more than that.
-    """
+def shared(key: str, make: Callable[[], Result]) -> Result:
+    """A second visitor who asks meanwhile waits for the first, and takes over if the first's work fails."""
     user = visitors.session()
     while not (entry := results.find(key, user)):
         with visitors.waiting() as task:
@@ -51,7 +47,7 @@ def shared(key: str, make: Callable[[], Result], size: Callable[[Result], float]
             try:
                 with task.doing(job):
                     made = make()
-                results.keep(key, made, user, int(size(made)))
+                results.keep(key, made, user)
                 return made
             finally:
                 del _jobs[key]
@@ -71,7 +67,7 @@ def forget_views() -> None:
 
 
 @cache
-def _views() -> CachedFunc[[str, Callable[[], object]], None]:
+def _views() -> Any:
     """Made on first use: before the server has started, Streamlit would print a warning."""
 
     @st.cache_data(max_entries=_VIEWS_KEPT, show_spinner=False)

@@ -21,7 +21,6 @@ class Entry:
     key: str
     result: Any
     number: int
-    least_bytes: int
     n_bytes: int = 0
     parts: list[object] = field(default_factory=list)
     rests_on: list["Entry"] = field(default_factory=list)
@@ -50,8 +49,8 @@ class Store:
                 self._use(entry, user)
             return entry
 
-    def keep(self, key: str, result: object, user: Hashable, least_bytes: int = 0) -> None:
-        entry = Entry(key, result, next(self._numbers), least_bytes)
+    def keep(self, key: str, result: object, user: Hashable) -> None:
+        entry = Entry(key, result, next(self._numbers))
         measured = self._measured(entry)
         with self._lock:
             self._entries[key] = entry
@@ -97,7 +96,7 @@ class Store:
 
     def _record(self, entry: Entry, n_bytes: int, parts: list[object], rests_on: list[Entry]) -> None:
         self._strike_off(entry)
-        entry.n_bytes = _OVERHEAD_BYTES + max(n_bytes, entry.least_bytes)
+        entry.n_bytes = _OVERHEAD_BYTES + n_bytes
         entry.parts, entry.rests_on = parts, rests_on
         self.n_bytes += entry.n_bytes
         for part in parts:
