@@ -3,14 +3,14 @@
 import asyncio
 import ctypes
 import gc
+import logging
 import sys
 import time
 from collections.abc import Callable
 
 import pyarrow
-from streamlit.runtime import Runtime
-from streamlit.runtime.state import SessionState
 
+from treetutor_app import streamlit_insides
 from treetutor_app.caches import forget_views, results
 from treetutor_app.visitors import visits
 
@@ -23,27 +23,28 @@ _SECONDS_BETWEEN_COLLECTIONS = 30
 
 async def keep_sweeping() -> None:
     """Streamlit drops a closed tab's session only when another closes, so an idle server never would."""
-    runtime, is_owed, collected_at, n_dropped = Runtime.instance(), False, 0.0, 0
+    is_owed, collected_at, n_dropped = False, 0.0, 0
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
         now = time.monotonic()
-        leavers = take_leavers(runtime.is_active_session, now)
-        for session in leavers:
-            _close(runtime, session)
-        await asyncio.to_thread(release, leavers, now)
-        is_owed, n_dropped = is_owed or bool(leavers) or results.n_dropped > n_dropped, results.n_dropped
+        try:
+            is_owed |= await _sweep(now)
+        except Exception:
+            # Nothing awaits this task, so an error would end all sweeping, and unseen.
+            logging.getLogger(__name__).exception("Could not let go of what visitors left behind.")
+        is_owed, n_dropped = is_owed or results.n_dropped > n_dropped, results.n_dropped
         if is_owed and now - collected_at >= _SECONDS_BETWEEN_COLLECTIONS:
             await asyncio.to_thread(_return_memory)
             is_owed, collected_at = False, now
 
 
-def _close(runtime: Runtime, session: str) -> None:
-    """Streamlit's loop holds on to the last session that it served, so that must be emptied as well."""
-    stored = runtime._session_mgr.get_session_info(session)
-    runtime.close_session(session)
-    if stored:
-        stored.session._session_state = SessionState()
-        stored.session._fragment_storage.clear()
+async def _sweep(now: float) -> bool:
+    """Returns whether anyone has left."""
+    leavers = take_leavers(streamlit_insides.is_connected, now)
+    for session in leavers:
+        streamlit_insides.close_session(session)
+    await asyncio.to_thread(release, leavers, now)
+    return bool(leavers)
 
 
 def take_leavers(is_connected: Callable[[str], bool], now: float) -> list[str]:

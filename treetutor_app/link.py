@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from treetutor_app.streamlit_insides import current_run
 
 Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)
@@ -36,9 +37,9 @@ def take_up_address() -> dict[str, str]:
     The menu empties the address, and the choices must outlive that. They are put back before the navigation
     is drawn: any later, the history would gain an entry without them, and Back would land on it.
     """
-    state, address, run = _state(), st.query_params.to_dict(), get_script_run_ctx()
+    state, address, run = _state(), st.query_params.to_dict(), current_run()
     before = state.values
-    if not address and not (run and run.is_history_navigation):
+    if not address and not (run and run.is_back_or_forward):
         if state.published:
             publish()
     elif address != state.published and not state.is_ahead_of_address:

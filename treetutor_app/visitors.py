@@ -4,14 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import StopException, get_script_run_ctx
-from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
-from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
-
 from treetutor_app import queueing
 from treetutor_app.queueing import AbandonedError, Status, Task
+from treetutor_app.streamlit_insides import StopException, current_run, end_run_if_overtaken
 
 # One tree on this many cells takes about a tenth of a second.
 LARGE_TABLE_CELLS = 200_000
@@ -30,29 +25,22 @@ visits: dict[str, Visit] = {}
 
 def session() -> str:
     """Empty outside a page, as in a download."""
-    context = get_script_run_ctx(suppress_warning=True)
-    if context is None:
+    run = current_run()
+    if run is None:
         return ""
-    visits.setdefault(context.session_id, Visit())
-    return context.session_id
-
-
-def forget_upload(file_id: str) -> None:
-    """Streamlit would keep every file that a visitor ever sent, until they left."""
-    context = get_script_run_ctx()
-    if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
-        files.remove_file(context.session_id, file_id)
+    visits.setdefault(run.session, Visit())
+    return run.session
 
 
 def note_table(n_cells: int) -> None:
     """What this page goes on to make from a large table is queued from its start."""
-    if context := get_script_run_ctx(suppress_warning=True):
-        visits[session()].large_table_on = context.page_script_hash if n_cells >= LARGE_TABLE_CELLS else None
+    if run := current_run():
+        visits[session()].large_table_on = run.page if n_cells >= LARGE_TABLE_CELLS else None
 
 
 def is_on_large_table() -> bool:
-    context = get_script_run_ctx(suppress_warning=True)
-    return context is not None and visits[session()].large_table_on == context.page_script_hash
+    run = current_run()
+    return run is not None and visits[session()].large_table_on == run.page
 
 
 def threads_to_use() -> int:
@@ -68,16 +56,10 @@ class _Watcher:
     draw: Callable[[Status], None]
 
     def show(self, status: Status) -> bool:
-        """A changed setting, another page or a closed tab stops the run at its next call to Streamlit."""
-        context = get_script_run_ctx(suppress_warning=True)
-        if context is None:
+        if current_run() is None:
             return True
         try:
-            context.yield_check()
-            # A click in a fragment does not: it would wait for this work, though it may be a move away.
-            requests = context.script_requests
-            if requests and requests._state is ScriptRequestType.RERUN and ThreadState.get().fragment_id:
-                st.rerun()
+            end_run_if_overtaken()
             self.draw(status)
         except StopException:
             return False

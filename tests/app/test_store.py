@@ -1,3 +1,4 @@
+import asyncio
 import gc
 import tracemalloc
 import weakref
@@ -110,6 +111,19 @@ def test_the_memory_kept_alive_is_never_more_than_the_count_or_the_limit(seed):
             store.release({random.choice("abc")}, -1)
         alive = sum(array().nbytes for array in arrays if array() is not None)
         assert alive <= store.n_bytes <= store.most_bytes
+
+
+def test_sweeping_goes_on_after_an_error_and_reports_it(monkeypatch, caplog):
+    outcomes = iter([RuntimeError("measuring failed"), asyncio.CancelledError()])
+
+    def fail(*_):
+        raise next(outcomes)
+
+    monkeypatch.setattr(departures, "_SECONDS_BETWEEN_SWEEPS", 0)
+    monkeypatch.setattr(departures, "take_leavers", fail)
+    with pytest.raises(asyncio.CancelledError):
+        asyncio.run(departures.keep_sweeping())
+    assert "measuring failed" in caplog.text
 
 
 def test_an_upload_is_released_when_the_last_who_holds_it_has_been_away_long_enough(monkeypatch):
