@@ -70,9 +70,7 @@ class Visitor:
 
     def open(self, path="/"):
         self.page.goto(path)
-        self.page.wait_for_selector(
-            "[data-node], .words, h1, [data-testid=stException]", state="attached"
-        )
+        self.page.wait_for_selector("[data-node], .words, h1, [data-testid=stException]", state="attached")
         self.settle()
         return self
 

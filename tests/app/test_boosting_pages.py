@@ -23,7 +23,7 @@ from treetutor_app.player.gradient import GradientStory
 from treetutor_app.player.members import MemberStory
 from treetutor_app.player.story import Position
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "boosting-pages.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[2] / "docs" / "pages" / "boosting.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"`/([\w-]+)\?(\S+)` \| (.+) \|", MANUAL)
 AWKWARD = {
     "one row of each class": ({"x": [1, 2]}, ["a", "b"]),

@@ -94,7 +94,7 @@ def test_a_refusal_names_its_cause_and_writes_nothing(run, options, status, caus
 
 
 def test_the_help_and_the_manual_name_every_topic_and_the_manuals_commands_run(run):
-    manual = (ROOT / "docs" / "worksheets.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "pages" / "worksheets.md").read_text(encoding="utf-8")
     offered = re.search("Oneof([^.]*)", "".join(run("--help").split()))[1]
     assert offered.split(",") == list(TOPICS)
     assert all(f"`{topic}`" in manual for topic in TOPICS)

@@ -11,7 +11,9 @@ from treetutor_app.course.syllabus import load_course
 from treetutor_app.locations import LESSONS_VARIABLE, ROOT
 
 BUILT_IN = list(load_course().entries)
-EXAMPLE = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "lessons.md").read_text("utf-8"), re.DOTALL)[1]
+EXAMPLE = re.search(
+    r"```toml\n(.*?)```", (ROOT / "docs" / "pages" / "lessons.md").read_text("utf-8"), re.DOTALL
+)[1]
 BARE = 'title = "Mine"\naim = "To learn."\n'
 A_LINK = BARE + '[[part]]\ntext = "Go."\nlink = {{ label = "go", look = "here", address = "{}" }}'
 A_PICTURE = BARE + '[picture]\ncaption = "See."\naddress = "{}"\nshows = "{}"'
