@@ -2,6 +2,7 @@
 
 import json
 import random
+from pathlib import Path
 
 import pytest
 from streamlit.testing.v1 import AppTest
@@ -112,6 +113,17 @@ def test_the_tree_outlives_another_table_another_algorithm_and_a_new_link():
     assert "has 3 branches, and CART allows 2" in builder.frame.panel
     assert builder.send(act=lambda: link.restore({}, None)).n_leaves == 3
     assert Builder(**builder.values).send(act=switch_to("iris")).n_leaves == 2
+
+
+def test_a_version_1_work_file_brings_back_its_hand_built_tree():
+    from treetutor.export.model_file import open_model
+    from treetutor_app.panels.work_files import open_work_file
+    from treetutor_app.sources import File
+
+    saved = Path(__file__).parents[1] / "export" / "version_1"
+    work = File("work.json", (saved / "hand-built-work.json").read_bytes())
+    opened = Builder(data="iris").send(act=lambda: open_work_file(work))
+    assert opened.moves == open_model(saved / "hand-built.json").settings.moves != ()
 
 
 def test_it_goes_in_the_work_file():

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn import ensemble
-from sklearn.metrics import log_loss
+from sklearn.metrics import log_loss, mean_absolute_error
 from sklearn.tree import DecisionTreeClassifier
 
 import treetutor
@@ -165,3 +165,17 @@ def test_early_stopping_waits_for_its_patience_after_the_best_round():
 def test_residuals_that_run_away_are_reported():
     with pytest.raises(ValueError, match="Lower the learning rate"):
         fit_gradient_boosting(mixed(0), GradientSettings(learning_rate=10, n_estimators=500))
+
+
+def test_the_absolute_loss_is_the_mean_absolute_error():
+    X, y, weights = numbers(0)
+    model = treetutor.GradientBoostingRegressor(loss="absolute_error", n_estimators=4).fit(X, y, weights)
+    expected = [mean_absolute_error(y, stage, sample_weight=weights) for stage in model.staged_predict(X)]
+    assert model.ensemble_.staged_losses(encoded(X, y, weights))[1:] == pytest.approx(expected)
+
+
+def test_an_improvement_under_the_tolerance_does_not_put_off_stopping():
+    settings = GradientSettings(n_estimators=50, n_iter_no_change=3, tol=1000.0)
+    model = fit_gradient_boosting(mixed(0), settings)
+    assert (np.diff(model.staged_losses(model.validation)) < 0).all()
+    assert model.n_rounds == 1 + 3

@@ -19,7 +19,7 @@ from treetutor.teaching.comparison import parting_wording, trials
 from treetutor.teaching.comparison.baselines import NaiveBayes
 from treetutor.teaching.comparison.parting import first_parting
 from treetutor.teaching.comparison.set_ups import Baseline, TreeSetUp, fit
-from treetutor.teaching.comparison.standings import Standing, verdict
+from treetutor.teaching.comparison.standings import Standing, standings_table, verdict
 from treetutor_app.catalogue import load_builtin
 
 
@@ -136,6 +136,11 @@ def test_a_lead_is_clear_just_past_the_corrected_t_test():
     assert trials.lead_of(base + noise + 1.01 * needed, base, "accuracy").is_clear
     assert not trials.lead_of(base + noise + 0.99 * needed, base, "accuracy").is_clear
     assert trials.lead_of(base - 0.1, base, "rmse") == (10, 0, True)
+
+
+def test_the_spread_is_the_sample_deviation_of_the_folds():
+    standing = Standing("A", 0.7, np.array([0.6, 0.7, 0.8]), 1, np.nan, "", 0, False)
+    assert "70.0% ± 10.0" in standings_table([standing], "accuracy", {}).text
 
 
 def test_the_verdict_names_a_winning_baseline_and_a_tie():
