@@ -190,6 +190,7 @@ class Tree:
 
     def mix(self, figures: Floats, values: Floats) -> Floats:
         """For each row, the figures of the nodes where it ends, weighted by its shares."""
+        self._require_every_attribute(values)
         if values.shape[1] < max(_FEWEST_ROWS_FOR_SHORTCUTS, self.n_nodes // 4):
             return self._mix_row_by_row(figures, values)
         ends = shortcut_ends([self.arrays], values)[0]
@@ -211,7 +212,13 @@ class Tree:
         return self.decide(self.predict_outputs(values))
 
     def ends(self, values: Floats) -> Ends:
+        self._require_every_attribute(values)
         return Ends(*routing.list_ends.sized_for(_cells_read(values))(self.arrays, self.last_resort, values))
+
+    def _require_every_attribute(self, values: Floats) -> None:
+        """Compiled code would read past the end of a smaller array."""
+        if len(values) != len(self.schema.attributes):
+            raise ValueError(f"Expected {len(self.schema.attributes)} attributes, but got {len(values)}.")
 
     def to_dict(self) -> dict[str, Any]:
         """The nodes as plain values, root first."""
