@@ -11,7 +11,7 @@ from treetutor.growing.settings import Settings
 from treetutor.pruning.conventions import CONVENTIONS
 from treetutor.pruning.curves import step_curve
 from treetutor.pruning.learning import learn
-from treetutor.pruning.limits import binomial_limit, estimated_errors, pessimism_of, upper_limit
+from treetutor.pruning.limits import binomial_limit, c50_limit, estimated_errors, pessimism_of, upper_limit
 from treetutor.pruning.roles import Role, roles_from_labels
 from treetutor.pruning.scores import scores
 from treetutor.pruning.settings import Pruning
@@ -113,3 +113,8 @@ def test_one_convention_leaves_nothing_behind_in_the_next():
     for first, second in itertools.product(CONVENTIONS.values(), repeat=2):
         assert second.apply(*first.apply(*own)) == second.apply(*own)
     assert CONVENTIONS["default"].apply(*own) == own
+
+
+def test_c50_counts_two_thirds_of_the_rest_wrong_in_a_leaf_that_is_nearly_all_wrong():
+    """C5.0's ExtraErrs: once E + ½ reaches N, the extra errors are 0.67 × (N − E)."""
+    assert c50_limit(1.0, 0.6, 0.25, 0.6925) == pytest.approx(0.6 + 0.67 * 0.4)
