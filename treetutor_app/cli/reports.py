@@ -14,8 +14,8 @@ from treetutor.data.wording import listed, quoted
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.scores import cross_validated_score, training_score
 from treetutor.explain.c50_models import boosting_summary, why_winnowed, winnowing_summary
-from treetutor.explain.numbers import counted, figure, percent
-from treetutor.explain.pruning_scores import rows_of
+from treetutor.explain.numbers import counted
+from treetutor.explain.pruning_scores import rows_of, score_from
 from treetutor.explain.writing import text_width
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role, TooFewRowsError
@@ -76,7 +76,8 @@ def training_scores(learned: Learned, n_folds: int | None) -> str:
     pruning = learned.pruning
     if n_folds is None and (learned.roles == Role.TEST).any():
         parts = [
-            f"{_score(table.schema, s.error)} on {rows_of(role, s)}" for role, s in scores(learned).items()
+            f"{score_from(table.schema, s.error)} on {rows_of(role, s)}"
+            for role, s in scores(learned).items()
         ]
         return f"{_score_name(table.schema)}: {'; '.join(parts)}."
     if n_folds is None:
@@ -108,19 +109,15 @@ def ensemble_scores(ensemble: Ensemble, n_folds: int | None, n_jobs: int) -> str
 def _both_scores(schema: Schema, training: Score, held_out: Score, n_folds: int) -> str:
     rows = counted(training.n_rows, "training row")
     return (
-        f"{_score_name(schema)}: {_score(schema, training.error)} on {rows}; "
-        f"{_score(schema, held_out.error)} on held-out rows ({n_folds}-fold cross-validation)."
+        f"{_score_name(schema)}: {score_from(schema, training.error)} on {rows}; "
+        f"{score_from(schema, held_out.error)} on held-out rows ({n_folds}-fold cross-validation)."
     )
 
 
 def file_scores(schema: Schema, name: str, score: Score) -> str:
     rows = f"{counted(score.n_rows, 'row')} of {quoted(name)}"
-    return f"{_score_name(schema)}: {_score(schema, score.error)} on {rows} with a known target."
+    return f"{_score_name(schema)}: {score_from(schema, score.error)} on {rows} with a known target."
 
 
 def _score_name(schema: Schema) -> str:
     return "Root mean squared error" if schema.is_regression else "Accuracy"
-
-
-def _score(schema: Schema, error: float) -> str:
-    return figure(error**0.5) if schema.is_regression else percent(1 - error)

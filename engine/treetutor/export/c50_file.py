@@ -8,7 +8,7 @@ from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rule_set import Requirement, RuleSet, VotingRule
 from treetutor.c50.voting import Voters
 from treetutor.data.schema import Schema
-from treetutor.export.saved import MODEL, Part, damaged
+from treetutor.export.saved import MODEL, Part, damaged, require
 from treetutor.export.tree_file import SavedTree, build_tree, describe_tree, is_possible
 from treetutor.growing.settings import Settings
 from treetutor.tree.tree import Tree
@@ -71,53 +71,48 @@ def _describe(requirement: Requirement, schema: Schema) -> dict[str, Any]:
 def build_voters(saved: SavedVoters | None, tree: Tree, settings: Settings) -> Voters | None:
     schema, saved = tree.schema, saved or SavedVoters()
     found = tuple(part is not None for part in (saved.rules, saved.default, saved.later_trees))
-    _require(
+    require(
         found == (settings.rules, settings.rules, settings.trials > 1), "its voters do not fit its settings"
     )
-    _require(not (any(found) and schema.is_regression), "only classes can be voted on")
+    require(not (any(found) and schema.is_regression), "only classes can be voted on")
     if saved.later_trees is not None:
-        _require(len(saved.later_trees) < settings.trials, "it has more trees than trials")
+        require(len(saved.later_trees) < settings.trials, "it has more trees than trials")
         later = [build_tree(each, schema) for each in saved.later_trees]
         is_unseen = ~tree.arrays.tallies.any(axis=0)
         are_sound = not any(
             each.arrays.tallies[:, is_unseen].any() or each.deciding.has_costs for each in later
         )
-        _require(are_sound, "a later tree has costs, or a class that no row had")
+        require(are_sound, "a later tree has costs, or a class that no row had")
         return BoostedTrees((tree, *later))
     if saved.rules is None:
         return None
     return RuleSet(tree, tuple(_rule(each, tree) for each in saved.rules), _class(saved.default, tree))
 
 
-def _require(holds: bool, fault: str) -> None:
-    if not holds:
-        raise damaged(MODEL, fault)
-
-
 def _class(name: str | None, tree: Tree) -> int:
     rows_of = dict(zip(tree.schema.classes, tree.arrays.tallies[0], strict=True))
-    _require(rows_of.get(name or "", 0) > 0, "a rule names a class that no row had")
+    require(rows_of.get(name or "", 0) > 0, "a rule names a class that no row had")
     return tree.schema.classes.index(name)
 
 
 def _rule(saved: _Rule, tree: Tree) -> VotingRule:
-    _require(saved.correct <= saved.cover * (1 + 1e-9), "a rule gets more rows right than it covers")
+    require(saved.correct <= saved.cover * (1 + 1e-9), "a rule gets more rows right than it covers")
     requirements = tuple(_requirement(each, tree.schema) for each in saved.conditions)
     return VotingRule(requirements, _class(saved.prediction, tree), saved.cover, saved.correct)
 
 
 def _requirement(saved: _Condition, schema: Schema) -> Requirement:
-    _require(saved.attribute in schema.names, "a rule tests an unknown attribute")
+    require(saved.attribute in schema.names, "a rule tests an unknown attribute")
     index = schema.index_of(saved.attribute)
     attribute, among = schema.attributes[index], saved.among or []
     if attribute.is_category:
         are_sound = 0 < len(among) == len(set(among) & set(attribute.levels))
-        _require(
+        require(
             are_sound and saved.side is None and saved.threshold is None,
             "a rule needs known values, once each",
         )
         return Requirement(index, tuple(map(attribute.levels.index, among)))
     if saved.threshold is None or saved.side is None or saved.among is not None:
         raise damaged(MODEL, "a rule needs a threshold and its side")
-    _require(is_possible(attribute, saved.threshold), "a rule has an impossible date")
+    require(is_possible(attribute, saved.threshold), "a rule has an impossible date")
     return Requirement(index, (), saved.threshold, saved.side == ">")

@@ -16,7 +16,7 @@ from treetutor.ensembles.gradient_steps import residual_schema
 from treetutor.ensembles.members import Members
 from treetutor.ensembles.reweighting import alpha_given, ending_at
 from treetutor.ensembles.settings import AdaBoostSettings, EnsembleSettings, ForestSettings, GradientSettings
-from treetutor.export.saved import MODEL, Part, SavedFileError, damaged
+from treetutor.export.saved import MODEL, Part, SavedFileError, damaged, require
 from treetutor.export.tree_file import SavedTree, build_tree, describe_tree
 from treetutor.tree.tree import Tree
 
@@ -35,7 +35,7 @@ class SavedForest(Part):
     trees: list[SavedTree] = Field(min_length=1)
 
     def build(self, schema: Schema) -> Ensemble:
-        _require(len(self.trees) == self.settings.n_estimators, "it lacks trees, or has too many")
+        require(len(self.trees) == self.settings.n_estimators, "it lacks trees, or has too many")
         return Forest(schema=schema, settings=self.settings, trees=_members(self.trees, schema))
 
 
@@ -48,15 +48,15 @@ class SavedAdaBoost(Part):
     trees: list[SavedTree] = Field(min_length=1)
 
     def build(self, schema: Schema) -> Ensemble:
-        _require(min(len(schema.classes), 1) <= self.n_classes <= len(schema.classes), "n_classes is wrong")
-        _require(len(self.rounds) == len(self.trees), "it needs one tree for each round")
+        require(min(len(schema.classes), 1) <= self.n_classes <= len(schema.classes), "n_classes is wrong")
+        require(len(self.rounds) == len(self.trees), "it needs one tree for each round")
         errors, alphas = tuple(each.error for each in self.rounds), tuple(each.alpha for each in self.rounds)
         *earlier, last = (ending_at(error, self.n_classes) for error in errors)
         _require_rounds(len(errors), self.settings, may_stop=last is not None)
-        _require(not any(earlier), "it goes on after a round that ends the run")
+        require(not any(earlier), "it goes on after a round that ends the run")
         for error, alpha, before in zip(errors, alphas, np.cumsum([0, *alphas[:-1]]), strict=True):
             expected = alpha_given(error, self.n_classes, self.settings, before)
-            _require(math.isclose(alpha, expected), "an alpha does not follow from its error")
+            require(math.isclose(alpha, expected), "an alpha does not follow from its error")
         return (AdaBoost if self.n_classes else AdaBoostR2)(
             schema=schema,
             settings=self.settings,
@@ -80,14 +80,14 @@ class SavedGradientBoosting(Part):
 
     def build(self, schema: Schema) -> Ensemble:
         are_known = len(set(self.classes).intersection(schema.classes)) == len(self.classes)
-        _require(are_known and bool(self.classes) != schema.is_regression, "its classes are not the target's")
+        require(are_known and bool(self.classes) != schema.is_regression, "its classes are not the target's")
         n_scores = len(self.classes) if len(self.classes) > 2 else 1
         n_rounds, n_left_over = divmod(len(self.trees), n_scores)
-        _require(len(self.start) == n_scores and not n_left_over, "it needs a start and trees for each score")
+        require(len(self.start) == n_scores and not n_left_over, "it needs a start and trees for each score")
         _require_rounds(n_rounds, self.settings, may_stop=self.settings.n_iter_no_change is not None)
         sizes = [len(tree.nodes) for tree in self.trees]
-        _require(list(map(len, self.node_values)) == sizes, "it needs a value for each node")
-        _require((self.delta is not None) == (self.settings.loss == "huber"), "delta goes with Huber's loss")
+        require(list(map(len, self.node_values)) == sizes, "it needs a value for each node")
+        require((self.delta is not None) == (self.settings.loss == "huber"), "delta goes with Huber's loss")
         return GradientBoosting(
             schema=schema,
             settings=self.settings,
@@ -123,30 +123,25 @@ def describe_ensemble(ensemble: Ensemble) -> dict[str, Any]:
 
 def build_ensemble(saved: SavedEnsemble, schema: Schema) -> Ensemble:
     try:
-        _require(saved.settings.resolved(schema) == saved.settings, "its settings are incomplete")
+        require(saved.settings.resolved(schema) == saved.settings, "its settings are incomplete")
         ensemble = saved.build(schema)
     except SavedFileError:
         raise
     except ValueError as error:
         raise damaged(MODEL, str(error).rstrip(".")) from None
     numeric = {schema.attributes[index].name for index in schema.numeric}
-    _require(numeric.issuperset(ensemble.binned), "it bins an attribute that is no number")
+    require(numeric.issuperset(ensemble.binned), "it bins an attribute that is no number")
     return ensemble
 
 
 def _members(saved: list[SavedTree], schema: Schema) -> tuple[Tree, ...]:
     trees = Members()
     for number, tree in enumerate(saved):
-        _require(tree.gaps == "surrogates", f"tree {number} divides rows, which no member does")
+        require(tree.gaps == "surrogates", f"tree {number} divides rows, which no member does")
         trees.append(build_tree(tree, schema))
     return tuple(trees)
 
 
 def _require_rounds(n_rounds: int, settings: EnsembleSettings, may_stop: bool) -> None:
     wanted = settings.n_estimators or 0
-    _require(n_rounds == wanted or (may_stop and n_rounds < wanted), "it lacks rounds, or has too many")
-
-
-def _require(holds: bool, fault: str) -> None:
-    if not holds:
-        raise damaged(MODEL, fault)
+    require(n_rounds == wanted or (may_stop and n_rounds < wanted), "it lacks rounds, or has too many")

@@ -57,6 +57,12 @@ def damaged(file_format: FileFormat, fault: str) -> SavedFileError:
     return SavedFileError(f"This {file_format.title} is damaged and cannot be opened ({fault}).")
 
 
+def require(holds: bool, fault: str) -> None:
+    """Of a model, what its fields' types cannot say."""
+    if not holds:
+        raise damaged(MODEL, fault)
+
+
 def open_document(source: Source, file_format: FileFormat, document: type[Document]) -> Document:
     content = read_content(source).removeprefix(codecs.BOM_UTF8)
     try:
