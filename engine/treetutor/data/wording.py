@@ -17,5 +17,9 @@ def listed(texts: Iterable[str], most: int = 4) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
+def with_noun(number: str, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == '1' else plural or noun + 's'}"
+
+
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
+    return with_noun(f"{count:,}", noun)

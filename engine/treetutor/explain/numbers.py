@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
 from treetutor.data.schema import Schema
+from treetutor.data.wording import with_noun
 from treetutor.tree.tree import Tree
 
 MINUS = "−"
@@ -49,8 +50,7 @@ def amount(weight: float) -> str:
 
 
 def counted(weight: float, noun: str, plural: str = "") -> str:
-    written = amount(weight)
-    return f"{written} {noun if written == '1' else plural or noun + 's'}"
+    return with_noun(amount(weight), noun, plural)
 
 
 def rows_in(tree: Tree, weight: float, noun: str = "row") -> str:
