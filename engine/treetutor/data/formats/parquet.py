@@ -35,6 +35,8 @@ def _read_within_limits(content: bytes) -> tuple[pa.Table, pa.Schema]:
     check_unpacked_size(sum(group.total_byte_size for group in groups) + fixed_width * metadata.num_rows)
     # One long text in every row is tiny on disk. As a dictionary it can be measured before it is spelt out.
     table = pyarrow.parquet.ParquetFile(pa.BufferReader(content), read_dictionary=schema.names).read()
+    # Reading does not check that text is UTF-8.
+    table.validate(full=True)
     check_unpacked_size(sum(map(_text_size, table.columns)))
     return table, schema
 
@@ -42,7 +44,7 @@ def _read_within_limits(content: bytes) -> tuple[pa.Table, pa.Schema]:
 def read_parquet(content: bytes) -> RawTable:
     try:
         table, schema = _read_within_limits(content)
-    except (pa.ArrowException, OSError):
+    except (pa.ArrowException, OSError, UnicodeError):
         raise TableError("This Parquet file is damaged or incomplete. Save it again.") from None
     columns = [
         typed_cells(field.name, column.combine_chunks(), declared_order=pa.types.is_dictionary(field.type))
