@@ -15,6 +15,7 @@ from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
 
 TABLE = [HEADER, *ROWS]
+PLAIN_PARQUET = pd.DataFrame({"shape": ["oval", "round"], "y": ["a", "b"]}).to_parquet(compression=None)
 ARFF = """% a survey
 @RELATION 'garden plants'
 @attribute grade\t{3, 1, 2} % best first
@@ -134,6 +135,8 @@ def test_parquet_types():
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         (zipped({"letter.txt": "Hello"}), "does not hold a table"),
         (SAILING.to_parquet()[:-20], "damaged"),
+        (PLAIN_PARQUET.replace(b"oval", b"ov\xffl"), "damaged"),
+        (PLAIN_PARQUET.replace(b"shape", b"sh\xffpe"), "damaged"),
         (parquet(a=[[1], [2]], b=[1, 2]), "“a” holds lists"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "does not hold a table"),
     ],
