@@ -42,6 +42,10 @@ def pessimistic(material: Material, rng: np.random.Generator) -> Problem:
             amount(numbers.pessimism.z),
         ),
         equation(maths.defined("U"), normal_formula()),
+        paragraph(
+            "This is the normal approximation, as textbooks use it by hand. The programs C4.5 and J48 use "
+            "other formulas for U, so the Prune page's numbers differ unless you choose this one there."
+        ),
     )
     rates = say(
         "The subtree's estimated error rate is {}, and a leaf's is {}. Times {}, they give the errors.",
@@ -105,7 +109,7 @@ def _as_leaf(numbers: EstimatedErrors) -> Question:
             slip(
                 "sign",
                 upper_limit(leaf.n, leaf.errors, numbers.pessimism._replace(z=-numbers.pessimism.z)),
-                "That is the lower limit. The root is added, not taken off.",
+                "That is the lower limit. The square root is added, not subtracted.",
             ),
             slip(
                 "j48",
