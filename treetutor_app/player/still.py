@@ -18,7 +18,7 @@ _STYLE, _SCRIPT = (
 _MOST_NODES, _MOST_LEVELS = 40, 6
 _WIDEST_BESIDE = 900
 _MARGIN = 8
-_SMALLEST_SCALE = 0.6
+_SMALLEST_SCALE = "var(--smallest-scale, 0.6)"
 
 
 def show_still(tree: Tree, title: str, key: str = "still") -> None:
@@ -81,8 +81,8 @@ def _picture(drawing: Drawing, caption: str, look: str, lit: int | None) -> str:
     left, top = first - _MARGIN, min(box.top for box in boxes) - _MARGIN
     width = last + _MARGIN - left
     height = max(box.y + box.height for box in boxes) + 3 * _MARGIN - top
-    least_width, least_height = _SMALLEST_SCALE * width, _SMALLEST_SCALE * height
-    limits = f"min-width: {least_width:.0f}px; min-height: {least_height:.0f}px; max-height: {height:.0f}px"
+    least_width, least_height = (f"calc({_SMALLEST_SCALE} * {side:.0f}px)" for side in (width, height))
+    limits = f"min-width: {least_width}; min-height: {least_height}; max-height: {height:.0f}px"
     frame = f"{left:.0f} {top:.0f} {width:.0f} {height:.0f}"
     body = drawing.body().replace(f'<g data-node="{lit}"', f'<g class="lit" data-node="{lit}"')
     return (
