@@ -111,7 +111,7 @@ def _expected(sample: Bootstrap) -> Question:
             strong("drawn at least once"),
         ),
         expected,
-        (say("Find the chance that every draw misses a given row, and take it from 1."), missed),
+        (say("Find the chance that every draw misses a given row, and subtract it from 1."), missed),
         lines(paragraph("{}", missed), expected_formula(sample)),
         slips=(
             slip("complement", 1 - expected, "That is the chance of never being drawn. Take it from 1."),

@@ -94,13 +94,15 @@ def _strength(tree: Tree, link: Link) -> Question:
         say("What is g(t) for the node that tests {}?", strong(name)),
         strength,
         (
-            say("Take the subtree's risk from the leaf's, and divide by one less than its leaves."),
+            say(
+                "Subtract the subtree's risk from the leaf's, and divide by the number of its leaves minus 1."
+            ),
             counts,
         ),
         lines(paragraph("{}", counts), link_working(as_leaf, as_subtree, link.n_leaves, n_rows)),
         _TOLERANCE,
         slips=(
-            lost_sign(strength, "Take the subtree's risk from the leaf's."),
+            lost_sign(strength, "Subtract the subtree's risk from the leaf's."),
             slip("count", strength * n_rows, "That is in errors. {}", by_all),
             slip(
                 "node-rows",
@@ -111,7 +113,7 @@ def _strength(tree: Tree, link: Link) -> Question:
             slip(
                 "all-leaves",
                 added / link.n_leaves,
-                "That divides by all the subtree's leaves. One leaf remains, so divide by one less.",
+                "That divides by all the subtree's leaves. One leaf remains, so divide by one fewer.",
             ),
             slip(
                 "not-divided",

@@ -66,7 +66,7 @@ def _start(working: GradientWorking, tolerance: float) -> Question:
 
 def _residual(working: GradientWorking, tolerance: float) -> Question:
     row, figure = working.example, working.run.figure
-    residual, rule = float(working.residuals[row]), "A residual is the true value less the prediction."
+    residual, rule = float(working.residuals[row]), "A residual is the true value minus the prediction."
     return Question(
         f"Residual of row {row_name(row)}",
         say("What is the residual of {}, which the stump is fitted to?", strong(f"row {row_name(row)}")),
@@ -101,7 +101,7 @@ def _leaf_value(working: GradientWorking, tolerance: float) -> Question:
         leaf_section(working, node),
         tolerance,
         slips=(
-            lost_sign(value, "A residual is the true value less the prediction."),
+            lost_sign(value, "A residual is the true value minus the prediction."),
             slip(
                 "targets",
                 float(working.targets[rows].mean()),

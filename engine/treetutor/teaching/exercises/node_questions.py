@@ -120,7 +120,9 @@ def gain_hints(working: Working, split: Split) -> tuple[Written, ...]:
         for condition, one in filled
     ]
     return (
-        say("Take the {} before the split, less each branch's {} times its share of the rows.", name, name),
+        say(
+            "From the {} before the split, subtract each branch's {} times its share of the rows.", name, name
+        ),
         say("{}.", joined(contents, "; ")),
         say(
             "Before the split the {} is {}. In the branches it is {}.",

@@ -71,9 +71,8 @@ class Question:
         """The tolerance as it is stated."""
         if not self.is_numeric or not self.tolerance:
             return "Any value that divides the rows in the same way is right." if self.spans else ""
-        return (
-            f"Within {amount(self.tolerance) if self.tolerance > 1e-7 else figure(self.tolerance)} is right."
-        )
+        margin = amount(self.tolerance) if self.tolerance > 1e-7 else figure(self.tolerance)
+        return f"Your answer may differ from the exact one by up to {margin}."
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,7 +50,7 @@ def impurity_slips(measure: str, totals: Totals) -> list[Slip]:
         return [*slips, *wrong_base(totals.impurity), lost_sign(totals.impurity, why)]
     return [
         *slips,
-        lost_sign(totals.impurity, "Take the squared shares from 1, not 1 from them."),
+        lost_sign(totals.impurity, "Subtract the squared shares from 1, not 1 from them."),
         slip("squares-only", 1 - totals.impurity, "That is the sum of the squared shares. Take it from 1."),
     ]
 
@@ -102,7 +102,7 @@ def gain_slips(measure: str, split: Split) -> list[Slip]:
     name, before = MEASURE_NAMES[measure], split.known.impurity
     gain = before - split.left_over
     slips = [
-        lost_sign(gain, f"Take the {name} after the split from the {name} before it."),
+        lost_sign(gain, f"Subtract the {name} after the split from the {name} before it."),
         slip(
             "left-over",
             split.left_over,
