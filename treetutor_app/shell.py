@@ -5,12 +5,16 @@ from pathlib import Path
 import streamlit as st
 
 from treetutor_app import link
-from treetutor_app.course.place import note_arrival
+from treetutor_app.course.place import LESSON, note_arrival
 from treetutor_app.locations import page_script
 from treetutor_app.panels.lesson_strip import lesson_strip
 from treetutor_app.sitemap import HOME, MENUS, PAGES
 
 _STATIC = Path(__file__).parent / "static"
+_CLOSE_SIDEBAR = """export default () => {
+  const closer = '[data-collapsed="false"] [data-testid="stSidebarCollapseButton"] button';
+  if (innerWidth < 768) document.querySelector(closer)?.click();
+}"""
 
 
 def main() -> None:
@@ -24,7 +28,9 @@ def main() -> None:
         for path, title in PAGES.items()
     }
     page = st.navigation(
-        {menu: [pages[path] for path in paths] for menu, paths in MENUS.items()}, position="top"
+        {menu: [pages[path] for path in paths] for menu, paths in MENUS.items()},
+        position="top",
+        expanded=True,
     )
     path = page.url_path or HOME
     _name_open_page(path)
@@ -32,9 +38,15 @@ def main() -> None:
     note_arrival(before)
     if (wanted := link.take_redirect()) in pages and pages[wanted] != page:
         st.switch_page(pages[wanted])
+    _uncover_page(path)
     lesson_strip(path)
     page.run()
     link.publish()
+
+
+def _uncover_page(path: str) -> None:
+    """On a phone the menu is in the sidebar, which Streamlit would leave over the page chosen in it."""
+    st.components.v2.component("uncover", js=_CLOSE_SIDEBAR)(key="uncover", data=[path, LESSON.get()])
 
 
 def _name_open_page(path: str) -> None:

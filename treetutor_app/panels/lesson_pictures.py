@@ -8,6 +8,7 @@ from treetutor.explain.regions import Regions, attributes_by_use, find_regions
 from treetutor.explain.working import Working
 from treetutor.pruning.curves import size_curve
 from treetutor.pruning.scores import scores
+from treetutor.teaching.worksheets.papers import counts_legend
 from treetutor_app import link, sources
 from treetutor_app.course.lesson import Picture, Shows
 from treetutor_app.ensemble_settings import ENSEMBLE_PAGES
@@ -34,7 +35,8 @@ def show_picture(picture: Picture) -> None:
             study = load_study(data, progress)
             drawn = None if picture.shows == "tree" else _tree_chart(study, picture.shows)
     if drawn is None:
-        show_beside(study.learned.tree, data.source.file.name, "")
+        tree = study.learned.tree
+        show_beside(tree, data.source.file.name, counts_legend(tree.schema))
     else:
         chart(drawn, "lesson")
     words(picture.caption, "aside")

@@ -35,9 +35,10 @@ def show_found(exercise: Exercise, attempt: Attempt) -> None:
     settled = [step for step, effort in zip(exercise.steps, attempt.efforts, strict=False) if effort.result]
     tree, decided = exercise.answer_tree, max((step.decided for step in settled), key=len, default=())
     if tree and decided:
-        show_nodes(tree, decided, "The tree so far.", counts_legend(tree.schema), decided[-1])
+        with st.container(key="practice-found"):
+            show_nodes(tree, decided, "The tree so far.", counts_legend(tree.schema), decided[-1])
     elif tree and exercise.given_tree and len(settled) == len(exercise.steps):
-        with st.container(key="practice-pruned"):
+        with st.container(key="practice-found"):
             show_nodes(tree, range(tree.n_nodes), "After this decision.", counts_legend(tree.schema))
     earlier = [step for step in settled[: len(attempt.efforts) - 1] if not step.decided]
     if earlier:

@@ -2,11 +2,13 @@
 
 import streamlit as st
 
+from treetutor.teaching.exercises import TOPICS
 from treetutor_app.panels.playing import tabs
 from treetutor_app.panels.practice.answering import question_card
 from treetutor_app.panels.practice.choosing import Choice
 from treetutor_app.panels.practice.givens import show_found, show_rows, show_statement, show_tree
 from treetutor_app.panels.practice.record import attempt_at
+from treetutor_app.panels.widgets import words
 from treetutor_app.panels.worksheets import worksheet_panel
 
 
@@ -21,6 +23,8 @@ def practice_tabs(choice: Choice) -> None:
 
 def _exercise(choice: Choice) -> None:
     exercise, attempt = choice.exercise, attempt_at(choice)
+    with st.container(key="practice-topic"):
+        words(f"{TOPICS[exercise.topic]}, exercise {exercise.seed}. Other topics are in the menu.", "aside")
     show_statement(exercise)
     given, asked = st.columns(2, gap="medium")
     with given:
