@@ -1,8 +1,10 @@
 """Lessons: a course that opens the other pages at the right moments, and its glossary."""
 
+from treetutor_app.course.answers import keep_answers
 from treetutor_app.course.syllabus import load_course
 from treetutor_app.panels.lessons import course_sidebar, course_view
 
 course = load_course()
 course_sidebar(course)
 course_view(course)
+keep_answers()

@@ -69,7 +69,7 @@ def test_the_last_answer_leads_to_the_next_exercise():
         if place:
             press(app, "Next question")
         answer(app, step.answer_text)
-    assert "You had 3 of 3 right at once." in said(app)
+    assert "You had 3 of 3 right on the first try." in said(app)
     press(app, "Next exercise")
     assert app.query_params["practice_seed"] in ("6", ["6"])
     assert "Question 1 of 3" in words_on(app)

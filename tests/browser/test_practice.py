@@ -20,3 +20,15 @@ def test_an_exercise_is_worked_from_the_keyboard(visit):
     visitor.click("Next question")
     expect(entry).to_be_focused()
     expect(entry).to_have_value("")
+
+    # A reload keeps the place and the tally, and the sidebar is right even if its widgets are drawn late.
+    visitor.settle()
+    late = []
+    page.route("**/Selectbox*.js", lambda route: late.append(route))
+    page.reload()
+    expect(card).to_contain_text("Question 2")
+    expect(page.locator(".tally tbody td")).to_have_text(["A whole ID3 tree", "1", "1", "0"])
+    visitor.settle()
+    for route in late:
+        route.continue_()
+    expect(page.get_by_role("combobox", name="Topic")).to_have_value("A whole ID3 tree")

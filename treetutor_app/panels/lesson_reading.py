@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from treetutor_app.caches import digest
 from treetutor_app.course import place
+from treetutor_app.course.answers import answer_to, name_of, note_answer
 from treetutor_app.course.files import CONTENTS
 from treetutor_app.course.lesson import Question
 from treetutor_app.course.syllabus import Course, Entry
@@ -40,17 +40,6 @@ def show_lesson(course: Course, entry: Entry) -> None:
                 words(f"The picture in “{entry.path.name}” cannot be drawn. {error}", "problem")
 
 
-def is_passed(entry: Entry) -> bool:
-    answers, questions = _answers(), entry.lesson.questions
-    return bool(questions) and all(one in answers and one.options[answers[one]].right for one in questions)
-
-
-def _answers() -> dict[Question, int]:
-    """A widget forgets its value when the visitor follows a link."""
-    answers: dict[Question, int] = st.session_state.setdefault("lesson_answers", {})
-    return answers
-
-
 def _parts(entry: Entry) -> None:
     n_links = 0
     for part in entry.lesson.parts:
@@ -66,8 +55,8 @@ def _parts(entry: Entry) -> None:
 
 
 def _question(question: Question, name: str) -> None:
-    options, chosen = question.options, _answers().get(question)
-    tie = showing(f"answer.{name}.{digest(question)[:8]}", chosen, partial(_answers().__setitem__, question))
+    options, chosen = question.options, answer_to(question)
+    tie = showing(f"answer.{name}.{name_of(question)}", chosen, partial(note_answer, question))
     st.radio(question.ask, range(len(options)), None, lambda at: options[at].text, width="stretch", **tie)
     if chosen is None:
         return

@@ -5,11 +5,12 @@ import streamlit as st
 from treetutor_app import sources
 from treetutor_app.catalogue import CATALOGUE
 from treetutor_app.course import place
+from treetutor_app.course.answers import is_passed
 from treetutor_app.course.files import CONTENTS, GLOSSARY
 from treetutor_app.course.lesson import Address
 from treetutor_app.course.syllabus import Course, Entry
 from treetutor_app.panels.glossary import show_glossary
-from treetutor_app.panels.lesson_reading import is_passed, show_lesson
+from treetutor_app.panels.lesson_reading import show_lesson
 from treetutor_app.panels.lesson_strip import link_onward, link_to, scroll_to_place
 from treetutor_app.panels.widgets import words
 from treetutor_app.sitemap import PAGES
@@ -61,7 +62,7 @@ def _contents(course: Course) -> None:
     entries = course.entries.values()
     with st.container(key="lesson-neighbours", horizontal=True):
         if first := next((entry for entry in entries if not is_passed(entry)), None):
-            verb = "Go on" if any(map(is_passed, entries)) else "Start"
+            verb = "Continue" if any(map(is_passed, entries)) else "Start"
             link_onward(place.lesson_address(first.slug), f"**{verb} with lesson {first.number}**")
         link_to(place.lesson_address(GLOSSARY), "Glossary", icon=":material/search:")
     with st.container(key="lesson-cards"):

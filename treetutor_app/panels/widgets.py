@@ -11,6 +11,7 @@ from treetutor.compiling import warming
 from treetutor.explain.writing import Part, written
 from treetutor.pruning.size_choice import Progress
 from treetutor_app import link, settings, visitors
+from treetutor_app.browser_memory import is_recalling
 from treetutor_app.caches import digest
 from treetutor_app.link import Bounded, Param
 from treetutor_app.queueing import Status, TooLongError
@@ -39,7 +40,7 @@ def literal(text: str) -> str:
 def showing(key: str, value: Value, on_change: Callable[[Value], object]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and report a change, keeping no state of its own."""
     key = f"widget.{key}"
-    if key not in st.session_state or st.session_state[key] != value:
+    if key not in st.session_state or st.session_state[key] != value or is_recalling():
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 

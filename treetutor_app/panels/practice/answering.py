@@ -108,5 +108,6 @@ def _onward(choice: Choice, attempt: Attempt) -> None:
         )
         return
     at_once = sum(effort.result == Result.AT_ONCE for effort in attempt.efforts)
-    words(say("That was the last question. You had {} right at once.", strong(f"{at_once} of {n_questions}")))
+    score = strong(f"{at_once} of {n_questions}")
+    words(say("That was the last question. You had {} right on the first try.", score))
     st.button("Next exercise", "practice-next", type="primary", on_click=partial(next_exercise, choice))

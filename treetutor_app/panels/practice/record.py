@@ -1,16 +1,17 @@
-"""A visitor's attempts, kept for as long as their session, and the tally of them by topic."""
+"""A visitor's attempts, which their browser keeps, and the tally of them by topic."""
 
 import streamlit as st
 
 from treetutor.explain.numbers import amount
 from treetutor.explain.writing import Row, table
 from treetutor.teaching.exercises import TOPICS
-from treetutor.teaching.exercises.attempts import Attempt, Result, tally
+from treetutor.teaching.exercises.attempts import Attempt, Result, read_back, tally, written_down
+from treetutor_app.browser_memory import keep_in_browser
 from treetutor_app.panels.practice.choosing import Choice
 from treetutor_app.panels.widgets import words
 
 _KEY = "practice.attempts"
-_COLUMNS = {Result.AT_ONCE: "At once", Result.WITH_HELP: "Helped", Result.SHOWN: "Shown"}
+_COLUMNS = {Result.AT_ONCE: "First try", Result.WITH_HELP: "Helped", Result.SHOWN: "Shown"}
 
 
 def _attempts() -> dict[str, Attempt]:
@@ -19,7 +20,22 @@ def _attempts() -> dict[str, Attempt]:
 
 
 def attempt_at(choice: Choice) -> Attempt:
-    return _attempts().setdefault(choice.key, Attempt(choice.exercise.topic))
+    attempt = _attempts().setdefault(choice.key, Attempt(choice.exercise.topic))
+    # What the browser gave back may claim more questions than there are.
+    del attempt.efforts[len(choice.exercise.steps) :]
+    return attempt
+
+
+def keep_attempts() -> None:
+    begun = {key: written_down(attempt) for key, attempt in _attempts().items() if attempt.is_begun}
+    keep_in_browser("practice", begun, _take_up)
+
+
+def _take_up(kept: dict[str, str]) -> None:
+    attempts = _attempts()
+    for key, text in kept.items():
+        if (earlier := read_back(text)) and not (key in attempts and attempts[key].is_begun):
+            attempts[key] = earlier
 
 
 def show_tally() -> None:
@@ -34,4 +50,4 @@ def show_tally() -> None:
     with st.sidebar:
         words("Your answers", "title")
         st.html(f'<div class="tally">{table(["", *_COLUMNS.values()], rows).html}</div>')
-        st.button("Start afresh", type="tertiary", help="Forget these answers.", on_click=_attempts().clear)
+        st.button("Forget my answers", type="tertiary", on_click=_attempts().clear)

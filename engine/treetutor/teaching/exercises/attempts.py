@@ -1,5 +1,6 @@
-"""How far a student has got with an exercise, and the tally of a sitting."""
+"""How far a student has got with an exercise, and the tally of their attempts."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,6 +14,9 @@ class Result(Enum):
     AT_ONCE = "right at once"
     WITH_HELP = "right after a hint or another try"
     SHOWN = "working shown"
+
+
+_LETTERS = {Result.AT_ONCE: "A", Result.WITH_HELP: "W", Result.SHOWN: "S", None: "-"}
 
 
 @dataclass
@@ -49,9 +53,30 @@ class Attempt:
     topic: str
     efforts: list[Effort] = field(default_factory=lambda: [Effort()])
 
+    @property
+    def is_begun(self) -> bool:
+        return self.efforts != [Effort()]
+
     def move_on(self, n_questions: int) -> None:
         if self.efforts[-1].result and len(self.efforts) < n_questions:
             self.efforts.append(Effort())
+
+
+def written_down(attempt: Attempt) -> str:
+    """The topic, then each effort's result, wrong answers and hints, as in "gain A00 W12 -01"."""
+    efforts = (f"{_LETTERS[one.result]}{min(one.n_wrong, 9)}{min(one.n_hints, 9)}" for one in attempt.efforts)
+    return " ".join([attempt.topic, *efforts])
+
+
+def read_back(text: str) -> Attempt | None:
+    """None for any text that `written_down` would not give."""
+    if not re.fullmatch(r"\S+( [AWS][0-9]{2})* [AWS-][0-9]{2}", text):
+        return None
+    topic, *efforts = text.split()
+    results = {letter: result for result, letter in _LETTERS.items()}
+    return Attempt(
+        topic, [Effort(n_wrong=int(one[1]), n_hints=int(one[2]), result=results[one[0]]) for one in efforts]
+    )
 
 
 def tally(attempts: Iterable[Attempt]) -> dict[str, Counter[Result]]:
