@@ -124,3 +124,16 @@ def test_a_tree_of_thousands_of_nodes_can_be_scrubbed_anywhere(visit):
     expect(visitor.page.locator(".player:not(.waiting)")).to_have_attribute("data-at", "9000")
     expect(visitor.page.locator("[data-node].focus")).to_be_in_viewport()
     assert visitor.page.locator("[data-node]").count() < 700
+
+
+def test_a_link_opens_on_its_chart_and_the_keyboard_keeps_its_place(visit):
+    visitor = visit("/?data=german-credit&algorithm=c45&step=4&tab=thresholds#tabs")
+    page, candidates = visitor.page, visitor.panel.locator(".candidates")
+    expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=0.99)
+    assert candidates.evaluate("list => list.scrollWidth <= list.clientWidth")
+    candidates.get_by_role("row", name="duration").press("Space")
+    expect(visitor.panel.get_by_role("heading", name="Working for duration")).to_be_visible()
+    visitor.press("PageDown", 2)
+    expect(visitor.panel).to_be_focused()
+    visitor.click("Present")
+    expect(page.get_by_role("button", name="Next", exact=True)).to_be_focused()

@@ -13,7 +13,7 @@ from treetutor_app.caches import digest, shared
 from treetutor_app.player.story import Position, Reel, Story
 
 _BROWSER = Path(__file__).parent / "browser"
-_SCRIPTS = ("camera.js", "stage.js", "panel.js", "saving.js", "keys.js", "player.js")
+_SCRIPTS = ("camera.js", "stage.js", "panel.js", "saving.js", "keys.js", "anchor.js", "player.js")
 
 
 class _Cue(NamedTuple):

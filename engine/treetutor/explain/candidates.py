@@ -48,7 +48,7 @@ def candidates_table(working: Working) -> Written:
     """Each row names its attribute's index, for the player to select by."""
     gain = "Net gain" if any(one.penalty > 0 for one in working.candidates) else "Gain"
     header = ["Attribute", "Left over", gain, *(["Split info", "Ratio"] if working.uses_ratio else []), ""]
-    rows = []
+    rows, write = [], _narrowly if working.uses_ratio else figure
     for candidate in working.candidates:
         if not candidate.has_split:
             rows.append(Row([candidate.attribute.name, why_not(working, candidate)], 'class="out"'))
@@ -57,10 +57,15 @@ def candidates_table(working: Working) -> Written:
         figures = [split.left_over, candidate.gain]
         if working.uses_ratio:
             figures += [candidate.split_information, candidate.score]
-        cells: list[Part] = [split.name, *map(figure, figures), standing(working, candidate)]
+        cells: list[Part] = [split.name, *map(write, figures), standing(working, candidate)]
         kind = "winner" if candidate is working.winner else "barred" if candidate.verdict else ""
         rows.append(Row(cells, f'class="{kind}" data-choice="{candidate.index}" tabindex="0"'))
     return table(header, rows)
+
+
+def _narrowly(bits: float) -> str:
+    """One gain of 0.00000657 would widen two columns of six. The candidate's working has it in full."""
+    return "≈ 0" if 0 < abs(bits) < 1e-4 else figure(bits)
 
 
 def standing(working: Working, candidate: Candidate) -> Written:
@@ -150,8 +155,10 @@ def _described(working: Working, totals: Totals) -> Written:
 
 def branches_listed(working: Working, split: Split) -> Written:
     filled = [pair for pair in zip(split.conditions, split.branches, strict=True) if pair[1].weight > 0]
+    # Without the colon, "≤ 6.5 6 rows" runs two numbers together.
+    form = "{}: {}" if working.schema.is_regression else "{} {}"
     parts = [
-        tagged("span", say("{} {}", strong(brief_answer(condition)), _described(working, totals)))
+        tagged("span", say(form, strong(brief_answer(condition)), _described(working, totals)))
         for condition, totals in filled[:_MOST_BRANCHES]
     ]
     if len(filled) > _MOST_BRANCHES:

@@ -4,6 +4,7 @@ const MARGIN = 14;
 const LARGEST_SCALE = 1.15;
 const READABLE_SCALE = 0.62;
 const FOLLOWING_SCALE = 0.76;
+const PAN_BY_KEY = { ArrowLeft: [80, 0], ArrowRight: [-80, 0], ArrowUp: [0, 80], ArrowDown: [0, -80] };
 
 const union = (boxes) =>
   boxes.reduce((a, b) => [Math.min(a[0], b[0]), Math.min(a[1], b[1]), Math.max(a[2], b[2]), Math.max(a[3], b[3])]);
@@ -18,6 +19,10 @@ class Camera {
     svg.onpointermove = (event) => this.drag(event);
     svg.onpointerup = svg.onpointercancel = svg.onpointerleave = (event) => this.pointers.delete(event.pointerId);
     svg.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
+    svg.parentElement.onkeydown = (event) => {
+      const shift = event.shiftKey && PAN_BY_KEY[event.key];
+      if (shift) this.moveTo(this.x + shift[0], this.y + shift[1], this.scale, true);
+    };
   }
 
   get size() {
@@ -65,8 +70,14 @@ class Camera {
       const isInView = scale === this.scale && offset + scale * low >= 0 && offset + scale * high <= room;
       return isInView && !this.isFresh ? offset : room / 2 - (scale * (low + high)) / 2;
     };
-    const y = Math.min(along(this.y, box[1], box[3], height), 2 * MARGIN - scale * whole[1]);
-    this.moveTo(along(this.x, box[0], box[2], width), y, scale, atOnce);
+    // No room is left empty on one side while the tree runs off the other.
+    const filling = (offset, low, high, room) => {
+      const ends = [MARGIN - scale * low, room - MARGIN - scale * high];
+      return Math.max(Math.min(...ends), Math.min(offset, Math.max(...ends)));
+    };
+    const x = filling(along(this.x, box[0], box[2], width), whole[0], whole[2], width);
+    const y = filling(along(this.y, box[1], box[3], height), whole[1], whole[3], height);
+    this.moveTo(x, Math.min(y, 2 * MARGIN - scale * whole[1]), scale, atOnce);
   }
 
   zoom(factor, centreX = this.size.width / 2, centreY = this.size.height / 2) {

@@ -24,7 +24,9 @@ class Panel {
     this.element.onclick = activate;
     this.element.onchange = ({ target }) => target.dataset.sends && send(`${target.dataset.sends} ${target.value}`);
     this.element.onkeydown = (event) => {
-      if (event.key === "Enter" && event.target.matches("tr")) activate(event);
+      if (!["Enter", " "].includes(event.key) || !event.target.matches("tr")) return;
+      event.preventDefault();
+      activate(event);
     };
   }
 
@@ -32,31 +34,41 @@ class Panel {
     const { element } = this;
     const isAnotherNode = frame.focus !== this.focus;
     if (isAnotherNode) this.choice = null;
-    if (html !== this.html) {
-      const scrolled = isAnotherNode ? 0 : element.querySelector(".candidates")?.scrollTop;
-      const { command, sends } = element.querySelector(":focus")?.dataset ?? {};
+    const isNew = html !== this.html;
+    const scrolled = isNew && !isAnotherNode ? element.querySelector(".candidates")?.scrollTop : 0;
+    const focused = element.querySelector(":focus");
+    if (isNew) {
       // Taking a focused field away would report its text as a change.
       element.addEventListener("change", stop, true);
       element.innerHTML = html;
       element.removeEventListener("change", stop, true);
-      if (command ?? sends) element.querySelector(`[data-command="${command}"], [data-sends="${sends}"]`)?.focus({ preventScroll: true });
+    }
+    element.dataset.beat = frame.beat;
+    for (const button of element.querySelectorAll("nav [data-step]")) {
+      button.ariaCurrent = `${Number(button.dataset.step) === step}`;
+    }
+    // Scrolling lays the panel out, so the formulas of other beats and candidates are hidden first.
+    this.paintChoice();
+    if (focused && !focused.checkVisibility()) this.refocus(focused.dataset);
+    if (isNew) {
       element.querySelector(".candidates")?.scrollTo(0, scrolled);
       keepInList(element.querySelector(".tried"));
     }
     if (step !== this.step) element.scrollTop = 0;
     Object.assign(this, { html, step, focus: frame.focus });
-    element.dataset.beat = frame.beat;
-    for (const button of element.querySelectorAll("nav [data-step]")) {
-      button.ariaCurrent = `${Number(button.dataset.step) === step}`;
-    }
-    this.paintChoice();
+  }
+
+  // On the same control if it is still there, so that the keyboard never starts again from the top of the page.
+  refocus({ command, sends, choice }) {
+    const same = this.element.querySelector(`[data-command="${command}"], [data-sends="${sends}"], [data-choice="${choice}"]`);
+    (same?.checkVisibility() ? same : this.element).focus({ preventScroll: true });
   }
 
   paintChoice() {
     const { element } = this;
     const rows = [...element.querySelectorAll("[data-choice]")];
     const chosen = `${this.choice ?? rows[0]?.dataset.choice}`;
-    for (const row of rows) row.classList.toggle("chosen", row.dataset.choice === chosen);
+    for (const row of rows) row.ariaCurrent = `${row.classList.toggle("chosen", row.dataset.choice === chosen)}`;
     for (const section of element.querySelectorAll("[data-beats]")) {
       const owner = section.querySelector("[data-for]")?.dataset.for ?? chosen;
       section.hidden = owner !== chosen || !section.dataset.beats.split(" ").includes(element.dataset.beat);

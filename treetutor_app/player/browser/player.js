@@ -34,13 +34,23 @@ class Player {
       const field = find(`[data-sends="${dataset.with}"]`);
       if (dataset.command) send(field ? `${dataset.command} ${field.value}` : dataset.command);
     };
-    root.onfullscreenchange = () => find('[data-action="present"]').classList.toggle("is-on", !!document.fullscreenElement);
+    find(".save").onkeydown = ({ key, currentTarget: menu }) => {
+      if (key !== "Escape") return;
+      menu.open = false;
+      find(".save summary").focus();
+    };
+    root.onfullscreenchange = () => {
+      find('[data-action="present"]').classList.toggle("is-on", !!document.fullscreenElement);
+      // Some clickers send Space or Enter, which would otherwise press Exit.
+      if (document.fullscreenElement) find('[data-action="next"]').focus();
+    };
     find(".scrubber").oninput = (event) => goTo(event.target.valueAsNumber);
     find(".speed").onchange = (event) => {
       event.target.blur();
       this.setPlaying(!!this.ticker);
     };
     listenForKeys((action) => this.actions[action](), () => !this.buttons, this.stop.signal);
+    if (location.hash === TABS_ANCHOR) openAtTabs(this.stop.signal);
     this.resizing = new ResizeObserver(() => this.stage.aim(true));
     this.resizing.observe(this.stage.svg);
   }
@@ -122,6 +132,7 @@ class Player {
     for (const name of ["next", "last"]) find(`[data-action="${name}"]`).ariaDisabled = `${step === data.length - 1}`;
     if (frame) this.root.classList.toggle("no-panel", !data.panels[frame.panel]);
     if (frame) find(".status").innerHTML = frame.status;
+    if (frame) this.root.classList.toggle("has-status", !!frame.status);
     if (frame) this.showButtons(frame.actions);
     if (picture && (hasMoved || picture.svg !== this.stage.picture?.svg)) this.stage.show(picture, step, frame);
     if (!frame) return;
@@ -135,6 +146,7 @@ class Player {
     const place = this.find(".actions");
     const focused = place.querySelector(":focus");
     place.innerHTML = this.buttons = buttons;
+    this.root.classList.toggle("has-actions", !!buttons);
     if (focused) (place.querySelector(`[data-command="${focused.dataset.command}"]:enabled`) ?? place.querySelector(":enabled"))?.focus();
   }
 

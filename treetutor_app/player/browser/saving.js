@@ -9,11 +9,11 @@ function standaloneSvg(stage, legend) {
   stage.scene.querySelectorAll("*").forEach((original, index) => {
     const { display, opacity, strokeDasharray } = getComputedStyle(original);
     const twin = twins[index];
-    if (display === "none" || original.matches(".fold")) return twin.remove();
+    if (display === "none" || original.matches(".fold, .command")) return twin.remove();
     if (opacity !== "1") twin.setAttribute("opacity", opacity);
     if (original.matches(".card")) twin.setAttribute("stroke-dasharray", strokeDasharray.replaceAll("px", ""));
     if (original.matches('.focus > .card, [data-look^="lit"]:is([data-edge]), [data-look^="lit"] > .card')) {
-      twin.setAttribute("stroke", "#1E7A5A");
+      twin.setAttribute("stroke", "#1B7354");
       if (original.matches(".card")) twin.setAttribute("stroke-width", "3");
     }
   });

@@ -4,6 +4,14 @@
 const MOST_NODES_TO_GLIDE = 150;
 const OVERVIEW_SCALE = 0.4;
 
+// A title is the button's name for a screen reader, and tells whoever points at it what a click will do.
+function titleSaying(label) {
+  const title = document.createElementNS("http://www.w3.org/2000/svg", "title");
+  title.classList.add("command");
+  title.textContent = label;
+  return title;
+}
+
 class Stage {
   constructor(root, goTo, send) {
     this.svg = root.querySelector(".tree");
@@ -74,7 +82,9 @@ class Stage {
     this.svg.role = Object.keys(commands).length ? "group" : "img";
     for (const [node, [part]] of this.parts) {
       const label = commands[node]?.[1];
-      Object.assign(part, { role: label ? "button" : null, ariaLabel: label ?? null });
+      part.role = label ? "button" : null;
+      part.querySelector(".command")?.remove();
+      if (label) part.prepend(titleSaying(label));
       if (label) part.tabIndex = 0;
       else part.removeAttribute("tabindex");
     }
