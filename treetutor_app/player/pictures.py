@@ -54,10 +54,11 @@ def draw(
     timeline: Callable[[int], Timeline],
     link: Callable[[int], int | None],
     detail: Replay | None = None,
+    compact: bool = False,
 ) -> Picture:
     """A picture that has at least the `wanted` nodes. `link` gives the step that a click leads to."""
     shown = window(tree, wanted)
-    drawing = Drawing(tree, shown, faces=True, detail=detail)
+    drawing = Drawing(tree, shown, faces=True, detail=detail, compact=compact)
     remark = ""
     if len(shown) < tree.n_nodes:
         remark = f"Showing {amount(len(shown))} of {amount(tree.n_nodes)} nodes"

@@ -83,7 +83,12 @@ class PruningPictures:
         tree = self._tree(scene)
         origins = tree.nodes["origin"]
         return pictures.draw(
-            tree, wanted, range(0), lambda _: (), lambda n: self._first_steps.get(int(origins[n]))
+            tree,
+            wanted,
+            range(0),
+            lambda _: (),
+            lambda n: self._first_steps.get(int(origins[n])),
+            compact=True,
         )
 
     def _make_picture(self, steps: range) -> Picture:

@@ -17,7 +17,7 @@ from treetutor.tree.tree import Tree
 _TITLE_SIZE, _TEXT_SIZE, _LINE_HEIGHT = 21, 16, 20
 _NARROWEST, _WIDEST, _PADDING = 104, 250, 10
 _MOST_LEAVES_FOR_WIDE_NODES, _MOST_ROWS_GIVEN_ROOM = 5, 20
-_EDGE_HEIGHT, _CHART_WIDTH, _MARGIN = 40, 140, 16
+_EDGE_HEIGHT, _COMPACT_EDGE_HEIGHT, _CHART_WIDTH, _MARGIN = 40, 14, 140, 16
 
 
 class Box(NamedTuple):
@@ -44,6 +44,7 @@ class Drawing:
 
     With `faces`, each node carries every look that the player can give it: undecided, a test, a leaf.
     With `detail`, nodes show histograms of the rows that this replay gives them.
+    With `compact`, nodes leave out their impurity and levels lie closer, so that a deep tree is drawn larger.
     """
 
     def __init__(
@@ -53,8 +54,9 @@ class Drawing:
         *,
         faces: bool = False,
         detail: Replay | None = None,
+        compact: bool = False,
     ) -> None:
-        self._tree, self._faces, self._detail = tree, faces, detail
+        self._tree, self._faces, self._detail, self._is_compact = tree, faces, detail, compact
         # Width is what a tree runs out of, so only a tree of few nodes spends it on one-line facts.
         self._has_one_line_of_facts = (
             tree.n_leaves <= _MOST_LEAVES_FOR_WIDE_NODES and len(tree.schema.classes) == 2
@@ -106,10 +108,13 @@ class Drawing:
             return ["no rows"]
         impurity = f"{MEASURE_SYMBOLS[tree.measure]} {figure(tree.impurity(node))}"
         if tree.schema.is_regression:
-            return [rows, f"mean {target_figure(tree, float(tree.outputs[node, 0]))}", impurity]
+            facts = [rows, f"mean {target_figure(tree, float(tree.outputs[node, 0]))}"]
+            return facts if self._is_compact else [*facts, impurity]
         counts = class_counts(tree.schema, tree.arrays.tallies[node])
         if measure(counts, _TEXT_SIZE) > room:
             counts = rows
+        if self._is_compact:
+            return [counts]
         return [f"{counts} · {impurity}"] if self._has_one_line_of_facts else [counts, impurity]
 
     def _title_height(self, node: int) -> float:
@@ -127,11 +132,12 @@ class Drawing:
     def _place(self, levels: list[list[int]]) -> dict[int, Box]:
         x = centres(self._tree, levels, {node: card.width for node, card in self._cards.items()})
         boxes, floor = {}, 0.0
+        edge_height = _COMPACT_EDGE_HEIGHT if self._is_compact else _EDGE_HEIGHT
         for level in levels:
             label_heights = {node: self._label_height(node) for node in level}
             # Edges that travel far sideways need more height to be told apart.
             reach = max(abs(x[node] - x.get(self._tree.parent(node), x[node])) for node in level)
-            y = floor + max(label_heights.values()) + _EDGE_HEIGHT + min(reach / 25, 50)
+            y = floor + max(label_heights.values()) + edge_height + min(reach / 25, 50)
             for node in level:
                 boxes[node] = Box(
                     x[node], y, y - label_heights[node], self._cards[node].width, self._height(node)
