@@ -120,6 +120,14 @@ def test_users_text_stays_text_in_the_working(name):
         assert f"all {name}" in text
 
 
+def test_noise_and_needless_zeros_are_not_printed():
+    residuals = [0.1 + 0.2, -0.3]
+    assert sum(residuals) != 0
+    assert figure(sum(residuals), variance=0.09) == "0.000"
+    assert figure(3e-12, variance=1e-24) == "3.00e−12"
+    assert [figure(-0.04, 1), figure(1418.0), figure(1272.5)] == ["0.0", "1,418", "1,272.500"]
+
+
 def test_numbers_are_rounded_as_by_hand():
     values = (0.0625, 0.9402, 0.00604649, -0.5, 0.0, -0.0, 1234.5678, 1234567.8, 3e-9)
     expected = ["0.063", "0.940", "0.00605", "−0.500", "0.000", "0.000", "1,234.568", "1,234,568", "3.00e−09"]

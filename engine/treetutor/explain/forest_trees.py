@@ -207,9 +207,9 @@ def error_formula(forest: Forest, errors: ForestErrors, n_trees: int) -> Written
         return NOTHING
     total = float(error) * n_rows
     top = maths.value(total) if forest.schema.is_regression else maths.rows(total)
-    return maths.equation(
-        maths.defined(name), maths.fraction(top, maths.rows(n_rows)), maths.result(float(error))
-    )
+    written = figure(float(error)) if forest.schema.is_regression else percent(float(error))
+    result = maths.group(maths.EQUALS, maths.number(written))
+    return maths.equation(maths.defined(name), maths.fraction(top, maths.rows(n_rows)), result)
 
 
 def errors_explained(errors: ForestErrors) -> Written:

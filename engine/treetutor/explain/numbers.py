@@ -11,6 +11,8 @@ from treetutor.tree.tree import Tree
 MINUS = "−"
 MEASURE_NAMES = {"entropy": "entropy", "gini": "Gini impurity", "error": "error rate", "variance": "variance"}
 MEASURE_SYMBOLS = {"entropy": "H", "gini": "Gini", "error": "Error", "variance": "Var"}
+# As a share of the standard deviation: what is left when residuals that should cancel are added up.
+_ROUNDING_NOISE = 1e-9
 
 
 def figure(value: float, decimals: int = 3, variance: float = 0.0) -> str:
@@ -18,6 +20,8 @@ def figure(value: float, decimals: int = 3, variance: float = 0.0) -> str:
 
     One of a set of values with this `variance` gets the decimals that it takes to see their differences.
     """
+    if abs(value) < _ROUNDING_NOISE * math.sqrt(max(variance, 0)):
+        value = 0.0
     size = abs(value)
     if size and not 1e-7 <= size < 1e15:
         return f"{value:.{decimals - 1}e}".replace("-", MINUS)
@@ -32,7 +36,9 @@ def figure(value: float, decimals: int = 3, variance: float = 0.0) -> str:
         )
         decimals = max(decimals, min(to_see_spread, all_digits))
     rounded = Decimal(f"{value + 0.0:.15g}").quantize(Decimal(1).scaleb(-max(decimals, 0)), ROUND_HALF_UP)
-    return f"{rounded:,f}".replace("-", MINUS)
+    if size >= 1000 and rounded == round(rounded):
+        rounded = Decimal(round(rounded))  # from across a room, 1,418.000 is over a million
+    return f"{rounded:z,f}".replace("-", MINUS)
 
 
 def told_apart(first: float, second: float) -> tuple[str, str]:
