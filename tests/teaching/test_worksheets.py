@@ -192,3 +192,13 @@ def test_latex_compiles_and_prints_users_text_as_typed(tmp_path):
     )
     printed = subprocess.run(["pdftotext", "key.pdf", "-"], cwd=tmp_path, check=True, capture_output=True)
     assert all(label in printed.stdout.decode() for label in AWKWARD)
+
+
+@pytest.mark.parametrize("topic", ["gain", "gain-ratio", "gini"])
+def test_the_attribute_asked_about_first_does_not_give_the_best_away(topic):
+    hits, by_chance = 0, 0.0
+    for seed in range(80):
+        questions = make_exercise(topic, seed).questions
+        hits += questions[1].label.endswith(f" {questions[-1].answer}")
+        by_chance += 1 / len(questions[-1].options)
+    assert hits == pytest.approx(by_chance, abs=10)

@@ -18,6 +18,7 @@ from treetutor.teaching.exercises.material import Material
 from treetutor.teaching.exercises.node_questions import (
     GAIN_NAMES,
     TWO_DECIMALS,
+    asked_first,
     best_question,
     contender,
     gain_hints,
@@ -59,7 +60,7 @@ def gain(material: Material, rng: np.random.Generator) -> Problem:
     whole = material.working(_ENTROPY)
     questions = (
         impurity_question(whole, _WHOLE),
-        gain_question(whole, telling(whole, rng)[0].index),
+        gain_question(whole, asked_first(whole, rng).index),
         *_gain_at_a_node(material, _ENTROPY, whole, rng),
         *_best(whole, GAIN_NAMES["entropy"]),
     )
@@ -71,7 +72,7 @@ def gain(material: Material, rng: np.random.Generator) -> Problem:
 
 def gain_ratio(material: Material, rng: np.random.Generator) -> Problem:
     whole = material.working(_RATIO)
-    asked = telling(whole, rng)[0]
+    asked = asked_first(whole, rng)
     by_gain = tied_for(max, scored(whole), lambda one: one.gain)
     not_divided = "That has the highest gain. Divide each gain by its split information before you compare."
     questions = (
@@ -94,7 +95,7 @@ def gini(material: Material, rng: np.random.Generator) -> Problem:
     whole = material.working(_GINI)
     questions = (
         impurity_question(whole, _WHOLE),
-        _gini_left_over(whole, telling(whole, rng)[0]),
+        _gini_left_over(whole, asked_first(whole, rng)),
         *_gain_at_a_node(material, _GINI, whole, rng),
         *_best(whole, GAIN_NAMES["gini"]),
     )

@@ -107,6 +107,13 @@ def telling(working: Working, rng: np.random.Generator) -> list[Candidate]:
     return sorted((candidates[i] for i in rng.permutation(len(candidates))), key=lambda one: one.gain < least)
 
 
+def asked_first(working: Working, rng: np.random.Generator) -> Candidate:
+    """The best attribute as often as chance would have it, or the question would give the best away."""
+    candidates = telling(working, rng)
+    is_best = rng.integers(len(candidates)) == 0
+    return next((one for one in candidates if (one is working.winner) == is_best), candidates[0])
+
+
 def gain_hints(working: Working, split: Split) -> tuple[Written, ...]:
     name = MEASURE_NAMES[working.tree.measure]
     filled = [pair for pair in zip(split.conditions, split.branches, strict=True) if pair[1].weight]
