@@ -9,10 +9,13 @@ import pandas as pd
 import pytest
 
 from ensembles.tables import EVERY_METHOD, mixed
+from treetutor import read_table
+from treetutor.data.encoded import encode
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.export.formats import export
 from treetutor.export.model import EnsembleModel
 from treetutor.export.model_file import open_any_model, open_model
+from treetutor.export.predictions import predictions_for
 from treetutor.export.saved import SavedFileError
 from treetutor_app.cli import main
 
@@ -121,3 +124,13 @@ def test_li_hangs_rounds_and_one_of_his_stumps(run):
 )
 def test_options_that_do_not_fit_are_refused(run, options, message):
     assert message in run(f"grow datasets/playtennis.csv {options}", status=1).err
+
+
+def test_a_share_of_the_vote_is_not_called_a_probability():
+    table = read_table(ROOT / "datasets" / "playtennis.csv")
+    forest, boosted = (
+        fit_ensemble(encode(table.X, table.y), EVERY_METHOD[name]) for name in ("forest", "adaboost")
+    )
+    models = forest.with_voting("average"), forest.with_voting("majority"), boosted
+    headings = [predictions_for(model, table.X).columns[1] for model in models]
+    assert headings == ["probability of Yes", "vote share of Yes", "vote share of Yes"]

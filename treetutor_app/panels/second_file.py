@@ -11,7 +11,6 @@ from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import SecondTable, read_second_file
 from treetutor.data.table import Layout
-from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.explain.numbers import counted, figure
 from treetutor.explain.writing import say, strong
 from treetutor.export.predictions import Marked, marked, predictions_csv, predictions_for, unseen_notes
@@ -112,8 +111,6 @@ def _show(predictor: Predictor, file: File, outcome: _Outcome) -> None:
     show_predictions(
         predictor, frame.iloc[start : start + at_a_time], predictions.iloc[start : start + at_a_time]
     )
-    if isinstance(predictor.model, AdaBoost) and predictor.data.schema.classes:
-        words("For AdaBoost, a class's probability here is only its share of the vote.", "aside")
     if outcome.marks:
         _scores(predictor, file, outcome.marks)
     else:

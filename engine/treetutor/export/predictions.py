@@ -10,13 +10,15 @@ from treetutor.data.encoded import EncodedTable, encode_rows
 from treetutor.data.schema import Floats, Schema
 from treetutor.data.wording import counted, listed, quoted
 from treetutor.data.writing import spreadsheet_csv
+from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.forest import Forest
 from treetutor.pruning.scores import Score, score_of
 from treetutor.tree.tree import Tree
 
 
 def predictions_for(predictor: Tree | Voters | Ensemble, frame: pd.DataFrame) -> pd.DataFrame:
-    """For each row of a frame that `read_like` made: the prediction, then each class's probability."""
+    """For each row of a frame that `read_like` made: the prediction, then a share for each class."""
     schema = predictor.schema
     outputs = predictor.predict_outputs(encode_rows(schema, frame[schema.names]))
     columns: dict[str, Floats | pd.Categorical[str]] = {}
@@ -25,8 +27,15 @@ def predictions_for(predictor: Tree | Voters | Ensemble, frame: pd.DataFrame) ->
         columns[heading] = decided
     else:
         columns[heading] = pd.Categorical.from_codes(decided.astype(int), pd.Index(schema.classes))
-        columns |= {f"probability of {schema.classes[i]}": outputs[:, i] for i in schema.display_order}
+        share = "vote share" if _counts_votes(predictor) else "probability"
+        columns |= {f"{share} of {schema.classes[i]}": outputs[:, i] for i in schema.display_order}
     return pd.DataFrame(columns, index=frame.index)
+
+
+def _counts_votes(predictor: Tree | Voters | Ensemble) -> bool:
+    if isinstance(predictor, Forest):
+        return predictor.settings.voting == "majority"
+    return isinstance(predictor, AdaBoost | Voters)
 
 
 def unseen_notes(schema: Schema, frame: pd.DataFrame) -> list[str]:
