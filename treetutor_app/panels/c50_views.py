@@ -7,7 +7,6 @@ import streamlit as st
 
 from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rule_set import RuleSet
-from treetutor.c50.voting import Voters
 from treetutor.c50.winnowing import Winnowing
 from treetutor.data.schema import Floats
 from treetutor.explain import c50_models as wording
@@ -58,7 +57,7 @@ def _show(listing: Written) -> None:
 
 def _boosting_view(boosted: BoostedTrees, n_trials: int) -> None:
     words(wording.boosting_summary(boosted, n_trials), "title")
-    tree = choose_tree(boosted, "Show")
+    tree = _choose_tree(boosted, "Show")
     show_still(tree, "Counts are boosted weights" if tree is not boosted.trees[0] else "Counts are rows")
     words(
         "After each tree, a quarter of the difference between the right and the wrong weight moves to the "
@@ -67,10 +66,10 @@ def _boosting_view(boosted: BoostedTrees, n_trials: int) -> None:
     )
 
 
-def choose_tree(boosted: BoostedTrees, label: str) -> Tree:
+def _choose_tree(boosted: BoostedTrees, label: str, **options: str) -> Tree:
     titles = {number: f"Tree {number}: {size_of(tree)}" for number, tree in enumerate(boosted.trees, 1)}
     number = min(TREE.get(), len(titles))
-    select(label, TREE.name, titles, number, TREE.set, width=300)
+    select(label, TREE.name, titles, number, TREE.set, width=300, **options)
     return boosted.trees[number - 1]
 
 
@@ -79,18 +78,24 @@ def _winnowing_view(winnowing: Winnowing) -> None:
     _show(wording.winnowing_table(winnowing))
 
 
-def votes_view(voters: Voters, row: Floats) -> None:
+def rule_votes_view(rule_set: RuleSet, row: Floats) -> None:
     """How one encoded row is voted on."""
+    words(wording.vote_result(rule_set, row), "title")
+    _show(wording.rules_table(rule_set, [vote.number for vote in wording.votes_on(rule_set, row)]))
+    words(wording.how_they_vote(rule_set), "aside")
+
+
+def vote_and_tree(boosted: BoostedTrees, row: Floats) -> Tree:
+    """The result and the choice of a tree share a line, which leaves the screen to the player."""
+    result, choice = st.columns([5, 2], vertical_alignment="center")
+    with result:
+        words(wording.vote_result(boosted, row), "title")
+    with choice:
+        return _choose_tree(boosted, "Follow the row down", label_visibility="collapsed")
+
+
+def ballots_view(voters: BoostedTrees, row: Floats) -> None:
     votes = wording.votes_on(voters, row)
-    words(wording.vote_result(voters, row), "title")
-    if isinstance(voters, RuleSet):
-        _show(wording.rules_table(voters, [vote.number for vote in votes]))
-    else:
-        _ballots_table(voters, row, votes)
-    words(wording.how_they_vote(voters), "aside")
-
-
-def _ballots_table(voters: Voters, row: Floats, votes: list[wording.Vote]) -> None:
     totals = dict(zip(voters.schema.classes, voters.votes(row.reshape(-1, 1).copy())[0], strict=True))
     voted_for = sorted({vote.prediction for vote in votes}, key=lambda name: -totals[name])
     columns = {"Total": [figure(totals[name]) for name in voted_for]} | {
@@ -98,3 +103,4 @@ def _ballots_table(voters: Voters, row: Floats, votes: list[wording.Vote]) -> No
         for vote in votes
     }
     st.dataframe(pd.DataFrame(columns, pd.Index(voted_for, name="Votes for")))
+    words(wording.how_they_vote(voters), "aside")

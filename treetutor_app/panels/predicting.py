@@ -15,7 +15,7 @@ from treetutor.tree.tree import Tree
 from treetutor_app import link
 from treetutor_app.caches import digest, shared
 from treetutor_app.chosen_row import BLANK, ROW, ChosenRow, linked_row
-from treetutor_app.panels.c50_views import TREE, choose_tree, rule_set_view, votes_view
+from treetutor_app.panels.c50_views import TREE, ballots_view, rule_set_view, rule_votes_view, vote_and_tree
 from treetutor_app.panels.grids import first_row_shown, rows_shown
 from treetutor_app.panels.playing import play, step_param, tabs
 from treetutor_app.panels.row_form import choose_row, row_form
@@ -42,10 +42,12 @@ def prediction_player(predictor: Predictor) -> None:
     model = predictor.model
     if isinstance(model, Tree | Ensemble):
         play(story_of(predictor, row, model), STEP)
-    else:
-        votes_view(model, row.encoded(predictor.data)[0])
-        if isinstance(model, BoostedTrees):
-            play(story_of(predictor, row, choose_tree(model, "Follow the row down")), STEP)
+    elif isinstance(model, BoostedTrees):
+        tree = vote_and_tree(model, row.encoded(predictor.data)[0])
+        with st.container(key="beneath-vote"):
+            play(story_of(predictor, row, tree), STEP)
+    elif isinstance(model, RuleSet):
+        rule_votes_view(model, row.encoded(predictor.data)[0])
     views = {
         "Second file": lambda: second_file_view(predictor),
         "Rows of the table": lambda: _table_rows(predictor),
@@ -53,6 +55,8 @@ def prediction_player(predictor: Predictor) -> None:
     }
     if isinstance(model, RuleSet):
         views = {"All rules": lambda: rule_set_view(model)} | views
+    if isinstance(model, BoostedTrees):
+        views = {"Votes": lambda: ballots_view(model, row.encoded(predictor.data)[0])} | views
     tabs("predict_tab", views)
     link.publish()
 
