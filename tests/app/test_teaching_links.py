@@ -1,0 +1,37 @@
+"""Each link in the page on teaching opens on what the page says it shows."""
+
+import json
+import re
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+
+from app_running import run_page
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
+LINKS = re.findall(r"`(/[^`]+)`(.*)", MANUAL)
+
+
+def on_screen(app):
+    """Of a player, only the step that it opens on."""
+    shown = [str(one.proto) for kind in ("html", "button", "plotly_chart") for one in app.get(kind)]
+    for component in app.get("bidi_component"):
+        data = json.loads(component.proto.json)
+        if isinstance(data, dict):
+            frame = data["frames"][str(data["cue"]["step"])]
+            data = frame["caption"] + frame["status"] + data["panels"][frame["panel"]]
+        shown.append(data)
+    return " ".join(shown)
+
+
+@pytest.mark.parametrize(("link", "remark"), LINKS, ids=[link for link, _ in LINKS])
+def test_a_link_shows_the_figures_beside_it(link, remark):
+    address = urlsplit(link)
+    params = dict(parse_qsl(address.query))
+    app = run_page(address.path[1:], **params)
+    shown, promised = on_screen(app), re.findall(r"\*\*(.+?)\*\*", remark)
+    assert promised
+    assert [words for words in promised if words not in shown] == []
+    for tab in (value for name, value in params.items() if name.endswith("tab")):
+        assert [one.label.split()[0].lower() for one in app.tabs if one.children] == [tab]
