@@ -11,9 +11,8 @@ from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.reweighting import alpha_of, chance_error, ending_at
 from treetutor.explain.adaboost_loss import RoundLoss
 from treetutor.explain.boosting import brief
-from treetutor.export.palette import NEUTRAL
+from treetutor.export.palette import ACCENT, NEUTRAL
 from treetutor_app.figures import style
-from treetutor_app.figures.rounds import TEST, THIRD, TRAINING
 
 _HEIGHT, _POINTS_ON_A_CURVE = 360, 200
 
@@ -29,7 +28,7 @@ def alpha_against_error(model: AdaBoost, number: int) -> go.Figure:
     traces = [_line(errors, np.array(alphas), "α for any error")]
     if earlier := [index for index in usual if index < number]:
         places = np.array([model.errors, model.alphas])[:, earlier]
-        marker = {"color": THIRD, "size": 8, "symbol": "circle-open"}
+        marker = {"color": style.PURPLE, "size": 8, "symbol": "circle-open"}
         traces.append(
             go.Scatter(x=places[0], y=places[1], mode="markers", name="Earlier rounds", marker=marker)
         )
@@ -48,7 +47,7 @@ def loss_against_alpha(loss: RoundLoss, alpha_taken: float) -> go.Figure:
     ]
     if not np.isclose(alpha_taken, loss.best_alpha):
         named = f"With the learning rate: α = {brief(alpha_taken)}"
-        traces.append(_dot(alpha_taken, float(loss.at(alpha_taken)), named, THIRD, "diamond"))
+        traces.append(_dot(alpha_taken, float(loss.at(alpha_taken)), named, style.PURPLE, "diamond"))
     return _figure(traces, style.axis("Say α"), style.axis("Exponential loss L, from 1 before the round"))
 
 
@@ -56,7 +55,7 @@ def margin_shares(margins: Mapping[str, Floats]) -> go.Figure:
     """The training rows come first. Rounding keeps the chart small, however many rows there are."""
     traces = []
     for (name, of_rows), colour, dash in zip(
-        margins.items(), (TRAINING, TEST), ("dot", "solid"), strict=False
+        margins.items(), (style.TRAINING, style.TEST), ("dot", "solid"), strict=False
     ):
         values, counts = np.unique(of_rows.round(3), return_counts=True)
         line = {"color": colour, "dash": dash, "width": 2.5, "shape": "hv"}
@@ -71,11 +70,11 @@ def margin_shares(margins: Mapping[str, Floats]) -> go.Figure:
 
 def _line(x: Floats, y: Floats, name: str) -> go.Scatter:
     return go.Scatter(
-        x=x, y=y, mode="lines", name=name, showlegend=False, line={"color": TRAINING, "width": 2.5}
+        x=x, y=y, mode="lines", name=name, showlegend=False, line={"color": style.GREY, "width": 2.5}
     )
 
 
-def _dot(x: float, y: float, name: str, colour: str = TEST, symbol: str = "circle") -> go.Scatter:
+def _dot(x: float, y: float, name: str, colour: str = ACCENT, symbol: str = "circle") -> go.Scatter:
     return go.Scatter(
         x=[x], y=[y], mode="markers", name=name, marker={"color": colour, "size": 14, "symbol": symbol}
     )

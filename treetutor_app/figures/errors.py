@@ -8,7 +8,7 @@ from treetutor.export.palette import ACCENT, NEUTRAL, NUMBER_COLOUR
 from treetutor_app.figures import style
 
 _MOST_CLASSES_WITH_COUNTS = 20
-_WRONG = "#7C8894"
+_WRONG = style.GREY
 
 
 def confusion_matrix(schema: Schema, actual: Floats, predicted: Floats) -> go.Figure:

@@ -33,7 +33,7 @@ def distinct_shares(sample: Bootstrap, shares: Floats) -> go.Figure:
             y=[expected_distinct_share(size, size) for size in sizes],
             name="1 − (1 − 1/n)ⁿ",
             mode="lines",
-            line={"color": rounds.TEST, "width": 3},
+            line={"color": ACCENT, "width": 3},
             hovertemplate="n = %{x}: %{y:.1%}<extra></extra>",
         ),
         go.Scatter(
@@ -41,14 +41,14 @@ def distinct_shares(sample: Bootstrap, shares: Floats) -> go.Figure:
             y=[LIMIT_OF_DISTINCT_SHARE] * 2,
             name=f"Limit, {percent(LIMIT_OF_DISTINCT_SHARE)}",
             mode="lines",
-            line={"color": rounds.TRAINING, "dash": "dash"},
+            line={"color": style.GREY, "dash": "dash"},
         ),
         go.Scatter(
             x=n_rows * 1.06 ** np.linspace(-1, 1, len(shares)) if len(shares) > 1 else [n_rows],
             y=shares,
             name="Each tree's sample",
             mode="markers",
-            marker={"color": rounds.THIRD, "opacity": 0.55},
+            marker={"color": style.PURPLE, "opacity": 0.55},
             hovertemplate="%{y:.1%}<extra></extra>",
         ),
     ]
@@ -66,7 +66,7 @@ def ballot_bars(ballot: Ballot) -> go.Figure:
         ends, mean = [0.5, len(numbers) + 0.5], [float(ballot.means[0])] * 2
         traces = [
             go.Scatter(x=numbers, y=ballot.answers, mode="markers", marker=marker, name="A tree's answer"),
-            go.Scatter(x=ends, y=mean, mode="lines", line={"color": rounds.TEST, "width": 3}, name="Mean"),
+            go.Scatter(x=ends, y=mean, mode="lines", line={"color": ACCENT, "width": 3}, name="Mean"),
         ]
         return style.figure_of(traces, _HEIGHT, xaxis=across, yaxis=style.axis(schema.target))
     bars = [
@@ -92,17 +92,15 @@ def ballot_bars(ballot: Ballot) -> go.Figure:
 
 
 def correlations(found: Sequence[Diversity]) -> go.Figure:
-    line = _by_attributes(found, "Between two trees", [one.correlation for one in found], rounds.THIRD)
+    line = _by_attributes(found, "Between two trees", [one.correlation for one in found], style.PURPLE)
     up = style.axis("Correlation of errors", rangemode="tozero")
     return style.figure_of([line], _HEIGHT, xaxis=_attributes_axis(found), yaxis=up, showlegend=True)
 
 
 def errors_by_attributes(schema: Schema, found: Sequence[Diversity]) -> go.Figure:
     lines = [
-        _by_attributes(
-            found, "A tree, on average", [one.tree_error for one in found], rounds.TRAINING, "dot"
-        ),
-        _by_attributes(found, "The forest", [one.forest_error for one in found], rounds.TEST),
+        _by_attributes(found, "A tree, on average", [one.tree_error for one in found], style.GREY, "dot"),
+        _by_attributes(found, "The forest", [one.forest_error for one in found], style.TEST),
     ]
     return style.figure_of(lines, _HEIGHT, xaxis=_attributes_axis(found), yaxis=rounds.error_axis(schema))
 
@@ -155,7 +153,7 @@ def permutation_bars(
 
 
 def _colours(shown: list[int], noise: list[int]) -> list[str]:
-    return [rounds.THIRD if index in noise else NEUTRAL if noise else ACCENT for index in shown]
+    return [style.PURPLE if index in noise else NEUTRAL if noise else ACCENT for index in shown]
 
 
 def _bars(
@@ -170,7 +168,7 @@ def _bars(
     places, reach = list(range(len(names))), np.zeros(len(names)) if spreads is None else spreads
     ends = np.maximum(values + reach, 0)
     low, high = min(float((values - reach).min()), 0), float(ends.max())
-    whiskers = None if spreads is None else {"array": spreads, "color": rounds.TRAINING, "thickness": 1.5}
+    whiskers = None if spreads is None else {"array": spreads, "color": style.GREY, "thickness": 1.5}
     traces = [
         go.Bar(
             x=values, y=places, orientation="h", marker={"color": colours}, error_x=whiskers, hoverinfo="skip"

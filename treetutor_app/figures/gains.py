@@ -54,7 +54,7 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
         x=style.on_axis(attribute, cuts[drawn]),
         y=gains[drawn],
         mode="lines+markers" if len(drawn) <= 120 else "lines",
-        line={"color": "#7C8894"},
+        line={"color": style.GREY},
         showlegend=False,
         hovertemplate="cut at %{x}: gain %{y:.3f}<extra></extra>",
     )

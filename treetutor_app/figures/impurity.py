@@ -19,8 +19,8 @@ from treetutor_app.figures.style import GREY
 HEIGHT = 450
 # None of the first classes' colours, which would suggest that a curve belongs to a class.
 LINES: dict[ClassMeasure, dict[str, Any]] = {
-    "entropy": {"color": "#8877DD", "width": 4},
-    "gini": {"color": "#D55E00", "width": 4, "dash": "dash"},
+    "entropy": {"color": style.PURPLE, "width": 4},
+    "gini": {"color": style.RED, "width": 4, "dash": "dash"},
     "error": {"color": GREY, "width": 4, "dash": "dot"},
 }
 BARE = {"visible": False, "fixedrange": True}
@@ -115,7 +115,7 @@ def squares(working: Working) -> go.Figure:
         [
             *(patch((mean, number), (0, abs(number - mean)), NUMBER_COLOUR, 0.14) for number in numbers),
             stroke(
-                *average, {"color": "#D55E00", "width": 3, "dash": "dash"}, "A square of the average area"
+                *average, {"color": style.RED, "width": 3, "dash": "dash"}, "A square of the average area"
             ),
             dots(numbers, heights, None, None, NUMBER_COLOUR, name="The numbers", showlegend=True),
         ],

@@ -14,12 +14,10 @@ from treetutor.pruning.roles import Role
 from treetutor.pruning.size_choice import CrossValidated
 from treetutor_app.figures import style
 
-# None of these is one of the first classes' colours, and each line has its own dashes too.
-_GREY = "#7C8894"
 _LINES = {
-    Role.TRAINING: (_GREY, "dot"),
-    Role.VALIDATION: ("#8877DD", "dash"),
-    Role.TEST: ("#D55E00", "solid"),
+    Role.TRAINING: (style.TRAINING, "dot"),
+    Role.VALIDATION: (style.VALIDATION, "dash"),
+    Role.TEST: (style.TEST, "solid"),
 }
 _HEIGHT = 380
 _MOST_ON_A_PLAIN_AXIS, _MOST_TICKS, _MOST_WITH_MARKERS = 40, 14, 60
@@ -104,7 +102,7 @@ def cross_validated_sizes(
         y=[folded.bar] * 2,
         mode="lines",
         name="Lowest + its standard error",
-        line={"color": _GREY, "dash": "dash"},
+        line={"color": style.GREY, "dash": "dash"},
         hoverinfo="skip",
     )
     rings = [] if chosen is None else [_ring("Chosen", [leaves[chosen]], [folded.errors[chosen]])]
@@ -136,7 +134,7 @@ def _by_validation_size(sizes: Integers, values: Floats, unpruned: float, axis: 
         y=[unpruned] * 2,
         mode="lines",
         name="Not pruned",
-        line={"color": _GREY, "dash": "dash"},
+        line={"color": style.GREY, "dash": "dash"},
     )
     across = style.axis("Validation rows, on a log scale", type="log", tickvals=sizes)
     return style.figure_of([pruned, grown], _HEIGHT - 40, xaxis=across, yaxis=axis)

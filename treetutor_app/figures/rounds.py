@@ -10,8 +10,6 @@ from treetutor.data.schema import Floats, Schema
 from treetutor.export.palette import ACCENT, NEUTRAL
 from treetutor_app.figures import style
 
-# None of these is a class's colour in a table of few classes.
-TRAINING, TEST, THIRD = "#8794A1", "#2E9E77", "#8877DD"
 _MOST_ROUNDS_MARKED = 25
 
 
@@ -46,7 +44,6 @@ def curves_by_round(
         )
         for curve in curves
     ]
-    upright = {"type": "line", "yref": "paper", "y0": 0, "y1": 1, "line": {"color": NEUTRAL, "width": 1.5}}
     return style.figure_of(
         traces,
         380,
@@ -54,7 +51,7 @@ def curves_by_round(
         yaxis=up,
         showlegend=True,
         hovermode="x unified",
-        shapes=[upright | {"x0": at, "x1": at} for at in marks.values()],
+        shapes=[style.upright_line(at, color=NEUTRAL, width=1.5) for at in marks.values()],
         annotations=[
             {
                 "text": name,

@@ -12,7 +12,9 @@ from treetutor.data.schema import Attribute, Floats, Integers
 from treetutor.export.palette import ACCENT, ClassStyle
 
 MOST_POINTS = 2000
-GREY = "#7C8894"
+GREY, PURPLE, RED = "#7C8894", "#8877DD", "#D55E00"
+# Rows of one role have one colour on every page, and none is the colour of one of the first classes.
+TRAINING, VALIDATION, TEST = GREY, PURPLE, RED
 _LONGEST_TICK = 28
 _JITTER = 0.3
 

@@ -11,8 +11,9 @@ from treetutor.explain.boosting import Columns, brief, signed
 from treetutor_app.caches import digest, drawn_once, shared
 from treetutor_app.ensemble_settings import ADABOOST
 from treetutor_app.ensembles import EnsembleStudy, rows_named
+from treetutor_app.figures import style
 from treetutor_app.figures.adaboost import alpha_against_error, loss_against_alpha, margin_shares
-from treetutor_app.figures.rounds import THIRD, Curve
+from treetutor_app.figures.rounds import Curve
 from treetutor_app.panels.boosting import example_picker, leaf_size_setting, round_rows, run_settings
 from treetutor_app.panels.ensemble_members import members_view
 from treetutor_app.panels.ensemble_player import Views, ensemble_player
@@ -84,7 +85,9 @@ def _errors(study: EnsembleStudy, model: AdaBoost, n_rounds: int) -> None:
         errors_view(study, n_rounds)
         return
     bounds = model.error_bounds
-    errors_view(study, n_rounds, [Curve("Bound on the training error", np.minimum(bounds, 1), THIRD, "dash")])
+    errors_view(
+        study, n_rounds, [Curve("Bound on the training error", np.minimum(bounds, 1), style.PURPLE, "dash")]
+    )
     if not model.errors[n_rounds - 1]:
         words(f"Tree {n_rounds} makes no mistake and decides alone, so the bound drops to 0.", "aside")
         return

@@ -13,7 +13,7 @@ from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import EnsembleModel
 from treetutor_app.caches import digest, shared
 from treetutor_app.ensembles import EnsembleStudy, rows_named
-from treetutor_app.figures import rounds
+from treetutor_app.figures import style
 from treetutor_app.figures.regions import regions_chart
 from treetutor_app.figures.rounds import Curve, curves_by_round, error_axis
 from treetutor_app.figures.style import MOST_POINTS
@@ -73,17 +73,17 @@ def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
 
 def error_curves(study: EnsembleStudy) -> list[Curve]:
     curves = [
-        Curve(rows_named(study.ensemble.training, "training"), study.training_errors, rounds.TRAINING, "dot")
+        Curve(rows_named(study.ensemble.training, "training"), study.training_errors, style.TRAINING, "dot")
     ]
     if study.rows.test is not None and study.test_errors is not None:
-        curves.append(Curve(rows_named(study.rows.test, "test"), study.test_errors, rounds.TEST))
+        curves.append(Curve(rows_named(study.rows.test, "test"), study.test_errors, style.TEST))
     return curves
 
 
 def errors_view(
     study: EnsembleStudy, n_rounds: int, more: Sequence[Curve] = (), across: str = "Rounds"
 ) -> None:
-    marks = {"Now": n_rounds} if n_rounds else {}
+    marks = {"This step": n_rounds} if n_rounds else {}
     chart(curves_by_round([*error_curves(study), *more], error_axis(study.schema), marks, across), "errors")
     if study.rows.test is None:
         words(

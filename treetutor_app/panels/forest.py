@@ -10,7 +10,7 @@ from treetutor.explain.forest_trees import Errors, ForestErrors, errors_explaine
 from treetutor.explain.numbers import amount, counted, percent
 from treetutor_app.caches import digest, shared
 from treetutor_app.ensembles import EnsembleStudy, fitted
-from treetutor_app.figures import rounds
+from treetutor_app.figures import style
 from treetutor_app.figures.forest import distinct_shares
 from treetutor_app.figures.rounds import Curve
 from treetutor_app.panels import forest_experiments as experiments
@@ -62,10 +62,10 @@ def _errors(study: EnsembleStudy, forest: Forest, one_tree: Forest) -> ForestErr
 def _errors_view(study: EnsembleStudy, errors: ForestErrors, n_trees: int) -> None:
     more, bag = [], errors.out_of_bag
     if bag is not None:
-        more.append(Curve("Training rows out of bag", bag.errors, rounds.THIRD, "dashdot"))
+        more.append(Curve("Training rows out of bag", bag.errors, style.VALIDATION, "dashdot"))
     if errors.test is not None:
         alone = np.full(study.ensemble.n_rounds, errors.test.of_one_tree)
-        more.append(Curve("One ordinary tree, test rows", alone, rounds.TEST, "dash"))
+        more.append(Curve("One ordinary tree, test rows", alone, style.TEST, "dash"))
     errors_view(study, n_trees, more, "Trees")
     words(errors_explained(errors).text, "aside")
 

@@ -16,7 +16,7 @@ from treetutor.pruning.size_choice import Progress
 from treetutor_app import link
 from treetutor_app.caches import digest, drawn_once, shared
 from treetutor_app.ensembles import EnsembleStudy, affordable, fitted, rows_named
-from treetutor_app.figures import rounds, style
+from treetutor_app.figures import style
 from treetutor_app.figures.rounds import Curve, curves_by_round
 from treetutor_app.panels.boosting import round_rows
 from treetutor_app.panels.ensemble_members import members_view
@@ -27,9 +27,9 @@ from treetutor_app.player.gradient import GradientStory
 
 _CLASS = link.verbatim("boost_class", is_view=True)
 _LOOKS = {
-    "training": (rounds.TRAINING, "dot"),
-    "validation": (rounds.THIRD, "dash"),
-    "test": (rounds.TEST, "solid"),
+    "training": (style.TRAINING, "dot"),
+    "validation": (style.VALIDATION, "dash"),
+    "test": (style.TEST, "solid"),
 }
 _RATES = (0.03, 0.1, 0.3, 1.0)
 _DASHES = ("dot", "dash", "dashdot", "longdash", "longdashdot")
@@ -78,7 +78,9 @@ def _losses(run: GradientRun, n_rounds: int) -> None:
         for role, table in run.tables.items()
     ]
     judges = [role for role in run.losses if role != "training"] or ["training"]
-    marks = {"Now": n_rounds} | {f"Best on {role} rows": int(run.losses[role].argmin()) for role in judges}
+    marks = {"This step": n_rounds} | {
+        f"Best on {role} rows": int(run.losses[role].argmin()) for role in judges
+    }
     chart(curves_by_round(curves, _loss_axis(run, curves), marks), "losses")
     remarks = best_rounds(run)
     if run.model.settings.loss == "huber":
@@ -126,7 +128,7 @@ def _rates(study: EnsembleStudy, run: GradientRun, n_rounds: int) -> None:
     curves = []
     for rate, colour, dash in zip(rates, COLOURS[::-1][1:], _DASHES, strict=False):
         if rate == own.learning_rate:
-            curves.append(Curve(f"Rate {brief(rate)} (yours)", run.losses[role], rounds.TEST, first=0))
+            curves.append(Curve(f"Rate {brief(rate)} (yours)", run.losses[role], first=0))
             continue
         settings = affordable(study.rows, replace(own, learning_rate=rate), len(rates))
         try:
@@ -136,7 +138,7 @@ def _rates(study: EnsembleStudy, run: GradientRun, n_rounds: int) -> None:
         except ValueError as error:
             words(f"At a rate of {brief(rate)}: {error}", "notice")
     words(f"The loss on the {rows_named(run.tables[role], role)}", "title")
-    chart(curves_by_round(curves, _loss_axis(run, curves), {"Now": n_rounds}), "rates")
+    chart(curves_by_round(curves, _loss_axis(run, curves), {"This step": n_rounds}), "rates")
     if role == "training":
         words(
             "Training rows favour a high rate. Hold some out under Rows in the sidebar to judge it.", "aside"

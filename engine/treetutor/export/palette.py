@@ -10,7 +10,7 @@ COLOURS = (
     *("#AA4499", "#44AA99", "#8877DD", "#888888"),
 )
 SHAPES = ("circle", "square", "triangle-up", "diamond")
-ACCENT = "#1E7A5A"
+ACCENT = "#1B7354"
 NEUTRAL = "#A9B4BE"
 NUMBER_COLOUR = COLOURS[0]
 
