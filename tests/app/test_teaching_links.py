@@ -17,11 +17,12 @@ def on_screen(app):
     """Of a player, only the step that it opens on."""
     shown = [str(one.proto) for kind in ("html", "button", "plotly_chart") for one in app.get(kind)]
     for component in app.get("bidi_component"):
-        data = json.loads(component.proto.json)
-        if isinstance(data, dict):
+        if component.proto.component_name == "working":
+            shown.append(json.loads(component.proto.json))
+        elif component.proto.component_name == "player":
+            data = json.loads(component.proto.json)
             frame = data["frames"][str(data["cue"]["step"])]
-            data = frame["caption"] + frame["status"] + data["panels"][frame["panel"]]
-        shown.append(data)
+            shown += [frame["caption"], frame["status"], data["panels"][frame["panel"]]]
     return " ".join(shown)
 
 
