@@ -114,7 +114,7 @@ def _expected(sample: Bootstrap) -> Question:
         (say("Find the chance that every draw misses a given row, and subtract it from 1."), missed),
         lines(paragraph("{}", missed), expected_formula(sample)),
         slips=(
-            slip("complement", 1 - expected, "That is the chance of never being drawn. Take it from 1."),
+            slip("complement", 1 - expected, "That is the chance of never being drawn. Subtract it from 1."),
             slip(
                 "limit",
                 LIMIT_OF_DISTINCT_SHARE,

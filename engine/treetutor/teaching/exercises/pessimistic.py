@@ -43,8 +43,8 @@ def pessimistic(material: Material, rng: np.random.Generator) -> Problem:
         ),
         equation(maths.defined("U"), normal_formula()),
         paragraph(
-            "This is the normal approximation, as textbooks use it by hand. The programs C4.5 and J48 use "
-            "other formulas for U, so the Prune page's numbers differ unless you choose this one there."
+            "This is the normal approximation, for work by hand. C4.5 itself, and by default the Prune page, "
+            "calculate U differently."
         ),
     )
     rates = say(

@@ -51,7 +51,9 @@ def impurity_slips(measure: str, totals: Totals) -> list[Slip]:
     return [
         *slips,
         lost_sign(totals.impurity, "Subtract the squared shares from 1, not 1 from them."),
-        slip("squares-only", 1 - totals.impurity, "That is the sum of the squared shares. Take it from 1."),
+        slip(
+            "squares-only", 1 - totals.impurity, "That is the sum of the squared shares. Subtract it from 1."
+        ),
     ]
 
 
@@ -106,7 +108,7 @@ def gain_slips(measure: str, split: Split) -> list[Slip]:
         slip(
             "left-over",
             split.left_over,
-            "That is the {} that remains after the split. Take it from the {} before the split.",
+            "That is the {} that remains after the split. Subtract it from the {} before the split.",
             name,
             name,
         ),

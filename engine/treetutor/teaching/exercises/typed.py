@@ -23,7 +23,8 @@ _PLAIN_SIGNS = str.maketrans(
         **dict.fromkeys("−–—‐ー", "-"),
     }
 )
-_AROUND = re.compile(r"^.*[=≈]|^ *~|(?:bits?|rows?|errors?|비트|ビット|比特)? *\.? *$", re.IGNORECASE)
+_ABOUT, _UNITS = "~|about|약|[约約]", "bits?|rows?|errors?|비트|ビット|比特|[개행个個行件]"
+_AROUND = re.compile(rf"^.*[=≈≤]|^ *(?:{_ABOUT})|(?:{_UNITS})? *\.? *$", re.IGNORECASE)
 _MIXED = re.compile(r"([+-]?)(\d+) +(\d+) */ *(\d+)")
 
 
