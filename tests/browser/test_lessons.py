@@ -46,6 +46,26 @@ def test_a_lesson_is_followed_and_left_with_the_visitors_table_kept(visit):
     expect(page.get_by_role("link", name="Lesson 4")).to_be_visible()
 
 
+def test_on_a_phone_a_lesson_leads_on_to_its_questions_and_a_reload_keeps_the_answers(visit):
+    visitor = visit("/lessons", viewport={"width": 390, "height": 640}, has_touch=True)
+    page, sidebar = visitor.page, visitor.page.get_by_test_id("stSidebar")
+    page.get_by_role("button", name="Expand sidebar").tap()
+    expect(sidebar.get_by_role("link", name="Practice")).to_be_in_viewport()
+    sidebar.get_by_role("link", name="What is a decision tree?").tap()
+    expect(sidebar).to_have_attribute("data-collapsed", "true")
+
+    page.get_by_role("link", name="read the tree as rules").tap()
+    expect(page.get_by_role("tab", name="Rules")).to_have_attribute("aria-selected", "true")
+    visitor.settle()
+    expect(page.get_by_role("link", name="Questions")).to_be_in_viewport()
+    page.get_by_role("link", name="Questions").tap()
+    expect(page.get_by_role("heading", name="Check yourself")).to_be_in_viewport()
+    page.get_by_text("The program forgot a column").tap()
+    visitor.settle()
+    page.reload()
+    expect(page.get_by_text("Not quite.")).to_be_attached()
+
+
 def test_back_undoes_a_move_by_the_menu_in_one_press(visit):
     visitor = visit("/")
     visitor.choose("Data", "Temperature")

@@ -26,7 +26,7 @@ def test_an_exercise_is_worked_from_the_keyboard(visit):
     late = []
     page.route("**/Selectbox*.js", lambda route: late.append(route))
     page.reload()
-    expect(card).to_contain_text("Question 2")
+    expect(card).to_contain_text("Question 3")
     expect(page.locator(".tally tbody td")).to_have_text(["A whole ID3 tree", "1", "1", "0"])
     visitor.settle()
     for route in late:

@@ -127,8 +127,7 @@ def test_each_link_lands_where_the_lesson_says(slug, understood):
     entry, reading = COURSE.entries[slug], run_page("lessons", lesson=slug)
     assert reading.get("plotly_chart") or "<svg" in str(reading.get("bidi_component")[0].proto), "no picture"
     offered = [address for address in links_on(reading).values() if address[0] != "lessons"]
-    following = COURSE.numbered(entry.number + 1)
-    onward = [*offered[1:], following and ("lessons", {"lesson": following.slug})]
+    onward = [*offered[1:], ("lessons", {})]
 
     for (page, choices), (table, *phrases), next_one in zip(offered, LANDINGS[slug], onward, strict=True):
         understood.clear()
@@ -141,9 +140,9 @@ def test_each_link_lands_where_the_lesson_says(slug, understood):
         assert [phrase for phrase in phrases if phrase not in said_on(app)] == [], said_on(app)
         strip = links_on(app)
         assert strip.pop(f"Lesson {entry.number}") == ("lessons", {})
-        assert [one for label, one in strip.items() if label.startswith("Next l")] == [next_one] * bool(
+        assert [one for label, one in strip.items() if label.startswith(("Next link", "Questions"))] == [
             next_one
-        )
+        ]
 
 
 def test_a_tree_built_by_hand_comes_along_but_does_not_stand_in_for_the_lessons():

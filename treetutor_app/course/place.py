@@ -40,11 +40,6 @@ def link_address(entry: Entry, number: int) -> Address:
     return Address(page, _built_trees() | _outside_course(choices) | marks)
 
 
-def fresh_lesson_address(slug: str) -> Address:
-    """For the strip, which is not redrawn when a player changes a choice, and so must carry none."""
-    return Address(LESSONS, _built_trees() | {LESSON.name: slug})
-
-
 def lesson_address(slug: str) -> Address:
     """Reading changes no choice."""
     return Address(LESSONS, _outside_course(link.values()) | {LESSON.name: slug})

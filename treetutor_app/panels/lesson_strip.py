@@ -47,8 +47,7 @@ def _show_strip(page: str) -> bool:
     number = place.FOLLOWED.get()
     if number is None:
         return False
-    course = load_course()
-    entry = course.entries.get(place.LESSON.get())
+    entry = load_course().entries.get(place.LESSON.get())
     if entry is None or number > len(links := entry.lesson.links):
         return False
     followed = links[number - 1]
@@ -60,8 +59,8 @@ def _show_strip(page: str) -> bool:
             link_to(work[0], "Your work", icon=":material/history:", help="Back to what you were making.")
         if number < len(links):
             link_onward(place.link_address(entry, number + 1), f"Next link ({number + 1} of {len(links)})")
-        elif following := course.numbered(entry.number + 1):
-            link_onward(place.fresh_lesson_address(following.slug), "Next lesson")
+        else:
+            link_onward(_THE_LESSONS, "Questions" if entry.lesson.questions else "End of the lesson")
         leaving = "Leave the lesson, and stay on this page."
         st.button("Close", key="leave-lesson", type="tertiary", help=leaving, on_click=place.leave)
     scroll_to_place()
