@@ -5,16 +5,12 @@ from pathlib import Path
 import streamlit as st
 
 from treetutor_app import link
-from treetutor_app.course.place import LESSON, note_arrival
+from treetutor_app.course.place import note_arrival
 from treetutor_app.locations import page_script
 from treetutor_app.panels.lesson_strip import lesson_strip
 from treetutor_app.sitemap import HOME, MENUS, PAGES
 
 _STATIC = Path(__file__).parent / "static"
-_CLOSE_SIDEBAR = """export default () => {
-  const closer = '[data-collapsed="false"] [data-testid="stSidebarCollapseButton"] button';
-  if (innerWidth < 768) document.querySelector(closer)?.click();
-}"""
 
 
 def main() -> None:
@@ -38,15 +34,10 @@ def main() -> None:
     note_arrival(before)
     if (wanted := link.take_redirect()) in pages and pages[wanted] != page:
         st.switch_page(pages[wanted])
-    _uncover_page(path)
+    st.container(key="menu-script").html(_STATIC / "menu.html", unsafe_allow_javascript=True)
     lesson_strip(path)
     page.run()
     link.publish()
-
-
-def _uncover_page(path: str) -> None:
-    """On a phone the menu is in the sidebar, which Streamlit would leave over the page chosen in it."""
-    st.components.v2.component("uncover", js=_CLOSE_SIDEBAR)(key="uncover", data=[path, LESSON.get()])
 
 
 def _name_open_page(path: str) -> None:
