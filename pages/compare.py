@@ -10,6 +10,7 @@ from treetutor_app.panels.comparison.scores import scores_view
 from treetutor_app.panels.comparison.sidebar import chosen_rows, fold_settings, opening_data, set_up_settings
 from treetutor_app.panels.comparison.trees import trees_view
 from treetutor_app.panels.playing import tabs
+from treetutor_app.panels.saving import work_file_button
 
 data = opening_data()
 rows = chosen_rows(data)
@@ -23,5 +24,6 @@ tabs(
         "Trees": partial(trees_view, contenders),
         "Scores on held-out rows": partial(scores_view, contenders, rows),
         "Regions": partial(regions_view, contenders, rows),
+        "Save": partial(work_file_button, data.source),
     },
 )

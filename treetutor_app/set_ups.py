@@ -15,7 +15,7 @@ from treetutor.growing.algorithms import ALGORITHMS
 from treetutor.growing.settings import Settings
 from treetutor.pruning.conventions import CONVENTIONS
 from treetutor.teaching.comparison.set_ups import SetUp, TreeSetUp
-from treetutor_app import link, settings, sources
+from treetutor_app import hand_built, link, settings, sources
 from treetutor_app.ensemble_settings import ADABOOST, FOREST, GRADIENT_BOOSTING, EnsemblePage
 from treetutor_app.link import Param, one_of
 
@@ -151,7 +151,8 @@ def open_own_page(model: Model, choices: dict[str, str], keeps_split: bool) -> N
     """The table and the comparison stay in the link. What that page was set to before makes way."""
     dropped = {param.name for param in model.params.values()}
     if model.page is None:
-        dropped |= {param.name for param in (settings.CUT, settings.RESTORED, settings.EDITED_TREE)}
+        by_hand = (settings.CUT, settings.RESTORED, settings.EDITED_TREE, hand_built.SHOWN)
+        dropped |= {param.name for param in by_hand}
     if not keeps_split:
         dropped.add(settings.SPLIT.name)
     kept = {name: text for name, text in link.values().items() if name not in dropped}

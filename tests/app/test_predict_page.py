@@ -77,3 +77,10 @@ def test_an_ambiguous_second_file_can_be_settled():
     assert "is not a number" in shown(app)
     next(button for button in app.button if "as gaps" in button.label).click().run()
     assert "new.csv: 3 rows predicted" in shown(app)
+
+
+def test_saving_says_that_the_second_file_is_left_out():
+    assert "is not in it" not in shown(run_page("predict", predict_tab="save"))
+    app = with_second_file(HEADER + "Sunny,Hot,High,Weak,No\n")
+    app.session_state["link"].values["predict_tab"] = "save"
+    assert "new.csv, is not in it" in shown(app.run())

@@ -1,6 +1,7 @@
 import datetime
 import decimal
 import io
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,18 @@ import pyarrow.parquet
 import pytest
 from pandas.testing import assert_frame_equal
 
-from data.sample_files import HEADER, ROWS, SAILING, ods, ods_rows, with_gaps, xlsx, xlsx_rows, zipped
+from data.sample_files import (
+    HEADER,
+    ROWS,
+    SAILING,
+    delimited,
+    ods,
+    ods_rows,
+    with_gaps,
+    xlsx,
+    xlsx_rows,
+    zipped,
+)
 from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
@@ -145,3 +157,12 @@ def test_parquet_types():
 def test_an_unusable_file_is_refused_with_its_cause(content, cause):
     with pytest.raises(TableError, match=cause):
         read_table(content)
+
+
+def test_an_excel_97_workbook_is_read_with_its_dates():
+    """The file, written by xlwt, has a title row and a column of cells formatted as dates."""
+    days = [f"2024-01-{day:02}" for day in range(1, len(ROWS) + 1)]
+    rows = [["日付", *HEADER], *([day, *row] for day, row in zip(days, ROWS, strict=True))]
+    table = read_table(Path(__file__).with_name("sailing.xls").read_bytes())
+    assert_frame_equal(table.frame, read_table(delimited(rows).encode()).frame)
+    assert table.frame["wind"].tolist() == SAILING["wind"].tolist()

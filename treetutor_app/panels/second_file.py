@@ -71,6 +71,12 @@ def second_file_view(predictor: Predictor) -> None:
             file_controls(Reading(_PLACE, second.file, second.options, layout, change))
 
 
+def unsaved_file_note() -> None:
+    if second := st.session_state.get(_TRIED):
+        name = strong(second.file.name)
+        words(say("The second file, {}, is not in it. Keep that file, or its predictions.", name), "notice")
+
+
 def _try(second: SecondFile) -> None:
     st.session_state[_TRIED] = second
 

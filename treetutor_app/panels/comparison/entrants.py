@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from treetutor.explain.numbers import counted
 from treetutor.explain.writing import say, strong
 from treetutor_app.comparison import Entrant, load_entrant, within_means
+from treetutor_app.ensemble_settings import TEST_PERCENT
 from treetutor_app.ensembles import Rows
 from treetutor_app.panels.widgets import words, working_on
 from treetutor_app.set_ups import Slot, filled_slots, open_own_page
@@ -42,6 +43,9 @@ def _contender(slot: Slot, rows: Rows) -> Contender:
         limit = f"On a table this large, {slot.name} stops after {counted(allowed, page.unit)}."
         words(f"{limit} Shallower trees allow more.", "aside")
         choices[page.named("n_estimators")] = str(allowed)
+    if page:
+        # Left to itself, that page would hold out test rows and so learn another model.
+        choices[TEST_PERCENT.name] = "0"
     with working_on(f"Learning {slot.name}") as progress:
         return Contender(slot, load_entrant(set_up, rows, progress), slot.remarks(set_up, schema), choices)
 
@@ -51,7 +55,6 @@ def open_button(contender: Contender, place: str) -> None:
     st.button(
         f"Open {slot.letter} on {slot.model.page.title if slot.model.page else 'Grow'}",
         key=f"widget.open.{place}.{slot.letter}",
-        help="That page may hold out test rows of its own." if slot.model.page else None,
         icon=":material/arrow_forward:",
         on_click=open_own_page,
         args=(slot.model, contender.choices, contender.entrant.rows.test is not None),
