@@ -40,7 +40,11 @@ def literal(text: str) -> str:
 def showing(key: str, value: Value, on_change: Callable[[Value], object]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and report a change, keeping no state of its own."""
     key = f"widget.{key}"
-    if key not in st.session_state or st.session_state[key] != value or is_recalling():
+    # On another page the browser makes the widget anew, and shows its first option unless told the value.
+    page, shown_on = link.current_page(), st.session_state.setdefault("widgets_pages", {})
+    is_new = key not in st.session_state or shown_on.get(key) != page
+    shown_on[key] = page
+    if is_new or st.session_state[key] != value or is_recalling():
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
