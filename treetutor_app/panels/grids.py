@@ -9,11 +9,13 @@ import streamlit as st
 from treetutor.data.entries import cell_text
 from treetutor.data.schema import Schema
 from treetutor.export.palette import ACCENT, class_styles
+from treetutor_app.panels.widgets import literal
 
 _MOST_CELLS = 6_000
 _MOST_ROWS, _FEWEST_ROWS = 200, 10
 _ROW_HEIGHT, _TALLEST = 35, 320
 _TINT = "33"
+_LONGEST_HEADING = 40
 
 
 def rows_shown(n_columns: int) -> int:
@@ -43,9 +45,16 @@ def show_rows(
         height=grid_height(len(rows), tallest),
         hide_index=False,
         placeholder="missing",
-        column_config=dict(zip(places, names, strict=True)),
+        column_config=dict(zip(places, map(_heading, names), strict=True)),
         **options,
     )
+
+
+def _heading(name: str) -> Any:
+    """A long name would push the other columns out of sight. Its tooltip has all of it."""
+    if len(name) <= _LONGEST_HEADING:
+        return name
+    return st.column_config.Column(name, width="medium", help=literal(name))
 
 
 def first_row_shown(key: str, n_rows: int, at_a_time: int) -> int:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from treetutor_app import sources
+from treetutor_app import link, sources
+from treetutor_app.caches import digest
 from treetutor_app.panels.widgets import select, words
 from treetutor_app.study import Data
 
@@ -22,7 +23,10 @@ def reading_summary(data: Data) -> None:
     names = {column.name: column.name for column in table.columns}
     select("Target", "sidebar_target", names, table.target, choose, help="The column that the tree predicts.")
     if table.notes:
-        with st.expander("How it was read", expanded=True):
+        # Left open on every page, it would push each page's own settings out of sight.
+        page = link.current_page()
+        is_first_page = st.session_state.setdefault(f"notes_seen_on.{digest(table.notes)}", page) == page
+        with st.expander("How it was read", expanded=is_first_page):
             for note in table.notes[:_MOST_NOTES]:
                 words(note, "aside")
             more = "more notes and " if table.notes[_MOST_NOTES:] else ""
