@@ -97,12 +97,12 @@ def test_a_column_that_marks_no_rows_is_refused_with_a_way_out():
 def test_an_ensemble_opens_on_the_rows_that_it_was_compared_on():
     app = run_page("compare", data="iris", compare_c="forest", compare_c_forest_n_estimators=3)
     opened = press(app, "Open C on Forest").values
-    assert "3 trees, from 150 training rows" in said(run_page("predict", model="forest", **opened))
+    assert "3 trees, from 150 training rows" in said(run_page("predict", **opened))
 
 
 def test_a_tree_opens_as_compared_and_not_as_built_by_hand():
-    app = run_page("compare", data="iris", my_tree="yes")
-    assert "my_tree" not in press(app, "Open B on Grow").values
+    app = run_page("compare", data="iris", my_tree="yes", model="forest")
+    assert not {"my_tree", "model"} & set(press(app, "Open B on Grow").values)
 
 
 def test_a_comparison_can_be_saved():

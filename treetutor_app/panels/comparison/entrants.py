@@ -10,6 +10,7 @@ from treetutor.explain.writing import say, strong
 from treetutor_app.comparison import Entrant, load_entrant, within_means
 from treetutor_app.ensemble_settings import TEST_PERCENT
 from treetutor_app.ensembles import Rows
+from treetutor_app.panels.model_choice import MODEL
 from treetutor_app.panels.widgets import words, working_on
 from treetutor_app.set_ups import Slot, filled_slots, open_own_page
 
@@ -56,9 +57,19 @@ def open_button(contender: Contender, place: str) -> None:
         f"Open {slot.letter} on {slot.model.page.title if slot.model.page else 'Grow'}",
         key=f"widget.open.{place}.{slot.letter}",
         icon=":material/arrow_forward:",
-        on_click=open_own_page,
-        args=(slot.model, contender.choices, contender.entrant.rows.test is not None),
+        help="Predict will use it too.",
+        on_click=_open,
+        args=(contender,),
     )
+
+
+def _open(contender: Contender) -> None:
+    model = contender.slot.model
+    open_own_page(model, contender.choices, contender.entrant.rows.test is not None)
+    if model.page:
+        MODEL.set(model.page.path)
+    else:
+        MODEL.clear()
 
 
 def places_for(count: int) -> list[DeltaGenerator]:
