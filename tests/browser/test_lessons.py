@@ -54,6 +54,9 @@ def test_on_a_phone_a_lesson_leads_on_to_its_questions_and_a_reload_keeps_the_an
     sidebar.get_by_role("link", name="What is a decision tree?").tap()
     expect(sidebar).to_have_attribute("data-collapsed", "true")
 
+    # The picture comes last and pushes the links down.
+    expect(page.locator("[data-node]")).to_have_count(8)
+    visitor.settle()
     page.get_by_role("link", name="read the tree as rules").tap()
     expect(page.get_by_role("tab", name="Rules")).to_have_attribute("aria-selected", "true")
     visitor.settle()
