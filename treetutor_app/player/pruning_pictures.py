@@ -20,6 +20,7 @@ from treetutor_app.player.story import Command, Look, Picture, Timeline
 CUT, RESTORE = "cut", "restore"
 _MOST_NODES_TO_SEND_EVERY_RAISING = 100
 _MOST_SURVIVORS_DRAWN, _MOST_SURVIVORS_FOLLOWED = 150, 40
+_MOST_CHILDREN_DRAWN = 2 * _MOST_SURVIVORS_DRAWN
 
 
 class PruningPictures:
@@ -109,6 +110,9 @@ class PruningPictures:
             return tuple(sorted({self._node_at(step, tree) for step in steps}))
         final, pruning = self._learned.tree, self._learned.pruning
         top = final.nodes["origin"][np.argsort(final.nodes["depth"], kind="stable")[:_MOST_SURVIVORS_DRAWN]]
+        # Each is drawn with its children, and a test of a category can have dozens.
+        n_children = np.array([tree.nodes["n_children"][tree.nodes["origin"] == one].sum() for one in top])
+        top = top[np.cumsum(n_children) - n_children < _MOST_CHILDREN_DRAWN]
         origins = [*top, *pruning.cut, *pruning.restored]
         return tuple(np.flatnonzero(np.isin(tree.nodes["origin"], origins)).tolist())
 
