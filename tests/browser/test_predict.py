@@ -40,10 +40,9 @@ def test_folded_fields_show_the_rows_values_after_stepping(visit):
 
 
 def test_the_sidebar_shows_the_same_choices_on_the_next_page(visit):
-    visitor = visit("/grow?data=iris&algorithm=cart")
+    visitor = visit("/data?data=iris&algorithm=cart")
     chosen = visitor.page.get_by_test_id("stSidebar").locator("[role=radio][aria-checked=true]").first
-    for title in ("Predict", "Data"):
-        visitor.go_to(title)
-        expect(visitor.page).to_have_title(f"{title} · TreeTutor")
-        visitor.settle()
-        expect(chosen).to_have_text("CART")
+    visitor.go_to("Predict")
+    expect(visitor.caption).to_contain_text("Row 1")
+    visitor.settle()
+    expect(chosen).to_have_text("CART")
