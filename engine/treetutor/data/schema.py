@@ -1,5 +1,6 @@
 """What a tree knows of its table: the attributes, their values and the classes."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -16,6 +17,12 @@ AttributeKind = Literal["number", "category", "date"]
 _POSITIVE_WORDS = frozenset(
     "yes y true t 1 +1 + positive pos good ja oui sí 是 有 好 예 네 참 합격 はい 可".split()  # noqa: SIM905
 )
+_NEGATION = re.compile("no[nt]?[ _-]|non|un|[안못불미비무不非未無无没沒] ?")
+
+
+def _is_negation(first: str, second: str) -> bool:
+    """As "not spam" is of "spam", or 안 함 of 함."""
+    return first.endswith(second) and bool(_NEGATION.fullmatch(first.removesuffix(second)))
 
 
 @dataclass(frozen=True)
@@ -55,8 +62,11 @@ class Schema:
     @property
     def display_order(self) -> tuple[int, ...]:
         """The classes as they are listed and coloured: of two, the one that means yes comes first."""
-        says_yes = [name.casefold() in _POSITIVE_WORDS for name in self.classes]
-        return (1, 0) if says_yes == [False, True] else tuple(range(len(self.classes)))
+        names = [name.casefold() for name in self.classes]
+        says_yes = [name in _POSITIVE_WORDS for name in names]
+        if says_yes == [False, True] or (len(names) == 2 and _is_negation(*names)):
+            return (1, 0)
+        return tuple(range(len(names)))
 
     def index_of(self, name: str) -> int:
         if name not in self.names:

@@ -22,7 +22,7 @@ class Condition:
     attribute: Attribute
     operator: Operator
     levels: tuple[str, ...] = ()
-    threshold: float = math.nan
+    threshold: float = math.inf  # for categories; NaN would make a condition unequal to its copy
     written: str = ""
 
     @property
