@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from treetutor_app.lifespan import lifespan
+from treetutor_app.server.lifespan import lifespan
+from treetutor_app.server.streamlit_insides import forbid_address_lookups
 from treetutor_app.shell import main
-from treetutor_app.streamlit_insides import forbid_address_lookups
 
 forbid_address_lookups()
 app = st.App(main, lifespan=lifespan)

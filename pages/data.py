@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from treetutor_app.panels import table_views
+from treetutor_app.panels.data import table_views
 from treetutor_app.panels.sidebar import chosen_data, chosen_study
 
 data = chosen_data()

@@ -2,7 +2,7 @@
 
 from treetutor_app.course.answers import keep_answers
 from treetutor_app.course.syllabus import load_course
-from treetutor_app.panels.lessons import course_sidebar, course_view
+from treetutor_app.panels.course.page import course_sidebar, course_view
 
 course = load_course()
 course_sidebar(course)

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from treetutor_app.panels.model_choice import chosen_predictor
-from treetutor_app.panels.predicting import prediction_player
+from treetutor_app.panels.predict.model_choice import chosen_predictor
+from treetutor_app.panels.predict.page import prediction_player
 from treetutor_app.panels.sidebar import chosen_data
 
 predictor = chosen_predictor(chosen_data())

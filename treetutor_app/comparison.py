@@ -14,10 +14,10 @@ from treetutor.teaching.comparison.standings import Standing, standing_of
 from treetutor.teaching.comparison.trials import Metric, run_trial
 from treetutor_app import link
 from treetutor_app.affording import check_rules
-from treetutor_app.caches import digest, shared
 from treetutor_app.ensemble_settings import TEST_PERCENT
 from treetutor_app.ensembles import Rows, affordable, load_rows
 from treetutor_app.link import Bounded, Param
+from treetutor_app.server.caches import digest, shared
 from treetutor_app.study import Data
 
 FOLDS = Param[int | None]("compare_folds", None, Bounded(2, 20))

@@ -15,10 +15,10 @@ from treetutor.explain.numbers import counted
 from treetutor.pruning.roles import Role, roles_from_labels, split_rows
 from treetutor.pruning.size_choice import Progress
 from treetutor_app import settings as choices
-from treetutor_app.caches import digest, shared
 from treetutor_app.ensemble_settings import TEST_PERCENT, EnsemblePage
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.server.visitors import threads_to_use
 from treetutor_app.study import Data
-from treetutor_app.visitors import threads_to_use
 
 # Below this, a table trains whole, so that its numbers are the book's.
 _FEWEST_ROWS_TO_SPLIT, USUAL_TEST_PERCENT = 40, 25

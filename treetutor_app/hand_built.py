@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 from treetutor.data.packing import LONGEST_PACKED, packed, unpacked
 from treetutor.growing.moves import MOST_MOVES, Move
 from treetutor_app import link, sources
-from treetutor_app.caches import digest
+from treetutor_app.server.caches import digest
 from treetutor_app.study import Data
 
 # Whether the other pages show the hand-built tree, where the table has one.

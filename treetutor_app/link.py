@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
-from treetutor_app.streamlit_insides import current_run
+from treetutor_app.server.streamlit_insides import current_run
 
 Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)

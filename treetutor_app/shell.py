@@ -7,7 +7,7 @@ import streamlit as st
 from treetutor_app import link
 from treetutor_app.course.place import note_arrival
 from treetutor_app.locations import page_script
-from treetutor_app.panels.lesson_strip import lesson_strip
+from treetutor_app.panels.course.strip import lesson_strip
 from treetutor_app.sitemap import HOME, MENUS, PAGES
 
 _STATIC = Path(__file__).parent / "static"

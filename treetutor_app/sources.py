@@ -14,9 +14,9 @@ from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
 from treetutor.data.table import Table
 from treetutor_app import link, settings
-from treetutor_app.caches import digest, shared
 from treetutor_app.catalogue import CATALOGUE, DEFAULT_NOISE, DEFAULT_ROWS, builtin_csv
 from treetutor_app.link import Bounded, Param
+from treetutor_app.server.caches import digest, shared
 
 UPLOAD = "upload"
 FIRST_TABLE = next(iter(CATALOGUE))

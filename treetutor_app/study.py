@@ -17,9 +17,9 @@ from treetutor.pruning.settings import Pruning
 from treetutor.pruning.size_choice import Progress
 from treetutor_app import settings as choices
 from treetutor_app.affording import check_rules, check_trials
-from treetutor_app.caches import digest, shared
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.server.visitors import note_table
 from treetutor_app.sources import Source
-from treetutor_app.visitors import note_table
 
 _DIGEST_IN_LINK = 8
 

@@ -16,7 +16,7 @@ from treetutor.explain.numbers import figure
 from treetutor_app.catalogue import load_builtin
 from treetutor_app.ensemble_settings import ENSEMBLE_PAGES
 from treetutor_app.panels import saving
-from treetutor_app.panels.second_file import SecondFile
+from treetutor_app.panels.predict.second_file import SecondFile
 from treetutor_app.player.ensemble_prediction import TallyStory
 from treetutor_app.player.story import Position
 from treetutor_app.sources import File

@@ -23,7 +23,7 @@ from treetutor.explain.working import Working
 from treetutor_app import ensembles, link, settings, sources
 from treetutor_app.catalogue import load_builtin
 from treetutor_app.ensemble_settings import ENSEMBLE_PAGES, FOREST
-from treetutor_app.panels import ensemble_player
+from treetutor_app.panels.ensembles import player as ensemble_player
 from treetutor_app.player.component import _packed
 from treetutor_app.player.members import MemberStory
 from treetutor_app.player.story import Position

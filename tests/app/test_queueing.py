@@ -18,11 +18,12 @@ from treetutor.data.encoded import encode
 from treetutor.ensembles import members
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
-from treetutor_app import affording, queueing, study
-from treetutor_app.caches import shared
+from treetutor_app import affording, study
 from treetutor_app.catalogue import load_builtin
-from treetutor_app.property_locks import lock_each_object_alone
-from treetutor_app.queueing import AbandonedError, Queue, Status, Task, TooLongError
+from treetutor_app.server import queueing
+from treetutor_app.server.caches import shared
+from treetutor_app.server.property_locks import lock_each_object_alone
+from treetutor_app.server.queueing import AbandonedError, Queue, Status, Task, TooLongError
 from treetutor_app.settings import HandEdits
 
 PATIENCE = 60

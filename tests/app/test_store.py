@@ -15,13 +15,13 @@ from treetutor.ensembles.settings import ForestSettings, GradientSettings
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
-from treetutor_app import caches, departures, visitors
 from treetutor_app.catalogue import load_builtin
 from treetutor_app.player.growth import GrowthStory
 from treetutor_app.player.story import Position
-from treetutor_app.sizes import measure
+from treetutor_app.server import caches, departures, visitors
+from treetutor_app.server.sizes import measure
+from treetutor_app.server.store import Store
 from treetutor_app.sources import UPLOAD, File, Source
-from treetutor_app.store import Store
 
 MEGABYTE = 1_000_000
 

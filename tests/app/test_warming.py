@@ -2,7 +2,7 @@ import sqlite3
 
 import pytest
 
-from treetutor_app import warming
+from treetutor_app.server import warming
 
 
 def test_only_one_at_a_time_compiles_a_stage(monkeypatch, tmp_path):

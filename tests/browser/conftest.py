@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from driving import CHROMIUM, PATIENCE_MS, Visitor, serving
-from treetutor_app.warming import exercise_kernels
+from treetutor_app.server.warming import exercise_kernels
 
 expect.set_options(timeout=PATIENCE_MS / 2)
 

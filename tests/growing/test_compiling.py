@@ -8,7 +8,7 @@ from treetutor import compiling
 from treetutor.growing.grower import grow_arrays
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
-from treetutor_app.warming import exercise_kernels
+from treetutor_app.server.warming import exercise_kernels
 
 ENTRY = """
 from callee import answer

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from treetutor_app.browser_memory import keep_in_browser
-from treetutor_app.caches import digest
 from treetutor_app.course.lesson import Question
 from treetutor_app.course.syllabus import Entry
+from treetutor_app.server.caches import digest
 
 
 def _answers() -> dict[str, str]:

@@ -11,11 +11,11 @@ from treetutor.explain.writing import say, strong
 from treetutor.growing.costs import cost_matrix
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import OutOfFold, Score, cross_validate, scores
-from treetutor_app.caches import digest, shared
 from treetutor_app.figures.errors import confusion_matrix, predicted_against_actual
 from treetutor_app.figures.style import MOST_POINTS
 from treetutor_app.panels.whose_tree import folds_remark
 from treetutor_app.panels.widgets import chart, words, working_on
+from treetutor_app.server.caches import digest, shared
 from treetutor_app.study import Study
 
 ROLE_NAMES = {Role.TRAINING: "Training", Role.VALIDATION: "Validation", Role.TEST: "Test"}

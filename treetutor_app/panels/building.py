@@ -8,16 +8,16 @@ from treetutor.explain.writing import Written
 from treetutor.pruning.scores import scores
 from treetutor.tree.tree import Tree
 from treetutor_app import hand_built, link, settings
-from treetutor_app.caches import digest, shared
 from treetutor_app.panels import node_views, tree_views
 from treetutor_app.panels.accuracy import accuracy_view
 from treetutor_app.panels.building_commands import ASKS_FIRST, Desk, desk_for, obey
 from treetutor_app.panels.playing import play, step_param, tabs
-from treetutor_app.panels.pruning_examples import suggested_split
+from treetutor_app.panels.prune.examples import suggested_split
 from treetutor_app.panels.saving import saving_view
 from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import words, working_on
 from treetutor_app.player.building import BuildingStory
+from treetutor_app.server.caches import digest, shared
 from treetutor_app.study import Data, Study, load_data, load_study
 
 _STEP = step_param("build_step")

@@ -7,8 +7,8 @@ from treetutor.data.schema import Schema
 from treetutor.growing.costs import LEAST_COST, MOST_COST, cost_matrix
 from treetutor.growing.settings import Settings
 from treetutor_app import link
-from treetutor_app.caches import digest
 from treetutor_app.panels.widgets import number, select, tied, words
+from treetutor_app.server.caches import digest
 from treetutor_app.settings import GROWING
 
 _MODELS = {"tree": "One tree", "rules": "A rule set", "boosted": "Boosted trees"}

@@ -4,7 +4,6 @@ import streamlit as st
 
 from treetutor.explain.working import Working
 from treetutor_app import link
-from treetutor_app.caches import digest, drawn_once, shared
 from treetutor_app.panels import node_views, tree_views
 from treetutor_app.panels.accuracy import accuracy_view
 from treetutor_app.panels.c50_views import c50_views
@@ -13,6 +12,7 @@ from treetutor_app.panels.regions import regions_view
 from treetutor_app.panels.saving import saving_view
 from treetutor_app.panels.widgets import showing, tied
 from treetutor_app.player.growth import GrowthStory
+from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.study import Study
 
 STEP = step_param("step")

@@ -5,10 +5,10 @@ import streamlit as st
 from treetutor.growing.moves import Move
 from treetutor_app import hand_built, link, settings, sources
 from treetutor_app.panels.convention_settings import convention_settings
+from treetutor_app.panels.data.reading_summary import reading_summary
+from treetutor_app.panels.data.refusals import ask_for_file, show_broken_link, show_refusal
 from treetutor_app.panels.growing_settings import algorithm_settings, stopping_settings
 from treetutor_app.panels.pruning_settings import pruning_settings, row_settings
-from treetutor_app.panels.reading_summary import reading_summary
-from treetutor_app.panels.refusals import ask_for_file, show_broken_link, show_refusal
 from treetutor_app.panels.table_picker import table_picker
 from treetutor_app.panels.whose_tree import whose_tree
 from treetutor_app.panels.widgets import words, working_on

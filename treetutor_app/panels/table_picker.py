@@ -11,9 +11,9 @@ from treetutor_app.catalogue import CATALOGUE
 from treetutor_app.link import Param
 from treetutor_app.panels.widgets import bounds, select, showing, words, working_on
 from treetutor_app.panels.work_files import is_work_file, open_work_file
+from treetutor_app.server.streamlit_insides import forget_upload
+from treetutor_app.server.visitors import LARGE_TABLE_CELLS, note_table
 from treetutor_app.sources import UPLOAD, File, Source
-from treetutor_app.streamlit_insides import forget_upload
-from treetutor_app.visitors import LARGE_TABLE_CELLS, note_table
 
 _ANY_FILE = "CSV, Excel, ODS, ARFF, Parquet or a saved work file"
 _UNREAD = "unread_file"

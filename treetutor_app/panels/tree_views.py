@@ -9,8 +9,8 @@ import streamlit as st
 from treetutor.explain.numbers import amount, counted, figure, percent, target_figure
 from treetutor.explain.rules import rules_of
 from treetutor.tree.tree import Tree
-from treetutor_app.caches import digest, shared
 from treetutor_app.panels.widgets import words
+from treetutor_app.server.caches import digest, shared
 from treetutor_app.study import Study
 
 _MOST_RULES = 500

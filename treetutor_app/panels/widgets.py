@@ -10,11 +10,12 @@ from treetutor.checkpoints import at_checkpoints
 from treetutor.compiling import warming
 from treetutor.explain.writing import Part, written
 from treetutor.pruning.size_choice import Progress
-from treetutor_app import link, settings, visitors
+from treetutor_app import link, settings
 from treetutor_app.browser_memory import is_recalling
-from treetutor_app.caches import digest
 from treetutor_app.link import Bounded, Param
-from treetutor_app.queueing import Status, TooLongError
+from treetutor_app.server import visitors
+from treetutor_app.server.caches import digest
+from treetutor_app.server.queueing import Status, TooLongError
 
 Value = TypeVar("Value")
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from treetutor.explain.writing import Written
-from treetutor_app.caches import digest, shared
 from treetutor_app.player.story import Position, Reel, Story
+from treetutor_app.server.caches import digest, shared
 
 _BROWSER = Path(__file__).parent / "browser"
 _SCRIPTS = ("camera.js", "stage.js", "panel.js", "saving.js", "keys.js", "anchor.js", "player.js")

@@ -9,7 +9,7 @@ from treetutor.explain.writing import escape
 from treetutor.export.pieces import Piece, top_piece, walk_piece
 from treetutor.export.svg import Drawing
 from treetutor.tree.tree import Tree
-from treetutor_app.caches import digest, shared
+from treetutor_app.server.caches import digest, shared
 
 _STYLE, _SCRIPT = (
     (Path(__file__).parent / "browser" / name).read_text(encoding="utf-8")

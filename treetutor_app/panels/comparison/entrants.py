@@ -10,7 +10,7 @@ from treetutor.explain.writing import say, strong
 from treetutor_app.comparison import Entrant, load_entrant, within_means
 from treetutor_app.ensemble_settings import TEST_PERCENT
 from treetutor_app.ensembles import Rows
-from treetutor_app.panels.model_choice import MODEL
+from treetutor_app.panels.predict.model_choice import MODEL
 from treetutor_app.panels.widgets import words, working_on
 from treetutor_app.set_ups import Slot, filled_slots, open_own_page
 

@@ -10,7 +10,6 @@ from treetutor.explain.ensemble_regions import typical_row
 from treetutor.explain.numbers import amount
 from treetutor.explain.regions import Grid, Regions, attributes_by_use
 from treetutor.teaching.comparison.baselines import Constant, NaiveBayes
-from treetutor_app.caches import digest, shared
 from treetutor_app.comparison import Entrant
 from treetutor_app.ensembles import Rows
 from treetutor_app.figures.regions import regions_chart
@@ -18,6 +17,7 @@ from treetutor_app.figures.style import MOST_POINTS
 from treetutor_app.panels.comparison.entrants import Contender, places_for
 from treetutor_app.panels.regions import axes_among
 from treetutor_app.panels.widgets import chart, words
+from treetutor_app.server.caches import digest, shared
 
 _HEIGHT, _TALL = 400, 700
 # More names than this crowd an axis, so such an attribute is not among the first offered.

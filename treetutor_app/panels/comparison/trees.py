@@ -18,11 +18,11 @@ from treetutor.teaching.comparison.parting_wording import (
     what_differs,
 )
 from treetutor_app import link
-from treetutor_app.caches import digest, shared
 from treetutor_app.panels.comparison.entrants import Contender, open_button, places_for
 from treetutor_app.panels.widgets import showing, words
 from treetutor_app.player.component import show_working
 from treetutor_app.player.still import show_beside
+from treetutor_app.server.caches import digest, shared
 
 _PAIR = link.verbatim("compare_pair", is_view=True)
 

@@ -12,13 +12,13 @@ from treetutor.explain.numbers import counted, figure
 from treetutor.teaching.limits import boolean, stopping
 from treetutor.teaching.limits.boolean import FEWEST_INPUTS, FUNCTIONS, MOST_INPUTS
 from treetutor.teaching.limits.scoring import leaves_of
-from treetutor_app.caches import digest, drawn_once
 from treetutor_app.figures.limits import leaves_against_inputs
 from treetutor_app.link import Bounded, Param, one_of
 from treetutor_app.panels.grids import grid_height
 from treetutor_app.panels.limits.controls import choice, moral, one_view_of, run, seed, slider
 from treetutor_app.panels.widgets import chart, select, showing, words
 from treetutor_app.player.still import show_still
+from treetutor_app.server.caches import digest, drawn_once
 
 _EDITED = "edited"
 _ROUNDING = 1e-12

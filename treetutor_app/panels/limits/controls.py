@@ -10,11 +10,11 @@ from treetutor.data.encoded import EncodedTable, encode
 from treetutor.explain.writing import Part
 from treetutor.teaching.limits.scoring import UnsuitableTableError
 from treetutor_app import link
-from treetutor_app.caches import digest, shared
 from treetutor_app.catalogue import CATALOGUE, load_builtin
 from treetutor_app.link import Bounded, Param, one_of
 from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import bounds, pick, showing, tied, words
+from treetutor_app.server.caches import digest, shared
 
 Result = TypeVar("Result")
 

@@ -9,7 +9,6 @@ from treetutor.explain.writing import Row, Written, heading, lines, note, paragr
 from treetutor.teaching.limits import exact, greedy, short_trees
 from treetutor.teaching.limits.boolean import FUNCTIONS, multiplexer
 from treetutor.teaching.limits.scoring import leaves_of, n_wrong
-from treetutor_app.caches import digest, drawn_once
 from treetutor_app.figures.limits import size_against_accuracy
 from treetutor_app.link import Bounded, Param
 from treetutor_app.panels.limits.controls import (
@@ -25,6 +24,7 @@ from treetutor_app.panels.limits.controls import (
 from treetutor_app.panels.widgets import chart, words
 from treetutor_app.player.component import show_working
 from treetutor_app.player.still import show_still
+from treetutor_app.server.caches import digest, drawn_once
 
 DEPTH = Param("limits_depth", 2, Bounded(1, exact.MOST_DEPTH))
 ATTRIBUTES = Param("limits_attributes", 10, Bounded(2, 50))

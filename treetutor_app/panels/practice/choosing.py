@@ -10,10 +10,10 @@ from treetutor.data.table import Table
 from treetutor.teaching.exercises import TOPICS, Exercise, ExerciseError, make_exercise
 from treetutor.teaching.worksheets import MOST_SEED
 from treetutor_app import link
-from treetutor_app.caches import digest, shared
 from treetutor_app.link import Bounded, Param, one_of
 from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import bounds, pick, tied, words
+from treetutor_app.server.caches import digest, shared
 from treetutor_app.study import Data
 
 _MOST_NUMBERS_TRIED = 8

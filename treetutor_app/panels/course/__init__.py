@@ -1,0 +1,1 @@
+"""The Lessons page, and the strip that leads back to it."""

@@ -1,0 +1,75 @@
+"""A lesson's picture, drawn by the engine from the choices in an address."""
+
+import numpy as np
+import plotly.graph_objects as go
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.explain.regions import Regions, attributes_by_use, find_regions
+from treetutor.explain.working import Working
+from treetutor.pruning.curves import size_curve
+from treetutor.pruning.scores import scores
+from treetutor.teaching.worksheets.papers import counts_legend
+from treetutor_app import link, sources
+from treetutor_app.course.lesson import Picture, Shows
+from treetutor_app.ensemble_settings import ENSEMBLE_PAGES
+from treetutor_app.ensembles import EnsembleStudy, load_ensemble
+from treetutor_app.figures.gains import gain_bars, threshold_curve
+from treetutor_app.figures.impurity import three_curves
+from treetutor_app.figures.pruning import error_against_size
+from treetutor_app.figures.regions import regions_chart
+from treetutor_app.figures.rounds import curves_by_round, error_axis
+from treetutor_app.panels.ensembles.views import chosen_regions, error_curves
+from treetutor_app.panels.widgets import chart, words, working_on
+from treetutor_app.player.still import show_beside
+from treetutor_app.study import Study, load_data, load_study
+
+
+def show_picture(picture: Picture) -> None:
+    """Raises ValueError if its choices cannot be carried out."""
+    page = ENSEMBLE_PAGES.get(picture.address.page)
+    with link.as_if(picture.address.choices), working_on("Drawing the picture") as progress:
+        data = load_data(sources.current())
+        if page:
+            drawn = _ensemble_chart(load_ensemble(page, data, progress), picture.shows)
+        else:
+            study = load_study(data, progress)
+            drawn = None if picture.shows == "tree" else _tree_chart(study, picture.shows)
+    if drawn is None:
+        tree = study.learned.tree
+        show_beside(tree, data.source.file.name, counts_legend(tree.schema))
+    else:
+        chart(drawn, "lesson")
+    words(picture.caption, "aside")
+
+
+def _tree_chart(study: Study, shows: Shows) -> go.Figure:
+    learned = study.learned
+    if shows == "regions":
+        axes = tuple(sorted(attributes_by_use(learned.tree)[:2]))
+        return _with_training_rows(find_regions(learned.tree, learned.table, axes), learned.table)
+    if shows == "errors":
+        errors = {role: score.error for role, score in scores(learned, learned.tree).items()}
+        return error_against_size(study.data.schema, size_curve(learned), learned.tree.n_leaves, errors)
+    root = Working(study.grown, 0)
+    if shows == "impurity":
+        if len(root.totals.counts) != 2:
+            raise ValueError("The curves of impurity need a table with two classes.")
+        return three_curves(root.totals.counts, halves_entropy=False)
+    scored = [one for one in root.candidates if one.has_split] if root.was_searched else []
+    if shows == "thresholds":
+        scored = [one for one in scored if not one.attribute.is_category]
+    if not scored:
+        raise ValueError(f"The root has no {shows} to show.")
+    return gain_bars(root, scored) if shows == "gains" else threshold_curve(root, scored[0])
+
+
+def _ensemble_chart(study: EnsembleStudy, shows: Shows) -> go.Figure:
+    if shows == "errors":
+        across = f"{study.page.unit.capitalize()}s"
+        return curves_by_round(error_curves(study), error_axis(study.schema), {}, across)
+    return _with_training_rows(chosen_regions(study).after(study.ensemble.n_rounds), study.ensemble.training)
+
+
+def _with_training_rows(regions: Regions, table: EncodedTable) -> go.Figure:
+    rows = np.flatnonzero(table.weights)
+    return regions_chart(regions, table, rows, np.ones(len(rows), bool))

@@ -1,0 +1,1 @@
+"""The Forest, AdaBoost and Gradient boosting pages."""

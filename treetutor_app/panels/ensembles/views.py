@@ -1,0 +1,104 @@
+"""Tabs that any ensemble page can have. `n_rounds` is how far the player has come."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from treetutor.explain.ensemble_regions import EnsembleRegions
+from treetutor.explain.numbers import amount, counted
+from treetutor.explain.regions import attributes_by_use
+from treetutor.export.formats import FORMATS, export
+from treetutor.export.model import EnsembleModel
+from treetutor_app.ensembles import EnsembleStudy, rows_named
+from treetutor_app.figures import style
+from treetutor_app.figures.regions import regions_chart
+from treetutor_app.figures.rounds import Curve, curves_by_round, error_axis
+from treetutor_app.figures.style import MOST_POINTS
+from treetutor_app.panels.regions import ACROSS, UP
+from treetutor_app.panels.saving import download, work_file_button
+from treetutor_app.panels.widgets import chart, pick, words
+from treetutor_app.player.plane import RAMP
+from treetutor_app.server.caches import digest, shared
+
+
+def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
+    """Over the attributes that the visitor picked, or else those that the trees lean on most."""
+    schema = study.schema
+    used = shared(digest("used", study.key), lambda: attributes_by_use(*study.ensemble.trees))
+    axes = sorted(used[:2])
+    if len(axes) == 2:
+        across = schema.index_of(ACROSS.get()) if ACROSS.get() in schema.names else axes[0]
+        up = schema.index_of(UP.get()) if UP.get() in schema.names else axes[1]
+        axes = [across, next(index for index in (up, *axes) if index != across)]
+
+    def make() -> EnsembleRegions:
+        regions = EnsembleRegions(study.ensemble, tuple(axes))
+        # Every page opens on this, and the first time it may have to wait for the compiler.
+        regions.after(study.ensemble.n_rounds)
+        return regions
+
+    return shared(digest("regions", study.key, axes), make)
+
+
+def axis_settings(study: EnsembleStudy) -> None:
+    """For the sidebar, since the player's picture follows it too."""
+    names, axes = study.schema.names, chosen_regions(study).axes
+    if len(names) > 2:
+        with st.sidebar.expander("Picture", key="fold.picture"):
+            across, up = (names[index] for index in axes)
+            pick("Across", ACROSS, {name: name for name in names}, across, "The attribute along the bottom.")
+            pick("Up", UP, {name: name for name in names if name != across}, up, "The one up the side.")
+
+
+def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
+    regions, table = chosen_regions(study), study.ensemble.training
+    rows = np.flatnonzero(table.weights)
+    n_rounds = max(n_rounds, study.ensemble.fewest_rounds)
+    words(f"The prediction after {counted(n_rounds, study.page.unit)}", "title")
+    plot = regions_chart(regions.after(n_rounds), table, rows, np.ones(len(rows), bool))
+    # The colours of the player and of the thumbnails.
+    chart(plot.update_layout(coloraxis_colorscale=list(RAMP)), "ensemble_regions")
+    remarks = ["The points are the training rows."]
+    if np.isnan(table.values[list(regions.axes)][:, rows]).any():
+        remarks.append("Those that lack a value on an axis are not drawn.")
+    if len(rows) > MOST_POINTS:
+        remarks.append(f"At most {amount(MOST_POINTS)} are drawn.")
+    if not regions.grid.is_exact:
+        remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")
+    words(" ".join(remarks), "aside")
+    words(regions.held(), "aside")
+
+
+def error_curves(study: EnsembleStudy) -> list[Curve]:
+    curves = [
+        Curve(rows_named(study.ensemble.training, "training"), study.training_errors, style.TRAINING, "dot")
+    ]
+    if study.rows.test is not None and study.test_errors is not None:
+        curves.append(Curve(rows_named(study.rows.test, "test"), study.test_errors, style.TEST))
+    return curves
+
+
+def errors_view(
+    study: EnsembleStudy, n_rounds: int, more: Sequence[Curve] = (), across: str = "Rounds"
+) -> None:
+    marks = {"This step": n_rounds} if n_rounds else {}
+    chart(curves_by_round([*error_curves(study), *more], error_axis(study.schema), marks, across), "errors")
+    if study.rows.test is None:
+        words(
+            "Every row trains, so the training error flatters. Hold some out under Rows in the sidebar.",
+            "aside",
+        )
+
+
+def export_view(study: EnsembleStudy) -> None:
+    model = EnsembleModel(study.ensemble, study.data.table.columns)
+    words("The whole ensemble", "title")
+    with st.container(horizontal=True):
+        for name, title in (("json", FORMATS["json"].title), ("text", "Summary as text")):
+            form = FORMATS[name]
+            download(title, partial(export, model, name), study.page.path + form.suffix, form.mime_type)
+    words("The library and the command line can predict with a saved model.", "aside")
+    words("To carry on later", "title")
+    work_file_button(study.data.source)

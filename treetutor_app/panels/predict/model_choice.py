@@ -1,0 +1,35 @@
+"""The Predict page's sidebar: which model predicts."""
+
+import streamlit as st
+
+from treetutor.explain.forest_trees import METHOD_NAMES
+from treetutor.explain.numbers import counted
+from treetutor_app.ensemble_settings import ENSEMBLE_PAGES, FOREST
+from treetutor_app.ensembles import rows_named
+from treetutor_app.link import Param, one_of
+from treetutor_app.locations import page_script
+from treetutor_app.panels.ensembles.sidebar import fitted_study
+from treetutor_app.panels.sidebar import chosen_study
+from treetutor_app.panels.widgets import pick, words
+from treetutor_app.predictor import Predictor
+from treetutor_app.study import Data
+
+_MODELS = {"tree": "As on Grow"} | {path: page.title for path, page in ENSEMBLE_PAGES.items()}
+MODEL = Param("model", "tree", one_of(_MODELS))
+
+
+def chosen_predictor(data: Data) -> Predictor:
+    with st.sidebar:
+        pick("Model", MODEL, _MODELS, MODEL.get(), "An ensemble is as it is set up on its own page.")
+    page = ENSEMBLE_PAGES.get(MODEL.get())
+    if page is None:
+        return Predictor.of_tree(chosen_study(data))
+    with st.sidebar:
+        summary = st.empty()
+        st.page_link(page_script(page.path), label="Change its settings", icon=":material/tune:")
+    study = fitted_study(page, data)
+    method = METHOD_NAMES[FOREST.chosen("method")] if page is FOREST else page.title
+    trees, rows = counted(len(study.ensemble.trees), "tree"), rows_named(study.ensemble.training, "training")
+    with summary:
+        words(f"{method}: {trees}, from {rows}.", "aside")
+    return Predictor.of_ensemble(study)

@@ -1,0 +1,157 @@
+"""A second file: its predictions, and its scores if it has the target. It stays in the visitor's session."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from treetutor.data.errors import TableError
+from treetutor.data.options import ReadOptions
+from treetutor.data.reader import SecondTable, read_second_file
+from treetutor.data.table import Layout
+from treetutor.explain.numbers import counted, figure
+from treetutor.explain.writing import say, strong
+from treetutor.export.predictions import Marked, marked, predictions_csv, predictions_for, unseen_notes
+from treetutor_app.panels.accuracy import show_errors, show_score
+from treetutor_app.panels.data.overrides import Reading, file_controls, offer_choices
+from treetutor_app.panels.grids import csv_button, first_row_shown, rows_shown, show_rows
+from treetutor_app.panels.table_picker import uploader
+from treetutor_app.panels.widgets import words, working_on
+from treetutor_app.predictor import Predictor
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.sources import File
+
+_TRIED, _LAST_GOOD = "second_file", "second_file_that_worked"
+_PLACE = "second"
+
+
+@dataclass(frozen=True)
+class SecondFile:
+    file: File
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+class _Outcome(NamedTuple):
+    frame: pd.DataFrame
+    layout: Layout
+    notes: list[str]
+    predictions: pd.DataFrame
+    marks: Marked | None
+
+
+def second_file_view(predictor: Predictor) -> None:
+    label = "Rows to predict, with the same column names. With the target too, they are scored."
+    uploader(_PLACE, lambda file: _try(SecondFile(file)), label)
+    second: SecondFile | None = st.session_state.get(_TRIED)
+    if second is None:
+        return
+
+    def change(options: ReadOptions) -> None:
+        _try(replace(second, options=options))
+
+    layout: Layout | None
+    try:
+        with working_on("Predicting"):
+            outcome = _outcome(predictor, second)
+    except TableError as error:
+        words(say("{} cannot be predicted yet. {}", strong(second.file.name), str(error)), "problem")
+        with st.container(horizontal=True):
+            offer_choices(error, change, _PLACE)
+            if (earlier := st.session_state.get(_LAST_GOOD)) not in (None, second):
+                st.button("Go back to what worked", on_click=_try, args=(earlier,))
+            st.button("Remove this file", on_click=_remove)
+        layout = error.layout
+    else:
+        st.session_state[_LAST_GOOD], layout = second, outcome.layout
+        _show(predictor, second.file, outcome)
+    if layout:
+        with st.expander("Read it another way", key="fold.second_file"):
+            file_controls(Reading(_PLACE, second.file, second.options, layout, change))
+
+
+def unsaved_file_note() -> None:
+    if second := st.session_state.get(_TRIED):
+        name = strong(second.file.name)
+        words(say("The second file, {}, is not in it. Keep that file, or its predictions.", name), "notice")
+
+
+def _try(second: SecondFile) -> None:
+    st.session_state[_TRIED] = second
+
+
+def _remove() -> None:
+    for key in (_TRIED, _LAST_GOOD):
+        st.session_state.pop(key, None)
+
+
+def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
+    data, file = predictor.data, second.file
+    read_key = digest("second file", file.digest, file.name, second.options, data.key)
+
+    def read() -> SecondTable:
+        columns = [column for column in data.table.columns if column.name != data.role_column]
+        return read_second_file(file.content, columns, data.table.target, file.name, second.options)
+
+    def predict() -> _Outcome:
+        frame, layout, notes = shared(read_key, read)
+        predictions = predictions_for(predictor.model, frame)
+        marks = marked(data.schema, frame, predictions)
+        return _Outcome(frame, layout, [*notes, *unseen_notes(data.schema, frame)], predictions, marks)
+
+    return shared(digest(read_key, predictor.key), predict)
+
+
+def _show(predictor: Predictor, file: File, outcome: _Outcome) -> None:
+    frame, predictions = outcome.frame, outcome.predictions
+    with st.container(horizontal=True, vertical_alignment="center"):
+        words(f"{file.name}: {counted(len(frame), 'row')} predicted", "title")
+        csv_button("Predictions as CSV", lambda: predictions_csv(frame, predictions), "predictions.csv")
+        st.button("Remove this file", on_click=_remove)
+    if outcome.notes:
+        with st.container(height=180 if len(outcome.notes) > 5 else "content", border=False):
+            words("\n".join(outcome.notes), "notice")
+    at_a_time = rows_shown(len(frame.columns) + len(predictions.columns))
+    start = first_row_shown(_PLACE, len(frame), at_a_time)
+    show_predictions(
+        predictor, frame.iloc[start : start + at_a_time], predictions.iloc[start : start + at_a_time]
+    )
+    if outcome.marks:
+        _scores(predictor, file, outcome.marks)
+    else:
+        words(f"No row has a value for {predictor.data.schema.target}, so there are no scores.", "aside")
+
+
+def show_predictions(
+    predictor: Predictor, rows: pd.DataFrame, predictions: pd.DataFrame, **options: Any
+) -> None:
+    """The predictions come first, where a wide table cannot push them out of sight."""
+    rounded = predictions.map(lambda cell: figure(cell) if isinstance(cell, float) else cell)
+    show_rows(
+        pd.concat([rounded, rows], axis=1), predictor.data.schema, str(predictions.columns[0]), **options
+    )
+
+
+def _scores(predictor: Predictor, file: File, marks: Marked) -> None:
+    schema = predictor.data.schema
+    is_known = np.full(len(marks.actual), True) if schema.is_regression else marks.actual >= 0
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        show_score(
+            schema, "Second file:", marks.score, f"on its {counted(marks.score.n_rows, 'row')} with a target"
+        )
+        if file.digest == predictor.data.source.file.digest:
+            words(
+                f"This is the file that the {predictor.noun} learned from, so the score flatters it.",
+                "notice",
+            )
+        if strangers := int((~is_known).sum()):
+            words(
+                f"Counted as wrong, and left out of the matrix: {counted(strangers, 'row')} of a class that "
+                f"the {predictor.noun} never saw.",
+                "aside",
+            )
+    if is_known.any():
+        with right:
+            show_errors(schema, marks.actual[is_known], marks.predicted[is_known], _PLACE)

@@ -1,0 +1,1 @@
+"""Running one process for many visitors: shared results, turns at heavy work, and warming up."""
