@@ -4,7 +4,7 @@ import streamlit as st
 
 from treetutor_app.server.lifespan import lifespan
 from treetutor_app.server.streamlit_insides import forbid_address_lookups
-from treetutor_app.shell import main
+from treetutor_app.shell import HOME_BY_NAME, main
 
 forbid_address_lookups()
-app = st.App(main, lifespan=lifespan)
+app = st.App(main, lifespan=lifespan, routes=[HOME_BY_NAME])

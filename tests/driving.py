@@ -82,6 +82,7 @@ class Visitor:
         if self.page.locator("[class*=st-key-player-]").count():
             self.page.wait_for_selector(".player[data-at]:not(.waiting)")
         assert self.page.locator("[data-testid=stException]").count() == 0
+        assert self.page.get_by_text("Page not found").count() == 0
         assert not self.script_errors
 
     def press(self, key, times=1):

@@ -3,6 +3,9 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.routing import Route
 
 from treetutor_app import link
 from treetutor_app.course.place import note_arrival
@@ -11,6 +14,14 @@ from treetutor_app.panels.course.strip import lesson_strip
 from treetutor_app.sitemap import HOME, MENUS, PAGES
 
 _STATIC = Path(__file__).parent / "static"
+
+
+async def _go_home(request: Request) -> RedirectResponse:
+    return RedirectResponse(f"./?{request.url.query}")
+
+
+# Streamlit serves the home page at the root alone, and would answer its name with "Page not found".
+HOME_BY_NAME = Route(f"/{HOME}", _go_home)
 
 
 def main() -> None:

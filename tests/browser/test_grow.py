@@ -79,7 +79,7 @@ def test_a_file_that_cannot_be_used_leaves_the_table_and_the_step(visit):
 
 
 def test_choices_survive_a_page_change_and_the_back_button_undoes_them(visit):
-    visitor = visit("/?data=weather-numeric&step=4")
+    visitor = visit("/grow?data=weather-numeric&step=4")
     page = visitor.page
     page.get_by_role("radio", name="C4.5").click()
     expect(visitor.caption).to_contain_text("its gain ratio, 0.156")

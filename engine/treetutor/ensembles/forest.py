@@ -9,7 +9,7 @@ from treetutor.ensembles.ensemble import Ensemble, Member, checked_number, votes
 from treetutor.ensembles.members import Members, generator_of, in_order
 from treetutor.ensembles.settings import ForestSettings, Voting
 from treetutor.growing.grower import grow, grow_arrays
-from treetutor.growing.settings import Settings
+from treetutor.growing.settings import CutRule, Settings
 from treetutor.growing.setup import class_weights
 from treetutor.pruning.size_choice import Progress
 
@@ -30,13 +30,16 @@ class Forest(Ensemble):
     def member(self, number: int) -> Member:
         """A row drawn twice has twice its weight."""
         table, settings = self.training, self.settings
+        checked_number(number, settings.n_estimators or 0, "tree")
         weights = table.weights
         if settings.class_weight:
             weights = weights * class_weights(table, Settings(class_weight=settings.class_weight))
-        growing = settings.of_member(number, "random" if settings.method == "extra_trees" else "every")
+        cuts: CutRule = "random" if settings.method == "extra_trees" else "every"
         # If the first column won every tie, the trees would be more alike, and it would look important.
-        growing = replace(growing, random_ties=True)
-        return Member(replace(table, weights=weights * self.bootstrap(number).counts), growing)
+        growing = settings.of_member(number, cuts, random_ties=True)
+        if settings.bootstrap or settings.max_samples:
+            weights = weights * self.bootstrap(number).counts
+        return Member(replace(table, weights=weights), growing)
 
     def additions(self, number: int) -> Floats:
         tree = self.trees[number]

@@ -98,7 +98,7 @@ AnyModel = Model | EnsembleModel
 
 
 def _classes_in(trees: Sequence[Tree]) -> Flags:
-    return np.asarray(np.any([tree.arrays.tallies.any(axis=0) for tree in trees], axis=0))
+    return np.asarray(sum(np.ones(tree.n_nodes) @ tree.arrays.tallies for tree in trees) != 0)
 
 
 def _columns_of(schema: Schema) -> tuple[Column, ...]:

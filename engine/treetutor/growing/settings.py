@@ -1,6 +1,7 @@
 """What a user may set about growing. None means the algorithm's own choice, or no limit."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any, Literal, get_args
@@ -120,24 +121,23 @@ class Settings:
                 raise ValueError(f"{title} has its own way to choose a split, so {name} cannot be set.")
 
 
-def _given(settings: Any, name: str) -> bool:
-    """None is a value only for a field whose default it is."""
-    return getattr(settings, name) is not None or getattr(type(settings), name) is not None
+def _changed(settings: object, names: Iterable[str]) -> list[tuple[str, Any]]:
+    """Defaults need no check, and a forest makes settings for every tree."""
+    own, defaults = vars(settings), type(settings)
+    return [(name, own[name]) for name in names if own[name] is not getattr(defaults, name)]
 
 
 def require_one_of(settings: object, **literals: object) -> None:
-    for name, literal in literals.items():
-        value, allowed = getattr(settings, name), get_args(literal)
-        if _given(settings, name) and value not in allowed:
+    for name, value in _changed(settings, literals):
+        if value not in (allowed := get_args(literals[name])):
             raise ValueError(f"{name} must be one of {', '.join(map(str, allowed))}, not {value!r}.")
 
 
 def require_at_least(settings: object, **minimums: float) -> None:
     """A whole minimum asks for a whole number."""
-    for name, minimum in minimums.items():
-        value = getattr(settings, name)
+    for name, value in _changed(settings, minimums):
+        minimum = minimums[name]
         is_whole = isinstance(minimum, int)
-        is_number = isinstance(value, Integral if is_whole else Real)
-        if _given(settings, name) and not (is_number and minimum <= value < math.inf):
+        if not (isinstance(value, Integral if is_whole else Real) and minimum <= value < math.inf):
             kind = "a whole number" if is_whole else "a number"
             raise ValueError(f"{name} must be {kind} of at least {minimum:g}, not {value!r}.")
