@@ -102,7 +102,7 @@ def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
     routes.is_halving[0] = False
 
 
-@jitable_borrowing
+@jitable_in_place
 def deal(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, shelf: Shelf, start: int) -> None:
     """Put the children on the shelf from `start` on. With no lists, their order is not kept."""
     onward = Shelf(
@@ -114,7 +114,12 @@ def deal(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, shelf: She
             halve(at.fractions, routes, onward.fractions)
         if n_lists:
             halve_lists(at.ordered, routes, onward.entries, onward.entries[routes.starts[1] * n_lists :])
-        return
+    else:
+        distribute(at, routes, n_branches, n_lists, onward)
+
+
+@jitable_borrowing
+def distribute(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, onward: Shelf) -> None:
     place_rows(at, routes, n_branches, onward)
     if n_branches > _MOST_BRANCHES_TO_SIFT:
         scatter_lists(at.ordered[:n_lists], routes, n_branches, onward.entries)
@@ -132,7 +137,7 @@ def halve(by_position: NDArray[Any], routes: Routes, first: NDArray[Any]) -> Non
         n_second += int(routes.branches[position])
 
 
-@jitable_in_place
+@jitable_borrowing
 def halve_lists(ordered: Integers, routes: Routes, first: Integers, second: Integers) -> None:
     moves, n_second = routes.scratch, 0
     for position in range(ordered.shape[1]):

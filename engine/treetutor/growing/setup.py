@@ -1,11 +1,13 @@
 """From a table and a user's settings to the plain arrays and numbers that the grower runs on."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from treetutor.compiling import without_enums
 from treetutor.data.binning import NO_BINS
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Floats, Schema
+from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.growing.costs import cost_matrix, cost_weights, weighs_rows
 from treetutor.growing.settings import Settings
 from treetutor.splitting.choices import Categories, Choices, Cuts, Placement, Ranking, Surrogates
@@ -89,8 +91,9 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
     schema = table.schema
     if len(schema.classes) > MOST_SLOTS:
         raise ValueError(f"{schema.target} has over {MOST_SLOTS:,} classes. Is it a number or an identifier?")
-    n_levels = np.array([len(attribute.levels) for attribute in schema.attributes], np.int64)
-    is_numeric = np.array([not attribute.is_category for attribute in schema.attributes])
+    n_levels, is_numeric, order_index, first_level = _layout_of(
+        tuple(len(each.levels) if each.is_category else NONE for each in schema.attributes)
+    )
     many_valued = n_levels >= MANY_VALUED_SHARE * np.count_nonzero(table.weights > 0) - 1e-6
     if settings.preset.categories == Categories.MERGED_GROUPS:
         # Grouping cures an attribute of having many values. Without it, "not applicable" counts as one.
@@ -109,12 +112,20 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
         ordered=table.ordered if settings.cuts == "every" else table.ordered[:0],
         bin_codes=(bins or NO_BINS).codes,
         bin_ends=(bins or NO_BINS).ends,
-        order_index=np.where(is_numeric, np.cumsum(is_numeric, dtype=np.int64) - 1, NONE),
-        first_level=np.concatenate(([0], np.cumsum(n_levels))),
+        order_index=order_index,
+        first_level=first_level,
         preference=np.array([index for index in preference if index not in winnowed], np.int64),
         many_valued=many_valued & ~many_valued.all(),
         n_slots=max(len(schema.classes), 1),
     )
+
+
+@lru_cache(maxsize=64)
+def _layout_of(level_counts: tuple[int, ...]) -> tuple[Integers, Flags, Integers, Integers]:
+    """The same for all of an ensemble's members. A numeric attribute's count is NONE."""
+    n_levels, is_numeric = np.maximum(level_counts, 0, dtype=np.int64), np.equal(level_counts, NONE)
+    order_index = np.where(is_numeric, np.cumsum(is_numeric, dtype=np.int64) - 1, NONE)
+    return n_levels, is_numeric, order_index, np.concatenate(([0], np.cumsum(n_levels)))
 
 
 def _choices(table: EncodedTable, settings: Settings) -> Choices:

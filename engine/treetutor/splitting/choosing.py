@@ -50,12 +50,10 @@ def find_winner(training: Training, choices: Choices, sample: Sample, node: int,
 def list_unused(sample: Sample, room: Workspace) -> int:
     n_unused = 0
     for attribute in range(len(sample.used)):
-        if sample.used[attribute]:
-            room.candidates[attribute].verdict = Verdict.USED.value
-        else:
-            room.candidates[attribute].verdict = Verdict.NOT_OFFERED.value
-            room.offer[n_unused] = attribute
-            n_unused += 1
+        is_used = sample.used[attribute]
+        room.candidates[attribute].verdict = Verdict.USED.value if is_used else Verdict.NOT_OFFERED.value
+        room.offer[n_unused] = attribute
+        n_unused += int(not is_used)
     return n_unused
 
 

@@ -3,7 +3,7 @@
 import math
 
 from treetutor.compiling import jitable, jitable_in_any_order, jitable_in_place, unsigned
-from treetutor.data.schema import Floats
+from treetutor.data.schema import Floats, Integers
 from treetutor.splitting.candidates import Verdict, Workspace, clear
 from treetutor.splitting.categories import tally_levels
 from treetutor.splitting.chance import N_OUTCOMES, scramble, seed_at
@@ -27,11 +27,7 @@ def score_random_cut(
     training: Training, choices: Choices, sample: Sample, luck: int, attribute: int, room: Workspace
 ) -> Verdict:
     column, values = training.values[attribute], room.cut_gains[: len(sample.rows)]
-    lowest, highest = math.inf, -math.inf
-    for position in range(len(sample.rows)):
-        value = values[position] = column[unsigned(int(sample.rows[position]))]
-        lowest = value if value < lowest else lowest
-        highest = value if value > highest else highest
+    lowest, highest = fetch_values(column, sample.rows, values)
     if lowest >= highest:
         return Verdict.ONE_VALUE if lowest == highest else Verdict.ALL_MISSING
 
@@ -49,6 +45,17 @@ def score_random_cut(
     improvement = sides_purity - purity(choices.measure, room.known_tally, below + above)
     candidate.gain = max(improvement, 0.0) / sample.weight
     return Verdict.VALID
+
+
+@jitable_in_place
+def fetch_values(column: Floats, rows: Integers, values: Floats) -> tuple[float, float]:
+    """Returns the lowest and the highest, gaps aside."""
+    lowest, highest = math.inf, -math.inf
+    for position in range(len(rows)):
+        value = values[position] = column[unsigned(int(rows[position]))]
+        lowest = value if value < lowest else lowest
+        highest = value if value > highest else highest
+    return lowest, highest
 
 
 @jitable_in_place

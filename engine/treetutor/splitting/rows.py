@@ -8,6 +8,7 @@ from treetutor.compiling import jitable, jitable_in_place, jitable_pasted, unsig
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.measures import Measure, impurity
+from treetutor.tree.arrays import Gaps
 
 # Scores within this share of the node's impurity differ only by rounding.
 _RELATIVE_TOLERANCE = 1e-11
@@ -89,7 +90,9 @@ def gather_on(tray: Tray, training: Training, choices: Choices, at: NodeRows) ->
     if is_regression:
         weight, size, mean, squares, is_pure = gather_numbers(tray, training, at)
     else:
-        weight, size, mean, squares, is_pure = gather_classes(tray, training, at)
+        weight, size, mean, squares, is_pure = gather_classes(
+            tray, training, at, choices.gaps == Gaps.SURROGATES
+        )
     node_impurity = 0.0 if is_pure else impurity(choices.measure, tray.tally, weight, squares)
     weights = tray.weights[:count]
     return Sample(
@@ -111,15 +114,15 @@ def gather_on(tray: Tray, training: Training, choices: Choices, at: NodeRows) ->
 
 
 @jitable_in_place
-def gather_classes(tray: Tray, training: Training, at: NodeRows) -> Totals:
+def gather_classes(tray: Tray, training: Training, at: NodeRows, rows_are_whole: bool) -> Totals:
     """Two classes are added up in registers: adding to one place in memory again and again is slow."""
     weight = size = first = second = 0.0
     for position in range(len(at.rows)):
         row = unsigned(int(at.rows[position]))
-        target = training.targets[row]
-        own = tray.weights[position] = training.weights[row] * at.fractions[position]
+        target, fraction = training.targets[row], 1.0 if rows_are_whole else at.fractions[position]
+        own = tray.weights[position] = training.weights[row] * fraction
         tray.slots[position] = int(target)
-        weight, size = weight + own, size + at.fractions[position]
+        weight, size = weight + own, size + fraction
         first, second = first + (own - own * target), second + own * target
     if len(tray.tally) > 2:
         for slot in range(len(tray.tally)):
