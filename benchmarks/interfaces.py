@@ -142,16 +142,8 @@ def time_other_commands(folder, large):
             model,
         )
         time_command(f"`treetutor predict`, {size}", "predict", model, file)
-    time_command(
-        "`treetutor worksheet`, 30 variants",
-        "worksheet",
-        "--topic",
-        "id3",
-        "--variants",
-        "30",
-        "--out",
-        folder / "sheets",
-    )
+    options = ["--topic", "id3", "--seed", "7", "--variants", "30", "--out", folder / "sheets"]
+    time_command("`treetutor worksheet`, 30 variants", "worksheet", *options)
 
 
 def main():
