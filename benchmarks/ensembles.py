@@ -25,7 +25,7 @@ METHODS = ("Bagging", "RandomForest", "ExtraTrees", "AdaBoost", "GradientBoostin
 
 def report(title, ours, theirs, *arguments):
     own, other = (best_time(partial(work, *arguments), 3) for work in (ours, theirs))
-    print(f"{title:28} {own:7.3f} s {other:7.3f} s {other / own:5.1f}×", flush=True)
+    print(f"{title:28} {own:7.3f} s {other:7.3f} s {other / own:5.2f}×", flush=True)
 
 
 def compare_times(n_rows, n_trees):
