@@ -46,7 +46,7 @@ def test_upload_step_click_a_node_and_reopen_the_link(visit):
     visitor = visit()
     visitor.upload("earlier.csv", b"a,b\n1,x\n2,y\n")
     visitor.upload("소풍.csv", PICNIC)
-    expect(visitor.caption).to_have_text("8 rows start at the root: 5 안 간다 and 3 간다.")
+    expect(visitor.caption).to_have_text("8 rows start at the root: 3 간다 and 5 안 간다.")
     visitor.press("ArrowRight", 4)
     expect(visitor.caption).to_contain_text("하늘 sends the rows down 3 branches")
     visitor.node(1).click()
