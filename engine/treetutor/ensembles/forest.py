@@ -8,8 +8,9 @@ from treetutor.ensembles.bootstrap import Bootstrap, draw_rows
 from treetutor.ensembles.ensemble import Ensemble, Member, checked_number, votes_of
 from treetutor.ensembles.members import Members, generator_of, in_order
 from treetutor.ensembles.settings import ForestSettings, Voting
+from treetutor.growing.algorithms import CutRule
 from treetutor.growing.grower import grow, grow_arrays
-from treetutor.growing.settings import CutRule, Settings
+from treetutor.growing.settings import Settings
 from treetutor.growing.setup import class_weights
 from treetutor.pruning.size_choice import Progress
 

@@ -138,6 +138,7 @@ def require_at_least(settings: object, **minimums: float) -> None:
     for name, value in _changed(settings, minimums):
         minimum = minimums[name]
         is_whole = isinstance(minimum, int)
-        if not (isinstance(value, Integral if is_whole else Real) and minimum <= value < math.inf):
+        is_number = isinstance(value, Integral if is_whole else Real)
+        if not (is_number and minimum <= value < math.inf):
             kind = "a whole number" if is_whole else "a number"
             raise ValueError(f"{name} must be {kind} of at least {minimum:g}, not {value!r}.")
