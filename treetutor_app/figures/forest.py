@@ -11,9 +11,10 @@ from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE, Bootstrap, ex
 from treetutor.ensembles.diversity import Diversity
 from treetutor.ensembles.importance import PermutationImportance
 from treetutor.explain.forest_experiments import Trial
-from treetutor.explain.forest_trees import METHOD_NAMES, error_name, error_text
+from treetutor.explain.forest_trees import METHOD_NAMES, error_name
 from treetutor.explain.forest_votes import RED_OR_GREEN, Ballot
 from treetutor.explain.numbers import figure, percent
+from treetutor.explain.pruning_scores import shown_error
 from treetutor.export.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor_app.figures import rounds, style
 
@@ -123,7 +124,7 @@ def _attributes_axis(found: Sequence[Diversity]) -> dict[str, Any]:
 def methods(schema: Schema, trials: Sequence[Trial]) -> dict[str, go.Figure]:
     names = [METHOD_NAMES[trial.settings.method] for trial in trials]
     measures = {
-        f"{error_name(schema)}, test": [(one.error, error_text(schema, one.error)) for one in trials],
+        f"{error_name(schema)}, test": [(one.error, shown_error(schema, one.error)) for one in trials],
         "Time to grow": [(one.seconds, f"{1000 * one.seconds:,.0f} ms") for one in trials],
         "Leaves in a tree, mean": [(one.mean_leaves, figure(one.mean_leaves, 1)) for one in trials],
     }

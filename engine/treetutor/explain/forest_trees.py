@@ -11,6 +11,7 @@ from treetutor.ensembles.out_of_bag import OutOfBag
 from treetutor.explain import maths
 from treetutor.explain.captions import brief_condition, size_of
 from treetutor.explain.numbers import amount, counted, figure, percent
+from treetutor.explain.pruning_scores import shown_error
 from treetutor.explain.reasons import why_leaf, why_not
 from treetutor.explain.working import Candidate, Working
 from treetutor.explain.writing import (
@@ -49,10 +50,6 @@ class ForestErrors(NamedTuple):
 
 def error_name(schema: Schema) -> str:
     return "Mean squared error" if schema.is_regression else "Rows predicted wrong"
-
-
-def error_text(schema: Schema, error: float) -> str:
-    return figure(error) if schema.is_regression else percent(error)
 
 
 def combining(forest: Forest) -> str:
@@ -164,14 +161,14 @@ def together_caption(forest: Forest, errors: ForestErrors, n_trees: int) -> Writ
     error = "mean squared error" if schema.is_regression else "error"
     if errors.test is not None:
         now, alone = (
-            error_text(schema, value) for value in (errors.test.of_forest[at], errors.test.of_one_tree)
+            shown_error(schema, value) for value in (errors.test.of_forest[at], errors.test.of_one_tree)
         )
         rows = counted(errors.test.n_rows, "test row")
         return say(
             "{}: the {} on {} is {}, against {} for one ordinary tree.", who, error, rows, strong(now), alone
         )
     if bag is not None and bag.n_rows[at]:
-        rows, now = counted(int(bag.n_rows[at]), "row"), error_text(schema, bag.errors[at])
+        rows, now = counted(int(bag.n_rows[at]), "row"), shown_error(schema, bag.errors[at])
         return say("{}: the out-of-bag {} is {}, on the {} left out so far.", who, error, strong(now), rows)
     return say("{}; every row trained, so none is left to judge them fairly.", who)
 
@@ -180,13 +177,15 @@ def errors_table(forest: Forest, errors: ForestErrors, n_trees: int) -> Written:
     schema, bag, at = forest.schema, errors.out_of_bag, n_trees - 1
 
     def row(role: str, on: Errors) -> Row:
-        found = (error_text(schema, value) for value in (on.of_forest[at], on.of_one_tree))
+        found = (shown_error(schema, value) for value in (on.of_forest[at], on.of_one_tree))
         return Row([counted(on.n_rows, f"{role} row"), *found])
 
     rows = [row("training", errors.training)]
     if bag is not None and not math.isnan(bag.errors[at]):
         rows.append(
-            Row([f"{counted(int(bag.n_rows[at]), 'row')} out of bag", error_text(schema, bag.errors[at]), ""])
+            Row(
+                [f"{counted(int(bag.n_rows[at]), 'row')} out of bag", shown_error(schema, bag.errors[at]), ""]
+            )
         )
     if errors.test is not None:
         rows.append(row("test", errors.test))
