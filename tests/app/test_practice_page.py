@@ -39,7 +39,7 @@ def test_a_link_opens_the_exercise_that_the_library_makes(topic):
 def test_a_slip_is_named_then_hints_come_singly_and_the_tally_counts_each_question_once():
     app = run_page("practice", topic="id3", practice_on="table")
     answer(app, "a lot")
-    assert "Type one number" in said(app)
+    assert "Type a number" in said(app)
     answer(app, "０，９４")
     assert "Right. The answer is 0.940." in said(app)
     press(app, "Next question")

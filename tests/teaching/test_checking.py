@@ -1,5 +1,8 @@
 """Answers as people type them, and what is said about each."""
 
+import math
+import random
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +13,7 @@ from treetutor.teaching.exercises import Mark, check, make_exercise
 from treetutor.teaching.exercises.typed import readings_of
 
 PLAYTENNIS = read_table(Path(__file__).parents[2] / "datasets" / "playtennis.csv")
+ENTROPY = make_exercise("entropy", 0, PLAYTENNIS).questions[0]
 SPELLINGS = {
     0.25: [
         "0.25",
@@ -62,33 +66,99 @@ def test_every_spelling_of_a_number_reads_the_same(value):
         assert [reading.value for reading in readings_of(typed)] == [value], typed
 
 
-@pytest.mark.parametrize(
-    "typed",
-    [
-        "",
-        " ",
-        "abc",
-        "1/0",
-        "1/2/3",
-        "0.2 0.3",
-        "1..2",
-        "nan",
-        "inf",
-        "1e999",
-        "3²",
-        "5%%",
-        "1-0.2",
-        "9" * 61,
-        "\ud800",
+CALCULATIONS = {
+    math.log(3): [
+        *("ln(9)/2", "½ ln 9", "1/2 ln(9)", "0.5*LN(0.9/0.1)", "0,5 × ln(0,9/0,1)", "(1/2)ln9", "ln √9"),
+        *(
+            "½·ln[(1−0.1)/0.1]",
+            "α = ln(9) ÷ 2 =",
+            "ｌｎ（９）／２",
+            "log_e(3)",
+            "logₑ3",
+            "0.5xln(9)",
+            "ln 9^0.5",
+        ),
     ],
-)
-def test_what_is_no_number_is_not_guessed_at(typed):
-    assert readings_of(typed) == []
-    assert check(make_exercise("entropy", 0, PLAYTENNIS).questions[0], typed).mark == Mark.UNREADABLE
+    -9 / 14 * math.log2(9 / 14) - 5 / 14 * math.log2(5 / 14): [
+        "-(9/14)*log2(9/14)-(5/14)*log2(5/14)",
+        "−9/14 log₂(9/14) − 5/14 log₂(5/14) bits",
+        "=-9/14*LOG(9/14,2)-5/14*LOG(5/14; 2)",
+        "log_2 14 - (9 log_{2}(9) + 5 log2 5)/14",
+        "(9lb(14/9) + 5ld(14/5))/14",
+        "(9 log10(14/9) + 5 log₁₀(2.8)) / (14 log10 2)",
+    ],
+    1 - (13 / 14) ** 14: ["1-(13/14)^14", "1 − (1 − 1/14)¹⁴", "1-(13/14)**14", "1-POWER(13/14,14)"],
+    0.1 * math.exp(-0.5): ["0.1exp(-0.5)", "0.1e^-0.5", "0.1 e^{−½}", "0.1/√e", "10% * sqrt(e⁻¹)", "0·1/e^½"],
+    0: ["-4/4*log2(4/4) - 0/4*log2(0/4)", "0 log₂ 0"],
+    -4: ["-2^2", "-2²", "1-2-3", "-16/2/2", "2*-2", "-∛64", "-2^3^2/128", "-(1+1)(3-1)", "-log3(9)^2"],
+}
+
+
+@pytest.mark.parametrize("value", CALCULATIONS)
+def test_a_calculation_is_worked_out_in_each_of_its_spellings(value):
+    for typed in CALCULATIONS[value]:
+        assert [reading.value for reading in readings_of(typed)] == [pytest.approx(value)], typed
+
+
+def random_calculation(rng, depth):
+    if not depth:
+        return f"{rng.randint(1, 99) / 10}"
+    form = rng.choice(
+        ["{}+{}", "{}-{}", "{}*{}", "{}/{}", "({})", "-{}", "({})**2", "log2({})", "sqrt({})", "exp({})"]
+    )
+    return form.format(*(random_calculation(rng, rng.randrange(depth)) for _ in range(2)))
+
+
+def test_random_calculations_come_to_what_python_makes_of_them():
+    rng, n_compared = random.Random(0), 0
+    for _ in range(400):
+        typed = random_calculation(rng, 6)
+        with suppress(ArithmeticError, ValueError):
+            expected, n_compared = eval(typed, vars(math).copy()), n_compared + 1
+            assert check(replace(ENTROPY, answer=expected, tolerance=1e-9), typed).mark == Mark.RIGHT, typed
+    assert n_compared > 300
+
+
+def test_any_jumble_of_signs_gets_a_verdict():
+    rng, pieces = random.Random(0), [*"0129.,·+-*/^()²₂½√%e_; ", "ln", "log", "pow", "exp", "1e308"]
+    marks = {check(ENTROPY, "".join(rng.choices(pieces, k=rng.randint(1, 7)))).mark for _ in range(1500)}
+    assert marks >= {Mark.WRONG, Mark.UNREADABLE}
+
+
+UNREADABLE = {
+    "Type a number": ["", " ", "abc", "nan", "inf", "5%%", "\ud800", "1 - p", "__import__('os')"],
+    "different bases": ["log(9)/2", "log 9", "log9", "log2", "log28", "lg(8)", "log(0,5)"],
+    "what the logarithm is of": ["ln 9/2", "log₂ 9/14"],
+    "divides by 0": ["1/0", "0^-1"],
+    "is missing before": ["0.2 0.3", "1..2"],
+    "missing at the end": ["1+", "ln"],
+    "not closed": ["ln(9/2"],
+    "never opened": ["9/2)"],
+    "too large": ["1e999", "9^9^9^9", "exp(1000)"],
+    "logarithm of 0": ["log2(0)", "1/ln(0)"],
+    "negative number": ["ln(-1)", "√-1", "(-8)^0.5"],
+    "base": ["log_1(5)", "log_(1.2.3)(5)"],
+    "too many brackets": ["(" * 140 + "1+1" + ")" * 140, "-" * 299 + "1", "√" * 299 + "1", "1^" * 149 + "1"],
+    "300 characters": ["9" * 301],
+}
+
+
+@pytest.mark.parametrize("cause", UNREADABLE)
+def test_what_has_no_value_is_not_guessed_at_and_is_told_why(cause):
+    for typed in UNREADABLE[cause]:
+        verdict = check(ENTROPY, typed)
+        assert (verdict.mark, cause in verdict.message.text) == (Mark.UNREADABLE, True), typed
+
+
+def test_a_wrong_calculation_is_told_its_value_and_its_slip():
+    verdict = check(ENTROPY, "-9/14 ln(9/14) - 5/14 ln(5/14)")
+    assert verdict.message.text.startswith("That comes to 0.652. Not right.")
+    assert verdict.slips == ("ln",)
 
 
 def test_a_figure_that_reads_two_ways_is_tried_both_ways():
     assert {reading.value for reading in readings_of("1,577")} == {1.577, 1577}
+    assert {reading.value for reading in readings_of("1,500 - 1")} == {0.5, 1499}
 
 
 @pytest.mark.parametrize(

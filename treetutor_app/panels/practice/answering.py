@@ -52,7 +52,7 @@ def _entry(question: Question, effort: Effort, key: str) -> None:
         st.text_input(
             "Your answer",
             key=key,
-            placeholder="Your answer",
+            placeholder="A number or a calculation",
             max_chars=LONGEST_ANSWER,
             autocomplete="off",
             label_visibility="collapsed",

@@ -3,7 +3,9 @@
 from enum import Enum
 from typing import NamedTuple
 
+from treetutor.explain.numbers import figure
 from treetutor.explain.writing import NOTHING, Written, joined, say, strong
+from treetutor.teaching.exercises.arithmetic import UnreadableError
 from treetutor.teaching.exercises.records import Question, Slip
 from treetutor.teaching.exercises.typed import Reading, readings_of
 
@@ -27,22 +29,22 @@ class Verdict(NamedTuple):
 
 
 def check(question: Question, typed: str) -> Verdict:
-    """`typed` is a number as it was typed, or the option that was chosen."""
+    """`typed` is a number or a calculation as it was typed, or the option that was chosen."""
     if isinstance(question.answer, str):
         return _check_choice(question, typed)
-    readings = readings_of(typed)
-    if not readings:
-        return Verdict(Mark.UNREADABLE, say("Type one number, such as 0.25 or 0,25 or 1/4 or 25%."))
+    try:
+        readings = readings_of(typed)
+    except UnreadableError as error:
+        return Verdict(Mark.UNREADABLE, say("{}", str(error)))
     if question.is_share:
         # No share is above 1, so that is a percentage without its sign, unless it is a count given in error.
         counts = [slip.value for slip in question.slips if slip.name == "count"]
-        readings += [
-            Reading(value / 100, rounding / 100)
-            for value, rounding in readings
-            if value > 1 and value not in counts
-        ]
-    verdicts = [_check_number(question, question.answer, reading) for reading in readings]
-    return max(verdicts, key=lambda verdict: (verdict.mark == Mark.RIGHT, bool(verdict.slips)))
+        readings += [one.as_percent for one in readings if one.value > 1 and one.value not in counts]
+    verdicts = {reading: _check_number(question, question.answer, reading) for reading in readings}
+    reading, verdict = max(verdicts.items(), key=lambda one: (one[1].mark == Mark.RIGHT, bool(one[1].slips)))
+    if reading.is_worked_out and verdict.mark == Mark.WRONG:
+        return verdict._replace(message=say("That comes to {}. {}", figure(reading.value), verdict.message))
+    return verdict
 
 
 def _check_choice(question: Question, chosen: str) -> Verdict:
@@ -81,8 +83,8 @@ def _check_number(question: Question, answer: float, reading: Reading) -> Verdic
     return _wrong(sorted(explaining, key=lambda slip: abs(value - float(slip.value))))
 
 
-def _is_within(value: float, figure: float, reach: float) -> bool:
-    return abs(value - figure) <= reach * (1 + _DUST) + _DUST * 1e-3 * abs(figure)
+def _is_within(value: float, wanted: float, reach: float) -> bool:
+    return abs(value - wanted) <= reach * (1 + _DUST) + _DUST * 1e-3 * abs(wanted)
 
 
 def _right(question: Question, remark: Written = NOTHING) -> Verdict:

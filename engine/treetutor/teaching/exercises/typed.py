@@ -1,4 +1,4 @@
-"""An answer as people type it: with a point or a comma, as a fraction or a percentage, on any keyboard."""
+"""An answer as people type it: with a point or a comma, as a number or a calculation, on any keyboard."""
 
 import math
 import re
@@ -8,24 +8,32 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from treetutor.data.numbers import read_numbers
+from treetutor.teaching.exercises.arithmetic import UnreadableError, work_out
 
-LONGEST_ANSWER = 60
+# Room for a gain over three branches, written out in full.
+LONGEST_ANSWER = 300
 
-# What Chinese, Japanese and Arabic keyboards put in place of a point, a comma, a minus and a slash.
+# What other keyboards and typeset formulas put in place of the plain signs.
 _PLAIN_SIGNS = str.maketrans(
     {
         "。": ".",
         "٫": ".",
-        "·": ".",
         "、": ",",
         "٪": "%",
         **dict.fromkeys("⁄∕÷", "/"),
         **dict.fromkeys("−–—‐ー", "-"),
+        **dict.fromkeys("×✕∗⋅∙•", "*"),
+        **dict.fromkeys("[{【", "("),
+        **dict.fromkeys("]}】", ")"),
+        "・": "·",
     }
 )
 _ABOUT, _UNITS = "~|about|약|[约約]", "bits?|rows?|errors?|비트|ビット|比特|[개행个個行件]"
-_AROUND = re.compile(rf"^.*[=≈≤]|^ *(?:{_ABOUT})|(?:{_UNITS})? *\.? *$", re.IGNORECASE)
-_MIXED = re.compile(r"([+-]?)(\d+) +(\d+) */ *(\d+)")
+_AROUND = re.compile(rf"^.*[=≈≤](?! *$)|^ *(?:{_ABOUT})|(?:{_UNITS})? *[.=]? *$", re.IGNORECASE)
+_RAISED, _LOWERED = re.compile("[⁺⁻⁰¹²³⁴-⁹⁽⁾]+"), re.compile("[₀-₉ₑ]+")
+_VULGAR = re.compile(r"(?:(?<![\d.,])(\d+) ?)?([¼-¾⅐-⅞])")
+_MIXED = re.compile(r"^([+-]?)(\d+) +(\d+ */ *\d+)$")
+_GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")
 
 
 class Reading(NamedTuple):
@@ -33,35 +41,55 @@ class Reading(NamedTuple):
 
     value: float
     rounding: float
+    is_worked_out: bool = False
+
+    @property
+    def as_percent(self) -> "Reading":
+        return self._replace(value=self.value / 100, rounding=self.rounding / 100)
 
 
 def readings_of(typed: str) -> list[Reading]:
-    """None if it is no number, and two if it reads both ways, as 1,234 does."""
+    """Two if it reads both ways, as 1,234 does. Raises UnreadableError if it has no value."""
     if len(typed) > LONGEST_ANSWER:
-        return []
-    text = _AROUND.sub("", "".join(map(_plain, typed)).translate(_PLAIN_SIGNS)).strip()
-    if text.endswith("%"):
-        return [Reading(value / 100, rounding / 100) for value, rounding in _number(text[:-1])]
-    if mixed := _MIXED.fullmatch(text):
-        sign, whole, top, bottom = mixed.groups()
-        text = f"{sign}{int(whole) * int(bottom) + int(top)}/{bottom}"
-    top, slash, bottom = text.partition("/")
-    if not slash:
-        return _number(text)
-    quotients = (
-        above.value / below.value for above in _number(top) for below in _number(bottom) if below.value
-    )
-    return [Reading(quotient, 0.0) for quotient in quotients if math.isfinite(quotient)]
+        raise UnreadableError(f"An answer can have up to {LONGEST_ANSWER} characters.")
+    text = _AROUND.sub("", _plain(typed)).strip()
+    if not text:
+        raise UnreadableError("Type a number or a calculation, such as 0.25 or 1/4 or ln(9)/2.")
+    if numbers := _number(text.removesuffix("%").replace("·", ".")):
+        return [one.as_percent for one in numbers] if text.endswith("%") else numbers
+    values, errors = [], []
+    for spelling in _spellings(_MIXED.sub(r"\1(\2+\3)", text.lower()).replace("**", "^")):
+        try:
+            values.append(work_out(spelling))
+        except UnreadableError as error:
+            errors.append(error)
+    if not values:
+        raise errors[0]
+    return [Reading(value, 0.0, is_worked_out=True) for value in dict.fromkeys(values)]
 
 
-def _plain(character: str) -> str:
-    """One at a time: as a whole, 1½ would become 11/2, and 3² would become 32."""
-    kind = unicodedata.decomposition(character).partition(" ")[0]
+def _plain(typed: str) -> str:
+    """Small digits are bracketed first: made plain as they stand, 1½ would be 11/2, and 3² would be 32."""
+    text = _RAISED.sub(r"^(\g<0>)", _LOWERED.sub(r"_(\g<0>)", typed))
+    text = _VULGAR.sub(lambda found: f"({found[1] or 0}+{found[2]})", text)
+    return "".join(map(_plain_character, text)).translate(_PLAIN_SIGNS)
+
+
+def _plain_character(character: str) -> str:
     if character.isdecimal():
         return str(int(character))
-    if kind in ("<super>", "<sub>") or not character.isprintable():
+    if not character.isprintable():
         return " " if character.isspace() else "?"
-    return " " * (kind == "<fraction>") + unicodedata.normalize("NFKC", character)
+    return unicodedata.normalize("NFKC", character)
+
+
+def _spellings(text: str) -> list[str]:
+    """A comma marks decimals or thousands, or parts arguments. A raised dot multiplies, or marks decimals."""
+    text = re.sub(r"(?<![\d.,])0·(?=\d)", "0.", text)
+    ungrouped = _GROUPED.sub(lambda found: found[0].replace(",", ""), text)
+    with_commas = [*(re.sub(r",(?=\d)", ".", one) for one in (text, ungrouped)), text]
+    dotted = (one.replace(",", ";").replace("·", dot) for one in with_commas for dot in "*.")
+    return list(dict.fromkeys(dotted))
 
 
 def _number(text: str) -> list[Reading]:
