@@ -69,6 +69,14 @@ def test_two_worksheets_are_not_mixed(run, other):
     assert contents("homework") == before
 
 
+def test_topics_are_mixed_with_commas_or_by_repeating_the_option(run):
+    run("--topic gain,bootstrap --seed 7 --out first")
+    run("--topic gain --topic bootstrap --seed 7 --out second")
+    assert contents("first") == contents("second")
+    assert set(contents("first")) == {"sheet.html", "key.html", "table-1.csv", "table-2.csv"}
+    assert b"Seed 7<" in contents("first")["key.html"]
+
+
 def test_a_lecturers_own_file_is_read_with_its_options(run):
     Path("own.csv").write_bytes(("운동,날씨\n" + "예,맑음\n아니오,비\n" * 3).encode("cp949"))
     run(f"own.csv --target 운동 --encoding cp949 --latex {SEVEN}")
@@ -81,6 +89,7 @@ def test_a_lecturers_own_file_is_read_with_its_options(run):
     ("options", "status", "cause"),
     [
         ("--topic id4", 2, "choose from entropy"),
+        ("--topic id3,id4", 2, "choose from entropy"),
         ("--topic id3 --variants 201", 1, "1 to 200 variants"),
         ("--topic id3 --variants 0", 2, "--variants"),
         ("--topic id3 --seed -1", 2, "--seed"),

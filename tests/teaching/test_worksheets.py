@@ -1,8 +1,7 @@
 """The files are checked as written: parsed, and compared with a naive calculation on table.csv."""
 
-import csv
-import html
 import io
+import os
 import re
 import shutil
 import subprocess
@@ -13,25 +12,20 @@ import pandas as pd
 import pytest
 
 import naive_id3
+from by_hand import solve
 from export.samples import play_tennis
 from treetutor import read_table
 from treetutor.explain.writing import paragraph
 from treetutor.teaching.exercises import TOPICS, ExerciseError, make_exercise
-from treetutor.teaching.worksheets import class_files, variants, worksheet_files, zipped
+from treetutor.teaching.worksheets import class_files, mixed_variants, variants, worksheet_files, zipped
+from written_papers import Written, plain, records
 
+SEEDS_A_TOPIC = int(os.environ.get("TREETUTOR_SEEDS", "8"))
 AWKWARD = [r"\input{x} $5 & 10% #_^~", "<script>alert(1)</script>", "=1+1", "[*a]--b"]
 
 
 def table_of(frame):
     return read_table(frame.to_csv(index=False).encode())
-
-
-def records(content):
-    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))
-
-
-def plain(markup):
-    return html.unescape(re.sub("<[^>]+>", "", markup))
 
 
 def answers_in(key):
@@ -94,6 +88,92 @@ def test_over_500_seeds_the_id3_key_agrees_with_a_naive_id3_on_the_table():
         assert sorted(drawn) == sorted([root, *expected])
         cells = re.findall("<td[^>]*>([^<]*)", files["sheet.html"].decode())
         assert cells == [cell for number, row in enumerate(rows, 1) for cell in (str(number), *row.values())]
+
+
+def read_back(exercise, sheet, key, table, number=""):
+    options = [question.options for question in exercise.questions]
+    return Written(exercise.topic, sheet.decode(), key.decode(), table, options, number)
+
+
+def assert_key_is_right(paper):
+    in_table = [str(cell) for row in paper.frame.itertuples() for cell in row]
+    for printed, stored in zip(paper.cells, in_table, strict=True):
+        assert printed == stored or as_number(printed) == float(stored)
+    for question in paper.questions:
+        right, about = solve(paper, question).right, (paper.topic, question)
+        assert question.listed == question.worked, about
+        written = question.listed.split(" or ")
+        if question.label == "Tree":
+            assert leaves_of(question.listed) == leaves_of(right[0]), about
+        elif question.options:
+            assert sorted(written) == sorted(right), about
+        else:
+            # After its midpoints, the solver lists the same thresholds as Weka writes them.
+            right = right[: len(right) // 2] if question.label.startswith("Best threshold") else right
+            for one, value in zip(written, right, strict=True):
+                half_a_digit = 0.5 * 10 ** -max(len(one.partition(".")[2]), 3)
+                assert abs(as_number(one) - value) <= half_a_digit + 1e-9, about
+
+
+def as_number(written):
+    return float(written.replace("−", "-").replace(",", ""))
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_every_key_agrees_with_working_its_sheet_by_hand(topic):
+    for seed in range(SEEDS_A_TOPIC):
+        files = worksheet_files(exercise := make_exercise(topic, seed))
+        assert_key_is_right(read_back(exercise, files["sheet.html"], files["key.html"], files["table.csv"]))
+
+
+def test_a_mixed_sets_keys_and_summary_agree_with_working_each_sheet_by_hand():
+    mixes = mixed_variants(list(TOPICS)[::-1], 987_654_321, 2)
+    files = class_files(mixes, 987_654_321, latex=True)
+    for mix, row in zip(mixes, records(files["keys/answers.csv"]), strict=True):
+        folder, listed = f"variant-0{row.pop('Variant')}", []
+        sheet, key = files[f"students/{folder}/sheet.html"], files[f"keys/{folder}/key.html"]
+        assert [exercise.topic for exercise in mix.exercises] == list(TOPICS)[::-1]
+        for number, exercise in enumerate(mix.exercises, 1):
+            paper = read_back(exercise, sheet, key, files[f"students/{folder}/table-{number}.csv"], number)
+            assert_key_is_right(paper)
+            listed += [(one.letter, f"{one.label}: {one.listed}") for one in paper.questions]
+        assert [(letter, cell) for letter, cell in row.items() if cell] == listed
+    handed_out = b"".join(content for name, content in files.items() if name.startswith("students/"))
+    assert not re.search(b"Answer:|987654321", handed_out)
+
+
+def seeds_of(mixes):
+    return [[exercise.seed for exercise in mix.exercises] for mix in mixes]
+
+
+def test_more_variants_or_a_further_topic_leave_the_rest_as_it_was():
+    larger = seeds_of(mixed_variants(["gain", "bootstrap", "gini"], 7, 3))
+    assert seeds_of(mixed_variants(["gain", "bootstrap"], 7, 2)) == [row[:2] for row in larger[:2]]
+    # As version 0.2.0 drew them.
+    assert [row[0] for row in larger] == [2882744023523087010, 4137668341471484581, 3577218852397956696]
+
+
+def test_on_ones_own_table_no_exercise_prints_anothers_answer():
+    def tests_in(tree):
+        return sorted(branch for node in tree.to_dict()["nodes"] for branch in node["branches"])
+
+    for _, (asked, shown) in mixed_variants(["id3", "pessimistic"], 7, 20, tennis()):
+        assert sorted(asked.frame.to_numpy().tolist()) != sorted(shown.frame.to_numpy().tolist())
+        assert tests_in(asked.answer_tree) != tests_in(shown.given_tree)
+
+
+@pytest.mark.parametrize(
+    ("topics", "count", "cause"),
+    [
+        ([], 1, "one or more topics"),
+        (["gain", "gain"], 1, "each of them once"),
+        (list(TOPICS), 43, "14 topics allow 42 variants"),
+        (["gain", "variance"], 1, "Variance reduction cannot be set. This topic"),
+    ],
+)
+def test_a_mix_that_cannot_be_made_is_told_why(topics, count, cause):
+    with pytest.raises(ExerciseError, match=cause):
+        mixed_variants(topics, 0, count, tennis())
 
 
 @pytest.mark.parametrize("topic", TOPICS)

@@ -147,7 +147,9 @@ def predict(
 @app.command()
 @with_shared_options
 def worksheet(
-    topic: Annotated[str, Option(help=f"One of {_TOPIC_NAMES}.")],
+    topic: Annotated[
+        list[str], Option(help=f"One of {_TOPIC_NAMES}. To mix several, put commas between them.")
+    ],
     out: Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")],
     reading: Reading,
     file: Annotated[Path | None, Argument(help="Your own table. Default: a generated one.")] = None,
@@ -157,20 +159,26 @@ def worksheet(
     variants: Annotated[int | None, Option(min=1, help="Make this many different sheets.")] = None,
     latex: Annotated[bool, Option("--latex", help="Write each sheet and key as LaTeX too.")] = False,
 ) -> None:
-    """Write an exercise as a printable sheet, a worked key and a table."""
+    """Write exercises as a printable sheet, a worked key and their tables."""
     from treetutor.teaching import exercises, worksheets
 
-    if topic not in exercises.TOPICS:
+    topics = [name for given in topic for name in given.replace(",", " ").split()]
+    if not topics or set(topics) - set(exercises.TOPICS):
         raise typer.BadParameter(f"choose from {', '.join(exercises.TOPICS)}.", param_hint="--topic")
     if file is None and reading != Reading():
         raise ValueError("The options for reading a table need one. Name its file after “worksheet”.")
     table = None if file is None else _read(file, reading)
     seed = worksheets.secret_seed() if seed is None else seed
     if variants is None:
-        files = worksheets.worksheet_files(exercises.make_exercise(topic, seed, table), latex)
+        work = (
+            worksheets.mixed_variants(topics, seed, 1, table)[0]
+            if topics[1:]
+            else exercises.make_exercise(topics[0], seed, table)
+        )
+        files = worksheets.worksheet_files(work, latex)
         written = listed(files, len(files))
     else:
-        files = worksheets.class_files(worksheets.variants(topic, seed, variants, table), seed, latex)
+        files = worksheets.class_files(worksheets.mixed_variants(topics, seed, variants, table), seed, latex)
         written = "a sheet for each variant under students, and the keys and answers.csv under keys"
     worksheets.write_folder(files, out)
     tell(*(f"Note: {note}" for note in (table.notes if table else ())))

@@ -8,7 +8,7 @@ import streamlit as st
 from treetutor.data.table import Table
 from treetutor.explain.numbers import counted
 from treetutor.teaching import worksheets
-from treetutor.teaching.exercises import ExerciseError, make_exercise
+from treetutor.teaching.exercises import TOPICS, ExerciseError, make_exercise
 from treetutor_app.panels.saving import download
 from treetutor_app.panels.widgets import words, working_on
 
@@ -39,24 +39,35 @@ def _class_set(topic: str, table: Table | None) -> None:
     # Not the page's seed, which is small and stands in the address for all to see.
     st.session_state.setdefault("worksheets.seed", worksheets.secret_seed())
     # A form, since a download clicked straight after typing would be made from the number before.
-    with st.form("worksheets.set", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
-        count = st.number_input("Variants", 1, worksheets.MOST_VARIANTS, 30, **_kept("count"), width=150)
-        hint = "Only the keys show it. Type it in again to get the same set."
-        seed = st.number_input("Secret seed", 0, worksheets.MOST_SEED, help=hint, **_kept("seed"), width=200)
-        is_asked = st.form_submit_button("Make the set")
+    with st.form("worksheets.set", border=False):
+        topics = st.multiselect(
+            "Topics",
+            list(TOPICS),
+            [topic],
+            TOPICS.__getitem__,
+            help="Each sheet has one exercise on each, in this order.",
+            **_kept(f"topics.{topic}"),
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            count = st.number_input("Variants", 1, worksheets.MOST_VARIANTS, 30, **_kept("count"), width=150)
+            hint = "Only the keys show it. Type it in again to get the same set."
+            seed = st.number_input(
+                "Secret seed", 0, worksheets.MOST_SEED, help=hint, **_kept("seed"), width=200
+            )
+            is_asked = st.form_submit_button("Make the set")
     words("A zip with the sheets to hand out and, apart from them, the keys and the answers.", "aside")
     if not is_asked:
         return
     try:
         with working_on("Making the variants") as progress:
-            exercises = worksheets.variants(topic, seed, count, table, progress)
+            variants = worksheets.mixed_variants(topics, seed, count, table, progress)
     except ExerciseError as error:
         words(str(error), "problem")
         return
     download(
         f"Download {counted(count, 'variant')}",
-        lambda: worksheets.zipped(worksheets.class_files(exercises, seed, latex=True)),
-        f"{topic}-homework.zip",
+        lambda: worksheets.zipped(worksheets.class_files(variants, seed, latex=True)),
+        f"{'mixed' if topics[1:] else topics[0]}-homework.zip",
         "application/zip",
     )
 

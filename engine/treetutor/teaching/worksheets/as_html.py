@@ -6,10 +6,10 @@ from importlib.resources import files
 
 import jinja2
 
-from treetutor.explain.writing import Written
+from treetutor.explain.writing import Written, escape
 from treetutor.export.printing import print_styles, unfolded
 from treetutor.export.svg import tree_svg
-from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Solved
+from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Section, Solved
 
 
 def as_html(papers: Sequence[Paper]) -> str:
@@ -27,6 +27,8 @@ def _block(block: Block) -> str:
     match block:
         case Written():
             return unfolded(block)
+        case Section(title):
+            return f"<h2>{escape(title)}</h2>"
         case Blank(prompt, room, line):
             field = f'<span class="field">{line}</span>' if line else ""
             space = f'<div class="room" style="height:{room}cm">{field}</div>'

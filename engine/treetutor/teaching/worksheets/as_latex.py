@@ -7,7 +7,7 @@ from treetutor.explain.writing import Written
 from treetutor.export.latex import FOREST_STYLES, forests
 from treetutor.export.latex_text import font_setup
 from treetutor.export.latex_wording import PREAMBLE, wording_latex
-from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Solved, counts_legend
+from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Section, Solved, counts_legend
 from treetutor.tree.tree import Tree
 
 _COMMANDS = r"""\setlength{\parindent}{0pt}
@@ -55,6 +55,8 @@ def _block(block: Block) -> str:
     match block:
         case Written():
             return wording_latex(block)
+        case Section(title):
+            return rf"\Needspace{{12\baselineskip}}\section*{{{wording_latex(title)}}}"
         case Blank(prompt, room, line):
             field = rf"\field{{{line}}}{{4.5cm}}" if line else r"\strut"
             return rf"\blank{{{wording_latex(prompt)}}}{{{room - 0.4:.1f}cm}}{{{field}}}"

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from string import ascii_lowercase
 from typing import NamedTuple
 
 import pandas as pd
@@ -15,6 +14,7 @@ from treetutor.explain.numbers import MINUS
 from treetutor.explain.writing import Row, Written, heading, lines, note, paragraph, say, strong, table
 from treetutor.export.palette import class_styles
 from treetutor.teaching.exercises import Exercise, Question
+from treetutor.teaching.worksheets.mixes import Part, Work, parts_of
 from treetutor.tree.tree import Tree
 
 _ROOM_TO_CALCULATE, _ROOM_TO_CHOOSE, _ROOM_TO_DRAW = 2.0, 0.9, 12.0
@@ -35,7 +35,11 @@ class Solved(NamedTuple):
     working: Written
 
 
-Block = Written | Tree | Blank | Solved
+class Section(NamedTuple):
+    title: str
+
+
+Block = Written | Tree | Blank | Solved | Section
 
 
 class Paper(NamedTuple):
@@ -47,45 +51,59 @@ class Paper(NamedTuple):
     blocks: list[Block]
 
 
-def sheet(exercise: Exercise, variant: int | None = None) -> Paper:
+def sheet(work: Work, variant: int | None = None) -> Paper:
     """It holds no answer, and not the seed, from which the key can be made."""
-    blocks = _setting(exercise)
-    has_decimals = any(isinstance(question.answer, float) for question in exercise.questions)
+    blocks = [block for part in parts_of(work) for block in (*_setting(part), *_blanks(part))]
+    return Paper(_title(work), f"Variant {variant}" if variant else "", ("Name", "Date"), blocks)
+
+
+def key(work: Work, seed: int, variant: int | None = None) -> Paper:
+    """The answers and the trees come first, for marking, and then the working."""
+    parts = parts_of(work)
+    blocks = [block for part in parts for block in (*_setting(part), *_answers(part))]
+    blocks += [block for part in parts for block in _working(part)]
+    corner = f"Variant {variant}, seed {seed}" if variant else f"Seed {seed}"
+    return Paper(f"Key: {_title(work)}", corner, (), blocks)
+
+
+def _title(work: Work) -> str:
+    first, *others = parts_of(work)
+    return "Decision trees" if others else first.exercise.title
+
+
+def _blanks(part: Part) -> Iterator[Block]:
+    has_decimals = any(isinstance(question.answer, float) for question in part.exercise.questions)
     rounding = " Give numbers to three decimals." if has_decimals else ""
-    blocks.append(note("Show your working, on another page if need be.{}", rounding))
-    for letter, question in lettered(exercise):
+    yield note("Show your working, on another page if need be.{}", rounding)
+    for letter, question in part.lettered():
         prompt = _prompt(letter, question)
         if question.is_numeric or question.options:
-            room = _ROOM_TO_CALCULATE if question.is_numeric else _ROOM_TO_CHOOSE
-            blocks.append(Blank(prompt, room, "Answer"))
+            yield Blank(prompt, _ROOM_TO_CALCULATE if question.is_numeric else _ROOM_TO_CHOOSE, "Answer")
         else:
-            blocks.append(Blank(prompt, _ROOM_TO_DRAW, ""))
-    return Paper(exercise.title, f"Variant {variant}" if variant else "", ("Name", "Date"), blocks)
+            yield Blank(prompt, _ROOM_TO_DRAW, "")
 
 
-def key(exercise: Exercise, seed: int, variant: int | None = None) -> Paper:
-    """The answers and the tree come first, for marking, and then the working."""
-    blocks = [*_setting(exercise), heading("Answers")]
-    for letter, question in lettered(exercise):
-        blocks.append(paragraph("{} {}: {}", letter, question.label, strong(right_answers(question))))
-    if exercise.answer_tree is not None:
-        blocks += [heading("The resulting tree"), exercise.answer_tree]
-    blocks.append(lines(heading("Working"), _how_to_read(exercise)))
+def _answers(part: Part) -> Iterator[Block]:
+    yield heading("Answers")
+    for letter, question in part.lettered():
+        yield paragraph("{} {}: {}", letter, question.label, strong(right_answers(question)))
+    if part.exercise.answer_tree is not None:
+        yield from (heading("The resulting tree"), part.exercise.answer_tree)
+
+
+def _working(part: Part) -> Iterator[Block]:
+    if part.number:
+        yield from (Section(f"Working for {part.title}"), _how_to_read(part.exercise))
+    else:
+        yield lines(heading("Working"), _how_to_read(part.exercise))
     first_shown: dict[Written, str] = {}
-    for letter, question in lettered(exercise):
+    for letter, question in part.lettered():
         answer = strong(say("Answer: {}", right_answers(question)))
         if question.allowance:
             answer = say("{}. {}", answer, question.allowance)
         first = first_shown.setdefault(question.working, letter)
         working = question.working if first == letter else paragraph("See the working for {}.", first)
-        blocks.append(Solved(_prompt(letter, question), answer, working))
-    corner = f"Variant {variant}, seed {seed}" if variant else f"Seed {seed}"
-    return Paper(f"Key: {exercise.title}", corner, (), blocks)
-
-
-def lettered(exercise: Exercise) -> Iterator[tuple[str, Question]]:
-    for place, question in enumerate(exercise.questions):
-        yield f"({ascii_lowercase[place]})", question
+        yield Solved(_prompt(letter, question), answer, working)
 
 
 def right_answers(question: Question) -> str:
@@ -107,9 +125,13 @@ def counts_legend(schema: Schema) -> str:
     return f"Square brackets count {', '.join(style.label for style in class_styles(schema))}."
 
 
-def _setting(exercise: Exercise) -> list[Block]:
-    blocks: list[Block] = [lines(exercise.statement, rows_listed(exercise.frame))]
-    return blocks if exercise.given_tree is None else [*blocks, exercise.given_tree]
+def _setting(part: Part) -> Iterator[Block]:
+    exercise = part.exercise
+    if part.number:
+        yield Section(part.title)
+    yield lines(exercise.statement, rows_listed(exercise.frame))
+    if exercise.given_tree is not None:
+        yield exercise.given_tree
 
 
 def _prompt(letter: str, question: Question) -> Written:

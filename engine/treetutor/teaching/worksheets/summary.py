@@ -4,21 +4,23 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from treetutor.teaching.exercises import Exercise, Question
-from treetutor.teaching.worksheets.papers import lettered, right_answers
+from treetutor.teaching.exercises import Question
+from treetutor.teaching.worksheets.mixes import Work, parts_of
+from treetutor.teaching.worksheets.papers import right_answers
 
 
-def answers_frame(exercises: Sequence[Exercise]) -> pd.DataFrame:
+def answers_frame(variants: Sequence[Work]) -> pd.DataFrame:
     """A row for each variant, and a column for each question.
 
     A cell names what it answers, since variants ask about different things. That also stops a spreadsheet
     from taking an answer such as 10-19 for a date.
     """
-    rows = [
-        {"Variant": variant} | {letter: _cell(question) for letter, question in lettered(exercise)}
-        for variant, exercise in enumerate(exercises, 1)
-    ]
-    return pd.DataFrame(rows)
+    # A frame for each topic, since its variants may differ in their number of questions.
+    by_topic = (
+        pd.DataFrame([{letter: _cell(question) for letter, question in part.lettered()} for part in parts])
+        for parts in zip(*map(parts_of, variants), strict=True)
+    )
+    return pd.concat([pd.DataFrame({"Variant": range(1, len(variants) + 1)}), *by_topic], axis=1)
 
 
 def _cell(question: Question) -> str:
