@@ -1,5 +1,7 @@
 """What surrounds every page: the navigation, and keeping the address in step with the settings."""
 
+from copy import copy
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -11,6 +13,7 @@ from treetutor_app import link
 from treetutor_app.course.place import note_arrival
 from treetutor_app.locations import page_script
 from treetutor_app.panels.course.strip import lesson_strip
+from treetutor_app.server.admission import in_turn
 from treetutor_app.sitemap import HOME, MENUS, PAGES
 
 _STATIC = Path(__file__).parent / "static"
@@ -24,16 +27,14 @@ async def _go_home(request: Request) -> RedirectResponse:
 HOME_BY_NAME = Route(f"/{HOME}", _go_home)
 
 
+@in_turn()
 def main() -> None:
     st.set_page_config(page_icon=str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=250)
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_STATIC / "page.css")
     st.html(_STATIC / "lessons.css")
     before = link.take_up_address()
-    pages = {
-        path: st.Page(page_script(path), title=title, url_path=path, default=path == HOME)
-        for path, title in PAGES.items()
-    }
+    pages = {path: copy(_page(path)) for path in PAGES}
     page = st.navigation(
         {menu: [pages[path] for path in paths] for menu, paths in MENUS.items()},
         position="top",
@@ -49,6 +50,12 @@ def main() -> None:
     lesson_strip(path)
     page.run()
     link.publish()
+
+
+@cache
+def _page(path: str) -> st.Page:
+    """Making one searches the disk. Streamlit marks the page that is to run, so each run takes a copy."""
+    return st.Page(page_script(path), title=PAGES[path], url_path=path, default=path == HOME)
 
 
 def _name_open_page(path: str) -> None:

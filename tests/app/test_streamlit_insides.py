@@ -13,9 +13,12 @@ from treetutor_app.locations import ROOT
 
 USED = {
     "net_util": "get_external_ip get_internal_ip",
-    "runtime:Runtime": "instance is_active_session close_session _session_mgr",
+    "runtime:Runtime": (
+        "instance is_active_session close_session _session_mgr _enqueued_some_message _get_async_objs"
+    ),
+    "runtime.runtime:AsyncObjects": "need_send_data",
     "runtime.session_manager:SessionManager": "get_session_info",
-    "runtime.app_session:AppSession": "_session_state _fragment_storage",
+    "runtime.app_session:AppSession": "_session_state _fragment_storage _call_soon_on_event_loop",
     "runtime.fragment:MemoryFragmentStorage": "clear",
     "runtime.memory_uploaded_file_manager:MemoryUploadedFileManager": "remove_file",
     "runtime.scriptrunner_utils.script_requests:ScriptRequests": "_state",

@@ -4,17 +4,24 @@ Any release may change these, so pyproject.toml allows one minor version. To mov
 tests/app/test_streamlit_insides.py, which names what has gone, and then the browser tests.
 """
 
+import asyncio
+import threading
+from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 import streamlit as st
 from streamlit import net_util
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import StopException as StopException
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
 from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
 from streamlit.runtime.state import SessionState
+
+_SECONDS_A_BATCH = 0.01
 
 
 class Run(NamedTuple):
@@ -60,6 +67,35 @@ def close_session(session: str) -> None:
     if stored:
         stored.session._session_state = SessionState()
         stored.session._fragment_storage.clear()
+
+
+def send_in_batches() -> None:
+    """Streamlit wakes its event loop twice for each element, which is a tenth of what a page costs.
+
+    Call it on that loop.
+    """
+    loop, call_soon = asyncio.get_running_loop(), AppSession._call_soon_on_event_loop
+    batch: deque[Callable[[], None]] = deque()
+    is_due = threading.Lock()
+
+    def hand_over() -> None:
+        is_due.release()
+        for _ in range(len(batch)):
+            loop.call_soon(batch.popleft())
+
+    def wait_for_more() -> None:
+        loop.call_later(_SECONDS_A_BATCH, hand_over)
+
+    def add(self: AppSession, callback: Callable[[], None]) -> None:
+        batch.append(callback)
+        if is_due.acquire(blocking=False):
+            call_soon(self, wait_for_more)
+
+    def note_message(self: Runtime) -> None:
+        self._get_async_objs().need_send_data.set()
+
+    AppSession._call_soon_on_event_loop = add  # type: ignore[method-assign]
+    Runtime._enqueued_some_message = note_message  # type: ignore[method-assign]
 
 
 def forbid_address_lookups() -> None:
