@@ -1,6 +1,7 @@
 """A node's candidates as bars, and a numeric attribute's gain at every threshold."""
 
 from collections.abc import Sequence
+from html import escape
 
 import numpy as np
 import plotly.graph_objects as go
@@ -19,30 +20,24 @@ _GAINS = {
 }
 
 
-def gain_bars(working: Working, scored: Sequence[Candidate]) -> go.Figure:
+def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
+    """As HTML, so that the first page needs no plotly, which a browser takes a second to load."""
     shown = scored[:MOST_BARS]
-    scores = [candidate.score for candidate in shown]
-    bars = go.Bar(
-        x=scores,
-        y=list(range(len(shown))),
-        orientation="h",
-        text=[figure(score) for score in scores],
-        textposition="outside",
-        cliponaxis=False,
-        hoverinfo="skip",
-        marker={"color": [ACCENT if candidate is working.winner else NEUTRAL for candidate in shown]},
-    )
-    low, high = min(*scores, 0), max(*scores, 0)
-    room = 0.22 * ((high - low) or 1)
-    return style.figure_of(
-        [bars],
-        80 + (44 if len(shown) <= 6 else 26) * len(shown),
-        xaxis=style.axis(
-            "Gain ratio" if working.uses_ratio else _GAINS[working.tree.measure],
-            range=[low - room if low else 0, high + room],
-        ),
-        yaxis=style.named_axis("", [candidate.attribute.name for candidate in shown], autorange="reversed"),
-    )
+    scores = [0, *(candidate.score for candidate in shown)]
+    low, span = min(scores), max(scores) - min(scores) or 1
+
+    def row(candidate: Candidate) -> str:
+        start, width = (min(candidate.score, 0) - low) / span, abs(candidate.score) / span
+        colour, name = ACCENT if candidate is working.winner else NEUTRAL, escape(candidate.attribute.name)
+        return (
+            f'<dt title="{name}">{name}</dt><dd style="--zero: {-low / span:.2%}">'
+            f'<i style="margin-left: {start:.2%}; width: {width:.2%}; background: {colour}"></i>'
+            f"{figure(candidate.score)}</dd>"
+        )
+
+    measure = "Gain ratio" if working.uses_ratio else _GAINS[working.tree.measure]
+    rows = "".join(map(row, shown))
+    return f'<figure class="bars"><dl>{rows}</dl><figcaption>{measure}</figcaption></figure>'
 
 
 def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:

@@ -22,7 +22,7 @@ def gain_and_rows(data: Data, working: Working, choice: int | None) -> None:
     with left:
         words(f"Candidates {where}", "title")
         if scored:
-            chart(gain_bars(working, scored), "gains")
+            st.html(gain_bars(working, scored))
         else:
             words(say("There are none to compare: {}.", why_leaf(working)))
         if len(scored) > MOST_BARS:

@@ -1,6 +1,5 @@
 """A player whose step is part of the link, and tabs beneath it that draw only when open."""
 
-import time
 from collections.abc import Callable, Mapping
 
 import streamlit as st
@@ -10,10 +9,10 @@ from treetutor_app.link import Bounded, Param
 from treetutor_app.panels.widgets import showing
 from treetutor_app.player.component import mount_player
 from treetutor_app.player.story import Position, Story
+from treetutor_app.server import first_chart
 
 # Whoever is looking at the finished tree goes on seeing the finished tree when a setting changes it.
 LAST = 10**9
-_FIRST_PAINT_SECONDS = 1.0
 BEFORE_LAST = LAST - 1
 _NAMED = {"last": LAST, "before_last": BEFORE_LAST}
 
@@ -42,15 +41,8 @@ def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lam
         link.current_page(),
     )
     link.publish()
-    _let_the_player_paint()
+    first_chart.note_player()
     return position
-
-
-def _let_the_player_paint() -> None:
-    """A browser's first chart blocks it for over a second, and the player would have to wait its turn."""
-    if st.context.url and not st.session_state.get("has_painted"):
-        st.session_state["has_painted"] = True
-        time.sleep(_FIRST_PAINT_SECONDS)
 
 
 def tabs(name: str, views: Mapping[str, Callable[[], None]]) -> None:

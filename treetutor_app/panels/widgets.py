@@ -13,7 +13,7 @@ from treetutor.pruning.size_choice import Progress
 from treetutor_app import link, settings
 from treetutor_app.browser_memory import is_recalling
 from treetutor_app.link import Bounded, Param
-from treetutor_app.server import visitors
+from treetutor_app.server import first_chart, visitors
 from treetutor_app.server.caches import digest
 from treetutor_app.server.queueing import Status, TooLongError
 
@@ -134,4 +134,5 @@ def _place_in_queue(place: int) -> str:
 
 
 def chart(figure: Any, key: str, **options: Any) -> Any:
+    first_chart.before_chart()
     return st.plotly_chart(figure, key=f"chart.{key}", config=_CHART_TOOLS, **options)

@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from treetutor_app.server import visitors
+from treetutor_app.server import admission, first_chart, visitors
 from treetutor_app.server.queueing import Job
 from treetutor_app.server.store import Store
 
@@ -36,6 +36,7 @@ def shared(key: str, make: Callable[[], Result]) -> Result:
     """A second visitor who asks meanwhile waits for the first, and takes over if the first's work fails."""
     user = visitors.session()
     while not (entry := results.find(key, user)):
+        admission.stand_aside()
         with visitors.waiting() as task:
             with _claiming:
                 if entry := results.find(key, user):
@@ -55,10 +56,12 @@ def shared(key: str, make: Callable[[], Result]) -> Result:
     return cast(Result, entry.result)
 
 
-def drawn_once(key: str, draw: Callable[[], object]) -> None:
+def drawn_once(key: str, draw: Callable[[], object], *, has_chart: bool = True) -> None:
     """Charts and tinted grids cost more to pack for the browser than all the rest of a page, and a class
     looks at the same ones. `draw` may make no widget, and `key` must cover all that it shows.
     """
+    if has_chart:
+        first_chart.before_chart()
     _views()(key, draw)
 
 

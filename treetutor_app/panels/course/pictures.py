@@ -2,6 +2,7 @@
 
 import numpy as np
 import plotly.graph_objects as go
+import streamlit as st
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.explain.regions import Regions, attributes_by_use, find_regions
@@ -27,6 +28,7 @@ from treetutor_app.study import Study, load_data, load_study
 def show_picture(picture: Picture) -> None:
     """Raises ValueError if its choices cannot be carried out."""
     page = ENSEMBLE_PAGES.get(picture.address.page)
+    drawn: go.Figure | str | None
     with link.as_if(picture.address.choices), working_on("Drawing the picture") as progress:
         data = load_data(sources.current())
         if page:
@@ -37,12 +39,14 @@ def show_picture(picture: Picture) -> None:
     if drawn is None:
         tree = study.learned.tree
         show_beside(tree, data.source.file.name, counts_legend(tree.schema))
+    elif isinstance(drawn, str):
+        st.html(drawn)
     else:
         chart(drawn, "lesson")
     words(picture.caption, "aside")
 
 
-def _tree_chart(study: Study, shows: Shows) -> go.Figure:
+def _tree_chart(study: Study, shows: Shows) -> go.Figure | str:
     learned = study.learned
     if shows == "regions":
         axes = tuple(sorted(attributes_by_use(learned.tree)[:2]))
