@@ -13,7 +13,7 @@ from websockets.asyncio.client import connect
 from treetutor_app.sitemap import HOME
 
 PATIENCE_SECONDS = 300
-SETTINGS = ("radio", "selectbox", "slider", "number_input", "checkbox", "tab_container")
+SETTINGS = ("radio", "selectbox", "slider", "number_input", "checkbox", "tab_container", "expandable")
 
 
 class Student:
@@ -66,7 +66,7 @@ class Student:
                 return time.perf_counter() - start
 
     async def change_something(self, random):
-        """Any setting or tab on the page, to any value. A page with neither is only run again."""
+        """Any setting or tab on the page, to any value, or a fold opened. A page with none is run again."""
         widgets = [
             (place, kind, widget, fragment)
             for place, (kind, widget, fragment) in self.elements.items()
@@ -79,6 +79,8 @@ class Student:
         if kind == "tab_container":
             tabs = [one for at, (kind, one, _) in self.elements.items() if at[:-1] == place and kind == "tab"]
             change.string_value = random.choice(tabs).label
+        elif kind == "expandable":
+            change.bool_value = True
         elif kind == "checkbox":
             change.bool_value = random.random() < 0.5
         elif kind in ("radio", "selectbox"):

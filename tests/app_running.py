@@ -6,20 +6,24 @@ import re
 from streamlit.testing.v1 import AppTest
 
 
-def _script(page, params):
+def _script(page, params, is_unfolded):
+    from contextlib import nullcontext
+    from unittest.mock import patch
+
     import streamlit as st
 
     from treetutor_app import link, shell
 
     if "link" not in st.session_state:
         link.restore(params, page)
-    shell.main()
+    with patch("treetutor_app.panels.folds._was_opened", lambda _: True) if is_unfolded else nullcontext():
+        shell.main()
 
 
-def run_page(page="grow", **params):
-    """The page as a link with these params would open it. Fails on any exception."""
+def run_page(page="grow", *, is_unfolded=True, **params):
+    """The page as a link with these params would open it, but with its folds open. Fails on any exception."""
     texts = {name: str(value) for name, value in params.items()}
-    app = AppTest.from_function(_script, args=(page, texts), default_timeout=180).run()
+    app = AppTest.from_function(_script, args=(page, texts, is_unfolded), default_timeout=180).run()
     assert not app.exception, [(error.message, error.stack_trace) for error in app.exception]
     return app
 

@@ -137,3 +137,13 @@ def test_a_link_opens_on_its_chart_and_the_keyboard_keeps_its_place(visit):
     expect(visitor.panel).to_be_focused()
     visitor.click("Present")
     expect(page.get_by_role("button", name="Next", exact=True)).to_be_focused()
+
+
+def test_a_fold_fills_when_opened_and_its_new_title_leaves_the_focus_alone(visit):
+    page = visit("/").page
+    page.get_by_text("Stopping", exact=True).click()
+    depth = page.get_by_role("spinbutton", name="Greatest depth")
+    depth.fill("1")
+    depth.press("Enter")
+    expect(page.get_by_text("Stopping: 1 limit")).to_be_visible()
+    expect(depth).to_be_focused()

@@ -7,6 +7,7 @@ from treetutor.data.schema import Schema
 from treetutor.growing.costs import LEAST_COST, MOST_COST, cost_matrix
 from treetutor.growing.settings import Settings
 from treetutor_app import link
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.widgets import number, select, tied, words
 from treetutor_app.server.caches import digest
 from treetutor_app.settings import GROWING
@@ -24,15 +25,17 @@ def c50_settings(schema: Schema, chosen: Settings) -> None:
     if model == "boosted":
         number("Trials", "trials", "The most trees to grow.")
     changes = ["no groups"] * (not chosen.subsets) + ["winnowed"] * chosen.winnow
-    with st.expander("Attributes" + (f": {', '.join(changes)}" if changes else ""), key="fold.c50"):
-        if any(attribute.is_category for attribute in schema.attributes):
-            subsets_help = "Values that behave alike share a branch. R calls this subset."
-            st.toggle("Group values", help=subsets_help, **tied(GROWING["subsets"]))
-        winnow_help = "A trial tree on half of the rows decides which attributes to leave out."
-        st.toggle("Winnow", help=winnow_help, **tied(GROWING["winnow"]))
+    with fold("Attributes" + (f": {', '.join(changes)}" if changes else ""), "c50") as is_open:
+        if is_open:
+            if any(attribute.is_category for attribute in schema.attributes):
+                subsets_help = "Values that behave alike share a branch. R calls this subset."
+                st.toggle("Group values", help=subsets_help, **tied(GROWING["subsets"]))
+            winnow_help = "A trial tree on half of the rows decides which attributes to leave out."
+            st.toggle("Winnow", help=winnow_help, **tied(GROWING["winnow"]))
     if model == "tree" and not chosen.winnow and len(schema.classes) <= _MOST_CLASSES_WITH_COSTS:
-        with st.expander(f"Costs: {'unequal' if chosen.costs else 'equal'}", key="fold.costs"):
-            _cost_editor(schema, chosen)
+        with fold(f"Costs: {'unequal' if chosen.costs else 'equal'}", "costs") as is_open:
+            if is_open:
+                _cost_editor(schema, chosen)
     elif GROWING["costs"].get():
         words("Costs apply only to one tree without winnowing, so they are set aside.", "aside")
 

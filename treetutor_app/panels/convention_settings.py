@@ -10,6 +10,7 @@ from treetutor.pruning.conventions import CONVENTIONS, PRUNING_FIELDS, SETTINGS_
 from treetutor.pruning.settings import Pruning
 from treetutor.splitting.choices import Categories
 from treetutor_app import settings
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.pruning_settings import FORMULAS
 from treetutor_app.panels.widgets import number, pick, showing, words
 from treetutor_app.settings import CONVENTION, GROWING, PRUNING
@@ -59,7 +60,9 @@ def convention_settings(schema: Schema, chosen: Settings, pruning: Pruning) -> N
     fields = {**convention.settings, **convention.pruning}
     is_changed = any(settings.chosen(field) != value for field, value in fields.items())
     title = "Conventions" if name == "default" else f"Conventions: {convention.title}"
-    with st.expander(title + (", changed" if is_changed else ""), key="fold.conventions"):
+    with fold(title + (", changed" if is_changed else ""), "conventions") as is_open:
+        if not is_open:
+            return
         titles = {key: each.title for key, each in CONVENTIONS.items()}
         st.selectbox(
             "Follow", list(titles), format_func=titles.__getitem__, **showing("convention", name, _follow)

@@ -7,6 +7,7 @@ from treetutor_app import link
 from treetutor_app.panels import node_views, tree_views
 from treetutor_app.panels.accuracy import accuracy_view
 from treetutor_app.panels.c50_views import c50_views
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.playing import LAST, play, step_param, tabs
 from treetutor_app.panels.regions import regions_view
 from treetutor_app.panels.saving import saving_view
@@ -26,7 +27,9 @@ def view_settings(study: Study) -> None:
         BY_NODE.set(by_node)
         STEP.set(LAST if node is None else _story(study).step_of(node))
 
-    with st.sidebar.expander("View", key="fold.view"):
+    with st.sidebar, fold("View", "view") as is_open:
+        if not is_open:
+            return
         pace_help = "Skip the beats: rows, impurity, candidates, winner and split."
         st.toggle("One step a node", help=pace_help, **showing(BY_NODE.name, BY_NODE.get(), change_pace))
         schema = study.data.schema
@@ -46,6 +49,7 @@ def growth_player(study: Study) -> None:
         "Gain and rows": lambda: drawn_once(
             digest("gain and rows", study.key, working.node, position.choice),
             lambda: node_views.gain_and_rows(study.data, working, position.choice),
+            has_chart=False,
         ),
         "Thresholds": lambda: node_views.thresholds(working, position.choice),
         "Regions": lambda: regions_view(

@@ -7,6 +7,7 @@ from treetutor.growing.algorithms import ALGORITHMS, AlgorithmName
 from treetutor.growing.settings import Settings
 from treetutor_app import settings
 from treetutor_app.panels.c50_settings import c50_settings
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.widgets import number, pick, showing, words
 from treetutor_app.settings import GROWING
 
@@ -52,7 +53,9 @@ def _choose_algorithm(name: AlgorithmName) -> None:
 def stopping_settings(schema: Schema, chosen: Settings) -> None:
     n_limits = sum(settings.chosen(name) != GROWING[name].default for name in _STOPPING)
     title = f"Stopping: {n_limits} {'limit' if n_limits == 1 else 'limits'}" if n_limits else "Stopping"
-    with st.expander(title, key="fold.stopping"):
+    with fold(title, "stopping") as is_open:
+        if not is_open:
+            return
         number("Greatest depth", "max_depth", "The most tests on any path from the root.", "no limit")
         number("Rows to split", "min_samples_split", "A node with fewer rows becomes a leaf.")
         rule = "Two branches" if chosen.preset.sizes_are_weights else "Each branch with any rows"

@@ -8,6 +8,7 @@ from treetutor.growing.settings import Settings
 from treetutor.pruning.roles import roles_from_labels
 from treetutor.pruning.settings import Pruning
 from treetutor_app import settings
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.widgets import bounds, number, pick, showing, tied, words
 from treetutor_app.settings import ALL_ROWS, BY_COLUMN, GROWING, PRUNING, RANDOM_SPLIT, SPLIT
 from treetutor_app.study import Data
@@ -29,7 +30,9 @@ def pruning_settings(data: Data, chosen: Settings, pruning: Pruning, expanded: b
     method = pruning.method_for(chosen, schema)
     can_validate = SPLIT.get() != ALL_ROWS or pruning.needs_validation_rows or not is_too_small_to_split(data)
     title = "early stopping" if method == "none" and pruning.early_stopping else METHOD_NAMES[method].lower()
-    with st.expander(f"Pruning: {title}", expanded, key=f"fold.pruning.{expanded}"):
+    with fold(f"Pruning: {title}", "pruning", expanded) as is_open:
+        if not is_open:
+            return
         applies = {"pessimistic": not schema.is_regression, "reduced_error": can_validate}
         methods = {name: text for name, text in METHOD_NAMES.items() if applies.get(name, True)}
         pick("Method", PRUNING["method"], methods, method)
@@ -84,7 +87,9 @@ def row_settings(data: Data, chosen: Settings, pruning: Pruning, uses_seed: bool
     options |= {BY_COLUMN + name: f"As in column {name}" for name in role_columns(data)}
     split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
     holds_out = split != ALL_ROWS or pruning.needs_validation_rows
-    with st.expander(f"Rows: {'some held out' if holds_out else 'all train'}", key="fold.split"):
+    with fold(f"Rows: {'some held out' if holds_out else 'all train'}", "split") as is_open:
+        if not is_open:
+            return
         split_help = "Validation rows guide pruning. Test rows are only ever scored."
         pick("Train on", SPLIT, options, split, split_help)
         if split == RANDOM_SPLIT:

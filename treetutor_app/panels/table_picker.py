@@ -9,6 +9,7 @@ from treetutor.explain.numbers import counted
 from treetutor_app import sources
 from treetutor_app.catalogue import CATALOGUE
 from treetutor_app.link import Param
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.widgets import bounds, select, showing, words, working_on
 from treetutor_app.panels.work_files import is_work_file, open_work_file
 from treetutor_app.server.streamlit_insides import forget_upload
@@ -29,10 +30,13 @@ def table_picker() -> None:
     unchosen: dict[str, Any] = {} if is_at_hand else {"index": None, "placeholder": "Choose a table"}
     select("Data", "data", titles, slug if is_at_hand else None, _choose, **unchosen)
     if slug in CATALOGUE and CATALOGUE[slug].generated:
-        with st.expander("Size and noise"):
-            st.number_input("Rows", step=50, **_drawing(sources.ROWS))
-            st.slider("Noise", step=0.05, **_drawing(sources.NOISE))
-            st.number_input("Seed", help="Another seed draws other points.", **_drawing(sources.DATA_SEED))
+        with fold("Size and noise", "drawing") as is_open:
+            if is_open:
+                st.number_input("Rows", step=50, **_drawing(sources.ROWS))
+                st.slider("Noise", step=0.05, **_drawing(sources.NOISE))
+                st.number_input(
+                    "Seed", help="Another seed draws other points.", **_drawing(sources.DATA_SEED)
+                )
     if is_at_hand and sources.EDITS.get():
         words("Edited on the Data page.", "aside")
     with st.popover("Upload your own table", width="stretch", key="widget.uploading", on_change="rerun"):

@@ -12,6 +12,7 @@ from treetutor_app import link, sources
 from treetutor_app.comparison import FOLDS, SEED, compared_rows, n_folds
 from treetutor_app.ensemble_settings import FOREST
 from treetutor_app.ensembles import Rows
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.growing_settings import CRITERIA
 from treetutor_app.panels.pruning_settings import role_columns
 from treetutor_app.panels.sidebar import chosen_data
@@ -70,7 +71,9 @@ def _settings_of(slot: Slot, schema: Schema) -> None:
     except ValueError:
         return
     page = slot.model.page
-    with st.expander(f"Settings of {slot.letter}", key=f"fold.compare.{slot.letter}"):
+    with fold(f"Settings of {slot.letter}", f"compare.{slot.letter}") as is_open:
+        if not is_open:
+            return
         if isinstance(set_up, TreeSetUp):
             _tree_settings(slot, set_up, schema)
         else:
@@ -121,7 +124,9 @@ def _number(slot: Slot, name: str, label: str, used: Mapping[str, Any], **option
 
 
 def fold_settings(data: Data, rows: Rows) -> None:
-    with st.expander(f"Folds: {min(n_folds(rows), rows.n_training)}", key="fold.compare.folds"):
+    with fold(f"Folds: {min(n_folds(rows), rows.n_training)}", "compare.folds") as is_open:
+        if not is_open:
+            return
         folds_help = "Each fold is held out once. More folds take longer."
         st.number_input(
             "Folds", help=folds_help, **bounds(FOLDS), **showing(FOLDS.name, n_folds(rows), FOLDS.set)

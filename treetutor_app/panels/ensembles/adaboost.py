@@ -23,6 +23,7 @@ from treetutor_app.panels.ensembles.members import members_view
 from treetutor_app.panels.ensembles.player import Views, ensemble_player
 from treetutor_app.panels.ensembles.sidebar import field_number, field_pick, field_switch
 from treetutor_app.panels.ensembles.views import chosen_regions, errors_view
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.widgets import chart, words
 from treetutor_app.player.adaboost import AdaBoostStory
 from treetutor_app.server.caches import digest, drawn_once, shared
@@ -44,7 +45,9 @@ def adaboost_settings(data: Data) -> None:
     example_picker(page, _EXAMPLES)
     rate_help = "Every α is multiplied by this. Below 1 the weights change more gently."
     run_settings(page, rate_help, page.kind().resolved(data.schema).max_depth)
-    with st.expander("Conventions", key="fold.adaboost"):
+    with fold("Conventions", "adaboost") as is_open:
+        if not is_open:
+            return
         if are_numbers:
             field_pick(
                 page, "loss", "Loss of a row", _LOSSES, "How a miss, over the largest miss, becomes a loss."

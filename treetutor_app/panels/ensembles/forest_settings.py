@@ -1,12 +1,11 @@
 """The Forest page's choices in the sidebar."""
 
-import streamlit as st
-
 from treetutor.ensembles.settings import ForestSettings
 from treetutor.explain.forest_trees import METHOD_NAMES
 from treetutor_app.ensemble_settings import FOREST
 from treetutor_app.ensembles import load_rows, most_draws
 from treetutor_app.panels.ensembles.sidebar import field_number, field_pick, field_switch
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.growing_settings import CRITERIA
 from treetutor_app.study import Data
 
@@ -31,7 +30,9 @@ def forest_settings(data: Data) -> None:
         _rows_to_split("Rows to split, n_min")
     elif settings.bootstrap:
         _sample_size(data)
-    with st.expander("More settings", key="fold.forest"):
+    with fold("More settings", "forest") as is_open:
+        if not is_open:
+            return
         if is_extra:
             field_switch(
                 FOREST, "bootstrap", "Bootstrap", "Extra-trees usually give every tree all the rows."

@@ -1,10 +1,9 @@
 """The gradient boosting page's settings in the sidebar."""
 
-import streamlit as st
-
 from treetutor_app.ensemble_settings import GRADIENT_BOOSTING as PAGE
 from treetutor_app.panels.ensembles.boosting import example_picker, leaf_size_setting, run_settings
 from treetutor_app.panels.ensembles.sidebar import field_number, field_pick
+from treetutor_app.panels.folds import fold
 from treetutor_app.study import Data
 
 _EXAMPLES = {
@@ -24,10 +23,12 @@ def gradient_settings(data: Data) -> None:
     if data.schema.is_regression:
         field_pick(PAGE, "loss", "Loss", _LOSSES, "Absolute and Huber loss let an outlier pull less hard.")
     run_settings(PAGE, "The share of a leaf's value that is added. A lower rate needs more rounds.")
-    with st.expander("Against overfitting", key="fold.gradient_overfitting"):
-        _against_overfitting()
-    with st.expander("Conventions", key="fold.gradient_conventions"):
-        _conventions(loss)
+    with fold("Against overfitting", "gradient_overfitting") as is_open:
+        if is_open:
+            _against_overfitting()
+    with fold("Conventions", "gradient_conventions") as is_open:
+        if is_open:
+            _conventions(loss)
 
 
 def _against_overfitting() -> None:

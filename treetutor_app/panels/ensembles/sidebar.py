@@ -10,6 +10,7 @@ from treetutor_app import link, sources
 from treetutor_app.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.ensembles import EnsembleStudy, load_ensemble, test_percent
 from treetutor_app.panels.ensembles.views import chosen_regions
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.pruning_settings import role_columns
 from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import bounds, number, pick, showing, words, working_on
@@ -51,7 +52,9 @@ def fitted_study(
 def row_settings(data: Data) -> None:
     percent, columns = test_percent(data), role_columns(data)
     holds_out = percent or data.role_column is not None
-    with st.expander(f"Rows: {'some held out' if holds_out else 'all train'}", key="fold.ensemble_rows"):
+    with fold(f"Rows: {'some held out' if holds_out else 'all train'}", "ensemble_rows") as is_open:
+        if not is_open:
+            return
         if columns:
             options = {ALL_ROWS: "At random"} | {BY_COLUMN + name: f"As in column {name}" for name in columns}
             split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS

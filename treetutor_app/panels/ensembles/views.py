@@ -16,6 +16,7 @@ from treetutor_app.figures import style
 from treetutor_app.figures.regions import regions_chart
 from treetutor_app.figures.rounds import Curve, curves_by_round, error_axis
 from treetutor_app.figures.style import MOST_POINTS
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.regions import ACROSS, UP
 from treetutor_app.panels.saving import download, work_file_button
 from treetutor_app.panels.widgets import chart, pick, words
@@ -46,10 +47,17 @@ def axis_settings(study: EnsembleStudy) -> None:
     """For the sidebar, since the player's picture follows it too."""
     names, axes = study.schema.names, chosen_regions(study).axes
     if len(names) > 2:
-        with st.sidebar.expander("Picture", key="fold.picture"):
-            across, up = (names[index] for index in axes)
-            pick("Across", ACROSS, {name: name for name in names}, across, "The attribute along the bottom.")
-            pick("Up", UP, {name: name for name in names if name != across}, up, "The one up the side.")
+        with st.sidebar, fold("Picture", "picture") as is_open:
+            if is_open:
+                across, up = (names[index] for index in axes)
+                pick(
+                    "Across",
+                    ACROSS,
+                    {name: name for name in names},
+                    across,
+                    "The attribute along the bottom.",
+                )
+                pick("Up", UP, {name: name for name in names if name != across}, up, "The one up the side.")
 
 
 def regions_view(study: EnsembleStudy, n_rounds: int) -> None:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from treetutor_app import link, settings, sources
+from treetutor_app.panels.folds import fold
 from treetutor_app.panels.pruning_settings import is_too_small_to_split, role_columns
 from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import words
@@ -39,7 +40,9 @@ def suggested_split(data: Data) -> str:
 
 
 def textbook_examples() -> None:
-    with st.sidebar.expander("Textbook examples", key="fold.examples"):
+    with st.sidebar, fold("Textbook examples", "examples") as is_open:
+        if not is_open:
+            return
         for title, choices in EXAMPLES.items():
             st.button(title, width="stretch", on_click=link.restore, args=(choices, None))
         words("These replace your settings. Exercises with bare counts are in the Calculator tab.", "aside")
