@@ -1,16 +1,24 @@
 """The `treetutor` command."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 
 import typer
 
-from treetutor_app.cli.commands import app
-from treetutor_app.cli.console import complain, prepare_streams
+# At Python's usual 700, importing pandas brings on hundreds of collections.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status. What a user can get wrong ends in one line, never a traceback."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Python would search every module for garbage on its way out.
+    atexit.register(gc.freeze)
+    from treetutor_app.cli.commands import app
+    from treetutor_app.cli.console import complain, prepare_streams
+
     prepare_streams()
     try:
         # Given the arguments, Typer does not expand * and ~ in them on Windows; they may be column names.
