@@ -82,6 +82,9 @@ class Dates:
         first, *others = (self.readings[order].view(np.int64) for order in self.orders)
         return np.asarray(np.any([first != other for other in (first, *others)], axis=0))
 
+    def filled_from(self, others: Moments) -> "Dates":
+        return Dates({order: np.where(np.isnat(own), others, own) for order, own in self.readings.items()})
+
 
 def _named_numbers(text: pa.Array, numbers: dict[str, int]) -> NDArray[np.int64]:
     positions = pc.index_in(text, pa.array(list(numbers))).fill_null(len(numbers)).to_numpy()

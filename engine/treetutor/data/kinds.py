@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treetutor.data import dates, numbers
+from treetutor.data import dates, day_numbers, numbers
 from treetutor.data.categories import read_categories
 from treetutor.data.cells import SAMPLE, Cells, Converted, Mask, RawTable, as_mask, blanked, matches
 from treetutor.data.errors import AmbiguousTableError, TableError
@@ -51,10 +51,11 @@ class ColumnReader:
         if self.kind == "number":
             converted = self._plain_numbers() or self._numbers()
         elif self.kind == "date":
-            converted = self._iso_dates() or self._dates()
+            converted = self._iso_dates() or self._day_numbers() or self._dates()
         elif self.kind is None and self._has_digits():
             converted = self._plain_numbers() or self._iso_dates() or self._numbers() or self._dates()
             converted = converted and self._second_look(converted)
+            converted = converted and self._hinting_at_days(converted)
         return converted or self._noting_near_numbers(self.categories())
 
     def _noting_near_numbers(self, categories: Converted) -> Converted:
@@ -96,6 +97,17 @@ class ColumnReader:
         if dates.are_compact_dates(values):
             return self._dates() or converted
         return converted
+
+    def _hinting_at_days(self, converted: Converted) -> Converted:
+        values = np.asarray(converted.values)
+        if converted.column.kind != "number" or not day_numbers.look_like_days(self.name, values):
+            return converted
+        days = day_numbers.moments_of(values[day_numbers.are_usual(values)])
+        note = (
+            f"{quoted(self.name)} is read as numbers. If they are a spreadsheet's dates, "
+            f"{day_numbers.span(days)}, set the column's kind to dates."
+        )
+        return replace(converted, notes=(*converted.notes, note))
 
     def _plain_numbers(self) -> Converted | None:
         """The quick way, for bare numbers with the markers that the first rows show."""
@@ -175,13 +187,29 @@ class ColumnReader:
         moments = dates.iso_dates(self.cells.values)
         return None if moments is None else Converted(moments, Column(self.name, "date"))
 
-    def _dates(self) -> Converted | None:
+    def _day_numbers(self) -> Converted | None:
+        """Only where they outnumber the other values: among written dates, a number is a slip."""
+        distinct = self.cells.coded.dictionary
+        days = day_numbers.read_days(distinct)
+        is_usual = day_numbers.are_usual(days)
+        if not is_usual.any():
+            return None
+        is_other = ~is_usual & ~find_markers(distinct)
+        if self._by_row(is_usual, False).sum() <= self._by_row(is_other, False).sum():
+            return None
+        return self._dates(day_numbers.moments_of(days))
+
+    def _dates(self, numbered: dates.Moments | None = None) -> Converted | None:
+        """`numbered` has the dates of those distinct values that are numbers of days."""
         distinct = self.cells.coded.dictionary
         if self.kind is None and not dates.may_hold_dates(distinct[:SAMPLE]):
             return None
         if len(distinct) > SAMPLE and self._unlikely(dates.read_dates(distinct[:SAMPLE]).valid):
             return None
         found = dates.read_dates(distinct)
+        is_written = found.valid
+        if numbered is not None:
+            found = found.filled_from(numbered)
         if self.asked.date_order:
             found = dates.Dates({self.asked.date_order: found.readings[self.asked.date_order]})
         if self._unlikely(found.valid) or (sorted_out := self._sort_out(found.valid, "date")) is None:
@@ -190,7 +218,12 @@ class ColumnReader:
         guessed = bool(found.two_ways.any())
         order = self._settle_order(found) if guessed else found.shown_order
         moments = self._by_row(found.readings[order or found.orders[0]], dates.NO_DATE)
-        if dates.have_short_years(distinct.filter(pa.array(found.valid))):
+        if numbered is not None:
+            notes.append(
+                f"In {quoted(self.name)}, numbers are read as a spreadsheet's days since 1900, so its dates "
+                f"run {day_numbers.span(moments)}."
+            )
+        if dates.have_short_years(distinct.filter(pa.array(found.valid & is_written))):
             first, last = (pd.Timestamp(end).year for end in (np.nanmin(moments), np.nanmax(moments)))
             notes.append(
                 f"In {quoted(self.name)}, years of two digits are read as 1969 to 2068, so its dates run "
