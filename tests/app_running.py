@@ -32,3 +32,10 @@ def words_on(app):
     """All the text that was shown with `words`."""
     bodies = [element.proto.body for element in app.get("html")]
     return [html.unescape(re.sub("<[^>]+>", "", body)) for body in bodies if 'class="words' in body]
+
+
+def upload(app, name, content, place="sidebar"):
+    uploader = next(one for one in app.file_uploader if place in one.key)
+    uploader.set_value((name, content.encode() if isinstance(content, str) else content, "text/csv")).run()
+    assert not app.exception, [(error.message, error.stack_trace) for error in app.exception]
+    return app

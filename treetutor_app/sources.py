@@ -13,7 +13,7 @@ from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
 from treetutor.data.table import Table
-from treetutor_app import link, settings
+from treetutor_app import large_start, link, settings
 from treetutor_app.catalogue import CATALOGUE, DEFAULT_NOISE, DEFAULT_ROWS, builtin_csv
 from treetutor_app.link import Bounded, Param
 from treetutor_app.server.caches import digest, shared
@@ -176,9 +176,11 @@ def use(source: Source) -> None:
     forget_refusal()
     is_upload = source.slug == UPLOAD
     if not (is_the_linked_file(source.file) if is_upload else source.slug == DATA.get()):
+        own = large_start.own_choices()
         for name in ABOUT_ONE_TABLE:
             link.verbatim(name).clear()
         settings.forget_need_of_validation_rows()
+        large_start.meet_table(len(table.frame) if is_upload else 0, own)
     if is_upload:
         st.session_state["upload"] = source
     plain = Source(UPLOAD, source.file) if is_upload else builtin(source.slug)

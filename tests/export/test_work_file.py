@@ -8,7 +8,7 @@ import pytest
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
 from treetutor.export.saved import SavedFileError
-from treetutor.export.work_file import BuiltIn, Upload, Work, open_work, work_json
+from treetutor.export.work_file import BuiltIn, SecondUpload, Upload, Work, open_work, work_json
 
 SAMPLE = Path(__file__).parent / "version_1" / "work.json"
 OPTIONS = ReadOptions(encoding="cp949", header=1).with_column("날씨", used=True, order=("비", "맑음"))
@@ -18,6 +18,15 @@ OPTIONS = ReadOptions(encoding="cp949", header=1).with_column("날씨", used=Tru
 def test_work_reopens_as_it_was(table):
     work = Work(table, OPTIONS, "<b>\n", {"page": "prune", "step": "12"})
     assert open_work(work_json(work).encode()) == work
+
+
+def test_only_a_second_file_needs_version_2():
+    plain = Work(BuiltIn("iris"))
+    whole = Work(BuiltIn("iris"), second_file=SecondUpload("새.csv", bytes(range(256)), OPTIONS))
+    assert open_work(work_json(whole).encode()) == whole
+    assert json.loads(work_json(whole))["version"] == 2
+    assert json.loads(work_json(plain))["version"] == 1
+    assert json.loads(work_json(plain)).keys() == json.loads(SAMPLE.read_bytes()).keys()
 
 
 def test_the_version_1_sample_still_opens():
@@ -39,6 +48,7 @@ def test_the_version_1_sample_still_opens():
         ({"settings": {str(number): "" for number in range(1_001)}}, "at most"),
         ({"options": {"header": "one"}}, "options.header"),
         ({"options": {"columns": [{"name": "a", "kind": "colour"}]}}, "kind"),
+        ({"second_file": {"name": "a", "options": {}}}, "second_file.base64"),
         ({"options": {"surprise": 1}}, "surprise"),
     ],
 )

@@ -8,8 +8,9 @@ import streamlit as st
 from treetutor.c50.boosting import BoostedTrees
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import Model
+from treetutor_app import second_files
 from treetutor_app.panels.widgets import words
-from treetutor_app.panels.work_files import work_file
+from treetutor_app.panels.work_files import second_file_to_save, work_file
 from treetutor_app.sources import Source
 from treetutor_app.study import Study
 
@@ -46,7 +47,17 @@ def saving_view(study: Study) -> None:
 
 def work_file_button(source: Source) -> None:
     download("Work file", work_file(source), "treetutor-work.json", "application/json")
-    words("It holds the table, every setting and the step. Open it with Upload your own table.", "aside")
+    saved, given = second_file_to_save(source), second_files.belonging_to(source)
+    second = f" the second file ({saved.file.name})," if saved else ""
+    words(
+        f"It holds the table,{second} every setting and the step. Open it with Upload your own table.",
+        "aside",
+    )
+    if given and not saved:
+        words(
+            f"The second file, {given.file.name}, is too large to go in with the table. Keep it too.",
+            "notice",
+        )
 
 
 def download(title: str, write: Callable[[], str | bytes], file_name: str, mime_type: str) -> None:

@@ -7,6 +7,7 @@ from treetutor.explain.writing import say, strong
 from treetutor_app import hand_built
 from treetutor_app.hand_built import SHOWN
 from treetutor_app.locations import page_script
+from treetutor_app.panels.large_start import large_start_bar
 from treetutor_app.panels.widgets import words
 from treetutor_app.study import Study, load_building
 
@@ -14,11 +15,17 @@ _BAR_HEIGHT = 56
 
 
 def whose_tree(study: Study) -> None:
-    """Nothing, unless this table has a hand-built tree."""
+    """Nothing, unless this table has a hand-built tree or its settings were chosen for the visitor."""
     if hand_built.is_damaged(study.data):
         words(hand_built.DAMAGED, "problem")
-    if not hand_built.moves_on(study.data):
+    if hand_built.moves_on(study.data):
+        _hand_built_bar(study)
+    elif not large_start_bar(study):
         return
+    st.html(f"<style>:root {{ --above-page: {_BAR_HEIGHT}px; }}</style>")
+
+
+def _hand_built_bar(study: Study) -> None:
     title, is_shown = study.settings.preset.title, bool(study.settings.moves)
     with st.container(horizontal=True, vertical_alignment="center"):
         if is_shown:
@@ -29,7 +36,6 @@ def whose_tree(study: Study) -> None:
         other = f"Show {title}’s tree" if is_shown else "Show my tree"
         st.button(other, "widget.whose_tree", on_click=SHOWN.set, args=(not is_shown,))
         st.page_link(page_script("build"), label="Go on building")
-    st.html(f"<style>:root {{ --above-page: {_BAR_HEIGHT}px; }}</style>")
 
 
 def folds_remark(study: Study) -> None:

@@ -3,10 +3,14 @@
 from collections.abc import Callable, Mapping
 
 from treetutor.data.errors import TableError
-from treetutor_app import link, sources
+from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
+from treetutor_app import link, second_files, sources
+from treetutor_app.second_files import SecondFile
 from treetutor_app.sources import UPLOAD, File, Source
 
 _PAGE = "page"
+# A work file must fit the uploader again, and its files grow by a third in Base64.
+MOST_BYTES_OF_FILES = (MAX_FILE_BYTES - MEGABYTE) * 3 // 4
 _IN_THE_SOURCE = (sources.DATA, sources.FILE, sources.FILE_NAME, sources.TARGET, sources.READ)
 
 
@@ -19,17 +23,25 @@ def _apart_from_source(choices: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in choices.items() if name not in in_the_source}
 
 
+def second_file_to_save(source: Source) -> SecondFile | None:
+    second = second_files.belonging_to(source)
+    has_room = second and len(source.file.content) + len(second.file.content) <= MOST_BYTES_OF_FILES
+    return second if has_room else None
+
+
 def work_file(source: Source) -> Callable[[], str]:
     """The choices are taken now, and the file is written only if it is downloaded."""
     choices = _apart_from_source(link.values()) | {_PAGE: link.current_page()}
+    second = second_file_to_save(source)
 
     def write() -> str:
-        from treetutor.export.work_file import BuiltIn, Upload, Work, work_json
+        from treetutor.export.work_file import BuiltIn, SecondUpload, Upload, Work, work_json
 
         table = (
             Upload(source.file.name, source.file.content) if source.slug == UPLOAD else BuiltIn(source.slug)
         )
-        return work_json(Work(table, source.options, source.target or None, choices))
+        rows = SecondUpload(second.file.name, second.file.content, second.options) if second else None
+        return work_json(Work(table, source.options, source.target or None, choices, rows))
 
     return write
 
@@ -54,4 +66,8 @@ def open_work_file(file: File) -> None:
         sources.refuse(Source(UPLOAD, file), TableError(str(error)))
         return
     sources.use(source)
-    link.restore(link.values() | choices, page)
+    # Whatever a new table would start on, saved work has its own settings and no others.
+    naming_the_source = {one.name: one.get() for one in _IN_THE_SOURCE if link.is_chosen(one.name)}
+    link.restore(naming_the_source | choices, page)
+    if rows := work.second_file:
+        second_files.keep(SecondFile(File(rows.name, rows.content), rows.options), source)

@@ -10,7 +10,6 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from treetutor.data.limits import MEGABYTE
 from treetutor.data.source import Source
 
-VERSION = 1
 # Room for the largest table that may be read, which grows by a third in Base64.
 MAX_SAVED_BYTES = 300 * MEGABYTE
 
@@ -28,6 +27,7 @@ class Part(BaseModel):
 class FileFormat(NamedTuple):
     name: str
     title: str
+    latest_version: int
 
 
 class Header(Part):
@@ -39,8 +39,8 @@ class _HeaderAlone(Header):
     model_config = ConfigDict(extra="ignore")
 
 
-MODEL = FileFormat("treetutor-model", "model")
-WORK = FileFormat("treetutor-work", "work file")
+MODEL = FileFormat("treetutor-model", "model", 1)
+WORK = FileFormat("treetutor-work", "work file", 2)
 
 Document = TypeVar("Document", bound=Header)
 
@@ -49,8 +49,9 @@ def to_json(value: object, indent: int | None = None) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent, default=_plain_number)
 
 
-def header(file_format: FileFormat) -> dict[str, Any]:
-    return {"format": file_format.name, "version": VERSION}
+def header(file_format: FileFormat, version: int = 1) -> dict[str, Any]:
+    """A file takes the lowest version that can hold it, so that earlier releases open all that they can."""
+    return {"format": file_format.name, "version": version}
 
 
 def damaged(file_format: FileFormat, fault: str) -> SavedFileError:
@@ -81,10 +82,10 @@ def _check_header(found: Header, wanted: FileFormat) -> None:
     if found.format != wanted.name:
         other = "".join(f" It is a {known.title}." for known in (MODEL, WORK) if known.name == found.format)
         raise SavedFileError(f"This is not a TreeTutor {wanted.title}.{other}")
-    if found.version > VERSION:
+    if found.version > wanted.latest_version:
         raise SavedFileError(
             f"This {wanted.title} has format version {found.version}, and this TreeTutor reads up to "
-            f"version {VERSION}. Upgrade TreeTutor to open it."
+            f"version {wanted.latest_version}. Upgrade TreeTutor to open it."
         )
     if found.version < 1:
         raise damaged(wanted, f"there is no version {found.version}")

@@ -28,6 +28,15 @@ class BuiltIn:
 
 
 @dataclass(frozen=True)
+class SecondUpload:
+    """The rows to predict."""
+
+    name: str
+    content: bytes
+    options: ReadOptions = field(default_factory=ReadOptions)
+
+
+@dataclass(frozen=True)
 class Work:
     """What `settings` means is the app's affair. They include the page and the step."""
 
@@ -35,6 +44,7 @@ class Work:
     options: ReadOptions = field(default_factory=ReadOptions)
     target: str | None = None
     settings: Mapping[str, str] = field(default_factory=dict)
+    second_file: SecondUpload | None = None
 
 
 _Setting = Annotated[str, Field(max_length=_LONGEST_SETTING)]
@@ -46,28 +56,41 @@ class _Table(Part):
     base64: bytes | None = Field(None, max_length=MAX_FILE_BYTES)
 
 
+class _SecondFile(Part):
+    name: str
+    options: ReadOptions
+    base64: bytes = Field(max_length=MAX_FILE_BYTES)
+
+
 class _WorkFile(Header):
     target: str | None
     options: ReadOptions
     settings: dict[_Setting, _Setting] = Field(max_length=_MOST_SETTINGS)
     table: _Table
+    second_file: _SecondFile | None = None
+
+
+def _encoded(file: Upload | SecondUpload) -> dict[str, str]:
+    return {"name": file.name, "base64": base64.b64encode(file.content).decode()}
 
 
 def work_json(work: Work) -> str:
-    if isinstance(work.table, BuiltIn):
-        table = {"built_in": work.table.slug}
-    else:
-        table = {"name": work.table.name, "base64": base64.b64encode(work.table.content).decode()}
+    table = {"built_in": work.table.slug} if isinstance(work.table, BuiltIn) else _encoded(work.table)
     parts = {"target": work.target, "options": asdict(work.options), "settings": dict(work.settings)}
-    return to_json(header(WORK) | parts | {"table": table}, indent=2) + "\n"
+    document = header(WORK, 2 if work.second_file else 1) | parts | {"table": table}
+    if second := work.second_file:
+        document["second_file"] = {"options": asdict(second.options)} | _encoded(second)
+    return to_json(document, indent=2) + "\n"
 
 
 def open_work(source: Source) -> Work:
     """From a path or a file's bytes. Raises SavedFileError."""
     saved = open_document(source, WORK, _WorkFile)
+    given = saved.second_file
+    second = SecondUpload(given.name, given.base64, given.options) if given else None
     match saved.table:
         case _Table(built_in=str(slug), name=None, base64=None):
-            return Work(BuiltIn(slug), saved.options, saved.target, saved.settings)
+            return Work(BuiltIn(slug), saved.options, saved.target, saved.settings, second)
         case _Table(built_in=None, name=str(name), base64=bytes(content)):
-            return Work(Upload(name, content), saved.options, saved.target, saved.settings)
+            return Work(Upload(name, content), saved.options, saved.target, saved.settings, second)
     raise damaged(WORK, "its table must be either built in or a named file")

@@ -18,7 +18,7 @@ from treetutor_app.panels.c50_views import TREE, ballots_view, rule_set_view, ru
 from treetutor_app.panels.grids import first_row_shown, rows_shown
 from treetutor_app.panels.playing import play, step_param, tabs
 from treetutor_app.panels.predict.row_form import choose_row, row_form
-from treetutor_app.panels.predict.second_file import second_file_view, show_predictions, unsaved_file_note
+from treetutor_app.panels.predict.second_file import second_file_view, show_predictions
 from treetutor_app.panels.saving import work_file_button
 from treetutor_app.panels.widgets import words
 from treetutor_app.player.ensemble_prediction import TallyStory
@@ -51,7 +51,7 @@ def prediction_player(predictor: Predictor) -> None:
     views = {
         "Second file": lambda: second_file_view(predictor),
         "Rows of the table": lambda: _table_rows(predictor),
-        "Save": lambda: _save_view(predictor),
+        "Save": lambda: work_file_button(predictor.data.source),
     }
     if isinstance(model, RuleSet):
         views = {"All rules": lambda: rule_set_view(model)} | views
@@ -75,11 +75,6 @@ def story_of(predictor: Predictor, row: ChosenRow, model: Tree | Ensemble) -> St
         return TallyStory(key, Tally(model, *cells), origin)
 
     return shared(key, make)
-
-
-def _save_view(predictor: Predictor) -> None:
-    work_file_button(predictor.data.source)
-    unsaved_file_note()
 
 
 def _table_rows(predictor: Predictor) -> None:

@@ -1,6 +1,6 @@
-"""A second file: its predictions, and its scores if it has the target. It stays in the visitor's session."""
+"""A second file: its predictions, and its scores if it has the target."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,23 +14,18 @@ from treetutor.data.table import Layout
 from treetutor.explain.numbers import counted, figure
 from treetutor.explain.writing import say, strong
 from treetutor.export.predictions import Marked, marked, predictions_csv, predictions_for, unseen_notes
+from treetutor_app import second_files
 from treetutor_app.panels.accuracy import show_errors, show_score
 from treetutor_app.panels.data.overrides import Reading, file_controls, offer_choices
 from treetutor_app.panels.grids import csv_button, first_row_shown, rows_shown, show_rows
 from treetutor_app.panels.table_picker import uploader
 from treetutor_app.panels.widgets import words, working_on
 from treetutor_app.predictor import Predictor
+from treetutor_app.second_files import SecondFile
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.sources import File
 
-_TRIED, _LAST_GOOD = "second_file", "second_file_that_worked"
 _PLACE = "second"
-
-
-@dataclass(frozen=True)
-class SecondFile:
-    file: File
-    options: ReadOptions = field(default_factory=ReadOptions)
 
 
 class _Outcome(NamedTuple):
@@ -43,13 +38,13 @@ class _Outcome(NamedTuple):
 
 def second_file_view(predictor: Predictor) -> None:
     label = "Rows to predict, with the same column names. With the target too, they are scored."
-    uploader(_PLACE, lambda file: _try(SecondFile(file)), label)
-    second: SecondFile | None = st.session_state.get(_TRIED)
+    uploader(_PLACE, lambda file: second_files.attempt(SecondFile(file)), label)
+    second = second_files.tried()
     if second is None:
         return
 
     def change(options: ReadOptions) -> None:
-        _try(replace(second, options=options))
+        second_files.attempt(replace(second, options=options))
 
     layout: Layout | None
     try:
@@ -59,31 +54,17 @@ def second_file_view(predictor: Predictor) -> None:
         words(say("{} cannot be predicted yet. {}", strong(second.file.name), str(error)), "problem")
         with st.container(horizontal=True):
             offer_choices(error, change, _PLACE)
-            if (earlier := st.session_state.get(_LAST_GOOD)) not in (None, second):
-                st.button("Go back to what worked", on_click=_try, args=(earlier,))
-            st.button("Remove this file", on_click=_remove)
+            if (earlier := second_files.last_that_worked()) not in (None, second):
+                st.button("Go back to what worked", on_click=second_files.attempt, args=(earlier,))
+            st.button("Remove this file", on_click=second_files.remove)
         layout = error.layout
     else:
-        st.session_state[_LAST_GOOD], layout = second, outcome.layout
+        second_files.keep(second, predictor.data.source)
+        layout = outcome.layout
         _show(predictor, second.file, outcome)
     if layout:
         with st.expander("Read it another way", key="fold.second_file"):
             file_controls(Reading(_PLACE, second.file, second.options, layout, change))
-
-
-def unsaved_file_note() -> None:
-    if second := st.session_state.get(_TRIED):
-        name = strong(second.file.name)
-        words(say("The second file, {}, is not in it. Keep that file, or its predictions.", name), "notice")
-
-
-def _try(second: SecondFile) -> None:
-    st.session_state[_TRIED] = second
-
-
-def _remove() -> None:
-    for key in (_TRIED, _LAST_GOOD):
-        st.session_state.pop(key, None)
 
 
 def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
@@ -108,19 +89,19 @@ def _show(predictor: Predictor, file: File, outcome: _Outcome) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         words(f"{file.name}: {counted(len(frame), 'row')} predicted", "title")
         csv_button("Predictions as CSV", lambda: predictions_csv(frame, predictions), "predictions.csv")
-        st.button("Remove this file", on_click=_remove)
+        st.button("Remove this file", on_click=second_files.remove)
     if outcome.notes:
         with st.container(height=180 if len(outcome.notes) > 5 else "content", border=False):
             words("\n".join(outcome.notes), "notice")
+    if outcome.marks:
+        _scores(predictor, file, outcome.marks)
+    else:
+        words(f"No row has a value for {predictor.data.schema.target}, so there are no scores.", "aside")
     at_a_time = rows_shown(len(frame.columns) + len(predictions.columns))
     start = first_row_shown(_PLACE, len(frame), at_a_time)
     show_predictions(
         predictor, frame.iloc[start : start + at_a_time], predictions.iloc[start : start + at_a_time]
     )
-    if outcome.marks:
-        _scores(predictor, file, outcome.marks)
-    else:
-        words(f"No row has a value for {predictor.data.schema.target}, so there are no scores.", "aside")
 
 
 def show_predictions(
