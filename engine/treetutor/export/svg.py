@@ -18,6 +18,7 @@ _TITLE_SIZE, _TEXT_SIZE, _LINE_HEIGHT = 21, 16, 20
 _NARROWEST, _WIDEST, _PADDING = 104, 250, 10
 _MOST_LEAVES_FOR_WIDE_NODES, _MOST_ROWS_GIVEN_ROOM = 5, 20
 _EDGE_HEIGHT, _COMPACT_EDGE_HEIGHT, _CHART_WIDTH, _MARGIN = 40, 14, 140, 16
+_FOLD_MARK_HEIGHT = 12
 
 
 class Box(NamedTuple):
@@ -143,6 +144,8 @@ class Drawing:
                     x[node], y, y - label_heights[node], self._cards[node].width, self._height(node)
                 )
             floor = y + max(boxes[node].height for node in level)
+            if self._is_compact and any(c not in x for node in level for c in self._tree.children(node)):
+                floor += _FOLD_MARK_HEIGHT
         return boxes
 
     def _label_height(self, node: int) -> float:

@@ -17,7 +17,7 @@ from treetutor_app.panels.grids import csv_button, first_row_shown, rows_shown, 
 from treetutor_app.panels.playing import tabs
 from treetutor_app.panels.saving import work_file_button
 from treetutor_app.panels.widgets import chart, words
-from treetutor_app.player.still import show_still
+from treetutor_app.player.still import show_beside
 from treetutor_app.server.caches import digest, drawn_once
 from treetutor_app.sources import UPLOAD, builtin
 from treetutor_app.study import Data, Study
@@ -107,4 +107,4 @@ def balance_view(data: Data) -> None:
 def tree_view(study: Study) -> None:
     learned = study.learned
     pruned = ", pruned" if learned.tree.n_nodes < learned.grown.n_nodes else ""
-    show_still(learned.tree, f"Its tree{pruned}: {size_of(learned.tree)}")
+    show_beside(learned.tree, f"Its tree{pruned}: {size_of(learned.tree)}", key="still")
