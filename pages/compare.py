@@ -15,9 +15,9 @@ from treetutor_app.panels.saving import work_file_button
 data = opening_data()
 rows = chosen_rows(data)
 with st.sidebar:
-    set_up_settings(data.schema)
+    set_up_settings(data)
     fold_settings(data, rows)
-contenders = chosen_contenders(rows)
+contenders = chosen_contenders(data, rows)
 tabs(
     "compare_tab",
     {

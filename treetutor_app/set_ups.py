@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from treetutor.data.schema import Schema
 from treetutor.explain.forest_trees import METHOD_NAMES as FOREST_NAMES
-from treetutor.explain.numbers import MEASURE_NAMES
+from treetutor.explain.numbers import MEASURE_NAMES, counted
 from treetutor.explain.pruning_step import METHOD_NAMES
 from treetutor.growing.algorithms import ALGORITHMS
 from treetutor.growing.settings import Settings
@@ -18,6 +18,7 @@ from treetutor.teaching.comparison.set_ups import SetUp, TreeSetUp
 from treetutor_app import hand_built, link, settings, sources
 from treetutor_app.ensemble_settings import ADABOOST, FOREST, GRADIENT_BOOSTING, EnsemblePage
 from treetutor_app.link import Param, one_of
+from treetutor_app.study import Data
 
 
 class Model(NamedTuple):
@@ -35,11 +36,13 @@ class Model(NamedTuple):
         return {name: self.page.param(name) for name in self.page.parsers}
 
 
+BY_HAND = "built"
 MODELS = {
     **{name: Model(one.title, None, "algorithm") for name, one in ALGORITHMS.items()},
     **{name: Model(title, FOREST, FOREST.named("method")) for name, title in FOREST_NAMES.items()},
     "adaboost": Model(ADABOOST.title, ADABOOST),
     "gradient": Model(GRADIENT_BOOSTING.title, GRADIENT_BOOSTING),
+    BY_HAND: Model("My tree"),
 }
 _PHRASES = {
     "criterion": "by {}",
@@ -77,12 +80,25 @@ class Slot:
     def name(self) -> str:
         return f"{self.letter}: {self.model.title}"
 
+    @property
+    def is_in_link(self) -> bool:
+        return any(name.startswith(self.param.name) for name in link.values())
+
+    @property
+    def is_by_hand(self) -> bool:
+        return bool(self.param.get() == BY_HAND)
+
     def field(self, name: str) -> Param[Any]:
         param = self.model.params[name]
         return replace(param, name=f"{self.param.name}_{param.name}")
 
     def choose(self, model: str) -> None:
-        """Another model starts from its own defaults."""
+        """Another model starts from its own defaults, and the hand-built tree as Grow shows it."""
+        self._reset(model)
+        if self.is_by_hand:
+            self.copy_from_own_page()
+
+    def _reset(self, model: str) -> None:
         self.param.set(model)
         for name in link.values():
             if name.startswith(f"{self.param.name}_"):
@@ -91,7 +107,7 @@ class Slot:
     def copy_from_own_page(self) -> None:
         values, model = link.values(), self.model
         chooser = next((one for one in model.params.values() if one.name == model.chooser), None)
-        self.choose(chooser.get() if chooser else self.param.get())
+        self._reset(chooser.get() if chooser else self.param.get())
         for name, param in model.params.items():
             if param.name in values and param.name != model.chooser:
                 link.verbatim(self.field(name).name).set(values[param.name])
@@ -103,14 +119,20 @@ class Slot:
         chosen = {name: text for name, text in given.items() if text is not None}
         return chosen | ({model.chooser: self.param.get()} if model.chooser else {})
 
-    def set_up(self, schema: Schema) -> SetUp:
+    def set_up(self, data: Data) -> SetUp:
         """Raises ValueError where its own page would quietly offer another algorithm."""
-        page, name = self.model.page, self.param.get()
+        page, schema = self.model.page, data.schema
+        moves = hand_built.moves_on(data) if self.is_by_hand else ()
+        if self.is_by_hand and not moves:
+            lacking = "No tree has been built by hand for this table and target. The Build page makes one."
+            raise ValueError(hand_built.DAMAGED if hand_built.is_damaged(data) else lacking)
         with link.as_if(self.own_choices() | {sources.DATA.name: sources.DATA.get()}):
             if page:
                 return page.settings(schema)
-            Settings(name).resolved(schema)
-            return TreeSetUp(settings.growing_settings(schema), settings.pruning_settings(schema))
+            if not moves:
+                Settings(settings.chosen("algorithm")).resolved(schema)
+            growing = replace(settings.growing_settings(schema), moves=moves)
+            return TreeSetUp(growing, settings.pruning_settings(schema))
 
     def remarks(self, set_up: SetUp, schema: Schema) -> str:
         """A tree's pruning, and each choice that was made and has a meaning for this table."""
@@ -118,6 +140,8 @@ class Slot:
         used = {name: value for holder in holders for name, value in vars(holder).items()}
         phrases = []
         if isinstance(set_up, TreeSetUp):
+            if moves := set_up.settings.moves:
+                phrases.append(f"{counted(len(moves), 'choice')} by hand with {set_up.settings.preset.title}")
             method = set_up.pruning.method_for(set_up.settings, schema)
             phrases.append("unpruned" if method == "none" else f"{METHOD_NAMES[method].lower()} pruning")
         for name, param in self.model.params.items():

@@ -1,11 +1,15 @@
 import pytest
+from pydantic import TypeAdapter
 
 from app_running import run_page, words_on
 from treetutor.data.encoded import encode
+from treetutor.data.packing import packed
+from treetutor.growing.moves import Move
 from treetutor.growing.settings import Settings
 from treetutor.pruning.scores import cross_validate
 from treetutor_app import ensembles
 from treetutor_app.catalogue import load_builtin
+from treetutor_app.server.caches import digest
 
 
 def said(app):
@@ -108,3 +112,36 @@ def test_a_tree_opens_as_compared_and_not_as_built_by_hand():
 def test_a_comparison_can_be_saved():
     app = run_page("compare", data="iris", compare_tab="save")
     assert [button.proto.label for button in app.get("download_button")] == ["Work file"]
+
+
+def built(*moves, data="playtennis"):
+    """The link of a tree with these moves."""
+    name = f"built_{digest(data, load_builtin(data).target)[:6]}"
+    return {"data": data, name: packed(TypeAdapter(tuple[Move, ...]).dump_json(moves))}
+
+
+def test_a_hand_built_tree_is_compared_and_opens_as_it_was():
+    app = run_page(
+        "compare", compare_a="id3", algorithm="c45", pruning="none", **built(Move("split", (), "Humidity"))
+    )
+    press(app, "Add my tree")
+    assert "They part at the root: A tests Outlook, and C tests Humidity." in said(app)
+    assert "C follows a choice by hand here" in said(app)
+    assert "ranks by" not in said(app)
+    opened = press(app, "Open C on Grow").values
+    assert (opened["my_tree"], opened["algorithm"], opened["pruning"]) == ("yes", "c45", "none")
+
+
+def test_a_hand_built_tree_is_scored_by_repeating_its_choices():
+    link = built(Move("split", (), "Humidity"))
+    app = run_page("compare", compare_a="built", compare_tab="scores", compare_folds=14, **link)
+    (table,) = (one.proto.json for one in app.get("bidi_component"))
+    # High is 3 Yes and 4 No, and Normal 6 and 1: ten of fourteen.
+    assert "<td>71.4%</td><td>2 leaves, depth 1" in table
+    assert "Each fold or trial repeats your choices" in said(app)
+
+
+def test_a_hand_built_tree_that_is_not_there_or_does_not_fit_says_so():
+    assert "C: My tree is left out. No tree has been built" in said(run_page("compare", compare_c="built"))
+    link = built(Move("split", (), "Outlook"))
+    assert "CART allows 2" in said(run_page("compare", compare_c="built", compare_c_algorithm="cart", **link))

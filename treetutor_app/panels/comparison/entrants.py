@@ -5,14 +5,19 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from treetutor.explain.by_hand import passed_over
 from treetutor.explain.numbers import counted
 from treetutor.explain.writing import say, strong
+from treetutor.growing.building import build
+from treetutor_app import hand_built
 from treetutor_app.comparison import Entrant, load_entrant, within_means
 from treetutor_app.ensemble_settings import TEST_PERCENT
 from treetutor_app.ensembles import Rows
 from treetutor_app.panels.predict.model_choice import MODEL
 from treetutor_app.panels.widgets import words, working_on
+from treetutor_app.server.caches import digest, shared
 from treetutor_app.set_ups import Slot, filled_slots, open_own_page
+from treetutor_app.study import Data
 
 
 class Contender(NamedTuple):
@@ -24,21 +29,21 @@ class Contender(NamedTuple):
     choices: dict[str, str]
 
 
-def chosen_contenders(rows: Rows) -> list[Contender]:
+def chosen_contenders(data: Data, rows: Rows) -> list[Contender]:
     """A set-up that cannot learn from this table says why, and the others go on."""
     contenders = []
     with st.container(key="progress"):
         for slot in filled_slots():
             try:
-                contenders.append(_contender(slot, rows))
+                contenders.append(_contender(slot, data, rows))
             except ValueError as error:
                 words(say("{} is left out. {}", strong(slot.name), str(error)), "problem")
     return contenders
 
 
-def _contender(slot: Slot, rows: Rows) -> Contender:
+def _contender(slot: Slot, data: Data, rows: Rows) -> Contender:
     schema, page, choices = rows.training.schema, slot.model.page, slot.own_choices()
-    asked = slot.set_up(schema)
+    asked = slot.set_up(data)
     set_up = within_means(asked, rows)
     if page and (allowed := vars(set_up)["n_estimators"]) != vars(asked)["n_estimators"]:
         limit = f"On a table this large, {slot.name} stops after {counted(allowed, page.unit)}."
@@ -48,7 +53,19 @@ def _contender(slot: Slot, rows: Rows) -> Contender:
         # Left to itself, that page would hold out test rows and so learn another model.
         choices[TEST_PERCENT.name] = "0"
     with working_on(f"Learning {slot.name}") as progress:
-        return Contender(slot, load_entrant(set_up, rows, progress), slot.remarks(set_up, schema), choices)
+        entrant = load_entrant(set_up, rows, progress)
+        if slot.is_by_hand:
+            choices[hand_built.SHOWN.name] = "yes"
+            _note_unfit_choices(slot, entrant)
+    return Contender(slot, entrant, slot.remarks(set_up, schema), choices)
+
+
+def _note_unfit_choices(slot: Slot, entrant: Entrant) -> None:
+    learned = entrant.fitted.learned
+    assert learned is not None
+    unfit = shared(digest("unfit", entrant.key), lambda: passed_over(build(learned.table, learned.settings)))
+    if unfit.text:
+        words(say("{}. {}", strong(slot.name), unfit), "notice")
 
 
 def open_button(contender: Contender, place: str) -> None:

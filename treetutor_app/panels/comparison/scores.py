@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from treetutor.explain.by_hand import FOLDS_REPEAT_CHOICES
 from treetutor.explain.writing import say, strong
 from treetutor.pruning.roles import TooFewRowsError
 from treetutor.teaching.comparison.set_ups import SetUp, baselines_for
@@ -30,6 +31,8 @@ def scores_view(contenders: Sequence[Contender], rows: Rows) -> None:
     if not standings:
         return
     words(verdict(standings, metric), "lead")
+    if any(one.slot.is_by_hand for one in contenders):
+        words(FOLDS_REPEAT_CHOICES, "aside")
     chart(fold_scores(standings, metric), "compare.folds")
     remarks = {one.slot.name: one.remarks for one in contenders}
     show_working(standings_table(standings, metric, remarks), "compare.standings")

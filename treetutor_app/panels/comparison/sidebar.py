@@ -8,7 +8,7 @@ import streamlit as st
 from treetutor.data.schema import Schema
 from treetutor.explain.pruning_step import METHOD_NAMES
 from treetutor.teaching.comparison.set_ups import TreeSetUp
-from treetutor_app import link, sources
+from treetutor_app import hand_built, large_start, link, sources
 from treetutor_app.comparison import FOLDS, SEED, compared_rows, n_folds
 from treetutor_app.ensemble_settings import FOREST
 from treetutor_app.ensembles import Rows
@@ -17,12 +17,17 @@ from treetutor_app.panels.growing_settings import CRITERIA
 from treetutor_app.panels.pruning_settings import role_columns
 from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import bounds, pick, select, showing, tied, words
-from treetutor_app.set_ups import MODELS, SLOTS, Slot
+from treetutor_app.set_ups import BY_HAND, MODELS, SLOTS, Slot
 from treetutor_app.settings import ALL_ROWS, BY_COLUMN, SPLIT
 from treetutor_app.study import Data
 
 _NONE = "none"
 _FOR_NUMBERS = {"compare_a": "cart", "compare_a_max_depth": "3"}
+# The tree that Grow starts on, a rival for it, and a sign of what an ensemble would add.
+_FOR_LARGE = {"compare_a": "cart", "compare_c": "gradient"} | {
+    f"compare_a_{name}": text for name, text in large_start.TREE.items() if name != "algorithm"
+}
+_RIVAL_FOR_CLASSES, _RIVAL_FOR_NUMBERS = {"compare_b": "c50"}, {"compare_b_max_depth": "3"}
 
 
 def opening_data() -> Data:
@@ -30,7 +35,10 @@ def opening_data() -> Data:
     example = {} if link.is_chosen(sources.DATA.name) else {sources.DATA.name: "wine"}
     link.open_on(example)
     data = chosen_data()
-    if data.schema.is_regression and not any(name.startswith(SLOTS[0].param.name) for name in link.values()):
+    is_regression = data.schema.is_regression
+    if large_start.is_in_link() and not any(slot.is_in_link for slot in SLOTS):
+        link.open_on(_FOR_LARGE | (_RIVAL_FOR_NUMBERS if is_regression else _RIVAL_FOR_CLASSES))
+    elif is_regression and not SLOTS[0].is_in_link:
         link.open_on(example | _FOR_NUMBERS)
     return data
 
@@ -46,13 +54,18 @@ def chosen_rows(data: Data) -> Rows:
     st.stop()
 
 
-def set_up_settings(schema: Schema) -> None:
+def set_up_settings(data: Data) -> None:
     """The set-ups in use, and one empty place if there is room."""
-    titles = {name: model.title for name, model in MODELS.items()}
+    has_built = bool(hand_built.moves_on(data))
     first_empty = next((slot for slot in SLOTS if not slot.param.get()), None)
     for slot in SLOTS:
         chosen = slot.param.get()
         if chosen or slot is first_empty:
+            titles = {
+                name: model.title
+                for name, model in MODELS.items()
+                if name != BY_HAND or has_built or slot.is_by_hand
+            }
             removable = {} if slot.first_model else {_NONE: "None" if chosen else "Add one…"}
             select(
                 f"Set-up {slot.letter}",
@@ -62,15 +75,17 @@ def set_up_settings(schema: Schema) -> None:
                 slot.choose,
             )
         if chosen:
-            _settings_of(slot, schema)
+            _settings_of(slot, data)
+    if has_built and first_empty and not any(slot.is_by_hand for slot in SLOTS):
+        st.button("Add my tree", width="stretch", on_click=first_empty.choose, args=(BY_HAND,))
 
 
-def _settings_of(slot: Slot, schema: Schema) -> None:
+def _settings_of(slot: Slot, data: Data) -> None:
     try:
-        set_up = slot.set_up(schema)
+        set_up = slot.set_up(data)
     except ValueError:
         return
-    page = slot.model.page
+    page, schema = slot.model.page, data.schema
     with fold(f"Settings of {slot.letter}", f"compare.{slot.letter}") as is_open:
         if not is_open:
             return

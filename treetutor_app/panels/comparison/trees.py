@@ -43,7 +43,8 @@ def trees_view(contenders: Sequence[Contender]) -> None:
 
 def _chosen_pair(single_trees: Sequence[Contender]) -> tuple[Contender, ...]:
     pairs = {f"{a.slot.letter}{b.slot.letter}".lower(): (a, b) for a, b in combinations(single_trees, 2)}
-    chosen = _PAIR.get() if _PAIR.get() in pairs else next(iter(pairs), "")
+    usual = max(pairs, key=lambda letters: any(one.slot.is_by_hand for one in pairs[letters]), default="")
+    chosen = _PAIR.get() if _PAIR.get() in pairs else usual
     if len(pairs) > 1:
         st.segmented_control(
             "The two trees to tell apart",

@@ -93,7 +93,9 @@ def what_differs(first: Side, second: Side, n_agreed: int) -> Written:
                 *(part for side, size in zip(sides, sizes, strict=True) for part in (side.name, size)),
             )
         )
-    if first.is_leaf or second.is_leaf:
+    by_hand = [side.name for side in sides if side.working.is_by_hand]
+    sentences += [say("{} follows a choice by hand here, not an algorithm’s rule.", name) for name in by_hand]
+    if first.is_leaf or second.is_leaf or by_hand:
         return joined(sentences, " ")
     # The ratio chooses among attributes. An attribute's own threshold is always chosen by gain.
     bears_on_it = first.tested != second.tested or tree.measure != second.working.tree.measure
@@ -136,7 +138,9 @@ def _view_of_the_others_test(side: Side, other: Side, winner: Candidate) -> Writ
     if rival in working.tied:
         return say("{} is one of those that tie.", named)
     theirs, own = told_apart(rival.score, winner.score)
-    return say("{} scores {} here, against {}.", named, strong(theirs), own)
+    # A split by hand need not be the attribute's best.
+    bound = "at best " * other.working.is_by_hand
+    return say("{} scores {}{} here, against {}.", named, bound, strong(theirs), own)
 
 
 def _view_of_another_split(side: Side, other: Side) -> Written:
