@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from app_running import run_page, words_on
+from app_running import run_page, upload, words_on
 
 HEADER = "outlook,Temperature,Humidity,Wind,PlayTennis\n"
 
@@ -79,8 +79,7 @@ def test_an_ambiguous_second_file_can_be_settled():
     assert "new.csv: 3 rows predicted" in shown(app)
 
 
-def test_saving_says_that_the_second_file_is_left_out():
-    assert "is not in it" not in shown(run_page("predict", predict_tab="save"))
-    app = with_second_file(HEADER + "Sunny,Hot,High,Weak,No\n")
-    app.session_state["link"].values["predict_tab"] = "save"
-    assert "new.csv, is not in it" in shown(app.run())
+def test_a_date_in_the_row_stays_on_one_line():
+    app = upload(run_page("predict"), "days.csv", "day,y\n2024-01-05 09:30,a\n2024-02-05 10:00,b\n")
+    panel = json.loads(app.get("bidi_component")[0].proto.json)
+    assert 'nowrap\\">2024-01-05 09:30' in json.dumps(panel)

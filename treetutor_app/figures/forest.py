@@ -150,7 +150,7 @@ def permutation_bars(
     title = "Rise in mean squared error" if schema.is_regression else "Rise in error, percentage points"
     texts = [figure(rise, decimals) for rise in rises.tolist()]
     labels = [names[index] for index in shown]
-    return _bars(f"{title}, when shuffled", labels, rises.tolist(), texts, _colours(shown, noise), spreads)
+    return _bars(title, labels, rises.tolist(), texts, _colours(shown, noise), spreads)
 
 
 def _colours(shown: list[int], noise: list[int]) -> list[str]:
@@ -192,4 +192,5 @@ def _bars(
         ),
         yaxis=style.named_axis("", names, range=[len(names) - 0.5, -0.5]),
         showlegend=False,
+        margin=style.room_for_figures([texts[int(ends.argmax())]]),
     )

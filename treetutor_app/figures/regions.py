@@ -11,7 +11,7 @@ from treetutor.explain.regions import Regions
 from treetutor.export.palette import ACCENT, NUMBER_COLOUR, class_styles
 from treetutor_app.figures import style
 
-_HEIGHT = 440
+_HEIGHT, _HEIGHT_OF_A_NAME, _TALLEST = 440, 17, 1120
 _FADED = 0.18
 _WEAKEST, _STRONGEST = 0.06, 0.36
 
@@ -27,7 +27,7 @@ def region_map(regions: Regions, table: EncodedTable, rows: Integers, in_focus: 
     places, targets, opacities = _points(regions, table, rows, in_focus)
     edges = [style.on_axis(*pair) for pair in zip(attributes, regions.edges, strict=True)]
     if len(attributes) == 2:
-        up = style.attribute_axis(attributes[1], showgrid=False, range=[edges[1][0], edges[1][-1]])
+        up = style.attribute_axis(attributes[1], True, showgrid=False, range=[edges[1][0], edges[1][-1]])
     else:
         # One attribute has no second axis, so each class gets a line of its own.
         names = [schema.classes[index] for index in schema.display_order]
@@ -62,12 +62,13 @@ def region_map(regions: Regions, table: EncodedTable, rows: Integers, in_focus: 
             for one in class_styles(schema)
             if (members := targets == one.code).any()
         ]
+    scale_title = {"text": style.label(schema.target, 36), "side": "right"}
     return style.figure_of(
         [shading, *dots],
-        _HEIGHT,
+        min(max(_HEIGHT, 100 + _HEIGHT_OF_A_NAME * len(up.get("tickvals", ()))), _TALLEST),
         xaxis=style.attribute_axis(attributes[0], showgrid=False, range=[edges[0][0], edges[0][-1]]),
         yaxis=up,
-        coloraxis={"colorscale": "Viridis", "colorbar": {"title": {"text": style.label(schema.target, 20)}}},
+        coloraxis={"colorscale": "Viridis", "colorbar": {"title": scale_title, "thickness": 16}},
     )
 
 

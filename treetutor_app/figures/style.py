@@ -1,7 +1,7 @@
 """What all charts share: safe labels, the classes' markers, axes and sampling."""
 
 from collections.abc import Sequence
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 import numpy as np
@@ -9,20 +9,26 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from treetutor.data.schema import Attribute, Floats, Integers
+from treetutor.explain.writing import text_width
 from treetutor.export.palette import ACCENT, ClassStyle
+from treetutor.export.svg_shapes import wrap
 
 MOST_POINTS = 2000
 GREY, PURPLE, RED = "#7C8894", "#8877DD", "#D55E00"
 # Rows of one role have one colour on every page, and none is the colour of one of the first classes.
 TRAINING, VALIDATION, TEST = GREY, PURPLE, RED
 _LONGEST_TICK = 28
+# More names than this crowd an axis.
+MOST_NAMES_ACROSS = 15
+_TITLE_SIZE, _MOST_TITLE_LINES, _HEIGHT_OFF_AXIS = 15, 3, 70
 _JITTER = 0.3
 
 
 def label(text: str, longest: int | None = None) -> str:
-    """plotly reads tags and entities in every label."""
-    if longest and len(text) > longest:
-        text = text[: longest - 1] + "…"
+    """plotly reads tags and entities in every label. A Chinese character counts as two in `longest`."""
+    if longest and text_width(text) > longest:
+        fits = max(end for end in range(longest) if text_width(text[:end]) < longest)
+        text = text[:fits] + "…"
     return escape(text, quote=False)
 
 
@@ -33,29 +39,46 @@ def figure_of(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
         "font": {"size": 15},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 15}},
     }
-    return go.Figure(list(traces), common | layout)
+    upright = {name: _with_title_wrapped(one, height) for name, one in layout.items() if name[:5] == "yaxis"}
+    return go.Figure(list(traces), common | layout | upright)
+
+
+def _with_title_wrapped(upright: dict[str, Any], height: int) -> dict[str, Any]:
+    """plotly would let a long title run off the chart."""
+    if not isinstance(title := upright.get("title"), dict):
+        return upright
+    low, high = upright.get("domain", (0, 1))
+    room = max((high - low) * (height - _HEIGHT_OFF_AXIS), 10 * _TITLE_SIZE)
+    lines = wrap(unescape(title["text"]), 0.9 * _TITLE_SIZE, room, _MOST_TITLE_LINES)
+    return upright | {"title": title | {"text": "<br>".join(map(label, lines))}}
 
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
     return {
-        "title": {"text": label(title, 70), "font": {"size": 15}},
+        "title": {"text": label(title, 90), "font": {"size": _TITLE_SIZE}},
         "tickfont": {"size": 14},
         "automargin": True,
         **options,
     }
 
 
-def named_axis(title: str, names: Sequence[str], **options: Any) -> dict[str, Any]:
+def named_axis(title: str, names: Sequence[str], most_named: int = 60, **options: Any) -> dict[str, Any]:
     """Places 0, 1, 2, ... with names. A category axis would take "1" for a number and merge equal names."""
     ticks = [label(name, _LONGEST_TICK) for name in names]
-    step = max(1, len(names) // 40)
+    step = max(1, -(-len(names) // most_named))
+    title += f" (1 in {step} named)" * (step > 1)
     places = list(range(0, len(names), step))
     return axis(title, tickvals=places, ticktext=ticks[::step], showgrid=False, zeroline=False) | options
 
 
-def attribute_axis(attribute: Attribute, **options: Any) -> dict[str, Any]:
+def is_crowded(attribute: Attribute) -> bool:
+    return len(attribute.levels) > MOST_NAMES_ACROSS
+
+
+def attribute_axis(attribute: Attribute, is_upright: bool = False, **options: Any) -> dict[str, Any]:
     if attribute.is_category:
-        return named_axis(attribute.name, attribute.levels, **options)
+        room: dict[str, Any] = {} if is_upright else {"most_named": MOST_NAMES_ACROSS}
+        return named_axis(attribute.name, attribute.levels, **room, **options)
     return axis(attribute.name, zeroline=False, **options)
 
 
@@ -74,6 +97,11 @@ def sample(count: int) -> Integers:
     if count <= MOST_POINTS:
         return np.arange(count)
     return np.sort(np.random.default_rng(0).choice(count, MOST_POINTS, replace=False))
+
+
+def room_for_figures(texts: Sequence[str]) -> dict[str, int]:
+    """The margins of a bar chart whose figures stand beyond the bars. A usual one fits within the axis."""
+    return {"l": 8, "r": 8 * max(max(map(len, texts), default=0) - 4, 1), "t": 8, "b": 8}
 
 
 def point_size(count: int) -> int:

@@ -12,9 +12,9 @@ from treetutor.data.schema import Floats
 from treetutor.explain import c50_models as wording
 from treetutor.explain.captions import size_of
 from treetutor.explain.numbers import counted, figure
-from treetutor.explain.writing import Written
 from treetutor.tree.tree import Tree
 from treetutor_app.link import Bounded, Param
+from treetutor_app.panels.grids import show_listing
 from treetutor_app.panels.widgets import select, words
 from treetutor_app.player.still import show_still
 from treetutor_app.study import Study
@@ -41,18 +41,13 @@ def rule_set_view(rule_set: RuleSet) -> None:
     words(
         f"{counted(n_rules, 'rule')}, simplified and chosen from the paths of a tree with {leaves}", "title"
     )
-    _show(wording.rules_table(rule_set, range(1, min(n_rules, _MOST_RULES) + 1)))
+    show_listing(wording.rules_table(rule_set, range(1, min(n_rules, _MOST_RULES) + 1)))
     cut_short = f"The first {_MOST_RULES} are listed; Export has them all. " * (n_rules > _MOST_RULES)
     words(
         f"{cut_short}Cover and correct count training rows, and rules may overlap. Lift is the confidence "
         f"over the class's share of all training rows. {wording.how_they_vote(rule_set)}",
         "aside",
     )
-
-
-def _show(listing: Written) -> None:
-    """A grid would cut a long premise or reason short."""
-    st.html(f'<div class="listing" tabindex="0">{listing.html}</div>')
 
 
 def _boosting_view(boosted: BoostedTrees, n_trials: int) -> None:
@@ -75,13 +70,13 @@ def _choose_tree(boosted: BoostedTrees, label: str, **options: str) -> Tree:
 
 def _winnowing_view(winnowing: Winnowing) -> None:
     words(wording.winnowing_summary(winnowing), "title")
-    _show(wording.winnowing_table(winnowing))
+    show_listing(wording.winnowing_table(winnowing))
 
 
 def rule_votes_view(rule_set: RuleSet, row: Floats) -> None:
     """How one encoded row is voted on."""
     words(wording.vote_result(rule_set, row), "title")
-    _show(wording.rules_table(rule_set, [vote.number for vote in wording.votes_on(rule_set, row)]))
+    show_listing(wording.rules_table(rule_set, [vote.number for vote in wording.votes_on(rule_set, row)]))
     words(wording.how_they_vote(rule_set), "aside")
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from treetutor.data.entries import cell_text
 from treetutor.data.schema import Schema
+from treetutor.explain.writing import Written, text_width
 from treetutor.export.palette import ACCENT, class_styles
 from treetutor_app.panels.widgets import literal
 
@@ -15,7 +16,9 @@ _MOST_CELLS = 6_000
 _MOST_ROWS, _FEWEST_ROWS = 200, 10
 _ROW_HEIGHT, _TALLEST = 35, 320
 _TINT = "33"
-_LONGEST_HEADING = 40
+_LONGEST_HEADING, _WIDEST_COLUMN = 40, 26
+_CHARACTER_WIDTH, _PADDING = 7, 24
+_GAP = "missing"
 
 
 def rows_shown(n_columns: int) -> int:
@@ -44,17 +47,31 @@ def show_rows(
         styled.format(cell_text, na_rep=""),
         height=grid_height(len(rows), tallest),
         hide_index=False,
-        placeholder="missing",
-        column_config=dict(zip(places, map(_heading, names), strict=True)),
+        placeholder=_GAP,
+        column_config=dict(zip(places, _headings(names, rows), strict=True)),
         **options,
     )
 
 
-def _heading(name: str) -> Any:
-    """A long name would push the other columns out of sight. Its tooltip has all of it."""
-    if len(name) <= _LONGEST_HEADING:
-        return name
-    return st.column_config.Column(name, width="medium", help=literal(name))
+def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
+    """A long name would push the other columns out of sight. Its tooltip has all of it.
+
+    Once one column has a width, the grid squeezes those that have none, so then all get one.
+    """
+    if max(map(text_width, names)) <= _LONGEST_HEADING:
+        return names
+    headings = []
+    for name, (_, cells) in zip(names, rows.items(), strict=True):
+        widest = max(map(text_width, [name, _GAP, *map(cell_text, cells)]))
+        width = _PADDING + _CHARACTER_WIDTH * min(widest, _WIDEST_COLUMN)
+        tooltip = literal(name) if text_width(name) > _WIDEST_COLUMN else None
+        headings.append(st.column_config.Column(name, width=width, help=tooltip))
+    return headings
+
+
+def show_listing(listing: Written) -> None:
+    """For a table whose second column is long text, which a grid would cut short."""
+    st.html(f'<div class="listing" tabindex="0">{listing.html}</div>')
 
 
 def first_row_shown(key: str, n_rows: int, at_a_time: int) -> int:

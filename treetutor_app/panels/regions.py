@@ -10,7 +10,7 @@ from treetutor.explain.writing import listed, say
 from treetutor.tree.tree import Tree
 from treetutor_app import link
 from treetutor_app.figures.regions import regions_chart
-from treetutor_app.figures.style import MOST_POINTS
+from treetutor_app.figures.style import MOST_POINTS, is_crowded
 from treetutor_app.panels.widgets import chart, pick, words
 from treetutor_app.study import Study
 
@@ -34,10 +34,15 @@ def choose_axes(study: Study) -> tuple[int, ...]:
     return axes_among(study.data.schema, attributes_by_use(study.learned.grown))
 
 
+def uncrowded_first(schema: Schema, by_use: list[int]) -> list[int]:
+    """An attribute of many values makes a poor first picture, however much it is used."""
+    return sorted(by_use, key=lambda index: is_crowded(schema.attributes[index]))
+
+
 def axes_among(schema: Schema, by_use: list[int]) -> tuple[int, ...]:
     if len(schema.attributes) == 1:
         return (0,)
-    ranked = [schema.names[index] for index in by_use]
+    ranked = [schema.names[index] for index in uncrowded_first(schema, by_use)]
     first, second = sorted(ranked[:2], key=schema.index_of)
     across = ACROSS.get() if ACROSS.get() in ranked else first
     others = [name for name in schema.names if name != across]

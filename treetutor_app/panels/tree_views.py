@@ -8,13 +8,18 @@ import streamlit as st
 
 from treetutor.explain.numbers import amount, counted, figure, percent, target_figure
 from treetutor.explain.rules import rules_of
+from treetutor.explain.writing import Row, Written, table, text_width
+from treetutor.export.pieces import top_piece, walk_piece
+from treetutor.export.svg import Drawing
 from treetutor.tree.tree import Tree
+from treetutor_app.panels.grids import show_listing
 from treetutor_app.panels.widgets import words
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.study import Study
 
 _MOST_RULES = 500
-_MOST_GRAPHVIZ_NODES = 60
+_WIDEST_IN_A_GRID = 64
+_GRAPHVIZ_SIZES, _WIDEST_GRAPHVIZ = (60, 31, 15, 7), 1600
 
 
 def rules_view(study: Study) -> None:
@@ -26,12 +31,29 @@ def rules_view(study: Study) -> None:
     _, answer, size, coverage, fit = rules.columns
     formats |= {size: amount, coverage: percent}
     formats |= {answer: partial(target_figure, tree)} if tree.schema.is_regression else {fit: percent}
-    wide = {"If": st.column_config.Column(width="large")}
-    st.dataframe(rules.style.format(formats, na_rep=""), hide_index=True, column_config=wide, placeholder="")
+    if max(map(text_width, rules["If"])) <= _WIDEST_IN_A_GRID:
+        wide = {"If": st.column_config.Column(width="large")}
+        st.dataframe(
+            rules.style.format(formats, na_rep=""), hide_index=True, column_config=wide, placeholder=""
+        )
+    else:
+        show_listing(_listing(rules, formats))
     remark = "These figures are measured on the training rows, so they flatter the rules. See Accuracy."
     if tree.n_leaves > _MOST_RULES:
         remark = f"The {_MOST_RULES} rules that cover most rows are listed; Export has them all. {remark}"
     words(remark, "aside")
+
+
+def _listing(rules: pd.DataFrame, formats: dict[Any, Any]) -> Written:
+    """It cannot be sorted, so the rules that cover most rows come first."""
+    ordered = rules.sort_values("Coverage", ascending=False, kind="stable")
+    cells = {
+        name: ["" if pd.isna(cell) else formats.get(name, str)(cell) for cell in column]
+        for name, column in ordered.items()
+    }
+    cells["If"] = [premise.replace(" AND ", "\nAND ") for premise in cells["If"]]
+    rows = [Row([str(number), *row]) for number, row in enumerate(zip(*cells.values(), strict=True), 1)]
+    return table(["", *rules.columns], rows)
 
 
 def _rules(tree: Tree) -> pd.DataFrame:
@@ -50,13 +72,21 @@ def _rules(tree: Tree) -> pd.DataFrame:
     return pd.DataFrame(frame).astype({fit: float})
 
 
+def _is_legible(tree: Tree, most_nodes: int) -> bool:
+    """Graphviz shrinks a picture to the page. Our own drawing of the same nodes is about as wide."""
+    top = walk_piece(tree, top_piece(tree, 0, tree.children(0), most_nodes, most_nodes))
+    places = [box.x for box in Drawing(tree, [visit.node for visit in top]).boxes.values()]
+    return max(places) - min(places) <= _WIDEST_GRAPHVIZ
+
+
 def graphviz_view(study: Study) -> None:
     from treetutor.export.dot import tree_dot
 
     tree = study.learned.tree
     words("The finished tree, drawn by Graphviz", "title")
-    st.graphviz_chart(tree_dot(tree, max_nodes=_MOST_GRAPHVIZ_NODES))
-    if tree.n_nodes > _MOST_GRAPHVIZ_NODES:
+    most_nodes = next((size for size in _GRAPHVIZ_SIZES if _is_legible(tree, size)), _GRAPHVIZ_SIZES[-1])
+    st.graphviz_chart(tree_dot(tree, max_nodes=most_nodes))
+    if tree.n_nodes > most_nodes:
         words(
             "Dashed boxes stand for subtrees that are folded here. Export has the whole tree as DOT.", "aside"
         )

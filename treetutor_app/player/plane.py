@@ -22,6 +22,7 @@ _WEAKEST, _STRONGEST = 0.1, 0.42
 _JITTER = 0.28
 _MOST_LEVELS_NAMED = 6
 _TEXT = 15
+_LEAST_GROUPED = 100_000
 _SECONDS_IN_A_DAY = 86_400
 RAMP = (COLOURS[0], NEUTRAL, COLOURS[5])
 
@@ -155,7 +156,8 @@ class Plane:
             places = [day * _SECONDS_IN_A_DAY for day in days]
         named = [(place, write_value(attribute, place)) for place in places]
         if attribute.kind == "number":
-            named = [(place, label.replace("-", MINUS)) for place, label in named]
+            is_long = max(map(abs, places)) >= _LEAST_GROUPED and all(map(float.is_integer, places))
+            named = [(at, (f"{at:,.0f}" if is_long else label).replace("-", MINUS)) for at, label in named]
         # A name may be cut short, but not a number.
         while (
             not attribute.is_category

@@ -23,6 +23,7 @@ from treetutor.explain.writing import (
     Part,
     Row,
     Written,
+    escape,
     folded,
     heading,
     joined,
@@ -34,6 +35,7 @@ from treetutor.explain.writing import (
     strong,
     table,
     tagged,
+    text_width,
 )
 from treetutor.splitting.candidates import Verdict
 from treetutor.splitting.choices import Categories, Cuts, Ranking
@@ -41,6 +43,7 @@ from treetutor.splitting.groupings import MOST_LEVELS_FOR_EVERY_SUBSET
 from treetutor.tree.conditions import write_value
 
 _MOST_BRANCHES = 12
+_LONGEST_NAME = 30
 _MOST_LEVELS_TO_LIST_GROUPINGS = 4
 
 
@@ -51,16 +54,30 @@ def candidates_table(working: Working) -> Written:
     rows, write = [], _narrowly if working.uses_ratio else figure
     for candidate in working.candidates:
         if not candidate.has_split:
-            rows.append(Row([candidate.attribute.name, why_not(working, candidate)], 'class="out"'))
+            rows.append(
+                Row([_named(candidate.attribute.name, candidate), why_not(working, candidate)], 'class="out"')
+            )
             continue
         split = working.split(candidate.index)
         figures = [split.left_over, candidate.gain]
         if working.uses_ratio:
             figures += [candidate.split_information, candidate.score]
-        cells: list[Part] = [split.name, *map(write, figures), standing(working, candidate)]
+        cells: list[Part] = [
+            _named(split.name, candidate),
+            *map(write, figures),
+            standing(working, candidate),
+        ]
         kind = "winner" if candidate is working.winner else "barred" if candidate.verdict else ""
         rows.append(Row(cells, f'class="{kind}" data-choice="{candidate.index}" tabindex="0"'))
     return table(header, rows)
+
+
+def _named(title: str, candidate: Candidate) -> Part:
+    """The player keeps a long name to one line, or one candidate would fill the list."""
+    name = candidate.attribute.name
+    if text_width(name) <= _LONGEST_NAME or not title.startswith(name):
+        return title
+    return say("{}{}", tagged("span", name, f'class="long" title="{escape(name)}"'), title.removeprefix(name))
 
 
 def _narrowly(bits: float) -> str:

@@ -13,6 +13,8 @@ MEASURE_NAMES = {"entropy": "entropy", "gini": "Gini impurity", "error": "error 
 MEASURE_SYMBOLS = {"entropy": "H", "gini": "Gini", "error": "Error", "variance": "Var"}
 # As a share of the standard deviation: what is left when residuals that should cancel are added up.
 _ROUNDING_NOISE = 1e-9
+# The variance of prices in yen has fifteen digits, which no column has room for.
+_LARGEST_IN_FULL = 1e11
 
 
 def figure(value: float, decimals: int = 3, variance: float = 0.0) -> str:
@@ -23,7 +25,7 @@ def figure(value: float, decimals: int = 3, variance: float = 0.0) -> str:
     if abs(value) < _ROUNDING_NOISE * math.sqrt(max(variance, 0)):
         value = 0.0
     size = abs(value)
-    if size and not 1e-7 <= size < 1e15:
+    if size and not 1e-7 <= size < (1e15 if variance > 0 else _LARGEST_IN_FULL):
         return f"{value:.{decimals - 1}e}".replace("-", MINUS)
     if 0 < size < 0.01:
         decimals += -math.floor(math.log10(size)) - 1

@@ -11,11 +11,24 @@ from treetutor.data.schema import Schema
 from treetutor.explain.numbers import amount, figure
 from treetutor.explain.path import RowPath, attributes_by_need
 from treetutor.explain.path_steps import value_of
-from treetutor.explain.writing import NOTHING, Row, Written, lines, note, paragraph, strong, table
+from treetutor.explain.writing import (
+    NOTHING,
+    Row,
+    Written,
+    lines,
+    note,
+    paragraph,
+    say,
+    strong,
+    table,
+    tagged,
+)
 from treetutor.pruning.roles import Role
 from treetutor.tree.tree import Tree
 
 _MOST_VALUES_LISTED = 10
+_UNBROKEN = 'style="white-space:nowrap"'
+_FREE_TO_BREAK = 'style="overflow-wrap:anywhere;min-width:7em"'
 
 
 class TableRow(NamedTuple):
@@ -33,13 +46,20 @@ def row_name(origin: TableRow | None) -> str:
 def about_row(path: RowPath, origin: TableRow | None, trees: Sequence[Tree], model: str) -> Written:
     names, (needed, n_tested) = path.tree.schema.names, attributes_by_need(*trees)
     shown = range(len(names)) if len(names) <= _MOST_VALUES_LISTED else needed[:_MOST_VALUES_LISTED]
-    rows = [
-        Row([names[index], value_of(path, index), "" if index in needed[:n_tested] else "never split on"])
-        for index in shown
+    unused = tagged("small", "never split on", _UNBROKEN)
+    titles = [
+        name if at in needed[:n_tested] else say("{} {}", name, unused) for at, name in enumerate(names)
     ]
+    rows = [Row([titles[index], _value(path, index)]) for index in shown]
     if len(rows) < len(names):
         rows.append(Row([f"and {amount(len(names) - len(rows))} more"], 'class="out"'))
-    return lines(table(["Attribute", "Value", ""], rows), _about_origin(origin, model))
+    return lines(table(["Attribute", "Value"], rows), _about_origin(origin, model))
+
+
+def _value(path: RowPath, index: int) -> Written:
+    """Only a label can be of any length."""
+    is_label = path.tree.schema.attributes[index].is_category
+    return tagged("div", value_of(path, index), _FREE_TO_BREAK if is_label else _UNBROKEN)
 
 
 def against_truth(schema: Schema, prediction: float, origin: TableRow | None, model: str) -> Written:

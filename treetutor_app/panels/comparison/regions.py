@@ -19,20 +19,14 @@ from treetutor_app.panels.regions import axes_among
 from treetutor_app.panels.widgets import chart, words
 from treetutor_app.server.caches import digest, shared
 
-_HEIGHT, _TALL = 400, 700
-# More names than this crowd an axis, so such an attribute is not among the first offered.
-_MOST_LEVELS = 12
-
 
 def regions_view(contenders: Sequence[Contender], rows: Rows) -> None:
     if not contenders:
         return
     table = rows.training
-    is_crowded = [len(attribute.levels) > _MOST_LEVELS for attribute in table.schema.attributes]
     by_use = attributes_by_use(*(one.entrant.fitted.trees[0] for one in contenders))
     with st.container(horizontal=True):
-        axes = axes_among(table.schema, sorted(by_use, key=is_crowded.__getitem__))
-    height = _TALL if any(is_crowded[index] for index in axes) else _HEIGHT
+        axes = axes_among(table.schema, by_use)
     trained = np.flatnonzero(table.weights)
     sliced = [_regions(one.entrant, axes) for one in contenders]
     for place, contender, regions in zip(places_for(len(contenders)), contenders, sliced, strict=True):
@@ -40,7 +34,7 @@ def regions_view(contenders: Sequence[Contender], rows: Rows) -> None:
             words(contender.slot.name, "title")
             words(contender.remarks or " ", "aside")
             plot = regions_chart(regions, table, trained, np.ones(len(trained), bool))
-            chart(plot.update_layout(height=height), f"compare.regions.{contender.slot.letter}")
+            chart(plot, f"compare.regions.{contender.slot.letter}")
     remarks = [f"The points are training rows that have a value on each axis, up to {amount(MOST_POINTS)}."]
     if any(regions.not_shown for regions in sliced):
         remarks.append(

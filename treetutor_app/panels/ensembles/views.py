@@ -17,7 +17,7 @@ from treetutor_app.figures.regions import regions_chart
 from treetutor_app.figures.rounds import Curve, curves_by_round, error_axis
 from treetutor_app.figures.style import MOST_POINTS
 from treetutor_app.panels.folds import fold
-from treetutor_app.panels.regions import ACROSS, UP
+from treetutor_app.panels.regions import ACROSS, UP, uncrowded_first
 from treetutor_app.panels.saving import download, work_file_button
 from treetutor_app.panels.widgets import chart, pick, words
 from treetutor_app.player.plane import RAMP
@@ -28,7 +28,7 @@ def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
     """Over the attributes that the visitor picked, or else those that the trees lean on most."""
     schema = study.schema
     used = shared(digest("used", study.key), lambda: attributes_by_use(*study.ensemble.trees))
-    axes = sorted(used[:2])
+    axes = sorted(uncrowded_first(schema, used)[:2])
     if len(axes) == 2:
         across = schema.index_of(ACROSS.get()) if ACROSS.get() in schema.names else axes[0]
         up = schema.index_of(UP.get()) if UP.get() in schema.names else axes[1]
