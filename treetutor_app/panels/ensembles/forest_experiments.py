@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from treetutor.data.encoded import EncodedTable
+from treetutor.data.encoded import EncodedTable, table_of
 from treetutor.ensembles.diversity import diversity_by_attributes_tried
 from treetutor.ensembles.forest import Forest, fit_forest
 from treetutor.ensembles.importance import PermutationImportance, impurity_importance, permutation_importance
@@ -16,8 +16,9 @@ from treetutor.explain.numbers import amount, counted, figure, percent
 from treetutor.pruning.size_choice import Progress
 from treetutor_app import link
 from treetutor_app.ensemble_settings import FOREST, TEST_PERCENT
-from treetutor_app.ensembles import USUAL_TEST_PERCENT, EnsembleStudy, affordable, rows_named
+from treetutor_app.ensembles import USUAL_TEST_PERCENT, EnsembleStudy, Rows, affordable, rows_named
 from treetutor_app.figures import forest as figures
+from treetutor_app.panels.ensembles.assessment import MOST_BARS
 from treetutor_app.panels.widgets import chart, tied, words, working_on
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.server.visitors import threads_to_use
@@ -26,18 +27,23 @@ _WITH_NOISE = link.switch(FOREST.named("noise"), is_view=True)
 _MOST_TREES = 100
 # An experiment may cost about a third of what a fit may.
 _FITS_FOR_DIVERSITY, _FITS_FOR_METHODS, _FITS_FOR_IMPORTANCE = 24, 9, 6
-_MOST_BARS = 12
+# Beyond these, an experiment would take minutes to show what a sample shows in seconds.
+_MOST_ROWS, _MOST_ROWS_SHUFFLED = 2000, 600_000
+_FEWEST_TREES_SHUFFLED = 10
 
 
 def diversity_view(study: EnsembleStudy, forest: Forest) -> None:
-    if (test := _test_rows(study)) is None:
+    if (rows := _rows_to_try(study)) is None:
         return
-    settings = replace(_within_bounds(study, forest.settings, _FITS_FOR_DIVERSITY), max_features=None)
+    training, test = rows
+    settings = replace(
+        _within_bounds(study, training, forest.settings, _FITS_FOR_DIVERSITY), max_features=None
+    )
     with working_on("Growing a forest for each number of attributes") as progress:
         found = shared(
             digest("diversity", study.rows.key, settings),
             lambda: diversity_by_attributes_tried(
-                study.rows.training, test, settings, n_jobs=threads_to_use(), progress=progress
+                training, test, settings, n_jobs=threads_to_use(), progress=progress
             ),
         )
     words("Averaging cancels errors only as far as the trees make different ones.", "title")
@@ -52,22 +58,24 @@ def diversity_view(study: EnsembleStudy, forest: Forest) -> None:
     errors = "residuals" if study.schema.is_regression else "being wrong"
     few = " This table has few attributes: try Breast cancer or Wine." if len(found) <= 2 else ""
     words(
-        f"Each point is a forest of {counted(settings.n_estimators or 0, 'tree')}, measured on the "
-        f"{rows_named(test, 'test')}. The correlation is of {errors}, row by row, averaged over every "
-        f"pair of trees. Fewer attributes usually make trees less alike, but each weaker.{few}",
+        f"Each point is a forest of {counted(settings.n_estimators or 0, 'tree')}, measured on "
+        f"{rows_named(test, 'test')}.{_sampled(study, training)} The correlation is of {errors}, row by "
+        "row, averaged over every pair of trees. Fewer attributes usually make trees less alike, but each "
+        f"weaker.{few}",
         "aside",
     )
 
 
 def methods_view(study: EnsembleStudy, forest: Forest) -> None:
-    if (test := _test_rows(study)) is None:
+    if (rows := _rows_to_try(study)) is None:
         return
+    training, test = rows
     usual = replace(forest.settings, method="forest", bootstrap=None, max_samples=None, max_features=None)
-    settings = _within_bounds(study, usual, _FITS_FOR_METHODS)
+    settings = _within_bounds(study, training, usual, _FITS_FOR_METHODS)
     with working_on(f"Growing {len(METHODS)} forests") as progress:
         trials = shared(
             digest("methods", study.rows.key, settings),
-            lambda: try_each_method(study.rows.training, test, settings, progress),
+            lambda: try_each_method(training, test, settings, progress),
         )
     for column, (title, plot) in zip(
         st.columns(3), figures.methods(study.schema, trials).items(), strict=True
@@ -79,9 +87,9 @@ def methods_view(study: EnsembleStudy, forest: Forest) -> None:
     if n_tried == n_attributes:
         tried = "Here all three try every attribute, which makes the random forest the same as bagging."
     words(
-        f"Each has {counted(settings.n_estimators or 0, 'tree')} and is scored on the "
+        f"Each has {counted(settings.n_estimators or 0, 'tree')} and is scored on "
         f"{rows_named(test, 'test')}; another seed may change their order. {tried} The time is that of one "
-        "core of this server.",
+        f"core of this server.{_sampled(study, training)}",
         "aside",
     )
 
@@ -89,7 +97,8 @@ def methods_view(study: EnsembleStudy, forest: Forest) -> None:
 def importance_view(study: EnsembleStudy, forest: Forest) -> None:
     noise_help = "A random number with a value for each row, and a coin toss. Neither says anything."
     has_noise = st.toggle("Add two columns of noise", help=noise_help, **tied(_WITH_NOISE))
-    n_trees = affordable(study.rows, forest.settings, _FITS_FOR_IMPORTANCE).n_estimators
+    n_trees = affordable(study.rows, forest.settings, _FITS_FOR_IMPORTANCE).n_estimators or 1
+    n_trees = min(n_trees, max(_MOST_ROWS_SHUFFLED // study.rows.n_training, _FEWEST_TREES_SHUFFLED))
 
     def measure(progress: Progress) -> tuple[list[str], list[float], PermutationImportance | None]:
         measured = replace(forest, trees=forest.trees[:n_trees])
@@ -108,7 +117,7 @@ def importance_view(study: EnsembleStudy, forest: Forest) -> None:
         names, shares, shuffled = shared(key, lambda: measure(progress))
     noise = [len(names) - 2, len(names) - 1] if has_noise else []
     ranked = np.argsort(-np.array(shares), kind="stable").tolist()
-    shown = [index for place, index in enumerate(ranked) if place < _MOST_BARS or index in noise]
+    shown = [index for place, index in enumerate(ranked) if place < MOST_BARS or index in noise]
     if has_noise:
         words(_noise_verdict(shares, ranked, shuffled, study), "title")
     left, right = st.columns(2, gap="medium")
@@ -133,7 +142,7 @@ def importance_view(study: EnsembleStudy, forest: Forest) -> None:
                 "aside",
             )
     if len(shown) < len(names):
-        words(f"The first {_MOST_BARS} by impurity are drawn, of {amount(len(names))} attributes.", "aside")
+        words(f"The first {MOST_BARS} by impurity are drawn, of {amount(len(names))} attributes.", "aside")
 
 
 def _noise_verdict(
@@ -151,16 +160,38 @@ def _noise_verdict(
     return f"{by_impurity} Shuffling the number changes the error by {change}."
 
 
-def _within_bounds(study: EnsembleStudy, settings: ForestSettings, n_fits: int) -> ForestSettings:
-    n_trees = affordable(study.rows, settings, n_fits).n_estimators or 1
+def _within_bounds(
+    study: EnsembleStudy, training: EncodedTable, settings: ForestSettings, n_fits: int
+) -> ForestSettings:
+    rows = Rows(digest("sampled", study.rows.key), training, None)
+    if settings.max_samples:
+        share = rows.n_training / study.rows.n_training
+        settings = replace(settings, max_samples=math.ceil(share * settings.max_samples))
+    n_trees = affordable(rows, settings, n_fits).n_estimators or 1
     return replace(settings, n_estimators=min(n_trees, _MOST_TREES))
 
 
-def _test_rows(study: EnsembleStudy) -> EncodedTable | None:
+def _sample_of(table: EncodedTable) -> EncodedTable:
+    rows = np.flatnonzero(table.weights)
+    if len(rows) <= _MOST_ROWS:
+        return table
+    rows = np.sort(np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False))
+    return table_of(table.schema, table.values[:, rows], table.targets[rows], table.weights[rows])
+
+
+def _sampled(study: EnsembleStudy, training: EncodedTable) -> str:
+    if training is study.rows.training:
+        return ""
+    return f" To be quick, these forests learn from a sample of {rows_named(training, 'training')}."
+
+
+def _rows_to_try(study: EnsembleStudy) -> tuple[EncodedTable, EncodedTable] | None:
+    """Training and test rows, or a sample of each."""
     if study.rows.test is None:
         words("This experiment is scored on test rows, and at present every row trains.")
         # The whole page must follow, not only the part beneath the player.
         if study.data.role_column is None and st.button(f"Hold out {USUAL_TEST_PERCENT}% of the rows"):
             TEST_PERCENT.set(USUAL_TEST_PERCENT)
             st.rerun()
-    return study.rows.test
+        return None
+    return _sample_of(study.rows.training), _sample_of(study.rows.test)

@@ -11,6 +11,7 @@ from treetutor_app.ensemble_settings import EnsemblePage
 from treetutor_app.ensembles import EnsembleStudy
 from treetutor_app.link import Bounded, Param
 from treetutor_app.panels import node_views
+from treetutor_app.panels.ensembles.assessment import accuracy_view, boosted_importance_view
 from treetutor_app.panels.ensembles.views import export_view
 from treetutor_app.panels.playing import LAST, play, step_param, tabs
 from treetutor_app.panels.widgets import select
@@ -25,7 +26,8 @@ _MOST_MEMBERS_OFFERED = 500
 
 @st.fragment
 def ensemble_player(study: EnsembleStudy, story: RoundsStory, views: Callable[[int], Views]) -> None:
-    """`views(n_rounds)` gives the tabs for the ensemble as far as the player has come. Export is added.
+    """`views(n_rounds)` gives the tabs for the ensemble as far as the player has come. The tabs
+    about the finished ensemble are added.
 
     Tabs are named in the link by their first word, so those must differ.
     """
@@ -35,7 +37,10 @@ def ensemble_player(study: EnsembleStudy, story: RoundsStory, views: Callable[[i
         return
     step = play(story, step_param(page.named("step"))).step
     _open_button(study, story.round_to_open(step))
-    tabs(page.named("tab"), {**views(story.rounds_at(step)), "Export": lambda: export_view(study)})
+    own = dict(views(story.rounds_at(step)))
+    own.setdefault("Importance", lambda: boosted_importance_view(study))
+    last = {"Accuracy": lambda: accuracy_view(study), "Export": lambda: export_view(study)}
+    tabs(page.named("tab"), own | last)
     link.publish()
 
 

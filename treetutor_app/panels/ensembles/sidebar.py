@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from treetutor.explain.numbers import counted
 from treetutor_app import link, sources
@@ -24,13 +25,17 @@ def chosen_ensemble(page: EnsemblePage, own_settings: Callable[[Data], None]) ->
         link.open_on({sources.DATA.name: page.example})
     data = chosen_data()
     with st.sidebar:
+        above_settings = st.empty()
         own_settings(data)
         row_settings(data)
-    return fitted_study(page, data, chosen_regions)
+    return fitted_study(page, data, above_settings, chosen_regions)
 
 
 def fitted_study(
-    page: EnsemblePage, data: Data, prepare: Callable[[EnsembleStudy], object] = lambda _: None
+    page: EnsemblePage,
+    data: Data,
+    limit_place: DeltaGenerator,
+    prepare: Callable[[EnsembleStudy], object] = lambda _: None,
 ) -> EnsembleStudy:
     """Stops the page, with a message, if the choices cannot be carried out. `prepare` shares the wait."""
     with st.container(key="progress"):
@@ -44,8 +49,9 @@ def fitted_study(
             st.stop()
     allowed = study.ensemble.settings.n_estimators or 0
     if allowed != page.settings(data.schema).n_estimators:
-        with st.sidebar:
-            words(f"On a table this large the app stops after {counted(allowed, page.unit)}.", "notice")
+        limit = f"On a table this large the app stops after {counted(allowed, page.unit)}."
+        with limit_place:
+            words(f"{limit} Smaller trees allow more.", "notice")
     return study
 
 

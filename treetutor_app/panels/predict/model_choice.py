@@ -25,9 +25,9 @@ def chosen_predictor(data: Data) -> Predictor:
     if page is None:
         return Predictor.of_tree(chosen_study(data))
     with st.sidebar:
-        summary = st.empty()
+        summary, limit_place = st.empty(), st.empty()
         st.page_link(page_script(page.path), label="Change its settings", icon=":material/tune:")
-    study = fitted_study(page, data)
+    study = fitted_study(page, data, limit_place)
     method = METHOD_NAMES[FOREST.chosen("method")] if page is FOREST else page.title
     trees, rows = counted(len(study.ensemble.trees), "tree"), rows_named(study.ensemble.training, "training")
     with summary:
