@@ -4,7 +4,7 @@ import itertools
 import threading
 import time
 import uuid
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import cached_property
 from types import SimpleNamespace
 
@@ -13,7 +13,7 @@ from streamlit.runtime.scriptrunner import StopException
 from streamlit.testing.v1 import AppTest
 
 from app_running import run_page, words_on
-from treetutor.checkpoints import at_checkpoints
+from treetutor.checkpoints import at_checkpoints, checkpoint
 from treetutor.data.encoded import encode
 from treetutor.ensembles import members
 from treetutor.growing.settings import Settings
@@ -234,9 +234,9 @@ def test_threads_keep_only_a_little_ahead_of_their_reader(monkeypatch):
     submitted = []
 
     class Pool(ThreadPoolExecutor):
-        def submit(self, work, number):
-            submitted.append(number)
-            return super().submit(work, number)
+        def submit(self, *call):
+            submitted.append(call)
+            return super().submit(*call)
 
     monkeypatch.setattr(members, "ThreadPoolExecutor", Pool)
     monkeypatch.setattr(members.os, "cpu_count", lambda: 2)
@@ -244,6 +244,28 @@ def test_threads_keep_only_a_little_ahead_of_their_reader(monkeypatch):
         assert next(results) == 0
         assert len(submitted) < 20
         assert list(results) == [-number for number in range(1, 500)]
+
+
+def test_work_begun_on_other_threads_is_abandoned_with_its_reader(monkeypatch):
+    ends, both_begun = [], threading.Barrier(3, timeout=PATIENCE)
+
+    def endless(number):
+        both_begun.wait()
+        try:
+            for _ in range(100 * PATIENCE):
+                checkpoint()
+                time.sleep(0.01)
+        except CancelledError:
+            ends.append(number)
+
+    def abandon():
+        both_begun.wait()
+        raise AbandonedError
+
+    monkeypatch.setattr(members.os, "cpu_count", lambda: 2)
+    with pytest.raises(AbandonedError), at_checkpoints(abandon), members.in_order(endless, 2, 2) as results:
+        next(results)
+    assert sorted(ends) == [0, 1]
 
 
 @pytest.mark.parametrize("option", [{"trials": 5}, {"rules": True}, {"winnow": True}])

@@ -1,15 +1,18 @@
 """What growing many trees needs: seeds, bins, threads and a limit on memory."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from contextvars import copy_context
 from numbers import Integral
 from typing import TypeVar
 
 import numpy as np
 
+from treetutor.checkpoints import at_checkpoints, checkpoint
 from treetutor.data.encoded import EncodedTable
 from treetutor.ensembles.routing import expect_routing
 from treetutor.ensembles.settings import BoostingCuts
@@ -19,6 +22,7 @@ from treetutor.tree.tree import Tree
 
 MOST_ENSEMBLE_BYTES = 2_000_000_000
 _AHEAD_FOR_A_THREAD = 4
+_SECONDS_BETWEEN_CHECKPOINTS = 0.1
 
 Made = TypeVar("Made")
 
@@ -63,7 +67,8 @@ def count_threads(n_jobs: int | None) -> int:
 
 @contextmanager
 def in_order(work: Callable[[int], Made], count: int, n_jobs: int | None) -> Iterator[Iterator[Made]]:
-    """The results of `work(0)`, `work(1)` and so on. Leaving early drops the work not yet begun.
+    """The results of `work(0)`, `work(1)` and so on. Leaving early drops the work not yet begun, and ends
+    the rest at its next checkpoint.
 
     The threads keep only a little ahead of the reader, so a reader who pauses frees the cores.
     """
@@ -71,18 +76,33 @@ def in_order(work: Callable[[int], Made], count: int, n_jobs: int | None) -> Ite
     if n_threads == 1:
         yield map(work, range(count))
         return
-    pool = ThreadPoolExecutor(n_threads)
+    pool, has_left = ThreadPoolExecutor(n_threads), threading.Event()
+
+    def end_if_unwanted() -> None:
+        if has_left.is_set():
+            raise CancelledError
+
+    def work_while_wanted(number: int) -> Made:
+        with at_checkpoints(end_if_unwanted):
+            return work(number)
 
     def results() -> Iterator[Made]:
         begun: deque[Future[Made]] = deque()
         for number in range(count):
-            begun.append(pool.submit(work, number))
+            begun.append(pool.submit(copy_context().run, work_while_wanted, number))
             if len(begun) > _AHEAD_FOR_A_THREAD * n_threads:
-                yield begun.popleft().result()
+                yield _awaited(begun.popleft())
         while begun:
-            yield begun.popleft().result()
+            yield _awaited(begun.popleft())
 
     try:
         yield results()
     finally:
+        has_left.set()
         pool.shutdown(cancel_futures=True)
+
+
+def _awaited(result: Future[Made]) -> Made:
+    while not wait([result], _SECONDS_BETWEEN_CHECKPOINTS).done:
+        checkpoint()
+    return result.result()
