@@ -127,9 +127,21 @@ def fitted(rows: Rows, settings: EnsembleSettings, progress: Progress | None = N
     )
 
 
+def settings_in_use(page: EnsemblePage, data: Data) -> EnsembleSettings:
+    return affordable(load_rows(data), page.settings(data.schema))
+
+
 def load_ensemble(page: EnsemblePage, data: Data, progress: Progress | None = None) -> EnsembleStudy:
     """Raises ValueError, with a message for the visitor, if the choices cannot be carried out."""
-    rows = load_rows(data)
-    settings = affordable(rows, page.settings(data.schema))
-    key = digest("ensemble study", rows.key, settings)
+    return study_with(page, data, settings_in_use(page, data), progress)
+
+
+def study_with(
+    page: EnsemblePage, data: Data, settings: EnsembleSettings, progress: Progress | None = None
+) -> EnsembleStudy:
+    rows, key = load_rows(data), study_key(data, settings)
     return shared(key, lambda: EnsembleStudy(key, page, data, rows, fitted(rows, settings, progress)))
+
+
+def study_key(data: Data, settings: EnsembleSettings) -> str:
+    return digest("ensemble study", load_rows(data).key, settings)

@@ -17,12 +17,13 @@ from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, Gradi
 from treetutor.explain.ensemble_regions import EnsembleRegions
 from treetutor.explain.forest_experiments import with_noise
 from treetutor.explain.forest_samples import draw_caption, sample_caption, sample_working
-from treetutor.explain.forest_trees import root_working
+from treetutor.explain.forest_trees import errors_table, root_working
 from treetutor.explain.forest_votes import RED_OR_GREEN, Ballot, ballot_caption, ballot_working
 from treetutor.explain.working import Working
 from treetutor_app import ensembles, link, settings, sources
 from treetutor_app.catalogue import load_builtin
 from treetutor_app.ensemble_settings import ENSEMBLE_PAGES, FOREST
+from treetutor_app.panels.ensembles import forest_preview
 from treetutor_app.panels.ensembles import player as ensemble_player
 from treetutor_app.player.component import _packed
 from treetutor_app.player.members import MemberStory
@@ -214,3 +215,16 @@ def test_a_malformed_link_never_gives_a_traceback(seed):
     app = run_page("forest", data=draw.choice(["playtennis", "rent", "watermelon-missing"]), **chosen)
     assert not problems_on(app)
     assert app.button or words_on(app)
+
+
+def test_a_long_fit_first_shows_the_errors_of_its_own_first_trees(monkeypatch):
+    shown = []
+    monkeypatch.setattr(forest_preview, "_FEWEST_CELLS_TIMES_TREES", 0)
+    monkeypatch.setattr(forest_preview, "show_panes", lambda panes, *_: shown.extend(panes))
+    monkeypatch.setattr(
+        "treetutor_app.panels.ensembles.forest.ensemble_player", lambda *given: shown.append(given)
+    )
+    run_page("forest", forest_n_estimators=20, forest_random_state=4321).run()
+    (first, (study, story, _), _again) = shown
+    assert first.title == "The first 5 of 20 trees"
+    assert first.beneath == errors_table(study.ensemble, story.errors, 5)

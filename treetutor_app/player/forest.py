@@ -10,7 +10,7 @@ from treetutor.explain.ensemble_regions import EnsembleRegions
 from treetutor.explain.forest_trees import ForestErrors
 from treetutor.explain.numbers import amount
 from treetutor.explain.working import Working
-from treetutor.explain.writing import NOTHING, heading, lines, note
+from treetutor.explain.writing import NOTHING, Written, heading, lines, note
 from treetutor_app.player.forest_pictures import Tiles, colour_key, one_beside_many, trees_together
 from treetutor_app.player.plane import MOST_ROWS_DRAWN, Area, tree_within
 from treetutor_app.player.rounds import HEIGHT, WIDTH, Beat, Chapter, Layer, RoundsStory
@@ -26,7 +26,7 @@ class ForestStory(RoundsStory):
 
     def __init__(self, key: str, regions: EnsembleRegions, one_tree: Forest, errors: ForestErrors) -> None:
         assert isinstance(regions.ensemble, Forest)
-        self._forest, self._regions, self._one_tree, self._errors = (
+        self._forest, self._regions, self._one_tree, self.errors = (
             regions.ensemble,
             regions,
             one_tree,
@@ -51,17 +51,23 @@ class ForestStory(RoundsStory):
     def chapter(self, number: int) -> Chapter:
         return self._tree(number - 1) if number else self._opening()
 
+    def glimpse(self) -> tuple[str, Written]:
+        """The opening picture, and the errors."""
+        of_one_tree = EnsembleRegions(self._one_tree, self._regions.axes).after(1)
+        errors = trees.errors_table(self._forest, self.errors, self._forest.n_rounds)
+        return one_beside_many(self._regions, of_one_tree), errors
+
     def _opening(self) -> Chapter:
         forest, regions = self._forest, self._regions
+        picture, errors = self.glimpse()
         panel = lines(
             heading(trees.METHOD_NAMES[forest.settings.method]),
             trees.recipe(forest),
-            trees.errors_table(forest, self._errors, forest.n_rounds),
+            errors,
             note("{}", regions.held())
             if regions.grid.not_shown
             else note("Next grows the trees one by one."),
         )
-        picture = one_beside_many(regions, EnsembleRegions(self._one_tree, regions.axes).after(1))
         beat = Beat("Start", trees.opening_caption(forest), panel)
         is_sample = np.count_nonzero(forest.training.weights) > MOST_ROWS_DRAWN
         remark = f"The points are {MOST_ROWS_DRAWN if is_sample else 'the'} training rows"
@@ -70,7 +76,7 @@ class ForestStory(RoundsStory):
         return Chapter("Start", [beat], [Layer(picture)], remark)
 
     def _tree(self, number: int) -> Chapter:
-        forest, errors, regions, n_trees = self._forest, self._errors, self._regions, number + 1
+        forest, errors, regions, n_trees = self._forest, self.errors, self._regions, number + 1
         sample, root = forest.bootstrap(number), Working(forest.replay(number), 0)
         beats, layers = self._draws(sample) if number == 0 else ([], [])
         at = len(beats)

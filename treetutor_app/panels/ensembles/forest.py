@@ -1,9 +1,15 @@
 """The Forest page's player, and the views of its errors and samples."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats
 from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE
 from treetutor.ensembles.forest import Forest
+from treetutor.ensembles.members import in_order
 from treetutor.ensembles.out_of_bag import out_of_bag
 from treetutor.explain.forest_experiments import one_ordinary_tree
 from treetutor.explain.forest_trees import Errors, ForestErrors, errors_explained
@@ -17,26 +23,31 @@ from treetutor_app.panels.ensembles.forest_votes import vote_view
 from treetutor_app.panels.ensembles.members import members_view
 from treetutor_app.panels.ensembles.player import Views, ensemble_player
 from treetutor_app.panels.ensembles.views import chosen_regions, errors_view
-from treetutor_app.panels.widgets import chart, words, working_on
+from treetutor_app.panels.widgets import chart, words
 from treetutor_app.player.forest import ForestStory
 from treetutor_app.server.caches import digest, shared
+from treetutor_app.server.visitors import threads_to_use
+
+
+def forest_story(study: EnsembleStudy) -> ForestStory:
+    forest = study.ensemble
+    assert isinstance(forest, Forest)
+    one_tree = fitted(study.rows, one_ordinary_tree(forest.settings))
+    assert isinstance(one_tree, Forest)
+    errors = shared(digest("forest errors", study.key), lambda: _errors(study, forest, one_tree))
+    regions = chosen_regions(study)
+    key = digest("forest story", study.key, regions.axes)
+    return shared(key, lambda: ForestStory(key, regions, one_tree, errors))
 
 
 def forest_player(study: EnsembleStudy) -> None:
-    forest = study.ensemble
+    forest, story = study.ensemble, forest_story(study)
     assert isinstance(forest, Forest)
-    with working_on("Scoring the trees"):
-        one_tree = fitted(study.rows, one_ordinary_tree(forest.settings))
-        assert isinstance(one_tree, Forest)
-        errors = shared(digest("forest errors", study.key), lambda: _errors(study, forest, one_tree))
-    regions = chosen_regions(study)
-    key = digest("forest story", study.key, regions.axes)
-    story = shared(key, lambda: ForestStory(key, regions, one_tree, errors))
 
     def views(n_trees: int) -> Views:
         every = {
             "Trees": lambda: members_view(study, n_trees),
-            "Error": lambda: _errors_view(study, errors, n_trees),
+            "Error": lambda: _errors_view(study, story.errors, n_trees),
             "Vote": lambda: vote_view(study, forest, n_trees),
             "Bootstrap": lambda: _bootstrap_view(study, forest),
             "Why it works": lambda: experiments.diversity_view(study, forest),
@@ -51,12 +62,23 @@ def forest_player(study: EnsembleStudy) -> None:
 
 
 def _errors(study: EnsembleStudy, forest: Forest, one_tree: Forest) -> ForestErrors:
-    rows, test = study.rows, None
-    training = Errors(rows.n_training, study.training_errors, float(one_tree.staged_errors(rows.training)[0]))
-    if rows.test is not None and study.test_errors is not None:
-        alone = float(one_tree.staged_errors(rows.test)[0])
-        test = Errors(int(np.count_nonzero(rows.test.weights)), study.test_errors, alone)
-    return ForestErrors(training, test, out_of_bag(forest) if forest.settings.bootstrap else None)
+    """Together they take half as long as the growing did, so they share its threads."""
+
+    def on_rows(table: EncodedTable | None, of_forest: Floats | None) -> Errors | None:
+        if table is None or of_forest is None:
+            return None
+        return Errors(
+            int(np.count_nonzero(table.weights)), of_forest, float(one_tree.staged_errors(table)[0])
+        )
+
+    parts: list[Callable[[], Any]] = [
+        lambda: on_rows(study.rows.training, study.training_errors),
+        lambda: out_of_bag(forest) if forest.settings.bootstrap else None,
+        lambda: on_rows(study.rows.test, study.test_errors),
+    ]
+    with in_order(lambda part: parts[part](), len(parts), threads_to_use()) as results:
+        training, bag, test = results
+    return ForestErrors(training, test, bag)
 
 
 def _errors_view(study: EnsembleStudy, errors: ForestErrors, n_trees: int) -> None:

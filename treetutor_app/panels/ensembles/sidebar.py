@@ -1,6 +1,7 @@
 """The sidebar of an ensemble page, and the ensemble that its choices lead to."""
 
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import streamlit as st
@@ -18,8 +19,16 @@ from treetutor_app.panels.widgets import bounds, number, pick, showing, words, w
 from treetutor_app.settings import ALL_ROWS, BY_COLUMN, SPLIT
 from treetutor_app.study import Data
 
+# Shows something for as long as the visitor waits.
+Meanwhile = Callable[[Data], AbstractContextManager[object]]
 
-def chosen_ensemble(page: EnsemblePage, own_settings: Callable[[Data], None]) -> EnsembleStudy:
+
+def chosen_ensemble(
+    page: EnsemblePage,
+    own_settings: Callable[[Data], None],
+    prepare: Callable[[EnsembleStudy], object] = chosen_regions,
+    meanwhile: Meanwhile = nullcontext,
+) -> EnsembleStudy:
     """All that a page needs before its player. `own_settings` draws the method's widgets in the sidebar."""
     if not link.is_chosen(sources.DATA.name):
         link.open_on({sources.DATA.name: page.example})
@@ -28,7 +37,7 @@ def chosen_ensemble(page: EnsemblePage, own_settings: Callable[[Data], None]) ->
         above_settings = st.empty()
         own_settings(data)
         row_settings(data)
-    return fitted_study(page, data, above_settings, chosen_regions)
+    return fitted_study(page, data, above_settings, prepare, meanwhile)
 
 
 def fitted_study(
@@ -36,11 +45,12 @@ def fitted_study(
     data: Data,
     limit_place: DeltaGenerator,
     prepare: Callable[[EnsembleStudy], object] = lambda _: None,
+    meanwhile: Meanwhile = nullcontext,
 ) -> EnsembleStudy:
     """Stops the page, with a message, if the choices cannot be carried out. `prepare` shares the wait."""
     with st.container(key="progress"):
         try:
-            with working_on("Growing the trees") as progress:
+            with working_on("Growing the trees") as progress, meanwhile(data):
                 study = load_ensemble(page, data, progress)
                 prepare(study)
         except ValueError as error:
