@@ -14,6 +14,7 @@ from treetutor_app.course.place import note_arrival
 from treetutor_app.locations import page_script
 from treetutor_app.panels.course.strip import lesson_strip
 from treetutor_app.server.admission import in_turn
+from treetutor_app.server.caches import new_screen
 from treetutor_app.sitemap import HOME, MENUS, PAGES
 
 _STATIC = Path(__file__).parent / "static"
@@ -28,6 +29,7 @@ HOME_BY_NAME = Route(f"/{HOME}", _go_home)
 
 
 @in_turn()
+@new_screen()
 def main() -> None:
     st.set_page_config(page_icon=str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=250)
     st.logo(str(_STATIC / "logo.svg"), size="large")

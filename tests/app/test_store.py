@@ -154,3 +154,32 @@ def test_an_upload_is_released_when_the_last_who_holds_it_has_been_away_long_eno
     assert is_held_after_sweeps_at(6, 7)
     assert not is_held_after_sweeps_at(8)
     assert store.n_bytes == 0
+
+
+def test_what_is_on_screen_stays_counted_and_other_results_make_room():
+    store = Store(10 * MEGABYTE)
+    table = holding(3)
+    store.keep("table", table, "ann")
+    store.keep("model", holding(3, table), "ann", is_shown=True)
+    for number in range(5):
+        store.keep(f"other {number}", holding(3), "bob")
+    assert 9 * MEGABYTE < store.n_bytes < 10 * MEGABYTE
+    assert [bool(store.find(key, "")) for key in ("other 3", "table", "model")] == [False, True, True]
+    store.clear_screen("ann")
+    store.keep("large", holding(9), "bob")
+    assert not store.find("model", "")
+    assert not store.find("table", "")
+
+
+def test_screens_that_fill_the_store_leave_a_little_room_and_go_with_their_visitors():
+    store = Store(10 * MEGABYTE)
+    store.keep("shown", holding(12), "ann", is_shown=True)
+    for number in range(4):
+        store.keep(f"small {number}", holding(0.9), "ann")
+    assert [bool(store.find(f"small {number}", "ann")) for number in range(4)] == [False, False, True, True]
+    store.release(set(), unused_since=float("inf"))
+    assert store.find("shown", "ann")
+    assert store.n_bytes < 12.1 * MEGABYTE
+    store.release({"ann"}, 0)
+    assert store.n_bytes == 0
+    assert not store._screens

@@ -6,7 +6,9 @@ table that they already hold.
 
 import hashlib
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -18,13 +20,14 @@ from treetutor_app.server.store import Store
 
 Result = TypeVar("Result")
 
-CACHE_BYTES = 700_000_000
+CACHE_BYTES = 500_000_000
 # A view draws a sample of the rows, and is well under a megabyte.
 _VIEWS_KEPT = 100
 
 results = Store(CACHE_BYTES)
 _jobs: dict[str, Job] = {}
 _claiming = threading.Lock()
+_is_whole_page = ContextVar("is_whole_page", default=False)
 
 
 def digest(*parts: object) -> str:
@@ -34,12 +37,12 @@ def digest(*parts: object) -> str:
 
 def shared(key: str, make: Callable[[], Result]) -> Result:
     """A second visitor who asks meanwhile waits for the first, and takes over if the first's work fails."""
-    user = visitors.session()
-    while not (entry := results.find(key, user)):
+    user, is_shown = visitors.session(), _is_whole_page.get()
+    while not (entry := results.find(key, user, is_shown=is_shown)):
         admission.stand_aside()
         with visitors.waiting() as task:
             with _claiming:
-                if entry := results.find(key, user):
+                if entry := results.find(key, user, is_shown=is_shown):
                     break
                 job = _jobs.setdefault(key, Job(task))
             if job.task is not task:
@@ -48,12 +51,27 @@ def shared(key: str, make: Callable[[], Result]) -> Result:
             try:
                 with task.doing(job):
                     made = make()
-                results.keep(key, made, user)
+                results.keep(key, made, user, is_shown=is_shown)
                 return made
             finally:
                 del _jobs[key]
                 job.ended.set()
     return cast(Result, entry.result)
+
+
+@contextmanager
+def new_screen() -> Iterator[None]:
+    """Around a whole page. Its fragments and callbacks hold what it uses until the visitor's next one."""
+    results.clear_screen(visitors.session())
+    token = _is_whole_page.set(True)
+    try:
+        yield
+    finally:
+        _is_whole_page.reset(token)
+
+
+def is_made(key: str) -> bool:
+    return results.find(key, visitors.session()) is not None
 
 
 def drawn_once(key: str, draw: Callable[[], object], *, has_chart: bool = True) -> None:

@@ -18,12 +18,12 @@ from treetutor_app.server.visitors import visits
 SECONDS_TO_RECONNECT = 120
 _SECONDS_KEPT_UNUSED = 30 * 60
 _SECONDS_BETWEEN_SWEEPS = 5
-_SECONDS_BETWEEN_COLLECTIONS = 30
+_SECONDS_BETWEEN_COLLECTIONS, _BYTES_WORTH_COLLECTING_AT_ONCE = 30, 100_000_000
 
 
 async def keep_sweeping() -> None:
     """Streamlit drops a closed tab's session only when another closes, so an idle server never would."""
-    is_owed, collected_at, n_dropped = False, 0.0, 0
+    is_owed, collected_at, bytes_collected = False, 0.0, 0
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
         now = time.monotonic()
@@ -32,10 +32,11 @@ async def keep_sweeping() -> None:
         except Exception:
             # Nothing awaits this task, so an error would end all sweeping, and unseen.
             logging.getLogger(__name__).exception("Could not let go of what visitors left behind.")
-        is_owed, n_dropped = is_owed or results.n_dropped > n_dropped, results.n_dropped
-        if is_owed and now - collected_at >= _SECONDS_BETWEEN_COLLECTIONS:
+        n_bytes = results.bytes_dropped - bytes_collected
+        is_due = (is_owed or n_bytes) and now - collected_at >= _SECONDS_BETWEEN_COLLECTIONS
+        if is_due or n_bytes >= _BYTES_WORTH_COLLECTING_AT_ONCE:
             await asyncio.to_thread(_return_memory)
-            is_owed, collected_at = False, now
+            is_owed, collected_at, bytes_collected = False, now, bytes_collected + n_bytes
 
 
 async def _sweep(now: float) -> bool:
