@@ -13,6 +13,7 @@ from treetutor_app import link
 from treetutor_app.course.place import note_arrival
 from treetutor_app.locations import page_script
 from treetutor_app.panels.course.strip import lesson_strip
+from treetutor_app.panels.presenting import presenter
 from treetutor_app.server.admission import in_turn
 from treetutor_app.server.caches import new_screen
 from treetutor_app.sitemap import HOME, MENUS, PAGES
@@ -35,6 +36,7 @@ def main() -> None:
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_STATIC / "page.css")
     st.html(_STATIC / "lessons.css")
+    st.html(_STATIC / "presenting.css")
     before = link.take_up_address()
     pages = {path: copy(_page(path)) for path in PAGES}
     page = st.navigation(
@@ -49,6 +51,7 @@ def main() -> None:
     if (wanted := link.take_redirect()) in pages and pages[wanted] != page:
         st.switch_page(pages[wanted])
     st.container(key="menu-script").html(_STATIC / "menu.html", unsafe_allow_javascript=True)
+    presenter(path)
     lesson_strip(path)
     page.run()
     link.publish()

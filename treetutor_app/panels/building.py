@@ -5,12 +5,14 @@ import streamlit as st
 from treetutor.explain.by_hand import scores_beside
 from treetutor.explain.pruning_scores import Scores
 from treetutor.explain.writing import Written
+from treetutor.growing.moves import MOST_MOVES
 from treetutor.pruning.scores import scores
 from treetutor.tree.tree import Tree
 from treetutor_app import hand_built, link, settings
+from treetutor_app.lecture import place
 from treetutor_app.panels import node_views, tree_views
 from treetutor_app.panels.accuracy import accuracy_view
-from treetutor_app.panels.building_commands import ASKS_FIRST, Desk, desk_for, obey
+from treetutor_app.panels.building_commands import ASKS_FIRST, Desk, desk_for, obey, start_from
 from treetutor_app.panels.playing import play, step_param, tabs
 from treetutor_app.panels.prune.examples import suggested_split
 from treetutor_app.panels.saving import saving_view
@@ -39,6 +41,11 @@ def other_trees_remark(data: Data) -> None:
 @st.fragment
 def building_player(study: Study) -> None:
     """`study` has the algorithm's own tree."""
+    # A rehearsal's tree would give the answer away.
+    if place.take_arrival() is False and (stop := place.open_stop()):
+        with link.as_if(stop.choices):
+            moves = hand_built.moves_on(study.data)
+        start_from(moves, study)
     with st.container(key="entry-problem"), working_on("Building the tree"):
         story = building_story(desk_for(study))
     play(story, _STEP, lambda command: obey(command, study))
@@ -80,9 +87,10 @@ def _as_study(story: BuildingStory, study: Study) -> Study:
 def building_story(desk: Desk) -> BuildingStory:
     data, asks_first = desk.study.data, ASKS_FIRST.get()
     problem = desk.cursor.problem or (hand_built.DAMAGED if hand_built.is_damaged(data) else "")
-    key = digest(desk.study.key, desk.building.moves, desk.node, desk.cursor, asks_first)
+    _, first, last = place.span(lambda: len(hand_built.moves_on(data)), MOST_MOVES)
+    key = digest(desk.study.key, desk.building.moves, desk.node, desk.cursor, asks_first, first, last)
     shown = (desk.building, desk.node, desk.preview, asks_first, hand_built.can_undo(data))
-    return BuildingStory(key, *shown, _scores(desk), problem)
+    return BuildingStory(key, *shown, _scores(desk), problem, range(first, last + 1))
 
 
 def _scores(desk: Desk) -> Written:

@@ -53,12 +53,19 @@ def desk_for(study: Study) -> Desk:
 
 def obey(command: str, study: Study) -> None:
     """A command that has been overtaken, as by a double click, is ignored."""
-    desk, (verb, _, rest) = desk_for(study), command.partition(" ")
+    desk, (verb, space, rest) = desk_for(study), command.partition(" ")
     try:
-        cursor = _cursor_after(desk, verb, rest)
+        cursor = _cursor_after(desk, verb, rest, bool(space))
     except ValueError as error:
         cursor = replace(desk.cursor, problem=str(error))
     st.session_state["build.cursor"] = (_owner(study), cursor)
+
+
+def start_from(moves: tuple[Move, ...], study: Study) -> None:
+    """Undo brings back what this replaces."""
+    if moves != hand_built.moves_on(study.data):
+        hand_built.set_moves(study.data, moves)
+    st.session_state.pop("build.cursor", None)
 
 
 def _owner(study: Study) -> tuple[object, ...]:
@@ -66,7 +73,7 @@ def _owner(study: Study) -> tuple[object, ...]:
     return study.data.key, study.settings.algorithm, study.settings.subsets
 
 
-def _cursor_after(desk: Desk, verb: str, rest: str) -> Cursor:
+def _cursor_after(desk: Desk, verb: str, rest: str, has_field: bool) -> Cursor:
     building, data, node = desk.building, desk.study.data, desk.node
     here, is_open = Cursor(place_of(building.tree, node)), node in building.open_leaves()
     others = building.moves_without(node)
@@ -85,7 +92,11 @@ def _cursor_after(desk: Desk, verb: str, rest: str) -> Cursor:
         case Verb.THRESHOLD | Verb.CUT | Verb.GROUP if desk.preview:
             return replace(here, draft=_edited(desk, verb, rest))
         case Verb.SPLIT if desk.preview:
-            hand_built.set_moves(data, (*others, _edited(desk, Verb.THRESHOLD, rest)))
+            # A key sends no threshold, and leaves the draft's as it is.
+            move = _edited(desk, Verb.THRESHOLD, rest) if has_field else desk.preview.moves[-1]
+            hand_built.set_moves(data, (*others, move))
+        case Verb.BEST if is_open:
+            hand_built.set_moves(data, (*others, _algorithms_move(desk)))
         case Verb.LEAF | Verb.FINISH if is_open:
             move = Move("leaf" if verb == Verb.LEAF else "finish", place_of(building.tree, node))
             hand_built.set_moves(data, (*others, move))
@@ -100,6 +111,17 @@ def _cursor_after(desk: Desk, verb: str, rest: str) -> Cursor:
             changed = set(building.moves) - {*hand_built.moves_on(data), _FINISH_ALL}
             return Cursor(min((move.at for move in changed), key=len, default=None))
     return here
+
+
+def _algorithms_move(desk: Desk) -> Move:
+    """Where its rules would stop, so does this."""
+    at = place_of(desk.building.tree, desk.node)
+    finished = desk.building.after(Move("finish", at))
+    node = trail(finished.tree, at)[-1]
+    if finished.tree.is_leaf(node):
+        return Move("leaf", at)
+    index = desk.study.data.schema.index_of(finished.tree.attribute(node).name)
+    return drafts.first_draft(Working(desk.building.replay(), desk.node), index, gives_nothing_away=False)
 
 
 def _edited(desk: Desk, verb: str, rest: str) -> Move:

@@ -5,7 +5,9 @@ from collections.abc import Callable, Mapping
 import streamlit as st
 
 from treetutor_app import link
-from treetutor_app.link import Bounded, Param
+from treetutor_app.lecture import place
+from treetutor_app.link import Bounded, Param, one_of
+from treetutor_app.panels.presenting import offer_views
 from treetutor_app.panels.widgets import showing
 from treetutor_app.player.component import mount_player
 from treetutor_app.player.story import Position, Story
@@ -31,11 +33,22 @@ def step_param(name: str) -> Param[int]:
 def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lambda _: None) -> Position:
     """Call it inside a fragment, with whatever follows the step."""
     last = len(story) - 1
+
+    def linked() -> int:
+        return min(step.get(), last - (step.get() == BEFORE_LAST))
+
+    def move(at: int) -> None:
+        step.set(LAST if at >= last else max(at, 0))
+
+    span = place.span(linked, last)
+    if place.take_arrival():
+        move(span.last)
     position = mount_player(
         step.name,
         story,
-        min(step.get(), last - (step.get() == BEFORE_LAST)),
-        lambda at: step.set(LAST if at >= last else max(at, 0)),
+        linked(),
+        span,
+        move,
         on_command,
         # One player for each page: a second would show beside the first until the run ended.
         link.current_page(),
@@ -46,9 +59,10 @@ def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lam
 
 
 def tabs(name: str, views: Mapping[str, Callable[[], None]]) -> None:
-    param = link.verbatim(name, is_view=True)
     titles = {title.split()[0].lower(): title for title in views}
-    open_title = titles.get(param.get(), next(iter(views)))
+    param = Param(name, next(iter(titles)), one_of(titles), is_view=True)
+    offer_views(param, list(titles))
+    open_title = titles[param.get()]
     # Another set of tabs would open on its first, whatever the link says, if it kept the old key.
     key = f"{name}.{'.'.join(titles)}"
     arguments = showing(key, open_title, lambda title: param.set(title.split()[0].lower()))

@@ -12,15 +12,22 @@ from treetutor.explain.reasons import predicted
 from treetutor.explain.working import Working
 from treetutor.explain.writing import NOTHING, Written, heading, joined, lines, note, say, strong, tagged
 from treetutor.growing.building import NOTHING_TO_CHOOSE, Building
-from treetutor.growing.moves import Move
+from treetutor.growing.moves import Move, trail
+from treetutor.teaching import drafts
 from treetutor_app.player import pictures
 from treetutor_app.player.building_controls import Verb, attribute_table, button, split_editor
+from treetutor_app.player.building_rows import rows_to_vote_on
 from treetutor_app.player.story import Command, Frame, Picture, Position, Reel, Timeline
+
+_MOST_TRIED_IN_TURN = 6
 
 
 @dataclass(frozen=True, eq=False)
 class BuildingStory:
-    """`preview` is the building after the split that is being tried at `node`, if there is one."""
+    """`preview` is the building after the split that is being tried at `node`, if there is one.
+
+    A clicker keeps the number of moves within `reach`.
+    """
 
     key: str
     building: Building
@@ -30,6 +37,7 @@ class BuildingStory:
     can_undo: bool
     scores: Written
     problem: str
+    reach: range
 
     def __len__(self) -> int:
         return 1
@@ -44,6 +52,8 @@ class BuildingStory:
             pictures.family(tree, self.node),
             status=self.scores.html,
             actions=self._actions().html,
+            keys=self._keys(),
+            rows=rows_to_vote_on(self.working).html if self.hides_gains else "",
         )
         return Reel({0: frame}, [self._picture()], pictures.legend(tree.schema))
 
@@ -127,6 +137,25 @@ class BuildingStory:
                 button("Start again", Verb.RESET, is_on=bool(self.building.moves)),
             ]
         )
+
+    def _keys(self) -> dict[str, str]:
+        """Next tries the attributes in turn, makes the algorithm's choice, and goes to the next leaf."""
+        working, moves = self.working, self.building.moves
+        may_go_on, may_go_back = len(moves) + 1 in self.reach, len(moves) - 1 in self.reach
+        if self.node not in self._open:
+            keys = {"next": Verb.NEXT * (may_go_on and bool(self._open)), "back": Verb.UNDO * may_go_back}
+            return {key: command for key, command in keys.items() if command}
+        usable = [index for index in range(len(working.schema.names)) if drafts.can_split(working, index)]
+        stages = [f"{Verb.GO} {self.node}", *(f"{Verb.TRY} {index}" for index in usable)]
+        at = 1 + usable.index(working.schema.index_of(self._draft.attribute)) if self._draft else 0
+        keys = {"down": stages[at + 1]} if at < len(usable) else {}
+        if may_go_on:
+            keys["next"] = keys["down"] if at < min(len(usable), _MOST_TRIED_IN_TURN) else Verb.BEST
+        if at:
+            keys |= {"up": stages[at - 1], "back": stages[at - 1], "confirm": Verb.SPLIT}
+        elif may_go_back:
+            keys["back"] = f"{Verb.GO} {trail(self.building.tree, moves[-1].at)[-1]}"
+        return keys
 
     def _picture(self) -> Picture:
         tree, n_made = self.working.replay.tree, self.building.tree.n_nodes

@@ -23,6 +23,7 @@ class Verb(StrEnum):
     CUT = "cut"
     GROUP = "group"
     SPLIT = "split"
+    BEST = "best"
     LEAF = "leaf"
     FINISH = "finish"
     FINISH_ALL = "finish_all"

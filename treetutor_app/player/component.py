@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from treetutor.explain.writing import Written
-from treetutor_app.player.story import Position, Reel, Story
+from treetutor_app.player.story import Position, Reel, Span, Story
 from treetutor_app.server.caches import digest, shared
 
 _BROWSER = Path(__file__).parent / "browser"
-_SCRIPTS = ("camera.js", "stage.js", "panel.js", "saving.js", "keys.js", "anchor.js", "player.js")
+_SCRIPTS = ("camera.js", "stage.js", "panel.js", "saving.js", "player.js")
 
 
 class _Cue(NamedTuple):
@@ -25,17 +25,15 @@ class _Cue(NamedTuple):
 
 
 @cache
-def _sources() -> dict[str, str]:
-    def read(name: str) -> str:
-        return (_BROWSER / name).read_text(encoding="utf-8")
-
-    return {"html": read("player.html"), "css": read("player.css"), "js": "\n".join(map(read, _SCRIPTS))}
+def browser_source(*names: str) -> str:
+    return "\n".join((_BROWSER / name).read_text(encoding="utf-8") for name in names)
 
 
 def mount_player(
     name: str,
     story: Story,
     step: int,
+    span: Span,
     on_move: Callable[[int], None],
     on_command: Callable[[str], None],
     place: str,
@@ -64,9 +62,9 @@ def mount_player(
     # A story keeps the frames that it has made, so of visitors who ask together only the first makes them.
     with shared(digest("reel", story.key), threading.Lock):
         reel = story.reel(position)
-    data = {"name": name, "cue": cue._asdict(), "length": len(story), **_packed(reel)}
-    sources = _sources()
-    player = st.components.v2.component("player", html=sources["html"], css=sources["css"], js=sources["js"])
+    data = {"name": name, "cue": cue._asdict(), "span": span._asdict(), "length": len(story), **_packed(reel)}
+    html, css = browser_source("player.html"), browser_source("player.css")
+    player = st.components.v2.component("player", html=html, css=css, js=browser_source(*_SCRIPTS))
     player(key=key, data=data, on_report_change=hear, on_command_change=obey)
     return position
 
@@ -75,7 +73,7 @@ def show_working(working: Written, key: str) -> None:
     """Formulas outside a player, in its style. `st.html` would strip their MathML."""
     script = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
     html = '<div class="player alone"><div class="panel"></div></div>'
-    st.components.v2.component("working", html=html, css=_sources()["css"], js=script)(
+    st.components.v2.component("working", html=html, css=browser_source("player.css"), js=script)(
         key=key, data=working.html
     )
 

@@ -6,7 +6,7 @@ from itertools import islice
 from treetutor.data.schema import Schema
 from treetutor.explain.numbers import amount
 from treetutor.explain.writing import escape
-from treetutor.export.palette import class_styles
+from treetutor.export.palette import ClassStyle, class_styles
 from treetutor.export.svg import Drawing, legend_svg
 from treetutor.export.svg_shapes import markers
 from treetutor.growing.replay import Replay
@@ -93,13 +93,14 @@ def family(tree: Tree, node: int, children_first: bool = False) -> list[int]:
     return [node, *sorted(children, key=lambda child: abs(child - middle)), *parent]
 
 
+def class_marker(style: ClassStyle) -> str:
+    shape = markers(style.shape, style.colour, [(7, 7)], 6.5)
+    return f'<svg viewBox="0 0 14 14" aria-hidden="true">{shape}</svg>'
+
+
 def legend(schema: Schema) -> Legend:
     styles = class_styles(schema)
-    entries = [
-        f'<span><svg viewBox="0 0 14 14" aria-hidden="true">{markers(s.shape, s.colour, [(7, 7)], 6.5)}</svg>'
-        f"{escape(s.label)}</span>"
-        for s in styles[:_MOST_CLASSES_IN_LEGEND]
-    ]
+    entries = [f"<span>{class_marker(s)}{escape(s.label)}</span>" for s in styles[:_MOST_CLASSES_IN_LEGEND]]
     if len(styles) > len(entries):
         entries.append(f"<span>and {len(styles) - len(entries)} more</span>")
     return Legend("".join(entries), *legend_svg(schema, _LEGEND_WIDTH))

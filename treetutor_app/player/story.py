@@ -41,7 +41,8 @@ class Frame:
     """One step. Of its panel, the parts marked with this `beat` show.
 
     With no panel the tree takes the whole width, and with nothing `in_view` it is shown whole.
-    `status` is a row of figures beneath the tree. `actions` are buttons that replace those for stepping.
+    `status` is a row of figures beneath the tree. `actions` are buttons that replace those for stepping,
+    and `keys` the commands that a clicker then sends. `rows` is a table to show beside the tree.
     """
 
     caption: str
@@ -52,6 +53,8 @@ class Frame:
     beat: str = ""
     status: str = ""
     actions: str = ""
+    keys: Mapping[str, str] = field(default_factory=dict)
+    rows: str = ""
 
 
 class Legend(NamedTuple):
@@ -77,6 +80,14 @@ class Position(NamedTuple):
 
     step: int
     choice: int | None = None
+
+
+class Span(NamedTuple):
+    """A press past either of these steps leaves the lecture's `link`, which is 0 outside a lecture."""
+
+    link: int
+    first: int
+    last: int
 
 
 class Story(Protocol):

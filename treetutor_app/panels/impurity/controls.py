@@ -9,6 +9,7 @@ import streamlit as st
 
 from treetutor.teaching.impurity.typing_in import LONGEST_TEXT, MOST_ROWS, Counts, read_counts
 from treetutor_app.link import Param, one_of
+from treetutor_app.panels.presenting import offer_views
 from treetutor_app.panels.widgets import showing, tied, words
 
 
@@ -62,6 +63,7 @@ def segments(label: str, param: Param[Any], options: Mapping[Any, str], **more: 
 def pictures(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
     """One of several views, each with its name in a link and its title."""
     param = view_param(name, next(iter(views)), one_of(views))
+    offer_views(param, list(views))
     titles = {key: title for key, (title, _) in views.items()}
     chosen = segments("Picture", param, titles, label_visibility="collapsed")
     with refusing():

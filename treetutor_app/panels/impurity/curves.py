@@ -10,6 +10,7 @@ from treetutor.teaching.impurity.typing_in import MOST_NUMBERS, read_numbers
 from treetutor_app import link
 from treetutor_app.figures.impurity import squares, three_curves, triangle
 from treetutor_app.panels.impurity.controls import TWO_COUNTS, counters, pictures, typed, view_param
+from treetutor_app.panels.presenting import offer_values
 from treetutor_app.panels.widgets import chart, tied, words
 from treetutor_app.player.component import show_working
 
@@ -26,6 +27,7 @@ def curves_view() -> None:
 
 
 def _two() -> None:
+    offer_values(TWO_COUNTS, "7,7", "14,0", "13,1", "11,3")
     caption, (picture, side) = st.container(), st.columns([3, 2], gap="large")
     with side:
         counts = counters(TWO_COUNTS, ["+ rows", "− rows"])
@@ -38,6 +40,7 @@ def _two() -> None:
 
 
 def _three() -> None:
+    offer_values(_THREE_COUNTS, "4,4,4", "5,5,0", "10,0,0")
     caption = st.container()
     boxes, remark = st.columns([2, 3], vertical_alignment="bottom")
     with boxes:
@@ -57,6 +60,7 @@ def _three() -> None:
 
 
 def _numbers() -> None:
+    offer_values(_NUMBERS, "4, 5, 5, 6", "2, 4, 5, 21")
     caption, (picture, side) = st.container(), st.columns([3, 2], gap="large")
     with side:
         text = typed("The targets of a node's rows", _NUMBERS, f"Up to {MOST_NUMBERS}, with commas between.")

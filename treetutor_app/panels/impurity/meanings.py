@@ -8,6 +8,7 @@ from treetutor.teaching.impurity.typing_in import MOST_CLASSES, Counts, read_cou
 from treetutor_app.figures import impurity_meanings as figures
 from treetutor_app.link import Bounded
 from treetutor_app.panels.impurity.controls import TWO_COUNTS, counters, pictures, typed, view_param
+from treetutor_app.panels.presenting import offer_values
 from treetutor_app.panels.widgets import bounds, chart, tied, words
 from treetutor_app.player.component import show_working
 
@@ -33,6 +34,7 @@ def meanings_view() -> None:
 
 
 def _surprise() -> None:
+    offer_values(_WAYS, 2, 4, 8)
     caption, (curve, bars, side) = st.container(), st.columns([3, 4, 4], gap="medium")
     with side:
         with st.container(horizontal=True):
@@ -55,6 +57,7 @@ def _typed_classes() -> Counts:
 
 
 def _code() -> None:
+    offer_values(_CLASSES, "8, 4, 2, 2")
     caption, (picture, side) = st.container(), st.columns([5, 6], gap="large")
     with side:
         counts = _typed_classes()
@@ -67,6 +70,7 @@ def _code() -> None:
 
 
 def _deviance() -> None:
+    offer_values(_CLAIM, 0.5, 0.64, 0.79, 0.95)
     caption, (picture, side) = st.container(), st.columns([3, 2], gap="large")
     with side:
         counts = counters(TWO_COUNTS, ["+ rows", "− rows"])
@@ -80,6 +84,7 @@ def _deviance() -> None:
 
 
 def _wrong_labels() -> None:
+    offer_values(_DRAWS, 20, 200, 20_000)
     caption, (square, running, side) = st.container(), st.columns(3, gap="medium")
     with side:
         counts = _typed_classes()

@@ -8,6 +8,7 @@ from treetutor.teaching.impurity.typing_in import read_split
 from treetutor_app.figures.impurity import branch_areas, chord
 from treetutor_app.link import one_of
 from treetutor_app.panels.impurity.controls import refusing, segments, typed, view_param
+from treetutor_app.panels.presenting import offer_scenes
 from treetutor_app.panels.widgets import chart, words
 from treetutor_app.player.component import show_working
 
@@ -19,6 +20,7 @@ _EXAMPLES = {
 _OPENING = next(iter(_EXAMPLES.values()))
 _SPLITS = {"A1": view_param("a1", _OPENING[0]), "A2": view_param("a2", _OPENING[1])}
 _MEASURE = view_param("measure", _OPENING[2], one_of(MEASURES))
+_OF_AN_EXAMPLE = (*_SPLITS.values(), _MEASURE)
 _HOW_TO_TYPE = "Each branch's rows of each class, in brackets. There can be more branches, and more classes."
 _CURVED = (
     "Each grey branch sits on the curve. Their average, weighted by rows, lies on the chord between them, "
@@ -32,6 +34,7 @@ _AREAS = "More than two classes have no one curve. The gain is the gap between t
 
 
 def splits_view() -> None:
+    offer_scenes(_OF_AN_EXAMPLE, list(_EXAMPLES.values()))
     caption, (*columns, side) = st.container(), st.columns([4, 4, 3], gap="medium")
     measure, splits = _MEASURE.get(), []
     for column, (name, param) in zip(columns, _SPLITS.items(), strict=True):
@@ -60,5 +63,5 @@ def splits_view() -> None:
 
 
 def _open(*example: str) -> None:
-    for param, text in zip((*_SPLITS.values(), _MEASURE), example, strict=True):
+    for param, text in zip(_OF_AN_EXAMPLE, example, strict=True):
         param.set(text)

@@ -16,6 +16,7 @@ from treetutor_app.figures.limits import leaves_against_inputs
 from treetutor_app.link import Bounded, Param, one_of
 from treetutor_app.panels.grids import grid_height
 from treetutor_app.panels.limits.controls import choice, moral, one_view_of, run, seed, slider
+from treetutor_app.panels.presenting import offer_values
 from treetutor_app.panels.widgets import chart, select, showing, words
 from treetutor_app.player.still import show_still
 from treetutor_app.server.caches import digest, drawn_once
@@ -77,6 +78,7 @@ def _chosen_function() -> tuple[Flags, str]:
         select("Function", FUNCTION.name, options, _EDITED if edited else FUNCTION.get(), choose)
     if edited:
         return np.array(list(edited)) == "1", "The tree for your truth table"
+    offer_values(FUNCTION, "and", "xor", "parity")
     function, n_inputs = FUNCTIONS[FUNCTION.get()], slider("Inputs, d", INPUTS)
     m = min(M.get(), n_inputs)
     if FUNCTION.get() == "m_of_n":
@@ -123,7 +125,7 @@ def _bits(outputs: Flags) -> str:
 def _stopping() -> None:
     titles = {name: FUNCTIONS[name].title for name in ("xor", "parity", "majority", "and")}
     choices = (
-        choice("Function", "limits_stop_function", titles),
+        choice("Function", "limits_stop_function", titles, titles),
         slider(
             "Least gain worth a split",
             MIN_GAIN,

@@ -1,6 +1,6 @@
 """What the experiments' panels share: their controls, their choice of a table, and their cache."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from treetutor.teaching.limits.scoring import UnsuitableTableError
 from treetutor_app import link
 from treetutor_app.catalogue import CATALOGUE, load_builtin
 from treetutor_app.link import Bounded, Param, one_of
+from treetutor_app.panels.presenting import offer_values, offer_views
 from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import bounds, pick, showing, tied, words
 from treetutor_app.server.caches import digest, shared
@@ -20,24 +21,33 @@ Result = TypeVar("Result")
 
 SEED = Param("limits_seed", 0, Bounded(0, 9999))
 _OTHER = "other"
+_TABLES_BY_CLICKER = 3
 
 
-def slider(label: str, param: Param[Any], help: str | None = None, **options: Any) -> Any:
+def slider(
+    label: str, param: Param[Any], help: str | None = None, scenes: Sequence[Any] = (), **options: Any
+) -> Any:
+    """A clicker goes from the default through `scenes`."""
+    if scenes:
+        offer_values(param, *scenes)
     st.sidebar.slider(label, help=help, **bounds(param), **tied(param), **options)
     return param.get()
 
 
-def choice(label: str, name: str, titles: Mapping[str, str], help: str | None = None) -> str:
-    """The first is the default."""
+def choice(label: str, name: str, titles: Mapping[str, str], scenes: Iterable[str] = ()) -> str:
+    """The first is the default, from which a clicker goes through `scenes`."""
     param = Param(name, next(iter(titles)), one_of(titles))
+    if scenes:
+        offer_values(param, *scenes)
     with st.sidebar:
-        pick(label, param, titles, param.get(), help)
+        pick(label, param, titles, param.get())
     return param.get()
 
 
 def one_view_of(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
     """Each has a title and a function that shows it."""
     param = Param(name, next(iter(views)), one_of(views), is_view=True)
+    offer_views(param, list(views))
     arguments = showing(name, param.get(), param.set)
     st.sidebar.radio("Experiment", list(views), format_func=lambda view: views[view][0], **arguments)
     views[param.get()][1]()
@@ -58,7 +68,7 @@ def chosen_table(
     titles = {slug: title for slug, (title, _) in made.items()} | {
         slug: CATALOGUE[slug].title for slug in slugs
     }
-    slug = choice("Table", name, titles | {_OTHER: "Another, or your own"})
+    slug = choice("Table", name, titles | {_OTHER: "Another, or your own"}, list(titles)[:_TABLES_BY_CLICKER])
     if slug == _OTHER:
         data = chosen_data()
         return data.key, data.encoded

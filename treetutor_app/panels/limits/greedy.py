@@ -69,7 +69,7 @@ def _against_the_best() -> None:
 
 
 def _count() -> None:
-    n_attributes, depth = slider("Attributes", ATTRIBUTES), slider("Depth", COUNT_DEPTH)
+    n_attributes, depth = slider("Attributes", ATTRIBUTES), slider("Depth", COUNT_DEPTH, scenes=(8,))
     moral(greedy.count_moral(n_attributes, depth))
     rows = []
     for level in range(1, min(depth, n_attributes) + 1):
@@ -95,7 +95,7 @@ def _count() -> None:
 def _short() -> None:
     titles = {name: FUNCTIONS[name].title for name in ("majority", "xor", "parity", "and")}
     choices = (
-        choice("Function", "limits_short_function", titles),
+        choice("Function", "limits_short_function", titles, titles),
         slider("Training rows", TRAINING_ROWS),
         seed(),
     )

@@ -29,7 +29,10 @@ def imbalance_view() -> None:
     choices = (
         slider("Rare rows, %", RARE),
         slider(
-            "Weight of a rare row", WEIGHT, "A rare row counts as this many common ones while the tree grows."
+            "Weight of a rare row",
+            WEIGHT,
+            "A rare row counts as this many common ones while the tree grows.",
+            (8, 100),
         ),
         seed(),
     )
@@ -63,7 +66,11 @@ def _scores(outcome: imbalance.Outcome) -> dict[str, str]:
 
 
 def diagonal_view() -> None:
-    choices = (slider("Angle, degrees", ANGLE, step=1), slider("Most leaves", LEAVES), seed())
+    choices = (
+        slider("Angle, degrees", ANGLE, step=1),
+        slider("Most leaves", LEAVES, scenes=(2, 12, diagonal.MOST_LEAVES)),
+        seed(),
+    )
     found = run(("diagonal", *choices), lambda: diagonal.staircase(*choices))
     moral(found.moral)
     plane, picture = _mapped(found.tree, found.training, _SQUARE)

@@ -89,7 +89,7 @@ class Camera {
 
   // A plain wheel scrolls the page. Ctrl with the wheel is also what a trackpad's pinch sends.
   wheel(event) {
-    if (!(event.ctrlKey || event.metaKey || document.fullscreenElement)) return;
+    if (!(event.ctrlKey || event.metaKey || presenter.isPresenting)) return;
     event.preventDefault();
     const factor = Math.exp(-Math.max(-25, Math.min(25, event.deltaY)) / 120);
     this.zoom(factor, event.clientX - this.size.left, event.clientY - this.size.top);

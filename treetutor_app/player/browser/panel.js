@@ -1,5 +1,10 @@
 // The working beside the tree: shows the parts for a beat, and the working of the chosen row.
 
+// A presenter's Next shows the working of so many candidates before it goes on.
+const MOST_CANDIDATES_TOURED = 4;
+const SHRUNK_SIZES = ["0.94em", "0.88em"];
+const UNNOTICED_PX = 10;
+
 const stop = (event) => event.stopImmediatePropagation();
 
 // The list shrinks to make room for a split's controls. scrollIntoView would move the page as well.
@@ -12,14 +17,12 @@ class Panel {
   constructor(root, goTo, onChoice, send) {
     this.element = root.querySelector(".panel");
     this.choice = null;
+    this.onChoice = onChoice;
     const activate = (event) => {
       const { step, choice, command } = event.target.closest("[data-step], [data-choice], [data-command]")?.dataset ?? {};
       if (step !== undefined) goTo(Number(step));
       if (command !== undefined) send(command);
-      if (choice === undefined) return;
-      this.choice = Number(choice);
-      this.paintChoice();
-      onChoice();
+      if (choice !== undefined) this.choose(choice);
     };
     this.element.onclick = activate;
     this.element.onchange = ({ target }) => target.dataset.sends && send(`${target.dataset.sends} ${target.value}`);
@@ -33,7 +36,8 @@ class Panel {
   show(html, step, frame) {
     const { element } = this;
     const isAnotherNode = frame.focus !== this.focus;
-    if (isAnotherNode) this.choice = null;
+    if (isAnotherNode || (this.isToured && step !== this.step)) this.choice = null;
+    this.isToured &&= step === this.step;
     const isNew = html !== this.html;
     const scrolled = isNew && !isAnotherNode ? element.querySelector(".candidates")?.scrollTop : 0;
     const focused = element.querySelector(":focus");
@@ -49,13 +53,61 @@ class Panel {
     }
     // Scrolling lays the panel out, so the formulas of other beats and candidates are hidden first.
     this.paintChoice();
+    this.fit();
     if (focused && !focused.checkVisibility()) this.refocus(focused.dataset);
     if (isNew) {
       element.querySelector(".candidates")?.scrollTo(0, scrolled);
       keepInList(element.querySelector(".tried"));
     }
     if (step !== this.step) element.scrollTop = 0;
+    if (step !== this.step) keepInList(element.querySelector(".chosen"));
     Object.assign(this, { html, step, focus: frame.focus });
+  }
+
+  choose(choice) {
+    this.choice = Number(choice);
+    this.paintChoice();
+    this.fit();
+    this.onChoice();
+  }
+
+  // These three say whether there was anywhere to go.
+  moveChoice(direction, most = Infinity) {
+    const rows = [...this.element.querySelectorAll("[data-choice]")].filter((row) => row.checkVisibility()).slice(0, most);
+    const place = rows.findIndex((row) => row.classList.contains("chosen"));
+    const row = place >= 0 && rows[place + direction];
+    if (!row) return false;
+    this.choose(row.dataset.choice);
+    this.element.scrollTop = 0;
+    keepInList(row);
+    return true;
+  }
+
+  tour(direction) {
+    if (this.element.dataset.beat !== "candidates") return false;
+    this.isToured = true;
+    return this.moveChoice(direction, MOST_CANDIDATES_TOURED);
+  }
+
+  scroll(direction) {
+    const { element } = this;
+    const room = direction > 0 ? element.scrollHeight - element.clientHeight - element.scrollTop : element.scrollTop;
+    if (room > UNNOTICED_PX) element.scrollBy(0, direction * 0.8 * element.clientHeight);
+    return room > UNNOTICED_PX;
+  }
+
+  // Working that only just overflows is set a little smaller. If that is not enough, it scrolls at full size.
+  fit() {
+    const { element } = this;
+    const isWide = (part) => part.scrollWidth > part.clientWidth + 1;
+    const isTooWide = () => [element, ...element.querySelectorAll(".candidates")].some(isWide);
+    const fitsAt = (size) => {
+      element.style.fontSize = size;
+      return !isTooWide() && element.scrollHeight <= element.clientHeight + 1;
+    };
+    if (["", ...SHRUNK_SIZES].some(fitsAt)) return;
+    element.style.fontSize = "";
+    if (isTooWide()) element.style.fontSize = SHRUNK_SIZES.at(-1);
   }
 
   // On the same control if it is still there, so that the keyboard never starts again from the top of the page.

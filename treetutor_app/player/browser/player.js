@@ -3,25 +3,29 @@
 const REST_MS = 150;
 const LOOK_AHEAD_STEPS = 12;
 const players = new WeakMap();
+// Components load in any order.
+if (!window.presenter) await new Promise((resolve) => addEventListener("presenter", resolve, { once: true }));
+const { presenter } = window;
 
 class Player {
   constructor(root) {
     const find = (selector) => root.querySelector(selector);
     const goTo = (step) => this.goTo(step);
-    Object.assign(this, { root, find, step: 0, stop: new AbortController() });
-    const send = (command) => this.setTriggerValue("command", command);
+    Object.assign(this, { root, find, step: 0 });
+    const send = (this.send = (command) => this.setTriggerValue("command", command));
     this.stage = new Stage(root, goTo, send);
     this.panel = new Panel(root, goTo, () => this.report(), send);
     this.actions = {
       first: () => goTo(0),
-      back: () => goTo(this.step - 1),
-      next: () => goTo(this.step + 1),
+      back: () => presenter.press("back"),
+      next: () => presenter.press("next"),
       last: () => goTo(this.data.length - 1),
       play: () => this.setPlaying(!this.ticker),
       fit: () => this.stage.fit(),
       zoomIn: () => this.stage.camera.zoom(1.3),
       zoomOut: () => this.stage.camera.zoom(1 / 1.3),
-      present: () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()),
+      chart: () => presenter.press("chart"),
+      present: () => presenter.press("present"),
       savePng: () => savePng(standaloneSvg(this.stage, this.data.legend)),
       saveSvg: () => saveSvg(standaloneSvg(this.stage, this.data.legend)),
     };
@@ -39,19 +43,15 @@ class Player {
       menu.open = false;
       find(".save summary").focus();
     };
-    root.onfullscreenchange = () => {
-      find('[data-action="present"]').classList.toggle("is-on", !!document.fullscreenElement);
-      // Some clickers send Space or Enter, which would otherwise press Exit.
-      if (document.fullscreenElement) find('[data-action="next"]').focus();
-    };
     find(".scrubber").oninput = (event) => goTo(event.target.valueAsNumber);
     find(".speed").onchange = (event) => {
       event.target.blur();
       this.setPlaying(!!this.ticker);
     };
-    listenForKeys((action) => this.actions[action](), () => !this.buttons, this.stop.signal);
-    if (location.hash === TABS_ANCHOR) openAtTabs(this.stop.signal);
-    this.resizing = new ResizeObserver(() => this.stage.aim(true));
+    this.resizing = new ResizeObserver(() => {
+      this.stage.aim(true);
+      this.panel.fit();
+    });
     this.resizing.observe(this.stage.svg);
   }
 
@@ -69,10 +69,59 @@ class Player {
     if (isCued) {
       this.step = cue.step;
       this.setPlaying(false);
-      clearTimeout(this.resting);
+      this.resting = clearTimeout(this.resting);
     }
     // A reel that arrives for the step already shown must not take the camera from the user.
     this.paint(isCued || this.root.classList.contains("waiting"));
+    presenter.attach(this);
+  }
+
+  get hasSteps() {
+    return !this.buttons;
+  }
+
+  isFor({ link }) {
+    return this.data.span.link === link;
+  }
+
+  showMode(isPresenting, showsChart) {
+    this.root.classList.toggle("presenting", isPresenting);
+    this.root.classList.toggle("charted", showsChart);
+    this.find('[data-action="present"]').classList.toggle("is-on", isPresenting);
+    this.find('[data-action="chart"]').classList.toggle("is-on", showsChart);
+  }
+
+  // Says whether there was anything to do. In Present, all of a step is gone through before the next.
+  press(action) {
+    const { step, data, panel } = this;
+    const direction = { next: 1, down: 1, back: -1, up: -1 }[action];
+    const showsWorking = presenter.isPresenting && step in data.frames && !this.root.classList.contains("charted");
+    if (!this.hasSteps) return this.sendFor(action);
+    if (["up", "down"].includes(action)) return showsWorking && (panel.moveChoice(direction) || panel.scroll(direction));
+    if (!direction) {
+      this.actions[action]();
+      return true;
+    }
+    if (showsWorking && (panel.scroll(direction) || panel.tour(direction))) return true;
+    const ends = direction > 0 ? [data.span.last, data.length - 1] : [data.span.first, 0];
+    if (!ends.includes(step)) this.goTo(step + direction);
+    return !ends.includes(step);
+  }
+
+  confirm() {
+    return this.sendFor("confirm");
+  }
+
+  sendFor(action) {
+    const command = this.data.frames[this.step]?.keys[action];
+    if (command) this.send(command);
+    return !!command;
+  }
+
+  // Before another link opens, whose address a late report would write over.
+  rest() {
+    this.setPlaying(false);
+    if (this.resting) this.report();
   }
 
   goTo(step) {
@@ -86,14 +135,14 @@ class Player {
     const ahead = step + Math.sign(step - this.step) * LOOK_AHEAD_STEPS;
     this.step = step;
     this.paint(true);
-    clearTimeout(this.resting);
-    this.resting = setTimeout(() => this.report(), REST_MS);
     // Someone holding a key down never rests, so ask for the next reel before this one runs out.
     const runsOut = step in this.data.frames && ahead >= 0 && ahead < this.data.length && !(ahead in this.data.frames);
     if (runsOut && !this.hasAskedAhead) {
       this.hasAskedAhead = true;
       this.report();
     }
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.report(), REST_MS);
   }
 
   // Streamlit would add a history entry for each step. Finding the address already right, it adds none.
@@ -104,6 +153,7 @@ class Player {
   }
 
   report() {
+    this.resting = clearTimeout(this.resting);
     this.writeAddress();
     this.setStateValue("report", { cue: this.data.cue.number, step: this.step, choice: this.panel.choice });
   }
@@ -128,12 +178,15 @@ class Player {
     this.root.classList.toggle("waiting", !frame);
     this.root.dataset.at = step;
     find(".scrubber").value = step;
-    for (const name of ["first", "back"]) find(`[data-action="${name}"]`).ariaDisabled = `${step === 0}`;
-    for (const name of ["next", "last"]) find(`[data-action="${name}"]`).ariaDisabled = `${step === data.length - 1}`;
+    const [isFirst, isLast] = [step === 0, step === data.length - 1];
+    const isIdle = { first: isFirst, back: isFirst && !data.span.link, next: isLast && !data.span.link, last: isLast };
+    for (const name in isIdle) find(`[data-action="${name}"]`).ariaDisabled = `${isIdle[name]}`;
     if (frame) this.root.classList.toggle("no-panel", !data.panels[frame.panel]);
     if (frame) find(".status").innerHTML = frame.status;
     if (frame) this.root.classList.toggle("has-status", !!frame.status);
     if (frame) this.showButtons(frame.actions);
+    if (frame && frame.rows !== this.rows) Object.assign(find(".rows"), { innerHTML: (this.rows = frame.rows), hidden: !frame.rows });
+    if (frame) this.root.classList.toggle("has-rows", !!frame.rows);
     if (picture && (hasMoved || picture.svg !== this.stage.picture?.svg)) this.stage.show(picture, step, frame);
     if (!frame) return;
     if (this.caption !== frame.caption) find(".caption").innerHTML = this.caption = frame.caption;
@@ -153,7 +206,7 @@ class Player {
   close() {
     this.setPlaying(false);
     clearTimeout(this.resting);
-    this.stop.abort();
+    presenter.detach(this);
     this.resizing.disconnect();
   }
 }

@@ -1,0 +1,1 @@
+"""A list of links that is run as one lecture."""

@@ -1,0 +1,96 @@
+"""Reading and writing a lecture: one link a line, with a title, and perhaps a number of steps.
+
+Of a link only the page's name and the choices are kept, so none can lead out of the app.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from treetutor_app.sitemap import HOME, LECTURE, PAGES
+
+MOST_LINKS, LONGEST_TITLE, LONGEST_LIST = 100, 80, 100_000
+LIST_NAME, PLACE_NAME = "lecture", "lecture_link"
+
+_CHART = "tabs"
+_THIS_MACHINE = ("localhost", "127.0.0.1")
+_LINK = re.compile(r"""(?<![^\s`<("|:：])(?:https?://|[\w.-]{1,253}:\d+/|/(?=[a-z?#]|$))[^\s`<>"|]*""", re.I)
+_STEPS = re.compile(r"(?<!\S)[+＋] ?(\d{1,6})\s*$")
+_AROUND_A_TITLE = ' `<>[]"|:：-–—*•'
+
+
+class Stop(NamedTuple):
+    """One link of a lecture. With `n_steps`, the lecture moves on after so many, and not at the end."""
+
+    title: str
+    page: str
+    choices: Mapping[str, str]
+    opens_on_chart: bool = False
+    n_steps: int | None = None
+
+    @property
+    def link(self) -> str:
+        query = f"?{urlencode(self.choices, safe=',')}" if self.choices else ""
+        return f"/{self.page}{query}{f'#{_CHART}' * self.opens_on_chart}"
+
+    @property
+    def heading(self) -> str:
+        return self.title or PAGES[self.page]
+
+
+def write_lecture(stops: Iterable[Stop]) -> str:
+    return "\n".join(
+        f"{stop.title}  {stop.link}{'' if stop.n_steps is None else f'  +{stop.n_steps}'}".lstrip()
+        for stop in stops
+    )
+
+
+def read_lecture(text: str, home: str = "") -> tuple[Stop, ...]:
+    """`home` is the address of this app's first page. Raises ValueError, which names the line."""
+    if len(text) > LONGEST_LIST:
+        raise ValueError(f"A lecture has at most {LONGEST_LIST:,} characters.")
+    lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    if not 0 < len(lines) <= MOST_LINKS:
+        raise ValueError(f"A lecture has from 1 to {MOST_LINKS} links; this has {len(lines)}.")
+    stops = []
+    for number, line in lines:
+        try:
+            stops.append(_stop(line, home))
+        except ValueError as error:
+            raise ValueError(f"Line {number} {error}.") from error
+    return tuple(stops)
+
+
+def _stop(line: str, home: str) -> Stop:
+    steps = _STEPS.search(line)
+    line = line[: steps.start()].rstrip() if steps else line
+    links = list(_LINK.finditer(line))
+    if len(links) != 1:
+        raise ValueError("has more than one link" if links else "has no link")
+    before, link, after = line[: links[0].start()], links[0].group(), line[links[0].end() :]
+    if before.endswith("("):
+        before, link = before[:-1], link.removesuffix(")")
+    title = " ".join(f"{before} {after}".split()).strip(_AROUND_A_TITLE)
+    if len(title) > LONGEST_TITLE:
+        raise ValueError(f"has a title of more than {LONGEST_TITLE} characters")
+    return Stop(title, *_destination(link, home), int(steps[1]) if steps else None)
+
+
+def _destination(link: str, home: str) -> tuple[str, dict[str, str], bool]:
+    """A lecture may have been prepared on another server, so its name is dropped."""
+    try:
+        parts = urlsplit(link if link.lower().startswith(("/", "http:", "https:")) else f"//{link}")
+    except ValueError as error:
+        raise ValueError("has a link that cannot be read") from error
+    here = urlsplit(home)
+    path = f"{parts.path}/".removeprefix(f"{here.path.rstrip('/')}/").strip("/").lower()
+    # An address that was copied during a lecture holds that lecture too.
+    choices = {name: text for name, text in parse_qsl(parts.query) if name not in (LIST_NAME, PLACE_NAME)}
+    is_our_home = parts.hostname in (None, here.hostname, *_THIS_MACHINE) or "data" in choices
+    page = path or (HOME if is_our_home else "")
+    if page not in PAGES:
+        raise ValueError("does not lead to a page of this app")
+    if page == LECTURE:
+        raise ValueError("leads to this page")
+    return page, choices, parts.fragment == _CHART
