@@ -40,9 +40,16 @@ def _count_axis(title: str, most: int, **options: Any) -> dict[str, Any]:
     return style.axis(title, **{"tickvals": list(range(0, most + 1, 1 + most // 20)), **options})
 
 
-def _ring(name: str, x: Sequence[Any], y: Sequence[Any]) -> go.Scatter:
+def _this_step(x: Sequence[Any], y: Sequence[Any]) -> go.Scatter:
+    """In every chart here a ring is the player's step, and an upright line the method's choice."""
     marker = {"size": 18, "symbol": "circle-open", "color": ACCENT, "line": {"width": 3}}
-    return go.Scatter(x=x, y=y, mode="markers", name=name, marker=marker, hoverinfo="skip", cliponaxis=False)
+    return go.Scatter(
+        x=x, y=y, mode="markers", name="This step", marker=marker, hoverinfo="skip", cliponaxis=False
+    )
+
+
+def _mark_choice(figure: go.Figure, n_leaves: int) -> None:
+    figure.add_shape(style.upright_line(n_leaves, width=1.5), name="The method's choice", showlegend=True)
 
 
 def error_against_size(
@@ -60,15 +67,14 @@ def error_against_size(
         )
         for role, values in curve.errors.items()
     ]
-    now = _ring("This step", [n_leaves] * len(errors), [_as_shown(schema, e) for e in errors.values()])
+    now = _this_step([n_leaves] * len(errors), [_as_shown(schema, e) for e in errors.values()])
     figure = style.figure_of(
         [*lines, now],
         _HEIGHT,
         xaxis=_count_axis("Leaves", int(curve.leaves.max())),
         yaxis=_error_axis(schema, ""),
     )
-    ends = int(curve.leaves[curve.chosen])
-    figure.add_shape(style.upright_line(ends, width=1.5), name="The method ends here", showlegend=True)
+    _mark_choice(figure, int(curve.leaves[curve.chosen]))
     return figure
 
 
@@ -105,9 +111,13 @@ def cross_validated_sizes(
         line={"color": style.GREY, "dash": "dash"},
         hoverinfo="skip",
     )
-    rings = [] if chosen is None else [_ring("Chosen", [leaves[chosen]], [folded.errors[chosen]])]
+    here = [chosen] if chosen is not None and leaves[chosen] == now else np.flatnonzero(leaves == now)[:1]
+    step = _this_step(leaves[here], folded.errors[here])
+    if not len(here) and now <= leaves.max():
+        # Between two candidates there is no error to ring, so the size is pointed out on the axis.
+        step.update(x=[now], y=[0], name="This step, not cross-validated", marker_symbol="arrow-down")
     figure = style.figure_of(
-        [points, bar, *rings],
+        [points, bar, step],
         _HEIGHT,
         xaxis=_count_axis(
             "Leaves", int(leaves.max()), tickvals=leaves[ticks], ticktext=[labels[i] for i in ticks]
@@ -115,8 +125,8 @@ def cross_validated_sizes(
         yaxis=_error_axis(schema, "Cross-validated", "mean square"),
         dragmode=False,
     )
-    if now <= leaves.max():
-        figure.add_shape(style.upright_line(now, width=1.5), name="This step", showlegend=True)
+    if chosen is not None:
+        _mark_choice(figure, int(leaves[chosen]))
     return figure
 
 

@@ -55,9 +55,10 @@ def draw(
     link: Callable[[int], int | None],
     detail: Replay | None = None,
     compact: bool = False,
+    only_wanted: bool = False,
 ) -> Picture:
     """A picture that has at least the `wanted` nodes. `link` gives the step that a click leads to."""
-    shown = window(tree, wanted)
+    shown = set(wanted) if only_wanted else window(tree, wanted)
     drawing = Drawing(tree, shown, faces=True, detail=detail, compact=compact)
     remark = ""
     if len(shown) < tree.n_nodes:

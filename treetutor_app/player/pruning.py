@@ -113,7 +113,7 @@ class PruningStory:
             heading("Before and after"),
             score_table(self._schema, measured),
             heading("Prune by hand"),
-            paragraph("Click a test to cut it, or a cut part to restore it. Tab and Enter do the same."),
+            paragraph("Click a test to cut it, and click it again to restore it. Tab and Enter do the same."),
             tagged("p", lines(*buttons)),
         )
         depths = sections.depth_table(learned, learned.depth_scores) if learned.depth_scores else NOTHING

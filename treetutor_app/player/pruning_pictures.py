@@ -7,10 +7,11 @@ from itertools import groupby
 
 import numpy as np
 
+from treetutor.data.schema import Integers
 from treetutor.explain.captions import place
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.states import splits_of, with_cut_parts
-from treetutor.pruning.steps import RAISINGS, Outcome
+from treetutor.pruning.steps import RAISINGS, Outcome, Stage
 from treetutor.pruning.working import node_from
 from treetutor.tree.tree import Tree
 from treetutor_app.player import pictures
@@ -19,8 +20,8 @@ from treetutor_app.player.story import Command, Look, Picture, Timeline
 
 CUT, RESTORE = "cut", "restore"
 _MOST_NODES_TO_SEND_EVERY_RAISING = 100
-_MOST_SURVIVORS_DRAWN, _MOST_SURVIVORS_FOLLOWED = 150, 40
-_MOST_CHILDREN_DRAWN = 2 * _MOST_SURVIVORS_DRAWN
+_MOST_NODES_TO_END_WITH_CUT_PARTS = 40
+_MOST_SURVIVORS_DRAWN, _MOST_SURVIVORS_FOLLOWED = 300, 40
 
 
 class PruningPictures:
@@ -54,13 +55,9 @@ class PruningPictures:
         return node, pictures.family(tree, node)
 
     def survivors(self) -> list[int]:
-        """What to keep in view at the end. Of a large tree that is everything, which goes unsaid."""
-        origins, tree = self._learned.tree.nodes["origin"], self._tree(self._scene(self._timing.last))
-        if len(origins) > _MOST_SURVIVORS_FOLLOWED:
-            return []
-        return sorted(
-            (node_from(tree, origin) for origin in origins), key=lambda node: tree.nodes["depth"][node]
-        )
+        """What to keep in view at the end: as much of the top as can be read."""
+        tree = self._tree(self._scene(self._timing.last))
+        return _top_of(tree, self._learned.tree.nodes["origin"])[:_MOST_SURVIVORS_FOLLOWED]
 
     def _scene(self, step: int) -> int:
         number = self._timing.decision_at(step)
@@ -80,7 +77,7 @@ class PruningPictures:
         origins = self._learned.steps.decisions["node"].tolist()
         return {origin: self._timing.steps_of(n).start for n, origin in reversed(list(enumerate(origins)))}
 
-    def _make_drawing(self, scene: int, wanted: tuple[int, ...]) -> Picture:
+    def _make_drawing(self, scene: int, wanted: tuple[int, ...], only_wanted: bool) -> Picture:
         tree = self._tree(scene)
         origins = tree.nodes["origin"]
         return pictures.draw(
@@ -90,12 +87,20 @@ class PruningPictures:
             lambda _: (),
             lambda n: self._first_steps.get(int(origins[n])),
             compact=True,
+            only_wanted=only_wanted,
         )
 
     def _make_picture(self, steps: range) -> Picture:
         scene = self._scene(steps.start)
         tree = self._tree(scene)
-        drawing = self._drawing(scene, () if pictures.is_drawn_whole(tree) else self._wanted(tree, steps))
+        if steps.start == self._timing.last and tree.n_nodes > _MOST_NODES_TO_END_WITH_CUT_PARTS:
+            drawing = self._drawing(scene, self._left_at_the_end(tree), True)
+        elif pictures.is_drawn_whole(tree) or steps.start in (0, self._timing.last):
+            drawing = self._drawing(scene, (), False)
+        else:
+            drawing = self._drawing(
+                scene, tuple(sorted({self._node_at(step, tree) for step in steps})), False
+            )
         timelines: dict[int, list[tuple[int, Look]]] = {node: [] for node in drawing.boxes}
         for step in steps:
             for node, look in self._looks(tree, timelines, step).items():
@@ -103,18 +108,15 @@ class PruningPictures:
                     timelines[node].append((step, look))
         return replace(drawing, timelines=timelines, steps=steps)
 
-    def _wanted(self, tree: Tree, steps: range) -> tuple[int, ...]:
-        if steps.start == 0:
-            return ()
-        if steps.start < self._timing.last:
-            return tuple(sorted({self._node_at(step, tree) for step in steps}))
-        final, pruning = self._learned.tree, self._learned.pruning
-        top = final.nodes["origin"][np.argsort(final.nodes["depth"], kind="stable")[:_MOST_SURVIVORS_DRAWN]]
-        # Each is drawn with its children, and a test of a category can have dozens.
-        n_children = np.array([tree.nodes["n_children"][tree.nodes["origin"] == one].sum() for one in top])
-        top = top[np.cumsum(n_children) - n_children < _MOST_CHILDREN_DRAWN]
-        origins = [*top, *pruning.cut, *pruning.restored]
-        return tuple(np.flatnonzero(np.isin(tree.nodes["origin"], origins)).tolist())
+    def _left_at_the_end(self, tree: Tree) -> tuple[int, ...]:
+        """Among all its cut parts the pruned tree would be too small to read. Those cut by hand stay."""
+        learned, origins = self._learned, tree.nodes["origin"]
+        by_method = learned.steps.tree_before(learned.steps.count_before(Stage.HAND))
+        left = np.union1d(learned.tree.nodes["origin"], by_method.nodes["origin"])
+        edited = np.flatnonzero(np.isin(origins, [*learned.pruning.cut, *learned.pruning.restored])).tolist()
+        below = [child for node in edited for child in tree.children(node)][:_MOST_SURVIVORS_DRAWN]
+        wanted = [*_top_of(tree, left)[:_MOST_SURVIVORS_DRAWN], *edited, *below]
+        return tuple(sorted({above for node in wanted for above in tree.path(node)}))
 
     def _looks(self, tree: Tree, shown: Collection[int], step: int) -> dict[int, Look]:
         timing, steps, origins = self._timing, self._learned.steps, tree.nodes["origin"]
@@ -147,6 +149,13 @@ class PruningPictures:
             for node, timeline in picture.timelines.items()
         }
         return replace(picture, links={}, commands={node: one for node, one in commands.items() if one})
+
+
+def _top_of(tree: Tree, origins: Integers) -> list[int]:
+    """The nodes with these origins, a level at a time."""
+    nodes = np.flatnonzero(np.isin(tree.nodes["origin"], origins))
+    ordered: list[int] = nodes[np.argsort(tree.nodes["depth"][nodes], kind="stable")].tolist()
+    return ordered
 
 
 def _command(learned: Learned, tree: Tree, node: int, timeline: Timeline) -> Command | None:

@@ -15,6 +15,7 @@ from treetutor.growing.replay import Replay
 from treetutor.tree.tree import Tree
 
 _TITLE_SIZE, _TEXT_SIZE, _LINE_HEIGHT = 21, 16, 20
+_COMPACT_FACT_SIZE = 20
 _NARROWEST, _WIDEST, _PADDING = 104, 250, 10
 _MOST_LEAVES_FOR_WIDE_NODES, _MOST_ROWS_GIVEN_ROOM = 5, 20
 _EDGE_HEIGHT, _COMPACT_EDGE_HEIGHT, _CHART_WIDTH, _MARGIN = 40, 14, 140, 16
@@ -45,7 +46,8 @@ class Drawing:
 
     With `faces`, each node carries every look that the player can give it: undecided, a test, a leaf.
     With `detail`, nodes show histograms of the rows that this replay gives them.
-    With `compact`, nodes leave out their impurity and levels lie closer, so that a deep tree is drawn larger.
+    With `compact`, nodes have their counts alone, in larger type, and levels lie closer: a deep tree is
+    then drawn larger.
     """
 
     def __init__(
@@ -63,6 +65,9 @@ class Drawing:
             tree.n_leaves <= _MOST_LEAVES_FOR_WIDE_NODES and len(tree.schema.classes) == 2
         )
         self._styles = class_styles(tree.schema)
+        self._has_strips = bool(self._styles) and not compact
+        self._fact_size = _COMPACT_FACT_SIZE if compact else _TEXT_SIZE
+        self._fact_height = _LINE_HEIGHT + self._fact_size - _TEXT_SIZE
         self._colours = {style.code: style.colour for style in self._styles}
         levels = in_levels(tree, set(range(tree.n_nodes) if shown is None else shown))
         self._top = levels[0][0]
@@ -95,9 +100,10 @@ class Drawing:
         widest = max(
             _CHART_WIDTH if self._has_chart(node) else 0,
             *(measure(line, _TITLE_SIZE) for line in test + answer),
-            *(measure(line, _TEXT_SIZE) for line in facts + label_lines),
+            *(measure(line, self._fact_size) for line in facts),
+            *(measure(line, _TEXT_SIZE) for line in label_lines),
         )
-        if self._styles and tree.weight(node) <= _MOST_ROWS_GIVEN_ROOM:
+        if self._has_strips and tree.weight(node) <= _MOST_ROWS_GIVEN_ROOM:
             widest = max(widest, 8 * tree.weight(node))
         is_cut_short = any(lines and lines[-1].endswith("…") for lines in (test, answer, label_lines))
         tooltip = "\n".join(filter(None, (label, name or predicted(tree, node)))) if is_cut_short else ""
@@ -112,7 +118,7 @@ class Drawing:
             facts = [rows, f"mean {target_figure(tree, float(tree.outputs[node, 0]))}"]
             return facts if self._is_compact else [*facts, impurity]
         counts = class_counts(tree.schema, tree.arrays.tallies[node])
-        if measure(counts, _TEXT_SIZE) > room:
+        if measure(counts, self._fact_size) > room:
             counts = rows
         if self._is_compact:
             return [counts]
@@ -126,9 +132,9 @@ class Drawing:
         return self._detail is not None and svg_insets.has_chart(self._tree, node)
 
     def _height(self, node: int) -> float:
-        strip = svg_insets.STRIP_HEIGHT + 4 if self._styles else 0
+        strip = svg_insets.STRIP_HEIGHT + 4 if self._has_strips else 0
         chart = svg_insets.CHART_HEIGHT + 6 if self._has_chart(node) else 0
-        return self._title_height(node) + _LINE_HEIGHT * len(self._cards[node].facts) + strip + chart + 9
+        return self._title_height(node) + self._fact_height * len(self._cards[node].facts) + strip + chart + 9
 
     def _place(self, levels: list[list[int]]) -> dict[int, Box]:
         x = centres(self._tree, levels, {node: card.width for node, card in self._cards.items()})
@@ -175,9 +181,9 @@ class Drawing:
         ]
         y = self._title_height(node)
         for line in card.facts:
-            parts.append(text(line, 0, y + 15, _TEXT_SIZE, faint=True))
-            y += _LINE_HEIGHT
-        if strip := svg_insets.strip(self._tree, node, self._styles, inner):
+            parts.append(text(line, 0, y + self._fact_size, self._fact_size, faint=not self._is_compact))
+            y += self._fact_height
+        if self._has_strips and (strip := svg_insets.strip(self._tree, node, self._styles, inner)):
             parts.append(f'<g transform="translate(0 {y + 5:.0f})">{strip}</g>')
             y += svg_insets.STRIP_HEIGHT + 4
         if self._detail is not None and self._has_chart(node):

@@ -96,7 +96,8 @@ class Panel {
     return room > UNNOTICED_PX;
   }
 
-  // Working that only just overflows is set a little smaller. If that is not enough, it scrolls at full size.
+  // Working that overflows first drops what it repeats from the step before, and is then set a little smaller.
+  // If that is not enough, it scrolls at full size.
   fit() {
     const { element } = this;
     const isWide = (part) => part.scrollWidth > part.clientWidth + 1;
@@ -105,6 +106,9 @@ class Panel {
       element.style.fontSize = size;
       return !isTooWide() && element.scrollHeight <= element.clientHeight + 1;
     };
+    element.classList.remove("tight");
+    if (fitsAt("")) return;
+    element.classList.add("tight");
     if (["", ...SHRUNK_SIZES].some(fitsAt)) return;
     element.style.fontSize = "";
     if (isTooWide()) element.style.fontSize = SHRUNK_SIZES.at(-1);

@@ -47,6 +47,7 @@ class Presenter {
     const { bar, data, isPresenting } = this;
     bar.hidden = !this.hasBar && !(isPresenting && !this.player);
     html.toggleAttribute("data-bar", !bar.hidden);
+    html.toggleAttribute("data-lecture", data.link > 0);
     bar.classList.toggle("is-presenting", isPresenting);
     const title = bar.querySelector(".title");
     if (title.textContent !== data.title) title.textContent = data.title;

@@ -2,7 +2,7 @@
 
 // Gliding repaints every node at each frame, which would slow the steps of a large tree.
 const MOST_NODES_TO_GLIDE = 150;
-const OVERVIEW_SCALE = 0.4;
+const OVERVIEW_SCALE = 0.5;
 
 // A title is the button's name for a screen reader, and tells whoever points at it what a click will do.
 function titleSaying(label) {
