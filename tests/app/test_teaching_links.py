@@ -8,9 +8,15 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from app_running import run_page
+from treetutor_app.lecture.place import EXAMPLE
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 LINKS = re.findall(r"`(/[^`]+)`(.*)", MANUAL)
+
+
+def test_the_lecture_page_opens_on_these_links():
+    listed = re.findall(r"^\| \d+ \| (.+?) \| `(.+?)`", MANUAL, re.MULTILINE)
+    assert listed == [(stop.title, stop.link) for stop in EXAMPLE]
 
 
 def on_screen(app):

@@ -130,13 +130,15 @@ def test_a_link_opens_on_its_chart_and_the_keyboard_keeps_its_place(visit):
     visitor = visit("/?data=german-credit&algorithm=c45&step=4&tab=thresholds#tabs")
     page, candidates = visitor.page, visitor.panel.locator(".candidates")
     expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=0.99)
+    visitor.click("Tree")
     assert candidates.evaluate("list => list.scrollWidth <= list.clientWidth")
     candidates.get_by_role("row", name="duration").press("Space")
     expect(visitor.panel.get_by_role("heading", name="Working for duration")).to_be_visible()
     visitor.press("PageDown", 2)
     expect(visitor.panel).to_be_focused()
     visitor.click("Present")
-    expect(page.get_by_role("button", name="Next", exact=True)).to_be_focused()
+    visitor.press("Space")
+    expect(page.locator(".player.presenting")).to_have_attribute("data-at", "6")
 
 
 def test_a_fold_fills_when_opened_and_its_new_title_leaves_the_focus_alone(visit):

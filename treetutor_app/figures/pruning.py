@@ -40,7 +40,7 @@ def _count_axis(title: str, most: int, **options: Any) -> dict[str, Any]:
     return style.axis(title, **{"tickvals": list(range(0, most + 1, 1 + most // 20)), **options})
 
 
-def _this_step(x: Sequence[Any], y: Sequence[Any]) -> go.Scatter:
+def _this_step(x: Any, y: Any) -> go.Scatter:
     """In every chart here a ring is the player's step, and an upright line the method's choice."""
     marker = {"size": 18, "symbol": "circle-open", "color": ACCENT, "line": {"width": 3}}
     return go.Scatter(

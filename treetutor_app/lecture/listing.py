@@ -15,9 +15,10 @@ LIST_NAME, PLACE_NAME = "lecture", "lecture_link"
 
 _CHART = "tabs"
 _THIS_MACHINE = ("localhost", "127.0.0.1")
-_LINK = re.compile(r"""(?<![^\s`<("|:：])(?:https?://|[\w.-]{1,253}:\d+/|/(?=[a-z?#]|$))[^\s`<>"|]*""", re.I)
+_START = r"""https?://|(?<![^\s`("|:：])(?:[\w.-]{1,253}:\d+/|/(?=[a-z?#]|$))"""
+_LINK = re.compile(rf"""[`<"]?((?:{_START})[^\s`<>"|]*)[`>"]?""", re.IGNORECASE)
 _STEPS = re.compile(r"(?<!\S)[+＋] ?(\d{1,6})\s*$")
-_AROUND_A_TITLE = ' `<>[]"|:：-–—*•'
+_AROUND_A_TITLE = " |:：-–—•"
 
 
 class Stop(NamedTuple):
@@ -68,9 +69,9 @@ def _stop(line: str, home: str) -> Stop:
     links = list(_LINK.finditer(line))
     if len(links) != 1:
         raise ValueError("has more than one link" if links else "has no link")
-    before, link, after = line[: links[0].start()], links[0].group(), line[links[0].end() :]
-    if before.endswith("("):
-        before, link = before[:-1], link.removesuffix(")")
+    before, link, after = line[: links[0].start()], links[0][1], line[links[0].end() :]
+    if before.endswith("("):  # in brackets, or as Markdown writes a link
+        before, link = re.sub(r"\[([^[]*)\]$", r"\1", before[:-1]), link.removesuffix(")")
     title = " ".join(f"{before} {after}".split()).strip(_AROUND_A_TITLE)
     if len(title) > LONGEST_TITLE:
         raise ValueError(f"has a title of more than {LONGEST_TITLE} characters")

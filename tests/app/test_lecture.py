@@ -1,0 +1,120 @@
+"""A lecture: how its list is read, and where a clicker's orders lead."""
+
+import json
+import random
+from urllib.parse import urlsplit
+
+import pytest
+
+from app_running import run_page, words_on
+from treetutor.data.packing import packed
+from treetutor_app.lecture.listing import MOST_LINKS, Stop, read_lecture, write_lecture
+from treetutor_app.sitemap import PAGES
+
+IRIS = {"data": "iris"}
+
+
+@pytest.mark.parametrize(
+    ("line", "stop"),
+    [
+        ("/impurity", Stop("", "impurity", {})),
+        ("http://localhost:8501", Stop("", "grow", {})),
+        ("Iris: http://localhost:8501/?data=iris", Stop("Iris", "grow", IRIS)),
+        ("localhost:8501/prune?data=iris#tabs - Iris + 6", Stop("Iris", "prune", IRIS, True, 6)),
+        ("- [Iris](https://trees.example/forest?data=iris)", Stop("Iris", "forest", IRIS)),
+        ("Yes / No\t`/build?data=iris`\t+0", Stop("Yes / No", "build", IRIS, False, 0)),
+        ("붓꽃：/grow?data=iris&lecture=abc&lecture_link=3", Stop("붓꽃", "grow", IRIS)),
+        ("<b>Bold</b> *now* /grow", Stop("<b>Bold</b> *now*", "grow", {})),
+        ("https://class.example/trees/?step=2", Stop("", "grow", {"step": "2"})),
+        ("https://class.example/trees/prune", Stop("", "prune", {})),
+    ],
+)
+def test_a_line_is_read_as_people_paste_it(line, stop):
+    assert read_lecture(f"\n{line}\r\n", "https://class.example/trees/") == (stop,)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("/grow\n\nEntropy", "Line 3 has no link"),
+        ("javascript:alert(1)", "has no link"),
+        ("//elsewhere.example/grow", "has no link"),
+        ("https://elsewhere.example/", "does not lead to a page of this app"),
+        ("https://elsewhere.example/wiki/forest", "does not lead to a page of this app"),
+        ("/grow/../../etc", "does not lead to a page of this app"),
+        ("http://[oops/grow", "cannot be read"),
+        ("/lecture", "leads to this page"),
+        ("/grow /prune", "more than one link"),
+        ("x" * 81 + " /grow", "title of more than 80"),
+        ("/grow\n" * (MOST_LINKS + 1), "this has 101"),
+        (" \n", "this has 0"),
+        ("x" * 100_001, "at most 100,000 characters"),
+    ],
+    ids=range(13),
+)
+def test_a_bad_list_is_refused_with_the_reason(text, reason):
+    with pytest.raises(ValueError, match=reason):
+        read_lecture(text)
+
+
+def test_whatever_is_read_stays_in_the_app_and_survives_being_kept():
+    pieces = ["/", "//", "grow", "/prune", "http://", "a.example", ":1", "?", "data=", "&", "#tabs"]
+    pieces += [" ", " +2", "%0A", "é", "(", ")", "[", "]", "`", "-", "\\", "@", ",", "|", ":"]
+    draw, n_read = random.Random(0), 0
+    for _ in range(20_000):
+        try:
+            stops = read_lecture("".join(draw.choices(pieces, k=draw.randint(1, 7))))
+        except ValueError:
+            continue
+        n_read += 1
+        address = urlsplit(stops[0].link)
+        assert (address.scheme, address.netloc, address.path[1:] in PAGES) == ("", "", True)
+        assert read_lecture(write_lecture(stops)) == stops
+    assert n_read > 300
+
+
+def shown(app, name):
+    return next(json.loads(c.proto.json) for c in app.get("bidi_component") if c.proto.component_name == name)
+
+
+def order(app, text):
+    app.session_state["presenter.order"] = text
+    app.run()
+    assert not app.exception
+    return app
+
+
+def lecture_of(text):
+    return run_page("lecture", lecture=packed(text.encode()))
+
+
+def test_a_link_is_played_from_its_step_and_is_come_back_to_at_its_end():
+    app = order(lecture_of("/grow?data=playtennis&step=3 +4\n/impurity?impurity_counts=3,4\n/grow"), "open 1")
+    player = shown(app, "player")
+    assert (player["cue"]["step"], player["span"]) == (2, {"link": 1, "first": 2, "last": 6})
+    assert "4 of the 7 rows" in words_on(order(app, "next"))[0]
+    # Its own counts are not replaced by the page's examples.
+    assert shown(order(app, "next"), "presenter")["title"] == "3 of 3 · Grow"
+    assert shown(order(app, "next"), "presenter")["link"] == 3
+    assert shown(order(order(app, "back"), "back"), "player")["cue"]["step"] == 6
+
+
+def test_outside_a_lecture_the_clicker_goes_through_examples_and_then_views():
+    app = run_page("impurity", impurity_counts="13,1")
+    assert "11 of the 14 rows" in words_on(order(app, "next"))[0]
+    assert "6 of the 10 rows" in words_on(order(app, "next"))[0]
+    assert "11 of the 14 rows" in words_on(order(app, "back"))[0]
+
+
+def test_a_refused_list_stays_in_its_box_and_a_damaged_one_is_named():
+    app = run_page("lecture")
+    app.text_area[0].set_value("/grow\n/nowhere").run()
+    assert app.text_area[0].value == "/grow\n/nowhere"
+    assert "Line 2 does not lead to a page of this app." in words_on(app)
+    assert any("damaged" in text for text in words_on(run_page("lecture", lecture="abc", lecture_link=2)))
+
+
+def test_a_title_stays_text():
+    outline = shown(lecture_of("<img src=x> /grow"), "outline")
+    assert "&lt;img src=x&gt;" in outline
+    assert "<img" not in outline
