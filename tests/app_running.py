@@ -39,3 +39,8 @@ def upload(app, name, content, place="sidebar"):
     uploader.set_value((name, content.encode() if isinstance(content, str) else content, "text/csv")).run()
     assert not app.exception, [(error.message, error.stack_trace) for error in app.exception]
     return app
+
+
+def components_on(app):
+    """The page's own, without the presenter that every page has."""
+    return [one for one in app.get("bidi_component") if one.proto.component_name != "presenter"]

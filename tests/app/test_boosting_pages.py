@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from app_running import run_page, words_on
+from app_running import components_on, run_page, words_on
 from pruning.tables import builtin
 from treetutor.data.encoded import encode
 from treetutor.ensembles.adaboost import fit_adaboost
@@ -59,7 +59,7 @@ def shown_at(story, beat, chapter):
 
 
 def sent_to_player(app):
-    return json.loads(app.get("bidi_component")[0].proto.json)
+    return json.loads(components_on(app)[0].proto.json)
 
 
 @pytest.mark.parametrize(("page", "query", "shows"), EXAMPLES)

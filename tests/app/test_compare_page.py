@@ -1,7 +1,7 @@
 import pytest
 from pydantic import TypeAdapter
 
-from app_running import run_page, words_on
+from app_running import components_on, run_page, words_on
 from treetutor.data.encoded import encode
 from treetutor.data.packing import packed
 from treetutor.growing.moves import Move
@@ -41,7 +41,7 @@ def test_the_score_is_the_librarys():
         compare_folds=3,
         compare_tab="scores",
     )
-    (table,) = (one.proto.json for one in app.get("bidi_component"))
+    (table,) = (one.proto.json for one in components_on(app))
     assert f"<td>{100 * score:.1f}% " in table
     assert "Naive Bayes" in table
     assert "<td>70.0% " in table.split("Majority class")[1]
@@ -89,7 +89,7 @@ def test_rounds_past_the_servers_means_are_cut_and_said(monkeypatch):
 def test_rows_that_a_column_holds_out_stay_out_of_the_folds():
     app = run_page("compare", data="watermelon-holdout", split="column:split", compare_tab="scores")
     assert "The 10 rows are dealt" in said(app)
-    assert "Test rows" in app.get("bidi_component")[0].proto.json
+    assert "Test rows" in components_on(app)[0].proto.json
 
 
 def test_a_column_that_marks_no_rows_is_refused_with_a_way_out():
@@ -135,7 +135,7 @@ def test_a_hand_built_tree_is_compared_and_opens_as_it_was():
 def test_a_hand_built_tree_is_scored_by_repeating_its_choices():
     link = built(Move("split", (), "Humidity"))
     app = run_page("compare", compare_a="built", compare_tab="scores", compare_folds=14, **link)
-    (table,) = (one.proto.json for one in app.get("bidi_component"))
+    (table,) = (one.proto.json for one in components_on(app))
     # High is 3 Yes and 4 No, and Normal 6 and 1: ten of fourteen.
     assert "<td>71.4%</td><td>2 leaves, depth 1" in table
     assert "Each fold or trial repeats your choices" in said(app)

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from app_running import run_page, upload, words_on
+from app_running import components_on, run_page, upload, words_on
 
 HEADER = "outlook,Temperature,Humidity,Wind,PlayTennis\n"
 
@@ -13,7 +13,7 @@ def shown(app):
 
 
 def captions(app):
-    (player,) = app.get("bidi_component")
+    (player,) = components_on(app)
     frames = json.loads(player.proto.json)["frames"]
     return [
         frames[step]["caption"].replace("<b>", "").replace("</b>", "") for step in sorted(frames, key=int)
@@ -56,7 +56,7 @@ def test_a_bad_entry_leaves_the_row():
 def test_a_damaged_row_is_never_replaced_by_another(row):
     app = run_page("predict", row=row)
     assert "row" in shown(app)
-    assert not app.get("bidi_component")
+    assert not components_on(app)
 
 
 def test_a_second_file_is_predicted_scored_and_its_new_values_counted():
@@ -81,5 +81,5 @@ def test_an_ambiguous_second_file_can_be_settled():
 
 def test_a_date_in_the_row_stays_on_one_line():
     app = upload(run_page("predict"), "days.csv", "day,y\n2024-01-05 09:30,a\n2024-02-05 10:00,b\n")
-    panel = json.loads(app.get("bidi_component")[0].proto.json)
+    panel = json.loads(components_on(app)[0].proto.json)
     assert 'nowrap\\">2024-01-05 09:30' in json.dumps(panel)

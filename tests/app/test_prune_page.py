@@ -54,15 +54,15 @@ def test_each_step_counts_the_leaves_that_it_draws(slug, algorithm, pruning):
     assert sum(look in ("test", "leaf") for look in looks.values()) == learned.tree.n_nodes
 
 
-def test_nodes_move_only_when_a_branch_is_raised():
+def test_nodes_move_only_when_a_branch_is_raised_and_when_the_cut_parts_go():
     learned = learn(encoded("german-credit").keeping(np.arange(1000) < 300), Settings("c45"))
     story = PruningStory("key", learned)
     raisings = [step.number for step in learned.steps if step.outcome == Outcome.RAISED]
     boxes = [looks_at(story, step)[1].boxes for step in range(len(story))]
     assert raisings
-    assert [step for step in range(1, len(story)) if boxes[step] != boxes[step - 1]] == [
-        2 * n + 2 for n in raisings
-    ]
+    moves = [step for step in range(1, len(story)) if boxes[step] != boxes[step - 1]]
+    assert moves == [*(2 * n + 2 for n in raisings), len(story) - 1]
+    assert len(boxes[-1]) == learned.tree.n_nodes
 
 
 def test_a_large_tree_is_sent_in_windows():

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from app_running import run_page, words_on
+from app_running import components_on, run_page, words_on
 from treetutor_app import link
 from treetutor_app.course.syllabus import load_course
 from treetutor_app.sitemap import HOME
@@ -90,7 +90,7 @@ def links_on(app):
 def said_on(app):
     """The player's present step, formulas, and the page's own text."""
     texts = []
-    for data in (json.loads(element.proto.json) for element in app.get("bidi_component")):
+    for data in (json.loads(element.proto.json) for element in components_on(app)):
         if isinstance(data, str):
             texts.append(data)
         elif "frames" in data:
@@ -125,7 +125,7 @@ def open_tabs(app):
 @pytest.mark.parametrize("slug", COURSE.entries)
 def test_each_link_lands_where_the_lesson_says(slug, understood):
     entry, reading = COURSE.entries[slug], run_page("lessons", lesson=slug)
-    assert reading.get("plotly_chart") or "<svg" in str(reading.get("bidi_component")[0].proto), "no picture"
+    assert reading.get("plotly_chart") or "<svg" in str(components_on(reading)[0].proto), "no picture"
     offered = [address for address in links_on(reading).values() if address[0] != "lessons"]
     onward = [*offered[1:], ("lessons", {})]
 

@@ -73,6 +73,8 @@ def _stop(line: str, home: str) -> Stop:
     if before.endswith("("):  # in brackets, or as Markdown writes a link
         before, link = re.sub(r"\[([^[]*)\]$", r"\1", before[:-1]), link.removesuffix(")")
     title = " ".join(f"{before} {after}".split()).strip(_AROUND_A_TITLE)
+    if _LINK.search(f"{title} "):
+        raise ValueError("has more than one link")
     if len(title) > LONGEST_TITLE:
         raise ValueError(f"has a title of more than {LONGEST_TITLE} characters")
     return Stop(title, *_destination(link, home), int(steps[1]) if steps else None)

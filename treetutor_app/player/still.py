@@ -40,7 +40,10 @@ def show_beside(tree: Tree, title: str, facts: str = "", lit: int | None = None,
 
 def show_nodes(tree: Tree, nodes: Sequence[int], title: str, facts: str, lit: int | None = None) -> None:
     """Just these nodes of a small tree, however wide, and no word of the others."""
-    _mount([_picture(Drawing(tree, nodes, compact=True), _caption(title, facts), "low exact", lit)], f"nodes.{title}")
+    _mount(
+        [_picture(Drawing(tree, nodes, compact=True), _caption(title, facts), "low exact", lit)],
+        f"nodes.{title}",
+    )
 
 
 def _ever_less(tree: Tree, title: str, facts: str, lit: int | None) -> list[str]:
