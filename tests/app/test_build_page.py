@@ -140,7 +140,7 @@ def test_it_goes_in_the_work_file():
 @pytest.mark.parametrize(
     ("page", "more", "said"),
     [
-        ("grow", {"tab": "accuracy"}, "can flatter your tree"),
+        ("grow", {"tab": "accuracy"}, "can be too good"),
         ("prune", {"prune_tab": "export"}, "the choices that you made on the Build page"),
         ("predict", {}, "This is the tree that you built by hand, not ID3’s."),
         ("data", {"my_tree": "no"}, "This is ID3’s tree. The one that you built by hand is kept."),

@@ -20,7 +20,7 @@ def said_by(**params):
         ({"tab": "greedy"}, "it gets 2 of 8 training rows wrong, and the best tree 0"),
         ({"tab": "greedy", "greedy": "count", "attributes": 3, "count_depth": 2}, "allow 302 trees"),
         ({"tab": "greedy", "greedy": "count", "attributes": 999, "count_depth": 99}, "within depth 8"),
-        ({"tab": "greedy", "greedy": "short"}, "here that pays"),
+        ({"tab": "greedy", "greedy": "short"}, "and a more accurate one"),
         ({"tab": "instability"}, "two forests on only"),
         ({"tab": "instability", "instability_table": "other", "data": "temperature"}, "6 original rows"),
         ({"tab": "imbalance"}, "yet finds none of the rare ones"),

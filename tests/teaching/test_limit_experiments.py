@@ -54,8 +54,8 @@ def test_stopping_early_fails_on_xor_where_pruning_does_not(n_flipped):
     assert (found.stopped.n_leaves, found.n_right(found.stopped)) == (1, 4)
     assert (found.pruned.n_leaves, found.n_right(found.pruned)) == (4, 8)
     assert "never starts" in found.moral
-    assert "no harm" in stop_or_prune("xor", 0.0, n_flipped, 0).moral
-    assert "no harm" in stop_or_prune("majority", 0.05, 0, 0).moral
+    assert "tie here" in stop_or_prune("xor", 0.0, n_flipped, 0).moral
+    assert "tie here" in stop_or_prune("majority", 0.05, 0, 0).moral
 
 
 @pytest.mark.parametrize(("function", "n_rows"), [("majority", 40), ("parity", 10), ("xor", 100)])
@@ -72,7 +72,14 @@ def test_every_tree_in_the_bias_experiment_fits_its_training_rows(monkeypatch, f
 
 
 @pytest.mark.parametrize(
-    ("greedy", "verdict"), [((4, 0.9), "that pays"), ((4, 0.7), "does not pay"), ((9, 0.9), "no shorter")]
+    ("greedy", "verdict"),
+    [
+        ((4, 0.9), "and a more accurate"),
+        ((4, 0.76), "slightly more"),
+        ((4, 0.7), "not a more"),
+        ((8, 0.9), "only a little shorter"),
+        ((9, 0.9), "no shorter"),
+    ],
 )
 def test_the_bias_moral_follows_the_figures(greedy, verdict):
     fits = (short_trees.Fit(8, 0.7), short_trees.Fit(10, 0.8))
@@ -129,6 +136,13 @@ def test_stairs_approach_a_slant_and_one_test_follows_an_axis():
         found = staircase(degrees, 24, 0)
         assert (found.tree.n_leaves, found.tree.attribute(0).name) == (2, attribute)
         assert "stairs" not in found.moral
+
+
+def test_no_moral_blames_a_refusal_or_stairs_that_are_not_there():
+    found = stop_or_prune("xor", 0.0, 24, 0)
+    assert (found.stopped.n_leaves, found.n_right(found.stopped), found.n_right(found.pruned)) == (8, 6, 8)
+    assert "no better than not stopping" in found.moral
+    assert "stairs" not in staircase(45, 2, 0).moral
 
 
 def test_playtennis_has_mitchells_formula():

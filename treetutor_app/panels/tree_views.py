@@ -38,7 +38,7 @@ def rules_view(study: Study) -> None:
         )
     else:
         show_listing(_listing(rules, formats))
-    remark = "These figures are measured on the training rows, so they flatter the rules. See Accuracy."
+    remark = "These figures are measured on the training rows, so expect worse on new rows. See Accuracy."
     if tree.n_leaves > _MOST_RULES:
         remark = f"The {_MOST_RULES} rules that cover most rows are listed; Export has them all. {remark}"
     words(remark, "aside")

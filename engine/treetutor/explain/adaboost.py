@@ -223,7 +223,9 @@ def _alpha(working: AdaBoostWorking) -> Written:
 def _reweight(working: AdaBoostWorking) -> Written:
     worked = working.round
     if worked.ending == Ending.PERFECT:
-        return say("With no mistake to stress, the weights stay as they are and this is the last round.")
+        return say(
+            "With no mistake to add weight to, the weights stay as they are and this is the last round."
+        )
     if worked.ending:
         return say(
             "With α = 0 no weight changes, so there is nothing new to learn and this is the last round."

@@ -56,8 +56,8 @@ def derivation(working: AdaBoostWorking) -> Written:
     return folded(
         "Why this α? From the exponential loss",
         paragraph(
-            "A row's weight is its share of the exponential loss so far. The new tree shrinks the loss of "
-            "the right rows, which weigh 1 − e, and swells that of the wrong rows, which weigh e:"
+            "A row's weight is its share of the exponential loss so far. The new tree lowers the loss of "
+            "the right rows, which weigh 1 − e, and raises that of the wrong rows, which weigh e:"
         ),
         equation(defined("L"), group(right, TIMES, falling), group(PLUS, error, TIMES, rising)),
         paragraph("L is lowest where its slope is 0:"),

@@ -21,7 +21,7 @@ ROWS_OF_A_LONG_TABLE = 6
 _LONGEST_CELL, _LONGEST_NAME = 12, 28
 _MOST_TERMS, _MOST_DECIMALS = 6, 10
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-NOTHING_HELD_OUT = "No row is held out, so nothing here says how new rows would fare."
+NOTHING_HELD_OUT = "No row is held out, so nothing here says how well new rows would be predicted."
 ONE = maths.number("1")
 
 # A heading, and how to write a row's cell.

@@ -14,8 +14,8 @@ from treetutor.splitting.measures import split_information, x_log_x
 
 FOLDS_REPEAT_CHOICES = (
     "Each fold or trial repeats your choices by hand, and redoes only the counts, the algorithm’s part and "
-    "the pruning. You chose while looking at the rows that it holds out, so its scores can flatter your tree "
-    "and favour keeping your splits."
+    "the pruning. You chose while looking at the rows that it holds out, so its scores can be too good, "
+    "and can favour keeping your splits."
 )
 
 
@@ -33,7 +33,7 @@ def scores_beside(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Wr
     header = ["", "Leaves", *(rows_of(role, score) for role, score in measured.items())]
     header[2] = f"{name[0].upper()}{name[1:]} on {header[2]}"
     if len(measured) == 1:
-        header[2] += ", which flatter a tree"
+        header[2] += ", not on new ones"
     rows = [
         Row([title, amount(n_leaves), *(shown_score(schema, score) for score in scores.values())])
         for title, (n_leaves, scores) in trees.items()

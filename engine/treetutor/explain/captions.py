@@ -122,7 +122,10 @@ def _candidates(working: Working) -> Written:
         return say("{} {} split once at random, and scored by the {} removed.", who, verb, measure)
     if working.uses_ratio:
         return say(
-            "{} {} scored by gain ratio: the {} removed, over the split information.", who, verb, measure
+            "{} {} scored by gain ratio: the {} removed, divided by the split information.",
+            who,
+            verb,
+            measure,
         )
     return say("{} {} scored by gain: the {} that the split would remove.", who, verb, measure)
 

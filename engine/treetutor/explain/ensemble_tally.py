@@ -132,7 +132,7 @@ def tree_working(tally: Tally, number: int) -> Written:
         total = group(maths.value(float(before[0])), PLUS, maths.signed(part.answer))
         mean = maths.fraction(total, maths.rows(number + 1))
         return lines(
-            heading("The sum so far plus this answer, over the number of trees"),
+            heading("The sum so far plus this answer, divided by the number of trees"),
             equation(group(maths.name("Mean"), EQUALS), mean, maths.result(float(tally.outputs[number, 0]))),
         )
     rows = [

@@ -63,7 +63,7 @@ def opening_caption(forest: Forest) -> Written:
     if forest.n_rounds == 1:
         return say("A forest of one tree has nothing to average: ask for more trees in the sidebar.")
     return say(
-        "One tree follows every quirk of its rows, so {} grows {} that differ by chance, and they {}.",
+        "One tree fits even the noise in its rows, so {} grows {} that differ by chance, and they {}.",
         strong(METHOD_NAMES[forest.settings.method].lower().replace("random", "a random")),
         strong(counted(forest.n_rounds, "tree")),
         combining(forest),

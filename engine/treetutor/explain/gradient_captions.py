@@ -99,9 +99,9 @@ def _residuals(working: GradientWorking) -> Written:
             strong(f"δ = {run.figure(working.step.delta)}"),
             counted(n_clipped, "row") if n_clipped else "no row this time",
         )
-    meaning = f"the true {shortened(working.schema.target)} less the prediction so far"
+    meaning = f"the true {shortened(working.schema.target)} minus the prediction so far"
     if loss == "log_loss":
-        meaning = f"y (1 for {working.scored_class}, otherwise 0) less its probability so far"
+        meaning = f"y (1 for {working.scored_class}, otherwise 0) minus its probability so far"
     return say(
         "{} a residual is {}; none is further from 0 than row {}'s, {}.",
         opening,

@@ -179,7 +179,7 @@ def _surrogates(path: RowPath, visit: Visit) -> Written:
         return NOTHING
     tests = path.tree.tests(visit.node)
     if len(tests) == 1:
-        return note("A surrogate is a test on another attribute that mimics the split. This node has none.")
+        return note("A surrogate is a test on another attribute that imitates the split. This node has none.")
     rows = [
         Row(
             [
@@ -194,7 +194,7 @@ def _surrogates(path: RowPath, visit: Visit) -> Written:
     return lines(
         heading("Surrogates, best first"),
         table(["Sends this way", "Agrees", "This row"], rows),
-        note("A surrogate mimics the split on the training rows. The first that can answer decides."),
+        note("A surrogate imitates the split on the training rows. The first that can answer decides."),
     )
 
 
@@ -219,5 +219,8 @@ def _division(path: RowPath, visit: Visit) -> Written:
     return lines(
         heading(say("Dividing the row at {}", tree.attribute(node).name)),
         table(["Branch", "Its part of the row"], rows),
-        note("Each fraction is the branch's training rows over this node's {}.", amount(tree.weight(node))),
+        note(
+            "Each fraction is the branch's training rows divided by this node's {}.",
+            amount(tree.weight(node)),
+        ),
     )

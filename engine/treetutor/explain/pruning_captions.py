@@ -31,7 +31,7 @@ def weighing(decision: Decision) -> Written:
     name, numbers = decision.name, decision.numbers
     match numbers:
         case ValidationErrors() if numbers.reaching == 0:
-            return say("No validation row reaches {}, so none can speak for it.", name)
+            return say("No validation row reaches {}, so nothing shows that it helps.", name)
         case ValidationErrors():
             is_early = decision.step.stage == Stage.EARLY_STOPPING
             return say(

@@ -50,7 +50,7 @@ def score_tiles(schema: Schema, n_leaves: int, scores: Scores) -> Written:
         for role, score in scores.items()
     ]
     if len(scores) == 1:
-        tiles.append(say("This flatters the tree. The Accuracy tab cross-validates it."))
+        tiles.append(say("New rows usually score worse: see the Accuracy tab."))
     return joined([tagged("span", tile) for tile in tiles], " ")
 
 

@@ -155,7 +155,7 @@ def _margins(study: EnsembleStudy, model: AdaBoost, n_rounds: int) -> None:
     chart(margin_shares(margins), "margins")
     lowest = round(float(next(iter(margins.values())).min()), 12)
     words(
-        "A margin is the share of the vote for a row's own class, less the largest other share: below 0 the "
+        "A margin is the share of the vote for a row's own class, minus the largest other share: below 0 the "
         f"row is wrong, and near 1 it is safe. The lowest among the training rows is {brief(lowest)}.",
         "aside",
     )

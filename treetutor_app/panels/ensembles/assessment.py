@@ -25,7 +25,8 @@ def accuracy_view(study: EnsembleStudy) -> None:
         with column:
             if table is None:
                 words(
-                    "Every row trains, so this flatters. Hold some out under Rows in the sidebar.", "notice"
+                    "Every row trains, so expect worse on new rows. Hold some out under Rows in the sidebar.",
+                    "notice",
                 )
                 continue
             score, counts = score_of(table, answers, table.weights), table.weights > 0

@@ -72,7 +72,7 @@ class Trap:
 
     def caption(self) -> Written:
         return say(
-            "{} names each row, so every branch is pure and its gain, {}, is all there is. "
+            "{} names each row, so every branch is pure and its gain, {}, is the most possible. "
             "It says nothing about a new row.",
             strong(self.name),
             strong(figure(self.by_gain.by_attribute[self.index].gain)),

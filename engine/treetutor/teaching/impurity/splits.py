@@ -114,7 +114,7 @@ def split_formulas(split: TypedSplit, measure: ClassMeasure) -> Written:
         *impurities,
         folded(
             "Gain ratio",
-            note("The gain in entropy, over the entropy of the branches' sizes."),
+            note("The gain in entropy, divided by the entropy of the branches' sizes."),
             formulas.ratio_formulas(by_ratio, by_ratio.by_attribute[0], by_ratio.split(0)),
         ),
     )

@@ -38,8 +38,11 @@ class Staircase:
         scored = f"{leaves_of(self.tree)} get {percent(self.accuracy)} of test rows right"
         if self.degrees % 90 == 0:
             return f"This boundary runs along an axis, so one test can follow it: {scored}."
+        how = (
+            "can be followed only by stairs" if self.tree.n_leaves > 2 else "is more than one test can follow"
+        )
         return (
-            f"Each test cuts along an axis, so a slant can be followed only by stairs: {scored}. "
+            f"Each test cuts along an axis, so a slant {how}: {scored}. "
             f"One test on the distance from the line gets {percent(self.with_distance)}."
         )
 

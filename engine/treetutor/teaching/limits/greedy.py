@@ -37,7 +37,7 @@ class GreedyOrBest:
                 f"Greedy is as accurate as can be within depth {self.depth}, with {errors}, but it takes "
                 f"{leaves_of(self.greedy)} where {self.best.n_leaves} would do."
             )
-        return f"Here greedy finds a best tree within depth {self.depth}, with {errors}. That is not assured."
+        return f"Here greedy finds a best tree within depth {self.depth}, with {errors}. It does not always."
 
     @property
     def roots(self) -> str:

@@ -28,6 +28,7 @@ Change = Literal["drop", "relabel"]
 N_COPIES, N_TREES_IN_A_FOREST = 6, 40
 MOST_CELLS, MOST_CLASSES = 50_000, 20
 _FEWEST_ROWS, _FEWEST_ROWS_TO_HOLD_OUT, _HELD_OUT_SHARE = 4, 40, 0.3
+_FAR_LESS = 2 / 3
 
 
 class Steadiness(NamedTuple):
@@ -65,13 +66,15 @@ class Instability:
     def moral(self) -> str:
         n_different = len({_shape(tree) for tree in self.trees})
         trees, forests = percent(self.of_trees.disagreement), percent(self.of_forests.disagreement)
-        doing = f"{'Dropping' if self.change == 'drop' else 'Relabelling'} {counted(self.n_changed, 'row')}"
+        rows = counted(self.n_changed, "row")
+        doing = f"Dropping {rows}" if self.change == "drop" else f"A wrong class on {rows}"
         if n_different == 1:
-            return f"{doing} gives the same tree all {N_COPIES} times: it was not shaken."
+            return f"{doing} gives the same tree all {N_COPIES} times."
         if trees == forests:
             verdict = "and so do two forests"
         elif self.of_forests.disagreement < self.of_trees.disagreement:
-            verdict = f"two forests on only {forests}"
+            is_far_less = self.of_forests.disagreement <= _FAR_LESS * self.of_trees.disagreement
+            verdict = f"two forests on {'only ' * is_far_less}{forests}"
         else:
             verdict = f"and here forests are no steadier, at {forests}"
         return (

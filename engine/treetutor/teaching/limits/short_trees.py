@@ -13,6 +13,7 @@ from treetutor.teaching.limits.boolean import FUNCTIONS, all_inputs, truth_table
 from treetutor.teaching.limits.scoring import accuracy
 
 N_INPUTS, N_THAT_MATTER, N_RANDOM_TREES = 7, 3, 30
+_CLEARLY_SHORTER, _CLEAR_LEAD = 0.8, 0.1
 
 
 class Fit(NamedTuple):
@@ -31,15 +32,20 @@ class ShortTrees:
     @property
     def moral(self) -> str:
         leaves, right = (fmean(column) for column in zip(*self.at_random, strict=True))
+        lead = self.greedy.unseen_accuracy - right
         if self.greedy.n_leaves >= leaves:
-            verdict = "Gain finds no shorter tree than chance does here"
-        elif self.greedy.unseen_accuracy > right:
-            verdict = "Gain prefers a short tree, and here that pays"
+            verdict = "Here gain finds no shorter tree than chance does"
+        elif self.greedy.n_leaves > _CLEARLY_SHORTER * leaves:
+            verdict = "Here gain finds a tree only a little shorter than chance does"
+        elif lead <= 0:
+            verdict = "Here gain finds a shorter tree, but not a more accurate one"
         else:
-            verdict = "Gain prefers a short tree, but here that does not pay"
+            verdict = (
+                f"Here gain finds a shorter tree, and a {'slightly ' * (lead < _CLEAR_LEAD)}more accurate one"
+            )
         return (
             f"{verdict}: {counted(self.greedy.n_leaves, 'leaf', 'leaves')} and "
-            f"{percent(self.greedy.unseen_accuracy)} on unseen rows, against {figure(leaves, 1)} and "
+            f"{percent(self.greedy.unseen_accuracy)} on unseen rows, against {figure(leaves, 1)} leaves and "
             f"{percent(right)} on average for random tests."
         )
 

@@ -35,15 +35,17 @@ class StopOrPrune:
         early, late, n_rows = self.n_right(self.stopped), self.n_right(self.pruned), self.truth.n_rows
         if early == late:
             return (
-                f"Stopping early does no harm here: both trees get {late} of the truth table's {n_rows} rows "
+                f"Stopping early and pruning tie here: both get {late} of the truth table's {n_rows} rows "
                 f"right, with {leaves_of(self.stopped)} against {self.pruned.n_leaves}."
             )
         if early > late:
             return (
                 f"Here stopping early does better: {early} of the truth table's {n_rows} rows against {late}."
             )
-        why = "Stopping early refuses splits that pay off further down"
-        if self.stopped.n_leaves == 1:
+        why = "Stopping early refuses splits that were needed"
+        if early >= self.n_right(self.grown):
+            why = "Here stopping early is no better than not stopping at all"
+        elif self.stopped.n_leaves == 1:
             best = figure(float(self.grown.nodes["gain"][0]))
             why = f"The best first split gains only {best}, so the early stopper never starts"
         return (
