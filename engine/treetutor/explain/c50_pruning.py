@@ -72,9 +72,7 @@ def budget_working(decision: Decision, purchase: Purchase) -> tuple[Written, Wri
             fraction(extra, group(maths.rows(offer.n_leaves), LESS, one)),
             maths.result(offer.price),
         ),
-        note(
-            "Errors as a leaf minus errors as a subtree, divided by the leaves saved. Empty leaves do not count."
-        ),
+        note("The errors added as a leaf, divided by the leaves saved. Empty leaves do not count."),
     )
     rows = [
         Row(

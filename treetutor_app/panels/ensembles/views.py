@@ -95,7 +95,7 @@ def errors_view(
     chart(curves_by_round([*error_curves(study), *more], error_axis(study.schema), marks, across), "errors")
     if study.rows.test is None:
         words(
-            "Every row trains, so the training error is too hopeful. Hold some out under Rows in the sidebar.",
+            "Every row trains, so expect worse on new rows. Hold some out under Rows in the sidebar.",
             "aside",
         )
 

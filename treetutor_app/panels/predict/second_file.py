@@ -124,7 +124,7 @@ def _scores(predictor: Predictor, file: File, marks: Marked) -> None:
         )
         if file.digest == predictor.data.source.file.digest:
             words(
-                f"This is the file that the {predictor.noun} learned from, so expect a worse score on new rows.",
+                f"This is the file that the {predictor.noun} learned from, so expect worse on new rows.",
                 "notice",
             )
         if strangers := int((~is_known).sum()):

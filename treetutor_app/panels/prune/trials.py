@@ -30,7 +30,9 @@ def methods_view(study: Study) -> None:
     words(f"{score_title(study.data.schema)} of one grown tree, pruned by each method", "title")
     st.dataframe(frame, hide_index=True)
     if (study.learned.roles == Role.VALIDATION).any():
-        remark = "Early stopping and reduced-error pruning chose by the validation rows, so their scores there are too good."
+        remark = (
+            "Early stopping and reduced-error pruning chose by the validation rows: no fair test of them."
+        )
     else:
         remark = "Early stopping and reduced-error pruning are left out, as there are no validation rows."
     words(f"{remark} Pruning by hand is not included.", "aside")

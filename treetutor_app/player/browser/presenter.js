@@ -90,7 +90,8 @@ class Presenter {
   send(order) {
     this.player?.rest();
     this.sentAt = performance.now();
-    this.setTriggerValue("order", order);
+    // Sent together with the player's report, it would rerun the player's fragment alone.
+    setTimeout(() => this.setTriggerValue("order", order), RETRY_MS);
   }
 
   press(action) {
