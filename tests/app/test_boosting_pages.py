@@ -157,3 +157,12 @@ def test_a_large_table_is_sampled_and_says_so(page, prefix):
     assert len(json.dumps(sent)) < 1_500_000
     assert all("of 3000 training rows drawn" in picture["remark"] for picture in sent["pictures"])
     assert any("x1 and x2 have more than 255 distinct values" in panel for panel in sent["panels"])
+
+
+def test_a_lone_stump_gives_its_attribute_all_the_importance():
+    link = {"boost_n_estimators": 1, "boost_max_depth": 1, "ensemble_test": 0, "boost_tab": "importance"}
+    (bars,) = run_page("gradient-boosting", data="diabetes", **link).get("plotly_chart")
+    plot = json.loads(bars.proto.spec)
+    # The best first cut of this table, as scikit-learn finds it too.
+    assert plot["layout"]["yaxis"]["ticktext"][0] == "s5"
+    assert plot["data"][1]["text"][:2] == [" 100.0%", " 0.0%"]

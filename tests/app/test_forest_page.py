@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 from app_running import run_page, words_on
+from treetutor import RandomForestClassifier
 from treetutor.data.encoded import encode
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.forest import fit_forest
@@ -23,7 +24,7 @@ from treetutor.explain.working import Working
 from treetutor_app import ensembles, link, settings, sources
 from treetutor_app.catalogue import load_builtin
 from treetutor_app.ensemble_settings import ENSEMBLE_PAGES, FOREST
-from treetutor_app.panels.ensembles import forest_preview
+from treetutor_app.panels.ensembles import forest_experiments, forest_preview
 from treetutor_app.panels.ensembles import player as ensemble_player
 from treetutor_app.player.component import _packed
 from treetutor_app.player.members import MemberStory
@@ -228,3 +229,22 @@ def test_a_long_fit_first_shows_the_errors_of_its_own_first_trees(monkeypatch):
     (first, (study, story, _), _again) = shown
     assert first.title == "The first 5 of 20 trees"
     assert first.beneath == errors_table(study.ensemble, story.errors, 5)
+
+
+def test_experiments_sample_a_large_table_in_the_layout_that_the_engine_is_compiled_for(monkeypatch):
+    monkeypatch.setattr(forest_experiments, "_MOST_ROWS", 30)
+    table = load_builtin("iris")
+    sample = forest_experiments._sample_of(encode(table.X, table.y))
+    assert sample.values.shape == (4, 30)
+    assert sample.values.flags.c_contiguous
+    app = run_page("forest", data="iris", forest_n_estimators=2, forest_max_samples=100, forest_tab="why")
+    assert "on 30 test rows. To be quick, these forests learn from a sample of 30" in " ".join(words_on(app))
+
+
+def test_accuracy_is_that_of_the_librarys_forest():
+    table = load_builtin("iris")
+    model = RandomForestClassifier(n_estimators=3, max_depth=1, random_state=0).fit(table.X, table.y)
+    link = {"forest_n_estimators": 3, "forest_max_depth": 1, "ensemble_test": 0, "forest_tab": "accuracy"}
+    app = run_page("forest", data="iris", **link)
+    assert [metric.value for metric in app.metric] == [f"{model.score(table.X, table.y):.1%}"]
+    assert "this flatters" in " ".join(words_on(app))

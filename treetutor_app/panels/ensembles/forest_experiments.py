@@ -175,8 +175,8 @@ def _sample_of(table: EncodedTable) -> EncodedTable:
     rows = np.flatnonzero(table.weights)
     if len(rows) <= _MOST_ROWS:
         return table
-    rows = np.sort(np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False))
-    return table_of(table.schema, table.values[:, rows], table.targets[rows], table.weights[rows])
+    drawn = np.sort(np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False))
+    return table_of(table.schema, table.values_of(drawn), table.targets[drawn], table.weights[drawn])
 
 
 def _sampled(study: EnsembleStudy, training: EncodedTable) -> str:
