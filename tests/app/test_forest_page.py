@@ -11,6 +11,7 @@ import pytest
 from app_running import run_page, words_on
 from treetutor import RandomForestClassifier
 from treetutor.data.encoded import encode
+from treetutor.data.sampling import sample_of
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.forest import fit_forest
 from treetutor.ensembles.importance import impurity_importance, permutation_importance
@@ -234,7 +235,7 @@ def test_a_long_fit_first_shows_the_errors_of_its_own_first_trees(monkeypatch):
 def test_experiments_sample_a_large_table_in_the_layout_that_the_engine_is_compiled_for(monkeypatch):
     monkeypatch.setattr(forest_experiments, "_MOST_ROWS", 30)
     table = load_builtin("iris")
-    sample = forest_experiments._sample_of(encode(table.X, table.y))
+    sample = sample_of(encode(table.X, table.y), 30)
     assert sample.values.shape == (4, 30)
     assert sample.values.flags.c_contiguous
     app = run_page("forest", data="iris", forest_n_estimators=2, forest_max_samples=100, forest_tab="why")
@@ -247,4 +248,4 @@ def test_accuracy_is_that_of_the_librarys_forest():
     link = {"forest_n_estimators": 3, "forest_max_depth": 1, "ensemble_test": 0, "forest_tab": "accuracy"}
     app = run_page("forest", data="iris", **link)
     assert [metric.value for metric in app.metric] == [f"{model.score(table.X, table.y):.1%}"]
-    assert "this flatters" in " ".join(words_on(app))
+    assert "Every row trains" in " ".join(words_on(app))

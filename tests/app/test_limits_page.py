@@ -41,3 +41,10 @@ def test_a_table_of_numbers_is_refused_with_the_reason(tab):
     assert "needs classes, but rent holds numbers" in said_by(
         tab=tab, data="rent", **{f"{tab}_table": "other"}
     )
+
+
+def test_a_table_too_large_to_shake_is_sampled(monkeypatch):
+    monkeypatch.setattr("treetutor_app.panels.limits.instability.MOST_CELLS", 100)
+    said = said_by(tab="instability", instability_table="other", data="iris")
+    assert "a random sample of 25 of the table's 150 rows" in said
+    assert "25 original rows" in said

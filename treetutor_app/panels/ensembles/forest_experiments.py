@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from treetutor.data.encoded import EncodedTable, table_of
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.sampling import sample_of
 from treetutor.ensembles.diversity import diversity_by_attributes_tried
 from treetutor.ensembles.forest import Forest, fit_forest
 from treetutor.ensembles.importance import PermutationImportance, impurity_importance, permutation_importance
@@ -171,14 +172,6 @@ def _within_bounds(
     return replace(settings, n_estimators=min(n_trees, _MOST_TREES))
 
 
-def _sample_of(table: EncodedTable) -> EncodedTable:
-    rows = np.flatnonzero(table.weights)
-    if len(rows) <= _MOST_ROWS:
-        return table
-    drawn = np.sort(np.random.default_rng(0).choice(rows, _MOST_ROWS, replace=False))
-    return table_of(table.schema, table.values_of(drawn), table.targets[drawn], table.weights[drawn])
-
-
 def _sampled(study: EnsembleStudy, training: EncodedTable) -> str:
     if training is study.rows.training:
         return ""
@@ -194,4 +187,4 @@ def _rows_to_try(study: EnsembleStudy) -> tuple[EncodedTable, EncodedTable] | No
             TEST_PERCENT.set(USUAL_TEST_PERCENT)
             st.rerun()
         return None
-    return _sample_of(study.rows.training), _sample_of(study.rows.test)
+    return sample_of(study.rows.training, _MOST_ROWS), sample_of(study.rows.test, _MOST_ROWS)

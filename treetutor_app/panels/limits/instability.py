@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import cast
 
 from treetutor.data.encoded import EncodedTable
+from treetutor.data.sampling import sample_of
 from treetutor.explain.numbers import percent
 from treetutor.explain.regions import Regions
-from treetutor.teaching.limits.instability import N_TREES_IN_A_FOREST, Change, Instability, shake
+from treetutor.teaching.limits.instability import MOST_CELLS, N_TREES_IN_A_FOREST, Change, Instability, shake
 from treetutor.teaching.limits.scoring import leaves_of
 from treetutor_app.link import Bounded, Param
 from treetutor_app.panels.limits.controls import choice, chosen_table, moral, refusing, run, seed, slider
@@ -17,11 +18,16 @@ from treetutor_app.player.plane import Area, Plane, rows_to_draw, tree_within
 CHANGED = Param("limits_changed", 5, Bounded(1, 30))
 
 _TABLES = ("moons", "iris", "wine", "penguins", "playtennis")
+_ROWS_IN_A_SAMPLE = 500
 _MAP, _TREE = (170, 170), (500, 410)
 
 
 def instability_view() -> None:
     key, table = chosen_table("limits_instability_table", _TABLES)
+    if table.values.size > MOST_CELLS:
+        whole, n_rows = table, min(_ROWS_IN_A_SAMPLE, MOST_CELLS // len(table.values))
+        table = run(("sample", key), lambda: sample_of(whole, n_rows))
+        words(f"This uses a random sample of {n_rows:,} of the table's {whole.n_rows:,} rows.", "aside")
     change = cast(
         Change, choice("Change", "limits_change", {"relabel": "Give rows a wrong class", "drop": "Drop rows"})
     )
