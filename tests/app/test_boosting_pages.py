@@ -1,5 +1,6 @@
 import json
 import re
+from itertools import product
 from pathlib import Path
 from urllib.parse import parse_qsl
 from xml.etree import ElementTree
@@ -120,8 +121,8 @@ def test_a_setting_that_does_not_apply_is_absent():
 @pytest.mark.parametrize("make", [adaboost_story, gradient_story])
 def test_every_step_of_an_awkward_table_is_drawn_and_worded(make, name):
     X, y = AWKWARD[name]
-    story = make(encode(pd.DataFrame(X), pd.Series(y)), n_estimators=2, learning_rate=1)
-    for step in range(0, len(story), 12):
+    wide = make(encode(pd.DataFrame(X), pd.Series(y)), n_estimators=2, learning_rate=1)
+    for story, step in product((wide, wide.on_phone), range(0, len(wide), 12)):
         reel = story.reel(Position(step))
         assert step in reel.frames
         written = [frame.caption + frame.panel for frame in reel.frames.values()]
@@ -166,3 +167,15 @@ def test_a_lone_stump_gives_its_attribute_all_the_importance():
     # The best first cut of this table, as scikit-learn finds it too.
     assert plot["layout"]["yaxis"]["ticktext"][0] == "s5"
     assert plot["data"][1]["text"][:2] == [" 100.0%", " 0.0%"]
+
+
+def test_a_phone_gets_the_same_steps_drawn_within_its_own_canvas():
+    story = adaboost_story(builtin("boosting-toy"))
+    wide, narrow = (one.reel(Position(0)) for one in (story, story.on_phone))
+    assert story.key != story.on_phone.key
+    assert [frame.caption for frame in wide.frames.values()] == [
+        one.caption for one in narrow.frames.values()
+    ]
+    for reel, width in ((wide, 620), (narrow, 400)):
+        rights = re.findall(r'<image x="([\d.]+)" y="[\d.]+" width="([\d.]+)"', reel.pictures[0].svg)
+        assert width - 10 < max(float(left) + float(across) for left, across in rights) <= width

@@ -8,6 +8,7 @@ from treetutor_app import link
 from treetutor_app.lecture import place
 from treetutor_app.link import Bounded, Param, one_of
 from treetutor_app.panels.presenting import offer_views
+from treetutor_app.panels.screen import fitted_to_screen
 from treetutor_app.panels.widgets import showing
 from treetutor_app.player.component import mount_player
 from treetutor_app.player.story import Position, Story
@@ -45,7 +46,7 @@ def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lam
         move(span.last)
     position = mount_player(
         step.name,
-        story,
+        fitted_to_screen(story),
         linked(),
         span,
         move,

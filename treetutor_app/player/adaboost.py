@@ -20,19 +20,23 @@ from treetutor.export.palette import class_styles
 from treetutor.export.svg_shapes import INK, markers
 from treetutor_app.player.boosting import Stage, finished_model, radius, remark, title
 from treetutor_app.player.plane import Plane, rows_to_draw
-from treetutor_app.player.rounds import Beat, Chapter, Layer, RoundsStory
+from treetutor_app.player.rounds import Beat, CanvasStory, Chapter, Layer
 
 _WEIGHTS, _LEARNER, _ERROR, _ALPHA, _REWEIGHT, _VOTE = range(len(AdaBoostBeat))
 _LARGEST_RADIUS, _SMALLEST_RADIUS = 17, 1.0
 
 
-class AdaBoostStory(RoundsStory):
+class AdaBoostStory(CanvasStory):
     """A chapter for each round, and one that says why the run ended."""
 
     def __init__(self, key: str, run: AdaBoostRun, regions: EnsembleRegions) -> None:
         super().__init__(key, run.model.schema, [len(AdaBoostBeat)] * run.model.n_rounds + [1])
-        self.run, self._regions, self._stage = run, regions, Stage.of(run.model)
+        self.run, self._regions = run, regions
         self._rows = rows_to_draw(run.model.training)
+
+    @property
+    def _stage(self) -> Stage:
+        return Stage.of(self.run.model, self.canvas)
 
     def rounds_at(self, step: int) -> int:
         return min(super().rounds_at(step), self.run.model.n_rounds)
@@ -41,7 +45,7 @@ class AdaBoostStory(RoundsStory):
         run = self.run
         if number == run.model.n_rounds:
             ending = Beat("End", adaboost_ending(run), adaboost_summary(run))
-            return Chapter("Finished", [ending], *finished_model(self._regions))
+            return Chapter("Finished", [ending], *finished_model(self._regions, self._stage.whole))
         working = AdaBoostWorking(run, number)
         beats = [
             Beat(beat.value, adaboost_caption(working, beat), adaboost_section(working, beat))

@@ -10,11 +10,11 @@ from treetutor.explain.ensemble_regions import EnsembleRegions
 from treetutor.explain.numbers import amount
 from treetutor.export.boosting_sketch import LINE_HEIGHT, MOST_LINES, Sketch
 from treetutor.tree.tree import Tree
-from treetutor_app.player.plane import Area, Plane, centred, rows_to_draw
-from treetutor_app.player.rounds import HEIGHT, WIDTH, Layer
+from treetutor_app.player.plane import Area, Plane, above, rows_to_draw
+from treetutor_app.player.rounds import NARROW, Canvas, Layer
 
 _LEFT, _TOP, _BELOW, _BETWEEN, _RIGHT = 44, 24, 42, 12, 6
-WHOLE = Area(_LEFT, _TOP, WIDTH - _LEFT - _RIGHT, HEIGHT - _TOP - _BELOW)
+_TITLE = 16
 
 
 @dataclass(frozen=True)
@@ -22,22 +22,31 @@ class Stage:
     """Every round of a run has the same one, so that nothing jumps."""
 
     tree_height: float
+    canvas: Canvas
 
     @classmethod
-    def of(cls, model: Ensemble) -> "Stage":
+    def of(cls, model: Ensemble, canvas: Canvas) -> "Stage":
         n_lines = min(max(tree.n_leaves for tree in model.trees), MOST_LINES)
-        return cls(max(4, n_lines) * LINE_HEIGHT)
+        return cls(max(4, n_lines) * LINE_HEIGHT, canvas)
+
+    @property
+    def whole(self) -> Area:
+        return Area(_LEFT, _TOP, self.canvas.width - _LEFT - _RIGHT, self.canvas.height - _TOP - _BELOW)
 
     def area(self, side: int) -> Area:
-        width = (WIDTH - 2 * _LEFT - _BETWEEN - _RIGHT) / 2
-        return Area(_LEFT + side * (width + _LEFT + _BETWEEN), _TOP, width, WHOLE.height - self.tree_height)
+        width = (self.whole.width - _LEFT - _BETWEEN) / 2
+        top = _TOP + _TITLE if self.canvas == NARROW else _TOP
+        height = self.canvas.height - top - _BELOW - self.tree_height
+        return Area(_LEFT + side * (width + _LEFT + _BETWEEN), top, width, height)
 
     def sketch(self, tree: Tree, ends: list[int]) -> Sketch:
-        return Sketch(tree, ends, WIDTH, HEIGHT - self.tree_height, self.tree_height)
+        width, height = self.canvas
+        return Sketch(tree, ends, width, height - self.tree_height, self.tree_height)
 
 
 def title(content: str, area: Area) -> str:
-    return centred(content, area.left + area.width / 2, area.top - 8, 16, area.width + _LEFT, bold=True)
+    """In two lines, if the area leaves room for them."""
+    return above(content, area, _TITLE, area.width + _LEFT, 1 + (area.top > _TOP), bold=True)
 
 
 def radius(n_drawn: int) -> float:
@@ -52,11 +61,11 @@ def remark(plane: Plane, rows: Integers, regions_hold_others: bool = False) -> s
     return " ".join(parts + ["Shading holds other attributes at typical values."] * regions_hold_others)
 
 
-def finished_model(regions: EnsembleRegions) -> tuple[list[Layer], str]:
+def finished_model(regions: EnsembleRegions, area: Area) -> tuple[list[Layer], str]:
     """The layers and the remark of a run's last step."""
     model = regions.ensemble
     predicted, rows = regions.after(model.n_rounds), rows_to_draw(model.training)
-    plane = Plane(model.training, predicted, WHOLE)
+    plane = Plane(model.training, predicted, area)
     parts = plane.regions(predicted), plane.frame(), plane.points(rows, radius(len(rows)))
-    layer = Layer("".join(parts) + title("What the finished model predicts", WHOLE))
+    layer = Layer("".join(parts) + title("What the finished model predicts", area))
     return [layer], remark(plane, rows, bool(predicted.not_shown))

@@ -1,23 +1,25 @@
 """A family as a pedigree, and its pairs of people as a grid."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 from treetutor.export.palette import ACCENT, COLOURS, NEUTRAL, SHAPES
 from treetutor.export.svg_shapes import box, markers
 from treetutor.teaching.limits.families import Family
 from treetutor.teaching.limits.foil import Binding
-from treetutor_app.player.plane import Area, centred
+from treetutor_app.player.plane import Area, above, centred
 
-_RADIUS, _GENERATION = 17, 80
+_LARGEST_RADIUS = 17
 
 
 def pedigree(family: Family, area: Area) -> str:
     """A circle is female and a square male. A line joins two parents, and their children hang from it."""
     spacing = area.width / max(map(len, family.generations))
+    radius, drop = min(_LARGEST_RADIUS, 0.36 * spacing), 0.24 * area.height
     places = {
         person: (
             area.left + area.width / 2 + spacing * (place - (len(generation) - 1) / 2),
-            area.top + _RADIUS + _GENERATION * level,
+            area.top + radius + drop * level,
         )
         for level, generation in enumerate(family.generations)
         for place, person in enumerate(generation)
@@ -27,18 +29,17 @@ def pedigree(family: Family, area: Area) -> str:
         (left, y), (right, _) = sorted(places[parent] for parent in couple)
         path += f"M{left:.0f} {y:.0f}H{right:.0f}"
         for x, child_y in map(places.__getitem__, children):
-            path += f"M{(left + right) / 2:.0f} {y:.0f}v{_GENERATION / 2:.0f}H{x:.0f}V{child_y:.0f}"
+            path += f"M{(left + right) / 2:.0f} {y:.0f}v{drop / 2:.0f}H{x:.0f}V{child_y:.0f}"
     parts = [f'<path d="{path}" fill="none" stroke="{NEUTRAL}" stroke-width="2"/>']
     for person, (x, y) in places.items():
-        corner = _RADIUS if person in family.females else 2
+        corner = radius if person in family.females else 2
         shape = f'class="card mark" rx="{corner}" fill="#FFFFFF" stroke="{NEUTRAL}"'
-        parts.append(box(x - _RADIUS, y - _RADIUS, 2 * _RADIUS, 2 * _RADIUS, shape))
-        parts.append(centred(person, x, y + 6, 20, 2 * _RADIUS, bold=True))
-    bottom = area.top + area.height
-    parts.append(
-        centred("Circle: female. Square: male.", area.left + area.width / 2, bottom, 15, 300, faint=True)
-    )
-    return "".join(parts)
+        parts.append(box(x - radius, y - radius, 2 * radius, 2 * radius, shape))
+        parts.append(
+            centred(person, x, y + 0.35 * radius, min(20, round(1.4 * radius)), 2 * radius, bold=True)
+        )
+    foot = replace(area, top=area.top + area.height + 8)
+    return "".join(parts) + above("Circle: female. Square: male.", foot, 15, area.width, 2, faint=True)
 
 
 def pair_grid(family: Family, area: Area, true: Collection[Binding], claimed: Collection[Binding]) -> str:
@@ -61,7 +62,7 @@ def pair_grid(family: Family, area: Area, true: Collection[Binding], claimed: Co
     parts.append(
         f'<path d="{cells}" fill="{ACCENT}" fill-opacity="0.14" stroke="{ACCENT}" stroke-opacity="0.5"/>'
     )
-    for style, (is_true, radius) in enumerate(((True, 7), (False, 4))):
+    for style, (is_true, radius) in enumerate(((True, 0.28 * side), (False, 0.16 * side))):
         for is_claimed, opacity in ((True, 1.0), (False, 0.6 if is_true else 0.2)):
             points = [at[pair] for pair in at if (pair in true, pair in claimed) == (is_true, is_claimed)]
             parts.append(

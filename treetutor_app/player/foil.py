@@ -10,15 +10,17 @@ from treetutor.teaching.limits.families import KNOWN, UNSEEN, Family
 from treetutor.teaching.limits.foil import Binding, Step, pairs_in
 from treetutor.teaching.limits.relations import TwoLearners
 from treetutor_app.player.family_pictures import pair_grid, pedigree
-from treetutor_app.player.plane import Area, centred
-from treetutor_app.player.rounds import WIDTH, Beat, Chapter, Layer, RoundsStory
+from treetutor_app.player.plane import Area, above
+from treetutor_app.player.rounds import NARROW, WIDE, Beat, CanvasStory, Chapter, Layer
 from treetutor_app.player.story import at_beats
 
-_FAMILY, _GRID = Area(0, 90, 250, 335), Area(308, 120, 306, 306)
+_FAMILY = {WIDE: Area(0, 90, 250, 335), NARROW: Area(-8, 100, 156, 290)}
+_GRID = {WIDE: Area(308, 120, 306, 306), NARROW: Area(188, 124, 216, 216)}
+_LARGEST_TITLE, _SMALLEST_TITLE = 24, 18
 _LEGEND = Schema((), "pair", ("True pair", "False pair"))
 
 
-class FoilStory(RoundsStory):
+class FoilStory(CanvasStory):
     def __init__(self, key: str, learners: TwoLearners) -> None:
         self._learners, self._relation = learners, learners.relation
         self._choices = [
@@ -36,7 +38,9 @@ class FoilStory(RoundsStory):
     def _facts(self) -> Chapter:
         beat = Beat("Facts", wording.facts_caption(self._relation), wording.facts_section(self._relation))
         picture = self._claims(KNOWN, wording.clause_text(self._relation, ["?"]), KNOWN.facts.pairs())
-        return Chapter("The facts", [beat], [Layer(pedigree(KNOWN, _FAMILY) + picture)], "Boxed: claimed")
+        return Chapter(
+            "The facts", [beat], [Layer(pedigree(KNOWN, _FAMILY[self.canvas]) + picture)], "Boxed: claimed"
+        )
 
     def _literal(self, number: int) -> Chapter:
         clause_number, place = self._choices[number - 1]
@@ -54,7 +58,7 @@ class FoilStory(RoundsStory):
                 (names[: place + 1], step.winner.after),
             )
         )
-        layers = [Layer(pedigree(KNOWN, _FAMILY)), Layer(before, 0, 0), Layer(after, 1)]
+        layers = [Layer(pedigree(KNOWN, _FAMILY[self.canvas])), Layer(before, 0, 0), Layer(after, 1)]
         remark = "Boxed: claimed, and by no earlier clause" if clause_number else "Boxed: claimed"
         return Chapter(f"Literal {number} of {len(self._choices)}", beats, layers, remark)
 
@@ -72,16 +76,17 @@ class FoilStory(RoundsStory):
             ),
         ]
         layers = [
-            Layer(pedigree(UNSEEN, _FAMILY)),
+            Layer(pedigree(UNSEEN, _FAMILY[self.canvas])),
             Layer(self._claims(UNSEEN, "What the tree claims", tree.claimed), 0, 0),
             Layer(self._claims(UNSEEN, "What FOIL claims", foil.claimed), 1),
         ]
         return Chapter("New family", beats, layers, "Boxed: claimed")
 
     def _claims(self, family: Family, title: str, claimed: Collection[Binding]) -> str:
-        size = min(24, 24 * WIDTH / measure(title, 24) - 0.1)
-        grid = pair_grid(family, _GRID, family.pairs_of(self._relation), claimed)
-        return centred(title, WIDTH / 2, 40, round(size, 1), 2 * WIDTH, bold=True) + grid
+        width = self.canvas.width
+        size = round(max(min(_LARGEST_TITLE, width / measure(title, 1) - 0.1), _SMALLEST_TITLE), 1)
+        grid = pair_grid(family, _GRID[self.canvas], family.pairs_of(self._relation), claimed)
+        return above(title, Area(0, 48, width, 0), size, width, 2, bold=True) + grid
 
 
 def _choice_panel(step: Step) -> Written:

@@ -13,7 +13,7 @@ from treetutor.explain.working import Working
 from treetutor.explain.writing import NOTHING, Written, heading, lines, note
 from treetutor_app.player.forest_pictures import Tiles, colour_key, one_beside_many, trees_together
 from treetutor_app.player.plane import MOST_ROWS_DRAWN, Area, tree_within
-from treetutor_app.player.rounds import HEIGHT, WIDTH, Beat, Chapter, Layer, RoundsStory
+from treetutor_app.player.rounds import NARROW, Beat, CanvasStory, Chapter, Layer
 
 # A sample of up to this many is drawn row by row to its end; of a larger one, only the first few are.
 _MOST_DRAWS_IN_FULL, _FIRST_FEW_DRAWS = 20, 8
@@ -21,7 +21,7 @@ _BEATS_OF_A_TREE = 3
 _NODES_OF_THE_TOP = 7
 
 
-class ForestStory(RoundsStory):
+class ForestStory(CanvasStory):
     """Chapter 0 is the opening, and chapter k is tree k. Only the first sample is drawn row by row."""
 
     def __init__(self, key: str, regions: EnsembleRegions, one_tree: Forest, errors: ForestErrors) -> None:
@@ -35,7 +35,6 @@ class ForestStory(RoundsStory):
         first = self._forest.bootstrap(0)
         n_draws = len(first.draws) if len(first.draws) <= _MOST_DRAWS_IN_FULL else _FIRST_FEW_DRAWS
         self._single_draws: list[int] = first.draws[:n_draws].tolist() if first.with_replacement else []
-        self._tiles = Tiles(self._forest.training, self._single_draws)
         lengths = [_BEATS_OF_A_TREE] * self._forest.n_rounds
         super().__init__(key, self._forest.schema, [1, len(self._single_draws) + lengths[0], *lengths[1:]])
         self._legend = self._legend._replace(
@@ -55,7 +54,7 @@ class ForestStory(RoundsStory):
         """The opening picture, and the errors."""
         of_one_tree = EnsembleRegions(self._one_tree, self._regions.axes).after(1)
         errors = trees.errors_table(self._forest, self.errors, self._forest.n_rounds)
-        return one_beside_many(self._regions, of_one_tree), errors
+        return one_beside_many(self._regions, of_one_tree, self.canvas), errors
 
     def _opening(self) -> Chapter:
         forest, regions = self._forest, self._regions
@@ -78,7 +77,8 @@ class ForestStory(RoundsStory):
     def _tree(self, number: int) -> Chapter:
         forest, errors, regions, n_trees = self._forest, self.errors, self._regions, number + 1
         sample, root = forest.bootstrap(number), Working(forest.replay(number), 0)
-        beats, layers = self._draws(sample) if number == 0 else ([], [])
+        tiles = Tiles(forest.training, self._single_draws, self.canvas)
+        beats, layers = self._draws(sample, tiles) if number == 0 else ([], [])
         at = len(beats)
         together = lines(
             trees.errors_table(forest, errors, n_trees),
@@ -91,19 +91,22 @@ class ForestStory(RoundsStory):
             Beat("Tree", trees.root_caption(forest, number, root), trees.root_working(forest, root)),
             Beat("Together", trees.together_caption(forest, errors, n_trees), together),
         ]
+        n_nodes = _NODES_OF_THE_TOP
+        if self.canvas == NARROW:
+            n_nodes = min(n_nodes, 1 + len(root.tree.children(0)))
         layers += [
-            Layer(self._tiles.drawn(sample), at, at),
-            Layer(self._tiles.blank(), 0, at),
-            Layer(tree_within(root.tree, Area(0, 0, WIDTH, HEIGHT), _NODES_OF_THE_TOP), at + 1, at + 1),
-            Layer(trees_together(regions, n_trees), at + 2),
+            Layer(tiles.drawn(sample), at, at),
+            Layer(tiles.blank(), 0, at),
+            Layer(tree_within(root.tree, Area(0, 0, *self.canvas), n_nodes), at + 1, at + 1),
+            Layer(trees_together(regions, n_trees, self.canvas), at + 2),
         ]
         return Chapter(f"Tree {amount(n_trees)} of {amount(forest.n_rounds)}", beats, layers)
 
-    def _draws(self, sample: Bootstrap) -> tuple[list[Beat], list[Layer]]:
+    def _draws(self, sample: Bootstrap, tiles: Tiles) -> tuple[list[Beat], list[Layer]]:
         beats, layers = [], []
         for draw, row in enumerate(self._single_draws):
             caption = samples.draw_caption(self._forest.training, sample, draw)
             beats.append(Beat("Draws", caption, samples.draw_working(sample, draw)))
-            so_far = self._tiles.drawn(samples.first_draws(sample, draw + 1))
-            layers.append(Layer(so_far + self._tiles.ring(row), draw, draw))
+            so_far = tiles.drawn(samples.first_draws(sample, draw + 1))
+            layers.append(Layer(so_far + tiles.ring(row), draw, draw))
         return beats, layers

@@ -12,10 +12,10 @@ from treetutor.explain.regions import Regions
 from treetutor.explain.writing import escape
 from treetutor.export.palette import ACCENT, NEUTRAL, class_styles
 from treetutor.export.svg_shapes import box, markers, text
-from treetutor_app.player.plane import Area, Plane, centred, rows_to_draw
-from treetutor_app.player.rounds import HEIGHT, WIDTH
+from treetutor_app.player.plane import Area, Plane, above, rows_to_draw
+from treetutor_app.player.rounds import NARROW, WIDE, Canvas
 
-_MOST_TILES = 160
+_MOST_TILES = {WIDE: 160, NARROW: 90}
 _LARGEST_TILE = 110
 _MOST_COPIES_DRAWN = 4
 _MOST_THUMBNAILS = 3
@@ -25,10 +25,10 @@ _TITLE, _TOP = 17, 28
 class Tiles:
     """The first training rows, each with its number, and a marker for every time that it has been drawn."""
 
-    def __init__(self, training: EncodedTable, wanted: list[int]) -> None:
+    def __init__(self, training: EncodedTable, wanted: list[int], canvas: Canvas) -> None:
         """A table too long to show whole still has a tile for each `wanted` row."""
         rows = np.flatnonzero(training.weights)
-        others = rows[~np.isin(rows, wanted)][: _MOST_TILES - len(set(wanted))]
+        others = rows[~np.isin(rows, wanted)][: _MOST_TILES[canvas] - len(set(wanted))]
         self.rows: list[int] = sorted({*wanted, *others.tolist()})
         which = "The" if len(self.rows) == len(rows) else f"{len(self.rows)} of the"
         self._title = (
@@ -36,17 +36,20 @@ class Tiles:
         )
         self._targets = training.targets
         self._looks = {one.code: (one.shape, one.colour) for one in class_styles(training.schema)}
-        columns = math.ceil(math.sqrt(len(self.rows) * WIDTH / HEIGHT))
+        self._title_lines = 2 if canvas == NARROW else 1
+        top = _TOP + (self._title_lines - 1) * _TITLE
+        self._area = area = Area(0, top, canvas.width, canvas.height - top)
+        columns = math.ceil(math.sqrt(len(self.rows) * canvas.width / canvas.height))
         lines = math.ceil(len(self.rows) / columns)
         self._width, self._height = (
-            min(WIDTH / columns, _LARGEST_TILE),
-            min((HEIGHT - _TOP) / lines, _LARGEST_TILE),
+            min(area.width / columns, _LARGEST_TILE),
+            min(area.height / lines, _LARGEST_TILE),
         )
-        left = (WIDTH - columns * self._width) / 2
+        left = (area.width - columns * self._width) / 2
         self._centres = {
             row: (
                 left + (place % columns + 0.5) * self._width,
-                _TOP + (place // columns + 0.5) * self._height,
+                top + (place // columns + 0.5) * self._height,
             )
             for place, row in enumerate(self.rows)
         }
@@ -60,7 +63,7 @@ class Tiles:
         outlines = (
             f'<path fill="none" stroke="{NEUTRAL}" stroke-opacity="0.6" d="{self._outlines(self.rows)}"/>'
         )
-        title = centred(self._title, WIDTH / 2, _TOP - 10, _TITLE, WIDTH + 60, faint=True)
+        title = above(self._title, self._area, _TITLE, 1.1 * self._area.width, self._title_lines, faint=True)
         return f'{title}{outlines}<g text-anchor="middle">{numbers}</g>'
 
     def drawn(self, sample: Bootstrap) -> str:
@@ -105,7 +108,7 @@ def colour_key(regions: EnsembleRegions, shown: Regions) -> str:
         return ""
     targets = training.targets[training.weights > 0]
     values = np.unique(np.linspace(targets.min(), targets.max(), 3))
-    colours = Plane(training, shown, Area(0, 0, WIDTH, HEIGHT)).colours(values)
+    colours = Plane(training, shown, Area(0, 0, *WIDE)).colours(values)
     entries = (
         f'<span><svg viewBox="0 0 14 14" aria-hidden="true">{markers("circle", colour, [(7, 7)], 6.5)}</svg>'
         f"{amount(value)}</span>"
@@ -114,45 +117,45 @@ def colour_key(regions: EnsembleRegions, shown: Regions) -> str:
     return f"<span>{escape(training.schema.target)}</span>{''.join(entries)}"
 
 
-def one_beside_many(regions: EnsembleRegions, of_one_tree: Regions) -> str:
-    forest, width = regions.ensemble, (WIDTH - 56) / 2
+def one_beside_many(regions: EnsembleRegions, of_one_tree: Regions, canvas: Canvas) -> str:
+    forest, width = regions.ensemble, (canvas.width - 56) / 2
     pairs = [
         ("One ordinary tree", of_one_tree),
         (f"{counted(forest.n_rounds, 'tree')} together", regions.after(forest.n_rounds)),
     ]
+    areas = [Area(44 + place * (width + 12), _TOP, width, canvas.height - 70) for place in range(2)]
     return "".join(
-        _with_rows(
-            regions, shown, title, Area(44 + place * (width + 12), _TOP, width, HEIGHT - 70), place == 0
-        )
-        for place, (title, shown) in enumerate(pairs)
+        _with_rows(regions, shown, title, area, up=area is areas[0])
+        for area, (title, shown) in zip(areas, pairs, strict=True)
     )
 
 
-def trees_together(regions: EnsembleRegions, n_trees: int) -> str:
-    """The latest trees, each alone, beside all so far."""
-    parts, pitch = [], HEIGHT / _MOST_THUMBNAILS
-    for place, number in enumerate(range(max(n_trees - _MOST_THUMBNAILS, 0), n_trees)):
-        own, area, is_new = (
-            regions.of_member(number),
-            Area(1, _TOP + place * pitch, 130, pitch - 36),
-            number == n_trees - 1,
-        )
+def trees_together(regions: EnsembleRegions, n_trees: int, canvas: Canvas) -> str:
+    """The latest trees, each alone, beside all so far. On a phone they are above it."""
+    width, height = canvas
+    if canvas == NARROW:
+        pitch = (width - 34) / _MOST_THUMBNAILS
+        small = [Area(44 + place * pitch, _TOP, pitch - 11, 70) for place in range(_MOST_THUMBNAILS)]
+        large = Area(44, 130, width - 45, height - 172)
+    else:
+        pitch = height / _MOST_THUMBNAILS
+        small = [Area(1, _TOP + place * pitch, 130, pitch - 36) for place in range(_MOST_THUMBNAILS)]
+        large = Area(184, _TOP, width - 185, height - 70)
+    parts = []
+    for area, number in zip(small, range(max(n_trees - _MOST_THUMBNAILS, 0), n_trees), strict=False):
+        own = regions.of_member(number)
         plane = Plane(regions.ensemble.training, own, area)
-        title = centred(
-            f"Tree {amount(number + 1)}", area.width / 2, area.top - 8, _TITLE, area.width, bold=is_new
-        )
+        title = above(f"Tree {amount(number + 1)}", area, _TITLE, area.width, bold=number == n_trees - 1)
         parts += [title, plane.regions(own), plane.border()]
     title = f"Trees 1 to {n_trees} together" if n_trees > 1 else "The forest so far"
-    return "".join(parts) + _with_rows(
-        regions, regions.after(n_trees), title, Area(184, _TOP, WIDTH - 185, HEIGHT - 70)
-    )
+    return "".join(parts) + _with_rows(regions, regions.after(n_trees), title, large)
 
 
 def _with_rows(regions: EnsembleRegions, shown: Regions, title: str, area: Area, up: bool = True) -> str:
     training = regions.ensemble.training
     plane, rows = Plane(training, shown, area), rows_to_draw(training)
     return (
-        centred(title, area.left + area.width / 2, area.top - 8, _TITLE, area.width, bold=True)
+        above(title, area, _TITLE, area.width, bold=True)
         + plane.regions(shown)
         + plane.points(rows, 7 if len(rows) <= 40 else 3.5)
         + plane.frame(up=up)

@@ -19,22 +19,26 @@ from treetutor.explain.regions import Grid, attributes_by_use
 from treetutor.explain.writing import Written, joined, tagged
 from treetutor.export.boosting_sketch import end_label
 from treetutor.tree.tree import Tree
-from treetutor_app.player.boosting import WHOLE, Stage, finished_model, remark, title
+from treetutor_app.player.boosting import Stage, finished_model, remark, title
 from treetutor_app.player.gradient_arrows import ArrowChart, arrow_rows
 from treetutor_app.player.plane import Area
-from treetutor_app.player.rounds import Beat, Chapter, Layer, RoundsStory
+from treetutor_app.player.rounds import Beat, CanvasStory, Chapter, Layer
 
 _RESIDUALS, _TREE, _LEAVES, _UPDATE = range(len(GradientBeat))
 
 
-class GradientStory(RoundsStory):
+class GradientStory(CanvasStory):
     """The start, a chapter for each tree, and one that says why the run ended."""
 
     def __init__(self, key: str, run: GradientRun, regions: EnsembleRegions) -> None:
         model = run.model
         super().__init__(key, model.schema, [1, *[len(GradientBeat)] * len(model.trees), 1])
-        self.run, self._regions, self._stage = run, regions, Stage.of(model)
+        self.run, self._regions = run, regions
         self._rows = arrow_rows(model.training)
+
+    @property
+    def _stage(self) -> Stage:
+        return Stage.of(self.run.model, self.canvas)
 
     def rounds_at(self, step: int) -> int:
         model = self.run.model
@@ -46,7 +50,7 @@ class GradientStory(RoundsStory):
             return self._start()
         if number > len(model.trees):
             ending = Beat("End", gradient_ending(run), gradient_summary(run))
-            return Chapter("Finished", [ending], *finished_model(self._regions))
+            return Chapter("Finished", [ending], *finished_model(self._regions, self._stage.whole))
         working = GradientWorking(run, number - 1)
         beats = [
             Beat(beat.value, gradient_caption(working, beat), _panel(working, beat)) for beat in GradientBeat
@@ -60,12 +64,12 @@ class GradientStory(RoundsStory):
         return Chapter(counter, beats, layers, remark(fit.plane, rows))
 
     def _start(self) -> Chapter:
-        run, model = self.run, self.run.model
+        run, model, whole = self.run, self.run.model, self._stage.whole
         estimates = run.estimates(model.starting_totals(model.training.n_rows), 0)
-        chart = self._fit_chart(self._regions.axes[0], 0, WHOLE, self._rows, [estimates])
+        chart = self._fit_chart(self._regions.axes[0], 0, whole, self._rows, [estimates])
         level = chart.step_line(np.full(chart.grid.values.shape[1], estimates[0]))
         named = "The same prediction" if model.schema.is_regression else "The same probability p"
-        drawn = chart.plane.frame() + level + chart.points() + title(f"{named} for every row", WHOLE)
+        drawn = chart.plane.frame() + level + chart.points() + title(f"{named} for every row", whole)
         beat = Beat("Start", start_caption(run), start_section(run))
         return Chapter("Start", [beat], [Layer(drawn)], remark(chart.plane, chart.rows))
 

@@ -40,6 +40,15 @@ def centred(content: str, x: float, y: float, size: float, room: float, **style:
     return f'<g text-anchor="middle">{text(wrap(content, size, room, 1)[0], x, y, size, **style)}</g>'
 
 
+def above(content: str, area: Area, size: float, room: float, most_lines: int = 1, **style: bool) -> str:
+    """A title over an area. Further lines go upwards."""
+    middle, lines = area.left + area.width / 2, wrap(content, size, room, most_lines)
+    return "".join(
+        centred(line.strip(), middle, area.top - 8 - (size + 1) * place, size, np.inf, **style)
+        for place, line in enumerate(reversed(lines))
+    )
+
+
 def rows_to_draw(table: EncodedTable) -> Integers:
     """The rows that have weight, or always the same sample of them."""
     rows = np.flatnonzero(table.weights)

@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache
+from copy import copy
+from functools import cached_property, lru_cache
 from itertools import accumulate
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from treetutor.data.schema import Schema
-from treetutor.explain.writing import Written
+from treetutor.explain.writing import Written, escape
 from treetutor.export.svg_shapes import FONTS, INK
 from treetutor_app.player import pictures
 from treetutor_app.player.story import Frame, Look, Picture, Position, Reel
@@ -16,6 +17,15 @@ from treetutor_app.player.story import Frame, Look, Picture, Position, Reel
 # The stage of a 1366×768 screen, so that a size in a drawing is about that many pixels.
 WIDTH, HEIGHT = 620, 450
 _STEPS_IN_A_BLOCK = 12
+
+
+class Canvas(NamedTuple):
+    width: float
+    height: float
+
+
+# The narrow one shrinks by about a seventh on a 390-pixel phone, where the wide one would by nearly half.
+WIDE, NARROW = Canvas(WIDTH, HEIGHT), Canvas(400, 410)
 
 
 class Beat(NamedTuple):
@@ -35,7 +45,7 @@ class Layer(NamedTuple):
 
 
 class Chapter(NamedTuple):
-    """The layers are drawn in order, within WIDTH by HEIGHT.
+    """The layers are drawn in order, within the story's canvas.
 
     Text takes the theme's ink. So do strokes of class "mark"; "faint" text and "card" boxes follow it too.
     """
@@ -52,6 +62,8 @@ class RoundsStory(ABC):
     `lengths` gives each chapter's number of beats. Usually a chapter is a round; a story that has others,
     such as an opening, overrides `rounds_at`. Keep a story in `caches.shared`, under its key.
     """
+
+    canvas = WIDE
 
     def __init__(self, key: str, schema: Schema, lengths: Sequence[int]) -> None:
         self.key, self._legend = key, pictures.legend(schema)
@@ -91,15 +103,31 @@ class RoundsStory(ABC):
 
     def _make(self, number: int) -> tuple[dict[int, Frame], Picture]:
         chapter, steps = self.chapter(number), range(*self._starts[number : number + 2])
+        status = ""
+        if self.canvas == NARROW:
+            # Beside the legend a remark would take several lines. A status also gets a taller stage.
+            status, chapter = f"<small>{escape(chapter.remark)}</small>", chapter._replace(remark="")
         frames = {
             step: Frame(
                 beat.caption.html,
                 _buttons(chapter.beats, steps, step) + f"<section>{beat.panel.html}</section>",
                 chapter.counter,
+                status=status,
             )
             for step, beat in zip(steps, chapter.beats, strict=True)
         }
-        return frames, _picture(chapter, steps)
+        return frames, _picture(chapter, steps, self.canvas)
+
+
+class CanvasStory(RoundsStory):
+    """Its chapters are drawn to fit either canvas."""
+
+    @cached_property
+    def on_phone(self) -> Self:
+        story = copy(self)
+        story.key, story.canvas = f"{self.key}.narrow", NARROW
+        story._made = lru_cache(4 * _STEPS_IN_A_BLOCK)(story._make)
+        return story
 
 
 def _buttons(beats: Sequence[Beat], steps: range, current: int) -> str:
@@ -111,7 +139,7 @@ def _buttons(beats: Sequence[Beat], steps: range, current: int) -> str:
     return f'<nav aria-label="Beats of this round">{buttons}</nav>' if len(targets) > 1 else ""
 
 
-def _picture(chapter: Chapter, steps: range) -> Picture:
+def _picture(chapter: Chapter, steps: range, canvas: Canvas) -> Picture:
     """To the browser, each layer is a node that is either shown or hidden."""
     timelines: dict[int, list[tuple[int, Look]]] = {}
     for index, layer in enumerate(chapter.layers):
@@ -124,7 +152,7 @@ def _picture(chapter: Chapter, steps: range) -> Picture:
     )
     return Picture(
         svg=f'<g class="nodes" fill="{INK}" font-family="{FONTS}">{groups}</g>',
-        boxes=dict.fromkeys(timelines, (0, 0, WIDTH, HEIGHT)),
+        boxes=dict.fromkeys(timelines, (0, 0, *canvas)),
         parents=dict.fromkeys(timelines, -1),
         timelines=timelines,
         links={},

@@ -92,7 +92,8 @@ class Sketch:
     def _label(self, branch: _Branch, x: float, y: float, room: float) -> str:
         """The name gives way before the threshold does."""
         size = _TEXT + 1 if self._level == _WIDEST_LEVEL else _TEXT - 1
-        answer = wrap(branch.answer, size, max(0.62 * room, room - measure(branch.attribute, size)), 1)[0]
+        share = 0.62 if branch.answer.startswith("=") else 0.85
+        answer = wrap(branch.answer, size, max(share * room, room - measure(branch.attribute, size)), 1)[0]
         name = wrap(branch.attribute, size, room - measure(answer, size) + 1, 1)[0]
         whole = escape(f"{branch.attribute} {branch.answer}")
         return f"<g><title>{whole}</title>{text(f'{name} {answer}', x, y, size)}</g>"
