@@ -3,12 +3,12 @@
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.explain.regions import Regions, attributes_by_use, find_regions
 from treetutor.explain.working import Working
 from treetutor.pruning.curves import size_curve
-from treetutor.pruning.scores import scores
 from treetutor.teaching.worksheets.papers import counts_legend
 from treetutor_app import link, sources
 from treetutor_app.course.lesson import Picture, Shows
@@ -20,9 +20,17 @@ from treetutor_app.figures.pruning import error_against_size
 from treetutor_app.figures.regions import regions_chart
 from treetutor_app.figures.rounds import curves_by_round, error_axis
 from treetutor_app.panels.ensembles.views import chosen_regions, error_curves
-from treetutor_app.panels.widgets import chart, words, working_on
+from treetutor_app.panels.widgets import chart, working_on
 from treetutor_app.player.still import show_beside
 from treetutor_app.study import Study, load_data, load_study
+
+_CHART_HEIGHT = 420
+
+
+def room_for(picture: Picture) -> DeltaGenerator:
+    """As tall as the picture will be, so that the text beneath it does not move when it comes."""
+    key = f"lesson-{picture.shows if picture.shows in ('tree', 'gains') else 'chart'}"
+    return st.container(key=key, height=_CHART_HEIGHT, border=False, gap=None)
 
 
 def show_picture(picture: Picture) -> None:
@@ -42,8 +50,7 @@ def show_picture(picture: Picture) -> None:
     elif isinstance(drawn, str):
         st.html(drawn)
     else:
-        chart(drawn, "lesson")
-    words(picture.caption, "aside")
+        chart(drawn.update_layout(height=_CHART_HEIGHT), "lesson")
 
 
 def _tree_chart(study: Study, shows: Shows) -> go.Figure | str:
@@ -52,8 +59,7 @@ def _tree_chart(study: Study, shows: Shows) -> go.Figure | str:
         axes = tuple(sorted(attributes_by_use(learned.tree)[:2]))
         return _with_training_rows(find_regions(learned.tree, learned.table, axes), learned.table)
     if shows == "errors":
-        errors = {role: score.error for role, score in scores(learned, learned.tree).items()}
-        return error_against_size(study.data.schema, size_curve(learned), learned.tree.n_leaves, errors)
+        return error_against_size(study.data.schema, size_curve(learned), learned.tree.n_leaves, {})
     root = Working(study.grown, 0)
     if shows == "impurity":
         if len(root.totals.counts) != 2:

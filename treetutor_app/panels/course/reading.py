@@ -9,7 +9,7 @@ from treetutor_app.course.answers import answer_to, name_of, note_answer
 from treetutor_app.course.files import CONTENTS
 from treetutor_app.course.lesson import Question
 from treetutor_app.course.syllabus import Course, Entry
-from treetutor_app.panels.course.pictures import show_picture
+from treetutor_app.panels.course.pictures import room_for, show_picture
 from treetutor_app.panels.course.strip import BACK, link_onward, link_to
 from treetutor_app.panels.widgets import showing, words
 from treetutor_app.sitemap import PAGES
@@ -23,6 +23,11 @@ def show_lesson(course: Course, entry: Entry) -> None:
         st.markdown(f"**Aim.** {lesson.aim}")
     with st.container(key="lesson-body"):
         beside, text = st.columns(2, gap="large") if lesson.picture else (None, st.container())
+    drawing = None
+    if beside and lesson.picture:
+        with beside, st.container(key="lesson-picture"):
+            drawing = room_for(lesson.picture)
+            words(lesson.picture.caption, "aside")
     with text:
         _parts(entry)
         if lesson.questions:
@@ -32,8 +37,8 @@ def show_lesson(course: Course, entry: Entry) -> None:
                 _question(question, f"{entry.slug}.{number}")
         _neighbours(course, entry)
     # Last, so that the text can be read while an ensemble is fitted.
-    if beside and lesson.picture:
-        with beside, st.container(key="lesson-picture"):
+    if drawing and lesson.picture:
+        with drawing:
             try:
                 show_picture(lesson.picture)
             except ValueError as error:
