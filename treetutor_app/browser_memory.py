@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import streamlit as st
 
+from treetutor_app import tab_memory
+
 MOST_ENTRIES, _LONGEST_ENTRY = 2000, 500
 _RECALLING = "browser_memory.is_recalling"
 
@@ -49,7 +51,7 @@ def keep_in_browser(name: str, entries: Mapping[str, str], take_up: Callable[[di
 
 def is_recalling() -> bool:
     """This run may overtake the first, before the browser has drawn the widgets and taken their values."""
-    return bool(st.session_state.get(_RECALLING))
+    return bool(st.session_state.get(_RECALLING)) or tab_memory.has_just_heard()
 
 
 def _bounded(kept: object) -> dict[str, str]:

@@ -13,7 +13,7 @@ from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
 from treetutor.data.table import Table
-from treetutor_app import large_start, link, settings
+from treetutor_app import large_start, link, settings, tab_memory
 from treetutor_app.catalogue import CATALOGUE, DEFAULT_NOISE, DEFAULT_ROWS, builtin_csv
 from treetutor_app.link import Bounded, Param
 from treetutor_app.server.caches import digest, shared
@@ -23,6 +23,7 @@ FIRST_TABLE = next(iter(CATALOGUE))
 _OPTIONS = TypeAdapter(ReadOptions)
 _DIGEST_IN_LINK = 16
 _BYTES_A_CELL = 5
+_MOST_EARLIER_UPLOADS, _MOST_EARLIER_BYTES = 4, 5_000_000
 
 DATA = Param("data", FIRST_TABLE, str)
 FILE, FILE_NAME, TARGET, READ, EDITS = map(link.verbatim, ("file", "name", "target", "read", "edits"))
@@ -116,8 +117,24 @@ def builtin(slug: str) -> Source:
 
 def uploaded() -> Source | None:
     """This visitor's own table, kept while they look at built-in ones."""
-    source: Source | None = st.session_state.get("upload")
-    return source
+    uploads = _uploads()
+    return next((one for one in uploads if is_the_linked_file(one.file)), uploads[0] if uploads else None)
+
+
+def _uploads() -> list[Source]:
+    """The latest first."""
+    uploads: list[Source] = tab_memory.held().get("uploads", [])
+    return uploads
+
+
+def _keep_upload(source: Source) -> None:
+    """A few small earlier ones stay too, for the browser's Back button."""
+    kept, room = [source], _MOST_EARLIER_BYTES
+    for earlier in _uploads():
+        if earlier.file.digest != source.file.digest and len(earlier.file.content) <= room:
+            kept.append(earlier)
+            room -= len(earlier.file.content)
+    tab_memory.held()["uploads"] = kept[: 1 + _MOST_EARLIER_UPLOADS]
 
 
 def current() -> Source:
@@ -141,11 +158,11 @@ def take_upload(file: File) -> None:
     if not is_the_linked_file(file):
         use(plain)
         return
-    st.session_state["upload"] = plain
+    _keep_upload(plain)
     forget_refusal()
     # If the link's way of reading fails, the page says so and offers the file as it came.
     with suppress(TableError):
-        st.session_state["upload"] = as_in_link(plain)
+        _keep_upload(as_in_link(plain))
 
 
 def is_the_linked_file(file: File) -> bool:
@@ -182,7 +199,7 @@ def use(source: Source) -> None:
         settings.forget_need_of_validation_rows()
         large_start.meet_table(len(table.frame) if is_upload else 0, own)
     if is_upload:
-        st.session_state["upload"] = source
+        _keep_upload(source)
     plain = Source(UPLOAD, source.file) if is_upload else builtin(source.slug)
     options = _OPTIONS.dump_json(source.options, exclude_defaults=True).decode()
     DATA.set(source.slug)

@@ -13,9 +13,9 @@ def test_the_page_gives_the_commands_files_and_takes_numbers_that_were_just_type
     assert len(seed.input_value()) == 9
     seed.fill("5")
     lecturer.page.get_by_role("spinbutton", name="Variants").fill("3")
-    lecturer.choose("Topics", "A bootstrap sample")
+    lecturer.choose("Topics", "Entropy")
     lecturer.press("Escape")
     lecturer.click("Make the set")
     archive = zipfile.ZipFile(io.BytesIO(lecturer.download("Download 3 variants")))
     files = {name: archive.read(name) for name in archive.namelist()}
-    assert files == class_files(mixed_variants(["id3", "bootstrap"], 5, 3), 5, latex=True)
+    assert files == class_files(mixed_variants(["id3", "entropy"], 5, 3), 5, latex=True)

@@ -1,11 +1,11 @@
 """Where in the course a visitor is, and the work of their own that its links have set aside."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import streamlit as st
 
-from treetutor_app import hand_built, link, settings, sources
+from treetutor_app import hand_built, link, settings, sources, tab_memory
 from treetutor_app.course.lesson import Address
 from treetutor_app.course.syllabus import Entry
 from treetutor_app.link import Bounded, Param
@@ -26,12 +26,16 @@ class _Desk:
     page: str = HOME
     lesson: str = ""
     followed: int | None = None
-    set_aside: list[Address] = field(default_factory=list)
 
 
 def _desk() -> _Desk:
     desk: _Desk = st.session_state.setdefault("own_work", _Desk())
     return desk
+
+
+def _set_aside() -> list[Address]:
+    works: list[Address] = tab_memory.held().get("set_aside", [])
+    return works
 
 
 def link_address(entry: Entry, number: int) -> Address:
@@ -54,8 +58,9 @@ def note_arrival(before: Mapping[str, str]) -> None:
     """A lesson's link replaces every choice, so what was uploaded or made by hand is set aside for later."""
     desk, made, at_hand = _desk(), _handiwork(before), _handiwork(link.values())
     if made and made != at_hand and LESSON.get():
-        others = [work for work in desk.set_aside if _handiwork(work.choices) != made]
-        desk.set_aside = [Address(desk.page, _outside_course(before)), *others][:_MOST_SET_ASIDE]
+        others = [work for work in _set_aside() if _handiwork(work.choices) != made]
+        latest = Address(desk.page, _outside_course(before))
+        tab_memory.held()["set_aside"] = [latest, *others][:_MOST_SET_ASIDE]
     if link.current_page() != LESSONS:
         desk.page = link.current_page()
     if FOLLOWED.get() or LESSON.get() != desk.lesson:
@@ -70,7 +75,7 @@ def last_followed() -> int | None:
 def own_work() -> list[Address]:
     """What is set aside and not open now, the latest first."""
     at_hand = _handiwork(link.values())
-    return [work for work in _desk().set_aside if _handiwork(work.choices) != at_hand]
+    return [work for work in _set_aside() if _handiwork(work.choices) != at_hand]
 
 
 def _built_trees() -> dict[str, str]:

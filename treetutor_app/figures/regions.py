@@ -48,6 +48,8 @@ def region_map(regions: Regions, table: EncodedTable, rows: Integers, in_focus: 
         }
         dots = [go.Scatter(x=places[0], y=places[1], mode="markers", marker=marker, showlegend=False)]
     else:
+        # A category's place is jittered, and is no value.
+        hover = "x+y+name" if attributes[1:] else "x+name"
         shading = go.Heatmap(**_class_shading(regions, table), **cells)
         dots = [
             go.Scatter(
@@ -56,7 +58,7 @@ def region_map(regions: Regions, table: EncodedTable, rows: Integers, in_focus: 
                 mode="markers",
                 name=style.label(one.label, 40),
                 marker=style.class_marker(one, size, opacity=opacities[members], line=outline),
-                hoverinfo="name",
+                hoverinfo="name" if any(one.is_category for one in attributes) else hover,
                 showlegend=True,
             )
             for one in class_styles(schema)

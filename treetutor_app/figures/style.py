@@ -37,6 +37,7 @@ def figure_of(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
         "font": {"size": 15},
+        "hoverlabel": {"font": {"size": 15}, "namelength": 30},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 15}},
     }
     upright = {name: _with_title_wrapped(one, height) for name, one in layout.items() if name[:5] == "yaxis"}

@@ -16,6 +16,7 @@ from treetutor_app.server.streamlit_insides import forget_upload
 from treetutor_app.server.visitors import LARGE_TABLE_CELLS, note_table
 from treetutor_app.sources import UPLOAD, File, Source
 
+PASTED = "Pasted table"
 _ANY_FILE = "CSV, Excel, ODS, ARFF, Parquet or a saved work file"
 _UNREAD = "unread_file"
 
@@ -85,7 +86,7 @@ def _choose(slug: str | None) -> None:
 
 def _take_pasted() -> None:
     if text := st.session_state["widget.pasted"]:
-        _take(File("Pasted table", text.encode(errors="replace")))
+        _take(File(PASTED, text.encode(errors="replace")))
 
 
 def _take(file: File) -> None:

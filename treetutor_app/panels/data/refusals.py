@@ -8,12 +8,13 @@ import streamlit as st
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.table import Layout
 from treetutor.explain.writing import say, strong
-from treetutor_app import sources
+from treetutor_app import sources, tab_memory
 from treetutor_app.panels.data.overrides import column_controls, file_controls, offer_choices
 from treetutor_app.panels.data.targets import reading_of, target_controls
-from treetutor_app.panels.table_picker import take_awaited, uploader
+from treetutor_app.panels.table_picker import PASTED, take_awaited, uploader
 from treetutor_app.panels.widgets import words
 from treetutor_app.sources import Source
+from treetutor_app.tab_memory import Recall
 
 _PLACE = "refused"
 
@@ -73,12 +74,18 @@ def show_broken_link(error: ValueError) -> None:
 
 
 def ask_for_file(name: str) -> None:
-    words(
-        say(
-            "This link is to an uploaded table, {}. A link carries the settings but never the file: "
-            "upload it to go on from the same step, or choose another table in the sidebar.",
-            strong(name or "whose name is not known"),
-        ),
-        "notice",
+    recall = tab_memory.recall()
+    if recall == Recall.AWAITED:
+        words("Looking for your table…", "aside")
+        return
+    why = (
+        "The server no longer has your table, {}. It lets an upload go when it restarts, "
+        "or after two minutes out of touch with this tab. Your settings are still here:"
+        if recall == Recall.LOST
+        else "This link is to an uploaded table, {}, that this tab does not have. "
+        "A link carries the settings but never the file:"
     )
+    how = "paste the same cells under Upload your own table" if name == PASTED else "upload it"
+    onward = " {} to go on from the same step, or choose another table in the sidebar."
+    words(say(why + onward, strong(name or "whose name is not known"), how), "notice")
     uploader("link", take_awaited)

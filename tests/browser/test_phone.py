@@ -1,0 +1,31 @@
+from playwright.sync_api import expect
+
+HOMEWORK = "날씨,온도,운동\n맑음,1,예\n맑음,2,예\n비,3,아니오\n비,4,아니오\n비,9,예\n".encode("cp949")
+SMALLEST_TEXT = """(scene) => Math.min(...[...scene.querySelectorAll("text")].map((text) => {
+  const { a, b } = text.getScreenCTM();
+  return text.getAttribute("font-size") * Math.hypot(a, b);
+}))"""
+
+
+def test_an_upload_outlives_a_reload_and_is_read_and_touched_on_a_phone(visit):
+    visitor = visit("/adaboost?ada_step=2", viewport={"width": 1000, "height": 844}, has_touch=True)
+    page = visitor.page
+    visitor.upload("숙제.csv", HOMEWORK)
+    address, said = page.url, visitor.caption.inner_text()
+    page.reload()
+    expect(visitor.caption).to_have_text(said)
+    assert page.evaluate("sessionStorage.length") == 0
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    scene = page.locator(".player .scene")
+    expect(page.locator(".player.has-status")).to_be_visible()
+    visitor.settle()
+    assert scene.evaluate(SMALLEST_TEXT) > 11
+
+    visitor.open("/lessons?lesson=forests")
+    page.locator(".nsewdrag").tap(force=True)
+    expect(page.locator(".hoverlayer")).to_contain_text("44 test rows")
+
+    other_tab = visitor.context.new_page()
+    other_tab.goto(address)
+    expect(other_tab.get_by_text("that this tab does not have")).to_be_visible()

@@ -1,0 +1,111 @@
+"""What the server holds for one browser tab, such as its uploads, and how a reloaded page gets it back.
+
+A reload starts a new session. The page leaves a secret for the next one in its tab, and with that the new
+session takes over what the old one held, for as long as the server still waits for the old one.
+"""
+
+import secrets
+import weakref
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any
+
+import streamlit as st
+
+from treetutor_app.server import visitors
+
+# Browsers give sessionStorage back to whoever reopens a closed tab. So the secret is there only between two
+# pages, and counts only if the second began at once.
+_SCRIPT = """export default ({ data, setStateValue }) => {
+  const [NAME, HANDOVER_MS] = ["treetutor.tab", 10000];
+  if (!window.treetutorTab) {
+    const left = JSON.parse(sessionStorage.getItem(NAME));
+    const isHandedOver = left?.at > performance.timeOrigin - HANDOVER_MS;
+    const tab = (window.treetutorTab = { secret: isHandedOver ? left.secret : "" });
+    sessionStorage.removeItem(NAME);
+    addEventListener("pageshow", () => sessionStorage.removeItem(NAME));
+    addEventListener("pagehide", () => {
+      if (tab.secret) sessionStorage.setItem(NAME, JSON.stringify({ secret: tab.secret, at: Date.now() }));
+    });
+  }
+  const tab = window.treetutorTab;
+  if (data.waits || (tab.secret && tab.answered !== data.visit)) {
+    setStateValue("answer", { visit: data.visit, secret: tab.secret });
+  }
+  tab.answered = data.visit;
+  tab.secret = data.secret || tab.secret;
+}"""
+_KEY = "tab_memory"
+
+
+class Recall(Enum):
+    """What became of the things that this tab had before the present session."""
+
+    AWAITED = auto()
+    NOT_LOST = auto()
+    LOST = auto()
+
+
+@dataclass(eq=False)
+class _Holdings:
+    session: str
+    secret: str = field(default_factory=lambda: secrets.token_urlsafe(32))
+    things: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
+class _Tab:
+    holdings: _Holdings
+    visit: str = field(default_factory=secrets.token_hex)
+    recall: Recall | None = None
+    has_heard: bool = False
+    has_just_heard: bool = False
+
+
+# Only sessions keep these alive, so they go when the last session of their tab does.
+_by_secret: weakref.WeakValueDictionary[str, _Holdings] = weakref.WeakValueDictionary()
+
+
+def held() -> dict[str, Any]:
+    """Like the session's state, but it outlives a reload."""
+    return _tab().holdings.things
+
+
+def recall() -> Recall:
+    return _tab().recall or Recall.NOT_LOST
+
+
+def has_just_heard() -> bool:
+    return _tab().has_just_heard
+
+
+def keep_over_reloads(is_needed: bool) -> None:
+    """On every page. A tab that has no secret is spared a second run, unless its answer `is_needed`."""
+    tab, key = _tab(), "browser-memory-tab"
+    if tab.recall is None:
+        tab.recall = Recall.AWAITED if is_needed else Recall.NOT_LOST
+    answer = (st.session_state.get(key) or {}).get("answer")
+    tab.has_just_heard = not tab.has_heard and isinstance(answer, dict) and answer.get("visit") == tab.visit
+    if tab.has_just_heard:
+        _take_over(tab, answer)
+    secret = tab.holdings.secret if held() else ""
+    data = {"visit": tab.visit, "waits": tab.recall == Recall.AWAITED, "secret": secret}
+    st.components.v2.component("tab_memory", js=_SCRIPT)(key=key, data=data, on_answer_change=lambda: None)
+
+
+def _take_over(tab: _Tab, answer: Any) -> None:
+    secret = str(answer.get("secret") or "")
+    earlier = _by_secret.get(secret)
+    tab.has_heard, tab.recall = True, Recall.LOST if secret else Recall.NOT_LOST
+    if earlier and earlier.session in visitors.visits:
+        earlier.session = visitors.session()
+        earlier.things |= tab.holdings.things
+        tab.holdings, tab.recall = earlier, Recall.NOT_LOST
+
+
+def _tab() -> _Tab:
+    if _KEY not in st.session_state:
+        holdings = _Holdings(visitors.session())
+        _by_secret[holdings.secret], st.session_state[_KEY] = holdings, _Tab(holdings)
+    tab: _Tab = st.session_state[_KEY]
+    return tab
