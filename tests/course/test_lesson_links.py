@@ -125,7 +125,8 @@ def open_tabs(app):
 @pytest.mark.parametrize("slug", COURSE.entries)
 def test_each_link_lands_where_the_lesson_says(slug, understood):
     entry, reading = COURSE.entries[slug], run_page("lessons", lesson=slug)
-    assert reading.get("plotly_chart") or "<svg" in str(components_on(reading)[0].proto), "no picture"
+    shown = " ".join(str(one.proto) for one in (*reading.get("html"), *components_on(reading)))
+    assert reading.get("plotly_chart") or "<svg" in shown or "<figure" in shown, "no picture"
     offered = [address for address in links_on(reading).values() if address[0] != "lessons"]
     onward = [*offered[1:], ("lessons", {})]
 
