@@ -9,10 +9,10 @@ from treetutor_app import link
 from treetutor_app.lecture import place
 from treetutor_app.link import Param
 from treetutor_app.player.presenter import Bar, mount_presenter
-from treetutor_app.sitemap import LECTURE
 
 _PAGES_OF_SCENES = ("impurity", "limits")
 _DIALS, _ORDER, _N_OBEYED = "presenter.dials", "presenter.order", "presenter.n_obeyed"
+_SAME_VIEW = "presenter.is_same_view"
 _DIRECTIONS = {"next": 1, "back": -1}
 
 
@@ -60,7 +60,7 @@ def presenter(page: str) -> None:
     """Before the page. An order is obeyed here, so that no widget's callback can alter the link it opens."""
     state = st.session_state
     if (order := state.pop(_ORDER, None)) is not None:
-        state[_N_OBEYED] = state.get(_N_OBEYED, 0) + 1
+        state[_N_OBEYED], state[_SAME_VIEW] = state.get(_N_OBEYED, 0) + 1, False
         _obey(order, state.get(_DIALS, []))
     state[_DIALS] = []
     number, stop = place.number(), place.open_stop()
@@ -70,7 +70,7 @@ def presenter(page: str) -> None:
         title=f"{number} of {len(place.stops())} · {place.stops()[number - 1].heading}" if number else "",
         opens_on_chart=bool(stop and stop.opens_on_chart),
         has_scenes=page in _PAGES_OF_SCENES,
-        is_outline=page == LECTURE,
+        is_same_view=state.get(_SAME_VIEW, False),
         n_obeyed=state.get(_N_OBEYED, 0),
     )
     mount_presenter(bar, lambda order: state.__setitem__(_ORDER, order))
@@ -87,6 +87,7 @@ def _obey(order: str, dials: list[_Dial]) -> None:
             position = dial.position()
             if position >= 0 and position + direction in dial.reach() and not (number and dial.is_of_views):
                 dial.turn_to(position + direction)
+                st.session_state[_SAME_VIEW] = not dial.is_of_views
                 return
         if number:
             _open(number + direction, at_end=direction < 0)

@@ -17,14 +17,17 @@ _OUTLINE = """export default ({ parentElement, data }) => {
 
 
 class Bar(NamedTuple):
-    """`link` is the open link of the lecture, or 0. By `n_obeyed` the browser knows that it was heard."""
+    """`link` is the open link of the lecture, or 0. By `n_obeyed` the browser knows that it was heard.
+
+    While it `is_same_view` with other values, what lies further down has been seen, and Next passes it by.
+    """
 
     page: str
     link: int
     title: str
     opens_on_chart: bool
     has_scenes: bool
-    is_outline: bool
+    is_same_view: bool
     n_obeyed: int
 
 

@@ -39,6 +39,9 @@ def choice(label: str, name: str, titles: Mapping[str, str], scenes: Iterable[st
     param = Param(name, next(iter(titles)), one_of(titles))
     if scenes:
         offer_values(param, *scenes)
+        # Present hides the sidebar, and the class must still see what the clicker chose.
+        with st.container(key="scene-name"):
+            words(f"{label}: {titles[param.get()]}")
     with st.sidebar:
         pick(label, param, titles, param.get())
     return param.get()

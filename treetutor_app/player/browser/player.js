@@ -92,9 +92,8 @@ class Player {
   }
 
   // Says whether there was anything to do. In Present, all of a step is gone through before the next.
-  press(action) {
+  press(action, direction) {
     const { step, data, panel } = this;
-    const direction = { next: 1, down: 1, back: -1, up: -1 }[action];
     const showsWorking = presenter.isPresenting && step in data.frames && !this.root.classList.contains("charted");
     if (!this.hasSteps) return this.sendFor(action);
     if (["up", "down"].includes(action)) return showsWorking && (panel.moveChoice(direction) || panel.scroll(direction));
@@ -134,6 +133,7 @@ class Player {
     if (step === this.step) return;
     const ahead = step + Math.sign(step - this.step) * LOOK_AHEAD_STEPS;
     this.step = step;
+    presenter.isPastLastStep = false;
     this.paint(true);
     // Someone holding a key down never rests, so ask for the next reel before this one runs out.
     const runsOut = step in this.data.frames && ahead >= 0 && ahead < this.data.length && !(ahead in this.data.frames);

@@ -2,6 +2,7 @@
 // Streamlit replaces components with the page, so this lives on the window and marks its state on <html>.
 
 const CHART_ANCHOR = "#tabs";
+const OUTLINE = ".st-key-outline";
 const SLIGHT_OVERFLOW_PX = 60;
 const RETRY_MS = 60;
 const PATIENCE_MS = 8000;
@@ -22,7 +23,7 @@ class Presenter {
   }
 
   get isLecture() {
-    return this.data.link > 0 || this.data.is_outline;
+    return this.data.link > 0 || !!onPage(OUTLINE);
   }
 
   get hasBar() {
@@ -59,6 +60,7 @@ class Presenter {
 
   mark(name, isOn) {
     html.toggleAttribute(`data-${name}`, isOn);
+    if (name === "chart") this.isPastLastStep = false;
     this.paint();
   }
 
@@ -72,6 +74,7 @@ class Presenter {
   }
 
   present(isOn) {
+    if (this.isPastLastStep) this.mark("chart", false);
     this.mark("presenting", isOn);
     this.mark("blank", false);
     onPage('[data-testid="stMain"]').scrollTo(0, 0);
@@ -99,7 +102,7 @@ class Presenter {
     const { data } = this;
     const own = {
       present: () => this.present(!this.isPresenting),
-      resume: () => (data.link || !data.is_outline ? this.present(true) : this.start(1)),
+      resume: () => (onPage(OUTLINE) ? this.start(data.link || 1) : this.present(true)),
       exit: () => this.present(false),
       leave: () => this.send("leave"),
       linkBack: () => data.link && this.send(`open ${data.link - 1}`),
@@ -125,12 +128,17 @@ class Presenter {
 
   step(action) {
     if (action === "confirm") return this.player?.confirm() || this.step("next");
-    if (this.player?.press(action)) return true;
     const direction = DIRECTIONS[action];
+    if (!(direction && this.isPastLastStep) && this.player?.press(action, direction)) return true;
     if (!direction || !(this.hasBar || this.isPresenting)) return !!this.player?.hasSteps;
-    if (this.scroll(direction) || ["up", "down"].includes(action)) return true;
-    if (this.hasBar) this.send(action);
-    else if (this.player) this.mark("chart", direction > 0);
+    const onlyScrolls = ["up", "down"].includes(action);
+    if (((onlyScrolls || !this.data.is_same_view) && this.scroll(direction)) || onlyScrolls) return true;
+    const isAboutChart = this.player && this.isPresenting && !this.data.link && (direction > 0 || this.isPastLastStep);
+    if (isAboutChart) {
+      // Outside a lecture, the chart is one more step after the last.
+      this.mark("chart", direction > 0);
+      this.isPastLastStep = direction > 0;
+    } else if (this.hasBar) this.send(action);
     return true;
   }
 

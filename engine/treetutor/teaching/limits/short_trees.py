@@ -13,7 +13,7 @@ from treetutor.teaching.limits.boolean import FUNCTIONS, all_inputs, truth_table
 from treetutor.teaching.limits.scoring import accuracy
 
 N_INPUTS, N_THAT_MATTER, N_RANDOM_TREES = 7, 3, 30
-_CLEARLY_SHORTER, _CLEAR_LEAD = 0.8, 0.1
+_CLEARLY_SHORTER, _CLEAR_LEAD = 0.8, 0.05
 
 
 class Fit(NamedTuple):
