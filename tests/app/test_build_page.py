@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from pathlib import Path
 
 import pytest
@@ -173,3 +174,25 @@ def test_any_commands_leave_a_tree_that_its_link_rebuilds(algorithm):
     assert not builder.desk.building.unfit
     assert not builder.desk.building.open_leaves()
     assert Builder(**builder.values).desk.building.tree.to_dict() == builder.desk.building.tree.to_dict()
+
+
+@pytest.mark.parametrize("params", [{"data": "playtennis"}, {"data": "ten-steps", "max_depth": "2"}])
+def test_a_clicker_alone_builds_the_algorithms_tree_and_takes_it_back(params):
+    builder = Builder(build_ask="yes", split="all", **params)
+    while "next" in builder.frame.keys:
+        builder.send(builder.frame.keys["next"])
+    built, grown = builder.desk.building.tree, builder.desk.study.learned.grown
+    assert [str(built.condition_into(node)) for node in list(built.walk())[1:]] == [
+        str(grown.condition_into(node)) for node in list(grown.walk())[1:]
+    ]
+    while "back" in builder.frame.keys:
+        builder.send(builder.frame.keys["back"])
+    assert builder.moves == ()
+
+
+def test_the_rows_to_vote_on_are_sorted_into_the_branches_being_tried():
+    builder = Builder(data="playtennis", build_ask="yes").send("try 0")
+    branches = builder.frame.rows.split("new-branch")
+    answers = [re.findall(r"</svg>(\w+)", branch) for branch in branches]
+    assert [(one.count("Yes"), one.count("No")) for one in answers] == [(2, 3), (4, 0), (3, 2)]
+    assert not builder.send(builder.frame.keys["confirm"]).frame.rows

@@ -1,5 +1,6 @@
 """Building a tree by hand, as a story of one step whose buttons send commands."""
 
+from bisect import bisect
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -147,7 +148,7 @@ class BuildingStory:
             return {key: command for key, command in keys.items() if command}
         usable = [index for index in range(len(working.schema.names)) if drafts.can_split(working, index)]
         stages = [f"{Verb.GO} {self.node}", *(f"{Verb.TRY} {index}" for index in usable)]
-        at = 1 + usable.index(working.schema.index_of(self._draft.attribute)) if self._draft else 0
+        at = bisect(usable, working.schema.index_of(self._draft.attribute)) if self._draft else 0
         keys = {"down": stages[at + 1]} if at < len(usable) else {}
         if may_go_on:
             keys["next"] = keys["down"] if at < min(len(usable), _MOST_TRIED_IN_TURN) else Verb.BEST

@@ -75,7 +75,8 @@ def _picture(drawing: Drawing, caption: str, look: str, lit: int | None) -> str:
     width = last + _MARGIN - left
     height = max(box.y + box.height for box in boxes) + 3 * _MARGIN - top
     least_width, least_height = (f"calc({_SMALLEST_SCALE} * {side:.0f}px)" for side in (width, height))
-    limits = f"min-width: {least_width}; min-height: {least_height}; max-height: {height:.0f}px"
+    most_height = f"min({height:.0f}px, var(--tallest-tree, {height:.0f}px))"
+    limits = f"min-width: {least_width}; min-height: {least_height}; max-height: {most_height}"
     frame = f"{left:.0f} {top:.0f} {width:.0f} {height:.0f}"
     body = drawing.body().replace(f'<g data-node="{lit}"', f'<g class="lit" data-node="{lit}"')
     return (
