@@ -23,6 +23,8 @@ class Student:
         self.address, self.errors = address, []
         self.session, self.page, self.query = "", "", ""
         self.elements, self.kept = {}, {}
+        # For each request: its seconds, whether it was queued, and its link.
+        self.requests, self.uploaded_bytes = [], 0
 
     async def __aenter__(self):
         self.socket = await connect(
@@ -55,15 +57,18 @@ class Student:
         asked.widget_states.widgets.extend([change] if change else [])
         if not fragment:
             self.elements = {}
-        start = time.perf_counter()
+        start, was_queued = time.perf_counter(), False
         await self.socket.send(message.SerializeToString())
         while True:
             answer = await self._receive()
+            was_queued |= "busy" in answer.delta.new_element.progress.text
             if (
                 answer.HasField("script_finished")
                 and answer.script_finished != answer.FINISHED_EARLY_FOR_RERUN
             ):
-                return time.perf_counter() - start
+                seconds = time.perf_counter() - start
+                self.requests.append((seconds, was_queued, f"/{self.page}?{self.query}"))
+                return seconds
 
     async def change_something(self, random):
         """Any setting or tab on the page, to any value, or a fold opened. A page with none is run again."""
@@ -97,7 +102,9 @@ class Student:
 
     async def upload(self, name, content):
         """Through the sidebar's uploader. Returns the seconds until the page has followed."""
-        start = time.perf_counter()
+        start, self.uploaded_bytes = time.perf_counter(), len(content)
+        popover = next(widget for widget in self.shown("popover") if "uploading" in widget.id)
+        await self.rerun(WidgetState(id=popover.id, bool_value=True))
         uploader = next(widget for widget in self.shown("file_uploader") if "sidebar" in widget.id)
         message = BackMsg()
         message.file_urls_request.session_id = self.session

@@ -27,6 +27,7 @@ from driving import server_process
 PAUSE_SECONDS = (2, 14)
 # Of every so many visitors one uploads a table, and of every so many uploads one is large.
 UPLOADS_ONE_IN, LARGE_ONE_IN = 4, 5
+LARGE_BYTES, N_SLOWEST = 1_000_000, 4
 
 
 class Server:
@@ -130,6 +131,16 @@ async def soak(server, options, errors):
     await asyncio.sleep(options.afterwards)
     print(f"| {options.afterwards} s after all have left | | | | | | {server.megabytes():.0f} MB |")
     print(f"| At most | | | | | | {server.megabytes('VmHWM'):.0f} MB |")
+    slowest_requests(students)
+
+
+def slowest_requests(students):
+    heading("Slowest requests", "Uploaded", "Queued", "Page")
+    for is_large in (True, False):
+        group = [one for one in students if (one.uploaded_bytes > LARGE_BYTES) == is_large]
+        found = sorted((*request, one.uploaded_bytes) for one in group for request in one.requests)
+        for seconds, was_queued, link, n_bytes in found[::-1][:N_SLOWEST]:
+            print(f"| {seconds:.1f} s | {n_bytes / 1e6:.1f} MB | {'yes' if was_queued else 'no'} | {link} |")
 
 
 async def beside_a_forest(server, options, errors):

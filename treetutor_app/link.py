@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
@@ -26,9 +27,21 @@ class _State:
     redirect: str | None = None
 
 
+_at_hand: ContextVar[_State | None] = ContextVar("link", default=None)
+
+
 def _state() -> _State:
-    state: _State = st.session_state.get("link") or st.session_state.setdefault("link", _State())
-    return state
+    return _at_hand.get() or st.session_state.setdefault("link", _State())
+
+
+@contextmanager
+def kept_at_hand() -> Iterator[None]:
+    """Around a page, which reads hundreds of choices. Each look into Streamlit's session is slow."""
+    token = _at_hand.set(_state())
+    try:
+        yield
+    finally:
+        _at_hand.reset(token)
 
 
 def take_up_address() -> dict[str, str]:

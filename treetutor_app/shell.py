@@ -31,12 +31,11 @@ HOME_BY_NAME = Route(f"/{HOME}", _go_home)
 
 @in_turn()
 @new_screen()
+@link.kept_at_hand()
 def main() -> None:
     st.set_page_config(page_icon=str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=250)
     st.logo(str(_STATIC / "logo.svg"), size="large")
-    st.html(_STATIC / "page.css")
-    st.html(_STATIC / "lessons.css")
-    st.html(_STATIC / "presenting.css")
+    st.html(_styles())
     before = link.take_up_address()
     pages = {path: copy(_page(path)) for path in PAGES}
     page = st.navigation(
@@ -55,6 +54,13 @@ def main() -> None:
     lesson_strip(path)
     page.run()
     link.publish()
+
+
+@cache
+def _styles() -> str:
+    """As one element they are large enough for the browser to keep, and so are sent only once."""
+    sheets = ((_STATIC / f"{name}.css").read_text("utf-8") for name in ("page", "lessons", "presenting"))
+    return f"<style>{''.join(sheets)}</style>"
 
 
 @cache

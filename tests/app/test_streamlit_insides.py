@@ -12,6 +12,8 @@ from packaging.requirements import Requirement
 from treetutor_app.locations import ROOT
 
 USED = {
+    "config": "get_option get_options_for_section",
+    "components.v2.bidi_component.main:BidiComponentMixin": "_build_bidi_identity_kwargs",
     "net_util": "get_external_ip get_internal_ip",
     "runtime:Runtime": (
         "instance is_active_session close_session _session_mgr _enqueued_some_message _get_async_objs"

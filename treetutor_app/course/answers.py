@@ -19,7 +19,8 @@ def name_of(question: Question) -> str:
 
 
 def answer_to(question: Question) -> int | None:
-    given = _answers().get(name_of(question))
+    answers = _answers()
+    given = answers.get(name_of(question)) if answers else None
     return next((place for place in range(len(question.options)) if str(place) == given), None)
 
 

@@ -19,7 +19,7 @@ from treetutor_app.panels.saving import saving_view
 from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import words, working_on
 from treetutor_app.player.building import BuildingStory
-from treetutor_app.server.caches import digest, shared
+from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.study import Data, Study, load_data, load_study
 
 _STEP = step_param("build_step")
@@ -53,7 +53,11 @@ def building_player(study: Study) -> None:
     tested = None if working.tree.is_leaf(story.node) else working.tree.attribute(story.node).name
     choice = None if tested is None else working.schema.index_of(tested)
     views = {
-        "Rows": lambda: node_views.rows_view(study.data, working, tested),
+        "Rows": lambda: drawn_once(
+            digest("rows to build on", story.key),
+            lambda: node_views.rows_view(study.data, working, tested),
+            has_chart=False,
+        ),
         "Thresholds": lambda: (
             words("The gains are hidden until a choice is made.")
             if story.hides_gains

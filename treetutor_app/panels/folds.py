@@ -24,6 +24,14 @@ def fold(title: str, name: str, starts_open: bool = False) -> Iterator[bool]:
         yield is_open
 
 
+@contextmanager
+def popover(title: str, key: str) -> Iterator[bool]:
+    """Likewise. Its contents stay once made, so that closing it loses no upload that is under way."""
+    place = st.popover(title, width="stretch", key=key, on_change=lambda: _opened().add(key))
+    with place:
+        yield place.open or _was_opened(key)
+
+
 def _was_opened(name: str) -> bool:
     return name in _opened()
 

@@ -9,7 +9,7 @@ from treetutor.explain.numbers import counted
 from treetutor_app import sources
 from treetutor_app.catalogue import CATALOGUE
 from treetutor_app.link import Param
-from treetutor_app.panels.folds import fold
+from treetutor_app.panels.folds import fold, popover
 from treetutor_app.panels.widgets import bounds, select, showing, words, working_on
 from treetutor_app.panels.work_files import is_work_file, open_work_file
 from treetutor_app.server.streamlit_insides import forget_upload
@@ -40,7 +40,9 @@ def table_picker() -> None:
                 )
     if is_at_hand and sources.EDITS.get():
         words("Edited on the Data page.", "aside")
-    with st.popover("Upload your own table", width="stretch", key="widget.uploading", on_change="rerun"):
+    with popover("Upload your own table", "widget.uploading") as is_open:
+        if not is_open:
+            return
         uploader("sidebar", _take)
         with st.form("paste", clear_on_submit=True, border=False):
             st.text_area("Or paste cells from a spreadsheet", key="widget.pasted", height=90)

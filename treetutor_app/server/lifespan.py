@@ -2,23 +2,30 @@
 
 import asyncio
 import gc
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from treetutor_app.server import streamlit_insides
 from treetutor_app.server.departures import keep_sweeping
 from treetutor_app.server.property_locks import lock_each_object_alone
-from treetutor_app.server.streamlit_insides import send_in_batches
 from treetutor_app.server.warming import warming_up
 
 # At Python's usual 700, sixty runs at once outlive many collections, and bring on full ones.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# A small forest lets go of the interpreter a thousand times. At the usual 5 ms for each return, it would
+# take seconds beside any other page.
+_SECONDS_BETWEEN_THREADS = 0.0005
 
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
     lock_each_object_alone()
-    send_in_batches()
+    streamlit_insides.send_in_batches()
+    streamlit_insides.read_options_once()
+    streamlit_insides.know_components_by_key_alone()
     with warming_up():
         sweeper = asyncio.create_task(keep_sweeping())
         try:

@@ -8,10 +8,12 @@ import asyncio
 import threading
 from collections import deque
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit import net_util
+from streamlit import config, net_util
+from streamlit.components.v2.bidi_component.main import BidiComponentMixin
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -96,6 +98,17 @@ def send_in_batches() -> None:
 
     AppSession._call_soon_on_event_loop = add  # type: ignore[method-assign]
     Runtime._enqueued_some_message = note_message  # type: ignore[method-assign]
+
+
+def read_options_once() -> None:
+    """Each element reads an option under one lock, and busy pages would pile up behind it."""
+    for reader in (config.get_option, config.get_options_for_section):
+        setattr(config, reader.__name__, cache(reader))
+
+
+def know_components_by_key_alone() -> None:
+    """Streamlit encodes and hashes all their data a second time, for a name that the key then replaces."""
+    BidiComponentMixin._build_bidi_identity_kwargs = lambda *_, **__: {}  # type: ignore[method-assign]
 
 
 def forbid_address_lookups() -> None:
