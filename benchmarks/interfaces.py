@@ -44,6 +44,7 @@ WATCH_RUN = """() => {
     new MutationObserver(finish).observe(app, { attributeFilter: ["data-test-script-state"] });
   });
 }"""
+BYTES_FETCHED = "performance.getEntriesByType('resource').reduce((sum, one) => sum + one.transferSize, 0)"
 
 
 def report(what, seconds):
@@ -107,6 +108,24 @@ def time_each_page(browser, large):
             print(f"| {title} | {quick:.2f} s | {slow:.2f} s | {sum(sent) / 1e6:.2f} MB |", flush=True)
 
 
+def time_first_visits(browser):
+    """A browser with nothing cached, on a server that has shown the page before."""
+    print("\n| First visit | To the player | To the chart or grid beneath it | Fetched |\n|---|---|---|---|")
+    with serving() as address:
+        for path, beneath in (("grow", "canvas"), ("prune", ".main-svg")):
+            Visitor(browser, address).open(f"/{path}").context.close()
+            visitor, start = Visitor(browser, address), time.perf_counter()
+            visitor.page.goto(f"/{path}", wait_until="commit")
+            visitor.node(0).wait_for()
+            to_player = time.perf_counter() - start
+            visitor.page.wait_for_selector(beneath, state="attached")
+            to_all, n_bytes = time.perf_counter() - start, visitor.page.evaluate(BYTES_FETCHED)
+            print(
+                f"| {PAGES[path]} | {to_player:.2f} s | {to_all:.2f} s | {n_bytes / 1e6:.1f} MB |", flush=True
+            )
+            visitor.context.close()
+
+
 def seconds_to_open(visitor, title):
     visitor.page.evaluate(WATCH_RUN)
     visitor.go_to(title)
@@ -163,6 +182,7 @@ def main():
         time_launch(browser, "Later launch to PlayTennis")
         time_pages(browser, large)
         time_each_page(browser, large)
+        time_first_visits(browser)
 
 
 if __name__ == "__main__":

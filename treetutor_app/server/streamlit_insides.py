@@ -9,6 +9,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import streamlit as st
@@ -109,6 +110,12 @@ def read_options_once() -> None:
 def know_components_by_key_alone() -> None:
     """Streamlit encodes and hashes all their data a second time, for a name that the key then replaces."""
     BidiComponentMixin._build_bidi_identity_kwargs = lambda *_, **__: {}  # type: ignore[method-assign]
+
+
+def browser_files() -> dict[str, Path]:
+    """By the path that a browser asks for."""
+    root = Path(st.__file__).parent / "static"
+    return {f"/{file.relative_to(root).as_posix()}": file for file in root.glob("static/*/*")}
 
 
 def forbid_address_lookups() -> None:
