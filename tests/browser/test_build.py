@@ -43,6 +43,7 @@ def test_the_playtennis_tree_is_built_by_hand_and_kept(visit):
     visitor.click("Choice")
     expect(visitor.caption).to_contain_text("Outlook was chosen by hand at the root")
     assert page.locator(".controls").evaluate("bar => bar.getBoundingClientRect().bottom") <= 768
+    visitor.settle()
     visitor.click("Show ID3’s tree")
     expect(visitor.caption).to_contain_text("Outlook wins at the root")
 
