@@ -152,7 +152,7 @@ def test_what_has_no_value_is_not_guessed_at_and_is_told_why(cause):
 
 def test_a_wrong_calculation_is_told_its_value_and_its_slip():
     verdict = check(ENTROPY, "-9/14 ln(9/14) - 5/14 ln(5/14)")
-    assert verdict.message.text.startswith("That comes to 0.652. Not right.")
+    assert verdict.message.text.startswith("Its value is 0.652. Not right.")
     assert verdict.slips == ("ln",)
 
 

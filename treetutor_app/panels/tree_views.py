@@ -18,7 +18,7 @@ from treetutor_app.server.caches import digest, shared
 from treetutor_app.study import Study
 
 _MOST_RULES = 500
-_WIDEST_IN_A_GRID = 64
+_WIDEST_IN_A_GRID, _WIDEST_ON_A_PHONE = 64, 38
 _GRAPHVIZ_SIZES, _WIDEST_GRAPHVIZ = (60, 31, 15, 7), 1600
 
 
@@ -31,8 +31,9 @@ def rules_view(study: Study) -> None:
     _, answer, size, coverage, fit = rules.columns
     formats |= {size: amount, coverage: percent}
     formats |= {answer: partial(target_figure, tree)} if tree.schema.is_regression else {fit: percent}
-    if max(map(text_width, rules["If"])) <= _WIDEST_IN_A_GRID:
-        wide = {"If": st.column_config.Column(width="large")}
+    if (longest := max(map(text_width, rules["If"]))) <= _WIDEST_IN_A_GRID:
+        # On a phone, a large column would leave no room for what short rules conclude.
+        wide = {"If": st.column_config.Column(width="large" if longest > _WIDEST_ON_A_PHONE else None)}
         st.dataframe(
             rules.style.format(formats, na_rep=""), hide_index=True, column_config=wide, placeholder=""
         )

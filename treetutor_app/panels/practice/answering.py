@@ -94,8 +94,11 @@ def _ways_out(choice: Choice, question: Question, effort: Effort) -> None:
 
 
 def _outcome(question: Question, effort: Effort) -> None:
-    if effort.result == Result.SHOWN or effort.verdict is None:
-        words(say("The answer is {}.", strong(question.answer_text)), "notice")
+    answer = say("The answer is {}.", strong(question.answer_text))
+    if effort.result == Result.SHOWN:
+        words(answer, "notice")
+    elif effort.verdict is None:  # answered before a reload
+        words(say("{} {}", strong("Right."), answer), "success")
     else:
         words(effort.verdict.message, "success")
 

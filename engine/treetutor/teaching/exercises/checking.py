@@ -43,7 +43,7 @@ def check(question: Question, typed: str) -> Verdict:
     verdicts = {reading: _check_number(question, question.answer, reading) for reading in readings}
     reading, verdict = max(verdicts.items(), key=lambda one: (one[1].mark == Mark.RIGHT, bool(one[1].slips)))
     if reading.is_worked_out and verdict.mark == Mark.WRONG:
-        return verdict._replace(message=say("That comes to {}. {}", figure(reading.value), verdict.message))
+        return verdict._replace(message=say("Its value is {}. {}", figure(reading.value), verdict.message))
     return verdict
 
 
