@@ -37,7 +37,9 @@ def show_rows(
     # Under their places, so that no name can clash with another or with one that the grid reserves.
     places = [f"column {place}" for place in range(len(names))]
     rows = rows.set_axis(pd.Index(rows.index + 1, name="Row")).set_axis(places, axis="columns")
-    styled = rows.style
+    # Or every identifier in the whole table would be sent with these few rows.
+    labels = rows.select_dtypes("category")
+    styled = rows.assign(**{str(at): one.cat.remove_unused_categories() for at, one in labels.items()}).style
     if schema.classes and schema.target in names:
         tints = {schema.classes[s.code]: f"background-color: {s.colour}{_TINT}" for s in class_styles(schema)}
         styled = styled.map(lambda label: tints.get(str(label)), subset=[places[names.index(schema.target)]])
