@@ -9,6 +9,7 @@ from treetutor.growing.settings import Settings
 from treetutor.pruning.scores import cross_validate
 from treetutor_app import ensembles
 from treetutor_app.catalogue import load_builtin
+from treetutor_app.player import still
 from treetutor_app.server.caches import digest
 
 
@@ -145,3 +146,15 @@ def test_a_hand_built_tree_that_is_not_there_or_does_not_fit_says_so():
     assert "C: My tree is left out. No tree has been built" in said(run_page("compare", compare_c="built"))
     link = built(Move("split", (), "Outlook"))
     assert "CART allows 2" in said(run_page("compare", compare_c="built", compare_c_algorithm="cart", **link))
+
+
+def test_a_large_tree_is_never_laid_out_whole(monkeypatch):
+    sizes, lay_out = [], still.Drawing
+
+    def counting(tree, shown=None, **options):
+        sizes.append(tree.n_nodes if shown is None else len(shown))
+        return lay_out(tree, shown, **options)
+
+    monkeypatch.setattr(still, "Drawing", counting)
+    run_page("compare", data="german-credit", compare_a="id3", compare_a_max_depth=4, compare_b_max_depth=7)
+    assert 30 < max(sizes) <= 40

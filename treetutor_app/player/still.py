@@ -48,7 +48,7 @@ def show_nodes(tree: Tree, nodes: Sequence[int], title: str, facts: str, lit: in
 
 def _ever_less(tree: Tree, title: str, facts: str, lit: int | None) -> list[str]:
     """Only the browser knows how much room there is, so it is given pictures to choose from."""
-    drawings = [Drawing(tree)] * (tree.n_nodes <= _MOST_NODES)
+    drawings = [Drawing(tree)] if tree.n_nodes <= _MOST_NODES else []
     drawings += [Drawing(tree, nodes, compact=True) for nodes in excerpts(tree, lit or 0, _SIZES)]
     look = "low" if facts else ""
     return [
