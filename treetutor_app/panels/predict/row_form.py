@@ -7,13 +7,14 @@ import streamlit as st
 
 from treetutor.data.errors import TableError
 from treetutor.explain.path import attributes_by_need
+from treetutor.explain.writing import escape, tagged
 from treetutor_app.chosen_row import BLANK, ROW, ChosenRow
 from treetutor_app.panels.widgets import literal, showing, words
 from treetutor_app.predictor import Predictor
 from treetutor_app.study import Data
 
 _IN_SIGHT, _FOLDED = 5, 20
-_NARROWEST_FIELD = 150
+_FOLDED_FIELD = 200
 
 
 def choose_row(number: int | None) -> None:
@@ -54,9 +55,9 @@ def row_form(predictor: Predictor, row: ChosenRow) -> None:
 
 def _other_fields(data: Data, row: ChosenRow, indices: list[int]) -> None:
     words("Those that are tested most come first.", "aside")
-    with st.container(horizontal=True, gap="xsmall", width=4 * _NARROWEST_FIELD + 30):
+    with st.container(horizontal=True, gap="xsmall", width=3 * _FOLDED_FIELD + 30):
         for index in indices[:_FOLDED]:
-            _field(data, row, index, _NARROWEST_FIELD)
+            _field(data, row, index, _FOLDED_FIELD)
     names = data.schema.names
     if others := {names[index]: index for index in indices[_FOLDED:]}:
         name = st.selectbox("Any other attribute", others, index=None, placeholder="Choose or type its name")
@@ -67,7 +68,7 @@ def _other_fields(data: Data, row: ChosenRow, indices: list[int]) -> None:
 @contextmanager
 def _labelled(key: object, label: str, width: int | None) -> Iterator[None]:
     with st.container(key=f"field-{key}", gap=None, width=width or "stretch"):
-        words(label)
+        words(tagged("span", label, f'title="{escape(label)}"'))
         yield
 
 
