@@ -6,8 +6,11 @@ it always did.
 
 from treetutor_app import link, settings
 
-FEWEST_ROWS, MOST_LEAVES = 500, 100
-TREE = {"algorithm": "cart", "max_leaf_nodes": str(MOST_LEAVES), "pruning": "cost_complexity"}
+FEWEST_ROWS = 500
+# A limit on leaves would all go to the first branch of a tree that is finished on the Build page.
+DEPTH = 7
+MOST_LEAVES = 2**DEPTH
+TREE = {"algorithm": "cart", "max_depth": str(DEPTH), "pruning": "cost_complexity"}
 _SETTINGS = TREE | {"split": settings.RANDOM_SPLIT, "validation": "0"}
 _ABOUT_THE_TREE = {
     param.name for param in (*settings.GROWING.values(), *settings.PRUNING.values(), settings.CONVENTION)

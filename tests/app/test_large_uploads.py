@@ -12,7 +12,7 @@ from treetutor_app.panels import saving, work_files
 SAVED = Path(__file__).parents[1] / "export"
 LARGE = open_work(SAVED / "version_1" / "large-upload-work.json").table.content.replace(b"45000", b"")
 SMALL = b"\n".join(LARGE.splitlines()[:30])
-START = {"algorithm": "cart", "max_leaf_nodes": "100", "pruning": "cost_complexity"}
+START = {"algorithm": "cart", "max_depth": "7", "pruning": "cost_complexity"}
 HELD_OUT = {"split": "random", "validation": "0"}
 NAMING_THE_TABLE = {"data", "file", "name", "target", "read"}
 
@@ -45,7 +45,7 @@ def save(monkeypatch):
 def test_a_large_upload_starts_on_a_pruned_tree_and_a_small_one_after_it_on_id3():
     app = upload(run_page(), "large.csv", LARGE)
     assert choices(app) == START | HELD_OUT
-    assert "starts on pruned CART of at most 100 leaves. On 150 test rows" in said(app)
+    assert "starts on pruned CART of depth 7 at most. On 150 test rows" in said(app)
     assert choices(upload(app, "small.csv", SMALL)) == {}
     assert "starts on" not in said(app)
 
@@ -107,3 +107,9 @@ def test_the_second_file_stays_out_of_another_tables_work_and_of_one_too_large(s
     monkeypatch.setattr(work_files, "MOST_BYTES_OF_FILES", 10)
     assert "new.csv, is too large" in said(with_choices(app, data="temperature"))
     assert "second_file" not in json.loads(save())
+
+
+def test_a_grid_is_sent_only_the_labels_of_its_own_rows():
+    rows = "".join(f"C{number:05},{number % 7},{'pq'[number % 7 > 2]}\n" for number in range(900))
+    app = upload(run_page("data"), "customers.csv", "id,x,y\n" + rows)
+    assert len(app.dataframe[0].value.iloc[:, 0].cat.categories) == 200

@@ -14,7 +14,7 @@ from treetutor_app.sitemap import HOME
 from treetutor_app.study import Study
 
 _HIDDEN, _FIRST_PAGE = "large_start_hidden", "large_start_first_page"
-_START = f"pruned CART of at most {large_start.MOST_LEAVES} leaves"
+_START = f"pruned CART of depth {large_start.DEPTH} at most"
 
 
 def large_start_bar(study: Study) -> bool:
