@@ -34,12 +34,18 @@ class Grid:
     """A row at the centre of each cell. Off the axes, every row has the values `elsewhere`."""
 
     def __init__(
-        self, trees: Sequence[Tree], table: EncodedTable, axes: tuple[int, ...], elsewhere: Floats
+        self,
+        trees: Sequence[Tree],
+        table: EncodedTable,
+        axes: tuple[int, ...],
+        elsewhere: Floats,
+        most_along: int | None = None,
     ) -> None:
         splits, self._schema, self.axes = _splits(trees), table.schema, axes
         # Every cell holds a whole row, so a very wide table gets fewer.
         most_cells = min(
-            _MOST_CELLS_ALONG[len(axes)], int((_MOST_VALUES / len(elsewhere)) ** (1 / len(axes)))
+            most_along or _MOST_CELLS_ALONG[len(axes)],
+            int((_MOST_VALUES / len(elsewhere)) ** (1 / len(axes))),
         )
         edges, exact = zip(*(_edges(splits, table, i, most_cells) for i in axes), strict=True)
         self.edges, self.is_exact = list(edges), all(exact)
@@ -48,7 +54,7 @@ class Grid:
         self.values[list(axes)] = [along.ravel() for along in centres]
         self._shape = np.atleast_2d(centres[0]).shape
         tested = set(np.unique(splits["attribute"]).tolist()) - set(axes)
-        self.not_shown = [index for index in attributes_by_use(*trees) if index in tested]
+        self.not_shown = [index for index in attributes_by_use(*trees) if index in tested] if tested else []
 
     def regions(self, outputs: Floats) -> Regions:
         """From the class shares, or the number, for each row of `values`."""

@@ -27,6 +27,8 @@ Change = Literal["drop", "relabel"]
 
 N_COPIES, N_TREES_IN_A_FOREST = 6, 40
 MOST_CELLS, MOST_CLASSES = 50_000, 20
+# Every tree predicts every cell, and a forest's shades are smooth.
+_CELLS_ALONG_A_FOREST = 68
 _FEWEST_ROWS, _FEWEST_ROWS_TO_HOLD_OUT, _HELD_OUT_SHARE = 4, 40, 0.3
 _FAR_LESS = 2 / 3
 
@@ -89,11 +91,16 @@ class Instability:
 
     def regions(self) -> tuple[list[Regions], list[Regions]]:
         """Of the trees, and of the forests."""
-        members = [*self.trees, *(tree for forest in self.forests for tree in forest.trees)]
-        grid = Grid(members, self.training, self.axes, typical_row(self.training))
+        place = (self.training, self.axes, typical_row(self.training))
+
+        def mapped(model: Tree | Ensemble, grid: Grid) -> Regions:
+            return grid.regions(model.predict_outputs(grid.values))
+
+        members = [tree for forest in self.forests for tree in forest.trees]
+        of_forests = Grid(members, *place, _CELLS_ALONG_A_FOREST)
         return (
-            [grid.regions(tree.predict_outputs(grid.values)) for tree in self.trees],
-            [grid.regions(forest.predict_outputs(grid.values)) for forest in self.forests],
+            [mapped(tree, Grid([tree], *place)) for tree in self.trees],
+            [mapped(forest, of_forests) for forest in self.forests],
         )
 
     def _steadiness(self, models: Sequence[Tree | Ensemble]) -> Steadiness:
