@@ -13,8 +13,8 @@ from treetutor_app.server.warming import warming_up
 
 # At Python's usual 700, sixty runs at once outlive many collections, and bring on full ones.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
-# A small forest lets go of the interpreter a thousand times. At the usual 5 ms for each return, it would
-# take seconds beside any other page.
+# A small forest lets go of the interpreter at every tree. At the usual 5 ms for each return, it would
+# take ten times as long beside any other page.
 _SECONDS_BETWEEN_THREADS = 0.0005
 
 
