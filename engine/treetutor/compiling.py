@@ -31,6 +31,7 @@ INTERPRETER_BUDGET_WHILE_WARMING = 60_000
 _PATIENCE_SECONDS, _PATIENCE_SECONDS_WHILE_WARMING = 1.5, 10.0
 
 _numba_options: dict[Callable[..., Any], dict[str, Any]] = {}
+_stand_ins: dict[Callable[..., Any], Callable[..., Any]] = {}
 _registered: set[Callable[..., Any]] = set()
 _registering = threading.Lock()
 _kernels: list["Kernel[..., Any]"] = []
@@ -135,6 +136,16 @@ def jitable_in_any_order(function: Function) -> Function:
     return function
 
 
+def compiled_as(choose: Callable[..., Any]) -> Callable[[Function], Function]:
+    """Like `jitable_in_place`, but what is compiled is what `choose` returns for the arguments' types."""
+
+    def mark(function: Function) -> Function:
+        _stand_ins[function] = choose
+        return jitable_in_place(function)
+
+    return mark
+
+
 @jitable_in_place
 def unsigned(index: int) -> int:
     """An index that is known not to be negative, which spares a hot loop the check for that."""
@@ -199,7 +210,11 @@ def _compile(entry: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         overload(is_called_off, jit_options={"nogil": False})(_asking_python)
         _registered.add(give_way_if_slow)
     for callee in callees - _registered:
-        register_jitable(error_model="numpy", no_cfunc_wrapper=True, **_numba_options[callee])(callee)
+        options = {"error_model": "numpy", "no_cfunc_wrapper": True, **_numba_options[callee]}
+        if callee in _stand_ins:
+            overload(callee, jit_options=options)(_stand_ins[callee])
+        else:
+            register_jitable(**options)(callee)
         _registered.add(callee)
     # numba notices changes only in the entry's own file. It files its cache under the function's
     # name, so the name carries a digest of everything that the entry reaches.

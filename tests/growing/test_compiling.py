@@ -6,6 +6,7 @@ from pathlib import Path
 from random_tables import random_table
 from treetutor import compiling
 from treetutor.growing.grower import grow_arrays
+from treetutor.growing.recording import NO_ENDS
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor_app.server.warming import exercise_kernels
@@ -44,6 +45,7 @@ from treetutor.data.encoded import encode
 from treetutor.explain.working import Working
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
+from treetutor.growing.recording import NO_ENDS
 from treetutor.growing.settings import Settings
 from treetutor_app.catalogue import load_builtin
 
@@ -58,7 +60,7 @@ print(working.winner.attribute.name, "numba" in sys.modules)
 def test_an_interpreted_job_that_runs_long_is_started_again_compiled(monkeypatch):
     monkeypatch.setattr(compiling, "_PATIENCE_SECONDS", -1)
     kernel = compiling.Kernel(grow_arrays.interpreted)
-    arguments = prepare(random_table(0), Settings())
+    arguments = (*prepare(random_table(0), Settings()), NO_ENDS)
     assert len(kernel.sized_for(1)(*arguments).nodes) == len(kernel.interpreted(*arguments).nodes)
     assert kernel.sized_for(1) is kernel.compiled()
 

@@ -9,6 +9,7 @@ from treetutor.explain.working import Working
 from treetutor.growing import recording
 from treetutor.growing.grower import grow, grow_arrays
 from treetutor.growing.replay import Replay
+from treetutor.growing.recording import NO_ENDS
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.splitting.candidates import Verdict
@@ -64,7 +65,7 @@ def test_interpreted_and_compiled_growers_agree_to_the_last_bit(algorithm, seed)
     settings = Settings(
         algorithm, max_features=2 if seed % 2 else None, max_leaf_nodes=9 if seed == 2 else None
     )
-    arguments = prepare(table, settings)
+    arguments = (*prepare(table, settings), NO_ENDS)
     plain, compiled = (
         Tree(table.schema, run(*arguments), "") for run in (grow_arrays.interpreted, grow_arrays.compiled())
     )
@@ -189,7 +190,7 @@ def test_a_tree_past_the_memory_limit_is_refused(monkeypatch):
     monkeypatch.setattr(recording, "MOST_TREE_BYTES", 5_000)
     table = table_of({"code": [str(number) for number in range(100)]}, ["a", "b"] * 50)
     with pytest.raises(ValueError, match="would not fit in memory"):
-        grow_arrays.interpreted(*prepare(table, Settings("id3")))
+        grow_arrays.interpreted(*prepare(table, Settings("id3")), NO_ENDS)
 
 
 @pytest.mark.parametrize("gaps", [False, True])

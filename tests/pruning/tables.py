@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from treetutor.data.encoded import encode
-from treetutor.data.presorting import presort
+from treetutor.data.presorting import Presorted
 from treetutor_app.catalogue import load_builtin
 
 
@@ -45,4 +45,4 @@ def table_with_rows_from(table, other, rows):
     values = np.where(rows, other.values, table.values)
     numeric = [index for index, attribute in enumerate(table.schema.attributes) if not attribute.is_category]
     targets = np.where(rows, other.targets, table.targets)
-    return replace(table, values=values, targets=targets, ordered=presort(values, numeric))
+    return replace(table, values=values, targets=targets, presorted=Presorted(values, numeric))

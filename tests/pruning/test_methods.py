@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from pruning import naive
 from pruning.tables import chain_table, noisy_table, table_with_rows_from
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.presorting import presort
+from treetutor.data.presorting import Presorted
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.pruning.curves import size_curve
@@ -177,7 +177,7 @@ def test_rows_of_weight_zero_are_as_good_as_absent(algorithm, classes, gaps, see
     kept = np.random.default_rng(seed).random(table.n_rows) < 0.6
     values = table.values_of(kept)
     only_kept = EncodedTable(
-        table.schema, values, table.targets[kept], table.weights[kept], presort(values, [0, 1, 2])
+        table.schema, values, table.targets[kept], table.weights[kept], Presorted(values, [0, 1, 2])
     )
     settings = Settings(algorithm, max_depth=6)
     assert learn(table.keeping(kept), settings).tree.to_dict() == learn(only_kept, settings).tree.to_dict()

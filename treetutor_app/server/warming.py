@@ -46,7 +46,8 @@ def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nu
     """Run each compiled path once, which fills numba's cache or loads it. What Grow needs goes first."""
     from treetutor.data.encoded import encode
     from treetutor.ensembles.adaboost import fit_adaboost
-    from treetutor.ensembles.settings import AdaBoostSettings
+    from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
+    from treetutor.ensembles.settings import AdaBoostSettings, GradientSettings
     from treetutor.explain.working import Working
     from treetutor.growing.replay import Replay
     from treetutor.growing.settings import Settings
@@ -68,13 +69,15 @@ def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nu
             replay = Replay(learned.table, learned.settings, learned.grown)
             Working(replay, 0).cut_gains(0)
             replay.examine(1)
-            learned.tree.predict(encoded.values)
+            for values in (encoded.values, encoded.values.copy("F")):
+                learned.tree.predict(values)
             learned.tree.ends(encoded.values)
-            shortcut_ends([learned.tree.arrays], encoded.values)
+            shortcut_ends([learned.tree.shortcuts], encoded.values)
         with stage("ensembles"):
             amounts = encode(table.X, table.X.iloc[:, 0])
             # Rows with gaps reach every kernel that routes rows through an ensemble.
             fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values * math.nan)
+            fit_gradient_boosting(encoded, GradientSettings(n_estimators=1))
         with stage("pruning"):
             for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
                 step_curve(compared.learned)

@@ -23,7 +23,7 @@ from treetutor.checkpoints import raise_if_called_off
 from treetutor.compiling import Kernel, give_way_if_slow, jitable, jitable_in_place
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.partition import root_rows
-from treetutor.growing.recording import FILLED, Sapling, harvest, resized
+from treetutor.growing.recording import FILLED, NO_ENDS, Sapling, harvest, resized
 from treetutor.pruning.recounting import (
     Journal,
     is_called_off_at,
@@ -68,7 +68,7 @@ def prune_locally(steps: Steps, pruner: Pruner) -> Steps:
     draft, filled = steps.draft(), np.zeros(1, FILLED)
     filled[0] = len(draft.nodes), len(draft.tests), len(draft.level_branches), 0
     sapling = Sapling(
-        draft._replace(tests=draft.tests.copy(), level_branches=draft.level_branches.copy()), filled
+        draft._replace(tests=draft.tests.copy(), level_branches=draft.level_branches.copy()), filled, NO_ENDS
     )
     pruner = pruner._replace(training=pruner.training._replace(ordered=pruner.training.ordered[:0]))
     journal, last, labels = _prune.sized_for(pruner.training.values.size)(
@@ -88,7 +88,7 @@ def prune_locally(steps: Steps, pruner: Pruner) -> Steps:
 def _prune(pruner: Pruner, given: Sapling, empty: Journal) -> tuple[Journal, TreeArrays, Integers]:
     # Copies, so that a job that gives way can start again.
     sapling, journal = (
-        Sapling(harvest(given), given.filled.copy()),
+        Sapling(harvest(given), given.filled.copy(), given.ends),
         Journal(empty.decisions, empty.edits, empty.filled.copy()),
     )
     bench = bench_for(sapling, np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64))

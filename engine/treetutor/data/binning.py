@@ -1,54 +1,112 @@
 """Numeric columns in bins, so that a node's cuts are found by counting its rows and not by sorting them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.data.presorting import rows_in_order
+from treetutor.compiling import Kernel, jitable_in_place, unsigned
 from treetutor.data.schema import Floats, Integers
 
 # With one more code for a gap, a cell fits in a byte.
 MOST_BINS = 255
+_CODE_BITS = 8
+_ROWS_TOGETHER = 512
+# So many attributes' histograms share a pass over the rows, and still fit the processor's nearest cache.
+CODES_IN_A_WORD = 4
 
 
 class Bins(NamedTuple):
-    """One row of `codes` and of `ends` for each numeric attribute. A gap's code is the number of bins."""
+    """The numeric attributes come in blocks of four. A gap's code is the number of bins."""
 
-    codes: Integers
-    ends: Floats  # each bin's lowest value, then each bin's highest
+    codes: Integers  # by block and row, a word of four codes
+    ends: Floats  # by attribute: each bin's lowest value, then each bin's highest
     merged: tuple[int, ...]  # the attributes that have several values in one bin
 
 
-NO_BINS = Bins(np.empty((0, 0), np.uint8), np.empty((0, 2, 0)), ())
+NO_BINS = Bins(np.empty((0, 0), np.uint32), np.empty((0, 2, 0)), ())
 
 
-def make_bins(values: Floats, ordered: Integers, numeric: list[int], weights: Floats) -> Bins:
+@jitable_in_place
+def code_in(word: int, member: int) -> int:
+    return (word >> (_CODE_BITS * member)) & MOST_BINS
+
+
+def make_bins(values: Floats, numeric: list[int], weights: Floats) -> Bins:
     """Only rows that have weight are binned, so held-out rows have no say in where a cut may fall."""
-    codes = np.full((len(numeric), len(weights)), MOST_BINS, np.uint8)
-    ends, merged, n_bins = np.zeros((len(numeric), 2, MOST_BINS)), [], 0
+    ends, merged, n_bins = np.full((len(numeric), 2, MOST_BINS + 1), math.inf), [], 0
+    rows = slice(None) if weights.all() else np.flatnonzero(weights)
+    find_starts = _starts_of_bins.sized_for(len(numeric) * len(weights))
     for index, attribute in enumerate(numeric):
-        rows = rows_in_order(ordered[index])
-        rows = rows[((weights > 0) & ~np.isnan(values[attribute]))[rows]]
-        if len(rows) == 0:
+        ascending = np.sort(values[attribute, rows])
+        ascending = ascending[: np.searchsorted(ascending, math.inf)]
+        if len(ascending) == 0:
             continue
-        ascending = values[attribute, rows]
-        starts: Integers = np.flatnonzero(np.append(True, ascending[1:] != ascending[:-1]))
-        if len(starts) > MOST_BINS:
-            starts = _starts_of_even_bins(starts, len(rows))
+        starts, is_merged = find_starts(ascending)
+        if is_merged:
             merged.append(attribute)
-        stops = np.append(starts[1:], len(rows))
-        codes[index, rows] = np.repeat(np.arange(len(starts), dtype=np.uint8), stops - starts)
-        ends[index, :, : len(starts)] = ascending[starts], ascending[stops - 1]
+        ends[index, :, : len(starts)] = ascending[starts], ascending[np.append(starts[1:], 0) - 1]
         n_bins = max(n_bins, len(starts))
-    return Bins(np.minimum(codes, np.uint8(n_bins)), ends[:, :, :n_bins].copy(), tuple(merged))
+    codes = np.zeros((math.ceil(len(numeric) / CODES_IN_A_WORD), len(weights)), np.uint32)
+    write_codes = _write_codes.sized_for(len(numeric) * len(weights))
+    for index, attribute in enumerate(numeric):
+        block, member = divmod(index, CODES_IN_A_WORD)
+        write_codes(values[attribute], ends[index, 0], n_bins, member, codes[block])
+    return Bins(codes, ends[:, :, :n_bins].copy(), tuple(merged))
 
 
-def _starts_of_even_bins(value_starts: Integers, n_rows: int) -> Integers:
-    """About as many rows in each bin. A value that would fill several counts as one bin's worth of rows."""
-    counts = np.diff(value_starts, append=n_rows).astype(np.float64)
-    bin_size = n_rows / MOST_BINS
-    while (smaller := np.minimum(counts, bin_size).sum() / MOST_BINS) < 0.99 * bin_size:
-        bin_size = smaller
-    counts = np.minimum(counts, bin_size)
-    bins = np.floor((np.cumsum(counts) - counts / 2) * MOST_BINS / counts.sum())
-    return value_starts[np.flatnonzero(np.diff(bins, prepend=-1))]
+@Kernel
+def _write_codes(column: Floats, lowest: Floats, gap_code: int, member: int, words: Integers) -> None:
+    """Binary searches side by side, with no jump to mispredict: many times as fast as NumPy's."""
+    codes = np.empty(_ROWS_TOGETHER, np.int64)
+    for first in range(0, len(column), _ROWS_TOGETHER):
+        values, own_words = column[first : first + _ROWS_TOGETHER], words[first:]
+        codes.fill(0)
+        for bit in range(_CODE_BITS - 1, -1, -1):
+            for row in range(len(values)):
+                codes[row] += int(values[row] >= lowest[unsigned(codes[row] + (1 << bit))]) << bit
+        for row in range(len(values)):
+            own_words[row] |= (gap_code if math.isnan(values[row]) else int(codes[row])) << (
+                _CODE_BITS * member
+            )
+
+
+@Kernel
+def _starts_of_bins(ascending: Floats) -> tuple[Integers, bool]:
+    """Where each bin starts, and whether there are too many values for each to have its own.
+
+    Then each has about as many rows. A value that would fill several counts as one bin's worth of rows.
+    """
+    starts, n_values = np.empty(len(ascending) + 1, np.int64), 1
+    starts[0] = 0
+    for place in range(1, len(ascending)):
+        starts[n_values] = place
+        n_values += int(ascending[place] != ascending[place - 1])
+    if n_values <= MOST_BINS:
+        return starts[:n_values], False
+    starts[n_values] = len(ascending)
+    bin_size = len(ascending) / MOST_BINS
+    total = _count_up_to(starts[: n_values + 1], bin_size)
+    while total / MOST_BINS < 0.99 * bin_size:
+        bin_size = total / MOST_BINS
+        total = _count_up_to(starts[: n_values + 1], bin_size)
+    counted, n_bins, next_bin = 0.0, 0, 0.0
+    for index in range(n_values):
+        count = min(float(starts[index + 1] - starts[index]), bin_size)
+        counted += count
+        place_among_bins = (counted - count / 2) * MOST_BINS / total
+        if place_among_bins >= next_bin:
+            starts[n_bins], next_bin = starts[index], math.floor(place_among_bins) + 1.0
+            n_bins += 1
+    return starts[:n_bins], True
+
+
+@jitable_in_place
+def _count_up_to(starts: Integers, most: float) -> float:
+    """The rows, if no value counts for more than `most` of them."""
+    n_light_rows = n_heavy_values = 0
+    for index in range(len(starts) - 1):
+        count = int(starts[index + 1] - starts[index])
+        n_light_rows += count if count <= most else 0
+        n_heavy_values += int(count > most)
+    return n_light_rows + n_heavy_values * most

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from pandas.api import types
 
 from treetutor.data.binning import Bins, make_bins
-from treetutor.data.presorting import presort
+from treetutor.data.presorting import Presorted
 from treetutor.data.schema import Attribute, AttributeKind, Flags, Floats, Integers, Schema
 
 _KINDS_OF_OBJECTS: dict[str, AttributeKind] = {
@@ -37,7 +37,7 @@ class EncodedTable:
     values: Floats
     targets: Floats
     weights: Floats
-    ordered: Integers
+    presorted: Presorted
     bins: Bins | None = None
 
     @property
@@ -56,7 +56,7 @@ class EncodedTable:
 
     def with_bins(self) -> "EncodedTable":
         """Bins made from the rows that have weight now. They stay through later changes of weight."""
-        return replace(self, bins=make_bins(self.values, self.ordered, self.schema.numeric, self.weights))
+        return replace(self, bins=make_bins(self.values, self.schema.numeric, self.weights))
 
     def values_of(self, rows: Flags | Integers) -> Floats:
         return np.ascontiguousarray(self.values[:, rows])
@@ -79,7 +79,7 @@ def encode(X: pd.DataFrame, y: "pd.Series[Any]", weights: ArrayLike | None = Non
 def table_of(schema: Schema, values: Floats, targets: Floats, weights: ArrayLike | None) -> EncodedTable:
     """A table from cells and targets that are already encoded."""
     row_weights = np.ones(len(targets)) if weights is None else _checked_weights(weights, len(targets))
-    return EncodedTable(schema, values, targets, row_weights, presort(values, schema.numeric))
+    return EncodedTable(schema, values, targets, row_weights, Presorted(values, schema.numeric))
 
 
 def describe_attributes(X: pd.DataFrame) -> tuple[Attribute, ...]:

@@ -4,6 +4,8 @@ A sorted entry is one integer: the value's rank in the high half, and the row's 
 node in the low half. A scan finds equal neighbours without looking up any value.
 """
 
+from functools import cached_property
+
 import numpy as np
 
 from treetutor.compiling import jitable_in_place
@@ -34,9 +36,15 @@ def moved_to(entry: int, position: int) -> int:
     return (entry & ~_POSITION_MASK) | position
 
 
-def rows_in_order(entries: Integers) -> Integers:
-    """The rows of one of `presort`'s lists, from the lowest value up."""
-    return entries & _POSITION_MASK
+class Presorted:
+    """A table's sorted lists, made when first needed: boosting and extra-trees never ask."""
+
+    def __init__(self, values: Floats, numeric: list[int]) -> None:
+        self._values, self._numeric = values, numeric
+
+    @cached_property
+    def lists(self) -> Integers:
+        return presort(self._values, self._numeric)
 
 
 def presort(values: Floats, numeric: list[int]) -> Integers:

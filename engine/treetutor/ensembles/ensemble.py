@@ -9,7 +9,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Schema
-from treetutor.ensembles.routing import end_nodes, end_nodes_in_each
+from treetutor.ensembles.routing import add_at_ends, end_nodes, end_nodes_in_each
 from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
@@ -129,7 +129,7 @@ class Ensemble(ABC):
     def _adding_up(self, totals: Floats, values: Floats, n_rounds: int) -> Iterator[Floats]:
         trees = self.trees[: n_rounds * self.trees_per_round]
         for number, ends in enumerate(end_nodes_in_each(trees, values)):
-            totals += self.additions(number).take(ends, axis=0)
+            add_at_ends(totals, self.additions(number), ends)
             if (number + 1) % self.trees_per_round == 0:
                 yield totals
 

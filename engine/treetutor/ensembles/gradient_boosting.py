@@ -13,8 +13,9 @@ from treetutor.ensembles.ensemble import Ensemble, Member, checked_number, weigh
 from treetutor.ensembles.gradient_steps import GradientRound, GradientStep
 from treetutor.ensembles.losses import Loss, loss_for
 from treetutor.ensembles.members import Members, expect_trees, ready_to_boost
+from treetutor.ensembles.residual_trees import ResidualTrees
+from treetutor.ensembles.routing import add_at_ends
 from treetutor.ensembles.settings import GradientSettings
-from treetutor.growing.grower import grow
 from treetutor.pruning.roles import Role, split_rows
 from treetutor.pruning.size_choice import Progress
 
@@ -96,17 +97,17 @@ def fit_gradient_boosting(
     table, settings = model.training, model.settings
     expect_trees(table, settings.n_estimators * model.trees_per_round)
     scores, trees, node_values = model.starting_totals(table.n_rows), Members(), []
-    patience = _Patience(model)
+    grower, patience = ResidualTrees(), _Patience(model)
     for number in range(settings.n_estimators):
         this_round = GradientRound.starting_from(table, model.loss, number, scores)
-        if not np.abs(this_round.gradient.residuals).max() < _LARGEST_RESIDUAL:
+        residuals = this_round.gradient.residuals
+        if not -_LARGEST_RESIDUAL < residuals.min() <= residuals.max() < _LARGEST_RESIDUAL:
             raise ValueError(f"The residuals are too large in round {number + 1}. Lower the learning rate.")
-        scores = np.empty_like(scores)
         for column in range(model.trees_per_round):
-            trees.append(grow(*this_round.member(column)))
-            step = this_round.step(column, trees[-1])
-            node_values.append(step.leaves.values)
-            scores[:, column] = step.after
+            tree, ends = grower.grow(this_round, column)
+            trees.append(tree)
+            node_values.append(this_round.leaves(column, tree, ends).values)
+            add_at_ends(scores, settings.learning_rate * node_values[-1][:, None], ends, column)
         if progress:
             progress(number + 1, settings.n_estimators)
         if patience.runs_out_at(scores):

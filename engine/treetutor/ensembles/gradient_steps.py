@@ -8,11 +8,11 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.ensembles.bootstrap import draw_rows
 from treetutor.ensembles.ensemble import Member
-from treetutor.ensembles.losses import Gradient, LeafRows, LeafValues, Loss
+from treetutor.ensembles.leaf_rows import LeafRows
+from treetutor.ensembles.losses import Gradient, LeafValues, Loss
 from treetutor.ensembles.members import generator_of
 from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import GradientSettings
-from treetutor.tree.arrays import NONE
 from treetutor.tree.tree import Tree
 
 
@@ -50,30 +50,35 @@ class GradientRound:
         gradient = loss.gradient(table.targets, scores, table.weights)
         return cls(_subsampled(table, loss.settings, number), loss, number, scores, gradient)
 
+    def number_of(self, column: int) -> int:
+        """Among all the model's trees."""
+        return self.number * int(self.scores.shape[1]) + column
+
+    def residuals(self, column: int) -> Floats:
+        return np.ascontiguousarray(self.gradient.residuals[:, column])
+
     def member(self, column: int) -> Member:
-        settings, residuals = self.loss.settings, np.ascontiguousarray(self.gradient.residuals[:, column])
         return Member(
-            replace(self.table, schema=residual_schema(self.table.schema), targets=residuals),
-            settings.of_member(self.number * self.scores.shape[1] + column, settings.cuts),
+            replace(self.table, schema=residual_schema(self.table.schema), targets=self.residuals(column)),
+            self.loss.settings.of_member(self.number_of(column), self.loss.settings.cuts),
         )
 
+    def leaves(self, column: int, tree: Tree, ends: Integers) -> LeafValues:
+        return self.loss.leaf_values(LeafRows(tree, ends, self.table.weights), self.gradient, column)
+
     def step(self, column: int, tree: Tree) -> GradientStep:
-        weights, delta, ends = self.table.weights, self.gradient.delta, end_nodes(tree, self.table.values)
-        differences, residuals, curvatures = (array[:, column] for array in self.gradient[:3])
-        rows, nodes = _rows_by_end(tree, ends, weights > 0)
-        gradient = Gradient(differences[rows], residuals[rows], curvatures[rows], delta)
-        leaves = self.loss.leaf_values(LeafRows(nodes, weights[rows], gradient, tree.n_nodes))
-        updates = (self.loss.settings.learning_rate * leaves.values).take(ends)
+        ends = end_nodes(tree, self.table.values)
+        leaves = self.leaves(column, tree, ends)
         return GradientStep(
-            self.scores[:, column],
-            differences,
-            residuals,
-            curvatures,
-            delta,
-            weights > 0,
-            ends,
-            leaves,
-            updates,
+            before=self.scores[:, column],
+            differences=self.gradient.differences[:, column],
+            residuals=self.gradient.residuals[:, column],
+            curvatures=self.gradient.curvatures[:, column],
+            delta=self.gradient.delta,
+            in_sample=self.table.weights > 0,
+            nodes=ends,
+            leaves=leaves,
+            updates=(self.loss.settings.learning_rate * leaves.values).take(ends),
         )
 
 
@@ -88,21 +93,3 @@ def _subsampled(table: EncodedTable, settings: GradientSettings, number: int) ->
     size = max(1, int(settings.subsample * np.count_nonzero(table.weights) + 1e-9))
     sample = draw_rows(table.weights, size, False, generator_of(settings.random_state, number))
     return replace(table, weights=table.weights * sample.counts)
-
-
-def _rows_by_end(tree: Tree, ends: Integers, in_sample: Flags) -> tuple[Integers | slice, Integers]:
-    """Pairs of a row and a node whose value it shapes.
-
-    A row with a gap stays at a node whose sides are equally large, so such a node needs a value as well.
-    It is worked out from every row that reaches the node.
-    """
-    keeps_rows = (tree.last_resort == NONE) & (tree.nodes["n_children"] > 0)
-    if in_sample.all() and not keeps_rows.any():
-        return slice(None), ends
-    rows, nodes = np.flatnonzero(in_sample), ends[in_sample]
-    pairs = [(rows, nodes)]
-    while keeps_rows.any() and len(rows):
-        rows, nodes = rows[nodes > 0], tree.nodes["parent"][nodes[nodes > 0]]
-        pairs.append((rows[keeps_rows[nodes]], nodes[keeps_rows[nodes]]))
-    all_rows, all_nodes = map(np.concatenate, zip(*pairs, strict=True))
-    return all_rows, all_nodes

@@ -5,18 +5,20 @@ Scores have a column for each tree of a round, and so have targets: the number, 
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.data.schema import Floats, Integers, Schema
+from treetutor.compiling import Kernel
+from treetutor.data.schema import Floats, Schema
+from treetutor.ensembles.leaf_rows import LeafRows
 from treetutor.ensembles.medians import quantile
 from treetutor.ensembles.settings import GradientSettings
 
 # As in scikit-learn, a denominator under this counts as zero.
 _SMALLEST_DENOMINATOR = 1e-150
+_LARGEST_EXPONENT = 709.0
 
 
 class Gradient(NamedTuple):
@@ -26,23 +28,6 @@ class Gradient(NamedTuple):
     residuals: Floats  # the negative gradient
     curvatures: Floats  # what each row adds to its leaf's denominator
     delta: float = math.nan  # Huber's
-
-
-class LeafRows(NamedTuple):
-    """One column of a `Gradient`, for the rows that a tree learned from, with the node of each."""
-
-    nodes: Integers
-    weights: Floats
-    gradient: Gradient
-    n_nodes: int
-
-    def sums(self, amounts: Floats) -> Floats:
-        return np.bincount(self.nodes, self.weights * amounts, self.n_nodes).astype(np.float64)
-
-    def by_node(self) -> Iterator[tuple[int, Integers]]:
-        order = np.argsort(self.nodes, kind="stable")
-        nodes, starts = np.unique(self.nodes[order], return_index=True)
-        return zip(nodes.tolist(), np.split(order, starts[1:]), strict=True)
 
 
 class LeafValues(NamedTuple):
@@ -79,12 +64,8 @@ class Loss(ABC):
     @abstractmethod
     def of_rows(self, targets: Floats, scores: Floats, delta: float) -> Floats: ...
 
-    def leaf_values(self, rows: LeafRows) -> LeafValues:
-        """One Newton step, which for squared error is the mean residual."""
-        gradient = rows.gradient
-        return LeafValues(
-            np.zeros(rows.n_nodes), rows.sums(gradient.residuals), rows.sums(gradient.curvatures)
-        )
+    @abstractmethod
+    def leaf_values(self, rows: LeafRows, gradient: Gradient, column: int) -> LeafValues: ...
 
 
 class SquaredError(Loss):
@@ -93,10 +74,14 @@ class SquaredError(Loss):
 
     def gradient(self, targets: Floats, scores: Floats, weights: Floats) -> Gradient:
         differences = self.columns(targets) - scores
-        return Gradient(differences, differences, np.ones_like(scores))
+        return Gradient(differences, differences, np.broadcast_to(1.0, scores.shape))
 
     def of_rows(self, targets: Floats, scores: Floats, delta: float) -> Floats:
         return (targets - scores[:, 0]) ** 2
+
+    def leaf_values(self, rows: LeafRows, gradient: Gradient, column: int) -> LeafValues:
+        """The mean residual."""
+        return LeafValues(np.zeros(rows.tree.n_nodes), rows.residual_sums, rows.weight_sums)
 
 
 class AbsoluteError(Loss):
@@ -105,16 +90,17 @@ class AbsoluteError(Loss):
 
     def gradient(self, targets: Floats, scores: Floats, weights: Floats) -> Gradient:
         differences = self.columns(targets) - scores
-        return Gradient(differences, np.sign(differences), np.ones_like(scores))
+        return Gradient(differences, np.sign(differences), np.broadcast_to(1.0, scores.shape))
 
     def of_rows(self, targets: Floats, scores: Floats, delta: float) -> Floats:
         return np.abs(targets - scores[:, 0])
 
-    def leaf_values(self, rows: LeafRows) -> LeafValues:
-        medians, differences = np.zeros(rows.n_nodes), rows.gradient.differences
+    def leaf_values(self, rows: LeafRows, gradient: Gradient, column: int) -> LeafValues:
+        medians, differences = np.zeros(rows.tree.n_nodes), gradient.differences[rows.pairs[0], column]
+        weights = rows.weights[rows.pairs[0]]
         for node, own in rows.by_node():
-            medians[node] = quantile(differences[own], rows.weights[own], 0.5, self.settings.leaf_median)
-        return LeafValues(medians, np.zeros(rows.n_nodes), rows.sums(rows.gradient.curvatures))
+            medians[node] = quantile(differences[own], weights[own], 0.5, self.settings.leaf_median)
+        return LeafValues(medians, np.zeros(len(medians)), rows.weight_sums)
 
 
 class Huber(AbsoluteError):
@@ -123,15 +109,17 @@ class Huber(AbsoluteError):
     def gradient(self, targets: Floats, scores: Floats, weights: Floats) -> Gradient:
         differences = self.columns(targets) - scores
         delta = quantile(np.abs(differences[:, 0]), weights, self.settings.alpha)
-        return Gradient(differences, np.clip(differences, -delta, delta), np.ones_like(scores), delta)
+        return Gradient(
+            differences, np.clip(differences, -delta, delta), np.broadcast_to(1.0, scores.shape), delta
+        )
 
     def of_rows(self, targets: Floats, scores: Floats, delta: float) -> Floats:
         misses = np.abs(targets - scores[:, 0])
         return np.where(misses <= delta, misses**2 / 2, delta * (misses - delta / 2))
 
-    def leaf_values(self, rows: LeafRows) -> LeafValues:
-        found, delta = super().leaf_values(rows), rows.gradient.delta
-        from_median = rows.gradient.differences - found.medians[rows.nodes]
+    def leaf_values(self, rows: LeafRows, gradient: Gradient, column: int) -> LeafValues:
+        found, (own, nodes), delta = super().leaf_values(rows, gradient, column), rows.pairs, gradient.delta
+        from_median = gradient.differences[own, column] - found.medians[nodes]
         return found._replace(numerators=rows.sums(np.clip(from_median, -delta, delta)))
 
 
@@ -147,7 +135,7 @@ class LogLoss(Loss):
         return self.classes[:1] if len(self.classes) == 2 else self.classes
 
     def columns(self, targets: Floats) -> Floats:
-        return np.asarray(targets[:, None] == np.array(self.scored), np.float64)
+        return np.asarray(targets[:, None] == np.array(self.scored, np.float64), np.float64)
 
     def outputs(self, scores: Floats) -> Floats:
         probabilities = np.zeros((len(scores), self.n_declared))
@@ -159,19 +147,24 @@ class LogLoss(Loss):
         return np.asarray(np.log(totals[:1] / totals[1] if len(totals) == 2 else totals / totals.sum()))
 
     def gradient(self, targets: Floats, scores: Floats, weights: Floats) -> Gradient:
-        # Of two classes only the first is needed, and its softmax is the logistic function.
-        probabilities = _logistic(scores) if len(self.classes) == 2 else self._probabilities(scores).T
-        differences = self.columns(targets) - probabilities
-        return Gradient(differences, differences, probabilities * (1 - probabilities))
+        if len(self.classes) == 2:
+            compare = _logistic_gradient.sized_for(len(targets))
+            differences, curvatures = compare(targets, float(self.classes[0]), np.ascontiguousarray(scores))
+        else:
+            chances = self._probabilities(scores).T
+            differences, curvatures = self.columns(targets) - chances, chances * (1 - chances)
+        return Gradient(differences, differences, curvatures)
 
     def of_rows(self, targets: Floats, scores: Floats, delta: float) -> Floats:
         """A class that training never saw has no chance at all; as is usual, its loss is kept finite."""
         own = self.outputs(scores)[np.arange(len(targets)), targets.astype(np.intp)]
         return np.asarray(-np.log(np.maximum(own, np.finfo(np.float64).eps)))
 
-    def leaf_values(self, rows: LeafRows) -> LeafValues:
-        count = len(self.classes)
-        return super().leaf_values(rows)._replace(factor=(count - 1) / count if count > 2 else 1.0)
+    def leaf_values(self, rows: LeafRows, gradient: Gradient, column: int) -> LeafValues:
+        """One Newton step."""
+        count, curvature_sums = len(self.classes), rows.sums(gradient.curvatures[rows.pairs[0], column])
+        factor = (count - 1) / count if count > 2 else 1.0
+        return LeafValues(np.zeros(rows.tree.n_nodes), rows.residual_sums, curvature_sums, factor)
 
     def _probabilities(self, scores: Floats) -> Floats:
         """The softmax, with a row for each class. The second of two classes scores 0."""
@@ -181,9 +174,15 @@ class LogLoss(Loss):
         return np.asarray(powers / powers.sum(axis=0))
 
 
-def _logistic(log_odds: Floats) -> Floats:
-    with np.errstate(over="ignore"):
-        return np.asarray(1 / (1 + np.exp(-log_odds)))
+@Kernel
+def _logistic_gradient(targets: Floats, first_class: float, log_odds: Floats) -> tuple[Floats, Floats]:
+    """Of two classes only the first is needed, and its softmax is the logistic function."""
+    differences, curvatures = np.empty_like(log_odds), np.empty_like(log_odds)
+    for row in range(len(targets)):
+        chance = 1 / (1 + math.exp(min(-log_odds[row, 0], _LARGEST_EXPONENT)))
+        differences[row, 0] = int(targets[row] == first_class) - chance
+        curvatures[row, 0] = chance * (1 - chance)
+    return differences, curvatures
 
 
 def loss_for(settings: GradientSettings, schema: Schema, classes: tuple[int, ...]) -> Loss:

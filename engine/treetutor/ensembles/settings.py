@@ -42,9 +42,12 @@ class MemberSettings:
         require_at_least(self, random_state=0, min_samples_leaf=1)
         self.of_member(0, "every")
 
+    def seed_of(self, number: int) -> int:
+        return seed_at(int(self.random_state), number)
+
     def of_member(self, number: int, cuts: CutRule, *, random_ties: bool = False) -> Settings:
         shared = {field.name: getattr(self, field.name) for field in fields(MemberSettings)}
-        shared["random_state"] = seed_at(int(self.random_state), number)
+        shared["random_state"] = self.seed_of(number)
         return Settings("cart", cuts=cuts, surrogates=False, random_ties=random_ties, **shared)
 
 

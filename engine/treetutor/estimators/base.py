@@ -84,8 +84,8 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         return self.model_
 
-    def _outputs(self, X: Any) -> Floats:
-        return self._fitted().predictor.predict_outputs(self._values(X))
+    def _decided(self, X: Any) -> Floats:
+        return self._fitted().predictor.predict(self._values(X))
 
     def _values(self, X: Any) -> Floats:
         schema, rows = self._fitted().predictor.schema, inputs.as_rows(X)
@@ -108,16 +108,15 @@ class Classifier(ClassifierMixin, Estimator[Fitted]):  # type: ignore[misc]
     """`classes_` is sorted, as scorers assume. Inside a tree, a Categorical's own order settles ties."""
 
     def predict(self, X: Any) -> NDArray[Any]:
-        return self._labels_for(self._outputs(X))
+        return self._labels_for(self._decided(X))
 
     def predict_proba(self, X: Any) -> Floats:
-        return self._outputs(X)[:, self._class_of_column]
+        return self._fitted().predictor.predict_outputs(self._values(X))[:, self._class_of_column]
 
-    def _labels_for(self, outputs: Floats) -> NDArray[Any]:
-        decided = self._fitted().predictor.decide(outputs).astype(np.intp)
-        column_of_class = np.zeros(outputs.shape[1], np.intp)
+    def _labels_for(self, decided: Floats) -> NDArray[Any]:
+        column_of_class = np.zeros(len(self._fitted().predictor.schema.classes), np.intp)
         column_of_class[self._class_of_column] = range(len(self.classes_))
-        return self.classes_[column_of_class[decided]]
+        return self.classes_[column_of_class].take(decided.astype(np.intp))
 
     def _encode_target(self, y: Any) -> tuple[tuple[str, ...], list[Any], Floats]:
         return inputs.encode_classes(y)
@@ -144,7 +143,7 @@ class Classifier(ClassifierMixin, Estimator[Fitted]):  # type: ignore[misc]
 
 class Regressor(RegressorMixin, Estimator[Fitted]):  # type: ignore[misc]
     def predict(self, X: Any) -> Floats:
-        return self._fitted().predictor.decide(self._outputs(X))
+        return self._decided(X)
 
 
 class TreeEstimator(Parameters, Estimator[Model]):

@@ -70,7 +70,7 @@ class EnsembleEstimator(Estimator[EnsembleModel]):
 
 class EnsembleClassifier(Classifier[EnsembleModel], EnsembleEstimator):
     def staged_predict(self, X: Any) -> Iterator[NDArray[Any]]:
-        return map(self._labels_for, self._staged_outputs(X))
+        return map(self._labels_for, map(self.ensemble_.decide, self._staged_outputs(X)))
 
     def staged_predict_proba(self, X: Any) -> Iterator[Floats]:
         return (outputs[:, self._class_of_column] for outputs in self._staged_outputs(X))

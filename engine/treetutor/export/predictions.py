@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from treetutor.c50.voting import Voters
-from treetutor.data.encoded import EncodedTable, encode_rows
+from treetutor.data.encoded import encode_rows, table_of
 from treetutor.data.schema import Floats, Schema
 from treetutor.data.wording import counted, listed, quoted
 from treetutor.data.writing import spreadsheet_csv
@@ -69,7 +69,7 @@ def marked(schema: Schema, frame: pd.DataFrame, predictions: pd.DataFrame) -> Ma
 
     actual, predicted = encoded(frame[schema.target]), encoded(predictions.iloc[:, 0])
     weights, no_attributes = np.ones(len(actual)), np.empty((0, len(actual)))
-    table = EncodedTable(schema, no_attributes, actual, weights, no_attributes.astype(np.int32))
+    table = table_of(schema, no_attributes, actual, weights)
     return Marked(actual, predicted, score_of(table, predicted, weights))
 
 

@@ -38,7 +38,7 @@ class Shelf(NamedTuple):
     rows: Integers
     fractions: Floats
     entries: Integers
-    is_whole: bool  # no row is ever divided, so all nodes share one run of ones as their fractions
+    is_whole: bool  # no row is ever divided, so all nodes share the first node's fractions, which are ones
 
 
 @jitable
@@ -55,8 +55,8 @@ def new_routes(n_rows: int, n_branches: int) -> Routes:
 
 
 @jitable
-def new_shelf(n_places: int, n_lists: int, is_whole: bool) -> Shelf:
-    fractions = np.ones(n_places) if is_whole else np.empty(n_places)
+def new_shelf(n_places: int, n_lists: int, first: NodeRows, is_whole: bool) -> Shelf:
+    fractions = first.fractions if is_whole else np.empty(n_places)
     return Shelf(np.empty(n_places, np.int32), fractions, np.empty(n_places * n_lists, np.int64), is_whole)
 
 
@@ -158,7 +158,9 @@ def place_rows(at: NodeRows, routes: Routes, n_branches: int, shelf: Shelf) -> N
         own_branch, row, fraction = routes.branches[position], at.rows[position], at.fractions[position]
         if own_branch >= 0:
             place = routes.starts[own_branch] + routes.new_positions[position]
-            shelf.rows[place], shelf.fractions[place] = row, fraction
+            shelf.rows[place] = row
+            if not shelf.is_whole:
+                shelf.fractions[place] = fraction
         elif own_branch == EVERY_BRANCH:
             for branch in range(n_branches):
                 if routes.shares[branch] > 0:

@@ -40,7 +40,7 @@ class Frontier(NamedTuple):
 @jitable
 def new_frontier(node: int, at: NodeRows, most_branches: int, is_whole: bool) -> Frontier:
     n_nodes = _SPARE_NODES + most_branches
-    shelf = new_shelf(2 * (len(at.rows) + n_nodes), len(at.ordered), is_whole)
+    shelf = new_shelf(2 * (len(at.rows) + n_nodes), len(at.ordered), at, is_whole)
     frontier = empty_frontier(at, shelf, np.zeros(n_nodes, WAITING), _SPARE_NODES)
     copy_into(frontier.used[0], at.used)
     frontier.filled[0].used = 1
@@ -150,7 +150,7 @@ def repacked(old: Frontier) -> Frontier:
         n_places += old.waiting[index].n_rows + 1
     waiting = resized(old.waiting, 2 * (filled.waiting + filled.wanted_nodes) + _SPARE_NODES)
     n_places = max(n_places + n_places // 2, len(old.shelf.rows) // 2)
-    shelf = new_shelf(2 * n_places, n_lists, old.shelf.is_whole)
+    shelf = new_shelf(2 * n_places, n_lists, old.first, old.shelf.is_whole)
     new = empty_frontier(old.first, shelf, waiting, 2 * filled.used + _SPARE_NODES)
     new.filled[0].waiting, new.filled[0].used = filled.waiting, filled.used
     for index in range(filled.used):
@@ -168,5 +168,6 @@ def repacked(old: Frontier) -> Frontier:
 @jitable_in_place
 def move_rows(source: Shelf, old: int, target: Shelf, new: int, n_rows: int, n_lists: int) -> None:
     copy_into(target.rows[new : new + n_rows], source.rows[old:])
-    copy_into(target.fractions[new : new + n_rows], source.fractions[old:])
+    if not target.is_whole:
+        copy_into(target.fractions[new : new + n_rows], source.fractions[old:])
     copy_into(target.entries[new * n_lists : (new + n_rows) * n_lists], source.entries[old * n_lists :])

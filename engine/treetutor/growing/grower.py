@@ -12,7 +12,8 @@ from treetutor.compiling import (
     without_enums,
 )
 from treetutor.data.encoded import EncodedTable
-from treetutor.growing.dealing import Routes, count_rows, deal, new_routes
+from treetutor.data.schema import Integers
+from treetutor.growing.dealing import Routes, Shelf, count_rows, deal, new_routes, rows_on
 from treetutor.growing.frontier import (
     UNSCORED,
     Frontier,
@@ -28,10 +29,12 @@ from treetutor.growing.frontier import (
 )
 from treetutor.growing.partition import plan_routes, root_rows
 from treetutor.growing.recording import (
+    NO_ENDS,
     Sapling,
     harvest,
     has_room_to_split,
     plant,
+    record_ends,
     record_split,
     record_totals,
     with_room_to_split,
@@ -43,8 +46,9 @@ from treetutor.splitting.candidates import Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
 from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.choosing import find_winner
+from treetutor.splitting.histograms import count_children, is_worth_subtracting
 from treetutor.splitting.measures import Measure
-from treetutor.splitting.rows import NodeRows, Training, Tray, gather_on, new_tray
+from treetutor.splitting.rows import NodeRows, Training, Tray, gather_on, has_no_weights, new_tray
 from treetutor.tree.arrays import NONE, Gaps, Record, Stop, TreeArrays
 from treetutor.tree.tree import Tree
 
@@ -67,26 +71,35 @@ def grow(table: EncodedTable, settings: Settings, surrogates: Surrogates | None 
     return grow_by(table, settings, training, choices)
 
 
-def grow_by(table: EncodedTable, settings: Settings, training: Training, choices: Choices) -> Tree:
+def grow_by(
+    table: EncodedTable, settings: Settings, training: Training, choices: Choices, ends: Integers = NO_ENDS
+) -> Tree:
     """For a caller that has changed what `prepare` gave it."""
-    arrays = grow_arrays.sized_for(table.values.size)(training, without_enums(choices))
-    raise_if_called_off()
+    arrays = run_grower(training, without_enums(choices), ends)
     deciding = deciding_for(table.schema, settings, arrays.tallies[0])
     is_weighted = bool(((training.weights != 0) & (training.weights != 1)).any())
     return Tree(table.schema, arrays, Measure(choices.measure).name.lower(), deciding, is_weighted)
 
 
+def run_grower(training: Training, choices: Choices, ends: Integers) -> TreeArrays:
+    arrays = grow_arrays.sized_for(training.values.size)(training, choices, ends)
+    raise_if_called_off()
+    return arrays
+
+
 @Kernel
-def grow_arrays(training: Training, choices: Choices) -> TreeArrays:
-    return harvest(grow_on(plant(training, choices), 0, root_rows(training), training, choices))
+def grow_arrays(training: Training, choices: Choices, ends: Integers) -> TreeArrays:
+    return harvest(grow_on(plant(training, choices, ends), 0, root_rows(training), training, choices))
 
 
 @jitable
 def grow_on(sapling: Sapling, top: int, at: NodeRows, training: Training, choices: Choices) -> Sapling:
     """Grow from the node `top`, which holds these rows. If it has a split already, it keeps it."""
-    n_rows, room = len(at.rows), new_workspace(training, choices, len(at.rows))
+    n_rows, is_unweighted = len(at.rows), has_no_weights(training, choices)
+    # Only counts of whole rows can be subtracted exactly, as they must be for an empty bin to show.
+    room = new_workspace(training, choices, n_rows, is_unweighted)
     most_branches = max(2, len(room.level_weights))
-    tray, routes = new_tray(training, choices, n_rows), new_routes(n_rows, most_branches)
+    tray, routes = new_tray(training, choices, at, is_unweighted), new_routes(n_rows, most_branches)
     grower = Grower(training, choices, tray, room, routes)
     frontier = new_frontier(top, at, most_branches, choices.gaps == Gaps.SURROGATES)
     cells = 0
@@ -127,6 +140,7 @@ def grow_while_there_is_room(grower: Grower, sapling: Sapling, frontier: Frontie
             node.stop, node.turn = stop.value, filled.nodes - frontier.filled[0].waiting
             record_totals(tree, index, choices, sample)
             if stop != Stop.NOT_STOPPED:
+                record_ends(sapling, index, at.rows)
                 take_next(frontier)
                 continue
             record_split(sapling, index, training, choices, sample, winner, room)
@@ -146,6 +160,8 @@ def hand_down(grower: Grower, tree: TreeArrays, frontier: Frontier, node: Record
         return False
     n_lists = len(at.ordered) if node.depth + 1 < choices.max_depth else 0
     deal(at, routes, int(node.n_children), n_lists, frontier.shelf, start)
+    if is_worth_subtracting(grower.room.histograms, node.depth + 1, len(at.rows)):
+        count_ahead(grower, int(next_waiting(frontier).node), node, at, frontier.shelf, start)
     used = take_next(frontier)
     if branches_on_each_value(choices) and test.first_level != NONE:
         used = using_up(frontier, used, test.attribute)
@@ -158,3 +174,16 @@ def hand_down(grower: Grower, tree: TreeArrays, frontier: Frontier, node: Record
             used,
         )
     return True
+
+
+@jitable_borrowing
+def count_ahead(grower: Grower, index: int, node: Record, at: NodeRows, shelf: Shelf, start: int) -> None:
+    """In boosting, both children's histograms come from the rows of the smaller alone."""
+    training, choices, tray, room, routes = grower
+    sizes = count_rows(routes, 0), count_rows(routes, 1)
+    # Rows with a gap stay behind if the two sides are equally large.
+    if sizes[0] + sizes[1] == len(at.rows):
+        branch = int(sizes[1] < sizes[0])
+        smaller = rows_on(shelf, start + routes.starts[branch], sizes[branch], 0, at.used)
+        sample = gather_on(tray, training, choices, smaller)
+        count_children(training, sample, branch, index, node, room.histograms)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from treetutor.compiling import jitable, jitable_in_place, unsigned
+from treetutor.data.binning import CODES_IN_A_WORD, code_in
 from treetutor.data.presorting import position_of
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.growing.dealing import (
@@ -27,18 +28,19 @@ from treetutor.tree.routing import branch_at_node, branch_by_test, branch_by_thr
 def root_rows(training: Training) -> NodeRows:
     """Every row that has any weight."""
     n_rows = len(training.weights)
-    rows, routes = np.empty(n_rows, np.int32), new_routes(n_rows, 1)
-    all_count = True
+    rows, n_counting = np.empty(n_rows, np.int32), 0
     for row in range(n_rows):
-        counts = training.weights[row] > 0
-        rows[row], routes.branches[row] = row, 0 if counts else NONE
-        all_count &= counts
+        rows[row] = row
+        n_counting += int(training.weights[row] > 0)
     is_out = np.ones(len(training.values), np.bool_)
     for attribute in training.preference:
         is_out[attribute] = False
     everything = NodeRows(rows, np.ones(n_rows), training.ordered, is_out)
-    if all_count:
+    if n_counting == n_rows:
         return everything
+    routes = new_routes(n_rows, 1)
+    for row in range(n_rows):
+        routes.branches[row] = 0 if training.weights[row] > 0 else NONE
     routes.shares[0] = 1.0
     number_rows(routes, n_rows, 1)
     return children_by(routes, everything, 1, is_out, len(everything.ordered))[0]
@@ -59,7 +61,7 @@ def partition(
 
 @jitable
 def children_by(routes: Routes, at: NodeRows, n_branches: int, used: Flags, n_lists: int) -> list[NodeRows]:
-    shelf = new_shelf(routes.starts[n_branches], n_lists, False)
+    shelf = new_shelf(routes.starts[n_branches], n_lists, at, False)
     deal(at, routes, n_branches, n_lists, shelf, 0)
     children = []
     for branch in range(n_branches):
@@ -80,9 +82,11 @@ def plan_routes(training: Training, tree: TreeArrays, node: Record, at: NodeRows
 def ask_split(training: Training, tree: TreeArrays, node: Record, at: NodeRows, branches: Integers) -> None:
     """Fill in each row's branch, or NONE."""
     test = tree.tests[node.first_test]
-    column = training.values[test.attribute]
+    column, first_high = training.values[test.attribute], first_bin_above(training, test)
     if test.first_level == NONE and len(at.ordered):
         ask_in_order(tree, test, column, at, at.ordered[training.order_index[test.attribute]], branches)
+    elif first_high != NONE:
+        ask_by_bin(training, training.order_index[test.attribute], first_high, at, branches)
     elif test.first_level == NONE and not tree.strict:
         threshold, low_branch = test.threshold, int(test.low_branch)
         for position in range(len(at.rows)):
@@ -109,6 +113,27 @@ def ask_in_order(
     for place in range(len(entries)):
         branch = test.low_branch ^ int(place >= n_low)
         branches[position_of(entries[place])] = branch if place < n_known else NONE
+
+
+@jitable_in_place
+def first_bin_above(training: Training, test: Record) -> int:
+    """NONE unless the threshold falls between two bins."""
+    for code in range(1, training.bin_ends.shape[2] if test.first_level == NONE else 0):
+        ends = training.bin_ends[training.order_index[test.attribute]]
+        if ends[1, code - 1] <= test.threshold < ends[0, code]:
+            return code
+    return NONE
+
+
+@jitable_in_place
+def ask_by_bin(training: Training, index: int, first_high: int, at: NodeRows, branches: Integers) -> None:
+    """The codes were read a moment ago, and the values would have to be fetched."""
+    block, member = divmod(index, CODES_IN_A_WORD)
+    words, gap = training.bin_codes[block], training.bin_ends.shape[2]
+    for position in range(len(at.rows)):
+        branches[position] = code_in(int(words[unsigned(int(at.rows[position]))]), member)
+    for position in range(len(at.rows)):
+        branches[position] = NONE if branches[position] == gap else int(branches[position] >= first_high)
 
 
 @jitable_in_place

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treetutor.compiling import jitable, jitable_in_place
+from treetutor.compiling import jitable, jitable_in_place, unsigned
+from treetutor.data.schema import Integers
 from treetutor.growing.stopping import is_empty
 from treetutor.splitting.candidates import Workspace, count_levels
 from treetutor.splitting.choices import Choices, Placement, Surrogates
@@ -25,6 +26,7 @@ from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, TreeArrays, re
 MOST_TREE_BYTES = 500_000_000
 _FEW_NODES = 4000
 
+NO_ENDS = np.empty(0, np.int64)
 FILLED = record_type(nodes=np.int64, tests=np.int64, levels=np.int64, leaves=np.int64)
 
 
@@ -37,10 +39,11 @@ class Sapling(NamedTuple):
 
     tree: TreeArrays
     filled: NDArray[Any]
+    ends: Integers  # unless it is empty, the leaf that each row reaches is noted here
 
 
 @jitable
-def plant(training: Training, choices: Choices) -> Sapling:
+def plant(training: Training, choices: Choices, ends: Integers) -> Sapling:
     tree = TreeArrays(
         nodes=np.zeros(64, NODE),
         tallies=np.zeros((64, training.n_slots)),
@@ -49,7 +52,7 @@ def plant(training: Training, choices: Choices) -> Sapling:
         gaps=choices.gaps,
         strict=choices.placement == Placement.MIDPOINT_STRICT,
     )
-    sapling = Sapling(tree, np.zeros(1, FILLED))
+    sapling = Sapling(tree, np.zeros(1, FILLED), ends)
     sapling.filled[0].nodes = sapling.filled[0].leaves = 1
     tree.nodes[0].parent = NONE
     return sapling
@@ -104,7 +107,8 @@ def with_room_to_split(sapling: Sapling, training: Training, n_branches: int) ->
             "This tree would not fit in memory. Limit its depth, or set aside attributes with many values."
         )
     times = 4 if n_nodes < _FEW_NODES else 2
-    return Sapling(with_lengths(tree, times * n_nodes, times * n_tests, times * n_levels), sapling.filled)
+    larger = with_lengths(tree, times * n_nodes, times * n_tests, times * n_levels)
+    return Sapling(larger, sapling.filled, sapling.ends)
 
 
 @jitable
@@ -121,6 +125,12 @@ def record_totals(tree: TreeArrays, index: int, choices: Choices, sample: Sample
         tree.tallies[index, slot] = kept * sample.tally[slot]
     if choices.measure == Measure.VARIANCE:
         tree.tallies[index, 0] = sample.mean * sample.weight
+
+
+@jitable_in_place
+def record_ends(sapling: Sapling, leaf: int, rows: Integers) -> None:
+    for position in range(len(rows) if len(sapling.ends) else 0):
+        sapling.ends[unsigned(int(rows[position]))] = leaf
 
 
 @jitable_in_place

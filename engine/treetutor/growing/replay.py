@@ -113,7 +113,7 @@ def _children_rows(
 
 @Kernel
 def _examine(training: Training, choices: Choices, origin: int, at: NodeRows) -> Examination:
-    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows))
+    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows), False)
     winner = find_winner(training, choices, sample, origin, room)
     thresholds = np.full(len(room.candidates), math.nan)
     for attribute in range(len(thresholds)):
@@ -128,17 +128,17 @@ def _examine(training: Training, choices: Choices, origin: int, at: NodeRows) ->
 
 @Kernel
 def _merges(training: Training, choices: Choices, attribute: int, at: NodeRows) -> Records:
-    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows))
+    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows), False)
     tally_levels(training, sample, attribute, room)
     return merge_values(choices, sample, count_levels(training, attribute), room)
 
 
 @Kernel
 def _cut_gains(training: Training, choices: Choices, attribute: int, at: NodeRows) -> tuple[Floats, Floats]:
-    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows))
+    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows), False)
     index, column = training.order_index[attribute], training.values[attribute]
     if choices.cuts == Cuts.BINNED:
-        pools, ends = pool_by_bin(training, choices, sample, attribute, room), training.bin_ends[index]
+        pools, ends = pool_by_bin(training, choices, sample, 0, attribute, room), training.bin_ends[index]
         return _list_cuts(training, choices, pools, pools.ordered[0], (ends[0], ends[1]), attribute, room)
     return _list_cuts(training, choices, sample, at.ordered[index], (column, column), attribute, room)
 

@@ -109,7 +109,7 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
         values=table.values,
         targets=table.targets,
         weights=table.weights,
-        ordered=table.ordered if settings.cuts == "every" else table.ordered[:0],
+        ordered=table.presorted.lists if settings.cuts == "every" else np.empty((0, table.n_rows), np.int64),
         bin_codes=(bins or NO_BINS).codes,
         bin_ends=(bins or NO_BINS).ends,
         order_index=order_index,
@@ -163,7 +163,7 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
         min_gain=float(settings.min_gain),
         min_weighted_gain=float(settings.min_impurity_decrease * weight),
         attributes_tried=int(min(settings.max_features or NO_LIMIT, NO_LIMIT)),
-        seed=int(settings.random_state % 2**32),
+        seed=as_seed(settings.random_state),
         counts_known_rows=preset.counts_known_rows,
         charges_by_span=preset.charges_by_span,
         pure_share=preset.pure_share,
@@ -171,6 +171,10 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
         floor_of_average=of_average,
         floor_of_naming=NAMING_SHARE * (1 - of_average),
     )
+
+
+def as_seed(random_state: int) -> int:
+    return int(random_state % 2**32)
 
 
 def _require_groupable(schema: Schema) -> None:

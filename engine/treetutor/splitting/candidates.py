@@ -4,19 +4,17 @@ from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from treetutor.compiling import jitable, jitable_in_place
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.splitting.choices import Choices
+from treetutor.splitting.histograms import Histograms, new_histograms
 from treetutor.splitting.measures import Measure, x_log_x
 from treetutor.splitting.rows import Training
-from treetutor.tree.arrays import NONE, record_type
+from treetutor.tree.arrays import record_type
 
 # Fractions of rows that should add up to a whole row may fall this far short.
 _SIZE_SLACK = 1e-9
-# So many attributes' histograms share a pass over the rows, and still fit the processor's nearest cache.
-COUNTED_TOGETHER = 4
 
 
 class Verdict(IntEnum):
@@ -68,12 +66,11 @@ class Workspace(NamedTuple):
     level_tallies: Floats
     level_weights: Floats
     level_sizes: Floats
-    histograms: NDArray[np.complex128]  # by slot, attribute and bin: amount + weight × i, added in one go
-    counted_block: Integers  # its one entry: which attributes the histograms are of, or NONE
+    histograms: Histograms
 
 
 @jitable
-def new_workspace(training: Training, choices: Choices, n_rows: int) -> Workspace:
+def new_workspace(training: Training, choices: Choices, n_rows: int, can_subtract: bool) -> Workspace:
     n_attributes = len(training.values)
     most_levels = 0
     for attribute in range(n_attributes):
@@ -96,10 +93,7 @@ def new_workspace(training: Training, choices: Choices, n_rows: int) -> Workspac
         level_tallies=np.empty((most_levels, training.n_slots)),
         level_weights=np.empty(most_levels),
         level_sizes=np.empty(most_levels),
-        histograms=np.empty(
-            (training.n_slots, COUNTED_TOGETHER, training.bin_ends.shape[2] + 1), np.complex128
-        ),
-        counted_block=np.full(1, NONE),
+        histograms=new_histograms(training, choices, can_subtract),
     )
 
 

@@ -21,7 +21,7 @@ AVERAGE_GAIN_SLACK = 1e-3
 def find_winner(training: Training, choices: Choices, sample: Sample, node: int, room: Workspace) -> int:
     """Fill in `room.candidates`, and return the winning attribute or NONE."""
     n_unused = list_unused(sample, room)
-    drawn, n_valid, room.counted_block[0] = 0, 0, NONE
+    drawn = n_valid = 0
     # As in scikit-learn, the draw goes on past the limit until something can split.
     while drawn < n_unused and (drawn < choices.attributes_tried or n_valid == 0):
         attribute = draw_attribute(choices, node, drawn, n_unused, room)
@@ -35,7 +35,7 @@ def find_winner(training: Training, choices: Choices, sample: Sample, node: int,
         elif is_category:
             verdict = score_categorical(training, choices, sample, attribute, room)
         elif choices.cuts == Cuts.BINNED:
-            verdict = score_binned(training, choices, sample, attribute, room)
+            verdict = score_binned(training, choices, sample, node, attribute, room)
         else:
             verdict = score_numeric(training, choices, sample, attribute, room)
         room.candidates[attribute].verdict = verdict.value

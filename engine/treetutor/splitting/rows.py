@@ -14,6 +14,7 @@ from treetutor.tree.arrays import Gaps
 _RELATIVE_TOLERANCE = 1e-11
 # Slots are 16-bit, so that more of a node fits in the processor's cache.
 MOST_SLOTS = 2**16
+_FEWEST_ROWS_TO_PAIR = 256
 
 # A node's weight, size, mean, sum of squared deviations, and whether it is pure.
 Totals = tuple[float, float, float, float, bool]
@@ -60,6 +61,7 @@ class Sample(NamedTuple):
     impurity: float
     is_pure: bool
     tolerance: float
+    is_unweighted: bool  # known to have only whole rows of weight 1
 
 
 class Tray(NamedTuple):
@@ -69,19 +71,32 @@ class Tray(NamedTuple):
     amounts: Floats
     weights: Floats
     tally: Floats
+    is_unweighted: bool  # then `weights` is a run of ones, and is never written to
 
 
 @jitable
-def new_tray(training: Training, choices: Choices, n_rows: int) -> Tray:
+def has_no_weights(training: Training, choices: Choices) -> bool:
+    """Whether each row that counts will be whole and weigh 1 at every node."""
+    if choices.gaps == Gaps.FRACTIONS:
+        return False
+    n_others = 0
+    for row in range(len(training.weights)):
+        n_others += int((training.weights[row] != 0) & (training.weights[row] != 1))
+    return n_others == 0
+
+
+@jitable
+def new_tray(training: Training, choices: Choices, at: NodeRows, is_unweighted: bool) -> Tray:
     """A row adds its weight to its class, or in regression its weighted deviation to the only slot."""
-    weights = np.empty(n_rows)
+    n_rows = len(at.rows)
+    weights = at.fractions if is_unweighted else np.empty(n_rows)
     amounts = np.empty(n_rows) if choices.measure == Measure.VARIANCE else weights
-    return Tray(np.zeros(n_rows, np.uint16), amounts, weights, np.empty(training.n_slots))
+    return Tray(np.zeros(n_rows, np.uint16), amounts, weights, np.empty(training.n_slots), is_unweighted)
 
 
 @jitable
 def gather(training: Training, choices: Choices, at: NodeRows) -> Sample:
-    return gather_on(new_tray(training, choices, len(at.rows)), training, choices, at)
+    return gather_on(new_tray(training, choices, at, False), training, choices, at)
 
 
 @jitable_pasted
@@ -110,6 +125,7 @@ def gather_on(tray: Tray, training: Training, choices: Choices, at: NodeRows) ->
         impurity=node_impurity,
         is_pure=is_pure,
         tolerance=max(0.0 if is_regression else choices.epsilon, _RELATIVE_TOLERANCE * node_impurity),
+        is_unweighted=tray.is_unweighted,
     )
 
 
@@ -120,7 +136,9 @@ def gather_classes(tray: Tray, training: Training, at: NodeRows, rows_are_whole:
     for position in range(len(at.rows)):
         row = unsigned(int(at.rows[position]))
         target, fraction = training.targets[row], 1.0 if rows_are_whole else at.fractions[position]
-        own = tray.weights[position] = training.weights[row] * fraction
+        own = 1.0
+        if not tray.is_unweighted:
+            own = tray.weights[position] = training.weights[row] * fraction
         tray.slots[position] = int(target)
         weight, size = weight + own, size + fraction
         first, second = first + (own - own * target), second + own * target
@@ -140,21 +158,50 @@ def gather_classes(tray: Tray, training: Training, at: NodeRows, rows_are_whole:
 
 @jitable_in_place
 def gather_numbers(tray: Tray, training: Training, at: NodeRows) -> Totals:
-    weight = size = total = 0.0
-    is_pure = True
-    for position in range(len(at.rows)):
-        row = unsigned(int(at.rows[position]))
-        own = tray.weights[position] = training.weights[row] * at.fractions[position]
-        target = tray.amounts[position] = training.targets[row]
-        weight, size, total = weight + own, size + at.fractions[position], total + own * target
-        is_pure &= target == tray.amounts[0]
+    """A large node's odd and even rows are added up apart, so that no sum waits for the one before."""
+    count = len(at.rows)
+    n_paired = count - count % 2 if count >= _FEWEST_ROWS_TO_PAIR else 0
+    even = odd = (0.0, 0.0, 0.0)
+    for position in range(0, n_paired, 2):
+        even = fetch_number(tray, training, at, unsigned(position), even)
+        odd = fetch_number(tray, training, at, unsigned(position + 1), odd)
+    for position in range(n_paired, count):
+        even = fetch_number(tray, training, at, unsigned(position), even)
+    weight, size = (count, count) if tray.is_unweighted else (even[0] + odd[0], even[1] + odd[1])
+    mean = (even[2] + odd[2]) / weight if weight > 0 else 0.0
+    n_alike = 1
+    while n_alike < count and tray.amounts[n_alike] == tray.amounts[0]:
+        n_alike += 1
 
-    mean = total / weight if weight > 0 else 0.0
-    deviations = squares = 0.0
-    for position in range(len(at.rows)):
-        # Deviations, not targets: squaring large targets would lose the small differences.
-        deviation = tray.amounts[position] - mean
-        amount = tray.amounts[position] = tray.weights[position] * deviation
-        deviations, squares = deviations + amount, squares + amount * deviation
-    tray.tally[0] = deviations
-    return weight, size, mean, squares, bool(is_pure)
+    first = second = (0.0, 0.0)
+    for position in range(0, n_paired, 2):
+        first = deviate(tray, mean, unsigned(position), first)
+        second = deviate(tray, mean, unsigned(position + 1), second)
+    for position in range(n_paired, count):
+        first = deviate(tray, mean, unsigned(position), first)
+    tray.tally[0] = first[0] + second[0]
+    return float(weight), float(size), mean, first[1] + second[1], n_alike >= count
+
+
+@jitable_in_place
+def fetch_number(
+    tray: Tray, training: Training, at: NodeRows, position: int, sums: tuple[float, float, float]
+) -> tuple[float, float, float]:
+    """`sums` is the weight, the size and the weighted total."""
+    row = unsigned(int(at.rows[position]))
+    target = tray.amounts[position] = training.targets[row]
+    if tray.is_unweighted:
+        return sums[0], sums[1], sums[2] + target
+    weight = tray.weights[position] = training.weights[row] * at.fractions[position]
+    return sums[0] + weight, sums[1] + at.fractions[position], sums[2] + weight * target
+
+
+@jitable_in_place
+def deviate(tray: Tray, mean: float, position: int, sums: tuple[float, float]) -> tuple[float, float]:
+    """Deviations, not targets: squaring large targets would lose the small differences.
+
+    `sums` is the weighted deviations and their squares.
+    """
+    deviation = tray.amounts[position] - mean
+    amount = tray.amounts[position] = deviation if tray.is_unweighted else tray.weights[position] * deviation
+    return sums[0] + amount, sums[1] + amount * deviation

@@ -79,15 +79,19 @@ def find_ends(
 
 
 @Kernel
-def mix_outputs(tree: TreeArrays, last_resort: Integers, outputs: Floats, values: Floats) -> Floats:
-    """For each row, the outputs of the nodes where it ends, weighted by its shares."""
-    mixed = np.zeros((values.shape[1], outputs.shape[1]))
+def mix_outputs(
+    tree: TreeArrays, last_resort: Integers, outputs: Floats, values: Floats, rows: Integers, nodes: Integers
+) -> Floats:
+    """For each of `rows`, which has come as far as its entry of `nodes`: the outputs of the nodes where it
+    ends, weighted by its shares.
+    """
+    mixed = np.zeros((len(rows), outputs.shape[1]))
     ends, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
-    for row in range(values.shape[1]):
+    for index, row in enumerate(rows):
         give_way_if_slow()
-        for end in range(find_ends(tree, last_resort, 0, values, row, ends, shares)):
+        for end in range(find_ends(tree, last_resort, nodes[row], values, row, ends, shares)):
             for slot in range(outputs.shape[1]):
-                mixed[row, slot] += shares[end] * outputs[ends[end], slot]
+                mixed[index, slot] += shares[end] * outputs[ends[end], slot]
     return mixed
 
 

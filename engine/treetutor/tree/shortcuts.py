@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import Kernel, jitable_in_place, unsigned
+from treetutor.compiling import Kernel, jitable, jitable_in_place, unsigned
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.tree.arrays import NONE, TreeArrays, record_type
 
 # The cells of this many rows stay in the processor's cache while they go down several trees.
 _ROWS_TOGETHER = 256
 _MOST_LEVELS_AT_A_TIME = 8
+# Up to this size it is quicker to ask every row each of a tree's tests, since several rows are asked at once.
+MOST_NODES_TO_ASK_ALL = 31
+_ROWS_ASKED_TOGETHER = 2048
 
 # A node in 16 bytes. Unless it has a threshold with its low side first, it leads back to itself.
 SHORTCUT = record_type(threshold=np.float64, attribute=np.uint32, low_child=np.uint32)
@@ -25,22 +28,35 @@ class Cells(NamedTuple):
     row_stride: int
 
 
-def shortcut_ends(trees: Sequence[TreeArrays], values: Floats) -> Integers:
+class Shortcuts(NamedTuple):
+    nodes: Records
+    depth: int
+
+
+def as_they_lie(values: Floats) -> Floats:
+    """Rows that came row by row are read so: turning them round would take longer than one tree does."""
+    view = (values if values.flags.f_contiguous else np.ascontiguousarray(values)).view()
+    # numba would compile once for arrays that can be written to, and again for the others.
+    view.flags.writeable = False
+    return view
+
+
+def shortcut_ends(trees: Sequence[Shortcuts], values: Floats) -> Integers:
     """For each tree and row: its leaf, or the node where it meets its first category or gap."""
-    shortcuts = np.concatenate([_shortcuts_of(tree) for tree in trees], dtype=SHORTCUT)
+    shortcuts = (
+        np.concatenate([tree.nodes for tree in trees], dtype=SHORTCUT) if trees[1:] else trees[0].nodes
+    )
     starts = np.cumsum([0, *(len(tree.nodes) for tree in trees)])
-    n_levels = min(max(int(tree.nodes["depth"].max()) for tree in trees), _MOST_LEVELS_AT_A_TIME)
-    # Rows that came row by row are read where they lie: turning them round would take longer than this.
-    n_attributes, n_rows = values.shape
-    order: Literal["C", "F"]
-    order, strides = ("F", (1, n_attributes)) if values.flags.f_contiguous else ("C", (n_rows, 1))
-    cells = values.ravel(order).view()
-    cells.flags.writeable = False
+    n_levels = min(max(tree.depth for tree in trees), _MOST_LEVELS_AT_A_TIME)
+    values, (n_attributes, n_rows) = as_they_lie(values), values.shape
+    by_column = values.flags.c_contiguous
+    cells = Cells(values.ravel("K"), n_rows, *((n_rows, 1) if by_column else (1, n_attributes)))
+    asks_all = by_column and all(len(tree.nodes) <= MOST_NODES_TO_ASK_ALL for tree in trees)
     take = take_shortcuts.sized_for(n_rows * len(trees))
-    return take(shortcuts, starts, n_levels, Cells(cells, n_rows, *strides))
+    return take(shortcuts, starts, n_levels, cells, asks_all)
 
 
-def _shortcuts_of(tree: TreeArrays) -> Records:
+def shortcuts_of(tree: TreeArrays) -> Shortcuts:
     shortcuts, inner = np.zeros(len(tree.nodes), SHORTCUT), np.flatnonzero(tree.nodes["n_children"])
     shortcuts["threshold"], shortcuts["low_child"] = math.inf, np.arange(len(tree.nodes))
     tests = tree.tests.take(tree.nodes["first_test"][inner])
@@ -48,14 +64,42 @@ def _shortcuts_of(tree: TreeArrays) -> Records:
     shortcuts["low_child"][inner[is_plain]] = tree.nodes["first_child"][inner[is_plain]]
     for field in ("threshold", "attribute"):
         shortcuts[field][inner[is_plain]] = tests[field][is_plain]
-    return shortcuts
+    return Shortcuts(shortcuts, int(tree.nodes["depth"].max()))
 
 
 @Kernel
-def take_shortcuts(shortcuts: Records, starts: Integers, n_levels: int, cells: Cells) -> Integers:
+def take_shortcuts(
+    shortcuts: Records, starts: Integers, n_levels: int, cells: Cells, asks_all: bool
+) -> Integers:
+    ends = np.zeros((len(starts) - 1, cells.n_rows), np.int64)
+    if not asks_all:
+        go_down_together(shortcuts, starts, n_levels, cells, ends)
+        return ends
+    for first in range(0, cells.n_rows, _ROWS_ASKED_TOGETHER):
+        for tree in range(len(ends)):
+            own = shortcuts[starts[tree] : starts[tree + 1]]
+            ask_all(own, cells, first, ends[tree, first : first + _ROWS_ASKED_TOGETHER])
+    return ends
+
+
+@jitable_in_place
+def ask_all(shortcuts: Records, cells: Cells, first_row: int, nodes: Integers) -> None:
+    """The rows that have come to a node take its answer. A child comes after its parent."""
+    for index in range(len(shortcuts)):
+        node = shortcuts[index]
+        threshold, low_child = node.threshold, int(node.low_child)
+        column = cells.flat[int(node.attribute) * cells.attribute_stride + first_row :]
+        for row in range(len(nodes) if low_child != index else 0):
+            moves = (nodes[row] == index) & (not math.isnan(column[row]))
+            nodes[row] += int(moves) * (low_child - index) + int(moves & (column[row] > threshold))
+
+
+@jitable
+def go_down_together(
+    shortcuts: Records, starts: Integers, n_levels: int, cells: Cells, ends: Integers
+) -> None:
     """Rows go down a level together, with no jump to mispredict and no row waiting for another."""
     n_rows = cells.n_rows
-    ends = np.zeros((len(starts) - 1, n_rows), np.int64)
     rows, nodes = np.empty(_ROWS_TOGETHER, np.uint32), np.empty(_ROWS_TOGETHER, np.uint32)
     for first in range(0, n_rows, _ROWS_TOGETHER):
         for tree in range(len(ends)):
@@ -66,7 +110,6 @@ def take_shortcuts(shortcuts: Records, starts: Integers, n_levels: int, cells: C
                 for _ in range(n_levels):
                     step_down(own, cells, rows, nodes, n_moving)
                 n_moving = keep_moving(own, rows, nodes, n_moving, ends[tree])
-    return ends
 
 
 @jitable_in_place

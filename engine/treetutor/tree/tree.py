@@ -7,21 +7,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import INTERPRETER_BUDGET, without_enums
+from treetutor.compiling import without_enums
 from treetutor.data.schema import Attribute, Floats, Integers, Records, Schema
 from treetutor.tree import routing
 from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, Stop, TreeArrays
 from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
 from treetutor.tree.deciding import Deciding
-from treetutor.tree.shortcuts import shortcut_ends
+from treetutor.tree.shortcuts import Shortcuts, as_they_lie, shortcut_ends, shortcuts_of, take_shortcuts
 
-# Fewer rows do not repay laying the shortcuts out, and would not have them compiled.
-_FEWEST_ROWS_FOR_SHORTCUTS = INTERPRETER_BUDGET + 1
+# Fewer rows do not repay laying the shortcuts out.
+_FEWEST_ROWS_FOR_SHORTCUTS = 100
 
 
-def _cells_read(values: Floats) -> int:
+def _cells_read(n_rows: int) -> int:
     """Roughly: a row's path through a tree costs as much as ten cells of growing."""
-    return 10 * int(values.shape[1])
+    return 10 * n_rows
 
 
 def decide(schema: Schema, outputs: Floats, deciding: Deciding | None = None) -> Floats:
@@ -190,30 +190,47 @@ class Tree:
 
     def mix(self, figures: Floats, values: Floats) -> Floats:
         """For each row, the figures of the nodes where it ends, weighted by its shares."""
-        self._require_every_attribute(values)
-        if values.shape[1] < max(_FEWEST_ROWS_FOR_SHORTCUTS, self.n_nodes // 4):
-            return self._mix_row_by_row(figures, values)
-        ends = shortcut_ends([self.arrays], values)[0]
-        mixed: Floats = figures.take(ends, axis=0)
-        on_the_way = (self.nodes["n_children"] > 0).take(ends)
-        if on_the_way.any():
-            mixed[on_the_way] = self._mix_row_by_row(figures, values[:, on_the_way])
+        nodes, on_the_way = self._take_shortcuts(values)
+        mixed: Floats = figures.take(nodes, axis=0)
+        mixed[on_the_way] = self._mix_onwards(figures, values, nodes, on_the_way)
         return mixed
-
-    def _mix_row_by_row(self, figures: Floats, values: Floats) -> Floats:
-        mix = routing.mix_outputs.sized_for(_cells_read(values))
-        return mix(self.arrays, self.last_resort, figures, np.require(values, requirements=("C", "W")))
 
     def decide(self, outputs: Floats) -> Floats:
         return decide(self.schema, outputs, self.deciding)
 
     def predict(self, values: Floats) -> Floats:
         """Class indices or numbers for encoded rows."""
-        return self.decide(self.predict_outputs(values))
+        nodes, on_the_way = self._take_shortcuts(values)
+        predicted: Floats = self.node_predictions.take(nodes)
+        if len(on_the_way):
+            predicted[on_the_way] = self.decide(self._mix_onwards(self.outputs, values, nodes, on_the_way))
+        return predicted
+
+    @cached_property
+    def shortcuts(self) -> Shortcuts:
+        return shortcuts_of(self.arrays)
+
+    def _take_shortcuts(self, values: Floats) -> tuple[Integers, Integers]:
+        """The node that each row gets to, and the rows that must go on from there."""
+        self._require_every_attribute(values)
+        n_rows = values.shape[1]
+        if n_rows < max(_FEWEST_ROWS_FOR_SHORTCUTS, self.n_nodes // 4):
+            return np.zeros(n_rows, np.int64), np.arange(n_rows)
+        take_shortcuts.expect(_cells_read(n_rows))
+        nodes = shortcut_ends([self.shortcuts], values)[0]
+        return nodes, np.flatnonzero((self.nodes["n_children"] > 0).take(nodes))
+
+    def _mix_onwards(self, figures: Floats, values: Floats, nodes: Integers, rows: Integers) -> Floats:
+        if len(rows) == 0:
+            return figures[:0]
+        mix = routing.mix_outputs.sized_for(_cells_read(len(rows)))
+        return mix(self.arrays, self.last_resort, figures, as_they_lie(values), rows, nodes)
 
     def ends(self, values: Floats) -> Ends:
         self._require_every_attribute(values)
-        return Ends(*routing.list_ends.sized_for(_cells_read(values))(self.arrays, self.last_resort, values))
+        return Ends(
+            *routing.list_ends.sized_for(_cells_read(values.shape[1]))(self.arrays, self.last_resort, values)
+        )
 
     def _require_every_attribute(self, values: Floats) -> None:
         """Compiled code would read past the end of a smaller array."""
