@@ -7,6 +7,8 @@ import sys
 from functools import partial
 
 import lightgbm
+import numpy as np
+import pandas as pd
 import xgboost
 from sklearn.datasets import make_classification, make_friedman1
 
@@ -17,26 +19,47 @@ from treetutor.compiling import always_compiled
 SHARED = {"n_estimators": 100, "max_depth": 3, "learning_rate": 0.1}
 
 
-def compare(title, task, X, y, n_rows):
-    models = {"Ours": getattr(treetutor, f"GradientBoosting{task}")(**SHARED)}
-    for n_jobs in (1, 2):
-        models[f"LightGBM, {n_jobs}"] = getattr(lightgbm, f"LGBM{task}")(**SHARED, n_jobs=n_jobs, verbose=-1)
-        models[f"XGBoost, {n_jobs}"] = getattr(xgboost, f"XGB{task}")(**SHARED, n_jobs=n_jobs)
-    for name, model in models.items():
-        seconds = best_time(partial(model.fit, X[:n_rows], y[:n_rows]), 3)
-        print(
-            f"| {title} | {name} | {seconds:.2f} s | {model.score(X[n_rows:], y[n_rows:]):.3f} |", flush=True
-        )
+def cases(n_rows):
+    """The last fifth of each table is held out."""
+    classes = partial(make_classification, n_features=20, n_informative=10, random_state=3)
+    X, y = classes(n_rows * 5 // 4)
+    yield "2 classes", "Classifier", X, y, {}
+    yield "Regression", "Regressor", *make_friedman1(len(y), 20, noise=1, random_state=3), {}
+    yield "2 classes, depth 6", "Classifier", X, y, {"max_depth": 6}
+    gappy = np.where(np.random.default_rng(3).random(X.shape) < 0.05, np.nan, X)
+    yield "2 classes, 5% gaps", "Classifier", gappy, y, {}
+    mixed = pd.DataFrame(X).rename(columns=str)
+    for name in mixed.columns[::4]:
+        mixed[name] = pd.qcut(mixed[name], 8, labels=list("dagbhcfe"))
+    yield "2 classes, 5 columns of categories", "Classifier", mixed, y, {}
+    yield "5 classes", "Classifier", *classes(len(y), n_classes=5), {}
+    yield "2 classes, 1,000 rows", "Classifier", *classes(1250), {}
+
+
+def peers(task, settings, n_jobs):
+    leaves = 2 ** settings["max_depth"]
+    yield getattr(lightgbm, f"LGBM{task}")(**settings, num_leaves=leaves, n_jobs=n_jobs, verbose=-1)
+    yield getattr(xgboost, f"XGB{task}")(**settings, enable_categorical=True, n_jobs=n_jobs)
+
+
+def compare(title, task, X, y, change):
+    settings, n_rows = SHARED | change, len(y) * 4 // 5
+    models = [getattr(treetutor, f"GradientBoosting{task}")(**settings), *peers(task, settings, 1)]
+    on_two = list(peers(task, settings, 2))
+    ours, *theirs = [best_time(partial(model.fit, X[:n_rows], y[:n_rows]), 3) for model in models + on_two]
+    scores = ", ".join(f"{model.score(X[n_rows:], y[n_rows:]):.3f}" for model in models)
+    times = " | ".join(f"{seconds:.3g} s" for seconds in (ours, *theirs[:2]))
+    print(
+        f"| {title} | {times} | {min(theirs[:2]) / ours:.2f}× | {min(theirs[2:]):.2g} s | {scores} |",
+        flush=True,
+    )
 
 
 def main():
-    n_rows = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
-    in_all = n_rows * 5 // 4
-    print("| Table | Program, threads | Fit | Held-out score |\n|---|---|---|---|")
-    compare(
-        "2 classes", "Classifier", *make_classification(in_all, 20, n_informative=10, random_state=3), n_rows
-    )
-    compare("Regression", "Regressor", *make_friedman1(in_all, 20, noise=1, random_state=3), n_rows)
+    print("| Table | Ours | LightGBM | XGBoost | Faster by | The faster, on two threads | Held-out scores |")
+    print("|---" * 7 + "|")
+    for case in cases(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000):
+        compare(*case)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ EXACT = Settings("cart", surrogates=False, max_depth=6)
 
 
 def coarse(n_classes, seed, n_rows=6000):
-    """Seven numeric columns, so two blocks, and few enough values for bins to lose nothing."""
+    """Eight columns, so two blocks, and few enough values for bins to lose nothing."""
     X, y = mixed_frame(n_classes, seed, n_rows)
     for column in range(4):
         X[f"extra {column}"] = X["size"] * column + np.random.default_rng([seed, column]).normal(size=n_rows)
@@ -44,6 +44,19 @@ def test_subtracted_histograms_give_the_tree_of_sorted_rows(n_classes, change, w
     table = encoded(X, y, np.random.default_rng(0).choice(weights, len(y)))
     settings = replace(EXACT, **change)
     assert_same_tree(grow(table, replace(settings, cuts="binned")), grow(table, settings))
+
+
+@pytest.mark.parametrize("n_levels", [255, 256, 700])
+@pytest.mark.parametrize("n_classes", [0, 2])
+def test_categories_are_counted_alike_whether_or_not_they_fit_a_byte(n_levels, n_classes):
+    X, y = coarse(n_classes, 2)
+    levels = (y.argsort(kind="stable").argsort() * n_levels // len(y) * 11) % n_levels
+    X["many"] = levels.astype(str)
+    table, settings = encoded(X, y), replace(EXACT, max_depth=3)
+    tree = grow(table, settings)
+    assert len(table.schema.attributes[-1].levels) == n_levels
+    assert len(table.values) - 1 in tree.tested_attributes
+    assert_same_tree(grow(table, replace(settings, cuts="binned")), tree)
 
 
 def test_small_differences_survive_beside_huge_ones():

@@ -1,4 +1,4 @@
-"""Numeric columns in bins, so that a node's cuts are found by counting its rows and not by sorting them."""
+"""Columns in bins, so that a node's cuts are found by counting its rows and not by sorting them."""
 
 import math
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.compiling import Kernel, jitable_in_place, unsigned
-from treetutor.data.schema import Floats, Integers
+from treetutor.data.schema import Attribute, Floats, Integers
 
 # With one more code for a gap, a cell fits in a byte.
 MOST_BINS = 255
@@ -17,7 +17,10 @@ CODES_IN_A_WORD = 4
 
 
 class Bins(NamedTuple):
-    """The numeric attributes come in blocks of four. A gap's code is the number of bins."""
+    """Attributes come in blocks of four. A gap's code is the number of bins.
+
+    A category is a bin of its own. An attribute with too many of them has no bins.
+    """
 
     codes: Integers  # by block and row, a word of four codes
     ends: Floats  # by attribute: each bin's lowest value, then each bin's highest
@@ -32,26 +35,28 @@ def code_in(word: int, member: int) -> int:
     return (word >> (_CODE_BITS * member)) & MOST_BINS
 
 
-def make_bins(values: Floats, numeric: list[int], weights: Floats) -> Bins:
+def make_bins(values: Floats, attributes: tuple[Attribute, ...], weights: Floats) -> Bins:
     """Only rows that have weight are binned, so held-out rows have no say in where a cut may fall."""
-    ends, merged, n_bins = np.full((len(numeric), 2, MOST_BINS + 1), math.inf), [], 0
+    ends, merged = np.full((len(values), 2, MOST_BINS + 1), math.inf), []
     rows = slice(None) if weights.all() else np.flatnonzero(weights)
-    find_starts = _starts_of_bins.sized_for(len(numeric) * len(weights))
-    for index, attribute in enumerate(numeric):
-        ascending = np.sort(values[attribute, rows])
-        ascending = ascending[: np.searchsorted(ascending, math.inf)]
-        if len(ascending) == 0:
+    find_starts = _starts_of_bins.sized_for(values.size)
+    for index, attribute in enumerate(attributes):
+        if attribute.is_category:
+            n_levels = len(attribute.levels) if len(attribute.levels) <= MOST_BINS else 0
+            ends[index, :, :n_levels] = np.arange(n_levels)
             continue
-        starts, is_merged = find_starts(ascending)
-        if is_merged:
-            merged.append(attribute)
-        ends[index, :, : len(starts)] = ascending[starts], ascending[np.append(starts[1:], 0) - 1]
-        n_bins = max(n_bins, len(starts))
-    codes = np.zeros((math.ceil(len(numeric) / CODES_IN_A_WORD), len(weights)), np.uint32)
-    write_codes = _write_codes.sized_for(len(numeric) * len(weights))
-    for index, attribute in enumerate(numeric):
+        ascending = np.sort(values[index, rows])
+        ascending = ascending[: np.searchsorted(ascending, math.inf)]
+        if len(ascending):
+            starts, is_merged = find_starts(ascending)
+            ends[index, :, : len(starts)] = ascending[starts], ascending[np.append(starts[1:], 0) - 1]
+            merged += [index] if is_merged else []
+    n_bins = int(np.isfinite(ends[:, 0]).sum(axis=1).max())
+    codes = np.zeros((math.ceil(len(values) / CODES_IN_A_WORD), len(weights)), np.uint32)
+    write_codes = _write_codes.sized_for(values.size)
+    for index, column in enumerate(values):
         block, member = divmod(index, CODES_IN_A_WORD)
-        write_codes(values[attribute], ends[index, 0], n_bins, member, codes[block])
+        write_codes(column, ends[index, 0], n_bins, member, codes[block])
     return Bins(codes, ends[:, :, :n_bins].copy(), tuple(merged))
 
 

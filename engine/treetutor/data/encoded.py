@@ -56,7 +56,7 @@ class EncodedTable:
 
     def with_bins(self) -> "EncodedTable":
         """Bins made from the rows that have weight now. They stay through later changes of weight."""
-        return replace(self, bins=make_bins(self.values, self.schema.numeric, self.weights))
+        return replace(self, bins=make_bins(self.values, self.schema.attributes, self.weights))
 
     def values_of(self, rows: Flags | Integers) -> Floats:
         return np.ascontiguousarray(self.values[:, rows])

@@ -135,7 +135,7 @@ class LogLoss(Loss):
         return self.classes[:1] if len(self.classes) == 2 else self.classes
 
     def columns(self, targets: Floats) -> Floats:
-        return np.asarray(targets[:, None] == np.array(self.scored, np.float64), np.float64)
+        return np.equal.outer(np.array(self.scored, np.float64), targets).astype(np.float64).T
 
     def outputs(self, scores: Floats) -> Floats:
         probabilities = np.zeros((len(scores), self.n_declared))
@@ -170,8 +170,10 @@ class LogLoss(Loss):
         """The softmax, with a row for each class. The second of two classes scores 0."""
         by_class = np.zeros((len(self.classes), len(scores)))
         by_class[: len(self.scored)] = scores.T
-        powers = np.exp(by_class - by_class.max(axis=0))
-        return np.asarray(powers / powers.sum(axis=0))
+        by_class -= by_class.max(axis=0)
+        np.exp(by_class, out=by_class)
+        by_class /= by_class.sum(axis=0)
+        return by_class
 
 
 @Kernel

@@ -73,8 +73,10 @@ def children_by(routes: Routes, at: NodeRows, n_branches: int, used: Flags, n_li
 def plan_routes(training: Training, tree: TreeArrays, node: Record, at: NodeRows, routes: Routes) -> None:
     branches = routes.branches[: len(at.rows)]
     ask_split(training, tree, node, at, branches)
-    if not (node.n_children == 2 and number_halves(routes, len(at.rows))):
-        assign_unknown(training, tree, node, at, branches, routes.shares[: node.n_children])
+    if node.n_children == 2 and number_halves(routes, len(at.rows)):
+        return
+    assign_unknown(training, tree, node, at, branches, routes.shares[: node.n_children])
+    if not (tree.gaps == Gaps.SURROGATES and node.n_children == 2 and number_halves(routes, len(at.rows))):
         number_rows(routes, len(at.rows), int(node.n_children))
 
 
@@ -86,7 +88,7 @@ def ask_split(training: Training, tree: TreeArrays, node: Record, at: NodeRows, 
     if test.first_level == NONE and len(at.ordered):
         ask_in_order(tree, test, column, at, at.ordered[training.order_index[test.attribute]], branches)
     elif first_high != NONE:
-        ask_by_bin(training, training.order_index[test.attribute], first_high, at, branches)
+        ask_by_bin(training, int(test.attribute), first_high, at, branches)
     elif test.first_level == NONE and not tree.strict:
         threshold, low_branch = test.threshold, int(test.low_branch)
         for position in range(len(at.rows)):
@@ -119,16 +121,16 @@ def ask_in_order(
 def first_bin_above(training: Training, test: Record) -> int:
     """NONE unless the threshold falls between two bins."""
     for code in range(1, training.bin_ends.shape[2] if test.first_level == NONE else 0):
-        ends = training.bin_ends[training.order_index[test.attribute]]
+        ends = training.bin_ends[test.attribute]
         if ends[1, code - 1] <= test.threshold < ends[0, code]:
             return code
     return NONE
 
 
 @jitable_in_place
-def ask_by_bin(training: Training, index: int, first_high: int, at: NodeRows, branches: Integers) -> None:
+def ask_by_bin(training: Training, attribute: int, first_high: int, at: NodeRows, branches: Integers) -> None:
     """The codes were read a moment ago, and the values would have to be fetched."""
-    block, member = divmod(index, CODES_IN_A_WORD)
+    block, member = divmod(attribute, CODES_IN_A_WORD)
     words, gap = training.bin_codes[block], training.bin_ends.shape[2]
     for position in range(len(at.rows)):
         branches[position] = code_in(int(words[unsigned(int(at.rows[position]))]), member)
@@ -142,12 +144,17 @@ def assign_unknown(
 ) -> None:
     """Fill in each branch's share of the rows that know the tested value, then place the others."""
     clear(shares)
-    known_weight = 0.0
+    known_weight = first = second = 0.0
     for position in range(len(at.rows)):
-        if branches[position] != NONE:
-            weight = training.weights[at.rows[position]] * at.fractions[position]
-            shares[branches[position]] += weight
-            known_weight += weight
+        branch = branches[position]
+        weight = training.weights[unsigned(int(at.rows[position]))] * at.fractions[position]
+        # The first two are added up in registers, and without a jump.
+        first, second = first + weight * int(branch == 0), second + weight * int(branch == 1)
+        known_weight += weight * int(branch != NONE)
+        if len(shares) > 2:
+            shares[max(branch, 0)] += weight
+    shares[min(1, len(shares) - 1)] = second
+    shares[0] = first
     for branch in range(len(shares)):
         shares[branch] = shares[branch] / known_weight if known_weight > 0 else 0.0
     if training.second_class_worth != 1 and known_weight > 0:
@@ -157,7 +164,8 @@ def assign_unknown(
         if branches[position] == NONE and tree.gaps == Gaps.FRACTIONS:
             branches[position] = EVERY_BRANCH
         elif branches[position] == NONE:
-            branches[position] = branch_at_node(tree, node, training.values, at.rows[position])
+            if node.n_tests > 1:
+                branches[position] = branch_at_node(tree, node, training.values, at.rows[position])
             if branches[position] == NONE and shares[0] != shares[1]:
                 branches[position] = int(shares[1] > shares[0])
 

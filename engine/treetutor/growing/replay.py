@@ -14,7 +14,7 @@ from treetutor.growing.costs import cost_weights, reweighted, weighs_rows
 from treetutor.growing.partition import partition, root_rows
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
-from treetutor.splitting.binned import pool_by_bin
+from treetutor.splitting.binned import pooled
 from treetutor.splitting.candidates import CANDIDATE, Verdict, Workspace, count_levels, new_workspace
 from treetutor.splitting.categories import branches_on_each_value, tally_levels
 from treetutor.splitting.choices import Choices, Cuts
@@ -129,7 +129,7 @@ def _examine(training: Training, choices: Choices, origin: int, at: NodeRows) ->
 @Kernel
 def _merges(training: Training, choices: Choices, attribute: int, at: NodeRows) -> Records:
     sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows), False)
-    tally_levels(training, sample, attribute, room)
+    tally_levels(training, sample, training.values[attribute], attribute, room)
     return merge_values(choices, sample, count_levels(training, attribute), room)
 
 
@@ -138,7 +138,10 @@ def _cut_gains(training: Training, choices: Choices, attribute: int, at: NodeRow
     sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows), False)
     index, column = training.order_index[attribute], training.values[attribute]
     if choices.cuts == Cuts.BINNED:
-        pools, ends = pool_by_bin(training, choices, sample, 0, attribute, room), training.bin_ends[index]
+        pools, ends = (
+            pooled(training, choices, sample, 0, attribute, room.histograms),
+            training.bin_ends[attribute],
+        )
         return _list_cuts(training, choices, pools, pools.ordered[0], (ends[0], ends[1]), attribute, room)
     return _list_cuts(training, choices, sample, at.ordered[index], (column, column), attribute, room)
 

@@ -3,6 +3,7 @@
 import math
 
 from treetutor.compiling import jitable_borrowing, jitable_in_place, unsigned
+from treetutor.data.schema import Floats
 from treetutor.splitting.candidates import Verdict, Workspace, clear, count_levels, reaches
 from treetutor.splitting.choices import Categories, Choices, Ranking
 from treetutor.splitting.floor import has_too_many_branches, is_grouped
@@ -14,9 +15,9 @@ from treetutor.splitting.rows import Sample, Training
 
 @jitable_borrowing
 def score_categorical(
-    training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
+    training: Training, choices: Choices, sample: Sample, column: Floats, attribute: int, room: Workspace
 ) -> Verdict:
-    n_present = tally_levels(training, sample, attribute, room)
+    n_present = tally_levels(training, sample, column, attribute, room)
     if n_present == 0:
         return Verdict.ALL_MISSING
     if n_present == 1 and choices.categories != Categories.BRANCH_EACH:
@@ -41,9 +42,9 @@ def branches_on_each_value(choices: Choices) -> bool:
 
 
 @jitable_in_place
-def tally_levels(training: Training, sample: Sample, attribute: int, room: Workspace) -> int:
+def tally_levels(training: Training, sample: Sample, column: Floats, attribute: int, room: Workspace) -> int:
     """Tally the node's rows by category, and all the known ones together. Returns the categories present."""
-    n_levels, column = count_levels(training, attribute), training.values[attribute]
+    n_levels = count_levels(training, attribute)
     for level in range(n_levels):
         clear(room.level_tallies[level])
         room.level_weights[level] = room.level_sizes[level] = 0.0

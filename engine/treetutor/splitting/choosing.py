@@ -3,7 +3,7 @@
 import math
 
 from treetutor.compiling import jitable_borrowing, jitable_in_place
-from treetutor.splitting.binned import score_binned
+from treetutor.splitting.binned import pooled, pools_levels, score_binned
 from treetutor.splitting.candidates import Verdict, Workspace
 from treetutor.splitting.categories import score_categorical
 from treetutor.splitting.chance import scramble, seed_at
@@ -32,8 +32,16 @@ def find_winner(training: Training, choices: Choices, sample: Sample, node: int,
                 verdict = score_random_grouping(training, choices, sample, luck, attribute, room)
             else:
                 verdict = score_random_cut(training, choices, sample, luck, attribute, room)
+        elif is_category and pools_levels(training, choices, attribute):
+            pools, levels = (
+                pooled(training, choices, sample, node, attribute, room.histograms),
+                training.bin_ends[attribute, 0],
+            )
+            verdict = score_categorical(training, choices, pools, levels, attribute, room)
         elif is_category:
-            verdict = score_categorical(training, choices, sample, attribute, room)
+            verdict = score_categorical(
+                training, choices, sample, training.values[attribute], attribute, room
+            )
         elif choices.cuts == Cuts.BINNED:
             verdict = score_binned(training, choices, sample, node, attribute, room)
         else:

@@ -9,7 +9,7 @@ import numpy as np
 
 from treetutor.compiling import jitable, jitable_borrowing, jitable_in_place, unsigned
 from treetutor.data.binning import CODES_IN_A_WORD, code_in
-from treetutor.data.schema import Records
+from treetutor.data.schema import Floats, Integers, Records
 from treetutor.pair_adding import Pairs, add_pair
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import Sample, Training
@@ -27,6 +27,15 @@ _MOST_SHRINKAGE = 1000.0
 LABEL = record_type(node=np.int64, block=np.int64, centre=np.float64, spread=np.float64)
 
 
+class Pools(NamedTuple):
+    """Room for one attribute's bins to stand in for rows."""
+
+    bins: Integers
+    slots: Integers
+    entries: Integers
+    totals: Floats
+
+
 class Histograms(NamedTuple):
     """By sheet and block. The first sheet serves any node; then each depth has one for each branch.
 
@@ -35,6 +44,7 @@ class Histograms(NamedTuple):
 
     sums: Pairs  # amount + weight × i, in the order of `cell_of`
     labels: Records
+    pools: Pools
 
 
 @jitable
@@ -49,7 +59,11 @@ def new_histograms(training: Training, choices: Choices, can_subtract: bool) -> 
     for sheet in range(n_sheets):
         for block in range(n_blocks):
             labels[sheet, block].node = NONE
-    return Histograms(np.empty((n_sheets, n_blocks, n_cells), np.complex128), labels)
+    most = n_cells // CODES_IN_A_WORD
+    pools = Pools(
+        np.empty(most, np.int32), np.empty(most, np.uint16), np.empty(most, np.int64), np.empty((4, most))
+    )
+    return Histograms(np.empty((n_sheets, n_blocks, n_cells), np.complex128), labels, pools)
 
 
 @jitable_in_place
@@ -109,7 +123,7 @@ def count_children(
     training: Training, smaller: Sample, branch: int, parent: int, node: Record, histograms: Histograms
 ) -> None:
     """Count the rows of `branch`, and give the other branch what is left of their parent's histograms."""
-    sums, labels = histograms
+    sums, labels = histograms.sums, histograms.labels
     counted, rest = 2 * node.depth + 1 + branch, 2 * node.depth + 2 - branch
     for block in range(labels.shape[1]):
         whole = sheet_of(histograms, parent, block)

@@ -109,7 +109,7 @@ def score_random_grouping(
     training: Training, choices: Choices, sample: Sample, luck: int, attribute: int, room: Workspace
 ) -> Verdict:
     """A coin is tossed for each category, again if need be until both sides have one."""
-    n_present = tally_levels(training, sample, attribute, room)
+    n_present = tally_levels(training, sample, training.values[attribute], attribute, room)
     if n_present < 2:
         return Verdict.ONE_VALUE if n_present else Verdict.ALL_MISSING
     room.candidates[attribute].minimum = choices.min_leaf

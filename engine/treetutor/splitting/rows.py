@@ -27,7 +27,7 @@ class Training(NamedTuple):
     ordered: Integers  # empty unless every cut is tried
     bin_codes: Integers  # these two are empty unless the cuts are binned
     bin_ends: Floats
-    order_index: Integers  # each attribute's row of `ordered` or of the bins; NONE for categories
+    order_index: Integers  # each attribute's row of `ordered`; NONE for categories
     first_level: Integers  # running total of the attributes' numbers of categories
     preference: Integers  # the attributes in use, in the order that settles ties
     many_valued: Flags  # left out of C4.5's average gain, and discarded by C5.0
