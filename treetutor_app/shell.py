@@ -13,6 +13,7 @@ from treetutor_app import link
 from treetutor_app.course.place import note_arrival
 from treetutor_app.locations import page_script
 from treetutor_app.panels.course.strip import lesson_strip
+from treetutor_app.panels.page_scripts import page_scripts
 from treetutor_app.panels.presenting import presenter
 from treetutor_app.server.admission import in_turn
 from treetutor_app.server.caches import new_screen
@@ -51,6 +52,7 @@ def main() -> None:
         st.switch_page(pages[wanted])
     st.container(key="menu-script").html(_STATIC / "menu.html", unsafe_allow_javascript=True)
     presenter(path)
+    page_scripts()
     lesson_strip(path)
     page.run()
     link.publish()

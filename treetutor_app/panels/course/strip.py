@@ -8,7 +8,6 @@ from treetutor_app.course import place
 from treetutor_app.course.lesson import Address
 from treetutor_app.course.syllabus import load_course
 from treetutor_app.locations import page_script
-from treetutor_app.panels.page_scripts import page_scripts
 from treetutor_app.sitemap import HOME, LESSONS
 
 BACK, ONWARD = ":material/arrow_back:", ":material/arrow_forward:"
@@ -36,7 +35,6 @@ def scroll_to_place() -> None:
 
 
 def lesson_strip(page: str) -> None:
-    page_scripts()
     # Always one container, so that the strip's coming or going does not rebuild the page below it.
     with st.container(key="lesson-place"):
         if page != LESSONS and not _show_strip(page) and page == HOME:
