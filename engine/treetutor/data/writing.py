@@ -1,6 +1,7 @@
 """Writing a table for a spreadsheet."""
 
-import codecs
+import csv
+import io
 import re
 
 import numpy as np
@@ -15,6 +16,7 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _HARMLESS = re.compile(r"[+-]?([0-9]+([.,][0-9]+)?([eE][+-]?[0-9]+)?)?")
 # Within these sizes Arrow writes a number just as Python does, and five times as fast.
 _LEAST_PLAIN, _MOST_PLAIN = 1e-4, 1e10
+_ROWS_AT_A_TIME = 2000
 
 
 def _as_text(cell: object) -> object:
@@ -38,15 +40,17 @@ def _cells(values: pd.Series) -> pa.Array:
         return _numbers(values)
     if not (pd.api.types.is_numeric_dtype(values) or pd.api.types.is_datetime64_any_dtype(values)):
         values = values.map(_as_text, na_action="ignore")
-    texts = values.astype("str")
-    quoted = '"' + texts.str.replace('"', '""') + '"'
-    return pa.array(texts.mask(texts.str.contains('[,"\r\n]'), quoted).array).cast(pa.string())
+    return pa.array(values.astype("str").array).cast(pa.string())
 
 
 def spreadsheet_csv(frame: pd.DataFrame) -> bytes:
     """CSV with a byte order mark, so that Excel reads it as UTF-8, and with no live formulas."""
-    header = ",".join(_cells(pd.Series([str(name) for name in frame.columns])).to_pylist())
     columns = for_each_column(_cells, [values for _, values in frame.items()], len(frame))
-    lines = pc.binary_join_element_wise(*columns, ",", null_handling="replace").to_pylist()
-    # A row of one empty cell is quoted, or it would be a blank line.
-    return codecs.BOM_UTF8 + "".join((line or '""') + "\r\n" for line in (header, *lines)).encode()
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(_as_text(str(name)) for name in frame.columns)
+    for batch in pa.table(columns, names=[""] * len(columns)).to_batches(_ROWS_AT_A_TIME):
+        writer.writerows(
+            zip(*(column.to_numpy(zero_copy_only=False) for column in batch.columns), strict=True)
+        )
+    return text.getvalue().encode("utf-8-sig")

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from treetutor.checkpoints import checkpoint
 from treetutor.compiling import Kernel, unsigned
 from treetutor.data.schema import Floats, Integers
 from treetutor.tree.arrays import TreeArrays
@@ -32,6 +33,7 @@ def end_nodes_in_each(trees: Sequence[Tree], values: Floats) -> Iterator[Integer
     if len(trees) > _TREES_TOGETHER and trees[0].n_nodes <= MOST_NODES_TO_ASK_ALL:
         values = np.ascontiguousarray(values)
     for first in range(0, len(trees), _TREES_TOGETHER):
+        checkpoint()
         group = trees[first : first + _TREES_TOGETHER]
         for tree, ends in zip(group, shortcut_ends([tree.shortcuts for tree in group], values), strict=True):
             if (tree.nodes["n_children"] > 0).take(ends).any():

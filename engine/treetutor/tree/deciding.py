@@ -27,8 +27,9 @@ class Deciding(NamedTuple):
 
     def best_classes(self, shares: Floats) -> Flags:
         """For each row, which classes tie for the best."""
-        merits = -(shares @ self.costs) if self.has_costs else shares
-        return np.asarray(merits >= merits.max(axis=1, keepdims=True) - TIE_TOLERANCE)
+        # NumPy is slow to find the largest of each of many short rows.
+        merits = np.ascontiguousarray((-(shares @ self.costs) if self.has_costs else shares).T)
+        return np.asarray(merits >= merits.max(axis=0) - TIE_TOLERANCE).T
 
     def classes_of(self, shares: Floats) -> Integers:
         is_best = self.best_classes(shares)

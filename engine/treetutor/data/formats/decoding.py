@@ -1,7 +1,8 @@
 """Turning a file's bytes into UTF-8."""
 
 import codecs
-import re
+
+import chardet
 
 from treetutor.data.errors import TableError
 from treetutor.data.options import ENCODINGS
@@ -11,14 +12,9 @@ _CANDIDATES = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"]
 _OFFERED_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8"}
 _BLOCK = 1024
 _SAMPLE_BYTES = 200_000
-_PLAIN_TEXT = re.compile(rb"[ -~\t\r\n]+")
 
 
 def detect_encoding(content: bytes) -> str:
-    if content.isascii() and _PLAIN_TEXT.fullmatch(content[: 2 * _SAMPLE_BYTES]):
-        return "utf-8"
-    import chardet
-
     # chardet judges by the start of what it is given, and a table's first Korean word may come late.
     blocks = range(0, 0 if content.isascii() else len(content), _BLOCK)
     start = next((at for at in blocks if not content[at : at + _BLOCK].isascii()), 0)

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice, zip_longest
 
+import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -67,23 +68,9 @@ def _find_dialect(content: bytes, separator: str | None) -> _Dialect:
     sample = sample.replace("\\", "")
     if not _SINGLE_QUOTED.search(sample):
         sample = sample.replace("'", "")
-    if separator in (None, ",") and _has_only_commas(sample):
-        return _Dialect(",", '"')
-    # It takes a seventh of a second to import, which is much for a command.
-    import clevercsv
-
     found = clevercsv.Sniffer().sniff(sample, delimiters=[separator] if separator else list(SEPARATORS))
     quote = "'" if found and found.quotechar == "'" else '"'
     return _Dialect(separator or (found and found.delimiter) or ",", quote)
-
-
-def _has_only_commas(sample: str) -> bool:
-    """As many in every line, with no quotes, and no other separator below the first line."""
-    first, _, rest = sample.rstrip("\n").partition("\n")
-    n_commas = first.count(",")
-    others = {"'", '"', *SEPARATORS} - {","}
-    is_plain = others.isdisjoint(rest) and others.isdisjoint(first.replace(" ", ""))
-    return is_plain and n_commas > 0 and all(line.count(",") == n_commas for line in rest.split("\n"))
 
 
 def _count_lines(content: bytes) -> int:
