@@ -8,8 +8,8 @@ from treetutor.data.encoded import encode, encode_rows
 from treetutor.explain.working import Working
 from treetutor.growing import recording
 from treetutor.growing.grower import grow, grow_arrays
-from treetutor.growing.replay import Replay
 from treetutor.growing.recording import NO_ENDS
+from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.splitting.candidates import Verdict
