@@ -40,6 +40,13 @@ class EncodedTable:
     presorted: Presorted
     bins: Bins | None = None
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A table that 0.2.0 pickled has its sorted lists and its bins in another form."""
+        vars(self).update(state)
+        if vars(self).pop("ordered", None) is not None:
+            vars(self)["presorted"] = Presorted(self.values, self.schema.numeric)
+            vars(self)["bins"] = self.bins and self.with_bins().bins
+
     @property
     def n_rows(self) -> int:
         return len(self.targets)
