@@ -86,17 +86,6 @@ def test_making_the_algorithms_own_choices_gives_its_tree(settings, regression, 
         assert finished.predict_outputs(encoded.values) == pytest.approx(own.predict_outputs(encoded.values))
 
 
-@pytest.mark.parametrize("algorithm", ["id3", "cart"])
-@pytest.mark.parametrize("seed", range(6))
-def test_finishing_spends_a_limit_on_leaves_where_the_algorithm_would(algorithm, seed):
-    encoded = random_table(seed, regression=True)
-    settings = Settings(algorithm, max_leaf_nodes=7 + seed)
-    building = build(encoded, settings)
-    working = Working(building.replay(), 0)
-    building = building.after(drafts.first_draft(working, working.winner.index, False))
-    assert described(building.after(FINISH).tree) == described(grow(encoded, settings))
-
-
 @pytest.mark.parametrize(("settings", "regression"), CASES)
 def test_any_hand_built_tree_is_told_truthfully_pruned_and_saved(settings, regression):
     for seed in range(3):

@@ -1,6 +1,5 @@
 """A tree built by hand, move by move. The grower divides the rows, and grows whatever is left to it."""
 
-import heapq
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -127,25 +126,18 @@ class Building:
         """A leaf whose split is unfit is kept for it."""
         replay, tree = self.replay(), self.tree
         kept = {node_at(tree, move.at) for move, _ in self.unfit}
-        leaves, limit = (
-            [leaf for leaf in self.open_leaves(under) if leaf not in kept],
-            self.choices.max_leaves,
-        )
-        scions = [self._grown_at(replay, leaf, max_leaves=0) for leaf in leaves]
-        if limit:
-            shares = zip(leaves, _shared_best_first(scions, limit - tree.n_leaves), strict=True)
-            scions = [self._grown_at(replay, leaf, n_leaves) for leaf, n_leaves in shares]
-        for leaf, scion in zip(leaves, scions, strict=True):
-            tree = grafted(tree, leaf, scion)
+        for leaf in self.open_leaves(under):
+            if leaf not in kept:
+                tree = grafted(tree, leaf, self._grown_at(replay, leaf, tree.n_leaves))
         return tree
 
-    def _grown_at(self, replay: Replay, leaf: int, max_leaves: int) -> TreeArrays:
+    def _grown_at(self, replay: Replay, leaf: int, n_leaves: int) -> TreeArrays:
         at, whole, choices = replay.rows_at(leaf), replay.training, self.choices
         # A part of a row arrives as a weight, and must still count as only that part.
         counts_parts = choices.gaps == Gaps.FRACTIONS and not self.tree.is_weighted
         limits = choices._replace(
             max_depth=max(choices.max_depth - int(self.tree.nodes["depth"][leaf]), 0),
-            max_leaves=max_leaves,
+            max_leaves=choices.max_leaves and max(choices.max_leaves - n_leaves + 1, 1),
             sizes_are_weights=choices.sizes_are_weights or counts_parts,
         )
         scion = grow_by(self.table, self.settings, training_on(whole, at), limits).arrays
@@ -155,24 +147,6 @@ class Building:
             for test in map(tests.__getitem__, np.flatnonzero(tests["first_level"] == NONE)):
                 test.threshold = place_threshold(whole, choices, test.attribute, test.low, test.high)
         return scion._replace(tests=tests)
-
-
-def _shared_best_first(scions: list[TreeArrays], spare: int) -> list[int]:
-    """How many leaves each may have, if the spare ones go where most impurity is removed."""
-
-    def entry(scion: int, node: int) -> tuple[float, int, int]:
-        record = scions[scion].nodes[node]
-        return -record["gain"] * record["weight"], scion, node
-
-    n_leaves, waiting = [1] * len(scions), sorted(entry(scion, 0) for scion in range(len(scions)))
-    while waiting:
-        _, scion, node = heapq.heappop(waiting)
-        first, n_children = map(int, scions[scion].nodes[["first_child", "n_children"]][node])
-        if 0 < n_children <= spare + 1:
-            spare, n_leaves[scion] = spare - n_children + 1, n_leaves[scion] + n_children - 1
-            for child in range(first, first + n_children):
-                heapq.heappush(waiting, entry(scion, child))
-    return n_leaves
 
 
 def _settled(stop: Stop) -> Stop:
