@@ -31,7 +31,8 @@ _PLAIN_SIGNS = str.maketrans(
 _ABOUT, _UNITS = "~|about|약|[约約]", "bits?|rows?|errors?|비트|ビット|比特|[개행个個行件]"
 _AROUND = re.compile(rf"^.*[=≈≤](?! *$)|^ *(?:{_ABOUT})|(?:{_UNITS})? *[.=]? *$", re.IGNORECASE)
 _RAISED, _LOWERED = re.compile("[⁺⁻⁰¹²³⁴-⁹⁽⁾]+"), re.compile("[₀-₉ₑ]+")
-_VULGAR = re.compile(r"(?:(?<![\d.,])(\d+) ?)?([¼-¾⅐-⅞])")
+# In log2 ½ the 2 is the base, and no whole part of the fraction.
+_VULGAR = re.compile(r"(?:(?<![\d.,])(?<!log)(?<!log_)(\d+) ?)?([¼-¾⅐-⅞])", re.IGNORECASE)
 _MIXED = re.compile(r"^([+-]?)(\d+) +(\d+ */ *\d+)$")
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")
 
@@ -71,8 +72,9 @@ def readings_of(typed: str) -> list[Reading]:
 def _plain(typed: str) -> str:
     """Small digits are bracketed first: made plain as they stand, 1½ would be 11/2, and 3² would be 32."""
     text = _RAISED.sub(r"^(\g<0>)", _LOWERED.sub(r"_(\g<0>)", typed))
-    text = _VULGAR.sub(lambda found: f"({found[1] or 0}+{found[2]})", text)
-    return "".join(map(_plain_character, text)).translate(_PLAIN_SIGNS)
+    text = "".join(one if _VULGAR.match(one) else _plain_character(one) for one in text)
+    text = _VULGAR.sub(lambda found: f"({found[1] or 0}+{_plain_character(found[2])})", text)
+    return text.translate(_PLAIN_SIGNS)
 
 
 def _plain_character(character: str) -> str:
