@@ -1,5 +1,8 @@
 """A spreadsheet's numbers of days. Excel shows 45000 as 15 March 2023, and 36526 as 1 January 2000."""
 
+import io
+import re
+import zipfile
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -44,9 +47,28 @@ def test_any_moment_comes_back_from_a_workbook():
     assert not any("two digits" in note for note in table.notes)
 
 
-def test_years_are_not_taken_for_days():
+@pytest.mark.parametrize(
+    "cells", [["2019", "2020", "2021"], ["050312", "041130", "060101"], ["０５０３１２", "０４１１３０"]]
+)
+def test_years_and_dates_in_six_digits_are_not_taken_for_days(cells):
     with pytest.raises(TableError, match="holds no dates"):
-        read_column(["2019", "2020", "2021"], kind="date")
+        read_column(cells, kind="date")
+
+
+def test_a_workbook_that_counts_from_1904_has_its_dates_right_and_a_warning_for_its_bare_numbers():
+    main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
+    rows = xlsx_rows([["value", "shown", "class"], [43538, 43538, "p"], [43539, 43539, "q"]])
+    sheets = {"Days": re.sub(r'(r="B[23]")', r'\1 s="1"', rows)}
+    book = zipfile.ZipFile(io.BytesIO(xlsx(sheets))).read("xl/workbook.xml").decode()
+    styles = '<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs>'
+    parts = {
+        "xl/workbook.xml": book.replace("<sheets>", '<workbookPr date1904="1"/><sheets>'),
+        "xl/styles.xml": f"<styleSheet {main}>{styles}</styleSheet>",
+    }
+    table = read_table(xlsx(sheets, parts=parts), options=AS_DATES)
+    assert table.X["shown"][0] == pd.Timestamp("2023-03-15")
+    assert table.X["value"][0] == pd.Timestamp("2019-03-14")
+    assert "from 1904, they are four years and a day too early" in table.notes[-1]
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from treetutor.data.cells import matches
 from treetutor.data.dates import NO_DATE, Moments
 from treetutor.data.numbers import read_numbers
 
@@ -22,7 +23,9 @@ def read_days(distinct: pa.Array) -> NDArray[np.float64]:
     """NaN where a text is no day's number. Of the two readings of 45,000, only the larger can be meant."""
     found = read_numbers(distinct)
     days = np.fmax(found.with_point, found.with_comma)
-    return np.where((days >= _FIRST) & (days < _END), days, np.nan)
+    # No spreadsheet pads them: 050312 is a date written in six digits.
+    is_padded = matches(distinct, "[0０].*")
+    return np.where((days >= _FIRST) & (days < _END) & ~is_padded, days, np.nan)
 
 
 def are_usual(days: NDArray[np.float64]) -> NDArray[np.bool_]:

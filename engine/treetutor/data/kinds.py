@@ -221,7 +221,8 @@ class ColumnReader:
         if numbered is not None:
             notes.append(
                 f"In {quoted(self.name)}, numbers are read as a spreadsheet's days since 1900, so its dates "
-                f"run {day_numbers.span(moments)}."
+                f"run {day_numbers.span(moments)}. If the spreadsheet counts from 1904, they are four years "
+                "and a day too early: format the column as dates there."
             )
         if dates.have_short_years(distinct.filter(pa.array(found.valid & is_written))):
             first, last = (pd.Timestamp(end).year for end in (np.nanmin(moments), np.nanmax(moments)))
