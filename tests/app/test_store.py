@@ -21,6 +21,7 @@ from treetutor_app.player.story import Position
 from treetutor_app.server import caches, departures, visitors
 from treetutor_app.server.sizes import measure
 from treetutor_app.server.store import Store
+from treetutor_app.server.streamlit_insides import Run
 from treetutor_app.sources import UPLOAD, File, Source
 
 MEGABYTE = 1_000_000
@@ -153,6 +154,25 @@ def test_an_upload_is_released_when_the_last_who_holds_it_has_been_away_long_eno
     here.remove("second")
     assert is_held_after_sweeps_at(6, 7)
     assert not is_held_after_sweeps_at(8)
+    assert store.n_bytes == 0
+
+
+def test_a_result_that_is_finished_after_its_maker_has_left_is_released(monkeypatch):
+    store = Store(MEGABYTE)
+    for module in (caches, departures):
+        monkeypatch.setattr(module, "results", store)
+    monkeypatch.setattr(visitors, "current_run", lambda: Run("gone", "grow", False))
+    monkeypatch.setattr(visitors, "visits", {})
+    monkeypatch.setattr(departures, "visits", visitors.visits)
+
+    def sweep_twice():
+        for now in (0, departures.SECONDS_TO_RECONNECT):
+            departures.release(departures.take_leavers(lambda _: False, now), now)
+
+    with caches.new_screen():
+        caches.shared("slow", sweep_twice)
+    assert store.n_bytes > 0
+    sweep_twice()
     assert store.n_bytes == 0
 
 

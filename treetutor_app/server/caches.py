@@ -51,7 +51,8 @@ def shared(key: str, make: Callable[[], Result]) -> Result:
             try:
                 with task.doing(job):
                     made = make()
-                results.keep(key, made, user, is_shown=is_shown)
+                # Asking again puts a visitor who was let go meanwhile back on the list, to be let go again.
+                results.keep(key, made, visitors.session(), is_shown=is_shown)
                 return made
             finally:
                 del _jobs[key]
