@@ -239,7 +239,16 @@ def test_experiments_sample_a_large_table_in_the_layout_that_the_engine_is_compi
     assert sample.values.shape == (4, 30)
     assert sample.values.flags.c_contiguous
     app = run_page("forest", data="iris", forest_n_estimators=2, forest_max_samples=100, forest_tab="why")
-    assert "on 30 test rows. To be quick, these forests learn from a sample of 30" in " ".join(words_on(app))
+    said = "on a sample of 30 test rows. To be quick, these forests learn from a sample of 30"
+    assert said in " ".join(words_on(app))
+
+
+@pytest.mark.parametrize(("n_trees", "is_said"), [(10, False), (12, True)])
+def test_importance_from_some_of_the_trees_says_so(monkeypatch, n_trees, is_said):
+    monkeypatch.setattr(forest_experiments, "_MOST_ROWS_SHUFFLED", 0)
+    link = {"forest_method": "extra_trees", "forest_n_estimators": n_trees, "forest_tab": "importance"}
+    said = " ".join(words_on(run_page("forest", data="iris", **link)))
+    assert (f"uses 10 of the forest's {n_trees} trees" in said) == is_said
 
 
 def test_accuracy_is_that_of_the_librarys_forest():

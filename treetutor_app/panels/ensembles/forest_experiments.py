@@ -60,7 +60,7 @@ def diversity_view(study: EnsembleStudy, forest: Forest) -> None:
     few = " This table has few attributes: try Breast cancer or Wine." if len(found) <= 2 else ""
     words(
         f"Each point is a forest of {counted(settings.n_estimators or 0, 'tree')}, measured on "
-        f"{rows_named(test, 'test')}.{_sampled(study, training)} The correlation is of {errors}, row by "
+        f"{_test_rows(study, test)}.{_sampled(study, training)} The correlation is of {errors}, row by "
         "row, averaged over every pair of trees. Fewer attributes usually make trees less alike, but each "
         f"weaker.{few}",
         "aside",
@@ -89,7 +89,7 @@ def methods_view(study: EnsembleStudy, forest: Forest) -> None:
         tried = "Here all three try every attribute, which makes the random forest the same as bagging."
     words(
         f"Each has {counted(settings.n_estimators or 0, 'tree')} and is scored on "
-        f"{rows_named(test, 'test')}; another seed may change their order. {tried} The time is that of one "
+        f"{_test_rows(study, test)}; another seed may change their order. {tried} The time is that of one "
         f"core of this server.{_sampled(study, training)}",
         "aside",
     )
@@ -142,6 +142,8 @@ def importance_view(study: EnsembleStudy, forest: Forest) -> None:
                 f"{counted(shuffled.n_trees, 'tree')}, with one standard error either side.",
                 "aside",
             )
+    if n_trees < forest.n_rounds:
+        words(f"To be quick, this uses {n_trees} of the forest's {amount(forest.n_rounds)} trees.", "aside")
     if len(shown) < len(names):
         words(f"The first {MOST_BARS} by impurity are drawn, of {amount(len(names))} attributes.", "aside")
 
@@ -170,6 +172,10 @@ def _within_bounds(
         settings = replace(settings, max_samples=math.ceil(share * settings.max_samples))
     n_trees = affordable(rows, settings, n_fits).n_estimators or 1
     return replace(settings, n_estimators=min(n_trees, _MOST_TREES))
+
+
+def _test_rows(study: EnsembleStudy, test: EncodedTable) -> str:
+    return "a sample of " * (test is not study.rows.test) + rows_named(test, "test")
 
 
 def _sampled(study: EnsembleStudy, training: EncodedTable) -> str:
