@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from treetutor.explain.boosting import shortened
 from treetutor.explain.numbers import amount, counted, target_figure
 from treetutor.explain.working import Working
 from treetutor.explain.writing import NOTHING, Part, Row, Written, joined, lines, note, strong, table
@@ -56,4 +57,4 @@ def _target(working: Working, row: int) -> Part:
 
 
 def _brief(text: str) -> str:
-    return text if len(text) <= _LONGEST_CELL else f"{text[: _LONGEST_CELL - 1]}…"
+    return shortened(text, _LONGEST_CELL)
