@@ -1,3 +1,4 @@
+import base64
 import html
 import json
 import random
@@ -258,3 +259,18 @@ def test_accuracy_is_that_of_the_librarys_forest():
     app = run_page("forest", data="iris", **link)
     assert [metric.value for metric in app.metric] == [f"{model.score(table.X, table.y):.1%}"]
     assert "Every row trains" in " ".join(words_on(app))
+
+
+@pytest.mark.parametrize(
+    ("page", "prefix", "tab"), [("forest", "forest", "error"), ("adaboost", "ada", "errors")]
+)
+def test_an_error_curve_for_numbers_ends_on_the_rmse_that_the_player_and_the_scores_give(page, prefix, tab):
+    choices = {"data": "sine", "split": "random", f"{prefix}_n_estimators": 3, f"{prefix}_step": "last"}
+    scores = run_page(page, **choices, **{f"{prefix}_tab": "accuracy"}).metric
+    rmse = [one.value for one in scores if "root mean" in one.label][-1]
+    app = run_page(page, **choices, **{f"{prefix}_tab": tab})
+    plot = json.loads(app.get("plotly_chart")[0].proto.spec)
+    curve = next(one["y"] for one in plot["data"] if re.fullmatch(r"\d+ test rows", one["name"]))
+    assert f"{np.frombuffer(base64.b64decode(curve['bdata']), curve['dtype'])[-1]:.3f}" == rmse
+    assert plot["layout"]["yaxis"]["title"]["text"].startswith("RMSE")
+    assert any("RMSE" in one.proto.json and rmse in one.proto.json for one in app.get("bidi_component"))

@@ -11,10 +11,10 @@ from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE, Bootstrap, ex
 from treetutor.ensembles.diversity import Diversity
 from treetutor.ensembles.importance import PermutationImportance
 from treetutor.explain.forest_experiments import Trial
-from treetutor.explain.forest_trees import METHOD_NAMES, error_name
+from treetutor.explain.forest_trees import METHOD_NAMES
 from treetutor.explain.forest_votes import RED_OR_GREEN, Ballot
 from treetutor.explain.numbers import figure, percent
-from treetutor.explain.pruning_scores import shown_error
+from treetutor.explain.pruning_scores import as_shown, shown_error
 from treetutor.export.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor_app.figures import rounds, style
 
@@ -99,9 +99,12 @@ def correlations(found: Sequence[Diversity]) -> go.Figure:
 
 
 def errors_by_attributes(schema: Schema, found: Sequence[Diversity]) -> go.Figure:
+    of_trees = [as_shown(schema, one.tree_error) for one in found]
     lines = [
-        _by_attributes(found, "A tree, on average", [one.tree_error for one in found], style.GREY, "dot"),
-        _by_attributes(found, "The forest", [one.forest_error for one in found], style.TEST),
+        _by_attributes(found, "A tree, on average", of_trees, style.GREY, "dot"),
+        _by_attributes(
+            found, "The forest", [as_shown(schema, one.forest_error) for one in found], style.TEST
+        ),
     ]
     return style.figure_of(lines, _HEIGHT, xaxis=_attributes_axis(found), yaxis=rounds.error_axis(schema))
 
@@ -124,7 +127,9 @@ def _attributes_axis(found: Sequence[Diversity]) -> dict[str, Any]:
 def methods(schema: Schema, trials: Sequence[Trial]) -> dict[str, go.Figure]:
     names = [METHOD_NAMES[trial.settings.method] for trial in trials]
     measures = {
-        f"{error_name(schema)}, test": [(one.error, shown_error(schema, one.error)) for one in trials],
+        "Test RMSE" if schema.is_regression else "Test rows predicted wrong": [
+            (as_shown(schema, one.error), shown_error(schema, one.error)) for one in trials
+        ],
         "Time to grow": [(one.seconds, f"{1000 * one.seconds:,.0f} ms") for one in trials],
         "Leaves in a tree, mean": [(one.mean_leaves, figure(one.mean_leaves, 1)) for one in trials],
     }

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 
 from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.explain.numbers import amount
+from treetutor.explain.pruning_scores import as_shown
 from treetutor.export.palette import ACCENT
 from treetutor.pruning.curves import Curve
 from treetutor.pruning.roles import Role
@@ -27,10 +28,6 @@ def _error_axis(schema: Schema, title: str, of_numbers: str = "RMSE") -> dict[st
     if schema.is_regression:
         return style.axis(f"{title} {of_numbers} of {schema.target}".strip(), rangemode="tozero")
     return style.axis(f"{title} error rate".strip().capitalize(), tickformat=".1~%", rangemode="tozero")
-
-
-def _as_shown(schema: Schema, errors: Any) -> Any:
-    return np.sqrt(errors) if schema.is_regression else errors
 
 
 def _count_axis(title: str, most: int, **options: Any) -> dict[str, Any]:
@@ -60,14 +57,14 @@ def error_against_size(
     lines = [
         go.Scatter(
             x=curve.leaves[-picked],
-            y=_as_shown(schema, values[-picked]),
+            y=as_shown(schema, values[-picked]),
             mode="lines+markers" if len(picked) <= _MOST_WITH_MARKERS else "lines",
             name=f"{role.name.capitalize()} rows",
             line={"color": _LINES[role][0], "dash": _LINES[role][1], "width": 3},
         )
         for role, values in curve.errors.items()
     ]
-    now = _this_step([n_leaves] * len(errors), [_as_shown(schema, e) for e in errors.values()])
+    now = _this_step([n_leaves] * len(errors), [as_shown(schema, e) for e in errors.values()])
     figure = style.figure_of(
         [*lines, now],
         _HEIGHT,
@@ -155,5 +152,5 @@ def leaves_by_validation_size(sizes: Integers, leaves: Floats, unpruned: float) 
 
 
 def error_by_validation_size(schema: Schema, sizes: Integers, errors: Floats, unpruned: float) -> go.Figure:
-    shown = _as_shown(schema, errors), _as_shown(schema, unpruned)
+    shown = as_shown(schema, errors), as_shown(schema, unpruned)
     return _by_validation_size(sizes, *shown, _error_axis(schema, "Test"))

@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from treetutor.data.schema import Floats, Schema
+from treetutor.explain.pruning_scores import as_shown
 from treetutor.export.palette import ACCENT, NEUTRAL
 from treetutor_app.figures import style
 
@@ -25,8 +26,15 @@ class Curve(NamedTuple):
 
 def error_axis(schema: Schema) -> dict[str, Any]:
     if schema.is_regression:
-        return style.axis(f"Mean squared error of {schema.target}", rangemode="tozero")
+        return style.axis(f"RMSE of {schema.target}", rangemode="tozero")
     return style.axis("Rows predicted wrong", tickformat=".1~%", hoverformat=".1%", rangemode="tozero")
+
+
+def errors_by_round(
+    schema: Schema, curves: Sequence[Curve], marks: Mapping[str, int], across: str
+) -> go.Figure:
+    shown = [curve._replace(values=as_shown(schema, curve.values)) for curve in curves]
+    return curves_by_round(shown, error_axis(schema), marks, across)
 
 
 def curves_by_round(

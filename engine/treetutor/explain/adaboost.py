@@ -22,6 +22,7 @@ from treetutor.explain.boosting import (
 )
 from treetutor.explain.captions import brief_condition
 from treetutor.explain.numbers import amount, counted, percent
+from treetutor.explain.pruning_scores import as_shown
 from treetutor.explain.writing import Written, say, strong
 
 
@@ -54,11 +55,12 @@ class AdaBoostRun:
 
     def score(self, number: int) -> Written:
         """How the first `number + 1` trees do together."""
-        errors = {name: float(staged[number]) for name, staged in self.errors.items()}
-        if self.model.schema.is_regression:
+        schema = self.model.schema
+        errors = {name: float(as_shown(schema, staged[number])) for name, staged in self.errors.items()}
+        if schema.is_regression:
             on_test = f" and {brief(errors['test'], 3)} on the test rows" if "test" in errors else ""
             error = strong(brief(errors["training"], 3))
-            return say("has a mean squared error of {} on the training rows{}", error, on_test)
+            return say("has an RMSE of {} on the training rows{}", error, on_test)
         n_wrong = round(errors["training"] * len(self.rows))
         on_test = f", and {percent(errors['test'])} of the test rows" if "test" in errors else ""
         wrong = strong(amount(n_wrong) if n_wrong else "none")

@@ -29,6 +29,7 @@ from treetutor.explain.boosting import (
 )
 from treetutor.explain.maths import LESS, NEGATIVE, PLUS, TIMES, defined, equation, fraction, group
 from treetutor.explain.numbers import MEASURE_NAMES, percent
+from treetutor.explain.pruning_scores import as_shown
 from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, note, table
 
 _MOST_TERMS = 4
@@ -56,7 +57,7 @@ def adaboost_summary(run: AdaBoostRun) -> Written:
                 brief(model.errors[number]),
                 brief(model.alphas[number]),
                 *(
-                    brief(one[number], 3) if are_numbers else percent(one[number])
+                    brief(as_shown(model.schema, one[number]), 3) if are_numbers else percent(one[number])
                     for one in run.errors.values()
                 ),
             ]
@@ -66,7 +67,7 @@ def adaboost_summary(run: AdaBoostRun) -> Written:
     ]
     if model.n_rounds > len(rows):
         rows.insert(-2, Row(["…"]))
-    measure = "mean squared error" if are_numbers else "share of wrong rows"
+    measure = "root mean squared error (RMSE)" if are_numbers else "share of wrong rows"
     return lines(
         heading("Round by round"),
         table(["Round", "Error e", "Say α", *(f"{name.capitalize()} error" for name in run.errors)], rows),

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.data.schema import Floats, Schema
+from treetutor.data.schema import Floats
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.out_of_bag import OutOfBag
 from treetutor.explain import maths
 from treetutor.explain.captions import brief_condition, size_of
-from treetutor.explain.numbers import amount, counted, figure, percent
-from treetutor.explain.pruning_scores import shown_error
+from treetutor.explain.numbers import amount, counted, figure
+from treetutor.explain.pruning_scores import score_title, shown_error
 from treetutor.explain.reasons import why_leaf, why_not
 from treetutor.explain.working import Candidate, Working
 from treetutor.explain.writing import (
@@ -46,10 +46,6 @@ class ForestErrors(NamedTuple):
     training: Errors
     test: Errors | None
     out_of_bag: OutOfBag | None
-
-
-def error_name(schema: Schema) -> str:
-    return "Mean squared error" if schema.is_regression else "Rows predicted wrong"
 
 
 def combining(forest: Forest) -> str:
@@ -158,7 +154,7 @@ def together_caption(forest: Forest, errors: ForestErrors, n_trees: int) -> Writ
         if n_trees == 1
         else say("{} {}", strong(f"{n_trees} trees"), combining(forest))
     )
-    error = "mean squared error" if schema.is_regression else "error"
+    error = "RMSE" if schema.is_regression else "error"
     if errors.test is not None:
         now, alone = (
             shown_error(schema, value) for value in (errors.test.of_forest[at], errors.test.of_one_tree)
@@ -190,7 +186,7 @@ def errors_table(forest: Forest, errors: ForestErrors, n_trees: int) -> Written:
     if errors.test is not None:
         rows.append(row("test", errors.test))
     return lines(
-        heading(error_name(schema)),
+        heading(score_title(schema) if schema.is_regression else "Rows predicted wrong"),
         table(["Measured on", counted(n_trees, "tree"), "One ordinary tree"], rows),
     )
 
@@ -199,16 +195,18 @@ def error_formula(forest: Forest, errors: ForestErrors, n_trees: int) -> Written
     """For the fairest rows that there are."""
     bag, at = errors.out_of_bag, n_trees - 1
     if errors.test is not None:
-        name, error, n_rows = "Test error", errors.test.of_forest[at], errors.test.n_rows
+        name, error, n_rows = "Test", errors.test.of_forest[at], errors.test.n_rows
     elif bag is not None and bag.n_rows[at]:
-        name, error, n_rows = "Out-of-bag error", bag.errors[at], int(bag.n_rows[at])
+        name, error, n_rows = "Out-of-bag", bag.errors[at], int(bag.n_rows[at])
     else:
         return NOTHING
     total = float(error) * n_rows
-    top = maths.value(total) if forest.schema.is_regression else maths.rows(total)
-    written = figure(float(error)) if forest.schema.is_regression else percent(float(error))
-    result = maths.group(maths.EQUALS, maths.number(written))
-    return maths.equation(maths.defined(name), maths.fraction(top, maths.rows(n_rows)), result)
+    if forest.schema.is_regression:
+        name, working = f"{name} RMSE", maths.root(maths.fraction(maths.value(total), maths.rows(n_rows)))
+    else:
+        name, working = f"{name} error", maths.share(total, n_rows)
+    result = maths.group(maths.EQUALS, maths.number(shown_error(forest.schema, error)))
+    return maths.equation(maths.defined(name), working, result)
 
 
 def errors_explained(errors: ForestErrors) -> Written:

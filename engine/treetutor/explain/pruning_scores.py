@@ -2,6 +2,9 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
 
 from treetutor.data.schema import Schema
 from treetutor.explain.numbers import amount, counted, figure, percent
@@ -30,8 +33,13 @@ def shown_score(schema: Schema, score: Score) -> str:
     return score_from(schema, score.error)
 
 
+def as_shown(schema: Schema, errors: Any) -> Any:
+    """One or many: error rates as they are, and mean squared errors as their roots."""
+    return np.sqrt(errors) if schema.is_regression else errors
+
+
 def shown_error(schema: Schema, error: float) -> str:
-    return figure(error) if schema.is_regression else percent(error)
+    return (figure if schema.is_regression else percent)(float(as_shown(schema, error)))
 
 
 def overall(schema: Schema, numbers: ValidationErrors) -> tuple[str, str]:

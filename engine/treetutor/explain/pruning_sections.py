@@ -11,10 +11,10 @@ from treetutor.explain.by_hand import FOLDS_REPEAT_CHOICES
 from treetutor.explain.c50_pruning import budget_working, later_stages
 from treetutor.explain.captions import brief_condition, place
 from treetutor.explain.maths import EQUALS, LESS, PLUS, equation, fraction, group
-from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure
+from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure, percent
 from treetutor.explain.pruning_captions import collapse_rule, verdict, weighing
 from treetutor.explain.pruning_formulas import estimated_total, limit_name, limit_working, link_working
-from treetutor.explain.pruning_scores import overall, shown_error
+from treetutor.explain.pruning_scores import overall
 from treetutor.explain.pruning_step import Decision
 from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, note, paragraph, table, tagged
 from treetutor.pruning.depth import DepthScores
@@ -228,9 +228,10 @@ def alpha_source(learned: Learned) -> str:
 
 def depth_table(learned: Learned, scores: DepthScores) -> Written:
     schema, folded = learned.table.schema, scores.cross_validated
+    write = figure if schema.is_regression else percent
     rows = [
         Row(
-            [str(depth), amount(n_leaves), shown_error(schema, error), shown_error(schema, spread)],
+            [str(depth), amount(n_leaves), write(error), write(spread)],
             'class="winner"' if depth == scores.chosen else "",
         )
         for depth, (n_leaves, error, spread) in enumerate(

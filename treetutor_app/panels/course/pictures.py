@@ -18,7 +18,7 @@ from treetutor_app.figures.gains import gain_bars, threshold_curve
 from treetutor_app.figures.impurity import three_curves
 from treetutor_app.figures.pruning import error_against_size
 from treetutor_app.figures.regions import regions_chart
-from treetutor_app.figures.rounds import curves_by_round, error_axis
+from treetutor_app.figures.rounds import errors_by_round
 from treetutor_app.panels.ensembles.views import chosen_regions, error_curves
 from treetutor_app.panels.widgets import chart, working_on
 from treetutor_app.player.still import show_beside
@@ -76,7 +76,7 @@ def _tree_chart(study: Study, shows: Shows) -> go.Figure | str:
 def _ensemble_chart(study: EnsembleStudy, shows: Shows) -> go.Figure:
     if shows == "errors":
         across = f"{study.page.unit.capitalize()}s"
-        return curves_by_round(error_curves(study), error_axis(study.schema), {}, across)
+        return errors_by_round(study.schema, error_curves(study), {}, across)
     return _with_training_rows(chosen_regions(study).after(study.ensemble.n_rounds), study.ensemble.training)
 
 

@@ -160,7 +160,8 @@ def _noise_verdict(
         return by_impurity
     rise = float(shuffled.rises[number])
     change = figure(rise) if study.schema.is_regression else f"{figure(100 * rise, 1)} percentage points"
-    return f"{by_impurity} Shuffling the number changes the error by {change}."
+    error = "mean squared error" if study.schema.is_regression else "error"
+    return f"{by_impurity} Shuffling the number changes the {error} by {change}."
 
 
 def _within_bounds(

@@ -14,7 +14,7 @@ from treetutor.export.model import EnsembleModel
 from treetutor_app.ensembles import EnsembleStudy, rows_named
 from treetutor_app.figures import style
 from treetutor_app.figures.regions import regions_chart
-from treetutor_app.figures.rounds import Curve, curves_by_round, error_axis
+from treetutor_app.figures.rounds import Curve, errors_by_round
 from treetutor_app.figures.style import MOST_POINTS
 from treetutor_app.panels.folds import fold
 from treetutor_app.panels.regions import ACROSS, UP, uncrowded_first
@@ -92,7 +92,7 @@ def errors_view(
     study: EnsembleStudy, n_rounds: int, more: Sequence[Curve] = (), across: str = "Rounds"
 ) -> None:
     marks = {"This step": n_rounds} if n_rounds else {}
-    chart(curves_by_round([*error_curves(study), *more], error_axis(study.schema), marks, across), "errors")
+    chart(errors_by_round(study.schema, [*error_curves(study), *more], marks, across), "errors")
     if study.rows.test is None:
         words(
             "Every row trains, so expect worse on new rows. Hold some out under Rows in the sidebar.",
