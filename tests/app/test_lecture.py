@@ -99,6 +99,15 @@ def test_a_link_is_played_from_its_step_and_is_come_back_to_at_its_end():
     assert shown(order(order(app, "back"), "back"), "player")["cue"]["step"] == 6
 
 
+def test_an_ended_lecture_leaves_the_address_and_waits_on_its_page():
+    app = order(lecture_of("Mine /grow?data=iris"), "open 1")
+    assert set(app.query_params) == {"data", "lecture", "lecture_link"}
+    assert set(order(app, "leave").query_params) == {"data"}
+    app.session_state["link"].redirect = "lecture"
+    assert app.run().text_area[0].value == "Mine  /grow?data=iris"
+    assert "lecture" in app.query_params
+
+
 def test_outside_a_lecture_the_clicker_goes_through_examples_and_then_views():
     app = run_page("impurity", impurity_counts="13,1")
     assert "11 of the 14 rows" in words_on(order(app, "next"))[0]

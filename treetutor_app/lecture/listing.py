@@ -40,6 +40,10 @@ class Stop(NamedTuple):
         return self.title or PAGES[self.page]
 
 
+def outside_lecture(choices: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in choices.items() if name not in (LIST_NAME, PLACE_NAME)}
+
+
 def write_lecture(stops: Iterable[Stop]) -> str:
     return "\n".join(
         f"{stop.title}  {stop.link}{'' if stop.n_steps is None else f'  +{stop.n_steps}'}".lstrip()
@@ -89,7 +93,7 @@ def _destination(link: str, home: str) -> tuple[str, dict[str, str], bool]:
     here = urlsplit(home)
     path = f"{parts.path}/".removeprefix(f"{here.path.rstrip('/')}/").strip("/").lower()
     # An address that was copied during a lecture holds that lecture too.
-    choices = {name: text for name, text in parse_qsl(parts.query) if name not in (LIST_NAME, PLACE_NAME)}
+    choices = outside_lecture(dict(parse_qsl(parts.query)))
     is_our_home = parts.hostname in (None, here.hostname, *_THIS_MACHINE) or "data" in choices
     page = path or (HOME if is_our_home else "")
     if page not in PAGES:

@@ -7,10 +7,12 @@ from pathlib import Path
 import streamlit as st
 
 from treetutor.data.packing import LONGEST_PACKED, packed, unpacked
-from treetutor_app import link
+from treetutor_app import link, tab_memory
 from treetutor_app.lecture.listing import LIST_NAME, MOST_LINKS, PLACE_NAME, Stop, read_lecture, write_lecture
 from treetutor_app.link import Bounded, Param
 from treetutor_app.player.story import Span
+from treetutor_app.server.streamlit_insides import current_run
+from treetutor_app.sitemap import LECTURE
 
 DAMAGED = "The part of this link that holds a lecture is damaged."
 EXAMPLE = read_lecture((Path(__file__).parent / "ninety_minutes.txt").read_text(encoding="utf-8"))
@@ -18,7 +20,7 @@ EXAMPLE = read_lecture((Path(__file__).parent / "ninety_minutes.txt").read_text(
 _LIST = link.verbatim(LIST_NAME, is_view=True)
 # Counted from 1. Without it no lecture is running.
 _PLACE = Param[int | None](PLACE_NAME, None, Bounded(1, MOST_LINKS), is_view=True)
-_ARRIVAL = "lecture.arrives_at_end"
+_ARRIVAL, _PUT_AWAY = "lecture.arrives_at_end", "lecture"
 
 
 def stops() -> tuple[Stop, ...]:
@@ -39,10 +41,25 @@ def keep(lecture: tuple[Stop, ...]) -> None:
     text = packed(write_lecture(lecture).encode())
     if len(text) > LONGEST_PACKED:
         raise ValueError("That is more than one address can hold. Make two lectures of it.")
+    tab_memory.held().pop(_PUT_AWAY, None)
     if lecture == EXAMPLE:
         _LIST.clear()
     else:
         _LIST.set(text)
+
+
+def put_away_or_fetch() -> None:
+    """The address holds the list only on the Lecture page, and while it runs. In between, the tab does."""
+    # Changing an address that the browser's Back button returned to would trap the visitor there.
+    if (run := current_run()) and run.is_back_or_forward:
+        return
+    held = tab_memory.held()
+    if link.current_page() == LECTURE:
+        if _PUT_AWAY in held and not _LIST.get():
+            _LIST.set(held[_PUT_AWAY])
+    elif _LIST.get() and not number():
+        held[_PUT_AWAY] = _LIST.get()
+        _LIST.clear()
 
 
 def number() -> int:

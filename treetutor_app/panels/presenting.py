@@ -63,6 +63,7 @@ def presenter(page: str) -> None:
         state[_N_OBEYED], state[_SAME_VIEW] = state.get(_N_OBEYED, 0) + 1, False
         _obey(order, state.get(_DIALS, []))
     state[_DIALS] = []
+    place.put_away_or_fetch()
     number, stop = place.number(), place.open_stop()
     bar = Bar(
         page=page,

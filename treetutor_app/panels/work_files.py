@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from treetutor.data.errors import TableError
 from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
 from treetutor_app import link, second_files, sources
+from treetutor_app.lecture.listing import outside_lecture
 from treetutor_app.second_files import SecondFile
 from treetutor_app.sources import UPLOAD, File, Source
 
@@ -31,7 +32,7 @@ def second_file_to_save(source: Source) -> SecondFile | None:
 
 def work_file(source: Source) -> Callable[[], str]:
     """The choices are taken now, and the file is written only if it is downloaded."""
-    choices = _apart_from_source(link.values()) | {_PAGE: link.current_page()}
+    choices = _apart_from_source(outside_lecture(link.values())) | {_PAGE: link.current_page()}
     second = second_file_to_save(source)
 
     def write() -> str:
