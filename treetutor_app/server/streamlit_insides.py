@@ -25,6 +25,7 @@ from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
 from streamlit.runtime.state import SessionState
 
 _SECONDS_A_BATCH = 0.01
+_STATIC = Path(st.__file__).parent / "static"
 
 
 class Run(NamedTuple):
@@ -114,8 +115,11 @@ def know_components_by_key_alone() -> None:
 
 def browser_files() -> dict[str, Path]:
     """By the path that a browser asks for."""
-    root = Path(st.__file__).parent / "static"
-    return {f"/{file.relative_to(root).as_posix()}": file for file in root.glob("static/*/*")}
+    return {f"/{file.relative_to(_STATIC).as_posix()}": file for file in _STATIC.glob("static/*/*")}
+
+
+def empty_page() -> str:
+    return (_STATIC / "index.html").read_text(encoding="utf-8")
 
 
 def forbid_address_lookups() -> None:

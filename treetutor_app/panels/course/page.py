@@ -38,7 +38,11 @@ def course_sidebar(course: Course) -> None:
 
 def course_view(course: Course) -> None:
     slug = place.LESSON.get()
+    is_returning = place.last_followed()
     with st.container(key="messages"):
+        # To the top at once, and not after the picture; but to a link only once it is there.
+        if not is_returning:
+            scroll_to_place()
         for problem in course.problems:
             words(problem, "problem")
         if slug not in ("", CONTENTS, GLOSSARY, *course.entries):
@@ -50,7 +54,8 @@ def course_view(course: Course) -> None:
             show_lesson(course, course.entries[slug])
         else:
             _contents(course)
-    scroll_to_place()
+    if is_returning:
+        scroll_to_place()
 
 
 def _contents(course: Course) -> None:
