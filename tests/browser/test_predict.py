@@ -14,12 +14,15 @@ def test_a_filled_in_row_is_stepped_down_and_its_link_reopens_it(visit):
     expect(visit(visitor.page.url).caption).to_contain_text("Outlook is Rain")
 
 
-def test_a_second_file_outlives_the_page_and_stays_private(visit):
+def test_a_second_file_outlives_the_page_and_a_reload_and_stays_private(visit):
     visitor = visit("/predict")
     visitor.upload("days.csv", NEW_DAYS)
     visitor.go_to("Data")
     expect(visitor.page.locator(".still")).to_be_visible()
     visitor.go_to("Predict")
+    expect(visitor.page.get_by_text("days.csv: 1 row predicted")).to_be_visible()
+    visitor.settle()
+    visitor.page.reload()
     lines = visitor.download("Predictions as CSV").decode("utf-8-sig").splitlines()
     assert lines[1] == "Sunny,Hot,Normal,Weak,'=1+1,Yes,1,0"
     assert "days.csv" not in visit(visitor.page.url).page.content()
