@@ -14,14 +14,16 @@ from treetutor.explain.writing import heading, lines, note
 from treetutor.export.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor.export.svg_shapes import box, markers, text, wrap
 from treetutor_app.player.plane import Area, centred
-from treetutor_app.player.rounds import HEIGHT, WIDTH, Beat, Chapter, Layer, RoundsStory
+from treetutor_app.player.rounds import NARROW, WIDE, Beat, CanvasStory, Chapter, Layer
 
-_MOST_TESTS_DRAWN = 6
-_PATH_WIDTH, _PITCH, _TOP = 270, 46, 34
+# On a phone the path is above the totals, and the working beneath has the tests that it leaves out.
+_PATH = {WIDE: Area(0, 0, 270, 450), NARROW: Area(0, 0, 400, 176)}
+_TOTALS = {WIDE: Area(294, 0, 326, 450), NARROW: Area(0, 184, 400, 226)}
+_PITCH, _TOP, _ANSWER_HEIGHT = 46, 34, 50
 _TEXT = 17
 
 
-class TallyStory(RoundsStory):
+class TallyStory(CanvasStory):
     """A step to introduce the row, one for each tree, and one for the result."""
 
     def __init__(self, key: str, tally: Tally, origin: TableRow | None) -> None:
@@ -29,12 +31,8 @@ class TallyStory(RoundsStory):
         super().__init__(key, tally.schema, [1] * (len(tally.parts) + 2))
 
     def chapter(self, number: int) -> Chapter:
-        tally, origin, n_trees, whole = (
-            self._tally,
-            self._origin,
-            len(self._tally.parts),
-            Area(0, 0, WIDTH, HEIGHT),
-        )
+        tally, origin, n_trees = self._tally, self._origin, len(self._tally.parts)
+        whole = Area(0, 0, *self.canvas)
         if number == 0:
             caption = ensemble_tally.opening_caption(tally, row_name(origin))
             panel = lines(
@@ -57,42 +55,41 @@ class TallyStory(RoundsStory):
             way_to(path, tally.parts[member].node),
             *(note("{}", visit_caption(path, visit)) for visit in by_gap[-1:]),
         )
-        beside = Area(_PATH_WIDTH + 24, 0, WIDTH - _PATH_WIDTH - 24, HEIGHT)
         return Chapter(
             f"Tree {amount(number)} of {amount(n_trees)}",
             [Beat("", ensemble_tally.tree_caption(tally, member), panel)],
-            [Layer(_path(tally, member) + _totals(tally, number, beside))],
+            [Layer(_path(tally, member, _PATH[self.canvas]) + _totals(tally, number, _TOTALS[self.canvas]))],
         )
 
 
-def _path(tally: Tally, number: int) -> str:
+def _path(tally: Tally, number: int, area: Area) -> str:
     """The tests that the row passed, one beneath another, down to the tree's answer."""
-    path, part, middle = tally.path(number), tally.parts[number], _PATH_WIDTH / 2
+    path, part, middle = tally.path(number), tally.parts[number], area.width / 2
     below_root = path.tree.path(part.node)[1:]
-    labels = [branch_into(path, node) for node in below_root[-_MOST_TESTS_DRAWN:]]
+    n_places = int((area.height - _TOP - _ANSWER_HEIGHT) // _PITCH)
+    drawn = below_root if len(below_root) <= n_places else below_root[1 - n_places :]
+    labels = [branch_into(path, node) for node in drawn]
     if len(below_root) > len(labels):
         labels.insert(0, counted(len(below_root) - len(labels), "earlier test"))
     bottom, colour = _TOP + _PITCH * len(labels), NUMBER_COLOUR
     if path.tree.schema.classes:
         colour = next(one.colour for one in class_styles(tally.schema) if one.code == part.answer)
     parts = [
-        centred(member_title(tally.ensemble, number), middle, 20, _TEXT + 1, _PATH_WIDTH, bold=True),
+        centred(member_title(tally.ensemble, number), middle, 20, _TEXT + 1, area.width, bold=True),
         f'<path d="M{middle} {_TOP}V{bottom}" stroke="{ACCENT}" stroke-width="4"/>',
     ]
     for place, label in enumerate(labels):
         top = _TOP + _PITCH * place
-        parts.append(box(0, top, _PATH_WIDTH, 32, f'class="card" rx="12" fill="#FFFFFF" stroke="{NEUTRAL}"'))
-        parts.append(centred(_shortened(label), middle, top + 22, _TEXT - 1, 2 * _PATH_WIDTH))
+        parts.append(box(0, top, area.width, 32, f'class="card" rx="12" fill="#FFFFFF" stroke="{NEUTRAL}"'))
+        parts.append(centred(_shortened(label, area.width), middle, top + 22, _TEXT - 1, 2 * area.width))
     tint = f'rx="10" fill="{colour}" fill-opacity="0.13" stroke="{colour}" stroke-width="2"'
-    parts.append(box(30, bottom, _PATH_WIDTH - 60, 50, tint))
-    return "".join(parts) + centred(
-        tally.answer(number), middle, bottom + 33, 22, _PATH_WIDTH - 70, bold=True
-    )
+    parts.append(box(30, bottom, area.width - 60, _ANSWER_HEIGHT, tint))
+    return "".join(parts) + centred(tally.answer(number), middle, bottom + 33, 22, area.width - 70, bold=True)
 
 
-def _shortened(label: str) -> str:
+def _shortened(label: str, room: float) -> str:
     """From the middle, since a threshold with its last digits cut off would be another number."""
-    fits = len(wrap(label, _TEXT - 1, _PATH_WIDTH, 1)[0])
+    fits = len(wrap(label, _TEXT - 1, room, 1)[0])
     tail = max(len(label.rpartition(" ")[2]) + 3, fits // 3) if fits < len(label) else 0
     return f"{label[: max(fits - tail - 1, 3)]}…{label[-min(tail, fits - 4) :]}" if tail else label
 
@@ -100,9 +97,8 @@ def _shortened(label: str) -> str:
 def _totals(tally: Tally, n_trees: int, area: Area) -> str:
     title = f"{tally.total_name if tally.schema.classes else 'Prediction'} after {counted(n_trees, 'tree')}"
     draw = _bars if tally.schema.classes else _line
-    return centred(title, area.left + area.width / 2, 20, _TEXT + 1, area.width + 40, bold=True) + draw(
-        tally, n_trees, area
-    )
+    above = centred(title, area.left + area.width / 2, 20, _TEXT + 1, area.width + 40, bold=True)
+    return f'<g transform="translate(0 {area.top})">{above}{draw(tally, n_trees, area)}</g>'
 
 
 def _bars(tally: Tally, n_trees: int, area: Area) -> str:
@@ -110,6 +106,7 @@ def _bars(tally: Tally, n_trees: int, area: Area) -> str:
     totals = tally.totals[:, tally.shown]
     low, high = min(float(totals.min()), 0), max(float(totals.max()), 0)
     scale, pitch = area.width / ((high - low) or 1), min((area.height - _TOP) / len(tally.shown), 90)
+    thickness = max(pitch - 40, 4)
     zero, styles, parts = area.left - low * scale, {one.code: one for one in class_styles(tally.schema)}, []
     for line, (place, total) in enumerate(zip(tally.shown, totals[n_trees].tolist(), strict=True)):
         style, top = styles[tally.columns[place]], _TOP + line * pitch
@@ -117,15 +114,15 @@ def _bars(tally: Tally, n_trees: int, area: Area) -> str:
         parts += [
             markers(style.shape, style.colour, [(area.left + 7, top + 16)], 7),
             text(f"{name}: {tally.total_text(total)}", area.left + 20, top + 22, _TEXT + 1),
-            box(area.left, top + 30, area.width, pitch - 40, f'fill="{NEUTRAL}" fill-opacity="0.2"'),
+            box(area.left, top + 30, area.width, thickness, f'fill="{NEUTRAL}" fill-opacity="0.2"'),
             box(
                 zero + min(total, 0) * scale,
                 top + 30,
                 abs(total) * scale,
-                pitch - 40,
+                thickness,
                 f'fill="{style.colour}"',
             ),
-            f'<path class="mark" stroke="#000000" d="M{zero:.1f} {top + 27:.1f}v{pitch - 34:.1f}"/>',
+            f'<path class="mark" stroke="#000000" d="M{zero:.1f} {top + 27:.1f}v{thickness + 6:.1f}"/>',
         ]
     return "".join(parts)
 
