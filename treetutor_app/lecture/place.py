@@ -25,7 +25,12 @@ _ARRIVAL, _PUT_AWAY = "lecture.arrives_at_end", "lecture"
 
 def stops() -> tuple[Stop, ...]:
     """The example, unless the link has a list. None at all if that is damaged."""
-    return _unpacked(_LIST.get()[: LONGEST_PACKED + 1]) if _LIST.get() else EXAMPLE
+    return _unpacked(_packed_list()[: LONGEST_PACKED + 1]) if _packed_list() else EXAMPLE
+
+
+def _packed_list() -> str:
+    put_away: str = tab_memory.held().get(_PUT_AWAY, "") if link.current_page() == LECTURE else ""
+    return _LIST.get() or put_away
 
 
 @lru_cache(16)
@@ -53,12 +58,11 @@ def put_away_or_fetch() -> None:
     # Changing an address that the browser's Back button returned to would trap the visitor there.
     if (run := current_run()) and run.is_back_or_forward:
         return
-    held = tab_memory.held()
     if link.current_page() == LECTURE:
-        if _PUT_AWAY in held and not _LIST.get():
-            _LIST.set(held[_PUT_AWAY])
+        if _packed_list() != _LIST.get():
+            _LIST.set(_packed_list())
     elif _LIST.get() and not number():
-        held[_PUT_AWAY] = _LIST.get()
+        tab_memory.held()[_PUT_AWAY] = _LIST.get()
         _LIST.clear()
 
 
@@ -75,7 +79,7 @@ def open_stop() -> Stop | None:
 
 def go_to(wanted: int, at_end: bool = False) -> None:
     """The page changes at the next run."""
-    stop, listed = stops()[wanted - 1], {_LIST.name: _LIST.get()} if _LIST.get() else {}
+    stop, listed = stops()[wanted - 1], {_LIST.name: _packed_list()} if _packed_list() else {}
     link.restore({**stop.choices, **listed, _PLACE.name: str(wanted)}, stop.page)
     st.session_state[_ARRIVAL] = at_end
 

@@ -45,6 +45,8 @@ def _take_up(typed: str) -> None:
 
 def _outline(stops: tuple[Stop, ...]) -> Written:
     def length(stop: Stop) -> str:
+        if stop.n_steps == 0:
+            return "one screen"
         return "to the end" if stop.n_steps is None else counted(stop.n_steps, "step")
 
     rows = [

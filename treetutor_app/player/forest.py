@@ -65,7 +65,7 @@ class ForestStory(CanvasStory):
             errors,
             note("{}", regions.held())
             if regions.grid.not_shown
-            else note("Next grows the trees one by one."),
+            else note("The later steps grow the trees one by one."),
         )
         beat = Beat("Start", trees.opening_caption(forest), panel)
         is_sample = np.count_nonzero(forest.training.weights) > MOST_ROWS_DRAWN

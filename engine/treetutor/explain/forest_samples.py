@@ -60,7 +60,7 @@ def draw_working(sample: Bootstrap, draw: int) -> Written:
         for row, is_repeat in zip(so_far.draws.tolist(), so_far.repeats, strict=True)
     ]
     return lines(
-        heading("Rows drawn so far"),
+        heading("Which rows have been drawn"),
         paragraph("{}", joined(drawn, ", ")),
         _tally(so_far, "Not drawn yet"),
         heading("The chance that a given row is not drawn yet"),
