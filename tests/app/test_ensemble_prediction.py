@@ -6,7 +6,7 @@ import re
 import numpy as np
 import pytest
 
-from app_running import run_page, words_on
+from app_running import run_page, upload, words_on
 from treetutor.data.encoded import encode
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, GradientSettings
@@ -16,10 +16,8 @@ from treetutor.explain.numbers import figure
 from treetutor_app.catalogue import load_builtin
 from treetutor_app.ensemble_settings import ENSEMBLE_PAGES
 from treetutor_app.panels import saving
-from treetutor_app.panels.predict.second_file import SecondFile
 from treetutor_app.player.ensemble_prediction import TallyStory
 from treetutor_app.player.story import Position
-from treetutor_app.sources import File
 
 
 def tally_of(slug, settings, row):
@@ -74,8 +72,7 @@ def test_a_blank_row_has_a_step_for_each_tree_and_ends_in_the_ensembles_predicti
 
 def test_a_second_file_is_predicted_by_the_chosen_ensemble():
     app = run_page("predict", data="ten-steps", model="gradient-boosting")
-    app.session_state["second_file"] = SecondFile(File("more.csv", b"x,y\n1,5.56\n10,9.05\n"))
-    app.run()
+    upload(app, "more.csv", "x,y\n1,5.56\n10,9.05\n", "second")
     assert "Gradient boosting: 6 trees, from 10 training rows." in words_on(app)
     assert app.dataframe[0].value.iloc[:, 0].tolist() == ["5.630", "8.950"]
 

@@ -26,7 +26,7 @@ def members_view(study: EnsembleStudy, n_rounds: int) -> None:
     first = max(min(latest - latest % _ON_A_PAGE, len(ensemble.trees) - _ON_A_PAGE), 0)
     numbers = range(first, min(first + _ON_A_PAGE, len(ensemble.trees)))
     apart, together = st.columns(2, gap="medium")
-    with apart:
+    with apart, st.container(key="thumbnails"):
         words("Each tree alone", "title")
         for start in numbers[::_COLUMNS]:
             for column, number in zip(st.columns(_COLUMNS), range(start, numbers.stop), strict=False):
