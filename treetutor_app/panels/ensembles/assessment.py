@@ -9,6 +9,7 @@ from treetutor.pruning.scores import score_of
 from treetutor_app.ensembles import EnsembleStudy, rows_named
 from treetutor_app.figures.forest import impurity_bars
 from treetutor_app.panels.accuracy import show_errors, show_score
+from treetutor_app.panels.ensembles.views import EVERY_ROW_TRAINS
 from treetutor_app.panels.widgets import chart, words, working_on
 from treetutor_app.server.caches import digest, shared
 
@@ -24,10 +25,7 @@ def accuracy_view(study: EnsembleStudy) -> None:
     for column, (role, table) in zip(st.columns(2, gap="medium"), tables.items(), strict=True):
         with column:
             if table is None:
-                words(
-                    "Every row trains, so expect worse on new rows. Hold some out under Rows in the sidebar.",
-                    "notice",
-                )
+                words(EVERY_ROW_TRAINS, "notice")
                 continue
             score, counts = score_of(table, answers, table.weights), table.weights > 0
             show_score(schema, role.capitalize(), score, f"on {rows_named(table, role)}")

@@ -23,6 +23,8 @@ from treetutor_app.panels.widgets import chart, pick, words
 from treetutor_app.player.plane import RAMP
 from treetutor_app.server.caches import digest, shared
 
+EVERY_ROW_TRAINS = "Every row trains, so expect worse on new rows. Hold some out under Rows in the sidebar."
+
 
 def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
     """Over the attributes that the visitor picked, or else those that the trees lean on most."""
@@ -94,10 +96,7 @@ def errors_view(
     marks = {"This step": n_rounds} if n_rounds else {}
     chart(errors_by_round(study.schema, [*error_curves(study), *more], marks, across), "errors")
     if study.rows.test is None:
-        words(
-            "Every row trains, so expect worse on new rows. Hold some out under Rows in the sidebar.",
-            "aside",
-        )
+        words(EVERY_ROW_TRAINS, "aside")
 
 
 def export_view(study: EnsembleStudy) -> None:
