@@ -1,6 +1,7 @@
 """The flat arrays that hold a tree."""
 
 from enum import IntEnum
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,8 +39,18 @@ class Gaps(IntEnum):
     SURROGATES = 1  # by the node's other tests, then to the larger side
 
 
+class Fields(np.void):
+    """A record whose fields are attributes, as in compiled code. `np.record` takes five times as long."""
+
+
 def record_type(**fields: type) -> np.dtype[Any]:
-    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+    for name in fields:
+        setattr(Fields, name, _field(name))
+    return np.dtype((Fields, np.dtype(list(fields.items()), align=True)))
+
+
+def _field(name: str) -> property:
+    return property(itemgetter(name), lambda record, value: record.__setitem__(name, value))
 
 
 NODE = record_type(
