@@ -18,6 +18,8 @@ from treetutor.explain.pruning_scores import as_shown, shown_error
 from treetutor.export.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor_app.figures import rounds, style
 
+# Or the chart's tools would cover the longest bar's figure.
+_ROOM_FOR_TOOLS = 24
 _HEIGHT = 360
 _LONGEST_TABLE_DRAWN = 1000
 _PATTERNS = ("", "/", "-", "\\")
@@ -191,11 +193,11 @@ def _bars(
     ]
     return style.figure_of(
         traces,
-        70 + (44 if len(names) <= 6 else 27) * len(names),
+        62 + _ROOM_FOR_TOOLS + (44 if len(names) <= 6 else 27) * len(names),
         xaxis=style.axis(
             title, range=[low, high + 0.35 * ((high - low) or 1)], showticklabels=False, showgrid=False
         ),
         yaxis=style.named_axis("", names, range=[len(names) - 0.5, -0.5]),
         showlegend=False,
-        margin=style.room_for_figures([texts[int(ends.argmax())]]),
+        margin=style.room_for_figures([texts[int(ends.argmax())]]) | {"t": _ROOM_FOR_TOOLS},
     )
