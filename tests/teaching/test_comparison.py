@@ -222,3 +222,13 @@ def test_any_parting_can_be_worded(seed):
     for pair in combinations([*SET_UPS[:2], *pruned, *[TreeSetUp(Settings("c50"))] * (seed < 3)], 2):
         text = told(table, *pair)
         assert text is None or (text.startswith("They part") and " nan" not in text)
+
+
+def test_a_threshold_that_c50_moved_is_explained():
+    table = encode(pd.DataFrame({"x": [1, 2, 3, 4, 11, 12, 13, 14]}), pd.Series(list("aaaabbbb")))
+    leaf = TreeSetUp(Settings("cart", max_depth=0))
+    said = told(table, TreeSetUp(Settings("c50")), leaf)
+    assert "x ≤ 7.5 wins" in said
+    assert "The finished tree has x ≤ 4:" in said
+    for other in ("id3", "c45", "cart"):
+        assert "finished tree" not in told(table, TreeSetUp(Settings(other)), leaf)

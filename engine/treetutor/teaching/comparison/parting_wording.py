@@ -8,7 +8,7 @@ from treetutor.explain.captions import brief_answer, brief_condition, decision, 
 from treetutor.explain.numbers import MEASURE_NAMES, counted, figure, rows_in, told_apart
 from treetutor.explain.reasons import predicted, why_not
 from treetutor.explain.working import Candidate, Working
-from treetutor.explain.writing import NOTHING, Written, joined, lines, paragraph, say, strong, tagged
+from treetutor.explain.writing import NOTHING, Written, joined, lines, note, paragraph, say, strong, tagged
 from treetutor.splitting.candidates import Verdict
 from treetutor.splitting.choices import Categories
 
@@ -117,7 +117,7 @@ def _see_the_same_rows(one: Working, other: Working) -> bool:
 def side_working(side: Side, other: Side) -> Written:
     """Its own decision, what it makes of the other's, and all its candidates."""
     working = side.working
-    blocks = [paragraph("{}: {}", strong(side.name), decision(working))]
+    blocks = [paragraph("{}: {}", strong(side.name), decision(working)), _moved_threshold(side)]
     if not other.is_leaf and working.winner and working.uses_winner:
         blocks.append(paragraph("{}", _view_of_the_others_test(side, other, working.winner)))
     if working.was_searched and working.candidates:
@@ -126,6 +126,20 @@ def side_working(side: Side, other: Side) -> Written:
             selection_note(working),
         ]
     return lines(*blocks)
+
+
+def _moved_threshold(side: Side) -> Written:
+    """C5.0 searches at midpoints, and its finished tree has training values."""
+    working = side.working
+    if side.is_leaf or working.is_by_hand or working.tree.attribute(working.node).is_category:
+        return NOTHING
+    finished = working.tree.conditions(working.node)[0]
+    if not (working.winner and working.winner.index == side.tested):
+        return NOTHING
+    searched = working.split(side.tested).conditions[0].threshold
+    if not finished.threshold < searched < working.tree.tests(working.node)[0].high:
+        return NOTHING
+    return note("The finished tree has {}: the threshold moves down to a training value.", str(finished))
 
 
 def _view_of_the_others_test(side: Side, other: Side, winner: Candidate) -> Written:
