@@ -39,7 +39,7 @@ class Gaps(IntEnum):
     SURROGATES = 1  # by the node's other tests, then to the larger side
 
 
-class Fields(np.void):
+class Fields(np.void):  # type: ignore[misc]
     """A record whose fields are attributes, as in compiled code. `np.record` takes five times as long."""
 
 
