@@ -46,7 +46,7 @@ def compare(title, task, X, y, change):
     settings, n_rows = SHARED | change, len(y) * 4 // 5
     models = [getattr(treetutor, f"GradientBoosting{task}")(**settings), *peers(task, settings, 1)]
     on_two = list(peers(task, settings, 2))
-    ours, *theirs = [best_time(partial(model.fit, X[:n_rows], y[:n_rows]), 3) for model in models + on_two]
+    ours, *theirs = [best_time(partial(model.fit, X[:n_rows], y[:n_rows]), 5) for model in models + on_two]
     scores = ", ".join(f"{model.score(X[n_rows:], y[n_rows:]):.3f}" for model in models)
     times = " | ".join(f"{seconds:.3g} s" for seconds in (ours, *theirs[:2]))
     print(

@@ -33,17 +33,18 @@ TIME_STEPS = """async (count) => {
   }
   return times;
 }"""
-# From the last click to the frame after the script has finished.
+# From the last click or key to the frame after the script has finished.
 WATCH_RUN = """() => {
   const app = document.querySelector("[data-testid=stApp]");
   let clicked;
-  document.addEventListener("click", () => (clicked = performance.now()), true);
+  for (const kind of ["click", "keydown"]) addEventListener(kind, () => (clicked = performance.now()), true);
   window.runTime = new Promise((done) => {
     const finish = () => app.dataset.testScriptState === "notRunning" &&
       requestAnimationFrame(() => done(performance.now() - clicked));
     new MutationObserver(finish).observe(app, { attributeFilter: ["data-test-script-state"] });
   });
 }"""
+SECONDS_TO_LOAD_THE_ENGINE = 15
 BYTES_FETCHED = "performance.getEntriesByType('resource').reduce((sum, one) => sum + one.transferSize, 0)"
 
 
@@ -84,12 +85,25 @@ def time_pages(browser, large):
         time.sleep(5)
         changed = visitor.caption.filter(has_text="gain ratio")
         time_until("PlayTennis: ID3 to C4.5", page.get_by_role("radio", name="C4.5").click, changed)
+        time_instability(visitor)
         time_steps(visitor, "German credit", "/?data=german-credit&algorithm=c45")
         time_steps(visitor, "noisy XOR", "/?data=xor&rows=20000&noise=1&algorithm=cart&step=5000")
         visitor.open("/?algorithm=cart")
         page.get_by_role("button", name="Upload your own table").click()
         uploader, grown = page.locator("input[type=file]"), visitor.caption.filter(has_text="100,000 rows")
         time_until("Upload of 100,000 × 20 to its tree", lambda: uploader.set_input_files(large), grown)
+
+
+def time_instability(visitor):
+    """The dearest change on a textbook table: it grows trees and forests, and maps them."""
+    visitor.open("/limits?limits_tab=instability")
+    seconds = []
+    for _ in range(5):
+        visitor.page.evaluate(WATCH_RUN)
+        visitor.page.get_by_role("slider").first.press("ArrowRight")
+        seconds.append(visitor.page.evaluate("window.runTime") / 1000)
+        visitor.settle()
+    report("Instability: one more row changed, the median of five", statistics.median(seconds))
 
 
 def time_each_page(browser, large):
@@ -109,9 +123,10 @@ def time_each_page(browser, large):
 
 
 def time_first_visits(browser):
-    """A browser with nothing cached, on a server that has shown the page before."""
+    """A browser with nothing cached, on a settled server that has shown the page before."""
     print("\n| First visit | To the player | To the chart or grid beneath it | Fetched |\n|---|---|---|---|")
     with serving() as address:
+        time.sleep(SECONDS_TO_LOAD_THE_ENGINE)
         for path, beneath in (("grow", "canvas"), ("prune", ".main-svg")):
             Visitor(browser, address).open(f"/{path}").context.close()
             visitor, start = Visitor(browser, address), time.perf_counter()
