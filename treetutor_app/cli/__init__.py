@@ -7,13 +7,12 @@ from collections.abc import Sequence
 
 import typer
 
-# At Python's usual 700, importing pandas brings on hundreds of collections.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+from treetutor_app.garbage import collect_seldom
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Returns the exit status. What a user can get wrong ends in one line, never a traceback."""
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
     # Python would search every module for garbage on its way out.
     atexit.register(gc.freeze)
     from treetutor_app.cli.commands import app

@@ -1,18 +1,16 @@
 """What runs beside the pages for as long as the server does."""
 
 import asyncio
-import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from treetutor_app.garbage import collect_seldom
 from treetutor_app.server import streamlit_insides
 from treetutor_app.server.departures import keep_sweeping
 from treetutor_app.server.property_locks import lock_each_object_alone
 from treetutor_app.server.warming import warming_up
 
-# At Python's usual 700, sixty runs at once outlive many collections, and bring on full ones.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # A small forest lets go of the interpreter at every tree. At the usual 5 ms for each return, it would
 # take ten times as long beside any other page.
 _SECONDS_BETWEEN_THREADS = 0.0005
@@ -20,7 +18,7 @@ _SECONDS_BETWEEN_THREADS = 0.0005
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    collect_seldom()
     sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
     lock_each_object_alone()
     streamlit_insides.send_in_batches()
