@@ -148,7 +148,7 @@ def build_table(
     set_aside: Mapping[str, str] | None = None,
 ) -> Table:
     """`set_aside` gives the reasons for columns that an earlier reading already set aside."""
-    target = _target_name(raw, target)
+    is_assumed, target = target is None, _target_name(raw, target)
     converted, lines = _read_rows_with_target(raw, target, options)
     frame = pd.DataFrame({name: read.values for name, read in converted.items()})
     reasons = _assign_uses(frame, raw, target, options) | dict(set_aside or {})
@@ -164,4 +164,4 @@ def build_table(
     notes += column_notes(columns)
     notes += [note for column in columns if not column.why_set_aside for note in converted[column.name].notes]
     notes += target_notes(frame[[column.name for column in columns if column.used]], frame[target])
-    return Table(name, frame, target, columns, raw.layout, tuple(notes), lines)
+    return Table(name, frame, target, columns, raw.layout, tuple(notes), lines, is_assumed)

@@ -98,7 +98,7 @@ def apply_edits(table: Table, file_digest: str, edits: Edits) -> Table:
     )
     outdated = target_notes(table.X, table.y)
     notes = [note for note in table.notes if note not in outdated] + target_notes(edited.X, edited.y)
-    return replace(edited, columns=columns, notes=tuple(notes))
+    return replace(table, frame=edited.frame, lines=edited.lines, columns=columns, notes=tuple(notes))
 
 
 def _stamp(table: Table, file_digest: str) -> str:

@@ -16,6 +16,9 @@ ENCODINGS = {
     "gb18030": "Simplified Chinese (GB18030)",
     "big5": "Traditional Chinese (Big5)",
     "cp1252": "Western (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1254": "Turkish (Windows-1254)",
 }
 SEPARATORS = {
     ",": "commas",
@@ -50,6 +53,7 @@ class ReadOptions:
 
     `header` counts lines from 1; NO_HEADER says there is none. `keep_subheadings` takes as data what
     looks like a row of units or a repeated header, and `keep_footer` closing totals and remarks.
+    `as_in_0_3` reads columns by the rules of release 0.3.0, which its links and work files rely on.
     """
 
     encoding: str | None = None
@@ -63,6 +67,7 @@ class ReadOptions:
     date_order: DateOrder | None = None
     merge_labels: bool | None = None
     columns: tuple[ColumnOptions, ...] = ()
+    as_in_0_3: bool = False
 
     def column(self, name: str) -> ColumnOptions:
         return next((column for column in self.columns if column.name == name), ColumnOptions(name))

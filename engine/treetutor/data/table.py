@@ -47,7 +47,11 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`frame` holds every column: numbers as float64, categories as Categorical, dates as datetime64."""
+    """`frame` holds every column: numbers as float64, categories as Categorical, dates as datetime64.
+
+    `target_is_assumed` says that nobody named the target. `likelier_targets` are then the columns that
+    look more like one, the likeliest first.
+    """
 
     name: str
     frame: pd.DataFrame
@@ -56,6 +60,8 @@ class Table:
     layout: Layout
     notes: tuple[str, ...]
     lines: Integers  # where each row is in the file, counted from 1
+    target_is_assumed: bool = False
+    likelier_targets: tuple[str, ...] = ()
 
     @property
     def X(self) -> pd.DataFrame:

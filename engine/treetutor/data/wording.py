@@ -23,3 +23,9 @@ def with_noun(number: str, noun: str, plural: str = "") -> str:
 
 def counted(count: int, noun: str) -> str:
     return with_noun(f"{count:,}", noun)
+
+
+class Caution(str):
+    """A note that data was lost or may be misread. Such notes come before the others."""
+
+    __slots__ = ()
