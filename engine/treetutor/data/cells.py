@@ -1,7 +1,7 @@
 """A file's cells under their column names, before anything is decided about their meaning."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,7 @@ _WIDE_PADDING_STARTS = (b"\xc2", b"\xe2", b"\xe3\x80", b"\xef")
 
 @dataclass(frozen=True)
 class Cells:
-    """One column. `kind`, `order` and `decimal` are set where the file's format declares them."""
+    """One column. `kind`, `order`, `decimal` and `role` are set where the file's format declares them."""
 
     name: str
     values: pa.Array  # trimmed text or, from a typed format, numbers; null where empty
@@ -30,6 +30,7 @@ class Cells:
     kind: Kind | None = None
     order: tuple[str, ...] = ()
     decimal: DecimalMark | None = None
+    role: Literal["target", "ignored", "index"] | None = None
 
     # Not a cached_property: on Python 3.11 that holds one lock for all instances.
     _coded: list[pa.DictionaryArray] = field(default_factory=list, init=False, repr=False)

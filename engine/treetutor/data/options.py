@@ -7,6 +7,7 @@ Kind = Literal["number", "category", "date"]
 Task = Literal["classes", "numbers"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["dmy", "mdy", "ymd"]
+PercentScale = Literal[1, 100]
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -34,8 +35,23 @@ NO_HEADER = 0
 
 
 @dataclass(frozen=True)
+class Block:
+    """Where the rows of data lie in a text file or sheet, counted from 1 and with both ends included."""
+
+    first_row: int
+    last_row: int
+    first_column: int
+    last_column: int
+
+
+@dataclass(frozen=True)
 class ColumnOptions:
-    """Overrides for one column. With `kind` set to number or date, any other value is a gap."""
+    """Overrides for one column. With `kind` set to number or date, any other value is missing.
+
+    `missing` lists exactly the texts that mean a missing value among categories, unless `markers_are_gaps`
+    is given. `percent_scale` is the number that 100% becomes. Years of two digits are the hundred years
+    up to `last_year`.
+    """
 
     name: str
     kind: Kind | None = None
@@ -45,6 +61,9 @@ class ColumnOptions:
     order: tuple[str, ...] = ()
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
+    missing: tuple[str, ...] | None = None
+    percent_scale: PercentScale | None = None
+    last_year: int | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +72,8 @@ class ReadOptions:
 
     `header` counts lines from 1; NO_HEADER says there is none. `keep_subheadings` takes as data what
     looks like a row of units or a repeated header, and `keep_footer` closing totals and remarks.
+    `header_rows` is how many rows the names take. `block` says where the data lie, so that nothing is
+    looked for around them. `keep_margins` takes as columns what looks like remarks beside the table.
     `as_in_0_3` reads columns by the rules of release 0.3.0, which its links and work files rely on.
     """
 
@@ -67,6 +88,9 @@ class ReadOptions:
     date_order: DateOrder | None = None
     merge_labels: bool | None = None
     columns: tuple[ColumnOptions, ...] = ()
+    header_rows: int | None = None
+    block: Block | None = None
+    keep_margins: bool = False
     as_in_0_3: bool = False
 
     def column(self, name: str) -> ColumnOptions:

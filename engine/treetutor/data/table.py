@@ -5,7 +5,7 @@ from typing import Literal
 
 import pandas as pd
 
-from treetutor.data.options import DateOrder, DecimalMark, Kind, Task
+from treetutor.data.options import Block, DateOrder, DecimalMark, Kind, Task
 from treetutor.data.schema import Integers
 
 Format = Literal["text", "workbook", "arff", "parquet", "frame"]
@@ -22,6 +22,9 @@ class Layout:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
+    header_rows: int | None = None
+    block: Block | None = None
+    date_system: Literal[1900, 1904] | None = None  # only a workbook says which
 
 
 @dataclass(frozen=True)
