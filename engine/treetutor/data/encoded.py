@@ -23,6 +23,8 @@ _KINDS_OF_OBJECTS: dict[str, AttributeKind] = {
     "datetime": "date",
     "datetime64": "date",
 }
+# Past this, floats cannot count one by one, and every one of them looks whole.
+_MOST_REPEATS = 2.0**53
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +33,9 @@ class EncodedTable:
 
     `targets` holds class indices or numbers. A row of weight 0 takes no part in learning, which is
     how folds and held-out rows are left out without sorting again.
+
+    `repeats` is how many identical rows each row stands for. It is None until `with_repeats` reads it
+    from the weights, which is done for a single tree and not for an ensemble.
     """
 
     schema: Schema
@@ -39,6 +44,7 @@ class EncodedTable:
     weights: Floats
     presorted: Presorted
     bins: Bins | None = None
+    repeats: Floats | None = None
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A table that 0.2.0 pickled has its sorted lists and its bins in another form."""
@@ -54,6 +60,22 @@ class EncodedTable:
     @cached_property
     def has_gaps(self) -> bool:
         return bool(np.isnan(self.values).any())
+
+    @property
+    def row_counts(self) -> Floats:
+        """How many rows each row counts as, whatever it weighs: 0 if it takes no part."""
+        return (self.weights > 0) * (1.0 if self.repeats is None else self.repeats)
+
+    def with_repeats(self, among: Flags | None = None) -> "EncodedTable":
+        """Whole-number weights become repeats, which later changes of weight leave as they are.
+
+        Only the rows `among` decide whether the weights are whole.
+        """
+        if self.repeats is not None:
+            return self
+        given = self.weights if among is None else self.weights[among]
+        is_whole = given.max() < _MOST_REPEATS / len(given) and (given == np.floor(given)).all()
+        return replace(self, repeats=np.maximum(self.weights, 1) if is_whole else np.ones(self.n_rows))
 
     def with_weights(self, weights: ArrayLike) -> "EncodedTable":
         return replace(self, weights=_checked_weights(weights, self.n_rows))

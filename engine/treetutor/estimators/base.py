@@ -164,7 +164,8 @@ class TreeEstimator(Parameters, Estimator[Model]):
         return work_out(Replay(learned.table, learned.settings, learned.tree), node)
 
     def _learn(self, table: EncodedTable, labels: list[Any]) -> Model:
-        settings, pruning = engine_settings(self, self.algorithm, table.n_rows, len(table.values))
+        n_rows = int(table.with_repeats().row_counts.sum())
+        settings, pruning = engine_settings(self, self.algorithm, n_rows, len(table.values))
         return Model.of(learn(table, replace(settings, costs=self._costs(labels)), pruning))
 
     def _costs(self, labels: list[Any]) -> Costs:
@@ -187,6 +188,10 @@ class TreeEstimator(Parameters, Estimator[Model]):
 @dataclass(kw_only=True, repr=False, eq=False)
 class TreeClassifier(Classifier[Model], TreeEstimator):
     class_weight: str | dict[Any, float] | None = None
+
+    def _weighted(self, table: EncodedTable, labels: list[Any]) -> EncodedTable:
+        """A class's weight repeats no rows, even if it is a whole number."""
+        return super()._weighted(table.with_repeats(), labels)
 
 
 class TreeRegressor(Regressor[Model], TreeEstimator):

@@ -13,8 +13,10 @@ from treetutor.data.table import Column, Table
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.growing.settings import Settings
-from treetutor.pruning.learning import Learned, learn
+from treetutor.pruning.learning import Learned
+from treetutor.pruning.roles import checked_roles
 from treetutor.pruning.settings import Pruning
+from treetutor.pruning.steps import Steps
 from treetutor.tree.tree import Tree
 
 Label = bool | int | float | str | None
@@ -91,7 +93,10 @@ class EnsembleModel:
     def member(self, number: int) -> Model:
         """One of the trees as a model of its own, for the formats that show a single tree."""
         replay = self.ensemble.replay(number)
-        return Model.of(learn(replay.table, replay.settings, grown=replay.tree))
+        # Not through `learn`, which would take the member's weights for a user's and rescale them.
+        table, steps = replay.table, Steps.starting_from(replay.tree)
+        roles = checked_roles(table, None)
+        return Model.of(Learned(table, replay.settings, Pruning(), roles, table.weights, steps))
 
 
 AnyModel = Model | EnsembleModel
