@@ -1,5 +1,6 @@
 """A DataFrame as the arrays that the grower reads."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,7 @@ from pandas.api import types
 from treetutor.data.binning import Bins, make_bins
 from treetutor.data.presorting import Presorted
 from treetutor.data.schema import Attribute, AttributeKind, Flags, Floats, Integers, Schema
+from treetutor.data.spellings import label_finder, label_text
 
 _KINDS_OF_OBJECTS: dict[str, AttributeKind] = {
     "integer": "number",
@@ -143,21 +145,21 @@ def _describe(name: str, column: "pd.Series[Any]") -> Attribute:
     return Attribute(name, "category", tuple(dict.fromkeys(labels)))
 
 
-def label_text(value: object) -> str:
-    """1 and 1.0 are one category: a single gap turns a column of whole numbers into floats."""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value)
+def label_codes(labels: Sequence[str], cells: "pd.Categorical[Any]", merge: bool = False) -> Integers:
+    """Each cell's place among the labels, or -1 if it is missing or new. See `label_finder` for `merge`."""
+    spellings: list[str | None] = [*map(label_text, cells.categories)]
+    places: dict[str | None, int] = {label: place for place, label in enumerate(labels)}
+    if not places.keys() >= set(spellings):
+        spellings = [*map(label_finder(labels, merge), map(label_text, cells.categories))]
+    # The extra last entry is where pandas' code for a missing value, -1, lands.
+    codes: Integers = np.array([*(places.get(spelling, -1) for spelling in spellings), -1])[cells.codes]
+    return codes
 
 
 def _encode_column(attribute: Attribute, column: "pd.Series[Any]") -> Floats:
     if attribute.is_category:
-        given = pd.Categorical(column)
-        index = {level: float(code) for code, level in enumerate(attribute.levels)}
-        found = (index.get(label_text(label), np.nan) for label in given.categories)
-        # The extra last entry is where pandas' code for a gap, -1, lands.
-        codes: Floats = np.array([*found, np.nan])[given.codes]
-        return codes
+        codes = label_codes(attribute.levels, pd.Categorical(column))
+        return np.where(codes < 0, np.nan, codes)
     try:
         if attribute.kind == "date":
             # In one unit, so that a moment always gets the same float. Nanoseconds would end in 2262.

@@ -10,8 +10,8 @@ import pandas as pd
 from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rule_set import RuleSet
 from treetutor.c50.winnowing import Winnowing
-from treetutor.data.encoded import label_text
 from treetutor.data.schema import Floats
+from treetutor.data.spellings import label_text
 from treetutor.estimators.base import TreeClassifier
 from treetutor.growing.costs import Costs
 from treetutor.tree.tree import Tree

@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.utils import check_array, column_or_1d
 
-from treetutor.data.encoded import describe_attributes, encode_numbers, encode_rows, label_text
+from treetutor.data.encoded import describe_attributes, encode_numbers, encode_rows
 from treetutor.data.schema import Attribute, Floats, Schema
+from treetutor.data.spellings import label_text
 from treetutor.data.wording import listed
 
 Rows = pd.DataFrame | NDArray[Any]

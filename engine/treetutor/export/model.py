@@ -41,10 +41,7 @@ class Model:
 
     @classmethod
     def of(cls, learned: Learned, table: Table | None = None) -> "Model":
-        read, frame = (table.columns, table.frame) if table else ((), None)
-        # A column that only said which rows train is no attribute, and a second file need not have it.
-        names = set(learned.tree.schema.names)
-        columns = tuple(replace(column, used=column.name in names) for column in read)
+        columns, frame = (table.columns, table.frame) if table else ((), None)
         voters = None if isinstance(learned.predictor, Tree) else learned.predictor
         return cls(learned.tree, learned.settings, learned.pruning, columns, (), learned, frame, voters)
 
@@ -65,7 +62,7 @@ class Model:
     @property
     def columns_to_read(self) -> tuple[Column, ...]:
         """What `read_like` needs to read a second file."""
-        return self.columns or _columns_of(self.tree.schema)
+        return _columns_to_read(self.tree.schema, self.columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +85,7 @@ class EnsembleModel:
 
     @property
     def columns_to_read(self) -> tuple[Column, ...]:
-        return self.columns or _columns_of(self.ensemble.schema)
+        return _columns_to_read(self.ensemble.schema, self.columns)
 
     def member(self, number: int) -> Model:
         """One of the trees as a model of its own, for the formats that show a single tree."""
@@ -106,8 +103,12 @@ def _classes_in(trees: Sequence[Tree]) -> Flags:
     return np.asarray(sum(np.ones(tree.n_nodes) @ tree.arrays.tallies for tree in trees) != 0)
 
 
-def _columns_of(schema: Schema) -> tuple[Column, ...]:
-    """Without the reader's records, the schema has to do."""
+def _columns_to_read(schema: Schema, recorded: Sequence[Column]) -> tuple[Column, ...]:
+    """The reader's records, with only the attributes in use. Without records, the schema has to do."""
+    if recorded:
+        # A column that only said which rows train is no attribute, and a second file need not have it.
+        names = set(schema.names)
+        return tuple(replace(column, used=column.name in names) for column in recorded)
     kind: Kind = "number" if schema.is_regression else "category"
     return (
         *(Column(each.name, each.kind, labels=each.levels) for each in schema.attributes),
