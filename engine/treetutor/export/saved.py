@@ -39,7 +39,7 @@ class _HeaderAlone(Header):
     model_config = ConfigDict(extra="ignore")
 
 
-MODEL = FileFormat("treetutor-model", "model", 1)
+MODEL = FileFormat("treetutor-model", "model", 2)
 WORK = FileFormat("treetutor-work", "work file", 2)
 
 Document = TypeVar("Document", bound=Header)
