@@ -15,6 +15,7 @@ from treetutor.explain.forest_trees import METHOD_NAMES
 from treetutor.explain.forest_votes import RED_OR_GREEN, Ballot
 from treetutor.explain.numbers import figure, percent
 from treetutor.explain.pruning_scores import as_shown, shown_error
+from treetutor.explain.short_names import short_class
 from treetutor.export.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor_app.figures import rounds, style
 
@@ -76,7 +77,7 @@ def ballot_bars(ballot: Ballot) -> go.Figure:
         go.Bar(
             x=numbers,
             y=ballot.outputs[:, one.code].astype(np.float32),
-            name=style.label(schema.classes[one.code], 30),
+            name=style.label(short_class(schema, one.code, 30)),
             marker={
                 "color": _RED_AND_GREEN[place] if ballot is RED_OR_GREEN else one.colour,
                 "pattern": {

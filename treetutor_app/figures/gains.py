@@ -7,11 +7,13 @@ import numpy as np
 import plotly.graph_objects as go
 
 from treetutor.explain.numbers import figure
+from treetutor.explain.short_names import short_column
 from treetutor.explain.working import Candidate, Working
 from treetutor.export.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor_app.figures import style
 
 MOST_BARS = 15
+_LONGEST_NAME = 28
 _GAINS = {
     "entropy": "Information gain (bits)",
     "gini": "Gain in Gini impurity",
@@ -29,8 +31,9 @@ def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
     def row(candidate: Candidate) -> str:
         start, width = (min(candidate.score, 0) - low) / span, abs(candidate.score) / span
         colour, name = ACCENT if candidate is working.winner else NEUTRAL, escape(candidate.attribute.name)
+        short = escape(short_column(working.schema, candidate.attribute.name, _LONGEST_NAME))
         return (
-            f'<dt title="{name}">{name}</dt><dd style="--zero: {-low / span:.2%}">'
+            f'<dt title="{name}">{short}</dt><dd style="--zero: {-low / span:.2%}">'
             f'<i style="margin-left: {start:.2%}; width: {width:.2%}; background: {colour}"></i>'
             f"{figure(candidate.score)}</dd>"
         )
@@ -66,13 +69,12 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
         hoverinfo="skip",
     )
     names = [schema.classes[one.code] for one in class_styles(schema)]
-    rows_axis = (
-        style.named_axis(schema.target, names, autorange="reversed") if names else style.axis(schema.target)
-    )
+    target = style.column_title(schema, schema.target)
+    rows_axis = style.named_axis(target, names, autorange="reversed") if names else style.axis(target)
     return style.figure_of(
         [*_points(working, candidate), curve, best],
         440,
-        xaxis=style.attribute_axis(attribute),
+        xaxis=style.attribute_axis(schema, attribute),
         yaxis=style.axis(_GAINS[working.tree.measure], domain=[0, 0.5], rangemode="tozero"),
         yaxis2=rows_axis | {"domain": [0.56, 1]},
         shapes=[style.upright_line(cut, dash="dash")],

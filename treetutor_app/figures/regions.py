@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.explain.regions import Regions
+from treetutor.explain.short_names import short_column
 from treetutor.export.palette import ACCENT, NUMBER_COLOUR, class_styles
 from treetutor_app.figures import style
 
@@ -27,13 +28,15 @@ def region_map(regions: Regions, table: EncodedTable, rows: Integers, in_focus: 
     places, targets, opacities = _points(regions, table, rows, in_focus)
     edges = [style.on_axis(*pair) for pair in zip(attributes, regions.edges, strict=True)]
     if len(attributes) == 2:
-        up = style.attribute_axis(attributes[1], True, showgrid=False, range=[edges[1][0], edges[1][-1]])
+        up = style.attribute_axis(
+            schema, attributes[1], True, showgrid=False, range=[edges[1][0], edges[1][-1]]
+        )
     else:
         # One attribute has no second axis, so each class gets a line of its own.
         names = [schema.classes[index] for index in schema.display_order]
         edges.append(np.array([-0.5, len(names) - 0.5]))
         places.append(style.jittered(np.argsort(schema.display_order)[targets.astype(int)].astype(float), 1))
-        up = style.named_axis(schema.target, names, range=list(edges[1]))
+        up = style.named_axis(style.column_title(schema, schema.target), names, range=list(edges[1]))
 
     size, cells = style.point_size(len(targets)), {"x": edges[0], "y": edges[1], "hoverinfo": "skip"}
     outline = {"width": 0.7, "color": "#FFFFFF"}
@@ -56,7 +59,7 @@ def region_map(regions: Regions, table: EncodedTable, rows: Integers, in_focus: 
                 x=places[0][members],
                 y=places[1][members],
                 mode="markers",
-                name=style.label(one.label, 40),
+                name=style.class_label(schema, one),
                 marker=style.class_marker(one, size, opacity=opacities[members], line=outline),
                 hoverinfo="name" if any(one.is_category for one in attributes) else hover,
                 showlegend=True,
@@ -64,11 +67,11 @@ def region_map(regions: Regions, table: EncodedTable, rows: Integers, in_focus: 
             for one in class_styles(schema)
             if (members := targets == one.code).any()
         ]
-    scale_title = {"text": style.label(schema.target, 36), "side": "right"}
+    scale_title = {"text": style.label(short_column(schema, schema.target, 36)), "side": "right"}
     return style.figure_of(
         [shading, *dots],
         min(max(_HEIGHT, 100 + _HEIGHT_OF_A_NAME * len(up.get("tickvals", ()))), _TALLEST),
-        xaxis=style.attribute_axis(attributes[0], showgrid=False, range=[edges[0][0], edges[0][-1]]),
+        xaxis=style.attribute_axis(schema, attributes[0], showgrid=False, range=[edges[0][0], edges[0][-1]]),
         yaxis=up,
         coloraxis={"colorscale": "Viridis", "colorbar": {"title": scale_title, "thickness": 16}},
     )
@@ -89,8 +92,8 @@ def step_function(regions: Regions, table: EncodedTable, rows: Integers, in_focu
     return style.figure_of(
         [go.Scatter(x=across, y=targets, mode="markers", name="Training rows", marker=marker), steps],
         _HEIGHT,
-        xaxis=style.attribute_axis(attribute),
-        yaxis=style.axis(table.schema.target),
+        xaxis=style.attribute_axis(table.schema, attribute),
+        yaxis=style.axis(style.column_title(table.schema, table.schema.target)),
     )
 
 

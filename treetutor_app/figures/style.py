@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from treetutor.data.schema import Attribute, Floats, Integers
-from treetutor.explain.writing import text_width
+from treetutor.data.schema import Attribute, Floats, Integers, Schema
+from treetutor.data.shortening import shortened
+from treetutor.explain.short_names import short_class, short_column
 from treetutor.export.palette import ACCENT, ClassStyle
 from treetutor.export.svg_shapes import wrap
 
@@ -17,19 +18,26 @@ MOST_POINTS = 2000
 GREY, PURPLE, RED = "#7C8894", "#8877DD", "#D55E00"
 # Rows of one role have one colour on every page, and none is the colour of one of the first classes.
 TRAINING, VALIDATION, TEST = GREY, PURPLE, RED
-_LONGEST_TICK = 28
+_LONGEST_TICK, _LONGEST_IN_A_LEGEND, _LONGEST_TITLE = 28, 36, 56
 # More names than this crowd an axis.
 MOST_NAMES_ACROSS = 15
 _TITLE_SIZE, _MOST_TITLE_LINES, _HEIGHT_OFF_AXIS = 15, 3, 70
 _JITTER = 0.3
 
 
-def label(text: str, longest: int | None = None) -> str:
-    """plotly reads tags and entities in every label. A Chinese character counts as two in `longest`."""
-    if longest and text_width(text) > longest:
-        fits = max(end for end in range(longest) if text_width(text[:end]) < longest)
-        text = text[:fits] + "…"
+def label(text: str) -> str:
+    """plotly reads tags and entities in every label."""
     return escape(text, quote=False)
+
+
+def class_label(schema: Schema, one: ClassStyle) -> str:
+    """For a legend. Only the name is shortened, and not the sign after it."""
+    sign = one.label.removeprefix(schema.classes[one.code])
+    return label(short_class(schema, one.code, _LONGEST_IN_A_LEGEND) + sign)
+
+
+def column_title(schema: Schema, name: str) -> str:
+    return short_column(schema, name, _LONGEST_TITLE)
 
 
 def figure_of(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
@@ -37,7 +45,7 @@ def figure_of(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
         "height": height,
         "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
         "font": {"size": 15},
-        "hoverlabel": {"font": {"size": 15}, "namelength": 30},
+        "hoverlabel": {"font": {"size": 15}, "namelength": -1},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 15}},
     }
     upright = {name: _with_title_wrapped(one, height) for name, one in layout.items() if name[:5] == "yaxis"}
@@ -56,7 +64,7 @@ def _with_title_wrapped(upright: dict[str, Any], height: int) -> dict[str, Any]:
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
     return {
-        "title": {"text": label(title, 90), "font": {"size": _TITLE_SIZE}},
+        "title": {"text": label(shortened(title, (), 2 * _LONGEST_TITLE)), "font": {"size": _TITLE_SIZE}},
         "tickfont": {"size": 14},
         "automargin": True,
         **options,
@@ -65,22 +73,25 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
 
 def named_axis(title: str, names: Sequence[str], most_named: int = 60, **options: Any) -> dict[str, Any]:
     """Places 0, 1, 2, ... with names. A category axis would take "1" for a number and merge equal names."""
-    ticks = [label(name, _LONGEST_TICK) for name in names]
     step = max(1, -(-len(names) // most_named))
     title += f" (1 in {step} named)" * (step > 1)
     places = list(range(0, len(names), step))
-    return axis(title, tickvals=places, ticktext=ticks[::step], showgrid=False, zeroline=False) | options
+    ticks = [label(shortened(name, names, _LONGEST_TICK)) for name in names[::step]]
+    return axis(title, tickvals=places, ticktext=ticks, showgrid=False, zeroline=False) | options
 
 
 def is_crowded(attribute: Attribute) -> bool:
     return len(attribute.levels) > MOST_NAMES_ACROSS
 
 
-def attribute_axis(attribute: Attribute, is_upright: bool = False, **options: Any) -> dict[str, Any]:
+def attribute_axis(
+    schema: Schema, attribute: Attribute, is_upright: bool = False, **options: Any
+) -> dict[str, Any]:
+    title = column_title(schema, attribute.name)
     if attribute.is_category:
         room: dict[str, Any] = {} if is_upright else {"most_named": MOST_NAMES_ACROSS}
-        return named_axis(attribute.name, attribute.levels, **room, **options)
-    return axis(attribute.name, zeroline=False, **options)
+        return named_axis(title, attribute.levels, **room, **options)
+    return axis(title, zeroline=False, **options)
 
 
 def on_axis(attribute: Attribute, values: Any) -> Any:

@@ -1,14 +1,17 @@
 """Rows of the user's table in a grid."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from treetutor.data.entries import cell_text
+from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.schema import Schema
-from treetutor.explain.writing import Written, text_width
+from treetutor.data.shortening import shortened
+from treetutor.explain.writing import Written
 from treetutor.export.palette import ACCENT, class_styles
 from treetutor_app.panels.widgets import literal
 
@@ -16,8 +19,7 @@ _MOST_CELLS = 6_000
 _MOST_ROWS, _FEWEST_ROWS = 200, 10
 _ROW_HEIGHT, _TALLEST = 35, 320
 _TINT = "33"
-_LONGEST_HEADING, _WIDEST_COLUMN = 40, 26
-_CHARACTER_WIDTH, _PADDING = 7, 24
+_LONGEST_HEADING, _LONGEST_CELL = 32, 48
 _GAP = "missing"
 
 
@@ -45,30 +47,32 @@ def show_rows(
         styled = styled.map(lambda label: tints.get(str(label)), subset=[places[names.index(schema.target)]])
     if lit is not None:
         styled = styled.set_properties([places[names.index(lit)]], **{"background-color": ACCENT + _TINT})
+    styled = styled.format(cell_text, na_rep="")
+    for at, one in labels.items():
+        # The grid would cut long values at their ends, which may be where they differ.
+        if len(levels := one.cat.categories) <= MAX_CATEGORIES:
+            styled = styled.format(partial(_short_cell, tuple(map(cell_text, levels))), [str(at)], na_rep="")
     st.dataframe(
-        styled.format(cell_text, na_rep=""),
+        styled,
         height=grid_height(len(rows), tallest),
         hide_index=False,
         placeholder=_GAP,
-        column_config=dict(zip(places, _headings(names, rows), strict=True)),
+        column_config=dict(zip(places, _headings(names), strict=True)),
         **options,
     )
 
 
-def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
-    """A long name would push the other columns out of sight. Its tooltip has all of it.
+def _short_cell(levels: tuple[str, ...], cell: object) -> str:
+    return shortened(cell_text(cell), levels, _LONGEST_CELL)
 
-    Once one column has a width, the grid squeezes those that have none, so then all get one.
-    """
-    if max(map(text_width, names)) <= _LONGEST_HEADING:
-        return names
-    headings = []
-    for name, (_, cells) in zip(names, rows.items(), strict=True):
-        widest = max(map(text_width, [name, _GAP, *map(cell_text, cells)]))
-        width = _PADDING + _CHARACTER_WIDTH * min(widest, _WIDEST_COLUMN)
-        tooltip = literal(name) if text_width(name) > _WIDEST_COLUMN else None
-        headings.append(st.column_config.Column(name, width=width, help=tooltip))
-    return headings
+
+def _headings(names: list[str]) -> list[Any]:
+    """A long name would push the other columns out of sight. Its tooltip has all of it."""
+    short = [shortened(name, names, _LONGEST_HEADING) for name in names]
+    return [
+        name if name == whole else st.column_config.Column(name, help=literal(whole))
+        for name, whole in zip(short, names, strict=True)
+    ]
 
 
 def show_listing(listing: Written) -> None:

@@ -6,9 +6,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from treetutor.data.shortening import text_width
 from treetutor.explain.numbers import amount, counted, figure, percent, target_figure
 from treetutor.explain.rules import rules_of
-from treetutor.explain.writing import Row, Written, table, text_width
+from treetutor.explain.writing import Row, Written, table
 from treetutor.export.pieces import top_piece, walk_piece
 from treetutor.export.svg import Drawing
 from treetutor.tree.tree import Tree

@@ -12,10 +12,10 @@ from treetutor.explain.adaboost import (
     adaboost_ending,
 )
 from treetutor.explain.adaboost_sections import adaboost_section, adaboost_summary
-from treetutor.explain.boosting import brief, ends_of, shortened
+from treetutor.explain.boosting import brief, ends_of
 from treetutor.explain.ensemble_regions import EnsembleRegions
 from treetutor.explain.regions import Grid, Regions, attributes_by_use
-from treetutor.export.boosting_sketch import end_label
+from treetutor.export.boosting_sketch import class_label, end_label
 from treetutor.export.palette import class_styles
 from treetutor.export.svg_shapes import INK, markers
 from treetutor_app.player.boosting import Stage, finished_model, radius, remark, title
@@ -94,7 +94,7 @@ class AdaBoostStory(CanvasStory):
                 return end_label(brief(prediction, 3), x, y, bold=True)
             style = styles[int(prediction)]
             marker = markers(style.shape, style.colour, [(x + 6, y)], 6)
-            return marker + end_label(shortened(schema.classes[style.code], 14), x + 17, y, bold=True)
+            return marker + class_label(schema, style.code, x + 17, y)
 
         sketch = self._stage.sketch(tree, ends_of(tree, end_nodes(tree, working.table.values)))
         return Layer(sketch.branches() + sketch.ends(answer), _LEARNER)

@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from treetutor.explain.boosting import shortened
 from treetutor.explain.numbers import amount, counted, target_figure
+from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class, short_column, short_value
 from treetutor.explain.working import Working
 from treetutor.explain.writing import NOTHING, Part, Row, Written, joined, lines, note, strong, table
 from treetutor.export.palette import class_styles
-from treetutor.tree.conditions import write_value
 from treetutor_app.player.pictures import class_marker
 
-_MOST_ROWS, _MOST_ATTRIBUTES, _LONGEST_CELL = 40, 4, 14
+_MOST_ROWS, _MOST_ATTRIBUTES = 40, 4
 
 
 def rows_to_vote_on(working: Working) -> Written:
@@ -28,7 +27,7 @@ def rows_to_vote_on(working: Working) -> Written:
     order = np.lexsort((values[tried, rows] if is_cut else rows, branches))
 
     def cell(index: int, row: int) -> Part:
-        text = _brief(write_value(schema.attributes[index], float(values[index, row])))
+        text = short_value(schema.attributes[index], float(values[index, row]), ROOM_IN_A_CELL)
         return strong(text) if index == tried else text
 
     listed = [
@@ -38,7 +37,8 @@ def rows_to_vote_on(working: Working) -> Written:
         )
         for row, is_new in zip(rows[order], np.diff(branches[order], prepend=branches.min()), strict=True)
     ]
-    header = [_brief(name) for name in (*(schema.names[index] for index in shown), schema.target)]
+    names = [*(schema.names[index] for index in shown), schema.target]
+    header = [short_column(schema, name, ROOM_IN_A_CELL) for name in names]
     is_whole = len(rows) == len(working.rows) and len(shown) == n_attributes
     extent = note(
         "{} of {}, and {} of {}.",
@@ -53,8 +53,4 @@ def _target(working: Working, row: int) -> Part:
     if schema.is_regression:
         return target_figure(working.tree, target)
     style = next(style for style in class_styles(schema) if style.code == target)
-    return joined([Written("", class_marker(style)), _brief(schema.classes[style.code])])
-
-
-def _brief(text: str) -> str:
-    return shortened(text, _LONGEST_CELL)
+    return joined([Written("", class_marker(style)), short_class(schema, style.code, ROOM_IN_A_CELL)])

@@ -10,9 +10,10 @@ from treetutor.explain.numbers import amount, counted, figure
 from treetutor.explain.path import Move
 from treetutor.explain.path_row import TableRow, about_row, against_truth, row_name
 from treetutor.explain.path_steps import branch_into, visit_caption, way_to
+from treetutor.explain.short_names import short_class, short_condition
 from treetutor.explain.writing import heading, lines, note
 from treetutor.export.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
-from treetutor.export.svg_shapes import box, markers, text, wrap
+from treetutor.export.svg_shapes import box, ems, markers, text
 from treetutor_app.player.plane import Area, centred
 from treetutor_app.player.rounds import NARROW, WIDE, Beat, CanvasStory, Chapter, Layer
 
@@ -68,7 +69,10 @@ def _path(tally: Tally, number: int, area: Area) -> str:
     below_root = path.tree.path(part.node)[1:]
     n_places = int((area.height - _TOP - _ANSWER_HEIGHT) // _PITCH)
     drawn = below_root if len(below_root) <= n_places else below_root[1 - n_places :]
-    labels = [branch_into(path, node) for node in drawn]
+    labels = [
+        short_condition(tally.schema, branch_into(path, node), area.width / (_TEXT - 1), ems)
+        for node in drawn
+    ]
     if len(below_root) > len(labels):
         labels.insert(0, counted(len(below_root) - len(labels), "earlier test"))
     bottom, colour = _TOP + _PITCH * len(labels), NUMBER_COLOUR
@@ -81,17 +85,13 @@ def _path(tally: Tally, number: int, area: Area) -> str:
     for place, label in enumerate(labels):
         top = _TOP + _PITCH * place
         parts.append(box(0, top, area.width, 32, f'class="card" rx="12" fill="#FFFFFF" stroke="{NEUTRAL}"'))
-        parts.append(centred(_shortened(label, area.width), middle, top + 22, _TEXT - 1, 2 * area.width))
+        parts.append(centred(label, middle, top + 22, _TEXT - 1, np.inf))
     tint = f'rx="10" fill="{colour}" fill-opacity="0.13" stroke="{colour}" stroke-width="2"'
     parts.append(box(30, bottom, area.width - 60, _ANSWER_HEIGHT, tint))
-    return "".join(parts) + centred(tally.answer(number), middle, bottom + 33, 22, area.width - 70, bold=True)
-
-
-def _shortened(label: str, room: float) -> str:
-    """From the middle, since a threshold with its last digits cut off would be another number."""
-    fits = len(wrap(label, _TEXT - 1, room, 1)[0])
-    tail = max(len(label.rpartition(" ")[2]) + 3, fits // 3) if fits < len(label) else 0
-    return f"{label[: max(fits - tail - 1, 3)]}…{label[-min(tail, fits - 4) :]}" if tail else label
+    answer = centred(
+        tally.answer(number), middle, bottom + 33, 22, area.width - 70, tally.schema.classes, bold=True
+    )
+    return "".join(parts) + answer
 
 
 def _totals(tally: Tally, n_trees: int, area: Area) -> str:
@@ -110,7 +110,7 @@ def _bars(tally: Tally, n_trees: int, area: Area) -> str:
     zero, styles, parts = area.left - low * scale, {one.code: one for one in class_styles(tally.schema)}, []
     for line, (place, total) in enumerate(zip(tally.shown, totals[n_trees].tolist(), strict=True)):
         style, top = styles[tally.columns[place]], _TOP + line * pitch
-        name = wrap(tally.schema.classes[style.code], _TEXT, area.width - 110, 1)[0]
+        name = short_class(tally.schema, style.code, (area.width - 110) / _TEXT, ems)
         parts += [
             markers(style.shape, style.colour, [(area.left + 7, top + 16)], 7),
             text(f"{name}: {tally.total_text(total)}", area.left + 20, top + 22, _TEXT + 1),

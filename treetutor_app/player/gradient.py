@@ -8,7 +8,7 @@ import numpy as np
 from treetutor.data.schema import Floats, Integers
 from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.ensembles.routing import end_nodes
-from treetutor.explain.boosting import indexed, shortened, signed
+from treetutor.explain.boosting import indexed, signed
 from treetutor.explain.ensemble_regions import EnsembleRegions
 from treetutor.explain.gradient import GradientBeat, GradientRun, GradientWorking
 from treetutor.explain.gradient_captions import gradient_caption, gradient_ending, start_caption
@@ -16,6 +16,7 @@ from treetutor.explain.gradient_leaves import leaf_section, shows_every_leaf
 from treetutor.explain.gradient_sections import gradient_section, gradient_summary, start_section
 from treetutor.explain.numbers import counted
 from treetutor.explain.regions import Grid, attributes_by_use
+from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class
 from treetutor.explain.writing import Written, joined, tagged
 from treetutor.export.boosting_sketch import end_label
 from treetutor.tree.tree import Tree
@@ -80,7 +81,7 @@ class GradientStory(CanvasStory):
         grid = Grid(model.trees, model.training, (across,), self._regions.typical)
         name = schema.target
         if not schema.is_regression:
-            name = f"y and p of {shortened(schema.classes[model.classes[column]], 14)}"
+            name = f"y and p of {short_class(schema, model.classes[column], ROOM_IN_A_CELL)}"
         return ArrowChart(model.training, grid, area, rows, name, self.run.is_scored(column), estimates)
 
     def _fit(self, working: GradientWorking, chart: ArrowChart) -> list[Layer]:

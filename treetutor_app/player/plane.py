@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +10,12 @@ from PIL import Image
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Attribute, Floats, Integers
+from treetutor.data.shortening import shortened
 from treetutor.explain.numbers import MINUS
 from treetutor.explain.regions import Regions
 from treetutor.export.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor.export.svg import Drawing
-from treetutor.export.svg_shapes import box, markers, measure, text, wrap
+from treetutor.export.svg_shapes import box, ems, markers, measure, text, wrap
 from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
@@ -35,9 +37,12 @@ class Area:
     height: float
 
 
-def centred(content: str, x: float, y: float, size: float, room: float, **style: bool) -> str:
-    """One line, cut short if it is wider than `room`."""
-    return f'<g text-anchor="middle">{text(wrap(content, size, room, 1)[0], x, y, size, **style)}</g>'
+def centred(
+    content: str, x: float, y: float, size: float, room: float, among: Iterable[str] = (), **style: bool
+) -> str:
+    """One line. If it is wider than `room` it is shortened, and still differs from the names `among`."""
+    line = shortened(content, among, room / size, ems)
+    return f'<g text-anchor="middle">{text(line, x, y, size, **style)}</g>'
 
 
 def above(content: str, area: Area, size: float, room: float, most_lines: int = 1, **style: bool) -> str:
@@ -141,22 +146,25 @@ class Plane:
         """The border with the axes' names and values. They take 40 below the area, and 42 to its left."""
         area, parts = self.area, [self.border()]
         below, middle = area.top + area.height, area.top + area.height / 2
-        for place, label, room in self._ticks(0, area.width):
-            parts.append(centred(label, float(self.x(place)), below + 17, _TEXT - 1, room, faint=True))
+        names = [*self.table.schema.names, self.table.schema.target]
+        for place, label in self._ticks(0, area.width):
+            parts.append(centred(label, float(self.x(place)), below + 17, _TEXT - 1, np.inf, faint=True))
         parts.append(
-            centred(self._attributes[0].name, area.left + area.width / 2, below + 35, _TEXT, area.width)
+            centred(
+                self._attributes[0].name, area.left + area.width / 2, below + 35, _TEXT, area.width, names
+            )
         )
         if up:
-            turned = [centred(self._attributes[1].name, -middle, area.left - 26, _TEXT, area.height)]
-            for place, label, room in self._ticks(1, area.height):
+            turned = [centred(self._attributes[1].name, -middle, area.left - 26, _TEXT, area.height, names)]
+            for place, label in self._ticks(1, area.height):
                 turned.append(
-                    centred(label, -float(self.y(place)), area.left - 7, _TEXT - 1, room, faint=True)
+                    centred(label, -float(self.y(place)), area.left - 7, _TEXT - 1, np.inf, faint=True)
                 )
             parts.append(f'<g transform="rotate(-90)">{"".join(turned)}</g>')
         return "".join(parts)
 
-    def _ticks(self, axis: int, length: float) -> list[tuple[Floats, str, float]]:
-        """Each one's place, its label, and the room for that."""
+    def _ticks(self, axis: int, length: float) -> list[tuple[Floats, str]]:
+        """Each one's place and its label."""
         attribute, places = self._attributes[axis], _round_values(*self._ranges[axis])
         if attribute.is_category:
             places = list(range(0, len(attribute.levels), -(-len(attribute.levels) // _MOST_LEVELS_NAMED)))
@@ -174,8 +182,8 @@ class Plane:
             and sum(measure(f"{one} ", _TEXT) for _, one in named) > length
         ):
             named = named[1::2]
-        room = length / len(named) if attribute.is_category else np.inf
-        return [(np.asarray(place, float), label, max(room, 30)) for place, label in named]
+        room = max(length / len(named), 30) / (_TEXT - 1) if attribute.is_category else np.inf
+        return [(np.asarray(at, float), shortened(label, attribute.levels, room, ems)) for at, label in named]
 
     def _levels(self, numbers: Floats, n_levels: int) -> Integers:
         low, high = self.target_range

@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable
 
-LONGEST_QUOTE = 40
+from treetutor.data.shortening import shortened
+
+# A name that is quoted alone cannot be told from the others, so it has room for a survey's whole question.
+_LONGEST_ALONE, _LONGEST_IN_A_LIST = 200, 40
 
 
 def quoted(text: str) -> str:
-    return f"“{text}”" if len(text) <= LONGEST_QUOTE else f"“{text[:LONGEST_QUOTE]}…”"
+    return f"“{shortened(text, (), _LONGEST_ALONE)}”"
 
 
 def listed(texts: Iterable[str], most: int = 4) -> str:
     everything = list(texts)
-    parts = [quoted(text) for text in everything[:most]]
+    shown = everything[:most]
+    parts = [quoted(shortened(text, shown, _LONGEST_IN_A_LIST)) for text in shown]
     if len(everything) > most:
         parts.append(f"{len(everything) - most:,} more")
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

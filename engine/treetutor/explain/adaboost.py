@@ -15,12 +15,11 @@ from treetutor.explain.boosting import (
     Columns,
     brief,
     class_in_prose,
+    first_test,
     row_name,
     rows_named,
-    shortened,
     without_dust,
 )
-from treetutor.explain.captions import brief_condition
 from treetutor.explain.numbers import amount, counted, percent
 from treetutor.explain.pruning_scores import as_shown
 from treetutor.explain.writing import Written, say, strong
@@ -175,10 +174,10 @@ def _learner(working: AdaBoostWorking) -> Written:
 
     if tree.is_leaf(0):
         return say("{} finds no split that helps, so it says {} for every row.", opening, strong(answer(0)))
-    test = strong(shortened(brief_condition(tree.conditions(0)[0]), 70))
+    test = strong(first_test(tree))
     if tree.depth > 1:
         return say("{} first asks whether {}, and ends in {} leaves.", opening, test, str(tree.n_leaves))
-    if answer(1) == answer(2):
+    if tree.node_predictions[1] == tree.node_predictions[2]:
         return say("{} splits at {} to make its sides purer, yet both say {}.", opening, test, answer(1))
     return say("{} says {} where {}, and {} elsewhere.", opening, answer(1), test, answer(2))
 

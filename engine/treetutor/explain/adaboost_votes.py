@@ -9,17 +9,17 @@ from treetutor.explain.boosting import (
     added_up,
     brief,
     class_in_prose,
-    class_name,
     comes_to,
     plain,
     row_name,
     without_dust,
 )
 from treetutor.explain.maths import defined, equation
+from treetutor.explain.short_names import short_class
 from treetutor.explain.writing import NOTHING, Written, heading, lines, note, paragraph
 from treetutor.tree.deciding import TIE_TOLERANCE
 
-_MOST_CLASSES = 3
+_MOST_CLASSES, _LONGEST_NAME = 3, 28
 
 
 def vote_formulas(working: AdaBoostWorking) -> Written:
@@ -55,7 +55,10 @@ def _by_class(working: AdaBoostWorking, answers: Floats, says: Floats) -> Writte
     votes = working.votes[working.example]
     leading = [code for code in np.argsort(-votes, kind="stable")[:_MOST_CLASSES] if votes[code] > 0]
     return lines(
-        *(_total(f"Votes for {class_name(working.schema, code)}", says[answers == code]) for code in leading),
+        *(
+            _total(f"Votes for {short_class(working.schema, code, _LONGEST_NAME)}", says[answers == code])
+            for code in leading
+        ),
         note("Each tree gives its α to the class that it names. The most votes win."),
     )
 

@@ -12,13 +12,20 @@ from treetutor.explain import maths
 from treetutor.explain.captions import brief_condition
 from treetutor.explain.maths import CLOSE, EQUALS, LESS, NEGATIVE, OPEN, PLUS, group
 from treetutor.explain.numbers import MINUS, amount, counted, figure
+from treetutor.explain.short_names import (
+    ROOM_IN_A_CELL,
+    ROOM_IN_A_SENTENCE,
+    short_class,
+    short_column,
+    short_condition,
+    short_value,
+)
 from treetutor.explain.writing import NOTHING, Row, Written, lines, listed, note, say, table
-from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
 MOST_ROWS_LISTED = 10
 ROWS_OF_A_LONG_TABLE = 6
-_LONGEST_CELL, _LONGEST_NAME = 12, 28
+_LONGEST_TEST = 64
 _MOST_TERMS, _MOST_DECIMALS = 6, 10
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 NOTHING_HELD_OUT = "No row is held out, so nothing here says how well new rows would be predicted."
@@ -55,17 +62,9 @@ def without_dust(values: Floats, scale: Floats | float) -> Floats:
     return np.where(np.abs(values) <= 1e-13 * np.abs(scale), 0.0, values)
 
 
-def shortened(name: str, longest: int = _LONGEST_NAME) -> str:
-    return name if len(name) <= longest else name[: longest - 1] + "…"
-
-
-def class_name(schema: Schema, code: float) -> str:
-    return shortened(schema.classes[int(code)])
-
-
 def class_in_prose(schema: Schema, code: float) -> str:
     """A class called 1 would be taken for a figure."""
-    name = class_name(schema, code)
+    name = short_class(schema, code, ROOM_IN_A_SENTENCE)
     return name if name[:1].isalpha() else f"class {name}"
 
 
@@ -128,7 +127,7 @@ def rows_named(rows: Integers, most: int = 5) -> Written:
 
 
 def answer_cell(schema: Schema, answer: float) -> str:
-    return brief(answer, 3) if schema.is_regression else shortened(schema.classes[int(answer)], _LONGEST_CELL)
+    return brief(answer, 3) if schema.is_regression else short_class(schema, answer, ROOM_IN_A_CELL)
 
 
 def rows_table(
@@ -144,23 +143,28 @@ def rows_table(
         Row(
             [
                 row_name(row),
-                *(shortened(write_value(one, training.values[0, row]), _LONGEST_CELL) for one in alone),
+                *(short_value(one, training.values[0, row], ROOM_IN_A_CELL) for one in alone),
                 *(cell(row) for cell in columns.values()),
             ],
             'class="winner"' if stands_out(row) else "",
         )
         for row in rows.tolist()
     ]
-    header = ["Row", *(shortened(one.name, _LONGEST_CELL) for one in alone), *columns]
+    header = ["Row", *(short_column(schema, one.name, ROOM_IN_A_CELL) for one in alone), *columns]
     more = note("{} of {} training rows. The Rows tab has more.", str(len(rows)), amount(n_rows))
     return lines(table(header, body), more if len(rows) < n_rows else NOTHING)
+
+
+def first_test(tree: Tree) -> str:
+    """The condition on the root's first branch, for a caption."""
+    return short_condition(tree.schema, tree.conditions(0)[0], _LONGEST_TEST)
 
 
 def way_to(tree: Tree, node: int) -> Written:
     """The conditions that lead to a node where rows end."""
     conditions = [brief_condition(tree.condition_into(step)) for step in tree.path(node)[1:]]
     if not tree.is_leaf(node):
-        conditions.append(f"{tree.attribute(node).name} unknown")
+        conditions.append(f"{tree.attribute(node).name} missing")
     return listed(conditions, len(conditions)) if conditions else say("every row")
 
 
@@ -184,6 +188,6 @@ def binning_note(model: Ensemble) -> Written:
         return NOTHING
     return note(
         "{} {} more than 255 distinct values, so cuts were tried only between 255 bins.",
-        listed([shortened(name) for name in model.binned], 3),
+        listed([short_column(model.schema, name, ROOM_IN_A_SENTENCE) for name in model.binned], 3),
         "has" if len(model.binned) == 1 else "have",
     )

@@ -17,6 +17,7 @@ from treetutor.explain.numbers import (
     target_figure,
 )
 from treetutor.explain.reasons import why_not
+from treetutor.explain.short_names import short_column
 from treetutor.explain.working import Candidate, Split, Totals, Working
 from treetutor.explain.writing import (
     NOTHING,
@@ -35,7 +36,6 @@ from treetutor.explain.writing import (
     strong,
     table,
     tagged,
-    text_width,
 )
 from treetutor.splitting.candidates import Verdict
 from treetutor.splitting.choices import Categories, Cuts, Ranking
@@ -55,7 +55,10 @@ def candidates_table(working: Working) -> Written:
     for candidate in working.candidates:
         if not candidate.has_split:
             rows.append(
-                Row([_named(candidate.attribute.name, candidate), why_not(working, candidate)], 'class="out"')
+                Row(
+                    [_named(working, candidate.attribute.name, candidate), why_not(working, candidate)],
+                    'class="out"',
+                )
             )
             continue
         split = working.split(candidate.index)
@@ -63,7 +66,7 @@ def candidates_table(working: Working) -> Written:
         if working.uses_ratio:
             figures += [candidate.split_information, candidate.score]
         cells: list[Part] = [
-            _named(split.name, candidate),
+            _named(working, split.name, candidate),
             *map(write, figures),
             standing(working, candidate),
         ]
@@ -72,12 +75,14 @@ def candidates_table(working: Working) -> Written:
     return table(header, rows)
 
 
-def _named(title: str, candidate: Candidate) -> Part:
-    """The player keeps a long name to one line, or one candidate would fill the list."""
+def _named(working: Working, title: str, candidate: Candidate) -> Part:
+    """The player shortens a long name, or one candidate would fill the list. Plain text has all of it."""
     name = candidate.attribute.name
-    if text_width(name) <= _LONGEST_NAME or not title.startswith(name):
+    short = short_column(working.schema, name, _LONGEST_NAME)
+    if short == name or not title.startswith(name):
         return title
-    return say("{}{}", tagged("span", name, f'class="long" title="{escape(name)}"'), title.removeprefix(name))
+    shown = tagged("span", Written(name, escape(short)), f'title="{escape(name)}"')
+    return say("{}{}", shown, title.removeprefix(name))
 
 
 def _narrowly(bits: float) -> str:

@@ -5,19 +5,22 @@ import numpy as np
 from treetutor.explain.boosting import (
     brief,
     class_in_prose,
+    first_test,
     row_name,
-    shortened,
     signed,
 )
-from treetutor.explain.captions import brief_condition
 from treetutor.explain.gradient import GradientBeat, GradientRun, GradientWorking
 from treetutor.explain.numbers import amount, counted
+from treetutor.explain.short_names import ROOM_IN_A_SENTENCE, short_column
 from treetutor.explain.writing import Written, listed, say, strong
 
 
 def start_caption(run: GradientRun) -> Written:
     model, schema = run.model, run.model.schema
-    start, target = strong(run.figure(model.start[0])), shortened(schema.target)
+    start, target = (
+        strong(run.figure(model.start[0])),
+        short_column(schema, schema.target, ROOM_IN_A_SENTENCE),
+    )
     if model.settings.start == "zero":
         meaning = (
             "so the first tree has all of {} to explain"
@@ -99,7 +102,8 @@ def _residuals(working: GradientWorking) -> Written:
             strong(f"δ = {run.figure(working.step.delta)}"),
             counted(n_clipped, "row") if n_clipped else "no row this time",
         )
-    meaning = f"the true {shortened(working.schema.target)} minus the prediction so far"
+    target = short_column(working.schema, working.schema.target, ROOM_IN_A_SENTENCE)
+    meaning = f"the true {target} minus the prediction so far"
     if loss == "log_loss":
         meaning = f"y (1 for {working.scored_class}, otherwise 0) minus its probability so far"
     return say(
@@ -120,7 +124,7 @@ def _tree(working: GradientWorking) -> Written:
         return say("{}, but no split brings them closer together, so it is {}.", opening, strong("one leaf"))
     if not working.residuals[working.run.rows].any():
         return say("{}, but they are 0 except for rounding, so its splits change nothing.", opening)
-    test = strong(shortened(brief_condition(tree.conditions(0)[0]), 60))
+    test = strong(first_test(tree))
     more = f", and it goes on to {tree.n_leaves} leaves" if tree.depth > 1 else ""
     return say("{}: {} best separates the high ones from the low{}.", opening, test, more)
 

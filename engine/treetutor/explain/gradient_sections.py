@@ -13,7 +13,6 @@ from treetutor.explain.boosting import (
     binning_note,
     brief,
     class_in_prose,
-    class_name,
     comes_to,
     decimals_to_see,
     gaps_note,
@@ -30,6 +29,7 @@ from treetutor.explain.gradient import GradientBeat, GradientRun, GradientWorkin
 from treetutor.explain.gradient_leaves import leaves_section
 from treetutor.explain.maths import LESS, PLUS, TIMES, defined, equation, fraction, group
 from treetutor.explain.numbers import amount
+from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class
 from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, note, paragraph, table
 
 _MOST_CLASSES = 6
@@ -129,7 +129,7 @@ def _start_formulas(run: GradientRun) -> Written:
     return lines(
         *(
             equation(
-                defined(class_name(schema, code)),
+                defined(short_class(schema, code, ROOM_IN_A_CELL)),
                 applied("ln", maths.share(count, sum(counts))),
                 comes_to(score),
             )

@@ -78,7 +78,7 @@ def way_to(path: RowPath, node: int) -> Written:
     rows: list[Row] = []
     while node and len(rows) < _MOST_TESTS_RECALLED:
         child, node = node, path.tree.parent(node)
-        rows.insert(0, Row([branch_into(path, child), value_of(path, _tested(path, node))]))
+        rows.insert(0, Row([brief_condition(branch_into(path, child)), value_of(path, _tested(path, node))]))
     if not rows:
         return NOTHING
     if earlier := int(path.tree.nodes["depth"][node]):
@@ -86,9 +86,9 @@ def way_to(path: RowPath, node: int) -> Written:
     return lines(heading("The way here"), table(["Branch", "This row"], rows))
 
 
-def branch_into(path: RowPath, node: int) -> str:
+def branch_into(path: RowPath, node: int) -> Condition:
     parent = path.tree.parent(node)
-    return brief_condition(_conditions(path, parent)[node - path.tree.children(parent).start])
+    return _conditions(path, parent)[node - path.tree.children(parent).start]
 
 
 def _is_whole(visit: Visit) -> bool:

@@ -4,10 +4,11 @@ A plain `str` is always escaped, so a user's text cannot become markup.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from html import escape as escape_html
 from typing import NamedTuple
+
+from treetutor.data.shortening import text_width
 
 _NOT_ALLOWED_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -109,10 +110,3 @@ def table(header: Sequence[str], rows: Iterable[Row]) -> Written:
         for cells, attributes in body
     )
     return Written(text, f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(html_rows)}</tbody></table>")
-
-
-def text_width(text: str) -> int:
-    """In terminal columns: Korean, Chinese and Japanese characters take two."""
-    if text.isascii():
-        return len(text)
-    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)

@@ -3,15 +3,19 @@
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from treetutor.explain.captions import brief_answer
+from treetutor.data.schema import Schema
+from treetutor.explain.captions import brief_condition
 from treetutor.explain.numbers import counted
+from treetutor.explain.short_names import short_class, short_column, short_condition
 from treetutor.explain.writing import escape
 from treetutor.export.palette import NEUTRAL
-from treetutor.export.svg_shapes import measure, text, wrap
+from treetutor.export.svg_shapes import ems, text
+from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
 MOST_LINES, LINE_HEIGHT = 8, 19
 _MOST_LEVELS, _WIDEST_LEVEL, _ROOM_FOR_ENDS, _TEXT = 3, 300, 135, 15
+_CLASS_EMS = 8
 
 
 class _Branch(NamedTuple):
@@ -19,8 +23,7 @@ class _Branch(NamedTuple):
 
     node: int
     depth: int
-    attribute: str
-    answer: str
+    condition: Condition | None  # none for the root, and for the rows that a test keeps
     split: list["_Branch"]
     is_folded: bool = False
 
@@ -30,7 +33,7 @@ class Sketch:
 
     def __init__(self, tree: Tree, ends: Collection[int], width: float, top: float, height: float) -> None:
         self._tree, self._ends = tree, ends
-        self._root = _Branch(0, 0, "", "", [])
+        self._root = _Branch(0, 0, None, [])
         self._lines, waiting = [self._root], [self._root]
         for branch in waiting:
             below = self._below(branch)
@@ -75,14 +78,11 @@ class Sketch:
         tree, node, depth = self._tree, branch.node, branch.depth + 1
         if tree.is_leaf(node):
             return []
-        name = tree.attribute(node).name
         below = [
-            _Branch(
-                child, depth, name, "= " * bool(one.levels) + brief_answer(one), [], not tree.is_leaf(child)
-            )
+            _Branch(child, depth, one, [], not tree.is_leaf(child))
             for child, one in zip(tree.children(node), tree.conditions(node), strict=True)
         ]
-        return [*below, _Branch(node, depth, name, "unknown", [])] if node in self._ends else below
+        return [*below, _Branch(node, depth, None, [])] if node in self._ends else below
 
     def _y(self, branch: _Branch) -> float:
         if branch.split:
@@ -90,13 +90,20 @@ class Sketch:
         return self._top + self._pitch * self._lines.index(branch)
 
     def _label(self, branch: _Branch, x: float, y: float, room: float) -> str:
-        """The name gives way before the threshold does."""
-        size = _TEXT + 1 if self._level == _WIDEST_LEVEL else _TEXT - 1
-        share = 0.62 if branch.answer.startswith("=") else 0.85
-        answer = wrap(branch.answer, size, max(share * room, room - measure(branch.attribute, size)), 1)[0]
-        name = wrap(branch.attribute, size, room - measure(answer, size) + 1, 1)[0]
-        whole = escape(f"{branch.attribute} {branch.answer}")
-        return f"<g><title>{whole}</title>{text(f'{name} {answer}', x, y, size)}</g>"
+        tree, size = self._tree, _TEXT + 1 if self._level == _WIDEST_LEVEL else _TEXT - 1
+        if branch.condition:
+            whole = brief_condition(branch.condition)
+            short = short_condition(tree.schema, branch.condition, room / size, ems)
+        else:
+            name = tree.attribute(branch.node).name
+            whole = f"{name} missing"
+            short = f"{short_column(tree.schema, name, room / size - ems(' missing'), ems)} missing"
+        return f"<g><title>{escape(whole)}</title>{text(short, x, y, size)}</g>"
+
+
+def class_label(schema: Schema, code: int, x: float, y: float) -> str:
+    """Beside a marker at the end of a line."""
+    return end_label(short_class(schema, code, _CLASS_EMS, ems), x, y, bold=True)
 
 
 def end_label(content: str, x: float, y: float, *, bold: bool = False) -> str:

@@ -4,14 +4,17 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from treetutor.data.schema import Schema
+from treetutor.data.shortening import shortened
 from treetutor.explain.numbers import MEASURE_SYMBOLS, class_counts, counted, figure, rows_in, target_figure
 from treetutor.explain.reasons import predicted
+from treetutor.explain.short_names import short_answer, short_column, short_condition
 from treetutor.explain.writing import escape
 from treetutor.export import svg_insets
 from treetutor.export.layout import centres, in_levels
 from treetutor.export.palette import NUMBER_COLOUR, class_styles
-from treetutor.export.svg_shapes import FONTS, INK, LINE, PAPER, box, markers, measure, text, wrap
+from treetutor.export.svg_shapes import FONTS, INK, LINE, PAPER, box, ems, markers, measure, text, wrap
 from treetutor.growing.replay import Replay
+from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
 _TITLE_SIZE, _TEXT_SIZE, _LINE_HEIGHT = 21, 16, 20
@@ -20,6 +23,8 @@ _NARROWEST, _WIDEST, _PADDING = 104, 250, 10
 _MOST_LEAVES_FOR_WIDE_NODES, _MOST_ROWS_GIVEN_ROOM = 5, 20
 _EDGE_HEIGHT, _COMPACT_EDGE_HEIGHT, _CHART_WIDTH, _MARGIN = 40, 14, 140, 16
 _FOLD_MARK_HEIGHT = 12
+# About two lines of a title, and four of a branch's label.
+_TITLE_EMS, _LABEL_EMS = 19, 50
 
 
 class Box(NamedTuple):
@@ -72,12 +77,10 @@ class Drawing:
         levels = in_levels(tree, set(range(tree.n_nodes) if shown is None else shown))
         self._top = levels[0][0]
         drawn = [node for level in levels for node in level]
-        labels = {self._top: str(tree.condition_into(self._top)) if self._top else ""}
+        ways = {self._top: tree.condition_into(self._top)} if self._top else {}
         for node in {tree.parent(node) for node in drawn[1:]}:
-            labels |= {
-                c: one.answer for c, one in zip(tree.children(node), tree.conditions(node), strict=True)
-            }
-        self._cards = {node: self._card(node, labels[node]) for node in drawn}
+            ways.update(zip(tree.children(node), tree.conditions(node), strict=True))
+        self._cards = {node: self._card(node, ways.get(node)) for node in drawn}
         self.boxes = self._place(levels)
 
     def body(self) -> str:
@@ -90,13 +93,16 @@ class Drawing:
             f"{''.join(map(self._node, nodes))}</g>"
         )
 
-    def _card(self, node: int, label: str) -> _Card:
-        tree, room = self._tree, _WIDEST - 2 * _PADDING
-        name = "" if tree.is_leaf(node) else tree.attribute(node).name
-        test = wrap(name, _TITLE_SIZE, room, 2) if name else []
-        answer = wrap(predicted(tree, node), _TITLE_SIZE, room, 2) if self._faces or not name else []
+    def _card(self, node: int, way: Condition | None) -> _Card:
+        tree, schema, room = self._tree, self._tree.schema, _WIDEST - 2 * _PADDING
+        name, said = "" if tree.is_leaf(node) else tree.attribute(node).name, predicted(tree, node)
+        short_name = short_column(schema, name, _TITLE_EMS, ems)
+        short_said = shortened(said, schema.classes, _TITLE_EMS, ems)
+        label, short_label = self._labels(node, way) if way else ("", "")
+        test = wrap(short_name, _TITLE_SIZE, room) if name else []
+        answer = wrap(short_said, _TITLE_SIZE, room) if self._faces or not name else []
         facts = self._facts(node, room)
-        label_lines = wrap(label, _TEXT_SIZE, room, 4) if label else []
+        label_lines = wrap(short_label, _TEXT_SIZE, room) if label else []
         widest = max(
             _CHART_WIDTH if self._has_chart(node) else 0,
             *(measure(line, _TITLE_SIZE) for line in test + answer),
@@ -105,9 +111,15 @@ class Drawing:
         )
         if self._has_strips and tree.weight(node) <= _MOST_ROWS_GIVEN_ROOM:
             widest = max(widest, 8 * tree.weight(node))
-        is_cut_short = any(lines and lines[-1].endswith("…") for lines in (test, answer, label_lines))
-        tooltip = "\n".join(filter(None, (label, name or predicted(tree, node)))) if is_cut_short else ""
+        is_cut_short = (short_label, short_name or short_said) != (label, name or said)
+        tooltip = "\n".join(filter(None, (label, name or said))) if is_cut_short else ""
         return _Card(test, answer, facts, label_lines, tooltip, max(_NARROWEST, widest + 2 * _PADDING))
+
+    def _labels(self, node: int, way: Condition) -> tuple[str, str]:
+        """A branch's label, whole and shortened. At the top, no parent is drawn to name the attribute."""
+        if node == self._top:
+            return str(way), short_condition(self._tree.schema, way, _LABEL_EMS, ems)
+        return way.answer, short_answer(way, _LABEL_EMS, ems)
 
     def _facts(self, node: int, room: float) -> list[str]:
         tree, rows = self._tree, rows_in(self._tree, self._tree.weight(node))

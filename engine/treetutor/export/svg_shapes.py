@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from treetutor.explain.writing import escape, text_width
+from treetutor.data.shortening import shortened, text_width
+from treetutor.explain.writing import escape
 
 INK, FAINT_INK, LINE, PAPER = "#1C2630", "#55616D", "#B9C4CE", "#FFFFFF"
 FONTS = "'Source Sans','Source Sans 3','Segoe UI',Helvetica,Arial,sans-serif"
@@ -26,20 +27,24 @@ def _character_width(character: str) -> float:
     )
 
 
+def ems(text: str) -> float:
+    """The width at size 1. An estimate that errs wide, since the viewer's font is not known."""
+    return sum(map(_character_width, text))
+
+
 def measure(text: str, size: float) -> float:
-    """An estimate that errs wide, since the viewer's font is not known."""
-    return size * sum(map(_character_width, text))
+    return size * ems(text)
 
 
-def wrap(text: str, size: float, width: float, most_lines: int) -> list[str]:
-    """Break after spaces or hyphens where there are any. What does not fit ends in an ellipsis."""
+def wrap(text: str, size: float, width: float, most_lines: int | None = None) -> list[str]:
+    """Break after spaces or hyphens where there are any. What has no line left ends in an ellipsis."""
     rest = text.replace("\n", " ")
     wrapped: list[str] = []
     while measure(rest[:200], size) > width:
+        if len(wrapped) + 1 == most_lines:
+            return [*wrapped, shortened(rest, (), width / size, ems)]
         fits = next(end for end in range(1, 201) if measure(rest[: end + 1], size) > width)
-        if len(wrapped) == most_lines - 1:
-            return [*wrapped, rest[: fits - 1] + "…"]
-        end = max(rest.rfind(mark, fits // 3, fits) for mark in " -_/") + 1 or fits
+        end = max(rest.rfind(mark, fits // 3, fits) for mark in " -_/…") + 1 or fits
         wrapped.append(rest[:end])
         rest = rest[end:]
     return [*wrapped, rest]
