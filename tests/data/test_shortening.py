@@ -9,7 +9,23 @@ from treetutor.data.shortening import shortened, text_width
 from treetutor.data.wording import listed, quoted
 from treetutor.export.svg_shapes import ems
 
-PIECES = ("Type", "_", " ", "I", "II", "1", "10", "with", "without", "만족", "하지 않는다", "契約", "（", "…", "#2")
+PIECES = (
+    "Type",
+    "_",
+    " ",
+    "I",
+    "II",
+    "1",
+    "10",
+    "with",
+    "without",
+    "만족",
+    "하지 않는다",
+    "契約",
+    "（",
+    "…",
+    "#2",
+)
 
 
 def together(names, room, width=text_width):
@@ -24,7 +40,11 @@ def together(names, room, width=text_width):
         (["Obesity_Type_I", "Obesity_Type_II"], 12, ["Obesity…I", "Obesity…II"]),
         (["Obesity_Type_I", "Obesity_Type_II"], 14, ["Obesity_Type_I", "Obesity…II"]),
         (["Sensor reading 101", "Sensor reading 102"], 12, ["Sensor…101", "Sensor…102"]),
-        (["Left arm is cold", "Left arm is warm", "Left leg is warm"], 13, ["Left arm…cold", "Left arm…warm", "Left leg is…"]),
+        (
+            ["Left arm is cold", "Left arm is warm", "Left leg is warm"],
+            13,
+            ["Left arm…cold", "Left arm…warm", "Left leg is…"],
+        ),
         (["서비스 만족도 가격", "서비스 만족도 배송"], 12, ["서비스…가격", "서비스…배송"]),
         (["顧客満足度調査"], 8, ["顧客満…"]),
     ],
@@ -38,7 +58,9 @@ def test_any_names_fit_and_stay_different(width):
     draw, n_cut, n_numbered = random.Random(0), 0, 0
     for _ in range(300):
         stem = "".join(draw.choices(PIECES, k=draw.randrange(8)))
-        made = (stem + "".join(draw.choices(PIECES, k=draw.randint(1, 8))) for _ in range(draw.randint(1, 12)))
+        made = (
+            stem + "".join(draw.choices(PIECES, k=draw.randint(1, 8))) for _ in range(draw.randint(1, 12))
+        )
         names, room = list(dict.fromkeys(made)), draw.randint(5, 30)
         short = together(names, room, width)
         assert len(set(short)) == len(names)
@@ -61,7 +83,9 @@ def test_names_that_differ_in_more_places_than_there_is_room_for_are_numbered():
 
 
 def test_the_readers_sentences_tell_long_names_apart():
-    price, speed = (f"How satisfied are you with each part of our service? {part}" for part in ("Price", "Speed"))
+    price, speed = (
+        f"How satisfied are you with each part of our service? {part}" for part in ("Price", "Speed")
+    )
     assert quoted(price) == f"“{price}”"
     assert re.fullmatch("“How satisfied .*…Price” and “How satisfied .*…Speed”", listed([price, speed]))
     assert len(quoted("x" * 100_000)) < 210

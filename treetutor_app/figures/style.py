@@ -18,7 +18,7 @@ MOST_POINTS = 2000
 GREY, PURPLE, RED = "#7C8894", "#8877DD", "#D55E00"
 # Rows of one role have one colour on every page, and none is the colour of one of the first classes.
 TRAINING, VALIDATION, TEST = GREY, PURPLE, RED
-_LONGEST_TICK, _LONGEST_IN_A_LEGEND, _LONGEST_TITLE = 28, 36, 56
+_LONGEST_TICK, _LONGEST_IN_A_LEGEND, _LONGEST_TITLE = 28, 40, 56
 # More names than this crowd an axis.
 MOST_NAMES_ACROSS = 15
 _TITLE_SIZE, _MOST_TITLE_LINES, _HEIGHT_OFF_AXIS = 15, 3, 70

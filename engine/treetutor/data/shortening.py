@@ -14,6 +14,7 @@ Width = Callable[[str], float]
 _WORD = re.compile(r"[^\s_/,:;()\[\]（）、，・-]+")
 # No label has room for more characters than this, so a longer name takes no longer to shorten.
 _MOST_KEPT = 400
+_KEPT_AFTER_A_DIFFERENCE = 3
 
 
 def text_width(text: str) -> int:
@@ -74,7 +75,7 @@ def _cut(name: str, differences: Iterable[int], room: float, width: Width) -> st
         return name
     start = most_that_fit([[position] for position in range(min(len(name), _MOST_KEPT))])
     anchors = {min(position, len(name) - 1) for position in differences}
-    if anchors.issubset(start):
+    if not anchors or max(anchors) + _KEPT_AFTER_A_DIFFERENCE < len(start):
         return _only(name, start)
     return _only(name, most_that_fit(_by_importance(name, anchors)))
 

@@ -14,10 +14,10 @@ from treetutor.explain.boosting import (
     row_name,
     without_dust,
 )
+from treetutor.explain.class_ties import tie_note, tied_classes
 from treetutor.explain.maths import defined, equation
 from treetutor.explain.short_names import short_class
 from treetutor.explain.writing import NOTHING, Written, heading, lines, note, paragraph
-from treetutor.tree.deciding import TIE_TOLERANCE
 
 _MOST_CLASSES, _LONGEST_NAME = 3, 28
 
@@ -28,12 +28,14 @@ def vote_formulas(working: AdaBoostWorking) -> Written:
     says = model.says[:n_trees]
     if working.schema.is_regression:
         return lines(heading(f"The weighted median for row {row_name(row)}"), _median(working, answers, says))
-    shares = np.sort(working.outputs[working.listed], axis=1)
-    is_tied = shares.shape[1] > 1 and (shares[:, -1] - shares[:, -2] <= TIE_TOLERANCE).any()
+    tied_rows = [one for one in [row, *working.listed] if len(tied_classes(working.outputs[one])) > 1]
     return lines(
         heading(f"The vote for row {row_name(row)}"),
         _signed_sum(working, answers, says) if working.two_classes else _by_class(working, answers, says),
-        note("A tie goes to the class that the table lists first.") if is_tied else NOTHING,
+        *(
+            tie_note(working.schema, working.outputs[one], f" for row {row_name(one)}")
+            for one in tied_rows[:1]
+        ),
     )
 
 

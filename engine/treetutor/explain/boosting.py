@@ -164,7 +164,7 @@ def way_to(tree: Tree, node: int) -> Written:
     """The conditions that lead to a node where rows end."""
     conditions = [brief_condition(tree.condition_into(step)) for step in tree.path(node)[1:]]
     if not tree.is_leaf(node):
-        conditions.append(f"{tree.attribute(node).name} missing")
+        conditions.append(f"{tree.attribute(node).name} unknown")
     return listed(conditions, len(conditions)) if conditions else say("every row")
 
 

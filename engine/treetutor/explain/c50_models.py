@@ -8,6 +8,7 @@ from treetutor.c50.rule_set import VOTE_UNITS, RuleSet, VotingRule
 from treetutor.c50.voting import Voters
 from treetutor.c50.winnowing import Fate, Finding, Winnowing
 from treetutor.data.schema import Floats
+from treetutor.explain.class_ties import FIRST_CLASS
 from treetutor.explain.numbers import amount, counted, figure
 from treetutor.explain.rules import Clause
 from treetutor.explain.writing import NOTHING, Row, Written, listed, say, strong, table
@@ -76,7 +77,7 @@ def vote_result(voters: Voters, row: Floats) -> Written:
         return say("{}, and only {} gets votes: {} in all.", who, answer, figure(totals[winner]))
     if voters.deciding.best_classes(voters.predict_outputs(values))[0, rivals[0]]:
         favourite = "the default class" if is_rules else "the first tree's majority class"
-        reason = favourite if winner == voters.deciding.favourite else "the class listed first"
+        reason = favourite if winner == voters.deciding.favourite else FIRST_CLASS
         return say(
             "{}, and the vote is tied at {}; it goes to {}, {}.", who, figure(totals[winner]), reason, answer
         )

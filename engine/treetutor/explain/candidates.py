@@ -43,7 +43,7 @@ from treetutor.splitting.groupings import MOST_LEVELS_FOR_EVERY_SUBSET
 from treetutor.tree.conditions import write_value
 
 _MOST_BRANCHES = 12
-_LONGEST_NAME = 30
+_LONGEST_NAME = 24
 _MOST_LEVELS_TO_LIST_GROUPINGS = 4
 
 

@@ -6,8 +6,9 @@ from treetutor.ensembles.adaboost import AdaBoost, AdaBoostR2
 from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.explain import maths
 from treetutor.explain.boosting import decimals_to_see
+from treetutor.explain.class_ties import decimals_to_see_lead, tie_note
 from treetutor.explain.ensemble_tally import Tally
-from treetutor.explain.forest_votes import mean_formula, tie_note
+from treetutor.explain.forest_votes import mean_formula
 from treetutor.explain.maths import NEGATIVE, PLUS, TIMES, equation, group
 from treetutor.explain.numbers import counted, figure, percent
 from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, note, say, strong, table
@@ -25,7 +26,9 @@ def result_caption(tally: Tally) -> Written:
     share, answer = float(tally.outputs[-1, winner]), strong(schema.classes[winner])
     if _is_a_vote(tally):
         return say("After {} the prediction is {}, with {} of the vote.", trees, answer, percent(share))
-    return say("After {} the prediction is {}, with a probability of {}.", trees, answer, _chance(share))
+    return say(
+        "After {} the prediction is {}, with a probability of {}.", trees, answer, _chance(tally, winner)
+    )
 
 
 def result_working(tally: Tally) -> Written:
@@ -47,8 +50,10 @@ def result_working(tally: Tally) -> Written:
     )
 
 
-def _chance(share: float) -> str:
-    return figure(share, decimals_to_see(1 - share, 3) if 0.999 < share < 1 - 1e-12 else 3)
+def _chance(tally: Tally, code: int) -> str:
+    shares = tally.outputs[-1]
+    share, decimals = float(shares[code]), decimals_to_see_lead(shares)
+    return figure(share, decimals_to_see(1 - share, 3) if 0.999 < share < 1 - 1e-12 else decimals)
 
 
 def _is_a_vote(tally: Tally) -> bool:
@@ -63,17 +68,17 @@ def _class_shares(tally: Tally) -> Written:
             [
                 schema.classes[tally.columns[place]],
                 tally.total_text(float(totals[place])),
-                _chance(float(shares[tally.columns[place]])),
+                _chance(tally, tally.columns[place]),
             ]
         )
         for place in tally.shown
     ]
-    place = int(totals.argmax())
+    place = tally.leading[0]
     index = tally.columns[place]
     formula = equation(
         maths.defined(kind),
         _share_from_totals(tally, place),
-        group(maths.EQUALS, maths.number(_chance(float(shares[index])))),
+        group(maths.EQUALS, maths.number(_chance(tally, index))),
     )
     return lines(
         table([schema.target, tally.total_name, kind], rows),

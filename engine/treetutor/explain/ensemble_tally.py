@@ -35,7 +35,7 @@ class Tally:
         """The class shares, or the number, after each round."""
         return np.array([outputs[0] for outputs in self.ensemble.staged_outputs(self._column)])
 
-    @property
+    @cached_property
     def prediction(self) -> float:
         return float(self.ensemble.decide(self.outputs[-1:])[0])
 
@@ -47,10 +47,16 @@ class Tally:
         return list(range(len(self.schema.classes)))
 
     @cached_property
+    def leading(self) -> list[int]:
+        """The totals from the largest down. The predicted class's is first, however rounding orders a tie."""
+        columns, totals = self.columns, self.totals[-1]
+        return sorted(range(len(columns)), key=lambda at: (columns[at] != self.prediction, -totals[at]))
+
+    @cached_property
     def shown(self) -> list[int]:
         """The totals that end largest, in the order in which classes are listed."""
-        largest = np.argsort(-self.totals[-1], kind="stable")[:_MOST_CLASSES].tolist()
-        return sorted(largest, key=lambda place: self.schema.display_order.index(self.columns[place]))
+        order = self.schema.display_order
+        return sorted(self.leading[:_MOST_CLASSES], key=lambda place: order.index(self.columns[place]))
 
     @property
     def total_name(self) -> str:

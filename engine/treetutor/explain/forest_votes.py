@@ -8,10 +8,10 @@ import numpy as np
 from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.ensembles.forest import Forest
 from treetutor.explain import maths
+from treetutor.explain.class_ties import decimals_to_see_lead, tie_note, tied_classes
 from treetutor.explain.maths import CLOSE, OPEN, PLUS, TIMES, equation, group
 from treetutor.explain.numbers import amount, counted, figure
-from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, listed, note, say, strong, table
-from treetutor.tree.deciding import TIE_TOLERANCE
+from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, note, say, strong, table
 from treetutor.tree.tree import decide
 
 _MOST_CLASSES = 5
@@ -75,15 +75,18 @@ def ballot_working(ballot: Ballot) -> Written:
     schema = ballot.schema
     if schema.is_regression:
         return lines(heading("The mean"), mean_formula(ballot.outputs[:, 0]))
-    votes, means = ballot.votes, ballot.means
-    leading = sorted(schema.display_order, key=lambda index: (index != ballot.by_majority, -means[index]))
+    votes, means = ballot.votes.astype(np.float64), ballot.means
+    # Every class that the notes name has its row, the winners before all.
+    named = [ballot.by_majority, ballot.by_average, *tied_classes(votes), *tied_classes(means)]
+    leading = list(dict.fromkeys([*named, *np.argsort(-means, kind="stable").tolist()]))
+    decimals = decimals_to_see_lead(means)
     shown = [index for index in schema.display_order if index in leading[:_MOST_CLASSES]]
     rows = [
         Row(
             [
                 schema.classes[index],
                 _stressed(amount(int(votes[index])), index == ballot.by_majority),
-                _stressed(figure(float(means[index])), index == ballot.by_average),
+                _stressed(figure(float(means[index]), decimals), index == ballot.by_average),
             ]
         )
         for index in shown
@@ -97,8 +100,8 @@ def ballot_working(ballot: Ballot) -> Written:
         table([schema.target, "Votes", "Averaged probability"], rows),
         heading(f"Averaged probability of {schema.classes[ballot.by_average]}"),
         mean_formula(ballot.outputs[:, ballot.by_average]),
-        tie_note(schema, votes.astype(np.float64), " on votes"),
-        tie_note(schema, means, " on average"),
+        tie_note(schema, votes, " on votes"),
+        tie_note(schema, means, " on averaged probability"),
         note("Every tree ends in a pure leaf for this row, so the two rules must agree.")
         if is_all_or_nothing
         else note("A vote counts each tree's likeliest class alone; the average also counts how sure it is."),
@@ -111,13 +114,6 @@ def mean_formula(numbers: Floats) -> Written:
     terms[-1] = group(terms[-1], CLOSE)
     total = group(maths.EQUALS, maths.fraction(maths.value(float(numbers.sum())), maths.rows(len(numbers))))
     return equation(*terms, total, maths.result(float(numbers.mean())))
-
-
-def tie_note(schema: Schema, shares: Floats, how: str = "") -> Written:
-    largest = [schema.classes[index] for index in np.flatnonzero(shares >= shares.max() - TIE_TOLERANCE)]
-    if len(largest) == 1:
-        return NOTHING
-    return note("{} tie{}, so the one that the table lists first wins: {}.", listed(largest), how, largest[0])
 
 
 def _stressed(text: str, wins: bool) -> Written:

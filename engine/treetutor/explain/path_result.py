@@ -1,10 +1,9 @@
 """The prediction that a row's path ends in, with the mixing worked out if the row was divided."""
 
-from itertools import compress
-
 from treetutor.data.schema import Floats, Schema
 from treetutor.explain import maths
 from treetutor.explain.captions import brief_condition
+from treetutor.explain.class_ties import decimals_to_see_lead, tie_rule, tied_classes
 from treetutor.explain.numbers import amount, counted, figure, rows_in, target_figure
 from treetutor.explain.path import RowPath
 from treetutor.explain.reasons import cheapest_class, predicted
@@ -49,15 +48,11 @@ def result_caption(path: RowPath) -> Written:
         return say(
             "{} tree takes the least expected cost: {}.", opening, cheapest_class(path.tree, path.outputs)
         )
-    tied = list(compress(schema.classes, deciding.best_classes(path.outputs[None])[0]))
+    tied = [schema.classes[code] for code in tied_classes(path.outputs, deciding)]
     if len(tied) > 1:
-        winner = (
-            "the root's majority class"
-            if 0 < deciding.favourite == path.prediction
-            else "the class listed first"
-        )
+        winner = tie_rule(deciding, int(path.prediction))
         return say("{}: {} tie at {}, and {} wins.", verdict, listed(tied, 3), figure(best), winner)
-    return say("{}, with probability {}.", verdict, strong(figure(best)))
+    return say("{}, with probability {}.", verdict, strong(figure(best, decimals_to_see_lead(path.outputs))))
 
 
 def result_working(path: RowPath) -> Written:

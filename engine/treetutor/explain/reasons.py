@@ -1,8 +1,7 @@
 """Why an attribute is no candidate, and why a node is a leaf."""
 
-from itertools import compress
-
 from treetutor.data.schema import Floats
+from treetutor.explain.class_ties import tie_rule, tied_classes
 from treetutor.explain.numbers import (
     MEASURE_NAMES,
     amount,
@@ -181,20 +180,14 @@ def why_this_prediction(working: Working) -> Written:
         return say(
             "It predicts the class of least expected cost: {}.", cheapest_class(tree, tree.outputs[node])
         )
-    largest = list(compress(schema.classes, tree.deciding.best_classes(tree.outputs[[node]])[0]))
+    largest = [schema.classes[code] for code in tied_classes(tree.outputs[node], tree.deciding)]
     if len(largest) > 1:
-        rule = tie_rule(tree, int(tree.node_predictions[node]))
+        rule = tie_rule(tree.deciding, int(tree.node_predictions[node]))
         return say("{} tie, so it predicts {}, {}.", listed(largest), rule, answer)
     most, weight = max(working.totals.counts), working.totals.weight
     if tree.is_weighted:
         return say("It predicts {}, which has {} of its weight of {}.", answer, amount(most), amount(weight))
     return say("It predicts {}, the class of {} of its {}.", answer, amount(most), counted(weight, "row"))
-
-
-def tie_rule(tree: Tree, winner: int) -> str:
-    """Which class of a tie was taken."""
-    is_favoured = 0 < winner == tree.deciding.favourite
-    return "the root's majority class" if is_favoured else "the first in the order of the classes"
 
 
 def cheapest_class(tree: Tree, shares: Floats) -> Written:

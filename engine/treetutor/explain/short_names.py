@@ -6,7 +6,7 @@ from treetutor.data.schema import Attribute, Schema
 from treetutor.data.shortening import Width, shortened, text_width
 from treetutor.tree.conditions import Condition, write_value
 
-ROOM_IN_A_CELL, ROOM_IN_A_SENTENCE = 14, 40
+ROOM_IN_A_CELL, ROOM_IN_A_SENTENCE = 12, 48
 # With less room than this takes, too little of a name is left to know it by.
 _LEAST_ROOM = "x" * 10
 _MOST_LEVELS = 50

@@ -96,8 +96,8 @@ class Sketch:
             short = short_condition(tree.schema, branch.condition, room / size, ems)
         else:
             name = tree.attribute(branch.node).name
-            whole = f"{name} missing"
-            short = f"{short_column(tree.schema, name, room / size - ems(' missing'), ems)} missing"
+            whole = f"{name} unknown"
+            short = f"{short_column(tree.schema, name, room / size - ems(' unknown'), ems)} unknown"
         return f"<g><title>{escape(whole)}</title>{text(short, x, y, size)}</g>"
 
 
