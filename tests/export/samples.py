@@ -1,5 +1,8 @@
 """Tables and trees for the export tests."""
 
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pandas as pd
 
@@ -29,6 +32,18 @@ AWKWARD = [
 
 def grown(X, y, algorithm="id3", **settings):
     return grow(encode(X, y), Settings(algorithm, **settings))
+
+
+def function_in(code):
+    namespace = {}
+    exec(code, namespace)
+    return namespace["predict"]
+
+
+def answers_of(query, rows):
+    with closing(sqlite3.connect(":memory:")) as database:
+        rows.to_sql("my_table", database, index=False)
+        return [answer for (answer,) in database.execute(query)]
 
 
 def play_tennis():

@@ -2,7 +2,6 @@
 
 import datetime
 import sqlite3
-from contextlib import closing
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,9 @@ import pytest
 
 from export.samples import (
     AWKWARD,
+    answers_of,
     awkward_table,
+    function_in,
     grown,
     halves,
     play_tennis,
@@ -19,6 +20,7 @@ from export.samples import (
     some_columns,
     zigzag,
 )
+from treetutor import C50Classifier
 from treetutor.data.encoded import encode_rows
 from treetutor.export import decisions
 from treetutor.export.python import tree_python
@@ -27,9 +29,7 @@ from treetutor.tree.arrays import Gaps
 
 
 def python_function(tree):
-    namespace = {}
-    exec(tree_python(tree), namespace)
-    return namespace["predict"]
+    return function_in(tree_python(tree))
 
 
 def run_python(tree, X):
@@ -37,19 +37,24 @@ def run_python(tree, X):
 
 
 def run_sql(tree, X):
-    with closing(sqlite3.connect(":memory:")) as database:
-        X.to_sql("my_table", database, index=False)
-        return [answer for (answer,) in database.execute(tree_sql(tree))]
+    return answers_of(tree_sql(tree), X)
 
 
-def expected(tree, X):
-    """The model's predictions, and None for each row that it divides among branches."""
+def predicted(tree, X):
+    predictions = tree.predict(encode_rows(tree.schema, X)).tolist()
+    return predictions if tree.schema.is_regression else [tree.schema.classes[int(i)] for i in predictions]
+
+
+def expected(run, tree, X):
+    """The model's predictions. SQL has None for a divided row, and for a category that it does not list."""
+    if run is run_python:
+        return (
+            pytest.approx(predicted(tree, X), rel=1e-12) if tree.schema.is_regression else predicted(tree, X)
+        )
     values = encode_rows(tree.schema, X)
-    predictions = tree.predict(values).tolist()
-    if not tree.schema.is_regression:
-        predictions = [tree.schema.classes[int(index)] for index in predictions]
-    n_ends = np.bincount(tree.ends(values).rows)
-    return [prediction if count == 1 else None for prediction, count in zip(predictions, n_ends, strict=True)]
+    is_new = (np.isnan(values) & X.notna().to_numpy().T)[sorted(decisions.tested_in(tree))].any(axis=0)
+    has_answer = (np.bincount(tree.ends(values).rows) == 1) & ~is_new
+    return [answer if has else None for answer, has in zip(predicted(tree, X), has_answer, strict=True)]
 
 
 in_both_languages = pytest.mark.parametrize("run", [run_python, run_sql])
@@ -65,10 +70,9 @@ def test_code_follows_the_model_on_random_tables(monkeypatch, nesting, algorithm
     tree = grown(X, y, algorithm, threshold=["midpoint", "observed", "strict"][seed % 3])
     new_rows = random_table(seed + 70, 150, gaps=0.3, unseen=True)[0][X.columns]
     for rows in (X, new_rows):
-        wanted = expected(tree, rows)
-        assert algorithm != "cart" or None not in wanted
-        assert run_python(tree, rows) == wanted
-        assert run_sql(tree, rows) == wanted
+        for run in (run_python, run_sql):
+            assert run(tree, rows) == expected(run, tree, rows)
+    assert algorithm != "cart" or None not in run_sql(tree, X)
 
 
 @in_both_languages
@@ -80,15 +84,27 @@ def test_surrogates_are_followed(run):
     assert run(tree, rows) == ["p", "p", "q", "q"]
 
 
-@in_both_languages
-def test_a_gap_that_the_model_would_divide_gives_nothing(run):
+@pytest.mark.parametrize(("run", "divided"), [(run_python, ["No", "Yes"]), (run_sql, [None, None])])
+def test_python_divides_a_row_among_branches_and_sql_gives_null(run, divided):
+    """Under Sunny, 3 of 5 rows are humid and say No. On a humid, calm day, 9 of 14 rows' leaves say Yes."""
     X, y = play_tennis()
     rows = pd.DataFrame(
         [["Sunny", None, None, "Weak"], ["Fog", "Hot", "High", "Weak"], ["Overcast", None, None, None]],
         columns=X.columns,
     )
     assert run(grown(X, y), X) == y.tolist()
-    assert run(grown(X, y), rows) == [None, None, "Yes"]
+    assert run(grown(X, y), rows) == [*divided, "Yes"]
+
+
+@pytest.mark.parametrize("options", [{}, {"costs": {("<b>", "$x$"): 4}}, {"rules": True}], ids=str)
+@pytest.mark.parametrize("seed", range(3))
+def test_python_follows_c50s_ties_and_costs_on_rows_with_missing_values(options, seed):
+    X, y = random_table(seed, gaps=0.1)
+    model = C50Classifier(**options).fit(X, y)
+    rows = random_table(seed + 70, 100, gaps=0.5, unseen=True)[0]
+    assert list(map(function_in(model.export("python")), rows.to_dict("records"))) == list(
+        model.predict(rows)
+    )
 
 
 @in_both_languages
@@ -132,7 +148,7 @@ def test_huge_trees_run(run, gaps, n_splits, shape):
     values = [*range(0, n_splits + 1, 7), n_splits // 2, n_splits // 2 + 1]
     answers = run(tree, pd.DataFrame({"x": [*values, np.nan]}))
     assert answers[:-1] == [["even", "odd"][value % 2] for value in values]
-    assert answers[-1:] == expected(tree, pd.DataFrame({"x": [np.nan]}))
+    assert answers[-1:] == expected(run, tree, pd.DataFrame({"x": [np.nan]}))
 
 
 @in_both_languages
@@ -149,14 +165,8 @@ def test_dates_may_be_spelt_in_several_ways():
         tree = grown(X, pd.Series(["old", "new"]), threshold=threshold)
         assert run_sql(tree, pd.DataFrame({"day": ["2024-01-01", "2024-01-02"]})) == ["old", "new"]
         days = [datetime.date(2024, 1, 1), "2024-01-02", "2024-01-01T09:00+09:00", pd.NaT, pd.NA, ""]
-        assert [python_function(tree)({"day": day}) for day in days] == [
-            "old",
-            "new",
-            "old",
-            None,
-            None,
-            None,
-        ]
+        answers = [python_function(tree)({"day": day}) for day in days]
+        assert answers == ["old", "new", "old", *predicted(tree, pd.DataFrame({"day": [pd.NaT] * 3}))]
 
 
 @pytest.mark.parametrize(("run", "error"), [(run_python, KeyError), (run_sql, sqlite3.OperationalError)])

@@ -1,39 +1,46 @@
 """Taking the finished tree, its working, or the whole session away as a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import streamlit as st
 
 from treetutor.c50.boosting import BoostedTrees
+from treetutor.data.writing import spreadsheet_csv
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import Model
 from treetutor_app import second_files
+from treetutor_app.panels.grids import csv_button
 from treetutor_app.panels.widgets import words
 from treetutor_app.panels.work_files import second_file_to_save, work_file
 from treetutor_app.sources import Source
 from treetutor_app.study import Study
 
-_PURPOSES = {
-    "For slides and reports": ("svg", "html", "text", "rules", "latex", "dot"),
-    "For programs": ("python", "sql", "json"),
-}
+_DOCUMENTS = ("svg", "html", "text", "rules", "latex", "dot")
+_CODE = ("python", "sql")
 
 
 def saving_view(study: Study) -> None:
     model = Model.of(study.learned, study.data.table)
-    for purpose, names in _PURPOSES.items():
-        words(purpose, "title")
-        with st.container(horizontal=True):
-            for name in names:
-                if name in ("python", "sql") and isinstance(model.voters, BoostedTrees):
-                    continue
-                form = FORMATS[name]
-                download(
-                    form.title, partial(export, model, name), f"tree-{name}{form.suffix}", form.mime_type
-                )
+    has_code = not isinstance(model.voters, BoostedTrees)
+    words("For slides and reports", "title")
+    with st.container(horizontal=True):
+        _format_buttons(model, _DOCUMENTS)
+    words("For programs", "title")
+    with st.container(horizontal=True):
+        if has_code:
+            _format_buttons(model, _CODE)
+            csv_button("Cleaned table", partial(spreadsheet_csv, study.data.table.frame), "cleaned-table.csv")
+        _format_buttons(model, ["json"])
+    if has_code:
+        words(
+            "The code needs plain numbers and dates, such as 1200.5 and 2024-03-25. The cleaned table is "
+            "your table written that way. On a cell such as $1,200, the Python function raises an error and "
+            "the SQL query gives NULL.",
+            "aside",
+        )
     words(
-        "These hold the finished tree, after any pruning. The player's Save button gives a PNG of any step.",
+        "The files hold the finished tree, after any pruning. Save, in the player, gives a PNG of any step.",
         "aside",
     )
     if model.voters:
@@ -43,6 +50,12 @@ def saving_view(study: Study) -> None:
         )
     words("To carry on later", "title")
     work_file_button(study.data.source)
+
+
+def _format_buttons(model: Model, names: Sequence[str]) -> None:
+    for name in names:
+        form = FORMATS[name]
+        download(form.title, partial(export, model, name), f"tree-{name}{form.suffix}", form.mime_type)
 
 
 def work_file_button(source: Source) -> None:

@@ -67,8 +67,10 @@ def label_finder(labels: Sequence[str], merge: bool) -> Callable[[str], str | No
         equal[value] = None if value in equal else label
 
     def find(spelling: str) -> str | None:
-        if spelling in exact:
-            return spelling
+        # A file for a spreadsheet has an apostrophe before text that would be run as a formula.
+        for written in (spelling, spelling.removeprefix("'")):
+            if written in exact:
+                return written
         return alike.get(likeness(spelling, merge, numeric), equal.get(numeric_value(spelling)))
 
     return find

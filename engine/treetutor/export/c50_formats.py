@@ -1,19 +1,18 @@
 """A rule set or boosted trees as text, and a rule set as code."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rule_set import RuleSet, VotingRule
 from treetutor.c50.voting import Voters
+from treetutor.data.table import Column
 from treetutor.explain.c50_models import clauses_of, how_they_vote
 from treetutor.explain.numbers import amount, counted, figure
 from treetutor.export import labels, python, sql
 from treetutor.export.text import if_then, rules_text, tree_text
 from treetutor.tree.tree import Tree
 
-_GAP_POLICY = (
-    "Each rule that fires adds its confidence, in thousandths, to its class. A gap fails a condition."
-)
+_GAP_POLICY = "Each rule that fires votes with its confidence, in thousandths. A missing value fails a test."
 
 
 def voters_text(voters: Voters) -> str:
@@ -45,29 +44,34 @@ def _rule_text(rule_set: RuleSet, number: int, rule: VotingRule) -> str:
     return "\n".join([title, *if_then(list(map(str, clauses_of(rule_set, rule))), conclusion), ""])
 
 
-def voters_python(voters: Voters) -> str:
+def voters_python(voters: Voters, columns: Sequence[Column] = ()) -> str:
     rule_set, classes = _rule_set(voters), voters.schema.classes
     body = [f"    votes = dict.fromkeys({[classes[label] for label in _in_tie_order(rule_set)]!r}, 0)"]
     for rule in rule_set.rules:
         body.append(f"    if {' and '.join(map(python.condition_code, rule_set.conditions(rule)))}:")
         body.append(f"        votes[{classes[rule.prediction]!r}] += {rule.vote}")
     body.append("    return max(votes, key=votes.get)  # the first wins a tie")
-    tested = {each.attribute for rule in rule_set.rules for each in rule.requirements}
-    return python.predict_function(rule_set.schema, tested, _GAP_POLICY, body)
+    return python.predict_function(rule_set.schema, columns, _tested_in(rule_set), _GAP_POLICY, body)
 
 
-def voters_sql(voters: Voters) -> str:
+def voters_sql(voters: Voters, columns: Sequence[Column] = ()) -> str:
     rule_set = _rule_set(voters)
     order, names = _in_tie_order(rule_set), [sql.literal(name) for name in voters.schema.classes]
-    lines = ["  (SELECT CASE"]
+    lines = ["ELSE (SELECT CASE"]
     for place, label in enumerate(order):
         leads = " AND ".join(f"votes{label} >= votes{other}" for other in order[place + 1 :])
-        lines.append(f"    WHEN {leads or '1 = 1'} THEN {names[label]}")
+        lines.append(f"  WHEN {leads or '1 = 1'} THEN {names[label]}")
     sums = []
     for label in order:
         terms = [_sql_vote(rule_set, rule) for rule in rule_set.rules if rule.prediction == label]
-        sums.append("    " + "\n    + ".join(terms or ["0"]) + f" AS votes{label}")
-    return sql.query(rule_set.schema, _GAP_POLICY, [*lines, "  END FROM (SELECT", ",\n".join(sums), "  ) v)"])
+        sums.append("  " + "\n      + ".join(terms or ["0"]) + f" AS votes{label}")
+    lines += ["END FROM (SELECT", ",\n    ".join(sums), ") v)"]
+    clauses = [f"    {line}" for line in lines]
+    return sql.query(rule_set.schema, columns, _tested_in(rule_set), _GAP_POLICY, clauses)
+
+
+def _tested_in(rule_set: RuleSet) -> set[int]:
+    return {each.attribute for rule in rule_set.rules for each in rule.requirements}
 
 
 def _sql_vote(rule_set: RuleSet, rule: VotingRule) -> str:

@@ -6,9 +6,14 @@ of the nodes, and a million nodes need no more than twenty levels.
 """
 
 from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from treetutor.data.schema import Schema
+from treetutor.data.table import Column
+from treetutor.export.model import columns_to_read
 from treetutor.tree.arrays import NONE, Gaps
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
@@ -16,6 +21,7 @@ from treetutor.tree.tree import Tree
 # Trees up to this depth are written as they are drawn.
 _PLAIN_NESTING = 8
 _MICROSECONDS = 1_000_000
+SURROGATE_POLICY = "A missing value goes where the model sends it: by surrogates, then to the larger side."
 
 
 class Fork(NamedTuple):
@@ -41,7 +47,7 @@ class Guard(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """None where the model would divide the row among branches, which plain code does not."""
+    """None where the model divides the row among branches."""
 
     value: str | float | None
 
@@ -87,12 +93,21 @@ def decisions(tree: Tree) -> Cases | Answer:
     return decide(0, 0)
 
 
-def gap_policy(tree: Tree, nothing: str) -> str:
-    if tree.arrays.gaps == Gaps.FRACTIONS:
-        return (
-            f"A test that meets a gap or an unseen category gives {nothing}: the model would divide the row."
-        )
-    return "Gaps and unseen categories go where the model sends them: by surrogates, then to the larger side."
+def tested_in(tree: Tree) -> set[int]:
+    """The attributes of the splits and of their surrogates."""
+    return {int(test.attribute) for node in range(tree.n_nodes) for test in tree.tests(node)}
+
+
+def tested_columns(schema: Schema, recorded: Sequence[Column], tested: set[int]) -> list[Column]:
+    """How each of these attributes is read, with the labels that the model knows."""
+    columns = {column.name: column for column in columns_to_read(schema, recorded)}
+    attributes = (schema.attributes[index] for index in sorted(tested))
+    return [replace(columns[each.name], labels=each.levels) for each in attributes]
+
+
+def missing_markers(column: Column) -> tuple[str, ...]:
+    """The texts that stood for a missing value in the training table."""
+    return tuple(marker for marker in column.markers if marker not in column.markers_as_labels)
 
 
 def date_condition(condition: Condition) -> tuple[str, str]:

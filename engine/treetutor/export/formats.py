@@ -15,16 +15,22 @@ class Format:
     write: Callable[[Model], str]
 
 
-def _from_tree(module: str, function: str, for_voters: str = "") -> Callable[[Model], str]:
+def _from_tree(
+    module: str, function: str, for_voters: str = "", is_code: bool = False
+) -> Callable[[Model], str]:
     """A format's module is imported when it is first used, since some bring slow libraries.
 
     Of a rule set or boosted trees, a format with nothing `for_voters` shows the model's first tree.
+    Code also needs to know how the columns were read.
     """
 
     def write(model: Model) -> str:
+        columns = [model.columns] if is_code else []
         if model.voters and for_voters:
-            return str(getattr(import_module(f"{__package__}.c50_formats"), for_voters)(model.voters))
-        return str(getattr(import_module(f"{__package__}.{module}"), function)(model.tree))
+            return str(
+                getattr(import_module(f"{__package__}.c50_formats"), for_voters)(model.voters, *columns)
+            )
+        return str(getattr(import_module(f"{__package__}.{module}"), function)(model.tree, *columns))
 
     return write
 
@@ -54,9 +60,14 @@ FORMATS = {
     "svg": Format("SVG picture", ".svg", "image/svg+xml", _from_tree("svg", "tree_svg")),
     "latex": Format("LaTeX forest", ".tex", "application/x-tex", _from_tree("latex", "tree_latex")),
     "python": Format(
-        "Python function", ".py", "text/x-python", _from_tree("python", "tree_python", "voters_python")
+        "Python function",
+        ".py",
+        "text/x-python",
+        _from_tree("python", "tree_python", "voters_python", is_code=True),
     ),
-    "sql": Format("SQL CASE", ".sql", "application/sql", _from_tree("sql", "tree_sql", "voters_sql")),
+    "sql": Format(
+        "SQL CASE", ".sql", "application/sql", _from_tree("sql", "tree_sql", "voters_sql", is_code=True)
+    ),
     "html": Format("Worked solution", ".html", "text/html", _solution),
     "json": Format("Saved model", ".json", "application/json", _saved_model),
 }

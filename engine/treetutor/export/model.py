@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from treetutor.c50.voting import Voters
+from treetutor.data.labels import case_matters
 from treetutor.data.options import Kind
 from treetutor.data.schema import Flags, Schema
 from treetutor.data.table import Column, Table
@@ -62,7 +63,7 @@ class Model:
     @property
     def columns_to_read(self) -> tuple[Column, ...]:
         """What `read_like` needs to read a second file."""
-        return _columns_to_read(self.tree.schema, self.columns)
+        return columns_to_read(self.tree.schema, self.columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,7 @@ class EnsembleModel:
 
     @property
     def columns_to_read(self) -> tuple[Column, ...]:
-        return _columns_to_read(self.ensemble.schema, self.columns)
+        return columns_to_read(self.ensemble.schema, self.columns)
 
     def member(self, number: int) -> Model:
         """One of the trees as a model of its own, for the formats that show a single tree."""
@@ -103,7 +104,7 @@ def _classes_in(trees: Sequence[Tree]) -> Flags:
     return np.asarray(sum(np.ones(tree.n_nodes) @ tree.arrays.tallies for tree in trees) != 0)
 
 
-def _columns_to_read(schema: Schema, recorded: Sequence[Column]) -> tuple[Column, ...]:
+def columns_to_read(schema: Schema, recorded: Sequence[Column]) -> tuple[Column, ...]:
     """The reader's records, with only the attributes in use. Without records, the schema has to do."""
     if recorded:
         # A column that only said which rows train is no attribute, and a second file need not have it.
@@ -111,6 +112,9 @@ def _columns_to_read(schema: Schema, recorded: Sequence[Column]) -> tuple[Column
         return tuple(replace(column, used=column.name in names) for column in recorded)
     kind: Kind = "number" if schema.is_regression else "category"
     return (
-        *(Column(each.name, each.kind, labels=each.levels) for each in schema.attributes),
+        *(
+            Column(each.name, each.kind, labels=each.levels, merge_labels=not case_matters(each.levels))
+            for each in schema.attributes
+        ),
         Column(schema.target, kind, used=False, labels=schema.classes),
     )

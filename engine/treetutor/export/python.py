@@ -1,9 +1,18 @@
 """A tree as a Python function that needs nothing but the standard library."""
 
-from collections.abc import Iterable, Iterator
+import ast
+import inspect
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from types import ModuleType
+from typing import Any
 
+from treetutor.data import spellings
 from treetutor.data.schema import Schema
+from treetutor.data.table import Column
+from treetutor.export import runtime
 from treetutor.export.decisions import (
+    SURROGATE_POLICY,
     Answer,
     Cases,
     Fork,
@@ -11,60 +20,112 @@ from treetutor.export.decisions import (
     ascii_operator,
     date_condition,
     decisions,
-    gap_policy,
+    missing_markers,
+    tested_columns,
+    tested_in,
 )
-from treetutor.tree.arrays import NONE
+from treetutor.tree.arrays import NONE, Gaps
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
 _INDENT = "    "
-
-_IS_GAP = """def is_gap(value):
-    try:
-        return value is None or bool(value != value)
-    except TypeError:  # pandas.NA
-        return True"""
-
-# One for each kind of attribute, named after it. A gap becomes something that fails every comparison.
-_READERS = {
-    "number": """def number(value):
-    return float("nan") if is_gap(value) or value == "" else float(value)""",
-    "category": """def category(value):
-    if is_gap(value):
-        return None
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)""",
-    "date": '''def date(value):
-    """Seconds since 1970, from a date, a datetime or ISO text. Without a zone it is UTC."""
-    from datetime import datetime, timezone
-
-    if is_gap(value) or value == "":
-        return float("nan")
-    moment = datetime.fromisoformat(str(value))
-    return (moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp()''',
+_FRACTION_POLICY = (
+    "A row with a missing value or a new category is divided among the branches, as in the model."
+)
+_DIVIDED = "divide_among_branches(row, BRANCHES, LEAVES, CLASSES)"
+_READERS: dict[str, list[Callable[..., Any]]] = {
+    "number": [runtime.numbers],
+    "category": [runtime.categories],
+    "date": [runtime.dates, runtime.seconds],
 }
 
 
-def tree_python(tree: Tree) -> str:
-    tested = {int(test.attribute) for node in range(tree.n_nodes) for test in tree.tests(node)}
-    return predict_function(tree.schema, tested, gap_policy(tree, "None"), _block(decisions(tree), _INDENT))
+def tree_python(tree: Tree, columns: Sequence[Column] = ()) -> str:
+    """The source of `predict(row)`. `columns` say how the training table was read, if that is known."""
+    divides = tree.arrays.gaps == Gaps.FRACTIONS
+    policy, body = _FRACTION_POLICY if divides else SURROGATE_POLICY, _block(decisions(tree), _INDENT)
+    code = predict_function(tree.schema, columns, tested_in(tree), policy, body)
+    if not divides or tree.is_leaf(0):
+        return code
+    return "\n\n".join([code, inspect.getsource(runtime.divide_among_branches), _tables_for_dividing(tree)])
 
 
-def predict_function(schema: Schema, tested: set[int], policy: str, body: Iterable[str]) -> str:
-    """Users' text only ever appears through `repr`, never as a name or in a comment."""
-    attributes = [schema.attributes[index] for index in sorted(tested)]
-    kinds = {attribute.kind for attribute in attributes}
-    lines = [
+def predict_function(
+    schema: Schema, columns: Sequence[Column], tested: set[int], policy: str, body: Iterable[str]
+) -> str:
+    """`predict` and the helpers that read its cells. Users' text only ever appears through `repr`."""
+    read = tested_columns(schema, columns, tested)
+    kinds = {column.kind for column in read}
+    function = [
         "def predict(row):",
         '    """The prediction for one row, a mapping from column names to values.\n',
+        "    Give numbers and dates as the cleaned table has them. Any other spelling raises ValueError.",
         f"    {policy}",
         '    """',
-        "    row = {",
-        *(f"        {each.name!r}: {each.kind}(row[{each.name!r}])," for each in attributes),
-        "    }",
+        "    row = read_cells(row, READERS)",
         *body,
     ]
-    readers = [source for kind, source in _READERS.items() if kind in kinds]
-    return "\n\n\n".join(["\n".join(lines), *readers, _IS_GAP]) + "\n"
+    helpers = [runtime.read_cells, runtime.is_missing, *(f for kind in sorted(kinds) for f in _READERS[kind])]
+    modules = [runtime, spellings] if "category" in kinds else [runtime]
+    parts = [
+        _imports_of(modules),
+        "\n".join(function),
+        "Reader = Callable[[Any], Any]",
+        *map(inspect.getsource, helpers),
+        *map(_after_imports, modules[1:]),
+        "\n".join(["READERS = {", *(f"    {each.name!r}: {_reader(each)}," for each in read), "}"]),
+    ]
+    return "\n\n\n".join(part.strip() for part in parts) + "\n"
+
+
+def _import_statements(module: ModuleType) -> list[ast.stmt]:
+    statements = ast.parse(inspect.getsource(module)).body
+    return [each for each in statements if isinstance(each, ast.Import | ast.ImportFrom)]
+
+
+def _imports_of(modules: Sequence[ModuleType]) -> str:
+    """What these modules take from the standard library."""
+    names: dict[str, set[str]] = defaultdict(set)
+    for statement in (each for module in modules for each in _import_statements(module)):
+        start, _, imported = ast.unparse(statement).partition("import ")
+        if not start.startswith("from treetutor"):
+            names[start].update(imported.split(", "))
+    lines = (f"{start}import {', '.join(sorted(names[start]))}" for start in sorted(names))
+    return "\n".join(["from __future__ import annotations", "", *lines])
+
+
+def _after_imports(module: ModuleType) -> str:
+    return "\n".join(inspect.getsource(module).splitlines()[_import_statements(module)[-1].end_lineno :])
+
+
+def _reader(column: Column) -> str:
+    missing = missing_markers(column)
+    markers = [f"markers={missing!r}"] if missing else []
+    if column.kind == "category":
+        arguments = [repr(column.labels), f"merge={column.merge_labels}", *markers]
+    else:
+        arguments = markers + ["decimal_comma=True"] * (column.decimal == ",")
+    return f"{_READERS[column.kind][0].__name__}({', '.join(arguments)})"
+
+
+def _tables_for_dividing(tree: Tree) -> str:
+    """The tree once more, as `divide_among_branches` takes it."""
+    classes, favourite = tree.schema.classes, tree.deciding.favourite
+    in_tie_order = list(dict.fromkeys([favourite, *range(len(classes))]))
+    merits = -(tree.outputs @ tree.deciding.costs) if tree.deciding.has_costs else tree.outputs
+    scores = merits[:, in_tie_order].tolist()
+    branches, leaves = [], []
+    for node in range(tree.n_nodes):
+        if tree.is_leaf(node):
+            leaves.append(f"    {node}: {scores[node]!r},")
+            continue
+        branches.append(f"    {node}: [")
+        for child, condition in zip(tree.children(node), tree.conditions(node), strict=True):
+            share = tree.weight(child) / tree.weight(node)
+            branches.append(f"        (lambda row: {condition_code(condition)}, {child}, {share!r}),")
+        branches.append("    ],")
+    names = [classes[index] for index in in_tie_order] if classes else []
+    return "\n".join(["BRANCHES = {", *branches, "}", "LEAVES = {", *leaves, "}", f"CLASSES = {names!r}", ""])
 
 
 def _block(outcome: Cases | Answer, indent: str) -> Iterator[str]:
@@ -78,7 +139,7 @@ def _block(outcome: Cases | Answer, indent: str) -> Iterator[str]:
             yield f"{indent}if {_guard(guard)}:"
             yield from _block(inner, indent + _INDENT)
         outcome = outcome.otherwise
-    yield f"{indent}return {outcome.value!r}"
+    yield f"{indent}return {_DIVIDED if outcome.value is None else repr(outcome.value)}"
 
 
 def _choose_branch(fork: Fork) -> Iterator[str]:
@@ -100,7 +161,7 @@ def condition_code(condition: Condition) -> str:
     cell = f"row[{condition.attribute.name!r}]"
     if condition.attribute.kind == "date":
         operator, moment = date_condition(condition)
-        return f"{cell} {operator} date({moment!r})"
+        return f"{cell} {operator} seconds({moment!r})"
     if condition.operator != "in":
         return f"{cell} {ascii_operator(condition)} {condition.threshold!r}"
     levels = condition.levels
