@@ -127,6 +127,29 @@ def test_a_version_1_work_file_brings_back_its_hand_built_tree():
     assert opened.moves == open_model(saved / "hand-built.json").settings.moves != ()
 
 
+def test_released_work_under_a_limit_on_leaves_opens_as_the_tree_it_was():
+    from treetutor.export.model_file import open_model
+    from treetutor_app.panels.work_files import open_work_file
+    from treetutor_app.sources import File
+
+    saved = Path(__file__).parents[1] / "export" / "version_1"
+    work = File("work.json", (saved / "leaf-limit-work.json").read_bytes())
+    link = json.loads(work.content)["settings"] | {"data": "wine"}
+    for opened in (Builder(data="iris").send(act=lambda: open_work_file(work)), Builder(**link)):
+        assert branches(opened.desk.building.tree) == branches(open_model(saved / "leaf-limit.json").tree)
+
+
+def branches(tree):
+    return [str(tree.condition_into(node)) for node in list(tree.walk())[1:]]
+
+
+@pytest.mark.parametrize("commands", [["finish_all"], ["finish", "next", "finish"]])
+def test_finishing_under_a_limit_on_leaves_gives_the_algorithms_tree(commands):
+    builder = Builder(data="wine", algorithm="cart", max_leaf_nodes="4", split="all").send("best", "next")
+    desk = builder.send(*commands).desk
+    assert branches(desk.building.tree) == branches(desk.study.learned.grown)
+
+
 def test_it_goes_in_the_work_file():
     from treetutor_app import sources
     from treetutor_app.panels.work_files import open_work_file, work_file
@@ -176,15 +199,20 @@ def test_any_commands_leave_a_tree_that_its_link_rebuilds(algorithm):
     assert Builder(**builder.values).desk.building.tree.to_dict() == builder.desk.building.tree.to_dict()
 
 
-@pytest.mark.parametrize("params", [{"data": "playtennis"}, {"data": "ten-steps", "max_depth": "2"}])
+@pytest.mark.parametrize(
+    "params",
+    [
+        {"data": "playtennis"},
+        {"data": "ten-steps", "max_depth": "2"},
+        {"data": "ten-steps", "max_leaf_nodes": "4"},
+    ],
+)
 def test_a_clicker_alone_builds_the_algorithms_tree_and_takes_it_back(params):
     builder = Builder(build_ask="yes", split="all", **params)
     while "next" in builder.frame.keys:
         builder.send(builder.frame.keys["next"])
     built, grown = builder.desk.building.tree, builder.desk.study.learned.grown
-    assert [str(built.condition_into(node)) for node in list(built.walk())[1:]] == [
-        str(grown.condition_into(node)) for node in list(grown.walk())[1:]
-    ]
+    assert branches(built) == branches(grown)
     while "back" in builder.frame.keys:
         builder.send(builder.frame.keys["back"])
     assert builder.moves == ()

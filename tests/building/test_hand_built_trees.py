@@ -1,8 +1,10 @@
 """Trees built by hand, against the grower's own, a book's figures and naive counts."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from random_tables import random_table
@@ -34,7 +36,7 @@ CASES = [
     (Settings("cart", min_samples_leaf=3, class_weight="balanced"), False),
     (Settings("cart", threshold="strict"), True),
 ]
-FINISH = Move("finish")
+FINISH = Move("grow")
 
 
 def table(slug):
@@ -183,3 +185,71 @@ def test_it_exports_in_every_format(name):
     written = export(Model.of(learned), name)
     assert "Humidity" in written
     assert "wins" not in written
+
+
+@pytest.mark.parametrize(("settings", "regression"), CASES)
+def test_under_a_limit_on_leaves_its_own_choices_in_any_order_give_the_algorithms_tree(settings, regression):
+    for seed in range(12):
+        random = np.random.default_rng(seed)
+        encoded = random_table(seed, regression=regression, gaps=seed % 2 == 1, rows=60)
+        limited = replace(settings, max_leaf_nodes=int(random.integers(2, 12)))
+        own, building = grow(encoded, limited), build(encoded, limited)
+        for _ in range(4):
+            assert described(building.after(FINISH).tree) == described(own)
+            if leaves := building.open_leaves():
+                leaf = int(random.choice(leaves))
+                move = Move("grow", place_of(building.tree, leaf))
+                if not own.is_leaf(node_at(own, move.at)) and (not leaf or random.random() < 0.7):
+                    working = Working(building.replay(), leaf)
+                    move = drafts.first_draft(working, working.winner.index, False)
+                building = building.after(move)
+
+
+def splits_best_first(X, y, groups, limit):
+    """A naive regression tree, grown on from these groups of rows. Returns its leaves' sizes and means."""
+
+    def best_split(rows):
+        ways = []
+        for name, column in X.loc[rows].items():
+            by = [column] if name.startswith("kind") else [column > cut for cut in sorted(set(column))[:-1]]
+            ways += [[part.index for _, part in column.groupby(one, observed=False)] for one in by]
+        return min(ways, key=lambda parts: sum(map(squares, parts)))
+
+    def squares(rows):
+        return np.var(y[rows]) * len(rows) if len(rows) else 0.0
+
+    leaves, waiting = [], list(groups)
+    while waiting:
+        splits = [best_split(rows) if len(rows) >= 12 else [rows] for rows in waiting]
+        gains = [
+            squares(rows) - sum(map(squares, parts)) for rows, parts in zip(waiting, splits, strict=True)
+        ]
+        rows, parts = waiting.pop(place := int(np.argmax(gains))), splits[place]
+        if parts[1:] and len(leaves) + len(waiting) + len(parts) <= limit:
+            waiting += parts
+        else:
+            leaves.append(rows)
+    return sorted((len(rows), round(y[rows].mean(), 6)) for rows in leaves if len(rows))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_open_leaves_share_the_limit_best_first(seed):
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame({name: random.integers(5, size=120).astype(float) for name in ("a", "b")})
+    X["kind"], X["kind of noise"] = (pd.Categorical(random.choice(list(one), 120)) for one in ("pqrs", "xyz"))
+    y = (X.a * X.b / 5 + (X.kind == "p") * X.a + random.normal(size=120)).to_numpy()
+    limit, first = 2 + seed, Move("split", (), "kind of noise")
+    settings = Settings("id3", max_leaf_nodes=limit, min_samples_split=12, moves=(first,))
+    expected = splits_best_first(X, y, X.groupby("kind of noise", observed=False).groups.values(), limit)
+    for moves in ([FINISH], [Move("grow", (value,)) for value in "zxy"]):
+        tree = build(encode(X, pd.Series(y, name="y")), replace(settings, moves=(first, *moves))).tree
+        leaves = [node for node in range(tree.n_nodes) if tree.is_leaf(node) and tree.weight(node)]
+        assert sorted((tree.weight(one), round(tree.prediction(one), 6)) for one in leaves) == expected
+
+
+def test_a_model_that_was_finished_from_left_to_right_is_built_again_as_it_was():
+    saved = open_model(Path(__file__).parents[1] / "export" / "version_1" / "leaf-limit.json")
+    building = build(table("wine"), saved.settings)
+    assert described(building.tree) == described(saved.tree)
+    shared = build(table("wine"), replace(saved.settings, moves=(saved.settings.moves[0], FINISH)))
+    assert described(shared.tree) != described(saved.tree)

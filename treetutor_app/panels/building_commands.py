@@ -15,7 +15,7 @@ from treetutor_app.player.building_controls import Verb
 from treetutor_app.study import Study, load_building
 
 ASKS_FIRST = link.switch("build_ask", is_view=True)
-_FINISH_ALL = Move("finish")
+_FINISH_ALL = Move("grow")
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def _cursor_after(desk: Desk, verb: str, rest: str, has_field: bool) -> Cursor:
         case Verb.BEST if is_open:
             hand_built.set_moves(data, (*others, _algorithms_move(desk)))
         case Verb.LEAF | Verb.FINISH if is_open:
-            move = Move("leaf" if verb == Verb.LEAF else "finish", place_of(building.tree, node))
+            move = Move("leaf" if verb == Verb.LEAF else "grow", place_of(building.tree, node))
             hand_built.set_moves(data, (*others, move))
         case Verb.FINISH_ALL if building.open_leaves():
             hand_built.set_moves(data, (*building.moves, _FINISH_ALL))
@@ -116,7 +116,7 @@ def _cursor_after(desk: Desk, verb: str, rest: str, has_field: bool) -> Cursor:
 def _algorithms_move(desk: Desk) -> Move:
     """Where its rules would stop, so does this."""
     at = place_of(desk.building.tree, desk.node)
-    finished = desk.building.after(Move("finish", at))
+    finished = desk.building.after(Move("grow", at))
     node = trail(finished.tree, at)[-1]
     if finished.tree.is_leaf(node):
         return Move("leaf", at)

@@ -1,13 +1,15 @@
 """A tree built by hand, move by move. The grower divides the rows, and grows whatever is left to it."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.chosen_split import UnfitMoveError, stump_for, training_on
 from treetutor.growing.grower import grow, grow_by
-from treetutor.growing.moves import Move, node_at, place_of, trail
+from treetutor.growing.leaf_shares import shares_best_first, shares_in
+from treetutor.growing.moves import HANDING_OVER, Move, node_at, place_of, trail
 from treetutor.growing.recording import record_totals
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
@@ -76,7 +78,7 @@ class Building:
 
     def moves_without(self, node: int) -> tuple[Move, ...]:
         """Those that are left when this node is opened again. In the algorithm's part of the tree, it is
-        the leaf where that began. A finish from further up goes on for the other branches.
+        the leaf where that began. What was handed over further up stays so for the other branches.
         """
         tree, way = self.tree, self.tree.path(node)
         split = {node_at(tree, move.at) for move in self.moves if move.kind == "split"}
@@ -85,10 +87,10 @@ class Building:
         for move in self.moves:
             if opened in trail(tree, move.at):
                 continue
-            if move.kind == "finish" and node_at(tree, move.at) in way:
+            if move.kind in HANDING_OVER and node_at(tree, move.at) in way:
                 others = (child for step in way[len(move.at) : -1] for child in tree.children(step))
                 kept += [
-                    Move("finish", place_of(tree, other))
+                    Move(move.kind, place_of(tree, other))
                     for other in others
                     if other not in way and tree.stop(other) not in NOTHING_TO_CHOOSE
                 ]
@@ -100,8 +102,8 @@ class Building:
         node = node_at(self.tree, move.at)
         if node is None:
             raise UnfitMoveError("the branch that it was made on is not there")
-        if move.kind == "finish":
-            return self._finished(node)
+        if move.kind in HANDING_OVER:
+            return self._finished(node, is_sharing=move.kind == "grow")
         if self.tree.stop(node) != Stop.BY_HAND:
             if move.kind == "leaf" and self.tree.is_leaf(node):
                 return self.tree
@@ -122,22 +124,33 @@ class Building:
             draft.nodes["stop"][child] = _settled(stop)
         return replace(tree, arrays=draft)
 
-    def _finished(self, under: int) -> Tree:
+    def _finished(self, under: int, is_sharing: bool) -> Tree:
         """A leaf whose split is unfit is kept for it."""
-        replay, tree = self.replay(), self.tree
+        replay, tree, limit = self.replay(), self.tree, self.choices.max_leaves
         kept = {node_at(tree, move.at) for move, _ in self.unfit}
+        leaves = [leaf for leaf in self.open_leaves() if leaf not in kept]
+        shares = self._shares(replay, leaves) if is_sharing and limit and leaves[1:] else {}
         for leaf in self.open_leaves(under):
             if leaf not in kept:
-                tree = grafted(tree, leaf, self._grown_at(replay, leaf, tree.n_leaves))
+                most_leaves = shares.get(leaf, limit and max(limit - tree.n_leaves + 1, 1))
+                tree = grafted(tree, leaf, self._grown_at(replay, leaf, most_leaves))
         return tree
 
-    def _grown_at(self, replay: Replay, leaf: int, n_leaves: int) -> TreeArrays:
+    def _shares(self, replay: Replay, leaves: list[int]) -> dict[int, int]:
+        """How many leaves each of these open leaves may become."""
+        own = grow_by(self.table, self.settings, replay.training, self.choices)
+        n_spare = max(self.choices.max_leaves - self.tree.n_leaves, 0)
+        return shares_in(own, self.tree, leaves) or shares_best_first(
+            leaves, n_spare, partial(self._grown_at, replay)
+        )
+
+    def _grown_at(self, replay: Replay, leaf: int, most_leaves: int) -> TreeArrays:
         at, whole, choices = replay.rows_at(leaf), replay.training, self.choices
         # A part of a row arrives as a weight, and must still count as only that part.
         counts_parts = choices.gaps == Gaps.FRACTIONS and not self.tree.is_weighted
         limits = choices._replace(
             max_depth=max(choices.max_depth - int(self.tree.nodes["depth"][leaf]), 0),
-            max_leaves=choices.max_leaves and max(choices.max_leaves - n_leaves + 1, 1),
+            max_leaves=most_leaves,
             sizes_are_weights=choices.sizes_are_weights or counts_parts,
         )
         scion = grow_by(self.table, self.settings, training_on(whole, at), limits).arrays

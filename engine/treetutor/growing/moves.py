@@ -11,6 +11,7 @@ from treetutor.tree.tree import Tree
 
 MOST_MOVES = 200
 LOW, HIGH = "low", "high"
+HANDING_OVER = ("grow", "finish")
 
 # The way from the root: at each test, LOW, HIGH or a category that takes the branch.
 Place = tuple[str, ...]
@@ -18,12 +19,14 @@ Place = tuple[str, ...]
 
 @dataclass(frozen=True)
 class Move:
-    """A finish hands every open leaf at or below the place to the algorithm.
+    """One choice: to split a leaf, to keep it a leaf, or to let the algorithm grow the tree from there.
 
     A split has a `threshold`, or `groups` of categories, or neither for a branch for each category.
+    A grow hands every open leaf at or below the place to the algorithm, each with its share of any limit on
+    leaves. A finish, which saved work may hold, lets them take what they can use from left to right instead.
     """
 
-    kind: Literal["split", "leaf", "finish"]
+    kind: Literal["split", "leaf", "grow", "finish"]
     at: Place = ()
     attribute: str = ""
     threshold: float | None = None
@@ -31,8 +34,8 @@ class Move:
     groups: tuple[tuple[str, ...], ...] = ()
 
     def __post_init__(self) -> None:
-        if self.kind not in ("split", "leaf", "finish"):
-            raise ValueError(f"A move is a split, a leaf or a finish, not {self.kind!r}.")
+        if self.kind not in ("split", "leaf", *HANDING_OVER):
+            raise ValueError(f"A move is a split, a leaf, a grow or a finish, not {self.kind!r}.")
         if self.threshold is not None and not math.isfinite(self.threshold):
             raise ValueError("A threshold must be a finite number.")
         levels = [level for group in self.groups for level in group]
