@@ -1,7 +1,7 @@
 """Keeping a little text in the visitor's own browser, so that it outlives a reload."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -10,43 +10,82 @@ from treetutor_app import tab_memory
 MOST_ENTRIES, _LONGEST_ENTRY = 2000, 500
 _RECALLING = "browser_memory.is_recalling"
 
-# Entries are merged, so that two tabs do not erase each other's. One that is null is deleted.
-_SCRIPT = """export default ({ data, setTriggerValue }) => {
-  const kept = JSON.parse(localStorage.getItem(data.name)) ?? {};
-  if (data.asks && Object.entries(kept).some(([key, text]) => data.entries[key] !== text)) {
-    return setTriggerValue("kept", kept);
+# Entries are merged, so that two tabs do not erase each other's. The browser also counts how often they
+# were forgotten. A tab that is behind in that count holds forgotten entries, so it is told and never writes.
+_SCRIPT = """export default ({ data, parentElement, setTriggerValue }) => {
+  const counter = `${data.name}.forgotten`;
+  const forgotten = () => parseInt(localStorage.getItem(counter)) || 0;
+  const kept = () => JSON.parse(localStorage.getItem(data.name)) ?? {};
+  const tell = () => setTriggerValue("kept", { entries: kept(), forgotten: forgotten() });
+
+  if (forgotten() < data.forgotten) {
+    localStorage.removeItem(data.name);
+    localStorage.setItem(counter, data.forgotten);
   }
-  const merged = Object.entries({ ...kept, ...data.entries }).filter(([, text]) => text !== null);
-  localStorage.setItem(data.name, JSON.stringify(Object.fromEntries(merged.slice(-data.most))));
+  const hasNews = data.asks && Object.entries(kept()).some(([key, text]) => data.entries[key] !== text);
+  if (hasNews || forgotten() > data.forgotten) {
+    tell();
+  } else {
+    const merged = Object.entries({ ...kept(), ...data.entries });
+    localStorage.setItem(data.name, JSON.stringify(Object.fromEntries(merged.slice(-data.most))));
+  }
+
+  const listen = ({ key }) => key === counter && tell();
+  parentElement.stopListening?.();
+  addEventListener("storage", listen);
+  return (parentElement.stopListening = () => removeEventListener("storage", listen));
 }"""
 
 
 @dataclass
 class _Exchange:
     has_heard: bool = False
-    known: set[str] = field(default_factory=set)
+    n_forgotten: int = 0
 
 
-def keep_in_browser(name: str, entries: Mapping[str, str], take_up: Callable[[dict[str, str]], None]) -> None:
-    """`take_up` is given what an earlier visit left, once. What then drops out of `entries` is forgotten."""
+def _exchange(name: str) -> _Exchange:
     exchange: _Exchange = st.session_state.setdefault(f"browser_memory.{name}", _Exchange())
-    key = f"browser-memory-{name}"
+    return exchange
+
+
+def keep_in_browser(
+    name: str,
+    entries: Mapping[str, str],
+    take_up: Callable[[dict[str, str]], None],
+    clear: Callable[[], None],
+) -> None:
+    """`take_up` is given what an earlier visit left. `clear` is called when another tab has forgotten it."""
+    exchange, key = _exchange(name), f"browser-memory-{name}"
 
     def hear() -> None:
-        kept = _bounded(st.session_state[key].get("kept"))
         exchange.has_heard = st.session_state[_RECALLING] = True
-        exchange.known.update(kept)
-        take_up(kept)
+        match st.session_state[key].get("kept"):
+            case {"entries": dict(kept), "forgotten": int(n_forgotten)}:
+                if n_forgotten > exchange.n_forgotten:
+                    exchange.n_forgotten = n_forgotten
+                    clear()
+                if n_forgotten == exchange.n_forgotten:
+                    take_up(_bounded(kept))
 
     st.session_state[_RECALLING] = False
-    exchange.known.update(entries)
     data = {
         "name": f"treetutor.{name}",
         "asks": not exchange.has_heard,
-        "entries": dict.fromkeys(sorted(exchange.known)) | dict(entries),
+        "entries": dict(entries),
+        "forgotten": exchange.n_forgotten,
         "most": MOST_ENTRIES,
     }
     st.components.v2.component("browser_memory", js=_SCRIPT)(key=key, data=data, on_kept_change=hear)
+
+
+def forget_button(name: str, clear: Callable[[], None]) -> None:
+    """A button in the sidebar that forgets the entries here, in the browser and in its other tabs."""
+
+    def forget() -> None:
+        _exchange(name).n_forgotten += 1
+        clear()
+
+    st.sidebar.button("Forget my answers", type="tertiary", on_click=forget)
 
 
 def is_recalling() -> bool:
@@ -54,6 +93,6 @@ def is_recalling() -> bool:
     return bool(st.session_state.get(_RECALLING)) or tab_memory.has_just_heard()
 
 
-def _bounded(kept: object) -> dict[str, str]:
-    latest = list(kept.items())[-MOST_ENTRIES:] if isinstance(kept, dict) else []
+def _bounded(kept: dict[str, object]) -> dict[str, str]:
+    latest = list(kept.items())[-MOST_ENTRIES:]
     return {key: text for key, text in latest if isinstance(text, str) and len(key + text) <= _LONGEST_ENTRY}

@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from treetutor_app.browser_memory import keep_in_browser
+from treetutor_app.browser_memory import forget_button, keep_in_browser
 from treetutor_app.course.lesson import Question
 from treetutor_app.course.syllabus import Entry
 from treetutor_app.server.caches import digest
+
+_NAME = "lessons"
 
 
 def _answers() -> dict[str, str]:
@@ -36,5 +38,5 @@ def is_passed(entry: Entry) -> bool:
 def keep_answers() -> None:
     answers = _answers()
     if answers:
-        st.sidebar.button("Forget my answers", type="tertiary", on_click=answers.clear)
-    keep_in_browser("lessons", answers, lambda kept: answers.update(kept | answers))
+        forget_button(_NAME, answers.clear)
+    keep_in_browser(_NAME, answers, lambda kept: answers.update(kept | answers), answers.clear)

@@ -6,11 +6,11 @@ from treetutor.explain.numbers import amount
 from treetutor.explain.writing import Row, table
 from treetutor.teaching.exercises import TOPICS
 from treetutor.teaching.exercises.attempts import Attempt, Result, read_back, tally, written_down
-from treetutor_app.browser_memory import keep_in_browser
+from treetutor_app.browser_memory import forget_button, keep_in_browser
 from treetutor_app.panels.practice.choosing import Choice
 from treetutor_app.panels.widgets import words
 
-_KEY = "practice.attempts"
+_NAME, _KEY = "practice", "practice.attempts"
 _COLUMNS = {Result.AT_ONCE: "First try", Result.WITH_HELP: "Helped", Result.SHOWN: "Shown"}
 
 
@@ -28,7 +28,7 @@ def attempt_at(choice: Choice) -> Attempt:
 
 def keep_attempts() -> None:
     begun = {key: written_down(attempt) for key, attempt in _attempts().items() if attempt.is_begun}
-    keep_in_browser("practice", begun, _take_up)
+    keep_in_browser(_NAME, begun, _take_up, _attempts().clear)
 
 
 def _take_up(kept: dict[str, str]) -> None:
@@ -50,4 +50,4 @@ def show_tally() -> None:
     with st.sidebar:
         words("Your answers", "title")
         st.html(f'<div class="tally">{table(["", *_COLUMNS.values()], rows).html}</div>')
-        st.button("Forget my answers", type="tertiary", on_click=_attempts().clear)
+    forget_button(_NAME, _attempts().clear)
