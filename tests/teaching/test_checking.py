@@ -66,6 +66,29 @@ def test_every_spelling_of_a_number_reads_the_same(value):
         assert [reading.value for reading in readings_of(typed)] == [value], typed
 
 
+@pytest.mark.parametrize(
+    ("typed", "values"),
+    [
+        ("2·3", [2.3, 6]),
+        ("２・３", [2.3, 6]),
+        ("-2·3", [-2.3, -6]),
+        ("(2·3)", [2.3, 6]),
+        ("2·5%", [0.025, 0.1]),
+        ("1·234", [1.234, 234]),
+        ("2·3 + 1", [7, 3.3]),
+        ("2 · 3", [6]),
+        ("2·3·4", [24]),
+        ("2·0.5", [1]),
+        ("2·05", [2.05]),
+        ("·5", [0.5]),
+    ],
+)
+def test_a_raised_dot_is_a_decimal_point_or_a_product(typed, values):
+    assert [reading.value for reading in readings_of(typed)] == pytest.approx(values)
+    for value in values:
+        assert check(replace(ENTROPY, answer=float(value)), typed).mark == Mark.RIGHT
+
+
 CALCULATIONS = {
     math.log(3): [
         *("ln(9)/2", "½ ln 9", "1/2 ln(9)", "0.5*LN(0.9/0.1)", "0,5 × ln(0,9/0,1)", "(1/2)ln9", "ln √9"),

@@ -54,6 +54,17 @@ def test_a_split_reads_the_same_however_it_is_typed(text):
         (read_split, "[1+, 2+] [3, 4]", "one \\+ count"),
         (read_split, "[0, 0] [3, 4]", "at least two branches"),
         (read_split, "[1,000, 5] [2,000, 4]", "without it"),
+        (read_split, "[1,200 , 300] [2,400 , 100]", "“1,200” could be one number or more"),
+        (read_split, "[1,200+, 300-] [4+, 5-]", "“1,200” could be"),
+        (read_counts, "[1,200 , 300]", "“1,200” could be"),
+        (read_counts, "1,200 300", "“1,200” could be"),
+        (read_counts, "1,200; 300", "“1,200” could be"),
+        (read_counts, "1,200，300", "“1,200” could be"),
+        (read_counts, "1,200、300", "“1,200” could be"),
+        (read_counts, "1 200, 300", "“1 200” could be"),
+        (read_counts, "1 000 300", "“1 000” without it"),
+        (read_numbers, "1,5; 2,5", "“1,5” could be"),
+        (read_numbers, "1,200.5, 7", "“1,200.5” could be"),
         (read_counts, "0, 0", "no rows"),
         (read_counts, "nan, 1", "not a count"),
         (read_counts, "9" * 400 + ", 1", "not a count"),
@@ -65,6 +76,13 @@ def test_a_split_reads_the_same_however_it_is_typed(text):
 def test_what_cannot_be_read_is_refused_with_its_cause(read, text, cause):
     with pytest.raises(ValueError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["1,200,300", "1, 200, 300", "[ 1 , 200 , 300 ]", "1 200 300", "1，200，300", "1、200、300,"]
+)
+def test_numbers_that_are_all_separated_alike_are_read_apart(text):
+    assert read_counts(text) == read_numbers(text) == (1, 200, 300)
 
 
 def test_mitchells_a1_beats_a2():

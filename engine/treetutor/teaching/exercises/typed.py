@@ -50,23 +50,25 @@ class Reading(NamedTuple):
 
 
 def readings_of(typed: str) -> list[Reading]:
-    """Two if it reads both ways, as 1,234 does. Raises UnreadableError if it has no value."""
+    """Two if it reads both ways, as 1,234 and 2·3 do. Raises UnreadableError if it has no value."""
     if len(typed) > LONGEST_ANSWER:
         raise UnreadableError(f"An answer can have up to {LONGEST_ANSWER} characters.")
     text = _AROUND.sub("", _plain(typed)).strip()
     if not text:
         raise UnreadableError("Type a number or a calculation, such as 0.25 or 1/4 or ln(9)/2.")
-    if numbers := _number(text.removesuffix("%").replace("·", ".")):
-        return [one.as_percent for one in numbers] if text.endswith("%") else numbers
+    numbers = [one.as_percent if text.endswith("%") else one for one in _number(text.removesuffix("%"))]
+    if numbers and "·" not in text:
+        return numbers
     values, errors = [], []
     for spelling in _spellings(_MIXED.sub(r"\1(\2+\3)", text.lower()).replace("**", "^")):
         try:
             values.append(work_out(spelling))
         except UnreadableError as error:
             errors.append(error)
-    if not values:
+    if not (numbers or values):
         raise errors[0]
-    return [Reading(value, 0.0, is_worked_out=True) for value in dict.fromkeys(values)]
+    others = (value for value in dict.fromkeys(values) if all(value != one.value for one in numbers))
+    return [*numbers, *(Reading(value, 0.0, is_worked_out=True) for value in others)]
 
 
 def _plain(typed: str) -> str:
@@ -87,7 +89,8 @@ def _plain_character(character: str) -> str:
 
 def _spellings(text: str) -> list[str]:
     """A comma marks decimals or thousands, or parts arguments. A raised dot multiplies, or marks decimals."""
-    text = re.sub(r"(?<![\d.,])0·(?=\d)", "0.", text)
+    # Nobody writes 0·25 or 2·05 for a product.
+    text = re.sub(r"(?<![\d.,])0·(?=\d)|(?<=\d)·(?=0\d)", lambda found: found[0].replace("·", "."), text)
     ungrouped = _GROUPED.sub(lambda found: found[0].replace(",", ""), text)
     with_commas = [*(re.sub(r",(?=\d)", ".", one) for one in (text, ungrouped)), text]
     dotted = (one.replace(",", ";").replace("·", dot) for one in with_commas for dot in "*.")
@@ -96,13 +99,14 @@ def _spellings(text: str) -> list[str]:
 
 def _number(text: str) -> list[Reading]:
     # In a table, brackets mean a negative amount. Here they only group.
-    text = text.strip(" ()")
+    marks = "." if "·" in text else ".,"  # a raised dot never groups thousands
+    text = text.strip(" ()").replace("·", ".")
     numbers = read_numbers(pa.array([text]))
     if numbers.unit in ("%", "‰"):
         return []
     found = {}
     for mark, value in ((".", float(numbers.with_point[0])), (",", float(numbers.with_comma[0]))):
-        if math.isfinite(value):
+        if mark in marks and math.isfinite(value):
             digits, _, exponent = text.lower().partition("e")
             decimals = sum(map(str.isdigit, digits.partition(mark)[2]))
             found[value] = Reading(value, 0.0 if exponent else 0.5 * 10.0**-decimals)

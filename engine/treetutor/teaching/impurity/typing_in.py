@@ -11,13 +11,15 @@ LONGEST_TEXT = 600
 _LARGEST_NUMBER, _SMALLEST_COUNT = 1e12, 0.001
 _DIGITS = r"(?:\d+\.?\d*|\.\d+)"
 _BETWEEN_BRANCHES = re.compile(r"[\[\](){}【】|;/]|\band\b")
-_SIGNS = str.maketrans("−–—、", "---,")
+# The wide commas have a space built in, and are never part of a number.
+_SIGNS = str.maketrans(dict.fromkeys("−–—", "-") | dict.fromkeys("、､，", ", "))
+_WITH_COMMAS = r"[\d.]+(?:,\d[\d.]*)+"
+_WITH_SPACES = r"(?<![\d.])[1-9]\d{0,2}(?: \d{3})+(?!\d)"
 
 
 def read_counts(text: str) -> Counts:
     """From "9, 5" or "[9+, 5−]"."""
-    groups = _groups(text)
-    counts = tuple(count for group in groups for count in group)
+    counts = tuple(count for group in _groups(_BETWEEN_BRANCHES.sub(" ", _plain(text))) for count in group)
     if not 2 <= len(counts) <= MOST_CLASSES:
         raise ValueError(f"Give the rows of 2 to {MOST_CLASSES} classes, such as 10, 5, 3, 2.")
     if not any(counts):
@@ -27,7 +29,7 @@ def read_counts(text: str) -> Counts:
 
 def read_split(text: str) -> tuple[Counts, ...]:
     """From "[21+, 5−] [8+, 30−]" or "21 5 / 8 30": each branch's rows of each class."""
-    branches = _groups(text)
+    branches = _groups(_plain(text))
     if not 2 <= len(branches) <= MOST_BRANCHES:
         raise ValueError(f"Give 2 to {MOST_BRANCHES} branches, each in brackets, such as [21, 5] [8, 30].")
     sizes = {len(branch) for branch in branches}
@@ -54,18 +56,29 @@ def read_numbers(text: str) -> tuple[float, ...]:
 def _plain(text: str) -> str:
     if len(text) > LONGEST_TEXT:
         raise ValueError(f"That is longer than {LONGEST_TEXT} characters.")
-    return unicodedata.normalize("NFKC", text).translate(_SIGNS).lower()
+    return unicodedata.normalize("NFKC", text.translate(_SIGNS)).lower()
 
 
 def _words(text: str) -> list[str]:
-    if thousands := re.search(r"\d+,0\d+", text):
-        raise ValueError(f"A comma separates two numbers here, so write “{thousands[0]}” without it.")
+    """The numbers of one list. A comma or a space that could be part of a number is refused."""
+    if thousands := re.search(r"\d+(?:,0\d+|[, ]+0\d\d)", text):
+        raise ValueError(
+            f"A comma or a space separates two numbers here, so write “{thousands[0]}” without it."
+        )
+    # Such a mark is in doubt only where the list separates its other numbers in another way.
+    is_spaced = len(text.strip(", ").split()) > 1
+    doubtful = re.search(_WITH_COMMAS, text) if is_spaced else None
+    if doubtful := doubtful or (re.search(_WITH_SPACES, text) if "," in text.strip(", ") else None):
+        raise ValueError(
+            f"“{doubtful[0]}” could be one number or more. Put a comma and a space between numbers, "
+            "and write each number in the form 1200 or 1.5."
+        )
     return text.replace(",", " ").split()
 
 
 def _groups(text: str) -> list[Counts]:
     # A sign ends its count, with or without spaces around it.
-    text = re.sub(r"(?<=\d)(?:\s+([+-])(?![\d.])|([+-]))", r"\1\2 ", _plain(text))
+    text = re.sub(r"(?<=\d)(?:\s+([+-])(?![\d.])|([+-]))", r"\1\2 ", text)
     groups: list[Counts] = []
     for words in filter(None, map(_words, _BETWEEN_BRANCHES.split(text))):
         counts = [_count(word) for word in words]
