@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import fmean, median
 from typing import NamedTuple
 
@@ -138,7 +138,7 @@ def _about_a_node(exercise, question, rows):
     if found := re.fullmatch(r"What does ID3 do with the rows with (.+)\?", prompt):
         return _id3_step(found[1], list(exercise.frame.columns[:-1]), rows)
     if question.label == "Tree":
-        return chosen([_id3_tree(exercise.frame, list(exercise.frame.columns[:-1]), rows, rows)])
+        return chosen(id3_trees(list(exercise.frame.columns[:-1]), exercise.frame, rows, rows, prompt))
     gains = {test: gain(measure, test, rows) for test in question.options}
     if exercise.topic != "gain-ratio":
         return chosen(best_of(gains), lowest=best_of(gains, min))
@@ -268,17 +268,24 @@ def _id3_step(path, names, rows):
     return chosen(best_of(gains), lowest=best_of(gains, min), whole_table=overall, early=leaves)
 
 
-def _id3_tree(frame, names, here, above):
+def id3_trees(names, frame, here, above, rules):
+    """Every tree that is right. A tie is settled only by what the `rules` say."""
     gains = _id3_choice(names, here)
     if not gains:
-        return min(majority(here or above), key=list(frame.iloc[:, -1].cat.categories).index)
-    best = best_of(gains)[0]
-    left = [name for name in names if name != best]
-    branches = (
-        f"{value}: {_id3_tree(frame, left, [row for row in here if row[best] == value], here)}"
-        for value in frame[best].cat.categories
-    )
-    return f"{best} ({'; '.join(branches)})"
+        classes, order = majority(here or above), re.search(r"first in this order: (.+)\.", rules)
+        return [min(classes, key=order[1].split(", ").index)] if order and classes[1:] else classes
+    trees = []
+    for best in best_of(gains)[: 1 if "take the one furthest left" in rules else None]:
+        left = [name for name in names if name != best]
+        branches = (
+            [
+                f"{value}: {tree}"
+                for tree in id3_trees(left, frame, [row for row in here if row[best] == value], here, rules)
+            ]
+            for value in frame[best].cat.categories
+        )
+        trees += [f"{best} ({'; '.join(chosen)})" for chosen in product(*branches)]
+    return trees
 
 
 class Drawn:

@@ -39,10 +39,22 @@ def test_another_process_writes_the_same_files_for_the_same_seed(run):
 
 
 def test_without_a_seed_one_is_drawn_and_told(run):
-    seed = re.search(r"The seed is (\d{9})\.", run("--topic entropy --out first"))[1]
+    seed = re.search(r"The seed is (\d{15})\.", run("--topic entropy --out first"))[1]
     assert seed not in run("--topic entropy --out second")
     run(f"--topic entropy --seed {seed} --out third")
     assert contents("first") == contents("third")
+
+
+def test_a_set_is_made_again_from_the_one_file_that_has_its_seed(run):
+    def written(folder):
+        paths = (path for path in Path(folder).rglob("*") if path.is_file())
+        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+    run("--topic gain --variants 2 --latex --out first")
+    seed = Path("first/secret-seed.txt").read_text().split()[0]
+    assert [name for name, text in written("first").items() if seed.encode() in text] == ["secret-seed.txt"]
+    run(f"--topic gain --variants 2 --latex --seed {seed} --out again")
+    assert written("first") == written("again")
 
 
 def test_the_same_worksheet_can_be_written_again_with_more(run):
@@ -74,7 +86,6 @@ def test_topics_are_mixed_with_commas_or_by_repeating_the_option(run):
     run("--topic gain --topic bootstrap --seed 7 --out second")
     assert contents("first") == contents("second")
     assert set(contents("first")) == {"sheet.html", "key.html", "table-1.csv", "table-2.csv"}
-    assert b"Seed 7<" in contents("first")["key.html"]
 
 
 def test_a_lecturers_own_file_is_read_with_its_options(run):

@@ -5,17 +5,38 @@ from treetutor.teaching.exercises import make_exercise
 from treetutor.teaching.worksheets import class_files, mixed_variants, worksheet_files
 
 
+def unzipped(content):
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_each_set_has_a_fresh_seed_that_stays_off_the_screen_and_makes_it_again(visit):
+    lecturer = visit("/practice?topic=entropy&practice_tab=worksheets")
+    lecturer.page.get_by_role("spinbutton", name="Variants").fill("2")
+
+    def make():
+        lecturer.click("Make the set")
+        lecturer.settle()
+        return unzipped(lecturer.download("Download 2 variants"))
+
+    first, second = make(), make()
+    seeds = [files["secret-seed.txt"].decode().split()[0] for files in (first, second)]
+    assert seeds[0] != seeds[1]
+    assert first["students/all-sheets.html"] != second["students/all-sheets.html"]
+    assert seeds[1] not in lecturer.page.content() + lecturer.page.url
+    lecturer.page.get_by_role("spinbutton", name="Seed of an earlier set").fill(seeds[0])
+    assert make() == first
+
+
 def test_the_page_gives_the_commands_files_and_takes_numbers_that_were_just_typed(visit):
     lecturer = visit("/practice?topic=id3&practice_seed=7&practice_tab=worksheets")
     assert lecturer.download("Key") == worksheet_files(make_exercise("id3", 7))["key.html"]
 
-    seed = lecturer.page.get_by_role("spinbutton", name="Secret seed")
-    assert len(seed.input_value()) == 9
+    seed = lecturer.page.get_by_role("spinbutton", name="Seed of an earlier set")
     seed.fill("5")
     lecturer.page.get_by_role("spinbutton", name="Variants").fill("3")
     lecturer.choose("Topics", "Entropy")
     lecturer.press("Escape")
     lecturer.click("Make the set")
-    archive = zipfile.ZipFile(io.BytesIO(lecturer.download("Download 3 variants")))
-    files = {name: archive.read(name) for name in archive.namelist()}
+    files = unzipped(lecturer.download("Download 3 variants"))
     assert files == class_files(mixed_variants(["id3", "entropy"], 5, 3), 5, latex=True)

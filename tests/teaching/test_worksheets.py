@@ -7,17 +7,26 @@ import shutil
 import subprocess
 import zipfile
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import naive_id3
-from by_hand import solve
+from by_hand import id3_trees, solve
 from export.samples import play_tennis
 from treetutor import read_table
 from treetutor.explain.writing import paragraph
 from treetutor.teaching.exercises import TOPICS, ExerciseError, make_exercise
-from treetutor.teaching.worksheets import class_files, mixed_variants, variants, worksheet_files, zipped
+from treetutor.teaching.worksheets import (
+    class_files,
+    mixed_variants,
+    secret_seed,
+    variants,
+    worksheet_files,
+    zipped,
+)
+from treetutor.teaching.worksheets.papers import right_answers
 from written_papers import Written, plain, records
 
 SEEDS_A_TOPIC = int(os.environ.get("TREETUTOR_SEEDS", "8"))
@@ -104,7 +113,7 @@ def assert_key_is_right(paper):
         assert question.listed == question.worked, about
         written = question.listed.split(" or ")
         if question.label == "Tree":
-            assert leaves_of(question.listed) == leaves_of(right[0]), about
+            assert [leaves_of(question.listed)] == list(map(leaves_of, right)), about
         elif question.options:
             assert sorted(written) == sorted(right), about
         else:
@@ -194,7 +203,7 @@ def test_a_sheet_owes_nothing_to_the_answers_or_the_seed(topic):
     blind = worksheet_files(replace(exercise, seed=1, questions=questions, answer_tree=None), latex=True)
     for name in ("sheet.html", "sheet.tex", "table.csv"):
         assert files[name] == blind[name]
-    assert b"987654321" in files["key.html"]
+    assert not any(b"987654321" in content for content in files.values())
     assert answers_in(files["key.html"])[0][1].startswith(exercise.questions[0].answer_text)
     assert not re.search(rb"<script|<link|src=|href=|url\(", files["sheet.html"] + files["key.html"])
     assert files["key.tex"].startswith(b"% Compile with pdflatex.")
@@ -238,7 +247,7 @@ def test_a_table_with_no_row_to_spare_still_gives_one_variant():
 def test_a_key_lists_tied_answers():
     mirrored = pd.DataFrame({"x": [1.5, 2.5, 4.5, 5.5, 7.5, 9.5], "play": list("yynnyy")})
     key = worksheet_files(make_exercise("threshold", 0, table_of(mirrored)))["key.html"]
-    assert answers_in(key)[1][1] == "3.500 or 6.500"
+    assert answers_in(key)[-2][1] == "3.500 or 6.500"
     twins = pd.DataFrame({"sky": list("aabb"), "wind": list("ccdd"), "play": list("yynn")})
     key = worksheet_files(make_exercise("id3", 0, table_of(twins)))["key.html"]
     assert answers_in(key)[-2][1] == "sky or wind"
@@ -282,3 +291,84 @@ def test_the_attribute_asked_about_first_does_not_give_the_best_away(topic):
         hits += questions[1].label.endswith(f" {questions[-1].answer}")
         by_chance += 1 / len(questions[-1].options)
     assert hits == pytest.approx(by_chance, abs=10)
+
+
+def builtin(name):
+    return read_table(Path(__file__).parents[2] / "datasets" / f"{name}.csv")
+
+
+def test_only_one_file_of_a_set_owes_anything_to_a_seed():
+    seed = secret_seed()
+    mixes = mixed_variants(["id3", "bootstrap"], seed, 2)
+    blind = [mix._make((0, tuple(replace(one, seed=0) for one in mix.exercises))) for mix in mixes]
+    files, others = class_files(mixes, seed, latex=True), class_files(blind, 0, latex=True)
+    assert files.pop("secret-seed.txt").split()[0] == str(seed).encode()
+    del others["secret-seed.txt"]
+    assert files == others
+    assert worksheet_files(mixes[0], latex=True) == worksheet_files(blind[0], latex=True)
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_on_given_tables_a_key_has_every_right_answer(topic):
+    names = ["weather-numeric", "titanic", "watermelon-numeric", "contact-lenses"]
+    names = {"threshold": ["weather-numeric", "iris"], "adaboost": names[:3]}.get(topic, names)
+    for name in ["diabetes"] if topic in ("variance", "gradient-boosting") else names:
+        for exercise in variants(topic, 1, max(2, SEEDS_A_TOPIC // 4), builtin(name)):
+            for question in exercise.questions:
+                right, listed = solve(exercise, question).right, right_answers(question)
+                if not question.is_numeric:
+                    assert sorted(listed.split(" or ")) == sorted(right), (name, question.label)
+                elif question.spans:
+                    assert list(map(as_number, listed.split(" or "))) == pytest.approx(
+                        right[: len(right) // 2], abs=5e-4
+                    )
+                else:
+                    assert [question.answer] == pytest.approx(right)
+
+
+def trees_without_a_rule_for_ties(exercise):
+    frame = exercise.frame
+    rows = [dict(row, y=row[frame.columns[-1]]) for row in frame.to_dict("records")]
+    return id3_trees(list(frame.columns[:-1]), frame, rows, rows, "")
+
+
+def test_variants_of_play_tennis_have_no_ties():
+    for seed in range(max(1, SEEDS_A_TOPIC // 25)):
+        for exercise in variants("id3", seed, 30, tennis()):
+            assert trees_without_a_rule_for_ties(exercise) == [exercise.questions[-1].answer]
+
+
+def test_where_ties_cannot_be_avoided_the_sheet_leaves_one_tree():
+    frame = pd.DataFrame({"sky": list("aaaabbbb"), "wind": list("ccccdddd"), "play": list("yynnyyyy")})
+    for exercise in [make_exercise("id3", 0, table_of(frame)), *variants("id3", 0, 3, table_of(frame))]:
+        assert len(trees_without_a_rule_for_ties(exercise)) > 1
+        files = worksheet_files(exercise)
+        assert_key_is_right(read_back(exercise, files["sheet.html"], files["key.html"], files["table.csv"]))
+
+
+@pytest.mark.parametrize("name", [None, "weather-numeric", "temperature", "iris", "penguins"])
+def test_the_given_cut_is_not_the_best_and_leaves_a_choice(name):
+    table = name and builtin(name)
+    for seed in range(5 * SEEDS_A_TOPIC):
+        exercise = make_exercise("threshold", seed, table)
+        *given, best, best_gain = exercise.questions
+        for question in given:
+            assert solve(exercise, question).right[0] < solve(exercise, best_gain).right[0] - 1e-9
+            n_cuts = exercise.frame[best.label.removeprefix("Best threshold on ")].nunique() - 1
+            assert n_cuts - 1 > len(solve(exercise, best).right) // 2
+
+
+def test_with_two_cuts_neither_is_given():
+    table = table_of(pd.DataFrame({"x": [1.5, 1.5, 2.5, 2.5, 4.5], "play": list("yynnn")}))
+    prompts = [one.prompt.text for one in make_exercise("threshold", 0, table).questions]
+    assert len(prompts) == 2
+    assert not re.search(r"\d", "".join(prompts))
+
+
+def test_another_topic_does_not_print_the_threshold_that_is_asked_for():
+    for _, (asked, shown) in mixed_variants(["threshold", "gain"], 7, 20, builtin("weather-numeric")):
+        best = asked.questions[-2]
+        name = best.label.removeprefix("Best threshold on ")
+        printed = re.findall(rf"{name} [≤>] ([\d.]*\d)", " ".join(one.prompt.text for one in shown.questions))
+        assert printed
+        assert solve(asked, best).right[0] not in map(float, printed)

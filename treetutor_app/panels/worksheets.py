@@ -36,8 +36,6 @@ def worksheet_panel(topic: str, seed: int, table: Table | None) -> None:
 @st.fragment
 def _class_set(topic: str, table: Table | None) -> None:
     words("Homework: a different sheet for each student", "title")
-    # Not the page's seed, which is small and stands in the address for all to see.
-    st.session_state.setdefault("worksheets.seed", worksheets.secret_seed())
     # A form, since a download clicked straight after typing would be made from the number before.
     with st.form("worksheets.set", border=False):
         topics = st.multiselect(
@@ -50,14 +48,25 @@ def _class_set(topic: str, table: Table | None) -> None:
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
             count = st.number_input("Variants", 1, worksheets.MOST_VARIANTS, 30, **_kept("count"), width=150)
-            hint = "Only the keys show it. Type it in again to get the same set."
-            seed = st.number_input(
-                "Secret seed", 0, worksheets.MOST_SEED, help=hint, **_kept("seed"), width=200
+            earlier_seed = st.number_input(
+                "Seed of an earlier set",
+                0,
+                worksheets.MOST_SECRET_SEED,
+                None,
+                placeholder="Empty for a new set",
+                help="To make a set again, type the number from its file secret-seed.txt.",
+                width=270,
             )
             is_asked = st.form_submit_button("Make the set")
-    words("A zip with the sheets to hand out and, apart from them, the keys and the answers.", "aside")
+    words(
+        "The zip has the sheets in one folder and the keys in another. "
+        "Keep its file secret-seed.txt to yourself, because the seed makes every key.",
+        "aside",
+    )
     if not is_asked:
         return
+    # A fresh seed is never shown, since this page may be on the projector.
+    seed = worksheets.secret_seed() if earlier_seed is None else earlier_seed
     try:
         with working_on("Making the variants") as progress:
             variants = worksheets.mixed_variants(topics, seed, count, table, progress)

@@ -9,7 +9,7 @@ from treetutor.explain.captions import decision, make_up
 from treetutor.explain.numbers import counted
 from treetutor.explain.plain import whole_working
 from treetutor.explain.working import Candidate, Working
-from treetutor.explain.writing import heading, lines, paragraph, say, strong
+from treetutor.explain.writing import heading, joined, lines, paragraph, say, strong
 from treetutor.growing.settings import Settings
 from treetutor.teaching.exercises import slips
 from treetutor.teaching.exercises.material import Material
@@ -95,6 +95,7 @@ def _node_question(working: Working, root: Working) -> Question:
             options=(*splits, *leaves),
             alternatives=tuple(Alternative(leaves[index], remark) for index in tied if len(tied) > 1),
             slips=tuple(slips.slip("needless", one, needless) for one in splits if working.stop == Stop.PURE),
+            is_close=len(tied) > 1,
         )
     best_overall = tied_for(max, untested, lambda one: one.gain)
     stale = "That is the next best on the whole table. Work the gains out again on these rows alone."
@@ -118,7 +119,12 @@ def _whole_tree(below_root: list[Working]) -> Question:
     ]
     return Question(
         "Tree",
-        say("Finish the tree and draw it. Show the gains at every node that you split."),
+        # With these rules only one tree is right. They are always given, or they would tell of a tie.
+        say(
+            "Finish the tree and draw it. Show the gains at every node that you split. If attributes tie, "
+            "take the one furthest left in the table. If classes tie, take the first in this order: {}.",
+            joined(tree.schema.classes, ", "),
+        ),
         _in_one_line(tree, 0),
         (say("Treat each branch's rows as a new table, without the attributes already tested above it."),),
         lines(*parts),

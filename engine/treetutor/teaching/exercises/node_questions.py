@@ -153,6 +153,11 @@ def tied_for(
     return [item for item in items if math.isclose(score(item), mark, abs_tol=1e-11)]
 
 
+def is_close(scores: Sequence[float]) -> bool:
+    """Whether the highest score leads by less than a gain that is worked by hand may be out."""
+    return sum(score > max(scores) - USUAL for score in scores) > 1
+
+
 def best_question(
     working: Working,
     label: str,
@@ -192,4 +197,5 @@ def best_question(
         options=tuple(map(option, candidates)),
         alternatives=tuple(Alternative(option(one), remark) for one in working.tied),
         slips=(*(slips.slip("lowest", option(one), lowest, score_name) for one in last), *other_slips),
+        is_close=is_close([one.score for one in candidates]),
     )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from treetutor.data.schema import Floats, Integers
 from treetutor.explain import formulas
 from treetutor.explain.candidates import branch_formulas, branches_listed
 from treetutor.explain.numbers import class_counts, figure
@@ -27,6 +28,7 @@ from treetutor.teaching.exercises.node_questions import (
     gain_question,
     impurity_question,
     impurity_working,
+    is_close,
     split_question,
     telling,
     tied_for,
@@ -52,7 +54,7 @@ def threshold(material: Material, rng: np.random.Generator) -> Problem:
         for cut, low, high in zip(thresholds, values, values[1:], strict=False)
     ]
 
-    def gain_at(cut: int, called: str) -> Question:
+    def gain_at(cut: int, called: str = "") -> Question:
         split, gain = splits[cut], float(gains[cut])
         worked = lines(
             impurity_working(working),
@@ -60,23 +62,32 @@ def threshold(material: Material, rng: np.random.Generator) -> Problem:
             formulas.gain_formula(working, replace(asked, gain=gain), split),
             branch_formulas(working, split),
         )
-        return split_question(working, split, gain, called, "", worked)
+        return split_question(working, split, gain, called or str(split.conditions[0]), "", worked)
 
     best = np.flatnonzero(gains >= gains.max() - working.examination.sample.tolerance)
-    # On paper this cut must say nothing about the best, so it may be any that gains enough to show a slip.
-    tried = int(rng.choice(np.flatnonzero(gains >= min(0.1, np.median(gains)))))
-    questions = (
-        gain_at(tried, str(splits[tried].conditions[0])),
+    tried, others = _telling_cut(np.arange(len(gains)), gains, rng), np.delete(np.arange(len(gains)), best)
+    about_the_best = (
         _best_threshold(working, asked, splits, gains.tolist(), best.tolist()),
         gain_at(int(best[0]), f"the best threshold on {name}"),
     )
+    steps = (gain_at(tried), *about_the_best)
+    # On paper the given cut is never a best one. Nor is it the only other, which would tell just as much.
+    if len(others) < 2:
+        on_paper: tuple[Question, ...] = about_the_best
+    else:
+        on_paper = steps if tried in others else (gain_at(_telling_cut(others, gains, rng)), *about_the_best)
     statement = paragraph(
         "Cut {} in two to predict {}. The thresholds to try lie halfway between neighbouring values, and are "
         "scored by information gain.",
         name,
         working.schema.target,
     )
-    return Problem(material.frame, statement, questions)
+    return Problem(material.frame, statement, on_paper, steps)
+
+
+def _telling_cut(cuts: Integers, gains: Floats, rng: np.random.Generator) -> int:
+    """Any of these cuts that gains enough to show a slip."""
+    return int(rng.choice(cuts[gains[cuts] >= min(0.1, np.median(gains[cuts]))]))
 
 
 def _best_threshold(
@@ -140,6 +151,8 @@ def _best_threshold(
                 name,
             ),
         ),
+        is_close=is_close(gains),
+        giveaways=tuple(str(condition) for cut in best for condition in splits[cut].conditions),
     )
 
 

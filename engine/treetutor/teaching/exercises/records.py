@@ -36,7 +36,8 @@ class Question:
 
     A count is an `int`, with no tolerance. A threshold has none either: any value in one of its `spans`,
     which include their low end, is right. `decided` lists the nodes of the answer tree that are known once
-    this question is answered.
+    this question is answered. A choice `is_close` if another ties with the best, or so nearly that rounding
+    could decide. `giveaways` are the texts that would tell the answer if they were printed nearby.
     """
 
     label: str
@@ -51,6 +52,8 @@ class Question:
     spans: tuple[tuple[float, float], ...] = ()
     is_share: bool = False
     decided: tuple[int, ...] = ()
+    is_close: bool = False
+    giveaways: tuple[str, ...] = ()
 
     @property
     def is_numeric(self) -> bool:

@@ -3,6 +3,7 @@
 from treetutor.teaching.worksheets.files import Files, class_files, worksheet_files, zipped
 from treetutor.teaching.worksheets.folder import write_folder
 from treetutor.teaching.worksheets.variants import (
+    MOST_SECRET_SEED,
     MOST_SEED,
     MOST_VARIANTS,
     mixed_variants,
@@ -11,6 +12,7 @@ from treetutor.teaching.worksheets.variants import (
 )
 
 __all__ = [
+    "MOST_SECRET_SEED",
     "MOST_SEED",
     "MOST_VARIANTS",
     "Files",

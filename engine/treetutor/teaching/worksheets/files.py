@@ -13,28 +13,36 @@ from treetutor.teaching.worksheets.summary import answers_frame
 
 Files = dict[str, bytes]  # by their paths, with / between folders
 
+_ABOUT_THE_SEED = """{seed}
+
+This is the seed of the set. Do not give it to students, because it makes every key too.
+To make the set again, use this seed with the same topics, table and version of TreeTutor.
+"""
+
 
 def worksheet_files(work: Work, latex: bool = False) -> Files:
     return {
         **_typeset("sheet", [sheet(work)], latex),
-        **_typeset("key", [key(work, work.seed)], latex),
+        **_typeset("key", [key(work)], latex),
         **_tables("table", work),
     }
 
 
 def class_files(variants: Sequence[Work], seed: int, latex: bool = False) -> Files:
-    """Whatever is under students/ can be handed out, and all that holds an answer is under keys/."""
+    """The sheets under students/, all that holds an answer under keys/, and the seed in neither."""
     files: Files = {}
     sheets, keys = [], []
     for variant, work in enumerate(variants, 1):
         sheets.append(sheet(work, variant))
-        keys.append(key(work, seed, variant))
+        keys.append(key(work, variant))
         folder = f"variant-{variant:0{max(2, len(str(len(variants))))}}"
         files |= _typeset(f"students/{folder}/sheet", sheets[-1:], latex)
         files |= _tables(f"students/{folder}/table", work)
         files |= _typeset(f"keys/{folder}/key", keys[-1:], latex)
     files |= _typeset("students/all-sheets", sheets, latex) | _typeset("keys/all-keys", keys, latex)
-    return files | {"keys/answers.csv": spreadsheet_csv(answers_frame(variants))}
+    files["keys/answers.csv"] = spreadsheet_csv(answers_frame(variants))
+    files["secret-seed.txt"] = _ABOUT_THE_SEED.format(seed=seed).encode()
+    return files
 
 
 def zipped(files: Files) -> bytes:

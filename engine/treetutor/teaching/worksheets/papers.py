@@ -1,4 +1,7 @@
-"""What a sheet and a key say, whichever way they are then set."""
+"""What a sheet and a key say, whichever way they are then set.
+
+Students see both in the end, so neither holds a seed, from which every other key of the set can be made.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -52,18 +55,20 @@ class Paper(NamedTuple):
 
 
 def sheet(work: Work, variant: int | None = None) -> Paper:
-    """It holds no answer, and not the seed, from which the key can be made."""
     blocks = [block for part in parts_of(work) for block in (*_setting(part), *_blanks(part))]
-    return Paper(_title(work), f"Variant {variant}" if variant else "", ("Name", "Date"), blocks)
+    return Paper(_title(work), _corner(variant), ("Name", "Date"), blocks)
 
 
-def key(work: Work, seed: int, variant: int | None = None) -> Paper:
+def key(work: Work, variant: int | None = None) -> Paper:
     """The answers and the trees come first, for marking, and then the working."""
     parts = parts_of(work)
     blocks = [block for part in parts for block in (*_setting(part), *_answers(part))]
     blocks += [block for part in parts for block in _working(part)]
-    corner = f"Variant {variant}, seed {seed}" if variant else f"Seed {seed}"
-    return Paper(f"Key: {_title(work)}", corner, (), blocks)
+    return Paper(f"Key: {_title(work)}", _corner(variant), (), blocks)
+
+
+def _corner(variant: int | None) -> str:
+    return f"Variant {variant}" if variant else ""
 
 
 def _title(work: Work) -> str:

@@ -1,7 +1,7 @@
 """A different sheet for each student."""
 
 import secrets
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,15 +16,19 @@ from treetutor.tree.tree import Tree
 
 MOST_VARIANTS, MOST_EXERCISES = 200, 600
 MOST_SEED = 999_999_999
+# Too many to try one by one against a sheet, yet a browser and a spreadsheet keep every digit.
+MOST_SECRET_SEED = 10**15 - 1
 
 _MOST_DRAWS = 40
 _DRAWS_FOR_NEW_ANSWERS = 4  # a topic that is answered with Yes and No soon has none left
+# At first, and then for each variant. Some tables have a tie in every sample, and must not take long.
+_FIRST_SPARE_DRAWS, _MORE_SPARE_DRAWS = 12, 3
 _SHARE_KEPT = 0.8
 
 
 def secret_seed() -> int:
-    """Whoever has a sheet's seed can make its key, so the default is one that nobody will come upon."""
-    return MOST_SEED - secrets.randbelow(MOST_SEED // 2)
+    """A fresh seed of fifteen digits, for one set. Whoever has it can make the keys."""
+    return 10**14 + secrets.randbelow(MOST_SECRET_SEED + 1 - 10**14)
 
 
 def variants(
@@ -81,8 +85,24 @@ class _Drawing:
         self._topic, self._table, self._rng, self._vary = topic, table, rng, _varying(table, rng)
         self._problems: set[Hashable] = set()
         self._answers: set[tuple[str, ...]] = set()
+        self._spare_draws = _FIRST_SPARE_DRAWS
 
     def another(self, beside: Sequence[Exercise]) -> Exercise | None:
+        """The next exercise. If the table allows, it has no close choice and no hint on its sheet."""
+        self._spare_draws += _MORE_SPARE_DRAWS
+        exercise = None
+        for exercise in self._new_exercises(beside):
+            is_close = any(one.is_close for one in (*exercise.questions, *exercise.steps))
+            has_hint = any(_hints(exercise, other) or _hints(other, exercise) for other in beside)
+            if not (is_close or has_hint) or not self._spare_draws:
+                break
+            self._spare_draws -= 1
+        if exercise:
+            self._problems.add(_problem(exercise))
+            self._answers.add(_answers(exercise))
+        return exercise
+
+    def _new_exercises(self, beside: Sequence[Exercise]) -> Iterator[Exercise]:
         for draw in range(_MOST_DRAWS):
             try:
                 # The last resort is the whole table, which may have no row to spare.
@@ -91,14 +111,12 @@ class _Drawing:
                 exercise = make_exercise(self._topic, seed, table)
             except ExerciseError:
                 continue
-            problem, answers = _problem(exercise), tuple(one.answer_text for one in exercise.questions)
-            if problem in self._problems or (answers in self._answers and draw < _DRAWS_FOR_NEW_ANSWERS):
+            if _problem(exercise) in self._problems:
+                continue
+            if _answers(exercise) in self._answers and draw < _DRAWS_FOR_NEW_ANSWERS:
                 continue
             if not any(_overlap(exercise, other) for other in beside):
-                self._problems.add(problem)
-                self._answers.add(answers)
-                return exercise
-        return None
+                yield exercise
 
 
 def _varying(table: Table | None, rng: np.random.Generator) -> Callable[[], Table | None]:
@@ -121,6 +139,10 @@ def _problem(exercise: Exercise) -> Hashable:
     return (*_rows(exercise), exercise.statement.text, *prompts)
 
 
+def _answers(exercise: Exercise) -> tuple[str, ...]:
+    return tuple(question.answer_text for question in exercise.questions)
+
+
 def _rows(exercise: Exercise) -> list[str]:
     """The same rows in another order are the same problem."""
     return sorted(map(str, exercise.frame.to_numpy().tolist()))
@@ -132,6 +154,13 @@ def _overlap(first: Exercise, second: Exercise) -> bool:
         shown.given_tree and asked.answer_tree and _tests(shown.given_tree) == _tests(asked.answer_tree)
         for shown, asked in ((first, second), (second, first))
     )
+
+
+def _hints(shown: Exercise, asked: Exercise) -> bool:
+    """Whether one prints, for its own rows, the very threshold that the other asks for."""
+    printed = [shown.statement.text, *(question.prompt.text for question in shown.questions)]
+    printed += _tests(shown.given_tree) if shown.given_tree else ()
+    return any(text in line for one in asked.questions for text in one.giveaways for line in printed)
 
 
 def _tests(tree: Tree) -> set[str]:
