@@ -145,7 +145,7 @@ def test_parquet_types():
         (xlsx({"Data": ""}), "empty"),
         (xlsx({"Data": xlsx_rows([["Log"], [], HEADER])}), "no rows"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
-        (zipped({"letter.txt": "Hello"}), "does not hold a table"),
+        (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "does not hold a table"),
         (SAILING.to_parquet()[:-20], "damaged"),
         (PLAIN_PARQUET.replace(b"oval", b"ov\xffl"), "damaged"),
         (PLAIN_PARQUET.replace(b"shape", b"sh\xffpe"), "damaged"),

@@ -1,3 +1,4 @@
+import gzip
 import io
 
 import numpy as np
@@ -5,7 +6,7 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 
-from data.sample_files import HEADER, ROWS, column_file, delimited, ods, ods_rows, xlsx, xlsx_rows
+from data.sample_files import HEADER, ROWS, column_file, delimited, ods, ods_rows, xlsx, xlsx_rows, zipped
 from treetutor.data import limits
 from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
@@ -52,6 +53,8 @@ def one_text_in_every_parquet_row(rows, text):
         (lambda: far_xlsx_cell("XFD", 1_048_576), "2,000 columns"),
         (lambda: far_xlsx_cell("A", 1_048_576), "1,000,000 rows"),
         (lambda: far_xlsx_cell("ZZ", 900_000), "50,000,000 cells"),
+        (lambda: gzip.compress(bytes(limits.MEGABYTE)) * 201, "200 MB"),
+        (lambda: zipped({"a.csv": bytes(limits.MAX_FILE_BYTES + 1)}), "200 MB"),
         (one_long_text_in_every_xlsx_cell, "1,000 MB"),
         (lambda: repeated_ods_cell(900_000, 1_000), "50,000,000 cells"),
         (lambda: repeated_ods_cell(100_000, 10, "x" * 5_000), "1,000 MB"),
@@ -78,7 +81,7 @@ def test_a_table_at_the_limit_is_read():
 
 
 def test_too_many_categories_are_set_aside_and_refused_if_insisted_on():
-    assert "value" in read_table(column_file([f"c{n}" for n in range(1_000)] * 3)).X
+    assert "value" in read_table(column_file([f"c{n}" for n in range(1_000)] * 5)).X
     content = column_file([f"c{n}" for n in range(1_001)] * 3)
     assert "1,000 categories" in read_table(content).column("value").why_set_aside
     with pytest.raises(TableError, match="1,000 categories"):

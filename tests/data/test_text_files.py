@@ -54,6 +54,9 @@ def test_a_file_as_people_save_it_equals_the_clean_one(text):
         ("gb18030", ["颜色", "结果", "青绿", "乌黑", "好瓜", "坏瓜"]),
         ("big5", ["天氣", "結果", "晴天", "下雨", "出門", "在家"]),
         ("cp1252", ["Bewölkung", "Größe", "mäßig", "trüb", "schön", "öde"]),
+        ("cp1250", ["Pogoda", "Długość", "słońce", "śnieg", "dużo", "mało"]),
+        ("cp1251", ["Погода", "Игра", "солнце", "дождь", "да", "нет"]),
+        ("cp1254", ["Gökyüzü", "Sonuç", "güneşli", "yağmurlu", "evet", "hayır"]),
         ("utf-16", ["날씨", "結果", "맑음", "曇り", "好", "bad"]),
         ("utf-16-le", ["sky", "plan", "clear", "grey", "go", "stay"]),
     ],
@@ -63,6 +66,26 @@ def test_encodings(encoding, words):
     table = read_table(delimited([words[:2], *rows]).encode(encoding))
     assert [list(table.frame.columns), *table.frame.to_numpy().tolist()] == [words[:2], *rows]
     assert table.layout.encoding == encoding
+
+
+@pytest.mark.parametrize("rows", [10, 150, 40_000])
+@pytest.mark.parametrize(
+    ("encoding", "header"),
+    [
+        ("cp949", ["공부시간", "출석", "합격"]),
+        ("cp932", ["勉強時間", "年齢", "合否"]),
+        ("gb18030", ["学习时间", "出勤", "结果"]),
+        ("big5", ["學習時間", "年齡", "結果"]),
+        ("cp1252", ["Größe", "Wärme", "Prüfung"]),
+        ("cp1251", ["возраст", "доход", "класс"]),
+        ("utf-8", ["a", "é", "b"]),
+        ("utf-8", ["a", "키", "b"]),
+        ("utf-16", ["上", "키", "b"]),
+    ],
+)
+def test_headings_over_any_number_of_numeric_rows(encoding, header, rows):
+    text = delimited([header, *([row * 7 % 101 / 4, row % 13, row % 2] for row in range(rows))])
+    assert list(read_table(text.encode(encoding)).frame.columns) == header
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp949"])
@@ -135,7 +158,10 @@ def test_short_lines_keep_their_place():
         (CLEAN.replace("fog", '"fog'), "quote opened on line 5"),
         (CLEAN + 'fog,1,2,"no', "quote opened on line 10"),
         ('[{"a": 1, "b": 2}]', "does not hold a table"),
-        ("<html><table><tr><td>1", "does not hold a table"),
+        ("<html><table><tr><td>1", "web page"),
+        ("<div>\n<table>\n<tr><td>1</td></tr>", "web page"),
+        ('{\n  "format": "treetutor-model",\n  "version": 1}', "saved model.*treetutor predict"),
+        ('{"format": "treetutor-work", "version": 2}', "work file.*sidebar"),
     ],
 )
 def test_what_cannot_be_used_is_refused_with_its_cause(text, cause):

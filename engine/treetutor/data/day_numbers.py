@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from treetutor.data.cells import matches
 from treetutor.data.dates import NO_DATE, Moments
 from treetutor.data.numbers import read_numbers
+from treetutor.data.wording import quoted
 
-_DAY_ZERO = np.datetime64("1899-12-30", "us")
+_DAY_ZERO = {1900: np.datetime64("1899-12-30", "us"), 1904: np.datetime64("1904-01-01", "us")}
 _SECONDS_A_DAY = 86_400
 # Excel counts a 29 February 1900 that never was, so its first sixty days agree with no other program's.
 _FIRST, _END = 61, 100_000
@@ -32,10 +33,10 @@ def are_usual(days: NDArray[np.float64]) -> NDArray[np.bool_]:
     return (days >= _USUAL[0]) & (days < _USUAL[1])
 
 
-def moments_of(days: NDArray[np.float64]) -> Moments:
+def moments_of(days: NDArray[np.float64], date_system: int | None = None) -> Moments:
     """To the second, since a fraction of a day is never exact."""
     seconds = np.rint(np.nan_to_num(days) * _SECONDS_A_DAY).astype("timedelta64[s]")
-    return np.where(np.isnan(days), NO_DATE, _DAY_ZERO + seconds)
+    return np.where(np.isnan(days), NO_DATE, _DAY_ZERO[date_system or 1900] + seconds)
 
 
 def look_like_days(name: str, values: NDArray[np.float64]) -> bool:
@@ -49,3 +50,16 @@ def look_like_days(name: str, values: NDArray[np.float64]) -> bool:
 def span(moments: Moments) -> str:
     first, last = (end.astype("datetime64[D]") for end in (np.nanmin(moments), np.nanmax(moments)))
     return f"from {first} to {last}"
+
+
+def reading_note(name: str, moments: Moments, date_system: int | None) -> str:
+    note = (
+        f"In {quoted(name)}, numbers are read as a spreadsheet's days since {date_system or 1900}, "
+        f"so its dates run {span(moments)}."
+    )
+    if date_system:
+        return note
+    return (
+        f"{note} If the spreadsheet counts from 1904, they are four years and a day too early: "
+        "format the column as dates there."
+    )

@@ -7,14 +7,31 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from statistics import median_high
 
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
 from treetutor.data.markers import is_marker
 from treetutor.data.names import name_key
 
 Row = Sequence[str | None]
 _NUMERIC = re.compile(r"[-+−(]?[$€£¥₩]? ?[-+]?[.,]?\d[\d.,:/' -]*(e[-+]?\d+)? ?[%€원円元)]?", re.IGNORECASE)
 _RULE = re.compile(r":?[-=]{3,}:?")
-_COLUMNS_TO_JUDGE = 50
+COLUMNS_TO_JUDGE = 50
 _WORD_OVER_NUMBERS = 6.0
+
+
+def rows_at(columns: Sequence[pa.Array], indices: NDArray[np.int64]) -> list[Row]:
+    return list(zip(*(column.take(indices).to_pylist() for column in columns), strict=True))
+
+
+def is_number(cell: str) -> bool:
+    """Loosely: dates, times and amounts of money count too."""
+    return bool(_NUMERIC.fullmatch(cell))
+
+
+def are_numbers(values: Sequence[str]) -> bool:
+    return sum(map(is_number, values)) > 0.8 * len(values)
 
 
 def _filled(row: Row) -> int:
@@ -26,7 +43,7 @@ def _is_comment(row: Row) -> bool:
 
 
 def has_no_words(row: Row) -> bool:
-    return all(is_marker(cell) or _NUMERIC.fullmatch(cell) for cell in row if cell)
+    return all(is_marker(cell) or is_number(cell) for cell in row if cell)
 
 
 def _shape(text: str) -> str:
@@ -42,8 +59,8 @@ def _evidence(cell: str | None, below: list[str]) -> float:
     if cell.casefold() in counts:
         # A column called A may well hold A, B and C.
         return -0.5 if len(cell) == 1 and cell.isascii() and cell.isalpha() else -3.0
-    if sum(bool(_NUMERIC.fullmatch(value)) for value in values) > 0.8 * len(values):
-        if _NUMERIC.fullmatch(cell):
+    if are_numbers(values):
+        if is_number(cell):
             return -1.0 if re.fullmatch(r"(19|20)\d\d", cell) else -3.0
         return 0.0 if cell in ("NA", "NaN", "nan", "NULL", "null") else _WORD_OVER_NUMBERS
     if _shape(cell) != cell and any(_shape(cell) == _shape(value) for value in values):
@@ -60,10 +77,11 @@ def _counts_up(row: Row) -> bool:
     return starts_well and all(later == earlier + 1 for earlier, later in pairwise(numbers))
 
 
-def _evidence_by_column(rows: Sequence[Row]) -> list[float]:
+def header_evidence(rows: Sequence[Row]) -> list[float]:
+    """For each cell of the first row, the log odds that it names the values below it."""
     first, *rest = rows
     filled = [column for column, cell in enumerate(first) if cell]
-    judged = filled[: _COLUMNS_TO_JUDGE - 1] + filled[_COLUMNS_TO_JUDGE - 1 :][-1:]
+    judged = filled[: COLUMNS_TO_JUDGE - 1] + filled[COLUMNS_TO_JUDGE - 1 :][-1:]
     return [_evidence(first[column], [cell for row in rest if (cell := row[column])]) for column in judged]
 
 
@@ -73,7 +91,7 @@ def is_subheading(rows: Sequence[Row]) -> bool:
         return True
     if len(rows) < 4:
         return False
-    odds, cells = _evidence_by_column(rows), [cell for cell in rows[0] if cell]
+    odds, cells = header_evidence(rows), [cell for cell in rows[0] if cell]
     words_over_numbers = sum(
         evidence == _WORD_OVER_NUMBERS and not is_marker(cell)
         for evidence, cell in zip(odds, cells, strict=False)
@@ -88,11 +106,9 @@ def _header_odds(rows: Sequence[Row]) -> float:
     others = [row for row in rows if row != first]
     # Files joined end to end repeat their header, which must not count as recurring values.
     is_joined = (
-        _filled(first) > 2
-        and len(others) >= 0.8 * len(rows)
-        and min(_evidence_by_column([first, *others])) > 0
+        _filled(first) > 2 and len(others) >= 0.8 * len(rows) and min(header_evidence([first, *others])) > 0
     )
-    odds = _evidence_by_column([first, *others] if is_joined else rows)
+    odds = header_evidence([first, *others] if is_joined else rows)
     if _counts_up(first):
         return sum(max(evidence, 0) for evidence in odds) + (1 if sum(odds) > -3 * _filled(first) else -1)
     return sum(odds)

@@ -21,11 +21,10 @@ def check_file_size(size: int) -> None:
         )
 
 
-def check_unpacked_size(size: int) -> None:
-    if size > MAX_UNPACKED_BYTES:
+def check_unpacked_size(size: int, limit: int = MAX_UNPACKED_BYTES) -> None:
+    if size > limit:
         raise TableError(
-            f"The file unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE:,} MB. "
-            "Save a sample of its rows."
+            f"The file unpacks to more than the limit of {limit // MEGABYTE:,} MB. Save a sample of its rows."
         )
 
 

@@ -1,6 +1,7 @@
 """Turning a file's bytes into UTF-8."""
 
 import codecs
+import re
 
 import chardet
 
@@ -8,18 +9,35 @@ from treetutor.data.errors import TableError
 from treetutor.data.options import ENCODINGS
 
 NOT_A_TABLE = "This file does not hold a table. Save it as CSV, xlsx, xls, ods, ARFF or Parquet."
-_CANDIDATES = [*ENCODINGS, "ascii", "utf-8-sig", "utf-16-le", "utf-16-be"]
+_VARIANTS = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be")
+_NOT_IN_0_3 = ("cp1250", "cp1251", "cp1254")
 _OFFERED_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8"}
 _BLOCK = 1024
 _SAMPLE_BYTES = 200_000
+# None of the encodings uses these bytes within a character, except UTF-16.
+_BETWEEN_CELLS = re.compile(rb'[,;\t\r\n"]+')
 
 
-def detect_encoding(content: bytes) -> str:
-    # chardet judges by the start of what it is given, and a table's first Korean word may come late.
+def _words(window: bytes, is_cut: bool) -> bytes:
+    """Each different cell that is not ASCII. Rows of numbers and repeated labels mislead chardet."""
+    if window.isascii() or b"\0" in window:
+        return window
+    cells = _BETWEEN_CELLS.split(window)[: -1 if is_cut else None]
+    return b" ".join(cell for cell in dict.fromkeys(cells) if not cell.isascii()) or window
+
+
+def detect_encoding(content: bytes, as_in_0_3: bool = False) -> str:
+    # A table's first Korean word may come late.
     blocks = range(0, 0 if content.isascii() else len(content), _BLOCK)
     start = next((at for at in blocks if not content[at : at + _BLOCK].isascii()), 0)
-    sample = content[start : start + 2 * _SAMPLE_BYTES]
-    found = chardet.detect(sample, max_bytes=_SAMPLE_BYTES, include_encodings=_CANDIDATES)["encoding"]
+    window = content[start : start + 2 * _SAMPLE_BYTES]
+    found = chardet.detect(
+        window if as_in_0_3 else _words(window, is_cut=start + len(window) < len(content)),
+        max_bytes=_SAMPLE_BYTES,
+        include_encodings=[
+            name for name in (*ENCODINGS, *_VARIANTS) if not (as_in_0_3 and name in _NOT_IN_0_3)
+        ],
+    )["encoding"]
     if found is None:
         raise TableError(NOT_A_TABLE)
     name = codecs.lookup(found).name

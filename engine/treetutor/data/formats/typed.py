@@ -15,6 +15,8 @@ from treetutor.data.names import name_columns
 from treetutor.data.table import Layout
 from treetutor.data.wording import quoted
 
+_MICROSECONDS_A_DAY = 86_400 * 10**6
+
 
 def typed_cells(name: str, values: pa.Array, declared_order: bool = True) -> Cells:
     kind = values.type
@@ -54,13 +56,32 @@ def typed_table(columns: Sequence[Cells], layout: Layout, notes: tuple[str, ...]
     return RawTable(named, np.arange(1, rows + 1), layout, (*notes, *renamed))
 
 
-def _arrow_array(values: pd.Series) -> pa.Array:
-    if values.dtype == object:
+def duration_text(durations: pa.Array) -> pa.Array:
+    """As pandas writes them to CSV, so that both are read alike: 0 days 00:20:00."""
+    lengths = durations.cast(pa.duration("us"), safe=False).cast(pa.int64())
+    days, rest = np.divmod(lengths.fill_null(0).to_numpy(), _MICROSECONDS_A_DAY)
+    clock = pc.replace_substring(pa.array(rest, pa.time64("us")).cast(pa.string()), ".000000", "")
+    between = pc.if_else(pc.less(lengths, 0), " days +", " days ")
+    return pc.binary_join_element_wise(pa.array(days).cast(pa.string()), clock, between)
+
+
+def arrow_array(values: pd.Series) -> pa.Array:
+    """A column of pandas. A period becomes its first moment, and intervals become categories in order."""
+    if isinstance(values.dtype, pd.PeriodDtype):
+        values = values.dt.start_time
+    elif isinstance(values.dtype, pd.IntervalDtype):
+        values = values.astype("category")
+    elif values.dtype == object:
         values = values.astype("str")
+    if isinstance(values.dtype, pd.CategoricalDtype) and values.dtype.categories.dtype.kind in "Om":
+        labels = pa.array([str(label) for label in values.dtype.categories], pa.string())
+        codes = values.cat.codes.to_numpy()
+        return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), labels)
     array = pa.array(values, from_pandas=True)
-    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    array = array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    return duration_text(array) if pa.types.is_duration(array.type) else array
 
 
 def read_frame(frame: pd.DataFrame) -> RawTable:
-    columns = [typed_cells(str(name), _arrow_array(values)) for name, values in frame.items()]
+    columns = [typed_cells(str(name), arrow_array(values)) for name, values in frame.items()]
     return typed_table(columns, Layout("frame"))

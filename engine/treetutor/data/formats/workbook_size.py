@@ -29,7 +29,7 @@ _SHARED_ITEM_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 
 
 @contextmanager
-def _opened(content: bytes) -> Iterator[zipfile.ZipFile]:
+def opened(content: bytes) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as package:
             yield package
@@ -89,7 +89,7 @@ def check_package(content: bytes) -> Literal["xls", "xlsx", "ods"]:
     if not content.startswith(b"PK"):
         # Its sheets cannot be larger than 65,536 rows by 256 columns.
         return "xls"
-    with _opened(content) as package:
+    with opened(content) as package:
         check_unpacked_size(sum(entry.file_size for entry in package.infolist()))
         if _ODS_CONTENT in package.namelist():
             measure, parser = _OdsMeasure(), expat.ParserCreate()
@@ -129,7 +129,7 @@ def _column_number(letters: bytes) -> int:
 
 def check_xlsx_sheet(content: bytes, name: str) -> None:
     """Refuse an xlsx sheet whose filled cells reach past the limits. Its declared size is not trusted."""
-    with _opened(content) as package:
+    with opened(content) as package:
         shared = [path for path in package.namelist() if path.lower() == "xl/sharedstrings.xml"]
         lengths = [len(item) for path in shared for item in _SHARED_ITEM_END.split(package.read(path))]
         rows = columns = text_size = rows_seen = 0

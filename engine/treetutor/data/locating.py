@@ -1,0 +1,170 @@
+"""Where a table's header and block of cells are: as the options say, or else as the cells show."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from treetutor.data.block import Rows, above_totals, above_working, table_columns, without_stray_edges
+from treetutor.data.cells import Mask, as_mask
+from treetutor.data.errors import TableError
+from treetutor.data.formats.orange import DECLARING_ROWS, are_declarations
+from treetutor.data.header import Row, find_header, is_subheading, rows_at
+from treetutor.data.limits import HEAD_ROWS
+from treetutor.data.names import name_key
+from treetutor.data.options import NO_HEADER, Block, ReadOptions
+from treetutor.data.stacked_header import joined_headings, stacked_header
+
+
+@dataclass(frozen=True)
+class Header:
+    """Without a header, `rows` is empty and starts where the data do. All places count from 0."""
+
+    rows: range
+    names: Row
+    declarations: Sequence[Row]  # Orange's types and roles, if they follow
+    keeps_margins: bool
+
+    @property
+    def end(self) -> int:
+        return self.rows.stop + len(self.declarations)
+
+
+@dataclass(frozen=True)
+class Place:
+    header: Header
+    columns: range
+    body: Mask  # the rows of data
+    repeats: Mask  # the rows that are left out as repeats of the header
+
+
+def count_filled(columns: Sequence[pa.Array]) -> NDArray[np.int64]:
+    """How many cells each row has."""
+    filled = np.full(len(columns[0]) if columns else 0, len(columns))
+    for column in (column for column in columns if column.null_count):
+        filled -= as_mask(column.is_null())
+    return filled
+
+
+def _lines(columns: Sequence[pa.Array], start: int, count: int) -> list[Row]:
+    return rows_at(columns, np.arange(start, min(start + count, len(columns[0]))))
+
+
+def _search(
+    columns: Sequence[pa.Array], top: int, options: ReadOptions, known_names: Collection[str]
+) -> range:
+    rows = _lines(columns, top, HEAD_ROWS)
+    if not options.as_in_0_3 and are_declarations(rows[1:]):
+        return range(top, top + 1)
+    start, has_header = find_header(rows, known_names)
+    found = {name_key(cell) for cell in rows[start] if cell}
+    is_complete = bool(known_names) and found.issuperset(map(name_key, known_names))
+    if not (options.as_in_0_3 or options.header_rows or is_complete):
+        stack = stacked_header(rows, start)
+        if len(stack) > 1:
+            return range(top + stack.start, top + stack.stop)
+    return range(top + start, top + start + (options.header_rows or 1) * has_header)
+
+
+def find_header_rows(
+    columns: Sequence[pa.Array], options: ReadOptions, known_names: Collection[str]
+) -> Header:
+    # A file to predict on keeps every column.
+    keeps_margins = options.keep_margins or options.as_in_0_3 or bool(known_names)
+    filled = count_filled(columns)
+    span = range(len(columns))
+    if not keeps_margins:
+        span = table_columns(columns, np.flatnonzero(filled))
+    inside = columns[span.start : span.stop]
+    top = min(
+        int(as_mask(column.is_valid()).argmax()) for column in inside if column.null_count < len(column)
+    )
+    if options.header_rows is not None and options.header_rows < 1:
+        raise TableError("A header takes at least one row. Choose more rows, or say that there is no header.")
+    if options.header is None:
+        rows = _search(inside, top, options, known_names)
+    elif options.header == NO_HEADER:
+        rows = range(top, top)
+    elif 0 < options.header <= len(filled) and filled[options.header - 1]:
+        rows = range(options.header - 1, options.header - 1 + (options.header_rows or 1))
+    else:
+        raise TableError(f"Row {options.header} is empty, so it cannot be the header. Choose another row.")
+    if not rows:
+        return Header(rows, [None] * len(columns), (), keeps_margins)
+    below = _lines(columns, rows.stop, DECLARING_ROWS + 1)
+    is_orange = not (options.as_in_0_3 or options.keep_subheadings) and are_declarations(below)
+    names = joined_headings(_lines(columns, rows.start, min(len(rows), HEAD_ROWS)))
+    return Header(rows, names, below[:DECLARING_ROWS] if is_orange else (), keeps_margins)
+
+
+def _repeats_of_header(columns: Sequence[pa.Array], headings: Row, end: int) -> Mask:
+    """Files joined end to end bring their headers along."""
+    same = np.arange(len(columns[0])) >= end
+    for column, heading in zip(columns, headings, strict=True):
+        if heading and same.any():
+            same &= as_mask(pc.equal(column, heading))
+    return same & (sum(map(bool, headings)) > 1)
+
+
+def _filled_rows(columns: Sequence[pa.Array], header: Header, repeats: Mask) -> Rows:
+    rows = np.flatnonzero((count_filled(columns) > 0)[header.end :] & ~repeats[header.end :]) + header.end
+    if not rows.size:
+        raise TableError("The file has a header but no rows of data. Add rows, or say it has no header.")
+    return rows
+
+
+def _data_rows(
+    columns: Sequence[pa.Array], span: range, header: Header, repeats: Mask, options: ReadOptions
+) -> Rows:
+    inside, headings = columns[span.start : span.stop], header.names[span.start : span.stop]
+    rows = _filled_rows(inside, header, repeats)
+    may_have_units = header.rows and not (header.declarations or options.keep_subheadings)
+    if may_have_units and is_subheading(rows_at(inside, rows[:HEAD_ROWS])):
+        rows = rows[1:]
+    if options.keep_footer:
+        return rows
+    if not options.as_in_0_3:
+        rows = above_working(inside, rows, headings)
+    return above_totals(inside, count_filled(inside), rows)
+
+
+def _found_block(
+    columns: Sequence[pa.Array],
+    header: Header,
+    repeats: Mask,
+    options: ReadOptions,
+    fields: NDArray[np.int64] | None,
+) -> Block:
+    span = range(len(columns))
+    if not header.keeps_margins:
+        span = table_columns(columns, _filled_rows(columns, header, repeats), header.names)
+    rows = _data_rows(columns, span, header, repeats, options)
+    if not header.keeps_margins:
+        # Without the working under the table, its sides can show more clearly.
+        narrower = table_columns(columns, rows, header.names)
+        if header.rows:
+            # A value past the end of a text file's header is a fault, not a remark.
+            width = None if fields is None else fields[header.rows].max()
+            narrower = without_stray_edges(columns, narrower, rows, header.names[:width])
+        if narrower != span:
+            span = narrower
+            rows = _data_rows(columns, span, header, repeats, options)
+    return Block(int(rows[0]) + 1, int(rows[-1]) + 1, span.start + 1, span.stop)
+
+
+def find_block(
+    columns: Sequence[pa.Array], header: Header, options: ReadOptions, fields: NDArray[np.int64] | None
+) -> Place:
+    repeats = _repeats_of_header(columns, header.names, header.end) & (not options.keep_subheadings)
+    block = options.block or _found_block(columns, header, repeats, options, fields)
+    span = range(max(0, block.first_column - 1), min(block.last_column, len(columns)))
+    body = np.zeros(len(repeats), bool)
+    if span:
+        rows = slice(max(block.first_row - 1, header.end), max(0, block.last_row))
+        body[rows] = (count_filled(columns[span.start : span.stop]) > 0)[rows] & ~repeats[rows]
+    if not body.any():
+        raise TableError("The chosen block of cells has no rows of data. Choose other rows and columns.")
+    return Place(header, span, body, repeats)
