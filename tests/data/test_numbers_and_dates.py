@@ -19,7 +19,7 @@ from treetutor.data.reader import read_table
         (";", ["1.234.567", "2.000"], [1234567, 2000]),
         (";", ["1 234,5", "12\u202f000"], [1234.5, 12000]),
         (",", ["1'234.5", "12,34,567"], [1234.5, 1234567]),
-        (",", ["12%", "7.5 %"], [12, 7.5]),
+        (",", ["12%", "7.5 %"], [0.12, 0.075]),
         ("\t", ["$1,200", "-$5", "($30)"], [1200, -5, -30]),
         ("\t", ["1,200원", "300 원"], [1200, 300]),
         (";", ["1,50 €", "2 €"], [1.5, 2]),
@@ -117,7 +117,7 @@ def test_a_kind_can_be_insisted_on():
 )
 def test_dates_come_back_as_strftime_wrote_them(spelling):
     seconds = np.random.default_rng(1).integers(0, 50 * 365 * 86_400, 60)
-    moments = pd.Timestamp("1980-01-01") + pd.to_timedelta(seconds, "s")
+    moments = pd.Timestamp("1972-01-01") + pd.to_timedelta(seconds, "s")
     expected = moments if "%S" in spelling else moments.normalize()
     assert with_gaps(read_column([*moments.strftime(spelling), "?"])) == [*expected, None]
 

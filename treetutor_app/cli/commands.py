@@ -12,9 +12,9 @@ from typer import Argument, Option
 from treetutor.data.encoded import encode
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
-from treetutor.data.reader import read_like, read_table
+from treetutor.data.reader import read_second_file, read_table
 from treetutor.data.table import Table
-from treetutor.data.wording import listed, quoted
+from treetutor.data.wording import Caution, listed, quoted
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.export.formats import ENSEMBLE_FORMATS, FORMATS, export
 from treetutor.export.model import AnyModel, EnsembleModel, Model
@@ -136,9 +136,11 @@ def predict(
     learned = (_open if _is_json(model) else _learn)(model, reading, learning, ensembling)
     schema, target = learned.predictor.schema, learned.predictor.schema.target
     with _offering_choices(reading):
-        frame = read_like(file, learned.columns_to_read, target, options=reading.options)
+        second = read_second_file(file, learned.columns_to_read, target, file.name, reading.options)
+    frame = second.frame
     predictions = predictions_for(learned.predictor, frame)
     deliver(predictions_csv(frame, predictions).decode(), out)
+    tell(*(f"Note on {quoted(file.name)}: {note}" for note in second.notes if isinstance(note, Caution)))
     tell(*(f"Note: {note}" for note in unseen_notes(schema, frame)))
     if marks := marked(schema, frame, predictions):
         tell(reports.file_scores(schema, file.name, marks.score))
@@ -181,7 +183,7 @@ def worksheet(
         files = worksheets.class_files(worksheets.mixed_variants(topics, seed, variants, table), seed, latex)
         written = "a sheet for each variant under students, and the keys and answers.csv under keys"
     worksheets.write_folder(files, out)
-    tell(*(f"Note: {note}" for note in (table.notes if table else ())))
+    tell(*(reports.notes(table) if table else ()))
     tell(f"“{out}” now has {written}.", f"The seed is {seed}. Keep it from students: it makes the key too.")
 
 
@@ -207,7 +209,7 @@ def _learn(file: Path, reading: Reading, learning: Learning, ensembling: Ensembl
         model = Model.of(learn(encoded, *settings, learning.roles(table, encoded)), table)
     else:
         model = EnsembleModel(fit_ensemble(encoded, settings, n_jobs=ensembling.threads), table.columns)
-    tell(*(f"Note: {note}" for note in table.notes))
+    tell(*reports.notes(table))
     if isinstance(model, Model):
         tell(*reports.c50_notes(model.training))
     return model

@@ -56,7 +56,9 @@ def _columns(text: str) -> Any:
 
 @dataclass(frozen=True)
 class Reading:
-    target: Annotated[str | None, says("What to predict. Default: the last column.", "COLUMN")] = None
+    target: Annotated[
+        str | None, says("What to predict. Default: the last column that can be.", "COLUMN")
+    ] = None
     task: Annotated[Task | None, says("What the target holds.")] = None
     encoding: Annotated[str | None, says("Such as utf-8, cp949, cp932, gb18030 or big5.")] = None
     separator: Annotated[str | None, says("A character, or tab or space.")] = None

@@ -6,6 +6,7 @@ import numpy as np
 
 from treetutor.c50.boosting import BoostedTrees
 from treetutor.compiling import INTERPRETER_BUDGET
+from treetutor.data.notes import ASSUMED
 from treetutor.data.options import ENCODINGS, NO_HEADER, SEPARATORS
 from treetutor.data.schema import Schema
 from treetutor.data.summary import summarise
@@ -39,9 +40,15 @@ def description(table: Table) -> str:
             for row in rows
         ),
         "",
-        *(f"Note: {note}" for note in table.notes),
+        *notes(table),
     ]
     return "\n".join(one_line(line).rstrip() for line in lines).rstrip() + "\n"
+
+
+def notes(table: Table) -> Iterator[str]:
+    other = f'--target "{table.likelier_targets[0]}"' if table.likelier_targets else "--target"
+    for note in table.notes:
+        yield f"Note: {note}" + (f" Choose another with {other}." if note.startswith(ASSUMED) else "")
 
 
 def _layout(layout: Layout) -> Iterator[str]:

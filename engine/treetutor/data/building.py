@@ -7,28 +7,26 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from treetutor.data.cells import Cells, Converted, RawTable, as_mask
+from treetutor.data.cells import Cells, Converted, RawTable, as_frame, as_mask
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.habits import Habits, read_together
 from treetutor.data.kinds import ColumnReader
 from treetutor.data.limits import MAX_CATEGORIES, MAX_CLASSES
 from treetutor.data.names import find_name
-from treetutor.data.notes import column_notes, target_notes
-from treetutor.data.numbers import are_whole
-from treetutor.data.options import NO_HEADER, ReadOptions
+from treetutor.data.notes import (
+    assumed_target_note,
+    by_harm,
+    code_notes,
+    column_notes,
+    left_out_note,
+    target_notes,
+)
+from treetutor.data.options import ReadOptions
 from treetutor.data.roles import why_set_aside
 from treetutor.data.schema import Integers
 from treetutor.data.table import Column, Table
-from treetutor.data.wording import counted, listed, quoted
-
-MOST_NUMBERED_CLASSES = 20
-
-
-def _holds_classes(values: np.ndarray) -> bool:
-    distinct = pd.unique(values[~np.isnan(values)])
-    rows_a_class = 2 if len(distinct) <= 10 else 5
-    few = len(distinct) <= max(2, min(MOST_NUMBERED_CLASSES, len(values) / rows_a_class))
-    return few and are_whole(distinct)
+from treetutor.data.targets import assume_target, holds_classes, likelier_targets
+from treetutor.data.wording import listed, quoted
 
 
 def _read_target(cells: Cells, raw: RawTable, options: ReadOptions, habits: Habits) -> Converted:
@@ -45,7 +43,7 @@ def _read_target(cells: Cells, raw: RawTable, options: ReadOptions, habits: Habi
         raise TableError(f"The target {name} holds dates. Choose another target, or read it as classes.")
     if converted.column.kind == "category":
         return converted
-    if reader.asked.kind is None and _holds_classes(np.asarray(converted.values)):
+    if reader.asked.kind is None and holds_classes(np.asarray(converted.values)):
         classes = reader.categories(markers_are_gaps=True)
         return replace(
             classes, notes=(f"The target {name} has few whole numbers, so they are read as classes.",)
@@ -87,16 +85,10 @@ def _assign_uses(
 ) -> dict[str, str | None]:
     """Why each column other than the target is set aside; None for an attribute."""
     reasons: dict[str, str | None] = {}
-    for position, cells in enumerate(raw.columns):
-        if cells.name == target:
-            continue
-        if (used := options.column(cells.name).used) is not None:
-            reasons[cells.name] = None if used else "it is switched off"
-        else:
-            blank_heading = not cells.named and raw.layout.header != NO_HEADER
-            reasons[cells.name] = why_set_aside(
-                frame[cells.name], named=cells.named, first=position == 0, blank_heading=blank_heading
-            )
+    for cells in (cells for cells in raw.columns if cells.name != target):
+        used = options.column(cells.name).used
+        reason = None if used else why_set_aside(frame[cells.name], cells, raw, options)
+        reasons[cells.name] = reason or ("it is switched off" if used is False else None)
     if all(reasons.values()):
         # With nothing else to split on, a count is the table's one measurement.
         for name in reasons:
@@ -125,7 +117,8 @@ def _check_categories(frame: pd.DataFrame, columns: Iterable[Column], target: st
             )
 
 
-def _target_name(raw: RawTable, target: str | None) -> str:
+def _named_target(raw: RawTable, target: str | None) -> str | None:
+    """The target that the caller or else the file names."""
     names = raw.layout.names
     if len(names) < 2:
         raise TableError(
@@ -133,11 +126,17 @@ def _target_name(raw: RawTable, target: str | None) -> str:
             "target. If there should be more columns, choose another separator."
         )
     if target is None:
-        filled = [cells.name for cells in raw.columns if not cells.is_empty]
-        return (filled or names)[-1]
+        return next((cells.name for cells in raw.columns if cells.role == "target"), None)
     if (found := find_name(target, names)) is None:
         raise TableError(f"There is no column {quoted(target)}. Choose the target from {listed(names, 12)}.")
     return found
+
+
+def _left_out_notes(raw: RawTable, target: str, lines: Integers) -> list[str]:
+    if len(lines) == len(raw.lines):
+        return []
+    cells = raw.columns[raw.layout.names.index(target)].values.filter(~np.isin(raw.lines, lines))
+    return [left_out_note(target, len(cells), [str(text) for text in cells.drop_null().unique().to_pylist()])]
 
 
 def build_table(
@@ -148,9 +147,10 @@ def build_table(
     set_aside: Mapping[str, str] | None = None,
 ) -> Table:
     """`set_aside` gives the reasons for columns that an earlier reading already set aside."""
-    is_assumed, target = target is None, _target_name(raw, target)
+    named = _named_target(raw, target)
+    target, passed_over = (named, {}) if named else assume_target(raw, options)
     converted, lines = _read_rows_with_target(raw, target, options)
-    frame = pd.DataFrame({name: read.values for name, read in converted.items()})
+    frame = as_frame(converted)
     reasons = _assign_uses(frame, raw, target, options) | dict(set_aside or {})
     columns = tuple(
         replace(read.column, used=name != target and not reasons[name], why_set_aside=reasons.get(name))
@@ -158,10 +158,15 @@ def build_table(
     )
     _check_categories(frame, columns, target)
 
-    notes = list(raw.notes)
-    if left_out := len(raw.lines) - len(frame):
-        notes.append(f"Left out: {counted(left_out, 'row')} without a value for the target {quoted(target)}.")
-    notes += column_notes(columns)
-    notes += [note for column in columns if not column.why_set_aside for note in converted[column.name].notes]
-    notes += target_notes(frame[[column.name for column in columns if column.used]], frame[target])
-    return Table(name, frame, target, columns, raw.layout, tuple(notes), lines, is_assumed)
+    attributes = frame[[column.name for column in columns if column.used]]
+    likelier = () if named else likelier_targets(frame, columns, target)
+    notes = [
+        *_left_out_notes(raw, target, lines),
+        *([] if named else [assumed_target_note(target, passed_over, likelier)]),
+        *target_notes(attributes, frame[target]),
+        *code_notes(attributes),
+        *column_notes(columns),
+        *(note for column in columns if not column.why_set_aside for note in converted[column.name].notes),
+        *raw.notes,
+    ]
+    return Table(name, frame, target, columns, raw.layout, by_harm(notes), lines, not named, likelier)

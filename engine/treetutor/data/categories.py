@@ -1,11 +1,12 @@
 """Turning a column of text into categories."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 import pandas as pd
 
 from treetutor.data.cells import Cells, Converted
+from treetutor.data.intervals import in_interval_order
 from treetutor.data.labels import all_numbers, case_matters, label_spellings, ordered
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.markers import gaps_among_words, is_marker
@@ -30,6 +31,8 @@ def _gaps(
     markers = [spelling for spelling in spellings if is_marker(spelling)]
     if asked.markers_are_gaps is not None:
         return markers if asked.markers_are_gaps else []
+    if asked.markers_as_labels is not None:
+        return [marker for marker in markers if marker not in (*asked.markers_as_labels, *asked.order)]
     if cells.kind == "category":
         return []
     others = set(spellings).difference(markers)
@@ -38,7 +41,11 @@ def _gaps(
 
 
 def read_categories(
-    cells: Cells, asked: ColumnOptions, gaps_elsewhere: Collection[str], known_gaps: Collection[str] = ()
+    cells: Cells,
+    asked: ColumnOptions,
+    gaps_elsewhere: Collection[str],
+    known_gaps: Collection[str] = (),
+    order_intervals: bool = True,
 ) -> Converted:
     if len(cells.coded.dictionary) > MOST_SPELLINGS:
         return as_typed(cells)
@@ -48,9 +55,12 @@ def read_categories(
     sizes = np.bincount(codes + 1, minlength=len(spellings) + 1)[1:].tolist()
     counts = {spelling: size for spelling, size in zip(spellings, sizes, strict=True) if spelling not in gaps}
     known = list(dict.fromkeys([*asked.order, *cells.order]))
-    merge = not case_matters([*known, *counts]) if asked.merge_labels is None else asked.merge_labels
+    if (merge := asked.merge_labels) is None:
+        merge = not (_differing_in_capitals(cells.order) or case_matters([*known, *counts]))
     label_of = label_spellings(counts, known, merge)
     labels = ordered(label_of.values(), known)
+    if order_intervals and not known:
+        labels = in_interval_order(labels) or labels
 
     position = {label: code for code, label in enumerate(labels)}
     recoded = np.array([*(position[label_of[text]] if text in label_of else -1 for text in spellings), -1])
@@ -66,17 +76,27 @@ def read_categories(
         markers_as_labels=tuple(marker for marker in markers if marker not in gaps),
         merge_labels=merge,
     )
-    return Converted(values, column, _merging_notes(cells.name, label_of, merge))
+    return Converted(values, column, _merging_notes(cells.name, label_of))
 
 
-def _merging_notes(name: str, label_of: dict[str, str], merge: bool) -> tuple[str, ...]:
+def _alike(texts: Iterable[str], likeness: Callable[[str], str]) -> list[list[str]]:
     groups: dict[str, list[str]] = {}
-    for spelling, label in label_of.items():
-        groups.setdefault(label.casefold(), []).append(spelling)
-    alike = [spellings for spellings in groups.values() if len(spellings) > 1]
-    if not alike:
-        return ()
-    apart = not merge and len({label_of[spelling] for spelling in alike[0]}) > 1
-    verdict = "are kept apart" if apart else "are read as one label"
-    more = ", and likewise others" if len(alike) > 1 else ""
-    return (f"In {quoted(name)}, {listed(alike[0])} {verdict}{more}.",)
+    for text in dict.fromkeys(texts):
+        groups.setdefault(likeness(text), []).append(text)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _differing_in_capitals(labels: Iterable[str]) -> list[list[str]]:
+    return _alike(labels, str.casefold)
+
+
+def _merging_notes(name: str, label_of: dict[str, str]) -> tuple[str, ...]:
+    verdicts = {
+        "are read as one label": _alike(label_of, label_of.__getitem__),
+        "are kept apart": _differing_in_capitals(label_of.values()),
+    }
+    return tuple(
+        f"In {quoted(name)}, {listed(groups[0])} {verdict}{', and likewise others' if groups[1:] else ''}."
+        for verdict, groups in verdicts.items()
+        if groups
+    )

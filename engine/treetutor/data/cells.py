@@ -63,6 +63,10 @@ class Converted:
     guessed: bool = False
 
 
+def as_frame(converted: dict[str, Converted]) -> pd.DataFrame:
+    return pd.DataFrame({name: read.values for name, read in converted.items()})
+
+
 @dataclass(frozen=True)
 class RawTable:
     columns: tuple[Cells, ...]

@@ -1,5 +1,6 @@
 """Dates in their usual spellings, with or without a time of day."""
 
+import datetime
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,8 +54,14 @@ _SPELLINGS_BY_ORDER: dict[DateOrder, str] = {
 }
 # 1.2.10 is a version and 1-2-10 a house number.
 _NOT_DATES = r"\d[-.]\d\d?[-.]\d\d|\d\d\.\d\.\d\d"
-# Two-digit years from here on are of the last century, as in POSIX.
-_CENTURY_PIVOT = 69
+# A quarter, or a week as pandas writes it, stands for its first day. So does a month, above.
+_PERIODS = (
+    rf"{_YEAR}[-/ ]?q(?P<quarter>[1-4])",
+    rf"q(?P<quarter>[1-4])[-/ ]?{_YEAR}",
+    rf"{_YEAR}[년年]? ?第?(?P<quarter>[1-4]) ?(?:분기|季度|四半期)",
+    rf"{_YEAR}m{_MONTH}",
+    rf"{_YEAR}-{_MONTH}-{_DAY}/\d{{4}}-\d\d-\d\d",
+)
 
 
 @dataclass(frozen=True)
@@ -92,15 +99,22 @@ def _named_numbers(text: pa.Array, numbers: dict[str, int]) -> NDArray[np.int64]
     return found
 
 
-def _assemble(parts: dict[str, pa.Array]) -> Moments:
+def this_year() -> int:
+    return datetime.date.today().year
+
+
+def _assemble(parts: dict[str, pa.Array], last_year: int) -> Moments:
     def number(name: str) -> NDArray[np.float64]:
         digits = blanked(parts[name], ~matches(parts[name], r"[+-]?[\d.]+"))
         values: NDArray[np.float64] = digits.cast(pa.float64()).fill_null(0).to_numpy()
         return values
 
     year = number("year") + (_named_numbers(parts["era"], _ERAS) if "era" in parts else 0)
-    year = np.where(year < 100, year + np.where(year < _CENTURY_PIVOT, 2000, 1900), year)
-    month = number("month") + _named_numbers(parts["month"], _MONTH_NUMBERS)
+    year = np.where(year < 100, last_year - (last_year - year) % 100, year)
+    if "quarter" in parts:
+        month = 3 * number("quarter") - 2
+    else:
+        month = number("month") + _named_numbers(parts["month"], _MONTH_NUMBERS)
     day = number("day") if "day" in parts else np.ones_like(month)
     hour, minute, second = number("hour"), number("minute"), number("second")
     half = pc.binary_join_element_wise(parts["half"], parts["meridiem"], "")
@@ -117,7 +131,7 @@ def _assemble(parts: dict[str, pa.Array]) -> Moments:
     return np.where(real, days.astype("datetime64[us]") + microseconds, NO_DATE)
 
 
-def _fill(moments: Moments, text: pa.Array, spelling: str) -> Moments:
+def _fill(moments: Moments, text: pa.Array, spelling: str, last_year: int) -> Moments:
     """Read in one spelling the texts that are no dates yet."""
     pattern = f"{spelling}{_TIME}"
     rows = np.flatnonzero(np.isnat(moments))
@@ -126,7 +140,7 @@ def _fill(moments: Moments, text: pa.Array, spelling: str) -> Moments:
         return moments
     found = pc.extract_regex(text.take(rows), f"^{pattern}$")
     moments = moments.copy()
-    moments[rows] = _assemble({field.name: found.field(field.name) for field in found.type})
+    moments[rows] = _assemble({field.name: found.field(field.name) for field in found.type}, last_year)
     return moments
 
 
@@ -160,10 +174,14 @@ def have_short_years(text: pa.Array) -> bool:
     return not matches(usual_width(text), rf"(?s).*(?:\d{{4}}|{'|'.join(_ERAS)}).*").all()
 
 
-def read_dates(distinct: pa.Array) -> Dates:
+def read_dates(distinct: pa.Array, last_year: int | None = None, periods: bool = True) -> Dates:
+    """Years of two digits are the hundred up to `last_year`, which is this year unless given."""
+    last_year = last_year or this_year()
     text = pc.replace_substring_regex(pc.utf8_lower(usual_width(distinct)), "[\xa0\u202f]", " ")
     text = blanked(text, matches(text, _NOT_DATES))
     moments: Moments = np.full(len(text), NO_DATE)
-    for spelling in _CLEAR_SPELLINGS:
-        moments = _fill(moments, text, spelling)
-    return Dates({order: _fill(moments, text, _SPELLINGS_BY_ORDER[order]) for order in DATE_ORDERS})
+    for spelling in _CLEAR_SPELLINGS + _PERIODS * periods:
+        moments = _fill(moments, text, spelling, last_year)
+    return Dates(
+        {order: _fill(moments, text, _SPELLINGS_BY_ORDER[order], last_year) for order in DATE_ORDERS}
+    )

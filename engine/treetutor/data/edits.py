@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from treetutor.data.entries import Cell, cell_text, column_of, read_entry
 from treetutor.data.errors import TableError
-from treetutor.data.notes import target_notes
+from treetutor.data.notes import by_harm, target_notes
 from treetutor.data.packing import LONGEST_PACKED, LONGEST_UNPACKED, packed, unpacked
 from treetutor.data.reader import edited_table
 from treetutor.data.table import Table
@@ -98,7 +98,7 @@ def apply_edits(table: Table, file_digest: str, edits: Edits) -> Table:
     )
     outdated = target_notes(table.X, table.y)
     notes = [note for note in table.notes if note not in outdated] + target_notes(edited.X, edited.y)
-    return replace(table, frame=edited.frame, lines=edited.lines, columns=columns, notes=tuple(notes))
+    return replace(table, frame=edited.frame, lines=edited.lines, columns=columns, notes=by_harm(notes))
 
 
 def _stamp(table: Table, file_digest: str) -> str:

@@ -4,17 +4,14 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from treetutor.data.cells import as_mask
+from treetutor.data.spellings import NUMBER, OTHER_WIDTH, appearance, in_usual_width, likeness, number_label
 
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\xad]")
-_OTHER_WIDTH = re.compile("[\uff00-\uffef]+")
-_NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
-_ZERO_DECIMALS = re.compile(r"(\.0+|,00?)$")
-_FULL_STOP = re.compile(r"(?<=\w\w)[.。]$")
 _GENOTYPE = re.compile(r"(([a-z])\2)+")
 _LETTER_ANSWERS = ({"y", "n"}, {"t", "f"}, {"m", "f"}, {"o", "x"})
 
@@ -23,29 +20,15 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def _usual_width(text: str) -> str:
-    # NFKC on the whole text would also turn ① into 1 and m² into m2.
-    return _OTHER_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
-
-
 def usual_width(text: pa.Array) -> pa.Array:
     """Turn full-width digits and signs into ordinary ones."""
-    if not as_mask(pc.match_substring_regex(text, _OTHER_WIDTH.pattern)).any():
+    if not as_mask(pc.match_substring_regex(text, OTHER_WIDTH.pattern)).any():
         return text
-    return pa.array([cell and _usual_width(cell) for cell in text.to_pylist()], pa.string())
-
-
-def appearance(text: str) -> str:
-    """The same for texts that differ only in spacing, width or composition."""
-    return " ".join(composed(_usual_width(_INVISIBLE.sub("", text))).split())
+    return pa.array([cell and in_usual_width(cell) for cell in text.to_pylist()], pa.string())
 
 
 def all_numbers(labels: Iterable[str]) -> bool:
-    return all(_NUMBER.fullmatch(appearance(label)) for label in labels)
-
-
-def number_label(text: str) -> str:
-    return _ZERO_DECIMALS.sub("", appearance(text))
+    return all(NUMBER.fullmatch(appearance(label)) for label in labels)
 
 
 def case_matters(spellings: Iterable[str]) -> bool:
@@ -67,21 +50,15 @@ def case_matters(spellings: Iterable[str]) -> bool:
 def label_spellings(counts: dict[str, int], known: Sequence[str], merge: bool) -> dict[str, str]:
     """Give each spelling its label: a known one if it matches, else the commonest of its like."""
     numeric = all_numbers(known or counts)
-
-    def likeness(spelling: str) -> str:
-        text = appearance(spelling)
-        if (numeric or merge) and _NUMBER.fullmatch(text):
-            return number_label(text).removeprefix("+")
-        return _FULL_STOP.sub("", text.casefold()) if merge else text
-
+    key_of = partial(likeness, merge=merge, numeric=numeric)
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     for spelling, count in counts.items():
         shown = number_label(spelling) if numeric and all_numbers([spelling]) else composed(spelling)
-        groups[likeness(spelling)][shown] += count
+        groups[key_of(spelling)][shown] += count
     labels = {key: forms.most_common(1)[0][0] for key, forms in groups.items()}
-    labels |= {likeness(label): label for label in reversed(known)}
+    labels |= {key_of(label): label for label in reversed(known)}
     exact = set(known)
-    return {spelling: spelling if spelling in exact else labels[likeness(spelling)] for spelling in counts}
+    return {spelling: spelling if spelling in exact else labels[key_of(spelling)] for spelling in counts}
 
 
 def ordered(labels: Iterable[str], known: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from treetutor.data.categories import as_typed, read_categories
-from treetutor.data.cells import Cells, Converted, RawTable
+from treetutor.data.cells import Cells, Converted, RawTable, as_frame
 from treetutor.data.errors import TableError
 from treetutor.data.habits import Habits, read_together
 from treetutor.data.kinds import ColumnReader
@@ -53,9 +53,9 @@ def _read_like(
     return converted
 
 
-def match_columns(
+def read_columns_like(
     file_name: str, raw: RawTable, columns: Sequence[Column], target: str | None, options: ReadOptions
-) -> pd.DataFrame:
+) -> dict[str, Converted]:
     raw = _renamed(file_name, raw, columns, target)
     known = {column.name: column for column in columns}
 
@@ -64,4 +64,10 @@ def match_columns(
             return _read_like(known[cells.name], cells, raw, options, habits)
         return as_typed(cells)
 
-    return pd.DataFrame({name: converted.values for name, converted in read_together(raw, read).items()})
+    return read_together(raw, read)
+
+
+def match_columns(
+    file_name: str, raw: RawTable, columns: Sequence[Column], target: str | None, options: ReadOptions
+) -> pd.DataFrame:
+    return as_frame(read_columns_like(file_name, raw, columns, target, options))

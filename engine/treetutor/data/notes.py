@@ -1,18 +1,58 @@
 """The sentences that tell what was decided about the columns, and warnings about the target."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from treetutor.data.options import DATE_ORDERS
+from treetutor.data.roles import FEW_ROWS_A_VALUE, MANY_CATEGORIES, category_sizes
 from treetutor.data.table import Column
-from treetutor.data.wording import listed, quoted
+from treetutor.data.wording import Caution, counted, listed, quoted
 
+ASSUMED = "The target is assumed"
+_FEWEST_VALUES_TO_WARN = 20
 _FEWEST_ROWS_TO_WARN = 10
 _ROWS_FOR_A_FIRST_LOOK = 500
+
+
+def by_harm(notes: Iterable[str]) -> tuple[str, ...]:
+    """Cautions first, and otherwise in the order given."""
+    return tuple(sorted(notes, key=lambda note: not isinstance(note, Caution)))
+
+
+def left_out_note(target: str, n_rows: int, texts: Sequence[str]) -> str:
+    """`texts` are what stood in the target's place in those rows, other than nothing."""
+    note = f"Left out: {counted(n_rows, 'row')} without a value for the target {quoted(target)}."
+    return Caution(f"{note} That includes the rows that say {listed(texts, 3)}." if texts else note)
+
+
+def assumed_target_note(target: str, passed_over: Mapping[str, str], likelier: Sequence[str]) -> str:
+    """`passed_over` says why each later column, from the last, cannot be the target."""
+    note = f"{ASSUMED} to be the last column, {quoted(target)}."
+    if passed_over:
+        last, reason = next(iter(passed_over.items()))
+        note = f"{ASSUMED} to be {quoted(target)}. The last column, {quoted(last)}, cannot be it: {reason}."
+    if likelier:
+        note += f" {listed(likelier)} {'look' if likelier[1:] else 'looks'} more like a target."
+    return Caution(note) if passed_over or likelier else note
+
+
+def code_notes(attributes: pd.DataFrame) -> Iterator[str]:
+    """A split with a branch for every few rows has a high gain and predicts nothing."""
+    for name, values in attributes.items():
+        labels = values.array
+        if not isinstance(labels, pd.Categorical) or len(labels.categories) < _FEWEST_VALUES_TO_WARN:
+            continue
+        sizes = category_sizes(labels)
+        has_few_rows = len(sizes) >= _FEWEST_VALUES_TO_WARN and sizes.mean() < 2 * FEW_ROWS_A_VALUE
+        if has_few_rows or len(sizes) > MANY_CATEGORIES:
+            yield Caution(
+                f"{quoted(str(name))} has {len(sizes):,} different values in {sizes.sum():,} rows. A tree "
+                "can use it to memorise the rows. Set it aside if it is a code or a name."
+            )
 
 
 def _decisions(column: Column) -> Iterator[str]:
@@ -70,10 +110,11 @@ def _gives_away(attribute: pd.Series, target: pd.Series, step: int) -> bool:
 def target_notes(attributes: pd.DataFrame, target: pd.Series) -> list[str]:
     if len(target) < _FEWEST_ROWS_TO_WARN:
         return []
-    if _is_categorical(target) and len(target.cat.categories) >= 0.9 * len(target):
-        return [
-            f"Nearly every row has a class of its own in {quoted(str(target.name))}. Is it the right target?"
-        ]
+    if isinstance(classes := target.array, pd.Categorical) and (
+        (category_sizes(classes) == 1).sum() >= 0.8 * len(target)
+    ):
+        name = quoted(str(target.name))
+        return [Caution(f"Nearly every row has a class of its own in {name}. Is it the right target?")]
     if attributes.shape[1] < 2:
         return []
     step = max(1, len(target) // _ROWS_FOR_A_FIRST_LOOK)
@@ -84,7 +125,10 @@ def target_notes(attributes: pd.DataFrame, target: pd.Series) -> list[str]:
     ]
     if not telling:
         return []
+    rows = "every row" if attributes[telling].notna().all().any() else "every row where it has a value"
     return [
-        f"The target is given away by {listed(telling)}: one attribute tells it in every row. "
-        "Set aside what would not be known before the target is."
+        Caution(
+            f"The target is given away by {listed(telling)}: one attribute tells it in {rows}. "
+            "Set aside what would not be known before the target is."
+        )
     ]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from treetutor.data.cells import SAMPLE, Mask, as_mask, blanked, matches, octets
 from treetutor.data.labels import usual_width
@@ -55,6 +55,18 @@ class Numbers:
         point = (self.valid & np.isnan(self.with_comma)).any()
         comma = (self.valid & np.isnan(self.with_point)).any()
         return None if point == comma else "." if point else ","
+
+    @property
+    def hints_at_thousands(self) -> bool:
+        """Whether points may well mark thousands: 1.200 and 13.000 beside 950, but not 1.125 beside 2."""
+        has_point = np.abs(self.with_point) < np.abs(self.with_comma)
+        bare = np.abs(self.with_point[self.with_point == self.with_comma])
+        if not (has_point.any() and bare.size):
+            return False
+        # A program that pads 1.2 to 1.200 would pad 950 too.
+        is_padded = (self.with_comma[has_point] % 10 == 0).any()
+        usual = np.median(np.abs(self.with_point[has_point]))
+        return bool(bare.max() >= (max(10, 2 * usual) if is_padded else max(100, 10 * usual)))
 
     def values(self, mark: DecimalMark | None) -> NDArray[np.float64]:
         readings = (self.with_point, self.with_comma)
@@ -155,11 +167,29 @@ def are_whole(values: NDArray[np.float64]) -> bool:
     return not any((np.floor(part) < part).any() for part in (values[:SAMPLE], values))
 
 
-def are_codes(cells: pa.Array, values: NDArray[np.float64]) -> bool:
-    """Whether whole numbers are digits to keep as typed: 00501, or more of them than a number can hold."""
-    suspects = values >= 2**53
-    if pa.types.is_string(cells.type):
-        suspects |= as_mask(pc.starts_with(cells, "0")) & (values > 0)
-    return bool(
-        suspects.any() and matches(cells.filter(pa.array(suspects)).cast(pa.string()), r"\d{3,}").any()
-    )
+def typical_size(values: ArrayLike) -> float | None:
+    """The median size, to two digits, of a sample of the values other than 0."""
+    every = np.asarray(values, np.float64)
+    sizes = np.abs(every[:: max(1, len(every) // (5 * SAMPLE))])
+    sizes = sizes[(sizes > 0) & (sizes < 1e300)]
+    return float(f"{np.median(sizes):.2g}") if sizes.size else None
+
+
+def _first_with_digits(cells: pa.Array, where: Mask) -> str | None:
+    if not where.any():
+        return None
+    text = cells.filter(pa.array(where)).cast(pa.string())
+    found = text.filter(matches(text, r"\d{3,}"))
+    return str(found[0].as_py()) if len(found) else None
+
+
+def first_padded(cells: pa.Array, values: NDArray[np.float64]) -> str | None:
+    """The first whole number that is written with zeros in front, such as 00501."""
+    if not pa.types.is_string(cells.type):
+        return None
+    return _first_with_digits(cells, as_mask(pc.starts_with(cells, "0")) & (values > 0))
+
+
+def have_too_many_digits(cells: pa.Array, values: NDArray[np.float64]) -> bool:
+    """Whether whole numbers would lose their last digits as floats."""
+    return bool(_first_with_digits(cells, values >= 2**53))

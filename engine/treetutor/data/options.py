@@ -32,6 +32,7 @@ SEPARATORS = {
 DECIMAL_MARKS: dict[DecimalMark, str] = {".": "decimal point", ",": "decimal comma"}
 DATE_ORDERS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 NO_HEADER = 0
+LAST_YEAR_IN_0_3 = 2068
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,8 @@ class Block:
 class ColumnOptions:
     """Overrides for one column. With `kind` set to number or date, any other value is missing.
 
-    `missing` lists exactly the texts that mean a missing value among categories, unless `markers_are_gaps`
-    is given. `percent_scale` is the number that 100% becomes. Years of two digits are the hundred years
+    `markers_as_labels` lists the markers, such as None, that are categories; the others are then missing
+    values. `percent_scale` is the number that 100% becomes. Years of two digits are the hundred years
     up to `last_year`.
     """
 
@@ -61,7 +62,7 @@ class ColumnOptions:
     order: tuple[str, ...] = ()
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
-    missing: tuple[str, ...] | None = None
+    markers_as_labels: tuple[str, ...] | None = None
     percent_scale: PercentScale | None = None
     last_year: int | None = None
 

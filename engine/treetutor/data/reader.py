@@ -7,18 +7,21 @@ from typing import NamedTuple
 import pandas as pd
 
 from treetutor.data.building import build_table
+from treetutor.data.cells import as_frame
 from treetutor.data.errors import reporting
 from treetutor.data.formats.typed import read_frame
-from treetutor.data.matching import match_columns
+from treetutor.data.matching import read_columns_like
+from treetutor.data.notes import by_harm
 from treetutor.data.options import ColumnOptions, ReadOptions
 from treetutor.data.source import Source, read_raw, source_name
 from treetutor.data.table import Column, Layout, Table
+from treetutor.data.wording import Caution
 
 
 def read_table(
     source: Source, target: str | None = None, *, name: str | None = None, options: ReadOptions | None = None
 ) -> Table:
-    """Read a table from a path or from a file's bytes. The target defaults to the last column.
+    """Read a table from a path or a file's bytes. The target defaults to the last column that can be one.
 
     Raises TableError if the file cannot be used, and its subclass AmbiguousTableError if it can be
     read in several ways.
@@ -50,6 +53,7 @@ class SecondTable(NamedTuple):
     frame: pd.DataFrame
     layout: Layout
     notes: tuple[str, ...]
+    columns: tuple[Column, ...]
 
 
 def read_second_file(
@@ -59,7 +63,10 @@ def read_second_file(
     wanted = [column for column in columns if column.used or column.name == target]
     raw = read_raw(source, options, [column.name for column in wanted if column.name != target])
     with reporting(raw.layout):
-        return SecondTable(match_columns(name, raw, wanted, target, options), raw.layout, raw.notes)
+        converted = read_columns_like(name, raw, wanted, target, options)
+    cautions = [note for read in converted.values() for note in read.notes if isinstance(note, Caution)]
+    as_read = tuple(read.column for read in converted.values())
+    return SecondTable(as_frame(converted), raw.layout, by_harm([*cautions, *raw.notes]), as_read)
 
 
 def table_from_frame(

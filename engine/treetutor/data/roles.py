@@ -1,82 +1,111 @@
-"""Which columns a tree should not split on: identifiers, free text and empty ones."""
-
-import re
+"""Which columns a tree should not split on: identifiers, codes, free text and empty ones."""
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from treetutor.data.cells import SAMPLE
-from treetutor.data.labels import appearance
+from treetutor.data.cells import SAMPLE, Cells, RawTable
 from treetutor.data.limits import MAX_CATEGORIES
+from treetutor.data.name_hints import IDENTIFIER, MEASUREMENT, WEAK_IDENTIFIER, says
 from treetutor.data.numbers import are_whole
+from treetutor.data.options import NO_HEADER, ReadOptions
 
-_IDENTIFIER_NAME = re.compile(
-    r"(^| )([crstup]?id|uuid|guid|no|nr|idx|index|key|serial|code|number)$|^id |^unnamed|^[#№]$"
-    r"|^(row|user|customer|student|patient|passenger|order|record|sample|item|case) ?(id|no|num)?$"
-    r"|(번호|순번|연번|학번|사번|아이디|코드|编号|編號|序号|序號|学号|學號|工号|号码|番号|連番|通番|項番|コード)$"
-    r"|[^ -~]id$"
-)
-# These words also end the names of measurements: body mass index, atomic number.
-_WEAK_IDENTIFIER_NAME = re.compile(r". (index|number)$")
-_MEASUREMENT_NAME = re.compile(
-    r"^[a-hl-mp-z] ?\d*$|\b(age|hours?|time|years?|dose|size|length|height|weight|depth|level|score"
-    r"|temp|temperature|distance|position|experience|count|feature)\b"
-    r"|나이|시간|경력|점수|年龄|年齡|年齢|时间|時間"
-)
+FEW_ROWS_A_VALUE = 5
+MANY_CATEGORIES = 100
 _FEWEST_ROWS_TO_TELL = 5
+_LONG_RUN = 20
 
 
-def _words(name: str) -> str:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", appearance(name))
-    return re.sub(r"[\s_.:-]+", " ", spaced).strip().casefold()
-
-
-def _numbers_identify(name: str, named: bool, first: bool, values: NDArray[np.float64]) -> bool:
-    words = _words(name)
-    says_so = bool(_IDENTIFIER_NAME.search(words))
-    if not (says_so or first or not named) or not are_whole(values):
-        return False
-    if len(pd.unique(values[:SAMPLE])) < len(values[:SAMPLE]) / 2:
-        return False
-    distinct = len(pd.unique(values))
-    if distinct < max(3, 0.9 * len(values)):
+def _numbers_identify(cells: Cells, first: bool, values: NDArray[np.float64]) -> bool:
+    """Distinct whole numbers under a name such as id, or a first column that counts from 0 or 1."""
+    says_so = says(cells.name, IDENTIFIER)
+    if not (says_so or first or not cells.named) or not _are_distinct_and_whole(values):
         return False
     # Rows left out for want of a target leave holes in a count.
     dense = np.ptp(values) < 1.25 * len(values)
     if says_so:
-        return bool(dense or first or not _WEAK_IDENTIFIER_NAME.search(words))
-    if named and _MEASUREMENT_NAME.search(words):
+        return bool(dense or first or not says(cells.name, WEAK_IDENTIFIER))
+    if cells.named and says(cells.name, MEASUREMENT):
         return False
     in_order = (np.diff(values) > 0).all() or (np.diff(values) < 0).all()
-    from_the_start = values.min() in (0, 1) or not named
-    return bool(distinct == len(values) and dense and from_the_start and (in_order or len(values) >= 20))
+    from_the_start = values.min() in (0, 1) or not cells.named
+    return bool(
+        dense
+        and from_the_start
+        and (in_order or len(values) >= _LONG_RUN)
+        and len(pd.unique(values)) == len(values)
+    )
 
 
-def why_set_aside(values: pd.Series, *, named: bool, first: bool, blank_heading: bool) -> str | None:
-    """Why a tree should not split on this column, or None if it may."""
-    name = str(values.name)
-    if not isinstance(labels := values.array, pd.Categorical):
-        array = values.to_numpy()
-        gaps = np.isnan(array)
-        if gaps.all():
-            return "it is empty"
-        if array.dtype != np.float64:
-            return None
-        numbers = array[~gaps] if gaps.any() else array
-        is_index = blank_heading and first and are_whole(numbers) and len(pd.unique(numbers)) == len(numbers)
-        return (
-            "it only numbers the rows" if is_index or _numbers_identify(name, named, first, numbers) else None
-        )
+def _are_distinct_and_whole(values: NDArray[np.float64]) -> bool:
+    return (
+        are_whole(values)
+        and len(pd.unique(values[:SAMPLE])) >= len(values[:SAMPLE]) / 2
+        and len(pd.unique(values)) >= max(3, 0.9 * len(values))
+    )
+
+
+def _are_record_numbers(cells: Cells, first: bool, values: NDArray[np.float64]) -> bool:
+    """Numbers handed out as the rows were recorded, whatever the column is called."""
+    if len(values) < _LONG_RUN / 2 or (cells.named and says(cells.name, MEASUREMENT)):
+        return False
+    steps = np.diff(values[: 10 * SAMPLE])
+    if (steps > 0).mean() < 0.75 or not _are_distinct_and_whole(values):
+        return False
+    low, high = values.min(), values.max()
+    if (steps == 1).mean() >= 0.8:
+        are_years = low >= 1700 and high <= 2100
+        return bool(not are_years and (low in (0, 1) or (first and low >= 100)))
+    # A table may also be sorted by an amount. Amounts are shorter, rounder, or differ more in size.
+    are_long = np.median(values) >= 10_000 and (values % 10 == 0).mean() < 0.5
+    return bool(first and are_long and (not cells.named or (low >= 100_000 and high < 1.25 * low)))
+
+
+def _why_numbers_are_set_aside(
+    values: NDArray[np.float64], cells: Cells, raw: RawTable, options: ReadOptions
+) -> str | None:
+    first = cells.name == raw.columns[0].name
+    under_blank_heading = first and not cells.named and raw.layout.header != NO_HEADER
+    is_index = under_blank_heading or (cells.role == "index" and not options.as_in_0_3)
+    numbers_the_rows = (
+        (is_index and are_whole(values) and len(pd.unique(values)) == len(values))
+        or _numbers_identify(cells, first, values)
+        or (not options.as_in_0_3 and _are_record_numbers(cells, first, values))
+    )
+    return "it only numbers the rows" if numbers_the_rows else None
+
+
+def category_sizes(labels: pd.Categorical) -> NDArray[np.intp]:
+    """How many rows hold each of the labels that occur."""
     sizes = np.bincount(labels.codes + np.int32(1))[1:]
-    known, distinct = sizes.sum(), np.count_nonzero(sizes)
+    return sizes[sizes > 0]
+
+
+def _why_labels_are_set_aside(labels: pd.Categorical, name: str, options: ReadOptions) -> str | None:
+    sizes = category_sizes(labels)
+    known, distinct = sizes.sum(), len(sizes)
     if not known:
         return "it is empty"
-    fewest = 3 if _IDENTIFIER_NAME.search(_words(name)) else _FEWEST_ROWS_TO_TELL
-    if distinct == known >= max(fewest, min(len(values) / 2, 20)):
+    fewest = 3 if says(name, IDENTIFIER) else _FEWEST_ROWS_TO_TELL
+    if distinct == known >= max(fewest, min(len(labels) / 2, 20)):
         return "it is different in every row, like an identifier"
     if distinct > MAX_CATEGORIES:
         return f"it has {distinct:,} different values, over the limit of {MAX_CATEGORIES:,} categories"
-    if distinct > known * (0.5 if distinct > 100 else 0.85) and distinct >= 12:
-        return "nearly every row has a value of its own, like a name or free text"
+    rows_a_value = 2 if options.as_in_0_3 else FEW_ROWS_A_VALUE
+    if distinct > known * (1 / rows_a_value if distinct > MANY_CATEGORIES else 0.85) and distinct >= 12:
+        return f"it has {distinct:,} different values in {known:,} rows, like a name, a code or free text"
     return None
+
+
+def why_set_aside(values: pd.Series, cells: Cells, raw: RawTable, options: ReadOptions) -> str | None:
+    """Why a tree should not split on these values, as read from the cells, or None if it may."""
+    if cells.role == "ignored":
+        return "the file says that it is not an attribute"
+    if isinstance(labels := values.array, pd.Categorical):
+        return _why_labels_are_set_aside(labels, cells.name, options)
+    array = values.to_numpy()
+    if (missing := np.isnan(array)).all():
+        return "it is empty"
+    if array.dtype != np.float64:
+        return None
+    return _why_numbers_are_set_aside(array[~missing] if missing.any() else array, cells, raw, options)

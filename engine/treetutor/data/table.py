@@ -5,7 +5,7 @@ from typing import Literal
 
 import pandas as pd
 
-from treetutor.data.options import Block, DateOrder, DecimalMark, Kind, Task
+from treetutor.data.options import LAST_YEAR_IN_0_3, Block, DateOrder, DecimalMark, Kind, PercentScale, Task
 from treetutor.data.schema import Integers
 
 Format = Literal["text", "workbook", "arff", "parquet", "frame"]
@@ -32,7 +32,9 @@ class Column:
     """How one column was read: enough to read the same column of another file alike.
 
     `used` is true for attributes only, so false for the target. `markers` are the missing-like
-    values that occur, and `markers_as_labels` those of them that were kept as categories.
+    values that occur, and `markers_as_labels` those of them that were kept as categories. `percent_scale`
+    is the number that 100% became, if `unit` is %. Years of two digits are the hundred up to `last_year`.
+    Models saved by release 0.3.0 lack these two, so their defaults are what that release did.
     """
 
     name: str
@@ -46,6 +48,9 @@ class Column:
     decimal: DecimalMark | None = None
     unit: str | None = None
     date_order: DateOrder | None = None
+    percent_scale: PercentScale = 100
+    last_year: int = LAST_YEAR_IN_0_3
+    typical_size: float | None = None  # of numbers: tells 77 from 0.77 in another file
 
 
 @dataclass(frozen=True, eq=False)
