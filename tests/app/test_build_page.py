@@ -203,6 +203,7 @@ def test_any_commands_leave_a_tree_that_its_link_rebuilds(algorithm):
     "params",
     [
         {"data": "playtennis"},
+        {"data": "titanic", "algorithm": "id3"},
         {"data": "ten-steps", "max_depth": "2"},
         {"data": "ten-steps", "max_leaf_nodes": "4"},
     ],

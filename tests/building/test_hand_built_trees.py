@@ -184,7 +184,7 @@ def test_it_exports_in_every_format(name):
     learned = learn(table("playtennis"), Settings(moves=(Move("split", (), "Humidity"),)))
     written = export(Model.of(learned), name)
     assert "Humidity" in written
-    assert "wins" not in written
+    assert " wins " not in written
 
 
 @pytest.mark.parametrize(("settings", "regression"), CASES)

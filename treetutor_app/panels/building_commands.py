@@ -121,7 +121,11 @@ def _algorithms_move(desk: Desk) -> Move:
     if finished.tree.is_leaf(node):
         return Move("leaf", at)
     index = desk.study.data.schema.index_of(finished.tree.attribute(node).name)
-    return drafts.first_draft(Working(desk.building.replay(), desk.node), index, gives_nothing_away=False)
+    working = Working(desk.building.replay(), desk.node)
+    if not drafts.can_split(working, index):
+        # ID3 may test an attribute that sends every row the same way, which a split by hand cannot.
+        return Move("grow", at)
+    return drafts.first_draft(working, index, gives_nothing_away=False)
 
 
 def _edited(desk: Desk, verb: str, rest: str) -> Move:
