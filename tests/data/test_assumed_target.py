@@ -76,6 +76,7 @@ def test_with_no_other_choice_the_last_column_stays():
         ({"나이": AMOUNTS, "합격 여부": ANSWERS, "지역": PORTS}, ("합격 여부",)),
         ({"carat": AMOUNTS, "SalePrice": AMOUNTS[::-1], "cut": PORTS}, ("SalePrice",)),
         ({"cultivar": PORTS, "alcohol": AMOUNTS, "proline": AMOUNTS[::-1]}, ("cultivar",)),
+        ({"letter": PORTS, "width": AMOUNTS, "edges": np.arange(N) % 7}, ("letter",)),
         ({"Gender": ANSWERS, "height": AMOUNTS, "weight": AMOUNTS[::-1]}, ()),
         ({"windy": BITS, "price": AMOUNTS, "sails": ANSWERS}, ()),
         ({"Class": PORTS, "Age": AMOUNTS, "Survived": BITS}, ()),

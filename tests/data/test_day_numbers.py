@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -55,7 +56,7 @@ def test_years_and_dates_in_six_digits_are_not_taken_for_days(cells):
         read_column(cells, kind="date")
 
 
-def test_a_workbook_that_counts_from_1904_has_its_dates_right_and_a_warning_for_its_bare_numbers():
+def test_a_workbook_that_counts_from_1904_has_its_dates_and_its_bare_numbers_right():
     main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
     rows = xlsx_rows([["value", "shown", "class"], [43538, 43538, "p"], [43539, 43539, "q"]])
     sheets = {"Days": re.sub(r'(r="B[23]")', r'\1 s="1"', rows)}
@@ -67,8 +68,10 @@ def test_a_workbook_that_counts_from_1904_has_its_dates_right_and_a_warning_for_
     }
     table = read_table(xlsx(sheets, parts=parts), options=AS_DATES)
     assert table.X["shown"][0] == pd.Timestamp("2023-03-15")
-    assert table.X["value"][0] == pd.Timestamp("2019-03-14")
-    assert "from 1904, they are four years and a day too early" in table.notes[-1]
+    assert table.X["value"][0] == pd.Timestamp("2023-03-15")
+    assert any("days since 1904" in note for note in table.notes)
+    as_saved = read_table(xlsx(sheets, parts=parts), options=replace(AS_DATES, as_in_0_3=True))
+    assert as_saved.X["value"][0] == pd.Timestamp("2019-03-14")
 
 
 @pytest.mark.parametrize(

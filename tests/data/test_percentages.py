@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from data.sample_files import column_file, xlsx, xlsx_rows
-from treetutor.data.entries import read_entry
+from treetutor.data.entries import read_entry, with_implied_sign
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_like, read_second_file, read_table
 from treetutor.data.table import Column
@@ -44,6 +44,11 @@ def test_a_typed_percentage_is_the_same_too(first):
     column = read_table(first(SHARES)).column("value")
     assert [read_entry(column, f"{point}%") for point in SHARES] == fractions(SHARES)
     assert read_entry(column, "0.77") == 0.77
+
+
+def test_a_sign_is_implied_only_where_the_bare_number_would_be_far_too_large():
+    column = read_table(signed(SHARES)).column("value")
+    assert [with_implied_sign(column, text) for text in ("80", "0.8", "1.2", "")] == ["80%", "0.8", "1.2", ""]
 
 
 @pytest.mark.parametrize("points", [SHARES, RATES, GROWTH])

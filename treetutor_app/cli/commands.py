@@ -156,7 +156,7 @@ def worksheet(
     reading: Reading,
     file: Annotated[Path | None, Argument(help="Your own table. Default: a generated one.")] = None,
     seed: Annotated[
-        int | None, Option(min=0, help="The same seed gives the same sheet. Default: one hard to guess.")
+        int | None, Option(min=0, help="To make an earlier sheet or set again. Default: a fresh secret one.")
     ] = None,
     variants: Annotated[int | None, Option(min=1, help="Make this many different sheets.")] = None,
     latex: Annotated[bool, Option("--latex", help="Write each sheet and key as LaTeX too.")] = False,
@@ -181,7 +181,7 @@ def worksheet(
         written = listed(files, len(files))
     else:
         files = worksheets.class_files(worksheets.mixed_variants(topics, seed, variants, table), seed, latex)
-        written = "a sheet for each variant under students, and the keys and answers.csv under keys"
+        written = "the sheets under students, the keys and answers.csv under keys, and secret-seed.txt"
     worksheets.write_folder(files, out)
     tell(*(reports.notes(table) if table else ()))
     tell(f"“{out}” now has {written}.", f"The seed is {seed}. Keep it from students: it makes the key too.")

@@ -9,6 +9,7 @@ from treetutor.compiling import INTERPRETER_BUDGET
 from treetutor.data.notes import ASSUMED
 from treetutor.data.options import ENCODINGS, NO_HEADER, SEPARATORS
 from treetutor.data.schema import Schema
+from treetutor.data.shortening import text_width
 from treetutor.data.summary import summarise
 from treetutor.data.table import Column, Layout, Table
 from treetutor.data.wording import listed, quoted
@@ -17,7 +18,6 @@ from treetutor.ensembles.scores import cross_validated_score, training_score
 from treetutor.explain.c50_models import boosting_summary, why_winnowed, winnowing_summary
 from treetutor.explain.numbers import counted
 from treetutor.explain.pruning_scores import rows_of, score_from
-from treetutor.explain.writing import text_width
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import Score, cross_validate, scores

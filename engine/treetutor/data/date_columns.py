@@ -27,12 +27,9 @@ class DateReader(ColumnContext):
         return dates.read_dates(distinct, self.last_year, periods=not self.options.as_in_0_3)
 
     def iso(self) -> Converted | None:
-        moments = dates.iso_dates(self.cells.values)
-        return (
-            None
-            if moments is None
-            else Converted(moments, Column(self.name, "date", last_year=self.last_year))
-        )
+        if (moments := dates.iso_dates(self.cells.values)) is None:
+            return None
+        return Converted(moments, Column(self.name, "date", last_year=self.last_year))
 
     def numbered(self) -> Converted | None:
         """Only where they outnumber the other values: among written dates, a number is a slip."""
@@ -44,7 +41,7 @@ class DateReader(ColumnContext):
         is_other = ~is_usual & ~find_markers(distinct)
         if self.by_row(is_usual, False).sum() <= self.by_row(is_other, False).sum():
             return None
-        return self.written(day_numbers.moments_of(days))
+        return self.written(day_numbers.moments_of(days, self.raw.layout.date_system))
 
     def written(self, numbered: dates.Moments | None = None) -> Converted | None:
         """`numbered` has the dates of those distinct values that are numbers of days."""
@@ -66,11 +63,7 @@ class DateReader(ColumnContext):
         order = self._settle_order(found) if guessed else found.shown_order
         moments = self.by_row(found.readings[order or found.orders[0]], dates.NO_DATE)
         if numbered is not None:
-            notes.append(
-                f"In {quoted(self.name)}, numbers are read as a spreadsheet's days since 1900, so its dates "
-                f"run {day_numbers.span(moments)}. If the spreadsheet counts from 1904, they are four years "
-                "and a day too early: format the column as dates there."
-            )
+            notes.append(day_numbers.reading_note(self.name, moments, self.raw.layout.date_system))
         if dates.have_short_years(distinct.filter(pa.array(found.valid & is_written))):
             first, last = (pd.Timestamp(end).year for end in (np.nanmin(moments), np.nanmax(moments)))
             note = (

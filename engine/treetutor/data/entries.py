@@ -4,9 +4,11 @@ import math
 import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from treetutor.data import percentages
 from treetutor.data.cells import PADDING, Cells
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.formats.typed import typed_table
@@ -49,6 +51,14 @@ def read_entry(column: Column, text: str) -> Cell:
             f"for a gap, and {quoted(text)} is not clearly one."
         ) from None
     return None if pd.isna(cell) else cell
+
+
+def with_implied_sign(column: Column, text: str) -> str:
+    """Among percentages such as 0.45, a typed 80 means 80%, as it does in a second file."""
+    if column.unit != percentages.SIGN or not _PLAIN_NUMBER.fullmatch(bare := text.strip(PADDING)):
+        return text
+    typed, learned = percentages.scales_like(column, np.array([float(bare)]), has_sign=False)
+    return bare + percentages.SIGN if typed > learned else text
 
 
 def column_of(column: Column, cells: list[Cell]) -> "pd.Series[Any]":

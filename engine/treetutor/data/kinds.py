@@ -106,7 +106,7 @@ class ColumnReader(ColumnContext):
         values = np.asarray(converted.values)
         if converted.column.kind != "number" or not day_numbers.look_like_days(self.name, values):
             return converted
-        days = day_numbers.moments_of(values[day_numbers.are_usual(values)])
+        days = day_numbers.moments_of(values[day_numbers.are_usual(values)], self.raw.layout.date_system)
         note = (
             f"{quoted(self.name)} is read as numbers. If they are a spreadsheet's dates, "
             f"{day_numbers.span(days)}, set the column's kind to dates."

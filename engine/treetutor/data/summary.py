@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from treetutor.data.entries import cell_text
 from treetutor.data.errors import TableError
+from treetutor.data.formats.archives import unpacked
 from treetutor.data.options import Kind
 from treetutor.data.table import Column, Layout, Table
 
@@ -39,6 +40,7 @@ def first_lines(content: bytes, layout: Layout) -> list[str]:
     """Before any header is sought. What the encoding cannot read is shown as �. Parquet has no lines."""
     lines: list[str] = []
     try:
+        content = unpacked(content)
         if layout.encoding:
             text = content[:_PREVIEW_BYTES].decode(layout.encoding, "replace").removeprefix("\ufeff")
             lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n").split("\n", _PREVIEW_LINES)

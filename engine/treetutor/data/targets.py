@@ -11,6 +11,7 @@ from treetutor.data.cells import SAMPLE, Cells, RawTable
 from treetutor.data.errors import TableError
 from treetutor.data.habits import Habits
 from treetutor.data.kinds import ColumnReader
+from treetutor.data.labels import all_numbers
 from treetutor.data.limits import MAX_CLASSES
 from treetutor.data.name_hints import AMOUNT_TO_PREDICT, REMARK, SEX, TARGET, YES_OR_NO, says
 from treetutor.data.numbers import are_whole
@@ -94,8 +95,9 @@ def _count_classes(values: pd.Series) -> int:
 
 
 def _points_for_name(name: str, n_classes: int, names: Sequence[str]) -> int:
-    is_y = name in ("y", "Y") and not {"x", "X"}.intersection(names)
-    if is_y or says(name, TARGET):
+    if name in ("y", "Y"):
+        return 1 if {"x", "X"}.intersection(names) else 4
+    if says(name, TARGET):
         return 4
     if says(name, AMOUNT_TO_PREDICT):
         return 1 if n_classes else 3
@@ -106,16 +108,18 @@ def likelier_targets(frame: pd.DataFrame, columns: Sequence[Column], target: str
     """The attributes that look more like a target than the assumed one does, the likeliest first.
 
     A column gets points for its name, for standing first or last, for having two classes there, and for
-    being the only one with classes.
+    being the only one with classes or with words.
     """
     names = [column.name for column in columns if column.used or column.name == target]
     classes = {name: _count_classes(frame[name]) for name in names}
     with_classes = [name for name in names if classes[name]]
-    with_words = [name for name in with_classes if name != target and frame[name].dtype == "category"]
+    with_words = [
+        column.name for column in columns if column.name in names and not all_numbers(column.labels)
+    ]
 
     def points(name: str) -> int:
         at_an_end = (3 if classes[name] == 2 else 1) if name in (names[0], target) else 0
-        stands_out = with_classes == [name] or (with_words == [name] and not classes[target])
+        stands_out = [name] in (with_classes, with_words)
         return _points_for_name(name, classes[name], names) + at_an_end + stands_out
 
     def can_be_target(name: str) -> bool:

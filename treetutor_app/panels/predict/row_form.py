@@ -5,8 +5,10 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from treetutor.data.entries import with_implied_sign
 from treetutor.data.errors import TableError
 from treetutor.explain.path import attributes_by_need
+from treetutor.explain.short_names import short_column
 from treetutor.explain.writing import escape, tagged
 from treetutor_app.chosen_row import BLANK, ROW, ChosenRow
 from treetutor_app.panels.widgets import literal, showing, words
@@ -15,6 +17,7 @@ from treetutor_app.study import Data
 
 _IN_SIGHT, _FOLDED = 5, 20
 _FOLDED_FIELD = 200
+_LABEL_WIDTH = 20
 
 
 def choose_row(number: int | None) -> None:
@@ -26,7 +29,7 @@ def row_form(predictor: Predictor, row: ChosenRow) -> None:
     order = list(range(count)) if count <= _IN_SIGHT else attributes_by_need(*predictor.trees)[0]
     in_sight = order if count <= _IN_SIGHT else order[: _IN_SIGHT - 1]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        with _labelled("number", "Table row", 130):
+        with _labelled("number", "Table row", "Table row", 130):
             st.number_input(
                 "Table row",
                 1,
@@ -66,9 +69,9 @@ def _other_fields(data: Data, row: ChosenRow, indices: list[int]) -> None:
 
 
 @contextmanager
-def _labelled(key: object, label: str, width: int | None) -> Iterator[None]:
+def _labelled(key: object, label: str, shown: str, width: int | None) -> Iterator[None]:
     with st.container(key=f"field-{key}", gap=None, width=width or "stretch"):
-        words(tagged("span", label, f'title="{escape(label)}"'))
+        words(tagged("span", shown, f'title="{escape(label)}"'))
         yield
 
 
@@ -76,14 +79,15 @@ def _field(data: Data, row: ChosenRow, index: int, width: int | None = None) -> 
     attribute = data.schema.attributes[index]
 
     def enter(text: str | None) -> None:
+        meant = with_implied_sign(data.table.column(attribute.name), text or "")
         try:
-            ROW.set(str(row.with_entry(data, attribute.name, text or "")))
+            ROW.set(str(row.with_entry(data, attribute.name, meant)))
         except TableError as error:
             st.session_state["entry_problem"] = str(error)
 
     text, key = row.text(data, attribute.name), f"value.{attribute.kind}.{index}"
     label = literal(attribute.name)  # for screen readers
-    with _labelled(index, attribute.name, width):
+    with _labelled(index, attribute.name, short_column(data.schema, attribute.name, _LABEL_WIDTH), width):
         if attribute.is_category:
             st.selectbox(
                 label,
