@@ -3,6 +3,8 @@
 import datetime
 import subprocess
 import sys
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -36,6 +38,38 @@ def test_labels_keep_their_type_also_through_a_file(labels, tmp_path):
         assert type(predictions[0]) is type(wanted[0])
         assert model.classes_.tolist() == sorted(wanted)
         assert model.classes_[model.predict_proba(X).argmax(axis=1)].tolist() == wanted
+
+
+DAYS = pd.Series(pd.to_datetime(["2024-10-01", "2024-09-30"]))
+OTHER_LABELS = {
+    "pd.cut": pd.cut([15, 7], [5, 10, np.inf]),
+    "pd.cut of dates": pd.cut(DAYS, 2),
+    "timestamps": DAYS,
+    "timestamps with a zone": DAYS.dt.tz_localize("Asia/Seoul"),
+    "categorical timestamps": DAYS.astype("category"),
+    "dates": DAYS.dt.date,
+    "periods": DAYS.dt.to_period("Q"),
+    "durations": DAYS - DAYS[1],
+    "times": [datetime.time(10), datetime.time(9, 30)],
+    "decimals": [Decimal("10"), Decimal("9.5")],
+}
+
+
+@pytest.mark.parametrize("kind", [CARTClassifier, treetutor.AdaBoostClassifier])
+@pytest.mark.parametrize("name", OTHER_LABELS)
+def test_intervals_dates_and_the_like_are_the_same_classes_after_saving(kind, name, tmp_path):
+    X, y = [[0], [1]], pd.Series(OTHER_LABELS[name])
+    kind().fit(X, y).save(tmp_path / "model.json")
+    opened = load_model(tmp_path / "model.json")
+    assert pd.Series(opened.predict(X)).tolist() == y.tolist()
+    assert opened.predict_proba(X).argmax(axis=1).tolist() == [1, 0]
+
+
+def test_classes_that_cannot_be_saved_are_refused_before_the_file_is_touched(tmp_path):
+    model = CARTClassifier().fit([[0], [1]], pd.Series([Fraction(1, 3), Fraction(1, 2)]))
+    with pytest.raises(ValueError, match="type Fraction"):
+        model.save(tmp_path / "model.json")
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("order", [["yes", "no"], ["no", "yes"]])

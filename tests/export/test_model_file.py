@@ -104,13 +104,16 @@ def with_change(document, path, value):
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        (("version",), 2, "version 2.*Upgrade"),
+        (("version",), 3, "version 3.*Upgrade"),
         (("format",), "treetutor-work", "It is a work file"),
         (("kind",), "forest", "kind"),
         (("settings", "max_depth"), -1, "max_depth"),
         (("target", "classes", 0), "yes", "twice"),
         (("columns", 0, "kind"), "date", "column records"),
         (("target", "labels"), [1], "labels"),
+        (("target", "labels"), [["date", "today"], ["date", "2024-01-01"]], "labels"),
+        (("target", "labels"), [["date", "2024-01-01"], 1], "labels"),
+        (("target", "labels"), [["program", "1"], {}], "labels"),
         (("tree", "nodes"), [], "at least 1"),
         (("tree", "gaps"), "surrogates", "two children"),
         (("tree", "nodes", 1, "children"), [0, 1], "come after"),

@@ -35,7 +35,8 @@ def holds(whole, part):
 @pytest.mark.parametrize("name", MODELS)
 def test_saving_it_again_loses_nothing(name):
     path = VERSION_1 / name
-    assert holds(json.loads(export(open_any_model(path), "json")), json.loads(path.read_bytes()))
+    saved_again = json.loads(export(open_any_model(path), "json"))
+    assert holds(saved_again, json.loads(path.read_bytes()) | {"version": saved_again["version"]})
 
 
 @pytest.mark.parametrize("name", AS_RELEASED)

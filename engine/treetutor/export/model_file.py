@@ -3,15 +3,16 @@
 from dataclasses import asdict
 from typing import Any, Literal
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, JsonValue
 
 from treetutor.data.limits import MEGABYTE
 from treetutor.data.schema import Attribute, Schema
 from treetutor.data.source import Source
 from treetutor.data.table import Column
 from treetutor.export.c50_file import SavedVoters, build_voters, describe_voters
+from treetutor.export.class_labels import open_label, saved_label
 from treetutor.export.ensemble_file import SavedEnsemble, build_ensemble, describe_ensemble
-from treetutor.export.model import AnyModel, EnsembleModel, Label, Model
+from treetutor.export.model import AnyModel, EnsembleModel, Model
 from treetutor.export.saved import (
     MAX_SAVED_BYTES,
     MODEL,
@@ -32,7 +33,11 @@ from treetutor.pruning.settings import Pruning
 class _Target(Part):
     name: str
     classes: tuple[str, ...]
-    labels: tuple[Label, ...] = ()
+    labels: tuple[JsonValue, ...] = ()
+
+    @property
+    def opened_labels(self) -> tuple[Any, ...]:
+        return tuple(map(open_label, self.labels))
 
 
 class _Kind(Header):
@@ -61,7 +66,9 @@ class _TreeFile(_AnyModelFile):
     def build(self) -> Model:
         tree = build_tree(self.tree, self.table_schema)
         voters = build_voters(self.voters, tree, self.settings)
-        return Model(tree, self.settings, self.pruning, self.columns, self.target.labels, voters=voters)
+        return Model(
+            tree, self.settings, self.pruning, self.columns, self.target.opened_labels, voters=voters
+        )
 
 
 class _EnsembleFile(_AnyModelFile):
@@ -69,7 +76,7 @@ class _EnsembleFile(_AnyModelFile):
 
     def build(self) -> EnsembleModel:
         return EnsembleModel(
-            build_ensemble(self.ensemble, self.table_schema), self.columns, self.target.labels
+            build_ensemble(self.ensemble, self.table_schema), self.columns, self.target.opened_labels
         )
 
 
@@ -77,17 +84,15 @@ def model_json(model: AnyModel) -> str:
     schema = model.predictor.schema
     if fault := _fault(model):
         raise ValueError(f"This model cannot be saved: {fault}.")
-    document = header(MODEL) | {
+    labels = tuple(map(saved_label, model.labels))
+    document = header(MODEL, MODEL.latest_version) | {
         "kind": "tree" if isinstance(model, Model) else "ensemble",
-        "target": {"name": schema.target, "classes": schema.classes, "labels": model.labels},
+        "target": {"name": schema.target, "classes": schema.classes, "labels": labels},
         "attributes": list(map(asdict, schema.attributes)),
         "columns": list(map(asdict, model.columns)),
     }
     if isinstance(model, Model):
-        settings = asdict(model.settings)
-        if not model.settings.moves:
-            del settings["moves"]  # so that releases without them still open the file
-        document |= {"settings": settings, "pruning": asdict(model.pruning)}
+        document |= {"settings": asdict(model.settings), "pruning": asdict(model.pruning)}
         document["tree"] = describe_tree(model.tree)
         if model.voters:
             document["voters"] = describe_voters(model.voters)
@@ -140,9 +145,16 @@ def _labels_fit(model: AnyModel) -> bool:
     return (
         len(labels) == len(model.predictor.schema.classes)
         and len(set(known)) == len(known)
-        and len({isinstance(label, str) for label in known}) == 1
+        and _can_be_sorted(known)
         and not model.known_classes[[label is None for label in labels]].any()
     )
+
+
+def _can_be_sorted(labels: list[Any]) -> bool:
+    try:
+        return bool(sorted(labels))
+    except (ArithmeticError, TypeError, ValueError):
+        return False
 
 
 def _one_record_a_line(value: Any, indent: str = "") -> str:
