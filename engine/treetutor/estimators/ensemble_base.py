@@ -1,5 +1,6 @@
 """What every ensemble estimator does, and how its parameters become the engine's settings."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -12,9 +13,10 @@ from treetutor.data.schema import Floats
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.importance import impurity_importance
-from treetutor.ensembles.settings import EnsembleSettings
+from treetutor.ensembles.settings import EnsembleSettings, GradientSettings
 from treetutor.estimators.base import Classifier, Estimator, Regressor
 from treetutor.estimators.parameters import fields_of, growing_values
+from treetutor.estimators.unused import refuse_unused, unused_by_ensemble
 from treetutor.explain.working import Working, work_out
 from treetutor.export.model import EnsembleModel
 from treetutor.tree.tree import Tree
@@ -58,6 +60,14 @@ class EnsembleEstimator(Estimator[EnsembleModel]):
     def _learn(self, table: EncodedTable, labels: list[Any]) -> EnsembleModel:
         values = growing_values(dict(vars(self)), table.n_rows, len(table.values)) | self._own_values(table)
         settings = self.settings_type(**fields_of(self.settings_type, values))
+        unused = unused_by_ensemble(settings, table.schema)
+        # scikit-learn's estimator checks set any regressor's alpha, and then expect it to fit.
+        if (
+            unused.pop("alpha", None)
+            and values.get("alpha", GradientSettings.alpha) != GradientSettings.alpha
+        ):
+            warnings.warn("alpha has no effect here, because it is only for the Huber loss.", stacklevel=3)
+        refuse_unused(unused, settings)
         return EnsembleModel(fit_ensemble(table, settings, n_jobs=getattr(self, "n_jobs", None)))
 
     def _own_values(self, table: EncodedTable) -> dict[str, Any]:

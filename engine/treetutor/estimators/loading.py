@@ -11,6 +11,7 @@ from treetutor.estimators.ensemble_base import EnsembleEstimator
 from treetutor.estimators.inputs import default_names
 from treetutor.estimators.parameters import parameters_for
 from treetutor.estimators.trees import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
+from treetutor.estimators.unused import unused_by_ensemble, unused_by_tree
 from treetutor.export.model import AnyModel, Model
 from treetutor.export.model_file import open_any_model
 
@@ -29,17 +30,24 @@ _ENSEMBLES: dict[str, tuple[type[EnsembleEstimator], type[EnsembleEstimator]]] =
 def load_model(path: Source) -> Estimator[Any]:
     """Open what `save`, the app or `treetutor grow --format json` wrote. Raises SavedFileError."""
     model = open_any_model(path)
-    schema = model.predictor.schema
-    return _estimator_for(model)._adopt(model, has_names=schema.names != default_names(len(schema.names)))
+    names = model.predictor.schema.names
+    has_names = bool(model.columns) or names != default_names(len(names))
+    return _estimator_for(model)._adopt(model, has_names)
 
 
 def _estimator_for(model: AnyModel) -> Estimator[Any]:
-    is_regression = model.predictor.schema.is_regression
+    """With the parameters that had an effect. The app also saves the others, which `fit` would refuse."""
+    schema = model.predictor.schema
+    kind: type[Estimator[Any]]
     if isinstance(model, Model):
-        kind = CARTRegressor if is_regression else _CLASSIFIERS[model.settings.algorithm]
-        return kind(**parameters_for(kind, model.settings, model.pruning))
-    ensemble_kind = _ENSEMBLES[_method_of(model.ensemble.settings)][is_regression]
-    return ensemble_kind(**ensemble_kind.parameters_for(model.ensemble.settings))
+        kind = CARTRegressor if schema.is_regression else _CLASSIFIERS[model.settings.algorithm]
+        parameters = parameters_for(kind, model.settings, model.pruning)
+        unused = unused_by_tree(model.settings, model.pruning, schema)
+    else:
+        kind = _ENSEMBLES[_method_of(model.ensemble.settings)][schema.is_regression]
+        parameters = kind.parameters_for(model.ensemble.settings)
+        unused = unused_by_ensemble(model.ensemble.settings, schema)
+    return kind(**{name: value for name, value in parameters.items() if name not in unused})
 
 
 def _method_of(settings: EnsembleSettings) -> str:
