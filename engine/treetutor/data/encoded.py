@@ -15,12 +15,15 @@ from treetutor.data.presorting import Presorted
 from treetutor.data.schema import Attribute, AttributeKind, Flags, Floats, Integers, Schema
 from treetutor.data.spellings import label_finder, label_text
 
-_KINDS_OF_OBJECTS: dict[str, AttributeKind] = {
+_KINDS: dict[str, AttributeKind] = {
     "integer": "number",
     "floating": "number",
     "mixed-integer-float": "number",
     "integer-na": "number",
     "decimal": "number",
+    "timedelta": "number",
+    "timedelta64": "number",
+    "period": "date",
     "date": "date",
     "datetime": "date",
     "datetime64": "date",
@@ -66,7 +69,7 @@ class EncodedTable:
     @property
     def row_counts(self) -> Floats:
         """How many rows each row counts as, whatever it weighs: 0 if it takes no part."""
-        return (self.weights > 0) * (1.0 if self.repeats is None else self.repeats)
+        return np.where(self.weights > 0, 1.0 if self.repeats is None else self.repeats, 0.0)
 
     def with_repeats(self, among: Flags | None = None) -> "EncodedTable":
         """Whole-number weights become repeats, which later changes of weight leave as they are.
@@ -100,7 +103,7 @@ def encode(X: pd.DataFrame, y: "pd.Series[Any]", weights: ArrayLike | None = Non
     if X.empty:
         raise ValueError("A tree needs at least one row and one attribute.")
     target = _describe("target" if y.name is None else str(y.name), y)
-    targets = np.array(_encode_column(target, y))
+    targets = np.array(encode_column(target, y))
     if np.isnan(targets).any():
         raise ValueError("The target has missing values. Leave those rows out.")
     schema = Schema(describe_attributes(X), target.name, target.levels)
@@ -121,7 +124,7 @@ def encode_rows(schema: Schema, X: pd.DataFrame) -> Floats:
     """The columns of `X` are the schema's attributes, in order. An unseen category becomes a gap."""
     values = np.empty((len(schema.attributes), len(X)))
     for encoded, attribute, (_, column) in zip(values, schema.attributes, X.items(), strict=True):
-        encoded[:] = _encode_column(attribute, column)
+        encoded[:] = encode_column(attribute, column)
     return values
 
 
@@ -133,14 +136,20 @@ def encode_numbers(attributes: tuple[Attribute, ...], X: Floats) -> Floats:
     return values
 
 
-def _describe(name: str, column: "pd.Series[Any]") -> Attribute:
+def kind_of(column: "pd.Series[Any]") -> AttributeKind:
+    """By the column's type alone. A duration is a number of seconds, and a period is its first moment."""
+    dtype = column.dtype
+    if isinstance(dtype, pd.CategoricalDtype) or types.is_bool_dtype(dtype):
+        return "category"
     # A None among numbers or dates is enough for pandas to call the whole column "object".
-    if column.dtype == object and (kind := _KINDS_OF_OBJECTS.get(types.infer_dtype(column, skipna=True))):
+    if kind := _KINDS.get(types.infer_dtype(column, skipna=True)):
+        return kind
+    return "number" if types.is_numeric_dtype(dtype) else "category"
+
+
+def _describe(name: str, column: "pd.Series[Any]") -> Attribute:
+    if (kind := kind_of(column)) != "category":
         return Attribute(name, kind)
-    if types.is_datetime64_any_dtype(column.dtype):
-        return Attribute(name, "date")
-    if types.is_numeric_dtype(column.dtype) and not types.is_bool_dtype(column.dtype):
-        return Attribute(name, "number")
     labels = map(label_text, pd.Categorical(column).categories)
     return Attribute(name, "category", tuple(dict.fromkeys(labels)))
 
@@ -156,17 +165,23 @@ def label_codes(labels: Sequence[str], cells: "pd.Categorical[Any]", merge: bool
     return codes
 
 
-def _encode_column(attribute: Attribute, column: "pd.Series[Any]") -> Floats:
+def encode_column(attribute: Attribute, column: "pd.Series[Any]", merge: bool = False) -> Floats:
+    """One attribute's cells as floats. See `label_finder` for `merge`."""
     if attribute.is_category:
-        codes = label_codes(attribute.levels, pd.Categorical(column))
+        codes = label_codes(attribute.levels, pd.Categorical(column), merge)
         return np.where(codes < 0, np.nan, codes)
+    if column.dtype.kind not in "fiub" and column.isna().all():
+        return np.full(len(column), np.nan)
+    held = types.infer_dtype(column, skipna=True)
     try:
         if attribute.kind == "date":
+            starts = pd.Series(pd.PeriodIndex(column).start_time) if held == "period" else column
             # In one unit, so that a moment always gets the same float. Nanoseconds would end in 2262.
-            moments = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
+            moments = pd.to_datetime(starts, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
             seconds: Floats = np.where(np.isnat(moments), np.nan, moments.astype(np.int64) / 1e6)
             return seconds
-        numbers: Floats = column.to_numpy(np.float64, na_value=np.nan)
+        amounts = pd.to_timedelta(column).dt.total_seconds() if held.startswith("timedelta") else column
+        numbers = np.asarray(amounts.to_numpy(np.float64, na_value=np.nan), np.float64)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{attribute.name} should hold a {attribute.kind} in each row: {error}") from error
     if np.isinf(numbers).any():

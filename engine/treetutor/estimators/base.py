@@ -19,6 +19,7 @@ from treetutor.data.table import Column
 from treetutor.ensembles.importance import as_shares, impurity_removed
 from treetutor.estimators import inputs
 from treetutor.estimators.parameters import Parameters, engine_settings
+from treetutor.estimators.unused import refuse_unused, unused_by_tree
 from treetutor.explain.working import Working, work_out
 from treetutor.export.formats import export
 from treetutor.export.model import AnyModel, Model
@@ -35,20 +36,20 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
     model_: Fitted
 
     def fit(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Self:
-        """X is a DataFrame, an array or a list of rows. It may hold text, dates and gaps."""
+        """Learn from a data frame, an array or a list of rows, which may hold text, dates and NaN."""
         rows = inputs.as_rows(X)
-        attributes = inputs.attributes_of(rows)
+        attributes, values, read_from_text = inputs.encode_for_fitting(rows)
         name, column = inputs.target_column(y, len(rows))
         classes, labels, targets = self._encode_target(column)
         schema = Schema(attributes, name, classes)
-        table = table_of(
-            schema,
-            np.require(inputs.encoded_values(schema, rows), requirements=("C", "W", "O")),
-            targets,
-            sample_weight,
-        )
-        model = self._learn(self._weighted(table, labels), labels)
-        return self._adopt(replace(model, labels=tuple(labels)), has_names=isinstance(rows, pd.DataFrame))
+        table = table_of(schema, np.require(values, requirements=("C", "W", "O")), targets, sample_weight)
+        model = replace(self._learn(self._weighted(table, labels), labels), labels=tuple(labels))
+        has_names = isinstance(rows, pd.DataFrame)
+        # A saved model without column records takes x0, x1, … for an array's columns.
+        if read_from_text or (has_names and schema.names == inputs.default_names(len(attributes))):
+            read = {column.name: column for column in read_from_text}
+            model = replace(model, columns=tuple(read.get(each.name, each) for each in model.columns_to_read))
+        return self._adopt(model, has_names)
 
     def export(self, format: str = "text") -> str:
         """text, rules, dot, svg, latex, python, sql, html or json; for an ensemble, text or json."""
@@ -88,15 +89,18 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
         return self._fitted().predictor.predict(self._values(X))
 
     def _values(self, X: Any) -> Floats:
-        schema, rows = self._fitted().predictor.schema, inputs.as_rows(X)
-        if isinstance(rows, pd.DataFrame) and hasattr(self, "feature_names_in_"):
-            rows = inputs.columns_named(rows, schema.names)
+        model, rows = self._fitted(), inputs.as_rows(X)
+        names = model.predictor.schema.names
+        if isinstance(rows, pd.DataFrame) and (
+            hasattr(self, "feature_names_in_") or set(names) <= set(rows.columns)
+        ):
+            rows = inputs.columns_named(rows, names)
         elif rows.shape[1] != self.n_features_in_:
             raise ValueError(
                 f"X has {rows.shape[1]} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input."
             )
-        return inputs.encoded_values(schema, rows)
+        return inputs.encode_for_predicting(model, rows)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -166,6 +170,7 @@ class TreeEstimator(Parameters, Estimator[Model]):
     def _learn(self, table: EncodedTable, labels: list[Any]) -> Model:
         n_rows = int(table.with_repeats().row_counts.sum())
         settings, pruning = engine_settings(self, self.algorithm, n_rows, len(table.values))
+        refuse_unused(unused_by_tree(settings, pruning, table.schema), settings, pruning)
         return Model.of(learn(table, replace(settings, costs=self._costs(labels)), pruning))
 
     def _costs(self, labels: list[Any]) -> Costs:

@@ -1,25 +1,32 @@
 """Whatever is passed as X and y, as the engine's arrays."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 from sklearn.utils import check_array, column_or_1d
 
 from treetutor.data.encoded import describe_attributes, encode_numbers, encode_rows
+from treetutor.data.frames import encode_like, with_text_read
 from treetutor.data.schema import Attribute, Floats, Schema
 from treetutor.data.spellings import label_text
+from treetutor.data.table import Column
 from treetutor.data.wording import listed
+from treetutor.export.model import AnyModel
 
 Rows = pd.DataFrame | NDArray[Any]
 
 
 def as_rows(X: Any) -> Rows:
-    """A DataFrame as it is; anything else as a two-dimensional array."""
+    """A frame of pandas, polars or pyarrow as a DataFrame; anything else as a two-dimensional array."""
     if isinstance(X, pd.DataFrame):
         return X
+    if hasattr(X, "columns") and hasattr(X, "__arrow_c_stream__"):
+        frame: pd.DataFrame = pa.table(X).to_pandas(date_as_object=False)
+        return frame
     if type(X) is np.ndarray and X.ndim == 2 and X.size and _holds_numbers(X):
         return X
     if isinstance(X, list | tuple):
@@ -33,24 +40,36 @@ def default_names(count: int) -> list[str]:
     return [f"x{index}" for index in range(count)]
 
 
-def attributes_of(rows: Rows) -> tuple[Attribute, ...]:
-    if isinstance(rows, pd.DataFrame):
-        if rows.empty:
-            raise ValueError("A tree needs at least one row and one attribute.")
-        _require_distinct([str(name) for name in rows.columns])
-        return describe_attributes(rows)
-    names = default_names(rows.shape[1])
-    if _holds_numbers(rows):
-        return tuple(Attribute(name, "number") for name in names)
-    return describe_attributes(pd.DataFrame(rows, columns=names))
+class TrainingRows(NamedTuple):
+    """`read_from_text` says how each text column that holds numbers or dates was read."""
+
+    attributes: tuple[Attribute, ...]
+    values: Floats
+    read_from_text: list[Column]
 
 
-def encoded_values(schema: Schema, rows: Rows) -> Floats:
-    """The columns are the schema's attributes, in order."""
+def encode_for_fitting(rows: Rows) -> TrainingRows:
+    if isinstance(rows, np.ndarray):
+        names = default_names(rows.shape[1])
+        if _holds_numbers(rows):
+            attributes = tuple(Attribute(name, "number") for name in names)
+            return TrainingRows(attributes, encode_numbers(attributes, rows), [])
+        rows = pd.DataFrame(rows, columns=names)
+    if rows.empty:
+        raise ValueError("A tree needs at least one row and one attribute.")
+    _require_distinct([str(name) for name in rows.columns])
+    rows, read_from_text = with_text_read(rows)
+    attributes = describe_attributes(rows)
+    return TrainingRows(attributes, encode_rows(Schema(attributes, ""), rows), read_from_text)
+
+
+def encode_for_predicting(model: AnyModel, rows: Rows) -> Floats:
+    """The columns are the model's attributes, in order."""
+    schema = model.predictor.schema
     is_numeric = isinstance(rows, np.ndarray) and _holds_numbers(rows)
     if is_numeric and all(attribute.kind == "number" for attribute in schema.attributes):
         return encode_numbers(schema.attributes, np.asarray(rows))
-    return encode_rows(schema, pd.DataFrame(rows))
+    return encode_like(schema, model.columns_to_read, pd.DataFrame(rows))
 
 
 def columns_named(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:

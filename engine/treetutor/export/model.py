@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from treetutor.c50.voting import Voters
+from treetutor.data.dates import this_year
 from treetutor.data.labels import case_matters
-from treetutor.data.options import Kind
-from treetutor.data.schema import Flags, Schema
+from treetutor.data.numbers import typical_size
+from treetutor.data.schema import Attribute, Flags, Schema
 from treetutor.data.table import Column, Table
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.gradient_boosting import GradientBoosting
@@ -19,8 +22,6 @@ from treetutor.pruning.roles import checked_roles
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Steps
 from treetutor.tree.tree import Tree
-
-Label = bool | int | float | str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ class Model:
     settings: Settings
     pruning: Pruning = field(default_factory=Pruning)
     columns: tuple[Column, ...] = ()
-    labels: tuple[Label, ...] = ()
+    labels: tuple[Any, ...] = ()
     learned: Learned | None = None
     frame: pd.DataFrame | None = None
     voters: Voters | None = None  # C5.0's rule set or boosted trees, which answer in the tree's place
@@ -60,10 +61,10 @@ class Model:
     def known_classes(self) -> Flags:
         return _classes_in([self.tree])
 
-    @property
+    @cached_property
     def columns_to_read(self) -> tuple[Column, ...]:
         """What `read_like` needs to read a second file."""
-        return columns_to_read(self.tree.schema, self.columns)
+        return _with_sizes(columns_to_read(self.tree.schema, self.columns), [self.tree])
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +73,7 @@ class EnsembleModel:
 
     ensemble: Ensemble
     columns: tuple[Column, ...] = ()
-    labels: tuple[Label, ...] = ()
+    labels: tuple[Any, ...] = ()
 
     @property
     def predictor(self) -> Ensemble:
@@ -84,9 +85,9 @@ class EnsembleModel:
             return np.isin(np.arange(len(self.ensemble.schema.classes)), self.ensemble.classes)
         return _classes_in(self.ensemble.trees)
 
-    @property
+    @cached_property
     def columns_to_read(self) -> tuple[Column, ...]:
-        return columns_to_read(self.ensemble.schema, self.columns)
+        return _with_sizes(columns_to_read(self.ensemble.schema, self.columns), self.ensemble.trees)
 
     def member(self, number: int) -> Model:
         """One of the trees as a model of its own, for the formats that show a single tree."""
@@ -110,11 +111,25 @@ def columns_to_read(schema: Schema, recorded: Sequence[Column]) -> tuple[Column,
         # A column that only said which rows train is no attribute, and a second file need not have it.
         names = set(schema.names)
         return tuple(replace(column, used=column.name in names) for column in recorded)
-    kind: Kind = "number" if schema.is_regression else "category"
-    return (
-        *(
-            Column(each.name, each.kind, labels=each.levels, merge_labels=not case_matters(each.levels))
-            for each in schema.attributes
-        ),
-        Column(schema.target, kind, used=False, labels=schema.classes),
+    target = Attribute(schema.target, "number" if schema.is_regression else "category", schema.classes)
+    return (*map(_column_for, schema.attributes), replace(_column_for(target), used=False))
+
+
+def _column_for(attribute: Attribute) -> Column:
+    name, kind, labels = attribute.name, attribute.kind, attribute.levels
+    return Column(name, kind, labels=labels, merge_labels=not case_matters(labels), last_year=this_year())
+
+
+def _with_sizes(columns: Sequence[Column], trees: Sequence[Tree]) -> tuple[Column, ...]:
+    """Where the reader did not record the size of a column's numbers, the thresholds show it."""
+    names = trees[0].schema.names
+    attributes, thresholds = (
+        np.concatenate([tree.arrays.tests[name] for tree in trees]) for name in ("attribute", "threshold")
+    )
+    sizes = {names[index]: typical_size(own) for index, own in pd.Series(thresholds).groupby(attributes)}
+    return tuple(
+        replace(column, typical_size=column.typical_size or sizes.get(column.name))
+        if column.kind == "number"
+        else column
+        for column in columns
     )

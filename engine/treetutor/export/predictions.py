@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from treetutor.c50.voting import Voters
-from treetutor.data.encoded import encode_rows, table_of
+from treetutor.data.encoded import encode_rows, label_codes, table_of
+from treetutor.data.frames import require_known_values
 from treetutor.data.schema import Floats, Schema
 from treetutor.data.wording import counted, listed, quoted
 from treetutor.data.writing import spreadsheet_csv
@@ -18,9 +19,14 @@ from treetutor.tree.tree import Tree
 
 
 def predictions_for(predictor: Tree | Voters | Ensemble, frame: pd.DataFrame) -> pd.DataFrame:
-    """For each row of a frame that `read_like` made: the prediction, then a share for each class."""
+    """For each row of a frame that `read_like` made: the prediction, then a share for each class.
+
+    Raises TableError if a column has nothing in common with the one that was learned.
+    """
     schema = predictor.schema
-    outputs = predictor.predict_outputs(encode_rows(schema, frame[schema.names]))
+    values = encode_rows(schema, frame[schema.names])
+    require_known_values(schema, frame[schema.names], values)
+    outputs = predictor.predict_outputs(values)
     columns: dict[str, Floats | pd.Categorical[str]] = {}
     heading, decided = f"predicted {schema.target}", predictor.decide(outputs)
     if schema.is_regression:
@@ -43,9 +49,9 @@ def unseen_notes(schema: Schema, frame: pd.DataFrame) -> list[str]:
     notes = []
     for attribute in (attribute for attribute in schema.attributes if attribute.is_category):
         cells = frame[attribute.name].dropna()
-        if len(unseen := cells[~cells.isin(attribute.levels)]):
+        if len(unseen := cells[label_codes(attribute.levels, pd.Categorical(cells)) < 0]):
             labels, rows = listed(unseen.unique()), counted(len(unseen), "row")
-            notes.append(f"In {quoted(attribute.name)}, new values count as gaps: {labels} ({rows}).")
+            notes.append(f"In {quoted(attribute.name)}, new values count as missing: {labels} ({rows}).")
     return notes
 
 
@@ -65,7 +71,7 @@ def marked(schema: Schema, frame: pd.DataFrame, predictions: pd.DataFrame) -> Ma
     def encoded(cells: "pd.Series[Any]") -> Floats:
         if schema.is_regression:
             return cells[known].to_numpy(np.float64)
-        return pd.Index(schema.classes).get_indexer(pd.Index(cells[known].astype("str"))).astype(np.float64)
+        return label_codes(schema.classes, pd.Categorical(cells[known])).astype(np.float64)
 
     actual, predicted = encoded(frame[schema.target]), encoded(predictions.iloc[:, 0])
     weights, no_attributes = np.ones(len(actual)), np.empty((0, len(actual)))

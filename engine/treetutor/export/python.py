@@ -65,7 +65,8 @@ def predict_function(
         "    row = read_cells(row, READERS)",
         *body,
     ]
-    helpers = [runtime.read_cells, runtime.is_missing, *(f for kind in sorted(kinds) for f in _READERS[kind])]
+    helpers: list[Callable[..., Any]] = [runtime.read_cells, runtime.is_missing]
+    helpers += [helper for kind in sorted(kinds) for helper in _READERS[kind]]
     modules = [runtime, spellings] if "category" in kinds else [runtime]
     parts = [
         _imports_of(modules),
