@@ -6,6 +6,7 @@ from functools import cached_property
 from treetutor.compiling import warming
 from treetutor.data.schema import Floats
 from treetutor.ensembles.settings import EnsembleSettings
+from treetutor.growing.costs import Costs
 from treetutor.pruning.roles import deal_folds
 from treetutor.pruning.scores import learn_fold
 from treetutor.pruning.size_choice import Progress
@@ -66,7 +67,7 @@ def load_entrant(set_up: SetUp, rows: Rows, progress: Progress) -> Entrant:
     return shared(key, make)
 
 
-def load_standing(name: str, entrant: Entrant, metric: Metric, progress: Progress) -> Standing:
+def load_standing(name: str, entrant: Entrant, metric: Metric, costs: Costs, progress: Progress) -> Standing:
     """While the engine is being compiled, a timed trial would have to wait for it."""
     rows, dealing, is_timed = entrant.rows, (n_folds(entrant.rows), SEED.get()), not warming.is_under_way
     trial = shared(
@@ -79,4 +80,4 @@ def load_standing(name: str, entrant: Entrant, metric: Metric, progress: Progres
             progress=progress,
         ),
     )
-    return standing_of(name, metric, entrant.fitted, entrant.answers, trial, rows.training, rows.test)
+    return standing_of(name, metric, entrant.fitted, entrant.answers, trial, rows.training, rows.test, costs)

@@ -1,3 +1,4 @@
+import re
 import time
 from itertools import combinations
 
@@ -143,16 +144,29 @@ def test_the_spread_is_the_sample_deviation_of_the_folds():
     assert "70.0% ± 10.0" in standings_table([standing], "accuracy", {}).text
 
 
-def test_the_verdict_names_a_winning_baseline_and_a_tie():
-    def standing(name, by_fold, is_baseline=False):
-        return Standing(name, np.mean(by_fold), np.array(by_fold), 1, np.nan, "", 0, is_baseline)
+def standing(name, by_fold, is_baseline=False):
+    return Standing(name, np.mean(by_fold), np.array(by_fold), 1, np.nan, "", 0, is_baseline)
 
-    tree, bayes = standing("A", [0.5, 0.8, 0.5]), standing("Bayes", [0.9, 0.7, 0.5], True)
-    assert verdict([tree, bayes], "accuracy").text == (
-        "Bayes, a baseline, does best on held-out rows, with accuracy 70.0%. "
-        "Against A it wins 1, ties 1 and loses 1 of the 3 folds: a lead that chance could explain."
+
+def test_the_verdict_judges_the_users_set_ups_when_both_baselines_beat_them():
+    own = [standing("A", [0.5, 0.8, 0.5]), standing("B", [0.4, 0.8, 0.54])]
+    baselines = [standing("Bayes", [0.9, 0.7, 0.8], True), standing("Majority", [0.7] * 3, True)]
+    assert verdict(own + baselines, "accuracy").text == (
+        "A does best of your set-ups on held-out rows, with accuracy 60.0%. "
+        "Against B it wins 1, ties 1 and loses 1 of the 3 folds: a lead that chance could explain. "
+        "Bayes, a baseline, does better, with 80.0%."
     )
+    assert "baseline" not in verdict(own + baselines, "cost").text
+    assert verdict(own + baselines, "cost").text.startswith("B does best")
+    assert re.search('class="best".*>A <', standings_table(own + baselines, "accuracy", {}).html)
+
+
+def test_the_verdict_on_ties_and_on_one_set_up():
+    tree = standing("A", [0.5, 0.8, 0.5])
     assert verdict([tree, tree._replace(name="B")], "rmse").text.startswith("A and B tie")
+    assert verdict([tree, tree._replace(name="Bayes", is_baseline=True)], "accuracy").text == (
+        "A has accuracy 60.0% on held-out rows. Bayes, a baseline, does just as well."
+    )
 
 
 def test_id3_and_cart_part_over_the_shape_of_the_split():

@@ -24,7 +24,9 @@ _HEIGHT = 380
 _MOST_ON_A_PLAIN_AXIS, _MOST_TICKS, _MOST_WITH_MARKERS = 40, 14, 60
 
 
-def _error_axis(schema: Schema, title: str, of_numbers: str = "RMSE") -> dict[str, Any]:
+def _error_axis(schema: Schema, by_cost: bool, title: str, of_numbers: str = "RMSE") -> dict[str, Any]:
+    if by_cost:
+        return style.axis(f"{title} average cost".strip().capitalize(), rangemode="tozero")
     if schema.is_regression:
         return style.axis(f"{title} {of_numbers} of {schema.target}".strip(), rangemode="tozero")
     return style.axis(f"{title} error rate".strip().capitalize(), tickformat=".1~%", rangemode="tozero")
@@ -69,7 +71,7 @@ def error_against_size(
         [*lines, now],
         _HEIGHT,
         xaxis=_count_axis("Leaves", int(curve.leaves.max())),
-        yaxis=_error_axis(schema, ""),
+        yaxis=_error_axis(schema, curve.by_cost, ""),
     )
     _mark_choice(figure, int(curve.leaves[curve.chosen]))
     return figure
@@ -82,6 +84,7 @@ def cross_validated_sizes(
     folded: CrossValidated,
     chosen: int | None,
     now: int,
+    by_cost: bool,
 ) -> go.Figure:
     """Each candidate with its error bar. `names` says what gives it: its α or its depth."""
     labels = [f"{amount(n)}<br>{name}" for n, name in zip(leaves.tolist(), names, strict=True)]
@@ -119,7 +122,7 @@ def cross_validated_sizes(
         xaxis=_count_axis(
             "Leaves", int(leaves.max()), tickvals=leaves[ticks], ticktext=[labels[i] for i in ticks]
         ),
-        yaxis=_error_axis(schema, "Cross-validated", "mean square"),
+        yaxis=_error_axis(schema, by_cost, "Cross-validated", "mean square"),
         dragmode=False,
     )
     if chosen is not None:
@@ -151,6 +154,8 @@ def leaves_by_validation_size(sizes: Integers, leaves: Floats, unpruned: float) 
     return _by_validation_size(sizes, leaves, unpruned, style.axis("Leaves", rangemode="tozero"))
 
 
-def error_by_validation_size(schema: Schema, sizes: Integers, errors: Floats, unpruned: float) -> go.Figure:
+def error_by_validation_size(
+    schema: Schema, sizes: Integers, errors: Floats, unpruned: float, by_cost: bool
+) -> go.Figure:
     shown = as_shown(schema, errors), as_shown(schema, unpruned)
-    return _by_validation_size(sizes, *shown, _error_axis(schema, "Test"))
+    return _by_validation_size(sizes, *shown, _error_axis(schema, by_cost, "Test"))

@@ -7,8 +7,6 @@ import streamlit as st
 
 from treetutor.data.schema import Floats, Schema
 from treetutor.explain.numbers import counted, figure, percent
-from treetutor.explain.writing import say, strong
-from treetutor.growing.costs import cost_matrix
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import OutOfFold, Score, cross_validate, scores
 from treetutor_app.figures.errors import confusion_matrix, predicted_against_actual
@@ -47,23 +45,14 @@ def accuracy_view(study: Study) -> None:
     for column, (name, score, rows) in zip(st.columns(len(measured)), measured, strict=True):
         with column:
             show_score(schema, name, score, rows)
+    if study.settings.costs:
+        words("This tree aims at low cost, not at high accuracy, so it is judged by cost.", "aside")
     folds_remark(study)
     if study.pruning.cut or study.pruning.restored:
         words("Cross-validation grows new trees, so it leaves out your pruning by hand.", "aside")
 
     targets, trains = learned.table.targets, learned.roles == Role.TRAINING
     scored = ~np.isnan(folded.predictions)
-    if study.settings.costs:
-        costs, fitted = (
-            cost_matrix(schema, study.settings.costs),
-            learned.predictor.predict(learned.table.values),
-        )
-        averages = (
-            figure(costs[targets[rows].astype(int), predicted[rows].astype(int)].mean())
-            for rows, predicted in ((trains, fitted), (scored, folded.predictions))
-        )
-        aim = "This tree aims at low cost, not accuracy. A row costs {} in training and {} cross-validated."
-        words(say(aim, *map(strong, averages)))
     left, right = st.columns(2, gap="medium")
     with left:
         words("Training rows", "title")
@@ -79,6 +68,9 @@ def show_score(schema: Schema, name: str, score: Score, rows: str) -> None:
     if schema.is_regression:
         st.metric(f"{name} root mean squared error", figure(math.sqrt(score.error)))
         rows += "" if math.isnan(score.score) else f"; R² {figure(score.score)}"
+    elif score.cost is not None:
+        st.metric(f"{name} average cost", figure(score.cost))
+        rows += f"; accuracy {percent(score.score)}"
     else:
         st.metric(f"{name} accuracy", percent(score.score))
     words(rows, "aside")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from treetutor.data.schema import Schema
 from treetutor.explain.numbers import amount, counted, figure, told_apart
-from treetutor.explain.pruning_scores import Scores, rows_of, score_name, shown_score
+from treetutor.explain.pruning_scores import Scores, has_costs, rows_of, score_name, shown_score
 from treetutor.explain.reasons import why_not
 from treetutor.explain.working import Candidate, Working
 from treetutor.explain.writing import NOTHING, Row, Written, say, strong, table
@@ -29,7 +29,8 @@ def passed_over(building: Building) -> Written:
 
 def scores_beside(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Written:
     """`trees` gives each one's number of leaves and its scores, all on the same rows."""
-    measured, name = next(iter(trees.values()))[1], score_name(schema)
+    measured = next(iter(trees.values()))[1]
+    name = score_name(schema, has_costs(measured))
     header = ["", "Leaves", *(rows_of(role, score) for role, score in measured.items())]
     header[2] = f"{name[0].upper()}{name[1:]} on {header[2]}"
     if len(measured) == 1:

@@ -6,7 +6,7 @@ from treetutor.c50.working import Purchase
 from treetutor.explain.c50_pruning import offering, why_bought
 from treetutor.explain.captions import size_of
 from treetutor.explain.numbers import amount, counted, figure, percent, told_apart
-from treetutor.explain.pruning_scores import overall, score_name, shown_score
+from treetutor.explain.pruning_scores import has_costs, overall, score_name, shown_score
 from treetutor.explain.pruning_step import METHOD_NAMES, Decision
 from treetutor.explain.writing import Written, say, strong
 from treetutor.pruning.depth import DepthScores
@@ -24,6 +24,8 @@ def errors_of(decision: Decision, errors: float, kind: str = "") -> str:
     """Such as "2 validation errors", or for regression "a squared error of 0.350"."""
     if decision.tree.schema.is_regression:
         return f"a squared error of {figure(errors)}"
+    if decision.by_cost:
+        return f"a cost of {amount(errors)}"
     return counted(errors, " ".join(filter(None, ("weighted" * decision.is_weighted, kind, "error"))))
 
 
@@ -34,8 +36,9 @@ def weighing(decision: Decision) -> Written:
             return say("No validation row reaches {}, so nothing shows that it helps.", name)
         case ValidationErrors():
             is_early = decision.step.stage == Stage.EARLY_STOPPING
+            does, do = ("has", "have") if decision.by_cost else ("makes", "make")
             return say(
-                "{} {} makes {} on the validation rows that reach it; a leaf would make {}.",
+                f"{{}} {{}} {does} {{}} on the validation rows that reach it; a leaf would {do} {{}}.",
                 "Splitting on" if is_early else "The subtree of",
                 name,
                 *_both_sides(decision, numbers.as_subtree, numbers.as_leaf),
@@ -126,14 +129,15 @@ def collapse_rule(learned: Learned) -> str:
 
 def _by_validation(decision: Decision, numbers: ValidationErrors) -> str:
     is_early, schema = decision.step.stage == Stage.EARLY_STOPPING, decision.tree.schema
-    measure = f"{'weighted ' * decision.is_weighted}validation {score_name(schema)}"
-    with_subtree, with_leaf = overall(schema, numbers)
+    by_cost = decision.by_cost
+    measure = f"{'weighted ' * decision.weighs_validation_rows}validation {score_name(schema, by_cost)}"
+    with_subtree, with_leaf = overall(schema, numbers, by_cost)
     if math.isclose(numbers.as_leaf, numbers.as_subtree, rel_tol=_SAME):
         rule = "a tie goes to the leaf" if numbers.cuts_if_equal else "only an improvement justifies a cut"
         return f"{measure} is {with_leaf} either way, and {rule}"
     before, after = (with_leaf, with_subtree) if is_early else (with_subtree, with_leaf)
     improves = (numbers.as_subtree < numbers.as_leaf) == is_early
-    change = "rise" if improves != schema.is_regression else "fall"
+    change = "rise" if improves != (schema.is_regression or by_cost) else "fall"
     if improves:
         return f"{measure} {change}s from {before} to {after}"
     return f"{'with' if is_early else 'without'} it, {measure} would {change} from {before} to {after}"
@@ -193,7 +197,7 @@ def opening(learned: Learned, scores: dict[Role, Score]) -> Written:
     return say(
         "{}: its {} is {} on the training rows and {} on the {} rows.",
         grown,
-        score_name(schema),
+        score_name(schema, has_costs(scores)),
         strong(shown_score(schema, scores[Role.TRAINING])),
         strong(shown_score(schema, scores[role])),
         role.name.lower(),
@@ -215,4 +219,5 @@ def closing(learned: Learned, before: dict[Role, Score], after: dict[Role, Score
         return say("{}; no rows are held out to show whether that helps.", size)
     was, now = shown_score(schema, before[role]), shown_score(schema, after[role])
     change = "stays at" if was == now else f"goes from {was} to"
-    return say("{}, and {} {} {} {}.", size, role.name.lower(), score_name(schema), change, strong(now))
+    name = score_name(schema, has_costs(after))
+    return say("{}, and {} {} {} {}.", size, role.name.lower(), name, change, strong(now))

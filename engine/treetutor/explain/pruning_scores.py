@@ -16,21 +16,30 @@ from treetutor.pruning.working import ValidationErrors
 Scores = dict[Role, Score]
 
 
-def score_name(schema: Schema) -> str:
-    return "RMSE" if schema.is_regression else "accuracy"
+def has_costs(scores: Scores) -> bool:
+    """A tree that was grown for costs is judged by cost."""
+    return any(score.cost is not None for score in scores.values())
 
 
-def score_title(schema: Schema) -> str:
-    return "Root mean squared error (RMSE)" if schema.is_regression else "Accuracy"
+def score_name(schema: Schema, by_cost: bool = False) -> str:
+    return "average cost" if by_cost else "RMSE" if schema.is_regression else "accuracy"
 
 
-def score_from(schema: Schema, error: float) -> str:
-    """From an error rate or a mean squared error."""
-    return figure(math.sqrt(error)) if schema.is_regression else percent(max(1 - error, 0.0))
+def score_title(schema: Schema, by_cost: bool = False) -> str:
+    return (
+        "Root mean squared error (RMSE)" if schema.is_regression else score_name(schema, by_cost).capitalize()
+    )
+
+
+def score_from(schema: Schema, loss: float, by_cost: bool = False) -> str:
+    """From an error rate, an average cost or a mean squared error."""
+    if by_cost:
+        return figure(loss)
+    return figure(math.sqrt(loss)) if schema.is_regression else percent(max(1 - loss, 0.0))
 
 
 def shown_score(schema: Schema, score: Score) -> str:
-    return score_from(schema, score.error)
+    return score_from(schema, score.loss, score.cost is not None)
 
 
 def as_shown(schema: Schema, errors: Any) -> Any:
@@ -42,9 +51,10 @@ def shown_error(schema: Schema, error: float) -> str:
     return (figure if schema.is_regression else percent)(float(as_shown(schema, error)))
 
 
-def overall(schema: Schema, numbers: ValidationErrors) -> tuple[str, str]:
+def overall(schema: Schema, numbers: ValidationErrors, by_cost: bool) -> tuple[str, str]:
     """The whole tree's validation score with the subtree, and with the leaf."""
-    return score_from(schema, numbers.overall_as_subtree), score_from(schema, numbers.overall_as_leaf)
+    with_subtree, with_leaf = numbers.overall_as_subtree, numbers.overall_as_leaf
+    return score_from(schema, with_subtree, by_cost), score_from(schema, with_leaf, by_cost)
 
 
 def rows_of(role: Role, score: Score) -> str:
@@ -52,9 +62,10 @@ def rows_of(role: Role, score: Score) -> str:
 
 
 def score_tiles(schema: Schema, n_leaves: int, scores: Scores) -> Written:
+    name = score_name(schema, has_costs(scores))
     tiles = [say("{} {}", strong(amount(n_leaves)), "leaf" if n_leaves == 1 else "leaves")]
     tiles += [
-        say("{} {} on {}", strong(shown_score(schema, score)), score_name(schema), rows_of(role, score))
+        say("{} {} on {}", strong(shown_score(schema, score)), name, rows_of(role, score))
         for role, score in scores.items()
     ]
     if len(scores) == 1:
@@ -72,5 +83,5 @@ def score_table(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Writ
     counts = ", ".join(rows_of(role, score) for role, score in measured.items())
     return lines(
         table(["Tree", "Leaves", *(role.name.capitalize() for role in measured)], rows),
-        note("{} on {}.", score_title(schema), counts),
+        note("{} on {}.", score_title(schema, has_costs(measured)), counts),
     )

@@ -14,7 +14,7 @@ from treetutor.explain.maths import EQUALS, LESS, PLUS, equation, fraction, grou
 from treetutor.explain.numbers import MEASURE_NAMES, amount, counted, figure, percent
 from treetutor.explain.pruning_captions import collapse_rule, verdict, weighing
 from treetutor.explain.pruning_formulas import estimated_total, limit_name, limit_working, link_working
-from treetutor.explain.pruning_scores import overall
+from treetutor.explain.pruning_scores import overall, score_name
 from treetutor.explain.pruning_step import Decision
 from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, note, paragraph, table, tagged
 from treetutor.pruning.depth import DepthScores
@@ -71,6 +71,8 @@ def whole_decision(decision: Decision) -> Written:
 
 
 def _errors_title(decision: Decision) -> str:
+    if decision.by_cost:
+        return "Cost"
     return "Squared error" if decision.tree.schema.is_regression else "Errors"
 
 
@@ -80,7 +82,8 @@ def _errors(decision: Decision, errors: float) -> Written:
 
 def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Written:
     schema, total = decision.tree.schema, maths.rows(numbers.n_validation)
-    coming = "weight that comes" if decision.tree.is_weighted else "rows that come"
+    is_weighted = decision.weighs_validation_rows if decision.by_cost else decision.tree.is_weighted
+    coming = "weight that comes" if is_weighted else "rows that come"
     label = "Split" if decision.step.stage == Stage.EARLY_STOPPING else "Subtree"
     n_leaves = len(decision.tree.children(decision.node)) if label == "Split" else decision.n_leaves
     elsewhere = numbers.overall_as_leaf * numbers.n_validation - numbers.as_leaf
@@ -90,12 +93,14 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
         here = _errors(decision, errors)
         if schema.is_regression:
             formula = maths.root(fraction(group(others, PLUS, here), total))
+        elif decision.by_cost:
+            formula = fraction(group(others, PLUS, here), total)
         else:
             formula = fraction(group(total, LESS, others, LESS, here), total)
         return equation(maths.defined(name), formula, group(EQUALS, maths.number(score)))
 
     sides = {f"{label}, {n_leaves} leaves": numbers.as_subtree, f"Leaf: {decision.leaf}": numbers.as_leaf}
-    with_subtree, with_leaf = overall(schema, numbers)
+    with_subtree, with_leaf = overall(schema, numbers, decision.by_cost)
     has_gaps = (
         decision.tree.arrays.gaps == Gaps.FRACTIONS and np.isnan(decision.learned.validation.values).any()
     )
@@ -105,12 +110,12 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
             ["", _errors_title(decision)],
             [Row([name, _errors(decision, e).text]) for name, e in sides.items()],
         ),
-        heading(f"The whole tree's validation {'RMSE' if schema.is_regression else 'accuracy'}"),
+        heading(f"The whole tree's validation {score_name(schema, decision.by_cost)}"),
         whole_tree(label, numbers.as_subtree, with_subtree),
         whole_tree("Leaf", numbers.as_leaf, with_leaf),
         note("{} on the other validation rows, either way: {}.", _errors_title(decision), others.text),
         note("Rows count by their class weights here, but not in the scores.")
-        if decision.is_weighted
+        if decision.weighs_validation_rows
         else NOTHING,
         note("A row that a gap sends only partly here counts as a whole.") if has_gaps else NOTHING,
     )
@@ -228,7 +233,8 @@ def alpha_source(learned: Learned) -> str:
 
 def depth_table(learned: Learned, scores: DepthScores) -> Written:
     schema, folded = learned.table.schema, scores.cross_validated
-    write = figure if schema.is_regression else percent
+    by_cost = bool(learned.settings.costs)
+    write = figure if schema.is_regression or by_cost else percent
     rows = [
         Row(
             [str(depth), amount(n_leaves), write(error), write(spread)],
@@ -238,7 +244,7 @@ def depth_table(learned: Learned, scores: DepthScores) -> Written:
             zip(scores.leaves.tolist(), folded.errors, folded.standard_errors, strict=True)
         )
     ]
-    error = "Mean square" if schema.is_regression else "Error"
+    error = "Average cost" if by_cost else "Mean square" if schema.is_regression else "Error"
     return table(["Depth", "Leaves", error, "Standard error"], rows)
 
 
@@ -258,7 +264,8 @@ def how_it_works(learned: Learned) -> Written:
     }
     rules = [from_method.get(learned.method, "")]
     if learned.pruning.early_stopping:
-        rules.insert(0, "From the root down, a split is made only if it lowers the validation error.")
+        loss = "cost" if learned.settings.costs else "error"
+        rules.insert(0, f"From the root down, a split is made only if it lowers the validation {loss}.")
     if learned.steps.count_before(Stage.EARLY_STOPPING):
         rules.insert(
             0,

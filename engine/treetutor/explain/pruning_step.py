@@ -9,7 +9,7 @@ from treetutor.explain.writing import Written, say, strong
 from treetutor.growing.costs import weighs_rows
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Outcome
-from treetutor.pruning.working import node_from
+from treetutor.pruning.working import ValidationErrors, node_from
 
 METHOD_NAMES = {
     "none": "None",
@@ -42,6 +42,15 @@ class Decision:
     def is_weighted(self) -> bool:
         settings = self.learned.settings
         return settings.class_weight is not None or weighs_rows(self.tree.schema, settings.costs)
+
+    @property
+    def by_cost(self) -> bool:
+        """Whether the validation rows' mistakes are counted by their costs."""
+        return isinstance(self.numbers, ValidationErrors) and bool(self.learned.settings.costs)
+
+    @property
+    def weighs_validation_rows(self) -> bool:
+        return self.learned.settings.class_weight is not None
 
     @cached_property
     def n_leaves(self) -> int:

@@ -88,8 +88,15 @@ def alpha_path(tree: Tree, plan: Plan) -> AlphaPath:
     counts, is_leaf = _count_up_to(cuts, alphas), tree.nodes["n_children"] == 0
     leaves = np.cumsum(np.append(tree.n_leaves, 1 - cuts["leaves"]))
     total_risks = np.cumsum(np.append(risks[is_leaf].sum(), cuts["as_leaf"] - cuts["as_subtree"]))
-    root_error = float(leaf_errors(tree)[0] / tree.weight(0))
-    return AlphaPath(alphas, leaves[counts], total_risks[counts], root_error, cuts, alpha)
+    return AlphaPath(alphas, leaves[counts], total_risks[counts], _root_error(tree, plan), cuts, alpha)
+
+
+def _root_error(tree: Tree, plan: Plan) -> float:
+    """In the terms that cross-validation counts in."""
+    if not plan.settings.costs:
+        return float(leaf_errors(tree)[0] / tree.weight(0))
+    table = plan.table
+    return float(np.average(plan.costs[table.targets.astype(np.int64)], 0, table.weights).min())
 
 
 def cross_validate_path(path: AlphaPath, plan: Plan, folding: Folding) -> CrossValidated:

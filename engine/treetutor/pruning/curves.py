@@ -14,7 +14,7 @@ from treetutor.tree.editing import deepest_first
 
 
 class Curve(NamedTuple):
-    """`errors` has the error rate, or the mean squared error, for each role that has rows.
+    """`errors` has the error rate, the average cost or the mean squared error, for each role that has rows.
 
     At entry i the tree is `steps.tree_before(numbers[i])`. Entry `chosen` is where the pruning ended.
     """
@@ -24,6 +24,7 @@ class Curve(NamedTuple):
     chosen: int
     steps: Steps
     numbers: Integers
+    by_cost: bool
 
 
 def step_curve(learned: Learned) -> Curve:
@@ -58,7 +59,7 @@ def _further_cuts(learned: Learned, steps: Steps) -> Records:
 
 def _curve(learned: Learned, steps: Steps, numbers: Integers, chosen: int) -> Curve:
     table, weights = learned.table, learned.given_weights
-    track = follow(steps, ScoredRows(table.values, table.targets, weights, learned.roles))
+    track = follow(steps, ScoredRows(table.values, table.targets, weights, learned.roles, learned.costs))
     totals = np.bincount(learned.roles, weights, len(Role))
     errors = {role: track.losses[numbers, role] / totals[role] for role in Role if totals[role]}
-    return Curve(track.leaves[numbers], errors, chosen, steps, numbers)
+    return Curve(track.leaves[numbers], errors, chosen, steps, numbers, bool(learned.settings.costs))

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
+from treetutor.growing.costs import cost_matrix
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import class_weights, with_class_weights
 from treetutor.pruning.collapse import collapse
@@ -40,13 +41,19 @@ class Plan:
     def follows_rpart(self) -> bool:
         return self.pruning.follows_rpart(self.settings)
 
+    @property
+    def costs(self) -> Floats:
+        """What mistakes on held-out rows are judged by. The matrix is empty if they are all equal."""
+        costs = self.settings.costs
+        return cost_matrix(self.table.schema, costs) if costs else np.zeros((0, 0))
+
     @cached_property
     def validation(self) -> ScoredRows:
         """With the training rows' class weights, or pruning would undo what those weights were for."""
         training = self.table.with_weights(self.given_weights * (self.table.weights > 0))
         weights = self.given_weights * class_weights(training, self.settings)
         chosen = (self.roles == Role.VALIDATION) & (weights > 0)
-        return rows_in_role(self.table, chosen, weights, Role.VALIDATION)
+        return rows_in_role(self.table, chosen, weights, Role.VALIDATION, self.costs)
 
     def steps_before_method(self, grown: Tree) -> Steps:
         steps = Steps.starting_from(grown)

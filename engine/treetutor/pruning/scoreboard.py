@@ -21,14 +21,17 @@ _WHOLE = 1 - 1e-12
 
 
 class ScoredRows(NamedTuple):
+    """`costs` is by true class, then predicted class; it is empty if all mistakes are equal."""
+
     values: Floats
     targets: Floats
     weights: Floats
     roles: Integers
+    costs: Floats
 
 
 class Scoreboard(NamedTuple):
-    """A row's loss is 1 for a wrong class, or its squared error."""
+    """A row's loss is 1 for a wrong class, or that mistake's cost, or its squared error."""
 
     draft: TreeArrays
     last_resort: Integers
@@ -52,9 +55,11 @@ class Track(NamedTuple):
     squared_losses: Floats
 
 
-def rows_in_role(table: EncodedTable, chosen: Flags, weights: Floats, role: Role) -> ScoredRows:
+def rows_in_role(
+    table: EncodedTable, chosen: Flags, weights: Floats, role: Role, costs: Floats
+) -> ScoredRows:
     roles = np.full(np.count_nonzero(chosen), role, np.int8)
-    return ScoredRows(table.values_of(chosen), table.targets[chosen], weights[chosen], roles)
+    return ScoredRows(table.values_of(chosen), table.targets[chosen], weights[chosen], roles, costs)
 
 
 def new_scoreboard(tree: Tree, rows: ScoredRows, last_resort: Integers | None = None) -> Scoreboard:
@@ -211,7 +216,10 @@ def add_output(draft: TreeArrays, place: int, share: float, output: Floats) -> N
 def loss(board: Scoreboard, row: int, output: Floats) -> float:
     if board.is_regression:
         return float((output[0] - board.rows.targets[row]) ** 2)
-    return 0.0 if class_of(board.deciding, output) == board.rows.targets[row] else 1.0
+    actual, predicted = int(board.rows.targets[row]), class_of(board.deciding, output)
+    if len(board.rows.costs):
+        return float(board.rows.costs[actual, predicted])
+    return 0.0 if predicted == actual else 1.0
 
 
 @jitable_in_place

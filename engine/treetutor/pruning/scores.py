@@ -8,6 +8,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
+from treetutor.growing.costs import Costs, cost_matrix
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import Learned, learn
 from treetutor.pruning.roles import Role, TooFewRowsError, deal_folds
@@ -22,6 +23,12 @@ class Score(NamedTuple):
     n_rows: int
     error: float  # the share of rows that are wrong
     score: float  # the accuracy
+    cost: float | None = None  # the average over the rows, if mistakes have costs
+
+    @property
+    def loss(self) -> float:
+        """What the model set out to keep low."""
+        return self.error if self.cost is None else self.cost
 
 
 class OutOfFold(NamedTuple):
@@ -34,13 +41,16 @@ class OutOfFold(NamedTuple):
     score: Score
 
 
-def score_of(table: EncodedTable, predictions: Floats, weights: Floats) -> Score:
+def score_of(table: EncodedTable, predictions: Floats, weights: Floats, costs: Costs = ()) -> Score:
     """Over the rows that have any weight."""
     counts = weights > 0
     targets, predictions, weights = table.targets[counts], predictions[counts], weights[counts]
     if not table.schema.is_regression:
         error = float(np.average(predictions != targets, weights=weights))
-        return Score(len(targets), error, 1 - error)
+        if not costs:
+            return Score(len(targets), error, 1 - error)
+        paid = cost_matrix(table.schema, costs)[targets.astype(np.int64), predictions.astype(np.int64)]
+        return Score(len(targets), error, 1 - error, float(np.average(paid, weights=weights)))
     error = float(np.average((predictions - targets) ** 2, weights=weights))
     variance = float(np.average((targets - np.average(targets, weights=weights)) ** 2, weights=weights))
     return Score(len(targets), error, 1 - error / variance if np.ptp(targets) and variance else math.nan)
@@ -50,7 +60,11 @@ def scores(learned: Learned, tree: Tree | None = None) -> dict[Role, Score]:
     """Of the final model, or of some tree, for each role that has rows. Class weights play no part."""
     predictions = (tree or learned.predictor).predict(learned.table.values)
     weights = {role: learned.given_weights * (learned.roles == role) for role in Role}
-    return {role: score_of(learned.table, predictions, weights[role]) for role in Role if weights[role].any()}
+    return {
+        role: score_of(learned.table, predictions, weights[role], learned.settings.costs)
+        for role in Role
+        if weights[role].any()
+    }
 
 
 def cross_validate(
@@ -75,7 +89,8 @@ def cross_validate(
         predictions[held_out] = predictor.decide(outputs[held_out])
         if progress:
             progress(fold + 1, n_folds)
-    return OutOfFold(predictions, outputs, fold_numbers, n_folds, score_of(table, predictions, table.weights))
+    score = score_of(table, predictions, table.weights, settings.costs)
+    return OutOfFold(predictions, outputs, fold_numbers, n_folds, score)
 
 
 def learn_fold(

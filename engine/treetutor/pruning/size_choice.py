@@ -33,7 +33,7 @@ class Folding(NamedTuple):
 
 
 class CrossValidated(NamedTuple):
-    """For each candidate, smallest tree first: the error rate or mean squared error on held-out rows."""
+    """For each candidate, smallest tree first: the held-out error rate, average cost or mean square."""
 
     errors: Floats
     standard_errors: Floats
@@ -69,7 +69,7 @@ def cross_validate_candidates(plan: Plan, candidates: Candidates, folding: Foldi
         held_out = (fold_numbers == fold) & (table.weights > 0)
         track = follow(
             Steps.starting_from(tree).then(Stage.METHOD, cuts),
-            rows_in_role(table, held_out, table.weights, Role.VALIDATION),
+            rows_in_role(table, held_out, table.weights, Role.VALIDATION, plan.costs),
             _larger_sides(tree) if plan.follows_rpart and tree.arrays.strict else None,
         )
         sums.append((track.losses[counts, Role.VALIDATION], track.squared_losses[counts, Role.VALIDATION]))

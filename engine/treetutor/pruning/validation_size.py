@@ -19,7 +19,7 @@ _SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500)
 
 
 class BySize(NamedTuple):
-    """Means over the seeds. The errors are on the test rows: error rates, or mean squares."""
+    """Means over the seeds. The errors are on the test rows: error rates, average costs or mean squares."""
 
     sizes: Integers
     leaves: Floats
@@ -47,7 +47,7 @@ def prune_by_size(
         for size in sizes:
             fewer = sample.keeping(~np.isin(np.arange(table.n_rows), pool[size:]))
             trees.append(learn(fewer, settings, Pruning("reduced_error"), roles, grown=grown))
-        results.append([(one.tree.n_leaves, scores(one)[Role.TEST].error) for one in trees])
+        results.append([(one.tree.n_leaves, scores(one)[Role.TEST].loss) for one in trees])
         if progress:
             progress(seed + 1, n_seeds)
     leaves, errors = np.mean(results, axis=0).T

@@ -7,9 +7,16 @@ import streamlit as st
 
 from treetutor.explain.by_hand import FOLDS_REPEAT_CHOICES
 from treetutor.explain.writing import say, strong
+from treetutor.growing.costs import Costs
 from treetutor.pruning.roles import TooFewRowsError
-from treetutor.teaching.comparison.set_ups import SetUp, baselines_for
-from treetutor.teaching.comparison.standings import Standing, how_measured, standings_table, verdict
+from treetutor.teaching.comparison.set_ups import SetUp, baselines_for, costs_of
+from treetutor.teaching.comparison.standings import (
+    Standing,
+    costs_remark,
+    how_measured,
+    standings_table,
+    verdict,
+)
 from treetutor.teaching.comparison.trials import METRICS, Metric, metrics_for
 from treetutor_app.comparison import load_entrant, load_standing
 from treetutor_app.ensembles import Rows
@@ -19,18 +26,23 @@ from treetutor_app.panels.comparison.entrants import Contender, open_button
 from treetutor_app.panels.widgets import chart, showing, words, working_on
 from treetutor_app.player.component import show_working
 
-_METRIC = Param[Any]("compare_metric", "accuracy", one_of(METRICS), is_view=True)
+_METRIC = Param[Any]("compare_metric", None, one_of(METRICS), is_view=True)
 
 
 def scores_view(contenders: Sequence[Contender], rows: Rows) -> None:
     schema = rows.training.schema
-    metrics = metrics_for(schema)
-    metric: Metric = _METRIC.get() if _METRIC.get() in metrics else metrics[0]
     set_ups = {one.slot.name: one.entrant.set_up for one in contenders}
-    standings = _standings(set_ups | {one.value: one for one in baselines_for(schema)}, rows, metric)
-    if not standings:
+    # Scores can be compared only under one set of costs, so the first set-up that has any gives them.
+    whose, costs = next(((name, costs_of(one)) for name, one in set_ups.items() if costs_of(one)), ("", ()))
+    metrics = metrics_for(schema, costs)
+    metric: Metric = _METRIC.get() if _METRIC.get() in metrics else metrics[0]
+    costs = costs if metric == "cost" else ()
+    standings = _standings(set_ups | baselines_for(schema, costs), rows, metric, costs)
+    if all(one.is_baseline for one in standings):
         return
     words(verdict(standings, metric), "lead")
+    if costs:
+        words(costs_remark(whose, costs), "aside")
     if any(one.slot.is_by_hand for one in contenders):
         words(FOLDS_REPEAT_CHOICES, "aside")
     chart(fold_scores(standings, metric), "compare.folds")
@@ -50,12 +62,13 @@ def scores_view(contenders: Sequence[Contender], rows: Rows) -> None:
     words(how_measured(standings, rows.n_training, metric), "aside")
 
 
-def _standings(set_ups: dict[str, SetUp], rows: Rows, metric: Metric) -> list[Standing]:
+def _standings(set_ups: dict[str, SetUp], rows: Rows, metric: Metric, costs: Costs) -> list[Standing]:
     standings = []
     for name, set_up in set_ups.items():
         try:
             with working_on(f"Cross-validating {name}") as progress:
-                standings.append(load_standing(name, load_entrant(set_up, rows, progress), metric, progress))
+                entrant = load_entrant(set_up, rows, progress)
+                standings.append(load_standing(name, entrant, metric, costs, progress))
         except TooFewRowsError as error:
             words(f"{error} Without it, no honest score can be given.", "problem")
             return []

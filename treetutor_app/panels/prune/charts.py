@@ -30,7 +30,7 @@ _CP_COLUMNS = {"cp": "CP", "nsplit": "nsplit", "rel_error": "rel error", "xerror
 
 def size_view(study: Study, tree: Tree, scores: Scores) -> None:
     curve = shared(digest("size curve", study.key), lambda: size_curve(study.learned))
-    errors = {role: score.error for role, score in scores.items()}
+    errors = {role: score.loss for role, score in scores.items()}
     drawn_once(
         digest("size", study.key, tree.n_leaves, errors),
         lambda: chart(error_against_size(study.data.schema, curve, tree.n_leaves, errors), "size"),
@@ -50,10 +50,9 @@ def depth_view(study: Study, tree: Tree) -> None:
     scores = study.learned.depth_scores
     assert scores is not None
     names, folded = [f"depth {depth}" for depth in range(len(scores.leaves))], scores.cross_validated
-    chart(
-        cross_validated_sizes(study.data.schema, scores.leaves, names, folded, scores.chosen, tree.n_leaves),
-        "depths",
-    )
+    schema, by_cost = study.data.schema, bool(study.settings.costs)
+    drawn = cross_validated_sizes(schema, scores.leaves, names, folded, scores.chosen, tree.n_leaves, by_cost)
+    chart(drawn, "depths")
     words(f"Cross-validated in {folded.n_folds} folds of the training rows.", "aside")
     folds_remark(study)
 
@@ -68,7 +67,13 @@ def alpha_view(study: Study, tree: Tree) -> None:
     is_in_use, names = study.learned.path is not None, [f"α {figure(alpha)}" for alpha in path.alphas]
     chosen = path.chosen if is_in_use else None
     drawn = cross_validated_sizes(
-        study.data.schema, path.leaves, names, path.cross_validated, chosen, tree.n_leaves
+        study.data.schema,
+        path.leaves,
+        names,
+        path.cross_validated,
+        chosen,
+        tree.n_leaves,
+        bool(study.settings.costs),
     )
     # A new key for each tree drops the last click, so that any point can be clicked again.
     clicks = chart(drawn, f"alpha.{study.key}", on_select="rerun", selection_mode="points").selection.points

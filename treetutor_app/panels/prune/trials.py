@@ -27,7 +27,8 @@ def methods_view(study: Study) -> None:
     except TooFewRowsError as error:
         words(str(error), "notice")
         return
-    words(f"{score_title(study.data.schema)} of one grown tree, pruned by each method", "title")
+    title = score_title(study.data.schema, bool(study.settings.costs))
+    words(f"{title} of one grown tree, pruned by each method", "title")
     st.dataframe(frame, hide_index=True)
     if (study.learned.roles == Role.VALIDATION).any():
         remark = (
@@ -67,7 +68,7 @@ def tiny_validation_view(study: Study) -> None:
             f"With {n_rows}, every validation set is tiny. Choose a larger table to compare sizes.", "notice"
         )
         return
-    schema = study.data.schema
+    schema, by_cost = study.data.schema, bool(study.settings.costs)
     with working_on("Pruning with each seed") as progress:
         found = shared(
             digest("tiny validation", study.data.key, study.settings),
@@ -75,7 +76,7 @@ def tiny_validation_view(study: Study) -> None:
         )
     few, many = (
         f"{counted(found.sizes[i], 'validation row')}, {figure(found.leaves[i], 1)} leaves are left "
-        f"and test {score_name(schema)} is {score_from(schema, found.errors[i])}"
+        f"and test {score_name(schema, by_cost)} is {score_from(schema, found.errors[i], by_cost)}"
         for i in (0, -1)
     )
     words(f"With {few}. With {many}.", "title")
@@ -83,7 +84,8 @@ def tiny_validation_view(study: Study) -> None:
     with left:
         chart(leaves_by_validation_size(found.sizes, found.leaves, found.grown_leaves), "tiny-leaves")
     with right:
-        chart(error_by_validation_size(schema, found.sizes, found.errors, found.grown_error), "tiny-errors")
+        errors = error_by_validation_size(schema, found.sizes, found.errors, found.grown_error, by_cost)
+        chart(errors, "tiny-errors")
     words(
         "A subtree that no validation row reaches ties with a leaf, and reduced-error pruning cuts it. "
         f"Means over {found.n_seeds} seeds, each with its own {counted(found.n_training, 'training row')} "

@@ -5,17 +5,21 @@ import numpy as np
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
 from treetutor.ensembles.ensemble import weighted_rows
+from treetutor.growing.costs import Costs, cost_matrix
 
 # Of an attribute's variance, so that a class whose values are all equal still has a curve.
 _ADDED_VARIANCE = 1e-9
 
 
 class Constant:
-    """The majority class, or the mean."""
+    """The majority class, or the mean. Under costs, the class that costs least to predict for every row."""
 
-    def __init__(self, table: EncodedTable) -> None:
+    def __init__(self, table: EncodedTable, costs: Costs = ()) -> None:
         if table.schema.is_regression:
             self.answer = float(np.average(table.targets, weights=table.weights))
+        elif costs:
+            by_row = cost_matrix(table.schema, costs)[table.targets.astype(np.int64)]
+            self.answer = float((table.weights @ by_row).argmin())
         else:
             self.answer = float(np.bincount(table.targets.astype(np.int64), table.weights).argmax())
 

@@ -15,6 +15,7 @@ from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.explain.captions import size_of
 from treetutor.explain.numbers import counted
+from treetutor.growing.costs import Costs
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import Learned
@@ -36,11 +37,26 @@ class Baseline(Enum):
     NAIVE_BAYES = "Naive Bayes"
 
 
-SetUp = TreeSetUp | EnsembleSettings | Baseline
+@dataclass(frozen=True)
+class CheapestClass:
+    """The baseline that takes the majority class's place when mistakes have costs."""
+
+    costs: Costs
 
 
-def baselines_for(schema: Schema) -> list[Baseline]:
-    return [Baseline.MEAN] if schema.is_regression else [Baseline.NAIVE_BAYES, Baseline.MAJORITY]
+SetUp = TreeSetUp | EnsembleSettings | Baseline | CheapestClass
+
+
+def baselines_for(schema: Schema, costs: Costs = ()) -> dict[str, SetUp]:
+    """By name."""
+    if costs:
+        return {Baseline.NAIVE_BAYES.value: Baseline.NAIVE_BAYES, "Cheapest class": CheapestClass(costs)}
+    kinds = [Baseline.MEAN] if schema.is_regression else [Baseline.NAIVE_BAYES, Baseline.MAJORITY]
+    return {kind.value: kind for kind in kinds}
+
+
+def costs_of(set_up: SetUp) -> Costs:
+    return set_up.settings.costs if isinstance(set_up, TreeSetUp) else ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +96,8 @@ def fit(set_up: SetUp, table: EncodedTable, progress: Progress | None = None) ->
     """On the calling thread alone. Raises ValueError if the set-up cannot learn from this table."""
     if isinstance(set_up, Baseline):
         return Fitted(NaiveBayes(table) if set_up == Baseline.NAIVE_BAYES else Constant(table))
+    if isinstance(set_up, CheapestClass):
+        return Fitted(Constant(table, set_up.costs))
     if isinstance(set_up, TreeSetUp):
         learned = learn_fold(table, set_up.settings, set_up.pruning, progress)
         return Fitted(learned.predictor, learned)

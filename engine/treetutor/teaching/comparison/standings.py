@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
-from treetutor.explain.numbers import counted, figure, percent
-from treetutor.explain.writing import Part, Row, Written, listed, say, strong, table, tagged
+from treetutor.explain.numbers import amount, counted, figure, percent
+from treetutor.explain.writing import NOTHING, Part, Row, Written, joined, listed, say, strong, table, tagged
+from treetutor.growing.costs import Costs
 from treetutor.teaching.comparison.set_ups import Fitted
 from treetutor.teaching.comparison.trials import METRICS, Metric, Trial, is_error, lead_of, measure
 
 _MEANINGS: dict[Metric, str] = {
+    "cost": "The average cost is the total cost of the mistakes, divided by the number of rows.",
     "accuracy": "Accuracy is the share of rows predicted right.",
     "balanced": "Balanced accuracy averages each class's recall, so a rare class counts in full.",
     "rmse": "RMSE is the root of the mean squared error, in the target's own unit.",
@@ -40,14 +42,15 @@ def standing_of(
     trial: Trial,
     training: EncodedTable,
     test: EncodedTable | None,
+    costs: Costs,
 ) -> Standing:
     """`answers` are the fitted model's for every row."""
     return Standing(
         name,
-        measure(metric, training, trial.predictions),
-        trial.by_fold(metric, training),
-        measure(metric, training, answers),
-        math.nan if test is None else measure(metric, test, answers),
+        measure(metric, training, trial.predictions, costs=costs),
+        trial.by_fold(metric, training, costs),
+        measure(metric, training, answers, costs=costs),
+        math.nan if test is None else measure(metric, test, answers, costs=costs),
         fitted.size,
         trial.seconds,
         not fitted.trees,
@@ -59,36 +62,56 @@ def shown(metric: Metric, score: float) -> str:
 
 
 def leaders(standings: Sequence[Standing], metric: Metric) -> list[Standing]:
-    best = (min if is_error(metric) else max)(one.score for one in standings)
+    """The best of the user's own set-ups, with any that tie. A baseline is no contestant."""
+    return _best_of([one for one in standings if not one.is_baseline], metric)
+
+
+def _best_of(standings: Sequence[Standing], metric: Metric) -> list[Standing]:
+    best = (min if is_error(metric) else max)((one.score for one in standings), default=math.nan)
     return [one for one in standings if math.isclose(one.score, best)]
 
 
 def verdict(standings: Sequence[Standing], metric: Metric) -> Written:
-    best, *level = leaders(standings, metric)
+    """Which of the user's set-ups does best, and then any baseline that it does not beat."""
+    own = [one for one in standings if not one.is_baseline]
+    best, *level = _best_of(own, metric)
     score = say(
         "{} {}", "RMSE" if metric == "rmse" else METRICS[metric].lower(), strong(shown(metric, best.score))
     )
     if level:
-        return say(
-            "{} tie on held-out rows, with {}.", listed([strong(one.name) for one in (best, *level)]), score
-        )
-    others = [one for one in standings if one is not best]
-    opening = say(
-        "{}{} does best on held-out rows, with {}.",
-        strong(best.name),
-        ", a baseline," * best.is_baseline,
-        score,
-    )
-    if not others:
-        return opening
-    rival = leaders(others, metric)[0]
-    lead = lead_of(best.by_fold, rival.by_fold, metric)
-    n_folds = len(best.by_fold)
+        names = listed([strong(one.name) for one in (best, *level)])
+        judged = say("{} tie on held-out rows, with {}.", names, score)
+    elif rivals := _best_of([one for one in own if one is not best], metric):
+        opening = say("{} does best of your set-ups on held-out rows, with {}.", strong(best.name), score)
+        judged = say("{} {}", opening, _record(best, rivals[0], metric))
+    else:
+        judged = say("{} has {} on held-out rows.", strong(best.name), score)
+    baselines = [one for one in standings if one.is_baseline]
+    return joined([judged, _unbeaten(best, baselines, metric)], " ")
+
+
+def _record(best: Standing, rival: Standing, metric: Metric) -> Written:
+    lead, n_folds = lead_of(best.by_fold, rival.by_fold, metric), len(best.by_fold)
     not_won = {"ties": n_folds - lead.wins - lead.losses, "loses": lead.losses}
     record = [f"wins {lead.wins}", *(f"{verb} {count}" for verb, count in not_won.items() if count)]
     judged = "a clear lead" if lead.is_clear else "a lead that chance could explain"
+    return say("Against {} it {} of the {} folds: {}.", rival.name, listed(record), str(n_folds), judged)
+
+
+def _unbeaten(best: Standing, baselines: Sequence[Standing], metric: Metric) -> Written:
+    top = _best_of([*baselines, best], metric)
+    if not top[0].is_baseline:
+        return NOTHING
+    if top[-1] is best:
+        return say("{}, a baseline, does just as well.", top[0].name)
+    return say("{}, a baseline, does better, with {}.", top[0].name, shown(metric, top[0].score))
+
+
+def costs_remark(name: str, costs: Costs) -> Written:
+    """Whose costs all set-ups are judged by, and what they are."""
+    mistakes = [f"predicting {said} for a true {actual} costs {amount(cost)}" for actual, said, cost in costs]
     return say(
-        "{} Against {} it {} of the {} folds: {}.", opening, rival.name, listed(record), str(n_folds), judged
+        "All are judged by the costs of {}: {}. Any other mistake costs 1.", strong(name), listed(mistakes)
     )
 
 

@@ -10,12 +10,14 @@ import numpy as np
 from treetutor.compiling import always_compiled
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers, Schema
+from treetutor.growing.costs import Costs
 from treetutor.pruning.scores import score_of
 from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.comparison.set_ups import SetUp, fit
 
-Metric = Literal["accuracy", "balanced", "rmse", "mae"]
+Metric = Literal["cost", "accuracy", "balanced", "rmse", "mae"]
 METRICS: dict[Metric, str] = {
+    "cost": "Average cost",
     "accuracy": "Accuracy",
     "balanced": "Balanced accuracy",
     "rmse": "RMSE",
@@ -27,17 +29,23 @@ _SAME = 1e-12
 _CONFIDENCE = 0.95
 
 
-def metrics_for(schema: Schema) -> list[Metric]:
-    return ["rmse", "mae"] if schema.is_regression else ["accuracy", "balanced"]
+def metrics_for(schema: Schema, costs: Costs = ()) -> list[Metric]:
+    """The first is the one to judge by, unless another is asked for."""
+    usual: list[Metric] = ["rmse", "mae"] if schema.is_regression else ["accuracy", "balanced"]
+    return ["cost", *usual] if costs else usual
 
 
 def is_error(metric: Metric) -> bool:
-    return metric in ("rmse", "mae")
+    return metric in ("cost", "rmse", "mae")
 
 
-def measure(metric: Metric, table: EncodedTable, predictions: Floats, among: Flags | None = None) -> float:
+def measure(
+    metric: Metric, table: EncodedTable, predictions: Floats, among: Flags | None = None, costs: Costs = ()
+) -> float:
     """Over the rows that have weight. Balanced accuracy is the mean recall of the classes among them."""
     weights = table.weights if among is None else table.weights * among
+    if metric == "cost":
+        return score_of(table, predictions, weights, costs).loss
     if metric in ("accuracy", "rmse"):
         error = score_of(table, predictions, weights).error
         return math.sqrt(error) if metric == "rmse" else 1 - error
@@ -57,9 +65,11 @@ class Trial(NamedTuple):
     fold_numbers: Integers
     seconds: float
 
-    def by_fold(self, metric: Metric, table: EncodedTable) -> Floats:
+    def by_fold(self, metric: Metric, table: EncodedTable, costs: Costs = ()) -> Floats:
         folds = range(int(self.fold_numbers.max()) + 1)
-        return np.array([measure(metric, table, self.predictions, self.fold_numbers == n) for n in folds])
+        return np.array(
+            [measure(metric, table, self.predictions, self.fold_numbers == n, costs) for n in folds]
+        )
 
 
 def run_trial(
