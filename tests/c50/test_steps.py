@@ -111,7 +111,7 @@ def test_the_curve_follows_every_step_through_regrowing_and_tidying(settings, op
     for number in range(len(learned.steps) + 1):
         tree = learned.steps.tree_before(number)
         assert curve.leaves[number] == tree.n_leaves
-        assert curve.errors[Role.TEST][number] == pytest.approx(scores(learned, tree)[Role.TEST].error)
+        assert curve.errors[Role.TEST][number] == pytest.approx(scores(learned, tree)[Role.TEST].loss)
 
 
 def test_a_node_that_pruning_grew_can_be_drawn_and_cut_by_hand():

@@ -10,7 +10,7 @@ import streamlit as st
 from treetutor.data.entries import cell_text
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.schema import Schema
-from treetutor.data.shortening import shortened
+from treetutor.data.shortening import shortened, text_width
 from treetutor.explain.writing import Written
 from treetutor.export.palette import ACCENT, class_styles
 from treetutor_app.panels.widgets import literal
@@ -20,6 +20,7 @@ _MOST_ROWS, _FEWEST_ROWS = 200, 10
 _ROW_HEIGHT, _TALLEST = 35, 320
 _TINT = "33"
 _LONGEST_HEADING, _LONGEST_CELL = 32, 48
+_CHARACTER_WIDTH, _PADDING = 7, 24
 _GAP = "missing"
 
 
@@ -57,7 +58,7 @@ def show_rows(
         height=grid_height(len(rows), tallest),
         hide_index=False,
         placeholder=_GAP,
-        column_config=dict(zip(places, _headings(names), strict=True)),
+        column_config=dict(zip(places, _headings(names, rows), strict=True)),
         **options,
     )
 
@@ -66,13 +67,21 @@ def _short_cell(levels: tuple[str, ...], cell: object) -> str:
     return shortened(cell_text(cell), levels, _LONGEST_CELL)
 
 
-def _headings(names: list[str]) -> list[Any]:
-    """A long name would push the other columns out of sight. Its tooltip has all of it."""
+def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
+    """A long name would push the other columns out of sight. Its tooltip has all of it.
+
+    The grid would squeeze a column until its heading is cut again, so then all get a width.
+    """
     short = [shortened(name, names, _LONGEST_HEADING) for name in names]
-    return [
-        name if name == whole else st.column_config.Column(name, help=literal(whole))
-        for name, whole in zip(short, names, strict=True)
-    ]
+    if short == names:
+        return names
+    headings = []
+    for name, whole, (_, cells) in zip(short, names, rows.items(), strict=True):
+        widest = max(map(text_width, [name, _GAP, *map(cell_text, cells)]))
+        width = _PADDING + _CHARACTER_WIDTH * min(widest, _LONGEST_CELL)
+        tooltip = None if name == whole else literal(whole)
+        headings.append(st.column_config.Column(name, width=width, help=tooltip))
+    return headings
 
 
 def show_listing(listing: Written) -> None:

@@ -49,7 +49,7 @@ def above(content: str, area: Area, size: float, room: float, most_lines: int = 
     """A title over an area. Further lines go upwards."""
     middle, lines = area.left + area.width / 2, wrap(content, size, room, most_lines)
     return "".join(
-        centred(line.strip(), middle, area.top - 8 - (size + 1) * place, size, np.inf, **style)
+        centred(line.strip(), middle, area.top - 8 - (size + 1) * place, size, np.inf, (), **style)
         for place, line in enumerate(reversed(lines))
     )
 
