@@ -7,12 +7,19 @@ import streamlit as st
 from treetutor_app.panels.comparison.entrants import chosen_contenders
 from treetutor_app.panels.comparison.regions import regions_view
 from treetutor_app.panels.comparison.scores import scores_view
-from treetutor_app.panels.comparison.sidebar import chosen_rows, fold_settings, opening_data, set_up_settings
+from treetutor_app.panels.comparison.sidebar import (
+    chosen_rows,
+    fold_settings,
+    open_on_set_ups,
+    set_up_settings,
+)
 from treetutor_app.panels.comparison.trees import trees_view
 from treetutor_app.panels.playing import tabs
 from treetutor_app.panels.saving import work_file_button
+from treetutor_app.panels.sidebar import chosen_data
 
-data = opening_data()
+data = chosen_data()
+open_on_set_ups(data)
 rows = chosen_rows(data)
 with st.sidebar:
     set_up_settings(data)

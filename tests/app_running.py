@@ -3,7 +3,14 @@
 import html
 import re
 
+from pydantic import TypeAdapter
 from streamlit.testing.v1 import AppTest
+from streamlit.util import calc_hash
+
+from treetutor.data.packing import packed
+from treetutor.growing.moves import Move
+from treetutor_app.catalogue import load_builtin
+from treetutor_app.server.caches import digest
 
 
 def _script(page, params, is_unfolded):
@@ -23,7 +30,35 @@ def _script(page, params, is_unfolded):
 def run_page(page="grow", *, is_unfolded=True, **params):
     """The page as a link with these params would open it, but with its folds open. Fails on any exception."""
     texts = {name: str(value) for name, value in params.items()}
-    app = AppTest.from_function(_script, args=(page, texts, is_unfolded), default_timeout=180).run()
+    script = AppTest.from_function(_script, args=(page, texts, is_unfolded), default_timeout=180)
+    return _without_errors(script.run())
+
+
+def built(*moves, data="playtennis"):
+    """The link of a tree with these moves."""
+    name = f"built_{digest(data, load_builtin(data).target)[:6]}"
+    return {"data": data, name: packed(TypeAdapter(tuple[Move, ...]).dump_json(moves))}
+
+
+def go_to(app, page):
+    """As the menu does: it asks for the page, with an empty address."""
+    app._page_hash, app.query_params = calc_hash(page), {}
+    assert _without_errors(app.run()).session_state["link"].page == page
+    return app
+
+
+def with_choices(app, **choices):
+    """As a widget or the player would make them, but leaving the page's example an example."""
+    app.session_state["link"].values.update(choices)
+    app.session_state["link"].is_ahead_of_address = True
+    return _without_errors(app.run())
+
+
+def press(app, label):
+    return _without_errors(next(button for button in app.button if button.label == label).click().run())
+
+
+def _without_errors(app):
     assert not app.exception, [(error.message, error.stack_trace) for error in app.exception]
     return app
 
@@ -37,8 +72,7 @@ def words_on(app):
 def upload(app, name, content, place="sidebar"):
     uploader = next(one for one in app.file_uploader if place in one.key)
     uploader.set_value((name, content.encode() if isinstance(content, str) else content, "text/csv")).run()
-    assert not app.exception, [(error.message, error.stack_trace) for error in app.exception]
-    return app
+    return _without_errors(app)
 
 
 def components_on(app):

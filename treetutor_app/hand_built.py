@@ -19,7 +19,7 @@ _MOVES = TypeAdapter(tuple[Move, ...])
 _MOST_UNDONE = 2 * MOST_MOVES
 
 
-def _name(data: Data) -> str:
+def name_in_link(data: Data) -> str:
     """Edits, other ways of reading and freshly drawn points leave a table the same table."""
     source = data.source
     table = source.file.digest if source.slug == sources.UPLOAD else source.slug
@@ -51,18 +51,18 @@ def keep_in_link() -> None:
 def moves_on(data: Data) -> tuple[Move, ...]:
     """None at all if they are damaged."""
     try:
-        moves = _MOVES.validate_json(unpacked(link.verbatim(_name(data)).get()))
+        moves = _MOVES.validate_json(unpacked(link.verbatim(name_in_link(data)).get()))
     except ValueError:
         return ()
     return moves if len(moves) <= MOST_MOVES else ()
 
 
 def is_damaged(data: Data) -> bool:
-    return link.is_chosen(_name(data)) and not moves_on(data)
+    return link.is_chosen(name_in_link(data)) and not moves_on(data)
 
 
 def has_other_trees(data: Data) -> bool:
-    return any(history[-1] for name, history in _histories().items() if name != _name(data))
+    return any(history[-1] for name, history in _histories().items() if name != name_in_link(data))
 
 
 def set_moves(data: Data, moves: tuple[Move, ...]) -> None:
@@ -70,17 +70,17 @@ def set_moves(data: Data, moves: tuple[Move, ...]) -> None:
     text = _text(moves)
     if len(moves) > MOST_MOVES or len(text) > LONGEST_PACKED:
         raise ValueError("That is more choices than a link can hold. Take some back, and finish from there.")
-    _remember(_name(data), text)
+    _remember(name_in_link(data), text)
     _write(data, text)
 
 
 def can_undo(data: Data) -> bool:
-    return len(_histories().get(_name(data), ())) > 1 or bool(moves_on(data))
+    return len(_histories().get(name_in_link(data), ())) > 1 or bool(moves_on(data))
 
 
 def undo(data: Data) -> None:
     """Moves that came in a link have no history, and are taken back from the last."""
-    history = _histories().setdefault(_name(data), [])
+    history = _histories().setdefault(name_in_link(data), [])
     history[:] = history[:-1] or [_text(moves_on(data)[:-1])]
     _write(data, history[-1])
 
@@ -96,7 +96,7 @@ def _remember(name: str, text: str) -> None:
 
 
 def _write(data: Data, text: str) -> None:
-    param = link.verbatim(_name(data))
+    param = link.verbatim(name_in_link(data))
     if text:
         param.set(text)
     else:

@@ -21,6 +21,7 @@ _NOTHING = "none"
 class _State:
     values: dict[str, str] = field(default_factory=dict)
     opening: Mapping[str, str] = field(default_factory=dict)
+    from_examples: dict[str, str] = field(default_factory=dict)
     published: dict[str, str] | None = None
     is_ahead_of_address: bool = False
     page: str = ""
@@ -44,15 +45,21 @@ def kept_at_hand() -> Iterator[None]:
         _at_hand.reset(token)
 
 
+def is_from_menu() -> bool:
+    """The menu empties the address, and so does a page's link that has no choices of its own."""
+    run = current_run()
+    return not st.query_params and not (run and run.is_back_or_forward)
+
+
 def take_up_address() -> dict[str, str]:
     """If it is a new link, or the browser's Back button changed it. Returns the choices from before.
 
     The menu empties the address, and the choices must outlive that. They are put back before the navigation
     is drawn: any later, the history would gain an entry without them, and Back would land on it.
     """
-    state, address, run = _state(), st.query_params.to_dict(), current_run()
+    state, address = _state(), st.query_params.to_dict()
     before = state.values
-    if not address and not (run and run.is_back_or_forward):
+    if is_from_menu():
         if state.published:
             publish()
     elif address != state.published and not state.is_ahead_of_address:
@@ -73,8 +80,9 @@ def publish() -> None:
 
 
 def open_on(example: Mapping[str, str]) -> None:
-    """This page's own defaults. They become the visitor's choices as soon as any choice is made here."""
-    _state().opening = example
+    """Adds to this page's own defaults. They become the visitor's choices as soon as any choice is made."""
+    state = _state()
+    state.opening = {**state.opening, **example}
 
 
 def values() -> dict[str, str]:
@@ -86,13 +94,32 @@ def is_chosen(name: str) -> bool:
     return name in _state().values
 
 
+def is_own(name: str) -> bool:
+    """Chosen, and not merely taken over from a page's example."""
+    state = _state()
+    return name in state.values and state.values[name] != state.from_examples.get(name)
+
+
+def has_choices() -> bool:
+    return bool(_state().values)
+
+
+def update(choices: Mapping[str, str | None]) -> None:
+    """None clears a choice."""
+    for name, text in choices.items():
+        if text is None:
+            verbatim(name).clear()
+        else:
+            verbatim(name).set(text)
+
+
 def current_page() -> str:
     return _state().page
 
 
 def restore(choices: Mapping[str, str], page: str | None) -> None:
     state = _state()
-    state.values, state.opening = dict(choices), {}
+    state.values, state.opening, state.from_examples = dict(choices), {}, {}
     state.redirect, state.is_ahead_of_address = page, True
 
 
@@ -160,6 +187,8 @@ class Param(Generic[Value]):
         state = _state()
         state.is_ahead_of_address = True
         if not self.is_view:
+            state.from_examples |= {name: text for name, text in state.opening.items() if not is_chosen(name)}
+            state.from_examples.pop(self.name, None)
             state.values, state.opening = values(), {}
         return state.values
 

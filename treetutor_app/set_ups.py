@@ -16,8 +16,9 @@ from treetutor.growing.settings import Settings
 from treetutor.pruning.conventions import CONVENTIONS
 from treetutor.teaching.comparison.set_ups import SetUp, TreeSetUp
 from treetutor_app import hand_built, link, settings, sources
-from treetutor_app.ensemble_settings import ADABOOST, FOREST, GRADIENT_BOOSTING, EnsemblePage
+from treetutor_app.ensemble_settings import ADABOOST, ENSEMBLE_PAGES, FOREST, GRADIENT_BOOSTING, EnsemblePage
 from treetutor_app.link import Param, one_of
+from treetutor_app.sitemap import HOME
 from treetutor_app.study import Data
 
 
@@ -32,10 +33,12 @@ class Model(NamedTuple):
     def params(self) -> dict[str, Param[Any]]:
         """By the names of their fields."""
         if self.page is None:
-            return settings.GROWING | settings.PRUNING | {"convention": settings.CONVENTION}
+            return settings.TREE
         return {name: self.page.param(name) for name in self.page.parsers}
 
 
+# What Predict uses: the tree, or the ensemble of the page with this path.
+MODEL = Param("model", "tree", one_of(("tree", *ENSEMBLE_PAGES)))
 BY_HAND = "built"
 MODELS = {
     **{name: Model(one.title, None, "algorithm") for name, one in ALGORITHMS.items()},
@@ -171,14 +174,73 @@ def filled_slots() -> list[Slot]:
     return [slot for slot in SLOTS if slot.param.get()]
 
 
-def open_own_page(model: Model, choices: dict[str, str], keeps_split: bool) -> None:
-    """The table and the comparison stay in the link. What that page was set to before makes way."""
-    dropped = {param.name for param in model.params.values()}
-    if model.page is None:
-        by_hand = (settings.CUT, settings.RESTORED, settings.EDITED_TREE, hand_built.SHOWN)
-        dropped |= {param.name for param in by_hand}
-    if not keeps_split:
-        dropped.add(settings.SPLIT.name)
-    kept = {name: text for name, text in link.values().items() if name not in dropped}
-    step = model.page.named("step") if model.page else "step"
-    link.restore(kept | choices | {step: "last"}, model.page.path if model.page else "grow")
+def _all_choices() -> dict[str, str]:
+    prefixes = tuple(slot.param.name for slot in SLOTS)
+    return {name: text for name, text in link.values().items() if name.startswith(prefixes)}
+
+
+def chosen_set_ups() -> dict[str, str]:
+    """As params, without those that the page merely opened on."""
+    return {name: text for name, text in _all_choices().items() if link.is_chosen(name)}
+
+
+def replace_set_ups(choices: dict[str, str]) -> None:
+    link.update(dict.fromkeys(_all_choices()) | choices)
+
+
+def name_of(page: EnsemblePage) -> str:
+    """Among MODELS, of the ensemble that this page is set to."""
+    if page is FOREST:
+        return str(page.chosen("method"))
+    return next(name for name, model in MODELS.items() if model.page is page)
+
+
+def slot_of(name: str) -> Slot | None:
+    """The set-up that is this model just as its own page has it."""
+    model, values = MODELS[name], link.values()
+    names = [param.name for param in model.params.values() if param.name != model.chooser]
+    for slot in SLOTS:
+        if slot.param.get() == name:
+            choices = slot.own_choices()
+            if all(choices.get(one) == values.get(one) for one in names):
+                return slot
+    return None
+
+
+def add(name: str) -> None:
+    """This model as its own page has it, if there is room. It is A, unless any set-up is chosen."""
+    free = next((slot for slot in SLOTS if not slot.param.get()), None) if chosen_set_ups() else SLOTS[0]
+    if slot := slot_of(name) or free:
+        slot.choose(name)
+        slot.copy_from_own_page()
+        # For a numeric target, the page that is set to C5.0 shows CART.
+        slot.param.set(name)
+
+
+def predict_with(page: EnsemblePage | None) -> None:
+    link.update({MODEL.name: page.path if page else None})
+
+
+class Opening(NamedTuple):
+    """How the other pages can show a set-up: by these `choices`, and with or without the split of rows."""
+
+    model: Model
+    choices: dict[str, str]
+    keeps_split: bool
+
+    def take_up(self) -> None:
+        """The table and the comparison stay in the link. What its page was set to before makes way."""
+        dropped = [param.name for param in self.model.params.values()]
+        if self.model.page is None:
+            dropped.append(hand_built.SHOWN.name)
+        if not self.keeps_split:
+            dropped.append(settings.SPLIT.name)
+        link.update(dict.fromkeys(dropped) | self.choices)
+        predict_with(self.model.page)
+
+    def open_own_page(self) -> None:
+        page = self.model.page
+        self.take_up()
+        link.restore(
+            link.values() | {page.named("step") if page else "step": "last"}, page.path if page else HOME
+        )

@@ -1,6 +1,7 @@
 """The growing and pruning choices that a link can carry, and the engine's settings made from them."""
 
 import json
+from collections.abc import Collection
 from functools import partial
 from typing import Any, NamedTuple, get_args
 
@@ -19,6 +20,8 @@ from treetutor_app.link import Bounded, Param, one_of
 _MOST_ROWS = 1_000_000
 _MOST_SEEDS = 9999
 _NAMES = TypeAdapter(tuple[str, ...])
+# Unlike the json module, it refuses deep nesting with a ValueError.
+_JSON = TypeAdapter[Any](Any)
 _MOST_TRIALS = 30
 ALL_ROWS, RANDOM_SPLIT, BY_COLUMN = "all", "random", "column:"
 
@@ -51,7 +54,10 @@ GROWING: dict[str, Param[Any]] = _params(
 GROWING |= {name: link.switch(name, getattr(Settings, name)) for name in ("subsets", "winnow", "rules")}
 GROWING["trials"] = Param("trials", 1, Bounded(1, _MOST_TRIALS))
 GROWING["costs"] = Param(
-    "costs", (), lambda text: checked_costs(json.loads(text)), partial(json.dumps, ensure_ascii=False)
+    "costs",
+    (),
+    lambda text: checked_costs(_JSON.validate_json(text)),
+    partial(json.dumps, ensure_ascii=False),
 )
 
 PRUNING: dict[str, Param[Any]] = _params(
@@ -74,6 +80,7 @@ PRUNING: dict[str, Param[Any]] = _params(
 }
 
 CONVENTION = Param("convention", "default", one_of(CONVENTIONS))
+TREE = GROWING | PRUNING | {"convention": CONVENTION}
 SPLIT = Param("split", ALL_ROWS, str)
 VALIDATION_PERCENT = Param("validation", 25, Bounded(0, 50))
 TEST_PERCENT = Param("test", 25, Bounded(0, 45))
@@ -96,8 +103,8 @@ class HandEdits(NamedTuple):
     restored: tuple[int, ...] = ()
 
 
-def edits_to(tree: str) -> HandEdits:
-    return HandEdits(CUT.get(), RESTORED.get()) if EDITED_TREE.get() == tree else HandEdits()
+def edits_to(stamps: Collection[str]) -> HandEdits:
+    return HandEdits(CUT.get(), RESTORED.get()) if EDITED_TREE.get() in stamps else HandEdits()
 
 
 def set_edits(tree: str, edits: HandEdits) -> None:

@@ -10,6 +10,7 @@ from starlette.responses import RedirectResponse
 from starlette.routing import Route
 
 from treetutor_app import link
+from treetutor_app.carry_over import carry_over
 from treetutor_app.course.place import note_arrival
 from treetutor_app.locations import page_script
 from treetutor_app.panels.course.strip import lesson_strip
@@ -17,6 +18,7 @@ from treetutor_app.panels.page_scripts import page_scripts
 from treetutor_app.panels.presenting import presenter
 from treetutor_app.server.admission import in_turn
 from treetutor_app.server.caches import new_screen
+from treetutor_app.server.streamlit_insides import page_asked_for
 from treetutor_app.sitemap import HOME, MENUS, PAGES
 
 _STATIC = Path(__file__).parent / "static"
@@ -37,8 +39,10 @@ def main() -> None:
     st.set_page_config(page_icon=str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=250)
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_styles())
-    before = link.take_up_address()
     pages = {path: copy(_page(path)) for path in PAGES}
+    if link.is_from_menu() and (next_page := page_asked_for(pages)) and next_page != link.current_page():
+        carry_over(next_page)
+    before = link.take_up_address()
     page = st.navigation(
         {menu: [pages[path] for path in paths] for menu, paths in MENUS.items()},
         position="top",
@@ -49,6 +53,8 @@ def main() -> None:
     link.arrive(path)
     note_arrival(before)
     if (wanted := link.take_redirect()) in pages and pages[wanted] != page:
+        # The switch empties the address as the menu does, but what it opens is a link.
+        link.arrive(wanted)
         st.switch_page(pages[wanted])
     st.container(key="menu-script").html(_STATIC / "menu.html", unsafe_allow_javascript=True)
     presenter(path)

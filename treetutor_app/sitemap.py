@@ -8,3 +8,4 @@ MENUS = {
 }
 PAGES = {path: title for pages in MENUS.values() for path, title in pages.items()}
 HOME, LESSONS, LECTURE = "grow", "lessons", "lecture"
+PRUNE, PREDICT, COMPARE, BUILD = "prune", "predict", "compare", "build"

@@ -3,6 +3,7 @@
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.data.schema import Integers, Schema
@@ -39,15 +40,20 @@ class Data:
         return self.encoded.schema
 
 
+class Stamps(NamedTuple):
+    """Names in links and work files for the grown tree, and for that tree as its method pruned it."""
+
+    grown: str
+    pruned: str
+
+
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`settings` and `pruning` are as chosen. `unedited` is the key before any pruning by hand, and
-    `stamp` names that tree in links and work files.
-    """
+    """`settings` and `pruning` are as chosen. `unedited` is the key before any pruning by hand."""
 
     key: str
     unedited: str
-    stamp: str
+    stamps: Stamps
     data: Data
     settings: Settings
     pruning: Pruning
@@ -102,10 +108,10 @@ def load_study(data: Data, progress: Progress | None = None, moves: tuple[Move, 
         )
         learned = learn(data.encoded, settings, pruning, roles, grown=grown, progress=progress)
         _finish_predictor(learned)
-        return Study(key, key, _stamp(learned), data, settings, pruning, learned)
+        return Study(key, key, _stamps(learned), data, settings, pruning, learned)
 
     study = shared(key, make)
-    edits = choices.edits_to(study.stamp)
+    edits = choices.edits_to(study.stamps)
     return shared(digest(key, edits), lambda: _edited(study, edits)) if any(edits) else study
 
 
@@ -129,7 +135,7 @@ def _finish_predictor(learned: Learned) -> None:
     _ = learned.predictor
 
 
-def _stamp(learned: Learned) -> str:
+def _stamps(learned: Learned) -> Stamps:
     """Of the trees and not the settings, so that saved edits still apply when a later release has more."""
     grown, inner = learned.grown, learned.grown.nodes["n_children"] > 0
     shape = (
@@ -137,9 +143,9 @@ def _stamp(learned: Learned) -> str:
         grown.nodes["parent"].tolist(),
         grown.nodes["weight"].round(3).tolist(),
         grown.arrays.tests["attribute"][grown.nodes["first_test"][inner]].tolist(),
-        sorted(learned.tree.nodes["origin"].tolist()),
     )
-    return digest(shape)[:_DIGEST_IN_LINK]
+    kept = sorted(learned.tree.nodes["origin"].tolist())
+    return Stamps(digest(shape)[:_DIGEST_IN_LINK], digest((*shape, kept))[:_DIGEST_IN_LINK])
 
 
 def _edited(study: Study, edits: choices.HandEdits) -> Study:

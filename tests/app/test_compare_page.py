@@ -1,16 +1,13 @@
 import pytest
-from pydantic import TypeAdapter
 
-from app_running import components_on, run_page, words_on
+from app_running import built, components_on, run_page, words_on
 from treetutor.data.encoded import encode
-from treetutor.data.packing import packed
 from treetutor.growing.moves import Move
 from treetutor.growing.settings import Settings
 from treetutor.pruning.scores import cross_validate
 from treetutor_app import ensembles
 from treetutor_app.catalogue import load_builtin
 from treetutor_app.player import still
-from treetutor_app.server.caches import digest
 
 
 def said(app):
@@ -113,12 +110,6 @@ def test_a_tree_opens_as_compared_and_not_as_built_by_hand():
 def test_a_comparison_can_be_saved():
     app = run_page("compare", data="iris", compare_tab="save")
     assert [button.proto.label for button in app.get("download_button")] == ["Work file"]
-
-
-def built(*moves, data="playtennis"):
-    """The link of a tree with these moves."""
-    name = f"built_{digest(data, load_builtin(data).target)[:6]}"
-    return {"data": data, name: packed(TypeAdapter(tuple[Move, ...]).dump_json(moves))}
 
 
 def test_a_hand_built_tree_is_compared_and_opens_as_it_was():

@@ -3,14 +3,15 @@
 import streamlit as st
 
 from treetutor.growing.moves import Move
-from treetutor_app import hand_built, link, settings, sources
+from treetutor_app import carry_over, hand_built, link, settings, sources
+from treetutor_app.panels import examples
 from treetutor_app.panels.convention_settings import convention_settings
 from treetutor_app.panels.data.reading_summary import reading_summary
 from treetutor_app.panels.data.refusals import ask_for_file, show_broken_link, show_refusal
 from treetutor_app.panels.growing_settings import algorithm_settings, stopping_settings
 from treetutor_app.panels.pruning_settings import pruning_settings, row_settings
 from treetutor_app.panels.table_picker import table_picker
-from treetutor_app.panels.whose_tree import whose_tree
+from treetutor_app.panels.whose_tree import make_room_for, tree_bars
 from treetutor_app.panels.widgets import words, working_on
 from treetutor_app.study import Data, Study, load_data, load_study
 
@@ -18,14 +19,20 @@ from treetutor_app.study import Data, Study, load_data, load_study
 def chosen_data() -> Data:
     """Stops the page, with a message, if there is no table to show."""
     hand_built.keep_in_link()
+    examples.open_on_example()
     with st.sidebar:
         table_picker()
+        examples.example_button()
     # Always one container, so that a message coming or going does not rebuild the player below it.
     with st.container(key="messages"):
         show_refusal()
         try:
             with working_on("Reading the table"):
-                data = load_data(sources.current())
+                source = sources.current()
+                examples.open_on_suggestions(load_data(source))
+                # A suggested split can take a column out of the attributes.
+                data = load_data(source)
+            carry_over.note_table(data)
             if link.current_page() != "data":
                 with st.sidebar:
                     reading_summary(data)
@@ -42,16 +49,20 @@ def chosen_study(data: Data, *, pruning_in_sight: bool = False) -> Study:
     """The hand-built tree if that is to be shown, which the page then says. Otherwise the algorithm's."""
     study = _study(data, hand_built.moves_on(data) if hand_built.SHOWN.get() else (), pruning_in_sight)
     with st.container(key="whose-tree"):
-        whose_tree(study)
+        make_room_for(tree_bars(study) + examples.suggestion_bar(data))
     return study
 
 
 def algorithms_study(data: Data) -> Study:
-    return _study(data, (), pruning_in_sight=False)
+    study = _study(data, (), pruning_in_sight=False)
+    with st.container(key="whose-tree"):
+        make_room_for(examples.suggestion_bar(data))
+    return study
 
 
 def _study(data: Data, moves: tuple[Move, ...], pruning_in_sight: bool) -> Study:
     """Stops the page, with a message, if the choices cannot be carried out on this table."""
+    carry_over.note_model(None)
     schema = data.schema
     growing, pruning = settings.growing_settings(schema), settings.pruning_settings(schema)
     with st.sidebar:

@@ -1,12 +1,15 @@
-"""Saying that a page shows the hand-built tree, and switching between it and the algorithm's."""
+"""The lines above a page that say whose tree it shows: the algorithm's, or one built or pruned by hand."""
 
 import streamlit as st
 
 from treetutor.explain.by_hand import FOLDS_REPEAT_CHOICES, passed_over
-from treetutor.explain.writing import say, strong
-from treetutor_app import hand_built
+from treetutor.explain.numbers import amount, counted
+from treetutor.explain.writing import joined, say, strong
+from treetutor.pruning.steps import Stage
+from treetutor_app import hand_built, link
 from treetutor_app.hand_built import SHOWN
 from treetutor_app.locations import page_script
+from treetutor_app.panels.hand_pruning import hand_pruning_bar
 from treetutor_app.panels.large_start import large_start_bar
 from treetutor_app.panels.widgets import words
 from treetutor_app.study import Study, load_building
@@ -14,28 +17,67 @@ from treetutor_app.study import Study, load_building
 _BAR_HEIGHT = 56
 
 
-def whose_tree(study: Study) -> None:
-    """Nothing, unless this table has a hand-built tree or its settings were chosen for the visitor."""
+def tree_bars(study: Study) -> int:
+    """Returns how many lines there were to show."""
     if hand_built.is_damaged(study.data):
         words(hand_built.DAMAGED, "problem")
-    if hand_built.moves_on(study.data):
-        _hand_built_bar(study)
-    elif not large_start_bar(study):
-        return
-    st.html(f"<style>:root {{ --above-page: {_BAR_HEIGHT}px; }}</style>")
+    return (_hand_built_bar(study) or large_start_bar(study)) + hand_pruning_bar(study)
 
 
-def _hand_built_bar(study: Study) -> None:
+def make_room_for(n_bars: int) -> None:
+    """The player gives up their height."""
+    if n_bars:
+        st.html(f"<style>:root {{ --above-page: {n_bars * _BAR_HEIGHT}px; }}</style>")
+
+
+def _hand_built_bar(study: Study) -> bool:
+    if not hand_built.moves_on(study.data):
+        return False
     title, is_shown = study.settings.preset.title, bool(study.settings.moves)
     with st.container(horizontal=True, vertical_alignment="center"):
         if is_shown:
-            unfit = passed_over(load_building(study, study.settings.moves))
-            words(say("This is {}, not {}’s. {}", strong("the tree that you built by hand"), title, unfit))
+            _say_what_became_of_it(study)
         else:
             words(f"This is {title}’s tree. The one that you built by hand is kept.")
         other = f"Show {title}’s tree" if is_shown else "Show my tree"
         st.button(other, "widget.whose_tree", on_click=SHOWN.set, args=(not is_shown,))
         st.page_link(page_script("build"), label="Go on building")
+    return True
+
+
+def _say_what_became_of_it(study: Study) -> None:
+    """Pruning can leave little of the tree that the Build page shows."""
+    settings, steps, title = study.settings, study.learned.steps, study.settings.preset.title
+    n_built, n_collapsed, n_left = (
+        steps.tree_before(steps.count_before(stage)).n_leaves
+        for stage in (Stage.COLLAPSE, Stage.EARLY_STOPPING, Stage.HAND)
+    )
+    tree = strong("the tree that you built by hand")
+    if n_left < n_built:
+        tree = say(
+            "{}, pruned from {} leaves to {}",
+            tree,
+            amount(n_built),
+            strong(counted(n_left, "leaf", "leaves")),
+        )
+    else:
+        tree = say("{}, not {}’s", tree, title)
+    opening = (
+        "The rules come from"
+        if settings.rules
+        else "Boosting starts from"
+        if settings.trials > 1
+        else "This is"
+    )
+    remarks = [say("{} {}.", opening, tree), passed_over(load_building(study, settings.moves))]
+    if n_left == n_collapsed < n_built:
+        remarks.insert(1, say("{} always removes splits that do not lower the training errors.", title))
+    with st.container(width="stretch"):
+        words(joined(remarks, " "))
+    if n_left < n_collapsed:
+        st.button(
+            "Turn pruning off", on_click=link.update, args=({"pruning": "none", "early_stopping": None},)
+        )
 
 
 def folds_remark(study: Study) -> None:

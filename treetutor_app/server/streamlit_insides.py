@@ -7,7 +7,7 @@ tests/app/test_streamlit_insides.py, which names what has gone, and then the bro
 import asyncio
 import threading
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -40,6 +40,20 @@ def current_run() -> Run | None:
     if context is None:
         return None
     return Run(context.session_id, context.page_script_hash, context.is_history_navigation)
+
+
+def page_asked_for(pages: Mapping[str, st.Page]) -> str | None:
+    """`st.navigation` would tell too, but it also moves the browser there, with the address as it stands."""
+    context = get_script_run_ctx()
+    wanted = context.pages_manager.intended_page_script_hash if context else None
+    return next((path for path, page in pages.items() if page._script_hash == wanted), None)
+
+
+def is_widget_drawn(key: str) -> bool:
+    """Whether the browser sent this widget's value with its request for the present run."""
+    context = get_script_run_ctx()
+    state = context.session_state._state if context else None
+    return state is not None and state._get_widget_id(key) in state._new_widget_state.states
 
 
 def end_run_if_overtaken() -> None:

@@ -10,23 +10,21 @@ from treetutor.explain.numbers import counted
 from treetutor.explain.writing import say, strong
 from treetutor.growing.building import build
 from treetutor_app import hand_built
+from treetutor_app.carry_over import note_set_ups
 from treetutor_app.comparison import Entrant, load_entrant, within_means
 from treetutor_app.ensemble_settings import TEST_PERCENT
 from treetutor_app.ensembles import Rows
-from treetutor_app.panels.predict.model_choice import MODEL
 from treetutor_app.panels.widgets import words, working_on
 from treetutor_app.server.caches import digest, shared
-from treetutor_app.set_ups import Slot, filled_slots, open_own_page
+from treetutor_app.set_ups import Opening, Slot, filled_slots
 from treetutor_app.study import Data
 
 
 class Contender(NamedTuple):
-    """`choices` are its settings on its own page."""
-
     slot: Slot
     entrant: Entrant
     remarks: str
-    choices: dict[str, str]
+    opening: Opening
 
 
 def chosen_contenders(data: Data, rows: Rows) -> list[Contender]:
@@ -38,6 +36,7 @@ def chosen_contenders(data: Data, rows: Rows) -> list[Contender]:
                 contenders.append(_contender(slot, data, rows))
             except ValueError as error:
                 words(say("{} is left out. {}", strong(slot.name), str(error)), "problem")
+    note_set_ups([contender.opening for contender in contenders])
     return contenders
 
 
@@ -57,7 +56,9 @@ def _contender(slot: Slot, data: Data, rows: Rows) -> Contender:
         if slot.is_by_hand:
             choices[hand_built.SHOWN.name] = "yes"
             _note_unfit_choices(slot, entrant)
-    return Contender(slot, entrant, slot.remarks(set_up, schema), choices)
+    return Contender(
+        slot, entrant, slot.remarks(set_up, schema), Opening(slot.model, choices, rows.test is not None)
+    )
 
 
 def _note_unfit_choices(slot: Slot, entrant: Entrant) -> None:
@@ -75,18 +76,8 @@ def open_button(contender: Contender, place: str) -> None:
         key=f"widget.open.{place}.{slot.letter}",
         icon=":material/arrow_forward:",
         help="Predict will use it too.",
-        on_click=_open,
-        args=(contender,),
+        on_click=contender.opening.open_own_page,
     )
-
-
-def _open(contender: Contender) -> None:
-    model = contender.slot.model
-    open_own_page(model, contender.choices, contender.entrant.rows.test is not None)
-    if model.page:
-        MODEL.set(model.page.path)
-    else:
-        MODEL.clear()
 
 
 def places_for(count: int) -> list[DeltaGenerator]:

@@ -8,14 +8,14 @@ import streamlit as st
 from treetutor.data.schema import Schema
 from treetutor.explain.pruning_step import METHOD_NAMES
 from treetutor.teaching.comparison.set_ups import TreeSetUp
-from treetutor_app import hand_built, large_start, link, sources
+from treetutor_app import hand_built, large_start, link
+from treetutor_app.carry_over import TAKES_EXAMPLE
 from treetutor_app.comparison import FOLDS, SEED, compared_rows, n_folds
 from treetutor_app.ensemble_settings import FOREST
 from treetutor_app.ensembles import Rows
 from treetutor_app.panels.folds import fold
 from treetutor_app.panels.growing_settings import CRITERIA
 from treetutor_app.panels.pruning_settings import role_columns
-from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import bounds, pick, select, showing, tied, words
 from treetutor_app.set_ups import BY_HAND, MODELS, SLOTS, Slot
 from treetutor_app.settings import ALL_ROWS, BY_COLUMN, SPLIT
@@ -30,17 +30,17 @@ _FOR_LARGE = {"compare_a": "cart", "compare_c": "gradient"} | {
 _RIVAL_FOR_CLASSES, _RIVAL_FOR_NUMBERS = {"compare_b": "c50"}, {"compare_b_max_depth": "3"}
 
 
-def opening_data() -> Data:
-    """The visitor's table, or one on which C4.5 and CART disagree at the root."""
-    example = {} if link.is_chosen(sources.DATA.name) else {sources.DATA.name: "wine"}
-    link.open_on(example)
-    data = chosen_data()
-    is_regression = data.schema.is_regression
-    if large_start.is_in_link() and not any(slot.is_in_link for slot in SLOTS):
-        link.open_on(_FOR_LARGE | (_RIVAL_FOR_NUMBERS if is_regression else _RIVAL_FOR_CLASSES))
-    elif is_regression and not SLOTS[0].is_in_link:
-        link.open_on(example | _FOR_NUMBERS)
-    return data
+def open_on_set_ups(data: Data) -> None:
+    """Those that suit the table, in the places that the link leaves open."""
+    is_regression, taken = (
+        data.schema.is_regression,
+        tuple(slot.param.name for slot in SLOTS if slot.is_in_link),
+    )
+    suited = _FOR_NUMBERS if is_regression else {}
+    # A link that names any set-up means the usual ones in the other places, unless it was carried over.
+    if large_start.is_in_link() and not (taken and TAKES_EXAMPLE.get()):
+        suited = _FOR_LARGE | (_RIVAL_FOR_NUMBERS if is_regression else _RIVAL_FOR_CLASSES)
+    link.open_on({name: text for name, text in suited.items() if not name.startswith(taken)})
 
 
 def chosen_rows(data: Data) -> Rows:

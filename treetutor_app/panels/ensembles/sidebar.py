@@ -8,7 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from treetutor.explain.numbers import counted
-from treetutor_app import link, sources
+from treetutor_app import link
+from treetutor_app.carry_over import note_model
 from treetutor_app.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.ensembles import EnsembleStudy, load_ensemble, test_percent
 from treetutor_app.panels.ensembles.views import chosen_regions
@@ -30,8 +31,6 @@ def chosen_ensemble(
     meanwhile: Meanwhile = nullcontext,
 ) -> EnsembleStudy:
     """All that a page needs before its player. `own_settings` draws the method's widgets in the sidebar."""
-    if not link.is_chosen(sources.DATA.name):
-        link.open_on({sources.DATA.name: page.example})
     data = chosen_data()
     with st.sidebar:
         above_settings = st.empty()
@@ -48,6 +47,7 @@ def fitted_study(
     meanwhile: Meanwhile = nullcontext,
 ) -> EnsembleStudy:
     """Stops the page, with a message, if the choices cannot be carried out. `prepare` shares the wait."""
+    note_model(page)
     with st.container(key="progress"):
         try:
             with working_on("Growing the trees") as progress, meanwhile(data):

@@ -6,16 +6,15 @@ from treetutor.explain.forest_trees import METHOD_NAMES
 from treetutor.explain.numbers import counted
 from treetutor_app.ensemble_settings import ENSEMBLE_PAGES, FOREST
 from treetutor_app.ensembles import rows_named
-from treetutor_app.link import Param, one_of
 from treetutor_app.locations import page_script
 from treetutor_app.panels.ensembles.sidebar import fitted_study
 from treetutor_app.panels.sidebar import chosen_study
 from treetutor_app.panels.widgets import pick, words
 from treetutor_app.predictor import Predictor
+from treetutor_app.set_ups import MODEL
 from treetutor_app.study import Data
 
-_MODELS = {"tree": "As on Grow"} | {path: page.title for path, page in ENSEMBLE_PAGES.items()}
-MODEL = Param("model", "tree", one_of(_MODELS))
+_MODELS = {MODEL.default: "As on Grow"} | {path: page.title for path, page in ENSEMBLE_PAGES.items()}
 
 
 def chosen_predictor(data: Data) -> Predictor:

@@ -16,8 +16,10 @@ STEP = step_param("prune_step")
 
 def obey(command: str, study: Study) -> None:
     """A command from the player. One that names no node of this tree is ignored."""
-    edits, (verb, _, number) = settings.edits_to(study.stamp), command.partition(" ")
-    history: list[tuple[HandEdits, HandEdits]] = st.session_state.setdefault(f"edits.{study.stamp}", [])
+    edits, (verb, _, number) = settings.edits_to(study.stamps), command.partition(" ")
+    history: list[tuple[HandEdits, HandEdits]] = st.session_state.setdefault(
+        f"edits.{study.stamps.grown}", []
+    )
     if verb == UNDO:
         # Edits that came in a link have no history, and are taken back from the last.
         before_last = (
@@ -35,7 +37,9 @@ def obey(command: str, study: Study) -> None:
         return
     if verb != UNDO and changed != edits:
         history.append((edits, changed))
-    settings.set_edits(study.stamp, changed)
+    # Edits outlast a change of method, except those to a node that C5.0's pruning itself grew.
+    is_of_grown_tree = all(origin < study.learned.grown.n_nodes for origin in changed.cut)
+    settings.set_edits(study.stamps.grown if is_of_grown_tree else study.stamps.pruned, changed)
     STEP.set(BEFORE_LAST if study.settings.preset.has_c50_steps else LAST)
 
 

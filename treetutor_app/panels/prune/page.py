@@ -23,7 +23,7 @@ def pruning_player(study: Study) -> None:
     kind = TidyingStory if study.settings.preset.has_c50_steps else PruningStory
     story = shared(key, lambda: kind(key, study.learned))
     # An edit by hand arrives in this fragment, but changes the study that the whole page was given.
-    if settings.edits_to(study.stamp) != (study.pruning.cut, study.pruning.restored):
+    if settings.edits_to(study.stamps) != (study.pruning.cut, study.pruning.restored):
         st.rerun()
     step = play(story, STEP, lambda command: obey(command, study)).step
     tree = story.tree_at(step)
