@@ -40,6 +40,8 @@ SHEETS = {
     "working beside": side_by_side(TABLE, GAINS),
     "working beside, a row lower": side_by_side(TABLE, [[], *GAINS], space=2),
     "working beside and past the end": side_by_side(TABLE, [[]] * 7 + GAINS),
+    "working all around": [*side_by_side(TABLE, (GAINS + [[]]) * 5), [], list(range(9)), list(range(9))],
+    "a sorted copy beside": side_by_side(TABLE, [HEADER[1::2], *sorted(row[1::2] for row in ROWS)]),
     "working beneath": [*TABLE, [], *GAINS],
     "working touching": [*TABLE, *GAINS],
     "one calculation touching": [*TABLE, ["Entropy", None, "H(S)", 0.94]],

@@ -1,9 +1,10 @@
 """Finding where a table ends: beside remarks, and above totals or someone's working."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
+from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -32,23 +33,47 @@ def _is_filled(column: pa.Array, rows: Rows) -> NDArray[np.bool_]:
     return as_mask(column.is_valid())[rows] if column.null_count else np.ones(len(rows), bool)
 
 
-def table_columns(columns: Sequence[pa.Array], rows: Rows, headings: Row = ()) -> range:
-    """The columns of the table. What lies beyond an empty column belongs only if it runs the full length."""
+def _runs(flags: Iterable[bool]) -> list[range]:
+    runs = [[index for index, _ in run] for flag, run in groupby(enumerate(flags), itemgetter(1)) if flag]
+    return [range(run[0], run[-1] + 1) for run in runs]
+
+
+def first_block(columns: Sequence[pa.Array], top: int) -> tuple[Rows, int] | None:
+    """The rows and first column of the first large patch of filled cells, which is a part of the table."""
+    head = [column[top : top + HEAD_ROWS] for column in columns[:COLUMNS_TO_JUDGE]]
+    if not any(column.null_count for column in head):
+        return None
+    filled = np.column_stack([as_mask(column.is_valid()) for column in head])
+    patches = []
+    for row, cells in enumerate(filled.tolist()):
+        for run in (run for run in _runs(cells) if len(run) > 1):
+            goes_on = 2 * filled[row:, run.start : run.stop].sum(axis=1) > len(run)
+            if (height := int(np.append(goes_on, False).argmin())) > 2:
+                patches.append((height * len(run), top + row + np.arange(height), run.start))
+    largest = max((size for size, _, _ in patches), default=0)
+    return next(((rows, column) for size, rows, column in patches if size >= largest / 2), None)
+
+
+def table_columns(columns: Sequence[pa.Array], rows: Rows, inside: int, headings: Row) -> range:
+    """The table's columns, given its rows and one column `inside` it.
+
+    What lies beyond an empty column belongs if it is as long as the table and is no copy of its columns.
+    """
     filled = [_is_filled(column, rows) for column in columns]
-    in_use = [cells.any() or bool(headings and headings[index]) for index, cells in enumerate(filled)]
-    groups = [list(group) for used, group in groupby(range(len(columns)), in_use.__getitem__) if used]
-    if len(groups) < 2:
-        return range(groups[0][0], groups[0][-1] + 1) if groups else range(len(columns))
-    sizes = [sum(np.count_nonzero(filled[index]) for index in group) for group in groups]
-    covered = [np.any([filled[index] for index in group], axis=0) for group in groups]
-    table = next(cover for cover, size in zip(covered, sizes, strict=True) if size >= max(sizes) / 2)
-    last_tenth = int(0.9 * (np.count_nonzero(table) - 1))
-    parts = [
-        group
-        for group, cover in zip(groups, covered, strict=True)
-        if cover[table].mean() > 0.5 and cover[table][last_tenth:].any()
-    ]
-    return range(parts[0][0], parts[-1][-1] + 1)
+    groups = _runs(bool(heading or cells.any()) for heading, cells in zip(headings, filled, strict=True))
+    table = next((group for group in groups if inside < group.stop), range(len(columns)))
+    names = set(filter(None, headings[table.start : table.stop]))
+
+    def belongs(group: range) -> bool:
+        covered = np.any(filled[group.start : group.stop], axis=0)
+        is_long = covered.mean() > (0.9 if len(group) > 1 else 0.5) and covered[-1 - len(rows) // 10 :].any()
+        are_columns = all(headings[index] or not names or filled[index].mean() > 0.9 for index in group)
+        return bool(is_long and are_columns and names.isdisjoint(headings[group.start : group.stop]))
+
+    before = takewhile(belongs, reversed([group for group in groups if group.stop < table.start]))
+    after = takewhile(belongs, (group for group in groups if group.start > table.stop))
+    parts = [*before, table, *after]
+    return range(min(part.start for part in parts), parts[-1].stop)
 
 
 def without_stray_edges(columns: Sequence[pa.Array], span: range, rows: Rows, headings: Row) -> range:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treetutor.data.block import Rows, above_totals, above_working, table_columns, without_stray_edges
+from treetutor.data.block import Rows, above_totals, above_working, first_block, table_columns, without_stray_edges
 from treetutor.data.cells import Mask, as_mask
 from treetutor.data.errors import TableError
 from treetutor.data.formats.orange import DECLARING_ROWS, are_declarations
@@ -26,7 +26,8 @@ class Header:
     rows: range
     names: Row
     declarations: Sequence[Row]  # Orange's types and roles, if they follow
-    keeps_margins: bool
+    columns: range  # where it was looked for, which is a first guess at the table's columns
+    inside: int | None  # one column that is surely the table's; None if every column is kept
 
     @property
     def end(self) -> int:
@@ -72,12 +73,15 @@ def _search(
 def find_header_rows(
     columns: Sequence[pa.Array], options: ReadOptions, known_names: Collection[str]
 ) -> Header:
-    # A file to predict on keeps every column.
-    keeps_margins = options.keep_margins or options.as_in_0_3 or bool(known_names)
     filled = count_filled(columns)
-    span = range(len(columns))
-    if not keeps_margins:
-        span = table_columns(columns, np.flatnonzero(filled))
+    span, sure = range(len(columns)), None
+    # A file to predict on keeps every column.
+    if not (options.keep_margins or options.as_in_0_3 or known_names):
+        start = max(int((filled > 0).argmax()), (options.header or 0) - 1)
+        if patch := first_block(columns, start):
+            span, sure = table_columns(columns, *patch, _lines(columns, patch[0][0], 1)[0]), patch[1]
+        else:
+            sure = int(np.argmin([column.null_count for column in columns]))
     inside = columns[span.start : span.stop]
     top = min(
         int(as_mask(column.is_valid()).argmax()) for column in inside if column.null_count < len(column)
@@ -93,11 +97,11 @@ def find_header_rows(
     else:
         raise TableError(f"Row {options.header} is empty, so it cannot be the header. Choose another row.")
     if not rows:
-        return Header(rows, [None] * len(columns), (), keeps_margins)
+        return Header(rows, [None] * len(columns), (), span, sure)
     below = _lines(columns, rows.stop, DECLARING_ROWS + 1)
     is_orange = not (options.as_in_0_3 or options.keep_subheadings) and are_declarations(below)
     names = joined_headings(_lines(columns, rows.start, min(len(rows), HEAD_ROWS)))
-    return Header(rows, names, below[:DECLARING_ROWS] if is_orange else (), keeps_margins)
+    return Header(rows, names, below[:DECLARING_ROWS] if is_orange else (), span, sure)
 
 
 def _repeats_of_header(columns: Sequence[pa.Array], headings: Row, end: int) -> Mask:
@@ -138,19 +142,17 @@ def _found_block(
     options: ReadOptions,
     fields: NDArray[np.int64] | None,
 ) -> Block:
-    span = range(len(columns))
-    if not header.keeps_margins:
-        span = table_columns(columns, _filled_rows(columns, header, repeats), header.names)
+    span = header.columns
     rows = _data_rows(columns, span, header, repeats, options)
-    if not header.keeps_margins:
-        # Without the working under the table, its sides can show more clearly.
-        narrower = table_columns(columns, rows, header.names)
+    if header.inside is not None:
+        # The first guess at the sides saw only some of the rows.
+        sides = table_columns(columns, rows, header.inside, header.names)
         if header.rows:
             # A value past the end of a text file's header is a fault, not a remark.
             width = None if fields is None else fields[header.rows].max()
-            narrower = without_stray_edges(columns, narrower, rows, header.names[:width])
-        if narrower != span:
-            span = narrower
+            sides = without_stray_edges(columns, sides, rows, header.names[:width])
+        if sides != span:
+            span = sides
             rows = _data_rows(columns, span, header, repeats, options)
     return Block(int(rows[0]) + 1, int(rows[-1]) + 1, span.start + 1, span.stop)
 
