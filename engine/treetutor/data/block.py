@@ -138,15 +138,22 @@ class _Sample:
     def doubts(self, row: Row) -> list[float]:
         return [values.doubt(cell) for values, cell in zip(self.values, row, strict=False)]
 
-    def is_unlike(self, rows: Rows, headings: Row) -> bool:
-        """Whether most of the rows are no data. Working often copies the header and some of the rows."""
-        copies = {*self.rows, tuple(headings[:COLUMNS_TO_JUDGE])}
-        doubts = [self.doubts(row) for row in self.spread(rows) if row not in copies]
-        unlike = [sum(row) > _DOUBTFUL_ROW for row in doubts]
-        if doubts and doubts[0].count(_WRONG_KIND) > 1 and min(doubts[0]) >= 0:
-            # Another table starts here, with a header of its own.
-            return True
-        return any(unlike) and 2 * sum(unlike) >= len(unlike)
+    def is_heading(self, row: Row, headings: Row) -> bool:
+        """Whether the row names other columns than the table's, or only some of them."""
+        doubts = self.doubts(row)
+        has_names = len(set(filter(None, headings)).intersection(row)) > 1
+        return (has_names or doubts.count(_WRONG_KIND) > 1) and min(doubts) >= 0
+
+    def is_working(self, rows: Rows, headings: Row) -> bool:
+        """Whether the rows are another table, a copy of this one's rows, or mostly no data."""
+        below, header = self.spread(rows), tuple(headings[:COLUMNS_TO_JUDGE])
+        known = {*self.rows, header}
+        others = [row for row in below if row not in known]
+        # Where rows recur anyway, copies are no sign of working.
+        if header in below and len(known) > 0.8 * len(self.rows) and len(others) < len(below) / 4:
+            return len(below) > below.count(header)
+        unlike = sum(sum(self.doubts(row)) > _DOUBTFUL_ROW for row in others)
+        return any(self.is_heading(row, headings) for row in others[:2]) or 0 < len(others) <= 2 * unlike
 
 
 def _above_break(columns: Sequence[pa.Array], rows: Rows, headings: Row) -> Rows:
@@ -159,7 +166,7 @@ def _above_break(columns: Sequence[pa.Array], rows: Rows, headings: Row) -> Rows
         # A few rows are too little to judge very many by.
         if len(rows) - start <= start**2:
             table = _Sample(columns, rows[:start])
-            if all(table.is_unlike(rows[start:end], headings) for end in (ends[start], len(rows))):
+            if all(table.is_working(rows[start:end], headings) for end in (ends[start], len(rows))):
                 return rows[:start]
     return rows
 

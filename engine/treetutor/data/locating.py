@@ -131,7 +131,10 @@ def _data_rows(
     if options.keep_footer:
         return rows
     if not options.as_in_0_3:
-        rows = above_working(inside, rows, headings)
+        # A repeat of the header is no empty row, and may start a copy of the table.
+        in_use = repeats & (np.arange(len(repeats)) > rows[0])
+        in_use[rows] = True
+        rows = rows[rows <= above_working(inside, np.flatnonzero(in_use), headings)[-1]]
     return above_totals(inside, count_filled(inside), rows)
 
 
