@@ -48,7 +48,7 @@ SHEETS = {
     "wide working beneath": [*TABLE, [], [], ["Gain", *range(6)], ["Split", *range(6)]],
     "copied rows beneath": [*TABLE, [], ["sky = fog"], HEADER, *(row for row in ROWS if row[0] == "fog")],
     "the table again for each attribute": [*TABLE, [], *TABLE, [], *TABLE],
-    "two columns sorted beneath": [*TABLE, [], *([None, None, *row[2:]] for row in [HEADER, *sorted(ROWS)])],
+    "two columns sorted beneath": [*TABLE, *([None, None, *row[2:]] for row in [HEADER, *sorted(ROWS)])],
     "two files joined": [HEADER, *ROWS[:4], [], HEADER, *ROWS[4:]],
     "totals, then working": [*TABLE, ["Total", 124.75, 24], [], *GAINS, [], ["so split on sky"]],
     "everything": [["Homework 2"], [], *side_by_side(TABLE, [[], [], ["ask"]]), [], [*GAINS[0], 1, 2, 3]],
@@ -139,6 +139,7 @@ JOINED = ["sky", "At sea wind", "At sea crew", "sails"]
             saved_as_csv([STACKED[0], [None, 2023, 2024], *ROWS]),
             ["sky", "At sea 2023", "At sea 2024", "sails"],
         ),
+        (saved_as_csv([STACKED[0], [None, 1, 2], *ROWS]), ["sky", "At sea 1", "At sea 2", "sails"]),
         (
             saved_as_csv([["중간", None, "기말", None], ["국어", "수학"] * 2, *ROWS]),
             ["중간 국어", "중간 수학", "기말 국어", "기말 수학"],
@@ -148,7 +149,7 @@ JOINED = ["sky", "At sea wind", "At sea crew", "sails"]
             ["Log sky", "Log At sea wind", "Log At sea crew", "sails"],
         ),
     ],
-    ids=["merged", "under a title", "csv", "repeated", "years", "same names twice", "three rows"],
+    ids=["merged", "under a title", "csv", "repeated", "years", "numbered", "same names twice", "three rows"],
 )
 def test_a_header_of_several_rows_keeps_every_name(content, names):
     table = read_table(content)
@@ -156,6 +157,15 @@ def test_a_header_of_several_rows_keeps_every_name(content, names):
     assert_frame_equal(read_like(content, table.columns, table.target), table.frame)
     pinned = ReadOptions(header=table.layout.header, header_rows=table.layout.header_rows)
     assert read_table(content, options=pinned).layout == table.layout
+
+
+@pytest.mark.parametrize("values", ["01", "xob", ["1", "2", "3", None], ["pro", "con", None]])
+@pytest.mark.parametrize("seed", range(10))
+def test_rows_that_repeat_values_are_no_header(values, seed):
+    chance = random.Random(seed)
+    width = chance.randint(2, 8)
+    rows = [[*chance.choices(values, k=width), chance.choice(["yes", "no"])] for _ in range(40)]
+    assert read_table(saved_as_csv(rows)).layout.header_rows in (None, 1)
 
 
 def test_a_chosen_header_row_stands_alone():

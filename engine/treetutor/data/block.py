@@ -50,8 +50,12 @@ def first_block(columns: Sequence[pa.Array], top: int) -> tuple[Rows, int] | Non
             goes_on = 2 * filled[row:, run.start : run.stop].sum(axis=1) > len(run)
             if (height := int(np.append(goes_on, False).argmin())) > 2:
                 patches.append((height * len(run), top + row + np.arange(height), run.start))
-    largest = max((size for size, _, _ in patches), default=0)
-    return next(((rows, column) for size, rows, column in patches if size >= largest / 2), None)
+    if not patches:
+        return None
+    most, its_rows, _ = max(patches, key=itemgetter(0))
+    return next(
+        (rows, left) for size, rows, left in patches if 2 * size >= most or len(rows) >= len(its_rows)
+    )
 
 
 def table_columns(columns: Sequence[pa.Array], rows: Rows, inside: int, headings: Row) -> range:
@@ -124,6 +128,10 @@ class _Values:
         return _NEW_WORD if self.repeats else 0.0
 
 
+def _has_names(row: Row, headings: Row) -> bool:
+    return len({cell for cell in row if cell}.intersection(headings)) > 1
+
+
 class _Sample:
     """Rows from all over a table, to compare other rows with."""
 
@@ -141,8 +149,7 @@ class _Sample:
     def is_heading(self, row: Row, headings: Row) -> bool:
         """Whether the row names other columns than the table's, or only some of them."""
         doubts = self.doubts(row)
-        has_names = len(set(filter(None, headings)).intersection(row)) > 1
-        return (has_names or doubts.count(_WRONG_KIND) > 1) and min(doubts) >= 0
+        return (_has_names(row, headings) or doubts.count(_WRONG_KIND) > 1) and min(doubts) >= 0
 
     def is_working(self, rows: Rows, headings: Row) -> bool:
         """Whether the rows are another table, a copy of this one's rows, or mostly no data."""
@@ -157,10 +164,14 @@ class _Sample:
 
 
 def _above_break(columns: Sequence[pa.Array], rows: Rows, headings: Row) -> Rows:
-    """The rows down to the first empty row after which the cells are unlike those above."""
+    """The rows down to the first empty row, or row of some of the names, that working follows."""
     steps = np.diff(rows)
     # In a file with an empty line after every row, only a wider space is a break.
     breaks = (np.flatnonzero(steps > np.median(steps)) + 1).tolist() if (steps > 1).any() else []
+    last = range(max(1, len(rows) - HEAD_ROWS), len(rows))
+    for position, row in zip(last, rows_at(columns[:COLUMNS_TO_JUDGE], rows[last.start :]), strict=True):
+        if _has_names(row, headings) and row != tuple(headings[:COLUMNS_TO_JUDGE]):
+            breaks = sorted({*breaks, position})
     ends = dict(zip(breaks, [*breaks[1:], len(rows)], strict=False))
     for start in dict.fromkeys(breaks[:_BREAKS_TO_TRY] + breaks[-_BREAKS_TO_TRY:]):
         # A few rows are too little to judge very many by.

@@ -8,7 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treetutor.data.block import Rows, above_totals, above_working, first_block, table_columns, without_stray_edges
+from treetutor.data.block import (
+    Rows,
+    above_totals,
+    above_working,
+    first_block,
+    table_columns,
+    without_stray_edges,
+)
 from treetutor.data.cells import Mask, as_mask
 from treetutor.data.errors import TableError
 from treetutor.data.formats.orange import DECLARING_ROWS, are_declarations

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from treetutor.data.cells import PADDING
-from treetutor.data.labels import appearance, composed
+from treetutor.data.labels import composed
+from treetutor.data.spellings import appearance
 from treetutor.data.wording import listed, quoted
 
 

@@ -35,6 +35,11 @@ def _used_columns(rows: Sequence[Row]) -> list[int]:
     return [index for index, cells in enumerate(columns) if sum(map(bool, cells)) > len(cells) / 2]
 
 
+def _is_like_data(row: Row, data: Sequence[Row]) -> bool:
+    """Whether a cell recurs in its column, or is a number over numbers and no year."""
+    return min(header_evidence([row, *data]), default=0) < -1
+
+
 def _belong_together(upper: Row, rows: Sequence[Row]) -> bool:
     """Whether neither `upper` nor the first of the rows names every column, and they fit as two levels."""
     lower, body = rows[0], [row for row in rows[1:] if any(row)]
@@ -52,10 +57,14 @@ def _belong_together(upper: Row, rows: Sequence[Row]) -> bool:
     spread = _spread(upper, lower)
     is_grouped = [bool(cell) and spread.count(cell) > 1 for cell in spread]
     own = [None if tall else cell for cell, tall in zip(lower, is_tall, strict=True)]
+    # The next row may be a third of the header.
+    data = body[1:] or body
+    is_numbered = [cell for cell in own if cell][:2] == ["1", "2"]
+    if _is_like_data(upper, data) or (_is_like_data(own, data) and not is_numbered):
+        return False
     if any(is_tall) and all(is_tall[index] or is_grouped[index] or not upper[index] for index in used):
         return any(is_grouped) or not has_no_words(own)
-    evidence = header_evidence([own, *body])
-    return any(is_grouped) and min(evidence, default=0) >= -1 and sum(evidence) > 1
+    return any(is_grouped) and sum(header_evidence([own, *data])) > 1
 
 
 def stacked_header(rows: Sequence[Row], start: int) -> range:
@@ -66,7 +75,8 @@ def stacked_header(rows: Sequence[Row], start: int) -> range:
         while end < min(len(rows), top + _MOST_ROWS) and _belong_together(rows[end - 1], rows[end:]):
             end += 1
         if end > max(last, top + 1):
-            names = joined_headings(rows[top:end])
-            if all(names[index] for index in _used_columns(rows[end:])[1:]):
+            joined = joined_headings(rows[top:end])
+            names = [joined[index] for index in _used_columns(rows[end:])]
+            if all(names[1:]) and len(set(names)) == len(names):
                 return range(top, end)
     return range(start, start + 1)
