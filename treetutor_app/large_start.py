@@ -4,10 +4,10 @@ The settings are written into the link like any others, so a link or a work file
 it always did.
 """
 
+from treetutor.data.table import Table
 from treetutor_app import link, settings
 
 FEWEST_ROWS = 500
-# A limit on leaves would all go to the first branch of a tree that is finished on the Build page.
 DEPTH = 7
 MOST_LEAVES = 2**DEPTH
 TREE = {"algorithm": "cart", "max_depth": str(DEPTH), "pruning": "cost_complexity"}
@@ -18,6 +18,10 @@ _ABOUT_THE_TREE = {
 # The names of the settings that were made for the visitor, or _OWN if theirs were left alone.
 _MADE = link.verbatim("start")
 _OWN = "own"
+
+
+def is_large(table: Table) -> bool:
+    return len(table.frame) >= FEWEST_ROWS
 
 
 def is_in_link() -> bool:
@@ -34,22 +38,20 @@ def stands() -> bool:
 
 
 def own_choices() -> set[str]:
-    """Ask before changing anything, which would turn a page's example into choices too."""
-    return set(filter(link.is_chosen, link.values())) - _untouched()
+    return set(filter(link.is_own, link.values())) - _untouched()
 
 
-def meet_table(n_uploaded_rows: int, own: set[str]) -> None:
+def meet_table(is_large_upload: bool, own: set[str]) -> None:
     """What was set for the last table goes with it. What the visitor chose stays."""
     for name in _untouched():
         link.verbatim(name).clear()
     _MADE.clear()
-    if n_uploaded_rows < FEWEST_ROWS:
+    if not is_large_upload:
         return
     if own & _ABOUT_THE_TREE:
         _MADE.set(_OWN)
     else:
-        # A split is chosen for one table, and has gone with it.
-        take_up(own - {settings.SPLIT.name})
+        take_up(own)
 
 
 def take_up(own: set[str]) -> None:

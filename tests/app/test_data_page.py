@@ -66,11 +66,10 @@ def test_the_target_keeps_its_place_when_the_encoding_renames_it():
 
 
 def test_a_refused_upload_can_be_given_another_target():
-    dated = b"size,sold,day\n1,yes,2024-01-01\n1,no,2024-01-02\n2,no,2024-01-03\n"
-    app = upload(run_page("data"), "sales.csv", dated)
+    app = upload(run_page("data"), "sales.csv", b"sold,day\nyes,2024-01-01\nno,2024-01-02\nno,2024-01-03\n")
     assert "holds dates" in shown(app)
     assert "PlayTennis: 14 rows" in shown(app)
-    assert "sales.csv: 3 rows, 2 attributes" in shown(choose(app, "Target", "sold"))
+    assert "sales.csv: 3 rows, 1 attribute" in shown(choose(app, "Target", "sold"))
 
 
 def test_a_waiting_link_takes_only_its_own_file_and_reads_it_its_way():

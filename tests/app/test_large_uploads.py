@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from app_running import run_page, upload, words_on
+from app_running import go_to, run_page, upload, with_choices, words_on
 from treetutor.export.work_file import open_work
 from treetutor_app.panels import saving, work_files
 
@@ -14,7 +14,7 @@ LARGE = open_work(SAVED / "version_1" / "large-upload-work.json").table.content.
 SMALL = b"\n".join(LARGE.splitlines()[:30])
 START = {"algorithm": "cart", "max_depth": "7", "pruning": "cost_complexity"}
 HELD_OUT = {"split": "random", "validation": "0"}
-NAMING_THE_TABLE = {"data", "file", "name", "target", "read"}
+NAMING_THE_TABLE = {"data", "file", "name", "target", "read", "reader", "pinned"}
 
 
 def choices(app):
@@ -24,12 +24,6 @@ def choices(app):
 
 def said(app):
     return " ".join(words_on(app))
-
-
-def with_choices(app, **values):
-    app.session_state["link"].values.update(values)
-    app.session_state["link"].is_ahead_of_address = True
-    return app.run()
 
 
 @pytest.fixture
@@ -66,6 +60,8 @@ def test_a_choice_already_made_is_respected(own, added):
 
 def test_a_pages_own_example_is_no_choice():
     assert choices(upload(run_page("prune"), "large.csv", LARGE)).items() >= START.items()
+    after_a_step = go_to(with_choices(run_page("prune"), prune_step="2"), "grow")
+    assert choices(upload(after_a_step, "large.csv", LARGE)).items() >= START.items()
 
 
 def test_the_start_is_offered_to_a_sprawling_tree(monkeypatch):
@@ -85,7 +81,8 @@ def test_a_link_without_settings_gains_none_from_its_file():
 def test_version_1_work_opens_and_is_saved_again_as_it_was(name, save):
     content = (SAVED / "version_1" / name).read_bytes()
     upload(upload(run_page(), "large.csv", LARGE), name, content)
-    assert json.loads(save()) == json.loads(content)
+    before, after = open_work(content), open_work(save().encode())
+    assert (after.table, after.options, after.settings) == (before.table, before.options, before.settings)
 
 
 def test_the_second_file_is_saved_with_its_way_of_reading(save):

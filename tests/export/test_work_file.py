@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from treetutor.data.options import ReadOptions
+from treetutor.data.options import Block, ReadOptions
 from treetutor.data.reader import read_table
+from treetutor.data.saved_reading import SavedReading
 from treetutor.export.saved import SavedFileError
 from treetutor.export.work_file import BuiltIn, SecondUpload, Upload, Work, open_work, work_json
 
@@ -20,13 +21,11 @@ def test_work_reopens_as_it_was(table):
     assert open_work(work_json(work).encode()) == work
 
 
-def test_only_a_second_file_needs_version_2():
-    plain = Work(BuiltIn("iris"))
-    whole = Work(BuiltIn("iris"), second_file=SecondUpload("새.csv", bytes(range(256)), OPTIONS))
+def test_both_files_keep_their_readings_apart_from_their_overrides():
+    pinned = ReadOptions(header=2, block=Block(3, 9, 1, 2)).with_column("a", markers_as_labels=())
+    second = SecondUpload("새.csv", bytes(range(256)), OPTIONS, pinned)
+    whole = Work(BuiltIn("iris"), OPTIONS, second_file=second, reading=SavedReading("b", pinned))
     assert open_work(work_json(whole).encode()) == whole
-    assert json.loads(work_json(whole))["version"] == 2
-    assert json.loads(work_json(plain))["version"] == 1
-    assert json.loads(work_json(plain)).keys() == json.loads(SAMPLE.read_bytes()).keys()
 
 
 def test_the_version_1_sample_still_opens():
@@ -40,7 +39,7 @@ def test_the_version_1_sample_still_opens():
     ("change", "message"),
     [
         ({"version": 7}, "version 7.*Upgrade"),
-        ({"format": "treetutor-model"}, "It is a model"),
+        ({"format": "treetutor-model"}, "saved model.*treetutor predict"),
         ({"table": {}}, "built in or a named file"),
         ({"table": {"built_in": "iris", "name": "a", "base64": ""}}, "built in or a named file"),
         ({"table": {"name": "a", "base64": "not base 64!"}}, "base64"),
@@ -50,6 +49,7 @@ def test_the_version_1_sample_still_opens():
         ({"options": {"columns": [{"name": "a", "kind": "colour"}]}}, "kind"),
         ({"second_file": {"name": "a", "options": {}}}, "second_file.base64"),
         ({"options": {"surprise": 1}}, "surprise"),
+        ({"version": 3, "reading": {"pinned": {"block": 1}}}, "reading.pinned.block"),
     ],
 )
 def test_damage_is_named(change, message):

@@ -19,12 +19,14 @@ _START = f"pruned CART of depth {large_start.DEPTH} at most"
 
 def large_start_bar(study: Study) -> bool:
     """On Grow, and on the page that first shows the tree. Returns whether there was anything to say."""
-    file, n_leaves = study.data.source.file.digest, study.learned.tree.n_leaves
+    # Read another way, the same file may be started anew, which must be said again.
+    table = digest(study.data.source.file.digest, len(study.data.table.frame))
+    n_leaves = study.learned.tree.n_leaves
     is_offered = large_start.was_declined() and n_leaves > large_start.MOST_LEAVES
-    if st.session_state.get(_HIDDEN) == file or not (is_offered or large_start.stands()):
+    if st.session_state.get(_HIDDEN) == table or not (is_offered or large_start.stands()):
         return False
     page = link.current_page()
-    if page not in (st.session_state.setdefault(f"{_FIRST_PAGE}.{file}", page), HOME):
+    if page not in (st.session_state.setdefault(f"{_FIRST_PAGE}.{table}", page), HOME):
         return False
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(width="stretch"):
@@ -35,7 +37,7 @@ def large_start_bar(study: Study) -> bool:
                 words(say("A large table starts on {}. {}", strong(_START), _test_score(study)))
         if is_offered:
             st.button("Start on that", on_click=lambda: large_start.take_up(large_start.own_choices()))
-        st.button("Hide", "widget.large_start", on_click=st.session_state.update, args=({_HIDDEN: file},))
+        st.button("Hide", "widget.large_start", on_click=st.session_state.update, args=({_HIDDEN: table},))
     return True
 
 

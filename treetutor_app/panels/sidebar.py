@@ -33,9 +33,7 @@ def chosen_data() -> Data:
                 # A suggested split can take a column out of the attributes.
                 data = load_data(source)
             carry_over.note_table(data)
-            if link.current_page() != "data":
-                with st.sidebar:
-                    reading_summary(data)
+            reading_summary(data)
             return data
         except sources.FileNeededError as needed:
             ask_for_file(str(needed))

@@ -17,7 +17,7 @@ from treetutor_app.server.visitors import LARGE_TABLE_CELLS, note_table
 from treetutor_app.sources import UPLOAD, File, Source
 
 PASTED = "Pasted table"
-_ANY_FILE = "CSV, Excel, ODS, ARFF, Parquet or a saved work file"
+_ANY_FILE = "CSV, Excel, ODS, ARFF or Parquet, also in a zip or gz, or a saved work file"
 _UNREAD = "unread_file"
 
 

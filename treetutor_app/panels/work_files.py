@@ -4,23 +4,24 @@ from collections.abc import Callable, Mapping
 
 from treetutor.data.errors import TableError
 from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
+from treetutor.data.saved_reading import beyond, saved_reading
 from treetutor_app import link, second_files, sources
 from treetutor_app.lecture.listing import outside_lecture
 from treetutor_app.second_files import SecondFile
-from treetutor_app.sources import UPLOAD, File, Source
+from treetutor_app.sources import NAMING_THE_SOURCE, UPLOAD, File, Source
 
 _PAGE = "page"
+_OPENING_BYTES = 50
 # A work file must fit the uploader again, and its files grow by a third in Base64.
 MOST_BYTES_OF_FILES = (MAX_FILE_BYTES - MEGABYTE) * 3 // 4
-_IN_THE_SOURCE = (sources.DATA, sources.FILE, sources.FILE_NAME, sources.TARGET, sources.READ)
 
 
 def is_work_file(file: File) -> bool:
-    return file.name.lower().endswith(".json")
+    return file.name.lower().endswith(".json") or b'"format": "treetutor-' in file.content[:_OPENING_BYTES]
 
 
 def _apart_from_source(choices: Mapping[str, str]) -> dict[str, str]:
-    in_the_source = {param.name for param in _IN_THE_SOURCE}
+    in_the_source = {param.name for param in NAMING_THE_SOURCE}
     return {name: text for name, text in choices.items() if name not in in_the_source}
 
 
@@ -33,7 +34,8 @@ def second_file_to_save(source: Source) -> SecondFile | None:
 def work_file(source: Source) -> Callable[[], str]:
     """The choices are taken now, and the file is written only if it is downloaded."""
     choices = _apart_from_source(outside_lecture(link.values())) | {_PAGE: link.current_page()}
-    second = second_file_to_save(source)
+    second, unedited = second_file_to_save(source), source.unedited.read()
+    second_pinned = second_files.decisions()
 
     def write() -> str:
         from treetutor.export.work_file import BuiltIn, SecondUpload, Upload, Work, work_json
@@ -41,8 +43,13 @@ def work_file(source: Source) -> Callable[[], str]:
         table = (
             Upload(source.file.name, source.file.content) if source.slug == UPLOAD else BuiltIn(source.slug)
         )
-        rows = SecondUpload(second.file.name, second.file.content, second.options) if second else None
-        return work_json(Work(table, source.options, source.target or None, choices, rows))
+        rows = (
+            SecondUpload(second.file.name, second.file.content, second.options, second_pinned)
+            if second
+            else None
+        )
+        reading = saved_reading(unedited, source.all_options)
+        return work_json(Work(table, source.options, source.target or None, choices, rows, reading))
 
     return write
 
@@ -62,13 +69,16 @@ def open_work_file(file: File) -> None:
             else:
                 slug, table = UPLOAD, File(work.table.name, work.table.content)
             source = Source(slug, table, work.target or "", work.options, sources.linked_edits())
+            source = source.as_saved(work.reading) if work.reading else source
             source.read()
     except ValueError as error:
         sources.refuse(Source(UPLOAD, file), TableError(str(error)))
         return
     sources.use(source)
+    sources.mark_checked()
     # Whatever a new table would start on, saved work has its own settings and no others.
-    naming_the_source = {one.name: one.get() for one in _IN_THE_SOURCE if link.is_chosen(one.name)}
+    naming_the_source = {one.name: one.get() for one in NAMING_THE_SOURCE if link.is_chosen(one.name)}
     link.restore(naming_the_source | choices, page)
     if rows := work.second_file:
-        second_files.keep(SecondFile(File(rows.name, rows.content), rows.options), source)
+        second = SecondFile(File(rows.name, rows.content), rows.options, beyond(rows.pinned, rows.options))
+        second_files.keep(second, source, rows.pinned)

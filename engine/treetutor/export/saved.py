@@ -40,7 +40,14 @@ class _HeaderAlone(Header):
 
 
 MODEL = FileFormat("treetutor-model", "model", 2)
-WORK = FileFormat("treetutor-work", "work file", 2)
+WORK = FileFormat("treetutor-work", "work file", 3)
+_HOW_TO_USE = {
+    MODEL.name: "This is a saved model, which holds no table. To predict with it, run “treetutor predict "
+    "model.json rows.csv” in a terminal, or open it with treetutor.load_model in Python. To see the tree in "
+    "the app, upload the table that it learned from, or a work file.",
+    WORK.name: "This is not a TreeTutor model. It is a work file: open it in the app, with "
+    "Upload your own table.",
+}
 
 Document = TypeVar("Document", bound=Header)
 
@@ -80,8 +87,7 @@ def open_document(source: Source, file_format: FileFormat, document: type[Docume
 
 def _check_header(found: Header, wanted: FileFormat) -> None:
     if found.format != wanted.name:
-        other = "".join(f" It is a {known.title}." for known in (MODEL, WORK) if known.name == found.format)
-        raise SavedFileError(f"This is not a TreeTutor {wanted.title}.{other}")
+        raise SavedFileError(_HOW_TO_USE.get(found.format, f"This is not a TreeTutor {wanted.title}."))
     if found.version > wanted.latest_version:
         raise SavedFileError(
             f"This {wanted.title} has format version {found.version}, and this TreeTutor reads up to "

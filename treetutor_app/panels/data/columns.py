@@ -37,7 +37,7 @@ def _summaries(data: Data) -> pd.DataFrame:
         name, kind, use, gaps, values = summarise(data.table, column)
         role = " (target)" if use == "target" else " (rows' roles)" if name == data.role_column else ""
         rows.append((use != "set aside", name, KINDS[kind] + role, gaps, values))
-    return pd.DataFrame(rows, columns=["Used", "Column", "Kind", "Gaps", "Values"])
+    return pd.DataFrame(rows, columns=["Used", "Column", "Kind", "Missing", "Values"])
 
 
 def _listing(summaries: pd.DataFrame, reading: Reading, table: Table) -> None:
@@ -65,7 +65,7 @@ def _listing(summaries: pd.DataFrame, reading: Reading, table: Table) -> None:
         summaries,
         height=grid_height(len(summaries), _TALLEST),
         hide_index=True,
-        disabled=["Column", "Kind", "Gaps", "Values"],
+        disabled=["Column", "Kind", "Missing", "Values"],
         key=key(),
         on_change=take_ticks,
     )

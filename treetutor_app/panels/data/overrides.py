@@ -8,6 +8,7 @@ import streamlit as st
 
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, NO_HEADER, SEPARATORS, ReadOptions
+from treetutor.data.saved_reading import beyond, overridden
 from treetutor.data.summary import first_lines
 from treetutor.data.table import Column, Layout
 from treetutor.data.wording import listed
@@ -17,7 +18,7 @@ from treetutor_app.sources import File
 
 KINDS = {"number": "Numbers", "category": "Categories", "date": "Dates"}
 _CAPITALS = {True: "Yes and yes are one label", False: "Yes and yes are two labels"}
-_MARKERS = {True: "Gaps", False: "Categories"}
+_MARKERS = {True: "Missing values", False: "Categories"}
 _USES = {True: "An attribute", False: "Set aside"}
 _WIDTHS = (8, 5, 5)  # the first choice, an encoding or a sheet, has the longest names
 _LAST_HEADER_LINE = 200
@@ -33,6 +34,10 @@ class Reading:
     options: ReadOptions
     layout: Layout
     change: Callable[[ReadOptions], None]
+    pinned: ReadOptions
+
+    def change_file(self, **changes: Any) -> None:
+        self.change(replace(self.options, **changes))
 
 
 def override(
@@ -53,11 +58,14 @@ def override(
     select(label, key, dict(enumerate(titles)), values.index(given), lambda at: change(values[at]), help=help)
 
 
-def offer_choices(error: TableError, change: Callable[[ReadOptions], None], place: str) -> None:
+def offer_choices(error: TableError, reading: Reading) -> None:
     """The labels are the reader's own words, never the file's."""
     if isinstance(error, AmbiguousTableError):
         for label, options in error.choices.items():
-            st.button(label, f"widget.{place}.{label}", on_click=change, args=(options,), type="primary")
+            # The reader's choices repeat what is pinned, which must not turn into overrides.
+            answer = overridden(reading.options, beyond(options, reading.pinned))
+            key = f"widget.{reading.place}.{label}"
+            st.button(label, key, on_click=reading.change, args=(answer,), type="primary")
 
 
 def file_controls(reading: Reading) -> None:
@@ -85,6 +93,7 @@ def file_controls(reading: Reading) -> None:
             for name, label in (
                 ("keep_subheadings", "Keep rows that look like units or a repeated header"),
                 ("keep_footer", "Keep totals and remarks under the table"),
+                ("keep_margins", "Keep remarks beside the table"),
             ):
                 st.toggle(
                     label,
@@ -97,7 +106,7 @@ def _capitalised(choices: Mapping[Any, str]) -> dict[Any, str]:
 
 
 def _setter(reading: Reading, name: str) -> Callable[[Any], None]:
-    return lambda value: reading.change(replace(reading.options, **{name: value}))
+    return lambda value: reading.change_file(**{name: value})
 
 
 def _file_override(

@@ -1,33 +1,42 @@
-"""In the sidebar, what the reader made of an upload, so that no decision about it goes unseen."""
+"""What the reader made of an upload, so that no decision about it goes unseen."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 
 import streamlit as st
 
+from treetutor.data.wording import Caution
 from treetutor_app import link, sources
-from treetutor_app.panels.widgets import select, words
+from treetutor_app.panels.data.targets import target_select
+from treetutor_app.panels.data.upload_bar import upload_bar
+from treetutor_app.panels.widgets import words
 from treetutor_app.server.caches import digest
 from treetutor_app.study import Data
 
-_MOST_NOTES = 4
+_NOTES_IN_SIGHT = 4
 
 
 def reading_summary(data: Data) -> None:
-    table, source = data.table, data.source
-    if source.slug != sources.UPLOAD:
+    """Above the page until the visitor has checked it, and in the sidebar. The Data page has its own."""
+    if data.source.slug != sources.UPLOAD:
         return
+    page = link.current_page()
+    if sources.is_unchecked(data.source.file):
+        upload_bar(data, with_cautions=page != "data")
+    if page == "data":
+        return
+    with st.sidebar:
+        target_select(data, "sidebar", help="The column that the tree predicts.")
+        if notes := data.table.notes:
+            # Left open on every page, it would push each page's own settings out of sight.
+            is_first_page = st.session_state.setdefault(f"notes_seen_on.{digest(notes)}", page) == page
+            in_sight, rest = notes_in_sight(notes, _NOTES_IN_SIGHT)
+            with st.expander("How it was read", expanded=is_first_page):
+                for note in in_sight:
+                    words(note, "aside")
+                words(f"The Data page has {'more notes and ' if rest else ''}ways to change this.", "aside")
 
-    def choose(target: str) -> None:
-        sources.use(replace(source, target=target, options=replace(source.options, task=None)))
 
-    names = {column.name: column.name for column in table.columns}
-    select("Target", "sidebar_target", names, table.target, choose, help="The column that the tree predicts.")
-    if table.notes:
-        # Left open on every page, it would push each page's own settings out of sight.
-        page = link.current_page()
-        is_first_page = st.session_state.setdefault(f"notes_seen_on.{digest(table.notes)}", page) == page
-        with st.expander("How it was read", expanded=is_first_page):
-            for note in table.notes[:_MOST_NOTES]:
-                words(note, "aside")
-            more = "more notes and " if table.notes[_MOST_NOTES:] else ""
-            words(f"The Data page has {more}ways to change this.", "aside")
+def notes_in_sight(notes: Sequence[str], usual_count: int) -> tuple[Sequence[str], Sequence[str]]:
+    """The first notes and the rest. Cautions come first, and however many they are, none is in the rest."""
+    count = max(usual_count, sum(isinstance(note, Caution) for note in notes))
+    return notes[:count], notes[count:]

@@ -1,15 +1,14 @@
 """When a table cannot be shown: what went wrong, and the ways to put it right."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 import streamlit as st
 
 from treetutor.data.errors import AmbiguousTableError, TableError
-from treetutor.data.table import Layout
 from treetutor.explain.writing import say, strong
 from treetutor_app import sources, tab_memory
-from treetutor_app.panels.data.overrides import column_controls, file_controls, offer_choices
+from treetutor_app.panels.data.encodings import encoding_choices
+from treetutor_app.panels.data.overrides import Reading, column_controls, file_controls, offer_choices
 from treetutor_app.panels.data.targets import reading_of, target_controls
 from treetutor_app.panels.table_picker import PASTED, take_awaited, uploader
 from treetutor_app.panels.widgets import words
@@ -28,17 +27,21 @@ def show_refusal() -> None:
     is_loaded = present is not None and present.file.digest == source.file.digest
     template = "{} stays as it was. {}" if is_loaded else "{} cannot be used yet. {}"
     words(say(template, strong(source.file.name), str(error)), "problem")
+    reading = reading_of(source, error.layout, _PLACE) if error.layout else None
     with st.container(horizontal=True):
-        offer_choices(error, lambda options: sources.use(replace(source, options=options)), _PLACE)
+        if reading:
+            offer_choices(error, reading)
         if isinstance(error, sources.AnotherFileError):
             st.button("Use this file instead", on_click=sources.use, args=(source,))
         if source.edits and _can_be_read(source.unedited):
             st.button("Drop the edits and go on", on_click=sources.use, args=(source.unedited,))
         st.button("Keep the present table" if present else "Leave it", on_click=sources.forget_refusal)
-    if error.layout:
+    if reading:
+        if not is_loaded:
+            encoding_choices(reading)
         needs_controls = not is_loaded and not isinstance(error, AmbiguousTableError)
         with st.expander("Read it another way", needs_controls):
-            _controls(source, error.layout)
+            _controls(source, reading)
 
 
 def _present() -> Source | None:
@@ -54,8 +57,8 @@ def _can_be_read(source: Source) -> bool:
     return False
 
 
-def _controls(source: Source, layout: Layout) -> None:
-    reading, names = reading_of(source, layout, _PLACE), layout.names
+def _controls(source: Source, reading: Reading) -> None:
+    names = reading.layout.names
     left, right = st.columns([3, 2], gap="medium")
     with left:
         file_controls(reading)

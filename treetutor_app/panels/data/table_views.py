@@ -1,8 +1,11 @@
 """The Data page: what the table is, how it was read, and the tree that it gives."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from treetutor.data.edits import MOST_COLUMNS, MOST_ROWS, is_editable
+from treetutor.data.options import ReadOptions
 from treetutor.data.writing import spreadsheet_csv
 from treetutor.explain.captions import size_of
 from treetutor.explain.numbers import counted
@@ -12,6 +15,7 @@ from treetutor_app.figures.balance import MOST_CLASSES, target_balance
 from treetutor_app.panels.data.columns import columns_view
 from treetutor_app.panels.data.editing import editor
 from treetutor_app.panels.data.overrides import file_controls
+from treetutor_app.panels.data.reading_summary import notes_in_sight
 from treetutor_app.panels.data.targets import reading_of, target_controls
 from treetutor_app.panels.grids import csv_button, first_row_shown, rows_shown, show_rows
 from treetutor_app.panels.playing import tabs
@@ -19,7 +23,7 @@ from treetutor_app.panels.saving import work_file_button
 from treetutor_app.panels.widgets import chart, words
 from treetutor_app.player.still import show_beside
 from treetutor_app.server.caches import digest, drawn_once
-from treetutor_app.sources import UPLOAD, builtin
+from treetutor_app.sources import UPLOAD, Source, builtin, use
 from treetutor_app.study import Data, Study
 
 _TALLEST_GRID = 420
@@ -39,16 +43,25 @@ def table_heading(data: Data) -> None:
 
 
 def table_notes(data: Data) -> None:
-    notes = data.table.notes
+    notes, rest = notes_in_sight(data.table.notes, _NOTES_IN_SIGHT)
     with st.container(gap="xsmall"):
         if notes:
-            words("\n".join(notes[:_NOTES_IN_SIGHT]), "notice")
-        if rest := notes[_NOTES_IN_SIGHT:]:
+            words("\n".join(notes), "notice")
+        if rest:
             with (
                 st.expander(counted(len(rest), "more note")),
                 st.container(height=200 if len(rest) > 6 else "content", border=False),
             ):
                 words("\n".join(rest))
+        _offer_fresh_reading(data.source)
+
+
+def _offer_fresh_reading(source: Source) -> None:
+    fresh = replace(source, pinned=ReadOptions())
+    if fresh != source:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            words("This table is read as it was when it was saved. A new upload would differ.", "aside")
+            st.button("Read it afresh", on_click=use, args=(fresh,))
 
 
 def table_tabs(data: Data) -> None:

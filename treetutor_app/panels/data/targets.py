@@ -1,7 +1,10 @@
 """Choosing the target, and keeping it through a change in how the file is read."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -10,39 +13,56 @@ from treetutor.data.options import ReadOptions, Task
 from treetutor.data.table import Layout
 from treetutor_app import sources
 from treetutor_app.panels.data.overrides import Reading, override
-from treetutor_app.panels.widgets import showing
+from treetutor_app.panels.widgets import select, showing
 from treetutor_app.sources import Source
+from treetutor_app.study import Data
 
 _TASKS = {"classes": "Classes", "numbers": "Numbers"}
 
 
 def reading_of(source: Source, layout: Layout, place: str) -> Reading:
     def change(options: ReadOptions) -> None:
-        sources.use(_with_target_renamed(replace(source, options=options), layout.names))
+        sources.use(_with_target_kept(_with_target_renamed(source.with_overrides(options), layout), source))
 
-    return Reading(place, source.file, source.options, layout, change)
+    return Reading(place, source.file, source.options, layout, change, source.pinned)
 
 
-def _with_target_renamed(source: Source, old_names: Sequence[str]) -> Source:
+def _with_target_kept(source: Source, before: Source) -> Source:
+    """An override of one column must not make the reader assume another target."""
+    with suppress(TableError):
+        old, new = before.read(), source.read()
+        if new.target != old.target and new.layout == old.layout:
+            return source.with_target(old.target, source.options.task)
+    return source
+
+
+def _with_target_renamed(source: Source, before: Layout) -> Source:
     """Another encoding or header renames the columns. The target keeps its place, if that still exists."""
     try:
         source.read()
     except TableError as error:
-        names = error.layout.names if error.layout else ()
-        if names and source.target and source.target not in names:
-            same_place = dict(zip(old_names, names, strict=True)) if len(names) == len(old_names) else {}
-            return replace(source, target=same_place.get(source.target, ""))
+        after = error.layout
+        if after and after.names and source.target and source.target not in after.names:
+            is_alike = after.sheet == before.sheet and len(after.names) == len(before.names)
+            same_place = dict(zip(before.names, after.names, strict=True)) if is_alike else {}
+            return source.with_target(same_place.get(source.target, ""), source.options.task)
     return source
+
+
+def choose_target(source: Source, name: str | None) -> None:
+    sources.use(source.with_target(name or ""))
+
+
+def target_select(data: Data, place: str, label: str = "Target", **more: Any) -> None:
+    names = {column.name: column.name for column in data.table.columns}
+    select(label, f"{place}_target", names, data.table.target, partial(choose_target, data.source), **more)
 
 
 def target_controls(
     source: Source, names: Sequence[str], target: str | None, task: Task | None, place: str
 ) -> None:
-    def choose_target(name: str | None) -> None:
-        sources.use(replace(source, target=name or "", options=replace(source.options, task=None)))
-
     def choose_task(chosen: Task | None) -> None:
-        sources.use(replace(source, options=replace(source.options, task=chosen)))
+        sources.use(_with_target_kept(source.with_overrides(replace(source.options, task=chosen)), source))
 
     left, right = st.columns(2)
     with left:
@@ -50,9 +70,9 @@ def target_controls(
             "Target",
             names,
             index=None if target is None else 0,
-            placeholder="The last column",
+            placeholder="Choose a column",
             help="The column that the tree predicts.",
-            **showing(f"{place}.target", target, choose_target),
+            **showing(f"{place}.target", target, partial(choose_target, source)),
         )
     with right:
         task_help = "Classes give a classification tree, numbers a regression tree."

@@ -1,6 +1,5 @@
 """A second file: its predictions, and its scores if it has the target."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ import streamlit as st
 
 from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
+from treetutor.data.pinning import pinned_second_file
 from treetutor.data.reader import SecondTable, read_second_file
 from treetutor.data.table import Layout
 from treetutor.explain.numbers import counted, figure
@@ -16,6 +16,7 @@ from treetutor.explain.writing import say, strong
 from treetutor.export.predictions import Marked, marked, predictions_csv, predictions_for, unseen_notes
 from treetutor_app import second_files
 from treetutor_app.panels.accuracy import show_errors, show_score
+from treetutor_app.panels.data.encodings import encoding_choices
 from treetutor_app.panels.data.overrides import Reading, file_controls, offer_choices
 from treetutor_app.panels.grids import csv_button, first_row_shown, rows_shown, show_rows
 from treetutor_app.panels.table_picker import uploader
@@ -31,6 +32,7 @@ _PLACE = "second"
 class _Outcome(NamedTuple):
     frame: pd.DataFrame
     layout: Layout
+    pinned: ReadOptions
     notes: list[str]
     predictions: pd.DataFrame
     marks: Marked | None
@@ -43,43 +45,53 @@ def second_file_view(predictor: Predictor) -> None:
     if second is None:
         return
 
-    def change(options: ReadOptions) -> None:
-        second_files.attempt(replace(second, options=options))
-
-    layout: Layout | None
+    reading: Reading | None
     try:
         with working_on("Predicting"):
             outcome = _outcome(predictor, second)
     except TableError as error:
         words(say("{} cannot be predicted yet. {}", strong(second.file.name), str(error)), "problem")
+        reading = _reading(second, error.layout) if error.layout else None
         with st.container(horizontal=True):
-            offer_choices(error, change, _PLACE)
+            if reading:
+                offer_choices(error, reading)
             if (earlier := second_files.last_that_worked()) not in (None, second):
                 st.button("Go back to what worked", on_click=second_files.attempt, args=(earlier,))
             st.button("Remove this file", on_click=second_files.remove)
-        layout = error.layout
+        if reading:
+            encoding_choices(reading)
     else:
-        second_files.keep(second, predictor.data.source)
-        layout = outcome.layout
+        second_files.keep(second, predictor.data.source, outcome.pinned)
+        reading = _reading(second, outcome.layout)
+        encoding_choices(reading)
         _show(predictor, second.file, outcome)
-    if layout:
+    if reading:
         with st.expander("Read it another way", key="fold.second_file"):
-            file_controls(Reading(_PLACE, second.file, second.options, layout, change))
+            file_controls(reading)
+
+
+def _reading(second: SecondFile, layout: Layout) -> Reading:
+    def change(options: ReadOptions) -> None:
+        second_files.attempt(second.with_overrides(options))
+
+    return Reading(_PLACE, second.file, second.options, layout, change, second.pinned)
 
 
 def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
-    data, file = predictor.data, second.file
-    read_key = digest("second file", file.digest, file.name, second.options, data.key)
+    data, file, options = predictor.data, second.file, second.all_options
+    read_key = digest("second file", file.digest, file.name, options, data.key)
 
     def read() -> SecondTable:
         columns = [column for column in data.table.columns if column.name != data.role_column]
-        return read_second_file(file.content, columns, data.table.target, file.name, second.options)
+        return read_second_file(file.content, columns, data.table.target, file.name, options)
 
     def predict() -> _Outcome:
-        frame, layout, notes = shared(read_key, read)
+        table = shared(read_key, read)
+        frame = table.frame
         predictions = predictions_for(predictor.model, frame)
         marks = marked(data.schema, frame, predictions)
-        return _Outcome(frame, layout, [*notes, *unseen_notes(data.schema, frame)], predictions, marks)
+        notes = [*table.notes, *unseen_notes(data.schema, frame)]
+        return _Outcome(frame, table.layout, pinned_second_file(table, options), notes, predictions, marks)
 
     return shared(digest(read_key, predictor.key), predict)
 

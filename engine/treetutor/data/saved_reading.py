@@ -1,0 +1,119 @@
+"""Reading a table as it was read when it was saved, beneath whatever its user overrides.
+
+Pinned options are decisions that the reader once made. They are kept apart from the user's overrides,
+so that those can still be seen, changed and withdrawn.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from treetutor.data.errors import TableError
+from treetutor.data.options import ColumnOptions, ReadOptions
+from treetutor.data.pinning import pinned_options
+from treetutor.data.table import Table
+
+# A change to any of these gives other cells, of which the pinned options say nothing.
+_CUTTING = {"encoding", "separator", "sheet", "header", "keep_subheadings", "keep_footer", "keep_margins"}
+_FOR_EVERY_COLUMN = {"decimal", "date_order", "merge_labels"}
+
+
+@dataclass(frozen=True)
+class SavedReading:
+    target: str | None = None
+    pinned: ReadOptions = field(default_factory=ReadOptions)
+
+
+# Release 0.3.0 saved only what the user chose, and left the rest to its own rules.
+READING_OF_0_3 = SavedReading(None, ReadOptions(as_in_0_3=True))
+
+
+def saved_reading(table: Table, options: ReadOptions) -> SavedReading:
+    """Every decision that went into a table that was read with these options."""
+    return SavedReading(table.target, pinned_options(table, options))
+
+
+def still_needed(saved: SavedReading, read: Callable[[SavedReading], Table]) -> SavedReading:
+    """As little of the saved reading as gives the same table. Usually the reader agrees, and needs none.
+
+    Raises TableError if the table cannot be read as it was saved.
+    """
+    with suppress(TableError):
+        if _decisions(read(SavedReading())) == saved:
+            return SavedReading()
+    wanted = read(saved)
+    decisions = _decisions(wanted)
+    for part in _ever_larger_parts(saved.pinned, decisions, read):
+        with suppress(TableError):
+            table = read(part)
+            if _decisions(table) == decisions and table.frame.equals(wanted.frame):
+                return part
+    return saved
+
+
+def _ever_larger_parts(
+    pinned: ReadOptions, wanted: SavedReading, read: Callable[[SavedReading], Table]
+) -> Iterator[SavedReading]:
+    yield SavedReading()
+    yield SavedReading(wanted.target)
+    yield (of_the_file := SavedReading(wanted.target, replace(pinned, columns=())))
+    with suppress(TableError):
+        found = _decisions(read(of_the_file)).pinned
+        differing = {column.name for column in set(wanted.pinned.columns) - set(found.columns)}
+        columns = (column for column in pinned.columns if column.name in differing)
+        yield SavedReading(wanted.target, _with_columns(pinned, columns))
+
+
+def _decisions(table: Table) -> SavedReading:
+    return saved_reading(table, ReadOptions())
+
+
+def overridden(pinned: ReadOptions, overrides: ReadOptions) -> ReadOptions:
+    """The options to read with. Where both say something, the override counts."""
+    columns = {column.name: column for column in pinned.columns}
+    for column in overrides.columns:
+        under = columns.get(column.name, column)
+        order = tuple(dict.fromkeys((*column.order, *under.order)))
+        columns[column.name] = replace(under, **_said(column) | {"order": order})
+    return _with_columns(replace(pinned, **_said(overrides)), columns.values())
+
+
+def beyond(options: ReadOptions, known: ReadOptions) -> ReadOptions:
+    """What the options say that the known ones do not."""
+
+    def news(one: Any, other: Any) -> dict[str, Any]:
+        return dict(_said(one).items() - _said(other).items())
+
+    columns = (ColumnOptions(one.name, **news(one, known.column(one.name))) for one in options.columns)
+    return _with_columns(ReadOptions(**news(options, known)), columns)
+
+
+def pinned_after(pinned: ReadOptions, before: ReadOptions, after: ReadOptions) -> ReadOptions:
+    """What stays pinned when the user changes their overrides."""
+    changed = {name for name, _ in _said(before).items() ^ _said(after).items()}
+    if changed & _CUTTING:
+        opening = {name: getattr(pinned, name) for name in {"encoding", "sheet"} - changed}
+        return ReadOptions(as_in_0_3=pinned.as_in_0_3, **opening)
+    # An override for the whole file would lose to what is pinned for each column.
+    freed: dict[str, Any] = dict.fromkeys(changed & _FOR_EVERY_COLUMN)
+    kept = (one for one in pinned.columns if before.column(one.name).kind == after.column(one.name).kind)
+    return _with_columns(pinned, (replace(column, **freed) for column in kept))
+
+
+def pinned_for_another_target(pinned: ReadOptions, old: str, new: str) -> ReadOptions:
+    columns = (column for column in pinned.columns if column.name not in (old, new))
+    return _with_columns(replace(pinned, task=None), columns)
+
+
+def _said(options: ReadOptions | ColumnOptions) -> dict[str, Any]:
+    """The fields that are not left to the reader, apart from a column's name and a file's columns."""
+    return {
+        one.name: value
+        for one in fields(options)
+        if one.name not in ("name", "columns") and (value := getattr(options, one.name)) != one.default
+    }
+
+
+def _with_columns(options: ReadOptions, columns: Iterable[ColumnOptions]) -> ReadOptions:
+    return replace(options, columns=tuple(sorted(filter(_said, columns), key=lambda column: column.name)))

@@ -1,0 +1,63 @@
+"""Above any page after an upload: what is being predicted, and what may have been misread."""
+
+import streamlit as st
+
+from treetutor.data.notes import ASSUMED
+from treetutor.data.table import Table
+from treetutor.data.wording import Caution
+from treetutor.explain.writing import say, strong
+from treetutor_app import sources
+from treetutor_app.panels.data.encodings import encoding_choices
+from treetutor_app.panels.data.targets import choose_target, reading_of, target_select
+from treetutor_app.panels.widgets import literal, select, words
+from treetutor_app.study import Data
+
+_PLACE = "upload"
+_MOST_LIKELIER = 3
+# In pixels, which the player beneath gives up.
+_BAR_HEIGHT, _NOTE_HEIGHT, _ENCODINGS_HEIGHT = 76, 26, 84
+
+
+def upload_bar(data: Data, *, with_cautions: bool) -> None:
+    table, source = data.table, data.source
+    reading = reading_of(source, table.layout, _PLACE)
+    cautions = _cautions(table) if with_cautions else []
+    with st.container(key="upload-bar", gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            with st.container(width="content"):
+                words(say("{}", strong("Predicting:")))
+            target_select(data, _PLACE, "Predicting", label_visibility="collapsed", width=190)
+            _whether_assumed(data)
+            if len(sheets := table.layout.sheets) > 1:
+                select(
+                    "Sheet",
+                    f"{_PLACE}.sheet",
+                    {name: f"Sheet: {name}" for name in sheets},
+                    table.layout.sheet,
+                    lambda name: reading.change_file(sheet=name),
+                    label_visibility="collapsed",
+                    width=170,
+                )
+            st.space("stretch")
+            st.button("Close", "widget.upload.checked", on_click=sources.mark_checked)
+        if cautions:
+            with st.container(key="cautions"):
+                words("\n".join(cautions))
+        has_encodings = encoding_choices(reading)
+    height = _BAR_HEIGHT + _NOTE_HEIGHT * min(len(cautions), 4) + _ENCODINGS_HEIGHT * has_encodings
+    st.html(f"<style>:root {{ --upload-bar: {height}px; }}</style>")
+
+
+def _cautions(table: Table) -> list[str]:
+    return [note for note in table.notes if isinstance(note, Caution) and not note.startswith(ASSUMED)]
+
+
+def _whether_assumed(data: Data) -> None:
+    if not data.table.target_is_assumed:
+        return
+    likelier = data.table.likelier_targets[:_MOST_LIKELIER]
+    with st.container(width="content"):
+        words(f"This was only assumed. {'More likely:' if likelier else 'Is it the right column?'}")
+    for at, name in enumerate(likelier):
+        key = f"widget.upload.likelier.{at}"
+        st.button(literal(name), key, on_click=choose_target, args=(data.source, name), type="primary")
