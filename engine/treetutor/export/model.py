@@ -126,7 +126,8 @@ def _with_sizes(columns: Sequence[Column], trees: Sequence[Tree]) -> tuple[Colum
     attributes, thresholds = (
         np.concatenate([tree.arrays.tests[name] for tree in trees]) for name in ("attribute", "threshold")
     )
-    sizes = {names[index]: typical_size(own) for index, own in pd.Series(thresholds).groupby(attributes)}
+    by_attribute = pd.Series(thresholds).groupby(attributes).indices
+    sizes = {name: typical_size(thresholds[by_attribute.get(index, [])]) for index, name in enumerate(names)}
     return tuple(
         replace(column, typical_size=column.typical_size or sizes.get(column.name))
         if column.kind == "number"
