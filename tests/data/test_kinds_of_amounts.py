@@ -102,6 +102,7 @@ def test_periods_are_their_first_day(frequency, spelling):
 )
 def test_intervals_are_ordered(labels):
     assert list(read_column(labels[::-1] * 2).cat.categories) == labels
+    assert read_table(column_file(labels)).column("value").used
 
 
 @pytest.mark.parametrize(

@@ -164,7 +164,7 @@ def build_table(
         *_left_out_notes(raw, target, lines),
         *([] if named else [assumed_target_note(target, passed_over, likelier)]),
         *target_notes(attributes, frame[target]),
-        *code_notes(attributes),
+        *code_notes(frame, columns),
         *column_notes(columns),
         *(note for column in columns if not column.why_set_aside for note in converted[column.name].notes),
         *raw.notes,

@@ -45,9 +45,10 @@ def read_seconds(distinct: pa.Array) -> NDArray[np.float64]:
     """NaN where a text is no duration or time of day. As in a spreadsheet, 1:30 is an hour and a half."""
     text = pc.utf8_lower(usual_width(distinct))
     seconds = np.full(len(text), np.nan)
-    has_digit = matches(text, r".*\d.*")
+    if not (may_be_time := matches(text, r"[-p]?t?\d[\d.]* ?[:dhms시분초時小分秒].*")).any():
+        return seconds
     for spelling in (_BY_PROGRAM, _BY_CLOCK, _IN_WORDS):
-        if (rows := np.flatnonzero(has_digit & np.isnan(seconds) & matches(text, spelling))).size:
+        if (rows := np.flatnonzero(may_be_time & np.isnan(seconds) & matches(text, spelling))).size:
             seconds[rows] = _seconds(pc.extract_regex(text.take(rows), f"^{spelling}$"))
     return seconds
 
@@ -58,7 +59,4 @@ def are_amounts(distinct: pa.Array) -> bool:
         return True
     # Beside 1:02:03, 59:30 may be minutes and seconds.
     is_mixed = matches(distinct, r"\d+:\d\d").any() and matches(distinct, r"\d+:\d\d:.*").any()
-    return (
-        not is_mixed
-        and matches(distinct, r".*\d.*").sum() - matches(distinct, r"\d+0s").sum() > _MOST_NAMED_TIMES
-    )
+    return bool(not is_mixed and (~matches(distinct, r"\d+0s")).sum() > _MOST_NAMED_TIMES)

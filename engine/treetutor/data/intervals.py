@@ -50,3 +50,10 @@ def in_interval_order(labels: Sequence[str]) -> list[str] | None:
     if len(units) > 1 or any(ends[low][1] > ends[high][0] for low, high in pairwise(ranges)):
         return None
     return [*ranges, *(label for label in labels if label not in ends)]
+
+
+def are_intervals(labels: Sequence[str]) -> bool:
+    """Whether the labels are ranges, which identify no row even if each occurs once."""
+    return bool(in_interval_order(labels)) and any(
+        _BRACKETED.fullmatch(label) or _BETWEEN.fullmatch(label) for label in labels
+    )

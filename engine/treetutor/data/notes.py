@@ -40,17 +40,14 @@ def assumed_target_note(target: str, passed_over: Mapping[str, str], likelier: S
     return Caution(note) if passed_over or likelier else note
 
 
-def code_notes(attributes: pd.DataFrame) -> Iterator[str]:
+def code_notes(frame: pd.DataFrame, columns: Sequence[Column]) -> Iterator[str]:
     """A split with a branch for every few rows has a high gain and predicts nothing."""
-    for name, values in attributes.items():
-        labels = values.array
-        if not isinstance(labels, pd.Categorical) or len(labels.categories) < _FEWEST_VALUES_TO_WARN:
-            continue
-        sizes = category_sizes(labels)
+    for name in (one.name for one in columns if one.used and len(one.labels) >= _FEWEST_VALUES_TO_WARN):
+        sizes = category_sizes(pd.Categorical(frame[name]))
         has_few_rows = len(sizes) >= _FEWEST_VALUES_TO_WARN and sizes.mean() < 2 * FEW_ROWS_A_VALUE
         if has_few_rows or len(sizes) > MANY_CATEGORIES:
             yield Caution(
-                f"{quoted(str(name))} has {len(sizes):,} different values in {sizes.sum():,} rows. A tree "
+                f"{quoted(name)} has {len(sizes):,} different values in {sizes.sum():,} rows. A tree "
                 "can use it to memorise the rows. Set it aside if it is a code or a name."
             )
 

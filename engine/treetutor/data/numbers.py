@@ -171,8 +171,8 @@ def typical_size(values: ArrayLike) -> float | None:
     """The median size, to two digits, of a sample of the values other than 0."""
     every = np.asarray(values, np.float64)
     sizes = np.abs(every[:: max(1, len(every) // (5 * SAMPLE))])
-    sizes = sizes[(sizes > 0) & (sizes < 1e300)]
-    return float(f"{np.median(sizes):.2g}") if sizes.size else None
+    sizes = np.sort(sizes[(sizes > 0) & (sizes < 1e300)])
+    return float(f"{sizes[len(sizes) // 2]:.2g}") if sizes.size else None
 
 
 def _first_with_digits(cells: pa.Array, where: Mask) -> str | None:

@@ -1,6 +1,7 @@
 """Percentages. 77% is 0.77, which is also what a workbook holds in a cell that shows 77%."""
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -19,12 +20,13 @@ def rescaled(values: NDArray[np.float64], old: PercentScale, new: PercentScale) 
     """Moves the decimal point. Dividing would not do: 1.1 / 100 is not the 0.011 that a workbook holds."""
     if old == new:
         return values
-    digits = pa.array(values).cast(pa.string())
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)
+    digits = pa.array(distinct).cast(pa.string())
     is_plain = matches(digits, r"-?[\d.]+")
     moved = pc.binary_join_element_wise(digits.filter(is_plain), "e2" if new > old else "e-2", "")
-    result = values * new / old
+    result: NDArray[np.float64] = distinct * (new / old)
     result[is_plain] = moved.cast(pa.float64()).to_numpy()
-    return result
+    return result[codes]
 
 
 def _scale_of_bare(size: float, fraction: float) -> PercentScale:

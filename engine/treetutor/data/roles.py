@@ -5,6 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from treetutor.data.cells import SAMPLE, Cells, RawTable
+from treetutor.data.intervals import are_intervals
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.name_hints import IDENTIFIER, MEASUREMENT, WEAK_IDENTIFIER, says
 from treetutor.data.numbers import are_whole
@@ -50,7 +51,7 @@ def _are_record_numbers(cells: Cells, first: bool, values: NDArray[np.float64]) 
     if len(values) < _LONG_RUN / 2 or (cells.named and says(cells.name, MEASUREMENT)):
         return False
     steps = np.diff(values[: 10 * SAMPLE])
-    if (steps > 0).mean() < 0.75 or not _are_distinct_and_whole(values):
+    if np.count_nonzero(steps > 0) < 0.75 * len(steps) or not _are_distinct_and_whole(values):
         return False
     low, high = values.min(), values.max()
     if (steps == 1).mean() >= 0.8:
@@ -87,6 +88,8 @@ def _why_labels_are_set_aside(labels: pd.Categorical, name: str, options: ReadOp
     if not known:
         return "it is empty"
     fewest = 3 if says(name, IDENTIFIER) else _FEWEST_ROWS_TO_TELL
+    if distinct <= MANY_CATEGORIES and not options.as_in_0_3 and are_intervals(labels.categories.tolist()):
+        return None
     if distinct == known >= max(fewest, min(len(labels) / 2, 20)):
         return "it is different in every row, like an identifier"
     if distinct > MAX_CATEGORIES:

@@ -1,7 +1,9 @@
 """Which column is the target when nobody has said, and which others look more like one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -94,14 +96,14 @@ def _count_classes(values: pd.Series) -> int:
     return len(pd.unique(some[~np.isnan(some)]))
 
 
-def _points_for_name(name: str, n_classes: int, names: Sequence[str]) -> int:
+def _points_for_name(name: str, classes: Callable[[str], int], names: Sequence[str]) -> int:
     if name in ("y", "Y"):
         return 1 if {"x", "X"}.intersection(names) else 4
     if says(name, TARGET):
         return 4
     if says(name, AMOUNT_TO_PREDICT):
-        return 1 if n_classes else 3
-    return 2 if n_classes == 2 and says(name, YES_OR_NO) else 0
+        return 1 if classes(name) else 3
+    return 2 if says(name, YES_OR_NO) and classes(name) == 2 else 0
 
 
 def likelier_targets(frame: pd.DataFrame, columns: Sequence[Column], target: str) -> tuple[str, ...]:
@@ -110,21 +112,19 @@ def likelier_targets(frame: pd.DataFrame, columns: Sequence[Column], target: str
     A column gets points for its name, for standing first or last, for having two classes there, and for
     being the only one with classes or with words.
     """
-    names = [column.name for column in columns if column.used or column.name == target]
-    classes = {name: _count_classes(frame[name]) for name in names}
-    with_classes = [name for name in names if classes[name]]
-    with_words = [
-        column.name for column in columns if column.name in names and not all_numbers(column.labels)
-    ]
+    candidates = [column for column in columns if column.used or column.name == target]
+    names = [column.name for column in candidates]
+    classes = cache(lambda name: _count_classes(frame[name]))
+    with_classes = list(islice(filter(classes, names), 2))
+    with_words = [column.name for column in candidates if not all_numbers(column.labels)]
 
     def points(name: str) -> int:
-        at_an_end = (3 if classes[name] == 2 else 1) if name in (names[0], target) else 0
-        stands_out = [name] in (with_classes, with_words)
-        return _points_for_name(name, classes[name], names) + at_an_end + stands_out
+        at_an_end = (3 if classes(name) == 2 else 1) if name in (names[0], target) else 0
+        return _points_for_name(name, classes, names) + at_an_end + ([name] in (with_classes, with_words))
 
     def can_be_target(name: str) -> bool:
         values = frame[name]
-        is_usable = classes[name] != 1 and classes[name] <= MAX_CLASSES and values.dtype.kind != "M"
+        is_usable = classes(name) != 1 and classes(name) <= MAX_CLASSES and values.dtype.kind != "M"
         return is_usable and not says(name, SEX) and values.isna().mean() <= 0.5
 
     scores = {name: points(name) for name in names}
