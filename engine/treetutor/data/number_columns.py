@@ -16,7 +16,6 @@ from treetutor.data.markers import find_markers
 from treetutor.data.options import (
     DECIMAL_MARKS,
     DecimalMark,
-    PercentScale,
 )
 from treetutor.data.table import Column
 from treetutor.data.wording import Caution, counted, quoted
@@ -52,7 +51,8 @@ class NumberReader(ColumnContext):
         if guessed and not (plain.mark == "." and self._point_goes_without_saying(plain.values)):
             return None
         column = Column(self.name, "number", markers=tuple(markers), decimal=plain.mark)
-        return replace(self._number_column(plain.values, column, []), guessed=guessed)
+        values, column, notes = self._on_scale(plain.values, column)
+        return replace(self._number_column(values, column, notes), guessed=guessed)
 
     def _point_goes_without_saying(self, values: NDArray[np.float64]) -> bool:
         if self.raw.layout.separator != "," or "," in (self.habits.decimal, self.like and self.like.decimal):
@@ -73,7 +73,7 @@ class NumberReader(ColumnContext):
         example = f"{quoted(self.cells.coded.dictionary[first].as_py())} is {seconds[first]:,.15g}"
         notes.append(f"{quoted(self.name)} is read as numbers of seconds: {example}.")
         column = Column(self.name, "number", markers=markers, unit=durations.UNIT)
-        return self._number_column(self.by_row(seconds, np.nan), column, notes)
+        return self._from_distinct(seconds, column, notes)
 
     def _holds_times(self) -> bool:
         sample = self.cells.coded.dictionary[:SAMPLE]
@@ -104,8 +104,7 @@ class NumberReader(ColumnContext):
         if found.unit and found.unit != percentages.SIGN:
             notes.append(f"{quoted(self.name)} is read as numbers, without the {quoted(found.unit)}.")
         column = Column(self.name, "number", markers=markers, decimal=mark, unit=found.unit)
-        values = self.by_row(found.values(mark), np.nan)
-        return replace(self._number_column(values, column, notes), guessed=guessed)
+        return replace(self._from_distinct(found.values(mark), column, notes), guessed=guessed)
 
     def _settle_mark(self, found: numbers.Numbers) -> DecimalMark:
         if known := self.habits.decimal or self._mark_as_learned(found):
@@ -140,25 +139,30 @@ class NumberReader(ColumnContext):
         has_points = (np.abs(found.with_point) < np.abs(found.with_comma)).any()
         return "." if has_points and size * _FAR > (self.like.typical_size or 0.0) else ","
 
-    def _scales(self, values: NDArray[np.float64], has_sign: bool) -> tuple[PercentScale, PercentScale]:
-        """What 100% is in the cells, and what it is to be in the column."""
+    def _on_scale(
+        self, values: NDArray[np.float64], column: Column
+    ) -> tuple[NDArray[np.float64], Column, list[str]]:
+        """Percentages as fractions, or in a second file as the model learned them."""
+        name, has_sign, notes = quoted(self.name), column.unit == percentages.SIGN, []
         if self.like:
-            return percentages.scales_like(self.like, values, has_sign)
-        usual: PercentScale = 100 if self.options.as_in_0_3 else 1
-        return 100, (self.asked.percent_scale or usual) if has_sign else 100
-
-    def _number_column(self, values: NDArray[np.float64], column: Column, notes: list[str]) -> Converted:
-        name = quoted(self.name)
-        if (infinite := np.isinf(values)).any():
-            values = np.where(infinite, np.nan, values)
-            count = counted(infinite.sum(), "infinite value")
-            notes.append(Caution(f"{name} has {count}, read as missing."))
-        has_sign = column.unit == percentages.SIGN
-        old, new = self._scales(values, has_sign)
-        values = percentages.rescaled(values, old, new)
+            old, new = percentages.scales_like(self.like, values, has_sign)
+        elif has_sign:
+            old, new = 100, self.asked.percent_scale or (100 if self.options.as_in_0_3 else 1)
+        else:
+            return values, column, []
         if has_sign:
             notes.append(f"{name} holds percentages, so 50% is read as {new / 2:g}.")
         elif old != new:
             notes.append(Caution(f"{name} was learned as percentages, so {old / 2:g} is read as 50% here."))
-        column = replace(column, percent_scale=new, typical_size=numbers.typical_size(values))
-        return Converted(values, column, tuple(notes))
+        return percentages.rescaled(values, old, new), replace(column, percent_scale=new), notes
+
+    def _from_distinct(self, distinct: NDArray[np.float64], column: Column, notes: list[str]) -> Converted:
+        distinct, column, scale_notes = self._on_scale(distinct, column)
+        return self._number_column(self.by_row(distinct, np.nan), column, notes + scale_notes)
+
+    def _number_column(self, values: NDArray[np.float64], column: Column, notes: list[str]) -> Converted:
+        if (infinite := np.isinf(values)).any():
+            values = np.where(infinite, np.nan, values)
+            count = counted(infinite.sum(), "infinite value")
+            notes = [*notes, Caution(f"{quoted(self.name)} has {count}, read as missing.")]
+        return Converted(values, replace(column, typical_size=numbers.typical_size(values)), tuple(notes))

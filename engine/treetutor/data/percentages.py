@@ -1,7 +1,6 @@
 """Percentages. 77% is 0.77, which is also what a workbook holds in a cell that shows 77%."""
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
@@ -20,13 +19,12 @@ def rescaled(values: NDArray[np.float64], old: PercentScale, new: PercentScale) 
     """Moves the decimal point. Dividing would not do: 1.1 / 100 is not the 0.011 that a workbook holds."""
     if old == new:
         return values
-    codes, distinct = pd.factorize(values, use_na_sentinel=False)
-    digits = pa.array(distinct).cast(pa.string())
+    digits = pa.array(values).cast(pa.string())
     is_plain = matches(digits, r"-?[\d.]+")
     moved = pc.binary_join_element_wise(digits.filter(is_plain), "e2" if new > old else "e-2", "")
-    result: NDArray[np.float64] = distinct * (new / old)
+    result = values * (new / old)
     result[is_plain] = moved.cast(pa.float64()).to_numpy()
-    return result[codes]
+    return result
 
 
 def _scale_of_bare(size: float, fraction: float) -> PercentScale:
@@ -43,8 +41,9 @@ def scales_like(
     """
     size = typical_size(values) or 0.0
     if like.unit != SIGN:
-        is_known = has_sign and like.typical_size is not None
-        return 100, _scale_of_bare(like.typical_size or 0.0, size / 100) if is_known else 100
+        if not has_sign or like.typical_size is None:
+            return 100, 100
+        return 100, _scale_of_bare(like.typical_size, size / 100)
     if has_sign:
         return 100, like.percent_scale
     learned = like.typical_size or like.percent_scale / _FAR
