@@ -108,3 +108,10 @@ def test_lost_rows_come_before_a_title_and_a_total():
         "Left out: 57 rows without a value for the target “memo”. That includes the rows that say “?”."
     )
     assert any("above the table" in note for note in others)
+
+
+@pytest.mark.parametrize("question", ["???", "Yes/No ??", "？？？"])
+def test_the_row_that_an_exercise_asks_about_is_no_class(question):
+    table = read({"size": AMOUNTS, "sails": [*ANSWERS[1:], question]})
+    assert (len(table.frame), set(table.y)) == (N - 1, {"yes", "no"})
+    assert f"“{question}”" in table.notes[0]

@@ -117,6 +117,7 @@ def test_what_is_no_set_of_intervals_keeps_its_order(labels):
     [
         ("", 3_000_000 + RANDOM.integers(1, 9_000, 30).cumsum(), False),
         ("Ticket", 3_000_000 + RANDOM.integers(1, 9_000, 30).cumsum(), False),
+        ("C_D", [1_000_003 + 7_919 * n if n % 10 else 61_634 + n for n in range(40)], False),
         ("Ticket", range(1_001, 1_031), False),
         ("", RANDOM.integers(10_000, 900_000, 30), True),
         ("Salary", np.sort(RANDOM.integers(30_000, 130_000, 30)), True),

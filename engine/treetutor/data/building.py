@@ -6,8 +6,10 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from treetutor.data.cells import Cells, Converted, RawTable, as_frame, as_mask
+from treetutor.data.cells import Cells, Converted, Mask, RawTable, as_frame, as_mask
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.habits import Habits, read_together
 from treetutor.data.kinds import ColumnReader
@@ -66,11 +68,20 @@ def _read_column(raw: RawTable, target: str, options: ReadOptions, cells: Cells,
         raise
 
 
+def _have_answers(target: Cells, options: ReadOptions) -> Mask:
+    """An exercise ends in the row to be classified, whose class is ??? or Yes/No??."""
+    filled = as_mask(target.values.is_valid())
+    is_literal = target.kind or options.as_in_0_3 or options.column(target.name).markers_are_gaps is False
+    if is_literal or not pa.types.is_string(target.values.type):
+        return filled
+    return filled & ~as_mask(pc.or_(pc.ends_with(target.values, "??"), pc.ends_with(target.values, "？？")))
+
+
 def _read_rows_with_target(
     raw: RawTable, target: str, options: ReadOptions
 ) -> tuple[dict[str, Converted], Integers]:
     # Rows without a target go first: notes under the table must not make text of a number column.
-    with_target = as_mask(raw.columns[raw.layout.names.index(target)].values.is_valid())
+    with_target = _have_answers(raw.columns[raw.layout.names.index(target)], options)
     while with_target.any():
         raw = raw.keep(with_target)
         converted = read_together(raw, partial(_read_column, raw, target, options))

@@ -38,7 +38,7 @@ def _seconds(parts: pa.StructArray) -> NDArray[np.float64]:
         half = parts.field("meridiem")
         on_dial = matches(half, ".+") & (found["hours"] <= 12)
         found["hours"] = np.where(on_dial, found["hours"] % 12 + 12 * matches(half, "pm"), found["hours"])
-    return np.sum([values * _SECONDS_IN[name] for name, values in found.items()], axis=0)
+    return np.asarray(sum(values * _SECONDS_IN[name] for name, values in found.items()))
 
 
 def read_seconds(distinct: pa.Array) -> NDArray[np.float64]:

@@ -58,8 +58,11 @@ def _are_record_numbers(cells: Cells, first: bool, values: NDArray[np.float64]) 
         are_years = low >= 1700 and high <= 2100
         return bool(not are_years and (low in (0, 1) or (first and low >= 100)))
     # A table may also be sorted by an amount. Amounts are shorter, rounder, or differ more in size.
-    are_long = np.median(values) >= 10_000 and (values % 10 == 0).mean() < 0.5
-    return bool(first and are_long and (not cells.named or (low >= 100_000 and high < 1.25 * low)))
+    if not first or (values % 10 == 0).mean() >= 0.5:
+        return False
+    if not cells.named:
+        return bool(np.median(values) >= 10_000)
+    return bool(np.median(values) >= 100_000 and (high < 1.25 * low or (steps < 0).mean() > 0.02))
 
 
 def _why_numbers_are_set_aside(

@@ -114,7 +114,11 @@ def likelier_targets(frame: pd.DataFrame, columns: Sequence[Column], target: str
     """
     candidates = [column for column in columns if column.used or column.name == target]
     names = [column.name for column in candidates]
-    classes = cache(lambda name: _count_classes(frame[name]))
+
+    @cache
+    def classes(name: str) -> int:
+        return _count_classes(frame[name])
+
     with_classes = list(islice(filter(classes, names), 2))
     with_words = [column.name for column in candidates if not all_numbers(column.labels)]
 
