@@ -49,7 +49,6 @@ def growth_player(study: Study) -> None:
         "Gain and rows": lambda: drawn_once(
             digest("gain and rows", study.key, working.node, position.choice),
             lambda: node_views.gain_and_rows(study.data, working, position.choice),
-            has_chart=False,
         ),
         "Thresholds": lambda: node_views.thresholds(working, position.choice),
         "Regions": lambda: regions_view(
