@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pruning.tables import builtin
 from treetutor.data.encoded import encode
 from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.settings import AdaBoostSettings
@@ -17,6 +18,7 @@ from treetutor.explain.short_names import short_condition
 from treetutor.explain.working import Working
 from treetutor.export.boosting_sketch import Sketch
 from treetutor.export.svg import tree_svg
+from treetutor.export.svg_shapes import ems
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
@@ -74,6 +76,15 @@ def test_the_tree_and_its_working(table):
     assert table.schema.names[0] in candidates_table(root).text
 
 
+def test_a_condition_keeps_to_its_room():
+    tree = grow(builtin("german-credit"), Settings("cart"))
+    for node in range(1, tree.n_nodes):
+        for room in (12, 17, 30):
+            assert (
+                ems(short_condition(tree.schema, tree.condition_into(node), room, ems, braces=False)) <= room
+            )
+
+
 def test_charts(table):
     schema = table.schema
     ticks = confusion_matrix(schema, table.targets, table.targets).layout.xaxis.ticktext
@@ -82,10 +93,10 @@ def test_charts(table):
     assert [title.rpartition("…")[2] for title in titles] == ["price", "speed"]
 
 
-def test_a_threshold_is_never_cut_and_values_without_room_are_counted(table):
+def test_a_threshold_is_never_cut_and_values_without_room_are_left_out(table):
     schema, attribute = table.schema, table.schema.attributes[0]
     cut = Condition(attribute, "≤", threshold=np.pi, written="3.14159265358979")
     assert short_condition(schema, cut, 20).endswith("…price ≤ 3.14159265358979")
     group = Condition(attribute, "in", attribute.levels)
-    assert re.search(r"…price in \{.*…low and 1 more\}$", short_condition(schema, group, 30))
+    assert re.search(r"…price in \{.*…low, …\}$", short_condition(schema, group, 30))
     assert re.search(r"…price in \{.*…low, .*…top\}$", short_condition(schema, group, 70))

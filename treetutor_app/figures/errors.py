@@ -8,6 +8,8 @@ from treetutor.export.palette import ACCENT, NEUTRAL, NUMBER_COLOUR
 from treetutor_app.figures import style
 
 _MOST_CLASSES_WITH_COUNTS = 20
+# plotly hides a slanted name that would run off the chart.
+_LONGEST_NAME = 18
 _WRONG = style.GREY
 
 
@@ -41,8 +43,8 @@ def confusion_matrix(schema: Schema, actual: Floats, predicted: Floats) -> go.Fi
     return style.figure_of(
         [cells, written] if size <= _MOST_CLASSES_WITH_COUNTS else [cells],
         min(170 + 40 * size, 640),
-        xaxis=style.named_axis("Predicted", names, range=[-0.5, size - 0.5]),
-        yaxis=style.named_axis("Actual", names, range=[size - 0.5, -0.5]),
+        xaxis=style.named_axis("Predicted", names, longest=_LONGEST_NAME, range=[-0.5, size - 0.5]),
+        yaxis=style.named_axis("Actual", names, longest=_LONGEST_NAME, range=[size - 0.5, -0.5]),
         showlegend=False,
     )
 

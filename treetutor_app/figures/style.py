@@ -71,12 +71,14 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
     }
 
 
-def named_axis(title: str, names: Sequence[str], most_named: int = 60, **options: Any) -> dict[str, Any]:
+def named_axis(
+    title: str, names: Sequence[str], most_named: int = 60, longest: int = _LONGEST_TICK, **options: Any
+) -> dict[str, Any]:
     """Places 0, 1, 2, ... with names. A category axis would take "1" for a number and merge equal names."""
     step = max(1, -(-len(names) // most_named))
     title += f" (1 in {step} named)" * (step > 1)
     places = list(range(0, len(names), step))
-    ticks = [label(shortened(name, names, _LONGEST_TICK)) for name in names[::step]]
+    ticks = [label(shortened(name, names, longest)) for name in names[::step]]
     return axis(title, tickvals=places, ticktext=ticks, showgrid=False, zeroline=False) | options
 
 

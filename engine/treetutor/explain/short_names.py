@@ -7,8 +7,9 @@ from treetutor.data.shortening import Width, shortened, text_width
 from treetutor.tree.conditions import Condition, write_value
 
 ROOM_IN_A_CELL, ROOM_IN_A_SENTENCE = 12, 48
-# With less room than this takes, too little of a name is left to know it by.
-_LEAST_ROOM = "x" * 10
+# As samples of text, which any measure of width can be applied to.
+_LEAST_ROOM, _ROOM_FOR_A_VALUE = "x" * 6, "x" * 14
+_OTHERS = ", …"
 _MOST_LEVELS = 50
 
 
@@ -28,26 +29,29 @@ def short_value(attribute: Attribute, value: float, room: float) -> str:
 
 
 def short_answer(condition: Condition, room: float, width: Width = text_width) -> str:
-    """A threshold stays whole, or it would be another number. Values that have no room are counted."""
+    """A threshold stays whole, or it would be another number. Values without room become one ellipsis."""
     levels = condition.levels
     if not levels or width(condition.answer) <= room:
         return condition.answer
+    others = width(_OTHERS) * (len(levels) > 1)
+    share = min(max(room / len(levels) - width(", "), width(_ROOM_FOR_A_VALUE)), room - others)
     # Whole numbers, so that branches share the work of shortening an attribute's values.
-    each = int(max(room / len(levels) - width(", ") * (len(levels) > 1), width(_LEAST_ROOM)))
+    each = int(share) if others else int(room)
     short = tuple(shortened(one, condition.attribute.levels, each, width) for one in levels[:_MOST_LEVELS])
     for count in range(len(short), 0, -1):
-        more = f" and {len(levels) - count} more" * (count < len(levels))
-        answer = replace(condition, levels=short[:count]).answer + more
+        answer = replace(condition, levels=short[:count]).answer + _OTHERS * (count < len(levels))
         if width(answer) <= room:
             break
     return answer
 
 
-def short_condition(schema: Schema, condition: Condition, room: float, width: Width = text_width) -> str:
+def short_condition(
+    schema: Schema, condition: Condition, room: float, width: Width = text_width, *, braces: bool = True
+) -> str:
     """The name and the values share the room, and each takes what the other does not need."""
     name, n_levels = condition.attribute.name, len(condition.levels)
-    form = "{} in {{{}}}" if n_levels > 1 else "{} = {}" if n_levels else "{} {}"
+    form = "{} in {{{}}}" if n_levels > 1 and braces else "{} = {}" if n_levels else "{} {}"
     room -= width(form.format("", ""))
-    answer = short_answer(condition, max(room / 2, room - width(name)), width)
+    answer = short_answer(condition, max(0.6 * room, room - width(name)), width)
     left = max(room - width(answer), width(_LEAST_ROOM))
     return form.format(name if width(name) <= left else short_column(schema, name, int(left), width), answer)

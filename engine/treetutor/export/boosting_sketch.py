@@ -93,7 +93,7 @@ class Sketch:
         tree, size = self._tree, _TEXT + 1 if self._level == _WIDEST_LEVEL else _TEXT - 1
         if branch.condition:
             whole = brief_condition(branch.condition)
-            short = short_condition(tree.schema, branch.condition, room / size, ems)
+            short = short_condition(tree.schema, branch.condition, room / size, ems, braces=False)
         else:
             name = tree.attribute(branch.node).name
             whole = f"{name} unknown"

@@ -9,7 +9,7 @@ from treetutor.explain.writing import escape
 INK, FAINT_INK, LINE, PAPER = "#1C2630", "#55616D", "#B9C4CE", "#FFFFFF"
 FONTS = "'Source Sans','Source Sans 3','Segoe UI',Helvetica,Arial,sans-serif"
 
-_NARROW, _BROAD = frozenset("iljtfr.,:;'|![]() ·"), frozenset("mwMW@%")
+_NARROW, _BROAD = frozenset("iljtfr.,:;'|![]() ·"), frozenset("mwMW@%…")
 
 
 @lru_cache(maxsize=4096)
