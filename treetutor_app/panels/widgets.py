@@ -11,11 +11,11 @@ from treetutor.compiling import warming
 from treetutor.explain.writing import Part, written
 from treetutor.pruning.size_choice import Progress
 from treetutor_app import link, settings
-from treetutor_app.browser_memory import is_recalling
 from treetutor_app.link import Bounded, Param
 from treetutor_app.server import first_chart, visitors
 from treetutor_app.server.caches import digest
 from treetutor_app.server.queueing import Status, TooLongError
+from treetutor_app.server.streamlit_insides import is_widget_drawn
 
 Value = TypeVar("Value")
 
@@ -41,11 +41,12 @@ def literal(text: str) -> str:
 def showing(key: str, value: Value, on_change: Callable[[Value], object]) -> dict[str, Any]:
     """Arguments that make a widget show `value` and report a change, keeping no state of its own."""
     key = f"widget.{key}"
-    # On another page the browser makes the widget anew, and shows its first option unless told the value.
+    # Until the browser has drawn the widget on this page, every run must tell it the value, or it would start
+    # on its first option and report that as a change. Telling it afterwards would wipe what is being typed.
     page, shown_on = link.current_page(), st.session_state.setdefault("widgets_pages", {})
-    is_new = key not in st.session_state or shown_on.get(key) != page
+    is_drawn = key in st.session_state and shown_on.get(key) == page and is_widget_drawn(key)
     shown_on[key] = page
-    if is_new or st.session_state[key] != value or is_recalling():
+    if not is_drawn or st.session_state[key] != value:
         st.session_state[key] = value
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
