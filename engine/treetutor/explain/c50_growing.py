@@ -119,6 +119,11 @@ def charge(working: Working, candidate: Candidate) -> tuple[Written, Written]:
         return why, maths.fraction(maths.group(top), maths.rows(known))
     if candidate.n_charged == candidate.n_tried:
         why = note("{} charges for having picked the best of {} cuts:", title, amount(candidate.n_tried))
+    elif not working.replay.choices.charges_by_span:
+        why = note(
+            "{} tried {} cuts, but charges for only {}. The others fall between nearly equal values.",
+            *(title, amount(candidate.n_tried), amount(candidate.n_charged)),
+        )
     else:
         column, record = working.column(candidate.index), working.examination.candidates[candidate.index]
         span, gap = float(np.nanmax(column) - np.nanmin(column)), float(record.high - record.low)

@@ -85,7 +85,7 @@ def _named(name: str) -> str:
 
 def _rows(working: Working) -> Written:
     tree, node = working.tree, working.node
-    size = float(working.fractions.sum())
+    size = float(working.fractions @ working.repeats)
     rows, mix = strong(counted(size, "row")), make_up(tree, working.totals)
     if working.tree.is_weighted:
         mix = say("by weight, {}", mix)

@@ -53,8 +53,6 @@ def why_not(working: Working, candidate: Candidate) -> str:
             return "missing in every row here"
         case Verdict.ONE_VALUE:
             return "only one value here"
-        case Verdict.TOO_CLOSE:
-            return f"values within {working.replay.choices.min_value_gap:.5f} count as equal"
         case Verdict.TOO_FEW_ROWS:
             return _too_few(working, candidate)
         case Verdict.PENALISED:
@@ -118,7 +116,7 @@ def why_leaf(working: Working) -> Written:
         case Stop.MAX_DEPTH:
             return say("the depth limit of {} is reached", amount(choices.max_depth))
         case Stop.TOO_FEW_ROWS:
-            size = totals.weight if choices.sizes_are_weights else float(working.fractions.sum())
+            size = totals.weight if choices.sizes_are_weights else float(working.fractions @ working.repeats)
             return say("a split needs {} and it has {}", _size(working, choices.min_split), amount(size))
         case Stop.NO_VALID_SPLIT if choices.cuts == Cuts.RANDOM:
             return say("no split that was drawn at random is allowed")

@@ -70,14 +70,14 @@ def rows_section(working: Working) -> Written:
 
 
 def _fractional_rows(working: Working) -> Written:
-    parts = working.fractions[working.fractions < 1]
-    if not len(parts):
+    parts = working.repeats * (working.fractions < 1)
+    if not parts.any():
         return NOTHING
     return note(
         "Only a part of {} is here, {} in all. A row that lacks a value tested above goes down every branch, "
         "divided in proportion to the rows that had the value.",
-        counted(len(parts), "row"),
-        amount(float(parts.sum())),
+        counted(float(parts.sum()), "row"),
+        amount(float(parts @ working.fractions)),
     )
 
 
@@ -168,7 +168,7 @@ def _content(working: Working, node: int) -> Written:
 def _gaps(working: Working) -> Written:
     tree, node = working.tree, working.node
     split, *surrogates = tree.tests(node)
-    n_gaps = int(np.isnan(working.column(split.attribute)).sum())
+    n_gaps = float(np.isnan(working.column(split.attribute)) @ working.repeats)
     lacking = (
         say("{} is missing in {}.", tree.attribute(node).name, counted(n_gaps, "row")) if n_gaps else NOTHING
     )

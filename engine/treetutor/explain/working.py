@@ -91,6 +91,7 @@ class Working:
         at = replay.rows_at(node)
         self.rows: Integers = at.rows
         self.fractions: Floats = at.fractions
+        self.repeats: Floats = replay.table.row_counts[at.rows]
         self._splits: dict[int, Split] = {}
 
     @property
