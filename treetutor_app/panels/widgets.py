@@ -12,7 +12,7 @@ from treetutor.explain.writing import Part, written
 from treetutor.pruning.size_choice import Progress
 from treetutor_app import link, settings
 from treetutor_app.link import Bounded, Param
-from treetutor_app.server import first_chart, visitors
+from treetutor_app.server import visitors
 from treetutor_app.server.caches import digest
 from treetutor_app.server.queueing import Status, TooLongError
 from treetutor_app.server.streamlit_insides import is_widget_drawn
@@ -135,5 +135,4 @@ def _place_in_queue(place: int) -> str:
 
 
 def chart(figure: Any, key: str, **options: Any) -> Any:
-    first_chart.before_chart()
     return st.plotly_chart(figure, key=f"chart.{key}", config=_CHART_TOOLS, **options)
