@@ -13,10 +13,7 @@ from treetutor.data.cells import SAMPLE, Converted, as_mask, blanked
 from treetutor.data.column_context import ColumnContext
 from treetutor.data.errors import AmbiguousTableError
 from treetutor.data.markers import find_markers
-from treetutor.data.options import (
-    DECIMAL_MARKS,
-    DecimalMark,
-)
+from treetutor.data.options import DECIMAL_MARKS, DecimalMark
 from treetutor.data.table import Column
 from treetutor.data.wording import Caution, counted, quoted
 
