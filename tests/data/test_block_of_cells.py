@@ -40,7 +40,7 @@ SHEETS = {
     "working beside": side_by_side(TABLE, GAINS),
     "working beside, a row lower": side_by_side(TABLE, [[], *GAINS], space=2),
     "working beside and past the end": side_by_side(TABLE, [[]] * 7 + GAINS),
-    "working all around": [*side_by_side(TABLE, (GAINS + [[]]) * 5), [], list(range(9)), list(range(9))],
+    "working all around": [*side_by_side(TABLE, [*GAINS, []] * 5), [], list(range(9)), list(range(9))],
     "a sorted copy beside": side_by_side(TABLE, [HEADER[1::2], *sorted(row[1::2] for row in ROWS)]),
     "working beneath": [*TABLE, [], *GAINS],
     "working touching": [*TABLE, *GAINS],
@@ -216,7 +216,8 @@ def test_orange_declares_kinds_and_roles():
         ["no", 2, "?", "?", "Ann", "fine"],
         ["yes", 3, "fog", 8.125, "Bo", "cold"],
     ]
-    table = read_text(delimited(rows, "\t"), "sails")
+    table = read_text(delimited(rows, "\t"))
+    assert (table.target, list(table.X)) == ("sails", ["crew", "sky", "wind"])
     assert list(table.y.cat.categories) == ["no", "yes"]
     assert with_gaps(table.X["crew"]) == ["3", "2", "3"]
     assert with_gaps(table.X["sky"]) == ["clear", None, "fog"]

@@ -1,6 +1,7 @@
 import datetime
 import decimal
 import io
+import re
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +25,7 @@ from data.sample_files import (
 )
 from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions
-from treetutor.data.reader import read_table
+from treetutor.data.reader import read_table, table_from_frame
 
 TABLE = [HEADER, *ROWS]
 PLAIN_PARQUET = pd.DataFrame({"shape": ["oval", "round"], "y": ["a", "b"]}).to_parquet(compression=None)
@@ -166,3 +167,58 @@ def test_an_excel_97_workbook_is_read_with_its_dates():
     table = read_table(Path(__file__).with_name("sailing.xls").read_bytes())
     assert_frame_equal(table.frame, read_table(delimited(rows).encode()).frame)
     assert table.frame["wind"].tolist() == SAILING["wind"].tolist()
+
+
+PANDAS_TYPES = pd.DataFrame(
+    {
+        "month": pd.PeriodIndex(["2021-03", None, "2021-01", "2022-02"], freq="M"),
+        "band": pd.cut([25, 5, np.nan, 15], [0, 9, 20, 100]),
+        "took": pd.to_timedelta(["20min", "26:00:00.5", None, "-1h"]),
+        "result": ["pass", "fail", "pass", "fail"],
+    }
+)
+
+
+@pytest.mark.parametrize(
+    "read",
+    [
+        table_from_frame,
+        lambda frame: read_table(frame.to_parquet()),
+        lambda frame: read_table(frame.to_csv(index=False).encode()),
+    ],
+    ids=["frame", "parquet", "csv"],
+)
+def test_periods_are_dates_intervals_are_in_order_and_durations_are_seconds(read):
+    frame = read(PANDAS_TYPES).frame
+    assert with_gaps(frame["month"]) == with_gaps(
+        pd.to_datetime(["2021-03-01", None, "2021-01-01", "2022-02-01"])
+    )
+    assert [label.replace(".0", "") for label in frame["band"].cat.categories] == [
+        "(0, 9]",
+        "(9, 20]",
+        "(20, 100]",
+    ]
+    assert frame["band"].cat.codes.tolist() == [2, 0, -1, 1]
+    assert with_gaps(frame["took"]) == [1200, 93_600.5, None, -3600]
+
+
+def test_a_workbooks_durations_are_seconds():
+    rows = xlsx_rows([["took", "late"], [0.25, "no"], [1.5, "yes"], [0.25, "no"]])
+    styles = '<styleSheet><cellXfs><xf numFmtId="0"/><xf numFmtId="46"/></cellXfs></styleSheet>'
+    content = xlsx({"Data": re.sub(r'(r="A[2-4]")', r'\1 s="1"', rows)}, parts={"xl/styles.xml": styles})
+    assert read_table(content).X["took"].tolist() == [21_600, 129_600, 21_600]
+
+
+def test_a_named_index_comes_first_and_is_not_the_target():
+    table = read_table(SAILING.set_axis(pd.Index(list("aabbccdd"), name="boat")).to_parquet())
+    assert (table.layout.names, table.target) == (("boat", *HEADER), "sails")
+
+
+def test_every_kind_of_workbook_tells_its_date_system():
+    xls = Path(__file__).with_name("sailing.xls").read_bytes()
+    as_1904 = read_table(xls.replace(b"\x22\0\x02\0\0\0", b"\x22\0\x02\0\x01\0"))
+    assert (read_table(xls).layout.date_system, as_1904.layout.date_system) == (1900, 1904)
+    # The workbook library, which reads the same record, moves the formatted dates by 1,462 days.
+    assert as_1904.frame["日付"][0] == pd.Timestamp("2028-01-02")
+    settings = '<table:null-date table:date-value="1904-01-01"/>'
+    assert read_table(ods(settings + ods_rows(TABLE))).layout.date_system == 1904

@@ -12,7 +12,15 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from treetutor.data.cells import as_mask
-from treetutor.data.header import COLUMNS_TO_JUDGE, Row, are_numbers, has_no_words, is_number, rows_at
+from treetutor.data.header import (
+    COLUMNS_TO_JUDGE,
+    Row,
+    are_numbers,
+    has_no_words,
+    is_number,
+    rows_at,
+    without_markers,
+)
 from treetutor.data.limits import HEAD_ROWS
 from treetutor.data.markers import is_marker
 
@@ -63,6 +71,8 @@ def table_columns(columns: Sequence[pa.Array], rows: Rows, inside: int, headings
 
     What lies beyond an empty column belongs if it is as long as the table and is no copy of its columns.
     """
+    if all(headings):
+        return range(len(columns))
     filled = [_is_filled(column, rows) for column in columns]
     groups = _runs(bool(heading or cells.any()) for heading, cells in zip(headings, filled, strict=True))
     table = next((group for group in groups if inside < group.stop), range(len(columns)))
@@ -104,7 +114,7 @@ class _Values:
     @classmethod
     def of(cls, cells: Sequence[str | None]) -> "_Values":
         filled = [cell for cell in cells if cell]
-        values = [cell for cell in filled if not is_marker(cell)]
+        values = without_markers(filled)
         seen = frozenset(value.casefold() for value in values)
         return cls(
             seen,

@@ -107,10 +107,11 @@ def _surrounding_notes(columns: Sequence[pa.Array], place: Place, block: Block) 
     outside = [column[top:] for index, column in enumerate(columns) if index not in place.columns]
     if (beside := count_filled(outside)).any():
         row = int((beside > 0).argmax())
-        notes.append(
+        note = (
             f"Left out: {counted(beside.sum(), 'cell')} beside the table, "
             f"from {_first_cell(outside, row)} in row {top + row + 1:,}."
         )
+        notes.append(Caution(note) if beside.sum() > np.count_nonzero(place.body) / 2 else note)
     return notes
 
 

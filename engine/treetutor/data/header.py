@@ -34,8 +34,13 @@ def are_numbers(values: Sequence[str]) -> bool:
     return sum(map(is_number, values)) > 0.8 * len(values)
 
 
+def without_markers(cells: Sequence[str]) -> list[str]:
+    # No marker ends in a digit, which is far quicker to tell.
+    return [cell for cell in cells if cell[-1].isdigit() or not is_marker(cell)]
+
+
 def _filled(row: Row) -> int:
-    return sum(cell is not None for cell in row)
+    return len(row) - row.count(None)
 
 
 def _is_comment(row: Row) -> bool:
@@ -52,7 +57,7 @@ def _shape(text: str) -> str:
 
 def _evidence(cell: str | None, below: list[str]) -> float:
     """Roughly the log odds that the cell names the values below it and is not one of them."""
-    values = [value for value in below if not is_marker(value)]
+    values = without_markers(below)
     if cell is None or not values or (is_marker(cell) and not cell.isalpha()):
         return 0.0
     counts = Counter(value.casefold() for value in below)

@@ -51,10 +51,10 @@ class Place:
 
 def count_filled(columns: Sequence[pa.Array]) -> NDArray[np.int64]:
     """How many cells each row has."""
-    filled = np.full(len(columns[0]) if columns else 0, len(columns))
+    empty = np.zeros(len(columns[0]) if columns else 0, np.int16)
     for column in (column for column in columns if column.null_count):
-        filled -= as_mask(column.is_null())
-    return filled
+        empty += column.is_null().to_numpy(zero_copy_only=False)
+    return len(columns) - empty.astype(np.int64)
 
 
 def _lines(columns: Sequence[pa.Array], start: int, count: int) -> list[Row]:
@@ -120,18 +120,14 @@ def _repeats_of_header(columns: Sequence[pa.Array], headings: Row, end: int) -> 
     return same & (sum(map(bool, headings)) > 1)
 
 
-def _filled_rows(columns: Sequence[pa.Array], header: Header, repeats: Mask) -> Rows:
-    rows = np.flatnonzero((count_filled(columns) > 0)[header.end :] & ~repeats[header.end :]) + header.end
-    if not rows.size:
-        raise TableError("The file has a header but no rows of data. Add rows, or say it has no header.")
-    return rows
-
-
 def _data_rows(
     columns: Sequence[pa.Array], span: range, header: Header, repeats: Mask, options: ReadOptions
 ) -> Rows:
     inside, headings = columns[span.start : span.stop], header.names[span.start : span.stop]
-    rows = _filled_rows(inside, header, repeats)
+    filled = count_filled(inside)
+    rows = np.flatnonzero(((filled > 0) & ~repeats)[header.end :]) + header.end
+    if not rows.size:
+        raise TableError("The file has a header but no rows of data. Add rows, or say it has no header.")
     may_have_units = header.rows and not (header.declarations or options.keep_subheadings)
     if may_have_units and is_subheading(rows_at(inside, rows[:HEAD_ROWS])):
         rows = rows[1:]
@@ -139,10 +135,9 @@ def _data_rows(
         return rows
     if not options.as_in_0_3:
         # A repeat of the header is no empty row, and may start a copy of the table.
-        in_use = repeats & (np.arange(len(repeats)) > rows[0])
-        in_use[rows] = True
-        rows = rows[rows <= above_working(inside, np.flatnonzero(in_use), headings)[-1]]
-    return above_totals(inside, count_filled(inside), rows)
+        with_repeats = np.flatnonzero(filled[rows[0] :]) + rows[0]
+        rows = rows[rows <= above_working(inside, with_repeats, headings)[-1]]
+    return above_totals(inside, filled, rows)
 
 
 def _found_block(

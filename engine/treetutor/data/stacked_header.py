@@ -43,7 +43,8 @@ def _is_like_data(row: Row, data: Sequence[Row]) -> bool:
 def _belong_together(upper: Row, rows: Sequence[Row]) -> bool:
     """Whether neither `upper` nor the first of the rows names every column, and they fit as two levels."""
     lower, body = rows[0], [row for row in rows[1:] if any(row)]
-    if not body or sum(map(bool, upper)) < 2:
+    # Most headers have a different name in every cell.
+    if not body or sum(map(bool, upper)) < 2 or len(set(upper) - {None}) == len(upper):
         return False
     used = _used_columns(body)
 
@@ -69,7 +70,8 @@ def _belong_together(upper: Row, rows: Sequence[Row]) -> bool:
 
 def stacked_header(rows: Sequence[Row], start: int) -> range:
     """The header's rows, given where the table seems to start. Each alone may have looked like a title."""
-    last = start if sum(header_evidence(rows[start:])) > _CLEARLY_A_HEADER else start - 1
+    is_header = not start or sum(header_evidence(rows[start:])) > _CLEARLY_A_HEADER
+    last = start if is_header else start - 1
     for top in range(max(0, start - _MOST_ROWS), start + 1):
         end = top + 1
         while end < min(len(rows), top + _MOST_ROWS) and _belong_together(rows[end - 1], rows[end:]):
