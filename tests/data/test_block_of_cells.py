@@ -82,6 +82,15 @@ def test_what_is_left_out_is_named_and_can_be_kept():
     assert read_table(content, "sails", options=replace(as_text, as_in_0_3=True)).frame.shape == (10, 5)
 
 
+@pytest.mark.parametrize("space", [[], [[]]])
+def test_working_that_mentions_the_names_does_not_hide_the_header(space):
+    rows = [["sky", "sails"], *([row[0], row[3]] for row in ROWS)]
+    table = read_table(
+        workbook([*rows, *space, ["sky", 0.27], ["sails", 0.94]] + [["sky", 0.1]] * len(space))
+    )
+    assert_frame_equal(table.frame, SAILING[["sky", "sails"]])
+
+
 def test_a_block_can_be_chosen():
     assert_frame_equal(
         read_text(delimited(TABLE), block=Block(2, 5, 2, 4)).frame,

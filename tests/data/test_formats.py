@@ -183,7 +183,7 @@ PANDAS_TYPES = pd.DataFrame(
     "read",
     [
         table_from_frame,
-        lambda frame: read_table(frame.to_parquet()),
+        lambda frame: read_table(frame.astype({"band": "interval[float64, right]"}).to_parquet()),
         lambda frame: read_table(frame.to_csv(index=False).encode()),
     ],
     ids=["frame", "parquet", "csv"],

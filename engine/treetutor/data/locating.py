@@ -68,6 +68,13 @@ def _search(
     if not options.as_in_0_3 and are_declarations(rows[1:]):
         return range(top, top + 1)
     start, has_header = find_header(rows, known_names)
+    below = [index for index in range(start + 1, len(rows)) if any(rows[index])]
+    if below and top + len(rows) == len(columns[0]) and not options.as_in_0_3:
+        # Working mentions the columns' names, which would then seem to be values.
+        end = above_working(columns, top + np.array(below), rows[start])[-1] - top
+        if end < below[-1]:
+            rows = rows[: end + 1]
+            start, has_header = find_header(rows, known_names)
     found = {name_key(cell) for cell in rows[start] if cell}
     is_complete = bool(known_names) and found.issuperset(map(name_key, known_names))
     if not (options.as_in_0_3 or options.header_rows or is_complete):
