@@ -8,6 +8,7 @@ from dataclasses import fields, replace
 import streamlit as st
 
 from treetutor.data.options import ColumnOptions, ReadOptions
+from treetutor.estimators.unused import unused_by_tree
 from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Pruning
 from treetutor_app.panels.widgets import words
@@ -51,11 +52,12 @@ def command_options(study: Study) -> list[str]:
     drawing = study.settings.max_features is not None
     settings = study.settings if drawing else replace(study.settings, random_state=0)
     settings = replace(settings, moves=())
+    unused = unused_by_tree(settings, study.pruning, study.data.schema)
     chosen = {
         _FLAGS.get(field.name, field.name): getattr(record, field.name)
         for record, plain in ((settings, Settings()), (study.pruning, Pruning()))
         for field in fields(record)
-        if getattr(record, field.name) != getattr(plain, field.name)
+        if getattr(record, field.name) != getattr(plain, field.name) and field.name not in unused
     }
     for name, value in chosen.items():
         flag = name.replace("_", "-")
