@@ -188,6 +188,11 @@ def test_a_new_model_replaces_the_last_on_compare_but_never_the_visitors_set_ups
     assert return_with("c50") == ["c50", "cart"]
 
 
+def test_compare_says_when_it_learns_from_other_rows_than_the_last_page():
+    assert "a model can differ" in said(go_to(run_page("prune", data="iris"), "compare"))
+    assert "a model can differ" not in said(go_to(run_page("grow", data="iris"), "compare"))
+
+
 def test_for_numbers_compare_gets_the_cart_that_stands_in_for_c50(screen):
     app = go_to(run_page(data="sine", algorithm="c50", max_depth=2), "compare")
     assert "left out" not in said(app)

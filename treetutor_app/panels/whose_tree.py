@@ -12,9 +12,12 @@ from treetutor_app.locations import page_script
 from treetutor_app.panels.hand_pruning import hand_pruning_bar
 from treetutor_app.panels.large_start import large_start_bar
 from treetutor_app.panels.widgets import words
+from treetutor_app.server.caches import digest, shared
 from treetutor_app.study import Study, load_building
 
 _BAR_HEIGHT = 56
+_STAGES = (Stage.COLLAPSE, Stage.EARLY_STOPPING, Stage.HAND)
+_NO_PRUNING = {"pruning": "none", "early_stopping": "no"}
 
 
 def tree_bars(study: Study) -> int:
@@ -48,9 +51,9 @@ def _hand_built_bar(study: Study) -> bool:
 def _say_what_became_of_it(study: Study) -> None:
     """Pruning can leave little of the tree that the Build page shows."""
     settings, steps, title = study.settings, study.learned.steps, study.settings.preset.title
-    n_built, n_collapsed, n_left = (
-        steps.tree_before(steps.count_before(stage)).n_leaves
-        for stage in (Stage.COLLAPSE, Stage.EARLY_STOPPING, Stage.HAND)
+    n_built, n_collapsed, n_left = shared(
+        digest("leaves by stage", study.key),
+        lambda: [steps.tree_before(steps.count_before(stage)).n_leaves for stage in _STAGES],
     )
     tree = strong("the tree that you built by hand")
     if n_left < n_built:
@@ -75,9 +78,7 @@ def _say_what_became_of_it(study: Study) -> None:
     with st.container(width="stretch"):
         words(joined(remarks, " "))
     if n_left < n_collapsed:
-        st.button(
-            "Turn pruning off", on_click=link.update, args=({"pruning": "none", "early_stopping": None},)
-        )
+        st.button("Turn pruning off", on_click=link.update, args=(_NO_PRUNING,))
 
 
 def folds_remark(study: Study) -> None:

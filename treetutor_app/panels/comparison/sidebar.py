@@ -17,11 +17,15 @@ from treetutor_app.panels.folds import fold
 from treetutor_app.panels.growing_settings import CRITERIA
 from treetutor_app.panels.pruning_settings import role_columns
 from treetutor_app.panels.widgets import bounds, pick, select, showing, tied, words
-from treetutor_app.set_ups import BY_HAND, MODELS, SLOTS, Slot
-from treetutor_app.settings import ALL_ROWS, BY_COLUMN, SPLIT
+from treetutor_app.set_ups import BY_HAND, MODELS, SLOTS, Slot, filled_slots
+from treetutor_app.settings import ALL_ROWS, BY_COLUMN, EDITED_TREE, RANDOM_SPLIT, SPLIT
 from treetutor_app.study import Data
 
 _NONE = "none"
+_LEARNED_AGAIN = (
+    "Compare does not use the random split or the pruning by hand of other pages, so a model can differ from "
+    "the one on its own page."
+)
 _FOR_NUMBERS = {"compare_a": "cart", "compare_a_max_depth": "3"}
 # The tree that Grow starts on, a rival for it, and a sign of what an ensemble would add.
 _FOR_LARGE = {"compare_a": "cart", "compare_c": "gradient"} | {
@@ -78,6 +82,9 @@ def set_up_settings(data: Data) -> None:
             _settings_of(slot, data)
     if has_built and first_empty and not any(slot.is_by_hand for slot in SLOTS):
         st.button("Add my tree", width="stretch", on_click=first_empty.choose, args=(BY_HAND,))
+    holds_out = SPLIT.get() == RANDOM_SPLIT or any(slot.model.page for slot in filled_slots())
+    if EDITED_TREE.get() or (holds_out and data.role_column is None):
+        words(_LEARNED_AGAIN, "aside")
 
 
 def _settings_of(slot: Slot, data: Data) -> None:
