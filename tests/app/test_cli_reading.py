@@ -1,8 +1,9 @@
-"""What the command line says and does about the way a file is read."""
+"""What the command line says and does about a file, its target and its options."""
 
 import pandas as pd
 import pytest
 
+from treetutor_app.catalogue import DATASETS
 from treetutor_app.cli import main
 
 
@@ -35,3 +36,16 @@ def test_percentages_are_predicted_alike_with_and_without_the_sign(told, first, 
         pd.DataFrame({"debt": cells, "risk": risks}).to_csv(f"{name}.csv", index=False)
     told(f"grow {first}.csv --format json --out model.json")
     assert "Accuracy: 100" in told(f"predict model.json {second}.csv")
+
+
+def test_an_option_that_would_be_ignored_is_refused(capsys):
+    assert (
+        main(["grow", str(DATASETS / "playtennis.csv"), "--algorithm", "cart", "--confidence", "0.01"]) == 1
+    )
+    assert "--confidence would have no effect" in capsys.readouterr().err
+
+
+def test_a_tree_grown_for_costs_is_scored_by_cost(told, tmp_path):
+    (tmp_path / "same.csv").write_text("a,b\n" + "u,good\n" * 18 + "u,bad\n" * 2)
+    # One leaf says good, so two rows in twenty cost 3 each.
+    assert "Average cost: 0.3" in told("grow same.csv --algorithm c50 --cost bad,good,3 --score-folds 2")

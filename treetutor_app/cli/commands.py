@@ -16,6 +16,7 @@ from treetutor.data.reader import read_second_file, read_table
 from treetutor.data.table import Table
 from treetutor.data.wording import Caution, listed, quoted
 from treetutor.ensembles.fitting import fit_ensemble
+from treetutor.estimators.unused import refuse_unused, unused_by_ensemble, unused_by_tree
 from treetutor.export.formats import ENSEMBLE_FORMATS, FORMATS, export
 from treetutor.export.model import AnyModel, EnsembleModel, Model
 from treetutor.export.predictions import marked, predictions_csv, predictions_for, unseen_notes
@@ -24,7 +25,7 @@ from treetutor.pruning.learning import learn
 from treetutor_app.cli import reports
 from treetutor_app.cli.console import deliver, tell
 from treetutor_app.cli.ensemble_options import Ensembling
-from treetutor_app.cli.options import Learning, Out, Reading, with_shared_options
+from treetutor_app.cli.options import Learning, Out, Reading, flag, with_shared_options
 from treetutor_app.locations import LESSONS_VARIABLE
 
 # Plain help, since Rich would read square brackets as markup.
@@ -206,8 +207,10 @@ def _learn(file: Path, reading: Reading, learning: Learning, ensembling: Ensembl
     encoded = encode(table.X, table.y)
     model: AnyModel
     if isinstance(settings, tuple):
+        refuse_unused(unused_by_tree(*settings, encoded.schema), *settings, spell=flag)
         model = Model.of(learn(encoded, *settings, learning.roles(table, encoded)), table)
     else:
+        refuse_unused(unused_by_ensemble(settings, encoded.schema), settings, spell=flag)
         model = EnsembleModel(fit_ensemble(encoded, settings, n_jobs=ensembling.threads), table.columns)
     tell(*reports.notes(table))
     if isinstance(model, Model):

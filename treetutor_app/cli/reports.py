@@ -17,7 +17,7 @@ from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.scores import cross_validated_score, training_score
 from treetutor.explain.c50_models import boosting_summary, why_winnowed, winnowing_summary
 from treetutor.explain.numbers import counted
-from treetutor.explain.pruning_scores import rows_of, score_from
+from treetutor.explain.pruning_scores import rows_of, shown_score
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import Score, cross_validate, scores
@@ -82,11 +82,9 @@ def training_scores(learned: Learned, n_folds: int | None) -> str:
     table = learned.table.with_weights(learned.given_weights * (learned.roles != Role.TEST))
     pruning = learned.pruning
     if n_folds is None and (learned.roles == Role.TEST).any():
-        parts = [
-            f"{score_from(table.schema, s.error)} on {rows_of(role, s)}"
-            for role, s in scores(learned).items()
-        ]
-        return f"{_score_name(table.schema)}: {'; '.join(parts)}."
+        by_role = scores(learned)
+        parts = [f"{shown_score(table.schema, s)} on {rows_of(role, s)}" for role, s in by_role.items()]
+        return f"{_score_name(table.schema, by_role[Role.TEST])}: {'; '.join(parts)}."
     if n_folds is None:
         n_folds = _USUAL_FOLDS
         # Unasked, scores must not make anyone wait for the compiler or for ten more large trees.
@@ -116,15 +114,17 @@ def ensemble_scores(ensemble: Ensemble, n_folds: int | None, n_jobs: int) -> str
 def _both_scores(schema: Schema, training: Score, held_out: Score, n_folds: int) -> str:
     rows = counted(training.n_rows, "training row")
     return (
-        f"{_score_name(schema)}: {score_from(schema, training.error)} on {rows}; "
-        f"{score_from(schema, held_out.error)} on held-out rows ({n_folds}-fold cross-validation)."
+        f"{_score_name(schema, training)}: {shown_score(schema, training)} on {rows}; "
+        f"{shown_score(schema, held_out)} on held-out rows ({n_folds}-fold cross-validation)."
     )
 
 
 def file_scores(schema: Schema, name: str, score: Score) -> str:
     rows = f"{counted(score.n_rows, 'row')} of {quoted(name)}"
-    return f"{_score_name(schema)}: {score_from(schema, score.error)} on {rows} with a known target."
+    return f"{_score_name(schema, score)}: {shown_score(schema, score)} on {rows} with a known target."
 
 
-def _score_name(schema: Schema) -> str:
+def _score_name(schema: Schema, score: Score) -> str:
+    if score.cost is not None:
+        return "Average cost"
     return "Root mean squared error" if schema.is_regression else "Accuracy"
