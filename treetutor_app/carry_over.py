@@ -16,7 +16,7 @@ from treetutor_app.set_ups import MODEL, Opening
 from treetutor_app.sitemap import BUILD, COMPARE, PREDICT, PRUNE
 from treetutor_app.study import Data
 
-# Without it, a page adds nothing to the link's own choices. A copied address needs that said.
+# When it is off, a page adds nothing to the link's own choices. A copied address needs that said.
 TAKES_EXAMPLE = link.switch("example", True)
 # The other pages' examples are only a table, which a link that has been carried over always names.
 _PAGES_THAT_SUGGEST = (PRUNE, BUILD, COMPARE)

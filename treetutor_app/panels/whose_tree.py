@@ -57,21 +57,13 @@ def _say_what_became_of_it(study: Study) -> None:
     )
     tree = strong("the tree that you built by hand")
     if n_left < n_built:
-        tree = say(
-            "{}, pruned from {} leaves to {}",
-            tree,
-            amount(n_built),
-            strong(counted(n_left, "leaf", "leaves")),
-        )
+        left = strong(counted(n_left, "leaf", "leaves"))
+        tree = say("{}, pruned from {} leaves to {}", tree, amount(n_built), left)
     else:
         tree = say("{}, not {}’s", tree, title)
-    opening = (
-        "The rules come from"
-        if settings.rules
-        else "Boosting starts from"
-        if settings.trials > 1
-        else "This is"
-    )
+    opening = "This is"
+    if settings.rules or settings.trials > 1:
+        opening = "The rules come from" if settings.rules else "Boosting starts from"
     remarks = [say("{} {}.", opening, tree), passed_over(load_building(study, settings.moves))]
     if n_left == n_collapsed < n_built:
         remarks.insert(1, say("{} always removes splits that do not lower the training errors.", title))
