@@ -78,8 +78,7 @@ class EncodedTable:
         """
         if self.repeats is not None:
             return self
-        given = self.weights if among is None else self.weights[among]
-        is_whole = given.max() < _MOST_REPEATS / len(given) and (given == np.floor(given)).all()
+        is_whole = are_whole_numbers(self.weights if among is None else self.weights[among])
         return replace(self, repeats=np.maximum(self.weights, 1) if is_whole else np.ones(self.n_rows))
 
     def with_weights(self, weights: ArrayLike) -> "EncodedTable":
@@ -191,6 +190,10 @@ def encode_column(attribute: Attribute, column: "pd.Series[Any]", merge: bool = 
 
 def _infinity_error(attribute: Attribute) -> ValueError:
     return ValueError(f"{attribute.name} contains infinity, which no threshold can place.")
+
+
+def are_whole_numbers(weights: Floats) -> bool:
+    return bool(weights.max() < _MOST_REPEATS / len(weights) and (weights == np.floor(weights)).all())
 
 
 def _checked_weights(weights: ArrayLike, n_rows: int) -> Floats:
