@@ -154,6 +154,7 @@ def test_short_lines_keep_their_place():
         ("a b c\n1 2 p\n3   q\n5 6 p\n", "Line 3 has too few"),
         ("a\nx\ny\nx\n", "one column"),
         (CLEAN.replace("fog,3.5", "fog,thick,3.5"), "Line 5 has 5 values"),
+        (CLEAN + "fog,thick,3.5,2,no\n", "Line 10 has 5 values"),
         (CLEAN.replace("2,no", '2,"no', 1), "quote opened on line 3"),
         (CLEAN.replace("fog", '"fog'), "quote opened on line 5"),
         (CLEAN + 'fog,1,2,"no', "quote opened on line 10"),

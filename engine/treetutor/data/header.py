@@ -15,13 +15,14 @@ from treetutor.data.markers import is_marker
 from treetutor.data.names import name_key
 
 Row = Sequence[str | None]
+Rows = NDArray[np.int64]  # places in a sheet, from 0
 _NUMERIC = re.compile(r"[-+−(]?[$€£¥₩]? ?[-+]?[.,]?\d[\d.,:/' -]*(e[-+]?\d+)? ?[%€원円元)]?", re.IGNORECASE)
 _RULE = re.compile(r":?[-=]{3,}:?")
 COLUMNS_TO_JUDGE = 50
 _WORD_OVER_NUMBERS = 6.0
 
 
-def rows_at(columns: Sequence[pa.Array], indices: NDArray[np.int64]) -> list[Row]:
+def rows_at(columns: Sequence[pa.Array], indices: Rows) -> list[Row]:
     return list(zip(*(column.take(indices).to_pylist() for column in columns), strict=True))
 
 

@@ -8,19 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treetutor.data.block import (
-    Rows,
-    above_totals,
-    above_working,
-    first_block,
-    table_columns,
-    without_stray_edges,
-)
 from treetutor.data.cells import Mask, as_mask
 from treetutor.data.errors import TableError
+from treetutor.data.footer import above_totals, above_working
 from treetutor.data.formats.orange import DECLARING_ROWS, are_declarations
-from treetutor.data.header import Row, find_header, is_subheading, rows_at
+from treetutor.data.header import Row, Rows, find_header, is_subheading, rows_at
 from treetutor.data.limits import HEAD_ROWS
+from treetutor.data.margins import first_block, table_columns, without_stray_edges
 from treetutor.data.names import name_key
 from treetutor.data.options import NO_HEADER, Block, ReadOptions
 from treetutor.data.stacked_header import joined_headings, stacked_header
@@ -155,18 +149,23 @@ def _found_block(
     fields: NDArray[np.int64] | None,
 ) -> Block:
     span = header.columns
+    width = None if fields is None or not header.rows else fields[header.rows.start : header.rows.stop].max()
     rows = _data_rows(columns, span, header, repeats, options)
     if header.inside is not None:
         # The first guess at the sides saw only some of the rows.
         sides = table_columns(columns, rows, header.inside, header.names)
         if header.rows:
             # A value past the end of a text file's header is a fault, not a remark.
-            width = None if fields is None else fields[header.rows].max()
             sides = without_stray_edges(columns, sides, rows, header.names[:width])
         if sides != span:
             span = sides
             rows = _data_rows(columns, span, header, repeats, options)
-    return Block(int(rows[0]) + 1, int(rows[-1]) + 1, span.start + 1, span.stop)
+    last = int(rows[-1])
+    # So is a last line that is too long, though its shifted values look like working.
+    is_one_left = last + 2 == len(columns[0]) and not options.as_in_0_3
+    if is_one_left and width and span.stop <= width < len(columns) and columns[width][-1].is_valid:
+        last, span = last + 1, range(span.start, len(columns))
+    return Block(int(rows[0]) + 1, last + 1, span.start + 1, span.stop)
 
 
 def find_block(

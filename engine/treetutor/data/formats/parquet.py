@@ -56,7 +56,7 @@ def _read_within_limits(content: bytes) -> tuple[pa.Table, pa.Schema]:
 def _cells(content: bytes, field: pa.Field, values: pa.Array, as_in_0_3: bool) -> Cells:
     if _is_from_pandas(field) and not as_in_0_3:
         frame = pd.read_parquet(
-            io.BytesIO(content), columns=[field.name], to_pandas_kwargs={"ignore_metadata": True}
+            io.BytesIO(content), "pyarrow", columns=[field.name], to_pandas_kwargs={"ignore_metadata": True}
         )
         return typed_cells(field.name, arrow_array(frame[field.name]))
     if pa.types.is_duration(values.type) and not as_in_0_3:

@@ -87,7 +87,7 @@ def _dates(values: Sequence[str | None], java_format: str) -> pa.Array | None:
     if "M" not in java_format or "y" not in java_format:
         return None
     spelling = _JAVA_FIELD.sub(directive, java_format)
-    text = pd.Series(values, dtype="str")
+    text = pd.Series(pd.array(list(values), dtype="str"))
     try:
         moments = pd.to_datetime(text.mask(text == _OMITTED), format=spelling, utc=True).dt.tz_localize(None)
     except (ValueError, re.error):
