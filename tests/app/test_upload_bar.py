@@ -98,8 +98,8 @@ def test_no_caution_is_folded_away():
 
 def test_one_click_chooses_an_encoding_by_its_headings_and_the_target_keeps_its_place():
     app = box(upload(run_page(), "hike.csv", HIKE.encode("cp1251")), "Predicting").select_index(1).run()
-    assert box(click(app, "Íåáî, Âåòåð, Ïîõîä, òó÷è…`  \nWestern"), "Predicting").value == "Âåòåð"
-    assert box(click(app, "Небо, Ветер, Поход, тучи…`  \nCyrillic"), "Predicting").value == "Ветер"
+    assert box(click(app, "Íåáî, Âåòåð"), "Predicting").value == "Âåòåð"
+    assert box(click(app, "Небо, Ветер, Поход"), "Predicting").value == "Ветер"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -172,5 +172,5 @@ def zipped(content):
 @pytest.mark.parametrize("pack", [gzip.compress, zipped])
 def test_a_packed_table_is_read_and_previewed(pack):
     app = upload(run_page("data", data_tab="file"), "hike", pack(HIKE.encode("cp1251")))
-    assert box(click(app, "Небо, Ветер, Поход, тучи…`  \nCyrillic"), "Predicting").value == "Поход"
+    assert box(click(app, "Небо, Ветер, Поход"), "Predicting").value == "Поход"
     assert "Небо;Ветер;Поход" in app.code[0].value

@@ -9,7 +9,7 @@ from treetutor.data.options import ENCODINGS
 from treetutor.data.table import Layout
 
 _SAMPLE_BYTES = 100_000
-_LONGEST_PREVIEW = 24
+_LONGEST_PREVIEW = 20
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _CELL = re.compile(r"""[^,;\t|，"'{}\r\n]+""")
 

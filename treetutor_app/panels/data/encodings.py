@@ -9,22 +9,23 @@ from treetutor_app.panels.widgets import literal, words
 from treetutor_app.server.caches import digest, shared
 
 
-def encoding_choices(reading: Reading) -> bool:
-    """A button for each encoding that can read the file. Returns whether there was a choice to offer."""
+def encoding_choices(reading: Reading) -> int:
+    """A button for each encoding that can read the file. Returns how many there are."""
     file, layout = reading.file, reading.layout
     key = digest("encodings", file.digest, layout.encoding, layout.header)
     previews = shared(key, lambda: encoding_previews(file.content, layout))
     if not previews.keys() - {layout.encoding}:
-        return False
+        return 0
     words("This file is not Unicode text. Click the words that read correctly.", "aside")
-    with st.container(key=f"encodings-{reading.place}", horizontal=True, gap="xsmall"):
+    with st.container(key=f"encodings-{reading.place}", gap="xsmall"):
         for encoding, preview in previews.items():
             is_in_use = encoding == layout.encoding
             st.button(
-                f"{literal(preview)}  \n{ENCODINGS[encoding]}{', in use' * is_in_use}",
+                f"{literal(preview)}  \n{'✓ ' * is_in_use}{ENCODINGS[encoding]}",
                 f"widget.{reading.place}.encoding.{encoding}",
                 on_click=reading.change_file,
                 kwargs={"encoding": encoding},
                 type="primary" if is_in_use else "secondary",
+                width="stretch",
             )
-    return True
+    return len(previews)

@@ -1,5 +1,7 @@
 """Above any page after an upload: what is being predicted, and what may have been misread."""
 
+import math
+
 import streamlit as st
 
 from treetutor.data.notes import ASSUMED
@@ -15,7 +17,8 @@ from treetutor_app.study import Data
 _PLACE = "upload"
 _MOST_LIKELIER = 3
 # In pixels, which the player beneath gives up.
-_BAR_HEIGHT, _NOTE_HEIGHT, _ENCODINGS_HEIGHT = 76, 26, 84
+_BAR_HEIGHT, _NOTE_HEIGHT, _ENCODINGS_HEIGHT = 76, 30, 72
+_MOST_NOTE_LINES, _ENCODINGS_A_ROW = 4, 5
 
 
 def upload_bar(data: Data, *, with_cautions: bool) -> None:
@@ -23,11 +26,12 @@ def upload_bar(data: Data, *, with_cautions: bool) -> None:
     reading = reading_of(source, table.layout, _PLACE)
     cautions = _cautions(table) if with_cautions else []
     with st.container(key="upload-bar", gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container(key="upload-choices", horizontal=True, vertical_alignment="center", gap="xsmall"):
             with st.container(width="content"):
                 words(say("{}", strong("Predicting:")))
-            target_select(data, _PLACE, "Predicting", label_visibility="collapsed", width=190)
+            target_select(data, _PLACE, "Predicting", label_visibility="collapsed", width=240)
             _whether_assumed(data)
+            st.space("stretch")
             if len(sheets := table.layout.sheets) > 1:
                 select(
                     "Sheet",
@@ -38,13 +42,12 @@ def upload_bar(data: Data, *, with_cautions: bool) -> None:
                     label_visibility="collapsed",
                     width=170,
                 )
-            st.space("stretch")
-            st.button("Close", "widget.upload.checked", on_click=sources.mark_checked)
+            st.button("Close", "upload-close", on_click=sources.mark_checked)
         if cautions:
             with st.container(key="cautions"):
                 words("\n".join(cautions))
-        has_encodings = encoding_choices(reading)
-    height = _BAR_HEIGHT + _NOTE_HEIGHT * min(len(cautions), 4) + _ENCODINGS_HEIGHT * has_encodings
+        encoding_rows = math.ceil(encoding_choices(reading) / _ENCODINGS_A_ROW)
+    height = _BAR_HEIGHT + _NOTE_HEIGHT * min(len(cautions), _MOST_NOTE_LINES) + _ENCODINGS_HEIGHT * encoding_rows
     st.html(f"<style>:root {{ --upload-bar: {height}px; }}</style>")
 
 
