@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from app_running import press, run_page, upload, with_choices, words_on
+from app_running import go_to, press, run_page, upload, with_choices, words_on
 from treetutor.data.options import ReadOptions
 from treetutor.export.work_file import open_work
 from treetutor_app.panels import saving, work_files
@@ -145,8 +145,13 @@ def test_the_old_target_becomes_an_attribute_over_what_is_pinned(read_otherwise,
     assert (list(table.X), table.frame["share"].max()) == (["share", "sold"], 90)
 
 
+def test_garbled_work_keeps_its_target_under_the_newest_rules(shown):
+    app = go_to(opened((SAVED / "version_1/garbled-work.json").read_bytes()), "data")
+    assert table_after(press(app, "Use the newest rules"), shown).target == "Ветер"
+
+
 def test_saved_work_can_be_read_afresh(read_otherwise, shown):
     assert "read as it was when it was saved" in " ".join(words_on(read_otherwise))
-    press(read_otherwise, "Read it afresh")
+    press(read_otherwise, "Use the newest rules")
     table = table_after(read_otherwise, shown)
     assert (list(table.X), table.frame["share"].max()) == (["size", "share"], 0.9)

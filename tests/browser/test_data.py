@@ -81,3 +81,17 @@ def test_a_large_tree_is_cut_to_its_frame_until_more_is_asked_for(visit):
     assert not page.locator(".still .view").evaluate(overflows)
     page.get_by_role("checkbox", name="Show more").click()
     assert page.locator(".still .view").evaluate(overflows)
+
+
+def test_the_bar_after_an_upload_corrects_the_encoding_and_leaves_the_player_in_sight(visit):
+    visitor = visit()
+    page = visitor.page
+    visitor.upload("날씨.csv", "날씨,바람,운동\n맑음,약함,예\n비,강함,아니오\n비,약함,예\n".encode("cp949"))
+    for encoding, target in (("Western", "¿îµ¿"), ("날씨, 바람, 운동", "운동")):
+        page.get_by_role("button", name=encoding).click()
+        expect(page.get_by_role("combobox", name="Predicting")).to_have_value(target)
+        visitor.settle()
+    expect(page.get_by_role("button", name="Next", exact=True)).to_be_in_viewport(ratio=1)
+    page.reload()
+    visitor.click("Close")
+    expect(page.get_by_text("Predicting:")).to_have_count(0)

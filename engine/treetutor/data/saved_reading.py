@@ -75,7 +75,7 @@ def overridden(pinned: ReadOptions, overrides: ReadOptions) -> ReadOptions:
     for column in overrides.columns:
         under = columns.get(column.name, column)
         order = tuple(dict.fromkeys((*column.order, *under.order)))
-        columns[column.name] = replace(under, **_said(column) | {"order": order})
+        columns[column.name] = replace(under, **_said(replace(column, order=order)))
     return _with_columns(replace(pinned, **_said(overrides)), columns.values())
 
 

@@ -1,7 +1,5 @@
 """The Data page: what the table is, how it was read, and the tree that it gives."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from treetutor.data.edits import MOST_COLUMNS, MOST_ROWS, is_editable
@@ -16,14 +14,14 @@ from treetutor_app.panels.data.columns import columns_view
 from treetutor_app.panels.data.editing import editor
 from treetutor_app.panels.data.overrides import file_controls
 from treetutor_app.panels.data.reading_summary import notes_in_sight
-from treetutor_app.panels.data.targets import reading_of, target_controls
+from treetutor_app.panels.data.targets import read_afresh, reading_of, target_controls
 from treetutor_app.panels.grids import csv_button, first_row_shown, rows_shown, show_rows
 from treetutor_app.panels.playing import tabs
 from treetutor_app.panels.saving import work_file_button
 from treetutor_app.panels.widgets import chart, words
 from treetutor_app.player.still import show_beside
 from treetutor_app.server.caches import digest, drawn_once
-from treetutor_app.sources import UPLOAD, Source, builtin, use
+from treetutor_app.sources import UPLOAD, builtin
 from treetutor_app.study import Data, Study
 
 _TALLEST_GRID = 420
@@ -53,15 +51,14 @@ def table_notes(data: Data) -> None:
                 st.container(height=200 if len(rest) > 6 else "content", border=False),
             ):
                 words("\n".join(rest))
-        _offer_fresh_reading(data.source)
+        _offer_fresh_reading(data)
 
 
-def _offer_fresh_reading(source: Source) -> None:
-    fresh = replace(source, pinned=ReadOptions())
-    if fresh != source:
+def _offer_fresh_reading(data: Data) -> None:
+    if data.source.pinned != ReadOptions():
         with st.container(horizontal=True, vertical_alignment="center"):
-            words("This table is read as it was when it was saved. A new upload would differ.", "aside")
-            st.button("Read it afresh", on_click=use, args=(fresh,))
+            words("This table is read as it was when it was saved, not by the newest rules.", "aside")
+            st.button("Use the newest rules", on_click=read_afresh, args=(data.source, data.table.layout))
 
 
 def table_tabs(data: Data) -> None:

@@ -27,6 +27,10 @@ def reading_of(source: Source, layout: Layout, place: str) -> Reading:
     return Reading(place, source.file, source.options, layout, change, source.pinned)
 
 
+def read_afresh(source: Source, layout: Layout) -> None:
+    sources.use(_with_target_renamed(replace(source, pinned=ReadOptions()), layout))
+
+
 def _with_target_kept(source: Source, before: Source) -> Source:
     """An override of one column must not make the reader assume another target."""
     with suppress(TableError):

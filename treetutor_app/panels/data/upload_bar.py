@@ -7,7 +7,7 @@ import streamlit as st
 from treetutor.data.notes import ASSUMED
 from treetutor.data.table import Table
 from treetutor.data.wording import Caution
-from treetutor.explain.writing import say, strong
+from treetutor.explain.writing import strong
 from treetutor_app import sources
 from treetutor_app.panels.data.encodings import encoding_choices
 from treetutor_app.panels.data.targets import choose_target, reading_of, target_select
@@ -28,10 +28,9 @@ def upload_bar(data: Data, *, with_cautions: bool) -> None:
     with st.container(key="upload-bar", gap="xsmall"):
         with st.container(key="upload-choices", horizontal=True, vertical_alignment="center", gap="xsmall"):
             with st.container(width="content"):
-                words(say("{}", strong("Predicting:")))
+                words(strong("Predicting:"))
             target_select(data, _PLACE, "Predicting", label_visibility="collapsed", width=240)
             _whether_assumed(data)
-            st.space("stretch")
             if len(sheets := table.layout.sheets) > 1:
                 select(
                     "Sheet",
@@ -47,7 +46,9 @@ def upload_bar(data: Data, *, with_cautions: bool) -> None:
             with st.container(key="cautions"):
                 words("\n".join(cautions))
         encoding_rows = math.ceil(encoding_choices(reading) / _ENCODINGS_A_ROW)
-    height = _BAR_HEIGHT + _NOTE_HEIGHT * min(len(cautions), _MOST_NOTE_LINES) + _ENCODINGS_HEIGHT * encoding_rows
+    height = (
+        _BAR_HEIGHT + _NOTE_HEIGHT * min(len(cautions), _MOST_NOTE_LINES) + _ENCODINGS_HEIGHT * encoding_rows
+    )
     st.html(f"<style>:root {{ --upload-bar: {height}px; }}</style>")
 
 

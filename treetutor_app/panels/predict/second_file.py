@@ -13,6 +13,7 @@ from treetutor.data.reader import SecondTable, read_second_file
 from treetutor.data.table import Layout
 from treetutor.explain.numbers import counted, figure
 from treetutor.explain.writing import say, strong
+from treetutor.export.model import columns_to_read
 from treetutor.export.predictions import Marked, marked, predictions_csv, predictions_for, unseen_notes
 from treetutor_app import second_files
 from treetutor_app.panels.accuracy import show_errors, show_score
@@ -82,7 +83,7 @@ def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
     read_key = digest("second file", file.digest, file.name, options, data.key)
 
     def read() -> SecondTable:
-        columns = [column for column in data.table.columns if column.name != data.role_column]
+        columns = columns_to_read(data.schema, data.table.columns)
         return read_second_file(file.content, columns, data.table.target, file.name, options)
 
     def predict() -> _Outcome:
