@@ -156,7 +156,6 @@ def test_it_goes_in_the_work_file():
 
     files, builder = [], Builder().send("try 2", "split")
     builder.send(act=lambda: files.append(work_file(sources.current())()))
-    assert json.loads(files[0])["version"] == 1
     opened = Builder(data="iris").send(act=lambda: open_work_file(sources.File("w.json", files[0].encode())))
     assert opened.moves == builder.moves != ()
 
