@@ -48,6 +48,8 @@ class Settings:
     cuts: CutRule = "every"  # boosting's trees try the cuts between bins, and extra-trees one at random
     surrogates: bool = True  # without them, CART sends a row with a gap to the larger side
     random_ties: bool = False  # in a forest, the seed and not the table orders the columns for ties
+    # In an ensemble: by attribute, the rows that a category needs at a node to count as more than rare.
+    min_category_rows: tuple[tuple[str, int], ...] = ()
     moves: tuple[Move, ...] = ()  # with any, `learn` builds the tree from these choices by hand
 
     # C5.0 alone reads these.

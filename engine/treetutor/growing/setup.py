@@ -104,6 +104,9 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
     if settings.random_ties:
         np.random.default_rng(settings.random_state).shuffle(columns)
     preference = dict.fromkeys([*map(schema.index_of, settings.tie_order), *columns.tolist()])
+    min_level_rows = np.zeros(len(n_levels), np.int64)
+    for name, n_rows in settings.min_category_rows:
+        min_level_rows[schema.index_of(name)] = n_rows
     bins = (table.bins or table.with_bins().bins) if settings.cuts == "binned" else None
     return Training(
         values=table.values,
@@ -114,6 +117,7 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
         bin_ends=(bins or NO_BINS).ends,
         order_index=order_index,
         first_level=first_level,
+        min_level_rows=min_level_rows,
         preference=np.array([index for index in preference if index not in winnowed], np.int64),
         many_valued=many_valued & ~many_valued.all(),
         n_slots=max(len(schema.classes), 1),

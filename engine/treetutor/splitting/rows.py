@@ -29,6 +29,7 @@ class Training(NamedTuple):
     bin_ends: Floats
     order_index: Integers  # each attribute's row of `ordered`; NONE for categories
     first_level: Integers  # running total of the attributes' numbers of categories
+    min_level_rows: Integers  # by attribute: a category with fewer rows at a node is rare there
     preference: Integers  # the attributes in use, in the order that settles ties
     many_valued: Flags  # left out of C4.5's average gain, and discarded by C5.0
     n_slots: int  # the length of a tally
