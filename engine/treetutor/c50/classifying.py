@@ -7,7 +7,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
 from treetutor.tree.arrays import NONE, TreeArrays
 from treetutor.tree.editing import children_of
-from treetutor.tree.routing import descend
+from treetutor.tree.routing import branch_at_node, descend
 from treetutor.tree.tree import Tree
 
 LEAST_FRACTION = 0.01
@@ -28,20 +28,23 @@ def count_errors(tree: Tree, table: EncodedTable) -> float:
 
 @Kernel
 def _mix(tree: TreeArrays, last_resort: Integers, outputs: Floats, values: Floats) -> Floats:
-    """As prediction does, but at a threshold a sliver of a row goes no further."""
+    """As prediction does, but a sliver of a row is lost at a threshold whose value the row has."""
     mixed = np.zeros((values.shape[1], outputs.shape[1]))
     waiting = [(0, 1.0)]
     for row in range(values.shape[1]):
         while waiting:
             start, share = waiting.pop()
-            end = descend(tree, last_resort, start, values, row)
+            end = descend(tree, last_resort, start, values, row) if share >= LEAST_FRACTION else start
             node = tree.nodes[end]
+            branch = branch_at_node(tree, node, values, row) if node.n_children else NONE
             if not node.n_children:
                 for slot in range(outputs.shape[1]):
                     mixed[row, slot] += share * outputs[end, slot]
-            for child in children_of(node):
-                part = share * tree.nodes[child].weight / node.weight
-                if part >= LEAST_FRACTION or (part > 0 and tree.tests[node.first_test].first_level != NONE):
-                    waiting.append((child, part))
+            elif branch == NONE:
+                for child in children_of(node):
+                    if tree.nodes[child].weight > 0:
+                        waiting.append((child, share * tree.nodes[child].weight / node.weight))
+            elif tree.tests[node.first_test].first_level != NONE:
+                waiting.append((int(node.first_child) + branch, share))
         waiting.append((0, 1.0))
     return mixed

@@ -14,6 +14,9 @@ from treetutor.tree.arrays import NONE, Record
 from treetutor.tree.editing import children_of, leaf_errors, make_leaf
 from treetutor.tree.tree import Tree
 
+# Prices are compared in these parts of an error, so that rounding in fractional rows breaks no tie.
+_PRICE_UNITS = 1e9
+
 
 class Budget(NamedTuple):
     """The tree's training errors among `n` rows."""
@@ -107,7 +110,7 @@ def cheapest(nodes: Records, inner: Integers, prices: Prices, is_gone: Flags, bu
     for node in inner:
         if is_gone[node] or extra_errors(prices, node) > budget:
             continue
-        price = price_per_leaf(prices, node)
+        price = math.floor(price_per_leaf(prices, node) * _PRICE_UNITS + 0.5) / _PRICE_UNITS
         if price < least:
             # C5.0 keeps this in single precision, so a price such as 1/3 ties with nothing.
             least = float(np.float32(price))
