@@ -29,7 +29,7 @@ class Algorithm:
     guards_thresholds: bool = False
     sizes_are_weights: bool = False
     epsilon: float = 0.0
-    min_value_gap: float = 0.0
+    close_share: float = 0.0
     prunes_itself: bool = False  # on classes: it always collapses, and by default prunes pessimistically
     counts_known_rows: bool = False
     charges_by_span: bool = False
@@ -63,7 +63,7 @@ ALGORITHMS: dict[AlgorithmName, Algorithm] = {
         guards_thresholds=True,
         sizes_are_weights=True,
         epsilon=1e-6,
-        min_value_gap=1e-5,
+        close_share=1e-5,
         prunes_itself=True,
         counts_known_rows=True,
     ),

@@ -159,7 +159,7 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
         guards_thresholds=preset.guards_thresholds,
         sizes_are_weights=preset.sizes_are_weights,
         epsilon=preset.epsilon,
-        min_value_gap=preset.min_value_gap,
+        close_share=preset.close_share,
         max_depth=NO_LIMIT if settings.max_depth is None else int(min(settings.max_depth, NO_LIMIT)),
         min_split=max(float(settings.min_samples_split), 2 * min_leaf),
         min_leaf=min_leaf,

@@ -1,5 +1,6 @@
 """From a table to its final tree: set rows aside, grow, then prune."""
 
+import math
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
@@ -119,4 +120,6 @@ def _root_fits(tree: Tree, plan: Plan) -> bool:
         tally = np.array([table.weights @ table.targets])
     else:
         tally = np.bincount(table.targets.astype(np.int64), table.weights, len(table.schema.classes))
-    return bool(np.allclose([tree.weight(0), *tree.arrays.tallies[0]], [table.weights.sum(), *tally], 1e-9))
+    rounding = 1e-9 * (table.weights @ np.abs(table.targets) if table.schema.is_regression else 1.0)
+    has_weight = math.isclose(tree.weight(0), table.weights.sum())
+    return has_weight and bool(np.allclose(tree.arrays.tallies[0], tally, 1e-9, rounding))

@@ -31,7 +31,6 @@ class Verdict(IntEnum):
     ALL_MISSING = 8
     ONE_VALUE = 9
     TOO_FEW_ROWS = 10
-    TOO_CLOSE = 11
 
 
 CANDIDATE = record_type(

@@ -63,7 +63,7 @@ class Choices(NamedTuple):
     guards_thresholds: bool  # C4.5: larger nodes need larger sides, and many cuts cost gain
     sizes_are_weights: bool  # whether row weights count towards the minimum sizes
     epsilon: float  # gains and sizes closer than this are equal
-    min_value_gap: float  # no cut falls between values this close
+    close_share: float  # a few cuts between values that differ by less than this share are not charged for
     max_depth: int
     min_split: float
     min_leaf: float

@@ -23,7 +23,10 @@ NO_CUT = -math.inf
 _CUTS_TOGETHER = 64
 _GUARD_SHARE = 0.1
 _GUARD_CEILING = 25.0
+_MOST_CLOSE_CUTS = 0.25
 _LARGEST_SINGLE = 3e38
+# A value is on the midpoint if it is within this share of the distance between the two neighbours.
+_MIDPOINT_TOLERANCE = 1e-6
 
 
 @jitable_in_place
@@ -64,15 +67,16 @@ def score_sorted(
     n_tried = score_cuts(sample, entries, first, end, room) if first < end else 0
     if n_tried == 0:
         return Verdict.TOO_FEW_ROWS
-    if choices.min_value_gap > 0:
-        n_tried -= bar_close_cuts(choices, sample, ends[0], entries[first:], room.cut_gains[first:end])
-        if n_tried == 0:
-            return Verdict.TOO_CLOSE
     best = first + first_of_the_highest(room.cut_gains[first:end], sample.tolerance)
 
     candidate.low = value_at(ends[1], sample, entries[best])
     candidate.high = value_at(ends[0], sample, entries[best + 1])
     candidate.n_tried, candidate.n_charged, candidate.n_branches = n_tried, n_tried, 2
+    if choices.close_share > 0:
+        n_close = count_close_cuts(choices, sample, ends[0], entries[first : end + 1])
+        # Where many are close, that is only how the attribute's values are spaced.
+        if n_close < _MOST_CLOSE_CUTS * n_tried:
+            candidate.n_charged = n_tried - n_close
     if choices.charges_by_span:
         span = value_at(ends[1], sample, entries[-1]) - value_at(ends[0], sample, entries[0])
         if span < n_tried * (candidate.high - candidate.low):
@@ -168,16 +172,15 @@ def score_cuts(sample: Sample, entries: Integers, first: int, end: int, room: Wo
 
 
 @jitable_in_place
-def bar_close_cuts(choices: Choices, sample: Sample, column: Floats, entries: Integers, gains: Floats) -> int:
-    n_barred, low = 0, value_at(column, sample, entries[0])
-    for cut in range(len(gains)):
-        if gains[cut] != NO_CUT:
+def count_close_cuts(choices: Choices, sample: Sample, column: Floats, entries: Integers) -> int:
+    """The cuts between values that are nearly equal for their size."""
+    n_close, low = 0, value_at(column, sample, entries[0])
+    for cut in range(len(entries) - 1):
+        if rank_of(entries[cut]) != rank_of(entries[cut + 1]):
             high = value_at(column, sample, entries[cut + 1])
-            if not low + choices.min_value_gap < high:
-                gains[cut] = NO_CUT
-                n_barred += 1
+            n_close += int(high - low < choices.close_share * abs(high))
             low = high
-    return n_barred
+    return n_close
 
 
 @jitable_in_place
@@ -247,8 +250,8 @@ def place_threshold(training: Training, choices: Choices, attribute: int, low: f
         return midpoint
     if choices.placement == Placement.MIDPOINT_SINGLE:
         return as_in_single_precision(low, midpoint, high)
-    limit = midpoint + choices.epsilon if midpoint + choices.epsilon < high else midpoint
-    return largest_value_up_to(training, attribute, limit)
+    limit = midpoint + _MIDPOINT_TOLERANCE * (high - low)
+    return largest_value_up_to(training, attribute, limit if limit < high else midpoint)
 
 
 @jitable_in_place
