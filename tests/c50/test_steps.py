@@ -10,7 +10,7 @@ from scipy.special import stirling2
 from scipy.stats import entropy
 
 from pruning.tables import builtin, chain_table, noisy_table
-from treetutor.c50.winnowing import Fate, first_half
+from treetutor.c50.winnowing import Fate, halves
 from treetutor.c50.working import Purchase, working
 from treetutor.data.encoded import encode
 from treetutor.explain.c50_growing import groupings_of
@@ -145,7 +145,7 @@ def test_held_out_rows_have_no_say(options):
 def test_winnowing_deals_each_class_to_both_halves_and_its_findings_decide():
     small = encode(pd.DataFrame({"x": range(7)}), pd.Series(list("aababba")))
     # The list is 0 2 3 5, then 6 4 1 from the back; its first three rows build.
-    assert np.flatnonzero(first_half(small)).tolist() == [0, 2, 3]
+    assert np.flatnonzero(halves(small)[0].weights).tolist() == [0, 2, 3]
     learned = learn(builtin("votes"), replace(C50, winnow=True))
     winnowing, names = learned.winnowing, learned.table.schema.names
     assert winnowing.removed

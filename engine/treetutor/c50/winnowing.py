@@ -11,8 +11,8 @@ from treetutor.c50.building import Builder
 from treetutor.c50.classifying import count_errors
 from treetutor.checkpoints import checkpoint
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Flags
 from treetutor.growing.settings import Settings
+from treetutor.growing.weights import Copies
 from treetutor.pruning.roles import TooFewRowsError
 from treetutor.pruning.settings import Pruning
 from treetutor.tree.tree import Tree
@@ -54,8 +54,7 @@ class Winnowing:
 
 
 def winnow(table: EncodedTable, settings: Settings, pruning: Pruning) -> Winnowing:
-    names, builds = table.schema.names, first_half(table)
-    building, checking = table.keeping(builds), table.keeping(~builds)
+    names, (building, checking) = table.schema.names, halves(table)
     grown, trial = _trial_tree(building, replace(settings, winnowed=()), pruning)
     errors = count_errors(trial, checking)
     without = {index: count_errors(trial, _hiding(checking, index)) for index in trial.tested_attributes}
@@ -73,20 +72,21 @@ def winnow(table: EncodedTable, settings: Settings, pruning: Pruning) -> Winnowi
         return Fate.PRUNED_AWAY if index in grown.tested_attributes else Fate.NEVER_CHOSEN
 
     findings = (Finding(name, fate(index), without.get(index, math.nan)) for index, name in enumerate(names))
-    sizes = (int(np.count_nonzero(half.weights)) for half in (building, checking))
+    sizes = (round(half.row_counts.sum()) for half in (building, checking))
     return Winnowing(tuple(findings), next(sizes), next(sizes), errors, errors_rebuilt)
 
 
-def first_half(table: EncodedTable) -> Flags:
+def halves(table: EncodedTable) -> tuple[EncodedTable, EncodedTable]:
     """Each class's rows are dealt in turn to the front and the back of a list, which is then cut in two."""
-    rows = np.flatnonzero(table.weights)
+    copies = Copies(table)
+    rows = copies.rows
     if len(rows) < 2:
         raise TooFewRowsError("Winnowing needs at least 2 training rows.")
     goes_back = np.zeros(len(rows), np.bool_)
     for label in np.unique(table.targets[rows]):
         goes_back[np.flatnonzero(table.targets[rows] == label)[1::2]] = True
     dealt = np.concatenate((rows[~goes_back], rows[goes_back][::-1]))
-    return np.isin(np.arange(table.n_rows), dealt[: len(rows) // 2])
+    return copies.divide(dealt[: len(rows) // 2])
 
 
 def _trial_tree(table: EncodedTable, settings: Settings, pruning: Pruning) -> tuple[Tree, Tree]:

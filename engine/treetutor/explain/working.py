@@ -262,6 +262,8 @@ class Working:
             figures = dict.fromkeys(figures, math.nan)
         elif abs(figures["gain"]) <= _NOISE * self.totals.impurity:
             figures |= {"gain": 0.0, "score": 0.0}
+        elif abs(figures["gain"] + figures["penalty"]) <= _NOISE * self.totals.impurity:
+            figures["gain"] = -figures["penalty"]
         return Candidate(
             index=index,
             attribute=self.schema.attributes[index],

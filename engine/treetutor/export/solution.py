@@ -47,7 +47,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
         algorithm=learned.settings.preset.title,
         measure="gain ratio" if learned.settings.criterion == "gain_ratio" else MEASURE_NAMES[grown.measure],
         is_by_hand=bool(learned.settings.moves),
-        n_rows=amount(int(np.count_nonzero(learned.table.weights))),
+        n_rows=amount(float(learned.table.row_counts.sum())),
         rows=_rows(learned.table, frame),
         grown=_picture(grown),
         pruned=None if learned.tree is grown else _picture(learned.tree),
@@ -84,4 +84,8 @@ def _rows(encoded: EncodedTable, frame: pd.DataFrame | None) -> str:
         ),
         [schema.classes[int(t)] if schema.classes else f"{t:.15g}" for t in encoded.targets[rows]],
     ]
-    return table([*columns, *schema.names, schema.target], map(Row, zip(*cells, strict=True))).html
+    headings = [*columns, *schema.names, schema.target]
+    if (encoded.weights[rows] != 1).any():
+        headings.append("Weight")
+        cells.append([amount(weight) for weight in encoded.weights[rows]])
+    return table(headings, map(Row, zip(*cells, strict=True))).html

@@ -77,7 +77,8 @@ def grow_by(
     """For a caller that has changed what `prepare` gave it."""
     arrays = run_grower(training, without_enums(choices), ends)
     deciding = deciding_for(table.schema, settings, arrays.tallies[0])
-    is_weighted = bool(((training.weights != 0) & (training.weights != 1)).any())
+    counts = 1.0 if table.repeats is None else table.repeats
+    is_weighted = bool(((training.weights != 0) & (training.weights != counts)).any())
     return Tree(table.schema, arrays, Measure(choices.measure).name.lower(), deciding, is_weighted)
 
 

@@ -94,7 +94,7 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
     n_levels, is_numeric, order_index, first_level = _layout_of(
         tuple(len(each.levels) if each.is_category else NONE for each in schema.attributes)
     )
-    many_valued = n_levels >= MANY_VALUED_SHARE * np.count_nonzero(table.weights > 0) - 1e-6
+    many_valued = n_levels >= MANY_VALUED_SHARE * table.row_counts.sum() - 1e-6
     if settings.preset.categories == Categories.MERGED_GROUPS:
         # Grouping cures an attribute of having many values. Without it, "not applicable" counts as one.
         many_valued = ~is_numeric & (n_levels + 1 >= MANY_VALUED_SHARE * table.weights.sum() - 1e-6)
@@ -112,6 +112,7 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
         values=table.values,
         targets=table.targets,
         weights=table.weights,
+        repeats=np.empty(0) if table.repeats is None or table.repeats.max() <= 1 else table.repeats,
         ordered=table.presorted.lists if settings.cuts == "every" else np.empty((0, table.n_rows), np.int64),
         bin_codes=(bins or NO_BINS).codes,
         bin_ends=(bins or NO_BINS).ends,

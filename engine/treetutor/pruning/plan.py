@@ -1,6 +1,6 @@
 """What is settled before a tree is grown: the rows' roles and weights, and the settings really used."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,9 +11,10 @@ from treetutor.data.schema import Floats, Integers
 from treetutor.growing.costs import cost_matrix
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import class_weights, with_class_weights
+from treetutor.growing.weights import scaled_to_rows
 from treetutor.pruning.collapse import collapse
 from treetutor.pruning.reduced_error import stop_early
-from treetutor.pruning.roles import Role, checked_roles, with_validation_rows
+from treetutor.pruning.roles import Role, checked_roles, hold_out_validation_rows
 from treetutor.pruning.scoreboard import ScoredRows, rows_in_role
 from treetutor.pruning.settings import Method, Pruning
 from treetutor.pruning.steps import Steps
@@ -24,7 +25,7 @@ from treetutor.tree.tree import Tree
 class Plan:
     """`table` is what the grower sees: held-out rows weigh 0, and class weights are applied.
 
-    `given_weights` are the weights that the rows came with, which scores are measured by.
+    `given_weights` are the rows' own weights, on the same scale, which scores are measured by.
     """
 
     table: EncodedTable
@@ -32,6 +33,7 @@ class Plan:
     pruning: Pruning
     roles: Integers
     given_weights: Floats
+    n_added_rows: int = field(default=0, kw_only=True)  # validation copies of repeated rows, at the end
 
     @property
     def method(self) -> Method:
@@ -63,9 +65,10 @@ class Plan:
 
 
 def make_plan(table: EncodedTable, settings: Settings, pruning: Pruning, roles: ArrayLike | None) -> Plan:
-    parts = checked_roles(table, roles)
+    parts, n_rows = checked_roles(table, roles), table.n_rows
+    table = table.with_repeats(parts == Role.TRAINING)
     if pruning.needs_validation_rows:
-        parts = with_validation_rows(table, parts, pruning.validation_share, pruning.seed)
+        table, parts = hold_out_validation_rows(table, parts, pruning.validation_share, pruning.seed)
     trains = parts == Role.TRAINING
     if pruning.follows_rpart(settings):
         settings = replace(
@@ -74,6 +77,6 @@ def make_plan(table: EncodedTable, settings: Settings, pruning: Pruning, roles: 
         knows_something = ~np.isnan(table.values).all(axis=0)
         if table.weights[trains & knows_something].any():
             trains &= knows_something
-    settings = settings.resolved(table.schema)
+    table, settings = scaled_to_rows(table, trains), settings.resolved(table.schema)
     seen = with_class_weights(table if trains.all() else table.keeping(trains), settings)
-    return Plan(seen, settings, pruning, parts, table.weights)
+    return Plan(seen, settings, pruning, parts, table.weights, n_added_rows=table.n_rows - n_rows)

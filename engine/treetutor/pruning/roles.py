@@ -2,13 +2,15 @@
 
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import replace
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Flags, Integers
+from treetutor.data.schema import Integers
+from treetutor.growing.weights import Copies
 
 FEWEST_TRAINING_ROWS = 2
 
@@ -65,19 +67,32 @@ def split_rows(table: EncodedTable, validation: float = 0.2, test: float = 0.2, 
     sizes = {Role.TEST: _size(test, n_rows), Role.VALIDATION: _size(validation, n_rows)}
     _require_rows(n_rows, sum(sizes.values()))
     for role, size in sizes.items():
-        roles[_draw(table, roles == Role.TRAINING, size, seed)] = role
+        rows = np.flatnonzero(table.weights * (roles == Role.TRAINING))
+        roles[_draw(table, rows, size, seed)] = role
     return roles
 
 
 def with_validation_rows(table: EncodedTable, roles: Integers, share: float, seed: int) -> Integers:
-    """These roles if they have validation rows; otherwise a share of the training rows become such."""
+    """The roles from `hold_out_validation_rows`, with each row kept whole."""
+    return hold_out_validation_rows(replace(table, repeats=None), roles, share, seed)[1]
+
+
+def hold_out_validation_rows(
+    table: EncodedTable, roles: Integers, share: float, seed: int
+) -> tuple[EncodedTable, Integers]:
+    """Unless there are validation rows already, a share of the training rows become such.
+
+    The table gains a row for each repeated row whose copies go both ways.
+    """
     if table.weights[roles == Role.VALIDATION].any():
-        return roles
-    n_rows = int(np.count_nonzero(table.weights[roles == Role.TRAINING]))
-    _require_rows(n_rows, _size(share, n_rows))
-    roles = roles.copy()
-    roles[_draw(table, roles == Role.TRAINING, _size(share, n_rows), seed)] = Role.VALIDATION
-    return roles
+        return table, roles
+    copies = Copies(table, roles == Role.TRAINING)
+    size = _size(share, len(copies.rows))
+    _require_rows(len(copies.rows), size)
+    table, held_out = copies.set_apart(_draw(table, copies.rows, size, seed))
+    roles = np.pad(roles, (0, table.n_rows - len(roles)))
+    roles[held_out] = Role.VALIDATION
+    return table, roles
 
 
 def checked_roles(table: EncodedTable, roles: ArrayLike | None) -> Integers:
@@ -97,12 +112,18 @@ def checked_roles(table: EncodedTable, roles: ArrayLike | None) -> Integers:
 
 def deal_folds(table: EncodedTable, folds: int, seed: int) -> Integers:
     """Each row's fold, or -1 for a row of weight 0. With fewer rows than folds, each row is a fold."""
-    rows = _shuffled_by_class(table, table.weights > 0, seed)
+    fold_numbers = np.full(table.n_rows, -1)
+    for number, rows in enumerate(rows_of_folds(table, np.flatnonzero(table.weights), folds, seed)):
+        fold_numbers[rows] = number
+    return fold_numbers
+
+
+def rows_of_folds(table: EncodedTable, rows: Integers, folds: int, seed: int) -> list[Integers]:
+    """These rows, dealt into folds with every class in proportion."""
     if len(rows) < 2:
         raise TooFewRowsError("Cross-validation needs at least 2 training rows.")
-    fold_numbers = np.full(table.n_rows, -1)
-    fold_numbers[rows] = np.arange(len(rows)) % min(folds, len(rows))
-    return fold_numbers
+    shuffled = _shuffled_by_class(table, rows, seed)
+    return [shuffled[number::folds] for number in range(min(folds, len(rows)))]
 
 
 def _size(share: float, n_rows: int) -> int:
@@ -117,12 +138,12 @@ def _require_rows(n_rows: int, n_held_out: int) -> None:
         )
 
 
-def _draw(table: EncodedTable, among: Flags, size: int, seed: int) -> Integers:
+def _draw(table: EncodedTable, rows: Integers, size: int, seed: int) -> Integers:
     """Evenly spaced rows of a list that is grouped by class, so each class gives its share."""
-    rows = _shuffled_by_class(table, among & (table.weights > 0), seed)
+    rows = _shuffled_by_class(table, rows, seed)
     return rows[(2 * np.arange(size) + 1) * len(rows) // max(2 * size, 1)]
 
 
-def _shuffled_by_class(table: EncodedTable, among: Flags, seed: int) -> Integers:
-    rows = np.random.default_rng(seed).permutation(np.flatnonzero(among))
+def _shuffled_by_class(table: EncodedTable, rows: Integers, seed: int) -> Integers:
+    rows = np.random.default_rng(seed).permutation(rows)
     return rows if table.schema.is_regression else rows[np.argsort(table.targets[rows], kind="stable")]

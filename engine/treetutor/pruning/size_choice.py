@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.growing.building import grow_with_moves
 from treetutor.growing.setup import has_training_gaps
+from treetutor.growing.weights import Copies
 from treetutor.pruning.plan import Plan
-from treetutor.pruning.roles import Role, deal_folds
+from treetutor.pruning.roles import Role, rows_of_folds
 from treetutor.pruning.scoreboard import follow, rows_in_role
 from treetutor.pruning.settings import Choice
 from treetutor.pruning.steps import Stage, Steps
@@ -57,19 +58,17 @@ class CrossValidated(NamedTuple):
 
 def cross_validate_candidates(plan: Plan, candidates: Candidates, folding: Folding) -> CrossValidated:
     """Each fold's tree is grown once, and its held-out rows are followed along one sequence of cuts."""
-    table, fold_numbers = plan.table, _fold_numbers(plan, folding.fold_numbers)
-    folds = np.unique(fold_numbers[table.weights > 0])
+    table, copies = plan.table, Copies(plan.table)
+    folds = _folds(plan, copies.rows, folding.fold_numbers)
     sums = []
     for done, fold in enumerate(folds, start=1):
-        grown = grow_with_moves(
-            table.keeping(fold_numbers != fold), plan.settings, _surrogates_for_folds(plan)
-        )
+        judging, training = copies.divide(fold)
+        grown = grow_with_moves(training, plan.settings, _surrogates_for_folds(plan))
         tree = plan.steps_before_method(grown).tree
         cuts, counts = candidates(tree)
-        held_out = (fold_numbers == fold) & (table.weights > 0)
         track = follow(
             Steps.starting_from(tree).then(Stage.METHOD, cuts),
-            rows_in_role(table, held_out, table.weights, Role.VALIDATION, plan.costs),
+            rows_in_role(table, judging.weights > 0, judging.weights, Role.VALIDATION, plan.costs),
             _larger_sides(tree) if plan.follows_rpart and tree.arrays.strict else None,
         )
         sums.append((track.losses[counts, Role.VALIDATION], track.squared_losses[counts, Role.VALIDATION]))
@@ -80,15 +79,17 @@ def cross_validate_candidates(plan: Plan, candidates: Candidates, folding: Foldi
     return CrossValidated(losses / weight, spread / weight, len(folds))
 
 
-def _fold_numbers(plan: Plan, given: ArrayLike | None) -> Integers:
+def _folds(plan: Plan, rows: Integers, given: ArrayLike | None) -> list[Integers]:
+    """The training rows of each fold."""
     if given is None:
-        return deal_folds(plan.table, plan.pruning.folds, plan.pruning.seed)
-    numbers = np.asarray(given)
-    if numbers.shape != (plan.table.n_rows,) or numbers.dtype.kind not in "iu":
-        raise ValueError(f"Expected a whole fold number for each of the {plan.table.n_rows} rows.")
-    if len(np.unique(numbers[plan.table.weights > 0])) < 2:
+        return rows_of_folds(plan.table, rows, plan.pruning.folds, plan.pruning.seed)
+    numbers, n_rows = np.asarray(given), plan.table.n_rows - plan.n_added_rows
+    if numbers.shape != (n_rows,) or numbers.dtype.kind not in "iu":
+        raise ValueError(f"Expected a whole fold number for each of the {n_rows} rows.")
+    folds = [rows[numbers[rows] == number] for number in np.unique(numbers[rows])]
+    if len(folds) < 2:
         raise ValueError("Cross-validation needs the training rows to be in at least 2 folds.")
-    return numbers
+    return folds
 
 
 def _surrogates_for_folds(plan: Plan) -> Surrogates | None:

@@ -24,6 +24,7 @@ class Training(NamedTuple):
     values: Floats
     targets: Floats
     weights: Floats
+    repeats: Floats  # empty unless some row stands for several
     ordered: Integers  # empty unless every cut is tried
     bin_codes: Integers  # these two are empty unless the cuts are binned
     bin_ends: Floats
@@ -71,6 +72,7 @@ class Tray(NamedTuple):
     slots: Integers
     amounts: Floats
     weights: Floats
+    sizes: Floats  # empty unless rows are repeated
     tally: Floats
     is_unweighted: bool  # then `weights` is a run of ones, and is never written to
 
@@ -92,7 +94,8 @@ def new_tray(training: Training, choices: Choices, at: NodeRows, is_unweighted: 
     n_rows = len(at.rows)
     weights = at.fractions if is_unweighted else np.empty(n_rows)
     amounts = np.empty(n_rows) if choices.measure == Measure.VARIANCE else weights
-    return Tray(np.zeros(n_rows, np.uint16), amounts, weights, np.empty(training.n_slots), is_unweighted)
+    slots, sizes = np.zeros(n_rows, np.uint16), np.empty(n_rows if len(training.repeats) else 0)
+    return Tray(slots, amounts, weights, sizes, np.empty(training.n_slots), is_unweighted)
 
 
 @jitable
@@ -110,7 +113,9 @@ def gather_on(tray: Tray, training: Training, choices: Choices, at: NodeRows) ->
             tray, training, at, choices.gaps == Gaps.SURROGATES
         )
     node_impurity = 0.0 if is_pure else impurity(choices.measure, tray.tally, weight, squares)
-    weights = tray.weights[:count]
+    weights, sizes = tray.weights[:count], at.fractions
+    if len(training.repeats):
+        sizes, size = tray.sizes[:count], gather_repeats(tray, training, at)
     return Sample(
         rows=at.rows,
         ordered=at.ordered,
@@ -118,7 +123,7 @@ def gather_on(tray: Tray, training: Training, choices: Choices, at: NodeRows) ->
         slots=tray.slots[:count],
         amounts=tray.amounts[:count],
         weights=weights,
-        sizes=weights if choices.sizes_are_weights else at.fractions,
+        sizes=weights if choices.sizes_are_weights else sizes,
         tally=tray.tally,
         weight=weight,
         size=weight if choices.sizes_are_weights else size,
@@ -128,6 +133,16 @@ def gather_on(tray: Tray, training: Training, choices: Choices, at: NodeRows) ->
         tolerance=max(0.0 if is_regression else choices.epsilon, _RELATIVE_TOLERANCE * node_impurity),
         is_unweighted=tray.is_unweighted,
     )
+
+
+@jitable_in_place
+def gather_repeats(tray: Tray, training: Training, at: NodeRows) -> float:
+    """Fill in how many rows each row is here. Returns their total."""
+    size = 0.0
+    for position in range(len(at.rows)):
+        tray.sizes[position] = training.repeats[unsigned(int(at.rows[position]))] * at.fractions[position]
+        size += tray.sizes[position]
+    return size
 
 
 @jitable_in_place

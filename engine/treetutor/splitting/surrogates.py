@@ -94,18 +94,18 @@ def best_cut(training: Training, sample: Sample, sides: Sides, attribute: int, r
     """A cut may fall between any two of the node's rows, even ones that the split cannot place."""
     ordered = sample.ordered[training.order_index[attribute]]
     entries = ordered[: count_known(ordered)]
-    n_rows, total, agreeing = 0, 0.0, 0.0  # `agreeing` is for small values taking the first branch
+    n_rows = total = agreeing = 0.0  # `agreeing` is for small values taking the first branch
     for entry in entries:
         branch = sides.branches[position_of(entry)]
-        n_rows += int(branch != NONE)
+        n_rows += sample.sizes[position_of(entry)] if branch != NONE else 0.0
         total += sample.weights[position_of(entry)] if branch != NONE else 0.0
         agreeing += sample.weights[position_of(entry)] if branch == 1 else 0.0
 
-    best, best_index, n_below = Surrogate(attribute, 0.0, 0), 0, 0
+    best, best_index, n_below = Surrogate(attribute, 0.0, 0), 0, 0.0
     for cut in range(len(entries) - 1):
         position = position_of(entries[cut])
         if sides.branches[position] != NONE:
-            n_below += 1
+            n_below += sample.sizes[position]
             agreeing += -sample.weights[position] if sides.branches[position] else sample.weights[position]
         if min(n_below, n_rows - n_below) < _FEWEST_ROWS or rank_of(entries[cut]) == rank_of(
             entries[cut + 1]
@@ -128,16 +128,16 @@ def best_grouping(
 ) -> Surrogate:
     """Each category follows most of its rows. A tie goes to the larger side, or else the second."""
     n_levels, column = count_levels(training, attribute), training.values[attribute]
-    weights, counts = np.zeros((n_levels, 2)), np.zeros((n_levels, 2), np.int64)
+    weights, counts = np.zeros((n_levels, 2)), np.zeros((n_levels, 2))
     lead_of_first = 0.0
     for position in range(len(sample.rows)):
         value, branch = column[sample.rows[position]], sides.branches[position]
         if branch != NONE and not math.isnan(value):
             weights[int(value), branch] += sample.weights[position]
-            counts[int(value), branch] += 1
+            counts[int(value), branch] += sample.sizes[position]
             lead_of_first += -sample.weights[position] if branch else sample.weights[position]
 
-    agreeing, n_disagreeing = 0.0, 0
+    agreeing, n_disagreeing = 0.0, 0.0
     for level in range(n_levels):
         lead = weights[level, 0] - weights[level, 1]
         side = int((lead if lead else lead_of_first) <= 0)

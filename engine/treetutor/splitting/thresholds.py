@@ -60,7 +60,7 @@ def score_sorted(
 
     known_weight = sweep(choices.measure, sample, entries, room)
     candidate.minimum = minimum_side(training, choices, known_weight)
-    if choices.counts_known_rows and not reaches(choices, len(entries), 2 * candidate.minimum):
+    if choices.counts_known_rows and not has_rows(training, choices, sample, entries, 2 * candidate.minimum):
         return Verdict.TOO_FEW_ROWS
     first = rows_to_reach(choices, sample, entries, candidate.minimum) - 1
     end = len(entries) - rows_to_reach(choices, sample, entries[::-1], candidate.minimum)
@@ -225,6 +225,16 @@ def minimum_side(training: Training, choices: Choices, known_weight: float) -> f
     if not choices.guards_thresholds or tenth_per_class <= choices.min_leaf:
         return choices.min_leaf
     return min(tenth_per_class, _GUARD_CEILING)
+
+
+@jitable_in_place
+def has_rows(training: Training, choices: Choices, sample: Sample, entries: Integers, minimum: float) -> bool:
+    """In number: a part of a row counts as a whole one, and a repeated row as often as it is repeated."""
+    count = float(len(entries))
+    if len(training.repeats) and count < minimum:
+        for entry in entries:
+            count += training.repeats[sample.rows[position_of(entry)]] - 1
+    return reaches(choices, count, minimum)
 
 
 @jitable_in_place

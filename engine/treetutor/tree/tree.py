@@ -43,7 +43,7 @@ class Ends(NamedTuple):
 class Tree:
     """`measure` names the impurity that the nodes record: entropy, gini, error or variance.
 
-    If it `is_weighted`, its rows had weights other than 1, so a node's weight is no count of rows.
+    If it `is_weighted`, its rows had weights that were not repeats, so a node's weight is no count of rows.
     """
 
     schema: Schema
