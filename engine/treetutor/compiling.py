@@ -17,7 +17,8 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
 
-from treetutor.checkpoints import is_called_off
+from treetutor.checkpoints import compiler_checkpoint, is_called_off, is_compiled_kernel_called_off
+from treetutor.interrupts import deferring_interrupts
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -193,10 +194,11 @@ class Kernel(Generic[Arguments, Result]):
 
     def compiled(self) -> Callable[Arguments, Result]:
         warming.wait_for(self.name)
-        with _registering:
-            if self._compiled is None:
-                self._compiled = _compile(self.interpreted)
-            return self._compiled
+        if self._compiled is None:
+            # A numba that was left half imported could not be used again.
+            with _registering, deferring_interrupts():
+                self._compiled = self._compiled or deferring_interrupts()(_compile(self.interpreted))
+        return self._compiled
 
 
 def _compile(entry: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -208,6 +210,7 @@ def _compile(entry: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     if not _registered:
         overload(give_way_if_slow)(lambda: lambda: None)
         overload(is_called_off, jit_options={"nogil": False})(_asking_python)
+        _check_between_compiler_passes()
         _registered.add(give_way_if_slow)
     for callee in callees - _registered:
         options = {"error_model": "numpy", "no_cfunc_wrapper": True, **_numba_options[callee]}
@@ -224,12 +227,28 @@ def _compile(entry: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     return compiled
 
 
+def _check_between_compiler_passes() -> None:
+    """A kernel's first call compiles it, which takes too long to put off an interrupt until the end."""
+    from numba.core import event
+
+    class Checker(event.Listener):  # type: ignore[misc]
+        def on_start(self, started: event.Event) -> None:
+            # The block in `_asking_python` is compiled while its kernel runs, where nothing may be raised.
+            if started.data["module"] != __name__:
+                compiler_checkpoint()
+
+        def on_end(self, ended: event.Event) -> None:
+            pass
+
+    event.register("numba:run_pass", Checker())
+
+
 def _asking_python() -> Callable[[], bool]:
     from numba import objmode
 
     def ask():  # type: ignore[no-untyped-def]
         with objmode(answer="boolean"):
-            answer = is_called_off()
+            answer = is_compiled_kernel_called_off()
         return answer  # noqa: RET504 (numba cannot return from within the block)
 
     return ask

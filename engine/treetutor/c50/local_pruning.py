@@ -19,7 +19,6 @@ from treetutor.c50.raising import (
     try_siblings_rows,
 )
 from treetutor.c50.regrowing import regrow
-from treetutor.checkpoints import raise_if_called_off
 from treetutor.compiling import Kernel, give_way_if_slow, jitable, jitable_in_place
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.partition import root_rows
@@ -74,7 +73,6 @@ def prune_locally(steps: Steps, pruner: Pruner) -> Steps:
     journal, last, labels = _prune.sized_for(pruner.training.values.size)(
         pruner, sapling, new_journal(steps.start)
     )
-    raise_if_called_off()
     if len(last.nodes) > steps.start.n_nodes:
         last.nodes[: len(draft.nodes)] = steps.start.nodes
         last.tallies[: len(draft.nodes)] = steps.start.arrays.tallies

@@ -4,7 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from contextvars import copy_context
 from numbers import Integral
@@ -18,6 +18,7 @@ from treetutor.ensembles.routing import expect_routing
 from treetutor.ensembles.settings import BoostingCuts
 from treetutor.growing.grower import grow_arrays
 from treetutor.growing.recording import TreeTooLargeError
+from treetutor.interrupts import deferring_interrupts
 from treetutor.tree.tree import Tree
 
 MOST_ENSEMBLE_BYTES = 2_000_000_000
@@ -65,10 +66,15 @@ def count_threads(n_jobs: int | None) -> int:
     return min(wanted, n_cores) if wanted > 0 else max(1, n_cores + 1 + wanted)
 
 
+class _UnwantedError(BaseException):
+    pass
+
+
 @contextmanager
 def in_order(work: Callable[[int], Made], count: int, n_jobs: int | None) -> Iterator[Iterator[Made]]:
     """The results of `work(0)`, `work(1)` and so on. Leaving early drops the work not yet begun, and ends
-    the rest at its next checkpoint.
+    the rest at its next checkpoint. Interrupts wait while the pool's locks are in use, since one left
+    locked would hang its threads.
 
     The threads keep only a little ahead of the reader, so a reader who pauses frees the cores.
     """
@@ -80,16 +86,18 @@ def in_order(work: Callable[[int], Made], count: int, n_jobs: int | None) -> Ite
 
     def end_if_unwanted() -> None:
         if has_left.is_set():
-            raise CancelledError
+            raise _UnwantedError
 
     def work_while_wanted(number: int) -> Made:
-        with at_checkpoints(end_if_unwanted):
+        with at_checkpoints(end_if_unwanted, while_compiling=True):
             return work(number)
 
     def results() -> Iterator[Made]:
         begun: deque[Future[Made]] = deque()
         for number in range(count):
-            begun.append(pool.submit(copy_context().run, work_while_wanted, number))
+            context = copy_context()
+            with deferring_interrupts():
+                begun.append(pool.submit(context.run, work_while_wanted, number))
             if len(begun) > _AHEAD_FOR_A_THREAD * n_threads:
                 yield _awaited(begun.popleft())
         while begun:
@@ -103,6 +111,8 @@ def in_order(work: Callable[[int], Made], count: int, n_jobs: int | None) -> Ite
 
 
 def _awaited(result: Future[Made]) -> Made:
-    while not wait([result], _SECONDS_BETWEEN_CHECKPOINTS).done:
+    while True:
+        with deferring_interrupts():
+            if wait([result], _SECONDS_BETWEEN_CHECKPOINTS).done:
+                return result.result()
         checkpoint()
-    return result.result()

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from treetutor.checkpoints import CELLS_BETWEEN_CHECKPOINTS, is_called_off, raise_if_called_off
+from treetutor.checkpoints import CELLS_BETWEEN_CHECKPOINTS, is_called_off
 from treetutor.compiling import (
     Kernel,
     give_way_if_slow,
@@ -83,9 +83,7 @@ def grow_by(
 
 
 def run_grower(training: Training, choices: Choices, ends: Integers) -> TreeArrays:
-    arrays = grow_arrays.sized_for(training.values.size)(training, choices, ends)
-    raise_if_called_off()
-    return arrays
+    return grow_arrays.sized_for(training.values.size)(training, choices, ends)
 
 
 @Kernel
@@ -145,7 +143,7 @@ def grow_while_there_is_room(grower: Grower, sapling: Sapling, frontier: Frontie
                 take_next(frontier)
                 continue
             record_split(sapling, index, training, choices, sample, winner, room)
-        cells += len(at.rows) * len(training.values)
+        cells += len(at.rows) * len(training.values) + len(room.groups)
         if not hand_down(grower, tree, frontier, node, at) or cells >= CELLS_BETWEEN_CHECKPOINTS:
             break
     return cells

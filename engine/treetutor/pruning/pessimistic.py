@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.checkpoints import raise_if_called_off
 from treetutor.compiling import Kernel, jitable, jitable_in_place
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
@@ -65,7 +64,6 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
         no_last_resort=np.full(len(draft.nodes), NONE, np.int64),
     )
     journal = _prune.sized_for(5 * table.n_rows)(pruner, new_journal(steps.start))
-    raise_if_called_off()
     n_decisions, n_edits = journal.filled
     return steps.then_edit(Stage.METHOD, journal.decisions[:n_decisions], journal.edits.first(n_edits))
 
