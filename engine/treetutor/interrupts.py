@@ -4,7 +4,8 @@ Python runs a signal's handler inside whichever Python function comes next. Afte
 numba's own, called from C to build the result, and an exception there crashes the process.
 """
 
-import signal
+# `signal` is this with every argument and result tried as an enum, which slows small ensembles by a third.
+import _signal as signal  # type: ignore[import-not-found]
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
