@@ -111,7 +111,7 @@ def test_every_engine_setting_has_an_option():
         "costs": "cost",
         "restored": "restore",
     }
-    set_by_the_engine = {"cuts", "surrogates", "random_ties", "winnowed", "moves"}
+    set_by_the_engine = {"cuts", "surrogates", "random_ties", "min_category_rows", "winnowed", "moves"}
     of_rows = {"split_column", "validation", "test"}
     options = {field.name for field in fields(Learning)}
     assert {renamed.get(name, name) for name in in_engine - set_by_the_engine} == options - of_rows

@@ -18,6 +18,7 @@ from treetutor.ensembles.ensemble import (
 )
 from treetutor.ensembles.medians import running_medians
 from treetutor.ensembles.members import Members, expect_trees, generator_of, ready_to_boost
+from treetutor.ensembles.rare_categories import MinCategoryRows, min_category_rows
 from treetutor.ensembles.reweighting import AdaBoostRound, Ending, ending_at, work_round
 from treetutor.ensembles.routing import end_nodes_in_each, expect_routing
 from treetutor.ensembles.settings import AdaBoostSettings
@@ -73,7 +74,8 @@ class AdaBoost(Ensemble):
         return next(worked for index, worked in enumerate(self.rounds()) if index == number)
 
     def member(self, number: int) -> Member:
-        return member_of(replace(self.training, weights=self.round(number).weights), self.settings, number)
+        weighted = replace(self.training, weights=self.round(number).weights)
+        return member_of(weighted, self.settings, number, self.min_category_rows)
 
     def additions(self, number: int) -> Floats:
         return np.asarray(self.says[number] * votes_of(self.trees[number]))
@@ -136,8 +138,9 @@ def fit_adaboost(
     n_classes = 0 if table.schema.is_regression else len(np.unique(table.targets[table.weights > 0]))
     expect_trees(table, settings.n_estimators)
     weighted, trees, errors, alphas = first_weights(table), Members(), [], list[float]()
+    min_rows = min_category_rows(table)
     for number in range(settings.n_estimators):
-        trees.append(grow(*member_of(weighted, settings, number)))
+        trees.append(grow(*member_of(weighted, settings, number, min_rows)))
         worked = work_round(weighted, settings, n_classes, trees[-1], sum(alphas))
         errors.append(worked.error)
         alphas.append(worked.alpha)
@@ -162,11 +165,13 @@ def first_weights(table: EncodedTable) -> EncodedTable:
     return replace(table, weights=table.weights / table.weights.sum())
 
 
-def member_of(weighted: EncodedTable, settings: AdaBoostSettings, number: int) -> Member:
+def member_of(
+    weighted: EncodedTable, settings: AdaBoostSettings, number: int, min_rows: MinCategoryRows
+) -> Member:
     """For numbers, as Drucker has it, the tree learns from a sample drawn by the weights."""
     if weighted.schema.is_regression:
         rows, counts = np.flatnonzero(weighted.weights), np.zeros(weighted.n_rows)
         chances = weighted.weights[rows] / weighted.weights[rows].sum()
         counts[rows] = generator_of(settings.random_state, number).multinomial(len(rows), chances)
         weighted = replace(weighted, weights=counts)
-    return Member(weighted, settings.of_member(number, settings.cuts))
+    return Member(weighted, settings.of_member(number, settings.cuts, min_rows))

@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Schema
+from treetutor.ensembles.rare_categories import MinCategoryRows, min_category_rows
 from treetutor.ensembles.routing import add_at_ends, end_nodes, end_nodes_in_each
 from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.growing.replay import Replay
@@ -72,6 +74,10 @@ class Ensemble(ABC):
         if self.table is None:
             raise ValueError("A saved model holds no training rows, which the working needs. Fit it again.")
         return self.table
+
+    @cached_property
+    def min_category_rows(self) -> MinCategoryRows:
+        return min_category_rows(self.training)
 
     def replay(self, number: int) -> Replay:
         """A member with its full working."""

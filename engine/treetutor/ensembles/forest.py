@@ -36,8 +36,10 @@ class Forest(Ensemble):
         if settings.class_weight:
             weights = weights * class_weights(table, Settings(class_weight=settings.class_weight))
         cuts: CutRule = "random" if settings.method == "extra_trees" else "every"
+        # A grouping that is drawn at random cannot fit the noise in rare categories.
+        min_rows = () if cuts == "random" else self.min_category_rows
         # If the first column won every tie, the trees would be more alike, and it would look important.
-        growing = settings.of_member(number, cuts, random_ties=True)
+        growing = settings.of_member(number, cuts, min_rows, random_ties=True)
         if settings.bootstrap or settings.max_samples:
             weights = weights * self.bootstrap(number).counts
         return Member(replace(table, weights=weights), growing)

@@ -87,7 +87,7 @@ class GradientBoosting(Ensemble):
     def _round_of(self, number: int) -> GradientRound:
         n_before = checked_number(number, len(self.trees), "tree") // self.trees_per_round
         scores = self.totals(self.training.values, n_before)
-        return GradientRound.starting_from(self.training, self.loss, n_before, scores)
+        return GradientRound.starting_from(self.training, self.loss, n_before, scores, self.min_category_rows)
 
 
 def fit_gradient_boosting(
@@ -99,7 +99,7 @@ def fit_gradient_boosting(
     scores, trees, node_values = model.starting_totals(table.n_rows), Members(), []
     grower, patience = ResidualTrees(), _Patience(model)
     for number in range(settings.n_estimators):
-        this_round = GradientRound.starting_from(table, model.loss, number, scores)
+        this_round = GradientRound.starting_from(table, model.loss, number, scores, model.min_category_rows)
         residuals = this_round.gradient.residuals
         if not -_LARGEST_RESIDUAL < residuals.min() <= residuals.max() < _LARGEST_RESIDUAL:
             raise ValueError(f"The residuals are too large in round {number + 1}. Lower the learning rate.")

@@ -11,6 +11,7 @@ from treetutor.ensembles.ensemble import Member
 from treetutor.ensembles.leaf_rows import LeafRows
 from treetutor.ensembles.losses import Gradient, LeafValues, Loss
 from treetutor.ensembles.members import generator_of
+from treetutor.ensembles.rare_categories import MinCategoryRows
 from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import GradientSettings
 from treetutor.tree.tree import Tree
@@ -44,11 +45,14 @@ class GradientRound:
     number: int
     scores: Floats
     gradient: Gradient
+    min_category_rows: MinCategoryRows
 
     @classmethod
-    def starting_from(cls, table: EncodedTable, loss: Loss, number: int, scores: Floats) -> "GradientRound":
+    def starting_from(
+        cls, table: EncodedTable, loss: Loss, number: int, scores: Floats, min_rows: MinCategoryRows
+    ) -> "GradientRound":
         gradient = loss.gradient(table.targets, scores, table.weights)
-        return cls(_subsampled(table, loss.settings, number), loss, number, scores, gradient)
+        return cls(_subsampled(table, loss.settings, number), loss, number, scores, gradient, min_rows)
 
     def number_of(self, column: int) -> int:
         """Among all the model's trees."""
@@ -60,7 +64,9 @@ class GradientRound:
     def member(self, column: int) -> Member:
         return Member(
             replace(self.table, schema=residual_schema(self.table.schema), targets=self.residuals(column)),
-            self.loss.settings.of_member(self.number_of(column), self.loss.settings.cuts),
+            self.loss.settings.of_member(
+                self.number_of(column), self.loss.settings.cuts, self.min_category_rows
+            ),
         )
 
     def leaves(self, column: int, tree: Tree, ends: Integers) -> LeafValues:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any, Literal
 
 from treetutor.data.schema import Schema
+from treetutor.ensembles.rare_categories import MinCategoryRows
 from treetutor.growing.algorithms import ClassWeight, Criterion, CutRule
 from treetutor.growing.settings import Settings, require_at_least, require_one_of
 from treetutor.splitting.chance import seed_at
@@ -40,14 +41,16 @@ class MemberSettings:
         if self.criterion == "gain_ratio":
             raise ValueError("An ensemble's criterion is gini, entropy, error or variance, not gain_ratio.")
         require_at_least(self, random_state=0, min_samples_leaf=1)
-        self.of_member(0, "every")
+        self.of_member(0, "every", ())
 
     def seed_of(self, number: int) -> int:
         return seed_at(int(self.random_state), number)
 
-    def of_member(self, number: int, cuts: CutRule, *, random_ties: bool = False) -> Settings:
+    def of_member(
+        self, number: int, cuts: CutRule, min_category_rows: MinCategoryRows, *, random_ties: bool = False
+    ) -> Settings:
         shared = {field.name: getattr(self, field.name) for field in fields(MemberSettings)}
-        shared["random_state"] = self.seed_of(number)
+        shared |= {"random_state": self.seed_of(number), "min_category_rows": min_category_rows}
         return Settings("cart", cuts=cuts, surrogates=False, random_ties=random_ties, **shared)
 
 

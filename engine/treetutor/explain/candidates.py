@@ -16,6 +16,7 @@ from treetutor.explain.numbers import (
     rows_in,
     target_figure,
 )
+from treetutor.explain.rare_categories import count_rare, rare_search
 from treetutor.explain.reasons import why_not
 from treetutor.explain.short_names import short_column
 from treetutor.explain.working import Candidate, Split, Totals, Working
@@ -206,6 +207,8 @@ def _search(working: Working, candidate: Candidate) -> Written:
     """How the attribute's one candidate was found among its many splits."""
     if working.replay.choices.cuts == Cuts.RANDOM:
         return _random_draw(working, candidate)
+    if count_rare(working, candidate):
+        return rare_search(working, candidate)
     if candidate.n_tried == 1:
         return NOTHING
     if not candidate.attribute.is_category:

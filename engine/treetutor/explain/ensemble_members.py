@@ -7,6 +7,7 @@ from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.explain.numbers import amount, counted, figure
+from treetutor.explain.rare_categories import rare_values_note
 from treetutor.explain.writing import NOTHING, Written, lines, listed, note, strong
 from treetutor.growing.replay import Replay
 
@@ -29,7 +30,7 @@ def about_member(ensemble: Ensemble, replay: Replay) -> Written:
         remarks.append(note("An attribute offers one split, drawn at random, and not its best."))
     if ensemble.binned:
         remarks.append(note("Cuts of {} are tried only between bins of values.", listed(ensemble.binned, 3)))
-    return lines(*remarks)
+    return lines(*remarks, rare_values_note(replay))
 
 
 def _learns_from(ensemble: Ensemble, replay: Replay) -> Written:

@@ -12,6 +12,7 @@ from treetutor.explain.numbers import (
     target_figure,
     told_apart,
 )
+from treetutor.explain.rare_categories import why_too_rare
 from treetutor.explain.working import Candidate, Working
 from treetutor.explain.writing import Written, listed, say, strong
 from treetutor.splitting.candidates import Verdict
@@ -76,6 +77,8 @@ def _size(working: Working, size: float) -> str:
 
 
 def _too_few(working: Working, candidate: Candidate) -> str:
+    if reason := why_too_rare(working, candidate):
+        return reason
     needed, categories = _size(working, candidate.minimum), working.replay.choices.categories
     if working.replay.choices.cuts == Cuts.RANDOM:
         return f"its random split leaves under {needed} on one side"

@@ -63,7 +63,8 @@ def fill_pools(
     sums, shift = histograms.sums[place], histograms.labels[place].centre - sample.mean
     bins, slots, entries, totals = histograms.pools
     # Any pool fills a leaf of one row, so its rows need no counting.
-    needs_sizes, sizes = choices.min_leaf > 1 and not sample.is_unweighted, totals[_SIZE_BY_CELL]
+    has_minimum = choices.min_leaf > 1 or training.min_level_rows[attribute] > 1
+    needs_sizes, sizes = has_minimum and not sample.is_unweighted, totals[_SIZE_BY_CELL]
     if needs_sizes:
         clear(sizes)
         for position in range(len(sample.rows)):

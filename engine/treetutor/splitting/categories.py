@@ -7,7 +7,7 @@ from treetutor.data.schema import Floats
 from treetutor.splitting.candidates import Verdict, Workspace, clear, count_levels, reaches
 from treetutor.splitting.choices import Categories, Choices, Ranking
 from treetutor.splitting.floor import has_too_many_branches, is_grouped
-from treetutor.splitting.groupings import score_groupings
+from treetutor.splitting.groupings import MOST_LEVELS_TO_TRY_ALONE, score_groupings
 from treetutor.splitting.measures import purity, split_information, x_log_x
 from treetutor.splitting.merging import score_merged_groups
 from treetutor.splitting.rows import Sample, Training
@@ -17,6 +17,10 @@ from treetutor.splitting.rows import Sample, Training
 def score_categorical(
     training: Training, choices: Choices, sample: Sample, column: Floats, attribute: int, room: Workspace
 ) -> Verdict:
+    min_rows = training.min_level_rows[attribute]
+    only_groups = min_rows > 1 and count_levels(training, attribute) > MOST_LEVELS_TO_TRY_ALONE
+    if only_groups and has_only_rare_levels(sample, column, min_rows, room):
+        return Verdict.TOO_FEW_ROWS
     n_present = tally_levels(training, sample, column, attribute, room)
     if n_present == 0:
         return Verdict.ALL_MISSING
@@ -39,6 +43,21 @@ def score_categorical(
 @jitable_in_place
 def branches_on_each_value(choices: Choices) -> bool:
     return choices.categories in (Categories.BRANCH_EACH, Categories.BRANCH_EACH_IF_TWO_FILL)
+
+
+@jitable_in_place
+def has_only_rare_levels(sample: Sample, column: Floats, min_rows: int, room: Workspace) -> bool:
+    """It looks at the node's rows alone, where a tally would pass over each of very many categories."""
+    has_any = False
+    for row in sample.rows:
+        if not math.isnan(column[row]):
+            room.level_sizes[int(column[row])], has_any = 0.0, True
+    for position, row in enumerate(sample.rows):
+        if not math.isnan(column[row]):
+            room.level_sizes[int(column[row])] += sample.sizes[position]
+            if room.level_sizes[int(column[row])] >= min_rows:
+                return False
+    return has_any
 
 
 @jitable_in_place

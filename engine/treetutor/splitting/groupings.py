@@ -14,6 +14,8 @@ from treetutor.splitting.rows import Sample, Training
 from treetutor.tree.arrays import NONE
 
 MOST_LEVELS_FOR_EVERY_SUBSET = 12
+# Each split stores a branch for every category, so peeling them off one by one would fill the memory.
+MOST_LEVELS_TO_TRY_ALONE = 1000
 
 
 class Search(NamedTuple):
@@ -38,17 +40,20 @@ def score_groupings(
     training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
 ) -> Verdict:
     search = new_search(training, choices, sample, attribute, room)
+    n_present, n_common = len(search.present), put_rare_last(search, training.min_level_rows[attribute])
     if choices.categories == Categories.ONE_AGAINST_REST:
-        try_each_alone(search)
+        try_each_alone(search, search.present[: 1 if n_present == 2 else n_present])
     elif training.n_slots <= 2:
         # With a mean or two classes, the best subset is a prefix in this order (Breiman et al.).
-        try_prefixes(search, 0)
-    elif len(search.present) <= MOST_LEVELS_FOR_EVERY_SUBSET:
+        try_prefixes(search, 0, n_common)
+    elif n_common == n_present <= MOST_LEVELS_FOR_EVERY_SUBSET:
         try_every_subset(search)
     else:
         for slot in range(training.n_slots):
             if room.known_tally[slot] > 0:
-                try_prefixes(search, slot)
+                try_prefixes(search, slot, n_common)
+    if n_common < n_present and count_levels(training, attribute) <= MOST_LEVELS_TO_TRY_ALONE:
+        try_each_alone(search, search.present[n_common:])
     if room.candidates[attribute].n_tried == 0:
         return Verdict.TOO_FEW_ROWS
     finish(search)
@@ -88,23 +93,50 @@ def new_search(
 
 
 @jitable_in_place
-def try_each_alone(search: Search) -> None:
+def put_rare_last(search: Search, min_rows: int) -> int:
+    """Reorder `present`, and return how many categories come before those that must stay together."""
+    present, n_common, n_rare = search.present, 0, 0
+    if min_rows <= 1 or len(present) <= 2:
+        return len(present)
+    rare = search.sides  # free until the search starts
+    for level in present:
+        if search.room.level_sizes[level] < min_rows:
+            rare[n_rare], n_rare = level, n_rare + 1
+        else:
+            present[n_common], n_common = level, n_common + 1
+    for index in range(n_rare):
+        present[n_common + index] = rare[index]
+    return n_common if n_rare > 1 else len(present)
+
+
+@jitable_in_place
+def try_each_alone(search: Search, levels: Integers) -> None:
     restart(search)
-    for level in search.present[: 1 if len(search.present) == 2 else len(search.present)]:
+    for level in levels:
         move(search, level)
         consider(search)
         move(search, level)
 
 
 @jitable
-def try_prefixes(search: Search, slot: int) -> None:
-    """Order the categories by their mean, or their share of one class, and cut that order at each place."""
-    keys = np.empty(len(search.present))
-    for index, level in enumerate(search.present):
-        keys[index] = search.room.level_tallies[level, slot] / search.room.level_weights[level]
+def try_prefixes(search: Search, slot: int, n_common: int) -> None:
+    """Order the categories by their mean, or their share of one class, and cut that order at each place.
+
+    The rare ones, which follow the first `n_common`, take one place in the order together.
+    """
+    room, present = search.room, search.present
+    keys, rare_amount, rare_weight = np.empty(min(n_common + 1, len(present))), 0.0, 0.0
+    for index, level in enumerate(present[:n_common]):
+        keys[index] = room.level_tallies[level, slot] / room.level_weights[level]
+    for level in present[n_common:]:
+        rare_amount += room.level_tallies[level, slot]
+        rare_weight += room.level_weights[level]
+    if n_common < len(present):
+        keys[n_common] = rare_amount / rare_weight
     restart(search)
     for index in np.argsort(keys, kind="mergesort")[:-1]:
-        move(search, search.present[index])
+        for level in present[index : index + 1 if index < n_common else len(present)]:
+            move(search, level)
         consider(search)
 
 

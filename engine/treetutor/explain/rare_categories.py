@@ -1,0 +1,80 @@
+"""The wording for how an ensemble's member treats categories that have few rows."""
+
+import numpy as np
+
+from treetutor.data.schema import Integers
+from treetutor.explain.numbers import amount, counted
+from treetutor.explain.working import Candidate, Working
+from treetutor.explain.writing import NOTHING, Written, listed, note
+from treetutor.growing.replay import Replay
+from treetutor.splitting.groupings import MOST_LEVELS_TO_TRY_ALONE
+
+
+def rare_values_note(replay: Replay) -> Written:
+    names = [name for name, _ in replay.settings.min_category_rows]
+    if not names:
+        return NOTHING
+    return note(
+        "Rare values of {} are not sorted into groups one by one, because that would overfit.",
+        listed(names, 3),
+    )
+
+
+def count_rare(working: Working, candidate: Candidate) -> int:
+    """The values that the search kept together. With one rare value, or two in all, it is the usual one."""
+    if not _min_rows(working, candidate):
+        return 0
+    sizes = _sizes(working, candidate)
+    n_rare = int((sizes < _min_rows(working, candidate)).sum())
+    return n_rare if n_rare > 1 and len(sizes) > 2 else 0
+
+
+def rare_search(working: Working, candidate: Candidate) -> Written:
+    n_rare = count_rare(working, candidate)
+    tried = f"The best of {amount(candidate.n_tried)} groupings tried. " if candidate.n_tried > 1 else ""
+    if n_rare == len(_sizes(working, candidate)):
+        return note(
+            "{}Every value has {} here, so each is only tried alone against the rest.",
+            tried,
+            _too_few_rows(working, candidate),
+        )
+    key = "mean" if working.schema.is_regression else "class share"
+    return note(
+        "{}Here {} have {} each. These rare values count as one value when the values are put in order of "
+        "{} and that order is cut.{}",
+        tried,
+        counted(n_rare, "value"),
+        _too_few_rows(working, candidate),
+        key,
+        " Each rare value is also tried alone against the rest." if _tries_alone(candidate) else "",
+    )
+
+
+def why_too_rare(working: Working, candidate: Candidate) -> str:
+    """A few words on why no grouping is allowed, or nothing if rare values have no part in that."""
+    min_rows = _min_rows(working, candidate)
+    if min_rows and not _tries_alone(candidate) and _sizes(working, candidate).max() < min_rows:
+        return f"every value has {_too_few_rows(working, candidate)} here"
+    if count_rare(working, candidate):
+        return (
+            f"with its rare values together, no split leaves {counted(candidate.minimum, 'row')} on each side"
+        )
+    return ""
+
+
+def _min_rows(working: Working, candidate: Candidate) -> int:
+    return int(working.replay.training.min_level_rows[candidate.index])
+
+
+def _too_few_rows(working: Working, candidate: Candidate) -> str:
+    min_rows = _min_rows(working, candidate)
+    return "only one row" if min_rows == 2 else f"fewer than {min_rows} rows"
+
+
+def _sizes(working: Working, candidate: Candidate) -> Integers:
+    column = working.column(candidate.index)
+    return np.unique(column[~np.isnan(column)], return_counts=True)[1]
+
+
+def _tries_alone(candidate: Candidate) -> bool:
+    return len(candidate.attribute.levels) <= MOST_LEVELS_TO_TRY_ALONE
