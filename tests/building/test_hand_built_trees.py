@@ -166,10 +166,10 @@ def test_cross_validation_repeats_the_moves_in_each_fold():
         assert folded.outputs[row, 1] == pytest.approx(others.mean())
 
 
-def test_a_version_1_model_opens_and_is_saved_without_moves():
+def test_a_version_1_model_has_no_moves_and_gains_none():
     model = open_model(Path(__file__).parents[1] / "export" / "version_1" / "weather.json")
     assert model.settings.moves == ()
-    assert "moves" not in model_json(model)
+    assert open_model(model_json(model).encode()).settings.moves == ()
 
 
 def test_pruning_by_cross_validation_says_what_it_repeats():
