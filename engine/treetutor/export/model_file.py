@@ -85,7 +85,7 @@ def model_json(model: AnyModel) -> str:
     if fault := _fault(model):
         raise ValueError(f"This model cannot be saved: {fault}.")
     labels = tuple(map(saved_label, model.labels))
-    document = header(MODEL, MODEL.latest_version) | {
+    document = header(MODEL) | {
         "kind": "tree" if isinstance(model, Model) else "ensemble",
         "target": {"name": schema.target, "classes": schema.classes, "labels": labels},
         "attributes": list(map(asdict, schema.attributes)),

@@ -56,9 +56,8 @@ def to_json(value: object, indent: int | None = None) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False, indent=indent, default=_plain_number)
 
 
-def header(file_format: FileFormat, version: int = 1) -> dict[str, Any]:
-    """A file takes the lowest version that can hold it, so that earlier releases open all that they can."""
-    return {"format": file_format.name, "version": version}
+def header(file_format: FileFormat) -> dict[str, Any]:
+    return {"format": file_format.name, "version": file_format.latest_version}
 
 
 def damaged(file_format: FileFormat, fault: str) -> SavedFileError:

@@ -90,7 +90,7 @@ def _written(options: ReadOptions) -> Any:
 
 def work_json(work: Work) -> str:
     table = {"built_in": work.table.slug} if isinstance(work.table, BuiltIn) else _encoded(work.table)
-    document = header(WORK, _FIRST_VERSION_WITH_READING)
+    document = header(WORK)
     document |= {"target": work.target, "options": _written(work.options)}
     if reading := work.reading:
         document["reading"] = {"target": reading.target, "pinned": _written(reading.pinned)}
