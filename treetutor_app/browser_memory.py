@@ -5,10 +5,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from treetutor_app import tab_memory
-
 MOST_ENTRIES, _LONGEST_ENTRY = 2000, 500
-_RECALLING = "browser_memory.is_recalling"
 
 # Entries are merged, so that two tabs do not erase each other's. The browser also counts how often they
 # were forgotten. A tab that is behind in that count holds forgotten entries, so it is told and never writes.
@@ -58,7 +55,7 @@ def keep_in_browser(
     exchange, key = _exchange(name), f"browser-memory-{name}"
 
     def hear() -> None:
-        exchange.has_heard = st.session_state[_RECALLING] = True
+        exchange.has_heard = True
         match st.session_state[key].get("kept"):
             case {"entries": dict(kept), "forgotten": int(n_forgotten)}:
                 if n_forgotten > exchange.n_forgotten:
@@ -67,7 +64,6 @@ def keep_in_browser(
                 if n_forgotten == exchange.n_forgotten:
                     take_up(_bounded(kept))
 
-    st.session_state[_RECALLING] = False
     data = {
         "name": f"treetutor.{name}",
         "asks": not exchange.has_heard,
@@ -86,11 +82,6 @@ def forget_button(name: str, clear: Callable[[], None]) -> None:
         clear()
 
     st.sidebar.button("Forget my answers", type="tertiary", on_click=forget)
-
-
-def is_recalling() -> bool:
-    """This run may overtake the first, before the browser has drawn the widgets and taken their values."""
-    return bool(st.session_state.get(_RECALLING)) or tab_memory.has_just_heard()
 
 
 def _bounded(kept: dict[str, object]) -> dict[str, str]:

@@ -59,7 +59,6 @@ class _Tab:
     visit: str = field(default_factory=secrets.token_hex)
     recall: Recall | None = None
     has_heard: bool = False
-    has_just_heard: bool = False
 
 
 # Only sessions keep these alive, so they go when the last session of their tab does.
@@ -75,18 +74,13 @@ def recall() -> Recall:
     return _tab().recall or Recall.NOT_LOST
 
 
-def has_just_heard() -> bool:
-    return _tab().has_just_heard
-
-
 def keep_over_reloads(is_needed: bool) -> None:
     """On every page. A tab that has no secret is spared a second run, unless its answer `is_needed`."""
     tab, key = _tab(), "browser-memory-tab"
     if tab.recall is None:
         tab.recall = Recall.AWAITED if is_needed else Recall.NOT_LOST
     answer = (st.session_state.get(key) or {}).get("answer")
-    tab.has_just_heard = not tab.has_heard and isinstance(answer, dict) and answer.get("visit") == tab.visit
-    if tab.has_just_heard:
+    if not tab.has_heard and isinstance(answer, dict) and answer.get("visit") == tab.visit:
         _take_over(tab, answer)
     secret = tab.holdings.secret if held() else ""
     data = {"visit": tab.visit, "waits": tab.recall == Recall.AWAITED, "secret": secret}

@@ -15,8 +15,9 @@ def _script(params):
     import streamlit as st
 
     from treetutor_app import hand_built, link
-    from treetutor_app.panels.building import building_story, opening_data
+    from treetutor_app.panels.building import building_story
     from treetutor_app.panels.building_commands import desk_for, obey
+    from treetutor_app.panels.sidebar import chosen_data
     from treetutor_app.player.story import Position
     from treetutor_app.study import load_study
 
@@ -25,7 +26,8 @@ def _script(params):
         link.restore(params, None)
     if act := state.pop("act", None):
         act()
-    study = load_study(opening_data())
+    link.arrive("build")
+    study = load_study(chosen_data())
     for command in state.pop("commands", ()):
         obey(command, study)
         building_story(desk_for(study)).reel(Position(0))

@@ -8,28 +8,19 @@ from treetutor.explain.writing import Written
 from treetutor.growing.moves import MOST_MOVES
 from treetutor.pruning.scores import scores
 from treetutor.tree.tree import Tree
-from treetutor_app import hand_built, link, settings
+from treetutor_app import hand_built, link
 from treetutor_app.lecture import place
 from treetutor_app.panels import node_views, tree_views
 from treetutor_app.panels.accuracy import accuracy_view
 from treetutor_app.panels.building_commands import ASKS_FIRST, Desk, desk_for, obey, start_from
 from treetutor_app.panels.playing import play, step_param, tabs
-from treetutor_app.panels.prune.examples import suggested_split
 from treetutor_app.panels.saving import saving_view
-from treetutor_app.panels.sidebar import chosen_data
 from treetutor_app.panels.widgets import words, working_on
 from treetutor_app.player.building import BuildingStory
 from treetutor_app.server.caches import digest, drawn_once, shared
-from treetutor_app.study import Data, Study, load_data, load_study
+from treetutor_app.study import Data, Study, load_study
 
 _STEP = step_param("build_step")
-
-
-def opening_data() -> Data:
-    """Rows are held out if the table is large enough, unless the visitor has chosen otherwise."""
-    data = chosen_data()
-    link.open_on({settings.SPLIT.name: suggested_split(data)})
-    return load_data(data.source)
 
 
 def other_trees_remark(data: Data) -> None:

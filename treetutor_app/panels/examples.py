@@ -38,7 +38,7 @@ def _suggestions(data: Data) -> dict[str, str]:
     page, schema = link.current_page(), data.schema
     if page not in (PRUNE, BUILD):
         return {}
-    split = SPLIT.get() if link.is_chosen(SPLIT.name) else suggested_split(data)
+    split = SPLIT.get() if link.is_chosen(SPLIT.name) else _suggested_split(data)
     suggested, pruning = {SPLIT.name: split}, settings.pruning_settings(schema)
     method = pruning.method_for(settings.growing_settings(schema), schema)
     if page == PRUNE and method == "none" and not pruning.early_stopping:
@@ -47,7 +47,7 @@ def _suggestions(data: Data) -> dict[str, str]:
     return {name: text for name, text in suggested.items() if not link.is_chosen(name)}
 
 
-def suggested_split(data: Data) -> str:
+def _suggested_split(data: Data) -> str:
     if columns := role_columns(data):
         return BY_COLUMN + columns[0]
     return ALL_ROWS if is_too_small_to_split(data) else RANDOM_SPLIT

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from treetutor_app import link
-from treetutor_app.panels.examples import suggested_split as suggested_split
 from treetutor_app.panels.folds import fold
 from treetutor_app.panels.widgets import words
 
