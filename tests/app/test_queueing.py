@@ -1,12 +1,11 @@
 """Work is done in threads whose clocks the tests move, so that nothing here depends on real time."""
 
-import itertools
 import threading
 import time
 import uuid
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from functools import cached_property
 from types import SimpleNamespace
+from typing import ClassVar
 
 import pytest
 from streamlit.runtime.scriptrunner import StopException
@@ -20,10 +19,9 @@ from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
 from treetutor_app import affording, study
 from treetutor_app.catalogue import load_builtin
-from treetutor_app.server import queueing
+from treetutor_app.server import queueing, visitors
 from treetutor_app.server.caches import shared
-from treetutor_app.server.property_locks import lock_each_object_alone
-from treetutor_app.server.queueing import AbandonedError, Queue, Status, Task, TooLongError
+from treetutor_app.server.queueing import AbandonedError, Status, TooLongError
 from treetutor_app.settings import HandEdits
 
 PATIENCE = 60
@@ -32,14 +30,17 @@ spent = threading.local()
 
 @pytest.fixture
 def clocks(monkeypatch):
-    ticks = itertools.count()
-    fake = SimpleNamespace(
-        thread_time=lambda: getattr(spent, "seconds", 0), monotonic=lambda: next(ticks) / 100
-    )
+    """On each thread, time passes as its work says, and a little at every look at the clock."""
+
+    def monotonic():
+        spent.looks = getattr(spent, "looks", 0) + 1
+        return getattr(spent, "seconds", 0) + spent.looks / 100
+
+    fake = SimpleNamespace(thread_time=lambda: getattr(spent, "seconds", 0), monotonic=monotonic)
     monkeypatch.setattr(queueing, "time", fake)
-    monkeypatch.setattr(queueing, "_SECONDS_BETWEEN_LOOKS", 0.005)
-    monkeypatch.setattr(queueing, "short_queue", Queue(1))
-    monkeypatch.setattr(queueing, "long_queue", Queue(1))
+    monkeypatch.setattr(queueing, "_SECONDS_BETWEEN_UPDATES", 0.005)
+    monkeypatch.setattr(queueing, "_TASKS_AT_ONCE", 1)
+    monkeypatch.setattr(queueing, "_queue", [])
 
 
 def until(condition):
@@ -52,6 +53,8 @@ def until(condition):
 class Visitor:
     """Asks for work of 100 steps, which stands still at step `held_at` until `go_on` is set."""
 
+    finished: ClassVar = []
+
     def __init__(self, seconds, key=None, held_at=None, is_large=False, counts_steps=True, inner_key=None):
         self.status, self.is_here, self.steps, self.go_on = Status(), True, 0, threading.Event()
         self.result = Future()
@@ -62,11 +65,12 @@ class Visitor:
                 if step == held_at:
                     assert self.go_on.wait(PATIENCE)
                 task.report(step, 100) if counts_steps else task.check()
+            self.finished.append(self)
             return shared(inner_key, lambda: "made again") if inner_key else [seconds]
 
         def ask():
             try:
-                with queueing.task(lambda: Task(self, lambda: is_large)) as task:
+                with visitors.waiting(draw=self.draw, is_large=lambda: is_large) as task:
                     made = shared(key or new_key(), lambda: make(task))
                 self.result.set_result(made)
             except BaseException as error:
@@ -76,12 +80,10 @@ class Visitor:
         if held_at:
             until(lambda: self.steps == held_at)
 
-    def begin(self):
-        pass
-
-    def show(self, status):
+    def draw(self, status):
         self.status = status
-        return self.is_here
+        if not self.is_here:
+            raise StopException
 
     def finish(self):
         self.go_on.set()
@@ -94,40 +96,40 @@ def new_key():
 
 def queued(place, *arguments, **options):
     visitor = Visitor(*arguments, **options)
-    until(lambda: visitor.status.place == place)
+    until(lambda: len(queueing._queue) == place + 1)
     return visitor
 
 
-def test_long_work_waits_in_order_while_shorter_work_passes(clocks):
-    first = Visitor(60, held_at=10)
-    second, third = queued(1, 60), queued(2, 60)
-    assert second.steps == third.steps == 2
-    middling = Visitor(5, held_at=50)
-    another = queued(1, 5)
+@pytest.mark.parametrize("counts_steps", [True, False])
+def test_heavy_work_runs_one_at_a_time_while_light_work_passes(clocks, counts_steps):
+    first = Visitor(60, held_at=10, counts_steps=counts_steps)
+    second = queued(1, 60, counts_steps=counts_steps)
     assert Visitor(1.5).finish() == [1.5]
-    assert middling.finish() == another.finish() == [5]
-    assert second.steps == 2
-    assert first.finish() == second.finish() == third.finish() == [60]
+    # Its fourth step, of 0.6 s each, took it past the 2 s that count as light.
+    assert second.steps == 4
+    assert first.finish() == second.finish() == [60]
+
+
+def test_short_work_does_not_wait_for_the_end_of_long_work(clocks):
+    long = Visitor(100, held_at=10)
+    short = queued(1, 0.5, is_large=True)
+    assert (long.finish(), short.finish()) == ([100], [0.5])
+    assert Visitor.finished[-2:] == [short, long]
 
 
 def test_work_on_a_large_table_does_not_start_before_its_turn(clocks):
     first = Visitor(0, held_at=1, is_large=True)
     second = queued(1, 0, is_large=True)
+    until(lambda: second.status.place == 1)
     assert second.steps == 0
     assert Visitor(0.1).finish() == [0.1]
     assert first.finish() == second.finish() == [0]
 
 
-def test_work_that_counts_no_steps_is_queued_once_it_has_proved_long(clocks):
-    first = Visitor(100, held_at=50, counts_steps=False)
-    second = queued(1, 100, counts_steps=False)
-    assert second.steps < 10
-    assert first.finish() == second.finish() == [100]
-
-
 def test_abandoned_work_stops_and_the_queue_moves_up(clocks):
     first = Visitor(60, held_at=10)
-    second, third = queued(1, 60), queued(2, 60)
+    second, third = queued(1, 60), queued(2, 60, is_large=True)
+    until(lambda: third.status.place == 2)
     second.is_here = False
     with pytest.raises(StopException):
         second.finish()
@@ -170,57 +172,9 @@ def test_a_follower_takes_over_when_the_first_maker_fails(clocks):
 
 def test_work_that_needs_a_result_queued_behind_it_lets_that_pass(clocks):
     key = new_key()
-    outer = Visitor(60, held_at=10, inner_key=key)
+    outer = Visitor(60, held_at=100, inner_key=key)
     inner = queued(1, 50, key)
     assert outer.finish() == inner.finish() == [50]
-
-
-def test_a_slow_property_is_computed_once_and_holds_up_no_other_object(monkeypatch):
-    monkeypatch.setattr(cached_property, "__get__", cached_property.__get__)
-    lock_each_object_alone()
-    computed, go_on = [], threading.Event()
-
-    class Model:
-        @cached_property
-        def errors(self):
-            computed.append(self)
-            return self is small or go_on.wait(PATIENCE)
-
-    large, small = Model(), Model()
-    with ThreadPoolExecutor(3) as pool:
-        asked = [pool.submit(lambda: large.errors) for _ in range(3)]
-        until(lambda: computed)
-        assert small.errors
-        go_on.set()
-        assert all(one.result() for one in asked)
-    assert computed == [large, small]
-
-
-def test_work_that_has_its_turn_never_waits_for_a_property_whose_maker_is_queued(clocks, monkeypatch):
-    monkeypatch.setattr(cached_property, "__get__", cached_property.__get__)
-    lock_each_object_alone()
-    watcher = SimpleNamespace(begin=lambda: None, show=lambda _: True)
-    first, second = (Task(watcher, lambda: True) for _ in range(2))
-
-    class Model:
-        @cached_property
-        def voters(self):
-            with queueing.task(lambda: second) as task, task.doing(queueing.Job(task)):
-                return []
-
-    def ask_in_turn():
-        with queueing.task(lambda: first), first.doing(queueing.Job(first)):
-            behind = pool.submit(lambda: model.voters)
-            until(lambda: second.status.place)
-            return model.voters, behind
-
-    model = Model()
-    with ThreadPoolExecutor(2) as pool:
-        try:
-            voters, behind = pool.submit(ask_in_turn).result(5)
-        finally:
-            first.leave_queue()
-        assert behind.result(PATIENCE) is voters
 
 
 def test_rules_of_a_tree_pruned_by_hand_are_made_while_the_visitor_is_told_to_wait():

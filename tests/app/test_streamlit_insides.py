@@ -12,17 +12,10 @@ from packaging.requirements import Requirement
 from treetutor_app.locations import ROOT
 
 USED = {
-    "config": "get_option get_options_for_section",
-    "components.v2.bidi_component.main:BidiComponentMixin": "_build_bidi_identity_kwargs",
-    "navigation.page:Page": "_script_hash",
     "net_util": "get_external_ip get_internal_ip",
-    "runtime:Runtime": (
-        "instance is_active_session close_session _session_mgr _enqueued_some_message _get_async_objs"
-    ),
-    "runtime.pages_manager:PagesManager": "intended_page_script_hash",
-    "runtime.runtime:AsyncObjects": "need_send_data",
+    "runtime:Runtime": "instance is_active_session close_session _session_mgr",
     "runtime.session_manager:SessionManager": "get_session_info",
-    "runtime.app_session:AppSession": "_session_state _fragment_storage _call_soon_on_event_loop",
+    "runtime.app_session:AppSession": "_session_state _fragment_storage",
     "runtime.state.safe_session_state:SafeSessionState": "_state",
     "runtime.state.session_state:SessionState": "_get_widget_id _new_widget_state",
     "runtime.state.session_state:WStates": "states",

@@ -1,17 +1,13 @@
-import sqlite3
-
 import pytest
+from filelock import FileLock, Timeout
 
 from treetutor_app.server import warming
 
 
 def test_only_one_at_a_time_compiles_a_stage(monkeypatch, tmp_path):
-    monkeypatch.setattr(warming, "_LONGEST_WAIT_SECONDS", 0)
     monkeypatch.setattr(warming, "Path", lambda _: tmp_path)
-    with warming.one_process_at_a_time("first"):
-        with warming.one_process_at_a_time("second"):
-            assert (tmp_path / "compiling-second.lock").exists()
-        with pytest.raises(sqlite3.OperationalError, match="locked"):
-            warming.one_process_at_a_time("first").__enter__()
-    with warming.one_process_at_a_time("first"):
-        assert (tmp_path / "compiling-first.lock").exists()
+    other_server = FileLock(tmp_path / "compiling-first.lock", blocking=False)
+    with warming.one_process_at_a_time("first"), pytest.raises(Timeout):
+        other_server.acquire()
+    with other_server, warming.one_process_at_a_time("second"):
+        assert other_server.is_locked

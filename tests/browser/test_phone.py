@@ -7,18 +7,6 @@ SMALLEST_TEXT = """(scene) => Math.min(...[...scene.querySelectorAll("text")].ma
 }))"""
 
 
-def test_a_lesson_is_not_seen_before_its_styles(visit):
-    page = visit("/lecture").page
-    held = []
-    page.route("**/Html.*.js", lambda route: held.append(route))
-    page.goto("/lessons?lesson=trees")
-    page.wait_for_selector("h1")
-    main = page.get_by_test_id("stMain")
-    expect(main).to_have_css("animation-name", "unstyled")
-    held[0].continue_()
-    expect(main).to_have_css("animation-name", "none")
-
-
 def test_an_upload_outlives_a_reload_and_is_read_and_touched_on_a_phone(visit):
     visitor = visit("/adaboost?ada_step=2", viewport={"width": 1000, "height": 844}, has_touch=True)
     page = visitor.page

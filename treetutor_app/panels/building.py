@@ -47,7 +47,6 @@ def building_player(study: Study) -> None:
         "Rows": lambda: drawn_once(
             digest("rows to build on", story.key),
             lambda: node_views.rows_view(study.data, working, tested),
-            has_chart=False,
         ),
         "Thresholds": lambda: (
             words("The gains are hidden until a choice is made.")

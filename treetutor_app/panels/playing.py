@@ -12,7 +12,6 @@ from treetutor_app.panels.screen import fitted_to_screen
 from treetutor_app.panels.widgets import showing
 from treetutor_app.player.component import mount_player
 from treetutor_app.player.story import Position, Story
-from treetutor_app.server import first_chart
 
 # Whoever is looking at the finished tree goes on seeing the finished tree when a setting changes it.
 LAST = 10**9
@@ -55,7 +54,6 @@ def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lam
         link.current_page(),
     )
     link.publish()
-    first_chart.note_player()
     return position
 
 

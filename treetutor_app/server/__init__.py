@@ -1,1 +1,1 @@
-"""Running one process for many visitors: shared results, turns at heavy work, and warming up."""
+"""Serving many visitors from one process: a shared cache, a queue for heavy work, and warming up."""

@@ -1,11 +1,9 @@
-"""Starting pages one after another.
+"""Starting pages in the order in which they were asked for.
 
-Python runs one thread at a time, so sixty pages begun together would all finish last, and later still
-for being interleaved.
+Python runs one thread at a time, so sixty pages begun together would all finish last.
 """
 
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,42 +11,27 @@ from contextvars import ContextVar
 # A usual page is done by then. A slower one goes on beside the next.
 _HEAD_START_SECONDS = 0.05
 
-
-class _Ticket:
-    def __init__(self) -> None:
-        self.asked_at = time.monotonic()
-        self.started, self.stood_aside = threading.Event(), threading.Event()
-
-
-_latest: list[_Ticket] = []
-_issuing = threading.Lock()
-_own: ContextVar[_Ticket | None] = ContextVar("ticket", default=None)
+_gate = threading.Lock()
+_this_page: ContextVar[threading.Event] = ContextVar("this_page")
+_page_ahead: threading.Event | None = None
 
 
 @contextmanager
 def in_turn() -> Iterator[None]:
-    ticket = _Ticket()
-    with _issuing:
-        ahead, _latest[:] = _latest[:], [ticket]
-    for other in ahead:
-        other.started.wait()
-        other.stood_aside.wait(_HEAD_START_SECONDS)
-    ticket.started.set()
-    token = _own.set(ticket)
+    """Run a page once the one before it has ended, stood aside or had its head start."""
+    global _page_ahead
+    with _gate:
+        if _page_ahead:
+            _page_ahead.wait(_HEAD_START_SECONDS)
+        _page_ahead = this_page = threading.Event()
+    _this_page.set(this_page)
     try:
         yield
     finally:
-        stand_aside()
-        _own.reset(token)
+        this_page.set()
 
 
 def stand_aside() -> None:
-    """This page is about to wait or to compute, so the next may start."""
-    if ticket := _own.get():
-        ticket.stood_aside.set()
-
-
-def asked_at() -> float:
-    """When this page was asked for, by `time.monotonic`."""
-    ticket = _own.get()
-    return ticket.asked_at if ticket else time.monotonic()
+    """Let the next page start, because this one is about to wait or to compute."""
+    if this_page := _this_page.get(None):
+        this_page.set()

@@ -1,4 +1,4 @@
-"""Results shared between visitors, so that identical work is done once.
+"""Sharing results between visitors, so that identical work is done once.
 
 A key is a digest of the table's bytes and every setting, so a visitor can reach only results for a
 table that they already hold.
@@ -14,35 +14,40 @@ from typing import Any, TypeVar, cast
 
 import streamlit as st
 
-from treetutor_app.server import admission, first_chart, visitors
+from treetutor_app.server import admission, visitors
+from treetutor_app.server.lru import ResultCache
 from treetutor_app.server.queueing import Job
-from treetutor_app.server.store import Store
 
 Result = TypeVar("Result")
 
-CACHE_BYTES = 500_000_000
+CACHE_BYTES = 300_000_000
 # A view draws a sample of the rows, and is well under a megabyte.
 _VIEWS_KEPT = 100
 
-results = Store(CACHE_BYTES)
+results = ResultCache(CACHE_BYTES)
 _jobs: dict[str, Job] = {}
-_claiming = threading.Lock()
+_jobs_lock = threading.Lock()
 _is_whole_page = ContextVar("is_whole_page", default=False)
 
 
 def digest(*parts: object) -> str:
-    """Of parts whose `repr` says all about them."""
+    """Make a cache key from parts whose `repr` says all about them."""
     return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()
 
 
 def shared(key: str, make: Callable[[], Result]) -> Result:
-    """A second visitor who asks meanwhile waits for the first, and takes over if the first's work fails."""
-    user, is_shown = visitors.session(), _is_whole_page.get()
-    while not (entry := results.find(key, user, is_shown=is_shown)):
+    """Return the cached result, or make it.
+
+    A second visitor who asks meanwhile waits for the first, and takes over if the first's work fails.
+    """
+    user = visitors.session()
+    if _is_whole_page.get():
+        visitors.visit().shown.add(key)
+    while not (entry := results.get(key, user)):
         admission.stand_aside()
         with visitors.waiting() as task:
-            with _claiming:
-                if entry := results.find(key, user, is_shown=is_shown):
+            with _jobs_lock:
+                if entry := results.get(key, user):
                     break
                 job = _jobs.setdefault(key, Job(task))
             if job.task is not task:
@@ -51,8 +56,7 @@ def shared(key: str, make: Callable[[], Result]) -> Result:
             try:
                 with task.doing(job):
                     made = make()
-                # Asking again puts a visitor who was let go meanwhile back on the list, to be let go again.
-                results.keep(key, made, visitors.session(), is_shown=is_shown)
+                results.put(key, made, user)
                 return made
             finally:
                 del _jobs[key]
@@ -62,8 +66,8 @@ def shared(key: str, make: Callable[[], Result]) -> Result:
 
 @contextmanager
 def new_screen() -> Iterator[None]:
-    """Around a whole page. Its fragments and callbacks hold what it uses until the visitor's next one."""
-    results.clear_screen(visitors.session())
+    """Keep the results that a whole page uses in the cache until the visitor's next page."""
+    visitors.visit().shown.clear()
     token = _is_whole_page.set(True)
     try:
         yield
@@ -72,15 +76,15 @@ def new_screen() -> Iterator[None]:
 
 
 def is_made(key: str) -> bool:
-    return results.find(key, visitors.session()) is not None
+    return results.get(key, visitors.session()) is not None
 
 
-def drawn_once(key: str, draw: Callable[[], object], *, has_chart: bool = True) -> None:
-    """Charts and tinted grids cost more to pack for the browser than all the rest of a page, and a class
-    looks at the same ones. `draw` may make no widget, and `key` must cover all that it shows.
+def drawn_once(key: str, draw: Callable[[], object]) -> None:
+    """Draw a chart or a grid, or replay it if someone has drawn it already.
+
+    They cost more to pack for the browser than all the rest of a page, and a class looks at the same ones.
+    `draw` may make no widget, and `key` must cover all that it shows.
     """
-    if has_chart:
-        first_chart.before_chart()
     _views()(key, draw)
 
 
@@ -90,7 +94,7 @@ def forget_views() -> None:
 
 @cache
 def _views() -> Any:
-    """Made on first use: before the server has started, Streamlit would print a warning."""
+    """Make the cache of views on first use. Before the server has started, Streamlit would warn."""
 
     @st.cache_data(max_entries=_VIEWS_KEPT, show_spinner=False)
     def view(key: str, _draw: Callable[[], object]) -> None:

@@ -6,9 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from treetutor_app.garbage import collect_seldom
-from treetutor_app.server import streamlit_insides
 from treetutor_app.server.departures import keep_sweeping
-from treetutor_app.server.property_locks import lock_each_object_alone
 from treetutor_app.server.warming import warming_up
 
 # A small forest lets go of the interpreter at every tree. At the usual 5 ms for each return, it would
@@ -18,12 +16,9 @@ _SECONDS_BETWEEN_THREADS = 0.0005
 
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
+    """Tune the interpreter, and compile the engine and free memory in the background."""
     collect_seldom()
     sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
-    lock_each_object_alone()
-    streamlit_insides.send_in_batches()
-    streamlit_insides.read_options_once()
-    streamlit_insides.know_components_by_key_alone()
     with warming_up():
         sweeper = asyncio.create_task(keep_sweeping())
         try:

@@ -4,28 +4,18 @@ Any release may change these, so pyproject.toml allows one minor version. To mov
 tests/app/test_streamlit_insides.py, which names what has gone, and then the browser tests.
 """
 
-import asyncio
-import threading
-from collections import deque
-from collections.abc import Callable, Mapping
-from functools import cache
-from pathlib import Path
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit import config, net_util
-from streamlit.components.v2.bidi_component.main import BidiComponentMixin
+from streamlit import net_util
 from streamlit.runtime import Runtime
-from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import StopException as StopException
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequestType
 from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
 from streamlit.runtime.state import SessionState
-
-_SECONDS_A_BATCH = 0.01
-_STATIC = Path(st.__file__).parent / "static"
 
 
 class Run(NamedTuple):
@@ -35,7 +25,7 @@ class Run(NamedTuple):
 
 
 def current_run() -> Run | None:
-    """None outside a page, as in a download."""
+    """Describe the run of a page that this thread is on. There is none in a download."""
     context = get_script_run_ctx(suppress_warning=True)
     if context is None:
         return None
@@ -57,7 +47,7 @@ def is_widget_drawn(key: str) -> bool:
 
 
 def end_run_if_overtaken() -> None:
-    """Raises what Streamlit would at its next call after a changed setting, another page or a closed tab."""
+    """End this run if the visitor has changed a setting, gone to another page or closed the tab."""
     if context := get_script_run_ctx(suppress_warning=True):
         context.yield_check()
         # A click in a fragment would wait for the run to end, though it may be a move away.
@@ -67,7 +57,7 @@ def end_run_if_overtaken() -> None:
 
 
 def forget_upload(file_id: str) -> None:
-    """Streamlit would keep every file that a visitor ever sent, until they left."""
+    """Free an uploaded file. Streamlit would keep every file that a visitor ever sent, until they left."""
     context = get_script_run_ctx()
     if context and isinstance(files := context.uploaded_file_mgr, MemoryUploadedFileManager):
         files.remove_file(context.session_id, file_id)
@@ -78,7 +68,7 @@ def is_connected(session: str) -> bool:
 
 
 def close_session(session: str) -> None:
-    """Streamlit's loop holds on to the last session that it served, so that must be emptied as well."""
+    """Close a session and empty it, since Streamlit's loop holds on to the last session that it served."""
     runtime = Runtime.instance()
     stored = runtime._session_mgr.get_session_info(session)
     runtime.close_session(session)
@@ -87,56 +77,7 @@ def close_session(session: str) -> None:
         stored.session._fragment_storage.clear()
 
 
-def send_in_batches() -> None:
-    """Streamlit wakes its event loop twice for each element, which is a tenth of what a page costs.
-
-    Call it on that loop.
-    """
-    loop, call_soon = asyncio.get_running_loop(), AppSession._call_soon_on_event_loop
-    batch: deque[Callable[[], None]] = deque()
-    is_due = threading.Lock()
-
-    def hand_over() -> None:
-        is_due.release()
-        for _ in range(len(batch)):
-            loop.call_soon(batch.popleft())
-
-    def wait_for_more() -> None:
-        loop.call_later(_SECONDS_A_BATCH, hand_over)
-
-    def add(self: AppSession, callback: Callable[[], None]) -> None:
-        batch.append(callback)
-        if is_due.acquire(blocking=False):
-            call_soon(self, wait_for_more)
-
-    def note_message(self: Runtime) -> None:
-        self._get_async_objs().need_send_data.set()
-
-    AppSession._call_soon_on_event_loop = add  # type: ignore[method-assign]
-    Runtime._enqueued_some_message = note_message  # type: ignore[method-assign]
-
-
-def read_options_once() -> None:
-    """Each element reads an option under one lock, and busy pages would pile up behind it."""
-    for reader in (config.get_option, config.get_options_for_section):
-        setattr(config, reader.__name__, cache(reader))
-
-
-def know_components_by_key_alone() -> None:
-    """Streamlit encodes and hashes all their data a second time, for a name that the key then replaces."""
-    BidiComponentMixin._build_bidi_identity_kwargs = lambda *_, **__: {}  # type: ignore[method-assign]
-
-
-def browser_files() -> dict[str, Path]:
-    """By the path that a browser asks for."""
-    return {f"/{file.relative_to(_STATIC).as_posix()}": file for file in _STATIC.glob("static/*/*")}
-
-
-def empty_page() -> str:
-    return (_STATIC / "index.html").read_text(encoding="utf-8")
-
-
 def forbid_address_lookups() -> None:
-    """Before refusing another origin, Streamlit would ask a web service for this machine's address."""
+    """Stop Streamlit from asking a web service for this machine's address when it refuses another origin."""
     for lookup in ("get_external_ip", "get_internal_ip"):
         setattr(net_util, lookup, lambda: None)

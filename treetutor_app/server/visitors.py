@@ -1,10 +1,10 @@
-"""Who is here, and what Streamlit knows of whether they are still waiting."""
+"""Keeping track of who is here, and of the work that each of them waits for."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 
-from treetutor_app.server import queueing
 from treetutor_app.server.queueing import AbandonedError, Status, Task
 from treetutor_app.server.streamlit_insides import StopException, current_run, end_run_if_overtaken
 
@@ -14,17 +14,23 @@ LARGE_TABLE_CELLS = 200_000
 
 @dataclass(eq=False)
 class Visit:
-    """`large_table_on` names the page that last loaded a table, if that was a large one."""
+    """What the server knows of one session.
 
+    `shown` has the cache keys that its page uses. `large_table_on` names the page that last loaded a table,
+    if that was a large one.
+    """
+
+    shown: set[str] = field(default_factory=set)
     large_table_on: str | None = None
     away_since: float | None = None
 
 
 visits: dict[str, Visit] = {}
+_task: ContextVar[Task | None] = ContextVar("task", default=None)
 
 
 def session() -> str:
-    """Empty outside a page, as in a download."""
+    """Return the id of the present session, and list its visit. It is empty outside a page."""
     run = current_run()
     if run is None:
         return ""
@@ -32,38 +38,28 @@ def session() -> str:
     return run.session
 
 
+def visit() -> Visit:
+    """Return the present visit. Outside a page, as in a download, it is one that nothing keeps."""
+    return visits.get(session()) or Visit()
+
+
 def note_table(n_cells: int) -> None:
-    """What this page goes on to make from a large table is queued from its start."""
+    """Record the size of this page's table, since work on a large one is queued from its start."""
     if run := current_run():
-        visits[session()].large_table_on = run.page if n_cells >= LARGE_TABLE_CELLS else None
+        visit().large_table_on = run.page if n_cells >= LARGE_TABLE_CELLS else None
 
 
 def is_on_large_table() -> bool:
     run = current_run()
-    return run is not None and visits[session()].large_table_on == run.page
+    return run is not None and visit().large_table_on == run.page
 
 
 def threads_to_use() -> int:
-    """As `n_jobs`. Only work that has its turn spreads out, and it leaves a core for any other visitors."""
-    if not (queueing.has_turn() and is_on_large_table()):
+    """Choose `n_jobs`. Only work that has its turn spreads out, and it leaves a core for other visitors."""
+    task = _task.get()
+    if not (task and task.has_turn and is_on_large_table()):
         return 1
-    return -2 if sum(visit.away_since is None for visit in list(visits.values())) > 1 else -1
-
-
-@dataclass
-class _Watcher:
-    begin: Callable[[], None]
-    draw: Callable[[Status], None]
-
-    def show(self, status: Status) -> bool:
-        if current_run() is None:
-            return True
-        try:
-            end_run_if_overtaken()
-            self.draw(status)
-        except StopException:
-            return False
-        return True
+    return -2 if sum(one.away_since is None for one in list(visits.values())) > 1 else -1
 
 
 @contextmanager
@@ -73,9 +69,27 @@ def waiting(
     *,
     is_large: Callable[[], bool] = lambda: False,
 ) -> Iterator[Task]:
-    """The present visitor's task. If they abandon it, their run ends as any stopped run does."""
+    """Start a task for the present visitor, or go on with the one that this thread has.
+
+    If they abandon it, their run ends as any stopped run does.
+    """
+
+    def show(status: Status) -> bool:
+        try:
+            end_run_if_overtaken()
+            draw(status)
+        except StopException:
+            return False
+        return True
+
+    if task := _task.get():
+        yield task
+        return
+    token = _task.set(task := Task(begin, show, is_large))
     try:
-        with queueing.task(lambda: Task(_Watcher(begin, draw), is_large)) as task:
-            yield task
+        yield task
     except AbandonedError:
         raise StopException from None
+    finally:
+        _task.reset(token)
+        task.leave_queue()

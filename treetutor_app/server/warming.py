@@ -5,26 +5,27 @@ numba holds the interpreter's lock for most of a compile, so a thread would slow
 
 import math
 import os
-import sqlite3
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
+
+from filelock import FileLock
 
 from treetutor import compiling
 
 _BACKGROUND_PRIORITY = 10
 # The first page needs both cores of a small machine, and no compiled code.
 _HEAD_START_SECONDS = 3
-_LONGEST_WAIT_SECONDS = 24 * 3600
 
 
 @contextmanager
 def warming_up() -> Iterator[None]:
+    """Run the compiling process, and load each kernel into this one when it is ready."""
     compiling.warming.is_under_way = True
     compiler = subprocess.Popen([sys.executable, "-m", __name__], stdout=subprocess.PIPE, text=True)
     threading.Thread(target=_take_over, args=(compiler,), daemon=True).start()
@@ -92,13 +93,11 @@ def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nu
 
 @contextmanager
 def one_process_at_a_time(stage: str) -> Iterator[None]:
-    """Of servers that start together, one compiles a stage and the others then find it in numba's cache."""
+    """Lock a stage, so that of servers that start together one compiles it and the others load it."""
     import numba
 
     folder = Path(numba.njit(cache=True)(exercise_kernels).stats.cache_path)
-    # An empty database is the standard library's only file lock that works on every system.
-    with closing(sqlite3.connect(folder / f"compiling-{stage}.lock", timeout=_LONGEST_WAIT_SECONDS)) as lock:
-        lock.execute("BEGIN EXCLUSIVE")
+    with FileLock(folder / f"compiling-{stage}.lock"):
         yield
     print(*compiling.compiled_kernels(), sep="\n", flush=True)
 
