@@ -1,12 +1,12 @@
 """A table with several set-ups fitted to it: what the Compare page works on."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from treetutor.compiling import warming
 from treetutor.data.schema import Floats
 from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.growing.costs import Costs
+from treetutor.properties import cached_property
 from treetutor.pruning.roles import deal_folds
 from treetutor.pruning.scores import learn_fold
 from treetutor.pruning.size_choice import Progress

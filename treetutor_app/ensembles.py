@@ -1,7 +1,6 @@
 """A table with an ensemble fitted to it: what the three ensemble pages work on."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.settings import EnsembleSettings, ForestSettings, GradientSettings
 from treetutor.explain.numbers import counted
+from treetutor.properties import cached_property
 from treetutor.pruning.roles import Role, roles_from_labels, split_rows
 from treetutor.pruning.size_choice import Progress
 from treetutor_app import settings as choices

@@ -3,7 +3,6 @@
 import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import streamlit as st
 from pydantic import TypeAdapter
@@ -22,6 +21,7 @@ from treetutor.data.saved_reading import (
     still_needed,
 )
 from treetutor.data.table import Table
+from treetutor.properties import cached_property
 from treetutor_app import large_start, link, settings, tab_memory
 from treetutor_app.catalogue import CATALOGUE, DEFAULT_NOISE, DEFAULT_ROWS, builtin_csv
 from treetutor_app.link import Bounded, Param

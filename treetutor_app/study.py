@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple
 
 from treetutor.data.encoded import EncodedTable, encode
@@ -12,6 +12,7 @@ from treetutor.growing.building import Building, build
 from treetutor.growing.moves import Move
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
+from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned, finishing_touches, learn
 from treetutor.pruning.roles import roles_from_labels, split_rows, with_validation_rows
 from treetutor.pruning.settings import Pruning

@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from treetutor.explain import sections
 from treetutor.explain.by_hand import against_the_best, passed_over
@@ -14,6 +13,7 @@ from treetutor.explain.working import Working
 from treetutor.explain.writing import NOTHING, Written, heading, joined, lines, note, say, strong, tagged
 from treetutor.growing.building import NOTHING_TO_CHOOSE, Building
 from treetutor.growing.moves import Move, trail
+from treetutor.properties import cached_property
 from treetutor.teaching import drafts
 from treetutor_app.player import pictures
 from treetutor_app.player.building_controls import Verb, attribute_table, button, split_editor

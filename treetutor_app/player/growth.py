@@ -1,6 +1,6 @@
 """Growing a tree, as a story for the player."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from treetutor.explain import sections
 from treetutor.explain.beats import Beat, GrowthSteps, beats_for
@@ -11,6 +11,7 @@ from treetutor.explain.numbers import amount
 from treetutor.explain.working import Working
 from treetutor.explain.writing import NOTHING, heading, lines, say, strong, tagged
 from treetutor.growing.replay import Replay
+from treetutor.properties import cached_property
 from treetutor.tree.arrays import Stop
 from treetutor.tree.editing import draft_of, finish
 from treetutor.tree.tree import Tree

@@ -1,6 +1,6 @@
 """One row going down the finished tree, as a story for the player."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from treetutor.explain.numbers import amount
 from treetutor.explain.path import RowPath
@@ -14,6 +14,7 @@ from treetutor.explain.writing import (
     say,
     strong,
 )
+from treetutor.properties import cached_property
 from treetutor_app.player import pictures
 from treetutor_app.player.story import Frame, Look, Picture, Position, Reel, Timeline, at_beats
 

@@ -1,6 +1,6 @@
 """Pruning a tree, as a story for the player: the grown tree, two beats for each decision, and the result."""
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from treetutor.explain import pruning_captions as captions
 from treetutor.explain import pruning_sections as sections
@@ -8,6 +8,7 @@ from treetutor.explain.numbers import amount
 from treetutor.explain.pruning_scores import Scores, score_table, score_tiles
 from treetutor.explain.pruning_step import Decision
 from treetutor.explain.writing import NOTHING, Written, heading, lines, note, paragraph, tagged
+from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.scores import scores
 from treetutor.pruning.steps import Stage

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
 
 from treetutor.data.schema import Integers
 from treetutor.explain.captions import place
+from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.states import splits_of, with_cut_parts
 from treetutor.pruning.steps import RAISINGS, Outcome, Stage

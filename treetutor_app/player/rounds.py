@@ -4,13 +4,14 @@ from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Sequence
 from copy import copy
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple, Self
 
 from treetutor.data.schema import Schema
 from treetutor.explain.writing import Written, escape
 from treetutor.export.svg_shapes import FONTS, INK
+from treetutor.properties import cached_property
 from treetutor_app.player import pictures
 from treetutor_app.player.story import Frame, Look, Picture, Position, Reel
 

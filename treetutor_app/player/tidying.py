@@ -1,11 +1,11 @@
 """C5.0's pruning as a story: the usual one, and then a step for the tidied tree."""
 
 from dataclasses import replace
-from functools import cached_property
 
 from treetutor.c50.working import tidying
 from treetutor.explain.c50_pruning import tidying_caption, tidying_section
 from treetutor.explain.writing import lines, tagged
+from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Stage
 from treetutor.tree.tree import Tree

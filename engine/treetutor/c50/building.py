@@ -1,7 +1,6 @@
 """One C5.0 tree from start to finish: grow, collapse, prune locally, prune globally, tidy."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from treetutor.growing.costs import cost_matrix, cost_weights, reweighted, weigh
 from treetutor.growing.grower import grow_by
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import has_training_gaps, prepare
+from treetutor.properties import cached_property
 from treetutor.pruning.collapse import collapse
 from treetutor.pruning.limits import pessimism_for
 from treetutor.pruning.settings import Pruning

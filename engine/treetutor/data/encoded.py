@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from treetutor.data.binning import Bins, make_bins
 from treetutor.data.presorting import Presorted
 from treetutor.data.schema import Attribute, AttributeKind, Flags, Floats, Integers, Schema
 from treetutor.data.spellings import label_finder, label_text
+from treetutor.properties import cached_property
 
 _KINDS: dict[str, AttributeKind] = {
     "integer": "number",

@@ -4,12 +4,11 @@ A sorted entry is one integer: the value's rank in the high half, and the row's 
 node in the low half. A scan finds equal neighbours without looking up any value.
 """
 
-from functools import cached_property
-
 import numpy as np
 
 from treetutor.compiling import jitable_in_place
 from treetutor.data.schema import Floats, Integers
+from treetutor.properties import cached_property
 
 MISSING_RANK = 2**31 - 1
 _POSITION_BITS = 32

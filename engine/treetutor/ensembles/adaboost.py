@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from treetutor.ensembles.reweighting import AdaBoostRound, Ending, ending_at, wo
 from treetutor.ensembles.routing import end_nodes_in_each, expect_routing
 from treetutor.ensembles.settings import AdaBoostSettings
 from treetutor.growing.grower import grow
+from treetutor.properties import cached_property
 from treetutor.pruning.size_choice import Progress
 
 _MOST_ANSWERS_AT_ONCE = 2**21

@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.properties import cached_property
 
 LIMIT_OF_DISTINCT_SHARE = 1 - math.exp(-1)
 

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -15,6 +14,7 @@ from treetutor.ensembles.routing import add_at_ends, end_nodes, end_nodes_in_eac
 from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
+from treetutor.properties import cached_property
 from treetutor.tree.tree import Tree, decide
 
 

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -16,6 +15,7 @@ from treetutor.ensembles.members import Members, expect_trees, ready_to_boost
 from treetutor.ensembles.residual_trees import ResidualTrees
 from treetutor.ensembles.routing import add_at_ends
 from treetutor.ensembles.settings import GradientSettings
+from treetutor.properties import cached_property
 from treetutor.pruning.roles import Role, split_rows
 from treetutor.pruning.size_choice import Progress
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from treetutor.compiling import Kernel, unsigned
 from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.properties import cached_property
 from treetutor.tree.arrays import NONE
 from treetutor.tree.tree import Tree
 

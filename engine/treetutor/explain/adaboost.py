@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +22,7 @@ from treetutor.explain.boosting import (
 from treetutor.explain.numbers import amount, counted, percent
 from treetutor.explain.pruning_scores import as_shown
 from treetutor.explain.writing import Written, say, strong
+from treetutor.properties import cached_property
 
 
 class AdaBoostBeat(Enum):

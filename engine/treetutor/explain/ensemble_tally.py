@@ -1,7 +1,6 @@
 """One row put to every tree of an ensemble: what each adds, and the running totals."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from treetutor.explain.maths import EQUALS, PLUS, TIMES, equation, group
 from treetutor.explain.numbers import amount, counted, figure
 from treetutor.explain.path import RowPath
 from treetutor.explain.writing import Row, Written, heading, lines, note, say, strong, table
+from treetutor.properties import cached_property
 
 _MOST_CLASSES = 6
 

@@ -1,7 +1,6 @@
 """The two ways for trees to agree on a class, worked side by side, and their mean for a number."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from treetutor.explain.class_ties import decimals_to_see_lead, tie_note, tied_cl
 from treetutor.explain.maths import CLOSE, OPEN, PLUS, TIMES, equation, group
 from treetutor.explain.numbers import amount, counted, figure
 from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, note, say, strong, table
+from treetutor.properties import cached_property
 from treetutor.tree.tree import decide
 
 _MOST_CLASSES = 5

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from treetutor.explain.boosting import (
     signed,
     without_dust,
 )
+from treetutor.properties import cached_property
 
 LOSS_NAMES = {
     "squared_error": "mean squared error",

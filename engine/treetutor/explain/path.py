@@ -3,12 +3,12 @@
 import math
 from collections.abc import Mapping
 from enum import Enum, auto
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from treetutor.data.schema import Floats
+from treetutor.properties import cached_property
 from treetutor.tree.arrays import NONE
 from treetutor.tree.routing import branch_by_test
 from treetutor.tree.tree import Tree

@@ -1,12 +1,11 @@
 """One pruning decision with all that its wording needs."""
 
-from functools import cached_property
-
 from treetutor.c50.working import working
 from treetutor.explain.captions import place
 from treetutor.explain.reasons import predicted
 from treetutor.explain.writing import Written, say, strong
 from treetutor.growing.costs import weighs_rows
+from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Outcome
 from treetutor.pruning.working import ValidationErrors, node_from

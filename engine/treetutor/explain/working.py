@@ -3,7 +3,6 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ import pandas as pd
 from treetutor.data.schema import Attribute, Floats, Integers
 from treetutor.growing.moves import move_at
 from treetutor.growing.replay import Examination, Replay
+from treetutor.properties import cached_property
 from treetutor.splitting.candidates import Verdict
 from treetutor.splitting.choices import Ranking
 from treetutor.splitting.measures import impurity

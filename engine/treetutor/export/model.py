@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,6 +16,7 @@ from treetutor.data.table import Column, Table
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.growing.settings import Settings
+from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import checked_roles
 from treetutor.pruning.settings import Pruning

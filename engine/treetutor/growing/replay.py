@@ -2,7 +2,6 @@
 
 import math
 import threading
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from treetutor.growing.costs import cost_weights, reweighted, weighs_rows
 from treetutor.growing.partition import partition, root_rows
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
+from treetutor.properties import cached_property
 from treetutor.splitting.binned import pooled
 from treetutor.splitting.candidates import CANDIDATE, Verdict, Workspace, count_levels, new_workspace
 from treetutor.splitting.categories import branches_on_each_value, tally_levels

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +10,7 @@ from treetutor.c50.finishing import Predictor, Winnowing, predictor_from, prune_
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.building import grow_with_moves
 from treetutor.growing.settings import Settings
+from treetutor.properties import cached_property
 from treetutor.pruning.by_hand import edit_by_hand
 from treetutor.pruning.cost_complexity import AlphaPath, cross_validate_path, prune_by_cost_complexity
 from treetutor.pruning.depth import DepthScores, prune_by_depth

@@ -1,7 +1,6 @@
 """What is settled before a tree is grown: the rows' roles and weights, and the settings really used."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +11,7 @@ from treetutor.growing.costs import cost_matrix
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import class_weights, with_class_weights
 from treetutor.growing.weights import scaled_to_rows
+from treetutor.properties import cached_property
 from treetutor.pruning.collapse import collapse
 from treetutor.pruning.reduced_error import stop_early
 from treetutor.pruning.roles import Role, checked_roles, hold_out_validation_rows

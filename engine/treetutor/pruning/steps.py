@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Records
+from treetutor.properties import cached_property
 from treetutor.tree.arrays import NODE, NONE, TreeArrays, record_type
 from treetutor.tree.editing import draft_of, finish, make_leaf, places_in_use
 from treetutor.tree.tree import Tree

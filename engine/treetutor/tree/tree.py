@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from treetutor.compiling import without_enums
 from treetutor.data.schema import Attribute, Floats, Integers, Records, Schema
+from treetutor.properties import cached_property
 from treetutor.tree import routing
 from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, Stop, TreeArrays
 from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions

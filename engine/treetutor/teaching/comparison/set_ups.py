@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
 from typing import NamedTuple
 
 from treetutor.c50.boosting import BoostedTrees
@@ -18,6 +17,7 @@ from treetutor.explain.numbers import counted
 from treetutor.growing.costs import Costs
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
+from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.scores import learn_fold
 from treetutor.pruning.settings import Pruning

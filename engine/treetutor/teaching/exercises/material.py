@@ -1,7 +1,6 @@
 """The rows that an exercise is set on: a generated table, or as much of a given one as a hand can work."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,6 +15,7 @@ from treetutor.explain.writing import NOTHING, Written, joined, listed, paragrap
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
+from treetutor.properties import cached_property
 from treetutor.teaching.exercises.records import ExerciseError
 from treetutor.teaching.tables import TableKind, generated_table
 

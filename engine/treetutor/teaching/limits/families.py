@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
+from treetutor.properties import cached_property
 from treetutor.teaching.limits.foil import Binding, Facts
 
 

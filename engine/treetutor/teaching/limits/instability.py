@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import combinations
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -19,6 +18,7 @@ from treetutor.explain.numbers import counted, percent
 from treetutor.explain.regions import Grid, Regions, attributes_by_use
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
+from treetutor.properties import cached_property
 from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
 from treetutor.tree.tree import Tree

@@ -1,7 +1,6 @@
 """A family relation learned twice, as clauses by FOIL and as a tree over rows, and tried on a new family."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ from treetutor.data.encoded import encode, encode_rows
 from treetutor.explain.numbers import counted
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
+from treetutor.properties import cached_property
 from treetutor.teaching.limits.families import KNOWN, UNSEEN, Family
 from treetutor.teaching.limits.foil import Binding, Clause, covered, learn_clauses
 from treetutor.tree.tree import Tree
