@@ -14,7 +14,7 @@ from sklearn.datasets import make_classification, make_friedman1
 
 import treetutor
 from growing import best_time
-from treetutor.compiling import always_compiled
+from treetutor.jit.compiling import always_compiled
 
 SHARED = {"n_estimators": 100, "max_depth": 3, "learning_rate": 0.1}
 

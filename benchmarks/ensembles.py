@@ -17,8 +17,8 @@ from sklearn.model_selection import RepeatedKFold, cross_val_score
 
 import treetutor
 from growing import best_time
-from treetutor.compiling import always_compiled
-from treetutor_app.catalogue import CATALOGUE, load_builtin
+from treetutor.jit.compiling import always_compiled
+from treetutor_app.state.catalogue import CATALOGUE, load_builtin
 
 METHODS = ("Bagging", "RandomForest", "ExtraTrees", "AdaBoost", "GradientBoosting")
 

@@ -8,7 +8,7 @@ from sklearn.datasets import make_classification, make_friedman1
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from treetutor import CARTClassifier, CARTRegressor
-from treetutor.compiling import always_compiled
+from treetutor.jit.compiling import always_compiled
 
 
 def best_time(job, repeats):

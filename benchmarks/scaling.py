@@ -6,7 +6,7 @@ import time
 import numpy as np
 
 from treetutor import CARTClassifier
-from treetutor.compiling import always_compiled
+from treetutor.jit.compiling import always_compiled
 
 
 def noisy_classes(n_rows):

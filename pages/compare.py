@@ -4,19 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from treetutor_app.panels.comparison.entrants import chosen_contenders
-from treetutor_app.panels.comparison.regions import regions_view
-from treetutor_app.panels.comparison.scores import scores_view
-from treetutor_app.panels.comparison.sidebar import (
-    chosen_rows,
-    fold_settings,
-    open_on_set_ups,
-    set_up_settings,
-)
-from treetutor_app.panels.comparison.trees import trees_view
-from treetutor_app.panels.playing import tabs
-from treetutor_app.panels.saving import work_file_button
-from treetutor_app.panels.sidebar import chosen_data
+from treetutor_app.views.compare.entrants import chosen_contenders
+from treetutor_app.views.compare.regions import regions_view
+from treetutor_app.views.compare.scores import scores_view
+from treetutor_app.views.compare.sidebar import chosen_rows, fold_settings, open_on_set_ups, set_up_settings
+from treetutor_app.views.compare.trees import trees_view
+from treetutor_app.widgets.player.playing import tabs
+from treetutor_app.widgets.saving import work_file_button
+from treetutor_app.widgets.sidebar.choices import chosen_data
 
 data = chosen_data()
 open_on_set_ups(data)

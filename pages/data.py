@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from treetutor_app.panels.data import table_views
-from treetutor_app.panels.sidebar import chosen_data, chosen_study
+from treetutor_app.views.data import table_views
+from treetutor_app.widgets.sidebar.choices import chosen_data, chosen_study
 
 data = chosen_data()
 left, right = st.columns([7, 5], gap="small")

@@ -1,7 +1,7 @@
 """Grow: watch the tree being grown, one decision at a time."""
 
-from treetutor_app.panels.growing import growth_player, view_settings
-from treetutor_app.panels.sidebar import chosen_data, chosen_study
+from treetutor_app.views.grow.page import growth_player, view_settings
+from treetutor_app.widgets.sidebar.choices import chosen_data, chosen_study
 
 study = chosen_study(chosen_data())
 view_settings(study)

@@ -1,10 +1,10 @@
 """Impurity: the measures, what they mean, and how they score a split."""
 
-from treetutor_app.panels.impurity.curves import curves_view
-from treetutor_app.panels.impurity.meanings import meanings_view
-from treetutor_app.panels.impurity.splits import splits_view
-from treetutor_app.panels.impurity.trap import trap_view
-from treetutor_app.panels.playing import tabs
+from treetutor_app.views.impurity.curves import curves_view
+from treetutor_app.views.impurity.meanings import meanings_view
+from treetutor_app.views.impurity.splits import splits_view
+from treetutor_app.views.impurity.trap import trap_view
+from treetutor_app.widgets.player.playing import tabs
 
 tabs(
     "impurity_tab",

@@ -1,11 +1,11 @@
 """Limits: small experiments on what trees find hard, and what they cannot say at all."""
 
-from treetutor_app.panels.limits.boolean import boolean_view
-from treetutor_app.panels.limits.greedy import greedy_view
-from treetutor_app.panels.limits.instability import instability_view
-from treetutor_app.panels.limits.logic import formula_view, relations_view
-from treetutor_app.panels.limits.planes import diagonal_view, imbalance_view
-from treetutor_app.panels.playing import tabs
+from treetutor_app.views.limits.boolean import boolean_view
+from treetutor_app.views.limits.greedy import greedy_view
+from treetutor_app.views.limits.instability import instability_view
+from treetutor_app.views.limits.logic import formula_view, relations_view
+from treetutor_app.views.limits.planes import diagonal_view, imbalance_view
+from treetutor_app.widgets.player.playing import tabs
 
 tabs(
     "limits_tab",

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from treetutor_app.panels.predict.model_choice import chosen_predictor
-from treetutor_app.panels.predict.page import prediction_player
-from treetutor_app.panels.sidebar import chosen_data
+from treetutor_app.views.predict.model_choice import chosen_predictor
+from treetutor_app.views.predict.page import prediction_player
+from treetutor_app.widgets.sidebar.choices import chosen_data
 
 predictor = chosen_predictor(chosen_data())
 with st.container(key="prediction", gap="xsmall"):

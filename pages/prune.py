@@ -1,8 +1,8 @@
 """Prune: watch each subtree being weighed, and then cut, raised or kept."""
 
-from treetutor_app.panels.prune.examples import textbook_examples
-from treetutor_app.panels.prune.page import pruning_player
-from treetutor_app.panels.sidebar import chosen_data, chosen_study
+from treetutor_app.views.prune.examples import textbook_examples
+from treetutor_app.views.prune.page import pruning_player
+from treetutor_app.widgets.sidebar.choices import chosen_data, chosen_study
 
 study = chosen_study(chosen_data(), pruning_in_sight=True)
 textbook_examples()

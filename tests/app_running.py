@@ -7,10 +7,10 @@ from pydantic import TypeAdapter
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from treetutor.data.packing import packed
+from treetutor.data.editing.packing import packed
 from treetutor.growing.moves import Move
-from treetutor_app.catalogue import load_builtin
 from treetutor_app.server.caches import digest
+from treetutor_app.state.catalogue import load_builtin
 
 
 def _script(page, params, is_unfolded):
@@ -19,11 +19,12 @@ def _script(page, params, is_unfolded):
 
     import streamlit as st
 
-    from treetutor_app import link, shell
+    from treetutor_app import shell
+    from treetutor_app.state import link
 
     if "link" not in st.session_state:
         link.restore(params, page)
-    with patch("treetutor_app.panels.folds._was_opened", lambda _: True) if is_unfolded else nullcontext():
+    with patch("treetutor_app.widgets.folds._was_opened", lambda _: True) if is_unfolded else nullcontext():
         shell.main()
 
 

@@ -14,18 +14,18 @@ import pandas as pd
 from treetutor import CARTRegressor, ID3Classifier
 from treetutor.data.encoded import encode
 from treetutor.ensembles.bootstrap import expected_distinct_share
-from treetutor.explain.forest_experiments import one_ordinary_tree
+from treetutor.explain.forest.experiments import one_ordinary_tree
 from treetutor.explain.working import Working
 from treetutor.growing.settings import Settings
 from treetutor.pruning.roles import Role
 from treetutor.pruning.scores import cross_validate, scores
 from treetutor.teaching.impurity.meanings import surprise
 from treetutor.teaching.impurity.measuring import measured, root_working, split_working
-from treetutor_app import link, sources
-from treetutor_app.catalogue import load_builtin
-from treetutor_app.ensemble_settings import ENSEMBLE_PAGES
-from treetutor_app.ensembles import fitted, load_ensemble
-from treetutor_app.study import load_data, load_study
+from treetutor_app.state import link, sources
+from treetutor_app.state.catalogue import load_builtin
+from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
+from treetutor_app.state.ensembles import fitted, load_ensemble
+from treetutor_app.state.study import load_data, load_study
 
 TENNIS = load_builtin("playtennis")
 XOR = pd.DataFrame({"a": list("0011"), "b": list("0101")}), pd.Series(list("NYYN"), name="xor")

@@ -3,7 +3,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from treetutor.checkpoints import at_checkpoints
+from treetutor.jit.cancelling import at_checkpoints
 from treetutor.properties import cached_property
 
 PATIENCE = 60

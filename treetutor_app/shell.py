@@ -9,17 +9,17 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import Route
 
-from treetutor_app import link
-from treetutor_app.carry_over import carry_over
-from treetutor_app.course.place import note_arrival
 from treetutor_app.locations import page_script
-from treetutor_app.panels.course.strip import lesson_strip
-from treetutor_app.panels.page_scripts import page_scripts
-from treetutor_app.panels.presenting import presenter
 from treetutor_app.server.admission import in_turn
 from treetutor_app.server.caches import new_screen
 from treetutor_app.server.streamlit_insides import page_asked_for
 from treetutor_app.sitemap import HOME, MENUS, PAGES
+from treetutor_app.state import link
+from treetutor_app.state.carry_over import carry_over
+from treetutor_app.views.lessons.course.place import note_arrival
+from treetutor_app.views.lessons.strip import lesson_strip
+from treetutor_app.widgets.page_scripts import page_scripts
+from treetutor_app.widgets.player.presenting import presenter
 
 _STATIC = Path(__file__).parent / "static"
 

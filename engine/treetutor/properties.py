@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar, cast
 
-from treetutor.checkpoints import checkpoint
+from treetutor.jit.cancelling import checkpoint
 
 Value = TypeVar("Value")
 

@@ -15,14 +15,14 @@ from treetutor.data.encoded import encode
 from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
 from treetutor.ensembles.settings import AdaBoostSettings, GradientSettings
-from treetutor.explain.adaboost import AdaBoostRun
-from treetutor.explain.ensemble_regions import EnsembleRegions
-from treetutor.explain.gradient import GradientRun
-from treetutor_app import ensembles
-from treetutor_app.player.adaboost import AdaBoostStory
-from treetutor_app.player.gradient import GradientStory
-from treetutor_app.player.members import MemberStory
-from treetutor_app.player.story import Position
+from treetutor.explain.adaboost.rounds import AdaBoostRun
+from treetutor.explain.ensembles.regions import EnsembleRegions
+from treetutor.explain.gradient.rounds import GradientRun
+from treetutor.player.adaboost.story import AdaBoostStory
+from treetutor.player.ensembles.members import MemberStory
+from treetutor.player.gradient.story import GradientStory
+from treetutor.player.story import Position
+from treetutor_app.state import ensembles
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "pages" / "boosting.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"`/([\w-]+)\?(\S+)` \| (.+) \|", MANUAL)

@@ -14,12 +14,12 @@ from app_running import run_page, words_on
 def _script(params):
     import streamlit as st
 
-    from treetutor_app import hand_built, link
-    from treetutor_app.panels.building import building_story
-    from treetutor_app.panels.building_commands import desk_for, obey
-    from treetutor_app.panels.sidebar import chosen_data
-    from treetutor_app.player.story import Position
-    from treetutor_app.study import load_study
+    from treetutor.player.story import Position
+    from treetutor_app.state import hand_built, link
+    from treetutor_app.state.study import load_study
+    from treetutor_app.views.build.commands import desk_for, obey
+    from treetutor_app.views.build.page import building_story
+    from treetutor_app.widgets.sidebar.choices import chosen_data
 
     state = st.session_state
     if "link" not in state:
@@ -57,7 +57,7 @@ class Builder:
 
 
 def switch_to(slug):
-    from treetutor_app import sources
+    from treetutor_app.state import sources
 
     return lambda: sources.use(sources.builtin(slug))
 
@@ -99,7 +99,7 @@ def test_values_are_regrouped():
 
 
 def test_a_draft_is_not_carried_to_an_algorithm_that_splits_another_way():
-    from treetutor_app import settings
+    from treetutor_app.state import settings
 
     builder = Builder(algorithm="cart").send("try 0")
     assert builder.desk.preview
@@ -107,7 +107,7 @@ def test_a_draft_is_not_carried_to_an_algorithm_that_splits_another_way():
 
 
 def test_the_tree_outlives_another_table_another_algorithm_and_a_new_link():
-    from treetutor_app import link, settings
+    from treetutor_app.state import link, settings
 
     builder = Builder().send("try 0", "split")
     assert builder.send("try 2", "split 3", act=switch_to("iris")).n_leaves == 2
@@ -120,8 +120,8 @@ def test_the_tree_outlives_another_table_another_algorithm_and_a_new_link():
 
 def test_a_version_1_work_file_brings_back_its_hand_built_tree():
     from treetutor.export.model_file import open_model
-    from treetutor_app.panels.work_files import open_work_file
-    from treetutor_app.sources import File
+    from treetutor_app.state.sources import File
+    from treetutor_app.widgets.work_files import open_work_file
 
     saved = Path(__file__).parents[1] / "export" / "version_1"
     work = File("work.json", (saved / "hand-built-work.json").read_bytes())
@@ -131,8 +131,8 @@ def test_a_version_1_work_file_brings_back_its_hand_built_tree():
 
 def test_released_work_under_a_limit_on_leaves_opens_as_the_tree_it_was():
     from treetutor.export.model_file import open_model
-    from treetutor_app.panels.work_files import open_work_file
-    from treetutor_app.sources import File
+    from treetutor_app.state.sources import File
+    from treetutor_app.widgets.work_files import open_work_file
 
     saved = Path(__file__).parents[1] / "export" / "version_1"
     work = File("work.json", (saved / "leaf-limit-work.json").read_bytes())
@@ -153,8 +153,8 @@ def test_finishing_under_a_limit_on_leaves_gives_the_algorithms_tree(commands):
 
 
 def test_it_goes_in_the_work_file():
-    from treetutor_app import sources
-    from treetutor_app.panels.work_files import open_work_file, work_file
+    from treetutor_app.state import sources
+    from treetutor_app.widgets.work_files import open_work_file, work_file
 
     files, builder = [], Builder().send("try 2", "split")
     builder.send(act=lambda: files.append(work_file(sources.current())()))

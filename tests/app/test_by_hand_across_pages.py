@@ -4,8 +4,8 @@ import pytest
 
 from app_running import built, go_to, press, run_page, with_choices, words_on
 from treetutor.growing.moves import Move
-from treetutor_app.panels import sidebar
-from treetutor_app.panels.prune import page as prune_page
+from treetutor_app.views.prune import page as prune_page
+from treetutor_app.widgets.sidebar import choices
 
 IRIS = {"data": "iris", "algorithm": "cart", "split": "all", "pruning": "none"}
 # The root sets the setosa flowers apart, and this is the node that holds the others.
@@ -15,14 +15,14 @@ OTHERS = 2
 @pytest.fixture
 def trees(monkeypatch):
     """The finished tree of each page that was drawn."""
-    shown, load = [], sidebar.load_study
+    shown, load = [], choices.load_study
 
     def loading(*arguments):
         study = load(*arguments)
         shown.append(study.learned.tree)
         return study
 
-    monkeypatch.setattr(sidebar, "load_study", loading)
+    monkeypatch.setattr(choices, "load_study", loading)
     return shown
 
 

@@ -8,11 +8,11 @@ from app_running import run_page, words_on
 from pruning.tables import builtin, noisy_table
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
+from treetutor.player.growing import GrowthStory
+from treetutor.player.pruning.tidying import TidyingStory
+from treetutor.player.story import Position
 from treetutor.pruning.learning import learn
 from treetutor.pruning.roles import split_rows
-from treetutor_app.player.growth import GrowthStory
-from treetutor_app.player.story import Position
-from treetutor_app.player.tidying import TidyingStory
 
 
 def listed_cells(app):

@@ -8,9 +8,9 @@ import pytest
 
 from app_running import built, go_to, press, run_page, upload, with_choices, words_on
 from treetutor.growing.moves import Move
-from treetutor_app.panels import sidebar
-from treetutor_app.panels.comparison import entrants
-from treetutor_app.panels.ensembles import sidebar as ensemble_sidebar
+from treetutor_app.views.compare import entrants
+from treetutor_app.views.ensembles import sidebar as ensemble_sidebar
+from treetutor_app.widgets.sidebar import choices
 
 STEPS = {
     "data": {"data_tab": "columns"},
@@ -50,8 +50,8 @@ def screen(monkeypatch):
     def note_entrant(entrant):
         add(tuple(entrant.set_up) if entrant.fitted.learned else entrant.set_up, entrant.fitted.trees)
 
-    watch(sidebar, "load_data", lambda data: vars(shown).update(data=data, models=[]))
-    watch(sidebar, "load_study", note_study)
+    watch(choices, "load_data", lambda data: vars(shown).update(data=data, models=[]))
+    watch(choices, "load_study", note_study)
     watch(ensemble_sidebar, "load_ensemble", lambda one: add(one.ensemble.settings, one.ensemble.trees))
     watch(entrants, "load_entrant", note_entrant)
     return shown

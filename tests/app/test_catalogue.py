@@ -5,7 +5,7 @@ import pytest
 from sklearn import datasets
 
 from treetutor.data.errors import TableError
-from treetutor_app.catalogue import CATALOGUE, DATASETS, builtin_csv, load_builtin
+from treetutor_app.state.catalogue import CATALOGUE, DATASETS, builtin_csv, load_builtin
 
 GENERATED = [slug for slug, entry in CATALOGUE.items() if entry.generated]
 REGRESSION = {"ten-steps", "rent", "diabetes", "sine"}

@@ -14,8 +14,7 @@ from export.samples import play_tennis
 from treetutor.export.formats import FORMATS
 from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Pruning
-from treetutor_app import launch
-from treetutor_app.cli import main
+from treetutor_app.cli import launch, main
 from treetutor_app.cli.options import Learning
 
 

@@ -5,9 +5,9 @@ from treetutor.data.encoded import encode
 from treetutor.growing.moves import Move
 from treetutor.growing.settings import Settings
 from treetutor.pruning.scores import cross_validate
-from treetutor_app import ensembles
-from treetutor_app.catalogue import load_builtin
-from treetutor_app.player import still
+from treetutor_app.state import ensembles
+from treetutor_app.state.catalogue import load_builtin
+from treetutor_app.widgets.player import still
 
 
 def said(app):

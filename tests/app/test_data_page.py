@@ -3,11 +3,11 @@ import json
 import pytest
 
 from app_running import run_page, words_on
-from treetutor.data.edits import Edits, edits_towards, pack, text_rows
+from treetutor.data.editing.edits import Edits, edits_towards, pack, text_rows
 from treetutor.data.options import ReadOptions
 from treetutor.export.work_file import BuiltIn, Work, work_json
-from treetutor_app.catalogue import builtin_csv, load_builtin
-from treetutor_app.sources import File
+from treetutor_app.state.catalogue import builtin_csv, load_builtin
+from treetutor_app.state.sources import File
 
 KOREAN = "날씨,바람,운동\n맑음,약함,예\n맑음,강함,아니오\n비,약함,아니오\n흐림,강함,예\n비,강함,아니오\n"
 

@@ -10,14 +10,14 @@ from app_running import run_page, upload, words_on
 from treetutor.data.encoded import encode
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, GradientSettings
-from treetutor.explain.ensemble_result import result_caption, result_working
-from treetutor.explain.ensemble_tally import Tally, tree_caption
-from treetutor.explain.numbers import figure
-from treetutor_app.catalogue import load_builtin
-from treetutor_app.ensemble_settings import ENSEMBLE_PAGES
-from treetutor_app.panels import saving
-from treetutor_app.player.ensemble_prediction import TallyStory
-from treetutor_app.player.story import Position
+from treetutor.explain.ensembles.result import result_caption, result_working
+from treetutor.explain.ensembles.tally import Tally, tree_caption
+from treetutor.player.predicting.ensemble_story import TallyStory
+from treetutor.player.story import Position
+from treetutor.text.numbers import figure
+from treetutor_app.state.catalogue import load_builtin
+from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
+from treetutor_app.widgets import saving
 
 
 def tally_of(slug, settings, row):

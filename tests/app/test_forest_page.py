@@ -17,20 +17,20 @@ from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.forest import fit_forest
 from treetutor.ensembles.importance import impurity_importance, permutation_importance
 from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, GradientSettings
-from treetutor.explain.ensemble_regions import EnsembleRegions
-from treetutor.explain.forest_experiments import with_noise
-from treetutor.explain.forest_samples import draw_caption, sample_caption, sample_working
-from treetutor.explain.forest_trees import errors_table, root_working
-from treetutor.explain.forest_votes import RED_OR_GREEN, Ballot, ballot_caption, ballot_working
+from treetutor.explain.ensembles.regions import EnsembleRegions
+from treetutor.explain.forest.experiments import with_noise
+from treetutor.explain.forest.samples import draw_caption, sample_caption, sample_working
+from treetutor.explain.forest.trees import errors_table, root_working
+from treetutor.explain.forest.votes import RED_OR_GREEN, Ballot, ballot_caption, ballot_working
 from treetutor.explain.working import Working
-from treetutor_app import ensembles, link, settings, sources
-from treetutor_app.catalogue import load_builtin
-from treetutor_app.ensemble_settings import ENSEMBLE_PAGES, FOREST
-from treetutor_app.panels.ensembles import forest_experiments, forest_preview
-from treetutor_app.panels.ensembles import player as ensemble_player
-from treetutor_app.player.component import _packed
-from treetutor_app.player.members import MemberStory
-from treetutor_app.player.story import Position
+from treetutor.player.ensembles.members import MemberStory
+from treetutor.player.story import Position
+from treetutor_app.state import ensembles, link, settings, sources
+from treetutor_app.state.catalogue import load_builtin
+from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES, FOREST
+from treetutor_app.views.ensembles import player as ensemble_player
+from treetutor_app.views.forest import experiments, preview
+from treetutor_app.widgets.player.component import _packed
 
 TABS = ("trees", "error", "vote", "bootstrap", "why", "methods", "importance", "export")
 
@@ -222,11 +222,9 @@ def test_a_malformed_link_never_gives_a_traceback(seed):
 
 def test_a_long_fit_first_shows_the_errors_of_its_own_first_trees(monkeypatch):
     shown = []
-    monkeypatch.setattr(forest_preview, "_FEWEST_CELLS_TIMES_TREES", 0)
-    monkeypatch.setattr(forest_preview, "show_panes", lambda panes, *_: shown.extend(panes))
-    monkeypatch.setattr(
-        "treetutor_app.panels.ensembles.forest.ensemble_player", lambda *given: shown.append(given)
-    )
+    monkeypatch.setattr(preview, "_FEWEST_CELLS_TIMES_TREES", 0)
+    monkeypatch.setattr(preview, "show_panes", lambda panes, *_: shown.extend(panes))
+    monkeypatch.setattr("treetutor_app.views.forest.page.ensemble_player", lambda *given: shown.append(given))
     run_page("forest", forest_n_estimators=20, forest_random_state=4321).run()
     (first, (study, story, _), _again) = shown
     assert first.title == "The first 5 of 20 trees"
@@ -234,7 +232,7 @@ def test_a_long_fit_first_shows_the_errors_of_its_own_first_trees(monkeypatch):
 
 
 def test_experiments_sample_a_large_table_in_the_layout_that_the_engine_is_compiled_for(monkeypatch):
-    monkeypatch.setattr(forest_experiments, "_MOST_ROWS", 30)
+    monkeypatch.setattr(experiments, "_MOST_ROWS", 30)
     table = load_builtin("iris")
     sample = sample_of(encode(table.X, table.y), 30)
     assert sample.values.shape == (4, 30)
@@ -246,7 +244,7 @@ def test_experiments_sample_a_large_table_in_the_layout_that_the_engine_is_compi
 
 @pytest.mark.parametrize(("n_trees", "is_said"), [(10, False), (12, True)])
 def test_importance_from_some_of_the_trees_says_so(monkeypatch, n_trees, is_said):
-    monkeypatch.setattr(forest_experiments, "_MOST_ROWS_SHUFFLED", 0)
+    monkeypatch.setattr(experiments, "_MOST_ROWS_SHUFFLED", 0)
     link = {"forest_method": "extra_trees", "forest_n_estimators": n_trees, "forest_tab": "importance"}
     said = " ".join(words_on(run_page("forest", data="iris", **link)))
     assert (f"uses 10 of the forest's {n_trees} trees" in said) == is_said

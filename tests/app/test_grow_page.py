@@ -13,12 +13,12 @@ from treetutor.explain.working import Working
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor_app import settings
-from treetutor_app.catalogue import CATALOGUE
-from treetutor_app.figures.gains import gain_bars
-from treetutor_app.player.component import _packed
-from treetutor_app.player.growth import GrowthStory
-from treetutor_app.player.story import Position
+from treetutor.player.growing import GrowthStory
+from treetutor.player.story import Position
+from treetutor_app.state import settings
+from treetutor_app.state.catalogue import CATALOGUE
+from treetutor_app.widgets.charts.gains import gain_bars
+from treetutor_app.widgets.player.component import _packed
 
 TABS = ("gain", "thresholds", "regions", "rules", "accuracy", "graphviz", "export")
 

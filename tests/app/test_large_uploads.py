@@ -7,7 +7,7 @@ import pytest
 
 from app_running import go_to, run_page, upload, with_choices, words_on
 from treetutor.export.work_file import open_work
-from treetutor_app.panels import saving, work_files
+from treetutor_app.widgets import saving, work_files
 
 SAVED = Path(__file__).parents[1] / "export"
 LARGE = open_work(SAVED / "version_1" / "large-upload-work.json").table.content.replace(b"45000", b"")
@@ -65,7 +65,7 @@ def test_a_pages_own_example_is_no_choice():
 
 
 def test_the_start_is_offered_to_a_sprawling_tree(monkeypatch):
-    monkeypatch.setattr("treetutor_app.large_start.MOST_LEAVES", 20)
+    monkeypatch.setattr("treetutor_app.state.large_start.MOST_LEAVES", 20)
     app = upload(run_page(criterion="gini"), "large.csv", LARGE)
     next(button for button in app.button if button.label == "Start on that").click().run()
     assert choices(app) == START | HELD_OUT

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from app_running import run_page, words_on
-from treetutor.data.packing import packed
-from treetutor_app.lecture.listing import MOST_LINKS, Stop, read_lecture, write_lecture
+from treetutor.data.editing.packing import packed
 from treetutor_app.sitemap import PAGES
+from treetutor_app.state.lecture.listing import MOST_LINKS, Stop, read_lecture, write_lecture
 
 IRIS = {"data": "iris"}
 

@@ -44,7 +44,7 @@ def test_a_table_of_numbers_is_refused_with_the_reason(tab):
 
 
 def test_a_table_too_large_to_shake_is_sampled(monkeypatch):
-    monkeypatch.setattr("treetutor_app.panels.limits.instability.MOST_CELLS", 100)
+    monkeypatch.setattr("treetutor_app.views.limits.instability.MOST_CELLS", 100)
     said = said_by(tab="instability", instability_table="other", data="iris")
     assert "a random sample of 25 of the table's 150 rows" in said
     assert "25 original rows" in said

@@ -9,24 +9,24 @@ import pytest
 
 from pruning.tables import builtin
 from treetutor.data.encoded import encode
+from treetutor.drawing.shapes import ems
+from treetutor.drawing.sideways_tree import Sketch
+from treetutor.drawing.svg import tree_svg
 from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.settings import AdaBoostSettings
-from treetutor.explain.adaboost import AdaBoostBeat, AdaBoostRun, AdaBoostWorking, adaboost_caption
-from treetutor.explain.adaboost_sections import adaboost_section
-from treetutor.explain.candidates import candidates_table
+from treetutor.explain.adaboost.rounds import AdaBoostBeat, AdaBoostRun, AdaBoostWorking, adaboost_caption
+from treetutor.explain.adaboost.sections import adaboost_section
+from treetutor.explain.growing.candidates import candidates_table
 from treetutor.explain.short_names import short_condition
 from treetutor.explain.working import Working
-from treetutor.export.boosting_sketch import Sketch
-from treetutor.export.svg import tree_svg
-from treetutor.export.svg_shapes import ems
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
+from treetutor.player.by_hand.rows import rows_to_vote_on
 from treetutor.tree.conditions import Condition
-from treetutor_app.figures import style
-from treetutor_app.figures.errors import confusion_matrix
-from treetutor_app.figures.gains import gain_bars
-from treetutor_app.player.building_rows import rows_to_vote_on
+from treetutor_app.widgets.charts import style
+from treetutor_app.widgets.charts.errors import confusion_matrix
+from treetutor_app.widgets.charts.gains import gain_bars
 
 ENGLISH = "The answer that was given to the question about the service in the last twelve months " * 2
 KOREAN = "지난 한 해 동안 이용하신 서비스에 대한 전반적인 만족도를 골라 주십시오 " * 2

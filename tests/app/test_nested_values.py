@@ -5,9 +5,9 @@ from contextlib import suppress
 import pytest
 
 from app_running import built, go_to, run_page, upload, words_on
-from treetutor.data.packing import packed
+from treetutor.data.editing.packing import packed
 from treetutor.export.work_file import BuiltIn, Work, work_json
-from treetutor_app.set_ups import MODELS
+from treetutor_app.state.set_ups import MODELS
 
 LISTS, OBJECTS = "[" * 3000 + "]" * 3000, '{"a":' * 3000 + "1" + "}" * 3000
 

@@ -10,15 +10,15 @@ from typer.testing import CliRunner
 from app_running import run_page, words_on
 from treetutor.data.encoded import encode
 from treetutor.growing.settings import Settings
+from treetutor.player.pruning.story import PruningStory
+from treetutor.player.story import Position
 from treetutor.pruning.learning import learn
 from treetutor.pruning.roles import split_rows
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Outcome
 from treetutor.pruning.validation_size import prune_by_size
-from treetutor_app.catalogue import DATASETS, load_builtin
 from treetutor_app.cli.commands import app as commands
-from treetutor_app.player.pruning import PruningStory
-from treetutor_app.player.story import Position
+from treetutor_app.state.catalogue import DATASETS, load_builtin
 
 
 def encoded(slug, **options):

@@ -12,17 +12,17 @@ from streamlit.runtime.scriptrunner import StopException
 from streamlit.testing.v1 import AppTest
 
 from app_running import run_page, words_on
-from treetutor.checkpoints import at_checkpoints, checkpoint
 from treetutor.data.encoded import encode
 from treetutor.ensembles import members
 from treetutor.growing.settings import Settings
+from treetutor.jit.cancelling import at_checkpoints, checkpoint
 from treetutor.pruning.learning import learn
-from treetutor_app import affording, study
-from treetutor_app.catalogue import load_builtin
 from treetutor_app.server import queueing, visitors
 from treetutor_app.server.caches import shared
 from treetutor_app.server.queueing import AbandonedError, Status, TooLongError
-from treetutor_app.settings import HandEdits
+from treetutor_app.state import quotas, study
+from treetutor_app.state.catalogue import load_builtin
+from treetutor_app.state.settings import HandEdits
 
 PATIENCE = 60
 spent = threading.local()
@@ -251,13 +251,13 @@ def test_work_past_the_limit_stops_the_page_with_a_message(monkeypatch):
     ],
 )
 def test_c50_past_its_limits_is_refused(monkeypatch, limit, params, message):
-    monkeypatch.setattr(affording, limit, 700)
+    monkeypatch.setattr(quotas, limit, 700)
     app = run_page(data="iris", algorithm="c50", seed=8765, **params)
     assert any(message in text for text in words_on(app))
 
 
 def test_rules_past_the_limit_are_refused_on_compare_too(monkeypatch):
-    monkeypatch.setattr(affording, "MOST_NODES_TIMES_ROWS", 700)
+    monkeypatch.setattr(quotas, "MOST_NODES_TIMES_ROWS", 700)
     app = run_page("compare", data="iris", compare_a="c50", compare_a_rules="yes", compare_a_seed=8765)
     assert any("the app makes rules from a tree of at most" in text for text in words_on(app))
 
@@ -266,7 +266,7 @@ def _fragment_clicked_during_its_work():
     import streamlit as st
     from streamlit.runtime.scriptrunner import RerunData, get_script_run_ctx
 
-    from treetutor_app.panels.widgets import working_on
+    from treetutor_app.widgets.controls import working_on
 
     @st.fragment
     def tab():

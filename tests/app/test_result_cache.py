@@ -16,14 +16,14 @@ from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import ForestSettings, GradientSettings
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
+from treetutor.player.growing import GrowthStory
+from treetutor.player.story import Position
 from treetutor.pruning.learning import learn
-from treetutor_app.catalogue import load_builtin
-from treetutor_app.player.growth import GrowthStory
-from treetutor_app.player.story import Position
 from treetutor_app.server import caches, departures, lru, visitors
 from treetutor_app.server.lru import ResultCache, blocks_of
 from treetutor_app.server.streamlit_insides import Run
-from treetutor_app.sources import UPLOAD, File, Source
+from treetutor_app.state.catalogue import load_builtin
+from treetutor_app.state.sources import UPLOAD, File, Source
 
 MEGABYTE = 1_000_000
 

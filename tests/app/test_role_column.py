@@ -5,8 +5,8 @@ from typer.testing import CliRunner
 
 from app_running import run_page, upload, with_choices
 from treetutor_app.cli.commands import app as commands
-from treetutor_app.panels import saving
-from treetutor_app.panels.ensembles import views
+from treetutor_app.views.ensembles import tabs as views
+from treetutor_app.widgets import saving
 
 ROWS = [
     f"{'test' if size % 4 == 0 else 'train'},{size},{'big' if size > 30 else 'small'}" for size in range(60)

@@ -11,8 +11,8 @@ import pytest
 from app_running import go_to, press, run_page, upload, with_choices, words_on
 from treetutor.data.options import ReadOptions
 from treetutor.export.work_file import open_work
-from treetutor_app.panels import saving, work_files
-from treetutor_app.sources import File
+from treetutor_app.state.sources import File
+from treetutor_app.widgets import saving, work_files
 
 SAVED = Path(__file__).parents[1] / "export"
 # The target and the attributes, as release 0.3.0 gave them.

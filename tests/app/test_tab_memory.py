@@ -5,15 +5,15 @@ import gc
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from treetutor_app import tab_memory
 from treetutor_app.server import visitors
-from treetutor_app.tab_memory import Recall
+from treetutor_app.state import tab_memory
+from treetutor_app.state.tab_memory import Recall
 
 
 def _script(sizes, offered):
     import streamlit as st
 
-    from treetutor_app import sources, tab_memory
+    from treetutor_app.state import sources, tab_memory
 
     for size in sizes:
         sources._keep_upload(sources.Source(sources.UPLOAD, sources.File(str(size), b"x" * size)))

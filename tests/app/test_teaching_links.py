@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 
 from app_running import run_page
-from treetutor_app.lecture.place import EXAMPLE
+from treetutor_app.state.lecture.place import EXAMPLE
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
 LINKS = re.findall(r"`(/[^`]+)`(.*)", MANUAL)

@@ -10,8 +10,8 @@ import openpyxl
 import pytest
 
 from app_running import run_page, upload, words_on
-from treetutor.data.wording import Caution
-from treetutor_app.panels.data.reading_summary import notes_in_sight
+from treetutor.text.wording import Caution
+from treetutor_app.widgets.upload.reading_summary import notes_in_sight
 
 START = {"algorithm": "cart", "max_depth": "7", "pruning": "cost_complexity", "split": "random"}
 VOYAGE = "Survived,Age,Port\n" + "".join(f"{n % 2},{20 + n % 17},{'SCQ'[n % 3]}\n" for n in range(40))

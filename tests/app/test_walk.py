@@ -12,10 +12,10 @@ import pytest
 
 from app_running import run_page
 from treetutor.growing.algorithms import ALGORITHMS
-from treetutor_app import link
-from treetutor_app.catalogue import CATALOGUE
-from treetutor_app.panels import playing
 from treetutor_app.sitemap import PAGES
+from treetutor_app.state import link
+from treetutor_app.state.catalogue import CATALOGUE
+from treetutor_app.widgets.player import playing
 
 N_WALKS = int(os.environ.get("TREETUTOR_WALK", "1"))
 JUNK = ["", "none", "-1", "0", "nan", "1e999", "9" * 40, "[" * 3000, "{}", "<b>脐部</b>", "1,2/3", "\x00"]

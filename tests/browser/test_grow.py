@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
-from treetutor_app.catalogue import builtin_csv
+from treetutor_app.state.catalogue import builtin_csv
 
 PICNIC = (
     "기온,하늘,소풍\r\n높음,맑음,안 간다\r\n낮음,맑음,간다\r\n높음,비,안 간다\r\n낮음,비,안 간다\r\n"

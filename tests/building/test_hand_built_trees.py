@@ -9,23 +9,23 @@ import pytest
 
 from random_tables import random_table
 from treetutor.data.encoded import encode
-from treetutor.explain.beats import GrowthSteps
-from treetutor.explain.captions import caption, decision
-from treetutor.explain.plain import whole_working
-from treetutor.explain.pruning_sections import how_it_works
+from treetutor.explain.growing.beats import GrowthSteps
+from treetutor.explain.growing.captions import caption, decision
+from treetutor.explain.growing.plain import whole_working
+from treetutor.explain.pruning.sections import how_it_works
 from treetutor.explain.working import Working
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import Model
 from treetutor.export.model_file import model_json, open_model
-from treetutor.growing.building import build
+from treetutor.growing.by_hand.partial_tree import build
 from treetutor.growing.grower import grow
 from treetutor.growing.moves import Move, node_at, place_of
 from treetutor.growing.settings import Settings
+from treetutor.player.by_hand import drafts
 from treetutor.pruning.learning import learn
 from treetutor.pruning.scores import cross_validate
 from treetutor.pruning.settings import Pruning
-from treetutor.teaching import drafts
-from treetutor_app.sources import builtin
+from treetutor_app.state.sources import builtin
 
 CASES = [
     (Settings("id3"), False),

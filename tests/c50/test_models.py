@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 
 from treetutor import C50Classifier, load_model
-from treetutor.explain.c50_models import vote_result, votes_on
-from treetutor.export.saved import SavedFileError
-from treetutor_app.catalogue import load_builtin
+from treetutor.explain.c50.models import vote_result, votes_on
+from treetutor.export.saved.document import SavedFileError
 from treetutor_app.cli import main
 from treetutor_app.locations import ROOT
+from treetutor_app.state.catalogue import load_builtin
 
 CREDIT, PENGUINS = load_builtin("german-credit"), load_builtin("penguins")
 WEATHER = str(ROOT / "datasets" / "weather-numeric.csv")

@@ -10,10 +10,10 @@ from scipy.special import stirling2
 from scipy.stats import entropy
 
 from pruning.tables import builtin, chain_table, noisy_table
+from treetutor.c50.pruning.decision_numbers import Purchase, working
 from treetutor.c50.winnowing import Fate, halves
-from treetutor.c50.working import Purchase, working
 from treetutor.data.encoded import encode
-from treetutor.explain.c50_growing import groupings_of
+from treetutor.explain.c50.growing import groupings_of
 from treetutor.explain.working import Working
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings

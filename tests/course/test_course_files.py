@@ -6,9 +6,9 @@ import tomllib
 import pytest
 
 from app_running import run_page, words_on
-from treetutor_app.course import files
-from treetutor_app.course.syllabus import load_course
 from treetutor_app.locations import LESSONS_VARIABLE, ROOT
+from treetutor_app.views.lessons.course import files
+from treetutor_app.views.lessons.course.syllabus import load_course
 
 BUILT_IN = list(load_course().entries)
 EXAMPLE = re.search(

@@ -3,9 +3,9 @@ import unicodedata
 import pytest
 
 from app_running import run_page, words_on
-from treetutor_app.course.glossary import LANGUAGES, search
-from treetutor_app.course.syllabus import load_course
 from treetutor_app.locations import LESSONS_VARIABLE
+from treetutor_app.views.lessons.course.glossary import LANGUAGES, search
+from treetutor_app.views.lessons.course.syllabus import load_course
 
 COURSE = load_course()
 

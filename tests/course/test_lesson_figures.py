@@ -5,7 +5,7 @@ import re
 import pytest
 
 import lesson_figures
-from treetutor_app.course.syllabus import load_course
+from treetutor_app.views.lessons.course.syllabus import load_course
 
 LESSONS = {slug: entry.lesson for slug, entry in load_course().entries.items()}
 NOT_FIGURES = r"ID3|C4\.5|C5\.0|\\log_2"

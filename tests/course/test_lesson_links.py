@@ -8,9 +8,9 @@ from urllib.parse import parse_qsl
 import pytest
 
 from app_running import components_on, run_page, words_on
-from treetutor_app import link
-from treetutor_app.course.syllabus import load_course
 from treetutor_app.sitemap import HOME
+from treetutor_app.state import link
+from treetutor_app.views.lessons.course.syllabus import load_course
 
 COURSE = load_course()
 # For each link in order: the table in the sidebar, and what the page must say at the step that it opens on.

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from data.sample_files import delimited
-from treetutor.data.notes import ASSUMED
 from treetutor.data.options import ReadOptions
+from treetutor.data.parsing.notes import ASSUMED
 from treetutor.data.reader import read_table
-from treetutor.data.wording import Caution
+from treetutor.text.wording import Caution
 
 N = 60
 RANDOM = np.random.default_rng(0)

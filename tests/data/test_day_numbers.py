@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from data.sample_files import column_file, read_column, with_gaps, xlsx, xlsx_rows
-from treetutor.data.entries import read_entry
+from treetutor.data.editing.entries import read_entry
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_like, read_table

@@ -3,8 +3,8 @@ import math
 import pandas as pd
 import pytest
 
-from treetutor.data.edits import Edits, TextRow, apply_edits, edits_towards, pack, text_rows, unpack
-from treetutor.data.entries import cell_text, read_entry
+from treetutor.data.editing.edits import Edits, TextRow, apply_edits, edits_towards, pack, text_rows, unpack
+from treetutor.data.editing.entries import cell_text, read_entry
 from treetutor.data.errors import TableError
 from treetutor.data.reader import read_table
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from data.sample_files import column_file, delimited, read_column, with_gaps
-from treetutor.data.entries import read_entry
+from treetutor.data.editing.entries import read_entry
 from treetutor.data.errors import AmbiguousTableError
 from treetutor.data.options import NO_HEADER, ReadOptions
 from treetutor.data.reader import read_like, read_table

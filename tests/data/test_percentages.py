@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from data.sample_files import column_file, xlsx, xlsx_rows
-from treetutor.data.entries import read_entry, with_implied_sign
+from treetutor.data.editing.entries import read_entry, with_implied_sign
 from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_like, read_second_file, read_table
 from treetutor.data.table import Column

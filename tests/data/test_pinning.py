@@ -6,9 +6,9 @@ import pytest
 from pydantic import TypeAdapter
 
 from data.sample_files import column_file, delimited
-from treetutor.data import dates
 from treetutor.data.errors import AmbiguousTableError
 from treetutor.data.options import ReadOptions
+from treetutor.data.parsing.values import dates
 from treetutor.data.pinning import pinned_options, pinned_second_file
 from treetutor.data.reader import read_second_file, read_table
 

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from treetutor.data.shortening import shortened, text_width
-from treetutor.data.wording import listed, quoted
-from treetutor.export.svg_shapes import ems
+from treetutor.drawing.shapes import ems
+from treetutor.text.shortening import shortened, text_width
+from treetutor.text.wording import listed, quoted
 
 PIECES = (
     "Type",

@@ -12,7 +12,7 @@ from treetutor.ensembles.adaboost import AdaBoostR2
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, GradientSettings
-from treetutor.explain.plain import working_text
+from treetutor.explain.growing.plain import working_text
 from treetutor.explain.working import work_out
 from treetutor.growing.grower import grow
 

@@ -8,10 +8,10 @@ import pytest
 from ensembles.tables import encoded, mixed
 from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.settings import AdaBoostSettings
-from treetutor.explain.plain import working_text
+from treetutor.explain.growing.plain import working_text
 from treetutor.explain.working import work_out
+from treetutor.growing.buffers.tree_builder import NO_ENDS
 from treetutor.growing.grower import grow, grow_arrays
-from treetutor.growing.recording import NO_ENDS
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare

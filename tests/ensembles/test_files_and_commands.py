@@ -16,7 +16,7 @@ from treetutor.export.formats import export
 from treetutor.export.model import EnsembleModel
 from treetutor.export.model_file import open_any_model, open_model
 from treetutor.export.predictions import predictions_for
-from treetutor.export.saved import SavedFileError
+from treetutor.export.saved.document import SavedFileError
 from treetutor_app.cli import main
 
 ROOT = Path(__file__).parents[2]

@@ -7,18 +7,18 @@ import pandas as pd
 import pytest
 from scipy.stats import f_oneway
 
-from treetutor.compiling import always_compiled
 from treetutor.data.encoded import encode
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.rare_categories import anova_p_value, min_category_rows
 from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, GradientSettings
-from treetutor.explain.candidates import candidate_section
-from treetutor.explain.ensemble_members import about_member
+from treetutor.explain.ensembles.members import about_member
+from treetutor.explain.growing.candidates import candidate_section
+from treetutor.explain.growing.reasons import why_not
 from treetutor.explain.rare_categories import count_rare
-from treetutor.explain.reasons import why_not
 from treetutor.explain.working import work_out
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
+from treetutor.jit.compiling import always_compiled
 
 METHODS = {
     "gradient": GradientSettings(),

@@ -12,21 +12,21 @@ from treetutor.data.encoded import encode
 from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
 from treetutor.ensembles.settings import AdaBoostSettings, GradientSettings
-from treetutor.explain.adaboost import (
+from treetutor.explain.adaboost.loss import RoundLoss
+from treetutor.explain.adaboost.rounds import (
     AdaBoostBeat,
     AdaBoostRun,
     AdaBoostWorking,
     adaboost_caption,
     adaboost_ending,
 )
-from treetutor.explain.adaboost_loss import RoundLoss
-from treetutor.explain.adaboost_sections import adaboost_section, adaboost_summary
-from treetutor.explain.boosting import brief
-from treetutor.explain.gradient import GradientBeat, GradientRun, GradientWorking
-from treetutor.explain.gradient_captions import gradient_caption, gradient_ending, start_caption
-from treetutor.explain.gradient_leaves import leaf_section
-from treetutor.explain.gradient_sections import gradient_section, gradient_summary, start_section
-from treetutor.explain.writing import lines
+from treetutor.explain.adaboost.sections import adaboost_section, adaboost_summary
+from treetutor.explain.ensembles.boosting import brief
+from treetutor.explain.gradient.captions import gradient_caption, gradient_ending, start_caption
+from treetutor.explain.gradient.leaves import leaf_section
+from treetutor.explain.gradient.rounds import GradientBeat, GradientRun, GradientWorking
+from treetutor.explain.gradient.sections import gradient_section, gradient_summary, start_section
+from treetutor.text.markup import lines
 
 BY_HAND = {"n_estimators": 3, "half": True, "criterion": "error"}
 STUMPS = {"max_depth": 1, "learning_rate": 1}

@@ -10,9 +10,9 @@ from pruning.tables import builtin
 from treetutor.data.schema import Schema
 from treetutor.ensembles.forest import fit_forest
 from treetutor.ensembles.settings import ForestSettings
-from treetutor.explain.ensemble_result import result_caption, result_working
-from treetutor.explain.ensemble_tally import Tally
-from treetutor.explain.forest_votes import Ballot, ballot_working
+from treetutor.explain.ensembles.result import result_caption, result_working
+from treetutor.explain.ensembles.tally import Tally
+from treetutor.explain.forest.votes import Ballot, ballot_working
 
 
 def column_of(text, classes, column):

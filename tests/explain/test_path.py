@@ -6,14 +6,14 @@ import pytest
 
 from random_tables import random_table
 from treetutor.data.encoded import encode
-from treetutor.explain.path import Move, RowPath, attributes_by_need
-from treetutor.explain.path_result import result_caption, result_working
-from treetutor.explain.path_steps import visit_caption, visit_working
+from treetutor.explain.predicting.path import Move, RowPath, attributes_by_need
+from treetutor.explain.predicting.result import result_caption, result_working
+from treetutor.explain.predicting.steps import visit_caption, visit_working
 from treetutor.growing.settings import Settings
+from treetutor.player.predicting.tree_story import PredictionStory
+from treetutor.player.story import Position
 from treetutor.pruning.learning import learn
-from treetutor_app.catalogue import load_builtin
-from treetutor_app.player.prediction import PredictionStory
-from treetutor_app.player.story import Position
+from treetutor_app.state.catalogue import load_builtin
 
 
 def tree_of(X, y, algorithm, **settings):

@@ -7,17 +7,17 @@ import pandas as pd
 import pytest
 
 from treetutor.data.encoded import encode
-from treetutor.explain.pruning_captions import verdict, weighing
-from treetutor.explain.pruning_counts import link_from_counts, pessimistic_from_counts, read_counts
-from treetutor.explain.pruning_formulas import limit_working
-from treetutor.explain.pruning_sections import whole_decision
-from treetutor.explain.pruning_step import Decision
-from treetutor.export.solution import solution_html
+from treetutor.explain.pruning.captions import verdict, weighing
+from treetutor.explain.pruning.counts import link_from_counts, pessimistic_from_counts, read_counts
+from treetutor.explain.pruning.formulas import limit_working
+from treetutor.explain.pruning.sections import whole_decision
+from treetutor.explain.pruning.step import Decision
+from treetutor.export.documents.solution import solution_html
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
-from treetutor.pruning.limits import pessimism_of
+from treetutor.pruning.pessimistic.confidence_limits import pessimism_of
 from treetutor.pruning.settings import Pruning
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 WITTEN_FRANK = pessimism_of(Pruning(formula="normal", z=0.69))
 QUINLAN, WEKA = pessimism_of(Pruning(formula="binomial")), pessimism_of(Pruning())

@@ -5,7 +5,7 @@ from treetutor.data.encoded import encode
 from treetutor.explain.regions import find_regions
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 
 def grown(slug, algorithm):

@@ -12,7 +12,7 @@ from treetutor.explain.working import Working
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 FIGURES = json.loads(Path(__file__).with_name("textbook_figures.json").read_text(encoding="utf-8"))
 

@@ -7,17 +7,17 @@ import pytest
 
 from random_tables import random_table
 from treetutor.data.encoded import encode
-from treetutor.explain.beats import Beat, GrowthSteps
-from treetutor.explain.captions import caption
-from treetutor.explain.numbers import amount, figure, percent, told_apart
-from treetutor.explain.plain import whole_working, working_text
-from treetutor.explain.reasons import predicted
+from treetutor.explain.growing.beats import Beat, GrowthSteps
+from treetutor.explain.growing.captions import caption
+from treetutor.explain.growing.plain import whole_working, working_text
+from treetutor.explain.growing.reasons import predicted
 from treetutor.explain.working import Working
-from treetutor.export.text import rules_text
+from treetutor.export.documents.text import rules_text
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor_app.catalogue import load_builtin
+from treetutor.text.numbers import amount, figure, percent, told_apart
+from treetutor_app.state.catalogue import load_builtin
 
 
 def replay_of(table, settings):

@@ -22,9 +22,9 @@ from export.samples import (
 )
 from treetutor import C50Classifier
 from treetutor.data.encoded import encode_rows
-from treetutor.export import decisions
-from treetutor.export.python import tree_python
-from treetutor.export.sql import tree_sql
+from treetutor.export.code import decisions
+from treetutor.export.code.python import tree_python
+from treetutor.export.code.sql import tree_sql
 from treetutor.tree.arrays import Gaps
 
 

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from export.samples import AWKWARD, awkward_table, grown, halves, play_tennis, shaped_tree, zigzag
-from treetutor.export.dot import tree_dot
-from treetutor.export.latex import tree_latex
-from treetutor.export.python import tree_python
-from treetutor.export.sql import tree_sql
-from treetutor.export.text import rules_text, tree_text
+from treetutor.export.code.python import tree_python
+from treetutor.export.code.sql import tree_sql
+from treetutor.export.documents.dot import tree_dot
+from treetutor.export.documents.latex import tree_latex
+from treetutor.export.documents.text import rules_text, tree_text
 from treetutor.tree.arrays import Gaps
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from treetutor.data.encoded import encode
-from treetutor.export.pieces import excerpts
+from treetutor.drawing.pieces import excerpts
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 

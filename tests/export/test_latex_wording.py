@@ -1,8 +1,8 @@
 import pytest
 
-from treetutor.explain import maths
-from treetutor.explain.writing import Row, paragraph, strong, table, tagged
-from treetutor.export.latex_wording import wording_latex
+from treetutor.export.documents.latex_wording import wording_latex
+from treetutor.text import maths
+from treetutor.text.markup import Row, paragraph, strong, table, tagged
 
 HALF = maths.share(1, 2)
 

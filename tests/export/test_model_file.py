@@ -10,12 +10,12 @@ import pytest
 from export.samples import grown, play_tennis, random_table, shaped_tree, zigzag
 from treetutor.data.encoded import encode, encode_rows
 from treetutor.data.reader import read_like, read_table
-from treetutor.export import saved
 from treetutor.export.formats import export
 from treetutor.export.model import Model
 from treetutor.export.model_file import model_json, open_model
 from treetutor.export.predictions import predictions_for
-from treetutor.export.saved import SavedFileError
+from treetutor.export.saved import document as saved
+from treetutor.export.saved.document import SavedFileError
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning

@@ -8,7 +8,7 @@ import pytest
 
 from export.samples import grown, play_tennis, random_table, shaped_tree, some_columns, zigzag
 from treetutor.explain.rules import rules_of
-from treetutor.export.text import rules_text
+from treetutor.export.documents.text import rules_text
 from treetutor.tree.arrays import Gaps
 
 COMPARISONS = {"≤": operator.le, "<": operator.lt, ">": operator.gt, "≥": operator.ge}

@@ -7,13 +7,13 @@ import pytest
 
 from random_tables import random_table
 from treetutor.data.encoded import encode
-from treetutor.export.solution import solution_html
-from treetutor.export.svg import Drawing, tree_svg
+from treetutor.drawing.svg import Drawing, tree_svg
+from treetutor.export.documents.solution import solution_html
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 AWKWARD = ["<b>", "$x$", 'a"b', "C:\\", "=1+1", "[x](y)", "두 칸  띄움", "&lt;"]
 

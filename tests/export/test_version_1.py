@@ -9,7 +9,7 @@ import treetutor
 from treetutor.export.formats import export
 from treetutor.export.model_file import open_any_model
 from treetutor.growing.moves import Move
-from treetutor_app.sources import builtin
+from treetutor_app.state.sources import builtin
 
 VERSION_1 = Path(__file__).parent / "version_1"
 MODELS = sorted(path.name for path in VERSION_1.glob("*.json") if not path.stem.endswith("work"))

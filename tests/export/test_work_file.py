@@ -8,7 +8,7 @@ import pytest
 from treetutor.data.options import Block, ReadOptions
 from treetutor.data.reader import read_table
 from treetutor.data.saved_reading import SavedReading
-from treetutor.export.saved import SavedFileError
+from treetutor.export.saved.document import SavedFileError
 from treetutor.export.work_file import BuiltIn, SecondUpload, Upload, Work, open_work, work_json
 
 SAMPLE = Path(__file__).parent / "version_1" / "work.json"

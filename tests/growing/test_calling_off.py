@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from treetutor.checkpoints import at_checkpoints
-from treetutor.compiling import always_compiled
 from treetutor.data.encoded import encode
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
+from treetutor.jit.cancelling import at_checkpoints
+from treetutor.jit.compiling import always_compiled
 from treetutor.pruning.learning import learn
 
 

@@ -4,11 +4,11 @@ import sys
 from pathlib import Path
 
 from random_tables import random_table
-from treetutor import compiling
+from treetutor.growing.buffers.tree_builder import NO_ENDS
 from treetutor.growing.grower import grow_arrays
-from treetutor.growing.recording import NO_ENDS
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
+from treetutor.jit import compiling
 from treetutor_app.server.warming import exercise_kernels
 
 ENTRY = """

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from treetutor.compiling import always_compiled
 from treetutor.data.encoded import encode
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
+from treetutor.jit.compiling import always_compiled
 
 
 def crowded_table(seed, gaps):

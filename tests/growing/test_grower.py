@@ -6,16 +6,16 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from random_tables import random_table
 from treetutor.data.encoded import encode, encode_rows
 from treetutor.explain.working import Working
-from treetutor.growing import recording
+from treetutor.growing.buffers import tree_builder
+from treetutor.growing.buffers.tree_builder import NO_ENDS
 from treetutor.growing.grower import grow, grow_arrays
-from treetutor.growing.recording import NO_ENDS
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.splitting.candidates import Verdict
 from treetutor.tree.arrays import Stop
 from treetutor.tree.tree import Tree
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 
 def table_of(rows, classes):
@@ -187,7 +187,7 @@ def test_a_chain_thousands_of_levels_deep_needs_no_recursion():
 
 
 def test_a_tree_past_the_memory_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(recording, "MOST_TREE_BYTES", 5_000)
+    monkeypatch.setattr(tree_builder, "MOST_TREE_BYTES", 5_000)
     table = table_of({"code": [str(number) for number in range(100)]}, ["a", "b"] * 50)
     with pytest.raises(ValueError, match="would not fit in memory"):
         grow_arrays.interpreted(*prepare(table, Settings("id3")), NO_ENDS)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from treetutor.interrupts import deferring_interrupts
+from treetutor.jit.interrupts import deferring_interrupts
 
 COMPILING = """
 import signal

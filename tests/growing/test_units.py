@@ -9,7 +9,7 @@ import pytest
 from random_tables import random_table
 from treetutor import C45Classifier
 from treetutor.data.encoded import encode, table_of
-from treetutor.explain.c50_growing import charge
+from treetutor.explain.c50.growing import charge
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning

@@ -9,12 +9,12 @@ import pytest
 from random_tables import random_table
 from treetutor import C45Classifier, C50Classifier, CARTClassifier, ID3Classifier
 from treetutor.data.encoded import encode, table_of
-from treetutor.explain.plain import whole_working
+from treetutor.explain.growing.plain import whole_working
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
 from treetutor.pruning.roles import Role
 from treetutor.pruning.settings import Pruning
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 ESTIMATORS = [ID3Classifier, C45Classifier, C50Classifier, CARTClassifier]
 VARIANTS = {

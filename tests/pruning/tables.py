@@ -7,7 +7,7 @@ import pandas as pd
 
 from treetutor.data.encoded import encode
 from treetutor.data.presorting import Presorted
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 
 def builtin(slug):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from pruning.tables import noisy_table
-from treetutor.explain.pruning_captions import verdict, weighing
-from treetutor.explain.pruning_sections import comparison
-from treetutor.explain.pruning_step import Decision
+from treetutor.explain.pruning.captions import verdict, weighing
+from treetutor.explain.pruning.sections import comparison
+from treetutor.explain.pruning.step import Decision
 from treetutor.growing.settings import Settings
 from treetutor.pruning.comparing import compare_methods
 from treetutor.pruning.curves import size_curve, step_curve

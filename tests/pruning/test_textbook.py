@@ -9,16 +9,22 @@ from scipy import stats
 from pruning.tables import builtin
 from treetutor.growing.settings import Settings
 from treetutor.pruning.conventions import CONVENTIONS
+from treetutor.pruning.cost_complexity.weakest_links import link_strength
 from treetutor.pruning.curves import step_curve
 from treetutor.pruning.learning import learn
-from treetutor.pruning.limits import binomial_limit, c50_limit, estimated_errors, pessimism_of, upper_limit
+from treetutor.pruning.pessimistic.confidence_limits import (
+    binomial_limit,
+    c50_limit,
+    estimated_errors,
+    pessimism_of,
+    upper_limit,
+)
 from treetutor.pruning.roles import Role, roles_from_labels
 from treetutor.pruning.scores import scores
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Outcome
-from treetutor.pruning.weakest_links import link_strength
 from treetutor.pruning.working import working
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 
 def pessimism(convention):

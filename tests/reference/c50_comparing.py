@@ -3,7 +3,7 @@
 import math
 
 from treetutor.c50.boosting import BoostedTrees
-from treetutor.c50.rule_set import RuleSet
+from treetutor.c50.rules.rule_set import RuleSet
 
 
 def is_same_tree(tree, theirs, node=0):

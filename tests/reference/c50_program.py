@@ -16,7 +16,7 @@ from reference.programs import RECORDINGS, TABLES, run, write_rows
 from treetutor.data.encoded import encode
 from treetutor.growing.costs import cost_matrix
 from treetutor.growing.settings import Settings
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 C50_RECORDINGS = RECORDINGS / "c50"
 # 600 good and 200 bad rows weigh 0.5 and 2.5 under costs, which leaves rounding no ties to decide.

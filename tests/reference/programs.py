@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from treetutor.data.encoded import encode
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 RECORDINGS = Path(__file__).with_name("recorded")
 WEKA = ["java", "-cp", "/usr/share/java/weka.jar", "weka.classifiers.trees.J48"]

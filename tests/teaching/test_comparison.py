@@ -21,7 +21,7 @@ from treetutor.teaching.comparison.baselines import NaiveBayes
 from treetutor.teaching.comparison.parting import first_parting
 from treetutor.teaching.comparison.set_ups import Baseline, TreeSetUp, fit
 from treetutor.teaching.comparison.standings import Standing, standings_table, verdict
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 
 def table_of(slug):

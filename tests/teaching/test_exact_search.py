@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from treetutor.data.encoded import encode
-from treetutor.export.svg import tree_svg
+from treetutor.drawing.svg import tree_svg
 from treetutor.teaching.limits import exact
 from treetutor.teaching.limits.boolean import multiplexer
 from treetutor.teaching.limits.greedy import greedy_or_best, large_count, n_greedy_scores, n_possible_trees
 from treetutor.teaching.limits.scoring import UnsuitableTableError, n_wrong
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 
 def tiny_table(seed):

@@ -4,10 +4,10 @@ from itertools import product
 import numpy as np
 import pytest
 
-from treetutor.teaching.limits.families import KNOWN, RELATIONS, UNSEEN, Family
-from treetutor.teaching.limits.foil import EQUALS, Facts, covered, learn_clauses
-from treetutor.teaching.limits.foil_wording import gain_working
-from treetutor.teaching.limits.relations import learn_both_ways
+from treetutor.teaching.limits.foil.families import KNOWN, RELATIONS, UNSEEN, Family
+from treetutor.teaching.limits.foil.learner import EQUALS, Facts, covered, learn_clauses
+from treetutor.teaching.limits.foil.relations import learn_both_ways
+from treetutor.teaching.limits.foil.wording import gain_working
 
 
 def bodies(clauses):

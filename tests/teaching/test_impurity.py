@@ -9,7 +9,7 @@ from treetutor.data.encoded import encode
 from treetutor.teaching.impurity import meanings, measuring, splits
 from treetutor.teaching.impurity.many_values import Trap, luck
 from treetutor.teaching.impurity.typing_in import read_counts, read_numbers, read_split
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 NAIVE = {
     "entropy": lambda counts: entropy(counts, base=2),

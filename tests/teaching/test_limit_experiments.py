@@ -7,7 +7,6 @@ import pytest
 from sklearn.metrics import accuracy_score, precision_score, recall_score
 
 from treetutor.data.encoded import encode
-from treetutor.explain.numbers import percent
 from treetutor.teaching.limits import boolean, short_trees
 from treetutor.teaching.limits.diagonal import staircase
 from treetutor.teaching.limits.formula import formula_of
@@ -15,7 +14,8 @@ from treetutor.teaching.limits.imbalance import imbalance
 from treetutor.teaching.limits.instability import changed_copy, shake
 from treetutor.teaching.limits.scoring import UnsuitableTableError, n_wrong
 from treetutor.teaching.limits.stopping import stop_or_prune
-from treetutor_app.catalogue import load_builtin
+from treetutor.text.numbers import percent
+from treetutor_app.state.catalogue import load_builtin
 
 
 def builtin(slug):

@@ -16,7 +16,6 @@ import naive_id3
 from by_hand import id3_trees, solve
 from export.samples import play_tennis
 from treetutor import read_table
-from treetutor.explain.writing import paragraph
 from treetutor.teaching.exercises import TOPICS, ExerciseError, make_exercise
 from treetutor.teaching.worksheets import (
     class_files,
@@ -27,6 +26,7 @@ from treetutor.teaching.worksheets import (
     zipped,
 )
 from treetutor.teaching.worksheets.papers import right_answers
+from treetutor.text.markup import paragraph
 from written_papers import Written, plain, records
 
 SEEDS_A_TOPIC = int(os.environ.get("TREETUTOR_SEEDS", "8"))

@@ -14,7 +14,6 @@ from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
 from treetutor.data.reader import read_second_file, read_table
 from treetutor.data.table import Table
-from treetutor.data.wording import Caution, listed, quoted
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.estimators.unused import refuse_unused, unused_by_ensemble, unused_by_tree
 from treetutor.export.formats import ENSEMBLE_FORMATS, FORMATS, export
@@ -22,6 +21,7 @@ from treetutor.export.model import AnyModel, EnsembleModel, Model
 from treetutor.export.predictions import marked, predictions_csv, predictions_for, unseen_notes
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import learn
+from treetutor.text.wording import Caution, listed, quoted
 from treetutor_app.cli import reports
 from treetutor_app.cli.console import deliver, tell
 from treetutor_app.cli.ensemble_options import Ensembling
@@ -59,7 +59,7 @@ def start(
 ) -> None:
     """Watch decision trees being learned. Without a command, start the app."""
     if context.invoked_subcommand is None:
-        from treetutor_app.launch import serve
+        from treetutor_app.cli.launch import serve
 
         serve(host, port, not no_browser, max_upload_mb, lessons)
 
@@ -113,7 +113,7 @@ def explain(
     out: Out = None,
 ) -> None:
     """Print the arithmetic at one node."""
-    from treetutor.explain.plain import working_text
+    from treetutor.explain.growing.plain import working_text
     from treetutor.explain.working import work_out
 
     _protect(out, file)

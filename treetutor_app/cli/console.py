@@ -4,7 +4,7 @@ import io
 import sys
 from pathlib import Path
 
-from treetutor.export.labels import printable
+from treetutor.export.documents.labels import printable
 
 
 def prepare_streams() -> None:

@@ -5,22 +5,22 @@ from collections.abc import Iterator
 import numpy as np
 
 from treetutor.c50.boosting import BoostedTrees
-from treetutor.compiling import INTERPRETER_BUDGET
-from treetutor.data.notes import ASSUMED
 from treetutor.data.options import ENCODINGS, NO_HEADER, SEPARATORS
+from treetutor.data.parsing.notes import ASSUMED
 from treetutor.data.schema import Schema
-from treetutor.data.shortening import text_width
 from treetutor.data.summary import summarise
 from treetutor.data.table import Column, Layout, Table
-from treetutor.data.wording import listed, quoted
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.scores import cross_validated_score, training_score
-from treetutor.explain.c50_models import boosting_summary, why_winnowed, winnowing_summary
-from treetutor.explain.numbers import counted
-from treetutor.explain.pruning_scores import rows_of, shown_score
+from treetutor.explain.c50.models import boosting_summary, why_winnowed, winnowing_summary
+from treetutor.explain.scores import rows_of, shown_score
+from treetutor.jit.compiling import INTERPRETER_BUDGET
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import Score, cross_validate, scores
+from treetutor.text.numbers import counted
+from treetutor.text.shortening import text_width
+from treetutor.text.wording import listed, quoted
 from treetutor_app.cli.console import one_line
 
 _USUAL_FOLDS = 10

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from treetutor import compiling
+from treetutor.jit import compiling
 
 _BACKGROUND_PRIORITY = 10
 # The first page needs both cores of a small machine, and no compiled code.
@@ -37,7 +37,7 @@ def warming_up() -> Iterator[None]:
 
 def _take_over(compiler: "subprocess.Popen[str]") -> None:
     # What the first page needs is imported while the browser is still opening.
-    import_module("treetutor_app.panels.growing")
+    import_module("treetutor_app.views.grow.page")
     compiling.warming.follow(line.strip() for line in compiler.stdout or ())
     if compiler.wait() == 0:
         exercise_kernels()
@@ -55,12 +55,12 @@ def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nu
     from treetutor.pruning.comparing import compare_methods
     from treetutor.pruning.curves import step_curve
     from treetutor.pruning.learning import learn
-    from treetutor.pruning.recounting import recounted
+    from treetutor.pruning.pessimistic.recounting import recounted
     from treetutor.pruning.roles import split_rows
     from treetutor.pruning.settings import Pruning
     from treetutor.tree.editing import draft_of
     from treetutor.tree.shortcuts import shortcut_ends
-    from treetutor_app.catalogue import load_builtin
+    from treetutor_app.state.catalogue import load_builtin
 
     table = load_builtin("moons", rows=60)
     encoded = encode(table.X, table.y)

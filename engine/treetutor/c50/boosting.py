@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.c50.building import Builder
 from treetutor.c50.classifying import classify
+from treetutor.c50.learner import Builder
 from treetutor.c50.voting import Voters
-from treetutor.checkpoints import checkpoint
 from treetutor.data.schema import Flags, Floats, Integers, Schema
+from treetutor.jit.cancelling import checkpoint
 from treetutor.pruning.steps import Stage, Steps
 from treetutor.tree.deciding import Deciding
 from treetutor.tree.tree import Tree

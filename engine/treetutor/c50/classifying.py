@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from treetutor.compiling import Kernel
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
+from treetutor.jit.compiling import Kernel
 from treetutor.tree.arrays import NONE, TreeArrays
 from treetutor.tree.editing import children_of
 from treetutor.tree.routing import branch_at_node, descend

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from treetutor.c50.boosting import BoostedTrees, boost
-from treetutor.c50.building import Builder
-from treetutor.c50.rule_choosing import make_rule_set
-from treetutor.c50.rule_set import RuleSet
+from treetutor.c50.learner import Builder
+from treetutor.c50.rules.choosing import make_rule_set
+from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.c50.winnowing import Winnowing, winnow
 from treetutor.pruning.plan import Plan
 from treetutor.pruning.steps import Steps

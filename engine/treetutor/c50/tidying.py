@@ -7,7 +7,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Integers
-from treetutor.splitting.measures import Measure, impurity
+from treetutor.splitting.criteria import Measure, impurity
 from treetutor.splitting.merging import FEWEST_LEVELS_TO_GROUP
 from treetutor.tree.arrays import NONE, Stop, TreeArrays
 from treetutor.tree.editing import children_of, draft_of, finish, make_leaf

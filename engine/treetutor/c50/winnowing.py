@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.c50.building import Builder
 from treetutor.c50.classifying import count_errors
-from treetutor.checkpoints import checkpoint
+from treetutor.c50.learner import Builder
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.settings import Settings
 from treetutor.growing.weights import Copies
+from treetutor.jit.cancelling import checkpoint
 from treetutor.pruning.roles import TooFewRowsError
 from treetutor.pruning.settings import Pruning
 from treetutor.tree.tree import Tree

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import Kernel, jitable_in_place, unsigned
 from treetutor.data.schema import Attribute, Floats, Integers
+from treetutor.jit.compiling import Kernel, jitable_in_place, unsigned
 
 # With one more code for a gap, a cell fits in a byte.
 MOST_BINS = 255

@@ -16,15 +16,15 @@ from pandas.api import types
 from treetutor.data.cells import SAMPLE, Cells, RawTable, trimmed
 from treetutor.data.encoded import encode_column, kind_of
 from treetutor.data.errors import AmbiguousTableError, TableError
-from treetutor.data.habits import read_together
-from treetutor.data.kinds import ColumnReader
-from treetutor.data.markers import is_marker
-from treetutor.data.matching import match_columns
 from treetutor.data.options import ReadOptions
+from treetutor.data.parsing.conventions import read_together
+from treetutor.data.parsing.kinds import ColumnReader
+from treetutor.data.parsing.matching import match_columns
+from treetutor.data.parsing.values.markers import is_marker
 from treetutor.data.schema import Attribute, Floats, Schema
 from treetutor.data.spellings import label_text, numeric_value
 from treetutor.data.table import Column, Layout
-from treetutor.data.wording import listed, quoted
+from treetutor.text.wording import listed, quoted
 
 _ADVICE = "In a data frame, convert the column first: pd.to_numeric, pd.to_datetime or astype('category')."
 

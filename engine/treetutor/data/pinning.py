@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from treetutor.data import percentages
 from treetutor.data.options import ColumnOptions, ReadOptions
+from treetutor.data.parsing.values import percentages
 from treetutor.data.reader import SecondTable
 from treetutor.data.table import Column, Layout, Table
 

@@ -6,8 +6,8 @@ node in the low half. A scan finds equal neighbours without looking up any value
 
 import numpy as np
 
-from treetutor.compiling import jitable_in_place
 from treetutor.data.schema import Floats, Integers
+from treetutor.jit.compiling import jitable_in_place
 from treetutor.properties import cached_property
 
 MISSING_RANK = 2**31 - 1

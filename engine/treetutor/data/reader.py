@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from treetutor.data.building import build_table
 from treetutor.data.cells import as_frame
 from treetutor.data.errors import reporting
+from treetutor.data.formats.source import Source, read_raw, source_name
 from treetutor.data.formats.typed import read_frame
-from treetutor.data.matching import read_columns_like
-from treetutor.data.notes import by_harm
 from treetutor.data.options import ColumnOptions, ReadOptions
-from treetutor.data.source import Source, read_raw, source_name
+from treetutor.data.parsing.matching import read_columns_like
+from treetutor.data.parsing.notes import by_harm
+from treetutor.data.parsing.tables import build_table
 from treetutor.data.table import Column, Layout, Table
-from treetutor.data.wording import Caution
+from treetutor.text.wording import Caution
 
 
 def read_table(

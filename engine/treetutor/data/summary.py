@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from treetutor.data.entries import cell_text
+from treetutor.data.editing.entries import cell_text
 from treetutor.data.errors import TableError
 from treetutor.data.formats.archives import unpacked
 from treetutor.data.options import Kind

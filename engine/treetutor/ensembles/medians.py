@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from treetutor.compiling import Kernel
 from treetutor.data.schema import Floats, Integers
 from treetutor.ensembles.settings import MedianRule
+from treetutor.jit.compiling import Kernel
 
 # Weights that should add up to exactly half may miss it by this share.
 _ROUNDING = 1e-12

@@ -12,13 +12,13 @@ from typing import TypeVar
 
 import numpy as np
 
-from treetutor.checkpoints import at_checkpoints, checkpoint
 from treetutor.data.encoded import EncodedTable
 from treetutor.ensembles.routing import expect_routing
 from treetutor.ensembles.settings import BoostingCuts
+from treetutor.growing.buffers.tree_builder import TreeTooLargeError
 from treetutor.growing.grower import grow_arrays
-from treetutor.growing.recording import TreeTooLargeError
-from treetutor.interrupts import deferring_interrupts
+from treetutor.jit.cancelling import at_checkpoints, checkpoint
+from treetutor.jit.interrupts import deferring_interrupts
 from treetutor.tree.tree import Tree
 
 MOST_ENSEMBLE_BYTES = 2_000_000_000

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from treetutor.checkpoints import checkpoint
-from treetutor.compiling import Kernel, unsigned
 from treetutor.data.schema import Floats, Integers
+from treetutor.jit.cancelling import checkpoint
+from treetutor.jit.compiling import Kernel, unsigned
 from treetutor.tree.arrays import TreeArrays
 from treetutor.tree.routing import descend
 from treetutor.tree.shortcuts import MOST_NODES_TO_ASK_ALL, shortcut_ends, take_shortcuts

@@ -8,7 +8,7 @@ from treetutor.data.schema import Schema
 from treetutor.ensembles.rare_categories import MinCategoryRows
 from treetutor.growing.algorithms import ClassWeight, Criterion, CutRule
 from treetutor.growing.settings import Settings, require_at_least, require_one_of
-from treetutor.splitting.chance import seed_at
+from treetutor.splitting.random_numbers import seed_at
 
 ForestMethod = Literal["bagging", "forest", "extra_trees"]
 Voting = Literal["average", "majority"]

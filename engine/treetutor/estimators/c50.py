@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from treetutor.c50.boosting import BoostedTrees
-from treetutor.c50.rule_set import RuleSet
+from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.c50.winnowing import Winnowing
 from treetutor.data.schema import Floats
 from treetutor.data.spellings import label_text

@@ -14,8 +14,8 @@ from treetutor.data.frames import encode_like, with_text_read
 from treetutor.data.schema import Attribute, Floats, Schema
 from treetutor.data.spellings import label_text
 from treetutor.data.table import Column
-from treetutor.data.wording import listed
 from treetutor.export.model import AnyModel
+from treetutor.text.wording import listed
 
 Rows = pd.DataFrame | NDArray[Any]
 

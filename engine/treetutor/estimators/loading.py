@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from treetutor.data.source import Source
+from treetutor.data.formats.source import Source
 from treetutor.ensembles.settings import AdaBoostSettings, EnsembleSettings, ForestSettings
 from treetutor.estimators import boosting, forests
 from treetutor.estimators.base import Estimator

@@ -1,8 +1,8 @@
 """Ties between classes: which classes tie, and why one of them wins."""
 
 from treetutor.data.schema import Floats, Schema
-from treetutor.explain.numbers import figure
-from treetutor.explain.writing import NOTHING, Written, listed, note
+from treetutor.text.markup import NOTHING, Written, listed, note
+from treetutor.text.numbers import figure
 from treetutor.tree.deciding import TIE_TOLERANCE, Deciding
 
 # Tables and legends put the class that means yes first, so "listed first" would often name the loser.

@@ -3,11 +3,11 @@
 import numpy as np
 
 from treetutor.data.schema import Integers
-from treetutor.explain.numbers import amount, counted
 from treetutor.explain.working import Candidate, Working
-from treetutor.explain.writing import NOTHING, Written, listed, note
 from treetutor.growing.replay import Replay
 from treetutor.splitting.groupings import MOST_LEVELS_TO_TRY_ALONE
+from treetutor.text.markup import NOTHING, Written, listed, note
+from treetutor.text.numbers import amount, counted
 
 
 def rare_values_note(replay: Replay) -> Written:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from treetutor.data.schema import Attribute, Schema
-from treetutor.data.shortening import Width, shortened, text_width
+from treetutor.text.shortening import Width, shortened, text_width
 from treetutor.tree.conditions import Condition, write_value
 
 ROOM_IN_A_CELL, ROOM_IN_A_SENTENCE = 12, 48

@@ -13,7 +13,7 @@ from treetutor.growing.replay import Examination, Replay
 from treetutor.properties import cached_property
 from treetutor.splitting.candidates import Verdict
 from treetutor.splitting.choices import Ranking
-from treetutor.splitting.measures import impurity
+from treetutor.splitting.criteria import impurity
 from treetutor.tree.arrays import NONE, Stop
 from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
 from treetutor.tree.tree import Tree

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 
 from treetutor.c50.boosting import BoostedTrees
-from treetutor.c50.rule_set import RuleSet, VotingRule
+from treetutor.c50.rules.rule_set import RuleSet, VotingRule
 from treetutor.c50.voting import Voters
 from treetutor.data.table import Column
-from treetutor.explain.c50_models import clauses_of, how_they_vote
-from treetutor.explain.numbers import amount, counted, figure
-from treetutor.export import labels, python, sql
-from treetutor.export.text import if_then, rules_text, tree_text
+from treetutor.explain.c50.models import clauses_of, how_they_vote
+from treetutor.export.code import python, sql
+from treetutor.export.documents import labels
+from treetutor.export.documents.text import if_then, rules_text, tree_text
+from treetutor.text.numbers import amount, counted, figure
 from treetutor.tree.tree import Tree
 
 _GAP_POLICY = "Each rule that fires votes with its confidence, in thousandths. A missing value fails a test."

@@ -30,13 +30,13 @@ def _from_tree(
             return str(
                 getattr(import_module(f"{__package__}.c50_formats"), for_voters)(model.voters, *columns)
             )
-        return str(getattr(import_module(f"{__package__}.{module}"), function)(model.tree, *columns))
+        return str(getattr(import_module(f"treetutor.{module}"), function)(model.tree, *columns))
 
     return write
 
 
 def _solution(model: Model) -> str:
-    from treetutor.export.solution import solution_html
+    from treetutor.export.documents.solution import solution_html
 
     return solution_html(model.training, model.frame)
 
@@ -48,25 +48,39 @@ def _saved_model(model: AnyModel) -> str:
 
 
 def _summary(model: EnsembleModel) -> str:
-    from treetutor.export.ensemble_text import ensemble_text
+    from treetutor.export.documents.ensemble_text import ensemble_text
 
     return ensemble_text(model.ensemble)
 
 
 FORMATS = {
-    "text": Format("Text tree", ".txt", "text/plain", _from_tree("text", "tree_text", "voters_text")),
-    "rules": Format("If-then rules", ".txt", "text/plain", _from_tree("text", "rules_text", "voters_rules")),
-    "dot": Format("Graphviz DOT", ".dot", "text/vnd.graphviz", _from_tree("dot", "tree_dot")),
-    "svg": Format("SVG picture", ".svg", "image/svg+xml", _from_tree("svg", "tree_svg")),
-    "latex": Format("LaTeX forest", ".tex", "application/x-tex", _from_tree("latex", "tree_latex")),
+    "text": Format(
+        "Text tree", ".txt", "text/plain", _from_tree("export.documents.text", "tree_text", "voters_text")
+    ),
+    "rules": Format(
+        "If-then rules",
+        ".txt",
+        "text/plain",
+        _from_tree("export.documents.text", "rules_text", "voters_rules"),
+    ),
+    "dot": Format(
+        "Graphviz DOT", ".dot", "text/vnd.graphviz", _from_tree("export.documents.dot", "tree_dot")
+    ),
+    "svg": Format("SVG picture", ".svg", "image/svg+xml", _from_tree("drawing.svg", "tree_svg")),
+    "latex": Format(
+        "LaTeX forest", ".tex", "application/x-tex", _from_tree("export.documents.latex", "tree_latex")
+    ),
     "python": Format(
         "Python function",
         ".py",
         "text/x-python",
-        _from_tree("python", "tree_python", "voters_python", is_code=True),
+        _from_tree("export.code.python", "tree_python", "voters_python", is_code=True),
     ),
     "sql": Format(
-        "SQL CASE", ".sql", "application/sql", _from_tree("sql", "tree_sql", "voters_sql", is_code=True)
+        "SQL CASE",
+        ".sql",
+        "application/sql",
+        _from_tree("export.code.sql", "tree_sql", "voters_sql", is_code=True),
     ),
     "html": Format("Worked solution", ".html", "text/html", _solution),
     "json": Format("Saved model", ".json", "application/json", _saved_model),

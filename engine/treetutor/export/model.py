@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from treetutor.c50.voting import Voters
-from treetutor.data.dates import this_year
-from treetutor.data.labels import case_matters
-from treetutor.data.numbers import typical_size
+from treetutor.data.parsing.values.dates import this_year
+from treetutor.data.parsing.values.labels import case_matters
+from treetutor.data.parsing.values.numbers import typical_size
 from treetutor.data.schema import Attribute, Flags, Schema
 from treetutor.data.table import Column, Table
 from treetutor.ensembles.ensemble import Ensemble

@@ -5,15 +5,14 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, JsonValue
 
+from treetutor.data.formats.source import Source
 from treetutor.data.limits import MEGABYTE
 from treetutor.data.schema import Attribute, Schema
-from treetutor.data.source import Source
 from treetutor.data.table import Column
-from treetutor.export.c50_file import SavedVoters, build_voters, describe_voters
-from treetutor.export.class_labels import open_label, saved_label
-from treetutor.export.ensemble_file import SavedEnsemble, build_ensemble, describe_ensemble
 from treetutor.export.model import AnyModel, EnsembleModel, Model
-from treetutor.export.saved import (
+from treetutor.export.saved.c50 import SavedVoters, build_voters, describe_voters
+from treetutor.export.saved.class_labels import open_label, saved_label
+from treetutor.export.saved.document import (
     MAX_SAVED_BYTES,
     MODEL,
     Header,
@@ -25,7 +24,8 @@ from treetutor.export.saved import (
     read_content,
     to_json,
 )
-from treetutor.export.tree_file import SavedTree, build_tree, describe_tree
+from treetutor.export.saved.ensemble import SavedEnsemble, build_ensemble, describe_ensemble
+from treetutor.export.saved.tree import SavedTree, build_tree, describe_tree
 from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Pruning
 

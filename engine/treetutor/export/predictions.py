@@ -9,12 +9,12 @@ from treetutor.c50.voting import Voters
 from treetutor.data.encoded import encode_rows, label_codes, table_of
 from treetutor.data.frames import require_known_values
 from treetutor.data.schema import Floats, Schema
-from treetutor.data.wording import counted, listed, quoted
 from treetutor.data.writing import spreadsheet_csv
 from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.forest import Forest
 from treetutor.pruning.scores import Score, score_of
+from treetutor.text.wording import counted, listed, quoted
 from treetutor.tree.tree import Tree
 
 

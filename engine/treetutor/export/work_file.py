@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 from pydantic import Field, TypeAdapter
 
+from treetutor.data.formats.source import Source
 from treetutor.data.limits import MAX_FILE_BYTES
 from treetutor.data.options import ReadOptions
 from treetutor.data.saved_reading import READING_OF_0_3, SavedReading
-from treetutor.data.source import Source
-from treetutor.export.saved import WORK, Header, Part, damaged, header, open_document, to_json
+from treetutor.export.saved.document import WORK, Header, Part, damaged, header, open_document, to_json
 
 _MOST_SETTINGS = 1_000
 _LONGEST_SETTING = 1_000_000

@@ -9,7 +9,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Schema
-from treetutor.splitting.measures import Measure, impurity
+from treetutor.splitting.criteria import Measure, impurity
 from treetutor.tree.deciding import Deciding
 from treetutor.tree.tree import Tree
 

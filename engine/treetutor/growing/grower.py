@@ -2,19 +2,9 @@
 
 from typing import NamedTuple
 
-from treetutor.checkpoints import CELLS_BETWEEN_CHECKPOINTS, is_called_off
-from treetutor.compiling import (
-    Kernel,
-    give_way_if_slow,
-    jitable,
-    jitable_borrowing,
-    jitable_in_place,
-    without_enums,
-)
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Integers
-from treetutor.growing.dealing import Routes, Shelf, count_rows, deal, new_routes, rows_on
-from treetutor.growing.frontier import (
+from treetutor.growing.buffers.frontier import (
     UNSCORED,
     Frontier,
     join,
@@ -27,8 +17,8 @@ from treetutor.growing.frontier import (
     using_up,
     wait_again,
 )
-from treetutor.growing.partition import plan_routes, root_rows
-from treetutor.growing.recording import (
+from treetutor.growing.buffers.row_buffer import Routes, Shelf, count_rows, deal, new_routes, rows_on
+from treetutor.growing.buffers.tree_builder import (
     NO_ENDS,
     Sapling,
     harvest,
@@ -39,15 +29,25 @@ from treetutor.growing.recording import (
     record_totals,
     with_room_to_split,
 )
+from treetutor.growing.partition import plan_routes, root_rows
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import deciding_for, prepare
 from treetutor.growing.stopping import stop_after_search, stop_before_search
+from treetutor.jit.cancelling import CELLS_BETWEEN_CHECKPOINTS, is_called_off
+from treetutor.jit.compiling import (
+    Kernel,
+    give_way_if_slow,
+    jitable,
+    jitable_borrowing,
+    jitable_in_place,
+    without_enums,
+)
+from treetutor.splitting.best_split import find_winner
 from treetutor.splitting.candidates import Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
 from treetutor.splitting.choices import Choices, Surrogates
-from treetutor.splitting.choosing import find_winner
+from treetutor.splitting.criteria import Measure
 from treetutor.splitting.histograms import count_children, is_worth_subtracting
-from treetutor.splitting.measures import Measure
 from treetutor.splitting.rows import NodeRows, Training, Tray, gather_on, has_no_weights, new_tray
 from treetutor.tree.arrays import NONE, Gaps, Record, Stop, TreeArrays
 from treetutor.tree.tree import Tree

@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_in_place, unsigned
 from treetutor.data.binning import CODES_IN_A_WORD, code_in
 from treetutor.data.presorting import position_of
 from treetutor.data.schema import Flags, Floats, Integers
-from treetutor.growing.dealing import (
+from treetutor.growing.buffers.row_buffer import (
     EVERY_BRANCH,
     Routes,
     count_rows,
@@ -17,6 +16,7 @@ from treetutor.growing.dealing import (
     number_rows,
     rows_on,
 )
+from treetutor.jit.compiling import jitable, jitable_in_place, unsigned
 from treetutor.splitting.candidates import clear
 from treetutor.splitting.rows import NodeRows, Training
 from treetutor.splitting.thresholds import count_known

@@ -6,20 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import Kernel, jitable
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.growing.costs import cost_weights, reweighted, weighs_rows
 from treetutor.growing.partition import partition, root_rows
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
+from treetutor.jit.compiling import Kernel, jitable
 from treetutor.properties import cached_property
+from treetutor.splitting.best_split import average_gain, find_winner
 from treetutor.splitting.binned import pooled
 from treetutor.splitting.candidates import CANDIDATE, Verdict, Workspace, count_levels, new_workspace
 from treetutor.splitting.categories import branches_on_each_value, tally_levels
 from treetutor.splitting.choices import Choices, Cuts
-from treetutor.splitting.choosing import average_gain, find_winner
-from treetutor.splitting.floor import gain_floor, is_grouped
+from treetutor.splitting.gain_floor import gain_floor, is_grouped
 from treetutor.splitting.merging import MERGE, merge_values
 from treetutor.splitting.rows import NodeRows, Sample, Training, gather
 from treetutor.splitting.thresholds import NO_CUT, place_threshold, score_sorted, value_at

@@ -4,15 +4,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from treetutor.compiling import without_enums
 from treetutor.data.binning import NO_BINS
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.growing.costs import cost_matrix, cost_weights, weighs_rows
 from treetutor.growing.settings import Settings
+from treetutor.jit.compiling import without_enums
 from treetutor.splitting.choices import Categories, Choices, Cuts, Placement, Ranking, Surrogates
-from treetutor.splitting.floor import NAMING_SHARE, share_of_average
-from treetutor.splitting.measures import Measure
+from treetutor.splitting.criteria import Measure
+from treetutor.splitting.gain_floor import NAMING_SHARE, share_of_average
 from treetutor.splitting.merging import MOST_LEVELS_TO_GROUP
 from treetutor.splitting.rows import MOST_SLOTS, Training
 from treetutor.tree.arrays import NONE, Gaps

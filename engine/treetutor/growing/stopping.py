@@ -1,9 +1,9 @@
 """The reasons for a node to be a leaf."""
 
-from treetutor.compiling import jitable_in_place
+from treetutor.jit.compiling import jitable_in_place
 from treetutor.splitting.candidates import Workspace, reaches
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.floor import allowed_leaves
+from treetutor.splitting.gain_floor import allowed_leaves
 from treetutor.splitting.rows import Sample
 from treetutor.tree.arrays import NONE, Stop
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from treetutor.pruning.pessimistic.recounting import recounted
 from treetutor.pruning.plan import Plan
-from treetutor.pruning.recounting import recounted
 from treetutor.pruning.steps import RAISINGS, Edits, Outcome, Stage, Steps, cutting
 from treetutor.tree.arrays import TreeArrays
 from treetutor.tree.editing import take_split

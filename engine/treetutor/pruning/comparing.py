@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import Learned, learn
-from treetutor.pruning.pessimistic import NEEDS_CLASSES
+from treetutor.pruning.pessimistic.pruner import NEEDS_CLASSES
 from treetutor.pruning.roles import Role, TooFewRowsError, checked_roles, deal_folds, with_validation_rows
 from treetutor.pruning.scores import Score, scores
 from treetutor.pruning.settings import Method, Pruning

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Records
+from treetutor.pruning.cost_complexity.weakest_links import weakest_links
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role
 from treetutor.pruning.scoreboard import ScoredRows, follow
 from treetutor.pruning.steps import Outcome, Stage, Steps, cutting
-from treetutor.pruning.weakest_links import weakest_links
 from treetutor.tree.editing import deepest_first
 
 

@@ -8,13 +8,17 @@ from numpy.typing import ArrayLike
 
 from treetutor.c50.finishing import Predictor, Winnowing, predictor_from, prune_as_c50, tidy, winnowed
 from treetutor.data.encoded import EncodedTable
-from treetutor.growing.building import grow_with_moves
+from treetutor.growing.by_hand.partial_tree import grow_with_moves
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
 from treetutor.pruning.by_hand import edit_by_hand
-from treetutor.pruning.cost_complexity import AlphaPath, cross_validate_path, prune_by_cost_complexity
+from treetutor.pruning.cost_complexity.alpha_path import (
+    AlphaPath,
+    cross_validate_path,
+    prune_by_cost_complexity,
+)
 from treetutor.pruning.depth import DepthScores, prune_by_depth
-from treetutor.pruning.pessimistic import prune_pessimistically
+from treetutor.pruning.pessimistic.pruner import prune_pessimistically
 from treetutor.pruning.plan import Plan, make_plan
 from treetutor.pruning.reduced_error import prune_by_reduced_error
 from treetutor.pruning.settings import Pruning

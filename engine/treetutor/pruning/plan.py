@@ -12,7 +12,7 @@ from treetutor.growing.settings import Settings
 from treetutor.growing.setup import class_weights, with_class_weights
 from treetutor.growing.weights import scaled_to_rows
 from treetutor.properties import cached_property
-from treetutor.pruning.collapse import collapse
+from treetutor.pruning.pessimistic.collapse import collapse
 from treetutor.pruning.reduced_error import stop_early
 from treetutor.pruning.roles import Role, checked_roles, hold_out_validation_rows
 from treetutor.pruning.scoreboard import ScoredRows, rows_in_role

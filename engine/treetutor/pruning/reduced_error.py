@@ -7,8 +7,8 @@ growing would, and the tree need not be grown again when early stopping is turne
 
 import numpy as np
 
-from treetutor.compiling import Kernel, jitable
 from treetutor.data.schema import Integers, Records
+from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.roles import Role
 from treetutor.pruning.scoreboard import (
     Portions,

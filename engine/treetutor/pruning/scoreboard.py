@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import Kernel, jitable, jitable_in_place
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.jit.compiling import Kernel, jitable, jitable_in_place
 from treetutor.pruning.roles import Role
 from treetutor.pruning.steps import Edits, Steps
 from treetutor.tree.arrays import NONE, Gaps, TreeArrays

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from treetutor.data.schema import Floats, Integers, Records
-from treetutor.growing.building import grow_with_moves
+from treetutor.growing.by_hand.partial_tree import grow_with_moves
 from treetutor.growing.setup import has_training_gaps
 from treetutor.growing.weights import Copies
 from treetutor.pruning.plan import Plan

@@ -4,7 +4,7 @@ import numpy as np
 
 from treetutor.data.schema import Flags
 from treetutor.pruning.learning import Learned
-from treetutor.pruning.recounting import recounted
+from treetutor.pruning.pessimistic.recounting import recounted
 from treetutor.pruning.steps import RAISINGS, Outcome, Stage, Steps
 from treetutor.tree.editing import draft_of, finish, take_split
 from treetutor.tree.tree import Tree

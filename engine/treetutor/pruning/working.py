@@ -9,12 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treetutor.pruning.cost_complexity.weakest_links import link_strength, node_risks
 from treetutor.pruning.depth import DepthScores
 from treetutor.pruning.learning import Learned
-from treetutor.pruning.limits import Pessimism, estimated_errors, pessimism_of, upper_limit
-from treetutor.pruning.recounting import recounted
+from treetutor.pruning.pessimistic.confidence_limits import (
+    Pessimism,
+    estimated_errors,
+    pessimism_of,
+    upper_limit,
+)
+from treetutor.pruning.pessimistic.recounting import recounted
 from treetutor.pruning.steps import Outcome, Stage
-from treetutor.pruning.weakest_links import link_strength, node_risks
 from treetutor.tree.arrays import NONE, Record
 from treetutor.tree.editing import count_leaves, draft_of, finish, leaf_errors, sum_over_leaves, take_split
 from treetutor.tree.tree import Tree

@@ -1,8 +1,8 @@
 """Boosting's search: the rows in a bin are pooled, and the pools are scored as rows would be."""
 
-from treetutor.compiling import jitable_borrowing, jitable_in_place, jitable_pasted, unsigned
 from treetutor.data.binning import CODES_IN_A_WORD, MOST_BINS, code_in
 from treetutor.data.presorting import entry_of
+from treetutor.jit.compiling import jitable_borrowing, jitable_in_place, jitable_pasted, unsigned
 from treetutor.splitting.candidates import Verdict, Workspace, clear, count_levels
 from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.histograms import Histograms, cell_of, have_counted, moved_by

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_in_place
 from treetutor.data.schema import Floats, Integers, Records
+from treetutor.jit.compiling import jitable, jitable_in_place
 from treetutor.splitting.choices import Choices
+from treetutor.splitting.criteria import Measure, x_log_x
 from treetutor.splitting.histograms import Histograms, new_histograms
-from treetutor.splitting.measures import Measure, x_log_x
 from treetutor.splitting.rows import Training
 from treetutor.tree.arrays import record_type
 

@@ -2,13 +2,13 @@
 
 import math
 
-from treetutor.compiling import jitable_borrowing, jitable_in_place, unsigned
 from treetutor.data.schema import Floats
+from treetutor.jit.compiling import jitable_borrowing, jitable_in_place, unsigned
 from treetutor.splitting.candidates import Verdict, Workspace, clear, count_levels, reaches
 from treetutor.splitting.choices import Categories, Choices, Ranking
-from treetutor.splitting.floor import has_too_many_branches, is_grouped
+from treetutor.splitting.criteria import purity, split_information, x_log_x
+from treetutor.splitting.gain_floor import has_too_many_branches, is_grouped
 from treetutor.splitting.groupings import MOST_LEVELS_TO_TRY_ALONE, score_groupings
-from treetutor.splitting.measures import purity, split_information, x_log_x
 from treetutor.splitting.merging import score_merged_groups
 from treetutor.splitting.rows import Sample, Training
 

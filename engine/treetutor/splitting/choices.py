@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from treetutor.splitting.measures import Measure
+from treetutor.splitting.criteria import Measure
 from treetutor.tree.arrays import Gaps
 
 

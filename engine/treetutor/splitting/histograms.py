@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_borrowing, jitable_in_place, unsigned
 from treetutor.data.binning import CODES_IN_A_WORD, code_in
 from treetutor.data.schema import Floats, Integers, Records
-from treetutor.pair_adding import Pairs, add_pair
+from treetutor.jit.compiling import jitable, jitable_borrowing, jitable_in_place, unsigned
+from treetutor.jit.pair_adding import Pairs, add_pair
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import Sample, Training
 from treetutor.tree.arrays import NONE, Record, record_type

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_in_place
 from treetutor.data.schema import Floats, Integers, Records
+from treetutor.jit.compiling import jitable, jitable_in_place
 from treetutor.splitting.candidates import Verdict, Workspace, count_levels, reaches
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.measures import Measure, purity, split_information, x_log_x
+from treetutor.splitting.criteria import Measure, purity, split_information, x_log_x
 from treetutor.splitting.rows import Sample, Training
 from treetutor.tree.arrays import NONE, Record, record_type
 

@@ -2,14 +2,14 @@
 
 import math
 
-from treetutor.compiling import jitable, jitable_in_any_order, jitable_in_place, unsigned
 from treetutor.data.schema import Floats, Integers
+from treetutor.jit.compiling import jitable, jitable_in_any_order, jitable_in_place, unsigned
 from treetutor.splitting.candidates import Verdict, Workspace, clear
 from treetutor.splitting.categories import tally_levels
-from treetutor.splitting.chance import N_OUTCOMES, scramble, seed_at
 from treetutor.splitting.choices import Choices
+from treetutor.splitting.criteria import purity
 from treetutor.splitting.groupings import consider, finish, move, new_search, restart
-from treetutor.splitting.measures import purity
+from treetutor.splitting.random_numbers import N_OUTCOMES, scramble, seed_at
 from treetutor.splitting.rows import Sample, Training
 
 _FEWEST_PLACES_TO_CUT = 1000

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_in_place, jitable_pasted, unsigned
 from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.jit.compiling import jitable, jitable_in_place, jitable_pasted, unsigned
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.measures import Measure, impurity
+from treetutor.splitting.criteria import Measure, impurity
 from treetutor.tree.arrays import Gaps
 
 # Scores within this share of the node's impurity differ only by rounding.

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import jitable, jitable_in_place
 from treetutor.data.presorting import position_of, rank_of
 from treetutor.data.schema import Floats, Integers
+from treetutor.jit.compiling import jitable, jitable_in_place
 from treetutor.splitting.candidates import Workspace, count_levels
 from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.rows import Sample, Training

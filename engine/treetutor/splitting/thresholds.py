@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from treetutor.compiling import jitable_in_place, unsigned
 from treetutor.data.presorting import MISSING_RANK, position_of, rank_of
 from treetutor.data.schema import Floats, Integers
+from treetutor.jit.compiling import jitable_in_place, unsigned
 from treetutor.splitting.candidates import Verdict, Workspace, clear, reaches
 from treetutor.splitting.choices import Choices, Placement, Ranking
-from treetutor.splitting.measures import (
+from treetutor.splitting.criteria import (
     Measure,
     purity_from_terms,
     split_information,

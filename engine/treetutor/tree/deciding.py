@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import jitable_in_place
 from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.jit.compiling import jitable_in_place
 
 # Shares closer than this are equal, so rounding in fractional rows cannot decide a majority.
 TIE_TOLERANCE = 1e-9

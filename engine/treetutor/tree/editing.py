@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from treetutor.compiling import Kernel, jitable_in_place
 from treetutor.data.schema import Floats, Integers, Records
+from treetutor.jit.compiling import Kernel, jitable_in_place
 from treetutor.tree.arrays import NONE, Record, Stop, TreeArrays
 from treetutor.tree.tree import Tree
 

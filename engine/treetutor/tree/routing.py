@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from treetutor.compiling import Kernel, give_way_if_slow, jitable_in_place
 from treetutor.data.schema import Floats, Integers
+from treetutor.jit.compiling import Kernel, give_way_if_slow, jitable_in_place
 from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import Kernel, jitable, jitable_in_place, unsigned
 from treetutor.data.schema import Floats, Integers, Records
+from treetutor.jit.compiling import Kernel, jitable, jitable_in_place, unsigned
 from treetutor.tree.arrays import NONE, TreeArrays, record_type
 
 # The cells of this many rows stay in the processor's cache while they go down several trees.

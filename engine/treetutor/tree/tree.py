@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import without_enums
 from treetutor.data.schema import Attribute, Floats, Integers, Records, Schema
+from treetutor.jit.compiling import without_enums
 from treetutor.properties import cached_property
 from treetutor.tree import routing
 from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, Stop, TreeArrays

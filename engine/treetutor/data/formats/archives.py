@@ -12,7 +12,7 @@ from typing import IO
 
 from treetutor.data.errors import TableError
 from treetutor.data.limits import MAX_FILE_BYTES, check_unpacked_size
-from treetutor.data.wording import listed
+from treetutor.text.wording import listed
 
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
     rb"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),

@@ -17,7 +17,7 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from treetutor.data.errors import TableError, reporting
-from treetutor.data.grid import Grid
+from treetutor.data.formats.layout.grid import Grid
 from treetutor.data.limits import HEAD_ROWS, MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS, MEGABYTE, check_shape
 from treetutor.data.options import SEPARATORS
 from treetutor.data.parallel import for_each_column

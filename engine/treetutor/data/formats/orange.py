@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from treetutor.data.cells import Cells, as_mask, blanked
-from treetutor.data.header import Row
+from treetutor.data.formats.layout.header import Row
 from treetutor.data.options import Kind
 
 DECLARING_ROWS = 2

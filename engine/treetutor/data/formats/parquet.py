@@ -13,7 +13,7 @@ from treetutor.data.errors import TableError
 from treetutor.data.formats.typed import arrow_array, duration_text, typed_cells, typed_table
 from treetutor.data.limits import check_shape, check_unpacked_size
 from treetutor.data.table import Layout
-from treetutor.data.wording import quoted
+from treetutor.text.wording import quoted
 
 _PANDAS_INDEX = "__index_level_"
 _PANDAS_TYPES = (b"pandas.period", b"pandas.interval")

@@ -7,10 +7,10 @@ import numpy as np
 
 from treetutor.data.cells import trimmed
 from treetutor.data.errors import TableError
-from treetutor.data.grid import Grid
-from treetutor.data.header import are_numbers, rows_at
+from treetutor.data.formats.layout.grid import Grid
+from treetutor.data.formats.layout.header import are_numbers, rows_at
+from treetutor.data.formats.layout.locating import count_filled
 from treetutor.data.limits import HEAD_ROWS
-from treetutor.data.locating import count_filled
 
 _ENOUGH_ROWS = 10
 _TIMES_LARGER = 10

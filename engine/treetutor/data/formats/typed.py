@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 
 from treetutor.data.cells import Cells, RawTable, trimmed
 from treetutor.data.errors import TableError, reporting
+from treetutor.data.formats.layout.names import name_columns
 from treetutor.data.limits import check_shape
-from treetutor.data.names import name_columns
 from treetutor.data.table import Layout
-from treetutor.data.wording import quoted
+from treetutor.text.wording import quoted
 
 _MICROSECONDS_A_DAY = 86_400 * 10**6
 

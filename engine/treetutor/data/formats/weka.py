@@ -13,7 +13,7 @@ from treetutor.data.errors import TableError
 from treetutor.data.formats.typed import typed_cells, typed_table
 from treetutor.data.limits import check_shape
 from treetutor.data.table import Layout
-from treetutor.data.wording import Caution, quoted
+from treetutor.text.wording import Caution, quoted
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _COMMENT = re.compile(rf"({_QUOTED})|(?:^|(?<=[\s}},]))%.*")

@@ -18,12 +18,12 @@ from python_calamine import (
 )
 
 from treetutor.data.errors import TableError, reporting
+from treetutor.data.formats.layout.grid import Grid
 from treetutor.data.formats.sheets import first_sheet_with_cells, sheet_with_table
 from treetutor.data.formats.workbook_size import DAMAGED, check_package, check_xlsx_sheet, opened
-from treetutor.data.grid import Grid
 from treetutor.data.limits import MEGABYTE
 from treetutor.data.table import Layout
-from treetutor.data.wording import listed, quoted
+from treetutor.text.wording import listed, quoted
 
 # The workbook library turns formatted cells into dates, but does not tell from which day it counted.
 _SAYS_1904 = {

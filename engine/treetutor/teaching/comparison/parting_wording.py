@@ -3,14 +3,15 @@
 import math
 from typing import NamedTuple
 
-from treetutor.explain.candidates import candidates_table, selection_note
-from treetutor.explain.captions import brief_answer, brief_condition, decision, place
-from treetutor.explain.numbers import MEASURE_NAMES, counted, figure, rows_in, told_apart
-from treetutor.explain.reasons import predicted, why_not
+from treetutor.explain.counts import rows_in
+from treetutor.explain.growing.candidates import candidates_table, selection_note
+from treetutor.explain.growing.captions import brief_answer, brief_condition, decision, place
+from treetutor.explain.growing.reasons import predicted, why_not
 from treetutor.explain.working import Candidate, Working
-from treetutor.explain.writing import NOTHING, Written, joined, lines, note, paragraph, say, strong, tagged
 from treetutor.splitting.candidates import Verdict
 from treetutor.splitting.choices import Categories
+from treetutor.text.markup import NOTHING, Written, joined, lines, note, paragraph, say, strong, tagged
+from treetutor.text.numbers import MEASURE_NAMES, counted, figure, told_apart
 
 _GROUPINGS = {
     Categories.BRANCH_EACH: "gives each value a branch",

@@ -6,14 +6,13 @@ from typing import NamedTuple
 
 from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.finishing import Predictor
-from treetutor.c50.rule_set import RuleSet
+from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Schema
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import EnsembleSettings
-from treetutor.explain.captions import size_of
-from treetutor.explain.numbers import counted
+from treetutor.explain.growing.captions import size_of
 from treetutor.growing.costs import Costs
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
@@ -23,6 +22,7 @@ from treetutor.pruning.scores import learn_fold
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.comparison.baselines import Constant, NaiveBayes
+from treetutor.text.numbers import counted
 from treetutor.tree.tree import Tree
 
 

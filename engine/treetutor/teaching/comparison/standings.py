@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
-from treetutor.explain.numbers import amount, counted, figure, percent
-from treetutor.explain.writing import NOTHING, Part, Row, Written, joined, listed, say, strong, table, tagged
 from treetutor.growing.costs import Costs
 from treetutor.teaching.comparison.set_ups import Fitted
 from treetutor.teaching.comparison.trials import METRICS, Metric, Trial, is_error, lead_of, measure
+from treetutor.text.markup import NOTHING, Part, Row, Written, joined, listed, say, strong, table, tagged
+from treetutor.text.numbers import amount, counted, figure, percent
 
 _MEANINGS: dict[Metric, str] = {
     "cost": "The average cost is the total cost of the mistakes, divided by the number of rows.",

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from treetutor.compiling import always_compiled
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.growing.costs import Costs
+from treetutor.jit.compiling import always_compiled
 from treetutor.pruning.scores import score_of
 from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.comparison.set_ups import SetUp, fit

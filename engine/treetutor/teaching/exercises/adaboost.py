@@ -7,15 +7,15 @@ import numpy as np
 
 from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.settings import AdaBoostSettings
-from treetutor.explain.adaboost import AdaBoostBeat, AdaBoostRun, AdaBoostWorking, adaboost_caption
-from treetutor.explain.adaboost_alpha import alpha_formulas
-from treetutor.explain.adaboost_sections import adaboost_section
-from treetutor.explain.boosting import brief, row_name, rows_named
-from treetutor.explain.writing import Written, lines, listed, paragraph, say, strong
+from treetutor.explain.adaboost.alpha import alpha_formulas
+from treetutor.explain.adaboost.rounds import AdaBoostBeat, AdaBoostRun, AdaBoostWorking, adaboost_caption
+from treetutor.explain.adaboost.sections import adaboost_section
+from treetutor.explain.ensembles.boosting import brief, row_name, rows_named
 from treetutor.teaching.exercises.material import Material
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import lost_sign, slip
 from treetutor.teaching.exercises.tolerances import ROUNDING, USUAL, covering
+from treetutor.text.markup import Written, lines, listed, paragraph, say, strong
 
 _RULES = {
     True: "α = ½ ln((1 − e)/e). A wrong row's weight is multiplied by exp(α), and a right row's by exp(−α)",

@@ -8,15 +8,15 @@ from treetutor.ensembles.bootstrap import (
     draw_rows,
     expected_distinct_share,
 )
-from treetutor.explain import maths
-from treetutor.explain.boosting import row_name
-from treetutor.explain.forest_samples import expected_formula
-from treetutor.explain.maths import equation
-from treetutor.explain.numbers import amount, counted
-from treetutor.explain.writing import Written, joined, lines, listed, paragraph, say, strong
+from treetutor.explain.ensembles.boosting import row_name
+from treetutor.explain.forest.samples import expected_formula
 from treetutor.teaching.exercises.material import Material
 from treetutor.teaching.exercises.records import Problem, Question
 from treetutor.teaching.exercises.slips import slip
+from treetutor.text import maths
+from treetutor.text.markup import Written, joined, lines, listed, paragraph, say, strong
+from treetutor.text.maths import equation
+from treetutor.text.numbers import amount, counted
 
 
 def bootstrap(material: Material, rng: np.random.Generator) -> Problem:

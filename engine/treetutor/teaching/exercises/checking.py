@@ -3,11 +3,11 @@
 from enum import Enum
 from typing import NamedTuple
 
-from treetutor.explain.numbers import figure
-from treetutor.explain.writing import NOTHING, Written, joined, say, strong
 from treetutor.teaching.exercises.arithmetic import UnreadableError
 from treetutor.teaching.exercises.records import Question, Slip
 from treetutor.teaching.exercises.typed import Reading, readings_of
+from treetutor.text.markup import NOTHING, Written, joined, say, strong
+from treetutor.text.numbers import figure
 
 # A slip is named only this near to its figure, as a share of the tolerance. The stated tolerance is
 # generous, and at that width a question's eight slips would between them explain too many stray numbers.

@@ -3,16 +3,16 @@
 import numpy as np
 
 from treetutor.data.schema import Flags
-from treetutor.explain import maths
-from treetutor.explain.boosting import rows_named
-from treetutor.explain.numbers import counted
-from treetutor.explain.path import RowPath
-from treetutor.explain.path_steps import visit_caption
-from treetutor.explain.writing import lines, paragraph, say, strong
+from treetutor.explain.ensembles.boosting import rows_named
+from treetutor.explain.predicting.path import RowPath
+from treetutor.explain.predicting.steps import visit_caption
 from treetutor.teaching.exercises.material import Material
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.exercises.small_trees import ID3_TREE
+from treetutor.text import maths
+from treetutor.text.markup import lines, paragraph, say, strong
+from treetutor.text.numbers import counted
 
 
 def classify(material: Material, _: np.random.Generator) -> Problem:

@@ -4,11 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from treetutor.explain.numbers import amount, counted, figure
-from treetutor.explain.pruning_captions import weighing
-from treetutor.explain.pruning_formulas import link_working
-from treetutor.explain.pruning_step import Decision
-from treetutor.explain.writing import Row, lines, listed, paragraph, say, strong, table
+from treetutor.explain.pruning.captions import weighing
+from treetutor.explain.pruning.formulas import link_working
+from treetutor.explain.pruning.step import Decision
 from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.working import Link, WeakestLink, node_from
@@ -19,6 +17,8 @@ from treetutor.teaching.exercises.records import Alternative, ExerciseError, Pro
 from treetutor.teaching.exercises.slips import lost_sign, slip
 from treetutor.teaching.exercises.small_trees import CART_TREE, node_name
 from treetutor.teaching.exercises.tolerances import ROUNDING, covering
+from treetutor.text.markup import Row, lines, listed, paragraph, say, strong, table
+from treetutor.text.numbers import amount, counted, figure
 from treetutor.tree.tree import Tree
 
 # This α cuts only the subtrees that save no error, which leaves the first tree of CART's sequence.

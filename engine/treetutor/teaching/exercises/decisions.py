@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from treetutor.explain.pruning_captions import verdict
-from treetutor.explain.pruning_step import Decision
-from treetutor.explain.writing import Written, lines, paragraph, say
+from treetutor.explain.pruning.captions import verdict
+from treetutor.explain.pruning.step import Decision
 from treetutor.pruning.steps import Outcome
 from treetutor.teaching.exercises.records import Problem, Question, Slip
+from treetutor.text.markup import Written, lines, paragraph, say
 
 CUT, KEEP = "Cut it to a leaf", "Keep it"
 CUT_OR_KEEP = say("Is the subtree cut to a leaf, or kept?")

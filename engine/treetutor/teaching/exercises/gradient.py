@@ -4,16 +4,16 @@ import numpy as np
 
 from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
 from treetutor.ensembles.settings import GradientSettings
-from treetutor.explain.boosting import row_name, rows_named, way_to
-from treetutor.explain.gradient import GradientBeat, GradientRun, GradientWorking
-from treetutor.explain.gradient_leaves import leaf_section
-from treetutor.explain.gradient_sections import gradient_section, start_section
-from treetutor.explain.numbers import amount
-from treetutor.explain.writing import paragraph, say, strong
+from treetutor.explain.ensembles.boosting import row_name, rows_named, way_to
+from treetutor.explain.gradient.leaves import leaf_section
+from treetutor.explain.gradient.rounds import GradientBeat, GradientRun, GradientWorking
+from treetutor.explain.gradient.sections import gradient_section, start_section
 from treetutor.teaching.exercises.material import Material
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import lost_sign, slip
 from treetutor.teaching.exercises.tolerances import in_units_of
+from treetutor.text.markup import paragraph, say, strong
+from treetutor.text.numbers import amount
 
 _RATES = (0.1, 0.2, 0.3, 0.5)
 

@@ -4,12 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from treetutor.explain.beats import GrowthSteps
-from treetutor.explain.captions import decision, make_up
-from treetutor.explain.numbers import counted
-from treetutor.explain.plain import whole_working
+from treetutor.explain.growing.beats import GrowthSteps
+from treetutor.explain.growing.captions import decision, make_up
+from treetutor.explain.growing.plain import whole_working
 from treetutor.explain.working import Candidate, Working
-from treetutor.explain.writing import heading, joined, lines, paragraph, say, strong
 from treetutor.growing.settings import Settings
 from treetutor.teaching.exercises import slips
 from treetutor.teaching.exercises.material import Material
@@ -22,6 +20,8 @@ from treetutor.teaching.exercises.node_questions import (
 )
 from treetutor.teaching.exercises.records import Alternative, ExerciseError, Problem, Question
 from treetutor.teaching.exercises.small_trees import path_to
+from treetutor.text.markup import heading, joined, lines, paragraph, say, strong
+from treetutor.text.numbers import counted
 from treetutor.tree.arrays import Stop
 from treetutor.tree.tree import Tree
 

@@ -6,12 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Flags
-from treetutor.explain import formulas, maths
-from treetutor.explain.candidates import branch_formulas, branches_listed
-from treetutor.explain.maths import PLUS, TIMES, equation, group
-from treetutor.explain.numbers import amount, figure
+from treetutor.explain.growing import formulas
+from treetutor.explain.growing.candidates import branch_formulas, branches_listed
 from treetutor.explain.working import Candidate, Working
-from treetutor.explain.writing import NOTHING, lines, listed, paragraph, say, strong
 from treetutor.growing.settings import Settings
 from treetutor.teaching.exercises import slips
 from treetutor.teaching.exercises.material import Material
@@ -31,6 +28,10 @@ from treetutor.teaching.exercises.node_questions import (
 from treetutor.teaching.exercises.records import Alternative, Problem, Question, Slip
 from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.exercises.tolerances import ROUNDING, USUAL, covering
+from treetutor.text import maths
+from treetutor.text.markup import NOTHING, lines, listed, paragraph, say, strong
+from treetutor.text.maths import PLUS, TIMES, equation, group
+from treetutor.text.numbers import amount, figure
 
 _ENTROPY = Settings("id3", max_depth=1)
 _RATIO = Settings("id3", "gain_ratio", max_depth=1)

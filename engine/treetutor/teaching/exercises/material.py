@@ -9,15 +9,15 @@ import pandas as pd
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.data.schema import Flags, Integers
 from treetutor.data.table import Table
-from treetutor.explain.numbers import amount, counted
 from treetutor.explain.working import Working
-from treetutor.explain.writing import NOTHING, Written, joined, listed, paragraph, say
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
 from treetutor.teaching.exercises.records import ExerciseError
 from treetutor.teaching.tables import TableKind, generated_table
+from treetutor.text.markup import NOTHING, Written, joined, listed, paragraph, say
+from treetutor.text.numbers import amount, counted
 
 MOST_ROWS, _FEWEST_ROWS = 20, 4
 _MOST_COLUMNS, _COLUMNS_SAMPLED = 6, 4

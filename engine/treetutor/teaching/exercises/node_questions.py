@@ -7,15 +7,15 @@ from typing import TypeVar
 
 import numpy as np
 
-from treetutor.explain import formulas
-from treetutor.explain.candidates import candidate_section, candidates_table
-from treetutor.explain.captions import brief_answer, make_up
-from treetutor.explain.numbers import MEASURE_NAMES, counted, figure
+from treetutor.explain.growing import formulas
+from treetutor.explain.growing.candidates import candidate_section, candidates_table
+from treetutor.explain.growing.captions import brief_answer, make_up
 from treetutor.explain.working import Candidate, Split, Working
-from treetutor.explain.writing import Written, joined, lines, listed, paragraph, say, strong
 from treetutor.teaching.exercises import slips
 from treetutor.teaching.exercises.records import Alternative, Question, Slip
 from treetutor.teaching.exercises.tolerances import USUAL, in_units_of
+from treetutor.text.markup import Written, joined, lines, listed, paragraph, say, strong
+from treetutor.text.numbers import MEASURE_NAMES, counted, figure
 
 Item = TypeVar("Item")
 

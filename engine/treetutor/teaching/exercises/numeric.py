@@ -5,23 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
-from treetutor.explain import formulas
-from treetutor.explain.candidates import branch_formulas, branches_listed
-from treetutor.explain.numbers import class_counts, figure
+from treetutor.explain.counts import class_counts
+from treetutor.explain.growing import formulas
+from treetutor.explain.growing.candidates import branch_formulas, branches_listed
 from treetutor.explain.working import Candidate, Split, Working
-from treetutor.explain.writing import (
-    NOTHING,
-    Row,
-    Written,
-    heading,
-    joined,
-    lines,
-    note,
-    paragraph,
-    say,
-    strong,
-    table,
-)
 from treetutor.growing.settings import Settings
 from treetutor.teaching.exercises.material import Material
 from treetutor.teaching.exercises.node_questions import (
@@ -35,6 +22,20 @@ from treetutor.teaching.exercises.node_questions import (
 )
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import slip
+from treetutor.text.markup import (
+    NOTHING,
+    Row,
+    Written,
+    heading,
+    joined,
+    lines,
+    note,
+    paragraph,
+    say,
+    strong,
+    table,
+)
+from treetutor.text.numbers import figure
 from treetutor.tree.conditions import write_value
 
 _ONE_SPLIT = Settings("id3", max_depth=1)

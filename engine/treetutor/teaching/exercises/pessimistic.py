@@ -2,15 +2,11 @@
 
 import numpy as np
 
-from treetutor.explain import maths
-from treetutor.explain.captions import brief_condition
-from treetutor.explain.maths import equation
-from treetutor.explain.numbers import amount, counted, figure
-from treetutor.explain.pruning_formulas import estimated_total, limit_working, normal_formula
-from treetutor.explain.pruning_step import Decision
-from treetutor.explain.writing import Written, heading, lines, listed, paragraph, say, strong
+from treetutor.explain.growing.captions import brief_condition
+from treetutor.explain.pruning.formulas import estimated_total, limit_working, normal_formula
+from treetutor.explain.pruning.step import Decision
 from treetutor.pruning.learning import learn
-from treetutor.pruning.limits import pessimism_of, upper_limit
+from treetutor.pruning.pessimistic.confidence_limits import pessimism_of, upper_limit
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.working import Estimate, EstimatedErrors, node_from
 from treetutor.teaching.exercises import decisions
@@ -20,6 +16,10 @@ from treetutor.teaching.exercises.records import Alternative, ExerciseError, Pro
 from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.exercises.small_trees import ID3_TREE, node_name
 from treetutor.teaching.exercises.tolerances import USUAL
+from treetutor.text import maths
+from treetutor.text.markup import Written, heading, lines, listed, paragraph, say, strong
+from treetutor.text.maths import equation
+from treetutor.text.numbers import amount, counted, figure
 
 _BY_THE_BOOK = Pruning("pessimistic", formula="normal", z=0.69, subtree_raising=False)
 _J48 = pessimism_of(Pruning())

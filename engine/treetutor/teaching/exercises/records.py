@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from treetutor.explain.numbers import amount, figure
-from treetutor.explain.writing import Written
 from treetutor.teaching.exercises.tolerances import USUAL
+from treetutor.text.markup import Written
+from treetutor.text.numbers import amount, figure
 from treetutor.tree.tree import Tree
 
 

@@ -5,15 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Integers, Schema
-from treetutor.explain import maths
-from treetutor.explain.boosting import row_name, rows_named
-from treetutor.explain.captions import make_up
-from treetutor.explain.numbers import counted
-from treetutor.explain.path import RowPath
-from treetutor.explain.pruning_captions import weighing
-from treetutor.explain.pruning_step import Decision
+from treetutor.explain.ensembles.boosting import row_name, rows_named
+from treetutor.explain.growing.captions import make_up
+from treetutor.explain.predicting.path import RowPath
+from treetutor.explain.pruning.captions import weighing
+from treetutor.explain.pruning.step import Decision
 from treetutor.explain.working import Totals
-from treetutor.explain.writing import Row, Written, lines, paragraph, say, strong, table
 from treetutor.pruning.learning import learn
 from treetutor.pruning.roles import Role
 from treetutor.pruning.settings import Pruning
@@ -23,6 +20,9 @@ from treetutor.teaching.exercises.material import Material
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
 from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.exercises.small_trees import ID3_TREE, node_name
+from treetutor.text import maths
+from treetutor.text.markup import Row, Written, lines, paragraph, say, strong, table
+from treetutor.text.numbers import counted
 from treetutor.tree.editing import leaf_errors, sum_over_leaves
 
 _FEWEST_REACHING = 2

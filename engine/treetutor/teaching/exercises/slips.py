@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from treetutor.explain.numbers import MEASURE_NAMES, figure
 from treetutor.explain.working import Split, Totals
-from treetutor.explain.writing import Part, say
-from treetutor.splitting.measures import Measure, impurity
+from treetutor.splitting.criteria import Measure, impurity
 from treetutor.teaching.exercises.records import Slip
+from treetutor.text.markup import Part, say
+from treetutor.text.numbers import MEASURE_NAMES, figure
 
 _OTHER_MEASURE = {"entropy": "gini", "gini": "entropy"}
 _BY_N = "A tree divides by the number of rows itself."

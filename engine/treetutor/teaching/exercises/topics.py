@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.table import Table
-from treetutor.explain.boosting import MOST_ROWS_LISTED
-from treetutor.explain.writing import lines
+from treetutor.explain.ensembles.boosting import MOST_ROWS_LISTED
 from treetutor.teaching.exercises import impurity, numeric
 from treetutor.teaching.exercises.adaboost import adaboost
 from treetutor.teaching.exercises.bootstrap import bootstrap
@@ -19,6 +18,7 @@ from treetutor.teaching.exercises.material import Material, Needs, material_for
 from treetutor.teaching.exercises.pessimistic import pessimistic
 from treetutor.teaching.exercises.records import Exercise, ExerciseError, Problem
 from treetutor.teaching.exercises.reduced_error import reduced_error
+from treetutor.text.markup import lines
 
 _MOST_DRAWS = 20
 

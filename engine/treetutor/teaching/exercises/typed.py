@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from treetutor.data.numbers import read_numbers
+from treetutor.data.parsing.values.numbers import read_numbers
 from treetutor.teaching.exercises.arithmetic import UnreadableError, work_out
 
 # Room for a gain over three branches, written out in full.

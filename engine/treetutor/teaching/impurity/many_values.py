@@ -4,25 +4,14 @@ import math
 from typing import NamedTuple
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.explain import formulas
-from treetutor.explain.numbers import figure
-from treetutor.explain.reasons import why_not
+from treetutor.drawing.palette import class_styles
+from treetutor.explain.growing import formulas
+from treetutor.explain.growing.reasons import why_not
 from treetutor.explain.working import Candidate, Totals, Working
-from treetutor.explain.writing import (
-    Row,
-    Written,
-    heading,
-    joined,
-    lines,
-    paragraph,
-    say,
-    strong,
-    table,
-    tagged,
-)
-from treetutor.export.palette import class_styles
 from treetutor.growing.settings import Settings
 from treetutor.teaching.impurity.measuring import measured, root_working
+from treetutor.text.markup import Row, Written, heading, joined, lines, paragraph, say, strong, table, tagged
+from treetutor.text.numbers import figure
 
 _DOTS = {"circle": "●", "square": "■", "triangle-up": "▲", "diamond": "◆"}
 

@@ -14,7 +14,7 @@ from treetutor.growing.algorithms import Criterion
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.splitting.measures import Measure, impurity
+from treetutor.splitting.criteria import Measure, impurity
 from treetutor.teaching.impurity.typing_in import Counts
 
 ClassMeasure = Literal["entropy", "gini", "error"]

@@ -3,14 +3,15 @@
 import math
 from string import ascii_uppercase
 
-from treetutor.explain import formulas, maths
-from treetutor.explain.maths import NEGATIVE, PLUS, TIMES, equation, group
-from treetutor.explain.numbers import amount, counted, figure, percent
+from treetutor.explain.growing import formulas
 from treetutor.explain.working import Working
-from treetutor.explain.writing import NOTHING, Row, Written, heading, lines, note, say, strong, table
 from treetutor.teaching.impurity.meanings import Event, bits_a_row, deviance, huffman_code, surprise
 from treetutor.teaching.impurity.measuring import MEASURES, ClassMeasure, counts_working, measured
 from treetutor.teaching.impurity.typing_in import Counts
+from treetutor.text import maths
+from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, say, strong, table
+from treetutor.text.maths import NEGATIVE, PLUS, TIMES, equation, group
+from treetutor.text.numbers import amount, counted, figure, percent
 
 _RULES: dict[ClassMeasure, str] = {
     "entropy": "Entropy: −Σ p log₂ p",

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Sequence
 
-from treetutor.explain import formulas
-from treetutor.explain.numbers import MEASURE_NAMES, class_counts, figure, told_apart
+from treetutor.explain.counts import class_counts
+from treetutor.explain.growing import formulas
 from treetutor.explain.working import Working
-from treetutor.explain.writing import Row, Written, folded, lines, note, paragraph, say, strong, table
 from treetutor.growing.algorithms import Criterion
 from treetutor.properties import cached_property
 from treetutor.teaching.impurity.measuring import MEASURES, ClassMeasure, split_working
 from treetutor.teaching.impurity.typing_in import Counts
+from treetutor.text.markup import Row, Written, folded, lines, note, paragraph, say, strong, table
+from treetutor.text.numbers import MEASURE_NAMES, figure, told_apart
 
 _CRITERIA: dict[Criterion, str] = {
     "entropy": "Entropy",

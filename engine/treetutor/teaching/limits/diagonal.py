@@ -7,10 +7,10 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable, table_of
 from treetutor.data.schema import Attribute, Floats, Schema
-from treetutor.explain.numbers import percent
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.scoring import accuracy, leaves_of
+from treetutor.text.numbers import percent
 from treetutor.tree.tree import Tree
 
 N_TRAINING, N_TEST, MOST_LEAVES = 300, 2000, 24

@@ -11,7 +11,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Records
-from treetutor.splitting.measures import Measure, impurity
+from treetutor.splitting.criteria import Measure, impurity
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
 from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Stop, TreeArrays
 from treetutor.tree.tree import Tree

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.explain.numbers import amount, counted
 from treetutor.explain.rules import Rule, rules_of
-from treetutor.explain.writing import NOTHING, Written, heading, joined, lines, note, paragraph, say, strong
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
+from treetutor.text.markup import NOTHING, Written, heading, joined, lines, note, paragraph, say, strong
+from treetutor.text.numbers import amount, counted
 from treetutor.tree.tree import Tree
 
 MOST_LEAVES = 2000

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.explain.numbers import amount, counted, figure
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.exact import best_tree
 from treetutor.teaching.limits.scoring import leaves_of, n_wrong
+from treetutor.text.numbers import amount, counted, figure
 from treetutor.tree.tree import Tree
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")

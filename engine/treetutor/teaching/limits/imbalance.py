@@ -7,10 +7,10 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable, table_of
 from treetutor.data.schema import Attribute, Schema
-from treetutor.explain.numbers import percent
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.scoring import accuracy
+from treetutor.text.numbers import percent
 from treetutor.tree.tree import Tree
 
 N_TRAINING, N_TEST = 400, 2000

@@ -13,14 +13,14 @@ from treetutor.data.schema import Flags
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import ForestSettings
-from treetutor.explain.ensemble_regions import typical_row
-from treetutor.explain.numbers import counted, percent
+from treetutor.explain.ensembles.regions import typical_row
 from treetutor.explain.regions import Grid, Regions, attributes_by_use
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
 from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
+from treetutor.text.numbers import counted, percent
 from treetutor.tree.tree import Tree
 
 Change = Literal["drop", "relabel"]

@@ -1,8 +1,8 @@
 """What the experiments share: scores, sizes, and the refusal of a table that one cannot use."""
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.explain.numbers import counted
 from treetutor.pruning.scores import score_of
+from treetutor.text.numbers import counted
 from treetutor.tree.tree import Tree
 
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.explain.numbers import counted, figure, percent
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.boolean import FUNCTIONS, all_inputs, truth_table
 from treetutor.teaching.limits.scoring import accuracy
+from treetutor.text.numbers import counted, figure, percent
 
 N_INPUTS, N_THAT_MATTER, N_RANDOM_TREES = 7, 3, 30
 _CLEARLY_SHORTER, _CLEAR_LEAD = 0.8, 0.05

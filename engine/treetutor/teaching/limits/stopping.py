@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.explain.numbers import figure
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning
 from treetutor.teaching.limits.boolean import all_inputs, boolean_table, outputs_of, truth_table
 from treetutor.teaching.limits.scoring import leaves_of, n_wrong
+from treetutor.text.numbers import figure
 from treetutor.tree.tree import Tree
 
 N_INPUTS, N_COPIES = 3, 10

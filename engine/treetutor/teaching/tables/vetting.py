@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.splitting.measures import Measure, purity, split_information, x_log_x
+from treetutor.splitting.criteria import Measure, purity, split_information, x_log_x
 from treetutor.teaching.tables.rules import Rule
 from treetutor.teaching.tables.themes import Row, Theme
 

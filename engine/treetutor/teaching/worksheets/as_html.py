@@ -6,10 +6,10 @@ from importlib.resources import files
 
 import jinja2
 
-from treetutor.explain.writing import Written, escape
-from treetutor.export.printing import print_styles, unfolded
-from treetutor.export.svg import tree_svg
+from treetutor.drawing.svg import tree_svg
+from treetutor.export.documents.printing import print_styles, unfolded
 from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Section, Solved
+from treetutor.text.markup import Written, escape
 
 
 def as_html(papers: Sequence[Paper]) -> str:

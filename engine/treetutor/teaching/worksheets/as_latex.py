@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from treetutor.explain.numbers import class_counts, rows_in
-from treetutor.explain.writing import Written
-from treetutor.export.latex import FOREST_STYLES, forests
-from treetutor.export.latex_text import font_setup
-from treetutor.export.latex_wording import PREAMBLE, wording_latex
+from treetutor.explain.counts import class_counts, rows_in
+from treetutor.export.documents.latex import FOREST_STYLES, forests
+from treetutor.export.documents.latex_text import font_setup
+from treetutor.export.documents.latex_wording import PREAMBLE, wording_latex
 from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Section, Solved, counts_legend
+from treetutor.text.markup import Written
 from treetutor.tree.tree import Tree
 
 _COMMANDS = r"""\setlength{\parindent}{0pt}

@@ -2,8 +2,8 @@
 
 from pathlib import Path, PurePosixPath
 
-from treetutor.data.wording import quoted
 from treetutor.teaching.worksheets.files import Files
+from treetutor.text.wording import quoted
 
 _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 

@@ -13,11 +13,11 @@ import pandas as pd
 
 from treetutor.data.encoded import encode
 from treetutor.data.schema import Schema
-from treetutor.explain.numbers import MINUS
-from treetutor.explain.writing import Row, Written, heading, lines, note, paragraph, say, strong, table
-from treetutor.export.palette import class_styles
+from treetutor.drawing.palette import class_styles
 from treetutor.teaching.exercises import Exercise, Question
 from treetutor.teaching.worksheets.mixes import Part, Work, parts_of
+from treetutor.text.markup import Row, Written, heading, lines, note, paragraph, say, strong, table
+from treetutor.text.numbers import MINUS
 from treetutor.tree.tree import Tree
 
 _ROOM_TO_CALCULATE, _ROOM_TO_CHOOSE, _ROOM_TO_DRAW = 2.0, 0.9, 12.0

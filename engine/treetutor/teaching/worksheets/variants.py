@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from treetutor.data.table import Table
-from treetutor.explain.numbers import counted
 from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.exercises import TOPICS, Exercise, ExerciseError, make_exercise
 from treetutor.teaching.exercises.material import MOST_ROWS
 from treetutor.teaching.worksheets.mixes import Mix
+from treetutor.text.numbers import counted
 from treetutor.tree.tree import Tree
 
 MOST_VARIANTS, MOST_EXERCISES = 200, 600

@@ -1,0 +1,1 @@
+"""C5.0's two passes of pruning."""

@@ -1,0 +1,130 @@
+"""The numbers behind a step of C5.0's pruning, from the functions that the pruners call."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.c50.learner import Builder
+from treetutor.c50.pruning.estimates import Estimator, estimate_leaf, leaf_figures
+from treetutor.c50.pruning.global_pruning import Budget, Prices, budget_of, extra_errors, price_per_leaf
+from treetutor.pruning import working as usual
+from treetutor.pruning.learning import Learned
+from treetutor.pruning.pessimistic.confidence_limits import upper_limit
+from treetutor.pruning.steps import Stage
+from treetutor.pruning.working import MOST_RIVALS, Estimate, node_from
+from treetutor.tree.arrays import Record
+from treetutor.tree.editing import leaf_errors, sum_over_leaves
+from treetutor.tree.tree import Tree
+
+
+class Offer(NamedTuple):
+    """What it would take to make one node a leaf."""
+
+    node: int
+    as_leaf: float
+    as_subtree: float
+    n_leaves: int
+    extra: float
+    price: float
+
+
+@dataclass(frozen=True)
+class Purchase:
+    """A step of global pruning. Nodes that tie on price are bought together or not at all."""
+
+    budget: Budget
+    left: float
+    offer: Offer
+    rivals: list[Offer]  # the cheapest of the others
+    n_rivals: int
+    n_tied: int
+    tied_errors: float
+
+
+class Tidying(NamedTuple):
+    n_leaves_before: int
+    n_leaves: int
+    moves: list[tuple[str, str]]  # each moved threshold's condition, before and after
+    drops_weights: bool
+
+
+def working(learned: Learned, number: int) -> usual.Working | Purchase:
+    """For any algorithm's step, short of tidying."""
+    step = learned.steps[number]
+    is_local = step.stage == Stage.METHOD and learned.method == "pessimistic"
+    if not (learned.settings.preset.has_c50_steps and (is_local or step.stage == Stage.GLOBAL)):
+        return usual.working(learned, number)
+    tree, decision = learned.steps.tree_before(step.number), learned.steps.decisions[step.number]
+    if not is_local:
+        return _purchase(learned, tree, decision)
+    estimator = Builder(learned.table, learned.settings, learned.pruning).estimator
+
+    def leaves(tree: Tree, top: int) -> list[Estimate]:
+        return _leaves(estimator, tree, top)
+
+    node = node_from(tree, step.node)
+    as_leaf = _estimate(estimator, tree, [node])
+    return usual.compared(learned, tree, node, decision, estimator.pessimism, as_leaf, leaves)
+
+
+def _estimate(estimator: Estimator, tree: Tree, nodes: list[int]) -> Estimate:
+    tally = tree.arrays.tallies[nodes].sum(axis=0)
+    n, errors, worth = map(float, leaf_figures(estimator, tally))
+    limit, total = upper_limit(n, errors, estimator.pessimism), float(estimate_leaf(estimator, tally))
+    return Estimate(int(tree.nodes["origin"][nodes[0]]), n, errors, limit, total, worth, len(nodes))
+
+
+def _leaves(estimator: Estimator, tree: Tree, top: int) -> list[Estimate]:
+    """Each split's light branches are one entry, and empty ones are left out."""
+    found, waiting = [], [top]
+    while waiting:
+        if tree.is_leaf(node := waiting.pop()):
+            found.append(_estimate(estimator, tree, [node]))
+            continue
+        filled = [child for child in tree.children(node) if tree.weight(child) > 0]
+        if light := [child for child in filled if tree.weight(child) < estimator.pooled_below]:
+            found.append(_estimate(estimator, tree, light))
+        waiting += [child for child in reversed(filled) if child not in light]
+    return found
+
+
+def first_budget(learned: Learned) -> Budget:
+    tree = learned.steps.tree_before(learned.steps.count_before(Stage.GLOBAL))
+    return budget_of(tree, learned.table, float(learned.table.weights.sum()))
+
+
+def _purchase(learned: Learned, tree: Tree, decision: Record) -> Purchase:
+    as_leaf = leaf_errors(tree)
+    prices = Prices(
+        as_leaf, sum_over_leaves(tree, as_leaf), sum_over_leaves(tree, np.sign(tree.nodes["weight"]))
+    )
+    offers = {
+        int(tree.nodes["origin"][node]): (
+            *(float(prices.as_leaf[node]), float(prices.as_subtree[node]), int(prices.leaves[node])),
+            *(extra_errors(prices, node), price_per_leaf(prices, node)),
+        )
+        for node in np.flatnonzero(tree.nodes["n_children"]).tolist()
+    }
+    offer = Offer(int(decision.node), *offers.pop(int(decision.node)))
+    rivals = sorted(
+        (Offer(origin, *figures) for origin, figures in offers.items()), key=lambda one: one.price
+    )
+    left, n_tied, tied_errors = float(decision.budget), int(decision.n_tied), float(decision.tied_errors)
+    return Purchase(
+        first_budget(learned), left, offer, rivals[:MOST_RIVALS], len(rivals), n_tied, tied_errors
+    )
+
+
+def tidying(learned: Learned) -> Tidying:
+    before, after = learned.steps.tree_before(learned.steps.count_before(Stage.TIDYING)), learned.tree
+    places = {origin: node for node, origin in enumerate(before.nodes["origin"].tolist())}
+    cuts = [node for node in after.walk() if not (after.is_leaf(node) or after.attribute(node).is_category)]
+    pairs = [
+        (before.conditions(places[after.nodes["origin"][node]])[0], after.conditions(node)[0])
+        for node in cuts
+    ]
+    moves = [(str(old), str(new)) for old, new in pairs if old.written != new.written]
+    return Tidying(
+        before.n_leaves, after.n_leaves, moves, after.deciding.has_costs != before.deciding.has_costs
+    )

@@ -1,0 +1,64 @@
+"""C5.0's estimate of the errors that a leaf or a subtree would make on new rows."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.data.schema import Floats
+from treetutor.jit.compiling import jitable_in_place
+from treetutor.pruning.pessimistic.confidence_limits import Pessimism, estimated_errors
+from treetutor.splitting.candidates import clear
+from treetutor.splitting.choices import Choices
+from treetutor.tree.arrays import Record
+from treetutor.tree.deciding import majority
+from treetutor.tree.editing import children_of
+
+
+class Estimator(NamedTuple):
+    pessimism: Pessimism
+    worth: Floats  # what costs multiplied each class's rows by
+    pooled_below: float
+    pool: Floats  # room for the tally of the light branches
+
+
+def estimator_for(pessimism: Pessimism, worth: Floats, choices: Choices) -> Estimator:
+    return Estimator(pessimism, worth, choices.min_leaf - 1e-9, np.zeros(len(worth)))
+
+
+@jitable_in_place
+def leaf_figures(estimator: Estimator, tally: Floats) -> tuple[float, float, float]:
+    """A leaf's rows, its wrong rows, and what each error counts for."""
+    label = majority(tally)
+    n = errors = 0.0
+    for slot in range(len(tally)):
+        n += tally[slot] / estimator.worth[slot]
+        errors += tally[slot] / estimator.worth[slot] if slot != label else 0.0
+    return n, errors, float(estimator.worth[1 - label]) if len(tally) == 2 else 1.0
+
+
+@jitable_in_place
+def estimate_leaf(estimator: Estimator, tally: Floats) -> float:
+    n, errors, worth = leaf_figures(estimator, tally)
+    return worth * estimated_errors(n, errors, estimator.pessimism)
+
+
+@jitable_in_place
+def estimate_branches(estimator: Estimator, node: Record, tallies: Floats, estimates: Floats) -> float:
+    """The children's estimates added up. Those too light to be a leaf are pooled into one."""
+    total = 0.0
+    clear(estimator.pool)
+    for child in children_of(node):
+        if total_of(tallies[child]) >= estimator.pooled_below:
+            total += estimates[child]
+        else:
+            for slot in range(len(estimator.pool)):
+                estimator.pool[slot] += tallies[child, slot]
+    return total + estimate_leaf(estimator, estimator.pool)
+
+
+@jitable_in_place
+def total_of(tally: Floats) -> float:
+    total = 0.0
+    for amount in tally:
+        total += amount
+    return total

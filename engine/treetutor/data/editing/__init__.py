@@ -1,0 +1,1 @@
+"""Cells that are typed in or changed by hand."""

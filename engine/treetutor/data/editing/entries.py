@@ -1,0 +1,69 @@
+"""One cell as a person sees it and types it."""
+
+import math
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from treetutor.data.cells import PADDING, Cells
+from treetutor.data.errors import AmbiguousTableError, TableError
+from treetutor.data.formats.typed import typed_table
+from treetutor.data.options import ReadOptions
+from treetutor.data.parsing.matching import match_columns
+from treetutor.data.parsing.values import percentages
+from treetutor.data.table import Column, Layout
+from treetutor.text.wording import quoted
+
+Cell = str | float | pd.Timestamp | None
+
+_PLAIN_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_EXAMPLES = {"number": "12.5", "date": "2024-03-25"}
+
+
+def cell_text(cell: Any) -> str:
+    """With every digit, so that neighbouring numbers never look alike. A gap is empty."""
+    if pd.isna(cell):
+        return ""
+    if isinstance(cell, float):
+        return repr(float(cell)).removesuffix(".0")
+    return str(cell).removesuffix(" 00:00:00") if isinstance(cell, pd.Timestamp) else str(cell)
+
+
+def read_entry(column: Column, text: str) -> Cell:
+    """As the column's file was read, except that what `cell_text` writes always means what it meant."""
+    if text in column.labels:
+        return text
+    if not (text := text.strip(PADDING)):
+        return None
+    if column.kind == "number" and _PLAIN_NUMBER.fullmatch(text):
+        if math.isinf(float(text)):
+            raise TableError(f"{quoted(text)} is too large a number for {quoted(column.name)}.")
+        return float(text)
+    raw = typed_table([Cells(column.name, pa.array([text]))], Layout("frame"))
+    try:
+        cell: Cell = match_columns("", raw, [column], None, ReadOptions()).iloc[:, 0].tolist()[0]
+    except AmbiguousTableError:
+        raise TableError(
+            f"{quoted(column.name)} needs a {column.kind} such as {_EXAMPLES[column.kind]}, or nothing "
+            f"for a gap, and {quoted(text)} is not clearly one."
+        ) from None
+    return None if pd.isna(cell) else cell
+
+
+def with_implied_sign(column: Column, text: str) -> str:
+    """Among percentages such as 0.45, a typed 80 means 80%, as it does in a second file."""
+    if column.unit != percentages.SIGN or not _PLAIN_NUMBER.fullmatch(bare := text.strip(PADDING)):
+        return text
+    typed, learned = percentages.scales_like(column, np.array([float(bare)]), has_sign=False)
+    return bare + percentages.SIGN if typed > learned else text
+
+
+def column_of(column: Column, cells: list[Cell]) -> "pd.Series[Any]":
+    """Cells in the type that a table's frame has for this column. New labels come after the known ones."""
+    if column.kind != "category":
+        return pd.Series(cells, dtype="float64" if column.kind == "number" else "datetime64[us]")
+    labels = dict.fromkeys([*column.labels, *(cell for cell in cells if isinstance(cell, str))])
+    return pd.Series(pd.Categorical(pd.Series(cells, dtype="str"), pd.Index(list(labels), dtype="str")))

@@ -1,0 +1,166 @@
+"""Cutting the table out of a sheet of text: its header and its block of cells, with notes on the rest."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from treetutor.data.cells import Cells, Mask, RawTable, as_mask, trimmed
+from treetutor.data.errors import TableError, reporting
+from treetutor.data.formats.layout.header import Row, rows_at
+from treetutor.data.formats.layout.locating import Place, count_filled, find_block, find_header_rows
+from treetutor.data.formats.layout.names import name_columns
+from treetutor.data.formats.orange import as_declared
+from treetutor.data.limits import check_shape
+from treetutor.data.options import NO_HEADER, SEPARATORS, Block, ReadOptions
+from treetutor.data.parallel import for_each_column
+from treetutor.data.table import Layout
+from treetutor.text.wording import Caution, counted, quoted
+
+EMPTY = "The file is empty: it has no rows. Choose a file with a table in it."
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Every cell of a text file or a sheet, as text. Row 0 is the file's first line."""
+
+    columns: Sequence[pa.Array]
+    layout: Layout
+    notes: tuple[str, ...] = ()
+    fields: NDArray[np.int64] | None = None  # in a text file, how many values each line has
+    has_blank_lines: bool = False
+    point_columns: frozenset[int] = frozenset()  # where a workbook's own numbers were made text
+
+
+def _align_headings(grid: Grid, columns: Sequence[pa.Array], place: Place) -> Row:
+    """Refuse a line with values beyond the last column, unless R has left its row names unnamed."""
+    headings, body = place.header.names, place.body
+    if grid.fields is None:
+        return headings
+    lines = place.header.rows
+    width = int(grid.fields[lines].max() if lines else np.bincount(grid.fields[body]).argmax())
+    extra = columns[width : place.columns.stop]
+    beyond = body & np.any([as_mask(column.is_valid()) for column in extra], axis=0)
+    if not beyond.any():
+        return headings
+    row_names = columns[0].filter(pa.array(body))
+    one_more = width > 1 and (grid.fields[body] == width + 1).all() and beyond.sum() > body.sum() / 2
+    if one_more and len(row_names.unique()) == len(row_names):
+        return [None, *headings[:-1]]
+    line = int(beyond.argmax())
+    raise TableError(
+        f"Line {line + 1:,} has {grid.fields[line]} values where the table has {counted(width, 'column')}. "
+        f"Remove the extra value, or put quotes around text that contains "
+        f"{SEPARATORS.get(grid.layout.separator or '', 'the separator')}."
+    )
+
+
+def _short_line_notes(grid: Grid, width: int, body: Mask) -> list[str]:
+    if grid.fields is None or not (short := body & (grid.fields < width)).any():
+        return []
+    if grid.layout.separator == " ":
+        raise TableError(
+            f"Line {short.argmax() + 1:,} has too few values, and spaces do not show which column is empty. "
+            "Write ? for a missing value, or choose another separator."
+        )
+    return [
+        Caution(
+            f"Too few values on {counted(short.sum(), 'line')}, starting at line {short.argmax() + 1:,}: "
+            "the last columns are read as missing values there."
+        )
+    ]
+
+
+def _first_cell(columns: Sequence[pa.Array], row: int) -> str:
+    return quoted(next(cell for cell in rows_at(columns, np.array([row]))[0] if cell))
+
+
+def _header_notes(place: Place, filled: NDArray[np.int64]) -> list[str]:
+    header, first = place.header, int(place.body.argmax())
+    start = header.rows.start if header.rows else first
+    notes = [] if header.rows else ["The table has no header row, so its columns are numbered."]
+    if above := int(np.count_nonzero(filled[:start])):
+        notes.append(f"Left out: {counted(above, 'row')} above the table, which starts at row {start + 1}.")
+    if len(header.rows) > 1:
+        notes.append(f"The column names are joined from rows {start + 1} to {header.rows.stop}.")
+    if header.declarations:
+        notes.append(f"Rows {header.end - 1} and {header.end} give the types and roles, as in Orange.")
+    skipped = np.flatnonzero((filled[header.end : first] > 0) & ~place.repeats[header.end : first])
+    if header.rows and skipped.size:
+        notes.append(f"Left out: row {header.end + skipped[0] + 1}, which looks like part of the header.")
+    return notes
+
+
+def _surrounding_notes(columns: Sequence[pa.Array], place: Place, block: Block) -> list[str]:
+    notes: list[str] = []
+    if repeats := int(np.count_nonzero(place.repeats)):
+        notes.append(f"Left out: {counted(repeats, 'repeat')} of the header.")
+    inside = columns[place.columns.start : place.columns.stop]
+    filled_below = count_filled([column[block.last_row :] for column in inside])
+    if (below := np.flatnonzero(filled_below * ~place.repeats[block.last_row :]) + block.last_row).size:
+        lead = _first_cell(inside, below[0])
+        note = f"Left out: {counted(len(below), 'row')} under the table, from {lead} in row {below[0] + 1:,}."
+        notes.append(Caution(note) if len(below) > 2 else note)
+    top = place.header.rows.start if place.header.rows else block.first_row - 1
+    outside = [column[top:] for index, column in enumerate(columns) if index not in place.columns]
+    if (beside := count_filled(outside)).any():
+        row = int((beside > 0).argmax())
+        note = (
+            f"Left out: {counted(beside.sum(), 'cell')} beside the table, "
+            f"from {_first_cell(outside, row)} in row {top + row + 1:,}."
+        )
+        notes.append(Caution(note) if beside.sum() > np.count_nonzero(place.body) / 2 else note)
+    return notes
+
+
+def cut_table(grid: Grid, options: ReadOptions, known_names: Collection[str] = ()) -> RawTable:
+    """Find the table. With `known_names` it is one to predict on, where a row of missing values is a row."""
+    columns = for_each_column(trimmed, grid.columns, len(grid.columns[0]) if grid.columns else 0)
+    with reporting(grid.layout):
+        if all(column.null_count == len(column) for column in columns):
+            raise TableError(EMPTY)
+        header = find_header_rows(columns, options, known_names)
+    layout = replace(
+        grid.layout,
+        header=header.rows.start + 1 if header.rows else NO_HEADER,
+        header_rows=len(header.rows) or None,
+    )
+    with reporting(layout):
+        place = find_block(columns, header, options, grid.fields)
+        headings = _align_headings(grid, columns, place)
+        kept = [
+            index
+            for index in place.columns
+            if headings[index] or as_mask(columns[index].is_valid())[place.body].any()
+        ]
+        short_lines = _short_line_notes(grid, kept[-1] + 1, place.body)
+        first, last = (np.flatnonzero(place.body)[[0, -1]] + 1).tolist()
+        block = Block(first, last, place.columns.start + 1, place.columns.stop)
+        filled, body = count_filled(columns), place.body.copy()
+        if known_names and (len(kept) == 1 or not grid.has_blank_lines):
+            inside = slice(header.end if header.rows else first, last)
+            body[inside] |= filled[inside] == 0
+        check_shape(int(np.count_nonzero(body)), len(kept))
+
+    names, renamed = name_columns([headings[index] for index in kept])
+    bodies = _body_cells([columns[index] for index in kept], body)
+    cells = [
+        Cells(name, values, bool(headings[index]), decimal="." if index in grid.point_columns else None)
+        for name, values, index in zip(names, bodies, kept, strict=True)
+    ]
+    if header.declarations:
+        types, roles = header.declarations
+        cells = [as_declared(column, types[at], roles[at]) for column, at in zip(cells, kept, strict=True)]
+    notes = (*grid.notes, *_header_notes(place, filled), *_surrounding_notes(columns, place, block))
+    layout = replace(layout, names=tuple(names), block=block)
+    return RawTable(tuple(cells), np.flatnonzero(body) + 1, layout, (*notes, *short_lines, *renamed))
+
+
+def _body_cells(columns: Sequence[pa.Array], body: Mask) -> list[pa.Array]:
+    rows = np.flatnonzero(body)
+    if rows[-1] - rows[0] + 1 == len(rows):
+        return [column.slice(rows[0], len(rows)) for column in columns]
+    mask = pa.array(body)
+    return [column.filter(mask) for column in columns]

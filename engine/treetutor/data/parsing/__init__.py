@@ -1,0 +1,1 @@
+"""From a file's cells to typed columns and a target."""

@@ -1,0 +1,102 @@
+"""Turning a column of text into categories."""
+
+from collections.abc import Callable, Collection, Iterable
+
+import numpy as np
+import pandas as pd
+
+from treetutor.data.cells import Cells, Converted
+from treetutor.data.limits import MAX_CATEGORIES
+from treetutor.data.options import ColumnOptions
+from treetutor.data.parsing.values.intervals import in_interval_order
+from treetutor.data.parsing.values.labels import all_numbers, case_matters, label_spellings, ordered
+from treetutor.data.parsing.values.markers import gaps_among_words, is_marker
+from treetutor.data.table import Column
+from treetutor.text.wording import listed, quoted
+
+# With more spellings than this, no merging could bring a column within the limit.
+MOST_SPELLINGS = 10 * MAX_CATEGORIES
+
+
+def as_typed(cells: Cells) -> Converted:
+    """Every distinct text is a category of its own."""
+    labels = pd.Index(cells.coded.dictionary.to_pandas(), dtype="str")
+    values = pd.Categorical.from_codes(cells.codes, labels, validate=False)
+    return Converted(values, Column(cells.name, "category", merge_labels=False))
+
+
+def _gaps(
+    spellings: list[str], cells: Cells, asked: ColumnOptions, gaps_elsewhere: Collection[str]
+) -> list[str]:
+    markers = [spelling for spelling in spellings if is_marker(spelling)]
+    if asked.markers_are_gaps is not None:
+        return markers if asked.markers_are_gaps else []
+    if asked.markers_as_labels is not None:
+        return [marker for marker in markers if marker not in (*asked.markers_as_labels, *asked.order)]
+    if cells.kind == "category":
+        return []
+    others = set(spellings).difference(markers)
+    gaps = markers if others and all_numbers(others) else gaps_among_words(spellings, gaps_elsewhere)
+    return [gap for gap in gaps if gap not in asked.order]
+
+
+def read_categories(
+    cells: Cells,
+    asked: ColumnOptions,
+    gaps_elsewhere: Collection[str],
+    known_gaps: Collection[str] = (),
+    order_intervals: bool = True,
+) -> Converted:
+    if len(cells.coded.dictionary) > MOST_SPELLINGS:
+        return as_typed(cells)
+    spellings: list[str] = cells.coded.dictionary.to_pylist()
+    codes = cells.codes
+    gaps = {*known_gaps, *_gaps(spellings, cells, asked, gaps_elsewhere)}
+    sizes = np.bincount(codes + 1, minlength=len(spellings) + 1)[1:].tolist()
+    counts = {spelling: size for spelling, size in zip(spellings, sizes, strict=True) if spelling not in gaps}
+    known = list(dict.fromkeys([*asked.order, *cells.order]))
+    if (merge := asked.merge_labels) is None:
+        merge = not (_differing_in_capitals(cells.order) or case_matters([*known, *counts]))
+    label_of = label_spellings(counts, known, merge)
+    labels = ordered(label_of.values(), known)
+    if order_intervals and not known:
+        labels = in_interval_order(labels) or labels
+
+    position = {label: code for code, label in enumerate(labels)}
+    recoded = np.array([*(position[label_of[text]] if text in label_of else -1 for text in spellings), -1])
+    values = pd.Categorical.from_codes(
+        recoded.astype(np.int32).take(codes), pd.Index(labels, dtype="str"), validate=False
+    )
+    markers = tuple(spelling for spelling in spellings if is_marker(spelling))
+    column = Column(
+        cells.name,
+        "category",
+        labels=tuple(labels),
+        markers=markers,
+        markers_as_labels=tuple(marker for marker in markers if marker not in gaps),
+        merge_labels=merge,
+    )
+    return Converted(values, column, _merging_notes(cells.name, label_of))
+
+
+def _alike(texts: Iterable[str], likeness: Callable[[str], str]) -> list[list[str]]:
+    groups: dict[str, list[str]] = {}
+    for text in dict.fromkeys(texts):
+        groups.setdefault(likeness(text), []).append(text)
+    return [group for group in groups.values() if len(group) > 1]
+
+
+def _differing_in_capitals(labels: Iterable[str]) -> list[list[str]]:
+    return _alike(labels, str.casefold)
+
+
+def _merging_notes(name: str, label_of: dict[str, str]) -> tuple[str, ...]:
+    verdicts = {
+        "are read as one label": _alike(label_of, label_of.__getitem__),
+        "are kept apart": _differing_in_capitals(label_of.values()),
+    }
+    return tuple(
+        f"In {quoted(name)}, {listed(groups[0])} {verdict}{', and likewise others' if groups[1:] else ''}."
+        for verdict, groups in verdicts.items()
+        if groups
+    )

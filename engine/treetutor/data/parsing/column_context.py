@@ -1,0 +1,74 @@
+"""One column with what is known about it, and the handling of cells that do not fit its kind."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treetutor.data.cells import Cells, Mask, RawTable, matches
+from treetutor.data.errors import AmbiguousTableError, TableError
+from treetutor.data.options import Kind, ReadOptions
+from treetutor.data.parsing.conventions import Habits
+from treetutor.data.parsing.values.markers import find_markers
+from treetutor.data.table import Column
+from treetutor.text.wording import Caution, counted, listed, quoted
+
+
+class ColumnContext:
+    """One column of a raw table. `like` is the same column of a table read earlier."""
+
+    def __init__(
+        self, cells: Cells, raw: RawTable, options: ReadOptions, habits: Habits, like: Column | None = None
+    ) -> None:
+        self.cells, self.raw, self.options, self.habits, self.like = cells, raw, options, habits, like
+        self.name = cells.name
+        self.asked = options.column(cells.name)
+        self.kind = like.kind if like else self.asked.kind or cells.kind
+        self.asked_decimal = cells.decimal or self.asked.decimal or options.decimal
+
+    def unlikely(self, valid: Mask) -> bool:
+        """Whether so few distinct values fit a kind that the column is not worth trying as one."""
+        return self.kind is None and bool(not valid.any() or (len(valid) > 20 and valid.mean() < 0.5))
+
+    def sort_out(self, valid: Mask, kind: Kind) -> tuple[tuple[str, ...], list[str]] | None:
+        """The markers among the values not of this kind, and notes; None if the column is another kind."""
+        distinct = self.cells.coded.dictionary
+        markers = ~valid & find_markers(distinct)
+        strays = ~valid & ~markers
+        found = tuple(distinct.filter(markers).to_pylist())
+        if not strays.any():
+            return found, []
+        stray_rows = int(self.by_row(strays, False).sum())
+        if self.kind is None and not self._look_like_slips(valid, strays, stray_rows, kind):
+            return None
+        if self.asked.kind != kind:
+            choices = {"Read such values as gaps": self.options.with_column(self.name, kind=kind)}
+            if self.kind is None:
+                choices["Read the column as categories"] = self.options.with_column(
+                    self.name, kind="category"
+                )
+            raise AmbiguousTableError(
+                f"{self.example(int(strays.argmax()))} is not a {kind} like the others "
+                f"({counted(stray_rows, 'such cell')}). Correct it, or choose how to read it.",
+                choices,
+            )
+        examples = listed(distinct.filter(strays).to_pylist(), 3)
+        if not valid.any() and not self.like:
+            raise TableError(f"{quoted(self.name)} holds no {kind}s but {examples}. Read it as categories.")
+        return found, [Caution(f"In {quoted(self.name)}, what is not a {kind} is read as a gap: {examples}.")]
+
+    def _look_like_slips(self, valid: Mask, strays: Mask, stray_rows: int, kind: Kind) -> bool:
+        """Tell a typing slip among measurements from a scale such as 2, 4, more."""
+        good_rows, good = int(self.by_row(valid, False).sum()), int(valid.sum())
+        has_fractions = matches(self.cells.coded.dictionary, r"-?\d*[.,]\d+").any()
+        varied = kind == "date" or good > 20 or (good >= 4 and (good > good_rows / 2 or has_fractions))
+        few = stray_rows <= good_rows / 9 or (strays.sum() <= 2 and stray_rows < good_rows)
+        return bool(varied and few)
+
+    def by_row(self, by_distinct: NDArray[Any], if_empty: Any) -> NDArray[Any]:
+        return np.append(by_distinct, if_empty)[self.cells.codes]
+
+    def example(self, distinct_index: int) -> str:
+        place = self.raw.place(int((self.cells.codes == distinct_index).argmax()))
+        text = self.cells.coded.dictionary[distinct_index].as_py()
+        return f"In {quoted(self.name)}, {quoted(text)} on {place}"

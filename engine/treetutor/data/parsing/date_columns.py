@@ -1,0 +1,96 @@
+"""Reading a column as dates: the order of day and month, and the century."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from treetutor.data.cells import SAMPLE, Converted
+from treetutor.data.errors import AmbiguousTableError
+from treetutor.data.options import DATE_ORDERS, LAST_YEAR_IN_0_3, DateOrder
+from treetutor.data.parsing.column_context import ColumnContext
+from treetutor.data.parsing.values import dates, day_numbers
+from treetutor.data.parsing.values.markers import find_markers
+from treetutor.data.table import Column
+from treetutor.text.wording import Caution, quoted
+
+
+class DateReader(ColumnContext):
+    """Each way of reading gives None if the cells are not written that way."""
+
+    @property
+    def last_year(self) -> int:
+        """The latest year that two digits can mean."""
+        usual = LAST_YEAR_IN_0_3 if self.options.as_in_0_3 else dates.this_year()
+        return self.asked.last_year or max(usual, self.like.last_year if self.like else usual)
+
+    def _read(self, distinct: pa.Array) -> dates.Dates:
+        return dates.read_dates(distinct, self.last_year, periods=not self.options.as_in_0_3)
+
+    def iso(self) -> Converted | None:
+        if (moments := dates.iso_dates(self.cells.values)) is None:
+            return None
+        return Converted(moments, Column(self.name, "date", last_year=self.last_year))
+
+    def numbered(self) -> Converted | None:
+        """Only where they outnumber the other values: among written dates, a number is a slip."""
+        distinct = self.cells.coded.dictionary
+        days = day_numbers.read_days(distinct)
+        is_usual = day_numbers.are_usual(days)
+        if not is_usual.any():
+            return None
+        is_other = ~is_usual & ~find_markers(distinct)
+        if self.by_row(is_usual, False).sum() <= self.by_row(is_other, False).sum():
+            return None
+        return self.written(day_numbers.moments_of(days, self.raw.layout.date_system))
+
+    def written(self, numbered: dates.Moments | None = None) -> Converted | None:
+        """`numbered` has the dates of those distinct values that are numbers of days."""
+        distinct = self.cells.coded.dictionary
+        if self.kind is None and not dates.may_hold_dates(distinct[:SAMPLE]):
+            return None
+        if len(distinct) > SAMPLE and self.unlikely(self._read(distinct[:SAMPLE]).valid):
+            return None
+        found = self._read(distinct)
+        is_written = found.valid
+        if numbered is not None:
+            found = found.filled_from(numbered)
+        if self.asked.date_order:
+            found = dates.Dates({self.asked.date_order: found.readings[self.asked.date_order]})
+        if self.unlikely(found.valid) or (sorted_out := self.sort_out(found.valid, "date")) is None:
+            return None
+        markers, notes = sorted_out
+        guessed = bool(found.two_ways.any())
+        order = self._settle_order(found) if guessed else found.shown_order
+        moments = self.by_row(found.readings[order or found.orders[0]], dates.NO_DATE)
+        if numbered is not None:
+            notes.append(day_numbers.reading_note(self.name, moments, self.raw.layout.date_system))
+        if dates.have_short_years(distinct.filter(pa.array(found.valid & is_written))):
+            first, last = (pd.Timestamp(end).year for end in (np.nanmin(moments), np.nanmax(moments)))
+            note = (
+                f"In {quoted(self.name)}, years of two digits are read as {self.last_year - 99} to "
+                f"{self.last_year}, so its dates run from {first} to {last}. If that is wrong, write the "
+                "years in full."
+            )
+            notes.append(Caution(note))
+        column = Column(self.name, "date", markers=markers, date_order=order, last_year=self.last_year)
+        return Converted(moments, column, tuple(notes), guessed)
+
+    def _settle_order(self, found: dates.Dates) -> DateOrder:
+        for order in (self.options.date_order, self.habits.date_order, self.like and self.like.date_order):
+            if order and order in found.orders:
+                return order
+        first = int(found.two_ways.argmax())
+        days = {order: pd.Timestamp(found.readings[order][first]) for order in found.orders}
+        spelt = {
+            order: f"{day.day} {day.month_name()} {day.year}" for order, day in days.items() if pd.notna(day)
+        }
+        raise AmbiguousTableError(
+            f"{self.example(first)} can be {' or '.join(dict.fromkeys(spelt.values()))}, and nothing else "
+            "in the file says which. Choose the order of day and month.",
+            {
+                f"{DATE_ORDERS[order].capitalize()}: {day}": self.options.with_column(
+                    self.name, date_order=order
+                )
+                for order, day in spelt.items()
+            },
+        )

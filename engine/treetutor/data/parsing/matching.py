@@ -1,0 +1,73 @@
+"""Reading a second file's columns as the training file's were read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import pandas as pd
+
+from treetutor.data.cells import Cells, Converted, RawTable, as_frame
+from treetutor.data.errors import TableError
+from treetutor.data.formats.layout.names import find_name
+from treetutor.data.options import ColumnOptions, ReadOptions
+from treetutor.data.parsing.categories import as_typed, read_categories
+from treetutor.data.parsing.conventions import Habits, read_together
+from treetutor.data.parsing.kinds import ColumnReader
+from treetutor.data.table import Column
+from treetutor.text.wording import listed, quoted
+
+
+def _renamed(file_name: str, raw: RawTable, columns: Sequence[Column], target: str | None) -> RawTable:
+    """The raw table under the training table's names."""
+    exact = {column.name for column in columns}
+    loose = [name for name in raw.layout.names if name not in exact]
+    renames, missing = {}, []
+    for column in (column for column in columns if column.name not in raw.layout.names):
+        if found := find_name(column.name, loose):
+            renames[found] = column.name
+            loose.remove(found)
+        elif column.name != target:
+            missing.append(column.name)
+    if missing:
+        raise TableError(
+            f"{quoted(file_name)} has no column {listed(missing, 12)}, which the model needs. "
+            f"Its columns are {listed(raw.layout.names, 12)}. Add or rename what is missing."
+        )
+    return replace(
+        raw, columns=tuple(replace(cells, name=renames.get(cells.name, cells.name)) for cells in raw.columns)
+    )
+
+
+def _read_like(
+    column: Column, cells: Cells, raw: RawTable, options: ReadOptions, habits: Habits
+) -> Converted:
+    if column.kind == "category":
+        gaps = set(column.markers).difference(column.markers_as_labels)
+        asked = ColumnOptions(column.name, merge_labels=column.merge_labels, order=column.labels)
+        return read_categories(replace(cells, kind=None, order=()), asked, habits.gaps, known_gaps=gaps)
+    converted = ColumnReader(cells, raw, options, habits, like=column).read()
+    if column.unit and converted.column.unit not in (None, column.unit):
+        raise TableError(
+            f"{quoted(column.name)} is in {quoted(converted.column.unit or '')} here, but the model "
+            f"learned it in {quoted(column.unit)}. Convert the values."
+        )
+    return converted
+
+
+def read_columns_like(
+    file_name: str, raw: RawTable, columns: Sequence[Column], target: str | None, options: ReadOptions
+) -> dict[str, Converted]:
+    raw = _renamed(file_name, raw, columns, target)
+    known = {column.name: column for column in columns}
+
+    def read(cells: Cells, habits: Habits) -> Converted:
+        if cells.name in known:
+            return _read_like(known[cells.name], cells, raw, options, habits)
+        return as_typed(cells)
+
+    return read_together(raw, read)
+
+
+def match_columns(
+    file_name: str, raw: RawTable, columns: Sequence[Column], target: str | None, options: ReadOptions
+) -> pd.DataFrame:
+    return as_frame(read_columns_like(file_name, raw, columns, target, options))

@@ -1,0 +1,165 @@
+"""Reading a column as numbers: its decimal mark, its unit and its scale."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from treetutor.data.cells import SAMPLE, Converted, as_mask, blanked
+from treetutor.data.errors import AmbiguousTableError
+from treetutor.data.options import DECIMAL_MARKS, DecimalMark
+from treetutor.data.parsing.column_context import ColumnContext
+from treetutor.data.parsing.values import durations, numbers, percentages
+from treetutor.data.parsing.values.markers import find_markers
+from treetutor.data.table import Column
+from treetutor.text.wording import Caution, counted, quoted
+
+# Where these are written, the decimal mark is a point.
+_POINT_COUNTRIES = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af£¥₩]|(?<!R)\\$")
+# Halfway between the two readings of 1.200, which are a factor of 1000 apart.
+_FAR = 1000**0.5
+
+
+def _without(cells: pa.Array, markers: list[str]) -> pa.Array:
+    return blanked(cells, as_mask(pc.is_in(cells, pa.array(markers)))) if markers else cells
+
+
+class NumberReader(ColumnContext):
+    """Each way of reading gives None if the cells are not written that way."""
+
+    def plain(self) -> Converted | None:
+        """The quick way, for bare numbers with the markers that the first rows show."""
+        source, markers = self.cells.values, []
+        head = source[: 10 * SAMPLE]
+        if pa.types.is_string(source.type) and not numbers.are_all_numbers(head):
+            distinct = head.drop_null().unique()
+            markers = distinct.filter(find_markers(distinct)).to_pylist()
+            if not markers or not numbers.plain_numbers(_without(head, markers)):
+                return None
+        plain = numbers.plain_numbers(_without(source, markers))
+        if plain is None or (self.kind is None and np.isnan(plain.values).all()):
+            return None
+        if plain.mark and self.asked_decimal not in (None, plain.mark):
+            return None
+        guessed = not (plain.is_certain or self.asked_decimal)
+        if guessed and not (plain.mark == "." and self._point_goes_without_saying(plain.values)):
+            return None
+        column = Column(self.name, "number", markers=tuple(markers), decimal=plain.mark)
+        values, column, notes = self._on_scale(plain.values, column)
+        return replace(self._number_column(values, column, notes), guessed=guessed)
+
+    def _point_goes_without_saying(self, values: NDArray[np.float64]) -> bool:
+        if self.raw.layout.separator != "," or "," in (self.habits.decimal, self.like and self.like.decimal):
+            return False
+        has_point = as_mask(pc.match_substring(self.cells.values, "."))
+        return not (np.abs(values[~has_point]) >= 10).any()
+
+    def seconds(self) -> Converted | None:
+        """Durations and times of day."""
+        if self.options.as_in_0_3 or not self._holds_times():
+            return None
+        seconds = durations.read_seconds(self.cells.coded.dictionary)
+        valid = ~np.isnan(seconds)
+        if (sorted_out := self.sort_out(valid, "number")) is None:
+            return None
+        markers, notes = sorted_out
+        first = int(valid.argmax())
+        example = f"{quoted(self.cells.coded.dictionary[first].as_py())} is {seconds[first]:,.15g}"
+        notes.append(f"{quoted(self.name)} is read as numbers of seconds: {example}.")
+        column = Column(self.name, "number", markers=markers, unit=durations.UNIT)
+        return self._from_distinct(seconds, column, notes)
+
+    def _holds_times(self) -> bool:
+        sample = self.cells.coded.dictionary[:SAMPLE]
+        is_time = ~np.isnan(durations.read_seconds(sample))
+        if self.like:
+            return self.like.unit == durations.UNIT and bool(is_time.any())
+        if not is_time.any() or self.unlikely(is_time):
+            return False
+        # 5m and 90분 are numbers with a unit.
+        is_likelier = is_time.sum() > numbers.read_numbers(sample).valid.sum()
+        return bool(is_likelier and (self.kind or durations.are_amounts(sample.filter(is_time))))
+
+    def written(self) -> Converted | None:
+        distinct = self.cells.coded.dictionary
+        if self.unlikely(numbers.read_numbers(distinct[:SAMPLE]).valid):
+            return None
+        found = numbers.read_numbers(distinct)
+        if (sorted_out := self.sort_out(found.valid, "number")) is None:
+            return None
+        markers, notes = sorted_out
+        mark = self.asked_decimal or found.shown_mark
+        if guessed := mark is None and bool(found.two_ways.any()):
+            mark = self._settle_mark(found)
+        if mark == "." and (np.abs(found.with_point) > np.abs(found.with_comma)).any():
+            notes.append(f"In {quoted(self.name)}, a comma is read as a thousands mark.")
+        if mark == "," and (np.abs(found.with_comma) > np.abs(found.with_point)).any():
+            notes.append(f"In {quoted(self.name)}, a point is read as a thousands mark.")
+        if found.unit and found.unit != percentages.SIGN:
+            notes.append(f"{quoted(self.name)} is read as numbers, without the {quoted(found.unit)}.")
+        column = Column(self.name, "number", markers=markers, decimal=mark, unit=found.unit)
+        return replace(self._from_distinct(found.values(mark), column, notes), guessed=guessed)
+
+    def _settle_mark(self, found: numbers.Numbers) -> DecimalMark:
+        if known := self.habits.decimal or self._mark_as_learned(found):
+            return known
+        layout = self.raw.layout
+        # Thousands would usually have a bare 850 among them.
+        all_with_points = (np.abs(found.with_point) < np.abs(found.with_comma))[found.valid].all()
+        is_doubtful = found.hints_at_thousands and not self.options.as_in_0_3
+        if (
+            (layout.separator in (",", None) and not is_doubtful)
+            or (all_with_points and layout.separator != ";")
+            or _POINT_COUNTRIES.search(found.unit or "")
+            or any(_POINT_COUNTRIES.search(name) for name in layout.names)
+        ):
+            return "."
+        first = int(found.two_ways.argmax())
+        readings = {mark: f"{found.values(mark)[first]:.15g}" for mark in DECIMAL_MARKS}
+        raise AmbiguousTableError(
+            f"{self.example(first)} can be {' or '.join(readings.values())}, and nothing else in the file "
+            "says which. Choose the decimal mark.",
+            {
+                f"{words.capitalize()}: {readings[mark]}": replace(self.options, decimal=mark)
+                for mark, words in DECIMAL_MARKS.items()
+            },
+        )
+
+    def _mark_as_learned(self, found: numbers.Numbers) -> DecimalMark | None:
+        if not self.like or self.like.decimal != "," or self.raw.layout.separator != ",":
+            return self.like.decimal if self.like else None
+        # After a file with decimal commas, 1.200 between commas may be a thousand or a program's decimal.
+        size = numbers.typical_size(found.with_point[found.two_ways]) or 0.0
+        has_points = (np.abs(found.with_point) < np.abs(found.with_comma)).any()
+        return "." if has_points and size * _FAR > (self.like.typical_size or 0.0) else ","
+
+    def _on_scale(
+        self, values: NDArray[np.float64], column: Column
+    ) -> tuple[NDArray[np.float64], Column, list[str]]:
+        """Percentages as fractions, or in a second file as the model learned them."""
+        name, has_sign, notes = quoted(self.name), column.unit == percentages.SIGN, []
+        if self.like:
+            old, new = percentages.scales_like(self.like, values, has_sign)
+        elif has_sign:
+            old, new = 100, self.asked.percent_scale or (100 if self.options.as_in_0_3 else 1)
+        else:
+            return values, column, []
+        if has_sign:
+            notes.append(f"{name} holds percentages, so 50% is read as {new / 2:g}.")
+        elif old != new:
+            notes.append(Caution(f"{name} was learned as percentages, so {old / 2:g} is read as 50% here."))
+        return percentages.rescaled(values, old, new), replace(column, percent_scale=new), notes
+
+    def _from_distinct(self, distinct: NDArray[np.float64], column: Column, notes: list[str]) -> Converted:
+        distinct, column, scale_notes = self._on_scale(distinct, column)
+        return self._number_column(self.by_row(distinct, np.nan), column, notes + scale_notes)
+
+    def _number_column(self, values: NDArray[np.float64], column: Column, notes: list[str]) -> Converted:
+        if (infinite := np.isinf(values)).any():
+            values = np.where(infinite, np.nan, values)
+            count = counted(infinite.sum(), "infinite value")
+            notes = [*notes, Caution(f"{quoted(self.name)} has {count}, read as missing.")]
+        return Converted(values, replace(column, typical_size=numbers.typical_size(values)), tuple(notes))

@@ -1,0 +1,117 @@
+"""Which columns a tree should not split on: identifiers, codes, free text and empty ones."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from treetutor.data.cells import SAMPLE, Cells, RawTable
+from treetutor.data.limits import MAX_CATEGORIES
+from treetutor.data.options import NO_HEADER, ReadOptions
+from treetutor.data.parsing.name_hints import IDENTIFIER, MEASUREMENT, WEAK_IDENTIFIER, says
+from treetutor.data.parsing.values.intervals import are_intervals
+from treetutor.data.parsing.values.numbers import are_whole
+
+FEW_ROWS_A_VALUE = 5
+MANY_CATEGORIES = 100
+_FEWEST_ROWS_TO_TELL = 5
+_LONG_RUN = 20
+
+
+def _numbers_identify(cells: Cells, first: bool, values: NDArray[np.float64]) -> bool:
+    """Distinct whole numbers under a name such as id, or a first column that counts from 0 or 1."""
+    says_so = says(cells.name, IDENTIFIER)
+    if not (says_so or first or not cells.named) or not _are_distinct_and_whole(values):
+        return False
+    # Rows left out for want of a target leave holes in a count.
+    dense = np.ptp(values) < 1.25 * len(values)
+    if says_so:
+        return bool(dense or first or not says(cells.name, WEAK_IDENTIFIER))
+    if cells.named and says(cells.name, MEASUREMENT):
+        return False
+    in_order = (np.diff(values) > 0).all() or (np.diff(values) < 0).all()
+    from_the_start = values.min() in (0, 1) or not cells.named
+    return bool(
+        dense
+        and from_the_start
+        and (in_order or len(values) >= _LONG_RUN)
+        and len(pd.unique(values)) == len(values)
+    )
+
+
+def _are_distinct_and_whole(values: NDArray[np.float64]) -> bool:
+    return (
+        are_whole(values)
+        and len(pd.unique(values[:SAMPLE])) >= len(values[:SAMPLE]) / 2
+        and len(pd.unique(values)) >= max(3, 0.9 * len(values))
+    )
+
+
+def _are_record_numbers(cells: Cells, first: bool, values: NDArray[np.float64]) -> bool:
+    """Numbers handed out as the rows were recorded, whatever the column is called."""
+    if len(values) < _LONG_RUN / 2 or (cells.named and says(cells.name, MEASUREMENT)):
+        return False
+    steps = np.diff(values[: 10 * SAMPLE])
+    if np.count_nonzero(steps > 0) < 0.75 * len(steps) or not _are_distinct_and_whole(values):
+        return False
+    low, high = values.min(), values.max()
+    if (steps == 1).mean() >= 0.8:
+        are_years = low >= 1700 and high <= 2100
+        return bool(not are_years and (low in (0, 1) or (first and low >= 100)))
+    # A table may also be sorted by an amount. Amounts are shorter, rounder, or differ more in size.
+    if not first or (values % 10 == 0).mean() >= 0.5:
+        return False
+    if not cells.named:
+        return bool(np.median(values) >= 10_000)
+    return bool(np.median(values) >= 100_000 and (high < 1.25 * low or (steps < 0).mean() > 0.02))
+
+
+def _why_numbers_are_set_aside(
+    values: NDArray[np.float64], cells: Cells, raw: RawTable, options: ReadOptions
+) -> str | None:
+    first = cells.name == raw.columns[0].name
+    under_blank_heading = first and not cells.named and raw.layout.header != NO_HEADER
+    is_index = under_blank_heading or (cells.role == "index" and not options.as_in_0_3)
+    numbers_the_rows = (
+        (is_index and are_whole(values) and len(pd.unique(values)) == len(values))
+        or _numbers_identify(cells, first, values)
+        or (not options.as_in_0_3 and _are_record_numbers(cells, first, values))
+    )
+    return "it only numbers the rows" if numbers_the_rows else None
+
+
+def category_sizes(labels: pd.Categorical) -> NDArray[np.intp]:
+    """How many rows hold each of the labels that occur."""
+    sizes = np.bincount(labels.codes + np.int32(1))[1:]
+    return sizes[sizes > 0]
+
+
+def _why_labels_are_set_aside(labels: pd.Categorical, name: str, options: ReadOptions) -> str | None:
+    sizes = category_sizes(labels)
+    known, distinct = sizes.sum(), len(sizes)
+    if not known:
+        return "it is empty"
+    fewest = 3 if says(name, IDENTIFIER) else _FEWEST_ROWS_TO_TELL
+    if distinct <= MANY_CATEGORIES and not options.as_in_0_3 and are_intervals(labels.categories.tolist()):
+        return None
+    if distinct == known >= max(fewest, min(len(labels) / 2, 20)):
+        return "it is different in every row, like an identifier"
+    if distinct > MAX_CATEGORIES:
+        return f"it has {distinct:,} different values, over the limit of {MAX_CATEGORIES:,} categories"
+    rows_a_value = 2 if options.as_in_0_3 else FEW_ROWS_A_VALUE
+    if distinct > known * (1 / rows_a_value if distinct > MANY_CATEGORIES else 0.85) and distinct >= 12:
+        return f"it has {distinct:,} different values in {known:,} rows, like a name, a code or free text"
+    return None
+
+
+def why_set_aside(values: pd.Series, cells: Cells, raw: RawTable, options: ReadOptions) -> str | None:
+    """Why a tree should not split on these values, as read from the cells, or None if it may."""
+    if cells.role == "ignored":
+        return "the file says that it is not an attribute"
+    if isinstance(labels := values.array, pd.Categorical):
+        return _why_labels_are_set_aside(labels, cells.name, options)
+    array = values.to_numpy()
+    if (missing := np.isnan(array)).all():
+        return "it is empty"
+    if array.dtype != np.float64:
+        return None
+    return _why_numbers_are_set_aside(array[~missing] if missing.any() else array, cells, raw, options)

@@ -1,0 +1,183 @@
+"""From raw cells to a table: the target and its task, each column's kind and use, and the notes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from treetutor.data.cells import Cells, Converted, Mask, RawTable, as_frame, as_mask
+from treetutor.data.errors import AmbiguousTableError, TableError
+from treetutor.data.formats.layout.names import find_name
+from treetutor.data.limits import MAX_CATEGORIES, MAX_CLASSES
+from treetutor.data.options import ReadOptions
+from treetutor.data.parsing.conventions import Habits, read_together
+from treetutor.data.parsing.kinds import ColumnReader
+from treetutor.data.parsing.notes import (
+    assumed_target_note,
+    by_harm,
+    code_notes,
+    column_notes,
+    left_out_note,
+    target_notes,
+)
+from treetutor.data.parsing.set_aside import why_set_aside
+from treetutor.data.parsing.targets import assume_target, holds_classes, likelier_targets
+from treetutor.data.schema import Integers
+from treetutor.data.table import Column, Table
+from treetutor.text.wording import listed, quoted
+
+
+def _read_target(cells: Cells, raw: RawTable, options: ReadOptions, habits: Habits) -> Converted:
+    name = quoted(cells.name)
+    # As a class, NA is far likelier to be R's gap than a name.
+    habits = replace(habits, gaps=habits.gaps | {"NA"})
+    if options.task == "classes":
+        return ColumnReader(cells, raw, options, habits).categories()
+    if options.task == "numbers":
+        options = options.with_column(cells.name, kind="number")
+    reader = ColumnReader(cells, raw, options, habits)
+    converted = reader.read()
+    if converted.column.kind == "date":
+        raise TableError(f"The target {name} holds dates. Choose another target, or read it as classes.")
+    if converted.column.kind == "category":
+        return converted
+    if reader.asked.kind is None and holds_classes(np.asarray(converted.values)):
+        classes = reader.categories(markers_are_gaps=True)
+        return replace(
+            classes, notes=(f"The target {name} has few whole numbers, so they are read as classes.",)
+        )
+    return replace(
+        converted, notes=(f"The target {name} holds numbers, so this is regression.", *converted.notes)
+    )
+
+
+def _read_column(raw: RawTable, target: str, options: ReadOptions, cells: Cells, habits: Habits) -> Converted:
+    if cells.name == target:
+        return _read_target(cells, raw, options, habits)
+    reader = ColumnReader(cells, raw, options, habits)
+    try:
+        return reader.read()
+    except AmbiguousTableError:
+        # No need to ask about a column that is not going to be used.
+        if reader.asked.used is False:
+            return reader.categories()
+        raise
+
+
+def _have_answers(target: Cells, options: ReadOptions) -> Mask:
+    """An exercise ends in the row to be classified, whose class is ??? or Yes/No??."""
+    filled = as_mask(target.values.is_valid())
+    is_literal = target.kind or options.as_in_0_3 or options.column(target.name).markers_are_gaps is False
+    if is_literal or not pa.types.is_string(target.values.type):
+        return filled
+    return filled & ~as_mask(pc.or_(pc.ends_with(target.values, "??"), pc.ends_with(target.values, "？？")))
+
+
+def _read_rows_with_target(
+    raw: RawTable, target: str, options: ReadOptions
+) -> tuple[dict[str, Converted], Integers]:
+    # Rows without a target go first: notes under the table must not make text of a number column.
+    with_target = _have_answers(raw.columns[raw.layout.names.index(target)], options)
+    while with_target.any():
+        raw = raw.keep(with_target)
+        converted = read_together(raw, partial(_read_column, raw, target, options))
+        with_target = ~np.asarray(pd.isna(converted[target].values))
+        if with_target.all():
+            return converted, raw.lines
+    raise TableError(f"The target {quoted(target)} is empty in every row. Choose another target.")
+
+
+def _assign_uses(
+    frame: pd.DataFrame, raw: RawTable, target: str, options: ReadOptions
+) -> dict[str, str | None]:
+    """Why each column other than the target is set aside; None for an attribute."""
+    reasons: dict[str, str | None] = {}
+    for cells in (cells for cells in raw.columns if cells.name != target):
+        used = options.column(cells.name).used
+        reason = None if used else why_set_aside(frame[cells.name], cells, raw, options)
+        reasons[cells.name] = reason or ("it is switched off" if used is False else None)
+    if all(reasons.values()):
+        # With nothing else to split on, a count is the table's one measurement.
+        for name in reasons:
+            if options.column(name).used is None and frame[name].dtype == float and frame[name].notna().any():
+                return reasons | {name: None}
+        name, reason = next(iter(reasons.items()))
+        raise TableError(
+            f"No column is left to split on: {quoted(name)} is set aside because {reason}. "
+            "Use a column as an attribute, or choose another target."
+        )
+    return reasons
+
+
+def _check_categories(frame: pd.DataFrame, columns: Iterable[Column], target: str) -> None:
+    for column in (column for column in columns if column.kind == "category"):
+        count = len(frame[column.name].cat.categories)
+        if column.name == target and count > MAX_CLASSES:
+            raise TableError(
+                f"The target {quoted(target)} has {count:,} different values, over the limit of "
+                f"{MAX_CLASSES} classes. Choose another target."
+            )
+        if column.used and count > MAX_CATEGORIES:
+            raise TableError(
+                f"{quoted(column.name)} has {count:,} different values, over the limit of "
+                f"{MAX_CATEGORIES:,} categories in an attribute. Set it aside."
+            )
+
+
+def _named_target(raw: RawTable, target: str | None) -> str | None:
+    """The target that the caller or else the file names."""
+    names = raw.layout.names
+    if len(names) < 2:
+        raise TableError(
+            f"The table has only one column, {quoted(names[0])}, and a tree needs an attribute besides the "
+            "target. If there should be more columns, choose another separator."
+        )
+    if target is None:
+        return next((cells.name for cells in raw.columns if cells.role == "target"), None)
+    if (found := find_name(target, names)) is None:
+        raise TableError(f"There is no column {quoted(target)}. Choose the target from {listed(names, 12)}.")
+    return found
+
+
+def _left_out_notes(raw: RawTable, target: str, lines: Integers) -> list[str]:
+    if len(lines) == len(raw.lines):
+        return []
+    cells = raw.columns[raw.layout.names.index(target)].values.filter(~np.isin(raw.lines, lines))
+    return [left_out_note(target, len(cells), [str(text) for text in cells.drop_null().unique().to_pylist()])]
+
+
+def build_table(
+    name: str,
+    raw: RawTable,
+    target: str | None,
+    options: ReadOptions,
+    set_aside: Mapping[str, str] | None = None,
+) -> Table:
+    """`set_aside` gives the reasons for columns that an earlier reading already set aside."""
+    named = _named_target(raw, target)
+    target, passed_over = (named, {}) if named else assume_target(raw, options)
+    converted, lines = _read_rows_with_target(raw, target, options)
+    frame = as_frame(converted)
+    reasons = _assign_uses(frame, raw, target, options) | dict(set_aside or {})
+    columns = tuple(
+        replace(read.column, used=name != target and not reasons[name], why_set_aside=reasons.get(name))
+        for name, read in converted.items()
+    )
+    _check_categories(frame, columns, target)
+
+    attributes = frame[[column.name for column in columns if column.used]]
+    likelier = () if named else likelier_targets(frame, columns, target)
+    notes = [
+        *_left_out_notes(raw, target, lines),
+        *([] if named else [assumed_target_note(target, passed_over, likelier)]),
+        *target_notes(attributes, frame[target]),
+        *code_notes(frame, columns),
+        *column_notes(columns),
+        *(note for column in columns if not column.why_set_aside for note in converted[column.name].notes),
+        *raw.notes,
+    ]
+    return Table(name, frame, target, columns, raw.layout, by_harm(notes), lines, not named, likelier)

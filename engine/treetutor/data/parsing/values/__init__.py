@@ -1,0 +1,1 @@
+"""The ways that numbers, dates, labels and missing values are written."""

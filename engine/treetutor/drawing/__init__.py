@@ -1,0 +1,1 @@
+"""Trees and decision regions, laid out and drawn as SVG."""

@@ -1,0 +1,94 @@
+"""The small pictures inside a node: a dot a row, a class bar, a histogram, a spread."""
+
+import numpy as np
+
+from treetutor.data.schema import Floats
+from treetutor.drawing.palette import NEUTRAL, NUMBER_COLOUR, ClassStyle
+from treetutor.drawing.shapes import INK, box, markers, text
+from treetutor.growing.replay import Replay
+from treetutor.text.numbers import figure
+from treetutor.tree.conditions import write_value
+from treetutor.tree.tree import Tree
+
+STRIP_HEIGHT, CHART_HEIGHT = 14, 58
+_SMALLEST_PITCH, _BINS, _BAR_AREA = 7, 20, 40
+
+
+def strip(tree: Tree, node: int, styles: list[ClassStyle], width: float) -> str:
+    """One marker for each row while they are few and whole; otherwise a bar. Centred on x = 0."""
+    weight = tree.weight(node)
+    if not styles or weight == 0:
+        return ""
+    tally = tree.arrays.tallies[node].tolist()
+    present = [(style, tally[style.code]) for style in styles if tally[style.code] > 0]
+    parts, done = [], 0.0
+    if weight <= width / _SMALLEST_PITCH and all(count.is_integer() for _, count in present):
+        pitch = min(11.0, width / weight)
+        for style, count in present:
+            places = (((done + dot - (weight - 1) / 2) * pitch, 6.0) for dot in range(int(count)))
+            parts.append(markers(style.shape, style.colour, places, 0.44 * pitch))
+            done += count
+        return "".join(parts)
+    for style, count in present:
+        parts.append(
+            box(width * (done / weight - 0.5), 1, width * count / weight, 10, f'fill="{style.colour}"')
+        )
+        done += count
+    return "".join(parts)
+
+
+def has_chart(tree: Tree, node: int) -> bool:
+    if tree.schema.is_regression:
+        return tree.weight(node) > 0
+    return not tree.is_leaf(node) and not tree.attribute(node).is_category
+
+
+def chart(replay: Replay, node: int, styles: list[ClassStyle], width: float) -> str:
+    """The tested attribute's histogram with its cut; for regression, the target's with its mean."""
+    tree, table, at = replay.tree, replay.table, replay.rows_at(node)
+    weights, targets = table.weights[at.rows] * at.fractions, table.targets[at.rows]
+    if tree.schema.is_regression:
+        # One scale for every node, so that the spread is seen to narrow.
+        trained = table.targets[table.weights > 0]
+        span = (float(trained.min()), float(trained.max()))
+        labels = [figure(end).removesuffix(".000") for end in span]
+        layers, mark = [(NUMBER_COLOUR, _histogram(targets, weights, span))], float(tree.outputs[node, 0])
+    else:
+        test = tree.tests(node)[0]
+        column = table.values[test.attribute, at.rows]
+        span = (float(np.nanmin(column)), float(np.nanmax(column)))
+        attribute = tree.attribute(node)
+        is_date = attribute.kind == "date"
+        labels = [write_value(attribute, end)[:10] if is_date else f"{end:.4g}" for end in span]
+        layers = [(s.colour, _histogram(column, weights * (targets == s.code), span)) for s in styles]
+        mark = float(test.threshold)
+    x = width * (float(np.clip((mark - span[0]) / ((span[1] - span[0]) or 1), 0, 1)) - 0.5)
+    return (
+        _stacked_bars(layers, width)
+        + f'<path stroke="{NEUTRAL}" d="M{-width / 2:.0f} {_BAR_AREA}h{width:.0f}"/>'
+        + f'<path class="mark" stroke="{INK}" stroke-width="2" d="M{x:.1f} -2V{_BAR_AREA + 3}"/>'
+        + f'<g text-anchor="start">{text(labels[0], -width / 2, _BAR_AREA + 14, 12, faint=True)}</g>'
+        + f'<g text-anchor="end">{text(labels[1], width / 2, _BAR_AREA + 14, 12, faint=True)}</g>'
+    )
+
+
+def _histogram(values: Floats, weights: Floats, span: tuple[float, float]) -> Floats:
+    known = ~np.isnan(values)
+    places = (values[known] - span[0]) / ((span[1] - span[0]) or 1)
+    bins = np.minimum((places * _BINS).astype(np.int64), _BINS - 1)
+    return np.bincount(bins, weights[known], _BINS).astype(np.float64)
+
+
+def _stacked_bars(layers: list[tuple[str, Floats]], width: float) -> str:
+    scale = _BAR_AREA / np.sum([heights for _, heights in layers], axis=0).max()
+    pitch, floor, parts = width / _BINS, np.full(_BINS, float(_BAR_AREA)), []
+    for colour, counts in layers:
+        heights = counts * scale
+        bars = "".join(
+            f"M{bar * pitch - width / 2:.1f} {floor[bar]:.1f}v{-height:.1f}h{pitch - 1:.1f}v{height:.1f}z"
+            for bar, height in enumerate(heights)
+            if height
+        )
+        parts.append(f'<path fill="{colour}" d="{bars}"/>' if bars else "")
+        floor -= heights
+    return "".join(parts)

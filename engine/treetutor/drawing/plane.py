@@ -1,0 +1,256 @@
+"""Regions and rows drawn as SVG, for the player's stage and for thumbnails."""
+
+import base64
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Attribute, Floats, Integers
+from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
+from treetutor.drawing.shapes import box, ems, markers, measure, text, wrap
+from treetutor.drawing.svg import Drawing
+from treetutor.explain.regions import Regions
+from treetutor.text.numbers import MINUS
+from treetutor.text.shortening import shortened
+from treetutor.tree.conditions import write_value
+from treetutor.tree.tree import Tree
+
+MOST_ROWS_DRAWN = 300
+_WEAKEST, _STRONGEST = 0.1, 0.42
+_JITTER = 0.28
+_MOST_LEVELS_NAMED = 6
+_TEXT = 15
+_LEAST_GROUPED = 100_000
+_SECONDS_IN_A_DAY = 86_400
+RAMP = (COLOURS[0], NEUTRAL, COLOURS[5])
+
+
+@dataclass(frozen=True)
+class Area:
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+def centred(
+    content: str, x: float, y: float, size: float, room: float, among: Iterable[str] = (), **style: bool
+) -> str:
+    """One line. If it is wider than `room` it is shortened, and still differs from the names `among`."""
+    line = shortened(content, among, room / size, ems)
+    return f'<g text-anchor="middle">{text(line, x, y, size, **style)}</g>'
+
+
+def above(content: str, area: Area, size: float, room: float, most_lines: int = 1, **style: bool) -> str:
+    """A title over an area. Further lines go upwards."""
+    middle, lines = area.left + area.width / 2, wrap(content, size, room, most_lines)
+    return "".join(
+        centred(line.strip(), middle, area.top - 8 - (size + 1) * place, size, np.inf, (), **style)
+        for place, line in enumerate(reversed(lines))
+    )
+
+
+def rows_to_draw(table: EncodedTable) -> Integers:
+    """The rows that have weight, or always the same sample of them."""
+    rows = np.flatnonzero(table.weights)
+    if len(rows) <= MOST_ROWS_DRAWN:
+        return rows
+    return np.sort(np.random.default_rng(0).choice(rows, MOST_ROWS_DRAWN, replace=False))
+
+
+class Plane:
+    """An area that shows one or two attributes. With one, up is the target: its value, or a line a class.
+
+    `like` gives the axes and their extent. A numeric target's range is the training rows', unless given.
+    """
+
+    def __init__(
+        self, table: EncodedTable, like: Regions, area: Area, target_range: tuple[float, float] | None = None
+    ) -> None:
+        self.table, self.area, self.axes = table, area, like.axes
+        schema, targets = table.schema, table.targets[table.weights > 0]
+        low, high = target_range or (float(targets.min()), float(targets.max()))
+        margin = 0.06 * ((high - low) or abs(low) or 1)
+        self.target_range = (low - margin, high + margin)
+        self._attributes = [schema.attributes[index] for index in like.axes]
+        self._ranges = [(float(edges[0]), float(edges[-1])) for edges in like.edges]
+        if len(like.axes) == 1 and schema.is_regression:
+            self._attributes.append(Attribute(schema.target, "number"))
+            self._ranges.append(self.target_range)
+        elif len(like.axes) == 1:
+            self._attributes.append(Attribute(schema.target, "category", schema.classes))
+            self._ranges.append((-0.5, len(schema.classes) - 0.5))
+
+    def x(self, values: Floats) -> Floats:
+        low, high = self._ranges[0]
+        return self.area.left + self.area.width * (values - low) / (high - low)
+
+    def y(self, values: Floats) -> Floats:
+        low, high = self._ranges[1]
+        return self.area.top + self.area.height * (high - values) / (high - low)
+
+    def places(self, rows: Integers) -> tuple[Floats, Floats]:
+        """NaN for a row that lacks a value. Rows that share a category are spread, the same way each time."""
+        columns = [*(self.table.values[index][rows] for index in self.axes), self.table.targets[rows]][:2]
+        for axis, stride in enumerate((0.7548776662, 0.5698402910)):
+            if self._attributes[axis].is_category and axis < len(self.axes):
+                columns[axis] = columns[axis] + _JITTER * (2 * (rows * stride % 1) - 1)
+        return self.x(columns[0]), self.y(columns[1])
+
+    def regions(self, regions: Regions, line_colour: str = ACCENT) -> str:
+        """Shading; or, for one attribute and a numeric target, the step function."""
+        area = self.area
+        if len(self.axes) == 1 and self.table.schema.is_regression:
+            edges, levels = self.x(regions.edges[0]), self.y(regions.outputs[0, :, 0]).round(1)
+            levels = levels.clip(area.top, area.top + area.height)
+            changes = np.flatnonzero(np.diff(levels)) + 1
+            steps = "".join(f"H{edges[cell]:.1f}V{levels[cell]:.1f}" for cell in changes)
+            path = f"M{edges[0]:.1f} {levels[0]:.1f}{steps}H{edges[-1]:.1f}"
+            return f'<path d="{path}" fill="none" stroke="{line_colour}" stroke-width="2.5"/>'
+        across = _cells_at_pixels(regions.edges[0], area.width)
+        up = (
+            _cells_at_pixels(regions.edges[1], area.height)[::-1] if len(self.axes) == 2 else np.zeros(1, int)
+        )
+        return _image(*self._shades(regions), up, across, area)
+
+    def points(self, rows: Integers, radii: Floats | float = 4.0, opacity: float = 1.0) -> str:
+        """Each row in its class's colour and shape, or coloured by its number."""
+        x, y = self.places(rows)
+        sizes, targets = np.broadcast_to(radii, len(rows)).round(1), self.table.targets[rows]
+        if self.table.schema.classes:
+            looks = {one.code: (one.shape, one.colour) for one in class_styles(self.table.schema)}
+            styles = [looks[int(target)] for target in targets]
+        elif len(self.axes) == 1:
+            styles = [("circle", NUMBER_COLOUR)] * len(rows)
+        else:
+            styles = [("circle", colour) for colour in self.colours(targets)]
+        groups: dict[tuple[str, str, float], list[tuple[float, float]]] = {}
+        for index in np.flatnonzero(~np.isnan(x + y)):
+            groups.setdefault((*styles[index], float(sizes[index])), []).append((x[index], y[index]))
+        drawn = "".join(markers(shape, colour, at, size) for (shape, colour, size), at in groups.items())
+        return f'<g class="mark" stroke-width="0.5" opacity="{opacity:g}">{drawn}</g>'
+
+    def colours(self, numbers: Floats) -> list[str]:
+        ramp = _ramp(17)
+        return [f"#{bytes(ramp[level]).hex()}" for level in self._levels(numbers, len(ramp))]
+
+    def border(self) -> str:
+        area = self.area
+        return box(area.left, area.top, area.width, area.height, f'fill="none" stroke="{NEUTRAL}"')
+
+    def frame(self, *, up: bool = True) -> str:
+        """The border with the axes' names and values. They take 40 below the area, and 42 to its left."""
+        area, parts = self.area, [self.border()]
+        below, middle = area.top + area.height, area.top + area.height / 2
+        names = [*self.table.schema.names, self.table.schema.target]
+        for place, label in self._ticks(0, area.width):
+            parts.append(centred(label, float(self.x(place)), below + 17, _TEXT - 1, np.inf, faint=True))
+        parts.append(
+            centred(
+                self._attributes[0].name, area.left + area.width / 2, below + 35, _TEXT, area.width, names
+            )
+        )
+        if up:
+            turned = [centred(self._attributes[1].name, -middle, area.left - 26, _TEXT, area.height, names)]
+            for place, label in self._ticks(1, area.height):
+                turned.append(
+                    centred(label, -float(self.y(place)), area.left - 7, _TEXT - 1, np.inf, faint=True)
+                )
+            parts.append(f'<g transform="rotate(-90)">{"".join(turned)}</g>')
+        return "".join(parts)
+
+    def _ticks(self, axis: int, length: float) -> list[tuple[Floats, str]]:
+        """Each one's place and its label."""
+        attribute, places = self._attributes[axis], _round_values(*self._ranges[axis])
+        if attribute.is_category:
+            places = list(range(0, len(attribute.levels), -(-len(attribute.levels) // _MOST_LEVELS_NAMED)))
+        elif attribute.kind == "date" and np.ptp(self._ranges[axis]) > 4 * _SECONDS_IN_A_DAY:
+            days = _round_values(*(end / _SECONDS_IN_A_DAY for end in self._ranges[axis]))
+            places = [day * _SECONDS_IN_A_DAY for day in days]
+        named = [(place, write_value(attribute, place)) for place in places]
+        if attribute.kind == "number":
+            is_long = max(map(abs, places)) >= _LEAST_GROUPED and all(map(float.is_integer, places))
+            named = [(at, (f"{at:,.0f}" if is_long else label).replace("-", MINUS)) for at, label in named]
+        # A name may be cut short, but not a number.
+        while (
+            not attribute.is_category
+            and named[1:]
+            and sum(measure(f"{one} ", _TEXT) for _, one in named) > length
+        ):
+            named = named[1::2]
+        room = max(length / len(named), 30) / (_TEXT - 1) if attribute.is_category else np.inf
+        return [(np.asarray(at, float), shortened(label, attribute.levels, room, ems)) for at, label in named]
+
+    def _levels(self, numbers: Floats, n_levels: int) -> Integers:
+        low, high = self.target_range
+        return np.asarray(((numbers - low) / (high - low) * n_levels).clip(0, n_levels - 1), np.int64)
+
+    def _shades(self, regions: Regions) -> tuple[Integers, Integers]:
+        """Each cell's place in a palette, and the palette. The surer the model, the stronger the colour."""
+        schema = self.table.schema
+        if regions.outputs.shape[-1] != len(schema.classes):
+            return self._levels(regions.outputs[..., 0], 64), np.column_stack([_ramp(64), np.full(64, 130)])
+        n_classes, n_levels = len(schema.classes), 256 // len(COLOURS)
+        sureness = (regions.outputs.max(axis=-1) - 1 / n_classes) / max(1 - 1 / n_classes, 0.5)
+        hues = np.array([COLOURS.index(one.colour) for one in sorted(class_styles(schema))])
+        opacities = 255 * np.linspace(_WEAKEST, _STRONGEST, n_levels)
+        palette = [[*bytes.fromhex(colour[1:]), opacity] for colour in COLOURS for opacity in opacities]
+        levels = (sureness * (n_levels - 1)).round().astype(int)
+        return hues[regions.predictions.astype(int)] * n_levels + levels, np.array(palette, np.int64)
+
+
+def tree_within(tree: Tree, area: Area, most_nodes: int = 15) -> str:
+    """The top of a tree, scaled to fit an area of a drawing."""
+    shown = [0]
+    for node in shown:
+        if len(shown) + len(tree.children(node)) <= most_nodes:
+            shown += tree.children(node)
+    drawing = Drawing(tree, shown)
+    boxes = drawing.boxes.values()
+    left, right = min(b.x - b.width / 2 for b in boxes), max(b.x + b.width / 2 for b in boxes)
+    top, bottom = min(b.top for b in boxes), max(b.y + b.height for b in boxes) + 20
+    scale = min(area.width / (right - left), area.height / (bottom - top), 1)
+    x, y = area.left + area.width / 2 - scale * (left + right) / 2, area.top - scale * top
+    # The browser would take these for parts of the story's own picture.
+    body = (
+        drawing.body().replace("<g data-node=", "<g data-of=").replace("<path data-edge=", "<path data-of=")
+    )
+    return f'<g transform="translate({x:.1f} {y:.1f}) scale({scale:.3f})">{body}</g>'
+
+
+def _round_values(low: float, high: float) -> list[float]:
+    """Three to seven of them."""
+    rough = (high - low) / 3
+    power = 10 ** np.floor(np.log10(rough))
+    step = power * max(factor for factor in (1, 2, 5) if factor * power <= rough * (1 + 1e-9))
+    multiples = range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
+    return [float(f"{step * multiple:.15g}") for multiple in multiples]
+
+
+def _ramp(n_levels: int) -> Integers:
+    stops = np.array([list(bytes.fromhex(colour[1:])) for colour in RAMP])
+    along = np.linspace(0, len(stops) - 1, n_levels)
+    return np.column_stack([np.interp(along, range(len(stops)), part) for part in stops.T]).astype(np.uint8)
+
+
+def _cells_at_pixels(edges: Floats, length: float) -> Integers:
+    count = round(length)
+    centres = edges[0] + (edges[-1] - edges[0]) * (np.arange(count) + 0.5) / count
+    return np.asarray(np.searchsorted(edges, centres) - 1).clip(0, len(edges) - 2)
+
+
+def _image(shades: Integers, palette: Integers, up: Integers, across: Integers, area: Area) -> str:
+    """Thousands of cells weigh far less as a PNG than as rectangles."""
+    used, cells = np.unique(shades, return_inverse=True)
+    image = Image.fromarray(cells.reshape(shades.shape).astype(np.uint8)[np.ix_(up, across)])
+    image.putpalette(palette[used].astype(np.uint8).tobytes(), "RGBA")
+    image.save(file := io.BytesIO(), "PNG")
+    return (
+        f'<image x="{area.left:g}" y="{area.top:g}" width="{area.width:g}" height="{area.height:g}" '
+        'preserveAspectRatio="none" style="image-rendering:pixelated" '
+        f'href="data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"/>'
+    )

@@ -1,0 +1,158 @@
+"""Gradient boosting: each tree is fitted to what the trees before it still get wrong."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats
+from treetutor.ensembles.ensemble import Ensemble, Member, checked_number, weighted_rows
+from treetutor.ensembles.gradient_boosting.losses import Loss, loss_for
+from treetutor.ensembles.gradient_boosting.residual_trees import ResidualTrees
+from treetutor.ensembles.gradient_boosting.steps import GradientRound, GradientStep
+from treetutor.ensembles.members import Members, expect_trees, ready_to_boost
+from treetutor.ensembles.routing import add_at_ends
+from treetutor.ensembles.settings import GradientSettings
+from treetutor.properties import cached_property
+from treetutor.pruning.roles import Role, split_rows
+from treetutor.pruning.size_choice import Progress
+
+# Beyond this, the grower's sums of squares would overflow.
+_LARGEST_RESIDUAL = 1e140
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GradientBoosting(Ensemble):
+    """A row's totals are its scores F. A tree's own means are of residuals; `node_values` are what count."""
+
+    fewest_rounds: ClassVar[int] = 0
+
+    settings: GradientSettings
+    classes: tuple[int, ...]  # that training rows have, in the order of a round's trees; of two, y = 1 first
+    start: tuple[float, ...]  # for each tree of a round
+    node_values: tuple[Floats, ...] = ()  # for each tree, before the learning rate
+    delta: float = math.nan  # Huber's in the first round, which losses are measured with so that they compare
+    validation: EncodedTable | None = None  # the rows that early stopping set aside, which `table` then lacks
+
+    @cached_property
+    def loss(self) -> Loss:
+        return loss_for(self.settings, self.schema, self.classes)
+
+    @property
+    def trees_per_round(self) -> int:
+        return len(self.start)
+
+    @property
+    def stopped_early(self) -> bool:
+        return self.n_rounds < self.settings.n_estimators
+
+    def step(self, number: int) -> GradientStep:
+        """The working of `trees[number]`, done again so that no round's arrays need be kept."""
+        return self._round_of(number).step(number % self.trees_per_round, self.trees[number])
+
+    def member(self, number: int) -> Member:
+        return self._round_of(number).member(number % self.trees_per_round)
+
+    def starting_totals(self, n_rows: int) -> Floats:
+        return np.tile(self.start, (n_rows, 1))
+
+    def answers(self, number: int) -> Floats:
+        return self.node_values[number]
+
+    def additions(self, number: int) -> Floats:
+        added = np.zeros((self.trees[number].n_nodes, self.trees_per_round))
+        added[:, number % self.trees_per_round] = self.settings.learning_rate * self.node_values[number]
+        return added
+
+    def outputs_from(self, totals: Floats, n_rounds: int) -> Floats:
+        return self.loss.outputs(totals)
+
+    def staged_losses(self, table: EncodedTable) -> Floats:
+        """The mean loss over the rows that have weight. Entry k is after k rounds; 0 is the start's."""
+        values, targets, weights = weighted_rows(table)
+        first = self.mean_loss(targets, self.starting_totals(len(targets)), weights)
+        return np.array(
+            [first, *(self.mean_loss(targets, each, weights) for each in self.staged_totals(values))]
+        )
+
+    def best_round(self, table: EncodedTable) -> int:
+        """The fewest rounds that give the lowest loss on these rows, as a value for `upto`."""
+        return int(self.staged_losses(table).argmin())
+
+    def mean_loss(self, targets: Floats, scores: Floats, weights: Floats) -> float:
+        return float(np.average(self.loss.of_rows(targets, scores, self.delta), weights=weights))
+
+    def _round_of(self, number: int) -> GradientRound:
+        n_before = checked_number(number, len(self.trees), "tree") // self.trees_per_round
+        scores = self.totals(self.training.values, n_before)
+        return GradientRound.starting_from(self.training, self.loss, n_before, scores, self.min_category_rows)
+
+
+def fit_gradient_boosting(
+    table: EncodedTable, settings: GradientSettings, *, progress: Progress | None = None
+) -> GradientBoosting:
+    model = _before_any_tree(table, settings.resolved(table.schema))
+    table, settings = model.training, model.settings
+    expect_trees(table, settings.n_estimators * model.trees_per_round)
+    scores, trees, node_values = model.starting_totals(table.n_rows), Members(), []
+    grower, patience = ResidualTrees(), _Patience(model)
+    for number in range(settings.n_estimators):
+        this_round = GradientRound.starting_from(table, model.loss, number, scores, model.min_category_rows)
+        residuals = this_round.gradient.residuals
+        if not -_LARGEST_RESIDUAL < residuals.min() <= residuals.max() < _LARGEST_RESIDUAL:
+            raise ValueError(f"The residuals are too large in round {number + 1}. Lower the learning rate.")
+        for column in range(model.trees_per_round):
+            tree, ends = grower.grow(this_round, column)
+            trees.append(tree)
+            node_values.append(this_round.leaves(column, tree, ends).values)
+            add_at_ends(scores, settings.learning_rate * node_values[-1][:, None], ends, column)
+        if progress:
+            progress(number + 1, settings.n_estimators)
+        if patience.runs_out_at(scores):
+            break
+    return replace(model, trees=tuple(trees), node_values=tuple(node_values))
+
+
+def _before_any_tree(table: EncodedTable, settings: GradientSettings) -> GradientBoosting:
+    validation = None
+    if settings.n_iter_no_change:
+        roles = split_rows(table, settings.validation_fraction, 0, settings.random_state)
+        table, validation = table.keeping(roles == Role.TRAINING), table.keeping(roles == Role.VALIDATION)
+    table, binned = ready_to_boost(table, settings.cuts)
+    present = set() if table.schema.is_regression else set(np.unique(table.targets[table.weights > 0]))
+    classes = tuple(index for index in table.schema.display_order if index in present)
+    loss = loss_for(settings, table.schema, classes)
+    start = loss.best_constant(table.targets, table.weights)
+    if settings.start == "zero":
+        start = np.zeros_like(start)
+    return GradientBoosting(
+        schema=table.schema,
+        settings=settings,
+        trees=(),
+        table=table,
+        binned=binned,
+        classes=classes,
+        start=tuple(start.tolist()),
+        delta=loss.gradient(table.targets, np.tile(start, (table.n_rows, 1)), table.weights).delta,
+        validation=validation,
+    )
+
+
+class _Patience:
+    """Early stopping: it runs out after so many rounds without a new lowest validation loss."""
+
+    def __init__(self, model: GradientBoosting) -> None:
+        self.model, self.lowest, self.rounds_waited = model, math.inf, 0
+
+    def runs_out_at(self, scores: Floats) -> bool:
+        validation, settings = self.model.validation, self.model.settings
+        if validation is None:
+            return False
+        rows = np.flatnonzero(validation.weights)
+        loss = self.model.mean_loss(validation.targets[rows], scores[rows], validation.weights[rows])
+        self.rounds_waited += 1
+        if loss < self.lowest - settings.tol:
+            self.lowest, self.rounds_waited = loss, 0
+        return self.rounds_waited == settings.n_iter_no_change

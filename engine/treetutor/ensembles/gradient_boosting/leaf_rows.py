@@ -1,0 +1,69 @@
+"""The rows that shape each node's value in a tree of gradient boosting."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.jit.compiling import Kernel, unsigned
+from treetutor.properties import cached_property
+from treetutor.tree.arrays import NONE
+from treetutor.tree.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class LeafRows:
+    """A row with a gap stays at a node whose sides are equally large, so such a node needs a value as well.
+    It is worked out from every row that reaches the node. Other inner nodes have sums of 0.
+    """
+
+    tree: Tree
+    ends: Integers
+    weights: Floats
+
+    @property
+    def residual_sums(self) -> Floats:
+        return np.where(self._has_value, self.tree.arrays.tallies[:, 0], 0.0)
+
+    @property
+    def weight_sums(self) -> Floats:
+        return np.where(self._has_value, self.tree.nodes["weight"], 0.0)
+
+    @cached_property
+    def pairs(self) -> tuple[Integers | slice, Integers]:
+        """Rows that the tree learned from, and beside each a node whose value it shapes."""
+        keeps_rows, in_sample = self._has_value & (self.tree.nodes["n_children"] > 0), self.weights > 0
+        if in_sample.all() and not keeps_rows.any():
+            return slice(None), self.ends
+        rows, nodes = np.flatnonzero(in_sample), self.ends[in_sample]
+        pairs = [(rows, nodes)]
+        while keeps_rows.any() and len(rows):
+            rows, nodes = rows[nodes > 0], self.tree.nodes["parent"][nodes[nodes > 0]]
+            pairs.append((rows[keeps_rows[nodes]], nodes[keeps_rows[nodes]]))
+        all_rows, all_nodes = map(np.concatenate, zip(*pairs, strict=True))
+        return all_rows, all_nodes
+
+    def sums(self, amounts: Floats) -> Floats:
+        """For each node, the weighted sum of an amount for each of the `pairs`."""
+        rows, nodes = self.pairs
+        add_up = _add_up_by_node.sized_for(len(nodes))
+        return add_up(nodes, self.weights[rows], np.ascontiguousarray(amounts), self.tree.n_nodes)
+
+    def by_node(self) -> Iterator[tuple[int, Integers]]:
+        """Each node with its places among the `pairs`."""
+        order = np.argsort(self.pairs[1], kind="stable")
+        nodes, starts = np.unique(self.pairs[1][order], return_index=True)
+        return zip(nodes.tolist(), np.split(order, starts[1:]), strict=True)
+
+    @property
+    def _has_value(self) -> Flags:
+        return np.asarray(self.tree.last_resort == NONE)
+
+
+@Kernel
+def _add_up_by_node(nodes: Integers, weights: Floats, amounts: Floats, n_nodes: int) -> Floats:
+    sums = np.zeros(n_nodes)
+    for row in range(len(nodes)):
+        sums[unsigned(nodes[row])] += weights[row] * amounts[row]
+    return sums

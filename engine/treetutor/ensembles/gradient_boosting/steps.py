@@ -1,0 +1,101 @@
+"""One tree of gradient boosting: the table of residuals that it learns from, and the values of its leaves."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Flags, Floats, Integers, Schema
+from treetutor.ensembles.bootstrap import draw_rows
+from treetutor.ensembles.ensemble import Member
+from treetutor.ensembles.gradient_boosting.leaf_rows import LeafRows
+from treetutor.ensembles.gradient_boosting.losses import Gradient, LeafValues, Loss
+from treetutor.ensembles.members import generator_of
+from treetutor.ensembles.rare_categories import MinCategoryRows
+from treetutor.ensembles.routing import end_nodes
+from treetutor.ensembles.settings import GradientSettings
+from treetutor.tree.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class GradientStep:
+    """Arrays have an entry for each row of the table, held-out ones too; `leaves` has one for each node."""
+
+    before: Floats  # this tree's score: the prediction, or for classes the log-odds or the class's score
+    differences: Floats  # y − F, or for classes y − p
+    residuals: Floats  # what the tree was fitted to
+    curvatures: Floats  # 1, or for classes p(1 − p)
+    delta: float  # Huber's; otherwise NaN
+    in_sample: Flags
+    nodes: Integers  # where each row ends
+    leaves: LeafValues
+    updates: Floats  # the learning rate times the value of the row's node
+
+    @property
+    def after(self) -> Floats:
+        return self.before + self.updates
+
+
+@dataclass(frozen=True, eq=False)
+class GradientRound:
+    """What a round's trees share. A column is the place of a tree in its round."""
+
+    table: EncodedTable  # with the weights of this round's sample
+    loss: Loss
+    number: int
+    scores: Floats
+    gradient: Gradient
+    min_category_rows: MinCategoryRows
+
+    @classmethod
+    def starting_from(
+        cls, table: EncodedTable, loss: Loss, number: int, scores: Floats, min_rows: MinCategoryRows
+    ) -> "GradientRound":
+        gradient = loss.gradient(table.targets, scores, table.weights)
+        return cls(_subsampled(table, loss.settings, number), loss, number, scores, gradient, min_rows)
+
+    def number_of(self, column: int) -> int:
+        """Among all the model's trees."""
+        return self.number * int(self.scores.shape[1]) + column
+
+    def residuals(self, column: int) -> Floats:
+        return np.ascontiguousarray(self.gradient.residuals[:, column])
+
+    def member(self, column: int) -> Member:
+        return Member(
+            replace(self.table, schema=residual_schema(self.table.schema), targets=self.residuals(column)),
+            self.loss.settings.of_member(
+                self.number_of(column), self.loss.settings.cuts, self.min_category_rows
+            ),
+        )
+
+    def leaves(self, column: int, tree: Tree, ends: Integers) -> LeafValues:
+        return self.loss.leaf_values(LeafRows(tree, ends, self.table.weights), self.gradient, column)
+
+    def step(self, column: int, tree: Tree) -> GradientStep:
+        ends = end_nodes(tree, self.table.values)
+        leaves = self.leaves(column, tree, ends)
+        return GradientStep(
+            before=self.scores[:, column],
+            differences=self.gradient.differences[:, column],
+            residuals=self.gradient.residuals[:, column],
+            curvatures=self.gradient.curvatures[:, column],
+            delta=self.gradient.delta,
+            in_sample=self.table.weights > 0,
+            nodes=ends,
+            leaves=leaves,
+            updates=(self.loss.settings.learning_rate * leaves.values).take(ends),
+        )
+
+
+def residual_schema(schema: Schema) -> Schema:
+    return Schema(schema.attributes, "residual")
+
+
+def _subsampled(table: EncodedTable, settings: GradientSettings, number: int) -> EncodedTable:
+    if settings.subsample == 1:
+        return table
+    # 0.29 × 100 falls just short of 29.
+    size = max(1, int(settings.subsample * np.count_nonzero(table.weights) + 1e-9))
+    sample = draw_rows(table.weights, size, False, generator_of(settings.random_state, number))
+    return replace(table, weights=table.weights * sample.counts)

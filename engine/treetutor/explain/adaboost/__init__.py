@@ -1,0 +1,1 @@
+"""AdaBoost, in words and formulas."""

@@ -1,0 +1,90 @@
+"""Where α and the weight update come from: the exponential loss of one round, as α varies."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from treetutor.data.schema import Floats
+from treetutor.ensembles.adaboost import AdaBoost
+from treetutor.ensembles.reweighting import alpha_of
+from treetutor.explain.adaboost.rounds import AdaBoostWorking
+from treetutor.explain.ensembles.boosting import ONE, applied, bracketed, brief, comes_to, plain
+from treetutor.text import maths
+from treetutor.text.markup import NOTHING, Written, folded, paragraph
+from treetutor.text.maths import EQUALS, LESS, NEGATIVE, PLUS, TIMES, defined, equation, fraction, group
+
+
+@dataclass(frozen=True)
+class RoundLoss:
+    """L(α) = (1 − e)·exp(−fall × α) + e·exp(rise × α), for an error strictly between 0 and 1.
+
+    It is the loss of Zhu, Zou, Rosset and Hastie, which for two classes is exp(−y·f).
+    """
+
+    error: float
+    fall: Fraction
+    rise: Fraction
+    best_alpha: float
+
+    @classmethod
+    def of(cls, model: AdaBoost, number: int) -> "RoundLoss":
+        rise, error = Fraction(2 if model.settings.half else 1, model.n_classes), model.errors[number]
+        best = alpha_of(error, model.n_classes, replace(model.settings, learning_rate=1.0))
+        return cls(error, rise * (model.n_classes - 1), rise, best)
+
+    def at(self, alphas: Floats | float) -> Floats:
+        right, wrong = np.exp(-float(self.fall) * alphas), np.exp(float(self.rise) * alphas)
+        return np.asarray((1 - self.error) * right + self.error * wrong)
+
+
+def derivation(working: AdaBoostWorking) -> Written:
+    model, loss = working.model, RoundLoss.of(working.model, working.number)
+    alpha, error, n_others = maths.name("α"), maths.name("e"), model.n_classes - 1
+    falling, rising = (
+        applied("exp", NEGATIVE, _times(loss.fall, alpha)),
+        applied("exp", _times(loss.rise, alpha)),
+    )
+    right = bracketed(ONE, LESS, error)
+    odds = fraction(group(ONE, LESS, error), error)
+    best = plain(loss.best_alpha)
+    lowest = [
+        group(plain(1 - loss.error), TIMES, applied("exp", NEGATIVE, _times(loss.fall, best))),
+        group(PLUS, plain(loss.error), TIMES, applied("exp", _times(loss.rise, best))),
+    ]
+    rate = model.settings.learning_rate
+    return folded(
+        "Why this α? From the exponential loss",
+        paragraph(
+            "A row's weight is its share of the exponential loss so far. The new tree lowers the loss of "
+            "the right rows, which weigh 1 − e, and raises that of the wrong rows, which weigh e:"
+        ),
+        equation(defined("L"), group(right, TIMES, falling), group(PLUS, error, TIMES, rising)),
+        paragraph("L is lowest where its slope is 0:"),
+        equation(
+            _times(loss.fall, group(right, TIMES, falling)),
+            group(EQUALS, _times(loss.rise, group(error, TIMES, rising))),
+        ),
+        equation(
+            group(applied("exp", _times(loss.fall + loss.rise, alpha)), EQUALS),
+            _times(Fraction(n_others), odds),
+        ),
+        paragraph("Taking logarithms gives α = {}, where", brief(loss.best_alpha)),
+        equation(defined("L"), *lowest, comes_to(float(loss.at(loss.best_alpha)))),
+        paragraph(
+            "The new weights are the rows' new losses, scaled to add up to 1. So a wrong row gains on a "
+            "right one by {}.",
+            "exp(2α)" if model.settings.half else "exp(α)",
+        ),
+        NOTHING if rate == 1 else paragraph("The learning rate then multiplies this α by {}.", brief(rate)),
+        paragraph("The Alpha tab draws L against α."),
+    )
+
+
+def _times(scale: Fraction, piece: Written) -> Written:
+    if scale == 1:
+        return piece
+    whole = scale.denominator == 1
+    return group(
+        maths.rows(scale.numerator) if whole else maths.share(*scale.as_integer_ratio()), TIMES, piece
+    )

@@ -1,0 +1,243 @@
+"""A round of AdaBoost in formulas and tables, one section for each beat."""
+
+import numpy as np
+
+from treetutor.ensembles.reweighting import Ending
+from treetutor.explain.adaboost.alpha import alpha_section
+from treetutor.explain.adaboost.rounds import AdaBoostBeat, AdaBoostRun, AdaBoostWorking
+from treetutor.explain.adaboost.votes import vote_formulas
+from treetutor.explain.ensembles.boosting import (
+    MOST_ROWS_LISTED,
+    NOTHING_HELD_OUT,
+    ONE,
+    Columns,
+    answer_cell,
+    applied,
+    binning_note,
+    bracketed,
+    brief,
+    comes_to,
+    gaps_note,
+    negated,
+    one_less,
+    plain,
+    row_name,
+    rows_table,
+    signed,
+    term,
+)
+from treetutor.explain.scores import as_shown
+from treetutor.text import maths
+from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, table
+from treetutor.text.maths import LESS, NEGATIVE, PLUS, TIMES, defined, equation, fraction, group
+from treetutor.text.numbers import MEASURE_NAMES, percent
+
+_MOST_TERMS = 4
+
+
+def adaboost_section(working: AdaBoostWorking, beat: AdaBoostBeat) -> Written:
+    write = {
+        AdaBoostBeat.WEIGHTS: _weights,
+        AdaBoostBeat.LEARNER: _learner,
+        AdaBoostBeat.ERROR: _loss_of_numbers if working.schema.is_regression else _error,
+        AdaBoostBeat.ALPHA: alpha_section,
+        AdaBoostBeat.REWEIGHT: _reweight,
+        AdaBoostBeat.VOTE: _vote,
+    }
+    return write[beat](working)
+
+
+def adaboost_summary(run: AdaBoostRun) -> Written:
+    """The first rounds and the last."""
+    model, are_numbers = run.model, run.model.schema.is_regression
+    rows = [
+        Row(
+            [
+                str(number + 1),
+                brief(model.errors[number]),
+                brief(model.alphas[number]),
+                *(
+                    brief(as_shown(model.schema, one[number]), 3) if are_numbers else percent(one[number])
+                    for one in run.errors.values()
+                ),
+            ]
+        )
+        for number in range(model.n_rounds)
+        if number < MOST_ROWS_LISTED - 2 or number >= model.n_rounds - 2
+    ]
+    if model.n_rounds > len(rows):
+        rows.insert(-2, Row(["…"]))
+    measure = "root mean squared error (RMSE)" if are_numbers else "share of wrong rows"
+    return lines(
+        heading("Round by round"),
+        table(["Round", "Error e", "Say α", *(f"{name.capitalize()} error" for name in run.errors)], rows),
+        note("e is one tree's weighted error. To its right is the {} with all the trees so far.", measure),
+        NOTHING if "test" in run.errors else note(NOTHING_HELD_OUT),
+        binning_note(model),
+    )
+
+
+def _table(working: AdaBoostWorking, columns: Columns, marks_wrong: bool = False) -> Written:
+    schema, targets = working.schema, working.table.targets
+    return rows_table(
+        working.table,
+        working.listed,
+        {"y": lambda row: answer_cell(schema, targets[row]), **columns},
+        lambda row: marks_wrong and not schema.is_regression and bool(working.round.wrong[row]),
+    )
+
+
+def _weight_column(working: AdaBoostWorking) -> Columns:
+    return {"Weight": lambda row: brief(working.round.weights[row])}
+
+
+def _tree_column(working: AdaBoostWorking) -> Columns:
+    return {"Tree says": lambda row: answer_cell(working.schema, working.round.predicted[row])}
+
+
+def _weights(working: AdaBoostWorking) -> Written:
+    n_rows = len(working.run.rows)
+    origin = note("These are the new weights of round {}. They add up to 1.", str(working.number))
+    if not working.number:
+        origin = equation(defined("w"), maths.share(1, n_rows), comes_to(1 / n_rows))
+    return lines(
+        heading(f"Weights in round {working.number + 1}"), origin, _table(working, _weight_column(working))
+    )
+
+
+def _learner(working: AdaBoostWorking) -> Written:
+    how = note(
+        "Splits are chosen by weighted {}. A tie goes to the first column and the lowest cut.",
+        MEASURE_NAMES[working.tree.measure],
+    )
+    if working.schema.is_regression:
+        how = note("A heavier row is more likely to be drawn. A leaf says the mean of the rows drawn.")
+    return lines(
+        heading("The weak learner"),
+        how,
+        _table(working, {**_weight_column(working), **_tree_column(working)}),
+        gaps_note(working.model, working.tree),
+        binning_note(working.model),
+    )
+
+
+def _error(working: AdaBoostWorking) -> Written:
+    worked = working.round
+    weights = np.sort(worked.weights[working.wrong_rows])[::-1]
+    starts = np.flatnonzero(np.diff(weights, prepend=np.inf) < -1e-9 * weights)
+    counts = np.diff(starts, append=len(weights))
+    terms = [
+        plain(weight) if count == 1 else group(maths.rows(count), TIMES, plain(weight))
+        for weight, count in zip(weights[starts], counts.tolist(), strict=True)
+    ]
+    return lines(
+        heading("Error: the weight of the wrong rows"),
+        equation(defined("e"), *_sum_of(terms), comes_to(worked.error))
+        if len(weights) > 1
+        else equation(defined("e"), plain(worked.error)),
+        _table(working, {**_weight_column(working), **_tree_column(working), **working.verdicts}, True),
+    )
+
+
+def _sum_of(terms: list[Written]) -> list[Written]:
+    shown = terms if len(terms) <= _MOST_TERMS else [*terms[:2], maths.DOTS, terms[-1]]
+    return maths.series(PLUS, shown, NOTHING)
+
+
+def _in_a_sum(working: AdaBoostWorking) -> list[int]:
+    """Enough of the training rows for `_sum_of` to show how a sum over all of them starts and ends."""
+    rows = working.run.rows
+    return [*rows[:-1][:_MOST_TERMS], rows[-1]]
+
+
+def _loss_of_numbers(working: AdaBoostWorking) -> Written:
+    worked, rows = working.round, working.listed
+    columns = {**_tree_column(working), **working.verdicts, **_weight_column(working)}
+    if worked.ending == Ending.PERFECT:
+        return lines(heading("No row is missed"), _table(working, columns))
+    # The worst row's ratio is always 1, so the next worst shows more.
+    missed = rows[worked.losses[rows] > 0]
+    row = int(missed[np.argsort(worked.losses[missed])[-2:][0]])
+    low, high = sorted((working.table.targets[row], worked.predicted[row]))
+    ratio = fraction(group(plain(high, 3), LESS, term(low, 3)), plain(worked.largest_miss, 3))
+    loss = {
+        "linear": ratio,
+        "square": maths.squared(ratio),
+        "exponential": group(ONE, LESS, applied("exp", NEGATIVE, ratio)),
+    }[working.model.settings.loss]
+    terms = [
+        group(plain(worked.weights[one]), TIMES, plain(worked.losses[one])) for one in _in_a_sum(working)
+    ]
+    return lines(
+        equation(defined(f"Loss of row {row_name(row)}"), loss, comes_to(worked.losses[row])),
+        equation(defined("e"), *_sum_of(terms), comes_to(worked.error)),
+        _table(working, columns),
+    )
+
+
+def _reweight(working: AdaBoostWorking) -> Written:
+    worked = working.round
+    columns: Columns = {
+        **working.verdicts,
+        **_weight_column(working),
+        "New weight": lambda row: brief(worked.new_weights[row]),
+    }
+    if worked.ending:
+        return lines(heading("The weights stay"), _table(working, columns, True))
+    rows = (working.example, working.best_row)
+    if working.schema.is_regression:
+        terms = _sum_of([plain(worked.weights[row] * worked.factors[row]) for row in _in_a_sum(working)])
+    else:
+        wrong, right = (_factor(working, row) for row in rows)
+        terms = [group(plain(worked.error), *wrong), group(PLUS, plain(1 - worked.error), *right)]
+    updates = [
+        equation(
+            defined(f"Row {row_name(row)}"),
+            group(plain(worked.weights[row]), *_factor(working, row)),
+            group(maths.operator("/"), plain(worked.normaliser)),
+            comes_to(worked.weights[row] * worked.factors[row] / worked.normaliser),
+        )
+        for row in rows
+    ]
+    return lines(
+        heading("The normaliser Z, and the new weights"),
+        equation(defined("Z"), *terms, comes_to(worked.normaliser)),
+        *updates,
+        _table(working, columns, True),
+    )
+
+
+def _factor(working: AdaBoostWorking, row: int) -> list[Written]:
+    """What the row's weight is multiplied by, with its sign. Without the half, a right row has none."""
+    worked, settings = working.round, working.model.settings
+    if working.schema.is_regression:
+        kept = one_less(worked.losses[row])
+        if settings.learning_rate != 1:
+            kept = group(plain(settings.learning_rate), TIMES, bracketed(kept))
+        return [TIMES, maths.power(plain(worked.beta), kept)]
+    if worked.wrong[row]:
+        return [TIMES, applied("exp", plain(worked.alpha))]
+    return [TIMES, applied("exp", negated(worked.alpha))] if settings.half else []
+
+
+def _vote(working: AdaBoostWorking) -> Written:
+    schema, targets, combined = working.schema, working.table.targets, working.combined
+    columns: Columns = {"y": lambda row: answer_cell(schema, targets[row])}
+    if schema.is_regression:
+        columns |= _tree_column(working)
+    elif working.two_classes:
+        columns["Sum f"] = lambda row: signed(working.leads[row])
+    else:
+        columns["Votes for y"] = lambda row: brief(working.votes[row, int(targets[row])])
+    columns["Median" if schema.is_regression else "Vote says"] = lambda row: answer_cell(
+        schema, combined[row]
+    )
+    return lines(
+        vote_formulas(working),
+        rows_table(
+            working.table,
+            working.listed,
+            columns,
+            lambda row: not schema.is_regression and bool(combined[row] != targets[row]),
+        ),
+    )

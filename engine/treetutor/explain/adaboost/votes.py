@@ -1,0 +1,79 @@
+"""How AdaBoost's trees so far decide one row: a signed sum, a vote for each class, or a weighted median."""
+
+import numpy as np
+
+from treetutor.data.schema import Floats
+from treetutor.explain.adaboost.rounds import AdaBoostWorking
+from treetutor.explain.class_ties import tie_note, tied_classes
+from treetutor.explain.ensembles.boosting import (
+    added_up,
+    brief,
+    class_in_prose,
+    comes_to,
+    plain,
+    row_name,
+    without_dust,
+)
+from treetutor.explain.short_names import short_class
+from treetutor.text import maths
+from treetutor.text.markup import NOTHING, Written, heading, lines, note, paragraph
+from treetutor.text.maths import defined, equation
+
+_MOST_CLASSES, _LONGEST_NAME = 3, 28
+
+
+def vote_formulas(working: AdaBoostWorking) -> Written:
+    model, row, n_trees = working.model, working.example, working.number + 1
+    answers = np.array([one.answer for one in model.contributions(working.table.values, row)[:n_trees]])
+    says = model.says[:n_trees]
+    if working.schema.is_regression:
+        return lines(heading(f"The weighted median for row {row_name(row)}"), _median(working, answers, says))
+    tied_rows = [one for one in [row, *working.listed] if len(tied_classes(working.outputs[one])) > 1]
+    return lines(
+        heading(f"The vote for row {row_name(row)}"),
+        _signed_sum(working, answers, says) if working.two_classes else _by_class(working, answers, says),
+        *(
+            tie_note(working.schema, working.outputs[one], f" for row {row_name(one)}")
+            for one in tied_rows[:1]
+        ),
+    )
+
+
+def _total(symbol: str, terms: Floats) -> Written:
+    total = float(without_dust(terms.sum(), np.abs(terms).sum()))
+    return equation(defined(symbol), *added_up(terms), comes_to(total) if len(terms) > 1 else NOTHING)
+
+
+def _signed_sum(working: AdaBoostWorking, answers: Floats, says: Floats) -> Written:
+    assert working.two_classes
+    plus, minus = (class_in_prose(working.schema, code) for code in working.two_classes)
+    return lines(
+        _total("f", np.where(answers == working.two_classes[0], says, -says)),
+        note("A tree adds its α for {}, and takes it away for {}. The sign decides.", plus, minus),
+    )
+
+
+def _by_class(working: AdaBoostWorking, answers: Floats, says: Floats) -> Written:
+    votes = working.votes[working.example]
+    leading = [code for code in np.argsort(-votes, kind="stable")[:_MOST_CLASSES] if votes[code] > 0]
+    return lines(
+        *(
+            _total(f"Votes for {short_class(working.schema, code, _LONGEST_NAME)}", says[answers == code])
+            for code in leading
+        ),
+        note("Each tree gives its α to the class that it names. The most votes win."),
+    )
+
+
+def _median(working: AdaBoostWorking, answers: Floats, says: Floats) -> Written:
+    median, total = float(working.combined[working.example]), float(says.sum())
+    half = maths.fraction(plain(total), maths.number("2"))
+    return lines(
+        equation(defined("Half of all α"), half, comes_to(total / 2)),
+        paragraph(
+            "Answers below {} hold {} of α. With it they hold {}, which reaches the half.",
+            brief(median, 3),
+            brief(float(says[answers < median].sum())),
+            brief(float(says[answers <= median].sum())),
+        ),
+    )

@@ -1,0 +1,1 @@
+"""What only C5.0 does, in words and formulas."""

@@ -1,0 +1,139 @@
+"""What only C5.0's pruning has, in words: its budget and its tidying."""
+
+from treetutor.c50.pruning.decision_numbers import Purchase, Tidying
+from treetutor.explain.growing.captions import place
+from treetutor.explain.pruning.step import Decision
+from treetutor.pruning.learning import Learned
+from treetutor.pruning.steps import Outcome
+from treetutor.pruning.working import node_from
+from treetutor.text import maths
+from treetutor.text.markup import (
+    NOTHING,
+    Row,
+    Written,
+    heading,
+    lines,
+    listed,
+    note,
+    paragraph,
+    say,
+    strong,
+    table,
+)
+from treetutor.text.maths import CLOSE, LESS, OPEN, TIMES, equation, fraction, group
+from treetutor.text.numbers import amount, counted, figure
+
+_MOST_MOVES_LISTED = 8
+
+
+def offering(decision: Decision, purchase: Purchase) -> Written:
+    offer = purchase.offer
+    return say(
+        "Global pruning has {} left to spend; as a leaf, {} would add {} and save {}.",
+        strong(f"{figure(purchase.left)} errors"),
+        decision.name,
+        strong(counted(round(offer.extra, 9), "error")),
+        counted(offer.n_leaves - 1, "leaf", "leaves"),
+    )
+
+
+def why_bought(decision: Decision, purchase: Purchase) -> str:
+    offer, left = purchase.offer, purchase.left
+    if decision.step.outcome == Outcome.CUT:
+        rank = "the cheapest" if purchase.n_tied == 1 else f"one of the {purchase.n_tied} cheapest"
+        price, rest = figure(round(offer.price, 9)), figure(round(left - offer.extra, 9))
+        return f"at {price} errors a leaf it is {rank} within the budget, which leaves {rest}"
+    if left <= 0:
+        return "the budget is zero, so global pruning ends"
+    if offer.extra <= left:
+        total, limit = amount(purchase.tied_errors), figure(left)
+        return f"{purchase.n_tied} nodes tie on price, and their {total} errors are over the {limit} left"
+    return f"no node can be paid for with the {figure(left)} left, so global pruning ends"
+
+
+def budget_working(decision: Decision, purchase: Purchase) -> tuple[Written, Written]:
+    """The formulas, and the table of prices."""
+    budget, offer, tree = purchase.budget, purchase.offer, decision.tree
+    errors, one = maths.rows(budget.errors), maths.number("1")
+    variance = group(errors, TIMES, OPEN, one, LESS, maths.share(budget.errors, budget.n), CLOSE)
+    extra = group(maths.rows(offer.as_leaf), LESS, maths.rows(offer.as_subtree))
+    share_left = 100 * purchase.left / budget.size if budget.size else 0
+    sides = lines(
+        heading(f"Budget: one standard error of {counted(budget.errors, 'training error')}"),
+        equation(maths.defined("Budget"), maths.root(variance), maths.result(budget.size)),
+        Written("", f'<div class="meter"><span class="bar" style="width:{share_left:.0f}%"></span></div>'),
+        note(
+            "{} spent and {} left before this step.",
+            figure(budget.size - purchase.left),
+            figure(purchase.left),
+        ),
+        equation(
+            maths.defined("Price"),
+            fraction(extra, group(maths.rows(offer.n_leaves), LESS, one)),
+            maths.result(offer.price),
+        ),
+        note("The errors added as a leaf, divided by the leaves saved. Empty leaves do not count."),
+    )
+    rows = [
+        Row(
+            [
+                f"{decision.tested_at(each.node)} {place(tree, node_from(tree, each.node))}",
+                amount(round(each.extra, 9)),
+                amount(each.n_leaves - 1),
+                figure(round(each.price, 9)),
+            ],
+            'class="winner"' if each is offer else 'class="out"' if each.extra > purchase.left else "",
+        )
+        for each in (offer, *purchase.rivals)
+    ]
+    if n_left_out := purchase.n_rivals - len(purchase.rivals):
+        rows.append(Row([f"and {amount(n_left_out)} more, none cheaper"], 'class="out"'))
+    return sides, table(["Node (grey: too dear)", "Extra", "Saved", "Price"], rows)
+
+
+def later_stages(learned: Learned) -> list[str]:
+    """What C5.0 does besides weighing estimates."""
+    rules = []
+    if learned.method == "pessimistic" and learned.settings.costs:
+        by = (
+            "each error counts by its cost"
+            if len(learned.table.schema.classes) == 2
+            else "errors are those of the majority class"
+        )
+        rules.append(f"With costs, {by}, and there is no global pruning.")
+    elif learned.method == "pessimistic" and learned.pruning.global_pruning:
+        rules.append(
+            "Global pruning then has a budget of one standard error of the training errors, and spends it on "
+            "the nodes that add fewest errors for each leaf saved."
+        )
+    return [*rules, "Last, tidying moves thresholds to values of the table and merges leaves that agree."]
+
+
+def tidying_caption(tidying: Tidying) -> Written:
+    changes: list[Written | str] = []
+    if tidying.moves:
+        changes.append(
+            say("moves {} to the table's own values", strong(counted(len(tidying.moves), "threshold")))
+        )
+    if tidying.n_leaves < tidying.n_leaves_before:
+        changes.append(
+            say("merges {} leaves into {}", amount(tidying.n_leaves_before), strong(amount(tidying.n_leaves)))
+        )
+    if tidying.drops_weights:
+        changes.append("counts rows again in place of their weights by cost")
+    return say("Last, tidying {}.", listed(changes or ["finds no threshold to move and no leaves to merge"]))
+
+
+def tidying_section(tidying: Tidying) -> Written:
+    rows = [Row(move) for move in tidying.moves[:_MOST_MOVES_LISTED]]
+    if len(tidying.moves) > len(rows):
+        rows.append(Row([f"and {amount(len(tidying.moves) - len(rows))} more"], 'class="out"'))
+    return lines(
+        heading("Tidying"),
+        paragraph("Each midpoint becomes the largest training value that is not above it."),
+        table(["Midpoint", "Becomes"], rows) if rows else NOTHING,
+        paragraph(
+            "At a test on three or more values, leaves of one class share a branch. Without grouping, "
+            "an empty leaf joins only other empty ones."
+        ),
+    )

@@ -1,0 +1,25 @@
+"""How a node's rows, class counts and mean are written."""
+
+from collections.abc import Iterable
+
+from treetutor.data.schema import Schema
+from treetutor.text.numbers import MINUS, amount, counted, figure
+from treetutor.tree.tree import Tree
+
+
+def rows_in(tree: Tree, weight: float, noun: str = "row") -> str:
+    """A weight is called a number of rows only where it is one."""
+    return f"weight {amount(weight)}" if tree.is_weighted else counted(weight, noun)
+
+
+def target_figure(tree: Tree, value: float) -> str:
+    return figure(value, variance=tree.impurity(0))
+
+
+def class_counts(schema: Schema, tally: Iterable[float]) -> str:
+    """[9+, 5−] for two classes, and [50, 49, 1] for more."""
+    weights = list(tally)
+    counts = [amount(weights[index]).replace(",", "") for index in schema.display_order]
+    if len(counts) == 2:
+        return f"[{counts[0]}+, {counts[1]}{MINUS}]"
+    return f"[{', '.join(counts)}]"

@@ -1,0 +1,1 @@
+"""The wording that all ensembles share."""

@@ -1,0 +1,193 @@
+"""What the wording of AdaBoost and of gradient boosting share: figures, formulas and tables of rows."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats, Integers, Schema
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.explain.growing.captions import brief_condition
+from treetutor.explain.short_names import (
+    ROOM_IN_A_CELL,
+    ROOM_IN_A_SENTENCE,
+    short_class,
+    short_column,
+    short_condition,
+    short_value,
+)
+from treetutor.text import maths
+from treetutor.text.markup import NOTHING, Row, Written, lines, listed, note, say, table
+from treetutor.text.maths import CLOSE, EQUALS, LESS, NEGATIVE, OPEN, PLUS, group
+from treetutor.text.numbers import MINUS, amount, counted, figure
+from treetutor.tree.tree import Tree
+
+MOST_ROWS_LISTED = 10
+ROWS_OF_A_LONG_TABLE = 6
+_LONGEST_TEST = 64
+_MOST_TERMS, _MOST_DECIMALS = 6, 10
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+NOTHING_HELD_OUT = "No row is held out, so nothing here says how well new rows would be predicted."
+ONE = maths.number("1")
+
+# A heading, and how to write a row's cell.
+Columns = dict[str, Callable[[int], str]]
+
+
+def brief(value: float, decimals: int = 4) -> str:
+    """Trailing zeros go only where the value is exact without them: 0.3, but 0.7520 for 0.75204."""
+    written = figure(value, decimals)
+    is_exact = abs(value - float(written.replace(MINUS, "-").replace(",", ""))) <= 1e-11 * abs(value)
+    return written.rstrip("0").rstrip(".") if is_exact and "." in written and "e" not in written else written
+
+
+def signed(value: float, decimals: int = 4) -> str:
+    return f"{'+' if value > 0 else ''}{brief(value, decimals)}"
+
+
+def decimals_to_see(difference: float, decimals: int = 4) -> int:
+    """How many two figures need for this difference between them to show: 0.99997 is not 1.0000."""
+    if not 0 < abs(difference) < 0.01:
+        return decimals
+    return min(decimals - math.floor(math.log10(abs(difference))) - 1, _MOST_DECIMALS)
+
+
+def probability(chance: float) -> str:
+    return brief(chance, decimals_to_see(1 - chance))
+
+
+def without_dust(values: Floats, scale: Floats | float) -> Floats:
+    """Terms of this size that cancel leave a remainder in the last digits, which is 0 by hand."""
+    return np.where(np.abs(values) <= 1e-13 * np.abs(scale), 0.0, values)
+
+
+def class_in_prose(schema: Schema, code: float) -> str:
+    """A class called 1 would be taken for a figure."""
+    name = short_class(schema, code, ROOM_IN_A_SENTENCE)
+    return name if name[:1].isalpha() else f"class {name}"
+
+
+def indexed(symbol: str, number: int) -> str:
+    return symbol + str(number).translate(_SUBSCRIPTS)
+
+
+def plain(value: float, decimals: int = 4) -> Written:
+    return maths.number(brief(value, decimals))
+
+
+def term(value: float, decimals: int = 4) -> Written:
+    """A figure that follows a sign."""
+    return bracketed(plain(value, decimals)) if value < 0 else plain(value, decimals)
+
+
+def comes_to(value: float, decimals: int = 4) -> Written:
+    return group(EQUALS, plain(value, decimals))
+
+
+def bracketed(*pieces: Written) -> Written:
+    return group(OPEN, *pieces, CLOSE)
+
+
+def applied(function: str, *pieces: Written) -> Written:
+    inner = group(*pieces)
+    if inner.html.startswith("<mrow><mfrac>"):
+        space = '<mspace width="0.15em"></mspace>'
+        return Written(f"{function}({inner.text})", f"<mrow><mi>{function}</mi>{space}{inner.html}</mrow>")
+    return group(maths.name(function), bracketed(inner))
+
+
+def one_less(value: float) -> Written:
+    return group(ONE, LESS, plain(value))
+
+
+def added_up(values: Sequence[float] | Floats, decimals: int = 4) -> list[Written]:
+    """Each term with its own sign. A long sum shows its start and its end."""
+    terms = [group(LESS if value < 0 else PLUS, plain(abs(value), decimals)) for value in values[1:3]]
+    rest = values[3:] if len(values) <= _MOST_TERMS else values[-1:]
+    if len(values) > _MOST_TERMS:
+        terms.append(group(PLUS, maths.DOTS))
+    terms += [group(LESS if value < 0 else PLUS, plain(abs(value), decimals)) for value in rest]
+    return [plain(values[0], decimals), *terms]
+
+
+def negated(value: float) -> Written:
+    return group(NEGATIVE, plain(value)) if value > 0 else plain(-value)
+
+
+def row_name(row: int) -> str:
+    return amount(row + 1)
+
+
+def rows_named(rows: Integers, most: int = 5) -> Written:
+    """By number while they are few."""
+    if len(rows) > most:
+        return say("{}", counted(len(rows), "row"))
+    return say("{} {}", "row" if len(rows) == 1 else "rows", listed([row_name(row) for row in rows], most))
+
+
+def answer_cell(schema: Schema, answer: float) -> str:
+    return brief(answer, 3) if schema.is_regression else short_class(schema, answer, ROOM_IN_A_CELL)
+
+
+def rows_table(
+    training: EncodedTable,
+    rows: Integers,
+    columns: Columns,
+    stands_out: Callable[[int], bool] = lambda _: False,
+) -> Written:
+    """Some training rows, with a note if there are more. A lone attribute is shown, as the books do."""
+    schema, n_rows = training.schema, int(np.count_nonzero(training.weights))
+    alone = schema.attributes if len(schema.attributes) == 1 and len(columns) < 5 else ()
+    body = [
+        Row(
+            [
+                row_name(row),
+                *(short_value(one, training.values[0, row], ROOM_IN_A_CELL) for one in alone),
+                *(cell(row) for cell in columns.values()),
+            ],
+            'class="winner"' if stands_out(row) else "",
+        )
+        for row in rows.tolist()
+    ]
+    header = ["Row", *(short_column(schema, one.name, ROOM_IN_A_CELL) for one in alone), *columns]
+    more = note("{} of {} training rows. The Rows tab has more.", str(len(rows)), amount(n_rows))
+    return lines(table(header, body), more if len(rows) < n_rows else NOTHING)
+
+
+def first_test(tree: Tree) -> str:
+    """The condition on the root's first branch, for a caption."""
+    return short_condition(tree.schema, tree.conditions(0)[0], _LONGEST_TEST)
+
+
+def way_to(tree: Tree, node: int) -> Written:
+    """The conditions that lead to a node where rows end."""
+    conditions = [brief_condition(tree.condition_into(step)) for step in tree.path(node)[1:]]
+    if not tree.is_leaf(node):
+        conditions.append(f"{tree.attribute(node).name} unknown")
+    return listed(conditions, len(conditions)) if conditions else say("every row")
+
+
+def ends_of(tree: Tree, reached: Integers) -> list[int]:
+    """In the order drawn: the leaves, and any test with equal sides that keeps a row with a gap."""
+    keeping = set(np.unique(reached).tolist())
+    return [node for node in tree.walk() if tree.is_leaf(node) or node in keeping]
+
+
+def gaps_note(model: Ensemble, tree: Tree) -> Written:
+    tested = {model.schema.index_of(tree.attribute(n).name) for n in tree.walk() if not tree.is_leaf(n)}
+    if not np.isnan(model.training.values[sorted(tested)]).any():
+        return NOTHING
+    return note(
+        "A row that lacks the tested value goes to the heavier side, or stays if the sides are equal."
+    )
+
+
+def binning_note(model: Ensemble) -> Written:
+    if not model.binned:
+        return NOTHING
+    return note(
+        "{} {} more than 255 distinct values, so cuts were tried only between 255 bins.",
+        listed([short_column(model.schema, name, ROOM_IN_A_SENTENCE) for name in model.binned], 3),
+        "has" if len(model.binned) == 1 else "have",
+    )

@@ -1,0 +1,69 @@
+"""What an ensemble predicts over one or two attributes, with the others held at typical values."""
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats
+from treetutor.ensembles.adaboost import AdaBoostR2
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.routing import end_nodes, end_nodes_in_each
+from treetutor.explain.regions import Grid, Regions
+from treetutor.text.markup import NOTHING, Written, listed, say
+from treetutor.tree.conditions import write_value
+
+
+class EnsembleRegions:
+    """A slice: each cell is the ensemble's true prediction for one row. All rounds share the same cells."""
+
+    def __init__(self, ensemble: Ensemble, axes: tuple[int, ...]) -> None:
+        self.ensemble, self.axes = ensemble, axes
+        self.typical = typical_row(ensemble.training)
+        self.grid = Grid(ensemble.trees, ensemble.training, axes, self.typical)
+        self._latest = 0, ensemble.starting_totals(self.grid.values.shape[1])
+
+    def after(self, n_rounds: int) -> Regions:
+        """Going on from the round last asked for takes only the trees in between."""
+        ensemble, values = self.ensemble, self.grid.values
+        if isinstance(ensemble, AdaBoostR2):
+            return self.grid.regions(ensemble.predict_outputs(values, n_rounds))
+        done, totals = self._latest
+        if done > ensemble.rounds_in(n_rounds):
+            done, totals = 0, ensemble.starting_totals(values.shape[1])
+        first, last = done * ensemble.trees_per_round, n_rounds * ensemble.trees_per_round
+        for number, ends in enumerate(end_nodes_in_each(ensemble.trees[first:last], values), first):
+            totals = totals + ensemble.additions(number).take(ends, axis=0)
+        self._latest = n_rounds, totals
+        return self.grid.regions(ensemble.outputs_from(totals, n_rounds))
+
+    def of_member(self, number: int) -> Regions:
+        """A tree's class shares or means. In gradient boosting, its leaf values."""
+        tree = self.ensemble.trees[number]
+        by_node = self.ensemble.answers(number)[:, None] if tree.schema.is_regression else tree.outputs
+        return self.grid.regions(by_node.take(end_nodes(tree, self.grid.values), axis=0))
+
+    def held(self) -> Written:
+        """A sentence about any attributes that the trees test and the picture cannot show."""
+        if not self.grid.not_shown:
+            return NOTHING
+        return say(
+            "The trees also test other attributes, which this picture holds at typical values: {}. "
+            "A row has its own, so it may be predicted right and yet lie on another colour.",
+            listed([self._held_at(index) for index in self.grid.not_shown], 4),
+        )
+
+    def _held_at(self, index: int) -> str:
+        attribute, value = self.ensemble.schema.attributes[index], float(self.typical[index])
+        return f"{attribute.name} = {write_value(attribute, value)}"
+
+
+def typical_row(table: EncodedTable) -> Floats:
+    """Among the rows that have weight: each number's lower median, and each category's commonest value."""
+    typical = np.full(len(table.values), np.nan)
+    for index, attribute in enumerate(table.schema.attributes):
+        column = table.values[index][table.weights > 0]
+        known = column[~np.isnan(column)]
+        if len(known) and attribute.is_category:
+            typical[index] = np.bincount(known.astype(np.int64)).argmax()
+        elif len(known):
+            typical[index] = np.quantile(known, 0.5, method="lower")
+    return typical

@@ -1,0 +1,152 @@
+"""A tree's sample of rows in words and formulas: each draw, and then the whole."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Integers
+from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE, Bootstrap
+from treetutor.text import maths
+from treetutor.text.markup import (
+    NOTHING,
+    Row,
+    Written,
+    heading,
+    joined,
+    lines,
+    listed,
+    note,
+    paragraph,
+    say,
+    strong,
+    table,
+)
+from treetutor.text.maths import EQUALS, LESS, equation, group
+from treetutor.text.numbers import amount, counted, figure, percent
+
+_MOST_ROWS_NAMED = 12
+_ONE = maths.number("1")
+
+
+def first_draws(sample: Bootstrap, n_draws: int) -> Bootstrap:
+    return replace(sample, draws=sample.draws[:n_draws])
+
+
+def draw_caption(training: EncodedTable, sample: Bootstrap, draw: int) -> Written:
+    row, schema = int(sample.draws[draw]), training.schema
+    target = float(training.targets[row])
+    answer = figure(target) if schema.is_regression else schema.classes[int(target)]
+    opening = say(
+        "Draw {} of {} picks {} ({} = {})",
+        amount(draw + 1),
+        amount(len(sample.draws)),
+        strong(f"row {amount(row + 1)}"),
+        schema.target,
+        answer,
+    )
+    times = int(first_draws(sample, draw + 1).counts[row])
+    if times > 1:
+        return say(
+            "{} {}, so tree 1's sample now holds {} copies of it.", opening, strong("again"), amount(times)
+        )
+    return say("{} for tree 1, and puts it back, so it can be drawn again.", opening)
+
+
+def draw_working(sample: Bootstrap, draw: int) -> Written:
+    so_far = first_draws(sample, draw + 1)
+    drawn = [
+        strong(amount(row + 1)) if is_repeat else amount(row + 1)
+        for row, is_repeat in zip(so_far.draws.tolist(), so_far.repeats, strict=True)
+    ]
+    return lines(
+        heading("Which rows have been drawn"),
+        paragraph("{}", joined(drawn, ", ")),
+        _tally(so_far, "Not drawn yet"),
+        heading("The chance that a given row is not drawn yet"),
+        equation(_missed(so_far), maths.result(1 - so_far.expected_share)),
+        note(
+            "Every draw picks any of the {} with the same chance.",
+            counted(sample.n_available, "training row"),
+        ),
+    )
+
+
+def sample_caption(sample: Bootstrap, number: int) -> Written:
+    tree, n_out = f"Tree {amount(number + 1)}", int(sample.out_of_bag.sum())
+    if not sample.with_replacement:
+        return say(
+            "{} takes {}, once each: extra-trees differ by their random cuts, not by their rows.",
+            tree,
+            strong(f"all {counted(sample.n_available, 'training row')}"),
+        )
+    return say(
+        "{}'s sample of {} holds {} of the {}, and leaves {}.",
+        tree,
+        counted(len(sample.draws), "draw"),
+        strong(amount(sample.n_available - n_out)),
+        counted(sample.n_available, "training row"),
+        strong(f"{amount(n_out) if n_out else 'none'} out of bag"),
+    )
+
+
+def sample_working(sample: Bootstrap) -> Written:
+    if not sample.with_replacement:
+        return lines(
+            heading("The whole sample"),
+            paragraph("No row is repeated and none is left out, so there is no out-of-bag error."),
+            note("Bagging and random forests give each tree a bootstrap sample instead."),
+        )
+    n_rows, left_out = sample.n_available, np.flatnonzero(sample.out_of_bag)
+    return lines(
+        _tally(sample, "Out of bag"),
+        note("Out of bag: {}.", _rows_named(left_out)) if 0 < len(left_out) <= _MOST_ROWS_NAMED else NOTHING,
+        heading("Share of distinct rows"),
+        equation(
+            maths.defined("Here"),
+            maths.share(n_rows - len(left_out), n_rows),
+            _as_percent(sample.distinct_share),
+        ),
+        expected_formula(sample),
+        _limit(sample),
+    )
+
+
+def expected_formula(sample: Bootstrap) -> Written:
+    expected = group(_ONE, LESS, _missed(sample))
+    return equation(maths.defined("Expected"), expected, _as_percent(sample.expected_share))
+
+
+def _limit(sample: Bootstrap) -> Written:
+    inverse = maths.fraction(_ONE, maths.name("e"))
+    limit = equation(maths.defined("Limit"), group(_ONE, LESS, inverse), _as_percent(LIMIT_OF_DISTINCT_SHARE))
+    condition = "" if len(sample.draws) == sample.n_available else ", if it draws as many as it has rows"
+    return lines(limit, note("The limit is for a very large table{}.", condition))
+
+
+def _tally(sample: Bootstrap, not_drawn: str) -> Written:
+    counts = sample.counts[sample.available]
+    kinds = {
+        not_drawn: counts == 0,
+        "Drawn once": counts == 1,
+        "Twice": counts == 2,
+        "More often": counts > 2,
+    }
+    return table(["", *kinds], [Row(["Rows", *(amount(int(flags.sum())) for flags in kinds.values())])])
+
+
+def _missed(sample: Bootstrap) -> Written:
+    once = maths.enclosed(group(_ONE, LESS, maths.share(1, sample.n_available)))
+    return maths.power(once, maths.rows(len(sample.draws)))
+
+
+def _as_percent(share: float) -> Written:
+    written = percent(share)
+    if written[0] in "<>":
+        return group(maths.operator(written[0]), maths.number(written[1:]))
+    return group(EQUALS, maths.number(written))
+
+
+def _rows_named(rows: Integers) -> Written:
+    numbers = [amount(row + 1) for row in rows.tolist()]
+    return say("{} {}", "row" if len(rows) == 1 else "rows", listed(numbers, _MOST_ROWS_NAMED))

@@ -1,0 +1,120 @@
+"""The two ways for trees to agree on a class, worked side by side, and their mean for a number."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treetutor.data.schema import Floats, Integers, Schema
+from treetutor.ensembles.forest import Forest
+from treetutor.explain.class_ties import decimals_to_see_lead, tie_note, tied_classes
+from treetutor.properties import cached_property
+from treetutor.text import maths
+from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, say, strong, table
+from treetutor.text.maths import CLOSE, OPEN, PLUS, TIMES, equation, group
+from treetutor.text.numbers import amount, counted, figure
+from treetutor.tree.tree import decide
+
+_MOST_CLASSES = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Ballot:
+    """`outputs[tree]` is that tree's class shares for one row, or its number."""
+
+    schema: Schema
+    outputs: Floats
+
+    @classmethod
+    def of(cls, forest: Forest, values: Floats, row: int, n_trees: int) -> "Ballot":
+        parts = forest.with_voting("average").contributions(values, row)[:n_trees]
+        return cls(forest.schema, np.array([part.added for part in parts]))
+
+    @cached_property
+    def answers(self) -> Floats:
+        return decide(self.schema, self.outputs)
+
+    @property
+    def votes(self) -> Integers:
+        return np.bincount(self.answers.astype(np.int64), minlength=len(self.schema.classes))
+
+    @property
+    def means(self) -> Floats:
+        return np.asarray(self.outputs.mean(axis=0))
+
+    @property
+    def by_majority(self) -> int:
+        return int(self.votes.argmax())
+
+    @property
+    def by_average(self) -> int:
+        return int(decide(self.schema, self.means[None])[0])
+
+
+# The exercise on bagging in chapter 8 of James, Witten, Hastie and Tibshirani's Statistical Learning.
+_CHANCES_OF_RED = np.array([0.1, 0.15, 0.2, 0.2, 0.55, 0.6, 0.6, 0.65, 0.7, 0.75])
+RED_OR_GREEN = Ballot(
+    Schema((), "Colour", ("Red", "Green")), np.column_stack([_CHANCES_OF_RED, 1 - _CHANCES_OF_RED])
+)
+
+
+def ballot_caption(ballot: Ballot) -> Written:
+    schema, trees = ballot.schema, counted(len(ballot.outputs), "tree")
+    if schema.is_regression:
+        return say(
+            "The mean answer of {} is {} = {}.", trees, schema.target, strong(figure(float(ballot.means[0])))
+        )
+    voted, averaged = (strong(schema.classes[index]) for index in (ballot.by_majority, ballot.by_average))
+    if ballot.by_majority == ballot.by_average:
+        return say("With {}, both the majority vote and the averaged probability say {}.", trees, voted)
+    return say(
+        "With {}, the majority vote says {} but the averaged probability says {}.", trees, voted, averaged
+    )
+
+
+def ballot_working(ballot: Ballot) -> Written:
+    schema = ballot.schema
+    if schema.is_regression:
+        return lines(heading("The mean"), mean_formula(ballot.outputs[:, 0]))
+    votes, means = ballot.votes.astype(np.float64), ballot.means
+    # Every class that the notes name has its row, the winners before all.
+    named = [ballot.by_majority, ballot.by_average, *tied_classes(votes), *tied_classes(means)]
+    leading = list(dict.fromkeys([*named, *np.argsort(-means, kind="stable").tolist()]))
+    decimals = decimals_to_see_lead(means)
+    shown = [index for index in schema.display_order if index in leading[:_MOST_CLASSES]]
+    rows = [
+        Row(
+            [
+                schema.classes[index],
+                _stressed(amount(int(votes[index])), index == ballot.by_majority),
+                _stressed(figure(float(means[index]), decimals), index == ballot.by_average),
+            ]
+        )
+        for index in shown
+    ]
+    if len(shown) < len(votes):
+        rows.append(
+            Row([f"and {counted(len(votes) - len(shown), 'other class', 'other classes')}"], 'class="out"')
+        )
+    is_all_or_nothing = bool(np.isin(ballot.outputs, (0, 1)).all())
+    return lines(
+        table([schema.target, "Votes", "Averaged probability"], rows),
+        heading(f"Averaged probability of {schema.classes[ballot.by_average]}"),
+        mean_formula(ballot.outputs[:, ballot.by_average]),
+        tie_note(schema, votes, " on votes"),
+        tie_note(schema, means, " on averaged probability"),
+        note("Every tree ends in a pure leaf for this row, so the two rules must agree.")
+        if is_all_or_nothing
+        else note("A vote counts each tree's likeliest class alone; the average also counts how sure it is."),
+    )
+
+
+def mean_formula(numbers: Floats) -> Written:
+    terms = maths.series(PLUS, [maths.signed(number) for number in numbers.tolist()], NOTHING)
+    terms[0] = group(maths.share(1, len(numbers)), TIMES, OPEN, terms[0])
+    terms[-1] = group(terms[-1], CLOSE)
+    total = group(maths.EQUALS, maths.fraction(maths.value(float(numbers.sum())), maths.rows(len(numbers))))
+    return equation(*terms, total, maths.result(float(numbers.mean())))
+
+
+def _stressed(text: str, wins: bool) -> Written:
+    return strong(text) if wins else say("{}", text)

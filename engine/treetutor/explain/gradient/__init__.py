@@ -1,0 +1,1 @@
+"""Gradient boosting, in words and formulas."""

@@ -1,0 +1,123 @@
+"""The values of a gradient boosting tree's leaves, worked out from their rows."""
+
+import numpy as np
+
+from treetutor.explain.ensembles.boosting import (
+    ONE,
+    added_up,
+    bracketed,
+    comes_to,
+    indexed,
+    plain,
+    probability,
+    signed,
+    term,
+    way_to,
+    without_dust,
+)
+from treetutor.explain.gradient.rounds import GradientWorking
+from treetutor.text import maths
+from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, paragraph, say, table, tagged
+from treetutor.text.maths import LESS, PLUS, TIMES, defined, equation, fraction, group
+from treetutor.text.numbers import amount, counted
+
+_MOST_MISSES_LISTED, _LONGEST_HEADING = 7, 45
+
+
+def leaves_section(working: GradientWorking) -> Written:
+    """With few leaves, each one's working. Otherwise a table, whose rows the player can select by."""
+    if shows_every_leaf(working):
+        return lines(*(leaf_section(working, node) for node in working.ends))
+    rows = [
+        Row(
+            [
+                str(working.leaf_number(node)),
+                amount(len(working.rows_in(node))),
+                signed(working.values[node], working.run.decimals),
+            ],
+            f'data-choice="{node}" tabindex="0"',
+        )
+        for node in working.ends
+    ]
+    listing = tagged("div", table(["Leaf", "Rows", "Value γ"], rows), 'class="candidates"')
+    return lines(heading("Leaves (click one for its working)"), listing)
+
+
+def shows_every_leaf(working: GradientWorking) -> bool:
+    return len(working.ends) <= 2
+
+
+def leaf_section(working: GradientWorking, node: int) -> Written:
+    number, loss = working.leaf_number(node), working.model.settings.loss
+    way = way_to(working.tree, node)
+    title = heading(say("Leaf {}: {}", str(number), way))
+    if len(way.text) > _LONGEST_HEADING:
+        title = lines(heading(f"Leaf {number}"), note("Rows with {}.", way))
+    write = _by_median if loss in ("absolute_error", "huber") else _by_sums
+    stays = NOTHING
+    if not working.tree.is_leaf(node):
+        stays = note("The two sides are equally large, so such a row stays here. Both sides' rows count.")
+    return lines(title, stays, write(working, node, defined(indexed("γ", number))))
+
+
+def _by_sums(working: GradientWorking, node: int, symbol: Written) -> Written:
+    leaves, rows, decimals = working.step.leaves, working.rows_in(node), working.run.decimals
+    residuals = working.residuals[rows]
+    total = float(without_dust(working.tidy(leaves.numerators)[node], np.abs(residuals).sum()))
+    summed = equation(
+        defined("Σr"), *added_up(residuals, decimals), comes_to(total, decimals) if len(rows) > 1 else NOTHING
+    )
+    ratio = fraction(plain(total, decimals), plain(leaves.denominators[node], decimals))
+    result = comes_to(working.values[node], decimals)
+    if working.schema.is_regression:
+        return lines(summed, equation(symbol, ratio, result))
+    shown = rows if len(rows) <= 2 else rows[:1]
+    chances = [maths.number(probability(chance)) for chance in working.estimates[shown]]
+    terms = [group(chance, TIMES, bracketed(ONE, LESS, chance)) for chance in chances]
+    terms += [maths.DOTS] * (len(rows) > len(shown))
+    curvature = equation(
+        defined("Σp(1−p)"), *maths.series(PLUS, terms, NOTHING), comes_to(leaves.denominators[node])
+    )
+    if not working.values[node] and total:
+        return lines(summed, note("Every p here is 0 or 1, so Σp(1−p) is 0 and the leaf adds nothing."))
+    count = len(working.model.classes)
+    factor = [group(maths.share(count - 1, count), TIMES)] if count > 2 else []
+    step = (
+        equation(symbol, *factor, ratio, result) if leaves.denominators[node] else equation(symbol, plain(0))
+    )
+    return lines(summed, curvature, step)
+
+
+def _by_median(working: GradientWorking, node: int, symbol: Written) -> Written:
+    leaves, settings, decimals = working.step.leaves, working.model.settings, working.run.decimals
+    misses = np.sort(working.differences[working.rows_in(node)])
+    middle = misses[(len(misses) - 1) // 2 : len(misses) // 2 + 1]
+    if len(misses) <= _MOST_MISSES_LISTED:
+        listing = paragraph(
+            "The misses y − F in order: {}.", ", ".join(signed(miss, decimals) for miss in misses)
+        )
+    else:
+        written = " and ".join(signed(miss, decimals) for miss in middle)
+        listing = paragraph("In the middle of {} y − F: {}.", counted(len(misses), "miss", "misses"), written)
+    name = symbol if settings.loss == "absolute_error" else defined("Median")
+    median = float(working.tidy(leaves.medians)[node])
+    found = equation(name, plain(median, decimals))
+    if len(middle) == 2 and settings.leaf_median == "middle":
+        halfway = fraction(
+            group(plain(middle[0], decimals), PLUS, term(middle[1], decimals)), maths.number("2")
+        )
+        found = equation(name, halfway, comes_to(median, decimals))
+    elif len(middle) == 2:
+        found = lines(found, note("Of the middle two, the lower is taken."))
+    if settings.loss == "absolute_error":
+        return lines(listing, found)
+    total = float(working.tidy(leaves.numerators)[node])
+    mean = fraction(plain(total, decimals), maths.rows(len(misses)))
+    return lines(
+        listing,
+        found,
+        paragraph("Their distances from it, each kept within ±δ, add up to {}.", signed(total, decimals)),
+        equation(
+            symbol, plain(median, decimals), group(PLUS, mean), comes_to(working.values[node], decimals)
+        ),
+    )

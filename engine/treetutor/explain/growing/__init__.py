@@ -1,0 +1,1 @@
+"""Growing a tree, in words and formulas."""

@@ -1,0 +1,255 @@
+"""The table of a node's candidates, and the working for each of them."""
+
+from itertools import combinations
+
+import numpy as np
+
+from treetutor.explain.c50 import growing
+from treetutor.explain.counts import class_counts, rows_in, target_figure
+from treetutor.explain.growing import formulas
+from treetutor.explain.growing.by_hand import as_tried, own_candidate
+from treetutor.explain.growing.captions import brief_answer
+from treetutor.explain.growing.reasons import why_not
+from treetutor.explain.rare_categories import count_rare, rare_search
+from treetutor.explain.short_names import short_column
+from treetutor.explain.working import Candidate, Split, Totals, Working
+from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.choices import Categories, Cuts, Ranking
+from treetutor.splitting.groupings import MOST_LEVELS_FOR_EVERY_SUBSET
+from treetutor.text.markup import (
+    NOTHING,
+    Part,
+    Row,
+    Written,
+    escape,
+    folded,
+    heading,
+    joined,
+    lines,
+    listed,
+    note,
+    paragraph,
+    say,
+    strong,
+    table,
+    tagged,
+)
+from treetutor.text.numbers import MEASURE_NAMES, MEASURE_SYMBOLS, amount, figure
+from treetutor.tree.conditions import write_value
+
+_MOST_BRANCHES = 12
+_LONGEST_NAME = 24
+_MOST_LEVELS_TO_LIST_GROUPINGS = 4
+
+
+def candidates_table(working: Working) -> Written:
+    """Each row names its attribute's index, for the player to select by."""
+    gain = "Net gain" if any(one.penalty > 0 for one in working.candidates) else "Gain"
+    header = ["Attribute", "Left over", gain, *(["Split info", "Ratio"] if working.uses_ratio else []), ""]
+    rows, write = [], _narrowly if working.uses_ratio else figure
+    for candidate in working.candidates:
+        if not candidate.has_split:
+            rows.append(
+                Row(
+                    [_named(working, candidate.attribute.name, candidate), why_not(working, candidate)],
+                    'class="out"',
+                )
+            )
+            continue
+        split = working.split(candidate.index)
+        figures = [split.left_over, candidate.gain]
+        if working.uses_ratio:
+            figures += [candidate.split_information, candidate.score]
+        cells: list[Part] = [
+            _named(working, split.name, candidate),
+            *map(write, figures),
+            standing(working, candidate),
+        ]
+        kind = "winner" if candidate is working.winner else "barred" if candidate.verdict else ""
+        rows.append(Row(cells, f'class="{kind}" data-choice="{candidate.index}" tabindex="0"'))
+    return table(header, rows)
+
+
+def _named(working: Working, title: str, candidate: Candidate) -> Part:
+    """The player shortens a long name, or one candidate would fill the list. Plain text has all of it."""
+    name = candidate.attribute.name
+    short = short_column(working.schema, name, _LONGEST_NAME)
+    if short == name or not title.startswith(name):
+        return title
+    shown = tagged("span", Written(name, escape(short)), f'title="{escape(name)}"')
+    return say("{}{}", shown, title.removeprefix(name))
+
+
+def _narrowly(bits: float) -> str:
+    """One gain of 0.00000657 would widen two columns of six. The candidate's working has it in full."""
+    return "≈ 0" if 0 < abs(bits) < 1e-4 else figure(bits)
+
+
+def standing(working: Working, candidate: Candidate) -> Written:
+    if candidate.verdict != Verdict.VALID:
+        brief = {
+            Verdict.BELOW_AVERAGE: "low gain",
+            Verdict.PENALISED: "no gain",
+            Verdict.NO_GAIN: "no gain",
+            Verdict.TOO_MANY_BRANCHES: "barred",
+            Verdict.MANY_VALUED: "barred",
+        }
+        reason = why_not(working, candidate)
+        return Written(reason, f'<small title="{reason}">{brief[candidate.verdict]}</small>')
+    top = working.top_score
+    length = 100 * candidate.score / top if top > 0 else 0
+    word = "winner" if candidate is working.winner else "tied" if candidate in working.tied else ""
+    return Written(word, f'<span class="bar" style="width:{length:.0f}%"></span>')
+
+
+def selection_note(working: Working) -> Written:
+    if working.has_floor:
+        return growing.floor_note(working)
+    average = working.examination.average_gain
+    if working.replay.choices.ranking != Ranking.RATIO_AMONG_AVERAGE_GAIN or np.isnan(average):
+        return NOTHING
+    many = [
+        one.attribute.name
+        for one in working.candidates
+        if working.replay.training.many_valued[one.index] and one.has_split
+    ]
+    aside = say(", not counting many-valued {}", listed(many, 3)) if many else NOTHING
+    return note("To win, a gain must be at least the average, {}{}.", figure(average), aside)
+
+
+def candidate_section(working: Working, candidate: Candidate) -> Written:
+    split = working.split(candidate.index)
+    return lines(
+        heading(f"Working for {candidate.attribute.name}"),
+        _scoring(working, candidate, split),
+        _search(working, candidate),
+        branch_formulas(working, split),
+    )
+
+
+def own_section(working: Working) -> Written:
+    """For a split that was chosen by hand."""
+    split, candidate = working.own_split, as_tried(working) or own_candidate(working)
+    return lines(heading(f"Working for {split.name}, chosen by hand"), _scoring(working, candidate, split))
+
+
+def _scoring(working: Working, candidate: Candidate, split: Split) -> Written:
+    blocks = [branches_listed(working, split)]
+    if split.unknown_weight:
+        blocks.append(
+            note(
+                "It is missing in {}, so the gain is found on the rest, {}, and scaled by their share.",
+                rows_in(working.tree, split.unknown_weight),
+                _described(working, split.known),
+            )
+        )
+    blocks.append(formulas.gain_formula(working, candidate, split))
+    if candidate.penalty:
+        why, cost = growing.charge(working, candidate)
+        blocks += [why, formulas.penalty_formula(candidate, cost)]
+    if working.uses_ratio:
+        blocks.append(formulas.ratio_formulas(working, candidate, split))
+    if candidate.verdict != Verdict.VALID:
+        blocks.append(note("It cannot win: {}.", why_not(working, candidate)))
+    return lines(*blocks)
+
+
+def _described(working: Working, totals: Totals) -> Written:
+    measured = (
+        f"{MEASURE_SYMBOLS[working.tree.measure]} = {figure(totals.impurity) if totals.impurity else 0}"
+    )
+    if working.schema.is_regression:
+        return say(
+            "{}, mean {}, {}",
+            rows_in(working.tree, totals.weight),
+            target_figure(working.tree, totals.mean),
+            measured,
+        )
+    if len(totals.counts) > 8:
+        return say("{}, {}", rows_in(working.tree, totals.weight), measured)
+    return say("{}, {}", class_counts(working.schema, totals.counts), measured)
+
+
+def branches_listed(working: Working, split: Split) -> Written:
+    filled = [pair for pair in zip(split.conditions, split.branches, strict=True) if pair[1].weight > 0]
+    # Without the colon, "≤ 6.5 6 rows" runs two numbers together.
+    form = "{}: {}" if working.schema.is_regression else "{} {}"
+    parts = [
+        tagged("span", say(form, strong(brief_answer(condition)), _described(working, totals)))
+        for condition, totals in filled[:_MOST_BRANCHES]
+    ]
+    if len(filled) > _MOST_BRANCHES:
+        parts.append(tagged("span", f"and {len(filled) - _MOST_BRANCHES} more branches"))
+    return tagged("p", joined([say("  {}", part) for part in parts], "\n"), 'class="branches"')
+
+
+def branch_formulas(working: Working, split: Split) -> Written:
+    mixed = [pair for pair in zip(split.conditions, split.branches, strict=True) if pair[1].impurity > 0]
+    if not mixed:
+        return NOTHING
+    if working.schema.is_regression:
+        squares = figure(split.left_over * split.known.weight)
+        return note("The squared error left in the branches adds up to {}.", squares)
+    blocks = [
+        lines(paragraph("{}:", brief_answer(condition)), formulas.impurity_formula(working.tree, totals))
+        for condition, totals in mixed[:_MOST_BRANCHES]
+    ]
+    return folded(f"The {MEASURE_NAMES[working.tree.measure]} of each mixed branch", *blocks)
+
+
+def _search(working: Working, candidate: Candidate) -> Written:
+    """How the attribute's one candidate was found among its many splits."""
+    if working.replay.choices.cuts == Cuts.RANDOM:
+        return _random_draw(working, candidate)
+    if count_rare(working, candidate):
+        return rare_search(working, candidate)
+    if candidate.n_tried == 1:
+        return NOTHING
+    if not candidate.attribute.is_category:
+        return _cuts(working, candidate)
+    if candidate.index in working.replay.grouped:
+        summary = f"The best of {candidate.n_tried} groupings, found by merging values"
+        return folded(summary, growing.merges_table(working, candidate))
+    levels = working.levels_present(candidate.index)
+    if working.replay.choices.categories == Categories.ONE_AGAINST_REST:
+        method, sizes = "each value against the rest", [1]
+    else:
+        sizes = list(range(1, len(levels) // 2 + 1))
+        if len(working.schema.classes) <= 2:
+            key = "mean" if working.schema.is_regression else "class share"
+            method = f"the cuts of the values in order of {key}"
+        elif len(levels) <= MOST_LEVELS_FOR_EVERY_SUBSET:
+            method = "every subset"
+        else:
+            method = "the values in order of each class's share, a shortcut that can miss the best subset"
+    summary = f"The best of {candidate.n_tried} groupings tried: {method}"
+    if len(levels) > _MOST_LEVELS_TO_LIST_GROUPINGS:
+        return note("{}.", summary)
+    groups = [
+        g for size in sizes for g in combinations(levels, size) if 2 * size < len(levels) or levels[0] in g
+    ]
+    splits = [working.split_off(candidate.index, group) for group in groups]
+    rows = [Row([*(side.answer for side in one.conditions), figure(one.left_over)]) for one in splits]
+    every = (
+        note("For comparison, all {} groupings:", amount(len(rows)))
+        if len(rows) > candidate.n_tried
+        else NOTHING
+    )
+    return folded(summary, every, table(["One side", "The other", "Left over"], rows))
+
+
+def _cuts(working: Working, candidate: Candidate) -> Written:
+    _, gains = working.cut_gains(candidate.index)
+    n_best = int((gains >= gains.max() - working.examination.sample.tolerance).sum())
+    tie = f": {n_best} of them tie, and the lowest is taken" if n_best > 1 else ""
+    bins = working.replay.table.bins if working.replay.choices.cuts == Cuts.BINNED else None
+    where = " between bins" if bins and candidate.index in bins.merged else ""
+    return note("The best of {} cuts{}{}.", amount(candidate.n_tried), where, tie)
+
+
+def _random_draw(working: Working, candidate: Candidate) -> Written:
+    if candidate.attribute.is_category:
+        return note("This one grouping was drawn at random; no other was tried.")
+    column = working.column(candidate.index)
+    ends = (write_value(candidate.attribute, float(end)) for end in (np.nanmin(column), np.nanmax(column)))
+    return note("This one cut was drawn at random between {} and {}; no other was tried.", *ends)

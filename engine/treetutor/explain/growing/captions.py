@@ -1,0 +1,211 @@
+"""The one sentence that says what happened at a step of growing, and why."""
+
+from dataclasses import replace
+
+from treetutor.explain.c50.growing import groups_caption, why_near_tie_is_won
+from treetutor.explain.counts import target_figure
+from treetutor.explain.growing.beats import Beat
+from treetutor.explain.growing.by_hand import against_the_best
+from treetutor.explain.growing.reasons import predicted, why_leaf
+from treetutor.explain.working import Totals, Working
+from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.choices import Cuts
+from treetutor.text.markup import Written, listed, say, strong
+from treetutor.text.numbers import MEASURE_NAMES, amount, counted, figure, told_apart
+from treetutor.tree.arrays import Stop
+from treetutor.tree.conditions import Condition
+from treetutor.tree.tree import Tree
+
+_MOST_LEVELS_NAMED = 4
+
+
+def caption(working: Working, beat: Beat) -> Written:
+    write = {
+        Beat.ROWS: _rows,
+        Beat.IMPURITY: _impurity,
+        Beat.CANDIDATES: _candidates,
+        Beat.WINNER: _winner,
+        Beat.GROUPS: _groups_by_hand if working.is_by_hand else groups_caption,
+        Beat.SPLIT: _split,
+        Beat.LEAF: _leaf,
+    }
+    return write[beat](working)
+
+
+def decision(working: Working) -> Written:
+    """The whole node in one sentence."""
+    return caption(working, Beat.LEAF if working.tree.is_leaf(working.node) else Beat.WINNER)
+
+
+def size_of(tree: Tree) -> str:
+    return f"{counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depth}"
+
+
+def brief_answer(condition: Condition) -> str:
+    extra = len(condition.levels) - _MOST_LEVELS_NAMED
+    if extra <= 1:
+        return condition.answer
+    return f"{replace(condition, levels=condition.levels[:_MOST_LEVELS_NAMED]).answer} and {extra} more"
+
+
+def brief_condition(condition: Condition) -> str:
+    if len(condition.levels) <= 1:
+        return str(condition)
+    return f"{condition.attribute.name} in {{{brief_answer(condition)}}}"
+
+
+def place(tree: Tree, node: int) -> str:
+    return f"under {brief_condition(tree.condition_into(node))}" if node else "at the root"
+
+
+def make_up(tree: Tree, totals: Totals) -> Written:
+    """9 Yes and 5 No; or the mean."""
+    schema = tree.schema
+    if schema.is_regression:
+        return say("mean {} {}", schema.target, target_figure(tree, totals.mean))
+    present = [index for index in schema.display_order if totals.counts[index] > 0]
+    if len(present) == 1:
+        return (
+            say("all {}", schema.classes[present[0]])
+            if totals.weight != 1
+            else say("{}", _named(schema.classes[present[0]]))
+        )
+    if len(present) > 4:
+        largest = max(present, key=totals.counts.__getitem__)
+        most = amount(totals.counts[largest])
+        return say(
+            "{} classes, the largest being {} with {}", str(len(present)), schema.classes[largest], most
+        )
+    return listed([f"{amount(totals.counts[index])} {_named(schema.classes[index])}" for index in present])
+
+
+def _named(name: str) -> str:
+    """A class called 1 would run into its count."""
+    return name if name[:1].isalpha() else f"of class {name}"
+
+
+def _rows(working: Working) -> Written:
+    tree, node = working.tree, working.node
+    size = float(working.fractions @ working.repeats)
+    rows, mix = strong(counted(size, "row")), make_up(tree, working.totals)
+    if working.tree.is_weighted:
+        mix = say("by weight, {}", mix)
+    ending = "s" if amount(size) == "1" else ""
+    if node == 0:
+        return say("{} start{} at the root: {}.", rows, ending, mix)
+    return say("{} follow{} {}: {}.", rows, ending, brief_condition(tree.condition_into(node)), mix)
+
+
+def _impurity(working: Working) -> Written:
+    tree, totals = working.tree, working.totals
+    measured = strong(figure(totals.impurity) + (" bits" if tree.measure == "entropy" else ""))
+    verdict = "the values differ" if tree.schema.is_regression else "the classes are mixed"
+    return say(
+        "The {} {} is {}: {}, so a split may help.",
+        MEASURE_NAMES[tree.measure],
+        place(tree, working.node),
+        measured,
+        verdict,
+    )
+
+
+def _candidates(working: Working) -> Written:
+    tried = [one for one in working.by_attribute if one.has_split]
+    measure = MEASURE_NAMES[working.tree.measure]
+    if not tried:
+        return say("No attribute can split the rows {}.", place(working.tree, working.node))
+    names = [strong(one.attribute.name) for one in tried]
+    who = listed(names) if len(tried) <= 4 else strong(f"{len(tried)} attributes")
+    verb = "is" if len(tried) == 1 else "are each"
+    if any(one.verdict == Verdict.NOT_OFFERED for one in working.by_attribute):
+        who = say("{}, drawn for this node,", who)
+    if working.replay.choices.cuts == Cuts.RANDOM:
+        return say("{} {} split once at random, and scored by the {} removed.", who, verb, measure)
+    if working.uses_ratio:
+        return say(
+            "{} {} scored by gain ratio: the {} removed, divided by the split information.",
+            who,
+            verb,
+            measure,
+        )
+    return say("{} {} scored by gain: the {} that the split would remove.", who, verb, measure)
+
+
+def _groups_by_hand(working: Working) -> Written:
+    name = strong(working.tree.attribute(working.node).name)
+    return say("The values of {} were given their branches by hand, not by merging.", name)
+
+
+def _winner(working: Working) -> Written:
+    winner, tree = working.winner, working.tree
+    if working.is_by_hand:
+        chosen, where = strong(working.own_split.name), place(tree, working.node)
+        return say("{} was chosen by hand {}: {}.", chosen, where, against_the_best(working))
+    if winner is None or not working.uses_winner:
+        name = strong(tree.attribute(working.node).name)
+        if working.replay.settings.moves:
+            return say("{} is tested {} in this tree built by hand.", name, place(tree, working.node))
+        if working.has_floor and winner is not None and winner.attribute == tree.attribute(working.node):
+            return say("{} would win here, but pruning or tidying has changed its branches.", name)
+        return say("Pruning raised the test on {} to this node.", name)
+    opening = say("{} wins {}", strong(working.split(winner.index).name), place(tree, working.node))
+    score = "gain ratio" if working.uses_ratio else "gain"
+    value = strong(figure(winner.score))
+    if working.has_floor and (reason := why_near_tie_is_won(working)):
+        return say("{}: its gain ratio, {}, {}.", opening, value, reason)
+    if working.tied:
+        settings = working.replay.settings
+        unasked = "this tree's seed puts it first" if settings.random_ties else "its column comes first"
+        rule = "you put it first" if winner.attribute.name in settings.tie_order else unasked
+        others = listed([one.attribute.name for one in working.tied], 3)
+        return say(
+            "{}: it {} with {} at a {} of {}, and {}.", opening, strong("ties"), others, score, value, rule
+        )
+    barred = [
+        one for one in working.candidates if one.verdict == Verdict.BELOW_AVERAGE and one.score > winner.score
+    ]
+    if barred:
+        return say(
+            "{} with a gain ratio of {}: {} has a higher ratio, but its gain is below {}.",
+            opening,
+            value,
+            barred[0].attribute.name,
+            "the floor" if working.has_floor else "average",
+        )
+    if winner.gain >= working.totals.impurity * (1 - 1e-9) and not working.uses_ratio:
+        return say("{}: its gain, {}, removes all the {}.", opening, value, MEASURE_NAMES[tree.measure])
+    rivals = [one for one in working.candidates[1:] if one.verdict <= Verdict.BELOW_AVERAGE]
+    if not rivals and working.any_is(Verdict.PENALISED):
+        return say("{} with a {} of {}: the charge for cuts leaves no other any gain.", opening, score, value)
+    if not rivals and any(one.has_split for one in working.candidates[1:]):
+        return say("{} with a {} of {}: no other candidate may win.", opening, score, value)
+    if not rivals:
+        return say("{} as the only candidate, with a {} of {}.", opening, score, value)
+    rival = max(rivals, key=lambda one: one.score)
+    best, second = told_apart(winner.score, rival.score)
+    return say("{}: its {}, {}, beats {} for {}.", opening, score, strong(best), second, rival.attribute.name)
+
+
+def _split(working: Working) -> Written:
+    tree, node = working.tree, working.node
+    name, children = strong(tree.attribute(node).name), tree.children(node)
+    if len(children) > 4:
+        each = "value" if len(children) == len(tree.attribute(node).levels) else "group of values"
+        return say("{} sends the rows down {} branches, one for each {}.", name, amount(len(children)), each)
+    weight = "weight " if working.tree.is_weighted else ""
+    branches = [
+        f"{brief_answer(condition)} ({weight}{amount(tree.weight(child))})"
+        for condition, child in zip(tree.conditions(node), children, strict=True)
+    ]
+    return say(
+        "{} sends the rows down {}: {}.", name, counted(len(children), "branch", "branches"), listed(branches)
+    )
+
+
+def _leaf(working: Working) -> Written:
+    tree, node = working.tree, working.node
+    where = brief_condition(tree.condition_into(node)) if node else "The root"
+    answer = strong(predicted(tree, node))
+    if working.stop == Stop.EMPTY:
+        return say("{} is a leaf: {}, so it takes its parent's {}.", where, why_leaf(working), answer)
+    return say("{} is a leaf that predicts {}: {}.", where, answer, why_leaf(working))

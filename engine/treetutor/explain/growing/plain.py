@@ -1,0 +1,33 @@
+"""A node's whole working, top to bottom, for a terminal or a printed page."""
+
+from treetutor.explain.growing import sections
+from treetutor.explain.growing.candidates import (
+    candidate_section,
+    candidates_table,
+    own_section,
+    selection_note,
+)
+from treetutor.explain.growing.captions import decision
+from treetutor.explain.working import Working
+from treetutor.text.markup import Written, heading, joined, lines, tagged
+from treetutor.tree.arrays import Stop
+
+
+def whole_working(working: Working, most_worked: int | None = None) -> Written:
+    """Every candidate is listed; `most_worked` limits how many have their formulas written out."""
+    parts = [tagged("p", decision(working), 'class="decision"')]
+    if working.stop != Stop.EMPTY:
+        parts += [sections.rows_section(working), sections.impurity_section(working)]
+    if working.was_searched:
+        parts.append(lines(heading("Candidates"), candidates_table(working), selection_note(working)))
+        scored = [candidate for candidate in working.candidates if candidate.has_split]
+        parts += [candidate_section(working, candidate) for candidate in scored[:most_worked]]
+    is_leaf = working.tree.is_leaf(working.node)
+    if working.is_by_hand and not is_leaf:
+        parts.append(own_section(working))
+    parts.append(sections.leaf_section(working) if is_leaf else sections.split_section(working))
+    return joined([tagged("section", part) for part in parts], "\n\n")
+
+
+def working_text(working: Working) -> str:
+    return whole_working(working).text

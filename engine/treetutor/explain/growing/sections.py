@@ -1,0 +1,207 @@
+"""A node's rows, impurity, split and leaf, in words and formulas."""
+
+import numpy as np
+
+from treetutor.explain.counts import target_figure
+from treetutor.explain.growing import formulas
+from treetutor.explain.growing.captions import brief_answer, brief_condition, make_up
+from treetutor.explain.growing.reasons import stop_name, why_leaf, why_this_prediction
+from treetutor.explain.working import Totals, Working
+from treetutor.splitting.choices import Categories
+from treetutor.text.markup import (
+    NOTHING,
+    Row,
+    Written,
+    heading,
+    joined,
+    lines,
+    listed,
+    note,
+    paragraph,
+    say,
+    table,
+)
+from treetutor.text.numbers import MEASURE_NAMES, MEASURE_SYMBOLS, amount, counted, figure, percent
+from treetutor.tree.arrays import Gaps, Stop
+
+_MOST_CONDITIONS = 6
+_MOST_BRANCHES = 48
+
+
+def rows_section(working: Working) -> Written:
+    tree, totals, schema = working.tree, working.totals, working.schema
+    path = tree.path(working.node)[1:]
+    conditions = [brief_condition(tree.condition_into(node)) for node in path[-_MOST_CONDITIONS:]]
+    if len(path) > _MOST_CONDITIONS:
+        conditions.insert(0, counted(len(path) - _MOST_CONDITIONS, "earlier test"))
+    where = (
+        paragraph("Those with {}.", listed(conditions, 7))
+        if path
+        else paragraph("Every row that the tree learns from.")
+    )
+    if schema.is_regression:
+        targets = working.replay.table.targets[working.rows]
+        spread = (target_figure(tree, value) for value in (targets.min(), targets.max(), totals.mean))
+        content = paragraph("{} runs from {} to {}, with a mean of {}.", schema.target, *spread)
+    else:
+        content = table(
+            [schema.target, "Weight" if working.tree.is_weighted else "Rows", "Share"],
+            [
+                Row([schema.classes[index], amount(count), percent(count / totals.weight)])
+                for index in schema.display_order
+                if (count := totals.counts[index]) > 0 or len(schema.classes) <= 4
+            ],
+        )
+    weighted = (
+        note("Rows carry weights here, so every count is a sum of weights.")
+        if working.tree.is_weighted
+        else NOTHING
+    )
+    return lines(
+        heading("Rows here"), where, content, _fractional_rows(working), weighted, _borrowing(working)
+    )
+
+
+def _fractional_rows(working: Working) -> Written:
+    parts = working.repeats * (working.fractions < 1)
+    if not parts.any():
+        return NOTHING
+    return note(
+        "Only a part of {} is here, {} in all. A row that lacks a value tested above goes down every branch, "
+        "divided in proportion to the rows that had the value.",
+        counted(float(parts.sum()), "row"),
+        amount(float(parts @ working.fractions)),
+    )
+
+
+def _borrowing(working: Working) -> Written:
+    """Said once, at the root."""
+    if not working.node and (winnowed := working.replay.settings.winnowed):
+        return note("Winnowing has removed {}.", listed(winnowed))
+    if working.node or working.replay.choices.categories != Categories.BRANCH_EACH:
+        return NOTHING
+    borrowed = []
+    if not all(attribute.is_category for attribute in working.schema.attributes):
+        borrowed.append("thresholds for numbers")
+    if working.replay.table.has_gaps:
+        borrowed.append("fractional rows for missing values")
+    if not borrowed:
+        return NOTHING
+    return note("ID3 knows only complete categories. For this table it borrows C4.5's {}.", listed(borrowed))
+
+
+def impurity_section(working: Working) -> Written:
+    name = MEASURE_NAMES[working.tree.measure]
+    title = heading(f"{name[0].upper()}{name[1:]} here")
+    if working.schema.is_regression:
+        return lines(title, formulas.variance_formulas(working))
+    return lines(title, formulas.impurity_formula(working.tree, working.totals))
+
+
+def impurity_meaning(working: Working) -> Written:
+    schema = working.schema
+    if schema.is_regression:
+        return note("Variance is the average squared distance from the mean. It is 0 when all rows agree.")
+    n_classes = len(schema.classes)
+    meaning, most = {
+        "entropy": (
+            "Entropy is how many bits it takes, on average, to tell a row's class.",
+            np.log2(n_classes),
+        ),
+        "gini": (
+            "Gini impurity is the chance that two rows drawn at random differ in class.",
+            1 - 1 / n_classes,
+        ),
+        "error": ("The error rate is the share of rows outside the largest class.", 1 - 1 / n_classes),
+    }[working.tree.measure]
+    return note(
+        "{} It is 0 when all rows agree, and {} when the {} classes are equally common.",
+        meaning,
+        amount(most),
+        amount(n_classes),
+    )
+
+
+def split_section(working: Working) -> Written:
+    tree, node = working.tree, working.node
+    children = list(zip(tree.conditions(node), tree.children(node), strict=True))
+    rows = [
+        Row(
+            [
+                brief_answer(condition),
+                amount(tree.weight(child)),
+                _content(working, child),
+                figure(tree.impurity(child)),
+            ]
+        )
+        for condition, child in children[:_MOST_BRANCHES]
+    ]
+    if len(children) > len(rows):
+        rows.append(Row([f"and {len(children) - len(rows)} more"]))
+    content = "Mean" if working.schema.is_regression else "Classes"
+    header = [
+        "Branch",
+        "Weight" if working.tree.is_weighted else "Rows",
+        content,
+        MEASURE_SYMBOLS[tree.measure],
+    ]
+    return lines(heading(f"Split on {tree.attribute(node).name}"), table(header, rows), _gaps(working))
+
+
+def _content(working: Working, node: int) -> Written:
+    tree = working.tree
+    if tree.weight(node) == 0:
+        return say("none")
+    if working.schema.is_regression:
+        return say("{}", target_figure(tree, float(tree.outputs[node, 0])))
+    counts = tuple(tree.arrays.tallies[node].tolist())
+    return make_up(tree, Totals(tree.weight(node), counts, 0.0, 0.0))
+
+
+def _gaps(working: Working) -> Written:
+    tree, node = working.tree, working.node
+    split, *surrogates = tree.tests(node)
+    n_gaps = float(np.isnan(working.column(split.attribute)) @ working.repeats)
+    lacking = (
+        say("{} is missing in {}.", tree.attribute(node).name, counted(n_gaps, "row")) if n_gaps else NOTHING
+    )
+    if tree.arrays.gaps == Gaps.FRACTIONS:
+        if not n_gaps:
+            return NOTHING
+        shares = [tree.weight(child) / tree.weight(node) for child in tree.children(node)]
+        parts = listed([figure(share) for share in shares if share > 0])
+        return note("{} Each goes down every branch that has rows, in parts of {}.", lacking, parts)
+    fallback = "goes to the larger side, or stays here if the sides are equal"
+    if n_gaps and not working.replay.settings.surrogates:
+        return note("{} This tree has no surrogates, so such a row {}.", lacking, fallback)
+    if not surrogates:
+        return (
+            note("{} No other attribute imitates this split, so such a row {}.", lacking, fallback)
+            if n_gaps
+            else NOTHING
+        )
+    rows = [
+        Row([brief_condition(tree.conditions_of(test, 2)[0]), percent(test.agreement)]) for test in surrogates
+    ]
+    return lines(
+        heading("Surrogate splits"),
+        note(
+            "{}",
+            joined(
+                [
+                    lacking,
+                    f"A row without it follows the first surrogate that it can answer, or else {fallback}.",
+                ],
+                " ",
+            ),
+        ),
+        table([f"In place of {brief_condition(tree.conditions(node)[0])}", "Agreement"], rows),
+    )
+
+
+def leaf_section(working: Working) -> Written:
+    return lines(
+        heading(f"Leaf: {stop_name(working).lower()}"),
+        paragraph("Growing stops because {}. {}", why_leaf(working), why_this_prediction(working)),
+        NOTHING if working.stop == Stop.EMPTY else _fractional_rows(working),
+    )

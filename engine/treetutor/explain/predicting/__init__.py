@@ -1,0 +1,1 @@
+"""One row's way down a tree, in words and formulas."""

@@ -1,0 +1,216 @@
+"""What happens to a row at one node, in a sentence and in full."""
+
+import math
+import operator
+from dataclasses import replace
+
+import pandas as pd
+
+from treetutor.explain.counts import rows_in
+from treetutor.explain.growing.captions import brief_answer, brief_condition
+from treetutor.explain.growing.reasons import predicted
+from treetutor.explain.predicting.path import Move, RowPath, Visit
+from treetutor.explain.predicting.result import node_answer
+from treetutor.text import maths
+from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, paragraph, say, strong, table
+from treetutor.text.numbers import amount, counted, figure, percent
+from treetutor.tree.conditions import Condition, write_value
+
+_MOST_BRANCHES = 8
+_MOST_TESTS_RECALLED = 4
+_COMPARISONS = {"≤": operator.le, "<": operator.lt, ">": operator.gt, "≥": operator.ge}
+
+
+def value_of(path: RowPath, attribute: int) -> str:
+    written = write_value(path.tree.schema.attributes[attribute], float(path.values[attribute]))
+    return path.unseen.get(attribute, written)
+
+
+def visit_caption(path: RowPath, visit: Visit) -> Written:
+    tree, node = path.tree, visit.node
+    who = "the row" if _is_whole(visit) else f"this {figure(visit.share)} of the row"
+    if visit.move == Move.AT_LEAF:
+        subject, answer = who[0].upper() + who[1:], strong(predicted(tree, node))
+        if not tree.weight(node):
+            return say("{} reaches an empty leaf, which gives its parent's answer, {}.", subject, answer)
+        rows = rows_in(tree, tree.weight(node), "training row")
+        return say("{} reaches a leaf that says {}, learned from {}.", subject, answer, rows)
+    if visit.move == Move.BY_TEST:
+        return say("{}, so {} takes {}.", _answer(path, visit), who, _branch(path, visit))
+    gap = _why_unanswered(path, node)
+    if visit.move == Move.BY_SURROGATE:
+        taken = _branch(path, visit)
+        return say("{}; a surrogate stands in: {}, so {} takes {}.", gap, _answer(path, visit), who, taken)
+    if visit.move == Move.TO_LARGER_SIDE:
+        return say(
+            "{} and no surrogate can answer, so {} joins the larger side, {}.", gap, who, _label(path, visit)
+        )
+    if visit.move == Move.STOPS_BETWEEN_EQUALS:
+        return say(
+            "{}, no surrogate can answer and the two sides are equally large, so {} stops here.", gap, who
+        )
+    branches = strong(counted(len(visit.children), "branch", "branches"))
+    return say("{}, so {} is divided over {}, in proportion to their training rows.", gap, who, branches)
+
+
+def visit_working(path: RowPath, visit: Visit) -> Written:
+    if not visit.children:
+        here = node_answer(path.tree, visit.node)
+    elif visit.move == Move.DIVIDED:
+        here = _division(path, visit)
+    else:
+        here = lines(_branches(path, visit), _surrogates(path, visit))
+    return lines(here, way_to(path, visit.node))
+
+
+def way_to(path: RowPath, node: int) -> Written:
+    """The last few tests above a node."""
+    rows: list[Row] = []
+    while node and len(rows) < _MOST_TESTS_RECALLED:
+        child, node = node, path.tree.parent(node)
+        rows.insert(0, Row([brief_condition(branch_into(path, child)), value_of(path, _tested(path, node))]))
+    if not rows:
+        return NOTHING
+    if earlier := int(path.tree.nodes["depth"][node]):
+        rows.insert(0, Row([counted(earlier, "earlier test")], 'class="out"'))
+    return lines(heading("The way here"), table(["Branch", "This row"], rows))
+
+
+def branch_into(path: RowPath, node: int) -> Condition:
+    parent = path.tree.parent(node)
+    return _conditions(path, parent)[node - path.tree.children(parent).start]
+
+
+def _is_whole(visit: Visit) -> bool:
+    return math.isclose(visit.share, 1)
+
+
+def _tested(path: RowPath, node: int, test: int = 0) -> int:
+    return int(path.tree.tests(node)[test].attribute)
+
+
+def _conditions(path: RowPath, node: int, test: int = 0) -> list[Condition]:
+    tree, value = path.tree, float(path.values[_tested(path, node, test)])
+    conditions = tree.conditions_of(tree.tests(node)[test], len(tree.children(node)))
+    return [_exact_enough(condition, value) for condition in conditions]
+
+
+def _exact_enough(condition: Condition, value: float) -> Condition:
+    """A threshold is rounded to suit the training rows, and a new value can fall inside that rounding."""
+    if condition.operator == "in":
+        return condition
+    is_date, holds = condition.attribute.kind == "date", _COMPARISONS[condition.operator]
+    shown = pd.Timestamp(condition.written).timestamp() if is_date else float(condition.written)
+    if holds(value, shown) == holds(value, condition.threshold):
+        return condition
+    return replace(condition, written=write_value(condition.attribute, condition.threshold))
+
+
+def _followed(path: RowPath, visit: Visit, test: int = 0) -> Condition:
+    return _conditions(path, visit.node, test)[visit.children[0] - path.tree.children(visit.node).start]
+
+
+def _answer(path: RowPath, visit: Visit) -> Written:
+    test = visit.test or 0
+    condition, value = _followed(path, visit, test), value_of(path, _tested(path, visit.node, test))
+    fact = say("{} is {}", strong(condition.attribute.name), strong(value))
+    # After a surrogate, the branch's own label is about another attribute and cannot show why.
+    if test and condition.operator != "in":
+        return say("{} ({})", fact, condition.answer)
+    return fact
+
+
+def _label(path: RowPath, visit: Visit) -> Written:
+    return strong(brief_condition(_followed(path, visit)))
+
+
+def _branch(path: RowPath, visit: Visit) -> Written:
+    return say("the branch {}", _label(path, visit))
+
+
+def _why_unanswered(path: RowPath, node: int) -> Written:
+    attribute, name = _tested(path, node), strong(path.tree.attribute(node).name)
+    if attribute in path.unseen:
+        return say("{} is {}, which the table never has", name, strong(path.unseen[attribute]))
+    if math.isnan(path.values[attribute]):
+        return say("{} is {}", name, strong("missing"))
+    return say("{} is {}, which no training row here has", name, strong(value_of(path, attribute)))
+
+
+def _branches(path: RowPath, visit: Visit) -> Written:
+    tree, node = path.tree, visit.node
+    conditions = dict(zip(tree.children(node), _conditions(path, node), strict=True))
+    shown = sorted({*tree.children(node)[: _MOST_BRANCHES - 1], *visit.children})
+    rows = [
+        Row(
+            [brief_answer(conditions[child]), amount(tree.weight(child)), "taken" if is_taken else ""],
+            'class="winner"' if is_taken else 'class="out"',
+        )
+        for child in shown
+        for is_taken in [child in visit.children]
+    ]
+    if len(shown) < len(conditions):
+        rows.append(Row([f"and {len(conditions) - len(shown)} more"], 'class="out"'))
+    is_exact = (
+        _followed(path, visit) == tree.condition_into(visit.children[0]) or tree.attribute(node).is_category
+    )
+    return lines(
+        heading(say("The test on {}", tree.attribute(node).name)),
+        paragraph("This row: {}.", strong(value_of(path, _tested(path, node)))),
+        table(["Branch", "Training weight" if tree.is_weighted else "Training rows", ""], rows),
+        NOTHING
+        if is_exact
+        else note("The picture rounds this threshold. The row is compared with all its digits."),
+    )
+
+
+def _surrogates(path: RowPath, visit: Visit) -> Written:
+    if visit.move == Move.BY_TEST:
+        return NOTHING
+    tests = path.tree.tests(visit.node)
+    if len(tests) == 1:
+        return note("A surrogate is a test on another attribute that imitates the split. This node has none.")
+    rows = [
+        Row(
+            [
+                brief_condition(_followed(path, visit, index)),
+                percent(float(tests[index].agreement)),
+                value_of(path, int(tests[index].attribute)),
+            ],
+            'class="winner"' if index == visit.test else 'class="out"',
+        )
+        for index in range(1, (visit.test or len(tests) - 1) + 1)
+    ]
+    return lines(
+        heading("Surrogates, best first"),
+        table(["Sends this way", "Agrees", "This row"], rows),
+        note("A surrogate imitates the split on the training rows. The first that can answer decides."),
+    )
+
+
+def _division(path: RowPath, visit: Visit) -> Written:
+    tree, node = path.tree, visit.node
+    conditions = dict(zip(tree.children(node), tree.conditions(node), strict=True))
+    arriving = [] if _is_whole(visit) else [maths.value(visit.share), maths.TIMES]
+    rows = [
+        Row(
+            [
+                brief_answer(conditions[child]),
+                maths.equation(
+                    maths.group(*arriving, maths.share(tree.weight(child), tree.weight(node))),
+                    maths.result(path.shares[child]),
+                ),
+            ]
+        )
+        for child in visit.children[:_MOST_BRANCHES]
+    ]
+    if rest := visit.children[_MOST_BRANCHES:]:
+        rows.append(Row([f"{len(rest)} more, together", figure(sum(path.shares[child] for child in rest))]))
+    return lines(
+        heading(say("Dividing the row at {}", tree.attribute(node).name)),
+        table(["Branch", "Its part of the row"], rows),
+        note(
+            "Each fraction is the branch's training rows divided by this node's {}.",
+            amount(tree.weight(node)),
+        ),
+    )

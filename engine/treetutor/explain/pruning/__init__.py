@@ -1,0 +1,1 @@
+"""Pruning a tree, in words and formulas."""

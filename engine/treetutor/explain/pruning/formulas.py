@@ -1,0 +1,153 @@
+"""Pruning's formulas with their numbers put in. They need only counts, so typed ones serve as well."""
+
+from collections.abc import Sequence
+
+from treetutor.pruning.cost_complexity.weakest_links import link_strength
+from treetutor.pruning.pessimistic.confidence_limits import (
+    C50_NO_ERRORS,
+    C50_ONE_ERROR,
+    C50_SHARE_WHEN_MOSTLY_WRONG,
+    Limit,
+    Pessimism,
+    upper_limit,
+)
+from treetutor.pruning.working import Estimate
+from treetutor.text import maths
+from treetutor.text.markup import NOTHING, Written, lines, note
+from treetutor.text.maths import CLOSE, EQUALS, LESS, OPEN, PLUS, TIMES, equation, fraction, group
+from treetutor.text.numbers import amount, counted, figure
+
+_ONE, _TWO, _FOUR = map(maths.number, "124")
+_U = maths.name("U")
+
+
+def _full_size(part: Written) -> Written:
+    """Browsers shrink a fraction within a fraction past what a class can read."""
+    return Written(part.text, f'<mstyle displaystyle="true">{part.html}</mstyle>')
+
+
+def limit_name(pessimism: Pessimism) -> str:
+    if pessimism.limit == Limit.NORMAL:
+        return f"the normal approximation with z = {_z(pessimism)}"
+    formula = {Limit.J48: "J48's formula", Limit.C50: "C5.0's formula"}.get(
+        pessimism.limit, "the exact binomial"
+    )
+    return f"{formula} at confidence {pessimism.confidence:g}"
+
+
+def _z(pessimism: Pessimism) -> str:
+    return f"{pessimism.z:.4g}"
+
+
+def limit_working(n: float, errors: float, pessimism: Pessimism) -> Written:
+    """How U, the upper limit of the error rate, follows from N rows with E errors."""
+    answer = maths.result(upper_limit(n, errors, pessimism))
+    if n <= 0:
+        return note("A leaf without rows is expected to make no errors.")
+    if pessimism.limit == Limit.NORMAL:
+        return _normal(maths.rows(errors), n, errors / n, pessimism, answer)
+    is_c50 = pessimism.limit == Limit.C50
+    if errors <= 0 or (is_c50 and errors < C50_NO_ERRORS):
+        confidence = maths.number(f"{pessimism.confidence:g}")
+        root = maths.power(confidence, group(_ONE, maths.number("/"), maths.rows(n)))
+        return lines(
+            equation(maths.defined("U"), group(_ONE, LESS, root), answer),
+            note(
+                "At this error rate, no errors in {} has probability {}.", counted(n, "row"), confidence.text
+            ),
+        )
+    if pessimism.limit == Limit.BINOMIAL:
+        return _binomial(n, errors, pessimism.confidence, answer)
+    if (n > 1 and errors < C50_ONE_ERROR) if is_c50 else errors < 1:
+        none, one = (maths.value(upper_limit(n, whole, pessimism)) for whole in (0.0, 1.0))
+        between = group(none, PLUS, maths.rows(errors), TIMES, OPEN, one, LESS, none, CLOSE)
+        return lines(
+            equation(maths.defined("U"), between, answer),
+            note("Below one error, U lies on a line between the limits for no errors and for one."),
+        )
+    if errors + 0.5 >= n and is_c50:
+        share, wrong, size = maths.number(f"{C50_SHARE_WHEN_MOSTLY_WRONG}"), maths.rows(errors), maths.rows(n)
+        top = group(wrong, PLUS, share, TIMES, OPEN, size, LESS, wrong, CLOSE)
+        why = note("In so light a leaf, C5.0 counts this share of the right rows as wrong too.")
+        return lines(equation(maths.defined("U"), fraction(top, size), answer), why)
+    if errors + 0.5 >= n:
+        return lines(equation(_U, answer), note("With half an error added, every row counts as wrong."))
+    corrected = group(maths.rows(errors), PLUS, maths.number("0.5"))
+    return _normal(corrected, n, (errors + 0.5) / n, pessimism, answer)
+
+
+def normal_formula() -> Written:
+    """U in symbols, from the error rate f of N rows."""
+    f, z, size = maths.name("f"), maths.name("z"), maths.name("N")
+    z_squared = maths.power(z, _TWO)
+    under_root = group(
+        fraction(group(f, OPEN, _ONE, LESS, f, CLOSE), size),
+        PLUS,
+        fraction(z_squared, group(_FOUR, maths.power(size, _TWO))),
+    )
+    top = group(f, PLUS, fraction(z_squared, group(_TWO, size)), PLUS, z, maths.root(under_root))
+    bottom = group(_ONE, PLUS, fraction(z_squared, size))
+    return fraction(_full_size(top), _full_size(bottom))
+
+
+def _normal(errors: Written, n: float, rate: float, pessimism: Pessimism, answer: Written) -> Written:
+    given = Written(
+        f",  N = {amount(n)},  z = {_z(pessimism)}",
+        f"<mtext>,&ensp;N = {amount(n)},&ensp;z = {_z(pessimism)}</mtext>",
+    )
+    return lines(
+        equation(maths.defined("f"), fraction(errors, maths.rows(n)), maths.result(rate), given),
+        equation(maths.defined("U"), normal_formula(), answer),
+    )
+
+
+def _binomial(n: float, errors: float, confidence: float, answer: Written) -> Written:
+    if errors >= n:
+        return lines(equation(_U, answer), note("Every row is wrong already."))
+    k, size, most = maths.name("k"), maths.rows(n), maths.rows(errors)
+    total = Written(
+        f"Σ(k = 0…{most.text}) ",
+        f"<munderover><mo>∑</mo>{group(k, EQUALS, maths.number('0')).html}{most.html}</munderover>",
+    )
+    ways = group(maths.text("C"), OPEN, size, maths.number(","), k, CLOSE)
+    term = group(
+        ways, maths.power(_U, k), maths.power(group(OPEN, _ONE, LESS, _U, CLOSE), group(size, LESS, k))
+    )
+    is_whole = "." not in amount(n) + amount(errors)
+    return lines(
+        equation(group(total, term), group(EQUALS, maths.number(f"{confidence:g}"))),
+        equation(_U, answer),
+        NOTHING if is_whole else note("For fractions of rows, the beta distribution gives the sum."),
+    )
+
+
+def estimated_total(label: str, leaves: Sequence[Estimate], total: float) -> Written:
+    terms = [group(maths.rows(leaf.n), TIMES, maths.value(leaf.limit), *_worth(leaf)) for leaf in leaves]
+    return equation(maths.defined(label), *maths.series(PLUS, terms, NOTHING), maths.result(total))
+
+
+def _worth(leaf: Estimate) -> list[Written]:
+    return [] if leaf.worth == 1 else [TIMES, maths.value(leaf.worth)]
+
+
+def link_working(as_leaf: float, as_subtree: float, n_leaves: int, n_rows: float) -> Written:
+    """The risks are in rows: errors, or impurity times rows."""
+    subtree = Written("Tₜ", "<msub><mi>T</mi><mi>t</mi></msub>")
+    of_leaf, of_subtree = (group(maths.name("R"), OPEN, one, CLOSE) for one in (maths.name("t"), subtree))
+    leaf_risk, subtree_risk, rows = as_leaf / n_rows, as_subtree / n_rows, maths.rows(n_rows)
+    # The rounded risks, when they are close, would not give the printed result.
+    added = group(maths.share(as_leaf, n_rows), LESS, maths.share(as_subtree, n_rows))
+    in_numbers = fraction(_full_size(added), group(maths.rows(n_leaves), LESS, _ONE))
+    return lines(
+        equation(
+            group(of_leaf, EQUALS, fraction(maths.rows(as_leaf), rows), maths.result(leaf_risk)),
+            Written(",  ", "<mtext>,&ensp;</mtext>"),
+            group(of_subtree, EQUALS, fraction(maths.rows(as_subtree), rows), maths.result(subtree_risk)),
+        ),
+        equation(
+            group(maths.name("g"), OPEN, maths.name("t"), CLOSE, EQUALS),
+            fraction(group(of_leaf, LESS, of_subtree), group(maths.name("leaves"), LESS, _ONE)),
+            group(EQUALS, in_numbers),
+            group(EQUALS, maths.number(figure(link_strength(leaf_risk, subtree_risk, n_leaves)))),
+        ),
+    )

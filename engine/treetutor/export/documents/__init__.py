@@ -1,0 +1,1 @@
+"""A model as text, DOT, LaTeX or a printable page."""

@@ -1,0 +1,40 @@
+"""A tree in Graphviz's DOT language. Writing it needs no Graphviz program."""
+
+import math
+
+import graphviz
+
+from treetutor.drawing.pieces import top_piece, walk_piece
+from treetutor.export.documents import labels
+from treetutor.tree.tree import Tree
+
+
+def tree_dot(tree: Tree, max_depth: int | None = None, max_nodes: int | None = None) -> str:
+    """Past either limit, subtrees are folded into dashed boxes. The root's split is always shown."""
+    font = {"fontname": "Helvetica,Arial,sans-serif", "fontsize": "12"}
+    graph = graphviz.Digraph(
+        "tree",
+        graph_attr={**font, "ordering": "out", "label": labels.training_caveat(tree), "fontsize": "9"},
+        node_attr={**font, "shape": "box", "style": "filled", "fillcolor": "white"},
+        edge_attr=font,
+    )
+    depth_limit, node_limit = (math.inf if limit is None else limit for limit in (max_depth, max_nodes))
+    for visit in walk_piece(tree, top_piece(tree, 0, tree.children(0), depth_limit, node_limit)):
+        node = visit.node
+        lines, look = [labels.heading(tree, node), labels.figures(tree, node)], {}
+        if visit.is_folded:
+            lines.append(f"{sum(1 for _ in tree.walk(node)) - 1:,} nodes below")
+            look = {"style": "filled,dashed"}
+        elif tree.is_leaf(node):
+            look = {"style": "filled,rounded", "fillcolor": "gray92"}
+        graph.node(str(node), _label(*lines), **look)
+        if visit.condition:
+            graph.edge(str(tree.parent(node)), str(node), _label(visit.condition.answer))
+    return str(graph.source)
+
+
+def _label(*texts: str) -> str:
+    # Graphviz reads entities such as &lt; even in plain labels.
+    lines = (graphviz.escape(line.replace("&", "&amp;")) for line in labels.label_lines(*texts))
+    label: str = graphviz.nohtml(r"\n".join(lines))
+    return label

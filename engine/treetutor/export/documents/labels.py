@@ -1,0 +1,53 @@
+"""The words and figures that the text formats share."""
+
+import re
+
+from treetutor.explain.counts import rows_in
+from treetutor.explain.growing.reasons import predicted
+from treetutor.explain.rules import accuracy_at, spread_at
+from treetutor.text.numbers import figure, percent
+from treetutor.tree.tree import Tree
+
+LABEL_WIDTH = 40
+
+_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_LABEL_LINE = re.compile(rf".{{1,{LABEL_WIDTH}}}(?:$|(?<= ))|.{{{LABEL_WIDTH}}}")
+
+
+def printable(text: str) -> str:
+    """Control characters are spelt out, so that a cell cannot give orders to a terminal."""
+    return _CONTROL_CHARACTERS.sub(lambda found: f"\\x{ord(found[0]):02x}", re.sub("\r\n?", "\n", text))
+
+
+def label_lines(*texts: str) -> list[str]:
+    """For a drawing: broken at the text's own line ends, and where a line grows long."""
+    lines = printable("\n".join(texts)).replace("\t", " ").split("\n")
+    return [part for line in lines for part in _LABEL_LINE.findall(line) or [""]]
+
+
+def fit(tree: Tree, node: int) -> str:
+    """How well the node's prediction suits its training rows."""
+    if (accuracy := accuracy_at(tree, node)) is not None:
+        return f"{'weighted ' if tree.is_weighted else ''}accuracy {percent(accuracy)}"
+    if (spread := spread_at(tree, node)) is not None:
+        return f"spread {figure(spread)}"
+    return "predicted as its parent"
+
+
+def figures(tree: Tree, node: int) -> str:
+    size = rows_in(tree, tree.weight(node))
+    return f"{size}, {fit(tree, node)}" if tree.is_leaf(node) else size
+
+
+def heading(tree: Tree, node: int) -> str:
+    """What a drawn node is called: the attribute that it tests, or what it predicts."""
+    return predicted(tree, node) if tree.is_leaf(node) else tree.attribute(node).name
+
+
+def training_caveat(tree: Tree) -> str:
+    caveat = (
+        f"All figures are measured on the training rows{', by their weights' if tree.is_weighted else ''}."
+    )
+    if tree.schema.is_regression:
+        return f"{caveat} A leaf predicts their mean; spread is their standard deviation."
+    return caveat

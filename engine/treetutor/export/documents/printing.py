@@ -1,0 +1,16 @@
+"""What the printable HTML files share."""
+
+from functools import cache
+from importlib.resources import files
+
+from treetutor.text.markup import Written
+
+
+@cache
+def print_styles() -> str:
+    return files(__package__).joinpath("printing.css").read_text(encoding="utf-8")
+
+
+def unfolded(wording: Written) -> str:
+    """Paper cannot be clicked."""
+    return wording.html.replace("<details>", "<details open>")

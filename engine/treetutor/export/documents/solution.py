@@ -1,0 +1,91 @@
+"""The whole worked solution as one printable HTML file that needs no network."""
+
+from importlib.resources import files
+
+import jinja2
+import numpy as np
+import pandas as pd
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.drawing.pieces import top_piece, walk_piece
+from treetutor.drawing.svg import tree_svg
+from treetutor.explain.growing.beats import GrowthSteps
+from treetutor.explain.growing.captions import place, size_of
+from treetutor.explain.growing.plain import whole_working
+from treetutor.explain.pruning.sections import how_it_works, whole_decision
+from treetutor.explain.pruning.step import Decision
+from treetutor.explain.working import Working
+from treetutor.export.documents.printing import print_styles, unfolded
+from treetutor.growing.replay import Replay
+from treetutor.pruning.learning import Learned
+from treetutor.pruning.steps import Stage
+from treetutor.text.markup import Row, table
+from treetutor.text.numbers import MEASURE_NAMES, amount
+from treetutor.tree.conditions import write_value
+from treetutor.tree.tree import Tree
+
+MOST_NODES_WORKED = 1000
+MOST_DECISIONS_WORKED = 200
+_MOST_CANDIDATES_WORKED = 8
+_MOST_NODES_DRAWN = 80
+_MOST_ROWS_LISTED, _MOST_COLUMNS_LISTED = 60, 15
+
+
+def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
+    """`frame` is the table as read, whose set-aside columns, such as Day, help to tell the rows apart."""
+    grown, schema = learned.grown, learned.table.schema
+    replay = Replay(learned.table, learned.settings, grown)
+    order = GrowthSteps(grown).order[:MOST_NODES_WORKED].tolist()
+    workings = (Working(replay, node) for node in order)
+    n_decisions = learned.steps.count_before(Stage.TIDYING)
+    decisions = (Decision(learned, number) for number in range(n_decisions)[:MOST_DECISIONS_WORKED])
+    source = files(__package__).joinpath("solution.html").read_text(encoding="utf-8")
+    template: jinja2.Template = jinja2.Template(source, autoescape=True, trim_blocks=True)
+    return template.render(
+        styles=print_styles(),
+        target=schema.target,
+        algorithm=learned.settings.preset.title,
+        measure="gain ratio" if learned.settings.criterion == "gain_ratio" else MEASURE_NAMES[grown.measure],
+        is_by_hand=bool(learned.settings.moves),
+        n_rows=amount(float(learned.table.row_counts.sum())),
+        rows=_rows(learned.table, frame),
+        grown=_picture(grown),
+        pruned=None if learned.tree is grown else _picture(learned.tree),
+        nodes=[
+            (place(grown, one.node), unfolded(whole_working(one, _MOST_CANDIDATES_WORKED)))
+            for one in workings
+        ],
+        n_left_out=grown.n_nodes - len(order),
+        pruning_rules=how_it_works(learned).html,
+        decisions=[(one.name.text, whole_decision(one).html) for one in decisions],
+        n_decisions_left_out=max(n_decisions - MOST_DECISIONS_WORKED, 0),
+        most_worked=_MOST_CANDIDATES_WORKED if len(schema.attributes) > _MOST_CANDIDATES_WORKED else None,
+    )
+
+
+def _picture(tree: Tree) -> dict[str, str]:
+    top = top_piece(tree, 0, tree.children(0), tree.depth, _MOST_NODES_DRAWN)
+    return {"svg": tree_svg(tree, [visit.node for visit in walk_piece(tree, top)]), "size": size_of(tree)}
+
+
+def _rows(encoded: EncodedTable, frame: pd.DataFrame | None) -> str:
+    """Only a table small enough to work by hand is printed."""
+    schema, rows = encoded.schema, np.flatnonzero(encoded.weights)
+    if len(rows) > _MOST_ROWS_LISTED or len(schema.attributes) > _MOST_COLUMNS_LISTED:
+        return ""
+    columns = {"Row": [str(row + 1) for row in rows]}
+    if frame is not None and frame.columns[0] not in (*schema.names, schema.target):
+        columns = {str(frame.columns[0]): [str(cell).removesuffix(".0") for cell in frame.iloc[rows, 0]]}
+    cells = [
+        *columns.values(),
+        *(
+            [write_value(a, v) for v in values[rows]]
+            for a, values in zip(schema.attributes, encoded.values, strict=True)
+        ),
+        [schema.classes[int(t)] if schema.classes else f"{t:.15g}" for t in encoded.targets[rows]],
+    ]
+    headings = [*columns, *schema.names, schema.target]
+    if (encoded.weights[rows] != 1).any():
+        headings.append("Weight")
+        cells.append([amount(weight) for weight in encoded.weights[rows]])
+    return table(headings, map(Row, zip(*cells, strict=True))).html

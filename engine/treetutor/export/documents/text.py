@@ -1,0 +1,57 @@
+"""A tree to read: as an outline, or as if-then rules."""
+
+from collections.abc import Iterator
+
+from treetutor.drawing.pieces import Visit, pieces
+from treetutor.explain.counts import rows_in
+from treetutor.explain.growing.reasons import predicted
+from treetutor.explain.rules import rules_of
+from treetutor.export.documents import labels
+from treetutor.text.numbers import counted, percent
+from treetutor.tree.tree import Tree
+
+_LEVELS_IN_A_PIECE = 16
+
+
+def tree_text(tree: Tree) -> str:
+    outlines = ["\n".join(_outline(tree, visits)) for visits in pieces(tree, _LEVELS_IN_A_PIECE)]
+    size = f"{counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depth}."
+    footer = f"{size} Node numbers are in square brackets.\n{labels.training_caveat(tree)}\n"
+    return "\n\n".join([*outlines, footer])
+
+
+def rules_text(tree: Tree) -> str:
+    paragraphs = []
+    for number, rule in enumerate(rules_of(tree), 1):
+        clauses = list(map(str, rule.clauses)) or [rule.premise]
+        coverage = f"covers {rows_in(tree, rule.weight)} ({percent(rule.coverage)})"
+        lines = [
+            f"Rule {number} (node {rule.node}): {coverage}, {labels.fit(tree, rule.node)}",
+            *if_then(clauses, f"{tree.schema.target} = {predicted(tree, rule.node)}"),
+        ]
+        paragraphs.append("\n".join(lines))
+    return "\n\n".join([*paragraphs, labels.training_caveat(tree)]) + "\n"
+
+
+def if_then(clauses: list[str], conclusion: str) -> list[str]:
+    conditions = (_line("  AND  " if index else "  IF   ", clause) for index, clause in enumerate(clauses))
+    return [*conditions, _line("  THEN ", conclusion)]
+
+
+def _outline(tree: Tree, visits: list[Visit]) -> Iterator[str]:
+    guides: list[str] = []
+    for node, depth, condition, is_last_child, is_folded in visits:
+        lead = ""
+        if depth:
+            guides[depth - 1 :] = ["   " if is_last_child else "│  "]
+            lead = "".join(guides[:-1]) + ("└─ " if is_last_child else "├─ ")
+        words = str(condition or (f"continued from node {tree.parent(node)}" if node else tree.schema.target))
+        if tree.is_leaf(node):
+            words += f" → {predicted(tree, node)}"
+        words += f"  ({labels.figures(tree, node)}{'; continued below' if is_folded else ''})"
+        yield _line(f"{lead}[{node}] ", words, "".join(guides))
+
+
+def _line(lead: str, words: str, guides: str = "") -> str:
+    """A name's second line starts under its first, where it cannot pass for a branch or a rule."""
+    return lead + labels.printable(words).replace("\n", "\n" + guides.ljust(len(lead)))

@@ -1,0 +1,1 @@
+"""The parts of saved models and work files."""

@@ -1,0 +1,209 @@
+"""Moving a node's rows to its children, with every sorted list still in order.
+
+Jumps that depend on a row's branch cannot be predicted, so the loops here write every row and keep only
+some. Each child therefore has one spare place after its rows.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from treetutor.data.presorting import moved_to, position_of
+from treetutor.data.schema import Flags, Floats, Integers
+from treetutor.jit.compiling import jitable, jitable_borrowing, jitable_in_place, jitable_pasted, unsigned
+from treetutor.splitting.rows import NodeRows
+from treetutor.tree.arrays import NONE
+
+EVERY_BRANCH = -2
+# A pass for each branch needs no jumps, and beats one pass that scatters to all while branches are few.
+_MOST_BRANCHES_TO_SIFT = 4
+
+
+class Routes(NamedTuple):
+    """Where a split sends the row at each position."""
+
+    branches: Integers  # NONE stays behind, and EVERY_BRANCH is divided by `shares`
+    shares: Floats
+    starts: Integers  # of each child's places, then the end of the last
+    is_halving: Flags  # its one entry: whether each row goes whole down one of two branches
+    new_positions: Integers  # unless halving
+    scratch: Integers
+    cursors: Integers
+
+
+class Shelf(NamedTuple):
+    """Nodes' rows, one node after another. A node's sorted lists start at its place times their number."""
+
+    rows: Integers
+    fractions: Floats
+    entries: Integers
+    is_whole: bool  # no row is ever divided, so all nodes share the first node's fractions, which are ones
+
+
+@jitable
+def new_routes(n_rows: int, n_branches: int) -> Routes:
+    return Routes(
+        branches=np.empty(n_rows, np.int32),
+        shares=np.empty(n_branches),
+        starts=np.zeros(n_branches + 1, np.int64),
+        is_halving=np.zeros(1, np.bool_),
+        new_positions=np.empty(n_rows, np.int32),
+        scratch=np.empty(n_rows, np.int32),
+        cursors=np.empty(n_branches, np.int64),
+    )
+
+
+@jitable
+def new_shelf(n_places: int, n_lists: int, first: NodeRows, is_whole: bool) -> Shelf:
+    fractions = first.fractions if is_whole else np.empty(n_places)
+    return Shelf(np.empty(n_places, np.int32), fractions, np.empty(n_places * n_lists, np.int64), is_whole)
+
+
+@jitable_pasted
+def rows_on(shelf: Shelf, start: int, n_rows: int, n_lists: int, used: Flags) -> NodeRows:
+    ordered = shelf.entries[start * n_lists : (start + n_rows) * n_lists].reshape((n_lists, n_rows))
+    fractions = shelf.fractions[start * int(not shelf.is_whole) :][:n_rows]
+    return NodeRows(shelf.rows[start : start + n_rows], fractions, ordered, used)
+
+
+@jitable_in_place
+def count_rows(routes: Routes, branch: int) -> int:
+    return int(routes.starts[branch + 1] - routes.starts[branch] - 1)
+
+
+@jitable_in_place
+def number_halves(routes: Routes, n_rows: int) -> bool:
+    """For two branches. The plan holds only if every row has one of them, which is what this returns."""
+    n_second = lowest = 0
+    for position in range(n_rows):
+        n_second += int(routes.branches[position])
+        lowest = min(lowest, int(routes.branches[position]))
+    routes.is_halving[0], routes.starts[1], routes.starts[2] = True, n_rows - n_second + 1, n_rows + 2
+    return lowest != NONE
+
+
+@jitable_in_place
+def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
+    """Divided rows come first in each child, so that each has the same position in all of them."""
+    branches, counts, n_divided = routes.branches, routes.cursors, 0
+    for position in range(n_rows):
+        if branches[position] == EVERY_BRANCH:
+            routes.new_positions[position] = n_divided
+            n_divided += 1
+    for branch in range(n_branches):
+        counts[branch] = n_divided if routes.shares[branch] > 0 else 0
+    for position in range(n_rows):
+        if branches[position] >= 0:
+            routes.new_positions[position] = counts[branches[position]]
+            counts[branches[position]] += 1
+    for branch in range(n_branches):
+        routes.starts[branch + 1] = routes.starts[branch] + counts[branch] + 1
+    routes.is_halving[0] = False
+
+
+@jitable_in_place
+def deal(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, shelf: Shelf, start: int) -> None:
+    """Put the children on the shelf from `start` on. With no lists, their order is not kept."""
+    onward = Shelf(
+        shelf.rows[start:], shelf.fractions[start:], shelf.entries[start * n_lists :], shelf.is_whole
+    )
+    if routes.is_halving[0]:
+        halve(at.rows, routes, onward.rows)
+        if not shelf.is_whole:
+            halve(at.fractions, routes, onward.fractions)
+        if n_lists:
+            halve_lists(at.ordered, routes, onward.entries, onward.entries[routes.starts[1] * n_lists :])
+    else:
+        distribute(at, routes, n_branches, n_lists, onward)
+
+
+@jitable_borrowing
+def distribute(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, onward: Shelf) -> None:
+    place_rows(at, routes, n_branches, onward)
+    if n_branches > _MOST_BRANCHES_TO_SIFT:
+        scatter_lists(at.ordered[:n_lists], routes, n_branches, onward.entries)
+        return
+    for branch in range(n_branches if n_lists else 0):
+        if count_rows(routes, branch):
+            sift_lists(at.ordered, routes, branch, onward.entries[routes.starts[branch] * n_lists :])
+
+
+@jitable_in_place
+def halve(by_position: NDArray[Any], routes: Routes, first: NDArray[Any]) -> None:
+    second, n_second = first[routes.starts[1] :], 0
+    for position in range(len(by_position)):
+        first[unsigned(position - n_second)] = second[unsigned(n_second)] = by_position[position]
+        n_second += int(routes.branches[position])
+
+
+@jitable_borrowing
+def halve_lists(ordered: Integers, routes: Routes, first: Integers, second: Integers) -> None:
+    moves, n_second = routes.scratch, 0
+    for position in range(ordered.shape[1]):
+        branch, n_first = int(routes.branches[position]) & 1, position - n_second
+        moves[position] = 2 * (n_first + branch * (n_second - n_first)) + branch
+        n_second += branch
+    entries, n_first, n_second = ordered.reshape(ordered.size), 0, 0
+    for place in range(len(entries)):
+        move = int(moves[position_of(entries[place])])
+        first[n_first] = second[n_second] = moved_to(entries[place], move >> 1)
+        n_second += move & 1
+        n_first += 1 - (move & 1)
+
+
+@jitable_in_place
+def place_rows(at: NodeRows, routes: Routes, n_branches: int, shelf: Shelf) -> None:
+    for position in range(len(at.rows)):
+        own_branch, row, fraction = routes.branches[position], at.rows[position], at.fractions[position]
+        if own_branch >= 0:
+            place = routes.starts[own_branch] + routes.new_positions[position]
+            shelf.rows[place] = row
+            if not shelf.is_whole:
+                shelf.fractions[place] = fraction
+        elif own_branch == EVERY_BRANCH:
+            for branch in range(n_branches):
+                if routes.shares[branch] > 0:
+                    place = routes.starts[branch] + routes.new_positions[position]
+                    shelf.rows[place], shelf.fractions[place] = row, fraction * routes.shares[branch]
+
+
+@jitable_in_place
+def sift_lists(ordered: Integers, routes: Routes, branch: int, kept: Integers) -> None:
+    """Fill one branch's sorted lists. Each entry is written, and overwritten if it is another's."""
+    branches, destinations = routes.branches, routes.scratch
+    for position in range(ordered.shape[1]):
+        belongs = (branches[position] == branch) | (branches[position] == EVERY_BRANCH)
+        destinations[position] = routes.new_positions[position] if belongs else NONE
+    entries, n_kept = ordered.reshape(ordered.size), 0
+    for place in range(len(entries)):
+        destination = int(destinations[position_of(entries[place])])
+        kept[unsigned(n_kept)] = moved_to(entries[place], destination)
+        n_kept += int(destination != NONE)
+
+
+@jitable_in_place
+def scatter_lists(ordered: Integers, routes: Routes, n_branches: int, target: Integers) -> None:
+    cursors, entries = routes.cursors, ordered.reshape(ordered.size)
+    for branch in range(n_branches):
+        cursors[branch] = routes.starts[branch] * len(ordered)
+    for place in range(len(entries)):
+        position = position_of(entries[place])
+        own_branch = routes.branches[position]
+        if own_branch == NONE:
+            continue
+        entry = moved_to(entries[place], int(routes.new_positions[position]))
+        if own_branch >= 0:
+            target[cursors[own_branch]] = entry
+            cursors[own_branch] += 1
+            continue
+        for branch in range(n_branches):
+            if count_rows(routes, branch):
+                target[cursors[branch]] = entry
+                cursors[branch] += 1
+
+
+@jitable_in_place
+def copy_into(target: NDArray[Any], source: NDArray[Any]) -> None:
+    for index in range(len(target)):
+        target[index] = source[index]

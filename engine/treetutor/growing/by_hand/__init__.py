@@ -1,0 +1,1 @@
+"""Trees that a person builds, one move at a time."""

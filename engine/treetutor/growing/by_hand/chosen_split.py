@@ -1,0 +1,149 @@
+"""A split that was chosen by hand, as the test that the grower would have recorded for it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.data.schema import Attribute, Floats, Integers, Records
+from treetutor.growing.grower import grow_by
+from treetutor.growing.moves import Move
+from treetutor.growing.replay import Replay
+from treetutor.splitting.choices import Categories, Choices, Ranking, Surrogates
+from treetutor.splitting.criteria import purity
+from treetutor.splitting.rows import NodeRows, Sample, Training
+from treetutor.splitting.thresholds import place_threshold
+from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, TreeArrays
+from treetutor.tree.conditions import write_value
+
+MOST_BRANCHES = 1000
+
+
+class UnfitMoveError(ValueError):
+    """A move that cannot be made on these rows with these settings. The message is a clause."""
+
+
+class _Test(NamedTuple):
+    record: Records  # of one test
+    level_branches: Integers
+    n_branches: int
+    branches: Integers  # of the node's rows; NONE for a gap
+
+
+def stump_for(replay: Replay, choices: Choices, node: int, move: Move) -> TreeArrays:
+    """The node with its test, and children whose totals are still to be filled in."""
+    schema, at = replay.tree.schema, replay.rows_at(node)
+    if move.attribute not in schema.names:
+        raise UnfitMoveError(f"{move.attribute} is not among the attributes")
+    index = schema.index_of(move.attribute)
+    attribute, column = schema.attributes[index], replay.table.values[index, at.rows]
+    if attribute.is_category != (move.threshold is None):
+        raise UnfitMoveError(f"{attribute.name} holds a {attribute.kind} in each row")
+    test = (_by_groups if attribute.is_category else _by_threshold)(replay, index, column, move)
+    test.record["attribute"] = index
+
+    nodes = np.zeros(1 + test.n_branches, NODE)
+    nodes[0] = replay.tree.nodes[node]
+    nodes["turn"], nodes["depth"] = np.arange(len(nodes)), np.arange(len(nodes)) > 0
+    tests, level_branches = test.record, test.level_branches
+    if choices.surrogates != Surrogates.NEVER or replay.tree.arrays.strict:
+        tests, level_branches = _with_surrogates(replay, choices, at, test)
+    root = nodes[0]
+    root.first_child, root.n_children, root.first_test, root.n_tests = 1, test.n_branches, 0, len(tests)
+    root.stop, root.gain = 0, _gain(choices, replay.examine(node).sample, test)
+    tallies = np.zeros((len(nodes), replay.training.n_slots))
+    return replay.tree.arrays._replace(
+        nodes=nodes, tallies=tallies, tests=tests, level_branches=level_branches
+    )
+
+
+def training_on(training: Training, at: NodeRows) -> Training:
+    """The table as if it had only a node's rows, and only the attributes that are left there."""
+    weights = np.zeros(len(training.weights))
+    weights[at.rows] = training.weights[at.rows] * at.fractions
+    return training._replace(weights=weights, preference=training.preference[~at.used[training.preference]])
+
+
+def _by_threshold(replay: Replay, index: int, column: Floats, move: Move) -> _Test:
+    assert move.threshold is not None
+    threshold = move.threshold
+    is_high = column >= threshold if move.strict else column > threshold
+    is_low = ~is_high & ~np.isnan(column)
+    if not (is_low.any() and is_high.any()):
+        attribute = replay.tree.schema.attributes[index]
+        raise UnfitMoveError(f"{_range_of(attribute, column)}, so that threshold divides nothing")
+    low, high = float(column[is_low].max()), float(column[is_high].min())
+    if move.strict != replay.tree.arrays.strict and threshold in (low, high):
+        threshold = place_threshold(replay.training, replay.choices, index, low, high)
+    record = np.zeros(1, TEST)
+    record["threshold"], record["low"], record["high"], record["first_level"] = threshold, low, high, NONE
+    return _Test(record, np.zeros(0, np.int32), 2, np.where(is_low | is_high, is_high, NONE))
+
+
+def _range_of(attribute: Attribute, column: Floats) -> str:
+    if np.isnan(column).all():
+        return f"{attribute.name} is missing in every row here"
+    low, high = (write_value(attribute, float(end)) for end in (np.nanmin(column), np.nanmax(column)))
+    return f"{attribute.name} runs from {low} to {high} here"
+
+
+def _by_groups(replay: Replay, index: int, column: Floats, move: Move) -> _Test:
+    attribute, title = replay.tree.schema.attributes[index], replay.settings.preset.title
+    codes = {level: code for code, level in enumerate(attribute.levels)}
+    groups = [[codes[level] for level in group if level in codes] for group in move.groups]
+    groups = [group for group in groups if group] if move.groups else [[code] for code in codes.values()]
+    level_branches = np.full(len(codes), NONE, np.int32)
+    for branch, group in enumerate(groups):
+        level_branches[group] = branch
+    n_branches, is_left_out = len(groups), level_branches == NONE
+    if replay.choices.gaps == Gaps.FRACTIONS and is_left_out.any():
+        # As in C5.0. CART leaves such a value to its surrogates.
+        level_branches[is_left_out], n_branches = n_branches, n_branches + 1
+    branches = np.append(level_branches, NONE)[np.nan_to_num(column, nan=NONE).astype(np.int64)]
+    if len(np.unique(branches[branches != NONE])) < 2:
+        raise UnfitMoveError(f"{attribute.name} would send all the rows the same way")
+    if replay.choices.gaps == Gaps.SURROGATES and n_branches > 2:
+        raise UnfitMoveError(f"the split on {attribute.name} has {n_branches} branches, and {title} allows 2")
+    if n_branches > MOST_BRANCHES:
+        raise UnfitMoveError(f"a split by hand can have at most {MOST_BRANCHES:,} branches")
+    record = np.zeros(1, TEST)
+    record["threshold"] = record["low"] = record["high"] = math.nan
+    return _Test(record, level_branches, n_branches, branches)
+
+
+def _with_surrogates(replay: Replay, choices: Choices, at: NodeRows, test: _Test) -> tuple[Records, Integers]:
+    """Asked to predict each row's side from the one attribute, the grower makes this very split, and
+    finds its surrogates.
+    """
+    sides = np.zeros(replay.table.n_rows)
+    sides[at.rows] = test.branches == 1
+    training = training_on(replay.training, at)._replace(
+        targets=sides, preference=test.record["attribute"].astype(np.int64)
+    )
+    unhindered = choices._replace(
+        ranking=Ranking.GAIN,
+        categories=Categories.BEST_SUBSET,
+        max_depth=1,
+        min_split=2.0,
+        min_leaf=1.0,
+        max_leaves=0,
+        min_gain=0.0,
+        min_weighted_gain=0.0,
+    )
+    stump = grow_by(replay.table, replay.settings, training, unhindered).arrays
+    tests, level_branches = stump.tests.copy(), stump.level_branches.copy()
+    tests["threshold"][0] = test.record["threshold"][0]
+    level_branches[: len(test.level_branches)] = test.level_branches
+    return tests, level_branches
+
+
+def _gain(choices: Choices, sample: Sample, test: _Test) -> float:
+    """Before any charge for having searched, since nothing was searched."""
+    n_slots, bins = len(sample.tally), test.branches + 1
+    weights = np.bincount(bins, sample.weights, test.n_branches + 1)[1:]
+    tallies = np.bincount(bins * n_slots + sample.slots, sample.amounts, (test.n_branches + 1) * n_slots)
+    tallies = tallies.reshape(-1, n_slots)[1:]
+    after = sum(purity(choices.measure, *branch) for branch in zip(tallies, weights, strict=True))
+    before = purity(choices.measure, tallies.sum(axis=0), weights.sum())
+    gain = float(after - before) / sample.weight
+    return gain if gain > sample.tolerance else 0.0

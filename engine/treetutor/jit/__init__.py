@@ -1,0 +1,1 @@
+"""Running one source either interpreted or compiled by numba, and cancelling long work."""

@@ -1,0 +1,48 @@
+"""Places in long work that has no count of its steps, where a caller may hold it up or abandon it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from treetutor.jit.interrupts import defer_errors_of, raise_if_interrupted
+
+_listener: ContextVar[Callable[[], None]] = ContextVar("listener", default=lambda: None)
+_listens_to_compiler = ContextVar("listens_to_compiler", default=False)
+# How much a kernel may read between checkpoints: about a tenth of a second's worth.
+CELLS_BETWEEN_CHECKPOINTS = 20_000_000
+
+
+def checkpoint() -> None:
+    _listener.get()()
+
+
+def is_called_off() -> bool:
+    """A kernel's checkpoint. Interpreted, it raises like any other."""
+    checkpoint()
+    return False
+
+
+def is_compiled_kernel_called_off() -> bool:
+    """Raising would leak the kernel's arrays. It returns early instead, and the error is raised after it."""
+    return defer_errors_of(checkpoint)
+
+
+def compiler_checkpoint() -> None:
+    raise_if_interrupted()
+    if _listens_to_compiler.get():
+        checkpoint()
+
+
+@contextmanager
+def at_checkpoints(listener: Callable[[], None], *, while_compiling: bool = False) -> Iterator[None]:
+    """Within this, and on this thread, each checkpoint calls `listener`. It may wait, or raise.
+
+    One that is also called `while_compiling` must not wait, since numba's lock is held, nor raise an
+    `Exception`, which numba would take for a fault in the kernel.
+    """
+    token, compiler_token = _listener.set(listener), _listens_to_compiler.set(while_compiling)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+        _listens_to_compiler.reset(compiler_token)

@@ -1,0 +1,1 @@
+"""AdaBoost, as a story for the player."""

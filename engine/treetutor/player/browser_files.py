@@ -1,0 +1,28 @@
+"""The player's HTML, CSS and JavaScript, and a reel in the form that they read."""
+
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from treetutor.player.story import Reel
+
+PLAYER_SCRIPTS = ("camera.js", "stage.js", "panel.js", "saving.js", "player.js")
+
+
+@cache
+def browser_source(*names: str) -> str:
+    """The text of these files of the `browser` folder, one after another."""
+    return "\n".join(files(__package__).joinpath("browser", name).read_text("utf-8") for name in names)
+
+
+def packed_reel(reel: Reel) -> dict[str, Any]:
+    """A reel as plain values for JSON. The beats of a node share one panel, which is sent once."""
+    panels = {
+        panel: index for index, panel in enumerate(dict.fromkeys(f.panel for f in reel.frames.values()))
+    }
+    return {
+        "legend": reel.legend._asdict(),
+        "panels": list(panels),
+        "frames": {step: vars(frame) | {"panel": panels[frame.panel]} for step, frame in reel.frames.items()},
+        "pictures": [vars(one) | {"steps": [one.steps.start, one.steps.stop]} for one in reel.pictures],
+    }

@@ -1,0 +1,1 @@
+"""Building a tree by hand, as a story for the player."""

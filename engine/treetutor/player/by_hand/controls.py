@@ -1,0 +1,104 @@
+"""The controls in the Build page's panel. Each sends a verb, and then its number or its value."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from treetutor.explain.growing.candidates import standing
+from treetutor.explain.growing.reasons import why_not
+from treetutor.explain.working import Candidate, Working
+from treetutor.growing.moves import Move
+from treetutor.player.by_hand import drafts
+from treetutor.text.markup import NOTHING, Part, Row, Written, escape, joined, lines, note, table, tagged
+from treetutor.text.numbers import figure
+
+_MOST_VALUES_TO_GROUP = 60
+
+
+class Verb(StrEnum):
+    GO = "go"
+    NEXT = "next"
+    TRY = "try"
+    THRESHOLD = "threshold"
+    CUT = "cut"
+    GROUP = "group"
+    SPLIT = "split"
+    BEST = "best"
+    LEAF = "leaf"
+    FINISH = "finish"
+    FINISH_ALL = "finish_all"
+    TAKE_BACK = "take_back"
+    UNDO = "undo"
+    RESET = "reset"
+    ASK = "ask"
+
+
+def button(label: str, verb: Verb, attributes: str = "", is_on: bool = True) -> Written:
+    return tagged("button", label, f'data-command="{verb}" {attributes}{"" if is_on else " disabled"}')
+
+
+def attribute_table(working: Working, can_choose: bool, hides_gains: bool) -> Written:
+    """Always in the table's order, which gives nothing away and holds still under the pointer."""
+    gain = "Net gain" if any(one.penalty > 0 for one in working.by_attribute) and not hides_gains else "Gain"
+    header = ["Attribute", gain, *(["Ratio"] if working.uses_ratio else []), ""]
+    tested = None if working.tree.is_leaf(working.node) else working.tree.attribute(working.node)
+    rows = []
+    for one in working.by_attribute:
+        if not drafts.can_split(working, one.index):
+            reason = "only one value here" if one.has_split else why_not(working, one)
+            rows.append(Row([one.attribute.name, reason], 'class="out"'))
+            continue
+        cells = [*"?" * (len(header) - 2), ""] if hides_gains else _figures(working, one)
+        kind = "tried" * (one.attribute == tested) + " winner" * (one is working.winner and not hides_gains)
+        sends = f' data-command="{Verb.TRY} {one.index}" tabindex="0"' if can_choose else ""
+        rows.append(Row([one.attribute.name, *cells], f'class="{kind}"{sends}'))
+    return table(header, rows)
+
+
+def _figures(working: Working, candidate: Candidate) -> list[Part]:
+    if not candidate.has_split:
+        return [why_not(working, candidate)]
+    figures = [candidate.gain, *[candidate.score] * working.uses_ratio]
+    return [*map(figure, figures), standing(working, candidate)]
+
+
+def split_editor(working: Working, draft: Move) -> Written:
+    """`working` is of the node with the draft made."""
+    index = working.schema.index_of(draft.attribute)
+    form = drafts.form_of(working, index)
+    if form == "each value":
+        return NOTHING
+    controls = _threshold(working, index) if form == "threshold" else _groups(draft, form == "any groups")
+    return tagged("section", controls)
+
+
+def _threshold(working: Working, index: int) -> Written:
+    condition, values = working.own_split.conditions[0], drafts.values_here(working, index)
+    cut = int(np.searchsorted(values, working.tree.tests(working.node)[0].low))
+    written = escape(condition.written)
+    fields = (
+        f"<label>{escape(condition.attribute.name)} {escape(condition.operator)} "
+        f'<input data-sends="{Verb.THRESHOLD}" aria-label="Threshold" size="10" value="{written}"></label>'
+        f'<input type="range" data-sends="{Verb.CUT}" aria-label="Cut" aria-valuetext="{written}"'
+        f' min="0" max="{len(values) - 2}" value="{cut}">'
+    )
+    return tagged("div", Written(str(condition), fields), 'class="fields"')
+
+
+def _groups(draft: Move, may_add_branch: bool) -> Written:
+    n_offered = min(len(draft.groups) + may_add_branch, _MOST_VALUES_TO_GROUP + 1)
+    values = drafts.grouped_values(draft)
+    fields = []
+    for number, (level, own) in enumerate(list(values.items())[:_MOST_VALUES_TO_GROUP]):
+        options = "".join(
+            f'<option value="{branch}"{" selected" * (branch == own)}>{branch + 1}</option>'
+            for branch in sorted({own, *range(n_offered)})
+        )
+        menu = f'<select data-sends="{Verb.GROUP} {number}" aria-label="Branch for {escape(level)}">'
+        fields.append(tagged("label", joined([level, Written("", f"{menu}{options}</select>")], " ")))
+    n_fixed = len(values) - len(fields)
+    return lines(
+        note("Each value’s branch:"),
+        tagged("div", joined(fields), 'class="fields"'),
+        note("The other {} values stay where they are.", str(n_fixed)) if n_fixed else NOTHING,
+    )

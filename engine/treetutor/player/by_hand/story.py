@@ -1,0 +1,176 @@
+"""Building a tree by hand, as a story of one step whose buttons send commands."""
+
+from bisect import bisect
+from dataclasses import dataclass, replace
+
+from treetutor.explain.counts import rows_in
+from treetutor.explain.growing import sections
+from treetutor.explain.growing.by_hand import against_the_best, passed_over
+from treetutor.explain.growing.candidates import own_section
+from treetutor.explain.growing.captions import decision, make_up, place
+from treetutor.explain.growing.reasons import predicted
+from treetutor.explain.working import Working
+from treetutor.growing.by_hand.partial_tree import NOTHING_TO_CHOOSE, Building
+from treetutor.growing.moves import Move, trail
+from treetutor.player import pictures
+from treetutor.player.by_hand import drafts
+from treetutor.player.by_hand.controls import Verb, attribute_table, button, split_editor
+from treetutor.player.by_hand.rows import rows_to_vote_on
+from treetutor.player.story import Command, Frame, Picture, Position, Reel, Timeline
+from treetutor.properties import cached_property
+from treetutor.text.markup import NOTHING, Written, heading, joined, lines, note, say, strong, tagged
+from treetutor.text.numbers import counted
+
+_MOST_TRIED_IN_TURN = 6
+
+
+@dataclass(frozen=True, eq=False)
+class BuildingStory:
+    """`preview` is the building after the split that is being tried at `node`, if there is one.
+
+    A clicker keeps the number of moves within `reach`.
+    """
+
+    key: str
+    building: Building
+    node: int
+    preview: Building | None
+    asks_first: bool
+    can_undo: bool
+    scores: Written
+    problem: str
+    reach: range
+
+    def __len__(self) -> int:
+        return 1
+
+    def reel(self, position: Position) -> Reel:
+        tree = self.working.tree
+        frame = Frame(
+            self._caption().html,
+            self._panel().html,
+            "",
+            self.node,
+            pictures.family(tree, self.node),
+            status=self.scores.html,
+            actions=self._actions().html,
+            keys=self._keys(),
+            rows=rows_to_vote_on(self.working).html if self.hides_gains else "",
+        )
+        return Reel({0: frame}, [self._picture()], pictures.legend(tree.schema))
+
+    @cached_property
+    def working(self) -> Working:
+        return Working((self.preview or self.building).replay(), self.node)
+
+    @cached_property
+    def _open(self) -> set[int]:
+        return set(self.building.open_leaves())
+
+    @property
+    def _draft(self) -> Move | None:
+        return self.preview.moves[-1] if self.preview else None
+
+    @property
+    def hides_gains(self) -> bool:
+        return self.asks_first and self.node in self._open
+
+    def _caption(self) -> Written:
+        working, tree = self.working, self.working.tree
+        where = place(tree, self.node)
+        if self.preview:
+            verdict = (
+                say("is it the best? Split to find out") if self.hides_gains else against_the_best(working)
+            )
+            return say("Trying {} {}: {}.", strong(working.own_split.name), where, verdict)
+        if self.node in self._open:
+            return say(
+                "{} {}: {}. Choose an attribute to split on, or make it a leaf that predicts {}.",
+                strong(rows_in(tree, working.totals.weight).capitalize()),
+                *(where, make_up(tree, working.totals), predicted(tree, self.node)),
+            )
+        return decision(working)
+
+    def _panel(self) -> Written:
+        working, is_open = self.working, self.node in self._open
+        asking = button("Ask the class first", Verb.ASK, f'aria-pressed="{str(self.asks_first).lower()}"')
+        left = (
+            f"{counted(len(self._open), 'leaf', 'leaves')} to decide"
+            if self._open
+            else "Your tree is complete"
+        )
+        parts = [
+            tagged("div", lines(strong(left), asking), 'class="spread"'),
+            tagged("p", self.problem, 'role="alert" class="problem"') if self.problem else NOTHING,
+            note("{}", passed_over(self.building)) if self.building.unfit else NOTHING,
+        ]
+        if working.was_searched:
+            title = heading("Click an attribute to try it" if is_open else "Each attribute’s best split here")
+            listing = attribute_table(working, is_open, self.hides_gains)
+            parts.append(tagged("section", lines(title, tagged("div", listing, 'class="candidates"'))))
+        if self._draft:
+            parts.append(split_editor(working, self._draft))
+        if not working.tree.is_leaf(self.node):
+            if working.is_by_hand and not self.hides_gains:
+                parts.append(tagged("section", own_section(working)))
+            parts.append(tagged("section", sections.split_section(working)))
+        elif not is_open:
+            parts.append(tagged("section", sections.leaf_section(working)))
+        return lines(*parts)
+
+    def _actions(self) -> Written:
+        title, primary = self.building.settings.preset.title, 'class="primary" '
+        if self.node in self._open:
+            here = [
+                button("Split", Verb.SPLIT, f'{primary}data-with="{Verb.THRESHOLD}"', bool(self.preview)),
+                button("Make it a leaf", Verb.LEAF),
+                button(f"Let {title} finish here", Verb.FINISH),
+            ]
+        else:
+            here = [
+                button("Next leaf", Verb.NEXT, primary, bool(self._open)),
+                button("Take back", Verb.TAKE_BACK, is_on=self.working.stop not in NOTHING_TO_CHOOSE),
+            ]
+        return joined(
+            [
+                *here,
+                button("Finish all", Verb.FINISH_ALL, is_on=bool(self._open)),
+                button("Undo", Verb.UNDO, is_on=self.can_undo),
+                button("Start again", Verb.RESET, is_on=bool(self.building.moves)),
+            ]
+        )
+
+    def _keys(self) -> dict[str, str]:
+        """Next tries the attributes in turn, makes the algorithm's choice, and goes to the next leaf."""
+        working, moves = self.working, self.building.moves
+        may_go_on, may_go_back = len(moves) + 1 in self.reach, len(moves) - 1 in self.reach
+        if self.node not in self._open:
+            keys = {"next": Verb.NEXT * (may_go_on and bool(self._open)), "back": Verb.UNDO * may_go_back}
+            return {key: command for key, command in keys.items() if command}
+        usable = [index for index in range(len(working.schema.names)) if drafts.can_split(working, index)]
+        stages = [f"{Verb.GO} {self.node}", *(f"{Verb.TRY} {index}" for index in usable)]
+        at = bisect(usable, working.schema.index_of(self._draft.attribute)) if self._draft else 0
+        keys = {"down": stages[at + 1]} if at < len(usable) else {}
+        if may_go_on:
+            keys["next"] = keys["down"] if at < min(len(usable), _MOST_TRIED_IN_TURN) else Verb.BEST
+        if at:
+            keys |= {"up": stages[at - 1], "back": stages[at - 1], "confirm": Verb.SPLIT}
+        elif may_go_back:
+            keys["back"] = f"{Verb.GO} {trail(self.building.tree, moves[-1].at)[-1]}"
+        return keys
+
+    def _picture(self) -> Picture:
+        tree, n_made = self.working.replay.tree, self.building.tree.n_nodes
+
+        def timeline(node: int) -> Timeline:
+            if node >= n_made:
+                return [(0, "preview")]
+            return [(0, "test" if not tree.is_leaf(node) else "open" if node in self._open else "leaf")]
+
+        picture = pictures.draw(tree, [self.node], range(1), timeline, lambda _: None)
+        commands = {
+            node: Command(f"{Verb.GO} {node}", f"The node {place(tree, node)}")
+            for node in picture.boxes
+            if node < n_made
+        }
+        return replace(picture, commands=commands)

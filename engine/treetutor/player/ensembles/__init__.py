@@ -1,0 +1,1 @@
+"""What the stories of all ensembles share."""

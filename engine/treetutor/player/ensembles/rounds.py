@@ -1,0 +1,162 @@
+"""An ensemble's rounds as a story for the player. A page supplies each chapter's words and drawing."""
+
+from abc import ABC, abstractmethod
+from bisect import bisect_right
+from collections.abc import Sequence
+from copy import copy
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple, Self
+
+from treetutor.data.schema import Schema
+from treetutor.drawing.shapes import FONTS, INK
+from treetutor.player import pictures
+from treetutor.player.story import Frame, Look, Picture, Position, Reel
+from treetutor.properties import cached_property
+from treetutor.text.markup import Written, escape
+
+# The stage of a 1366×768 screen, so that a size in a drawing is about that many pixels.
+WIDTH, HEIGHT = 620, 450
+_STEPS_IN_A_BLOCK = 12
+
+
+class Canvas(NamedTuple):
+    width: float
+    height: float
+
+
+# The narrow one shrinks by about a seventh on a 390-pixel phone, where the wide one would by nearly half.
+WIDE, NARROW = Canvas(WIDTH, HEIGHT), Canvas(400, 410)
+
+
+class Beat(NamedTuple):
+    """One step. Beats in a row that share a `name` share its button."""
+
+    name: str
+    caption: Written
+    panel: Written
+
+
+class Layer(NamedTuple):
+    """A part of a drawing, which shows from beat `first` to beat `last` of its chapter."""
+
+    svg: str
+    first: int = 0
+    last: int | None = None
+
+
+class Chapter(NamedTuple):
+    """The layers are drawn in order, within the story's canvas.
+
+    Text takes the theme's ink. So do strokes of class "mark"; "faint" text and "card" boxes follow it too.
+    """
+
+    counter: str
+    beats: Sequence[Beat]
+    layers: Sequence[Layer]
+    remark: str = ""
+
+
+class RoundsStory(ABC):
+    """Chapters are made when the player comes near them, and a few are sent at a time.
+
+    `lengths` gives each chapter's number of beats. Usually a chapter is a round; a story that has others,
+    such as an opening, overrides `rounds_at`. Keep a story in `caches.shared`, under its key.
+    """
+
+    canvas = WIDE
+
+    def __init__(self, key: str, schema: Schema, lengths: Sequence[int]) -> None:
+        self.key, self._legend = key, pictures.legend(schema)
+        self._starts = list(accumulate(lengths, initial=0))
+        self._made = lru_cache(4 * _STEPS_IN_A_BLOCK)(self._make)
+
+    @abstractmethod
+    def chapter(self, number: int) -> Chapter: ...
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def at(self, step: int) -> tuple[int, int]:
+        """The chapter, and the beat within it."""
+        number = bisect_right(self._starts, step) - 1
+        return number, step - self._starts[number]
+
+    def step_of(self, chapter: int) -> int:
+        return self._starts[chapter]
+
+    def rounds_at(self, step: int) -> int:
+        """How many rounds the views beneath the player should show."""
+        return self.at(step)[0] + 1
+
+    def round_to_open(self, step: int) -> int:
+        return max(self.rounds_at(step), 1) - 1
+
+    def reel(self, position: Position) -> Reel:
+        start = position.step - position.step % _STEPS_IN_A_BLOCK
+        first, last = (
+            max(start - _STEPS_IN_A_BLOCK // 2, 0),
+            min(start + 2 * _STEPS_IN_A_BLOCK, len(self) - 1),
+        )
+        made = [self._made(number) for number in range(self.at(first)[0], self.at(last)[0] + 1)]
+        frames = {step: frame for of_chapter, _ in made for step, frame in of_chapter.items()}
+        return Reel(frames, [picture for _, picture in made], self._legend)
+
+    def _make(self, number: int) -> tuple[dict[int, Frame], Picture]:
+        chapter, steps = self.chapter(number), range(*self._starts[number : number + 2])
+        status = ""
+        if self.canvas == NARROW:
+            # Beside the legend a remark would take several lines. A status also gets a taller stage.
+            status, chapter = f"<small>{escape(chapter.remark)}</small>", chapter._replace(remark="")
+        frames = {
+            step: Frame(
+                beat.caption.html,
+                _buttons(chapter.beats, steps, step) + f"<section>{beat.panel.html}</section>",
+                chapter.counter,
+                status=status,
+            )
+            for step, beat in zip(steps, chapter.beats, strict=True)
+        }
+        return frames, _picture(chapter, steps, self.canvas)
+
+
+class CanvasStory(RoundsStory):
+    """Its chapters are drawn to fit either canvas."""
+
+    @cached_property
+    def on_phone(self) -> Self:
+        story = copy(self)
+        story.key, story.canvas = f"{self.key}.narrow", NARROW
+        story._made = lru_cache(4 * _STEPS_IN_A_BLOCK)(story._make)
+        return story
+
+
+def _buttons(beats: Sequence[Beat], steps: range, current: int) -> str:
+    targets: dict[str, int] = {}
+    for step, beat in zip(steps, beats, strict=True):
+        if step == current or beat.name not in targets:
+            targets[beat.name] = step
+    buttons = "".join(f'<button data-step="{step}">{name}</button>' for name, step in targets.items())
+    return f'<nav aria-label="Beats of this round">{buttons}</nav>' if len(targets) > 1 else ""
+
+
+def _picture(chapter: Chapter, steps: range, canvas: Canvas) -> Picture:
+    """To the browser, each layer is a node that is either shown or hidden."""
+    timelines: dict[int, list[tuple[int, Look]]] = {}
+    for index, layer in enumerate(chapter.layers):
+        timelines[index] = [(steps.start + layer.first, "test")]
+        if layer.last is not None:
+            timelines[index].append((steps.start + layer.last + 1, "hidden"))
+    groups = "".join(
+        f'<g data-node="{index}" style="cursor:inherit"><g>{layer.svg}</g></g>'
+        for index, layer in enumerate(chapter.layers)
+    )
+    return Picture(
+        svg=f'<g class="nodes" fill="{INK}" font-family="{FONTS}">{groups}</g>',
+        boxes=dict.fromkeys(timelines, (0, 0, *canvas)),
+        parents=dict.fromkeys(timelines, -1),
+        timelines=timelines,
+        links={},
+        steps=steps,
+        remark=chapter.remark,
+    )

@@ -1,0 +1,1 @@
+"""Gradient boosting, as a story for the player."""

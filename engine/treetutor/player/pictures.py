@@ -1,0 +1,107 @@
+"""Pictures for the player: the whole tree when it is small enough, and otherwise a window of it."""
+
+from collections.abc import Callable, Collection, Iterable
+from itertools import islice
+
+from treetutor.data.schema import Schema
+from treetutor.drawing.palette import ClassStyle, class_styles
+from treetutor.drawing.shapes import markers
+from treetutor.drawing.svg import Drawing, legend_svg
+from treetutor.growing.replay import Replay
+from treetutor.player.story import Legend, Picture, Timeline
+from treetutor.text.markup import escape
+from treetutor.text.numbers import amount
+from treetutor.tree.tree import Tree
+
+MOST_NODES_DRAWN_WHOLE = 700
+_NODES_FROM_THE_TOP, _LEVELS_FROM_THE_TOP = 60, 4
+_MOST_LEVELS_ABOVE = 40
+_MOST_SIBLINGS = 30
+_MOST_CLASSES_IN_LEGEND = 20
+_LEGEND_WIDTH = 600
+
+
+def is_drawn_whole(tree: Tree) -> bool:
+    return tree.n_nodes <= MOST_NODES_DRAWN_WHOLE
+
+
+def window(tree: Tree, wanted: Collection[int]) -> set[int]:
+    """The wanted nodes with their children, the way down to them, and the top of the tree."""
+    if is_drawn_whole(tree):
+        return set(range(tree.n_nodes))
+    paths = [tree.path(node) for node in wanted or [0]]
+    shared = sum(1 for level in zip(*paths, strict=False) if len(set(level)) == 1)
+    top_depth = max(0, shared - _MOST_LEVELS_ABOVE)
+    on_the_way = {node for path in paths for node in path[top_depth:]}
+    shown = on_the_way | {child for node in on_the_way for child in _first_children(tree, node)}
+    if top_depth == 0:
+        top = [0]
+        for node in top:
+            if len(top) < _NODES_FROM_THE_TOP and tree.nodes["depth"][node] < _LEVELS_FROM_THE_TOP:
+                top += _first_children(tree, node)
+        shown.update(top)
+    return shown
+
+
+def _first_children(tree: Tree, node: int) -> Iterable[int]:
+    return islice(tree.children(node), _MOST_SIBLINGS)
+
+
+def draw(
+    tree: Tree,
+    wanted: Collection[int],
+    steps: range,
+    timeline: Callable[[int], Timeline],
+    link: Callable[[int], int | None],
+    detail: Replay | None = None,
+    compact: bool = False,
+    only_wanted: bool = False,
+) -> Picture:
+    """A picture that has at least the `wanted` nodes. `link` gives the step that a click leads to."""
+    shown = set(wanted) if only_wanted else window(tree, wanted)
+    drawing = Drawing(tree, shown, faces=True, detail=detail, compact=compact)
+    remark = ""
+    if len(shown) < tree.n_nodes:
+        remark = f"Showing {amount(len(shown))} of {amount(tree.n_nodes)} nodes"
+        if top := min(shown):
+            remark += f", from depth {amount(tree.nodes['depth'][top])}"
+    return Picture(
+        svg=drawing.body(),
+        boxes={
+            node: (round(b.x - b.width / 2), round(b.top), round(b.x + b.width / 2), round(b.y + b.height))
+            for node, b in drawing.boxes.items()
+        },
+        parents={node: tree.parent(node) for node in shown},
+        timelines={node: timeline(node) for node in shown},
+        links={node: step for node in shown if (step := link(node)) is not None},
+        steps=steps,
+        remark=remark,
+    )
+
+
+def draw_finished(
+    tree: Tree, steps: range, link: Callable[[int], int | None], detail: Replay | None = None
+) -> Picture:
+    return draw(tree, (), steps, lambda node: [(0, "leaf" if tree.is_leaf(node) else "test")], link, detail)
+
+
+def family(tree: Tree, node: int, children_first: bool = False) -> list[int]:
+    """What the camera tries to keep in view, most important first."""
+    children, parent = list(_first_children(tree, node)), [tree.parent(node)] if node else []
+    if children_first:
+        return [*children, node, *parent]
+    middle = tree.children(node).start + (len(tree.children(node)) - 1) / 2
+    return [node, *sorted(children, key=lambda child: abs(child - middle)), *parent]
+
+
+def class_marker(style: ClassStyle) -> str:
+    shape = markers(style.shape, style.colour, [(7, 7)], 6.5)
+    return f'<svg viewBox="0 0 14 14" aria-hidden="true">{shape}</svg>'
+
+
+def legend(schema: Schema) -> Legend:
+    styles = class_styles(schema)
+    entries = [f"<span>{class_marker(s)}{escape(s.label)}</span>" for s in styles[:_MOST_CLASSES_IN_LEGEND]]
+    if len(styles) > len(entries):
+        entries.append(f"<span>and {len(styles) - len(entries)} more</span>")
+    return Legend("".join(entries), *legend_svg(schema, _LEGEND_WIDTH))

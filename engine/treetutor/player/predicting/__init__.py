@@ -1,0 +1,1 @@
+"""Predicting one row, as a story for the player."""

@@ -1,0 +1,159 @@
+"""One row put to each tree of an ensemble in turn, as a story for the player."""
+
+import numpy as np
+
+from treetutor.drawing.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
+from treetutor.drawing.plane import Area, centred
+from treetutor.drawing.shapes import box, ems, markers, text
+from treetutor.ensembles.gradient_boosting import GradientBoosting
+from treetutor.explain.ensembles import result
+from treetutor.explain.ensembles import tally as ensemble_tally
+from treetutor.explain.ensembles.members import member_title
+from treetutor.explain.ensembles.tally import Tally
+from treetutor.explain.predicting.path import Move
+from treetutor.explain.predicting.row import TableRow, about_row, against_truth, row_name
+from treetutor.explain.predicting.steps import branch_into, visit_caption, way_to
+from treetutor.explain.short_names import short_class, short_condition
+from treetutor.player.ensembles.rounds import NARROW, WIDE, Beat, CanvasStory, Chapter, Layer
+from treetutor.text.markup import heading, lines, note
+from treetutor.text.numbers import amount, counted, figure
+
+# On a phone the path is above the totals, and the working beneath has the tests that it leaves out.
+_PATH = {WIDE: Area(0, 0, 270, 450), NARROW: Area(0, 0, 400, 176)}
+_TOTALS = {WIDE: Area(294, 0, 326, 450), NARROW: Area(0, 184, 400, 226)}
+_PITCH, _TOP, _ANSWER_HEIGHT = 46, 34, 50
+_TEXT = 17
+
+
+class TallyStory(CanvasStory):
+    """A step to introduce the row, one for each tree, and one for the result."""
+
+    def __init__(self, key: str, tally: Tally, origin: TableRow | None) -> None:
+        self._tally, self._origin = tally, origin
+        super().__init__(key, tally.schema, [1] * (len(tally.parts) + 2))
+
+    def chapter(self, number: int) -> Chapter:
+        tally, origin, n_trees = self._tally, self._origin, len(self._tally.parts)
+        whole = Area(0, 0, *self.canvas)
+        if number == 0:
+            caption = ensemble_tally.opening_caption(tally, row_name(origin))
+            panel = lines(
+                heading("The row"), about_row(tally.path(0), origin, tally.ensemble.trees, "ensemble")
+            )
+            return Chapter("Start", [Beat("", caption, panel)], [Layer(_totals(tally, 0, whole))])
+        if number > n_trees:
+            truth = against_truth(tally.schema, tally.prediction, origin, "ensemble")
+            beat = Beat("", result.result_caption(tally), lines(result.result_working(tally), truth))
+            return Chapter("Result", [beat], [Layer(_totals(tally, n_trees, whole))])
+        member = number - 1
+        path = tally.path(member)
+        by_gap = [
+            visit for visit in map(path.visit, path.nodes) if visit.move not in (Move.BY_TEST, Move.AT_LEAF)
+        ]
+        panel = lines(
+            ensemble_tally.tree_working(tally, member),
+            way_to(path, tally.parts[member].node),
+            *(note("{}", visit_caption(path, visit)) for visit in by_gap[-1:]),
+        )
+        return Chapter(
+            f"Tree {amount(number)} of {amount(n_trees)}",
+            [Beat("", ensemble_tally.tree_caption(tally, member), panel)],
+            [Layer(_path(tally, member, _PATH[self.canvas]) + _totals(tally, number, _TOTALS[self.canvas]))],
+        )
+
+
+def _path(tally: Tally, number: int, area: Area) -> str:
+    """The tests that the row passed, one beneath another, down to the tree's answer."""
+    path, part, middle = tally.path(number), tally.parts[number], area.width / 2
+    below_root = path.tree.path(part.node)[1:]
+    n_places = int((area.height - _TOP - _ANSWER_HEIGHT) // _PITCH)
+    drawn = below_root if len(below_root) <= n_places else below_root[1 - n_places :]
+    labels = [
+        short_condition(tally.schema, branch_into(path, node), area.width / (_TEXT - 1), ems)
+        for node in drawn
+    ]
+    if len(below_root) > len(labels):
+        labels.insert(0, counted(len(below_root) - len(labels), "earlier test"))
+    bottom, colour = _TOP + _PITCH * len(labels), NUMBER_COLOUR
+    if path.tree.schema.classes:
+        colour = next(one.colour for one in class_styles(tally.schema) if one.code == part.answer)
+    parts = [
+        centred(member_title(tally.ensemble, number), middle, 20, _TEXT + 1, area.width, bold=True),
+        f'<path d="M{middle} {_TOP}V{bottom}" stroke="{ACCENT}" stroke-width="4"/>',
+    ]
+    for place, label in enumerate(labels):
+        top = _TOP + _PITCH * place
+        parts.append(box(0, top, area.width, 32, f'class="card" rx="12" fill="#FFFFFF" stroke="{NEUTRAL}"'))
+        parts.append(centred(label, middle, top + 22, _TEXT - 1, np.inf))
+    tint = f'rx="10" fill="{colour}" fill-opacity="0.13" stroke="{colour}" stroke-width="2"'
+    parts.append(box(30, bottom, area.width - 60, _ANSWER_HEIGHT, tint))
+    answer = centred(
+        tally.answer(number), middle, bottom + 33, 22, area.width - 70, tally.schema.classes, bold=True
+    )
+    return "".join(parts) + answer
+
+
+def _totals(tally: Tally, n_trees: int, area: Area) -> str:
+    title = f"{tally.total_name if tally.schema.classes else 'Prediction'} after {counted(n_trees, 'tree')}"
+    draw = _bars if tally.schema.classes else _line
+    above = centred(title, area.left + area.width / 2, 20, _TEXT + 1, area.width + 40, bold=True)
+    return f'<g transform="translate(0 {area.top})">{above}{draw(tally, n_trees, area)}</g>'
+
+
+def _bars(tally: Tally, n_trees: int, area: Area) -> str:
+    """On one scale throughout, so that the bars are seen to grow."""
+    totals = tally.totals[:, tally.shown]
+    low, high = min(float(totals.min()), 0), max(float(totals.max()), 0)
+    scale, pitch = area.width / ((high - low) or 1), min((area.height - _TOP) / len(tally.shown), 90)
+    thickness = max(pitch - 40, 4)
+    zero, styles, parts = area.left - low * scale, {one.code: one for one in class_styles(tally.schema)}, []
+    for line, (place, total) in enumerate(zip(tally.shown, totals[n_trees].tolist(), strict=True)):
+        style, top = styles[tally.columns[place]], _TOP + line * pitch
+        name = short_class(tally.schema, style.code, (area.width - 110) / _TEXT, ems)
+        parts += [
+            markers(style.shape, style.colour, [(area.left + 7, top + 16)], 7),
+            text(f"{name}: {tally.total_text(total)}", area.left + 20, top + 22, _TEXT + 1),
+            box(area.left, top + 30, area.width, thickness, f'fill="{NEUTRAL}" fill-opacity="0.2"'),
+            box(
+                zero + min(total, 0) * scale,
+                top + 30,
+                abs(total) * scale,
+                thickness,
+                f'fill="{style.colour}"',
+            ),
+            f'<path class="mark" stroke="#000000" d="M{zero:.1f} {top + 27:.1f}v{thickness + 6:.1f}"/>',
+        ]
+    return "".join(parts)
+
+
+def _line(tally: Tally, n_trees: int, area: Area) -> str:
+    """The running prediction; and, unless they are corrections to it, each tree's answer as a dot."""
+    is_corrected = isinstance(tally.ensemble, GradientBoosting)
+    running = tally.totals[:, 0] if is_corrected else np.append(np.nan, tally.outputs[:, 0])
+    answers = running[1:] if is_corrected else np.array([part.answer for part in tally.parts])
+    low, high = (float(end(np.append(running, answers))) for end in (np.nanmin, np.nanmax))
+    top, bottom, right = _TOP + 56, area.height - 66, area.left + area.width
+
+    def places(values: list[float], first: int) -> list[tuple[float, float]]:
+        return [
+            (
+                area.left + 8 + (area.width - 16) * count / len(tally.parts),
+                bottom - (bottom - top) * ((value - low) / (high - low) if high > low else 0.5),
+            )
+            for count, value in enumerate(values[: n_trees + 1 - first], first)
+        ]
+
+    line = places(running.tolist(), 0) if is_corrected else places(running[1:].tolist(), 1)
+    path = "L".join(f"{x:.1f} {y:.1f}" for x, y in line)
+    now = figure(float(running[n_trees])) if line else "none yet"
+    key = "Trees added" if is_corrected else "Trees added; a dot is one tree's answer"
+    return (
+        centred(now, area.left + area.width / 2, _TOP + 20, 26, area.width, bold=True)
+        + f'<path d="M{area.left} {top}H{right}M{area.left} {bottom}H{right}" stroke="{NEUTRAL}"/>'
+        + text(figure(high), area.left, top - 8, _TEXT - 2, faint=True)
+        + text(figure(low), area.left, bottom + 21, _TEXT - 2, faint=True)
+        + ("" if is_corrected else markers("circle", NUMBER_COLOUR, places(answers.tolist(), 1), 3))
+        + (f'<path d="M{path}" fill="none" stroke="{ACCENT}" stroke-width="3"/>' if line else "")
+        + markers("circle", ACCENT, line[-1:], 6)
+        + centred(key, area.left + area.width / 2, area.height - 14, _TEXT - 1, area.width + 40, faint=True)
+    )

@@ -1,0 +1,1 @@
+"""Pruning a tree, as a story for the player."""

@@ -1,0 +1,126 @@
+"""Pruning a tree, as a story for the player: the grown tree, two beats for each decision, and the result."""
+
+from functools import lru_cache
+
+from treetutor.explain.pruning import captions, sections
+from treetutor.explain.pruning.step import Decision
+from treetutor.explain.scores import Scores, score_table, score_tiles
+from treetutor.player import pictures
+from treetutor.player.pruning.pictures import PruningPictures
+from treetutor.player.pruning.timing import Timing
+from treetutor.player.story import Frame, Position, Reel, at_beats
+from treetutor.properties import cached_property
+from treetutor.pruning.learning import Learned
+from treetutor.pruning.scores import scores
+from treetutor.pruning.steps import Stage
+from treetutor.text.markup import NOTHING, Written, heading, lines, note, paragraph, tagged
+from treetutor.text.numbers import amount
+from treetutor.tree.tree import Tree
+
+UNDO, RESET = "undo", "reset"
+_BEAT = "pruning"
+# Steps are sent in blocks, each with the blocks on either side.
+_BLOCK, _BLOCK_OF_A_LARGE_TREE = 16, 8
+
+
+class PruningStory:
+    def __init__(self, key: str, learned: Learned) -> None:
+        self.key, self._learned, self._schema = key, learned, learned.table.schema
+        self.timing = Timing(learned)
+        self._pictures = PruningPictures(learned, self.timing)
+        self._block = _BLOCK if pictures.is_drawn_whole(learned.grown) else _BLOCK_OF_A_LARGE_TREE
+        self._decision_frames = lru_cache(4 * _BLOCK)(self._make_decision_frames)
+        self._scores = lru_cache(8)(lambda tree: scores(learned, tree))
+
+    def __len__(self) -> int:
+        return self.timing.last + 1
+
+    def tree_at(self, step: int) -> Tree:
+        return self.timing.tree_at(step)
+
+    def scores_at(self, step: int) -> Scores:
+        return self._scores(self.tree_at(step))
+
+    def reel(self, position: Position) -> Reel:
+        start = position.step // self._block * self._block
+        around = range(max(start - self._block, 0), min(start + 2 * self._block, len(self)))
+        shown = self._pictures.around(position.step, around)
+        frames = dict(self._end_frames)
+        for step in (step for picture in shown for step in picture.steps):
+            if (number := self.timing.decision_at(step)) is not None:
+                frames[step] = self._decision_frames(number)[step]
+        return Reel(frames, shown, pictures.legend(self._schema))
+
+    def _status(self, step: int) -> str:
+        return score_tiles(self._schema, self.tree_at(step).n_leaves, self.scores_at(step)).html
+
+    def _make_decision_frames(self, number: int) -> dict[int, Frame]:
+        decision, steps = Decision(self._learned, number), self.timing.steps_of(number)
+        panel = _panel(sections.comparison(decision))
+        counter = f"Decision {amount(number + 1)} of {amount(len(self._learned.steps))}"
+        return {
+            step: Frame(
+                caption.html, panel, counter, *self._pictures.focus(step), _BEAT, status=self._status(step)
+            )
+            for step, caption in zip(
+                steps, (captions.weighing(decision), captions.verdict(decision)), strict=True
+            )
+        }
+
+    @cached_property
+    def _end_frames(self) -> dict[int, Frame]:
+        learned, last = self._learned, self.timing.last
+        before, after = self.scores_at(0), self.scores_at(last)
+        opening, closing = captions.opening(learned, before), captions.closing(learned, before, after)
+        return {
+            0: Frame(opening.html, self._opening_panel().html, "Grown", status=self._status(0)),
+            last: Frame(
+                closing.html,
+                self._closing_panel(),
+                "Pruned",
+                in_view=self._pictures.survivors(),
+                beat=_BEAT,
+                status=self._status(last),
+            ),
+        }
+
+    def _opening_panel(self) -> Written:
+        rules = sections.how_it_works(self._learned)
+        if not rules.html:
+            rules = paragraph("Choose a method under Pruning in the sidebar, or prune by hand.")
+        to_the_end = tagged("button", "Prune by hand", f'data-step="{self.timing.last}"')
+        return lines(
+            heading(captions.method_title(self._learned) or "No pruning"),
+            rules,
+            note("Click a node to go to its decision.") if len(self._learned.steps) else NOTHING,
+            tagged("p", to_the_end),
+        )
+
+    def _closing_panel(self) -> str:
+        learned, steps = self._learned, self._learned.steps
+        n_by_method = steps.count_before(Stage.HAND)
+        trees: dict[str, Tree] = {"Grown": learned.grown}
+        if captions.method_title(learned):
+            trees["Pruned"] = steps.tree_before(n_by_method)
+        if n_by_method < len(steps):
+            trees["By hand"] = learned.tree
+        measured = {title: (tree.n_leaves, self._scores(tree)) for title, tree in trees.items()}
+        unused = "" if learned.pruning.cut or learned.pruning.restored else ' aria-disabled="true"'
+        buttons = (
+            tagged("button", name.capitalize(), f'data-command="{name}"{unused}') for name in (UNDO, RESET)
+        )
+        panel = lines(
+            heading("Before and after"),
+            score_table(self._schema, measured),
+            heading("Prune by hand"),
+            paragraph("Click a test to cut it, and click it again to restore it. Tab and Enter do the same."),
+            tagged("p", lines(*buttons)),
+        )
+        depths = sections.depth_table(learned, learned.depth_scores) if learned.depth_scores else NOTHING
+        return _panel(sections.Comparison(panel, depths))
+
+
+def _panel(worked: sections.Comparison) -> str:
+    listing = tagged("div", worked.listing, 'class="candidates"') if worked.listing.html else NOTHING
+    details = [tagged("div", detail, f'data-for="{index}"') for index, detail in enumerate(worked.details)]
+    return "".join(at_beats([_BEAT], part) for part in (worked.sides, listing, *details))

@@ -1,0 +1,41 @@
+"""C5.0's pruning as a story: the usual one, and then a step for the tidied tree."""
+
+from dataclasses import replace
+
+from treetutor.c50.pruning.decision_numbers import tidying
+from treetutor.explain.c50.pruning import tidying_caption, tidying_section
+from treetutor.player import pictures
+from treetutor.player.pruning.story import PruningStory
+from treetutor.player.story import Frame, Picture, Position, Reel
+from treetutor.properties import cached_property
+from treetutor.pruning.learning import Learned
+from treetutor.pruning.steps import Stage
+from treetutor.text.markup import lines, tagged
+from treetutor.tree.tree import Tree
+
+
+class TidyingStory(PruningStory):
+    def __init__(self, key: str, learned: Learned) -> None:
+        self._finished = learned
+        super().__init__(
+            key, replace(learned, steps=learned.steps.first(learned.steps.count_before(Stage.TIDYING)))
+        )
+
+    def __len__(self) -> int:
+        return super().__len__() + 1
+
+    def tree_at(self, step: int) -> Tree:
+        return self._finished.tree if step > self.timing.last else super().tree_at(step)
+
+    def reel(self, position: Position) -> Reel:
+        reel = super().reel(Position(min(position.step, self.timing.last), position.choice))
+        frame, picture = self._tidied
+        return replace(reel, frames={**reel.frames, len(self) - 1: frame}, pictures=[*reel.pictures, picture])
+
+    @cached_property
+    def _tidied(self) -> tuple[Frame, Picture]:
+        last, found = len(self) - 1, tidying(self._finished)
+        back = tagged("p", tagged("button", "Prune by hand", f'data-step="{self.timing.last}"'))
+        panel = lines(tidying_section(found), back).html
+        frame = Frame(tidying_caption(found).html, panel, "Tidied", status=self._status(last))
+        return frame, pictures.draw_finished(self._finished.tree, range(last, last + 1), lambda _: None)

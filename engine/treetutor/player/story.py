@@ -1,0 +1,108 @@
+"""What the player plays. Growing, pruning and predicting are each a `Story`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, Protocol
+
+from treetutor.text.markup import Written
+
+# How a node looks. "lit" is a test on a highlighted path or subtree; "ghost" has been cut away.
+Look = Literal["hidden", "preview", "open", "test", "leaf", "lit", "lit-leaf", "dim", "dim-leaf", "ghost"]
+Timeline = Sequence[tuple[int, Look]]
+
+
+class Command(NamedTuple):
+    """What a click on a node tells Python, and how that is described to the visitor."""
+
+    text: str
+    label: str
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A drawing that serves a run of steps.
+
+    A node has the last look whose step has come, and is hidden before its first. A click on a node
+    goes to its step in `links`, or sends its entry in `commands`, as a panel's `data-command` does.
+    """
+
+    svg: str
+    boxes: Mapping[int, tuple[float, float, float, float]]  # left, top, right, bottom
+    parents: Mapping[int, int]
+    timelines: Mapping[int, Timeline]
+    links: Mapping[int, int]
+    steps: range
+    remark: str = ""
+    commands: Mapping[int, Command] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Frame:
+    """One step. Of its panel, the parts marked with this `beat` show.
+
+    With no panel the tree takes the whole width, and with nothing `in_view` it is shown whole.
+    `status` is a row of figures beneath the tree. `actions` are buttons that replace those for stepping,
+    and `keys` the commands that a clicker then sends. `rows` is a table to show beside the tree.
+    """
+
+    caption: str
+    panel: str
+    counter: str
+    focus: int | None = None
+    in_view: Sequence[int] = ()
+    beat: str = ""
+    status: str = ""
+    actions: str = ""
+    keys: Mapping[str, str] = field(default_factory=dict)
+    rows: str = ""
+
+
+class Legend(NamedTuple):
+    """The classes' markers: as HTML for the screen, and as SVG for a saved picture."""
+
+    html: str
+    svg: str
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Reel:
+    """The part of a story that is sent to the browser at one time."""
+
+    frames: Mapping[int, Frame]
+    pictures: Sequence[Picture]
+    legend: Legend
+
+
+class Position(NamedTuple):
+    """`choice` is the row of the panel that was clicked."""
+
+    step: int
+    choice: int | None = None
+
+
+class Span(NamedTuple):
+    """A press past either of these steps leaves the lecture's `link`, which is 0 outside a lecture."""
+
+    link: int
+    first: int
+    last: int
+
+
+class Story(Protocol):
+    @property
+    def key(self) -> str:
+        """Changes whenever the steps do."""
+
+    def __len__(self) -> int: ...
+
+    def reel(self, position: Position) -> Reel:
+        """The steps around this one. Nearby steps should get the very same reel, which is not sent again."""
+
+
+def at_beats(beats: Iterable[str], content: Written, kind: str = "") -> str:
+    """A part of a panel that shows only at these beats."""
+    if not content.html:
+        return ""
+    return f'<section class="{kind}" data-beats="{" ".join(beats)}">{content.html}</section>'

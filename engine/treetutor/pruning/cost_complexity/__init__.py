@@ -1,0 +1,1 @@
+"""CART's cost-complexity pruning."""

@@ -1,0 +1,1 @@
+"""C4.5's pessimistic pruning, by estimated errors."""

@@ -1,0 +1,89 @@
+"""C5.0's way to pick a winner: the best gain ratio among the tests whose gain reaches a floor."""
+
+import math
+
+from treetutor.data.schema import Records
+from treetutor.jit.compiling import jitable_in_place
+from treetutor.splitting.candidates import Verdict, Workspace, count_levels
+from treetutor.splitting.choices import Categories, Choices
+from treetutor.splitting.merging import FEWEST_LEVELS_TO_GROUP
+from treetutor.splitting.rows import Sample, Training
+from treetutor.tree.arrays import NONE
+
+LEAST_GAIN = 1e-4
+NEARLY = 0.999
+NAMING_SHARE = 0.9
+_LIGHTEST_COUNTED_LEVEL = 0.5
+
+
+def share_of_average(n_rows: float, n_classes: int) -> float:
+    """The floor is the average gain up to 500 rows a class, and the cost of naming a test from 1,000."""
+    return min(max((1000 - math.floor(n_rows / n_classes + 1e-9)) / 500, 0.0), 1.0)
+
+
+@jitable_in_place
+def allowed_leaves(choices: Choices, weight: float) -> int:
+    """The leaves that a later boosted tree may spend on this much weight."""
+    return math.floor(choices.leaf_ratio * weight + 0.5)
+
+
+@jitable_in_place
+def has_too_many_branches(
+    training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
+) -> bool:
+    """To be asked while the room still holds the attribute's tallies."""
+    n_branches = room.candidates[attribute].n_branches
+    if not is_grouped(training, choices, attribute):
+        n_branches = 0
+        for weight in room.level_weights[: count_levels(training, attribute)]:
+            n_branches += int(weight > _LIGHTEST_COUNTED_LEVEL)
+    return bool(n_branches > allowed_leaves(choices, sample.weight) + 1)
+
+
+@jitable_in_place
+def is_grouped(training: Training, choices: Choices, attribute: int) -> bool:
+    merges = choices.categories == Categories.MERGED_GROUPS
+    return merges and count_levels(training, attribute) >= FEWEST_LEVELS_TO_GROUP
+
+
+@jitable_in_place
+def discard_hopeless(training: Training, room: Workspace) -> None:
+    for attribute in range(len(room.candidates)):
+        candidate = room.candidates[attribute]
+        if candidate.verdict != Verdict.VALID.value:
+            continue
+        if candidate.gain < LEAST_GAIN:
+            candidate.verdict = (Verdict.PENALISED if candidate.penalty > 0 else Verdict.NO_GAIN).value
+        elif training.many_valued[attribute]:
+            candidate.verdict = Verdict.MANY_VALUED.value
+
+
+@jitable_in_place
+def gain_floor(choices: Choices, sample: Sample, average_gain: float, room: Workspace) -> float:
+    n_tests = 0
+    for attribute in range(len(room.candidates)):
+        n_tests += int(room.candidates[attribute].verdict <= Verdict.BELOW_AVERAGE.value)
+    naming_cost = math.log2(max(n_tests, 1)) / sample.weight
+    return choices.floor_of_average * average_gain + choices.floor_of_naming * naming_cost
+
+
+@jitable_in_place
+def branches_counted(training: Training, choices: Choices, attribute: int, candidates: Records) -> int:
+    """C5.0 gives a test that is not grouped one more branch, for "not applicable"."""
+    return int(candidates[attribute].n_branches) + int(not is_grouped(training, choices, attribute))
+
+
+@jitable_in_place
+def simplest_of_the_best(training: Training, choices: Choices, sample: Sample, room: Workspace) -> int:
+    """A test whose ratio is nearly the best so far takes over if it has fewer branches, or more gain."""
+    winner, ratio, gain, n_branches = NONE, -math.inf, 0.0, 0
+    for attribute in training.preference:
+        candidate = room.candidates[attribute]
+        if candidate.verdict != Verdict.VALID.value:
+            continue
+        count = branches_counted(training, choices, attribute, room.candidates)
+        has_more_gain = count == n_branches and candidate.gain > gain + sample.tolerance
+        is_near = candidate.score > NEARLY * ratio
+        if candidate.score > ratio + sample.tolerance or (is_near and (count < n_branches or has_more_gain)):
+            winner, ratio, gain, n_branches = attribute, candidate.score, candidate.gain, count
+    return int(winner)

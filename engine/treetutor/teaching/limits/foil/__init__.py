@@ -1,0 +1,1 @@
+"""FOIL, which learns the relations that a tree cannot express."""

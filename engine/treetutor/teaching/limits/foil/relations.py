@@ -1,0 +1,86 @@
+"""A family relation learned twice, as clauses by FOIL and as a tree over rows, and tried on a new family."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from treetutor.data.encoded import encode, encode_rows
+from treetutor.growing.grower import grow
+from treetutor.growing.settings import Settings
+from treetutor.properties import cached_property
+from treetutor.teaching.limits.foil.families import KNOWN, UNSEEN, Family
+from treetutor.teaching.limits.foil.learner import Binding, Clause, covered, learn_clauses
+from treetutor.text.numbers import counted
+from treetutor.tree.tree import Tree
+
+_YES, _NO, _UNKNOWN = "Yes", "No", "unknown"
+
+
+class Verdict(NamedTuple):
+    """The pairs for which the relation holds, and those for which a model says so."""
+
+    true: set[Binding]
+    claimed: set[Binding]
+
+    def __str__(self) -> str:
+        found, n_false = len(self.true & self.claimed), len(self.claimed - self.true)
+        wrongly = f" and claims {counted(n_false, 'false one')}" if n_false else ""
+        how_many = "all" if found == len(self.true) else f"{found or 'none'} of the"
+        return f"finds {how_many} {len(self.true)} true pairs{wrongly}"
+
+
+@dataclass(frozen=True, eq=False)
+class TwoLearners:
+    relation: str
+    clauses: list[Clause]
+    tree: Tree
+
+    def of_foil(self, family: Family) -> Verdict:
+        return Verdict(family.pairs_of(self.relation), covered(self.clauses, family.facts))
+
+    def of_tree(self, family: Family) -> Verdict:
+        answers = self.tree.predict(encode_rows(self.tree.schema, pair_rows(family)))
+        says_yes = answers == self.tree.schema.classes.index(_YES)
+        claimed = {pair for pair, yes in zip(family.facts.pairs(), says_yes, strict=True) if yes}
+        return Verdict(family.pairs_of(self.relation), claimed)
+
+    @cached_property
+    def moral(self) -> str:
+        tree, foil = self.of_tree(UNSEEN), self.of_foil(UNSEEN)
+        return f"In a family that neither has seen, the tree {tree}; FOIL {foil}."
+
+    @cached_property
+    def look_alikes(self) -> tuple[Binding, Binding]:
+        """A true and a false pair of the new family that no tree over the known rows can tell apart."""
+        rows = np.nan_to_num(encode_rows(self.tree.schema, pair_rows(UNSEEN)), nan=-1).T.tolist()
+        seen_as, true = dict(zip(UNSEEN.facts.pairs(), rows, strict=True)), UNSEEN.pairs_of(self.relation)
+        return next(
+            (pair, other)
+            for pair in sorted(true)
+            for other in seen_as
+            if other not in true and other[0] != other[1] and seen_as[other] == seen_as[pair]
+        )
+
+
+def learn_both_ways(relation: str) -> TwoLearners:
+    true = KNOWN.pairs_of(relation)
+    labels = pd.Series([_YES if pair in true else _NO for pair in KNOWN.facts.pairs()], name=relation)
+    tree = grow(encode(pair_rows(KNOWN), labels), Settings("cart", "entropy"))
+    return TwoLearners(relation, learn_clauses(KNOWN.facts, true), tree)
+
+
+def pair_rows(family: Family) -> pd.DataFrame:
+    """One row for each ordered pair, with every fact about each of the two."""
+    return pd.DataFrame(_about(family, "X", x) | _about(family, "Y", y) for x, y in family.facts.pairs())
+
+
+def _about(family: Family, role: str, person: str) -> dict[str, str]:
+    mother, father = family.parents(person) or (_UNKNOWN, _UNKNOWN)
+    return {
+        role: person,
+        f"{role} is female": _YES if person in family.females else _NO,
+        f"{role}'s mother": mother,
+        f"{role}'s father": father,
+    }

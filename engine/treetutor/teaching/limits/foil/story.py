@@ -1,0 +1,99 @@
+"""FOIL as a story: the facts, each literal's choice, and then a new family for it and for the tree."""
+
+from collections.abc import Collection
+
+from treetutor.data.schema import Schema
+from treetutor.drawing.plane import Area, above
+from treetutor.drawing.shapes import measure
+from treetutor.player.ensembles.rounds import NARROW, WIDE, Beat, CanvasStory, Chapter, Layer
+from treetutor.player.story import at_beats
+from treetutor.teaching.limits.foil import wording
+from treetutor.teaching.limits.foil.families import KNOWN, UNSEEN, Family
+from treetutor.teaching.limits.foil.learner import Binding, Step, pairs_in
+from treetutor.teaching.limits.foil.pictures import pair_grid, pedigree
+from treetutor.teaching.limits.foil.relations import TwoLearners
+from treetutor.text.markup import Written, say, strong, tagged
+
+_FAMILY = {WIDE: Area(0, 90, 250, 335), NARROW: Area(-8, 100, 156, 290)}
+_GRID = {WIDE: Area(308, 120, 306, 306), NARROW: Area(188, 124, 216, 216)}
+_LARGEST_TITLE, _SMALLEST_TITLE = 24, 18
+_LEGEND = Schema((), "pair", ("True pair", "False pair"))
+
+
+class FoilStory(CanvasStory):
+    def __init__(self, key: str, learners: TwoLearners) -> None:
+        self._learners, self._relation = learners, learners.relation
+        self._choices = [
+            (number, place)
+            for number, clause in enumerate(learners.clauses)
+            for place in range(len(clause.steps))
+        ]
+        super().__init__(key, _LEGEND, [1, *[2] * len(self._choices), 2])
+
+    def chapter(self, number: int) -> Chapter:
+        if number == 0:
+            return self._facts()
+        return self._literal(number) if number <= len(self._choices) else self._new_family()
+
+    def _facts(self) -> Chapter:
+        beat = Beat("Facts", wording.facts_caption(self._relation), wording.facts_section(self._relation))
+        picture = self._claims(KNOWN, wording.clause_text(self._relation, ["?"]), KNOWN.facts.pairs())
+        return Chapter(
+            "The facts", [beat], [Layer(pedigree(KNOWN, _FAMILY[self.canvas]) + picture)], "Boxed: claimed"
+        )
+
+    def _literal(self, number: int) -> Chapter:
+        clause_number, place = self._choices[number - 1]
+        clause = self._learners.clauses[clause_number]
+        step, names = clause.steps[place], list(map(str, clause.body))
+        panel = _choice_panel(step)
+        beats = [
+            Beat("Choose", wording.choice_caption(step, clause_number > 0 and place == 0), panel),
+            Beat("Add", wording.added_caption(step), panel),
+        ]
+        before, after = (
+            self._claims(KNOWN, wording.clause_text(self._relation, body), pairs_in([*positive, *negative]))
+            for body, (positive, negative) in (
+                ([*names[:place], "?"], step.before),
+                (names[: place + 1], step.winner.after),
+            )
+        )
+        layers = [Layer(pedigree(KNOWN, _FAMILY[self.canvas])), Layer(before, 0, 0), Layer(after, 1)]
+        remark = "Boxed: claimed, and by no earlier clause" if clause_number else "Boxed: claimed"
+        return Chapter(f"Literal {number} of {len(self._choices)}", beats, layers, remark)
+
+    def _new_family(self) -> Chapter:
+        learners, panel = self._learners, wording.outcome_section(self._learners)
+        tree, foil = learners.of_tree(UNSEEN), learners.of_foil(UNSEEN)
+        beats = [
+            Beat(
+                "Tree",
+                say("A new family. The {}, which knows only the old names, {}.", strong("tree"), str(tree)),
+                panel,
+            ),
+            Beat(
+                "FOIL", say("{} names nobody, and in the new family it {}.", strong("FOIL"), str(foil)), panel
+            ),
+        ]
+        layers = [
+            Layer(pedigree(UNSEEN, _FAMILY[self.canvas])),
+            Layer(self._claims(UNSEEN, "What the tree claims", tree.claimed), 0, 0),
+            Layer(self._claims(UNSEEN, "What FOIL claims", foil.claimed), 1),
+        ]
+        return Chapter("New family", beats, layers, "Boxed: claimed")
+
+    def _claims(self, family: Family, title: str, claimed: Collection[Binding]) -> str:
+        width = self.canvas.width
+        size = round(max(min(_LARGEST_TITLE, width / measure(title, 1) - 0.1), _SMALLEST_TITLE), 1)
+        grid = pair_grid(family, _GRID[self.canvas], family.pairs_of(self._relation), claimed)
+        return above(title, Area(0, 48, width, 0), size, width, 2, bold=True) + grid
+
+
+def _choice_panel(step: Step) -> Written:
+    """The player shows the working of whichever row is chosen."""
+    workings = (
+        at_beats([], tagged("div", wording.gain_working(step, candidate), f'data-for="{place}"'))
+        for place, candidate in enumerate(step.candidates[: wording.N_CANDIDATES_SHOWN])
+    )
+    listing = wording.candidates_table(step)
+    return Written(listing.text, listing.html + "".join(workings))

@@ -1,0 +1,1 @@
+"""Writing for people: markup, numbers, formulas and names."""

@@ -1,1 +1,0 @@
-"""Plotly charts. They draw what the engine computed and hold no widgets."""

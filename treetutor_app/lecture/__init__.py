@@ -1,1 +1,0 @@
-"""A list of links that is run as one lecture."""

@@ -1,1 +1,0 @@
-"""The player: Python draws every step, and the browser reveals them."""

@@ -1,0 +1,1 @@
+"""What a visitor has chosen: the link, their uploads, the table and the model."""

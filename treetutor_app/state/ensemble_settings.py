@@ -1,0 +1,129 @@
+"""The three ensemble pages: the choices that a link can carry for each, and the settings made from them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+from treetutor.data.schema import Schema
+from treetutor.ensembles import settings as kinds
+from treetutor.ensembles.settings import AdaBoostSettings, EnsembleSettings, ForestSettings, GradientSettings
+from treetutor_app.state import link, sources
+from treetutor_app.state.link import Bounded, Param, one_of
+
+MOST_ROUNDS = 500
+_MOST_ROWS = 1_000_000
+
+TEST_PERCENT = Param[int | None]("ensemble_test", None, Bounded(0, 50))
+
+
+@dataclass(frozen=True, eq=False)
+class EnsemblePage:
+    """A field of `kind` is called `prefix_field` in a link.
+
+    The page opens on the table `example`. `books` gives, for a built-in table, the fields with which its
+    book works it; they stand until the visitor chooses otherwise.
+    """
+
+    path: str
+    title: str
+    prefix: str
+    kind: type[EnsembleSettings]
+    parsers: Mapping[str, Any]
+    example: str
+    books: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+    @property
+    def unit(self) -> str:
+        return "tree" if self.kind is ForestSettings else "round"
+
+    def named(self, name: str) -> str:
+        return f"{self.prefix}_{name}"
+
+    def param(self, name: str) -> Param[Any]:
+        default, parse = getattr(self.kind, name), self.parsers[name]
+        if parse is bool:
+            return link.switch(self.named(name), default)
+        return Param(self.named(name), default, parse)
+
+    def chosen(self, name: str) -> Any:
+        """The visitor's own value, or else the book's, or else the library's."""
+        param = self.param(name)
+        return param.get_or(self.books.get(sources.DATA.get(), {}).get(name, param.default))
+
+    def settings(self, schema: Schema) -> EnsembleSettings:
+        """A choice that has no meaning for this table is left out, and kept for when it has again."""
+        fields = {name: self.chosen(name) for name in self.parsers}
+        if schema.is_regression:
+            fields.pop("criterion", None)
+            fields.pop("half", None)
+        elif "loss" in fields:
+            del fields["loss"]
+        if fields.get("method") == "bagging":
+            del fields["max_features"]
+        if fields.get("method") == "extra_trees" and not fields["bootstrap"]:
+            del fields["max_samples"]
+        elif "bootstrap" in fields:
+            fields["bootstrap"] = True
+        return self.kind(**fields).resolved(schema)
+
+
+_CRITERION = one_of(("gini", "entropy", "error"))
+_OF_MEMBERS = {
+    "n_estimators": Bounded(1, MOST_ROUNDS),
+    "min_samples_leaf": Bounded(1, _MOST_ROWS),
+    "random_state": Bounded(0, 9999),
+}
+_OF_BOOSTING = _OF_MEMBERS | {"max_depth": Bounded(1, 8), "learning_rate": Bounded(0.001, 2.0)}
+
+FOREST = EnsemblePage(
+    "forest",
+    "Forest",
+    "forest",
+    ForestSettings,
+    _OF_MEMBERS
+    | {
+        "method": one_of(get_args(kinds.ForestMethod)),
+        "criterion": _CRITERION,
+        "max_depth": Bounded(1, 100),
+        "max_features": Bounded(1, 2000),
+        "max_samples": Bounded(1, _MOST_ROWS),
+        "min_samples_split": Bounded(2, _MOST_ROWS),
+        "bootstrap": bool,
+        "voting": one_of(get_args(kinds.Voting)),
+    },
+    "moons",
+)
+ADABOOST = EnsemblePage(
+    "adaboost",
+    "AdaBoost",
+    "ada",
+    AdaBoostSettings,
+    _OF_BOOSTING | {"criterion": _CRITERION, "half": bool, "loss": one_of(get_args(kinds.ErrorScale))},
+    "ten-points",
+    {
+        slug: {"n_estimators": 3, "half": True, "criterion": "error"}
+        for slug in ("ten-points", "boosting-toy")
+    },
+)
+GRADIENT_BOOSTING = EnsemblePage(
+    "gradient-boosting",
+    "Gradient boosting",
+    "boost",
+    GradientSettings,
+    _OF_BOOSTING
+    | {
+        "loss": one_of(("squared_error", "absolute_error", "huber")),
+        "start": one_of(get_args(kinds.Start)),
+        "subsample": Bounded(0.05, 1.0),
+        "alpha": Bounded(0.05, 1.0),
+        "leaf_median": one_of(get_args(kinds.MedianRule)),
+        "n_iter_no_change": Bounded(1, MOST_ROUNDS),
+        "validation_fraction": Bounded(0.05, 0.5),
+    },
+    "rent",
+    {
+        "rent": {"n_estimators": 3, "max_depth": 1, "learning_rate": 1.0},
+        "ten-steps": {"n_estimators": 6, "max_depth": 1, "learning_rate": 1.0, "start": "zero"},
+    },
+)
+ENSEMBLE_PAGES = {page.path: page for page in (FOREST, ADABOOST, GRADIENT_BOOSTING)}

@@ -1,0 +1,147 @@
+"""A table with an ensemble fitted to it: what the three ensemble pages work on."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats, Schema
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.fitting import fit_ensemble
+from treetutor.ensembles.forest import Forest
+from treetutor.ensembles.settings import EnsembleSettings, ForestSettings, GradientSettings
+from treetutor.properties import cached_property
+from treetutor.pruning.roles import Role, roles_from_labels, split_rows
+from treetutor.pruning.size_choice import Progress
+from treetutor.text.numbers import counted
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.server.visitors import threads_to_use
+from treetutor_app.state import settings as choices
+from treetutor_app.state.ensemble_settings import TEST_PERCENT, EnsemblePage
+from treetutor_app.state.study import Data
+
+# Below this, a table trains whole, so that its numbers are the book's.
+_FEWEST_ROWS_TO_SPLIT, USUAL_TEST_PERCENT = 40, 25
+# What one fit may take of a server that a class shares. A tree reads each cell once for each level.
+_MOST_BYTES, _MOST_TREES, _MOST_CELLS_READ = 300_000_000, 5000, 12_000_000_000
+_BYTES_A_NODE, _BYTES_A_CLASS = 90, 16
+_MOST_DRAWS_A_ROW = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Both tables have every row; those that belong to the other have weight 0."""
+
+    key: str
+    training: EncodedTable
+    test: EncodedTable | None
+
+    @property
+    def n_training(self) -> int:
+        return int(np.count_nonzero(self.training.weights))
+
+
+@dataclass(frozen=True, eq=False)
+class EnsembleStudy:
+    """`ensemble.training` is what the trees learned from: `rows.training`, less any for early stopping."""
+
+    key: str
+    page: EnsemblePage
+    data: Data
+    rows: Rows
+    ensemble: Ensemble
+
+    @property
+    def schema(self) -> Schema:
+        return self.data.schema
+
+    @cached_property
+    def training_errors(self) -> Floats:
+        """After each round: the share wrong, or the mean squared error."""
+        return self.ensemble.staged_errors(self.ensemble.training)
+
+    @cached_property
+    def test_errors(self) -> Floats | None:
+        return None if self.rows.test is None else self.ensemble.staged_errors(self.rows.test)
+
+
+def rows_named(table: EncodedTable, role: str) -> str:
+    """As in "150 training rows"."""
+    return counted(int(np.count_nonzero(table.weights)), f"{role} row")
+
+
+def test_percent(data: Data) -> int:
+    chosen = TEST_PERCENT.get()
+    usual = USUAL_TEST_PERCENT if data.encoded.n_rows >= _FEWEST_ROWS_TO_SPLIT else 0
+    return usual if chosen is None else chosen
+
+
+def load_rows(data: Data) -> Rows:
+    """If a column gives the rows' roles, all that it does not mark for training are test rows."""
+    table, share, seed = data.encoded, test_percent(data) / 100, choices.chosen("seed")
+    key = digest("rows", data.key, share, seed)
+
+    def make() -> Rows:
+        if data.role_column is None:
+            roles = split_rows(table, 0, share, seed)
+        else:
+            roles = roles_from_labels(data.table.frame[data.role_column])
+        trains = roles == Role.TRAINING
+        return Rows(key, table.keeping(trains), None if trains.all() else table.keeping(~trains))
+
+    return shared(key, make)
+
+
+def most_draws(rows: Rows) -> int:
+    return _MOST_DRAWS_A_ROW * rows.n_training
+
+
+def affordable(rows: Rows, settings: EnsembleSettings, n_fits: int = 1) -> EnsembleSettings:
+    """These settings, with no more rounds than the server can spare if it must make `n_fits` such fits."""
+    schema, n_rows = rows.training.schema, rows.n_training
+    is_one_tree_a_class = isinstance(settings, GradientSettings) and len(schema.classes) > 2
+    n_trees = len(schema.classes) if is_one_tree_a_class else 1
+    n_leaves = min(n_rows // settings.min_samples_leaf + 1, 2 ** (settings.max_depth or n_rows.bit_length()))
+    cells_read = n_fits * rows.training.values.size * n_leaves.bit_length()
+    most_nodes = _MOST_BYTES // (_BYTES_A_NODE + _BYTES_A_CLASS * (len(schema.classes) // n_trees or 1))
+    n_nodes = 2 * n_leaves
+    if isinstance(settings, ForestSettings):
+        if settings.max_samples:
+            settings = replace(settings, max_samples=min(settings.max_samples, most_draws(rows)))
+        if (settings.n_estimators or _MOST_TREES) * n_nodes > most_nodes:
+            # A leaf for every row is rare, and a forest's trees are much the same size as its first.
+            n_nodes = fitted(rows, replace(settings, n_estimators=1)).trees[0].n_nodes
+    most = min(most_nodes // n_nodes, _MOST_TREES, _MOST_CELLS_READ // cells_read) // n_trees
+    return replace(settings, n_estimators=min(settings.n_estimators or most, max(most, 1)))
+
+
+def fitted(rows: Rows, settings: EnsembleSettings, progress: Progress | None = None) -> Ensemble:
+    """Made once for all visitors. Experiments that refit with other settings come here too."""
+    if isinstance(settings, ForestSettings) and settings.voting != "average":
+        forest = fitted(rows, replace(settings, voting="average"), progress)
+        assert isinstance(forest, Forest)
+        return forest.with_voting(settings.voting)
+    return shared(
+        digest("ensemble", rows.key, settings),
+        lambda: fit_ensemble(rows.training, settings, n_jobs=threads_to_use(), progress=progress),
+    )
+
+
+def settings_in_use(page: EnsemblePage, data: Data) -> EnsembleSettings:
+    return affordable(load_rows(data), page.settings(data.schema))
+
+
+def load_ensemble(page: EnsemblePage, data: Data, progress: Progress | None = None) -> EnsembleStudy:
+    """Raises ValueError, with a message for the visitor, if the choices cannot be carried out."""
+    return study_with(page, data, settings_in_use(page, data), progress)
+
+
+def study_with(
+    page: EnsemblePage, data: Data, settings: EnsembleSettings, progress: Progress | None = None
+) -> EnsembleStudy:
+    rows, key = load_rows(data), study_key(data, settings)
+    return shared(key, lambda: EnsembleStudy(key, page, data, rows, fitted(rows, settings, progress)))
+
+
+def study_key(data: Data, settings: EnsembleSettings) -> str:
+    return digest("ensemble study", load_rows(data).key, settings)

@@ -1,0 +1,106 @@
+"""The moves of hand-built trees: in the link, one param for each table, with a history to undo."""
+
+import streamlit as st
+from pydantic import TypeAdapter
+
+from treetutor.data.editing.packing import LONGEST_PACKED, packed, unpacked
+from treetutor.growing.moves import MOST_MOVES, Move
+from treetutor_app.server.caches import digest
+from treetutor_app.state import link, sources
+from treetutor_app.state.study import Data
+
+# Whether the other pages show the hand-built tree, where the table has one.
+SHOWN = link.switch("my_tree")
+DAMAGED = "The part of this link that holds a hand-built tree is damaged, so that tree cannot be shown."
+
+_PREFIX = "built_"
+_DIGEST_IN_LINK = 6
+_MOVES = TypeAdapter(tuple[Move, ...])
+_MOST_UNDONE = 2 * MOST_MOVES
+
+
+def name_in_link(data: Data) -> str:
+    """Edits, other ways of reading and freshly drawn points leave a table the same table."""
+    source = data.source
+    table = source.file.digest if source.slug == sources.UPLOAD else source.slug
+    return _PREFIX + digest(table, data.schema.target)[:_DIGEST_IN_LINK]
+
+
+def _histories() -> dict[str, list[str]]:
+    histories: dict[str, list[str]] = st.session_state.setdefault("built", {})
+    return histories
+
+
+def all_trees() -> dict[str, str]:
+    """As params: those in the link, and those that only the session remembers."""
+    for name, text in link.values().items():
+        if name.startswith(_PREFIX):
+            _remember(name, text)
+    return {name: history[-1] for name, history in _histories().items() if history and history[-1]}
+
+
+def keep_in_link() -> None:
+    """An example or a work file replaces the whole link. A tree that it lacks is put back, and one that
+    it replaces can be had again by Undo.
+    """
+    for name, text in all_trees().items():
+        if not link.is_chosen(name):
+            link.verbatim(name, is_view=True).set(text)
+
+
+def moves_on(data: Data) -> tuple[Move, ...]:
+    """None at all if they are damaged."""
+    try:
+        moves = _MOVES.validate_json(unpacked(link.verbatim(name_in_link(data)).get()))
+    except ValueError:
+        return ()
+    return moves if len(moves) <= MOST_MOVES else ()
+
+
+def is_damaged(data: Data) -> bool:
+    return link.is_chosen(name_in_link(data)) and not moves_on(data)
+
+
+def has_other_trees(data: Data) -> bool:
+    return any(history[-1] for name, history in _histories().items() if name != name_in_link(data))
+
+
+def set_moves(data: Data, moves: tuple[Move, ...]) -> None:
+    """Raises ValueError, and changes nothing, if a link cannot hold them."""
+    text = _text(moves)
+    if len(moves) > MOST_MOVES or len(text) > LONGEST_PACKED:
+        raise ValueError("That is more choices than a link can hold. Take some back, and finish from there.")
+    _remember(name_in_link(data), text)
+    _write(data, text)
+
+
+def can_undo(data: Data) -> bool:
+    return len(_histories().get(name_in_link(data), ())) > 1 or bool(moves_on(data))
+
+
+def undo(data: Data) -> None:
+    """Moves that came in a link have no history, and are taken back from the last."""
+    history = _histories().setdefault(name_in_link(data), [])
+    history[:] = history[:-1] or [_text(moves_on(data)[:-1])]
+    _write(data, history[-1])
+
+
+def _text(moves: tuple[Move, ...]) -> str:
+    return packed(_MOVES.dump_json(moves, exclude_defaults=True)) if moves else ""
+
+
+def _remember(name: str, text: str) -> None:
+    history = _histories().setdefault(name, [])
+    if history[-1:] != [text]:
+        history[:] = [*history[-_MOST_UNDONE:], text]
+
+
+def _write(data: Data, text: str) -> None:
+    param = link.verbatim(name_in_link(data))
+    if text:
+        param.set(text)
+    else:
+        param.clear()
+    SHOWN.set(True)
+    # Or a page with an example of its own would open on that.
+    sources.DATA.set(data.source.slug)

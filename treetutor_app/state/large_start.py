@@ -1,0 +1,68 @@
+"""What a large upload starts on. ID3 would give it thousands of leaves and no honest score.
+
+The settings are written into the link like any others, so a link or a work file without them means what
+it always did.
+"""
+
+from treetutor.data.table import Table
+from treetutor_app.state import link, settings
+
+FEWEST_ROWS = 500
+DEPTH = 7
+MOST_LEAVES = 2**DEPTH
+TREE = {"algorithm": "cart", "max_depth": str(DEPTH), "pruning": "cost_complexity"}
+_SETTINGS = TREE | {"split": settings.RANDOM_SPLIT, "validation": "0"}
+_ABOUT_THE_TREE = {
+    param.name for param in (*settings.GROWING.values(), *settings.PRUNING.values(), settings.CONVENTION)
+} - {"seed", "tie_order"}
+# The names of the settings that were made for the visitor, or _OWN if theirs were left alone.
+_MADE = link.verbatim("start")
+_OWN = "own"
+
+
+def is_large(table: Table) -> bool:
+    return len(table.frame) >= FEWEST_ROWS
+
+
+def is_in_link() -> bool:
+    return bool(_MADE.get())
+
+
+def was_declined() -> bool:
+    return _MADE.get() == _OWN
+
+
+def stands() -> bool:
+    """Whether the tree is still the one that was chosen for the visitor."""
+    return _untouched() >= TREE.keys() and not own_choices() & _ABOUT_THE_TREE
+
+
+def own_choices() -> set[str]:
+    return set(filter(link.is_own, link.values())) - _untouched()
+
+
+def meet_table(is_large_upload: bool, own: set[str]) -> None:
+    """What was set for the last table goes with it. What the visitor chose stays."""
+    for name in _untouched():
+        link.verbatim(name).clear()
+    _MADE.clear()
+    if not is_large_upload:
+        return
+    if own & _ABOUT_THE_TREE:
+        _MADE.set(_OWN)
+    else:
+        take_up(own)
+
+
+def take_up(own: set[str]) -> None:
+    made = {name: text for name, text in _SETTINGS.items() if name in TREE or name not in own}
+    for name in _ABOUT_THE_TREE:
+        link.verbatim(name).clear()
+    for name, text in made.items():
+        link.verbatim(name).set(text)
+    _MADE.set(".".join(made))
+
+
+def _untouched() -> set[str]:
+    made, values = _MADE.get().split("."), link.values()
+    return {name for name, text in _SETTINGS.items() if name in made and values.get(name) == text}

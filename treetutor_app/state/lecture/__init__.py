@@ -1,0 +1,1 @@
+"""A lecture: its list of links, and which of them is open."""

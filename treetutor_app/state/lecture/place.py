@@ -1,0 +1,111 @@
+"""The lecture in the link, and which of its links is open."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+
+import streamlit as st
+
+from treetutor.data.editing.packing import LONGEST_PACKED, packed, unpacked
+from treetutor.player.story import Span
+from treetutor_app.server.streamlit_insides import current_run
+from treetutor_app.sitemap import LECTURE
+from treetutor_app.state import link, tab_memory
+from treetutor_app.state.lecture.listing import (
+    LIST_NAME,
+    MOST_LINKS,
+    PLACE_NAME,
+    Stop,
+    read_lecture,
+    write_lecture,
+)
+from treetutor_app.state.link import Bounded, Param
+
+DAMAGED = "The part of this link that holds a lecture is damaged."
+EXAMPLE = read_lecture((Path(__file__).parent / "ninety_minutes.txt").read_text(encoding="utf-8"))
+
+_LIST = link.verbatim(LIST_NAME, is_view=True)
+# Counted from 1. Without it no lecture is running.
+_PLACE = Param[int | None](PLACE_NAME, None, Bounded(1, MOST_LINKS), is_view=True)
+_ARRIVAL, _PUT_AWAY = "lecture.arrives_at_end", "lecture"
+
+
+def stops() -> tuple[Stop, ...]:
+    """The example, unless the link has a list. None at all if that is damaged."""
+    return _unpacked(_packed_list()[: LONGEST_PACKED + 1]) if _packed_list() else EXAMPLE
+
+
+def _packed_list() -> str:
+    put_away: str = tab_memory.held().get(_PUT_AWAY, "") if link.current_page() == LECTURE else ""
+    return _LIST.get() or put_away
+
+
+@lru_cache(16)
+def _unpacked(text: str) -> tuple[Stop, ...]:
+    try:
+        return read_lecture(unpacked(text).decode())
+    except ValueError:
+        return ()
+
+
+def keep(lecture: tuple[Stop, ...]) -> None:
+    """Raises ValueError, and changes nothing, if a link cannot hold it."""
+    text = packed(write_lecture(lecture).encode())
+    if len(text) > LONGEST_PACKED:
+        raise ValueError("That is more than one address can hold. Make two lectures of it.")
+    tab_memory.held().pop(_PUT_AWAY, None)
+    if lecture == EXAMPLE:
+        _LIST.clear()
+    else:
+        _LIST.set(text)
+
+
+def put_away_or_fetch() -> None:
+    """The address holds the list only on the Lecture page, and while it runs. In between, the tab does."""
+    # Changing an address that the browser's Back button returned to would trap the visitor there.
+    if (run := current_run()) and run.is_back_or_forward:
+        return
+    if link.current_page() == LECTURE:
+        if _packed_list() != _LIST.get():
+            _LIST.set(_packed_list())
+    elif _LIST.get() and not number():
+        tab_memory.held()[_PUT_AWAY] = _LIST.get()
+        _LIST.clear()
+
+
+def number() -> int:
+    """Of the open link, or 0."""
+    return min(_PLACE.get() or 0, len(stops()))
+
+
+def open_stop() -> Stop | None:
+    """None also while the lecturer has gone to another page by the menu."""
+    stop = stops()[number() - 1] if number() else None
+    return stop if stop and stop.page == link.current_page() else None
+
+
+def go_to(wanted: int, at_end: bool = False) -> None:
+    """The page changes at the next run."""
+    stop, listed = stops()[wanted - 1], {_LIST.name: _packed_list()} if _packed_list() else {}
+    link.restore({**stop.choices, **listed, _PLACE.name: str(wanted)}, stop.page)
+    st.session_state[_ARRIVAL] = at_end
+
+
+def leave() -> None:
+    _PLACE.clear()
+
+
+def span(position: Callable[[], int], last: int) -> Span:
+    """The steps that the open link plays. `position` reads the step from a link's choices."""
+    stop = open_stop()
+    if stop is None:
+        return Span(number(), 0, last)
+    with link.as_if(stop.choices):
+        first = position()
+    return Span(number(), first, last if stop.n_steps is None else min(first + stop.n_steps, last))
+
+
+def take_arrival() -> bool | None:
+    """Once for each link that is opened: whether it was come to from the one after it."""
+    at_end: bool | None = st.session_state.pop(_ARRIVAL, None)
+    return at_end if open_stop() else None

@@ -1,0 +1,252 @@
+"""The Compare page's set-ups in a link. Each holds the params of its own page, under a prefix.
+
+So `compare_a=cart&compare_a_max_depth=3` is what `algorithm=cart&max_depth=3` is on the Grow page, and is
+read by that page's own code.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from treetutor.data.schema import Schema
+from treetutor.explain.forest.trees import METHOD_NAMES as FOREST_NAMES
+from treetutor.explain.pruning.step import METHOD_NAMES
+from treetutor.growing.algorithms import ALGORITHMS
+from treetutor.growing.settings import Settings
+from treetutor.pruning.conventions import CONVENTIONS
+from treetutor.teaching.comparison.set_ups import SetUp, TreeSetUp
+from treetutor.text.numbers import MEASURE_NAMES, counted
+from treetutor_app.sitemap import HOME
+from treetutor_app.state import hand_built, link, settings, sources
+from treetutor_app.state.ensemble_settings import (
+    ADABOOST,
+    ENSEMBLE_PAGES,
+    FOREST,
+    GRADIENT_BOOSTING,
+    EnsemblePage,
+)
+from treetutor_app.state.link import Param, one_of
+from treetutor_app.state.study import Data
+
+
+class Model(NamedTuple):
+    """`chooser` names the param that picks this model on its own page, if that page has several."""
+
+    title: str
+    page: EnsemblePage | None = None
+    chooser: str = ""
+
+    @property
+    def params(self) -> dict[str, Param[Any]]:
+        """By the names of their fields."""
+        if self.page is None:
+            return settings.TREE
+        return {name: self.page.param(name) for name in self.page.parsers}
+
+
+# What Predict uses: the tree, or the ensemble of the page with this path.
+MODEL = Param("model", "tree", one_of(("tree", *ENSEMBLE_PAGES)))
+BY_HAND = "built"
+MODELS = {
+    **{name: Model(one.title, None, "algorithm") for name, one in ALGORITHMS.items()},
+    **{name: Model(title, FOREST, FOREST.named("method")) for name, title in FOREST_NAMES.items()},
+    "adaboost": Model(ADABOOST.title, ADABOOST),
+    "gradient": Model(GRADIENT_BOOSTING.title, GRADIENT_BOOSTING),
+    BY_HAND: Model("My tree"),
+}
+_PHRASES = {
+    "criterion": "by {}",
+    "learning_rate": "rate {}",
+    "max_depth": "depth ≤ {}",
+    "min_samples_leaf": "≥ {} rows a leaf",
+    "min_samples_split": "≥ {} rows to split",
+    "max_leaf_nodes": "≤ {} leaves",
+    "max_features": "{} attributes tried",
+    "n_estimators": "{} rounds",
+    "trials": "{} trials",
+    "class_weight": "balanced",
+    "convention": "as in {}",
+    "costs": "with costs",
+    "tie_order": "own order of ties",
+}
+
+
+@dataclass(frozen=True)
+class Slot:
+    """The place of one set-up in a link."""
+
+    letter: str
+    first_model: str | None
+
+    @property
+    def param(self) -> Param[Any]:
+        return Param(f"compare_{self.letter.lower()}", self.first_model, one_of(MODELS))
+
+    @property
+    def model(self) -> Model:
+        return MODELS[self.param.get()]
+
+    @property
+    def name(self) -> str:
+        return f"{self.letter}: {self.model.title}"
+
+    @property
+    def is_in_link(self) -> bool:
+        return any(name.startswith(self.param.name) for name in link.values())
+
+    @property
+    def is_by_hand(self) -> bool:
+        return bool(self.param.get() == BY_HAND)
+
+    def field(self, name: str) -> Param[Any]:
+        param = self.model.params[name]
+        return replace(param, name=f"{self.param.name}_{param.name}")
+
+    def choose(self, model: str) -> None:
+        """Another model starts from its own defaults, and the hand-built tree as Grow shows it."""
+        self._reset(model)
+        if self.is_by_hand:
+            self.copy_from_own_page()
+
+    def _reset(self, model: str) -> None:
+        self.param.set(model)
+        for name in link.values():
+            if name.startswith(f"{self.param.name}_"):
+                link.verbatim(name).clear()
+
+    def copy_from_own_page(self) -> None:
+        values, model = link.values(), self.model
+        chooser = next((one for one in model.params.values() if one.name == model.chooser), None)
+        self._reset(chooser.get() if chooser else self.param.get())
+        for name, param in model.params.items():
+            if param.name in values and param.name != model.chooser:
+                link.verbatim(self.field(name).name).set(values[param.name])
+
+    def own_choices(self) -> dict[str, str]:
+        """This set-up as its own page's link says it."""
+        values, model = link.values(), self.model
+        given = {param.name: values.get(self.field(name).name) for name, param in model.params.items()}
+        chosen = {name: text for name, text in given.items() if text is not None}
+        return chosen | ({model.chooser: self.param.get()} if model.chooser else {})
+
+    def set_up(self, data: Data) -> SetUp:
+        """Raises ValueError where its own page would quietly offer another algorithm."""
+        page, schema = self.model.page, data.schema
+        moves = hand_built.moves_on(data) if self.is_by_hand else ()
+        if self.is_by_hand and not moves:
+            lacking = "No tree has been built by hand for this table and target. The Build page makes one."
+            raise ValueError(hand_built.DAMAGED if hand_built.is_damaged(data) else lacking)
+        with link.as_if(self.own_choices() | {sources.DATA.name: sources.DATA.get()}):
+            if page:
+                return page.settings(schema)
+            if not moves:
+                Settings(settings.chosen("algorithm")).resolved(schema)
+            growing = replace(settings.growing_settings(schema), moves=moves)
+            return TreeSetUp(growing, settings.pruning_settings(schema))
+
+    def remarks(self, set_up: SetUp, schema: Schema) -> str:
+        """A tree's pruning, and each choice that was made and has a meaning for this table."""
+        holders = tuple(set_up) if isinstance(set_up, TreeSetUp) else (set_up,)
+        used = {name: value for holder in holders for name, value in vars(holder).items()}
+        phrases = []
+        if isinstance(set_up, TreeSetUp):
+            if moves := set_up.settings.moves:
+                phrases.append(f"{counted(len(moves), 'choice')} by hand with {set_up.settings.preset.title}")
+            method = set_up.pruning.method_for(set_up.settings, schema)
+            phrases.append("unpruned" if method == "none" else f"{METHOD_NAMES[method].lower()} pruning")
+        for name, param in self.model.params.items():
+            value = self.field(name).get()
+            if name not in ("algorithm", "method") and param.default != value == used.get(name, value):
+                phrases.append(_phrase(name, value, self.model))
+        return ", ".join(phrases)
+
+
+def _phrase(name: str, value: object, model: Model) -> str:
+    words = name.replace("_", " ")
+    if isinstance(value, bool):
+        return words if value else f"no {words}"
+    if name == "n_estimators" and model.page is FOREST:
+        return f"{value} trees"
+    titles = MEASURE_NAMES | {key: one.title for key, one in CONVENTIONS.items()}
+    written = (
+        f"{value:g}" if isinstance(value, float) else titles.get(str(value), str(value).replace("_", " "))
+    )
+    return _PHRASES.get(name, f"{words} {{}}").format(written)
+
+
+SLOTS = (Slot("A", "c45"), Slot("B", "cart"), Slot("C", None), Slot("D", None))
+
+
+def filled_slots() -> list[Slot]:
+    return [slot for slot in SLOTS if slot.param.get()]
+
+
+def _all_choices() -> dict[str, str]:
+    prefixes = tuple(slot.param.name for slot in SLOTS)
+    return {name: text for name, text in link.values().items() if name.startswith(prefixes)}
+
+
+def chosen_set_ups() -> dict[str, str]:
+    """As params, without those that the page merely opened on."""
+    return {name: text for name, text in _all_choices().items() if link.is_chosen(name)}
+
+
+def replace_set_ups(choices: dict[str, str]) -> None:
+    link.update(dict.fromkeys(_all_choices()) | choices)
+
+
+def name_of(page: EnsemblePage) -> str:
+    """Among MODELS, of the ensemble that this page is set to."""
+    if page is FOREST:
+        return str(page.chosen("method"))
+    return next(name for name, model in MODELS.items() if model.page is page)
+
+
+def slot_of(name: str) -> Slot | None:
+    """The set-up that is this model just as its own page has it."""
+    model, values = MODELS[name], link.values()
+    names = [param.name for param in model.params.values() if param.name != model.chooser]
+    for slot in SLOTS:
+        if slot.param.get() == name:
+            choices = slot.own_choices()
+            if all(choices.get(one) == values.get(one) for one in names):
+                return slot
+    return None
+
+
+def add(name: str) -> None:
+    """This model as its own page has it, if there is room. It is A, unless any set-up is chosen."""
+    free = next((slot for slot in SLOTS if not slot.param.get()), None) if chosen_set_ups() else SLOTS[0]
+    if slot := slot_of(name) or free:
+        slot.choose(name)
+        slot.copy_from_own_page()
+        # For a numeric target, the page that is set to C5.0 shows CART.
+        slot.param.set(name)
+
+
+def predict_with(page: EnsemblePage | None) -> None:
+    link.update({MODEL.name: page.path if page else None})
+
+
+class Opening(NamedTuple):
+    """How the other pages can show a set-up: by these `choices`, and with or without the split of rows."""
+
+    model: Model
+    choices: dict[str, str]
+    keeps_split: bool
+
+    def take_up(self) -> None:
+        """The table and the comparison stay in the link. What its page was set to before makes way."""
+        dropped = [param.name for param in self.model.params.values()]
+        if self.model.page is None:
+            dropped.append(hand_built.SHOWN.name)
+        if not self.keeps_split:
+            dropped.append(settings.SPLIT.name)
+        link.update(dict.fromkeys(dropped) | self.choices)
+        predict_with(self.model.page)
+
+    def open_own_page(self) -> None:
+        page = self.model.page
+        self.take_up()
+        link.restore(
+            link.values() | {page.named("step") if page else "step": "last"}, page.path if page else HOME
+        )

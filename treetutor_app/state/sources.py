@@ -1,0 +1,309 @@
+"""Which table a visitor is working on, and how it is to be read."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+import streamlit as st
+from pydantic import TypeAdapter
+
+from treetutor.data.editing.edits import Edits, apply_edits, pack, unpack
+from treetutor.data.errors import TableError
+from treetutor.data.options import ReadOptions, Task
+from treetutor.data.reader import read_table
+from treetutor.data.saved_reading import (
+    READING_OF_0_3,
+    SavedReading,
+    beyond,
+    overridden,
+    pinned_after,
+    pinned_for_another_target,
+    still_needed,
+)
+from treetutor.data.table import Table
+from treetutor.properties import cached_property
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state import large_start, link, settings, tab_memory
+from treetutor_app.state.catalogue import CATALOGUE, DEFAULT_NOISE, DEFAULT_ROWS, builtin_csv
+from treetutor_app.state.link import Bounded, Param
+
+UPLOAD = "upload"
+FIRST_TABLE = next(iter(CATALOGUE))
+_OPTIONS = TypeAdapter(ReadOptions)
+_DIGEST_IN_LINK = 16
+_BYTES_A_CELL = 5
+_MOST_EARLIER_UPLOADS, _MOST_EARLIER_BYTES = 4, 5_000_000
+_UNCHECKED = "unchecked_upload"
+
+DATA = Param("data", FIRST_TABLE, str)
+FILE, FILE_NAME, TARGET, READ, EDITS = map(link.verbatim, ("file", "name", "target", "read", "edits"))
+PINNED = link.verbatim("pinned")
+# A link to an upload that lacks this is release 0.3.0's, whose reader chose other targets, sheets and kinds.
+READER, _THIS_READER = link.verbatim("reader"), "2"
+NAMING_THE_SOURCE = (DATA, FILE, FILE_NAME, TARGET, READ, PINNED, READER)
+ROWS = Param("rows", DEFAULT_ROWS, Bounded(20, 20_000))
+NOISE = Param("noise", DEFAULT_NOISE, Bounded(0.0, 1.0))
+DATA_SEED = Param("data_seed", 0, Bounded(0, 9999))
+# These name steps, nodes or columns of one table, and mean nothing for the next.
+ABOUT_ONE_TABLE = (
+    "step",
+    "prune_step",
+    "predict_step",
+    "row",
+    "tie_order",
+    "split",
+    "across",
+    "up",
+    "column",
+    *(
+        f"{prefix}_{name}"
+        for prefix in ("forest", "ada", "boost")
+        for name in ("step", "tree", "tree_step", "row", "max_samples", "max_features")
+    ),
+)
+
+
+class FileNeededError(Exception):
+    """The link is to an uploaded table that this visitor has not uploaded."""
+
+
+@dataclass(frozen=True, eq=False)
+class File:
+    name: str
+    content: bytes = field(repr=False)
+
+    @property
+    def likely_cells(self) -> int:
+        return len(self.content) // _BYTES_A_CELL
+
+    @cached_property
+    def digest(self) -> str:
+        return hashlib.sha256(self.content).hexdigest()
+
+
+@dataclass(frozen=True)
+class Source:
+    """`slug` names a built-in table, or is UPLOAD. An empty target is the reader's to choose.
+
+    `options` are the visitor's overrides. `pinned` has what saved work or a link was read with, where
+    the reader would now decide otherwise.
+    """
+
+    slug: str
+    file: File
+    target: str = ""
+    options: ReadOptions = field(default_factory=ReadOptions)
+    edits: Edits = field(default_factory=Edits)
+    pinned: ReadOptions = field(default_factory=ReadOptions)
+
+    @property
+    def key(self) -> str:
+        return digest(self.file.digest, self.file.name, self.target, self.options, self.edits, self.pinned)
+
+    @property
+    def all_options(self) -> ReadOptions:
+        return overridden(self.pinned, self.options)
+
+    @property
+    def unedited(self) -> "Source":
+        return replace(self, edits=Edits())
+
+    def read(self) -> Table:
+        def make() -> Table:
+            if self.edits:
+                return apply_edits(self.unedited.read(), self.file.digest, self.edits)
+            return read_table(
+                self.file.content, self.target or None, name=self.file.name, options=self.all_options
+            )
+
+        return shared(self.key, make)
+
+    def with_overrides(self, options: ReadOptions) -> "Source":
+        return replace(self, options=options, pinned=pinned_after(self.pinned, self.options, options))
+
+    def with_target(self, target: str, task: Task | None = None) -> "Source":
+        pinned = pinned_for_another_target(self.pinned, self.target, target)
+        return replace(self, target=target, options=replace(self.options, task=task), pinned=pinned)
+
+    def as_saved(self, saved: SavedReading) -> "Source":
+        """Raises TableError if the file cannot be read as it was."""
+
+        def keeping(part: SavedReading) -> Source:
+            return replace(
+                self, target=self.target or part.target or "", pinned=beyond(part.pinned, self.options)
+            )
+
+        return keeping(still_needed(saved, lambda part: keeping(part).unedited.read()))
+
+
+@dataclass(frozen=True)
+class Refusal:
+    source: Source
+    error: TableError
+
+
+class AnotherFileError(TableError):
+    """A link waits for its upload, and the file that was given is not that one."""
+
+
+def builtin(slug: str) -> Source:
+    rows, noise, seed = ROWS.get(), NOISE.get(), DATA_SEED.get()
+    content = shared(
+        digest(slug, rows, noise, seed), lambda: builtin_csv(slug, rows=rows, noise=noise, seed=seed)
+    )
+    entry = CATALOGUE[slug]
+    return Source(slug, File(entry.title, content), entry.target, entry.options)
+
+
+def uploaded() -> Source | None:
+    """This visitor's own table, kept while they look at built-in ones."""
+    uploads = _uploads()
+    return next((one for one in uploads if is_the_linked_file(one.file)), uploads[0] if uploads else None)
+
+
+def _uploads() -> list[Source]:
+    """The latest first."""
+    uploads: list[Source] = tab_memory.held().get("uploads", [])
+    return uploads
+
+
+def _keep_upload(source: Source) -> None:
+    """A few small earlier ones stay too, for the browser's Back button."""
+    kept, room = [source], _MOST_EARLIER_BYTES
+    for earlier in _uploads():
+        if earlier.file.digest != source.file.digest and len(earlier.file.content) <= room:
+            kept.append(earlier)
+            room -= len(earlier.file.content)
+    tab_memory.held()["uploads"] = kept[: 1 + _MOST_EARLIER_UPLOADS]
+
+
+def current() -> Source:
+    """Raises FileNeededError, or TableError for a damaged link. It never falls back to another table."""
+    return as_in_link(as_it_came())
+
+
+def as_it_came() -> Source:
+    """The link's table without its overrides and edits."""
+    slug, own = DATA.get(), uploaded()
+    if slug != UPLOAD:
+        return builtin(slug)
+    if own and is_the_linked_file(own.file):
+        return Source(UPLOAD, own.file)
+    raise FileNeededError(FILE_NAME.get())
+
+
+def take_upload(file: File) -> None:
+    """The file that the link names is read as the link says. Any other starts afresh."""
+    plain = Source(UPLOAD, file)
+    if not is_the_linked_file(file):
+        tab_memory.held()[_UNCHECKED] = file.digest
+        use(plain)
+        return
+    _keep_upload(plain)
+    forget_refusal()
+    # If the link's way of reading fails, the page says so and offers the file as it came.
+    with suppress(TableError):
+        _keep_upload(as_in_link(plain))
+
+
+def is_unchecked(file: File) -> bool:
+    """Whether the visitor has yet to say that this upload was read as they meant."""
+    return bool(tab_memory.held().get(_UNCHECKED) == file.digest)
+
+
+def mark_checked() -> None:
+    tab_memory.held().pop(_UNCHECKED, None)
+
+
+def is_the_linked_file(file: File) -> bool:
+    return DATA.get() == UPLOAD and file.digest[:_DIGEST_IN_LINK] == FILE.get()
+
+
+def as_in_link(plain: Source) -> Source:
+    options, pinned = _linked_options(READ, plain.options), _linked_options(PINNED, plain.pinned)
+    source = Source(plain.slug, plain.file, TARGET.get() or plain.target, options, linked_edits(), pinned)
+    if plain.slug != UPLOAD or READER.get():
+        return source
+    return shared(digest("as in 0.3.0", source.key), lambda: source.as_saved(READING_OF_0_3))
+
+
+def _linked_options(param: Param[str], default: ReadOptions) -> ReadOptions:
+    try:
+        return _OPTIONS.validate_json(param.get()) if param.get() else default
+    except ValueError:
+        raise TableError(
+            "This link is damaged: the part that says how to read the table is not valid."
+        ) from None
+
+
+def _options_text(options: ReadOptions) -> str:
+    return _OPTIONS.dump_json(options, exclude_defaults=True).decode()
+
+
+def linked_edits() -> Edits:
+    return unpack(EDITS.get()) if EDITS.get() else Edits()
+
+
+def use(source: Source) -> None:
+    """Switch to this table if it can be read. Otherwise the present one stays, and `refusal` says why."""
+    try:
+        table = source.read()
+    except TableError as error:
+        refuse(source, error)
+        return
+    forget_refusal()
+    is_upload = source.slug == UPLOAD
+    _fit_settings(source, table)
+    if is_upload:
+        _keep_upload(source)
+    plain = Source(UPLOAD, source.file) if is_upload else builtin(source.slug)
+    DATA.set(source.slug)
+    for param, text, is_needed in (
+        (FILE, source.file.digest[:_DIGEST_IN_LINK], is_upload),
+        (FILE_NAME, source.file.name, is_upload),
+        (TARGET, table.target, source.target != plain.target),
+        (READER, _THIS_READER, is_upload),
+        (READ, _options_text(source.options), source.options != plain.options),
+        (PINNED, _options_text(source.pinned), source.pinned != plain.pinned),
+        (EDITS, pack(source.edits), bool(source.edits)),
+    ):
+        if is_needed:
+            param.set(text)
+        else:
+            param.clear()
+
+
+def _fit_settings(source: Source, table: Table) -> None:
+    """Drop what was set for the table that is being left, and start this one as its size asks."""
+    is_upload, own = source.slug == UPLOAD, large_start.own_choices()
+    is_large = is_upload and large_start.is_large(table)
+    if is_the_linked_file(source.file) if is_upload else source.slug == DATA.get():
+        before = _present_table()
+        if before is None or before.layout.sheet == table.layout.sheet:
+            # A link that could not be read may lose the start, but is not given it.
+            if is_upload and is_large != (before is None or large_start.is_large(before)):
+                large_start.meet_table(is_large, own)
+            return
+    for name in ABOUT_ONE_TABLE:
+        link.verbatim(name).clear()
+    settings.forget_need_of_validation_rows()
+    large_start.meet_table(is_large, own - set(ABOUT_ONE_TABLE))
+
+
+def _present_table() -> Table | None:
+    with suppress(FileNeededError, TableError):
+        return current().read()
+    return None
+
+
+def refuse(source: Source, error: TableError) -> None:
+    st.session_state["refusal"] = Refusal(source, error)
+
+
+def refusal() -> Refusal | None:
+    found: Refusal | None = st.session_state.get("refusal")
+    return found
+
+
+def forget_refusal() -> None:
+    st.session_state.pop("refusal", None)

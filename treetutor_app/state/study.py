@@ -1,0 +1,170 @@
+"""A table with a tree learned from it: what every page works on."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from treetutor.data.encoded import EncodedTable, encode
+from treetutor.data.schema import Integers, Schema
+from treetutor.data.table import Table
+from treetutor.growing.by_hand.partial_tree import Building, build
+from treetutor.growing.moves import Move
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor.properties import cached_property
+from treetutor.pruning.learning import Learned, finishing_touches, learn
+from treetutor.pruning.roles import roles_from_labels, split_rows, with_validation_rows
+from treetutor.pruning.settings import Pruning
+from treetutor.pruning.size_choice import Progress
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.server.visitors import note_table
+from treetutor_app.state import settings as choices
+from treetutor_app.state.quotas import check_rules, check_trials
+from treetutor_app.state.sources import Source
+
+_DIGEST_IN_LINK = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """A table ready to learn from. A column that gives the rows' roles is never an attribute."""
+
+    key: str
+    source: Source
+    table: Table
+    encoded: EncodedTable
+    role_column: str | None
+
+    @property
+    def schema(self) -> Schema:
+        return self.encoded.schema
+
+
+class Stamps(NamedTuple):
+    """Names in links and work files for the grown tree, and for that tree as its method pruned it."""
+
+    grown: str
+    pruned: str
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """`settings` and `pruning` are as chosen. `unedited` is the key before any pruning by hand."""
+
+    key: str
+    unedited: str
+    stamps: Stamps
+    data: Data
+    settings: Settings
+    pruning: Pruning
+    learned: Learned
+
+    @cached_property
+    def grown(self) -> Replay:
+        return Replay(self.learned.table, self.learned.settings, self.learned.grown)
+
+    @cached_property
+    def final(self) -> Replay:
+        learned = self.learned
+        return (
+            self.grown
+            if learned.tree is learned.grown
+            else Replay(learned.table, learned.settings, learned.tree)
+        )
+
+
+def load_data(source: Source) -> Data:
+    note_table(source.file.likely_cells)
+    table, split = source.read(), choices.SPLIT.get()
+    note_table(table.frame.size)
+    named = split.removeprefix(choices.BY_COLUMN)
+    role_column = named if named != split and named in table.frame and named != table.target else None
+    key = digest(source.key, role_column)
+
+    def make() -> Data:
+        attributes = table.X.drop(columns=[role_column], errors="ignore")
+        return Data(key, source, table, encode(attributes, table.y), role_column)
+
+    return shared(key, make)
+
+
+def load_study(data: Data, progress: Progress | None = None, moves: tuple[Move, ...] = ()) -> Study:
+    """Raises ValueError, with a message for the visitor, if the choices cannot be carried out."""
+    settings = replace(choices.growing_settings(data.schema), moves=moves)
+    pruning = choices.pruning_settings(data.schema)
+    is_random = choices.SPLIT.get() == choices.RANDOM_SPLIT
+    shares = (choices.VALIDATION_PERCENT.get() / 100, choices.TEST_PERCENT.get() / 100) if is_random else None
+    key = digest(data.key, settings, pruning, shares)
+
+    def make() -> Study:
+        check_trials(data.encoded.values.size, settings.trials)
+        roles = _roles(data, shares, pruning)
+        # A change of pruning alone finds the grown tree here.
+        rows = None if roles is None else (shares, pruning.seed, pruning.needs_validation_rows)
+        unpruned = Pruning("none", cp=pruning.cp)
+        grown = shared(
+            digest("grown", data.key, settings, rows, pruning.follows_rpart(settings)),
+            lambda: learn(data.encoded, settings, unpruned, roles),
+        )
+        learned = learn(data.encoded, settings, pruning, roles, grown=grown, progress=progress)
+        _finish_predictor(learned)
+        return Study(key, key, _stamps(learned), data, settings, pruning, learned)
+
+    study = shared(key, make)
+    edits = choices.edits_to(study.stamps)
+    return shared(digest(key, edits), lambda: _edited(study, edits)) if any(edits) else study
+
+
+def load_building(study: Study, moves: tuple[Move, ...], draft: Move | None = None) -> Building:
+    """These moves on the study's training rows. Each is made once, on top of those before it."""
+    learned = study.learned
+    plain = replace(learned.settings, moves=())
+    key = digest(
+        "building", study.data.key, plain, hashlib.sha256(learned.table.weights.tobytes()).hexdigest()
+    )
+    building = shared(key, partial(build, learned.table, plain))
+    for move in (*moves, draft) if draft else moves:
+        key = digest(key, move)
+        building = shared(key, partial(building.after, move))
+    return building
+
+
+def _finish_predictor(learned: Learned) -> None:
+    """A rule set or boosted trees are made now, in the queue, while the visitor is told to wait."""
+    check_rules(learned)
+    _ = learned.predictor
+
+
+def _stamps(learned: Learned) -> Stamps:
+    """Of the trees and not the settings, so that saved edits still apply when a later release has more."""
+    grown, inner = learned.grown, learned.grown.nodes["n_children"] > 0
+    shape = (
+        grown.schema.names,
+        grown.nodes["parent"].tolist(),
+        grown.nodes["weight"].round(3).tolist(),
+        grown.arrays.tests["attribute"][grown.nodes["first_test"][inner]].tolist(),
+    )
+    kept = sorted(learned.tree.nodes["origin"].tolist())
+    return Stamps(digest(shape)[:_DIGEST_IN_LINK], digest((*shape, kept))[:_DIGEST_IN_LINK])
+
+
+def _edited(study: Study, edits: choices.HandEdits) -> Study:
+    """Edits by hand come after the method, which need not be carried out again."""
+    pruning = replace(study.pruning, cut=edits.cut, restored=edits.restored)
+    learned = replace(study.learned, pruning=pruning)
+    learned = replace(learned, steps=finishing_touches(learned.steps, learned))
+    _finish_predictor(learned)
+    return replace(study, key=digest(study.key, edits), pruning=pruning, learned=learned)
+
+
+def _roles(data: Data, shares: tuple[float, float] | None, pruning: Pruning) -> Integers | None:
+    roles = None
+    if data.role_column is not None:
+        roles = roles_from_labels(data.table.frame[data.role_column])
+    elif shares is not None or pruning.needs_validation_rows:
+        validation, test = shares or (0, 0)
+        roles = split_rows(data.encoded, validation, test, pruning.seed)
+    if roles is not None and pruning.needs_validation_rows:
+        return with_validation_rows(data.encoded, roles, pruning.validation_share, pruning.seed)
+    return roles

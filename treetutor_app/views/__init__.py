@@ -1,0 +1,1 @@
+"""A folder for each page, with its parameters, panels and figures."""

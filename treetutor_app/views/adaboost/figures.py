@@ -1,0 +1,84 @@
+"""AdaBoost's charts: α against the error, a round's loss against α, and the margins."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from treetutor.data.schema import Floats
+from treetutor.drawing.palette import ACCENT, NEUTRAL
+from treetutor.ensembles.adaboost import AdaBoost
+from treetutor.ensembles.reweighting import alpha_of, chance_error, ending_at
+from treetutor.explain.adaboost.loss import RoundLoss
+from treetutor.explain.ensembles.boosting import brief
+from treetutor_app.widgets.charts import style
+
+_HEIGHT, _POINTS_ON_A_CURVE = 360, 200
+
+
+def alpha_against_error(model: AdaBoost, number: int) -> go.Figure:
+    """A round that ended the run did not take its α from the formula, and is not on the curve."""
+    usual = [index for index, error in enumerate(model.errors) if not ending_at(error, model.n_classes)]
+    lowest = min([0.01, *(model.errors[index] for index in usual)])
+    errors = np.union1d(
+        np.geomspace(lowest, 0.05, 40), np.linspace(0.05, chance_error(model.n_classes), _POINTS_ON_A_CURVE)
+    )
+    alphas = [alpha_of(error, model.n_classes, model.settings) for error in errors]
+    traces = [_line(errors, np.array(alphas), "α for any error")]
+    if earlier := [index for index in usual if index < number]:
+        places = np.array([model.errors, model.alphas])[:, earlier]
+        marker = {"color": style.PURPLE, "size": 8, "symbol": "circle-open"}
+        traces.append(
+            go.Scatter(x=places[0], y=places[1], mode="markers", name="Earlier rounds", marker=marker)
+        )
+    if number in usual:
+        error, alpha = model.errors[number], model.alphas[number]
+        traces.append(_dot(error, alpha, f"Round {number + 1}: e = {brief(error)}, α = {brief(alpha)}"))
+    return _figure(traces, style.axis("Weighted error e", rangemode="tozero"), style.axis("Say α"))
+
+
+def loss_against_alpha(loss: RoundLoss, alpha_taken: float) -> go.Figure:
+    alphas = np.linspace(0, 1.1 * max(2 * loss.best_alpha, alpha_taken), _POINTS_ON_A_CURVE)
+    lowest = float(loss.at(loss.best_alpha))
+    traces = [
+        _line(alphas, loss.at(alphas), "L for any α"),
+        _dot(loss.best_alpha, lowest, f"Lowest: L = {brief(lowest)} at α = {brief(loss.best_alpha)}"),
+    ]
+    if not np.isclose(alpha_taken, loss.best_alpha):
+        named = f"With the learning rate: α = {brief(alpha_taken)}"
+        traces.append(_dot(alpha_taken, float(loss.at(alpha_taken)), named, style.PURPLE, "diamond"))
+    return _figure(traces, style.axis("Say α"), style.axis("Exponential loss L, from 1 before the round"))
+
+
+def margin_shares(margins: Mapping[str, Floats]) -> go.Figure:
+    """The training rows come first. Rounding keeps the chart small, however many rows there are."""
+    traces = []
+    for (name, of_rows), colour, dash in zip(
+        margins.items(), (style.TRAINING, style.TEST), ("dot", "solid"), strict=False
+    ):
+        values, counts = np.unique(of_rows.round(3), return_counts=True)
+        line = {"color": colour, "dash": dash, "width": 2.5, "shape": "hv"}
+        shares = [0, *np.cumsum(counts) / counts.sum(), 1]
+        traces.append(go.Scatter(x=[-1, *values, 1], y=shares, mode="lines", name=name, line=line))
+    return _figure(
+        traces,
+        style.axis("Margin", range=[-1.03, 1.03], zeroline=True, zerolinecolor=NEUTRAL),
+        style.axis("Rows with this margin or less", tickformat=".0%"),
+    )
+
+
+def _line(x: Floats, y: Floats, name: str) -> go.Scatter:
+    return go.Scatter(
+        x=x, y=y, mode="lines", name=name, showlegend=False, line={"color": style.GREY, "width": 2.5}
+    )
+
+
+def _dot(x: float, y: float, name: str, colour: str = ACCENT, symbol: str = "circle") -> go.Scatter:
+    return go.Scatter(
+        x=[x], y=[y], mode="markers", name=name, marker={"color": colour, "size": 14, "symbol": symbol}
+    )
+
+
+def _figure(traces: list[go.Scatter], across: dict[str, Any], up: dict[str, Any]) -> go.Figure:
+    return style.figure_of(traces, _HEIGHT, xaxis=across, yaxis=up, showlegend=True)

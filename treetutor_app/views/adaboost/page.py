@@ -1,0 +1,156 @@
+"""The AdaBoost page's settings, its player, and the views beneath it that follow the round."""
+
+import numpy as np
+import streamlit as st
+
+from treetutor.ensembles.adaboost import AdaBoost
+from treetutor.ensembles.reweighting import ending_at
+from treetutor.explain.adaboost.loss import RoundLoss
+from treetutor.explain.adaboost.rounds import AdaBoostRun, AdaBoostWorking
+from treetutor.explain.ensembles.boosting import Columns, brief, signed
+from treetutor.player.adaboost.story import AdaBoostStory
+from treetutor_app.server.caches import digest, drawn_once, shared
+from treetutor_app.state.ensemble_settings import ADABOOST
+from treetutor_app.state.ensembles import EnsembleStudy, rows_named
+from treetutor_app.state.study import Data
+from treetutor_app.views.adaboost.figures import alpha_against_error, loss_against_alpha, margin_shares
+from treetutor_app.views.ensembles.boosting import example_picker, leaf_size_setting, round_rows, run_settings
+from treetutor_app.views.ensembles.members import members_view
+from treetutor_app.views.ensembles.player import Views, ensemble_player
+from treetutor_app.views.ensembles.sidebar import field_number, field_pick, field_switch
+from treetutor_app.views.ensembles.tabs import chosen_regions, errors_view
+from treetutor_app.widgets.charts import style
+from treetutor_app.widgets.charts.rounds import Curve
+from treetutor_app.widgets.controls import chart, words
+from treetutor_app.widgets.folds import fold
+
+_EXAMPLES = {
+    "ten-points": "Li Hang's ten points",
+    "boosting-toy": "A toy in the plane",
+    "moons": "A curved border",
+    "iris": "Three classes (SAMME)",
+    "sine": "Numbers (R2)",
+}
+_CRITERIA = {"gini": "Gini impurity", "error": "Weighted error", "entropy": "Entropy"}
+_LOSSES = {"linear": "Linear", "square": "Square", "exponential": "Exponential"}
+
+
+def adaboost_settings(data: Data) -> None:
+    page, are_numbers = ADABOOST, data.schema.is_regression
+    example_picker(page, _EXAMPLES)
+    rate_help = "Every α is multiplied by this. Below 1 the weights change more gently."
+    run_settings(page, rate_help, page.kind().resolved(data.schema).max_depth)
+    with fold("Conventions", "adaboost") as is_open:
+        if not is_open:
+            return
+        if are_numbers:
+            field_pick(
+                page, "loss", "Loss of a row", _LOSSES, "How a miss, over the largest miss, becomes a loss."
+            )
+            field_number(
+                page, "random_state", "Seed", "Each tree learns from rows drawn at random, by weight."
+            )
+        else:
+            half_help = "Li Hang and Schapire write the ½; scikit-learn does not. No prediction changes."
+            field_switch(page, "half", "α with the ½", half_help)
+            criterion_help = (
+                "The books take the stump with the lowest weighted error; scikit-learn uses Gini."
+            )
+            field_pick(page, "criterion", "Choose splits by", _CRITERIA, criterion_help)
+        leaf_size_setting(page)
+
+
+def adaboost_player(study: EnsembleStudy) -> None:
+    model, regions = study.ensemble, chosen_regions(study)
+    assert isinstance(model, AdaBoost)
+    key = digest("adaboost story", study.key, regions.axes)
+    story = shared(
+        key, lambda: AdaBoostStory(key, AdaBoostRun(model, study.training_errors, study.test_errors), regions)
+    )
+
+    def views(n_rounds: int) -> Views:
+        margins = {} if study.schema.is_regression else {"Margins": lambda: _margins(study, model, n_rounds)}
+        return {
+            "Errors by round": lambda: drawn_once(
+                digest("errors", study.key, n_rounds), lambda: _errors(study, model, n_rounds)
+            ),
+            "Rows": lambda: _rows(study, AdaBoostWorking(story.run, n_rounds - 1)),
+            "Alpha": lambda: _alpha(model, n_rounds - 1),
+            **margins,
+            "Trees and regions": lambda: members_view(study, n_rounds),
+        }
+
+    ensemble_player(study, story, views)
+
+
+def _errors(study: EnsembleStudy, model: AdaBoost, n_rounds: int) -> None:
+    if study.schema.is_regression:
+        errors_view(study, n_rounds)
+        return
+    bounds = model.error_bounds
+    errors_view(
+        study, n_rounds, [Curve("Bound on the training error", np.minimum(bounds, 1), style.PURPLE, "dash")]
+    )
+    if not model.errors[n_rounds - 1]:
+        words(f"Tree {n_rounds} makes no mistake and decides alone, so the bound drops to 0.", "aside")
+        return
+    form = "" if model.settings.half else ", taken with the ½ in α"
+    capped = " Where it is over 100% it says nothing, and is drawn at 100%." if bounds.max() > 1 else ""
+    words(
+        f"The bound is the product of the normalisers Z so far{form}: {brief(bounds[n_rounds - 1])} "
+        f"after round {n_rounds}.{capped}",
+        "aside",
+    )
+
+
+def _rows(study: EnsembleStudy, working: AdaBoostWorking) -> None:
+    worked, schema = working.round, study.schema
+
+    def answer(value: float) -> str:
+        return brief(value, 3) if schema.is_regression else schema.classes[int(value)]
+
+    columns: Columns = {
+        "Weight": lambda row: brief(worked.weights[row], 5),
+        "Tree says": lambda row: answer(worked.predicted[row]),
+        **working.verdicts,
+        "Factor": lambda row: brief(worked.factors[row]),
+        "New weight": lambda row: brief(worked.new_weights[row], 5),
+        **({"Sum f": lambda row: signed(working.leads[row])} if working.two_classes else {}),
+        "Median" if schema.is_regression else "Vote says": lambda row: answer(working.combined[row]),
+    }
+    figures = f"e = {brief(worked.error)}, α = {brief(worked.alpha)}, Z = {brief(worked.normaliser)}"
+    words(f"Round {working.number + 1}: {figures}", "title")
+    round_rows(study, working.run.rows, columns)
+    words("New weight = weight × factor / Z.", "aside")
+
+
+def _alpha(model: AdaBoost, number: int) -> None:
+    is_usual = not ending_at(model.errors[number], model.n_classes)
+    has_loss = is_usual and not model.schema.is_regression
+    columns = st.columns(1 + has_loss, gap="medium")
+    with columns[0]:
+        words("The lower the error, the larger the say", "title")
+        chart(alpha_against_error(model, number), "alpha")
+        if not is_usual:
+            words(f"Round {number + 1} ended the run, and its α does not come from this curve.", "aside")
+    if has_loss:
+        with columns[1]:
+            words(f"The exponential loss in round {number + 1}", "title")
+            chart(loss_against_alpha(RoundLoss.of(model, number), model.alphas[number]), "round_loss")
+            words("The derivation is folded under the formula, at the player's beat Say α.", "aside")
+
+
+def _margins(study: EnsembleStudy, model: AdaBoost, n_rounds: int) -> None:
+    margins = {
+        rows_named(table, role): model.margins(table, n_rounds)[table.weights > 0]
+        for role, table in (("training", model.training), ("test", study.rows.test))
+        if table is not None
+    }
+    words(f"Margins after round {n_rounds}", "title")
+    chart(margin_shares(margins), "margins")
+    lowest = round(float(next(iter(margins.values())).min()), 12)
+    words(
+        "A margin is the share of the vote for a row's own class, minus the largest other share: below 0 the "
+        f"row is wrong, and near 1 it is safe. The lowest among the training rows is {brief(lowest)}.",
+        "aside",
+    )

@@ -1,0 +1,160 @@
+"""What the Build page's buttons do. Moves go in the link; the split being tried stays in the session."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import streamlit as st
+
+from treetutor.data.editing.entries import read_entry
+from treetutor.explain.working import Working
+from treetutor.growing.by_hand.partial_tree import Building
+from treetutor.growing.moves import Move, Place, node_at, place_of, trail
+from treetutor.player.by_hand import drafts
+from treetutor.player.by_hand.controls import Verb
+from treetutor_app.state import hand_built, link
+from treetutor_app.state.study import Study, load_building
+
+ASKS_FIRST = link.switch("build_ask", is_view=True)
+_FINISH_ALL = Move("grow")
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """Where the visitor is looking, or None for the first open leaf, and what they are trying there."""
+
+    at: Place | None = None
+    draft: Move | None = None
+    problem: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Desk:
+    """The tree as it stands, the node in hand, and the tree with the draft made, if that can be."""
+
+    study: Study
+    building: Building
+    node: int
+    cursor: Cursor
+    preview: Building | None
+
+
+def desk_for(study: Study) -> Desk:
+    building = load_building(study, hand_built.moves_on(study.data))
+    owner, cursor = st.session_state.get("build.cursor", (None, None))
+    if owner != _owner(study):
+        cursor = Cursor()
+    leaves = building.open_leaves()
+    node = next(iter(leaves), 0) if cursor.at is None else trail(building.tree, cursor.at)[-1]
+    draft, preview = cursor.draft, None
+    if draft and node in leaves and node_at(building.tree, draft.at) == node:
+        preview = load_building(study, building.moves, draft)
+    return Desk(study, building, node, cursor, preview if preview and not _objection(preview) else None)
+
+
+def obey(command: str, study: Study) -> None:
+    """A command that has been overtaken, as by a double click, is ignored."""
+    desk, (verb, space, rest) = desk_for(study), command.partition(" ")
+    try:
+        cursor = _cursor_after(desk, verb, rest, bool(space))
+    except ValueError as error:
+        cursor = replace(desk.cursor, problem=str(error))
+    st.session_state["build.cursor"] = (_owner(study), cursor)
+
+
+def start_from(moves: tuple[Move, ...], study: Study) -> None:
+    """Undo brings back what this replaces."""
+    if moves != hand_built.moves_on(study.data):
+        hand_built.set_moves(study.data, moves)
+    st.session_state.pop("build.cursor", None)
+
+
+def _owner(study: Study) -> tuple[object, ...]:
+    """A draft is of a kind that one algorithm makes of one table."""
+    return study.data.key, study.settings.algorithm, study.settings.subsets
+
+
+def _cursor_after(desk: Desk, verb: str, rest: str, has_field: bool) -> Cursor:
+    building, data, node = desk.building, desk.study.data, desk.node
+    here, is_open = Cursor(place_of(building.tree, node)), node in building.open_leaves()
+    others = building.moves_without(node)
+    match verb:
+        case Verb.GO if int(rest) in range(building.tree.n_nodes):
+            return Cursor(place_of(building.tree, int(rest)))
+        case Verb.NEXT:
+            return Cursor(next((place_of(building.tree, leaf) for leaf in building.open_leaves(node)), None))
+        case Verb.ASK:
+            ASKS_FIRST.set(not ASKS_FIRST.get())
+        case Verb.TRY if is_open and int(rest) in range(len(data.schema.attributes)):
+            working = Working(building.replay(), node)
+            if drafts.can_split(working, int(rest)):
+                draft = drafts.first_draft(working, int(rest), ASKS_FIRST.get())
+                return replace(here, draft=_checked(desk, draft))
+        case Verb.THRESHOLD | Verb.CUT | Verb.GROUP if desk.preview:
+            return replace(here, draft=_edited(desk, verb, rest))
+        case Verb.SPLIT if desk.preview:
+            # A key sends no threshold, and leaves the draft's as it is.
+            move = _edited(desk, Verb.THRESHOLD, rest) if has_field else desk.preview.moves[-1]
+            hand_built.set_moves(data, (*others, move))
+        case Verb.BEST if is_open:
+            hand_built.set_moves(data, (*others, _algorithms_move(desk)))
+        case Verb.LEAF | Verb.FINISH if is_open:
+            move = Move("leaf" if verb == Verb.LEAF else "grow", place_of(building.tree, node))
+            hand_built.set_moves(data, (*others, move))
+        case Verb.FINISH_ALL if building.open_leaves():
+            hand_built.set_moves(data, (*building.moves, _FINISH_ALL))
+        case Verb.TAKE_BACK:
+            hand_built.set_moves(data, others)
+        case Verb.RESET:
+            hand_built.set_moves(data, ())
+        case Verb.UNDO:
+            hand_built.undo(data)
+            changed = set(building.moves) - {*hand_built.moves_on(data), _FINISH_ALL}
+            return Cursor(min((move.at for move in changed), key=len, default=None))
+    return here
+
+
+def _algorithms_move(desk: Desk) -> Move:
+    """Where its rules would stop, so does this."""
+    at = place_of(desk.building.tree, desk.node)
+    finished = desk.building.after(Move("grow", at))
+    node = trail(finished.tree, at)[-1]
+    if finished.tree.is_leaf(node):
+        return Move("leaf", at)
+    index = desk.study.data.schema.index_of(finished.tree.attribute(node).name)
+    working = Working(desk.building.replay(), desk.node)
+    if not drafts.can_split(working, index):
+        # ID3 may test an attribute that sends every row the same way, which a split by hand cannot.
+        return Move("grow", at)
+    return drafts.first_draft(working, index, gives_nothing_away=False)
+
+
+def _edited(desk: Desk, verb: str, rest: str) -> Move:
+    assert desk.preview is not None
+    draft, working = desk.preview.moves[-1], Working(desk.preview.replay(), desk.node)
+    if verb == Verb.GROUP and draft.groups:
+        number, branch = map(int, rest.split())
+        for level in list(drafts.grouped_values(draft))[number:][:1]:
+            draft = drafts.with_value_moved(draft, level, branch)
+    elif verb == Verb.CUT and draft.threshold is not None:
+        draft = drafts.with_cut(working, draft, int(rest))
+    elif draft.threshold is not None and rest != working.own_split.conditions[0].written:
+        draft = drafts.with_threshold(working, draft, _typed_threshold(desk, draft.attribute, rest))
+    return _checked(desk, draft)
+
+
+def _typed_threshold(desk: Desk, name: str, text: str) -> float:
+    column = next(column for column in desk.study.data.table.columns if column.name == name)
+    cell = read_entry(column, text)
+    if cell is None:
+        raise ValueError(f"Type a {column.kind} for the threshold.")
+    return cell.timestamp() if isinstance(cell, pd.Timestamp) else float(cell)
+
+
+def _checked(desk: Desk, draft: Move) -> Move:
+    if objection := _objection(load_building(desk.study, desk.building.moves, draft)):
+        raise ValueError(f"That split cannot be made: {objection}.")
+    return draft
+
+
+def _objection(preview: Building) -> str:
+    return next((reason for move, reason in preview.unfit if move == preview.moves[-1]), "")

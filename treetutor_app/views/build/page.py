@@ -1,0 +1,103 @@
+"""The Build page's player, and the views beneath it."""
+
+import streamlit as st
+
+from treetutor.explain.growing.by_hand import scores_beside
+from treetutor.explain.scores import Scores
+from treetutor.growing.moves import MOST_MOVES
+from treetutor.player.by_hand.story import BuildingStory
+from treetutor.pruning.scores import scores
+from treetutor.text.markup import Written
+from treetutor.tree.tree import Tree
+from treetutor_app.server.caches import digest, drawn_once, shared
+from treetutor_app.state import hand_built, link
+from treetutor_app.state.lecture import place
+from treetutor_app.state.study import Data, Study, load_study
+from treetutor_app.views.build.commands import ASKS_FIRST, Desk, desk_for, obey, start_from
+from treetutor_app.widgets.controls import words, working_on
+from treetutor_app.widgets.player.playing import play, step_param, tabs
+from treetutor_app.widgets.saving import saving_view
+from treetutor_app.widgets.tabs import node_views, tree_views
+from treetutor_app.widgets.tabs.accuracy import accuracy_view
+
+_STEP = step_param("build_step")
+
+
+def other_trees_remark(data: Data) -> None:
+    if hand_built.has_other_trees(data):
+        with st.sidebar:
+            words("What you built on another table or target is kept. Choose that again to go on.", "aside")
+
+
+@st.fragment
+def building_player(study: Study) -> None:
+    """`study` has the algorithm's own tree."""
+    # A rehearsal's tree would give the answer away.
+    if place.take_arrival() is False and (stop := place.open_stop()):
+        with link.as_if(stop.choices):
+            moves = hand_built.moves_on(study.data)
+        start_from(moves, study)
+    with st.container(key="entry-problem"), working_on("Building the tree"):
+        story = building_story(desk_for(study))
+    play(story, _STEP, lambda command: obey(command, study))
+    working, has_moves = story.working, bool(story.building.moves)
+    tested = None if working.tree.is_leaf(story.node) else working.tree.attribute(story.node).name
+    choice = None if tested is None else working.schema.index_of(tested)
+    views = {
+        "Rows": lambda: drawn_once(
+            digest("rows to build on", story.key),
+            lambda: node_views.rows_view(study.data, working, tested),
+        ),
+        "Thresholds": lambda: (
+            words("The gains are hidden until a choice is made.")
+            if story.hides_gains
+            else node_views.thresholds(working, choice)
+        ),
+    }
+    if not study.data.schema.numeric:
+        del views["Thresholds"]
+    if has_moves:
+        views |= {
+            "Rules": lambda: tree_views.rules_view(_as_study(story, study)),
+            "Accuracy": lambda: accuracy_view(_as_study(story, study)),
+            "Export": lambda: saving_view(_as_study(story, study)),
+        }
+    tabs("build_tab", views)
+
+
+def _as_study(story: BuildingStory, study: Study) -> Study:
+    """The tree as the other pages have it."""
+    try:
+        with working_on("Finishing the tree") as progress:
+            own = load_study(study.data, progress, story.building.moves)
+    except ValueError as error:
+        words(str(error), "problem")
+        st.stop()
+    if own.learned.tree is not own.learned.grown:
+        words("This is your tree after pruning, which the Prune page shows step by step.", "notice")
+    return own
+
+
+def building_story(desk: Desk) -> BuildingStory:
+    data, asks_first = desk.study.data, ASKS_FIRST.get()
+    problem = desk.cursor.problem or (hand_built.DAMAGED if hand_built.is_damaged(data) else "")
+    _, first, last = place.span(lambda: len(hand_built.moves_on(data)), MOST_MOVES)
+    key = digest(desk.study.key, desk.building.moves, desk.node, desk.cursor, asks_first, first, last)
+    shown = (desk.building, desk.node, desk.preview, asks_first, hand_built.can_undo(data))
+    return BuildingStory(key, *shown, _scores(desk), problem, range(first, last + 1))
+
+
+def _scores(desk: Desk) -> Written:
+    study, learned, title = desk.study, desk.study.learned, desk.study.settings.preset.title
+
+    def measured(name: object, tree: Tree) -> tuple[int, Scores]:
+        return tree.n_leaves, shared(digest("built scores", study.key, name), lambda: scores(learned, tree))
+
+    own, trees = desk.building, {}
+    trees["Your tree"] = measured(own.moves, own.tree)
+    if desk.preview and not ASKS_FIRST.get():
+        trees["With this split"] = measured(desk.preview.moves, desk.preview.tree)
+    trees[f"{title}’s tree"] = measured("grown", learned.grown)
+    if learned.tree.n_leaves != learned.grown.n_leaves:
+        trees[f"{title}’s, pruned"] = measured("pruned", learned.tree)
+    return scores_beside(study.data.schema, trees)

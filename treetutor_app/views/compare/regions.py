@@ -1,0 +1,61 @@
+"""Every set-up's decision regions over the same two attributes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from treetutor.explain.ensembles.regions import typical_row
+from treetutor.explain.regions import Grid, Regions, attributes_by_use
+from treetutor.teaching.comparison.baselines import Constant, NaiveBayes
+from treetutor.text.numbers import amount
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state.ensembles import Rows
+from treetutor_app.views.compare.entrants import Contender, places_for
+from treetutor_app.views.compare.study import Entrant
+from treetutor_app.widgets.charts.regions import regions_chart
+from treetutor_app.widgets.charts.style import MOST_POINTS
+from treetutor_app.widgets.controls import chart, words
+from treetutor_app.widgets.tabs.regions import axes_among
+
+
+def regions_view(contenders: Sequence[Contender], rows: Rows) -> None:
+    if not contenders:
+        return
+    table = rows.training
+    by_use = attributes_by_use(*(one.entrant.fitted.trees[0] for one in contenders))
+    with st.container(horizontal=True):
+        axes = axes_among(table.schema, by_use)
+    trained = np.flatnonzero(table.weights)
+    sliced = [_regions(one.entrant, axes) for one in contenders]
+    for place, contender, regions in zip(places_for(len(contenders)), contenders, sliced, strict=True):
+        with place, st.container(gap=None):
+            words(contender.slot.name, "title")
+            words(contender.remarks or " ", "aside")
+            plot = regions_chart(regions, table, trained, np.ones(len(trained), bool))
+            chart(plot, f"compare.regions.{contender.slot.letter}")
+    remarks = [f"The points are training rows that have a value on each axis, up to {amount(MOST_POINTS)}."]
+    if any(regions.not_shown for regions in sliced):
+        remarks.append(
+            "The other attributes are held at their median or commonest value. A row has its own, so it "
+            "may be predicted right and yet lie on another colour."
+        )
+    if not all(regions.is_exact for regions in sliced):
+        remarks.append("Where there are too many cuts to draw each, the regions are on an even grid.")
+    words(" ".join(remarks), "aside")
+
+
+def _regions(entrant: Entrant, axes: tuple[int, ...]) -> Regions:
+    """The same slice through every kind of model, so that the pictures can be compared."""
+
+    def make() -> Regions:
+        table, model = entrant.rows.training, entrant.fitted.model
+        assert not isinstance(model, Constant | NaiveBayes)
+        grid = Grid(entrant.fitted.trees, table, axes, typical_row(table))
+        outputs = model.predict_outputs(grid.values)
+        regions = grid.regions(outputs)
+        # With costs, the class that is predicted need not be the likeliest.
+        return replace(regions, predictions=model.decide(outputs).reshape(regions.predictions.shape))
+
+    return shared(digest("compared regions", entrant.key, axes), make)

@@ -1,0 +1,162 @@
+"""Choosing the set-ups, and the folds that they are scored on."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from treetutor.data.schema import Schema
+from treetutor.explain.pruning.step import METHOD_NAMES
+from treetutor.teaching.comparison.set_ups import TreeSetUp
+from treetutor_app.state import hand_built, large_start, link
+from treetutor_app.state.carry_over import TAKES_EXAMPLE
+from treetutor_app.state.ensemble_settings import FOREST
+from treetutor_app.state.ensembles import Rows
+from treetutor_app.state.set_ups import BY_HAND, MODELS, SLOTS, Slot, filled_slots
+from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, EDITED_TREE, RANDOM_SPLIT, SPLIT
+from treetutor_app.state.study import Data
+from treetutor_app.views.compare.study import FOLDS, SEED, compared_rows, n_folds
+from treetutor_app.widgets.controls import bounds, pick, select, showing, tied, words
+from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.sidebar.growing_settings import CRITERIA
+from treetutor_app.widgets.sidebar.pruning_settings import role_columns
+
+_NONE = "none"
+_LEARNED_AGAIN = (
+    "Compare does not use the random split or the pruning by hand of other pages, so a model can differ from "
+    "the one on its own page."
+)
+_FOR_NUMBERS = {"compare_a": "cart", "compare_a_max_depth": "3"}
+# The tree that Grow starts on, a rival for it, and a sign of what an ensemble would add.
+_FOR_LARGE = {"compare_a": "cart", "compare_c": "gradient"} | {
+    f"compare_a_{name}": text for name, text in large_start.TREE.items() if name != "algorithm"
+}
+_RIVAL_FOR_CLASSES, _RIVAL_FOR_NUMBERS = {"compare_b": "c50"}, {"compare_b_max_depth": "3"}
+
+
+def open_on_set_ups(data: Data) -> None:
+    """Those that suit the table, in the places that the link leaves open."""
+    is_regression, taken = (
+        data.schema.is_regression,
+        tuple(slot.param.name for slot in SLOTS if slot.is_in_link),
+    )
+    suited = _FOR_NUMBERS if is_regression else {}
+    # A link that names any set-up means the usual ones in the other places, unless it was carried over.
+    if large_start.is_in_link() and not (taken and TAKES_EXAMPLE.get()):
+        suited = _FOR_LARGE | (_RIVAL_FOR_NUMBERS if is_regression else _RIVAL_FOR_CLASSES)
+    link.open_on({name: text for name, text in suited.items() if not name.startswith(taken)})
+
+
+def chosen_rows(data: Data) -> Rows:
+    """Stops the page, with a message, if the column that should mark the rows does not."""
+    try:
+        return compared_rows(data)
+    except ValueError as error:
+        words(str(error), "problem")
+        st.button("Train on all rows", on_click=SPLIT.clear)
+    link.publish()
+    st.stop()
+
+
+def set_up_settings(data: Data) -> None:
+    """The set-ups in use, and one empty place if there is room."""
+    has_built = bool(hand_built.moves_on(data))
+    first_empty = next((slot for slot in SLOTS if not slot.param.get()), None)
+    for slot in SLOTS:
+        chosen = slot.param.get()
+        if chosen or slot is first_empty:
+            titles = {
+                name: model.title
+                for name, model in MODELS.items()
+                if name != BY_HAND or has_built or slot.is_by_hand
+            }
+            removable = {} if slot.first_model else {_NONE: "None" if chosen else "Add one…"}
+            select(
+                f"Set-up {slot.letter}",
+                slot.param.name,
+                removable | titles,
+                chosen or _NONE,
+                slot.choose,
+            )
+        if chosen:
+            _settings_of(slot, data)
+    if has_built and first_empty and not any(slot.is_by_hand for slot in SLOTS):
+        st.button("Add my tree", width="stretch", on_click=first_empty.choose, args=(BY_HAND,))
+    holds_out = SPLIT.get() == RANDOM_SPLIT or any(slot.model.page for slot in filled_slots())
+    if EDITED_TREE.get() or (holds_out and data.role_column is None):
+        words(_LEARNED_AGAIN, "aside")
+
+
+def _settings_of(slot: Slot, data: Data) -> None:
+    try:
+        set_up = slot.set_up(data)
+    except ValueError:
+        return
+    page, schema = slot.model.page, data.schema
+    with fold(f"Settings of {slot.letter}", f"compare.{slot.letter}") as is_open:
+        if not is_open:
+            return
+        if isinstance(set_up, TreeSetUp):
+            _tree_settings(slot, set_up, schema)
+        else:
+            used, is_forest = vars(set_up), page is FOREST
+            _number(slot, "n_estimators", "Trees" if is_forest else "Rounds", used)
+            if not is_forest:
+                _number(slot, "learning_rate", "Learning rate", used, step=0.05, format="%g")
+            elif used["method"] != "bagging" and len(schema.attributes) > 1:
+                _number(slot, "max_features", "Attributes tried", used)
+            _number(slot, "max_depth", "Greatest depth", used)
+            _number(slot, "min_samples_leaf", "Rows in a leaf", used)
+        st.button(
+            f"Copy from {page.title if page else 'Grow'}",
+            key=f"widget.copy.{slot.letter}",
+            help="Take everything that is set on that page, which has many more settings.",
+            width="stretch",
+            on_click=slot.copy_from_own_page,
+        )
+
+
+def _tree_settings(slot: Slot, set_up: TreeSetUp, schema: Schema) -> None:
+    growing = set_up.settings.resolved(schema)
+    used = vars(growing) | vars(set_up.pruning)
+    if schema.classes and growing.preset.takes_conventions:
+        pick("Impurity", slot.field("criterion"), CRITERIA, growing.criterion)
+    methods = {name: text for name, text in METHOD_NAMES.items() if schema.classes or name != "pessimistic"}
+    method = set_up.pruning.method_for(growing, schema)
+    pick("Pruning", slot.field("method"), methods, method, "It is done afresh within each fold.")
+    if method == "pessimistic":
+        _number(slot, "confidence", "Confidence", used, step=0.05, format="%g")
+    _number(slot, "max_depth", "Greatest depth", used)
+    _number(slot, "min_samples_leaf", "Rows in a leaf", used)
+    if growing.preset.has_c50_steps and not growing.rules:
+        _number(slot, "trials", "Boosting trials", used)
+    if schema.classes:
+        weight = slot.field("class_weight")
+        arguments = showing(
+            weight.name, bool(weight.get()), lambda on: weight.set("balanced" if on else None)
+        )
+        st.toggle("Balance the classes", help="Every class counts the same in learning.", **arguments)
+
+
+def _number(slot: Slot, name: str, label: str, used: Mapping[str, Any], **options: Any) -> None:
+    """It shows the value in use. Emptied, it goes back to the model's own."""
+    param = slot.field(name)
+    arguments = showing(param.name, used[name], lambda new: param.clear() if new is None else param.set(new))
+    st.number_input(label, value=None, placeholder="no limit", **bounds(param), **options, **arguments)
+
+
+def fold_settings(data: Data, rows: Rows) -> None:
+    with fold(f"Folds: {min(n_folds(rows), rows.n_training)}", "compare.folds") as is_open:
+        if not is_open:
+            return
+        folds_help = "Each fold is held out once. More folds take longer."
+        st.number_input(
+            "Folds", help=folds_help, **bounds(FOLDS), **showing(FOLDS.name, n_folds(rows), FOLDS.set)
+        )
+        st.number_input(
+            "Seed of the folds", help="Another seed deals other folds.", **bounds(SEED), **tied(SEED)
+        )
+        if columns := role_columns(data):
+            options = {ALL_ROWS: "All rows"} | {BY_COLUMN + name: f"As in column {name}" for name in columns}
+            split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
+            pick("Train on", SPLIT, options, split, "Rows that the column does not mark train are test rows.")

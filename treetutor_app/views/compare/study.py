@@ -1,0 +1,83 @@
+"""A table with several set-ups fitted to it: what the Compare page works on."""
+
+from dataclasses import dataclass
+
+from treetutor.data.schema import Floats
+from treetutor.ensembles.settings import EnsembleSettings
+from treetutor.growing.costs import Costs
+from treetutor.jit.compiling import warming
+from treetutor.properties import cached_property
+from treetutor.pruning.roles import deal_folds
+from treetutor.pruning.scores import learn_fold
+from treetutor.pruning.size_choice import Progress
+from treetutor.teaching.comparison.set_ups import Fitted, SetUp, TreeSetUp, fit
+from treetutor.teaching.comparison.standings import Standing, standing_of
+from treetutor.teaching.comparison.trials import Metric, run_trial
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state import link
+from treetutor_app.state.ensemble_settings import TEST_PERCENT
+from treetutor_app.state.ensembles import Rows, affordable, load_rows
+from treetutor_app.state.link import Bounded, Param
+from treetutor_app.state.quotas import check_rules
+from treetutor_app.state.study import Data
+
+FOLDS = Param[int | None]("compare_folds", None, Bounded(2, 20))
+SEED = Param("compare_seed", 0, Bounded(0, 9999))
+_MOST_ROWS_FOR_TEN_FOLDS = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Entrant:
+    """A set-up with the model that it learns from all the training rows."""
+
+    key: str
+    set_up: SetUp
+    rows: Rows
+    fitted: Fitted
+
+    @cached_property
+    def answers(self) -> Floats:
+        return self.fitted.model.predict(self.rows.training.values)
+
+
+def compared_rows(data: Data) -> Rows:
+    """Every row takes part in the folds, unless a column marks some as not for training."""
+    with link.as_if({TEST_PERCENT.name: "0"}):
+        return load_rows(data)
+
+
+def n_folds(rows: Rows) -> int:
+    return FOLDS.get() or (10 if rows.n_training <= _MOST_ROWS_FOR_TEN_FOLDS else 5)
+
+
+def within_means(set_up: SetUp, rows: Rows) -> SetUp:
+    """An ensemble is fitted once for each fold and once more, which limits its rounds."""
+    return affordable(rows, set_up, n_folds(rows) + 1) if isinstance(set_up, EnsembleSettings) else set_up
+
+
+def load_entrant(set_up: SetUp, rows: Rows, progress: Progress) -> Entrant:
+    """Raises ValueError, with a message for the visitor, if the set-up cannot learn from these rows."""
+    key = digest("entrant", rows.key, set_up)
+
+    def make() -> Entrant:
+        if isinstance(set_up, TreeSetUp) and set_up.settings.rules:
+            check_rules(learn_fold(rows.training, set_up.settings, set_up.pruning, progress))
+        return Entrant(key, set_up, rows, fit(set_up, rows.training, progress))
+
+    return shared(key, make)
+
+
+def load_standing(name: str, entrant: Entrant, metric: Metric, costs: Costs, progress: Progress) -> Standing:
+    """While the engine is being compiled, a timed trial would have to wait for it."""
+    rows, dealing, is_timed = entrant.rows, (n_folds(entrant.rows), SEED.get()), not warming.is_under_way
+    trial = shared(
+        digest("trial", entrant.key, dealing, is_timed),
+        lambda: run_trial(
+            entrant.set_up,
+            rows.training,
+            deal_folds(rows.training, *dealing),
+            is_timed=is_timed,
+            progress=progress,
+        ),
+    )
+    return standing_of(name, metric, entrant.fitted, entrant.answers, trial, rows.training, rows.test, costs)

@@ -1,0 +1,96 @@
+"""The trees side by side, and the first node where two of them part."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import combinations
+
+import streamlit as st
+
+from treetutor.c50.rules.rule_set import RuleSet
+from treetutor.ensembles.settings import GradientSettings
+from treetutor.explain.working import Working
+from treetutor.teaching.comparison.parting import first_parting
+from treetutor.teaching.comparison.parting_wording import (
+    Side,
+    parting_caption,
+    sameness,
+    side_working,
+    what_differs,
+)
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state import link
+from treetutor_app.views.compare.entrants import Contender, open_button, places_for
+from treetutor_app.widgets.controls import showing, words
+from treetutor_app.widgets.player.component import show_working
+from treetutor_app.widgets.player.still import show_beside
+
+_PAIR = link.verbatim("compare_pair", is_view=True)
+
+
+def trees_view(contenders: Sequence[Contender]) -> None:
+    """The two that are being told apart come first, above their working."""
+    pair = _chosen_pair([one for one in contenders if one.entrant.fitted.is_one_tree])
+    if pair:
+        _show_parting(*pair)
+    else:
+        words("Choose two single trees to see where they part. The other tabs compare any set-ups.", "aside")
+    others = [one for one in contenders if all(one is not paired for paired in pair)]
+    for place, contender in zip(places_for(len(others)), others, strict=True):
+        with place:
+            _show_tree(contender)
+            open_button(contender, "trees")
+
+
+def _chosen_pair(single_trees: Sequence[Contender]) -> tuple[Contender, ...]:
+    pairs = {f"{a.slot.letter}{b.slot.letter}".lower(): (a, b) for a, b in combinations(single_trees, 2)}
+    usual = max(pairs, key=lambda letters: any(one.slot.is_by_hand for one in pairs[letters]), default="")
+    chosen = _PAIR.get() if _PAIR.get() in pairs else usual
+    if len(pairs) > 1:
+        st.segmented_control(
+            "The two trees to tell apart",
+            list(pairs),
+            format_func=lambda letters: " and ".join(letters.upper()),
+            required=True,
+            label_visibility="collapsed",
+            **showing(f"{_PAIR.name}.{'.'.join(pairs)}", chosen, _PAIR.set),
+        )
+    return pairs.get(chosen, ())
+
+
+def _show_parting(first: Contender, second: Contender) -> None:
+    pair, fits = (first, second), (first.entrant.fitted, second.entrant.fitted)
+    parting = shared(
+        digest("parting", first.entrant.key, second.entrant.key),
+        lambda: first_parting(fits[0].trees[0], fits[1].trees[0]),
+    )
+    sides = []
+    if parting is None:
+        words(sameness((first.slot.name, second.slot.name)), "lead")
+        words("They may still write a threshold differently, or send a row with a gap another way.", "aside")
+    else:
+        sides = [
+            Side(one.slot.letter, Working(one.entrant.fitted.replay, node))
+            for one, node in zip(pair, parting.nodes, strict=True)
+        ]
+        with st.container(gap=None):
+            words(parting_caption(*sides), "lead")
+            words(what_differs(sides[0], sides[1], parting.n_agreed))
+    for at, (place, contender) in enumerate(zip(places_for(2), pair, strict=True)):
+        with place:
+            _show_tree(contender, parting.nodes[at] if parting else None)
+            if sides:
+                key = digest("side", [(one.slot.letter, one.entrant.key) for one in pair], at)
+                show_working(
+                    shared(key, partial(side_working, sides[at], sides[1 - at])), f"compare.side.{at}"
+                )
+            open_button(contender, "trees")
+
+
+def _show_tree(contender: Contender, lit: int | None = None) -> None:
+    fitted, facts = contender.entrant.fitted, [contender.remarks, contender.entrant.fitted.size]
+    if isinstance(fitted.model, RuleSet):
+        facts.append("read from this tree")
+    elif not fitted.is_one_tree:
+        is_gradient = isinstance(contender.entrant.set_up, GradientSettings)
+        facts.append("this is the first" + ", fitted to residuals" * is_gradient)
+    show_beside(fitted.trees[0], contender.slot.name, "; ".join(filter(None, facts)), lit)

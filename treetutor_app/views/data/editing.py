@@ -1,0 +1,106 @@
+"""A small table in a grid that can be typed into."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from treetutor.data.editing.edits import TextRow, edits_towards, text_rows
+from treetutor.data.errors import TableError
+from treetutor_app.state import sources
+from treetutor_app.state.sources import Source
+from treetutor_app.widgets.controls import words
+
+# Low enough for a textbook's 14 rows to be seen at once.
+_ROW_HEIGHT = 26
+
+
+@dataclass
+class _Sheet:
+    """The grid keeps the rows that it opened with and reports every change since.
+
+    Giving it new rows after each edit would lose the cursor and scroll back to the top.
+    """
+
+    number: int
+    rows: list[TextRow]
+    shows: str  # the key of the source that the grid now stands for
+    problem: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"widget.sheet.{self.number}"
+
+
+def editor(source: Source, height: int) -> None:
+    table = source.unedited.read()
+    sheet: _Sheet | None = st.session_state.get("sheet")
+    problem = sheet.problem if sheet else ""
+    if sheet is None or problem or sheet.shows != source.key or sheet.key not in st.session_state:
+        rows = text_rows(table, source.edits)
+        sheet = st.session_state["sheet"] = _Sheet(sheet.number + 1 if sheet else 0, rows, source.key)
+    places = [str(place) for place in range(len(table.columns))]
+    st.data_editor(
+        pd.DataFrame(
+            [[text or None for text in row.texts] for row in sheet.rows], columns=places, dtype="str"
+        ),
+        height=height,
+        row_height=_ROW_HEIGHT,
+        hide_index=True,
+        num_rows="dynamic",
+        placeholder="missing",
+        column_config={
+            place: st.column_config.TextColumn(
+                column.name, alignment="right" if column.kind == "number" else "left"
+            )
+            for place, column in zip(places, table.columns, strict=True)
+        },
+        key=sheet.key,
+        on_change=_take_changes,
+        args=(source, sheet),
+    )
+    if problem:
+        words(f"That edit was not made. {problem}", "problem")
+    _state_of_edits(source)
+
+
+def _state_of_edits(source: Source) -> None:
+    edits = source.edits
+    if not edits:
+        words(
+            "Click a cell and type. Add a row at the foot; tick a row and press Delete to remove it.", "aside"
+        )
+        return
+    in_grid = len(source.unedited.read().frame) + len(edits.added) - len(edits.deleted)
+    waiting = " A row counts once it has a target." if len(source.read().frame) < in_grid else ""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Undo all edits", on_click=sources.use, args=(source.unedited,))
+        words(f"{edits}.{waiting}", "aside")
+
+
+def rows_after(rows: list[TextRow], changes: dict[str, Any], width: int) -> list[TextRow]:
+    """`changes` is the grid's report, with each column under its place."""
+
+    def typed(texts: list[str], cells: dict[str, Any]) -> list[str]:
+        return [cells.get(str(place), text) or "" for place, text in enumerate(texts)]
+
+    kept = [
+        TextRow(origin, typed(texts, changes["edited_rows"].get(at, {})))
+        for at, (origin, texts) in enumerate(rows)
+        if at not in changes["deleted_rows"]
+    ]
+    return kept + [TextRow(None, typed([""] * width, cells)) for cells in changes["added_rows"]]
+
+
+def _take_changes(source: Source, sheet: _Sheet) -> None:
+    table = source.unedited.read()
+    try:
+        rows = rows_after(sheet.rows, st.session_state[sheet.key], len(table.columns))
+        edited = replace(source, edits=edits_towards(table, source.file.digest, rows))
+        edited.read()
+    except TableError as error:
+        sheet.problem = str(error)
+        return
+    sources.use(edited)
+    sheet.shows = sources.current().key

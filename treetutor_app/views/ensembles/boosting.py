@@ -1,0 +1,71 @@
+"""What the two boosting pages share: worked examples, the settings of a run, and a round's rows."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from treetutor.data.schema import Integers
+from treetutor.explain.ensembles.boosting import Columns
+from treetutor_app.state import link, sources
+from treetutor_app.state.ensemble_settings import TEST_PERCENT, EnsemblePage
+from treetutor_app.state.ensembles import EnsembleStudy
+from treetutor_app.views.ensembles.sidebar import field_number
+from treetutor_app.widgets.controls import select, words
+from treetutor_app.widgets.grids import first_row_shown, rows_shown, show_rows
+
+_MOST_ATTRIBUTES_SHOWN = 2
+_TALLEST_GRID = 530
+
+
+def example_picker(page: EnsemblePage, examples: Mapping[str, str]) -> None:
+    """`examples` gives titles to built-in tables. Choosing one undoes the visitor's settings of this page."""
+    params = [TEST_PERCENT, *map(page.param, page.parsers)]
+
+    def choose(slug: str | None) -> None:
+        if slug is not None:
+            sources.use(sources.builtin(slug))
+            for name in (
+                TEST_PERCENT.name,
+                *(one for one in link.values() if one.startswith(page.named(""))),
+            ):
+                link.verbatim(name).clear()
+
+    slug = sources.DATA.get()
+    is_untouched = not any(link.is_chosen(param.name) for param in (*params, sources.TARGET, sources.READ))
+    select(
+        "Worked example",
+        page.named("example"),
+        examples,
+        slug if slug in examples and is_untouched else None,
+        choose,
+        index=None,
+        placeholder="Choose one",
+        help="Sets the table and every setting of this page.",
+    )
+
+
+def run_settings(page: EnsemblePage, rate_help: str, usual_depth: int | None = None) -> None:
+    field_number(
+        page, "n_estimators", "Rounds", "How many times the model is improved, unless the run ends first."
+    )
+    field_number(page, "learning_rate", "Learning rate", rate_help, step=0.05, format="%g")
+    depth_help = "How many questions a tree may ask of a row. A tree of depth 1 is a stump."
+    field_number(page, "max_depth", "Depth of a tree", depth_help, usual_depth or "")
+
+
+def leaf_size_setting(page: EnsemblePage) -> None:
+    field_number(page, "min_samples_leaf", "Fewest rows in a leaf", "A split that leaves fewer is not tried.")
+
+
+def round_rows(study: EnsembleStudy, rows: Integers, columns: Columns) -> None:
+    """A stretch of these training rows, as the table has them, followed by a round's figures."""
+    schema, whole = study.schema, study.data.table.frame
+    own = [*(schema.names if len(schema.names) <= _MOST_ATTRIBUTES_SHOWN else []), schema.target]
+    at_a_time = rows_shown(len(own) + len(columns))
+    first = first_row_shown(study.page.named("rows"), len(whole), at_a_time)
+    shown = rows[(first <= rows) & (rows < first + at_a_time)]
+    frame = whole[own].iloc[shown]
+    figures = {name: [cell(row) for row in shown.tolist()] for name, cell in columns.items()}
+    show_rows(pd.concat([frame, pd.DataFrame(figures, frame.index)], axis=1), schema, tallest=_TALLEST_GRID)
+    if len(rows) < len(whole):
+        words("Rows that are held out take no part in a round, and are left out here.", "aside")

@@ -1,0 +1,63 @@
+"""Thumbnails of an ensemble's members, each of which opens in the player."""
+
+import base64
+
+import streamlit as st
+
+from treetutor.drawing.plane import Area, Plane
+from treetutor.explain.ensembles.members import member_title
+from treetutor.explain.ensembles.regions import EnsembleRegions
+from treetutor.explain.growing.captions import size_of
+from treetutor.text.markup import escape
+from treetutor_app.server.caches import digest, drawn_once, shared
+from treetutor_app.state.ensembles import EnsembleStudy
+from treetutor_app.views.ensembles.player import open_member
+from treetutor_app.views.ensembles.tabs import chosen_regions, regions_view
+from treetutor_app.widgets.controls import words
+
+_COLUMNS, _ON_A_PAGE = 4, 8
+_AREA = Area(1, 1, 150, 110)
+
+
+def members_view(study: EnsembleStudy, n_rounds: int) -> None:
+    """The members around the present round, beside what the rounds so far predict together."""
+    ensemble, regions = study.ensemble, chosen_regions(study)
+    latest = (max(n_rounds, 1) - 1) * ensemble.trees_per_round
+    first = max(min(latest - latest % _ON_A_PAGE, len(ensemble.trees) - _ON_A_PAGE), 0)
+    numbers = range(first, min(first + _ON_A_PAGE, len(ensemble.trees)))
+    apart, together = st.columns(2, gap="medium")
+    with apart, st.container(key="thumbnails"):
+        words("Each tree alone", "title")
+        for start in numbers[::_COLUMNS]:
+            for column, number in zip(st.columns(_COLUMNS), range(start, numbers.stop), strict=False):
+                with column:
+                    _member(study, regions, number)
+        if len(numbers) < len(ensemble.trees):
+            words(f"These are {len(numbers)} of {len(ensemble.trees)}. Step the player for others.", "aside")
+    with together:
+        drawn_once(
+            digest("together", study.key, regions.axes, n_rounds), lambda: regions_view(study, n_rounds)
+        )
+
+
+def _member(study: EnsembleStudy, regions: EnsembleRegions, number: int) -> None:
+    title = member_title(study.ensemble, number)
+    drawn = shared(digest("thumbnail", study.key, regions.axes, number), lambda: _thumbnail(regions, number))
+    st.html(
+        f'<img src="{drawn}" alt="What {escape(title)} predicts" style="width:100%">'
+        f'<p class="words aside"><b>{escape(title)}</b>\n{size_of(study.ensemble.trees[number])}</p>'
+    )
+    st.button("Open", key=f"open.{number}", on_click=open_member, args=(study.page, number), width="stretch")
+
+
+def _thumbnail(regions: EnsembleRegions, number: int) -> str:
+    ensemble, own = regions.ensemble, regions.of_member(number)
+    # A tree fitted to residuals answers with corrections, which centre on 0.
+    reach = float(abs(own.outputs).max())
+    is_correction = ensemble.trees[number].schema != ensemble.schema
+    plane = Plane(ensemble.training, own, _AREA, (-reach, reach) if is_correction else None)
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_AREA.width + 2} {_AREA.height + 2}">'
+        f"{plane.regions(own)}{plane.border()}</svg>"
+    )
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"

@@ -1,0 +1,111 @@
+"""Tabs that any ensemble page can have. `n_rounds` is how far the player has come."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import streamlit as st
+
+from treetutor.drawing.plane import RAMP
+from treetutor.explain.ensembles.regions import EnsembleRegions
+from treetutor.explain.regions import attributes_by_use
+from treetutor.export.formats import FORMATS, export
+from treetutor.export.model import EnsembleModel
+from treetutor.text.numbers import amount, counted
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state.ensembles import EnsembleStudy, rows_named
+from treetutor_app.widgets.charts import style
+from treetutor_app.widgets.charts.regions import regions_chart
+from treetutor_app.widgets.charts.rounds import Curve, errors_by_round
+from treetutor_app.widgets.charts.style import MOST_POINTS
+from treetutor_app.widgets.controls import chart, pick, words
+from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.saving import download, work_file_button
+from treetutor_app.widgets.tabs.regions import ACROSS, UP, uncrowded_first
+
+EVERY_ROW_TRAINS = "Every row trains, so expect worse on new rows. Hold some out under Rows in the sidebar."
+
+
+def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
+    """Over the attributes that the visitor picked, or else those that the trees lean on most."""
+    schema = study.schema
+    used = shared(digest("used", study.key), lambda: attributes_by_use(*study.ensemble.trees))
+    axes = sorted(uncrowded_first(schema, used)[:2])
+    if len(axes) == 2:
+        across = schema.index_of(ACROSS.get()) if ACROSS.get() in schema.names else axes[0]
+        up = schema.index_of(UP.get()) if UP.get() in schema.names else axes[1]
+        axes = [across, next(index for index in (up, *axes) if index != across)]
+
+    def make() -> EnsembleRegions:
+        regions = EnsembleRegions(study.ensemble, tuple(axes))
+        # Every page opens on this, and the first time it may have to wait for the compiler.
+        regions.after(study.ensemble.n_rounds)
+        return regions
+
+    return shared(digest("regions", study.key, axes), make)
+
+
+def axis_settings(study: EnsembleStudy) -> None:
+    """For the sidebar, since the player's picture follows it too."""
+    names, axes = study.schema.names, chosen_regions(study).axes
+    if len(names) > 2:
+        with st.sidebar, fold("Picture", "picture") as is_open:
+            if is_open:
+                across, up = (names[index] for index in axes)
+                pick(
+                    "Across",
+                    ACROSS,
+                    {name: name for name in names},
+                    across,
+                    "The attribute along the bottom.",
+                )
+                pick("Up", UP, {name: name for name in names if name != across}, up, "The one up the side.")
+
+
+def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
+    regions, table = chosen_regions(study), study.ensemble.training
+    rows = np.flatnonzero(table.weights)
+    n_rounds = max(n_rounds, study.ensemble.fewest_rounds)
+    words(f"The prediction after {counted(n_rounds, study.page.unit)}", "title")
+    plot = regions_chart(regions.after(n_rounds), table, rows, np.ones(len(rows), bool))
+    # The colours of the player and of the thumbnails.
+    chart(plot.update_layout(coloraxis_colorscale=list(RAMP)), "ensemble_regions")
+    remarks = ["The points are the training rows."]
+    if np.isnan(table.values[list(regions.axes)][:, rows]).any():
+        remarks.append("Those that lack a value on an axis are not drawn.")
+    if len(rows) > MOST_POINTS:
+        remarks.append(f"At most {amount(MOST_POINTS)} are drawn.")
+    if not regions.grid.is_exact:
+        remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")
+    words(" ".join(remarks), "aside")
+    words(regions.held(), "aside")
+
+
+def error_curves(study: EnsembleStudy) -> list[Curve]:
+    curves = [
+        Curve(rows_named(study.ensemble.training, "training"), study.training_errors, style.TRAINING, "dot")
+    ]
+    if study.rows.test is not None and study.test_errors is not None:
+        curves.append(Curve(rows_named(study.rows.test, "test"), study.test_errors, style.TEST))
+    return curves
+
+
+def errors_view(
+    study: EnsembleStudy, n_rounds: int, more: Sequence[Curve] = (), across: str = "Rounds"
+) -> None:
+    marks = {"This step": n_rounds} if n_rounds else {}
+    chart(errors_by_round(study.schema, [*error_curves(study), *more], marks, across), "errors")
+    if study.rows.test is None:
+        words(EVERY_ROW_TRAINS, "aside")
+
+
+def export_view(study: EnsembleStudy) -> None:
+    model = EnsembleModel(study.ensemble, study.data.table.columns)
+    words("The whole ensemble", "title")
+    with st.container(horizontal=True):
+        for name, title in (("json", FORMATS["json"].title), ("text", "Summary as text")):
+            form = FORMATS[name]
+            download(title, partial(export, model, name), study.page.path + form.suffix, form.mime_type)
+    words("The library and the command line can predict with a saved model.", "aside")
+    words("To carry on later", "title")
+    work_file_button(study.data.source)

@@ -1,0 +1,111 @@
+"""The Forest page's player, and the views of its errors and samples."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats
+from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE
+from treetutor.ensembles.forest import Forest
+from treetutor.ensembles.members import in_order
+from treetutor.ensembles.out_of_bag import out_of_bag
+from treetutor.explain.forest.experiments import one_ordinary_tree
+from treetutor.explain.forest.trees import Errors, ForestErrors, errors_explained
+from treetutor.player.forest.story import ForestStory
+from treetutor.text.numbers import amount, counted, percent
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.server.visitors import threads_to_use
+from treetutor_app.state.ensembles import EnsembleStudy, fitted
+from treetutor_app.views.ensembles.members import members_view
+from treetutor_app.views.ensembles.player import Views, ensemble_player
+from treetutor_app.views.ensembles.tabs import chosen_regions, errors_view
+from treetutor_app.views.forest import experiments
+from treetutor_app.views.forest.figures import distinct_shares
+from treetutor_app.views.forest.votes import vote_view
+from treetutor_app.widgets.charts import style
+from treetutor_app.widgets.charts.rounds import Curve
+from treetutor_app.widgets.controls import chart, words
+
+
+def forest_story(study: EnsembleStudy) -> ForestStory:
+    forest = study.ensemble
+    assert isinstance(forest, Forest)
+    one_tree = fitted(study.rows, one_ordinary_tree(forest.settings))
+    assert isinstance(one_tree, Forest)
+    errors = shared(digest("forest errors", study.key), lambda: _errors(study, forest, one_tree))
+    regions = chosen_regions(study)
+    key = digest("forest story", study.key, regions.axes)
+    return shared(key, lambda: ForestStory(key, regions, one_tree, errors))
+
+
+def forest_player(study: EnsembleStudy) -> None:
+    forest, story = study.ensemble, forest_story(study)
+    assert isinstance(forest, Forest)
+
+    def views(n_trees: int) -> Views:
+        every = {
+            "Trees": lambda: members_view(study, n_trees),
+            "Error": lambda: _errors_view(study, story.errors, n_trees),
+            "Vote": lambda: vote_view(study, forest, n_trees),
+            "Bootstrap": lambda: _bootstrap_view(study, forest),
+            "Why it works": lambda: experiments.diversity_view(study, forest),
+            "Methods compared": lambda: experiments.methods_view(study, forest),
+            "Importance": lambda: experiments.importance_view(study, forest),
+        }
+        if not forest.settings.bootstrap:
+            del every["Bootstrap"]
+        return every
+
+    ensemble_player(study, story, views)
+
+
+def _errors(study: EnsembleStudy, forest: Forest, one_tree: Forest) -> ForestErrors:
+    """Together they take half as long as the growing did, so they share its threads."""
+
+    def on_rows(table: EncodedTable | None, of_forest: Floats | None) -> Errors | None:
+        if table is None or of_forest is None:
+            return None
+        return Errors(
+            int(np.count_nonzero(table.weights)), of_forest, float(one_tree.staged_errors(table)[0])
+        )
+
+    parts: list[Callable[[], Any]] = [
+        lambda: on_rows(study.rows.training, study.training_errors),
+        lambda: out_of_bag(forest) if forest.settings.bootstrap else None,
+        lambda: on_rows(study.rows.test, study.test_errors),
+    ]
+    with in_order(lambda part: parts[part](), len(parts), threads_to_use()) as results:
+        training, bag, test = results
+    return ForestErrors(training, test, bag)
+
+
+def _errors_view(study: EnsembleStudy, errors: ForestErrors, n_trees: int) -> None:
+    more, bag = [], errors.out_of_bag
+    if bag is not None:
+        more.append(Curve("Training rows out of bag", bag.errors, style.VALIDATION, "dashdot"))
+    if errors.test is not None:
+        alone = np.full(study.ensemble.n_rounds, errors.test.of_one_tree)
+        more.append(Curve("One ordinary tree, test rows", alone, style.TEST, "dash"))
+    errors_view(study, n_trees, more, "Trees")
+    words(errors_explained(errors).text, "aside")
+
+
+def _bootstrap_view(study: EnsembleStudy, forest: Forest) -> None:
+    def measure() -> list[float]:
+        return [forest.bootstrap(number).distinct_share for number in range(forest.n_rounds)]
+
+    shares, first = np.array(shared(digest("distinct", study.key), measure)), forest.bootstrap(0)
+    words(
+        f"With n = {amount(first.n_available)} rows and n′ = {amount(len(first.draws))} draws, a sample "
+        f"should hold {percent(first.expected_share)} of the rows; over {counted(len(shares), 'tree')} "
+        f"the mean is {percent(float(shares.mean()))}.",
+        "title",
+    )
+    chart(distinct_shares(first, shares), "distinct")
+    words(
+        f"{percent(LIMIT_OF_DISTINCT_SHARE)} is 1 − 1/e, which the share approaches when n′ = n and n is "
+        "large. Small tables lie above it.",
+        "aside",
+    )

@@ -1,0 +1,40 @@
+"""A large forest's first trees, to look at while the others grow."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import streamlit as st
+
+from treetutor.player.ensembles.rounds import HEIGHT, WIDTH
+from treetutor.text.numbers import amount
+from treetutor_app.server.caches import is_made
+from treetutor_app.state.ensemble_settings import FOREST
+from treetutor_app.state.ensembles import settings_in_use, study_key, study_with
+from treetutor_app.state.study import Data
+from treetutor_app.views.forest.page import forest_story
+from treetutor_app.widgets.player.panes import Pane, show_panes
+
+_FIRST_TREES = 5
+# About two seconds of growing and scoring. The first trees are grown twice, so a smaller forest does without.
+_FEWEST_CELLS_TIMES_TREES, _FEWEST_TREES = 40_000_000, 4 * _FIRST_TREES
+
+
+@contextmanager
+def first_trees_shown(data: Data) -> Iterator[None]:
+    """Each tree has its own seed, so these are the very trees that the whole forest begins with."""
+    settings = settings_in_use(FOREST, data)
+    n_trees = settings.n_estimators or 0
+    is_long = n_trees >= _FEWEST_TREES and n_trees * data.encoded.values.size >= _FEWEST_CELLS_TIMES_TREES
+    if not is_long or is_made(study_key(data, settings)):
+        yield
+        return
+    first = study_with(FOREST, data, replace(settings, n_estimators=_FIRST_TREES))
+    story, place = forest_story(first), st.empty()
+    title = f"The first {_FIRST_TREES} of {amount(n_trees)} trees"
+    if len(data.schema.attributes) > 2:
+        title += ", drawn with the other attributes at typical values"
+    with place:
+        show_panes([Pane(title, *story.glimpse())], (WIDTH, HEIGHT), WIDTH, "first-trees", data.schema)
+    yield
+    place.empty()

@@ -1,0 +1,66 @@
+"""How the trees so far decide on one row."""
+
+import numpy as np
+import streamlit as st
+
+from treetutor.ensembles.forest import Forest
+from treetutor.explain.forest.votes import RED_OR_GREEN, Ballot, ballot_caption, ballot_working
+from treetutor.text.numbers import amount, figure
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state import link
+from treetutor_app.state.ensemble_settings import FOREST
+from treetutor_app.state.ensembles import EnsembleStudy
+from treetutor_app.state.link import Bounded, Param
+from treetutor_app.views.forest.figures import ballot_bars
+from treetutor_app.widgets.controls import chart, showing, tied, words
+from treetutor_app.widgets.player.sheet import show_sheet
+
+_FROM_THE_BOOK = link.switch(FOREST.named("book_vote"), is_view=True)
+_MOST_ROWS_LOOKED_AT = 200
+
+
+def vote_view(study: EnsembleStudy, forest: Forest, n_trees: int) -> None:
+    controls, is_from_book = st.container(horizontal=True, vertical_alignment="bottom"), False
+    with controls:
+        if study.schema.classes:
+            book_help = "Ten trees' chances of Red, from James, Witten, Hastie and Tibshirani."
+            is_from_book = st.toggle(
+                "A case where the two rules differ", help=book_help, **tied(_FROM_THE_BOOK)
+            )
+        if is_from_book:
+            ballot = RED_OR_GREEN
+        else:
+            ballot = Ballot.of(forest, study.data.encoded.values, _chosen_row(study, forest), n_trees)
+    words(ballot_caption(ballot), "title")
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        chart(ballot_bars(ballot), "ballot")
+    with right:
+        show_sheet(ballot_working(ballot), "ballot")
+
+
+def _chosen_row(study: EnsembleStudy, forest: Forest) -> int:
+    table = study.data.encoded
+    first = shared(digest("disputed", study.key), lambda: _disputed_row(study, forest))
+    param = Param(FOREST.named("row"), first + 1, Bounded(1, table.n_rows), is_view=True)
+    arguments = showing(f"{param.name}.{table.n_rows}", param.get(), param.set)
+    st.number_input(
+        "Table row", 1, table.n_rows, width=150, help="The row that the trees vote on.", **arguments
+    )
+    row, schema = param.get() - 1, study.schema
+    target = float(table.targets[row])
+    actual = figure(target) if schema.is_regression else schema.classes[int(target)]
+    role = "a training row, so no fair test" if forest.training.weights[row] else "a test row"
+    words(f"Row {amount(row + 1)} is {role}, and has {schema.target} = {actual}.")
+    return row
+
+
+def _disputed_row(study: EnsembleStudy, forest: Forest) -> int:
+    """Of the first test rows, or else training rows, the one whose class the forest is least sure of."""
+    table = study.rows.test or study.rows.training
+    rows = np.flatnonzero(table.weights)[:_MOST_ROWS_LOOKED_AT]
+    if study.schema.is_regression:
+        return int(rows[0])
+    return int(
+        rows[forest.with_voting("average").predict_outputs(table.values_of(rows)).max(axis=1).argmin()]
+    )

@@ -1,0 +1,72 @@
+"""The Grow page's player, and the views beneath it that follow the step."""
+
+import streamlit as st
+
+from treetutor.explain.working import Working
+from treetutor.player.growing import GrowthStory
+from treetutor_app.server.caches import digest, drawn_once, shared
+from treetutor_app.state import link
+from treetutor_app.state.study import Study
+from treetutor_app.widgets.controls import showing, tied
+from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.player.playing import LAST, play, step_param, tabs
+from treetutor_app.widgets.saving import saving_view
+from treetutor_app.widgets.tabs import node_views, tree_views
+from treetutor_app.widgets.tabs.accuracy import accuracy_view
+from treetutor_app.widgets.tabs.c50_views import c50_views
+from treetutor_app.widgets.tabs.regions import regions_view
+
+STEP = step_param("step")
+BY_NODE = link.switch("by_node", is_view=True)
+DETAILED = link.switch("detailed", is_view=True)
+
+
+def view_settings(study: Study) -> None:
+    def change_pace(by_node: bool) -> None:
+        node = _story(study).node_at(STEP.get())
+        BY_NODE.set(by_node)
+        STEP.set(LAST if node is None else _story(study).step_of(node))
+
+    with st.sidebar, fold("View", "view") as is_open:
+        if not is_open:
+            return
+        pace_help = "Skip the beats: rows, impurity, candidates, winner and split."
+        st.toggle("One step a node", help=pace_help, **showing(BY_NODE.name, BY_NODE.get(), change_pace))
+        schema = study.data.schema
+        if schema.is_regression or not all(attribute.is_category for attribute in schema.attributes):
+            detail_help = "Draw each cut on its histogram, or for regression each node's spread and mean."
+            st.toggle("Detailed nodes", help=detail_help, **tied(DETAILED))
+
+
+@st.fragment
+def growth_player(study: Study) -> None:
+    story = _story(study)
+    position = play(story, STEP)
+    node = story.node_at(position.step)
+    working = Working(study.grown, node or 0)
+    has_numbers = not all(attribute.is_category for attribute in study.data.schema.attributes)
+    views = {
+        "Gain and rows": lambda: drawn_once(
+            digest("gain and rows", study.key, working.node, position.choice),
+            lambda: node_views.gain_and_rows(study.data, working, position.choice),
+        ),
+        "Thresholds": lambda: node_views.thresholds(working, position.choice),
+        "Regions": lambda: regions_view(
+            study, story.tree_at(position.step), None if node is None else working.rows
+        ),
+        "Rules": lambda: tree_views.rules_view(study),
+        "Accuracy": lambda: accuracy_view(study),
+        "Graphviz": lambda: tree_views.graphviz_view(study),
+        "Export": lambda: saving_view(study),
+    }
+    if not has_numbers:
+        del views["Thresholds"]
+    if study.settings.rules:
+        del views["Rules"]
+    tabs("tab", c50_views(study) | views)
+
+
+def _story(study: Study) -> GrowthStory:
+    view = (BY_NODE.get(), DETAILED.get())
+    key = digest("growth", study.key, view)
+    return shared(key, lambda: GrowthStory(key, study.grown, study.final, *view))

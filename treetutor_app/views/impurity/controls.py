@@ -1,0 +1,79 @@
+"""What the Impurity page's tabs share: counts in a link, a choice of picture, and refusals."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from treetutor.teaching.impurity.typing_in import LONGEST_TEXT, MOST_ROWS, Counts, read_counts
+from treetutor_app.state.link import Param, one_of
+from treetutor_app.widgets.controls import showing, tied, words
+from treetutor_app.widgets.player.presenting import offer_views
+
+
+def view_param(name: str, default: Any, parse: Callable[[str], Any] = str) -> Param[Any]:
+    """Nothing on this page changes a tree on another."""
+    return Param(f"impurity_{name}", default, parse, is_view=True)
+
+
+TWO_COUNTS = view_param("counts", "9,5")
+
+
+def typed(label: str, param: Param[str], help: str) -> str:
+    st.text_input(label, help=help, max_chars=max(LONGEST_TEXT, len(param.get())), **tied(param))
+    return param.get()
+
+
+def counters(param: Param[str], labels: Sequence[str]) -> Counts:
+    """A box for each class. The link holds all their counts as one text."""
+
+    def write(counts: Counts) -> None:
+        param.set(",".join(f"{count:.10g}" for count in counts))
+
+    def change(place: int, count: float) -> None:
+        changed = (*counts[:place], count, *counts[place + 1 :])
+        if any(changed):
+            write(changed)
+        else:
+            st.toast("A node needs at least one row.")
+
+    try:
+        counts = read_counts(param.get())
+        if len(counts) != len(labels):
+            raise ValueError(f"This picture needs {len(labels)} counts.")
+    except ValueError as error:
+        words(f"The link's counts were not used. {error}", "problem")
+        counts = read_counts(param.default)
+    with st.container(horizontal=True):
+        for place, label in enumerate(labels):
+            arguments = showing(f"{param.name}.{place}", counts[place], partial(change, place))
+            st.number_input(label, 0.0, float(MOST_ROWS), step=1.0, format="%g", width=150, **arguments)
+    return counts
+
+
+def segments(label: str, param: Param[Any], options: Mapping[Any, str], **more: Any) -> Any:
+    st.segmented_control(
+        label, list(options), format_func=options.__getitem__, required=True, **tied(param), **more
+    )
+    return param.get()
+
+
+def pictures(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
+    """One of several views, each with its name in a link and its title."""
+    param = view_param(name, next(iter(views)), one_of(views))
+    offer_views(param, list(views))
+    titles = {key: title for key, (title, _) in views.items()}
+    chosen = segments("Picture", param, titles, label_visibility="collapsed")
+    with refusing():
+        views[chosen][1]()
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """What was typed stays in its box, above the reason that it cannot be used."""
+    try:
+        yield
+    except ValueError as error:
+        words(str(error), "problem")

@@ -1,0 +1,202 @@
+"""The shapes of the impurity measures, and a split as a chord beneath one."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from treetutor.data.schema import Floats
+from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR
+from treetutor.explain.working import Working
+from treetutor.teaching.impurity.many_values import Trap
+from treetutor.teaching.impurity.measuring import MEASURES, SHARES, ClassMeasure, contour, curve, measured
+from treetutor.teaching.impurity.splits import TypedSplit
+from treetutor.teaching.impurity.typing_in import Counts
+from treetutor.text.numbers import figure
+from treetutor_app.widgets.charts import style
+from treetutor_app.widgets.charts.style import GREY
+
+HEIGHT = 450
+# None of the first classes' colours, which would suggest that a curve belongs to a class.
+LINES: dict[ClassMeasure, dict[str, Any]] = {
+    "entropy": {"color": style.PURPLE, "width": 4},
+    "gini": {"color": style.RED, "width": 4, "dash": "dash"},
+    "error": {"color": GREY, "width": 4, "dash": "dot"},
+}
+BARE = {"visible": False, "fixedrange": True}
+_SHARE = "p, the share of + rows"
+_CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
+_LEVEL_STEPS: dict[ClassMeasure, float] = {"entropy": 0.2, "gini": 0.1, "error": 0.1}
+
+
+def dots(x: Any, y: Any, texts: Any, place: Any, colour: Any = ACCENT, **more: Any) -> go.Scatter:
+    """Points with their labels."""
+    common = {"mode": "markers+text", "showlegend": False, "hoverinfo": "skip", "cliponaxis": False}
+    marker = {"color": colour, "size": 14}
+    options = common | {"marker": marker, "textfont": {"size": 16}} | more
+    return go.Scatter(x=x, y=y, text=texts, textposition=place, **options)
+
+
+def stroke(x: Any, y: Any, line: dict[str, Any], name: str = "", **more: Any) -> go.Scatter:
+    """A line, which is in the legend if it has a name."""
+    options = {"mode": "lines", "showlegend": bool(name), "hoverinfo": "skip"} | more
+    return go.Scatter(x=x, y=y, line=line, name=name, **options)
+
+
+def patch(x: tuple[float, float], y: tuple[float, float], colour: str, opacity: float) -> go.Scatter:
+    across, up = [x[0], x[1], x[1], x[0], x[0]], [y[0], y[0], y[1], y[1], y[0]]
+    fill = style.translucent(colour, opacity)
+    return stroke(across, up, {"color": colour, "width": 1}, fill="toself", fillcolor=fill)
+
+
+def three_curves(counts: Counts, halves_entropy: bool) -> go.Figure:
+    share, traces = counts[0] / sum(counts), []
+    for measure, title in MEASURES.items():
+        scale = 0.5 if halves_entropy and measure == "entropy" else 1
+        name, height = title if scale == 1 else "Half the entropy", scale * measured(measure, counts)
+        hover = {"hoverinfo": None, "hovertemplate": "p = %{x:.2f}: %{y:.3f}"}
+        outside = (share > 0.5) != (measure == "error")
+        place = f"{'bottom' if measure == 'error' else 'top'} {'right' if outside else 'left'}"
+        text = "" if scale != 1 or not height else figure(height)
+        traces += [
+            stroke(SHARES, scale * curve(measure), LINES[measure], name, **hover),
+            dots([share], [height], [text], place, LINES[measure]["color"]),
+        ]
+    return style.figure_of(
+        traces,
+        HEIGHT,
+        xaxis=style.axis(_SHARE, range=[-0.02, 1.02], dtick=0.1, zeroline=False),
+        yaxis=style.axis("Impurity (entropy in bits)", range=[-0.02, 0.55 if halves_entropy else 1.1]),
+        shapes=[style.upright_line(share, width=1.5)],
+    )
+
+
+def triangle(counts: Counts, measure: ClassMeasure) -> go.Figure:
+    """Each corner is a pure node. The ring joins the mixes that are as impure as these counts."""
+    colour, height = LINES[measure]["color"], measured(measure, counts)
+    levels = np.arange(0, measured(measure, (1, 1, 1)), _LEVEL_STEPS[measure])
+    bands = [
+        stroke(
+            *_on_triangle(contour(measure, level)),
+            {"width": 0 if level else 1.5, "color": GREY},
+            fill="toself",
+            fillcolor=style.translucent(colour, 0.13),
+        )
+        for level in levels
+    ]
+    x, y = _on_triangle(np.array(counts) / sum(counts))
+    marks = {"color": COLOURS[:3], "size": 14, "symbol": ["circle", "square", "triangle-up"]}
+    places = ["bottom center", "bottom center", "top center"]
+    return style.figure_of(
+        [
+            *bands,
+            stroke(*_on_triangle(contour(measure, height)), {"color": ACCENT, "width": 2}),
+            dots(*_on_triangle(np.eye(3)), ["all A", "all B", "all C"], places, marker=marks),
+            dots([x], [y], [f"<b>{figure(height)}</b>"], "top right"),
+        ],
+        330,
+        xaxis=BARE | {"range": [-0.1, 1.1]},
+        yaxis=BARE | {"range": [-0.12, 0.98], "scaleanchor": "x"},
+    )
+
+
+def _on_triangle(shares: Floats) -> tuple[Floats, Floats]:
+    return shares @ _CORNERS[:, 0], shares @ _CORNERS[:, 1]
+
+
+def squares(working: Working) -> go.Figure:
+    """Equal numbers are stacked, and their squares darken each other."""
+    numbers: Floats = working.replay.table.targets
+    mean, side = working.totals.mean, float(np.sqrt(working.totals.impurity))
+    lift = 0.045 * (np.abs(numbers - mean).max() or 1)
+    heights = [lift * np.count_nonzero(numbers[:at] == number) for at, number in enumerate(numbers)]
+    average = (mean + side * np.array([-0.5, 0.5, 0.5, -0.5, -0.5]), side * np.array([0, 0, 1, 1, 0]))
+    return style.figure_of(
+        [
+            *(patch((mean, number), (0, abs(number - mean)), NUMBER_COLOUR, 0.14) for number in numbers),
+            stroke(
+                *average, {"color": style.RED, "width": 3, "dash": "dash"}, "A square of the average area"
+            ),
+            dots(numbers, heights, None, None, NUMBER_COLOUR, name="The numbers", showlegend=True),
+        ],
+        HEIGHT,
+        xaxis=style.axis("The target's value; the upright line is the mean", zeroline=False),
+        yaxis=BARE | {"scaleanchor": "x"},
+        shapes=[style.upright_line(mean, width=1.5)],
+    )
+
+
+def chord(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
+    """For two classes. The branches' average lies straight below the parent, and the drop is the gain."""
+    working = split.workings[measure]
+    found, parent = working.split(0), working.totals
+    branches = sorted(found.branches, key=lambda one: one.counts[0] / one.weight)
+    x, y = [one.counts[0] / one.weight for one in branches], [one.impurity for one in branches]
+    share, top = parent.counts[0] / parent.weight, float(curve(measure).max())
+    sizes = [9 + 22 * np.sqrt(one.weight / parent.weight) for one in branches]
+    places = [_clear_of_the_chord(at, share) for at in x]
+    marker = {"color": NEUTRAL, "size": sizes, "opacity": 1}
+    hull = stroke([*x, x[0]], [*y, y[0]], {"color": GREY, "width": 2})
+    drop = stroke([share] * 2, [parent.impurity, found.left_over], {"color": ACCENT, "width": 6})
+    gain = {"x": share, "y": found.left_over, "text": f"<b>gain {figure(split.score(measure))}</b>"}
+    return style.figure_of(
+        [
+            stroke(SHARES, curve(measure), LINES[measure] | {"dash": "solid", "width": 3}),
+            hull,
+            drop,
+            dots(x, y, [split.written(one.counts) for one in branches], places, marker=marker),
+            dots([share], [parent.impurity], [split.written(parent.counts)], "top center"),
+        ],
+        330,
+        xaxis=style.axis(_SHARE, range=[-0.08, 1.08], zeroline=False),
+        yaxis=style.axis(MEASURES[measure], range=[-0.14 * top, 1.16 * top]),
+        annotations=[gain | {"showarrow": False, "yshift": -26, "font": {"size": 17}}],
+    )
+
+
+def _clear_of_the_chord(share: float, parents_share: float) -> str:
+    """Where a branch's label goes: away from the parent, unless the chart ends there."""
+    if not 0.17 < share < 0.83:
+        return "bottom right" if share < 0.5 else "bottom left"
+    return "middle left" if share < parents_share else "middle right"
+
+
+def branch_areas(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
+    """For more classes, which have no one curve: each branch is as wide as its share of the rows."""
+    working = split.workings[measure]
+    found, parent = working.split(0), working.totals
+    edges = np.cumsum([0, *(one.weight / parent.weight for one in found.branches)])
+    return style.figure_of(
+        [
+            *(
+                patch((edges[at], edges[at + 1]), (0, one.impurity), GREY, 0.35)
+                for at, one in enumerate(found.branches)
+            ),
+            stroke([0, 1], [parent.impurity] * 2, {"color": ACCENT, "width": 3}, "Parent"),
+            stroke([0, 1], [found.left_over] * 2, {"color": GREY, "dash": "dash"}, "Branches' average"),
+        ],
+        330,
+        xaxis=style.axis("Each branch's share of the rows"),
+        yaxis=style.axis(MEASURES[measure], rangemode="tozero"),
+    )
+
+
+def luck_curves(trap: Trap) -> go.Figure:
+    n_values, gains, ratios = zip(*trap.lucks(), strict=True)
+    traces = []
+    for title, scores, working, line in (
+        ("Gain", gains, trap.by_gain, LINES["entropy"]),
+        ("Gain ratio", ratios, trap.by_ratio, LINES["gini"]),
+    ):
+        rival, hover = trap.rival(working), {"hoverinfo": None, "hovertemplate": "%{x} values: %{y:.3f}"}
+        level = line | {"width": 1.5, "dash": "dot"}
+        traces += [
+            stroke(n_values, scores, line, f"{title} of noise", mode="lines+markers", **hover),
+            stroke([n_values[0], n_values[-1]], [rival.score] * 2, level, f"{rival.attribute.name}'s"),
+        ]
+    return style.figure_of(
+        traces,
+        300,
+        xaxis=style.axis("Values in a column of pure noise", dtick=1),
+        yaxis=style.axis("Average score", rangemode="tozero"),
+    )

@@ -1,0 +1,1 @@
+"""The lessons' and the glossary's files, and a visitor's place and answers in them."""

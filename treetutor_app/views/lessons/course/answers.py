@@ -1,0 +1,42 @@
+"""A visitor's answers to the lessons' questions, which their browser keeps."""
+
+import streamlit as st
+
+from treetutor_app.server.caches import digest
+from treetutor_app.state.browser_memory import forget_button, keep_in_browser
+from treetutor_app.views.lessons.course.lesson import Question
+from treetutor_app.views.lessons.course.syllabus import Entry
+
+_NAME = "lessons"
+
+
+def _answers() -> dict[str, str]:
+    answers: dict[str, str] = st.session_state.setdefault("lesson_answers", {})
+    return answers
+
+
+def name_of(question: Question) -> str:
+    """A question that is edited becomes a new one."""
+    return digest(question)[:12]
+
+
+def answer_to(question: Question) -> int | None:
+    answers = _answers()
+    given = answers.get(name_of(question)) if answers else None
+    return next((place for place in range(len(question.options)) if str(place) == given), None)
+
+
+def note_answer(question: Question, place: int) -> None:
+    _answers()[name_of(question)] = str(place)
+
+
+def is_passed(entry: Entry) -> bool:
+    given = [(one, answer_to(one)) for one in entry.lesson.questions]
+    return bool(given) and all(place is not None and one.options[place].right for one, place in given)
+
+
+def keep_answers() -> None:
+    answers = _answers()
+    if answers:
+        forget_button(_NAME, answers.clear)
+    keep_in_browser(_NAME, answers, lambda kept: answers.update(kept | answers), answers.clear)

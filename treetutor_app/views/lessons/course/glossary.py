@@ -1,0 +1,57 @@
+"""The glossary's terms, and searching them in any of their four languages."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from treetutor_app.views.lessons.course.files import Record, Text
+
+LANGUAGES = {"ko": "Korean", "zh": "Chinese", "ja": "Japanese"}
+_HIRAGANA_AS_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
+
+
+class Term(Record):
+    """`also` holds other names that a search should find, in any language."""
+
+    name: Text
+    means: Text
+    ko: str = ""
+    zh: str = ""
+    ja: str = ""
+    also: tuple[str, ...] = ()
+    lesson: str = ""
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, self.ko, self.zh, self.ja, *self.also]
+
+
+class Glossary(Record):
+    terms: tuple[Term, ...] = Field(alias="term")
+
+
+def search(terms: Sequence[Term], query: str) -> list[Term]:
+    """Whole names first, then parts of names, then meanings that hold every word."""
+    wanted, words = _folded(query), [_folded(word) for word in query.split()]
+    if not wanted:
+        return [] if query.strip() else list(terms)
+
+    def closeness(term: Term) -> int:
+        names = [_folded(name) for name in term.names]
+        everything = "\n".join([*names, _folded(term.means)])
+        matches = (
+            wanted in names,
+            any(wanted in name for name in names),
+            all(w in everything for w in words),
+        )
+        return sum(matches)
+
+    return sorted(filter(closeness, terms), key=closeness, reverse=True)
+
+
+def _folded(text: str) -> str:
+    """Case, width, spacing, punctuation and the choice of kana all vary between books and keyboards."""
+    plain = unicodedata.normalize("NFKC", text).casefold().translate(_HIRAGANA_AS_KATAKANA)
+    return re.sub(r"[\W_]+", "", plain)

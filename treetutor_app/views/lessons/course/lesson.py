@@ -1,0 +1,97 @@
+"""What a lesson's file holds."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, NamedTuple, Self
+from urllib.parse import parse_qsl, urlsplit
+
+from pydantic import Field, PlainValidator, model_validator
+
+from treetutor_app.sitemap import HOME, LESSONS, PAGES
+from treetutor_app.state.catalogue import CATALOGUE
+from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
+from treetutor_app.state.sources import DATA
+from treetutor_app.views.lessons.course.files import Record, Text
+
+Shows = Literal["tree", "impurity", "gains", "thresholds", "regions", "errors"]
+
+
+class Address(NamedTuple):
+    page: str
+    choices: Mapping[str, str]
+
+
+def _address(text: object) -> Address:
+    """It may be pasted whole from the address bar: the server's own name plays no part."""
+    if not isinstance(text, str):
+        raise ValueError("must be text in quotes")
+    parts = urlsplit(text.strip())
+    page, choices = parts.path.rstrip("/").rpartition("/")[2] or HOME, dict(parse_qsl(parts.query))
+    if page not in PAGES or page == LESSONS:
+        others = ", ".join(path for path in PAGES if path != LESSONS)
+        raise ValueError(f"names the page “{page}”, which is not one of {others}")
+    if DATA.name in choices and choices[DATA.name] not in CATALOGUE:
+        raise ValueError(f"names the table “{choices[DATA.name]}”, which is not a built-in one")
+    return Address(page, choices)
+
+
+GivenAddress = Annotated[Address, PlainValidator(_address)]
+
+
+class Picture(Record):
+    address: GivenAddress
+    shows: Shows = "tree"
+    caption: Text
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> Self:
+        if DATA.name not in self.address.choices:
+            raise ValueError("needs a table: add data=… to its address")
+        if self.address.page in ENSEMBLE_PAGES and self.shows not in ("regions", "errors"):
+            raise ValueError('of an ensemble needs shows = "regions" or "errors"')
+        return self
+
+
+class Link(Record):
+    """`look` says what to look for, and stays in sight on the page that the link opens."""
+
+    address: GivenAddress
+    label: Text
+    look: Text
+
+
+class Part(Record):
+    heading: Text | None = None
+    text: Text
+    link: Link | None = None
+
+
+class Option(Record):
+    text: Text
+    why: Text
+    right: bool = False
+
+
+class Question(Record):
+    ask: Text
+    options: tuple[Option, ...] = Field(alias="option")
+
+    @model_validator(mode="after")
+    def _has_one_answer(self) -> Self:
+        if len({option.text for option in self.options}) < max(len(self.options), 2):
+            raise ValueError("needs two or more options, all different")
+        if sum(option.right for option in self.options) != 1:
+            raise ValueError("needs exactly one option with right = true")
+        return self
+
+
+class Lesson(Record):
+    title: Text
+    aim: Text
+    hidden: bool = False
+    picture: Picture | None = None
+    parts: tuple[Part, ...] = Field((), alias="part")
+    questions: tuple[Question, ...] = Field((), alias="question")
+
+    @property
+    def links(self) -> list[Link]:
+        return [part.link for part in self.parts if part.link]

@@ -1,0 +1,58 @@
+"""The glossary, with its search box."""
+
+import streamlit as st
+
+from treetutor.text.markup import escape
+from treetutor.text.numbers import counted
+from treetutor_app.views.lessons.course import place
+from treetutor_app.views.lessons.course.glossary import LANGUAGES, Term, search
+from treetutor_app.views.lessons.course.syllabus import Course
+from treetutor_app.views.lessons.strip import link_onward
+from treetutor_app.widgets.controls import words
+
+_LONGEST_SEARCH = 80
+_MOST_LESSONS_OFFERED = 3
+
+
+def show_glossary(course: Course) -> None:
+    st.title("Glossary", anchor=False)
+    # Not part of the link: Back would have to undo it letter by letter.
+    query = st.text_input(
+        "Search in English, Korean, Chinese or Japanese",
+        placeholder="gain, 가지치기, 信息增益, 過学習",
+        key="widget.term",
+        type="search",
+        live=True,
+        width=480,
+        persist_state="session",
+    )[:_LONGEST_SEARCH]
+    found = search(course.terms, query)
+    if not found:
+        words(f"No term matches “{query}”. Try a part of the word.", "notice")
+        return
+    words(
+        f"{counted(len(found), 'term')}. The Korean, Chinese and Japanese names are model-written, "
+        "and your textbook may use others.",
+        "aside",
+    )
+    if query:
+        slugs = dict.fromkeys(term.lesson for term in found if term.lesson in course.entries)
+        with st.container(key="glossary-lessons", horizontal=True):
+            for slug in list(slugs)[:_MOST_LESSONS_OFFERED]:
+                link_onward(place.lesson_address(slug), course.entries[slug].title)
+    st.html(f'<dl class="glossary">{"".join(_card(term, course) for term in found)}</dl>')
+
+
+def _card(term: Term, course: Course) -> str:
+    """`lang` makes the browser draw shared characters in each language's own form."""
+    names = "".join(
+        f'<span><small>{language}</small> <span lang="{code}">{escape(getattr(term, code))}</span></span>'
+        for code, language in LANGUAGES.items()
+        if getattr(term, code)
+    )
+    entry = course.entries.get(term.lesson)
+    taught = f"<small>Lesson {entry.number}</small>" if entry else ""
+    return (
+        f"<div><dt>{escape(term.name)} {taught}</dt><dd>{escape(term.means)}</dd>"
+        f'<dd class="names">{names}</dd></div>'
+    )

@@ -1,0 +1,67 @@
+"""The slim strip that ties a page to the lesson that opened it, and Grow's invitation to the lessons."""
+
+from typing import Any
+
+import streamlit as st
+
+from treetutor_app.locations import page_script
+from treetutor_app.sitemap import HOME, LESSONS
+from treetutor_app.views.lessons.course import place
+from treetutor_app.views.lessons.course.lesson import Address
+from treetutor_app.views.lessons.course.syllabus import load_course
+
+BACK, ONWARD = ":material/arrow_back:", ":material/arrow_forward:"
+# With nothing in its query a link carries the visitor's latest choices along, as the menu does.
+_THE_LESSONS = Address(LESSONS, {})
+_SCROLL = """export default ({ data }) => {
+  const followed = document.querySelector(`.st-key-lesson-link-${data.link}`);
+  if (followed) followed.scrollIntoView({ block: "center" });
+  else document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
+}"""
+
+
+def link_to(address: Address, label: str, **options: Any) -> None:
+    st.page_link(page_script(address.page), label=label, query_params=dict(address.choices), **options)
+
+
+def link_onward(address: Address, label: str, **options: Any) -> None:
+    link_to(address, label, icon=ONWARD, icon_position="right", **options)
+
+
+def scroll_to_place() -> None:
+    """To the link last followed, or else the top. Streamlit would stay put while the page is the same."""
+    scroll = st.components.v2.component("scroll", js=_SCROLL)
+    scroll(key="scroll", data={"lesson": place.LESSON.get(), "link": place.last_followed()})
+
+
+def lesson_strip(page: str) -> None:
+    # Always one container, so that the strip's coming or going does not rebuild the page below it.
+    with st.container(key="lesson-place"):
+        if page != LESSONS and not _show_strip(page) and page == HOME:
+            with st.container(key="invitation"):
+                label = "**Back to the lessons**" if place.LESSON.get() else "New here? **Take the lessons**"
+                link_to(_THE_LESSONS, label, icon=":material/school:")
+
+
+def _show_strip(page: str) -> bool:
+    number = place.FOLLOWED.get()
+    if number is None:
+        return False
+    entry = load_course().entries.get(place.LESSON.get())
+    if entry is None or number > len(links := entry.lesson.links):
+        return False
+    followed = links[number - 1]
+    with st.container(key="lesson-strip", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        link_to(_THE_LESSONS, f"Lesson {entry.number}", icon=BACK)
+        with st.container(key="lesson-look"):
+            st.markdown(followed.look if followed.address.page == page else entry.lesson.title)
+        if work := place.own_work():
+            link_to(work[0], "Your work", icon=":material/history:", help="Back to what you were making.")
+        if number < len(links):
+            link_onward(place.link_address(entry, number + 1), f"Next link ({number + 1} of {len(links)})")
+        else:
+            link_onward(_THE_LESSONS, "Questions" if entry.lesson.questions else "End of the lesson")
+        leaving = "Leave the lesson, and stay on this page."
+        st.button("Close", key="leave-lesson", type="tertiary", help=leaving, on_click=place.leave)
+    scroll_to_place()
+    return True

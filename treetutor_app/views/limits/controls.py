@@ -1,0 +1,103 @@
+"""What the experiments' panels share: their controls, their choice of a table, and their cache."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from treetutor.data.encoded import EncodedTable, encode
+from treetutor.teaching.limits.scoring import UnsuitableTableError
+from treetutor.text.markup import Part
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state import link
+from treetutor_app.state.catalogue import CATALOGUE, load_builtin
+from treetutor_app.state.link import Bounded, Param, one_of
+from treetutor_app.widgets.controls import bounds, pick, showing, tied, words
+from treetutor_app.widgets.player.presenting import offer_values, offer_views
+from treetutor_app.widgets.sidebar.choices import chosen_data
+
+Result = TypeVar("Result")
+
+SEED = Param("limits_seed", 0, Bounded(0, 9999))
+_OTHER = "other"
+_TABLES_BY_CLICKER = 3
+
+
+def slider(
+    label: str, param: Param[Any], help: str | None = None, scenes: Sequence[Any] = (), **options: Any
+) -> Any:
+    """A clicker goes from the default through `scenes`."""
+    if scenes:
+        offer_values(param, *scenes)
+    st.sidebar.slider(label, help=help, **bounds(param), **tied(param), **options)
+    return param.get()
+
+
+def choice(label: str, name: str, titles: Mapping[str, str], scenes: Iterable[str] = ()) -> str:
+    """The first is the default, from which a clicker goes through `scenes`."""
+    param = Param(name, next(iter(titles)), one_of(titles))
+    if scenes:
+        offer_values(param, *scenes)
+        # Present hides the sidebar, and the class must still see what the clicker chose.
+        with st.container(key="scene-name"):
+            words(f"{label}: {titles[param.get()]}")
+    with st.sidebar:
+        pick(label, param, titles, param.get())
+    return param.get()
+
+
+def one_view_of(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
+    """Each has a title and a function that shows it."""
+    param = Param(name, next(iter(views)), one_of(views), is_view=True)
+    offer_views(param, list(views))
+    arguments = showing(name, param.get(), param.set)
+    st.sidebar.radio("Experiment", list(views), format_func=lambda view: views[view][0], **arguments)
+    views[param.get()][1]()
+
+
+def seed() -> int:
+    st.sidebar.number_input("Seed", help="Another seed draws other rows.", **bounds(SEED), **tied(SEED))
+    return SEED.get()
+
+
+def chosen_table(
+    name: str,
+    slugs: tuple[str, ...],
+    made: Mapping[str, tuple[str, Callable[[], EncodedTable]]] | None = None,
+) -> tuple[str, EncodedTable]:
+    """One of an experiment's examples, or the table that the other pages use. Gives a key for it too."""
+    made = made or {}
+    titles = {slug: title for slug, (title, _) in made.items()} | {
+        slug: CATALOGUE[slug].title for slug in slugs
+    }
+    slug = choice("Table", name, titles | {_OTHER: "Another, or your own"}, list(titles)[:_TABLES_BY_CLICKER])
+    if slug == _OTHER:
+        data = chosen_data()
+        return data.key, data.encoded
+    return slug, run(("table", slug), made[slug][1] if slug in made else lambda: _builtin(slug))
+
+
+def _builtin(slug: str) -> EncodedTable:
+    table = load_builtin(slug)
+    return encode(table.X, table.y)
+
+
+def run(choices: tuple[object, ...], experiment: Callable[[], Result]) -> Result:
+    """Once for all visitors."""
+    return shared(digest("limits", *choices), experiment)
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Stops the page, with the reason, if the table does not suit the experiment."""
+    try:
+        yield
+    except UnsuitableTableError as error:
+        words(f"{error} Change the settings in the sidebar to go on.", "problem")
+        link.publish()
+        st.stop()
+
+
+def moral(text: Part) -> None:
+    words(text, "lead")

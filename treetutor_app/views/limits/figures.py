@@ -1,0 +1,67 @@
+"""The Limits page's charts: leaves against inputs, and a tree's size against its accuracy."""
+
+from collections.abc import Mapping
+
+import plotly.graph_objects as go
+
+from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL
+from treetutor.teaching.limits.short_trees import ShortTrees
+from treetutor_app.widgets.charts import style
+
+_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
+
+
+def leaves_against_inputs(curves: Mapping[str, Mapping[int, int]], here: tuple[int, int]) -> go.Figure:
+    """`here` is the inputs and leaves of the tree on screen."""
+    sizes = list(next(iter(curves.values())))
+    rows = [2**size for size in sizes]
+    # One line would hide another, so functions that need the same leaves share it.
+    sharing: dict[tuple[int, ...], list[str]] = {}
+    for name, leaves in curves.items():
+        sharing.setdefault(tuple(leaves.values()), []).append(name)
+    traces = [
+        go.Scatter(x=sizes, y=rows, mode="lines", name="Rows, 2ᵈ", line={"color": NEUTRAL, "width": 9}),
+        *(
+            go.Scatter(
+                x=sizes,
+                y=line,
+                name=", ".join(names),
+                marker={"color": colour, "symbol": symbol, "size": 9},
+            )
+            for (line, names), colour, symbol in zip(sharing.items(), COLOURS, _SYMBOLS, strict=False)
+        ),
+        go.Scatter(
+            x=here[:1],
+            y=here[1:],
+            mode="markers",
+            name="This tree",
+            marker={"color": ACCENT, "symbol": "circle-open", "size": 22, "line": {"width": 3}},
+        ),
+    ]
+    return style.figure_of(
+        traces,
+        380,
+        xaxis=style.axis("Inputs, d", dtick=1),
+        yaxis=style.axis("Leaves (doubling scale)", type="log", tickvals=[1, 2, *rows]),
+    )
+
+
+def size_against_accuracy(found: ShortTrees) -> go.Figure:
+    leaves, right = zip(*found.at_random, strict=True)
+    at_random = {"color": NEUTRAL, "size": 13, "opacity": 0.8}
+    by_gain = {"color": ACCENT, "size": 24, "symbol": "star"}
+    return style.figure_of(
+        [
+            go.Scatter(x=leaves, y=right, mode="markers", name="Tests picked at random", marker=at_random),
+            go.Scatter(
+                x=found.greedy[:1],
+                y=found.greedy[1:],
+                mode="markers",
+                name="Tests picked by gain",
+                marker=by_gain,
+            ),
+        ],
+        450,
+        xaxis=style.axis("Leaves", rangemode="tozero"),
+        yaxis=style.axis(f"Accuracy on the {found.n_unseen} unseen rows", tickformat=".0%"),
+    )

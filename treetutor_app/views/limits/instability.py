@@ -1,0 +1,74 @@
+"""Instability: trees from nearly the same rows, and the forests that steady them."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.sampling import sample_of
+from treetutor.drawing.plane import Area, Plane, rows_to_draw, tree_within
+from treetutor.explain.regions import Regions
+from treetutor.teaching.limits.instability import MOST_CELLS, N_TREES_IN_A_FOREST, Change, Instability, shake
+from treetutor.teaching.limits.scoring import leaves_of
+from treetutor.text.numbers import percent
+from treetutor_app.state.link import Bounded, Param
+from treetutor_app.views.limits.controls import choice, chosen_table, moral, refusing, run, seed, slider
+from treetutor_app.widgets.controls import words, working_on
+from treetutor_app.widgets.player.panes import Pane, show_panes
+
+CHANGED = Param("limits_changed", 5, Bounded(1, 30))
+
+_TABLES = ("moons", "iris", "wine", "penguins", "playtennis")
+_ROWS_IN_A_SAMPLE = 500
+_MAP, _TREE = (170, 170), (500, 410)
+
+
+def instability_view() -> None:
+    key, table = chosen_table("limits_instability_table", _TABLES)
+    if table.values.size > MOST_CELLS:
+        whole, n_rows = table, min(_ROWS_IN_A_SAMPLE, MOST_CELLS // len(table.values))
+        table = run(("sample", key), lambda: sample_of(whole, n_rows))
+        words(f"This uses a random sample of {n_rows:,} of the table's {whole.n_rows:,} rows.", "aside")
+    change = cast(
+        Change, choice("Change", "limits_change", {"relabel": "Give rows a wrong class", "drop": "Drop rows"})
+    )
+    choices = (
+        change,
+        slider("Rows changed", CHANGED, "Other rows each time, and at most half of them."),
+        seed(),
+    )
+    with refusing(), working_on("Growing trees and forests") as progress:
+        found = run(("instability", key, *choices), lambda: shake(table, *choices, progress))
+        trees, forests = run(("instability maps", key, *choices), lambda: _maps(found))
+    moral(found.moral)
+    show_panes(trees, _MAP, 150, "tree-maps")
+    show_panes(forests, _MAP, 150, "forest-maps", table.schema)
+    axes = " and ".join(
+        f"{table.schema.names[index]} {way}" for index, way in zip(found.axes, ("across", "up"), strict=False)
+    )
+    others = ", with the other attributes at typical values" if len(table.values) > 2 else ""
+    words(
+        f"Each map has {axes}{others}; the points are training rows before any change. A forest has "
+        f"{N_TREES_IN_A_FOREST} trees, and the same rows as the tree of its number. On the "
+        f"{found.judged_rows} a tree gets {percent(found.of_trees.accuracy)} right on average, and a forest "
+        f"{percent(found.of_forests.accuracy)}.",
+        "aside",
+    )
+    words("The tops of the trees", "title")
+    tops = [
+        Pane(
+            f"Tree {number}: {leaves_of(tree)}", tree_within(tree, Area(4, 4, _TREE[0] - 8, _TREE[1] - 8), 7)
+        )
+        for number, tree in enumerate(found.trees, 1)
+    ]
+    show_panes(tops, _TREE, 320, "tree-tops")
+
+
+def _maps(found: Instability) -> tuple[list[Pane], list[Pane]]:
+    trees, forests = found.regions()
+    return _row_of("Tree", trees, found.training), _row_of("Forest", forests, found.training)
+
+
+def _row_of(name: str, maps: Sequence[Regions], table: EncodedTable) -> list[Pane]:
+    plane = Plane(table, maps[0], Area(0, 0, *_MAP))
+    points = plane.points(rows_to_draw(table), 1.6, 0.6) + plane.border()
+    return [Pane(f"{name} {number}", plane.regions(one) + points) for number, one in enumerate(maps, 1)]

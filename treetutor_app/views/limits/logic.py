@@ -1,0 +1,55 @@
+"""Trees and logic: a tree as a formula, and the relations that need more than one."""
+
+import streamlit as st
+
+from treetutor.teaching.limits.foil.families import RELATIONS
+from treetutor.teaching.limits.foil.relations import learn_both_ways
+from treetutor.teaching.limits.foil.story import FoilStory
+from treetutor.teaching.limits.foil.wording import why_no_tree_can
+from treetutor.teaching.limits.formula import formula_of
+from treetutor.teaching.limits.scoring import leaves_of
+from treetutor_app.state import link
+from treetutor_app.state.link import Bounded, Param
+from treetutor_app.views.limits.controls import choice, chosen_table, moral, refusing, run, slider
+from treetutor_app.widgets.controls import pick, words, working_on
+from treetutor_app.widgets.player.component import show_working
+from treetutor_app.widgets.player.playing import play, step_param
+from treetutor_app.widgets.player.still import show_still
+
+DEPTH = Param("limits_formula_depth", 3, Bounded(1, 4))
+CLASS = link.verbatim("limits_class")
+STEP = step_param("limits_step")
+
+_TABLES = ("playtennis", "contact-lenses", "watermelon", "iris", "titanic")
+
+
+def formula_view() -> None:
+    key, table = chosen_table("limits_formula_table", _TABLES)
+    depth = slider("Depth", DEPTH, "The most tests on a path.")
+    label = CLASS.get() if CLASS.get() in table.schema.classes else ""
+    with refusing(), working_on("Growing the tree"):
+        found = run(("formula", key, depth, label), lambda: formula_of(table, depth, label))
+    with st.sidebar:
+        pick("Class", CLASS, {name: name for name in table.schema.classes}, found.label)
+    moral(found.moral)
+    picture, formula = st.columns([3, 2])
+    with picture:
+        show_still(found.tree, f"ID3, with {leaves_of(found.tree)}")
+    with formula:
+        show_working(found.written(), "formula")
+
+
+def relations_view() -> None:
+    relation = choice("Relation", "limits_relation", {name: name.capitalize() for name in RELATIONS})
+    learners = run(("relations", relation), lambda: learn_both_ways(relation))
+    moral(learners.moral)
+    with st.container(key="foil"):
+        _player(run(("foil", relation), lambda: FoilStory(f"foil.{relation}", learners)))
+    words("Why no tree over single rows can do it", "title")
+    words(why_no_tree_can(learners))
+    show_still(learners.tree, f"The tree for {relation}(X,Y), with {leaves_of(learners.tree)}")
+
+
+@st.fragment
+def _player(story: FoilStory) -> None:
+    play(story, STEP)

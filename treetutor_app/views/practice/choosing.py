@@ -1,0 +1,86 @@
+"""Which exercise is open: its topic, its number and its table, all kept in the link."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import streamlit as st
+
+from treetutor.data.table import Table
+from treetutor.teaching.exercises import TOPICS, Exercise, ExerciseError, make_exercise
+from treetutor.teaching.worksheets import MOST_SEED
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state import link
+from treetutor_app.state.link import Bounded, Param, one_of
+from treetutor_app.state.study import Data
+from treetutor_app.widgets.controls import bounds, pick, tied, words
+from treetutor_app.widgets.sidebar.choices import chosen_data
+
+_MOST_NUMBERS_TRIED = 8
+_ROWS = {"generated": "A new table each time", "table": "A built-in table or my own"}
+
+TOPIC = Param("topic", "entropy", one_of(TOPICS))
+SEED = Param("practice_seed", 1, Bounded(0, MOST_SEED))
+ON = Param("practice_on", "generated", one_of(_ROWS))
+
+
+class Choice(NamedTuple):
+    exercise: Exercise
+    data: Data | None
+
+    @property
+    def table(self) -> Table | None:
+        return _table_of(self.data)
+
+    @property
+    def key(self) -> str:
+        """The same for two numbers that set the very same exercise, as they may on a small table."""
+        exercise = self.exercise
+        prompts = [step.prompt.text for step in exercise.steps]
+        return digest(exercise.topic, exercise.frame.to_numpy().tolist(), exercise.statement.text, prompts)
+
+
+def chosen_exercise() -> Choice:
+    """Stops the page, with a message, if the table cannot carry the topic."""
+    topic, seed = TOPIC.get(), SEED.get()
+    with st.sidebar:
+        pick("Topic", TOPIC, TOPICS, topic)
+        st.number_input(
+            "Exercise number",
+            help="The same number always gives the same exercise.",
+            **bounds(SEED),
+            **tied(SEED),
+        )
+        st.radio("Work on", list(_ROWS), format_func=_ROWS.__getitem__, **tied(ON))
+    data = chosen_data() if ON.get() == "table" else None
+    try:
+        return _choice(topic, seed, data)
+    except ExerciseError as error:
+        words(f"{error} Choose another table or topic in the sidebar.", "problem")
+        st.button("Use a generated table", on_click=ON.set, args=("generated",))
+    link.publish()
+    st.stop()
+
+
+def next_exercise(after: Choice) -> None:
+    """Numbers that set the same exercise again are passed over."""
+    for step in range(1, _MOST_NUMBERS_TRIED + 1):
+        seed = (after.exercise.seed + step) % (MOST_SEED + 1)
+        with suppress(ExerciseError):
+            if _choice(after.exercise.topic, seed, after.data).key != after.key:
+                SEED.set(seed)
+                return
+    st.toast("This table has no other exercise on this topic. Choose another, or a new table each time.")
+
+
+def _choice(topic: str, seed: int, data: Data | None) -> Choice:
+    key = digest("exercise", topic, seed, data and data.key)
+    return Choice(shared(key, lambda: make_exercise(topic, seed, _table_of(data))), data)
+
+
+def _table_of(data: Data | None) -> Table | None:
+    """A column that says which rows train is no attribute."""
+    if data is None or data.role_column is None:
+        return data.table if data else None
+    columns = (replace(one, used=one.used and one.name != data.role_column) for one in data.table.columns)
+    return replace(data.table, columns=tuple(columns))

@@ -1,0 +1,53 @@
+"""A visitor's attempts, which their browser keeps, and the tally of them by topic."""
+
+import streamlit as st
+
+from treetutor.teaching.exercises import TOPICS
+from treetutor.teaching.exercises.attempts import Attempt, Result, read_back, tally, written_down
+from treetutor.text.markup import Row, table
+from treetutor.text.numbers import amount
+from treetutor_app.state.browser_memory import forget_button, keep_in_browser
+from treetutor_app.views.practice.choosing import Choice
+from treetutor_app.widgets.controls import words
+
+_NAME, _KEY = "practice", "practice.attempts"
+_COLUMNS = {Result.AT_ONCE: "First try", Result.WITH_HELP: "Helped", Result.SHOWN: "Shown"}
+
+
+def _attempts() -> dict[str, Attempt]:
+    attempts: dict[str, Attempt] = st.session_state.setdefault(_KEY, {})
+    return attempts
+
+
+def attempt_at(choice: Choice) -> Attempt:
+    attempt = _attempts().setdefault(choice.key, Attempt(choice.exercise.topic))
+    # What the browser gave back may claim more questions than there are.
+    del attempt.efforts[len(choice.exercise.steps) :]
+    return attempt
+
+
+def keep_attempts() -> None:
+    begun = {key: written_down(attempt) for key, attempt in _attempts().items() if attempt.is_begun}
+    keep_in_browser(_NAME, begun, _take_up, _attempts().clear)
+
+
+def _take_up(kept: dict[str, str]) -> None:
+    attempts = _attempts()
+    for key, text in kept.items():
+        if (earlier := read_back(text)) and not (key in attempts and attempts[key].is_begun):
+            attempts[key] = earlier
+
+
+def show_tally() -> None:
+    results = tally(_attempts().values())
+    if not results:
+        return
+    rows = [
+        Row([title, *(amount(results[topic][result]) for result in _COLUMNS)])
+        for topic, title in TOPICS.items()
+        if topic in results
+    ]
+    with st.sidebar:
+        words("Your answers", "title")
+        st.html(f'<div class="tally">{table(["", *_COLUMNS.values()], rows).html}</div>')
+    forget_button(_NAME, _attempts().clear)

@@ -1,0 +1,39 @@
+"""The two tabs of the Practice page."""
+
+import streamlit as st
+
+from treetutor.teaching.exercises import TOPICS
+from treetutor_app.views.practice.answering import question_card
+from treetutor_app.views.practice.choosing import Choice
+from treetutor_app.views.practice.givens import show_found, show_rows, show_statement, show_tree
+from treetutor_app.views.practice.record import attempt_at
+from treetutor_app.views.practice.worksheets import worksheet_panel
+from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.player.playing import tabs
+
+
+def practice_tabs(choice: Choice) -> None:
+    exercise = choice.exercise
+    views = {
+        "Exercise": lambda: _exercise(choice),
+        "Worksheets": lambda: worksheet_panel(exercise.topic, exercise.seed, choice.table),
+    }
+    tabs("practice_tab", views)
+
+
+def _exercise(choice: Choice) -> None:
+    exercise, attempt = choice.exercise, attempt_at(choice)
+    with st.container(key="practice-topic"):
+        words(f"{TOPICS[exercise.topic]}, exercise {exercise.seed}. Other topics are in the menu.", "aside")
+    show_statement(exercise)
+    given, asked = st.columns(2, gap="medium")
+    with given:
+        if exercise.given_tree:
+            show_tree(exercise, exercise.given_tree)
+        else:
+            show_rows(exercise)
+    with asked:
+        question_card(choice, attempt)
+        show_found(exercise, attempt)
+        if exercise.given_tree:
+            show_rows(exercise)

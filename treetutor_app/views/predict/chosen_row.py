@@ -1,0 +1,74 @@
+"""The row being predicted: one of the table's or a blank one, with whatever was typed over it."""
+
+import json
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+from pydantic import TypeAdapter
+
+from treetutor.data.editing.entries import cell_text, column_of, read_entry
+from treetutor.data.encoded import encode_rows
+from treetutor.data.errors import TableError
+from treetutor.data.schema import Floats
+from treetutor.text.wording import quoted
+from treetutor_app.state import link
+from treetutor_app.state.study import Data
+
+BLANK = 0
+ROW = link.verbatim("row")
+_TYPED = TypeAdapter(dict[str, str])
+
+
+@dataclass(frozen=True)
+class ChosenRow:
+    """`number` counts the table's rows from 1. In a link it is `3`, or `3:{"Wind":"Weak"}` with entries."""
+
+    number: int = 1
+    typed: dict[str, str] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        entries = json.dumps(self.typed, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+        return f"{self.number}:{entries}" if self.typed else str(self.number)
+
+    def text(self, data: Data, name: str) -> str:
+        if name in self.typed or self.number == BLANK:
+            return self.typed.get(name, "")
+        return cell_text(data.table.frame[name].iloc[self.number - 1])
+
+    def with_entry(self, data: Data, name: str, text: str) -> "ChosenRow":
+        """Raises TableError if the text cannot be read."""
+        text = cell_text(read_entry(data.table.column(name), text))
+        others = replace(self, typed={other: entry for other, entry in self.typed.items() if other != name})
+        return others if text == others.text(data, name) else replace(self, typed=others.typed | {name: text})
+
+    def encoded(self, data: Data) -> tuple[Floats, dict[int, str]]:
+        """The cells as the tree reads them, and by attribute the labels that it has never seen."""
+        schema, unseen = data.schema, {}
+        blank = np.full(len(schema.attributes), np.nan)
+        values = blank if self.number == BLANK else data.encoded.values[:, self.number - 1].copy()
+        for name, text in self.typed.items():
+            index, column = schema.index_of(name), data.table.column(name)
+            cell = read_entry(column, text)
+            alone = replace(schema, attributes=(schema.attributes[index],))
+            values[index] = encode_rows(alone, pd.DataFrame({name: column_of(column, [cell])})).item()
+            if isinstance(cell, str) and np.isnan(values[index]):
+                unseen[index] = cell
+        return values, unseen
+
+
+def linked_row(data: Data) -> ChosenRow:
+    """Raises TableError rather than predict another row than the link's.
+
+    An entry for a column that is no attribute at present is left out: it could change nothing.
+    """
+    number, _, entries = (ROW.get() or "1").partition(":")
+    try:
+        row, typed = ChosenRow(int(number)), _TYPED.validate_json(entries or "{}")
+    except ValueError:
+        raise TableError(f"The row in this link, {quoted(ROW.get())}, is damaged.") from None
+    if not BLANK <= row.number <= data.encoded.n_rows:
+        raise TableError(f"The table has no row {quoted(number)}.")
+    for name in typed.keys() & data.schema.names:
+        row = row.with_entry(data, name, typed[name])
+    return row

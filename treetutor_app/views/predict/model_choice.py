@@ -1,0 +1,34 @@
+"""The Predict page's sidebar: which model predicts."""
+
+import streamlit as st
+
+from treetutor.explain.forest.trees import METHOD_NAMES
+from treetutor.text.numbers import counted
+from treetutor_app.locations import page_script
+from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES, FOREST
+from treetutor_app.state.ensembles import rows_named
+from treetutor_app.state.set_ups import MODEL
+from treetutor_app.state.study import Data
+from treetutor_app.views.ensembles.sidebar import fitted_study
+from treetutor_app.views.predict.predictor import Predictor
+from treetutor_app.widgets.controls import pick, words
+from treetutor_app.widgets.sidebar.choices import chosen_study
+
+_MODELS = {MODEL.default: "As on Grow"} | {path: page.title for path, page in ENSEMBLE_PAGES.items()}
+
+
+def chosen_predictor(data: Data) -> Predictor:
+    with st.sidebar:
+        pick("Model", MODEL, _MODELS, MODEL.get(), "An ensemble is as it is set up on its own page.")
+    page = ENSEMBLE_PAGES.get(MODEL.get())
+    if page is None:
+        return Predictor.of_tree(chosen_study(data))
+    with st.sidebar:
+        summary, limit_place = st.empty(), st.empty()
+        st.page_link(page_script(page.path), label="Change its settings", icon=":material/tune:")
+    study = fitted_study(page, data, limit_place)
+    method = METHOD_NAMES[FOREST.chosen("method")] if page is FOREST else page.title
+    trees, rows = counted(len(study.ensemble.trees), "tree"), rows_named(study.ensemble.training, "training")
+    with summary:
+        words(f"{method}: {trees}, from {rows}.", "aside")
+    return Predictor.of_ensemble(study)

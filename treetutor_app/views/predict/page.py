@@ -1,0 +1,101 @@
+"""The Predict page's player, with the row above it and the ways to more rows beneath."""
+
+import streamlit as st
+
+from treetutor.c50.boosting import BoostedTrees
+from treetutor.c50.rules.rule_set import RuleSet
+from treetutor.data.errors import TableError
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.explain.ensembles.tally import Tally
+from treetutor.explain.predicting.path import RowPath
+from treetutor.explain.predicting.row import TableRow
+from treetutor.export.predictions import predictions_for
+from treetutor.player.predicting.ensemble_story import TallyStory
+from treetutor.player.predicting.tree_story import PredictionStory
+from treetutor.player.story import Story
+from treetutor.pruning.roles import Role
+from treetutor.tree.tree import Tree
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state import link
+from treetutor_app.views.predict.chosen_row import BLANK, ROW, ChosenRow, linked_row
+from treetutor_app.views.predict.predictor import Predictor
+from treetutor_app.views.predict.row_form import choose_row, row_form
+from treetutor_app.views.predict.second_file import second_file_view, show_predictions
+from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.grids import first_row_shown, rows_shown
+from treetutor_app.widgets.player.playing import play, step_param, tabs
+from treetutor_app.widgets.saving import work_file_button
+from treetutor_app.widgets.tabs.c50_views import (
+    TREE,
+    ballots_view,
+    rule_set_view,
+    rule_votes_view,
+    vote_and_tree,
+)
+
+STEP = step_param("predict_step")
+
+
+@st.fragment
+def prediction_player(predictor: Predictor) -> None:
+    try:
+        row = linked_row(predictor.data)
+    except TableError as error:
+        words(str(error), "problem")
+        st.button("Start from the table's first row", on_click=ROW.clear)
+        return
+    row_form(predictor, row)
+    model = predictor.model
+    if isinstance(model, Tree | Ensemble):
+        play(story_of(predictor, row, model), STEP)
+    elif isinstance(model, BoostedTrees):
+        tree = vote_and_tree(model, row.encoded(predictor.data)[0])
+        with st.container(key="beneath-vote"):
+            play(story_of(predictor, row, tree), STEP)
+    elif isinstance(model, RuleSet):
+        rule_votes_view(model, row.encoded(predictor.data)[0])
+    views = {
+        "Second file": lambda: second_file_view(predictor),
+        "Rows of the table": lambda: _table_rows(predictor),
+        "Save": lambda: work_file_button(predictor.data.source),
+    }
+    if isinstance(model, RuleSet):
+        views = {"All rules": lambda: rule_set_view(model)} | views
+    if isinstance(model, BoostedTrees):
+        views = {"Votes": lambda: ballots_view(model, row.encoded(predictor.data)[0])} | views
+    tabs("predict_tab", views)
+    link.publish()
+
+
+def story_of(predictor: Predictor, row: ChosenRow, model: Tree | Ensemble) -> Story:
+    key = digest("prediction", predictor.key, str(row), TREE.get())
+
+    def make() -> Story:
+        origin = None
+        if row.number != BLANK and not row.typed:
+            at = row.number - 1
+            origin = TableRow(row.number, Role(predictor.roles[at]), predictor.data.table.y.iloc[at])
+        cells = row.encoded(predictor.data)
+        if isinstance(model, Tree):
+            return PredictionStory(key, RowPath(model, *cells), origin)
+        return TallyStory(key, Tally(model, *cells), origin)
+
+    return shared(key, make)
+
+
+def _table_rows(predictor: Predictor) -> None:
+    frame = predictor.data.table.frame
+    words(f"Tick a row to put it to the {predictor.noun}.", "aside")
+    at_a_time = rows_shown(len(frame.columns))
+    start = first_row_shown("table", len(frame), at_a_time)
+    rows, key = frame.iloc[start : start + at_a_time], f"widget.rows.{predictor.data.key[:8]}.{start}"
+
+    def take_ticked() -> None:
+        for at in st.session_state[key]["selection"]["rows"]:
+            choose_row(start + at + 1)
+
+    predictions = predictions_for(predictor.model, rows).iloc[:, :1]
+    predictions["Used for"] = [Role(role).name.lower() for role in predictor.roles[start : start + at_a_time]]
+    show_predictions(
+        predictor, rows, predictions, key=key, on_select=take_ticked, selection_mode="single-row"
+    )

@@ -1,0 +1,39 @@
+"""What the Predict page predicts with: the finished tree, C5.0's rules or trees, or an ensemble."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treetutor.c50.voting import Voters
+from treetutor.data.schema import Integers
+from treetutor.ensembles.ensemble import Ensemble
+from treetutor.pruning.roles import Role
+from treetutor.tree.tree import Tree
+from treetutor_app.state.ensembles import EnsembleStudy
+from treetutor_app.state.study import Data, Study
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """`roles` says what each of the table's rows was used for."""
+
+    key: str
+    data: Data
+    model: Tree | Voters | Ensemble
+    trees: tuple[Tree, ...]
+    roles: Integers
+
+    @classmethod
+    def of_tree(cls, study: Study) -> "Predictor":
+        return cls(study.key, study.data, study.learned.predictor, (study.learned.tree,), study.learned.roles)
+
+    @classmethod
+    def of_ensemble(cls, study: EnsembleStudy) -> "Predictor":
+        """Rows that early stopping set aside are validation rows."""
+        uses = [study.ensemble.training.weights > 0, study.rows.training.weights > 0]
+        roles = np.select(uses, [Role.TRAINING, Role.VALIDATION], Role.TEST)
+        return cls(study.key, study.data, study.ensemble, study.ensemble.trees, roles)
+
+    @property
+    def noun(self) -> str:
+        return "tree" if isinstance(self.model, Tree) else "model"

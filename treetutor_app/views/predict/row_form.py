@@ -1,0 +1,104 @@
+"""The fields above the Predict page's player: which row, and its values."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from treetutor.data.editing.entries import with_implied_sign
+from treetutor.data.errors import TableError
+from treetutor.explain.predicting.path import attributes_by_need
+from treetutor.explain.short_names import short_column
+from treetutor.text.markup import escape, tagged
+from treetutor_app.state.study import Data
+from treetutor_app.views.predict.chosen_row import BLANK, ROW, ChosenRow
+from treetutor_app.views.predict.predictor import Predictor
+from treetutor_app.widgets.controls import literal, showing, words
+
+_IN_SIGHT, _FOLDED = 5, 20
+_FOLDED_FIELD = 200
+_LABEL_WIDTH = 20
+
+
+def choose_row(number: int | None) -> None:
+    ROW.set(str(ChosenRow(number or BLANK)))
+
+
+def row_form(predictor: Predictor, row: ChosenRow) -> None:
+    data, count = predictor.data, len(predictor.data.schema.attributes)
+    order = list(range(count)) if count <= _IN_SIGHT else attributes_by_need(*predictor.trees)[0]
+    in_sight = order if count <= _IN_SIGHT else order[: _IN_SIGHT - 1]
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        with _labelled("number", "Table row", "Table row", 130):
+            st.number_input(
+                "Table row",
+                1,
+                data.encoded.n_rows,
+                value=None,
+                placeholder="none",
+                label_visibility="collapsed",
+                **showing(f"row.{data.encoded.n_rows}", row.number or None, choose_row),
+            )
+        for index in in_sight:
+            _field(data, row, index)
+        if rest := order[len(in_sight) :]:
+            # Made only while it is open: a field in a closed popover misses the value that it is sent.
+            more = st.popover(f"{len(rest):,} more", key="widget.more_values", on_change="rerun")
+            if more.open:
+                with more:
+                    _other_fields(data, row, rest)
+        st.button(
+            "Clear", on_click=choose_row, args=(BLANK,), help="Start from a row with every value missing."
+        )
+    # Always one container, so that a message coming or going does not rebuild the player below it.
+    with st.container(key="entry-problem"):
+        if problem := st.session_state.pop("entry_problem", ""):
+            words(f"The row stays as it was. {problem}", "problem")
+
+
+def _other_fields(data: Data, row: ChosenRow, indices: list[int]) -> None:
+    words("Those that are tested most come first.", "aside")
+    with st.container(horizontal=True, gap="xsmall", width=3 * _FOLDED_FIELD + 30):
+        for index in indices[:_FOLDED]:
+            _field(data, row, index, _FOLDED_FIELD)
+    names = data.schema.names
+    if others := {names[index]: index for index in indices[_FOLDED:]}:
+        name = st.selectbox("Any other attribute", others, index=None, placeholder="Choose or type its name")
+        if name is not None:
+            _field(data, row, others[name])
+
+
+@contextmanager
+def _labelled(key: object, label: str, shown: str, width: int | None) -> Iterator[None]:
+    with st.container(key=f"field-{key}", gap=None, width=width or "stretch"):
+        words(tagged("span", shown, f'title="{escape(label)}"'))
+        yield
+
+
+def _field(data: Data, row: ChosenRow, index: int, width: int | None = None) -> None:
+    attribute = data.schema.attributes[index]
+
+    def enter(text: str | None) -> None:
+        meant = with_implied_sign(data.table.column(attribute.name), text or "")
+        try:
+            ROW.set(str(row.with_entry(data, attribute.name, meant)))
+        except TableError as error:
+            st.session_state["entry_problem"] = str(error)
+
+    text, key = row.text(data, attribute.name), f"value.{attribute.kind}.{index}"
+    label = literal(attribute.name)  # for screen readers
+    with _labelled(index, attribute.name, short_column(data.schema, attribute.name, _LABEL_WIDTH), width):
+        if attribute.is_category:
+            st.selectbox(
+                label,
+                list(dict.fromkeys([*attribute.levels, *filter(None, [text])])),
+                index=None,
+                placeholder="missing",
+                accept_new_options=True,
+                label_visibility="collapsed",
+                **showing(key, text or None, enter),
+            )
+        else:
+            st.text_input(
+                label, placeholder="missing", label_visibility="collapsed", **showing(key, text, enter)
+            )

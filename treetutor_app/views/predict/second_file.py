@@ -1,0 +1,151 @@
+"""A second file: its predictions, and its scores if it has the target."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from treetutor.data.errors import TableError
+from treetutor.data.options import ReadOptions
+from treetutor.data.pinning import pinned_second_file
+from treetutor.data.reader import SecondTable, read_second_file
+from treetutor.data.table import Layout
+from treetutor.export.model import columns_to_read
+from treetutor.export.predictions import Marked, marked, predictions_csv, predictions_for, unseen_notes
+from treetutor.text.markup import say, strong
+from treetutor.text.numbers import counted, figure
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state import second_files
+from treetutor_app.state.second_files import SecondFile
+from treetutor_app.state.sources import File
+from treetutor_app.views.predict.predictor import Predictor
+from treetutor_app.widgets.controls import words, working_on
+from treetutor_app.widgets.grids import csv_button, first_row_shown, rows_shown, show_rows
+from treetutor_app.widgets.sidebar.table_picker import uploader
+from treetutor_app.widgets.tabs.accuracy import show_errors, show_score
+from treetutor_app.widgets.upload.encodings import encoding_choices
+from treetutor_app.widgets.upload.overrides import Reading, file_controls, offer_choices
+
+_PLACE = "second"
+
+
+class _Outcome(NamedTuple):
+    frame: pd.DataFrame
+    layout: Layout
+    pinned: ReadOptions
+    notes: list[str]
+    predictions: pd.DataFrame
+    marks: Marked | None
+
+
+def second_file_view(predictor: Predictor) -> None:
+    label = "Rows to predict, with the same column names. With the target too, they are scored."
+    uploader(_PLACE, lambda file: second_files.attempt(SecondFile(file)), label)
+    second = second_files.tried()
+    if second is None:
+        return
+
+    reading: Reading | None
+    try:
+        with working_on("Predicting"):
+            outcome = _outcome(predictor, second)
+    except TableError as error:
+        words(say("{} cannot be predicted yet. {}", strong(second.file.name), str(error)), "problem")
+        reading = _reading(second, error.layout) if error.layout else None
+        with st.container(horizontal=True):
+            if reading:
+                offer_choices(error, reading)
+            if (earlier := second_files.last_that_worked()) not in (None, second):
+                st.button("Go back to what worked", on_click=second_files.attempt, args=(earlier,))
+            st.button("Remove this file", on_click=second_files.remove)
+        if reading:
+            encoding_choices(reading)
+    else:
+        second_files.keep(second, predictor.data.source, outcome.pinned)
+        reading = _reading(second, outcome.layout)
+        encoding_choices(reading)
+        _show(predictor, second.file, outcome)
+    if reading:
+        with st.expander("Read it another way", key="fold.second_file"):
+            file_controls(reading)
+
+
+def _reading(second: SecondFile, layout: Layout) -> Reading:
+    def change(options: ReadOptions) -> None:
+        second_files.attempt(second.with_overrides(options))
+
+    return Reading(_PLACE, second.file, second.options, layout, change, second.pinned)
+
+
+def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
+    data, file, options = predictor.data, second.file, second.all_options
+    read_key = digest("second file", file.digest, file.name, options, data.key)
+
+    def read() -> SecondTable:
+        columns = columns_to_read(data.schema, data.table.columns)
+        return read_second_file(file.content, columns, data.table.target, file.name, options)
+
+    def predict() -> _Outcome:
+        table = shared(read_key, read)
+        frame = table.frame
+        predictions = predictions_for(predictor.model, frame)
+        marks = marked(data.schema, frame, predictions)
+        notes = [*table.notes, *unseen_notes(data.schema, frame)]
+        return _Outcome(frame, table.layout, pinned_second_file(table, options), notes, predictions, marks)
+
+    return shared(digest(read_key, predictor.key), predict)
+
+
+def _show(predictor: Predictor, file: File, outcome: _Outcome) -> None:
+    frame, predictions = outcome.frame, outcome.predictions
+    with st.container(horizontal=True, vertical_alignment="center"):
+        words(f"{file.name}: {counted(len(frame), 'row')} predicted", "title")
+        csv_button("Predictions as CSV", lambda: predictions_csv(frame, predictions), "predictions.csv")
+        st.button("Remove this file", on_click=second_files.remove)
+    if outcome.notes:
+        with st.container(height=180 if len(outcome.notes) > 5 else "content", border=False):
+            words("\n".join(outcome.notes), "notice")
+    if outcome.marks:
+        _scores(predictor, file, outcome.marks)
+    else:
+        words(f"No row has a value for {predictor.data.schema.target}, so there are no scores.", "aside")
+    at_a_time = rows_shown(len(frame.columns) + len(predictions.columns))
+    start = first_row_shown(_PLACE, len(frame), at_a_time)
+    show_predictions(
+        predictor, frame.iloc[start : start + at_a_time], predictions.iloc[start : start + at_a_time]
+    )
+
+
+def show_predictions(
+    predictor: Predictor, rows: pd.DataFrame, predictions: pd.DataFrame, **options: Any
+) -> None:
+    """The predictions come first, where a wide table cannot push them out of sight."""
+    rounded = predictions.map(lambda cell: figure(cell) if isinstance(cell, float) else cell)
+    show_rows(
+        pd.concat([rounded, rows], axis=1), predictor.data.schema, str(predictions.columns[0]), **options
+    )
+
+
+def _scores(predictor: Predictor, file: File, marks: Marked) -> None:
+    schema = predictor.data.schema
+    is_known = np.full(len(marks.actual), True) if schema.is_regression else marks.actual >= 0
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        show_score(
+            schema, "Second file:", marks.score, f"on its {counted(marks.score.n_rows, 'row')} with a target"
+        )
+        if file.digest == predictor.data.source.file.digest:
+            words(
+                f"This is the file that the {predictor.noun} learned from, so expect worse on new rows.",
+                "notice",
+            )
+        if strangers := int((~is_known).sum()):
+            words(
+                f"Counted as wrong, and left out of the matrix: {counted(strangers, 'row')} of a class that "
+                f"the {predictor.noun} never saw.",
+                "aside",
+            )
+    if is_known.any():
+        with right:
+            show_errors(schema, marks.actual[is_known], marks.predicted[is_known], _PLACE)

@@ -1,0 +1,82 @@
+"""Pruning's arithmetic for counts that are typed in, as the books' exercises give them."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from treetutor.explain.pruning.counts import (
+    MOST_LEAVES,
+    MOST_ROWS,
+    link_from_counts,
+    pessimistic_from_counts,
+    read_counts,
+)
+from treetutor.explain.pruning.formulas import limit_name
+from treetutor.pruning.pessimistic.confidence_limits import pessimism_of
+from treetutor.pruning.settings import Pruning
+from treetutor.text.markup import Written, folded, lines, note
+from treetutor_app.state.link import Bounded, Param, one_of
+from treetutor_app.widgets.controls import bounds, pick, tied, words
+from treetutor_app.widgets.player.component import show_working
+from treetutor_app.widgets.sidebar.pruning_settings import FORMULAS
+
+
+def _count(name: str, default: int, least: int = 0) -> Param[int]:
+    return Param(name, default, Bounded(least, MOST_ROWS), is_view=True)
+
+
+_LEAVES = Param("leaves", "2/6, 1/2, 2/6", str, is_view=True)
+_PARENT_ERRORS = Param("parent_errors", 5.0, Bounded(0.0, float(MOST_ROWS)), is_view=True)
+_FORMULA = Param("limit", "normal", one_of(FORMULAS), is_view=True)
+_Z = Param("limit_z", 0.69, Bounded(0.0, 10.0), is_view=True)
+_CONFIDENCE = Param("limit_confidence", Pruning.confidence, Bounded(0.001, 0.5), is_view=True)
+_LINK = {
+    "Training rows": _count("link_rows", 100, 1),
+    "Errors as a leaf": _count("link_errors", 25),
+    "Subtree's errors": _count("link_subtree", 6),
+    "Subtree's leaves": _count("link_leaves", 3, 2),
+}
+
+
+def calculator_view() -> None:
+    left, right = st.columns([6, 5], gap="large")
+    with left:
+        words("Pessimistic error", "title")
+        with st.container(horizontal=True):
+            leaves_help = f"Up to {MOST_LEAVES} leaves, with commas between them."
+            st.text_input("Leaves, as errors/rows", help=leaves_help, **tied(_LEAVES))
+            st.number_input(
+                "Parent's errors", step=1.0, format="%g", **bounds(_PARENT_ERRORS), **tied(_PARENT_ERRORS)
+            )
+        with st.container(horizontal=True):
+            pick("Formula", _FORMULA, FORMULAS, _FORMULA.get())
+            label, param = (
+                ("z value", _Z) if _FORMULA.get() == "normal" else ("Confidence level", _CONFIDENCE)
+            )
+            st.number_input(label, step=0.01, format="%g", **bounds(param), **tied(param))
+        _show("pessimistic", _pessimistic)
+    with right:
+        words("Weakest link", "title")
+        for pair in (list(_LINK.items())[:2], list(_LINK.items())[2:]):
+            with st.container(horizontal=True):
+                for label, count in pair:
+                    st.number_input(label, **bounds(count), **tied(count))
+        _show("weakest-link", lambda: link_from_counts(*(count.get() for count in _LINK.values())))
+
+
+def _pessimistic() -> Written:
+    formula = one_of(FORMULAS)(_FORMULA.get())
+    pessimism = pessimism_of(Pruning(formula=formula, z=_Z.get(), confidence=_CONFIDENCE.get()))
+    sides, listing, details = pessimistic_from_counts(
+        read_counts(_LEAVES.get()), _PARENT_ERRORS.get(), pessimism
+    )
+    return lines(
+        listing, sides, note("U is from {}.", limit_name(pessimism)), folded("Working for each U", *details)
+    )
+
+
+def _show(key: str, work_out: Callable[[], Written]) -> None:
+    try:
+        show_working(work_out(), key)
+    except ValueError as error:
+        words(str(error), "problem")

@@ -1,0 +1,155 @@
+"""The charts beneath the pruning player, which follow its step."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from treetutor.explain.pruning.sections import alpha_source
+from treetutor.explain.scores import Scores, rows_of
+from treetutor.pruning.cost_complexity.alpha_path import AlphaPath
+from treetutor.pruning.curves import size_curve
+from treetutor.pruning.learning import cross_validated_path, learn
+from treetutor.pruning.roles import Role, TooFewRowsError
+from treetutor.text.markup import listed
+from treetutor.text.numbers import amount, counted, figure
+from treetutor.tree.tree import Tree
+from treetutor_app.server.caches import digest, drawn_once, shared
+from treetutor_app.state.settings import PRUNING
+from treetutor_app.state.study import Study
+from treetutor_app.views.prune.by_hand import STEP
+from treetutor_app.views.prune.figures import cross_validated_sizes, error_against_size
+from treetutor_app.widgets.controls import chart, words, working_on
+from treetutor_app.widgets.player.playing import LAST
+from treetutor_app.widgets.sidebar.pruning_settings import choose_size_by
+from treetutor_app.widgets.sidebar.whose_tree import folds_remark
+from treetutor_app.widgets.tabs.regions import choose_axes, show_regions
+
+_CP_COLUMNS = {"cp": "CP", "nsplit": "nsplit", "rel_error": "rel error", "xerror": "xerror", "xstd": "xstd"}
+
+
+def size_view(study: Study, tree: Tree, scores: Scores) -> None:
+    curve = shared(digest("size curve", study.key), lambda: size_curve(study.learned))
+    errors = {role: score.loss for role, score in scores.items()}
+    drawn_once(
+        digest("size", study.key, tree.n_leaves, errors),
+        lambda: chart(error_against_size(study.data.schema, curve, tree.n_leaves, errors), "size"),
+    )
+    measured = listed([rows_of(role, score) for role, score in scores.items()]).text
+    remark = "Test rows play no part in any choice." if Role.TEST in scores else ""
+    if len(scores) == 1:
+        remark = "Training error alone cannot show overfitting: that takes rows held out, under Rows."
+    words(
+        f"Pruning moves from right to left, and is continued here to a single leaf. "
+        f"Measured on {measured}. {remark}",
+        "aside",
+    )
+
+
+def depth_view(study: Study, tree: Tree) -> None:
+    scores = study.learned.depth_scores
+    assert scores is not None
+    names, folded = [f"depth {depth}" for depth in range(len(scores.leaves))], scores.cross_validated
+    schema, by_cost = study.data.schema, bool(study.settings.costs)
+    drawn = cross_validated_sizes(schema, scores.leaves, names, folded, scores.chosen, tree.n_leaves, by_cost)
+    chart(drawn, "depths")
+    words(f"Cross-validated in {folded.n_folds} folds of the training rows.", "aside")
+    folds_remark(study)
+
+
+def alpha_view(study: Study, tree: Tree) -> None:
+    try:
+        path = _path(study)
+    except TooFewRowsError as error:
+        words(str(error), "notice")
+        return
+    assert path.cross_validated is not None
+    is_in_use, names = study.learned.path is not None, [f"α {figure(alpha)}" for alpha in path.alphas]
+    chosen = path.chosen if is_in_use else None
+    drawn = cross_validated_sizes(
+        study.data.schema,
+        path.leaves,
+        names,
+        path.cross_validated,
+        chosen,
+        tree.n_leaves,
+        bool(study.settings.costs),
+    )
+    # A new key for each tree drops the last click, so that any point can be clicked again.
+    clicks = chart(drawn, f"alpha.{study.key}", on_select="rerun", selection_mode="points").selection.points
+    for click in clicks:
+        if click["x"] in path.leaves:
+            _pick(study, path, path.leaves.tolist().index(click["x"]))
+            st.rerun()
+    source = alpha_source(study.learned) if is_in_use else "That switches to cost-complexity pruning."
+    if study.learned.follows_rpart:
+        source += " As in rpart, the path ends at cp: lower it to see larger trees."
+    n_folds = path.cross_validated.n_folds
+    words(
+        f"Cross-validated in {n_folds} folds of the training rows. Click a point to take its tree. {source}",
+        "aside",
+    )
+    folds_remark(study)
+    words("The cp table, as rpart prints it: relative to the root alone", "title")
+    st.dataframe(_cp_table(path, study.learned.grown, chosen), hide_index=True)
+
+
+def _path(study: Study) -> AlphaPath:
+    with working_on("Cross-validating") as progress:
+
+        def make() -> AlphaPath:
+            learned = study.learned
+            if learned.path is None:
+                pruning = replace(study.pruning, method="cost_complexity", cut=(), restored=())
+                learned = learn(
+                    study.data.encoded,
+                    study.settings,
+                    pruning,
+                    learned.roles,
+                    grown=learned,
+                    progress=progress,
+                )
+            return cross_validated_path(learned, progress=progress)
+
+        return shared(digest("alpha path", study.unedited), make)
+
+
+def _pick(study: Study, path: AlphaPath, index: int) -> None:
+    pruning = study.pruning
+    rule, unit = ("ccp_alpha", 1.0) if pruning.cp is None else ("cp", float(path.risks[0]) or 1.0)
+    exact = path.alpha_for(index) / unit
+    rounded = (float(f"{exact:.{digits}g}") for digits in range(2, 17))
+    value = next((one for one in rounded if replace(path, alpha=one * unit).chosen == index), exact)
+    PRUNING["method"].set("cost_complexity")
+    # A given α would otherwise switch to scikit-learn's risk, and with it to another path.
+    PRUNING["risk"].set(pruning.risk_used)
+    choose_size_by(rule, value)
+    STEP.set(LAST)
+
+
+def _cp_table(path: AlphaPath, grown: Tree, chosen: int | None) -> pd.DataFrame:
+    columns = {
+        "Leaves": [
+            amount(n) + (" (chosen)" if i == chosen else "") for i, n in enumerate(path.leaves.tolist())
+        ],
+        "α": [figure(alpha, 4) for alpha in path.alphas],
+    }
+    for name, values in path.cp_table().items():
+        columns[_CP_COLUMNS[name]] = [
+            amount(v) if name == "nsplit" else figure(v, 5) for v in values.tolist()
+        ]
+    if grown.nodes["n_children"].max() > 2:
+        del columns["nsplit"]  # rpart's is the leaves less one, which holds only for two-way splits
+    return pd.DataFrame(columns)
+
+
+def regions_view(study: Study, tree: Tree, step: int) -> None:
+    with st.container(horizontal=True):
+        axes = choose_axes(study)
+    trees = {"Grown": study.learned.grown, "At this step" if step else "Pruned": tree}
+    for index, (column, (title, one)) in enumerate(
+        zip(st.columns(2, gap="medium"), trees.items(), strict=True)
+    ):
+        with column:
+            words(f"{title}: {counted(one.n_leaves, 'leaf', 'leaves')}", "title")
+            show_regions(study, one, axes, f"pruning-regions-{index}")

@@ -1,0 +1,93 @@
+"""The command that learns the tree on screen."""
+
+import csv
+import io
+import shlex
+from dataclasses import fields, replace
+
+import streamlit as st
+
+from treetutor.data.options import ColumnOptions, ReadOptions
+from treetutor.estimators.unused import unused_by_tree
+from treetutor.growing.settings import Settings
+from treetutor.pruning.settings import Pruning
+from treetutor_app.state.settings import RANDOM_SPLIT, SPLIT, TEST_PERCENT, VALIDATION_PERCENT
+from treetutor_app.state.sources import UPLOAD
+from treetutor_app.state.study import Study
+from treetutor_app.widgets.controls import words
+
+_FLAGS = {
+    "method": "pruning",
+    "random_state": "seed",
+    "tie_order": "prefer",
+    "costs": "cost",
+    "restored": "restore",
+}
+
+
+def command_view(study: Study) -> None:
+    words("On the command line", "title")
+    st.code(
+        shlex.join(["treetutor", "grow", "FILE", *command_options(study)]), language=None, wrap_lines=True
+    )
+    if lacking := _beyond_the_command(study):
+        words(f"The command leaves out {' and '.join(lacking)}, so its tree may differ.", "aside")
+
+
+def command_options(study: Study) -> list[str]:
+    options = ["--target", study.data.schema.target]
+    if study.data.role_column is not None:
+        options += ["--split-column", study.data.role_column]
+    elif SPLIT.get() == RANDOM_SPLIT:
+        options += [
+            "--validation",
+            f"{VALIDATION_PERCENT.get() / 100:g}",
+            "--test",
+            f"{TEST_PERCENT.get() / 100:g}",
+        ]
+    for column in study.data.source.options.columns:
+        if column.used is not None and column.name != study.data.role_column:
+            options += ["--use" if column.used else "--ignore", column.name]
+    # The command has one seed, and the seed of a draw that is not made must not stand for the folds'.
+    drawing = study.settings.max_features is not None
+    settings = study.settings if drawing else replace(study.settings, random_state=0)
+    settings = replace(settings, moves=())
+    unused = unused_by_tree(settings, study.pruning, study.data.schema)
+    chosen = {
+        _FLAGS.get(field.name, field.name): getattr(record, field.name)
+        for record, plain in ((settings, Settings()), (study.pruning, Pruning()))
+        for field in fields(record)
+        if getattr(record, field.name) != getattr(plain, field.name) and field.name not in unused
+    }
+    for name, value in chosen.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            options.append(f"--{flag}" if value else f"--no-{flag}")
+        else:
+            for one in value if isinstance(value, tuple) else [value]:
+                options += [f"--{flag}", _csv_line(one) if isinstance(one, tuple) else str(one)]
+    return options
+
+
+def _csv_line(cells: tuple[object, ...]) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(cells)
+    return line.getvalue()
+
+
+def _beyond_the_command(study: Study) -> list[str]:
+    pruning, settings = study.pruning, study.settings
+    source = study.data.source
+    is_overridden = source.slug == UPLOAD and replace(source.options, columns=()) != ReadOptions()
+    reasons = {
+        "your choices on how to read the file": is_overridden
+        or source.options.task
+        or any(
+            one != ColumnOptions(one.name, used=one.used) for one in source.options.columns if not one.order
+        ),
+        "this table's own order of values": any(column.order for column in source.options.columns),
+        "the choices that you made on the Build page": settings.moves,
+        "your edits to its cells": source.edits,
+        "two different seeds": settings.max_features is not None and settings.random_state != pruning.seed,
+    }
+    return [reason for reason, applies in reasons.items() if applies]

@@ -1,0 +1,161 @@
+"""Error against tree size: along a pruning, across the α path, and as the validation set shrinks."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from treetutor.data.schema import Floats, Integers, Schema
+from treetutor.drawing.palette import ACCENT
+from treetutor.explain.scores import as_shown
+from treetutor.pruning.curves import Curve
+from treetutor.pruning.roles import Role
+from treetutor.pruning.size_choice import CrossValidated
+from treetutor.text.numbers import amount
+from treetutor_app.widgets.charts import style
+
+_LINES = {
+    Role.TRAINING: (style.TRAINING, "dot"),
+    Role.VALIDATION: (style.VALIDATION, "dash"),
+    Role.TEST: (style.TEST, "solid"),
+}
+_HEIGHT = 380
+_MOST_ON_A_PLAIN_AXIS, _MOST_TICKS, _MOST_WITH_MARKERS = 40, 14, 60
+
+
+def _error_axis(schema: Schema, by_cost: bool, title: str, of_numbers: str = "RMSE") -> dict[str, Any]:
+    if by_cost:
+        return style.axis(f"{title} average cost".strip().capitalize(), rangemode="tozero")
+    if schema.is_regression:
+        return style.axis(f"{title} {of_numbers} of {schema.target}".strip(), rangemode="tozero")
+    return style.axis(f"{title} error rate".strip().capitalize(), tickformat=".1~%", rangemode="tozero")
+
+
+def _count_axis(title: str, most: int, **options: Any) -> dict[str, Any]:
+    if most > _MOST_ON_A_PLAIN_AXIS:
+        ticks = [first * 10**power for power in range(7) for first in (1, 2, 5)]
+        return style.axis(f"{title}, on a log scale", **{"type": "log", "tickvals": ticks, **options})
+    return style.axis(title, **{"tickvals": list(range(0, most + 1, 1 + most // 20)), **options})
+
+
+def _this_step(x: Any, y: Any) -> go.Scatter:
+    """In every chart here a ring is the player's step, and an upright line the method's choice."""
+    marker = {"size": 18, "symbol": "circle-open", "color": ACCENT, "line": {"width": 3}}
+    return go.Scatter(
+        x=x, y=y, mode="markers", name="This step", marker=marker, hoverinfo="skip", cliponaxis=False
+    )
+
+
+def _mark_choice(figure: go.Figure, n_leaves: int) -> None:
+    figure.add_shape(style.upright_line(n_leaves, width=1.5), name="The method's choice", showlegend=True)
+
+
+def error_against_size(
+    schema: Schema, curve: Curve, n_leaves: int, errors: Mapping[Role, float]
+) -> go.Figure:
+    """`n_leaves` and `errors` are those of the tree at the player's step."""
+    picked = np.unique(np.geomspace(1, len(curve.leaves), style.MOST_POINTS).round().astype(int))
+    lines = [
+        go.Scatter(
+            x=curve.leaves[-picked],
+            y=as_shown(schema, values[-picked]),
+            mode="lines+markers" if len(picked) <= _MOST_WITH_MARKERS else "lines",
+            name=f"{role.name.capitalize()} rows",
+            line={"color": _LINES[role][0], "dash": _LINES[role][1], "width": 3},
+        )
+        for role, values in curve.errors.items()
+    ]
+    now = _this_step([n_leaves] * len(errors), [as_shown(schema, e) for e in errors.values()])
+    figure = style.figure_of(
+        [*lines, now],
+        _HEIGHT,
+        xaxis=_count_axis("Leaves", int(curve.leaves.max())),
+        yaxis=_error_axis(schema, curve.by_cost, ""),
+    )
+    _mark_choice(figure, int(curve.leaves[curve.chosen]))
+    return figure
+
+
+def cross_validated_sizes(
+    schema: Schema,
+    leaves: Integers,
+    names: Sequence[str],
+    folded: CrossValidated,
+    chosen: int | None,
+    now: int,
+    by_cost: bool,
+) -> go.Figure:
+    """Each candidate with its error bar. `names` says what gives it: its α or its depth."""
+    labels = [f"{amount(n)}<br>{name}" for n, name in zip(leaves.tolist(), names, strict=True)]
+    is_log = leaves.max() > _MOST_ON_A_PLAIN_AXIS
+    places, ticks = np.log(leaves) if is_log else leaves, [0]
+    for index in range(1, len(leaves)):
+        if places[index] - places[ticks[-1]] >= np.ptp(places) / _MOST_TICKS:
+            ticks.append(index)
+    points = go.Scatter(
+        x=leaves,
+        y=folded.errors,
+        error_y={"array": folded.standard_errors, "thickness": 1.2},
+        mode="lines+markers",
+        name="± one standard error",
+        marker={"size": 11 if len(leaves) <= _MOST_WITH_MARKERS else 6, "color": _LINES[Role.VALIDATION][0]},
+        hovertext=[f"Leaves: {text}" for text in labels],
+        hoverinfo="text+y",
+    )
+    bar = go.Scatter(
+        x=leaves[[0, -1]],
+        y=[folded.bar] * 2,
+        mode="lines",
+        name="Lowest + its standard error",
+        line={"color": style.GREY, "dash": "dash"},
+        hoverinfo="skip",
+    )
+    here = [chosen] if chosen is not None and leaves[chosen] == now else np.flatnonzero(leaves == now)[:1]
+    step = _this_step(leaves[here], folded.errors[here])
+    if not len(here) and now <= leaves.max():
+        # Between two candidates there is no error to ring, so the size is pointed out on the axis.
+        step.update(x=[now], y=[0], name="This step, not cross-validated", marker_symbol="arrow-down")
+    figure = style.figure_of(
+        [points, bar, step],
+        _HEIGHT,
+        xaxis=_count_axis(
+            "Leaves", int(leaves.max()), tickvals=leaves[ticks], ticktext=[labels[i] for i in ticks]
+        ),
+        yaxis=_error_axis(schema, by_cost, "Cross-validated", "mean square"),
+        dragmode=False,
+    )
+    if chosen is not None:
+        _mark_choice(figure, int(leaves[chosen]))
+    return figure
+
+
+def _by_validation_size(sizes: Integers, values: Floats, unpruned: float, axis: dict[str, Any]) -> go.Figure:
+    pruned = go.Scatter(
+        x=sizes,
+        y=values,
+        mode="lines+markers",
+        name="Pruned",
+        line={"color": ACCENT, "width": 3},
+        marker={"size": 9},
+    )
+    grown = go.Scatter(
+        x=sizes[[0, -1]],
+        y=[unpruned] * 2,
+        mode="lines",
+        name="Not pruned",
+        line={"color": style.GREY, "dash": "dash"},
+    )
+    across = style.axis("Validation rows, on a log scale", type="log", tickvals=sizes)
+    return style.figure_of([pruned, grown], _HEIGHT - 40, xaxis=across, yaxis=axis)
+
+
+def leaves_by_validation_size(sizes: Integers, leaves: Floats, unpruned: float) -> go.Figure:
+    return _by_validation_size(sizes, leaves, unpruned, style.axis("Leaves", rangemode="tozero"))
+
+
+def error_by_validation_size(
+    schema: Schema, sizes: Integers, errors: Floats, unpruned: float, by_cost: bool
+) -> go.Figure:
+    shown = as_shown(schema, errors), as_shown(schema, unpruned)
+    return _by_validation_size(sizes, *shown, _error_axis(schema, by_cost, "Test"))

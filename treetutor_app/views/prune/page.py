@@ -1,0 +1,48 @@
+"""The Prune page's player, and the views beneath it that follow the step."""
+
+import streamlit as st
+
+from treetutor.player.pruning.story import PruningStory
+from treetutor.player.pruning.tidying import TidyingStory
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state import settings
+from treetutor_app.state.study import Study
+from treetutor_app.views.prune import charts as pruning_charts
+from treetutor_app.views.prune import trials as pruning_trials
+from treetutor_app.views.prune.by_hand import STEP, obey
+from treetutor_app.views.prune.calculator import calculator_view
+from treetutor_app.views.prune.command import command_view
+from treetutor_app.widgets.player.playing import play, tabs
+from treetutor_app.widgets.saving import saving_view
+from treetutor_app.widgets.tabs.accuracy import accuracy_view
+
+
+@st.fragment
+def pruning_player(study: Study) -> None:
+    key = digest("pruning", study.key)
+    kind = TidyingStory if study.settings.preset.has_c50_steps else PruningStory
+    story = shared(key, lambda: kind(key, study.learned))
+    # An edit by hand arrives in this fragment, but changes the study that the whole page was given.
+    if settings.edits_to(study.stamps) != (study.pruning.cut, study.pruning.restored):
+        st.rerun()
+    step = play(story, STEP, lambda command: obey(command, study)).step
+    tree = story.tree_at(step)
+    views = {
+        "Error and size": lambda: pruning_charts.size_view(study, tree, story.scores_at(step)),
+        "Depths": lambda: pruning_charts.depth_view(study, tree),
+        "Alpha path": lambda: pruning_charts.alpha_view(study, tree),
+        "Regions": lambda: pruning_charts.regions_view(study, tree if step else study.learned.tree, step),
+        "Methods compared": lambda: pruning_trials.methods_view(study),
+        "Tiny validation sets": lambda: pruning_trials.tiny_validation_view(study),
+        "Calculator": calculator_view,
+        "Accuracy": lambda: accuracy_view(study),
+        "Export": lambda: _export_view(study),
+    }
+    if study.learned.depth_scores is None:
+        del views["Depths"]
+    tabs("prune_tab", views)
+
+
+def _export_view(study: Study) -> None:
+    saving_view(study)
+    command_view(study)

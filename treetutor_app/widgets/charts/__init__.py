@@ -1,0 +1,1 @@
+"""The plotly charts that several pages show."""

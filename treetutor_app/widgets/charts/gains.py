@@ -1,0 +1,104 @@
+"""A node's candidates as bars, and a numeric attribute's gain at every threshold."""
+
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+import plotly.graph_objects as go
+
+from treetutor.drawing.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
+from treetutor.explain.short_names import short_column
+from treetutor.explain.working import Candidate, Working
+from treetutor.text.numbers import figure
+from treetutor_app.widgets.charts import style
+
+MOST_BARS = 15
+_LONGEST_NAME = 28
+_GAINS = {
+    "entropy": "Information gain (bits)",
+    "gini": "Gain in Gini impurity",
+    "error": "Gain in error rate",
+    "variance": "Variance reduction",
+}
+
+
+def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
+    """As HTML, so that the first page needs no plotly, which a browser takes a second to load."""
+    shown = scored[:MOST_BARS]
+    scores = [0, *(candidate.score for candidate in shown)]
+    low, span = min(scores), max(scores) - min(scores) or 1
+
+    def row(candidate: Candidate) -> str:
+        start, width = (min(candidate.score, 0) - low) / span, abs(candidate.score) / span
+        colour, name = ACCENT if candidate is working.winner else NEUTRAL, escape(candidate.attribute.name)
+        short = escape(short_column(working.schema, candidate.attribute.name, _LONGEST_NAME))
+        return (
+            f'<dt title="{name}">{short}</dt><dd style="--zero: {-low / span:.2%}">'
+            f'<i style="margin-left: {start:.2%}; width: {width:.2%}; background: {colour}"></i>'
+            f"{figure(candidate.score)}</dd>"
+        )
+
+    measure = "Gain ratio" if working.uses_ratio else _GAINS[working.tree.measure]
+    rows = "".join(map(row, shown))
+    return f'<figure class="bars"><dl>{rows}</dl><figcaption>{measure}</figcaption></figure>'
+
+
+def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
+    """The node's rows along the attribute, above the gain of a cut at each place between them."""
+    attribute, schema = candidate.attribute, working.schema
+    cuts, gains = working.cut_gains(candidate.index)
+    drawn = np.union1d(style.sample(len(cuts)), np.flatnonzero(cuts == candidate.threshold))
+    curve = go.Scatter(
+        x=style.on_axis(attribute, cuts[drawn]),
+        y=gains[drawn],
+        mode="lines+markers" if len(drawn) <= 120 else "lines",
+        line={"color": style.GREY},
+        showlegend=False,
+        hovertemplate="cut at %{x}: gain %{y:.3f}<extra></extra>",
+    )
+    cut, best_gain = style.on_axis(attribute, [candidate.threshold])[0], candidate.gain + candidate.penalty
+    kind = "Random" if working.replay.settings.cuts == "random" else "Best"
+    best = go.Scatter(
+        x=[cut],
+        y=[best_gain],
+        mode="markers",
+        marker={"color": ACCENT, "size": 14},
+        name=style.label(
+            f"{kind} cut: {working.split(candidate.index).conditions[0].answer}, gain {figure(best_gain)}"
+        ),
+        hoverinfo="skip",
+    )
+    names = [schema.classes[one.code] for one in class_styles(schema)]
+    target = style.column_title(schema, schema.target)
+    rows_axis = style.named_axis(target, names, autorange="reversed") if names else style.axis(target)
+    return style.figure_of(
+        [*_points(working, candidate), curve, best],
+        440,
+        xaxis=style.attribute_axis(schema, attribute),
+        yaxis=style.axis(_GAINS[working.tree.measure], domain=[0, 0.5], rangemode="tozero"),
+        yaxis2=rows_axis | {"domain": [0.56, 1]},
+        shapes=[style.upright_line(cut, dash="dash")],
+    )
+
+
+def _points(working: Working, candidate: Candidate) -> list[go.Scatter]:
+    picked = style.sample(len(working.rows))
+    values, targets = (
+        working.column(candidate.index)[picked],
+        working.replay.table.targets[working.rows[picked]],
+    )
+    size = style.point_size(len(picked))
+    common = {"mode": "markers", "yaxis": "y2", "showlegend": False, "hoverinfo": "x"}
+    if working.schema.is_regression:
+        marker = {"color": NUMBER_COLOUR, "size": size}
+        return [go.Scatter(x=style.on_axis(candidate.attribute, values), y=targets, marker=marker, **common)]
+    return [
+        go.Scatter(
+            x=style.on_axis(candidate.attribute, values[members]),
+            y=style.jittered(np.full(members.sum(), float(place)), place),
+            marker=style.class_marker(one, size, opacity=0.85),
+            **common,
+        )
+        for place, one in enumerate(class_styles(working.schema))
+        if (members := targets == one.code).any()
+    ]

@@ -1,0 +1,74 @@
+"""Errors or losses as rounds are added."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import plotly.graph_objects as go
+
+from treetutor.data.schema import Floats, Schema
+from treetutor.drawing.palette import ACCENT, NEUTRAL
+from treetutor.explain.scores import as_shown
+from treetutor_app.widgets.charts import style
+
+_MOST_ROUNDS_MARKED = 25
+
+
+class Curve(NamedTuple):
+    """`name` says which rows it was measured on. `first` is the round of its first value."""
+
+    name: str
+    values: Floats
+    colour: str = ACCENT
+    dash: str = "solid"
+    first: int = 1
+
+
+def error_axis(schema: Schema) -> dict[str, Any]:
+    if schema.is_regression:
+        return style.axis(f"RMSE of {schema.target}", rangemode="tozero")
+    return style.axis("Rows predicted wrong", tickformat=".1~%", hoverformat=".1%", rangemode="tozero")
+
+
+def errors_by_round(
+    schema: Schema, curves: Sequence[Curve], marks: Mapping[str, int], across: str
+) -> go.Figure:
+    shown = [curve._replace(values=as_shown(schema, curve.values)) for curve in curves]
+    return curves_by_round(shown, error_axis(schema), marks, across)
+
+
+def curves_by_round(
+    curves: Sequence[Curve], up: dict[str, Any], marks: Mapping[str, int], across: str = "Rounds"
+) -> go.Figure:
+    """`marks` names rounds to draw a line at, such as the present one and the best."""
+    n_rounds = max(len(curve.values) for curve in curves)
+    traces = [
+        go.Scatter(
+            x=np.arange(len(curve.values)) + curve.first,
+            y=curve.values,
+            name=style.label(curve.name),
+            mode="lines+markers" if n_rounds <= _MOST_ROUNDS_MARKED else "lines",
+            line={"color": curve.colour, "dash": curve.dash, "width": 2.5},
+        )
+        for curve in curves
+    ]
+    return style.figure_of(
+        traces,
+        380,
+        xaxis=style.axis(across, **({"dtick": 1} if n_rounds <= _MOST_ROUNDS_MARKED else {})),
+        yaxis=up,
+        showlegend=True,
+        hovermode="x unified",
+        shapes=[style.upright_line(at, color=NEUTRAL, width=1.5) for at in marks.values()],
+        annotations=[
+            {
+                "text": name,
+                "x": at,
+                "y": 0.9 - 0.08 * place,
+                "yref": "paper",
+                "showarrow": False,
+                "xanchor": "right" if at > n_rounds / 2 else "left",
+            }
+            for place, (name, at) in enumerate(marks.items())
+        ],
+    )

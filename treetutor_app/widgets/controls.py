@@ -1,0 +1,138 @@
+"""Widgets tied to a link's params, and text that is never read as Markdown."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from typing import Any, Literal, TypeVar
+
+import streamlit as st
+
+from treetutor.jit.cancelling import at_checkpoints
+from treetutor.jit.compiling import warming
+from treetutor.pruning.size_choice import Progress
+from treetutor.text.markup import Part, written
+from treetutor_app.server import visitors
+from treetutor_app.server.caches import digest
+from treetutor_app.server.queueing import Status, TooLongError
+from treetutor_app.server.streamlit_insides import is_widget_drawn
+from treetutor_app.state import link, settings
+from treetutor_app.state.link import Bounded, Param
+
+Value = TypeVar("Value")
+
+_WHILE_COMPILING = (
+    "After installing, a large table can wait up to a few minutes while the engine is compiled."
+)
+_CHART_TOOLS = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
+
+
+def words(
+    text: Part, kind: Literal["", "aside", "title", "lead", "notice", "success", "problem"] = ""
+) -> None:
+    """The way to show anything that may hold a user's names or values."""
+    role = ' role="alert"' if kind in ("success", "problem") else ""
+    st.html(f'<p class="words {kind}"{role}>{written(text).html}</p>')
+
+
+def literal(text: str) -> str:
+    """A user's text as a widget's label. In a code span, Markdown leaves it alone."""
+    return "`{}`".format(" ".join(text.replace("`", "'").split()))
+
+
+def showing(key: str, value: Value, on_change: Callable[[Value], object]) -> dict[str, Any]:
+    """Arguments that make a widget show `value` and report a change, keeping no state of its own."""
+    key = f"widget.{key}"
+    # Until the browser has drawn the widget on this page, every run must tell it the value, or it would start
+    # on its first option and report that as a change. Telling it afterwards would wipe what is being typed.
+    page, shown_on = link.current_page(), st.session_state.setdefault("widgets_pages", {})
+    is_drawn = key in st.session_state and shown_on.get(key) == page and is_widget_drawn(key)
+    shown_on[key] = page
+    if not is_drawn or st.session_state[key] != value:
+        st.session_state[key] = value
+    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+
+
+def tied(param: Param[Value]) -> dict[str, Any]:
+    return showing(param.name, param.get(), param.set)
+
+
+def bounds(param: Param[Any]) -> dict[str, Any]:
+    assert isinstance(param.parse, Bounded)
+    return {"min_value": param.parse.low, "max_value": param.parse.high}
+
+
+def select(
+    label: str,
+    key: str,
+    options: Mapping[Any, str],
+    value: Any,
+    on_change: Callable[[Any], object],
+    **more: Any,
+) -> None:
+    """`options` gives each value's title. The browser answers by title, so new titles need a new key."""
+    arguments = showing(f"{key}.{digest(list(options.values()))[:8]}", value, on_change)
+    st.selectbox(label, list(options), format_func=options.__getitem__, **arguments, **more)
+
+
+def pick(
+    label: str, param: Param[Any], options: Mapping[Any, str], value: Any, help: str | None = None
+) -> None:
+    select(label, param.name, options, value, param.set, help=help)
+
+
+def number(label: str, name: str, help: str, when_empty: str = "", **options: Any) -> None:
+    """A field of Settings or Pruning. With `when_empty` it can be cleared."""
+    param = (settings.GROWING | settings.PRUNING)[name]
+    if when_empty:
+        options |= {"value": None, "placeholder": when_empty}
+    st.number_input(
+        label, help=help, **bounds(param), **options, **showing(name, settings.chosen(name), param.set)
+    )
+
+
+@contextmanager
+def working_on(doing: str) -> Iterator[Progress]:
+    """Around `shared` work that may be long. It waits its turn, shows its place or progress, and stops at
+    a report of progress if nobody wants it any more. Work past the limit stops the page, with a message.
+    """
+    place, spinner, has_begun = st.empty(), ExitStack(), False
+
+    def begin() -> None:
+        nonlocal has_begun
+        if not has_begun:
+            has_begun = True
+            spinner.enter_context(place.spinner(f"{doing}… {_WHILE_COMPILING * warming.is_under_way}"))
+
+    def draw(status: Status) -> None:
+        begin()
+        if status.place:
+            place.progress(0, f"The server is busy with other large work. {_place_in_queue(status.place)}")
+        elif status.total:
+            place.progress(status.done / status.total, f"{doing}: {status.done} of {status.total}")
+        else:
+            place.empty()
+
+    try:
+        with (
+            spinner,
+            visitors.waiting(begin, draw, is_large=visitors.is_on_large_table) as task,
+            at_checkpoints(task.check),
+        ):
+            yield task.report
+    except TooLongError as error:
+        with place:
+            words(str(error), "problem")
+        link.publish()
+        st.stop()
+    except ValueError:
+        place.empty()
+        raise
+    if has_begun:
+        place.empty()
+
+
+def _place_in_queue(place: int) -> str:
+    return "Yours is next." if place == 1 else f"Yours is number {place} in the queue."
+
+
+def chart(figure: Any, key: str, **options: Any) -> Any:
+    return st.plotly_chart(figure, key=f"chart.{key}", config=_CHART_TOOLS, **options)

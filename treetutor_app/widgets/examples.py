@@ -1,0 +1,92 @@
+"""Each page's own example: what completes a link that says nothing, and the buttons that offer it."""
+
+import streamlit as st
+
+from treetutor.explain.pruning.step import METHOD_NAMES
+from treetutor_app.sitemap import BUILD, COMPARE, PRUNE
+from treetutor_app.state import link, settings, sources
+from treetutor_app.state.carry_over import TAKES_EXAMPLE
+from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
+from treetutor_app.state.lecture.listing import LIST_NAME, PLACE_NAME
+from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, RANDOM_SPLIT, SPLIT
+from treetutor_app.state.study import Data
+from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.sidebar.pruning_settings import is_too_small_to_split, role_columns
+
+_METHOD = settings.PRUNING["method"]
+_EXAMPLES = {
+    PRUNE: {"data": "moons", "rows": "120", "noise": "0.35", "data_seed": "107", "algorithm": "cart"},
+    # C4.5 and CART disagree at its root.
+    COMPARE: {"data": "wine"},
+    **{path: {"data": page.example} for path, page in ENSEMBLE_PAGES.items()},
+}
+
+
+def open_on_example() -> None:
+    """Unless the link names a table."""
+    if not link.is_chosen(sources.DATA.name):
+        link.open_on(_EXAMPLES.get(link.current_page(), {}))
+
+
+def open_on_suggestions(data: Data) -> None:
+    if TAKES_EXAMPLE.get():
+        link.open_on(_suggestions(data))
+
+
+def _suggestions(data: Data) -> dict[str, str]:
+    """For this table, where nothing is chosen: held-out rows on Build, and on Prune a method too."""
+    page, schema = link.current_page(), data.schema
+    if page not in (PRUNE, BUILD):
+        return {}
+    split = SPLIT.get() if link.is_chosen(SPLIT.name) else _suggested_split(data)
+    suggested, pruning = {SPLIT.name: split}, settings.pruning_settings(schema)
+    method = pruning.method_for(settings.growing_settings(schema), schema)
+    if page == PRUNE and method == "none" and not pruning.early_stopping:
+        without_split = "cost_complexity" if schema.is_regression else "pessimistic"
+        suggested[_METHOD.name] = without_split if split == ALL_ROWS else "reduced_error"
+    return {name: text for name, text in suggested.items() if not link.is_chosen(name)}
+
+
+def _suggested_split(data: Data) -> str:
+    if columns := role_columns(data):
+        return BY_COLUMN + columns[0]
+    return ALL_ROWS if is_too_small_to_split(data) else RANDOM_SPLIT
+
+
+def suggestion_bar(data: Data) -> bool:
+    """Offers what a link would have opened with. Returns whether there was anything to offer."""
+    offered = {} if TAKES_EXAMPLE.get() else _suggestions(data)
+    holds_out = offered.get(SPLIT.name, ALL_ROWS) != ALL_ROWS
+    if method := offered.get(_METHOD.name):
+        state = "This tree is not pruned."
+        label = f"{'Hold out rows and use' if holds_out else 'Use'} {METHOD_NAMES[method].lower()} pruning"
+    elif holds_out and link.current_page() == BUILD:
+        state, label = "No rows are held out for testing.", "Hold out rows"
+    else:
+        return False
+    with st.container(horizontal=True, vertical_alignment="center"):
+        words(state)
+        st.button(label, "widget.suggestion", type="primary", on_click=link.update, args=(offered,))
+    return True
+
+
+def example_button() -> None:
+    """For the sidebar, while the page shows something else."""
+    example = _EXAMPLES.get(link.current_page(), {})
+    if not example.items() <= link.values().items():
+        st.button(
+            "Open this page’s example",
+            "widget.example",
+            help="It replaces your table and settings. The browser’s Back button returns to them.",
+            width="stretch",
+            on_click=_open,
+            args=(example,),
+        )
+
+
+def _open(example: dict[str, str]) -> None:
+    link.restore(
+        {name: text for name, text in link.values().items() if name in (LIST_NAME, PLACE_NAME)}, None
+    )
+    link.open_on(example)
+    sources.DATA.set(example[sources.DATA.name])

@@ -1,0 +1,101 @@
+"""Rows of the user's table in a grid."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from treetutor.data.editing.entries import cell_text
+from treetutor.data.limits import MAX_CATEGORIES
+from treetutor.data.schema import Schema
+from treetutor.drawing.palette import ACCENT, class_styles
+from treetutor.text.markup import Written
+from treetutor.text.shortening import shortened, text_width
+from treetutor_app.widgets.controls import literal
+
+_MOST_CELLS = 6_000
+_MOST_ROWS, _FEWEST_ROWS = 200, 10
+_ROW_HEIGHT, _TALLEST = 35, 320
+_TINT = "33"
+_LONGEST_HEADING, _LONGEST_CELL = 32, 48
+_CHARACTER_WIDTH, _PADDING = 7, 24
+_GAP = "missing"
+
+
+def rows_shown(n_columns: int) -> int:
+    return max(_FEWEST_ROWS, min(_MOST_ROWS, _MOST_CELLS // n_columns))
+
+
+def grid_height(n_rows: int, tallest: int = _TALLEST) -> int:
+    return min(_ROW_HEIGHT * (n_rows + 1) + 3, tallest)
+
+
+def show_rows(
+    rows: pd.DataFrame, schema: Schema, lit: str | None = None, tallest: int = _TALLEST, **options: Any
+) -> None:
+    """Rows are numbered from 1. The target is tinted by class, and the column `lit` stands out."""
+    names = list(rows.columns)
+    # Under their places, so that no name can clash with another or with one that the grid reserves.
+    places = [f"column {place}" for place in range(len(names))]
+    rows = rows.set_axis(pd.Index(rows.index + 1, name="Row")).set_axis(places, axis="columns")
+    # Or every identifier in the whole table would be sent with these few rows.
+    labels = rows.select_dtypes("category")
+    styled = rows.assign(**{str(at): one.cat.remove_unused_categories() for at, one in labels.items()}).style
+    if schema.classes and schema.target in names:
+        tints = {schema.classes[s.code]: f"background-color: {s.colour}{_TINT}" for s in class_styles(schema)}
+        styled = styled.map(lambda label: tints.get(str(label)), subset=[places[names.index(schema.target)]])
+    if lit is not None:
+        styled = styled.set_properties([places[names.index(lit)]], **{"background-color": ACCENT + _TINT})
+    styled = styled.format(cell_text, na_rep="")
+    for at, one in labels.items():
+        # The grid would cut long values at their ends, which may be where they differ.
+        if len(levels := one.cat.categories) <= MAX_CATEGORIES:
+            styled = styled.format(partial(_short_cell, tuple(map(cell_text, levels))), [str(at)], na_rep="")
+    st.dataframe(
+        styled,
+        height=grid_height(len(rows), tallest),
+        hide_index=False,
+        placeholder=_GAP,
+        column_config=dict(zip(places, _headings(names, rows), strict=True)),
+        **options,
+    )
+
+
+def _short_cell(levels: tuple[str, ...], cell: object) -> str:
+    return shortened(cell_text(cell), levels, _LONGEST_CELL)
+
+
+def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
+    """A long name would push the other columns out of sight. Its tooltip has all of it.
+
+    The grid would squeeze a column until its heading is cut again, so then all get a width.
+    """
+    short = [shortened(name, names, _LONGEST_HEADING) for name in names]
+    if short == names:
+        return names
+    headings = []
+    for name, whole, (_, cells) in zip(short, names, rows.items(), strict=True):
+        widest = max(map(text_width, [name, _GAP, *map(cell_text, cells)]))
+        width = _PADDING + _CHARACTER_WIDTH * min(widest, _LONGEST_CELL)
+        tooltip = None if name == whole else literal(whole)
+        headings.append(st.column_config.Column(name, width=width, help=tooltip))
+    return headings
+
+
+def show_listing(listing: Written) -> None:
+    """For a table whose second column is long text, which a grid would cut short."""
+    st.html(f'<div class="listing" tabindex="0">{listing.html}</div>')
+
+
+def first_row_shown(key: str, n_rows: int, at_a_time: int) -> int:
+    """A long table is shown a stretch at a time. Asks where the stretch starts, if there is a choice."""
+    if n_rows <= at_a_time:
+        return 0
+    label = f"Show {at_a_time} of the {n_rows:,} rows, from row"
+    return st.number_input(label, 1, n_rows, step=at_a_time, key=f"widget.from.{key}.{n_rows}", width=340) - 1
+
+
+def csv_button(title: str, write: Callable[[], bytes], file_name: str) -> None:
+    st.download_button(title, write, file_name, "text/csv", on_click="ignore", icon=":material/download:")

@@ -1,0 +1,1 @@
+"""The player and its still pictures, as Streamlit components."""

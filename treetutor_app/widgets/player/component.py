@@ -1,0 +1,75 @@
+"""The player as a Streamlit component: sends a reel, and hears where the browser has got to."""
+
+import threading
+from collections.abc import Callable
+from typing import NamedTuple
+
+import streamlit as st
+
+from treetutor.player.browser_files import PLAYER_SCRIPTS, browser_source, packed_reel
+from treetutor.player.story import Position, Span, Story
+from treetutor.text.markup import Written
+from treetutor_app.server.caches import digest, shared
+
+
+class _Cue(NamedTuple):
+    """An order to go to a step. The browser obeys each one once, and steps by itself in between."""
+
+    number: int
+    story: str
+    step: int
+
+
+def mount_player(
+    name: str,
+    story: Story,
+    step: int,
+    span: Span,
+    on_move: Callable[[int], None],
+    on_command: Callable[[str], None],
+    place: str,
+) -> Position:
+    """Show the story at `step`, which the address calls `name`. `on_move` hears where the browser rests."""
+    state, key = st.session_state, f"player-{place}"
+    cue_key, heard_key = f"{key}.cue", f"{key}.heard"
+
+    def hear() -> None:
+        report = state[key].get("report") or {}
+        # A report made before the last cue arrived is about a step that has since been overruled.
+        if report.get("cue") == state[cue_key].number and type(report.get("step")) is int:
+            choice = report.get("choice")
+            state[heard_key] = Position(report["step"], choice if type(choice) is int else None)
+            on_move(report["step"])
+
+    def obey() -> None:
+        if type(command := state[key].get("command")) is str:
+            on_command(command)
+
+    cue: _Cue | None = state.get(cue_key)
+    if cue is None or cue.story != story.key or key not in state or state[heard_key].step != step:
+        cue = state[cue_key] = _Cue(cue.number + 1 if cue else 0, story.key, step)
+        state[heard_key] = Position(step)
+    position: Position = state[heard_key]
+    # A story keeps the frames that it has made, so of visitors who ask together only the first makes them.
+    with shared(digest("reel", story.key), threading.Lock):
+        reel = story.reel(position)
+    data = {
+        "name": name,
+        "cue": cue._asdict(),
+        "span": span._asdict(),
+        "length": len(story),
+        **packed_reel(reel),
+    }
+    html, css = browser_source("player.html"), browser_source("player.css")
+    player = st.components.v2.component("player", html=html, css=css, js=browser_source(*PLAYER_SCRIPTS))
+    player(key=key, data=data, on_report_change=hear, on_command_change=obey)
+    return position
+
+
+def show_working(working: Written, key: str) -> None:
+    """Formulas outside a player, in its style. `st.html` would strip their MathML."""
+    script = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
+    html = '<div class="player alone"><div class="panel"></div></div>'
+    st.components.v2.component("working", html=html, css=browser_source("player.css"), js=script)(
+        key=key, data=working.html
+    )

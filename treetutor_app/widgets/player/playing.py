@@ -1,0 +1,71 @@
+"""A player whose step is part of the link, and tabs beneath it that draw only when open."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from treetutor.player.story import Position, Story
+from treetutor_app.state import link
+from treetutor_app.state.lecture import place
+from treetutor_app.state.link import Bounded, Param, one_of
+from treetutor_app.widgets.controls import showing
+from treetutor_app.widgets.player.component import mount_player
+from treetutor_app.widgets.player.presenting import offer_views
+from treetutor_app.widgets.player.screen import fitted_to_screen
+
+# Whoever is looking at the finished tree goes on seeing the finished tree when a setting changes it.
+LAST = 10**9
+BEFORE_LAST = LAST - 1
+_NAMED = {"last": LAST, "before_last": BEFORE_LAST}
+
+
+def step_param(name: str) -> Param[int]:
+    """A link counts steps from 1."""
+    return Param(
+        name,
+        0,
+        lambda text: _NAMED[text] if text in _NAMED else Bounded(1, LAST)(text) - 1,
+        lambda step: next((name for name, named in _NAMED.items() if named == step), str(step + 1)),
+        is_view=True,
+    )
+
+
+def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lambda _: None) -> Position:
+    """Call it inside a fragment, with whatever follows the step."""
+    last = len(story) - 1
+
+    def linked() -> int:
+        return min(step.get(), last - (step.get() == BEFORE_LAST))
+
+    def move(at: int) -> None:
+        step.set(LAST if at >= last else max(at, 0))
+
+    span = place.span(linked, last)
+    if place.take_arrival():
+        move(span.last)
+    position = mount_player(
+        step.name,
+        fitted_to_screen(story),
+        linked(),
+        span,
+        move,
+        on_command,
+        # One player for each page: a second would show beside the first until the run ended.
+        link.current_page(),
+    )
+    link.publish()
+    return position
+
+
+def tabs(name: str, views: Mapping[str, Callable[[], None]]) -> None:
+    titles = {title.split()[0].lower(): title for title in views}
+    param = Param(name, next(iter(titles)), one_of(titles), is_view=True)
+    offer_views(param, list(titles))
+    open_title = titles[param.get()]
+    # Another set of tabs would open on its first, whatever the link says, if it kept the old key.
+    key = f"{name}.{'.'.join(titles)}"
+    arguments = showing(key, open_title, lambda title: param.set(title.split()[0].lower()))
+    for tab, view in zip(st.tabs(list(views), **arguments), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view()

@@ -1,0 +1,102 @@
+"""What a clicker does once a page's player has run out, or where there is none."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from treetutor_app.state import link
+from treetutor_app.state.lecture import place
+from treetutor_app.state.link import Param
+from treetutor_app.widgets.player.presenter import Bar, mount_presenter
+
+_PAGES_OF_SCENES = ("impurity", "limits")
+_DIALS, _ORDER, _N_OBEYED = "presenter.dials", "presenter.order", "presenter.n_obeyed"
+_SAME_VIEW = "presenter.is_same_view"
+_DIRECTIONS = {"next": 1, "back": -1}
+
+
+class _Dial(NamedTuple):
+    """Each scene has a value for each param. A dial of views chooses a tab, or a picture within one."""
+
+    params: Sequence[Param[Any]]
+    scenes: Sequence[tuple[Any, ...]]
+    is_of_views: bool
+
+    def position(self) -> int:
+        """−1 if the visitor has chosen other values."""
+        values = tuple(param.get() for param in self.params)
+        return self.scenes.index(values) if values in self.scenes else -1
+
+    def turn_to(self, position: int) -> None:
+        for param, value in zip(self.params, self.scenes[position], strict=True):
+            param.set(value)
+
+    def reach(self) -> range:
+        """A lecture's link with values of its own shows those alone."""
+        _, first, last = place.span(self.position, len(self.scenes) - 1)
+        return range(first, last + 1) if first >= 0 else range(0)
+
+
+def offer_scenes(params: Sequence[Param[Any]], scenes: Sequence[tuple[Any, ...]]) -> None:
+    """Values for a clicker to go through, the defaults first. Call it before they are read."""
+    dial = _Dial(params, scenes, is_of_views=False)
+    st.session_state[_DIALS].append(dial)
+    if place.take_arrival() and dial.reach():
+        dial.turn_to(dial.reach()[-1])
+
+
+def offer_values(param: Param[Any], *others: Any) -> None:
+    offer_scenes([param], [(value,) for value in dict.fromkeys((param.default, *others))])
+
+
+def offer_views(param: Param[Any], names: Sequence[str]) -> None:
+    """Outside a lecture, the clicker goes on from a view's last scene to the next view."""
+    if link.current_page() in _PAGES_OF_SCENES:
+        st.session_state[_DIALS].append(_Dial([param], [(name,) for name in names], is_of_views=True))
+
+
+def presenter(page: str) -> None:
+    """Before the page. An order is obeyed here, so that no widget's callback can alter the link it opens."""
+    state = st.session_state
+    if (order := state.pop(_ORDER, None)) is not None:
+        state[_N_OBEYED], state[_SAME_VIEW] = state.get(_N_OBEYED, 0) + 1, False
+        _obey(order, state.get(_DIALS, []))
+    state[_DIALS] = []
+    place.put_away_or_fetch()
+    number, stop = place.number(), place.open_stop()
+    bar = Bar(
+        page=page,
+        link=number,
+        title=f"{number} of {len(place.stops())} · {place.stops()[number - 1].heading}" if number else "",
+        opens_on_chart=bool(stop and stop.opens_on_chart),
+        has_scenes=page in _PAGES_OF_SCENES,
+        is_same_view=state.get(_SAME_VIEW, False),
+        n_obeyed=state.get(_N_OBEYED, 0),
+    )
+    mount_presenter(bar, lambda order: state.__setitem__(_ORDER, order))
+
+
+def _obey(order: str, dials: list[_Dial]) -> None:
+    number, (verb, _, rest) = place.number(), order.partition(" ")
+    if verb == "leave":
+        place.leave()
+    elif verb == "open" and rest.isdecimal():
+        _open(int(rest[:9]))
+    elif direction := _DIRECTIONS.get(verb):
+        for dial in reversed(dials):
+            position = dial.position()
+            if position >= 0 and position + direction in dial.reach() and not (number and dial.is_of_views):
+                dial.turn_to(position + direction)
+                st.session_state[_SAME_VIEW] = not dial.is_of_views
+                return
+        if number:
+            _open(number + direction, at_end=direction < 0)
+
+
+def _open(number: int, at_end: bool = False) -> None:
+    if 1 <= number <= len(place.stops()):
+        place.go_to(number, at_end)
+        st.rerun()
+    if place.number():
+        st.toast("That was the last link." if number > 0 else "This is the first link.")

@@ -1,0 +1,1 @@
+"""The sidebar's choices of table, growing and pruning."""

@@ -1,0 +1,81 @@
+"""The sidebar that every page shares, and the table and tree that its choices lead to."""
+
+import streamlit as st
+
+from treetutor.growing.moves import Move
+from treetutor_app.state import carry_over, hand_built, link, settings, sources
+from treetutor_app.state.study import Data, Study, load_data, load_study
+from treetutor_app.widgets import examples
+from treetutor_app.widgets.controls import words, working_on
+from treetutor_app.widgets.sidebar.convention_settings import convention_settings
+from treetutor_app.widgets.sidebar.growing_settings import algorithm_settings, stopping_settings
+from treetutor_app.widgets.sidebar.pruning_settings import pruning_settings, row_settings
+from treetutor_app.widgets.sidebar.table_picker import table_picker
+from treetutor_app.widgets.sidebar.whose_tree import make_room_for, tree_bars
+from treetutor_app.widgets.upload.reading_summary import reading_summary
+from treetutor_app.widgets.upload.refusals import ask_for_file, show_broken_link, show_refusal
+
+
+def chosen_data() -> Data:
+    """Stops the page, with a message, if there is no table to show."""
+    hand_built.keep_in_link()
+    examples.open_on_example()
+    with st.sidebar:
+        table_picker()
+        examples.example_button()
+    # Always one container, so that a message coming or going does not rebuild the player below it.
+    with st.container(key="messages"):
+        show_refusal()
+        try:
+            with working_on("Reading the table"):
+                source = sources.current()
+                examples.open_on_suggestions(load_data(source))
+                # A suggested split can take a column out of the attributes.
+                data = load_data(source)
+            carry_over.note_table(data)
+            reading_summary(data)
+            return data
+        except sources.FileNeededError as needed:
+            ask_for_file(str(needed))
+        except ValueError as error:
+            show_broken_link(error)
+    link.publish()
+    st.stop()
+
+
+def chosen_study(data: Data, *, pruning_in_sight: bool = False) -> Study:
+    """The hand-built tree if that is to be shown, which the page then says. Otherwise the algorithm's."""
+    study = _study(data, hand_built.moves_on(data) if hand_built.SHOWN.get() else (), pruning_in_sight)
+    with st.container(key="whose-tree"):
+        make_room_for(tree_bars(study) + examples.suggestion_bar(data))
+    return study
+
+
+def algorithms_study(data: Data) -> Study:
+    study = _study(data, (), pruning_in_sight=False)
+    with st.container(key="whose-tree"):
+        make_room_for(examples.suggestion_bar(data))
+    return study
+
+
+def _study(data: Data, moves: tuple[Move, ...], pruning_in_sight: bool) -> Study:
+    """Stops the page, with a message, if the choices cannot be carried out on this table."""
+    carry_over.note_model(None)
+    schema = data.schema
+    growing, pruning = settings.growing_settings(schema), settings.pruning_settings(schema)
+    with st.sidebar:
+        algorithm_settings(schema, growing)
+        stopping_settings(schema, growing)
+        pruning_settings(data, growing, pruning, pruning_in_sight)
+        row_settings(
+            data, growing, pruning, pruning.method_for(growing, schema) in ("cost_complexity", "depth")
+        )
+        convention_settings(schema, growing, pruning)
+    with st.container(key="progress"):
+        try:
+            with working_on("Growing the tree") as progress:
+                return load_study(data, progress, moves)
+        except ValueError as error:
+            words(f"{error} Change the settings in the sidebar to go on.", "problem")
+    link.publish()
+    st.stop()

@@ -1,0 +1,52 @@
+"""Saying what a large upload started on, or offering that start to someone whose own settings sprawl."""
+
+import streamlit as st
+
+from treetutor.explain.scores import rows_of, score_name, shown_score
+from treetutor.pruning.roles import Role
+from treetutor.pruning.scores import scores
+from treetutor.text.markup import NOTHING, Written, say, strong
+from treetutor.text.numbers import counted
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.sitemap import HOME
+from treetutor_app.state import large_start, link
+from treetutor_app.state.study import Study
+from treetutor_app.widgets.controls import words
+
+_HIDDEN, _FIRST_PAGE = "large_start_hidden", "large_start_first_page"
+_START = f"pruned CART of depth {large_start.DEPTH} at most"
+
+
+def large_start_bar(study: Study) -> bool:
+    """On Grow, and on the page that first shows the tree. Returns whether there was anything to say."""
+    # Read another way, the same file may be started anew, which must be said again.
+    table = digest(study.data.source.file.digest, len(study.data.table.frame))
+    n_leaves = study.learned.tree.n_leaves
+    is_offered = large_start.was_declined() and n_leaves > large_start.MOST_LEAVES
+    if st.session_state.get(_HIDDEN) == table or not (is_offered or large_start.stands()):
+        return False
+    page = link.current_page()
+    if page not in (st.session_state.setdefault(f"{_FIRST_PAGE}.{table}", page), HOME):
+        return False
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(width="stretch"):
+            if is_offered:
+                size = strong(counted(n_leaves, "leaf", "leaves"))
+                words(say("Your own settings give {}. A large table usually starts on {}.", size, _START))
+            else:
+                words(say("A large table starts on {}. {}", strong(_START), _test_score(study)))
+        if is_offered:
+            st.button("Start on that", on_click=lambda: large_start.take_up(large_start.own_choices()))
+        st.button("Hide", "widget.large_start", on_click=st.session_state.update, args=({_HIDDEN: table},))
+    return True
+
+
+def _test_score(study: Study) -> Written:
+    schema = study.data.schema
+    score = shared(digest("scores", study.key), lambda: scores(study.learned)).get(Role.TEST)
+    if score is None:
+        return NOTHING
+    measured = strong(shown_score(schema, score))
+    return say(
+        "On {} that it never saw, its {} is {}.", rows_of(Role.TEST, score), score_name(schema), measured
+    )

@@ -1,0 +1,122 @@
+"""Choosing a table in the sidebar: a built-in one, an upload, pasted cells or a work file."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from treetutor.text.numbers import counted
+from treetutor_app.server.streamlit_insides import forget_upload
+from treetutor_app.server.visitors import LARGE_TABLE_CELLS, note_table
+from treetutor_app.state import sources
+from treetutor_app.state.catalogue import CATALOGUE
+from treetutor_app.state.link import Param
+from treetutor_app.state.sources import UPLOAD, File, Source
+from treetutor_app.widgets.controls import bounds, select, showing, words, working_on
+from treetutor_app.widgets.folds import fold, popover
+from treetutor_app.widgets.work_files import is_work_file, open_work_file
+
+PASTED = "Pasted table"
+_ANY_FILE = "CSV, Excel, ODS, ARFF or Parquet, also in a zip or gz, or a saved work file"
+_UNREAD = "unread_file"
+
+
+def table_picker() -> None:
+    _read_large_file()
+    own, slug = sources.uploaded(), sources.DATA.get()
+    titles = {UPLOAD: own.file.name} if own else {}
+    for name, entry in CATALOGUE.items():
+        titles[name] = f"{entry.title} ({'generated' if entry.generated else counted(entry.rows, 'row')})"
+    is_at_hand = slug in CATALOGUE or (own is not None and sources.is_the_linked_file(own.file))
+    unchosen: dict[str, Any] = {} if is_at_hand else {"index": None, "placeholder": "Choose a table"}
+    select("Data", "data", titles, slug if is_at_hand else None, _choose, **unchosen)
+    if slug in CATALOGUE and CATALOGUE[slug].generated:
+        with fold("Size and noise", "drawing") as is_open:
+            if is_open:
+                st.number_input("Rows", step=50, **_drawing(sources.ROWS))
+                st.slider("Noise", step=0.05, **_drawing(sources.NOISE))
+                st.number_input(
+                    "Seed", help="Another seed draws other points.", **_drawing(sources.DATA_SEED)
+                )
+    if is_at_hand and sources.EDITS.get():
+        words("Edited on the Data page.", "aside")
+    with popover("Upload your own table", "widget.uploading") as is_open:
+        if not is_open:
+            return
+        uploader("sidebar", _take)
+        with st.form("paste", clear_on_submit=True, border=False):
+            st.text_area("Or paste cells from a spreadsheet", key="widget.pasted", height=90)
+            st.form_submit_button("Use these cells", on_click=_take_pasted)
+        words("Your table goes to this server only, and no other visitor can see it.", "aside")
+
+
+def _drawing(param: Param[Any]) -> dict[str, Any]:
+    def draw_other_points(value: Any) -> None:
+        param.set(value)
+        sources.EDITS.clear()
+
+    return bounds(param) | showing(param.name, param.get(), draw_other_points)
+
+
+def uploader(place: str, take: Callable[[File], None], label: str = _ANY_FILE) -> None:
+    # A new key empties the uploader, so that it holds no second copy and takes the same file again.
+    key = f"widget.file.{place}.{st.session_state.get('files_taken', 0)}"
+
+    def hand_over() -> None:
+        if given := st.session_state[key]:
+            st.session_state["files_taken"] = st.session_state.get("files_taken", 0) + 1
+            forget_upload(given.file_id)
+            take(File(given.name, given.getvalue()))
+
+    st.file_uploader(label, key=key, on_change=hand_over)
+
+
+def take_awaited(file: File) -> None:
+    """Under a link's own request for its file, another table is never shown unasked."""
+    if is_work_file(file) or sources.is_the_linked_file(file):
+        _take(file)
+    else:
+        reason = "It is not the file that this link was made with, so its tree would be another one."
+        sources.refuse(Source(UPLOAD, file), sources.AnotherFileError(reason))
+
+
+def _choose(slug: str | None) -> None:
+    own = sources.uploaded()
+    if slug is not None:
+        sources.use(own if slug == UPLOAD and own else sources.builtin(slug))
+
+
+def _take_pasted() -> None:
+    if text := st.session_state["widget.pasted"]:
+        _take(File(PASTED, text.encode(errors="replace")))
+
+
+def _take(file: File) -> None:
+    st.session_state["widget.uploading"] = False
+    if file.likely_cells >= LARGE_TABLE_CELLS:
+        st.session_state[_UNREAD] = file
+    else:
+        _read(file)
+
+
+def _read_large_file() -> None:
+    """On the page, where it can show its place in the queue. A click meanwhile does not lose it."""
+    file: File | None = st.session_state.get(_UNREAD)
+    note_table(file.likely_cells if file else 0)
+    if file is None:
+        return
+    try:
+        with working_on("Reading the table"):
+            _read(file)
+    except Exception:
+        del st.session_state[_UNREAD]
+        raise
+    del st.session_state[_UNREAD]
+    st.rerun()
+
+
+def _read(file: File) -> None:
+    if is_work_file(file):
+        open_work_file(file)
+    else:
+        sources.take_upload(file)

@@ -1,0 +1,79 @@
+"""The lines above a page that say whose tree it shows: the algorithm's, or one built or pruned by hand."""
+
+import streamlit as st
+
+from treetutor.explain.growing.by_hand import FOLDS_REPEAT_CHOICES, passed_over
+from treetutor.pruning.steps import Stage
+from treetutor.text.markup import joined, say, strong
+from treetutor.text.numbers import amount, counted
+from treetutor_app.locations import page_script
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state import hand_built, link
+from treetutor_app.state.hand_built import SHOWN
+from treetutor_app.state.study import Study, load_building
+from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.sidebar.hand_pruning import hand_pruning_bar
+from treetutor_app.widgets.sidebar.large_start import large_start_bar
+
+_BAR_HEIGHT = 56
+_STAGES = (Stage.COLLAPSE, Stage.EARLY_STOPPING, Stage.HAND)
+_NO_PRUNING = {"pruning": "none", "early_stopping": "no"}
+
+
+def tree_bars(study: Study) -> int:
+    """Returns how many lines there were to show."""
+    if hand_built.is_damaged(study.data):
+        words(hand_built.DAMAGED, "problem")
+    return (_hand_built_bar(study) or large_start_bar(study)) + hand_pruning_bar(study)
+
+
+def make_room_for(n_bars: int) -> None:
+    """The player gives up their height."""
+    if n_bars:
+        st.html(f"<style>:root {{ --above-page: {n_bars * _BAR_HEIGHT}px; }}</style>")
+
+
+def _hand_built_bar(study: Study) -> bool:
+    if not hand_built.moves_on(study.data):
+        return False
+    title, is_shown = study.settings.preset.title, bool(study.settings.moves)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if is_shown:
+            _say_what_became_of_it(study)
+        else:
+            words(f"This is {title}’s tree. The one that you built by hand is kept.")
+        other = f"Show {title}’s tree" if is_shown else "Show my tree"
+        st.button(other, "widget.whose_tree", on_click=SHOWN.set, args=(not is_shown,))
+        st.page_link(page_script("build"), label="Go on building")
+    return True
+
+
+def _say_what_became_of_it(study: Study) -> None:
+    """Pruning can leave little of the tree that the Build page shows."""
+    settings, steps, title = study.settings, study.learned.steps, study.settings.preset.title
+    n_built, n_collapsed, n_left = shared(
+        digest("leaves by stage", study.key),
+        lambda: [steps.tree_before(steps.count_before(stage)).n_leaves for stage in _STAGES],
+    )
+    tree = strong("the tree that you built by hand")
+    if n_left < n_built:
+        left = strong(counted(n_left, "leaf", "leaves"))
+        tree = say("{}, pruned from {} leaves to {}", tree, amount(n_built), left)
+    else:
+        tree = say("{}, not {}’s", tree, title)
+    opening = "This is"
+    if settings.rules or settings.trials > 1:
+        opening = "The rules come from" if settings.rules else "Boosting starts from"
+    remarks = [say("{} {}.", opening, tree), passed_over(load_building(study, settings.moves))]
+    if n_left == n_collapsed < n_built:
+        remarks.insert(1, say("{} always removes splits that do not lower the training errors.", title))
+    with st.container(width="stretch"):
+        words(joined(remarks, " "))
+    if n_left < n_collapsed:
+        st.button("Turn pruning off", on_click=link.update, args=(_NO_PRUNING,))
+
+
+def folds_remark(study: Study) -> None:
+    """Beside any figure that comes of learning again from other rows."""
+    if study.settings.moves:
+        words(FOLDS_REPEAT_CHOICES, "aside")

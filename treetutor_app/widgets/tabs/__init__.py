@@ -1,0 +1,1 @@
+"""Views of a finished tree that several pages show beneath their player."""

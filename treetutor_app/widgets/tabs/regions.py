@@ -1,0 +1,81 @@
+"""A tree's decision regions over two attributes that the visitor picks."""
+
+import numpy as np
+import streamlit as st
+
+from treetutor.data.schema import Integers, Schema
+from treetutor.explain.regions import attributes_by_use, find_regions
+from treetutor.text.markup import listed, say
+from treetutor.text.numbers import amount
+from treetutor.tree.tree import Tree
+from treetutor_app.state import link
+from treetutor_app.state.study import Study
+from treetutor_app.widgets.charts.regions import regions_chart
+from treetutor_app.widgets.charts.style import MOST_POINTS, is_crowded
+from treetutor_app.widgets.controls import chart, pick, words
+
+ACROSS, UP = link.verbatim("across", is_view=True), link.verbatim("up", is_view=True)
+
+
+def regions_view(study: Study, tree: Tree, rows_in_focus: Integers | None) -> None:
+    controls, plot = st.columns([1, 3], gap="medium")
+    with controls:
+        axes = choose_axes(study)
+        if rows_in_focus is not None:
+            words(
+                "The regions are those of the tree so far. Rows outside the present node are faded.", "aside"
+            )
+    with plot:
+        show_regions(study, tree, axes, "regions", rows_in_focus)
+
+
+def choose_axes(study: Study) -> tuple[int, ...]:
+    """They start as the attributes that the grown tree leans on most."""
+    return axes_among(study.data.schema, attributes_by_use(study.learned.grown))
+
+
+def uncrowded_first(schema: Schema, by_use: list[int]) -> list[int]:
+    """An attribute of many values makes a poor first picture, however much it is used."""
+    return sorted(by_use, key=lambda index: is_crowded(schema.attributes[index]))
+
+
+def axes_among(schema: Schema, by_use: list[int]) -> tuple[int, ...]:
+    if len(schema.attributes) == 1:
+        return (0,)
+    ranked = [schema.names[index] for index in uncrowded_first(schema, by_use)]
+    first, second = sorted(ranked[:2], key=schema.index_of)
+    across = ACROSS.get() if ACROSS.get() in ranked else first
+    others = [name for name in schema.names if name != across]
+    up = UP.get() if UP.get() in others else second if second != across else first
+    pick("Across", ACROSS, {name: name for name in schema.names}, across)
+    pick("Up", UP, {name: name for name in others}, up)
+    return schema.index_of(across), schema.index_of(up)
+
+
+def show_regions(
+    study: Study, tree: Tree, axes: tuple[int, ...], key: str, rows_in_focus: Integers | None = None
+) -> None:
+    table, schema = study.learned.table, study.data.schema
+    regions = find_regions(tree, table, axes)
+    rows = np.flatnonzero(table.weights > 0)
+    in_focus = np.ones(len(rows), bool) if rows_in_focus is None else np.isin(rows, rows_in_focus)
+    chart(regions_chart(regions, table, rows, in_focus), key)
+
+    if regions.not_shown:
+        words(
+            say(
+                "The tree also tests {}, which this picture cannot show. Where it does, the colour blends "
+                "the branches by their training rows, so a point may be predicted right and yet lie on "
+                "another colour.",
+                listed([schema.names[index] for index in regions.not_shown]),
+            ),
+            "aside",
+        )
+    remarks = ["The points are the training rows."]
+    if n_gaps := int(np.isnan(table.values[list(axes)][:, rows]).any(axis=0).sum()):
+        remarks.append(f"Those that lack a value on an axis ({amount(n_gaps)}) are not drawn.")
+    if len(rows) - n_gaps > MOST_POINTS:
+        remarks.append(f"A sample of {amount(MOST_POINTS)} is drawn.")
+    if not regions.is_exact:
+        remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")
+    words(" ".join(remarks), "aside")

@@ -1,0 +1,95 @@
+"""The finished tree in other forms: as rules, and as Graphviz draws it."""
+
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from treetutor.drawing.pieces import top_piece, walk_piece
+from treetutor.drawing.svg import Drawing
+from treetutor.explain.counts import target_figure
+from treetutor.explain.rules import rules_of
+from treetutor.text.markup import Row, Written, table
+from treetutor.text.numbers import amount, counted, figure, percent
+from treetutor.text.shortening import text_width
+from treetutor.tree.tree import Tree
+from treetutor_app.server.caches import digest, shared
+from treetutor_app.state.study import Study
+from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.grids import show_listing
+
+_MOST_RULES = 500
+_WIDEST_IN_A_GRID, _WIDEST_ON_A_PHONE = 64, 38
+_GRAPHVIZ_SIZES, _WIDEST_GRAPHVIZ = (60, 31, 15, 7), 1600
+
+
+def rules_view(study: Study) -> None:
+    tree = study.learned.tree
+    words(f"The finished tree as {counted(tree.n_leaves, 'rule')}, one for each leaf", "title")
+    rules = shared(digest("rules", study.key), lambda: _rules(tree))
+    # The grid keeps the numbers, so that it sorts by them, and shows them as everywhere else.
+    formats: dict[Any, Any] = dict.fromkeys(rules.select_dtypes("number"), figure)
+    _, answer, size, coverage, fit = rules.columns
+    formats |= {size: amount, coverage: percent}
+    formats |= {answer: partial(target_figure, tree)} if tree.schema.is_regression else {fit: percent}
+    if (longest := max(map(text_width, rules["If"]))) <= _WIDEST_IN_A_GRID:
+        # On a phone, a large column would leave no room for what short rules conclude.
+        wide = {"If": st.column_config.Column(width="large" if longest > _WIDEST_ON_A_PHONE else None)}
+        st.dataframe(
+            rules.style.format(formats, na_rep=""), hide_index=True, column_config=wide, placeholder=""
+        )
+    else:
+        show_listing(_listing(rules, formats))
+    remark = "These figures are measured on the training rows, so expect worse on new rows. See Accuracy."
+    if tree.n_leaves > _MOST_RULES:
+        remark = f"The {_MOST_RULES} rules that cover most rows are listed; Export has them all. {remark}"
+    words(remark, "aside")
+
+
+def _listing(rules: pd.DataFrame, formats: dict[Any, Any]) -> Written:
+    """It cannot be sorted, so the rules that cover most rows come first."""
+    ordered = rules.sort_values("Coverage", ascending=False, kind="stable")
+    cells = {
+        name: ["" if pd.isna(cell) else formats.get(name, str)(cell) for cell in column]
+        for name, column in ordered.items()
+    }
+    cells["If"] = [premise.replace(" AND ", "\nAND ") for premise in cells["If"]]
+    rows = [Row([str(number), *row]) for number, row in enumerate(zip(*cells.values(), strict=True), 1)]
+    return table(["", *rules.columns], rows)
+
+
+def _rules(tree: Tree) -> pd.DataFrame:
+    rules = rules_of(tree)
+    if len(rules) > _MOST_RULES:
+        rules = sorted(rules, key=lambda rule: -rule.weight)[:_MOST_RULES]
+    accuracy = "Weighted accuracy" if tree.is_weighted else "Accuracy"
+    fit = "Standard deviation" if tree.schema.is_regression else accuracy
+    frame = {
+        "If": [rule.premise for rule in rules],
+        f"Then {tree.schema.target}": [rule.prediction for rule in rules],
+        "Weight" if tree.is_weighted else "Rows": [rule.weight for rule in rules],
+        "Coverage": [rule.coverage for rule in rules],
+        fit: [rule.spread if tree.schema.is_regression else rule.accuracy for rule in rules],
+    }
+    return pd.DataFrame(frame).astype({fit: float})
+
+
+def _is_legible(tree: Tree, most_nodes: int) -> bool:
+    """Graphviz shrinks a picture to the page. Our own drawing of the same nodes is about as wide."""
+    top = walk_piece(tree, top_piece(tree, 0, tree.children(0), most_nodes, most_nodes))
+    places = [box.x for box in Drawing(tree, [visit.node for visit in top]).boxes.values()]
+    return max(places) - min(places) <= _WIDEST_GRAPHVIZ
+
+
+def graphviz_view(study: Study) -> None:
+    from treetutor.export.documents.dot import tree_dot
+
+    tree = study.learned.tree
+    words("The finished tree, drawn by Graphviz", "title")
+    most_nodes = next((size for size in _GRAPHVIZ_SIZES if _is_legible(tree, size)), _GRAPHVIZ_SIZES[-1])
+    st.graphviz_chart(tree_dot(tree, max_nodes=most_nodes))
+    if tree.n_nodes > most_nodes:
+        words(
+            "Dashed boxes stand for subtrees that are folded here. Export has the whole tree as DOT.", "aside"
+        )

@@ -1,0 +1,1 @@
+"""Controls for how an uploaded file is read."""

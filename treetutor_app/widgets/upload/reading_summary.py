@@ -1,0 +1,42 @@
+"""What the reader made of an upload, so that no decision about it goes unseen."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from treetutor.text.wording import Caution
+from treetutor_app.server.caches import digest
+from treetutor_app.state import link, sources
+from treetutor_app.state.study import Data
+from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.upload.targets import target_select
+from treetutor_app.widgets.upload.upload_bar import upload_bar
+
+_NOTES_IN_SIGHT = 4
+
+
+def reading_summary(data: Data) -> None:
+    """Above the page until the visitor has checked it, and in the sidebar. The Data page has its own."""
+    if data.source.slug != sources.UPLOAD:
+        return
+    page = link.current_page()
+    if sources.is_unchecked(data.source.file):
+        upload_bar(data, with_cautions=page != "data")
+    if page == "data":
+        return
+    with st.sidebar:
+        target_select(data, "sidebar", help="The column that the tree predicts.")
+        if notes := data.table.notes:
+            # Left open on every page, it would push each page's own settings out of sight.
+            is_first_page = st.session_state.setdefault(f"notes_seen_on.{digest(notes)}", page) == page
+            in_sight, rest = notes_in_sight(notes, _NOTES_IN_SIGHT)
+            with st.expander("How it was read", expanded=is_first_page):
+                for note in in_sight:
+                    words(note, "aside")
+                words(f"The Data page has {'more notes and ' if rest else ''}ways to change this.", "aside")
+
+
+def notes_in_sight(notes: Sequence[str], usual_count: int) -> tuple[Sequence[str], Sequence[str]]:
+    """The first notes and the rest. Cautions come first, and however many they are, none is in the rest."""
+    count = max(usual_count, sum(isinstance(note, Caution) for note in notes))
+    return notes[:count], notes[count:]

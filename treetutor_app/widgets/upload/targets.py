@@ -1,0 +1,83 @@
+"""Choosing the target, and keeping it through a change in how the file is read."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from treetutor.data.errors import TableError
+from treetutor.data.options import ReadOptions, Task
+from treetutor.data.table import Layout
+from treetutor_app.state import sources
+from treetutor_app.state.sources import Source
+from treetutor_app.state.study import Data
+from treetutor_app.widgets.controls import select, showing
+from treetutor_app.widgets.upload.overrides import Reading, override
+
+_TASKS = {"classes": "Classes", "numbers": "Numbers"}
+
+
+def reading_of(source: Source, layout: Layout, place: str) -> Reading:
+    def change(options: ReadOptions) -> None:
+        sources.use(_with_target_kept(_with_target_renamed(source.with_overrides(options), layout), source))
+
+    return Reading(place, source.file, source.options, layout, change, source.pinned)
+
+
+def read_afresh(source: Source, layout: Layout) -> None:
+    sources.use(_with_target_renamed(replace(source, pinned=ReadOptions()), layout))
+
+
+def _with_target_kept(source: Source, before: Source) -> Source:
+    """An override of one column must not make the reader assume another target."""
+    with suppress(TableError):
+        old, new = before.read(), source.read()
+        if new.target != old.target and new.layout == old.layout:
+            return source.with_target(old.target, source.options.task)
+    return source
+
+
+def _with_target_renamed(source: Source, before: Layout) -> Source:
+    """Another encoding or header renames the columns. The target keeps its place, if that still exists."""
+    try:
+        source.read()
+    except TableError as error:
+        after = error.layout
+        if after and after.names and source.target and source.target not in after.names:
+            is_alike = after.sheet == before.sheet and len(after.names) == len(before.names)
+            same_place = dict(zip(before.names, after.names, strict=True)) if is_alike else {}
+            return source.with_target(same_place.get(source.target, ""), source.options.task)
+    return source
+
+
+def choose_target(source: Source, name: str | None) -> None:
+    sources.use(source.with_target(name or ""))
+
+
+def target_select(data: Data, place: str, label: str = "Target", **more: Any) -> None:
+    names = {column.name: column.name for column in data.table.columns}
+    select(label, f"{place}_target", names, data.table.target, partial(choose_target, data.source), **more)
+
+
+def target_controls(
+    source: Source, names: Sequence[str], target: str | None, task: Task | None, place: str
+) -> None:
+    def choose_task(chosen: Task | None) -> None:
+        sources.use(_with_target_kept(source.with_overrides(replace(source.options, task=chosen)), source))
+
+    left, right = st.columns(2)
+    with left:
+        st.selectbox(
+            "Target",
+            names,
+            index=None if target is None else 0,
+            placeholder="Choose a column",
+            help="The column that the tree predicts.",
+            **showing(f"{place}.target", target, partial(choose_target, source)),
+        )
+    with right:
+        task_help = "Classes give a classification tree, numbers a regression tree."
+        override(f"{place}.task", "Task", _TASKS, source.options.task, task, choose_task, task_help)
