@@ -21,7 +21,7 @@ from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.explain.forest.experiments import with_noise
 from treetutor.explain.forest.samples import draw_caption, sample_caption, sample_working
 from treetutor.explain.forest.trees import errors_table, root_working
-from treetutor.explain.forest.votes import RED_OR_GREEN, Ballot, ballot_caption, ballot_working
+from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes, ballot_caption, ballot_working
 from treetutor.explain.working import Working
 from treetutor.player.ensembles.members import MemberStory
 from treetutor.player.story import Position
@@ -93,7 +93,7 @@ def test_a_ballot_agrees_with_the_forest_under_both_rules():
     averaged, voted = (forest.with_voting(rule).predict(table.values, 4) for rule in ("average", "majority"))
     assert (averaged != voted).any()
     for row in range(0, table.n_rows, 5):
-        ballot = Ballot.of(forest, table.values, row, 4)
+        ballot = ForestVotes.of(forest, table.values, row, 4)
         assert (ballot.by_average, ballot.by_majority) == (averaged[row], voted[row])
 
 

@@ -9,7 +9,7 @@ import pytest
 from app_running import run_page, words_on
 from treetutor.data.editing.packing import packed
 from treetutor_app.sitemap import PAGES
-from treetutor_app.state.lecture.listing import MOST_LINKS, Stop, read_lecture, write_lecture
+from treetutor_app.state.lecture.listing import MOST_LINKS, LectureLink, read_lecture, write_lecture
 
 IRIS = {"data": "iris"}
 
@@ -17,16 +17,16 @@ IRIS = {"data": "iris"}
 @pytest.mark.parametrize(
     ("line", "stop"),
     [
-        ("/impurity", Stop("", "impurity", {})),
-        ("http://localhost:8501", Stop("", "grow", {})),
-        ("Iris: http://localhost:8501/?data=iris", Stop("Iris", "grow", IRIS)),
-        ("localhost:8501/prune?data=iris#tabs - Iris + 6", Stop("Iris", "prune", IRIS, True, 6)),
-        ("- [Iris](https://trees.example/forest?data=iris)", Stop("Iris", "forest", IRIS)),
-        ("Yes / No\t`/build?data=iris`\t+0", Stop("Yes / No", "build", IRIS, False, 0)),
-        ("붓꽃：/grow?data=iris&lecture=abc&lecture_link=3", Stop("붓꽃", "grow", IRIS)),
-        ("<b>Bold</b> *now* /grow", Stop("<b>Bold</b> *now*", "grow", {})),
-        ("https://class.example/trees/?step=2", Stop("", "grow", {"step": "2"})),
-        ("https://class.example/trees/prune", Stop("", "prune", {})),
+        ("/impurity", LectureLink("", "impurity", {})),
+        ("http://localhost:8501", LectureLink("", "grow", {})),
+        ("Iris: http://localhost:8501/?data=iris", LectureLink("Iris", "grow", IRIS)),
+        ("localhost:8501/prune?data=iris#tabs - Iris + 6", LectureLink("Iris", "prune", IRIS, True, 6)),
+        ("- [Iris](https://trees.example/forest?data=iris)", LectureLink("Iris", "forest", IRIS)),
+        ("Yes / No\t`/build?data=iris`\t+0", LectureLink("Yes / No", "build", IRIS, False, 0)),
+        ("붓꽃：/grow?data=iris&lecture=abc&lecture_link=3", LectureLink("붓꽃", "grow", IRIS)),
+        ("<b>Bold</b> *now* /grow", LectureLink("<b>Bold</b> *now*", "grow", {})),
+        ("https://class.example/trees/?step=2", LectureLink("", "grow", {"step": "2"})),
+        ("https://class.example/trees/prune", LectureLink("", "prune", {})),
     ],
 )
 def test_a_line_is_read_as_people_paste_it(line, stop):

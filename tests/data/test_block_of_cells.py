@@ -100,32 +100,32 @@ def test_a_block_can_be_chosen():
         read_text(delimited(TABLE), block=Block(20, 30, 1, 9))
 
 
-def random_table(chance):
+def random_table(rng):
     """Sorted or not, with missing values, rare labels and empty rows, but nothing that is not data."""
     makers = [
-        lambda: round(chance.gauss(50, 20), 1),
-        lambda: chance.randrange(4),
-        lambda: chance.choice(["red", "green", "blue"]),
-        lambda: chance.choice(["2", "4", "more"]),
-        lambda: f"kind {'abcdefghijklmnopqrstuvwxyz'[min(25, int(chance.expovariate(0.4)))]}",
+        lambda: round(rng.gauss(50, 20), 1),
+        lambda: rng.randrange(4),
+        lambda: rng.choice(["red", "green", "blue"]),
+        lambda: rng.choice(["2", "4", "more"]),
+        lambda: f"kind {'abcdefghijklmnopqrstuvwxyz'[min(25, int(rng.expovariate(0.4)))]}",
     ]
-    columns, missing = chance.choices(makers, k=chance.randint(1, 6)), chance.choice([0, 0, 0.05, 0.3])
+    columns, missing = rng.choices(makers, k=rng.randint(1, 6)), rng.choice([0, 0, 0.05, 0.3])
     rows = [
-        [*(None if chance.random() < missing else make() for make in columns), chance.choice(["yes", "no"])]
-        for _ in range(chance.choice([8, 14, 40, 150]))
+        [*(None if rng.random() < missing else make() for make in columns), rng.choice(["yes", "no"])]
+        for _ in range(rng.choice([8, 14, 40, 150]))
     ]
-    if chance.random() < 0.5:
+    if rng.random() < 0.5:
         rows.sort(key=lambda row: (row[-1], *map(str, row)))
     return [f"name {'abcdefg'[column]}" for column in range(len(rows[0]))], rows
 
 
 @pytest.mark.parametrize("seed", range(100))
 def test_no_row_of_data_is_lost(seed):
-    chance = random.Random(seed)
-    header, rows = random_table(chance)
+    rng = random.Random(seed)
+    header, rows = random_table(rng)
     sheet = [header, *rows]
-    if chance.random() < 0.5:
-        sheet.insert(chance.randrange(2, len(rows) - 2), [])
+    if rng.random() < 0.5:
+        sheet.insert(rng.randrange(2, len(rows) - 2), [])
     as_text = ReadOptions()
     for name in header:
         as_text = as_text.with_column(name, kind="category", used=True)
@@ -171,9 +171,9 @@ def test_a_header_of_several_rows_keeps_every_name(content, names):
 @pytest.mark.parametrize("values", ["01", "xob", ["1", "2", "3", None], ["pro", "con", None]])
 @pytest.mark.parametrize("seed", range(10))
 def test_rows_that_repeat_values_are_no_header(values, seed):
-    chance = random.Random(seed)
-    width = chance.randint(2, 8)
-    rows = [[*chance.choices(values, k=width), chance.choice(["yes", "no"])] for _ in range(40)]
+    rng = random.Random(seed)
+    width = rng.randint(2, 8)
+    rows = [[*rng.choices(values, k=width), rng.choice(["yes", "no"])] for _ in range(40)]
     assert read_table(saved_as_csv(rows)).layout.header_rows in (None, 1)
 
 

@@ -180,7 +180,7 @@ def test_a_path_is_read_or_named_when_missing(tmp_path):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_text_comes_back_as_the_csv_module_wrote_it(seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     labels = [
         "<b>",
         "$x$",
@@ -195,21 +195,21 @@ def test_text_comes_back_as_the_csv_module_wrote_it(seed):
         "men's",
         "맑음",
     ]
-    pools = [chance.sample(labels, 3) for _ in range(chance.randint(2, 5))]
-    rows = [[chance.choice(pool) for pool in pools] for _ in range(30)]
+    pools = [rng.sample(labels, 3) for _ in range(rng.randint(2, 5))]
+    rows = [[rng.choice(pool) for pool in pools] for _ in range(30)]
     header = [f"name {column}" for column in range(len(pools))]
-    quoting = chance.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
-    table = read_text(delimited([header, *rows], chance.choice(",;\t"), quoting=quoting))
+    quoting = rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+    table = read_text(delimited([header, *rows], rng.choice(",;\t"), quoting=quoting))
     assert table.frame.to_numpy().tolist() == rows
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_a_damaged_file_gives_a_table_or_a_message(seed):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     for text in AS_PEOPLE_SAVE_IT.values():
-        content = bytearray(text.encode()[: chance.choice([5, 40, 1000])])
+        content = bytearray(text.encode()[: rng.choice([5, 40, 1000])])
         for _ in range(3):
-            content[chance.randrange(len(content))] = chance.choice(b'",\n\r\0\xff -.')
+            content[rng.randrange(len(content))] = rng.choice(b'",\n\r\0\xff -.')
         try:
             assert read_table(bytes(content)).y.notna().all()
         except TableError as error:

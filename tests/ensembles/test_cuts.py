@@ -10,7 +10,7 @@ from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.settings import AdaBoostSettings
 from treetutor.explain.growing.plain import working_text
 from treetutor.explain.working import work_out
-from treetutor.growing.buffers.tree_builder import NO_ENDS
+from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD
 from treetutor.growing.grower import grow, grow_arrays
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
@@ -84,7 +84,9 @@ def test_compiled_and_interpreted_trees_are_the_same(cuts):
     table = mixed(3, n_rows=50)
     prepared = prepare(table, replace(EXACT, cuts=cuts, max_features=2))
     ways = (grow_arrays.interpreted, grow_arrays.compiled())
-    interpreted, compiled = (Tree(table.schema, way(*prepared, NO_ENDS), "gini").to_dict() for way in ways)
+    interpreted, compiled = (
+        Tree(table.schema, way(*prepared, NO_LEAF_RECORD), "gini").to_dict() for way in ways
+    )
     assert interpreted == compiled
 
 

@@ -12,7 +12,7 @@ from treetutor.ensembles.forest import fit_forest
 from treetutor.ensembles.settings import ForestSettings
 from treetutor.explain.ensembles.result import result_caption, result_working
 from treetutor.explain.ensembles.tally import Tally
-from treetutor.explain.forest.votes import Ballot, ballot_working
+from treetutor.explain.forest.votes import ForestVotes, ballot_working
 
 
 def column_of(text, classes, column):
@@ -46,7 +46,7 @@ def test_forest_and_predict_name_the_winner_of_a_tie_that_is_listed_second(votin
             table, ForestSettings(method="bagging", n_estimators=4, voting=voting, random_state=seed)
         )
         for row, code in enumerate(forest.predict(table.values).astype(int)):
-            votes = ballot_working(Ballot.of(forest, table.values, row, 4)).text
+            votes = ballot_working(ForestVotes.of(forest, table.values, row, 4)).text
             n_ties += check_note(votes, classes, 1, " on votes", classes[code])
             tally = Tally(forest, table.values[:, row])
             check_note(result_working(tally).text, classes, 2, "", classes[code])
@@ -58,7 +58,7 @@ def test_forest_and_predict_name_the_winner_of_a_tie_that_is_listed_second(votin
 def test_classes_that_tie_on_votes_have_rows_however_many_classes_there_are():
     random, classes, n_ties = np.random.default_rng(0), tuple("ABCDEFGHI"), 0
     for _ in range(100):
-        ballot = Ballot(Schema((), "y", classes), random.dirichlet(np.ones(9) * 5, 4))
+        ballot = ForestVotes(Schema((), "y", classes), random.dirichlet(np.ones(9) * 5, 4))
         text = ballot_working(ballot).text
         n_ties += check_note(text, classes, 1, " on votes", classes[ballot.by_majority])
         check_note(text, classes, 2, " on averaged probability", classes[ballot.by_average])
@@ -66,5 +66,5 @@ def test_classes_that_tie_on_votes_have_rows_however_many_classes_there_are():
 
 
 def test_a_narrow_lead_does_not_look_like_a_tie():
-    ballot = Ballot(Schema((), "y", ("No", "Yes")), np.array([[0.4998, 0.5002]]))
+    ballot = ForestVotes(Schema((), "y", ("No", "Yes")), np.array([[0.4998, 0.5002]]))
     assert column_of(ballot_working(ballot).text, ("No", "Yes"), 2) == {"Yes": 0.5002, "No": 0.4998}

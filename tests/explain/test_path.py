@@ -6,7 +6,7 @@ import pytest
 
 from random_tables import random_table
 from treetutor.data.encoded import encode
-from treetutor.explain.predicting.path import Move, RowPath, attributes_by_need
+from treetutor.explain.predicting.path import RowPath, RowRouting, attributes_by_need
 from treetutor.explain.predicting.result import result_caption, result_working
 from treetutor.explain.predicting.steps import visit_caption, visit_working
 from treetutor.growing.settings import Settings
@@ -67,11 +67,13 @@ def test_following_the_steps_by_hand_gives_the_models_prediction(seed, algorithm
         for visit in map(path.visit, path.nodes):
             assert visit.share == pytest.approx(parts[visit.node])
             for child in visit.children:
-                fraction = tree.weight(child) / tree.weight(visit.node) if visit.move == Move.DIVIDED else 1
+                fraction = (
+                    tree.weight(child) / tree.weight(visit.node) if visit.move == RowRouting.DIVIDED else 1
+                )
                 parts[child] = visit.share * fraction
             if not visit.children:
                 mixed = mixed + visit.share * tree.outputs[visit.node]
-            if visit.move in (Move.BY_TEST, Move.BY_SURROGATE):
+            if visit.move in (RowRouting.BY_TEST, RowRouting.BY_SURROGATE):
                 test = tree.tests(visit.node)[visit.test]
                 taken = tree.conditions_of(test, len(tree.children(visit.node)))
                 assert holds(taken[tree.children(visit.node).index(*visit.children)], values[test.attribute])

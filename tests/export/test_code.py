@@ -25,7 +25,7 @@ from treetutor.data.encoded import encode_rows
 from treetutor.export.code import decisions
 from treetutor.export.code.python import tree_python
 from treetutor.export.code.sql import tree_sql
-from treetutor.tree.arrays import Gaps
+from treetutor.tree.arrays import MissingPolicy
 
 
 def python_function(tree):
@@ -141,7 +141,7 @@ def test_thresholds_separate_neighbouring_floats(run, threshold):
 
 
 @in_both_languages
-@pytest.mark.parametrize("gaps", Gaps)
+@pytest.mark.parametrize("gaps", MissingPolicy)
 @pytest.mark.parametrize(("n_splits", "shape"), [(2_400, zigzag), (5_000, halves)], ids=["deep", "bushy"])
 def test_huge_trees_run(run, gaps, n_splits, shape):
     tree = shaped_tree(n_splits, shape, gaps)

@@ -12,7 +12,7 @@ from treetutor.export.code.sql import tree_sql
 from treetutor.export.documents.dot import tree_dot
 from treetutor.export.documents.latex import tree_latex
 from treetutor.export.documents.text import rules_text, tree_text
-from treetutor.tree.arrays import Gaps
+from treetutor.tree.arrays import MissingPolicy
 
 
 def dot_labels(source):
@@ -81,7 +81,12 @@ def wide_tree():
 
 
 @pytest.mark.parametrize(
-    "tree", [shaped_tree(200, zigzag, Gaps.FRACTIONS), shaped_tree(200, halves, Gaps.FRACTIONS), wide_tree()]
+    "tree",
+    [
+        shaped_tree(200, zigzag, MissingPolicy.FRACTIONS),
+        shaped_tree(200, halves, MissingPolicy.FRACTIONS),
+        wide_tree(),
+    ],
 )
 def test_a_tree_cut_into_pieces_loses_no_leaf(tree):
     leaves = [int(number) for number in re.findall(r"\[(\d+)\] .* → ", tree_text(tree))]
@@ -93,12 +98,14 @@ def test_a_tree_cut_into_pieces_loses_no_leaf(tree):
 
 @pytest.mark.parametrize("export", [tree_text, rules_text, tree_dot, tree_latex, tree_python, tree_sql])
 def test_output_grows_in_step_with_a_deep_tree(export):
-    small, large = (len(export(shaped_tree(depth, zigzag, Gaps.FRACTIONS))) for depth in (240, 2_400))
+    small, large = (
+        len(export(shaped_tree(depth, zigzag, MissingPolicy.FRACTIONS))) for depth in (240, 2_400)
+    )
     assert 7 < large / small < 12
 
 
 def test_dot_folds_what_is_past_its_limits():
-    tree = shaped_tree(63, halves, Gaps.FRACTIONS)
+    tree = shaped_tree(63, halves, MissingPolicy.FRACTIONS)
     assert tree_dot(tree).count("->") == 126
     assert tree_dot(tree, max_depth=2).count("30 nodes below") == 4
     assert tree_dot(tree, max_nodes=20).count("->") == 18

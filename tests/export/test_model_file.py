@@ -19,7 +19,7 @@ from treetutor.export.saved.document import SavedFileError
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning
-from treetutor.tree.arrays import Gaps
+from treetutor.tree.arrays import MissingPolicy
 
 VERSION_1 = Path(__file__).parent / "version_1"
 LEARNERS = [
@@ -57,7 +57,9 @@ def test_a_model_opens_with_every_field_as_it_was(settings, pruning, seed):
 
 
 def test_a_very_deep_model_opens():
-    assert reopened(Model(shaped_tree(2_400, zigzag, Gaps.SURROGATES), Settings())).tree.depth == 2_400
+    assert (
+        reopened(Model(shaped_tree(2_400, zigzag, MissingPolicy.SURROGATES), Settings())).tree.depth == 2_400
+    )
 
 
 def test_the_version_1_classifier_still_opens():

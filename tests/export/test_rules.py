@@ -9,7 +9,7 @@ import pytest
 from export.samples import grown, play_tennis, random_table, shaped_tree, some_columns, zigzag
 from treetutor.explain.rules import rules_of
 from treetutor.export.documents.text import rules_text
-from treetutor.tree.arrays import Gaps
+from treetutor.tree.arrays import MissingPolicy
 
 COMPARISONS = {"≤": operator.le, "<": operator.lt, ">": operator.gt, "≥": operator.ge}
 
@@ -61,7 +61,7 @@ def test_printed_conditions_select_the_rows_that_the_figures_describe(algorithm,
 
 
 def test_a_long_path_on_one_attribute_is_one_interval():
-    premises = [rule.premise for rule in rules_of(shaped_tree(2_400, zigzag, Gaps.FRACTIONS))]
+    premises = [rule.premise for rule in rules_of(shaped_tree(2_400, zigzag, MissingPolicy.FRACTIONS))]
     assert premises[:2] == ["x ≤ 0.5", "0.5 < x ≤ 1.5"]
     assert premises[1_200] == "1199.5 < x ≤ 1200.5"
 

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from random_tables import random_table
-from treetutor.growing.buffers.tree_builder import NO_ENDS
+from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD
 from treetutor.growing.grower import grow_arrays
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
@@ -60,7 +60,7 @@ print(working.winner.attribute.name, "numba" in sys.modules)
 def test_an_interpreted_job_that_runs_long_is_started_again_compiled(monkeypatch):
     monkeypatch.setattr(compiling, "_PATIENCE_SECONDS", -1)
     kernel = compiling.Kernel(grow_arrays.interpreted)
-    arguments = (*prepare(random_table(0), Settings()), NO_ENDS)
+    arguments = (*prepare(random_table(0), Settings()), NO_LEAF_RECORD)
     assert len(kernel.sized_for(1)(*arguments).nodes) == len(kernel.interpreted(*arguments).nodes)
     assert kernel.sized_for(1) is kernel.compiled()
 

@@ -7,12 +7,12 @@ from random_tables import random_table
 from treetutor.data.encoded import encode, encode_rows
 from treetutor.explain.working import Working
 from treetutor.growing.buffers import tree_builder
-from treetutor.growing.buffers.tree_builder import NO_ENDS
+from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD
 from treetutor.growing.grower import grow, grow_arrays
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
-from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.candidates import CandidateStatus
 from treetutor.tree.arrays import Stop
 from treetutor.tree.tree import Tree
 from treetutor_app.state.catalogue import load_builtin
@@ -65,7 +65,7 @@ def test_interpreted_and_compiled_growers_agree_to_the_last_bit(algorithm, seed)
     settings = Settings(
         algorithm, max_features=2 if seed % 2 else None, max_leaf_nodes=9 if seed == 2 else None
     )
-    arguments = (*prepare(table, settings), NO_ENDS)
+    arguments = (*prepare(table, settings), NO_LEAF_RECORD)
     plain, compiled = (
         Tree(table.schema, run(*arguments), "") for run in (grow_arrays.interpreted, grow_arrays.compiled())
     )
@@ -140,7 +140,7 @@ def test_attributes_are_drawn_evenly_and_the_working_shows_the_same_draw():
         drawn = [
             c
             for c in Working(Replay(table, settings, tree), 0).by_attribute
-            if c.verdict != Verdict.NOT_OFFERED
+            if c.verdict != CandidateStatus.NOT_OFFERED
         ]
         assert [candidate.attribute for candidate in drawn] == [tree.attribute(0)]
         offered[drawn[0].index] += 1
@@ -190,7 +190,7 @@ def test_a_tree_past_the_memory_limit_is_refused(monkeypatch):
     monkeypatch.setattr(tree_builder, "MOST_TREE_BYTES", 5_000)
     table = table_of({"code": [str(number) for number in range(100)]}, ["a", "b"] * 50)
     with pytest.raises(ValueError, match="would not fit in memory"):
-        grow_arrays.interpreted(*prepare(table, Settings("id3")), NO_ENDS)
+        grow_arrays.interpreted(*prepare(table, Settings("id3")), NO_LEAF_RECORD)
 
 
 @pytest.mark.parametrize("gaps", [False, True])

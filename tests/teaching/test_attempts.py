@@ -9,11 +9,9 @@ from treetutor.teaching.exercises.attempts import Attempt, Effort, Result, read_
 
 @pytest.mark.parametrize("seed", range(20))
 def test_an_attempt_is_read_back_as_it_was(seed):
-    chance = Random(seed)
-    results = [*chance.choices(list(Result), k=chance.randrange(6)), chance.choice([*Result, None])]
-    efforts = [
-        Effort(n_wrong=chance.randrange(9), n_hints=chance.randrange(4), result=one) for one in results
-    ]
+    rng = Random(seed)
+    results = [*rng.choices(list(Result), k=rng.randrange(6)), rng.choice([*Result, None])]
+    efforts = [Effort(n_wrong=rng.randrange(9), n_hints=rng.randrange(4), result=one) for one in results]
     assert read_back(written_down(Attempt("gain-ratio", efforts))) == Attempt("gain-ratio", efforts)
 
 

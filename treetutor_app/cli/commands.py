@@ -25,7 +25,7 @@ from treetutor.text.wording import Caution, listed, quoted
 from treetutor_app.cli import reports
 from treetutor_app.cli.console import deliver, tell
 from treetutor_app.cli.ensemble_options import Ensembling
-from treetutor_app.cli.options import Learning, Out, Reading, flag, with_shared_options
+from treetutor_app.cli.options import Learning, Out, ReadingOptions, flag, with_shared_options
 from treetutor_app.locations import LESSONS_VARIABLE
 
 # Plain help, since Rich would read square brackets as markup.
@@ -66,7 +66,7 @@ def start(
 
 @app.command()
 @with_shared_options
-def inspect(file: File, reading: Reading) -> None:
+def inspect(file: File, reading: ReadingOptions) -> None:
     """Show how a file is read: its columns, and each decision."""
     deliver(reports.description(_read(file, reading)))
 
@@ -75,7 +75,7 @@ def inspect(file: File, reading: Reading) -> None:
 @with_shared_options
 def grow(
     file: File,
-    reading: Reading,
+    reading: ReadingOptions,
     learning: Learning,
     ensembling: Ensembling,
     format: Annotated[str, Option(metavar="|".join(FORMATS), help="What to write.")] = "text",
@@ -105,7 +105,7 @@ def grow(
 @with_shared_options
 def explain(
     file: File,
-    reading: Reading,
+    reading: ReadingOptions,
     learning: Learning,
     ensembling: Ensembling,
     node: Annotated[int, Option(help="The node's number, as grow prints it in square brackets.")] = 0,
@@ -127,7 +127,7 @@ def explain(
 def predict(
     model: Annotated[Path, Argument(help="A saved model, or a table to learn from.")],
     file: File,
-    reading: Reading,
+    reading: ReadingOptions,
     learning: Learning,
     ensembling: Ensembling,
     out: Out = None,
@@ -154,7 +154,7 @@ def worksheet(
         list[str], Option(help=f"One of {_TOPIC_NAMES}. To mix several, put commas between them.")
     ],
     out: Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")],
-    reading: Reading,
+    reading: ReadingOptions,
     file: Annotated[Path | None, Argument(help="Your own table. Default: a generated one.")] = None,
     seed: Annotated[
         int | None, Option(min=0, help="To make an earlier sheet or set again. Default: a fresh secret one.")
@@ -168,7 +168,7 @@ def worksheet(
     topics = [name for given in topic for name in given.replace(",", " ").split()]
     if not topics or set(topics) - set(exercises.TOPICS):
         raise typer.BadParameter(f"choose from {', '.join(exercises.TOPICS)}.", param_hint="--topic")
-    if file is None and reading != Reading():
+    if file is None and reading != ReadingOptions():
         raise ValueError("The options for reading a table need one. Name its file after “worksheet”.")
     table = None if file is None else _read(file, reading)
     seed = worksheets.secret_seed() if seed is None else seed
@@ -188,7 +188,7 @@ def worksheet(
     tell(f"“{out}” now has {written}.", f"The seed is {seed}. Keep it from students: it makes the key too.")
 
 
-def _read(file: Path, reading: Reading) -> Table:
+def _read(file: Path, reading: ReadingOptions) -> Table:
     with _offering_choices(reading):
         table = read_table(file, reading.target, options=reading.options)
     for column in reading.options.columns:
@@ -199,7 +199,7 @@ def _read(file: Path, reading: Reading) -> Table:
     return table
 
 
-def _learn(file: Path, reading: Reading, learning: Learning, ensembling: Ensembling) -> AnyModel:
+def _learn(file: Path, reading: ReadingOptions, learning: Learning, ensembling: Ensembling) -> AnyModel:
     settings = ensembling.for_engine(learning) or learning.for_engine()
     if learning.split_column is not None:
         reading = replace(reading, ignore=[*(reading.ignore or ()), learning.split_column])
@@ -226,7 +226,7 @@ def _one_tree(model: AnyModel, member: int | None) -> Model:
     return model
 
 
-def _open(file: Path, reading: Reading, learning: Learning, ensembling: Ensembling) -> AnyModel:
+def _open(file: Path, reading: ReadingOptions, learning: Learning, ensembling: Ensembling) -> AnyModel:
     from treetutor.export.model_file import open_any_model
 
     is_shaped = learning != Learning() or ensembling != Ensembling()
@@ -248,7 +248,7 @@ def _protect(out: Path | None, *inputs: Path) -> None:
 
 
 @contextmanager
-def _offering_choices(reading: Reading) -> Iterator[None]:
+def _offering_choices(reading: ReadingOptions) -> Iterator[None]:
     try:
         yield
     except AmbiguousTableError as error:

@@ -17,7 +17,7 @@ from treetutor.data.table import Table
 from treetutor.growing.algorithms import (
     AlgorithmName,
     ClassWeight,
-    Criterion,
+    CriterionName,
     GroupingRule,
     RatioRule,
     ThresholdRule,
@@ -55,7 +55,7 @@ def _columns(text: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadingOptions:
     target: Annotated[
         str | None, says("What to predict. Default: the last column that can be.", "COLUMN")
     ] = None
@@ -104,7 +104,7 @@ class Learning:
     """None leaves a choice to the engine."""
 
     algorithm: Annotated[AnyAlgorithm | None, says(f"Default: {Settings.algorithm}.")] = None
-    criterion: Annotated[Criterion | None, says("Default: the algorithm's own.")] = None
+    criterion: Annotated[CriterionName | None, says("Default: the algorithm's own.")] = None
     max_depth: Annotated[int | None, says("Stop at this depth.")] = None
     min_samples_split: Annotated[int | None, says("The fewest rows that may be split.")] = None
     min_samples_leaf: Annotated[int | None, says("The fewest rows in a leaf.")] = None

@@ -28,7 +28,7 @@ from treetutor_app.state.link import Param, one_of
 from treetutor_app.state.study import Data
 
 
-class Model(NamedTuple):
+class ModelChoice(NamedTuple):
     """`chooser` names the param that picks this model on its own page, if that page has several."""
 
     title: str
@@ -47,11 +47,11 @@ class Model(NamedTuple):
 MODEL = Param("model", "tree", one_of(("tree", *ENSEMBLE_PAGES)))
 BY_HAND = "built"
 MODELS = {
-    **{name: Model(one.title, None, "algorithm") for name, one in ALGORITHMS.items()},
-    **{name: Model(title, FOREST, FOREST.named("method")) for name, title in FOREST_NAMES.items()},
-    "adaboost": Model(ADABOOST.title, ADABOOST),
-    "gradient": Model(GRADIENT_BOOSTING.title, GRADIENT_BOOSTING),
-    BY_HAND: Model("My tree"),
+    **{name: ModelChoice(one.title, None, "algorithm") for name, one in ALGORITHMS.items()},
+    **{name: ModelChoice(title, FOREST, FOREST.named("method")) for name, title in FOREST_NAMES.items()},
+    "adaboost": ModelChoice(ADABOOST.title, ADABOOST),
+    "gradient": ModelChoice(GRADIENT_BOOSTING.title, GRADIENT_BOOSTING),
+    BY_HAND: ModelChoice("My tree"),
 }
 _PHRASES = {
     "criterion": "by {}",
@@ -82,7 +82,7 @@ class Slot:
         return Param(f"compare_{self.letter.lower()}", self.first_model, one_of(MODELS))
 
     @property
-    def model(self) -> Model:
+    def model(self) -> ModelChoice:
         return MODELS[self.param.get()]
 
     @property
@@ -160,7 +160,7 @@ class Slot:
         return ", ".join(phrases)
 
 
-def _phrase(name: str, value: object, model: Model) -> str:
+def _phrase(name: str, value: object, model: ModelChoice) -> str:
     words = name.replace("_", " ")
     if isinstance(value, bool):
         return words if value else f"no {words}"
@@ -230,7 +230,7 @@ def predict_with(page: EnsemblePage | None) -> None:
 class Opening(NamedTuple):
     """How the other pages can show a set-up: by these `choices`, and with or without the split of rows."""
 
-    model: Model
+    model: ModelChoice
     choices: dict[str, str]
     keeps_split: bool
 

@@ -37,7 +37,7 @@ def _params(owner: type, **parsers: Any) -> dict[str, Param[Any]]:
 GROWING: dict[str, Param[Any]] = _params(
     Settings,
     algorithm=one_of(get_args(algorithms.AlgorithmName)),
-    criterion=one_of(get_args(algorithms.Criterion)),
+    criterion=one_of(get_args(algorithms.CriterionName)),
     max_depth=Bounded(0, 10_000),
     min_samples_split=Bounded(2, _MOST_ROWS),
     min_samples_leaf=Bounded(1, _MOST_ROWS),

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import streamlit as st
 from pydantic import TypeAdapter
 
-from treetutor.data.editing.edits import Edits, apply_edits, pack, unpack
+from treetutor.data.editing.edits import CellEdits, apply_edits, pack, unpack
 from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions, Task
 from treetutor.data.reader import read_table
@@ -93,7 +93,7 @@ class Source:
     file: File
     target: str = ""
     options: ReadOptions = field(default_factory=ReadOptions)
-    edits: Edits = field(default_factory=Edits)
+    edits: CellEdits = field(default_factory=CellEdits)
     pinned: ReadOptions = field(default_factory=ReadOptions)
 
     @property
@@ -106,7 +106,7 @@ class Source:
 
     @property
     def unedited(self) -> "Source":
-        return replace(self, edits=Edits())
+        return replace(self, edits=CellEdits())
 
     def read(self) -> Table:
         def make() -> Table:
@@ -240,8 +240,8 @@ def _options_text(options: ReadOptions) -> str:
     return _OPTIONS.dump_json(options, exclude_defaults=True).decode()
 
 
-def linked_edits() -> Edits:
-    return unpack(EDITS.get()) if EDITS.get() else Edits()
+def linked_edits() -> CellEdits:
+    return unpack(EDITS.get()) if EDITS.get() else CellEdits()
 
 
 def use(source: Source) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.data.schema import Integers, Schema
 from treetutor.data.table import Table
-from treetutor.growing.by_hand.partial_tree import Building, build
+from treetutor.growing.by_hand.partial_tree import PartialTree, build
 from treetutor.growing.moves import Move
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
@@ -116,7 +116,7 @@ def load_study(data: Data, progress: Progress | None = None, moves: tuple[Move, 
     return shared(digest(key, edits), lambda: _edited(study, edits)) if any(edits) else study
 
 
-def load_building(study: Study, moves: tuple[Move, ...], draft: Move | None = None) -> Building:
+def load_building(study: Study, moves: tuple[Move, ...], draft: Move | None = None) -> PartialTree:
     """These moves on the study's training rows. Each is made once, on top of those before it."""
     learned = study.learned
     plain = replace(learned.settings, moves=())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.c50.classifying import classify
-from treetutor.c50.learner import Builder
+from treetutor.c50.learner import C50Learner
 from treetutor.c50.voting import Voters
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.jit.cancelling import checkpoint
@@ -21,7 +21,7 @@ _WORST_ERROR_RATE = 0.49
 _LEAST_WEIGHT = 0.001
 
 
-class Ballot(NamedTuple):
+class TreeVotes(NamedTuple):
     """One tree's vote on each row."""
 
     classes: Integers
@@ -44,7 +44,7 @@ class BoostedTrees(Voters):
     def prior(self) -> Floats:
         return np.asarray(self.trees[0].outputs[0])
 
-    def ballots(self, values: Floats) -> list[Ballot]:
+    def ballots(self, values: Floats) -> list[TreeVotes]:
         return [self._ballot(tree, values) for tree in self.trees]
 
     def votes(self, values: Floats) -> Floats:
@@ -53,7 +53,7 @@ class BoostedTrees(Voters):
             votes[np.arange(len(votes)), ballot.classes] += ballot.confidences
         return votes
 
-    def _ballot(self, tree: Tree, values: Floats) -> Ballot:
+    def _ballot(self, tree: Tree, values: Floats) -> TreeVotes:
         """The probability is drawn towards the root's by one more row, so a small leaf is less sure."""
         weights = tree.nodes["weight"]
         sizes = np.where(weights > 0, weights, weights[tree.nodes["parent"]])
@@ -61,10 +61,10 @@ class BoostedTrees(Voters):
         shares, size = mixed[:, :-1], mixed[:, -1]
         classes = self.deciding.classes_of(shares)
         probability = shares[np.arange(len(classes)), classes]
-        return Ballot(classes, (size * probability + tree.outputs[0, classes]) / (size + 1))
+        return TreeVotes(classes, (size * probability + tree.outputs[0, classes]) / (size + 1))
 
 
-def boost(builder: Builder, steps: Steps) -> BoostedTrees:
+def boost(builder: C50Learner, steps: Steps) -> BoostedTrees:
     """Fewer trees than were asked for if one is perfect or useless, and just the first if under three."""
     table, n_trials = builder.table, builder.settings.trials
     truth, rows = table.targets.astype(np.int64), np.arange(table.n_rows)
@@ -91,7 +91,7 @@ def boost(builder: Builder, steps: Steps) -> BoostedTrees:
             trees.pop()
             break
         weights = reweigh(weights, classes != truth, given)
-        later = Builder(table.with_weights(weights), builder.settings, builder.pruning, changes, table)
+        later = C50Learner(table.with_weights(weights), builder.settings, builder.pruning, changes, table)
         # A later tree has no held-out rows or folds of its own, so any pruning of it is C5.0's.
         grown = later.grow()
         tree = later.tidy(grown if builder.pruning.method == "none" else later.prune(grown)).tree

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from treetutor.c50.boosting import BoostedTrees, boost
-from treetutor.c50.learner import Builder
+from treetutor.c50.learner import C50Learner
 from treetutor.c50.rules.choosing import make_rule_set
 from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.c50.winnowing import Winnowing, winnow
@@ -23,16 +23,16 @@ def winnowed(plan: Plan) -> tuple[Plan, Winnowing | None]:
 
 
 def prune_as_c50(steps: Steps, plan: Plan) -> Steps:
-    return Builder(plan.table, plan.settings, plan.pruning).prune(steps)
+    return C50Learner(plan.table, plan.settings, plan.pruning).prune(steps)
 
 
 def tidy(steps: Steps, plan: Plan) -> Steps:
-    return Builder(plan.table, plan.settings, plan.pruning).tidy(steps)
+    return C50Learner(plan.table, plan.settings, plan.pruning).tidy(steps)
 
 
 def predictor_from(steps: Steps, plan: Plan) -> Predictor:
     if plan.settings.rules:
         return make_rule_set(steps.tree, plan.table, plan.settings)
     if plan.settings.trials > 1:
-        return boost(Builder(plan.table, plan.settings, plan.pruning), steps)
+        return boost(C50Learner(plan.table, plan.settings, plan.pruning), steps)
     return steps.tree

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from treetutor.c50.pruning.estimates import Estimator, estimator_for
+from treetutor.c50.pruning.estimates import ErrorEstimator, error_estimator_for
 from treetutor.c50.pruning.global_pruning import prune_globally
-from treetutor.c50.pruning.local_pruning import Pruner, prune_locally
+from treetutor.c50.pruning.local_pruning import LocalPruner, prune_locally
 from treetutor.c50.tidying import Merging, with_merged_leaves, with_observed_thresholds
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.costs import cost_matrix, cost_weights, reweighted, weighs_rows
@@ -26,7 +26,7 @@ from treetutor.tree.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
-class Builder:
+class C50Learner:
     """`changes` replaces some of the grower's choices, for the trees of winnowing and boosting.
 
     `whole` is the table before boosting reweighted it, and dropped some of its rows.
@@ -48,9 +48,9 @@ class Builder:
         return self.prepared[1].leaf_ratio > 0
 
     @cached_property
-    def estimator(self) -> Estimator:
+    def estimator(self) -> ErrorEstimator:
         worth = cost_weights(self.table, self.settings.costs)
-        return estimator_for(pessimism_for(self.settings, self.pruning), worth, self.prepared[1])
+        return error_estimator_for(pessimism_for(self.settings, self.pruning), worth, self.prepared[1])
 
     def grow(self) -> Steps:
         grown = grow_by(self.table, self.settings, *self.prepared)
@@ -85,12 +85,12 @@ class Builder:
             return Merging.ALL
         return Merging.ONLY_EMPTY if self.settings.rules or self.is_later_trial else Merging.EMPTY_APART
 
-    def _pruner(self) -> Pruner:
+    def _pruner(self) -> LocalPruner:
         training, choices = self.prepared
         # Growing one branch again could not keep to a limit on the whole tree, nor repeat its draws.
         is_free = self.settings.max_leaf_nodes is None and self.settings.max_features is None
         has_slivers = training.weights[training.weights > 0].min() < choices.least_branch
-        return Pruner(
+        return LocalPruner(
             training=training,
             choices=choices,
             estimator=self.estimator,

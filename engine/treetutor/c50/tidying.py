@@ -7,10 +7,10 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Integers
-from treetutor.splitting.criteria import Measure, impurity
+from treetutor.splitting.criteria import Criterion, impurity
 from treetutor.splitting.merging import FEWEST_LEVELS_TO_GROUP
 from treetutor.tree.arrays import NONE, Stop, TreeArrays
-from treetutor.tree.editing import children_of, draft_of, finish, make_leaf
+from treetutor.tree.editing import children_of, draft_of, make_leaf, tree_from_draft
 from treetutor.tree.tree import Tree
 
 
@@ -53,7 +53,7 @@ def with_merged_leaves(tree: Tree, labels: Integers, merging: Merging) -> Tree:
         for branch, child in enumerate(children_of(node)):
             if draft.nodes[child].n_children:
                 waiting.append((child, possible | {attribute: branches == branch}))
-    return finish(draft, tree)
+    return tree_from_draft(draft, tree)
 
 
 def _merge_children(
@@ -92,4 +92,4 @@ def _gather_into(draft: TreeArrays, place: int, members: list[int]) -> None:
     draft.nodes["parent"][node.first_child : node.first_child + node.n_children] = place
     if len(filled) > 1:
         node.weight, node.stop = draft.tallies[place].sum(), Stop.MERGED
-        node.impurity = impurity(Measure.ENTROPY, draft.tallies[place], node.weight, 0.0)
+        node.impurity = impurity(Criterion.ENTROPY, draft.tallies[place], node.weight, 0.0)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.c50.classifying import count_errors
-from treetutor.c50.learner import Builder
+from treetutor.c50.learner import C50Learner
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.settings import Settings
 from treetutor.growing.weights import Copies
@@ -93,7 +93,7 @@ def _trial_tree(table: EncodedTable, settings: Settings, pruning: Pruning) -> tu
     """Before and after pruning."""
     least = max(float(settings.min_samples_leaf or 0) / 2, FEWEST_CASES)
     changes = {"min_leaf": least, "min_split": 2 * least, "floor_of_average": 0.0, "floor_of_naming": 0.0}
-    builder = Builder(table, settings, replace(pruning, global_pruning=False), changes)
+    builder = C50Learner(table, settings, replace(pruning, global_pruning=False), changes)
     steps = builder.grow()
     return steps.tree, builder.tidy(builder.prune(steps), moves_thresholds=False).tree
 

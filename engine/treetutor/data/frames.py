@@ -36,7 +36,7 @@ def with_text_read(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Column]]:
         return frame, []
     with _as_raw_table(texts) as raw:
         read = read_together(
-            raw, lambda cells, habits: ColumnReader(cells, raw, ReadOptions(), habits).read()
+            raw, lambda cells, conventions: ColumnReader(cells, raw, ReadOptions(), conventions).read()
         )
     measured = [converted for converted in read.values() if converted.column.kind != "category"]
     frame, places = frame.copy(deep=False), {str(name): place for place, name in enumerate(frame.columns)}

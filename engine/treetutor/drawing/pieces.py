@@ -19,7 +19,7 @@ class Piece(NamedTuple):
     shown: dict[int, range]
 
 
-class Visit(NamedTuple):
+class PieceNode(NamedTuple):
     """A node of a piece. `depth` counts from the piece's root, which alone has no condition."""
 
     node: int
@@ -43,7 +43,7 @@ def top_piece(tree: Tree, root: int, children: range, max_depth: float, max_node
     return Piece(root, shown)
 
 
-def pieces(tree: Tree, max_depth: int, max_nodes: int | None = None) -> Iterator[list[Visit]]:
+def pieces(tree: Tree, max_depth: int, max_nodes: int | None = None) -> Iterator[list[PieceNode]]:
     """The whole tree. Each folded node is the root of a later piece, or of several if it is very wide."""
     roots = deque([0])
     while roots:
@@ -99,10 +99,10 @@ def _by_interest(tree: Tree, centre: int) -> Iterator[list[int]]:
             heapq.heappush(waiting, (depth + 1, -tree.weight(child), child))
 
 
-def walk_piece(tree: Tree, piece: Piece) -> list[Visit]:
+def walk_piece(tree: Tree, piece: Piece) -> list[PieceNode]:
     """Each node before its children."""
     visits = []
-    waiting = [Visit(piece.root, 0, None, True, False)]
+    waiting = [PieceNode(piece.root, 0, None, True, False)]
     while waiting:
         visit = waiting.pop()
         visits.append(visit)
@@ -111,5 +111,5 @@ def walk_piece(tree: Tree, piece: Piece) -> list[Visit]:
             for child in reversed(children):
                 is_folded = not tree.is_leaf(child) and child not in piece.shown
                 condition = conditions[child - first]
-                waiting.append(Visit(child, visit.depth + 1, condition, child == children[-1], is_folded))
+                waiting.append(PieceNode(child, visit.depth + 1, condition, child == children[-1], is_folded))
     return visits

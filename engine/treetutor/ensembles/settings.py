@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from treetutor.data.schema import Schema
 from treetutor.ensembles.rare_categories import MinCategoryRows
-from treetutor.growing.algorithms import ClassWeight, Criterion, CutRule
+from treetutor.growing.algorithms import ClassWeight, CriterionName, CutRule
 from treetutor.growing.settings import Settings, require_at_least, require_one_of
 from treetutor.splitting.random_numbers import seed_at
 
@@ -28,7 +28,7 @@ HIGHEST_LEARNING_RATE = 10.0
 class MemberSettings:
     """What every method passes on to its trees, which are CART without surrogates."""
 
-    criterion: Criterion | None = None
+    criterion: CriterionName | None = None
     max_depth: int | None = None
     min_samples_split: int = 2  # extra-trees' n_min
     min_samples_leaf: int = 1

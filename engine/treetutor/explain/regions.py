@@ -7,7 +7,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Records
-from treetutor.tree.arrays import Gaps
+from treetutor.tree.arrays import MissingPolicy
 from treetutor.tree.tree import Tree, decide
 
 _MOST_CELLS_ALONG = {1: 2000, 2: 130}
@@ -30,7 +30,7 @@ class Regions:
     is_exact: bool
 
 
-class Grid:
+class RegionGrid:
     """A row at the centre of each cell. Off the axes, every row has the values `elsewhere`."""
 
     def __init__(
@@ -82,12 +82,14 @@ def attributes_by_use(*trees: Tree) -> list[int]:
 
 
 def find_regions(tree: Tree, table: EncodedTable, axes: tuple[int, ...]) -> Regions:
-    grid = Grid([tree], table, axes, np.full(len(tree.schema.attributes), np.nan))
+    grid = RegionGrid([tree], table, axes, np.full(len(tree.schema.attributes), np.nan))
 
     # An attribute off the axes must blend its branches, not be guessed by a surrogate or the larger side.
     nodes = tree.nodes.copy()
     nodes["n_tests"] = np.minimum(nodes["n_tests"], 1)
-    blending = Tree(tree.schema, tree.arrays._replace(nodes=nodes, gaps=Gaps.FRACTIONS), tree.measure)
+    blending = Tree(
+        tree.schema, tree.arrays._replace(nodes=nodes, gaps=MissingPolicy.FRACTIONS), tree.measure
+    )
     return grid.regions(blending.predict_outputs(grid.values))
 
 

@@ -11,7 +11,7 @@ from treetutor.data.schema import Attribute, Floats, Integers
 from treetutor.growing.moves import move_at
 from treetutor.growing.replay import Examination, Replay
 from treetutor.properties import cached_property
-from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Ranking
 from treetutor.splitting.criteria import impurity
 from treetutor.tree.arrays import NONE, Stop
@@ -67,7 +67,7 @@ class Candidate:
 
     index: int
     attribute: Attribute
-    verdict: Verdict
+    verdict: CandidateStatus
     gain: float
     penalty: float
     split_information: float
@@ -79,7 +79,7 @@ class Candidate:
 
     @property
     def has_split(self) -> bool:
-        return self.verdict <= Verdict.PENALISED
+        return self.verdict <= CandidateStatus.PENALISED
 
 
 class Working:
@@ -169,15 +169,17 @@ class Working:
         """The others that score as well as the winner."""
         if self.winner is None:
             return []
-        floor = self.winner.score - self.examination.sample.tolerance
-        return [one for one in self.candidates[1:] if one.verdict == Verdict.VALID and one.score >= floor]
+        floor = self.winner.score - self.examination.stats.tolerance
+        return [
+            one for one in self.candidates[1:] if one.verdict == CandidateStatus.VALID and one.score >= floor
+        ]
 
     @cached_property
     def top_score(self) -> float:
         """Of any split, whether or not it may win."""
         return max((one.score for one in self.candidates if one.has_split), default=0.0)
 
-    def any_is(self, verdict: Verdict) -> bool:
+    def any_is(self, verdict: CandidateStatus) -> bool:
         return any(candidate.verdict == verdict for candidate in self.by_attribute)
 
     def cut_gains(self, index: int) -> tuple[Floats, Floats]:
@@ -249,16 +251,16 @@ class Working:
         return pd.DataFrame.from_dict(records, orient="index", columns=columns).rename_axis("attribute")
 
     def _verdict_name(self, candidate: Candidate) -> str:
-        if candidate.verdict == Verdict.BELOW_AVERAGE and self.has_floor:
+        if candidate.verdict == CandidateStatus.BELOW_AVERAGE and self.has_floor:
             return "below floor"
         return candidate.verdict.name.lower().replace("_", " ")
 
     def _candidate(self, index: int) -> Candidate:
         record = self.examination.candidates[index].item()
         found = dict(zip(self.examination.candidates.dtype.names or (), record, strict=True))
-        verdict = Verdict(found["verdict"])
+        verdict = CandidateStatus(found["verdict"])
         figures = {name: found[name] for name in ("gain", "penalty", "split_information", "score")}
-        if verdict > Verdict.PENALISED:
+        if verdict > CandidateStatus.PENALISED:
             figures = dict.fromkeys(figures, math.nan)
         elif abs(figures["gain"]) <= _NOISE * self.totals.impurity:
             figures |= {"gain": 0.0, "score": 0.0}
@@ -281,7 +283,7 @@ class Working:
         return self._total_up(attribute, level_conditions(attribute, groups.tolist(), n_branches), branches)
 
     def _total_up(self, attribute: Attribute, conditions: list[Condition], branches: Integers) -> Split:
-        sample, n_slots = self.examination.sample, self.replay.training.n_slots
+        sample, n_slots = self.examination.stats, self.replay.training.n_slots
         # Bin 0 takes the rows that lack the value.
         bins, n_bins = branches + 1, len(conditions) + 1
         weights = np.bincount(bins, sample.weights, n_bins)
@@ -302,7 +304,7 @@ class Working:
             measured = 0.0
         if not self.schema.is_regression:
             return Totals(float(weight), tuple(tally.tolist()), math.nan, measured)
-        mean = self.examination.sample.mean + (tally[0] / weight if weight else 0.0)
+        mean = self.examination.stats.mean + (tally[0] / weight if weight else 0.0)
         return Totals(float(weight), (), float(mean), measured)
 
 

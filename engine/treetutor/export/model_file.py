@@ -15,9 +15,9 @@ from treetutor.export.saved.class_labels import open_label, saved_label
 from treetutor.export.saved.document import (
     MAX_SAVED_BYTES,
     MODEL,
-    Header,
-    Part,
+    FileHeader,
     SavedFileError,
+    SavedRecord,
     damaged,
     header,
     open_document,
@@ -30,7 +30,7 @@ from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Pruning
 
 
-class _Target(Part):
+class _Target(SavedRecord):
     name: str
     classes: tuple[str, ...]
     labels: tuple[JsonValue, ...] = ()
@@ -40,13 +40,13 @@ class _Target(Part):
         return tuple(map(open_label, self.labels))
 
 
-class _Kind(Header):
+class _Kind(FileHeader):
     model_config = ConfigDict(extra="ignore")
 
     kind: Literal["tree", "ensemble"]
 
 
-class _AnyModelFile(Header):
+class _AnyModelFile(FileHeader):
     kind: str
     target: _Target
     attributes: tuple[Attribute, ...]

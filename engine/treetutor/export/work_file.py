@@ -11,7 +11,15 @@ from treetutor.data.formats.source import Source
 from treetutor.data.limits import MAX_FILE_BYTES
 from treetutor.data.options import ReadOptions
 from treetutor.data.saved_reading import READING_OF_0_3, SavedReading
-from treetutor.export.saved.document import WORK, Header, Part, damaged, header, open_document, to_json
+from treetutor.export.saved.document import (
+    WORK,
+    FileHeader,
+    SavedRecord,
+    damaged,
+    header,
+    open_document,
+    to_json,
+)
 
 _MOST_SETTINGS = 1_000
 _LONGEST_SETTING = 1_000_000
@@ -58,20 +66,20 @@ class Work:
 _Setting = Annotated[str, Field(max_length=_LONGEST_SETTING)]
 
 
-class _Table(Part):
+class _Table(SavedRecord):
     built_in: str | None = None
     name: str | None = None
     base64: bytes | None = Field(None, max_length=MAX_FILE_BYTES)
 
 
-class _SecondFile(Part):
+class _SecondFile(SavedRecord):
     name: str
     options: ReadOptions
     pinned: ReadOptions = ReadOptions()
     base64: bytes = Field(max_length=MAX_FILE_BYTES)
 
 
-class _WorkFile(Header):
+class _WorkFile(FileHeader):
     target: str | None
     options: ReadOptions
     settings: dict[_Setting, _Setting] = Field(max_length=_MOST_SETTINGS)

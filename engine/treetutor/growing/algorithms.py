@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from treetutor.splitting.choices import Categories, Placement, Ranking
-from treetutor.tree.arrays import Gaps
+from treetutor.tree.arrays import MissingPolicy
 
 AlgorithmName = Literal["id3", "c45", "c50", "cart"]
-Criterion = Literal["entropy", "gain_ratio", "gini", "error", "variance"]
+CriterionName = Literal["entropy", "gain_ratio", "gini", "error", "variance"]
 ThresholdRule = Literal["midpoint", "observed", "strict"]
 RatioRule = Literal["plain", "above_average"]
 ZeroGainRule = Literal["split", "stop"]
@@ -19,9 +19,9 @@ ClassWeight = Literal["balanced"]
 @dataclass(frozen=True)
 class Algorithm:
     title: str
-    criterion: Criterion
+    criterion: CriterionName
     categories: Categories
-    gaps: Gaps
+    gaps: MissingPolicy
     threshold: ThresholdRule = "midpoint"
     ratio_rule: RatioRule = "plain"
     zero_gain: ZeroGainRule = "split"
@@ -49,13 +49,13 @@ class Algorithm:
 
 ALGORITHMS: dict[AlgorithmName, Algorithm] = {
     # Mitchell's, with C4.5's thresholds and fractional rows for the tables that it was not made for.
-    "id3": Algorithm("ID3", "entropy", Categories.BRANCH_EACH, Gaps.FRACTIONS),
+    "id3": Algorithm("ID3", "entropy", Categories.BRANCH_EACH, MissingPolicy.FRACTIONS),
     # Release 8, as Weka's J48.
     "c45": Algorithm(
         "C4.5",
         "gain_ratio",
         Categories.BRANCH_EACH_IF_TWO_FILL,
-        Gaps.FRACTIONS,
+        MissingPolicy.FRACTIONS,
         threshold="observed",
         ratio_rule="above_average",
         zero_gain="stop",
@@ -72,7 +72,7 @@ ALGORITHMS: dict[AlgorithmName, Algorithm] = {
         "C5.0",
         "gain_ratio",
         Categories.MERGED_GROUPS,
-        Gaps.FRACTIONS,
+        MissingPolicy.FRACTIONS,
         zero_gain="stop",
         min_samples_leaf=2,
         guards_thresholds=True,
@@ -88,5 +88,5 @@ ALGORITHMS: dict[AlgorithmName, Algorithm] = {
         has_c50_steps=True,
     ),
     # scikit-learn's defaults, with rpart's handling of categories and gaps.
-    "cart": Algorithm("CART", "gini", Categories.BEST_SUBSET, Gaps.SURROGATES),
+    "cart": Algorithm("CART", "gini", Categories.BEST_SUBSET, MissingPolicy.SURROGATES),
 }

@@ -9,7 +9,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Schema
-from treetutor.splitting.criteria import Measure, impurity
+from treetutor.splitting.criteria import Criterion, impurity
 from treetutor.tree.deciding import Deciding
 from treetutor.tree.tree import Tree
 
@@ -69,5 +69,5 @@ def reweighted(tree: Tree, factors: Floats, deciding: Deciding) -> Tree:
     """The tree with each class's counts multiplied: from rows to weights by cost, or back."""
     nodes, tallies = tree.nodes.copy(), tree.arrays.tallies * factors
     nodes["weight"] = tallies.sum(axis=1)
-    nodes["impurity"] = [impurity(Measure.ENTROPY, tally, tally.sum(), 0.0) for tally in tallies]
+    nodes["impurity"] = [impurity(Criterion.ENTROPY, tally, tally.sum(), 0.0) for tally in tallies]
     return replace(tree, arrays=tree.arrays._replace(nodes=nodes, tallies=tallies), deciding=deciding)

@@ -7,27 +7,34 @@ from treetutor.data.schema import Integers
 from treetutor.growing.buffers.frontier import (
     UNSCORED,
     Frontier,
-    join,
     new_frontier,
     next_rows,
-    next_waiting,
+    peek,
+    pop,
+    push,
     repacked,
+    requeue,
     reserve,
-    take_next,
     using_up,
-    wait_again,
 )
-from treetutor.growing.buffers.row_buffer import Routes, Shelf, count_rows, deal, new_routes, rows_on
+from treetutor.growing.buffers.row_buffer import (
+    Routes,
+    RowBuffer,
+    count_rows,
+    new_routes,
+    partition_rows,
+    rows_in_buffer,
+)
 from treetutor.growing.buffers.tree_builder import (
-    NO_ENDS,
-    Sapling,
-    harvest,
-    has_room_to_split,
-    plant,
-    record_ends,
+    NO_LEAF_RECORD,
+    TreeBuilder,
+    finish,
+    has_capacity_to_split,
+    new_builder,
+    record_leaf_of_rows,
     record_split,
     record_totals,
-    with_room_to_split,
+    with_capacity_to_split,
 )
 from treetutor.growing.partition import plan_routes, root_rows
 from treetutor.growing.settings import Settings
@@ -42,14 +49,21 @@ from treetutor.jit.compiling import (
     jitable_in_place,
     without_enums,
 )
-from treetutor.splitting.best_split import find_winner
+from treetutor.splitting.best_split import best_split
 from treetutor.splitting.candidates import Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
 from treetutor.splitting.choices import Choices, Surrogates
-from treetutor.splitting.criteria import Measure
+from treetutor.splitting.criteria import Criterion
 from treetutor.splitting.histograms import count_children, is_worth_subtracting
-from treetutor.splitting.rows import NodeRows, Training, Tray, gather_on, has_no_weights, new_tray
-from treetutor.tree.arrays import NONE, Gaps, Record, Stop, TreeArrays
+from treetutor.splitting.rows import (
+    NodeRows,
+    StatsBuffers,
+    Training,
+    has_no_weights,
+    new_stats_buffers,
+    node_stats_in,
+)
+from treetutor.tree.arrays import NONE, MissingPolicy, Record, Stop, TreeArrays
 from treetutor.tree.tree import Tree
 
 
@@ -58,8 +72,8 @@ class Grower(NamedTuple):
 
     training: Training
     choices: Choices
-    tray: Tray
-    room: Workspace
+    stats_buffers: StatsBuffers
+    workspace: Workspace
     routes: Routes
 
 
@@ -72,100 +86,113 @@ def grow(table: EncodedTable, settings: Settings, surrogates: Surrogates | None 
 
 
 def grow_by(
-    table: EncodedTable, settings: Settings, training: Training, choices: Choices, ends: Integers = NO_ENDS
+    table: EncodedTable,
+    settings: Settings,
+    training: Training,
+    choices: Choices,
+    leaf_of_row: Integers = NO_LEAF_RECORD,
 ) -> Tree:
     """For a caller that has changed what `prepare` gave it."""
-    arrays = run_grower(training, without_enums(choices), ends)
+    arrays = run_grower(training, without_enums(choices), leaf_of_row)
     deciding = deciding_for(table.schema, settings, arrays.tallies[0])
     counts = 1.0 if table.repeats is None else table.repeats
     is_weighted = bool(((training.weights != 0) & (training.weights != counts)).any())
-    return Tree(table.schema, arrays, Measure(choices.measure).name.lower(), deciding, is_weighted)
+    return Tree(table.schema, arrays, Criterion(choices.measure).name.lower(), deciding, is_weighted)
 
 
-def run_grower(training: Training, choices: Choices, ends: Integers) -> TreeArrays:
-    return grow_arrays.sized_for(training.values.size)(training, choices, ends)
+def run_grower(training: Training, choices: Choices, leaf_of_row: Integers) -> TreeArrays:
+    return grow_arrays.sized_for(training.values.size)(training, choices, leaf_of_row)
 
 
 @Kernel
-def grow_arrays(training: Training, choices: Choices, ends: Integers) -> TreeArrays:
-    return harvest(grow_on(plant(training, choices, ends), 0, root_rows(training), training, choices))
+def grow_arrays(training: Training, choices: Choices, leaf_of_row: Integers) -> TreeArrays:
+    return finish(
+        grow_on(new_builder(training, choices, leaf_of_row), 0, root_rows(training), training, choices)
+    )
 
 
 @jitable
-def grow_on(sapling: Sapling, top: int, at: NodeRows, training: Training, choices: Choices) -> Sapling:
+def grow_on(
+    builder: TreeBuilder, top: int, node_rows: NodeRows, training: Training, choices: Choices
+) -> TreeBuilder:
     """Grow from the node `top`, which holds these rows. If it has a split already, it keeps it."""
-    n_rows, is_unweighted = len(at.rows), has_no_weights(training, choices)
+    n_rows, is_unweighted = len(node_rows.rows), has_no_weights(training, choices)
     # Only counts of whole rows can be subtracted exactly, as they must be for an empty bin to show.
-    room = new_workspace(training, choices, n_rows, is_unweighted)
-    most_branches = max(2, len(room.level_weights))
-    tray, routes = new_tray(training, choices, at, is_unweighted), new_routes(n_rows, most_branches)
-    grower = Grower(training, choices, tray, room, routes)
-    frontier = new_frontier(top, at, most_branches, choices.gaps == Gaps.SURROGATES)
+    workspace = new_workspace(training, choices, n_rows, is_unweighted)
+    most_branches = max(2, len(workspace.level_weights))
+    stats_buffers, routes = (
+        new_stats_buffers(training, choices, node_rows, is_unweighted),
+        new_routes(n_rows, most_branches),
+    )
+    grower = Grower(training, choices, stats_buffers, workspace, routes)
+    frontier = new_frontier(top, node_rows, most_branches, choices.gaps == MissingPolicy.SURROGATES)
     cells = 0
     while frontier.filled[0].waiting:
-        sapling, frontier = with_room_to_split(sapling, training, most_branches), repacked(frontier)
-        cells += grow_while_there_is_room(grower, sapling, frontier)
+        builder, frontier = with_capacity_to_split(builder, training, most_branches), repacked(frontier)
+        cells += grow_while_there_is_room(grower, builder, frontier)
         if cells >= CELLS_BETWEEN_CHECKPOINTS:
             cells = 0
             if is_called_off():
                 break
-    return sapling
+    return builder
 
 
 @jitable_borrowing
-def grow_while_there_is_room(grower: Grower, sapling: Sapling, frontier: Frontier) -> int:
+def grow_while_there_is_room(grower: Grower, builder: TreeBuilder, frontier: Frontier) -> int:
     """The textbook's loop. It allocates nothing, which would cost a small node more than its search.
 
     Returns how many cells it has read, and pauses after very many.
     """
-    training, choices, tray, room, routes = grower
-    tree, filled, cells = sapling.tree, sapling.filled[0], 0
-    while frontier.filled[0].waiting and has_room_to_split(sapling, training, len(routes.shares)):
+    training, choices, stats_buffers, workspace, routes = grower
+    tree, filled, cells = builder.tree, builder.filled[0], 0
+    while frontier.filled[0].waiting and has_capacity_to_split(builder, training, len(routes.shares)):
         give_way_if_slow()
-        waiting, at = next_waiting(frontier), next_rows(frontier)
+        waiting, node_rows = peek(frontier), next_rows(frontier)
         index, node = int(waiting.node), tree.nodes[waiting.node]
         if not node.n_children:
-            sample = gather_on(tray, training, choices, at)
-            stop, winner = stop_before_search(choices, sample, node.depth), NONE
+            stats = node_stats_in(stats_buffers, training, choices, node_rows)
+            stop, winner = stop_before_search(choices, stats, node.depth), NONE
             if stop == Stop.NOT_STOPPED:
-                winner = find_winner(training, choices, sample, index, room)
-                if choices.max_leaves and winner != NONE and waiting.urgency == UNSCORED and index > 0:
+                winner = best_split(training, choices, stats, index, workspace)
+                if choices.max_leaves and winner != NONE and waiting.priority == UNSCORED and index > 0:
                     # Best-first growth goes where most impurity can be removed.
-                    urgency = room.candidates[winner].gain * sample.weight
-                    wait_again(frontier, urgency, tree.nodes[node.parent].first_child)
+                    priority = workspace.candidates[winner].gain * stats.weight
+                    requeue(frontier, priority, tree.nodes[node.parent].first_child)
                     continue
-                stop = stop_after_search(choices, sample, winner, room, filled.leaves)
+                stop = stop_after_search(choices, stats, winner, workspace, filled.leaves)
 
             node.stop, node.turn = stop.value, filled.nodes - frontier.filled[0].waiting
-            record_totals(tree, index, choices, sample)
+            record_totals(tree, index, choices, stats)
             if stop != Stop.NOT_STOPPED:
-                record_ends(sapling, index, at.rows)
-                take_next(frontier)
+                record_leaf_of_rows(builder, index, node_rows.rows)
+                pop(frontier)
                 continue
-            record_split(sapling, index, training, choices, sample, winner, room)
-        cells += len(at.rows) * len(training.values) + len(room.groups)
-        if not hand_down(grower, tree, frontier, node, at) or cells >= CELLS_BETWEEN_CHECKPOINTS:
+            record_split(builder, index, training, choices, stats, winner, workspace)
+        cells += len(node_rows.rows) * len(training.values) + len(workspace.groups)
+        if not split_node(grower, tree, frontier, node, node_rows) or cells >= CELLS_BETWEEN_CHECKPOINTS:
             break
     return cells
 
 
 @jitable_in_place
-def hand_down(grower: Grower, tree: TreeArrays, frontier: Frontier, node: Record, at: NodeRows) -> bool:
+def split_node(
+    grower: Grower, tree: TreeArrays, frontier: Frontier, node: Record, node_rows: NodeRows
+) -> bool:
     """The node's children take its place in the frontier. Returns False if that has no room for them."""
     choices, routes, test = grower.choices, grower.routes, tree.tests[node.first_test]
-    plan_routes(grower.training, tree, node, at, routes)
+    plan_routes(grower.training, tree, node, node_rows, routes)
     start = reserve(frontier, node, routes.starts[node.n_children])
     if start == NONE:
         return False
-    n_lists = len(at.ordered) if node.depth + 1 < choices.max_depth else 0
-    deal(at, routes, int(node.n_children), n_lists, frontier.shelf, start)
-    if is_worth_subtracting(grower.room.histograms, node.depth + 1, len(at.rows)):
-        count_ahead(grower, int(next_waiting(frontier).node), node, at, frontier.shelf, start)
-    used = take_next(frontier)
+    n_lists = len(node_rows.ordered) if node.depth + 1 < choices.max_depth else 0
+    partition_rows(node_rows, routes, int(node.n_children), n_lists, frontier.row_buffer, start)
+    if is_worth_subtracting(grower.workspace.histograms, node.depth + 1, len(node_rows.rows)):
+        count_ahead(grower, int(peek(frontier).node), node, node_rows, frontier.row_buffer, start)
+    used = pop(frontier)
     if branches_on_each_value(choices) and test.first_level != NONE:
         used = using_up(frontier, used, test.attribute)
     for branch in range(node.n_children - 1, -1, -1):
-        join(
+        push(
             frontier,
             node.first_child + branch,
             start + routes.starts[branch],
@@ -176,13 +203,15 @@ def hand_down(grower: Grower, tree: TreeArrays, frontier: Frontier, node: Record
 
 
 @jitable_borrowing
-def count_ahead(grower: Grower, index: int, node: Record, at: NodeRows, shelf: Shelf, start: int) -> None:
+def count_ahead(
+    grower: Grower, index: int, node: Record, node_rows: NodeRows, row_buffer: RowBuffer, start: int
+) -> None:
     """In boosting, both children's histograms come from the rows of the smaller alone."""
-    training, choices, tray, room, routes = grower
+    training, choices, stats_buffers, workspace, routes = grower
     sizes = count_rows(routes, 0), count_rows(routes, 1)
     # Rows with a gap stay behind if the two sides are equally large.
-    if sizes[0] + sizes[1] == len(at.rows):
+    if sizes[0] + sizes[1] == len(node_rows.rows):
         branch = int(sizes[1] < sizes[0])
-        smaller = rows_on(shelf, start + routes.starts[branch], sizes[branch], 0, at.used)
-        sample = gather_on(tray, training, choices, smaller)
-        count_children(training, sample, branch, index, node, room.histograms)
+        smaller = rows_in_buffer(row_buffer, start + routes.starts[branch], sizes[branch], 0, node_rows.used)
+        stats = node_stats_in(stats_buffers, training, choices, smaller)
+        count_children(training, stats, branch, index, node, workspace.histograms)

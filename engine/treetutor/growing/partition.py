@@ -9,18 +9,18 @@ from treetutor.growing.buffers.row_buffer import (
     EVERY_BRANCH,
     Routes,
     count_rows,
-    deal,
     new_routes,
-    new_shelf,
+    new_row_buffer,
     number_halves,
     number_rows,
-    rows_on,
+    partition_rows,
+    rows_in_buffer,
 )
 from treetutor.jit.compiling import jitable, jitable_in_place, unsigned
 from treetutor.splitting.candidates import clear
 from treetutor.splitting.rows import NodeRows, Training
 from treetutor.splitting.thresholds import count_known
-from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
+from treetutor.tree.arrays import NONE, MissingPolicy, Record, TreeArrays
 from treetutor.tree.routing import branch_at_node, branch_by_test, branch_by_threshold
 
 
@@ -48,67 +48,86 @@ def root_rows(training: Training) -> NodeRows:
 
 @jitable
 def partition(
-    training: Training, tree: TreeArrays, node: Record, at: NodeRows, uses_up: bool, keeps_order: bool
+    training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, uses_up: bool, keeps_order: bool
 ) -> list[NodeRows]:
     """`uses_up` bars a tested category further down. Children that will not be searched need no order."""
-    routes, used = new_routes(len(at.rows), node.n_children), at.used
-    plan_routes(training, tree, node, at, routes)
+    routes, used = new_routes(len(node_rows.rows), node.n_children), node_rows.used
+    plan_routes(training, tree, node, node_rows, routes)
     if uses_up and tree.tests[node.first_test].first_level != NONE:
         used = used.copy()
         used[tree.tests[node.first_test].attribute] = True
-    return children_by(routes, at, int(node.n_children), used, len(at.ordered) if keeps_order else 0)
+    return children_by(
+        routes, node_rows, int(node.n_children), used, len(node_rows.ordered) if keeps_order else 0
+    )
 
 
 @jitable
-def children_by(routes: Routes, at: NodeRows, n_branches: int, used: Flags, n_lists: int) -> list[NodeRows]:
-    shelf = new_shelf(routes.starts[n_branches], n_lists, at, False)
-    deal(at, routes, n_branches, n_lists, shelf, 0)
+def children_by(
+    routes: Routes, node_rows: NodeRows, n_branches: int, used: Flags, n_lists: int
+) -> list[NodeRows]:
+    row_buffer = new_row_buffer(routes.starts[n_branches], n_lists, node_rows, False)
+    partition_rows(node_rows, routes, n_branches, n_lists, row_buffer, 0)
     children = []
     for branch in range(n_branches):
-        children.append(rows_on(shelf, routes.starts[branch], count_rows(routes, branch), n_lists, used))
+        children.append(
+            rows_in_buffer(row_buffer, routes.starts[branch], count_rows(routes, branch), n_lists, used)
+        )
     return children
 
 
 @jitable_in_place
-def plan_routes(training: Training, tree: TreeArrays, node: Record, at: NodeRows, routes: Routes) -> None:
-    branches = routes.branches[: len(at.rows)]
-    ask_split(training, tree, node, at, branches)
-    if node.n_children == 2 and number_halves(routes, len(at.rows)):
+def plan_routes(
+    training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, routes: Routes
+) -> None:
+    branches = routes.branches[: len(node_rows.rows)]
+    ask_split(training, tree, node, node_rows, branches)
+    if node.n_children == 2 and number_halves(routes, len(node_rows.rows)):
         return
-    assign_unknown(training, tree, node, at, branches, routes.shares[: node.n_children])
-    if not (tree.gaps == Gaps.SURROGATES and node.n_children == 2 and number_halves(routes, len(at.rows))):
-        number_rows(routes, len(at.rows), int(node.n_children))
+    assign_unknown(training, tree, node, node_rows, branches, routes.shares[: node.n_children])
+    if not (
+        tree.gaps == MissingPolicy.SURROGATES
+        and node.n_children == 2
+        and number_halves(routes, len(node_rows.rows))
+    ):
+        number_rows(routes, len(node_rows.rows), int(node.n_children))
 
 
 @jitable_in_place
-def ask_split(training: Training, tree: TreeArrays, node: Record, at: NodeRows, branches: Integers) -> None:
+def ask_split(
+    training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, branches: Integers
+) -> None:
     """Fill in each row's branch, or NONE."""
     test = tree.tests[node.first_test]
     column, first_high = training.values[test.attribute], first_bin_above(training, test)
-    if test.first_level == NONE and len(at.ordered):
-        ask_in_order(tree, test, column, at, at.ordered[training.order_index[test.attribute]], branches)
+    if test.first_level == NONE and len(node_rows.ordered):
+        ask_in_order(
+            tree, test, column, node_rows, node_rows.ordered[training.order_index[test.attribute]], branches
+        )
     elif first_high != NONE:
-        ask_by_bin(training, int(test.attribute), first_high, at, branches)
+        ask_by_bin(training, int(test.attribute), first_high, node_rows, branches)
     elif test.first_level == NONE and not tree.strict:
         threshold, low_branch = test.threshold, int(test.low_branch)
-        for position in range(len(at.rows)):
-            value = column[unsigned(int(at.rows[position]))]
+        for position in range(len(node_rows.rows)):
+            value = column[unsigned(int(node_rows.rows[position]))]
             branches[position] = branch_by_threshold(threshold, False, low_branch, value)
     else:
-        for position in range(len(at.rows)):
-            branches[position] = branch_by_test(tree, test, column[unsigned(int(at.rows[position]))])
+        for position in range(len(node_rows.rows)):
+            branches[position] = branch_by_test(tree, test, column[unsigned(int(node_rows.rows[position]))])
 
 
 @jitable_in_place
 def ask_in_order(
-    tree: TreeArrays, test: Record, column: Floats, at: NodeRows, entries: Integers, branches: Integers
+    tree: TreeArrays, test: Record, column: Floats, node_rows: NodeRows, entries: Integers, branches: Integers
 ) -> None:
     """The answer changes at one place in a sorted list, so only a few values need be fetched."""
     n_low, end = 0, count_known(entries)
     n_known = end
     while n_low < end:
         middle = (n_low + end) // 2
-        if branch_by_test(tree, test, column[at.rows[position_of(entries[middle])]]) == test.low_branch:
+        if (
+            branch_by_test(tree, test, column[node_rows.rows[position_of(entries[middle])]])
+            == test.low_branch
+        ):
             n_low = middle + 1
         else:
             end = middle
@@ -120,34 +139,41 @@ def ask_in_order(
 @jitable_in_place
 def first_bin_above(training: Training, test: Record) -> int:
     """NONE unless the threshold falls between two bins."""
-    for code in range(1, training.bin_ends.shape[2] if test.first_level == NONE else 0):
-        ends = training.bin_ends[test.attribute]
+    for code in range(1, training.bin_edges.shape[2] if test.first_level == NONE else 0):
+        ends = training.bin_edges[test.attribute]
         if ends[1, code - 1] <= test.threshold < ends[0, code]:
             return code
     return NONE
 
 
 @jitable_in_place
-def ask_by_bin(training: Training, attribute: int, first_high: int, at: NodeRows, branches: Integers) -> None:
+def ask_by_bin(
+    training: Training, attribute: int, first_high: int, node_rows: NodeRows, branches: Integers
+) -> None:
     """The codes were read a moment ago, and the values would have to be fetched."""
     block, member = divmod(attribute, CODES_IN_A_WORD)
-    words, gap = training.bin_codes[block], training.bin_ends.shape[2]
-    for position in range(len(at.rows)):
-        branches[position] = code_in(int(words[unsigned(int(at.rows[position]))]), member)
-    for position in range(len(at.rows)):
+    words, gap = training.bin_codes[block], training.bin_edges.shape[2]
+    for position in range(len(node_rows.rows)):
+        branches[position] = code_in(int(words[unsigned(int(node_rows.rows[position]))]), member)
+    for position in range(len(node_rows.rows)):
         branches[position] = NONE if branches[position] == gap else int(branches[position] >= first_high)
 
 
 @jitable_in_place
 def assign_unknown(
-    training: Training, tree: TreeArrays, node: Record, at: NodeRows, branches: Integers, shares: Floats
+    training: Training,
+    tree: TreeArrays,
+    node: Record,
+    node_rows: NodeRows,
+    branches: Integers,
+    shares: Floats,
 ) -> None:
     """Fill in each branch's share of the rows that know the tested value, then place the others."""
     clear(shares)
     known_weight = first = second = 0.0
-    for position in range(len(at.rows)):
+    for position in range(len(node_rows.rows)):
         branch = branches[position]
-        weight = training.weights[unsigned(int(at.rows[position]))] * at.fractions[position]
+        weight = training.weights[unsigned(int(node_rows.rows[position]))] * node_rows.fractions[position]
         # The first two are added up in registers, and without a jump.
         first, second = first + weight * int(branch == 0), second + weight * int(branch == 1)
         known_weight += weight * int(branch != NONE)
@@ -158,28 +184,28 @@ def assign_unknown(
     for branch in range(len(shares)):
         shares[branch] = shares[branch] / known_weight if known_weight > 0 else 0.0
     if training.second_class_worth != 1 and known_weight > 0:
-        share_without_costs(training, at, branches, shares)
+        share_without_costs(training, node_rows, branches, shares)
 
-    for position in range(len(at.rows)):
-        if branches[position] == NONE and tree.gaps == Gaps.FRACTIONS:
+    for position in range(len(node_rows.rows)):
+        if branches[position] == NONE and tree.gaps == MissingPolicy.FRACTIONS:
             branches[position] = EVERY_BRANCH
         elif branches[position] == NONE:
             if node.n_tests > 1:
-                branches[position] = branch_at_node(tree, node, training.values, at.rows[position])
+                branches[position] = branch_at_node(tree, node, training.values, node_rows.rows[position])
             if branches[position] == NONE and shares[0] != shares[1]:
                 branches[position] = int(shares[1] > shares[0])
 
 
 @jitable_in_place
-def share_without_costs(training: Training, at: NodeRows, branches: Integers, shares: Floats) -> None:
+def share_without_costs(training: Training, node_rows: NodeRows, branches: Integers, shares: Floats) -> None:
     """How likely a value is does not depend on what its rows' mistakes would cost."""
     clear(shares)
     known_weight = 0.0
-    for position in range(len(at.rows)):
-        row = at.rows[position]
+    for position in range(len(node_rows.rows)):
+        row = node_rows.rows[position]
         if branches[position] != NONE:
             worth = training.second_class_worth if training.targets[row] else 1.0
-            weight = training.weights[row] * at.fractions[position] / worth
+            weight = training.weights[row] * node_rows.fractions[position] / worth
             shares[branches[position]] += weight
             known_weight += weight
     for branch in range(len(shares)):

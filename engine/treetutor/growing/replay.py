@@ -14,14 +14,14 @@ from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.jit.compiling import Kernel, jitable
 from treetutor.properties import cached_property
-from treetutor.splitting.best_split import average_gain, find_winner
+from treetutor.splitting.best_split import average_gain, best_split
 from treetutor.splitting.binned import pooled
-from treetutor.splitting.candidates import CANDIDATE, Verdict, Workspace, count_levels, new_workspace
+from treetutor.splitting.candidates import CANDIDATE, CandidateStatus, Workspace, count_levels, new_workspace
 from treetutor.splitting.categories import branches_on_each_value, tally_levels
 from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.gain_floor import gain_floor, is_grouped
 from treetutor.splitting.merging import MERGE, merge_values
-from treetutor.splitting.rows import NodeRows, Sample, Training, gather
+from treetutor.splitting.rows import NodeRows, NodeStats, Training, node_stats
 from treetutor.splitting.thresholds import NO_CUT, place_threshold, score_sorted, value_at
 from treetutor.tree.arrays import NONE, TreeArrays
 from treetutor.tree.deciding import Deciding
@@ -31,7 +31,7 @@ from treetutor.tree.tree import Tree
 class Examination(NamedTuple):
     """All that the grower saw at a node."""
 
-    sample: Sample
+    stats: NodeStats
     candidates: Records
     groups: Integers
     thresholds: Floats
@@ -66,39 +66,39 @@ class Replay:
         ]
 
     def rows_at(self, node: int) -> NodeRows:
-        path, at = self.tree.path(node), self._root
+        path, node_rows = self.tree.path(node), self._root
         with self._lock:
             for depth, parent in enumerate(path[:-1]):
                 if depth >= len(self._trail) or self._trail[depth][0] != parent:
-                    split = _children_rows.sized_for(self._cells(at))
+                    split = _children_rows.sized_for(self._cells(node_rows))
                     self._trail[depth:] = [
-                        (parent, split(self.training, self.choices, self.tree.arrays, parent, at))
+                        (parent, split(self.training, self.choices, self.tree.arrays, parent, node_rows))
                     ]
-                at = self._trail[depth][1][path[depth + 1] - self.tree.children(parent).start]
-        return at
+                node_rows = self._trail[depth][1][path[depth + 1] - self.tree.children(parent).start]
+        return node_rows
 
     def examine(self, node: int) -> Examination:
-        at, origin = self.rows_at(node), int(self.tree.nodes["origin"][node])
-        found = _examine.sized_for(self._cells(at))(self.training, self.choices, origin, at)
+        node_rows, origin = self.rows_at(node), int(self.tree.nodes["origin"][node])
+        found = _examine.sized_for(self._cells(node_rows))(self.training, self.choices, origin, node_rows)
         return found._replace(candidates=found.candidates.view(CANDIDATE))
 
     def cut_gains(self, node: int, attribute: int) -> tuple[Floats, Floats]:
         """Each cut that the grower tried on a numeric attribute: its threshold, and its gain."""
         if self.choices.cuts == Cuts.RANDOM:
             found = self.examine(node)
-            drawn = [attribute] if found.candidates[attribute].verdict == Verdict.VALID else []
+            drawn = [attribute] if found.candidates[attribute].verdict == CandidateStatus.VALID else []
             return found.thresholds[drawn], found.candidates["gain"][drawn]
-        at = self.rows_at(node)
-        return _cut_gains.sized_for(len(at.rows))(self.training, self.choices, attribute, at)
+        node_rows = self.rows_at(node)
+        return _cut_gains.sized_for(len(node_rows.rows))(self.training, self.choices, attribute, node_rows)
 
     def merges(self, node: int, attribute: int) -> Records:
         """Each merge that C5.0 tried among a categorical attribute's values."""
-        at = self.rows_at(node)
-        cells = len(at.rows) + len(self.tree.schema.attributes[attribute].levels) ** 2
-        return _merges.sized_for(cells)(self.training, self.choices, attribute, at).view(MERGE)
+        node_rows = self.rows_at(node)
+        cells = len(node_rows.rows) + len(self.tree.schema.attributes[attribute].levels) ** 2
+        return _merges.sized_for(cells)(self.training, self.choices, attribute, node_rows).view(MERGE)
 
-    def _cells(self, at: NodeRows) -> int:
-        return len(at.rows) * len(self.training.values)
+    def _cells(self, node_rows: NodeRows) -> int:
+        return len(node_rows.rows) * len(self.training.values)
 
 
 _root_rows = Kernel(root_rows)
@@ -106,63 +106,78 @@ _root_rows = Kernel(root_rows)
 
 @Kernel
 def _children_rows(
-    training: Training, choices: Choices, tree: TreeArrays, node: int, at: NodeRows
+    training: Training, choices: Choices, tree: TreeArrays, node: int, node_rows: NodeRows
 ) -> list[NodeRows]:
-    return partition(training, tree, tree.nodes[node], at, branches_on_each_value(choices), True)
+    return partition(training, tree, tree.nodes[node], node_rows, branches_on_each_value(choices), True)
 
 
 @Kernel
-def _examine(training: Training, choices: Choices, origin: int, at: NodeRows) -> Examination:
-    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows), False)
-    winner = find_winner(training, choices, sample, origin, room)
-    thresholds = np.full(len(room.candidates), math.nan)
+def _examine(training: Training, choices: Choices, origin: int, node_rows: NodeRows) -> Examination:
+    stats, workspace = (
+        node_stats(training, choices, node_rows),
+        new_workspace(training, choices, len(node_rows.rows), False),
+    )
+    winner = best_split(training, choices, stats, origin, workspace)
+    thresholds = np.full(len(workspace.candidates), math.nan)
     for attribute in range(len(thresholds)):
-        candidate = room.candidates[attribute]
-        if training.order_index[attribute] != NONE and candidate.verdict <= Verdict.PENALISED.value:
+        candidate = workspace.candidates[attribute]
+        if training.order_index[attribute] != NONE and candidate.verdict <= CandidateStatus.PENALISED.value:
             low, high = candidate.low, candidate.high
             thresholds[attribute] = place_threshold(training, choices, attribute, low, high)
-    average = average_gain(training, room)
-    floor = gain_floor(choices, sample, average, room)
-    return Examination(sample, room.candidates, room.groups, thresholds, winner, average, floor)
+    average = average_gain(training, workspace)
+    floor = gain_floor(choices, stats, average, workspace)
+    return Examination(stats, workspace.candidates, workspace.groups, thresholds, winner, average, floor)
 
 
 @Kernel
-def _merges(training: Training, choices: Choices, attribute: int, at: NodeRows) -> Records:
-    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows), False)
-    tally_levels(training, sample, training.values[attribute], attribute, room)
-    return merge_values(choices, sample, count_levels(training, attribute), room)
+def _merges(training: Training, choices: Choices, attribute: int, node_rows: NodeRows) -> Records:
+    stats, workspace = (
+        node_stats(training, choices, node_rows),
+        new_workspace(training, choices, len(node_rows.rows), False),
+    )
+    tally_levels(training, stats, training.values[attribute], attribute, workspace)
+    return merge_values(choices, stats, count_levels(training, attribute), workspace)
 
 
 @Kernel
-def _cut_gains(training: Training, choices: Choices, attribute: int, at: NodeRows) -> tuple[Floats, Floats]:
-    sample, room = gather(training, choices, at), new_workspace(training, choices, len(at.rows), False)
+def _cut_gains(
+    training: Training, choices: Choices, attribute: int, node_rows: NodeRows
+) -> tuple[Floats, Floats]:
+    stats, workspace = (
+        node_stats(training, choices, node_rows),
+        new_workspace(training, choices, len(node_rows.rows), False),
+    )
     index, column = training.order_index[attribute], training.values[attribute]
     if choices.cuts == Cuts.BINNED:
         pools, ends = (
-            pooled(training, choices, sample, 0, attribute, room.histograms),
-            training.bin_ends[attribute],
+            pooled(training, choices, stats, 0, attribute, workspace.histograms),
+            training.bin_edges[attribute],
         )
-        return _list_cuts(training, choices, pools, pools.ordered[0], (ends[0], ends[1]), attribute, room)
-    return _list_cuts(training, choices, sample, at.ordered[index], (column, column), attribute, room)
+        return _list_cuts(
+            training, choices, pools, pools.ordered[0], (ends[0], ends[1]), attribute, workspace
+        )
+    return _list_cuts(
+        training, choices, stats, node_rows.ordered[index], (column, column), attribute, workspace
+    )
 
 
 @jitable
 def _list_cuts(
     training: Training,
     choices: Choices,
-    sample: Sample,
+    stats: NodeStats,
     entries: Integers,
     ends: tuple[Floats, Floats],
     attribute: int,
-    room: Workspace,
+    workspace: Workspace,
 ) -> tuple[Floats, Floats]:
-    room.cut_gains.fill(NO_CUT)
-    score_sorted(training, choices, sample, entries, ends, attribute, room)
+    workspace.cut_gains.fill(NO_CUT)
+    score_sorted(training, choices, stats, entries, ends, attribute, workspace)
     thresholds, n_cuts = np.empty(len(entries)), 0
     for cut in range(len(entries)):
-        if room.cut_gains[cut] != NO_CUT:
-            low, high = value_at(ends[1], sample, entries[cut]), value_at(ends[0], sample, entries[cut + 1])
+        if workspace.cut_gains[cut] != NO_CUT:
+            low, high = value_at(ends[1], stats, entries[cut]), value_at(ends[0], stats, entries[cut + 1])
             thresholds[n_cuts] = place_threshold(training, choices, attribute, low, high)
-            room.cut_gains[n_cuts] = max(room.cut_gains[cut], 0.0)
+            workspace.cut_gains[n_cuts] = max(workspace.cut_gains[cut], 0.0)
             n_cuts += 1
-    return thresholds[:n_cuts], room.cut_gains[:n_cuts]
+    return thresholds[:n_cuts], workspace.cut_gains[:n_cuts]

@@ -12,7 +12,7 @@ from treetutor.growing.algorithms import (
     Algorithm,
     AlgorithmName,
     ClassWeight,
-    Criterion,
+    CriterionName,
     CutRule,
     GroupingRule,
     RatioRule,
@@ -30,7 +30,7 @@ CONVENTION_FIELDS = ("criterion", "threshold", "ratio_rule", "zero_gain")
 @dataclass(frozen=True)
 class Settings:
     algorithm: AlgorithmName = "id3"
-    criterion: Criterion | None = None
+    criterion: CriterionName | None = None
     max_depth: int | None = None
     min_samples_split: int = 2
     min_samples_leaf: int | None = None
@@ -61,7 +61,7 @@ class Settings:
     winnowed: tuple[str, ...] = ()  # the attributes that winnowing removed, which `learn` fills in
 
     def __post_init__(self) -> None:
-        require_one_of(self, algorithm=AlgorithmName, criterion=Criterion, threshold=ThresholdRule)
+        require_one_of(self, algorithm=AlgorithmName, criterion=CriterionName, threshold=ThresholdRule)
         require_one_of(self, ratio_rule=RatioRule, zero_gain=ZeroGainRule, grouping=GroupingRule)
         require_one_of(self, class_weight=ClassWeight, cuts=CutRule)
         require_at_least(self, max_depth=0, min_samples_split=2, min_samples_leaf=1, max_leaf_nodes=2)

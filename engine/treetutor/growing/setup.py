@@ -11,22 +11,22 @@ from treetutor.growing.costs import cost_matrix, cost_weights, weighs_rows
 from treetutor.growing.settings import Settings
 from treetutor.jit.compiling import without_enums
 from treetutor.splitting.choices import Categories, Choices, Cuts, Placement, Ranking, Surrogates
-from treetutor.splitting.criteria import Measure
+from treetutor.splitting.criteria import Criterion
 from treetutor.splitting.gain_floor import NAMING_SHARE, share_of_average
 from treetutor.splitting.merging import MOST_LEVELS_TO_GROUP
 from treetutor.splitting.rows import MOST_SLOTS, Training
-from treetutor.tree.arrays import NONE, Gaps
+from treetutor.tree.arrays import NONE, MissingPolicy
 from treetutor.tree.deciding import Deciding, majority
 
 NO_LIMIT = 2**31 - 1
 MANY_VALUED_SHARE = 0.3
 
 _MEASURES = {
-    "entropy": Measure.ENTROPY,
-    "gain_ratio": Measure.ENTROPY,
-    "gini": Measure.GINI,
-    "error": Measure.ERROR,
-    "variance": Measure.VARIANCE,
+    "entropy": Criterion.ENTROPY,
+    "gain_ratio": Criterion.ENTROPY,
+    "gini": Criterion.GINI,
+    "error": Criterion.ERROR,
+    "variance": Criterion.VARIANCE,
 }
 _RATIO_RANKINGS = {"plain": Ranking.RATIO, "above_average": Ranking.RATIO_AMONG_AVERAGE_GAIN}
 _PLACEMENTS = {
@@ -115,7 +115,7 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
         repeats=np.empty(0) if table.repeats is None or table.repeats.max() <= 1 else table.repeats,
         ordered=table.presorted.lists if settings.cuts == "every" else np.empty((0, table.n_rows), np.int64),
         bin_codes=(bins or NO_BINS).codes,
-        bin_ends=(bins or NO_BINS).ends,
+        bin_edges=(bins or NO_BINS).ends,
         order_index=order_index,
         first_level=first_level,
         min_level_rows=min_level_rows,
@@ -146,7 +146,9 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
     weight = float(table.weights.sum())
     of_average = share_of_average(weight, len(table.schema.classes) or 1)
     uses_ratio = settings.criterion == "gain_ratio"
-    needs_surrogates = settings.surrogates and preset.gaps == Gaps.SURROGATES and has_training_gaps(table)
+    needs_surrogates = (
+        settings.surrogates and preset.gaps == MissingPolicy.SURROGATES and has_training_gaps(table)
+    )
     # Every number gets a plain Python type: numba compiles again for each new combination of types.
     return Choices(
         measure=_MEASURES[str(settings.criterion)],

@@ -20,7 +20,7 @@ from treetutor.properties import cached_property
 from treetutor.text.markup import NOTHING, heading, lines, say, strong, tagged
 from treetutor.text.numbers import amount
 from treetutor.tree.arrays import Stop
-from treetutor.tree.editing import draft_of, finish
+from treetutor.tree.editing import draft_of, tree_from_draft
 from treetutor.tree.tree import Tree
 
 # A block of nodes is sent with the blocks on either side. These keep that quick, however wide the table.
@@ -62,7 +62,7 @@ class GrowthStory:
         waiting = turns >= turns[node] + (step >= self.step_of(node))
         draft = draft_of(self._tree)
         draft.nodes["n_children"][waiting] = draft.nodes["n_tests"][waiting] = 0
-        return finish(draft, self._tree)
+        return tree_from_draft(draft, self._tree)
 
     def reel(self, position: Position) -> Reel:
         current = self.node_at(position.step)

@@ -4,7 +4,7 @@ import numpy as np
 
 from treetutor.pruning.pessimistic.recounting import recounted
 from treetutor.pruning.plan import Plan
-from treetutor.pruning.steps import RAISINGS, Edits, Outcome, Stage, Steps, cutting
+from treetutor.pruning.steps import RAISINGS, Outcome, Stage, Steps, TreeEdits, cutting
 from treetutor.tree.arrays import TreeArrays
 from treetutor.tree.editing import take_split
 from treetutor.tree.tree import Tree
@@ -15,7 +15,7 @@ def edit_by_hand(steps: Steps, plan: Plan) -> Steps:
     # A node that was grown during pruning can be cut, but has no grown split to go back to.
     for origins, tree in (
         (plan.pruning.restored, steps.start),
-        (plan.pruning.cut, steps.stock or steps.start),
+        (plan.pruning.cut, steps.regrown_nodes or steps.start),
     ):
         if origins and max(origins) >= tree.n_nodes:
             raise ValueError(f"There is no node {max(origins)}: the grown tree has {tree.n_nodes} nodes.")
@@ -41,7 +41,7 @@ def _restore(steps: Steps, plan: Plan, origin: int) -> Steps:
     places = np.flatnonzero(is_edited)
     decision = cutting(np.array([place]))
     decision["node"], decision["outcome"] = origin, Outcome.RESTORED
-    edits = Edits(np.zeros_like(places), places, draft.nodes[places], draft.tallies[places])
+    edits = TreeEdits(np.zeros_like(places), places, draft.nodes[places], draft.tallies[places])
     return steps.then_edit(Stage.HAND, decision, edits)
 
 

@@ -13,7 +13,7 @@ from treetutor.pruning.steps import Outcome, Stage, Steps, cutting
 from treetutor.tree.editing import deepest_first
 
 
-class Curve(NamedTuple):
+class PruningCurve(NamedTuple):
     """`errors` has the error rate, the average cost or the mean squared error, for each role that has rows.
 
     At entry i the tree is `steps.tree_before(numbers[i])`. Entry `chosen` is where the pruning ended.
@@ -27,12 +27,12 @@ class Curve(NamedTuple):
     by_cost: bool
 
 
-def step_curve(learned: Learned) -> Curve:
+def step_curve(learned: Learned) -> PruningCurve:
     """Entry k is for the tree before step k, and the last for the final tree."""
     return _curve(learned, learned.steps, np.arange(len(learned.steps) + 1), len(learned.steps))
 
 
-def size_curve(learned: Learned) -> Curve:
+def size_curve(learned: Learned) -> PruningCurve:
     """The overfitting picture: the grown tree, each smaller one on the way, and on down to the root alone.
 
     Edits by hand are left out. Past the chosen tree the cuts follow the method's own order if it has one,
@@ -57,9 +57,9 @@ def _further_cuts(learned: Learned, steps: Steps) -> Records:
     return cutting(np.searchsorted(steps.tree.nodes["origin"], origins))
 
 
-def _curve(learned: Learned, steps: Steps, numbers: Integers, chosen: int) -> Curve:
+def _curve(learned: Learned, steps: Steps, numbers: Integers, chosen: int) -> PruningCurve:
     table, weights = learned.table, learned.given_weights
     track = follow(steps, ScoredRows(table.values, table.targets, weights, learned.roles, learned.costs))
     totals = np.bincount(learned.roles, weights, len(Role))
     errors = {role: track.losses[numbers, role] / totals[role] for role in Role if totals[role]}
-    return Curve(track.leaves[numbers], errors, chosen, steps, numbers, bool(learned.settings.costs))
+    return PruningCurve(track.leaves[numbers], errors, chosen, steps, numbers, bool(learned.settings.costs))

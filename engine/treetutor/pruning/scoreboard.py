@@ -8,8 +8,8 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.jit.compiling import Kernel, jitable, jitable_in_place
 from treetutor.pruning.roles import Role
-from treetutor.pruning.steps import Edits, Steps
-from treetutor.tree.arrays import NONE, Gaps, TreeArrays
+from treetutor.pruning.steps import Steps, TreeEdits
+from treetutor.tree.arrays import NONE, MissingPolicy, TreeArrays
 from treetutor.tree.deciding import Deciding, class_of
 from treetutor.tree.editing import children_of, draft_of
 from treetutor.tree.routing import find_ends
@@ -86,7 +86,7 @@ def cells_moved(board: Scoreboard) -> int:
 
 def follow(steps: Steps, rows: ScoredRows, last_resort: Integers | None = None) -> Track:
     """The tree's size and its losses on these rows, step by step."""
-    board = new_scoreboard(steps.stock or steps.start, rows, last_resort)
+    board = new_scoreboard(steps.regrown_nodes or steps.start, rows, last_resort)
     leaves, totals = _follow.sized_for(cells_moved(board))(board, steps.edits, len(steps))
     totals = np.maximum(totals, 0.0)
     track = Track(leaves, totals[:, :, 0], totals[:, :, 1])
@@ -97,7 +97,7 @@ def follow(steps: Steps, rows: ScoredRows, last_resort: Integers | None = None) 
 
 
 @Kernel
-def _follow(board: Scoreboard, edits: Edits, n_steps: int) -> tuple[Integers, Floats]:
+def _follow(board: Scoreboard, edits: TreeEdits, n_steps: int) -> tuple[Integers, Floats]:
     resting = seat_rows(board)
     leaves, totals = np.empty(n_steps + 1, np.int64), np.empty((n_steps + 1, len(board.totals), 2))
     n_leaves, edit = leaves_below(board.draft, 0), 0
@@ -117,7 +117,7 @@ def _follow(board: Scoreboard, edits: Edits, n_steps: int) -> tuple[Integers, Fl
 
 
 @jitable_in_place
-def apply_edits_of_one_step(board: Scoreboard, edits: Edits, start: int) -> int:
+def apply_edits_of_one_step(board: Scoreboard, edits: TreeEdits, start: int) -> int:
     draft, end = board.draft, start
     while end < len(edits.steps) and edits.steps[end] == edits.steps[start]:
         draft.nodes[edits.places[end]] = edits.nodes[end]
@@ -126,7 +126,7 @@ def apply_edits_of_one_step(board: Scoreboard, edits: Edits, start: int) -> int:
         end += 1
     for place in edits.places[start:end]:
         first = draft.nodes[place].first_child
-        if draft.gaps == Gaps.SURROGATES and draft.nodes[place].n_children:
+        if draft.gaps == MissingPolicy.SURROGATES and draft.nodes[place].n_children:
             left, right = draft.nodes[first].weight, draft.nodes[first + 1].weight
             board.last_resort[place] = NONE if left == right else int(right > left)
     return end

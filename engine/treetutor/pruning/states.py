@@ -6,7 +6,7 @@ from treetutor.data.schema import Flags
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.pessimistic.recounting import recounted
 from treetutor.pruning.steps import RAISINGS, Outcome, Stage, Steps
-from treetutor.tree.editing import draft_of, finish, take_split
+from treetutor.tree.editing import draft_of, take_split, tree_from_draft
 from treetutor.tree.tree import Tree
 
 
@@ -17,7 +17,7 @@ def tree_so_far(learned: Learned, number: int) -> Tree:
     draft = draft_of(learned.grown)
     waiting = ~np.isin(draft.nodes["origin"], allowed)
     draft.nodes["n_children"][waiting] = draft.nodes["n_tests"][waiting] = 0
-    return finish(draft, learned.grown)
+    return tree_from_draft(draft, learned.grown)
 
 
 def with_cut_parts(learned: Learned, number: int) -> Tree:
@@ -27,14 +27,14 @@ def with_cut_parts(learned: Learned, number: int) -> Tree:
         return grown
     draft = steps.draft_before(number)
     # Each node's latest split: as it was grown, unless pruning has grown it again.
-    splits = (steps.stock or grown).nodes.copy()
+    splits = (steps.regrown_nodes or grown).nodes.copy()
     edited = steps.edits.nodes[(steps.edits.steps < number) & (steps.edits.nodes["n_children"] > 0)]
     splits["n_children"][grown.n_nodes :] = 0
     splits[edited["origin"]] = edited
     origins = draft.nodes["origin"].copy()
     for place in np.flatnonzero(draft.nodes["n_children"] < splits["n_children"][origins]).tolist():
         take_split(draft, place, splits[origins[place]])
-    return finish(recounted(draft, learned.table, learned.settings), grown)
+    return tree_from_draft(recounted(draft, learned.table, learned.settings), grown)
 
 
 def splits_of(tree: Tree, steps: Steps) -> Flags:

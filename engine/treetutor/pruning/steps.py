@@ -10,7 +10,7 @@ import numpy as np
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.properties import cached_property
 from treetutor.tree.arrays import NODE, NONE, TreeArrays, record_type
-from treetutor.tree.editing import draft_of, finish, make_leaf, places_in_use
+from treetutor.tree.editing import draft_of, make_leaf, places_in_use, tree_from_draft
 from treetutor.tree.tree import Tree
 
 
@@ -55,7 +55,7 @@ DECISION = record_type(
 )
 
 
-class Edits(NamedTuple):
+class TreeEdits(NamedTuple):
     """Step `steps[i]` wrote `nodes[i]` and `tallies[i]` into place `places[i]` of the draft."""
 
     steps: Integers
@@ -63,8 +63,8 @@ class Edits(NamedTuple):
     nodes: Records
     tallies: Floats
 
-    def first(self, count: int) -> "Edits":
-        return Edits(self.steps[:count], self.places[:count], self.nodes[:count], self.tallies[:count])
+    def first(self, count: int) -> "TreeEdits":
+        return TreeEdits(self.steps[:count], self.places[:count], self.nodes[:count], self.tallies[:count])
 
 
 class Step(NamedTuple):
@@ -87,21 +87,21 @@ def cutting(nodes: Integers) -> Records:
 class Steps:
     """A sequence of `Step`. `decisions` has them all as one record array.
 
-    Where pruning grows nodes, `stock` is `start` with room for them and with their tests. A last step
+    Where pruning grows nodes, `regrown_nodes` is `start` with room for them and with their tests. A last step
     that rewrites the whole tree has no edits: its result is `tidied`.
     """
 
     start: Tree
     decisions: Records
-    edits: Edits
-    stock: Tree | None = None
+    edits: TreeEdits
+    regrown_nodes: Tree | None = None
     tidied: Tree | None = None
     labels: Integers | None = None  # by origin: the class that an empty leaf last had, which tidying goes by
 
     @classmethod
     def starting_from(cls, tree: Tree) -> "Steps":
         none = np.zeros(0, np.int64)
-        return cls(tree, cutting(none), Edits(none, none, tree.nodes[none], tree.arrays.tallies[none]))
+        return cls(tree, cutting(none), TreeEdits(none, none, tree.nodes[none], tree.arrays.tallies[none]))
 
     def __len__(self) -> int:
         return len(self.decisions)
@@ -117,7 +117,7 @@ class Steps:
     @property
     def n_origins(self) -> int:
         """The nodes of the grown tree, and any that pruning grew."""
-        return (self.stock or self.start).n_nodes
+        return (self.regrown_nodes or self.start).n_nodes
 
     @cached_property
     def tree(self) -> Tree:
@@ -131,10 +131,10 @@ class Steps:
         if self.tidied and number == len(self):
             return self.tidied
         is_untouched = not len(self.edits.steps) or self.edits.steps[0] >= number
-        return self.start if is_untouched else finish(self.draft_before(number), self.start)
+        return self.start if is_untouched else tree_from_draft(self.draft_before(number), self.start)
 
     def draft_before(self, number: int) -> TreeArrays:
-        draft = draft_of(self.stock or self.start)
+        draft = draft_of(self.regrown_nodes or self.start)
         latest = np.full(len(draft.nodes), NONE)
         n_edits = int(np.searchsorted(self.edits.steps, number))
         np.maximum.at(latest, self.edits.places[:n_edits], np.arange(n_edits))
@@ -166,14 +166,14 @@ class Steps:
         places = decisions["place"][cuts].astype(np.int64)
         leaves = draft.nodes[places]
         make_leaf(leaves.view(np.recarray))
-        return self.then_edit(stage, decisions, Edits(cuts, places, leaves, draft.tallies[places]))
+        return self.then_edit(stage, decisions, TreeEdits(cuts, places, leaves, draft.tallies[places]))
 
-    def then_edit(self, stage: Stage, decisions: Records, edits: Edits) -> "Steps":
+    def then_edit(self, stage: Stage, decisions: Records, edits: TreeEdits) -> "Steps":
         """These steps and some more, which were made on `self.draft()`."""
         all_decisions = _joined(self.decisions, decisions.view(DECISION))
         all_decisions["stage"][len(self) :] = stage
         edits = edits._replace(steps=edits.steps + len(self), nodes=edits.nodes.view(NODE))
-        return replace(self, decisions=all_decisions, edits=Edits(*map(_joined, self.edits, edits)))
+        return replace(self, decisions=all_decisions, edits=TreeEdits(*map(_joined, self.edits, edits)))
 
 
 def _joined(first: Records, second: Records) -> Records:

@@ -21,7 +21,14 @@ from treetutor.pruning.pessimistic.confidence_limits import (
 from treetutor.pruning.pessimistic.recounting import recounted
 from treetutor.pruning.steps import Outcome, Stage
 from treetutor.tree.arrays import NONE, Record
-from treetutor.tree.editing import count_leaves, draft_of, finish, leaf_errors, sum_over_leaves, take_split
+from treetutor.tree.editing import (
+    count_leaves,
+    draft_of,
+    leaf_errors,
+    sum_over_leaves,
+    take_split,
+    tree_from_draft,
+)
 from treetutor.tree.tree import Tree
 
 MOST_RIVALS = 8
@@ -184,7 +191,7 @@ def compared(
     if can_raise:
         draft = draft_of(tree)
         take_split(draft, node, tree.nodes[node_from(tree, decision.heaviest)])
-        raised = finish(recounted(draft, learned.table, learned.settings), tree)
+        raised = tree_from_draft(recounted(draft, learned.table, learned.settings), tree)
         raised_leaves = leaves(raised, node_from(raised, decision.heaviest))
     return EstimatedErrors(
         pessimism=pessimism,

@@ -3,10 +3,10 @@
 from treetutor.data.binning import CODES_IN_A_WORD, MOST_BINS, code_in
 from treetutor.data.presorting import entry_of
 from treetutor.jit.compiling import jitable_borrowing, jitable_in_place, jitable_pasted, unsigned
-from treetutor.splitting.candidates import Verdict, Workspace, clear, count_levels
+from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, count_levels
 from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.histograms import Histograms, cell_of, have_counted, moved_by
-from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.rows import NodeStats, Training
 from treetutor.splitting.thresholds import score_sorted
 
 _AMOUNT, _WEIGHT, _SIZE, _SIZE_BY_CELL = 0, 1, 2, 3
@@ -21,59 +21,59 @@ def pools_levels(training: Training, choices: Choices, attribute: int) -> bool:
 
 @jitable_borrowing
 def score_binned(
-    training: Training, choices: Choices, sample: Sample, node: int, attribute: int, room: Workspace
-) -> Verdict:
-    pools = pooled(training, choices, sample, node, attribute, room.histograms)
-    ends = training.bin_ends[attribute]
-    return score_sorted(training, choices, pools, pools.ordered[0], (ends[0], ends[1]), attribute, room)
+    training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
+) -> CandidateStatus:
+    pools = pooled(training, choices, stats, node, attribute, workspace.histograms)
+    ends = training.bin_edges[attribute]
+    return score_sorted(training, choices, pools, pools.ordered[0], (ends[0], ends[1]), attribute, workspace)
 
 
 @jitable_pasted
 def pooled(
-    training: Training, choices: Choices, sample: Sample, node: int, attribute: int, histograms: Histograms
-) -> Sample:
+    training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, histograms: Histograms
+) -> NodeStats:
     """The node with one row for each bin and class that it holds. That row's number is the bin's."""
-    count, pools = fill_pools(training, choices, sample, node, attribute, histograms), histograms.pools
-    return Sample(
+    count, pools = fill_pools(training, choices, stats, node, attribute, histograms), histograms.pools
+    return NodeStats(
         rows=pools.bins[:count],
         ordered=pools.entries[:count].reshape((1, count)),
-        used=sample.used,
+        used=stats.used,
         slots=pools.slots,
         amounts=pools.totals[_AMOUNT],
         weights=pools.totals[_WEIGHT],
         sizes=pools.totals[_SIZE],
-        tally=sample.tally,
-        weight=sample.weight,
-        size=sample.size,
-        mean=sample.mean,
-        impurity=sample.impurity,
-        is_pure=sample.is_pure,
-        tolerance=sample.tolerance,
+        tally=stats.tally,
+        weight=stats.weight,
+        size=stats.size,
+        mean=stats.mean,
+        impurity=stats.impurity,
+        is_pure=stats.is_pure,
+        tolerance=stats.tolerance,
         is_unweighted=False,
     )
 
 
 @jitable_borrowing
 def fill_pools(
-    training: Training, choices: Choices, sample: Sample, node: int, attribute: int, histograms: Histograms
+    training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, histograms: Histograms
 ) -> int:
     """Returns how many there are."""
     block, member = divmod(attribute, CODES_IN_A_WORD)
-    place = have_counted(training, sample, node, block, histograms), block % histograms.labels.shape[1]
-    sums, shift = histograms.sums[place], histograms.labels[place].centre - sample.mean
+    place = have_counted(training, stats, node, block, histograms), block % histograms.labels.shape[1]
+    sums, shift = histograms.sums[place], histograms.labels[place].centre - stats.mean
     bins, slots, entries, totals = histograms.pools
     # Any pool fills a leaf of one row, so its rows need no counting.
     has_minimum = choices.min_leaf > 1 or training.min_level_rows[attribute] > 1
-    needs_sizes, sizes = has_minimum and not sample.is_unweighted, totals[_SIZE_BY_CELL]
+    needs_sizes, sizes = has_minimum and not stats.is_unweighted, totals[_SIZE_BY_CELL]
     if needs_sizes:
         clear(sizes)
-        for position in range(len(sample.rows)):
-            code = code_in(int(training.bin_codes[block, sample.rows[position]]), member)
-            sizes[code * training.n_slots + int(sample.slots[position])] += sample.sizes[position]
+        for position in range(len(stats.rows)):
+            code = code_in(int(training.bin_codes[block, stats.rows[position]]), member)
+            sizes[code * training.n_slots + int(stats.slots[position])] += stats.sizes[position]
 
     # Which bins are empty is past predicting, so the others are listed without a jump.
     count = code = slot = 0
-    for _ in range(training.bin_ends.shape[2] * training.n_slots):
+    for _ in range(training.bin_edges.shape[2] * training.n_slots):
         bins[unsigned(count)], slots[unsigned(count)] = code, slot
         count += int(sums[unsigned(cell_of(training, slot, code, member))].imag > 0)
         is_last = slot + 1 == training.n_slots

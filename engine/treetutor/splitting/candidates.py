@@ -8,7 +8,7 @@ import numpy as np
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.jit.compiling import jitable, jitable_in_place
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.criteria import Measure, x_log_x
+from treetutor.splitting.criteria import Criterion, x_log_x
 from treetutor.splitting.histograms import Histograms, new_histograms
 from treetutor.splitting.rows import Training
 from treetutor.tree.arrays import record_type
@@ -17,7 +17,7 @@ from treetutor.tree.arrays import record_type
 _SIZE_SLACK = 1e-9
 
 
-class Verdict(IntEnum):
+class CandidateStatus(IntEnum):
     """Whether an attribute can win. Up to PENALISED it has a split and a gain; after that it has none."""
 
     VALID = 0
@@ -74,7 +74,7 @@ def new_workspace(training: Training, choices: Choices, n_rows: int, can_subtrac
     most_levels = 0
     for attribute in range(n_attributes):
         most_levels = max(most_levels, count_levels(training, attribute))
-    whole_terms = np.empty(n_rows + 1 if choices.measure == Measure.ENTROPY else 0)
+    whole_terms = np.empty(n_rows + 1 if choices.measure == Criterion.ENTROPY else 0)
     for amount in range(len(whole_terms)):
         whole_terms[amount] = x_log_x(float(amount))
     return Workspace(

@@ -4,39 +4,44 @@ import math
 
 from treetutor.data.schema import Floats
 from treetutor.jit.compiling import jitable_borrowing, jitable_in_place, unsigned
-from treetutor.splitting.candidates import Verdict, Workspace, clear, count_levels, reaches
+from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, count_levels, reaches
 from treetutor.splitting.choices import Categories, Choices, Ranking
 from treetutor.splitting.criteria import purity, split_information, x_log_x
 from treetutor.splitting.gain_floor import has_too_many_branches, is_grouped
 from treetutor.splitting.groupings import MOST_LEVELS_TO_TRY_ALONE, score_groupings
 from treetutor.splitting.merging import score_merged_groups
-from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.rows import NodeStats, Training
 
 
 @jitable_borrowing
 def score_categorical(
-    training: Training, choices: Choices, sample: Sample, column: Floats, attribute: int, room: Workspace
-) -> Verdict:
+    training: Training,
+    choices: Choices,
+    stats: NodeStats,
+    column: Floats,
+    attribute: int,
+    workspace: Workspace,
+) -> CandidateStatus:
     min_rows = training.min_level_rows[attribute]
     only_groups = min_rows > 1 and count_levels(training, attribute) > MOST_LEVELS_TO_TRY_ALONE
-    if only_groups and has_only_rare_levels(sample, column, min_rows, room):
-        return Verdict.TOO_FEW_ROWS
-    n_present = tally_levels(training, sample, column, attribute, room)
+    if only_groups and has_only_rare_levels(stats, column, min_rows, workspace):
+        return CandidateStatus.TOO_FEW_ROWS
+    n_present = tally_levels(training, stats, column, attribute, workspace)
     if n_present == 0:
-        return Verdict.ALL_MISSING
+        return CandidateStatus.ALL_MISSING
     if n_present == 1 and choices.categories != Categories.BRANCH_EACH:
-        return Verdict.ONE_VALUE
-    room.candidates[attribute].minimum = choices.min_leaf
-    room.candidates[attribute].penalty = 0.0
+        return CandidateStatus.ONE_VALUE
+    workspace.candidates[attribute].minimum = choices.min_leaf
+    workspace.candidates[attribute].penalty = 0.0
     if choices.categories in (Categories.BEST_SUBSET, Categories.ONE_AGAINST_REST):
-        return score_groupings(training, choices, sample, attribute, room)
+        return score_groupings(training, choices, stats, attribute, workspace)
     if is_grouped(training, choices, attribute):
-        verdict = score_merged_groups(training, choices, sample, attribute, room)
+        verdict = score_merged_groups(training, choices, stats, attribute, workspace)
     else:
-        verdict = score_branch_each(training, choices, sample, attribute, room)
-    is_limited = verdict == Verdict.VALID and choices.leaf_ratio > 0
-    if is_limited and has_too_many_branches(training, choices, sample, attribute, room):
-        return Verdict.TOO_MANY_BRANCHES
+        verdict = score_branch_each(training, choices, stats, attribute, workspace)
+    is_limited = verdict == CandidateStatus.VALID and choices.leaf_ratio > 0
+    if is_limited and has_too_many_branches(training, choices, stats, attribute, workspace):
+        return CandidateStatus.TOO_MANY_BRANCHES
     return verdict
 
 
@@ -46,72 +51,74 @@ def branches_on_each_value(choices: Choices) -> bool:
 
 
 @jitable_in_place
-def has_only_rare_levels(sample: Sample, column: Floats, min_rows: int, room: Workspace) -> bool:
+def has_only_rare_levels(stats: NodeStats, column: Floats, min_rows: int, workspace: Workspace) -> bool:
     """It looks at the node's rows alone, where a tally would pass over each of very many categories."""
     has_any = False
-    for row in sample.rows:
+    for row in stats.rows:
         if not math.isnan(column[row]):
-            room.level_sizes[int(column[row])], has_any = 0.0, True
-    for position, row in enumerate(sample.rows):
+            workspace.level_sizes[int(column[row])], has_any = 0.0, True
+    for position, row in enumerate(stats.rows):
         if not math.isnan(column[row]):
-            room.level_sizes[int(column[row])] += sample.sizes[position]
-            if room.level_sizes[int(column[row])] >= min_rows:
+            workspace.level_sizes[int(column[row])] += stats.sizes[position]
+            if workspace.level_sizes[int(column[row])] >= min_rows:
                 return False
     return has_any
 
 
 @jitable_in_place
-def tally_levels(training: Training, sample: Sample, column: Floats, attribute: int, room: Workspace) -> int:
+def tally_levels(
+    training: Training, stats: NodeStats, column: Floats, attribute: int, workspace: Workspace
+) -> int:
     """Tally the node's rows by category, and all the known ones together. Returns the categories present."""
     n_levels = count_levels(training, attribute)
     for level in range(n_levels):
-        clear(room.level_tallies[level])
-        room.level_weights[level] = room.level_sizes[level] = 0.0
-    for position in range(len(sample.rows)):
-        value = column[unsigned(int(sample.rows[position]))]
+        clear(workspace.level_tallies[level])
+        workspace.level_weights[level] = workspace.level_sizes[level] = 0.0
+    for position in range(len(stats.rows)):
+        value = column[unsigned(int(stats.rows[position]))]
         if not math.isnan(value):
             level = unsigned(int(value))
-            room.level_tallies[level, sample.slots[position]] += sample.amounts[position]
-            room.level_weights[level] += sample.weights[position]
-            room.level_sizes[level] += sample.sizes[position]
+            workspace.level_tallies[level, stats.slots[position]] += stats.amounts[position]
+            workspace.level_weights[level] += stats.weights[position]
+            workspace.level_sizes[level] += stats.sizes[position]
 
-    clear(room.known_tally)
+    clear(workspace.known_tally)
     n_present = 0
     for level in range(n_levels):
-        if room.level_weights[level] > 0:
+        if workspace.level_weights[level] > 0:
             n_present += 1
             for slot in range(training.n_slots):
-                room.known_tally[slot] += room.level_tallies[level, slot]
+                workspace.known_tally[slot] += workspace.level_tallies[level, slot]
     return n_present
 
 
 @jitable_in_place
 def score_branch_each(
-    training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
-) -> Verdict:
+    training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
+) -> CandidateStatus:
     n_levels = count_levels(training, attribute)
     branch_purity = branch_terms = known_weight = 0.0
     n_filled = n_short = 0
     for level in range(n_levels):
-        room.groups[training.first_level[attribute] + level] = level
-        weight = room.level_weights[level]
+        workspace.groups[training.first_level[attribute] + level] = level
+        weight = workspace.level_weights[level]
         if weight > 0:
-            branch_purity += purity(choices.measure, room.level_tallies[level], weight)
+            branch_purity += purity(choices.measure, workspace.level_tallies[level], weight)
             branch_terms += x_log_x(weight) if choices.ranking != Ranking.GAIN else 0.0
             known_weight += weight
-            is_filled = reaches(choices, room.level_sizes[level], choices.min_leaf)
+            is_filled = reaches(choices, workspace.level_sizes[level], choices.min_leaf)
             n_filled += int(is_filled)
             n_short += int(not is_filled)
 
     if choices.categories != Categories.BRANCH_EACH:
         if n_filled < 2:
-            return Verdict.TOO_FEW_ROWS
+            return CandidateStatus.TOO_FEW_ROWS
     elif n_short and choices.min_leaf > 1:
-        return Verdict.TOO_FEW_ROWS
+        return CandidateStatus.TOO_FEW_ROWS
 
-    candidate = room.candidates[attribute]
-    improvement = branch_purity - purity(choices.measure, room.known_tally, known_weight)
-    candidate.gain = max(improvement, 0.0) / sample.weight
-    candidate.split_information = split_information(branch_terms, sample.weight - known_weight, sample.weight)
+    candidate = workspace.candidates[attribute]
+    improvement = branch_purity - purity(choices.measure, workspace.known_tally, known_weight)
+    candidate.gain = max(improvement, 0.0) / stats.weight
+    candidate.split_information = split_information(branch_terms, stats.weight - known_weight, stats.weight)
     candidate.n_tried, candidate.n_branches = 1, n_levels
-    return Verdict.VALID
+    return CandidateStatus.VALID

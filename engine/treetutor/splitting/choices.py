@@ -3,8 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from treetutor.splitting.criteria import Measure
-from treetutor.tree.arrays import Gaps
+from treetutor.splitting.criteria import Criterion
+from treetutor.tree.arrays import MissingPolicy
 
 
 class Categories(IntEnum):
@@ -52,12 +52,12 @@ class Surrogates(IntEnum):
 
 
 class Choices(NamedTuple):
-    measure: Measure
+    measure: Criterion
     ranking: Ranking
     categories: Categories
     placement: Placement
     cuts: Cuts
-    gaps: Gaps
+    gaps: MissingPolicy
     surrogates: Surrogates
     splits_on_zero_gain: bool
     guards_thresholds: bool  # C4.5: larger nodes need larger sides, and many cuts cost gain

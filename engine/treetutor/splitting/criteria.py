@@ -17,7 +17,7 @@ from treetutor.data.schema import Floats
 from treetutor.jit.compiling import jitable_in_place, unsigned
 
 
-class Measure(IntEnum):
+class Criterion(IntEnum):
     ENTROPY = 0
     GINI = 1
     ERROR = 2
@@ -38,28 +38,28 @@ def looked_up(whole_terms: Floats, amount: float) -> float:
 
 
 @jitable_in_place
-def term(measure: Measure, amount: float, whole_terms: Floats) -> float:
+def term(measure: Criterion, amount: float, whole_terms: Floats) -> float:
     """What one slot of a tally contributes."""
-    if measure == Measure.ENTROPY:
+    if measure == Criterion.ENTROPY:
         return looked_up(whole_terms, amount)
-    return amount if measure == Measure.ERROR else amount * amount
+    return amount if measure == Criterion.ERROR else amount * amount
 
 
 @jitable_in_place
-def with_term_raised(measure: Measure, terms: float, old_term: float, new_term: float) -> float:
+def with_term_raised(measure: Criterion, terms: float, old_term: float, new_term: float) -> float:
     """Error follows the largest class alone; the other measures add their terms up."""
-    return max(terms, new_term) if measure == Measure.ERROR else terms + (new_term - old_term)
+    return max(terms, new_term) if measure == Criterion.ERROR else terms + (new_term - old_term)
 
 
 @jitable_in_place
-def purity_from_terms(measure: Measure, terms: float, weight: float, whole_terms: Floats) -> float:
-    if measure == Measure.ENTROPY:
+def purity_from_terms(measure: Criterion, terms: float, weight: float, whole_terms: Floats) -> float:
+    if measure == Criterion.ENTROPY:
         return terms - looked_up(whole_terms, weight)
-    return terms if measure == Measure.ERROR else terms / weight
+    return terms if measure == Criterion.ERROR else terms / weight
 
 
 @jitable_in_place
-def purity(measure: Measure, tally: Floats, weight: float) -> float:
+def purity(measure: Criterion, tally: Floats, weight: float) -> float:
     if weight <= 0:
         return 0.0
     terms, no_table = 0.0, tally[:0]
@@ -69,11 +69,11 @@ def purity(measure: Measure, tally: Floats, weight: float) -> float:
 
 
 @jitable_in_place
-def impurity(measure: Measure, tally: Floats, weight: float, squares: float) -> float:
+def impurity(measure: Criterion, tally: Floats, weight: float, squares: float) -> float:
     """`squares` is the weighted sum of squared deviations, which only variance reads."""
     if weight <= 0:
         return 0.0
-    base = 0.0 if measure == Measure.ENTROPY else squares if measure == Measure.VARIANCE else weight
+    base = 0.0 if measure == Criterion.ENTROPY else squares if measure == Criterion.VARIANCE else weight
     return max(0.0, (base - purity(measure, tally, weight)) / weight)
 
 

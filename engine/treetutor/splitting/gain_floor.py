@@ -4,10 +4,10 @@ import math
 
 from treetutor.data.schema import Records
 from treetutor.jit.compiling import jitable_in_place
-from treetutor.splitting.candidates import Verdict, Workspace, count_levels
+from treetutor.splitting.candidates import CandidateStatus, Workspace, count_levels
 from treetutor.splitting.choices import Categories, Choices
 from treetutor.splitting.merging import FEWEST_LEVELS_TO_GROUP
-from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.rows import NodeStats, Training
 from treetutor.tree.arrays import NONE
 
 LEAST_GAIN = 1e-4
@@ -29,15 +29,15 @@ def allowed_leaves(choices: Choices, weight: float) -> int:
 
 @jitable_in_place
 def has_too_many_branches(
-    training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
+    training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> bool:
     """To be asked while the room still holds the attribute's tallies."""
-    n_branches = room.candidates[attribute].n_branches
+    n_branches = workspace.candidates[attribute].n_branches
     if not is_grouped(training, choices, attribute):
         n_branches = 0
-        for weight in room.level_weights[: count_levels(training, attribute)]:
+        for weight in workspace.level_weights[: count_levels(training, attribute)]:
             n_branches += int(weight > _LIGHTEST_COUNTED_LEVEL)
-    return bool(n_branches > allowed_leaves(choices, sample.weight) + 1)
+    return bool(n_branches > allowed_leaves(choices, stats.weight) + 1)
 
 
 @jitable_in_place
@@ -47,23 +47,25 @@ def is_grouped(training: Training, choices: Choices, attribute: int) -> bool:
 
 
 @jitable_in_place
-def discard_hopeless(training: Training, room: Workspace) -> None:
-    for attribute in range(len(room.candidates)):
-        candidate = room.candidates[attribute]
-        if candidate.verdict != Verdict.VALID.value:
+def discard_hopeless(training: Training, workspace: Workspace) -> None:
+    for attribute in range(len(workspace.candidates)):
+        candidate = workspace.candidates[attribute]
+        if candidate.verdict != CandidateStatus.VALID.value:
             continue
         if candidate.gain < LEAST_GAIN:
-            candidate.verdict = (Verdict.PENALISED if candidate.penalty > 0 else Verdict.NO_GAIN).value
+            candidate.verdict = (
+                CandidateStatus.PENALISED if candidate.penalty > 0 else CandidateStatus.NO_GAIN
+            ).value
         elif training.many_valued[attribute]:
-            candidate.verdict = Verdict.MANY_VALUED.value
+            candidate.verdict = CandidateStatus.MANY_VALUED.value
 
 
 @jitable_in_place
-def gain_floor(choices: Choices, sample: Sample, average_gain: float, room: Workspace) -> float:
+def gain_floor(choices: Choices, stats: NodeStats, average_gain: float, workspace: Workspace) -> float:
     n_tests = 0
-    for attribute in range(len(room.candidates)):
-        n_tests += int(room.candidates[attribute].verdict <= Verdict.BELOW_AVERAGE.value)
-    naming_cost = math.log2(max(n_tests, 1)) / sample.weight
+    for attribute in range(len(workspace.candidates)):
+        n_tests += int(workspace.candidates[attribute].verdict <= CandidateStatus.BELOW_AVERAGE.value)
+    naming_cost = math.log2(max(n_tests, 1)) / stats.weight
     return choices.floor_of_average * average_gain + choices.floor_of_naming * naming_cost
 
 
@@ -74,16 +76,16 @@ def branches_counted(training: Training, choices: Choices, attribute: int, candi
 
 
 @jitable_in_place
-def simplest_of_the_best(training: Training, choices: Choices, sample: Sample, room: Workspace) -> int:
+def simplest_of_the_best(training: Training, choices: Choices, stats: NodeStats, workspace: Workspace) -> int:
     """A test whose ratio is nearly the best so far takes over if it has fewer branches, or more gain."""
     winner, ratio, gain, n_branches = NONE, -math.inf, 0.0, 0
     for attribute in training.preference:
-        candidate = room.candidates[attribute]
-        if candidate.verdict != Verdict.VALID.value:
+        candidate = workspace.candidates[attribute]
+        if candidate.verdict != CandidateStatus.VALID.value:
             continue
-        count = branches_counted(training, choices, attribute, room.candidates)
-        has_more_gain = count == n_branches and candidate.gain > gain + sample.tolerance
+        count = branches_counted(training, choices, attribute, workspace.candidates)
+        has_more_gain = count == n_branches and candidate.gain > gain + stats.tolerance
         is_near = candidate.score > NEARLY * ratio
-        if candidate.score > ratio + sample.tolerance or (is_near and (count < n_branches or has_more_gain)):
+        if candidate.score > ratio + stats.tolerance or (is_near and (count < n_branches or has_more_gain)):
             winner, ratio, gain, n_branches = attribute, candidate.score, candidate.gain, count
     return int(winner)

@@ -7,10 +7,10 @@ import numpy as np
 
 from treetutor.data.schema import Floats, Integers
 from treetutor.jit.compiling import jitable, jitable_in_place
-from treetutor.splitting.candidates import Verdict, Workspace, clear, count_levels, reaches
+from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, count_levels, reaches
 from treetutor.splitting.choices import Categories, Choices
-from treetutor.splitting.criteria import Measure, purity, split_information, x_log_x
-from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.criteria import Criterion, purity, split_information, x_log_x
+from treetutor.splitting.rows import NodeStats, Training
 from treetutor.tree.arrays import NONE
 
 MOST_LEVELS_FOR_EVERY_SUBSET = 12
@@ -19,10 +19,10 @@ MOST_LEVELS_TO_TRY_ALONE = 1000
 
 
 class Search(NamedTuple):
-    """Categories move between the two sides one at a time; `room.tally` follows side 0."""
+    """Categories move between the two sides one at a time; `workspace.tally` follows side 0."""
 
     choices: Choices
-    room: Workspace
+    workspace: Workspace
     attribute: int
     present: Integers
     sides: Integers  # of each category, now
@@ -37,9 +37,9 @@ class Search(NamedTuple):
 
 @jitable
 def score_groupings(
-    training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
-) -> Verdict:
-    search = new_search(training, choices, sample, attribute, room)
+    training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
+) -> CandidateStatus:
+    search = new_search(training, choices, stats, attribute, workspace)
     n_present, n_common = len(search.present), put_rare_last(search, training.min_level_rows[attribute])
     if choices.categories == Categories.ONE_AGAINST_REST:
         try_each_alone(search, search.present[: 1 if n_present == 2 else n_present])
@@ -50,45 +50,45 @@ def score_groupings(
         try_every_subset(search)
     else:
         for slot in range(training.n_slots):
-            if room.known_tally[slot] > 0:
+            if workspace.known_tally[slot] > 0:
                 try_prefixes(search, slot, n_common)
     if n_common < n_present and count_levels(training, attribute) <= MOST_LEVELS_TO_TRY_ALONE:
         try_each_alone(search, search.present[n_common:])
-    if room.candidates[attribute].n_tried == 0:
-        return Verdict.TOO_FEW_ROWS
-    finish(search)
-    return Verdict.VALID
+    if workspace.candidates[attribute].n_tried == 0:
+        return CandidateStatus.TOO_FEW_ROWS
+    record_best_grouping(search)
+    return CandidateStatus.VALID
 
 
 @jitable
 def new_search(
-    training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
+    training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> Search:
     n_levels, first = count_levels(training, attribute), training.first_level[attribute]
     present, sides = np.empty(n_levels, np.int64), np.empty(n_levels, np.int64)
     n_present, known_weight, known_size = 0, 0.0, 0.0
     for level in range(n_levels):
-        room.groups[first + level] = NONE
-        if room.level_weights[level] > 0:
+        workspace.groups[first + level] = NONE
+        if workspace.level_weights[level] > 0:
             present[n_present] = level
             n_present += 1
-            known_weight += room.level_weights[level]
-            known_size += room.level_sizes[level]
-    candidate = room.candidates[attribute]
+            known_weight += workspace.level_weights[level]
+            known_size += workspace.level_sizes[level]
+    candidate = workspace.candidates[attribute]
     candidate.gain, candidate.n_tried, candidate.n_branches = -math.inf, 0, 2
     return Search(
         choices=choices,
-        room=room,
+        workspace=workspace,
         attribute=attribute,
         present=present[:n_present],
         sides=sides,
-        best_sides=room.groups[first : first + n_levels],
+        best_sides=workspace.groups[first : first + n_levels],
         moved=np.zeros(2),
         known_weight=known_weight,
         known_size=known_size,
-        known_purity=purity(choices.measure, room.known_tally, known_weight),
-        node_weight=sample.weight,
-        tolerance=sample.tolerance,
+        known_purity=purity(choices.measure, workspace.known_tally, known_weight),
+        node_weight=stats.weight,
+        tolerance=stats.tolerance,
     )
 
 
@@ -100,7 +100,7 @@ def put_rare_last(search: Search, min_rows: int) -> int:
         return len(present)
     rare = search.sides  # free until the search starts
     for level in present:
-        if search.room.level_sizes[level] < min_rows:
+        if search.workspace.level_sizes[level] < min_rows:
             rare[n_rare], n_rare = level, n_rare + 1
         else:
             present[n_common], n_common = level, n_common + 1
@@ -124,13 +124,13 @@ def try_prefixes(search: Search, slot: int, n_common: int) -> None:
 
     The rare ones, which follow the first `n_common`, take one place in the order together.
     """
-    room, present = search.room, search.present
+    workspace, present = search.workspace, search.present
     keys, rare_amount, rare_weight = np.empty(min(n_common + 1, len(present))), 0.0, 0.0
     for index, level in enumerate(present[:n_common]):
-        keys[index] = room.level_tallies[level, slot] / room.level_weights[level]
+        keys[index] = workspace.level_tallies[level, slot] / workspace.level_weights[level]
     for level in present[n_common:]:
-        rare_amount += room.level_tallies[level, slot]
-        rare_weight += room.level_weights[level]
+        rare_amount += workspace.level_tallies[level, slot]
+        rare_weight += workspace.level_weights[level]
     if n_common < len(present):
         keys[n_common] = rare_amount / rare_weight
     restart(search)
@@ -154,7 +154,7 @@ def try_every_subset(search: Search) -> None:
 
 @jitable_in_place
 def restart(search: Search) -> None:
-    clear(search.room.tally)
+    clear(search.workspace.tally)
     clear(search.moved)
     for level in search.present:
         search.sides[level] = 1
@@ -162,25 +162,29 @@ def restart(search: Search) -> None:
 
 @jitable_in_place
 def move(search: Search, level: int) -> None:
-    room = search.room
+    workspace = search.workspace
     sign = 1.0 if search.sides[level] == 1 else -1.0
     search.sides[level] = 1 - search.sides[level]
-    search.moved[0] += sign * room.level_weights[level]
-    search.moved[1] += sign * room.level_sizes[level]
-    for slot in range(len(room.tally)):
-        room.tally[slot] += sign * room.level_tallies[level, slot]
+    search.moved[0] += sign * workspace.level_weights[level]
+    search.moved[1] += sign * workspace.level_sizes[level]
+    for slot in range(len(workspace.tally)):
+        workspace.tally[slot] += sign * workspace.level_tallies[level, slot]
 
 
 @jitable_in_place
 def consider(search: Search) -> None:
-    room, choices, candidate = search.room, search.choices, search.room.candidates[search.attribute]
+    workspace, choices, candidate = (
+        search.workspace,
+        search.choices,
+        search.workspace.candidates[search.attribute],
+    )
     weight, size = search.moved[0], search.moved[1]
     if not reaches(choices, min(size, search.known_size - size), choices.min_leaf):
         return
-    for slot in range(len(room.tally)):
-        room.other_tally[slot] = room.known_tally[slot] - room.tally[slot]
-    sides_purity = purity(choices.measure, room.tally, weight) + purity(
-        choices.measure, room.other_tally, search.known_weight - weight
+    for slot in range(len(workspace.tally)):
+        workspace.other_tally[slot] = workspace.known_tally[slot] - workspace.tally[slot]
+    sides_purity = purity(choices.measure, workspace.tally, weight) + purity(
+        choices.measure, workspace.other_tally, search.known_weight - weight
     )
     gain = max(sides_purity - search.known_purity, 0.0) / search.node_weight
     candidate.n_tried += 1
@@ -191,22 +195,22 @@ def consider(search: Search) -> None:
 
 
 @jitable_in_place
-def finish(search: Search) -> None:
+def record_best_grouping(search: Search) -> None:
     """Put the side with the lower mean target or class index first, as rpart does."""
     restart(search)
     for level in search.present:
         if search.best_sides[level] == 0:
             move(search, level)
-    room, weight = search.room, search.moved[0]
+    workspace, weight = search.workspace, search.moved[0]
     other_weight = search.known_weight - weight
     total = other_total = 0.0
-    for slot in range(len(room.tally)):
-        worth = 1 if search.choices.measure == Measure.VARIANCE else slot
-        total += worth * room.tally[slot]
-        other_total += worth * (room.known_tally[slot] - room.tally[slot])
+    for slot in range(len(workspace.tally)):
+        worth = 1 if search.choices.measure == Criterion.VARIANCE else slot
+        total += worth * workspace.tally[slot]
+        other_total += worth * (workspace.known_tally[slot] - workspace.tally[slot])
     if search.choices.categories == Categories.BEST_SUBSET and total * other_weight >= other_total * weight:
         for level in search.present:
             search.best_sides[level] = 1 - search.best_sides[level]
-    room.candidates[search.attribute].split_information = split_information(
+    workspace.candidates[search.attribute].split_information = split_information(
         x_log_x(weight) + x_log_x(other_weight), search.node_weight - search.known_weight, search.node_weight
     )

@@ -12,7 +12,7 @@ from treetutor.data.schema import Floats, Integers, Records
 from treetutor.jit.compiling import jitable, jitable_borrowing, jitable_in_place, unsigned
 from treetutor.jit.pair_adding import Pairs, add_pair
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.rows import NodeStats, Training
 from treetutor.tree.arrays import NONE, Record, record_type
 
 _DEEPEST_KEPT = 12
@@ -68,7 +68,7 @@ def new_histograms(training: Training, choices: Choices, can_subtract: bool) -> 
 
 @jitable_in_place
 def cell_of(training: Training, slot: int, code: int, member: int) -> int:
-    return (slot * (int(training.bin_ends.shape[2]) + 1) + code) * CODES_IN_A_WORD + member
+    return (slot * (int(training.bin_edges.shape[2]) + 1) + code) * CODES_IN_A_WORD + member
 
 
 @jitable_in_place
@@ -82,32 +82,32 @@ def sheet_of(histograms: Histograms, node: int, block: int) -> int:
 
 
 @jitable_in_place
-def have_counted(training: Training, sample: Sample, node: int, block: int, histograms: Histograms) -> int:
+def have_counted(training: Training, stats: NodeStats, node: int, block: int, histograms: Histograms) -> int:
     """Count the block unless that is done. Returns its sheet."""
     found = sheet_of(histograms, node, block)
     sheet, place = max(found, 0), block % histograms.labels.shape[1]
     label = histograms.labels[sheet, place]
-    if found == NONE or label.spread > _MOST_SHRINKAGE * sample.weight * sample.impurity:
-        count_block(training, sample, node, block, histograms.sums[sheet, place], label)
+    if found == NONE or label.spread > _MOST_SHRINKAGE * stats.weight * stats.impurity:
+        count_block(training, stats, node, block, histograms.sums[sheet, place], label)
     return sheet
 
 
 @jitable_borrowing
 def count_block(
-    training: Training, sample: Sample, node: int, block: int, sums: Pairs, label: Record
+    training: Training, stats: NodeStats, node: int, block: int, sums: Pairs, label: Record
 ) -> None:
     label.node, label.block = node, block
-    label.centre, label.spread = sample.mean, sample.weight * sample.impurity
+    label.centre, label.spread = stats.mean, stats.weight * stats.impurity
     for cell in range(len(sums)):
         sums[cell] = 0
-    words, rows, last = training.bin_codes[block], sample.rows, len(sample.rows) - 1
+    words, rows, last = training.bin_codes[block], stats.rows, len(stats.rows) - 1
     # Words are fetched two rows ahead, so that no sum waits for its address.
     coming, next_but_one = int(words[rows[0]]), int(words[rows[min(1, last)]])
     for position in range(len(rows)):
         word, coming = coming, next_but_one
         next_but_one = int(words[unsigned(int(rows[unsigned(min(position + 2, last))]))])
-        slot = int(sample.slots[position]) if training.n_slots > 1 else 0
-        amount, weight = sample.amounts[position], sample.weights[position]
+        slot = int(stats.slots[position]) if training.n_slots > 1 else 0
+        amount, weight = stats.amounts[position], stats.weights[position]
         for member in range(CODES_IN_A_WORD):
             add_pair(sums, cell_of(training, slot, code_in(word, member), member), amount, weight)
 
@@ -120,7 +120,7 @@ def is_worth_subtracting(histograms: Histograms, depth: int, n_rows: int) -> boo
 
 @jitable_borrowing
 def count_children(
-    training: Training, smaller: Sample, branch: int, parent: int, node: Record, histograms: Histograms
+    training: Training, smaller: NodeStats, branch: int, parent: int, node: Record, histograms: Histograms
 ) -> None:
     """Count the rows of `branch`, and give the other branch what is left of their parent's histograms."""
     sums, labels = histograms.sums, histograms.labels

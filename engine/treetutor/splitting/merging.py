@@ -7,10 +7,10 @@ import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.jit.compiling import jitable, jitable_in_place
-from treetutor.splitting.candidates import Verdict, Workspace, count_levels, reaches
+from treetutor.splitting.candidates import CandidateStatus, Workspace, count_levels, reaches
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.criteria import Measure, purity, split_information, x_log_x
-from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.criteria import Criterion, purity, split_information, x_log_x
+from treetutor.splitting.rows import NodeStats, Training
 from treetutor.tree.arrays import NONE, Record, record_type
 
 FEWEST_LEVELS_TO_GROUP = 3
@@ -48,56 +48,56 @@ class Groups(NamedTuple):
 
 @jitable
 def score_merged_groups(
-    training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
-) -> Verdict:
+    training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
+) -> CandidateStatus:
     n_levels, first = count_levels(training, attribute), training.first_level[attribute]
     heaviest = known_weight = 0.0
-    for weight in room.level_weights[:n_levels]:
+    for weight in workspace.level_weights[:n_levels]:
         heaviest, known_weight = max(heaviest, weight), known_weight + weight
     if not reaches(choices, heaviest, choices.min_leaf):
-        return Verdict.TOO_FEW_ROWS
-    merges = merge_values(choices, sample, n_levels, room)
-    best = last_of_the_best(merges, sample.tolerance)
-    candidate = room.candidates[attribute]
+        return CandidateStatus.TOO_FEW_ROWS
+    merges = merge_values(choices, stats, n_levels, workspace)
+    best = last_of_the_best(merges, stats.tolerance)
+    candidate = workspace.candidates[attribute]
     # The charge is spread over all rows to choose a grouping, but over the known ones in its gain.
     candidate.penalty = merges[best].bits / known_weight
     candidate.gain = merges[best].gain - candidate.penalty
     candidate.split_information, candidate.n_tried = merges[best].split_information, len(merges)
-    branches = room.groups[first : first + n_levels]
-    candidate.n_branches = number_groups(merges[1 : best + 1], room.level_weights, branches)
-    return Verdict.VALID
+    branches = workspace.groups[first : first + n_levels]
+    candidate.n_branches = number_groups(merges[1 : best + 1], workspace.level_weights, branches)
+    return CandidateStatus.VALID
 
 
 @jitable
-def merge_values(choices: Choices, sample: Sample, n_levels: int, room: Workspace) -> Records:
+def merge_values(choices: Choices, stats: NodeStats, n_levels: int, workspace: Workspace) -> Records:
     """Every merge, in order, from the values as `tally_levels` left them."""
-    groups = one_group_each(sample, n_levels, room)
+    groups = one_group_each(stats, n_levels, workspace)
     score_grouping(groups)
     merge_alike(groups)
     if groups.n_merged[0] and count_filled(choices, groups) >= 2:
         score_grouping(groups)
     losses = np.empty((len(groups.names), len(groups.names)))
     for name in groups.names[: count_left(groups)]:
-        measure_losses(groups, losses, name, name, room.tally)
+        measure_losses(groups, losses, name, name, workspace.tally)
     while count_left(groups) > 2:
         first, second = cheapest_pair(choices, groups, losses)
         if first == NONE:
             break
         merge(groups, first, second)
         score_grouping(groups)
-        measure_losses(groups, losses, groups.names[first], NONE, room.tally)
-    return with_levels_for_names(groups.merges[: groups.n_merged[0] + 1], room.level_weights[:n_levels])
+        measure_losses(groups, losses, groups.names[first], NONE, workspace.tally)
+    return with_levels_for_names(groups.merges[: groups.n_merged[0] + 1], workspace.level_weights[:n_levels])
 
 
 @jitable
-def one_group_each(sample: Sample, n_levels: int, room: Workspace) -> Groups:
-    tallies, weights = np.empty((n_levels, len(room.tally))), np.empty(n_levels)
+def one_group_each(stats: NodeStats, n_levels: int, workspace: Workspace) -> Groups:
+    tallies, weights = np.empty((n_levels, len(workspace.tally))), np.empty(n_levels)
     names, n_present, known_weight = np.empty(n_levels, np.int64), 0, 0.0
     for level in range(n_levels):
-        if room.level_weights[level] > 0:
-            names[n_present], weights[n_present] = n_present, room.level_weights[level]
-            for slot in range(len(room.tally)):
-                tallies[n_present, slot] = room.level_tallies[level, slot]
+        if workspace.level_weights[level] > 0:
+            names[n_present], weights[n_present] = n_present, workspace.level_weights[level]
+            for slot in range(len(workspace.tally)):
+                tallies[n_present, slot] = workspace.level_tallies[level, slot]
             known_weight += weights[n_present]
             n_present += 1
     groups = Groups(
@@ -107,9 +107,9 @@ def one_group_each(sample: Sample, n_levels: int, room: Workspace) -> Groups:
         merges=np.zeros(n_present, MERGE),
         n_merged=np.zeros(1, np.int64),
         bits=grouping_bits(n_present),
-        known_purity=purity(Measure.ENTROPY, room.known_tally, known_weight),
+        known_purity=purity(Criterion.ENTROPY, workspace.known_tally, known_weight),
         known_weight=known_weight,
-        node_weight=sample.weight,
+        node_weight=stats.weight,
     )
     measure_grouping(groups)
     return groups
@@ -140,7 +140,7 @@ def latest(groups: Groups) -> Record:
 def measure_grouping(groups: Groups) -> None:
     record, branch_purity, branch_terms = latest(groups), 0.0, 0.0
     for name in groups.names[: count_left(groups)]:
-        branch_purity += purity(Measure.ENTROPY, groups.tallies[name], groups.weights[name])
+        branch_purity += purity(Criterion.ENTROPY, groups.tallies[name], groups.weights[name])
         branch_terms += x_log_x(groups.weights[name])
     unknown_weight = groups.node_weight - groups.known_weight
     record.n_groups = count_left(groups)
@@ -211,13 +211,13 @@ def count_filled(choices: Choices, groups: Groups) -> int:
 @jitable_in_place
 def measure_losses(groups: Groups, losses: Floats, name: int, after: int, pooled: Floats) -> None:
     """The gain that would be lost by merging this group with each other one that comes after `after`."""
-    own = purity(Measure.ENTROPY, groups.tallies[name], groups.weights[name])
+    own = purity(Criterion.ENTROPY, groups.tallies[name], groups.weights[name])
     for other in groups.names[: count_left(groups)]:
         if other > after:
             for slot in range(len(pooled)):
                 pooled[slot] = groups.tallies[name, slot] + groups.tallies[other, slot]
-            apart = own + purity(Measure.ENTROPY, groups.tallies[other], groups.weights[other])
-            together = purity(Measure.ENTROPY, pooled, groups.weights[name] + groups.weights[other])
+            apart = own + purity(Criterion.ENTROPY, groups.tallies[other], groups.weights[other])
+            together = purity(Criterion.ENTROPY, pooled, groups.weights[name] + groups.weights[other])
             losses[name, other] = losses[other, name] = (apart - together) / groups.node_weight
 
 

@@ -4,47 +4,47 @@ import math
 
 from treetutor.data.schema import Floats, Integers
 from treetutor.jit.compiling import jitable, jitable_in_any_order, jitable_in_place, unsigned
-from treetutor.splitting.candidates import Verdict, Workspace, clear
+from treetutor.splitting.candidates import CandidateStatus, Workspace, clear
 from treetutor.splitting.categories import tally_levels
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.criteria import purity
-from treetutor.splitting.groupings import consider, finish, move, new_search, restart
+from treetutor.splitting.groupings import consider, move, new_search, record_best_grouping, restart
 from treetutor.splitting.random_numbers import N_OUTCOMES, scramble, seed_at
-from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.rows import NodeStats, Training
 
 _FEWEST_PLACES_TO_CUT = 1000
 _LARGEST_EXACT_SCALE = 1e22
 
 
 @jitable_in_place
-def luck_of(choices: Choices, node: int, attribute: int) -> int:
+def seed_for(choices: Choices, node: int, attribute: int) -> int:
     """Counted downwards from the node's seed; the draws of attributes count upwards."""
     return scramble(seed_at(choices.seed, node) - 1 - attribute)
 
 
 @jitable_in_place
 def score_random_cut(
-    training: Training, choices: Choices, sample: Sample, luck: int, attribute: int, room: Workspace
-) -> Verdict:
-    column, values = training.values[attribute], room.cut_gains[: len(sample.rows)]
-    lowest, highest = fetch_values(column, sample.rows, values)
+    training: Training, choices: Choices, stats: NodeStats, seed: int, attribute: int, workspace: Workspace
+) -> CandidateStatus:
+    column, values = training.values[attribute], workspace.cut_gains[: len(stats.rows)]
+    lowest, highest = fetch_values(column, stats.rows, values)
     if lowest >= highest:
-        return Verdict.ONE_VALUE if lowest == highest else Verdict.ALL_MISSING
+        return CandidateStatus.ONE_VALUE if lowest == highest else CandidateStatus.ALL_MISSING
 
-    candidate = room.candidates[attribute]
+    candidate = workspace.candidates[attribute]
     # Adding 0 turns a cut of −0 into 0.
-    candidate.low = candidate.high = cut_between(lowest, highest, luck / N_OUTCOMES) + 0.0
+    candidate.low = candidate.high = cut_between(lowest, highest, seed / N_OUTCOMES) + 0.0
     candidate.minimum, candidate.n_tried, candidate.n_branches = choices.min_leaf, 1, 2
     if choices.min_leaf > 1 and count_smaller_side(values, candidate.low) < choices.min_leaf:
-        return Verdict.TOO_FEW_ROWS
-    tallies = room.running[0]
-    below, above = tally_sides(sample, values, candidate.low, tallies)
+        return CandidateStatus.TOO_FEW_ROWS
+    tallies = workspace.running[0]
+    below, above = tally_sides(stats, values, candidate.low, tallies)
     for slot in range(training.n_slots):
-        room.known_tally[slot] = tallies[0, slot] + tallies[1, slot]
+        workspace.known_tally[slot] = tallies[0, slot] + tallies[1, slot]
     sides_purity = purity(choices.measure, tallies[0], below) + purity(choices.measure, tallies[1], above)
-    improvement = sides_purity - purity(choices.measure, room.known_tally, below + above)
-    candidate.gain = max(improvement, 0.0) / sample.weight
-    return Verdict.VALID
+    improvement = sides_purity - purity(choices.measure, workspace.known_tally, below + above)
+    candidate.gain = max(improvement, 0.0) / stats.weight
+    return CandidateStatus.VALID
 
 
 @jitable_in_place
@@ -71,16 +71,16 @@ def cut_between(lowest: float, highest: float, share: float) -> float:
 
 
 @jitable_in_any_order
-def tally_sides(sample: Sample, values: Floats, cut: float, tallies: Floats) -> tuple[float, float]:
+def tally_sides(stats: NodeStats, values: Floats, cut: float, tallies: Floats) -> tuple[float, float]:
     """Returns the weights below and above the cut. A gap is on neither side."""
-    last_slot = len(sample.tally) - 1
+    last_slot = len(stats.tally) - 1
     below = above = last_below = last_above = 0.0
     for position in range(len(values)):
         # Multiplying by 1 or 0 needs no jump, which no processor could predict here.
         is_below = 1.0 if values[position] <= cut else 0.0
         is_above = 1.0 if values[position] > cut else 0.0
-        weight = sample.weights[position]
-        in_last = sample.amounts[position] * (1.0 if sample.slots[position] == last_slot else 0.0)
+        weight = stats.weights[position]
+        in_last = stats.amounts[position] * (1.0 if stats.slots[position] == last_slot else 0.0)
         below, last_below = below + is_below * weight, last_below + is_below * in_last
         above, last_above = above + is_above * weight, last_above + is_above * in_last
     if last_slot < 2:
@@ -91,7 +91,7 @@ def tally_sides(sample: Sample, values: Floats, cut: float, tallies: Floats) -> 
     clear(tallies[1])
     for position in range(len(values)):
         if not math.isnan(values[position]):
-            tallies[int(values[position] > cut), sample.slots[position]] += sample.amounts[position]
+            tallies[int(values[position] > cut), stats.slots[position]] += stats.amounts[position]
     return below, above
 
 
@@ -106,25 +106,25 @@ def count_smaller_side(values: Floats, cut: float) -> int:
 
 @jitable
 def score_random_grouping(
-    training: Training, choices: Choices, sample: Sample, luck: int, attribute: int, room: Workspace
-) -> Verdict:
+    training: Training, choices: Choices, stats: NodeStats, seed: int, attribute: int, workspace: Workspace
+) -> CandidateStatus:
     """A coin is tossed for each category, again if need be until both sides have one."""
-    n_present = tally_levels(training, sample, training.values[attribute], attribute, room)
+    n_present = tally_levels(training, stats, training.values[attribute], attribute, workspace)
     if n_present < 2:
-        return Verdict.ONE_VALUE if n_present else Verdict.ALL_MISSING
-    room.candidates[attribute].minimum = choices.min_leaf
-    search = new_search(training, choices, sample, attribute, room)
+        return CandidateStatus.ONE_VALUE if n_present else CandidateStatus.ALL_MISSING
+    workspace.candidates[attribute].minimum = choices.min_leaf
+    search = new_search(training, choices, stats, attribute, workspace)
     n_moved = 0
     while n_moved == 0 or n_moved == n_present:
         restart(search)
         n_moved = 0
         for level in search.present:
-            luck += 1
-            if scramble(luck) & 1:
+            seed += 1
+            if scramble(seed) & 1:
                 move(search, level)
                 n_moved += 1
     consider(search)
-    if room.candidates[attribute].n_tried == 0:
-        return Verdict.TOO_FEW_ROWS
-    finish(search)
-    return Verdict.VALID
+    if workspace.candidates[attribute].n_tried == 0:
+        return CandidateStatus.TOO_FEW_ROWS
+    record_best_grouping(search)
+    return CandidateStatus.VALID

@@ -7,8 +7,8 @@ import numpy as np
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.jit.compiling import jitable, jitable_in_place, jitable_pasted, unsigned
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.criteria import Measure, impurity
-from treetutor.tree.arrays import Gaps
+from treetutor.splitting.criteria import Criterion, impurity
+from treetutor.tree.arrays import MissingPolicy
 
 # Scores within this share of the node's impurity differ only by rounding.
 _RELATIVE_TOLERANCE = 1e-11
@@ -27,7 +27,7 @@ class Training(NamedTuple):
     repeats: Floats  # empty unless some row stands for several
     ordered: Integers  # empty unless every cut is tried
     bin_codes: Integers  # these two are empty unless the cuts are binned
-    bin_ends: Floats
+    bin_edges: Floats
     order_index: Integers  # each attribute's row of `ordered`; NONE for categories
     first_level: Integers  # running total of the attributes' numbers of categories
     min_level_rows: Integers  # by attribute: a category with fewer rows at a node is rare there
@@ -46,7 +46,7 @@ class NodeRows(NamedTuple):
     used: Flags  # attributes already split into all their values further up
 
 
-class Sample(NamedTuple):
+class NodeStats(NamedTuple):
     """A node's rows ready for scoring: the row at each position adds `amounts` to slot `slots` of a tally."""
 
     rows: Integers
@@ -66,8 +66,8 @@ class Sample(NamedTuple):
     is_unweighted: bool  # known to have only whole rows of weight 1
 
 
-class Tray(NamedTuple):
-    """The arrays of a `Sample`, long enough to serve one node after another."""
+class StatsBuffers(NamedTuple):
+    """The arrays of a `NodeStats`, long enough to serve one node after another."""
 
     slots: Integers
     amounts: Floats
@@ -80,7 +80,7 @@ class Tray(NamedTuple):
 @jitable
 def has_no_weights(training: Training, choices: Choices) -> bool:
     """Whether each row that counts will be whole and weigh 1 at every node."""
-    if choices.gaps == Gaps.FRACTIONS:
+    if choices.gaps == MissingPolicy.FRACTIONS:
         return False
     n_others = 0
     for row in range(len(training.weights)):
@@ -89,135 +89,151 @@ def has_no_weights(training: Training, choices: Choices) -> bool:
 
 
 @jitable
-def new_tray(training: Training, choices: Choices, at: NodeRows, is_unweighted: bool) -> Tray:
+def new_stats_buffers(
+    training: Training, choices: Choices, node_rows: NodeRows, is_unweighted: bool
+) -> StatsBuffers:
     """A row adds its weight to its class, or in regression its weighted deviation to the only slot."""
-    n_rows = len(at.rows)
-    weights = at.fractions if is_unweighted else np.empty(n_rows)
-    amounts = np.empty(n_rows) if choices.measure == Measure.VARIANCE else weights
+    n_rows = len(node_rows.rows)
+    weights = node_rows.fractions if is_unweighted else np.empty(n_rows)
+    amounts = np.empty(n_rows) if choices.measure == Criterion.VARIANCE else weights
     slots, sizes = np.zeros(n_rows, np.uint16), np.empty(n_rows if len(training.repeats) else 0)
-    return Tray(slots, amounts, weights, sizes, np.empty(training.n_slots), is_unweighted)
+    return StatsBuffers(slots, amounts, weights, sizes, np.empty(training.n_slots), is_unweighted)
 
 
 @jitable
-def gather(training: Training, choices: Choices, at: NodeRows) -> Sample:
-    return gather_on(new_tray(training, choices, at, False), training, choices, at)
+def node_stats(training: Training, choices: Choices, node_rows: NodeRows) -> NodeStats:
+    return node_stats_in(new_stats_buffers(training, choices, node_rows, False), training, choices, node_rows)
 
 
 @jitable_pasted
-def gather_on(tray: Tray, training: Training, choices: Choices, at: NodeRows) -> Sample:
-    count, is_regression = len(at.rows), choices.measure == Measure.VARIANCE
+def node_stats_in(
+    stats_buffers: StatsBuffers, training: Training, choices: Choices, node_rows: NodeRows
+) -> NodeStats:
+    count, is_regression = len(node_rows.rows), choices.measure == Criterion.VARIANCE
     if is_regression:
-        weight, size, mean, squares, is_pure = gather_numbers(tray, training, at)
+        weight, size, mean, squares, is_pure = sum_numbers(stats_buffers, training, node_rows)
     else:
-        weight, size, mean, squares, is_pure = gather_classes(
-            tray, training, at, choices.gaps == Gaps.SURROGATES
+        weight, size, mean, squares, is_pure = sum_classes(
+            stats_buffers, training, node_rows, choices.gaps == MissingPolicy.SURROGATES
         )
-    node_impurity = 0.0 if is_pure else impurity(choices.measure, tray.tally, weight, squares)
-    weights, sizes = tray.weights[:count], at.fractions
+    node_impurity = 0.0 if is_pure else impurity(choices.measure, stats_buffers.tally, weight, squares)
+    weights, sizes = stats_buffers.weights[:count], node_rows.fractions
     if len(training.repeats):
-        sizes, size = tray.sizes[:count], gather_repeats(tray, training, at)
-    return Sample(
-        rows=at.rows,
-        ordered=at.ordered,
-        used=at.used,
-        slots=tray.slots[:count],
-        amounts=tray.amounts[:count],
+        sizes, size = stats_buffers.sizes[:count], gather_repeats(stats_buffers, training, node_rows)
+    return NodeStats(
+        rows=node_rows.rows,
+        ordered=node_rows.ordered,
+        used=node_rows.used,
+        slots=stats_buffers.slots[:count],
+        amounts=stats_buffers.amounts[:count],
         weights=weights,
         sizes=weights if choices.sizes_are_weights else sizes,
-        tally=tray.tally,
+        tally=stats_buffers.tally,
         weight=weight,
         size=weight if choices.sizes_are_weights else size,
         mean=mean,
         impurity=node_impurity,
         is_pure=is_pure,
         tolerance=max(0.0 if is_regression else choices.epsilon, _RELATIVE_TOLERANCE * node_impurity),
-        is_unweighted=tray.is_unweighted,
+        is_unweighted=stats_buffers.is_unweighted,
     )
 
 
 @jitable_in_place
-def gather_repeats(tray: Tray, training: Training, at: NodeRows) -> float:
+def gather_repeats(stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows) -> float:
     """Fill in how many rows each row is here. Returns their total."""
     size = 0.0
-    for position in range(len(at.rows)):
-        tray.sizes[position] = training.repeats[unsigned(int(at.rows[position]))] * at.fractions[position]
-        size += tray.sizes[position]
+    for position in range(len(node_rows.rows)):
+        stats_buffers.sizes[position] = (
+            training.repeats[unsigned(int(node_rows.rows[position]))] * node_rows.fractions[position]
+        )
+        size += stats_buffers.sizes[position]
     return size
 
 
 @jitable_in_place
-def gather_classes(tray: Tray, training: Training, at: NodeRows, rows_are_whole: bool) -> Totals:
+def sum_classes(
+    stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows, rows_are_whole: bool
+) -> Totals:
     """Two classes are added up in registers: adding to one place in memory again and again is slow."""
     weight = size = first = second = 0.0
-    for position in range(len(at.rows)):
-        row = unsigned(int(at.rows[position]))
-        target, fraction = training.targets[row], 1.0 if rows_are_whole else at.fractions[position]
+    for position in range(len(node_rows.rows)):
+        row = unsigned(int(node_rows.rows[position]))
+        target, fraction = training.targets[row], 1.0 if rows_are_whole else node_rows.fractions[position]
         own = 1.0
-        if not tray.is_unweighted:
-            own = tray.weights[position] = training.weights[row] * fraction
-        tray.slots[position] = int(target)
+        if not stats_buffers.is_unweighted:
+            own = stats_buffers.weights[position] = training.weights[row] * fraction
+        stats_buffers.slots[position] = int(target)
         weight, size = weight + own, size + fraction
         first, second = first + (own - own * target), second + own * target
-    if len(tray.tally) > 2:
-        for slot in range(len(tray.tally)):
-            tray.tally[slot] = 0.0
-        for position in range(len(at.rows)):
-            tray.tally[tray.slots[position]] += tray.weights[position]
+    if len(stats_buffers.tally) > 2:
+        for slot in range(len(stats_buffers.tally)):
+            stats_buffers.tally[slot] = 0.0
+        for position in range(len(node_rows.rows)):
+            stats_buffers.tally[stats_buffers.slots[position]] += stats_buffers.weights[position]
     else:
-        tray.tally[-1] = second
-        tray.tally[0] = first
+        stats_buffers.tally[-1] = second
+        stats_buffers.tally[0] = first
     n_present = 0
-    for amount in tray.tally:
+    for amount in stats_buffers.tally:
         n_present += int(amount > 0)
     return weight, size, 0.0, 0.0, n_present <= 1
 
 
 @jitable_in_place
-def gather_numbers(tray: Tray, training: Training, at: NodeRows) -> Totals:
+def sum_numbers(stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows) -> Totals:
     """A large node's odd and even rows are added up apart, so that no sum waits for the one before."""
-    count = len(at.rows)
+    count = len(node_rows.rows)
     n_paired = count - count % 2 if count >= _FEWEST_ROWS_TO_PAIR else 0
     even = odd = (0.0, 0.0, 0.0)
     for position in range(0, n_paired, 2):
-        even = fetch_number(tray, training, at, unsigned(position), even)
-        odd = fetch_number(tray, training, at, unsigned(position + 1), odd)
+        even = fetch_number(stats_buffers, training, node_rows, unsigned(position), even)
+        odd = fetch_number(stats_buffers, training, node_rows, unsigned(position + 1), odd)
     for position in range(n_paired, count):
-        even = fetch_number(tray, training, at, unsigned(position), even)
-    weight, size = (count, count) if tray.is_unweighted else (even[0] + odd[0], even[1] + odd[1])
+        even = fetch_number(stats_buffers, training, node_rows, unsigned(position), even)
+    weight, size = (count, count) if stats_buffers.is_unweighted else (even[0] + odd[0], even[1] + odd[1])
     mean = (even[2] + odd[2]) / weight if weight > 0 else 0.0
     n_alike = 1
-    while n_alike < count and tray.amounts[n_alike] == tray.amounts[0]:
+    while n_alike < count and stats_buffers.amounts[n_alike] == stats_buffers.amounts[0]:
         n_alike += 1
 
     first = second = (0.0, 0.0)
     for position in range(0, n_paired, 2):
-        first = deviate(tray, mean, unsigned(position), first)
-        second = deviate(tray, mean, unsigned(position + 1), second)
+        first = deviate(stats_buffers, mean, unsigned(position), first)
+        second = deviate(stats_buffers, mean, unsigned(position + 1), second)
     for position in range(n_paired, count):
-        first = deviate(tray, mean, unsigned(position), first)
-    tray.tally[0] = first[0] + second[0]
+        first = deviate(stats_buffers, mean, unsigned(position), first)
+    stats_buffers.tally[0] = first[0] + second[0]
     return float(weight), float(size), mean, first[1] + second[1], n_alike >= count
 
 
 @jitable_in_place
 def fetch_number(
-    tray: Tray, training: Training, at: NodeRows, position: int, sums: tuple[float, float, float]
+    stats_buffers: StatsBuffers,
+    training: Training,
+    node_rows: NodeRows,
+    position: int,
+    sums: tuple[float, float, float],
 ) -> tuple[float, float, float]:
     """`sums` is the weight, the size and the weighted total."""
-    row = unsigned(int(at.rows[position]))
-    target = tray.amounts[position] = training.targets[row]
-    if tray.is_unweighted:
+    row = unsigned(int(node_rows.rows[position]))
+    target = stats_buffers.amounts[position] = training.targets[row]
+    if stats_buffers.is_unweighted:
         return sums[0], sums[1], sums[2] + target
-    weight = tray.weights[position] = training.weights[row] * at.fractions[position]
-    return sums[0] + weight, sums[1] + at.fractions[position], sums[2] + weight * target
+    weight = stats_buffers.weights[position] = training.weights[row] * node_rows.fractions[position]
+    return sums[0] + weight, sums[1] + node_rows.fractions[position], sums[2] + weight * target
 
 
 @jitable_in_place
-def deviate(tray: Tray, mean: float, position: int, sums: tuple[float, float]) -> tuple[float, float]:
+def deviate(
+    stats_buffers: StatsBuffers, mean: float, position: int, sums: tuple[float, float]
+) -> tuple[float, float]:
     """Deviations, not targets: squaring large targets would lose the small differences.
 
     `sums` is the weighted deviations and their squares.
     """
-    deviation = tray.amounts[position] - mean
-    amount = tray.amounts[position] = deviation if tray.is_unweighted else tray.weights[position] * deviation
+    deviation = stats_buffers.amounts[position] - mean
+    amount = stats_buffers.amounts[position] = (
+        deviation if stats_buffers.is_unweighted else stats_buffers.weights[position] * deviation
+    )
     return sums[0] + amount, sums[1] + amount * deviation

@@ -7,17 +7,17 @@ import numpy as np
 from treetutor.data.presorting import MISSING_RANK, position_of, rank_of
 from treetutor.data.schema import Floats, Integers
 from treetutor.jit.compiling import jitable_in_place, unsigned
-from treetutor.splitting.candidates import Verdict, Workspace, clear, reaches
+from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, reaches
 from treetutor.splitting.choices import Choices, Placement, Ranking
 from treetutor.splitting.criteria import (
-    Measure,
+    Criterion,
     purity_from_terms,
     split_information,
     term,
     with_term_raised,
     x_log_x,
 )
-from treetutor.splitting.rows import Sample, Training
+from treetutor.splitting.rows import NodeStats, Training
 
 NO_CUT = -math.inf
 _CUTS_TOGETHER = 64
@@ -31,136 +31,140 @@ _MIDPOINT_TOLERANCE = 1e-6
 
 @jitable_in_place
 def score_numeric(
-    training: Training, choices: Choices, sample: Sample, attribute: int, room: Workspace
-) -> Verdict:
-    ordered, column = sample.ordered[training.order_index[attribute]], training.values[attribute]
-    return score_sorted(training, choices, sample, ordered, (column, column), attribute, room)
+    training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
+) -> CandidateStatus:
+    ordered, column = stats.ordered[training.order_index[attribute]], training.values[attribute]
+    return score_sorted(training, choices, stats, ordered, (column, column), attribute, workspace)
 
 
 @jitable_in_place
 def score_sorted(
     training: Training,
     choices: Choices,
-    sample: Sample,
+    stats: NodeStats,
     ordered: Integers,
     ends: tuple[Floats, Floats],
     attribute: int,
-    room: Workspace,
-) -> Verdict:
+    workspace: Workspace,
+) -> CandidateStatus:
     """Try a cut between each pair of distinct neighbours, and keep the first of the best.
 
     `ends` has each row's lowest and highest value, which differ only if the row stands for a bin.
     """
-    candidate = room.candidates[attribute]
+    candidate = workspace.candidates[attribute]
     entries = ordered[: count_known(ordered)]
     if len(entries) == 0:
-        return Verdict.ALL_MISSING
+        return CandidateStatus.ALL_MISSING
     if rank_of(entries[0]) == rank_of(entries[-1]):
-        return Verdict.ONE_VALUE
+        return CandidateStatus.ONE_VALUE
 
-    known_weight = sweep(choices.measure, sample, entries, room)
+    known_weight = sweep(choices.measure, stats, entries, workspace)
     candidate.minimum = minimum_side(training, choices, known_weight)
-    if choices.counts_known_rows and not has_rows(training, choices, sample, entries, 2 * candidate.minimum):
-        return Verdict.TOO_FEW_ROWS
-    first = rows_to_reach(choices, sample, entries, candidate.minimum) - 1
-    end = len(entries) - rows_to_reach(choices, sample, entries[::-1], candidate.minimum)
-    n_tried = score_cuts(sample, entries, first, end, room) if first < end else 0
+    if choices.counts_known_rows and not has_rows(training, choices, stats, entries, 2 * candidate.minimum):
+        return CandidateStatus.TOO_FEW_ROWS
+    first = rows_to_reach(choices, stats, entries, candidate.minimum) - 1
+    end = len(entries) - rows_to_reach(choices, stats, entries[::-1], candidate.minimum)
+    n_tried = score_cuts(stats, entries, first, end, workspace) if first < end else 0
     if n_tried == 0:
-        return Verdict.TOO_FEW_ROWS
-    best = first + first_of_the_highest(room.cut_gains[first:end], sample.tolerance)
+        return CandidateStatus.TOO_FEW_ROWS
+    best = first + first_of_the_highest(workspace.cut_gains[first:end], stats.tolerance)
 
-    candidate.low = value_at(ends[1], sample, entries[best])
-    candidate.high = value_at(ends[0], sample, entries[best + 1])
+    candidate.low = value_at(ends[1], stats, entries[best])
+    candidate.high = value_at(ends[0], stats, entries[best + 1])
     candidate.n_tried, candidate.n_charged, candidate.n_branches = n_tried, n_tried, 2
     if choices.close_share > 0:
-        n_close = count_close_cuts(choices, sample, ends[0], entries[first : end + 1])
+        n_close = count_close_cuts(choices, stats, ends[0], entries[first : end + 1])
         # Where many are close, that is only how the attribute's values are spaced.
         if n_close < _MOST_CLOSE_CUTS * n_tried:
             candidate.n_charged = n_tried - n_close
     if choices.charges_by_span:
-        span = value_at(ends[1], sample, entries[-1]) - value_at(ends[0], sample, entries[0])
+        span = value_at(ends[1], stats, entries[-1]) - value_at(ends[0], stats, entries[0])
         if span < n_tried * (candidate.high - candidate.low):
             candidate.n_charged = span / (candidate.high - candidate.low)
-    is_penalised = choices.guards_thresholds and choices.measure == Measure.ENTROPY
-    candidate.penalty = math.log2(candidate.n_charged) / sample.weight if is_penalised else 0.0
-    candidate.gain = max(room.cut_gains[best], 0.0) - candidate.penalty
+    is_penalised = choices.guards_thresholds and choices.measure == Criterion.ENTROPY
+    candidate.penalty = math.log2(candidate.n_charged) / stats.weight if is_penalised else 0.0
+    candidate.gain = max(workspace.cut_gains[best], 0.0) - candidate.penalty
     if choices.ranking != Ranking.GAIN:
-        below = weight_of(sample, entries[: best + 1])
+        below = weight_of(stats, entries[: best + 1])
         sides = x_log_x(below) + x_log_x(known_weight - below)
-        candidate.split_information = split_information(sides, sample.weight - known_weight, sample.weight)
-    if candidate.penalty > 0 and candidate.gain <= sample.tolerance:
-        return Verdict.PENALISED
-    return Verdict.VALID
+        candidate.split_information = split_information(sides, stats.weight - known_weight, stats.weight)
+    if candidate.penalty > 0 and candidate.gain <= stats.tolerance:
+        return CandidateStatus.PENALISED
+    return CandidateStatus.VALID
 
 
 @jitable_in_place
-def sweep(measure: Measure, sample: Sample, entries: Integers, room: Workspace) -> float:
+def sweep(measure: Criterion, stats: NodeStats, entries: Integers, workspace: Workspace) -> float:
     """Record the purity of the entries up to each one, and from each one on. Returns their whole weight.
 
     Each side of a cut is added up from its own end. Subtracting it from the whole would drown light rows.
     """
-    if len(sample.tally) <= 2 and measure in (Measure.GINI, Measure.VARIANCE):
-        return sweep_two_slots(sample, entries, room)
-    rising, falling = room.running[0], room.running[1]
+    if len(stats.tally) <= 2 and measure in (Criterion.GINI, Criterion.VARIANCE):
+        return sweep_two_slots(stats, entries, workspace)
+    rising, falling = workspace.running[0], workspace.running[1]
     for side in range(2):
-        clear(room.running[side, 0])
-        clear(room.running[side, 1])
+        clear(workspace.running[side, 0])
+        clear(workspace.running[side, 1])
     below = above = (0.0, 0.0)
     for index in range(len(entries)):
         mirror = len(entries) - 1 - index
-        below = add_row(measure, sample, position_of(entries[index]), rising, below, room)
-        above = add_row(measure, sample, position_of(entries[mirror]), falling, above, room)
-        room.purity_below[index] = purity_from_terms(measure, below[0], below[1], room.whole_terms)
-        room.purity_above[mirror] = purity_from_terms(measure, above[0], above[1], room.whole_terms)
+        below = add_row(measure, stats, position_of(entries[index]), rising, below, workspace)
+        above = add_row(measure, stats, position_of(entries[mirror]), falling, above, workspace)
+        workspace.purity_below[index] = purity_from_terms(measure, below[0], below[1], workspace.whole_terms)
+        workspace.purity_above[mirror] = purity_from_terms(measure, above[0], above[1], workspace.whole_terms)
     return below[1]
 
 
 @jitable_in_place
-def sweep_two_slots(sample: Sample, entries: Integers, room: Workspace) -> float:
+def sweep_two_slots(stats: NodeStats, entries: Integers, workspace: Workspace) -> float:
     """The same for Gini with two classes and for variance, whose whole tally fits in registers."""
     below = above = (0.0, 0.0, 0.0)
     for index in range(len(entries)):
         mirror = unsigned(len(entries) - 1 - index)
-        below = add_to_two_slots(sample, position_of(entries[index]), below)
-        above = add_to_two_slots(sample, position_of(entries[mirror]), above)
-        room.purity_below[index] = (below[0] * below[0] + below[1] * below[1]) / below[2]
-        room.purity_above[mirror] = (above[0] * above[0] + above[1] * above[1]) / above[2]
+        below = add_to_two_slots(stats, position_of(entries[index]), below)
+        above = add_to_two_slots(stats, position_of(entries[mirror]), above)
+        workspace.purity_below[index] = (below[0] * below[0] + below[1] * below[1]) / below[2]
+        workspace.purity_above[mirror] = (above[0] * above[0] + above[1] * above[1]) / above[2]
     return below[2]
 
 
 @jitable_in_place
 def add_to_two_slots(
-    sample: Sample, position: int, sums: tuple[float, float, float]
+    stats: NodeStats, position: int, sums: tuple[float, float, float]
 ) -> tuple[float, float, float]:
     """`sums` is a tally's two slots and its weight."""
-    amount = sample.amounts[position]
-    second = amount * sample.slots[position]
-    return sums[0] + (amount - second), sums[1] + second, sums[2] + sample.weights[position]
+    amount = stats.amounts[position]
+    second = amount * stats.slots[position]
+    return sums[0] + (amount - second), sums[1] + second, sums[2] + stats.weights[position]
 
 
 @jitable_in_place
 def add_row(
-    measure: Measure,
-    sample: Sample,
+    measure: Criterion,
+    stats: NodeStats,
     position: int,
     running: Floats,
     sums: tuple[float, float],
-    room: Workspace,
+    workspace: Workspace,
 ) -> tuple[float, float]:
     """`running` holds a tally and each slot's term; `sums` is the terms' total and the weight."""
-    slot = sample.slots[position]
-    amount = running[0, slot] + sample.amounts[position]
-    new_term = term(measure, amount, room.whole_terms)
+    slot = stats.slots[position]
+    amount = running[0, slot] + stats.amounts[position]
+    new_term = term(measure, amount, workspace.whole_terms)
     terms = with_term_raised(measure, sums[0], running[1, slot], new_term)
     running[0, slot], running[1, slot] = amount, new_term
-    return terms, sums[1] + sample.weights[position]
+    return terms, sums[1] + stats.weights[position]
 
 
 @jitable_in_place
-def score_cuts(sample: Sample, entries: Integers, first: int, end: int, room: Workspace) -> int:
+def score_cuts(stats: NodeStats, entries: Integers, first: int, end: int, workspace: Workspace) -> int:
     """The gain of a cut after each entry from `first` up to `end`. Returns how many cuts there are."""
-    unsplit, per_weight = room.purity_below[len(entries) - 1], 1 / sample.weight
-    gains, below, above = room.cut_gains[first:end], room.purity_below[first:], room.purity_above[first + 1 :]
+    unsplit, per_weight = workspace.purity_below[len(entries) - 1], 1 / stats.weight
+    gains, below, above = (
+        workspace.cut_gains[first:end],
+        workspace.purity_below[first:],
+        workspace.purity_above[first + 1 :],
+    )
     lower, upper = entries[first:], entries[first + 1 :]
     n_cuts = 0
     for cut in range(len(gains)):
@@ -172,12 +176,12 @@ def score_cuts(sample: Sample, entries: Integers, first: int, end: int, room: Wo
 
 
 @jitable_in_place
-def count_close_cuts(choices: Choices, sample: Sample, column: Floats, entries: Integers) -> int:
+def count_close_cuts(choices: Choices, stats: NodeStats, column: Floats, entries: Integers) -> int:
     """The cuts between values that are nearly equal for their size."""
-    n_close, low = 0, value_at(column, sample, entries[0])
+    n_close, low = 0, value_at(column, stats, entries[0])
     for cut in range(len(entries) - 1):
         if rank_of(entries[cut]) != rank_of(entries[cut + 1]):
-            high = value_at(column, sample, entries[cut + 1])
+            high = value_at(column, stats, entries[cut + 1])
             n_close += int(high - low < choices.close_share * abs(high))
             low = high
     return n_close
@@ -206,15 +210,15 @@ def count_known(ordered: Integers) -> int:
 
 
 @jitable_in_place
-def value_at(column: Floats, sample: Sample, entry: int) -> float:
-    return float(column[sample.rows[position_of(entry)]])
+def value_at(column: Floats, stats: NodeStats, entry: int) -> float:
+    return float(column[stats.rows[position_of(entry)]])
 
 
 @jitable_in_place
-def weight_of(sample: Sample, entries: Integers) -> float:
+def weight_of(stats: NodeStats, entries: Integers) -> float:
     weight = 0.0
     for entry in entries:
-        weight += sample.weights[position_of(entry)]
+        weight += stats.weights[position_of(entry)]
     return weight
 
 
@@ -228,20 +232,22 @@ def minimum_side(training: Training, choices: Choices, known_weight: float) -> f
 
 
 @jitable_in_place
-def has_rows(training: Training, choices: Choices, sample: Sample, entries: Integers, minimum: float) -> bool:
+def has_rows(
+    training: Training, choices: Choices, stats: NodeStats, entries: Integers, minimum: float
+) -> bool:
     """In number: a part of a row counts as a whole one, and a repeated row as often as it is repeated."""
     count = float(len(entries))
     if len(training.repeats) and count < minimum:
         for entry in entries:
-            count += training.repeats[sample.rows[position_of(entry)]] - 1
+            count += training.repeats[stats.rows[position_of(entry)]] - 1
     return reaches(choices, count, minimum)
 
 
 @jitable_in_place
-def rows_to_reach(choices: Choices, sample: Sample, entries: Integers, minimum: float) -> int:
+def rows_to_reach(choices: Choices, stats: NodeStats, entries: Integers, minimum: float) -> int:
     size = 0.0
     for index in range(len(entries)):
-        size += sample.sizes[position_of(entries[index])]
+        size += stats.sizes[position_of(entries[index])]
         if reaches(choices, size, minimum):
             return index + 1
     return len(entries)

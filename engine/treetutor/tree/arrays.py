@@ -32,7 +32,7 @@ class Stop(IntEnum):
     BY_HAND = 14
 
 
-class Gaps(IntEnum):
+class MissingPolicy(IntEnum):
     """Where a row goes when it lacks the tested value."""
 
     FRACTIONS = 0  # down every branch, in proportion
@@ -94,5 +94,5 @@ class TreeArrays(NamedTuple):
     tallies: Floats
     tests: Records
     level_branches: Integers
-    gaps: Gaps
+    gaps: MissingPolicy
     strict: bool

@@ -35,11 +35,11 @@ def take_split(draft: TreeArrays, place: int, source: Record) -> None:
 
 
 def places_in_use(draft: TreeArrays) -> Integers:
-    """The places that the root reaches. `finish` numbers them in this order."""
+    """The places that the root reaches. `tree_from_draft` numbers them in this order."""
     return np.flatnonzero(_depths.sized_for(len(draft.nodes))(draft.nodes) != NONE)
 
 
-def finish(draft: TreeArrays, like: Tree) -> Tree:
+def tree_from_draft(draft: TreeArrays, like: Tree) -> Tree:
     """The tree that a draft holds, with nothing left of what was cut away."""
     depths = _depths.sized_for(len(draft.nodes))(draft.nodes)
     in_use = depths != NONE

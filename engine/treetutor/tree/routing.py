@@ -6,7 +6,7 @@ import numpy as np
 
 from treetutor.data.schema import Floats, Integers
 from treetutor.jit.compiling import Kernel, give_way_if_slow, jitable_in_place
-from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
+from treetutor.tree.arrays import NONE, MissingPolicy, Record, TreeArrays
 
 
 @jitable_in_place
@@ -65,7 +65,7 @@ def find_ends(
     while settled < found:
         ends[settled] = descend(tree, last_resort, ends[settled], values, row)
         node = tree.nodes[ends[settled]]
-        if node.n_children == 0 or tree.gaps != Gaps.FRACTIONS:
+        if node.n_children == 0 or tree.gaps != MissingPolicy.FRACTIONS:
             settled += 1
             continue
         share = shares[settled]

@@ -21,7 +21,7 @@ _ROWS_ASKED_TOGETHER = 2048
 SHORTCUT = record_type(threshold=np.float64, attribute=np.uint32, low_child=np.uint32)
 
 
-class Cells(NamedTuple):
+class StridedValues(NamedTuple):
     flat: Floats
     n_rows: int
     attribute_stride: int
@@ -50,7 +50,7 @@ def shortcut_ends(trees: Sequence[Shortcuts], values: Floats) -> Integers:
     n_levels = min(max(tree.depth for tree in trees), _MOST_LEVELS_AT_A_TIME)
     values, (n_attributes, n_rows) = as_they_lie(values), values.shape
     by_column = values.flags.c_contiguous
-    cells = Cells(values.ravel("K"), n_rows, *((n_rows, 1) if by_column else (1, n_attributes)))
+    cells = StridedValues(values.ravel("K"), n_rows, *((n_rows, 1) if by_column else (1, n_attributes)))
     asks_all = by_column and all(len(tree.nodes) <= MOST_NODES_TO_ASK_ALL for tree in trees)
     take = take_shortcuts.sized_for(n_rows * len(trees))
     return take(shortcuts, starts, n_levels, cells, asks_all)
@@ -69,7 +69,7 @@ def shortcuts_of(tree: TreeArrays) -> Shortcuts:
 
 @Kernel
 def take_shortcuts(
-    shortcuts: Records, starts: Integers, n_levels: int, cells: Cells, asks_all: bool
+    shortcuts: Records, starts: Integers, n_levels: int, cells: StridedValues, asks_all: bool
 ) -> Integers:
     ends = np.zeros((len(starts) - 1, cells.n_rows), np.int64)
     if not asks_all:
@@ -83,7 +83,7 @@ def take_shortcuts(
 
 
 @jitable_in_place
-def ask_all(shortcuts: Records, cells: Cells, first_row: int, nodes: Integers) -> None:
+def ask_all(shortcuts: Records, cells: StridedValues, first_row: int, nodes: Integers) -> None:
     """The rows that have come to a node take its answer. A child comes after its parent."""
     for index in range(len(shortcuts)):
         node = shortcuts[index]
@@ -96,7 +96,7 @@ def ask_all(shortcuts: Records, cells: Cells, first_row: int, nodes: Integers) -
 
 @jitable
 def go_down_together(
-    shortcuts: Records, starts: Integers, n_levels: int, cells: Cells, ends: Integers
+    shortcuts: Records, starts: Integers, n_levels: int, cells: StridedValues, ends: Integers
 ) -> None:
     """Rows go down a level together, with no jump to mispredict and no row waiting for another."""
     n_rows = cells.n_rows
@@ -113,7 +113,7 @@ def go_down_together(
 
 
 @jitable_in_place
-def step_down(shortcuts: Records, cells: Cells, rows: Integers, nodes: Integers, count: int) -> None:
+def step_down(shortcuts: Records, cells: StridedValues, rows: Integers, nodes: Integers, count: int) -> None:
     for index in range(count):
         node = shortcuts[nodes[index]]
         value = cells.flat[

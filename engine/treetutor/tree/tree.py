@@ -10,7 +10,7 @@ from treetutor.data.schema import Attribute, Floats, Integers, Records, Schema
 from treetutor.jit.compiling import without_enums
 from treetutor.properties import cached_property
 from treetutor.tree import routing
-from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, Stop, TreeArrays
+from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, Stop, TreeArrays
 from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
 from treetutor.tree.deciding import Deciding
 from treetutor.tree.shortcuts import Shortcuts, as_they_lie, shortcut_ends, shortcuts_of, take_shortcuts
@@ -178,7 +178,7 @@ class Tree:
     def last_resort(self) -> Integers:
         """For each node, the branch of a row that no test can place: under surrogates, the larger child."""
         branches = np.full(self.n_nodes, NONE, np.int64)
-        if self.arrays.gaps == Gaps.SURROGATES:
+        if self.arrays.gaps == MissingPolicy.SURROGATES:
             inner = np.flatnonzero(self.nodes["n_children"])
             first = self.nodes["first_child"][inner]
             left, right = self.nodes["weight"][first], self.nodes["weight"][first + 1]

@@ -21,7 +21,7 @@ _STEPS = re.compile(r"(?<!\S)[+＋] ?(\d{1,6})\s*$")
 _AROUND_A_TITLE = " |:：-–—•"
 
 
-class Stop(NamedTuple):
+class LectureLink(NamedTuple):
     """One link of a lecture. With `n_steps`, the lecture moves on after so many, and not at the end."""
 
     title: str
@@ -44,14 +44,14 @@ def outside_lecture(choices: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in choices.items() if name not in (LIST_NAME, PLACE_NAME)}
 
 
-def write_lecture(stops: Iterable[Stop]) -> str:
+def write_lecture(stops: Iterable[LectureLink]) -> str:
     return "\n".join(
         f"{stop.title}  {stop.link}{'' if stop.n_steps is None else f'  +{stop.n_steps}'}".lstrip()
         for stop in stops
     )
 
 
-def read_lecture(text: str, home: str = "") -> tuple[Stop, ...]:
+def read_lecture(text: str, home: str = "") -> tuple[LectureLink, ...]:
     """`home` is the address of this app's first page. Raises ValueError, which names the line."""
     if len(text) > LONGEST_LIST:
         raise ValueError(f"A lecture has at most {LONGEST_LIST:,} characters.")
@@ -67,7 +67,7 @@ def read_lecture(text: str, home: str = "") -> tuple[Stop, ...]:
     return tuple(stops)
 
 
-def _stop(line: str, home: str) -> Stop:
+def _stop(line: str, home: str) -> LectureLink:
     steps = _STEPS.search(line)
     line = line[: steps.start()].rstrip() if steps else line
     links = list(_LINK.finditer(line))
@@ -81,7 +81,7 @@ def _stop(line: str, home: str) -> Stop:
         raise ValueError("has more than one link")
     if len(title) > LONGEST_TITLE:
         raise ValueError(f"has a title of more than {LONGEST_TITLE} characters")
-    return Stop(title, *_destination(link, home), int(steps[1]) if steps else None)
+    return LectureLink(title, *_destination(link, home), int(steps[1]) if steps else None)
 
 
 def _destination(link: str, home: str) -> tuple[str, dict[str, str], bool]:

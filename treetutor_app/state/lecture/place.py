@@ -15,7 +15,7 @@ from treetutor_app.state.lecture.listing import (
     LIST_NAME,
     MOST_LINKS,
     PLACE_NAME,
-    Stop,
+    LectureLink,
     read_lecture,
     write_lecture,
 )
@@ -30,7 +30,7 @@ _PLACE = Param[int | None](PLACE_NAME, None, Bounded(1, MOST_LINKS), is_view=Tru
 _ARRIVAL, _PUT_AWAY = "lecture.arrives_at_end", "lecture"
 
 
-def stops() -> tuple[Stop, ...]:
+def stops() -> tuple[LectureLink, ...]:
     """The example, unless the link has a list. None at all if that is damaged."""
     return _unpacked(_packed_list()[: LONGEST_PACKED + 1]) if _packed_list() else EXAMPLE
 
@@ -41,14 +41,14 @@ def _packed_list() -> str:
 
 
 @lru_cache(16)
-def _unpacked(text: str) -> tuple[Stop, ...]:
+def _unpacked(text: str) -> tuple[LectureLink, ...]:
     try:
         return read_lecture(unpacked(text).decode())
     except ValueError:
         return ()
 
 
-def keep(lecture: tuple[Stop, ...]) -> None:
+def keep(lecture: tuple[LectureLink, ...]) -> None:
     """Raises ValueError, and changes nothing, if a link cannot hold it."""
     text = packed(write_lecture(lecture).encode())
     if len(text) > LONGEST_PACKED:
@@ -78,7 +78,7 @@ def number() -> int:
     return min(_PLACE.get() or 0, len(stops()))
 
 
-def open_stop() -> Stop | None:
+def open_stop() -> LectureLink | None:
     """None also while the lecturer has gone to another page by the menu."""
     stop = stops()[number() - 1] if number() else None
     return stop if stop and stop.page == link.current_page() else None

@@ -20,7 +20,7 @@ from treetutor_app.views.ensembles.player import Views, ensemble_player
 from treetutor_app.views.ensembles.sidebar import field_number, field_pick, field_switch
 from treetutor_app.views.ensembles.tabs import chosen_regions, errors_view
 from treetutor_app.widgets.charts import style
-from treetutor_app.widgets.charts.rounds import Curve
+from treetutor_app.widgets.charts.rounds import RoundSeries
 from treetutor_app.widgets.controls import chart, words
 from treetutor_app.widgets.folds import fold
 
@@ -89,7 +89,9 @@ def _errors(study: EnsembleStudy, model: AdaBoost, n_rounds: int) -> None:
         return
     bounds = model.error_bounds
     errors_view(
-        study, n_rounds, [Curve("Bound on the training error", np.minimum(bounds, 1), style.PURPLE, "dash")]
+        study,
+        n_rounds,
+        [RoundSeries("Bound on the training error", np.minimum(bounds, 1), style.PURPLE, "dash")],
     )
     if not model.errors[n_rounds - 1]:
         words(f"Tree {n_rounds} makes no mistake and decides alone, so the bound drops to 0.", "aside")

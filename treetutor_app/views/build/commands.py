@@ -7,7 +7,7 @@ import streamlit as st
 
 from treetutor.data.editing.entries import read_entry
 from treetutor.explain.working import Working
-from treetutor.growing.by_hand.partial_tree import Building
+from treetutor.growing.by_hand.partial_tree import PartialTree
 from treetutor.growing.moves import Move, Place, node_at, place_of, trail
 from treetutor.player.by_hand import drafts
 from treetutor.player.by_hand.controls import Verb
@@ -32,10 +32,10 @@ class Desk:
     """The tree as it stands, the node in hand, and the tree with the draft made, if that can be."""
 
     study: Study
-    building: Building
+    building: PartialTree
     node: int
     cursor: Cursor
-    preview: Building | None
+    preview: PartialTree | None
 
 
 def desk_for(study: Study) -> Desk:
@@ -156,5 +156,5 @@ def _checked(desk: Desk, draft: Move) -> Move:
     return draft
 
 
-def _objection(preview: Building) -> str:
+def _objection(preview: PartialTree) -> str:
     return next((reason for move, reason in preview.unfit if move == preview.moves[-1]), "")

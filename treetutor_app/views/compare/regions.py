@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from treetutor.explain.ensembles.regions import typical_row
-from treetutor.explain.regions import Grid, Regions, attributes_by_use
+from treetutor.explain.regions import RegionGrid, Regions, attributes_by_use
 from treetutor.teaching.comparison.baselines import Constant, NaiveBayes
 from treetutor.text.numbers import amount
 from treetutor_app.server.caches import digest, shared
@@ -52,7 +52,7 @@ def _regions(entrant: Entrant, axes: tuple[int, ...]) -> Regions:
     def make() -> Regions:
         table, model = entrant.rows.training, entrant.fitted.model
         assert not isinstance(model, Constant | NaiveBayes)
-        grid = Grid(entrant.fitted.trees, table, axes, typical_row(table))
+        grid = RegionGrid(entrant.fitted.trees, table, axes, typical_row(table))
         outputs = model.predict_outputs(grid.values)
         regions = grid.regions(outputs)
         # With costs, the class that is predicted need not be the likeliest.

@@ -10,7 +10,7 @@ from treetutor_app.state import link
 from treetutor_app.state.study import Data
 from treetutor_app.widgets.controls import showing, words
 from treetutor_app.widgets.grids import grid_height
-from treetutor_app.widgets.upload.overrides import KINDS, Reading, column_controls
+from treetutor_app.widgets.upload.overrides import KINDS, FileBeingRead, column_controls
 from treetutor_app.widgets.upload.targets import reading_of
 
 COLUMN = link.verbatim("column", is_view=True)
@@ -40,7 +40,7 @@ def _summaries(data: Data) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Used", "Column", "Kind", "Missing", "Values"])
 
 
-def _listing(summaries: pd.DataFrame, reading: Reading, table: Table) -> None:
+def _listing(summaries: pd.DataFrame, reading: FileBeingRead, table: Table) -> None:
     state = st.session_state
 
     def key() -> str:

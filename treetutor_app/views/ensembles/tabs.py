@@ -16,7 +16,7 @@ from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.ensembles import EnsembleStudy, rows_named
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.regions import regions_chart
-from treetutor_app.widgets.charts.rounds import Curve, errors_by_round
+from treetutor_app.widgets.charts.rounds import RoundSeries, errors_by_round
 from treetutor_app.widgets.charts.style import MOST_POINTS
 from treetutor_app.widgets.controls import chart, pick, words
 from treetutor_app.widgets.folds import fold
@@ -81,17 +81,19 @@ def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
     words(regions.held(), "aside")
 
 
-def error_curves(study: EnsembleStudy) -> list[Curve]:
+def error_curves(study: EnsembleStudy) -> list[RoundSeries]:
     curves = [
-        Curve(rows_named(study.ensemble.training, "training"), study.training_errors, style.TRAINING, "dot")
+        RoundSeries(
+            rows_named(study.ensemble.training, "training"), study.training_errors, style.TRAINING, "dot"
+        )
     ]
     if study.rows.test is not None and study.test_errors is not None:
-        curves.append(Curve(rows_named(study.rows.test, "test"), study.test_errors, style.TEST))
+        curves.append(RoundSeries(rows_named(study.rows.test, "test"), study.test_errors, style.TEST))
     return curves
 
 
 def errors_view(
-    study: EnsembleStudy, n_rounds: int, more: Sequence[Curve] = (), across: str = "Rounds"
+    study: EnsembleStudy, n_rounds: int, more: Sequence[RoundSeries] = (), across: str = "Rounds"
 ) -> None:
     marks = {"This step": n_rounds} if n_rounds else {}
     chart(errors_by_round(study.schema, [*error_curves(study), *more], marks, across), "errors")

@@ -11,9 +11,9 @@ from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, c
 from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE, Bootstrap, expected_distinct_share
 from treetutor.ensembles.diversity import Diversity
 from treetutor.ensembles.importance import PermutationImportance
-from treetutor.explain.forest.experiments import Trial
+from treetutor.explain.forest.experiments import MethodResult
 from treetutor.explain.forest.trees import METHOD_NAMES
-from treetutor.explain.forest.votes import RED_OR_GREEN, Ballot
+from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes
 from treetutor.explain.scores import as_shown, shown_error
 from treetutor.explain.short_names import short_class
 from treetutor.text.numbers import figure, percent
@@ -61,7 +61,7 @@ def distinct_shares(sample: Bootstrap, shares: Floats) -> go.Figure:
     return style.figure_of(traces, _HEIGHT, xaxis=across, yaxis=style.axis("Distinct rows", tickformat=".0%"))
 
 
-def ballot_bars(ballot: Ballot) -> go.Figure:
+def ballot_bars(ballot: ForestVotes) -> go.Figure:
     """A bar for each tree: its class shares, stacked, or its number."""
     schema, numbers = ballot.schema, np.arange(len(ballot.outputs)) + 1
     across = style.axis("Tree", **({"dtick": 1} if len(numbers) <= 20 else {}))
@@ -127,7 +127,7 @@ def _attributes_axis(found: Sequence[Diversity]) -> dict[str, Any]:
     return style.axis("Attributes tried at a node", type=kind, tickvals=counts)
 
 
-def methods(schema: Schema, trials: Sequence[Trial]) -> dict[str, go.Figure]:
+def methods(schema: Schema, trials: Sequence[MethodResult]) -> dict[str, go.Figure]:
     names = [METHOD_NAMES[trial.settings.method] for trial in trials]
     measures = {
         "Test RMSE" if schema.is_regression else "Test rows predicted wrong": [

@@ -25,7 +25,7 @@ from treetutor_app.views.forest import experiments
 from treetutor_app.views.forest.figures import distinct_shares
 from treetutor_app.views.forest.votes import vote_view
 from treetutor_app.widgets.charts import style
-from treetutor_app.widgets.charts.rounds import Curve
+from treetutor_app.widgets.charts.rounds import RoundSeries
 from treetutor_app.widgets.controls import chart, words
 
 
@@ -84,10 +84,10 @@ def _errors(study: EnsembleStudy, forest: Forest, one_tree: Forest) -> ForestErr
 def _errors_view(study: EnsembleStudy, errors: ForestErrors, n_trees: int) -> None:
     more, bag = [], errors.out_of_bag
     if bag is not None:
-        more.append(Curve("Training rows out of bag", bag.errors, style.VALIDATION, "dashdot"))
+        more.append(RoundSeries("Training rows out of bag", bag.errors, style.VALIDATION, "dashdot"))
     if errors.test is not None:
         alone = np.full(study.ensemble.n_rounds, errors.test.of_one_tree)
-        more.append(Curve("One ordinary tree, test rows", alone, style.TEST, "dash"))
+        more.append(RoundSeries("One ordinary tree, test rows", alone, style.TEST, "dash"))
     errors_view(study, n_trees, more, "Trees")
     words(errors_explained(errors).text, "aside")
 

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from treetutor.ensembles.forest import Forest
-from treetutor.explain.forest.votes import RED_OR_GREEN, Ballot, ballot_caption, ballot_working
+from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes, ballot_caption, ballot_working
 from treetutor.text.numbers import amount, figure
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
@@ -30,7 +30,7 @@ def vote_view(study: EnsembleStudy, forest: Forest, n_trees: int) -> None:
         if is_from_book:
             ballot = RED_OR_GREEN
         else:
-            ballot = Ballot.of(forest, study.data.encoded.values, _chosen_row(study, forest), n_trees)
+            ballot = ForestVotes.of(forest, study.data.encoded.values, _chosen_row(study, forest), n_trees)
     words(ballot_caption(ballot), "title")
     left, right = st.columns([3, 2], gap="medium")
     with left:

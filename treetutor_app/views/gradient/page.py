@@ -22,7 +22,7 @@ from treetutor_app.views.ensembles.members import members_view
 from treetutor_app.views.ensembles.player import Views, ensemble_player
 from treetutor_app.views.ensembles.tabs import chosen_regions
 from treetutor_app.widgets.charts import style
-from treetutor_app.widgets.charts.rounds import Curve, curves_by_round
+from treetutor_app.widgets.charts.rounds import RoundSeries, curves_by_round
 from treetutor_app.widgets.controls import chart, select, words, working_on
 
 _CLASS = link.verbatim("boost_class", is_view=True)
@@ -64,7 +64,7 @@ def _run(study: EnsembleStudy, settings: EnsembleSettings, progress: Progress | 
     return shared(digest("gradient run", study.rows.key, settings), make)
 
 
-def _loss_axis(run: GradientRun, curves: Sequence[Curve]) -> dict[str, Any]:
+def _loss_axis(run: GradientRun, curves: Sequence[RoundSeries]) -> dict[str, Any]:
     """A loss that runs away would flatten every other curve."""
     highest = 2 * max(float(curve.values[0]) for curve in curves)
     runs_away = highest and any(curve.values.max() > highest for curve in curves)
@@ -74,7 +74,7 @@ def _loss_axis(run: GradientRun, curves: Sequence[Curve]) -> dict[str, Any]:
 
 def _losses(run: GradientRun, n_rounds: int) -> None:
     curves = [
-        Curve(rows_named(table, role), run.losses[role], *_LOOKS[role], first=0)
+        RoundSeries(rows_named(table, role), run.losses[role], *_LOOKS[role], first=0)
         for role, table in run.tables.items()
     ]
     judges = [role for role in run.losses if role != "training"] or ["training"]
@@ -128,13 +128,13 @@ def _rates(study: EnsembleStudy, run: GradientRun, n_rounds: int) -> None:
     curves = []
     for rate, colour, dash in zip(rates, COLOURS[::-1][1:], _DASHES, strict=False):
         if rate == own.learning_rate:
-            curves.append(Curve(f"Rate {brief(rate)} (yours)", run.losses[role], first=0))
+            curves.append(RoundSeries(f"Rate {brief(rate)} (yours)", run.losses[role], first=0))
             continue
         settings = affordable(study.rows, replace(own, learning_rate=rate), len(rates))
         try:
             with working_on(f"Boosting at a rate of {brief(rate)}") as progress:
                 losses = _run(study, settings, progress).losses[role]
-            curves.append(Curve(f"Rate {brief(rate)}", losses, colour, dash, first=0))
+            curves.append(RoundSeries(f"Rate {brief(rate)}", losses, colour, dash, first=0))
         except ValueError as error:
             words(f"At a rate of {brief(rate)}: {error}", "notice")
     words(f"The loss on the {rows_named(run.tables[role], role)}", "title")

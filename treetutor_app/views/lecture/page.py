@@ -6,7 +6,7 @@ from treetutor.text.markup import Row, Written, heading, lines, table, tagged
 from treetutor.text.numbers import counted
 from treetutor_app.sitemap import LECTURE, PAGES
 from treetutor_app.state.lecture import place
-from treetutor_app.state.lecture.listing import Stop, read_lecture, write_lecture
+from treetutor_app.state.lecture.listing import LectureLink, read_lecture, write_lecture
 from treetutor_app.widgets.controls import showing, words
 from treetutor_app.widgets.player.presenter import show_outline
 
@@ -43,8 +43,8 @@ def _take_up(typed: str) -> None:
         st.session_state[_REFUSED] = typed, str(error)
 
 
-def _outline(stops: tuple[Stop, ...]) -> Written:
-    def length(stop: Stop) -> str:
+def _outline(stops: tuple[LectureLink, ...]) -> Written:
+    def length(stop: LectureLink) -> str:
         if stop.n_steps == 0:
             return "one screen"
         return "to the end" if stop.n_steps is None else counted(stop.n_steps, "step")

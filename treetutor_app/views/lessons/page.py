@@ -9,7 +9,7 @@ from treetutor_app.views.lessons.course import place
 from treetutor_app.views.lessons.course.answers import is_passed
 from treetutor_app.views.lessons.course.files import CONTENTS, GLOSSARY
 from treetutor_app.views.lessons.course.lesson import Address
-from treetutor_app.views.lessons.course.syllabus import Course, Entry
+from treetutor_app.views.lessons.course.syllabus import Course, SyllabusEntry
 from treetutor_app.views.lessons.glossary import show_glossary
 from treetutor_app.views.lessons.reading import show_lesson
 from treetutor_app.views.lessons.strip import link_onward, link_to, scroll_to_place
@@ -78,7 +78,7 @@ def _contents(course: Course) -> None:
                 st.markdown(entry.lesson.aim)
 
 
-def _short_title(entry: Entry) -> str:
+def _short_title(entry: SyllabusEntry) -> str:
     return f"{entry.number}\\. {entry.lesson.title}"
 
 
@@ -93,7 +93,7 @@ def _way_back(work: Address) -> None:
     words(entry.title if entry else work.choices.get(sources.FILE_NAME.name, ""), "aside")
 
 
-def _for_lecturers(entry: Entry) -> None:
+def _for_lecturers(entry: SyllabusEntry) -> None:
     with st.expander("For lecturers"):
         st.markdown("Edit this lesson's file in a folder, and start with `treetutor --lessons FOLDER`.")
         st.download_button("This lesson's file", entry.path.read_bytes, entry.path.name, "application/toml")

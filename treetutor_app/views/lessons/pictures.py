@@ -16,7 +16,7 @@ from treetutor_app.state.ensembles import EnsembleStudy, load_ensemble
 from treetutor_app.state.study import Study, load_data, load_study
 from treetutor_app.views.ensembles.tabs import chosen_regions, error_curves
 from treetutor_app.views.impurity.figures import three_curves
-from treetutor_app.views.lessons.course.lesson import Picture, Shows
+from treetutor_app.views.lessons.course.lesson import LessonPicture, Shows
 from treetutor_app.views.prune.figures import error_against_size
 from treetutor_app.widgets.charts.gains import gain_bars, threshold_curve
 from treetutor_app.widgets.charts.regions import regions_chart
@@ -27,13 +27,13 @@ from treetutor_app.widgets.player.still import show_beside
 _CHART_HEIGHT = 420
 
 
-def room_for(picture: Picture) -> DeltaGenerator:
+def room_for(picture: LessonPicture) -> DeltaGenerator:
     """As tall as the picture will be, so that the text beneath it does not move when it comes."""
     key = f"lesson-{picture.shows if picture.shows in ('tree', 'gains') else 'chart'}"
     return st.container(key=key, height=_CHART_HEIGHT, border=False, gap=None)
 
 
-def show_picture(picture: Picture) -> None:
+def show_picture(picture: LessonPicture) -> None:
     """Raises ValueError if its choices cannot be carried out."""
     page = ENSEMBLE_PAGES.get(picture.address.page)
     drawn: go.Figure | str | None

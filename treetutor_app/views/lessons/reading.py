@@ -8,14 +8,14 @@ from treetutor_app.sitemap import PAGES
 from treetutor_app.views.lessons.course import place
 from treetutor_app.views.lessons.course.answers import answer_to, name_of, note_answer
 from treetutor_app.views.lessons.course.files import CONTENTS
-from treetutor_app.views.lessons.course.lesson import Question
-from treetutor_app.views.lessons.course.syllabus import Course, Entry
+from treetutor_app.views.lessons.course.lesson import LessonQuestion
+from treetutor_app.views.lessons.course.syllabus import Course, SyllabusEntry
 from treetutor_app.views.lessons.pictures import room_for, show_picture
 from treetutor_app.views.lessons.strip import BACK, link_onward, link_to
 from treetutor_app.widgets.controls import showing, words
 
 
-def show_lesson(course: Course, entry: Entry) -> None:
+def show_lesson(course: Course, entry: SyllabusEntry) -> None:
     lesson = entry.lesson
     words(f"Lesson {entry.number} of {len(course.entries)}", "aside")
     st.title(lesson.title, anchor=False)
@@ -45,7 +45,7 @@ def show_lesson(course: Course, entry: Entry) -> None:
                 words(f"The picture in “{entry.path.name}” cannot be drawn. {error}", "problem")
 
 
-def _parts(entry: Entry) -> None:
+def _parts(entry: SyllabusEntry) -> None:
     n_links = 0
     for part in entry.lesson.parts:
         if part.heading:
@@ -59,7 +59,7 @@ def _parts(entry: Entry) -> None:
                 st.markdown(part.link.look)
 
 
-def _question(question: Question, name: str) -> None:
+def _question(question: LessonQuestion, name: str) -> None:
     options, chosen = question.options, answer_to(question)
     tie = showing(f"answer.{name}.{name_of(question)}", chosen, partial(note_answer, question))
     st.radio(question.ask, range(len(options)), None, lambda at: options[at].text, width="stretch", **tie)
@@ -75,7 +75,7 @@ def _question(question: Question, name: str) -> None:
                 st.markdown(f"**{option.text}**  \n{option.why}")
 
 
-def _neighbours(course: Course, entry: Entry) -> None:
+def _neighbours(course: Course, entry: SyllabusEntry) -> None:
     before, after = course.numbered(entry.number - 1), course.numbered(entry.number + 1)
     with st.container(key="lesson-neighbours", horizontal=True, horizontal_alignment="distribute"):
         if before:

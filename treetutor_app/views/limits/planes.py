@@ -57,7 +57,7 @@ def imbalance_view() -> None:
             show_still(one.tree, title, f"imbalance-{place}")
 
 
-def _scores(outcome: imbalance.Outcome) -> dict[str, str]:
+def _scores(outcome: imbalance.RareClassScores) -> dict[str, str]:
     return {
         "Test accuracy": percent(outcome.accuracy),
         f"Recall, {outcome.n_found} of {outcome.n_rare}": percent(outcome.recall),

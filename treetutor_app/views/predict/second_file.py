@@ -25,7 +25,7 @@ from treetutor_app.widgets.grids import csv_button, first_row_shown, rows_shown,
 from treetutor_app.widgets.sidebar.table_picker import uploader
 from treetutor_app.widgets.tabs.accuracy import show_errors, show_score
 from treetutor_app.widgets.upload.encodings import encoding_choices
-from treetutor_app.widgets.upload.overrides import Reading, file_controls, offer_choices
+from treetutor_app.widgets.upload.overrides import FileBeingRead, file_controls, offer_choices
 
 _PLACE = "second"
 
@@ -46,7 +46,7 @@ def second_file_view(predictor: Predictor) -> None:
     if second is None:
         return
 
-    reading: Reading | None
+    reading: FileBeingRead | None
     try:
         with working_on("Predicting"):
             outcome = _outcome(predictor, second)
@@ -71,11 +71,11 @@ def second_file_view(predictor: Predictor) -> None:
             file_controls(reading)
 
 
-def _reading(second: SecondFile, layout: Layout) -> Reading:
+def _reading(second: SecondFile, layout: Layout) -> FileBeingRead:
     def change(options: ReadOptions) -> None:
         second_files.attempt(second.with_overrides(options))
 
-    return Reading(_PLACE, second.file, second.options, layout, change, second.pinned)
+    return FileBeingRead(_PLACE, second.file, second.options, layout, change, second.pinned)
 
 
 def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:

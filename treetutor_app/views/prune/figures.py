@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.drawing.palette import ACCENT
 from treetutor.explain.scores import as_shown
-from treetutor.pruning.curves import Curve
+from treetutor.pruning.curves import PruningCurve
 from treetutor.pruning.roles import Role
 from treetutor.pruning.size_choice import CrossValidated
 from treetutor.text.numbers import amount
@@ -52,7 +52,7 @@ def _mark_choice(figure: go.Figure, n_leaves: int) -> None:
 
 
 def error_against_size(
-    schema: Schema, curve: Curve, n_leaves: int, errors: Mapping[Role, float]
+    schema: Schema, curve: PruningCurve, n_leaves: int, errors: Mapping[Role, float]
 ) -> go.Figure:
     """`n_leaves` and `errors` are those of the tree at the player's step."""
     picked = np.unique(np.geomspace(1, len(curve.leaves), style.MOST_POINTS).round().astype(int))

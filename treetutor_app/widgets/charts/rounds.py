@@ -14,7 +14,7 @@ from treetutor_app.widgets.charts import style
 _MOST_ROUNDS_MARKED = 25
 
 
-class Curve(NamedTuple):
+class RoundSeries(NamedTuple):
     """`name` says which rows it was measured on. `first` is the round of its first value."""
 
     name: str
@@ -31,14 +31,14 @@ def error_axis(schema: Schema) -> dict[str, Any]:
 
 
 def errors_by_round(
-    schema: Schema, curves: Sequence[Curve], marks: Mapping[str, int], across: str
+    schema: Schema, curves: Sequence[RoundSeries], marks: Mapping[str, int], across: str
 ) -> go.Figure:
     shown = [curve._replace(values=as_shown(schema, curve.values)) for curve in curves]
     return curves_by_round(shown, error_axis(schema), marks, across)
 
 
 def curves_by_round(
-    curves: Sequence[Curve], up: dict[str, Any], marks: Mapping[str, int], across: str = "Rounds"
+    curves: Sequence[RoundSeries], up: dict[str, Any], marks: Mapping[str, int], across: str = "Rounds"
 ) -> go.Figure:
     """`marks` names rounds to draw a line at, such as the present one and the best."""
     n_rounds = max(len(curve.values) for curve in curves)

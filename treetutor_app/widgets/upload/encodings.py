@@ -6,10 +6,10 @@ from treetutor.data.options import ENCODINGS
 from treetutor.data.previews import encoding_previews
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.widgets.controls import literal, words
-from treetutor_app.widgets.upload.overrides import Reading
+from treetutor_app.widgets.upload.overrides import FileBeingRead
 
 
-def encoding_choices(reading: Reading) -> int:
+def encoding_choices(reading: FileBeingRead) -> int:
     """A button for each encoding that can read the file. Returns how many there are."""
     file, layout = reading.file, reading.layout
     key = digest("encodings", file.digest, layout.encoding, layout.header)

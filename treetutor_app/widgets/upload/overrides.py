@@ -26,7 +26,7 @@ _MOST_LABELS_TO_ORDER = 100
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileBeingRead:
     """A file, what the visitor has said about it and what the reader made of it. `place` keys the widgets."""
 
     place: str
@@ -58,7 +58,7 @@ def override(
     select(label, key, dict(enumerate(titles)), values.index(given), lambda at: change(values[at]), help=help)
 
 
-def offer_choices(error: TableError, reading: Reading) -> None:
+def offer_choices(error: TableError, reading: FileBeingRead) -> None:
     """The labels are the reader's own words, never the file's."""
     if isinstance(error, AmbiguousTableError):
         for label, options in error.choices.items():
@@ -68,7 +68,7 @@ def offer_choices(error: TableError, reading: Reading) -> None:
             st.button(label, key, on_click=reading.change, args=(answer,), type="primary")
 
 
-def file_controls(reading: Reading) -> None:
+def file_controls(reading: FileBeingRead) -> None:
     layout, options = reading.layout, reading.options
     lines = {NO_HEADER: "No header"} | {line: f"Line {line}" for line in range(1, _LAST_HEADER_LINE + 1)}
     is_text, is_grid = layout.format == "text", layout.format in ("text", "workbook")
@@ -105,18 +105,18 @@ def _capitalised(choices: Mapping[Any, str]) -> dict[Any, str]:
     return {value: title.capitalize() for value, title in choices.items()}
 
 
-def _setter(reading: Reading, name: str) -> Callable[[Any], None]:
+def _setter(reading: FileBeingRead, name: str) -> Callable[[Any], None]:
     return lambda value: reading.change_file(**{name: value})
 
 
 def _file_override(
-    reading: Reading, name: str, label: str, choices: Mapping[Any, str], found: Any = None
+    reading: FileBeingRead, name: str, label: str, choices: Mapping[Any, str], found: Any = None
 ) -> None:
     given = getattr(reading.options, name)
     override(f"{reading.place}.{name}", label, choices, given, found, _setter(reading, name))
 
 
-def _raw_preview(reading: Reading) -> None:
+def _raw_preview(reading: FileBeingRead) -> None:
     file, layout = reading.file, reading.layout
     key = digest("first lines", file.digest, layout.encoding, layout.sheet)
     if lines := shared(key, lambda: first_lines(file.content, layout)):
@@ -127,7 +127,7 @@ def _raw_preview(reading: Reading) -> None:
         st.code(numbered, language=None, height=min(40 + 22 * len(lines), 220))
 
 
-def column_controls(reading: Reading, name: str, column: Column | None, is_target: bool) -> None:
+def column_controls(reading: FileBeingRead, name: str, column: Column | None, is_target: bool) -> None:
     """`column` is None if the reader never got as far as that."""
     asked = reading.options.column(name)
     kind = column.kind if column else asked.kind

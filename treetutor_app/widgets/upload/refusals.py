@@ -12,7 +12,12 @@ from treetutor_app.state.tab_memory import Recall
 from treetutor_app.widgets.controls import words
 from treetutor_app.widgets.sidebar.table_picker import PASTED, take_awaited, uploader
 from treetutor_app.widgets.upload.encodings import encoding_choices
-from treetutor_app.widgets.upload.overrides import Reading, column_controls, file_controls, offer_choices
+from treetutor_app.widgets.upload.overrides import (
+    FileBeingRead,
+    column_controls,
+    file_controls,
+    offer_choices,
+)
 from treetutor_app.widgets.upload.targets import reading_of, target_controls
 
 _PLACE = "refused"
@@ -57,7 +62,7 @@ def _can_be_read(source: Source) -> bool:
     return False
 
 
-def _controls(source: Source, reading: Reading) -> None:
+def _controls(source: Source, reading: FileBeingRead) -> None:
     names = reading.layout.names
     left, right = st.columns([3, 2], gap="medium")
     with left:

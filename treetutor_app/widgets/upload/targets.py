@@ -15,16 +15,16 @@ from treetutor_app.state import sources
 from treetutor_app.state.sources import Source
 from treetutor_app.state.study import Data
 from treetutor_app.widgets.controls import select, showing
-from treetutor_app.widgets.upload.overrides import Reading, override
+from treetutor_app.widgets.upload.overrides import FileBeingRead, override
 
 _TASKS = {"classes": "Classes", "numbers": "Numbers"}
 
 
-def reading_of(source: Source, layout: Layout, place: str) -> Reading:
+def reading_of(source: Source, layout: Layout, place: str) -> FileBeingRead:
     def change(options: ReadOptions) -> None:
         sources.use(_with_target_kept(_with_target_renamed(source.with_overrides(options), layout), source))
 
-    return Reading(place, source.file, source.options, layout, change, source.pinned)
+    return FileBeingRead(place, source.file, source.options, layout, change, source.pinned)
 
 
 def read_afresh(source: Source, layout: Layout) -> None:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.c50.learner import Builder
-from treetutor.c50.pruning.estimates import Estimator, estimate_leaf, leaf_figures
+from treetutor.c50.learner import C50Learner
+from treetutor.c50.pruning.estimates import ErrorEstimator, estimate_leaf, leaf_figures
 from treetutor.c50.pruning.global_pruning import Budget, Prices, budget_of, extra_errors, price_per_leaf
 from treetutor.pruning import working as usual
 from treetutor.pruning.learning import Learned
@@ -58,7 +58,7 @@ def working(learned: Learned, number: int) -> usual.Working | Purchase:
     tree, decision = learned.steps.tree_before(step.number), learned.steps.decisions[step.number]
     if not is_local:
         return _purchase(learned, tree, decision)
-    estimator = Builder(learned.table, learned.settings, learned.pruning).estimator
+    estimator = C50Learner(learned.table, learned.settings, learned.pruning).estimator
 
     def leaves(tree: Tree, top: int) -> list[Estimate]:
         return _leaves(estimator, tree, top)
@@ -68,14 +68,14 @@ def working(learned: Learned, number: int) -> usual.Working | Purchase:
     return usual.compared(learned, tree, node, decision, estimator.pessimism, as_leaf, leaves)
 
 
-def _estimate(estimator: Estimator, tree: Tree, nodes: list[int]) -> Estimate:
+def _estimate(estimator: ErrorEstimator, tree: Tree, nodes: list[int]) -> Estimate:
     tally = tree.arrays.tallies[nodes].sum(axis=0)
     n, errors, worth = map(float, leaf_figures(estimator, tally))
     limit, total = upper_limit(n, errors, estimator.pessimism), float(estimate_leaf(estimator, tally))
     return Estimate(int(tree.nodes["origin"][nodes[0]]), n, errors, limit, total, worth, len(nodes))
 
 
-def _leaves(estimator: Estimator, tree: Tree, top: int) -> list[Estimate]:
+def _leaves(estimator: ErrorEstimator, tree: Tree, top: int) -> list[Estimate]:
     """Each split's light branches are one entry, and empty ones are left out."""
     found, waiting = [], [top]
     while waiting:

@@ -14,19 +14,19 @@ from treetutor.tree.deciding import majority
 from treetutor.tree.editing import children_of
 
 
-class Estimator(NamedTuple):
+class ErrorEstimator(NamedTuple):
     pessimism: Pessimism
     worth: Floats  # what costs multiplied each class's rows by
     pooled_below: float
     pool: Floats  # room for the tally of the light branches
 
 
-def estimator_for(pessimism: Pessimism, worth: Floats, choices: Choices) -> Estimator:
-    return Estimator(pessimism, worth, choices.min_leaf - 1e-9, np.zeros(len(worth)))
+def error_estimator_for(pessimism: Pessimism, worth: Floats, choices: Choices) -> ErrorEstimator:
+    return ErrorEstimator(pessimism, worth, choices.min_leaf - 1e-9, np.zeros(len(worth)))
 
 
 @jitable_in_place
-def leaf_figures(estimator: Estimator, tally: Floats) -> tuple[float, float, float]:
+def leaf_figures(estimator: ErrorEstimator, tally: Floats) -> tuple[float, float, float]:
     """A leaf's rows, its wrong rows, and what each error counts for."""
     label = majority(tally)
     n = errors = 0.0
@@ -37,13 +37,13 @@ def leaf_figures(estimator: Estimator, tally: Floats) -> tuple[float, float, flo
 
 
 @jitable_in_place
-def estimate_leaf(estimator: Estimator, tally: Floats) -> float:
+def estimate_leaf(estimator: ErrorEstimator, tally: Floats) -> float:
     n, errors, worth = leaf_figures(estimator, tally)
     return worth * estimated_errors(n, errors, estimator.pessimism)
 
 
 @jitable_in_place
-def estimate_branches(estimator: Estimator, node: Record, tallies: Floats, estimates: Floats) -> float:
+def estimate_branches(estimator: ErrorEstimator, node: Record, tallies: Floats, estimates: Floats) -> float:
     """The children's estimates added up. Those too light to be a leaf are pooled into one."""
     total = 0.0
     clear(estimator.pool)

@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.c50.pruning.estimates import Estimator, estimate_branches, estimate_leaf
+from treetutor.c50.pruning.estimates import ErrorEstimator, estimate_branches, estimate_leaf
 from treetutor.c50.pruning.raising import (
-    Trial,
+    RaisingEstimate,
     branch_to_raise,
-    estimate_trial,
-    new_trial,
+    estimate_raising,
+    new_raising_estimate,
     try_all_rows,
     try_siblings_rows,
 )
 from treetutor.c50.pruning.regrowing import regrow
 from treetutor.data.schema import Floats, Integers
-from treetutor.growing.buffers.tree_builder import FILLED, NO_ENDS, Sapling, harvest, resized
+from treetutor.growing.buffers.tree_builder import FILLED, NO_LEAF_RECORD, TreeBuilder, finish, resized
 from treetutor.growing.partition import root_rows
 from treetutor.jit.compiling import Kernel, give_way_if_slow, jitable, jitable_in_place
 from treetutor.pruning.pessimistic.recounting import (
@@ -43,10 +43,10 @@ REGROW_BELOW = 0.95
 _ROUNDING = 1e-9
 
 
-class Pruner(NamedTuple):
+class LocalPruner(NamedTuple):
     training: Training
     choices: Choices
-    estimator: Estimator
+    estimator: ErrorEstimator
     raises: bool
     regrows: bool
     collapse_share: float
@@ -56,78 +56,82 @@ class Pruner(NamedTuple):
 class Bench(NamedTuple):
     """The draft, and what is known about each of its places."""
 
-    sapling: Sapling
+    builder: TreeBuilder
     estimates: Floats
     is_pruned: Integers
     labels: Integers  # an empty leaf keeps the class that it had, which tidying goes by
-    trial: Trial
+    trial: RaisingEstimate
 
 
-def prune_locally(steps: Steps, pruner: Pruner) -> Steps:
+def prune_locally(steps: Steps, pruner: LocalPruner) -> Steps:
     draft, filled = steps.draft(), np.zeros(1, FILLED)
     filled[0] = len(draft.nodes), len(draft.tests), len(draft.level_branches), 0
-    sapling = Sapling(
-        draft._replace(tests=draft.tests.copy(), level_branches=draft.level_branches.copy()), filled, NO_ENDS
+    builder = TreeBuilder(
+        draft._replace(tests=draft.tests.copy(), level_branches=draft.level_branches.copy()),
+        filled,
+        NO_LEAF_RECORD,
     )
     pruner = pruner._replace(training=pruner.training._replace(ordered=pruner.training.ordered[:0]))
     journal, last, labels = _prune.sized_for(pruner.training.values.size)(
-        pruner, sapling, new_journal(steps.start)
+        pruner, builder, new_journal(steps.start)
     )
     if len(last.nodes) > steps.start.n_nodes:
         last.nodes[: len(draft.nodes)] = steps.start.nodes
         last.tallies[: len(draft.nodes)] = steps.start.arrays.tallies
-        steps = replace(steps, stock=replace(steps.start, arrays=last))
+        steps = replace(steps, regrown_nodes=replace(steps.start, arrays=last))
     n_decisions, n_edits = journal.filled
     steps = replace(steps, labels=labels)
     return steps.then_edit(Stage.METHOD, journal.decisions[:n_decisions], journal.edits.first(n_edits))
 
 
 @Kernel
-def _prune(pruner: Pruner, given: Sapling, empty: Journal) -> tuple[Journal, TreeArrays, Integers]:
+def _prune(pruner: LocalPruner, given: TreeBuilder, empty: Journal) -> tuple[Journal, TreeArrays, Integers]:
     # Copies, so that a job that gives way can start again.
-    sapling, journal = (
-        Sapling(harvest(given), given.filled.copy(), given.ends),
+    builder, journal = (
+        TreeBuilder(finish(given), given.filled.copy(), given.ends),
         Journal(empty.decisions, empty.edits, empty.filled.copy()),
     )
-    bench = bench_for(sapling, np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64))
+    bench = bench_for(builder, np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64))
     label_new_nodes(bench, 0)
     waiting = [(0, root_rows(pruner.training), False, pruner.regrows)]
     while waiting:
         give_way_if_slow()
-        place, at, has_pruned_children, may_regrow = waiting.pop()
-        draft = bench.sapling.tree
+        place, node_rows, has_pruned_children, may_regrow = waiting.pop()
+        draft = bench.builder.tree
         node = draft.nodes[place]
         if not node.n_children:
             settle(bench, place, estimate_leaf(pruner.estimator, draft.tallies[place]))
         elif not has_pruned_children:
-            waiting.append((place, at, True, may_regrow))
-            children = rows_of_children(pruner.training, draft, place, at)
+            waiting.append((place, node_rows, True, may_regrow))
+            children = rows_of_children(pruner.training, draft, place, node_rows)
             for branch in range(len(children) - 1, -1, -1):
                 if not bench.is_pruned[node.first_child + branch]:
                     waiting.append((int(node.first_child) + branch, children[branch], False, may_regrow))
-        elif is_called_off_at(at):
+        elif is_called_off_at(node_rows):
             break
         else:
             journal = with_room(journal, len(draft.nodes))
             decision = journal.decisions[journal.filled[0]]
-            heaviest = weigh(pruner, bench, place, at, may_regrow, decision)
+            heaviest = weigh(pruner, bench, place, node_rows, may_regrow, decision)
             if decision.outcome == Outcome.REGROWN.value:
-                bench, edited = raise_and_regrow(pruner, bench, place, heaviest, at)
+                bench, edited = raise_and_regrow(pruner, bench, place, heaviest, node_rows)
             else:
-                edited = carry_out(pruner, bench, place, heaviest, at, decision)
+                edited = carry_out(pruner, bench, place, heaviest, node_rows, decision)
             journal = with_room(journal, len(edited))
             journal.filled[0] += 1
             for changed in edited:
-                note_edit(journal, bench.sapling.tree, changed)
+                note_edit(journal, bench.builder.tree, changed)
             if not bench.is_pruned[place]:
-                waiting.append((place, at, False, False))
-    return journal, harvest(bench.sapling), bench.labels
+                waiting.append((place, node_rows, False, False))
+    return journal, finish(bench.builder), bench.labels
 
 
 @jitable
-def weigh(pruner: Pruner, bench: Bench, place: int, at: NodeRows, may_regrow: bool, decision: Record) -> int:
+def weigh(
+    pruner: LocalPruner, bench: Bench, place: int, node_rows: NodeRows, may_regrow: bool, decision: Record
+) -> int:
     """Fill in the decision. Returns the place of the branch that could be raised, or NONE."""
-    draft, estimator = bench.sapling.tree, pruner.estimator
+    draft, estimator = bench.builder.tree, pruner.estimator
     node, heaviest = draft.nodes[place], branch_to_raise(draft, place) if pruner.raises else NONE
     decision.place, decision.node = place, node.origin
     decision.as_leaf = estimate_leaf(estimator, draft.tallies[place])
@@ -136,10 +140,10 @@ def weigh(pruner: Pruner, bench: Bench, place: int, at: NodeRows, may_regrow: bo
     if heaviest != NONE:
         training, trial = pruner.training, bench.trial
         if pruner.rows_stay_whole:
-            reached = try_siblings_rows(training, draft, bench.estimates, place, heaviest, at, trial)
+            reached = try_siblings_rows(training, draft, bench.estimates, place, heaviest, node_rows, trial)
         else:
-            reached = try_all_rows(training, pruner.choices, draft, heaviest, at, trial)
-        estimate_trial(estimator, draft, reached, trial)
+            reached = try_all_rows(training, pruner.choices, draft, heaviest, node_rows, trial)
+        estimate_raising(estimator, draft, reached, trial)
         decision.heaviest, decision.as_raised = draft.nodes[heaviest].origin, trial.estimates[heaviest]
 
     slack = estimator.pessimism.slack + _ROUNDING
@@ -153,10 +157,10 @@ def weigh(pruner: Pruner, bench: Bench, place: int, at: NodeRows, may_regrow: bo
 
 @jitable
 def carry_out(
-    pruner: Pruner, bench: Bench, place: int, heaviest: int, at: NodeRows, decision: Record
+    pruner: LocalPruner, bench: Bench, place: int, heaviest: int, node_rows: NodeRows, decision: Record
 ) -> list[int]:
     """Returns the places that were edited."""
-    draft, edited = bench.sapling.tree, [place]
+    draft, edited = bench.builder.tree, [place]
     if decision.outcome == Outcome.KEPT.value:
         settle(bench, place, decision.as_subtree)
         edited.clear()
@@ -165,7 +169,7 @@ def carry_out(
         make_leaf(draft.nodes[place])
     else:
         take_split(draft, place, draft.nodes[heaviest])
-        edited = recount(pruner.training, pruner.choices, draft, place, at)
+        edited = recount(pruner.training, pruner.choices, draft, place, node_rows)
         for changed in edited:
             bench.is_pruned[changed] = 0
             if draft.nodes[changed].weight > 0:
@@ -177,34 +181,34 @@ def carry_out(
 
 @jitable
 def raise_and_regrow(
-    pruner: Pruner, bench: Bench, place: int, heaviest: int, at: NodeRows
+    pruner: LocalPruner, bench: Bench, place: int, heaviest: int, node_rows: NodeRows
 ) -> tuple[Bench, list[int]]:
-    draft, first = bench.sapling.tree, bench.sapling.filled[0].nodes
+    draft, first = bench.builder.tree, bench.builder.filled[0].nodes
     take_split(draft, place, draft.nodes[heaviest])
-    sapling = regrow(bench.sapling, pruner.training, pruner.choices, pruner.collapse_share, place, at)
-    if len(sapling.tree.nodes) == len(draft.nodes):
-        bench = Bench(sapling, bench.estimates, bench.is_pruned, bench.labels, bench.trial)
+    builder = regrow(bench.builder, pruner.training, pruner.choices, pruner.collapse_share, place, node_rows)
+    if len(builder.tree.nodes) == len(draft.nodes):
+        bench = Bench(builder, bench.estimates, bench.is_pruned, bench.labels, bench.trial)
     else:
-        bench = bench_for(sapling, bench.estimates, bench.is_pruned, bench.labels)
+        bench = bench_for(builder, bench.estimates, bench.is_pruned, bench.labels)
     # New empty branches take the class that the raised branch had.
     own_label, bench.labels[place] = bench.labels[place], bench.labels[heaviest]
     label_new_nodes(bench, first)
     bench.labels[place] = own_label
     edited = [place]
-    for new in range(first, sapling.filled[0].nodes):
+    for new in range(first, builder.filled[0].nodes):
         edited.append(new)
     return bench, edited
 
 
 @jitable
-def bench_for(sapling: Sapling, estimates: Floats, is_pruned: Integers, labels: Integers) -> Bench:
-    size = len(sapling.tree.nodes)
+def bench_for(builder: TreeBuilder, estimates: Floats, is_pruned: Integers, labels: Integers) -> Bench:
+    size = len(builder.tree.nodes)
     return Bench(
-        sapling,
+        builder,
         resized(estimates, size),
         resized(is_pruned, size),
         resized(labels, size),
-        new_trial(sapling.tree),
+        new_raising_estimate(builder.tree),
     )
 
 
@@ -215,8 +219,8 @@ def settle(bench: Bench, place: int, estimate: float) -> None:
 
 @jitable
 def label_new_nodes(bench: Bench, first: int) -> None:
-    draft = bench.sapling.tree
-    for place in range(first, bench.sapling.filled[0].nodes):
+    draft = bench.builder.tree
+    for place in range(first, bench.builder.filled[0].nodes):
         if draft.nodes[place].weight > 0:
             bench.labels[place] = majority(draft.tallies[place])
         else:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.c50.pruning.estimates import Estimator, estimate_branches, estimate_leaf
+from treetutor.c50.pruning.estimates import ErrorEstimator, estimate_branches, estimate_leaf
 from treetutor.data.schema import Flags, Floats
 from treetutor.growing.buffers.row_buffer import copy_into
 from treetutor.growing.stopping import is_empty
@@ -21,7 +21,7 @@ LEAST_SHARE_TO_RAISE = 0.1
 _ROUNDING = 1e-9
 
 
-class Trial(NamedTuple):
+class RaisingEstimate(NamedTuple):
     """Each place's counts and estimate as they would be after a raising."""
 
     tallies: Floats
@@ -30,8 +30,8 @@ class Trial(NamedTuple):
 
 
 @jitable
-def new_trial(draft: TreeArrays) -> Trial:
-    return Trial(
+def new_raising_estimate(draft: TreeArrays) -> RaisingEstimate:
+    return RaisingEstimate(
         np.zeros(draft.tallies.shape), np.zeros(len(draft.nodes)), np.zeros(len(draft.nodes), np.bool_)
     )
 
@@ -54,22 +54,22 @@ def branch_to_raise(draft: TreeArrays, place: int) -> int:
 
 @jitable
 def try_all_rows(
-    training: Training, choices: Choices, draft: TreeArrays, top: int, rows: NodeRows, trial: Trial
+    training: Training, choices: Choices, draft: TreeArrays, top: int, rows: NodeRows, trial: RaisingEstimate
 ) -> list[int]:
     """Count these rows into the subtree at `top`. Returns the places reached, each before its children."""
     reached, waiting = [top], [(top, rows)]
     while waiting:
-        place, at = waiting.pop()
+        place, node_rows = waiting.pop()
         tally, weight = trial.tallies[place], 0.0
         clear(tally)
-        for position in range(len(at.rows)):
-            amount = training.weights[at.rows[position]] * at.fractions[position]
-            tally[int(training.targets[at.rows[position]])] += amount
+        for position in range(len(node_rows.rows)):
+            amount = training.weights[node_rows.rows[position]] * node_rows.fractions[position]
+            tally[int(training.targets[node_rows.rows[position]])] += amount
             weight += amount
         if is_empty(choices, weight, False):
             clear(tally)
         elif draft.nodes[place].n_children:
-            for branch, child_rows in enumerate(rows_of_children(training, draft, place, at)):
+            for branch, child_rows in enumerate(rows_of_children(training, draft, place, node_rows)):
                 reached.append(int(draft.nodes[place].first_child) + branch)
                 waiting.append((reached[-1], child_rows))
     return reached
@@ -82,13 +82,13 @@ def try_siblings_rows(
     estimates: Floats,
     parent: int,
     top: int,
-    at: NodeRows,
-    trial: Trial,
+    node_rows: NodeRows,
+    trial: RaisingEstimate,
 ) -> list[int]:
     """The same, sooner: while rows stay whole, the branch's own stay put and only the rest move."""
     reached = [top]
     copy_into(trial.tallies[top], draft.tallies[top])
-    for row in at.rows:
+    for row in node_rows.rows:
         if child_for(training, draft, parent, row) == top:
             continue
         place, slot = top, int(training.targets[row])
@@ -117,7 +117,9 @@ def child_for(training: Training, draft: TreeArrays, place: int, row: int) -> in
 
 
 @jitable
-def estimate_trial(estimator: Estimator, draft: TreeArrays, reached: list[int], trial: Trial) -> None:
+def estimate_raising(
+    estimator: ErrorEstimator, draft: TreeArrays, reached: list[int], trial: RaisingEstimate
+) -> None:
     for index in range(len(reached) - 1, -1, -1):
         place = reached[index]
         trial.is_reached[place] = False

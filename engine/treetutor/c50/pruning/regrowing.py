@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from treetutor.data.presorting import MISSING_RANK, entry_of
-from treetutor.growing.buffers.tree_builder import Sapling, record_children, with_room_to_split
+from treetutor.growing.buffers.tree_builder import TreeBuilder, record_children, with_capacity_to_split
 from treetutor.growing.grower import grow_on
 from treetutor.jit.compiling import jitable
 from treetutor.pruning.pessimistic.collapse import find_useless
@@ -17,43 +17,48 @@ from treetutor.tree.editing import make_leaf
 
 @jitable
 def regrow(
-    sapling: Sapling, training: Training, choices: Choices, collapse_share: float, place: int, at: NodeRows
-) -> Sapling:
+    builder: TreeBuilder,
+    training: Training,
+    choices: Choices,
+    collapse_share: float,
+    place: int,
+    node_rows: NodeRows,
+) -> TreeBuilder:
     """The node keeps its test. Its new descendants go at the end of the arrays."""
-    first, n_branches = sapling.filled[0].nodes, sapling.tree.nodes[place].n_children
-    sapling = with_room_to_split(sapling, training, n_branches)
-    record_children(sapling, place, n_branches)
-    sapling = grow_on(sapling, place, in_order(training, at), training, choices)
-    collapse_from(sapling, first, collapse_share)
-    return sapling
+    first, n_branches = builder.filled[0].nodes, builder.tree.nodes[place].n_children
+    builder = with_capacity_to_split(builder, training, n_branches)
+    record_children(builder, place, n_branches)
+    builder = grow_on(builder, place, in_order(training, node_rows), training, choices)
+    collapse_from(builder, first, collapse_share)
+    return builder
 
 
 @jitable
-def in_order(training: Training, at: NodeRows) -> NodeRows:
+def in_order(training: Training, node_rows: NodeRows) -> NodeRows:
     """These rows with their sorted lists, which pruning does not carry along."""
     n_numeric = 0
     for index in training.order_index:
         n_numeric += int(index != NONE)
-    ordered, column = np.empty((n_numeric, len(at.rows)), np.int64), np.empty(len(at.rows))
+    ordered, column = np.empty((n_numeric, len(node_rows.rows)), np.int64), np.empty(len(node_rows.rows))
     for attribute, index in enumerate(training.order_index):
         if index == NONE:
             continue
-        for position, row in enumerate(at.rows):
+        for position, row in enumerate(node_rows.rows):
             value = training.values[attribute, row]
             column[position] = math.inf if math.isnan(value) else value
         rank, previous = 0, -math.inf
         for place, position in enumerate(np.argsort(column, kind="mergesort")):
             rank, previous = rank + int(column[position] != previous), column[position]
             ordered[index, place] = entry_of(MISSING_RANK if previous == math.inf else rank, int(position))
-    return NodeRows(at.rows, at.fractions, ordered, at.used)
+    return NodeRows(node_rows.rows, node_rows.fractions, ordered, node_rows.used)
 
 
 @jitable
-def collapse_from(sapling: Sapling, first: int, share: float) -> None:
-    nodes, count = sapling.tree.nodes, sapling.filled[0].nodes - first
+def collapse_from(builder: TreeBuilder, first: int, share: float) -> None:
+    nodes, count = builder.tree.nodes, builder.filled[0].nodes - first
     as_leaf, is_useless = np.empty(count), np.zeros(count, np.bool_)
     for index in range(count):
-        as_leaf[index] = max(nodes[first + index].weight - sapling.tree.tallies[first + index].max(), 0.0)
+        as_leaf[index] = max(nodes[first + index].weight - builder.tree.tallies[first + index].max(), 0.0)
     find_useless(nodes, first, share, as_leaf, np.zeros(count), is_useless)
     for index in range(count):
         if is_useless[index]:

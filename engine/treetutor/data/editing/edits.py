@@ -20,7 +20,7 @@ _TOO_MANY = "That is more edits than a link can hold. Download the table, upload
 
 
 @dataclass(frozen=True)
-class Edits:
+class CellEdits:
     """Rows and columns are counted from 0 in the unedited table, which `stamp` identifies."""
 
     stamp: str = ""
@@ -51,7 +51,7 @@ def is_editable(table: Table) -> bool:
     return len(table.frame) <= MOST_ROWS and len(table.columns) <= MOST_COLUMNS
 
 
-def text_rows(table: Table, edits: Edits) -> list[TextRow]:
+def text_rows(table: Table, edits: CellEdits) -> list[TextRow]:
     rows = [[cell_text(cell) for cell in row] for row in table.frame.itertuples(index=False, name=None)]
     for row, column, text in edits.changed:
         rows[row][column] = text
@@ -59,11 +59,11 @@ def text_rows(table: Table, edits: Edits) -> list[TextRow]:
     return kept + [TextRow(None, list(texts)) for texts in edits.added]
 
 
-def edits_towards(table: Table, file_digest: str, rows: list[TextRow]) -> Edits:
+def edits_towards(table: Table, file_digest: str, rows: list[TextRow]) -> CellEdits:
     """The edits that turn the table into these rows."""
-    before = text_rows(table, Edits())
+    before = text_rows(table, CellEdits())
     kept = {origin: texts for origin, texts in rows if origin is not None}
-    edits = Edits(
+    edits = CellEdits(
         _stamp(table, file_digest),
         tuple(
             (origin, column, text)
@@ -76,10 +76,10 @@ def edits_towards(table: Table, file_digest: str, rows: list[TextRow]) -> Edits:
     )
     if len(edits.added) > MOST_ROWS or len(pack(edits)) > LONGEST_PACKED:
         raise TableError(_TOO_MANY)
-    return edits if edits else Edits()
+    return edits if edits else CellEdits()
 
 
-def apply_edits(table: Table, file_digest: str, edits: Edits) -> Table:
+def apply_edits(table: Table, file_digest: str, edits: CellEdits) -> Table:
     """Raises TableError if an entry cannot be read, or if the edits were made to other rows than these."""
     if not _fit(table, file_digest, edits):
         raise TableError(f"The edits ({edits}) were made to other rows or columns than the table now has.")
@@ -107,7 +107,7 @@ def _stamp(table: Table, file_digest: str) -> str:
     return hashlib.sha256(ascii(shape).encode()).hexdigest()[:8]
 
 
-def _fit(table: Table, file_digest: str, edits: Edits) -> bool:
+def _fit(table: Table, file_digest: str, edits: CellEdits) -> bool:
     rows, columns = range(len(table.frame)), range(len(table.columns))
     return (
         is_editable(table)
@@ -119,17 +119,17 @@ def _fit(table: Table, file_digest: str, edits: Edits) -> bool:
     )
 
 
-_JSON = TypeAdapter(Edits)
+_JSON = TypeAdapter(CellEdits)
 
 
-def pack(edits: Edits) -> str:
+def pack(edits: CellEdits) -> str:
     written = _JSON.dump_json(edits, exclude_defaults=True)
     if len(written) > LONGEST_UNPACKED:
         raise TableError(_TOO_MANY)
     return packed(written)
 
 
-def unpack(text: str) -> Edits:
+def unpack(text: str) -> CellEdits:
     try:
         return _JSON.validate_json(unpacked(text))
     except ValueError:

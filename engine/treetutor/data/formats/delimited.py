@@ -17,7 +17,7 @@ import pyarrow.csv
 from numpy.typing import NDArray
 
 from treetutor.data.errors import TableError, reporting
-from treetutor.data.formats.layout.grid import Grid
+from treetutor.data.formats.layout.grid import CellGrid
 from treetutor.data.limits import HEAD_ROWS, MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS, MEGABYTE, check_shape
 from treetutor.data.options import SEPARATORS
 from treetutor.data.parallel import for_each_column
@@ -172,7 +172,7 @@ def _tidy_ends(content: bytes) -> bytes:
     return content[: line_end and line_end.start()] + b"\n"
 
 
-def read_delimited(content: bytes, layout: Layout, separator: str | None) -> Grid:
+def read_delimited(content: bytes, layout: Layout, separator: str | None) -> CellGrid:
     if separator is not None and not re.fullmatch(r"[\t !#-~，]", separator):
         raise TableError("The separator must be one plain character, such as a comma or a tab.")
     content = _tidy_ends(content)
@@ -192,4 +192,6 @@ def read_delimited(content: bytes, layout: Layout, separator: str | None) -> Gri
     if dialect.separator != ",":
         notes = (f"Values are separated by {SEPARATORS.get(dialect.separator, dialect.separator)}.",)
     has_empty_rows = all(column.null_count for column in columns)
-    return Grid(columns, layout, notes, fields, has_empty_rows and bool(re.search(rb"\n\r?\n|\r\r", content)))
+    return CellGrid(
+        columns, layout, notes, fields, has_empty_rows and bool(re.search(rb"\n\r?\n|\r\r", content))
+    )

@@ -7,7 +7,7 @@ import numpy as np
 
 from treetutor.data.cells import trimmed
 from treetutor.data.errors import TableError
-from treetutor.data.formats.layout.grid import Grid
+from treetutor.data.formats.layout.grid import CellGrid
 from treetutor.data.formats.layout.header import are_numbers, rows_at
 from treetutor.data.formats.layout.locating import count_filled
 from treetutor.data.limits import HEAD_ROWS
@@ -17,7 +17,7 @@ _TIMES_LARGER = 10
 
 
 class _Contents(NamedTuple):
-    grid: Grid
+    grid: CellGrid
     rows: int
     cells: int
     is_data: bool
@@ -29,7 +29,7 @@ def _is_data(cells: Sequence[str | None]) -> bool:
     return are_numbers(values) or len(set(values)) <= 0.7 * len(values)
 
 
-def _contents(grid: Grid) -> _Contents:
+def _contents(grid: CellGrid) -> _Contents:
     columns = [trimmed(column) for column in grid.columns]
     filled = count_filled(columns)
     # A row of one cell is a title or a line of text.
@@ -39,7 +39,7 @@ def _contents(grid: Grid) -> _Contents:
     return _Contents(grid, len(rows), int(filled[rows].sum()), len(rows) > 2 and sum(kinds) > len(kinds) / 2)
 
 
-def sheet_with_table(sheets: Iterable[Grid]) -> Grid | None:
+def sheet_with_table(sheets: Iterable[CellGrid]) -> CellGrid | None:
     """The first sheet of data. A cover gives way to any larger sheet, and a few rows to a far larger one."""
     best = None
     try:
@@ -60,7 +60,7 @@ def sheet_with_table(sheets: Iterable[Grid]) -> Grid | None:
     return best.grid if best else None
 
 
-def first_sheet_with_cells(sheets: Iterable[Grid]) -> Grid | None:
+def first_sheet_with_cells(sheets: Iterable[CellGrid]) -> CellGrid | None:
     """The choice of release 0.3.0, which its work files and links rely on."""
     seen = []
     for grid in sheets:

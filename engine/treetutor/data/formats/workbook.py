@@ -18,7 +18,7 @@ from python_calamine import (
 )
 
 from treetutor.data.errors import TableError, reporting
-from treetutor.data.formats.layout.grid import Grid
+from treetutor.data.formats.layout.grid import CellGrid
 from treetutor.data.formats.sheets import first_sheet_with_cells, sheet_with_table
 from treetutor.data.formats.workbook_size import DAMAGED, check_package, check_xlsx_sheet, opened
 from treetutor.data.limits import MEGABYTE
@@ -57,7 +57,7 @@ def _text(cell: object, as_in_0_3: bool) -> str:
     return str(cell)
 
 
-def _grid(sheet: CalamineSheet, layout: Layout, has_merges: bool, as_in_0_3: bool) -> Grid:
+def _grid(sheet: CalamineSheet, layout: Layout, has_merges: bool, as_in_0_3: bool) -> CellGrid:
     rows = sheet.to_python()
     top, left = sheet.start or (0, 0)
     # A cell merged down a column stands for every row that it covers.
@@ -78,10 +78,10 @@ def _grid(sheet: CalamineSheet, layout: Layout, has_merges: bool, as_in_0_3: boo
     notes = (f"Sheet {quoted(layout.sheet or '')} is read, of {len(layout.sheets)}.",) * (
         len(layout.sheets) > 1
     )
-    return Grid(text, layout, notes, point_columns=with_points)
+    return CellGrid(text, layout, notes, point_columns=with_points)
 
 
-def _sheets(content: bytes, wanted: str | None, as_in_0_3: bool) -> Iterator[Grid]:
+def _sheets(content: bytes, wanted: str | None, as_in_0_3: bool) -> Iterator[CellGrid]:
     """The wanted sheet, or else the visible ones, each loaded only when it is asked for."""
     kind = check_package(content)
     # The library does not report merged cells for ods.
@@ -103,11 +103,11 @@ def _sheets(content: bytes, wanted: str | None, as_in_0_3: bool) -> Iterator[Gri
         yield _grid(sheet, replace(layout, sheet=name), has_merges, as_in_0_3)
 
 
-def read_workbook(content: bytes, sheet: str | None, as_in_0_3: bool = False) -> Grid:
+def read_workbook(content: bytes, sheet: str | None, as_in_0_3: bool = False) -> CellGrid:
     """The cells of the named sheet, or of the one that holds the table."""
     choose = first_sheet_with_cells if as_in_0_3 else sheet_with_table
     try:
-        return choose(_sheets(content, sheet, as_in_0_3)) or Grid([], Layout("workbook"))
+        return choose(_sheets(content, sheet, as_in_0_3)) or CellGrid([], Layout("workbook"))
     except PasswordError:
         raise TableError("This workbook is protected by a password. Save a copy without one.") from None
     except CalamineError:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from treetutor.data.cells import Cells, Mask, RawTable, matches
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.options import Kind, ReadOptions
-from treetutor.data.parsing.conventions import Habits
+from treetutor.data.parsing.conventions import FileConventions
 from treetutor.data.parsing.values.markers import find_markers
 from treetutor.data.table import Column
 from treetutor.text.wording import Caution, counted, listed, quoted
@@ -18,9 +18,20 @@ class ColumnContext:
     """One column of a raw table. `like` is the same column of a table read earlier."""
 
     def __init__(
-        self, cells: Cells, raw: RawTable, options: ReadOptions, habits: Habits, like: Column | None = None
+        self,
+        cells: Cells,
+        raw: RawTable,
+        options: ReadOptions,
+        conventions: FileConventions,
+        like: Column | None = None,
     ) -> None:
-        self.cells, self.raw, self.options, self.habits, self.like = cells, raw, options, habits, like
+        self.cells, self.raw, self.options, self.conventions, self.like = (
+            cells,
+            raw,
+            options,
+            conventions,
+            like,
+        )
         self.name = cells.name
         self.asked = options.column(cells.name)
         self.kind = like.kind if like else self.asked.kind or cells.kind

@@ -14,7 +14,7 @@ Choice = TypeVar("Choice")
 
 
 @dataclass(frozen=True)
-class Habits:
+class FileConventions:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
     gaps: frozenset[str] = frozenset()
@@ -36,28 +36,30 @@ def _agreed(choices: Iterable[Choice | None]) -> Choice | None:
     return found.pop() if len(found) == 1 else None
 
 
-def _habits_of(read: Sequence[Converted]) -> Habits:
+def _conventions_of(read: Sequence[Converted]) -> FileConventions:
     certain: list[Column] = [converted.column for converted in read if not converted.guessed]
     measured = [converted.column for converted in read if converted.column.kind != "category"]
-    return Habits(
+    return FileConventions(
         _agreed(column.decimal for column in certain),
         _agreed(column.date_order for column in certain),
         frozenset(marker for column in measured for marker in column.markers),
     )
 
 
-def read_together(raw: RawTable, read: Callable[[Cells, Habits], Converted]) -> dict[str, Converted]:
+def read_together(raw: RawTable, read: Callable[[Cells, FileConventions], Converted]) -> dict[str, Converted]:
     """Read each column by itself, then again those that the others can tell something about."""
 
     def attempt(cells: Cells) -> Converted | None:
         try:
-            return read(cells, Habits())
+            return read(cells, FileConventions())
         except AmbiguousTableError:
             return None
 
     alone = for_each_column(attempt, raw.columns, len(raw.lines))
-    habits = _habits_of([converted for converted in alone if converted])
+    conventions = _conventions_of([converted for converted in alone if converted])
     return {
-        cells.name: converted if converted and not habits.overrule(converted) else read(cells, habits)
+        cells.name: converted
+        if converted and not conventions.overrule(converted)
+        else read(cells, conventions)
         for cells, converted in zip(raw.columns, alone, strict=True)
     }

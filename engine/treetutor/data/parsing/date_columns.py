@@ -76,7 +76,11 @@ class DateReader(ColumnContext):
         return Converted(moments, column, tuple(notes), guessed)
 
     def _settle_order(self, found: dates.Dates) -> DateOrder:
-        for order in (self.options.date_order, self.habits.date_order, self.like and self.like.date_order):
+        for order in (
+            self.options.date_order,
+            self.conventions.date_order,
+            self.like and self.like.date_order,
+        ):
             if order and order in found.orders:
                 return order
         first = int(found.two_ways.argmax())

@@ -31,7 +31,7 @@ class ColumnReader(ColumnContext):
     """Reads a column as the kind that it is given or, failing that, as the first kind that fits."""
 
     def read(self) -> Converted:
-        context = (self.cells, self.raw, self.options, self.habits, self.like)
+        context = (self.cells, self.raw, self.options, self.conventions, self.like)
         number, date = NumberReader(*context), DateReader(*context)
         converted = None
         if self.kind == "number":
@@ -63,7 +63,7 @@ class ColumnReader(ColumnContext):
         merge = self.options.merge_labels if self.asked.merge_labels is None else self.asked.merge_labels
         asked = replace(self.asked, markers_are_gaps=markers_are_gaps, merge_labels=merge)
         return read_categories(
-            self.cells, asked, self.habits.gaps, order_intervals=not self.options.as_in_0_3
+            self.cells, asked, self.conventions.gaps, order_intervals=not self.options.as_in_0_3
         )
 
     def _has_digits(self) -> bool:

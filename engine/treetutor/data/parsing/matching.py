@@ -10,7 +10,7 @@ from treetutor.data.errors import TableError
 from treetutor.data.formats.layout.names import find_name
 from treetutor.data.options import ColumnOptions, ReadOptions
 from treetutor.data.parsing.categories import as_typed, read_categories
-from treetutor.data.parsing.conventions import Habits, read_together
+from treetutor.data.parsing.conventions import FileConventions, read_together
 from treetutor.data.parsing.kinds import ColumnReader
 from treetutor.data.table import Column
 from treetutor.text.wording import listed, quoted
@@ -38,13 +38,13 @@ def _renamed(file_name: str, raw: RawTable, columns: Sequence[Column], target: s
 
 
 def _read_like(
-    column: Column, cells: Cells, raw: RawTable, options: ReadOptions, habits: Habits
+    column: Column, cells: Cells, raw: RawTable, options: ReadOptions, conventions: FileConventions
 ) -> Converted:
     if column.kind == "category":
         gaps = set(column.markers).difference(column.markers_as_labels)
         asked = ColumnOptions(column.name, merge_labels=column.merge_labels, order=column.labels)
-        return read_categories(replace(cells, kind=None, order=()), asked, habits.gaps, known_gaps=gaps)
-    converted = ColumnReader(cells, raw, options, habits, like=column).read()
+        return read_categories(replace(cells, kind=None, order=()), asked, conventions.gaps, known_gaps=gaps)
+    converted = ColumnReader(cells, raw, options, conventions, like=column).read()
     if column.unit and converted.column.unit not in (None, column.unit):
         raise TableError(
             f"{quoted(column.name)} is in {quoted(converted.column.unit or '')} here, but the model "
@@ -59,9 +59,9 @@ def read_columns_like(
     raw = _renamed(file_name, raw, columns, target)
     known = {column.name: column for column in columns}
 
-    def read(cells: Cells, habits: Habits) -> Converted:
+    def read(cells: Cells, conventions: FileConventions) -> Converted:
         if cells.name in known:
-            return _read_like(known[cells.name], cells, raw, options, habits)
+            return _read_like(known[cells.name], cells, raw, options, conventions)
         return as_typed(cells)
 
     return read_together(raw, read)

@@ -52,7 +52,10 @@ class NumberReader(ColumnContext):
         return replace(self._number_column(values, column, notes), guessed=guessed)
 
     def _point_goes_without_saying(self, values: NDArray[np.float64]) -> bool:
-        if self.raw.layout.separator != "," or "," in (self.habits.decimal, self.like and self.like.decimal):
+        if self.raw.layout.separator != "," or "," in (
+            self.conventions.decimal,
+            self.like and self.like.decimal,
+        ):
             return False
         has_point = as_mask(pc.match_substring(self.cells.values, "."))
         return not (np.abs(values[~has_point]) >= 10).any()
@@ -104,7 +107,7 @@ class NumberReader(ColumnContext):
         return replace(self._from_distinct(found.values(mark), column, notes), guessed=guessed)
 
     def _settle_mark(self, found: numbers.Numbers) -> DecimalMark:
-        if known := self.habits.decimal or self._mark_as_learned(found):
+        if known := self.conventions.decimal or self._mark_as_learned(found):
             return known
         layout = self.raw.layout
         # Thousands would usually have a bare 850 among them.

@@ -14,7 +14,7 @@ from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.formats.layout.names import find_name
 from treetutor.data.limits import MAX_CATEGORIES, MAX_CLASSES
 from treetutor.data.options import ReadOptions
-from treetutor.data.parsing.conventions import Habits, read_together
+from treetutor.data.parsing.conventions import FileConventions, read_together
 from treetutor.data.parsing.kinds import ColumnReader
 from treetutor.data.parsing.notes import (
     assumed_target_note,
@@ -31,15 +31,17 @@ from treetutor.data.table import Column, Table
 from treetutor.text.wording import listed, quoted
 
 
-def _read_target(cells: Cells, raw: RawTable, options: ReadOptions, habits: Habits) -> Converted:
+def _read_target(
+    cells: Cells, raw: RawTable, options: ReadOptions, conventions: FileConventions
+) -> Converted:
     name = quoted(cells.name)
     # As a class, NA is far likelier to be R's gap than a name.
-    habits = replace(habits, gaps=habits.gaps | {"NA"})
+    conventions = replace(conventions, gaps=conventions.gaps | {"NA"})
     if options.task == "classes":
-        return ColumnReader(cells, raw, options, habits).categories()
+        return ColumnReader(cells, raw, options, conventions).categories()
     if options.task == "numbers":
         options = options.with_column(cells.name, kind="number")
-    reader = ColumnReader(cells, raw, options, habits)
+    reader = ColumnReader(cells, raw, options, conventions)
     converted = reader.read()
     if converted.column.kind == "date":
         raise TableError(f"The target {name} holds dates. Choose another target, or read it as classes.")
@@ -55,10 +57,12 @@ def _read_target(cells: Cells, raw: RawTable, options: ReadOptions, habits: Habi
     )
 
 
-def _read_column(raw: RawTable, target: str, options: ReadOptions, cells: Cells, habits: Habits) -> Converted:
+def _read_column(
+    raw: RawTable, target: str, options: ReadOptions, cells: Cells, conventions: FileConventions
+) -> Converted:
     if cells.name == target:
-        return _read_target(cells, raw, options, habits)
-    reader = ColumnReader(cells, raw, options, habits)
+        return _read_target(cells, raw, options, conventions)
+    reader = ColumnReader(cells, raw, options, conventions)
     try:
         return reader.read()
     except AmbiguousTableError:

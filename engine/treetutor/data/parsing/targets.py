@@ -13,7 +13,7 @@ from treetutor.data.cells import SAMPLE, Cells, RawTable
 from treetutor.data.errors import TableError
 from treetutor.data.limits import MAX_CLASSES
 from treetutor.data.options import ReadOptions
-from treetutor.data.parsing.conventions import Habits
+from treetutor.data.parsing.conventions import FileConventions
 from treetutor.data.parsing.kinds import ColumnReader
 from treetutor.data.parsing.name_hints import AMOUNT_TO_PREDICT, REMARK, SEX, TARGET, YES_OR_NO, says
 from treetutor.data.parsing.set_aside import FEW_ROWS_A_VALUE, why_set_aside
@@ -44,7 +44,7 @@ def _is_free_text(name: str, labels: Sequence[str], n_rows: int) -> bool:
 
 def _why_not_by_values(cells: Cells, raw: RawTable, options: ReadOptions) -> str | None:
     try:
-        converted = ColumnReader(cells, raw, options, Habits(gaps=frozenset({"NA"}))).read()
+        converted = ColumnReader(cells, raw, options, FileConventions(gaps=frozenset({"NA"}))).read()
     except TableError:
         # The question or the error comes again when the table is read.
         return None

@@ -21,11 +21,11 @@ class ResidualTrees:
 
     def grow(self, this_round: GradientRound, column: int) -> tuple[Tree, Integers]:
         """The tree of `this_round.member(column)`, and the node where each row of the table ends."""
-        table, ends = this_round.table, np.zeros(this_round.table.n_rows, np.int64)
+        table, leaf_of_row = this_round.table, np.zeros(this_round.table.n_rows, np.int64)
         if self._last is None or self._last[0].weights is not table.weights:
             member = this_round.member(column)
             training, choices = prepare(*member)
-            tree = grow_by(*member, training, choices, ends)
+            tree = grow_by(*member, training, choices, leaf_of_row)
             self._last = training, choices, tree
         else:
             training, choices, tree = self._last
@@ -34,6 +34,6 @@ class ResidualTrees:
                 training._replace(targets=this_round.residuals(column)),
                 choices._replace(seed=seed),
             )
-            tree = replace(tree, arrays=run_grower(training, choices, ends))
+            tree = replace(tree, arrays=run_grower(training, choices, leaf_of_row))
         # The grower places neither a row that it does not learn from, nor one that stays at an inner node.
-        return tree, ends if ends.min() > 0 else end_nodes(tree, table.values)
+        return tree, leaf_of_row if leaf_of_row.min() > 0 else end_nodes(tree, table.values)

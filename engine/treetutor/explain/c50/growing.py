@@ -7,7 +7,7 @@ import numpy as np
 
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.settings import Settings
-from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.gain_floor import NAMING_SHARE, branches_counted
 from treetutor.splitting.merging import last_of_the_best
 from treetutor.text import maths
@@ -35,7 +35,7 @@ class Grouping(NamedTuple):
 def groupings_of(working: Working, candidate: Candidate) -> list[Grouping]:
     """From every value alone, through each merge that the grower made."""
     merges = working.replay.merges(working.node, candidate.index)
-    best = last_of_the_best(merges, working.examination.sample.tolerance)
+    best = last_of_the_best(merges, working.examination.stats.tolerance)
     members: dict[int, tuple[str, ...]] = {
         code: (name,) for code, name in enumerate(candidate.attribute.levels)
     }
@@ -138,7 +138,7 @@ def floor_note(working: Working) -> Written:
     choices, found = working.replay.choices, working.examination
     if math.isnan(found.average_gain):
         return NOTHING
-    n_tests = sum(one.verdict <= Verdict.BELOW_AVERAGE for one in working.candidates)
+    n_tests = sum(one.verdict <= CandidateStatus.BELOW_AVERAGE for one in working.candidates)
     naming = f"log₂({n_tests}) ÷ {amount(working.totals.weight)}"
     if choices.floor_of_average == 1:
         made_of = f"the average of the {n_tests} usable gains" if n_tests > 1 else "the only usable gain"
@@ -160,7 +160,7 @@ def why_near_tie_is_won(working: Working) -> Written | None:
     def count(one: Candidate) -> int:
         return branches_counted(replay.training, replay.choices, one.index, working.examination.candidates)
 
-    tolerance = working.examination.sample.tolerance
+    tolerance = working.examination.stats.tolerance
     if simpler := [one for one in working.tied if count(one) > count(winner)]:
         names = listed([one.attribute.name for one in simpler], 3)
         counts = (str(count(winner)), str(min(map(count, simpler))))

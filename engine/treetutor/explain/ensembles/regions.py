@@ -7,7 +7,7 @@ from treetutor.data.schema import Floats
 from treetutor.ensembles.adaboost import AdaBoostR2
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.routing import end_nodes, end_nodes_in_each
-from treetutor.explain.regions import Grid, Regions
+from treetutor.explain.regions import RegionGrid, Regions
 from treetutor.text.markup import NOTHING, Written, listed, say
 from treetutor.tree.conditions import write_value
 
@@ -18,7 +18,7 @@ class EnsembleRegions:
     def __init__(self, ensemble: Ensemble, axes: tuple[int, ...]) -> None:
         self.ensemble, self.axes = ensemble, axes
         self.typical = typical_row(ensemble.training)
-        self.grid = Grid(ensemble.trees, ensemble.training, axes, self.typical)
+        self.grid = RegionGrid(ensemble.trees, ensemble.training, axes, self.typical)
         self._latest = 0, ensemble.starting_totals(self.grid.values.shape[1])
 
     def after(self, n_rounds: int) -> Regions:

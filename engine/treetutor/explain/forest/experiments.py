@@ -17,7 +17,7 @@ METHODS: tuple[ForestMethod, ...] = get_args(ForestMethod)
 _NOISE_NAMES = ("Noise: random number", "Noise: coin toss")
 
 
-class Trial(NamedTuple):
+class MethodResult(NamedTuple):
     """`seconds` is the processor time of one core, which other work on the machine does not add to."""
 
     settings: ForestSettings
@@ -35,9 +35,9 @@ def one_ordinary_tree(settings: ForestSettings) -> ForestSettings:
 
 def try_each_method(
     training: EncodedTable, test: EncodedTable, settings: ForestSettings, progress: Progress | None = None
-) -> list[Trial]:
+) -> list[MethodResult]:
     """Each has its own usual rows and attributes, and the number of trees and the limits of `settings`."""
-    trials: list[Trial] = []
+    trials: list[MethodResult] = []
 
     def report(done: int, n_trees: int) -> None:
         if progress:
@@ -52,7 +52,7 @@ def try_each_method(
             forest = fit_forest(training, replace(usual, method=method), progress=report)
             seconds, leaves = time.thread_time() - start, np.mean([tree.n_leaves for tree in forest.trees])
             trials.append(
-                Trial(forest.settings, float(forest.staged_errors(test)[-1]), seconds, float(leaves))
+                MethodResult(forest.settings, float(forest.staged_errors(test)[-1]), seconds, float(leaves))
             )
     return trials
 

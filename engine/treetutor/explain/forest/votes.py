@@ -18,14 +18,14 @@ _MOST_CLASSES = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Ballot:
+class ForestVotes:
     """`outputs[tree]` is that tree's class shares for one row, or its number."""
 
     schema: Schema
     outputs: Floats
 
     @classmethod
-    def of(cls, forest: Forest, values: Floats, row: int, n_trees: int) -> "Ballot":
+    def of(cls, forest: Forest, values: Floats, row: int, n_trees: int) -> "ForestVotes":
         parts = forest.with_voting("average").contributions(values, row)[:n_trees]
         return cls(forest.schema, np.array([part.added for part in parts]))
 
@@ -52,12 +52,12 @@ class Ballot:
 
 # The exercise on bagging in chapter 8 of James, Witten, Hastie and Tibshirani's Statistical Learning.
 _CHANCES_OF_RED = np.array([0.1, 0.15, 0.2, 0.2, 0.55, 0.6, 0.6, 0.65, 0.7, 0.75])
-RED_OR_GREEN = Ballot(
+RED_OR_GREEN = ForestVotes(
     Schema((), "Colour", ("Red", "Green")), np.column_stack([_CHANCES_OF_RED, 1 - _CHANCES_OF_RED])
 )
 
 
-def ballot_caption(ballot: Ballot) -> Written:
+def ballot_caption(ballot: ForestVotes) -> Written:
     schema, trees = ballot.schema, counted(len(ballot.outputs), "tree")
     if schema.is_regression:
         return say(
@@ -71,7 +71,7 @@ def ballot_caption(ballot: Ballot) -> Written:
     )
 
 
-def ballot_working(ballot: Ballot) -> Written:
+def ballot_working(ballot: ForestVotes) -> Written:
     schema = ballot.schema
     if schema.is_regression:
         return lines(heading("The mean"), mean_formula(ballot.outputs[:, 0]))

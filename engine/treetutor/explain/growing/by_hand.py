@@ -6,8 +6,8 @@ from treetutor.data.schema import Schema
 from treetutor.explain.growing.reasons import why_not
 from treetutor.explain.scores import Scores, has_costs, rows_of, score_name, shown_score
 from treetutor.explain.working import Candidate, Working
-from treetutor.growing.by_hand.partial_tree import Building
-from treetutor.splitting.candidates import Verdict
+from treetutor.growing.by_hand.partial_tree import PartialTree
+from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.criteria import split_information, x_log_x
 from treetutor.text.markup import NOTHING, Row, Written, say, strong, table
 from treetutor.text.numbers import amount, counted, figure, told_apart
@@ -19,7 +19,7 @@ FOLDS_REPEAT_CHOICES = (
 )
 
 
-def passed_over(building: Building) -> Written:
+def passed_over(building: PartialTree) -> Written:
     """The choices that the table or the settings do not allow, if any."""
     if not building.unfit:
         return NOTHING
@@ -51,7 +51,7 @@ def own_candidate(working: Working) -> Candidate:
     return Candidate(
         index=index,
         attribute=split.attribute,
-        verdict=Verdict.VALID,
+        verdict=CandidateStatus.VALID,
         gain=gain,
         penalty=0.0,
         split_information=information,
@@ -87,7 +87,7 @@ def against_the_best(working: Working) -> Written:
         return say("it is {}’s best too, with a {} of {}", title, score, strong(figure(best)))
     rival = say("{}’s best, {}", title, _rival_name(working, own, winner))
     barred = say(" ({})", why_not(working, tried)) if was_tried and tried.verdict else NOTHING
-    if abs(ours - best) <= working.examination.sample.tolerance:
+    if abs(ours - best) <= working.examination.stats.tolerance:
         return say("its {}, {}, {} with {}{}", score, strong(figure(ours)), strong("ties"), rival, barred)
     written, to_beat = told_apart(ours, best)
     if ours < best:

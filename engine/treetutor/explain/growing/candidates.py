@@ -13,7 +13,7 @@ from treetutor.explain.growing.reasons import why_not
 from treetutor.explain.rare_categories import count_rare, rare_search
 from treetutor.explain.short_names import short_column
 from treetutor.explain.working import Candidate, Split, Totals, Working
-from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Categories, Cuts, Ranking
 from treetutor.splitting.groupings import MOST_LEVELS_FOR_EVERY_SUBSET
 from treetutor.text.markup import (
@@ -86,13 +86,13 @@ def _narrowly(bits: float) -> str:
 
 
 def standing(working: Working, candidate: Candidate) -> Written:
-    if candidate.verdict != Verdict.VALID:
+    if candidate.verdict != CandidateStatus.VALID:
         brief = {
-            Verdict.BELOW_AVERAGE: "low gain",
-            Verdict.PENALISED: "no gain",
-            Verdict.NO_GAIN: "no gain",
-            Verdict.TOO_MANY_BRANCHES: "barred",
-            Verdict.MANY_VALUED: "barred",
+            CandidateStatus.BELOW_AVERAGE: "low gain",
+            CandidateStatus.PENALISED: "no gain",
+            CandidateStatus.NO_GAIN: "no gain",
+            CandidateStatus.TOO_MANY_BRANCHES: "barred",
+            CandidateStatus.MANY_VALUED: "barred",
         }
         reason = why_not(working, candidate)
         return Written(reason, f'<small title="{reason}">{brief[candidate.verdict]}</small>')
@@ -149,7 +149,7 @@ def _scoring(working: Working, candidate: Candidate, split: Split) -> Written:
         blocks += [why, formulas.penalty_formula(candidate, cost)]
     if working.uses_ratio:
         blocks.append(formulas.ratio_formulas(working, candidate, split))
-    if candidate.verdict != Verdict.VALID:
+    if candidate.verdict != CandidateStatus.VALID:
         blocks.append(note("It cannot win: {}.", why_not(working, candidate)))
     return lines(*blocks)
 
@@ -240,7 +240,7 @@ def _search(working: Working, candidate: Candidate) -> Written:
 
 def _cuts(working: Working, candidate: Candidate) -> Written:
     _, gains = working.cut_gains(candidate.index)
-    n_best = int((gains >= gains.max() - working.examination.sample.tolerance).sum())
+    n_best = int((gains >= gains.max() - working.examination.stats.tolerance).sum())
     tie = f": {n_best} of them tie, and the lowest is taken" if n_best > 1 else ""
     bins = working.replay.table.bins if working.replay.choices.cuts == Cuts.BINNED else None
     where = " between bins" if bins and candidate.index in bins.merged else ""

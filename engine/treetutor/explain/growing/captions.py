@@ -8,7 +8,7 @@ from treetutor.explain.growing.beats import Beat
 from treetutor.explain.growing.by_hand import against_the_best
 from treetutor.explain.growing.reasons import predicted, why_leaf
 from treetutor.explain.working import Totals, Working
-from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Cuts
 from treetutor.text.markup import Written, listed, say, strong
 from treetutor.text.numbers import MEASURE_NAMES, amount, counted, figure, told_apart
@@ -117,7 +117,7 @@ def _candidates(working: Working) -> Written:
     names = [strong(one.attribute.name) for one in tried]
     who = listed(names) if len(tried) <= 4 else strong(f"{len(tried)} attributes")
     verb = "is" if len(tried) == 1 else "are each"
-    if any(one.verdict == Verdict.NOT_OFFERED for one in working.by_attribute):
+    if any(one.verdict == CandidateStatus.NOT_OFFERED for one in working.by_attribute):
         who = say("{}, drawn for this node,", who)
     if working.replay.choices.cuts == Cuts.RANDOM:
         return say("{} {} split once at random, and scored by the {} removed.", who, verb, measure)
@@ -162,7 +162,9 @@ def _winner(working: Working) -> Written:
             "{}: it {} with {} at a {} of {}, and {}.", opening, strong("ties"), others, score, value, rule
         )
     barred = [
-        one for one in working.candidates if one.verdict == Verdict.BELOW_AVERAGE and one.score > winner.score
+        one
+        for one in working.candidates
+        if one.verdict == CandidateStatus.BELOW_AVERAGE and one.score > winner.score
     ]
     if barred:
         return say(
@@ -174,8 +176,8 @@ def _winner(working: Working) -> Written:
         )
     if winner.gain >= working.totals.impurity * (1 - 1e-9) and not working.uses_ratio:
         return say("{}: its gain, {}, removes all the {}.", opening, value, MEASURE_NAMES[tree.measure])
-    rivals = [one for one in working.candidates[1:] if one.verdict <= Verdict.BELOW_AVERAGE]
-    if not rivals and working.any_is(Verdict.PENALISED):
+    rivals = [one for one in working.candidates[1:] if one.verdict <= CandidateStatus.BELOW_AVERAGE]
+    if not rivals and working.any_is(CandidateStatus.PENALISED):
         return say("{} with a {} of {}: the charge for cuts leaves no other any gain.", opening, score, value)
     if not rivals and any(one.has_split for one in working.candidates[1:]):
         return say("{} with a {} of {}: no other candidate may win.", opening, score, value)

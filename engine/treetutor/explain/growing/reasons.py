@@ -5,7 +5,7 @@ from treetutor.explain.class_ties import tie_rule, tied_classes
 from treetutor.explain.counts import rows_in, target_figure
 from treetutor.explain.rare_categories import why_too_rare
 from treetutor.explain.working import Candidate, Working
-from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Categories, Cuts
 from treetutor.splitting.gain_floor import LEAST_GAIN
 from treetutor.text.markup import Written, listed, say, strong
@@ -38,27 +38,27 @@ def stop_name(working: Working) -> str:
 def why_not(working: Working, candidate: Candidate) -> str:
     """A few words, for the table of candidates."""
     match candidate.verdict:
-        case Verdict.USED:
+        case CandidateStatus.USED:
             return "already used above"
-        case Verdict.NOT_OFFERED:
+        case CandidateStatus.NOT_OFFERED:
             return "not drawn at this node"
-        case Verdict.ALL_MISSING:
+        case CandidateStatus.ALL_MISSING:
             return "missing in every row here"
-        case Verdict.ONE_VALUE:
+        case CandidateStatus.ONE_VALUE:
             return "only one value here"
-        case Verdict.TOO_FEW_ROWS:
+        case CandidateStatus.TOO_FEW_ROWS:
             return _too_few(working, candidate)
-        case Verdict.PENALISED:
+        case CandidateStatus.PENALISED:
             return (
                 f"no gain after the cost of its {'grouping' if candidate.attribute.is_category else 'cuts'}"
             )
-        case Verdict.NO_GAIN:
+        case CandidateStatus.NO_GAIN:
             return f"gain under {LEAST_GAIN}"
-        case Verdict.TOO_MANY_BRANCHES:
+        case CandidateStatus.TOO_MANY_BRANCHES:
             return "more branches than a later boosted tree may have"
-        case Verdict.BELOW_AVERAGE:
+        case CandidateStatus.BELOW_AVERAGE:
             return "gain below the floor" if working.has_floor else "gain below average"
-        case Verdict.MANY_VALUED:
+        case CandidateStatus.MANY_VALUED:
             return "too many values for so few rows"
     return ""
 
@@ -116,7 +116,7 @@ def why_leaf(working: Working) -> Written:
         case Stop.NO_VALID_SPLIT if choices.cuts == Cuts.RANDOM:
             return say("no split that was drawn at random is allowed")
         case Stop.NO_VALID_SPLIT:
-            if working.any_is(Verdict.PENALISED) and not working.has_floor:
+            if working.any_is(CandidateStatus.PENALISED) and not working.has_floor:
                 return say("no allowed split has a gain left after the charge for its cuts")
             gains = " and gains enough" if working.has_floor else ""
             return say("no attribute offers a split that is allowed{}", gains)
@@ -139,8 +139,8 @@ def _left_by_hand(working: Working) -> Written:
 
 
 def _no_gain(working: Working) -> Written:
-    which = "drawn attribute's split" if working.any_is(Verdict.NOT_OFFERED) else "allowed split"
-    if working.any_is(Verdict.PENALISED):
+    which = "drawn attribute's split" if working.any_is(CandidateStatus.NOT_OFFERED) else "allowed split"
+    if working.any_is(CandidateStatus.PENALISED):
         return say("no {} has a gain left after the charge for its cuts", which)
     return say("no {} lowers the {}", which, MEASURE_NAMES[working.tree.measure])
 

@@ -22,7 +22,7 @@ from treetutor.text.markup import (
     table,
 )
 from treetutor.text.numbers import MEASURE_NAMES, MEASURE_SYMBOLS, amount, counted, figure, percent
-from treetutor.tree.arrays import Gaps, Stop
+from treetutor.tree.arrays import MissingPolicy, Stop
 
 _MOST_CONDITIONS = 6
 _MOST_BRANCHES = 48
@@ -165,7 +165,7 @@ def _gaps(working: Working) -> Written:
     lacking = (
         say("{} is missing in {}.", tree.attribute(node).name, counted(n_gaps, "row")) if n_gaps else NOTHING
     )
-    if tree.arrays.gaps == Gaps.FRACTIONS:
+    if tree.arrays.gaps == MissingPolicy.FRACTIONS:
         if not n_gaps:
             return NOTHING
         shares = [tree.weight(child) / tree.weight(node) for child in tree.children(node)]

@@ -14,7 +14,7 @@ from treetutor.tree.routing import branch_by_test
 from treetutor.tree.tree import Tree
 
 
-class Move(Enum):
+class RowRouting(Enum):
     """What becomes of the row at a node."""
 
     BY_TEST = auto()
@@ -25,12 +25,12 @@ class Move(Enum):
     AT_LEAF = auto()
 
 
-class Visit(NamedTuple):
+class PathVisit(NamedTuple):
     """`share` is the part of the row that arrives. `test` is the test that answered, 0 for the split."""
 
     node: int
     share: float
-    move: Move
+    move: RowRouting
     children: tuple[int, ...]
     test: int | None = None
 
@@ -81,15 +81,19 @@ class RowPath:
         """A class index or a number."""
         return float(self.tree.decide(self.outputs[None])[0])
 
-    def visit(self, node: int) -> Visit:
+    def visit(self, node: int) -> PathVisit:
         tree, share, children = self.tree, self.shares[node], self._taken(node)
         if not children:
-            return Visit(node, share, Move.AT_LEAF if tree.is_leaf(node) else Move.STOPS_BETWEEN_EQUALS, ())
+            return PathVisit(
+                node, share, RowRouting.AT_LEAF if tree.is_leaf(node) else RowRouting.STOPS_BETWEEN_EQUALS, ()
+            )
         for index, test in enumerate(tree.tests(node)):
             if branch_by_test(tree.arrays, test, self.values[test.attribute]) != NONE:
-                return Visit(node, share, Move.BY_SURROGATE if index else Move.BY_TEST, children, index)
-        move = Move.DIVIDED if tree.last_resort[node] == NONE else Move.TO_LARGER_SIDE
-        return Visit(node, share, move, children)
+                return PathVisit(
+                    node, share, RowRouting.BY_SURROGATE if index else RowRouting.BY_TEST, children, index
+                )
+        move = RowRouting.DIVIDED if tree.last_resort[node] == NONE else RowRouting.TO_LARGER_SIDE
+        return PathVisit(node, share, move, children)
 
 
 def attributes_by_need(*trees: Tree) -> tuple[list[int], int]:

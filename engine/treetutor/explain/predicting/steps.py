@@ -9,7 +9,7 @@ import pandas as pd
 from treetutor.explain.counts import rows_in
 from treetutor.explain.growing.captions import brief_answer, brief_condition
 from treetutor.explain.growing.reasons import predicted
-from treetutor.explain.predicting.path import Move, RowPath, Visit
+from treetutor.explain.predicting.path import PathVisit, RowPath, RowRouting
 from treetutor.explain.predicting.result import node_answer
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, paragraph, say, strong, table
@@ -26,26 +26,26 @@ def value_of(path: RowPath, attribute: int) -> str:
     return path.unseen.get(attribute, written)
 
 
-def visit_caption(path: RowPath, visit: Visit) -> Written:
+def visit_caption(path: RowPath, visit: PathVisit) -> Written:
     tree, node = path.tree, visit.node
     who = "the row" if _is_whole(visit) else f"this {figure(visit.share)} of the row"
-    if visit.move == Move.AT_LEAF:
+    if visit.move == RowRouting.AT_LEAF:
         subject, answer = who[0].upper() + who[1:], strong(predicted(tree, node))
         if not tree.weight(node):
             return say("{} reaches an empty leaf, which gives its parent's answer, {}.", subject, answer)
         rows = rows_in(tree, tree.weight(node), "training row")
         return say("{} reaches a leaf that says {}, learned from {}.", subject, answer, rows)
-    if visit.move == Move.BY_TEST:
+    if visit.move == RowRouting.BY_TEST:
         return say("{}, so {} takes {}.", _answer(path, visit), who, _branch(path, visit))
     gap = _why_unanswered(path, node)
-    if visit.move == Move.BY_SURROGATE:
+    if visit.move == RowRouting.BY_SURROGATE:
         taken = _branch(path, visit)
         return say("{}; a surrogate stands in: {}, so {} takes {}.", gap, _answer(path, visit), who, taken)
-    if visit.move == Move.TO_LARGER_SIDE:
+    if visit.move == RowRouting.TO_LARGER_SIDE:
         return say(
             "{} and no surrogate can answer, so {} joins the larger side, {}.", gap, who, _label(path, visit)
         )
-    if visit.move == Move.STOPS_BETWEEN_EQUALS:
+    if visit.move == RowRouting.STOPS_BETWEEN_EQUALS:
         return say(
             "{}, no surrogate can answer and the two sides are equally large, so {} stops here.", gap, who
         )
@@ -53,10 +53,10 @@ def visit_caption(path: RowPath, visit: Visit) -> Written:
     return say("{}, so {} is divided over {}, in proportion to their training rows.", gap, who, branches)
 
 
-def visit_working(path: RowPath, visit: Visit) -> Written:
+def visit_working(path: RowPath, visit: PathVisit) -> Written:
     if not visit.children:
         here = node_answer(path.tree, visit.node)
-    elif visit.move == Move.DIVIDED:
+    elif visit.move == RowRouting.DIVIDED:
         here = _division(path, visit)
     else:
         here = lines(_branches(path, visit), _surrogates(path, visit))
@@ -81,7 +81,7 @@ def branch_into(path: RowPath, node: int) -> Condition:
     return _conditions(path, parent)[node - path.tree.children(parent).start]
 
 
-def _is_whole(visit: Visit) -> bool:
+def _is_whole(visit: PathVisit) -> bool:
     return math.isclose(visit.share, 1)
 
 
@@ -106,11 +106,11 @@ def _exact_enough(condition: Condition, value: float) -> Condition:
     return replace(condition, written=write_value(condition.attribute, condition.threshold))
 
 
-def _followed(path: RowPath, visit: Visit, test: int = 0) -> Condition:
+def _followed(path: RowPath, visit: PathVisit, test: int = 0) -> Condition:
     return _conditions(path, visit.node, test)[visit.children[0] - path.tree.children(visit.node).start]
 
 
-def _answer(path: RowPath, visit: Visit) -> Written:
+def _answer(path: RowPath, visit: PathVisit) -> Written:
     test = visit.test or 0
     condition, value = _followed(path, visit, test), value_of(path, _tested(path, visit.node, test))
     fact = say("{} is {}", strong(condition.attribute.name), strong(value))
@@ -120,11 +120,11 @@ def _answer(path: RowPath, visit: Visit) -> Written:
     return fact
 
 
-def _label(path: RowPath, visit: Visit) -> Written:
+def _label(path: RowPath, visit: PathVisit) -> Written:
     return strong(brief_condition(_followed(path, visit)))
 
 
-def _branch(path: RowPath, visit: Visit) -> Written:
+def _branch(path: RowPath, visit: PathVisit) -> Written:
     return say("the branch {}", _label(path, visit))
 
 
@@ -137,7 +137,7 @@ def _why_unanswered(path: RowPath, node: int) -> Written:
     return say("{} is {}, which no training row here has", name, strong(value_of(path, attribute)))
 
 
-def _branches(path: RowPath, visit: Visit) -> Written:
+def _branches(path: RowPath, visit: PathVisit) -> Written:
     tree, node = path.tree, visit.node
     conditions = dict(zip(tree.children(node), _conditions(path, node), strict=True))
     shown = sorted({*tree.children(node)[: _MOST_BRANCHES - 1], *visit.children})
@@ -164,8 +164,8 @@ def _branches(path: RowPath, visit: Visit) -> Written:
     )
 
 
-def _surrogates(path: RowPath, visit: Visit) -> Written:
-    if visit.move == Move.BY_TEST:
+def _surrogates(path: RowPath, visit: PathVisit) -> Written:
+    if visit.move == RowRouting.BY_TEST:
         return NOTHING
     tests = path.tree.tests(visit.node)
     if len(tests) == 1:
@@ -188,7 +188,7 @@ def _surrogates(path: RowPath, visit: Visit) -> Written:
     )
 
 
-def _division(path: RowPath, visit: Visit) -> Written:
+def _division(path: RowPath, visit: PathVisit) -> Written:
     tree, node = path.tree, visit.node
     conditions = dict(zip(tree.children(node), tree.conditions(node), strict=True))
     arriving = [] if _is_whole(visit) else [maths.value(visit.share), maths.TIMES]

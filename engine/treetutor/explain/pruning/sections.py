@@ -29,7 +29,7 @@ from treetutor.text import maths
 from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, paragraph, table, tagged
 from treetutor.text.maths import EQUALS, LESS, PLUS, equation, fraction, group
 from treetutor.text.numbers import MEASURE_NAMES, amount, counted, figure, percent
-from treetutor.tree.arrays import Gaps
+from treetutor.tree.arrays import MissingPolicy
 
 _MOST_LEAVES_LISTED = 12
 
@@ -102,7 +102,8 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
     sides = {f"{label}, {n_leaves} leaves": numbers.as_subtree, f"Leaf: {decision.leaf}": numbers.as_leaf}
     with_subtree, with_leaf = overall(schema, numbers, decision.by_cost)
     has_gaps = (
-        decision.tree.arrays.gaps == Gaps.FRACTIONS and np.isnan(decision.learned.validation.values).any()
+        decision.tree.arrays.gaps == MissingPolicy.FRACTIONS
+        and np.isnan(decision.learned.validation.values).any()
     )
     return lines(
         heading(f"Validation {coming} here: {amount(numbers.reaching)} of {total.text}"),

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from treetutor.data.schema import Schema
 from treetutor.data.table import Column
 from treetutor.export.model import columns_to_read
-from treetutor.tree.arrays import NONE, Gaps
+from treetutor.tree.arrays import NONE, MissingPolicy
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
@@ -80,7 +80,7 @@ def decisions(tree: Tree) -> Cases | Answer:
                 for branch, child in enumerate(children)
                 if branch != last
             ]
-            stranded = Answer(None if tree.arrays.gaps == Gaps.FRACTIONS else tree.prediction(node))
+            stranded = Answer(None if tree.arrays.gaps == MissingPolicy.FRACTIONS else tree.prediction(node))
             if last == NONE:
                 return Cases(cases, stranded)
             if not is_deep:
@@ -138,7 +138,7 @@ def _fork(tree: Tree, node: int) -> Fork:
     ]
     default = int(tree.last_resort[node])
     filled = [branch for branch, child in enumerate(tree.children(node)) if tree.weight(child)]
-    if tree.arrays.gaps == Gaps.FRACTIONS and len(filled) == 1:
+    if tree.arrays.gaps == MissingPolicy.FRACTIONS and len(filled) == 1:
         # Empty branches get no share, so the row is not divided after all.
         default = filled[0]
     return Fork(node, conditions, default, len(tests) > 1)

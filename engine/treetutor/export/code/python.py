@@ -24,7 +24,7 @@ from treetutor.export.code.decisions import (
     tested_columns,
     tested_in,
 )
-from treetutor.tree.arrays import NONE, Gaps
+from treetutor.tree.arrays import NONE, MissingPolicy
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
@@ -42,7 +42,7 @@ _READERS: dict[str, list[Callable[..., Any]]] = {
 
 def tree_python(tree: Tree, columns: Sequence[Column] = ()) -> str:
     """The source of `predict(row)`. `columns` say how the training table was read, if that is known."""
-    divides = tree.arrays.gaps == Gaps.FRACTIONS
+    divides = tree.arrays.gaps == MissingPolicy.FRACTIONS
     policy, body = _FRACTION_POLICY if divides else SURROGATE_POLICY, _block(decisions(tree), _INDENT)
     code = predict_function(tree.schema, columns, tested_in(tree), policy, body)
     if not divides or tree.is_leaf(0):

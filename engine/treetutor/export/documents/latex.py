@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from treetutor.drawing.pieces import Visit, pieces
+from treetutor.drawing.pieces import PieceNode, pieces
 from treetutor.export.documents import labels
 from treetutor.export.documents.latex_text import font_setup, spelt
 from treetutor.tree.tree import Tree
@@ -45,7 +45,7 @@ def forests(tree: Tree, facts: Facts, caption: str) -> list[str]:
     return ["\n".join(_forest(tree, visits, facts, caption)) for visits in pages]
 
 
-def _forest(tree: Tree, visits: list[Visit], facts: Facts, caption: str) -> Iterator[str]:
+def _forest(tree: Tree, visits: list[PieceNode], facts: Facts, caption: str) -> Iterator[str]:
     """A branch's label is a node of its own, so that forest makes room for it."""
     yield r"\begin{forest} decision tree"
     for visit, next_depth in zip(visits, [*(visit.depth for visit in visits[1:]), 0], strict=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from treetutor.drawing.pieces import Visit, pieces
+from treetutor.drawing.pieces import PieceNode, pieces
 from treetutor.explain.counts import rows_in
 from treetutor.explain.growing.reasons import predicted
 from treetutor.explain.rules import rules_of
@@ -38,7 +38,7 @@ def if_then(clauses: list[str], conclusion: str) -> list[str]:
     return [*conditions, _line("  THEN ", conclusion)]
 
 
-def _outline(tree: Tree, visits: list[Visit]) -> Iterator[str]:
+def _outline(tree: Tree, visits: list[PieceNode]) -> Iterator[str]:
     guides: list[str] = []
     for node, depth, condition, is_last_child, is_folded in visits:
         lead = ""

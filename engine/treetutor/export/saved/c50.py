@@ -8,7 +8,7 @@ from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rules.rule_set import Requirement, RuleSet, VotingRule
 from treetutor.c50.voting import Voters
 from treetutor.data.schema import Schema
-from treetutor.export.saved.document import MODEL, Part, damaged, require
+from treetutor.export.saved.document import MODEL, SavedRecord, damaged, require
 from treetutor.export.saved.tree import SavedTree, build_tree, describe_tree, is_possible
 from treetutor.growing.settings import Settings
 from treetutor.tree.tree import Tree
@@ -16,7 +16,7 @@ from treetutor.tree.tree import Tree
 _Amount = Annotated[float, Field(ge=0)]
 
 
-class _Condition(Part):
+class _Condition(SavedRecord):
     """Either `among`, or `side` and `threshold`."""
 
     attribute: str
@@ -25,14 +25,14 @@ class _Condition(Part):
     threshold: float | None = None
 
 
-class _Rule(Part):
+class _Rule(SavedRecord):
     conditions: list[_Condition] = Field(min_length=1)
     prediction: str
     cover: _Amount
     correct: _Amount
 
 
-class SavedVoters(Part):
+class SavedVoters(SavedRecord):
     """The model's own tree is the one that the rules came from, or the first of the boosted ones."""
 
     rules: list[_Rule] | None = None

@@ -18,7 +18,7 @@ class SavedFileError(ValueError):
     """A file cannot be opened as a model or as saved work."""
 
 
-class Part(BaseModel):
+class SavedRecord(BaseModel):
     """A piece of a saved file. Nothing is converted, unknown or infinite."""
 
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, val_json_bytes="base64")
@@ -30,12 +30,12 @@ class FileFormat(NamedTuple):
     latest_version: int
 
 
-class Header(Part):
+class FileHeader(SavedRecord):
     format: str
     version: int
 
 
-class _HeaderAlone(Header):
+class _FileHeaderAlone(FileHeader):
     model_config = ConfigDict(extra="ignore")
 
 
@@ -49,7 +49,7 @@ _HOW_TO_USE = {
     "Upload your own table.",
 }
 
-Document = TypeVar("Document", bound=Header)
+Document = TypeVar("Document", bound=FileHeader)
 
 
 def to_json(value: object, indent: int | None = None) -> str:
@@ -73,7 +73,7 @@ def require(holds: bool, fault: str) -> None:
 def open_document(source: Source, file_format: FileFormat, document: type[Document]) -> Document:
     content = read_content(source).removeprefix(codecs.BOM_UTF8)
     try:
-        _check_header(_HeaderAlone.model_validate_json(content), file_format)
+        _check_header(_FileHeaderAlone.model_validate_json(content), file_format)
     except ValidationError:
         raise SavedFileError(f"This is not a TreeTutor {file_format.title}, or it is incomplete.") from None
     try:
@@ -84,7 +84,7 @@ def open_document(source: Source, file_format: FileFormat, document: type[Docume
         raise damaged(file_format, f"{place}: {first['msg'].removeprefix('Value error, ')}") from None
 
 
-def _check_header(found: Header, wanted: FileFormat) -> None:
+def _check_header(found: FileHeader, wanted: FileFormat) -> None:
     if found.format != wanted.name:
         raise SavedFileError(_HOW_TO_USE.get(found.format, f"This is not a TreeTutor {wanted.title}."))
     if found.version > wanted.latest_version:

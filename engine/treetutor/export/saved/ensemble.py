@@ -16,7 +16,7 @@ from treetutor.ensembles.gradient_boosting.steps import residual_schema
 from treetutor.ensembles.members import Members
 from treetutor.ensembles.reweighting import alpha_given, ending_at
 from treetutor.ensembles.settings import AdaBoostSettings, EnsembleSettings, ForestSettings, GradientSettings
-from treetutor.export.saved.document import MODEL, Part, SavedFileError, damaged, require
+from treetutor.export.saved.document import MODEL, SavedFileError, SavedRecord, damaged, require
 from treetutor.export.saved.tree import SavedTree, build_tree, describe_tree
 from treetutor.tree.tree import Tree
 
@@ -24,12 +24,12 @@ from treetutor.tree.tree import Tree
 _Score = Annotated[float, Field(gt=-1e200, lt=1e200)]
 
 
-class _AdaBoostRound(Part):
+class _AdaBoostRound(SavedRecord):
     error: Annotated[float, Field(ge=0, le=1 + 1e-6)]
     alpha: _Score
 
 
-class SavedForest(Part):
+class SavedForest(SavedRecord):
     method: Literal["forest"]
     settings: ForestSettings
     trees: list[SavedTree] = Field(min_length=1)
@@ -39,7 +39,7 @@ class SavedForest(Part):
         return Forest(schema=schema, settings=self.settings, trees=_members(self.trees, schema))
 
 
-class SavedAdaBoost(Part):
+class SavedAdaBoost(SavedRecord):
     method: Literal["adaboost"]
     settings: AdaBoostSettings
     binned: tuple[str, ...]
@@ -68,7 +68,7 @@ class SavedAdaBoost(Part):
         )
 
 
-class SavedGradientBoosting(Part):
+class SavedGradientBoosting(SavedRecord):
     method: Literal["gradient_boosting"]
     settings: GradientSettings
     binned: tuple[str, ...]

@@ -12,10 +12,10 @@ import numpy as np
 from pydantic import Field
 
 from treetutor.data.schema import Attribute, Schema
-from treetutor.export.saved.document import MODEL, Part, damaged
+from treetutor.export.saved.document import MODEL, SavedRecord, damaged
 from treetutor.growing.algorithms import ALGORITHMS
 from treetutor.growing.buffers.tree_builder import MOST_TREE_BYTES
-from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Record, Stop, TreeArrays
+from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, Stop, TreeArrays
 from treetutor.tree.deciding import Deciding
 from treetutor.tree.tree import Tree
 
@@ -31,7 +31,7 @@ _ROUNDING = 1e-6
 _LOST_TO_A_BRANCH = ALGORITHMS["c50"].least_branch
 
 
-class _TestFigures(Part):
+class _TestFigures(SavedRecord):
     """The fields of a test's record that are saved just as they are, unless they are 0."""
 
     low_branch: _Side = 0
@@ -39,7 +39,7 @@ class _TestFigures(Part):
     agreement: _Amount = 0.0
 
 
-class _Test(_TestFigures):
+class _SavedTest(_TestFigures):
     """Either `branches`, or `threshold` and `between`."""
 
     attribute: str
@@ -48,7 +48,7 @@ class _Test(_TestFigures):
     between: tuple[float, float] | None = None
 
 
-class _NodeFigures(Part):
+class _NodeFigures(SavedRecord):
     """The fields of a node's record that are saved just as they are."""
 
     weight: _Amount
@@ -58,30 +58,30 @@ class _NodeFigures(Part):
     origin: _Index
 
 
-class _Node(_NodeFigures):
+class _SavedNode(_NodeFigures):
     id: int
     counts: list[_Amount] | None = None
     sum: float | None = None
     stop: str = "not_stopped"
     children: list[_Index] = Field(default_factory=list)
-    tests: list[_Test] = Field(default_factory=list)
+    tests: list[_SavedTest] = Field(default_factory=list)
 
 
-class SavedTree(Part):
+class SavedTree(SavedRecord):
     measure: Literal["entropy", "gini", "error", "variance"]
     gaps: Literal["fractions", "surrogates"]
     strict: bool
     weighted: bool = False
     wins_ties: str | None = None
     costs: list[list[_Amount]] | None = None
-    nodes: list[_Node] = Field(min_length=1)
+    nodes: list[_SavedNode] = Field(min_length=1)
 
 
 def describe_tree(tree: Tree) -> dict[str, Any]:
     deciding = tree.deciding
     return {
         "measure": tree.measure,
-        "gaps": Gaps(tree.arrays.gaps).name.lower(),
+        "gaps": MissingPolicy(tree.arrays.gaps).name.lower(),
         "strict": bool(tree.arrays.strict),
         **({"weighted": True} if tree.is_weighted else {}),
         **({"wins_ties": tree.schema.classes[deciding.favourite]} if deciding.favourite else {}),
@@ -115,7 +115,10 @@ def _describe_test(tree: Tree, test: Record, n_branches: int) -> dict[str, Any]:
 def build_tree(saved: SavedTree, schema: Schema) -> Tree:
     if (saved.measure == "variance") != schema.is_regression:
         raise damaged(MODEL, f"the measure {saved.measure} does not fit its target")
-    gaps, attributes = Gaps[saved.gaps.upper()], {name: index for index, name in enumerate(schema.names)}
+    gaps, attributes = (
+        MissingPolicy[saved.gaps.upper()],
+        {name: index for index, name in enumerate(schema.names)},
+    )
     nodes, tallies = np.zeros(len(saved.nodes), NODE), []
     nodes["parent"] = NONE
     tests = np.zeros(sum(len(node.tests) for node in saved.nodes), TEST)
@@ -169,7 +172,7 @@ def _require(holds: bool, node: int, fault: str) -> None:
         raise damaged(MODEL, f"node {node} {fault}")
 
 
-def _tally(node: _Node, schema: Schema) -> list[float]:
+def _tally(node: _SavedNode, schema: Schema) -> list[float]:
     _require(node.weight > 0 or (node.id > 0 and not node.children), node.id, "has no rows")
     if schema.is_regression:
         mean = math.nan if node.sum is None else node.sum / (node.weight or 1)
@@ -182,7 +185,7 @@ def _tally(node: _Node, schema: Schema) -> list[float]:
     return counts
 
 
-def _check_split(node: _Node, saved: SavedTree, gaps: Gaps, most_branches: int) -> None:
+def _check_split(node: _SavedNode, saved: SavedTree, gaps: MissingPolicy, most_branches: int) -> None:
     _require(bool(node.children and node.tests), node.id, "needs both tests and children, or neither")
     first, count = node.children[0], len(node.children)
     in_order = (
@@ -190,7 +193,7 @@ def _check_split(node: _Node, saved: SavedTree, gaps: Gaps, most_branches: int) 
     )
     _require(in_order, node.id, "must have adjacent children that come after it")
     weight = sum(child.weight for child in saved.nodes[first : first + count])
-    if gaps == Gaps.SURROGATES:
+    if gaps == MissingPolicy.SURROGATES:
         _require(count == 2, node.id, "must have two children")
         # A row that no test can place stays behind.
         weight = max(weight, node.weight)
@@ -201,7 +204,9 @@ def _check_split(node: _Node, saved: SavedTree, gaps: Gaps, most_branches: int) 
     )
 
 
-def _fill_test(record: Record, test: _Test, node: _Node, schema: Schema, level_branches: list[int]) -> None:
+def _fill_test(
+    record: Record, test: _SavedTest, node: _SavedNode, schema: Schema, level_branches: list[int]
+) -> None:
     attribute = schema.attributes[record.attribute]
     for name in _TestFigures.model_fields:
         record[name] = getattr(test, name)
@@ -217,7 +222,7 @@ def _fill_test(record: Record, test: _Test, node: _Node, schema: Schema, level_b
     record.low, record.high = test.between
 
 
-def _branches_of_levels(test: _Test, node: _Node, attribute: Attribute) -> list[int]:
+def _branches_of_levels(test: _SavedTest, node: _SavedNode, attribute: Attribute) -> list[int]:
     groups = test.branches or []
     _require(
         len(groups) == len(node.children) and test.threshold is None, node.id, "needs values for each child"

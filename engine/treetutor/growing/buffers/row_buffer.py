@@ -32,7 +32,7 @@ class Routes(NamedTuple):
     cursors: Integers
 
 
-class Shelf(NamedTuple):
+class RowBuffer(NamedTuple):
     """Nodes' rows, one node after another. A node's sorted lists start at its place times their number."""
 
     rows: Integers
@@ -55,16 +55,18 @@ def new_routes(n_rows: int, n_branches: int) -> Routes:
 
 
 @jitable
-def new_shelf(n_places: int, n_lists: int, first: NodeRows, is_whole: bool) -> Shelf:
+def new_row_buffer(n_places: int, n_lists: int, first: NodeRows, is_whole: bool) -> RowBuffer:
     fractions = first.fractions if is_whole else np.empty(n_places)
-    return Shelf(np.empty(n_places, np.int32), fractions, np.empty(n_places * n_lists, np.int64), is_whole)
+    return RowBuffer(
+        np.empty(n_places, np.int32), fractions, np.empty(n_places * n_lists, np.int64), is_whole
+    )
 
 
 @jitable_pasted
-def rows_on(shelf: Shelf, start: int, n_rows: int, n_lists: int, used: Flags) -> NodeRows:
-    ordered = shelf.entries[start * n_lists : (start + n_rows) * n_lists].reshape((n_lists, n_rows))
-    fractions = shelf.fractions[start * int(not shelf.is_whole) :][:n_rows]
-    return NodeRows(shelf.rows[start : start + n_rows], fractions, ordered, used)
+def rows_in_buffer(row_buffer: RowBuffer, start: int, n_rows: int, n_lists: int, used: Flags) -> NodeRows:
+    ordered = row_buffer.entries[start * n_lists : (start + n_rows) * n_lists].reshape((n_lists, n_rows))
+    fractions = row_buffer.fractions[start * int(not row_buffer.is_whole) :][:n_rows]
+    return NodeRows(row_buffer.rows[start : start + n_rows], fractions, ordered, used)
 
 
 @jitable_in_place
@@ -103,30 +105,37 @@ def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
 
 
 @jitable_in_place
-def deal(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, shelf: Shelf, start: int) -> None:
+def partition_rows(
+    node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, row_buffer: RowBuffer, start: int
+) -> None:
     """Put the children on the shelf from `start` on. With no lists, their order is not kept."""
-    onward = Shelf(
-        shelf.rows[start:], shelf.fractions[start:], shelf.entries[start * n_lists :], shelf.is_whole
+    onward = RowBuffer(
+        row_buffer.rows[start:],
+        row_buffer.fractions[start:],
+        row_buffer.entries[start * n_lists :],
+        row_buffer.is_whole,
     )
     if routes.is_halving[0]:
-        halve(at.rows, routes, onward.rows)
-        if not shelf.is_whole:
-            halve(at.fractions, routes, onward.fractions)
+        halve(node_rows.rows, routes, onward.rows)
+        if not row_buffer.is_whole:
+            halve(node_rows.fractions, routes, onward.fractions)
         if n_lists:
-            halve_lists(at.ordered, routes, onward.entries, onward.entries[routes.starts[1] * n_lists :])
+            halve_lists(
+                node_rows.ordered, routes, onward.entries, onward.entries[routes.starts[1] * n_lists :]
+            )
     else:
-        distribute(at, routes, n_branches, n_lists, onward)
+        distribute(node_rows, routes, n_branches, n_lists, onward)
 
 
 @jitable_borrowing
-def distribute(at: NodeRows, routes: Routes, n_branches: int, n_lists: int, onward: Shelf) -> None:
-    place_rows(at, routes, n_branches, onward)
+def distribute(node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, onward: RowBuffer) -> None:
+    place_rows(node_rows, routes, n_branches, onward)
     if n_branches > _MOST_BRANCHES_TO_SIFT:
-        scatter_lists(at.ordered[:n_lists], routes, n_branches, onward.entries)
+        scatter_lists(node_rows.ordered[:n_lists], routes, n_branches, onward.entries)
         return
     for branch in range(n_branches if n_lists else 0):
         if count_rows(routes, branch):
-            sift_lists(at.ordered, routes, branch, onward.entries[routes.starts[branch] * n_lists :])
+            sift_lists(node_rows.ordered, routes, branch, onward.entries[routes.starts[branch] * n_lists :])
 
 
 @jitable_in_place
@@ -153,19 +162,26 @@ def halve_lists(ordered: Integers, routes: Routes, first: Integers, second: Inte
 
 
 @jitable_in_place
-def place_rows(at: NodeRows, routes: Routes, n_branches: int, shelf: Shelf) -> None:
-    for position in range(len(at.rows)):
-        own_branch, row, fraction = routes.branches[position], at.rows[position], at.fractions[position]
+def place_rows(node_rows: NodeRows, routes: Routes, n_branches: int, row_buffer: RowBuffer) -> None:
+    for position in range(len(node_rows.rows)):
+        own_branch, row, fraction = (
+            routes.branches[position],
+            node_rows.rows[position],
+            node_rows.fractions[position],
+        )
         if own_branch >= 0:
             place = routes.starts[own_branch] + routes.new_positions[position]
-            shelf.rows[place] = row
-            if not shelf.is_whole:
-                shelf.fractions[place] = fraction
+            row_buffer.rows[place] = row
+            if not row_buffer.is_whole:
+                row_buffer.fractions[place] = fraction
         elif own_branch == EVERY_BRANCH:
             for branch in range(n_branches):
                 if routes.shares[branch] > 0:
                     place = routes.starts[branch] + routes.new_positions[position]
-                    shelf.rows[place], shelf.fractions[place] = row, fraction * routes.shares[branch]
+                    row_buffer.rows[place], row_buffer.fractions[place] = (
+                        row,
+                        fraction * routes.shares[branch],
+                    )
 
 
 @jitable_in_place

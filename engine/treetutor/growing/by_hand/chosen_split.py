@@ -11,9 +11,9 @@ from treetutor.growing.moves import Move
 from treetutor.growing.replay import Replay
 from treetutor.splitting.choices import Categories, Choices, Ranking, Surrogates
 from treetutor.splitting.criteria import purity
-from treetutor.splitting.rows import NodeRows, Sample, Training
+from treetutor.splitting.rows import NodeRows, NodeStats, Training
 from treetutor.splitting.thresholds import place_threshold
-from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, TreeArrays
+from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, TreeArrays
 from treetutor.tree.conditions import write_value
 
 MOST_BRANCHES = 1000
@@ -23,7 +23,7 @@ class UnfitMoveError(ValueError):
     """A move that cannot be made on these rows with these settings. The message is a clause."""
 
 
-class _Test(NamedTuple):
+class _ChosenTest(NamedTuple):
     record: Records  # of one test
     level_branches: Integers
     n_branches: int
@@ -32,11 +32,11 @@ class _Test(NamedTuple):
 
 def stump_for(replay: Replay, choices: Choices, node: int, move: Move) -> TreeArrays:
     """The node with its test, and children whose totals are still to be filled in."""
-    schema, at = replay.tree.schema, replay.rows_at(node)
+    schema, node_rows = replay.tree.schema, replay.rows_at(node)
     if move.attribute not in schema.names:
         raise UnfitMoveError(f"{move.attribute} is not among the attributes")
     index = schema.index_of(move.attribute)
-    attribute, column = schema.attributes[index], replay.table.values[index, at.rows]
+    attribute, column = schema.attributes[index], replay.table.values[index, node_rows.rows]
     if attribute.is_category != (move.threshold is None):
         raise UnfitMoveError(f"{attribute.name} holds a {attribute.kind} in each row")
     test = (_by_groups if attribute.is_category else _by_threshold)(replay, index, column, move)
@@ -47,24 +47,26 @@ def stump_for(replay: Replay, choices: Choices, node: int, move: Move) -> TreeAr
     nodes["turn"], nodes["depth"] = np.arange(len(nodes)), np.arange(len(nodes)) > 0
     tests, level_branches = test.record, test.level_branches
     if choices.surrogates != Surrogates.NEVER or replay.tree.arrays.strict:
-        tests, level_branches = _with_surrogates(replay, choices, at, test)
+        tests, level_branches = _with_surrogates(replay, choices, node_rows, test)
     root = nodes[0]
     root.first_child, root.n_children, root.first_test, root.n_tests = 1, test.n_branches, 0, len(tests)
-    root.stop, root.gain = 0, _gain(choices, replay.examine(node).sample, test)
+    root.stop, root.gain = 0, _gain(choices, replay.examine(node).stats, test)
     tallies = np.zeros((len(nodes), replay.training.n_slots))
     return replay.tree.arrays._replace(
         nodes=nodes, tallies=tallies, tests=tests, level_branches=level_branches
     )
 
 
-def training_on(training: Training, at: NodeRows) -> Training:
+def training_on(training: Training, node_rows: NodeRows) -> Training:
     """The table as if it had only a node's rows, and only the attributes that are left there."""
     weights = np.zeros(len(training.weights))
-    weights[at.rows] = training.weights[at.rows] * at.fractions
-    return training._replace(weights=weights, preference=training.preference[~at.used[training.preference]])
+    weights[node_rows.rows] = training.weights[node_rows.rows] * node_rows.fractions
+    return training._replace(
+        weights=weights, preference=training.preference[~node_rows.used[training.preference]]
+    )
 
 
-def _by_threshold(replay: Replay, index: int, column: Floats, move: Move) -> _Test:
+def _by_threshold(replay: Replay, index: int, column: Floats, move: Move) -> _ChosenTest:
     assert move.threshold is not None
     threshold = move.threshold
     is_high = column >= threshold if move.strict else column > threshold
@@ -77,7 +79,7 @@ def _by_threshold(replay: Replay, index: int, column: Floats, move: Move) -> _Te
         threshold = place_threshold(replay.training, replay.choices, index, low, high)
     record = np.zeros(1, TEST)
     record["threshold"], record["low"], record["high"], record["first_level"] = threshold, low, high, NONE
-    return _Test(record, np.zeros(0, np.int32), 2, np.where(is_low | is_high, is_high, NONE))
+    return _ChosenTest(record, np.zeros(0, np.int32), 2, np.where(is_low | is_high, is_high, NONE))
 
 
 def _range_of(attribute: Attribute, column: Floats) -> str:
@@ -87,7 +89,7 @@ def _range_of(attribute: Attribute, column: Floats) -> str:
     return f"{attribute.name} runs from {low} to {high} here"
 
 
-def _by_groups(replay: Replay, index: int, column: Floats, move: Move) -> _Test:
+def _by_groups(replay: Replay, index: int, column: Floats, move: Move) -> _ChosenTest:
     attribute, title = replay.tree.schema.attributes[index], replay.settings.preset.title
     codes = {level: code for code, level in enumerate(attribute.levels)}
     groups = [[codes[level] for level in group if level in codes] for group in move.groups]
@@ -96,28 +98,30 @@ def _by_groups(replay: Replay, index: int, column: Floats, move: Move) -> _Test:
     for branch, group in enumerate(groups):
         level_branches[group] = branch
     n_branches, is_left_out = len(groups), level_branches == NONE
-    if replay.choices.gaps == Gaps.FRACTIONS and is_left_out.any():
+    if replay.choices.gaps == MissingPolicy.FRACTIONS and is_left_out.any():
         # As in C5.0. CART leaves such a value to its surrogates.
         level_branches[is_left_out], n_branches = n_branches, n_branches + 1
     branches = np.append(level_branches, NONE)[np.nan_to_num(column, nan=NONE).astype(np.int64)]
     if len(np.unique(branches[branches != NONE])) < 2:
         raise UnfitMoveError(f"{attribute.name} would send all the rows the same way")
-    if replay.choices.gaps == Gaps.SURROGATES and n_branches > 2:
+    if replay.choices.gaps == MissingPolicy.SURROGATES and n_branches > 2:
         raise UnfitMoveError(f"the split on {attribute.name} has {n_branches} branches, and {title} allows 2")
     if n_branches > MOST_BRANCHES:
         raise UnfitMoveError(f"a split by hand can have at most {MOST_BRANCHES:,} branches")
     record = np.zeros(1, TEST)
     record["threshold"] = record["low"] = record["high"] = math.nan
-    return _Test(record, level_branches, n_branches, branches)
+    return _ChosenTest(record, level_branches, n_branches, branches)
 
 
-def _with_surrogates(replay: Replay, choices: Choices, at: NodeRows, test: _Test) -> tuple[Records, Integers]:
+def _with_surrogates(
+    replay: Replay, choices: Choices, node_rows: NodeRows, test: _ChosenTest
+) -> tuple[Records, Integers]:
     """Asked to predict each row's side from the one attribute, the grower makes this very split, and
     finds its surrogates.
     """
     sides = np.zeros(replay.table.n_rows)
-    sides[at.rows] = test.branches == 1
-    training = training_on(replay.training, at)._replace(
+    sides[node_rows.rows] = test.branches == 1
+    training = training_on(replay.training, node_rows)._replace(
         targets=sides, preference=test.record["attribute"].astype(np.int64)
     )
     unhindered = choices._replace(
@@ -137,13 +141,13 @@ def _with_surrogates(replay: Replay, choices: Choices, at: NodeRows, test: _Test
     return tests, level_branches
 
 
-def _gain(choices: Choices, sample: Sample, test: _Test) -> float:
+def _gain(choices: Choices, stats: NodeStats, test: _ChosenTest) -> float:
     """Before any charge for having searched, since nothing was searched."""
-    n_slots, bins = len(sample.tally), test.branches + 1
-    weights = np.bincount(bins, sample.weights, test.n_branches + 1)[1:]
-    tallies = np.bincount(bins * n_slots + sample.slots, sample.amounts, (test.n_branches + 1) * n_slots)
+    n_slots, bins = len(stats.tally), test.branches + 1
+    weights = np.bincount(bins, stats.weights, test.n_branches + 1)[1:]
+    tallies = np.bincount(bins * n_slots + stats.slots, stats.amounts, (test.n_branches + 1) * n_slots)
     tallies = tallies.reshape(-1, n_slots)[1:]
     after = sum(purity(choices.measure, *branch) for branch in zip(tallies, weights, strict=True))
     before = purity(choices.measure, tallies.sum(axis=0), weights.sum())
-    gain = float(after - before) / sample.weight
-    return gain if gain > sample.tolerance else 0.0
+    gain = float(after - before) / stats.weight
+    return gain if gain > stats.tolerance else 0.0

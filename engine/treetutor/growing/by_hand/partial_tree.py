@@ -17,7 +17,7 @@ from treetutor.growing.setup import prepare
 from treetutor.growing.stopping import stop_before_search
 from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.thresholds import place_threshold
-from treetutor.tree.arrays import NONE, Gaps, Stop, TreeArrays
+from treetutor.tree.arrays import NONE, MissingPolicy, Stop, TreeArrays
 from treetutor.tree.editing import draft_of
 from treetutor.tree.grafting import grafted
 from treetutor.tree.tree import Tree
@@ -31,7 +31,7 @@ def grow_with_moves(table: EncodedTable, settings: Settings, surrogates: Surroga
     return build(table, settings, surrogates).tree if settings.moves else grow(table, settings, surrogates)
 
 
-def build(table: EncodedTable, settings: Settings, surrogates: Surrogates | None = None) -> "Building":
+def build(table: EncodedTable, settings: Settings, surrogates: Surrogates | None = None) -> "PartialTree":
     """Without moves, the root alone. Whoever builds sees every attribute, so none are drawn at random."""
     start = replace(settings, moves=(), max_features=None)
     training, choices = prepare(table, start)
@@ -40,14 +40,14 @@ def build(table: EncodedTable, settings: Settings, surrogates: Surrogates | None
     root = grow_by(table, start, training, choices._replace(max_depth=0))
     draft = draft_of(root)
     draft.nodes["stop"] = _settled(root.stop(0))
-    building = Building(table, start, choices, replace(root, arrays=draft))
+    building = PartialTree(table, start, choices, replace(root, arrays=draft))
     for move in settings.moves:
         building = building.after(move)
     return building
 
 
 @dataclass(frozen=True, eq=False)
-class Building:
+class PartialTree:
     """`settings.moves` are the moves so far. Those that are `unfit` were passed over, each for a reason."""
 
     table: EncodedTable
@@ -69,7 +69,7 @@ class Building:
         is_unsplit = (self.tree.nodes["stop"] == Stop.BY_HAND).tolist()
         return [node for node in self.tree.walk(under) if is_unsplit[node] and node not in closed]
 
-    def after(self, move: Move) -> "Building":
+    def after(self, move: Move) -> "PartialTree":
         made = replace(self, settings=replace(self.settings, moves=(*self.moves, move)))
         try:
             return replace(made, tree=self._tree_after(move))
@@ -118,7 +118,7 @@ class Building:
         for child in tree.children(node):
             stop = Stop.EMPTY
             if len(replay.rows_at(child).rows):
-                sample = replay.examine(child).sample
+                sample = replay.examine(child).stats
                 record_totals(draft, child, self.choices, sample)
                 stop = stop_before_search(self.choices, sample, int(tree.nodes["depth"][child]))
             draft.nodes["stop"][child] = _settled(stop)
@@ -147,7 +147,7 @@ class Building:
     def _grown_at(self, replay: Replay, leaf: int, most_leaves: int) -> TreeArrays:
         at, whole, choices = replay.rows_at(leaf), replay.training, self.choices
         # A part of a row arrives as a weight, and must still count as only that part.
-        counts_parts = choices.gaps == Gaps.FRACTIONS and not self.tree.is_weighted
+        counts_parts = choices.gaps == MissingPolicy.FRACTIONS and not self.tree.is_weighted
         limits = choices._replace(
             max_depth=max(choices.max_depth - int(self.tree.nodes["depth"][leaf]), 0),
             max_leaves=most_leaves,

@@ -18,9 +18,9 @@ from treetutor.explain.adaboost.rounds import (
 from treetutor.explain.adaboost.sections import adaboost_section, adaboost_summary
 from treetutor.explain.ensembles.boosting import brief, ends_of
 from treetutor.explain.ensembles.regions import EnsembleRegions
-from treetutor.explain.regions import Grid, Regions, attributes_by_use
-from treetutor.player.ensembles.boosting import Stage, finished_model, radius, remark, title
-from treetutor.player.ensembles.rounds import Beat, CanvasStory, Chapter, Layer
+from treetutor.explain.regions import RegionGrid, Regions, attributes_by_use
+from treetutor.player.ensembles.boosting import RoundLayout, finished_model, radius, remark, title
+from treetutor.player.ensembles.rounds import CanvasStory, Chapter, Layer, RoundStep
 
 _WEIGHTS, _LEARNER, _ERROR, _ALPHA, _REWEIGHT, _VOTE = range(len(AdaBoostBeat))
 _LARGEST_RADIUS, _SMALLEST_RADIUS = 17, 1.0
@@ -35,8 +35,8 @@ class AdaBoostStory(CanvasStory):
         self._rows = rows_to_draw(run.model.training)
 
     @property
-    def _stage(self) -> Stage:
-        return Stage.of(self.run.model, self.canvas)
+    def _stage(self) -> RoundLayout:
+        return RoundLayout.of(self.run.model, self.canvas)
 
     def rounds_at(self, step: int) -> int:
         return min(super().rounds_at(step), self.run.model.n_rounds)
@@ -44,11 +44,11 @@ class AdaBoostStory(CanvasStory):
     def chapter(self, number: int) -> Chapter:
         run = self.run
         if number == run.model.n_rounds:
-            ending = Beat("End", adaboost_ending(run), adaboost_summary(run))
+            ending = RoundStep("End", adaboost_ending(run), adaboost_summary(run))
             return Chapter("Finished", [ending], *finished_model(self._regions, self._stage.whole))
         working = AdaBoostWorking(run, number)
         beats = [
-            Beat(beat.value, adaboost_caption(working, beat), adaboost_section(working, beat))
+            RoundStep(beat.value, adaboost_caption(working, beat), adaboost_section(working, beat))
             for beat in AdaBoostBeat
         ]
         rows, own = np.union1d(self._rows, working.listed), self._regions_of(working)
@@ -63,7 +63,7 @@ class AdaBoostStory(CanvasStory):
         first = attributes_by_use(tree)[0]
         if not tree.is_leaf(0) and first not in axes:
             axes = (first, *axes[1:])
-        grid = Grid([tree], working.table, axes, self._regions.typical)
+        grid = RegionGrid([tree], working.table, axes, self._regions.typical)
         return grid.regions(tree.outputs.take(end_nodes(tree, grid.values), axis=0))
 
     def _vote(self, number: int, rows: Integers) -> list[Layer]:

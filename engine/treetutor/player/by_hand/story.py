@@ -10,7 +10,7 @@ from treetutor.explain.growing.candidates import own_section
 from treetutor.explain.growing.captions import decision, make_up, place
 from treetutor.explain.growing.reasons import predicted
 from treetutor.explain.working import Working
-from treetutor.growing.by_hand.partial_tree import NOTHING_TO_CHOOSE, Building
+from treetutor.growing.by_hand.partial_tree import NOTHING_TO_CHOOSE, PartialTree
 from treetutor.growing.moves import Move, trail
 from treetutor.player import pictures
 from treetutor.player.by_hand import drafts
@@ -32,9 +32,9 @@ class BuildingStory:
     """
 
     key: str
-    building: Building
+    building: PartialTree
     node: int
-    preview: Building | None
+    preview: PartialTree | None
     asks_first: bool
     can_undo: bool
     scores: Written

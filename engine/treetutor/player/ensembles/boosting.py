@@ -18,14 +18,14 @@ _TITLE = 16
 
 
 @dataclass(frozen=True)
-class Stage:
+class RoundLayout:
     """Every round of a run has the same one, so that nothing jumps."""
 
     tree_height: float
     canvas: Canvas
 
     @classmethod
-    def of(cls, model: Ensemble, canvas: Canvas) -> "Stage":
+    def of(cls, model: Ensemble, canvas: Canvas) -> "RoundLayout":
         n_lines = min(max(tree.n_leaves for tree in model.trees), MOST_LINES)
         return cls(max(4, n_lines) * LINE_HEIGHT, canvas)
 

@@ -29,7 +29,7 @@ class Canvas(NamedTuple):
 WIDE, NARROW = Canvas(WIDTH, HEIGHT), Canvas(400, 410)
 
 
-class Beat(NamedTuple):
+class RoundStep(NamedTuple):
     """One step. Beats in a row that share a `name` share its button."""
 
     name: str
@@ -52,7 +52,7 @@ class Chapter(NamedTuple):
     """
 
     counter: str
-    beats: Sequence[Beat]
+    beats: Sequence[RoundStep]
     layers: Sequence[Layer]
     remark: str = ""
 
@@ -131,7 +131,7 @@ class CanvasStory(RoundsStory):
         return story
 
 
-def _buttons(beats: Sequence[Beat], steps: range, current: int) -> str:
+def _buttons(beats: Sequence[RoundStep], steps: range, current: int) -> str:
     targets: dict[str, int] = {}
     for step, beat in zip(steps, beats, strict=True):
         if step == current or beat.name not in targets:

@@ -9,7 +9,7 @@ from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.explain.forest import samples, trees
 from treetutor.explain.forest.trees import ForestErrors
 from treetutor.explain.working import Working
-from treetutor.player.ensembles.rounds import NARROW, Beat, CanvasStory, Chapter, Layer
+from treetutor.player.ensembles.rounds import NARROW, CanvasStory, Chapter, Layer, RoundStep
 from treetutor.player.forest.pictures import Tiles, colour_key, one_beside_many, trees_together
 from treetutor.text.markup import NOTHING, Written, heading, lines, note
 from treetutor.text.numbers import amount
@@ -66,7 +66,7 @@ class ForestStory(CanvasStory):
             if regions.grid.not_shown
             else note("The later steps grow the trees one by one."),
         )
-        beat = Beat("Start", trees.opening_caption(forest), panel)
+        beat = RoundStep("Start", trees.opening_caption(forest), panel)
         is_sample = np.count_nonzero(forest.training.weights) > MOST_ROWS_DRAWN
         remark = f"The points are {MOST_ROWS_DRAWN if is_sample else 'the'} training rows"
         if regions.grid.not_shown:
@@ -86,9 +86,9 @@ class ForestStory(CanvasStory):
             note("{}", regions.held()) if regions.grid.not_shown else NOTHING,
         )
         beats += [
-            Beat("Sample", samples.sample_caption(sample, number), samples.sample_working(sample)),
-            Beat("Tree", trees.root_caption(forest, number, root), trees.root_working(forest, root)),
-            Beat("Together", trees.together_caption(forest, errors, n_trees), together),
+            RoundStep("Sample", samples.sample_caption(sample, number), samples.sample_working(sample)),
+            RoundStep("Tree", trees.root_caption(forest, number, root), trees.root_working(forest, root)),
+            RoundStep("Together", trees.together_caption(forest, errors, n_trees), together),
         ]
         n_nodes = _NODES_OF_THE_TOP
         if self.canvas == NARROW:
@@ -101,11 +101,11 @@ class ForestStory(CanvasStory):
         ]
         return Chapter(f"Tree {amount(n_trees)} of {amount(forest.n_rounds)}", beats, layers)
 
-    def _draws(self, sample: Bootstrap, tiles: Tiles) -> tuple[list[Beat], list[Layer]]:
+    def _draws(self, sample: Bootstrap, tiles: Tiles) -> tuple[list[RoundStep], list[Layer]]:
         beats, layers = [], []
         for draw, row in enumerate(self._single_draws):
             caption = samples.draw_caption(self._forest.training, sample, draw)
-            beats.append(Beat("Draws", caption, samples.draw_working(sample, draw)))
+            beats.append(RoundStep("Draws", caption, samples.draw_working(sample, draw)))
             so_far = tiles.drawn(samples.first_draws(sample, draw + 1))
             layers.append(Layer(so_far + tiles.ring(row), draw, draw))
         return beats, layers

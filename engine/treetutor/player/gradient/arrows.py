@@ -10,7 +10,7 @@ from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.drawing.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor.drawing.plane import Area, Plane, rows_to_draw
 from treetutor.drawing.shapes import INK, markers
-from treetutor.explain.regions import Grid
+from treetutor.explain.regions import RegionGrid
 from treetutor.player.ensembles.boosting import radius
 
 _MOST_ARROWS = 60
@@ -28,7 +28,7 @@ class ArrowChart:
     def __init__(
         self,
         table: EncodedTable,
-        grid: Grid,
+        grid: RegionGrid,
         area: Area,
         rows: Integers,
         name: str,

@@ -16,10 +16,10 @@ from treetutor.explain.gradient.captions import gradient_caption, gradient_endin
 from treetutor.explain.gradient.leaves import leaf_section, shows_every_leaf
 from treetutor.explain.gradient.rounds import GradientBeat, GradientRun, GradientWorking
 from treetutor.explain.gradient.sections import gradient_section, gradient_summary, start_section
-from treetutor.explain.regions import Grid, attributes_by_use
+from treetutor.explain.regions import RegionGrid, attributes_by_use
 from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class
-from treetutor.player.ensembles.boosting import Stage, finished_model, remark, title
-from treetutor.player.ensembles.rounds import Beat, CanvasStory, Chapter, Layer
+from treetutor.player.ensembles.boosting import RoundLayout, finished_model, remark, title
+from treetutor.player.ensembles.rounds import CanvasStory, Chapter, Layer, RoundStep
 from treetutor.player.gradient.arrows import ArrowChart, arrow_rows
 from treetutor.text.markup import Written, joined, tagged
 from treetutor.text.numbers import counted
@@ -38,8 +38,8 @@ class GradientStory(CanvasStory):
         self._rows = arrow_rows(model.training)
 
     @property
-    def _stage(self) -> Stage:
-        return Stage.of(self.run.model, self.canvas)
+    def _stage(self) -> RoundLayout:
+        return RoundLayout.of(self.run.model, self.canvas)
 
     def rounds_at(self, step: int) -> int:
         model = self.run.model
@@ -50,11 +50,12 @@ class GradientStory(CanvasStory):
         if number == 0:
             return self._start()
         if number > len(model.trees):
-            ending = Beat("End", gradient_ending(run), gradient_summary(run))
+            ending = RoundStep("End", gradient_ending(run), gradient_summary(run))
             return Chapter("Finished", [ending], *finished_model(self._regions, self._stage.whole))
         working = GradientWorking(run, number - 1)
         beats = [
-            Beat(beat.value, gradient_caption(working, beat), _panel(working, beat)) for beat in GradientBeat
+            RoundStep(beat.value, gradient_caption(working, beat), _panel(working, beat))
+            for beat in GradientBeat
         ]
         across = self._regions.axes[0] if working.tree.is_leaf(0) else attributes_by_use(working.tree)[0]
         rows = np.union1d(self._rows, working.listed)
@@ -71,14 +72,14 @@ class GradientStory(CanvasStory):
         level = chart.step_line(np.full(chart.grid.values.shape[1], estimates[0]))
         named = "The same prediction" if model.schema.is_regression else "The same probability p"
         drawn = chart.plane.frame() + level + chart.points() + title(f"{named} for every row", whole)
-        beat = Beat("Start", start_caption(run), start_section(run))
+        beat = RoundStep("Start", start_caption(run), start_section(run))
         return Chapter("Start", [beat], [Layer(drawn)], remark(chart.plane, chart.rows))
 
     def _fit_chart(
         self, across: int, column: int, area: Area, rows: Integers, estimates: list[Floats]
     ) -> ArrowChart:
         model, schema = self.run.model, self.run.model.schema
-        grid = Grid(model.trees, model.training, (across,), self._regions.typical)
+        grid = RegionGrid(model.trees, model.training, (across,), self._regions.typical)
         name = schema.target
         if not schema.is_regression:
             name = f"y and p of {short_class(schema, model.classes[column], ROOM_IN_A_CELL)}"
@@ -104,7 +105,7 @@ class GradientStory(CanvasStory):
 
     def _residuals(self, working: GradientWorking, fit: ArrowChart) -> list[Layer]:
         tree, step, area = working.tree, working.step, self._stage.area(1)
-        grid = Grid([tree], working.table, fit.grid.axes, self._regions.typical)
+        grid = RegionGrid([tree], working.table, fit.grid.axes, self._regions.typical)
         means, zeros = working.tidy(tree.outputs[:, 0]), np.zeros(working.table.n_rows)
         added = working.model.settings.learning_rate * working.values
         # Any other loss has leaf values that are not on the scale of its residuals.

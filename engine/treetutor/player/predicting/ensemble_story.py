@@ -10,11 +10,11 @@ from treetutor.explain.ensembles import result
 from treetutor.explain.ensembles import tally as ensemble_tally
 from treetutor.explain.ensembles.members import member_title
 from treetutor.explain.ensembles.tally import Tally
-from treetutor.explain.predicting.path import Move
+from treetutor.explain.predicting.path import RowRouting
 from treetutor.explain.predicting.row import TableRow, about_row, against_truth, row_name
 from treetutor.explain.predicting.steps import branch_into, visit_caption, way_to
 from treetutor.explain.short_names import short_class, short_condition
-from treetutor.player.ensembles.rounds import NARROW, WIDE, Beat, CanvasStory, Chapter, Layer
+from treetutor.player.ensembles.rounds import NARROW, WIDE, CanvasStory, Chapter, Layer, RoundStep
 from treetutor.text.markup import heading, lines, note
 from treetutor.text.numbers import amount, counted, figure
 
@@ -40,15 +40,17 @@ class TallyStory(CanvasStory):
             panel = lines(
                 heading("The row"), about_row(tally.path(0), origin, tally.ensemble.trees, "ensemble")
             )
-            return Chapter("Start", [Beat("", caption, panel)], [Layer(_totals(tally, 0, whole))])
+            return Chapter("Start", [RoundStep("", caption, panel)], [Layer(_totals(tally, 0, whole))])
         if number > n_trees:
             truth = against_truth(tally.schema, tally.prediction, origin, "ensemble")
-            beat = Beat("", result.result_caption(tally), lines(result.result_working(tally), truth))
+            beat = RoundStep("", result.result_caption(tally), lines(result.result_working(tally), truth))
             return Chapter("Result", [beat], [Layer(_totals(tally, n_trees, whole))])
         member = number - 1
         path = tally.path(member)
         by_gap = [
-            visit for visit in map(path.visit, path.nodes) if visit.move not in (Move.BY_TEST, Move.AT_LEAF)
+            visit
+            for visit in map(path.visit, path.nodes)
+            if visit.move not in (RowRouting.BY_TEST, RowRouting.AT_LEAF)
         ]
         panel = lines(
             ensemble_tally.tree_working(tally, member),
@@ -57,7 +59,7 @@ class TallyStory(CanvasStory):
         )
         return Chapter(
             f"Tree {amount(number)} of {amount(n_trees)}",
-            [Beat("", ensemble_tally.tree_caption(tally, member), panel)],
+            [RoundStep("", ensemble_tally.tree_caption(tally, member), panel)],
             [Layer(_path(tally, member, _PATH[self.canvas]) + _totals(tally, number, _TOTALS[self.canvas]))],
         )
 

@@ -28,8 +28,8 @@ from treetutor.pruning.pessimistic.recounting import (
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.rows import NodeRows, Training, gather
-from treetutor.tree.arrays import NONE, Gaps, Record, TreeArrays
+from treetutor.splitting.rows import NodeRows, Training, node_stats
+from treetutor.tree.arrays import NONE, MissingPolicy, Record, TreeArrays
 from treetutor.tree.editing import children_of, make_leaf, take_split
 from treetutor.tree.routing import branch_at_node, descend
 
@@ -37,7 +37,7 @@ EPSILON = 1e-6
 NEEDS_CLASSES = "Pessimistic pruning counts wrongly classified rows, so it needs classes, not numbers."
 
 
-class Pruner(NamedTuple):
+class PessimisticPruner(NamedTuple):
     training: Training
     choices: Choices
     draft: TreeArrays
@@ -53,7 +53,7 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
     if table.schema.is_regression:
         raise ValueError(NEEDS_CLASSES)
     draft = steps.draft()
-    pruner = Pruner(
+    pruner = PessimisticPruner(
         *prepare_unsorted(table, settings),
         draft=draft,
         pessimism=pessimism_of(pruning),
@@ -70,42 +70,42 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
 
 def _every_row_has_a_branch(draft: TreeArrays, table: EncodedTable) -> bool:
     splits = draft.tests[draft.nodes["first_test"][draft.nodes["n_children"] > 0]]
-    if draft.gaps == Gaps.SURROGATES and (splits["first_level"] != NONE).any():
+    if draft.gaps == MissingPolicy.SURROGATES and (splits["first_level"] != NONE).any():
         return False  # CART's groups leave out the categories that a node never saw
     has_gap = np.isnan(table.values[np.unique(splits["attribute"])]).any(axis=0)
     return not table.weights[has_gap].any()
 
 
 @Kernel
-def _prune(pruner: Pruner, journal: Journal) -> Journal:
+def _prune(pruner: PessimisticPruner, journal: Journal) -> Journal:
     draft = pruner.draft
     waiting = [(0, root_rows(pruner.training), False)]
     while waiting:
-        place, at, has_pruned_children = waiting.pop()
+        place, node_rows, has_pruned_children = waiting.pop()
         node = draft.nodes[place]
         if not node.n_children:
             pruner.estimates[place] = estimate_leaf(pruner, draft.tallies[place])
         elif not has_pruned_children:
-            waiting.append((place, at, True))
-            children = rows_of_children(pruner.training, draft, place, at)
+            waiting.append((place, node_rows, True))
+            children = rows_of_children(pruner.training, draft, place, node_rows)
             for branch in range(len(children) - 1, -1, -1):
                 if math.isnan(pruner.estimates[node.first_child + branch]):
                     waiting.append((int(node.first_child) + branch, children[branch], False))
-        elif is_called_off_at(at):
+        elif is_called_off_at(node_rows):
             break
         else:
             journal = with_room(journal, len(draft.nodes))
             decision = journal.decisions[journal.filled[0]]
             journal.filled[0] += 1
-            weigh(pruner, place, at, decision)
-            carry_out(pruner, place, at, decision, journal)
+            weigh(pruner, place, node_rows, decision)
+            carry_out(pruner, place, node_rows, decision, journal)
             if decision.outcome == Outcome.RAISED.value:
-                waiting.append((place, at, False))
+                waiting.append((place, node_rows, False))
     return journal
 
 
 @jitable
-def weigh(pruner: Pruner, place: int, at: NodeRows, decision: Record) -> None:
+def weigh(pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: Record) -> None:
     draft, heaviest = pruner.draft, heaviest_child(pruner.draft, place, EPSILON)
     decision.place, decision.node = place, draft.nodes[place].origin
     decision.as_leaf = estimate_leaf(pruner, draft.tallies[place])
@@ -117,9 +117,9 @@ def weigh(pruner: Pruner, place: int, at: NodeRows, decision: Record) -> None:
     if pruner.raises and draft.nodes[heaviest].n_children:
         decision.heaviest = draft.nodes[heaviest].origin
         if pruner.rows_stay_whole:
-            decision.as_raised = estimate_with_siblings_rows(pruner, place, heaviest, at)
+            decision.as_raised = estimate_with_siblings_rows(pruner, place, heaviest, node_rows)
         else:
-            decision.as_raised = estimate_with_rows(pruner, heaviest, at)
+            decision.as_raised = estimate_with_rows(pruner, heaviest, node_rows)
 
     slack = pruner.pessimism.slack + EPSILON
     if decision.as_leaf < min(decision.as_subtree, decision.as_raised) + slack:
@@ -129,7 +129,9 @@ def weigh(pruner: Pruner, place: int, at: NodeRows, decision: Record) -> None:
 
 
 @jitable
-def carry_out(pruner: Pruner, place: int, at: NodeRows, decision: Record, journal: Journal) -> None:
+def carry_out(
+    pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: Record, journal: Journal
+) -> None:
     draft = pruner.draft
     if decision.outcome == Outcome.KEPT.value:
         pruner.estimates[place] = decision.as_subtree
@@ -140,13 +142,13 @@ def carry_out(pruner: Pruner, place: int, at: NodeRows, decision: Record, journa
     else:
         take_split(draft, place, draft.nodes[heaviest_child(draft, place, EPSILON)])
         # Only nodes whose rows have changed are pruned again: the others would be kept again.
-        for changed in recount(pruner.training, pruner.choices, draft, place, at):
+        for changed in recount(pruner.training, pruner.choices, draft, place, node_rows):
             pruner.estimates[changed] = math.nan
             note_edit(journal, draft, changed)
 
 
 @jitable_in_place
-def estimate_leaf(pruner: Pruner, tally: Floats) -> float:
+def estimate_leaf(pruner: PessimisticPruner, tally: Floats) -> float:
     weight = majority = 0.0
     for amount in tally:
         weight, majority = weight + amount, max(majority, amount)
@@ -154,26 +156,30 @@ def estimate_leaf(pruner: Pruner, tally: Floats) -> float:
 
 
 @jitable
-def estimate_with_rows(pruner: Pruner, top: int, rows: NodeRows) -> float:
+def estimate_with_rows(pruner: PessimisticPruner, top: int, rows: NodeRows) -> float:
     """The estimated errors of the subtree at `top` if it held these rows."""
     total, waiting = 0.0, [(top, rows)]
     while waiting:
-        place, at = waiting.pop()
+        place, node_rows = waiting.pop()
         node = pruner.draft.nodes[place]
         if not node.n_children:
-            total += estimate_leaf(pruner, gather(pruner.training, pruner.choices, at).tally)
+            total += estimate_leaf(pruner, node_stats(pruner.training, pruner.choices, node_rows).tally)
             continue
-        for branch, child_rows in enumerate(rows_of_children(pruner.training, pruner.draft, place, at)):
+        for branch, child_rows in enumerate(
+            rows_of_children(pruner.training, pruner.draft, place, node_rows)
+        ):
             waiting.append((int(node.first_child) + branch, child_rows))
     return total
 
 
 @jitable
-def estimate_with_siblings_rows(pruner: Pruner, parent: int, top: int, at: NodeRows) -> float:
+def estimate_with_siblings_rows(
+    pruner: PessimisticPruner, parent: int, top: int, node_rows: NodeRows
+) -> float:
     """The same, sooner: without gaps the branch's own rows stay where they are, and only the rest move."""
     draft, training, node = pruner.draft, pruner.training, pruner.draft.nodes[parent]
     reached = []
-    for row in at.rows:
+    for row in node_rows.rows:
         if node.first_child + branch_at_node(draft, node, training.values, row) != top:
             leaf = descend(draft, pruner.no_last_resort, top, training.values, row)
             pruner.added[leaf, int(training.targets[row])] += training.weights[row]
@@ -185,7 +191,7 @@ def estimate_with_siblings_rows(pruner: Pruner, parent: int, top: int, at: NodeR
 
 
 @jitable_in_place
-def take_added_rows(pruner: Pruner, leaf: int) -> float:
+def take_added_rows(pruner: PessimisticPruner, leaf: int) -> float:
     """How much a leaf's estimate rises with the rows added to it, which are then forgotten."""
     tally, added_weight = pruner.added[leaf], 0.0
     for slot in range(len(tally)):

@@ -12,9 +12,9 @@ from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.jit.cancelling import is_called_off
 from treetutor.jit.compiling import Kernel, jitable, jitable_in_place
-from treetutor.pruning.steps import Edits, Steps
+from treetutor.pruning.steps import Steps, TreeEdits
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.rows import NodeRows, Training, gather
+from treetutor.splitting.rows import NodeRows, Training, node_stats
 from treetutor.tree.arrays import TreeArrays
 from treetutor.tree.editing import children_of
 from treetutor.tree.tree import Tree
@@ -26,7 +26,7 @@ class Journal(NamedTuple):
     """Decisions and edits with room for more. `filled` counts those in use: decisions, then edits."""
 
     decisions: Records
-    edits: Edits
+    edits: TreeEdits
     filled: Integers
 
 
@@ -37,14 +37,16 @@ def prepare_unsorted(table: EncodedTable, settings: Settings) -> tuple[Training,
 
 
 @jitable
-def is_called_off_at(at: NodeRows) -> bool:
+def is_called_off_at(node_rows: NodeRows) -> bool:
     """A checkpoint before a node whose rows may be many enough to make a slow trial of raising."""
-    return len(at.rows) >= _FEWEST_ROWS_FOR_CHECKPOINT and is_called_off()
+    return len(node_rows.rows) >= _FEWEST_ROWS_FOR_CHECKPOINT and is_called_off()
 
 
 @jitable
-def rows_of_children(training: Training, draft: TreeArrays, place: int, at: NodeRows) -> list[NodeRows]:
-    return partition(training, draft, draft.nodes[place], at, False, False)
+def rows_of_children(
+    training: Training, draft: TreeArrays, place: int, node_rows: NodeRows
+) -> list[NodeRows]:
+    return partition(training, draft, draft.nodes[place], node_rows, False, False)
 
 
 @jitable
@@ -52,15 +54,15 @@ def recount(training: Training, choices: Choices, draft: TreeArrays, top: int, r
     """Send these rows down from `top`, and return the places whose records change, `top` first."""
     changed, waiting = [top], [(top, int(draft.nodes[top].parent), rows)]
     while waiting:
-        place, parent, at = waiting.pop()
-        node, sample = draft.nodes[place], gather(training, choices, at)
+        place, parent, node_rows = waiting.pop()
+        node, stats = draft.nodes[place], node_stats(training, choices, node_rows)
         was = (node.parent, node.weight, node.impurity, draft.tallies[place, 0])
-        record_totals(draft, place, choices, sample)
+        record_totals(draft, place, choices, stats)
         node.parent = parent
         if place != top and was != (node.parent, node.weight, node.impurity, draft.tallies[place, 0]):
             changed.append(place)
         if node.n_children:
-            for branch, child_rows in enumerate(rows_of_children(training, draft, place, at)):
+            for branch, child_rows in enumerate(rows_of_children(training, draft, place, node_rows)):
                 waiting.append((int(node.first_child) + branch, place, child_rows))
     return changed
 
@@ -98,7 +100,7 @@ def with_room(journal: Journal, n_more_edits: int) -> Journal:
     if n_decisions <= len(journal.decisions) and n_edits <= len(journal.edits.steps):
         return journal
     old, length = journal.edits, 2 * n_edits
-    edits = Edits(
+    edits = TreeEdits(
         resized(old.steps, length),
         resized(old.places, length),
         resized(old.nodes, length),

@@ -8,7 +8,7 @@ from treetutor.explain.growing.candidates import candidates_table, selection_not
 from treetutor.explain.growing.captions import brief_answer, brief_condition, decision, place
 from treetutor.explain.growing.reasons import predicted, why_not
 from treetutor.explain.working import Candidate, Working
-from treetutor.splitting.candidates import Verdict
+from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Categories
 from treetutor.text.markup import NOTHING, Written, joined, lines, note, paragraph, say, strong, tagged
 from treetutor.text.numbers import MEASURE_NAMES, counted, figure, told_apart
@@ -148,7 +148,7 @@ def _view_of_the_others_test(side: Side, other: Side, winner: Candidate) -> Writ
     if rival is winner:
         return _view_of_another_split(side, other)
     named = say("{}'s choice, {},", other.name, strong(rival.attribute.name))
-    if rival.verdict != Verdict.VALID:
+    if rival.verdict != CandidateStatus.VALID:
         return say("{} cannot win here: {}.", named, why_not(working, rival))
     if rival in working.tied:
         return say("{} is one of those that tie.", named)

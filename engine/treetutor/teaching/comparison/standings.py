@@ -8,7 +8,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
 from treetutor.growing.costs import Costs
 from treetutor.teaching.comparison.set_ups import Fitted
-from treetutor.teaching.comparison.trials import METRICS, Metric, Trial, is_error, lead_of, measure
+from treetutor.teaching.comparison.trials import METRICS, FoldPredictions, Metric, is_error, lead_of, measure
 from treetutor.text.markup import NOTHING, Part, Row, Written, joined, listed, say, strong, table, tagged
 from treetutor.text.numbers import amount, counted, figure, percent
 
@@ -39,7 +39,7 @@ def standing_of(
     metric: Metric,
     fitted: Fitted,
     answers: Floats,
-    trial: Trial,
+    trial: FoldPredictions,
     training: EncodedTable,
     test: EncodedTable | None,
     costs: Costs,

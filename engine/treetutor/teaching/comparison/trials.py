@@ -58,7 +58,7 @@ def measure(
     return float(np.mean(found[sizes > 0] / sizes[sizes > 0]))
 
 
-class Trial(NamedTuple):
+class FoldPredictions(NamedTuple):
     """Each row's prediction by a model that never saw it. `seconds` is NaN if it was not timed."""
 
     predictions: Floats
@@ -79,7 +79,7 @@ def run_trial(
     *,
     is_timed: bool = True,
     progress: Progress | None = None,
-) -> Trial:
+) -> FoldPredictions:
     """The time is this thread's for the quickest fold, so neither compiling nor other work is in it.
 
     A timed trial never interprets, or a small table would be slow for one set-up and quick for the next.
@@ -101,7 +101,7 @@ def run_trial(
             model = fit(set_up, training, report).model
             seconds.append(time.thread_time() - started)
             predictions[held_out] = model.predict(table.values_of(held_out))
-    return Trial(predictions, fold_numbers, min(seconds) if is_timed else math.nan)
+    return FoldPredictions(predictions, fold_numbers, min(seconds) if is_timed else math.nan)
 
 
 class Lead(NamedTuple):

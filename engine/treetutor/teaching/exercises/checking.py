@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from treetutor.teaching.exercises.arithmetic import UnreadableError
 from treetutor.teaching.exercises.records import Question, Slip
-from treetutor.teaching.exercises.typed import Reading, readings_of
+from treetutor.teaching.exercises.typed import TypedNumber, readings_of
 from treetutor.text.markup import NOTHING, Written, joined, say, strong
 from treetutor.text.numbers import figure
 
@@ -58,7 +58,7 @@ def _check_choice(question: Question, chosen: str) -> Verdict:
     return _wrong([slip for slip in question.slips if slip.value == chosen])
 
 
-def _check_number(question: Question, answer: float, reading: Reading) -> Verdict:
+def _check_number(question: Question, answer: float, reading: TypedNumber) -> Verdict:
     value, tolerance = reading.value, question.tolerance
     if any(low <= value < high for low, high in question.spans):
         low, high = question.spans[0]

@@ -65,7 +65,7 @@ def threshold(material: Material, rng: np.random.Generator) -> Problem:
         )
         return split_question(working, split, gain, called or str(split.conditions[0]), "", worked)
 
-    best = np.flatnonzero(gains >= gains.max() - working.examination.sample.tolerance)
+    best = np.flatnonzero(gains >= gains.max() - working.examination.stats.tolerance)
     tried, others = _telling_cut(np.arange(len(gains)), gains, rng), np.delete(np.arange(len(gains)), best)
     about_the_best = (
         _best_threshold(working, asked, splits, gains.tolist(), best.tolist()),

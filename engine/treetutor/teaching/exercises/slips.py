@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from treetutor.explain.working import Split, Totals
-from treetutor.splitting.criteria import Measure, impurity
+from treetutor.splitting.criteria import Criterion, impurity
 from treetutor.teaching.exercises.records import Slip
 from treetutor.text.markup import Part, say
 from treetutor.text.numbers import MEASURE_NAMES, figure
@@ -20,7 +20,7 @@ def slip(name: str, value: float | str, template: str, *parts: Part) -> Slip:
 
 
 def measured(measure: str, counts: Sequence[float]) -> float:
-    return float(impurity(Measure[measure.upper()], np.array(counts, np.float64), sum(counts), 0.0))
+    return float(impurity(Criterion[measure.upper()], np.array(counts, np.float64), sum(counts), 0.0))
 
 
 def wrong_base(bits: float) -> list[Slip]:

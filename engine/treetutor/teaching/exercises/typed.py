@@ -37,7 +37,7 @@ _MIXED = re.compile(r"^([+-]?)(\d+) +(\d+ */ *\d+)$")
 _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")
 
 
-class Reading(NamedTuple):
+class TypedNumber(NamedTuple):
     """`rounding` is how far the writer's own figure may lie from the value: 0.005 for 0.94."""
 
     value: float
@@ -45,11 +45,11 @@ class Reading(NamedTuple):
     is_worked_out: bool = False
 
     @property
-    def as_percent(self) -> "Reading":
+    def as_percent(self) -> "TypedNumber":
         return self._replace(value=self.value / 100, rounding=self.rounding / 100)
 
 
-def readings_of(typed: str) -> list[Reading]:
+def readings_of(typed: str) -> list[TypedNumber]:
     """Two if it reads both ways, as 1,234 and 2·3 do. Raises UnreadableError if it has no value."""
     if len(typed) > LONGEST_ANSWER:
         raise UnreadableError(f"An answer can have up to {LONGEST_ANSWER} characters.")
@@ -68,7 +68,7 @@ def readings_of(typed: str) -> list[Reading]:
     if not (numbers or values):
         raise errors[0]
     others = (value for value in dict.fromkeys(values) if all(value != one.value for one in numbers))
-    return [*numbers, *(Reading(value, 0.0, is_worked_out=True) for value in others)]
+    return [*numbers, *(TypedNumber(value, 0.0, is_worked_out=True) for value in others)]
 
 
 def _plain(typed: str) -> str:
@@ -97,7 +97,7 @@ def _spellings(text: str) -> list[str]:
     return list(dict.fromkeys(dotted))
 
 
-def _number(text: str) -> list[Reading]:
+def _number(text: str) -> list[TypedNumber]:
     # In a table, brackets mean a negative amount. Here they only group.
     marks = "." if "·" in text else ".,"  # a raised dot never groups thousands
     text = text.strip(" ()").replace("·", ".")
@@ -109,5 +109,5 @@ def _number(text: str) -> list[Reading]:
         if mark in marks and math.isfinite(value):
             digits, _, exponent = text.lower().partition("e")
             decimals = sum(map(str.isdigit, digits.partition(mark)[2]))
-            found[value] = Reading(value, 0.0 if exponent else 0.5 * 10.0**-decimals)
+            found[value] = TypedNumber(value, 0.0 if exponent else 0.5 * 10.0**-decimals)
     return list(found.values())

@@ -10,11 +10,11 @@ import numpy as np
 from treetutor.data.encoded import EncodedTable, table_of
 from treetutor.data.schema import Attribute, Floats, Schema
 from treetutor.explain.working import Working
-from treetutor.growing.algorithms import Criterion
+from treetutor.growing.algorithms import CriterionName
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.splitting.criteria import Measure, impurity
+from treetutor.splitting.criteria import Criterion, impurity
 from treetutor.teaching.impurity.typing_in import Counts
 
 ClassMeasure = Literal["entropy", "gini", "error"]
@@ -29,7 +29,7 @@ def root_working(table: EncodedTable, settings: Settings) -> Working:
     return Working(Replay(table, settings, grow(table, settings)), 0)
 
 
-def split_working(branches: Sequence[Counts], criterion: Criterion) -> Working:
+def split_working(branches: Sequence[Counts], criterion: CriterionName) -> Working:
     """One weighted row for each class in each branch. The split is attribute 0."""
     n_classes = len(branches[0])
     levels = tuple(str(number) for number in range(1, len(branches) + 1))
@@ -51,7 +51,7 @@ def numbers_working(numbers: Sequence[float]) -> Working:
 
 def measured(measure: ClassMeasure, counts: Sequence[float] | Floats) -> float:
     tally = np.array(counts, np.float64)
-    return float(impurity(Measure[measure.upper()], tally, float(tally.sum()), 0.0))
+    return float(impurity(Criterion[measure.upper()], tally, float(tally.sum()), 0.0))
 
 
 @cache

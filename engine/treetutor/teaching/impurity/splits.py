@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from treetutor.explain.counts import class_counts
 from treetutor.explain.growing import formulas
 from treetutor.explain.working import Working
-from treetutor.growing.algorithms import Criterion
+from treetutor.growing.algorithms import CriterionName
 from treetutor.properties import cached_property
 from treetutor.teaching.impurity.measuring import MEASURES, ClassMeasure, split_working
 from treetutor.teaching.impurity.typing_in import Counts
 from treetutor.text.markup import Row, Written, folded, lines, note, paragraph, say, strong, table
 from treetutor.text.numbers import MEASURE_NAMES, figure, told_apart
 
-_CRITERIA: dict[Criterion, str] = {
+_CRITERIA: dict[CriterionName, str] = {
     "entropy": "Entropy",
     "gini": "Gini",
     "error": "Error",
@@ -27,10 +27,10 @@ class TypedSplit:
         self.parent: Counts = tuple(map(math.fsum, zip(*branches, strict=True)))
 
     @cached_property
-    def workings(self) -> dict[Criterion, Working]:
+    def workings(self) -> dict[CriterionName, Working]:
         return {criterion: split_working(self.branches, criterion) for criterion in _CRITERIA}
 
-    def score(self, criterion: Criterion) -> float:
+    def score(self, criterion: CriterionName) -> float:
         return self.workings[criterion].by_attribute[0].score
 
     def written(self, counts: Counts) -> str:
@@ -41,11 +41,11 @@ def share_a_parent(splits: Sequence[TypedSplit]) -> bool:
     return len({tuple(round(count, 6) for count in split.parent) for split in splits}) == 1
 
 
-def preferred(splits: Sequence[TypedSplit], criterion: Criterion) -> TypedSplit | None:
+def preferred(splits: Sequence[TypedSplit], criterion: CriterionName) -> TypedSplit | None:
     """None for a tie, which is judged as the grower judges one."""
     first, second = splits
     lead = first.score(criterion) - second.score(criterion)
-    if abs(lead) <= first.workings[criterion].examination.sample.tolerance:
+    if abs(lead) <= first.workings[criterion].examination.stats.tolerance:
         return None
     return first if lead > 0 else second
 

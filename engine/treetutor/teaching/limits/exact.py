@@ -11,9 +11,9 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Records
-from treetutor.splitting.criteria import Measure, impurity
+from treetutor.splitting.criteria import Criterion, impurity
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
-from treetutor.tree.arrays import NODE, NONE, TEST, Gaps, Stop, TreeArrays
+from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Stop, TreeArrays
 from treetutor.tree.tree import Tree
 
 MOST_ROWS, MOST_TESTS, MOST_CLASSES, MOST_DEPTH = 2500, 500, 10, 5
@@ -25,7 +25,7 @@ class Exact(NamedTuple):
     n_branches_tried: int
 
 
-class _Test(NamedTuple):
+class _CandidateTest(NamedTuple):
     attribute: int
     branches: tuple[int, ...]
 
@@ -33,7 +33,7 @@ class _Test(NamedTuple):
 class _Subtree(NamedTuple):
     errors: int
     leaves: int
-    test: _Test | None = None
+    test: _CandidateTest | None = None
     children: tuple["_Subtree", ...] = ()
 
 
@@ -108,14 +108,16 @@ class _Search:
             )
 
 
-def _all_tests(table: EncodedTable) -> list[_Test]:
+def _all_tests(table: EncodedTable) -> list[_CandidateTest]:
     tests = []
     for index, (attribute, column) in enumerate(zip(table.schema.attributes, table.values, strict=True)):
         if attribute.is_category:
-            tests.append(_Test(index, tuple(_bits(column == code) for code in range(len(attribute.levels)))))
+            tests.append(
+                _CandidateTest(index, tuple(_bits(column == code) for code in range(len(attribute.levels))))
+            )
         else:
             cuts = np.unique(column)[:-1]
-            tests += [_Test(index, (_bits(column <= cut), _bits(column > cut))) for cut in cuts]
+            tests += [_CandidateTest(index, (_bits(column <= cut), _bits(column > cut))) for cut in cuts]
     return tests
 
 
@@ -170,13 +172,15 @@ def _as_tree(best: _Subtree, table: EncodedTable) -> Tree:
     classes = _class_members(table)
     tallies = np.array([[(rows & one).bit_count() for one in classes] for _, rows, _ in placed], np.float64)
     _record_totals(nodes, tallies)
-    arrays = TreeArrays(nodes, tallies, tests, np.array(level_branches, np.int32), Gaps.FRACTIONS, False)
+    arrays = TreeArrays(
+        nodes, tallies, tests, np.array(level_branches, np.int32), MissingPolicy.FRACTIONS, False
+    )
     return Tree(table.schema, arrays, "entropy")
 
 
 def _record_totals(nodes: Records, tallies: Floats) -> None:
     nodes["weight"] = tallies.sum(axis=1)
-    nodes["impurity"] = [impurity(Measure.ENTROPY, tally, tally.sum(), 0.0) for tally in tallies]
+    nodes["impurity"] = [impurity(Criterion.ENTROPY, tally, tally.sum(), 0.0) for tally in tallies]
     held = nodes["weight"] * nodes["impurity"]
     left_over = np.bincount(nodes["parent"][1:], held[1:], len(nodes))
     np.divide(held - left_over, nodes["weight"], out=nodes["gain"], where=nodes["n_children"] > 0)

@@ -19,7 +19,7 @@ _SCHEMA = Schema((Attribute("x1", "number"), Attribute("x2", "number")), "class"
 _RARE, _COMMON, _DISTANCE = 0.0, 1.0, 1.3
 
 
-class Outcome(NamedTuple):
+class RareClassScores(NamedTuple):
     """On the test rows. A tree that never says Rare has no precision."""
 
     tree: Tree
@@ -43,8 +43,8 @@ class Imbalance:
     training: EncodedTable
     test: EncodedTable
     weight: int
-    plain: Outcome
-    weighted: Outcome
+    plain: RareClassScores
+    weighted: RareClassScores
 
     @property
     def always_common(self) -> float:
@@ -84,7 +84,7 @@ def _clouds(n_rows: int, rare_percent: int, random: np.random.Generator) -> Enco
     return table_of(_SCHEMA, values, np.where(is_rare, _RARE, _COMMON), None)
 
 
-def _outcome(tree: Tree, test: EncodedTable) -> Outcome:
+def _outcome(tree: Tree, test: EncodedTable) -> RareClassScores:
     says_rare, is_rare = tree.predict(test.values) == _RARE, test.targets == _RARE
     counts = (int(flags.sum()) for flags in (is_rare, says_rare & is_rare, says_rare & ~is_rare))
-    return Outcome(tree, accuracy(tree, test), *counts)
+    return RareClassScores(tree, accuracy(tree, test), *counts)

@@ -14,7 +14,7 @@ from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import ForestSettings
 from treetutor.explain.ensembles.regions import typical_row
-from treetutor.explain.regions import Grid, Regions, attributes_by_use
+from treetutor.explain.regions import RegionGrid, Regions, attributes_by_use
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
@@ -93,13 +93,13 @@ class Instability:
         """Of the trees, and of the forests."""
         place = (self.training, self.axes, typical_row(self.training))
 
-        def mapped(model: Tree | Ensemble, grid: Grid) -> Regions:
+        def mapped(model: Tree | Ensemble, grid: RegionGrid) -> Regions:
             return grid.regions(model.predict_outputs(grid.values))
 
         members = [tree for forest in self.forests for tree in forest.trees]
-        of_forests = Grid(members, *place, _CELLS_ALONG_A_FOREST)
+        of_forests = RegionGrid(members, *place, _CELLS_ALONG_A_FOREST)
         return (
-            [mapped(tree, Grid([tree], *place)) for tree in self.trees],
+            [mapped(tree, RegionGrid([tree], *place)) for tree in self.trees],
             [mapped(forest, of_forests) for forest in self.forests],
         )
 

@@ -28,12 +28,12 @@ class GeneratedTable:
 
         `noise` is the chance that a row has the wrong class, or an amount that belongs to another row.
         """
-        chance, possible = Random(f"more {seed}"), every_row(self.theme)
-        rows = chance.choices(possible, k=n_rows)
-        outcomes = _outcomes(self.theme, self.rule, rows, chance)
+        rng, possible = Random(f"more {seed}"), every_row(self.theme)
+        rows = rng.choices(possible, k=n_rows)
+        outcomes = _outcomes(self.theme, self.rule, rows, rng)
         for place, outcome in enumerate(outcomes):
-            if chance.random() < noise:
-                outcomes[place] = 1 - outcome if self.theme.classes else self.rule(chance.choice(possible))
+            if rng.random() < noise:
+                outcomes[place] = 1 - outcome if self.theme.classes else self.rule(rng.choice(possible))
         return self.theme.frame(rows, outcomes)
 
     def story_of(self, n_rows: int) -> str:
@@ -41,28 +41,28 @@ class GeneratedTable:
 
 
 def generated_table(seed: int, kind: TableKind = "categories") -> GeneratedTable:
-    chance = Random(f"{kind} {seed}")
-    theme = chance.choice(themes_of(kind))
-    theme = replace(theme, scales=tuple(chance.sample(theme.scales, len(theme.scales))))
+    rng = Random(f"{kind} {seed}")
+    theme = rng.choice(themes_of(kind))
+    theme = replace(theme, scales=tuple(rng.sample(theme.scales, len(theme.scales))))
     possible = every_row(theme)
-    n_used = chance.choice((2, 3))
+    n_used = rng.choice((2, 3))
     while True:
         if kind == "categories":
-            rule = points_rule(theme, chance, n_used)
+            rule = points_rule(theme, rng, n_used)
         else:
-            rule = bars_rule(theme, chance) if kind == "numeric" else amount_rule(theme, chance)
+            rule = bars_rule(theme, rng) if kind == "numeric" else amount_rule(theme, rng)
         for _ in range(_DRAWS_FOR_A_RULE):
-            rows = chance.sample(possible, chance.randint(*_SIZES[kind]))
-            outcomes = _outcomes(theme, rule, rows, chance)
+            rows = rng.sample(possible, rng.randint(*_SIZES[kind]))
+            outcomes = _outcomes(theme, rule, rows, rng)
             if _is_good(theme, rule, rows, outcomes):
                 story = theme.story.format(n=len(rows))
                 return GeneratedTable(theme.frame(rows, outcomes), story, theme, rule)
 
 
-def _outcomes(theme: Theme, rule: Rule, rows: list[Row], chance: Random) -> list[int]:
+def _outcomes(theme: Theme, rule: Rule, rows: list[Row], rng: Random) -> list[int]:
     if theme.classes:
         return [rule(row) for row in rows]
-    return [rule(row) + chance.randint(-_SCATTER, _SCATTER) for row in rows]
+    return [rule(row) + rng.randint(-_SCATTER, _SCATTER) for row in rows]
 
 
 def _is_good(theme: Theme, rule: Rule, rows: list[Row], outcomes: list[int]) -> bool:

@@ -50,28 +50,28 @@ def every_row(theme: Theme) -> list[Row]:
     return list(product(*(range(len(scale.values)) for scale in theme.scales)))
 
 
-def points_rule(theme: Theme, chance: Random, n_used: int) -> Rule:
+def points_rule(theme: Theme, rng: Random, n_used: int) -> Rule:
     """Only `n_used` attributes earn points, and neither class is rare."""
     rows = every_row(theme)
     while True:
-        used = chance.sample(range(len(theme.scales)), n_used)
-        points = tuple(chance.randint(1, 3) * (place in used) for place in range(len(theme.scales)))
-        rule = EnoughPoints(points, chance.randint(1, 2 * sum(points)))
+        used = rng.sample(range(len(theme.scales)), n_used)
+        points = tuple(rng.randint(1, 3) * (place in used) for place in range(len(theme.scales)))
+        rule = EnoughPoints(points, rng.randint(1, 2 * sum(points)))
         if _FAVOURABLE_SHARES[0] <= sum(map(rule, rows)) / len(rows) <= _FAVOURABLE_SHARES[1]:
             return rule
 
 
-def bars_rule(theme: Theme, chance: Random) -> Rule:
+def bars_rule(theme: Theme, rng: Random) -> Rule:
     """Low bars that must all be reached, or high ones of which any will do."""
-    needs_all = chance.random() < 0.7
+    needs_all = rng.random() < 0.7
     heights = (0.25, 0.45) if needs_all else (0.6, 0.8)
-    bars = tuple(round(chance.uniform(*heights) * len(scale.values)) for scale in theme.scales)
+    bars = tuple(round(rng.uniform(*heights) * len(scale.values)) for scale in theme.scales)
     return EnoughBars(bars, len(bars) if needs_all else 1)
 
 
-def amount_rule(theme: Theme, chance: Random) -> Rule:
+def amount_rule(theme: Theme, rng: Random) -> Rule:
     least, most = theme.amounts
-    shares = [chance.randint(1, 3) for _ in theme.scales]
+    shares = [rng.randint(1, 3) for _ in theme.scales]
     unit = (most - least) / sum(shares)
     steps = (unit * share / scale.top for share, scale in zip(shares, theme.scales, strict=True))
     return AddedUp(least, tuple(steps))

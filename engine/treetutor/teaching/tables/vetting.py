@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.splitting.criteria import Measure, purity, split_information, x_log_x
+from treetutor.splitting.criteria import Criterion, purity, split_information, x_log_x
 from treetutor.teaching.tables.rules import Rule
 from treetutor.teaching.tables.themes import Row, Theme
 
@@ -22,12 +22,12 @@ DISTINCT = 0.003  # what keeps two losers apart at three decimals, however they 
 LEAST_SCORE = 0.01  # three decimals say too little about less
 
 
-class Split(NamedTuple):
+class SimpleSplit(NamedTuple):
     attribute: int
     branches: tuple[int, ...]
 
 
-Score = Callable[[Split], float]
+Score = Callable[[SimpleSplit], float]
 
 
 class Draw:
@@ -74,7 +74,7 @@ class Draw:
         if not all(all(split.branches) for split in splits):
             return False
 
-        def share(split: Split) -> float:
+        def share(split: SimpleSplit) -> float:
             return sum(self._squared_sum(branch) for branch in split.branches) / total
 
         in_two = [half for split in splits for half in self._in_two(split)]
@@ -94,7 +94,7 @@ class Draw:
             and _clear_winner(splits, self._gain_ratio, CLEAR_LEAD) is not None
         )
 
-    def _attributes_differ(self, splits: list[Split], score: Score, lead: float) -> bool:
+    def _attributes_differ(self, splits: list[SimpleSplit], score: Score, lead: float) -> bool:
         """Each attribute has a clear best split, and no two of those score alike."""
         scores = []
         for attribute in range(len(self.scales)):
@@ -105,17 +105,17 @@ class Draw:
         is_apart = all(higher - lower >= DISTINCT for lower, higher in pairwise(sorted(scores)))
         return is_apart and min(scores) >= LEAST_SCORE
 
-    def _splits(self, rows: int) -> list[Split]:
+    def _splits(self, rows: int) -> list[SimpleSplit]:
         splits = []
         for attribute, (scale, masks) in enumerate(zip(self.scales, self.with_rank, strict=True)):
             if not scale.is_number:
-                splits.append(Split(attribute, tuple(mask & rows for mask in masks)))
+                splits.append(SimpleSplit(attribute, tuple(mask & rows for mask in masks)))
                 continue
             below = 0
             for mask in masks:
                 below |= mask & rows
                 if mask & rows and below != rows:
-                    splits.append(Split(attribute, (below, rows ^ below)))
+                    splits.append(SimpleSplit(attribute, (below, rows ^ below)))
         return splits
 
     def _corners(self, rows: int) -> tuple[Row, Row]:
@@ -123,11 +123,11 @@ class Draw:
         held = [[rank for rank, mask in enumerate(masks) if mask & rows] for masks in self.with_rank]
         return tuple(ranks[0] for ranks in held), tuple(ranks[-1] for ranks in held)
 
-    def _in_two(self, split: Split) -> Iterator[Split]:
+    def _in_two(self, split: SimpleSplit) -> Iterator[SimpleSplit]:
         for branch in split.branches[: 1 if len(split.branches) == 2 else None]:
-            yield Split(split.attribute, (branch, self.all_rows ^ branch))
+            yield SimpleSplit(split.attribute, (branch, self.all_rows ^ branch))
 
-    def _gain(self, split: Split, measure: Measure = Measure.ENTROPY) -> float:
+    def _gain(self, split: SimpleSplit, measure: Criterion = Criterion.ENTROPY) -> float:
         after, size, favourable = 0.0, 0, 0
         for branch in split.branches:
             here, favourable_here = branch.bit_count(), (branch & self.favourable).bit_count()
@@ -135,25 +135,25 @@ class Draw:
             size, favourable = size + here, favourable + favourable_here
         return (after - _purity(measure, favourable, size)) / size
 
-    def _gini_gain(self, split: Split) -> float:
-        return self._gain(split, Measure.GINI)
+    def _gini_gain(self, split: SimpleSplit) -> float:
+        return self._gain(split, Criterion.GINI)
 
-    def _gain_ratio(self, split: Split) -> float:
+    def _gain_ratio(self, split: SimpleSplit) -> float:
         terms = sum(x_log_x(branch.bit_count()) for branch in split.branches)
         return self._gain(split) / split_information(terms, 0.0, len(self.outcomes))
 
     def _squared_sum(self, rows: int) -> float:
         mean = sum(self.outcomes) / len(self.outcomes)
         deviation = sum(outcome - mean for place, outcome in enumerate(self.outcomes) if rows >> place & 1)
-        return purity(Measure.VARIANCE, np.array([deviation]), rows.bit_count())
+        return purity(Criterion.VARIANCE, np.array([deviation]), rows.bit_count())
 
 
 @cache
-def _purity(measure: Measure, favourable: int, size: int) -> float:
+def _purity(measure: Criterion, favourable: int, size: int) -> float:
     return float(purity(measure, np.array([favourable, size - favourable], float), size))
 
 
-def _clear_winner(splits: list[Split], score: Score, lead: float) -> Split | None:
+def _clear_winner(splits: list[SimpleSplit], score: Score, lead: float) -> SimpleSplit | None:
     scores = [score(split) for split in splits]
     ranked = sorted(scores, reverse=True)
     if not ranked or (len(ranked) > 1 and ranked[0] - ranked[1] < lead):

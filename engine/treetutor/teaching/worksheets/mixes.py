@@ -17,7 +17,7 @@ class Mix(NamedTuple):
 Work = Exercise | Mix
 
 
-class Part(NamedTuple):
+class SheetPart(NamedTuple):
     """An exercise that has the sheet to itself has no `number`."""
 
     exercise: Exercise
@@ -32,8 +32,8 @@ class Part(NamedTuple):
             yield f"{self.number}({ascii_lowercase[place]})", question
 
 
-def parts_of(work: Work) -> list[Part]:
+def parts_of(work: Work) -> list[SheetPart]:
     if isinstance(work, Exercise):
-        return [Part(work, "")]
+        return [SheetPart(work, "")]
     is_alone = len(work.exercises) == 1
-    return [Part(one, "" if is_alone else str(number)) for number, one in enumerate(work.exercises, 1)]
+    return [SheetPart(one, "" if is_alone else str(number)) for number, one in enumerate(work.exercises, 1)]

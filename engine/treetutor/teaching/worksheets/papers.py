@@ -15,7 +15,7 @@ from treetutor.data.encoded import encode
 from treetutor.data.schema import Schema
 from treetutor.drawing.palette import class_styles
 from treetutor.teaching.exercises import Exercise, Question
-from treetutor.teaching.worksheets.mixes import Part, Work, parts_of
+from treetutor.teaching.worksheets.mixes import SheetPart, Work, parts_of
 from treetutor.text.markup import Row, Written, heading, lines, note, paragraph, say, strong, table
 from treetutor.text.numbers import MINUS
 from treetutor.tree.tree import Tree
@@ -76,7 +76,7 @@ def _title(work: Work) -> str:
     return "Decision trees" if others else first.exercise.title
 
 
-def _blanks(part: Part) -> Iterator[Block]:
+def _blanks(part: SheetPart) -> Iterator[Block]:
     has_decimals = any(isinstance(question.answer, float) for question in part.exercise.questions)
     rounding = " Give numbers to three decimals." if has_decimals else ""
     yield note("Show your working, on another page if need be.{}", rounding)
@@ -88,7 +88,7 @@ def _blanks(part: Part) -> Iterator[Block]:
             yield Blank(prompt, _ROOM_TO_DRAW, "")
 
 
-def _answers(part: Part) -> Iterator[Block]:
+def _answers(part: SheetPart) -> Iterator[Block]:
     yield heading("Answers")
     for letter, question in part.lettered():
         yield paragraph("{} {}: {}", letter, question.label, strong(right_answers(question)))
@@ -96,7 +96,7 @@ def _answers(part: Part) -> Iterator[Block]:
         yield from (heading("The resulting tree"), part.exercise.answer_tree)
 
 
-def _working(part: Part) -> Iterator[Block]:
+def _working(part: SheetPart) -> Iterator[Block]:
     if part.number:
         yield from (Section(f"Working for {part.title}"), _how_to_read(part.exercise))
     else:
@@ -130,7 +130,7 @@ def counts_legend(schema: Schema) -> str:
     return f"Square brackets count {', '.join(style.label for style in class_styles(schema))}."
 
 
-def _setting(part: Part) -> Iterator[Block]:
+def _setting(part: SheetPart) -> Iterator[Block]:
     exercise = part.exercise
     if part.number:
         yield Section(part.title)

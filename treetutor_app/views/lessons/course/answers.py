@@ -4,8 +4,8 @@ import streamlit as st
 
 from treetutor_app.server.caches import digest
 from treetutor_app.state.browser_memory import forget_button, keep_in_browser
-from treetutor_app.views.lessons.course.lesson import Question
-from treetutor_app.views.lessons.course.syllabus import Entry
+from treetutor_app.views.lessons.course.lesson import LessonQuestion
+from treetutor_app.views.lessons.course.syllabus import SyllabusEntry
 
 _NAME = "lessons"
 
@@ -15,22 +15,22 @@ def _answers() -> dict[str, str]:
     return answers
 
 
-def name_of(question: Question) -> str:
+def name_of(question: LessonQuestion) -> str:
     """A question that is edited becomes a new one."""
     return digest(question)[:12]
 
 
-def answer_to(question: Question) -> int | None:
+def answer_to(question: LessonQuestion) -> int | None:
     answers = _answers()
     given = answers.get(name_of(question)) if answers else None
     return next((place for place in range(len(question.options)) if str(place) == given), None)
 
 
-def note_answer(question: Question, place: int) -> None:
+def note_answer(question: LessonQuestion, place: int) -> None:
     _answers()[name_of(question)] = str(place)
 
 
-def is_passed(entry: Entry) -> bool:
+def is_passed(entry: SyllabusEntry) -> bool:
     given = [(one, answer_to(one)) for one in entry.lesson.questions]
     return bool(given) and all(place is not None and one.options[place].right for one, place in given)
 

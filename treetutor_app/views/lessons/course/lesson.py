@@ -37,7 +37,7 @@ def _address(text: object) -> Address:
 GivenAddress = Annotated[Address, PlainValidator(_address)]
 
 
-class Picture(Record):
+class LessonPicture(Record):
     address: GivenAddress
     shows: Shows = "tree"
     caption: Text
@@ -51,7 +51,7 @@ class Picture(Record):
         return self
 
 
-class Link(Record):
+class LessonLink(Record):
     """`look` says what to look for, and stays in sight on the page that the link opens."""
 
     address: GivenAddress
@@ -59,10 +59,10 @@ class Link(Record):
     look: Text
 
 
-class Part(Record):
+class LessonPart(Record):
     heading: Text | None = None
     text: Text
-    link: Link | None = None
+    link: LessonLink | None = None
 
 
 class Option(Record):
@@ -71,7 +71,7 @@ class Option(Record):
     right: bool = False
 
 
-class Question(Record):
+class LessonQuestion(Record):
     ask: Text
     options: tuple[Option, ...] = Field(alias="option")
 
@@ -88,10 +88,10 @@ class Lesson(Record):
     title: Text
     aim: Text
     hidden: bool = False
-    picture: Picture | None = None
-    parts: tuple[Part, ...] = Field((), alias="part")
-    questions: tuple[Question, ...] = Field((), alias="question")
+    picture: LessonPicture | None = None
+    parts: tuple[LessonPart, ...] = Field((), alias="part")
+    questions: tuple[LessonQuestion, ...] = Field((), alias="question")
 
     @property
-    def links(self) -> list[Link]:
+    def links(self) -> list[LessonLink]:
         return [part.link for part in self.parts if part.link]

@@ -9,7 +9,7 @@ from treetutor_app.sitemap import HOME, LESSONS
 from treetutor_app.state import hand_built, link, settings, sources, tab_memory
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.views.lessons.course.lesson import Address
-from treetutor_app.views.lessons.course.syllabus import Entry
+from treetutor_app.views.lessons.course.syllabus import SyllabusEntry
 
 LESSON = link.verbatim("lesson", is_view=True)
 # Which of the lesson's links was followed, counted from 1.
@@ -38,7 +38,7 @@ def _set_aside() -> list[Address]:
     return works
 
 
-def link_address(entry: Entry, number: int) -> Address:
+def link_address(entry: SyllabusEntry, number: int) -> Address:
     page, choices = entry.lesson.links[number - 1].address
     marks = {LESSON.name: entry.slug, FOLLOWED.name: str(number)}
     return Address(page, _built_trees() | _outside_course(choices) | marks)

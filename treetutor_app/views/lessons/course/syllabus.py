@@ -13,7 +13,7 @@ _FILE_NAME = re.compile(r"(?:(\d+(?:\.\d+)?)[-_ ]+)?(.+)", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Entry:
+class SyllabusEntry:
     """`slug` names the lesson in links. It is the file's name without its number."""
 
     number: int
@@ -28,11 +28,11 @@ class Entry:
 
 @dataclass(frozen=True)
 class Course:
-    entries: dict[str, Entry]
+    entries: dict[str, SyllabusEntry]
     terms: list[Term]
     problems: list[str]
 
-    def numbered(self, number: int) -> Entry | None:
+    def numbered(self, number: int) -> SyllabusEntry | None:
         return next((entry for entry in self.entries.values() if entry.number == number), None)
 
 
@@ -67,7 +67,7 @@ def load_course() -> Course:
             problems.append(str(error))
 
     shown = sorted((slug for slug in found if not found[slug][2].hidden), key=lambda slug: found[slug][0])
-    entries = {slug: Entry(number, slug, *found[slug][1:]) for number, slug in enumerate(shown, 1)}
+    entries = {slug: SyllabusEntry(number, slug, *found[slug][1:]) for number, slug in enumerate(shown, 1)}
     return Course(entries, [terms[name] for name in sorted(terms)], problems)
 
 

@@ -23,7 +23,7 @@ EMPTY = "The file is empty: it has no rows. Choose a file with a table in it."
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     """Every cell of a text file or a sheet, as text. Row 0 is the file's first line."""
 
     columns: Sequence[pa.Array]
@@ -34,7 +34,7 @@ class Grid:
     point_columns: frozenset[int] = frozenset()  # where a workbook's own numbers were made text
 
 
-def _align_headings(grid: Grid, columns: Sequence[pa.Array], place: Place) -> Row:
+def _align_headings(grid: CellGrid, columns: Sequence[pa.Array], place: Place) -> Row:
     """Refuse a line with values beyond the last column, unless R has left its row names unnamed."""
     headings, body = place.header.names, place.body
     if grid.fields is None:
@@ -57,7 +57,7 @@ def _align_headings(grid: Grid, columns: Sequence[pa.Array], place: Place) -> Ro
     )
 
 
-def _short_line_notes(grid: Grid, width: int, body: Mask) -> list[str]:
+def _short_line_notes(grid: CellGrid, width: int, body: Mask) -> list[str]:
     if grid.fields is None or not (short := body & (grid.fields < width)).any():
         return []
     if grid.layout.separator == " ":
@@ -115,7 +115,7 @@ def _surrounding_notes(columns: Sequence[pa.Array], place: Place, block: Block) 
     return notes
 
 
-def cut_table(grid: Grid, options: ReadOptions, known_names: Collection[str] = ()) -> RawTable:
+def cut_table(grid: CellGrid, options: ReadOptions, known_names: Collection[str] = ()) -> RawTable:
     """Find the table. With `known_names` it is one to predict on, where a row of missing values is a row."""
     columns = for_each_column(trimmed, grid.columns, len(grid.columns[0]) if grid.columns else 0)
     with reporting(grid.layout):

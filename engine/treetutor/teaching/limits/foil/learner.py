@@ -65,7 +65,7 @@ class Bindings(NamedTuple):
         return math.log2(len(self.positive) / (len(self.positive) + len(self.negative)))
 
 
-class Candidate(NamedTuple):
+class LiteralCandidate(NamedTuple):
     """`n_kept` is the books' t: the positive bindings from before that still have an extension."""
 
     literal: Literal
@@ -74,31 +74,31 @@ class Candidate(NamedTuple):
     gain: float
 
 
-class Step(NamedTuple):
+class LiteralChoice(NamedTuple):
     """One literal's choice. The candidates are best first, and the first is added."""
 
     before: Bindings
-    candidates: list[Candidate]
+    candidates: list[LiteralCandidate]
 
     @property
-    def winner(self) -> Candidate:
+    def winner(self) -> LiteralCandidate:
         return self.candidates[0]
 
     @property
-    def tied(self) -> list[Candidate]:
+    def tied(self) -> list[LiteralCandidate]:
         return [other for other in self.candidates[1:] if self.winner.gain - other.gain < _TIE]
 
 
 @dataclass(frozen=True)
-class Clause:
-    steps: tuple[Step, ...]
+class HornClause:
+    steps: tuple[LiteralChoice, ...]
 
     @property
     def body(self) -> list[Literal]:
         return [step.winner.literal for step in self.steps]
 
 
-def learn_clauses(facts: Facts, positives: Collection[Binding]) -> list[Clause]:
+def learn_clauses(facts: Facts, positives: Collection[Binding]) -> list[HornClause]:
     """Each clause covers some positive pairs that are left and no negative one. It stops when none can."""
     negatives = [pair for pair in facts.pairs() if pair not in positives]
     left, clauses = [pair for pair in facts.pairs() if pair in positives], []
@@ -109,7 +109,7 @@ def learn_clauses(facts: Facts, positives: Collection[Binding]) -> list[Clause]:
     return clauses
 
 
-def covered(clauses: Sequence[Clause], facts: Facts) -> set[Binding]:
+def covered(clauses: Sequence[HornClause], facts: Facts) -> set[Binding]:
     """The pairs for which any of the clauses holds."""
     pairs: set[Binding] = set()
     for clause in clauses:
@@ -124,17 +124,17 @@ def pairs_in(bindings: Sequence[Binding]) -> set[Binding]:
     return {binding[:2] for binding in bindings}
 
 
-def _learn_clause(facts: Facts, bindings: Bindings) -> Clause | None:
-    steps: list[Step] = []
+def _learn_clause(facts: Facts, bindings: Bindings) -> HornClause | None:
+    steps: list[LiteralChoice] = []
     while bindings.negative:
         scored = [_score(literal, bindings, facts) for literal in _literals(facts, len(bindings.positive[0]))]
         # The sort is stable, so a tie goes to the literal that was made first.
-        step = Step(bindings, sorted(scored, key=lambda candidate: -round(candidate.gain / _TIE)))
+        step = LiteralChoice(bindings, sorted(scored, key=lambda candidate: -round(candidate.gain / _TIE)))
         if len(steps) == MOST_LITERALS or step.winner.gain < _TIE:
             return None
         steps.append(step)
         bindings = step.winner.after
-    return Clause(tuple(steps))
+    return HornClause(tuple(steps))
 
 
 def _literals(facts: Facts, n_bound: int) -> Iterator[Literal]:
@@ -149,8 +149,8 @@ def _literals(facts: Facts, n_bound: int) -> Iterator[Literal]:
             yield Literal(EQUALS, pair, is_negated)
 
 
-def _score(literal: Literal, before: Bindings, facts: Facts) -> Candidate:
+def _score(literal: Literal, before: Bindings, facts: Facts) -> LiteralCandidate:
     after = Bindings(literal.extend(before.positive, facts), literal.extend(before.negative, facts))
     n_kept = len({binding[: len(before.positive[0])] for binding in after.positive})
     gain = n_kept * (after.log_share - before.log_share) if n_kept else 0.0
-    return Candidate(literal, after, n_kept, gain)
+    return LiteralCandidate(literal, after, n_kept, gain)

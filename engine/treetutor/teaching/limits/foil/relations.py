@@ -11,14 +11,14 @@ from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
 from treetutor.teaching.limits.foil.families import KNOWN, UNSEEN, Family
-from treetutor.teaching.limits.foil.learner import Binding, Clause, covered, learn_clauses
+from treetutor.teaching.limits.foil.learner import Binding, HornClause, covered, learn_clauses
 from treetutor.text.numbers import counted
 from treetutor.tree.tree import Tree
 
 _YES, _NO, _UNKNOWN = "Yes", "No", "unknown"
 
 
-class Verdict(NamedTuple):
+class PairClassification(NamedTuple):
     """The pairs for which the relation holds, and those for which a model says so."""
 
     true: set[Binding]
@@ -34,17 +34,17 @@ class Verdict(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class TwoLearners:
     relation: str
-    clauses: list[Clause]
+    clauses: list[HornClause]
     tree: Tree
 
-    def of_foil(self, family: Family) -> Verdict:
-        return Verdict(family.pairs_of(self.relation), covered(self.clauses, family.facts))
+    def of_foil(self, family: Family) -> PairClassification:
+        return PairClassification(family.pairs_of(self.relation), covered(self.clauses, family.facts))
 
-    def of_tree(self, family: Family) -> Verdict:
+    def of_tree(self, family: Family) -> PairClassification:
         answers = self.tree.predict(encode_rows(self.tree.schema, pair_rows(family)))
         says_yes = answers == self.tree.schema.classes.index(_YES)
         claimed = {pair for pair, yes in zip(family.facts.pairs(), says_yes, strict=True) if yes}
-        return Verdict(family.pairs_of(self.relation), claimed)
+        return PairClassification(family.pairs_of(self.relation), claimed)
 
     @cached_property
     def moral(self) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from treetutor.data.schema import Schema
 from treetutor.drawing.plane import Area, above
 from treetutor.drawing.shapes import measure
-from treetutor.player.ensembles.rounds import NARROW, WIDE, Beat, CanvasStory, Chapter, Layer
+from treetutor.player.ensembles.rounds import NARROW, WIDE, CanvasStory, Chapter, Layer, RoundStep
 from treetutor.player.story import at_beats
 from treetutor.teaching.limits.foil import wording
 from treetutor.teaching.limits.foil.families import KNOWN, UNSEEN, Family
-from treetutor.teaching.limits.foil.learner import Binding, Step, pairs_in
+from treetutor.teaching.limits.foil.learner import Binding, LiteralChoice, pairs_in
 from treetutor.teaching.limits.foil.pictures import pair_grid, pedigree
 from treetutor.teaching.limits.foil.relations import TwoLearners
 from treetutor.text.markup import Written, say, strong, tagged
@@ -36,7 +36,9 @@ class FoilStory(CanvasStory):
         return self._literal(number) if number <= len(self._choices) else self._new_family()
 
     def _facts(self) -> Chapter:
-        beat = Beat("Facts", wording.facts_caption(self._relation), wording.facts_section(self._relation))
+        beat = RoundStep(
+            "Facts", wording.facts_caption(self._relation), wording.facts_section(self._relation)
+        )
         picture = self._claims(KNOWN, wording.clause_text(self._relation, ["?"]), KNOWN.facts.pairs())
         return Chapter(
             "The facts", [beat], [Layer(pedigree(KNOWN, _FAMILY[self.canvas]) + picture)], "Boxed: claimed"
@@ -48,8 +50,8 @@ class FoilStory(CanvasStory):
         step, names = clause.steps[place], list(map(str, clause.body))
         panel = _choice_panel(step)
         beats = [
-            Beat("Choose", wording.choice_caption(step, clause_number > 0 and place == 0), panel),
-            Beat("Add", wording.added_caption(step), panel),
+            RoundStep("Choose", wording.choice_caption(step, clause_number > 0 and place == 0), panel),
+            RoundStep("Add", wording.added_caption(step), panel),
         ]
         before, after = (
             self._claims(KNOWN, wording.clause_text(self._relation, body), pairs_in([*positive, *negative]))
@@ -66,12 +68,12 @@ class FoilStory(CanvasStory):
         learners, panel = self._learners, wording.outcome_section(self._learners)
         tree, foil = learners.of_tree(UNSEEN), learners.of_foil(UNSEEN)
         beats = [
-            Beat(
+            RoundStep(
                 "Tree",
                 say("A new family. The {}, which knows only the old names, {}.", strong("tree"), str(tree)),
                 panel,
             ),
-            Beat(
+            RoundStep(
                 "FOIL", say("{} names nobody, and in the new family it {}.", strong("FOIL"), str(foil)), panel
             ),
         ]
@@ -89,7 +91,7 @@ class FoilStory(CanvasStory):
         return above(title, Area(0, 48, width, 0), size, width, 2, bold=True) + grid
 
 
-def _choice_panel(step: Step) -> Written:
+def _choice_panel(step: LiteralChoice) -> Written:
     """The player shows the working of whichever row is chosen."""
     workings = (
         at_beats([], tagged("div", wording.gain_working(step, candidate), f'data-for="{place}"'))

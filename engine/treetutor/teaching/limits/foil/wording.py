@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from treetutor.teaching.limits.foil.families import KNOWN, RELATIONS, UNSEEN
-from treetutor.teaching.limits.foil.learner import Bindings, Candidate, Step, pairs_in
-from treetutor.teaching.limits.foil.relations import TwoLearners, Verdict
+from treetutor.teaching.limits.foil.learner import Bindings, LiteralCandidate, LiteralChoice, pairs_in
+from treetutor.teaching.limits.foil.relations import PairClassification, TwoLearners
 from treetutor.text import maths
 from treetutor.text.markup import (
     NOTHING,
@@ -56,7 +56,7 @@ def facts_section(relation: str) -> Written:
     )
 
 
-def choice_caption(step: Step, is_another_clause: bool) -> Written:
+def choice_caption(step: LiteralChoice, is_another_clause: bool) -> Written:
     winner = step.winner
     tie = say(" It ties with {}, and is listed first.", _names(step.tied)) if step.tied else NOTHING
     return say(
@@ -70,7 +70,7 @@ def choice_caption(step: Step, is_another_clause: bool) -> Written:
     )
 
 
-def added_caption(step: Step) -> Written:
+def added_caption(step: LiteralChoice) -> Written:
     n_true, n_false = (len(pairs_in(bindings)) for bindings in step.winner.after)
     return say(
         "With {} the clause covers {} and {}.",
@@ -82,7 +82,7 @@ def added_caption(step: Step) -> Written:
     )
 
 
-def candidates_table(step: Step) -> Written:
+def candidates_table(step: LiteralChoice) -> Written:
     """Each row names its place among the candidates, for the player to select by."""
     rows = []
     for place, one in enumerate(step.candidates[:N_CANDIDATES_SHOWN]):
@@ -97,7 +97,7 @@ def candidates_table(step: Step) -> Written:
     )
 
 
-def gain_working(step: Step, candidate: Candidate) -> Written:
+def gain_working(step: LiteralChoice, candidate: LiteralCandidate) -> Written:
     title = heading(f"Working for {candidate.literal}")
     if not candidate.n_kept:
         return lines(title, paragraph("No positive binding satisfies it, so t = 0 and it gains nothing."))
@@ -124,7 +124,7 @@ def gain_working(step: Step, candidate: Candidate) -> Written:
 
 
 def outcome_section(learners: TwoLearners) -> Written:
-    def row(name: str, verdict: Verdict) -> Row:
+    def row(name: str, verdict: PairClassification) -> Row:
         found = f"{len(verdict.true & verdict.claimed)} of {len(verdict.true)}"
         return Row([name, found, str(len(verdict.claimed - verdict.true))])
 
@@ -165,5 +165,5 @@ def _counts(bindings: Bindings) -> str:
     return f"[{len(bindings.positive)}+, {len(bindings.negative)}{MINUS}]"
 
 
-def _names(candidates: Sequence[Candidate]) -> Written:
+def _names(candidates: Sequence[LiteralCandidate]) -> Written:
     return listed([str(one.literal) for one in candidates], 2)
