@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Attribute, Floats, Integers
-from treetutor.jit.compiling import Kernel, jitable_in_place, unsigned
+from treetutor.jit.compiling import Kernel, jitable, unsigned
 
 # With one more code for a gap, a cell fits in a byte.
 MOST_BINS = 255
@@ -30,7 +30,7 @@ class Bins(NamedTuple):
 NO_BINS = Bins(np.empty((0, 0), np.uint32), np.empty((0, 2, 0)), ())
 
 
-@jitable_in_place
+@jitable
 def code_in(word: int, member: int) -> int:
     return (word >> (_CODE_BITS * member)) & MOST_BINS
 
@@ -106,7 +106,7 @@ def _starts_of_bins(ascending: Floats) -> tuple[Integers, bool]:
     return starts[:n_bins], True
 
 
-@jitable_in_place
+@jitable
 def _count_up_to(starts: Integers, most: float) -> float:
     """The rows, if no value counts for more than `most` of them."""
     n_light_rows = n_heavy_values = 0

@@ -7,7 +7,7 @@ node in the low half. A scan finds equal neighbours without looking up any value
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
-from treetutor.jit.compiling import jitable_in_place
+from treetutor.jit.compiling import jitable
 from treetutor.properties import cached_property
 
 MISSING_RANK = 2**31 - 1
@@ -15,22 +15,22 @@ _POSITION_BITS = 32
 _POSITION_MASK = 2**32 - 1
 
 
-@jitable_in_place
+@jitable
 def rank_of(entry: int) -> int:
     return entry >> _POSITION_BITS
 
 
-@jitable_in_place
+@jitable
 def position_of(entry: int) -> int:
     return entry & _POSITION_MASK
 
 
-@jitable_in_place
+@jitable
 def entry_of(rank: int, position: int) -> int:
     return (rank << _POSITION_BITS) | position
 
 
-@jitable_in_place
+@jitable
 def moved_to(entry: int, position: int) -> int:
     return (entry & ~_POSITION_MASK) | position
 

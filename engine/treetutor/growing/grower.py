@@ -41,14 +41,7 @@ from treetutor.growing.settings import Settings
 from treetutor.growing.setup import deciding_for, prepare
 from treetutor.growing.stopping import stop_after_search, stop_before_search
 from treetutor.jit.cancelling import CELLS_BETWEEN_CHECKPOINTS, is_called_off
-from treetutor.jit.compiling import (
-    Kernel,
-    give_way_if_slow,
-    jitable,
-    jitable_borrowing,
-    jitable_in_place,
-    without_enums,
-)
+from treetutor.jit.compiling import Kernel, give_way_if_slow, jitable, without_enums
 from treetutor.splitting.best_split import best_split
 from treetutor.splitting.candidates import Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
@@ -111,7 +104,7 @@ def grow_arrays(training: Training, choices: Choices, leaf_of_row: Integers) -> 
     )
 
 
-@jitable
+@jitable(allocates=True)
 def grow_on(
     builder: TreeBuilder, top: int, node_rows: NodeRows, training: Training, choices: Choices
 ) -> TreeBuilder:
@@ -137,7 +130,7 @@ def grow_on(
     return builder
 
 
-@jitable_borrowing
+@jitable(inline=False)
 def grow_while_there_is_room(grower: Grower, builder: TreeBuilder, frontier: Frontier) -> int:
     """The textbook's loop. It allocates nothing, which would cost a small node more than its search.
 
@@ -174,7 +167,7 @@ def grow_while_there_is_room(grower: Grower, builder: TreeBuilder, frontier: Fro
     return cells
 
 
-@jitable_in_place
+@jitable
 def split_node(
     grower: Grower, tree: TreeArrays, frontier: Frontier, node: Record, node_rows: NodeRows
 ) -> bool:
@@ -202,7 +195,7 @@ def split_node(
     return True
 
 
-@jitable_borrowing
+@jitable(inline=False)
 def count_ahead(
     grower: Grower, index: int, node: Record, node_rows: NodeRows, row_buffer: RowBuffer, start: int
 ) -> None:

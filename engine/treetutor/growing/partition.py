@@ -16,7 +16,7 @@ from treetutor.growing.buffers.row_buffer import (
     partition_rows,
     rows_in_buffer,
 )
-from treetutor.jit.compiling import jitable, jitable_in_place, unsigned
+from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import clear
 from treetutor.splitting.rows import NodeRows, Training
 from treetutor.splitting.thresholds import count_known
@@ -24,7 +24,7 @@ from treetutor.tree.arrays import NONE, MissingPolicy, Record, TreeArrays
 from treetutor.tree.routing import branch_at_node, branch_by_test, branch_by_threshold
 
 
-@jitable
+@jitable(allocates=True)
 def root_rows(training: Training) -> NodeRows:
     """Every row that has any weight."""
     n_rows = len(training.weights)
@@ -46,7 +46,7 @@ def root_rows(training: Training) -> NodeRows:
     return children_by(routes, everything, 1, is_out, len(everything.ordered))[0]
 
 
-@jitable
+@jitable(allocates=True)
 def partition(
     training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, uses_up: bool, keeps_order: bool
 ) -> list[NodeRows]:
@@ -61,7 +61,7 @@ def partition(
     )
 
 
-@jitable
+@jitable(allocates=True)
 def children_by(
     routes: Routes, node_rows: NodeRows, n_branches: int, used: Flags, n_lists: int
 ) -> list[NodeRows]:
@@ -75,7 +75,7 @@ def children_by(
     return children
 
 
-@jitable_in_place
+@jitable
 def plan_routes(
     training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, routes: Routes
 ) -> None:
@@ -92,7 +92,7 @@ def plan_routes(
         number_rows(routes, len(node_rows.rows), int(node.n_children))
 
 
-@jitable_in_place
+@jitable
 def ask_split(
     training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, branches: Integers
 ) -> None:
@@ -115,7 +115,7 @@ def ask_split(
             branches[position] = branch_by_test(tree, test, column[unsigned(int(node_rows.rows[position]))])
 
 
-@jitable_in_place
+@jitable
 def ask_in_order(
     tree: TreeArrays, test: Record, column: Floats, node_rows: NodeRows, entries: Integers, branches: Integers
 ) -> None:
@@ -136,7 +136,7 @@ def ask_in_order(
         branches[position_of(entries[place])] = branch if place < n_known else NONE
 
 
-@jitable_in_place
+@jitable
 def first_bin_above(training: Training, test: Record) -> int:
     """NONE unless the threshold falls between two bins."""
     for code in range(1, training.bin_edges.shape[2] if test.first_level == NONE else 0):
@@ -146,7 +146,7 @@ def first_bin_above(training: Training, test: Record) -> int:
     return NONE
 
 
-@jitable_in_place
+@jitable
 def ask_by_bin(
     training: Training, attribute: int, first_high: int, node_rows: NodeRows, branches: Integers
 ) -> None:
@@ -159,7 +159,7 @@ def ask_by_bin(
         branches[position] = NONE if branches[position] == gap else int(branches[position] >= first_high)
 
 
-@jitable_in_place
+@jitable
 def assign_unknown(
     training: Training,
     tree: TreeArrays,
@@ -196,7 +196,7 @@ def assign_unknown(
                 branches[position] = int(shares[1] > shares[0])
 
 
-@jitable_in_place
+@jitable
 def share_without_costs(training: Training, node_rows: NodeRows, branches: Integers, shares: Floats) -> None:
     """How likely a value is does not depend on what its rows' mistakes would cost."""
     clear(shares)

@@ -161,7 +161,7 @@ def _cut_gains(
     )
 
 
-@jitable
+@jitable(allocates=True)
 def _list_cuts(
     training: Training,
     choices: Choices,

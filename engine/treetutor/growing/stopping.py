@@ -1,6 +1,6 @@
 """The reasons for a node to be a leaf."""
 
-from treetutor.jit.compiling import jitable_in_place
+from treetutor.jit.compiling import jitable
 from treetutor.splitting.candidates import Workspace, reaches
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.gain_floor import allowed_leaves
@@ -8,7 +8,7 @@ from treetutor.splitting.rows import NodeStats
 from treetutor.tree.arrays import NONE, Stop
 
 
-@jitable_in_place
+@jitable
 def stop_before_search(choices: Choices, stats: NodeStats, depth: int) -> Stop:
     if is_empty(choices, stats.weight, depth == 0):
         return Stop.EMPTY
@@ -27,12 +27,12 @@ def stop_before_search(choices: Choices, stats: NodeStats, depth: int) -> Stop:
     return Stop.NOT_STOPPED
 
 
-@jitable_in_place
+@jitable
 def is_empty(choices: Choices, weight: float, is_root: bool) -> bool:
     return weight <= 0 or (weight < choices.least_branch and not is_root)
 
 
-@jitable_in_place
+@jitable
 def has_majority_of(stats: NodeStats, share: float) -> bool:
     largest = 0.0
     for amount in stats.tally:
@@ -40,7 +40,7 @@ def has_majority_of(stats: NodeStats, share: float) -> bool:
     return largest >= share * stats.weight
 
 
-@jitable_in_place
+@jitable
 def stop_after_search(
     choices: Choices, stats: NodeStats, winner: int, workspace: Workspace, n_leaves: int
 ) -> Stop:
@@ -58,7 +58,7 @@ def stop_after_search(
     return Stop.NOT_STOPPED
 
 
-@jitable_in_place
+@jitable
 def all_are_used(stats: NodeStats) -> bool:
     for is_used in stats.used:  # noqa: SIM110 (numba has no generator expressions)
         if not is_used:

@@ -15,7 +15,7 @@ from contextvars import ContextVar
 from enum import IntEnum
 from pathlib import Path
 from types import FunctionType
-from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, overload
 
 from treetutor.jit.cancelling import compiler_checkpoint, is_called_off, is_compiled_kernel_called_off
 from treetutor.jit.interrupts import deferring_interrupts
@@ -102,52 +102,54 @@ def always_compiled() -> Iterator[None]:
         _insists.reset(token)
 
 
-# Each names every option, since a function would inherit the others from its caller.
-def jitable(function: Function) -> Function:
-    """Mark a function that kernels may call. It stays an ordinary Python function."""
-    _numba_options[function] = {"_nrt": True, "forceinline": False}
-    return function
+@overload
+def jitable(function: Function, /) -> Function: ...
+@overload
+def jitable(
+    *, allocates: bool = False, inline: bool = True, returns_views: bool = False, reorders_sums: bool = False
+) -> Callable[[Function], Function]: ...
+def jitable(
+    function: Function | None = None,
+    /,
+    *,
+    allocates: bool = False,
+    inline: bool = True,
+    returns_views: bool = False,
+    reorders_sums: bool = False,
+) -> Function | Callable[[Function], Function]:
+    """Mark a function that kernels may call. It stays an ordinary Python function.
 
+    By default it is inlined and may make no array, so that numba can skip counting references.
 
-def jitable_in_place(function: Function) -> Function:
-    """Like `jitable`, for a hot function that allocates nothing, so numba can skip counting references."""
-    _numba_options[function] = {"_nrt": False, "forceinline": True}
-    return function
-
-
-def jitable_borrowing(function: Function) -> Function:
-    """Like `jitable_in_place`, for a large function. What it calls may allocate, but must return no array."""
-    _numba_options[function] = {"_nrt": False, "forceinline": False}
-    return function
-
-
-def jitable_pasted(function: Function) -> Function:
-    """For a few lines that return views of arrays. They are pasted into the caller, and so count
-    references only if it does.
+    - `allocates`: it makes arrays. It is then not inlined.
+    - `inline=False`: it is large. What it calls may allocate, but must return no array.
+    - `returns_views`: its few lines are pasted into the caller, and count references only if that does.
+    - `reorders_sums`: the processor may add several terms at a time. A sum's last digit can then differ
+      between machines, so it may only be compared with a tolerance.
     """
-    _numba_options[function] = {"inline": "always"}
-    return function
+    # Every option is named, since a function would inherit the others from its caller.
+    options: dict[str, Any] = {"_nrt": allocates, "forceinline": inline and not allocates}
+    if reorders_sums:
+        options["fastmath"] = {"reassoc"}
 
+    def mark(function: Function) -> Function:
+        _numba_options[function] = {"inline": "always"} if returns_views else options
+        return function
 
-def jitable_in_any_order(function: Function) -> Function:
-    """Like `jitable_in_place`, for sums that the processor may add several at a time. Their last digit
-    can then differ between machines, so only what is compared with a tolerance may come from them.
-    """
-    _numba_options[function] = {"_nrt": False, "forceinline": True, "fastmath": {"reassoc"}}
-    return function
+    return mark(function) if function else mark
 
 
 def compiled_as(choose: Callable[..., Any]) -> Callable[[Function], Function]:
-    """Like `jitable_in_place`, but what is compiled is what `choose` returns for the arguments' types."""
+    """Like `jitable`, but what is compiled is what `choose` returns for the arguments' types."""
 
     def mark(function: Function) -> Function:
         _stand_ins[function] = choose
-        return jitable_in_place(function)
+        return jitable(function)
 
     return mark
 
 
-@jitable_in_place
+@jitable
 def unsigned(index: int) -> int:
     """An index that is known not to be negative, which spares a hot loop the check for that."""
     return index & (2**63 - 1)
@@ -203,21 +205,21 @@ class Kernel(Generic[Arguments, Result]):
 
 def _compile(entry: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     import numba
-    from numba.extending import overload, register_jitable
+    from numba import extending
 
     assert isinstance(entry, FunctionType)
     callees, digest = _dependencies(entry)
     if not _registered:
-        overload(give_way_if_slow)(lambda: lambda: None)
-        overload(is_called_off, jit_options={"nogil": False})(_asking_python)
+        extending.overload(give_way_if_slow)(lambda: lambda: None)
+        extending.overload(is_called_off, jit_options={"nogil": False})(_asking_python)
         _check_between_compiler_passes()
         _registered.add(give_way_if_slow)
     for callee in callees - _registered:
         options = {"error_model": "numpy", "no_cfunc_wrapper": True, **_numba_options[callee]}
         if callee in _stand_ins:
-            overload(callee, jit_options=options)(_stand_ins[callee])
+            extending.overload(callee, jit_options=options)(_stand_ins[callee])
         else:
-            register_jitable(**options)(callee)
+            extending.register_jitable(**options)(callee)
         _registered.add(callee)
     # numba notices changes only in the entry's own file. It files its cache under the function's
     # name, so the name carries a digest of everything that the entry reaches.

@@ -68,7 +68,7 @@ def _from_the_root(board: Scoreboard, order: Integers, grown: Records) -> Record
     return decisions[:count]
 
 
-@jitable
+@jitable(allocates=True)
 def judge(
     board: Scoreboard, resting: list[Portions], place: int, cuts_if_equal: bool, decision: Record
 ) -> None:
@@ -89,7 +89,7 @@ def judge(
         set_children(board, resting, place, 0)
 
 
-@jitable
+@jitable(allocates=True)
 def set_children(board: Scoreboard, resting: list[Portions], place: int, n_children: int) -> None:
     portions = lift(board, resting, place)
     board.draft.nodes[place].n_children = n_children

@@ -6,7 +6,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers
-from treetutor.jit.compiling import Kernel, jitable, jitable_in_place
+from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.roles import Role
 from treetutor.pruning.steps import Steps, TreeEdits
 from treetutor.tree.arrays import NONE, MissingPolicy, TreeArrays
@@ -116,7 +116,7 @@ def _follow(board: Scoreboard, edits: TreeEdits, n_steps: int) -> tuple[Integers
     return leaves, totals
 
 
-@jitable_in_place
+@jitable
 def apply_edits_of_one_step(board: Scoreboard, edits: TreeEdits, start: int) -> int:
     draft, end = board.draft, start
     while end < len(edits.steps) and edits.steps[end] == edits.steps[start]:
@@ -132,7 +132,7 @@ def apply_edits_of_one_step(board: Scoreboard, edits: TreeEdits, start: int) -> 
     return end
 
 
-@jitable
+@jitable(allocates=True)
 def seat_rows(board: Scoreboard) -> list[Portions]:
     """Send every row down the tree. Returns the portions that rest at each place."""
     # numba infers a list's type from an example, even in a loop that never runs.
@@ -141,7 +141,7 @@ def seat_rows(board: Scoreboard) -> list[Portions]:
     return resting
 
 
-@jitable
+@jitable(allocates=True)
 def subtree(draft: TreeArrays, top: int) -> list[int]:
     places, index = [top], 0
     while index < len(places):
@@ -151,7 +151,7 @@ def subtree(draft: TreeArrays, top: int) -> list[int]:
     return places
 
 
-@jitable
+@jitable(allocates=True)
 def leaves_below(draft: TreeArrays, top: int) -> int:
     count = 0
     for place in subtree(draft, top):
@@ -159,7 +159,7 @@ def leaves_below(draft: TreeArrays, top: int) -> int:
     return count
 
 
-@jitable
+@jitable(allocates=True)
 def portions_at(board: Scoreboard, resting: list[Portions], top: int) -> Portions:
     """The rows that reach a place. Fills in `board.outside` for them."""
     rows = []
@@ -178,7 +178,7 @@ def portions_at(board: Scoreboard, resting: list[Portions], top: int) -> Portion
     return portions
 
 
-@jitable
+@jitable(allocates=True)
 def lift(board: Scoreboard, resting: list[Portions], top: int) -> Portions:
     """Take the rows out of a subtree that is about to be edited."""
     portions = portions_at(board, resting, top)
@@ -187,7 +187,7 @@ def lift(board: Scoreboard, resting: list[Portions], top: int) -> Portions:
     return portions
 
 
-@jitable
+@jitable(allocates=True)
 def settle(board: Scoreboard, resting: list[Portions], top: int, portions: Portions) -> None:
     """Send lifted rows down from a place, and score them again."""
     draft, rows = board.draft, board.rows
@@ -204,7 +204,7 @@ def settle(board: Scoreboard, resting: list[Portions], top: int, portions: Porti
         board.totals[rows.roles[row], 1] += rows.weights[row] * (new * new - old * old)
 
 
-@jitable_in_place
+@jitable
 def add_output(draft: TreeArrays, place: int, share: float, output: Floats) -> None:
     """An empty leaf answers as its parent does."""
     source = place if draft.nodes[place].weight > 0 else draft.nodes[place].parent
@@ -212,7 +212,7 @@ def add_output(draft: TreeArrays, place: int, share: float, output: Floats) -> N
         output[slot] += share * (draft.tallies[source, slot] / draft.nodes[source].weight)
 
 
-@jitable_in_place
+@jitable
 def loss(board: Scoreboard, row: int, output: Floats) -> float:
     if board.is_regression:
         return float((output[0] - board.rows.targets[row]) ** 2)
@@ -222,7 +222,7 @@ def loss(board: Scoreboard, row: int, output: Floats) -> float:
     return 0.0 if predicted == actual else 1.0
 
 
-@jitable_in_place
+@jitable
 def copy_scaled(target: Floats, source: Floats, factor: float) -> None:
     for slot in range(len(target)):
         target[slot] = factor * source[slot]

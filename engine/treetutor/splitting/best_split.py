@@ -2,7 +2,7 @@
 
 import math
 
-from treetutor.jit.compiling import jitable_borrowing, jitable_in_place
+from treetutor.jit.compiling import jitable
 from treetutor.splitting.binned import pooled, pools_levels, score_binned
 from treetutor.splitting.candidates import CandidateStatus, Workspace
 from treetutor.splitting.categories import score_categorical
@@ -17,7 +17,7 @@ from treetutor.tree.arrays import NONE
 AVERAGE_GAIN_SLACK = 1e-3
 
 
-@jitable_borrowing
+@jitable(inline=False)
 def best_split(
     training: Training, choices: Choices, stats: NodeStats, node: int, workspace: Workspace
 ) -> int:
@@ -56,7 +56,7 @@ def best_split(
     return first_of_the_best(training, stats, workspace)
 
 
-@jitable_in_place
+@jitable
 def list_unused(stats: NodeStats, workspace: Workspace) -> int:
     n_unused = 0
     for attribute in range(len(stats.used)):
@@ -69,7 +69,7 @@ def list_unused(stats: NodeStats, workspace: Workspace) -> int:
     return n_unused
 
 
-@jitable_in_place
+@jitable
 def draw_attribute(choices: Choices, node: int, drawn: int, n_unused: int, workspace: Workspace) -> int:
     """One step of a shuffle that depends on the seed and the node alone, so it can be shown again."""
     if choices.attributes_tried < n_unused:
@@ -78,7 +78,7 @@ def draw_attribute(choices: Choices, node: int, drawn: int, n_unused: int, works
     return int(workspace.offer[drawn])
 
 
-@jitable_in_place
+@jitable
 def average_gain(training: Training, workspace: Workspace) -> float:
     """C4.5's bar: the mean gain of the valid candidates, the many-valued ones aside. NaN if there is none."""
     total, count = 0.0, 0
@@ -90,7 +90,7 @@ def average_gain(training: Training, workspace: Workspace) -> float:
     return total / count if count else math.nan
 
 
-@jitable_in_place
+@jitable
 def rank(training: Training, choices: Choices, stats: NodeStats, n_drawn: int, workspace: Workspace) -> None:
     bar = -math.inf
     if choices.ranking == Ranking.RATIO_AMONG_AVERAGE_GAIN:
@@ -114,7 +114,7 @@ def rank(training: Training, choices: Choices, stats: NodeStats, n_drawn: int, w
             ).value
 
 
-@jitable_in_place
+@jitable
 def first_of_the_best(training: Training, stats: NodeStats, workspace: Workspace) -> int:
     # Which few are valid is past predicting, so they are listed without a jump.
     n_valid = 0

@@ -2,7 +2,7 @@
 
 from treetutor.data.binning import CODES_IN_A_WORD, MOST_BINS, code_in
 from treetutor.data.presorting import entry_of
-from treetutor.jit.compiling import jitable_borrowing, jitable_in_place, jitable_pasted, unsigned
+from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, count_levels
 from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.histograms import Histograms, cell_of, have_counted, moved_by
@@ -12,14 +12,14 @@ from treetutor.splitting.thresholds import score_sorted
 _AMOUNT, _WEIGHT, _SIZE, _SIZE_BY_CELL = 0, 1, 2, 3
 
 
-@jitable_in_place
+@jitable
 def pools_levels(training: Training, choices: Choices, attribute: int) -> bool:
     """Not under a least leaf size: then rounding could choose among categories with equal means."""
     is_coded = choices.cuts == Cuts.BINNED and count_levels(training, attribute) <= MOST_BINS
     return is_coded and choices.min_leaf <= 1
 
 
-@jitable_borrowing
+@jitable(inline=False)
 def score_binned(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
@@ -28,7 +28,7 @@ def score_binned(
     return score_sorted(training, choices, pools, pools.ordered[0], (ends[0], ends[1]), attribute, workspace)
 
 
-@jitable_pasted
+@jitable(returns_views=True)
 def pooled(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, histograms: Histograms
 ) -> NodeStats:
@@ -53,7 +53,7 @@ def pooled(
     )
 
 
-@jitable_borrowing
+@jitable(inline=False)
 def fill_pools(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, histograms: Histograms
 ) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Records
-from treetutor.jit.compiling import jitable, jitable_in_place
+from treetutor.jit.compiling import jitable
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.criteria import Criterion, x_log_x
 from treetutor.splitting.histograms import Histograms, new_histograms
@@ -68,7 +68,7 @@ class Workspace(NamedTuple):
     histograms: Histograms
 
 
-@jitable
+@jitable(allocates=True)
 def new_workspace(training: Training, choices: Choices, n_rows: int, can_subtract: bool) -> Workspace:
     n_attributes = len(training.values)
     most_levels = 0
@@ -96,17 +96,17 @@ def new_workspace(training: Training, choices: Choices, n_rows: int, can_subtrac
     )
 
 
-@jitable_in_place
+@jitable
 def count_levels(training: Training, attribute: int) -> int:
     return int(training.first_level[attribute + 1] - training.first_level[attribute])
 
 
-@jitable_in_place
+@jitable
 def reaches(choices: Choices, size: float, minimum: float) -> bool:
     return size >= minimum - max(choices.epsilon, _SIZE_SLACK)
 
 
-@jitable_in_place
+@jitable
 def clear(amounts: Floats) -> None:
     for index in range(len(amounts)):
         amounts[index] = 0.0

@@ -3,7 +3,7 @@
 import math
 
 from treetutor.data.schema import Floats
-from treetutor.jit.compiling import jitable_borrowing, jitable_in_place, unsigned
+from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, count_levels, reaches
 from treetutor.splitting.choices import Categories, Choices, Ranking
 from treetutor.splitting.criteria import purity, split_information, x_log_x
@@ -13,7 +13,7 @@ from treetutor.splitting.merging import score_merged_groups
 from treetutor.splitting.rows import NodeStats, Training
 
 
-@jitable_borrowing
+@jitable(inline=False)
 def score_categorical(
     training: Training,
     choices: Choices,
@@ -45,12 +45,12 @@ def score_categorical(
     return verdict
 
 
-@jitable_in_place
+@jitable
 def branches_on_each_value(choices: Choices) -> bool:
     return choices.categories in (Categories.BRANCH_EACH, Categories.BRANCH_EACH_IF_TWO_FILL)
 
 
-@jitable_in_place
+@jitable
 def has_only_rare_levels(stats: NodeStats, column: Floats, min_rows: int, workspace: Workspace) -> bool:
     """It looks at the node's rows alone, where a tally would pass over each of very many categories."""
     has_any = False
@@ -65,7 +65,7 @@ def has_only_rare_levels(stats: NodeStats, column: Floats, min_rows: int, worksp
     return has_any
 
 
-@jitable_in_place
+@jitable
 def tally_levels(
     training: Training, stats: NodeStats, column: Floats, attribute: int, workspace: Workspace
 ) -> int:
@@ -92,7 +92,7 @@ def tally_levels(
     return n_present
 
 
-@jitable_in_place
+@jitable
 def score_branch_each(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> CandidateStatus:

@@ -14,7 +14,7 @@ import math
 from enum import IntEnum
 
 from treetutor.data.schema import Floats
-from treetutor.jit.compiling import jitable_in_place, unsigned
+from treetutor.jit.compiling import jitable, unsigned
 
 
 class Criterion(IntEnum):
@@ -24,12 +24,12 @@ class Criterion(IntEnum):
     VARIANCE = 3
 
 
-@jitable_in_place
+@jitable
 def x_log_x(amount: float) -> float:
     return amount * math.log2(amount) if amount > 0 else 0.0
 
 
-@jitable_in_place
+@jitable
 def looked_up(whole_terms: Floats, amount: float) -> float:
     """`x_log_x`, from a table of it if the amount is a whole number there: logarithms are slow."""
     if 0 <= amount < len(whole_terms) and amount == int(amount):
@@ -37,7 +37,7 @@ def looked_up(whole_terms: Floats, amount: float) -> float:
     return x_log_x(amount)
 
 
-@jitable_in_place
+@jitable
 def term(measure: Criterion, amount: float, whole_terms: Floats) -> float:
     """What one slot of a tally contributes."""
     if measure == Criterion.ENTROPY:
@@ -45,20 +45,20 @@ def term(measure: Criterion, amount: float, whole_terms: Floats) -> float:
     return amount if measure == Criterion.ERROR else amount * amount
 
 
-@jitable_in_place
+@jitable
 def with_term_raised(measure: Criterion, terms: float, old_term: float, new_term: float) -> float:
     """Error follows the largest class alone; the other measures add their terms up."""
     return max(terms, new_term) if measure == Criterion.ERROR else terms + (new_term - old_term)
 
 
-@jitable_in_place
+@jitable
 def purity_from_terms(measure: Criterion, terms: float, weight: float, whole_terms: Floats) -> float:
     if measure == Criterion.ENTROPY:
         return terms - looked_up(whole_terms, weight)
     return terms if measure == Criterion.ERROR else terms / weight
 
 
-@jitable_in_place
+@jitable
 def purity(measure: Criterion, tally: Floats, weight: float) -> float:
     if weight <= 0:
         return 0.0
@@ -68,7 +68,7 @@ def purity(measure: Criterion, tally: Floats, weight: float) -> float:
     return purity_from_terms(measure, terms, weight, no_table)
 
 
-@jitable_in_place
+@jitable
 def impurity(measure: Criterion, tally: Floats, weight: float, squares: float) -> float:
     """`squares` is the weighted sum of squared deviations, which only variance reads."""
     if weight <= 0:
@@ -77,7 +77,7 @@ def impurity(measure: Criterion, tally: Floats, weight: float, squares: float) -
     return max(0.0, (base - purity(measure, tally, weight)) / weight)
 
 
-@jitable_in_place
+@jitable
 def split_information(branch_terms: float, unknown_weight: float, weight: float) -> float:
     """The entropy of the branch sizes, given their summed `x_log_x`. Gaps count as one more branch."""
     return max(0.0, (x_log_x(weight) - branch_terms - x_log_x(unknown_weight)) / weight)

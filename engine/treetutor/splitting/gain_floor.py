@@ -3,7 +3,7 @@
 import math
 
 from treetutor.data.schema import Records
-from treetutor.jit.compiling import jitable_in_place
+from treetutor.jit.compiling import jitable
 from treetutor.splitting.candidates import CandidateStatus, Workspace, count_levels
 from treetutor.splitting.choices import Categories, Choices
 from treetutor.splitting.merging import FEWEST_LEVELS_TO_GROUP
@@ -21,13 +21,13 @@ def share_of_average(n_rows: float, n_classes: int) -> float:
     return min(max((1000 - math.floor(n_rows / n_classes + 1e-9)) / 500, 0.0), 1.0)
 
 
-@jitable_in_place
+@jitable
 def allowed_leaves(choices: Choices, weight: float) -> int:
     """The leaves that a later boosted tree may spend on this much weight."""
     return math.floor(choices.leaf_ratio * weight + 0.5)
 
 
-@jitable_in_place
+@jitable
 def has_too_many_branches(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> bool:
@@ -40,13 +40,13 @@ def has_too_many_branches(
     return bool(n_branches > allowed_leaves(choices, stats.weight) + 1)
 
 
-@jitable_in_place
+@jitable
 def is_grouped(training: Training, choices: Choices, attribute: int) -> bool:
     merges = choices.categories == Categories.MERGED_GROUPS
     return merges and count_levels(training, attribute) >= FEWEST_LEVELS_TO_GROUP
 
 
-@jitable_in_place
+@jitable
 def discard_hopeless(training: Training, workspace: Workspace) -> None:
     for attribute in range(len(workspace.candidates)):
         candidate = workspace.candidates[attribute]
@@ -60,7 +60,7 @@ def discard_hopeless(training: Training, workspace: Workspace) -> None:
             candidate.verdict = CandidateStatus.MANY_VALUED.value
 
 
-@jitable_in_place
+@jitable
 def gain_floor(choices: Choices, stats: NodeStats, average_gain: float, workspace: Workspace) -> float:
     n_tests = 0
     for attribute in range(len(workspace.candidates)):
@@ -69,13 +69,13 @@ def gain_floor(choices: Choices, stats: NodeStats, average_gain: float, workspac
     return choices.floor_of_average * average_gain + choices.floor_of_naming * naming_cost
 
 
-@jitable_in_place
+@jitable
 def branches_counted(training: Training, choices: Choices, attribute: int, candidates: Records) -> int:
     """C5.0 gives a test that is not grouped one more branch, for "not applicable"."""
     return int(candidates[attribute].n_branches) + int(not is_grouped(training, choices, attribute))
 
 
-@jitable_in_place
+@jitable
 def simplest_of_the_best(training: Training, choices: Choices, stats: NodeStats, workspace: Workspace) -> int:
     """A test whose ratio is nearly the best so far takes over if it has fewer branches, or more gain."""
     winner, ratio, gain, n_branches = NONE, -math.inf, 0.0, 0

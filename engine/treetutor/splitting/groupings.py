@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
-from treetutor.jit.compiling import jitable, jitable_in_place
+from treetutor.jit.compiling import jitable
 from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, count_levels, reaches
 from treetutor.splitting.choices import Categories, Choices
 from treetutor.splitting.criteria import Criterion, purity, split_information, x_log_x
@@ -35,7 +35,7 @@ class Search(NamedTuple):
     tolerance: float
 
 
-@jitable
+@jitable(allocates=True)
 def score_groupings(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
@@ -60,7 +60,7 @@ def score_groupings(
     return CandidateStatus.VALID
 
 
-@jitable
+@jitable(allocates=True)
 def new_search(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> Search:
@@ -92,7 +92,7 @@ def new_search(
     )
 
 
-@jitable_in_place
+@jitable
 def put_rare_last(search: Search, min_rows: int) -> int:
     """Reorder `present`, and return how many categories come before those that must stay together."""
     present, n_common, n_rare = search.present, 0, 0
@@ -109,7 +109,7 @@ def put_rare_last(search: Search, min_rows: int) -> int:
     return n_common if n_rare > 1 else len(present)
 
 
-@jitable_in_place
+@jitable
 def try_each_alone(search: Search, levels: Integers) -> None:
     restart(search)
     for level in levels:
@@ -118,7 +118,7 @@ def try_each_alone(search: Search, levels: Integers) -> None:
         move(search, level)
 
 
-@jitable
+@jitable(allocates=True)
 def try_prefixes(search: Search, slot: int, n_common: int) -> None:
     """Order the categories by their mean, or their share of one class, and cut that order at each place.
 
@@ -140,7 +140,7 @@ def try_prefixes(search: Search, slot: int, n_common: int) -> None:
         consider(search)
 
 
-@jitable_in_place
+@jitable
 def try_every_subset(search: Search) -> None:
     """In Gray code order, as rpart: each step moves one category, and the last one never moves."""
     restart(search)
@@ -152,7 +152,7 @@ def try_every_subset(search: Search) -> None:
         consider(search)
 
 
-@jitable_in_place
+@jitable
 def restart(search: Search) -> None:
     clear(search.workspace.tally)
     clear(search.moved)
@@ -160,7 +160,7 @@ def restart(search: Search) -> None:
         search.sides[level] = 1
 
 
-@jitable_in_place
+@jitable
 def move(search: Search, level: int) -> None:
     workspace = search.workspace
     sign = 1.0 if search.sides[level] == 1 else -1.0
@@ -171,7 +171,7 @@ def move(search: Search, level: int) -> None:
         workspace.tally[slot] += sign * workspace.level_tallies[level, slot]
 
 
-@jitable_in_place
+@jitable
 def consider(search: Search) -> None:
     workspace, choices, candidate = (
         search.workspace,
@@ -194,7 +194,7 @@ def consider(search: Search) -> None:
             search.best_sides[level] = search.sides[level]
 
 
-@jitable_in_place
+@jitable
 def record_best_grouping(search: Search) -> None:
     """Put the side with the lower mean target or class index first, as rpart does."""
     restart(search)

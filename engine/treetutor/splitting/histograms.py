@@ -9,7 +9,7 @@ import numpy as np
 
 from treetutor.data.binning import CODES_IN_A_WORD, code_in
 from treetutor.data.schema import Floats, Integers, Records
-from treetutor.jit.compiling import jitable, jitable_borrowing, jitable_in_place, unsigned
+from treetutor.jit.compiling import jitable, unsigned
 from treetutor.jit.pair_adding import Pairs, add_pair
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeStats, Training
@@ -47,7 +47,7 @@ class Histograms(NamedTuple):
     pools: Pools
 
 
-@jitable
+@jitable(allocates=True)
 def new_histograms(training: Training, choices: Choices, can_subtract: bool) -> Histograms:
     n_blocks, n_cells = len(training.bin_codes), cell_of(training, training.n_slots, 0, 0)
     n_depths = min(choices.max_depth - 1, _DEEPEST_KEPT)
@@ -66,12 +66,12 @@ def new_histograms(training: Training, choices: Choices, can_subtract: bool) -> 
     return Histograms(np.empty((n_sheets, n_blocks, n_cells), np.complex128), labels, pools)
 
 
-@jitable_in_place
+@jitable
 def cell_of(training: Training, slot: int, code: int, member: int) -> int:
     return (slot * (int(training.bin_edges.shape[2]) + 1) + code) * CODES_IN_A_WORD + member
 
 
-@jitable_in_place
+@jitable
 def sheet_of(histograms: Histograms, node: int, block: int) -> int:
     """Where the node's block is, or NONE."""
     for sheet in range(len(histograms.labels)):
@@ -81,7 +81,7 @@ def sheet_of(histograms: Histograms, node: int, block: int) -> int:
     return NONE
 
 
-@jitable_in_place
+@jitable
 def have_counted(training: Training, stats: NodeStats, node: int, block: int, histograms: Histograms) -> int:
     """Count the block unless that is done. Returns its sheet."""
     found = sheet_of(histograms, node, block)
@@ -92,7 +92,7 @@ def have_counted(training: Training, stats: NodeStats, node: int, block: int, hi
     return sheet
 
 
-@jitable_borrowing
+@jitable(inline=False)
 def count_block(
     training: Training, stats: NodeStats, node: int, block: int, sums: Pairs, label: Record
 ) -> None:
@@ -112,13 +112,13 @@ def count_block(
             add_pair(sums, cell_of(training, slot, code_in(word, member), member), amount, weight)
 
 
-@jitable_in_place
+@jitable
 def is_worth_subtracting(histograms: Histograms, depth: int, n_rows: int) -> bool:
     """For children at this depth that have so many rows between them."""
     return 2 * depth < len(histograms.labels) and n_rows >= _FEWEST_ROWS_TO_SUBTRACT
 
 
-@jitable_borrowing
+@jitable(inline=False)
 def count_children(
     training: Training, smaller: NodeStats, branch: int, parent: int, node: Record, histograms: Histograms
 ) -> None:
@@ -139,7 +139,7 @@ def count_children(
             left[cell] = all_rows[cell] - moved_by(taken[cell], shift)
 
 
-@jitable_in_place
+@jitable
 def moved_by(pair: complex, shift: float) -> complex:
     """The sums if every row's deviation were greater by `shift`."""
     return complex(pair.real + shift * pair.imag, pair.imag)

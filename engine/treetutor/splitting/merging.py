@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Records
-from treetutor.jit.compiling import jitable, jitable_in_place
+from treetutor.jit.compiling import jitable
 from treetutor.splitting.candidates import CandidateStatus, Workspace, count_levels, reaches
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.criteria import Criterion, purity, split_information, x_log_x
@@ -46,7 +46,7 @@ class Groups(NamedTuple):
     node_weight: float
 
 
-@jitable
+@jitable(allocates=True)
 def score_merged_groups(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
@@ -68,7 +68,7 @@ def score_merged_groups(
     return CandidateStatus.VALID
 
 
-@jitable
+@jitable(allocates=True)
 def merge_values(choices: Choices, stats: NodeStats, n_levels: int, workspace: Workspace) -> Records:
     """Every merge, in order, from the values as `tally_levels` left them."""
     groups = one_group_each(stats, n_levels, workspace)
@@ -89,7 +89,7 @@ def merge_values(choices: Choices, stats: NodeStats, n_levels: int, workspace: W
     return with_levels_for_names(groups.merges[: groups.n_merged[0] + 1], workspace.level_weights[:n_levels])
 
 
-@jitable
+@jitable(allocates=True)
 def one_group_each(stats: NodeStats, n_levels: int, workspace: Workspace) -> Groups:
     tallies, weights = np.empty((n_levels, len(workspace.tally))), np.empty(n_levels)
     names, n_present, known_weight = np.empty(n_levels, np.int64), 0, 0.0
@@ -115,7 +115,7 @@ def one_group_each(stats: NodeStats, n_levels: int, workspace: Workspace) -> Gro
     return groups
 
 
-@jitable
+@jitable(allocates=True)
 def grouping_bits(n_values: int) -> Floats:
     """For each number of groups, log2 of the ways to form them: a Stirling number of the second kind."""
     bits = np.zeros(n_values + 1)
@@ -126,17 +126,17 @@ def grouping_bits(n_values: int) -> Floats:
     return bits
 
 
-@jitable_in_place
+@jitable
 def count_left(groups: Groups) -> int:
     return len(groups.names) - int(groups.n_merged[0])
 
 
-@jitable_in_place
+@jitable
 def latest(groups: Groups) -> Record:
     return groups.merges[groups.n_merged[0]]
 
 
-@jitable
+@jitable(allocates=True)
 def measure_grouping(groups: Groups) -> None:
     record, branch_purity, branch_terms = latest(groups), 0.0, 0.0
     for name in groups.names[: count_left(groups)]:
@@ -149,14 +149,14 @@ def measure_grouping(groups: Groups) -> None:
     record.bits, record.score = groups.bits[record.n_groups], math.nan
 
 
-@jitable_in_place
+@jitable
 def score_grouping(groups: Groups) -> None:
     record = latest(groups)
     net_gain = record.gain - record.bits / groups.node_weight
     record.score = net_gain / record.split_information if record.split_information > 0 else 0.0
 
 
-@jitable
+@jitable(allocates=True)
 def merge(groups: Groups, first: int, second: int) -> None:
     """`first` and `second` are places among the groups that are left."""
     names = groups.names[: count_left(groups)]
@@ -172,7 +172,7 @@ def merge(groups: Groups, first: int, second: int) -> None:
     measure_grouping(groups)
 
 
-@jitable
+@jitable(allocates=True)
 def merge_alike(groups: Groups) -> None:
     first = 0
     while first < count_left(groups):
@@ -186,7 +186,7 @@ def merge_alike(groups: Groups) -> None:
         first += 1
 
 
-@jitable_in_place
+@jitable
 def are_alike(groups: Groups, one: int, other: int) -> bool:
     for slot in range(groups.tallies.shape[1]):
         share = groups.tallies[one, slot] / groups.weights[one]
@@ -195,12 +195,12 @@ def are_alike(groups: Groups, one: int, other: int) -> bool:
     return True
 
 
-@jitable_in_place
+@jitable
 def is_filled(choices: Choices, groups: Groups, name: int) -> bool:
     return bool(groups.weights[name] >= choices.min_leaf - MARGIN)
 
 
-@jitable_in_place
+@jitable
 def count_filled(choices: Choices, groups: Groups) -> int:
     count = 0
     for name in groups.names[: count_left(groups)]:
@@ -208,7 +208,7 @@ def count_filled(choices: Choices, groups: Groups) -> int:
     return count
 
 
-@jitable_in_place
+@jitable
 def measure_losses(groups: Groups, losses: Floats, name: int, after: int, pooled: Floats) -> None:
     """The gain that would be lost by merging this group with each other one that comes after `after`."""
     own = purity(Criterion.ENTROPY, groups.tallies[name], groups.weights[name])
@@ -221,7 +221,7 @@ def measure_losses(groups: Groups, losses: Floats, name: int, after: int, pooled
             losses[name, other] = losses[other, name] = (apart - together) / groups.node_weight
 
 
-@jitable_in_place
+@jitable
 def cheapest_pair(choices: Choices, groups: Groups, losses: Floats) -> tuple[int, int]:
     """The merge that leaves most gain. The last two groups with enough rows are kept apart."""
     names, gain_now = groups.names[: count_left(groups)], latest(groups).gain
@@ -236,7 +236,7 @@ def cheapest_pair(choices: Choices, groups: Groups, losses: Floats) -> tuple[int
     return best
 
 
-@jitable
+@jitable(allocates=True)
 def with_levels_for_names(merges: Records, level_weights: Floats) -> Records:
     """While merging, the values that are present are numbered without holes."""
     present = [level for level in range(len(level_weights)) if level_weights[level] > 0]
@@ -246,7 +246,7 @@ def with_levels_for_names(merges: Records, level_weights: Floats) -> Records:
     return merges
 
 
-@jitable_in_place
+@jitable
 def last_of_the_best(merges: Records, tolerance: float) -> int:
     best = 0
     for index in range(1, len(merges)):
@@ -255,7 +255,7 @@ def last_of_the_best(merges: Records, tolerance: float) -> int:
     return best
 
 
-@jitable_in_place
+@jitable
 def number_groups(merges: Records, level_weights: Floats, branches: Integers) -> int:
     """Fill in each value's branch after these merges. Absent values share a last, empty branch."""
     for level in range(len(branches)):

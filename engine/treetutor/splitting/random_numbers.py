@@ -1,12 +1,12 @@
 """Random numbers that depend on a seed and a place alone, so that any draw can be shown again."""
 
-from treetutor.jit.compiling import jitable_in_place
+from treetutor.jit.compiling import jitable
 
 N_OUTCOMES = 2**32
 _LOW_BITS = N_OUTCOMES - 1
 
 
-@jitable_in_place
+@jitable
 def scramble(number: int) -> int:
     """A 32-bit integer hash whose products stay below 2**63, so Python and numba agree."""
     number &= _LOW_BITS
@@ -15,7 +15,7 @@ def scramble(number: int) -> int:
     return number ^ (number >> 15)
 
 
-@jitable_in_place
+@jitable
 def seed_at(seed: int, place: int) -> int:
     """The seed of one node of a tree, or of one member of an ensemble."""
     return scramble(scramble(seed) + int(place))

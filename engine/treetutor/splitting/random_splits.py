@@ -3,7 +3,7 @@
 import math
 
 from treetutor.data.schema import Floats, Integers
-from treetutor.jit.compiling import jitable, jitable_in_any_order, jitable_in_place, unsigned
+from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import CandidateStatus, Workspace, clear
 from treetutor.splitting.categories import tally_levels
 from treetutor.splitting.choices import Choices
@@ -16,13 +16,13 @@ _FEWEST_PLACES_TO_CUT = 1000
 _LARGEST_EXACT_SCALE = 1e22
 
 
-@jitable_in_place
+@jitable
 def seed_for(choices: Choices, node: int, attribute: int) -> int:
     """Counted downwards from the node's seed; the draws of attributes count upwards."""
     return scramble(seed_at(choices.seed, node) - 1 - attribute)
 
 
-@jitable_in_place
+@jitable
 def score_random_cut(
     training: Training, choices: Choices, stats: NodeStats, seed: int, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
@@ -47,7 +47,7 @@ def score_random_cut(
     return CandidateStatus.VALID
 
 
-@jitable_in_place
+@jitable
 def fetch_values(column: Floats, rows: Integers, values: Floats) -> tuple[float, float]:
     """Returns the lowest and the highest, gaps aside."""
     lowest, highest = math.inf, -math.inf
@@ -58,7 +58,7 @@ def fetch_values(column: Floats, rows: Integers, values: Floats) -> tuple[float,
     return lowest, highest
 
 
-@jitable_in_place
+@jitable
 def cut_between(lowest: float, highest: float, share: float) -> float:
     """Rounded to a thousandth of the range or finer, so that the cut on the screen is the cut itself."""
     cut, scale = lowest * (1 - share) + highest * share, 1.0
@@ -70,7 +70,7 @@ def cut_between(lowest: float, highest: float, share: float) -> float:
     return cut if lowest <= cut < highest else lowest
 
 
-@jitable_in_any_order
+@jitable(reorders_sums=True)
 def tally_sides(stats: NodeStats, values: Floats, cut: float, tallies: Floats) -> tuple[float, float]:
     """Returns the weights below and above the cut. A gap is on neither side."""
     last_slot = len(stats.tally) - 1
@@ -95,7 +95,7 @@ def tally_sides(stats: NodeStats, values: Floats, cut: float, tallies: Floats) -
     return below, above
 
 
-@jitable_in_place
+@jitable
 def count_smaller_side(values: Floats, cut: float) -> int:
     n_below = n_above = 0
     for position in range(len(values)):
@@ -104,7 +104,7 @@ def count_smaller_side(values: Floats, cut: float) -> int:
     return min(n_below, n_above)
 
 
-@jitable
+@jitable(allocates=True)
 def score_random_grouping(
     training: Training, choices: Choices, stats: NodeStats, seed: int, attribute: int, workspace: Workspace
 ) -> CandidateStatus:

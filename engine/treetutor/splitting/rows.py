@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Flags, Floats, Integers
-from treetutor.jit.compiling import jitable, jitable_in_place, jitable_pasted, unsigned
+from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.criteria import Criterion, impurity
 from treetutor.tree.arrays import MissingPolicy
@@ -77,7 +77,7 @@ class StatsBuffers(NamedTuple):
     is_unweighted: bool  # then `weights` is a run of ones, and is never written to
 
 
-@jitable
+@jitable(allocates=True)
 def has_no_weights(training: Training, choices: Choices) -> bool:
     """Whether each row that counts will be whole and weigh 1 at every node."""
     if choices.gaps == MissingPolicy.FRACTIONS:
@@ -88,7 +88,7 @@ def has_no_weights(training: Training, choices: Choices) -> bool:
     return n_others == 0
 
 
-@jitable
+@jitable(allocates=True)
 def new_stats_buffers(
     training: Training, choices: Choices, node_rows: NodeRows, is_unweighted: bool
 ) -> StatsBuffers:
@@ -100,12 +100,12 @@ def new_stats_buffers(
     return StatsBuffers(slots, amounts, weights, sizes, np.empty(training.n_slots), is_unweighted)
 
 
-@jitable
+@jitable(allocates=True)
 def node_stats(training: Training, choices: Choices, node_rows: NodeRows) -> NodeStats:
     return node_stats_in(new_stats_buffers(training, choices, node_rows, False), training, choices, node_rows)
 
 
-@jitable_pasted
+@jitable(returns_views=True)
 def node_stats_in(
     stats_buffers: StatsBuffers, training: Training, choices: Choices, node_rows: NodeRows
 ) -> NodeStats:
@@ -139,7 +139,7 @@ def node_stats_in(
     )
 
 
-@jitable_in_place
+@jitable
 def gather_repeats(stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows) -> float:
     """Fill in how many rows each row is here. Returns their total."""
     size = 0.0
@@ -151,7 +151,7 @@ def gather_repeats(stats_buffers: StatsBuffers, training: Training, node_rows: N
     return size
 
 
-@jitable_in_place
+@jitable
 def sum_classes(
     stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows, rows_are_whole: bool
 ) -> Totals:
@@ -180,7 +180,7 @@ def sum_classes(
     return weight, size, 0.0, 0.0, n_present <= 1
 
 
-@jitable_in_place
+@jitable
 def sum_numbers(stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows) -> Totals:
     """A large node's odd and even rows are added up apart, so that no sum waits for the one before."""
     count = len(node_rows.rows)
@@ -207,7 +207,7 @@ def sum_numbers(stats_buffers: StatsBuffers, training: Training, node_rows: Node
     return float(weight), float(size), mean, first[1] + second[1], n_alike >= count
 
 
-@jitable_in_place
+@jitable
 def fetch_number(
     stats_buffers: StatsBuffers,
     training: Training,
@@ -224,7 +224,7 @@ def fetch_number(
     return sums[0] + weight, sums[1] + node_rows.fractions[position], sums[2] + weight * target
 
 
-@jitable_in_place
+@jitable
 def deviate(
     stats_buffers: StatsBuffers, mean: float, position: int, sums: tuple[float, float]
 ) -> tuple[float, float]:

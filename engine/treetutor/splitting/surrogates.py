@@ -7,7 +7,7 @@ import numpy as np
 
 from treetutor.data.presorting import position_of, rank_of
 from treetutor.data.schema import Floats, Integers
-from treetutor.jit.compiling import jitable, jitable_in_place
+from treetutor.jit.compiling import jitable
 from treetutor.splitting.candidates import Workspace, count_levels
 from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.rows import NodeStats, Training
@@ -36,7 +36,7 @@ class Surrogate(NamedTuple):
     low_branch: int
 
 
-@jitable_in_place
+@jitable
 def needs_surrogates(training: Training, choices: Choices, attribute: int, workspace: Workspace) -> bool:
     if choices.surrogates == Surrogates.FOR_UNSEEN_LEVELS:
         for index in range(training.first_level[attribute], training.first_level[attribute + 1]):
@@ -45,7 +45,7 @@ def needs_surrogates(training: Training, choices: Choices, attribute: int, works
     return choices.surrogates == Surrogates.ALWAYS
 
 
-@jitable
+@jitable(allocates=True)
 def find_sides(training: Training, tree: TreeArrays, split: Record, stats: NodeStats) -> Sides:
     sides, column = Sides(np.empty(len(stats.rows), np.int8), np.zeros(2)), training.values[split.attribute]
     for position in range(len(stats.rows)):
@@ -55,7 +55,7 @@ def find_sides(training: Training, tree: TreeArrays, split: Record, stats: NodeS
     return sides
 
 
-@jitable_in_place
+@jitable
 def first_side_has_lower_mean(training: Training, stats: NodeStats, sides: Sides) -> bool:
     """The mean of the target, or of the class index."""
     first = second = 0.0
@@ -67,7 +67,7 @@ def first_side_has_lower_mean(training: Training, stats: NodeStats, sides: Sides
     return bool(first * sides.weights[1] < second * sides.weights[0])
 
 
-@jitable
+@jitable(allocates=True)
 def find_surrogates(
     training: Training, stats: NodeStats, sides: Sides, split_attribute: int, workspace: Workspace
 ) -> list[Surrogate]:
@@ -89,7 +89,7 @@ def find_surrogates(
     return ranked[1 : MOST_SURROGATES + 1]
 
 
-@jitable_in_place
+@jitable
 def best_cut(
     training: Training, stats: NodeStats, sides: Sides, attribute: int, workspace: Workspace
 ) -> Surrogate:
@@ -124,7 +124,7 @@ def best_cut(
     return best
 
 
-@jitable
+@jitable(allocates=True)
 def best_grouping(
     training: Training, stats: NodeStats, sides: Sides, attribute: int, workspace: Workspace
 ) -> Surrogate:

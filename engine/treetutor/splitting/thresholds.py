@@ -6,7 +6,7 @@ import numpy as np
 
 from treetutor.data.presorting import MISSING_RANK, position_of, rank_of
 from treetutor.data.schema import Floats, Integers
-from treetutor.jit.compiling import jitable_in_place, unsigned
+from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, reaches
 from treetutor.splitting.choices import Choices, Placement, Ranking
 from treetutor.splitting.criteria import (
@@ -29,7 +29,7 @@ _LARGEST_SINGLE = 3e38
 _MIDPOINT_TOLERANCE = 1e-6
 
 
-@jitable_in_place
+@jitable
 def score_numeric(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
@@ -37,7 +37,7 @@ def score_numeric(
     return score_sorted(training, choices, stats, ordered, (column, column), attribute, workspace)
 
 
-@jitable_in_place
+@jitable
 def score_sorted(
     training: Training,
     choices: Choices,
@@ -93,7 +93,7 @@ def score_sorted(
     return CandidateStatus.VALID
 
 
-@jitable_in_place
+@jitable
 def sweep(measure: Criterion, stats: NodeStats, entries: Integers, workspace: Workspace) -> float:
     """Record the purity of the entries up to each one, and from each one on. Returns their whole weight.
 
@@ -115,7 +115,7 @@ def sweep(measure: Criterion, stats: NodeStats, entries: Integers, workspace: Wo
     return below[1]
 
 
-@jitable_in_place
+@jitable
 def sweep_two_slots(stats: NodeStats, entries: Integers, workspace: Workspace) -> float:
     """The same for Gini with two classes and for variance, whose whole tally fits in registers."""
     below = above = (0.0, 0.0, 0.0)
@@ -128,7 +128,7 @@ def sweep_two_slots(stats: NodeStats, entries: Integers, workspace: Workspace) -
     return below[2]
 
 
-@jitable_in_place
+@jitable
 def add_to_two_slots(
     stats: NodeStats, position: int, sums: tuple[float, float, float]
 ) -> tuple[float, float, float]:
@@ -138,7 +138,7 @@ def add_to_two_slots(
     return sums[0] + (amount - second), sums[1] + second, sums[2] + stats.weights[position]
 
 
-@jitable_in_place
+@jitable
 def add_row(
     measure: Criterion,
     stats: NodeStats,
@@ -156,7 +156,7 @@ def add_row(
     return terms, sums[1] + stats.weights[position]
 
 
-@jitable_in_place
+@jitable
 def score_cuts(stats: NodeStats, entries: Integers, first: int, end: int, workspace: Workspace) -> int:
     """The gain of a cut after each entry from `first` up to `end`. Returns how many cuts there are."""
     unsplit, per_weight = workspace.purity_below[len(entries) - 1], 1 / stats.weight
@@ -175,7 +175,7 @@ def score_cuts(stats: NodeStats, entries: Integers, first: int, end: int, worksp
     return n_cuts
 
 
-@jitable_in_place
+@jitable
 def count_close_cuts(choices: Choices, stats: NodeStats, column: Floats, entries: Integers) -> int:
     """The cuts between values that are nearly equal for their size."""
     n_close, low = 0, value_at(column, stats, entries[0])
@@ -187,7 +187,7 @@ def count_close_cuts(choices: Choices, stats: NodeStats, column: Floats, entries
     return n_close
 
 
-@jitable_in_place
+@jitable
 def first_of_the_highest(gains: Floats, tolerance: float) -> int:
     best, gain_to_beat = 0, NO_CUT
     for start in range(0, len(gains), _CUTS_TOGETHER):
@@ -201,7 +201,7 @@ def first_of_the_highest(gains: Floats, tolerance: float) -> int:
     return best
 
 
-@jitable_in_place
+@jitable
 def count_known(ordered: Integers) -> int:
     count = len(ordered)
     while count > 0 and rank_of(ordered[count - 1]) == MISSING_RANK:
@@ -209,12 +209,12 @@ def count_known(ordered: Integers) -> int:
     return count
 
 
-@jitable_in_place
+@jitable
 def value_at(column: Floats, stats: NodeStats, entry: int) -> float:
     return float(column[stats.rows[position_of(entry)]])
 
 
-@jitable_in_place
+@jitable
 def weight_of(stats: NodeStats, entries: Integers) -> float:
     weight = 0.0
     for entry in entries:
@@ -222,7 +222,7 @@ def weight_of(stats: NodeStats, entries: Integers) -> float:
     return weight
 
 
-@jitable_in_place
+@jitable
 def minimum_side(training: Training, choices: Choices, known_weight: float) -> float:
     """C4.5 asks each side for a tenth of the rows per class, up to 25."""
     tenth_per_class = _GUARD_SHARE * known_weight / training.n_slots
@@ -231,7 +231,7 @@ def minimum_side(training: Training, choices: Choices, known_weight: float) -> f
     return min(tenth_per_class, _GUARD_CEILING)
 
 
-@jitable_in_place
+@jitable
 def has_rows(
     training: Training, choices: Choices, stats: NodeStats, entries: Integers, minimum: float
 ) -> bool:
@@ -243,7 +243,7 @@ def has_rows(
     return reaches(choices, count, minimum)
 
 
-@jitable_in_place
+@jitable
 def rows_to_reach(choices: Choices, stats: NodeStats, entries: Integers, minimum: float) -> int:
     size = 0.0
     for index in range(len(entries)):
@@ -253,7 +253,7 @@ def rows_to_reach(choices: Choices, stats: NodeStats, entries: Integers, minimum
     return len(entries)
 
 
-@jitable_in_place
+@jitable
 def place_threshold(training: Training, choices: Choices, attribute: int, low: float, high: float) -> float:
     """A threshold between two neighbouring values. A random cut is given as both, and stays where it is."""
     if low == high:
@@ -270,7 +270,7 @@ def place_threshold(training: Training, choices: Choices, attribute: int, low: f
     return largest_value_up_to(training, attribute, limit if limit < high else midpoint)
 
 
-@jitable_in_place
+@jitable
 def decimal_midpoint(low: float, midpoint: float, high: float) -> float:
     """0.38 for 0.37 and 0.39, not a double next to it, so that a row of 0.38 goes where the label says."""
     decimals = 13 - math.floor(math.log10(max(abs(low), abs(high))))
@@ -283,7 +283,7 @@ def decimal_midpoint(low: float, midpoint: float, high: float) -> float:
     return midpoint if midpoint < high else low
 
 
-@jitable_in_place
+@jitable
 def as_in_single_precision(low: float, midpoint: float, high: float) -> float:
     """The midpoint, or a hair under it if in single precision a value on the midpoint would lie above."""
     if midpoint == low or max(abs(low), abs(high)) > _LARGEST_SINGLE:
@@ -292,7 +292,7 @@ def as_in_single_precision(low: float, midpoint: float, high: float) -> float:
     return midpoint if np.float32(midpoint) <= rounded else max(midpoint - abs(midpoint) * 1e-15, low)
 
 
-@jitable_in_place
+@jitable
 def largest_value_up_to(training: Training, attribute: int, limit: float) -> float:
     """Among all the rows that have any weight: a held-out row must not lend its value to a threshold."""
     column, entries = training.values[attribute], training.ordered[training.order_index[attribute]]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Flags, Floats, Integers
-from treetutor.jit.compiling import jitable_in_place
+from treetutor.jit.compiling import jitable
 
 # Shares closer than this are equal, so rounding in fractional rows cannot decide a majority.
 TIE_TOLERANCE = 1e-9
@@ -37,7 +37,7 @@ class Deciding(NamedTuple):
         return np.where(is_best[:, self.favourite], self.favourite, first) if self.favourite else first
 
 
-@jitable_in_place
+@jitable
 def class_of(deciding: Deciding, shares: Floats) -> int:
     """One row of `Deciding.classes_of`, for compiled code."""
     best, merit_to_beat = deciding.favourite, merit(deciding, shares, deciding.favourite) + TIE_TOLERANCE
@@ -47,7 +47,7 @@ def class_of(deciding: Deciding, shares: Floats) -> int:
     return best
 
 
-@jitable_in_place
+@jitable
 def majority(tally: Floats) -> int:
     """The first of the largest classes."""
     best = 0
@@ -57,7 +57,7 @@ def majority(tally: Floats) -> int:
     return best
 
 
-@jitable_in_place
+@jitable
 def merit(deciding: Deciding, shares: Floats, predicted: int) -> float:
     if len(deciding.costs) == 0:
         return float(shares[predicted])

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Records
-from treetutor.jit.compiling import Kernel, jitable_in_place
+from treetutor.jit.compiling import Kernel, jitable
 from treetutor.tree.arrays import NONE, Record, Stop, TreeArrays
 from treetutor.tree.tree import Tree
 
@@ -18,14 +18,14 @@ def draft_of(tree: Tree) -> TreeArrays:
     return tree.arrays._replace(nodes=tree.nodes.copy(), tallies=tree.arrays.tallies.copy())
 
 
-@jitable_in_place
+@jitable
 def make_leaf(node: Record) -> None:
     """Takes one node, or a record array of them."""
     node.n_children, node.first_child, node.n_tests, node.first_test = 0, 0, 0, 0
     node.gain, node.stop = 0.0, Stop.PRUNED.value
 
 
-@jitable_in_place
+@jitable
 def take_split(draft: TreeArrays, place: int, source: Record) -> None:
     """Put another node's test and branches in this place. The counts below are then out of date."""
     node = draft.nodes[place]
@@ -79,7 +79,7 @@ def _depths(nodes: Records) -> Integers:
     return depths
 
 
-@jitable_in_place
+@jitable
 def children_of(node: Record) -> range:
     return range(node.first_child, node.first_child + node.n_children)
 

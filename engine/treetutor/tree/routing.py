@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
-from treetutor.jit.compiling import Kernel, give_way_if_slow, jitable_in_place
+from treetutor.jit.compiling import Kernel, give_way_if_slow, jitable
 from treetutor.tree.arrays import NONE, MissingPolicy, Record, TreeArrays
 
 
-@jitable_in_place
+@jitable
 def branch_by_test(tree: TreeArrays, test: Record, value: float) -> int:
     """The branch that one test gives a value, or NONE if it has no answer."""
     if test.first_level == NONE:
@@ -17,13 +17,13 @@ def branch_by_test(tree: TreeArrays, test: Record, value: float) -> int:
     return NONE if math.isnan(value) else int(tree.level_branches[test.first_level + int(value)])
 
 
-@jitable_in_place
+@jitable
 def branch_by_threshold(threshold: float, is_strict: bool, low_branch: int, value: float) -> int:
     is_high = (value > threshold) | (is_strict & (value == threshold))
     return NONE if math.isnan(value) else low_branch ^ int(is_high)
 
 
-@jitable_in_place
+@jitable
 def branch_at_node(tree: TreeArrays, node: Record, values: Floats, row: int) -> int:
     """The answer of the node's split, or else of its first surrogate that has one."""
     for index in range(node.first_test, node.first_test + node.n_tests):
@@ -34,7 +34,7 @@ def branch_at_node(tree: TreeArrays, node: Record, values: Floats, row: int) -> 
     return NONE
 
 
-@jitable_in_place
+@jitable
 def descend(tree: TreeArrays, last_resort: Integers, start: int, values: Floats, row: int) -> int:
     """Follow a row until it reaches a leaf, or a node where no single branch is its own."""
     index = start
@@ -49,7 +49,7 @@ def descend(tree: TreeArrays, last_resort: Integers, start: int, values: Floats,
     return index
 
 
-@jitable_in_place
+@jitable
 def find_ends(
     tree: TreeArrays,
     last_resort: Integers,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Records
-from treetutor.jit.compiling import Kernel, jitable, jitable_in_place, unsigned
+from treetutor.jit.compiling import Kernel, jitable, unsigned
 from treetutor.tree.arrays import NONE, TreeArrays, record_type
 
 # The cells of this many rows stay in the processor's cache while they go down several trees.
@@ -82,7 +82,7 @@ def take_shortcuts(
     return ends
 
 
-@jitable_in_place
+@jitable
 def ask_all(shortcuts: Records, cells: StridedValues, first_row: int, nodes: Integers) -> None:
     """The rows that have come to a node take its answer. A child comes after its parent."""
     for index in range(len(shortcuts)):
@@ -94,7 +94,7 @@ def ask_all(shortcuts: Records, cells: StridedValues, first_row: int, nodes: Int
             nodes[row] += int(moves) * (low_child - index) + int(moves & (column[row] > threshold))
 
 
-@jitable
+@jitable(allocates=True)
 def go_down_together(
     shortcuts: Records, starts: Integers, n_levels: int, cells: StridedValues, ends: Integers
 ) -> None:
@@ -112,7 +112,7 @@ def go_down_together(
                 n_moving = keep_moving(own, rows, nodes, n_moving, ends[tree])
 
 
-@jitable_in_place
+@jitable
 def step_down(shortcuts: Records, cells: StridedValues, rows: Integers, nodes: Integers, count: int) -> None:
     for index in range(count):
         node = shortcuts[nodes[index]]
@@ -123,7 +123,7 @@ def step_down(shortcuts: Records, cells: StridedValues, rows: Integers, nodes: I
             nodes[index] = node.low_child + int(value > node.threshold)
 
 
-@jitable_in_place
+@jitable
 def keep_moving(shortcuts: Records, rows: Integers, nodes: Integers, count: int, ends: Integers) -> int:
     """Note where each row is, and keep those that have moved and may move again. Returns their number."""
     n_kept = 0

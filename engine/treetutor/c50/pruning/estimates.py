@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Floats
-from treetutor.jit.compiling import jitable_in_place
+from treetutor.jit.compiling import jitable
 from treetutor.pruning.pessimistic.confidence_limits import Pessimism, estimated_errors
 from treetutor.splitting.candidates import clear
 from treetutor.splitting.choices import Choices
@@ -25,7 +25,7 @@ def error_estimator_for(pessimism: Pessimism, worth: Floats, choices: Choices) -
     return ErrorEstimator(pessimism, worth, choices.min_leaf - 1e-9, np.zeros(len(worth)))
 
 
-@jitable_in_place
+@jitable
 def leaf_figures(estimator: ErrorEstimator, tally: Floats) -> tuple[float, float, float]:
     """A leaf's rows, its wrong rows, and what each error counts for."""
     label = majority(tally)
@@ -36,13 +36,13 @@ def leaf_figures(estimator: ErrorEstimator, tally: Floats) -> tuple[float, float
     return n, errors, float(estimator.worth[1 - label]) if len(tally) == 2 else 1.0
 
 
-@jitable_in_place
+@jitable
 def estimate_leaf(estimator: ErrorEstimator, tally: Floats) -> float:
     n, errors, worth = leaf_figures(estimator, tally)
     return worth * estimated_errors(n, errors, estimator.pessimism)
 
 
-@jitable_in_place
+@jitable
 def estimate_branches(estimator: ErrorEstimator, node: Record, tallies: Floats, estimates: Floats) -> float:
     """The children's estimates added up. Those too light to be a leaf are pooled into one."""
     total = 0.0
@@ -56,7 +56,7 @@ def estimate_branches(estimator: ErrorEstimator, node: Record, tallies: Floats, 
     return total + estimate_leaf(estimator, estimator.pool)
 
 
-@jitable_in_place
+@jitable
 def total_of(tally: Floats) -> float:
     total = 0.0
     for amount in tally:

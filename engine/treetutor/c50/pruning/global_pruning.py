@@ -8,7 +8,7 @@ import numpy as np
 from treetutor.c50.classifying import count_errors
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers, Records
-from treetutor.jit.compiling import Kernel, jitable, jitable_in_place
+from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.steps import DECISION, Outcome, Stage, Steps
 from treetutor.tree.arrays import NONE, Record
 from treetutor.tree.editing import children_of, leaf_errors, make_leaf
@@ -79,7 +79,7 @@ def _spend(nodes: Records, inner: Integers, prices: Prices, budget: float) -> Re
     return decisions[:count]
 
 
-@jitable_in_place
+@jitable
 def add_up(nodes: Records, prices: Prices, is_gone: Flags) -> None:
     for index in range(1, len(nodes)):
         is_gone[index] = is_gone[index] or is_gone[nodes[index].parent]
@@ -92,17 +92,17 @@ def add_up(nodes: Records, prices: Prices, is_gone: Flags) -> None:
             prices.leaves[index] += prices.leaves[child]
 
 
-@jitable_in_place
+@jitable
 def extra_errors(prices: Prices, node: int) -> float:
     return float(prices.as_leaf[node] - prices.as_subtree[node])
 
 
-@jitable_in_place
+@jitable
 def price_per_leaf(prices: Prices, node: int) -> float:
     return extra_errors(prices, node) / max(float(prices.leaves[node]) - 1, 1.0)
 
 
-@jitable
+@jitable(allocates=True)
 def cheapest(nodes: Records, inner: Integers, prices: Prices, is_gone: Flags, budget: float) -> list[int]:
     """The affordable nodes with the fewest extra errors for each leaf saved. `inner` has children first."""
     chosen, least = [NONE], math.inf
@@ -123,14 +123,14 @@ def cheapest(nodes: Records, inner: Integers, prices: Prices, is_gone: Flags, bu
     return chosen
 
 
-@jitable_in_place
+@jitable
 def is_below(nodes: Records, node: int, ancestor: int) -> bool:
     while node > ancestor:
         node = nodes[node].parent
     return node == ancestor
 
 
-@jitable_in_place
+@jitable
 def note(decision: Record, prices: Prices, node: int, budget: float, n_tied: int, total: float) -> None:
     decision.place, decision.leaves, decision.alpha = (
         node,

@@ -22,7 +22,7 @@ from treetutor.c50.pruning.regrowing import regrow
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.buffers.tree_builder import FILLED, NO_LEAF_RECORD, TreeBuilder, finish, resized
 from treetutor.growing.partition import root_rows
-from treetutor.jit.compiling import Kernel, give_way_if_slow, jitable, jitable_in_place
+from treetutor.jit.compiling import Kernel, give_way_if_slow, jitable
 from treetutor.pruning.pessimistic.recounting import (
     Journal,
     is_called_off_at,
@@ -126,7 +126,7 @@ def _prune(pruner: LocalPruner, given: TreeBuilder, empty: Journal) -> tuple[Jou
     return journal, finish(bench.builder), bench.labels
 
 
-@jitable
+@jitable(allocates=True)
 def weigh(
     pruner: LocalPruner, bench: Bench, place: int, node_rows: NodeRows, may_regrow: bool, decision: Record
 ) -> int:
@@ -155,7 +155,7 @@ def weigh(
     return heaviest
 
 
-@jitable
+@jitable(allocates=True)
 def carry_out(
     pruner: LocalPruner, bench: Bench, place: int, heaviest: int, node_rows: NodeRows, decision: Record
 ) -> list[int]:
@@ -179,7 +179,7 @@ def carry_out(
     return edited
 
 
-@jitable
+@jitable(allocates=True)
 def raise_and_regrow(
     pruner: LocalPruner, bench: Bench, place: int, heaviest: int, node_rows: NodeRows
 ) -> tuple[Bench, list[int]]:
@@ -200,7 +200,7 @@ def raise_and_regrow(
     return bench, edited
 
 
-@jitable
+@jitable(allocates=True)
 def bench_for(builder: TreeBuilder, estimates: Floats, is_pruned: Integers, labels: Integers) -> Bench:
     size = len(builder.tree.nodes)
     return Bench(
@@ -212,12 +212,12 @@ def bench_for(builder: TreeBuilder, estimates: Floats, is_pruned: Integers, labe
     )
 
 
-@jitable_in_place
+@jitable
 def settle(bench: Bench, place: int, estimate: float) -> None:
     bench.estimates[place], bench.is_pruned[place] = estimate, 1
 
 
-@jitable
+@jitable(allocates=True)
 def label_new_nodes(bench: Bench, first: int) -> None:
     draft = bench.builder.tree
     for place in range(first, bench.builder.filled[0].nodes):

@@ -8,7 +8,7 @@ from treetutor.c50.pruning.estimates import ErrorEstimator, estimate_branches, e
 from treetutor.data.schema import Flags, Floats
 from treetutor.growing.buffers.row_buffer import copy_into
 from treetutor.growing.stopping import is_empty
-from treetutor.jit.compiling import jitable, jitable_in_place
+from treetutor.jit.compiling import jitable
 from treetutor.pruning.pessimistic.recounting import rows_of_children
 from treetutor.splitting.candidates import clear
 from treetutor.splitting.choices import Choices
@@ -29,14 +29,14 @@ class RaisingEstimate(NamedTuple):
     is_reached: Flags
 
 
-@jitable
+@jitable(allocates=True)
 def new_raising_estimate(draft: TreeArrays) -> RaisingEstimate:
     return RaisingEstimate(
         np.zeros(draft.tallies.shape), np.zeros(len(draft.nodes)), np.zeros(len(draft.nodes), np.bool_)
     )
 
 
-@jitable_in_place
+@jitable
 def branch_to_raise(draft: TreeArrays, place: int) -> int:
     """The first of the heaviest children that have a split, unless it cuts the same number again."""
     node = draft.nodes[place]
@@ -52,7 +52,7 @@ def branch_to_raise(draft: TreeArrays, place: int) -> int:
     return best
 
 
-@jitable
+@jitable(allocates=True)
 def try_all_rows(
     training: Training, choices: Choices, draft: TreeArrays, top: int, rows: NodeRows, trial: RaisingEstimate
 ) -> list[int]:
@@ -75,7 +75,7 @@ def try_all_rows(
     return reached
 
 
-@jitable
+@jitable(allocates=True)
 def try_siblings_rows(
     training: Training,
     draft: TreeArrays,
@@ -110,13 +110,13 @@ def try_siblings_rows(
     return reached[1:]
 
 
-@jitable_in_place
+@jitable
 def child_for(training: Training, draft: TreeArrays, place: int, row: int) -> int:
     node = draft.nodes[place]
     return int(node.first_child) + branch_at_node(draft, node, training.values, row)
 
 
-@jitable
+@jitable(allocates=True)
 def estimate_raising(
     estimator: ErrorEstimator, draft: TreeArrays, reached: list[int], trial: RaisingEstimate
 ) -> None:

@@ -15,7 +15,7 @@ from treetutor.tree.arrays import NONE
 from treetutor.tree.editing import make_leaf
 
 
-@jitable
+@jitable(allocates=True)
 def regrow(
     builder: TreeBuilder,
     training: Training,
@@ -33,7 +33,7 @@ def regrow(
     return builder
 
 
-@jitable
+@jitable(allocates=True)
 def in_order(training: Training, node_rows: NodeRows) -> NodeRows:
     """These rows with their sorted lists, which pruning does not carry along."""
     n_numeric = 0
@@ -53,7 +53,7 @@ def in_order(training: Training, node_rows: NodeRows) -> NodeRows:
     return NodeRows(node_rows.rows, node_rows.fractions, ordered, node_rows.used)
 
 
-@jitable
+@jitable(allocates=True)
 def collapse_from(builder: TreeBuilder, first: int, share: float) -> None:
     nodes, count = builder.tree.nodes, builder.filled[0].nodes - first
     as_leaf, is_useless = np.empty(count), np.zeros(count, np.bool_)

@@ -14,7 +14,7 @@ from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.growing.settings import Settings
-from treetutor.jit.compiling import Kernel, jitable, jitable_in_place
+from treetutor.jit.compiling import Kernel, jitable
 from treetutor.tree.arrays import NONE
 from treetutor.tree.editing import leaf_errors
 from treetutor.tree.tree import Tree
@@ -128,17 +128,17 @@ def _climb(election: Election) -> Flags:
     return election.is_chosen
 
 
-@jitable
+@jitable(allocates=True)
 def list_of(lists: Lists, index: int) -> Integers:
     return lists.entries[lists.starts[index] : lists.starts[index + 1]]
 
 
-@jitable_in_place
+@jitable
 def vote_if_toggled(election: Election, rule: int) -> int:
     return int(-election.rule_votes[rule] if election.is_chosen[rule] else election.rule_votes[rule])
 
 
-@jitable_in_place
+@jitable
 def is_wrong(election: Election, row: int, label: int, more_votes: int) -> int:
     """1 if the row is misvoted or uncovered, were this class to get more votes."""
     winner, most = NONE, 0
@@ -149,7 +149,7 @@ def is_wrong(election: Election, row: int, label: int, more_votes: int) -> int:
     return int(winner != election.truth[row])
 
 
-@jitable
+@jitable(allocates=True)
 def count_changes(election: Election, row: int, sign: float) -> None:
     """Add this row's part to the change of every rule that covers it, or take it out again."""
     now = is_wrong(election, row, 0, 0)
@@ -158,7 +158,7 @@ def count_changes(election: Election, row: int, sign: float) -> None:
         election.changes[rule] += sign * election.weights[row] * (then - now)
 
 
-@jitable
+@jitable(allocates=True)
 def toggle(election: Election, rule: int) -> None:
     rows, vote = list_of(election.rows_of_rule, rule), vote_if_toggled(election, rule)
     for row in rows:
@@ -169,7 +169,7 @@ def toggle(election: Election, rule: int) -> None:
         count_changes(election, row, 1.0)
 
 
-@jitable_in_place
+@jitable
 def best_change(election: Election, errors: float, previous: int) -> int:
     """The rule to add or drop next, or NONE. Dropping one also wins a tie."""
     n_rules, bits = 0, 0.0
@@ -188,7 +188,7 @@ def best_change(election: Election, errors: float, previous: int) -> int:
     return best
 
 
-@jitable_in_place
+@jitable
 def message_length(election: Election, n_rules: int, bits: float, errors: float) -> int:
     """In hundredths of a bit. The rules may be sent in any order, which saves log2 of the orders."""
     theory = THEORY_SHARE * max(bits - math.lgamma(n_rules + 1) / math.log(2), 0.0)

@@ -13,7 +13,7 @@ import numpy as np
 from treetutor.data.schema import Flags, Integers, Records
 from treetutor.growing.buffers.row_buffer import RowBuffer, copy_into, new_row_buffer, rows_in_buffer
 from treetutor.growing.buffers.tree_builder import resized
-from treetutor.jit.compiling import jitable, jitable_in_place, jitable_pasted
+from treetutor.jit.compiling import jitable
 from treetutor.splitting.rows import NodeRows
 from treetutor.tree.arrays import NONE, Record, record_type
 
@@ -37,7 +37,7 @@ class Frontier(NamedTuple):
     filled: Records
 
 
-@jitable
+@jitable(allocates=True)
 def new_frontier(node: int, node_rows: NodeRows, most_branches: int, is_whole: bool) -> Frontier:
     n_nodes = _SPARE_NODES + most_branches
     row_buffer = new_row_buffer(
@@ -50,19 +50,19 @@ def new_frontier(node: int, node_rows: NodeRows, most_branches: int, is_whole: b
     return frontier
 
 
-@jitable
+@jitable(allocates=True)
 def empty_frontier(first: NodeRows, row_buffer: RowBuffer, waiting: Records, n_used: int) -> Frontier:
     used, tops = np.empty((n_used, len(first.used)), np.bool_), np.empty(2, np.int64)
     tops[0], tops[1] = len(row_buffer.rows) // 2, len(row_buffer.rows)
     return Frontier(first, waiting, used, row_buffer, tops, np.zeros(1, FILLED))
 
 
-@jitable_in_place
+@jitable
 def peek(frontier: Frontier) -> Record:
     return frontier.waiting[frontier.filled[0].waiting - 1]
 
 
-@jitable_pasted
+@jitable(returns_views=True)
 def next_rows(frontier: Frontier) -> NodeRows:
     last = peek(frontier)
     if last.start == NONE:
@@ -72,12 +72,12 @@ def next_rows(frontier: Frontier) -> NodeRows:
     )
 
 
-@jitable_in_place
+@jitable
 def stack_of(frontier: Frontier, start: int) -> int:
     return int(2 * start >= len(frontier.row_buffer.rows))
 
 
-@jitable_in_place
+@jitable
 def pop(frontier: Frontier) -> int:
     """The next node leaves, and its rows may be overwritten. Returns its set of used attributes."""
     frontier.filled[0].waiting -= 1
@@ -88,7 +88,7 @@ def pop(frontier: Frontier) -> int:
     return int(last.used)
 
 
-@jitable_in_place
+@jitable
 def reserve(frontier: Frontier, node: Record, n_places: int) -> int:
     """Where the next node's children can start, or NONE if the frontier must be repacked first."""
     filled = frontier.filled[0]
@@ -102,7 +102,7 @@ def reserve(frontier: Frontier, node: Record, n_places: int) -> int:
     return start
 
 
-@jitable_in_place
+@jitable
 def using_up(frontier: Frontier, used: int, attribute: int) -> int:
     """A new set of used attributes, with this one added."""
     new = int(frontier.filled[0].used)
@@ -112,7 +112,7 @@ def using_up(frontier: Frontier, used: int, attribute: int) -> int:
     return new
 
 
-@jitable_in_place
+@jitable
 def push(frontier: Frontier, node: int, start: int, n_rows: int, used: int) -> None:
     """The last to come goes first, so growth is depth-first unless nodes are made to wait again."""
     newcomer = frontier.waiting[frontier.filled[0].waiting]
@@ -121,7 +121,7 @@ def push(frontier: Frontier, node: int, start: int, n_rows: int, used: int) -> N
     newcomer.used, newcomer.priority = used, UNSCORED
 
 
-@jitable_in_place
+@jitable
 def requeue(frontier: Frontier, priority: float, first_sibling: int) -> None:
     """The next node lets more urgent ones go first, and its equally urgent elder siblings."""
     waiting, place = frontier.waiting, frontier.filled[0].waiting - 1
@@ -141,7 +141,7 @@ def requeue(frontier: Frontier, priority: float, first_sibling: int) -> None:
     moved.node, moved.start, moved.n_rows, moved.used, moved.priority = node, start, n_rows, used, priority
 
 
-@jitable
+@jitable(allocates=True)
 def repacked(old: Frontier) -> Frontier:
     """With room to spare for what was last asked for in vain, if anything was."""
     filled, n_lists = old.filled[0], len(old.first.ordered)
@@ -167,7 +167,7 @@ def repacked(old: Frontier) -> Frontier:
     return new
 
 
-@jitable_in_place
+@jitable
 def move_rows(source: RowBuffer, old: int, target: RowBuffer, new: int, n_rows: int, n_lists: int) -> None:
     copy_into(target.rows[new : new + n_rows], source.rows[old:])
     if not target.is_whole:

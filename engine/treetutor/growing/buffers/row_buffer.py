@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from treetutor.data.presorting import moved_to, position_of
 from treetutor.data.schema import Flags, Floats, Integers
-from treetutor.jit.compiling import jitable, jitable_borrowing, jitable_in_place, jitable_pasted, unsigned
+from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.rows import NodeRows
 from treetutor.tree.arrays import NONE
 
@@ -41,7 +41,7 @@ class RowBuffer(NamedTuple):
     is_whole: bool  # no row is ever divided, so all nodes share the first node's fractions, which are ones
 
 
-@jitable
+@jitable(allocates=True)
 def new_routes(n_rows: int, n_branches: int) -> Routes:
     return Routes(
         branches=np.empty(n_rows, np.int32),
@@ -54,7 +54,7 @@ def new_routes(n_rows: int, n_branches: int) -> Routes:
     )
 
 
-@jitable
+@jitable(allocates=True)
 def new_row_buffer(n_places: int, n_lists: int, first: NodeRows, is_whole: bool) -> RowBuffer:
     fractions = first.fractions if is_whole else np.empty(n_places)
     return RowBuffer(
@@ -62,19 +62,19 @@ def new_row_buffer(n_places: int, n_lists: int, first: NodeRows, is_whole: bool)
     )
 
 
-@jitable_pasted
+@jitable(returns_views=True)
 def rows_in_buffer(row_buffer: RowBuffer, start: int, n_rows: int, n_lists: int, used: Flags) -> NodeRows:
     ordered = row_buffer.entries[start * n_lists : (start + n_rows) * n_lists].reshape((n_lists, n_rows))
     fractions = row_buffer.fractions[start * int(not row_buffer.is_whole) :][:n_rows]
     return NodeRows(row_buffer.rows[start : start + n_rows], fractions, ordered, used)
 
 
-@jitable_in_place
+@jitable
 def count_rows(routes: Routes, branch: int) -> int:
     return int(routes.starts[branch + 1] - routes.starts[branch] - 1)
 
 
-@jitable_in_place
+@jitable
 def number_halves(routes: Routes, n_rows: int) -> bool:
     """For two branches. The plan holds only if every row has one of them, which is what this returns."""
     n_second = lowest = 0
@@ -85,7 +85,7 @@ def number_halves(routes: Routes, n_rows: int) -> bool:
     return lowest != NONE
 
 
-@jitable_in_place
+@jitable
 def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
     """Divided rows come first in each child, so that each has the same position in all of them."""
     branches, counts, n_divided = routes.branches, routes.cursors, 0
@@ -104,7 +104,7 @@ def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
     routes.is_halving[0] = False
 
 
-@jitable_in_place
+@jitable
 def partition_rows(
     node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, row_buffer: RowBuffer, start: int
 ) -> None:
@@ -127,7 +127,7 @@ def partition_rows(
         distribute(node_rows, routes, n_branches, n_lists, onward)
 
 
-@jitable_borrowing
+@jitable(inline=False)
 def distribute(node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, onward: RowBuffer) -> None:
     place_rows(node_rows, routes, n_branches, onward)
     if n_branches > _MOST_BRANCHES_TO_SIFT:
@@ -138,7 +138,7 @@ def distribute(node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: in
             sift_lists(node_rows.ordered, routes, branch, onward.entries[routes.starts[branch] * n_lists :])
 
 
-@jitable_in_place
+@jitable
 def halve(by_position: NDArray[Any], routes: Routes, first: NDArray[Any]) -> None:
     second, n_second = first[routes.starts[1] :], 0
     for position in range(len(by_position)):
@@ -146,7 +146,7 @@ def halve(by_position: NDArray[Any], routes: Routes, first: NDArray[Any]) -> Non
         n_second += int(routes.branches[position])
 
 
-@jitable_borrowing
+@jitable(inline=False)
 def halve_lists(ordered: Integers, routes: Routes, first: Integers, second: Integers) -> None:
     moves, n_second = routes.scratch, 0
     for position in range(ordered.shape[1]):
@@ -161,7 +161,7 @@ def halve_lists(ordered: Integers, routes: Routes, first: Integers, second: Inte
         n_first += 1 - (move & 1)
 
 
-@jitable_in_place
+@jitable
 def place_rows(node_rows: NodeRows, routes: Routes, n_branches: int, row_buffer: RowBuffer) -> None:
     for position in range(len(node_rows.rows)):
         own_branch, row, fraction = (
@@ -184,7 +184,7 @@ def place_rows(node_rows: NodeRows, routes: Routes, n_branches: int, row_buffer:
                     )
 
 
-@jitable_in_place
+@jitable
 def sift_lists(ordered: Integers, routes: Routes, branch: int, kept: Integers) -> None:
     """Fill one branch's sorted lists. Each entry is written, and overwritten if it is another's."""
     branches, destinations = routes.branches, routes.scratch
@@ -198,7 +198,7 @@ def sift_lists(ordered: Integers, routes: Routes, branch: int, kept: Integers) -
         n_kept += int(destination != NONE)
 
 
-@jitable_in_place
+@jitable
 def scatter_lists(ordered: Integers, routes: Routes, n_branches: int, target: Integers) -> None:
     cursors, entries = routes.cursors, ordered.reshape(ordered.size)
     for branch in range(n_branches):
@@ -219,7 +219,7 @@ def scatter_lists(ordered: Integers, routes: Routes, n_branches: int, target: In
                 cursors[branch] += 1
 
 
-@jitable_in_place
+@jitable
 def copy_into(target: NDArray[Any], source: NDArray[Any]) -> None:
     for index in range(len(target)):
         target[index] = source[index]

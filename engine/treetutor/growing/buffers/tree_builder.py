@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from treetutor.data.schema import Integers
 from treetutor.growing.stopping import is_empty
-from treetutor.jit.compiling import jitable, jitable_in_place, unsigned
+from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import Workspace, count_levels
 from treetutor.splitting.choices import Choices, Placement, Surrogates
 from treetutor.splitting.criteria import Criterion
@@ -42,7 +42,7 @@ class TreeBuilder(NamedTuple):
     leaf_of_row: Integers  # unless it is empty, the leaf that each row reaches is noted here
 
 
-@jitable
+@jitable(allocates=True)
 def new_builder(training: Training, choices: Choices, leaf_of_row: Integers) -> TreeBuilder:
     tree = TreeArrays(
         nodes=np.zeros(64, NODE),
@@ -58,7 +58,7 @@ def new_builder(training: Training, choices: Choices, leaf_of_row: Integers) -> 
     return builder
 
 
-@jitable
+@jitable(allocates=True)
 def resized(array: NDArray[Any], length: int) -> NDArray[Any]:
     shape = (length,) + array.shape[1:]  # noqa: RUF005 (numba cannot unpack here)
     copy = np.zeros(shape, array.dtype) if length > len(array) else np.empty(shape, array.dtype)
@@ -68,7 +68,7 @@ def resized(array: NDArray[Any], length: int) -> NDArray[Any]:
     return copy
 
 
-@jitable
+@jitable(allocates=True)
 def with_lengths(tree: TreeArrays, n_nodes: int, n_tests: int, n_levels: int) -> TreeArrays:
     return TreeArrays(
         resized(tree.nodes, n_nodes),
@@ -80,7 +80,7 @@ def with_lengths(tree: TreeArrays, n_nodes: int, n_tests: int, n_levels: int) ->
     )
 
 
-@jitable_in_place
+@jitable
 def lengths_after_split(builder: TreeBuilder, training: Training, n_branches: int) -> tuple[int, int, int]:
     """At most: of the nodes, the tests and the levels."""
     filled = builder.filled[0]
@@ -91,13 +91,13 @@ def lengths_after_split(builder: TreeBuilder, training: Training, n_branches: in
     )
 
 
-@jitable_in_place
+@jitable
 def has_capacity_to_split(builder: TreeBuilder, training: Training, n_branches: int) -> bool:
     tree, (n_nodes, n_tests, n_levels) = builder.tree, lengths_after_split(builder, training, n_branches)
     return n_nodes <= len(tree.nodes) and n_tests <= len(tree.tests) and n_levels <= len(tree.level_branches)
 
 
-@jitable
+@jitable(allocates=True)
 def with_capacity_to_split(builder: TreeBuilder, training: Training, n_branches: int) -> TreeBuilder:
     if has_capacity_to_split(builder, training, n_branches):
         return builder
@@ -111,13 +111,13 @@ def with_capacity_to_split(builder: TreeBuilder, training: Training, n_branches:
     return TreeBuilder(larger, builder.filled, builder.leaf_of_row)
 
 
-@jitable
+@jitable(allocates=True)
 def finish(builder: TreeBuilder) -> TreeArrays:
     filled = builder.filled[0]
     return with_lengths(builder.tree, filled.nodes, filled.tests, filled.levels)
 
 
-@jitable_in_place
+@jitable
 def record_totals(tree: TreeArrays, index: int, choices: Choices, stats: NodeStats) -> None:
     kept = 0.0 if is_empty(choices, stats.weight, index == 0) else 1.0
     tree.nodes[index].weight, tree.nodes[index].impurity = kept * stats.weight, kept * stats.impurity
@@ -127,13 +127,13 @@ def record_totals(tree: TreeArrays, index: int, choices: Choices, stats: NodeSta
         tree.tallies[index, 0] = stats.mean * stats.weight
 
 
-@jitable_in_place
+@jitable
 def record_leaf_of_rows(builder: TreeBuilder, leaf: int, rows: Integers) -> None:
     for position in range(len(rows) if len(builder.leaf_of_row) else 0):
         builder.leaf_of_row[unsigned(int(rows[position]))] = leaf
 
 
-@jitable_in_place
+@jitable
 def record_split(
     builder: TreeBuilder,
     index: int,
@@ -153,7 +153,7 @@ def record_split(
     record_children(builder, index, best.n_branches)
 
 
-@jitable_in_place
+@jitable
 def record_children(builder: TreeBuilder, parent: int, n_children: int) -> None:
     nodes, filled = builder.tree.nodes, builder.filled[0]
     nodes[parent].first_child, nodes[parent].n_children = filled.nodes, n_children
@@ -163,7 +163,7 @@ def record_children(builder: TreeBuilder, parent: int, n_children: int) -> None:
     filled.leaves += n_children - 1
 
 
-@jitable_in_place
+@jitable
 def record_test(
     builder: TreeBuilder,
     node: Record,
@@ -191,7 +191,7 @@ def record_test(
         filled.levels += 1
 
 
-@jitable
+@jitable(allocates=True)
 def record_sides(
     builder: TreeBuilder,
     node: Record,

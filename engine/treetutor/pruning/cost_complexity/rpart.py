@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Records
-from treetutor.jit.compiling import Kernel, jitable_in_place
+from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.cost_complexity.weakest_links import RELATIVE_TOLERANCE, link_strength
 from treetutor.tree.tree import Tree
 
@@ -54,12 +54,12 @@ def _complexities(reports: Reports) -> Floats:
     return found
 
 
-@jitable_in_place
+@jitable
 def is_within(complexity: float, alpha: float) -> bool:
     return complexity <= alpha * (1 + RELATIVE_TOLERANCE)
 
 
-@jitable_in_place
+@jitable
 def most_after_first_child(reports: Reports, node: int) -> float:
     """The highest complexity that the node can still have, were its second child to have no risk."""
     first, risk = reports.nodes[node].first_child, reports.risks[node]
@@ -67,7 +67,7 @@ def most_after_first_child(reports: Reports, node: int) -> float:
     return float(max(with_subtree, risk - reports.risks[first]))
 
 
-@jitable_in_place
+@jitable
 def report(reports: Reports, node: int) -> None:
     """A child that would be cut before its parent counts as a leaf."""
     first = reports.nodes[node].first_child
@@ -82,7 +82,7 @@ def report(reports: Reports, node: int) -> None:
         count_as_leaf(reports, node)
 
 
-@jitable_in_place
+@jitable
 def add_up(reports: Reports, node: int) -> float:
     """Count the node with its children's reports, and return its strength."""
     first = reports.nodes[node].first_child
@@ -91,6 +91,6 @@ def add_up(reports: Reports, node: int) -> float:
     return link_strength(reports.risks[node], reports.counted_risks[node], reports.counted_leaves[node])
 
 
-@jitable_in_place
+@jitable
 def count_as_leaf(reports: Reports, node: int) -> None:
     reports.counted_risks[node], reports.counted_leaves[node] = reports.risks[node], 1

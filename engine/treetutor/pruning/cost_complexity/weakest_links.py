@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Records
-from treetutor.jit.compiling import Kernel, jitable_in_place
+from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.settings import Risk
 from treetutor.pruning.steps import DECISION, Outcome
 from treetutor.tree.arrays import NONE
@@ -28,7 +28,7 @@ class Links(NamedTuple):
     weakest: Integers  # in the subtree; NONE for a leaf
 
 
-@jitable_in_place
+@jitable
 def link_strength(risk_as_leaf: float, risk_as_subtree: float, n_leaves: int) -> float:
     """g(t) = (R(t) − R(T_t)) / (|T_t| − 1): the risk added for each leaf that a cut removes."""
     added = risk_as_leaf - risk_as_subtree
@@ -79,7 +79,7 @@ def _cut_one_by_one(links: Links) -> Records:
     return cuts[:count]
 
 
-@jitable_in_place
+@jitable
 def refresh(links: Links, node: int) -> None:
     """From its children. Of equally weak links the highest goes first, and takes those below it along."""
     risk, n_leaves = 0.0, 0
@@ -94,7 +94,7 @@ def refresh(links: Links, node: int) -> None:
             links.weakest[node] = links.weakest[child]
 
 
-@jitable_in_place
+@jitable
 def is_weaker(links: Links, node: int, other: int) -> bool:
     if links.turns[node] != links.turns[other]:
         return bool(links.turns[node] < links.turns[other])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from treetutor.data.schema import Flags, Floats, Integers, Records
-from treetutor.jit.compiling import Kernel, jitable_in_place
+from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.steps import Stage, Steps, cutting
 from treetutor.tree.editing import children_of, leaf_errors, sum_over_leaves
 
@@ -26,7 +26,7 @@ def collapse(steps: Steps, share: float | None = None) -> Steps:
     return steps.then(Stage.COLLAPSE, decisions)
 
 
-@jitable_in_place
+@jitable
 def find_useless(
     nodes: Records, first: int, share: float, as_leaf: Floats, as_subtree: Floats, is_useless: Flags
 ) -> None:

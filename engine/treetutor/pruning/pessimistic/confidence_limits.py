@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.growing.settings import Settings
-from treetutor.jit.compiling import jitable_in_place
+from treetutor.jit.compiling import jitable
 from treetutor.pruning.settings import Pruning
 
 # J48 prefers the smaller tree unless the larger one saves more than this many estimated errors.
@@ -56,12 +56,12 @@ def z_for(confidence: float) -> float:
     return abs(NormalDist().inv_cdf(confidence))
 
 
-@jitable_in_place
+@jitable
 def estimated_errors(n: float, errors: float, pessimism: Pessimism) -> float:
     return n * upper_limit(n, errors, pessimism)
 
 
-@jitable_in_place
+@jitable
 def upper_limit(n: float, errors: float, pessimism: Pessimism) -> float:
     """An empty leaf has the limit 0."""
     if n <= 0:
@@ -75,14 +75,14 @@ def upper_limit(n: float, errors: float, pessimism: Pessimism) -> float:
     return j48_limit(n, errors, pessimism.confidence, pessimism.z)
 
 
-@jitable_in_place
+@jitable
 def normal_limit(n: float, errors: float, z: float) -> float:
     """The books' normal approximation, with f = E / N."""
     f = errors / n
     return (f + z * z / (2 * n) + z * math.sqrt(f * (1 - f) / n + (z / (2 * n)) ** 2)) / (1 + z * z / n)
 
 
-@jitable_in_place
+@jitable
 def j48_limit(n: float, errors: float, confidence: float, z: float) -> float:
     """Exact without errors, the normal approximation of E + ½ from one error on, and a line in between."""
     if errors >= 1:
@@ -91,12 +91,12 @@ def j48_limit(n: float, errors: float, confidence: float, z: float) -> float:
     return without_errors + errors * (_corrected_limit(n, 1.0, z) - without_errors)
 
 
-@jitable_in_place
+@jitable
 def _corrected_limit(n: float, errors: float, z: float) -> float:
     return normal_limit(n, errors + 0.5, z) if errors + 0.5 < n else max(n, errors) / n
 
 
-@jitable_in_place
+@jitable
 def c50_limit(n: float, errors: float, confidence: float, z: float) -> float:
     """As J48's, except for leaves so light that half an error more would make every row wrong."""
     without_errors = _limit_without_errors(n, confidence)
@@ -107,19 +107,19 @@ def c50_limit(n: float, errors: float, confidence: float, z: float) -> float:
     return _c50_corrected_limit(n, errors, z)
 
 
-@jitable_in_place
+@jitable
 def _c50_corrected_limit(n: float, errors: float, z: float) -> float:
     if errors + 0.5 >= n:
         return (errors + C50_SHARE_WHEN_MOSTLY_WRONG * (n - errors)) / n
     return normal_limit(n, errors + 0.5, z)
 
 
-@jitable_in_place
+@jitable
 def _limit_without_errors(n: float, confidence: float) -> float:
     return 1 - math.pow(confidence, 1 / n)
 
 
-@jitable_in_place
+@jitable
 def binomial_limit(n: float, errors: float, confidence: float) -> float:
     """The error rate at which E or fewer errors in N rows have probability `confidence`.
 
@@ -145,7 +145,7 @@ def binomial_limit(n: float, errors: float, confidence: float) -> float:
     return rate
 
 
-@jitable_in_place
+@jitable
 def _beta_upper_tail(a: float, b: float, x: float, height: float) -> float:
     """`height` is x^a (1 − x)^b / B(a, b). The fraction converges quickly only on the near side."""
     if x < (a + 1) / (a + b + 2):
@@ -153,7 +153,7 @@ def _beta_upper_tail(a: float, b: float, x: float, height: float) -> float:
     return height * _beta_fraction(b, a, 1 - x) / b
 
 
-@jitable_in_place
+@jitable
 def _beta_fraction(a: float, b: float, x: float) -> float:
     """The continued fraction of the incomplete beta function, by Lentz's method."""
     value, numerators, denominators = 1.0, 1.0, 0.0

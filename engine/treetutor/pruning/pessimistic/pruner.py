@@ -12,7 +12,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.partition import root_rows
 from treetutor.growing.settings import Settings
-from treetutor.jit.compiling import Kernel, jitable, jitable_in_place
+from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.pessimistic.confidence_limits import Pessimism, estimated_errors, pessimism_of
 from treetutor.pruning.pessimistic.recounting import (
     Journal,
@@ -104,7 +104,7 @@ def _prune(pruner: PessimisticPruner, journal: Journal) -> Journal:
     return journal
 
 
-@jitable
+@jitable(allocates=True)
 def weigh(pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: Record) -> None:
     draft, heaviest = pruner.draft, heaviest_child(pruner.draft, place, EPSILON)
     decision.place, decision.node = place, draft.nodes[place].origin
@@ -128,7 +128,7 @@ def weigh(pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: 
         decision.outcome = Outcome.RAISED.value
 
 
-@jitable
+@jitable(allocates=True)
 def carry_out(
     pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: Record, journal: Journal
 ) -> None:
@@ -147,7 +147,7 @@ def carry_out(
             note_edit(journal, draft, changed)
 
 
-@jitable_in_place
+@jitable
 def estimate_leaf(pruner: PessimisticPruner, tally: Floats) -> float:
     weight = majority = 0.0
     for amount in tally:
@@ -155,7 +155,7 @@ def estimate_leaf(pruner: PessimisticPruner, tally: Floats) -> float:
     return estimated_errors(weight, weight - majority, pruner.pessimism)
 
 
-@jitable
+@jitable(allocates=True)
 def estimate_with_rows(pruner: PessimisticPruner, top: int, rows: NodeRows) -> float:
     """The estimated errors of the subtree at `top` if it held these rows."""
     total, waiting = 0.0, [(top, rows)]
@@ -172,7 +172,7 @@ def estimate_with_rows(pruner: PessimisticPruner, top: int, rows: NodeRows) -> f
     return total
 
 
-@jitable
+@jitable(allocates=True)
 def estimate_with_siblings_rows(
     pruner: PessimisticPruner, parent: int, top: int, node_rows: NodeRows
 ) -> float:
@@ -190,7 +190,7 @@ def estimate_with_siblings_rows(
     return total
 
 
-@jitable_in_place
+@jitable
 def take_added_rows(pruner: PessimisticPruner, leaf: int) -> float:
     """How much a leaf's estimate rises with the rows added to it, which are then forgotten."""
     tally, added_weight = pruner.added[leaf], 0.0

@@ -11,7 +11,7 @@ from treetutor.growing.partition import partition, root_rows
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.jit.cancelling import is_called_off
-from treetutor.jit.compiling import Kernel, jitable, jitable_in_place
+from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.steps import Steps, TreeEdits
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training, node_stats
@@ -36,20 +36,20 @@ def prepare_unsorted(table: EncodedTable, settings: Settings) -> tuple[Training,
     return training._replace(ordered=training.ordered[:0]), choices
 
 
-@jitable
+@jitable(allocates=True)
 def is_called_off_at(node_rows: NodeRows) -> bool:
     """A checkpoint before a node whose rows may be many enough to make a slow trial of raising."""
     return len(node_rows.rows) >= _FEWEST_ROWS_FOR_CHECKPOINT and is_called_off()
 
 
-@jitable
+@jitable(allocates=True)
 def rows_of_children(
     training: Training, draft: TreeArrays, place: int, node_rows: NodeRows
 ) -> list[NodeRows]:
     return partition(training, draft, draft.nodes[place], node_rows, False, False)
 
 
-@jitable
+@jitable(allocates=True)
 def recount(training: Training, choices: Choices, draft: TreeArrays, top: int, rows: NodeRows) -> list[int]:
     """Send these rows down from `top`, and return the places whose records change, `top` first."""
     changed, waiting = [top], [(top, int(draft.nodes[top].parent), rows)]
@@ -78,7 +78,7 @@ def _recount_all(training: Training, choices: Choices, draft: TreeArrays) -> Non
     recount(training, choices, draft, 0, root_rows(training))
 
 
-@jitable_in_place
+@jitable
 def heaviest_child(draft: TreeArrays, place: int, epsilon: float) -> int:
     """The last wins a tie, as in J48."""
     heaviest = draft.nodes[place].first_child
@@ -93,7 +93,7 @@ def new_journal(tree: Tree) -> Journal:
     return Journal(none.decisions, none.edits, np.zeros(2, np.int64))
 
 
-@jitable
+@jitable(allocates=True)
 def with_room(journal: Journal, n_more_edits: int) -> Journal:
     """Room for one more decision, and its edits."""
     n_decisions, n_edits = journal.filled[0] + 1, journal.filled[1] + n_more_edits
@@ -109,7 +109,7 @@ def with_room(journal: Journal, n_more_edits: int) -> Journal:
     return Journal(resized(journal.decisions, 2 * n_decisions), edits, journal.filled)
 
 
-@jitable_in_place
+@jitable
 def note_edit(journal: Journal, draft: TreeArrays, place: int) -> None:
     """The latest decision left this place as it is now."""
     edits, index = journal.edits, journal.filled[1]
