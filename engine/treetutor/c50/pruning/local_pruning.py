@@ -88,7 +88,7 @@ def prune_locally(steps: Steps, pruner: LocalPruner) -> Steps:
 def _prune(pruner: LocalPruner, given: TreeBuilder, empty: Journal) -> tuple[Journal, TreeArrays, Integers]:
     # Copies, so that a job that gives way can start again.
     builder, journal = (
-        TreeBuilder(finish(given), given.filled.copy(), given.ends),
+        TreeBuilder(finish(given), given.filled.copy(), given.leaf_of_row),
         Journal(empty.decisions, empty.edits, empty.filled.copy()),
     )
     bench = bench_for(builder, np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64))
