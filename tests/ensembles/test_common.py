@@ -141,7 +141,7 @@ import sys
 from treetutor.data.encoded import encode
 from treetutor.ensembles import diversity, importance, out_of_bag, settings
 from treetutor.ensembles.fitting import fit_ensemble
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 for slug, chosen in [
     ("playtennis", settings.ForestSettings()),

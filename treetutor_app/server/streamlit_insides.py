@@ -1,7 +1,7 @@
 """All that the app needs of Streamlit beyond its documented interface.
 
 Any release may change these, so pyproject.toml allows one minor version. To move to another, run
-tests/app/test_streamlit_insides.py, which names what has gone, and then the browser tests.
+tests/app/server/test_streamlit_insides.py, which names what has gone, and then the browser tests.
 """
 
 from collections.abc import Mapping

@@ -123,7 +123,7 @@ def test_a_version_1_work_file_brings_back_its_hand_built_tree():
     from treetutor_app.state.sources import File
     from treetutor_app.widgets.work_files import open_work_file
 
-    saved = Path(__file__).parents[1] / "export" / "version_1"
+    saved = Path(__file__).parents[3] / "export" / "version_1"
     work = File("work.json", (saved / "hand-built-work.json").read_bytes())
     opened = Builder(data="iris").send(act=lambda: open_work_file(work))
     assert opened.moves == open_model(saved / "hand-built.json").settings.moves != ()
@@ -134,7 +134,7 @@ def test_released_work_under_a_limit_on_leaves_opens_as_the_tree_it_was():
     from treetutor_app.state.sources import File
     from treetutor_app.widgets.work_files import open_work_file
 
-    saved = Path(__file__).parents[1] / "export" / "version_1"
+    saved = Path(__file__).parents[3] / "export" / "version_1"
     work = File("work.json", (saved / "leaf-limit-work.json").read_bytes())
     link = json.loads(work.content)["settings"] | {"data": "wine"}
     for opened in (Builder(data="iris").send(act=lambda: open_work_file(work)), Builder(**link)):

@@ -159,7 +159,7 @@ def test_a_choice_of_algorithm_outlives_a_change_of_target():
     ("name", "place"), [("m.json", "sidebar"), ("m.txt", "sidebar"), ("m.json", "second")]
 )
 def test_a_saved_model_is_told_how_to_be_used(name, place):
-    model = (Path(__file__).parents[1] / "export/version_1/weather.json").read_bytes()
+    model = (Path(__file__).parents[2] / "export/version_1/weather.json").read_bytes()
     assert "treetutor predict" in said(upload(run_page("predict"), name, model, place))
 
 

@@ -9,7 +9,7 @@ import pytest
 from treetutor.teaching.exercises import TOPICS
 from treetutor_app.cli import main
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SEVEN = "--topic id3 --seed 7 --out homework"
 
 

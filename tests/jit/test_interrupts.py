@@ -13,7 +13,7 @@ from treetutor.jit.interrupts import deferring_interrupts
 COMPILING = """
 import signal
 from numba.core import event
-from treetutor.compiling import Kernel
+from treetutor.jit.compiling import Kernel
 
 @Kernel
 def entry():

@@ -13,7 +13,7 @@ from treetutor_app.server.warming import exercise_kernels
 
 ENTRY = """
 from callee import answer
-from treetutor.compiling import Kernel
+from treetutor.jit.compiling import Kernel
 
 @Kernel
 def entry():
@@ -21,7 +21,7 @@ def entry():
 
 print(entry.compiled()())
 """
-CALLEE = "from treetutor.compiling import jitable\n\n@jitable\ndef answer():\n    return {}\n"
+CALLEE = "from treetutor.jit.compiling import jitable\n\n@jitable\ndef answer():\n    return {}\n"
 
 
 def run(*arguments, folder=None):
@@ -45,9 +45,8 @@ from treetutor.data.encoded import encode
 from treetutor.explain.working import Working
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
-from treetutor.growing.recording import NO_ENDS
 from treetutor.growing.settings import Settings
-from treetutor_app.catalogue import load_builtin
+from treetutor_app.state.catalogue import load_builtin
 
 table = load_builtin("playtennis")
 encoded = encode(table.X, table.y)

@@ -14,7 +14,7 @@ from treetutor.export.work_file import open_work
 from treetutor_app.state.sources import File
 from treetutor_app.widgets import saving, work_files
 
-SAVED = Path(__file__).parents[1] / "export"
+SAVED = Path(__file__).parents[2] / "export"
 # The target and the attributes, as release 0.3.0 gave them.
 AS_RELEASED = {
     "version_1/last-column-work": ("remark", ["share", "price", "born", "bought"]),

@@ -24,7 +24,7 @@ from treetutor.player.gradient.story import GradientStory
 from treetutor.player.story import Position
 from treetutor_app.state import ensembles
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "pages" / "boosting.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[4] / "docs" / "pages" / "boosting.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"`/([\w-]+)\?(\S+)` \| (.+) \|", MANUAL)
 AWKWARD = {
     "one row of each class": ({"x": [1, 2]}, ["a", "b"]),

@@ -9,7 +9,7 @@ from app_running import go_to, run_page, upload, with_choices, words_on
 from treetutor.export.work_file import open_work
 from treetutor_app.widgets import saving, work_files
 
-SAVED = Path(__file__).parents[1] / "export"
+SAVED = Path(__file__).parents[2] / "export"
 LARGE = open_work(SAVED / "version_1" / "large-upload-work.json").table.content.replace(b"45000", b"")
 SMALL = b"\n".join(LARGE.splitlines()[:30])
 START = {"algorithm": "cart", "max_depth": "7", "pruning": "cost_complexity"}
