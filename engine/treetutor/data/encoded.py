@@ -34,8 +34,9 @@ _MOST_REPEATS = 2.0**53
 
 @dataclass(frozen=True, eq=False)
 class EncodedTable:
-    """`values[attribute, row]` is a number, or a category's index; NaN is a gap.
+    """A table as arrays of floats.
 
+    `values[attribute, row]` is a number, a category's index, or NaN for a missing value.
     `targets` holds class indices or numbers. A row of weight 0 takes no part in learning, which is
     how folds and held-out rows are left out without sorting again.
 
@@ -51,13 +52,6 @@ class EncodedTable:
     bins: Bins | None = None
     repeats: Floats | None = None
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A table that 0.2.0 pickled has its sorted lists and its bins in another form."""
-        vars(self).update(state)
-        if vars(self).pop("ordered", None) is not None:
-            vars(self)["presorted"] = Presorted(self.values, self.schema.numeric)
-            vars(self)["bins"] = self.bins and self.with_bins().bins
-
     @property
     def n_rows(self) -> int:
         return len(self.targets)
@@ -72,7 +66,7 @@ class EncodedTable:
         return np.where(self.weights > 0, 1.0 if self.repeats is None else self.repeats, 0.0)
 
     def with_repeats(self, among: Flags | None = None) -> "EncodedTable":
-        """Whole-number weights become repeats, which later changes of weight leave as they are.
+        """Read whole-number weights as repeated rows. Later changes of weight keep those repeats.
 
         Only the rows `among` decide whether the weights are whole.
         """
@@ -85,10 +79,11 @@ class EncodedTable:
         return replace(self, weights=_checked_weights(weights, self.n_rows))
 
     def keeping(self, rows: Flags) -> "EncodedTable":
+        """The same table, with weight 0 for all other rows."""
         return self.with_weights(self.weights * rows)
 
     def with_bins(self) -> "EncodedTable":
-        """Bins made from the rows that have weight now. They stay through later changes of weight."""
+        """Add bins, made from the rows that have weight now. Later changes of weight keep them."""
         return replace(self, bins=make_bins(self.values, self.schema.attributes, self.weights))
 
     def values_of(self, rows: Flags | Integers) -> Floats:
@@ -96,7 +91,7 @@ class EncodedTable:
 
 
 def encode(X: pd.DataFrame, y: "pd.Series[Any]", weights: ArrayLike | None = None) -> EncodedTable:
-    """A numeric `y` means regression. Categories keep their order; other text is sorted."""
+    """Encode a table. A numeric `y` means regression. Categories keep their order; other text is sorted."""
     if len(X) != len(y):
         raise ValueError(f"X has {len(X)} rows but y has {len(y)}.")
     if X.empty:
@@ -120,7 +115,7 @@ def describe_attributes(X: pd.DataFrame) -> tuple[Attribute, ...]:
 
 
 def encode_rows(schema: Schema, X: pd.DataFrame) -> Floats:
-    """The columns of `X` are the schema's attributes, in order. An unseen category becomes a gap."""
+    """Encode rows whose columns are the schema's attributes, in order. A new category becomes NaN."""
     values = np.empty((len(schema.attributes), len(X)))
     for encoded, attribute, (_, column) in zip(values, schema.attributes, X.items(), strict=True):
         encoded[:] = encode_column(attribute, column)
@@ -128,7 +123,7 @@ def encode_rows(schema: Schema, X: pd.DataFrame) -> Floats:
 
 
 def encode_numbers(attributes: tuple[Attribute, ...], X: Floats) -> Floats:
-    """The quick way for a numeric array whose columns are all number attributes. It may be a view of X."""
+    """Encode an array whose columns are all number attributes. The result may be a view of X."""
     values = np.asarray(X.T, np.float64)
     if np.isinf(values).any():
         raise _infinity_error(attributes[np.isinf(values).any(axis=1).argmax()])
@@ -136,7 +131,7 @@ def encode_numbers(attributes: tuple[Attribute, ...], X: Floats) -> Floats:
 
 
 def kind_of(column: "pd.Series[Any]") -> AttributeKind:
-    """By the column's type alone. A duration is a number of seconds, and a period is its first moment."""
+    """Number, date or category, by the column's type alone. A duration is a number, and a period a date."""
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype) or types.is_bool_dtype(dtype):
         return "category"

@@ -1,4 +1,4 @@
-"""What every estimator does, the two tasks, and what single trees add."""
+"""The base classes of estimators, classifiers, regressors and single trees."""
 
 import os
 from abc import ABC, abstractmethod
@@ -52,7 +52,7 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
         return self._adopt(model, has_names)
 
     def export(self, format: str = "text") -> str:
-        """text, rules, dot, svg, latex, python, sql, html or json; for an ensemble, text or json."""
+        """The model as text or json; a single tree also as rules, dot, svg, latex, python, sql or html."""
         return export(self._fitted(), format)
 
     def save(self, path: str | os.PathLike[str], columns: Sequence[Column] = ()) -> None:
@@ -66,12 +66,13 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
     def _learn(self, table: EncodedTable, labels: list[Any]) -> Fitted: ...
 
     def _encode_target(self, y: Any) -> tuple[tuple[str, ...], list[Any], Floats]:
-        return (), [], inputs.encode_amounts(y)
+        return (), [], inputs.encode_numeric_target(y)
 
     def _weighted(self, table: EncodedTable, labels: list[Any]) -> EncodedTable:
         return table
 
     def _adopt(self, model: Fitted, has_names: bool) -> Self:
+        """Set the fitted attributes from a model."""
         names = model.predictor.schema.names
         self.model_, self.n_features_in_ = model, len(names)
         if has_names:
@@ -85,7 +86,7 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         return self.model_
 
-    def _decided(self, X: Any) -> Floats:
+    def _predict_encoded(self, X: Any) -> Floats:
         return self._fitted().predictor.predict(self._values(X))
 
     def _values(self, X: Any) -> Floats:
@@ -109,18 +110,20 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
 
 
 class Classifier(ClassifierMixin, Estimator[Fitted]):  # type: ignore[misc]
-    """`classes_` is sorted, as scorers assume. Inside a tree, a Categorical's own order settles ties."""
+    """Maps the engine's class indices to `classes_`, which is sorted as scorers assume."""
 
     def predict(self, X: Any) -> NDArray[Any]:
-        return self._labels_for(self._decided(X))
+        """Each row's predicted class."""
+        return self._labels_for(self._predict_encoded(X))
 
     def predict_proba(self, X: Any) -> Floats:
+        """Each row's class probabilities, in the order of `classes_`."""
         return self._fitted().predictor.predict_outputs(self._values(X))[:, self._class_of_column]
 
-    def _labels_for(self, decided: Floats) -> NDArray[Any]:
+    def _labels_for(self, predicted: Floats) -> NDArray[Any]:
         column_of_class = np.zeros(len(self._fitted().predictor.schema.classes), np.intp)
         column_of_class[self._class_of_column] = range(len(self.classes_))
-        return self.classes_[column_of_class].take(decided.astype(np.intp))
+        return self.classes_[column_of_class].take(predicted.astype(np.intp))
 
     def _encode_target(self, y: Any) -> tuple[tuple[str, ...], list[Any], Floats]:
         return inputs.encode_classes(y)
@@ -128,10 +131,10 @@ class Classifier(ClassifierMixin, Estimator[Fitted]):  # type: ignore[misc]
     def _weighted(self, table: EncodedTable, labels: list[Any]) -> EncodedTable:
         if not isinstance(getattr(self, "class_weight", None), dict):
             return table
-        # A fold may lack a class, so a stray key is a slip only while some class goes without a weight.
-        strays = [key for key in self.class_weight if key not in labels and key not in table.schema.classes]
-        if strays and any(label not in self.class_weight for label in labels if label is not None):
-            raise ValueError(f"class_weight names {strays[0]!r}, which is not a class of y.")
+        # A fold may lack a class, so an unknown key is an error only if some class has no weight.
+        unknown = [key for key in self.class_weight if key not in labels and key not in table.schema.classes]
+        if unknown and any(label not in self.class_weight for label in labels if label is not None):
+            raise ValueError(f"class_weight names {unknown[0]!r}, which is not a class of y.")
         factors = np.array([self.class_weight.get(label, 1.0) for label in labels], np.float64)
         return table.with_weights(table.weights * factors[table.targets.astype(np.intp)])
 
@@ -147,7 +150,8 @@ class Classifier(ClassifierMixin, Estimator[Fitted]):  # type: ignore[misc]
 
 class Regressor(RegressorMixin, Estimator[Fitted]):  # type: ignore[misc]
     def predict(self, X: Any) -> Floats:
-        return self._decided(X)
+        """Each row's predicted number."""
+        return self._predict_encoded(X)
 
 
 class TreeEstimator(Parameters, Estimator[Model]):
@@ -159,11 +163,10 @@ class TreeEstimator(Parameters, Estimator[Model]):
 
     @property
     def feature_importances_(self) -> Floats:
-        """Each attribute's share of the impurity that the tree's splits remove."""
         return as_shares(impurity_removed(self.tree_))
 
     def explain(self, node: int = 0) -> Working:
-        """The node's working: its rows, its impurity and every candidate."""
+        """The calculation at a node: its rows, its impurity and every candidate split."""
         learned = self._fitted().training
         return work_out(Replay(learned.table, learned.settings, learned.tree), node)
 
@@ -195,7 +198,7 @@ class TreeClassifier(Classifier[Model], TreeEstimator):
     class_weight: str | dict[Any, float] | None = None
 
     def _weighted(self, table: EncodedTable, labels: list[Any]) -> EncodedTable:
-        """A class's weight repeats no rows, even if it is a whole number."""
+        """Apply the class weights, which never count as repeated rows, even if they are whole numbers."""
         return super()._weighted(table.with_repeats(), labels)
 
 

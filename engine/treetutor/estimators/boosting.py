@@ -10,9 +10,9 @@ from treetutor.ensembles.settings import (
     EnsembleSettings,
     ErrorScale,
     GradientSettings,
-    LossName,
     MedianRule,
 )
+from treetutor.estimators.docstrings import documented
 from treetutor.estimators.ensemble_base import EnsembleClassifier, EnsembleEstimator, EnsembleRegressor
 
 
@@ -25,13 +25,15 @@ class AdaBoostEstimator(EnsembleEstimator):
     cuts: BoostingCuts = AdaBoostSettings.cuts
 
 
+@documented
 @dataclass(kw_only=True, repr=False, eq=False)
 class AdaBoostClassifier(AdaBoostEstimator, EnsembleClassifier):
-    """SAMME, on stumps unless `max_depth` is given. `predict_proba` gives shares of the vote."""
+    """AdaBoost (SAMME), on stumps unless `max_depth` is given. `predict_proba` gives vote shares."""
 
     half: bool = AdaBoostSettings.half
 
 
+@documented
 @dataclass(kw_only=True, repr=False, eq=False)
 class AdaBoostRegressor(AdaBoostEstimator, EnsembleRegressor):
     """Drucker's AdaBoost.R2, on trees of depth 3 unless `max_depth` is given."""
@@ -44,7 +46,7 @@ class GradientBoostingEstimator(EnsembleEstimator):
     settings_type = GradientSettings
 
     max_depth: int | None = GradientSettings.max_depth
-    max_features: float | str | None = None
+    max_features: int | float | str | None = None
     n_estimators: int = GradientSettings.n_estimators
     learning_rate: float = GradientSettings.learning_rate
     init: Literal["zero"] | None = None
@@ -60,23 +62,25 @@ class GradientBoostingEstimator(EnsembleEstimator):
             "init": "zero" if vars(settings)["start"] == "zero" else None
         }
 
-    def _own_values(self, table: EncodedTable) -> dict[str, Any]:
+    def _engine_values(self, table: EncodedTable) -> dict[str, Any]:
         if self.init not in (None, "zero"):
             raise ValueError(f"init must be None or 'zero', not {self.init!r}.")
         return {"start": self.init or GradientSettings.start}
 
 
+@documented
 @dataclass(kw_only=True, repr=False, eq=False)
 class GradientBoostingClassifier(GradientBoostingEstimator, EnsembleClassifier):
     """Friedman's gradient boosting with log loss."""
 
-    loss: LossName = "log_loss"
+    loss: Literal["log_loss"] = "log_loss"
 
 
+@documented
 @dataclass(kw_only=True, repr=False, eq=False)
 class GradientBoostingRegressor(GradientBoostingEstimator, EnsembleRegressor):
     """Friedman's gradient boosting with squared, absolute or Huber loss."""
 
-    loss: LossName = "squared_error"
+    loss: Literal["squared_error", "absolute_error", "huber"] = "squared_error"
     alpha: float = GradientSettings.alpha
     leaf_median: MedianRule = GradientSettings.leaf_median

@@ -13,16 +13,16 @@ from treetutor.c50.winnowing import Winnowing
 from treetutor.data.schema import Floats
 from treetutor.data.spellings import label_text
 from treetutor.estimators.base import TreeClassifier
+from treetutor.estimators.docstrings import documented
 from treetutor.growing.costs import Costs
 from treetutor.tree.tree import Tree
 
 
+@documented
 @dataclass(kw_only=True, repr=False, eq=False)
 class C50Classifier(TreeClassifier):
     """C5.0 with the defaults of R's C50 package.
 
-    `costs` is a dict such as {("bad", "good"): 5}, from (true class, predicted class) to that mistake's
-    cost; or a matrix with a row for each true class, as a DataFrame or in the order of `classes_`.
     With `rules` or `trials`, `tree_` is the tree that the rules came from, or the first of the trees.
     """
 
@@ -32,7 +32,7 @@ class C50Classifier(TreeClassifier):
     rules: bool = False
     winnow: bool = False
     trials: int = 1
-    costs: Any = None
+    costs: dict[Any, float] | pd.DataFrame | np.ndarray | None = None
     global_pruning: bool = True
 
     @property
@@ -43,7 +43,6 @@ class C50Classifier(TreeClassifier):
 
     @property
     def trees_(self) -> tuple[Tree, ...]:
-        """The boosted trees, or the one tree."""
         voters = self._fitted().voters
         return voters.trees if isinstance(voters, BoostedTrees) else (self.tree_,)
 
@@ -55,7 +54,8 @@ class C50Classifier(TreeClassifier):
         return learned.winnowing
 
     def predict_proba(self, X: Any) -> Floats:
-        """A branch too light to keep takes a sliver of a divided row with it, so the rest is scaled up."""
+        """Each row's class probabilities, in the order of `classes_`."""
+        # A row with a missing value loses its share of any branch too light to keep, so rescale to 1.
         shares = super().predict_proba(X)
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))
 
@@ -66,7 +66,7 @@ class C50Classifier(TreeClassifier):
                 zip(product(given.index, given.columns), given.to_numpy().ravel().tolist(), strict=True)
             )
         elif not isinstance(given, dict):
-            given = _by_position(given, sorted(label for label in labels if label is not None))
+            given = _costs_from_matrix(given, sorted(label for label in labels if label is not None))
         if not all(isinstance(mistake, tuple) and len(mistake) == 2 for mistake in given):
             raise ValueError("Each key of costs must be a pair: (true class, predicted class).")
         return tuple(
@@ -74,7 +74,7 @@ class C50Classifier(TreeClassifier):
         )
 
 
-def _by_position(matrix: Any, classes: list[Any]) -> dict[tuple[Any, Any], float]:
+def _costs_from_matrix(matrix: Any, classes: list[Any]) -> dict[tuple[Any, Any], float]:
     size = len(classes)
     try:
         costs = np.array(matrix, np.float64)

@@ -24,14 +24,14 @@ from treetutor.tree.tree import Tree
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class EnsembleEstimator(Estimator[EnsembleModel]):
-    """Where scikit-learn takes an `estimator`, these take the tree's parameters themselves."""
+    """The base of the ensembles. They take a tree's parameters where scikit-learn takes an `estimator`."""
 
     settings_type: ClassVar[type[EnsembleSettings]]
 
     criterion: str | None = None
     max_depth: int | None = None
-    min_samples_split: float = 2
-    min_samples_leaf: float = 1
+    min_samples_split: int | float = 2
+    min_samples_leaf: int | float = 1
     max_leaf_nodes: int | None = None
     min_impurity_decrease: float = 0.0
     random_state: int | np.random.RandomState | None = None
@@ -49,16 +49,16 @@ class EnsembleEstimator(Estimator[EnsembleModel]):
         return impurity_importance(self.ensemble_)
 
     def explain(self, node: int = 0, member: int = 0) -> Working:
-        """A node's working in one of the trees."""
+        """The calculation at a node of the tree `estimators_[member]`."""
         return work_out(self.ensemble_.replay(member), node)
 
     @classmethod
     def parameters_for(cls, settings: EnsembleSettings) -> dict[str, Any]:
-        """The way back, for a model that was opened from a file."""
+        """The constructor's arguments that give these settings."""
         return fields_of(cls, vars(settings))
 
     def _learn(self, table: EncodedTable, labels: list[Any]) -> EnsembleModel:
-        values = growing_values(dict(vars(self)), table.n_rows, len(table.values)) | self._own_values(table)
+        values = growing_values(vars(self), table.n_rows, len(table.values)) | self._engine_values(table)
         settings = self.settings_type(**fields_of(self.settings_type, values))
         unused = unused_by_ensemble(settings, table.schema)
         # scikit-learn's estimator checks set any regressor's alpha, and then expect it to fit.
@@ -70,8 +70,8 @@ class EnsembleEstimator(Estimator[EnsembleModel]):
         refuse_unused(unused, settings)
         return EnsembleModel(fit_ensemble(table, settings, n_jobs=getattr(self, "n_jobs", None)))
 
-    def _own_values(self, table: EncodedTable) -> dict[str, Any]:
-        """The settings that this method's parameters spell in another way."""
+    def _engine_values(self, table: EncodedTable) -> dict[str, Any]:
+        """The engine's settings that differ in name or form from this method's parameters."""
         return {}
 
     def _staged_outputs(self, X: Any) -> Iterator[Floats]:
@@ -80,12 +80,15 @@ class EnsembleEstimator(Estimator[EnsembleModel]):
 
 class EnsembleClassifier(Classifier[EnsembleModel], EnsembleEstimator):
     def staged_predict(self, X: Any) -> Iterator[NDArray[Any]]:
+        """The predicted classes after each tree or round."""
         return map(self._labels_for, map(self.ensemble_.decide, self._staged_outputs(X)))
 
     def staged_predict_proba(self, X: Any) -> Iterator[Floats]:
+        """The class probabilities after each tree or round."""
         return (outputs[:, self._class_of_column] for outputs in self._staged_outputs(X))
 
 
 class EnsembleRegressor(Regressor[EnsembleModel], EnsembleEstimator):
     def staged_predict(self, X: Any) -> Iterator[Floats]:
+        """The predictions after each tree or round."""
         return map(self.ensemble_.decide, self._staged_outputs(X))

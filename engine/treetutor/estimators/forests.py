@@ -8,6 +8,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.out_of_bag import out_of_bag
 from treetutor.ensembles.settings import ForestMethod, ForestSettings, Voting
+from treetutor.estimators.docstrings import documented
 from treetutor.estimators.ensemble_base import EnsembleClassifier, EnsembleEstimator, EnsembleRegressor
 from treetutor.estimators.parameters import count_or_share
 from treetutor.export.model import EnsembleModel
@@ -21,7 +22,7 @@ class ForestEstimator(EnsembleEstimator):
 
     n_estimators: int = 100
     bootstrap: bool = True
-    max_samples: float | None = None
+    max_samples: int | float | None = None
     oob_score: bool = False
     n_jobs: int | None = None
 
@@ -33,7 +34,7 @@ class ForestEstimator(EnsembleEstimator):
             del self.oob_score_
         return model
 
-    def _own_values(self, table: EncodedTable) -> dict[str, Any]:
+    def _engine_values(self, table: EncodedTable) -> dict[str, Any]:
         n_draws = count_or_share("max_samples", self.max_samples, int((table.weights > 0).sum()))
         # To scikit-learn None means every attribute; to the engine, the method's own choice.
         tries_all = {"max_features": len(table.values)} if vars(self).get("max_features") is None else {}
@@ -41,12 +42,13 @@ class ForestEstimator(EnsembleEstimator):
 
 
 def _out_of_bag_score(forest: Forest) -> float:
-    judged, table = out_of_bag(forest), forest.training
-    if math.isnan(judged.errors[-1]):
+    estimate, table = out_of_bag(forest), forest.training
+    if math.isnan(estimate.errors[-1]):
         raise ValueError("oob_score needs rows that some tree left out. Use bootstrap=True.")
-    return score_of(table, forest.decide(judged.outputs), table.weights * (judged.n_trees > 0)).score
+    return score_of(table, forest.decide(estimate.outputs), table.weights * (estimate.n_trees > 0)).score
 
 
+@documented
 @dataclass(kw_only=True, repr=False, eq=False)
 class BaggingClassifier(ForestEstimator, EnsembleClassifier):
     """Full CART trees, each grown on a bootstrap sample."""
@@ -56,6 +58,7 @@ class BaggingClassifier(ForestEstimator, EnsembleClassifier):
     voting: Voting = "average"
 
 
+@documented
 @dataclass(kw_only=True, repr=False, eq=False)
 class BaggingRegressor(ForestEstimator, EnsembleRegressor):
     """The mean of full CART trees, each grown on a bootstrap sample."""
@@ -64,26 +67,29 @@ class BaggingRegressor(ForestEstimator, EnsembleRegressor):
     n_estimators: int = 10
 
 
+@documented
 @dataclass(kw_only=True, repr=False, eq=False)
 class RandomForestClassifier(ForestEstimator, EnsembleClassifier):
     """Bagging in which each node tries only some attributes, drawn at random."""
 
     method: ClassVar[ForestMethod] = "forest"
     criterion: str | None = "gini"
-    max_features: float | str | None = "sqrt"
+    max_features: int | float | str | None = "sqrt"
     class_weight: str | dict[Any, float] | None = None
     voting: Voting = "average"
 
 
+@documented
 @dataclass(kw_only=True, repr=False, eq=False)
 class RandomForestRegressor(ForestEstimator, EnsembleRegressor):
     """A random forest for a numeric target. By default every attribute is tried."""
 
     method: ClassVar[ForestMethod] = "forest"
     criterion: str | None = "squared_error"
-    max_features: float | str | None = 1.0
+    max_features: int | float | str | None = 1.0
 
 
+@documented
 @dataclass(kw_only=True, repr=False, eq=False)
 class ExtraTreesClassifier(RandomForestClassifier):
     """Extremely randomised trees: the whole sample, and one random cut for each attribute tried."""
@@ -92,6 +98,7 @@ class ExtraTreesClassifier(RandomForestClassifier):
     bootstrap: bool = False
 
 
+@documented
 @dataclass(kw_only=True, repr=False, eq=False)
 class ExtraTreesRegressor(RandomForestRegressor):
     """Extremely randomised trees for a numeric target."""

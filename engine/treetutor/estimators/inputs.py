@@ -1,4 +1,4 @@
-"""Whatever is passed as X and y, as the engine's arrays."""
+"""Checks X and y, and encodes them as the engine's arrays."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -41,7 +41,7 @@ def default_names(count: int) -> list[str]:
 
 
 class TrainingRows(NamedTuple):
-    """`read_from_text` says how each text column that holds numbers or dates was read."""
+    """The encoded X. `read_from_text` says how each text column of numbers or dates was read."""
 
     attributes: tuple[Attribute, ...]
     values: Floats
@@ -64,7 +64,7 @@ def encode_for_fitting(rows: Rows) -> TrainingRows:
 
 
 def encode_for_predicting(model: AnyModel, rows: Rows) -> Floats:
-    """The columns are the model's attributes, in order."""
+    """Encode rows whose columns are the model's attributes, in order."""
     schema = model.predictor.schema
     is_numeric = isinstance(rows, np.ndarray) and _holds_numbers(rows)
     if is_numeric and all(attribute.kind == "number" for attribute in schema.attributes):
@@ -96,12 +96,12 @@ def target_column(y: Any, n_rows: int) -> tuple[str, "pd.Categorical | NDArray[A
         values = np.asarray(y)
         if values.dtype.kind == "U" and isinstance(y, list | tuple):
             # NumPy spells a NaN among words as "nan".
-            _require_no_gaps(np.array(y, dtype=object))
+            _require_no_missing(np.array(y, dtype=object))
         if values.ndim != 1 or values.dtype.kind == "c":
             values = column_or_1d(values, warn=True)
     if len(values) != n_rows:
         raise ValueError(f"X has {n_rows} rows but y has {len(values)}.")
-    _require_no_gaps(values)
+    _require_no_missing(values)
     return "target" if name is None else str(name), values
 
 
@@ -123,21 +123,21 @@ def encode_classes(y: "pd.Categorical | NDArray[Any]") -> tuple[tuple[str, ...],
     return tuple(map(label_text, found)), labels, codes.astype(np.float64)
 
 
-def encode_amounts(y: "pd.Categorical | NDArray[Any]") -> Floats:
+def encode_numeric_target(y: "pd.Categorical | NDArray[Any]") -> Floats:
     try:
-        amounts = np.array(y, np.float64)
+        numbers = np.array(y, np.float64)
     except (TypeError, ValueError):
         raise ValueError("A regressor needs numbers in y. Use a classifier for classes.") from None
-    if not np.isfinite(amounts).all():
+    if not np.isfinite(numbers).all():
         raise ValueError("y contains NaN or infinity. Leave those rows out.")
-    return amounts
+    return numbers
 
 
 def _holds_numbers(array: NDArray[Any]) -> bool:
     return array.dtype.kind in "fiu"
 
 
-def _require_no_gaps(y: "pd.Categorical | NDArray[Any]") -> None:
+def _require_no_missing(y: "pd.Categorical | NDArray[Any]") -> None:
     if pd.isna(y).any():
         raise ValueError("y has missing values (NaN). Leave those rows out.")
 

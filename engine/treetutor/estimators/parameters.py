@@ -15,16 +15,16 @@ _CRITERION_ALIASES = {"log_loss": "entropy", "squared_error": "variance", "fried
 
 @dataclass(kw_only=True, repr=False, eq=False)
 class Parameters:
-    """The generated constructor only stores its arguments, as scikit-learn requires."""
+    """A single tree's parameters. The generated constructor only stores them, as scikit-learn requires."""
 
     criterion: str | None = None
     max_depth: int | None = None
-    min_samples_split: float = Settings.min_samples_split
-    min_samples_leaf: float | None = None
+    min_samples_split: int | float = Settings.min_samples_split
+    min_samples_leaf: int | float | None = None
     max_leaf_nodes: int | None = None
     min_gain: float = Settings.min_gain
     min_impurity_decrease: float = Settings.min_impurity_decrease
-    max_features: float | str | None = None
+    max_features: int | float | str | None = None
     random_state: int | np.random.RandomState | None = None
 
     pruning: Method | None = Pruning.method
@@ -64,12 +64,12 @@ def engine_settings(
 
 
 def growing_values(given: dict[str, Any], n_rows: int, n_attributes: int) -> dict[str, Any]:
-    """The parameters, with those that trees and ensembles share in the engine's spelling."""
+    """Convert the parameters that trees and ensembles share to the engine's form, and keep the rest."""
     return given | {
         "criterion": _CRITERION_ALIASES.get(str(given["criterion"]), given["criterion"]),
-        "min_samples_split": _rows("min_samples_split", given["min_samples_split"], n_rows, at_least=2),
-        "min_samples_leaf": _rows("min_samples_leaf", given["min_samples_leaf"], n_rows, at_least=1),
-        "max_features": _attributes(given.get("max_features"), n_attributes),
+        "min_samples_split": _row_count("min_samples_split", given["min_samples_split"], n_rows, at_least=2),
+        "min_samples_leaf": _row_count("min_samples_leaf", given["min_samples_leaf"], n_rows, at_least=1),
+        "max_features": _attribute_count(given.get("max_features"), n_attributes),
         # A weight for each class reaches the engine as weights on the rows.
         "class_weight": None if isinstance(given.get("class_weight"), dict) else given.get("class_weight"),
         "random_state": _seed(given["random_state"]),
@@ -77,13 +77,14 @@ def growing_values(given: dict[str, Any], n_rows: int, n_attributes: int) -> dic
 
 
 def parameters_for(estimator: type[Parameters], settings: Settings, pruning: Pruning) -> dict[str, Any]:
-    """The way back, for a model that was opened from a file."""
+    """The constructor's arguments that give these settings."""
     renamed: dict[str, Any] = {"pruning": pruning.method, "ccp_alpha": pruning.ccp_alpha or 0.0}
     renamed["costs"] = {(actual, predicted): cost for actual, predicted, cost in settings.costs} or None
     return fields_of(estimator, vars(settings) | vars(pruning) | renamed)
 
 
 def fields_of(record: type[Any], values: dict[str, Any]) -> dict[str, Any]:
+    """Those of the values that are fields of this dataclass."""
     return {field.name: values[field.name] for field in fields(record) if field.name in values}
 
 
@@ -95,11 +96,11 @@ def _is_share(name: str, value: object) -> bool:
     return True
 
 
-def _rows(name: str, value: Any, n_rows: int, at_least: int) -> Any:
+def _row_count(name: str, value: Any, n_rows: int, at_least: int) -> Any:
     return max(at_least, math.ceil(value * n_rows)) if _is_share(name, value) else value
 
 
-def _attributes(value: Any, n_attributes: int) -> Any:
+def _attribute_count(value: Any, n_attributes: int) -> Any:
     if value in ("sqrt", "log2"):
         return max(1, int(getattr(math, value)(n_attributes)))
     if isinstance(value, str):
