@@ -1,7 +1,7 @@
-import re
 import subprocess
 import sys
-from pathlib import Path
+
+import pytest
 
 from random_tables import random_table
 from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD
@@ -9,7 +9,6 @@ from treetutor.growing.grower import grow_arrays
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.jit import compiling
-from treetutor_app.server.warming import exercise_kernels
 
 ENTRY = """
 from callee import answer
@@ -30,6 +29,7 @@ def run(*arguments, folder=None):
     ).stdout
 
 
+@pytest.mark.slow
 def test_editing_a_function_in_another_file_is_noticed_despite_the_cache(tmp_path):
     (tmp_path / "entry.py").write_text(ENTRY)
     for value in (1, 2):
@@ -56,7 +56,8 @@ print(working.winner.attribute.name, "numba" in sys.modules)
     assert run("-c", script).split() == ["Humidity", "False"]
 
 
-def test_an_interpreted_job_that_runs_long_is_started_again_compiled(monkeypatch):
+@pytest.mark.slow
+def test_an_interpreted_job_that_runs_long_is_started_again_compiled(monkeypatch, mode_by_size):
     monkeypatch.setattr(compiling, "_PATIENCE_SECONDS", -1)
     kernel = compiling.Kernel(grow_arrays.interpreted)
     arguments = (*prepare(random_table(0), Settings()), NO_LEAF_RECORD)
@@ -76,10 +77,3 @@ def test_a_kernel_waits_only_for_itself_while_another_process_compiles():
     warming.follow(reports())
     assert awaited == [False, True]
     assert not warming.is_awaited("second")
-
-
-def test_warming_up_leaves_no_kernel_for_a_visitor_to_wait_for():
-    exercise_kernels()
-    package = Path(compiling.__file__).parent
-    written = sum(len(re.findall(r"@Kernel|= Kernel\(", file.read_text())) for file in package.rglob("*.py"))
-    assert len(set(compiling.compiled_kernels())) == written

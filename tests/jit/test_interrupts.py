@@ -42,6 +42,7 @@ def lines_printed_by(script):
     return done.stdout.splitlines()
 
 
+@pytest.mark.slow
 def test_every_kind_of_work_can_be_interrupted_at_any_moment():
     *presses, last = lines_printed_by(Path(__file__).with_name("interrupted_program.py"))
     assert len(presses) == 21
@@ -49,6 +50,7 @@ def test_every_kind_of_work_can_be_interrupted_at_any_moment():
     assert last == "usable: True"
 
 
+@pytest.mark.slow
 def test_compiling_gives_way_and_can_be_started_again(tmp_path):
     (tmp_path / "entry.py").write_text(COMPILING)
     assert lines_printed_by(tmp_path / "entry.py") == ["versions compiled: 0", "interrupted", "42"]

@@ -23,6 +23,7 @@ from treetutor.explain.forest.samples import draw_caption, sample_caption, sampl
 from treetutor.explain.forest.trees import errors_table, root_working
 from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes, ballot_caption, ballot_working
 from treetutor.explain.working import Working
+from treetutor.player.browser_files import packed_reel
 from treetutor.player.ensembles.members import MemberStory
 from treetutor.player.story import Position
 from treetutor_app.state import ensembles, link, settings, sources
@@ -30,7 +31,6 @@ from treetutor_app.state.catalogue import load_builtin
 from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES, FOREST
 from treetutor_app.views.ensembles import player as ensemble_player
 from treetutor_app.views.forest import experiments, preview
-from treetutor_app.widgets.player.component import _packed
 
 TABS = ("trees", "error", "vote", "bootstrap", "why", "methods", "importance", "export")
 
@@ -175,7 +175,7 @@ def test_stepping_and_voting_never_refit_and_few_steps_are_sent(monkeypatch, pla
     assert [fit.n_estimators for fit in fits] == [500, 1]
     reel = played[0].reel(Position(700))
     assert 700 in reel.frames
-    assert len(json.dumps(_packed(reel))) < 1_000_000
+    assert len(json.dumps(packed_reel(reel))) < 1_000_000
 
 
 def test_a_large_table_gets_fewer_trees_and_a_bounded_sample():

@@ -13,12 +13,12 @@ from treetutor.explain.working import Working
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
+from treetutor.player.browser_files import packed_reel
 from treetutor.player.growing import GrowthStory
 from treetutor.player.story import Position
 from treetutor_app.state import settings
 from treetutor_app.state.catalogue import CATALOGUE
 from treetutor_app.widgets.charts.gains import gain_bars
-from treetutor_app.widgets.player.component import _packed
 
 TABS = ("gain", "thresholds", "regions", "rules", "accuracy", "graphviz", "export")
 
@@ -119,7 +119,7 @@ def test_a_large_tree_is_sent_as_a_window_that_holds_the_step():
         for at, frame in reel.frames.items():
             picture = next(picture for picture in reel.pictures if at in picture.steps)
             assert frame.focus is None or frame.focus in picture.boxes
-        assert len(json.dumps(_packed(reel))) < 2_000_000
+        assert len(json.dumps(packed_reel(reel))) < 2_000_000
 
 
 def test_a_fold_is_filled_once_it_is_opened_and_its_settings_apply_meanwhile():

@@ -1,0 +1,105 @@
+"""Every kernel gives the same results interpreted and compiled. A new kernel needs a job that reaches it."""
+
+import json
+import pkgutil
+from functools import cache, partial
+from importlib import import_module
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+
+import treetutor as tt
+from ensembles.tables import mixed, mixed_frame
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor.jit.compiling import Kernel
+from treetutor.pruning.curves import step_curve
+from treetutor.pruning.learning import learn
+from treetutor.pruning.pessimistic.recounting import recounted
+from treetutor.pruning.settings import Pruning
+from treetutor.tree.editing import draft_of
+from treetutor_app.server.warming import exercise_kernels
+
+
+def fitting(estimator, n_classes):
+    X, y = mixed_frame(n_classes, n_rows=70)
+    estimator.fit(X, y)
+    predict = estimator.predict_proba if n_classes else estimator.predict
+    return json.loads(estimator.export("json")), predict(X), predict(X.dropna())
+
+
+def replaying():
+    table = mixed(3, n_rows=70)
+    learned = learn(table, Settings("c50"))
+    replay = Replay(learned.table, learned.settings, learned.grown)
+    return replay.examine(1), replay.cut_gains(0, 0), replay.merges(0, 2), learned.tree.ends(table.values)
+
+
+def following_pruning():
+    learned = learn(mixed(3, n_rows=70), Settings("cart"), Pruning("reduced_error"))
+    return step_curve(learned), recounted(draft_of(learned.tree), learned.table, learned.settings)
+
+
+JOBS = {"replay": replaying, "pruning steps": following_pruning} | {
+    f"{estimator!r}, {n_classes} classes": partial(fitting, estimator, n_classes)
+    for estimator, n_classes in [
+        (tt.ID3Classifier(early_stopping=True), 3),
+        (tt.C45Classifier(), 3),
+        (tt.C50Classifier(trials=3), 3),
+        (tt.C50Classifier(rules=True), 2),
+        (tt.CARTClassifier(cp=0.02), 3),
+        (tt.CARTRegressor(ccp_alpha=0.02, max_leaf_nodes=12), 0),
+        (tt.ExtraTreesClassifier(n_estimators=2), 3),
+        (tt.AdaBoostRegressor(n_estimators=3), 0),
+        (tt.GradientBoostingClassifier(n_estimators=2), 2),
+        (tt.GradientBoostingRegressor(n_estimators=2, loss="huber", subsample=0.8), 0),
+    ]
+}
+
+
+@cache
+def run(job, mode):
+    """The job's result with every kernel in this mode, and the names of the kernels that ran."""
+    names = set()
+
+    def call(kernel, *arguments):
+        names.add(kernel.name)
+        return (kernel.compiled() if mode == "compiled" else kernel.interpreted)(*arguments)
+
+    with patch.object(Kernel, "sized_for", lambda kernel, cells: partial(call, kernel)):
+        return job(), names
+
+
+def every_kernel():
+    modules = [import_module(found.name) for found in pkgutil.walk_packages(tt.__path__, "treetutor.")]
+    return {value.name for module in modules for value in vars(module).values() if isinstance(value, Kernel)}
+
+
+def flattened(result):
+    """The numbers and texts in a result, in order."""
+    if isinstance(result, np.ndarray):
+        return flattened(result.tolist())
+    if isinstance(result, dict) or hasattr(result, "__dataclass_fields__"):
+        return flattened([*getattr(result, "__dict__", result).items()])
+    return (
+        [part for each in result for part in flattened(each)]
+        if isinstance(result, list | tuple)
+        else [result]
+    )
+
+
+@pytest.mark.parametrize("name", JOBS)
+def test_both_modes_give_the_same_result(name):
+    compiled, interpreted = (flattened(run(JOBS[name], mode)[0]) for mode in ("compiled", "interpreted"))
+    # Compiled code may add in another order.
+    assert interpreted == pytest.approx(compiled, rel=1e-9, nan_ok=True)
+
+
+@pytest.mark.parametrize("mode", ["compiled", "interpreted"])
+def test_the_jobs_run_every_kernel(mode):
+    assert {name for job in JOBS.values() for name in run(job, mode)[1]} == every_kernel()
+
+
+def test_warming_up_leaves_no_kernel_for_a_visitor_to_wait_for():
+    assert run(exercise_kernels, "compiled")[1] == every_kernel()
