@@ -119,18 +119,18 @@ def test_the_tree_outlives_another_table_another_algorithm_and_a_new_link():
 
 
 def test_a_version_1_work_file_brings_back_its_hand_built_tree():
-    from treetutor.export.model_file import open_model
+    from treetutor.export.model_file import open_any_model
     from treetutor_app.state.sources import File
     from treetutor_app.widgets.work_files import open_work_file
 
     saved = Path(__file__).parents[1] / "export" / "version_1"
     work = File("work.json", (saved / "hand-built-work.json").read_bytes())
     opened = Builder(data="iris").send(act=lambda: open_work_file(work))
-    assert opened.moves == open_model(saved / "hand-built.json").settings.moves != ()
+    assert opened.moves == open_any_model(saved / "hand-built.json").settings.moves != ()
 
 
 def test_released_work_under_a_limit_on_leaves_opens_as_the_tree_it_was():
-    from treetutor.export.model_file import open_model
+    from treetutor.export.model_file import open_any_model
     from treetutor_app.state.sources import File
     from treetutor_app.widgets.work_files import open_work_file
 
@@ -138,7 +138,7 @@ def test_released_work_under_a_limit_on_leaves_opens_as_the_tree_it_was():
     work = File("work.json", (saved / "leaf-limit-work.json").read_bytes())
     link = json.loads(work.content)["settings"] | {"data": "wine"}
     for opened in (Builder(data="iris").send(act=lambda: open_work_file(work)), Builder(**link)):
-        assert branches(opened.desk.building.tree) == branches(open_model(saved / "leaf-limit.json").tree)
+        assert branches(opened.desk.building.tree) == branches(open_any_model(saved / "leaf-limit.json").tree)
 
 
 def branches(tree):

@@ -16,7 +16,7 @@ from treetutor.explain.pruning.sections import how_it_works
 from treetutor.explain.working import Working
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import Model
-from treetutor.export.model_file import model_json, open_model
+from treetutor.export.model_file import model_json, open_any_model
 from treetutor.growing.by_hand.partial_tree import build
 from treetutor.growing.grower import grow
 from treetutor.growing.moves import Move, node_at, place_of
@@ -105,7 +105,7 @@ def test_any_hand_built_tree_is_told_truthfully_pruned_and_saved(settings, regre
             assert "runing" not in whole_working(working, 0).text
         for method in ("default", "reduced_error", "cost_complexity"):
             learned = learn(encoded, building.settings, Pruning(method, folds=2))
-            opened = open_model(model_json(Model.of(learned)).encode())
+            opened = open_any_model(model_json(Model.of(learned)).encode())
             assert opened.settings.moves == building.moves
             assert np.array_equal(opened.tree.predict(encoded.values), learned.tree.predict(encoded.values))
 
@@ -167,9 +167,9 @@ def test_cross_validation_repeats_the_moves_in_each_fold():
 
 
 def test_a_version_1_model_has_no_moves_and_gains_none():
-    model = open_model(Path(__file__).parents[1] / "export" / "version_1" / "weather.json")
+    model = open_any_model(Path(__file__).parents[1] / "export" / "version_1" / "weather.json")
     assert model.settings.moves == ()
-    assert open_model(model_json(model).encode()).settings.moves == ()
+    assert open_any_model(model_json(model).encode()).settings.moves == ()
 
 
 def test_pruning_by_cross_validation_says_what_it_repeats():
@@ -248,7 +248,7 @@ def test_open_leaves_share_the_limit_best_first(seed):
 
 
 def test_a_model_that_was_finished_from_left_to_right_is_built_again_as_it_was():
-    saved = open_model(Path(__file__).parents[1] / "export" / "version_1" / "leaf-limit.json")
+    saved = open_any_model(Path(__file__).parents[1] / "export" / "version_1" / "leaf-limit.json")
     building = build(table("wine"), saved.settings)
     assert described(building.tree) == described(saved.tree)
     shared = build(table("wine"), replace(saved.settings, moves=(saved.settings.moves[0], FINISH)))

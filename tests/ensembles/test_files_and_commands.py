@@ -14,7 +14,7 @@ from treetutor.data.encoded import encode
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.export.formats import export
 from treetutor.export.model import EnsembleModel
-from treetutor.export.model_file import open_any_model, open_model
+from treetutor.export.model_file import open_any_model
 from treetutor.export.predictions import predictions_for
 from treetutor.export.saved.document import SavedFileError
 from treetutor_app.cli import main
@@ -66,11 +66,6 @@ def test_damage_is_found(method, damage, fault):
     damage(document["ensemble"])
     with pytest.raises(SavedFileError, match=fault):
         open_any_model(json.dumps(document).encode())
-
-
-def test_an_ensemble_is_not_taken_for_a_tree():
-    with pytest.raises(SavedFileError, match="is an ensemble"):
-        open_model(saved("forest"))
 
 
 def test_a_version_1_file_still_opens():

@@ -12,7 +12,7 @@ from treetutor.data.encoded import encode, encode_rows
 from treetutor.data.reader import read_like, read_table
 from treetutor.export.formats import export
 from treetutor.export.model import Model
-from treetutor.export.model_file import model_json, open_model
+from treetutor.export.model_file import model_json, open_any_model
 from treetutor.export.predictions import predictions_for
 from treetutor.export.saved import document as saved
 from treetutor.export.saved.document import SavedFileError
@@ -31,7 +31,7 @@ LEARNERS = [
 
 
 def reopened(model):
-    return open_model(model_json(model).encode())
+    return open_any_model(model_json(model).encode())
 
 
 def weather_document():
@@ -64,7 +64,7 @@ def test_a_very_deep_model_opens():
 
 def test_the_version_1_classifier_still_opens():
     """J48's tree for the weather table: Witten and Frank, Data Mining."""
-    model = open_model(VERSION_1 / "weather.json")
+    model = open_any_model(VERSION_1 / "weather.json")
     rows = b"outlook,temperature,humidity,windy\nSUNNY,70,75,TRUE\nsunny,70,76,TRUE\n?,70,90,FALSE\n"
     predictions = predictions_for(model.tree, read_like(rows, model.columns_to_read, "play"))
     assert predictions["predicted play"].tolist() == ["yes", "no", "yes"]
@@ -73,7 +73,7 @@ def test_the_version_1_classifier_still_opens():
 
 def test_the_version_1_regressor_still_opens():
     """Rent is 10 before March and 30 after; a small size stands in for an early day."""
-    tree = open_model(VERSION_1 / "rent.json").tree
+    tree = open_any_model(VERSION_1 / "rent.json").tree
     rows = pd.DataFrame({"날짜": pd.to_datetime(["2024-01-15", None, None]), "size": [90, 20, 90]})
     assert predictions_for(tree, rows)["predicted rent"].tolist() == [10, 10, 30]
 
@@ -134,7 +134,7 @@ def with_change(document, path, value):
 )
 def test_damage_is_named(path, value, message):
     with pytest.raises(SavedFileError, match=message):
-        open_model(with_change(weather_document(), path, value))
+        open_any_model(with_change(weather_document(), path, value))
 
 
 @pytest.mark.parametrize("name", ["weather.json", "rent.json"])
@@ -145,7 +145,7 @@ def test_any_single_change_is_refused_or_leaves_a_sound_model(name):
     for path in places_in(document):
         for choice in rng.choice(len(values), 4, replace=False):
             try:
-                model = open_model(with_change(document, path, values[choice]))
+                model = open_any_model(with_change(document, path, values[choice]))
             except SavedFileError:
                 n_refused += 1
                 continue
@@ -160,15 +160,15 @@ def test_any_single_change_is_refused_or_leaves_a_sound_model(name):
 )
 def test_other_files_are_refused_plainly(content):
     with pytest.raises(SavedFileError, match="not a TreeTutor model"):
-        open_model(content)
+        open_any_model(content)
 
 
 def test_absent_and_oversized_files_are_refused(monkeypatch, tmp_path):
     with pytest.raises(SavedFileError, match="Cannot open"):
-        open_model(tmp_path / "absent.json")
+        open_any_model(tmp_path / "absent.json")
     monkeypatch.setattr(saved, "MAX_SAVED_BYTES", 100)
     with pytest.raises(SavedFileError, match="limit"):
-        open_model(VERSION_1 / "weather.json")
+        open_any_model(VERSION_1 / "weather.json")
 
 
 def test_a_model_that_could_not_be_opened_is_not_saved():

@@ -1,4 +1,4 @@
-"""The small pictures inside a node: a dot a row, a class bar, a histogram, a spread."""
+"""The small charts inside a node: a marker for each row, a class bar, or a histogram."""
 
 import numpy as np
 
@@ -15,7 +15,7 @@ _SMALLEST_PITCH, _BINS, _BAR_AREA = 7, 20, 40
 
 
 def strip(tree: Tree, node: int, styles: list[ClassStyle], width: float) -> str:
-    """One marker for each row while they are few and whole; otherwise a bar. Centred on x = 0."""
+    """Draw the node's classes, centred on x = 0: a marker for each row if they are few, or else a bar."""
     weight = tree.weight(node)
     if not styles or weight == 0:
         return ""
@@ -30,9 +30,8 @@ def strip(tree: Tree, node: int, styles: list[ClassStyle], width: float) -> str:
             done += count
         return "".join(parts)
     for style, count in present:
-        parts.append(
-            box(width * (done / weight - 0.5), 1, width * count / weight, 10, f'fill="{style.colour}"')
-        )
+        left = width * (done / weight - 0.5)
+        parts.append(box(left, 1, width * count / weight, 10, f'fill="{style.colour}"'))
         done += count
     return "".join(parts)
 
@@ -44,9 +43,9 @@ def has_chart(tree: Tree, node: int) -> bool:
 
 
 def chart(replay: Replay, node: int, styles: list[ClassStyle], width: float) -> str:
-    """The tested attribute's histogram with its cut; for regression, the target's with its mean."""
-    tree, table, at = replay.tree, replay.table, replay.rows_at(node)
-    weights, targets = table.weights[at.rows] * at.fractions, table.targets[at.rows]
+    """Draw the tested attribute's histogram and threshold; for regression, the target's and its mean."""
+    tree, table, here = replay.tree, replay.table, replay.rows_at(node)
+    weights, targets = table.weights[here.rows] * here.fractions, table.targets[here.rows]
     if tree.schema.is_regression:
         # One scale for every node, so that the spread is seen to narrow.
         trained = table.targets[table.weights > 0]
@@ -55,7 +54,7 @@ def chart(replay: Replay, node: int, styles: list[ClassStyle], width: float) -> 
         layers, mark = [(NUMBER_COLOUR, _histogram(targets, weights, span))], float(tree.outputs[node, 0])
     else:
         test = tree.tests(node)[0]
-        column = table.values[test.attribute, at.rows]
+        column = table.values[test.attribute, here.rows]
         span = (float(np.nanmin(column)), float(np.nanmax(column)))
         attribute = tree.attribute(node)
         is_date = attribute.kind == "date"

@@ -12,11 +12,11 @@ from statistics import fmean
 from treetutor.tree.tree import Tree
 
 _GAP = 14.0
-_MOST_NODES_TO_CENTRE = 60
+_MAX_NODES_TO_CENTRE = 60
 
 
 def in_levels(tree: Tree, shown: set[int]) -> list[list[int]]:
-    """The shown nodes, left to right in each level. They must hang together from the first of them."""
+    """List the shown nodes level by level, left to right. They must form one connected subtree."""
     levels, level = [], [min(shown)]
     while level:
         levels.append(level)
@@ -25,28 +25,29 @@ def in_levels(tree: Tree, shown: set[int]) -> list[list[int]]:
 
 
 def centres(tree: Tree, levels: Sequence[Sequence[int]], widths: Mapping[int, float]) -> dict[int, float]:
+    """Return the x coordinate of each node's centre."""
     x = {levels[0][0]: 0.0}
     for level in levels[1:]:
         x |= _pack(level, [x[tree.parent(node)] for node in level], widths)
-    if len(x) <= _MOST_NODES_TO_CENTRE:
+    if len(x) <= _MAX_NODES_TO_CENTRE:
         # A small tree is seen whole, and looks right with each parent over the middle of its children.
         for level, below in reversed(list(pairwise(levels))):
             families = {
                 parent: [x[child] for child in family] for parent, family in groupby(below, tree.parent)
             }
-            wishes = [(families[n][0] + families[n][-1]) / 2 if n in families else x[n] for n in level]
-            x |= _pack(level, wishes, widths)
+            preferred = [(families[n][0] + families[n][-1]) / 2 if n in families else x[n] for n in level]
+            x |= _pack(level, preferred, widths)
     return x
 
 
-def _pack(level: Sequence[int], wishes: Sequence[float], widths: Mapping[int, float]) -> dict[int, float]:
-    """The places nearest to `wishes`, in least squares, that keep the order and leave no overlap."""
+def _pack(level: Sequence[int], preferred: Sequence[float], widths: Mapping[int, float]) -> dict[int, float]:
+    """Return the positions nearest to `preferred`, in least squares, that keep the order without overlap."""
     steps = ((widths[left] + widths[right]) / 2 + _GAP for left, right in pairwise(level))
     offsets = list(accumulate(steps, initial=0.0))
     # Pool adjacent violators: nodes that would collide move as one block.
     blocks: list[tuple[float, int]] = []
-    for wish, offset in zip(wishes, offsets, strict=True):
-        start, count = wish - offset, 1
+    for position, offset in zip(preferred, offsets, strict=True):
+        start, count = position - offset, 1
         while blocks and blocks[-1][0] > start:
             other_start, other_count = blocks.pop()
             start, count = fmean((start, other_start), (count, other_count)), count + other_count

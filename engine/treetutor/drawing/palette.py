@@ -1,4 +1,4 @@
-"""A class has one colour and one shape, in every picture."""
+"""The colours and shapes. A class has the same ones in every picture."""
 
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ class ClassStyle(NamedTuple):
 
 
 def class_styles(schema: Schema) -> list[ClassStyle]:
-    """In display order. Of two classes, the label says which is + in a count such as [9+, 5−]."""
+    """Return each class's style, in display order. With two classes, the labels say which is + and −."""
     signs = (" (+)", " (−)") if len(schema.classes) == 2 else ("",) * len(schema.classes)
     return [
         ClassStyle(

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
-_MOST_BRANCHES_FIRST = 5
+_MAX_BRANCHES_FIRST = 5
 
 
 class Piece(NamedTuple):
-    """`shown` gives the children that are drawn. An inner node that it lacks is folded."""
+    """Part of a tree. `shown` maps a node to its drawn children; an inner node that it lacks is folded."""
 
     root: int
     shown: dict[int, range]
@@ -30,7 +30,7 @@ class PieceNode(NamedTuple):
 
 
 def top_piece(tree: Tree, root: int, children: range, max_depth: float, max_nodes: float) -> Piece:
-    """These children of `root`, then level by level as many whole splits as fit."""
+    """Take these children of `root`, then level by level as many whole splits as fit."""
     shown, n_nodes = {root: children}, 1 + len(children)
     waiting = deque((child, 1) for child in children)
     while waiting:
@@ -44,21 +44,21 @@ def top_piece(tree: Tree, root: int, children: range, max_depth: float, max_node
 
 
 def pieces(tree: Tree, max_depth: int, max_nodes: int | None = None) -> Iterator[list[PieceNode]]:
-    """The whole tree. Each folded node is the root of a later piece, or of several if it is very wide."""
+    """Cut the whole tree into pieces. Each folded node is the root of one or more later pieces."""
     roots = deque([0])
     while roots:
         root = roots.popleft()
         children = tree.children(root)
-        most_children = (max_nodes or tree.n_nodes + 1) - 1
-        for start in range(0, max(len(children), 1), most_children):
-            some = children[start : start + most_children]
+        max_children = (max_nodes or tree.n_nodes + 1) - 1
+        for start in range(0, max(len(children), 1), max_children):
+            some = children[start : start + max_children]
             visits = walk_piece(tree, top_piece(tree, root, some, max_depth, max_nodes or math.inf))
             roots.extend(visit.node for visit in visits if visit.is_folded)
             yield visits
 
 
 def excerpts(tree: Tree, centre: int, sizes: Iterable[int]) -> list[list[int]]:
-    """Connected parts around a node, the fullest within each size, from large to small. None comes twice."""
+    """Return the fullest connected part around a node for each size, largest first, without repeats."""
     sizes = sorted(sizes)
     nodes: list[int] = []
     fullest = {}
@@ -71,7 +71,7 @@ def excerpts(tree: Tree, centre: int, sizes: Iterable[int]) -> list[list[int]]:
 
 
 def _by_interest(tree: Tree, centre: int) -> Iterator[list[int]]:
-    """The node's branches, the way up from it, then level by level with the most rows first.
+    """Yield groups of nodes: the node's branches, its ancestors, then the rest by level and weight.
 
     A test comes with two branches, since one alone would read as the only way on.
     """
@@ -80,7 +80,7 @@ def _by_interest(tree: Tree, centre: int) -> Iterator[list[int]]:
         return sorted(tree.children(node), key=lambda child: -tree.weight(child))
 
     branches = heaviest(centre)
-    groups = [[centre, *branches[:2]], *([child] for child in branches[2:_MOST_BRANCHES_FIRST])]
+    groups = [[centre, *branches[:2]], *([child] for child in branches[2:_MAX_BRANCHES_FIRST])]
     for node in tree.path(centre)[:0:-1]:
         parent = tree.parent(node)
         groups.append([parent, *[child for child in heaviest(parent) if child != node][:1]])
@@ -100,7 +100,7 @@ def _by_interest(tree: Tree, centre: int) -> Iterator[list[int]]:
 
 
 def walk_piece(tree: Tree, piece: Piece) -> list[PieceNode]:
-    """Each node before its children."""
+    """List a piece's nodes in preorder."""
     visits = []
     waiting = [PieceNode(piece.root, 0, None, True, False)]
     while waiting:

@@ -1,4 +1,4 @@
-"""Regions and rows drawn as SVG, for the player's stage and for thumbnails."""
+"""Decision regions and rows drawn as SVG, for the player and for thumbnails."""
 
 import base64
 import io
@@ -22,9 +22,9 @@ from treetutor.tree.tree import Tree
 MOST_ROWS_DRAWN = 300
 _WEAKEST, _STRONGEST = 0.1, 0.42
 _JITTER = 0.28
-_MOST_LEVELS_NAMED = 6
+_MAX_LEVELS_NAMED = 6
 _TEXT = 15
-_LEAST_GROUPED = 100_000
+_MIN_GROUPED = 100_000
 _SECONDS_IN_A_DAY = 86_400
 RAMP = (COLOURS[0], NEUTRAL, COLOURS[5])
 
@@ -40,14 +40,14 @@ class Area:
 def centred(
     content: str, x: float, y: float, size: float, room: float, among: Iterable[str] = (), **style: bool
 ) -> str:
-    """One line. If it is wider than `room` it is shortened, and still differs from the names `among`."""
+    """Draw a centred line of text, shortened to `room` but kept distinct from the names `among`."""
     line = shortened(content, among, room / size, ems)
     return f'<g text-anchor="middle">{text(line, x, y, size, **style)}</g>'
 
 
-def above(content: str, area: Area, size: float, room: float, most_lines: int = 1, **style: bool) -> str:
-    """A title over an area. Further lines go upwards."""
-    middle, lines = area.left + area.width / 2, wrap(content, size, room, most_lines)
+def above(content: str, area: Area, size: float, room: float, max_lines: int = 1, **style: bool) -> str:
+    """Draw a title above an area. Further lines go upwards."""
+    middle, lines = area.left + area.width / 2, wrap(content, size, room, max_lines)
     return "".join(
         centred(line.strip(), middle, area.top - 8 - (size + 1) * place, size, np.inf, (), **style)
         for place, line in enumerate(reversed(lines))
@@ -55,7 +55,7 @@ def above(content: str, area: Area, size: float, room: float, most_lines: int = 
 
 
 def rows_to_draw(table: EncodedTable) -> Integers:
-    """The rows that have weight, or always the same sample of them."""
+    """Return the rows that have weight or, if they are many, a fixed sample of them."""
     rows = np.flatnonzero(table.weights)
     if len(rows) <= MOST_ROWS_DRAWN:
         return rows
@@ -63,7 +63,7 @@ def rows_to_draw(table: EncodedTable) -> Integers:
 
 
 class Plane:
-    """An area that shows one or two attributes. With one, up is the target: its value, or a line a class.
+    """A plot of one or two attributes. With one, the vertical axis is the target.
 
     `like` gives the axes and their extent. A numeric target's range is the training rows', unless given.
     """
@@ -94,7 +94,7 @@ class Plane:
         return self.area.top + self.area.height * (high - values) / (high - low)
 
     def places(self, rows: Integers) -> tuple[Floats, Floats]:
-        """NaN for a row that lacks a value. Rows that share a category are spread, the same way each time."""
+        """Return the rows' x and y, or NaN for a missing value. Categories get a repeatable jitter."""
         columns = [*(self.table.values[index][rows] for index in self.axes), self.table.targets[rows]][:2]
         for axis, stride in enumerate((0.7548776662, 0.5698402910)):
             if self._attributes[axis].is_category and axis < len(self.axes):
@@ -102,7 +102,7 @@ class Plane:
         return self.x(columns[0]), self.y(columns[1])
 
     def regions(self, regions: Regions, line_colour: str = ACCENT) -> str:
-        """Shading; or, for one attribute and a numeric target, the step function."""
+        """Draw the regions as shading or, for one attribute and a numeric target, as a step function."""
         area = self.area
         if len(self.axes) == 1 and self.table.schema.is_regression:
             edges, levels = self.x(regions.edges[0]), self.y(regions.outputs[0, :, 0]).round(1)
@@ -112,13 +112,12 @@ class Plane:
             path = f"M{edges[0]:.1f} {levels[0]:.1f}{steps}H{edges[-1]:.1f}"
             return f'<path d="{path}" fill="none" stroke="{line_colour}" stroke-width="2.5"/>'
         across = _cells_at_pixels(regions.edges[0], area.width)
-        up = (
-            _cells_at_pixels(regions.edges[1], area.height)[::-1] if len(self.axes) == 2 else np.zeros(1, int)
-        )
+        has_two = len(self.axes) == 2
+        up = _cells_at_pixels(regions.edges[1], area.height)[::-1] if has_two else np.zeros(1, int)
         return _image(*self._shades(regions), up, across, area)
 
     def points(self, rows: Integers, radii: Floats | float = 4.0, opacity: float = 1.0) -> str:
-        """Each row in its class's colour and shape, or coloured by its number."""
+        """Draw each row in its class's colour and shape, or coloured by its numeric target."""
         x, y = self.places(rows)
         sizes, targets = np.broadcast_to(radii, len(rows)).round(1), self.table.targets[rows]
         if self.table.schema.classes:
@@ -143,37 +142,33 @@ class Plane:
         return box(area.left, area.top, area.width, area.height, f'fill="none" stroke="{NEUTRAL}"')
 
     def frame(self, *, up: bool = True) -> str:
-        """The border with the axes' names and values. They take 40 below the area, and 42 to its left."""
+        """Draw the border, axis titles and ticks. They take 40 units below the area and 42 to its left."""
         area, parts = self.area, [self.border()]
         below, middle = area.top + area.height, area.top + area.height / 2
         names = [*self.table.schema.names, self.table.schema.target]
         for place, label in self._ticks(0, area.width):
             parts.append(centred(label, float(self.x(place)), below + 17, _TEXT - 1, np.inf, faint=True))
-        parts.append(
-            centred(
-                self._attributes[0].name, area.left + area.width / 2, below + 35, _TEXT, area.width, names
-            )
-        )
+        centre = area.left + area.width / 2
+        parts.append(centred(self._attributes[0].name, centre, below + 35, _TEXT, area.width, names))
         if up:
             turned = [centred(self._attributes[1].name, -middle, area.left - 26, _TEXT, area.height, names)]
             for place, label in self._ticks(1, area.height):
-                turned.append(
-                    centred(label, -float(self.y(place)), area.left - 7, _TEXT - 1, np.inf, faint=True)
-                )
+                along = -float(self.y(place))
+                turned.append(centred(label, along, area.left - 7, _TEXT - 1, np.inf, faint=True))
             parts.append(f'<g transform="rotate(-90)">{"".join(turned)}</g>')
         return "".join(parts)
 
     def _ticks(self, axis: int, length: float) -> list[tuple[Floats, str]]:
-        """Each one's place and its label."""
+        """Return each tick's value and label."""
         attribute, places = self._attributes[axis], _round_values(*self._ranges[axis])
         if attribute.is_category:
-            places = list(range(0, len(attribute.levels), -(-len(attribute.levels) // _MOST_LEVELS_NAMED)))
+            places = list(range(0, len(attribute.levels), -(-len(attribute.levels) // _MAX_LEVELS_NAMED)))
         elif attribute.kind == "date" and np.ptp(self._ranges[axis]) > 4 * _SECONDS_IN_A_DAY:
             days = _round_values(*(end / _SECONDS_IN_A_DAY for end in self._ranges[axis]))
             places = [day * _SECONDS_IN_A_DAY for day in days]
         named = [(place, write_value(attribute, place)) for place in places]
         if attribute.kind == "number":
-            is_long = max(map(abs, places)) >= _LEAST_GROUPED and all(map(float.is_integer, places))
+            is_long = max(map(abs, places)) >= _MIN_GROUPED and all(map(float.is_integer, places))
             named = [(at, (f"{at:,.0f}" if is_long else label).replace("-", MINUS)) for at, label in named]
         # A name may be cut short, but not a number.
         while (
@@ -190,24 +185,24 @@ class Plane:
         return np.asarray(((numbers - low) / (high - low) * n_levels).clip(0, n_levels - 1), np.int64)
 
     def _shades(self, regions: Regions) -> tuple[Integers, Integers]:
-        """Each cell's place in a palette, and the palette. The surer the model, the stronger the colour."""
+        """Return each cell's palette index, and the palette. A higher probability is a stronger colour."""
         schema = self.table.schema
         if regions.outputs.shape[-1] != len(schema.classes):
             return self._levels(regions.outputs[..., 0], 64), np.column_stack([_ramp(64), np.full(64, 130)])
         n_classes, n_levels = len(schema.classes), 256 // len(COLOURS)
-        sureness = (regions.outputs.max(axis=-1) - 1 / n_classes) / max(1 - 1 / n_classes, 0.5)
+        confidence = (regions.outputs.max(axis=-1) - 1 / n_classes) / max(1 - 1 / n_classes, 0.5)
         hues = np.array([COLOURS.index(one.colour) for one in sorted(class_styles(schema))])
         opacities = 255 * np.linspace(_WEAKEST, _STRONGEST, n_levels)
         palette = [[*bytes.fromhex(colour[1:]), opacity] for colour in COLOURS for opacity in opacities]
-        levels = (sureness * (n_levels - 1)).round().astype(int)
+        levels = (confidence * (n_levels - 1)).round().astype(int)
         return hues[regions.predictions.astype(int)] * n_levels + levels, np.array(palette, np.int64)
 
 
-def tree_within(tree: Tree, area: Area, most_nodes: int = 15) -> str:
-    """The top of a tree, scaled to fit an area of a drawing."""
+def tree_within(tree: Tree, area: Area, max_nodes: int = 15) -> str:
+    """Draw the top of a tree, scaled to fit an area."""
     shown = [0]
     for node in shown:
-        if len(shown) + len(tree.children(node)) <= most_nodes:
+        if len(shown) + len(tree.children(node)) <= max_nodes:
             shown += tree.children(node)
     drawing = Drawing(tree, shown)
     boxes = drawing.boxes.values()
@@ -216,14 +211,13 @@ def tree_within(tree: Tree, area: Area, most_nodes: int = 15) -> str:
     scale = min(area.width / (right - left), area.height / (bottom - top), 1)
     x, y = area.left + area.width / 2 - scale * (left + right) / 2, area.top - scale * top
     # The browser would take these for parts of the story's own picture.
-    body = (
-        drawing.body().replace("<g data-node=", "<g data-of=").replace("<path data-edge=", "<path data-of=")
-    )
+    body = drawing.body().replace("<g data-node=", "<g data-of=")
+    body = body.replace("<path data-edge=", "<path data-of=")
     return f'<g transform="translate({x:.1f} {y:.1f}) scale({scale:.3f})">{body}</g>'
 
 
 def _round_values(low: float, high: float) -> list[float]:
-    """Three to seven of them."""
+    """Return three to seven round numbers between `low` and `high`, for ticks."""
     rough = (high - low) / 3
     power = 10 ** np.floor(np.log10(rough))
     step = power * max(factor for factor in (1, 2, 5) if factor * power <= rough * (1 + 1e-9))
@@ -244,7 +238,7 @@ def _cells_at_pixels(edges: Floats, length: float) -> Integers:
 
 
 def _image(shades: Integers, palette: Integers, up: Integers, across: Integers, area: Area) -> str:
-    """Thousands of cells weigh far less as a PNG than as rectangles."""
+    """Draw the cells as an embedded PNG, which is far smaller than thousands of rectangles."""
     used, cells = np.unique(shades, return_inverse=True)
     image = Image.fromarray(cells.reshape(shades.shape).astype(np.uint8)[np.ix_(up, across)])
     image.putpalette(palette[used].astype(np.uint8).tobytes(), "RGBA")

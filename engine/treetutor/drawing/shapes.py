@@ -16,19 +16,15 @@ _NARROW, _BROAD = frozenset("iljtfr.,:;'|![]() ·"), frozenset("mwMW@%…")
 def _character_width(character: str) -> float:
     if text_width(character) == 2:
         return 1.0
-    return (
-        0.32
-        if character in _NARROW
-        else 0.88
-        if character in _BROAD
-        else 0.68
-        if character.isupper()
-        else 0.56
-    )
+    if character in _NARROW:
+        return 0.32
+    if character in _BROAD:
+        return 0.88
+    return 0.68 if character.isupper() else 0.56
 
 
 def ems(text: str) -> float:
-    """The width at size 1. An estimate that errs wide, since the viewer's font is not known."""
+    """Estimate the text's width at font size 1. It errs wide, since the viewer's font is not known."""
     return sum(map(_character_width, text))
 
 
@@ -36,12 +32,12 @@ def measure(text: str, size: float) -> float:
     return size * ems(text)
 
 
-def wrap(text: str, size: float, width: float, most_lines: int | None = None) -> list[str]:
-    """Break after spaces or hyphens where there are any. What has no line left ends in an ellipsis."""
+def wrap(text: str, size: float, width: float, max_lines: int | None = None) -> list[str]:
+    """Break text into lines, after spaces or hyphens if possible. Text that is cut off ends in "…"."""
     rest = text.replace("\n", " ")
     wrapped: list[str] = []
     while measure(rest[:200], size) > width:
-        if len(wrapped) + 1 == most_lines:
+        if len(wrapped) + 1 == max_lines:
             return [*wrapped, shortened(rest, (), width / size, ems)]
         fits = next(end for end in range(1, 201) if measure(rest[: end + 1], size) > width)
         end = max(rest.rfind(mark, fits // 3, fits) for mark in " -_/…") + 1 or fits

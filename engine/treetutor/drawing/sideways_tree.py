@@ -14,12 +14,12 @@ from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
 MOST_LINES, LINE_HEIGHT = 8, 19
-_MOST_LEVELS, _WIDEST_LEVEL, _ROOM_FOR_ENDS, _TEXT = 3, 300, 135, 15
+_MAX_LEVELS, _WIDEST_LEVEL, _ROOM_FOR_ENDS, _TEXT = 3, 300, 135, 15
 _CLASS_EMS = 8
 
 
 class _Branch(NamedTuple):
-    """A branch that is not `split` is the end of a line."""
+    """A node of the drawing. `split` has its drawn children, and is empty at the end of a line."""
 
     node: int
     depth: int
@@ -29,7 +29,7 @@ class _Branch(NamedTuple):
 
 
 class Sketch:
-    """`ends` are the nodes where rows come to rest. What does not fit is folded, and counted."""
+    """A small tree drawn left to right. Rows stop at the nodes `ends`. What does not fit is folded."""
 
     def __init__(self, tree: Tree, ends: Collection[int], width: float, top: float, height: float) -> None:
         self._tree, self._ends = tree, ends
@@ -37,7 +37,7 @@ class Sketch:
         self._lines, waiting = [self._root], [self._root]
         for branch in waiting:
             below = self._below(branch)
-            if below and branch.depth < _MOST_LEVELS and len(self._lines) + len(below) - 1 <= MOST_LINES:
+            if below and branch.depth < _MAX_LEVELS and len(self._lines) + len(below) - 1 <= MOST_LINES:
                 branch.split.extend(below)
                 place = self._lines.index(branch)
                 self._lines[place : place + 1] = below
@@ -63,7 +63,7 @@ class Sketch:
         )
 
     def ends(self, draw: Callable[[int, float, float], str]) -> str:
-        """`draw(node, x, y)` fills the room to the right of a line's end."""
+        """Draw the right end of each line, by calling `draw(node, x, y)` unless the node is folded."""
         parts = []
         for line in self._lines:
             x, y = self._right + 6, self._y(line)
@@ -102,7 +102,7 @@ class Sketch:
 
 
 def class_label(schema: Schema, code: int, x: float, y: float) -> str:
-    """Beside a marker at the end of a line."""
+    """Draw a class's name at the end of a line."""
     return end_label(short_class(schema, code, _CLASS_EMS, ems), x, y, bold=True)
 
 

@@ -1,4 +1,4 @@
-"""The one picture of a tree, for the player, exports, notebooks and printed solutions."""
+"""A tree as SVG, for the player, exports, notebooks and printed solutions."""
 
 from collections.abc import Collection
 from typing import NamedTuple
@@ -21,7 +21,7 @@ from treetutor.tree.tree import Tree
 _TITLE_SIZE, _TEXT_SIZE, _LINE_HEIGHT = 21, 16, 20
 _COMPACT_FACT_SIZE = 20
 _NARROWEST, _WIDEST, _PADDING = 104, 250, 10
-_MOST_LEAVES_FOR_WIDE_NODES, _MOST_ROWS_GIVEN_ROOM = 5, 20
+_MAX_LEAVES_FOR_WIDE_NODES, _MAX_ROWS_GIVEN_ROOM = 5, 20
 _EDGE_HEIGHT, _COMPACT_EDGE_HEIGHT, _CHART_WIDTH, _MARGIN = 40, 14, 140, 16
 _FOLD_MARK_HEIGHT = 12
 # About two lines of a title, and four of a branch's label.
@@ -29,7 +29,7 @@ _TITLE_EMS, _LABEL_EMS = 19, 50
 
 
 class Box(NamedTuple):
-    """A node with its branch label: the label's top is `top`, and the node's own is `y`."""
+    """Where a node is drawn: `x` is its centre, `y` its top, and `top` the top of its branch label."""
 
     x: float
     y: float
@@ -39,6 +39,8 @@ class Box(NamedTuple):
 
 
 class _Card(NamedTuple):
+    """The wrapped lines of text that a node shows, and the width that they need."""
+
     test: list[str]
     answer: list[str]
     facts: list[str]
@@ -68,7 +70,7 @@ class Drawing:
         self._tree, self._faces, self._detail, self._is_compact = tree, faces, detail, compact
         # Width is what a tree runs out of, so only a tree of few nodes spends it on one-line facts.
         self._has_one_line_of_facts = (
-            tree.n_leaves <= _MOST_LEAVES_FOR_WIDE_NODES and len(tree.schema.classes) == 2
+            tree.n_leaves <= _MAX_LEAVES_FOR_WIDE_NODES and len(tree.schema.classes) == 2
         )
         self._styles = class_styles(tree.schema)
         self._has_strips = bool(self._styles) and not compact
@@ -78,10 +80,10 @@ class Drawing:
         levels = in_levels(tree, set(range(tree.n_nodes) if shown is None else shown))
         self._top = levels[0][0]
         drawn = [node for level in levels for node in level]
-        ways = {self._top: tree.condition_into(self._top)} if self._top else {}
+        conditions = {self._top: tree.condition_into(self._top)} if self._top else {}
         for node in {tree.parent(node) for node in drawn[1:]}:
-            ways.update(zip(tree.children(node), tree.conditions(node), strict=True))
-        self._cards = {node: self._card(node, ways.get(node)) for node in drawn}
+            conditions.update(zip(tree.children(node), tree.conditions(node), strict=True))
+        self._cards = {node: self._card(node, conditions.get(node)) for node in drawn}
         self.boxes = self._place(levels)
 
     def body(self) -> str:
@@ -94,14 +96,14 @@ class Drawing:
             f"{''.join(map(self._node, nodes))}</g>"
         )
 
-    def _card(self, node: int, way: Condition | None) -> _Card:
+    def _card(self, node: int, condition: Condition | None) -> _Card:
         tree, schema, room = self._tree, self._tree.schema, _WIDEST - 2 * _PADDING
-        name, said = "" if tree.is_leaf(node) else tree.attribute(node).name, predicted(tree, node)
+        name, prediction = "" if tree.is_leaf(node) else tree.attribute(node).name, predicted(tree, node)
         short_name = short_column(schema, name, _TITLE_EMS, ems)
-        short_said = shortened(said, schema.classes, _TITLE_EMS, ems)
-        label, short_label = self._labels(node, way) if way else ("", "")
+        short_prediction = shortened(prediction, schema.classes, _TITLE_EMS, ems)
+        label, short_label = self._labels(node, condition) if condition else ("", "")
         test = wrap(short_name, _TITLE_SIZE, room) if name else []
-        answer = wrap(short_said, _TITLE_SIZE, room) if self._faces or not name else []
+        answer = wrap(short_prediction, _TITLE_SIZE, room) if self._faces or not name else []
         facts = self._facts(node, room)
         label_lines = wrap(short_label, _TEXT_SIZE, room) if label else []
         widest = max(
@@ -110,17 +112,17 @@ class Drawing:
             *(measure(line, self._fact_size) for line in facts),
             *(measure(line, _TEXT_SIZE) for line in label_lines),
         )
-        if self._has_strips and tree.weight(node) <= _MOST_ROWS_GIVEN_ROOM:
+        if self._has_strips and tree.weight(node) <= _MAX_ROWS_GIVEN_ROOM:
             widest = max(widest, 8 * tree.weight(node))
-        is_cut_short = (short_label, short_name or short_said) != (label, name or said)
-        tooltip = "\n".join(filter(None, (label, name or said))) if is_cut_short else ""
+        is_cut_short = (short_label, short_name or short_prediction) != (label, name or prediction)
+        tooltip = "\n".join(filter(None, (label, name or prediction))) if is_cut_short else ""
         return _Card(test, answer, facts, label_lines, tooltip, max(_NARROWEST, widest + 2 * _PADDING))
 
-    def _labels(self, node: int, way: Condition) -> tuple[str, str]:
-        """A branch's label, whole and shortened. At the top, no parent is drawn to name the attribute."""
+    def _labels(self, node: int, condition: Condition) -> tuple[str, str]:
+        """Return a branch's label, whole and shortened. At the top node it also names the attribute."""
         if node == self._top:
-            return str(way), short_condition(self._tree.schema, way, _LABEL_EMS, ems)
-        return way.answer, short_answer(way, _LABEL_EMS, ems)
+            return str(condition), short_condition(self._tree.schema, condition, _LABEL_EMS, ems)
+        return condition.answer, short_answer(condition, _LABEL_EMS, ems)
 
     def _facts(self, node: int, room: float) -> list[str]:
         tree, rows = self._tree, rows_in(self._tree, self._tree.weight(node))
@@ -159,9 +161,8 @@ class Drawing:
             reach = max(abs(x[node] - x.get(self._tree.parent(node), x[node])) for node in level)
             y = floor + max(label_heights.values()) + edge_height + min(reach / 25, 50)
             for node in level:
-                boxes[node] = Box(
-                    x[node], y, y - label_heights[node], self._cards[node].width, self._height(node)
-                )
+                top = y - label_heights[node]
+                boxes[node] = Box(x[node], y, top, self._cards[node].width, self._height(node))
             floor = y + max(boxes[node].height for node in level)
             if self._is_compact and any(c not in x for node in level for c in self._tree.children(node)):
                 floor += _FOLD_MARK_HEIGHT
@@ -200,7 +201,7 @@ class Drawing:
             parts.append(f'<g transform="translate(0 {y + 5:.0f})">{strip}</g>')
             y += insets.STRIP_HEIGHT + 4
         if self._detail is not None and self._has_chart(node):
-            # A histogram of the tested attribute would give the winner away before its step.
+            # A histogram of the tested attribute would reveal the winner before its step.
             face = "" if self._tree.schema.is_regression else ' class="test"'
             chart = insets.chart(self._detail, node, self._styles, inner)
             parts.append(f'<g{face} transform="translate(0 {y + 8:.0f})">{chart}</g>')
@@ -234,7 +235,7 @@ class Drawing:
         return "".join(f'<g class="{face}">{content}</g>' for face, content in drawn.items())
 
     def _fold_marks(self, node: int) -> str:
-        """How many branches are not drawn, and the player's handle for folding the ones that are."""
+        """Draw the count of hidden branches, and the player's button for folding the others."""
         children, bottom = self._tree.children(node), self.boxes[node].height
         hidden = sum(child not in self.boxes for child in children)
         marks = ""
@@ -250,7 +251,7 @@ class Drawing:
 
 
 def legend_svg(schema: Schema, line_width: float) -> tuple[str, float, float]:
-    """The classes' markers and names, with the width and height that they take."""
+    """Draw the classes' markers and names. Returns the SVG, its width and its height."""
     parts, x, y, width = [], 0.0, 0.0, 0.0
     for style in class_styles(schema):
         length = 34 + measure(style.label, _TEXT_SIZE)
@@ -264,7 +265,7 @@ def legend_svg(schema: Schema, line_width: float) -> tuple[str, float, float]:
 
 
 def tree_svg(tree: Tree, shown: Collection[int] | None = None, detail: Replay | None = None) -> str:
-    """A file that stands alone, with its legend."""
+    """Return a complete SVG file of the tree, with its legend."""
     drawing = Drawing(tree, shown, detail=detail)
     boxes = drawing.boxes.values()
     left, top = min(b.x - b.width / 2 for b in boxes), min(b.top for b in boxes)

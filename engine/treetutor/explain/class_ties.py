@@ -7,16 +7,16 @@ from treetutor.tree.deciding import TIE_TOLERANCE, Deciding
 
 # Tables and legends put the class that means yes first, so "listed first" would often name the loser.
 FIRST_CLASS = "the first in the data's own order of classes"
-_MOST_DECIMALS = 10
+_MAX_DECIMALS = 10
 
 
 def tied_classes(shares: Floats, deciding: Deciding = Deciding()) -> list[int]:  # noqa: B008 (it is frozen)
-    """The best class and any that tie with it, in the data's order."""
+    """Return the best class and any that tie with it, in the data's order."""
     return [code for code, is_best in enumerate(deciding.best_classes(shares[None])[0]) if is_best]
 
 
 def tie_rule(deciding: Deciding, winner: int) -> str:
-    """Which class of a tie was taken."""
+    """Name the rule by which `winner` won a tie."""
     return "the root's majority class" if 0 < winner == deciding.favourite else FIRST_CLASS
 
 
@@ -28,7 +28,7 @@ def tie_note(schema: Schema, shares: Floats, how: str = "") -> Written:
 
 
 def decimals_to_see_lead(shares: Floats) -> int:
-    """Enough that the largest share looks equal to another only if they tie."""
+    """Count the decimals needed to tell the largest share from the next, unless they tie."""
     best = float(shares.max())
     rival = float(shares[shares < best - TIE_TOLERANCE].max(initial=-1))
-    return next((d for d in range(3, _MOST_DECIMALS) if figure(best, d) != figure(rival, d)), _MOST_DECIMALS)
+    return next((d for d in range(3, _MAX_DECIMALS) if figure(best, d) != figure(rival, d)), _MAX_DECIMALS)

@@ -8,16 +8,17 @@ from treetutor.tree.tree import Tree
 
 
 def rows_in(tree: Tree, weight: float, noun: str = "row") -> str:
-    """A weight is called a number of rows only where it is one."""
+    """Write a size as "14 rows" or, in a weighted tree, as "weight 0.35"."""
     return f"weight {amount(weight)}" if tree.is_weighted else counted(weight, noun)
 
 
 def target_figure(tree: Tree, value: float) -> str:
+    """Write a value of a numeric target, with enough decimals for the target's spread."""
     return figure(value, variance=tree.impurity(0))
 
 
 def class_counts(schema: Schema, tally: Iterable[float]) -> str:
-    """[9+, 5−] for two classes, and [50, 49, 1] for more."""
+    """Write class counts: [9+, 5−] for two classes, and [50, 49, 1] for more."""
     weights = list(tally)
     counts = [amount(weights[index]).replace(",", "") for index in schema.display_order]
     if len(counts) == 2:

@@ -21,7 +21,7 @@ def rare_values_note(replay: Replay) -> Written:
 
 
 def count_rare(working: Working, candidate: Candidate) -> int:
-    """The values that the search kept together. With one rare value, or two in all, it is the usual one."""
+    """Count the rare values that the search kept together. It is 0 if the search was the usual one."""
     if not _min_rows(working, candidate):
         return 0
     sizes = _sizes(working, candidate)
@@ -51,7 +51,7 @@ def rare_search(working: Working, candidate: Candidate) -> Written:
 
 
 def why_too_rare(working: Working, candidate: Candidate) -> str:
-    """A few words on why no grouping is allowed, or nothing if rare values have no part in that."""
+    """Say in a few words how rare values leave no grouping allowed. Empty if they do not."""
     min_rows = _min_rows(working, candidate)
     if min_rows and not _tries_alone(candidate) and _sizes(working, candidate).max() < min_rows:
         return f"every value has {_too_few_rows(working, candidate)} here"

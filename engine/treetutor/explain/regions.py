@@ -10,8 +10,8 @@ from treetutor.data.schema import Floats, Records
 from treetutor.tree.arrays import MissingPolicy
 from treetutor.tree.tree import Tree, decide
 
-_MOST_CELLS_ALONG = {1: 2000, 2: 130}
-_MOST_VALUES = 4_000_000
+_MAX_CELLS_ALONG = {1: 2000, 2: 130}
+_MAX_VALUES = 4_000_000
 _MARGIN = 0.05
 
 
@@ -31,7 +31,7 @@ class Regions:
 
 
 class RegionGrid:
-    """A row at the centre of each cell. Off the axes, every row has the values `elsewhere`."""
+    """A grid over the `axes` with a row at each cell's centre. Other attributes are `elsewhere`."""
 
     def __init__(
         self,
@@ -39,15 +39,15 @@ class RegionGrid:
         table: EncodedTable,
         axes: tuple[int, ...],
         elsewhere: Floats,
-        most_along: int | None = None,
+        max_along: int | None = None,
     ) -> None:
         splits, self._schema, self.axes = _splits(trees), table.schema, axes
         # Every cell holds a whole row, so a very wide table gets fewer.
-        most_cells = min(
-            most_along or _MOST_CELLS_ALONG[len(axes)],
-            int((_MOST_VALUES / len(elsewhere)) ** (1 / len(axes))),
+        max_cells = min(
+            max_along or _MAX_CELLS_ALONG[len(axes)],
+            int((_MAX_VALUES / len(elsewhere)) ** (1 / len(axes))),
         )
-        edges, exact = zip(*(_edges(splits, table, i, most_cells) for i in axes), strict=True)
+        edges, exact = zip(*(_edges(splits, table, i, max_cells) for i in axes), strict=True)
         self.edges, self.is_exact = list(edges), all(exact)
         centres = np.meshgrid(*(along[:-1] / 2 + along[1:] / 2 for along in edges))
         self.values = np.repeat(elsewhere[:, None], centres[0].size, axis=1)
@@ -57,7 +57,7 @@ class RegionGrid:
         self.not_shown = [index for index in attributes_by_use(*trees) if index in tested] if tested else []
 
     def regions(self, outputs: Floats) -> Regions:
-        """From the class shares, or the number, for each row of `values`."""
+        """Make the regions from a model's class shares, or number, for each row of `values`."""
         is_number = not self._schema.classes or outputs.shape[1] != len(self._schema.classes)
         predictions = outputs[:, 0] if is_number else decide(self._schema, outputs)
         return Regions(
@@ -71,7 +71,7 @@ class RegionGrid:
 
 
 def attributes_by_use(*trees: Tree) -> list[int]:
-    """All attributes, those whose splits remove most impurity first. A lone tree's root leads."""
+    """Sort all attributes by the impurity that their splits remove. A lone tree's root comes first."""
     tested = _splits(trees)["attribute"]
     inner = np.concatenate([tree.nodes[tree.nodes["n_children"] > 0] for tree in trees])
     removed = np.bincount(tested, inner["gain"] * inner["weight"], len(trees[0].schema.attributes))
@@ -87,10 +87,8 @@ def find_regions(tree: Tree, table: EncodedTable, axes: tuple[int, ...]) -> Regi
     # An attribute off the axes must blend its branches, not be guessed by a surrogate or the larger side.
     nodes = tree.nodes.copy()
     nodes["n_tests"] = np.minimum(nodes["n_tests"], 1)
-    blending = Tree(
-        tree.schema, tree.arrays._replace(nodes=nodes, gaps=MissingPolicy.FRACTIONS), tree.measure
-    )
-    return grid.regions(blending.predict_outputs(grid.values))
+    arrays = tree.arrays._replace(nodes=nodes, gaps=MissingPolicy.FRACTIONS)
+    return grid.regions(Tree(tree.schema, arrays, tree.measure).predict_outputs(grid.values))
 
 
 def _splits(trees: Sequence[Tree]) -> Records:
@@ -99,7 +97,7 @@ def _splits(trees: Sequence[Tree]) -> Records:
     )
 
 
-def _edges(splits: Records, table: EncodedTable, index: int, most_cells: int) -> tuple[Floats, bool]:
+def _edges(splits: Records, table: EncodedTable, index: int, max_cells: int) -> tuple[Floats, bool]:
     attribute = table.schema.attributes[index]
     if attribute.is_category:
         return np.arange(len(attribute.levels) + 1, dtype=np.float64) - 0.5, True
@@ -107,6 +105,6 @@ def _edges(splits: Records, table: EncodedTable, index: int, most_cells: int) ->
     low, high = (known.min(), known.max()) if len(known) else (0.0, 0.0)
     margin = _MARGIN * ((high - low) or abs(low) or 1)
     cuts = np.unique(splits["threshold"][splits["attribute"] == index])
-    if len(cuts) >= most_cells:
-        return np.linspace(low - margin, high + margin, most_cells + 1).astype(np.float64), False
+    if len(cuts) >= max_cells:
+        return np.linspace(low - margin, high + margin, max_cells + 1).astype(np.float64), False
     return np.concatenate(([low - margin], cuts, [high + margin])), True

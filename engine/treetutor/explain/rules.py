@@ -33,7 +33,7 @@ class Clause:
 
 @dataclass(frozen=True)
 class Rule:
-    """`weight` counts the rows that reach the leaf, and `coverage` is their share of all rows.
+    """The rule of one leaf. `weight` counts the rows that reach it, and `coverage` is their share.
 
     A rule for classes has an `accuracy`; one for numbers has a `spread`, the standard deviation around
     its mean. A rule that covers no row has neither.
@@ -53,7 +53,7 @@ class Rule:
 
 
 def rules_of(tree: Tree) -> list[Rule]:
-    """In the order that the leaves are drawn."""
+    """Return a rule for each leaf, from left to right."""
     rules = []
     waiting: list[tuple[int, dict[str, Clause]]] = [(0, {})]
     while waiting:

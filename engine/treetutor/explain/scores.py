@@ -17,7 +17,7 @@ Scores = dict[Role, Score]
 
 
 def has_costs(scores: Scores) -> bool:
-    """A tree that was grown for costs is judged by cost."""
+    """Whether the scores are average costs, as they are for a tree that was grown with costs."""
     return any(score.cost is not None for score in scores.values())
 
 
@@ -26,13 +26,12 @@ def score_name(schema: Schema, by_cost: bool = False) -> str:
 
 
 def score_title(schema: Schema, by_cost: bool = False) -> str:
-    return (
-        "Root mean squared error (RMSE)" if schema.is_regression else score_name(schema, by_cost).capitalize()
-    )
+    name = score_name(schema, by_cost)
+    return "Root mean squared error (RMSE)" if schema.is_regression else name.capitalize()
 
 
 def score_from(schema: Schema, loss: float, by_cost: bool = False) -> str:
-    """From an error rate, an average cost or a mean squared error."""
+    """Write the score that follows from an error rate, an average cost or a mean squared error."""
     if by_cost:
         return figure(loss)
     return figure(math.sqrt(loss)) if schema.is_regression else percent(max(1 - loss, 0.0))
@@ -43,7 +42,7 @@ def shown_score(schema: Schema, score: Score) -> str:
 
 
 def as_shown(schema: Schema, errors: Any) -> Any:
-    """One or many: error rates as they are, and mean squared errors as their roots."""
+    """Convert one error or many for display: rates stay, and mean squared errors become RMSE."""
     return np.sqrt(errors) if schema.is_regression else errors
 
 
@@ -52,7 +51,7 @@ def shown_error(schema: Schema, error: float) -> str:
 
 
 def overall(schema: Schema, numbers: ValidationErrors, by_cost: bool) -> tuple[str, str]:
-    """The whole tree's validation score with the subtree, and with the leaf."""
+    """Write the whole tree's validation score with the subtree, and with the leaf."""
     with_subtree, with_leaf = numbers.overall_as_subtree, numbers.overall_as_leaf
     return score_from(schema, with_subtree, by_cost), score_from(schema, with_leaf, by_cost)
 
@@ -74,7 +73,7 @@ def score_tiles(schema: Schema, n_leaves: int, scores: Scores) -> Written:
 
 
 def score_table(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Written:
-    """`trees` gives each one's number of leaves and its scores, all on the same rows."""
+    """Tabulate trees' scores on the same rows. `trees` maps a title to a leaf count and scores."""
     measured = next(iter(trees.values()))[1]
     rows = [
         Row([title, amount(n_leaves), *(shown_score(schema, score) for score in scores.values())])

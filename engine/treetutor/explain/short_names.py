@@ -1,4 +1,4 @@
-"""A table's names and conditions where there is little room. They are for display, and decide nothing."""
+"""A table's names, values and conditions, shortened for display to a width, the `room`."""
 
 from dataclasses import replace
 
@@ -8,9 +8,9 @@ from treetutor.tree.conditions import Condition, write_value
 
 ROOM_IN_A_CELL, ROOM_IN_A_SENTENCE = 12, 48
 # As samples of text, which any measure of width can be applied to.
-_LEAST_ROOM, _ROOM_FOR_A_VALUE = "x" * 6, "x" * 14
+_MIN_ROOM, _ROOM_FOR_A_VALUE = "x" * 6, "x" * 14
 _OTHERS = ", …"
-_MOST_LEVELS = 50
+_MAX_LEVELS = 50
 
 
 def short_class(schema: Schema, code: float, room: float, width: Width = text_width) -> str:
@@ -18,7 +18,7 @@ def short_class(schema: Schema, code: float, room: float, width: Width = text_wi
 
 
 def short_column(schema: Schema, name: str, room: float, width: Width = text_width) -> str:
-    """An attribute's name, or the target's."""
+    """Shorten an attribute's name, or the target's."""
     if width(name) <= room:
         return name
     return shortened(name, [*schema.names, schema.target], room, width)
@@ -29,7 +29,7 @@ def short_value(attribute: Attribute, value: float, room: float) -> str:
 
 
 def short_answer(condition: Condition, room: float, width: Width = text_width) -> str:
-    """A threshold stays whole, or it would be another number. Values without room become one ellipsis."""
+    """Shorten a branch's label. A threshold stays whole; values that do not fit become one "…"."""
     levels = condition.levels
     if not levels or width(condition.answer) <= room:
         return condition.answer
@@ -37,7 +37,7 @@ def short_answer(condition: Condition, room: float, width: Width = text_width) -
     share = min(max(room / len(levels) - width(", "), width(_ROOM_FOR_A_VALUE)), room - others)
     # Whole numbers, so that branches share the work of shortening an attribute's values.
     each = int(share) if others else int(room)
-    short = tuple(shortened(one, condition.attribute.levels, each, width) for one in levels[:_MOST_LEVELS])
+    short = tuple(shortened(one, condition.attribute.levels, each, width) for one in levels[:_MAX_LEVELS])
     for count in range(len(short), 0, -1):
         answer = replace(condition, levels=short[:count]).answer + _OTHERS * (count < len(levels))
         if width(answer) <= room:
@@ -48,10 +48,10 @@ def short_answer(condition: Condition, room: float, width: Width = text_width) -
 def short_condition(
     schema: Schema, condition: Condition, room: float, width: Width = text_width, *, braces: bool = True
 ) -> str:
-    """The name and the values share the room, and each takes what the other does not need."""
+    """Shorten a whole condition. The name and the values each take the room that the other leaves."""
     name, n_levels = condition.attribute.name, len(condition.levels)
     form = "{} in {{{}}}" if n_levels > 1 and braces else "{} = {}" if n_levels else "{} {}"
     room -= width(form.format("", ""))
     answer = short_answer(condition, max(0.6 * room, room - width(name)), width)
-    left = max(room - width(answer), width(_LEAST_ROOM))
+    left = max(room - width(answer), width(_MIN_ROOM))
     return form.format(name if width(name) <= left else short_column(schema, name, int(left), width), answer)

@@ -1,4 +1,4 @@
-"""A node's working as records: its totals, every attribute's candidate, and each candidate's branches."""
+"""A node's working (the arithmetic behind its split) as records: totals, candidates and branches."""
 
 import math
 from collections.abc import Collection
@@ -28,12 +28,12 @@ STOPS_BEFORE_SEARCH = (
     Stop.LEAF_RATIO,
 )
 # A share of the node's impurity below which a difference is only rounding.
-_NOISE = 1e-11
+_ROUNDING_NOISE = 1e-11
 
 
 @dataclass(frozen=True)
 class Totals:
-    """A set of rows. `counts` is by class; regression has a `mean` instead."""
+    """The statistics of a set of rows. `counts` is by class; regression has a `mean` instead."""
 
     weight: float
     counts: tuple[float, ...]
@@ -43,27 +43,28 @@ class Totals:
 
 @dataclass(frozen=True)
 class Split:
-    """One way to divide the rows that know an attribute."""
+    """One way to split a node. `known` totals the rows whose value of the attribute is not missing."""
 
     attribute: Attribute
     conditions: list[Condition]
     branches: list[Totals]
     known: Totals
-    unknown_weight: float
+    missing_weight: float
 
     @property
     def name(self) -> str:
-        """A numeric split is named with its threshold."""
+        """The attribute's name, with the threshold if it is numeric."""
         return self.attribute.name if self.attribute.is_category else str(self.conditions[0])
 
     @property
     def left_over(self) -> float:
+        """The weighted mean of the branches' impurities."""
         return sum(branch.weight * branch.impurity for branch in self.branches) / self.known.weight
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """The grower's figures for one attribute. They are NaN where it has no split."""
+    """An attribute's best split at a node, as the grower scored it. With no split, its scores are NaN."""
 
     index: int
     attribute: Attribute
@@ -83,15 +84,17 @@ class Candidate:
 
 
 class Working:
+    """The arithmetic at one node, recomputed on request by the grower's own scoring functions."""
+
     def __init__(self, replay: Replay, node: int) -> None:
         self.replay, self.node = replay, node
         self.tree: Tree = replay.weighed_tree
         self.schema = replay.tree.schema
         self.stop = self.tree.stop(node)
-        at = replay.rows_at(node)
-        self.rows: Integers = at.rows
-        self.fractions: Floats = at.fractions
-        self.repeats: Floats = replay.table.row_counts[at.rows]
+        node_rows = replay.rows_at(node)
+        self.rows: Integers = node_rows.rows
+        self.fractions: Floats = node_rows.fractions
+        self.repeats: Floats = replay.table.row_counts[node_rows.rows]
         self._splits: dict[int, Split] = {}
 
     @property
@@ -116,7 +119,7 @@ class Working:
 
     @property
     def uses_winner(self) -> bool:
-        """False at a leaf, and where subtree raising brought a test up from another node."""
+        """Whether the node's test is the winner's. It is not at a leaf, or after subtree raising."""
         if self.winner is None or self.tree.is_leaf(self.node):
             return False
         own, best = self.tree.conditions(self.node), self.split(self.winner.index).conditions
@@ -166,7 +169,7 @@ class Working:
 
     @cached_property
     def tied(self) -> list[Candidate]:
-        """The others that score as well as the winner."""
+        """The other candidates that score as well as the winner."""
         if self.winner is None:
             return []
         floor = self.winner.score - self.examination.stats.tolerance
@@ -176,7 +179,7 @@ class Working:
 
     @cached_property
     def top_score(self) -> float:
-        """Of any split, whether or not it may win."""
+        """The highest score of any split, whether or not it may win."""
         return max((one.score for one in self.candidates if one.has_split), default=0.0)
 
     def any_is(self, verdict: CandidateStatus) -> bool:
@@ -190,7 +193,7 @@ class Working:
         return column
 
     def split(self, index: int) -> Split:
-        """The branches of an attribute's candidate."""
+        """Return the branches of an attribute's candidate."""
         if index not in self._splits:
             found, first = self.examination, self.replay.training.first_level
             record = found.candidates[index]
@@ -203,7 +206,7 @@ class Working:
         return self._splits[index]
 
     def split_at(self, index: int, threshold: float, neighbours: tuple[float, float] | None = None) -> Split:
-        """Any threshold, whether or not the grower would choose it."""
+        """Split at any threshold, whether or not the grower would choose it."""
         column, strict = self.column(index), self.tree.arrays.strict
         branches = np.where(np.isnan(column), NONE, column >= threshold if strict else column > threshold)
         attribute = self.schema.attributes[index]
@@ -221,7 +224,7 @@ class Working:
         return self._split_by_groups(test.attribute, groups[:n_levels], n_branches)
 
     def split_off(self, index: int, levels: Collection[str]) -> Split:
-        """Any group of categories against the others that the node holds."""
+        """Split any group of categories from the others that the node holds."""
         present = set(self.levels_present(index))
         declared = self.schema.attributes[index].levels
         groups = [NONE if level not in present else int(level not in levels) for level in declared]
@@ -232,21 +235,17 @@ class Working:
         return [levels[int(code)] for code in np.unique(column[~np.isnan(column)])]
 
     def to_frame(self) -> pd.DataFrame:
-        """The candidates by attribute, best first."""
-        records = {
-            one.attribute.name: {
+        """Tabulate the candidates by attribute, best first."""
+        records = {}
+        for one in self.candidates:
+            ratio = {"split_information": one.split_information, "gain_ratio": one.score}
+            records[one.attribute.name] = {
                 "gain": one.gain,
                 "left_over": self.split(one.index).left_over if one.has_split else math.nan,
-                **(
-                    {"split_information": one.split_information, "gain_ratio": one.score}
-                    if self.uses_ratio
-                    else {}
-                ),
+                **(ratio if self.uses_ratio else {}),
                 "threshold": one.threshold,
                 "verdict": "winner" if one is self.winner else self._verdict_name(one),
             }
-            for one in self.candidates
-        }
         columns = None if records else ["gain", "left_over", "threshold", "verdict"]
         return pd.DataFrame.from_dict(records, orient="index", columns=columns).rename_axis("attribute")
 
@@ -262,9 +261,9 @@ class Working:
         figures = {name: found[name] for name in ("gain", "penalty", "split_information", "score")}
         if verdict > CandidateStatus.PENALISED:
             figures = dict.fromkeys(figures, math.nan)
-        elif abs(figures["gain"]) <= _NOISE * self.totals.impurity:
+        elif abs(figures["gain"]) <= _ROUNDING_NOISE * self.totals.impurity:
             figures |= {"gain": 0.0, "score": 0.0}
-        elif abs(figures["gain"] + figures["penalty"]) <= _NOISE * self.totals.impurity:
+        elif abs(figures["gain"] + figures["penalty"]) <= _ROUNDING_NOISE * self.totals.impurity:
             figures["gain"] = -figures["penalty"]
         return Candidate(
             index=index,
@@ -283,15 +282,15 @@ class Working:
         return self._total_up(attribute, level_conditions(attribute, groups.tolist(), n_branches), branches)
 
     def _total_up(self, attribute: Attribute, conditions: list[Condition], branches: Integers) -> Split:
-        sample, n_slots = self.examination.stats, self.replay.training.n_slots
+        stats, n_slots = self.examination.stats, self.replay.training.n_slots
         # Bin 0 takes the rows that lack the value.
         bins, n_bins = branches + 1, len(conditions) + 1
-        weights = np.bincount(bins, sample.weights, n_bins)
-        tallies = np.bincount(bins * n_slots + sample.slots, sample.amounts, n_bins * n_slots)
+        weights = np.bincount(bins, stats.weights, n_bins)
+        tallies = np.bincount(bins * n_slots + stats.slots, stats.amounts, n_bins * n_slots)
         tallies = tallies.reshape(n_bins, n_slots)
         squares = np.zeros(n_bins)
         if self.schema.is_regression:
-            squares = np.bincount(bins, sample.amounts**2 / sample.weights, n_bins).astype(np.float64)
+            squares = np.bincount(bins, stats.amounts**2 / stats.weights, n_bins).astype(np.float64)
         totals = [
             self._totals(*figures) for figures in zip(tallies[1:], weights[1:], squares[1:], strict=True)
         ]
@@ -300,7 +299,7 @@ class Working:
 
     def _totals(self, tally: Floats, weight: float, squares: float) -> Totals:
         measured = float(impurity(self.replay.choices.measure, tally, weight, squares))
-        if measured <= _NOISE * self.totals.impurity:
+        if measured <= _ROUNDING_NOISE * self.totals.impurity:
             measured = 0.0
         if not self.schema.is_regression:
             return Totals(float(weight), tuple(tally.tolist()), math.nan, measured)
@@ -309,6 +308,7 @@ class Working:
 
 
 def work_out(replay: Replay, node: int) -> Working:
+    """Return a node's working. Raises ValueError if the tree has no such node."""
     if not 0 <= node < replay.tree.n_nodes:
         raise ValueError(f"There is no node {node}: the tree has nodes 0 to {replay.tree.n_nodes - 1}.")
     return Working(replay, node)

@@ -13,7 +13,9 @@ from treetutor.export.documents.text import if_then, rules_text, tree_text
 from treetutor.text.numbers import amount, counted, figure
 from treetutor.tree.tree import Tree
 
-_GAP_POLICY = "Each rule that fires votes with its confidence, in thousandths. A missing value fails a test."
+_MISSING_POLICY = (
+    "Each rule that fires votes with its confidence, in thousandths. A missing value fails a test."
+)
 
 
 def voters_text(voters: Voters) -> str:
@@ -52,7 +54,7 @@ def voters_python(voters: Voters, columns: Sequence[Column] = ()) -> str:
         body.append(f"    if {' and '.join(map(python.condition_code, rule_set.conditions(rule)))}:")
         body.append(f"        votes[{classes[rule.prediction]!r}] += {rule.vote}")
     body.append("    return max(votes, key=votes.get)  # the first wins a tie")
-    return python.predict_function(rule_set.schema, columns, _tested_in(rule_set), _GAP_POLICY, body)
+    return python.predict_function(rule_set.schema, columns, _tested_in(rule_set), _MISSING_POLICY, body)
 
 
 def voters_sql(voters: Voters, columns: Sequence[Column] = ()) -> str:
@@ -68,7 +70,7 @@ def voters_sql(voters: Voters, columns: Sequence[Column] = ()) -> str:
         sums.append("  " + "\n      + ".join(terms or ["0"]) + f" AS votes{label}")
     lines += ["END FROM (SELECT", ",\n    ".join(sums), ") v)"]
     clauses = [f"    {line}" for line in lines]
-    return sql.query(rule_set.schema, columns, _tested_in(rule_set), _GAP_POLICY, clauses)
+    return sql.query(rule_set.schema, columns, _tested_in(rule_set), _MISSING_POLICY, clauses)
 
 
 def _tested_in(rule_set: RuleSet) -> set[int]:

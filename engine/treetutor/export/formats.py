@@ -1,38 +1,47 @@
-"""Every way to take a model away. The page, the library and the command line all offer this list."""
+"""The export formats, which the app, the library and the command line all offer."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 
+from treetutor.drawing.svg import tree_svg
+from treetutor.export.c50_formats import voters_python, voters_rules, voters_sql, voters_text
+from treetutor.export.code.python import tree_python
+from treetutor.export.code.sql import tree_sql
+from treetutor.export.documents.latex import tree_latex
+from treetutor.export.documents.text import rules_text, tree_text
 from treetutor.export.model import AnyModel, EnsembleModel, Model
 
 
 @dataclass(frozen=True)
-class Format:
+class ExportFormat:
     title: str
     suffix: str
     mime_type: str
     write: Callable[[Model], str]
 
 
-def _from_tree(
-    module: str, function: str, for_voters: str = "", is_code: bool = False
-) -> Callable[[Model], str]:
-    """A format's module is imported when it is first used, since some bring slow libraries.
+def _text(model: Model) -> str:
+    return voters_text(model.voters) if model.voters else tree_text(model.tree)
 
-    Of a rule set or boosted trees, a format with nothing `for_voters` shows the model's first tree.
-    Code also needs to know how the columns were read.
-    """
 
-    def write(model: Model) -> str:
-        columns = [model.columns] if is_code else []
-        if model.voters and for_voters:
-            return str(
-                getattr(import_module(f"{__package__}.c50_formats"), for_voters)(model.voters, *columns)
-            )
-        return str(getattr(import_module(f"treetutor.{module}"), function)(model.tree, *columns))
+def _rules(model: Model) -> str:
+    return voters_rules(model.voters) if model.voters else rules_text(model.tree)
 
-    return write
+
+def _python(model: Model) -> str:
+    columns = model.columns
+    return voters_python(model.voters, columns) if model.voters else tree_python(model.tree, columns)
+
+
+def _sql(model: Model) -> str:
+    return voters_sql(model.voters, model.columns) if model.voters else tree_sql(model.tree, model.columns)
+
+
+# The formats below need libraries that are slow to import, so each is imported on first use.
+def _dot(model: Model) -> str:
+    from treetutor.export.documents.dot import tree_dot
+
+    return tree_dot(model.tree)
 
 
 def _solution(model: Model) -> str:
@@ -53,37 +62,17 @@ def _summary(model: EnsembleModel) -> str:
     return ensemble_text(model.ensemble)
 
 
+# Of a rule set or boosted trees, the three drawings show the model's first tree.
 FORMATS = {
-    "text": Format(
-        "Text tree", ".txt", "text/plain", _from_tree("export.documents.text", "tree_text", "voters_text")
-    ),
-    "rules": Format(
-        "If-then rules",
-        ".txt",
-        "text/plain",
-        _from_tree("export.documents.text", "rules_text", "voters_rules"),
-    ),
-    "dot": Format(
-        "Graphviz DOT", ".dot", "text/vnd.graphviz", _from_tree("export.documents.dot", "tree_dot")
-    ),
-    "svg": Format("SVG picture", ".svg", "image/svg+xml", _from_tree("drawing.svg", "tree_svg")),
-    "latex": Format(
-        "LaTeX forest", ".tex", "application/x-tex", _from_tree("export.documents.latex", "tree_latex")
-    ),
-    "python": Format(
-        "Python function",
-        ".py",
-        "text/x-python",
-        _from_tree("export.code.python", "tree_python", "voters_python", is_code=True),
-    ),
-    "sql": Format(
-        "SQL CASE",
-        ".sql",
-        "application/sql",
-        _from_tree("export.code.sql", "tree_sql", "voters_sql", is_code=True),
-    ),
-    "html": Format("Worked solution", ".html", "text/html", _solution),
-    "json": Format("Saved model", ".json", "application/json", _saved_model),
+    "text": ExportFormat("Text tree", ".txt", "text/plain", _text),
+    "rules": ExportFormat("If-then rules", ".txt", "text/plain", _rules),
+    "dot": ExportFormat("Graphviz DOT", ".dot", "text/vnd.graphviz", _dot),
+    "svg": ExportFormat("SVG picture", ".svg", "image/svg+xml", lambda model: tree_svg(model.tree)),
+    "latex": ExportFormat("LaTeX forest", ".tex", "application/x-tex", lambda model: tree_latex(model.tree)),
+    "python": ExportFormat("Python function", ".py", "text/x-python", _python),
+    "sql": ExportFormat("SQL CASE", ".sql", "application/sql", _sql),
+    "html": ExportFormat("Worked solution", ".html", "text/html", _solution),
+    "json": ExportFormat("Saved model", ".json", "application/json", _saved_model),
 }
 ENSEMBLE_FORMATS: dict[str, Callable[[EnsembleModel], str]] = {"text": _summary, "json": _saved_model}
 

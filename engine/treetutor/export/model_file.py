@@ -16,7 +16,6 @@ from treetutor.export.saved.document import (
     MAX_SAVED_BYTES,
     MODEL,
     FileHeader,
-    SavedFileError,
     SavedRecord,
     damaged,
     header,
@@ -105,16 +104,8 @@ def model_json(model: AnyModel) -> str:
     return text
 
 
-def open_model(source: Source) -> Model:
-    """For a caller that can use only a single tree."""
-    model = open_any_model(source)
-    if not isinstance(model, Model):
-        raise SavedFileError("This model is an ensemble, where a single tree is needed.")
-    return model
-
-
 def open_any_model(source: Source) -> AnyModel:
-    """From a path or a file's bytes. Raises SavedFileError."""
+    """Open a saved tree or ensemble from a path or a file's bytes. Raises SavedFileError."""
     content = read_content(source)
     model: AnyModel
     if open_document(content, MODEL, _Kind).kind == "tree":
@@ -127,6 +118,7 @@ def open_any_model(source: Source) -> AnyModel:
 
 
 def _fault(model: AnyModel) -> str | None:
+    """Say what is inconsistent in a model, if anything."""
     schema = model.predictor.schema
     name_lists = [schema.names, schema.classes, *(attribute.levels for attribute in schema.attributes)]
     if not schema.attributes or any(len(set(names)) != len(names) for names in name_lists):

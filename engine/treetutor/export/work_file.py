@@ -21,7 +21,7 @@ from treetutor.export.saved.document import (
     to_json,
 )
 
-_MOST_SETTINGS = 1_000
+_MAX_SETTINGS = 1_000
 _LONGEST_SETTING = 1_000_000
 _FIRST_VERSION_WITH_READING = 3
 _OPTIONS = TypeAdapter(ReadOptions)
@@ -50,9 +50,9 @@ class SecondUpload:
 
 @dataclass(frozen=True)
 class Work:
-    """`options` and `target` are what the user chose, and `reading` has what the reader decided.
+    """What a work file holds. The user chose `options` and `target`; the reader decided `reading`.
 
-    What `settings` means is the app's affair. They include the page and the step.
+    Only the app knows what `settings` means. They include the page and the step.
     """
 
     table: Upload | BuiltIn
@@ -82,7 +82,7 @@ class _SecondFile(SavedRecord):
 class _WorkFile(FileHeader):
     target: str | None
     options: ReadOptions
-    settings: dict[_Setting, _Setting] = Field(max_length=_MOST_SETTINGS)
+    settings: dict[_Setting, _Setting] = Field(max_length=_MAX_SETTINGS)
     table: _Table
     second_file: _SecondFile | None = None
     reading: SavedReading | None = None
@@ -110,7 +110,7 @@ def work_json(work: Work) -> str:
 
 
 def open_work(source: Source) -> Work:
-    """From a path or a file's bytes. Raises SavedFileError."""
+    """Open a work file from a path or a file's bytes. Raises SavedFileError."""
     saved = open_document(source, WORK, _WorkFile)
     is_of_0_3 = saved.version < _FIRST_VERSION_WITH_READING
     reading, second = READING_OF_0_3 if is_of_0_3 else saved.reading, None

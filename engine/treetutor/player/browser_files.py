@@ -1,4 +1,4 @@
-"""The player's HTML, CSS and JavaScript, and a reel in the form that they read."""
+"""The player's HTML, CSS and JavaScript, and a chunk of a story in the form that they read."""
 
 from functools import cache
 from importlib.resources import files
@@ -11,12 +11,12 @@ PLAYER_SCRIPTS = ("camera.js", "stage.js", "panel.js", "saving.js", "player.js")
 
 @cache
 def browser_source(*names: str) -> str:
-    """The text of these files of the `browser` folder, one after another."""
+    """Concatenate these files of the `browser` folder."""
     return "\n".join(files(__package__).joinpath("browser", name).read_text("utf-8") for name in names)
 
 
 def packed_reel(reel: Reel) -> dict[str, Any]:
-    """A reel as plain values for JSON. The beats of a node share one panel, which is sent once."""
+    """Convert a chunk to plain values for JSON. The beats of a node share one panel, sent once."""
     panels = {
         panel: index for index, panel in enumerate(dict.fromkeys(f.panel for f in reel.frames.values()))
     }

@@ -25,7 +25,7 @@ from treetutor.tree.tree import Tree
 
 # A block of nodes is sent with the blocks on either side. These keep that quick, however wide the table.
 _CANDIDATES_IN_A_BLOCK = 160
-_FEWEST_IN_A_BLOCK, _MOST_IN_A_BLOCK = 2, 16
+_MIN_IN_A_BLOCK, _MAX_IN_A_BLOCK = 2, 16
 _WORKED_IN_ADVANCE = 12
 _WHOLE_NODE = "whole"
 
@@ -39,7 +39,7 @@ class GrowthStory:
         self.steps = GrowthSteps(grown.tree, one_step_a_node, grown.grouped)
         self._is_pruned = final.tree is not grown.tree
         per_block = _CANDIDATES_IN_A_BLOCK // len(grown.tree.schema.attributes)
-        self._block = max(_FEWEST_IN_A_BLOCK, min(per_block, _MOST_IN_A_BLOCK))
+        self._block = max(_MIN_IN_A_BLOCK, min(per_block, _MAX_IN_A_BLOCK))
         self._node_frames = lru_cache(4 * self._block)(self._make_node_frames)
         self._window = lru_cache(4)(self._make_window)
 
@@ -50,11 +50,11 @@ class GrowthStory:
         return self.steps.at(step)[0] if step < len(self.steps) else None
 
     def step_of(self, node: int) -> int:
-        """Where the node's decision is made."""
+        """Return the step at which the node's split is chosen, or it becomes a leaf."""
         return self.steps.steps(node)[self._decisive_beat(node)]
 
     def tree_at(self, step: int) -> Tree:
-        """As far as it has grown. A node that is still waiting counts as a leaf."""
+        """Return the tree as grown by this step. A node that is still waiting counts as a leaf."""
         node = self.node_at(step)
         if node is None:
             return self.final.tree if step == len(self) - 1 else self._tree
@@ -76,10 +76,8 @@ class GrowthStory:
         return Reel(frames, [*shown, *self._pruned], pictures.legend(self._tree.schema))
 
     def _nodes_around(self, block: int) -> list[int]:
-        nodes: list[int] = self.steps.order[
-            max(block - 1, 0) * self._block : (block + 2) * self._block
-        ].tolist()
-        return nodes
+        start, stop = max(block - 1, 0) * self._block, (block + 2) * self._block
+        return [int(node) for node in self.steps.order[start:stop]]
 
     def _decisive_beat(self, node: int) -> int:
         return -1 if self._one_step_a_node or self._tree.is_leaf(node) else int(Beat.WINNER)
@@ -118,7 +116,7 @@ class GrowthStory:
         last = range(len(self) - 1, len(self))
 
         def link(node: int) -> int:
-            """A node that pruning grew leads to the place where it did so."""
+            """Return the step of the node or, if pruning grew it, of its nearest grown ancestor."""
             way_up = origins[self.final.tree.path(node)[::-1]]
             return self.step_of(next(iter(way_up[way_up < self._tree.n_nodes]), 0))
 
@@ -132,17 +130,11 @@ class GrowthStory:
         if self._one_step_a_node:
             frame = Frame(decision(working).html, panel, counter, node, in_view[False], _WHOLE_NODE)
             return {self.step_of(node): frame}
-        return {
-            step: Frame(
-                caption(working, beat).html,
-                panel,
-                counter,
-                node,
-                in_view[beat == Beat.SPLIT],
-                beat.name.lower(),
-            )
-            for step, beat in zip(self.steps.steps(node), self.steps.beats(node), strict=True)
-        }
+        frames = {}
+        for step, beat in zip(self.steps.steps(node), self.steps.beats(node), strict=True):
+            sentence, nodes = caption(working, beat).html, in_view[beat == Beat.SPLIT]
+            frames[step] = Frame(sentence, panel, counter, node, nodes, beat.name.lower())
+        return frames
 
     def _beat_buttons(self, node: int, is_by_hand: bool) -> str:
         if self._one_step_a_node:
@@ -163,11 +155,8 @@ class GrowthStory:
         frames = {len(self.steps): Frame(grown.html, "", "Grown")}
         if self._is_pruned:
             tree, before = self.final.tree, amount(self._tree.n_leaves)
-            pruned = say(
-                "Pruning takes the tree from {} leaves to {}; the Prune page shows why.",
-                before,
-                strong(size_of(tree)),
-            )
+            template = "Pruning takes the tree from {} leaves to {}; the Prune page shows why."
+            pruned = say(template, before, strong(size_of(tree)))
             if self.grown.settings.preset.has_c50_steps:
                 pruned = finishing_caption(self._tree, tree, self.grown.settings)
             frames[len(self) - 1] = Frame(pruned.html, "", "Pruned")

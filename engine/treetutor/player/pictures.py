@@ -1,7 +1,6 @@
 """Pictures for the player: the whole tree when it is small enough, and otherwise a window of it."""
 
-from collections.abc import Callable, Collection, Iterable
-from itertools import islice
+from collections.abc import Callable, Collection
 
 from treetutor.data.schema import Schema
 from treetutor.drawing.palette import ClassStyle, class_styles
@@ -15,9 +14,9 @@ from treetutor.tree.tree import Tree
 
 MOST_NODES_DRAWN_WHOLE = 700
 _NODES_FROM_THE_TOP, _LEVELS_FROM_THE_TOP = 60, 4
-_MOST_LEVELS_ABOVE = 40
-_MOST_SIBLINGS = 30
-_MOST_CLASSES_IN_LEGEND = 20
+_MAX_LEVELS_ABOVE = 40
+_MAX_SIBLINGS = 30
+_MAX_CLASSES_IN_LEGEND = 20
 _LEGEND_WIDTH = 600
 
 
@@ -26,12 +25,12 @@ def is_drawn_whole(tree: Tree) -> bool:
 
 
 def window(tree: Tree, wanted: Collection[int]) -> set[int]:
-    """The wanted nodes with their children, the way down to them, and the top of the tree."""
+    """Choose the nodes to draw: those wanted, their ancestors and children, and the top of the tree."""
     if is_drawn_whole(tree):
         return set(range(tree.n_nodes))
     paths = [tree.path(node) for node in wanted or [0]]
     shared = sum(1 for level in zip(*paths, strict=False) if len(set(level)) == 1)
-    top_depth = max(0, shared - _MOST_LEVELS_ABOVE)
+    top_depth = max(0, shared - _MAX_LEVELS_ABOVE)
     on_the_way = {node for path in paths for node in path[top_depth:]}
     shown = on_the_way | {child for node in on_the_way for child in _first_children(tree, node)}
     if top_depth == 0:
@@ -43,8 +42,8 @@ def window(tree: Tree, wanted: Collection[int]) -> set[int]:
     return shown
 
 
-def _first_children(tree: Tree, node: int) -> Iterable[int]:
-    return islice(tree.children(node), _MOST_SIBLINGS)
+def _first_children(tree: Tree, node: int) -> range:
+    return tree.children(node)[:_MAX_SIBLINGS]
 
 
 def draw(
@@ -57,7 +56,7 @@ def draw(
     compact: bool = False,
     only_wanted: bool = False,
 ) -> Picture:
-    """A picture that has at least the `wanted` nodes. `link` gives the step that a click leads to."""
+    """Draw at least the `wanted` nodes. `link` gives the step that a click on a node leads to."""
     shown = set(wanted) if only_wanted else window(tree, wanted)
     drawing = Drawing(tree, shown, faces=True, detail=detail, compact=compact)
     remark = ""
@@ -86,7 +85,7 @@ def draw_finished(
 
 
 def family(tree: Tree, node: int, children_first: bool = False) -> list[int]:
-    """What the camera tries to keep in view, most important first."""
+    """List a node, its children and its parent for the camera to keep in view, most important first."""
     children, parent = list(_first_children(tree, node)), [tree.parent(node)] if node else []
     if children_first:
         return [*children, node, *parent]
@@ -101,7 +100,7 @@ def class_marker(style: ClassStyle) -> str:
 
 def legend(schema: Schema) -> Legend:
     styles = class_styles(schema)
-    entries = [f"<span>{class_marker(s)}{escape(s.label)}</span>" for s in styles[:_MOST_CLASSES_IN_LEGEND]]
+    entries = [f"<span>{class_marker(s)}{escape(s.label)}</span>" for s in styles[:_MAX_CLASSES_IN_LEGEND]]
     if len(styles) > len(entries):
         entries.append(f"<span>and {len(styles) - len(entries)} more</span>")
     return Legend("".join(entries), *legend_svg(schema, _LEGEND_WIDTH))

@@ -38,7 +38,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Frame:
-    """One step. Of its panel, the parts marked with this `beat` show.
+    """What one step shows. Only the parts of its panel that are marked with this `beat` are visible.
 
     With no panel the tree takes the whole width, and with nothing `in_view` it is shown whole.
     `status` is a row of figures beneath the tree. `actions` are buttons that replace those for stepping,
@@ -76,14 +76,14 @@ class Reel:
 
 
 class Position(NamedTuple):
-    """`choice` is the row of the panel that was clicked."""
+    """Where the player is: its step, and as `choice` the row of the panel that was clicked."""
 
     step: int
     choice: int | None = None
 
 
 class Span(NamedTuple):
-    """A press past either of these steps leaves the lecture's `link`, which is 0 outside a lecture."""
+    """The steps that a lecture's `link` covers; a press past them leaves it. Outside a lecture it is 0."""
 
     link: int
     first: int
@@ -91,18 +91,20 @@ class Span(NamedTuple):
 
 
 class Story(Protocol):
+    """A sequence of steps for the player, made on request."""
+
     @property
     def key(self) -> str:
-        """Changes whenever the steps do."""
+        """An identifier that changes whenever the steps do."""
 
     def __len__(self) -> int: ...
 
     def reel(self, position: Position) -> Reel:
-        """The steps around this one. Nearby steps should get the very same reel, which is not sent again."""
+        """Return the steps around this one. Nearby steps should get an equal chunk, which is not resent."""
 
 
 def at_beats(beats: Iterable[str], content: Written, kind: str = "") -> str:
-    """A part of a panel that shows only at these beats."""
+    """Wrap part of a panel so that it shows only at these beats."""
     if not content.html:
         return ""
     return f'<section class="{kind}" data-beats="{" ".join(beats)}">{content.html}</section>'

@@ -14,6 +14,8 @@ _NOT_ALLOWED_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class Written(NamedTuple):
+    """One piece of wording, as plain text and as HTML."""
+
     text: str
     html: str
 
@@ -31,7 +33,7 @@ def written(part: Part) -> Written:
 
 
 def say(template: str, *parts: Part) -> Written:
-    """Fill the {} of a template of our own."""
+    """Fill each {} of a template with a part. The template must never be a user's text."""
     filled = [written(part) for part in parts]
     return Written(
         template.format(*(part.text for part in filled)),
@@ -48,7 +50,7 @@ def joined(parts: Iterable[Part], separator: str = "") -> Written:
 
 
 def listed(parts: Sequence[Part], most: int = 5) -> Written:
-    """A, B and C; past `most`, the rest are counted."""
+    """Join parts as "A, B and C". Past `most`, the rest are counted."""
     if len(parts) > most:
         parts = [*parts[: most - 1], f"{len(parts) - most + 1} more"]
     return joined([joined(parts[:-1], ", "), *parts[-1:]], " and ")
@@ -80,11 +82,12 @@ def lines(*blocks: Written) -> Written:
 
 
 def folded(summary: Part, *blocks: Written) -> Written:
+    """Make a <details> element, which shows the blocks when its summary is clicked."""
     return tagged("details", lines(tagged("summary", summary), *blocks))
 
 
 class Row(NamedTuple):
-    """A row with fewer cells than the header lets its last cell run to the end."""
+    """A table row. With fewer cells than the header, its last cell spans the rest."""
 
     cells: Sequence[Part]
     attributes: str = ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from treetutor.text.markup import Written, escape, joined
 from treetutor.text.numbers import MINUS, amount, figure
 
-_MOST_TERMS = 8
+_MAX_TERMS = 8
 
 
 def number(text: str) -> Written:
@@ -17,6 +17,7 @@ def value(quantity: float) -> Written:
 
 
 def rows(weight: float) -> Written:
+    """Write a number of rows, or a weight, without needless decimals."""
     return number(amount(weight))
 
 
@@ -25,7 +26,7 @@ def name(text: str) -> Written:
 
 
 def text(words: str) -> Written:
-    """A user's label. As a name, a single letter would be redrawn in italics."""
+    """Write a user's label. As a `name`, a single letter would be set in italics."""
     return Written(words, f"<mtext>{escape(words)}</mtext>")
 
 
@@ -47,7 +48,7 @@ def group(*pieces: Written) -> Written:
 
 
 def signed(quantity: float) -> Written:
-    """Bracketed if negative, to stand after an operator."""
+    """Write a value to follow an operator: in brackets, if it is negative."""
     return group(OPEN, value(quantity), CLOSE) if quantity < 0 else value(quantity)
 
 
@@ -92,20 +93,21 @@ def log2(argument: Written) -> Written:
 
 
 def series(sign: Written, terms: Sequence[Written], first_sign: Written | None = None) -> list[Written]:
-    """Terms with a sign before each. A long series shows its start and its end."""
-    if len(terms) > _MOST_TERMS:
-        terms = [*terms[: _MOST_TERMS - 3], DOTS, terms[-1]]
+    """Put a sign before each term. A long series shows only its start and its end."""
+    if len(terms) > _MAX_TERMS:
+        terms = [*terms[: _MAX_TERMS - 3], DOTS, terms[-1]]
     signs = [sign if first_sign is None else first_sign, *[sign] * (len(terms) - 1)]
     return [group(before, term) for before, term in zip(signs, terms, strict=False)]
 
 
 def equation(*pieces: Written) -> Written:
-    """Browsers never break a line inside <math>, so each piece is its own."""
+    """Make a displayed formula. Each piece is its own <math>, since browsers never wrap inside one."""
     html = "<wbr>".join(f'<math displaystyle="true">{piece.html}</math>' for piece in pieces)
     return Written("  " + " ".join(joined(pieces).text.split()), f'<p class="formula">{html}</p>')
 
 
 def defined(symbol: str) -> Written:
+    """Write the start of an equation, "symbol ="."""
     return group(name(symbol), EQUALS)
 
 

@@ -3,8 +3,6 @@
 import math
 from decimal import ROUND_HALF_UP, Decimal
 
-from treetutor.text.wording import with_noun
-
 MINUS = "−"
 MEASURE_NAMES = {"entropy": "entropy", "gini": "Gini impurity", "error": "error rate", "variance": "variance"}
 MEASURE_SYMBOLS = {"entropy": "H", "gini": "Gini", "error": "Error", "variance": "Var"}
@@ -15,7 +13,7 @@ _LARGEST_IN_FULL = 1e11
 
 
 def figure(value: float, decimals: int = 3, variance: float = 0.0) -> str:
-    """Three decimals, halves rounded up as by hand. Small values keep three significant digits.
+    """Write a number to three decimals, halves rounded up. Small ones keep three significant digits.
 
     One of a set of values with this `variance` gets the decimals that it takes to see their differences.
     """
@@ -29,10 +27,8 @@ def figure(value: float, decimals: int = 3, variance: float = 0.0) -> str:
     elif size >= 100_000:
         decimals -= 3
     if size and variance > 0:
-        to_see_spread, all_digits = (
-            2 - math.floor(math.log10(variance) / 2),
-            14 - math.floor(math.log10(size)),
-        )
+        to_see_spread = 2 - math.floor(math.log10(variance) / 2)
+        all_digits = 14 - math.floor(math.log10(size))
         decimals = max(decimals, min(to_see_spread, all_digits))
     rounded = Decimal(f"{value + 0.0:.15g}").quantize(Decimal(1).scaleb(-max(decimals, 0)), ROUND_HALF_UP)
     if size >= 1000 and rounded == round(rounded):
@@ -41,13 +37,13 @@ def figure(value: float, decimals: int = 3, variance: float = 0.0) -> str:
 
 
 def told_apart(first: float, second: float) -> tuple[str, str]:
-    """Two different values, with as many decimals as it takes to see that they differ."""
+    """Write two different values with as many decimals as it takes to see that they differ."""
     decimals = next((d for d in range(3, 12) if figure(first, d) != figure(second, d)), 3)
     return figure(first, decimals), figure(second, decimals)
 
 
 def amount(weight: float) -> str:
-    """A number of rows: whole where it is whole, and otherwise without trailing zeros."""
+    """Write a number of rows, which may be fractional, without trailing zeros."""
     if abs(weight - round(weight)) < 1e-9:
         return str(round(weight)) if weight < 10_000 else f"{round(weight):,}"
     written = figure(weight)
@@ -55,11 +51,13 @@ def amount(weight: float) -> str:
 
 
 def counted(weight: float, noun: str, plural: str = "") -> str:
-    return with_noun(amount(weight), noun, plural)
+    """Write an `amount` with its noun: "1 row", "2.5 rows", "1200 rows"."""
+    number = amount(weight)
+    return f"{number} {noun if number == '1' else plural or noun + 's'}"
 
 
 def percent(share: float) -> str:
-    """Only everything is 100%, and only nothing is 0%."""
+    """Write a share as a percentage. Only exactly 1 is 100%, and only exactly 0 is 0%."""
     if 0.9995 <= share < 1 - 1e-12:
         return ">99.9%"
     return "<0.1%" if 1e-12 < share < 0.0005 else f"{figure(100 * share, 1)}%"

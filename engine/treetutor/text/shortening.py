@@ -13,19 +13,19 @@ Width = Callable[[str], float]
 
 _WORD = re.compile(r"[^\s_/,:;()\[\]（）、，・-]+")
 # No label has room for more characters than this, so a longer name takes no longer to shorten.
-_MOST_KEPT = 400
+_MAX_KEPT = 400
 _KEPT_AFTER_A_DIFFERENCE = 3
 
 
 def text_width(text: str) -> int:
-    """In terminal columns: Korean, Chinese and Japanese characters take two."""
+    """Count terminal columns. Korean, Chinese and Japanese characters take two."""
     if text.isascii():
         return len(text)
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
 def shortened(name: str, among: Iterable[str], room: float, width: Width = text_width) -> str:
-    """The name within `room`, and unlike the short form of any other name `among` which it stands.
+    """Shorten a name to the width `room`, keeping it distinct from the other names `among`.
 
     A name loses its end, unless that is where it differs from the others: then it keeps the words that
     differ and as much of its start as fits, as in "Obesity…II". Where nothing tells two apart
@@ -73,7 +73,7 @@ def _cut(name: str, differences: Iterable[int], room: float, width: Width) -> st
 
     if width(name) <= room:
         return name
-    start = most_that_fit([[position] for position in range(min(len(name), _MOST_KEPT))])
+    start = most_that_fit([[position] for position in range(min(len(name), _MAX_KEPT))])
     anchors = {min(position, len(name) - 1) for position in differences}
     if not anchors or max(anchors) + _KEPT_AFTER_A_DIFFERENCE < len(start):
         return _only(name, start)
@@ -81,24 +81,22 @@ def _cut(name: str, differences: Iterable[int], room: float, width: Width) -> st
 
 
 def _by_importance(name: str, anchors: set[int]) -> list[Sequence[int]]:
-    """The anchors and their words, letter by letter; the first word; then whole words, starting with the one
-    after the last anchor.
-    """
+    """Rank a name's parts for keeping: the differences and their words, the first word, the rest."""
     words = [range(*word.span()) for word in _WORD.finditer(name)]
     ranked = [(-1, -anchor) for anchor in anchors]
     for anchor in anchors:
         # An anchor between two words takes the next.
         word = next((word for word in words if anchor < word.stop), range(anchor, anchor))
-        near = range(max(min(word.start, anchor), anchor - _MOST_KEPT), min(word.stop, anchor + _MOST_KEPT))
+        near = range(max(min(word.start, anchor), anchor - _MAX_KEPT), min(word.stop, anchor + _MAX_KEPT))
         ranked += [(abs(position - anchor), -position) for position in near]
-    ends = [word.stop for word in words if word.stop <= _MOST_KEPT]
+    ends = [word.stop for word in words if word.stop <= _MAX_KEPT]
     letters = [*(-position for _, position in sorted(ranked)), *range(min(ends, default=0))]
     following = [word for word in words if word.start > max(anchors) + 1][:1]
     return [*([position] for position in letters), *following, *(range(*span) for span in pairwise(ends))]
 
 
 def _only(name: str, positions: list[int]) -> str:
-    """The characters at these positions, with an ellipsis wherever more than a separator is left out."""
+    """Keep the characters at these positions, with "…" wherever more than a separator is left out."""
     pieces = []
     for before, position in pairwise([-1, *positions, len(name)]):
         skipped = name[before + 1 : position]

@@ -1,4 +1,4 @@
-"""Small pieces of the reader's sentences."""
+"""Pieces of the plain-text messages about a user's file."""
 
 from collections.abc import Iterable
 
@@ -13,6 +13,7 @@ def quoted(text: str) -> str:
 
 
 def listed(texts: Iterable[str], most: int = 4) -> str:
+    """Quote and join texts: “a”, “b” and “c”. Past `most`, the rest are counted."""
     everything = list(texts)
     shown = everything[:most]
     parts = [quoted(shortened(text, shown, _LONGEST_IN_A_LIST)) for text in shown]
@@ -21,12 +22,9 @@ def listed(texts: Iterable[str], most: int = 4) -> str:
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
-def with_noun(number: str, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == '1' else plural or noun + 's'}"
-
-
 def counted(count: int, noun: str) -> str:
-    return with_noun(f"{count:,}", noun)
+    """Write a whole count with its noun, always grouping thousands: "1 row", "1,200 rows"."""
+    return f"{count:,} {noun if count == 1 else noun + 's'}"
 
 
 class Caution(str):

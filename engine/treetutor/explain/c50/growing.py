@@ -1,4 +1,4 @@
-"""What C5.0 does its own way while growing, in words: merging values, its charges, its floor, near ties."""
+"""Wording for C5.0's growing: merging values, gain penalties, the gain floor and near ties."""
 
 import math
 from typing import NamedTuple
@@ -15,12 +15,12 @@ from treetutor.text.markup import NOTHING, Row, Written, heading, lines, listed,
 from treetutor.text.numbers import amount, counted, figure
 from treetutor.tree.tree import Tree
 
-_MOST_MERGES_LISTED = 12
-_MOST_VALUES_NAMED = 3
+_MAX_MERGES_LISTED = 12
+_MAX_VALUES_NAMED = 3
 
 
 class Grouping(NamedTuple):
-    """The state after `joined` became one group. `score` is NaN where it was no candidate."""
+    """An attribute's groups after the two `joined` were merged. `score` is NaN if it was no candidate."""
 
     joined: tuple[tuple[str, ...], ...]
     are_alike: bool
@@ -33,12 +33,10 @@ class Grouping(NamedTuple):
 
 
 def groupings_of(working: Working, candidate: Candidate) -> list[Grouping]:
-    """From every value alone, through each merge that the grower made."""
+    """List the groupings that the grower tried: every value alone, then one after each merge."""
     merges = working.replay.merges(working.node, candidate.index)
     best = last_of_the_best(merges, working.examination.stats.tolerance)
-    members: dict[int, tuple[str, ...]] = {
-        code: (name,) for code, name in enumerate(candidate.attribute.levels)
-    }
+    members: list[tuple[str, ...]] = [(name,) for name in candidate.attribute.levels]
     found = []
     for number, merge in enumerate(merges):
         joined = (members[merge.kept], members[merge.absorbed]) if number else ()
@@ -53,14 +51,13 @@ def groups_caption(working: Working) -> Written:
     assert working.winner is not None
     groupings = groupings_of(working, working.winner)
     best, name = next(each for each in groupings if each.is_best), strong(working.winner.attribute.name)
+    n_groups = str(best.n_groups)
     if len(groupings) == 1:
-        return say(
-            "The {} values of {} that are here stay apart: no merge is allowed.", str(best.n_groups), name
-        )
+        return say("The {} values of {} that are here stay apart: no merge is allowed.", n_groups, name)
     if not best.joined:
         return say(
             "The {} values of {} stay apart: no merge scores as well as their {}.",
-            *(str(best.n_groups), name, strong(figure(best.score))),
+            *(n_groups, name, strong(figure(best.score))),
         )
     return say(
         "The {} values of {} are merged two groups at a time, and {} score best: {} against {} unmerged.",
@@ -73,7 +70,7 @@ def merges_table(working: Working, candidate: Candidate) -> Written:
     groupings, weight = groupings_of(working, candidate), working.totals.weight
     rows: list[Row] = []
     for number, each in enumerate(groupings):
-        if not (number == 0 or each.is_best or number >= len(groupings) - _MOST_MERGES_LISTED):
+        if not (number == 0 or each.is_best or number >= len(groupings) - _MAX_MERGES_LISTED):
             continue
         merged = " + ".join(map(_group, each.joined)) + (" (alike)" if each.are_alike else "")
         figures = [figure(value) for value in (each.gain, each.bits / weight, each.split_information)]
@@ -102,13 +99,13 @@ def groups_section(working: Working) -> Written:
 
 
 def _group(values: tuple[str, ...]) -> str:
-    if len(values) > _MOST_VALUES_NAMED:
-        values = (*values[: _MOST_VALUES_NAMED - 1], f"{len(values) - _MOST_VALUES_NAMED + 1} more")
+    if len(values) > _MAX_VALUES_NAMED:
+        values = (*values[: _MAX_VALUES_NAMED - 1], f"{len(values) - _MAX_VALUES_NAMED + 1} more")
     return values[0] if len(values) == 1 else f"{{{', '.join(values)}}}"
 
 
 def charge(working: Working, candidate: Candidate) -> tuple[Written, Written]:
-    """Why a candidate's gain is lowered, and by how much as a formula."""
+    """Explain a candidate's gain penalty. Returns the reason and the formula."""
     title, rows = working.replay.settings.preset.title, maths.rows(working.totals.weight)
     if candidate.attribute.is_category:
         known = working.split(candidate.index).known.weight
@@ -135,6 +132,7 @@ def charge(working: Working, candidate: Candidate) -> tuple[Written, Written]:
 
 
 def floor_note(working: Working) -> Written:
+    """Say what gain a candidate must reach to win, and how that floor is calculated."""
     choices, found = working.replay.choices, working.examination
     if math.isnan(found.average_gain):
         return NOTHING
@@ -153,7 +151,7 @@ def floor_note(working: Working) -> Written:
 
 
 def why_near_tie_is_won(working: Working) -> Written | None:
-    """A clause, if a rival's ratio is as high as the winner's and the winner is simpler or gains more."""
+    """Return a clause on why the winner beat a rival with as high a gain ratio, or None."""
     assert working.winner is not None
     winner, replay = working.winner, working.replay
 
@@ -168,9 +166,8 @@ def why_near_tie_is_won(working: Working) -> Written | None:
             "is level with that of {}, and C5.0 counts fewer branches for it: {} to {}", names, *counts
         )
     if poorer := [one for one in working.tied if one.gain < winner.gain - tolerance]:
-        return say(
-            "is level with that of {}, and its gain is higher", listed([o.attribute.name for o in poorer], 3)
-        )
+        names = listed([one.attribute.name for one in poorer], 3)
+        return say("is level with that of {}, and its gain is higher", names)
     return None
 
 
@@ -181,9 +178,8 @@ def finishing_caption(grown: Tree, final: Tree, settings: Settings) -> Written:
     else:
         opening = say("Pruning and tidying take the tree from {} to {}", amount(grown.n_leaves), size)
     if settings.rules or settings.trials > 1:
-        return say(
-            "{}; {} below.", opening, "the rule set is read from it" if settings.rules else "boosting goes on"
-        )
+        sequel = "the rule set is read from it" if settings.rules else "boosting goes on"
+        return say("{}; {} below.", opening, sequel)
     has_thresholds = any(not final.schema.attributes[index].is_category for index in final.tested_attributes)
     moved = ", with each threshold on a value of the table" if has_thresholds else ""
     return say("{}{}; the Prune page shows why.", opening, moved)

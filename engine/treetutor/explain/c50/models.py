@@ -15,7 +15,7 @@ from treetutor.text.numbers import amount, counted, figure
 
 
 class Vote(NamedTuple):
-    """Rules and trees are numbered from 1."""
+    """The vote of one rule or tree. They are numbered from 1."""
 
     number: int
     prediction: str
@@ -23,6 +23,7 @@ class Vote(NamedTuple):
 
 
 def clauses_of(rule_set: RuleSet, rule: VotingRule) -> list[Clause]:
+    """Combine a rule's conditions into one clause for each attribute."""
     clauses: dict[str, Clause] = {}
     for condition in rule_set.conditions(rule):
         name = condition.attribute.name
@@ -35,19 +36,15 @@ def rules_table(rule_set: RuleSet, numbers: Iterable[int]) -> Written:
     for number in numbers:
         rule = rule_set.rules[number - 1]
         premise = " AND ".join(map(str, clauses_of(rule_set, rule)))
-        figures = [
-            amount(rule.cover),
-            amount(rule.correct),
-            figure(rule.confidence),
-            figure(rule_set.lift(rule)),
-        ]
-        rows.append(Row([str(number), premise, schema.classes[rule.prediction], *figures]))
+        counts = amount(rule.cover), amount(rule.correct)
+        figures = figure(rule.confidence), figure(rule_set.lift(rule))
+        rows.append(Row([str(number), premise, schema.classes[rule.prediction], *counts, *figures]))
     header = ["Rule", "If", f"Then {schema.target}", "Cover", "Correct", "Confidence", "Lift"]
     return table(header, rows) if rows else NOTHING
 
 
 def votes_on(voters: Voters, row: Floats) -> list[Vote]:
-    """The rules that fire for one encoded row, or each tree's vote."""
+    """List the votes on one encoded row: of the rules that fire, or of every tree."""
     values, classes = row.reshape(-1, 1).copy(), voters.schema.classes
     if isinstance(voters, RuleSet):
         return [
@@ -69,9 +66,8 @@ def vote_result(voters: Voters, row: Floats) -> Written:
     if not n_votes:
         return say("No rule fires for this row, so it gets the default class, {}.", answer)
     is_rules, ending = isinstance(voters, RuleSet), "s" if n_votes == 1 else ""
-    who = (
-        f"{counted(n_votes, 'rule')} fire{ending}" if is_rules else f"{counted(n_votes, 'tree')} vote{ending}"
-    )
+    noun, verb = ("rule", "fire") if is_rules else ("tree", "vote")
+    who = f"{counted(n_votes, noun)} {verb}{ending}"
     rivals = [index for index in totals.argsort()[::-1].tolist() if index != winner and totals[index] > 0]
     if not rivals:
         return say("{}, and only {} gets votes: {} in all.", who, answer, figure(totals[winner]))

@@ -1,11 +1,9 @@
-"""What only C5.0's pruning has, in words: its budget and its tidying."""
+"""Wording for C5.0's global pruning and tidying."""
 
 from treetutor.c50.pruning.decision_numbers import Purchase, Tidying
-from treetutor.explain.growing.captions import place
 from treetutor.explain.pruning.step import Decision
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Outcome
-from treetutor.pruning.working import node_from
 from treetutor.text import maths
 from treetutor.text.markup import (
     NOTHING,
@@ -23,10 +21,11 @@ from treetutor.text.markup import (
 from treetutor.text.maths import CLOSE, LESS, OPEN, TIMES, equation, fraction, group
 from treetutor.text.numbers import amount, counted, figure
 
-_MOST_MOVES_LISTED = 8
+_MAX_MOVES_LISTED = 8
 
 
 def offering(decision: Decision, purchase: Purchase) -> Written:
+    """Write the caption that sets a cut's extra errors against global pruning's budget."""
     offer = purchase.offer
     return say(
         "Global pruning has {} left to spend; as a leaf, {} would add {} and save {}.",
@@ -38,6 +37,7 @@ def offering(decision: Decision, purchase: Purchase) -> Written:
 
 
 def why_bought(decision: Decision, purchase: Purchase) -> str:
+    """Return a clause on why global pruning made or refused a cut."""
     offer, left = purchase.offer, purchase.left
     if decision.step.outcome == Outcome.CUT:
         rank = "the cheapest" if purchase.n_tied == 1 else f"one of the {purchase.n_tied} cheapest"
@@ -52,21 +52,18 @@ def why_bought(decision: Decision, purchase: Purchase) -> str:
 
 
 def budget_working(decision: Decision, purchase: Purchase) -> tuple[Written, Written]:
-    """The formulas, and the table of prices."""
-    budget, offer, tree = purchase.budget, purchase.offer, decision.tree
+    """Return the formulas of the budget and the price, and the table of each node's price."""
+    budget, offer = purchase.budget, purchase.offer
     errors, one = maths.rows(budget.errors), maths.number("1")
     variance = group(errors, TIMES, OPEN, one, LESS, maths.share(budget.errors, budget.n), CLOSE)
     extra = group(maths.rows(offer.as_leaf), LESS, maths.rows(offer.as_subtree))
+    spent = budget.size - purchase.left
     share_left = 100 * purchase.left / budget.size if budget.size else 0
     sides = lines(
         heading(f"Budget: one standard error of {counted(budget.errors, 'training error')}"),
         equation(maths.defined("Budget"), maths.root(variance), maths.result(budget.size)),
         Written("", f'<div class="meter"><span class="bar" style="width:{share_left:.0f}%"></span></div>'),
-        note(
-            "{} spent and {} left before this step.",
-            figure(budget.size - purchase.left),
-            figure(purchase.left),
-        ),
+        note("{} spent and {} left before this step.", figure(spent), figure(purchase.left)),
         equation(
             maths.defined("Price"),
             fraction(extra, group(maths.rows(offer.n_leaves), LESS, one)),
@@ -77,7 +74,7 @@ def budget_working(decision: Decision, purchase: Purchase) -> tuple[Written, Wri
     rows = [
         Row(
             [
-                f"{decision.tested_at(each.node)} {place(tree, node_from(tree, each.node))}",
+                decision.name_of(each.node),
                 amount(round(each.extra, 9)),
                 amount(each.n_leaves - 1),
                 figure(round(each.price, 9)),
@@ -92,14 +89,11 @@ def budget_working(decision: Decision, purchase: Purchase) -> tuple[Written, Wri
 
 
 def later_stages(learned: Learned) -> list[str]:
-    """What C5.0 does besides weighing estimates."""
+    """Describe what C5.0 does after pessimistic pruning, in a sentence for each stage."""
     rules = []
     if learned.method == "pessimistic" and learned.settings.costs:
-        by = (
-            "each error counts by its cost"
-            if len(learned.table.schema.classes) == 2
-            else "errors are those of the majority class"
-        )
+        has_two = len(learned.table.schema.classes) == 2
+        by = "each error counts by its cost" if has_two else "errors are those of the majority class"
         rules.append(f"With costs, {by}, and there is no global pruning.")
     elif learned.method == "pessimistic" and learned.pruning.global_pruning:
         rules.append(
@@ -112,20 +106,18 @@ def later_stages(learned: Learned) -> list[str]:
 def tidying_caption(tidying: Tidying) -> Written:
     changes: list[Written | str] = []
     if tidying.moves:
-        changes.append(
-            say("moves {} to the table's own values", strong(counted(len(tidying.moves), "threshold")))
-        )
+        moved = strong(counted(len(tidying.moves), "threshold"))
+        changes.append(say("moves {} to the table's own values", moved))
     if tidying.n_leaves < tidying.n_leaves_before:
-        changes.append(
-            say("merges {} leaves into {}", amount(tidying.n_leaves_before), strong(amount(tidying.n_leaves)))
-        )
+        before, after = amount(tidying.n_leaves_before), strong(amount(tidying.n_leaves))
+        changes.append(say("merges {} leaves into {}", before, after))
     if tidying.drops_weights:
         changes.append("counts rows again in place of their weights by cost")
     return say("Last, tidying {}.", listed(changes or ["finds no threshold to move and no leaves to merge"]))
 
 
 def tidying_section(tidying: Tidying) -> Written:
-    rows = [Row(move) for move in tidying.moves[:_MOST_MOVES_LISTED]]
+    rows = [Row(move) for move in tidying.moves[:_MAX_MOVES_LISTED]]
     if len(tidying.moves) > len(rows):
         rows.append(Row([f"and {amount(len(tidying.moves) - len(rows))} more"], 'class="out"'))
     return lines(

@@ -1,4 +1,4 @@
-"""The order of growing as steps: up to six beats at each node."""
+"""The steps in which growing is shown. Each node has up to six, called its beats."""
 
 from collections.abc import Collection
 from enum import IntEnum
@@ -21,7 +21,7 @@ class Beat(IntEnum):
 
 
 def beats_for(stop: Stop, is_grouped: bool = False) -> tuple[Beat, ...]:
-    """A leaf has the beats that the grower went through before it stopped."""
+    """Return a node's beats. A leaf has those that the grower went through before it stopped."""
     if stop == Stop.NOT_STOPPED:
         return Beat.ROWS, Beat.IMPURITY, Beat.CANDIDATES, Beat.WINNER, *[Beat.GROUPS] * is_grouped, Beat.SPLIT
     if stop == Stop.EMPTY:
@@ -32,10 +32,10 @@ def beats_for(stop: Stop, is_grouped: bool = False) -> tuple[Beat, ...]:
 
 
 class GrowthSteps:
-    """Numbers the steps without making them, so it serves a tree of any size."""
+    """Maps step numbers to nodes and beats without listing them, so it serves a tree of any size."""
 
     def __init__(self, tree: Tree, one_step_a_node: bool = False, grouped: Collection[int] = ()) -> None:
-        """A test on one of the `grouped` attributes has a beat for the merging of its values."""
+        """A test on one of the `grouped` attributes has an extra beat, for merging its values."""
         self._tree, self._one_step_a_node = tree, one_step_a_node
         self.order = np.argsort(tree.nodes["turn"], kind="stable")
         self._turns = np.argsort(self.order)
@@ -55,6 +55,7 @@ class GrowthSteps:
         return node, self.beats(node)[step - int(self._starts[turn])]
 
     def turn(self, node: int) -> int:
+        """Return the node's position in the order of growing."""
         return int(self._turns[node])
 
     def steps(self, node: int) -> range:

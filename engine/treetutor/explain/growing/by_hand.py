@@ -1,4 +1,4 @@
-"""How a split or a tree that was made by hand stands beside the algorithm's."""
+"""Wording that compares a split or a tree made by hand with the algorithm's."""
 
 from collections.abc import Mapping
 
@@ -20,7 +20,7 @@ FOLDS_REPEAT_CHOICES = (
 
 
 def passed_over(building: PartialTree) -> Written:
-    """The choices that the table or the settings do not allow, if any."""
+    """Say how many choices by hand the table or the settings do not allow, if any."""
     if not building.unfit:
         return NOTHING
     choices, reason = counted(len(building.unfit), "choice"), building.unfit[0][1]
@@ -28,7 +28,7 @@ def passed_over(building: PartialTree) -> Written:
 
 
 def scores_beside(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Written:
-    """`trees` gives each one's number of leaves and its scores, all on the same rows."""
+    """Tabulate trees' scores on the same rows. `trees` maps a title to a leaf count and scores."""
     measured = next(iter(trees.values()))[1]
     name = score_name(schema, has_costs(measured))
     header = ["", "Leaves", *(rows_of(role, score) for role, score in measured.items())]
@@ -43,10 +43,10 @@ def scores_beside(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Wr
 
 
 def own_candidate(working: Working) -> Candidate:
-    """The node's own test with its figures, before any charge for a search."""
+    """Score the node's own test as a candidate, with no penalty for a search."""
     split, gain = working.own_split, float(working.tree.nodes["gain"][working.node])
     terms = sum(x_log_x(branch.weight) for branch in split.branches)
-    information = split_information(terms, split.unknown_weight, working.totals.weight)
+    information = split_information(terms, split.missing_weight, working.totals.weight)
     index, test = working.schema.index_of(split.attribute.name), working.tree.tests(working.node)[0]
     return Candidate(
         index=index,
@@ -64,13 +64,13 @@ def own_candidate(working: Working) -> Candidate:
 
 
 def as_tried(working: Working) -> Candidate | None:
-    """The algorithm's candidate for the node's attribute, if it divides the rows as the node does."""
+    """Return the algorithm's candidate for the node's attribute, if it splits the rows the same way."""
     tried = working.by_attribute[working.tree.tests(working.node)[0].attribute]
     return tried if tried.has_split and _divide_alike(working, tried.index) else None
 
 
 def against_the_best(working: Working) -> Written:
-    """A clause, without its capital or full stop."""
+    """Return a clause that compares the split chosen by hand with the algorithm's best."""
     own, winner, title = own_candidate(working), working.winner, working.replay.settings.preset.title
     tried = working.by_attribute[own.index]
     was_tried = as_tried(working) is not None
@@ -81,7 +81,7 @@ def against_the_best(working: Working) -> Written:
     ours, best = tried.score, winner.score
     if not was_tried:
         # Only a split that was searched for is charged, so both are measured without the charge.
-        ours, best = own.score, _uncharged(working, winner)
+        ours, best = own.score, _score_without_penalty(working, winner)
         score += " before charges" if winner.penalty or tried.penalty > 0 else ""
     if was_tried and tried is winner:
         return say("it is {}’s best too, with a {} of {}", title, score, strong(figure(best)))
@@ -99,7 +99,7 @@ def against_the_best(working: Working) -> Written:
     )
 
 
-def _uncharged(working: Working, candidate: Candidate) -> float:
+def _score_without_penalty(working: Working, candidate: Candidate) -> float:
     if not candidate.penalty:
         return candidate.score
     return (candidate.gain + candidate.penalty) / (candidate.split_information if working.uses_ratio else 1)

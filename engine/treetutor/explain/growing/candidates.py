@@ -37,41 +37,33 @@ from treetutor.text.markup import (
 from treetutor.text.numbers import MEASURE_NAMES, MEASURE_SYMBOLS, amount, figure
 from treetutor.tree.conditions import write_value
 
-_MOST_BRANCHES = 12
+_MAX_BRANCHES = 12
 _LONGEST_NAME = 24
-_MOST_LEVELS_TO_LIST_GROUPINGS = 4
+_MAX_LEVELS_TO_LIST_GROUPINGS = 4
 
 
 def candidates_table(working: Working) -> Written:
-    """Each row names its attribute's index, for the player to select by."""
+    """Tabulate the candidates. Each row carries its attribute's index, for the player to select by."""
     gain = "Net gain" if any(one.penalty > 0 for one in working.candidates) else "Gain"
     header = ["Attribute", "Left over", gain, *(["Split info", "Ratio"] if working.uses_ratio else []), ""]
-    rows, write = [], _narrowly if working.uses_ratio else figure
+    rows, write = [], _narrow_figure if working.uses_ratio else figure
     for candidate in working.candidates:
         if not candidate.has_split:
-            rows.append(
-                Row(
-                    [_named(working, candidate.attribute.name, candidate), why_not(working, candidate)],
-                    'class="out"',
-                )
-            )
+            name = _named(working, candidate.attribute.name, candidate)
+            rows.append(Row([name, why_not(working, candidate)], 'class="out"'))
             continue
         split = working.split(candidate.index)
         figures = [split.left_over, candidate.gain]
         if working.uses_ratio:
             figures += [candidate.split_information, candidate.score]
-        cells: list[Part] = [
-            _named(working, split.name, candidate),
-            *map(write, figures),
-            standing(working, candidate),
-        ]
+        cells = [_named(working, split.name, candidate), *map(write, figures), standing(working, candidate)]
         kind = "winner" if candidate is working.winner else "barred" if candidate.verdict else ""
         rows.append(Row(cells, f'class="{kind}" data-choice="{candidate.index}" tabindex="0"'))
     return table(header, rows)
 
 
 def _named(working: Working, title: str, candidate: Candidate) -> Part:
-    """The player shortens a long name, or one candidate would fill the list. Plain text has all of it."""
+    """Shorten a long attribute name in the HTML, where it would fill the table. Plain text keeps it."""
     name = candidate.attribute.name
     short = short_column(working.schema, name, _LONGEST_NAME)
     if short == name or not title.startswith(name):
@@ -80,12 +72,13 @@ def _named(working: Working, title: str, candidate: Candidate) -> Part:
     return say("{}{}", shown, title.removeprefix(name))
 
 
-def _narrowly(bits: float) -> str:
-    """One gain of 0.00000657 would widen two columns of six. The candidate's working has it in full."""
+def _narrow_figure(bits: float) -> str:
+    """Write a tiny value as "≈ 0", so that it does not widen its column."""
     return "≈ 0" if 0 < abs(bits) < 1e-4 else figure(bits)
 
 
 def standing(working: Working, candidate: Candidate) -> Written:
+    """Show a candidate's score as a bar, or say briefly why it cannot win."""
     if candidate.verdict != CandidateStatus.VALID:
         brief = {
             CandidateStatus.BELOW_AVERAGE: "low gain",
@@ -103,6 +96,7 @@ def standing(working: Working, candidate: Candidate) -> Written:
 
 
 def selection_note(working: Working) -> Written:
+    """Say what gain a candidate must reach to win, in C4.5 and C5.0."""
     if working.has_floor:
         return growing.floor_note(working)
     average = working.examination.average_gain
@@ -128,18 +122,18 @@ def candidate_section(working: Working, candidate: Candidate) -> Written:
 
 
 def own_section(working: Working) -> Written:
-    """For a split that was chosen by hand."""
+    """Work out the score of a split that was chosen by hand."""
     split, candidate = working.own_split, as_tried(working) or own_candidate(working)
     return lines(heading(f"Working for {split.name}, chosen by hand"), _scoring(working, candidate, split))
 
 
 def _scoring(working: Working, candidate: Candidate, split: Split) -> Written:
     blocks = [branches_listed(working, split)]
-    if split.unknown_weight:
+    if split.missing_weight:
         blocks.append(
             note(
                 "It is missing in {}, so the gain is found on the rest, {}, and scaled by their share.",
-                rows_in(working.tree, split.unknown_weight),
+                rows_in(working.tree, split.missing_weight),
                 _described(working, split.known),
             )
         )
@@ -155,19 +149,12 @@ def _scoring(working: Working, candidate: Candidate, split: Split) -> Written:
 
 
 def _described(working: Working, totals: Totals) -> Written:
-    measured = (
-        f"{MEASURE_SYMBOLS[working.tree.measure]} = {figure(totals.impurity) if totals.impurity else 0}"
-    )
+    tree, rows = working.tree, rows_in(working.tree, totals.weight)
+    impurity = f"{MEASURE_SYMBOLS[tree.measure]} = {figure(totals.impurity) if totals.impurity else 0}"
     if working.schema.is_regression:
-        return say(
-            "{}, mean {}, {}",
-            rows_in(working.tree, totals.weight),
-            target_figure(working.tree, totals.mean),
-            measured,
-        )
-    if len(totals.counts) > 8:
-        return say("{}, {}", rows_in(working.tree, totals.weight), measured)
-    return say("{}, {}", class_counts(working.schema, totals.counts), measured)
+        return say("{}, mean {}, {}", rows, target_figure(tree, totals.mean), impurity)
+    counts = rows if len(totals.counts) > 8 else class_counts(working.schema, totals.counts)
+    return say("{}, {}", counts, impurity)
 
 
 def branches_listed(working: Working, split: Split) -> Written:
@@ -176,10 +163,10 @@ def branches_listed(working: Working, split: Split) -> Written:
     form = "{}: {}" if working.schema.is_regression else "{} {}"
     parts = [
         tagged("span", say(form, strong(brief_answer(condition)), _described(working, totals)))
-        for condition, totals in filled[:_MOST_BRANCHES]
+        for condition, totals in filled[:_MAX_BRANCHES]
     ]
-    if len(filled) > _MOST_BRANCHES:
-        parts.append(tagged("span", f"and {len(filled) - _MOST_BRANCHES} more branches"))
+    if len(filled) > _MAX_BRANCHES:
+        parts.append(tagged("span", f"and {len(filled) - _MAX_BRANCHES} more branches"))
     return tagged("p", joined([say("  {}", part) for part in parts], "\n"), 'class="branches"')
 
 
@@ -192,13 +179,13 @@ def branch_formulas(working: Working, split: Split) -> Written:
         return note("The squared error left in the branches adds up to {}.", squares)
     blocks = [
         lines(paragraph("{}:", brief_answer(condition)), formulas.impurity_formula(working.tree, totals))
-        for condition, totals in mixed[:_MOST_BRANCHES]
+        for condition, totals in mixed[:_MAX_BRANCHES]
     ]
     return folded(f"The {MEASURE_NAMES[working.tree.measure]} of each mixed branch", *blocks)
 
 
 def _search(working: Working, candidate: Candidate) -> Written:
-    """How the attribute's one candidate was found among its many splits."""
+    """Say how the attribute's candidate was found among its possible splits."""
     if working.replay.choices.cuts == Cuts.RANDOM:
         return _random_draw(working, candidate)
     if count_rare(working, candidate):
@@ -223,18 +210,15 @@ def _search(working: Working, candidate: Candidate) -> Written:
         else:
             method = "the values in order of each class's share, a shortcut that can miss the best subset"
     summary = f"The best of {candidate.n_tried} groupings tried: {method}"
-    if len(levels) > _MOST_LEVELS_TO_LIST_GROUPINGS:
+    if len(levels) > _MAX_LEVELS_TO_LIST_GROUPINGS:
         return note("{}.", summary)
     groups = [
         g for size in sizes for g in combinations(levels, size) if 2 * size < len(levels) or levels[0] in g
     ]
     splits = [working.split_off(candidate.index, group) for group in groups]
     rows = [Row([*(side.answer for side in one.conditions), figure(one.left_over)]) for one in splits]
-    every = (
-        note("For comparison, all {} groupings:", amount(len(rows)))
-        if len(rows) > candidate.n_tried
-        else NOTHING
-    )
+    shows_more = len(rows) > candidate.n_tried
+    every = note("For comparison, all {} groupings:", amount(len(rows))) if shows_more else NOTHING
     return folded(summary, every, table(["One side", "The other", "Left over"], rows))
 
 

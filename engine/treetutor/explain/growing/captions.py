@@ -16,7 +16,7 @@ from treetutor.tree.arrays import Stop
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
-_MOST_LEVELS_NAMED = 4
+_MAX_LEVELS_NAMED = 4
 
 
 def caption(working: Working, beat: Beat) -> Written:
@@ -33,7 +33,7 @@ def caption(working: Working, beat: Beat) -> Written:
 
 
 def decision(working: Working) -> Written:
-    """The whole node in one sentence."""
+    """Say in one sentence which split won at the node, or why it is a leaf."""
     return caption(working, Beat.LEAF if working.tree.is_leaf(working.node) else Beat.WINNER)
 
 
@@ -42,10 +42,11 @@ def size_of(tree: Tree) -> str:
 
 
 def brief_answer(condition: Condition) -> str:
-    extra = len(condition.levels) - _MOST_LEVELS_NAMED
+    """Write a branch's label, naming only the first few of many values."""
+    extra = len(condition.levels) - _MAX_LEVELS_NAMED
     if extra <= 1:
         return condition.answer
-    return f"{replace(condition, levels=condition.levels[:_MOST_LEVELS_NAMED]).answer} and {extra} more"
+    return f"{replace(condition, levels=condition.levels[:_MAX_LEVELS_NAMED]).answer} and {extra} more"
 
 
 def brief_condition(condition: Condition) -> str:
@@ -55,32 +56,28 @@ def brief_condition(condition: Condition) -> str:
 
 
 def place(tree: Tree, node: int) -> str:
+    """Say where a node is: "at the root", or "under Outlook = Sunny"."""
     return f"under {brief_condition(tree.condition_into(node))}" if node else "at the root"
 
 
 def make_up(tree: Tree, totals: Totals) -> Written:
-    """9 Yes and 5 No; or the mean."""
+    """Describe some rows by their classes, as in "9 Yes and 5 No", or by their mean."""
     schema = tree.schema
     if schema.is_regression:
         return say("mean {} {}", schema.target, target_figure(tree, totals.mean))
     present = [index for index in schema.display_order if totals.counts[index] > 0]
     if len(present) == 1:
-        return (
-            say("all {}", schema.classes[present[0]])
-            if totals.weight != 1
-            else say("{}", _named(schema.classes[present[0]]))
-        )
+        only = schema.classes[present[0]]
+        return say("all {}", only) if totals.weight != 1 else say("{}", _named(only))
     if len(present) > 4:
         largest = max(present, key=totals.counts.__getitem__)
-        most = amount(totals.counts[largest])
-        return say(
-            "{} classes, the largest being {} with {}", str(len(present)), schema.classes[largest], most
-        )
+        name, most = schema.classes[largest], amount(totals.counts[largest])
+        return say("{} classes, the largest being {} with {}", str(len(present)), name, most)
     return listed([f"{amount(totals.counts[index])} {_named(schema.classes[index])}" for index in present])
 
 
 def _named(name: str) -> str:
-    """A class called 1 would run into its count."""
+    """Write a class's name to follow a count. A bare name such as 1 would run into the number."""
     return name if name[:1].isalpha() else f"of class {name}"
 
 
@@ -98,20 +95,15 @@ def _rows(working: Working) -> Written:
 
 def _impurity(working: Working) -> Written:
     tree, totals = working.tree, working.totals
-    measured = strong(figure(totals.impurity) + (" bits" if tree.measure == "entropy" else ""))
-    verdict = "the values differ" if tree.schema.is_regression else "the classes are mixed"
-    return say(
-        "The {} {} is {}: {}, so a split may help.",
-        MEASURE_NAMES[tree.measure],
-        place(tree, working.node),
-        measured,
-        verdict,
-    )
+    value = strong(figure(totals.impurity) + (" bits" if tree.measure == "entropy" else ""))
+    meaning = "the values differ" if tree.schema.is_regression else "the classes are mixed"
+    name, where = MEASURE_NAMES[tree.measure], place(tree, working.node)
+    return say("The {} {} is {}: {}, so a split may help.", name, where, value, meaning)
 
 
 def _candidates(working: Working) -> Written:
     tried = [one for one in working.by_attribute if one.has_split]
-    measure = MEASURE_NAMES[working.tree.measure]
+    name = MEASURE_NAMES[working.tree.measure]
     if not tried:
         return say("No attribute can split the rows {}.", place(working.tree, working.node))
     names = [strong(one.attribute.name) for one in tried]
@@ -120,15 +112,12 @@ def _candidates(working: Working) -> Written:
     if any(one.verdict == CandidateStatus.NOT_OFFERED for one in working.by_attribute):
         who = say("{}, drawn for this node,", who)
     if working.replay.choices.cuts == Cuts.RANDOM:
-        return say("{} {} split once at random, and scored by the {} removed.", who, verb, measure)
+        return say("{} {} split once at random, and scored by the {} removed.", who, verb, name)
     if working.uses_ratio:
         return say(
-            "{} {} scored by gain ratio: the {} removed, divided by the split information.",
-            who,
-            verb,
-            measure,
+            "{} {} scored by gain ratio: the {} removed, divided by the split information.", who, verb, name
         )
-    return say("{} {} scored by gain: the {} that the split would remove.", who, verb, measure)
+    return say("{} {} scored by gain: the {} that the split would remove.", who, verb, name)
 
 
 def _groups_by_hand(working: Working) -> Written:
@@ -199,9 +188,8 @@ def _split(working: Working) -> Written:
         f"{brief_answer(condition)} ({weight}{amount(tree.weight(child))})"
         for condition, child in zip(tree.conditions(node), children, strict=True)
     ]
-    return say(
-        "{} sends the rows down {}: {}.", name, counted(len(children), "branch", "branches"), listed(branches)
-    )
+    count = counted(len(children), "branch", "branches")
+    return say("{} sends the rows down {}: {}.", name, count, listed(branches))
 
 
 def _leaf(working: Working) -> Written:

@@ -26,7 +26,7 @@ def impurity_formula(tree: Tree, totals: Totals) -> Written:
 
 
 def variance_formulas(working: Working) -> Written:
-    """The mean, the squared deviations from it, and their average."""
+    """Work out the mean, the sum of squared deviations from it, and the variance."""
     totals, table = working.totals, working.replay.table
     targets, weights = table.targets[working.rows], table.weights[working.rows] * working.fractions
     shown = range(len(targets)) if len(targets) <= 4 else (0, 1, None, -1)
@@ -64,7 +64,7 @@ def gain_formula(working: Working, candidate: Candidate, split: Split) -> Writte
         if branch.weight > 0
     ]
     terms = [maths.value(known.impurity), *maths.series(LESS, removed)]
-    if split.unknown_weight:
+    if split.missing_weight:
         scale = maths.share(known.weight, working.totals.weight)
         terms = [group(scale, TIMES, OPEN, terms[0]), *terms[1:-1], group(terms[-1], CLOSE)]
     return equation(maths.defined("Gain"), *terms, maths.result(candidate.gain + candidate.penalty))
@@ -84,7 +84,7 @@ def split_information_formula(working: Working, candidate: Candidate, split: Spl
 
 
 def _sizes(split: Split) -> list[float]:
-    return [*(branch.weight for branch in split.branches), split.unknown_weight]
+    return [*(branch.weight for branch in split.branches), split.missing_weight]
 
 
 def ratio_formulas(working: Working, candidate: Candidate, split: Split) -> Written:
@@ -103,5 +103,5 @@ def _entropy_terms(parts: Iterable[float], whole: float) -> list[Written]:
 
 
 def _shortened(target: float, variance: float) -> str:
-    """A target as it stands in the table, unless that is long."""
+    """Write a target as it stands in the table, or rounded if that is shorter."""
     return min(f"{target:,.15g}".replace("-", MINUS), figure(target, variance=variance), key=len)

@@ -13,15 +13,15 @@ from treetutor.text.markup import Written, heading, joined, lines, tagged
 from treetutor.tree.arrays import Stop
 
 
-def whole_working(working: Working, most_worked: int | None = None) -> Written:
-    """Every candidate is listed; `most_worked` limits how many have their formulas written out."""
+def whole_working(working: Working, max_worked: int | None = None) -> Written:
+    """Write out a node's working. Only the best `max_worked` candidates get their formulas."""
     parts = [tagged("p", decision(working), 'class="decision"')]
     if working.stop != Stop.EMPTY:
         parts += [sections.rows_section(working), sections.impurity_section(working)]
     if working.was_searched:
         parts.append(lines(heading("Candidates"), candidates_table(working), selection_note(working)))
         scored = [candidate for candidate in working.candidates if candidate.has_split]
-        parts += [candidate_section(working, candidate) for candidate in scored[:most_worked]]
+        parts += [candidate_section(working, candidate) for candidate in scored[:max_worked]]
     is_leaf = working.tree.is_leaf(working.node)
     if working.is_by_hand and not is_leaf:
         parts.append(own_section(working))

@@ -36,7 +36,7 @@ def stop_name(working: Working) -> str:
 
 
 def why_not(working: Working, candidate: Candidate) -> str:
-    """A few words, for the table of candidates."""
+    """Say in a few words why a candidate cannot win. Empty if it can."""
     match candidate.verdict:
         case CandidateStatus.USED:
             return "already used above"
@@ -49,9 +49,8 @@ def why_not(working: Working, candidate: Candidate) -> str:
         case CandidateStatus.TOO_FEW_ROWS:
             return _too_few(working, candidate)
         case CandidateStatus.PENALISED:
-            return (
-                f"no gain after the cost of its {'grouping' if candidate.attribute.is_category else 'cuts'}"
-            )
+            searched = "grouping" if candidate.attribute.is_category else "cuts"
+            return f"no gain after the cost of its {searched}"
         case CandidateStatus.NO_GAIN:
             return f"gain under {LEAST_GAIN}"
         case CandidateStatus.TOO_MANY_BRANCHES:
@@ -64,7 +63,7 @@ def why_not(working: Working, candidate: Candidate) -> str:
 
 
 def _size(working: Working, size: float) -> str:
-    """The minimum sizes count weights in C4.5 and C5.0, and rows in the others."""
+    """Write a size in the unit of the minimum sizes: weight in C4.5 and C5.0, and otherwise rows."""
     return rows_in(working.tree, size) if working.replay.choices.sizes_are_weights else counted(size, "row")
 
 
@@ -84,12 +83,13 @@ def _too_few(working: Working, candidate: Candidate) -> str:
 
 
 def predicted(tree: Tree, node: int) -> str:
+    """Write what a node predicts."""
     prediction = tree.prediction(node)
     return prediction if isinstance(prediction, str) else target_figure(tree, prediction)
 
 
 def why_leaf(working: Working) -> Written:
-    """A clause, without its capital or full stop."""
+    """Return a clause on why the node is a leaf, with no capital or full stop."""
     choices, totals = working.replay.choices, working.totals
     if working.is_by_hand:
         return _left_by_hand(working)
@@ -170,9 +170,8 @@ def why_this_prediction(working: Working) -> Written:
     if schema.is_regression:
         return say("It predicts the {}mean of its rows, {}.", "weighted " if tree.is_weighted else "", answer)
     if tree.deciding.has_costs:
-        return say(
-            "It predicts the class of least expected cost: {}.", cheapest_class(tree, tree.outputs[node])
-        )
+        cheapest = cheapest_class(tree, tree.outputs[node])
+        return say("It predicts the class of least expected cost: {}.", cheapest)
     largest = [schema.classes[code] for code in tied_classes(tree.outputs[node], tree.deciding)]
     if len(largest) > 1:
         rule = tie_rule(tree.deciding, int(tree.node_predictions[node]))
@@ -184,7 +183,7 @@ def why_this_prediction(working: Working) -> Written:
 
 
 def cheapest_class(tree: Tree, shares: Floats) -> Written:
-    """Each answer's expected cost, the chosen one first."""
+    """List each class's expected cost, the predicted class first."""
     costs, names = shares @ tree.deciding.costs, tree.schema.classes
     chosen = int(tree.decide(shares[None])[0])
     others = [f"{figure(costs[i])} for {names[i]}" for i in costs.argsort().tolist() if i != chosen]

@@ -24,21 +24,19 @@ from treetutor.text.markup import (
 from treetutor.text.numbers import MEASURE_NAMES, MEASURE_SYMBOLS, amount, counted, figure, percent
 from treetutor.tree.arrays import MissingPolicy, Stop
 
-_MOST_CONDITIONS = 6
-_MOST_BRANCHES = 48
+_MAX_CONDITIONS = 6
+_MAX_BRANCHES = 48
 
 
 def rows_section(working: Working) -> Written:
     tree, totals, schema = working.tree, working.totals, working.schema
     path = tree.path(working.node)[1:]
-    conditions = [brief_condition(tree.condition_into(node)) for node in path[-_MOST_CONDITIONS:]]
-    if len(path) > _MOST_CONDITIONS:
-        conditions.insert(0, counted(len(path) - _MOST_CONDITIONS, "earlier test"))
-    where = (
-        paragraph("Those with {}.", listed(conditions, 7))
-        if path
-        else paragraph("Every row that the tree learns from.")
-    )
+    conditions = [brief_condition(tree.condition_into(node)) for node in path[-_MAX_CONDITIONS:]]
+    if len(path) > _MAX_CONDITIONS:
+        conditions.insert(0, counted(len(path) - _MAX_CONDITIONS, "earlier test"))
+    where = paragraph("Every row that the tree learns from.")
+    if path:
+        where = paragraph("Those with {}.", listed(conditions, 7))
     if schema.is_regression:
         targets = working.replay.table.targets[working.rows]
         spread = (target_figure(tree, value) for value in (targets.min(), targets.max(), totals.mean))
@@ -52,14 +50,9 @@ def rows_section(working: Working) -> Written:
                 if (count := totals.counts[index]) > 0 or len(schema.classes) <= 4
             ],
         )
-    weighted = (
-        note("Rows carry weights here, so every count is a sum of weights.")
-        if working.tree.is_weighted
-        else NOTHING
-    )
-    return lines(
-        heading("Rows here"), where, content, _fractional_rows(working), weighted, _borrowing(working)
-    )
+    weighted = note("Rows carry weights here, so every count is a sum of weights.")
+    notes = _fractional_rows(working), weighted if tree.is_weighted else NOTHING, _root_note(working)
+    return lines(heading("Rows here"), where, content, *notes)
 
 
 def _fractional_rows(working: Working) -> Written:
@@ -74,8 +67,8 @@ def _fractional_rows(working: Working) -> Written:
     )
 
 
-def _borrowing(working: Working) -> Written:
-    """Said once, at the root."""
+def _root_note(working: Working) -> Written:
+    """Note, at the root, what winnowing removed or what ID3 borrows from C4.5 for this table."""
     if not working.node and (winnowed := working.replay.settings.winnowed):
         return note("Winnowing has removed {}.", listed(winnowed))
     if working.node or working.replay.choices.categories != Categories.BRANCH_EACH:
@@ -125,27 +118,17 @@ def impurity_meaning(working: Working) -> Written:
 def split_section(working: Working) -> Written:
     tree, node = working.tree, working.node
     children = list(zip(tree.conditions(node), tree.children(node), strict=True))
-    rows = [
-        Row(
-            [
-                brief_answer(condition),
-                amount(tree.weight(child)),
-                _content(working, child),
-                figure(tree.impurity(child)),
-            ]
-        )
-        for condition, child in children[:_MOST_BRANCHES]
-    ]
+    rows = []
+    for condition, child in children[:_MAX_BRANCHES]:
+        size, impurity = amount(tree.weight(child)), figure(tree.impurity(child))
+        rows.append(Row([brief_answer(condition), size, _content(working, child), impurity]))
     if len(children) > len(rows):
         rows.append(Row([f"and {len(children) - len(rows)} more"]))
     content = "Mean" if working.schema.is_regression else "Classes"
-    header = [
-        "Branch",
-        "Weight" if working.tree.is_weighted else "Rows",
-        content,
-        MEASURE_SYMBOLS[tree.measure],
-    ]
-    return lines(heading(f"Split on {tree.attribute(node).name}"), table(header, rows), _gaps(working))
+    header = ["Branch", "Weight" if tree.is_weighted else "Rows", content, MEASURE_SYMBOLS[tree.measure]]
+    return lines(
+        heading(f"Split on {tree.attribute(node).name}"), table(header, rows), _missing_values(working)
+    )
 
 
 def _content(working: Working, node: int) -> Written:
@@ -158,43 +141,32 @@ def _content(working: Working, node: int) -> Written:
     return make_up(tree, Totals(tree.weight(node), counts, 0.0, 0.0))
 
 
-def _gaps(working: Working) -> Written:
+def _missing_values(working: Working) -> Written:
+    """Say where rows with a missing value go: down every branch, or by surrogate splits."""
     tree, node = working.tree, working.node
     split, *surrogates = tree.tests(node)
-    n_gaps = float(np.isnan(working.column(split.attribute)) @ working.repeats)
-    lacking = (
-        say("{} is missing in {}.", tree.attribute(node).name, counted(n_gaps, "row")) if n_gaps else NOTHING
-    )
+    n_missing = float(np.isnan(working.column(split.attribute)) @ working.repeats)
+    name = tree.attribute(node).name
+    lacking = say("{} is missing in {}.", name, counted(n_missing, "row")) if n_missing else NOTHING
     if tree.arrays.gaps == MissingPolicy.FRACTIONS:
-        if not n_gaps:
+        if not n_missing:
             return NOTHING
         shares = [tree.weight(child) / tree.weight(node) for child in tree.children(node)]
         parts = listed([figure(share) for share in shares if share > 0])
         return note("{} Each goes down every branch that has rows, in parts of {}.", lacking, parts)
     fallback = "goes to the larger side, or stays here if the sides are equal"
-    if n_gaps and not working.replay.settings.surrogates:
+    if n_missing and not working.replay.settings.surrogates:
         return note("{} This tree has no surrogates, so such a row {}.", lacking, fallback)
     if not surrogates:
-        return (
-            note("{} No other attribute imitates this split, so such a row {}.", lacking, fallback)
-            if n_gaps
-            else NOTHING
-        )
+        no_surrogate = note("{} No other attribute imitates this split, so such a row {}.", lacking, fallback)
+        return no_surrogate if n_missing else NOTHING
     rows = [
         Row([brief_condition(tree.conditions_of(test, 2)[0]), percent(test.agreement)]) for test in surrogates
     ]
+    rule = f"A row without it follows the first surrogate that it can answer, or else {fallback}."
     return lines(
         heading("Surrogate splits"),
-        note(
-            "{}",
-            joined(
-                [
-                    lacking,
-                    f"A row without it follows the first surrogate that it can answer, or else {fallback}.",
-                ],
-                " ",
-            ),
-        ),
+        note("{}", joined([lacking, rule], " ")),
         table([f"In place of {brief_condition(tree.conditions(node)[0])}", "Agreement"], rows),
     )
 

@@ -1,4 +1,4 @@
-"""One row's way down a tree. The tree's own routing finds it; this only records why it went so."""
+"""One row's path down a tree. The tree's own routing finds it; this records the reason at each node."""
 
 import math
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ class RowRouting(Enum):
 
 
 class PathVisit(NamedTuple):
-    """`share` is the part of the row that arrives. `test` is the test that answered, 0 for the split."""
+    """A row at one node. `share` of it arrives. `test` is the test that answered, 0 for the split."""
 
     node: int
     share: float
@@ -36,8 +36,10 @@ class PathVisit(NamedTuple):
 
 
 class RowPath:
-    """`values` has one encoded cell for each attribute. `unseen` keeps, by attribute, a label that the
-    tree's table never had and that was therefore encoded as a gap.
+    """The nodes that one row visits. A row with a missing value may end in several leaves, its `ends`.
+
+    `values` has one encoded cell for each attribute. `unseen` maps an attribute to a label that the
+    training table never had, and that was therefore encoded as missing.
     """
 
     def __init__(self, tree: Tree, values: Floats, unseen: Mapping[int, str] | None = None) -> None:
@@ -84,20 +86,18 @@ class RowPath:
     def visit(self, node: int) -> PathVisit:
         tree, share, children = self.tree, self.shares[node], self._taken(node)
         if not children:
-            return PathVisit(
-                node, share, RowRouting.AT_LEAF if tree.is_leaf(node) else RowRouting.STOPS_BETWEEN_EQUALS, ()
-            )
+            move = RowRouting.AT_LEAF if tree.is_leaf(node) else RowRouting.STOPS_BETWEEN_EQUALS
+            return PathVisit(node, share, move, ())
         for index, test in enumerate(tree.tests(node)):
             if branch_by_test(tree.arrays, test, self.values[test.attribute]) != NONE:
-                return PathVisit(
-                    node, share, RowRouting.BY_SURROGATE if index else RowRouting.BY_TEST, children, index
-                )
+                move = RowRouting.BY_SURROGATE if index else RowRouting.BY_TEST
+                return PathVisit(node, share, move, children, index)
         move = RowRouting.DIVIDED if tree.last_resort[node] == NONE else RowRouting.TO_LARGER_SIDE
         return PathVisit(node, share, move, children)
 
 
 def attributes_by_need(*trees: Tree) -> tuple[list[int], int]:
-    """Every attribute's index, and how many are split on. Those come first, by the rows that meet them."""
+    """Sort the attributes by how many rows meet a test on them. Also count those that are tested."""
     rows_met = np.zeros(len(trees[0].schema.attributes))
     for tree in trees:
         inner = tree.nodes[tree.nodes["n_children"] > 0]

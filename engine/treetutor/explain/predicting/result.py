@@ -23,17 +23,14 @@ from treetutor.text.markup import (
 from treetutor.text.numbers import amount, counted, figure
 from treetutor.tree.tree import Tree
 
-_MOST_CLASSES = 4
-_MOST_LEAVES = 6
+_MAX_CLASSES = 4
+_MAX_LEAVES = 6
 
 
 def result_text(path: RowPath) -> str:
-    schema = path.tree.schema
-    return (
-        target_figure(path.tree, path.prediction)
-        if schema.is_regression
-        else schema.classes[int(path.prediction)]
-    )
+    if path.tree.schema.is_regression:
+        return target_figure(path.tree, path.prediction)
+    return path.tree.schema.classes[int(path.prediction)]
 
 
 def result_caption(path: RowPath) -> Written:
@@ -41,14 +38,12 @@ def result_caption(path: RowPath) -> Written:
     opening = f"Mixing its {amount(len(path.ends))} leaves, the" if is_mixed else "The"
     verdict = say("{} tree predicts {} = {}", opening, schema.target, strong(result_text(path)))
     if schema.is_regression:
-        return say(
-            "{}{}.", verdict, "" if is_mixed else ", the mean of the training rows where this row ends"
-        )
+        meaning = "" if is_mixed else ", the mean of the training rows where this row ends"
+        return say("{}{}.", verdict, meaning)
     deciding, best = path.tree.deciding, float(path.outputs.max())
     if deciding.has_costs:
-        return say(
-            "{} tree takes the least expected cost: {}.", opening, cheapest_class(path.tree, path.outputs)
-        )
+        cheapest = cheapest_class(path.tree, path.outputs)
+        return say("{} tree takes the least expected cost: {}.", opening, cheapest)
     tied = [schema.classes[code] for code in tied_classes(path.outputs, deciding)]
     if len(tied) > 1:
         winner = tie_rule(deciding, int(path.prediction))
@@ -72,7 +67,7 @@ def result_working(path: RowPath) -> Written:
 
 
 def node_answer(tree: Tree, node: int) -> Written:
-    """What a node says to a row that ends there."""
+    """Work out a node's prediction from its training rows."""
     schema, source = tree.schema, _learned_at(tree, node)
     title = heading("This leaf" if tree.is_leaf(node) else "This node")
     borrowed = NOTHING if source == node else note("No training row came here, so these are its parent's.")
@@ -80,10 +75,8 @@ def node_answer(tree: Tree, node: int) -> Written:
         total = maths.value(float(tree.arrays.tallies[source, 0]))
         mean = maths.fraction(total, maths.rows(tree.weight(source)))
         formula = maths.equation(maths.defined("Mean"), mean, maths.result(float(tree.outputs[node, 0])))
-        summed = paragraph(
-            "{} summed over {}:", schema.target, rows_in(tree, tree.weight(source), "training row")
-        )
-        return lines(title, summed, formula, borrowed)
+        rows = rows_in(tree, tree.weight(source), "training row")
+        return lines(title, paragraph("{} summed over {}:", schema.target, rows), formula, borrowed)
     slots = _likeliest(schema, tree.outputs[node])
     formulas = (
         maths.equation(
@@ -91,23 +84,22 @@ def node_answer(tree: Tree, node: int) -> Written:
         )
         for slot in slots
     )
-    meaning = note(
-        "Each fraction is the class's share of the training {} here.",
-        "weight" if tree.is_weighted else "rows",
-    )
+    unit = "weight" if tree.is_weighted else "rows"
+    meaning = note("Each fraction is the class's share of the training {} here.", unit)
     return lines(title, *formulas, borrowed if borrowed.text else meaning, _other_classes(schema, slots))
 
 
 def _learned_at(tree: Tree, node: int) -> int:
+    """Return the node whose rows gave this one its prediction: its parent, if it is empty."""
     return node if tree.weight(node) else tree.parent(node)
 
 
 def _likeliest(schema: Schema, probabilities: Floats) -> list[int]:
     order = list(schema.display_order)
-    if len(order) <= _MOST_CLASSES:
+    if len(order) <= _MAX_CLASSES:
         return order
     possible = [slot for slot in range(len(order)) if probabilities[slot] > 0]
-    return sorted(possible, key=lambda slot: -probabilities[slot])[:_MOST_CLASSES]
+    return sorted(possible, key=lambda slot: -probabilities[slot])[:_MAX_CLASSES]
 
 
 def _other_classes(schema: Schema, slots: list[int]) -> Written:
@@ -147,9 +139,9 @@ def _leaves(path: RowPath) -> Written:
     tree = path.tree
     rows = [
         Row([brief_condition(tree.condition_into(end)), figure(path.shares[end]), predicted(tree, end)])
-        for end in path.ends[:_MOST_LEAVES]
+        for end in path.ends[:_MAX_LEAVES]
     ]
-    if rest := path.ends[_MOST_LEAVES:]:
+    if rest := path.ends[_MAX_LEAVES:]:
         together = figure(sum(path.shares[end] for end in rest))
         rows.append(Row([f"{amount(len(rest))} more, together", together]))
     return table(["Leaf under", "Part", "Says"], rows)

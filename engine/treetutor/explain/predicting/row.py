@@ -15,7 +15,7 @@ from treetutor.text.markup import NOTHING, Row, Written, lines, note, paragraph,
 from treetutor.text.numbers import amount, figure
 from treetutor.tree.tree import Tree
 
-_MOST_VALUES_LISTED = 10
+_MAX_VALUES_LISTED = 10
 _UNBROKEN = 'style="white-space:nowrap"'
 _FREE_TO_BREAK = 'style="overflow-wrap:anywhere;min-width:7em"'
 
@@ -33,8 +33,9 @@ def row_name(origin: TableRow | None) -> str:
 
 
 def about_row(path: RowPath, origin: TableRow | None, trees: Sequence[Tree], model: str) -> Written:
+    """Tabulate the row's values, and say whether the model learned from it."""
     names, (needed, n_tested) = path.tree.schema.names, attributes_by_need(*trees)
-    shown = range(len(names)) if len(names) <= _MOST_VALUES_LISTED else needed[:_MOST_VALUES_LISTED]
+    shown = range(len(names)) if len(names) <= _MAX_VALUES_LISTED else needed[:_MAX_VALUES_LISTED]
     unused = tagged("small", "never split on", _UNBROKEN)
     titles = [
         name if at in needed[:n_tested] else say("{} {}", name, unused) for at, name in enumerate(names)
@@ -46,12 +47,13 @@ def about_row(path: RowPath, origin: TableRow | None, trees: Sequence[Tree], mod
 
 
 def _value(path: RowPath, index: int) -> Written:
-    """Only a label can be of any length."""
+    """Write a value for a table cell. Only a category's label may wrap."""
     is_label = path.tree.schema.attributes[index].is_category
     return tagged("div", value_of(path, index), _FREE_TO_BREAK if is_label else _UNBROKEN)
 
 
 def against_truth(schema: Schema, prediction: float, origin: TableRow | None, model: str) -> Written:
+    """Compare the prediction with the row's actual target, if it came from the table."""
     if origin is None:
         return NOTHING
     number, role, actual = origin

@@ -16,8 +16,8 @@ from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, p
 from treetutor.text.numbers import amount, counted, figure, percent
 from treetutor.tree.conditions import Condition, write_value
 
-_MOST_BRANCHES = 8
-_MOST_TESTS_RECALLED = 4
+_MAX_BRANCHES = 8
+_MAX_TESTS_RECALLED = 4
 _COMPARISONS = {"≤": operator.le, "<": operator.lt, ">": operator.gt, "≥": operator.ge}
 
 
@@ -36,21 +36,24 @@ def visit_caption(path: RowPath, visit: PathVisit) -> Written:
         rows = rows_in(tree, tree.weight(node), "training row")
         return say("{} reaches a leaf that says {}, learned from {}.", subject, answer, rows)
     if visit.move == RowRouting.BY_TEST:
-        return say("{}, so {} takes {}.", _answer(path, visit), who, _branch(path, visit))
-    gap = _why_unanswered(path, node)
+        return say("{}, so {} takes the branch {}.", _answer(path, visit), who, _label(path, visit))
+    reason = _why_unanswered(path, node)
     if visit.move == RowRouting.BY_SURROGATE:
-        taken = _branch(path, visit)
-        return say("{}; a surrogate stands in: {}, so {} takes {}.", gap, _answer(path, visit), who, taken)
+        answer, taken = _answer(path, visit), _label(path, visit)
+        return say("{}; a surrogate stands in: {}, so {} takes the branch {}.", reason, answer, who, taken)
     if visit.move == RowRouting.TO_LARGER_SIDE:
         return say(
-            "{} and no surrogate can answer, so {} joins the larger side, {}.", gap, who, _label(path, visit)
+            "{} and no surrogate can answer, so {} joins the larger side, {}.",
+            reason,
+            who,
+            _label(path, visit),
         )
     if visit.move == RowRouting.STOPS_BETWEEN_EQUALS:
         return say(
-            "{}, no surrogate can answer and the two sides are equally large, so {} stops here.", gap, who
+            "{}, no surrogate can answer and the two sides are equally large, so {} stops here.", reason, who
         )
     branches = strong(counted(len(visit.children), "branch", "branches"))
-    return say("{}, so {} is divided over {}, in proportion to their training rows.", gap, who, branches)
+    return say("{}, so {} is divided over {}, in proportion to their training rows.", reason, who, branches)
 
 
 def visit_working(path: RowPath, visit: PathVisit) -> Written:
@@ -64,9 +67,9 @@ def visit_working(path: RowPath, visit: PathVisit) -> Written:
 
 
 def way_to(path: RowPath, node: int) -> Written:
-    """The last few tests above a node."""
+    """Tabulate the last few tests above a node, with the row's value for each."""
     rows: list[Row] = []
-    while node and len(rows) < _MOST_TESTS_RECALLED:
+    while node and len(rows) < _MAX_TESTS_RECALLED:
         child, node = node, path.tree.parent(node)
         rows.insert(0, Row([brief_condition(branch_into(path, child)), value_of(path, _tested(path, node))]))
     if not rows:
@@ -96,7 +99,7 @@ def _conditions(path: RowPath, node: int, test: int = 0) -> list[Condition]:
 
 
 def _exact_enough(condition: Condition, value: float) -> Condition:
-    """A threshold is rounded to suit the training rows, and a new value can fall inside that rounding."""
+    """Write the threshold in full if its rounded form would put `value` on the wrong side."""
     if condition.operator == "in":
         return condition
     is_date, holds = condition.attribute.kind == "date", _COMPARISONS[condition.operator]
@@ -124,10 +127,6 @@ def _label(path: RowPath, visit: PathVisit) -> Written:
     return strong(brief_condition(_followed(path, visit)))
 
 
-def _branch(path: RowPath, visit: PathVisit) -> Written:
-    return say("the branch {}", _label(path, visit))
-
-
 def _why_unanswered(path: RowPath, node: int) -> Written:
     attribute, name = _tested(path, node), strong(path.tree.attribute(node).name)
     if attribute in path.unseen:
@@ -140,7 +139,7 @@ def _why_unanswered(path: RowPath, node: int) -> Written:
 def _branches(path: RowPath, visit: PathVisit) -> Written:
     tree, node = path.tree, visit.node
     conditions = dict(zip(tree.children(node), _conditions(path, node), strict=True))
-    shown = sorted({*tree.children(node)[: _MOST_BRANCHES - 1], *visit.children})
+    shown = sorted({*tree.children(node)[: _MAX_BRANCHES - 1], *visit.children})
     rows = [
         Row(
             [brief_answer(conditions[child]), amount(tree.weight(child)), "taken" if is_taken else ""],
@@ -202,9 +201,9 @@ def _division(path: RowPath, visit: PathVisit) -> Written:
                 ),
             ]
         )
-        for child in visit.children[:_MOST_BRANCHES]
+        for child in visit.children[:_MAX_BRANCHES]
     ]
-    if rest := visit.children[_MOST_BRANCHES:]:
+    if rest := visit.children[_MAX_BRANCHES:]:
         rows.append(Row([f"{len(rest)} more, together", figure(sum(path.shares[child] for child in rest))]))
     return lines(
         heading(say("Dividing the row at {}", tree.attribute(node).name)),

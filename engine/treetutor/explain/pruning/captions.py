@@ -21,7 +21,7 @@ _SAME = 1e-9
 
 
 def errors_of(decision: Decision, errors: float, kind: str = "") -> str:
-    """Such as "2 validation errors", or for regression "a squared error of 0.350"."""
+    """Write an amount of error, such as "2 validation errors" or "a squared error of 0.350"."""
     if decision.tree.schema.is_regression:
         return f"a squared error of {figure(errors)}"
     if decision.by_cost:
@@ -30,6 +30,7 @@ def errors_of(decision: Decision, errors: float, kind: str = "") -> str:
 
 
 def weighing(decision: Decision) -> Written:
+    """Write a decision's first caption, which compares the subtree with a leaf."""
     name, numbers = decision.name, decision.numbers
     match numbers:
         case ValidationErrors() if numbers.reaching == 0:
@@ -82,14 +83,11 @@ def _best_depth(scores: DepthScores) -> Written:
 
 
 def verdict(decision: Decision) -> Written:
+    """Write a decision's second caption, which gives its outcome and the reason."""
     step, name = decision.step, decision.name
     if step.outcome == Outcome.RESTORED:
-        return say(
-            "{} is {} by hand, with {}.",
-            name,
-            strong("restored"),
-            counted(decision.n_leaves, "leaf", "leaves"),
-        )
+        size = counted(decision.n_leaves, "leaf", "leaves")
+        return say("{} is {} by hand, with {}.", name, strong("restored"), size)
     if step.stage == Stage.HAND:
         return say("{} is {} by hand, and becomes the leaf {}.", name, strong("cut"), decision.leaf)
     if step.stage == Stage.EARLY_STOPPING:
@@ -130,17 +128,17 @@ def collapse_rule(learned: Learned) -> str:
 def _by_validation(decision: Decision, numbers: ValidationErrors) -> str:
     is_early, schema = decision.step.stage == Stage.EARLY_STOPPING, decision.tree.schema
     by_cost = decision.by_cost
-    measure = f"{'weighted ' * decision.weighs_validation_rows}validation {score_name(schema, by_cost)}"
+    score = f"{'weighted ' * decision.weighs_validation_rows}validation {score_name(schema, by_cost)}"
     with_subtree, with_leaf = overall(schema, numbers, by_cost)
     if math.isclose(numbers.as_leaf, numbers.as_subtree, rel_tol=_SAME):
         rule = "a tie goes to the leaf" if numbers.cuts_if_equal else "only an improvement justifies a cut"
-        return f"{measure} is {with_leaf} either way, and {rule}"
+        return f"{score} is {with_leaf} either way, and {rule}"
     before, after = (with_leaf, with_subtree) if is_early else (with_subtree, with_leaf)
     improves = (numbers.as_subtree < numbers.as_leaf) == is_early
     change = "rise" if improves != (schema.is_regression or by_cost) else "fall"
     if improves:
-        return f"{measure} {change}s from {before} to {after}"
-    return f"{'with' if is_early else 'without'} it, {measure} would {change} from {before} to {after}"
+        return f"{score} {change}s from {before} to {after}"
+    return f"{'with' if is_early else 'without'} it, {score} would {change} from {before} to {after}"
 
 
 def _by_estimate(numbers: EstimatedErrors, outcome: Outcome) -> str:
@@ -175,7 +173,7 @@ def _by_alpha(numbers: WeakestLink, is_kept: bool) -> str:
 
 
 def method_title(learned: Learned) -> str:
-    """What did the pruning, to start a sentence. Empty if nothing could."""
+    """Name the pruning method, to start a sentence. Empty if there is none."""
     parts = ["early stopping"] if learned.pruning.early_stopping else []
     if learned.steps.count_before(Stage.GLOBAL) < learned.steps.count_before(Stage.HAND):
         parts.append("pessimistic and global pruning")
@@ -187,6 +185,7 @@ def method_title(learned: Learned) -> str:
 
 
 def opening(learned: Learned, scores: dict[Role, Score]) -> Written:
+    """Write the caption for the tree before pruning."""
     tree, schema = learned.grown, learned.grown.schema
     made = "hand-built" if learned.settings.moves else "grown"
     grown = say("The {} tree has {}", made, strong(size_of(tree)))
@@ -205,6 +204,7 @@ def opening(learned: Learned, scores: dict[Role, Score]) -> Written:
 
 
 def closing(learned: Learned, before: dict[Role, Score], after: dict[Role, Score]) -> Written:
+    """Write the caption for the tree after pruning."""
     grown, tree, title = learned.grown, learned.tree, method_title(learned)
     if n_edits := len(learned.steps) - learned.steps.count_before(Stage.HAND):
         edits = f"{counted(n_edits, 'edit')} by hand"

@@ -16,7 +16,7 @@ MOST_ROWS = 1_000_000
 
 
 def read_counts(text: str) -> list[tuple[float, float]]:
-    """Each leaf's errors and rows, from text such as "2/6, 1/2". Raises ValueError."""
+    """Parse each leaf's errors and rows from text such as "2/6, 1/2". Raises ValueError."""
     counts = []
     for written in " ".join(text.replace(",", " ").split()).replace(" /", "/").replace("/ ", "/").split():
         try:

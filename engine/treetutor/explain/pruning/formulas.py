@@ -22,17 +22,15 @@ _U = maths.name("U")
 
 
 def _full_size(part: Written) -> Written:
-    """Browsers shrink a fraction within a fraction past what a class can read."""
+    """Keep a nested fraction at full size. Browsers shrink it too far for a projector."""
     return Written(part.text, f'<mstyle displaystyle="true">{part.html}</mstyle>')
 
 
 def limit_name(pessimism: Pessimism) -> str:
     if pessimism.limit == Limit.NORMAL:
         return f"the normal approximation with z = {_z(pessimism)}"
-    formula = {Limit.J48: "J48's formula", Limit.C50: "C5.0's formula"}.get(
-        pessimism.limit, "the exact binomial"
-    )
-    return f"{formula} at confidence {pessimism.confidence:g}"
+    formulas = {Limit.J48: "J48's formula", Limit.C50: "C5.0's formula"}
+    return f"{formulas.get(pessimism.limit, 'the exact binomial')} at confidence {pessimism.confidence:g}"
 
 
 def _z(pessimism: Pessimism) -> str:
@@ -40,7 +38,7 @@ def _z(pessimism: Pessimism) -> str:
 
 
 def limit_working(n: float, errors: float, pessimism: Pessimism) -> Written:
-    """How U, the upper limit of the error rate, follows from N rows with E errors."""
+    """Work out U, the upper confidence limit of the error rate, for `n` rows with these errors."""
     answer = maths.result(upper_limit(n, errors, pessimism))
     if n <= 0:
         return note("A leaf without rows is expected to make no errors.")
@@ -77,7 +75,7 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> Written:
 
 
 def normal_formula() -> Written:
-    """U in symbols, from the error rate f of N rows."""
+    """Write the normal approximation to U in symbols, from the error rate f of N rows."""
     f, z, size = maths.name("f"), maths.name("z"), maths.name("N")
     z_squared = maths.power(z, _TWO)
     under_root = group(
@@ -122,16 +120,19 @@ def _binomial(n: float, errors: float, confidence: float, answer: Written) -> Wr
 
 
 def estimated_total(label: str, leaves: Sequence[Estimate], total: float) -> Written:
-    terms = [group(maths.rows(leaf.n), TIMES, maths.value(leaf.limit), *_worth(leaf)) for leaf in leaves]
+    """Write the estimated errors as a sum of N × U over the leaves."""
+    terms = [
+        group(maths.rows(leaf.n), TIMES, maths.value(leaf.limit), *_cost_factor(leaf)) for leaf in leaves
+    ]
     return equation(maths.defined(label), *maths.series(PLUS, terms, NOTHING), maths.result(total))
 
 
-def _worth(leaf: Estimate) -> list[Written]:
+def _cost_factor(leaf: Estimate) -> list[Written]:
     return [] if leaf.worth == 1 else [TIMES, maths.value(leaf.worth)]
 
 
 def link_working(as_leaf: float, as_subtree: float, n_leaves: int, n_rows: float) -> Written:
-    """The risks are in rows: errors, or impurity times rows."""
+    """Work out cost-complexity's g(t). The risks given are in rows: errors, or impurity times rows."""
     subtree = Written("Tₜ", "<msub><mi>T</mi><mi>t</mi></msub>")
     of_leaf, of_subtree = (group(maths.name("R"), OPEN, one, CLOSE) for one in (maths.name("t"), subtree))
     leaf_risk, subtree_risk, rows = as_leaf / n_rows, as_subtree / n_rows, maths.rows(n_rows)

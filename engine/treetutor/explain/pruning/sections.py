@@ -8,7 +8,7 @@ import numpy as np
 from treetutor.c50.pruning.decision_numbers import Purchase
 from treetutor.explain.c50.pruning import budget_working, later_stages
 from treetutor.explain.growing.by_hand import FOLDS_REPEAT_CHOICES
-from treetutor.explain.growing.captions import brief_condition, place
+from treetutor.explain.growing.captions import brief_condition
 from treetutor.explain.pruning.captions import collapse_rule, verdict, weighing
 from treetutor.explain.pruning.formulas import estimated_total, limit_name, limit_working, link_working
 from treetutor.explain.pruning.step import Decision
@@ -31,11 +31,11 @@ from treetutor.text.maths import EQUALS, LESS, PLUS, equation, fraction, group
 from treetutor.text.numbers import MEASURE_NAMES, amount, counted, figure, percent
 from treetutor.tree.arrays import MissingPolicy
 
-_MOST_LEAVES_LISTED = 12
+_MAX_LEAVES_LISTED = 12
 
 
 class Comparison(NamedTuple):
-    """`listing` is a table that may be long. `details` has the working of each of its `data-choice` rows."""
+    """A decision's arithmetic: both `sides`, a table, and `details` for each `data-choice` row of it."""
 
     sides: Written
     listing: Written = NOTHING
@@ -56,14 +56,12 @@ def comparison(decision: Decision) -> Comparison:
         case Purchase():
             return Comparison(*budget_working(decision, numbers))
         case DepthScores():
-            return Comparison(
-                lines(heading("Each depth"), how_it_works(decision.learned)),
-                depth_table(decision.learned, numbers),
-            )
+            rules = lines(heading("Each depth"), how_it_works(decision.learned))
+            return Comparison(rules, depth_table(decision.learned, numbers))
 
 
 def whole_decision(decision: Decision) -> Written:
-    """Top to bottom, for a printed page."""
+    """Write out a decision from start to end, for a printed page."""
     sides, listing, details = comparison(decision)
     parts = [paragraph("{}", weighing(decision)), sides, listing, *details]
     conclusion = tagged("p", verdict(decision), 'class="decision"')
@@ -100,17 +98,15 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
         return equation(maths.defined(name), formula, group(EQUALS, maths.number(score)))
 
     sides = {f"{label}, {n_leaves} leaves": numbers.as_subtree, f"Leaf: {decision.leaf}": numbers.as_leaf}
+    rows = [Row([name, _errors(decision, errors).text]) for name, errors in sides.items()]
     with_subtree, with_leaf = overall(schema, numbers, decision.by_cost)
-    has_gaps = (
+    has_missing = (
         decision.tree.arrays.gaps == MissingPolicy.FRACTIONS
         and np.isnan(decision.learned.validation.values).any()
     )
     return lines(
         heading(f"Validation {coming} here: {amount(numbers.reaching)} of {total.text}"),
-        table(
-            ["", _errors_title(decision)],
-            [Row([name, _errors(decision, e).text]) for name, e in sides.items()],
-        ),
+        table(["", _errors_title(decision)], rows),
         heading(f"The whole tree's validation {score_name(schema, decision.by_cost)}"),
         whole_tree(label, numbers.as_subtree, with_subtree),
         whole_tree("Leaf", numbers.as_leaf, with_leaf),
@@ -118,7 +114,7 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
         note("Rows count by their class weights here, but not in the scores.")
         if decision.weighs_validation_rows
         else NOTHING,
-        note("A row that a gap sends only partly here counts as a whole.") if has_gaps else NOTHING,
+        note("A row that a gap sends only partly here counts as a whole.") if has_missing else NOTHING,
     )
 
 
@@ -139,37 +135,29 @@ def _on_training_rows(decision: Decision, numbers: TrainingErrors) -> Written:
 def _estimates(decision: Decision, numbers: EstimatedErrors) -> Comparison:
     def way_to(leaf: Estimate) -> str:
         way = decision.tree.condition_into(node_from(decision.tree, leaf.node))
-        return (
-            f"{leaf.n_pooled} light branches of {way.attribute.name}, pooled"
-            if leaf.n_pooled > 1
-            else brief_condition(way)
-        )
+        if leaf.n_pooled > 1:
+            return f"{leaf.n_pooled} light branches of {way.attribute.name}, pooled"
+        return brief_condition(way)
 
     totals = [
         estimated_total("Leaf", [numbers.as_leaf], numbers.as_leaf.estimated_errors),
         estimated_total("Subtree", numbers.leaves, numbers.as_subtree),
     ]
     listed = [(f"As the leaf {decision.leaf}", numbers.as_leaf)]
-    listed += [(way_to(leaf), leaf) for leaf in numbers.leaves[:_MOST_LEAVES_LISTED]]
+    listed += [(way_to(leaf), leaf) for leaf in numbers.leaves[:_MAX_LEAVES_LISTED]]
     if numbers.as_raised is not None:
         totals.append(estimated_total("Raised", numbers.raised_leaves, numbers.as_raised))
-        listed += [(f"Raised: {way_to(leaf)}", leaf) for leaf in numbers.raised_leaves[:_MOST_LEAVES_LISTED]]
+        listed += [(f"Raised: {way_to(leaf)}", leaf) for leaf in numbers.raised_leaves[:_MAX_LEAVES_LISTED]]
     n_left_out = 1 + len(numbers.leaves) + len(numbers.raised_leaves) - len(listed)
-    sides = lines(heading("Estimated errors: N × U for each leaf"), *totals)
+    notes = []
     if numbers.as_leaf.worth != 1:
-        sides = lines(
-            sides,
-            note("The last factor is the weight that costs give to the class that the leaf gets wrong."),
-        )
+        notes.append("The last factor is the weight that costs give to the class that the leaf gets wrong.")
     if decision.step.outcome == Outcome.REGROWN:
-        sides = lines(
-            sides,
-            note("A raised branch that held under 95% of the rows is grown again below its top test."),
-        )
+        notes.append("A raised branch that held under 95% of the rows is grown again below its top test.")
+    sides = lines(heading("Estimated errors: N × U for each leaf"), *totals, *map(note, notes))
     listing, details = estimates_table(listed, numbers.pessimism)
-    return Comparison(
-        sides, lines(listing, note("And {} more.", amount(n_left_out)) if n_left_out else NOTHING), details
-    )
+    more = note("And {} more.", amount(n_left_out)) if n_left_out else NOTHING
+    return Comparison(sides, lines(listing, more), details)
 
 
 def estimates_table(
@@ -200,17 +188,12 @@ def _weakest_link(decision: Decision, numbers: WeakestLink) -> Comparison:
         risk = f"rows × {MEASURE_NAMES[tree.measure]}"
     rows = [
         Row(
-            [
-                f"{decision.tested_at(one.node)} {place(tree, node_from(tree, one.node))}",
-                amount(one.n_leaves),
-                figure(one.strength),
-            ],
+            [decision.name_of(one.node), amount(one.n_leaves), figure(one.strength)],
             'class="winner"' if one is link else "",
         )
         for one in (link, *numbers.rivals)
     ]
-    n_left_out = numbers.n_rivals - len(numbers.rivals)
-    if n_left_out:
+    if n_left_out := numbers.n_rivals - len(numbers.rivals):
         rows.append(Row([f"and {amount(n_left_out)} more, none weaker"], 'class="out"'))
     sides = lines(
         heading(f"Risk R: {risk}, per training row"),
@@ -221,6 +204,7 @@ def _weakest_link(decision: Decision, numbers: WeakestLink) -> Comparison:
 
 
 def alpha_source(learned: Learned) -> str:
+    """Say how cost-complexity's α was chosen."""
     path, pruning = learned.path, learned.pruning
     assert path is not None
     alpha = f"α = {figure(path.alpha)}"
@@ -250,7 +234,7 @@ def depth_table(learned: Learned, scores: DepthScores) -> Written:
 
 
 def how_it_works(learned: Learned) -> Written:
-    """The rule of each stage that this pruning goes through."""
+    """State the rule of each stage that this pruning goes through."""
     how_well = "at least as well" if learned.pruning.equal_error == "prune" else "better"
     alpha = alpha_source(learned) if learned.path else ""
     from_method = {
@@ -268,10 +252,7 @@ def how_it_works(learned: Learned) -> Written:
         loss = "cost" if learned.settings.costs else "error"
         rules.insert(0, f"From the root down, a split is made only if it lowers the validation {loss}.")
     if learned.steps.count_before(Stage.EARLY_STOPPING):
-        rules.insert(
-            0,
-            f"First, {collapse_rule(learned)}.",
-        )
+        rules.insert(0, f"First, {collapse_rule(learned)}.")
     if learned.settings.preset.has_c50_steps:
         rules += later_stages(learned)
     if learned.settings.moves and (learned.depth_scores or (learned.path and learned.path.cross_validated)):

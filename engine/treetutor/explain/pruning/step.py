@@ -20,7 +20,7 @@ METHOD_NAMES = {
 
 
 class Decision:
-    """`tree` still has the subtree in question, and `node` is its top there."""
+    """One pruning decision. `tree` still has the subtree in question, whose root there is `node`."""
 
     def __init__(self, learned: Learned, number: int) -> None:
         self.learned, self.step = learned, learned.steps[number]
@@ -55,5 +55,10 @@ class Decision:
     def n_leaves(self) -> int:
         return sum(map(self.tree.is_leaf, self.tree.walk(self.node)))
 
+    def name_of(self, origin: int) -> str:
+        """Another node's attribute and place, such as "Wind under Outlook = Rain"."""
+        return f"{self.tested_at(origin)} {place(self.tree, node_from(self.tree, origin))}"
+
     def tested_at(self, origin: int) -> str:
+        """Name the attribute that is tested at the node with this number in the grown tree."""
         return self.tree.attribute(node_from(self.tree, origin)).name

@@ -25,7 +25,7 @@ SURROGATE_POLICY = "A missing value goes where the model sends it: by surrogates
 
 
 class Fork(NamedTuple):
-    """A row takes the branch of the first condition that it meets, or else `default`, which may be NONE."""
+    """A node's routing. A row takes the branch of the first condition it meets, else `default` or NONE."""
 
     node: int
     conditions: list[tuple[Condition, int]]
@@ -34,7 +34,7 @@ class Fork(NamedTuple):
 
 
 class Guard(NamedTuple):
-    """Holds for the rows that take this branch of the fork or, if `negated`, for all the others."""
+    """A test that holds for the rows that take this branch of the fork or, if `negated`, for the others."""
 
     fork: Fork
     branch: int
@@ -47,19 +47,20 @@ class Guard(NamedTuple):
 
 
 class Answer(NamedTuple):
-    """None where the model divides the row among branches."""
+    """A prediction. It is None where the model divides the row among branches."""
 
     value: str | float | None
 
 
 class Cases(NamedTuple):
-    """The first guard that holds decides."""
+    """An if-elif-else chain: the first guard that holds decides."""
 
     cases: list[tuple[Guard, "Cases | Answer"]]
     otherwise: "Cases | Answer"
 
 
 def decisions(tree: Tree) -> Cases | Answer:
+    """Convert a tree to nested cases."""
     sizes, heights = [1] * tree.n_nodes, [0] * tree.n_nodes
     for node in range(tree.n_nodes - 1, 0, -1):
         parent = tree.parent(node)
@@ -67,7 +68,7 @@ def decisions(tree: Tree) -> Cases | Answer:
         heights[parent] = max(heights[parent], heights[node] + 1)
 
     def decide(node: int, nesting: int) -> Cases | Answer:
-        """Calls itself once for each level of nesting, which does not grow with the tree's depth."""
+        """Convert a subtree. It recurses once for each level of nesting, not of the tree."""
         if tree.is_leaf(node):
             return Answer(tree.prediction(node))
         cases: list[tuple[Guard, Cases | Answer]] = []
@@ -94,24 +95,24 @@ def decisions(tree: Tree) -> Cases | Answer:
 
 
 def tested_in(tree: Tree) -> set[int]:
-    """The attributes of the splits and of their surrogates."""
+    """Return the attributes of the splits and of their surrogates."""
     return {int(test.attribute) for node in range(tree.n_nodes) for test in tree.tests(node)}
 
 
 def tested_columns(schema: Schema, recorded: Sequence[Column], tested: set[int]) -> list[Column]:
-    """How each of these attributes is read, with the labels that the model knows."""
+    """Return how each tested attribute is read, with the labels that the model knows."""
     columns = {column.name: column for column in columns_to_read(schema, recorded)}
     attributes = (schema.attributes[index] for index in sorted(tested))
     return [replace(columns[each.name], labels=each.levels) for each in attributes]
 
 
 def missing_markers(column: Column) -> tuple[str, ...]:
-    """The texts that stood for a missing value in the training table."""
+    """Return the texts that stood for a missing value in the training table."""
     return tuple(marker for marker in column.markers if marker not in column.markers_as_labels)
 
 
 def date_condition(condition: Condition) -> tuple[str, str]:
-    """The same cut as "<" or ">=" and the first microsecond above it, which text can hold exactly."""
+    """Rewrite a test on a date as "<" or ">=" and a whole microsecond, which text holds exactly."""
     threshold, includes_threshold = condition.threshold, condition.operator in ("<", "≥")
 
     def is_above(microseconds: int) -> bool:
@@ -145,5 +146,5 @@ def _fork(tree: Tree, node: int) -> Fork:
 
 
 def _guard(fork: Fork, branch: int) -> Guard:
-    """A default branch that is not written last is one of two, and takes what the other does not."""
+    """Return a branch's guard. A default branch is one of two here, so it is "not the other"."""
     return Guard(fork, 1 - branch, negated=True) if branch == fork.default else Guard(fork, branch)

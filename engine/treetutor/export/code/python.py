@@ -41,7 +41,7 @@ _READERS: dict[str, list[Callable[..., Any]]] = {
 
 
 def tree_python(tree: Tree, columns: Sequence[Column] = ()) -> str:
-    """The source of `predict(row)`. `columns` say how the training table was read, if that is known."""
+    """Write the source of `predict(row)`. `columns` say how the training table was read, if known."""
     divides = tree.arrays.gaps == MissingPolicy.FRACTIONS
     policy, body = _FRACTION_POLICY if divides else SURROGATE_POLICY, _block(decisions(tree), _INDENT)
     code = predict_function(tree.schema, columns, tested_in(tree), policy, body)
@@ -53,7 +53,7 @@ def tree_python(tree: Tree, columns: Sequence[Column] = ()) -> str:
 def predict_function(
     schema: Schema, columns: Sequence[Column], tested: set[int], policy: str, body: Iterable[str]
 ) -> str:
-    """`predict` and the helpers that read its cells. Users' text only ever appears through `repr`."""
+    """Write `predict` and the helpers that read its cells. Users' text only appears through `repr`."""
     read = tested_columns(schema, columns, tested)
     kinds = {column.kind for column in read}
     function = [
@@ -85,7 +85,7 @@ def _import_statements(module: ModuleType) -> list[ast.stmt]:
 
 
 def _imports_of(modules: Sequence[ModuleType]) -> str:
-    """What these modules take from the standard library."""
+    """Write the imports that these modules make from the standard library."""
     names: dict[str, set[str]] = defaultdict(set)
     for statement in (each for module in modules for each in _import_statements(module)):
         start, _, imported = ast.unparse(statement).partition("import ")
@@ -110,7 +110,7 @@ def _reader(column: Column) -> str:
 
 
 def _tables_for_dividing(tree: Tree) -> str:
-    """The tree once more, as `divide_among_branches` takes it."""
+    """Write the tree as the tables that `divide_among_branches` takes."""
     classes, favourite = tree.schema.classes, tree.deciding.favourite
     in_tie_order = list(dict.fromkeys([favourite, *range(len(classes))]))
     merits = -(tree.outputs @ tree.deciding.costs) if tree.deciding.has_costs else tree.outputs
@@ -130,7 +130,7 @@ def _tables_for_dividing(tree: Tree) -> str:
 
 
 def _block(outcome: Cases | Answer, indent: str) -> Iterator[str]:
-    """Every block ends by returning, so what follows an `if` needs no `else`."""
+    """Yield the lines of a block. Every block ends by returning, so an `if` needs no `else`."""
     routed = NONE
     while isinstance(outcome, Cases):
         for guard, inner in outcome.cases:

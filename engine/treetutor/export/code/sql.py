@@ -31,7 +31,7 @@ _TIMES_OF_DAY = ("", " __:__:__", " __:__:__.___", " __:__:__.______")
 
 
 def tree_sql(tree: Tree, columns: Sequence[Column] = ()) -> str:
-    """A query that predicts each row. `columns` say how the training table was read, if that is known."""
+    """Write a query that predicts each row. `columns` say how the training table was read, if known."""
     policy = _FRACTION_POLICY if tree.arrays.gaps == MissingPolicy.FRACTIONS else SURROGATE_POLICY
     return query(tree.schema, columns, tested_in(tree), policy, _clauses(decisions(tree), _INDENT * 2))
 
@@ -39,7 +39,7 @@ def tree_sql(tree: Tree, columns: Sequence[Column] = ()) -> str:
 def query(
     schema: Schema, columns: Sequence[Column], tested: set[int], policy: str, clauses: Iterable[str]
 ) -> str:
-    """One CASE, whose `clauses` follow the checks on the cells. Users' text only ever appears quoted."""
+    """Write a SELECT of one CASE: checks on the cells, then `clauses`. Users' text is always quoted."""
     read = tested_columns(schema, columns, tested)
     notes = [
         "Put your table's name in place of my_table. Give it the cleaned table, with NULL for empty cells.",
@@ -58,7 +58,7 @@ def query(
 
 
 def _is_unreadable(column: Column) -> str:
-    """A condition that holds for a cell that the tests could misjudge. It never holds for NULL."""
+    """Write a condition that holds for a cell that the tests could misjudge, and never for NULL."""
     cell = _cell(column.name)
     if column.kind == "number":
         # SQLite casts any text to a number. With the plus sign, no text equals a number, not even 1.200.
@@ -74,14 +74,14 @@ def _is_unreadable(column: Column) -> str:
 
 
 def _spellings(labels: Sequence[str], all_labels: Sequence[str]) -> list[str]:
-    """The labels, and the other ways to write those that are truth values."""
+    """Return the labels, with the other spellings of those that are truth values."""
     others = [(label, other) for label in labels for other in _TRUTH_SPELLINGS.get(label.casefold(), ())]
     find = label_finder(all_labels if others else (), merge=False)
     return list(dict.fromkeys([*labels, *(other for label, other in others if find(other) == label)]))
 
 
 def _clauses(outcome: Cases | Answer, indent: str) -> Iterator[str]:
-    """What stands between CASE and END. A CASE that would stand alone after ELSE joins this one."""
+    """Yield the lines between CASE and END. A CASE that would stand alone after ELSE is merged in."""
     while isinstance(outcome, Cases):
         for guard, inner in outcome.cases:
             when = f"{indent}WHEN {_guard(guard, indent)} THEN"

@@ -10,7 +10,7 @@ from treetutor.tree.tree import Tree
 
 
 def tree_dot(tree: Tree, max_depth: int | None = None, max_nodes: int | None = None) -> str:
-    """Past either limit, subtrees are folded into dashed boxes. The root's split is always shown."""
+    """Write a tree in DOT. Past either limit, subtrees below the root are folded into dashed boxes."""
     font = {"fontname": "Helvetica,Arial,sans-serif", "fontsize": "12"}
     graph = graphviz.Digraph(
         "tree",

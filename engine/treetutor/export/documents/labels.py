@@ -15,18 +15,18 @@ _LABEL_LINE = re.compile(rf".{{1,{LABEL_WIDTH}}}(?:$|(?<= ))|.{{{LABEL_WIDTH}}}"
 
 
 def printable(text: str) -> str:
-    """Control characters are spelt out, so that a cell cannot give orders to a terminal."""
+    """Escape control characters, so that a cell cannot send commands to a terminal."""
     return _CONTROL_CHARACTERS.sub(lambda found: f"\\x{ord(found[0]):02x}", re.sub("\r\n?", "\n", text))
 
 
 def label_lines(*texts: str) -> list[str]:
-    """For a drawing: broken at the text's own line ends, and where a line grows long."""
+    """Break texts into the lines of a drawn label, at their own line ends and at `LABEL_WIDTH`."""
     lines = printable("\n".join(texts)).replace("\t", " ").split("\n")
     return [part for line in lines for part in _LABEL_LINE.findall(line) or [""]]
 
 
 def fit(tree: Tree, node: int) -> str:
-    """How well the node's prediction suits its training rows."""
+    """Say how well the node's prediction fits its training rows."""
     if (accuracy := accuracy_at(tree, node)) is not None:
         return f"{'weighted ' if tree.is_weighted else ''}accuracy {percent(accuracy)}"
     if (spread := spread_at(tree, node)) is not None:
@@ -40,14 +40,13 @@ def figures(tree: Tree, node: int) -> str:
 
 
 def heading(tree: Tree, node: int) -> str:
-    """What a drawn node is called: the attribute that it tests, or what it predicts."""
+    """Return a drawn node's title: the attribute that it tests, or what it predicts."""
     return predicted(tree, node) if tree.is_leaf(node) else tree.attribute(node).name
 
 
 def training_caveat(tree: Tree) -> str:
-    caveat = (
-        f"All figures are measured on the training rows{', by their weights' if tree.is_weighted else ''}."
-    )
+    weighted = ", by their weights" if tree.is_weighted else ""
+    caveat = f"All figures are measured on the training rows{weighted}."
     if tree.schema.is_regression:
         return f"{caveat} A leaf predicts their mean; spread is their standard deviation."
     return caveat

@@ -40,13 +40,13 @@ def tree_latex(tree: Tree) -> str:
 
 
 def forests(tree: Tree, facts: Facts, caption: str) -> list[str]:
-    """A forest environment for each page. `facts` words what stands under a node's name."""
+    """Write a forest environment for each page. `facts` writes the line under a node's name."""
     pages = pieces(tree, _LEVELS_ON_A_PAGE, _NODES_ON_A_PAGE)
     return ["\n".join(_forest(tree, visits, facts, caption)) for visits in pages]
 
 
 def _forest(tree: Tree, visits: list[PieceNode], facts: Facts, caption: str) -> Iterator[str]:
-    """A branch's label is a node of its own, so that forest makes room for it."""
+    """Yield the lines of one page. A branch's label is a node too, so that forest makes room for it."""
     yield r"\begin{forest} decision tree"
     for visit, next_depth in zip(visits, [*(visit.depth for visit in visits[1:]), 0], strict=True):
         lines = [labels.heading(tree, visit.node), facts(tree, visit.node)]

@@ -65,7 +65,7 @@ _FONTS = {
 
 
 def spelt(line: str) -> str:
-    """One line, without control characters."""
+    """Escape one line for LaTeX. It must hold no control characters."""
     return re.sub("(?<= ) ", "~", _GREEK_SYMBOL.sub(_greek, line.translate(_SPELLINGS)))
 
 
@@ -75,7 +75,7 @@ def _greek(found: re.Match[str]) -> str:
 
 
 def font_setup(body: str) -> tuple[str, list[str]]:
-    """The program that can set this text, and the lines that give it fonts."""
+    """Return the LaTeX program that can typeset this text, and the lines that load its fonts."""
     for script, fonts in _FONTS.items():
         if re.search(script, body):
             choices = "".join(

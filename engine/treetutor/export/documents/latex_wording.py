@@ -1,6 +1,6 @@
 """Our wording as LaTeX, read from its HTML and MathML so that no sentence is written twice.
 
-It knows the few elements that `explain.writing` and `explain.maths` make, and refuses any other.
+It knows the few elements that `text.markup` and `text.maths` make, and refuses any other.
 """
 
 import re
@@ -35,7 +35,7 @@ _LAYOUTS = {
     "msub": "{{{}}}_{{{}}}",
     "munderover": "{}_{{{}}}^{{{}}}",
 }
-_MOST_ROWS_KEPT_TOGETHER = 40
+_MAX_ROWS_KEPT_TOGETHER = 40
 
 
 def wording_latex(part: Part) -> str:
@@ -60,7 +60,7 @@ def _prose(element: Element) -> str:
 
 
 def _after(element: Element) -> str:
-    """Line ends between blocks are only for the plain text."""
+    """Convert the text after an element. Line ends between blocks are dropped."""
     is_block = element.tag in ("p", "h3", "table", "section", "details", "summary", "div")
     return _text((element.tail or "").strip("\n") if is_block else element.tail)
 
@@ -73,13 +73,13 @@ def _table(table: Element) -> str:
     rows = list(table.iter("tr"))
     head, *body = (" & ".join(_cell(cell, row) for cell in row) + r" \\" for row in rows)
     columns = "{@{}" + "l" * len(rows[0]) + "@{}}"
-    if len(body) > _MOST_ROWS_KEPT_TOGETHER:
+    if len(body) > _MAX_ROWS_KEPT_TOGETHER:
         opening, closing = rf"\begin{{longtable}}[l]{columns}", r"\end{longtable}"
-        return "\n".join(
-            [opening, r"\toprule", head, r"\midrule\endhead", *body, r"\bottomrule", closing, "\n"]
-        )
-    opening, closing = rf"\adjustbox{{max width=\linewidth}}{{\begin{{tabular}}{columns}", r"\end{tabular}}"
-    return "\n".join([opening, r"\toprule", head, r"\midrule", *body, r"\bottomrule", closing, "\n"])
+        rule = r"\midrule\endhead"
+    else:
+        opening = rf"\adjustbox{{max width=\linewidth}}{{\begin{{tabular}}{columns}"
+        rule, closing = r"\midrule", r"\end{tabular}}"
+    return "\n".join([opening, r"\toprule", head, rule, *body, r"\bottomrule", closing, "\n"])
 
 
 def _cell(cell: Element, row: Element) -> str:

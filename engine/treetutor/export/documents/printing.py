@@ -12,5 +12,5 @@ def print_styles() -> str:
 
 
 def unfolded(wording: Written) -> str:
-    """Paper cannot be clicked."""
+    """Return the HTML with every <details> open, for printing."""
     return wording.html.replace("<details>", "<details open>")

@@ -26,13 +26,13 @@ from treetutor.tree.tree import Tree
 
 MOST_NODES_WORKED = 1000
 MOST_DECISIONS_WORKED = 200
-_MOST_CANDIDATES_WORKED = 8
-_MOST_NODES_DRAWN = 80
-_MOST_ROWS_LISTED, _MOST_COLUMNS_LISTED = 60, 15
+_MAX_CANDIDATES_WORKED = 8
+_MAX_NODES_DRAWN = 80
+_MAX_ROWS_LISTED, _MAX_COLUMNS_LISTED = 60, 15
 
 
 def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
-    """`frame` is the table as read, whose set-aside columns, such as Day, help to tell the rows apart."""
+    """Write the solution. `frame` is the table as read, whose first column, such as Day, may name rows."""
     grown, schema = learned.grown, learned.table.schema
     replay = Replay(learned.table, learned.settings, grown)
     order = GrowthSteps(grown).order[:MOST_NODES_WORKED].tolist()
@@ -52,26 +52,25 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
         grown=_picture(grown),
         pruned=None if learned.tree is grown else _picture(learned.tree),
         nodes=[
-            (place(grown, one.node), unfolded(whole_working(one, _MOST_CANDIDATES_WORKED)))
-            for one in workings
+            (place(grown, one.node), unfolded(whole_working(one, _MAX_CANDIDATES_WORKED))) for one in workings
         ],
         n_left_out=grown.n_nodes - len(order),
         pruning_rules=how_it_works(learned).html,
         decisions=[(one.name.text, whole_decision(one).html) for one in decisions],
         n_decisions_left_out=max(n_decisions - MOST_DECISIONS_WORKED, 0),
-        most_worked=_MOST_CANDIDATES_WORKED if len(schema.attributes) > _MOST_CANDIDATES_WORKED else None,
+        max_worked=_MAX_CANDIDATES_WORKED if len(schema.attributes) > _MAX_CANDIDATES_WORKED else None,
     )
 
 
 def _picture(tree: Tree) -> dict[str, str]:
-    top = top_piece(tree, 0, tree.children(0), tree.depth, _MOST_NODES_DRAWN)
+    top = top_piece(tree, 0, tree.children(0), tree.depth, _MAX_NODES_DRAWN)
     return {"svg": tree_svg(tree, [visit.node for visit in walk_piece(tree, top)]), "size": size_of(tree)}
 
 
 def _rows(encoded: EncodedTable, frame: pd.DataFrame | None) -> str:
-    """Only a table small enough to work by hand is printed."""
+    """Write the training rows as an HTML table, or nothing if they are too many to work by hand."""
     schema, rows = encoded.schema, np.flatnonzero(encoded.weights)
-    if len(rows) > _MOST_ROWS_LISTED or len(schema.attributes) > _MOST_COLUMNS_LISTED:
+    if len(rows) > _MAX_ROWS_LISTED or len(schema.attributes) > _MAX_COLUMNS_LISTED:
         return ""
     columns = {"Row": [str(row + 1) for row in rows]}
     if frame is not None and frame.columns[0] not in (*schema.names, schema.target):

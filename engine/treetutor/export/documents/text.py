@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from treetutor.drawing.pieces import PieceNode, pieces
 from treetutor.explain.counts import rows_in
+from treetutor.explain.growing.captions import size_of
 from treetutor.explain.growing.reasons import predicted
 from treetutor.explain.rules import rules_of
 from treetutor.export.documents import labels
-from treetutor.text.numbers import counted, percent
+from treetutor.text.numbers import percent
 from treetutor.tree.tree import Tree
 
 _LEVELS_IN_A_PIECE = 16
@@ -15,8 +16,7 @@ _LEVELS_IN_A_PIECE = 16
 
 def tree_text(tree: Tree) -> str:
     outlines = ["\n".join(_outline(tree, visits)) for visits in pieces(tree, _LEVELS_IN_A_PIECE)]
-    size = f"{counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depth}."
-    footer = f"{size} Node numbers are in square brackets.\n{labels.training_caveat(tree)}\n"
+    footer = f"{size_of(tree)}. Node numbers are in square brackets.\n{labels.training_caveat(tree)}\n"
     return "\n\n".join([*outlines, footer])
 
 
@@ -53,5 +53,5 @@ def _outline(tree: Tree, visits: list[PieceNode]) -> Iterator[str]:
 
 
 def _line(lead: str, words: str, guides: str = "") -> str:
-    """A name's second line starts under its first, where it cannot pass for a branch or a rule."""
+    """Join `lead` and `words`. Further lines are indented, so they cannot pass for a branch or a rule."""
     return lead + labels.printable(words).replace("\n", "\n" + guides.ljust(len(lead)))

@@ -17,7 +17,7 @@ _Amount = Annotated[float, Field(ge=0)]
 
 
 class _Condition(SavedRecord):
-    """Either `among`, or `side` and `threshold`."""
+    """A rule's condition. It has either `among`, or `side` and `threshold`."""
 
     attribute: str
     among: list[str] | None = None
@@ -33,7 +33,7 @@ class _Rule(SavedRecord):
 
 
 class SavedVoters(SavedRecord):
-    """The model's own tree is the one that the rules came from, or the first of the boosted ones."""
+    """A rule set, or the boosted trees after the first. The model's own tree is saved apart."""
 
     rules: list[_Rule] | None = None
     default: str | None = None

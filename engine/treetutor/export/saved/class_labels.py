@@ -39,7 +39,7 @@ _TYPES: dict[str, tuple[type, Callable[[Any], list[Any]], Callable[..., Any]]] =
 
 
 def saved_label(label: Any) -> JsonValue:
-    """Raises ValueError for a type that cannot be saved."""
+    """Convert a label to JSON. Raises ValueError for a type that cannot be saved."""
     if isinstance(label, np.bool_ | np.number) and not isinstance(label, np.timedelta64):
         label = label.item()
     if label is None or isinstance(label, str | int) or (isinstance(label, float) and np.isfinite(label)):
@@ -54,7 +54,7 @@ def saved_label(label: Any) -> JsonValue:
 
 
 def open_label(saved: JsonValue) -> Any:
-    """Raises SavedFileError."""
+    """Convert a label back from JSON. Raises SavedFileError."""
     if not isinstance(saved, list | dict):
         return saved
     try:

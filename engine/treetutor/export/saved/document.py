@@ -19,7 +19,7 @@ class SavedFileError(ValueError):
 
 
 class SavedRecord(BaseModel):
-    """A piece of a saved file. Nothing is converted, unknown or infinite."""
+    """A part of a saved file. Type conversions, unknown keys and infinite numbers are refused."""
 
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, val_json_bytes="base64")
 
@@ -65,12 +65,13 @@ def damaged(file_format: FileFormat, fault: str) -> SavedFileError:
 
 
 def require(holds: bool, fault: str) -> None:
-    """Of a model, what its fields' types cannot say."""
+    """Raise SavedFileError, for a damaged model, unless the condition holds."""
     if not holds:
         raise damaged(MODEL, fault)
 
 
 def open_document(source: Source, file_format: FileFormat, document: type[Document]) -> Document:
+    """Parse and validate a saved file. Raises SavedFileError."""
     content = read_content(source).removeprefix(codecs.BOM_UTF8)
     try:
         _check_header(_FileHeaderAlone.model_validate_json(content), file_format)
@@ -110,5 +111,5 @@ def read_content(source: Source) -> bytes:
 
 
 def _plain_number(number: Any) -> Any:
-    """Settings often arrive as NumPy scalars."""
+    """Convert a NumPy scalar, as settings often are, for JSON."""
     return number.item()

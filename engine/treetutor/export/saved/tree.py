@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import Field
 
 from treetutor.data.schema import Attribute, Schema
-from treetutor.export.saved.document import MODEL, SavedRecord, damaged
+from treetutor.export.saved.document import MODEL, SavedRecord, damaged, require
 from treetutor.growing.algorithms import ALGORITHMS
 from treetutor.growing.buffers.tree_builder import MOST_TREE_BYTES
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, Stop, TreeArrays
@@ -40,7 +40,7 @@ class _TestFigures(SavedRecord):
 
 
 class _SavedTest(_TestFigures):
-    """Either `branches`, or `threshold` and `between`."""
+    """A split or a surrogate. It has either `branches`, or `threshold` and `between`."""
 
     attribute: str
     branches: list[list[str]] | None = None
@@ -113,17 +113,15 @@ def _describe_test(tree: Tree, test: Record, n_branches: int) -> dict[str, Any]:
 
 
 def build_tree(saved: SavedTree, schema: Schema) -> Tree:
-    if (saved.measure == "variance") != schema.is_regression:
-        raise damaged(MODEL, f"the measure {saved.measure} does not fit its target")
-    gaps, attributes = (
-        MissingPolicy[saved.gaps.upper()],
-        {name: index for index, name in enumerate(schema.names)},
-    )
+    fits_target = (saved.measure == "variance") == schema.is_regression
+    require(fits_target, f"the measure {saved.measure} does not fit its target")
+    policy = MissingPolicy[saved.gaps.upper()]
+    attributes = {name: index for index, name in enumerate(schema.names)}
     nodes, tallies = np.zeros(len(saved.nodes), NODE), []
     nodes["parent"] = NONE
     tests = np.zeros(sum(len(node.tests) for node in saved.nodes), TEST)
-    n_tests, most_branches = 0, max((len(each.levels) for each in schema.attributes), default=0)
-    most_branches = max(most_branches, 2)
+    n_tests, max_branches = 0, max((len(each.levels) for each in schema.attributes), default=0)
+    max_branches = max(max_branches, 2)
     level_branches: list[int] = []
     for index, node in enumerate(saved.nodes):
         record = nodes[index]
@@ -135,7 +133,7 @@ def build_tree(saved: SavedTree, schema: Schema) -> Tree:
         record.stop = _STOPS[node.stop]
         if not node.children and not node.tests:
             continue
-        _check_split(node, saved, gaps, most_branches)
+        _check_split(node, saved, policy, max_branches)
         children = nodes[node.children[0] : node.children[-1] + 1]
         _require(bool((children["parent"] == NONE).all()), index, "shares a child with another node")
         children["parent"], children["depth"] = index, record.depth + 1
@@ -147,14 +145,13 @@ def build_tree(saved: SavedTree, schema: Schema) -> Tree:
             _fill_test(tests[n_tests], test, node, schema, level_branches)
             n_tests += 1
     arrays = TreeArrays(
-        nodes, np.array(tallies), tests, np.array(level_branches, np.int32), gaps, saved.strict
+        nodes, np.array(tallies), tests, np.array(level_branches, np.int32), policy, saved.strict
     )
     return Tree(schema, arrays, saved.measure, _deciding(saved, schema), saved.weighted)
 
 
 def _deciding(saved: SavedTree, schema: Schema) -> Deciding:
-    if saved.wins_ties not in (None, *schema.classes):
-        raise damaged(MODEL, "ties go to an unknown class")
+    require(saved.wins_ties in (None, *schema.classes), "ties go to an unknown class")
     deciding = Deciding(0 if saved.wins_ties is None else schema.classes.index(saved.wins_ties))
     if saved.costs is None:
         return deciding
@@ -164,6 +161,7 @@ def _deciding(saved: SavedTree, schema: Schema) -> Deciding:
 
 
 def is_possible(attribute: Attribute, threshold: float) -> bool:
+    """Whether a threshold is in range: a date must lie in the years 1 to 9999."""
     return attribute.kind != "date" or _EARLIEST <= threshold <= _LATEST
 
 
@@ -185,7 +183,7 @@ def _tally(node: _SavedNode, schema: Schema) -> list[float]:
     return counts
 
 
-def _check_split(node: _SavedNode, saved: SavedTree, gaps: MissingPolicy, most_branches: int) -> None:
+def _check_split(node: _SavedNode, saved: SavedTree, policy: MissingPolicy, max_branches: int) -> None:
     _require(bool(node.children and node.tests), node.id, "needs both tests and children, or neither")
     first, count = node.children[0], len(node.children)
     in_order = (
@@ -193,11 +191,11 @@ def _check_split(node: _SavedNode, saved: SavedTree, gaps: MissingPolicy, most_b
     )
     _require(in_order, node.id, "must have adjacent children that come after it")
     weight = sum(child.weight for child in saved.nodes[first : first + count])
-    if gaps == MissingPolicy.SURROGATES:
+    if policy == MissingPolicy.SURROGATES:
         _require(count == 2, node.id, "must have two children")
         # A row that no test can place stays behind.
         weight = max(weight, node.weight)
-    elif 0 < weight < node.weight < weight + _LOST_TO_A_BRANCH * most_branches:
+    elif 0 < weight < node.weight < weight + _LOST_TO_A_BRANCH * max_branches:
         weight = node.weight
     _require(
         math.isclose(weight, node.weight, rel_tol=_ROUNDING), node.id, "differs in weight from its children"

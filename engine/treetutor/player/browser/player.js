@@ -71,7 +71,7 @@ class Player {
       this.setPlaying(false);
       this.resting = clearTimeout(this.resting);
     }
-    // A reel that arrives for the step already shown must not take the camera from the user.
+    // A chunk that arrives for the step already shown must not take the camera from the user.
     this.paint(isCued || this.root.classList.contains("waiting"));
     presenter.attach(this);
   }
@@ -135,7 +135,7 @@ class Player {
     this.step = step;
     presenter.isPastLastStep = false;
     this.paint(true);
-    // Someone holding a key down never rests, so ask for the next reel before this one runs out.
+    // Someone holding a key down never rests, so ask for the next chunk before this one runs out.
     const runsOut = step in this.data.frames && ahead >= 0 && ahead < this.data.length && !(ahead in this.data.frames);
     if (runsOut && !this.hasAskedAhead) {
       this.hasAskedAhead = true;

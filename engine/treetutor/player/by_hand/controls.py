@@ -12,7 +12,7 @@ from treetutor.player.by_hand import drafts
 from treetutor.text.markup import NOTHING, Part, Row, Written, escape, joined, lines, note, table, tagged
 from treetutor.text.numbers import figure
 
-_MOST_VALUES_TO_GROUP = 60
+_MAX_VALUES_TO_GROUP = 60
 
 
 class Verb(StrEnum):
@@ -38,7 +38,7 @@ def button(label: str, verb: Verb, attributes: str = "", is_on: bool = True) -> 
 
 
 def attribute_table(working: Working, can_choose: bool, hides_gains: bool) -> Written:
-    """Always in the table's order, which gives nothing away and holds still under the pointer."""
+    """List the attributes in the table's order, which hides the best and stays still on a click."""
     gain = "Net gain" if any(one.penalty > 0 for one in working.by_attribute) and not hides_gains else "Gain"
     header = ["Attribute", gain, *(["Ratio"] if working.uses_ratio else []), ""]
     tested = None if working.tree.is_leaf(working.node) else working.tree.attribute(working.node)
@@ -63,7 +63,7 @@ def _figures(working: Working, candidate: Candidate) -> list[Part]:
 
 
 def split_editor(working: Working, draft: Move) -> Written:
-    """`working` is of the node with the draft made."""
+    """Make the controls for a draft's threshold or groups. `working` has the draft applied."""
     index = working.schema.index_of(draft.attribute)
     form = drafts.form_of(working, index)
     if form == "each value":
@@ -86,10 +86,10 @@ def _threshold(working: Working, index: int) -> Written:
 
 
 def _groups(draft: Move, may_add_branch: bool) -> Written:
-    n_offered = min(len(draft.groups) + may_add_branch, _MOST_VALUES_TO_GROUP + 1)
+    n_offered = min(len(draft.groups) + may_add_branch, _MAX_VALUES_TO_GROUP + 1)
     values = drafts.grouped_values(draft)
     fields = []
-    for number, (level, own) in enumerate(list(values.items())[:_MOST_VALUES_TO_GROUP]):
+    for number, (level, own) in enumerate(list(values.items())[:_MAX_VALUES_TO_GROUP]):
         options = "".join(
             f'<option value="{branch}"{" selected" * (branch == own)}>{branch + 1}</option>'
             for branch in sorted({own, *range(n_offered)})

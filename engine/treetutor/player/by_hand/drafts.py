@@ -16,7 +16,7 @@ Form = Literal["threshold", "each value", "two groups", "any groups"]
 
 
 def form_of(working: Working, index: int) -> Form:
-    """The kind of split that the algorithm in use makes of this attribute."""
+    """Return the kind of split that the algorithm in use makes of this attribute."""
     if not working.schema.attributes[index].is_category:
         return "threshold"
     if working.replay.choices.categories in (Categories.BEST_SUBSET, Categories.ONE_AGAINST_REST):
@@ -25,7 +25,7 @@ def form_of(working: Working, index: int) -> Form:
 
 
 def values_here(working: Working, index: int) -> Floats:
-    """The distinct known values, rising. A cut lies after each but the last."""
+    """Return the node's distinct known values, sorted. A cut lies after each but the last."""
     column = working.column(index)
     return np.unique(column[~np.isnan(column)])
 
@@ -36,7 +36,7 @@ def can_split(working: Working, index: int) -> bool:
 
 
 def first_draft(working: Working, index: int, gives_nothing_away: bool) -> Move:
-    """The algorithm's best split of the attribute, or else one that was found without the targets."""
+    """Start from the attribute's best split or, to hide that, from one found without the targets."""
     form, best = form_of(working, index), working.by_attribute[index]
     starts_at_best = best.has_split and not gives_nothing_away
     move = Move("split", place_of(working.tree, working.node), working.schema.names[index])
@@ -62,7 +62,7 @@ def with_threshold(working: Working, move: Move, threshold: float) -> Move:
 
 
 def with_cut(working: Working, move: Move, cut: int) -> Move:
-    """The threshold sits where the algorithm would put it."""
+    """Move the threshold to cut number `cut`, placed as the algorithm would place it."""
     index, replay = working.schema.index_of(move.attribute), working.replay
     values = values_here(working, index)
     cut = min(max(cut, 0), len(values) - 2)
@@ -71,12 +71,12 @@ def with_cut(working: Working, move: Move, cut: int) -> Move:
 
 
 def grouped_values(move: Move) -> dict[str, int]:
-    """Each value's branch, in an order that regrouping does not change."""
+    """Map each value to its branch, in an order that regrouping does not change."""
     return dict(sorted((level, branch) for branch, group in enumerate(move.groups) for level in group))
 
 
 def with_value_moved(move: Move, level: str, branch: int) -> Move:
-    """A branch past the last is a new one, and a branch that is left empty goes."""
+    """Move a value to a branch. A branch past the last is new, and one left empty is removed."""
     groups = [[each for each in group if each != level] for group in (*move.groups, ())]
     groups[min(max(branch, 0), len(move.groups))].append(level)
     return replace(move, groups=tuple(tuple(group) for group in groups if group))

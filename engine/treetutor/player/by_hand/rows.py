@@ -10,17 +10,17 @@ from treetutor.player.pictures import class_marker
 from treetutor.text.markup import NOTHING, Part, Row, Written, joined, lines, note, strong, table
 from treetutor.text.numbers import amount, counted
 
-_MOST_ROWS, _MOST_ATTRIBUTES = 40, 4
+_MAX_ROWS, _MAX_ATTRIBUTES = 40, 4
 
 
 def rows_to_vote_on(working: Working) -> Written:
-    """With a split being tried, they are sorted into its branches."""
+    """Tabulate the node's rows, sorted by branch if a split is being tried."""
     tree, schema = working.tree, working.schema
     tried = None if tree.is_leaf(working.node) else schema.index_of(tree.attribute(working.node).name)
     n_attributes = len(schema.attributes)
-    first = max(0, (tried or 0) - _MOST_ATTRIBUTES + 1)
-    shown = range(first, min(first + _MOST_ATTRIBUTES, n_attributes))
-    rows, values = np.sort(working.rows)[:_MOST_ROWS], working.replay.table.values
+    first = max(0, (tried or 0) - _MAX_ATTRIBUTES + 1)
+    shown = range(first, min(first + _MAX_ATTRIBUTES, n_attributes))
+    rows, values = np.sort(working.rows)[:_MAX_ROWS], working.replay.table.values
     branches = np.zeros(len(rows), np.int64)
     for branch, child in reversed(list(enumerate(tree.children(working.node)))):
         branches[np.isin(rows, working.replay.rows_at(child).rows)] = branch

@@ -21,12 +21,12 @@ from treetutor.properties import cached_property
 from treetutor.text.markup import NOTHING, Written, heading, joined, lines, note, say, strong, tagged
 from treetutor.text.numbers import counted
 
-_MOST_TRIED_IN_TURN = 6
+_MAX_TRIED_IN_TURN = 6
 
 
 @dataclass(frozen=True, eq=False)
 class BuildingStory:
-    """`preview` is the building after the split that is being tried at `node`, if there is one.
+    """The Build page at one node. `preview` is the tree with the split being tried there, if any.
 
     A clicker keeps the number of moves within `reach`.
     """
@@ -94,11 +94,8 @@ class BuildingStory:
     def _panel(self) -> Written:
         working, is_open = self.working, self.node in self._open
         asking = button("Ask the class first", Verb.ASK, f'aria-pressed="{str(self.asks_first).lower()}"')
-        left = (
-            f"{counted(len(self._open), 'leaf', 'leaves')} to decide"
-            if self._open
-            else "Your tree is complete"
-        )
+        n_open = counted(len(self._open), "leaf", "leaves")
+        left = f"{n_open} to decide" if self._open else "Your tree is complete"
         parts = [
             tagged("div", lines(strong(left), asking), 'class="spread"'),
             tagged("p", self.problem, 'role="alert" class="problem"') if self.problem else NOTHING,
@@ -131,17 +128,15 @@ class BuildingStory:
                 button("Next leaf", Verb.NEXT, primary, bool(self._open)),
                 button("Take back", Verb.TAKE_BACK, is_on=self.working.stop not in NOTHING_TO_CHOOSE),
             ]
-        return joined(
-            [
-                *here,
-                button("Finish all", Verb.FINISH_ALL, is_on=bool(self._open)),
-                button("Undo", Verb.UNDO, is_on=self.can_undo),
-                button("Start again", Verb.RESET, is_on=bool(self.building.moves)),
-            ]
-        )
+        always = [
+            button("Finish all", Verb.FINISH_ALL, is_on=bool(self._open)),
+            button("Undo", Verb.UNDO, is_on=self.can_undo),
+            button("Start again", Verb.RESET, is_on=bool(self.building.moves)),
+        ]
+        return joined([*here, *always])
 
     def _keys(self) -> dict[str, str]:
-        """Next tries the attributes in turn, makes the algorithm's choice, and goes to the next leaf."""
+        """Map a clicker's keys to commands. Next tries each attribute, takes the best, and moves on."""
         working, moves = self.working, self.building.moves
         may_go_on, may_go_back = len(moves) + 1 in self.reach, len(moves) - 1 in self.reach
         if self.node not in self._open:
@@ -152,7 +147,7 @@ class BuildingStory:
         at = bisect(usable, working.schema.index_of(self._draft.attribute)) if self._draft else 0
         keys = {"down": stages[at + 1]} if at < len(usable) else {}
         if may_go_on:
-            keys["next"] = keys["down"] if at < min(len(usable), _MOST_TRIED_IN_TURN) else Verb.BEST
+            keys["next"] = keys["down"] if at < min(len(usable), _MAX_TRIED_IN_TURN) else Verb.BEST
         if at:
             keys |= {"up": stages[at - 1], "back": stages[at - 1], "confirm": Verb.SPLIT}
         elif may_go_back:

@@ -13,7 +13,7 @@ from treetutor.text.markup import NOTHING, heading, lines, say, strong
 from treetutor.text.numbers import amount
 
 _NODES_IN_A_BLOCK = 16
-_MOST_NODES_IN_VIEW = 40
+_MAX_NODES_IN_VIEW = 40
 _BEAT = "path"
 
 
@@ -43,7 +43,7 @@ class PredictionStory:
         return self._path.places[node] + 1
 
     def _timeline(self, node: int) -> Timeline:
-        """A node is lit, or dimmed, at the step that sends the row towards it or away."""
+        """Light or dim a node at the step that sends the row towards it or away."""
         looks: tuple[Look, Look, Look] = (
             ("leaf", "lit-leaf", "dim-leaf") if self._tree.is_leaf(node) else ("test", "lit", "dim")
         )
@@ -76,7 +76,7 @@ class PredictionStory:
     def _make_frame(self, node: int) -> Frame:
         visit = self._path.visit(node)
         counter = f"Node {amount(self._step_of(node))} of {amount(len(self._path.nodes))}"
-        in_view = [node, *visit.children[:_MOST_NODES_IN_VIEW], *pictures.family(self._tree, node)]
+        in_view = [node, *visit.children[:_MAX_NODES_IN_VIEW], *pictures.family(self._tree, node)]
         panel = at_beats([_BEAT], visit_working(self._path, visit))
         return Frame(visit_caption(self._path, visit).html, panel, counter, node, in_view, _BEAT)
 
@@ -87,9 +87,8 @@ class PredictionStory:
         if tree.is_leaf(0):
             caption = say("{} starts at the root, which is the tree's only leaf.", who)
         else:
-            caption = say(
-                "{} starts at the root, which asks for its {}.", who, strong(tree.attribute(0).name)
-            )
+            name = strong(tree.attribute(0).name)
+            caption = say("{} starts at the root, which asks for its {}.", who, name)
         panel = at_beats([_BEAT], lines(heading("The row"), about_row(self._path, origin, [tree], "tree")))
         return Frame(caption.html, panel, "Start", 0, pictures.family(tree, 0), _BEAT)
 
@@ -97,10 +96,10 @@ class PredictionStory:
     def _result(self) -> Frame:
         path, main_end = self._path, self._path.ends[0]
         is_divided = len(path.ends) > 1
-        working = lines(result_working(path), NOTHING if is_divided else way_to(path, main_end))
+        result = lines(result_working(path), NOTHING if is_divided else way_to(path, main_end))
         truth = against_truth(self._tree.schema, path.prediction, self._origin, "tree")
-        panel = at_beats([_BEAT], working) + at_beats([_BEAT], truth)
-        in_view = [*self._tree.path(main_end)[::-1][:_MOST_NODES_IN_VIEW], *path.ends[:_MOST_NODES_IN_VIEW]]
+        panel = at_beats([_BEAT], result) + at_beats([_BEAT], truth)
+        in_view = [*self._tree.path(main_end)[::-1][:_MAX_NODES_IN_VIEW], *path.ends[:_MAX_NODES_IN_VIEW]]
         return Frame(
             result_caption(path).html, panel, "Result", None if is_divided else main_end, in_view, _BEAT
         )

@@ -20,13 +20,13 @@ from treetutor.pruning.working import node_from
 from treetutor.tree.tree import Tree
 
 CUT, RESTORE = "cut", "restore"
-_MOST_NODES_TO_SEND_EVERY_RAISING = 100
-_MOST_NODES_TO_END_WITH_CUT_PARTS = 40
-_MOST_SURVIVORS_DRAWN, _MOST_SURVIVORS_FOLLOWED = 300, 40
+_MAX_NODES_TO_SEND_EVERY_RAISING = 100
+_MAX_NODES_TO_END_WITH_CUT_PARTS = 40
+_MAX_SURVIVORS_DRAWN, _MAX_SURVIVORS_FOLLOWED = 300, 40
 
 
 class PruningPictures:
-    """A scene is a run of steps with one layout. Its tree has the cut parts too."""
+    """Draws the steps of a pruning. A scene is a run of steps with one layout, cut parts included."""
 
     def __init__(self, learned: Learned, timing: Timing) -> None:
         self._learned, self._timing = learned, timing
@@ -40,25 +40,25 @@ class PruningPictures:
         self._picture = lru_cache(12)(self._make_picture)
 
     def around(self, step: int, steps: range) -> list[Picture]:
-        """For as many of these steps as is quick, and for both ends of the story."""
+        """Draw as many of `steps` around `step` as is quick, and both ends of the story."""
         last = self._timing.last
         between = range(max(steps.start, 1), min(steps.stop, last))
         runs = [range((run := list(group))[0], run[-1] + 1) for _, group in groupby(between, self._scene)]
-        if self._learned.grown.n_nodes > _MOST_NODES_TO_SEND_EVERY_RAISING:
+        if self._learned.grown.n_nodes > _MAX_NODES_TO_SEND_EVERY_RAISING:
             present = sum(run.stop <= step for run in runs)
             runs = runs[max(present - 1, 0) : present + 2]
         return [*map(self._picture, (range(1), *runs)), self._last_picture]
 
     def focus(self, step: int) -> tuple[int, list[int]]:
-        """The node that a decision's step is about, and what to keep in view with it."""
+        """Return the node that a decision's step is about, and what to keep in view with it."""
         tree = self._tree(self._scene(step))
         node = self._node_at(step, tree)
         return node, pictures.family(tree, node)
 
     def survivors(self) -> list[int]:
-        """What to keep in view at the end: as much of the top as can be read."""
+        """Return the top nodes of the pruned tree, to keep in view at the end."""
         tree = self._tree(self._scene(self._timing.last))
-        return _top_of(tree, self._learned.tree.nodes["origin"])[:_MOST_SURVIVORS_FOLLOWED]
+        return _top_of(tree, self._learned.tree.nodes["origin"])[:_MAX_SURVIVORS_FOLLOWED]
 
     def _scene(self, step: int) -> int:
         number = self._timing.decision_at(step)
@@ -94,14 +94,13 @@ class PruningPictures:
     def _make_picture(self, steps: range) -> Picture:
         scene = self._scene(steps.start)
         tree = self._tree(scene)
-        if steps.start == self._timing.last and tree.n_nodes > _MOST_NODES_TO_END_WITH_CUT_PARTS:
+        if steps.start == self._timing.last and tree.n_nodes > _MAX_NODES_TO_END_WITH_CUT_PARTS:
             drawing = self._drawing(scene, self._left_at_the_end(tree), True)
         elif pictures.is_drawn_whole(tree) or steps.start in (0, self._timing.last):
             drawing = self._drawing(scene, (), False)
         else:
-            drawing = self._drawing(
-                scene, tuple(sorted({self._node_at(step, tree) for step in steps})), False
-            )
+            wanted = {self._node_at(step, tree) for step in steps}
+            drawing = self._drawing(scene, tuple(sorted(wanted)), False)
         timelines: dict[int, list[tuple[int, Look]]] = {node: [] for node in drawing.boxes}
         for step in steps:
             for node, look in self._looks(tree, timelines, step).items():
@@ -110,13 +109,13 @@ class PruningPictures:
         return replace(drawing, timelines=timelines, steps=steps)
 
     def _left_at_the_end(self, tree: Tree) -> tuple[int, ...]:
-        """Among all its cut parts the pruned tree would be too small to read. Those cut by hand stay."""
+        """Choose the last picture's nodes: the pruned tree, and the parts cut by hand."""
         learned, origins = self._learned, tree.nodes["origin"]
         by_method = learned.steps.tree_before(learned.steps.count_before(Stage.HAND))
         left = np.union1d(learned.tree.nodes["origin"], by_method.nodes["origin"])
         edited = np.flatnonzero(np.isin(origins, [*learned.pruning.cut, *learned.pruning.restored])).tolist()
-        below = [child for node in edited for child in tree.children(node)][:_MOST_SURVIVORS_DRAWN]
-        wanted = [*_top_of(tree, left)[:_MOST_SURVIVORS_DRAWN], *edited, *below]
+        below = [child for node in edited for child in tree.children(node)][:_MAX_SURVIVORS_DRAWN]
+        wanted = [*_top_of(tree, left)[:_MAX_SURVIVORS_DRAWN], *edited, *below]
         return tuple(sorted({above for node in wanted for above in tree.path(node)}))
 
     def _looks(self, tree: Tree, shown: Collection[int], step: int) -> dict[int, Look]:
@@ -153,14 +152,14 @@ class PruningPictures:
 
 
 def _top_of(tree: Tree, origins: Integers) -> list[int]:
-    """The nodes with these origins, a level at a time."""
+    """Return the nodes with these origins, level by level."""
     nodes = np.flatnonzero(np.isin(tree.nodes["origin"], origins))
     ordered: list[int] = nodes[np.argsort(tree.nodes["depth"][nodes], kind="stable")].tolist()
     return ordered
 
 
 def _command(learned: Learned, tree: Tree, node: int, timeline: Timeline) -> Command | None:
-    """A cut-away leaf has no split of its own, so it brings back its parent's."""
+    """Return what a click on a node does. A leaf that was cut away restores its parent's split."""
     look = timeline[-1][1]
     if tree.is_leaf(node) and look != "ghost":
         return None

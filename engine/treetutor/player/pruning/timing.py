@@ -11,7 +11,7 @@ from treetutor.tree.tree import Tree
 
 
 class Timing:
-    """Step 0 is the grown tree. A decision is weighed at an odd step and carried out at the next."""
+    """Maps steps to decisions. After step 0, each is weighed at an odd step and applied at the next."""
 
     def __init__(self, learned: Learned) -> None:
         self._learned, self.last = learned, 2 * len(learned.steps) + 1
@@ -36,7 +36,7 @@ class Timing:
         return number is not None and self._learned.steps[number].stage == Stage.EARLY_STOPPING
 
     def tree_at(self, step: int) -> Tree:
-        """Steps between two changes get the very same tree, so its scores are measured once."""
+        """Return a step's tree. It is the same object until it changes, so its scores can be cached."""
         if self.is_stopping_early(step):
             return tree_so_far(self._learned, self.n_done(step))
         latest = np.searchsorted(self._changed_before, self.n_done(step), "right") - 1
