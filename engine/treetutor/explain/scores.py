@@ -50,7 +50,7 @@ def shown_error(schema: Schema, error: float) -> str:
     return (figure if schema.is_regression else percent)(float(as_shown(schema, error)))
 
 
-def overall(schema: Schema, numbers: ValidationErrors, by_cost: bool) -> tuple[str, str]:
+def overall_scores(schema: Schema, numbers: ValidationErrors, by_cost: bool) -> tuple[str, str]:
     """Write the whole tree's validation score with the subtree, and with the leaf."""
     with_subtree, with_leaf = numbers.overall_as_subtree, numbers.overall_as_leaf
     return score_from(schema, with_subtree, by_cost), score_from(schema, with_leaf, by_cost)

@@ -126,7 +126,7 @@ class GrowthStory:
         working = Working(self.grown, node)
         panel = self._beat_buttons(node, working.is_by_hand) + _panel(working, choice)
         counter = f"Node {amount(self.steps.turn(node) + 1)} of {amount(self._tree.n_nodes)}"
-        in_view = {moves_on: pictures.family(self._tree, node, moves_on) for moves_on in (False, True)}
+        in_view = {moves_on: pictures.nodes_in_view(self._tree, node, moves_on) for moves_on in (False, True)}
         if self._one_step_a_node:
             frame = Frame(decision(working).html, panel, counter, node, in_view[False], _WHOLE_NODE)
             return {self.step_of(node): frame}

@@ -12,7 +12,7 @@ from treetutor.text.markup import escape
 from treetutor.text.numbers import amount
 from treetutor.tree.tree import Tree
 
-MOST_NODES_DRAWN_WHOLE = 700
+MAX_NODES_DRAWN_WHOLE = 700
 _NODES_FROM_THE_TOP, _LEVELS_FROM_THE_TOP = 60, 4
 _MAX_LEVELS_ABOVE = 40
 _MAX_SIBLINGS = 30
@@ -21,7 +21,7 @@ _LEGEND_WIDTH = 600
 
 
 def is_drawn_whole(tree: Tree) -> bool:
-    return tree.n_nodes <= MOST_NODES_DRAWN_WHOLE
+    return tree.n_nodes <= MAX_NODES_DRAWN_WHOLE
 
 
 def window(tree: Tree, wanted: Collection[int]) -> set[int]:
@@ -84,7 +84,7 @@ def draw_finished(
     return draw(tree, (), steps, lambda node: [(0, "leaf" if tree.is_leaf(node) else "test")], link, detail)
 
 
-def family(tree: Tree, node: int, children_first: bool = False) -> list[int]:
+def nodes_in_view(tree: Tree, node: int, children_first: bool = False) -> list[int]:
     """List a node, its children and its parent for the camera to keep in view, most important first."""
     children, parent = list(_first_children(tree, node)), [tree.parent(node)] if node else []
     if children_first:

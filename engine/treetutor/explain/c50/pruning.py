@@ -24,7 +24,7 @@ from treetutor.text.numbers import amount, counted, figure
 _MAX_MOVES_LISTED = 8
 
 
-def offering(decision: Decision, purchase: Purchase) -> Written:
+def budget_caption(decision: Decision, purchase: Purchase) -> Written:
     """Write the caption that sets a cut's extra errors against global pruning's budget."""
     offer = purchase.offer
     return say(
@@ -36,7 +36,7 @@ def offering(decision: Decision, purchase: Purchase) -> Written:
     )
 
 
-def why_bought(decision: Decision, purchase: Purchase) -> str:
+def why_global_pruning(decision: Decision, purchase: Purchase) -> str:
     """Return a clause on why global pruning made or refused a cut."""
     offer, left = purchase.offer, purchase.left
     if decision.step.outcome == Outcome.CUT:
@@ -51,7 +51,7 @@ def why_bought(decision: Decision, purchase: Purchase) -> str:
     return f"no node can be paid for with the {figure(left)} left, so global pruning ends"
 
 
-def budget_working(decision: Decision, purchase: Purchase) -> tuple[Written, Written]:
+def budget_sections(decision: Decision, purchase: Purchase) -> tuple[Written, Written]:
     """Return the formulas of the budget and the price, and the table of each node's price."""
     budget, offer = purchase.budget, purchase.offer
     errors, one = maths.rows(budget.errors), maths.number("1")

@@ -63,17 +63,17 @@ def own_candidate(working: Working) -> Candidate:
     )
 
 
-def as_tried(working: Working) -> Candidate | None:
+def matching_candidate(working: Working) -> Candidate | None:
     """Return the algorithm's candidate for the node's attribute, if it splits the rows the same way."""
     tried = working.by_attribute[working.tree.tests(working.node)[0].attribute]
     return tried if tried.has_split and _divide_alike(working, tried.index) else None
 
 
-def against_the_best(working: Working) -> Written:
+def compare_with_best(working: Working) -> Written:
     """Return a clause that compares the split chosen by hand with the algorithm's best."""
     own, winner, title = own_candidate(working), working.winner, working.replay.settings.preset.title
     tried = working.by_attribute[own.index]
-    was_tried = as_tried(working) is not None
+    was_tried = matching_candidate(working) is not None
     score = "gain ratio" if working.uses_ratio else "gain"
     if winner is None:
         value = strong(figure((tried if was_tried else own).score))

@@ -7,7 +7,7 @@ import numpy as np
 from treetutor.explain.c50 import growing
 from treetutor.explain.counts import class_counts, rows_in, target_figure
 from treetutor.explain.growing import formulas
-from treetutor.explain.growing.by_hand import as_tried, own_candidate
+from treetutor.explain.growing.by_hand import matching_candidate, own_candidate
 from treetutor.explain.growing.captions import brief_answer
 from treetutor.explain.growing.reasons import why_not
 from treetutor.explain.rare_categories import count_rare, rare_search
@@ -56,7 +56,11 @@ def candidates_table(working: Working) -> Written:
         figures = [split.left_over, candidate.gain]
         if working.uses_ratio:
             figures += [candidate.split_information, candidate.score]
-        cells = [_named(working, split.name, candidate), *map(write, figures), standing(working, candidate)]
+        cells = [
+            _named(working, split.name, candidate),
+            *map(write, figures),
+            status_cell(working, candidate),
+        ]
         kind = "winner" if candidate is working.winner else "barred" if candidate.verdict else ""
         rows.append(Row(cells, f'class="{kind}" data-choice="{candidate.index}" tabindex="0"'))
     return table(header, rows)
@@ -77,7 +81,7 @@ def _narrow_figure(bits: float) -> str:
     return "≈ 0" if 0 < abs(bits) < 1e-4 else figure(bits)
 
 
-def standing(working: Working, candidate: Candidate) -> Written:
+def status_cell(working: Working, candidate: Candidate) -> Written:
     """Show a candidate's score as a bar, or say briefly why it cannot win."""
     if candidate.verdict != CandidateStatus.VALID:
         brief = {
@@ -123,7 +127,7 @@ def candidate_section(working: Working, candidate: Candidate) -> Written:
 
 def own_section(working: Working) -> Written:
     """Work out the score of a split that was chosen by hand."""
-    split, candidate = working.own_split, as_tried(working) or own_candidate(working)
+    split, candidate = working.own_split, matching_candidate(working) or own_candidate(working)
     return lines(heading(f"Working for {split.name}, chosen by hand"), _scoring(working, candidate, split))
 
 

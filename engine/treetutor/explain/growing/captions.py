@@ -5,7 +5,7 @@ from dataclasses import replace
 from treetutor.explain.c50.growing import groups_caption, why_near_tie_is_won
 from treetutor.explain.counts import target_figure
 from treetutor.explain.growing.beats import Beat
-from treetutor.explain.growing.by_hand import against_the_best
+from treetutor.explain.growing.by_hand import compare_with_best
 from treetutor.explain.growing.reasons import predicted, why_leaf
 from treetutor.explain.working import Totals, Working
 from treetutor.splitting.candidates import CandidateStatus
@@ -129,7 +129,7 @@ def _winner(working: Working) -> Written:
     winner, tree = working.winner, working.tree
     if working.is_by_hand:
         chosen, where = strong(working.own_split.name), place(tree, working.node)
-        return say("{} was chosen by hand {}: {}.", chosen, where, against_the_best(working))
+        return say("{} was chosen by hand {}: {}.", chosen, where, compare_with_best(working))
     if winner is None or not working.uses_winner:
         name = strong(tree.attribute(working.node).name)
         if working.replay.settings.moves:

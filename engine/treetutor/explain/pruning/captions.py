@@ -3,10 +3,10 @@
 import math
 
 from treetutor.c50.pruning.decision_numbers import Purchase
-from treetutor.explain.c50.pruning import offering, why_bought
+from treetutor.explain.c50.pruning import budget_caption, why_global_pruning
 from treetutor.explain.growing.captions import size_of
 from treetutor.explain.pruning.step import METHOD_NAMES, Decision
-from treetutor.explain.scores import has_costs, overall, score_name, shown_score
+from treetutor.explain.scores import has_costs, overall_scores, score_name, shown_score
 from treetutor.pruning.depth import DepthScores
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.pessimistic.confidence_limits import Limit
@@ -66,7 +66,7 @@ def weighing(decision: Decision) -> Written:
                 strong(figure(link.strength)),
             )
         case Purchase():
-            return offering(decision, numbers)
+            return budget_caption(decision, numbers)
         case DepthScores():
             return say("{}, and {} reaches deeper.", _best_depth(numbers), name)
 
@@ -116,7 +116,7 @@ def _reason(decision: Decision) -> str:
         case TrainingErrors():
             return collapse_rule(decision.learned)
         case Purchase():
-            return why_bought(decision, numbers)
+            return why_global_pruning(decision, numbers)
 
 
 def collapse_rule(learned: Learned) -> str:
@@ -129,7 +129,7 @@ def _by_validation(decision: Decision, numbers: ValidationErrors) -> str:
     is_early, schema = decision.step.stage == Stage.EARLY_STOPPING, decision.tree.schema
     by_cost = decision.by_cost
     score = f"{'weighted ' * decision.weighs_validation_rows}validation {score_name(schema, by_cost)}"
-    with_subtree, with_leaf = overall(schema, numbers, by_cost)
+    with_subtree, with_leaf = overall_scores(schema, numbers, by_cost)
     if math.isclose(numbers.as_leaf, numbers.as_subtree, rel_tol=_SAME):
         rule = "a tie goes to the leaf" if numbers.cuts_if_equal else "only an improvement justifies a cut"
         return f"{score} is {with_leaf} either way, and {rule}"
@@ -184,7 +184,7 @@ def method_title(learned: Learned) -> str:
     return " with ".join(parts).capitalize()
 
 
-def opening(learned: Learned, scores: dict[Role, Score]) -> Written:
+def opening_caption(learned: Learned, scores: dict[Role, Score]) -> Written:
     """Write the caption for the tree before pruning."""
     tree, schema = learned.grown, learned.grown.schema
     made = "hand-built" if learned.settings.moves else "grown"
@@ -203,7 +203,7 @@ def opening(learned: Learned, scores: dict[Role, Score]) -> Written:
     )
 
 
-def closing(learned: Learned, before: dict[Role, Score], after: dict[Role, Score]) -> Written:
+def closing_caption(learned: Learned, before: dict[Role, Score], after: dict[Role, Score]) -> Written:
     """Write the caption for the tree after pruning."""
     grown, tree, title = learned.grown, learned.tree, method_title(learned)
     if n_edits := len(learned.steps) - learned.steps.count_before(Stage.HAND):

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.c50.pruning.decision_numbers import Purchase
-from treetutor.explain.c50.pruning import budget_working, later_stages
+from treetutor.explain.c50.pruning import budget_sections, later_stages
 from treetutor.explain.growing.by_hand import FOLDS_REPEAT_CHOICES
 from treetutor.explain.growing.captions import brief_condition
 from treetutor.explain.pruning.captions import collapse_rule, verdict, weighing
 from treetutor.explain.pruning.formulas import estimated_total, limit_name, limit_working, link_working
 from treetutor.explain.pruning.step import Decision
-from treetutor.explain.scores import overall, score_name
+from treetutor.explain.scores import overall_scores, score_name
 from treetutor.pruning.depth import DepthScores
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.pessimistic.confidence_limits import Pessimism, pessimism_for
@@ -54,7 +54,7 @@ def comparison(decision: Decision) -> Comparison:
         case WeakestLink():
             return _weakest_link(decision, numbers)
         case Purchase():
-            return Comparison(*budget_working(decision, numbers))
+            return Comparison(*budget_sections(decision, numbers))
         case DepthScores():
             rules = lines(heading("Each depth"), how_it_works(decision.learned))
             return Comparison(rules, depth_table(decision.learned, numbers))
@@ -99,7 +99,7 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
 
     sides = {f"{label}, {n_leaves} leaves": numbers.as_subtree, f"Leaf: {decision.leaf}": numbers.as_leaf}
     rows = [Row([name, _errors(decision, errors).text]) for name, errors in sides.items()]
-    with_subtree, with_leaf = overall(schema, numbers, decision.by_cost)
+    with_subtree, with_leaf = overall_scores(schema, numbers, decision.by_cost)
     has_missing = (
         decision.tree.arrays.gaps == MissingPolicy.FRACTIONS
         and np.isnan(decision.learned.validation.values).any()

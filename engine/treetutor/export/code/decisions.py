@@ -59,7 +59,7 @@ class Cases(NamedTuple):
     otherwise: "Cases | Answer"
 
 
-def decisions(tree: Tree) -> Cases | Answer:
+def tree_cases(tree: Tree) -> Cases | Answer:
     """Convert a tree to nested cases."""
     sizes, heights = [1] * tree.n_nodes, [0] * tree.n_nodes
     for node in range(tree.n_nodes - 1, 0, -1):

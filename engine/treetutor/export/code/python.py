@@ -19,10 +19,10 @@ from treetutor.export.code.decisions import (
     Guard,
     ascii_operator,
     date_condition,
-    decisions,
     missing_markers,
     tested_columns,
     tested_in,
+    tree_cases,
 )
 from treetutor.tree.arrays import NONE, MissingPolicy
 from treetutor.tree.conditions import Condition
@@ -43,7 +43,7 @@ _READERS: dict[str, list[Callable[..., Any]]] = {
 def tree_python(tree: Tree, columns: Sequence[Column] = ()) -> str:
     """Write the source of `predict(row)`. `columns` say how the training table was read, if known."""
     divides = tree.arrays.gaps == MissingPolicy.FRACTIONS
-    policy, body = _FRACTION_POLICY if divides else SURROGATE_POLICY, _block(decisions(tree), _INDENT)
+    policy, body = _FRACTION_POLICY if divides else SURROGATE_POLICY, _block(tree_cases(tree), _INDENT)
     code = predict_function(tree.schema, columns, tested_in(tree), policy, body)
     if not divides or tree.is_leaf(0):
         return code

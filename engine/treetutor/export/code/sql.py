@@ -14,10 +14,10 @@ from treetutor.export.code.decisions import (
     Guard,
     ascii_operator,
     date_condition,
-    decisions,
     missing_markers,
     tested_columns,
     tested_in,
+    tree_cases,
 )
 from treetutor.tree.arrays import MissingPolicy
 from treetutor.tree.conditions import Condition
@@ -33,7 +33,7 @@ _TIMES_OF_DAY = ("", " __:__:__", " __:__:__.___", " __:__:__.______")
 def tree_sql(tree: Tree, columns: Sequence[Column] = ()) -> str:
     """Write a query that predicts each row. `columns` say how the training table was read, if known."""
     policy = _FRACTION_POLICY if tree.arrays.gaps == MissingPolicy.FRACTIONS else SURROGATE_POLICY
-    return query(tree.schema, columns, tested_in(tree), policy, _clauses(decisions(tree), _INDENT * 2))
+    return query(tree.schema, columns, tested_in(tree), policy, _clauses(tree_cases(tree), _INDENT * 2))
 
 
 def query(

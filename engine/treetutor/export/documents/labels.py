@@ -25,7 +25,7 @@ def label_lines(*texts: str) -> list[str]:
     return [part for line in lines for part in _LABEL_LINE.findall(line) or [""]]
 
 
-def fit(tree: Tree, node: int) -> str:
+def fit_text(tree: Tree, node: int) -> str:
     """Say how well the node's prediction fits its training rows."""
     if (accuracy := accuracy_at(tree, node)) is not None:
         return f"{'weighted ' if tree.is_weighted else ''}accuracy {percent(accuracy)}"
@@ -36,7 +36,7 @@ def fit(tree: Tree, node: int) -> str:
 
 def figures(tree: Tree, node: int) -> str:
     size = rows_in(tree, tree.weight(node))
-    return f"{size}, {fit(tree, node)}" if tree.is_leaf(node) else size
+    return f"{size}, {fit_text(tree, node)}" if tree.is_leaf(node) else size
 
 
 def heading(tree: Tree, node: int) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from treetutor.drawing.pieces import PieceNode, pieces
 from treetutor.export.documents import labels
-from treetutor.export.documents.latex_text import font_setup, spelt
+from treetutor.export.documents.latex_text import escape_latex, font_setup
 from treetutor.tree.tree import Tree
 
 Facts = Callable[[Tree, int], str]
@@ -65,4 +65,4 @@ def _forest(tree: Tree, visits: list[PieceNode], facts: Facts, caption: str) -> 
 
 
 def _label(*texts: str) -> str:
-    return "{" + r"\\".join(map(spelt, labels.label_lines(*texts))) + "}"
+    return "{" + r"\\".join(map(escape_latex, labels.label_lines(*texts))) + "}"

@@ -64,7 +64,7 @@ _FONTS = {
 }
 
 
-def spelt(line: str) -> str:
+def escape_latex(line: str) -> str:
     """Escape one line for LaTeX. It must hold no control characters."""
     return re.sub("(?<= ) ", "~", _GREEK_SYMBOL.sub(_greek, line.translate(_SPELLINGS)))
 

@@ -8,7 +8,7 @@ from html.entities import html5
 from xml.etree.ElementTree import Element, fromstring
 
 from treetutor.export.documents.labels import printable
-from treetutor.export.documents.latex_text import SIGNS, spelt
+from treetutor.export.documents.latex_text import SIGNS, escape_latex
 from treetutor.text.markup import Part, written
 
 PREAMBLE = r"""\usepackage{amsmath, adjustbox, booktabs, longtable, needspace}
@@ -66,7 +66,7 @@ def _after(element: Element) -> str:
 
 
 def _text(text: str | None) -> str:
-    return spelt(re.sub("[\n\t]", " ", printable(text or "")))
+    return escape_latex(re.sub("[\n\t]", " ", printable(text or "")))
 
 
 def _table(table: Element) -> str:

@@ -24,8 +24,8 @@ from treetutor.text.numbers import MEASURE_NAMES, amount
 from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
-MOST_NODES_WORKED = 1000
-MOST_DECISIONS_WORKED = 200
+MAX_NODES_WORKED = 1000
+MAX_DECISIONS_WORKED = 200
 _MAX_CANDIDATES_WORKED = 8
 _MAX_NODES_DRAWN = 80
 _MAX_ROWS_LISTED, _MAX_COLUMNS_LISTED = 60, 15
@@ -35,10 +35,10 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
     """Write the solution. `frame` is the table as read, whose first column, such as Day, may name rows."""
     grown, schema = learned.grown, learned.table.schema
     replay = Replay(learned.table, learned.settings, grown)
-    order = GrowthSteps(grown).order[:MOST_NODES_WORKED].tolist()
+    order = GrowthSteps(grown).order[:MAX_NODES_WORKED].tolist()
     workings = (Working(replay, node) for node in order)
     n_decisions = learned.steps.count_before(Stage.TIDYING)
-    decisions = (Decision(learned, number) for number in range(n_decisions)[:MOST_DECISIONS_WORKED])
+    decisions = (Decision(learned, number) for number in range(n_decisions)[:MAX_DECISIONS_WORKED])
     source = files(__package__).joinpath("solution.html").read_text(encoding="utf-8")
     template: jinja2.Template = jinja2.Template(source, autoescape=True, trim_blocks=True)
     return template.render(
@@ -57,7 +57,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
         n_left_out=grown.n_nodes - len(order),
         pruning_rules=how_it_works(learned).html,
         decisions=[(one.name.text, whole_decision(one).html) for one in decisions],
-        n_decisions_left_out=max(n_decisions - MOST_DECISIONS_WORKED, 0),
+        n_decisions_left_out=max(n_decisions - MAX_DECISIONS_WORKED, 0),
         max_worked=_MAX_CANDIDATES_WORKED if len(schema.attributes) > _MAX_CANDIDATES_WORKED else None,
     )
 

@@ -26,7 +26,7 @@ def rules_text(tree: Tree) -> str:
         clauses = list(map(str, rule.clauses)) or [rule.premise]
         coverage = f"covers {rows_in(tree, rule.weight)} ({percent(rule.coverage)})"
         lines = [
-            f"Rule {number} (node {rule.node}): {coverage}, {labels.fit(tree, rule.node)}",
+            f"Rule {number} (node {rule.node}): {coverage}, {labels.fit_text(tree, rule.node)}",
             *if_then(clauses, f"{tree.schema.target} = {predicted(tree, rule.node)}"),
         ]
         paragraphs.append("\n".join(lines))

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from treetutor.explain.growing.candidates import standing
+from treetutor.explain.growing.candidates import status_cell
 from treetutor.explain.growing.reasons import why_not
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.moves import Move
@@ -59,7 +59,7 @@ def _figures(working: Working, candidate: Candidate) -> list[Part]:
     if not candidate.has_split:
         return [why_not(working, candidate)]
     figures = [candidate.gain, *[candidate.score] * working.uses_ratio]
-    return [*map(figure, figures), standing(working, candidate)]
+    return [*map(figure, figures), status_cell(working, candidate)]
 
 
 def split_editor(working: Working, draft: Move) -> Written:

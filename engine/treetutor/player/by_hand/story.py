@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from treetutor.explain.counts import rows_in
 from treetutor.explain.growing import sections
-from treetutor.explain.growing.by_hand import against_the_best, passed_over
+from treetutor.explain.growing.by_hand import compare_with_best, passed_over
 from treetutor.explain.growing.candidates import own_section
 from treetutor.explain.growing.captions import decision, make_up, place
 from treetutor.explain.growing.reasons import predicted
@@ -51,7 +51,7 @@ class BuildingStory:
             self._panel().html,
             "",
             self.node,
-            pictures.family(tree, self.node),
+            pictures.nodes_in_view(tree, self.node),
             status=self.scores.html,
             actions=self._actions().html,
             keys=self._keys(),
@@ -80,7 +80,7 @@ class BuildingStory:
         where = place(tree, self.node)
         if self.preview:
             verdict = (
-                say("is it the best? Split to find out") if self.hides_gains else against_the_best(working)
+                say("is it the best? Split to find out") if self.hides_gains else compare_with_best(working)
             )
             return say("Trying {} {}: {}.", strong(working.own_split.name), where, verdict)
         if self.node in self._open:

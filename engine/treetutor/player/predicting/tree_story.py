@@ -76,7 +76,7 @@ class PredictionStory:
     def _make_frame(self, node: int) -> Frame:
         visit = self._path.visit(node)
         counter = f"Node {amount(self._step_of(node))} of {amount(len(self._path.nodes))}"
-        in_view = [node, *visit.children[:_MAX_NODES_IN_VIEW], *pictures.family(self._tree, node)]
+        in_view = [node, *visit.children[:_MAX_NODES_IN_VIEW], *pictures.nodes_in_view(self._tree, node)]
         panel = at_beats([_BEAT], visit_working(self._path, visit))
         return Frame(visit_caption(self._path, visit).html, panel, counter, node, in_view, _BEAT)
 
@@ -90,7 +90,7 @@ class PredictionStory:
             name = strong(tree.attribute(0).name)
             caption = say("{} starts at the root, which asks for its {}.", who, name)
         panel = at_beats([_BEAT], lines(heading("The row"), about_row(self._path, origin, [tree], "tree")))
-        return Frame(caption.html, panel, "Start", 0, pictures.family(tree, 0), _BEAT)
+        return Frame(caption.html, panel, "Start", 0, pictures.nodes_in_view(tree, 0), _BEAT)
 
     @cached_property
     def _result(self) -> Frame:

@@ -53,7 +53,7 @@ class PruningPictures:
         """Return the node that a decision's step is about, and what to keep in view with it."""
         tree = self._tree(self._scene(step))
         node = self._node_at(step, tree)
-        return node, pictures.family(tree, node)
+        return node, pictures.nodes_in_view(tree, node)
 
     def survivors(self) -> list[int]:
         """Return the top nodes of the pruned tree, to keep in view at the end."""

@@ -71,7 +71,10 @@ class PruningStory:
     def _end_frames(self) -> dict[int, Frame]:
         learned, last = self._learned, self.timing.last
         before, after = self.scores_at(0), self.scores_at(last)
-        opening, closing = captions.opening(learned, before), captions.closing(learned, before, after)
+        opening, closing = (
+            captions.opening_caption(learned, before),
+            captions.closing_caption(learned, before, after),
+        )
         return {
             0: Frame(opening.html, self._opening_panel().html, "Grown", status=self._status(0)),
             last: Frame(

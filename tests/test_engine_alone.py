@@ -1,0 +1,38 @@
+"""The engine, with the player's stories, works without the app's libraries."""
+
+import subprocess
+import sys
+
+PROGRAM = """
+import importlib, pkgutil, sys
+
+# Importing a module that is None here raises ImportError.
+sys.modules.update(streamlit=None, plotly=None, treetutor_app=None)
+
+import treetutor
+
+for module in pkgutil.walk_packages(treetutor.__path__, "treetutor."):
+    importlib.import_module(module.name)
+assert "treetutor.player.pruning.story" in sys.modules
+
+import pandas as pd
+
+from treetutor.data.encoded import encode
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor.player.growing import GrowthStory
+from treetutor.player.story import Position
+from treetutor.pruning.learning import learn
+from treetutor.pruning.settings import Pruning
+
+table = encode(pd.DataFrame({"Sky": ["sun", "sun", "rain"]}), pd.Series(["yes", "yes", "no"], name="Play"))
+replay = Replay(table, Settings(), learn(table, Settings(), Pruning("none")).grown)
+story = GrowthStory("key", replay, replay, one_step_a_node=True, detailed=False)
+print(story.reel(Position(0)).frames[0].caption)
+"""
+
+
+def test_every_module_imports_and_a_story_is_made_without_streamlit_or_plotly():
+    done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("<b>Sky</b> wins at the root: its gain, <b>0.918</b>")
