@@ -10,8 +10,7 @@ from pruning.tables import builtin
 from treetutor.data.schema import Schema
 from treetutor.ensembles.forest import fit_forest
 from treetutor.ensembles.settings import ForestSettings
-from treetutor.explain.ensembles.result import result_caption, result_working
-from treetutor.explain.ensembles.tally import Tally
+from treetutor.explain.ensembles.wording import wording_of
 from treetutor.explain.forest.votes import ForestVotes, ballot_working
 
 
@@ -48,10 +47,10 @@ def test_forest_and_predict_name_the_winner_of_a_tie_that_is_listed_second(votin
         for row, code in enumerate(forest.predict(table.values).astype(int)):
             votes = ballot_working(ForestVotes.of(forest, table.values, row, 4)).text
             n_ties += check_note(votes, classes, 1, " on votes", classes[code])
-            tally = Tally(forest, table.values[:, row])
-            check_note(result_working(tally).text, classes, 2, "", classes[code])
-            assert f"For {classes[code]}" in result_working(tally).text
-            assert f"the prediction is {classes[code]}" in result_caption(tally).text
+            working = wording_of(forest).prediction(table.values[:, row])
+            check_note(working.result_working().text, classes, 2, "", classes[code])
+            assert f"For {classes[code]}" in working.result_working().text
+            assert f"the prediction is {classes[code]}" in working.result_caption().text
     assert n_ties
 
 

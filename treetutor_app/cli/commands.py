@@ -15,7 +15,7 @@ from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
 from treetutor.data.reader import read_second_file, read_table
 from treetutor.data.table import Table
 from treetutor.ensembles.fitting import fit_ensemble
-from treetutor.estimators.unused import refuse_unused, unused_by_ensemble, unused_by_tree
+from treetutor.estimators.unused import refuse_unused, unused_by_tree
 from treetutor.export.formats import ENSEMBLE_FORMATS, FORMATS, export
 from treetutor.export.model import AnyModel, EnsembleModel, Model
 from treetutor.export.predictions import marked, predictions_csv, predictions_for, unseen_notes
@@ -210,7 +210,7 @@ def _learn(file: Path, reading: ReadingOptions, learning: Learning, ensembling: 
         refuse_unused(unused_by_tree(*settings, encoded.schema), *settings, spell=flag)
         model = Model.of(learn(encoded, *settings, learning.roles(table, encoded)), table)
     else:
-        refuse_unused(unused_by_ensemble(settings, encoded.schema), settings, spell=flag)
+        refuse_unused(settings.unused(encoded.schema), settings, spell=flag)
         model = EnsembleModel(fit_ensemble(encoded, settings, n_jobs=ensembling.threads), table.columns)
     tell(*reports.notes(table))
     if isinstance(model, Model):

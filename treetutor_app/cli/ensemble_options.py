@@ -1,15 +1,13 @@
 """The options of ensembles, and how they and a tree's options become an ensemble's settings."""
 
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
+from treetutor.ensembles.methods import METHODS
 from treetutor.ensembles.settings import (
-    AdaBoostSettings,
     BoostingCuts,
     EnsembleSettings,
     ErrorScale,
-    ForestSettings,
-    GradientSettings,
     LossName,
     MedianRule,
     Start,
@@ -18,14 +16,6 @@ from treetutor.ensembles.settings import (
 from treetutor_app.cli.options import Learning, flag, says
 
 Loss = Literal[LossName, ErrorScale]
-
-_METHODS: dict[str | None, tuple[type[EnsembleSettings], dict[str, Any]]] = {
-    "bagging": (ForestSettings, {"method": "bagging"}),
-    "forest": (ForestSettings, {"method": "forest"}),
-    "extra-trees": (ForestSettings, {"method": "extra_trees"}),
-    "adaboost": (AdaBoostSettings, {}),
-    "gradient-boosting": (GradientSettings, {}),
-}
 
 
 @dataclass(frozen=True)
@@ -56,15 +46,17 @@ class Ensembling:
     def for_engine(self, learning: Learning) -> EnsembleSettings | None:
         """None for a single tree. An option that the algorithm would ignore is refused."""
         given = {name: value for name, value in vars(self).items() if value is not None}
-        if learning.algorithm not in _METHODS:
+        method = str(learning.algorithm).replace("-", "_")
+        if method not in METHODS:
             if given:
                 raise ValueError(f"{flag(next(iter(given)))} is for ensembles. Choose one with --algorithm.")
             return None
-        settings_type, fixed = _METHODS[learning.algorithm]
+        settings_type = METHODS[method].settings
         given |= {name: value for name, value in vars(learning).items() if value is not None}
         given["random_state"] = given.pop("seed", 0)
         known = {field.name for field in fields(settings_type)}
         for name in given:
             if name not in known and name not in ("algorithm", "n_jobs"):
                 raise ValueError(f"{flag(name)} does not apply to {learning.algorithm}.")
-        return settings_type(**fixed, **{name: value for name, value in given.items() if name in known})
+        given["method"] = method
+        return settings_type(**{name: value for name, value in given.items() if name in known})

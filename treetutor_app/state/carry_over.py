@@ -88,7 +88,7 @@ def _keep_what_is_shown(screen: _Screen) -> None:
 
 def _model_name(screen: _Screen, schema: Schema) -> str:
     if page := ENSEMBLE_PAGES.get(screen.model):
-        return set_ups.name_of(page)
+        return page.method
     if hand_built.SHOWN.get() and link.is_chosen(screen.built):
         return set_ups.BY_HAND
     return settings.growing_settings(schema).algorithm

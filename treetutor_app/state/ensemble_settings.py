@@ -2,11 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, get_args
+from typing import Any, ClassVar, Generic, get_args
 
 from treetutor.data.schema import Schema
 from treetutor.ensembles import settings as kinds
+from treetutor.ensembles.adaboost import AdaBoost
+from treetutor.ensembles.ensemble import EnsembleT
+from treetutor.ensembles.forest import Forest
+from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.ensembles.settings import AdaBoostSettings, EnsembleSettings, ForestSettings, GradientSettings
+from treetutor.explain.forest.trees import METHOD_NAMES
 from treetutor_app.state import link, sources
 from treetutor_app.state.link import Bounded, Param, one_of
 
@@ -17,24 +22,28 @@ TEST_PERCENT = Param[int | None]("ensemble_test", None, Bounded(0, 50))
 
 
 @dataclass(frozen=True, eq=False)
-class EnsemblePage:
-    """A field of `kind` is called `prefix_field` in a link.
+class EnsemblePage(Generic[EnsembleT]):
+    """An ensemble page's choices. A field of the settings class `kind` is called `prefix_field` in a link.
 
     The page opens on the table `example`. `books` gives, for a built-in table, the fields with which its
     book works it; they stand until the visitor chooses otherwise.
     """
 
+    unit: ClassVar[str] = "round"  # what `n_estimators` counts
+
     path: str
     title: str
     prefix: str
     kind: type[EnsembleSettings]
+    methods: Mapping[str, str]  # titles, by their names in links. Of several, the field "method" picks one.
     parsers: Mapping[str, Any]
     example: str
     books: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
     @property
-    def unit(self) -> str:
-        return "tree" if self.kind is ForestSettings else "round"
+    def method(self) -> str:
+        """The one of `methods` that the page is set to."""
+        return str(self.chosen("method")) if len(self.methods) > 1 else next(iter(self.methods))
 
     def named(self, name: str) -> str:
         return f"{self.prefix}_{name}"
@@ -51,20 +60,26 @@ class EnsemblePage:
         return param.get_or(self.books.get(sources.DATA.get(), {}).get(name, param.default))
 
     def settings(self, schema: Schema) -> EnsembleSettings:
-        """A choice that has no meaning for this table is left out, and kept for when it has again."""
-        fields = {name: self.chosen(name) for name in self.parsers}
-        if schema.is_regression:
-            fields.pop("criterion", None)
-            fields.pop("half", None)
-        elif "loss" in fields:
-            del fields["loss"]
-        if fields.get("method") == "bagging":
+        return self.kind(**self._chosen_fields(schema)).resolved(schema)
+
+    def _chosen_fields(self, schema: Schema) -> dict[str, Any]:
+        """Leave out the choices that have no meaning for this table. The link keeps them."""
+        unsuited = ("criterion", "half") if schema.is_regression else ("loss",)
+        return {name: self.chosen(name) for name in self.parsers if name not in unsuited}
+
+
+class ForestPage(EnsemblePage[Forest]):
+    unit = "tree"
+
+    def settings(self, schema: Schema) -> ForestSettings:
+        fields = self._chosen_fields(schema)
+        if self.method == "bagging":
             del fields["max_features"]
-        if fields.get("method") == "extra_trees" and not fields["bootstrap"]:
+        if self.method == "extra_trees" and not fields["bootstrap"]:
             del fields["max_samples"]
-        elif "bootstrap" in fields:
+        else:
             fields["bootstrap"] = True
-        return self.kind(**fields).resolved(schema)
+        return ForestSettings(**fields).resolved(schema)
 
 
 _CRITERION = one_of(("gini", "entropy", "error"))
@@ -75,11 +90,12 @@ _OF_MEMBERS = {
 }
 _OF_BOOSTING = _OF_MEMBERS | {"max_depth": Bounded(1, 8), "learning_rate": Bounded(0.001, 2.0)}
 
-FOREST = EnsemblePage(
+FOREST = ForestPage(
     "forest",
     "Forest",
     "forest",
     ForestSettings,
+    METHOD_NAMES,
     _OF_MEMBERS
     | {
         "method": one_of(get_args(kinds.ForestMethod)),
@@ -93,11 +109,12 @@ FOREST = EnsemblePage(
     },
     "moons",
 )
-ADABOOST = EnsemblePage(
+ADABOOST = EnsemblePage[AdaBoost](
     "adaboost",
     "AdaBoost",
     "ada",
     AdaBoostSettings,
+    {"adaboost": "AdaBoost"},
     _OF_BOOSTING | {"criterion": _CRITERION, "half": bool, "loss": one_of(get_args(kinds.ErrorScale))},
     "ten-points",
     {
@@ -105,11 +122,12 @@ ADABOOST = EnsemblePage(
         for slug in ("ten-points", "boosting-toy")
     },
 )
-GRADIENT_BOOSTING = EnsemblePage(
+GRADIENT_BOOSTING = EnsemblePage[GradientBoosting](
     "gradient-boosting",
     "Gradient boosting",
     "boost",
     GradientSettings,
+    {"gradient": "Gradient boosting"},
     _OF_BOOSTING
     | {
         "loss": one_of(("squared_error", "absolute_error", "huber")),
@@ -126,4 +144,4 @@ GRADIENT_BOOSTING = EnsemblePage(
         "ten-steps": {"n_estimators": 6, "max_depth": 1, "learning_rate": 1.0, "start": "zero"},
     },
 )
-ENSEMBLE_PAGES = {page.path: page for page in (FOREST, ADABOOST, GRADIENT_BOOSTING)}
+ENSEMBLE_PAGES: dict[str, EnsemblePage] = {page.path: page for page in (FOREST, ADABOOST, GRADIENT_BOOSTING)}

@@ -1,15 +1,15 @@
 """A table with an ensemble fitted to it: what the three ensemble pages work on."""
 
 from dataclasses import dataclass, replace
+from typing import Generic, TypeVar, cast
 
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Schema
-from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.ensemble import Ensemble, EnsembleT
 from treetutor.ensembles.fitting import fit_ensemble
-from treetutor.ensembles.forest import Forest
-from treetutor.ensembles.settings import EnsembleSettings, ForestSettings, GradientSettings
+from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.properties import cached_property
 from treetutor.pruning.roles import Role, roles_from_labels, split_rows
 from treetutor.pruning.size_choice import Progress
@@ -27,6 +27,8 @@ _MOST_BYTES, _MOST_TREES, _MOST_CELLS_READ = 300_000_000, 5000, 12_000_000_000
 _BYTES_A_NODE, _BYTES_A_CLASS = 90, 16
 _MOST_DRAWS_A_ROW = 5
 
+SettingsT = TypeVar("SettingsT", bound=EnsembleSettings)
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -42,14 +44,14 @@ class Rows:
 
 
 @dataclass(frozen=True, eq=False)
-class EnsembleStudy:
+class EnsembleStudy(Generic[EnsembleT]):
     """`ensemble.training` is what the trees learned from: `rows.training`, less any for early stopping."""
 
     key: str
     page: EnsemblePage
     data: Data
     rows: Rows
-    ensemble: Ensemble
+    ensemble: EnsembleT
 
     @property
     def schema(self) -> Schema:
@@ -63,6 +65,10 @@ class EnsembleStudy:
     @cached_property
     def test_errors(self) -> Floats | None:
         return None if self.rows.test is None else self.ensemble.staged_errors(self.rows.test)
+
+    def refit(self, settings: EnsembleSettings, progress: Progress | None = None) -> EnsembleT:
+        """Fit the same method to the same rows, with other settings."""
+        return cast(EnsembleT, fitted(self.rows, settings, progress))
 
 
 def rows_named(table: EncodedTable, role: str) -> str:
@@ -96,31 +102,26 @@ def most_draws(rows: Rows) -> int:
     return _MOST_DRAWS_A_ROW * rows.n_training
 
 
-def affordable(rows: Rows, settings: EnsembleSettings, n_fits: int = 1) -> EnsembleSettings:
+def affordable(rows: Rows, settings: SettingsT, n_fits: int = 1) -> SettingsT:
     """These settings, with no more rounds than the server can spare if it must make `n_fits` such fits."""
     schema, n_rows = rows.training.schema, rows.n_training
-    is_one_tree_a_class = isinstance(settings, GradientSettings) and len(schema.classes) > 2
-    n_trees = len(schema.classes) if is_one_tree_a_class else 1
+    settings, n_trees = settings.with_sample_limit(most_draws(rows)), settings.trees_per_round(schema)
     n_leaves = min(n_rows // settings.min_samples_leaf + 1, 2 ** (settings.max_depth or n_rows.bit_length()))
     cells_read = n_fits * rows.training.values.size * n_leaves.bit_length()
     most_nodes = _MOST_BYTES // (_BYTES_A_NODE + _BYTES_A_CLASS * (len(schema.classes) // n_trees or 1))
     n_nodes = 2 * n_leaves
-    if isinstance(settings, ForestSettings):
-        if settings.max_samples:
-            settings = replace(settings, max_samples=min(settings.max_samples, most_draws(rows)))
-        if (settings.n_estimators or _MOST_TREES) * n_nodes > most_nodes:
-            # A leaf for every row is rare, and a forest's trees are much the same size as its first.
-            n_nodes = fitted(rows, replace(settings, n_estimators=1)).trees[0].n_nodes
+    if settings.has_independent_trees and (settings.n_estimators or _MOST_TREES) * n_nodes > most_nodes:
+        # A leaf for every row is rare, and such trees are much the same size as the first.
+        n_nodes = fitted(rows, settings.with_rounds(1)).trees[0].n_nodes
     most = min(most_nodes // n_nodes, _MOST_TREES, _MOST_CELLS_READ // cells_read) // n_trees
-    return replace(settings, n_estimators=min(settings.n_estimators or most, max(most, 1)))
+    return settings.with_rounds(min(settings.n_estimators or most, max(most, 1)))
 
 
 def fitted(rows: Rows, settings: EnsembleSettings, progress: Progress | None = None) -> Ensemble:
     """Made once for all visitors. Experiments that refit with other settings come here too."""
-    if isinstance(settings, ForestSettings) and settings.voting != "average":
-        forest = fitted(rows, replace(settings, voting="average"), progress)
-        assert isinstance(forest, Forest)
-        return forest.with_voting(settings.voting)
+    if settings != settings.for_growing():
+        ensemble = fitted(rows, settings.for_growing(), progress)
+        return replace(ensemble, settings=settings.resolved(ensemble.schema))
     return shared(
         digest("ensemble", rows.key, settings),
         lambda: fit_ensemble(rows.training, settings, n_jobs=threads_to_use(), progress=progress),
@@ -131,16 +132,19 @@ def settings_in_use(page: EnsemblePage, data: Data) -> EnsembleSettings:
     return affordable(load_rows(data), page.settings(data.schema))
 
 
-def load_ensemble(page: EnsemblePage, data: Data, progress: Progress | None = None) -> EnsembleStudy:
+def load_ensemble(
+    page: EnsemblePage[EnsembleT], data: Data, progress: Progress | None = None
+) -> EnsembleStudy[EnsembleT]:
     """Raises ValueError, with a message for the visitor, if the choices cannot be carried out."""
     return study_with(page, data, settings_in_use(page, data), progress)
 
 
 def study_with(
-    page: EnsemblePage, data: Data, settings: EnsembleSettings, progress: Progress | None = None
-) -> EnsembleStudy:
+    page: EnsemblePage[EnsembleT], data: Data, settings: EnsembleSettings, progress: Progress | None = None
+) -> EnsembleStudy[EnsembleT]:
     rows, key = load_rows(data), study_key(data, settings)
-    return shared(key, lambda: EnsembleStudy(key, page, data, rows, fitted(rows, settings, progress)))
+    study = shared(key, lambda: EnsembleStudy(key, page, data, rows, fitted(rows, settings, progress)))
+    return cast(EnsembleStudy[EnsembleT], study)
 
 
 def study_key(data: Data, settings: EnsembleSettings) -> str:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from treetutor.data.schema import Schema
-from treetutor.explain.forest.trees import METHOD_NAMES as FOREST_NAMES
 from treetutor.explain.pruning.step import METHOD_NAMES
 from treetutor.growing.algorithms import ALGORITHMS
 from treetutor.growing.settings import Settings
@@ -18,10 +17,7 @@ from treetutor.text.numbers import MEASURE_NAMES, counted
 from treetutor_app.sitemap import HOME
 from treetutor_app.state import hand_built, link, settings, sources
 from treetutor_app.state.ensemble_settings import (
-    ADABOOST,
     ENSEMBLE_PAGES,
-    FOREST,
-    GRADIENT_BOOSTING,
     EnsemblePage,
 )
 from treetutor_app.state.link import Param, one_of
@@ -48,9 +44,11 @@ MODEL = Param("model", "tree", one_of(("tree", *ENSEMBLE_PAGES)))
 BY_HAND = "built"
 MODELS = {
     **{name: ModelChoice(one.title, None, "algorithm") for name, one in ALGORITHMS.items()},
-    **{name: ModelChoice(title, FOREST, FOREST.named("method")) for name, title in FOREST_NAMES.items()},
-    "adaboost": ModelChoice(ADABOOST.title, ADABOOST),
-    "gradient": ModelChoice(GRADIENT_BOOSTING.title, GRADIENT_BOOSTING),
+    **{
+        name: ModelChoice(title, page, page.named("method") if len(page.methods) > 1 else "")
+        for page in ENSEMBLE_PAGES.values()
+        for name, title in page.methods.items()
+    },
     BY_HAND: ModelChoice("My tree"),
 }
 _PHRASES = {
@@ -61,7 +59,6 @@ _PHRASES = {
     "min_samples_split": "≥ {} rows to split",
     "max_leaf_nodes": "≤ {} leaves",
     "max_features": "{} attributes tried",
-    "n_estimators": "{} rounds",
     "trials": "{} trials",
     "class_weight": "balanced",
     "convention": "as in {}",
@@ -164,8 +161,8 @@ def _phrase(name: str, value: object, model: ModelChoice) -> str:
     words = name.replace("_", " ")
     if isinstance(value, bool):
         return words if value else f"no {words}"
-    if name == "n_estimators" and model.page is FOREST:
-        return f"{value} trees"
+    if name == "n_estimators" and model.page:
+        return f"{value} {model.page.unit}s"
     titles = MEASURE_NAMES | {key: one.title for key, one in CONVENTIONS.items()}
     written = (
         f"{value:g}" if isinstance(value, float) else titles.get(str(value), str(value).replace("_", " "))
@@ -192,13 +189,6 @@ def chosen_set_ups() -> dict[str, str]:
 
 def replace_set_ups(choices: dict[str, str]) -> None:
     link.update(dict.fromkeys(_all_choices()) | choices)
-
-
-def name_of(page: EnsemblePage) -> str:
-    """Among MODELS, of the ensemble that this page is set to."""
-    if page is FOREST:
-        return str(page.chosen("method"))
-    return next(name for name, model in MODELS.items() if model.page is page)
 
 
 def slot_of(name: str) -> Slot | None:

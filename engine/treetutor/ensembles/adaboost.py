@@ -41,8 +41,12 @@ class AdaBoost(Ensemble):
     def ending(self) -> Ending:
         return ending_at(self.errors[-1], self.n_classes) or Ending.ALL_ROUNDS
 
+    @property
+    def counts_votes(self) -> bool:
+        return True
+
     @cached_property
-    def says(self) -> Floats:
+    def tree_weights(self) -> Floats:
         """The alphas, except that a first tree no better than chance is all there is, and so decides."""
         return np.array(self.alphas if any(self.alphas) else [1.0])
 
@@ -78,10 +82,10 @@ class AdaBoost(Ensemble):
         return member_of(weighted, self.settings, number, self.min_category_rows)
 
     def additions(self, number: int) -> Floats:
-        return np.asarray(self.says[number] * votes_of(self.trees[number]))
+        return np.asarray(self.tree_weights[number] * votes_of(self.trees[number]))
 
     def outputs_from(self, totals: Floats, n_rounds: int) -> Floats:
-        return np.asarray(totals / self.says[:n_rounds].sum())
+        return np.asarray(totals / self.tree_weights[:n_rounds].sum())
 
     def margins(self, table: EncodedTable, upto: int | None = None) -> Floats:
         """For each row, its own class's share of the vote less the largest other share: −1 to 1."""
@@ -99,8 +103,10 @@ class AdaBoostR2(AdaBoost):
     A contribution's `added` is the α that the tree puts behind its answer.
     """
 
+    is_additive = False
+
     def additions(self, number: int) -> Floats:
-        return np.full((self.trees[number].n_nodes, 1), self.says[number])
+        return np.full((self.trees[number].n_nodes, 1), self.tree_weights[number])
 
     def predict_outputs(self, values: Floats, upto: int | None = None) -> Floats:
         outputs = np.empty((values.shape[1], 1))
@@ -127,7 +133,10 @@ class AdaBoostR2(AdaBoost):
             ends = end_nodes_in_each(self.trees[:n_rounds], values[:, first : first + block])
             answers = np.column_stack([self.answers(number)[own] for number, own in enumerate(ends)])
             find_medians = running_medians.sized_for(answers.size // 4)
-            yield slice(first, first + block), find_medians(answers, answers.argsort(), self.says[:n_rounds])
+            yield (
+                slice(first, first + block),
+                find_medians(answers, answers.argsort(), self.tree_weights[:n_rounds]),
+            )
 
 
 def fit_adaboost(

@@ -1,14 +1,15 @@
 """What every fitted ensemble offers. Members and rounds are numbered from 0; `upto` counts rounds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Floats, Schema
+from treetutor.data.schema import Flags, Floats, Schema
 from treetutor.ensembles.rare_categories import MinCategoryRows, min_category_rows
 from treetutor.ensembles.routing import add_at_ends, end_nodes, end_nodes_in_each
 from treetutor.ensembles.settings import EnsembleSettings
@@ -42,6 +43,8 @@ class Ensemble(ABC):
     """
 
     fewest_rounds: ClassVar[int] = 1
+    fits_residuals: ClassVar[bool] = False  # its trees predict corrections, and not the target
+    is_additive: ClassVar[bool] = True  # its outputs follow from the totals alone
 
     schema: Schema
     settings: EnsembleSettings
@@ -68,6 +71,26 @@ class Ensemble(ABC):
     @property
     def n_rounds(self) -> int:
         return len(self.trees) // self.trees_per_round
+
+    @property
+    def tree_weights(self) -> Floats:
+        """How much each tree counts beside the others."""
+        return np.ones(len(self.trees))
+
+    @property
+    def counts_votes(self) -> bool:
+        """Whether the outputs for classes are shares of a vote, and not probabilities."""
+        return False
+
+    @property
+    def classes_of_totals(self) -> list[int]:
+        """The class that each of a row's totals belongs to."""
+        return list(range(len(self.schema.classes)))
+
+    @property
+    def known_classes(self) -> Flags:
+        """For each class, whether the trees learned from any row of it."""
+        return classes_in(self.trees)
 
     @property
     def training(self) -> EncodedTable:
@@ -140,6 +163,9 @@ class Ensemble(ABC):
                 yield totals
 
 
+EnsembleT = TypeVar("EnsembleT", bound=Ensemble, default=Ensemble, covariant=True)
+
+
 def checked_number(number: int, count: int, noun: str) -> int:
     if not 0 <= number < count:
         raise ValueError(f"There is no {noun} {number}: they are numbered 0 to {count - 1}.")
@@ -164,3 +190,7 @@ def member_predictions(tree: Tree, values: Floats) -> Floats:
 def votes_of(tree: Tree) -> Floats:
     """For each node, a 1 for its class."""
     return np.asarray(tree.node_predictions[:, None] == np.arange(len(tree.schema.classes)), np.float64)
+
+
+def classes_in(trees: Sequence[Tree]) -> Flags:
+    return np.asarray(sum(np.ones(tree.n_nodes) @ tree.arrays.tallies for tree in trees) != 0)

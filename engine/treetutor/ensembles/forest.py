@@ -21,6 +21,10 @@ class Forest(Ensemble):
 
     settings: ForestSettings
 
+    @property
+    def counts_votes(self) -> bool:
+        return self.settings.voting == "majority" and not self.schema.is_regression
+
     def bootstrap(self, number: int) -> Bootstrap:
         settings = self.settings
         generator = generator_of(
@@ -46,8 +50,7 @@ class Forest(Ensemble):
 
     def additions(self, number: int) -> Floats:
         tree = self.trees[number]
-        counts_votes = self.settings.voting == "majority" and not self.schema.is_regression
-        return votes_of(tree) if counts_votes else tree.outputs
+        return votes_of(tree) if self.counts_votes else tree.outputs
 
     def outputs_from(self, totals: Floats, n_rounds: int) -> Floats:
         return totals / n_rounds

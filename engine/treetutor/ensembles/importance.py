@@ -1,13 +1,11 @@
 """How much each attribute matters: by the impurity that it removes, and by the harm of shuffling it."""
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from treetutor.data.schema import Floats
-from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.ensemble import Ensemble, mean_error, member_predictions
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.members import generator_of, in_order
@@ -38,12 +36,12 @@ def as_shares(amounts: Floats) -> Floats:
 
 
 def impurity_importance(ensemble: Ensemble) -> Floats:
-    """As scikit-learn's: a forest's trees count alike, AdaBoost's by α, the rest by what they remove."""
-    removed: Sequence[Floats] = [impurity_removed(tree) for tree in ensemble.trees]
-    if isinstance(ensemble, Forest | AdaBoost):
+    """Each attribute's share of the impurity removed, as scikit-learn's `feature_importances_`."""
+    removed = [impurity_removed(tree) for tree in ensemble.trees]
+    # A tree that is fitted to residuals counts by how much it removes.
+    if not ensemble.fits_residuals:
         removed = [as_shares(amounts) for amounts in removed]
-    says = ensemble.says if isinstance(ensemble, AdaBoost) else None
-    return as_shares(np.average(removed, axis=0, weights=says))
+    return as_shares(np.average(removed, axis=0, weights=ensemble.tree_weights))
 
 
 def permutation_importance(

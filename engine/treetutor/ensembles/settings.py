@@ -1,8 +1,9 @@
 """What a user may set about an ensemble. None means the method's own choice, or no limit."""
 
 import math
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from treetutor.data.schema import Schema
 from treetutor.ensembles.rare_categories import MinCategoryRows
@@ -54,8 +55,41 @@ class MemberSettings:
         return Settings("cart", cuts=cuts, surrogates=False, random_ties=random_ties, **shared)
 
 
+class EnsembleSettings(MemberSettings, ABC):
+    """The base of each method's settings, which are a dataclass whose fields are keys of saved models."""
+
+    has_independent_trees: ClassVar[bool] = False  # so they can grow in parallel, and are of similar size
+
+    method: str  # its key in `methods.METHODS`
+    n_estimators: int | None
+
+    @abstractmethod
+    def resolved(self, schema: Schema) -> Self:
+        """Fill in the method's defaults for this table. Raises ValueError if a setting does not suit it."""
+
+    def unused(self, schema: Schema) -> dict[str, str]:
+        """Name the fields that would have no effect, each with what it is for."""
+        return {}
+
+    def trees_per_round(self, schema: Schema) -> int:
+        return 1
+
+    def with_rounds(self, n_estimators: int) -> Self:
+        return replace(self, n_estimators=n_estimators)  # type: ignore[call-arg]
+
+    def with_sample_limit(self, n_draws: int) -> Self:
+        """Limit the number of rows drawn for a tree, if the method lets the user choose it."""
+        return self
+
+    def for_growing(self) -> Self:
+        """Reset the fields that change no tree, so that one fit can serve all their values."""
+        return self
+
+
 @dataclass(frozen=True, kw_only=True)
-class ForestSettings(MemberSettings):
+class ForestSettings(EnsembleSettings):
+    has_independent_trees = True
+
     method: ForestMethod = "forest"
     n_estimators: int | None = None
     bootstrap: bool | None = None  # whether a row can be drawn again
@@ -69,8 +103,7 @@ class ForestSettings(MemberSettings):
         require_one_of(self, bootstrap=Literal[True, False])
         _require_counts(self, n_estimators=MOST_MEMBERS, max_samples=MOST_DRAWS)
 
-    def resolved(self, schema: Schema) -> "ForestSettings":
-        """With scikit-learn's defaults for the method filled in."""
+    def resolved(self, schema: Schema) -> Self:
         Settings("cart", self.criterion, class_weight=self.class_weight).resolved(schema)
         n_attributes = len(schema.attributes)
         tries_all = self.method == "bagging" or schema.is_regression
@@ -82,9 +115,20 @@ class ForestSettings(MemberSettings):
             max_features=min(tried, n_attributes),
         )
 
+    def unused(self, schema: Schema) -> dict[str, str]:
+        return {"voting": "classification"} if schema.is_regression else {}
+
+    def with_sample_limit(self, n_draws: int) -> Self:
+        return replace(self, max_samples=self.max_samples and min(self.max_samples, n_draws))
+
+    def for_growing(self) -> Self:
+        return replace(self, voting="average")
+
 
 @dataclass(frozen=True, kw_only=True)
-class AdaBoostSettings(MemberSettings):
+class AdaBoostSettings(EnsembleSettings):
+    method = "adaboost"
+
     n_estimators: int = 50
     learning_rate: float = 1.0
     half: bool = False  # α = ½·ln((1−e)/e), as Li Hang and Schapire write it; for classes only
@@ -97,16 +141,20 @@ class AdaBoostSettings(MemberSettings):
         _require_counts(self, n_estimators=MOST_MEMBERS)
         _require_positive(self, learning_rate=HIGHEST_LEARNING_RATE)
 
-    def resolved(self, schema: Schema) -> "AdaBoostSettings":
-        """Stumps for classes, and depth 3 for numbers."""
+    def resolved(self, schema: Schema) -> Self:
         Settings("cart", self.criterion).resolved(schema)
         own_depth = 3 if schema.is_regression else 1
         depth = own_depth if self.max_depth is None else self.max_depth
         return replace(self, max_depth=depth, half=bool(self.half))
 
+    def unused(self, schema: Schema) -> dict[str, str]:
+        return {"half": "classification"} if schema.is_regression else {"loss": "regression"}
+
 
 @dataclass(frozen=True, kw_only=True)
-class GradientSettings(MemberSettings):
+class GradientSettings(EnsembleSettings):
+    method = "gradient_boosting"
+
     max_depth: int | None = 3
     n_estimators: int = 100
     learning_rate: float = 0.1
@@ -130,15 +178,25 @@ class GradientSettings(MemberSettings):
         _require_positive(self, learning_rate=HIGHEST_LEARNING_RATE, subsample=1, alpha=1)
         _require_positive(self, validation_fraction=1)
 
-    def resolved(self, schema: Schema) -> "GradientSettings":
+    def resolved(self, schema: Schema) -> Self:
         loss = self.loss or ("squared_error" if schema.is_regression else "log_loss")
         if (loss == "log_loss") == schema.is_regression:
             holds = "numbers" if schema.is_regression else "classes, so it needs log_loss"
             raise ValueError(f"The loss {loss} does not fit: {schema.target} holds {holds}.")
         return replace(self, loss=loss)
 
+    def unused(self, schema: Schema) -> dict[str, str]:
+        unused = {}
+        if not self.n_iter_no_change:
+            unused["validation_fraction"] = unused["tol"] = "early stopping by n_iter_no_change"
+        if self.loss != "huber":
+            unused["alpha"] = "the Huber loss"
+        if self.loss not in ("absolute_error", "huber"):
+            unused["leaf_median"] = "the absolute and Huber losses"
+        return unused
 
-EnsembleSettings = ForestSettings | AdaBoostSettings | GradientSettings
+    def trees_per_round(self, schema: Schema) -> int:
+        return len(schema.classes) if len(schema.classes) > 2 else 1
 
 
 def _require_counts(settings: Any, **limits: int) -> None:

@@ -16,7 +16,7 @@ from treetutor.ensembles.importance import impurity_importance
 from treetutor.ensembles.settings import EnsembleSettings, GradientSettings
 from treetutor.estimators.base import Classifier, Estimator, Regressor
 from treetutor.estimators.parameters import fields_of, growing_values
-from treetutor.estimators.unused import refuse_unused, unused_by_ensemble
+from treetutor.estimators.unused import refuse_unused
 from treetutor.explain.working import Working, work_out
 from treetutor.export.model import EnsembleModel
 from treetutor.tree.tree import Tree
@@ -60,7 +60,7 @@ class EnsembleEstimator(Estimator[EnsembleModel]):
     def _learn(self, table: EncodedTable, labels: list[Any]) -> EnsembleModel:
         values = growing_values(dict(vars(self)), table.n_rows, len(table.values)) | self._own_values(table)
         settings = self.settings_type(**fields_of(self.settings_type, values))
-        unused = unused_by_ensemble(settings, table.schema)
+        unused = settings.unused(table.schema)
         # scikit-learn's estimator checks set any regressor's alpha, and then expect it to fit.
         if (
             unused.pop("alpha", None)

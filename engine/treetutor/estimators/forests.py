@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.ensembles.forest import Forest
@@ -27,8 +27,8 @@ class ForestEstimator(EnsembleEstimator):
 
     def _learn(self, table: EncodedTable, labels: list[Any]) -> EnsembleModel:
         model = super()._learn(table, labels)
-        if self.oob_score and isinstance(model.ensemble, Forest):
-            self.oob_score_ = _out_of_bag_score(model.ensemble)
+        if self.oob_score:
+            self.oob_score_ = _out_of_bag_score(cast(Forest, model.ensemble))
         elif hasattr(self, "oob_score_"):
             del self.oob_score_
         return model

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from treetutor.data.schema import Schema
-from treetutor.ensembles.settings import AdaBoostSettings, EnsembleSettings, GradientSettings
 from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Pruning
 from treetutor.splitting.choices import Categories
@@ -38,28 +37,6 @@ def unused_by_tree(settings: Settings, pruning: Pruning, schema: Schema) -> dict
         ("ratio_rule", (settings.criterion or preset.criterion) == "gain_ratio", "the criterion gain_ratio"),
         ("grouping", preset.categories == Categories.BEST_SUBSET, "CART"),
     ]
-    return _unused(rules)
-
-
-def unused_by_ensemble(settings: EnsembleSettings, schema: Schema) -> dict[str, str]:
-    """The settings that this ensemble would not read, each with what it belongs to."""
-    rules = [("half voting", not schema.is_regression, "classification")]
-    if isinstance(settings, AdaBoostSettings):
-        rules += [("loss", schema.is_regression, "regression")]
-    if isinstance(settings, GradientSettings):
-        rules += [
-            (
-                "validation_fraction tol",
-                bool(settings.n_iter_no_change),
-                "early stopping by n_iter_no_change",
-            ),
-            ("alpha", settings.loss == "huber", "the Huber loss"),
-            ("leaf_median", settings.loss in ("absolute_error", "huber"), "the absolute and Huber losses"),
-        ]
-    return _unused(rules)
-
-
-def _unused(rules: list[tuple[str, bool, str]]) -> dict[str, str]:
     return {name: owner for names, is_read, owner in rules if not is_read for name in names.split()}
 
 

@@ -13,8 +13,7 @@ from treetutor.data.parsing.values.labels import case_matters
 from treetutor.data.parsing.values.numbers import typical_size
 from treetutor.data.schema import Attribute, Flags, Schema
 from treetutor.data.table import Column, Table
-from treetutor.ensembles.ensemble import Ensemble
-from treetutor.ensembles.gradient_boosting import GradientBoosting
+from treetutor.ensembles.ensemble import Ensemble, classes_in
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
@@ -59,7 +58,7 @@ class Model:
 
     @property
     def known_classes(self) -> Flags:
-        return _classes_in([self.tree])
+        return classes_in([self.tree])
 
     @cached_property
     def columns_to_read(self) -> tuple[Column, ...]:
@@ -81,9 +80,7 @@ class EnsembleModel:
 
     @property
     def known_classes(self) -> Flags:
-        if isinstance(self.ensemble, GradientBoosting):
-            return np.isin(np.arange(len(self.ensemble.schema.classes)), self.ensemble.classes)
-        return _classes_in(self.ensemble.trees)
+        return self.ensemble.known_classes
 
     @cached_property
     def columns_to_read(self) -> tuple[Column, ...]:
@@ -99,10 +96,6 @@ class EnsembleModel:
 
 
 AnyModel = Model | EnsembleModel
-
-
-def _classes_in(trees: Sequence[Tree]) -> Flags:
-    return np.asarray(sum(np.ones(tree.n_nodes) @ tree.arrays.tallies for tree in trees) != 0)
 
 
 def columns_to_read(schema: Schema, recorded: Sequence[Column]) -> tuple[Column, ...]:

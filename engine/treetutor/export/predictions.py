@@ -10,9 +10,7 @@ from treetutor.data.encoded import encode_rows, label_codes, table_of
 from treetutor.data.frames import require_known_values
 from treetutor.data.schema import Floats, Schema
 from treetutor.data.writing import spreadsheet_csv
-from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.ensemble import Ensemble
-from treetutor.ensembles.forest import Forest
 from treetutor.pruning.scores import Score, score_of
 from treetutor.text.wording import counted, listed, quoted
 from treetutor.tree.tree import Tree
@@ -39,9 +37,7 @@ def predictions_for(predictor: Tree | Voters | Ensemble, frame: pd.DataFrame) ->
 
 
 def _counts_votes(predictor: Tree | Voters | Ensemble) -> bool:
-    if isinstance(predictor, Forest):
-        return predictor.settings.voting == "majority"
-    return isinstance(predictor, AdaBoost | Voters)
+    return predictor.counts_votes if isinstance(predictor, Ensemble) else isinstance(predictor, Voters)
 
 
 def unseen_notes(schema: Schema, frame: pd.DataFrame) -> list[str]:

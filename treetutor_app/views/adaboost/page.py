@@ -60,9 +60,8 @@ def adaboost_settings(data: Data) -> None:
         leaf_size_setting(page)
 
 
-def adaboost_player(study: EnsembleStudy) -> None:
+def adaboost_player(study: EnsembleStudy[AdaBoost]) -> None:
     model, regions = study.ensemble, chosen_regions(study)
-    assert isinstance(model, AdaBoost)
     key = digest("adaboost story", study.key, regions.axes)
     story = shared(
         key, lambda: AdaBoostStory(key, AdaBoostRun(model, study.training_errors, study.test_errors), regions)

@@ -10,7 +10,6 @@ from treetutor.explain.pruning.step import METHOD_NAMES
 from treetutor.teaching.comparison.set_ups import TreeSetUp
 from treetutor_app.state import hand_built, large_start, link
 from treetutor_app.state.carry_over import TAKES_EXAMPLE
-from treetutor_app.state.ensemble_settings import FOREST
 from treetutor_app.state.ensembles import Rows
 from treetutor_app.state.set_ups import BY_HAND, MODELS, SLOTS, Slot, filled_slots
 from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, EDITED_TREE, RANDOM_SPLIT, SPLIT
@@ -98,10 +97,10 @@ def _settings_of(slot: Slot, data: Data) -> None:
             return
         if isinstance(set_up, TreeSetUp):
             _tree_settings(slot, set_up, schema)
-        else:
-            used, is_forest = vars(set_up), page is FOREST
-            _number(slot, "n_estimators", "Trees" if is_forest else "Rounds", used)
-            if not is_forest:
+        elif page:
+            used = vars(set_up)
+            _number(slot, "n_estimators", f"{page.unit.capitalize()}s", used)
+            if "learning_rate" in used:
                 _number(slot, "learning_rate", "Learning rate", used, step=0.05, format="%g")
             elif used["method"] != "bagging" and len(schema.attributes) > 1:
                 _number(slot, "max_features", "Attributes tried", used)

@@ -7,7 +7,7 @@ from itertools import combinations
 import streamlit as st
 
 from treetutor.c50.rules.rule_set import RuleSet
-from treetutor.ensembles.settings import GradientSettings
+from treetutor.ensembles.ensemble import Ensemble
 from treetutor.explain.working import Working
 from treetutor.teaching.comparison.parting import first_parting
 from treetutor.teaching.comparison.parting_wording import (
@@ -91,6 +91,6 @@ def _show_tree(contender: Contender, lit: int | None = None) -> None:
     if isinstance(fitted.model, RuleSet):
         facts.append("read from this tree")
     elif not fitted.is_one_tree:
-        is_gradient = isinstance(contender.entrant.set_up, GradientSettings)
-        facts.append("this is the first" + ", fitted to residuals" * is_gradient)
+        fits_residuals = isinstance(fitted.model, Ensemble) and fitted.model.fits_residuals
+        facts.append("this is the first" + ", fitted to residuals" * fits_residuals)
     show_beside(fitted.trees[0], contender.slot.name, "; ".join(filter(None, facts)), lit)

@@ -54,8 +54,7 @@ def _thumbnail(regions: EnsembleRegions, number: int) -> str:
     ensemble, own = regions.ensemble, regions.of_member(number)
     # A tree fitted to residuals answers with corrections, which centre on 0.
     reach = float(abs(own.outputs).max())
-    is_correction = ensemble.trees[number].schema != ensemble.schema
-    plane = Plane(ensemble.training, own, _AREA, (-reach, reach) if is_correction else None)
+    plane = Plane(ensemble.training, own, _AREA, (-reach, reach) if ensemble.fits_residuals else None)
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_AREA.width + 2} {_AREA.height + 2}">'
         f"{plane.regions(own)}{plane.border()}</svg>"

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.text.numbers import counted
 from treetutor_app.state import link
 from treetutor_app.state.carry_over import note_model
@@ -25,11 +26,11 @@ Meanwhile = Callable[[Data], AbstractContextManager[object]]
 
 
 def chosen_ensemble(
-    page: EnsemblePage,
+    page: EnsemblePage[EnsembleT],
     own_settings: Callable[[Data], None],
-    prepare: Callable[[EnsembleStudy], object] = chosen_regions,
+    prepare: Callable[[EnsembleStudy[EnsembleT]], object] = chosen_regions,
     meanwhile: Meanwhile = nullcontext,
-) -> EnsembleStudy:
+) -> EnsembleStudy[EnsembleT]:
     """All that a page needs before its player. `own_settings` draws the method's widgets in the sidebar."""
     data = chosen_data()
     with st.sidebar:
@@ -40,12 +41,12 @@ def chosen_ensemble(
 
 
 def fitted_study(
-    page: EnsemblePage,
+    page: EnsemblePage[EnsembleT],
     data: Data,
     limit_place: DeltaGenerator,
-    prepare: Callable[[EnsembleStudy], object] = lambda _: None,
+    prepare: Callable[[EnsembleStudy[EnsembleT]], object] = lambda _: None,
     meanwhile: Meanwhile = nullcontext,
-) -> EnsembleStudy:
+) -> EnsembleStudy[EnsembleT]:
     """Stops the page, with a message, if the choices cannot be carried out. `prepare` shares the wait."""
     note_model(page)
     with st.container(key="progress"):

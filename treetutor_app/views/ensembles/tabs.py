@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from treetutor.drawing.plane import RAMP
+from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.explain.regions import attributes_by_use
 from treetutor.export.formats import FORMATS, export
@@ -26,7 +27,7 @@ from treetutor_app.widgets.tabs.regions import ACROSS, UP, uncrowded_first
 EVERY_ROW_TRAINS = "Every row trains, so expect worse on new rows. Hold some out under Rows in the sidebar."
 
 
-def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
+def chosen_regions(study: EnsembleStudy[EnsembleT]) -> EnsembleRegions[EnsembleT]:
     """Over the attributes that the visitor picked, or else those that the trees lean on most."""
     schema = study.schema
     used = shared(digest("used", study.key), lambda: attributes_by_use(*study.ensemble.trees))
@@ -36,7 +37,7 @@ def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
         up = schema.index_of(UP.get()) if UP.get() in schema.names else axes[1]
         axes = [across, next(index for index in (up, *axes) if index != across)]
 
-    def make() -> EnsembleRegions:
+    def make() -> EnsembleRegions[EnsembleT]:
         regions = EnsembleRegions(study.ensemble, tuple(axes))
         # Every page opens on this, and the first time it may have to wait for the compiler.
         regions.after(study.ensemble.n_rounds)

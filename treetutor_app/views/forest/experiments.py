@@ -33,13 +33,12 @@ _MOST_ROWS, _MOST_ROWS_SHUFFLED = 2000, 600_000
 _FEWEST_TREES_SHUFFLED = 10
 
 
-def diversity_view(study: EnsembleStudy, forest: Forest) -> None:
+def diversity_view(study: EnsembleStudy[Forest]) -> None:
     if (rows := _rows_to_try(study)) is None:
         return
     training, test = rows
-    settings = replace(
-        _within_bounds(study, training, forest.settings, _FITS_FOR_DIVERSITY), max_features=None
-    )
+    settings = _within_bounds(study, training, study.ensemble.settings, _FITS_FOR_DIVERSITY)
+    settings = replace(settings, max_features=None)
     with working_on("Growing a forest for each number of attributes") as progress:
         found = shared(
             digest("diversity", study.rows.key, settings),
@@ -67,11 +66,12 @@ def diversity_view(study: EnsembleStudy, forest: Forest) -> None:
     )
 
 
-def methods_view(study: EnsembleStudy, forest: Forest) -> None:
+def methods_view(study: EnsembleStudy[Forest]) -> None:
     if (rows := _rows_to_try(study)) is None:
         return
     training, test = rows
-    usual = replace(forest.settings, method="forest", bootstrap=None, max_samples=None, max_features=None)
+    own = study.ensemble.settings
+    usual = replace(own, method="forest", bootstrap=None, max_samples=None, max_features=None)
     settings = _within_bounds(study, training, usual, _FITS_FOR_METHODS)
     with working_on(f"Growing {len(METHODS)} forests") as progress:
         trials = shared(
@@ -95,7 +95,8 @@ def methods_view(study: EnsembleStudy, forest: Forest) -> None:
     )
 
 
-def importance_view(study: EnsembleStudy, forest: Forest) -> None:
+def importance_view(study: EnsembleStudy[Forest]) -> None:
+    forest = study.ensemble
     noise_help = "A random number with a value for each row, and a coin toss. Neither says anything."
     has_noise = st.toggle("Add two columns of noise", help=noise_help, **tied(_WITH_NOISE))
     n_trees = affordable(study.rows, forest.settings, _FITS_FOR_IMPORTANCE).n_estimators or 1

@@ -17,7 +17,7 @@ from treetutor.player.forest.story import ForestStory
 from treetutor.text.numbers import amount, counted, percent
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.server.visitors import threads_to_use
-from treetutor_app.state.ensembles import EnsembleStudy, fitted
+from treetutor_app.state.ensembles import EnsembleStudy
 from treetutor_app.views.ensembles.members import members_view
 from treetutor_app.views.ensembles.player import Views, ensemble_player
 from treetutor_app.views.ensembles.tabs import chosen_regions, errors_view
@@ -29,39 +29,35 @@ from treetutor_app.widgets.charts.rounds import RoundSeries
 from treetutor_app.widgets.controls import chart, words
 
 
-def forest_story(study: EnsembleStudy) -> ForestStory:
-    forest = study.ensemble
-    assert isinstance(forest, Forest)
-    one_tree = fitted(study.rows, one_ordinary_tree(forest.settings))
-    assert isinstance(one_tree, Forest)
-    errors = shared(digest("forest errors", study.key), lambda: _errors(study, forest, one_tree))
+def forest_story(study: EnsembleStudy[Forest]) -> ForestStory:
+    one_tree = study.refit(one_ordinary_tree(study.ensemble.settings))
+    errors = shared(digest("forest errors", study.key), lambda: _errors(study, one_tree))
     regions = chosen_regions(study)
     key = digest("forest story", study.key, regions.axes)
     return shared(key, lambda: ForestStory(key, regions, one_tree, errors))
 
 
-def forest_player(study: EnsembleStudy) -> None:
-    forest, story = study.ensemble, forest_story(study)
-    assert isinstance(forest, Forest)
+def forest_player(study: EnsembleStudy[Forest]) -> None:
+    story = forest_story(study)
 
     def views(n_trees: int) -> Views:
         every = {
             "Trees": lambda: members_view(study, n_trees),
             "Error": lambda: _errors_view(study, story.errors, n_trees),
-            "Vote": lambda: vote_view(study, forest, n_trees),
-            "Bootstrap": lambda: _bootstrap_view(study, forest),
-            "Why it works": lambda: experiments.diversity_view(study, forest),
-            "Methods compared": lambda: experiments.methods_view(study, forest),
-            "Importance": lambda: experiments.importance_view(study, forest),
+            "Vote": lambda: vote_view(study, n_trees),
+            "Bootstrap": lambda: _bootstrap_view(study),
+            "Why it works": lambda: experiments.diversity_view(study),
+            "Methods compared": lambda: experiments.methods_view(study),
+            "Importance": lambda: experiments.importance_view(study),
         }
-        if not forest.settings.bootstrap:
+        if not study.ensemble.settings.bootstrap:
             del every["Bootstrap"]
         return every
 
     ensemble_player(study, story, views)
 
 
-def _errors(study: EnsembleStudy, forest: Forest, one_tree: Forest) -> ForestErrors:
+def _errors(study: EnsembleStudy[Forest], one_tree: Forest) -> ForestErrors:
     """Together they take half as long as the growing did, so they share its threads."""
 
     def on_rows(table: EncodedTable | None, of_forest: Floats | None) -> Errors | None:
@@ -73,7 +69,7 @@ def _errors(study: EnsembleStudy, forest: Forest, one_tree: Forest) -> ForestErr
 
     parts: list[Callable[[], Any]] = [
         lambda: on_rows(study.rows.training, study.training_errors),
-        lambda: out_of_bag(forest) if forest.settings.bootstrap else None,
+        lambda: out_of_bag(study.ensemble) if study.ensemble.settings.bootstrap else None,
         lambda: on_rows(study.rows.test, study.test_errors),
     ]
     with in_order(lambda part: parts[part](), len(parts), threads_to_use()) as results:
@@ -92,7 +88,9 @@ def _errors_view(study: EnsembleStudy, errors: ForestErrors, n_trees: int) -> No
     words(errors_explained(errors).text, "aside")
 
 
-def _bootstrap_view(study: EnsembleStudy, forest: Forest) -> None:
+def _bootstrap_view(study: EnsembleStudy[Forest]) -> None:
+    forest = study.ensemble
+
     def measure() -> list[float]:
         return [forest.bootstrap(number).distinct_share for number in range(forest.n_rounds)]
 

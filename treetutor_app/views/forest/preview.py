@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import streamlit as st
 
@@ -29,7 +28,7 @@ def first_trees_shown(data: Data) -> Iterator[None]:
     if not is_long or is_made(study_key(data, settings)):
         yield
         return
-    first = study_with(FOREST, data, replace(settings, n_estimators=_FIRST_TREES))
+    first = study_with(FOREST, data, settings.with_rounds(_FIRST_TREES))
     story, place = forest_story(first), st.empty()
     title = f"The first {_FIRST_TREES} of {amount(n_trees)} trees"
     if len(data.schema.attributes) > 2:

@@ -1,6 +1,5 @@
 """The Forest page's choices in the sidebar."""
 
-from treetutor.ensembles.settings import ForestSettings
 from treetutor.explain.forest.trees import METHOD_NAMES
 from treetutor_app.state.ensemble_settings import FOREST
 from treetutor_app.state.ensembles import load_rows, most_draws
@@ -15,7 +14,6 @@ _CRITERIA = {name: CRITERIA[name] for name in ("gini", "entropy", "error")}
 
 def forest_settings(data: Data) -> None:
     schema, settings = data.schema, FOREST.settings(data.schema)
-    assert isinstance(settings, ForestSettings)
     is_extra, n_attributes = settings.method == "extra_trees", len(schema.attributes)
     method_help = "Bagging draws rows; a forest also draws attributes; extra-trees draw attributes and cuts."
     field_pick(FOREST, "method", "Method", METHOD_NAMES, method_help)

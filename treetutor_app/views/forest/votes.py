@@ -19,7 +19,7 @@ _FROM_THE_BOOK = link.switch(FOREST.named("book_vote"), is_view=True)
 _MOST_ROWS_LOOKED_AT = 200
 
 
-def vote_view(study: EnsembleStudy, forest: Forest, n_trees: int) -> None:
+def vote_view(study: EnsembleStudy[Forest], n_trees: int) -> None:
     controls, is_from_book = st.container(horizontal=True, vertical_alignment="bottom"), False
     with controls:
         if study.schema.classes:
@@ -30,7 +30,7 @@ def vote_view(study: EnsembleStudy, forest: Forest, n_trees: int) -> None:
         if is_from_book:
             ballot = RED_OR_GREEN
         else:
-            ballot = ForestVotes.of(forest, study.data.encoded.values, _chosen_row(study, forest), n_trees)
+            ballot = ForestVotes.of(study.ensemble, study.data.encoded.values, _chosen_row(study), n_trees)
     words(ballot_caption(ballot), "title")
     left, right = st.columns([3, 2], gap="medium")
     with left:
@@ -39,9 +39,9 @@ def vote_view(study: EnsembleStudy, forest: Forest, n_trees: int) -> None:
         show_sheet(ballot_working(ballot), "ballot")
 
 
-def _chosen_row(study: EnsembleStudy, forest: Forest) -> int:
+def _chosen_row(study: EnsembleStudy[Forest]) -> int:
     table = study.data.encoded
-    first = shared(digest("disputed", study.key), lambda: _disputed_row(study, forest))
+    first = shared(digest("disputed", study.key), lambda: _disputed_row(study))
     param = Param(FOREST.named("row"), first + 1, Bounded(1, table.n_rows), is_view=True)
     arguments = showing(f"{param.name}.{table.n_rows}", param.get(), param.set)
     st.number_input(
@@ -50,17 +50,16 @@ def _chosen_row(study: EnsembleStudy, forest: Forest) -> int:
     row, schema = param.get() - 1, study.schema
     target = float(table.targets[row])
     actual = figure(target) if schema.is_regression else schema.classes[int(target)]
-    role = "a training row, so no fair test" if forest.training.weights[row] else "a test row"
+    role = "a training row, so no fair test" if study.ensemble.training.weights[row] else "a test row"
     words(f"Row {amount(row + 1)} is {role}, and has {schema.target} = {actual}.")
     return row
 
 
-def _disputed_row(study: EnsembleStudy, forest: Forest) -> int:
+def _disputed_row(study: EnsembleStudy[Forest]) -> int:
     """Of the first test rows, or else training rows, the one whose class the forest is least sure of."""
     table = study.rows.test or study.rows.training
     rows = np.flatnonzero(table.weights)[:_MOST_ROWS_LOOKED_AT]
     if study.schema.is_regression:
         return int(rows[0])
-    return int(
-        rows[forest.with_voting("average").predict_outputs(table.values_of(rows)).max(axis=1).argmin()]
-    )
+    shares = study.ensemble.with_voting("average").predict_outputs(table.values_of(rows))
+    return int(rows[shares.max(axis=1).argmin()])

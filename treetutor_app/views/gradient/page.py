@@ -16,7 +16,7 @@ from treetutor.pruning.size_choice import Progress
 from treetutor.text.markup import joined
 from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.state import link
-from treetutor_app.state.ensembles import EnsembleStudy, affordable, fitted, rows_named
+from treetutor_app.state.ensembles import EnsembleStudy, affordable, rows_named
 from treetutor_app.views.ensembles.boosting import round_rows
 from treetutor_app.views.ensembles.members import members_view
 from treetutor_app.views.ensembles.player import Views, ensemble_player
@@ -35,7 +35,7 @@ _RATES = (0.03, 0.1, 0.3, 1.0)
 _DASHES = ("dot", "dash", "dashdot", "longdash", "longdashdot")
 
 
-def gradient_player(study: EnsembleStudy) -> None:
+def gradient_player(study: EnsembleStudy[GradientBoosting]) -> None:
     regions = chosen_regions(study)
     key = digest("gradient story", study.key, regions.axes)
     run = _run(study, study.ensemble.settings)
@@ -54,11 +54,12 @@ def gradient_player(study: EnsembleStudy) -> None:
     ensemble_player(study, story, views)
 
 
-def _run(study: EnsembleStudy, settings: EnsembleSettings, progress: Progress | None = None) -> GradientRun:
+def _run(
+    study: EnsembleStudy[GradientBoosting], settings: EnsembleSettings, progress: Progress | None = None
+) -> GradientRun:
     def make() -> GradientRun:
         is_own = settings == study.ensemble.settings
-        model = study.ensemble if is_own else fitted(study.rows, settings, progress)
-        assert isinstance(model, GradientBoosting)
+        model = study.ensemble if is_own else study.refit(settings, progress)
         return GradientRun(model, study.rows.test)
 
     return shared(digest("gradient run", study.rows.key, settings), make)
@@ -88,7 +89,7 @@ def _losses(run: GradientRun, n_rounds: int) -> None:
     words(joined(remarks, " "), "aside")
 
 
-def _rows(study: EnsembleStudy, run: GradientRun, in_round: int) -> None:
+def _rows(study: EnsembleStudy[GradientBoosting], run: GradientRun, in_round: int) -> None:
     model, column = run.model, 0
     words(f"Round {in_round}, row by row", "title")
     if model.trees_per_round > 1:
@@ -122,7 +123,7 @@ def _rows(study: EnsembleStudy, run: GradientRun, in_round: int) -> None:
     round_rows(study, run.rows, columns)
 
 
-def _rates(study: EnsembleStudy, run: GradientRun, n_rounds: int) -> None:
+def _rates(study: EnsembleStudy[GradientBoosting], run: GradientRun, n_rounds: int) -> None:
     own = run.model.settings
     rates, role = sorted({*_RATES, own.learning_rate}), list(run.tables)[-1]
     curves = []

@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from treetutor.explain.forest.trees import METHOD_NAMES
 from treetutor.text.numbers import counted
 from treetutor_app.locations import page_script
-from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES, FOREST
+from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
 from treetutor_app.state.ensembles import rows_named
 from treetutor_app.state.set_ups import MODEL
 from treetutor_app.state.study import Data
@@ -27,7 +26,7 @@ def chosen_predictor(data: Data) -> Predictor:
         summary, limit_place = st.empty(), st.empty()
         st.page_link(page_script(page.path), label="Change its settings", icon=":material/tune:")
     study = fitted_study(page, data, limit_place)
-    method = METHOD_NAMES[FOREST.chosen("method")] if page is FOREST else page.title
+    method = page.methods[page.method]
     trees, rows = counted(len(study.ensemble.trees), "tree"), rows_named(study.ensemble.training, "training")
     with summary:
         words(f"{method}: {trees}, from {rows}.", "aside")

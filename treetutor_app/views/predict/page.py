@@ -6,11 +6,11 @@ from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.data.errors import TableError
 from treetutor.ensembles.ensemble import Ensemble
-from treetutor.explain.ensembles.tally import Tally
+from treetutor.explain.ensembles.wording import wording_of
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.predicting.row import TableRow
 from treetutor.export.predictions import predictions_for
-from treetutor.player.predicting.ensemble_story import TallyStory
+from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
 from treetutor.player.predicting.tree_story import PredictionStory
 from treetutor.player.story import Story
 from treetutor.pruning.roles import Role
@@ -78,7 +78,7 @@ def story_of(predictor: Predictor, row: ChosenRow, model: Tree | Ensemble) -> St
         cells = row.encoded(predictor.data)
         if isinstance(model, Tree):
             return PredictionStory(key, RowPath(model, *cells), origin)
-        return TallyStory(key, Tally(model, *cells), origin)
+        return EnsemblePredictionStory(key, wording_of(model).prediction(*cells), origin)
 
     return shared(key, make)
 

@@ -2,12 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Floats
+from treetutor.data.schema import Flags, Floats
 from treetutor.ensembles.ensemble import Ensemble, Member, checked_number, weighted_rows
 from treetutor.ensembles.gradient_boosting.losses import Loss, loss_for
 from treetutor.ensembles.gradient_boosting.residual_trees import ResidualTrees
@@ -27,7 +26,8 @@ _LARGEST_RESIDUAL = 1e140
 class GradientBoosting(Ensemble):
     """A row's totals are its scores F. A tree's own means are of residuals; `node_values` are what count."""
 
-    fewest_rounds: ClassVar[int] = 0
+    fewest_rounds = 0
+    fits_residuals = True
 
     settings: GradientSettings
     classes: tuple[int, ...]  # that training rows have, in the order of a round's trees; of two, y = 1 first
@@ -43,6 +43,14 @@ class GradientBoosting(Ensemble):
     @property
     def trees_per_round(self) -> int:
         return len(self.start)
+
+    @property
+    def classes_of_totals(self) -> list[int]:
+        return list(self.classes[: self.trees_per_round])
+
+    @property
+    def known_classes(self) -> Flags:
+        return np.isin(np.arange(len(self.schema.classes)), self.classes)
 
     @property
     def stopped_early(self) -> bool:

@@ -94,7 +94,7 @@ class AdaBoostWorking:
 
     @cached_property
     def votes(self) -> Floats:
-        return np.asarray(self.outputs * self.model.says[: self.number + 1].sum())
+        return np.asarray(self.outputs * self.model.tree_weights[: self.number + 1].sum())
 
     @cached_property
     def leads(self) -> Floats:

@@ -25,13 +25,15 @@ _MOST_CLASSES, _LONGEST_NAME = 3, 28
 def vote_formulas(working: AdaBoostWorking) -> Written:
     model, row, n_trees = working.model, working.example, working.number + 1
     answers = np.array([one.answer for one in model.contributions(working.table.values, row)[:n_trees]])
-    says = model.says[:n_trees]
+    alphas = model.tree_weights[:n_trees]
     if working.schema.is_regression:
-        return lines(heading(f"The weighted median for row {row_name(row)}"), _median(working, answers, says))
+        return lines(
+            heading(f"The weighted median for row {row_name(row)}"), _median(working, answers, alphas)
+        )
     tied_rows = [one for one in [row, *working.listed] if len(tied_classes(working.outputs[one])) > 1]
     return lines(
         heading(f"The vote for row {row_name(row)}"),
-        _signed_sum(working, answers, says) if working.two_classes else _by_class(working, answers, says),
+        _signed_sum(working, answers, alphas) if working.two_classes else _by_class(working, answers, alphas),
         *(
             tie_note(working.schema, working.outputs[one], f" for row {row_name(one)}")
             for one in tied_rows[:1]
@@ -44,36 +46,36 @@ def _total(symbol: str, terms: Floats) -> Written:
     return equation(defined(symbol), *added_up(terms), comes_to(total) if len(terms) > 1 else NOTHING)
 
 
-def _signed_sum(working: AdaBoostWorking, answers: Floats, says: Floats) -> Written:
+def _signed_sum(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Written:
     assert working.two_classes
     plus, minus = (class_in_prose(working.schema, code) for code in working.two_classes)
     return lines(
-        _total("f", np.where(answers == working.two_classes[0], says, -says)),
+        _total("f", np.where(answers == working.two_classes[0], alphas, -alphas)),
         note("A tree adds its α for {}, and takes it away for {}. The sign decides.", plus, minus),
     )
 
 
-def _by_class(working: AdaBoostWorking, answers: Floats, says: Floats) -> Written:
+def _by_class(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Written:
     votes = working.votes[working.example]
     leading = [code for code in np.argsort(-votes, kind="stable")[:_MOST_CLASSES] if votes[code] > 0]
     return lines(
         *(
-            _total(f"Votes for {short_class(working.schema, code, _LONGEST_NAME)}", says[answers == code])
+            _total(f"Votes for {short_class(working.schema, code, _LONGEST_NAME)}", alphas[answers == code])
             for code in leading
         ),
         note("Each tree gives its α to the class that it names. The most votes win."),
     )
 
 
-def _median(working: AdaBoostWorking, answers: Floats, says: Floats) -> Written:
-    median, total = float(working.combined[working.example]), float(says.sum())
+def _median(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Written:
+    median, total = float(working.combined[working.example]), float(alphas.sum())
     half = maths.fraction(plain(total), maths.number("2"))
     return lines(
         equation(defined("Half of all α"), half, comes_to(total / 2)),
         paragraph(
             "Answers below {} hold {} of α. With it they hold {}, which reaches the half.",
             brief(median, 3),
-            brief(float(says[answers < median].sum())),
-            brief(float(says[answers <= median].sum())),
+            brief(float(alphas[answers < median].sum())),
+            brief(float(alphas[answers <= median].sum())),
         ),
     )

@@ -2,28 +2,25 @@
 
 import numpy as np
 
-from treetutor.ensembles.adaboost import AdaBoost, AdaBoostR2
 from treetutor.ensembles.ensemble import Ensemble
-from treetutor.ensembles.forest import Forest
-from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.explain.rare_categories import rare_values_note
 from treetutor.growing.replay import Replay
-from treetutor.text.markup import NOTHING, Written, lines, listed, note, strong
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.markup import Written, lines, listed, note
+from treetutor.text.numbers import amount, counted
 
 
 def member_title(ensemble: Ensemble, number: int) -> str:
-    """Counted from 1, as on every page."""
+    """Name a tree, counting from 1."""
+    if ensemble.trees_per_round == 1:
+        return f"Tree {number + 1}"
     in_round, column = divmod(number, ensemble.trees_per_round)
-    if isinstance(ensemble, GradientBoosting) and ensemble.trees_per_round > 1:
-        return f"Round {in_round + 1}, tree for {ensemble.schema.classes[ensemble.classes[column]]}"
-    return f"Tree {number + 1}"
+    return f"Round {in_round + 1}, tree for {ensemble.schema.classes[ensemble.classes_of_totals[column]]}"
 
 
 def about_member(ensemble: Ensemble, replay: Replay) -> Written:
-    """For the root: what the tree learns from, and which splits it may try."""
+    """Say which splits a tree may try."""
     n_attributes, tried = len(ensemble.schema.attributes), replay.settings.max_features
-    remarks = [_learns_from(ensemble, replay)]
+    remarks = []
     if tried and tried < n_attributes:
         remarks.append(note("Each node draws {} of the {} attributes.", amount(tried), amount(n_attributes)))
     if replay.settings.cuts == "random":
@@ -33,34 +30,13 @@ def about_member(ensemble: Ensemble, replay: Replay) -> Written:
     return lines(*remarks, rare_values_note(replay))
 
 
-def _learns_from(ensemble: Ensemble, replay: Replay) -> Written:
-    weights = replay.table.weights
-    n_rows, n_available = np.count_nonzero(weights), np.count_nonzero(ensemble.training.weights)
-    some = f"{amount(int(n_rows))} of the {counted(int(n_available), 'training row')}"
-    if isinstance(ensemble, AdaBoostR2) or (isinstance(ensemble, Forest) and ensemble.settings.bootstrap):
-        how = ", by AdaBoost's weights," if isinstance(ensemble, AdaBoostR2) else ""
-        draws = counted(float(weights.sum()), "draw")
-        return note("Its {}{} picked {}. A row's weight is how often it was drawn.", draws, how, some)
-    if isinstance(ensemble, AdaBoost):
-        return note("The weights are AdaBoost's for this round, and add up to 1.")
-    if isinstance(ensemble, GradientBoosting):
-        rows = f", on a subsample of {some}" if n_rows < n_available else ""
-        return note("It learns the residuals of this round, not {} itself{}.", ensemble.schema.target, rows)
-    return NOTHING
+def rows_used(ensemble: Ensemble, replay: Replay) -> str:
+    """Count the rows in a tree's sample, as in "9 of the 14 training rows"."""
+    n_used, n_rows = (int(np.count_nonzero(table.weights)) for table in (replay.table, ensemble.training))
+    return f"{amount(n_used)} of the {counted(n_rows, 'training row')}"
 
 
-def about_leaf(ensemble: Ensemble, number: int, node: int) -> Written:
-    """In gradient boosting, the mean of the residuals is not what the ensemble adds."""
-    if not isinstance(ensemble, GradientBoosting):
-        return NOTHING
-    value, rate = float(ensemble.answers(number)[node]), ensemble.settings.learning_rate
-    is_mean = ensemble.settings.loss == "squared_error"
-    return note(
-        "{}, {}, and adds {} × that = {}.",
-        "Boosting takes this mean"
-        if is_mean
-        else "In place of the mean, boosting takes the value that suits its loss",
-        strong(figure(value)),
-        f"{rate:g}",
-        figure(rate * value),
-    )
+def draws_note(ensemble: Ensemble, replay: Replay, how: str = "") -> Written:
+    """Describe a sample that was drawn with replacement."""
+    draws, rows = counted(float(replay.table.weights.sum()), "draw"), rows_used(ensemble, replay)
+    return note("Its {}{} picked {}. A row's weight is how often it was drawn.", draws, how, rows)

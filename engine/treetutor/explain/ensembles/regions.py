@@ -1,21 +1,22 @@
 """What an ensemble predicts over one or two attributes, with the others held at typical values."""
 
+from typing import Generic
+
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
-from treetutor.ensembles.adaboost import AdaBoostR2
-from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.ensembles.routing import end_nodes, end_nodes_in_each
 from treetutor.explain.regions import RegionGrid, Regions
 from treetutor.text.markup import NOTHING, Written, listed, say
 from treetutor.tree.conditions import write_value
 
 
-class EnsembleRegions:
+class EnsembleRegions(Generic[EnsembleT]):
     """A slice: each cell is the ensemble's true prediction for one row. All rounds share the same cells."""
 
-    def __init__(self, ensemble: Ensemble, axes: tuple[int, ...]) -> None:
+    def __init__(self, ensemble: EnsembleT, axes: tuple[int, ...]) -> None:
         self.ensemble, self.axes = ensemble, axes
         self.typical = typical_row(ensemble.training)
         self.grid = RegionGrid(ensemble.trees, ensemble.training, axes, self.typical)
@@ -24,7 +25,7 @@ class EnsembleRegions:
     def after(self, n_rounds: int) -> Regions:
         """Going on from the round last asked for takes only the trees in between."""
         ensemble, values = self.ensemble, self.grid.values
-        if isinstance(ensemble, AdaBoostR2):
+        if not ensemble.is_additive:
             return self.grid.regions(ensemble.predict_outputs(values, n_rounds))
         done, totals = self._latest
         if done > ensemble.rounds_in(n_rounds):

@@ -1,13 +1,25 @@
 """One member of an ensemble being grown, as a story for the player."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from treetutor.ensembles.ensemble import Ensemble
-from treetutor.ensembles.gradient_boosting import GradientBoosting
-from treetutor.explain.ensembles.members import about_leaf, about_member, member_title
-from treetutor.player.gradient.story import AddingTree
+from treetutor.explain.ensembles.members import about_member, member_title
+from treetutor.explain.ensembles.wording import wording_of
 from treetutor.player.growing import GrowthStory
 from treetutor.player.story import Frame, Picture, at_beats
+from treetutor.text.markup import lines
+from treetutor.tree.tree import Tree
+
+
+@dataclass(frozen=True, eq=False)
+class _LabelledTree(Tree):
+    """A tree for drawing only, whose nodes show these labels in place of their predictions."""
+
+    labels: Sequence[str] = ()
+
+    def prediction(self, node: int) -> str:
+        return self.labels[node]
 
 
 class MemberStory(GrowthStory):
@@ -16,17 +28,20 @@ class MemberStory(GrowthStory):
     def __init__(self, key: str, ensemble: Ensemble, number: int) -> None:
         replay = ensemble.replay(number)
         super().__init__(key, replay, replay, one_step_a_node=False, detailed=False)
-        self._ensemble, self._number = ensemble, number
-        if isinstance(ensemble, GradientBoosting):
-            self._tree = AddingTree.of(ensemble, number)
+        self._wording, self._number, tree = wording_of(ensemble), number, replay.tree
+        if labels := self._wording.node_labels(number):
+            self._tree = _LabelledTree(tree.schema, tree.arrays, tree.measure, labels=labels)
 
     def _draw(self, wanted: list[int], steps: range) -> Picture:
-        picture, title = super()._draw(wanted, steps), member_title(self._ensemble, self._number)
+        picture, title = super()._draw(wanted, steps), member_title(self._wording.ensemble, self._number)
         return replace(picture, remark=". ".join(filter(None, (title, picture.remark))))
 
     def _make_node_frames(self, node: int, choice: int | None) -> dict[int, Frame]:
-        more = at_beats(["rows"], about_member(self._ensemble, self.grown)) if node == 0 else ""
+        wording, more = self._wording, ""
+        if node == 0:
+            notes = wording.training_note(self.grown), about_member(wording.ensemble, self.grown)
+            more = at_beats(["rows"], lines(*notes))
         if self.grown.tree.is_leaf(node):
-            more += at_beats(["leaf"], about_leaf(self._ensemble, self._number, node))
+            more += at_beats(["leaf"], wording.leaf_note(self._number, node))
         frames = super()._make_node_frames(node, choice)
         return {step: replace(frame, panel=frame.panel + more) for step, frame in frames.items()}

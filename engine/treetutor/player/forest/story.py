@@ -23,14 +23,10 @@ _NODES_OF_THE_TOP = 7
 class ForestStory(CanvasStory):
     """Chapter 0 is the opening, and chapter k is tree k. Only the first sample is drawn row by row."""
 
-    def __init__(self, key: str, regions: EnsembleRegions, one_tree: Forest, errors: ForestErrors) -> None:
-        assert isinstance(regions.ensemble, Forest)
-        self._forest, self._regions, self._one_tree, self.errors = (
-            regions.ensemble,
-            regions,
-            one_tree,
-            errors,
-        )
+    def __init__(
+        self, key: str, regions: EnsembleRegions[Forest], one_tree: Forest, errors: ForestErrors
+    ) -> None:
+        self._forest, self._regions, self._one_tree, self.errors = regions.ensemble, regions, one_tree, errors
         first = self._forest.bootstrap(0)
         n_draws = len(first.draws) if len(first.draws) <= _MOST_DRAWS_IN_FULL else _FIRST_FEW_DRAWS
         self._single_draws: list[int] = first.draws[:n_draws].tolist() if first.with_replacement else []

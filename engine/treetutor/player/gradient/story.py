@@ -1,14 +1,12 @@
 """Gradient boosting as a story for the player: what is still missed, beside the tree that is fitted to it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
 from treetutor.drawing.plane import Area
 from treetutor.drawing.sideways_tree import end_label
-from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.ensembles.routing import end_nodes
 from treetutor.explain.ensembles.boosting import indexed, signed
 from treetutor.explain.ensembles.regions import EnsembleRegions
@@ -23,7 +21,6 @@ from treetutor.player.ensembles.rounds import CanvasStory, Chapter, Layer, Round
 from treetutor.player.gradient.arrows import ArrowChart, arrow_rows
 from treetutor.text.markup import Written, joined, tagged
 from treetutor.text.numbers import counted
-from treetutor.tree.tree import Tree
 
 _RESIDUALS, _TREE, _LEAVES, _UPDATE = range(len(GradientBeat))
 
@@ -149,22 +146,6 @@ class GradientStory(CanvasStory):
             Layer(values, _LEAVES, _LEAVES),
             Layer(added, _UPDATE),
         ]
-
-
-@dataclass(frozen=True, eq=False)
-class AddingTree(Tree):
-    """For drawing only: a leaf is titled with what boosting adds, which its mean residual is not."""
-
-    titles: Sequence[str] = ()
-
-    @classmethod
-    def of(cls, model: GradientBoosting, number: int) -> "AddingTree":
-        working = GradientWorking(GradientRun(model), number)
-        titles = [working.adds(node) for node in range(working.tree.n_nodes)]
-        return cls(working.tree.schema, working.tree.arrays, working.tree.measure, titles=titles)
-
-    def prediction(self, node: int) -> str:
-        return self.titles[node]
 
 
 def _panel(working: GradientWorking, beat: GradientBeat) -> Written:

@@ -5,11 +5,8 @@ import numpy as np
 from treetutor.drawing.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor.drawing.plane import Area, centred
 from treetutor.drawing.shapes import box, ems, markers, text
-from treetutor.ensembles.gradient_boosting import GradientBoosting
-from treetutor.explain.ensembles import result
-from treetutor.explain.ensembles import tally as ensemble_tally
 from treetutor.explain.ensembles.members import member_title
-from treetutor.explain.ensembles.tally import Tally
+from treetutor.explain.ensembles.prediction import PredictionWorking
 from treetutor.explain.predicting.path import RowRouting
 from treetutor.explain.predicting.row import TableRow, about_row, against_truth, row_name
 from treetutor.explain.predicting.steps import branch_into, visit_caption, way_to
@@ -25,62 +22,67 @@ _PITCH, _TOP, _ANSWER_HEIGHT = 46, 34, 50
 _TEXT = 17
 
 
-class TallyStory(CanvasStory):
+class EnsemblePredictionStory(CanvasStory):
     """A step to introduce the row, one for each tree, and one for the result."""
 
-    def __init__(self, key: str, tally: Tally, origin: TableRow | None) -> None:
-        self._tally, self._origin = tally, origin
-        super().__init__(key, tally.schema, [1] * (len(tally.parts) + 2))
+    def __init__(self, key: str, working: PredictionWorking, origin: TableRow | None) -> None:
+        self._working, self._origin = working, origin
+        super().__init__(key, working.schema, [1] * (len(working.parts) + 2))
 
     def chapter(self, number: int) -> Chapter:
-        tally, origin, n_trees = self._tally, self._origin, len(self._tally.parts)
+        working, origin, n_trees = self._working, self._origin, len(self._working.parts)
         whole = Area(0, 0, *self.canvas)
         if number == 0:
-            caption = ensemble_tally.opening_caption(tally, row_name(origin))
+            caption = working.opening_caption(row_name(origin))
             panel = lines(
-                heading("The row"), about_row(tally.path(0), origin, tally.ensemble.trees, "ensemble")
+                heading("The row"), about_row(working.path(0), origin, working.ensemble.trees, "ensemble")
             )
-            return Chapter("Start", [RoundStep("", caption, panel)], [Layer(_totals(tally, 0, whole))])
+            return Chapter("Start", [RoundStep("", caption, panel)], [Layer(_totals(working, 0, whole))])
         if number > n_trees:
-            truth = against_truth(tally.schema, tally.prediction, origin, "ensemble")
-            beat = RoundStep("", result.result_caption(tally), lines(result.result_working(tally), truth))
-            return Chapter("Result", [beat], [Layer(_totals(tally, n_trees, whole))])
+            truth = against_truth(working.schema, working.prediction, origin, "ensemble")
+            beat = RoundStep("", working.result_caption(), lines(working.result_working(), truth))
+            return Chapter("Result", [beat], [Layer(_totals(working, n_trees, whole))])
         member = number - 1
-        path = tally.path(member)
-        by_gap = [
+        path = working.path(member)
+        untested = [
             visit
             for visit in map(path.visit, path.nodes)
             if visit.move not in (RowRouting.BY_TEST, RowRouting.AT_LEAF)
         ]
         panel = lines(
-            ensemble_tally.tree_working(tally, member),
-            way_to(path, tally.parts[member].node),
-            *(note("{}", visit_caption(path, visit)) for visit in by_gap[-1:]),
+            working.tree_working(member),
+            way_to(path, working.parts[member].node),
+            *(note("{}", visit_caption(path, visit)) for visit in untested[-1:]),
         )
         return Chapter(
             f"Tree {amount(number)} of {amount(n_trees)}",
-            [RoundStep("", ensemble_tally.tree_caption(tally, member), panel)],
-            [Layer(_path(tally, member, _PATH[self.canvas]) + _totals(tally, number, _TOTALS[self.canvas]))],
+            [RoundStep("", working.tree_caption(member), panel)],
+            [
+                Layer(
+                    _path(working, member, _PATH[self.canvas])
+                    + _totals(working, number, _TOTALS[self.canvas])
+                )
+            ],
         )
 
 
-def _path(tally: Tally, number: int, area: Area) -> str:
+def _path(working: PredictionWorking, number: int, area: Area) -> str:
     """The tests that the row passed, one beneath another, down to the tree's answer."""
-    path, part, middle = tally.path(number), tally.parts[number], area.width / 2
+    path, part, middle = working.path(number), working.parts[number], area.width / 2
     below_root = path.tree.path(part.node)[1:]
     n_places = int((area.height - _TOP - _ANSWER_HEIGHT) // _PITCH)
     drawn = below_root if len(below_root) <= n_places else below_root[1 - n_places :]
     labels = [
-        short_condition(tally.schema, branch_into(path, node), area.width / (_TEXT - 1), ems)
+        short_condition(working.schema, branch_into(path, node), area.width / (_TEXT - 1), ems)
         for node in drawn
     ]
     if len(below_root) > len(labels):
         labels.insert(0, counted(len(below_root) - len(labels), "earlier test"))
     bottom, colour = _TOP + _PITCH * len(labels), NUMBER_COLOUR
     if path.tree.schema.classes:
-        colour = next(one.colour for one in class_styles(tally.schema) if one.code == part.answer)
+        colour = next(one.colour for one in class_styles(working.schema) if one.code == part.answer)
     parts = [
-        centred(member_title(tally.ensemble, number), middle, 20, _TEXT + 1, area.width, bold=True),
+        centred(member_title(working.ensemble, number), middle, 20, _TEXT + 1, area.width, bold=True),
         f'<path d="M{middle} {_TOP}V{bottom}" stroke="{ACCENT}" stroke-width="4"/>',
     ]
     for place, label in enumerate(labels):
@@ -90,31 +92,33 @@ def _path(tally: Tally, number: int, area: Area) -> str:
     tint = f'rx="10" fill="{colour}" fill-opacity="0.13" stroke="{colour}" stroke-width="2"'
     parts.append(box(30, bottom, area.width - 60, _ANSWER_HEIGHT, tint))
     answer = centred(
-        tally.answer(number), middle, bottom + 33, 22, area.width - 70, tally.schema.classes, bold=True
+        working.answer(number), middle, bottom + 33, 22, area.width - 70, working.schema.classes, bold=True
     )
     return "".join(parts) + answer
 
 
-def _totals(tally: Tally, n_trees: int, area: Area) -> str:
-    title = f"{tally.total_name if tally.schema.classes else 'Prediction'} after {counted(n_trees, 'tree')}"
-    draw = _bars if tally.schema.classes else _line
+def _totals(working: PredictionWorking, n_trees: int, area: Area) -> str:
+    title = (
+        f"{working.total_name if working.schema.classes else 'Prediction'} after {counted(n_trees, 'tree')}"
+    )
+    draw = _bars if working.schema.classes else _line
     above = centred(title, area.left + area.width / 2, 20, _TEXT + 1, area.width + 40, bold=True)
-    return f'<g transform="translate(0 {area.top})">{above}{draw(tally, n_trees, area)}</g>'
+    return f'<g transform="translate(0 {area.top})">{above}{draw(working, n_trees, area)}</g>'
 
 
-def _bars(tally: Tally, n_trees: int, area: Area) -> str:
+def _bars(working: PredictionWorking, n_trees: int, area: Area) -> str:
     """On one scale throughout, so that the bars are seen to grow."""
-    totals = tally.totals[:, tally.shown]
+    totals = working.totals[:, working.shown]
     low, high = min(float(totals.min()), 0), max(float(totals.max()), 0)
-    scale, pitch = area.width / ((high - low) or 1), min((area.height - _TOP) / len(tally.shown), 90)
+    scale, pitch = area.width / ((high - low) or 1), min((area.height - _TOP) / len(working.shown), 90)
     thickness = max(pitch - 40, 4)
-    zero, styles, parts = area.left - low * scale, {one.code: one for one in class_styles(tally.schema)}, []
-    for line, (place, total) in enumerate(zip(tally.shown, totals[n_trees].tolist(), strict=True)):
-        style, top = styles[tally.columns[place]], _TOP + line * pitch
-        name = short_class(tally.schema, style.code, (area.width - 110) / _TEXT, ems)
+    zero, styles, parts = area.left - low * scale, {one.code: one for one in class_styles(working.schema)}, []
+    for line, (place, total) in enumerate(zip(working.shown, totals[n_trees].tolist(), strict=True)):
+        style, top = styles[working.columns[place]], _TOP + line * pitch
+        name = short_class(working.schema, style.code, (area.width - 110) / _TEXT, ems)
         parts += [
             markers(style.shape, style.colour, [(area.left + 7, top + 16)], 7),
-            text(f"{name}: {tally.total_text(total)}", area.left + 20, top + 22, _TEXT + 1),
+            text(f"{name}: {working.total_text(total)}", area.left + 20, top + 22, _TEXT + 1),
             box(area.left, top + 30, area.width, thickness, f'fill="{NEUTRAL}" fill-opacity="0.2"'),
             box(
                 zero + min(total, 0) * scale,
@@ -128,18 +132,18 @@ def _bars(tally: Tally, n_trees: int, area: Area) -> str:
     return "".join(parts)
 
 
-def _line(tally: Tally, n_trees: int, area: Area) -> str:
+def _line(working: PredictionWorking, n_trees: int, area: Area) -> str:
     """The running prediction; and, unless they are corrections to it, each tree's answer as a dot."""
-    is_corrected = isinstance(tally.ensemble, GradientBoosting)
-    running = tally.totals[:, 0] if is_corrected else np.append(np.nan, tally.outputs[:, 0])
-    answers = running[1:] if is_corrected else np.array([part.answer for part in tally.parts])
+    is_corrected = working.ensemble.fits_residuals
+    running = working.totals[:, 0] if is_corrected else np.append(np.nan, working.outputs[:, 0])
+    answers = running[1:] if is_corrected else working.answers
     low, high = (float(end(np.append(running, answers))) for end in (np.nanmin, np.nanmax))
     top, bottom, right = _TOP + 56, area.height - 66, area.left + area.width
 
     def places(values: list[float], first: int) -> list[tuple[float, float]]:
         return [
             (
-                area.left + 8 + (area.width - 16) * count / len(tally.parts),
+                area.left + 8 + (area.width - 16) * count / len(working.parts),
                 bottom - (bottom - top) * ((value - low) / (high - low) if high > low else 0.5),
             )
             for count, value in enumerate(values[: n_trees + 1 - first], first)
