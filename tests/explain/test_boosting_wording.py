@@ -54,7 +54,7 @@ def gradient_told(table, **settings):
     workings = [GradientWorking(run, number) for number in range(len(run.model.trees))]
     steps = [(working, beat) for working in workings for beat in GradientBeat]
     captions = [start_caption(run), *(gradient_caption(*step) for step in steps), gradient_ending(run)]
-    leaves = [leaf_section(working, node) for working in workings for node in working.ends]
+    leaves = [leaf_section(working, node) for working in workings for node in working.leaves]
     sections = (gradient_section(*step) for step in steps)
     return captions, lines(start_section(run), *sections, *leaves, gradient_summary(run))
 

@@ -20,7 +20,7 @@ Loss = Literal[LossName, ErrorScale]
 
 @dataclass(frozen=True)
 class Ensembling:
-    """None leaves a choice to the method."""
+    """The command line's ensemble options. None leaves a choice to the method."""
 
     n_estimators: Annotated[int | None, says("An ensemble's trees, or rounds of boosting.")] = None
     n_jobs: Annotated[int | None, says("Threads for a forest. Default: one for each core.")] = None
@@ -44,7 +44,7 @@ class Ensembling:
         return -1 if self.n_jobs is None else self.n_jobs
 
     def for_engine(self, learning: Learning) -> EnsembleSettings | None:
-        """None for a single tree. An option that the algorithm would ignore is refused."""
+        """Make the ensemble's settings, or None for a single tree. An option without effect is refused."""
         given = {name: value for name, value in vars(self).items() if value is not None}
         method = str(learning.algorithm).replace("-", "_")
         if method not in METHODS:

@@ -32,7 +32,7 @@ SettingsT = TypeVar("SettingsT", bound=EnsembleSettings)
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Both tables have every row; those that belong to the other have weight 0."""
+    """The training and test rows. Both tables have every row; those of the other have weight 0."""
 
     key: str
     training: EncodedTable
@@ -45,7 +45,7 @@ class Rows:
 
 @dataclass(frozen=True, eq=False)
 class EnsembleStudy(Generic[EnsembleT]):
-    """`ensemble.training` is what the trees learned from: `rows.training`, less any for early stopping."""
+    """An ensemble page's data and fit. `ensemble.training` is `rows.training`, less any validation rows."""
 
     key: str
     page: EnsemblePage
@@ -59,7 +59,7 @@ class EnsembleStudy(Generic[EnsembleT]):
 
     @cached_property
     def training_errors(self) -> Floats:
-        """After each round: the share wrong, or the mean squared error."""
+        """The share wrong, or the mean squared error, after each round."""
         return self.ensemble.staged_errors(self.ensemble.training)
 
     @cached_property
@@ -72,7 +72,7 @@ class EnsembleStudy(Generic[EnsembleT]):
 
 
 def rows_named(table: EncodedTable, role: str) -> str:
-    """As in "150 training rows"."""
+    """Count a table's weighted rows, as in "150 training rows"."""
     return counted(int(np.count_nonzero(table.weights)), f"{role} row")
 
 
@@ -83,7 +83,7 @@ def test_percent(data: Data) -> int:
 
 
 def load_rows(data: Data) -> Rows:
-    """If a column gives the rows' roles, all that it does not mark for training are test rows."""
+    """Split the rows. If a column gives their roles, all that it does not mark for training are test rows."""
     table, share, seed = data.encoded, test_percent(data) / 100, choices.chosen("seed")
     key = digest("rows", data.key, share, seed)
 
@@ -103,7 +103,7 @@ def most_draws(rows: Rows) -> int:
 
 
 def affordable(rows: Rows, settings: SettingsT, n_fits: int = 1) -> SettingsT:
-    """These settings, with no more rounds than the server can spare if it must make `n_fits` such fits."""
+    """Limit the rounds to what the server can spare if it must make `n_fits` such fits."""
     schema, n_rows = rows.training.schema, rows.n_training
     settings, n_trees = settings.with_sample_limit(most_draws(rows)), settings.trees_per_round(schema)
     n_leaves = min(n_rows // settings.min_samples_leaf + 1, 2 ** (settings.max_depth or n_rows.bit_length()))
@@ -118,7 +118,7 @@ def affordable(rows: Rows, settings: SettingsT, n_fits: int = 1) -> SettingsT:
 
 
 def fitted(rows: Rows, settings: EnsembleSettings, progress: Progress | None = None) -> Ensemble:
-    """Made once for all visitors. Experiments that refit with other settings come here too."""
+    """Fit an ensemble, once for all visitors."""
     if settings != settings.for_growing():
         ensemble = fitted(rows, settings.for_growing(), progress)
         return replace(ensemble, settings=settings.resolved(ensemble.schema))
@@ -135,7 +135,7 @@ def settings_in_use(page: EnsemblePage, data: Data) -> EnsembleSettings:
 def load_ensemble(
     page: EnsemblePage[EnsembleT], data: Data, progress: Progress | None = None
 ) -> EnsembleStudy[EnsembleT]:
-    """Raises ValueError, with a message for the visitor, if the choices cannot be carried out."""
+    """Fit what the page is set to. Raises ValueError, with a message for the visitor, if it cannot."""
     return study_with(page, data, settings_in_use(page, data), progress)
 
 

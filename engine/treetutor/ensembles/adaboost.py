@@ -16,7 +16,7 @@ from treetutor.ensembles.ensemble import (
     weighted_rows,
 )
 from treetutor.ensembles.medians import running_medians
-from treetutor.ensembles.members import Members, expect_trees, generator_of, ready_to_boost
+from treetutor.ensembles.members import TreeList, bin_for_boosting, expect_trees, member_rng
 from treetutor.ensembles.rare_categories import MinCategoryRows, min_category_rows
 from treetutor.ensembles.reweighting import AdaBoostRound, Ending, ending_at, work_round
 from treetutor.ensembles.routing import end_nodes_in_each, expect_routing
@@ -30,7 +30,7 @@ _MOST_ANSWERS_AT_ONCE = 2**21
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AdaBoost(Ensemble):
-    """A row's totals are the α that each class has gathered, and its outputs their shares of the vote."""
+    """A fitted AdaBoost. A row's totals are each class's sum of α, and its outputs shares of the vote."""
 
     settings: AdaBoostSettings
     n_classes: int  # that the training rows have; 0 for numbers
@@ -47,7 +47,7 @@ class AdaBoost(Ensemble):
 
     @cached_property
     def tree_weights(self) -> Floats:
-        """The alphas, except that a first tree no better than chance is all there is, and so decides."""
+        """Each tree's α. A lone tree that is no better than chance gets 1, so that it still decides."""
         return np.array(self.alphas if any(self.alphas) else [1.0])
 
     @property
@@ -65,8 +65,8 @@ class AdaBoost(Ensemble):
             return np.where(errors == 0, 0.0, np.cumprod(normalisers))
 
     def rounds(self) -> Iterator[AdaBoostRound]:
-        """Worked again from the trees, so that no round's arrays need be kept."""
-        table = first_weights(self.training)
+        """Recompute each round from the trees, so that no round's arrays need be kept."""
+        table = _normalised(self.training)
         for number, tree in enumerate(self.trees):
             worked = work_round(table, self.settings, self.n_classes, tree, sum(self.alphas[:number]))
             yield worked
@@ -98,10 +98,7 @@ class AdaBoost(Ensemble):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AdaBoostR2(AdaBoost):
-    """For numbers. It predicts the median of its trees' answers, weighted by α, so nothing is added up.
-
-    A contribution's `added` is the α that the tree puts behind its answer.
-    """
+    """AdaBoost for regression: the median of the trees' predictions, weighted by α. A tree adds its α."""
 
     is_additive = False
 
@@ -127,11 +124,11 @@ class AdaBoostR2(AdaBoost):
         return errors
 
     def _medians(self, values: Floats, n_rounds: int) -> Iterator[tuple[slice, Floats]]:
-        """A block of rows at a time, with a column for each round."""
+        """Yield the weighted medians for a block of rows at a time, with a column for each round."""
         block = max(1, _MOST_ANSWERS_AT_ONCE // n_rounds)
         for first in range(0, values.shape[1], block):
-            ends = end_nodes_in_each(self.trees[:n_rounds], values[:, first : first + block])
-            answers = np.column_stack([self.answers(number)[own] for number, own in enumerate(ends)])
+            nodes = end_nodes_in_each(self.trees[:n_rounds], values[:, first : first + block])
+            answers = np.column_stack([self.answers(number)[own] for number, own in enumerate(nodes)])
             find_medians = running_medians.sized_for(answers.size // 4)
             yield (
                 slice(first, first + block),
@@ -143,10 +140,10 @@ def fit_adaboost(
     table: EncodedTable, settings: AdaBoostSettings, *, progress: Progress | None = None
 ) -> AdaBoost:
     settings = settings.resolved(table.schema)
-    table, binned = ready_to_boost(table, settings.cuts)
+    table, binned = bin_for_boosting(table, settings.cuts)
     n_classes = 0 if table.schema.is_regression else len(np.unique(table.targets[table.weights > 0]))
     expect_trees(table, settings.n_estimators)
-    weighted, trees, errors, alphas = first_weights(table), Members(), [], list[float]()
+    weighted, trees, errors, alphas = _normalised(table), TreeList(), [], list[float]()
     min_rows = min_category_rows(table)
     for number in range(settings.n_estimators):
         trees.append(grow(*member_of(weighted, settings, number, min_rows)))
@@ -170,17 +167,17 @@ def fit_adaboost(
     )
 
 
-def first_weights(table: EncodedTable) -> EncodedTable:
+def _normalised(table: EncodedTable) -> EncodedTable:
     return replace(table, weights=table.weights / table.weights.sum())
 
 
 def member_of(
     weighted: EncodedTable, settings: AdaBoostSettings, number: int, min_rows: MinCategoryRows
 ) -> Member:
-    """For numbers, as Drucker has it, the tree learns from a sample drawn by the weights."""
+    """What a round's tree is grown from: the weighted rows, or for regression a sample drawn by weight."""
     if weighted.schema.is_regression:
         rows, counts = np.flatnonzero(weighted.weights), np.zeros(weighted.n_rows)
-        chances = weighted.weights[rows] / weighted.weights[rows].sum()
-        counts[rows] = generator_of(settings.random_state, number).multinomial(len(rows), chances)
+        probabilities = weighted.weights[rows] / weighted.weights[rows].sum()
+        counts[rows] = member_rng(settings.random_state, number).multinomial(len(rows), probabilities)
         weighted = replace(weighted, weights=counts)
     return Member(weighted, settings.of_member(number, settings.cuts, min_rows))

@@ -13,7 +13,7 @@ LIMIT_OF_DISTINCT_SHARE = 1 - math.exp(-1)
 
 @dataclass(frozen=True, eq=False)
 class Bootstrap:
-    """`draws` holds row numbers in the order drawn, from among the rows that are `available`."""
+    """A sample of rows. `draws` holds their numbers in the order drawn, from among the `available` rows."""
 
     draws: Integers
     available: Flags
@@ -52,14 +52,14 @@ class Bootstrap:
 
 
 def expected_distinct_share(n_rows: int, n_draws: int) -> float:
-    """1 − (1 − 1/n)^n′: each draw misses a given row with chance 1 − 1/n."""
+    """The expected share of distinct rows, 1 − (1 − 1/n)^n′: a draw misses a row with chance 1 − 1/n."""
     return 1 - (1 - 1 / n_rows) ** n_draws
 
 
 def draw_rows(
     weights: Floats, n_draws: int | None, with_replacement: bool, generator: np.random.Generator
 ) -> Bootstrap:
-    """Every row that has weight is equally likely. The whole sample is taken in the table's order."""
+    """Draw uniformly from the weighted rows. Taking all without replacement keeps the table's order."""
     available = weights > 0
     rows = np.flatnonzero(available)
     n_draws = n_draws or len(rows)

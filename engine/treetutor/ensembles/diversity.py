@@ -17,9 +17,10 @@ _MOST_COUNTS_TRIED = 8
 
 
 class Diversity(NamedTuple):
-    """`correlation` is the mean over pairs of trees, of being wrong or of residuals, row by row.
+    """How alike a forest's trees are in their errors.
 
-    A tree whose errors do not vary has no correlation and is left out; with no pair left, it is NaN.
+    `correlation` is the mean over pairs of trees. It leaves out trees whose errors do not vary, and may be
+    NaN.
     """
 
     max_features: int
@@ -29,7 +30,7 @@ class Diversity(NamedTuple):
 
 
 def diversity(forest: Forest, held_out: EncodedTable) -> Diversity:
-    """Measured on the rows that have weight in `held_out`."""
+    """Measure the correlation of the trees' errors on the weighted rows of `held_out`."""
     values, targets, weights = weighted_rows(held_out)
     schema, shares = forest.schema, weights / weights.sum()
     standard_sum, n_varying, tree_errors = np.zeros(len(targets)), 0, []
@@ -58,7 +59,7 @@ def diversity_by_attributes_tried(
     n_jobs: int | None = None,
     progress: Progress | None = None,
 ) -> list[Diversity]:
-    """One forest for each count, all on the same samples. By default, a few counts from one to all."""
+    """Measure a forest for each `max_features` in `counts`: by default a few, from one to all."""
     counts, found = counts or _counts_to_try(len(table.values)), list[Diversity]()
 
     def report(done: int, n_trees: int) -> None:

@@ -1,4 +1,4 @@
-"""What every fitted ensemble offers. Members and rounds are numbered from 0; `upto` counts rounds."""
+"""The interface of every fitted ensemble. Trees and rounds are numbered from 0; `upto` counts rounds."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ from treetutor.tree.tree import Tree, decide
 
 
 class Member(NamedTuple):
-    """All that the grower needs to grow one member."""
+    """The rows and settings that one tree is grown from."""
 
     table: EncodedTable
     settings: Settings
@@ -37,9 +37,9 @@ class Contribution(NamedTuple):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Ensemble(ABC):
-    """A round is one tree, except in gradient boosting for many classes, where each class has one.
+    """Trees that predict together: each adds to a row's totals, which then give its outputs.
 
-    `table` holds the rows that it learned from. It is never saved, so an opened model lacks it.
+    A round is one tree, or one for each class. `table`, the training rows, is not saved with a model.
     """
 
     fewest_rounds: ClassVar[int] = 1
@@ -103,21 +103,22 @@ class Ensemble(ABC):
         return min_category_rows(self.training)
 
     def replay(self, number: int) -> Replay:
-        """A member with its full working."""
+        """One tree with what it was grown from, so that its working can be shown."""
         return Replay(*self.member(checked_number(number, len(self.trees), "tree")), self.trees[number])
 
     def starting_totals(self, n_rows: int) -> Floats:
         return np.zeros((n_rows, max(len(self.schema.classes), 1)))
 
     def totals(self, values: Floats, upto: int | None = None) -> Floats:
+        """Each row's votes, sum or scores after `upto` rounds."""
         totals = self.starting_totals(values.shape[1])
-        for _ in self._adding_up(totals, values, self.rounds_in(upto)):
+        for _ in self._accumulate(totals, values, self.rounds_in(upto)):
             pass
         return totals
 
     def staged_totals(self, values: Floats) -> Iterator[Floats]:
         """The totals after each round. It is one array throughout, so copy what is to be kept."""
-        return self._adding_up(self.starting_totals(values.shape[1]), values, self.n_rounds)
+        return self._accumulate(self.starting_totals(values.shape[1]), values, self.n_rounds)
 
     def predict_outputs(self, values: Floats, upto: int | None = None) -> Floats:
         return self.outputs_from(self.totals(values, upto), self.rounds_in(upto))
@@ -134,20 +135,20 @@ class Ensemble(ABC):
         return self.decide(self.predict_outputs(values, upto))
 
     def staged_errors(self, table: EncodedTable) -> Floats:
-        """After each round, over the rows that have weight: the share wrong, or the mean squared error."""
+        """The share wrong, or the mean squared error, on the table's weighted rows after each round."""
         values, targets, weights = weighted_rows(table)
         stages = map(self.decide, self.staged_outputs(values))
         return np.array([mean_error(self.schema, predicted, targets, weights) for predicted in stages])
 
     def contributions(self, values: Floats, row: int = 0) -> list[Contribution]:
-        nodes = [int(ends[0]) for ends in end_nodes_in_each(self.trees, values[:, [row]])]
+        nodes = [int(found[0]) for found in end_nodes_in_each(self.trees, values[:, [row]])]
         return [
             Contribution(number, node, float(self.answers(number)[node]), self.additions(number)[node].copy())
             for number, node in enumerate(nodes)
         ]
 
     def answers(self, number: int) -> Floats:
-        """What each node of a member says by itself."""
+        """What each node of a tree predicts by itself."""
         return self.trees[number].node_predictions
 
     def rounds_in(self, upto: int | None) -> int:
@@ -155,10 +156,10 @@ class Ensemble(ABC):
             raise ValueError(f"upto must be from {self.fewest_rounds} to {self.n_rounds}, not {upto}.")
         return self.n_rounds if upto is None else upto
 
-    def _adding_up(self, totals: Floats, values: Floats, n_rounds: int) -> Iterator[Floats]:
+    def _accumulate(self, totals: Floats, values: Floats, n_rounds: int) -> Iterator[Floats]:
         trees = self.trees[: n_rounds * self.trees_per_round]
-        for number, ends in enumerate(end_nodes_in_each(trees, values)):
-            add_at_ends(totals, self.additions(number), ends)
+        for number, nodes in enumerate(end_nodes_in_each(trees, values)):
+            add_at_ends(totals, self.additions(number), nodes)
             if (number + 1) % self.trees_per_round == 0:
                 yield totals
 
@@ -188,7 +189,7 @@ def member_predictions(tree: Tree, values: Floats) -> Floats:
 
 
 def votes_of(tree: Tree) -> Floats:
-    """For each node, a 1 for its class."""
+    """Each node's class, one-hot encoded."""
     return np.asarray(tree.node_predictions[:, None] == np.arange(len(tree.schema.classes)), np.float64)
 
 

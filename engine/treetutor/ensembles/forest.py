@@ -6,7 +6,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
 from treetutor.ensembles.bootstrap import Bootstrap, draw_rows
 from treetutor.ensembles.ensemble import Ensemble, Member, checked_number, votes_of
-from treetutor.ensembles.members import Members, generator_of, in_order
+from treetutor.ensembles.members import TreeList, in_order, member_rng
 from treetutor.ensembles.settings import ForestSettings, Voting
 from treetutor.growing.algorithms import CutRule
 from treetutor.growing.grower import grow, grow_arrays
@@ -17,7 +17,7 @@ from treetutor.pruning.size_choice import Progress
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Forest(Ensemble):
-    """A row's totals are the sum of its trees' class shares, votes or means."""
+    """A fitted forest. A row's totals are the sum of its trees' class shares, votes or means."""
 
     settings: ForestSettings
 
@@ -27,13 +27,13 @@ class Forest(Ensemble):
 
     def bootstrap(self, number: int) -> Bootstrap:
         settings = self.settings
-        generator = generator_of(
+        generator = member_rng(
             settings.random_state, checked_number(number, settings.n_estimators or 0, "tree")
         )
         return draw_rows(self.training.weights, settings.max_samples, bool(settings.bootstrap), generator)
 
     def member(self, number: int) -> Member:
-        """A row drawn twice has twice its weight."""
+        """Weight each row by the number of times that it was drawn."""
         table, settings = self.training, self.settings
         checked_number(number, settings.n_estimators or 0, "tree")
         weights = table.weights
@@ -68,7 +68,7 @@ def fit_forest(
     progress: Progress | None = None,
 ) -> Forest:
     forest = Forest(schema=table.schema, settings=settings.resolved(table.schema), trees=(), table=table)
-    n_trees, trees = forest.settings.n_estimators or 0, Members()
+    n_trees, trees = forest.settings.n_estimators or 0, TreeList()
     grow_arrays.expect(n_trees * table.values.size)
     with in_order(lambda number: grow(*forest.member(number)), n_trees, n_jobs) as grown:
         for tree in grown:

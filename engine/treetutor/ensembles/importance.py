@@ -8,7 +8,7 @@ import numpy as np
 from treetutor.data.schema import Floats
 from treetutor.ensembles.ensemble import Ensemble, mean_error, member_predictions
 from treetutor.ensembles.forest import Forest
-from treetutor.ensembles.members import generator_of, in_order
+from treetutor.ensembles.members import in_order, member_rng
 from treetutor.ensembles.routing import expect_routing
 from treetutor.pruning.size_choice import Progress
 from treetutor.tree.tree import Tree
@@ -23,7 +23,7 @@ class PermutationImportance(NamedTuple):
 
 
 def impurity_removed(tree: Tree) -> Floats:
-    """By attribute, for each unit of the root's weight."""
+    """The impurity that each attribute's splits remove, for each unit of the root's weight."""
     nodes, inner = tree.nodes, np.flatnonzero(tree.nodes["n_children"])
     impurity = nodes["weight"] * nodes["impurity"]
     removed = impurity - np.bincount(nodes["parent"][1:], impurity[1:], tree.n_nodes)
@@ -47,7 +47,7 @@ def impurity_importance(ensemble: Ensemble) -> Floats:
 def permutation_importance(
     forest: Forest, *, n_jobs: int | None = None, progress: Progress | None = None
 ) -> PermutationImportance:
-    """Breiman's measure. It needs rows that are out of bag, so extra-trees need `bootstrap=True`."""
+    """Breiman's permutation importance. It needs out-of-bag rows, so extra-trees need `bootstrap=True`."""
     expect_routing(forest.training.values.size * forest.n_rounds)
     rises = []
     with in_order(lambda number: _rises_in_error(forest, number), forest.n_rounds, n_jobs) as results:
@@ -66,7 +66,7 @@ def _rises_in_error(forest: Forest, number: int) -> Floats | None:
     if not rows.any():
         return None
     values, targets, weights = table.values_of(rows), table.targets[rows], table.weights[rows]
-    generator = generator_of(forest.settings.random_state, number).spawn(1)[0]
+    generator = member_rng(forest.settings.random_state, number).spawn(1)[0]
     error = mean_error(table.schema, member_predictions(tree, values), targets, weights)
     rises = np.zeros(len(values))
     for attribute in np.unique(tree.arrays.tests["attribute"]):

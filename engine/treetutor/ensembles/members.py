@@ -22,32 +22,33 @@ from treetutor.jit.interrupts import deferring_interrupts
 from treetutor.tree.tree import Tree
 
 MOST_ENSEMBLE_BYTES = 2_000_000_000
-_AHEAD_FOR_A_THREAD = 4
+_PENDING_PER_THREAD = 4
 _SECONDS_BETWEEN_CHECKPOINTS = 0.1
 
-Made = TypeVar("Made")
+Result = TypeVar("Result")
 
 
-def generator_of(seed: int, number: int) -> np.random.Generator:
-    """Each member has a stream of its own, so the order in which members grow does not matter."""
+def member_rng(seed: int, number: int) -> np.random.Generator:
+    """Make one member's random generator. Each has its own, so the order of growing does not matter."""
     return np.random.default_rng([seed, number])
 
 
 def expect_trees(table: EncodedTable, n_trees: int) -> None:
+    """Tell the kernels how much work is coming, so that they can decide whether to compile."""
     grow_arrays.expect(n_trees * table.values.size)
     expect_routing(n_trees * table.n_rows)
 
 
-def ready_to_boost(table: EncodedTable, cuts: BoostingCuts) -> tuple[EncodedTable, tuple[str, ...]]:
-    """The table that every round starts from, and the attributes that have too many values to be exact."""
+def bin_for_boosting(table: EncodedTable, cuts: BoostingCuts) -> tuple[EncodedTable, tuple[str, ...]]:
+    """Bin the table if `cuts` asks for it, and name the attributes whose bins merge values."""
     if cuts == "binned":
         table = table.with_bins()
     merged = table.bins.merged if table.bins and cuts == "binned" else ()
     return table, tuple(table.schema.attributes[index].name for index in merged)
 
 
-class Members(list[Tree]):
-    """Trees, up to what memory can be expected to hold."""
+class TreeList(list[Tree]):
+    """A list of trees that refuses to outgrow the memory limit."""
 
     n_bytes = 0
 
@@ -59,58 +60,57 @@ class Members(list[Tree]):
 
 
 def count_threads(n_jobs: int | None) -> int:
-    """As in scikit-learn: None is one, -1 is one for each core, and -2 one fewer."""
+    """Read `n_jobs` as scikit-learn does: None is one, -1 is one for each core, and -2 one fewer."""
     if n_jobs is not None and (not isinstance(n_jobs, Integral) or n_jobs == 0):
         raise ValueError(f"n_jobs must be a whole number other than 0, not {n_jobs!r}.")
     n_cores, wanted = os.cpu_count() or 1, int(n_jobs or 1)
     return min(wanted, n_cores) if wanted > 0 else max(1, n_cores + 1 + wanted)
 
 
-class _UnwantedError(BaseException):
+class _CancelledError(BaseException):
     pass
 
 
 @contextmanager
-def in_order(work: Callable[[int], Made], count: int, n_jobs: int | None) -> Iterator[Iterator[Made]]:
-    """The results of `work(0)`, `work(1)` and so on. Leaving early drops the work not yet begun, and ends
-    the rest at its next checkpoint. Interrupts wait while the pool's locks are in use, since one left
-    locked would hang its threads.
+def in_order(work: Callable[[int], Result], count: int, n_jobs: int | None) -> Iterator[Iterator[Result]]:
+    """Run `work(0)`, `work(1)` and so on in threads, and yield the results in order.
 
-    The threads keep only a little ahead of the reader, so a reader who pauses frees the cores.
+    Leaving early cancels the rest. The threads keep only a little ahead of the reader, so a reader who pauses
+    frees the cores. Interrupts wait while the pool's locks are in use, since one left locked would hang it.
     """
     n_threads = count_threads(n_jobs)
     if n_threads == 1:
         yield map(work, range(count))
         return
-    pool, has_left = ThreadPoolExecutor(n_threads), threading.Event()
+    pool, cancelled = ThreadPoolExecutor(n_threads), threading.Event()
 
-    def end_if_unwanted() -> None:
-        if has_left.is_set():
-            raise _UnwantedError
+    def raise_if_cancelled() -> None:
+        if cancelled.is_set():
+            raise _CancelledError
 
-    def work_while_wanted(number: int) -> Made:
-        with at_checkpoints(end_if_unwanted, while_compiling=True):
+    def cancellable_work(number: int) -> Result:
+        with at_checkpoints(raise_if_cancelled, while_compiling=True):
             return work(number)
 
-    def results() -> Iterator[Made]:
-        begun: deque[Future[Made]] = deque()
+    def results() -> Iterator[Result]:
+        pending: deque[Future[Result]] = deque()
         for number in range(count):
             context = copy_context()
             with deferring_interrupts():
-                begun.append(pool.submit(context.run, work_while_wanted, number))
-            if len(begun) > _AHEAD_FOR_A_THREAD * n_threads:
-                yield _awaited(begun.popleft())
-        while begun:
-            yield _awaited(begun.popleft())
+                pending.append(pool.submit(context.run, cancellable_work, number))
+            if len(pending) > _PENDING_PER_THREAD * n_threads:
+                yield _awaited(pending.popleft())
+        while pending:
+            yield _awaited(pending.popleft())
 
     try:
         yield results()
     finally:
-        has_left.set()
+        cancelled.set()
         pool.shutdown(cancel_futures=True)
 
 
-def _awaited(result: Future[Made]) -> Made:
+def _awaited(result: Future[Result]) -> Result:
     while True:
         with deferring_interrupts():
             if wait([result], _SECONDS_BETWEEN_CHECKPOINTS).done:

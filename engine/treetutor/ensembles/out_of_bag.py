@@ -12,7 +12,7 @@ from treetutor.ensembles.routing import end_nodes, expect_routing
 
 
 class OutOfBag(NamedTuple):
-    """An error covers only the rows that some tree so far has left out, and is NaN while there are none."""
+    """Out-of-bag results. An error covers the rows that some tree so far left out, and is NaN if none did."""
 
     errors: Floats  # after each tree
     n_rows: Integers  # that each error was measured on

@@ -19,7 +19,7 @@ SIGNIFICANCE = 0.01
 
 
 def min_category_rows(table: EncodedTable) -> MinCategoryRows:
-    """For each attribute that has many categories among the training rows."""
+    """Choose the minimum for each attribute that has many categories among the training rows."""
     minimums = []
     for attribute, column in zip(table.schema.attributes, table.values, strict=True):
         if len(attribute.levels) <= MOST_LEVELS_FOR_EVERY_SUBSET:

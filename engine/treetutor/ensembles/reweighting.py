@@ -13,7 +13,7 @@ from treetutor.ensembles.settings import AdaBoostSettings
 from treetutor.tree.tree import Tree
 
 # A weight that reached 0 would drop its row for good. scikit-learn has the same floor.
-LIGHTEST_WEIGHT = float(np.finfo(np.float64).eps)
+_MIN_WEIGHT = float(np.finfo(np.float64).eps)
 _ROUNDING = 1e-12
 
 
@@ -27,7 +27,7 @@ class Ending(Enum):
 
 @dataclass(frozen=True, eq=False)
 class AdaBoostRound:
-    """Arrays have an entry for each row of the table. new weight = weight × factor / normaliser.
+    """One round's working, row by row: new weight = weight × factor / normaliser.
 
     A round that ends the run early updates nothing: its factors and its normaliser are 1.
     """
@@ -35,7 +35,7 @@ class AdaBoostRound:
     weights: Floats  # they add up to 1
     predicted: Floats  # by this round's tree
     losses: Floats  # 1 for a wrong class; for numbers, from 0 to 1
-    largest_miss: float  # what R2 divides the absolute residuals by; NaN for classes
+    max_residual: float  # what R2 divides the absolute residuals by; NaN for classes
     error: float
     alpha: float
     factors: Floats
@@ -58,7 +58,7 @@ def chance_error(n_classes: int) -> float:
 
 
 def alpha_of(error: float, n_classes: int, settings: AdaBoostSettings) -> float:
-    """For an error strictly between 0 and 1. `n_classes` is 0 for numbers."""
+    """Compute α = rate × (ln((1 − e)/e) + ln(C − 1)) for 0 < e < 1. `n_classes` is 0 for regression."""
     log_odds = math.log((1 - error) / error) + math.log(max(n_classes - 1, 1))
     return settings.learning_rate * log_odds * (0.5 if settings.half and n_classes else 1.0)
 
@@ -70,7 +70,7 @@ def ending_at(error: float, n_classes: int) -> Ending | None:
 
 
 def alpha_given(error: float, n_classes: int, settings: AdaBoostSettings, earlier_alphas: float) -> float:
-    """For any error, with the conventions for a tree that ends the run."""
+    """Compute α for any error, with the conventions for a tree that ends the run."""
     if ending := ending_at(error, n_classes):
         return earlier_alphas + 1 if ending == Ending.PERFECT else 0.0
     return alpha_of(error, n_classes, settings)
@@ -79,9 +79,9 @@ def alpha_given(error: float, n_classes: int, settings: AdaBoostSettings, earlie
 def work_round(
     table: EncodedTable, settings: AdaBoostSettings, n_classes: int, tree: Tree, earlier_alphas: float
 ) -> AdaBoostRound:
-    """The table carries this round's weights."""
+    """Compute a tree's error and α, and the next weights. The table carries this round's weights."""
     weights, predicted = table.weights, member_predictions(tree, table.values)
-    losses, largest_miss = _losses(table, settings, predicted)
+    losses, max_residual = _losses(table, settings, predicted)
     error = float((weights * losses).sum())
     alpha = alpha_given(error, n_classes, settings, earlier_alphas)
     if ending := ending_at(error, n_classes):
@@ -89,9 +89,9 @@ def work_round(
     else:
         factors = _factors(losses, alpha, n_classes, settings)
         normaliser = float((weights * factors).sum())
-        new_weights = np.maximum(weights * factors / normaliser, LIGHTEST_WEIGHT * (weights > 0))
+        new_weights = np.maximum(weights * factors / normaliser, _MIN_WEIGHT * (weights > 0))
     return AdaBoostRound(
-        weights, predicted, losses, largest_miss, error, alpha, factors, normaliser, new_weights, ending
+        weights, predicted, losses, max_residual, error, alpha, factors, normaliser, new_weights, ending
     )
 
 
@@ -99,11 +99,11 @@ def _losses(table: EncodedTable, settings: AdaBoostSettings, predicted: Floats) 
     counts = table.weights > 0
     if not table.schema.is_regression:
         return ((predicted != table.targets) & counts).astype(np.float64), math.nan
-    misses = np.abs(table.targets - predicted) * counts
-    # The mean of equal targets can differ from them in the last digit, which is no miss.
-    misses[misses <= 8 * LIGHTEST_WEIGHT * np.abs(table.targets)] = 0.0
-    largest = float(misses.max())
-    linear = misses / (largest or 1)
+    residuals = np.abs(table.targets - predicted) * counts
+    # The mean of equal targets can differ from them in the last digit, which is no error.
+    residuals[residuals <= 8 * _MIN_WEIGHT * np.abs(table.targets)] = 0.0
+    largest = float(residuals.max())
+    linear = residuals / (largest or 1)
     if settings.loss == "linear":
         return linear, largest
     return linear**2 if settings.loss == "square" else 1 - np.exp(-linear), largest

@@ -18,7 +18,7 @@ def training_score(ensemble: Ensemble) -> Score:
 def cross_validated_score(
     table: EncodedTable, settings: EnsembleSettings, folds: int, n_jobs: int | None = None
 ) -> tuple[Score, int]:
-    """With the number of folds, which is less than asked for if there are fewer rows."""
+    """Return the score and the number of folds, which is less than asked for if there are fewer rows."""
     fold_numbers = deal_folds(table, folds, settings.random_state)
     predictions, n_folds = np.zeros(table.n_rows), int(fold_numbers.max()) + 1
     for held_out in (fold_numbers == fold for fold in range(n_folds)):

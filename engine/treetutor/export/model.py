@@ -1,4 +1,4 @@
-"""What is taken away from a learning run, in any format."""
+"""A fitted model with what every export format needs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -25,10 +25,10 @@ from treetutor.tree.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`columns` are the reader's records, if the table came through it. `labels` are the classes in their
-    own type, if an estimator knows it, with None for a class that no row had.
+    """A fitted tree with its settings, and the reader's `columns` if the table came through it.
 
-    `learned` and `frame` hold the training rows. They are never saved, so an opened model lacks them.
+    `labels` are the classes in their own type, if an estimator knows it, with None for a class that no row
+    had. `learned` and `frame` hold the training rows. They are never saved, so an opened model lacks them.
     """
 
     tree: Tree
@@ -68,7 +68,7 @@ class Model:
 
 @dataclass(frozen=True, eq=False)
 class EnsembleModel:
-    """The same for an ensemble, which holds its own settings and training rows."""
+    """A fitted ensemble, with `columns` and `labels` as in `Model`."""
 
     ensemble: Ensemble
     columns: tuple[Column, ...] = ()
@@ -114,7 +114,7 @@ def _column_for(attribute: Attribute) -> Column:
 
 
 def _with_sizes(columns: Sequence[Column], trees: Sequence[Tree]) -> tuple[Column, ...]:
-    """Where the reader did not record the size of a column's numbers, the thresholds show it."""
+    """Fill in each numeric column's typical size from the thresholds, where the reader did not record it."""
     names = trees[0].schema.names
     attributes, thresholds = (
         np.concatenate([tree.arrays.tests[name] for tree in trees]) for name in ("attribute", "threshold")

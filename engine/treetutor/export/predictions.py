@@ -41,7 +41,7 @@ def _counts_votes(predictor: Tree | Voters | Ensemble) -> bool:
 
 
 def unseen_notes(schema: Schema, frame: pd.DataFrame) -> list[str]:
-    """One for each attribute with labels that the tree's table lacks."""
+    """Write a note for each attribute that has categories which the training table lacked."""
     notes = []
     for attribute in (attribute for attribute in schema.attributes if attribute.is_category):
         cells = frame[attribute.name].dropna()
@@ -60,7 +60,7 @@ class Marked(NamedTuple):
 
 
 def marked(schema: Schema, frame: pd.DataFrame, predictions: pd.DataFrame) -> Marked | None:
-    """None unless some row of the frame has a target."""
+    """Score the predictions against the frame's targets. None if no row has a target."""
     if schema.target not in frame or not (known := frame[schema.target].notna().to_numpy()).any():
         return None
 

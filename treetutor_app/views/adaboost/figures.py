@@ -18,7 +18,7 @@ _HEIGHT, _POINTS_ON_A_CURVE = 360, 200
 
 
 def alpha_against_error(model: AdaBoost, number: int) -> go.Figure:
-    """A round that ended the run did not take its α from the formula, and is not on the curve."""
+    """Plot α against the error, with the rounds so far. One that ended the run is not on the curve."""
     usual = [index for index, error in enumerate(model.errors) if not ending_at(error, model.n_classes)]
     lowest = min([0.01, *(model.errors[index] for index in usual)])
     errors = np.union1d(
@@ -52,7 +52,7 @@ def loss_against_alpha(loss: RoundLoss, alpha_taken: float) -> go.Figure:
 
 
 def margin_shares(margins: Mapping[str, Floats]) -> go.Figure:
-    """The training rows come first. Rounding keeps the chart small, however many rows there are."""
+    """Plot the cumulative margins, training rows first. Rounding keeps the chart small for any table."""
     traces = []
     for (name, of_rows), colour, dash in zip(
         margins.items(), (style.TRAINING, style.TEST), ("dot", "solid"), strict=False

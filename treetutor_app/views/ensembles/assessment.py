@@ -1,4 +1,4 @@
-"""How good a whole ensemble is, in the figures that Grow and Compare use, and what a boosted one leans on."""
+"""The Accuracy tab of every ensemble page, and boosting's Importance tab."""
 
 import numpy as np
 import streamlit as st

@@ -18,7 +18,7 @@ _TALLEST_GRID = 530
 
 
 def example_picker(page: EnsemblePage, examples: Mapping[str, str]) -> None:
-    """`examples` gives titles to built-in tables. Choosing one undoes the visitor's settings of this page."""
+    """Offer built-in tables, by title. Choosing one resets the visitor's settings of this page."""
     params = [TEST_PERCENT, *map(page.param, page.parsers)]
 
     def choose(slug: str | None) -> None:

@@ -26,10 +26,10 @@ _MOST_MEMBERS_OFFERED = 500
 
 @st.fragment
 def ensemble_player(study: EnsembleStudy, story: RoundsStory, views: Callable[[int], Views]) -> None:
-    """`views(n_rounds)` gives the tabs for the ensemble as far as the player has come. The tabs
-    about the finished ensemble are added.
+    """Draw the player and its tabs, or the tree that the visitor opened.
 
-    Tabs are named in the link by their first word, so those must differ.
+    `views(n_rounds)` gives the method's own tabs. A link names tabs by their first word, so those must
+    differ.
     """
     page, opened = study.page, _opened(study.page).get()
     if opened is not None:
@@ -45,13 +45,13 @@ def ensemble_player(study: EnsembleStudy, story: RoundsStory, views: Callable[[i
 
 
 def open_member(page: EnsemblePage, number: int) -> None:
-    """For a widget's callback. Members are numbered from 0, as in the library."""
+    """Open a tree in the player, from a widget's callback. Trees are numbered from 0, as in the library."""
     _opened(page).set(number + 1)
     step_param(page.named("tree_step")).clear()
 
 
 def _opened(page: EnsemblePage) -> Param[int | None]:
-    """A link counts members from 1."""
+    """The link's parameter for the open tree, which counts from 1."""
     return Param(page.named("tree"), None, Bounded(1, LAST), is_view=True)
 
 

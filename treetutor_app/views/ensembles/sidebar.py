@@ -31,7 +31,7 @@ def chosen_ensemble(
     prepare: Callable[[EnsembleStudy[EnsembleT]], object] = chosen_regions,
     meanwhile: Meanwhile = nullcontext,
 ) -> EnsembleStudy[EnsembleT]:
-    """All that a page needs before its player. `own_settings` draws the method's widgets in the sidebar."""
+    """Draw the sidebar, with the method's `own_settings`, and fit the ensemble that it describes."""
     data = chosen_data()
     with st.sidebar:
         above_settings = st.empty()
@@ -47,7 +47,7 @@ def fitted_study(
     prepare: Callable[[EnsembleStudy[EnsembleT]], object] = lambda _: None,
     meanwhile: Meanwhile = nullcontext,
 ) -> EnsembleStudy[EnsembleT]:
-    """Stops the page, with a message, if the choices cannot be carried out. `prepare` shares the wait."""
+    """Fit and `prepare` the ensemble under a progress bar, or stop the page with a message."""
     note_model(page)
     with st.container(key="progress"):
         try:
@@ -91,7 +91,7 @@ def row_settings(data: Data) -> None:
 def field_number(
     page: EnsemblePage, name: str, label: str, help: str, when_empty: str | int = "", **options: Any
 ) -> None:
-    """A field of the page's settings. With `when_empty`, a text or the usual number, it can be cleared."""
+    """Draw a number input for a setting. With `when_empty`, a text or the default, it can be cleared."""
     param = page.param(name)
     options = (
         bounds(param) | options | ({"value": None, "placeholder": str(when_empty)} if when_empty else {})
@@ -103,7 +103,7 @@ def field_number(
 
 
 def field_pick(page: EnsemblePage, name: str, label: str, options: Mapping[Any, str], help: str) -> None:
-    """While nothing that is on offer has been chosen, the first option shows."""
+    """Draw a select box for a setting. It shows the first option until one of them is chosen."""
     chosen = page.chosen(name)
     pick(label, page.param(name), options, chosen if chosen in options else next(iter(options)), help)
 

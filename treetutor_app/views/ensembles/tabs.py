@@ -28,7 +28,7 @@ EVERY_ROW_TRAINS = "Every row trains, so expect worse on new rows. Hold some out
 
 
 def chosen_regions(study: EnsembleStudy[EnsembleT]) -> EnsembleRegions[EnsembleT]:
-    """Over the attributes that the visitor picked, or else those that the trees lean on most."""
+    """The regions over the attributes that the visitor picked, or else those that the trees use most."""
     schema = study.schema
     used = shared(digest("used", study.key), lambda: attributes_by_use(*study.ensemble.trees))
     axes = sorted(uncrowded_first(schema, used)[:2])
@@ -47,7 +47,7 @@ def chosen_regions(study: EnsembleStudy[EnsembleT]) -> EnsembleRegions[EnsembleT
 
 
 def axis_settings(study: EnsembleStudy) -> None:
-    """For the sidebar, since the player's picture follows it too."""
+    """Draw the choice of axes. It is in the sidebar, since the player's picture follows it too."""
     names, axes = study.schema.names, chosen_regions(study).axes
     if len(names) > 2:
         with st.sidebar, fold("Picture", "picture") as is_open:

@@ -121,7 +121,7 @@ def importance_view(study: EnsembleStudy[Forest]) -> None:
     ranked = np.argsort(-np.array(shares), kind="stable").tolist()
     shown = [index for place, index in enumerate(ranked) if place < MOST_BARS or index in noise]
     if has_noise:
-        words(_noise_verdict(shares, ranked, shuffled, study), "title")
+        words(_noise_summary(shares, ranked, shuffled, study), "title")
     left, right = st.columns(2, gap="medium")
     with left:
         chart(figures.impurity_bars(names, shares, shown, noise), "impurity")
@@ -149,7 +149,7 @@ def importance_view(study: EnsembleStudy[Forest]) -> None:
         words(f"The first {MOST_BARS} by impurity are drawn, of {amount(len(names))} attributes.", "aside")
 
 
-def _noise_verdict(
+def _noise_summary(
     shares: list[float], ranked: list[int], shuffled: PermutationImportance | None, study: EnsembleStudy
 ) -> str:
     number = len(shares) - 2

@@ -61,25 +61,25 @@ def distinct_shares(sample: Bootstrap, shares: Floats) -> go.Figure:
     return style.figure_of(traces, _HEIGHT, xaxis=across, yaxis=style.axis("Distinct rows", tickformat=".0%"))
 
 
-def ballot_bars(ballot: ForestVotes) -> go.Figure:
+def vote_bars(votes: ForestVotes) -> go.Figure:
     """A bar for each tree: its class shares, stacked, or its number."""
-    schema, numbers = ballot.schema, np.arange(len(ballot.outputs)) + 1
+    schema, numbers = votes.schema, np.arange(len(votes.outputs)) + 1
     across = style.axis("Tree", **({"dtick": 1} if len(numbers) <= 20 else {}))
     if schema.is_regression:
         marker = {"color": NUMBER_COLOUR, "size": style.point_size(len(numbers))}
-        ends, mean = [0.5, len(numbers) + 0.5], [float(ballot.means[0])] * 2
+        span, mean = [0.5, len(numbers) + 0.5], [float(votes.means[0])] * 2
         traces = [
-            go.Scatter(x=numbers, y=ballot.answers, mode="markers", marker=marker, name="A tree's answer"),
-            go.Scatter(x=ends, y=mean, mode="lines", line={"color": ACCENT, "width": 3}, name="Mean"),
+            go.Scatter(x=numbers, y=votes.answers, mode="markers", marker=marker, name="A tree's answer"),
+            go.Scatter(x=span, y=mean, mode="lines", line={"color": ACCENT, "width": 3}, name="Mean"),
         ]
         return style.figure_of(traces, _HEIGHT, xaxis=across, yaxis=style.axis(schema.target))
     bars = [
         go.Bar(
             x=numbers,
-            y=ballot.outputs[:, one.code].astype(np.float32),
+            y=votes.outputs[:, one.code].astype(np.float32),
             name=style.label(short_class(schema, one.code, 30)),
             marker={
-                "color": _RED_AND_GREEN[place] if ballot is RED_OR_GREEN else one.colour,
+                "color": _RED_AND_GREEN[place] if votes is RED_OR_GREEN else one.colour,
                 "pattern": {
                     "shape": _PATTERNS[place % len(_PATTERNS)],
                     "fillmode": "overlay",
@@ -88,7 +88,7 @@ def ballot_bars(ballot: ForestVotes) -> go.Figure:
             },
         )
         for place, one in enumerate(class_styles(schema))
-        if ballot.outputs[:, one.code].any()
+        if votes.outputs[:, one.code].any()
     ]
     up = style.axis("The tree's probability", range=[0, 1], dtick=0.25)
     stacked = style.figure_of(bars, _HEIGHT, xaxis=across, yaxis=up, barmode="stack", showlegend=True)
@@ -173,17 +173,17 @@ def _bars(
     colours: list[str],
     spreads: Floats | None = None,
 ) -> go.Figure:
-    """Each bar has its value written beyond it, so the axis needs none."""
+    """Draw horizontal bars. Each has its value written beyond it, so the axis needs none."""
     places, reach = list(range(len(names))), np.zeros(len(names)) if spreads is None else spreads
-    ends = np.maximum(values + reach, 0)
-    low, high = min(float((values - reach).min()), 0), float(ends.max())
+    tips = np.maximum(values + reach, 0)
+    low, high = min(float((values - reach).min()), 0), float(tips.max())
     whiskers = None if spreads is None else {"array": spreads, "color": style.GREY, "thickness": 1.5}
     traces = [
         go.Bar(
             x=values, y=places, orientation="h", marker={"color": colours}, error_x=whiskers, hoverinfo="skip"
         ),
         go.Scatter(
-            x=ends,
+            x=tips,
             y=places,
             text=[f" {text}" for text in texts],
             mode="text",
@@ -200,5 +200,5 @@ def _bars(
         ),
         yaxis=style.named_axis("", names, range=[len(names) - 0.5, -0.5]),
         showlegend=False,
-        margin=style.room_for_figures([texts[int(ends.argmax())]]) | {"t": _ROOM_FOR_TOOLS},
+        margin=style.room_for_figures([texts[int(tips.argmax())]]) | {"t": _ROOM_FOR_TOOLS},
     )

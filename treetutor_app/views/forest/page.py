@@ -58,7 +58,7 @@ def forest_player(study: EnsembleStudy[Forest]) -> None:
 
 
 def _errors(study: EnsembleStudy[Forest], one_tree: Forest) -> ForestErrors:
-    """Together they take half as long as the growing did, so they share its threads."""
+    """Measure the training, out-of-bag and test errors, in threads: they take half as long as the fit."""
 
     def on_rows(table: EncodedTable | None, of_forest: Floats | None) -> Errors | None:
         if table is None or of_forest is None:

@@ -21,7 +21,7 @@ _FEWEST_CELLS_TIMES_TREES, _FEWEST_TREES = 40_000_000, 4 * _FIRST_TREES
 
 @contextmanager
 def first_trees_shown(data: Data) -> Iterator[None]:
-    """Each tree has its own seed, so these are the very trees that the whole forest begins with."""
+    """Show a large forest's first trees while it grows. Each has its own seed, so they are the same trees."""
     settings = settings_in_use(FOREST, data)
     n_trees = settings.n_estimators or 0
     is_long = n_trees >= _FEWEST_TREES and n_trees * data.encoded.values.size >= _FEWEST_CELLS_TIMES_TREES
@@ -34,6 +34,6 @@ def first_trees_shown(data: Data) -> Iterator[None]:
     if len(data.schema.attributes) > 2:
         title += ", drawn with the other attributes at typical values"
     with place:
-        show_panes([Pane(title, *story.glimpse())], (WIDTH, HEIGHT), WIDTH, "first-trees", data.schema)
+        show_panes([Pane(title, *story.preview())], (WIDTH, HEIGHT), WIDTH, "first-trees", data.schema)
     yield
     place.empty()

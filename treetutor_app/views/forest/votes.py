@@ -11,7 +11,7 @@ from treetutor_app.state import link
 from treetutor_app.state.ensemble_settings import FOREST
 from treetutor_app.state.ensembles import EnsembleStudy
 from treetutor_app.state.link import Bounded, Param
-from treetutor_app.views.forest.figures import ballot_bars
+from treetutor_app.views.forest.figures import vote_bars
 from treetutor_app.widgets.controls import chart, showing, tied, words
 from treetutor_app.widgets.player.sheet import show_sheet
 
@@ -28,20 +28,20 @@ def vote_view(study: EnsembleStudy[Forest], n_trees: int) -> None:
                 "A case where the two rules differ", help=book_help, **tied(_FROM_THE_BOOK)
             )
         if is_from_book:
-            ballot = RED_OR_GREEN
+            votes = RED_OR_GREEN
         else:
-            ballot = ForestVotes.of(study.ensemble, study.data.encoded.values, _chosen_row(study), n_trees)
-    words(ballot_caption(ballot), "title")
+            votes = ForestVotes.of(study.ensemble, study.data.encoded.values, _chosen_row(study), n_trees)
+    words(ballot_caption(votes), "title")
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        chart(ballot_bars(ballot), "ballot")
+        chart(vote_bars(votes), "ballot")
     with right:
-        show_sheet(ballot_working(ballot), "ballot")
+        show_sheet(ballot_working(votes), "ballot")
 
 
 def _chosen_row(study: EnsembleStudy[Forest]) -> int:
     table = study.data.encoded
-    first = shared(digest("disputed", study.key), lambda: _disputed_row(study))
+    first = shared(digest("disputed", study.key), lambda: _least_certain_row(study))
     param = Param(FOREST.named("row"), first + 1, Bounded(1, table.n_rows), is_view=True)
     arguments = showing(f"{param.name}.{table.n_rows}", param.get(), param.set)
     st.number_input(
@@ -55,7 +55,7 @@ def _chosen_row(study: EnsembleStudy[Forest]) -> int:
     return row
 
 
-def _disputed_row(study: EnsembleStudy[Forest]) -> int:
+def _least_certain_row(study: EnsembleStudy[Forest]) -> int:
     """Of the first test rows, or else training rows, the one whose class the forest is least sure of."""
     table = study.rows.test or study.rows.training
     rows = np.flatnonzero(table.weights)[:_MOST_ROWS_LOOKED_AT]

@@ -66,7 +66,7 @@ def _run(
 
 
 def _loss_axis(run: GradientRun, curves: Sequence[RoundSeries]) -> dict[str, Any]:
-    """A loss that runs away would flatten every other curve."""
+    """Make the loss axis, capped so that a loss that diverges does not flatten the other curves."""
     highest = 2 * max(float(curve.values[0]) for curve in curves)
     runs_away = highest and any(curve.values.max() > highest for curve in curves)
     extent: dict[str, Any] = {"range": [0, highest]} if runs_away else {"rangemode": "tozero"}

@@ -11,7 +11,7 @@ from treetutor.ensembles.ensemble import Ensemble, Member, checked_number, weigh
 from treetutor.ensembles.gradient_boosting.losses import Loss, loss_for
 from treetutor.ensembles.gradient_boosting.residual_trees import ResidualTrees
 from treetutor.ensembles.gradient_boosting.steps import GradientRound, GradientStep
-from treetutor.ensembles.members import Members, expect_trees, ready_to_boost
+from treetutor.ensembles.members import TreeList, bin_for_boosting, expect_trees
 from treetutor.ensembles.routing import add_at_ends
 from treetutor.ensembles.settings import GradientSettings
 from treetutor.properties import cached_property
@@ -24,7 +24,7 @@ _LARGEST_RESIDUAL = 1e140
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class GradientBoosting(Ensemble):
-    """A row's totals are its scores F. A tree's own means are of residuals; `node_values` are what count."""
+    """A fitted gradient boosting. A row's totals are its scores F, which the trees' `node_values` add to."""
 
     fewest_rounds = 0
     fits_residuals = True
@@ -57,7 +57,7 @@ class GradientBoosting(Ensemble):
         return self.n_rounds < self.settings.n_estimators
 
     def step(self, number: int) -> GradientStep:
-        """The working of `trees[number]`, done again so that no round's arrays need be kept."""
+        """Recompute the working of `trees[number]`, so that no round's arrays need be kept."""
         return self._round_of(number).step(number % self.trees_per_round, self.trees[number])
 
     def member(self, number: int) -> Member:
@@ -101,34 +101,34 @@ class GradientBoosting(Ensemble):
 def fit_gradient_boosting(
     table: EncodedTable, settings: GradientSettings, *, progress: Progress | None = None
 ) -> GradientBoosting:
-    model = _before_any_tree(table, settings.resolved(table.schema))
+    model = _initial_model(table, settings.resolved(table.schema))
     table, settings = model.training, model.settings
     expect_trees(table, settings.n_estimators * model.trees_per_round)
-    scores, trees, node_values = model.starting_totals(table.n_rows), Members(), []
-    grower, patience = ResidualTrees(), _Patience(model)
+    scores, trees, node_values = model.starting_totals(table.n_rows), TreeList(), []
+    grower, stopping = ResidualTrees(), _EarlyStopping(model)
     for number in range(settings.n_estimators):
         this_round = GradientRound.starting_from(table, model.loss, number, scores, model.min_category_rows)
         residuals = this_round.gradient.residuals
         if not -_LARGEST_RESIDUAL < residuals.min() <= residuals.max() < _LARGEST_RESIDUAL:
             raise ValueError(f"The residuals are too large in round {number + 1}. Lower the learning rate.")
         for column in range(model.trees_per_round):
-            tree, ends = grower.grow(this_round, column)
+            tree, node_of_row = grower.grow(this_round, column)
             trees.append(tree)
-            node_values.append(this_round.leaves(column, tree, ends).values)
-            add_at_ends(scores, settings.learning_rate * node_values[-1][:, None], ends, column)
+            node_values.append(this_round.leaves(column, tree, node_of_row).values)
+            add_at_ends(scores, settings.learning_rate * node_values[-1][:, None], node_of_row, column)
         if progress:
             progress(number + 1, settings.n_estimators)
-        if patience.runs_out_at(scores):
+        if stopping.should_stop(scores):
             break
     return replace(model, trees=tuple(trees), node_values=tuple(node_values))
 
 
-def _before_any_tree(table: EncodedTable, settings: GradientSettings) -> GradientBoosting:
+def _initial_model(table: EncodedTable, settings: GradientSettings) -> GradientBoosting:
     validation = None
     if settings.n_iter_no_change:
         roles = split_rows(table, settings.validation_fraction, 0, settings.random_state)
         table, validation = table.keeping(roles == Role.TRAINING), table.keeping(roles == Role.VALIDATION)
-    table, binned = ready_to_boost(table, settings.cuts)
+    table, binned = bin_for_boosting(table, settings.cuts)
     present = set() if table.schema.is_regression else set(np.unique(table.targets[table.weights > 0]))
     classes = tuple(index for index in table.schema.display_order if index in present)
     loss = loss_for(settings, table.schema, classes)
@@ -148,13 +148,13 @@ def _before_any_tree(table: EncodedTable, settings: GradientSettings) -> Gradien
     )
 
 
-class _Patience:
-    """Early stopping: it runs out after so many rounds without a new lowest validation loss."""
+class _EarlyStopping:
+    """Ends the run after `n_iter_no_change` rounds without a new lowest validation loss."""
 
     def __init__(self, model: GradientBoosting) -> None:
         self.model, self.lowest, self.rounds_waited = model, math.inf, 0
 
-    def runs_out_at(self, scores: Floats) -> bool:
+    def should_stop(self, scores: Floats) -> bool:
         validation, settings = self.model.validation, self.model.settings
         if validation is None:
             return False

@@ -15,7 +15,7 @@ from treetutor.tree.tree import Tree
 
 
 class ResidualTrees:
-    """The trees of one fit differ only in their targets, their seeds and any sample of the rows."""
+    """Grows the trees of one fit, which differ only in their targets, seeds and any sample of rows."""
 
     _last: tuple[Training, Choices, Tree] | None = None
 

@@ -10,7 +10,7 @@ from treetutor.ensembles.bootstrap import draw_rows
 from treetutor.ensembles.ensemble import Member
 from treetutor.ensembles.gradient_boosting.leaf_rows import LeafRows
 from treetutor.ensembles.gradient_boosting.losses import Gradient, LeafValues, Loss
-from treetutor.ensembles.members import generator_of
+from treetutor.ensembles.members import member_rng
 from treetutor.ensembles.rare_categories import MinCategoryRows
 from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import GradientSettings
@@ -19,7 +19,7 @@ from treetutor.tree.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class GradientStep:
-    """Arrays have an entry for each row of the table, held-out ones too; `leaves` has one for each node."""
+    """One tree's working. Arrays have an entry for each row, held-out ones too; `leaves` for each node."""
 
     before: Floats  # this tree's score: the prediction, or for classes the log-odds or the class's score
     differences: Floats  # y − F, or for classes y − p
@@ -55,7 +55,7 @@ class GradientRound:
         return cls(_subsampled(table, loss.settings, number), loss, number, scores, gradient, min_rows)
 
     def number_of(self, column: int) -> int:
-        """Among all the model's trees."""
+        """The tree's number among all the model's trees."""
         return self.number * int(self.scores.shape[1]) + column
 
     def residuals(self, column: int) -> Floats:
@@ -69,12 +69,12 @@ class GradientRound:
             ),
         )
 
-    def leaves(self, column: int, tree: Tree, ends: Integers) -> LeafValues:
-        return self.loss.leaf_values(LeafRows(tree, ends, self.table.weights), self.gradient, column)
+    def leaves(self, column: int, tree: Tree, node_of_row: Integers) -> LeafValues:
+        return self.loss.leaf_values(LeafRows(tree, node_of_row, self.table.weights), self.gradient, column)
 
     def step(self, column: int, tree: Tree) -> GradientStep:
-        ends = end_nodes(tree, self.table.values)
-        leaves = self.leaves(column, tree, ends)
+        node_of_row = end_nodes(tree, self.table.values)
+        leaves = self.leaves(column, tree, node_of_row)
         return GradientStep(
             before=self.scores[:, column],
             differences=self.gradient.differences[:, column],
@@ -82,9 +82,9 @@ class GradientRound:
             curvatures=self.gradient.curvatures[:, column],
             delta=self.gradient.delta,
             in_sample=self.table.weights > 0,
-            nodes=ends,
+            nodes=node_of_row,
             leaves=leaves,
-            updates=(self.loss.settings.learning_rate * leaves.values).take(ends),
+            updates=(self.loss.settings.learning_rate * leaves.values).take(node_of_row),
         )
 
 
@@ -97,5 +97,5 @@ def _subsampled(table: EncodedTable, settings: GradientSettings, number: int) ->
         return table
     # 0.29 × 100 falls just short of 29.
     size = max(1, int(settings.subsample * np.count_nonzero(table.weights) + 1e-9))
-    sample = draw_rows(table.weights, size, False, generator_of(settings.random_state, number))
+    sample = draw_rows(table.weights, size, False, member_rng(settings.random_state, number))
     return replace(table, weights=table.weights * sample.counts)

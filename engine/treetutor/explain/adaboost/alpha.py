@@ -1,4 +1,4 @@
-"""The say α of a round's tree, with the formula filled in."""
+"""The weight α of a round's tree, with the formula filled in."""
 
 from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.reweighting import Ending
@@ -9,7 +9,7 @@ from treetutor.explain.ensembles.boosting import (
     applied,
     bracketed,
     brief,
-    comes_to,
+    equals,
     indexed,
     one_less,
     plain,
@@ -27,7 +27,7 @@ def alpha_section(working: AdaBoostWorking) -> Written:
         return lines(
             title,
             note("The formula would divide by e = 0. The tree gets 1 more than all earlier trees together."),
-            equation(defined(symbol), earlier, group(PLUS, ONE), comes_to(worked.alpha)),
+            equation(defined(symbol), earlier, group(PLUS, ONE), equals(worked.alpha)),
         )
     if worked.ending:
         return lines(
@@ -39,8 +39,8 @@ def alpha_section(working: AdaBoostWorking) -> Written:
         return lines(
             title,
             note("AdaBoost.R2 takes β = e / (1 − e), and α = ln(1/β) times the learning rate."),
-            equation(defined("β"), beta, comes_to(worked.beta)),
-            equation(defined(symbol), *_scales(model), log, comes_to(worked.alpha)),
+            equation(defined("β"), beta, equals(worked.beta)),
+            equation(defined(symbol), *_scales(model), log, equals(worked.alpha)),
         )
     return lines(
         title,
@@ -59,14 +59,14 @@ def alpha_section(working: AdaBoostWorking) -> Written:
 
 
 def alpha_formulas(working: AdaBoostWorking) -> Written:
-    """For classes: in symbols, and then with this round's error."""
+    """Write α for classification: in symbols, and then with this round's error."""
     worked, model = working.round, working.model
     return lines(
         equation(defined("α"), *_alpha_terms(model, maths.name("e"), maths.name("C"))),
         equation(
             defined(indexed("α", working.number + 1)),
             *_alpha_terms(model, plain(worked.error), maths.rows(model.n_classes)),
-            comes_to(worked.alpha),
+            equals(worked.alpha),
         ),
     )
 

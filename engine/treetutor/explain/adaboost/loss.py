@@ -9,7 +9,7 @@ from treetutor.data.schema import Floats
 from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.reweighting import alpha_of
 from treetutor.explain.adaboost.rounds import AdaBoostWorking
-from treetutor.explain.ensembles.boosting import ONE, applied, bracketed, brief, comes_to, plain
+from treetutor.explain.ensembles.boosting import ONE, applied, bracketed, brief, equals, plain
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, Written, folded, paragraph
 from treetutor.text.maths import EQUALS, LESS, NEGATIVE, PLUS, TIMES, defined, equation, fraction, group
@@ -70,7 +70,7 @@ def derivation(working: AdaBoostWorking) -> Written:
             _times(Fraction(n_others), odds),
         ),
         paragraph("Taking logarithms gives α = {}, where", brief(loss.best_alpha)),
-        equation(defined("L"), *lowest, comes_to(float(loss.at(loss.best_alpha)))),
+        equation(defined("L"), *lowest, equals(float(loss.at(loss.best_alpha)))),
         paragraph(
             "The new weights are the rows' new losses, scaled to add up to 1. So a wrong row gains on a "
             "right one by {}.",

@@ -17,7 +17,7 @@ from treetutor.explain.ensembles.boosting import (
     first_test,
     row_name,
     rows_named,
-    without_dust,
+    snap_to_zero,
 )
 from treetutor.explain.scores import as_shown
 from treetutor.properties import cached_property
@@ -36,7 +36,7 @@ class AdaBoostBeat(Enum):
 
 @dataclass(frozen=True, eq=False)
 class AdaBoostRun:
-    """The errors are the model's `staged_errors`."""
+    """A fitted AdaBoost with its `staged_errors`."""
 
     model: AdaBoost
     training_errors: Floats
@@ -44,7 +44,7 @@ class AdaBoostRun:
 
     @property
     def errors(self) -> dict[str, Floats]:
-        """By the rows that they are measured on."""
+        """The staged errors, by the role of the rows that they are measured on."""
         on_test = {} if self.test_errors is None else {"test": self.test_errors}
         return {"training": self.training_errors, **on_test}
 
@@ -85,7 +85,7 @@ class AdaBoostWorking:
 
     @cached_property
     def outputs(self) -> Floats:
-        """Of the trees so far, for every row: the shares of the vote, or the weighted median."""
+        """Every row's shares of the vote, or its weighted median, from the trees so far."""
         return self.model.predict_outputs(self.table.values, self.number + 1)
 
     @cached_property
@@ -100,7 +100,7 @@ class AdaBoostWorking:
     def leads(self) -> Floats:
         """For two classes, each row's f: the votes for +1 less those for −1."""
         plus, minus = self.votes[:, self.schema.display_order].T
-        return without_dust(plus - minus, plus + minus)
+        return snap_to_zero(plus - minus, plus + minus)
 
     @property
     def verdicts(self) -> Columns:
@@ -190,7 +190,7 @@ def _error(working: AdaBoostWorking) -> Written:
     if working.schema.is_regression:
         return say(
             "Each miss is scaled by the largest, {} at row {}, and the weighted average loss is {}.",
-            brief(worked.largest_miss, 3),
+            brief(worked.max_residual, 3),
             row_name(working.example),
             error,
         )

@@ -16,8 +16,8 @@ from treetutor.explain.ensembles.boosting import (
     binning_note,
     bracketed,
     brief,
-    comes_to,
-    gaps_note,
+    equals,
+    missing_values_note,
     negated,
     one_less,
     plain,
@@ -48,7 +48,7 @@ def adaboost_section(working: AdaBoostWorking, beat: AdaBoostBeat) -> Written:
 
 
 def adaboost_summary(run: AdaBoostRun) -> Written:
-    """The first rounds and the last."""
+    """Tabulate the errors and α of the first and last rounds."""
     model, are_numbers = run.model, run.model.schema.is_regression
     rows = [
         Row(
@@ -99,7 +99,7 @@ def _weights(working: AdaBoostWorking) -> Written:
     n_rows = len(working.run.rows)
     origin = note("These are the new weights of round {}. They add up to 1.", str(working.number))
     if not working.number:
-        origin = equation(defined("w"), maths.share(1, n_rows), comes_to(1 / n_rows))
+        origin = equation(defined("w"), maths.share(1, n_rows), equals(1 / n_rows))
     return lines(
         heading(f"Weights in round {working.number + 1}"), origin, _table(working, _weight_column(working))
     )
@@ -116,7 +116,7 @@ def _learner(working: AdaBoostWorking) -> Written:
         heading("The weak learner"),
         how,
         _table(working, {**_weight_column(working), **_tree_column(working)}),
-        gaps_note(working.model, working.tree),
+        missing_values_note(working.model, working.tree),
         binning_note(working.model),
     )
 
@@ -132,7 +132,7 @@ def _error(working: AdaBoostWorking) -> Written:
     ]
     return lines(
         heading("Error: the weight of the wrong rows"),
-        equation(defined("e"), *_sum_of(terms), comes_to(worked.error))
+        equation(defined("e"), *_sum_of(terms), equals(worked.error))
         if len(weights) > 1
         else equation(defined("e"), plain(worked.error)),
         _table(working, {**_weight_column(working), **_tree_column(working), **working.verdicts}, True),
@@ -159,7 +159,7 @@ def _loss_of_numbers(working: AdaBoostWorking) -> Written:
     missed = rows[worked.losses[rows] > 0]
     row = int(missed[np.argsort(worked.losses[missed])[-2:][0]])
     low, high = sorted((working.table.targets[row], worked.predicted[row]))
-    ratio = fraction(group(plain(high, 3), LESS, term(low, 3)), plain(worked.largest_miss, 3))
+    ratio = fraction(group(plain(high, 3), LESS, term(low, 3)), plain(worked.max_residual, 3))
     loss = {
         "linear": ratio,
         "square": maths.squared(ratio),
@@ -169,8 +169,8 @@ def _loss_of_numbers(working: AdaBoostWorking) -> Written:
         group(plain(worked.weights[one]), TIMES, plain(worked.losses[one])) for one in _in_a_sum(working)
     ]
     return lines(
-        equation(defined(f"Loss of row {row_name(row)}"), loss, comes_to(worked.losses[row])),
-        equation(defined("e"), *_sum_of(terms), comes_to(worked.error)),
+        equation(defined(f"Loss of row {row_name(row)}"), loss, equals(worked.losses[row])),
+        equation(defined("e"), *_sum_of(terms), equals(worked.error)),
         _table(working, columns),
     )
 
@@ -195,20 +195,20 @@ def _reweight(working: AdaBoostWorking) -> Written:
             defined(f"Row {row_name(row)}"),
             group(plain(worked.weights[row]), *_factor(working, row)),
             group(maths.operator("/"), plain(worked.normaliser)),
-            comes_to(worked.weights[row] * worked.factors[row] / worked.normaliser),
+            equals(worked.weights[row] * worked.factors[row] / worked.normaliser),
         )
         for row in rows
     ]
     return lines(
         heading("The normaliser Z, and the new weights"),
-        equation(defined("Z"), *terms, comes_to(worked.normaliser)),
+        equation(defined("Z"), *terms, equals(worked.normaliser)),
         *updates,
         _table(working, columns, True),
     )
 
 
 def _factor(working: AdaBoostWorking, row: int) -> list[Written]:
-    """What the row's weight is multiplied by, with its sign. Without the half, a right row has none."""
+    """Write the factor of a row's weight, with its operator. Without the half, a right row has none."""
     worked, settings = working.round, working.model.settings
     if working.schema.is_regression:
         kept = one_less(worked.losses[row])

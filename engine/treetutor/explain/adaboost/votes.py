@@ -9,10 +9,10 @@ from treetutor.explain.ensembles.boosting import (
     added_up,
     brief,
     class_in_prose,
-    comes_to,
+    equals,
     plain,
     row_name,
-    without_dust,
+    snap_to_zero,
 )
 from treetutor.explain.short_names import short_class
 from treetutor.text import maths
@@ -42,8 +42,8 @@ def vote_formulas(working: AdaBoostWorking) -> Written:
 
 
 def _total(symbol: str, terms: Floats) -> Written:
-    total = float(without_dust(terms.sum(), np.abs(terms).sum()))
-    return equation(defined(symbol), *added_up(terms), comes_to(total) if len(terms) > 1 else NOTHING)
+    total = float(snap_to_zero(terms.sum(), np.abs(terms).sum()))
+    return equation(defined(symbol), *added_up(terms), equals(total) if len(terms) > 1 else NOTHING)
 
 
 def _signed_sum(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Written:
@@ -71,7 +71,7 @@ def _median(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Writte
     median, total = float(working.combined[working.example]), float(alphas.sum())
     half = maths.fraction(plain(total), maths.number("2"))
     return lines(
-        equation(defined("Half of all α"), half, comes_to(total / 2)),
+        equation(defined("Half of all α"), half, equals(total / 2)),
         paragraph(
             "Answers below {} hold {} of α. With it they hold {}, which reaches the half.",
             brief(median, 3),

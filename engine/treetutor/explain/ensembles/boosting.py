@@ -36,7 +36,7 @@ Columns = dict[str, Callable[[int], str]]
 
 
 def brief(value: float, decimals: int = 4) -> str:
-    """Trailing zeros go only where the value is exact without them: 0.3, but 0.7520 for 0.75204."""
+    """Write a number, without trailing zeros if it is exact: 0.3, but 0.7520 for 0.75204."""
     written = figure(value, decimals)
     is_exact = abs(value - float(written.replace(MINUS, "-").replace(",", ""))) <= 1e-11 * abs(value)
     return written.rstrip("0").rstrip(".") if is_exact and "." in written and "e" not in written else written
@@ -47,7 +47,7 @@ def signed(value: float, decimals: int = 4) -> str:
 
 
 def decimals_to_see(difference: float, decimals: int = 4) -> int:
-    """How many two figures need for this difference between them to show: 0.99997 is not 1.0000."""
+    """Count the decimals that two figures need for this difference to show: 0.99997 is not 1.0000."""
     if not 0 < abs(difference) < 0.01:
         return decimals
     return min(decimals - math.floor(math.log10(abs(difference))) - 1, _MOST_DECIMALS)
@@ -57,13 +57,13 @@ def probability(chance: float) -> str:
     return brief(chance, decimals_to_see(1 - chance))
 
 
-def without_dust(values: Floats, scale: Floats | float) -> Floats:
-    """Terms of this size that cancel leave a remainder in the last digits, which is 0 by hand."""
+def snap_to_zero(values: Floats, scale: Floats | float) -> Floats:
+    """Set to 0 the rounding error that is left when terms of size `scale` cancel."""
     return np.where(np.abs(values) <= 1e-13 * np.abs(scale), 0.0, values)
 
 
 def class_in_prose(schema: Schema, code: float) -> str:
-    """A class called 1 would be taken for a figure."""
+    """Name a class in a sentence. One called 1 becomes "class 1", so that it is not taken for a figure."""
     name = short_class(schema, code, ROOM_IN_A_SENTENCE)
     return name if name[:1].isalpha() else f"class {name}"
 
@@ -77,11 +77,11 @@ def plain(value: float, decimals: int = 4) -> Written:
 
 
 def term(value: float, decimals: int = 4) -> Written:
-    """A figure that follows a sign."""
+    """Write a figure that follows an operator, in brackets if it is negative."""
     return bracketed(plain(value, decimals)) if value < 0 else plain(value, decimals)
 
 
-def comes_to(value: float, decimals: int = 4) -> Written:
+def equals(value: float, decimals: int = 4) -> Written:
     return group(EQUALS, plain(value, decimals))
 
 
@@ -102,7 +102,7 @@ def one_less(value: float) -> Written:
 
 
 def added_up(values: Sequence[float] | Floats, decimals: int = 4) -> list[Written]:
-    """Each term with its own sign. A long sum shows its start and its end."""
+    """Write the terms of a sum, each with its own sign. A long sum shows its start and its end."""
     terms = [group(LESS if value < 0 else PLUS, plain(abs(value), decimals)) for value in values[1:3]]
     rest = values[3:] if len(values) <= _MOST_TERMS else values[-1:]
     if len(values) > _MOST_TERMS:
@@ -120,7 +120,7 @@ def row_name(row: int) -> str:
 
 
 def rows_named(rows: Integers, most: int = 5) -> Written:
-    """By number while they are few."""
+    """Name a few rows by number, or else count them."""
     if len(rows) > most:
         return say("{}", counted(len(rows), "row"))
     return say("{} {}", "row" if len(rows) == 1 else "rows", listed([row_name(row) for row in rows], most))
@@ -136,7 +136,7 @@ def rows_table(
     columns: Columns,
     stands_out: Callable[[int], bool] = lambda _: False,
 ) -> Written:
-    """Some training rows, with a note if there are more. A lone attribute is shown, as the books do."""
+    """Tabulate some training rows. A lone attribute is shown, as the books do."""
     schema, n_rows = training.schema, int(np.count_nonzero(training.weights))
     alone = schema.attributes if len(schema.attributes) == 1 and len(columns) < 5 else ()
     body = [
@@ -168,13 +168,13 @@ def way_to(tree: Tree, node: int) -> Written:
     return listed(conditions, len(conditions)) if conditions else say("every row")
 
 
-def ends_of(tree: Tree, reached: Integers) -> list[int]:
-    """In the order drawn: the leaves, and any test with equal sides that keeps a row with a gap."""
+def leaves_of(tree: Tree, reached: Integers) -> list[int]:
+    """List, in the order drawn, the leaves and any inner node that keeps a row with a missing value."""
     keeping = set(np.unique(reached).tolist())
     return [node for node in tree.walk() if tree.is_leaf(node) or node in keeping]
 
 
-def gaps_note(model: Ensemble, tree: Tree) -> Written:
+def missing_values_note(model: Ensemble, tree: Tree) -> Written:
     tested = {model.schema.index_of(tree.attribute(n).name) for n in tree.walk() if not tree.is_leaf(n)}
     if not np.isnan(model.training.values[sorted(tested)]).any():
         return NOTHING

@@ -14,7 +14,7 @@ from treetutor.tree.conditions import write_value
 
 
 class EnsembleRegions(Generic[EnsembleT]):
-    """A slice: each cell is the ensemble's true prediction for one row. All rounds share the same cells."""
+    """An ensemble's predictions on a grid. Each cell is one row, and all rounds share the same cells."""
 
     def __init__(self, ensemble: EnsembleT, axes: tuple[int, ...]) -> None:
         self.ensemble, self.axes = ensemble, axes
@@ -23,7 +23,7 @@ class EnsembleRegions(Generic[EnsembleT]):
         self._latest = 0, ensemble.starting_totals(self.grid.values.shape[1])
 
     def after(self, n_rounds: int) -> Regions:
-        """Going on from the round last asked for takes only the trees in between."""
+        """The regions after so many rounds. Going on from the last call adds only the trees in between."""
         ensemble, values = self.ensemble, self.grid.values
         if not ensemble.is_additive:
             return self.grid.regions(ensemble.predict_outputs(values, n_rounds))
@@ -31,8 +31,8 @@ class EnsembleRegions(Generic[EnsembleT]):
         if done > ensemble.rounds_in(n_rounds):
             done, totals = 0, ensemble.starting_totals(values.shape[1])
         first, last = done * ensemble.trees_per_round, n_rounds * ensemble.trees_per_round
-        for number, ends in enumerate(end_nodes_in_each(ensemble.trees[first:last], values), first):
-            totals = totals + ensemble.additions(number).take(ends, axis=0)
+        for number, nodes in enumerate(end_nodes_in_each(ensemble.trees[first:last], values), first):
+            totals = totals + ensemble.additions(number).take(nodes, axis=0)
         self._latest = n_rounds, totals
         return self.grid.regions(ensemble.outputs_from(totals, n_rounds))
 
@@ -58,7 +58,7 @@ class EnsembleRegions(Generic[EnsembleT]):
 
 
 def typical_row(table: EncodedTable) -> Floats:
-    """Among the rows that have weight: each number's lower median, and each category's commonest value."""
+    """Make a row of each number's lower median and each category's mode, among the weighted rows."""
     typical = np.full(len(table.values), np.nan)
     for index, attribute in enumerate(table.schema.attributes):
         column = table.values[index][table.weights > 0]

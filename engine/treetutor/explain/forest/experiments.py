@@ -18,7 +18,7 @@ _NOISE_NAMES = ("Noise: random number", "Noise: coin toss")
 
 
 class MethodResult(NamedTuple):
-    """`seconds` is the processor time of one core, which other work on the machine does not add to."""
+    """How one method did. `seconds` is one core's processor time, which other work does not add to."""
 
     settings: ForestSettings
     error: float
@@ -27,7 +27,7 @@ class MethodResult(NamedTuple):
 
 
 def one_ordinary_tree(settings: ForestSettings) -> ForestSettings:
-    """With the same limits, but every row, attribute and cut."""
+    """Settings for a single tree with the same limits, but every row, attribute and cut."""
     return replace(
         settings, method="bagging", n_estimators=1, bootstrap=False, max_samples=None, max_features=None
     )
@@ -36,7 +36,7 @@ def one_ordinary_tree(settings: ForestSettings) -> ForestSettings:
 def try_each_method(
     training: EncodedTable, test: EncodedTable, settings: ForestSettings, progress: Progress | None = None
 ) -> list[MethodResult]:
-    """Each has its own usual rows and attributes, and the number of trees and the limits of `settings`."""
+    """Fit and score each method, with its own defaults but the number of trees and limits of `settings`."""
     trials: list[MethodResult] = []
 
     def report(done: int, n_trees: int) -> None:
@@ -58,7 +58,7 @@ def try_each_method(
 
 
 def with_noise(table: EncodedTable, seed: int) -> EncodedTable:
-    """Two last columns that say nothing of the target: one with a value for each row, and one with two."""
+    """Append two columns that say nothing of the target: one with a value for each row, and one with two."""
     generator, schema = np.random.default_rng(seed), table.schema
     noise = [generator.permutation(table.n_rows), generator.integers(2, size=table.n_rows)]
     added = (Attribute(_NOISE_NAMES[0], "number"), Attribute(_NOISE_NAMES[1], "category", ("heads", "tails")))

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Integers
 from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE, Bootstrap
+from treetutor.explain.ensembles.boosting import ONE, rows_named
 from treetutor.text import maths
 from treetutor.text.markup import (
     NOTHING,
@@ -15,7 +15,6 @@ from treetutor.text.markup import (
     heading,
     joined,
     lines,
-    listed,
     note,
     paragraph,
     say,
@@ -26,7 +25,6 @@ from treetutor.text.maths import EQUALS, LESS, equation, group
 from treetutor.text.numbers import amount, counted, figure, percent
 
 _MOST_ROWS_NAMED = 12
-_ONE = maths.number("1")
 
 
 def first_draws(sample: Bootstrap, n_draws: int) -> Bootstrap:
@@ -62,7 +60,7 @@ def draw_working(sample: Bootstrap, draw: int) -> Written:
     return lines(
         heading("Which rows have been drawn"),
         paragraph("{}", joined(drawn, ", ")),
-        _tally(so_far, "Not drawn yet"),
+        _counts_table(so_far, "Not drawn yet"),
         heading("The chance that a given row is not drawn yet"),
         equation(_missed(so_far), maths.result(1 - so_far.expected_share)),
         note(
@@ -98,9 +96,10 @@ def sample_working(sample: Bootstrap) -> Written:
             note("Bagging and random forests give each tree a bootstrap sample instead."),
         )
     n_rows, left_out = sample.n_available, np.flatnonzero(sample.out_of_bag)
+    named = rows_named(left_out, _MOST_ROWS_NAMED)
     return lines(
-        _tally(sample, "Out of bag"),
-        note("Out of bag: {}.", _rows_named(left_out)) if 0 < len(left_out) <= _MOST_ROWS_NAMED else NOTHING,
+        _counts_table(sample, "Out of bag"),
+        note("Out of bag: {}.", named) if 0 < len(left_out) <= _MOST_ROWS_NAMED else NOTHING,
         heading("Share of distinct rows"),
         equation(
             maths.defined("Here"),
@@ -113,18 +112,18 @@ def sample_working(sample: Bootstrap) -> Written:
 
 
 def expected_formula(sample: Bootstrap) -> Written:
-    expected = group(_ONE, LESS, _missed(sample))
+    expected = group(ONE, LESS, _missed(sample))
     return equation(maths.defined("Expected"), expected, _as_percent(sample.expected_share))
 
 
 def _limit(sample: Bootstrap) -> Written:
-    inverse = maths.fraction(_ONE, maths.name("e"))
-    limit = equation(maths.defined("Limit"), group(_ONE, LESS, inverse), _as_percent(LIMIT_OF_DISTINCT_SHARE))
+    inverse = maths.fraction(ONE, maths.name("e"))
+    limit = equation(maths.defined("Limit"), group(ONE, LESS, inverse), _as_percent(LIMIT_OF_DISTINCT_SHARE))
     condition = "" if len(sample.draws) == sample.n_available else ", if it draws as many as it has rows"
     return lines(limit, note("The limit is for a very large table{}.", condition))
 
 
-def _tally(sample: Bootstrap, not_drawn: str) -> Written:
+def _counts_table(sample: Bootstrap, not_drawn: str) -> Written:
     counts = sample.counts[sample.available]
     kinds = {
         not_drawn: counts == 0,
@@ -136,7 +135,7 @@ def _tally(sample: Bootstrap, not_drawn: str) -> Written:
 
 
 def _missed(sample: Bootstrap) -> Written:
-    once = maths.enclosed(group(_ONE, LESS, maths.share(1, sample.n_available)))
+    once = maths.enclosed(group(ONE, LESS, maths.share(1, sample.n_available)))
     return maths.power(once, maths.rows(len(sample.draws)))
 
 
@@ -145,8 +144,3 @@ def _as_percent(share: float) -> Written:
     if written[0] in "<>":
         return group(maths.operator(written[0]), maths.number(written[1:]))
     return group(EQUALS, maths.number(written))
-
-
-def _rows_named(rows: Integers) -> Written:
-    numbers = [amount(row + 1) for row in rows.tolist()]
-    return say("{} {}", "row" if len(rows) == 1 else "rows", listed(numbers, _MOST_ROWS_NAMED))

@@ -1,4 +1,4 @@
-"""A forest in words: its recipe, what each tree's root had to choose from, and its errors as trees join."""
+"""A forest in words: its settings, what each tree's root had to choose from, and its errors as trees join."""
 
 import math
 from typing import NamedTuple
@@ -35,7 +35,7 @@ _MOST_CANDIDATES = 5
 
 
 class Errors(NamedTuple):
-    """On one set of rows: the forest's error after each tree, and that of one ordinary tree."""
+    """The forest's error after each tree, and that of one ordinary tree, on one set of rows."""
 
     n_rows: int
     of_forest: Floats
@@ -49,7 +49,7 @@ class ForestErrors(NamedTuple):
 
 
 def combining(forest: Forest) -> str:
-    """What the trees do, as the predicate of a sentence."""
+    """Say how the trees are combined, as the predicate of a sentence."""
     if forest.schema.is_regression:
         return "average their answers"
     return "take a majority vote" if forest.settings.voting == "majority" else "average their probabilities"
@@ -66,7 +66,7 @@ def opening_caption(forest: Forest) -> Written:
     )
 
 
-def recipe(forest: Forest) -> Written:
+def settings_table(forest: Forest) -> Written:
     settings, sample, n_attributes = forest.settings, forest.bootstrap(0), len(forest.schema.attributes)
     drawn = f"{amount(len(sample.draws))} drawn from {amount(sample.n_available)}, with repeats"
     tried = settings.max_features or n_attributes
@@ -142,8 +142,8 @@ def _candidate_row(root: Working, candidate: Candidate, is_random: bool) -> Row:
     cells = [brief_condition(root.split(candidate.index).conditions[0]), figure(candidate.gain)]
     if is_random:
         column = root.column(candidate.index)
-        ends = [write_value(attribute, float(end(column))) for end in (np.nanmin, np.nanmax)]
-        cells.insert(1, "a coin for each value" if attribute.is_category else " and ".join(ends))
+        extremes = [write_value(attribute, float(end(column))) for end in (np.nanmin, np.nanmax)]
+        cells.insert(1, "a coin for each value" if attribute.is_category else " and ".join(extremes))
     return Row(cells, 'class="winner"' if candidate is root.winner else "")
 
 
@@ -192,7 +192,7 @@ def errors_table(forest: Forest, errors: ForestErrors, n_trees: int) -> Written:
 
 
 def error_formula(forest: Forest, errors: ForestErrors, n_trees: int) -> Written:
-    """For the fairest rows that there are."""
+    """Work out the error on the test rows, or else on the out-of-bag rows."""
     bag, at = errors.out_of_bag, n_trees - 1
     if errors.test is not None:
         name, error, n_rows = "Test", errors.test.of_forest[at], errors.test.n_rows

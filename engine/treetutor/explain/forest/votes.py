@@ -19,7 +19,7 @@ _MOST_CLASSES = 5
 
 @dataclass(frozen=True, eq=False)
 class ForestVotes:
-    """`outputs[tree]` is that tree's class shares for one row, or its number."""
+    """The trees' votes on one row. `outputs[tree]` is that tree's class shares, or its number."""
 
     schema: Schema
     outputs: Floats
@@ -34,7 +34,7 @@ class ForestVotes:
         return decide(self.schema, self.outputs)
 
     @property
-    def votes(self) -> Integers:
+    def counts(self) -> Integers:
         return np.bincount(self.answers.astype(np.int64), minlength=len(self.schema.classes))
 
     @property
@@ -43,7 +43,7 @@ class ForestVotes:
 
     @property
     def by_majority(self) -> int:
-        return int(self.votes.argmax())
+        return int(self.counts.argmax())
 
     @property
     def by_average(self) -> int:
@@ -57,27 +57,27 @@ RED_OR_GREEN = ForestVotes(
 )
 
 
-def ballot_caption(ballot: ForestVotes) -> Written:
-    schema, trees = ballot.schema, counted(len(ballot.outputs), "tree")
+def ballot_caption(votes: ForestVotes) -> Written:
+    schema, trees = votes.schema, counted(len(votes.outputs), "tree")
     if schema.is_regression:
         return say(
-            "The mean answer of {} is {} = {}.", trees, schema.target, strong(figure(float(ballot.means[0])))
+            "The mean answer of {} is {} = {}.", trees, schema.target, strong(figure(float(votes.means[0])))
         )
-    voted, averaged = (strong(schema.classes[index]) for index in (ballot.by_majority, ballot.by_average))
-    if ballot.by_majority == ballot.by_average:
+    voted, averaged = (strong(schema.classes[index]) for index in (votes.by_majority, votes.by_average))
+    if votes.by_majority == votes.by_average:
         return say("With {}, both the majority vote and the averaged probability say {}.", trees, voted)
     return say(
         "With {}, the majority vote says {} but the averaged probability says {}.", trees, voted, averaged
     )
 
 
-def ballot_working(ballot: ForestVotes) -> Written:
-    schema = ballot.schema
+def ballot_working(votes: ForestVotes) -> Written:
+    schema = votes.schema
     if schema.is_regression:
-        return lines(heading("The mean"), mean_formula(ballot.outputs[:, 0]))
-    votes, means = ballot.votes.astype(np.float64), ballot.means
+        return lines(heading("The mean"), mean_formula(votes.outputs[:, 0]))
+    counts, means = votes.counts.astype(np.float64), votes.means
     # Every class that the notes name has its row, the winners before all.
-    named = [ballot.by_majority, ballot.by_average, *tied_classes(votes), *tied_classes(means)]
+    named = [votes.by_majority, votes.by_average, *tied_classes(counts), *tied_classes(means)]
     leading = list(dict.fromkeys([*named, *np.argsort(-means, kind="stable").tolist()]))
     decimals = decimals_to_see_lead(means)
     shown = [index for index in schema.display_order if index in leading[:_MOST_CLASSES]]
@@ -85,22 +85,22 @@ def ballot_working(ballot: ForestVotes) -> Written:
         Row(
             [
                 schema.classes[index],
-                _stressed(amount(int(votes[index])), index == ballot.by_majority),
-                _stressed(figure(float(means[index]), decimals), index == ballot.by_average),
+                _stressed(amount(int(counts[index])), index == votes.by_majority),
+                _stressed(figure(float(means[index]), decimals), index == votes.by_average),
             ]
         )
         for index in shown
     ]
-    if len(shown) < len(votes):
+    if len(shown) < len(counts):
         rows.append(
-            Row([f"and {counted(len(votes) - len(shown), 'other class', 'other classes')}"], 'class="out"')
+            Row([f"and {counted(len(counts) - len(shown), 'other class', 'other classes')}"], 'class="out"')
         )
-    is_all_or_nothing = bool(np.isin(ballot.outputs, (0, 1)).all())
+    is_all_or_nothing = bool(np.isin(votes.outputs, (0, 1)).all())
     return lines(
         table([schema.target, "Votes", "Averaged probability"], rows),
-        heading(f"Averaged probability of {schema.classes[ballot.by_average]}"),
-        mean_formula(ballot.outputs[:, ballot.by_average]),
-        tie_note(schema, votes, " on votes"),
+        heading(f"Averaged probability of {schema.classes[votes.by_average]}"),
+        mean_formula(votes.outputs[:, votes.by_average]),
+        tie_note(schema, counts, " on votes"),
         tie_note(schema, means, " on averaged probability"),
         note("Every tree ends in a pure leaf for this row, so the two rules must agree.")
         if is_all_or_nothing

@@ -124,7 +124,7 @@ def _tree(working: GradientWorking) -> Written:
 
 
 def _leaves(working: GradientWorking) -> Written:
-    values, decimals = working.values[working.ends], working.run.decimals
+    values, decimals = working.values[working.leaves], working.run.decimals
     how = {
         "squared_error": "the mean of its residuals, which lowers the squared error most",
         "absolute_error": "the median of its rows' misses, which lowers the absolute error most",

@@ -6,14 +6,14 @@ from treetutor.explain.ensembles.boosting import (
     ONE,
     added_up,
     bracketed,
-    comes_to,
+    equals,
     indexed,
     plain,
     probability,
     signed,
+    snap_to_zero,
     term,
     way_to,
-    without_dust,
 )
 from treetutor.explain.gradient.rounds import GradientWorking
 from treetutor.text import maths
@@ -25,9 +25,9 @@ _MOST_MISSES_LISTED, _LONGEST_HEADING = 7, 45
 
 
 def leaves_section(working: GradientWorking) -> Written:
-    """With few leaves, each one's working. Otherwise a table, whose rows the player can select by."""
+    """Work out each leaf if there are few, or else list them for the player to select from."""
     if shows_every_leaf(working):
-        return lines(*(leaf_section(working, node) for node in working.ends))
+        return lines(*(leaf_section(working, node) for node in working.leaves))
     rows = [
         Row(
             [
@@ -37,14 +37,14 @@ def leaves_section(working: GradientWorking) -> Written:
             ],
             f'data-choice="{node}" tabindex="0"',
         )
-        for node in working.ends
+        for node in working.leaves
     ]
     listing = tagged("div", table(["Leaf", "Rows", "Value γ"], rows), 'class="candidates"')
     return lines(heading("Leaves (click one for its working)"), listing)
 
 
 def shows_every_leaf(working: GradientWorking) -> bool:
-    return len(working.ends) <= 2
+    return len(working.leaves) <= 2
 
 
 def leaf_section(working: GradientWorking, node: int) -> Written:
@@ -63,12 +63,12 @@ def leaf_section(working: GradientWorking, node: int) -> Written:
 def _by_sums(working: GradientWorking, node: int, symbol: Written) -> Written:
     leaves, rows, decimals = working.step.leaves, working.rows_in(node), working.run.decimals
     residuals = working.residuals[rows]
-    total = float(without_dust(working.tidy(leaves.numerators)[node], np.abs(residuals).sum()))
+    total = float(snap_to_zero(working.tidy(leaves.numerators)[node], np.abs(residuals).sum()))
     summed = equation(
-        defined("Σr"), *added_up(residuals, decimals), comes_to(total, decimals) if len(rows) > 1 else NOTHING
+        defined("Σr"), *added_up(residuals, decimals), equals(total, decimals) if len(rows) > 1 else NOTHING
     )
     ratio = fraction(plain(total, decimals), plain(leaves.denominators[node], decimals))
-    result = comes_to(working.values[node], decimals)
+    result = equals(working.values[node], decimals)
     if working.schema.is_regression:
         return lines(summed, equation(symbol, ratio, result))
     shown = rows if len(rows) <= 2 else rows[:1]
@@ -76,7 +76,7 @@ def _by_sums(working: GradientWorking, node: int, symbol: Written) -> Written:
     terms = [group(chance, TIMES, bracketed(ONE, LESS, chance)) for chance in chances]
     terms += [maths.DOTS] * (len(rows) > len(shown))
     curvature = equation(
-        defined("Σp(1−p)"), *maths.series(PLUS, terms, NOTHING), comes_to(leaves.denominators[node])
+        defined("Σp(1−p)"), *maths.series(PLUS, terms, NOTHING), equals(leaves.denominators[node])
     )
     if not working.values[node] and total:
         return lines(summed, note("Every p here is 0 or 1, so Σp(1−p) is 0 and the leaf adds nothing."))
@@ -106,7 +106,7 @@ def _by_median(working: GradientWorking, node: int, symbol: Written) -> Written:
         halfway = fraction(
             group(plain(middle[0], decimals), PLUS, term(middle[1], decimals)), maths.number("2")
         )
-        found = equation(name, halfway, comes_to(median, decimals))
+        found = equation(name, halfway, equals(median, decimals))
     elif len(middle) == 2:
         found = lines(found, note("Of the middle two, the lower is taken."))
     if settings.loss == "absolute_error":
@@ -117,7 +117,5 @@ def _by_median(working: GradientWorking, node: int, symbol: Written) -> Written:
         listing,
         found,
         paragraph("Their distances from it, each kept within ±δ, add up to {}.", signed(total, decimals)),
-        equation(
-            symbol, plain(median, decimals), group(PLUS, mean), comes_to(working.values[node], decimals)
-        ),
+        equation(symbol, plain(median, decimals), group(PLUS, mean), equals(working.values[node], decimals)),
     )

@@ -15,9 +15,9 @@ from treetutor.explain.ensembles.boosting import (
     ROWS_OF_A_LONG_TABLE,
     brief,
     class_in_prose,
-    ends_of,
+    leaves_of,
     signed,
-    without_dust,
+    snap_to_zero,
 )
 from treetutor.properties import cached_property
 
@@ -48,9 +48,9 @@ class GradientRun:
 
     @cached_property
     def losses(self) -> dict[str, Floats]:
-        """After 0, 1, 2 … rounds, by the rows that they are measured on."""
+        """The mean loss after 0, 1, 2 … rounds, by the role of the rows that it is measured on."""
         staged = {role: self.model.staged_losses(table) for role, table in self.tables.items()}
-        return {role: without_dust(losses, losses[0]) for role, losses in staged.items()}
+        return {role: snap_to_zero(losses, losses[0]) for role, losses in staged.items()}
 
     @cached_property
     def rows(self) -> Integers:
@@ -58,7 +58,7 @@ class GradientRun:
 
     @cached_property
     def scores_after(self) -> Callable[[int], Floats]:
-        """Every row's, after so many rounds. The trees of neighbouring rounds all ask for the same few."""
+        """A function from a number of rounds to every row's scores, which caches the latest few."""
         return lru_cache(3)(partial(self.model.totals, self.model.training.values))
 
     @property
@@ -67,7 +67,7 @@ class GradientRun:
 
     @cached_property
     def decimals(self) -> int:
-        """Probabilities, and targets that differ little, need one more."""
+        """The decimals to show. Probabilities, and targets that differ little, need one more."""
         return (
             3 if self.model.schema.is_regression and self.model.training.targets[self.rows].std() >= 1 else 4
         )
@@ -96,11 +96,11 @@ class GradientWorking:
         self.schema, self.table, self.tree = run.model.schema, run.model.training, run.model.trees[number]
         self.n_before, self.column = divmod(number, run.model.trees_per_round)
         self.step, self.targets = run.model.step(number), run.is_scored(self.column)
-        self.ends = ends_of(self.tree, self.step.nodes)
+        self.leaves = leaves_of(self.tree, self.step.nodes)
         self._scale = float(np.abs(self.targets[run.rows]).max())
-        self.values = without_dust(self.step.leaves.values, self._scale)
+        self.values = snap_to_zero(self.step.leaves.values, self._scale)
         self.updates = run.model.settings.learning_rate * self.values[self.step.nodes]
-        self.before, self.after = without_dust(np.array([self.step.before, self.step.after]), self._scale)
+        self.before, self.after = snap_to_zero(np.array([self.step.before, self.step.after]), self._scale)
         is_sign = run.model.settings.loss == "absolute_error"
         self.residuals = self.step.residuals if is_sign else self.tidy(self.step.residuals)
         # A miss that has a sign is shown however small it is.
@@ -114,21 +114,22 @@ class GradientWorking:
         self.listed = rows if len(rows) <= MOST_ROWS_LISTED else np.sort(by_size[spread])
 
     def tidy(self, amounts: Floats) -> Floats:
-        return without_dust(amounts, self._scale) if self.schema.is_regression else amounts
+        """Set amounts that are only rounding error to 0."""
+        return snap_to_zero(amounts, self._scale) if self.schema.is_regression else amounts
 
     def leaf_number(self, node: int) -> int:
-        return self.ends.index(node) + 1
+        return self.leaves.index(node) + 1
 
     def adds(self, node: int) -> str:
         return f"adds {signed(self.model.settings.learning_rate * self.values[node], self.run.decimals)}"
 
     def rows_in(self, node: int) -> Integers:
-        """Those that its value is worked out from."""
+        """The rows that a node's value is worked out from."""
         return np.flatnonzero(self.step.in_sample & np.isin(self.step.nodes, list(self.tree.walk(node))))
 
     @cached_property
     def scores(self) -> Floats:
-        """Every class's, at the start of the round."""
+        """Every row's score for each class, at the start of the round."""
         return self._scores(self.n_before, self.step.before)
 
     @cached_property
@@ -137,11 +138,11 @@ class GradientWorking:
 
     @cached_property
     def new_estimates(self) -> Floats:
-        """After all the trees of the round."""
+        """Every row's prediction or probability after all the trees of the round."""
         return self.run.estimates(self._scores(self.n_before + 1, self.step.after), self.column)
 
     def _scores(self, n_rounds: int, own: Floats) -> Floats:
-        """Only other classes' scores need the trees to be gone through again."""
+        """All scores after `n_rounds`. With one tree a round they are `own`, and need no recomputing."""
         return own[:, None] if self.model.trees_per_round == 1 else self.run.scores_after(n_rounds)
 
     @property

@@ -12,10 +12,10 @@ from treetutor.explain.ensembles.boosting import (
     binning_note,
     brief,
     class_in_prose,
-    comes_to,
     decimals_to_see,
-    gaps_note,
+    equals,
     indexed,
+    missing_values_note,
     negated,
     plain,
     probability,
@@ -62,7 +62,7 @@ def start_section(run: GradientRun) -> Written:
 
 
 def gradient_summary(run: GradientRun) -> Written:
-    """The first rounds and the last."""
+    """Tabulate the losses of the first and last rounds."""
     n_rounds, is_squared = run.model.n_rounds, run.model.settings.loss == "squared_error"
     rows = [
         Row(
@@ -87,7 +87,7 @@ def gradient_summary(run: GradientRun) -> Written:
 
 
 def best_rounds(run: GradientRun) -> list[str]:
-    """A sentence for each kind of held-out rows."""
+    """Say in which round the loss is lowest, for each kind of held-out rows."""
     return [
         f"The loss on the {role} rows is lowest {_after(int(losses.argmin()))}: {run.figure(losses.min())}."
         for role, losses in run.losses.items()
@@ -101,13 +101,13 @@ def _after(n_rounds: int) -> str:
 
 def _start_formulas(run: GradientRun) -> Written:
     model, schema, symbol = run.model, run.model.schema, defined(indexed("F", 0))
-    targets, start = model.training.targets[run.rows], comes_to(model.start[0], run.decimals)
+    targets, start = model.training.targets[run.rows], equals(model.start[0], run.decimals)
     if model.settings.start == "zero":
         return equation(symbol, plain(0))
     if model.settings.loss == "squared_error":
         total = float(targets.sum())
         return lines(
-            equation(defined("Sum of y"), *added_up(targets, run.decimals), comes_to(total, run.decimals)),
+            equation(defined("Sum of y"), *added_up(targets, run.decimals), equals(total, run.decimals)),
             equation(symbol, fraction(plain(total, run.decimals), maths.rows(len(targets))), start),
         )
     if schema.is_regression:
@@ -124,14 +124,14 @@ def _start_formulas(run: GradientRun) -> Written:
         return lines(
             paragraph("The rows of {} against those of {}:", plus, minus),
             equation(symbol, applied("ln", maths.share(*counts)), start),
-            equation(defined("p"), _logistic(model.start[0]), comes_to(counts[0] / sum(counts))),
+            equation(defined("p"), _logistic(model.start[0]), equals(counts[0] / sum(counts))),
         )
     return lines(
         *(
             equation(
                 defined(short_class(schema, code, ROOM_IN_A_CELL)),
                 applied("ln", maths.share(count, sum(counts))),
-                comes_to(score),
+                equals(score),
             )
             for code, count, score in list(zip(model.classes, counts, model.start, strict=True))[
                 :_MOST_CLASSES
@@ -184,13 +184,13 @@ def _residuals(working: GradientWorking) -> Written:
     return lines(
         heading(f"The residual of row {row_name(row)}: {rule}"),
         before,
-        equation(defined("r"), miss, comes_to(working.residuals[row], decimals)),
+        equation(defined("r"), miss, equals(working.residuals[row], decimals)),
         _table(working, {**columns, **_residual_column(working)}),
     )
 
 
 def _probability(working: GradientWorking) -> Written:
-    scores, result = working.scores[working.example], comes_to(working.estimates[working.example])
+    scores, result = working.scores[working.example], equals(working.estimates[working.example])
     if len(working.model.classes) == 2:
         return equation(defined("p"), _logistic(scores[0]), result)
     powers = [applied("exp", plain(score)) for score in scores]
@@ -200,7 +200,7 @@ def _probability(working: GradientWorking) -> Written:
         powers = [applied("exp", plain(score), LESS, term(shift)) for score in scores]
     total = float(np.exp(scores - shift).sum())
     return lines(
-        equation(defined("Sum"), *maths.series(PLUS, powers, NOTHING), comes_to(total)),
+        equation(defined("Sum"), *maths.series(PLUS, powers, NOTHING), equals(total)),
         equation(defined("p"), fraction(powers[working.column], plain(total)), result),
     )
 
@@ -217,7 +217,7 @@ def _tree(working: GradientWorking) -> Written:
         heading("A regression tree for the residuals"),
         note("Each split is the one that most lowers the variance of r."),
         rows_table(working.table, working.listed, columns),
-        gaps_note(working.model, working.tree),
+        missing_values_note(working.model, working.tree),
         binning_note(working.model),
     )
 
@@ -242,14 +242,14 @@ def _update(working: GradientWorking) -> Written:
             run.losses["training"][working.n_before + 1],
         )
         squares = fraction(plain(total, run.decimals), maths.rows(len(run.rows)))
-        loss = equation(defined("Mean squared error"), squares, comes_to(mean, run.decimals))
+        loss = equation(defined("Mean squared error"), squares, equals(mean, run.decimals))
     return lines(
         heading(f"Row {row_name(row)}: add rate × leaf value"),
         equation(
             defined(after),
             plain(working.before[row], run.decimals),
             change,
-            comes_to(scores[row], run.decimals),
+            equals(scores[row], run.decimals),
         ),
         _table(working, columns),
         loss,

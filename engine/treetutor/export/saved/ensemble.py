@@ -10,7 +10,7 @@ from pydantic import Field, GetCoreSchemaHandler, GetPydanticSchema
 
 from treetutor.data.schema import Schema
 from treetutor.ensembles.ensemble import Ensemble
-from treetutor.ensembles.members import Members
+from treetutor.ensembles.members import TreeList
 from treetutor.ensembles.methods import METHODS
 from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.export.saved.document import MODEL, SavedFileError, SavedRecord, damaged, require
@@ -65,7 +65,7 @@ def build_ensemble(saved: SavedEnsemble, schema: Schema) -> Ensemble:
 
 
 def build_trees(saved: list[SavedTree], schema: Schema) -> tuple[Tree, ...]:
-    trees = Members()
+    trees = TreeList()
     for number, tree in enumerate(saved):
         require(tree.gaps == "surrogates", f"tree {number} divides rows, which no member does")
         trees.append(build_tree(tree, schema))

@@ -16,7 +16,7 @@ from treetutor.explain.adaboost.rounds import (
     adaboost_ending,
 )
 from treetutor.explain.adaboost.sections import adaboost_section, adaboost_summary
-from treetutor.explain.ensembles.boosting import brief, ends_of
+from treetutor.explain.ensembles.boosting import brief, leaves_of
 from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.explain.regions import RegionGrid, Regions, attributes_by_use
 from treetutor.player.ensembles.boosting import RoundLayout, finished_model, radius, remark, title
@@ -35,7 +35,7 @@ class AdaBoostStory(CanvasStory):
         self._rows = rows_to_draw(run.model.training)
 
     @property
-    def _stage(self) -> RoundLayout:
+    def _layout(self) -> RoundLayout:
         return RoundLayout.of(self.run.model, self.canvas)
 
     def rounds_at(self, step: int) -> int:
@@ -45,20 +45,20 @@ class AdaBoostStory(CanvasStory):
         run = self.run
         if number == run.model.n_rounds:
             ending = RoundStep("End", adaboost_ending(run), adaboost_summary(run))
-            return Chapter("Finished", [ending], *finished_model(self._regions, self._stage.whole))
+            return Chapter("Finished", [ending], *finished_model(self._regions, self._layout.whole))
         working = AdaBoostWorking(run, number)
         beats = [
             RoundStep(beat.value, adaboost_caption(working, beat), adaboost_section(working, beat))
             for beat in AdaBoostBeat
         ]
         rows, own = np.union1d(self._rows, working.listed), self._regions_of(working)
-        plane = Plane(working.table, own, self._stage.area(0))
+        plane = Plane(working.table, own, self._layout.area(0))
         layers = [*_learner(working, plane, own, rows), *self._vote(number, rows), self._tree(working)]
         counter = f"Round {number + 1} of {run.model.n_rounds}"
         return Chapter(counter, beats, layers, remark(plane, rows, bool(self._regions.grid.not_shown)))
 
     def _regions_of(self, working: AdaBoostWorking) -> Regions:
-        """On the vote's axes, unless the tree's first test would be out of sight there."""
+        """The tree's regions on the vote's axes, unless its first test would be out of sight there."""
         tree, axes = working.tree, self._regions.axes
         first = attributes_by_use(tree)[0]
         if not tree.is_leaf(0) and first not in axes:
@@ -67,7 +67,7 @@ class AdaBoostStory(CanvasStory):
         return grid.regions(tree.outputs.take(end_nodes(tree, grid.values), axis=0))
 
     def _vote(self, number: int, rows: Integers) -> list[Layer]:
-        model, area, size = self.run.model, self._stage.area(1), 0.8 * radius(len(rows))
+        model, area, size = self.run.model, self._layout.area(1), 0.8 * radius(len(rows))
         table, how = model.training, "Median" if model.schema.is_regression else "Vote"
         after = self._regions.after(number + 1)
         plane = Plane(table, after, area)
@@ -96,12 +96,12 @@ class AdaBoostStory(CanvasStory):
             marker = markers(style.shape, style.colour, [(x + 6, y)], 6)
             return marker + class_label(schema, style.code, x + 17, y)
 
-        sketch = self._stage.sketch(tree, ends_of(tree, end_nodes(tree, working.table.values)))
+        sketch = self._layout.sketch(tree, leaves_of(tree, end_nodes(tree, working.table.values)))
         return Layer(sketch.branches() + sketch.ends(answer), _LEARNER)
 
 
 def _learner(working: AdaBoostWorking, plane: Plane, regions: Regions, rows: Integers) -> list[Layer]:
-    """A marker's area is in proportion to its weight."""
+    """Draw the round's tree, with each row's marker area in proportion to its weight."""
     worked, area, named = working.round, plane.area, f"Tree {working.number + 1}"
     sizes = np.sqrt(len(working.run.rows) * np.array([worked.weights[rows], worked.new_weights[rows]]))
     sizes *= min(radius(len(rows)), _LARGEST_RADIUS / sizes.max())
@@ -125,7 +125,7 @@ def _learner(working: AdaBoostWorking, plane: Plane, regions: Regions, rows: Int
 
 
 def _rings(plane: Plane, rows: Integers, wrong: Flags, sizes: Floats | float) -> str:
-    """Nearly every number is missed by something, so only classes have them."""
+    """Ring the misclassified rows. Regression has no rings, since nearly every row has some error."""
     if plane.table.schema.is_regression:
         return ""
     x, y = plane.places(rows)

@@ -19,7 +19,7 @@ _TITLE = 16
 
 @dataclass(frozen=True)
 class RoundLayout:
-    """Every round of a run has the same one, so that nothing jumps."""
+    """Where a round's charts and tree are drawn. It is the same for every round, so that nothing jumps."""
 
     tree_height: float
     canvas: Canvas
@@ -39,13 +39,13 @@ class RoundLayout:
         height = self.canvas.height - top - _BELOW - self.tree_height
         return Area(_LEFT + side * (width + _LEFT + _BETWEEN), top, width, height)
 
-    def sketch(self, tree: Tree, ends: list[int]) -> Sketch:
+    def sketch(self, tree: Tree, leaves: list[int]) -> Sketch:
         width, height = self.canvas
-        return Sketch(tree, ends, width, height - self.tree_height, self.tree_height)
+        return Sketch(tree, leaves, width, height - self.tree_height, self.tree_height)
 
 
 def title(content: str, area: Area) -> str:
-    """In two lines, if the area leaves room for them."""
+    """Draw a chart's title, in two lines if the area leaves room for them."""
     return above(content, area, _TITLE, area.width + _LEFT, 1 + (area.top > _TOP), bold=True)
 
 
@@ -54,7 +54,7 @@ def radius(n_drawn: int) -> float:
 
 
 def remark(plane: Plane, rows: Integers, regions_hold_others: bool = False) -> str:
-    """A row is left out by sampling, or because it lacks a value on the axes."""
+    """Say how many rows are drawn. A row is left out by sampling, or for a missing value on an axis."""
     n_drawn = int(np.count_nonzero(~np.isnan(np.add(*plane.places(rows)))))
     n_rows = int(np.count_nonzero(plane.table.weights))
     parts = [f"{amount(n_drawn)} of {amount(n_rows)} training rows drawn."] * (n_drawn < n_rows)

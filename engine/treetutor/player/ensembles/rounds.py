@@ -46,7 +46,7 @@ class Layer(NamedTuple):
 
 
 class Chapter(NamedTuple):
-    """The layers are drawn in order, within the story's canvas.
+    """A round's steps and its drawing, whose layers are drawn in order within the story's canvas.
 
     Text takes the theme's ink. So do strokes of class "mark"; "faint" text and "card" boxes follow it too.
     """
@@ -58,10 +58,10 @@ class Chapter(NamedTuple):
 
 
 class RoundsStory(ABC):
-    """Chapters are made when the player comes near them, and a few are sent at a time.
+    """A story in chapters, which are made when the player comes near them and sent a few at a time.
 
     `lengths` gives each chapter's number of beats. Usually a chapter is a round; a story that has others,
-    such as an opening, overrides `rounds_at`. Keep a story in `caches.shared`, under its key.
+    such as an opening, overrides `rounds_at`.
     """
 
     canvas = WIDE
@@ -121,7 +121,7 @@ class RoundsStory(ABC):
 
 
 class CanvasStory(RoundsStory):
-    """Its chapters are drawn to fit either canvas."""
+    """A story whose chapters can be drawn on either the wide or the narrow canvas."""
 
     @cached_property
     def on_phone(self) -> Self:
@@ -141,7 +141,7 @@ def _buttons(beats: Sequence[RoundStep], steps: range, current: int) -> str:
 
 
 def _picture(chapter: Chapter, steps: range, canvas: Canvas) -> Picture:
-    """To the browser, each layer is a node that is either shown or hidden."""
+    """Turn a chapter's layers into a picture. To the browser, each is a node that is shown or hidden."""
     timelines: dict[int, list[tuple[int, Look]]] = {}
     for index, layer in enumerate(chapter.layers):
         timelines[index] = [(steps.start + layer.first, "test")]

@@ -26,7 +26,7 @@ class Tiles:
     """The first training rows, each with its number, and a marker for every time that it has been drawn."""
 
     def __init__(self, training: EncodedTable, wanted: list[int], canvas: Canvas) -> None:
-        """A table too long to show whole still has a tile for each `wanted` row."""
+        """Lay out the tiles. A table too long to show whole still has one for each `wanted` row."""
         rows = np.flatnonzero(training.weights)
         others = rows[~np.isin(rows, wanted)][: _MOST_TILES[canvas] - len(set(wanted))]
         self.rows: list[int] = sorted({*wanted, *others.tolist()})
@@ -67,7 +67,7 @@ class Tiles:
         return f'{title}{outlines}<g text-anchor="middle">{numbers}</g>'
 
     def drawn(self, sample: Bootstrap) -> str:
-        """Tiles of rows that are out of bag stay empty."""
+        """Mark the rows of a sample. Tiles of rows that are out of bag stay empty."""
         radius, parts = min(self._width / 9, self._height / 7), []
         by_look: dict[tuple[str, str], list[int]] = {}
         for row in (row for row in self.rows if sample.counts[row]):
@@ -102,7 +102,7 @@ class Tiles:
 
 
 def colour_key(regions: EnsembleRegions, shown: Regions) -> str:
-    """For a numeric target over two attributes, as HTML: the colours of its two ends and its middle."""
+    """An HTML legend for a numeric target over two attributes: the colours of its ends and its middle."""
     training = regions.ensemble.training
     if training.schema.classes or len(regions.axes) == 1:
         return ""

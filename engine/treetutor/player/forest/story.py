@@ -21,7 +21,7 @@ _NODES_OF_THE_TOP = 7
 
 
 class ForestStory(CanvasStory):
-    """Chapter 0 is the opening, and chapter k is tree k. Only the first sample is drawn row by row."""
+    """A forest's story: chapter 0 opens it, and chapter k is tree k. Only tree 1 shows single draws."""
 
     def __init__(
         self, key: str, regions: EnsembleRegions[Forest], one_tree: Forest, errors: ForestErrors
@@ -45,7 +45,7 @@ class ForestStory(CanvasStory):
     def chapter(self, number: int) -> Chapter:
         return self._tree(number - 1) if number else self._opening()
 
-    def glimpse(self) -> tuple[str, Written]:
+    def preview(self) -> tuple[str, Written]:
         """The opening picture, and the errors."""
         of_one_tree = EnsembleRegions(self._one_tree, self._regions.axes).after(1)
         errors = trees.errors_table(self._forest, self.errors, self._forest.n_rounds)
@@ -53,10 +53,10 @@ class ForestStory(CanvasStory):
 
     def _opening(self) -> Chapter:
         forest, regions = self._forest, self._regions
-        picture, errors = self.glimpse()
+        picture, errors = self.preview()
         panel = lines(
             heading(trees.METHOD_NAMES[forest.settings.method]),
-            trees.recipe(forest),
+            trees.settings_table(forest),
             errors,
             note("{}", regions.held())
             if regions.grid.not_shown

@@ -17,13 +17,13 @@ _MOST_ARROWS = 60
 
 
 def arrow_rows(table: EncodedTable) -> Integers:
-    """Arrows crowd a chart sooner than points do."""
+    """Choose the rows to draw. Arrows crowd a chart sooner than points do."""
     rows = rows_to_draw(table)
     return np.sort(np.random.default_rng(0).permutation(rows)[:_MOST_ARROWS])
 
 
 class ArrowChart:
-    """`truths` and each of `levels` have an entry for every row of the table. The chart has room for all."""
+    """A chart with room for `truths` and all `levels`, which have an entry for every row of the table."""
 
     def __init__(
         self,
@@ -58,7 +58,7 @@ class ArrowChart:
         return self.plane.regions(self.grid.regions(by_cell[:, None]))
 
     def dashes(self, heights: Floats) -> str:
-        """For a level that depends on other attributes too, and so is no line along this one."""
+        """Draw a dash for each row, for a level that depends on other attributes and so is not a line."""
         levels = self.plane.y(heights[self._placed])
         path = "".join(f"M{x - 5:.1f} {y:.1f}h10" for x, y in zip(self._x, levels, strict=True))
         return f'<path stroke="{ACCENT}" stroke-width="3" d="{path}"/>'
@@ -68,10 +68,10 @@ class ArrowChart:
         return f'<path stroke="{NEUTRAL}" d="M{area.left:g} {y:.1f}h{area.width:g}"/>'
 
     def arrows(self, starts: Floats, counted: Flags | None = None) -> str:
-        """With `counted`, the other rows are faint. Without, the arrows stop at the edge of the points."""
+        """Draw arrows to the truths. Rows not `counted` are faint; without it, arrows stop at the points."""
         is_few, paths = len(self.rows) <= 30, {True: "", False: ""}
-        tails, gap = self.plane.y(starts[self._placed]), self._size if counted is None else 0
-        heads = self._y + (tails - self._y).clip(-gap, gap)
+        tails, inset = self.plane.y(starts[self._placed]), self._size if counted is None else 0
+        heads = self._y + (tails - self._y).clip(-inset, inset)
         for row, x, start, end in zip(self._placed, self._x, tails, heads, strict=True):
             head = np.sign(start - end) * min(7 if is_few else 4, abs(start - end))
             tip = f"m{-head / 2:.1f} {head:.1f}l{head / 2:.1f} {-head:.1f}l{head / 2:.1f} {head:.1f}"

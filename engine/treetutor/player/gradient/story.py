@@ -35,7 +35,7 @@ class GradientStory(CanvasStory):
         self._rows = arrow_rows(model.training)
 
     @property
-    def _stage(self) -> RoundLayout:
+    def _layout(self) -> RoundLayout:
         return RoundLayout.of(self.run.model, self.canvas)
 
     def rounds_at(self, step: int) -> int:
@@ -48,7 +48,7 @@ class GradientStory(CanvasStory):
             return self._start()
         if number > len(model.trees):
             ending = RoundStep("End", gradient_ending(run), gradient_summary(run))
-            return Chapter("Finished", [ending], *finished_model(self._regions, self._stage.whole))
+            return Chapter("Finished", [ending], *finished_model(self._regions, self._layout.whole))
         working = GradientWorking(run, number - 1)
         beats = [
             RoundStep(beat.value, gradient_caption(working, beat), _panel(working, beat))
@@ -57,13 +57,13 @@ class GradientStory(CanvasStory):
         across = self._regions.axes[0] if working.tree.is_leaf(0) else attributes_by_use(working.tree)[0]
         rows = np.union1d(self._rows, working.listed)
         estimates = [working.estimates, working.new_estimates]
-        fit = self._fit_chart(across, working.column, self._stage.area(0), rows, estimates)
+        fit = self._fit_chart(across, working.column, self._layout.area(0), rows, estimates)
         layers = [*self._fit(working, fit), *self._residuals(working, fit), *self._tree(working)]
         counter = f"Round {working.n_before + 1} of {model.n_rounds}"
         return Chapter(counter, beats, layers, remark(fit.plane, rows))
 
     def _start(self) -> Chapter:
-        run, model, whole = self.run, self.run.model, self._stage.whole
+        run, model, whole = self.run, self.run.model, self._layout.whole
         estimates = run.estimates(model.starting_totals(model.training.n_rows), 0)
         chart = self._fit_chart(self._regions.axes[0], 0, whole, self._rows, [estimates])
         level = chart.step_line(np.full(chart.grid.values.shape[1], estimates[0]))
@@ -101,7 +101,7 @@ class GradientStory(CanvasStory):
         return [points, Layer(before, last=_LEAVES), Layer(after, _UPDATE)]
 
     def _residuals(self, working: GradientWorking, fit: ArrowChart) -> list[Layer]:
-        tree, step, area = working.tree, working.step, self._stage.area(1)
+        tree, step, area = working.tree, working.step, self._layout.area(1)
         grid = RegionGrid([tree], working.table, fit.grid.axes, self._regions.typical)
         means, zeros = working.tidy(tree.outputs[:, 0]), np.zeros(working.table.n_rows)
         added = working.model.settings.learning_rate * working.values
@@ -130,16 +130,16 @@ class GradientStory(CanvasStory):
         return layers
 
     def _tree(self, working: GradientWorking) -> list[Layer]:
-        sketch, decimals = self._stage.sketch(working.tree, working.ends), working.run.decimals
+        sketch, decimals = self._layout.sketch(working.tree, working.leaves), working.run.decimals
 
-        def ends(write: Callable[[int, int], str], bold: bool = True) -> str:
+        def labels(write: Callable[[int, int], str], bold: bool = True) -> str:
             return sketch.ends(
                 lambda node, x, y: end_label(write(node, working.leaf_number(node)), x, y, bold=bold)
             )
 
-        sizes = ends(lambda node, leaf: f"Leaf {leaf}: {counted(working.tree.weight(node), 'row')}", False)
-        values = ends(lambda node, leaf: f"{indexed('γ', leaf)} = {signed(working.values[node], decimals)}")
-        added = ends(lambda node, _: working.adds(node))
+        sizes = labels(lambda node, leaf: f"Leaf {leaf}: {counted(working.tree.weight(node), 'row')}", False)
+        values = labels(lambda node, leaf: f"{indexed('γ', leaf)} = {signed(working.values[node], decimals)}")
+        added = labels(lambda node, _: working.adds(node))
         return [
             Layer(sketch.branches(), _TREE),
             Layer(sizes, _TREE, _TREE),
@@ -155,6 +155,6 @@ def _panel(working: GradientWorking, beat: GradientBeat) -> Written:
     # The browser shows the one that is marked for the chosen row of the table.
     worked = [
         tagged("div", tagged("div", leaf_section(working, node), f'data-for="{node}"'), 'data-beats=""')
-        for node in working.ends
+        for node in working.leaves
     ]
     return joined([section, *worked])

@@ -107,7 +107,7 @@ def _totals(working: PredictionWorking, n_trees: int, area: Area) -> str:
 
 
 def _bars(working: PredictionWorking, n_trees: int, area: Area) -> str:
-    """On one scale throughout, so that the bars are seen to grow."""
+    """Draw each class's total, on one scale throughout so that the bars are seen to grow."""
     totals = working.totals[:, working.shown]
     low, high = min(float(totals.min()), 0), max(float(totals.max()), 0)
     scale, pitch = area.width / ((high - low) or 1), min((area.height - _TOP) / len(working.shown), 90)
