@@ -24,26 +24,26 @@ def quantile(amounts: Floats, weights: Floats, share: float, rule: MedianRule = 
 
 
 @Kernel
-def running_medians(answers: Floats, orders: Integers, says: Floats) -> Floats:
+def running_medians(answers: Floats, orders: Integers, weights: Floats) -> Floats:
     """For each row, the weighted median of its first answer, of its first two, and so on.
 
     `orders` sorts each row's answers. The median moves only a little way with each new one.
     """
-    medians, ranks = np.empty_like(answers), np.empty(len(says), np.int64)
+    medians, ranks = np.empty_like(answers), np.empty(len(weights), np.int64)
     for row in range(len(answers)):
-        order, sorted_says = orders[row], np.zeros(len(says))
-        for rank in range(len(says)):
+        order, sorted_weights = orders[row], np.zeros(len(weights))
+        for rank in range(len(weights)):
             ranks[order[rank]] = rank
         place, below, half = 0, 0.0, 0.0
-        for number in range(len(says)):
-            sorted_says[ranks[number]] = says[number]
-            below += says[number] if ranks[number] < place else 0.0
-            half += says[number] / 2 * (1 - _ROUNDING)
+        for number in range(len(weights)):
+            sorted_weights[ranks[number]] = weights[number]
+            below += weights[number] if ranks[number] < place else 0.0
+            half += weights[number] / 2 * (1 - _ROUNDING)
             while place > 0 and below >= half:
                 place -= 1
-                below -= sorted_says[place]
-            while place < len(says) - 1 and below + sorted_says[place] < half:
-                below += sorted_says[place]
+                below -= sorted_weights[place]
+            while place < len(weights) - 1 and below + sorted_weights[place] < half:
+                below += sorted_weights[place]
                 place += 1
             medians[row, number] = answers[row, order[place]]
     return medians

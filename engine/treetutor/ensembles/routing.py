@@ -1,7 +1,6 @@
-"""The one node where each row ends in a member. Members never divide a row among branches.
+"""Finding the one node where each row ends in a member. Members never divide a row among branches.
 
-Threshold tests are taken as shortcuts, many rows at a time. From its first category or gap on, a row
-takes the ordinary way.
+Thresholds are tested many rows at a time. From its first category or missing value on, a row goes alone.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,12 +15,12 @@ from treetutor.tree.routing import descend
 from treetutor.tree.shortcuts import MOST_NODES_TO_ASK_ALL, shortcut_ends, take_shortcuts
 from treetutor.tree.tree import Tree
 
-_TREES_TOGETHER = 8
-_ADDITIONS_TO_A_JOURNEY = 10
+_TREES_PER_BATCH = 8
+_ADDITIONS_PER_TRAVERSAL = 10
 
 
 def end_nodes(tree: Tree, values: Floats) -> Integers:
-    """A leaf, or for a row with a gap a node whose two sides are equally large."""
+    """Find each row's leaf. A row with a missing value stays at a node whose two sides are equally large."""
     return next(end_nodes_in_each([tree], values))
 
 
@@ -30,43 +29,43 @@ def end_nodes_in_each(trees: Sequence[Tree], values: Floats) -> Iterator[Integer
     if trees and len(values) != len(trees[0].schema.attributes):
         raise ValueError(f"Expected {len(trees[0].schema.attributes)} attributes, but got {len(values)}.")
     expect_routing(values.shape[1] * len(trees))
-    if len(trees) > _TREES_TOGETHER and trees[0].n_nodes <= MOST_NODES_TO_ASK_ALL:
+    if len(trees) > _TREES_PER_BATCH and trees[0].n_nodes <= MOST_NODES_TO_ASK_ALL:
         values = np.ascontiguousarray(values)
-    for first in range(0, len(trees), _TREES_TOGETHER):
+    for first in range(0, len(trees), _TREES_PER_BATCH):
         checkpoint()
-        group = trees[first : first + _TREES_TOGETHER]
-        for tree, ends in zip(group, shortcut_ends([tree.shortcuts for tree in group], values), strict=True):
-            if (tree.nodes["n_children"] > 0).take(ends).any():
+        group = trees[first : first + _TREES_PER_BATCH]
+        for tree, nodes in zip(group, shortcut_ends([tree.shortcuts for tree in group], values), strict=True):
+            if (tree.nodes["n_children"] > 0).take(nodes).any():
                 values = np.require(values, requirements=("C", "W"))
-                _finish_each_row.sized_for(len(ends))(tree.arrays, tree.last_resort, values, ends)
-            yield ends
+                _finish_each_row.sized_for(len(nodes))(tree.arrays, tree.last_resort, values, nodes)
+            yield nodes
 
 
-def add_at_ends(totals: Floats, additions: Floats, ends: Integers, first_column: int = 0) -> None:
-    """Each row's totals gain the additions of the node where it ends."""
-    add = _add_at_ends.sized_for(len(ends) * additions.shape[1] // _ADDITIONS_TO_A_JOURNEY)
-    add(totals, np.array(additions, order="C"), ends, first_column)
+def add_at_ends(totals: Floats, additions: Floats, nodes: Integers, first_column: int = 0) -> None:
+    """Add to each row's totals the additions of the node where it ends."""
+    add = _add_at_ends.sized_for(len(nodes) * additions.shape[1] // _ADDITIONS_PER_TRAVERSAL)
+    add(totals, np.array(additions, order="C"), nodes, first_column)
 
 
-def expect_routing(n_journeys: int) -> None:
-    """Rows times trees."""
-    take_shortcuts.expect(n_journeys)
-    _finish_each_row.expect(n_journeys)
-    _add_at_ends.expect(n_journeys)
-
-
-@Kernel
-def _finish_each_row(tree: TreeArrays, last_resort: Integers, values: Floats, ends: Integers) -> None:
-    for row in range(len(ends)):
-        ends[row] = descend(tree, last_resort, ends[row], values, row)
+def expect_routing(n_traversals: int) -> None:
+    """Tell the kernels how many rows times trees are coming, so that they can decide whether to compile."""
+    take_shortcuts.expect(n_traversals)
+    _finish_each_row.expect(n_traversals)
+    _add_at_ends.expect(n_traversals)
 
 
 @Kernel
-def _add_at_ends(totals: Floats, additions: Floats, ends: Integers, first_column: int) -> None:
+def _finish_each_row(tree: TreeArrays, last_resort: Integers, values: Floats, nodes: Integers) -> None:
+    for row in range(len(nodes)):
+        nodes[row] = descend(tree, last_resort, nodes[row], values, row)
+
+
+@Kernel
+def _add_at_ends(totals: Floats, additions: Floats, nodes: Integers, first_column: int) -> None:
     if additions.shape[1] == 1:
-        for row in range(len(ends)):
-            totals[row, unsigned(first_column)] += additions[unsigned(ends[row]), 0]
+        for row in range(len(nodes)):
+            totals[row, unsigned(first_column)] += additions[unsigned(nodes[row]), 0]
         return
-    for row in range(len(ends)):
+    for row in range(len(nodes)):
         for column in range(additions.shape[1]):
-            totals[row, unsigned(first_column + column)] += additions[unsigned(ends[row]), column]
+            totals[row, unsigned(first_column + column)] += additions[unsigned(nodes[row]), column]

@@ -14,12 +14,14 @@ from treetutor.tree.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class LeafRows:
-    """A row with a gap stays at a node whose sides are equally large, so such a node needs a value as well.
-    It is worked out from every row that reaches the node. Other inner nodes have sums of 0.
+    """The rows that each node's value is computed from.
+
+    A row with a missing value stays at a node whose sides are equally large, so such a node also needs a
+    value, from every row that reaches it. Other inner nodes have sums of 0.
     """
 
     tree: Tree
-    ends: Integers
+    node_of_row: Integers
     weights: Floats
 
     @property
@@ -35,8 +37,8 @@ class LeafRows:
         """Rows that the tree learned from, and beside each a node whose value it shapes."""
         keeps_rows, in_sample = self._has_value & (self.tree.nodes["n_children"] > 0), self.weights > 0
         if in_sample.all() and not keeps_rows.any():
-            return slice(None), self.ends
-        rows, nodes = np.flatnonzero(in_sample), self.ends[in_sample]
+            return slice(None), self.node_of_row
+        rows, nodes = np.flatnonzero(in_sample), self.node_of_row[in_sample]
         pairs = [(rows, nodes)]
         while keeps_rows.any() and len(rows):
             rows, nodes = rows[nodes > 0], self.tree.nodes["parent"][nodes[nodes > 0]]

@@ -22,7 +22,7 @@ _LARGEST_EXPONENT = 709.0
 
 
 class Gradient(NamedTuple):
-    """The rows at the start of a round."""
+    """Each row's residual and curvature at the start of a round."""
 
     differences: Floats  # target less prediction or probability
     residuals: Floats  # the negative gradient
@@ -31,7 +31,7 @@ class Gradient(NamedTuple):
 
 
 class LeafValues(NamedTuple):
-    """By node: value = median + factor × numerator / denominator. A zero denominator adds nothing."""
+    """The parts of each node's value: median + factor × numerator / denominator, where x / 0 counts as 0."""
 
     medians: Floats  # 0 unless the loss is absolute or Huber
     numerators: Floats
@@ -114,8 +114,8 @@ class Huber(AbsoluteError):
         )
 
     def of_rows(self, targets: Floats, scores: Floats, delta: float) -> Floats:
-        misses = np.abs(targets - scores[:, 0])
-        return np.where(misses <= delta, misses**2 / 2, delta * (misses - delta / 2))
+        sizes = np.abs(targets - scores[:, 0])
+        return np.where(sizes <= delta, sizes**2 / 2, delta * (sizes - delta / 2))
 
     def leaf_values(self, rows: LeafRows, gradient: Gradient, column: int) -> LeafValues:
         found, (own, nodes), delta = super().leaf_values(rows, gradient, column), rows.pairs, gradient.delta
@@ -125,7 +125,7 @@ class Huber(AbsoluteError):
 
 @dataclass(frozen=True)
 class LogLoss(Loss):
-    """`classes` are those that training rows have. Of two, only the first has a score: its log-odds."""
+    """Log loss over the `classes` that training rows have. Of two, the first has the only score."""
 
     classes: tuple[int, ...]
     n_declared: int
@@ -151,12 +151,15 @@ class LogLoss(Loss):
             compare = _logistic_gradient.sized_for(len(targets))
             differences, curvatures = compare(targets, float(self.classes[0]), np.ascontiguousarray(scores))
         else:
-            chances = self._probabilities(scores).T
-            differences, curvatures = self.columns(targets) - chances, chances * (1 - chances)
+            probabilities = self._probabilities(scores).T
+            differences, curvatures = (
+                self.columns(targets) - probabilities,
+                probabilities * (1 - probabilities),
+            )
         return Gradient(differences, differences, curvatures)
 
     def of_rows(self, targets: Floats, scores: Floats, delta: float) -> Floats:
-        """A class that training never saw has no chance at all; as is usual, its loss is kept finite."""
+        """−ln p of each row's class. It is kept finite for a class that training never saw."""
         own = self.outputs(scores)[np.arange(len(targets)), targets.astype(np.intp)]
         return np.asarray(-np.log(np.maximum(own, np.finfo(np.float64).eps)))
 
@@ -178,12 +181,12 @@ class LogLoss(Loss):
 
 @Kernel
 def _logistic_gradient(targets: Floats, first_class: float, log_odds: Floats) -> tuple[Floats, Floats]:
-    """Of two classes only the first is needed, and its softmax is the logistic function."""
+    """Compute y − p and p(1 − p) for the first of two classes, where p is the logistic function."""
     differences, curvatures = np.empty_like(log_odds), np.empty_like(log_odds)
     for row in range(len(targets)):
-        chance = 1 / (1 + math.exp(min(-log_odds[row, 0], _LARGEST_EXPONENT)))
-        differences[row, 0] = int(targets[row] == first_class) - chance
-        curvatures[row, 0] = chance * (1 - chance)
+        probability = 1 / (1 + math.exp(min(-log_odds[row, 0], _LARGEST_EXPONENT)))
+        differences[row, 0] = int(targets[row] == first_class) - probability
+        curvatures[row, 0] = probability * (1 - probability)
     return differences, curvatures
 
 
