@@ -1,4 +1,4 @@
-"""What is taken away from a learning run, in any format."""
+"""A fitted model with what every export format needs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -13,8 +13,7 @@ from treetutor.data.parsing.values.labels import case_matters
 from treetutor.data.parsing.values.numbers import typical_size
 from treetutor.data.schema import Attribute, Flags, Schema
 from treetutor.data.table import Column, Table
-from treetutor.ensembles.ensemble import Ensemble
-from treetutor.ensembles.gradient_boosting import GradientBoosting
+from treetutor.ensembles.ensemble import Ensemble, classes_in
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
@@ -26,10 +25,10 @@ from treetutor.tree.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`columns` are the reader's records, if the table came through it. `labels` are the classes in their
-    own type, if an estimator knows it, with None for a class that no row had.
+    """A fitted tree with its settings, and the reader's `columns` if the table came through it.
 
-    `learned` and `frame` hold the training rows. They are never saved, so an opened model lacks them.
+    `labels` are the classes in their own type, if an estimator knows it, with None for a class that no row
+    had. `learned` and `frame` hold the training rows. They are never saved, so an opened model lacks them.
     """
 
     tree: Tree
@@ -59,7 +58,7 @@ class Model:
 
     @property
     def known_classes(self) -> Flags:
-        return _classes_in([self.tree])
+        return classes_in([self.tree])
 
     @cached_property
     def columns_to_read(self) -> tuple[Column, ...]:
@@ -69,7 +68,7 @@ class Model:
 
 @dataclass(frozen=True, eq=False)
 class EnsembleModel:
-    """The same for an ensemble, which holds its own settings and training rows."""
+    """A fitted ensemble, with `columns` and `labels` as in `Model`."""
 
     ensemble: Ensemble
     columns: tuple[Column, ...] = ()
@@ -81,9 +80,7 @@ class EnsembleModel:
 
     @property
     def known_classes(self) -> Flags:
-        if isinstance(self.ensemble, GradientBoosting):
-            return np.isin(np.arange(len(self.ensemble.schema.classes)), self.ensemble.classes)
-        return _classes_in(self.ensemble.trees)
+        return self.ensemble.known_classes
 
     @cached_property
     def columns_to_read(self) -> tuple[Column, ...]:
@@ -99,10 +96,6 @@ class EnsembleModel:
 
 
 AnyModel = Model | EnsembleModel
-
-
-def _classes_in(trees: Sequence[Tree]) -> Flags:
-    return np.asarray(sum(np.ones(tree.n_nodes) @ tree.arrays.tallies for tree in trees) != 0)
 
 
 def columns_to_read(schema: Schema, recorded: Sequence[Column]) -> tuple[Column, ...]:
@@ -121,7 +114,7 @@ def _column_for(attribute: Attribute) -> Column:
 
 
 def _with_sizes(columns: Sequence[Column], trees: Sequence[Tree]) -> tuple[Column, ...]:
-    """Where the reader did not record the size of a column's numbers, the thresholds show it."""
+    """Fill in each numeric column's typical size from the thresholds, where the reader did not record it."""
     names = trees[0].schema.names
     attributes, thresholds = (
         np.concatenate([tree.arrays.tests[name] for tree in trees]) for name in ("attribute", "threshold")

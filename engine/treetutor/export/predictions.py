@@ -10,9 +10,7 @@ from treetutor.data.encoded import encode_rows, label_codes, table_of
 from treetutor.data.frames import require_known_values
 from treetutor.data.schema import Floats, Schema
 from treetutor.data.writing import spreadsheet_csv
-from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.ensemble import Ensemble
-from treetutor.ensembles.forest import Forest
 from treetutor.pruning.scores import Score, score_of
 from treetutor.text.wording import counted, listed, quoted
 from treetutor.tree.tree import Tree
@@ -39,13 +37,11 @@ def predictions_for(predictor: Tree | Voters | Ensemble, frame: pd.DataFrame) ->
 
 
 def _counts_votes(predictor: Tree | Voters | Ensemble) -> bool:
-    if isinstance(predictor, Forest):
-        return predictor.settings.voting == "majority"
-    return isinstance(predictor, AdaBoost | Voters)
+    return predictor.counts_votes if isinstance(predictor, Ensemble) else isinstance(predictor, Voters)
 
 
 def unseen_notes(schema: Schema, frame: pd.DataFrame) -> list[str]:
-    """One for each attribute with labels that the tree's table lacks."""
+    """Write a note for each attribute that has categories which the training table lacked."""
     notes = []
     for attribute in (attribute for attribute in schema.attributes if attribute.is_category):
         cells = frame[attribute.name].dropna()
@@ -64,7 +60,7 @@ class Marked(NamedTuple):
 
 
 def marked(schema: Schema, frame: pd.DataFrame, predictions: pd.DataFrame) -> Marked | None:
-    """None unless some row of the frame has a target."""
+    """Score the predictions against the frame's targets. None if no row has a target."""
     if schema.target not in frame or not (known := frame[schema.target].notna().to_numpy()).any():
         return None
 

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.text.numbers import counted
 from treetutor_app.state import link
 from treetutor_app.state.carry_over import note_model
@@ -25,12 +26,12 @@ Meanwhile = Callable[[Data], AbstractContextManager[object]]
 
 
 def chosen_ensemble(
-    page: EnsemblePage,
+    page: EnsemblePage[EnsembleT],
     own_settings: Callable[[Data], None],
-    prepare: Callable[[EnsembleStudy], object] = chosen_regions,
+    prepare: Callable[[EnsembleStudy[EnsembleT]], object] = chosen_regions,
     meanwhile: Meanwhile = nullcontext,
-) -> EnsembleStudy:
-    """All that a page needs before its player. `own_settings` draws the method's widgets in the sidebar."""
+) -> EnsembleStudy[EnsembleT]:
+    """Draw the sidebar, with the method's `own_settings`, and fit the ensemble that it describes."""
     data = chosen_data()
     with st.sidebar:
         above_settings = st.empty()
@@ -40,13 +41,13 @@ def chosen_ensemble(
 
 
 def fitted_study(
-    page: EnsemblePage,
+    page: EnsemblePage[EnsembleT],
     data: Data,
     limit_place: DeltaGenerator,
-    prepare: Callable[[EnsembleStudy], object] = lambda _: None,
+    prepare: Callable[[EnsembleStudy[EnsembleT]], object] = lambda _: None,
     meanwhile: Meanwhile = nullcontext,
-) -> EnsembleStudy:
-    """Stops the page, with a message, if the choices cannot be carried out. `prepare` shares the wait."""
+) -> EnsembleStudy[EnsembleT]:
+    """Fit and `prepare` the ensemble under a progress bar, or stop the page with a message."""
     note_model(page)
     with st.container(key="progress"):
         try:
@@ -90,7 +91,7 @@ def row_settings(data: Data) -> None:
 def field_number(
     page: EnsemblePage, name: str, label: str, help: str, when_empty: str | int = "", **options: Any
 ) -> None:
-    """A field of the page's settings. With `when_empty`, a text or the usual number, it can be cleared."""
+    """Draw a number input for a setting. With `when_empty`, a text or the default, it can be cleared."""
     param = page.param(name)
     options = (
         bounds(param) | options | ({"value": None, "placeholder": str(when_empty)} if when_empty else {})
@@ -102,7 +103,7 @@ def field_number(
 
 
 def field_pick(page: EnsemblePage, name: str, label: str, options: Mapping[Any, str], help: str) -> None:
-    """While nothing that is on offer has been chosen, the first option shows."""
+    """Draw a select box for a setting. It shows the first option until one of them is chosen."""
     chosen = page.chosen(name)
     pick(label, page.param(name), options, chosen if chosen in options else next(iter(options)), help)
 

@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from treetutor.drawing.plane import RAMP
+from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.explain.regions import attributes_by_use
 from treetutor.export.formats import FORMATS, export
@@ -26,8 +27,8 @@ from treetutor_app.widgets.tabs.regions import ACROSS, UP, uncrowded_first
 EVERY_ROW_TRAINS = "Every row trains, so expect worse on new rows. Hold some out under Rows in the sidebar."
 
 
-def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
-    """Over the attributes that the visitor picked, or else those that the trees lean on most."""
+def chosen_regions(study: EnsembleStudy[EnsembleT]) -> EnsembleRegions[EnsembleT]:
+    """The regions over the attributes that the visitor picked, or else those that the trees use most."""
     schema = study.schema
     used = shared(digest("used", study.key), lambda: attributes_by_use(*study.ensemble.trees))
     axes = sorted(uncrowded_first(schema, used)[:2])
@@ -36,7 +37,7 @@ def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
         up = schema.index_of(UP.get()) if UP.get() in schema.names else axes[1]
         axes = [across, next(index for index in (up, *axes) if index != across)]
 
-    def make() -> EnsembleRegions:
+    def make() -> EnsembleRegions[EnsembleT]:
         regions = EnsembleRegions(study.ensemble, tuple(axes))
         # Every page opens on this, and the first time it may have to wait for the compiler.
         regions.after(study.ensemble.n_rounds)
@@ -46,7 +47,7 @@ def chosen_regions(study: EnsembleStudy) -> EnsembleRegions:
 
 
 def axis_settings(study: EnsembleStudy) -> None:
-    """For the sidebar, since the player's picture follows it too."""
+    """Draw the choice of axes. It is in the sidebar, since the player's picture follows it too."""
     names, axes = study.schema.names, chosen_regions(study).axes
     if len(names) > 2:
         with st.sidebar, fold("Picture", "picture") as is_open:

@@ -33,13 +33,12 @@ _MOST_ROWS, _MOST_ROWS_SHUFFLED = 2000, 600_000
 _FEWEST_TREES_SHUFFLED = 10
 
 
-def diversity_view(study: EnsembleStudy, forest: Forest) -> None:
+def diversity_view(study: EnsembleStudy[Forest]) -> None:
     if (rows := _rows_to_try(study)) is None:
         return
     training, test = rows
-    settings = replace(
-        _within_bounds(study, training, forest.settings, _FITS_FOR_DIVERSITY), max_features=None
-    )
+    settings = _within_bounds(study, training, study.ensemble.settings, _FITS_FOR_DIVERSITY)
+    settings = replace(settings, max_features=None)
     with working_on("Growing a forest for each number of attributes") as progress:
         found = shared(
             digest("diversity", study.rows.key, settings),
@@ -67,11 +66,12 @@ def diversity_view(study: EnsembleStudy, forest: Forest) -> None:
     )
 
 
-def methods_view(study: EnsembleStudy, forest: Forest) -> None:
+def methods_view(study: EnsembleStudy[Forest]) -> None:
     if (rows := _rows_to_try(study)) is None:
         return
     training, test = rows
-    usual = replace(forest.settings, method="forest", bootstrap=None, max_samples=None, max_features=None)
+    own = study.ensemble.settings
+    usual = replace(own, method="forest", bootstrap=None, max_samples=None, max_features=None)
     settings = _within_bounds(study, training, usual, _FITS_FOR_METHODS)
     with working_on(f"Growing {len(METHODS)} forests") as progress:
         trials = shared(
@@ -95,7 +95,8 @@ def methods_view(study: EnsembleStudy, forest: Forest) -> None:
     )
 
 
-def importance_view(study: EnsembleStudy, forest: Forest) -> None:
+def importance_view(study: EnsembleStudy[Forest]) -> None:
+    forest = study.ensemble
     noise_help = "A random number with a value for each row, and a coin toss. Neither says anything."
     has_noise = st.toggle("Add two columns of noise", help=noise_help, **tied(_WITH_NOISE))
     n_trees = affordable(study.rows, forest.settings, _FITS_FOR_IMPORTANCE).n_estimators or 1
@@ -120,7 +121,7 @@ def importance_view(study: EnsembleStudy, forest: Forest) -> None:
     ranked = np.argsort(-np.array(shares), kind="stable").tolist()
     shown = [index for place, index in enumerate(ranked) if place < MOST_BARS or index in noise]
     if has_noise:
-        words(_noise_verdict(shares, ranked, shuffled, study), "title")
+        words(_noise_summary(shares, ranked, shuffled, study), "title")
     left, right = st.columns(2, gap="medium")
     with left:
         chart(figures.impurity_bars(names, shares, shown, noise), "impurity")
@@ -148,7 +149,7 @@ def importance_view(study: EnsembleStudy, forest: Forest) -> None:
         words(f"The first {MOST_BARS} by impurity are drawn, of {amount(len(names))} attributes.", "aside")
 
 
-def _noise_verdict(
+def _noise_summary(
     shares: list[float], ranked: list[int], shuffled: PermutationImportance | None, study: EnsembleStudy
 ) -> str:
     number = len(shares) - 2

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
 import streamlit as st
 
@@ -22,19 +21,19 @@ _FEWEST_CELLS_TIMES_TREES, _FEWEST_TREES = 40_000_000, 4 * _FIRST_TREES
 
 @contextmanager
 def first_trees_shown(data: Data) -> Iterator[None]:
-    """Each tree has its own seed, so these are the very trees that the whole forest begins with."""
+    """Show a large forest's first trees while it grows. Each has its own seed, so they are the same trees."""
     settings = settings_in_use(FOREST, data)
     n_trees = settings.n_estimators or 0
     is_long = n_trees >= _FEWEST_TREES and n_trees * data.encoded.values.size >= _FEWEST_CELLS_TIMES_TREES
     if not is_long or is_made(study_key(data, settings)):
         yield
         return
-    first = study_with(FOREST, data, replace(settings, n_estimators=_FIRST_TREES))
+    first = study_with(FOREST, data, settings.with_rounds(_FIRST_TREES))
     story, place = forest_story(first), st.empty()
     title = f"The first {_FIRST_TREES} of {amount(n_trees)} trees"
     if len(data.schema.attributes) > 2:
         title += ", drawn with the other attributes at typical values"
     with place:
-        show_panes([Pane(title, *story.glimpse())], (WIDTH, HEIGHT), WIDTH, "first-trees", data.schema)
+        show_panes([Pane(title, *story.preview())], (WIDTH, HEIGHT), WIDTH, "first-trees", data.schema)
     yield
     place.empty()

@@ -1,37 +1,38 @@
 """What an ensemble predicts over one or two attributes, with the others held at typical values."""
 
+from typing import Generic
+
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
-from treetutor.ensembles.adaboost import AdaBoostR2
-from treetutor.ensembles.ensemble import Ensemble
+from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.ensembles.routing import end_nodes, end_nodes_in_each
 from treetutor.explain.regions import RegionGrid, Regions
 from treetutor.text.markup import NOTHING, Written, listed, say
 from treetutor.tree.conditions import write_value
 
 
-class EnsembleRegions:
-    """A slice: each cell is the ensemble's true prediction for one row. All rounds share the same cells."""
+class EnsembleRegions(Generic[EnsembleT]):
+    """An ensemble's predictions on a grid. Each cell is one row, and all rounds share the same cells."""
 
-    def __init__(self, ensemble: Ensemble, axes: tuple[int, ...]) -> None:
+    def __init__(self, ensemble: EnsembleT, axes: tuple[int, ...]) -> None:
         self.ensemble, self.axes = ensemble, axes
         self.typical = typical_row(ensemble.training)
         self.grid = RegionGrid(ensemble.trees, ensemble.training, axes, self.typical)
         self._latest = 0, ensemble.starting_totals(self.grid.values.shape[1])
 
     def after(self, n_rounds: int) -> Regions:
-        """Going on from the round last asked for takes only the trees in between."""
+        """The regions after so many rounds. Going on from the last call adds only the trees in between."""
         ensemble, values = self.ensemble, self.grid.values
-        if isinstance(ensemble, AdaBoostR2):
+        if not ensemble.is_additive:
             return self.grid.regions(ensemble.predict_outputs(values, n_rounds))
         done, totals = self._latest
         if done > ensemble.rounds_in(n_rounds):
             done, totals = 0, ensemble.starting_totals(values.shape[1])
         first, last = done * ensemble.trees_per_round, n_rounds * ensemble.trees_per_round
-        for number, ends in enumerate(end_nodes_in_each(ensemble.trees[first:last], values), first):
-            totals = totals + ensemble.additions(number).take(ends, axis=0)
+        for number, nodes in enumerate(end_nodes_in_each(ensemble.trees[first:last], values), first):
+            totals = totals + ensemble.additions(number).take(nodes, axis=0)
         self._latest = n_rounds, totals
         return self.grid.regions(ensemble.outputs_from(totals, n_rounds))
 
@@ -57,7 +58,7 @@ class EnsembleRegions:
 
 
 def typical_row(table: EncodedTable) -> Floats:
-    """Among the rows that have weight: each number's lower median, and each category's commonest value."""
+    """Make a row of each number's lower median and each category's mode, among the weighted rows."""
     typical = np.full(len(table.values), np.nan)
     for index, attribute in enumerate(table.schema.attributes):
         column = table.values[index][table.weights > 0]
