@@ -49,16 +49,10 @@ def _outline(stops: tuple[LectureLink, ...]) -> Written:
             return "one screen"
         return "to the end" if stop.n_steps is None else counted(stop.n_steps, "step")
 
-    rows = [
-        Row(
-            [
-                tagged("button", f"{number}. {stop.heading}", f'data-link="{number}"'),
-                PAGES[stop.page] + ", chart" * stop.opens_on_chart,
-                length(stop),
-            ]
-        )
-        for number, stop in enumerate(stops, 1)
-    ]
+    rows = []
+    for number, stop in enumerate(stops, 1):
+        button = tagged("button", f"{number}. {stop.heading}", f'data-link="{number}"')
+        rows.append(Row([button, PAGES[stop.page] + ", chart" * stop.opens_on_chart, length(stop)]))
     start = tagged("button", "Start the lecture", 'class="primary" data-link="1"')
     return lines(
         tagged("div", lines(heading(counted(len(stops), "link")), start), 'class="spread"'),

@@ -14,7 +14,7 @@ from treetutor.teaching.limits.scoring import leaves_of
 from treetutor.text.numbers import counted, figure
 from treetutor_app.server.caches import digest, drawn_once
 from treetutor_app.state.link import Bounded, Param, one_of
-from treetutor_app.views.limits.controls import choice, moral, one_view_of, run, seed, slider
+from treetutor_app.views.limits.controls import choice, one_view_of, run, seed, slider
 from treetutor_app.views.limits.figures import leaves_against_inputs
 from treetutor_app.widgets.controls import chart, select, showing, words
 from treetutor_app.widgets.grids import grid_height
@@ -48,7 +48,7 @@ def boolean_view() -> None:
 def _size() -> None:
     outputs, title = _chosen_function()
     tree = run(("boolean", outputs.tobytes()), lambda: boolean.tree_for(outputs))
-    moral(boolean.size_moral(tree))
+    words(boolean.size_moral(tree), "lead")
     picture, rows = st.columns([3, 1] if len(outputs) <= 8 else [5, 3])
     with picture:
         show_still(tree, title)
@@ -114,12 +114,8 @@ def _truth_table(outputs: Flags) -> None:
         column_config={name: st.column_config.Column(width=36) for name in names},
         disabled=names,
         key=grid.key,
-        on_change=lambda: TRUTH.set(_bits(grid.outputs())),
+        on_change=lambda: TRUTH.set("".join(map(str, grid.outputs().astype(int)))),
     )
-
-
-def _bits(outputs: Flags) -> str:
-    return "".join(map(str, outputs.astype(int)))
 
 
 def _stopping() -> None:
@@ -136,16 +132,13 @@ def _stopping() -> None:
         seed(),
     )
     found = run(("stopping", *choices), lambda: stopping.stop_or_prune(*choices))
-    moral(found.moral)
+    words(found.moral, "lead")
     early, late = st.columns([2, 3] if found.stopped.n_leaves < found.pruned.n_leaves else 2)
     with early:
         show_still(found.stopped, f"Stopped below a gain of {figure(found.min_gain, 2)}", "stopped")
     with late:
-        show_still(
-            found.pruned,
-            f"Grown to {leaves_of(found.grown)}, then pruned to {found.pruned.n_leaves}",
-            "pruned",
-        )
+        title = f"Grown to {leaves_of(found.grown)}, then pruned to {found.pruned.n_leaves}"
+        show_still(found.pruned, title, "pruned")
     words(
         f"The output is true when {FUNCTIONS[choices[0]].means}. Both trees learn from "
         f"{stopping.N_COPIES} copies of the truth table for A, B and C, with {counted(choices[2], 'label')} "

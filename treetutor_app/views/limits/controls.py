@@ -8,7 +8,6 @@ import streamlit as st
 
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.teaching.limits.scoring import UnsuitableTableError
-from treetutor.text.markup import Part
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.state.catalogue import CATALOGUE, load_builtin
@@ -68,9 +67,8 @@ def chosen_table(
 ) -> tuple[str, EncodedTable]:
     """One of an experiment's examples, or the table that the other pages use. Gives a key for it too."""
     made = made or {}
-    titles = {slug: title for slug, (title, _) in made.items()} | {
-        slug: CATALOGUE[slug].title for slug in slugs
-    }
+    titles = {slug: title for slug, (title, _) in made.items()}
+    titles |= {slug: CATALOGUE[slug].title for slug in slugs}
     slug = choice("Table", name, titles | {_OTHER: "Another, or your own"}, list(titles)[:_TABLES_BY_CLICKER])
     if slug == _OTHER:
         data = chosen_data()
@@ -97,7 +95,3 @@ def refusing() -> Iterator[None]:
         words(f"{error} Change the settings in the sidebar to go on.", "problem")
         link.publish()
         st.stop()
-
-
-def moral(text: Part) -> None:
-    words(text, "lead")

@@ -48,18 +48,13 @@ def leaves_against_inputs(curves: Mapping[str, Mapping[int, int]], here: tuple[i
 
 def size_against_accuracy(found: ShortTrees) -> go.Figure:
     leaves, right = zip(*found.at_random, strict=True)
+    x, y = found.greedy
     at_random = {"color": NEUTRAL, "size": 13, "opacity": 0.8}
     by_gain = {"color": ACCENT, "size": 24, "symbol": "star"}
     return style.figure_of(
         [
             go.Scatter(x=leaves, y=right, mode="markers", name="Tests picked at random", marker=at_random),
-            go.Scatter(
-                x=found.greedy[:1],
-                y=found.greedy[1:],
-                mode="markers",
-                name="Tests picked by gain",
-                marker=by_gain,
-            ),
+            go.Scatter(x=(x,), y=(y,), mode="markers", name="Tests picked by gain", marker=by_gain),
         ],
         450,
         xaxis=style.axis("Leaves", rangemode="tozero"),

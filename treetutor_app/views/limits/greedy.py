@@ -11,16 +11,7 @@ from treetutor.text.markup import Row, Written, heading, lines, note, paragraph,
 from treetutor.text.numbers import amount, counted
 from treetutor_app.server.caches import digest, drawn_once
 from treetutor_app.state.link import Bounded, Param
-from treetutor_app.views.limits.controls import (
-    choice,
-    chosen_table,
-    moral,
-    one_view_of,
-    refusing,
-    run,
-    seed,
-    slider,
-)
+from treetutor_app.views.limits.controls import choice, chosen_table, one_view_of, refusing, run, seed, slider
 from treetutor_app.views.limits.figures import size_against_accuracy
 from treetutor_app.widgets.controls import chart, words
 from treetutor_app.widgets.player.component import show_working
@@ -52,7 +43,7 @@ def _against_the_best() -> None:
     depth = slider("Depth", DEPTH, "The most tests on a path, for both trees.")
     with refusing():
         found = run(("greedy", key, depth), lambda: greedy.greedy_or_best(rows, depth))
-    moral(found.moral)
+    words(found.moral, "lead")
     trees = {"Greedy (ID3)": found.greedy, "Best, by exact search": found.best}
     for column, (name, tree) in zip(st.columns(2), trees.items(), strict=True):
         with column:
@@ -70,7 +61,7 @@ def _against_the_best() -> None:
 
 def _count() -> None:
     n_attributes, depth = slider("Attributes", ATTRIBUTES), slider("Depth", COUNT_DEPTH, scenes=(8,))
-    moral(greedy.count_moral(n_attributes, depth))
+    words(greedy.count_moral(n_attributes, depth), "lead")
     rows = []
     for level in range(1, min(depth, n_attributes) + 1):
         count = greedy.n_possible_trees(n_attributes, level)
@@ -100,7 +91,7 @@ def _short() -> None:
         seed(),
     )
     found = run(("short", *choices), lambda: short_trees.short_trees(*choices))
-    moral(found.moral)
+    words(found.moral, "lead")
     drawn_once(digest("short trees", *choices), lambda: chart(size_against_accuracy(found), "short"))
     words(
         f"Each point is a tree that is right on all {choices[1]} training rows, so those rows cannot choose "

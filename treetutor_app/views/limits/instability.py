@@ -11,7 +11,7 @@ from treetutor.teaching.limits.instability import MOST_CELLS, N_TREES_IN_A_FORES
 from treetutor.teaching.limits.scoring import leaves_of
 from treetutor.text.numbers import percent
 from treetutor_app.state.link import Bounded, Param
-from treetutor_app.views.limits.controls import choice, chosen_table, moral, refusing, run, seed, slider
+from treetutor_app.views.limits.controls import choice, chosen_table, refusing, run, seed, slider
 from treetutor_app.widgets.controls import words, working_on
 from treetutor_app.widgets.player.panes import Pane, show_panes
 
@@ -39,7 +39,7 @@ def instability_view() -> None:
     with refusing(), working_on("Growing trees and forests") as progress:
         found = run(("instability", key, *choices), lambda: shake(table, *choices, progress))
         trees, forests = run(("instability maps", key, *choices), lambda: _maps(found))
-    moral(found.moral)
+    words(found.moral, "lead")
     show_panes(trees, _MAP, 150, "tree-maps")
     show_panes(forests, _MAP, 150, "forest-maps", table.schema)
     axes = " and ".join(

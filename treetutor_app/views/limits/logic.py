@@ -10,7 +10,7 @@ from treetutor.teaching.limits.formula import formula_of
 from treetutor.teaching.limits.scoring import leaves_of
 from treetutor_app.state import link
 from treetutor_app.state.link import Bounded, Param
-from treetutor_app.views.limits.controls import choice, chosen_table, moral, refusing, run, slider
+from treetutor_app.views.limits.controls import choice, chosen_table, refusing, run, slider
 from treetutor_app.widgets.controls import pick, words, working_on
 from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.player.playing import play, step_param
@@ -31,7 +31,7 @@ def formula_view() -> None:
         found = run(("formula", key, depth, label), lambda: formula_of(table, depth, label))
     with st.sidebar:
         pick("Class", CLASS, {name: name for name in table.schema.classes}, found.label)
-    moral(found.moral)
+    words(found.moral, "lead")
     picture, formula = st.columns([3, 2])
     with picture:
         show_still(found.tree, f"ID3, with {leaves_of(found.tree)}")
@@ -42,7 +42,7 @@ def formula_view() -> None:
 def relations_view() -> None:
     relation = choice("Relation", "limits_relation", {name: name.capitalize() for name in RELATIONS})
     learners = run(("relations", relation), lambda: learn_both_ways(relation))
-    moral(learners.moral)
+    words(learners.moral, "lead")
     with st.container(key="foil"):
         _player(run(("foil", relation), lambda: FoilStory(f"foil.{relation}", learners)))
     words("Why no tree over single rows can do it", "title")

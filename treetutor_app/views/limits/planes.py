@@ -11,7 +11,7 @@ from treetutor.teaching.limits.scoring import leaves_of
 from treetutor.text.numbers import percent
 from treetutor.tree.tree import Tree
 from treetutor_app.state.link import Bounded, Param
-from treetutor_app.views.limits.controls import moral, run, seed, slider
+from treetutor_app.views.limits.controls import run, seed, slider
 from treetutor_app.widgets.controls import words
 from treetutor_app.widgets.player.panes import Pane, figures_beneath, show_panes
 from treetutor_app.widgets.player.still import show_still
@@ -37,7 +37,7 @@ def imbalance_view() -> None:
         seed(),
     )
     found = run(("imbalance", *choices), lambda: imbalance.imbalance(*choices))
-    moral(found.moral)
+    words(found.moral, "lead")
     outcomes = {"Without weights": found.plain, f"A rare row weighs {found.weight}": found.weighted}
     panes = [
         Pane(title, _mapped(one.tree, found.training, _WIDE)[1], figures_beneath(_scores(one)))
@@ -72,7 +72,7 @@ def diagonal_view() -> None:
         seed(),
     )
     found = run(("diagonal", *choices), lambda: diagonal.staircase(*choices))
-    moral(found.moral)
+    words(found.moral, "lead")
     plane, picture = _mapped(found.tree, found.training, _SQUARE)
     across, up = np.outer(found.direction, (-1, 1)) / max(found.direction)
     (x1, x2), (y1, y2) = plane.x(across), plane.y(up)

@@ -35,12 +35,10 @@ def question_card(choice: Choice, attempt: Attempt) -> None:
         target = ".st-key-practice-next button" if effort.result else ".st-key-practice-card input"
         focus_on(target, f"{place}-{bool(effort.result)}")
     if effort.result:
-        is_open = effort.result == Result.SHOWN
-        worked = (
-            lines(heading("The working"), question.working)
-            if is_open
-            else folded("The working", question.working)
-        )
+        if effort.result == Result.SHOWN:
+            worked = lines(heading("The working"), question.working)
+        else:
+            worked = folded("The working", question.working)
         show_working(tagged("div", worked), "practice-working")
 
 

@@ -7,7 +7,7 @@ from treetutor.data.schema import Floats, Integers
 from treetutor.ensembles.ensemble import weighted_rows
 from treetutor.growing.costs import Costs, cost_matrix
 
-# Of an attribute's variance, so that a class whose values are all equal still has a curve.
+# scikit-learn's var_smoothing: this share of an attribute's variance is added, so that none is 0.
 _ADDED_VARIANCE = 1e-9
 
 
@@ -35,25 +35,25 @@ class NaiveBayes:
         classes, self._n_classes = targets.astype(np.int64), len(table.schema.classes)
         with np.errstate(divide="ignore"):
             self._log_priors: Floats = np.log(self._by_class(classes, weights) / weights.sum())
-        self._log_chances: dict[int, Floats] = {}
-        self._curves: dict[int, tuple[Floats, Floats]] = {}
+        self._log_likelihoods: dict[int, Floats] = {}
+        self._gaussians: dict[int, tuple[Floats, Floats]] = {}
         for index, (attribute, column) in enumerate(zip(table.schema.attributes, values, strict=True)):
             known = ~np.isnan(column)
             rows = column[known], classes[known], weights[known]
             if not known.any() or np.ptp(column[known]) == 0:
                 continue
             if attribute.is_category:
-                self._log_chances[index] = self._count(*rows, len(attribute.levels))
+                self._log_likelihoods[index] = self._count(*rows, len(attribute.levels))
             else:
-                self._curves[index] = self._fit_curves(*rows)
+                self._gaussians[index] = self._fit_gaussians(*rows)
 
     def log_joint(self, values: Floats) -> Floats:
         """For each row and class, the log of the prior times the likelihood."""
         total = np.tile(self._log_priors, (values.shape[1], 1))
-        for index, log_chances in self._log_chances.items():
+        for index, log_likelihoods in self._log_likelihoods.items():
             known = ~np.isnan(values[index])
-            total[known] += log_chances[values[index, known].astype(np.int64)]
-        for index, (means, variances) in self._curves.items():
+            total[known] += log_likelihoods[values[index, known].astype(np.int64)]
+        for index, (means, variances) in self._gaussians.items():
             known = ~np.isnan(values[index])
             distances = (values[index, known, None] - means) ** 2 / variances
             total[known] -= (np.log(2 * np.pi * variances) + distances) / 2
@@ -70,7 +70,7 @@ class NaiveBayes:
         counts = 1 + np.bincount(cells, weights, n_levels * self._n_classes).reshape(n_levels, -1)
         return np.asarray(np.log(counts / counts.sum(axis=0)))
 
-    def _fit_curves(self, column: Floats, classes: Integers, weights: Floats) -> tuple[Floats, Floats]:
+    def _fit_gaussians(self, column: Floats, classes: Integers, weights: Floats) -> tuple[Floats, Floats]:
         """A class that never knows the attribute gets the curve of all rows."""
         mean = np.average(column, weights=weights)
         variance = np.average((column - mean) ** 2, weights=weights)

@@ -18,10 +18,8 @@ def first_parting(first: Tree, second: Tree) -> Parting | None:
     waiting, n_agreed = deque([(0, 0)]), 0
     while waiting:
         one, other = nodes = waiting.popleft()
-        if first.is_leaf(one) and second.is_leaf(other):
-            if _same_answer(first, one, second, other):
-                continue
-            return Parting(nodes, n_agreed)
+        if first.is_leaf(one) and second.is_leaf(other) and _same_answer(first, one, second, other):
+            continue
         if first.is_leaf(one) or second.is_leaf(other):
             return Parting(nodes, n_agreed)
         children = _matched_children(first, one, second, other)

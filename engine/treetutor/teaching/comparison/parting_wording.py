@@ -58,12 +58,8 @@ def parting_caption(first: Side, second: Side) -> Written:
 def _deed(side: Side, other: Side) -> Written:
     tree, node = side.working.tree, side.working.node
     if side.is_leaf:
-        return say(
-            "{} {}predicts {}",
-            side.name,
-            "" if other.is_leaf else "stops and ",
-            strong(predicted(tree, node)),
-        )
+        stops = "" if other.is_leaf else "stops and "
+        return say("{} {}predicts {}", side.name, stops, strong(predicted(tree, node)))
     attribute = tree.attribute(node)
     if other.is_leaf or other.tested != side.tested:
         return say("{} tests {}", side.name, strong(attribute.name))

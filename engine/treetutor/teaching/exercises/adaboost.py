@@ -1,4 +1,4 @@
-"""The exercise of one AdaBoost round: a stump's error, its say, and the new weights."""
+"""The exercise of one AdaBoost round: a stump's error, its weight α, and the new weights."""
 
 import math
 from fractions import Fraction
@@ -126,11 +126,8 @@ def _alpha(working: AdaBoostWorking) -> Question:
 
 def _new_weight(working: AdaBoostWorking, row: int) -> Question:
     worked, half = working.round, working.model.settings.half
-    weight, new, is_wrong = (
-        float(worked.weights[row]),
-        float(worked.new_weights[row]),
-        bool(worked.wrong[row]),
-    )
+    weight, new = float(worked.weights[row]), float(worked.new_weights[row])
+    is_wrong = bool(worked.wrong[row])
 
     def scaled(when_wrong: float, when_right: float) -> float:
         total = worked.error * when_wrong + (1 - worked.error) * when_right

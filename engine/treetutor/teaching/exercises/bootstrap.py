@@ -13,9 +13,8 @@ from treetutor.explain.forest.samples import expected_formula
 from treetutor.teaching.exercises.material import Material
 from treetutor.teaching.exercises.records import Problem, Question
 from treetutor.teaching.exercises.slips import slip
-from treetutor.text import maths
-from treetutor.text.markup import Written, joined, lines, listed, paragraph, say, strong
-from treetutor.text.maths import equation
+from treetutor.teaching.impurity.node_wording import share_formula
+from treetutor.text.markup import joined, lines, listed, paragraph, say, strong
 from treetutor.text.numbers import amount, counted
 
 
@@ -30,10 +29,6 @@ def bootstrap(material: Material, rng: np.random.Generator) -> Problem:
     return Problem(material.frame, statement, (_out_of_bag(sample), *by_class, _expected(sample)))
 
 
-def _share(name: str, part: int, whole: int) -> Written:
-    return equation(maths.defined(name), maths.share(part, whole), maths.result(part / whole))
-
-
 def _out_of_bag(sample: Bootstrap) -> Question:
     left_out, n_rows = np.flatnonzero(sample.out_of_bag).tolist(), sample.n_available
     found = say("Never drawn: {}.", listed(list(map(row_name, left_out)), n_rows) if left_out else "no row")
@@ -42,7 +37,7 @@ def _out_of_bag(sample: Bootstrap) -> Question:
         say("What share of the table's rows is {}?", strong("out of bag")),
         len(left_out) / n_rows,
         (say("A row is out of bag if it was never drawn."), found),
-        lines(paragraph("{}", found), _share("Out of bag", len(left_out), n_rows)),
+        lines(paragraph("{}", found), share_formula("Out of bag", len(left_out), n_rows)),
         slips=(
             slip(
                 "complement",
@@ -80,7 +75,7 @@ def _class_share(material: Material, sample: Bootstrap) -> Question:
         say("What share of the sample has {}?", strong(f"{schema.target} = {name}")),
         len(drawn) / len(sample.draws),
         (say("A row counts as often as it was drawn."), found),
-        lines(paragraph("{}", found), _share("Share", len(drawn), len(sample.draws))),
+        lines(paragraph("{}", found), share_formula("Share", len(drawn), len(sample.draws))),
         slips=(
             slip(
                 "whole-table", float(is_of_class.mean()), "That is its share of the table. Count the draws."

@@ -76,10 +76,8 @@ def _check_number(question: Question, answer: float, reading: TypedNumber) -> Ve
         if _is_within(value, float(alternative.value), min(tolerance, reading.rounding)):
             return _right(question, alternative.remark)
     if not explaining and _is_within(value, answer, _NEAR_MISS * tolerance):
-        return Verdict(
-            Mark.WRONG,
-            say("{} Check the arithmetic, and keep three decimals at each step.", strong("Close.")),
-        )
+        message = say("{} Check the arithmetic, and keep three decimals at each step.", strong("Close."))
+        return Verdict(Mark.WRONG, message)
     return _wrong(sorted(explaining, key=lambda slip: abs(value - float(slip.value))))
 
 
@@ -88,10 +86,8 @@ def _is_within(value: float, wanted: float, reach: float) -> bool:
 
 
 def _right(question: Question, remark: Written = NOTHING) -> Verdict:
-    return Verdict(
-        Mark.RIGHT,
-        joined([say("{} The answer is {}.", strong("Right."), strong(question.answer_text)), remark], " "),
-    )
+    message = say("{} The answer is {}.", strong("Right."), strong(question.answer_text))
+    return Verdict(Mark.RIGHT, joined([message, remark], " "))
 
 
 def _wrong(slips: list[Slip]) -> Verdict:

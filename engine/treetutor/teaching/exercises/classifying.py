@@ -10,7 +10,7 @@ from treetutor.teaching.exercises.material import Material
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.exercises.small_trees import ID3_TREE
-from treetutor.text import maths
+from treetutor.teaching.impurity.node_wording import share_formula
 from treetutor.text.markup import lines, paragraph, say, strong
 from treetutor.text.numbers import counted
 
@@ -39,6 +39,7 @@ def classify(material: Material, _: np.random.Generator) -> Problem:
 def _prediction(path: RowPath, number: int, own_class: int) -> Question:
     classes = path.tree.schema.classes
     steps = [visit_caption(path, path.visit(node)) for node in path.nodes]
+    not_predicted = "That is the row's own class. A tree can be wrong: follow its tests."
     return Question(
         f"Row {number}",
         say("Which class does the tree give {}?", strong(f"row {number}")),
@@ -46,13 +47,7 @@ def _prediction(path: RowPath, number: int, own_class: int) -> Question:
         (say("Start at the top, and at each test follow the branch that fits the row."), *steps[:-1]),
         lines(*(paragraph("{}", step) for step in steps)),
         options=classes,
-        slips=(
-            slip(
-                "own-class",
-                classes[own_class],
-                "That is the row's own class. A tree can be wrong: follow its tests.",
-            ),
-        ),
+        slips=(slip("own-class", classes[own_class], not_predicted),),
     )
 
 
@@ -65,10 +60,7 @@ def _accuracy(is_right: Flags) -> Question:
         say("What is the tree's {} on these rows?", strong("accuracy")),
         accuracy,
         (say("It is the share of rows whose own class is the one that the tree gives."), found),
-        lines(
-            paragraph("{}", found),
-            maths.equation(maths.defined("Accuracy"), maths.share(n_right, n_rows), maths.result(accuracy)),
-        ),
+        lines(paragraph("{}", found), share_formula("Accuracy", n_right, n_rows)),
         slips=(
             slip(
                 "complement",

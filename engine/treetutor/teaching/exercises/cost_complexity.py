@@ -65,10 +65,8 @@ def _weakest(decision: Decision) -> WeakestLink:
 def _alpha_near(strength: float, rng: np.random.Generator) -> float:
     """In hundredths, as likely on one side of the strength as on the other, and clearly apart from it."""
     hundredths = np.arange(1, round(100 * strength) + 5) / 100
-    below, above = (
-        hundredths[hundredths < strength - 2 * _TOLERANCE],
-        hundredths[hundredths > strength + 2 * _TOLERANCE],
-    )
+    below = hundredths[hundredths < strength - 2 * _TOLERANCE]
+    above = hundredths[hundredths > strength + 2 * _TOLERANCE]
     return float(rng.choice(below[-3:] if len(below) and rng.random() < 0.5 else above))
 
 
@@ -79,10 +77,8 @@ def _name(tree: Tree, link: Link) -> str:
 def _strength(tree: Tree, link: Link) -> Question:
     n_rows, name, strength = tree.weight(0), _name(tree, link), link.strength
     as_leaf, as_subtree = (round(risk * n_rows) for risk in (link.risk_as_leaf, link.risk_as_subtree))
-    added, by_all = (
-        link.risk_as_leaf - link.risk_as_subtree,
-        f"Divide the errors by all {amount(n_rows)} rows.",
-    )
+    added = link.risk_as_leaf - link.risk_as_subtree
+    by_all = f"Divide the errors by all {amount(n_rows)} rows."
     counts = say(
         "As a leaf the node makes {}. Its subtree makes {}, with {} leaves.",
         counted(as_leaf, "error"),
@@ -127,13 +123,10 @@ def _strength(tree: Tree, link: Link) -> Question:
 def _weakest_question(decision: Decision, links: list[Link]) -> Question:
     tree, weakest = decision.tree, _weakest(decision).link
     tied = tied_for(min, links, lambda link: link.strength)
-    rows = [
-        Row(
-            [_name(tree, link), amount(link.n_leaves), figure(link.strength)],
-            'class="winner"' if link in tied else "",
-        )
-        for link in links
-    ]
+    rows = []
+    for link in links:
+        cells = [_name(tree, link), amount(link.n_leaves), figure(link.strength)]
+        rows.append(Row(cells, 'class="winner"' if link in tied else ""))
     strongest = tied_for(max, links, lambda link: link.strength)
     remark = say("It ties with another, so either may go first.")
     return Question(

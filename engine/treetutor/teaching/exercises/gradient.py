@@ -123,11 +123,8 @@ def _leaf_value(working: GradientWorking, tolerance: float) -> Question:
 
 def _prediction(working: GradientWorking, tolerance: float) -> Question:
     row, rate, figure = working.example, working.model.settings.learning_rate, working.run.figure
-    before, update, value = (
-        float(working.before[row]),
-        float(working.updates[row]),
-        float(working.values[working.step.nodes[row]]),
-    )
+    before, update = float(working.before[row]), float(working.updates[row])
+    value = float(working.values[working.step.nodes[row]])
     rule = "Add the learning rate times the leaf's value to F₀."
     return Question(
         f"F₁ of row {row_name(row)}",

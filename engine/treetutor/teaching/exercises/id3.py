@@ -48,7 +48,7 @@ def id3(material: Material, _: np.random.Generator) -> Problem:
         decided.append(working.node)
         steps.append(replace(_node_question(working, root), decided=tuple(decided)))
         if not tree.is_leaf(working.node):
-            where = f"among {_whose(tree, working.node)}"
+            where = f"among the rows with {path_to(tree, working.node)}"
             steps.append(gain_question(working, working.candidates[0].index, where, root))
     statement = paragraph(
         "Grow the ID3 tree that predicts {}. Split by information gain until a node's rows agree or no "
@@ -59,10 +59,6 @@ def id3(material: Material, _: np.random.Generator) -> Problem:
     return Problem(material.frame, statement, on_paper, tuple(steps), answer_tree=tree)
 
 
-def _whose(tree: Tree, node: int) -> str:
-    return f"the rows with {path_to(tree, node)}"
-
-
 def _split_option(candidate: Candidate) -> str:
     return _SPLIT_ON.format(candidate.attribute.name)
 
@@ -71,12 +67,10 @@ def _node_question(working: Working, root: Working) -> Question:
     tree, node = working.tree, working.node
     label, leaves = path_to(tree, node), [f"Leaf: {name}" for name in tree.schema.classes]
     prompt = say("What does ID3 do with the rows with {}?", strong(label))
-    mix = say("no row at all") if working.stop == Stop.EMPTY else make_up(tree, working.totals)
-    counts = (
-        say("Here there is {}.", mix)
-        if working.stop == Stop.EMPTY
-        else say("That is {}: {}.", counted(working.totals.weight, "row"), mix)
-    )
+    if working.stop == Stop.EMPTY:
+        counts = say("Here there is no row at all.")
+    else:
+        counts = say("That is {}: {}.", counted(working.totals.weight, "row"), make_up(tree, working.totals))
     finding = (say("Pick out these rows, and count their classes."), counts)
     tested = {tree.attribute(above).name for above in tree.path(node)[:-1]}
     untested = [one for one in scored(root) if one.attribute.name not in tested]

@@ -28,6 +28,7 @@ from treetutor.teaching.exercises.node_questions import (
 from treetutor.teaching.exercises.records import Alternative, Problem, Question, Slip
 from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.exercises.tolerances import ROUNDING, USUAL, covering
+from treetutor.teaching.impurity.measuring import measured
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, lines, listed, paragraph, say, strong
 from treetutor.text.maths import PLUS, TIMES, equation, group
@@ -130,14 +131,11 @@ def _gain_at_a_node(
 def _best(whole: Working, score_name: str, *other_slips: Slip) -> list[Question]:
     """None, if there is nothing to choose between."""
     names = [contender(whole, one) for one in scored(whole)]
-    prompt = say(
-        "Of {}, which has the {} on the whole table?",
-        listed(names, len(names)),
-        strong(f"highest {score_name}"),
-    )
-    return (
-        [best_question(whole, "Best split", prompt, score_name, other_slips=other_slips)] if names[1:] else []
-    )
+    if len(names) < 2:
+        return []
+    highest = strong(f"highest {score_name}")
+    prompt = say("Of {}, which has the {} on the whole table?", listed(names, len(names)), highest)
+    return [best_question(whole, "Best split", prompt, score_name, other_slips=other_slips)]
 
 
 def _split_information(working: Working, candidate: Candidate) -> Question:
@@ -212,7 +210,7 @@ def _gini_left_over(working: Working, candidate: Candidate) -> Question:
     name, split = contender(working, candidate), working.split(candidate.index)
     filled, n_rows = [one for one in split.branches if one.weight], split.known.weight
     terms = [group(maths.share(one.weight, n_rows), TIMES, maths.value(one.impurity)) for one in filled]
-    in_bits = sum(one.weight * slips.measured("entropy", one.counts) for one in filled) / n_rows
+    in_bits = sum(one.weight * measured("entropy", one.counts) for one in filled) / n_rows
     coarse = sum(one.weight * round(one.impurity, 2) for one in filled) / n_rows
     return Question(
         f"Gini left by {name}",

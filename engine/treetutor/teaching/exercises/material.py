@@ -22,7 +22,7 @@ from treetutor.text.numbers import amount, counted
 MOST_ROWS, _FEWEST_ROWS = 20, 4
 _MOST_COLUMNS, _COLUMNS_SAMPLED = 6, 4
 _MOST_LEVELS = 6
-_SHARE_WITHOUT_GAPS = 0.6
+_COMPLETE_SHARE = 0.6
 _HELD_OUT_NOISE = 0.15
 
 
@@ -96,10 +96,10 @@ def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
     columns = _usable_columns(table, needs)
     if len(columns) > _MOST_COLUMNS:
         columns = [columns[index] for index in np.sort(rng.choice(len(columns), _COLUMNS_SAMPLED, False))]
-    n_wanted = np.clip(_SHARE_WITHOUT_GAPS * len(table.frame), _FEWEST_ROWS, needs.rows_sampled)
+    n_wanted = np.clip(_COMPLETE_SHARE * len(table.frame), _FEWEST_ROWS, needs.rows_sampled)
     frame = table.frame[[*_complete_enough(table.frame[columns], n_wanted), table.target]]
     rows = np.flatnonzero(frame.notna().all(axis=1))
-    has_gaps = len(rows) < len(frame)
+    has_missing = len(rows) < len(frame)
     if len(rows) < _FEWEST_ROWS:
         raise ExerciseError(
             f"An exercise needs {_FEWEST_ROWS} rows without a missing value, and this table has {len(rows)}."
@@ -114,15 +114,17 @@ def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
         raise ExerciseError(f"Nearly every row has the same {table.target}, so there is nothing to work out.")
     if not (columns := list(taken.columns[varies][:-1])):
         raise ExerciseError("No attribute can split these rows: each has a single value.")
-    return Material(taken[[*columns, table.target]], _origin(table, columns, len(rows), has_gaps), n_held_out)
+    return Material(
+        taken[[*columns, table.target]], _origin(table, columns, len(rows), has_missing), n_held_out
+    )
 
 
 def _complete_enough(attributes: pd.DataFrame, n_rows: float) -> list[str]:
     """Columns go, those with the most gaps first, until this many rows have no gap in the rest."""
-    gaps = attributes.isna()
-    while gaps.shape[1] > 1 and (~gaps.any(axis=1)).sum() < n_rows:
-        gaps = gaps.drop(columns=gaps.sum().idxmax())
-    return list(gaps.columns)
+    missing = attributes.isna()
+    while missing.shape[1] > 1 and (~missing.any(axis=1)).sum() < n_rows:
+        missing = missing.drop(columns=missing.sum().idxmax())
+    return list(missing.columns)
 
 
 def _sample(target: pd.Series, rows: Integers, size: int, rng: np.random.Generator) -> Integers:
@@ -130,8 +132,8 @@ def _sample(target: pd.Series, rows: Integers, size: int, rng: np.random.Generat
     if target.dtype != "category":
         return rng.choice(rows, size, False)
     codes = target.cat.codes.to_numpy()[rows]
-    chances = np.bincount(codes)[codes] ** -0.5
-    return rng.choice(rows, size, False, chances / chances.sum())
+    probabilities = np.bincount(codes)[codes] ** -0.5
+    return rng.choice(rows, size, False, probabilities / probabilities.sum())
 
 
 def _without_unused_labels(column: pd.Series) -> pd.Series:
@@ -160,17 +162,13 @@ def _usable_columns(table: Table, needs: Needs) -> list[str]:
     return [column.name for column in used if column.name in names]
 
 
-def _origin(table: Table, columns: list[str], n_rows: int, has_gaps: bool) -> Written:
+def _origin(table: Table, columns: list[str], n_rows: int, has_missing: bool) -> Written:
     n_all, n_attributes = len(table.frame), sum(column.used for column in table.columns)
     rows = columns_kept = NOTHING
     if n_rows < n_all:
-        complete = ", all without a missing value" if has_gaps else ""
-        rows = say(
-            "To be worked by hand, it is cut down to {} of its {}{}.",
-            amount(n_rows),
-            counted(n_all, "row"),
-            complete,
-        )
+        complete = ", all without a missing value" if has_missing else ""
+        sizes = amount(n_rows), counted(n_all, "row")
+        rows = say("To be worked by hand, it is cut down to {} of its {}{}.", *sizes, complete)
     if len(columns) < n_attributes:
         columns_kept = say(
             "Of its {} attributes it keeps {}.", amount(n_attributes), listed(columns, _MOST_COLUMNS)

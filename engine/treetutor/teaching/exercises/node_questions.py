@@ -117,15 +117,10 @@ def asked_first(working: Working, rng: np.random.Generator) -> Candidate:
 def gain_hints(working: Working, split: Split) -> tuple[Written, ...]:
     name = MEASURE_NAMES[working.tree.measure]
     filled = [pair for pair in zip(split.conditions, split.branches, strict=True) if pair[1].weight]
-    contents = [
-        say(
-            "{} has {} ({})",
-            strong(brief_answer(condition)),
-            counted(one.weight, "row"),
-            make_up(working.tree, one),
-        )
-        for condition, one in filled
-    ]
+    contents = []
+    for condition, branch in filled:
+        size, classes = counted(branch.weight, "row"), make_up(working.tree, branch)
+        contents.append(say("{} has {} ({})", strong(brief_answer(condition)), size, classes))
     return (
         say(
             "From the {} before the split, subtract each branch's {} times its share of the rows.", name, name

@@ -100,22 +100,18 @@ def _best_threshold(
         f"{write_value(asked.attribute, column[row])} ({schema.classes[int(targets[row])]})"
         for row in np.argsort(column, kind="stable")
     ]
-    rows = [
-        Row(
-            [
-                split.conditions[0].written,
-                *(class_counts(schema, side.counts) for side in split.branches),
-                figure(split.left_over),
-                figure(gain),
-            ],
-            'class="winner"' if cut in best else "",
-        )
-        for cut, (split, gain) in enumerate(zip(splits, gains, strict=True))
-    ]
+    rows = []
+    for cut, (split, gain) in enumerate(zip(splits, gains, strict=True)):
+        counts = [class_counts(schema, side.counts) for side in split.branches]
+        cells = [split.conditions[0].written, *counts, figure(split.left_over), figure(gain)]
+        rows.append(Row(cells, 'class="winner"' if cut in best else ""))
     sorted_rows = say("In order: {}.", joined(in_order, ", "))
     worst = [
         splits[cut].conditions[0].threshold for cut in tied_for(min, range(len(gains)), gains.__getitem__)
     ]
+    too_high = "With ≤, that value itself falls on the low side. Cut just below it."
+    lowest = "That cut has the lowest gain: it leaves the most entropy."
+    mean = "That is the mean of {}. A threshold is chosen by its gain."
     return Question(
         f"Best threshold on {name}",
         say("Which threshold t gives the split {} the highest gain?", strong(f"{name} ≤ t")),
@@ -133,24 +129,9 @@ def _best_threshold(
         0.0,
         spans=tuple((values[cut], values[cut + 1]) for cut in best),
         slips=(
-            *(
-                slip(
-                    "upper-value",
-                    values[cut + 1],
-                    "With ≤, that value itself falls on the low side. Cut just below it.",
-                )
-                for cut in best
-            ),
-            *(
-                slip("lowest", cut, "That cut has the lowest gain: it leaves the most entropy.")
-                for cut in worst
-            ),
-            slip(
-                "mean",
-                float(column.mean()),
-                "That is the mean of {}. A threshold is chosen by its gain.",
-                name,
-            ),
+            *(slip("upper-value", values[cut + 1], too_high) for cut in best),
+            *(slip("lowest", cut, lowest) for cut in worst),
+            slip("mean", float(column.mean()), mean, name),
         ),
         is_close=is_close(gains),
         giveaways=tuple(str(condition) for cut in best for condition in splits[cut].conditions),

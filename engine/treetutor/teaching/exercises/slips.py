@@ -1,13 +1,11 @@
 """The usual slips in measuring impurity and gain, each recomputed to see what it would give."""
 
 import math
-from collections.abc import Callable, Sequence
-
-import numpy as np
+from collections.abc import Callable
 
 from treetutor.explain.working import Split, Totals
-from treetutor.splitting.criteria import Criterion, impurity
 from treetutor.teaching.exercises.records import Slip
+from treetutor.teaching.impurity.measuring import measured
 from treetutor.text.markup import Part, say
 from treetutor.text.numbers import MEASURE_NAMES, figure
 
@@ -17,10 +15,6 @@ _BY_N = "A tree divides by the number of rows itself."
 
 def slip(name: str, value: float | str, template: str, *parts: Part) -> Slip:
     return Slip(name, value, say(template, *parts))
-
-
-def measured(measure: str, counts: Sequence[float]) -> float:
-    return float(impurity(Criterion[measure.upper()], np.array(counts, np.float64), sum(counts), 0.0))
 
 
 def wrong_base(bits: float) -> list[Slip]:

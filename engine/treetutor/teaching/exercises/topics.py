@@ -75,15 +75,5 @@ def make_exercise(topic: str, seed: int, table: Table | None = None) -> Exercise
         except ExerciseError:
             if not draws_left:
                 raise
-    return Exercise(
-        topic,
-        seed,
-        title,
-        problem.frame,
-        lines(material.story, problem.statement),
-        problem.questions,
-        problem.steps or problem.questions,
-        problem.given_tree,
-        problem.answer_tree,
-        problem.judged_node,
-    )
+    statement, steps = lines(material.story, problem.statement), problem.steps or problem.questions
+    return Exercise(topic, seed, title, **problem._replace(statement=statement, steps=steps)._asdict())

@@ -39,17 +39,13 @@ def split_working(branches: Sequence[Counts], criterion: CriterionName) -> Worki
     return root_working(table, Settings("id3", criterion, max_depth=1))
 
 
-def counts_working(counts: Counts, measure: ClassMeasure) -> Working:
-    return split_working([counts], measure)
-
-
 def numbers_working(numbers: Sequence[float]) -> Working:
     schema = Schema((Attribute("Branch", "category", ("1",)),), "y")
     table = table_of(schema, np.zeros((1, len(numbers))), np.array(numbers, np.float64), None)
     return root_working(table, Settings("cart", max_depth=0))
 
 
-def measured(measure: ClassMeasure, counts: Sequence[float] | Floats) -> float:
+def measured(measure: str, counts: Sequence[float] | Floats) -> float:
     tally = np.array(counts, np.float64)
     return float(impurity(Criterion[measure.upper()], tally, float(tally.sum()), 0.0))
 

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from treetutor.explain.growing import formulas
 from treetutor.explain.working import Working
 from treetutor.teaching.impurity.meanings import Event, bits_a_row, deviance, huffman_code, surprise
-from treetutor.teaching.impurity.measuring import MEASURES, ClassMeasure, counts_working, measured
+from treetutor.teaching.impurity.measuring import MEASURES, ClassMeasure, measured, split_working
 from treetutor.teaching.impurity.typing_in import Counts
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, say, strong, table
@@ -22,7 +22,7 @@ _RUNS = (2, 3)
 
 
 def measure_formula(counts: Counts, measure: ClassMeasure) -> Written:
-    working = counts_working(counts, measure)
+    working = split_working([counts], measure)
     return lines(heading(_RULES[measure]), formulas.impurity_formula(working.tree, working.totals))
 
 
@@ -86,18 +86,10 @@ def code_caption(counts: Counts) -> Written:
 
 def code_working(counts: Counts) -> Written:
     words, total = huffman_code(counts), sum(counts)
-    rows = [
-        Row(
-            [
-                ascii_uppercase[index],
-                f"{amount(counts[index])}/{amount(total)}",
-                figure(surprise(counts[index] / total)),
-                str(len(word)),
-                word or "none needed",
-            ]
-        )
-        for index, word in words.items()
-    ]
+    rows = []
+    for index, word in words.items():
+        share, bits = f"{amount(counts[index])}/{amount(total)}", figure(surprise(counts[index] / total))
+        rows.append(Row([ascii_uppercase[index], share, bits, str(len(word)), word or "none needed"]))
     terms = [group(maths.share(counts[i], total), TIMES, maths.rows(len(word))) for i, word in words.items()]
     runs = " and ".join(f"{figure(bits_a_row(counts, run))} for {run} rows" for run in _RUNS)
     return lines(
@@ -166,12 +158,12 @@ def mislabelling_formulas(counts: Counts, n_wrong: float, n_draws: int) -> Writt
     return lines(
         measure_formula(counts, "gini"),
         note("Both rows are of one class with chance p², its square. Gini is the grey area that is left."),
-        equation(
-            maths.defined("Wrong in the draws"),
-            maths.share(n_wrong, n_draws),
-            maths.result(n_wrong / n_draws),
-        ),
+        share_formula("Wrong in the draws", n_wrong, n_draws),
     )
+
+
+def share_formula(name: str, part: float, whole: float) -> Written:
+    return equation(maths.defined(name), maths.share(part, whole), maths.result(part / whole))
 
 
 def _ln(argument: Written) -> Written:

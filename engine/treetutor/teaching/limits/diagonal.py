@@ -23,15 +23,12 @@ class Staircase:
     """Accuracies are on test rows. `with_distance` is that of one test on the distance from the line."""
 
     degrees: int
+    direction: tuple[float, float]
     training: EncodedTable
     tree: Tree
     training_accuracy: float
     accuracy: float
     with_distance: float
-
-    @property
-    def direction(self) -> tuple[float, float]:
-        return _direction(self.degrees)
 
     @property
     def moral(self) -> str:
@@ -48,9 +45,10 @@ class Staircase:
 
 
 def staircase(degrees: int, most_leaves: int, seed: int) -> Staircase:
-    random = np.random.default_rng(seed)
-    points = [random.uniform(-1, 1, (2, n_rows)).round(3) for n_rows in (N_TRAINING, N_TEST)]
-    across, up = _direction(degrees)
+    rng = np.random.default_rng(seed)
+    points = [rng.uniform(-1, 1, (2, n_rows)).round(3) for n_rows in (N_TRAINING, N_TEST)]
+    # Rounded so that a right angle is exact.
+    across, up = round(math.cos(math.radians(degrees)), 12), round(math.sin(math.radians(degrees)), 12)
     distances = [across * x2 - up * x1 for x1, x2 in points]
     targets = [(distance <= 0).astype(np.float64) for distance in distances]
 
@@ -62,11 +60,5 @@ def staircase(degrees: int, most_leaves: int, seed: int) -> Staircase:
     tree = grow(training, Settings("cart", max_leaf_nodes=most_leaves))
     turned, turned_test = tables((Attribute("distance", "number"),), [one[None] for one in distances])
     stump = grow(turned, Settings("cart", max_depth=1))
-    return Staircase(
-        degrees, training, tree, accuracy(tree, training), accuracy(tree, test), accuracy(stump, turned_test)
-    )
-
-
-def _direction(degrees: int) -> tuple[float, float]:
-    # Rounded so that a right angle is exact.
-    return round(math.cos(math.radians(degrees)), 12), round(math.sin(math.radians(degrees)), 12)
+    accuracies = accuracy(tree, training), accuracy(tree, test), accuracy(stump, turned_test)
+    return Staircase(degrees, (across, up), training, tree, *accuracies)

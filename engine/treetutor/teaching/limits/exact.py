@@ -11,7 +11,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Records
-from treetutor.splitting.criteria import Criterion, impurity
+from treetutor.teaching.impurity.measuring import measured
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Stop, TreeArrays
 from treetutor.tree.tree import Tree
@@ -180,7 +180,7 @@ def _as_tree(best: _Subtree, table: EncodedTable) -> Tree:
 
 def _record_totals(nodes: Records, tallies: Floats) -> None:
     nodes["weight"] = tallies.sum(axis=1)
-    nodes["impurity"] = [impurity(Criterion.ENTROPY, tally, tally.sum(), 0.0) for tally in tallies]
+    nodes["impurity"] = [measured("entropy", tally) for tally in tallies]
     held = nodes["weight"] * nodes["impurity"]
     left_over = np.bincount(nodes["parent"][1:], held[1:], len(nodes))
     np.divide(held - left_over, nodes["weight"], out=nodes["gain"], where=nodes["n_children"] > 0)

@@ -71,16 +71,16 @@ class Imbalance:
 
 
 def imbalance(rare_percent: int, weight: int, seed: int) -> Imbalance:
-    random = np.random.default_rng(seed)
-    training, test = (_clouds(n_rows, rare_percent, random) for n_rows in (N_TRAINING, N_TEST))
+    rng = np.random.default_rng(seed)
+    training, test = (_clouds(n_rows, rare_percent, rng) for n_rows in (N_TRAINING, N_TEST))
     heavier = training.with_weights(np.where(training.targets == _RARE, weight, 1))
     plain, weighted = (_outcome(grow(table, SETTINGS), test) for table in (training, heavier))
     return Imbalance(training, test, weight, plain, weighted)
 
 
-def _clouds(n_rows: int, rare_percent: int, random: np.random.Generator) -> EncodedTable:
+def _clouds(n_rows: int, rare_percent: int, rng: np.random.Generator) -> EncodedTable:
     is_rare = np.arange(n_rows) < n_rows * rare_percent // 100
-    values = (random.standard_normal((2, n_rows)) + _DISTANCE * is_rare).round(2)
+    values = (rng.standard_normal((2, n_rows)) + _DISTANCE * is_rare).round(2)
     return table_of(_SCHEMA, values, np.where(is_rare, _RARE, _COMMON), None)
 
 

@@ -122,10 +122,10 @@ def shake(
     holds_out = table.n_rows >= _FEWEST_ROWS_TO_HOLD_OUT
     training = table.keeping(~held_out) if holds_out else table
     n_changed = min(n_changed, int(np.count_nonzero(training.weights)) // 2)
-    random = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     trees, forests = [], []
     for number in range(N_COPIES):
-        copy = changed_copy(training, change, n_changed, random)
+        copy = changed_copy(training, change, n_changed, rng)
         trees.append(grow(copy, Settings("cart")))
         settings = ForestSettings(n_estimators=N_TREES_IN_A_FOREST, random_state=N_COPIES * seed + number)
         forests.append(fit_ensemble(copy, settings, n_jobs=1))
@@ -135,14 +135,12 @@ def shake(
     return Instability(training, judged, change, n_changed, tuple(trees), tuple(forests))
 
 
-def changed_copy(
-    table: EncodedTable, change: Change, count: int, random: np.random.Generator
-) -> EncodedTable:
-    rows = random.choice(np.flatnonzero(table.weights), count, replace=False)
+def changed_copy(table: EncodedTable, change: Change, count: int, rng: np.random.Generator) -> EncodedTable:
+    rows = rng.choice(np.flatnonzero(table.weights), count, replace=False)
     if change == "drop":
         return table.keeping(~np.isin(np.arange(table.n_rows), rows))
     targets, n_classes = table.targets.copy(), len(table.schema.classes)
-    targets[rows] = (targets[rows] + random.integers(1, n_classes, count)) % n_classes
+    targets[rows] = (targets[rows] + rng.integers(1, n_classes, count)) % n_classes
     return replace(table, targets=targets)
 
 

@@ -52,8 +52,8 @@ class ShortTrees:
 
 def short_trees(function: str, n_training: int, seed: int) -> ShortTrees:
     table = truth_table(FUNCTIONS[function].of(all_inputs(N_INPUTS)[:N_THAT_MATTER], 2))
-    random = np.random.default_rng(seed)
-    trains = random.permutation(table.n_rows) < n_training
+    rng = np.random.default_rng(seed)
+    trains = rng.permutation(table.n_rows) < n_training
     training, unseen = table.keeping(trains), table.keeping(~trains)
 
     def fit(settings: Settings) -> Fit:
@@ -62,6 +62,6 @@ def short_trees(function: str, n_training: int, seed: int) -> ShortTrees:
 
     # Ties go at random too: the column order would favour the inputs that matter.
     greedy = Settings("id3", random_ties=True, random_state=seed)
-    seeds = random.integers(2**31, size=N_RANDOM_TREES).tolist()
+    seeds = rng.integers(2**31, size=N_RANDOM_TREES).tolist()
     at_random = (Settings("id3", max_features=1, random_state=one) for one in seeds)
     return ShortTrees(table.n_rows - n_training, fit(greedy), tuple(map(fit, at_random)))

@@ -4,12 +4,14 @@ import io
 import zipfile
 from collections.abc import Sequence
 
+import pandas as pd
+
 from treetutor.data.writing import spreadsheet_csv
+from treetutor.teaching.exercises import Question
 from treetutor.teaching.worksheets.as_html import as_html
 from treetutor.teaching.worksheets.as_latex import as_latex
 from treetutor.teaching.worksheets.mixes import Work, parts_of
-from treetutor.teaching.worksheets.papers import Paper, key, sheet
-from treetutor.teaching.worksheets.summary import answers_frame
+from treetutor.teaching.worksheets.papers import Paper, key, right_answers, sheet
 
 Files = dict[str, bytes]  # by their paths, with / between folders
 
@@ -40,7 +42,7 @@ def class_files(variants: Sequence[Work], seed: int, latex: bool = False) -> Fil
         files |= _tables(f"students/{folder}/table", work)
         files |= _typeset(f"keys/{folder}/key", keys[-1:], latex)
     files |= _typeset("students/all-sheets", sheets, latex) | _typeset("keys/all-keys", keys, latex)
-    files["keys/answers.csv"] = spreadsheet_csv(answers_frame(variants))
+    files["keys/answers.csv"] = spreadsheet_csv(_answers_frame(variants))
     files["secret-seed.txt"] = _ABOUT_THE_SEED.format(seed=seed).encode()
     return files
 
@@ -63,3 +65,21 @@ def _tables(stem: str, work: Work) -> Files:
         f"{stem}-{number}.csv" if number else f"{stem}.csv": spreadsheet_csv(exercise.frame)
         for exercise, number in parts_of(work)
     }
+
+
+def _answers_frame(variants: Sequence[Work]) -> pd.DataFrame:
+    """A row for each variant, and a column for each question.
+
+    A cell names what it answers, since variants ask about different things. That also stops a spreadsheet
+    from taking an answer such as 10-19 for a date.
+    """
+    # A frame for each topic, since its variants may differ in their number of questions.
+    by_topic = (
+        pd.DataFrame([{letter: _cell(question) for letter, question in part.lettered()} for part in parts])
+        for parts in zip(*map(parts_of, variants), strict=True)
+    )
+    return pd.concat([pd.DataFrame({"Variant": range(1, len(variants) + 1)}), *by_topic], axis=1)
+
+
+def _cell(question: Question) -> str:
+    return f"{question.label}: {right_answers(question)}"

@@ -41,12 +41,8 @@ def search(terms: Sequence[Term], query: str) -> list[Term]:
     def closeness(term: Term) -> int:
         names = [_folded(name) for name in term.names]
         everything = "\n".join([*names, _folded(term.means)])
-        matches = (
-            wanted in names,
-            any(wanted in name for name in names),
-            all(w in everything for w in words),
-        )
-        return sum(matches)
+        has_words = all(word in everything for word in words)
+        return sum((wanted in names, any(wanted in name for name in names), has_words))
 
     return sorted(filter(closeness, terms), key=closeness, reverse=True)
 

@@ -58,7 +58,8 @@ def facts_section(relation: str) -> Written:
 
 def choice_caption(step: LiteralChoice, is_another_clause: bool) -> Written:
     winner = step.winner
-    tie = say(" It ties with {}, and is listed first.", _names(step.tied)) if step.tied else NOTHING
+    tied = [str(one.literal) for one in step.tied]
+    tie = say(" It ties with {}, and is listed first.", listed(tied, 2)) if tied else NOTHING
     return say(
         "{}{} has the highest gain, {}: it takes the bindings from {} to {}.{}",
         "True pairs are left, so a new clause starts. " if is_another_clause else "",
@@ -163,7 +164,3 @@ def why_no_tree_can(learners: TwoLearners) -> str:
 
 def _counts(bindings: Bindings) -> str:
     return f"[{len(bindings.positive)}+, {len(bindings.negative)}{MINUS}]"
-
-
-def _names(candidates: Sequence[LiteralCandidate]) -> Written:
-    return listed([str(one.literal) for one in candidates], 2)
