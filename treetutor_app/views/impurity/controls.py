@@ -1,4 +1,4 @@
-"""What the Impurity page's tabs share: counts in a link, a choice of picture, and refusals."""
+"""What the Impurity page's tabs share: counts in a link, a choice of picture, and error messages."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,7 +14,7 @@ from treetutor_app.widgets.player.presenting import offer_views
 
 
 def view_param(name: str, default: Any, parse: Callable[[str], Any] = str) -> Param[Any]:
-    """Nothing on this page changes a tree on another."""
+    """A link parameter of this page, which changes no tree on another."""
     return Param(f"impurity_{name}", default, parse, is_view=True)
 
 
@@ -27,7 +27,7 @@ def typed(label: str, param: Param[str], help: str) -> str:
 
 
 def counters(param: Param[str], labels: Sequence[str]) -> Counts:
-    """A box for each class. The link holds all their counts as one text."""
+    """Show a number box for each class, and give the counts. The link holds them all as one text."""
 
     def write(counts: Counts) -> None:
         param.set(",".join(f"{count:.10g}" for count in counts))
@@ -61,7 +61,7 @@ def segments(label: str, param: Param[Any], options: Mapping[Any, str], **more: 
 
 
 def pictures(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
-    """One of several views, each with its name in a link and its title."""
+    """Show a choice of views, and the chosen one. Each has a name in links, a title and a function."""
     param = view_param(name, next(iter(views)), one_of(views))
     offer_views(param, list(views))
     titles = {key: title for key, (title, _) in views.items()}
@@ -72,7 +72,7 @@ def pictures(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) -> 
 
 @contextmanager
 def refusing() -> Iterator[None]:
-    """What was typed stays in its box, above the reason that it cannot be used."""
+    """Show a ValueError as a message, below the box that still holds what was typed."""
     try:
         yield
     except ValueError as error:

@@ -1,4 +1,4 @@
-"""The measures of one node: two classes on a chart, three on a triangle, numbers as squares."""
+"""The impurity of one node: two classes on a chart, three on a triangle, numbers as squares."""
 
 import streamlit as st
 

@@ -1,4 +1,4 @@
-"""The shapes of the impurity measures, and a split as a chord beneath one."""
+"""The charts of the impurity curves, and of a split as a chord beneath one."""
 
 from typing import Any
 
@@ -72,7 +72,7 @@ def three_curves(counts: Counts, halves_entropy: bool) -> go.Figure:
 
 
 def triangle(counts: Counts, measure: ClassMeasure) -> go.Figure:
-    """Each corner is a pure node. The ring joins the mixes that are as impure as these counts."""
+    """Three-class impurity as contours on a triangle, with a ring through the mixes as impure as this."""
     colour, height = LINES[measure]["color"], measured(measure, counts)
     levels = np.arange(0, measured(measure, (1, 1, 1)), _LEVEL_STEPS[measure])
     bands = [
@@ -105,7 +105,7 @@ def _on_triangle(shares: Floats) -> tuple[Floats, Floats]:
 
 
 def squares(working: Working) -> go.Figure:
-    """Equal numbers are stacked, and their squares darken each other."""
+    """Variance as a square from each number to the mean. Equal numbers are stacked."""
     numbers: Floats = working.replay.table.targets
     mean, side = working.totals.mean, float(np.sqrt(working.totals.impurity))
     lift = 0.045 * (np.abs(numbers - mean).max() or 1)
@@ -127,7 +127,7 @@ def squares(working: Working) -> go.Figure:
 
 
 def chord(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
-    """For two classes. The branches' average lies straight below the parent, and the drop is the gain."""
+    """A two-class split as a chord under the impurity curve. The drop from the parent to it is the gain."""
     working = split.workings[measure]
     found, parent = working.split(0), working.totals
     branches = sorted(found.branches, key=lambda one: one.counts[0] / one.weight)
@@ -162,7 +162,7 @@ def _clear_of_the_chord(share: float, parents_share: float) -> str:
 
 
 def branch_areas(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
-    """For more classes, which have no one curve: each branch is as wide as its share of the rows."""
+    """A split of three or more classes as bars: as tall as the impurity, as wide as the share of rows."""
     working = split.workings[measure]
     found, parent = working.split(0), working.totals
     edges = np.cumsum([0, *(one.weight / parent.weight for one in found.branches)])
@@ -182,6 +182,7 @@ def branch_areas(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
 
 
 def luck_curves(trap: Trap) -> go.Figure:
+    """The expected gain and gain ratio of a column of noise, against its number of values."""
     n_values, gains, ratios = zip(*trap.lucks(), strict=True)
     traces = []
     for title, scores, working, line in (

@@ -1,4 +1,4 @@
-"""Pictures of what the measures mean: surprise, a Huffman code, deviance and wrong labels."""
+"""Charts of what the impurities mean: surprise, a Huffman code, deviance and wrong labels."""
 
 from string import ascii_uppercase
 
@@ -53,7 +53,7 @@ def surprise_bars(own: Event) -> go.Figure:
 
 
 def code_tree(counts: Counts) -> go.Figure:
-    """Each fork is a question with the answer 0 or 1, and a class's word is the way down to it."""
+    """The Huffman tree. A class's code word is the 0s and 1s on the way down to it."""
     class_of = {word: index for index, word in huffman_code(counts).items()}
     words = sorted(class_of)
     starts = sorted({word[:length] for word in words for length in range(len(word) + 1)})
@@ -127,6 +127,7 @@ def pairs_square(counts: Counts) -> go.Figure:
 
 
 def running_share(counts: Counts, n_wrong: Floats) -> go.Figure:
+    """The share of wrong labels after each draw, which tends to the Gini impurity."""
     draws = np.unique(np.geomspace(1, len(n_wrong), 2 * _POINTS).round().astype(np.int64))
     gini = measured("gini", counts)
     return style.figure_of(

@@ -44,7 +44,7 @@ def show_glossary(course: Course) -> None:
 
 
 def _card(term: Term, course: Course) -> str:
-    """`lang` makes the browser draw shared characters in each language's own form."""
+    """A term as HTML. `lang` makes the browser draw shared characters in each language's own form."""
     names = "".join(
         f'<span><small>{language}</small> <span lang="{code}">{escape(getattr(term, code))}</span></span>'
         for code, language in LANGUAGES.items()

@@ -28,13 +28,13 @@ _CHART_HEIGHT = 420
 
 
 def room_for(picture: LessonPicture) -> DeltaGenerator:
-    """As tall as the picture will be, so that the text beneath it does not move when it comes."""
+    """A container as tall as the picture will be, so that the text beneath it does not move."""
     key = f"lesson-{picture.shows if picture.shows in ('tree', 'gains') else 'chart'}"
     return st.container(key=key, height=_CHART_HEIGHT, border=False, gap=None)
 
 
 def show_picture(picture: LessonPicture) -> None:
-    """Raises ValueError if its choices cannot be carried out."""
+    """Draw a lesson's picture. Raises ValueError if its choices cannot be carried out."""
     page = ENSEMBLE_PAGES.get(picture.address.page)
     drawn: go.Figure | str | None
     with link.as_if(picture.address.choices), working_on("Drawing the picture") as progress:

@@ -29,7 +29,7 @@ def link_onward(address: Address, label: str, **options: Any) -> None:
 
 
 def scroll_to_place() -> None:
-    """To the link last followed, or else the top. Streamlit would stay put while the page is the same."""
+    """Scroll to the link last followed, or to the top. Streamlit stays put while the page is the same."""
     scroll = st.components.v2.component("scroll", js=_SCROLL)
     scroll(key="scroll", data={"lesson": place.LESSON.get(), "link": place.last_followed()})
 

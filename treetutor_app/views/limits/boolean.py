@@ -88,7 +88,7 @@ def _chosen_function() -> tuple[Flags, str]:
 
 
 class _Grid(NamedTuple):
-    """The grid keeps its key, and so its scrolling, for as long as every change is its own."""
+    """The truth table's editor. It keeps its key, and so its scrolling, while every change is its own."""
 
     key: str
     start: Flags

@@ -26,7 +26,7 @@ _TABLES_BY_CLICKER = 3
 def slider(
     label: str, param: Param[Any], help: str | None = None, scenes: Sequence[Any] = (), **options: Any
 ) -> Any:
-    """A clicker goes from the default through `scenes`."""
+    """Show a slider in the sidebar and give its value. A clicker goes from the default through `scenes`."""
     if scenes:
         offer_values(param, *scenes)
     st.sidebar.slider(label, help=help, **bounds(param), **tied(param), **options)
@@ -34,7 +34,7 @@ def slider(
 
 
 def choice(label: str, name: str, titles: Mapping[str, str], scenes: Iterable[str] = ()) -> str:
-    """The first is the default, from which a clicker goes through `scenes`."""
+    """Show a list in the sidebar and give its value. A clicker goes from the first through `scenes`."""
     param = Param(name, next(iter(titles)), one_of(titles))
     if scenes:
         offer_values(param, *scenes)
@@ -47,7 +47,7 @@ def choice(label: str, name: str, titles: Mapping[str, str], scenes: Iterable[st
 
 
 def one_view_of(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
-    """Each has a title and a function that shows it."""
+    """Show a choice of experiments, and the chosen one. Each has a title and a function that shows it."""
     param = Param(name, next(iter(views)), one_of(views), is_view=True)
     offer_views(param, list(views))
     arguments = showing(name, param.get(), param.set)
@@ -82,7 +82,7 @@ def _builtin(slug: str) -> EncodedTable:
 
 
 def run(choices: tuple[object, ...], experiment: Callable[[], Result]) -> Result:
-    """Once for all visitors."""
+    """Run an experiment, or take its result from the cache that all visitors share."""
     return shared(digest("limits", *choices), experiment)
 
 

@@ -12,7 +12,7 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
 
 
 def leaves_against_inputs(curves: Mapping[str, Mapping[int, int]], here: tuple[int, int]) -> go.Figure:
-    """`here` is the inputs and leaves of the tree on screen."""
+    """Each function's leaves against its inputs. `here` is the inputs and leaves of the tree on screen."""
     sizes = list(next(iter(curves.values())))
     rows = [2**size for size in sizes]
     # One line would hide another, so functions that need the same leaves share it.

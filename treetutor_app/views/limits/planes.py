@@ -91,6 +91,7 @@ def diagonal_view() -> None:
 
 
 def _mapped(tree: Tree, table: EncodedTable, size: tuple[int, int]) -> tuple[Plane, str]:
+    """A tree's decision regions and the table's points as SVG, with the plane that they are drawn on."""
     regions = find_regions(tree, table, (0, 1))
     plane = Plane(table, regions, Area(_LEFT, 2, size[0] - _LEFT - 2, size[1] - _BELOW))
     # The commoner class goes first, so that it cannot hide the other.

@@ -25,6 +25,8 @@ ON = Param("practice_on", "generated", one_of(_ROWS))
 
 
 class Choice(NamedTuple):
+    """The open exercise, and its data unless the table is generated."""
+
     exercise: Exercise
     data: Data | None
 
@@ -34,14 +36,14 @@ class Choice(NamedTuple):
 
     @property
     def key(self) -> str:
-        """The same for two numbers that set the very same exercise, as they may on a small table."""
+        """A digest of the exercise. On a small table two seeds may give the same one."""
         exercise = self.exercise
         prompts = [step.prompt.text for step in exercise.steps]
         return digest(exercise.topic, exercise.frame.to_numpy().tolist(), exercise.statement.text, prompts)
 
 
 def chosen_exercise() -> Choice:
-    """Stops the page, with a message, if the table cannot carry the topic."""
+    """Show the sidebar and give its exercise. Stops the page if the table does not suit the topic."""
     topic, seed = TOPIC.get(), SEED.get()
     with st.sidebar:
         pick("Topic", TOPIC, TOPICS, topic)
@@ -63,7 +65,7 @@ def chosen_exercise() -> Choice:
 
 
 def next_exercise(after: Choice) -> None:
-    """Numbers that set the same exercise again are passed over."""
+    """Move on to the next seed that gives a different exercise."""
     for step in range(1, _MOST_NUMBERS_TRIED + 1):
         seed = (after.exercise.seed + step) % (MOST_SEED + 1)
         with suppress(ExerciseError):
@@ -79,7 +81,7 @@ def _choice(topic: str, seed: int, data: Data | None) -> Choice:
 
 
 def _table_of(data: Data | None) -> Table | None:
-    """A column that says which rows train is no attribute."""
+    """The table to set exercises on, without the column that says which rows train."""
     if data is None or data.role_column is None:
         return data.table if data else None
     columns = (replace(one, used=one.used and one.name != data.role_column) for one in data.table.columns)

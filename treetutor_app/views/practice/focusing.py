@@ -10,5 +10,5 @@ _SCRIPT = """export default ({ data }) => {
 
 
 def focus_on(selector: str, occasion: str) -> None:
-    """Once for each `occasion`."""
+    """Move the focus to an element, once for each `occasion`."""
     st.components.v2.component("focus", js=_SCRIPT)(key=f"practice-focus-{occasion}", data=selector)

@@ -31,7 +31,7 @@ def show_rows(exercise: Exercise) -> None:
 
 
 def show_found(exercise: Exercise, attempt: Attempt) -> None:
-    """Later questions build on the earlier answers, so these stay in sight."""
+    """Show the earlier answers and the tree so far, since later questions build on them."""
     settled = [step for step, effort in zip(exercise.steps, attempt.efforts, strict=False) if effort.result]
     tree, decided = exercise.answer_tree, max((step.decided for step in settled), key=len, default=())
     if tree and decided:

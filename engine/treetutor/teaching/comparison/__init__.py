@@ -1,1 +1,1 @@
-"""Several set-ups on one table: where their trees part, and how they score on the same folds."""
+"""Comparing set-ups on one table: where their trees first differ, and how they score on the same folds."""

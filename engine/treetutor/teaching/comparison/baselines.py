@@ -28,7 +28,7 @@ class Constant:
 
 
 class NaiveBayes:
-    """A normal curve for each number and class, and counts plus one for each category. Gaps are skipped."""
+    """Naive Bayes: Gaussian for numbers, Laplace-smoothed for categories. Missing values are skipped."""
 
     def __init__(self, table: EncodedTable) -> None:
         values, targets, weights = weighted_rows(table)
@@ -71,7 +71,7 @@ class NaiveBayes:
         return np.asarray(np.log(counts / counts.sum(axis=0)))
 
     def _fit_gaussians(self, column: Floats, classes: Integers, weights: Floats) -> tuple[Floats, Floats]:
-        """A class that never knows the attribute gets the curve of all rows."""
+        """Each class's mean and variance. A class with no known value gets those of all rows."""
         mean = np.average(column, weights=weights)
         variance = np.average((column - mean) ** 2, weights=weights)
         sizes = self._by_class(classes, weights)

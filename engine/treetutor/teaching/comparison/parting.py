@@ -7,14 +7,14 @@ from treetutor.tree.tree import Tree
 
 
 class Parting(NamedTuple):
-    """A node of each tree. The same questions, answered the same way, lead to both."""
+    """The two nodes at which two trees differ. The same path leads to both."""
 
     nodes: tuple[int, int]
     n_agreed: int  # the splits that were found to be the same before it
 
 
 def first_parting(first: Tree, second: Tree) -> Parting | None:
-    """The shallowest, and of those the leftmost in the first tree. None if the trees are the same."""
+    """Find where two trees first differ, breadth first and from the left. None if they are the same."""
     waiting, n_agreed = deque([(0, 0)]), 0
     while waiting:
         one, other = nodes = waiting.popleft()
@@ -36,7 +36,7 @@ def _same_answer(first: Tree, one: int, second: Tree, other: int) -> bool:
 
 
 def _matched_children(first: Tree, one: int, second: Tree, other: int) -> set[tuple[int, int]] | None:
-    """None unless both tests divide the rows alike, however they are written."""
+    """Pair up the children of two nodes. None unless both tests divide the rows alike."""
     test, others = first.tests(one)[0], second.tests(other)[0]
     if test.attribute != others.attribute:
         return None
@@ -51,6 +51,6 @@ def _matched_children(first: Tree, one: int, second: Tree, other: int) -> set[tu
 
 
 def _child_of_level(tree: Tree, node: int) -> dict[str, int]:
-    """Branches that no row takes are left out."""
+    """The child that each category value leads to, without the branches that no row takes."""
     branches = zip(tree.children(node), tree.conditions(node), strict=True)
     return {level: child for child, one in branches if tree.weight(child) > 0 for level in one.levels}

@@ -1,4 +1,4 @@
-"""Why two trees part where they do, in each one's own numbers."""
+"""The text that explains why two trees differ at a node, in each one's own numbers."""
 
 import math
 from typing import NamedTuple
@@ -27,6 +27,8 @@ _STILL = 'style="pointer-events:none"'
 
 
 class Side(NamedTuple):
+    """One of the two trees, with the working of the node at which they differ."""
+
     name: str
     working: Working
 
@@ -73,7 +75,7 @@ def _deed(side: Side, other: Side) -> Written:
 
 
 def what_differs(first: Side, second: Side, n_agreed: int) -> Written:
-    """The rules that bear on this node and are not the same for both."""
+    """Describe the path to this node, and the rules that apply here and differ between the trees."""
     sides, sentences = (first, second), []
     tree = first.working.tree
     if n_agreed:
@@ -112,7 +114,7 @@ def _see_the_same_rows(one: Working, other: Working) -> bool:
 
 
 def side_working(side: Side, other: Side) -> Written:
-    """Its own decision, what it makes of the other's, and all its candidates."""
+    """One tree's decision, its score for the other tree's split, and all its candidates."""
     working = side.working
     blocks = [paragraph("{}: {}", strong(side.name), decision(working)), _moved_threshold(side)]
     if not other.is_leaf and working.winner and working.uses_winner:
@@ -126,7 +128,7 @@ def side_working(side: Side, other: Side) -> Written:
 
 
 def _moved_threshold(side: Side) -> Written:
-    """C5.0 searches at midpoints, and its finished tree has training values."""
+    """A note that C5.0 moved the threshold from a midpoint down to a training value, if it did."""
     working = side.working
     if side.is_leaf or working.is_by_hand or working.tree.attribute(working.node).is_category:
         return NOTHING
@@ -155,7 +157,7 @@ def _view_of_the_others_test(side: Side, other: Side, winner: Candidate) -> Writ
 
 
 def _view_of_another_split(side: Side, other: Side) -> Written:
-    """Both test one attribute. The other's split is measured as this side measures its own."""
+    """Score the other tree's split of the same attribute by this tree's criterion."""
     working, conditions = side.working, other.working.tree.conditions(other.working.node)
     if conditions[0].operator != "in":
         test = other.working.tree.tests(other.working.node)[0]
@@ -178,6 +180,7 @@ def _view_of_another_split(side: Side, other: Side) -> Written:
 
 
 def _could_make(side: Side, other: Side) -> bool:
+    """Whether this tree's algorithm allows the other's grouping of category values."""
     tree, node = other.working.tree, other.working.node
     present = set(side.working.levels_present(side.tested))
     sizes = [size for one in tree.conditions(node) if (size := len(present.intersection(one.levels)))]

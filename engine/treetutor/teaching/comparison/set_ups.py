@@ -48,7 +48,7 @@ SetUp = TreeSetUp | EnsembleSettings | Baseline | CheapestClass
 
 
 def baselines_for(schema: Schema, costs: Costs = ()) -> dict[str, SetUp]:
-    """By name."""
+    """The baselines that suit this target and these costs, by name."""
     if costs:
         return {Baseline.NAIVE_BAYES.value: Baseline.NAIVE_BAYES, "Cheapest class": CheapestClass(costs)}
     kinds = [Baseline.MEAN] if schema.is_regression else [Baseline.NAIVE_BAYES, Baseline.MAJORITY]
@@ -61,12 +61,14 @@ def costs_of(set_up: SetUp) -> Costs:
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
+    """A fitted set-up. Only a tree's set-up has `learned`."""
+
     model: Predictor | Ensemble | Constant | NaiveBayes
     learned: Learned | None = None
 
     @property
     def trees(self) -> tuple[Tree, ...]:
-        """A rule set has the tree that it was read from, and a baseline has none."""
+        """The model's trees. A rule set has the tree that it was read from, and a baseline has none."""
         if isinstance(self.model, Ensemble | BoostedTrees):
             return self.model.trees
         return (self.learned.tree,) if self.learned else ()
@@ -93,7 +95,7 @@ class Fitted:
 
 
 def fit(set_up: SetUp, table: EncodedTable, progress: Progress | None = None) -> Fitted:
-    """On the calling thread alone. Raises ValueError if the set-up cannot learn from this table."""
+    """Fit a set-up on the calling thread. Raises ValueError if it cannot learn from this table."""
     if isinstance(set_up, Baseline):
         return Fitted(NaiveBayes(table) if set_up == Baseline.NAIVE_BAYES else Constant(table))
     if isinstance(set_up, CheapestClass):

@@ -22,7 +22,10 @@ _MEANINGS: dict[Metric, str] = {
 
 
 class Standing(NamedTuple):
-    """`score` is over all the rows' held-out predictions together. `test` is NaN without test rows."""
+    """One set-up's row in the table of scores.
+
+    `score` is over all the rows' held-out predictions together. `test` is NaN without test rows.
+    """
 
     name: str
     score: float
@@ -44,7 +47,7 @@ def standing_of(
     test: EncodedTable | None,
     costs: Costs,
 ) -> Standing:
-    """`answers` are the fitted model's for every row."""
+    """Score one set-up. `answers` are the fitted model's predictions for every row."""
     return Standing(
         name,
         measure(metric, training, trial.predictions, costs=costs),
@@ -62,7 +65,7 @@ def shown(metric: Metric, score: float) -> str:
 
 
 def leaders(standings: Sequence[Standing], metric: Metric) -> list[Standing]:
-    """The best of the user's own set-ups, with any that tie. A baseline is no contestant."""
+    """The best of the user's own set-ups, with any that tie. Baselines do not compete."""
     return _best_of([one for one in standings if not one.is_baseline], metric)
 
 
@@ -91,6 +94,7 @@ def verdict(standings: Sequence[Standing], metric: Metric) -> Written:
 
 
 def _record(best: Standing, rival: Standing, metric: Metric) -> Written:
+    """A sentence on how many folds the best set-up wins against the runner-up."""
     lead, n_folds = lead_of(best.by_fold, rival.by_fold, metric), len(best.by_fold)
     not_won = {"ties": n_folds - lead.wins - lead.losses, "loses": lead.losses}
     record = [f"wins {lead.wins}", *(f"{verb} {count}" for verb, count in not_won.items() if count)]
@@ -99,6 +103,7 @@ def _record(best: Standing, rival: Standing, metric: Metric) -> Written:
 
 
 def _unbeaten(best: Standing, baselines: Sequence[Standing], metric: Metric) -> Written:
+    """A sentence on any baseline that does as well as the best set-up."""
     top = _best_of([*baselines, best], metric)
     if not top[0].is_baseline:
         return NOTHING
@@ -143,6 +148,7 @@ def duration(seconds: float) -> str:
 
 
 def how_measured(standings: Sequence[Standing], n_rows: int, metric: Metric) -> str:
+    """The note under the table that explains the metric, the folds and the times."""
     timing = (
         "Times are left out while the engine is being compiled."
         if math.isnan(standings[0].seconds)

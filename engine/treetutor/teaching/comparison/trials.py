@@ -30,7 +30,7 @@ _CONFIDENCE = 0.95
 
 
 def metrics_for(schema: Schema, costs: Costs = ()) -> list[Metric]:
-    """The first is the one to judge by, unless another is asked for."""
+    """The metrics that suit this target, with the default first."""
     usual: list[Metric] = ["rmse", "mae"] if schema.is_regression else ["accuracy", "balanced"]
     return ["cost", *usual] if costs else usual
 
@@ -42,7 +42,7 @@ def is_error(metric: Metric) -> bool:
 def measure(
     metric: Metric, table: EncodedTable, predictions: Floats, among: Flags | None = None, costs: Costs = ()
 ) -> float:
-    """Over the rows that have weight. Balanced accuracy is the mean recall of the classes among them."""
+    """Score predictions by a metric, over the rows that have weight and are in `among`."""
     weights = table.weights if among is None else table.weights * among
     if metric == "cost":
         return score_of(table, predictions, weights, costs).loss
@@ -80,9 +80,10 @@ def run_trial(
     is_timed: bool = True,
     progress: Progress | None = None,
 ) -> FoldPredictions:
-    """The time is this thread's for the quickest fold, so neither compiling nor other work is in it.
+    """Cross-validate a set-up, and time its quickest fold.
 
-    A timed trial never interprets, or a small table would be slow for one set-up and quick for the next.
+    The time is this thread's, so neither compiling nor other work is in it. A timed run never interprets,
+    or a small table would be slow for one set-up and quick for the next.
     """
     n_folds, reported = int(fold_numbers.max()) + 1, -math.inf
     predictions, seconds = np.full(table.n_rows, math.nan), list[float]()
@@ -113,7 +114,7 @@ class Lead(NamedTuple):
 
 
 def lead_of(first: Floats, second: Floats, metric: Metric) -> Lead:
-    """By Nadeau and Bengio's corrected t-test, which allows for the training rows that folds share."""
+    """Compare fold scores by Nadeau and Bengio's corrected t-test, which allows for shared training rows."""
     from scipy.special import stdtrit
 
     ahead = second - first if is_error(metric) else first - second

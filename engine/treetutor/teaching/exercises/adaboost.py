@@ -58,7 +58,7 @@ def _is_instructive(working: AdaBoostWorking) -> bool:
 
 
 def _weights(working: AdaBoostWorking) -> Written:
-    """The first two rounds' weights are plain fractions, so they can be given exactly."""
+    """Describe the rows' weights as exact fractions, which they are in the first two rounds."""
     weights = [Fraction(weight).limit_denominator(1000) for weight in working.round.weights]
     heaviest, lightest = max(weights), min(weights)
     if heaviest == lightest:

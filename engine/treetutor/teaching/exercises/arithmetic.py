@@ -1,4 +1,4 @@
-"""Working out a calculation such as ln(9)/2. Each step is one operation on floats, so none can run long."""
+"""Evaluating a calculation such as ln(9)/2. Each step is one operation on floats, so none can run long."""
 
 import math
 import re
@@ -22,7 +22,7 @@ class UnreadableError(ValueError):
 
 
 def work_out(text: str) -> float:
-    """Of lower-case text with decimal points, round brackets, + - * / ^ and a ; between arguments."""
+    """Evaluate lower-case text with decimal points, round brackets, + - * / ^ and a ; between arguments."""
     try:
         return _finite(_Calculation(_TOKEN.findall(text)).whole())
     except ZeroDivisionError:
@@ -32,7 +32,7 @@ def work_out(text: str) -> float:
 
 
 class _Calculation:
-    """A method for each level of precedence, from the loosest to the tightest."""
+    """A recursive-descent parser, with a method for each level of precedence from the loosest."""
 
     def __init__(self, tokens: list[str]) -> None:
         self._left, self._depth = [_END, *reversed(tokens)], 0
@@ -116,7 +116,7 @@ class _Calculation:
         return _log(value, _BASES.get(name) or (math.e if written_base == "e" else float(written_base)))
 
     def _argument(self) -> float:
-        """So that ln(3)^2 squares the logarithm, and ln 3^2 the 3."""
+        """Parse a function's argument, so that ln(3)^2 squares the logarithm and ln 3^2 the 3."""
         return self._arguments(1)[0] if self._next == "(" else self._signed(self._power)
 
     def _arguments(self, most: int) -> list[float]:

@@ -21,7 +21,7 @@ _LETTERS = {Result.AT_ONCE: "A", Result.WITH_HELP: "W", Result.SHOWN: "S", None:
 
 @dataclass
 class Effort:
-    """At one question. Once it has a `result`, nothing changes it."""
+    """A student's progress on one question. Once it has a `result`, nothing changes it."""
 
     typed: str = ""
     verdict: Verdict | None = None
@@ -30,7 +30,7 @@ class Effort:
     result: Result | None = None
 
     def answer(self, question: Question, typed: str) -> None:
-        """What cannot be read as an answer costs nothing."""
+        """Check a typed answer and record it. An unreadable one does not count as wrong."""
         if self.result:
             return
         self.typed, self.verdict = typed, check(question, typed)
@@ -39,7 +39,7 @@ class Effort:
             self.result = Result.WITH_HELP if self.n_wrong or self.n_hints else Result.AT_ONCE
 
     def ask_for_help(self, question: Question) -> None:
-        """The hints one at a time, and then the working."""
+        """Show the next hint, or the working if no hint is left."""
         if self.n_hints < len(question.hints) and not self.result:
             self.n_hints += 1
         else:
@@ -48,7 +48,7 @@ class Effort:
 
 @dataclass
 class Attempt:
-    """At one exercise. The last effort is the question on screen."""
+    """A student's progress on one exercise. The last of `efforts` is the question on screen."""
 
     topic: str
     efforts: list[Effort] = field(default_factory=lambda: [Effort()])
@@ -63,13 +63,13 @@ class Attempt:
 
 
 def written_down(attempt: Attempt) -> str:
-    """The topic, then each effort's result, wrong answers and hints, as in "gain A00 W12 -01"."""
+    """Encode an attempt as its topic, then each result, wrong answers and hints: "gain A00 W12 -01"."""
     efforts = (f"{_LETTERS[one.result]}{min(one.n_wrong, 9)}{min(one.n_hints, 9)}" for one in attempt.efforts)
     return " ".join([attempt.topic, *efforts])
 
 
 def read_back(text: str) -> Attempt | None:
-    """None for any text that `written_down` would not give."""
+    """Decode the text of `written_down`. None if it is anything else."""
     if not re.fullmatch(r"\S+( [AWS][0-9]{2})* [AWS-][0-9]{2}", text):
         return None
     topic, *efforts = text.split()

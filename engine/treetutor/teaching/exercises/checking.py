@@ -23,13 +23,15 @@ class Mark(Enum):
 
 
 class Verdict(NamedTuple):
+    """The mark for an answer, the message to show, and the names of the slips that explain it."""
+
     mark: Mark
     message: Written
     slips: tuple[str, ...] = ()
 
 
 def check(question: Question, typed: str) -> Verdict:
-    """`typed` is a number or a calculation as it was typed, or the option that was chosen."""
+    """Mark an answer: a number or a calculation as it was typed, or the option that was chosen."""
     if isinstance(question.answer, str):
         return _check_choice(question, typed)
     try:
@@ -91,7 +93,7 @@ def _right(question: Question, remark: Written = NOTHING) -> Verdict:
 
 
 def _wrong(slips: list[Slip]) -> Verdict:
-    """Where different slips give the same figure, there is no telling which was made."""
+    """The verdict on a wrong answer. It names every slip that gives the same figure."""
     if not slips:
         return Verdict(Mark.WRONG, say("{} Try again, or take a hint.", strong("Not right.")))
     messages = list(dict.fromkeys(slip.message for slip in slips))

@@ -63,7 +63,7 @@ def _weakest(decision: Decision) -> WeakestLink:
 
 
 def _alpha_near(strength: float, rng: np.random.Generator) -> float:
-    """In hundredths, as likely on one side of the strength as on the other, and clearly apart from it."""
+    """Draw an α in hundredths that is clearly above or below this g, each as likely as the other."""
     hundredths = np.arange(1, round(100 * strength) + 5) / 100
     below = hundredths[hundredths < strength - 2 * _TOLERANCE]
     above = hundredths[hundredths > strength + 2 * _TOLERANCE]

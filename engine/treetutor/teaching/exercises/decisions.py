@@ -20,9 +20,9 @@ def is_cut(decision: Decision) -> bool:
 
 
 def either_outcome(decisions: Sequence[Decision], rng: np.random.Generator) -> Decision:
-    """A cut is as likely as a keep where there are both, so that guessing does not pay.
+    """Draw a decision, as likely a cut as a keep, so that guessing does not pay.
 
-    The root comes last: every row reaches it, and it is nearly always kept.
+    The root is the last resort: every row reaches it, and it is nearly always kept.
     """
     decisions = [one for one in decisions if one.node] or decisions
     wants_cut = rng.random() < 0.5
@@ -33,6 +33,7 @@ def either_outcome(decisions: Sequence[Decision], rng: np.random.Generator) -> D
 def cut_question(
     decision: Decision, prompt: Written, rule: Written, sides: Written, slips: Sequence[Slip] = ()
 ) -> Question:
+    """The question whether to cut or keep. `rule` and `sides`, the two figures compared, are its hints."""
     return Question(
         "Decision",
         prompt,

@@ -103,6 +103,7 @@ def _node_question(working: Working, root: Working) -> Question:
 
 
 def _whole_tree(below_root: list[Working]) -> Question:
+    """The question on paper that asks for the rest of the tree."""
     tree = below_root[0].tree
     parts = [
         lines(

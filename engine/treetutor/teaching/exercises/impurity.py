@@ -120,7 +120,7 @@ def _mixed_nodes(material: Material, whole: Working, rng: np.random.Generator) -
 def _gain_at_a_node(
     material: Material, settings: Settings, whole: Working, rng: np.random.Generator
 ) -> list[Question]:
-    """None, if no part of the table can be split again."""
+    """A question on a gain below the root, or none if no part of the table can be split again."""
     for node in _mixed_nodes(material, whole, rng):
         working = material.working(settings, node.rows)
         if any(one.gain > 0 for one in scored(working)):
@@ -129,7 +129,7 @@ def _gain_at_a_node(
 
 
 def _best(whole: Working, score_name: str, *other_slips: Slip) -> list[Question]:
-    """None, if there is nothing to choose between."""
+    """A question on the best attribute, or none if there is only one."""
     names = [contender(whole, one) for one in scored(whole)]
     if len(names) < 2:
         return []

@@ -27,7 +27,7 @@ _HELD_OUT_NOISE = 0.15
 
 
 class Needs(NamedTuple):
-    """What a topic asks of a table.
+    """What a topic requires of a table.
 
     `kind` is generated for it, and also says what the target is, unless it `takes_any_target`. A table of up
     to `most_rows` is taken whole, and `rows_sampled` of a larger one. With `noise`, a generated table has
@@ -46,7 +46,7 @@ class Needs(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    """The last `n_held_out` of the rows take no part in growing."""
+    """An exercise's rows and the text that introduces them. The last `n_held_out` do not train."""
 
     rows: pd.DataFrame
     story: Written
@@ -78,6 +78,7 @@ class Material:
 
 
 def material_for(needs: Needs, seed: int, table: Table | None) -> Material:
+    """Sample the rows for an exercise from `table`, or generate them if it is None."""
     if table is not None:
         return _cut_down(table, needs, np.random.default_rng(seed))
     generated = generated_table(seed, needs.kind)
@@ -120,7 +121,7 @@ def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
 
 
 def _complete_enough(attributes: pd.DataFrame, n_rows: float) -> list[str]:
-    """Columns go, those with the most gaps first, until this many rows have no gap in the rest."""
+    """Drop the columns with the most missing values until `n_rows` rows are complete. Name the rest."""
     missing = attributes.isna()
     while missing.shape[1] > 1 and (~missing.any(axis=1)).sum() < n_rows:
         missing = missing.drop(columns=missing.sum().idxmax())
@@ -128,7 +129,7 @@ def _complete_enough(attributes: pd.DataFrame, n_rows: float) -> list[str]:
 
 
 def _sample(target: pd.Series, rows: Integers, size: int, rng: np.random.Generator) -> Integers:
-    """A rare class is drawn more readily, or a dozen rows would seldom hold it."""
+    """Sample rows, favouring a rare class, which a dozen rows would otherwise seldom hold."""
     if target.dtype != "category":
         return rng.choice(rows, size, False)
     codes = target.cat.codes.to_numpy()[rows]
@@ -163,6 +164,7 @@ def _usable_columns(table: Table, needs: Needs) -> list[str]:
 
 
 def _origin(table: Table, columns: list[str], n_rows: int, has_missing: bool) -> Written:
+    """The sentences that say which table this is and how it was cut down."""
     n_all, n_attributes = len(table.frame), sum(column.used for column in table.columns)
     rows = columns_kept = NOTHING
     if n_rows < n_all:

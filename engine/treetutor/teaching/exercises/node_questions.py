@@ -34,7 +34,7 @@ TWO_DECIMALS = say("That is what rounding each step to two decimals gives.")
 
 
 def contender(working: Working, candidate: Candidate) -> str:
-    """A numeric attribute is named with its threshold."""
+    """A candidate's name in a question: the attribute, with its threshold if it is numeric."""
     conditions = working.split(candidate.index).conditions
     return candidate.attribute.name if candidate.attribute.is_category else str(conditions[0])
 
@@ -50,7 +50,7 @@ def impurity_working(working: Working) -> Written:
 
 
 def impurity_question(working: Working, whose: str, whole: Working | None = None) -> Question:
-    """`whose` names the rows. `whole` is the working for all of the table, if these are only some of it."""
+    """Ask for the impurity of the rows that `whose` names. Below the root, `whole` is the root's working."""
     tree, totals = working.tree, working.totals
     name = MEASURE_NAMES[tree.measure]
     counts = say("There are {}: {}.", counted(totals.weight, "row"), make_up(tree, totals))
@@ -68,7 +68,7 @@ def impurity_question(working: Working, whose: str, whole: Working | None = None
 
 
 def gain_question(working: Working, index: int, where: str = "", whole: Working | None = None) -> Question:
-    """`where` names the rows, as in "among the rows with Outlook = Sunny"."""
+    """Ask for an attribute's gain. `where` names the rows, as in "among the rows with Outlook = Sunny"."""
     candidate, split = working.by_attribute[index], working.split(index)
     worked = lines(impurity_working(working), candidate_section(working, candidate))
     question = split_question(working, split, candidate.gain, contender(working, candidate), where, worked)
@@ -82,7 +82,7 @@ def gain_question(working: Working, index: int, where: str = "", whole: Working 
 def split_question(
     working: Working, split: Split, gain: float, name: str, where: str, worked: Written
 ) -> Question:
-    """The gain of any split, whether or not it is its attribute's best."""
+    """Ask for the gain of any split, whether or not it is its attribute's best."""
     measure = working.tree.measure
     coarse = slips.reduction_by(lambda totals: round(totals.impurity, 2), split)
     return Question(
@@ -108,7 +108,7 @@ def telling(working: Working, rng: np.random.Generator) -> list[Candidate]:
 
 
 def asked_first(working: Working, rng: np.random.Generator) -> Candidate:
-    """The best attribute as often as chance would have it, or the question would give the best away."""
+    """Draw the attribute to ask about. It is the best only by chance, so it does not give the best away."""
     candidates = telling(working, rng)
     is_best = rng.integers(len(candidates)) == 0
     return next((one for one in candidates if (one is working.winner) == is_best), candidates[0])
@@ -143,13 +143,13 @@ def scored(working: Working) -> list[Candidate]:
 def tied_for(
     extreme: Callable[[list[float]], float], items: Sequence[Item], score: Callable[[Item], float]
 ) -> list[Item]:
-    """All that have the lowest score, or the highest."""
+    """The items that tie for the lowest score or the highest, as `extreme` is min or max."""
     mark = extreme(list(map(score, items)))
     return [item for item in items if math.isclose(score(item), mark, abs_tol=1e-11)]
 
 
 def is_close(scores: Sequence[float]) -> bool:
-    """Whether the highest score leads by less than a gain that is worked by hand may be out."""
+    """Whether the highest score leads by less than the tolerance for a gain worked by hand."""
     return sum(score > max(scores) - USUAL for score in scores) > 1
 
 
@@ -161,7 +161,7 @@ def best_question(
     option_form: str = "{}",
     other_slips: Sequence[Slip] = (),
 ) -> Question:
-    """Any of the tied best is right."""
+    """Ask which attribute is best. Any that ties for the best is right."""
 
     def option(candidate: Candidate) -> str:
         return option_form.format(contender(working, candidate))

@@ -87,7 +87,7 @@ def threshold(material: Material, rng: np.random.Generator) -> Problem:
 
 
 def _telling_cut(cuts: Integers, gains: Floats, rng: np.random.Generator) -> int:
-    """Any of these cuts that gains enough to show a slip."""
+    """Draw one of these cuts whose gain is large enough for a slip to show."""
     return int(rng.choice(cuts[gains[cuts] >= min(0.1, np.median(gains[cuts]))]))
 
 

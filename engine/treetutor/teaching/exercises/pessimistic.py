@@ -75,7 +75,7 @@ def _estimates(decision: Decision) -> EstimatedErrors:
 
 
 def _is_clear(decision: Decision) -> bool:
-    """Few leaves, and two sides that no rounding by hand could put in the other order."""
+    """Whether the subtree is small, and its two estimates too far apart for rounding to swap them."""
     numbers = _estimates(decision)
     lead = abs(numbers.as_subtree / numbers.as_leaf.n - numbers.as_leaf.limit)
     return decision.n_leaves <= _MOST_LEAVES and lead > 2 * USUAL

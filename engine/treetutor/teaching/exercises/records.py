@@ -12,7 +12,7 @@ from treetutor.tree.tree import Tree
 
 
 class ExerciseError(ValueError):
-    """The table cannot carry the topic. The message says why."""
+    """The table does not suit the topic. The message says why."""
 
 
 class Slip(NamedTuple):
@@ -32,8 +32,9 @@ class Alternative(NamedTuple):
 
 @dataclass(frozen=True)
 class Question:
-    """A number is asked for, or one of the `options`, or else something to be written or drawn on paper.
+    """One question, with its answer, hints, working and usual slips.
 
+    It asks for a number, or one of the `options`, or else something to be written or drawn on paper.
     A count is an `int`, with no tolerance. A threshold has none either: any value in one of its `spans`,
     which include their low end, is right. `decided` lists the nodes of the answer tree that are known once
     this question is answered. A choice `is_close` if another ties with the best, or so nearly that rounding
@@ -61,7 +62,7 @@ class Question:
 
     @property
     def answer_text(self) -> str:
-        """To three decimals, or as many more as it takes to be right."""
+        """The answer to three decimals, or to as many more as its tolerance needs."""
         if isinstance(self.answer, str):
             return self.answer
         if isinstance(self.answer, int):
@@ -71,7 +72,7 @@ class Question:
 
     @property
     def allowance(self) -> str:
-        """The tolerance as it is stated."""
+        """The sentence that states the tolerance, if there is one."""
         if not self.is_numeric or not self.tolerance:
             return "Any value that divides the rows in the same way is right." if self.spans else ""
         margin = amount(self.tolerance) if self.tolerance > 1e-7 else figure(self.tolerance)
@@ -80,7 +81,9 @@ class Question:
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    """`frame` has the target last, and its index numbers the rows from 1, as the wording refers to them.
+    """A table, a statement and the questions about them.
+
+    `frame` has the target last, and its index numbers the rows from 1, as the wording refers to them.
 
     No prompt in `questions` gives away another's answer, so they can be printed together. `steps` are asked
     one at a time, and each may build on the answers before it. `judged_node` is the node of the given tree

@@ -1,4 +1,4 @@
-"""The usual slips in measuring impurity and gain, each recomputed to see what it would give."""
+"""The usual slips in calculating impurity and gain, each recomputed to see what it would give."""
 
 import math
 from collections.abc import Callable
@@ -73,6 +73,7 @@ def _sample_variance(totals: Totals) -> float:
 
 
 def reduction_by(spread: Callable[[Totals], float], split: Split) -> float:
+    """A split's gain, with `spread` in place of the impurity."""
     return spread(split.known) - sum(one.weight * spread(one) for one in split.branches) / split.known.weight
 
 
@@ -116,7 +117,7 @@ def gain_slips(measure: str, split: Split) -> list[Slip]:
 
 
 def unweighted_slips(split: Split) -> list[Slip]:
-    """For the impurity that a split leaves."""
+    """The slips of adding or averaging the branches' impurities without their weights."""
     impurities = [branch.impurity for branch in split.branches if branch.weight]
     advice = "Weight each branch by its share of the rows."
     return [
@@ -126,7 +127,7 @@ def unweighted_slips(split: Split) -> list[Slip]:
 
 
 def gain_slips_below_root(split: Split, at_root: Split) -> list[Slip]:
-    """The whole table can stand in for the node's rows throughout, or only in the first term."""
+    """The slips of using the whole table in place of the node's rows: throughout, or in the first term."""
     before = at_root.known.impurity
     return [
         whole_table(before - at_root.left_over),

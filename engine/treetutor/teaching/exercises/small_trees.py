@@ -12,5 +12,5 @@ def path_to(tree: Tree, node: int) -> str:
 
 
 def node_name(tree: Tree, node: int) -> str:
-    """With its whole path, since two nodes may test one attribute under the same last condition."""
+    """Name a node by its attribute and its whole path, since the last condition alone can be ambiguous."""
     return f"{tree.attribute(node).name} {f'under {path_to(tree, node)}' if node else 'at the root'}"

@@ -1,4 +1,4 @@
-"""The topics, and the making of an exercise on one of them."""
+"""The list of topics, and `make_exercise`. Each topic's questions are written in topics/."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -59,7 +59,7 @@ TOPICS = {slug: topic.title for slug, topic in _TOPICS.items()}
 
 
 def make_exercise(topic: str, seed: int, table: Table | None = None) -> Exercise:
-    """On `table`, or else on a generated one. Raises ExerciseError if the table cannot carry the topic."""
+    """Make an exercise on `table`, or on a generated one. Raises ExerciseError if the table does not suit."""
     if topic not in _TOPICS:
         raise ValueError(f"There is no topic {topic}. There are: {', '.join(TOPICS)}.")
     if seed < 0:

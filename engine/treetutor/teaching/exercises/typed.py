@@ -38,7 +38,7 @@ _GROUPED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?![\d,])")
 
 
 class TypedNumber(NamedTuple):
-    """`rounding` is how far the writer's own figure may lie from the value: 0.005 for 0.94."""
+    """A value read from an answer. `rounding` is half a unit of its last digit: 0.005 for 0.94."""
 
     value: float
     rounding: float
@@ -50,7 +50,7 @@ class TypedNumber(NamedTuple):
 
 
 def readings_of(typed: str) -> list[TypedNumber]:
-    """Two if it reads both ways, as 1,234 and 2·3 do. Raises UnreadableError if it has no value."""
+    """Every value that the text could mean: 1,234 and 2·3 have two. Raises UnreadableError if none."""
     if len(typed) > LONGEST_ANSWER:
         raise UnreadableError(f"An answer can have up to {LONGEST_ANSWER} characters.")
     text = _AROUND.sub("", _plain(typed)).strip()
@@ -72,7 +72,7 @@ def readings_of(typed: str) -> list[TypedNumber]:
 
 
 def _plain(typed: str) -> str:
-    """Small digits are bracketed first: made plain as they stand, 1½ would be 11/2, and 3² would be 32."""
+    """Rewrite with plain digits and signs. Small digits are bracketed, or 1½ would be 11/2 and 3² be 32."""
     text = _RAISED.sub(r"^(\g<0>)", _LOWERED.sub(r"_(\g<0>)", typed))
     text = "".join(one if _VULGAR.match(one) else _plain_character(one) for one in text)
     text = _VULGAR.sub(lambda found: f"({found[1] or 0}+{_plain_character(found[2])})", text)
@@ -88,7 +88,7 @@ def _plain_character(character: str) -> str:
 
 
 def _spellings(text: str) -> list[str]:
-    """A comma marks decimals or thousands, or parts arguments. A raised dot multiplies, or marks decimals."""
+    """Spell out each meaning of a comma (decimals, thousands, arguments) and a raised dot (×, decimals)."""
     # Nobody writes 0·25 or 2·05 for a product.
     text = re.sub(r"(?<![\d.,])0·(?=\d)|(?<=\d)·(?=0\d)", lambda found: found[0].replace("·", "."), text)
     ungrouped = _GROUPED.sub(lambda found: found[0].replace(",", ""), text)

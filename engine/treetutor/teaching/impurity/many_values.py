@@ -1,4 +1,4 @@
-"""An attribute with a value for every row: what gain, gain ratio and C4.5 make of it."""
+"""The bias of gain towards an attribute with many values, and what gain ratio and C4.5 do about it."""
 
 import math
 from typing import NamedTuple
@@ -25,7 +25,7 @@ class Luck(NamedTuple):
 
 
 def luck(positives: int, negatives: int, n_values: int) -> Luck:
-    """Exact, over every way to deal the rows into branches that are as even as can be."""
+    """The expected gain and gain ratio of a random split into `n_values` even branches, computed exactly."""
     n_rows = positives + negatives
     sizes = [len(range(first, n_rows, n_values)) for first in range(n_values)]
     left_over = sum(
@@ -43,7 +43,7 @@ def luck(positives: int, negatives: int, n_values: int) -> Luck:
 
 
 class Trap:
-    """The root of a two-class table of categories, whose attribute `name` numbers the rows."""
+    """The root's scores in a two-class table of categories, whose attribute `name` identifies each row."""
 
     def __init__(self, table: EncodedTable, name: str) -> None:
         self.name, self.index = name, table.schema.index_of(name)
@@ -86,6 +86,7 @@ class Trap:
         return table(["Attribute", f"Its branches: {key}", "Gain", "Split info", "Gain ratio"], rows)
 
     def story(self) -> Written:
+        """The text on why gain ratio only softens the bias, and how C4.5 avoids it."""
         ratio, rival = self.by_ratio.by_attribute[self.index], self.rival(self.by_ratio)
         outcome = "still wins" if ratio is self.by_ratio.winner else "now loses"
         return lines(

@@ -1,4 +1,4 @@
-"""What the measures mean: surprise, the length of a code, deviance, and the chance of a wrong label."""
+"""What the impurities mean: surprise, the length of a code, deviance, and the chance of a wrong label."""
 
 import heapq
 import math
@@ -12,7 +12,7 @@ from treetutor.teaching.impurity.typing_in import Counts
 
 
 class Event(NamedTuple):
-    """It happens in `ways` of `outcomes` that are equally likely."""
+    """An event that happens in `ways` of `outcomes` equally likely outcomes."""
 
     name: str
     ways: int
@@ -35,7 +35,7 @@ EVENTS = (
 
 
 def surprise(chance: float) -> float:
-    """In bits."""
+    """The self-information −log₂ p, in bits."""
     return math.log2(1 / chance)
 
 
@@ -66,7 +66,7 @@ def deviance(counts: Counts, chances: Counts) -> float:
 
 
 def wrong_labels(counts: Counts, n_draws: int, seed: int) -> Floats:
-    """Draw a row, and label it as a second row drawn with replacement. The number wrong after each draw."""
+    """Simulate labelling a random row as another random row. Gives the number wrong after each draw."""
     shares = np.array(counts) / sum(counts)
     drawn = np.random.default_rng(seed).choice(len(counts), (n_draws, 2), p=shares)
     return np.cumsum(drawn[:, 0] != drawn[:, 1], dtype=np.float64)

@@ -1,4 +1,4 @@
-"""Typed counts as a tiny table, so that the grower itself measures them; and the measures' shapes."""
+"""The impurity of bare counts, computed by the grower's own functions, and its curves and contours."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -30,7 +30,7 @@ def root_working(table: EncodedTable, settings: Settings) -> Working:
 
 
 def split_working(branches: Sequence[Counts], criterion: CriterionName) -> Working:
-    """One weighted row for each class in each branch. The split is attribute 0."""
+    """The working for a split given as counts. Its table has a weighted row for each branch and class."""
     n_classes = len(branches[0])
     levels = tuple(str(number) for number in range(1, len(branches) + 1))
     schema = Schema((Attribute("Branch", "category", levels),), "Class", tuple(ascii_uppercase[:n_classes]))
@@ -40,12 +40,14 @@ def split_working(branches: Sequence[Counts], criterion: CriterionName) -> Worki
 
 
 def numbers_working(numbers: Sequence[float]) -> Working:
+    """The working for a regression node with these targets."""
     schema = Schema((Attribute("Branch", "category", ("1",)),), "y")
     table = table_of(schema, np.zeros((1, len(numbers))), np.array(numbers, np.float64), None)
     return root_working(table, Settings("cart", max_depth=0))
 
 
 def measured(measure: str, counts: Sequence[float] | Floats) -> float:
+    """The entropy, Gini impurity or error of a node with these class counts."""
     tally = np.array(counts, np.float64)
     return float(impurity(Criterion[measure.upper()], tally, float(tally.sum()), 0.0))
 
@@ -57,7 +59,7 @@ def curve(measure: ClassMeasure) -> Floats:
 
 
 def contour(measure: ClassMeasure, level: float) -> Floats:
-    """Three shares for each point on the rim of the mixes that are at least this impure."""
+    """The contour line of three-class impurity at this level, as three class shares for each point."""
     directions, reaches, heights = _rays(measure)
     # Impurity only falls on the way out from the even mix, so each ray crosses a level once.
     reach = [np.interp(-level, -along, reaches) for along in heights]
@@ -67,6 +69,7 @@ def contour(measure: ClassMeasure, level: float) -> Floats:
 
 @cache
 def _rays(measure: ClassMeasure) -> tuple[Floats, Floats, Floats]:
+    """Rays from the even mix to the triangle's edge: their directions, steps and impurity at each step."""
     along = np.linspace(0, 1, _POINTS_ON_A_SIDE + 1)[:, None]
     corners = np.eye(3)
     edge = np.concatenate([(1 - along) * corners[at] + along * corners[(at + 1) % 3] for at in range(3)])

@@ -22,6 +22,8 @@ _CRITERIA: dict[CriterionName, str] = {
 
 
 class TypedSplit:
+    """A split given as each branch's class counts."""
+
     def __init__(self, name: str, branches: Sequence[Counts]) -> None:
         self.name, self.branches = name, [branch for branch in branches if any(branch)]
         self.parent: Counts = tuple(map(math.fsum, zip(*branches, strict=True)))
@@ -42,7 +44,7 @@ def share_a_parent(splits: Sequence[TypedSplit]) -> bool:
 
 
 def preferred(splits: Sequence[TypedSplit], criterion: CriterionName) -> TypedSplit | None:
-    """None for a tie, which is judged as the grower judges one."""
+    """The better of two splits. None for a tie, which is judged as the grower judges one."""
     first, second = splits
     lead = first.score(criterion) - second.score(criterion)
     if abs(lead) <= first.workings[criterion].examination.stats.tolerance:
@@ -51,6 +53,7 @@ def preferred(splits: Sequence[TypedSplit], criterion: CriterionName) -> TypedSp
 
 
 def verdict(splits: Sequence[TypedSplit], measure: ClassMeasure) -> Written:
+    """The sentence that gives one split's gain, or says which of two is better."""
     first = splits[0]
     if len(splits) == 1:
         return say(
@@ -88,6 +91,7 @@ def verdict(splits: Sequence[TypedSplit], measure: ClassMeasure) -> Written:
 
 
 def scoreboard(splits: Sequence[TypedSplit], measure: ClassMeasure) -> Written:
+    """A table of each split's score under every criterion."""
     are_rivals = len(splits) == 2 and share_a_parent(splits)
     rows = []
     for criterion, title in _CRITERIA.items():

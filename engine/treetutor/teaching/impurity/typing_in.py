@@ -18,7 +18,7 @@ _WITH_SPACES = r"(?<![\d.])[1-9]\d{0,2}(?: \d{3})+(?!\d)"
 
 
 def read_counts(text: str) -> Counts:
-    """From "9, 5" or "[9+, 5−]"."""
+    """Parse class counts from text such as "9, 5" or "[9+, 5−]"."""
     counts = tuple(count for group in _groups(_BETWEEN_BRANCHES.sub(" ", _plain(text))) for count in group)
     if not 2 <= len(counts) <= MOST_CLASSES:
         raise ValueError(f"Give the rows of 2 to {MOST_CLASSES} classes, such as 10, 5, 3, 2.")
@@ -28,7 +28,7 @@ def read_counts(text: str) -> Counts:
 
 
 def read_split(text: str) -> tuple[Counts, ...]:
-    """From "[21+, 5−] [8+, 30−]" or "21 5 / 8 30": each branch's rows of each class."""
+    """Parse each branch's class counts from text such as "[21+, 5−] [8+, 30−]" or "21 5 / 8 30"."""
     branches = _groups(_plain(text))
     if not 2 <= len(branches) <= MOST_BRANCHES:
         raise ValueError(f"Give 2 to {MOST_BRANCHES} branches, each in brackets, such as [21, 5] [8, 30].")

@@ -1,1 +1,1 @@
-"""Small experiments on what trees cannot do. Each words its moral from its own results."""
+"""Small experiments on what trees cannot do. Each words its conclusion from its own results."""

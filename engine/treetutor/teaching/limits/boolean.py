@@ -18,7 +18,7 @@ FEWEST_INPUTS, MOST_INPUTS = 2, 7
 
 
 class Function(NamedTuple):
-    """`of` takes `inputs[input, row]`, and the M that only M-of-N reads."""
+    """A Boolean function. `of` takes `inputs[input, row]`, and the M that only M-of-N reads."""
 
     title: str
     means: str
@@ -40,7 +40,7 @@ FUNCTIONS = {
 
 
 def all_inputs(n_inputs: int) -> Integers:
-    """`[input, row]`, with the rows counting up in binary."""
+    """Every combination of inputs, as `[input, row]`, with the rows counting up in binary."""
     return np.indices((2,) * n_inputs).reshape(n_inputs, -1)
 
 
@@ -59,7 +59,7 @@ def truth_table(outputs: Flags) -> EncodedTable:
 
 
 def multiplexer(n_address: int) -> EncodedTable:
-    """The first inputs, read in binary, say which of the others is the output."""
+    """The truth table in which the first inputs, read in binary, say which of the others is the output."""
     inputs = all_inputs(n_address + 2**n_address)
     address = 2 ** np.arange(n_address)[::-1] @ inputs[:n_address]
     return truth_table(inputs[n_address + address, np.arange(inputs.shape[1])] == 1)

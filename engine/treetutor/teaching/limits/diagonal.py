@@ -20,7 +20,7 @@ _CLASSES = ("Above", "Below")
 
 @dataclass(frozen=True, eq=False)
 class Staircase:
-    """Accuracies are on test rows. `with_distance` is that of one test on the distance from the line."""
+    """A tree for a slanted boundary. `with_distance` is the test accuracy of a stump on the distance to it."""
 
     degrees: int
     direction: tuple[float, float]
@@ -45,6 +45,7 @@ class Staircase:
 
 
 def staircase(degrees: int, most_leaves: int, seed: int) -> Staircase:
+    """Grow a tree on random points that a line at this angle divides into two classes."""
     rng = np.random.default_rng(seed)
     points = [rng.uniform(-1, 1, (2, n_rows)).round(3) for n_rows in (N_TRAINING, N_TEST)]
     # Rounded so that a right angle is exact.

@@ -38,7 +38,7 @@ class _Subtree(NamedTuple):
 
 
 def best_tree(table: EncodedTable, depth: int) -> Exact:
-    """Every row counts once. Raises UnsuitableTableError past any of the limits above."""
+    """Find the best tree within this depth. Raises UnsuitableTableError past any of the limits above."""
     _require_searchable(table, depth)
     search = _Search(table)
     best = search.best(_every_row(table), depth)
@@ -139,7 +139,7 @@ def _flags(rows: int, n_rows: int) -> Flags:
 
 
 def _as_tree(best: _Subtree, table: EncodedTable) -> Tree:
-    """Laid out directly: a best tree can have more splits than building by hand allows."""
+    """Write the search's result as tree arrays. It can have more splits than building by hand allows."""
     placed, first_children = [(best, _every_row(table), NONE)], []
     for place, (subtree, rows, _) in enumerate(placed):
         first_children.append(len(placed))

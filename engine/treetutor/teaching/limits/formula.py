@@ -17,7 +17,7 @@ _MOST_TERMS_WRITTEN = 12
 
 @dataclass(frozen=True, eq=False)
 class Formula:
-    """`terms` are the paths that end in the class `label`, and `others` all the rest."""
+    """A tree's rules for one class: `terms` are the paths that end in `label`, and `others` the rest."""
 
     tree: Tree
     label: str
@@ -53,7 +53,7 @@ class Formula:
 
 
 def formula_of(table: EncodedTable, depth: int, label: str) -> Formula:
-    """For the first class, if `label` names none."""
+    """Grow an ID3 tree and write it as a formula for `label`, or for the first class if that names none."""
     require_classes(table)
     schema, tree = table.schema, grow(table, Settings("id3", max_depth=depth))
     if tree.n_leaves > MOST_LEAVES:

@@ -41,7 +41,7 @@ class GreedyOrBest:
 
     @property
     def roots(self) -> str:
-        """Why the trees part at the root, if they do."""
+        """The sentence that compares the two trees' root tests, unless one is a leaf."""
         if self.greedy.is_leaf(0) or self.best.is_leaf(0):
             return ""
         greedy, best = (_root_test(tree) for tree in (self.greedy, self.best))
@@ -65,7 +65,7 @@ def _root_test(tree: Tree) -> str:
 
 
 def n_possible_trees(n_attributes: int, depth: int) -> int:
-    """With yes-or-no attributes, two classes, and no attribute twice on a path.
+    """Count the trees over yes-or-no attributes and two classes, with no attribute twice on a path.
 
     A tree is one of two leaves, or an attribute with a smaller tree on either side.
     """
@@ -91,5 +91,5 @@ def count_moral(n_attributes: int, depth: int) -> str:
 
 
 def n_greedy_scores(n_attributes: int, depth: int) -> int:
-    """At most: every node of a full tree scores each attribute that its path has not used."""
+    """The most splits that greedy growth scores: at each node of a full tree, every unused attribute."""
     return sum((n_attributes - level) << level for level in range(min(depth, n_attributes)))

@@ -20,7 +20,7 @@ _RARE, _COMMON, _DISTANCE = 0.0, 1.0, 1.3
 
 
 class RareClassScores(NamedTuple):
-    """On the test rows. A tree that never says Rare has no precision."""
+    """A tree's scores on the test rows. One that never predicts Rare has no precision."""
 
     tree: Tree
     accuracy: float
@@ -71,6 +71,7 @@ class Imbalance:
 
 
 def imbalance(rare_percent: int, weight: int, seed: int) -> Imbalance:
+    """Grow two trees on random points with a rare class: one unweighted, one with `weight` on rare rows."""
     rng = np.random.default_rng(seed)
     training, test = (_clouds(n_rows, rare_percent, rng) for n_rows in (N_TRAINING, N_TEST))
     heavier = training.with_weights(np.where(training.targets == _RARE, weight, 1))

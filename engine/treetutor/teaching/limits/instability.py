@@ -42,7 +42,7 @@ class Steadiness(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Instability:
-    """`training` is the table before any change. The models are compared on the rows `judged`."""
+    """Models grown on changed copies of `training`, and compared on the rows `judged`."""
 
     training: EncodedTable
     judged: Flags
@@ -90,7 +90,7 @@ class Instability:
         return tuple(sorted(attributes_by_use(*self.trees)[:2]))
 
     def regions(self) -> tuple[list[Regions], list[Regions]]:
-        """Of the trees, and of the forests."""
+        """The decision regions of the trees, and those of the forests."""
         place = (self.training, self.axes, typical_row(self.training))
 
         def mapped(model: Tree | Ensemble, grid: RegionGrid) -> Regions:
@@ -115,7 +115,7 @@ class Instability:
 def shake(
     table: EncodedTable, change: Change, n_changed: int, seed: int, progress: Progress | None = None
 ) -> Instability:
-    """At most half of the training rows are changed, however many are asked for."""
+    """Grow a tree and a forest on each of several copies, with `n_changed` rows changed (half at most)."""
     _require_shakeable(table)
     # The held-out rows stay the same whatever the seed, so that one run can be compared with the next.
     held_out = np.random.default_rng(0).permutation(table.n_rows) < _HELD_OUT_SHARE * table.n_rows
@@ -157,7 +157,7 @@ def _require_shakeable(table: EncodedTable) -> None:
 
 
 def _shape(tree: Tree) -> tuple[str, ...]:
-    """Its tests and answers, without its counts."""
+    """A tree's tests and predictions, without its counts."""
     return tuple(
         str(tree.prediction(node) if tree.is_leaf(node) else list(map(str, tree.conditions(node))))
         for node in tree.walk()

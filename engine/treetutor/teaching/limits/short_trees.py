@@ -23,7 +23,7 @@ class Fit(NamedTuple):
 
 @dataclass(frozen=True)
 class ShortTrees:
-    """Every one of these trees is right on all the training rows."""
+    """The greedy tree and trees with random tests, all of which are right on every training row."""
 
     n_unseen: int
     greedy: Fit

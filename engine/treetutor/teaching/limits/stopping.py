@@ -19,7 +19,7 @@ N_INPUTS, N_COPIES = 3, 10
 
 @dataclass(frozen=True, eq=False)
 class StopOrPrune:
-    """`truth` is the truth table without the wrong labels."""
+    """A tree stopped early and one grown and pruned. `truth` is the truth table without wrong labels."""
 
     truth: EncodedTable
     min_gain: float

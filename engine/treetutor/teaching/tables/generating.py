@@ -16,7 +16,7 @@ _SCATTER = 2  # how far an amount strays from its rule
 
 @dataclass(frozen=True, eq=False)
 class GeneratedTable:
-    """`frame` has the target last, categories as Categoricals and numbers as floats."""
+    """A made-up table. `frame` has the target last, categories as Categoricals and numbers as floats."""
 
     frame: pd.DataFrame
     story: str
@@ -41,6 +41,7 @@ class GeneratedTable:
 
 
 def generated_table(seed: int, kind: TableKind = "categories") -> GeneratedTable:
+    """Draw a theme, a hidden rule and rows, until the rows make a good exercise."""
     rng = Random(f"{kind} {seed}")
     theme = rng.choice(themes_of(kind))
     theme = replace(theme, scales=tuple(rng.sample(theme.scales, len(theme.scales))))

@@ -15,7 +15,7 @@ _FAVOURABLE_SHARES = (0.3, 0.7)
 
 @dataclass(frozen=True)
 class EnoughPoints:
-    """Each step up an attribute's scale earns its points, and a row needs enough of them."""
+    """A linear rule: each step up an attribute's scale earns its points, and a row needs enough of them."""
 
     points: tuple[int, ...]
     needed: int
@@ -26,7 +26,7 @@ class EnoughPoints:
 
 @dataclass(frozen=True)
 class EnoughBars:
-    """Each attribute has a bar, and a row must reach enough of them."""
+    """An M-of-N rule: each attribute has a threshold, and a row must reach enough of them."""
 
     bars: Row
     needed: int
@@ -37,7 +37,7 @@ class EnoughBars:
 
 @dataclass(frozen=True)
 class AddedUp:
-    """Each step up an attribute's scale adds to the amount."""
+    """A linear regression rule: each step up an attribute's scale adds to the target."""
 
     least: int
     steps: tuple[float, ...]
@@ -51,7 +51,7 @@ def every_row(theme: Theme) -> list[Row]:
 
 
 def points_rule(theme: Theme, rng: Random, n_used: int) -> Rule:
-    """Only `n_used` attributes earn points, and neither class is rare."""
+    """Draw a linear rule in which only `n_used` attributes earn points, and neither class is rare."""
     rows = every_row(theme)
     while True:
         used = rng.sample(range(len(theme.scales)), n_used)
@@ -62,7 +62,7 @@ def points_rule(theme: Theme, rng: Random, n_used: int) -> Rule:
 
 
 def bars_rule(theme: Theme, rng: Random) -> Rule:
-    """Low bars that must all be reached, or high ones of which any will do."""
+    """Draw low thresholds that must all be reached, or high ones of which any will do."""
     needs_all = rng.random() < 0.7
     heights = (0.25, 0.45) if needs_all else (0.6, 0.8)
     bars = tuple(round(rng.uniform(*heights) * len(scale.values)) for scale in theme.scales)
@@ -70,6 +70,7 @@ def bars_rule(theme: Theme, rng: Random) -> Rule:
 
 
 def amount_rule(theme: Theme, rng: Random) -> Rule:
+    """Draw a linear rule whose targets span the theme's range."""
     least, most = theme.amounts
     shares = [rng.randint(1, 3) for _ in theme.scales]
     unit = (most - least) / sum(shares)

@@ -43,7 +43,7 @@ class Theme:
     amounts: tuple[int, ...]  # in regression, the target of the least and of the most favourable row
 
     def frame(self, rows: Sequence[Row], outcomes: Sequence[int]) -> pd.DataFrame:
-        """An outcome is an amount, or 1 for the favourable class and 0 for the other."""
+        """Build the table. An outcome is a regression target, or 1 for the favourable class, else 0."""
         columns = {
             scale.name: scale.column([row[place] for row in rows]) for place, scale in enumerate(self.scales)
         }

@@ -1,7 +1,7 @@
 """Whether drawn rows make a good exercise.
 
 Many draws are turned down for each one kept, so sets of rows are bit masks here, and a draw is
-dropped at its first fault without growing its tree. The measures are the grower's own.
+dropped at its first fault without growing its tree. The criteria are the grower's own.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -31,6 +31,8 @@ Score = Callable[[SimpleSplit], float]
 
 
 class Draw:
+    """A random draw of rows, with a bit mask for each value of each attribute."""
+
     def __init__(self, theme: Theme, rows: Sequence[Row], outcomes: Sequence[int]) -> None:
         self.scales, self.outcomes = theme.scales, outcomes
         self.all_rows = (1 << len(rows)) - 1
@@ -41,7 +43,7 @@ class Draw:
                 masks[rank] |= 1 << place
 
     def teaches(self, rule: Rule) -> bool:
-        """The tree is two or three levels deep, clear at each node, and what the hidden rule says."""
+        """Whether the tree is two or three levels deep, clear at each node, and what the hidden rule says."""
         if not 1 / 3 <= self.favourable.bit_count() / len(self.outcomes) <= 2 / 3:
             return False
         worst, best = (0,) * len(self.scales), tuple(scale.top for scale in self.scales)
@@ -68,7 +70,7 @@ class Draw:
         return deepest >= 2 and self._root_is_clear()
 
     def has_clear_variance(self) -> bool:
-        """The best split stands out, also when the categories are split in two as boosting splits them."""
+        """Whether the best split stands out, also when categories are split in two as boosting does."""
         total = len(self.outcomes) * float(np.var(self.outcomes))
         splits = self._splits(self.all_rows)
         if not all(all(split.branches) for split in splits):
@@ -95,7 +97,7 @@ class Draw:
         )
 
     def _attributes_differ(self, splits: list[SimpleSplit], score: Score, lead: float) -> bool:
-        """Each attribute has a clear best split, and no two of those score alike."""
+        """Whether each attribute has a clear best split, and no two of those score alike."""
         scores = []
         for attribute in range(len(self.scales)):
             best = _clear_winner([split for split in splits if split.attribute == attribute], score, lead)

@@ -23,6 +23,7 @@ To make the set again, use this seed with the same topics, table and version of 
 
 
 def worksheet_files(work: Work, latex: bool = False) -> Files:
+    """The sheet, key and table of one worksheet."""
     return {
         **_typeset("sheet", [sheet(work)], latex),
         **_typeset("key", [key(work)], latex),
@@ -31,7 +32,7 @@ def worksheet_files(work: Work, latex: bool = False) -> Files:
 
 
 def class_files(variants: Sequence[Work], seed: int, latex: bool = False) -> Files:
-    """The sheets under students/, all that holds an answer under keys/, and the seed in neither."""
+    """A class's files: the sheets under students/, all answers under keys/, and the seed in neither."""
     files: Files = {}
     sheets, keys = [], []
     for variant, work in enumerate(variants, 1):

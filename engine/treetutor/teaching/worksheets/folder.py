@@ -9,7 +9,7 @@ _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def write_folder(files: Files, folder: Path) -> None:
-    """The folder is new, or empty, or holds nothing but some of these very files."""
+    """Write files into a folder that is new, or empty, or holds nothing but some of these very files."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"“{folder}” is a file. A worksheet is several files, so name a folder.")
     if folder.exists() and (stranger := _first_stranger(files, folder)):

@@ -18,7 +18,7 @@ Work = Exercise | Mix
 
 
 class SheetPart(NamedTuple):
-    """An exercise that has the sheet to itself has no `number`."""
+    """One exercise on a sheet. If it has the sheet to itself, its `number` is empty."""
 
     exercise: Exercise
     number: str

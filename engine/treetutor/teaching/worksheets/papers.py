@@ -33,6 +33,8 @@ class Blank(NamedTuple):
 
 
 class Solved(NamedTuple):
+    """A question on a key, with its answer and working."""
+
     prompt: Written
     answer: Written
     working: Written
@@ -46,7 +48,7 @@ Block = Written | Tree | Blank | Solved | Section
 
 
 class Paper(NamedTuple):
-    """`fields` are for the student to fill in."""
+    """A sheet or a key, before it is typeset. `fields` are for the student to fill in."""
 
     title: str
     corner: str
@@ -60,7 +62,7 @@ def sheet(work: Work, variant: int | None = None) -> Paper:
 
 
 def key(work: Work, variant: int | None = None) -> Paper:
-    """The answers and the trees come first, for marking, and then the working."""
+    """The answer key. The answers and the trees come first, for marking, and then the working."""
     parts = parts_of(work)
     blocks = [block for part in parts for block in (*_setting(part), *_answers(part))]
     blocks += [block for part in parts for block in _working(part)]
@@ -144,7 +146,7 @@ def _prompt(letter: str, question: Question) -> Written:
 
 
 def rows_listed(frame: pd.DataFrame, attributes: Sequence[str] = ()) -> Written:
-    """`attributes` are those of each row's HTML."""
+    """An exercise's rows as a table. `attributes` holds the HTML attributes of each row."""
     marked = zip_longest(frame.itertuples(), attributes, fillvalue="")
     rows = (Row([_cell(value) for value in row], marks) for row, marks in marked)
     return table([str(frame.index.name), *frame.columns], rows)

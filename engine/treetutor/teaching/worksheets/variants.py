@@ -34,14 +34,14 @@ def secret_seed() -> int:
 def variants(
     topic: str, seed: int, count: int, table: Table | None = None, progress: Progress | None = None
 ) -> list[Exercise]:
-    """No two pose the same problem. Asking for more leaves the first ones as they were."""
+    """Make `count` different exercises on a topic. Asking for more leaves the first ones as they were."""
     return [mix.exercises[0] for mix in mixed_variants([topic], seed, count, table, progress)]
 
 
 def mixed_variants(
     topics: Sequence[str], seed: int, count: int, table: Table | None = None, progress: Progress | None = None
 ) -> list[Mix]:
-    """Each has an exercise on every topic. A topic added at the end leaves the others as they were."""
+    """Make `count` sheets with an exercise on every topic. A topic added last leaves the others unchanged."""
     _refuse_unless_possible(topics, seed, count, table)
     sheets: list[list[Exercise]] = [[] for _ in range(count)]
     for place, topic in enumerate(topics):
@@ -79,7 +79,7 @@ def _refuse_unless_possible(topics: Sequence[str], seed: int, count: int, table:
 
 
 class _Drawing:
-    """One topic's exercises, each unlike those before it."""
+    """Draws one topic's exercises, each unlike those before it."""
 
     def __init__(self, topic: str, table: Table | None, rng: np.random.Generator) -> None:
         self._topic, self._table, self._rng, self._vary = topic, table, rng, _varying(table, rng)
@@ -120,7 +120,7 @@ class _Drawing:
 
 
 def _varying(table: Table | None, rng: np.random.Generator) -> Callable[[], Table | None]:
-    """A table small enough to be set whole would be the same for everyone, so each loses a few rows."""
+    """A source of tables for the variants. A small table loses a few rows each time, so that they differ."""
     complete = np.arange(0) if table is None else np.flatnonzero(table.X.notna().all(axis=1))
     if table is None or not 0 < len(complete) <= MOST_ROWS:
         return lambda: table
@@ -135,6 +135,7 @@ def _varying(table: Table | None, rng: np.random.Generator) -> Callable[[], Tabl
 
 
 def _problem(exercise: Exercise) -> Hashable:
+    """A key that is equal for two exercises that pose the same problem."""
     prompts = (question.prompt.text for question in exercise.questions)
     return (*_rows(exercise), exercise.statement.text, *prompts)
 
@@ -144,7 +145,7 @@ def _answers(exercise: Exercise) -> tuple[str, ...]:
 
 
 def _rows(exercise: Exercise) -> list[str]:
-    """The same rows in another order are the same problem."""
+    """The rows as sorted text, so that their order does not count."""
     return sorted(map(str, exercise.frame.to_numpy().tolist()))
 
 

@@ -16,7 +16,7 @@ def _answers() -> dict[str, str]:
 
 
 def name_of(question: LessonQuestion) -> str:
-    """A question that is edited becomes a new one."""
+    """The key under which a question's answer is kept. Editing the question changes it."""
     return digest(question)[:12]
 
 
@@ -31,6 +31,7 @@ def note_answer(question: LessonQuestion, place: int) -> None:
 
 
 def is_passed(entry: SyllabusEntry) -> bool:
+    """Whether the lesson has questions, and all are answered rightly."""
     given = [(one, answer_to(one)) for one in entry.lesson.questions]
     return bool(given) and all(place is not None and one.options[place].right for one, place in given)
 

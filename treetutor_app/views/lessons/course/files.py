@@ -57,7 +57,7 @@ def own_folder() -> Path | None:
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Editors and macOS leave copies whose names begin with a dot."""
+    """A folder's TOML files, without the hidden copies that editors and macOS leave."""
     try:
         return sorted(one for one in folder.iterdir() if one.suffix.lower() == ".toml" and one.name[0] != ".")
     except OSError as error:
@@ -65,7 +65,7 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def read(path: Path, kind: type[Content]) -> Content:
-    """Read afresh each time, so that an edit shows on the next reload. Raises CourseFileError."""
+    """Read and validate a file, afresh each time so that an edit shows at once. Raises CourseFileError."""
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)
@@ -91,7 +91,7 @@ def _parsed(name: str, content: bytes, kind: type[Record]) -> Any:
 
 
 def _cause(error: ValidationError) -> str:
-    """As in "question 2, option 1, why is missing"."""
+    """Word the first few validation errors, as in "question 2, option 1, why is missing"."""
     causes = []
     for fault in error.errors()[:3]:
         place = "".join(f" {key + 1}" if isinstance(key, int) else f", {key}" for key in fault["loc"])

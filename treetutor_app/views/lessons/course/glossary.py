@@ -13,7 +13,7 @@ _HIRAGANA_AS_KATAKANA = {code: code + 0x60 for code in range(ord("ã"), ord("ã‚
 
 
 class Term(Record):
-    """`also` holds other names that a search should find, in any language."""
+    """A glossary entry. `also` holds other names that a search should find, in any language."""
 
     name: Text
     means: Text
@@ -33,7 +33,7 @@ class Glossary(Record):
 
 
 def search(terms: Sequence[Term], query: str) -> list[Term]:
-    """Whole names first, then parts of names, then meanings that hold every word."""
+    """The matching terms: whole names first, then parts of names, then meanings that hold every word."""
     wanted, words = _folded(query), [_folded(word) for word in query.split()]
     if not wanted:
         return [] if query.strip() else list(terms)
@@ -48,6 +48,6 @@ def search(terms: Sequence[Term], query: str) -> list[Term]:
 
 
 def _folded(text: str) -> str:
-    """Case, width, spacing, punctuation and the choice of kana all vary between books and keyboards."""
+    """Normalise case, width, spacing, punctuation and kana, which vary between books and keyboards."""
     plain = unicodedata.normalize("NFKC", text).casefold().translate(_HIRAGANA_AS_KATAKANA)
     return re.sub(r"[\W_]+", "", plain)

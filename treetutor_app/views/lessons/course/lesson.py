@@ -16,12 +16,14 @@ Shows = Literal["tree", "impurity", "gains", "thresholds", "regions", "errors"]
 
 
 class Address(NamedTuple):
+    """A page of the app and the parameters of its link."""
+
     page: str
     choices: Mapping[str, str]
 
 
 def _address(text: object) -> Address:
-    """It may be pasted whole from the address bar: the server's own name plays no part."""
+    """Parse an address. It may be pasted whole from the address bar: the server's name is ignored."""
     if not isinstance(text, str):
         raise ValueError("must be text in quotes")
     parts = urlsplit(text.strip())
@@ -52,7 +54,7 @@ class LessonPicture(Record):
 
 
 class LessonLink(Record):
-    """`look` says what to look for, and stays in sight on the page that the link opens."""
+    """A link to a page. `look` says what to look for, and stays in sight on that page."""
 
     address: GivenAddress
     label: Text

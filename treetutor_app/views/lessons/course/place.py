@@ -21,7 +21,7 @@ _MOST_SET_ASIDE = 8
 
 @dataclass
 class _Desk:
-    """`page` is where the visitor last worked, and `followed` the link they last took from `lesson`."""
+    """The `page` where the visitor last worked, and the link last `followed` from `lesson`."""
 
     page: str = HOME
     lesson: str = ""
@@ -39,13 +39,14 @@ def _set_aside() -> list[Address]:
 
 
 def link_address(entry: SyllabusEntry, number: int) -> Address:
+    """The address of one of a lesson's links, counted from 1."""
     page, choices = entry.lesson.links[number - 1].address
     marks = {LESSON.name: entry.slug, FOLLOWED.name: str(number)}
     return Address(page, _built_trees() | _outside_course(choices) | marks)
 
 
 def lesson_address(slug: str) -> Address:
-    """Reading changes no choice."""
+    """The address of a lesson, with all the visitor's current choices."""
     return Address(LESSONS, _outside_course(link.values()) | {LESSON.name: slug})
 
 
@@ -55,7 +56,7 @@ def leave() -> None:
 
 
 def note_arrival(before: Mapping[str, str]) -> None:
-    """A lesson's link replaces every choice, so what was uploaded or made by hand is set aside for later."""
+    """Record where the visitor is, and set aside any uploads or edits that a lesson's link has replaced."""
     desk, made, at_hand = _desk(), _handiwork(before), _handiwork(link.values())
     if made and made != at_hand and LESSON.get():
         others = [work for work in _set_aside() if _handiwork(work.choices) != made]
@@ -68,7 +69,7 @@ def note_arrival(before: Mapping[str, str]) -> None:
 
 
 def last_followed() -> int | None:
-    """Known also after the browser's Back button, which returns to an address that does not say."""
+    """The number of the link last followed. It is known also after Back, whose address does not say."""
     return _desk().followed
 
 
@@ -79,11 +80,12 @@ def own_work() -> list[Address]:
 
 
 def _built_trees() -> dict[str, str]:
-    """On Build they may change after a link is drawn. That page remembers them itself."""
+    """The hand-built trees for a link to carry. None on Build, which changes and remembers them itself."""
     return {} if link.current_page() == "build" else hand_built.all_trees()
 
 
 def _handiwork(choices: Mapping[str, str]) -> dict[str, str]:
+    """The choices that name an upload, edits or cuts by hand, with their table. Empty if there are none."""
     made = {name: choices[name] for name in _MADE_BY_HAND if choices.get(name)}
     return made and made | {sources.DATA.name: choices.get(sources.DATA.name, "")}
 

@@ -14,7 +14,7 @@ _FILE_NAME = re.compile(r"(?:(\d+(?:\.\d+)?)[-_ ]+)?(.+)", re.DOTALL)
 
 @dataclass(frozen=True)
 class SyllabusEntry:
-    """`slug` names the lesson in links. It is the file's name without its number."""
+    """A lesson in the course. `slug` names it in links, and is its file's name without the number."""
 
     number: int
     slug: str
@@ -37,7 +37,7 @@ class Course:
 
 
 def load_course() -> Course:
-    """A lecturer's file replaces the built-in one of its name. A broken one is reported and passed over."""
+    """Read all lessons. A lecturer's file replaces the built-in one of its name; a broken one is reported."""
     found: dict[str, tuple[float, Path, Lesson]] = {}
     terms: dict[str, Term] = {}
     problems = []

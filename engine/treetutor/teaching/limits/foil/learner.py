@@ -28,7 +28,7 @@ class Facts:
 
 
 class Literal(NamedTuple):
-    """Variables are numbered. A literal may bring in one new variable, unless it is negated."""
+    """A relation over numbered variables. It may bring in one new variable, unless it is negated."""
 
     relation: str
     variables: tuple[int, ...]
@@ -66,7 +66,7 @@ class Bindings(NamedTuple):
 
 
 class LiteralCandidate(NamedTuple):
-    """`n_kept` is the books' t: the positive bindings from before that still have an extension."""
+    """A scored literal. `n_kept` is the books' t: the earlier positive bindings that it extends."""
 
     literal: Literal
     after: Bindings
@@ -99,7 +99,7 @@ class HornClause:
 
 
 def learn_clauses(facts: Facts, positives: Collection[Binding]) -> list[HornClause]:
-    """Each clause covers some positive pairs that are left and no negative one. It stops when none can."""
+    """Add clauses that cover some remaining positive pairs and no negative one, until no more can be found."""
     negatives = [pair for pair in facts.pairs() if pair not in positives]
     left, clauses = [pair for pair in facts.pairs() if pair in positives], []
     while left and (clause := _learn_clause(facts, Bindings(left, negatives))):
@@ -138,7 +138,7 @@ def _learn_clause(facts: Facts, bindings: Bindings) -> HornClause | None:
 
 
 def _literals(facts: Facts, n_bound: int) -> Iterator[Literal]:
-    """Plain literals come before negated ones. Each uses a variable that the clause has already."""
+    """The candidate literals, plain before negated. Each uses a variable that the clause has already."""
     for is_negated in (False, True):
         for name, members in facts.relations.items():
             arity = len(next(iter(members), ()))

@@ -13,7 +13,7 @@ _LARGEST_RADIUS = 17
 
 
 def pedigree(family: Family, area: Area) -> str:
-    """A circle is female and a square male. A line joins two parents, and their children hang from it."""
+    """Draw a family as SVG: circles are female, squares male, and children hang from their parents' line."""
     spacing = area.width / max(map(len, family.generations))
     radius, drop = min(_LARGEST_RADIUS, 0.36 * spacing), 0.24 * area.height
     places = {
@@ -43,7 +43,7 @@ def pedigree(family: Family, area: Area) -> str:
 
 
 def pair_grid(family: Family, area: Area, true: Collection[Binding], claimed: Collection[Binding]) -> str:
-    """X runs down and Y across. The pairs that are claimed are boxed, and the rest fade."""
+    """Draw every pair as SVG, with X down and Y across. Claimed pairs are boxed, and the rest fade."""
     side = area.width / len(family.people)
     middles = {person: side * (place + 0.5) for place, person in enumerate(family.people)}
     at = {(x, y): (area.left + middles[y], area.top + middles[x]) for x, y in family.facts.pairs()}

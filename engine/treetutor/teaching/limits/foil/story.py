@@ -92,7 +92,7 @@ class FoilStory(CanvasStory):
 
 
 def _choice_panel(step: LiteralChoice) -> Written:
-    """The player shows the working of whichever row is chosen."""
+    """The table of candidate literals, and each one's working for the player to show when it is chosen."""
     workings = (
         at_beats([], tagged("div", wording.gain_working(step, candidate), f'data-for="{place}"'))
         for place, candidate in enumerate(step.candidates[: wording.N_CANDIDATES_SHOWN])

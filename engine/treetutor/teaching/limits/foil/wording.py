@@ -84,7 +84,7 @@ def added_caption(step: LiteralChoice) -> Written:
 
 
 def candidates_table(step: LiteralChoice) -> Written:
-    """Each row names its place among the candidates, for the player to select by."""
+    """The best literals. Each row names its place among the candidates, for the player to select by."""
     rows = []
     for place, one in enumerate(step.candidates[:N_CANDIDATES_SHOWN]):
         bar = Written(
