@@ -8,7 +8,6 @@ import streamlit as st
 
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.teaching.limits.scoring import UnsuitableTableError
-from treetutor.text.markup import Part
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.state.catalogue import CATALOGUE, load_builtin
@@ -27,7 +26,7 @@ _TABLES_BY_CLICKER = 3
 def slider(
     label: str, param: Param[Any], help: str | None = None, scenes: Sequence[Any] = (), **options: Any
 ) -> Any:
-    """A clicker goes from the default through `scenes`."""
+    """Show a slider in the sidebar and give its value. A clicker goes from the default through `scenes`."""
     if scenes:
         offer_values(param, *scenes)
     st.sidebar.slider(label, help=help, **bounds(param), **tied(param), **options)
@@ -35,7 +34,7 @@ def slider(
 
 
 def choice(label: str, name: str, titles: Mapping[str, str], scenes: Iterable[str] = ()) -> str:
-    """The first is the default, from which a clicker goes through `scenes`."""
+    """Show a list in the sidebar and give its value. A clicker goes from the first through `scenes`."""
     param = Param(name, next(iter(titles)), one_of(titles))
     if scenes:
         offer_values(param, *scenes)
@@ -48,7 +47,7 @@ def choice(label: str, name: str, titles: Mapping[str, str], scenes: Iterable[st
 
 
 def one_view_of(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
-    """Each has a title and a function that shows it."""
+    """Show a choice of experiments, and the chosen one. Each has a title and a function that shows it."""
     param = Param(name, next(iter(views)), one_of(views), is_view=True)
     offer_views(param, list(views))
     arguments = showing(name, param.get(), param.set)
@@ -68,9 +67,8 @@ def chosen_table(
 ) -> tuple[str, EncodedTable]:
     """One of an experiment's examples, or the table that the other pages use. Gives a key for it too."""
     made = made or {}
-    titles = {slug: title for slug, (title, _) in made.items()} | {
-        slug: CATALOGUE[slug].title for slug in slugs
-    }
+    titles = {slug: title for slug, (title, _) in made.items()}
+    titles |= {slug: CATALOGUE[slug].title for slug in slugs}
     slug = choice("Table", name, titles | {_OTHER: "Another, or your own"}, list(titles)[:_TABLES_BY_CLICKER])
     if slug == _OTHER:
         data = chosen_data()
@@ -84,7 +82,7 @@ def _builtin(slug: str) -> EncodedTable:
 
 
 def run(choices: tuple[object, ...], experiment: Callable[[], Result]) -> Result:
-    """Once for all visitors."""
+    """Run an experiment, or take its result from the cache that all visitors share."""
     return shared(digest("limits", *choices), experiment)
 
 
@@ -97,7 +95,3 @@ def refusing() -> Iterator[None]:
         words(f"{error} Change the settings in the sidebar to go on.", "problem")
         link.publish()
         st.stop()
-
-
-def moral(text: Part) -> None:
-    words(text, "lead")

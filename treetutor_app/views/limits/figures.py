@@ -12,7 +12,7 @@ _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
 
 
 def leaves_against_inputs(curves: Mapping[str, Mapping[int, int]], here: tuple[int, int]) -> go.Figure:
-    """`here` is the inputs and leaves of the tree on screen."""
+    """Each function's leaves against its inputs. `here` is the inputs and leaves of the tree on screen."""
     sizes = list(next(iter(curves.values())))
     rows = [2**size for size in sizes]
     # One line would hide another, so functions that need the same leaves share it.
@@ -48,18 +48,13 @@ def leaves_against_inputs(curves: Mapping[str, Mapping[int, int]], here: tuple[i
 
 def size_against_accuracy(found: ShortTrees) -> go.Figure:
     leaves, right = zip(*found.at_random, strict=True)
+    x, y = found.greedy
     at_random = {"color": NEUTRAL, "size": 13, "opacity": 0.8}
     by_gain = {"color": ACCENT, "size": 24, "symbol": "star"}
     return style.figure_of(
         [
             go.Scatter(x=leaves, y=right, mode="markers", name="Tests picked at random", marker=at_random),
-            go.Scatter(
-                x=found.greedy[:1],
-                y=found.greedy[1:],
-                mode="markers",
-                name="Tests picked by gain",
-                marker=by_gain,
-            ),
+            go.Scatter(x=(x,), y=(y,), mode="markers", name="Tests picked by gain", marker=by_gain),
         ],
         450,
         xaxis=style.axis("Leaves", rangemode="tozero"),

@@ -1,4 +1,4 @@
-"""The exercise of one AdaBoost round: a stump's error, its say, and the new weights."""
+"""The exercise of one AdaBoost round: a stump's error, its weight α, and the new weights."""
 
 import math
 from fractions import Fraction
@@ -58,7 +58,7 @@ def _is_instructive(working: AdaBoostWorking) -> bool:
 
 
 def _weights(working: AdaBoostWorking) -> Written:
-    """The first two rounds' weights are plain fractions, so they can be given exactly."""
+    """Describe the rows' weights as exact fractions, which they are in the first two rounds."""
     weights = [Fraction(weight).limit_denominator(1000) for weight in working.round.weights]
     heaviest, lightest = max(weights), min(weights)
     if heaviest == lightest:
@@ -126,11 +126,8 @@ def _alpha(working: AdaBoostWorking) -> Question:
 
 def _new_weight(working: AdaBoostWorking, row: int) -> Question:
     worked, half = working.round, working.model.settings.half
-    weight, new, is_wrong = (
-        float(worked.weights[row]),
-        float(worked.new_weights[row]),
-        bool(worked.wrong[row]),
-    )
+    weight, new = float(worked.weights[row]), float(worked.new_weights[row])
+    is_wrong = bool(worked.wrong[row])
 
     def scaled(when_wrong: float, when_right: float) -> float:
         total = worked.error * when_wrong + (1 - worked.error) * when_right

@@ -23,13 +23,15 @@ class Mark(Enum):
 
 
 class Verdict(NamedTuple):
+    """The mark for an answer, the message to show, and the names of the slips that explain it."""
+
     mark: Mark
     message: Written
     slips: tuple[str, ...] = ()
 
 
 def check(question: Question, typed: str) -> Verdict:
-    """`typed` is a number or a calculation as it was typed, or the option that was chosen."""
+    """Mark an answer: a number or a calculation as it was typed, or the option that was chosen."""
     if isinstance(question.answer, str):
         return _check_choice(question, typed)
     try:
@@ -76,10 +78,8 @@ def _check_number(question: Question, answer: float, reading: TypedNumber) -> Ve
         if _is_within(value, float(alternative.value), min(tolerance, reading.rounding)):
             return _right(question, alternative.remark)
     if not explaining and _is_within(value, answer, _NEAR_MISS * tolerance):
-        return Verdict(
-            Mark.WRONG,
-            say("{} Check the arithmetic, and keep three decimals at each step.", strong("Close.")),
-        )
+        message = say("{} Check the arithmetic, and keep three decimals at each step.", strong("Close."))
+        return Verdict(Mark.WRONG, message)
     return _wrong(sorted(explaining, key=lambda slip: abs(value - float(slip.value))))
 
 
@@ -88,14 +88,12 @@ def _is_within(value: float, wanted: float, reach: float) -> bool:
 
 
 def _right(question: Question, remark: Written = NOTHING) -> Verdict:
-    return Verdict(
-        Mark.RIGHT,
-        joined([say("{} The answer is {}.", strong("Right."), strong(question.answer_text)), remark], " "),
-    )
+    message = say("{} The answer is {}.", strong("Right."), strong(question.answer_text))
+    return Verdict(Mark.RIGHT, joined([message, remark], " "))
 
 
 def _wrong(slips: list[Slip]) -> Verdict:
-    """Where different slips give the same figure, there is no telling which was made."""
+    """The verdict on a wrong answer. It names every slip that gives the same figure."""
     if not slips:
         return Verdict(Mark.WRONG, say("{} Try again, or take a hint.", strong("Not right.")))
     messages = list(dict.fromkeys(slip.message for slip in slips))

@@ -22,12 +22,12 @@ from treetutor.text.numbers import amount, counted
 MOST_ROWS, _FEWEST_ROWS = 20, 4
 _MOST_COLUMNS, _COLUMNS_SAMPLED = 6, 4
 _MOST_LEVELS = 6
-_SHARE_WITHOUT_GAPS = 0.6
+_COMPLETE_SHARE = 0.6
 _HELD_OUT_NOISE = 0.15
 
 
 class Needs(NamedTuple):
-    """What a topic asks of a table.
+    """What a topic requires of a table.
 
     `kind` is generated for it, and also says what the target is, unless it `takes_any_target`. A table of up
     to `most_rows` is taken whole, and `rows_sampled` of a larger one. With `noise`, a generated table has
@@ -46,7 +46,7 @@ class Needs(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    """The last `n_held_out` of the rows take no part in growing."""
+    """An exercise's rows and the text that introduces them. The last `n_held_out` do not train."""
 
     rows: pd.DataFrame
     story: Written
@@ -78,6 +78,7 @@ class Material:
 
 
 def material_for(needs: Needs, seed: int, table: Table | None) -> Material:
+    """Sample the rows for an exercise from `table`, or generate them if it is None."""
     if table is not None:
         return _cut_down(table, needs, np.random.default_rng(seed))
     generated = generated_table(seed, needs.kind)
@@ -96,10 +97,10 @@ def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
     columns = _usable_columns(table, needs)
     if len(columns) > _MOST_COLUMNS:
         columns = [columns[index] for index in np.sort(rng.choice(len(columns), _COLUMNS_SAMPLED, False))]
-    n_wanted = np.clip(_SHARE_WITHOUT_GAPS * len(table.frame), _FEWEST_ROWS, needs.rows_sampled)
+    n_wanted = np.clip(_COMPLETE_SHARE * len(table.frame), _FEWEST_ROWS, needs.rows_sampled)
     frame = table.frame[[*_complete_enough(table.frame[columns], n_wanted), table.target]]
     rows = np.flatnonzero(frame.notna().all(axis=1))
-    has_gaps = len(rows) < len(frame)
+    has_missing = len(rows) < len(frame)
     if len(rows) < _FEWEST_ROWS:
         raise ExerciseError(
             f"An exercise needs {_FEWEST_ROWS} rows without a missing value, and this table has {len(rows)}."
@@ -114,24 +115,26 @@ def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
         raise ExerciseError(f"Nearly every row has the same {table.target}, so there is nothing to work out.")
     if not (columns := list(taken.columns[varies][:-1])):
         raise ExerciseError("No attribute can split these rows: each has a single value.")
-    return Material(taken[[*columns, table.target]], _origin(table, columns, len(rows), has_gaps), n_held_out)
+    return Material(
+        taken[[*columns, table.target]], _origin(table, columns, len(rows), has_missing), n_held_out
+    )
 
 
 def _complete_enough(attributes: pd.DataFrame, n_rows: float) -> list[str]:
-    """Columns go, those with the most gaps first, until this many rows have no gap in the rest."""
-    gaps = attributes.isna()
-    while gaps.shape[1] > 1 and (~gaps.any(axis=1)).sum() < n_rows:
-        gaps = gaps.drop(columns=gaps.sum().idxmax())
-    return list(gaps.columns)
+    """Drop the columns with the most missing values until `n_rows` rows are complete. Name the rest."""
+    missing = attributes.isna()
+    while missing.shape[1] > 1 and (~missing.any(axis=1)).sum() < n_rows:
+        missing = missing.drop(columns=missing.sum().idxmax())
+    return list(missing.columns)
 
 
 def _sample(target: pd.Series, rows: Integers, size: int, rng: np.random.Generator) -> Integers:
-    """A rare class is drawn more readily, or a dozen rows would seldom hold it."""
+    """Sample rows, favouring a rare class, which a dozen rows would otherwise seldom hold."""
     if target.dtype != "category":
         return rng.choice(rows, size, False)
     codes = target.cat.codes.to_numpy()[rows]
-    chances = np.bincount(codes)[codes] ** -0.5
-    return rng.choice(rows, size, False, chances / chances.sum())
+    probabilities = np.bincount(codes)[codes] ** -0.5
+    return rng.choice(rows, size, False, probabilities / probabilities.sum())
 
 
 def _without_unused_labels(column: pd.Series) -> pd.Series:
@@ -160,17 +163,14 @@ def _usable_columns(table: Table, needs: Needs) -> list[str]:
     return [column.name for column in used if column.name in names]
 
 
-def _origin(table: Table, columns: list[str], n_rows: int, has_gaps: bool) -> Written:
+def _origin(table: Table, columns: list[str], n_rows: int, has_missing: bool) -> Written:
+    """The sentences that say which table this is and how it was cut down."""
     n_all, n_attributes = len(table.frame), sum(column.used for column in table.columns)
     rows = columns_kept = NOTHING
     if n_rows < n_all:
-        complete = ", all without a missing value" if has_gaps else ""
-        rows = say(
-            "To be worked by hand, it is cut down to {} of its {}{}.",
-            amount(n_rows),
-            counted(n_all, "row"),
-            complete,
-        )
+        complete = ", all without a missing value" if has_missing else ""
+        sizes = amount(n_rows), counted(n_all, "row")
+        rows = say("To be worked by hand, it is cut down to {} of its {}{}.", *sizes, complete)
     if len(columns) < n_attributes:
         columns_kept = say(
             "Of its {} attributes it keeps {}.", amount(n_attributes), listed(columns, _MOST_COLUMNS)

@@ -1,13 +1,11 @@
-"""The usual slips in measuring impurity and gain, each recomputed to see what it would give."""
+"""The usual slips in calculating impurity and gain, each recomputed to see what it would give."""
 
 import math
-from collections.abc import Callable, Sequence
-
-import numpy as np
+from collections.abc import Callable
 
 from treetutor.explain.working import Split, Totals
-from treetutor.splitting.criteria import Criterion, impurity
 from treetutor.teaching.exercises.records import Slip
+from treetutor.teaching.impurity.measuring import measured
 from treetutor.text.markup import Part, say
 from treetutor.text.numbers import MEASURE_NAMES, figure
 
@@ -17,10 +15,6 @@ _BY_N = "A tree divides by the number of rows itself."
 
 def slip(name: str, value: float | str, template: str, *parts: Part) -> Slip:
     return Slip(name, value, say(template, *parts))
-
-
-def measured(measure: str, counts: Sequence[float]) -> float:
-    return float(impurity(Criterion[measure.upper()], np.array(counts, np.float64), sum(counts), 0.0))
 
 
 def wrong_base(bits: float) -> list[Slip]:
@@ -79,6 +73,7 @@ def _sample_variance(totals: Totals) -> float:
 
 
 def reduction_by(spread: Callable[[Totals], float], split: Split) -> float:
+    """A split's gain, with `spread` in place of the impurity."""
     return spread(split.known) - sum(one.weight * spread(one) for one in split.branches) / split.known.weight
 
 
@@ -122,7 +117,7 @@ def gain_slips(measure: str, split: Split) -> list[Slip]:
 
 
 def unweighted_slips(split: Split) -> list[Slip]:
-    """For the impurity that a split leaves."""
+    """The slips of adding or averaging the branches' impurities without their weights."""
     impurities = [branch.impurity for branch in split.branches if branch.weight]
     advice = "Weight each branch by its share of the rows."
     return [
@@ -132,7 +127,7 @@ def unweighted_slips(split: Split) -> list[Slip]:
 
 
 def gain_slips_below_root(split: Split, at_root: Split) -> list[Slip]:
-    """The whole table can stand in for the node's rows throughout, or only in the first term."""
+    """The slips of using the whole table in place of the node's rows: throughout, or in the first term."""
     before = at_root.known.impurity
     return [
         whole_table(before - at_root.left_over),

@@ -11,7 +11,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Records
-from treetutor.splitting.criteria import Criterion, impurity
+from treetutor.teaching.impurity.measuring import measured
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Stop, TreeArrays
 from treetutor.tree.tree import Tree
@@ -38,7 +38,7 @@ class _Subtree(NamedTuple):
 
 
 def best_tree(table: EncodedTable, depth: int) -> Exact:
-    """Every row counts once. Raises UnsuitableTableError past any of the limits above."""
+    """Find the best tree within this depth. Raises UnsuitableTableError past any of the limits above."""
     _require_searchable(table, depth)
     search = _Search(table)
     best = search.best(_every_row(table), depth)
@@ -139,7 +139,7 @@ def _flags(rows: int, n_rows: int) -> Flags:
 
 
 def _as_tree(best: _Subtree, table: EncodedTable) -> Tree:
-    """Laid out directly: a best tree can have more splits than building by hand allows."""
+    """Write the search's result as tree arrays. It can have more splits than building by hand allows."""
     placed, first_children = [(best, _every_row(table), NONE)], []
     for place, (subtree, rows, _) in enumerate(placed):
         first_children.append(len(placed))
@@ -180,7 +180,7 @@ def _as_tree(best: _Subtree, table: EncodedTable) -> Tree:
 
 def _record_totals(nodes: Records, tallies: Floats) -> None:
     nodes["weight"] = tallies.sum(axis=1)
-    nodes["impurity"] = [impurity(Criterion.ENTROPY, tally, tally.sum(), 0.0) for tally in tallies]
+    nodes["impurity"] = [measured("entropy", tally) for tally in tallies]
     held = nodes["weight"] * nodes["impurity"]
     left_over = np.bincount(nodes["parent"][1:], held[1:], len(nodes))
     np.divide(held - left_over, nodes["weight"], out=nodes["gain"], where=nodes["n_children"] > 0)

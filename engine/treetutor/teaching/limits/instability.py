@@ -42,7 +42,7 @@ class Steadiness(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Instability:
-    """`training` is the table before any change. The models are compared on the rows `judged`."""
+    """Models grown on changed copies of `training`, and compared on the rows `judged`."""
 
     training: EncodedTable
     judged: Flags
@@ -90,7 +90,7 @@ class Instability:
         return tuple(sorted(attributes_by_use(*self.trees)[:2]))
 
     def regions(self) -> tuple[list[Regions], list[Regions]]:
-        """Of the trees, and of the forests."""
+        """The decision regions of the trees, and those of the forests."""
         place = (self.training, self.axes, typical_row(self.training))
 
         def mapped(model: Tree | Ensemble, grid: RegionGrid) -> Regions:
@@ -115,17 +115,17 @@ class Instability:
 def shake(
     table: EncodedTable, change: Change, n_changed: int, seed: int, progress: Progress | None = None
 ) -> Instability:
-    """At most half of the training rows are changed, however many are asked for."""
+    """Grow a tree and a forest on each of several copies, with `n_changed` rows changed (half at most)."""
     _require_shakeable(table)
     # The held-out rows stay the same whatever the seed, so that one run can be compared with the next.
     held_out = np.random.default_rng(0).permutation(table.n_rows) < _HELD_OUT_SHARE * table.n_rows
     holds_out = table.n_rows >= _FEWEST_ROWS_TO_HOLD_OUT
     training = table.keeping(~held_out) if holds_out else table
     n_changed = min(n_changed, int(np.count_nonzero(training.weights)) // 2)
-    random = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     trees, forests = [], []
     for number in range(N_COPIES):
-        copy = changed_copy(training, change, n_changed, random)
+        copy = changed_copy(training, change, n_changed, rng)
         trees.append(grow(copy, Settings("cart")))
         settings = ForestSettings(n_estimators=N_TREES_IN_A_FOREST, random_state=N_COPIES * seed + number)
         forests.append(fit_ensemble(copy, settings, n_jobs=1))
@@ -135,14 +135,12 @@ def shake(
     return Instability(training, judged, change, n_changed, tuple(trees), tuple(forests))
 
 
-def changed_copy(
-    table: EncodedTable, change: Change, count: int, random: np.random.Generator
-) -> EncodedTable:
-    rows = random.choice(np.flatnonzero(table.weights), count, replace=False)
+def changed_copy(table: EncodedTable, change: Change, count: int, rng: np.random.Generator) -> EncodedTable:
+    rows = rng.choice(np.flatnonzero(table.weights), count, replace=False)
     if change == "drop":
         return table.keeping(~np.isin(np.arange(table.n_rows), rows))
     targets, n_classes = table.targets.copy(), len(table.schema.classes)
-    targets[rows] = (targets[rows] + random.integers(1, n_classes, count)) % n_classes
+    targets[rows] = (targets[rows] + rng.integers(1, n_classes, count)) % n_classes
     return replace(table, targets=targets)
 
 
@@ -159,7 +157,7 @@ def _require_shakeable(table: EncodedTable) -> None:
 
 
 def _shape(tree: Tree) -> tuple[str, ...]:
-    """Its tests and answers, without its counts."""
+    """A tree's tests and predictions, without its counts."""
     return tuple(
         str(tree.prediction(node) if tree.is_leaf(node) else list(map(str, tree.conditions(node))))
         for node in tree.walk()
