@@ -253,3 +253,26 @@ def test_c45_endings_are_no_part_of_the_class(first_line):
 def test_bars_still_separate_text_that_ends_in_full_stops():
     table = read_text("name|class\n" + "Kim, J.|yes\nLee, S.|no\n" * 3)
     assert list(table.y.cat.categories) == ["yes", "no"]
+
+
+MOLECULES = ["CCO", "c1ccccc1", "CC(=O)O", "CCN", "CC#N", "OCCO"]
+
+
+def with_index(labels):
+    return delimited([[None, "SMILES"], *zip(labels, MOLECULES, strict=True)]).encode()
+
+
+@pytest.mark.parametrize("labels", [range(6), range(1, 7), [40, 3, 17, 8, 0, 25]])
+def test_one_name_beside_an_unnamed_index_is_the_header(labels):
+    table = read_table(with_index(labels))
+    assert (table.layout.header, table.target, list(table.y)) == (1, "SMILES", MOLECULES)
+
+
+def test_a_title_over_the_second_of_two_named_columns_is_no_header():
+    table = read_table(delimited([[None, "Molecules"], ["id", "SMILES"], *enumerate(MOLECULES)]).encode())
+    assert table.layout.names == ("id", "SMILES")
+
+
+def test_work_saved_by_0_3_keeps_its_numbered_columns_beside_an_index():
+    table = read_table(with_index(range(6)), options=ReadOptions(as_in_0_3=True))
+    assert table.layout.names == ("Column 1", "Column 2")

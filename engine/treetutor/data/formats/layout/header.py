@@ -120,6 +120,13 @@ def _header_odds(rows: Sequence[Row]) -> float:
     return sum(odds)
 
 
+def is_header_over_index(rows: Sequence[Row]) -> bool:
+    """Whether the first row is one name beside an unnamed index, which would otherwise pass for a title."""
+    first, labels = rows[0], [row[0] or "" for row in rows[1:]]
+    is_index = len(set(labels)) == len(labels) > 1 and all(map(str.isdecimal, labels))
+    return len(first) == 2 and not first[0] and is_index and _header_odds(rows) >= 0
+
+
 def _is_title(rows: Sequence[Row], usual: int) -> bool:
     """Whether the first row is something above the table: a title, a remark, a heading over groups."""
     first = rows[0]

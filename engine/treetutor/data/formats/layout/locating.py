@@ -11,7 +11,14 @@ from numpy.typing import NDArray
 from treetutor.data.cells import Mask, as_mask
 from treetutor.data.errors import TableError
 from treetutor.data.formats.layout.footer import above_totals, above_working
-from treetutor.data.formats.layout.header import Row, Rows, find_header, is_subheading, rows_at
+from treetutor.data.formats.layout.header import (
+    Row,
+    Rows,
+    find_header,
+    is_header_over_index,
+    is_subheading,
+    rows_at,
+)
 from treetutor.data.formats.layout.margins import first_block, table_columns, without_stray_edges
 from treetutor.data.formats.layout.names import name_key
 from treetutor.data.formats.layout.stacked_header import joined_headings, stacked_header
@@ -59,7 +66,7 @@ def _search(
     columns: Sequence[pa.Array], top: int, options: ReadOptions, known_names: Collection[str]
 ) -> range:
     rows = _lines(columns, top, HEAD_ROWS)
-    if not options.as_in_0_3 and are_declarations(rows[1:]):
+    if not options.as_in_0_3 and (are_declarations(rows[1:]) or is_header_over_index(rows)):
         return range(top, top + 1)
     start, has_header = find_header(rows, known_names)
     below = [index for index in range(start + 1, len(rows)) if any(rows[index])]
