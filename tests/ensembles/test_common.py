@@ -54,7 +54,7 @@ def test_stages_and_contributions_agree_with_predictions(settings, n_classes):
     if n_classes:
         assert outputs.sum(axis=1) == pytest.approx(1)
     for tree in ensemble.trees:
-        assert np.array_equal(end_nodes(tree, fresh.values), tree.ends(fresh.values).nodes)
+        assert np.array_equal(end_nodes(tree, fresh.values), tree.reached_nodes(fresh.values).nodes)
     if not isinstance(ensemble, AdaBoostR2):
         totals = ensemble.starting_totals(1) + sum(
             part.added for part in ensemble.contributions(fresh.values, 7)

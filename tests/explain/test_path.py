@@ -114,7 +114,7 @@ def test_a_value_inside_a_thresholds_rounding_is_shown_against_all_its_digits():
 def test_every_step_of_a_very_deep_tree_has_its_node_in_a_small_picture(has_gap):
     rows = np.arange(400)
     tree = tree_of({"x": rows}, np.where(rows % 2, "odd", "even"), "id3")
-    leaves = tree.ends(rows[None].astype(float)).nodes
+    leaves = tree.reached_nodes(rows[None].astype(float)).nodes
     deepest = math.nan if has_gap else tree.nodes["depth"][leaves].argmax()
     story = PredictionStory("key", RowPath(tree, np.array([deepest], float)), None)
     assert len(story) == 2 + (2 * 400 - 1 if has_gap else 400)

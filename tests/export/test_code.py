@@ -53,7 +53,7 @@ def expected(run, tree, X):
         )
     values = encode_rows(tree.schema, X)
     is_new = (np.isnan(values) & X.notna().to_numpy().T)[sorted(decisions.tested_in(tree))].any(axis=0)
-    has_answer = (np.bincount(tree.ends(values).rows) == 1) & ~is_new
+    has_answer = (np.bincount(tree.reached_nodes(values).rows) == 1) & ~is_new
     return [answer if has else None for answer, has in zip(predicted(tree, X), has_answer, strict=True)]
 
 

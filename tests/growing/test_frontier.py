@@ -35,7 +35,7 @@ def test_each_leaf_holds_the_rows_that_prediction_sends_there(seed, settings, ga
     table = crowded_table(seed, gaps)
     with always_compiled():
         tree = grow(table, settings)
-        ends = tree.ends(table.values)
+        ends = tree.reached_nodes(table.values)
     tallies = np.zeros(tree.arrays.tallies.shape)
     np.add.at(tallies, (ends.nodes, table.targets[ends.rows].astype(int)), ends.shares)
     leaves = tree.nodes["n_children"] == 0

@@ -13,7 +13,7 @@ def fitted(X):
 def test_rows_in_place_of_attributes_are_refused():
     X = np.random.default_rng(0).normal(size=(40, 3))
     tree = fitted(X).tree_
-    for ask in (tree.predict, tree.ends):
+    for ask in (tree.predict, tree.reached_nodes):
         with pytest.raises(ValueError, match="Expected 3 attributes, but got 2"):
             ask(X[:2])
 

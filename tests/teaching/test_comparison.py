@@ -192,7 +192,7 @@ def test_a_threshold_that_is_only_written_differently_is_no_parting():
 def rows_by_node(tree, table):
     """For a table without gaps: the rows at each node that has any, with its depth, split and answer."""
     rows = {node: set() for node in range(tree.n_nodes)}
-    ends = tree.ends(table.values)
+    ends = tree.reached_nodes(table.values)
     for row, end in zip(ends.rows, ends.nodes, strict=True):
         for node in tree.path(int(end)):
             rows[node].add(int(row))

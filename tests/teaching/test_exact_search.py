@@ -63,7 +63,7 @@ def test_the_best_tree_counts_its_rows_and_is_never_worse_than_the_greedy_one(se
     assert ("not optimal" in found.moral) == (best[0] < greedy[0])
     assert ("finds a best tree" in found.moral) == (best == greedy)
 
-    tallies, ends = np.zeros_like(found.best.arrays.tallies), found.best.ends(table.values)
+    tallies, ends = np.zeros_like(found.best.arrays.tallies), found.best.reached_nodes(table.values)
     for row, leaf in zip(ends.rows, ends.nodes, strict=True):
         tallies[found.best.path(leaf), int(table.targets[row])] += 1
     assert np.array_equal(found.best.arrays.tallies, tallies)

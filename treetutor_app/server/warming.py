@@ -72,7 +72,7 @@ def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nu
             replay.examine(1)
             for values in (encoded.values, encoded.values.copy("F")):
                 learned.tree.predict(values)
-            learned.tree.ends(encoded.values)
+            learned.tree.reached_nodes(encoded.values)
             shortcut_ends([learned.tree.shortcuts], encoded.values)
         with stage("ensembles"):
             amounts = encode(table.X, table.X.iloc[:, 0])

@@ -45,16 +45,16 @@ class BoostedTrees(Voters):
         return np.asarray(self.trees[0].outputs[0])
 
     def ballots(self, values: Floats) -> list[TreeVotes]:
-        return [self._ballot(tree, values) for tree in self.trees]
+        return [self._votes_of(tree, values) for tree in self.trees]
 
     def votes(self, values: Floats) -> Floats:
         votes = np.zeros((values.shape[1], len(self.schema.classes)))
-        for ballot in self.ballots(values):
-            votes[np.arange(len(votes)), ballot.classes] += ballot.confidences
+        for vote in self.ballots(values):
+            votes[np.arange(len(votes)), vote.classes] += vote.confidences
         return votes
 
-    def _ballot(self, tree: Tree, values: Floats) -> TreeVotes:
-        """The probability is drawn towards the root's by one more row, so a small leaf is less sure."""
+    def _votes_of(self, tree: Tree, values: Floats) -> TreeVotes:
+        """One tree's votes. One more row draws confidence towards the root's: a small leaf is less sure."""
         weights = tree.nodes["weight"]
         sizes = np.where(weights > 0, weights, weights[tree.nodes["parent"]])
         mixed = tree.mix(np.column_stack((tree.outputs, sizes)), values)
@@ -64,15 +64,15 @@ class BoostedTrees(Voters):
         return TreeVotes(classes, (size * probability + tree.outputs[0, classes]) / (size + 1))
 
 
-def boost(builder: C50Learner, steps: Steps) -> BoostedTrees:
-    """Fewer trees than were asked for if one is perfect or useless, and just the first if under three."""
-    table, n_trials = builder.table, builder.settings.trials
+def boost(learner: C50Learner, steps: Steps) -> BoostedTrees:
+    """Boost the first tree. A perfect or useless tree ends it early; under three, only the first is kept."""
+    table, n_trials = learner.table, learner.settings.trials
     truth, rows = table.targets.astype(np.int64), np.arange(table.n_rows)
     # Leaves that are merged only to shorten the printed tree still count apart.
     first = steps.tree
-    counted = first if builder.settings.subsets else steps.tree_before(steps.count_before(Stage.TIDYING))
+    counted = first if learner.settings.subsets else steps.tree_before(steps.count_before(Stage.TIDYING))
     n_leaves = np.count_nonzero(counted.nodes["weight"][counted.nodes["n_children"] == 0])
-    choices = builder.prepared[1]
+    choices = learner.prepared[1]
     changes = {name: getattr(choices, name) for name in ("floor_of_average", "floor_of_naming")}
     changes["leaf_ratio"] = float(LEAF_ALLOWANCE * n_leaves / table.weights.sum())
     trees, weights, votes = [first], table.weights, np.zeros((table.n_rows, len(table.schema.classes)))
@@ -90,11 +90,11 @@ def boost(builder: C50Learner, steps: Steps) -> BoostedTrees:
         if wrong_weight >= _WORST_ERROR_RATE * given.sum():
             trees.pop()
             break
-        weights = reweigh(weights, classes != truth, given)
-        later = C50Learner(table.with_weights(weights), builder.settings, builder.pruning, changes, table)
+        weights = reweight(weights, classes != truth, given)
+        later = C50Learner(table.with_weights(weights), learner.settings, learner.pruning, changes, table)
         # A later tree has no held-out rows or folds of its own, so any pruning of it is C5.0's.
         grown = later.grow()
-        tree = later.tidy(grown if builder.pruning.method == "none" else later.prune(grown)).tree
+        tree = later.tidy(grown if learner.pruning.method == "none" else later.prune(grown)).tree
         # The last tree is never judged, so it stays even as a single leaf.
         if tree.n_nodes == 1 and len(trees) + 1 < n_trials:
             break
@@ -102,7 +102,7 @@ def boost(builder: C50Learner, steps: Steps) -> BoostedTrees:
     return BoostedTrees(tuple(trees) if len(trees) >= FEWEST_TREES else (first,))
 
 
-def reweigh(weights: Floats, is_wrong: Flags, given: Floats) -> Floats:
+def reweight(weights: Floats, is_wrong: Flags, given: Floats) -> Floats:
     """Move a quarter of the difference from the right rows to the wrong ones. `given` is 0 for a lost row."""
     right, wrong = weights @ ~is_wrong, weights @ is_wrong
     moved = (right - wrong) / 4

@@ -18,7 +18,7 @@ def classify(tree: Tree, values: Floats) -> tuple[Integers, Floats]:
     shares = _mix.sized_for(10 * values.shape[1])(
         tree.arrays, tree.last_resort, tree.outputs, np.require(values, requirements=("C", "W"))
     )
-    classes = tree.deciding.impartial.classes_of(shares)
+    classes = tree.deciding.without_favourite.classes_of(shares)
     return classes, shares[np.arange(len(classes)), classes]
 
 
@@ -28,12 +28,12 @@ def count_errors(tree: Tree, table: EncodedTable) -> float:
 
 @Kernel
 def _mix(tree: TreeArrays, last_resort: Integers, outputs: Floats, values: Floats) -> Floats:
-    """As prediction does, but a sliver of a row is lost at a threshold whose value the row has."""
+    """Each row's class shares as in prediction, but a tiny share of a row is lost at a known threshold."""
     mixed = np.zeros((values.shape[1], outputs.shape[1]))
-    waiting = [(0, 1.0)]
+    stack = [(0, 1.0)]
     for row in range(values.shape[1]):
-        while waiting:
-            start, share = waiting.pop()
+        while stack:
+            start, share = stack.pop()
             end = descend(tree, last_resort, start, values, row) if share >= LEAST_FRACTION else start
             node = tree.nodes[end]
             branch = branch_at_node(tree, node, values, row) if node.n_children else NONE
@@ -43,8 +43,8 @@ def _mix(tree: TreeArrays, last_resort: Integers, outputs: Floats, values: Float
             elif branch == NONE:
                 for child in children_of(node):
                     if tree.nodes[child].weight > 0:
-                        waiting.append((child, share * tree.nodes[child].weight / node.weight))
+                        stack.append((child, share * tree.nodes[child].weight / node.weight))
             elif tree.tests[node.first_test].first_level != NONE:
-                waiting.append((int(node.first_child) + branch, share))
-        waiting.append((0, 1.0))
+                stack.append((int(node.first_child) + branch, share))
+        stack.append((0, 1.0))
     return mixed

@@ -27,7 +27,7 @@ from treetutor.tree.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class C50Learner:
-    """`changes` replaces some of the grower's choices, for the trees of winnowing and boosting.
+    """Learns one C5.0 tree. `changes` replaces some of the grower's choices, for winnowing and boosting.
 
     `whole` is the table before boosting reweighted it, and dropped some of its rows.
     """
@@ -63,7 +63,7 @@ class C50Learner:
         return steps
 
     def tidy(self, steps: Steps, moves_thresholds: bool = True) -> Steps:
-        """A tidying that changes nothing makes no step."""
+        """Merge leaves and move thresholds, as one step. A tidying that changes nothing makes no step."""
         before = steps.tree
         classes = before.node_labels
         if steps.labels is not None:

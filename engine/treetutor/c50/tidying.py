@@ -23,7 +23,7 @@ class Merging(Enum):
 
 
 def with_observed_thresholds(tree: Tree, table: EncodedTable) -> Tree:
-    """Each threshold becomes the largest training value that is not above it."""
+    """Move each threshold to the largest training value that is not above it."""
     tests = tree.arrays.tests.copy()
     for attribute in np.unique(tests["attribute"][tests["first_level"] == NONE]):
         column, on_it = np.sort(table.values[attribute, table.weights > 0]), tests["attribute"] == attribute
@@ -32,19 +32,19 @@ def with_observed_thresholds(tree: Tree, table: EncodedTable) -> Tree:
 
 
 def with_merged_leaves(tree: Tree, labels: Integers, merging: Merging) -> Tree:
-    """`labels` has each node's class."""
+    """Merge a categorical test's leaves of one class. `labels` has each node's class."""
     draft = draft_of(tree)._replace(level_branches=tree.arrays.level_branches.copy())
     labels, attributes = labels.copy(), tree.schema.attributes
-    waiting: list[tuple[int, dict[int, Flags]]] = [(0, {})]
-    while waiting:
-        place, possible = waiting.pop()
+    stack: list[tuple[int, dict[int, Flags]]] = [(0, {})]
+    while stack:
+        place, possible = stack.pop()
         node = draft.nodes[place]
         if not node.n_children:
             continue
         test = draft.tests[node.first_test]
         attribute, n_levels = int(test.attribute), len(attributes[test.attribute].levels)
         if n_levels < FEWEST_LEVELS_TO_GROUP:
-            waiting += [(child, possible) for child in children_of(node)]
+            stack += [(child, possible) for child in children_of(node)]
             continue
         branches = draft.level_branches[test.first_level : test.first_level + n_levels]
         if attribute in possible and merging == Merging.ALL:
@@ -52,7 +52,7 @@ def with_merged_leaves(tree: Tree, labels: Integers, merging: Merging) -> Tree:
         _merge_children(draft, place, branches, labels, merging)
         for branch, child in enumerate(children_of(node)):
             if draft.nodes[child].n_children:
-                waiting.append((child, possible | {attribute: branches == branch}))
+                stack.append((child, possible | {attribute: branches == branch}))
     return tree_from_draft(draft, tree)
 
 
@@ -77,7 +77,7 @@ def _merge_children(
 
 
 def _kind_of(draft: TreeArrays, child: int, label: int, merging: Merging) -> object:
-    """Children of one kind merge."""
+    """A key that is equal for children that merge."""
     is_empty = draft.nodes[child].weight <= 0
     if draft.nodes[child].n_children or (merging == Merging.ONLY_EMPTY and not is_empty):
         return child
@@ -85,7 +85,7 @@ def _kind_of(draft: TreeArrays, child: int, label: int, merging: Merging) -> obj
 
 
 def _gather_into(draft: TreeArrays, place: int, members: list[int]) -> None:
-    """`place` is not after any member, so nothing that is still needed is overwritten."""
+    """Merge the members into `place`. It is not after any of them, so nothing needed is overwritten."""
     filled = [member for member in members if draft.nodes[member].weight > 0] or members[:1]
     draft.nodes[place], draft.tallies[place] = draft.nodes[filled[0]], draft.tallies[filled].sum(axis=0)
     node = draft.nodes[place]

@@ -9,7 +9,7 @@ from treetutor.tree.deciding import Deciding
 
 
 class Voters(ABC):
-    """Predicts through the same three methods as a tree."""
+    """A model that predicts by votes, through the same three methods as a tree."""
 
     @property
     @abstractmethod

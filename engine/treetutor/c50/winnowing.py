@@ -40,7 +40,7 @@ class Finding(NamedTuple):
 
 @dataclass(frozen=True)
 class Winnowing:
-    """Errors are counted on the `n_checking` rows that the trial tree did not see."""
+    """The result of winnowing. Errors are counted on the `n_checking` rows that the trial tree never saw."""
 
     findings: tuple[Finding, ...]
     n_building: int
@@ -77,7 +77,7 @@ def winnow(table: EncodedTable, settings: Settings, pruning: Pruning) -> Winnowi
 
 
 def halves(table: EncodedTable) -> tuple[EncodedTable, EncodedTable]:
-    """Each class's rows are dealt in turn to the front and the back of a list, which is then cut in two."""
+    """Halve the table: each class's rows go in turn to the front and back of a list, which is cut in two."""
     copies = Copies(table)
     rows = copies.rows
     if len(rows) < 2:
@@ -90,12 +90,12 @@ def halves(table: EncodedTable) -> tuple[EncodedTable, EncodedTable]:
 
 
 def _trial_tree(table: EncodedTable, settings: Settings, pruning: Pruning) -> tuple[Tree, Tree]:
-    """Before and after pruning."""
+    """The trial tree, before and after pruning."""
     least = max(float(settings.min_samples_leaf or 0) / 2, FEWEST_CASES)
     changes = {"min_leaf": least, "min_split": 2 * least, "floor_of_average": 0.0, "floor_of_naming": 0.0}
-    builder = C50Learner(table, settings, replace(pruning, global_pruning=False), changes)
-    steps = builder.grow()
-    return steps.tree, builder.tidy(builder.prune(steps), moves_thresholds=False).tree
+    learner = C50Learner(table, settings, replace(pruning, global_pruning=False), changes)
+    steps = learner.grow()
+    return steps.tree, learner.tidy(learner.prune(steps), moves_thresholds=False).tree
 
 
 def _hiding(table: EncodedTable, attribute: int) -> EncodedTable:

@@ -1,6 +1,6 @@
 """A file's cells under their column names, before anything is decided about their meaning."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from treetutor.data.options import DecimalMark, Kind
+from treetutor.data.schema import Flags
 from treetutor.data.table import Column, Layout
+from treetutor.properties import cached_property
 
-Mask = NDArray[np.bool_]
 # How many cells are tried before a whole column is.
 SAMPLE = 200
 # Spaces of every width, and the invisible marks that come with text copied from the web.
@@ -22,7 +23,7 @@ _WIDE_PADDING_STARTS = (b"\xc2", b"\xe2", b"\xe3\x80", b"\xef")
 
 @dataclass(frozen=True)
 class Cells:
-    """One column. `kind`, `order`, `decimal` and `role` are set where the file's format declares them."""
+    """One column's cells. `kind`, `order`, `decimal` and `role` are set where the format declares them."""
 
     name: str
     values: pa.Array  # trimmed text or, from a typed format, numbers; null where empty
@@ -32,19 +33,14 @@ class Cells:
     decimal: DecimalMark | None = None
     role: Literal["target", "ignored", "index"] | None = None
 
-    # Not a cached_property: on Python 3.11 that holds one lock for all instances.
-    _coded: list[pa.DictionaryArray] = field(default_factory=list, init=False, repr=False)
-
     @property
     def is_empty(self) -> bool:
         return bool(self.values.null_count == len(self.values))
 
-    @property
+    @cached_property
     def coded(self) -> pa.DictionaryArray:
         """The distinct texts in order of first appearance, and which of them each row holds."""
-        if not self._coded:
-            self._coded.append(self.values.cast(pa.string()).dictionary_encode())
-        return self._coded[0]
+        return self.values.cast(pa.string()).dictionary_encode()
 
     @property
     def codes(self) -> NDArray[np.int32]:
@@ -69,12 +65,14 @@ def as_frame(converted: dict[str, Converted]) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class RawTable:
+    """A file's columns of cells, not yet read as numbers, dates or categories."""
+
     columns: tuple[Cells, ...]
     lines: NDArray[np.int64]  # where each row is in the file, counted from 1
     layout: Layout
     notes: tuple[str, ...] = ()
 
-    def keep(self, rows: Mask) -> "RawTable":
+    def keep(self, rows: Flags) -> "RawTable":
         if rows.all():
             return self
         mask = pa.array(rows)
@@ -85,20 +83,21 @@ class RawTable:
         return f"{'line' if self.layout.format == 'text' else 'row'} {self.lines[row]:,}"
 
 
-def as_mask(flags: pa.Array) -> Mask:
-    mask: Mask = flags.fill_null(False).to_numpy(zero_copy_only=False)
+def as_mask(flags: pa.Array) -> Flags:
+    mask: Flags = flags.fill_null(False).to_numpy(zero_copy_only=False)
     return mask
 
 
-def matches(text: pa.Array, pattern: str) -> Mask:
+def matches(text: pa.Array, pattern: str) -> Flags:
     return as_mask(pc.match_substring_regex(text, f"^(?:{pattern})$"))
 
 
-def blanked(values: pa.Array, where: Mask) -> pa.Array:
+def blanked(values: pa.Array, where: Flags) -> pa.Array:
+    """The values, with null where the mask is true."""
     return pc.if_else(pa.array(where), None, values) if where.any() else values
 
 
-def octets(text: pa.Array) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+def text_buffers(text: pa.Array) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
     """Where each cell starts, then where the last ends, and the bytes that these places refer to."""
     _, offsets, content = text.buffers()
     places = np.frombuffer(offsets, np.int32)[text.offset : text.offset + len(text) + 1]
@@ -106,8 +105,8 @@ def octets(text: pa.Array) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
 
 
 def _may_be_padded(text: pa.Array) -> bool:
-    """Most columns have no padding, and looking at their bytes is far quicker than trimming."""
-    places, content = octets(text)
+    """Whether a cell may need trimming. Looking at the bytes is far quicker than trimming."""
+    places, content = text_buffers(text)
     if not content.size or content.view(np.int8).min() > ord(" "):
         return False
     raw = content.tobytes()
@@ -121,6 +120,6 @@ def trimmed(text: pa.Array) -> pa.Array:
     """Strip the padding, and make null what is then empty."""
     if _may_be_padded(text):
         text = pc.utf8_trim(text, PADDING)
-    places, _ = octets(text)
+    places, _ = text_buffers(text)
     empty = places[1:] == places[:-1]
     return blanked(text, empty & as_mask(text.is_valid())) if empty.any() else text

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class TableError(ValueError):
-    """The message names the cause and the fix. `layout` is what had been decided by then."""
+    """A table cannot be used; the message says why. `layout` is what had been decided by then."""
 
     layout: "Layout | None" = None
 
@@ -25,7 +25,7 @@ class AmbiguousTableError(TableError):
 
 
 @contextmanager
-def reporting(layout: "Layout") -> Iterator[None]:
+def errors_with_layout(layout: "Layout") -> Iterator[None]:
     """Attach the layout to an error, so that a page can still offer to change it."""
     try:
         yield

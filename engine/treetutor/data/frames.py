@@ -13,13 +13,13 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api import types
 
-from treetutor.data.cells import SAMPLE, Cells, RawTable, trimmed
+from treetutor.data.cells import SAMPLE, Cells, RawTable, as_frame, trimmed
 from treetutor.data.encoded import encode_column, kind_of
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.options import ReadOptions
 from treetutor.data.parsing.conventions import read_together
 from treetutor.data.parsing.kinds import ColumnReader
-from treetutor.data.parsing.matching import match_columns
+from treetutor.data.parsing.matching import read_columns_like
 from treetutor.data.parsing.values.markers import is_marker
 from treetutor.data.schema import Attribute, Floats, Schema
 from treetutor.data.spellings import label_text, numeric_value
@@ -31,7 +31,7 @@ _ADVICE = "In a data frame, convert the column first: pd.to_numeric, pd.to_datet
 
 def with_text_read(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[Column]]:
     """The frame with its text columns of numbers or dates converted, and how those were read."""
-    texts = {str(name): cells for name, cells in frame.items() if _may_be_measured(cells)}
+    texts = {str(name): cells for name, cells in frame.items() if _may_need_parsing(cells)}
     if not texts:
         return frame, []
     with _as_raw_table(texts) as raw:
@@ -52,13 +52,13 @@ def encode_like(schema: Schema, columns: Sequence[Column], frame: pd.DataFrame) 
     for attribute, (_, cells) in zip(schema.attributes, frame.items(), strict=True):
         if attribute.is_category or kind_of(cells) == attribute.kind or cells.isna().all():
             given[attribute.name] = cells
-        elif attribute.kind == "number" and (digits := _truths_as_digits(cells)) is not None:
+        elif attribute.kind == "number" and (digits := _booleans_as_digits(cells)) is not None:
             given[attribute.name] = digits
         else:
             texts[attribute.name] = cells
     if texts:
         with _as_raw_table(texts) as raw:
-            read = match_columns("X", raw, [known[name] for name in texts], None, ReadOptions())
+            read = as_frame(read_columns_like("X", raw, [known[name] for name in texts], None, ReadOptions()))
         given |= {name: read[name] for name in texts}
     values = np.empty((len(schema.attributes), len(frame)))
     for encoded, attribute in zip(values, schema.attributes, strict=True):
@@ -74,13 +74,14 @@ def require_known_values(schema: Schema, frame: pd.DataFrame, values: Floats) ->
     """
     for place, attribute in enumerate(schema.attributes):
         if attribute.levels and np.isnan(values[place]).all():
-            _require_chance(attribute, frame.iloc[:, place])
+            _check_new_categories(attribute, frame.iloc[:, place])
 
 
-def _require_chance(attribute: Attribute, cells: "pd.Series[Any]") -> None:
-    """A few rows may all hold new categories by chance, and so may a column of names or identifiers.
+def _check_new_categories(attribute: Attribute, cells: "pd.Series[Any]") -> None:
+    """Raise TableError unless a column's categories may all be new by chance.
 
-    It is not chance if numbers and words have changed places, or if the new values keep repeating.
+    That happens with a few rows, or with names or identifiers. It is not chance if numbers and words have
+    changed places, or if the new values keep repeating.
     """
     counts = {label_text(value): count for value, count in cells.value_counts(sort=False).items()}
     new = {text: count for text, count in counts.items() if count and text.strip() and not is_marker(text)}
@@ -99,7 +100,7 @@ def _are_numbers(labels: Iterable[str]) -> set[bool]:
     return {numeric_value(label) is not None for label in labels}
 
 
-def _may_be_measured(cells: "pd.Series[Any]") -> bool:
+def _may_need_parsing(cells: "pd.Series[Any]") -> bool:
     """Whether the column is text with digits in it. A Categorical has been declared as categories."""
     if not types.is_string_dtype(cells.dtype) or kind_of(cells) != "category":
         return False
@@ -107,7 +108,7 @@ def _may_be_measured(cells: "pd.Series[Any]") -> bool:
     return any(is_marker(text) or any(map(str.isdigit, text)) for text in set(map(str, first)))
 
 
-def _truths_as_digits(cells: "pd.Series[Any]") -> "pd.Series[Any] | None":
+def _booleans_as_digits(cells: "pd.Series[Any]") -> "pd.Series[Any] | None":
     """0 for false and 1 for true, or None if the column holds anything else."""
     if numeric_value(label_text(cells.dropna().iloc[0])) not in (0, 1):
         return None

@@ -1,5 +1,6 @@
 """What a user can say about a file. Anything left as None is decided by the reader."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -99,7 +100,10 @@ class ReadOptions:
 
     def with_column(self, name: str, **changes: Any) -> "ReadOptions":
         """Change one column's overrides. Equal choices give equal options, in whatever order made."""
-        columns = [column for column in self.columns if column.name != name]
-        if (changed := replace(self.column(name), **changes)) != ColumnOptions(name):
-            columns.append(changed)
-        return replace(self, columns=tuple(sorted(columns, key=lambda column: column.name)))
+        others = (column for column in self.columns if column.name != name)
+        return self.with_columns([*others, replace(self.column(name), **changes)])
+
+    def with_columns(self, columns: Iterable[ColumnOptions]) -> "ReadOptions":
+        """Replace the overrides of all columns, leaving out those that set nothing."""
+        stated = (column for column in columns if column != ColumnOptions(column.name))
+        return replace(self, columns=tuple(sorted(stated, key=lambda column: column.name)))

@@ -6,12 +6,12 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-Given = TypeVar("Given")
-Made = TypeVar("Made")
+Item = TypeVar("Given")
+Result = TypeVar("Made")
 ROWS_WORTH_THREADS = 10_000
 
 
-def for_each_column(work: Callable[[Given], Made], columns: Sequence[Given], rows: int) -> list[Made]:
+def for_each_column(work: Callable[[Item], Result], columns: Sequence[Item], rows: int) -> list[Result]:
     if rows < ROWS_WORTH_THREADS:
         return [work(column) for column in columns]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:

@@ -20,16 +20,16 @@ def _with_layout(options: ReadOptions, layout: Layout) -> ReadOptions:
     )
 
 
-def _spelling(column: Column, asked: ColumnOptions) -> ColumnOptions:
-    """How the column's numbers or dates are written."""
+def _spelling(column: Column, chosen: ColumnOptions) -> ColumnOptions:
+    """The options, with how the column's numbers or dates are written."""
     if column.kind == "date":
-        return replace(asked, date_order=column.date_order, last_year=column.last_year)
-    return replace(asked, decimal=column.decimal or asked.decimal)
+        return replace(chosen, date_order=column.date_order, last_year=column.last_year)
+    return replace(chosen, decimal=column.decimal or chosen.decimal)
 
 
-def _pinned_column(column: Column, asked: ColumnOptions, is_target: bool) -> ColumnOptions:
+def _pinned_column(column: Column, chosen: ColumnOptions, is_target: bool) -> ColumnOptions:
     pinned = replace(
-        _spelling(column, asked), kind=column.kind, used=asked.used if is_target else column.used
+        _spelling(column, chosen), kind=column.kind, used=chosen.used if is_target else column.used
     )
     if column.unit == percentages.SIGN:
         return replace(pinned, percent_scale=column.percent_scale)
@@ -40,25 +40,20 @@ def _pinned_column(column: Column, asked: ColumnOptions, is_target: bool) -> Col
         merge_labels=column.merge_labels,
         markers_as_labels=column.markers_as_labels,
         # A column that is set aside may have a label for every row, and their order decides nothing.
-        order=asked.order if column.why_set_aside else column.labels,
+        order=chosen.order if column.why_set_aside else column.labels,
     )
 
 
-def _with_columns(options: ReadOptions, columns: list[ColumnOptions]) -> ReadOptions:
-    stated = (column for column in columns if column != ColumnOptions(column.name))
-    return replace(options, columns=tuple(sorted(stated, key=lambda column: column.name)))
-
-
 def pinned_options(table: Table, options: ReadOptions) -> ReadOptions:
-    """For an unedited table and the options that it was read with. Its target is to be given too."""
+    """The options that read this unedited table again just as it is, given the same target."""
     columns = [
         _pinned_column(column, options.column(column.name), column.name == table.target)
         for column in table.columns
     ]
-    return _with_columns(replace(_with_layout(options, table.layout), task=table.task), columns)
+    return replace(_with_layout(options, table.layout), task=table.task).with_columns(columns)
 
 
 def pinned_second_file(second: SecondTable, options: ReadOptions) -> ReadOptions:
     """The same for a file to predict on, whose columns take their kinds and labels from the model."""
     columns = [_spelling(column, options.column(column.name)) for column in second.columns]
-    return _with_columns(_with_layout(options, second.layout), columns)
+    return _with_layout(options, second.layout).with_columns(columns)

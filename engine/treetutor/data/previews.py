@@ -31,7 +31,7 @@ def encoding_previews(content: bytes, layout: Layout) -> dict[str, str]:
 
 
 def _sample(content: bytes, header_line: int) -> bytes | None:
-    """From the first line that is not ASCII, passing over titles if the table itself has one."""
+    """The bytes from the first line that is not ASCII, passing over titles if the table has such a line."""
     top = sum(map(len, content[:_SAMPLE_BYTES].splitlines(keepends=True)[: header_line - 1]))
     if not (found := _NOT_ASCII.search(content, top) or _NOT_ASCII.search(content)):
         return None

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from treetutor.data.cells import as_frame
-from treetutor.data.errors import reporting
+from treetutor.data.errors import errors_with_layout
 from treetutor.data.formats.source import Source, read_raw, source_name
 from treetutor.data.formats.typed import read_frame
 from treetutor.data.options import ColumnOptions, ReadOptions
 from treetutor.data.parsing.matching import read_columns_like
-from treetutor.data.parsing.notes import by_harm
+from treetutor.data.parsing.notes import cautions_first
 from treetutor.data.parsing.tables import build_table
 from treetutor.data.table import Column, Layout, Table
 from treetutor.text.wording import Caution
@@ -28,7 +28,7 @@ def read_table(
     """
     options = options or ReadOptions()
     raw = read_raw(source, options)
-    with reporting(raw.layout):
+    with errors_with_layout(raw.layout):
         return build_table(source_name(source, name), raw, target, options)
 
 
@@ -44,9 +44,8 @@ def read_like(
 
     Every row and column is kept. The attributes must be there; the target may be.
     """
-    return read_second_file(
-        source, columns, target, source_name(source, name), options or ReadOptions()
-    ).frame
+    name = source_name(source, name)
+    return read_second_file(source, columns, target, name, options or ReadOptions()).frame
 
 
 class SecondTable(NamedTuple):
@@ -62,11 +61,11 @@ def read_second_file(
     """`read_like`, with what was decided about the file and its rows."""
     wanted = [column for column in columns if column.used or column.name == target]
     raw = read_raw(source, options, [column.name for column in wanted if column.name != target])
-    with reporting(raw.layout):
+    with errors_with_layout(raw.layout):
         converted = read_columns_like(name, raw, wanted, target, options)
     cautions = [note for read in converted.values() for note in read.notes if isinstance(note, Caution)]
     as_read = tuple(read.column for read in converted.values())
-    return SecondTable(as_frame(converted), raw.layout, by_harm([*cautions, *raw.notes]), as_read)
+    return SecondTable(as_frame(converted), raw.layout, cautions_first([*cautions, *raw.notes]), as_read)
 
 
 def table_from_frame(
@@ -74,7 +73,7 @@ def table_from_frame(
 ) -> Table:
     """Make a table of a data frame, by the same rules as for a file."""
     raw = read_frame(frame)
-    with reporting(raw.layout):
+    with errors_with_layout(raw.layout):
         return build_table(name, raw, target, options or ReadOptions())
 
 

@@ -6,7 +6,7 @@ from treetutor.data.encoded import EncodedTable, table_of
 
 
 def sample_of(table: EncodedTable, most_rows: int) -> EncodedTable:
-    """Always the same rows, of those that have weight. A table that has no more than that is itself."""
+    """A repeatable sample of at most `most_rows` of the rows that have weight."""
     rows = np.flatnonzero(table.weights)
     if len(rows) <= most_rows:
         return table

@@ -4,7 +4,7 @@ Pinned options are decisions that the reader once made. They are kept apart from
 so that those can still be seen, changed and withdrawn.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
@@ -15,7 +15,15 @@ from treetutor.data.pinning import pinned_options
 from treetutor.data.table import Table
 
 # A change to any of these gives other cells, of which the pinned options say nothing.
-_CUTTING = {"encoding", "separator", "sheet", "header", "keep_subheadings", "keep_footer", "keep_margins"}
+_LAYOUT_OPTIONS = {
+    "encoding",
+    "separator",
+    "sheet",
+    "header",
+    "keep_subheadings",
+    "keep_footer",
+    "keep_margins",
+}
 _FOR_EVERY_COLUMN = {"decimal", "date_order", "merge_labels"}
 
 
@@ -62,7 +70,7 @@ def _ever_larger_parts(
         found = _decisions(read(of_the_file)).pinned
         differing = {column.name for column in set(wanted.pinned.columns) - set(found.columns)}
         columns = (column for column in pinned.columns if column.name in differing)
-        yield SavedReading(wanted.target, _with_columns(pinned, columns))
+        yield SavedReading(wanted.target, pinned.with_columns(columns))
 
 
 def _decisions(table: Table) -> SavedReading:
@@ -75,45 +83,41 @@ def overridden(pinned: ReadOptions, overrides: ReadOptions) -> ReadOptions:
     for column in overrides.columns:
         under = columns.get(column.name, column)
         order = tuple(dict.fromkeys((*column.order, *under.order)))
-        columns[column.name] = replace(under, **_said(replace(column, order=order)))
-    return _with_columns(replace(pinned, **_said(overrides)), columns.values())
+        columns[column.name] = replace(under, **_set_fields(replace(column, order=order)))
+    return replace(pinned, **_set_fields(overrides)).with_columns(columns.values())
 
 
 def beyond(options: ReadOptions, known: ReadOptions) -> ReadOptions:
     """What the options say that the known ones do not."""
 
-    def news(one: Any, other: Any) -> dict[str, Any]:
-        return dict(_said(one).items() - _said(other).items())
+    def difference(one: Any, other: Any) -> dict[str, Any]:
+        return dict(_set_fields(one).items() - _set_fields(other).items())
 
-    columns = (ColumnOptions(one.name, **news(one, known.column(one.name))) for one in options.columns)
-    return _with_columns(ReadOptions(**news(options, known)), columns)
+    columns = (ColumnOptions(one.name, **difference(one, known.column(one.name))) for one in options.columns)
+    return ReadOptions(**difference(options, known)).with_columns(columns)
 
 
 def pinned_after(pinned: ReadOptions, before: ReadOptions, after: ReadOptions) -> ReadOptions:
     """What stays pinned when the user changes their overrides."""
-    changed = {name for name, _ in _said(before).items() ^ _said(after).items()}
-    if changed & _CUTTING:
+    changed = {name for name, _ in _set_fields(before).items() ^ _set_fields(after).items()}
+    if changed & _LAYOUT_OPTIONS:
         opening = {name: getattr(pinned, name) for name in {"encoding", "sheet"} - changed}
         return ReadOptions(as_in_0_3=pinned.as_in_0_3, **opening)
     # An override for the whole file would lose to what is pinned for each column.
     freed: dict[str, Any] = dict.fromkeys(changed & _FOR_EVERY_COLUMN)
     kept = (one for one in pinned.columns if before.column(one.name).kind == after.column(one.name).kind)
-    return _with_columns(pinned, (replace(column, **freed) for column in kept))
+    return pinned.with_columns(replace(column, **freed) for column in kept)
 
 
 def pinned_for_another_target(pinned: ReadOptions, old: str, new: str) -> ReadOptions:
     columns = (column for column in pinned.columns if column.name not in (old, new))
-    return _with_columns(replace(pinned, task=None), columns)
+    return replace(pinned, task=None).with_columns(columns)
 
 
-def _said(options: ReadOptions | ColumnOptions) -> dict[str, Any]:
+def _set_fields(options: ReadOptions | ColumnOptions) -> dict[str, Any]:
     """The fields that are not left to the reader, apart from a column's name and a file's columns."""
     return {
         one.name: value
         for one in fields(options)
         if one.name not in ("name", "columns") and (value := getattr(options, one.name)) != one.default
     }
-
-
-def _with_columns(options: ReadOptions, columns: Iterable[ColumnOptions]) -> ReadOptions:
-    return replace(options, columns=tuple(sorted(filter(_said, columns), key=lambda column: column.name)))

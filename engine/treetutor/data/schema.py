@@ -40,7 +40,7 @@ class Attribute:
 
 @dataclass(frozen=True)
 class Schema:
-    """A regression target has no classes."""
+    """A table's attributes, target and classes. A regression target has no classes."""
 
     attributes: tuple[Attribute, ...]
     target: str

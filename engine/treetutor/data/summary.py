@@ -37,7 +37,7 @@ def summarise(table: Table, column: Column) -> Summary:
 
 
 def first_lines(content: bytes, layout: Layout) -> list[str]:
-    """Before any header is sought. What the encoding cannot read is shown as �. Parquet has no lines."""
+    """The first lines of a text file or sheet, with � for what its encoding cannot read."""
     lines: list[str] = []
     try:
         content = unpacked(content)

@@ -55,10 +55,10 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`frame` holds every column: numbers as float64, categories as Categorical, dates as datetime64.
+    """A table as read. `frame` has numbers as float64, categories as Categorical, dates as datetime64.
 
-    `target_is_assumed` says that nobody named the target. `likelier_targets` are then the columns that
-    look more like one, the likeliest first.
+    `target_is_assumed` says that nobody named the target. `likelier_targets` are then the columns that look
+    more like one, the likeliest first.
     """
 
     name: str

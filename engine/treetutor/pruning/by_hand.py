@@ -11,7 +11,7 @@ from treetutor.tree.tree import Tree
 
 
 def edit_by_hand(steps: Steps, plan: Plan) -> Steps:
-    """Restoring comes first. An edit that would change nothing makes no step."""
+    """Add the user's restorings, then their cuts. An edit that would change nothing makes no step."""
     # A node that was grown during pruning can be cut, but has no grown split to go back to.
     for origins, tree in (
         (plan.pruning.restored, steps.start),

@@ -58,22 +58,22 @@ def compare_methods(
     grown: Learned | None = None,
     progress: Progress | None = None,
 ) -> list[Compared]:
-    """Each method that has a meaning, with `pruning`'s options, and early stopping alone, on one grown tree.
+    """Prune one grown tree by each method that applies, and by early stopping alone.
 
     All learn from the same rows, so those that need validation rows take part only if `roles` has some.
     """
     parts, settings = checked_roles(table, roles), settings.for_one_tree
     plain = replace(pruning, early_stopping=False, cut=(), restored=())
     reasons = obstacles(table, parts, replace(plain, method="cost_complexity"))
-    entrants = [replace(plain, method=method) for method in METHODS if reasons[method] is None]
-    entrants.insert(1, replace(plain, method="none", early_stopping=True))
+    variants = [replace(plain, method=method) for method in METHODS if reasons[method] is None]
+    variants.insert(1, replace(plain, method="none", early_stopping=True))
     if not np.any(table.weights[parts == Role.VALIDATION]):
-        entrants = [entrant for entrant in entrants if not entrant.needs_validation_rows]
+        variants = [variant for variant in variants if not variant.needs_validation_rows]
     results = []
-    for done, entrant in enumerate(entrants, start=1):
-        grown = learn(table, settings, entrant, parts, grown=grown)
+    for done, variant in enumerate(variants, start=1):
+        grown = learn(table, settings, variant, parts, grown=grown)
         size = (grown.tree.n_leaves, grown.tree.depth)
-        results.append(Compared(entrant.method, entrant.early_stopping, *size, scores(grown), grown))
+        results.append(Compared(variant.method, variant.early_stopping, *size, scores(grown), grown))
         if progress:
-            progress(done, len(entrants))
+            progress(done, len(variants))
     return results

@@ -10,7 +10,7 @@ from treetutor.pruning.settings import Pruning
 
 @dataclass(frozen=True, eq=False)
 class Convention:
-    """`settings` and `pruning` are the fields that it sets. The algorithm stays the user's choice."""
+    """A book's or program's values for fields of `Settings` and `Pruning`, apart from the algorithm."""
 
     title: str
     summary: str
@@ -18,15 +18,10 @@ class Convention:
     pruning: Mapping[str, Any]
 
     def apply(self, settings: Settings, pruning: Pruning) -> tuple[Settings, Pruning]:
-        """Fields that only other conventions set go back to their defaults, so that none lingers."""
-        return (
-            replace(
-                settings, **{name: getattr(Settings, name) for name in SETTINGS_FIELDS} | dict(self.settings)
-            ),
-            replace(
-                pruning, **{name: getattr(Pruning, name) for name in PRUNING_FIELDS} | dict(self.pruning)
-            ),
-        )
+        """Set this convention's fields, and reset those that only other conventions set."""
+        new_settings = {name: getattr(Settings, name) for name in SETTINGS_FIELDS} | dict(self.settings)
+        new_pruning = {name: getattr(Pruning, name) for name in PRUNING_FIELDS} | dict(self.pruning)
+        return replace(settings, **new_settings), replace(pruning, **new_pruning)
 
 
 _AS_IN_MOST_BOOKS = {"threshold": "midpoint", "ratio_rule": "plain"}

@@ -8,13 +8,13 @@ from treetutor.data.schema import Floats, Integers, Records
 from treetutor.pruning.cost_complexity.weakest_links import weakest_links
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role
-from treetutor.pruning.scoreboard import ScoredRows, follow
+from treetutor.pruning.scoreboard import ScoredRows, losses_by_step
 from treetutor.pruning.steps import Outcome, Stage, Steps, cutting
 from treetutor.tree.editing import deepest_first
 
 
 class PruningCurve(NamedTuple):
-    """`errors` has the error rate, the average cost or the mean squared error, for each role that has rows.
+    """Leaves and errors (error rate, average cost or mean squared error, by role) along a pruning.
 
     At entry i the tree is `steps.tree_before(numbers[i])`. Entry `chosen` is where the pruning ended.
     """
@@ -28,7 +28,7 @@ class PruningCurve(NamedTuple):
 
 
 def step_curve(learned: Learned) -> PruningCurve:
-    """Entry k is for the tree before step k, and the last for the final tree."""
+    """The curve with an entry for the tree before each step, and a last one for the final tree."""
     return _curve(learned, learned.steps, np.arange(len(learned.steps) + 1), len(learned.steps))
 
 
@@ -59,7 +59,9 @@ def _further_cuts(learned: Learned, steps: Steps) -> Records:
 
 def _curve(learned: Learned, steps: Steps, numbers: Integers, chosen: int) -> PruningCurve:
     table, weights = learned.table, learned.given_weights
-    track = follow(steps, ScoredRows(table.values, table.targets, weights, learned.roles, learned.costs))
+    history = losses_by_step(
+        steps, ScoredRows(table.values, table.targets, weights, learned.roles, learned.costs)
+    )
     totals = np.bincount(learned.roles, weights, len(Role))
-    errors = {role: track.losses[numbers, role] / totals[role] for role in Role if totals[role]}
-    return PruningCurve(track.leaves[numbers], errors, chosen, steps, numbers, bool(learned.settings.costs))
+    errors = {role: history.losses[numbers, role] / totals[role] for role in Role if totals[role]}
+    return PruningCurve(history.leaves[numbers], errors, chosen, steps, numbers, bool(learned.settings.costs))

@@ -22,14 +22,14 @@ from treetutor.pruning.pessimistic.pruner import prune_pessimistically
 from treetutor.pruning.plan import Plan, make_plan
 from treetutor.pruning.reduced_error import prune_by_reduced_error
 from treetutor.pruning.settings import Pruning
-from treetutor.pruning.size_choice import Folding, Progress
+from treetutor.pruning.size_choice import FoldOptions, Progress
 from treetutor.pruning.steps import Stage, Steps
 from treetutor.tree.tree import Tree
 
 
 @dataclass(frozen=True, eq=False)
 class Learned(Plan):
-    """A plan carried out. `path` is set by cost-complexity pruning, `depth_scores` by the depth method."""
+    """The result of `learn`. `path` is set by cost-complexity pruning, `depth_scores` by the depth method."""
 
     steps: Steps
     path: AlphaPath | None = None
@@ -60,14 +60,15 @@ def learn(
     progress: Progress | None = None,
     fold_numbers: ArrayLike | None = None,
 ) -> Learned:
-    """`roles` gives each row's `Role`. Without them every row trains, unless validation rows are needed.
+    """Grow a tree and prune it.
 
+    `roles` gives each row's `Role`. Without them every row trains, unless validation rows are needed.
     `grown` saves growing again. An earlier result is used only if it was grown from the same rows and
     settings, which a change of pruning can alter; a bare tree is taken on trust if its root's counts fit.
     """
     plan, winnowing = winnowed(make_plan(table, settings, pruning, roles))
     steps = plan.steps_before_method(_reusable(grown, plan) or grow_with_moves(plan.table, plan.settings))
-    path, depth_scores, folding = None, None, Folding(fold_numbers, progress)
+    path, depth_scores, fold_options = None, None, FoldOptions(fold_numbers, progress)
     if plan.method == "pessimistic" and plan.settings.preset.has_c50_steps:
         steps = prune_as_c50(steps, plan)
     elif plan.method == "pessimistic":
@@ -75,9 +76,9 @@ def learn(
     elif plan.method == "reduced_error":
         steps = prune_by_reduced_error(steps, plan.validation, pruning.equal_error)
     elif plan.method == "cost_complexity":
-        steps, path = prune_by_cost_complexity(steps, plan, folding)
+        steps, path = prune_by_cost_complexity(steps, plan, fold_options)
     elif plan.method == "depth":
-        steps, depth_scores = prune_by_depth(steps, plan, folding)
+        steps, depth_scores = prune_by_depth(steps, plan, fold_options)
     settled = {field.name: getattr(plan, field.name) for field in fields(Plan)}
     steps = finishing_touches(steps, plan)
     return Learned(**settled, steps=steps, path=path, depth_scores=depth_scores, winnowing=winnowing)
@@ -99,7 +100,7 @@ def cross_validated_path(
         raise ValueError("Only cost-complexity pruning has an α path.")
     if learned.path.cross_validated and fold_numbers is None:
         return learned.path
-    scores = cross_validate_path(learned.path, learned, Folding(fold_numbers, progress))
+    scores = cross_validate_path(learned.path, learned, FoldOptions(fold_numbers, progress))
     return replace(learned.path, cross_validated=scores)
 
 

@@ -23,7 +23,7 @@ from treetutor.tree.tree import Tree
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """`table` is what the grower sees: held-out rows weigh 0, and class weights are applied.
+    """What a tree is learned from. In `table`, held-out rows weigh 0 and class weights are applied.
 
     `given_weights` are the rows' own weights, on the same scale, which scores are measured by.
     """
@@ -51,7 +51,7 @@ class Plan:
 
     @cached_property
     def validation(self) -> ScoredRows:
-        """With the training rows' class weights, or pruning would undo what those weights were for."""
+        """The validation rows, with the training rows' class weights so that pruning does not undo them."""
         training = self.table.with_weights(self.given_weights * (self.table.weights > 0))
         weights = self.given_weights * class_weights(training, self.settings)
         chosen = (self.roles == Role.VALIDATION) & (weights > 0)

@@ -80,7 +80,7 @@ def with_validation_rows(table: EncodedTable, roles: Integers, share: float, see
 def hold_out_validation_rows(
     table: EncodedTable, roles: Integers, share: float, seed: int
 ) -> tuple[EncodedTable, Integers]:
-    """Unless there are validation rows already, a share of the training rows become such.
+    """Make a share of the training rows validation rows, unless there are some already.
 
     The table gains a row for each repeated row whose copies go both ways.
     """

@@ -12,16 +12,16 @@ from treetutor.pruning.steps import Steps, TreeEdits
 from treetutor.tree.arrays import NONE, MissingPolicy, TreeArrays
 from treetutor.tree.deciding import Deciding, class_of
 from treetutor.tree.editing import children_of, draft_of
-from treetutor.tree.routing import find_ends
+from treetutor.tree.routing import find_reached_nodes
 from treetutor.tree.tree import Tree
 
-# A row and how much of it: gaps divide a row between branches.
-Portions = list[tuple[int, float]]
+# A row and how much of it: a missing value divides a row between branches.
+RowShares = list[tuple[int, float]]
 _WHOLE = 1 - 1e-12
 
 
 class ScoredRows(NamedTuple):
-    """`costs` is by true class, then predicted class; it is empty if all mistakes are equal."""
+    """Rows to measure losses on. `costs` is by true, then predicted class; empty if all are equal."""
 
     values: Floats
     targets: Floats
@@ -30,8 +30,8 @@ class ScoredRows(NamedTuple):
     costs: Floats
 
 
-class Scoreboard(NamedTuple):
-    """A row's loss is 1 for a wrong class, or that mistake's cost, or its squared error."""
+class LossTracker(NamedTuple):
+    """Each row's loss under a draft: 1 for a wrong class, or that mistake's cost, or its squared error."""
 
     draft: TreeArrays
     last_resort: Integers
@@ -42,13 +42,13 @@ class Scoreboard(NamedTuple):
     outside: Floats  # the part of them that comes from outside the subtree looked at last
     losses: Floats
     totals: Floats  # for each role, the weighted sums of the losses and of their squares
-    shares: Floats  # room for adding up each row's portions
-    ends: Integers  # room for `find_ends`
-    end_shares: Floats
+    shares: Floats  # workspace for adding up each row's shares
+    reached: Integers  # workspace for `find_reached_nodes`
+    reached_shares: Floats
 
 
-class Track(NamedTuple):
-    """Entry k is for the tree before step k; the last is for the final tree."""
+class LossHistory(NamedTuple):
+    """Leaves and losses of the tree before each step, and last of the final tree."""
 
     leaves: Integers
     losses: Floats  # by step and role
@@ -62,9 +62,9 @@ def rows_in_role(
     return ScoredRows(table.values_of(chosen), table.targets[chosen], weights[chosen], roles, costs)
 
 
-def new_scoreboard(tree: Tree, rows: ScoredRows, last_resort: Integers | None = None) -> Scoreboard:
+def new_loss_tracker(tree: Tree, rows: ScoredRows, last_resort: Integers | None = None) -> LossTracker:
     n_rows, n_slots = len(rows.targets), tree.arrays.tallies.shape[1]
-    return Scoreboard(
+    return LossTracker(
         draft=draft_of(tree),
         last_resort=np.array(tree.last_resort if last_resort is None else last_resort, np.int64),
         rows=rows,
@@ -75,50 +75,52 @@ def new_scoreboard(tree: Tree, rows: ScoredRows, last_resort: Integers | None = 
         losses=np.zeros(n_rows),
         totals=np.zeros((len(Role), 2)),
         shares=np.zeros(n_rows),
-        ends=np.zeros(tree.n_nodes, np.int64),
-        end_shares=np.zeros(tree.n_nodes),
+        reached=np.zeros(tree.n_nodes, np.int64),
+        reached_shares=np.zeros(tree.n_nodes),
     )
 
 
-def cells_moved(board: Scoreboard) -> int:
-    return 10 * len(board.losses) + len(board.draft.nodes)
+def job_size(tracker: LossTracker) -> int:
+    return 10 * len(tracker.losses) + len(tracker.draft.nodes)
 
 
-def follow(steps: Steps, rows: ScoredRows, last_resort: Integers | None = None) -> Track:
+def losses_by_step(steps: Steps, rows: ScoredRows, last_resort: Integers | None = None) -> LossHistory:
     """The tree's size and its losses on these rows, step by step."""
-    board = new_scoreboard(steps.regrown_nodes or steps.start, rows, last_resort)
-    leaves, totals = _follow.sized_for(cells_moved(board))(board, steps.edits, len(steps))
+    tracker = new_loss_tracker(steps.regrown_nodes or steps.start, rows, last_resort)
+    leaves, totals = _losses_by_step.sized_for(job_size(tracker))(tracker, steps.edits, len(steps))
     totals = np.maximum(totals, 0.0)
-    track = Track(leaves, totals[:, :, 0], totals[:, :, 1])
+    history = LossHistory(leaves, totals[:, :, 0], totals[:, :, 1])
     if steps.tidied:
-        for figures, last in zip(track, follow(Steps.starting_from(steps.tidied), rows), strict=True):
+        for figures, last in zip(
+            history, losses_by_step(Steps.starting_from(steps.tidied), rows), strict=True
+        ):
             figures[-1] = last[0]
-    return track
+    return history
 
 
 @Kernel
-def _follow(board: Scoreboard, edits: TreeEdits, n_steps: int) -> tuple[Integers, Floats]:
-    resting = seat_rows(board)
-    leaves, totals = np.empty(n_steps + 1, np.int64), np.empty((n_steps + 1, len(board.totals), 2))
-    n_leaves, edit = leaves_below(board.draft, 0), 0
+def _losses_by_step(tracker: LossTracker, edits: TreeEdits, n_steps: int) -> tuple[Integers, Floats]:
+    rows_at = route_all_rows(tracker)
+    leaves, totals = np.empty(n_steps + 1, np.int64), np.empty((n_steps + 1, len(tracker.totals), 2))
+    n_leaves, edit = leaves_below(tracker.draft, 0), 0
     for step in range(n_steps + 1):
         leaves[step] = n_leaves
-        for role in range(len(board.totals)):
-            totals[step, role, 0], totals[step, role, 1] = board.totals[role, 0], board.totals[role, 1]
+        for role in range(len(tracker.totals)):
+            totals[step, role, 0], totals[step, role, 1] = tracker.totals[role, 0], tracker.totals[role, 1]
         if edit < len(edits.steps) and edits.steps[edit] == step:
             # A step's first edit is at the top of all that it changes.
             top = edits.places[edit]
-            n_leaves -= leaves_below(board.draft, top)
-            portions = lift(board, resting, top)
-            edit = apply_edits_of_one_step(board, edits, edit)
-            settle(board, resting, top, portions)
-            n_leaves += leaves_below(board.draft, top)
+            n_leaves -= leaves_below(tracker.draft, top)
+            row_shares = remove_rows(tracker, rows_at, top)
+            edit = apply_edits_of_one_step(tracker, edits, edit)
+            route_rows(tracker, rows_at, top, row_shares)
+            n_leaves += leaves_below(tracker.draft, top)
     return leaves, totals
 
 
 @jitable
-def apply_edits_of_one_step(board: Scoreboard, edits: TreeEdits, start: int) -> int:
-    draft, end = board.draft, start
+def apply_edits_of_one_step(tracker: LossTracker, edits: TreeEdits, start: int) -> int:
+    draft, end = tracker.draft, start
     while end < len(edits.steps) and edits.steps[end] == edits.steps[start]:
         draft.nodes[edits.places[end]] = edits.nodes[end]
         for slot in range(draft.tallies.shape[1]):
@@ -128,17 +130,17 @@ def apply_edits_of_one_step(board: Scoreboard, edits: TreeEdits, start: int) -> 
         first = draft.nodes[place].first_child
         if draft.gaps == MissingPolicy.SURROGATES and draft.nodes[place].n_children:
             left, right = draft.nodes[first].weight, draft.nodes[first + 1].weight
-            board.last_resort[place] = NONE if left == right else int(right > left)
+            tracker.last_resort[place] = NONE if left == right else int(right > left)
     return end
 
 
 @jitable(allocates=True)
-def seat_rows(board: Scoreboard) -> list[Portions]:
-    """Send every row down the tree. Returns the portions that rest at each place."""
+def route_all_rows(tracker: LossTracker) -> list[RowShares]:
+    """Send every row down the tree. Returns the rows that stop at each place, with their shares."""
     # numba infers a list's type from an example, even in a loop that never runs.
-    resting = [[(0, 0.0) for _ in range(0)] for _ in range(len(board.draft.nodes))]
-    settle(board, resting, 0, [(row, 1.0) for row in range(len(board.losses))])
-    return resting
+    rows_at = [[(0, 0.0) for _ in range(0)] for _ in range(len(tracker.draft.nodes))]
+    route_rows(tracker, rows_at, 0, [(row, 1.0) for row in range(len(tracker.losses))])
+    return rows_at
 
 
 @jitable(allocates=True)
@@ -160,65 +162,67 @@ def leaves_below(draft: TreeArrays, top: int) -> int:
 
 
 @jitable(allocates=True)
-def portions_at(board: Scoreboard, resting: list[Portions], top: int) -> Portions:
-    """The rows that reach a place. Fills in `board.outside` for them."""
+def rows_reaching(tracker: LossTracker, rows_at: list[RowShares], top: int) -> RowShares:
+    """The rows that reach a place. Fills in `tracker.outside` for them."""
     rows = []
-    for place in subtree(board.draft, top):
-        for row, share in resting[place]:
-            if not board.shares[row]:
+    for place in subtree(tracker.draft, top):
+        for row, share in rows_at[place]:
+            if not tracker.shares[row]:
                 rows.append(row)
-                copy_scaled(board.outside[row], board.outputs[row], 1.0)
-            board.shares[row] += share
-            add_output(board.draft, place, -share, board.outside[row])
-    portions = [(row, min(float(board.shares[row]), 1.0)) for row in rows]
-    for row, share in portions:
-        board.shares[row] = 0.0
+                copy_scaled(tracker.outside[row], tracker.outputs[row], 1.0)
+            tracker.shares[row] += share
+            add_output(tracker.draft, place, -share, tracker.outside[row])
+    row_shares = [(row, min(float(tracker.shares[row]), 1.0)) for row in rows]
+    for row, share in row_shares:
+        tracker.shares[row] = 0.0
         if share >= _WHOLE:
-            copy_scaled(board.outside[row], board.outside[row], 0.0)
-    return portions
+            copy_scaled(tracker.outside[row], tracker.outside[row], 0.0)
+    return row_shares
 
 
 @jitable(allocates=True)
-def lift(board: Scoreboard, resting: list[Portions], top: int) -> Portions:
+def remove_rows(tracker: LossTracker, rows_at: list[RowShares], top: int) -> RowShares:
     """Take the rows out of a subtree that is about to be edited."""
-    portions = portions_at(board, resting, top)
-    for place in subtree(board.draft, top):
-        resting[place].clear()
-    return portions
+    row_shares = rows_reaching(tracker, rows_at, top)
+    for place in subtree(tracker.draft, top):
+        rows_at[place].clear()
+    return row_shares
 
 
 @jitable(allocates=True)
-def settle(board: Scoreboard, resting: list[Portions], top: int, portions: Portions) -> None:
-    """Send lifted rows down from a place, and score them again."""
-    draft, rows = board.draft, board.rows
-    for row, share in portions:
-        copy_scaled(board.outputs[row], board.outside[row], 1.0)
-        n_ends = find_ends(draft, board.last_resort, top, rows.values, row, board.ends, board.end_shares)
-        for end in range(n_ends):
-            place, end_share = int(board.ends[end]), share * float(board.end_shares[end])
-            resting[place].append((row, end_share))
-            add_output(draft, place, end_share, board.outputs[row])
-        old, new = board.losses[row], loss(board, row, board.outputs[row])
-        board.losses[row] = new
-        board.totals[rows.roles[row], 0] += rows.weights[row] * (new - old)
-        board.totals[rows.roles[row], 1] += rows.weights[row] * (new * new - old * old)
+def route_rows(tracker: LossTracker, rows_at: list[RowShares], top: int, row_shares: RowShares) -> None:
+    """Send removed rows down from a place, and score them again."""
+    draft, rows = tracker.draft, tracker.rows
+    for row, share in row_shares:
+        copy_scaled(tracker.outputs[row], tracker.outside[row], 1.0)
+        n_reached = find_reached_nodes(
+            draft, tracker.last_resort, top, rows.values, row, tracker.reached, tracker.reached_shares
+        )
+        for end in range(n_reached):
+            place, leaf_share = int(tracker.reached[end]), share * float(tracker.reached_shares[end])
+            rows_at[place].append((row, leaf_share))
+            add_output(draft, place, leaf_share, tracker.outputs[row])
+        old, new = tracker.losses[row], loss(tracker, row, tracker.outputs[row])
+        tracker.losses[row] = new
+        tracker.totals[rows.roles[row], 0] += rows.weights[row] * (new - old)
+        tracker.totals[rows.roles[row], 1] += rows.weights[row] * (new * new - old * old)
 
 
 @jitable
 def add_output(draft: TreeArrays, place: int, share: float, output: Floats) -> None:
-    """An empty leaf answers as its parent does."""
+    """Add a share of a node's output to `output`. An empty leaf answers as its parent does."""
     source = place if draft.nodes[place].weight > 0 else draft.nodes[place].parent
     for slot in range(len(output)):
         output[slot] += share * (draft.tallies[source, slot] / draft.nodes[source].weight)
 
 
 @jitable
-def loss(board: Scoreboard, row: int, output: Floats) -> float:
-    if board.is_regression:
-        return float((output[0] - board.rows.targets[row]) ** 2)
-    actual, predicted = int(board.rows.targets[row]), class_of(board.deciding, output)
-    if len(board.rows.costs):
-        return float(board.rows.costs[actual, predicted])
+def loss(tracker: LossTracker, row: int, output: Floats) -> float:
+    if tracker.is_regression:
+        return float((output[0] - tracker.rows.targets[row]) ** 2)
+    actual, predicted = int(tracker.rows.targets[row]), class_of(tracker.deciding, output)
+    if len(tracker.rows.costs):
+        return float(tracker.rows.costs[actual, predicted])
     return 0.0 if predicted == actual else 1.0
 
 

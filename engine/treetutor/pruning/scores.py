@@ -18,7 +18,7 @@ from treetutor.tree.tree import Tree
 
 
 class Score(NamedTuple):
-    """For regression `error` is the mean squared error and `score` is R², or NaN for equal targets."""
+    """How well a model does. In regression `error` is the MSE and `score` is R² (NaN for equal targets)."""
 
     n_rows: int
     error: float  # the share of rows that are wrong
@@ -42,7 +42,7 @@ class OutOfFold(NamedTuple):
 
 
 def score_of(table: EncodedTable, predictions: Floats, weights: Floats, costs: Costs = ()) -> Score:
-    """Over the rows that have any weight."""
+    """Score predictions on the rows that have any weight."""
     counts = weights > 0
     targets, predictions, weights = table.targets[counts], predictions[counts], weights[counts]
     if not table.schema.is_regression:
@@ -57,7 +57,7 @@ def score_of(table: EncodedTable, predictions: Floats, weights: Floats, costs: C
 
 
 def scores(learned: Learned, tree: Tree | None = None) -> dict[Role, Score]:
-    """Of the final model, or of some tree, for each role that has rows. Class weights play no part."""
+    """Score the final model, or some tree, on each role's rows. Class weights play no part."""
     predictions = (tree or learned.predictor).predict(learned.table.values)
     weights = {role: learned.given_weights * (learned.roles == role) for role in Role}
     return {
@@ -77,8 +77,8 @@ def cross_validate(
     progress: Progress | None = None,
 ) -> OutOfFold:
     """Learn without each fold in turn. Edits by hand belong to one tree, so they are left out."""
-    dealing = Pruning(folds=folds, seed=seed)
-    fold_numbers = deal_folds(table, dealing.folds, dealing.seed)
+    checked = Pruning(folds=folds, seed=seed)
+    fold_numbers = deal_folds(table, checked.folds, checked.seed)
     n_folds, pruning = int(fold_numbers.max()) + 1, replace(pruning, cut=(), restored=())
     predictions = np.full(table.n_rows, math.nan)
     outputs = np.full((table.n_rows, max(len(table.schema.classes), 1)), math.nan)
@@ -96,7 +96,7 @@ def cross_validate(
 def learn_fold(
     table: EncodedTable, settings: Settings, pruning: Pruning, progress: Progress | None = None
 ) -> Learned:
-    """The row or two that a tiny table leaves cannot be split again, so their tree goes unpruned."""
+    """`learn` for one fold. The row or two that a tiny table leaves give an unpruned tree."""
     try:
         return learn(table, settings, pruning, progress=progress)
     except TooFewRowsError:

@@ -12,7 +12,7 @@ from treetutor.growing.setup import has_training_gaps
 from treetutor.growing.weights import Copies
 from treetutor.pruning.plan import Plan
 from treetutor.pruning.roles import Role, rows_of_folds
-from treetutor.pruning.scoreboard import follow, rows_in_role
+from treetutor.pruning.scoreboard import losses_by_step, rows_in_role
 from treetutor.pruning.settings import Choice
 from treetutor.pruning.steps import Stage, Steps
 from treetutor.splitting.choices import Surrogates
@@ -26,8 +26,8 @@ Candidates = Callable[[Tree], tuple[Records, Integers]]
 _RELATIVE_TOLERANCE = 1e-9
 
 
-class Folding(NamedTuple):
-    """`fold_numbers` gives each row's fold, in place of those that the seed would deal."""
+class FoldOptions(NamedTuple):
+    """How to cross-validate. `fold_numbers` gives each row's fold, in place of those from the seed."""
 
     fold_numbers: ArrayLike | None = None
     progress: Progress | None = None
@@ -56,24 +56,28 @@ class CrossValidated(NamedTuple):
         return self.minimum if choice == "minimum" else self.smallest_within(self.bar)
 
 
-def cross_validate_candidates(plan: Plan, candidates: Candidates, folding: Folding) -> CrossValidated:
-    """Each fold's tree is grown once, and its held-out rows are followed along one sequence of cuts."""
+def cross_validate_candidates(
+    plan: Plan, candidates: Candidates, fold_options: FoldOptions
+) -> CrossValidated:
+    """Score each candidate size. A fold's tree is grown once, then scored along one sequence of cuts."""
     table, copies = plan.table, Copies(plan.table)
-    folds = _folds(plan, copies.rows, folding.fold_numbers)
+    folds = _folds(plan, copies.rows, fold_options.fold_numbers)
     sums = []
     for done, fold in enumerate(folds, start=1):
-        judging, training = copies.divide(fold)
+        held_out, training = copies.divide(fold)
         grown = grow_with_moves(training, plan.settings, _surrogates_for_folds(plan))
         tree = plan.steps_before_method(grown).tree
         cuts, counts = candidates(tree)
-        track = follow(
+        history = losses_by_step(
             Steps.starting_from(tree).then(Stage.METHOD, cuts),
-            rows_in_role(table, judging.weights > 0, judging.weights, Role.VALIDATION, plan.costs),
+            rows_in_role(table, held_out.weights > 0, held_out.weights, Role.VALIDATION, plan.costs),
             _larger_sides(tree) if plan.follows_rpart and tree.arrays.strict else None,
         )
-        sums.append((track.losses[counts, Role.VALIDATION], track.squared_losses[counts, Role.VALIDATION]))
-        if folding.progress:
-            folding.progress(done, len(folds))
+        sums.append(
+            (history.losses[counts, Role.VALIDATION], history.squared_losses[counts, Role.VALIDATION])
+        )
+        if fold_options.progress:
+            fold_options.progress(done, len(folds))
     (losses, squares), weight = np.sum(sums, axis=0), table.weights.sum()
     spread = np.sqrt(np.maximum(squares - losses**2 / weight, 0.0))
     return CrossValidated(losses / weight, spread / weight, len(folds))
@@ -93,14 +97,14 @@ def _folds(plan: Plan, rows: Integers, given: ArrayLike | None) -> list[Integers
 
 
 def _surrogates_for_folds(plan: Plan) -> Surrogates | None:
-    """rpart asks surrogates about a held-out row whose category a node never saw, as if it were a gap."""
+    """The surrogates that a fold needs: rpart treats a category that a node never saw as missing."""
     if not plan.follows_rpart:
         return None
     return Surrogates.ALWAYS if has_training_gaps(plan.table) else Surrogates.FOR_UNSEEN_LEVELS
 
 
 def _larger_sides(tree: Tree) -> Integers:
-    """rpart's last resort for held-out rows, which differs from the one that it predicts with."""
+    """rpart's default branches for held-out rows, which differ from those that it predicts with."""
     branches, inner = np.zeros(tree.n_nodes, np.int64), tree.nodes["n_children"] > 0
     branches[inner] = tree.arrays.tests["larger_branch"][tree.nodes["first_test"][inner]]
     return branches

@@ -15,8 +15,8 @@ def tree_so_far(learned: Learned, number: int) -> Tree:
     done = learned.steps.decisions[:number]
     allowed = done["node"][(done["stage"] == Stage.EARLY_STOPPING) & (done["outcome"] == Outcome.KEPT)]
     draft = draft_of(learned.grown)
-    waiting = ~np.isin(draft.nodes["origin"], allowed)
-    draft.nodes["n_children"][waiting] = draft.nodes["n_tests"][waiting] = 0
+    is_undecided = ~np.isin(draft.nodes["origin"], allowed)
+    draft.nodes["n_children"][is_undecided] = draft.nodes["n_tests"][is_undecided] = 0
     return tree_from_draft(draft, learned.grown)
 
 

@@ -46,8 +46,8 @@ DECISION = record_type(
     budget=np.float64,  # global pruning: the errors that are left to spend
     tied_errors=np.float64,  # global pruning: the extra errors of all the nodes at this price
     n_tied=np.int32,
-    place=np.int32,  # in the draft
-    node=np.int32,  # its origin
+    place=np.int32,  # the node's index in the draft
+    node=np.int32,  # its origin: its index in the grown tree
     leaves=np.int32,  # cost-complexity: of the subtree
     heaviest=np.int32,  # pessimistic: the origin of the branch that could be raised
     stage=np.int32,
@@ -68,7 +68,7 @@ class TreeEdits(NamedTuple):
 
 
 class Step(NamedTuple):
-    """`node` is an origin. `treetutor.pruning.working` gives the numbers behind a step."""
+    """One decision about the node whose origin is `node`. `treetutor.pruning.working` has its numbers."""
 
     number: int
     stage: Stage
@@ -121,11 +121,11 @@ class Steps:
 
     @cached_property
     def tree(self) -> Tree:
-        """After the last step."""
+        """The tree after the last step."""
         return self.tree_before(len(self))
 
     def tree_before(self, number: int) -> Tree:
-        """`len(steps)` gives the final tree. Nodes are renumbered, and keep their `origin`."""
+        """The tree before a step, or with `len(steps)` the final one. Nodes keep only their `origin`."""
         if not 0 <= number <= len(self):
             raise IndexError(f"There is no step {number}: there are {len(self)}.")
         if self.tidied and number == len(self):
@@ -177,5 +177,5 @@ class Steps:
 
 
 def _joined(first: Records, second: Records) -> Records:
-    """Keeps the first array's type, which for records NumPy would otherwise repack."""
+    """Concatenate, keeping the first array's type, which for records NumPy would otherwise repack."""
     return np.concatenate((first, second), dtype=first.dtype)

@@ -19,7 +19,7 @@ _SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500)
 
 
 class BySize(NamedTuple):
-    """Means over the seeds. The errors are on the test rows: error rates, average costs or mean squares."""
+    """Leaves and test errors (rates, average costs or mean squares) by size, averaged over seeds."""
 
     sizes: Integers
     leaves: Floats
@@ -34,7 +34,7 @@ class BySize(NamedTuple):
 def prune_by_size(
     table: EncodedTable, settings: Settings, n_seeds: int = 20, progress: Progress | None = None
 ) -> BySize:
-    """Within a seed only the validation rows change: the grown tree and the test rows stay the same."""
+    """Prune with validation sets of each size. Within a seed, the grown tree and test rows stay the same."""
     results, settings = [], settings.for_one_tree
     for seed in range(n_seeds):
         random = np.random.default_rng(seed)

@@ -62,7 +62,7 @@ class Link(NamedTuple):
 
 @dataclass(frozen=True)
 class TrainingErrors:
-    """For a collapse, or an edit by hand. For regression the errors are sums of squares."""
+    """The numbers behind a collapse or an edit by hand. In regression, errors are sums of squares."""
 
     as_leaf: Count
     leaves: list[Count]
@@ -71,7 +71,7 @@ class TrainingErrors:
 
 @dataclass(frozen=True)
 class EstimatedErrors:
-    """The smaller tree wins unless it has `pessimism.slack` more errors. Raising may be no option."""
+    """The numbers behind a pessimistic step. The smaller tree wins unless it is worse by the slack."""
 
     pessimism: Pessimism
     as_leaf: Estimate
@@ -84,10 +84,10 @@ class EstimatedErrors:
 
 @dataclass(frozen=True)
 class ValidationErrors:
-    """Weights of rows, or for regression sums of squared errors. Class weights count.
+    """The numbers behind a reduced-error step: weights of rows (with class weights), or sums of squares.
 
-    The overall errors are the whole tree's, per validation row: 1 less the accuracy, or the mean square.
-    In early stopping that tree is the one grown so far, and the subtree is the node's split alone.
+    The overall errors are the whole tree's, per validation row: 1 less the accuracy, or the mean square. In
+    early stopping that tree is the one grown so far, and the subtree is the node's split alone.
     """
 
     reaching: float
@@ -101,7 +101,7 @@ class ValidationErrors:
 
 @dataclass(frozen=True)
 class WeakestLink:
-    """The node is a leaf from `leaf_from` on, so it is cut if that is at most `alpha`.
+    """The numbers behind a cost-complexity step. The node is cut if `leaf_from` is at most `alpha`.
 
     `leaf_from` is the link's strength, except under rpart's rule, where it is never below cp's α.
     """
@@ -118,6 +118,7 @@ Working = TrainingErrors | EstimatedErrors | ValidationErrors | WeakestLink | De
 
 
 def working(learned: Learned, number: int) -> Working:
+    """The numbers behind step `number` of a pruning."""
     step = learned.steps[number]
     decision = learned.steps.decisions[step.number]
     if step.stage == Stage.EARLY_STOPPING or (step.stage, learned.method) == (Stage.METHOD, "reduced_error"):
@@ -186,7 +187,7 @@ def compared(
     as_leaf: Estimate,
     leaves: Callable[[Tree, int], list[Estimate]],
 ) -> EstimatedErrors:
-    """`leaves` estimates those of a subtree."""
+    """The estimates for a node as a leaf, a subtree and raised. `leaves` estimates a subtree's leaves."""
     can_raise, raised_leaves = decision.heaviest != NONE, []
     if can_raise:
         draft = draft_of(tree)

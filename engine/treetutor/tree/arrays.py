@@ -83,11 +83,11 @@ TEST = record_type(
 
 
 class TreeArrays(NamedTuple):
-    """The root is node 0. A node's children are adjacent and come after it.
+    """A tree as flat arrays. The root is node 0. A node's children are adjacent and come after it.
 
-    A node's first test is its split; any others are surrogates. `tallies[node]` is the weight of each
-    class, or for regression the weighted sum of targets. `level_branches` gives each category's branch,
-    or NONE for one that the node never saw. A `strict` tree asks x < t in place of x ≤ t.
+    A node's first test is its split; any others are surrogates. `tallies[node]` is the weight of each class,
+    or for regression the weighted sum of targets. `level_branches` gives each category's branch, or NONE for
+    one that the node never saw. A `strict` tree asks x < t in place of x ≤ t.
     """
 
     nodes: Records

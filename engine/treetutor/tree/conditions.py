@@ -17,7 +17,7 @@ _DIGITS_AT_LEAST = 5
 
 @dataclass(frozen=True)
 class Condition:
-    """`threshold` is exact; `written` is the short form that makes the same split of the node's rows."""
+    """A branch's condition. `written` is a short form of `threshold` that splits the node's rows alike."""
 
     attribute: Attribute
     operator: Operator

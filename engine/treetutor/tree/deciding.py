@@ -12,7 +12,7 @@ TIE_TOLERANCE = 1e-9
 
 
 class Deciding(NamedTuple):
-    """`favourite` wins any tie that it is part of; other ties go to the first class."""
+    """How class shares become a class. `favourite` wins any tie that it is in; otherwise the first does."""
 
     favourite: int = 0
     costs: Floats = np.zeros((0, 0))  # by true class, then predicted class; empty if all mistakes are equal
@@ -22,14 +22,14 @@ class Deciding(NamedTuple):
         return bool(self.costs.size)
 
     @property
-    def impartial(self) -> "Deciding":
+    def without_favourite(self) -> "Deciding":
         return self._replace(favourite=0)
 
     def best_classes(self, shares: Floats) -> Flags:
         """For each row, which classes tie for the best."""
         # NumPy is slow to find the largest of each of many short rows.
-        merits = np.ascontiguousarray((-(shares @ self.costs) if self.has_costs else shares).T)
-        return np.asarray(merits >= merits.max(axis=0) - TIE_TOLERANCE).T
+        class_scores = np.ascontiguousarray((-(shares @ self.costs) if self.has_costs else shares).T)
+        return np.asarray(class_scores >= class_scores.max(axis=0) - TIE_TOLERANCE).T
 
     def classes_of(self, shares: Floats) -> Integers:
         is_best = self.best_classes(shares)
@@ -40,10 +40,13 @@ class Deciding(NamedTuple):
 @jitable
 def class_of(deciding: Deciding, shares: Floats) -> int:
     """One row of `Deciding.classes_of`, for compiled code."""
-    best, merit_to_beat = deciding.favourite, merit(deciding, shares, deciding.favourite) + TIE_TOLERANCE
+    best, score_to_beat = (
+        deciding.favourite,
+        class_score(deciding, shares, deciding.favourite) + TIE_TOLERANCE,
+    )
     for candidate in range(len(shares)):
-        if merit(deciding, shares, candidate) > merit_to_beat:
-            best, merit_to_beat = candidate, merit(deciding, shares, candidate) + TIE_TOLERANCE
+        if class_score(deciding, shares, candidate) > score_to_beat:
+            best, score_to_beat = candidate, class_score(deciding, shares, candidate) + TIE_TOLERANCE
     return best
 
 
@@ -58,7 +61,8 @@ def majority(tally: Floats) -> int:
 
 
 @jitable
-def merit(deciding: Deciding, shares: Floats, predicted: int) -> float:
+def class_score(deciding: Deciding, shares: Floats, predicted: int) -> float:
+    """How good it is to predict a class: its share or, under costs, minus its expected cost."""
     if len(deciding.costs) == 0:
         return float(shares[predicted])
     cost = 0.0

@@ -1,6 +1,6 @@
 """Changing a tree's shape. The changes are made in a draft, which is then renumbered into a new tree.
 
-A draft is a writable copy of a tree's arrays. Nodes stay in their places when others are cut away,
+A draft is a writable copy of a tree's arrays. A node keeps its place (its index) when others are cut away,
 so a draft may hold nodes that the root no longer reaches.
 """
 
@@ -20,7 +20,7 @@ def draft_of(tree: Tree) -> TreeArrays:
 
 @jitable
 def make_leaf(node: Record) -> None:
-    """Takes one node, or a record array of them."""
+    """Remove the split of one node, or of a record array of them."""
     node.n_children, node.first_child, node.n_tests, node.first_test = 0, 0, 0, 0
     node.gain, node.stop = 0.0, Stop.PRUNED.value
 

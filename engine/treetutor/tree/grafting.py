@@ -8,26 +8,26 @@ from treetutor.tree.arrays import NONE, TreeArrays
 from treetutor.tree.tree import Tree
 
 
-def grafted(tree: Tree, leaf: int, scion: TreeArrays) -> Tree:
-    """The scion's root takes the leaf's place. Its other nodes go last, so the tree's keep their numbers."""
-    stock, nodes, tests = tree.arrays, scion.nodes.copy(), scion.tests.copy()
+def grafted(tree: Tree, leaf: int, subtree: TreeArrays) -> Tree:
+    """The tree with a subtree in a leaf's place. New nodes go last, so the others keep their numbers."""
+    old, nodes, tests = tree.arrays, subtree.nodes.copy(), subtree.tests.copy()
     numbers = np.append(leaf, tree.n_nodes + np.arange(len(nodes) - 1))
     is_inner = nodes["n_children"] > 0
     nodes["first_child"][is_inner] = numbers[nodes["first_child"][is_inner]]
-    nodes["first_test"][is_inner] += len(stock.tests)
+    nodes["first_test"][is_inner] += len(old.tests)
     nodes["parent"] = np.append(tree.parent(leaf), numbers[nodes["parent"][1:]])
     nodes["depth"] += tree.nodes["depth"][leaf]
     nodes["origin"] = numbers
     nodes["turn"] += tree.nodes["turn"][leaf]
-    tests["first_level"][tests["first_level"] != NONE] += len(stock.level_branches)
+    tests["first_level"][tests["first_level"] != NONE] += len(old.level_branches)
 
-    all_nodes = np.concatenate([stock.nodes, nodes[1:]], dtype=stock.nodes.dtype)
+    all_nodes = np.concatenate([old.nodes, nodes[1:]], dtype=old.nodes.dtype)
     all_nodes["turn"][: tree.n_nodes][tree.nodes["turn"] > nodes["turn"][0]] += len(nodes) - 1
     all_nodes[leaf] = nodes[0]
-    arrays = stock._replace(
+    arrays = old._replace(
         nodes=all_nodes,
-        tallies=np.concatenate([stock.tallies, scion.tallies[1:]]),
-        tests=np.concatenate([stock.tests, tests], dtype=stock.tests.dtype),
-        level_branches=np.concatenate([stock.level_branches, scion.level_branches]),
+        tallies=np.concatenate([old.tallies, subtree.tallies[1:]]),
+        tests=np.concatenate([old.tests, tests], dtype=old.tests.dtype),
+        level_branches=np.concatenate([old.level_branches, subtree.level_branches]),
     )
     return replace(tree, arrays=arrays)

@@ -50,30 +50,30 @@ def descend(tree: TreeArrays, last_resort: Integers, start: int, values: Floats,
 
 
 @jitable
-def find_ends(
+def find_reached_nodes(
     tree: TreeArrays,
     last_resort: Integers,
     start: int,
     values: Floats,
     row: int,
-    ends: Integers,
+    reached: Integers,
     shares: Floats,
 ) -> int:
-    """Fill in the nodes where a row comes to rest and its share at each. Returns how many there are."""
-    ends[0], shares[0] = start, 1.0
-    settled, found = 0, 1
-    while settled < found:
-        ends[settled] = descend(tree, last_resort, ends[settled], values, row)
-        node = tree.nodes[ends[settled]]
+    """Fill in the nodes where a row stops and its share at each. Returns how many there are."""
+    reached[0], shares[0] = start, 1.0
+    n_done, found = 0, 1
+    while n_done < found:
+        reached[n_done] = descend(tree, last_resort, reached[n_done], values, row)
+        node = tree.nodes[reached[n_done]]
         if node.n_children == 0 or tree.gaps != MissingPolicy.FRACTIONS:
-            settled += 1
+            n_done += 1
             continue
-        share = shares[settled]
+        share = shares[n_done]
         found -= 1
-        ends[settled], shares[settled] = ends[found], shares[found]
+        reached[n_done], shares[n_done] = reached[found], shares[found]
         for child in range(node.first_child, node.first_child + node.n_children):
             if tree.nodes[child].weight > 0:
-                ends[found], shares[found] = child, share * tree.nodes[child].weight / node.weight
+                reached[found], shares[found] = child, share * tree.nodes[child].weight / node.weight
                 found += 1
     return found
 
@@ -82,28 +82,30 @@ def find_ends(
 def mix_outputs(
     tree: TreeArrays, last_resort: Integers, outputs: Floats, values: Floats, rows: Integers, nodes: Integers
 ) -> Floats:
-    """For each of `rows`, which has come as far as its entry of `nodes`: the outputs of the nodes where it
-    ends, weighted by its shares.
-    """
+    """Send `rows` on from their entries in `nodes`, and average the outputs that they reach by share."""
     mixed = np.zeros((len(rows), outputs.shape[1]))
-    ends, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
+    reached, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
     for index, row in enumerate(rows):
         give_way_if_slow()
-        for end in range(find_ends(tree, last_resort, nodes[row], values, row, ends, shares)):
+        for position in range(
+            find_reached_nodes(tree, last_resort, nodes[row], values, row, reached, shares)
+        ):
             for slot in range(outputs.shape[1]):
-                mixed[index, slot] += shares[end] * outputs[ends[end], slot]
+                mixed[index, slot] += shares[position] * outputs[reached[position], slot]
     return mixed
 
 
 @Kernel
-def list_ends(tree: TreeArrays, last_resort: Integers, values: Floats) -> tuple[Integers, Integers, Floats]:
-    """Every (row, node where it ends, share), as three arrays."""
-    ends, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
-    all_rows, all_ends, all_shares = [], [], []
+def list_reached_nodes(
+    tree: TreeArrays, last_resort: Integers, values: Floats
+) -> tuple[Integers, Integers, Floats]:
+    """Every (row, node where it stops, share), as three arrays."""
+    reached, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
+    all_rows, all_nodes, all_shares = [], [], []
     for row in range(values.shape[1]):
         give_way_if_slow()
-        for end in range(find_ends(tree, last_resort, 0, values, row, ends, shares)):
+        for position in range(find_reached_nodes(tree, last_resort, 0, values, row, reached, shares)):
             all_rows.append(row)
-            all_ends.append(ends[end])
-            all_shares.append(shares[end])
-    return np.array(all_rows, np.int64), np.array(all_ends, np.int64), np.array(all_shares, np.float64)
+            all_nodes.append(reached[position])
+            all_shares.append(shares[position])
+    return np.array(all_rows, np.int64), np.array(all_nodes, np.int64), np.array(all_shares, np.float64)

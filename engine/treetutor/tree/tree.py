@@ -13,14 +13,20 @@ from treetutor.tree import routing
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, Stop, TreeArrays
 from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
 from treetutor.tree.deciding import Deciding
-from treetutor.tree.shortcuts import Shortcuts, as_they_lie, shortcut_ends, shortcuts_of, take_shortcuts
+from treetutor.tree.shortcuts import (
+    CompactTree,
+    compact_tree_of,
+    read_only_view,
+    shortcut_ends,
+    take_shortcuts,
+)
 
-# Fewer rows do not repay laying the shortcuts out.
-_FEWEST_ROWS_FOR_SHORTCUTS = 100
+# Fewer rows do not repay making the compact tree.
+_FEWEST_ROWS_FOR_BATCHES = 100
 
 
 def _cells_read(n_rows: int) -> int:
-    """Roughly: a row's path through a tree costs as much as ten cells of growing."""
+    """The size of a prediction job: a row's path through a tree costs about ten cells of growing."""
     return 10 * n_rows
 
 
@@ -31,8 +37,8 @@ def decide(schema: Schema, outputs: Floats, deciding: Deciding | None = None) ->
     return (deciding or Deciding()).classes_of(outputs).astype(np.float64)
 
 
-class Ends(NamedTuple):
-    """Where rows come to rest. A row split by a gap appears once for each node that it reaches."""
+class ReachedNodes(NamedTuple):
+    """The nodes where rows stop. A row that a missing value divides appears once for each of them."""
 
     rows: Integers
     nodes: Integers
@@ -41,7 +47,7 @@ class Ends(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """`measure` names the impurity that the nodes record: entropy, gini, error or variance.
+    """A decision tree. `measure` names the impurity in its nodes: entropy, gini, error or variance.
 
     If it `is_weighted`, its rows had weights that were not repeats, so a node's weight is no count of rows.
     """
@@ -99,7 +105,7 @@ class Tree:
         return Stop(int(self.nodes["stop"][node]))
 
     def path(self, node: int) -> list[int]:
-        """From the root down to `node`."""
+        """The nodes from the root down to `node`."""
         path = [node]
         while path[-1]:
             path.append(self.parent(path[-1]))
@@ -107,19 +113,19 @@ class Tree:
 
     def walk(self, start: int = 0) -> Iterator[int]:
         """A subtree's nodes, each before its children."""
-        waiting = [start]
-        while waiting:
-            node = waiting.pop()
+        stack = [start]
+        while stack:
+            node = stack.pop()
             yield node
-            waiting.extend(reversed(self.children(node)))
+            stack.extend(reversed(self.children(node)))
 
     def walk_upwards(self) -> list[int]:
         """Every node, each after its children."""
-        order, waiting = [], [0]
+        order, stack = [], [0]
         firsts, counts = self.nodes["first_child"].tolist(), self.nodes["n_children"].tolist()
-        while waiting:
-            order.append(node := waiting.pop())
-            waiting.extend(range(firsts[node], firsts[node] + counts[node]))
+        while stack:
+            order.append(node := stack.pop())
+            stack.extend(range(firsts[node], firsts[node] + counts[node]))
         return order[::-1]
 
     @cached_property
@@ -136,7 +142,7 @@ class Tree:
         return self.schema.attributes[int(self.arrays.tests["attribute"][self.nodes["first_test"][node]])]
 
     def conditions(self, node: int) -> list[Condition]:
-        """One for each child."""
+        """The condition on the branch to each child."""
         return self.conditions_of(self.tests(node)[0], len(self.children(node)))
 
     def conditions_of(self, test: Record, n_branches: int) -> list[Condition]:
@@ -168,7 +174,7 @@ class Tree:
     @cached_property
     def node_labels(self) -> Integers:
         """Each node's class as the programs print it: the first of a tie, even where the root's would win."""
-        return self.deciding.impartial.classes_of(self.outputs)
+        return self.deciding.without_favourite.classes_of(self.outputs)
 
     def prediction(self, node: int) -> str | float:
         value = float(self.node_predictions[node])
@@ -188,11 +194,11 @@ class Tree:
     def predict_outputs(self, values: Floats) -> Floats:
         return self.mix(self.outputs, values)
 
-    def mix(self, figures: Floats, values: Floats) -> Floats:
-        """For each row, the figures of the nodes where it ends, weighted by its shares."""
-        nodes, on_the_way = self._take_shortcuts(values)
-        mixed: Floats = figures.take(nodes, axis=0)
-        mixed[on_the_way] = self._mix_onwards(figures, values, nodes, on_the_way)
+    def mix(self, amounts: Floats, values: Floats) -> Floats:
+        """For each row, the amounts of the nodes that it reaches, weighted by its shares."""
+        nodes, unfinished = self._route_in_batches(values)
+        mixed: Floats = amounts.take(nodes, axis=0)
+        mixed[unfinished] = self._mix_onwards(amounts, values, nodes, unfinished)
         return mixed
 
     def decide(self, outputs: Floats) -> Floats:
@@ -200,36 +206,38 @@ class Tree:
 
     def predict(self, values: Floats) -> Floats:
         """Class indices or numbers for encoded rows."""
-        nodes, on_the_way = self._take_shortcuts(values)
+        nodes, unfinished = self._route_in_batches(values)
         predicted: Floats = self.node_predictions.take(nodes)
-        if len(on_the_way):
-            predicted[on_the_way] = self.decide(self._mix_onwards(self.outputs, values, nodes, on_the_way))
+        if len(unfinished):
+            predicted[unfinished] = self.decide(self._mix_onwards(self.outputs, values, nodes, unfinished))
         return predicted
 
     @cached_property
-    def shortcuts(self) -> Shortcuts:
-        return shortcuts_of(self.arrays)
+    def shortcuts(self) -> CompactTree:
+        return compact_tree_of(self.arrays)
 
-    def _take_shortcuts(self, values: Floats) -> tuple[Integers, Integers]:
+    def _route_in_batches(self, values: Floats) -> tuple[Integers, Integers]:
         """The node that each row gets to, and the rows that must go on from there."""
         self._require_every_attribute(values)
         n_rows = values.shape[1]
-        if n_rows < max(_FEWEST_ROWS_FOR_SHORTCUTS, self.n_nodes // 4):
+        if n_rows < max(_FEWEST_ROWS_FOR_BATCHES, self.n_nodes // 4):
             return np.zeros(n_rows, np.int64), np.arange(n_rows)
         take_shortcuts.expect(_cells_read(n_rows))
         nodes = shortcut_ends([self.shortcuts], values)[0]
         return nodes, np.flatnonzero((self.nodes["n_children"] > 0).take(nodes))
 
-    def _mix_onwards(self, figures: Floats, values: Floats, nodes: Integers, rows: Integers) -> Floats:
+    def _mix_onwards(self, amounts: Floats, values: Floats, nodes: Integers, rows: Integers) -> Floats:
         if len(rows) == 0:
-            return figures[:0]
+            return amounts[:0]
         mix = routing.mix_outputs.sized_for(_cells_read(len(rows)))
-        return mix(self.arrays, self.last_resort, figures, as_they_lie(values), rows, nodes)
+        return mix(self.arrays, self.last_resort, amounts, read_only_view(values), rows, nodes)
 
-    def ends(self, values: Floats) -> Ends:
+    def reached_nodes(self, values: Floats) -> ReachedNodes:
         self._require_every_attribute(values)
-        return Ends(
-            *routing.list_ends.sized_for(_cells_read(values.shape[1]))(self.arrays, self.last_resort, values)
+        return ReachedNodes(
+            *routing.list_reached_nodes.sized_for(_cells_read(values.shape[1]))(
+                self.arrays, self.last_resort, values
+            )
         )
 
     def _require_every_attribute(self, values: Floats) -> None:

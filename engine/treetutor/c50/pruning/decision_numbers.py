@@ -7,7 +7,7 @@ import numpy as np
 
 from treetutor.c50.learner import C50Learner
 from treetutor.c50.pruning.estimates import ErrorEstimator, estimate_leaf, leaf_figures
-from treetutor.c50.pruning.global_pruning import Budget, Prices, budget_of, extra_errors, price_per_leaf
+from treetutor.c50.pruning.global_pruning import Budget, NodeErrors, budget_of, extra_errors, price_per_leaf
 from treetutor.pruning import working as usual
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.pessimistic.confidence_limits import upper_limit
@@ -18,8 +18,8 @@ from treetutor.tree.editing import leaf_errors, sum_over_leaves
 from treetutor.tree.tree import Tree
 
 
-class Offer(NamedTuple):
-    """What it would take to make one node a leaf."""
+class CutCandidate(NamedTuple):
+    """What making one node a leaf would cost: `extra` errors, or `price` of them for each leaf saved."""
 
     node: int
     as_leaf: float
@@ -31,12 +31,12 @@ class Offer(NamedTuple):
 
 @dataclass(frozen=True)
 class Purchase:
-    """A step of global pruning. Nodes that tie on price are bought together or not at all."""
+    """A step of global pruning. Nodes that tie on price are cut together or not at all."""
 
     budget: Budget
     left: float
-    offer: Offer
-    rivals: list[Offer]  # the cheapest of the others
+    offer: CutCandidate
+    rivals: list[CutCandidate]  # the cheapest of the others
     n_rivals: int
     n_tied: int
     tied_errors: float
@@ -50,14 +50,14 @@ class Tidying(NamedTuple):
 
 
 def working(learned: Learned, number: int) -> usual.Working | Purchase:
-    """For any algorithm's step, short of tidying."""
+    """The numbers behind any algorithm's pruning step, other than tidying."""
     step = learned.steps[number]
     is_local = step.stage == Stage.METHOD and learned.method == "pessimistic"
     if not (learned.settings.preset.has_c50_steps and (is_local or step.stage == Stage.GLOBAL)):
         return usual.working(learned, number)
     tree, decision = learned.steps.tree_before(step.number), learned.steps.decisions[step.number]
     if not is_local:
-        return _purchase(learned, tree, decision)
+        return _global_cut(learned, tree, decision)
     estimator = C50Learner(learned.table, learned.settings, learned.pruning).estimator
 
     def leaves(tree: Tree, top: int) -> list[Estimate]:
@@ -76,16 +76,16 @@ def _estimate(estimator: ErrorEstimator, tree: Tree, nodes: list[int]) -> Estima
 
 
 def _leaves(estimator: ErrorEstimator, tree: Tree, top: int) -> list[Estimate]:
-    """Each split's light branches are one entry, and empty ones are left out."""
-    found, waiting = [], [top]
-    while waiting:
-        if tree.is_leaf(node := waiting.pop()):
+    """Estimate a subtree's leaves. Each split's light branches are one entry; empty ones are left out."""
+    found, stack = [], [top]
+    while stack:
+        if tree.is_leaf(node := stack.pop()):
             found.append(_estimate(estimator, tree, [node]))
             continue
         filled = [child for child in tree.children(node) if tree.weight(child) > 0]
         if light := [child for child in filled if tree.weight(child) < estimator.pooled_below]:
             found.append(_estimate(estimator, tree, light))
-        waiting += [child for child in reversed(filled) if child not in light]
+        stack += [child for child in reversed(filled) if child not in light]
     return found
 
 
@@ -94,22 +94,20 @@ def first_budget(learned: Learned) -> Budget:
     return budget_of(tree, learned.table, float(learned.table.weights.sum()))
 
 
-def _purchase(learned: Learned, tree: Tree, decision: Record) -> Purchase:
+def _global_cut(learned: Learned, tree: Tree, decision: Record) -> Purchase:
     as_leaf = leaf_errors(tree)
-    prices = Prices(
+    node_errors = NodeErrors(
         as_leaf, sum_over_leaves(tree, as_leaf), sum_over_leaves(tree, np.sign(tree.nodes["weight"]))
     )
-    offers = {
-        int(tree.nodes["origin"][node]): (
-            *(float(prices.as_leaf[node]), float(prices.as_subtree[node]), int(prices.leaves[node])),
-            *(extra_errors(prices, node), price_per_leaf(prices, node)),
-        )
-        for node in np.flatnonzero(tree.nodes["n_children"]).tolist()
-    }
-    offer = Offer(int(decision.node), *offers.pop(int(decision.node)))
-    rivals = sorted(
-        (Offer(origin, *figures) for origin, figures in offers.items()), key=lambda one: one.price
-    )
+
+    def candidate(node: int) -> CutCandidate:
+        errors = float(node_errors.as_leaf[node]), float(node_errors.as_subtree[node])
+        costs = extra_errors(node_errors, node), price_per_leaf(node_errors, node)
+        return CutCandidate(int(tree.nodes["origin"][node]), *errors, int(node_errors.leaves[node]), *costs)
+
+    own, inner = node_from(tree, int(decision.node)), np.flatnonzero(tree.nodes["n_children"]).tolist()
+    offer = candidate(own)
+    rivals = sorted((candidate(node) for node in inner if node != own), key=lambda one: one.price)
     left, n_tied, tied_errors = float(decision.budget), int(decision.n_tied), float(decision.tied_errors)
     return Purchase(
         first_budget(learned), left, offer, rivals[:MOST_RIVALS], len(rivals), n_tied, tied_errors

@@ -18,7 +18,7 @@ class ErrorEstimator(NamedTuple):
     pessimism: Pessimism
     worth: Floats  # what costs multiplied each class's rows by
     pooled_below: float
-    pool: Floats  # room for the tally of the light branches
+    pool: Floats  # workspace for the tally of the light branches
 
 
 def error_estimator_for(pessimism: Pessimism, worth: Floats, choices: Choices) -> ErrorEstimator:

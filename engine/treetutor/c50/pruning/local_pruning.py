@@ -24,13 +24,13 @@ from treetutor.growing.buffers.tree_builder import FILLED, NO_LEAF_RECORD, TreeB
 from treetutor.growing.partition import root_rows
 from treetutor.jit.compiling import Kernel, give_way_if_slow, jitable
 from treetutor.pruning.pessimistic.recounting import (
-    Journal,
-    is_called_off_at,
-    new_journal,
-    note_edit,
+    StepLog,
+    is_cancelled_at,
+    log_edit,
+    new_step_log,
     recount,
     rows_of_children,
-    with_room,
+    with_capacity,
 )
 from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.splitting.choices import Choices
@@ -53,7 +53,7 @@ class LocalPruner(NamedTuple):
     rows_stay_whole: bool
 
 
-class Bench(NamedTuple):
+class PruningState(NamedTuple):
     """The draft, and what is known about each of its places."""
 
     builder: TreeBuilder
@@ -72,75 +72,78 @@ def prune_locally(steps: Steps, pruner: LocalPruner) -> Steps:
         NO_LEAF_RECORD,
     )
     pruner = pruner._replace(training=pruner.training._replace(ordered=pruner.training.ordered[:0]))
-    journal, last, labels = _prune.sized_for(pruner.training.values.size)(
-        pruner, builder, new_journal(steps.start)
+    log, last, labels = _prune.sized_for(pruner.training.values.size)(
+        pruner, builder, new_step_log(steps.start)
     )
     if len(last.nodes) > steps.start.n_nodes:
         last.nodes[: len(draft.nodes)] = steps.start.nodes
         last.tallies[: len(draft.nodes)] = steps.start.arrays.tallies
         steps = replace(steps, regrown_nodes=replace(steps.start, arrays=last))
-    n_decisions, n_edits = journal.filled
+    n_decisions, n_edits = log.filled
     steps = replace(steps, labels=labels)
-    return steps.then_edit(Stage.METHOD, journal.decisions[:n_decisions], journal.edits.first(n_edits))
+    return steps.then_edit(Stage.METHOD, log.decisions[:n_decisions], log.edits.first(n_edits))
 
 
 @Kernel
-def _prune(pruner: LocalPruner, given: TreeBuilder, empty: Journal) -> tuple[Journal, TreeArrays, Integers]:
+def _prune(pruner: LocalPruner, given: TreeBuilder, empty: StepLog) -> tuple[StepLog, TreeArrays, Integers]:
     # Copies, so that a job that gives way can start again.
-    builder, journal = (
-        TreeBuilder(finish(given), given.filled.copy(), given.leaf_of_row),
-        Journal(empty.decisions, empty.edits, empty.filled.copy()),
-    )
-    bench = bench_for(builder, np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64))
-    label_new_nodes(bench, 0)
-    waiting = [(0, root_rows(pruner.training), False, pruner.regrows)]
-    while waiting:
+    builder = TreeBuilder(finish(given), given.filled.copy(), given.leaf_of_row)
+    log = StepLog(empty.decisions, empty.edits, empty.filled.copy())
+    state = resized_state(builder, np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64))
+    label_new_nodes(state, 0)
+    stack = [(0, root_rows(pruner.training), False, pruner.regrows)]
+    while stack:
         give_way_if_slow()
-        place, node_rows, has_pruned_children, may_regrow = waiting.pop()
-        draft = bench.builder.tree
+        place, node_rows, has_pruned_children, may_regrow = stack.pop()
+        draft = state.builder.tree
         node = draft.nodes[place]
         if not node.n_children:
-            settle(bench, place, estimate_leaf(pruner.estimator, draft.tallies[place]))
+            mark_pruned(state, place, estimate_leaf(pruner.estimator, draft.tallies[place]))
         elif not has_pruned_children:
-            waiting.append((place, node_rows, True, may_regrow))
+            stack.append((place, node_rows, True, may_regrow))
             children = rows_of_children(pruner.training, draft, place, node_rows)
             for branch in range(len(children) - 1, -1, -1):
-                if not bench.is_pruned[node.first_child + branch]:
-                    waiting.append((int(node.first_child) + branch, children[branch], False, may_regrow))
-        elif is_called_off_at(node_rows):
+                if not state.is_pruned[node.first_child + branch]:
+                    stack.append((int(node.first_child) + branch, children[branch], False, may_regrow))
+        elif is_cancelled_at(node_rows):
             break
         else:
-            journal = with_room(journal, len(draft.nodes))
-            decision = journal.decisions[journal.filled[0]]
-            heaviest = weigh(pruner, bench, place, node_rows, may_regrow, decision)
+            log = with_capacity(log, len(draft.nodes))
+            decision = log.decisions[log.filled[0]]
+            heaviest = choose_outcome(pruner, state, place, node_rows, may_regrow, decision)
             if decision.outcome == Outcome.REGROWN.value:
-                bench, edited = raise_and_regrow(pruner, bench, place, heaviest, node_rows)
+                state, edited = raise_and_regrow(pruner, state, place, heaviest, node_rows)
             else:
-                edited = carry_out(pruner, bench, place, heaviest, node_rows, decision)
-            journal = with_room(journal, len(edited))
-            journal.filled[0] += 1
+                edited = apply_decision(pruner, state, place, heaviest, node_rows, decision)
+            log = with_capacity(log, len(edited))
+            log.filled[0] += 1
             for changed in edited:
-                note_edit(journal, bench.builder.tree, changed)
-            if not bench.is_pruned[place]:
-                waiting.append((place, node_rows, False, False))
-    return journal, finish(bench.builder), bench.labels
+                log_edit(log, state.builder.tree, changed)
+            if not state.is_pruned[place]:
+                stack.append((place, node_rows, False, False))
+    return log, finish(state.builder), state.labels
 
 
 @jitable(allocates=True)
-def weigh(
-    pruner: LocalPruner, bench: Bench, place: int, node_rows: NodeRows, may_regrow: bool, decision: Record
+def choose_outcome(
+    pruner: LocalPruner,
+    state: PruningState,
+    place: int,
+    node_rows: NodeRows,
+    may_regrow: bool,
+    decision: Record,
 ) -> int:
     """Fill in the decision. Returns the place of the branch that could be raised, or NONE."""
-    draft, estimator = bench.builder.tree, pruner.estimator
+    draft, estimator = state.builder.tree, pruner.estimator
     node, heaviest = draft.nodes[place], branch_to_raise(draft, place) if pruner.raises else NONE
     decision.place, decision.node = place, node.origin
     decision.as_leaf = estimate_leaf(estimator, draft.tallies[place])
-    decision.as_subtree = estimate_branches(estimator, node, draft.tallies, bench.estimates)
+    decision.as_subtree = estimate_branches(estimator, node, draft.tallies, state.estimates)
     decision.heaviest, decision.as_raised = NONE, math.inf
     if heaviest != NONE:
-        training, trial = pruner.training, bench.trial
+        training, trial = pruner.training, state.trial
         if pruner.rows_stay_whole:
-            reached = try_siblings_rows(training, draft, bench.estimates, place, heaviest, node_rows, trial)
+            reached = try_siblings_rows(training, draft, state.estimates, place, heaviest, node_rows, trial)
         else:
             reached = try_all_rows(training, pruner.choices, draft, heaviest, node_rows, trial)
         estimate_raising(estimator, draft, reached, trial)
@@ -156,24 +159,24 @@ def weigh(
 
 
 @jitable(allocates=True)
-def carry_out(
-    pruner: LocalPruner, bench: Bench, place: int, heaviest: int, node_rows: NodeRows, decision: Record
+def apply_decision(
+    pruner: LocalPruner, state: PruningState, place: int, heaviest: int, node_rows: NodeRows, decision: Record
 ) -> list[int]:
-    """Returns the places that were edited."""
-    draft, edited = bench.builder.tree, [place]
+    """Keep, cut or raise as decided. Returns the places that were edited."""
+    draft, edited = state.builder.tree, [place]
     if decision.outcome == Outcome.KEPT.value:
-        settle(bench, place, decision.as_subtree)
+        mark_pruned(state, place, decision.as_subtree)
         edited.clear()
     elif decision.outcome == Outcome.CUT.value:
-        settle(bench, place, decision.as_leaf)
+        mark_pruned(state, place, decision.as_leaf)
         make_leaf(draft.nodes[place])
     else:
         take_split(draft, place, draft.nodes[heaviest])
         edited = recount(pruner.training, pruner.choices, draft, place, node_rows)
         for changed in edited:
-            bench.is_pruned[changed] = 0
+            state.is_pruned[changed] = 0
             if draft.nodes[changed].weight > 0:
-                bench.labels[changed] = majority(draft.tallies[changed])
+                state.labels[changed] = majority(draft.tallies[changed])
             elif draft.nodes[changed].n_children:
                 make_leaf(draft.nodes[changed])
     return edited
@@ -181,29 +184,31 @@ def carry_out(
 
 @jitable(allocates=True)
 def raise_and_regrow(
-    pruner: LocalPruner, bench: Bench, place: int, heaviest: int, node_rows: NodeRows
-) -> tuple[Bench, list[int]]:
-    draft, first = bench.builder.tree, bench.builder.filled[0].nodes
+    pruner: LocalPruner, state: PruningState, place: int, heaviest: int, node_rows: NodeRows
+) -> tuple[PruningState, list[int]]:
+    draft, first = state.builder.tree, state.builder.filled[0].nodes
     take_split(draft, place, draft.nodes[heaviest])
-    builder = regrow(bench.builder, pruner.training, pruner.choices, pruner.collapse_share, place, node_rows)
+    builder = regrow(state.builder, pruner.training, pruner.choices, pruner.collapse_share, place, node_rows)
     if len(builder.tree.nodes) == len(draft.nodes):
-        bench = Bench(builder, bench.estimates, bench.is_pruned, bench.labels, bench.trial)
+        state = PruningState(builder, state.estimates, state.is_pruned, state.labels, state.trial)
     else:
-        bench = bench_for(builder, bench.estimates, bench.is_pruned, bench.labels)
+        state = resized_state(builder, state.estimates, state.is_pruned, state.labels)
     # New empty branches take the class that the raised branch had.
-    own_label, bench.labels[place] = bench.labels[place], bench.labels[heaviest]
-    label_new_nodes(bench, first)
-    bench.labels[place] = own_label
+    own_label, state.labels[place] = state.labels[place], state.labels[heaviest]
+    label_new_nodes(state, first)
+    state.labels[place] = own_label
     edited = [place]
     for new in range(first, builder.filled[0].nodes):
         edited.append(new)
-    return bench, edited
+    return state, edited
 
 
 @jitable(allocates=True)
-def bench_for(builder: TreeBuilder, estimates: Floats, is_pruned: Integers, labels: Integers) -> Bench:
+def resized_state(
+    builder: TreeBuilder, estimates: Floats, is_pruned: Integers, labels: Integers
+) -> PruningState:
     size = len(builder.tree.nodes)
-    return Bench(
+    return PruningState(
         builder,
         resized(estimates, size),
         resized(is_pruned, size),
@@ -213,15 +218,15 @@ def bench_for(builder: TreeBuilder, estimates: Floats, is_pruned: Integers, labe
 
 
 @jitable
-def settle(bench: Bench, place: int, estimate: float) -> None:
-    bench.estimates[place], bench.is_pruned[place] = estimate, 1
+def mark_pruned(state: PruningState, place: int, estimate: float) -> None:
+    state.estimates[place], state.is_pruned[place] = estimate, 1
 
 
 @jitable(allocates=True)
-def label_new_nodes(bench: Bench, first: int) -> None:
-    draft = bench.builder.tree
-    for place in range(first, bench.builder.filled[0].nodes):
+def label_new_nodes(state: PruningState, first: int) -> None:
+    draft = state.builder.tree
+    for place in range(first, state.builder.filled[0].nodes):
         if draft.nodes[place].weight > 0:
-            bench.labels[place] = majority(draft.tallies[place])
+            state.labels[place] = majority(draft.tallies[place])
         else:
-            bench.labels[place] = bench.labels[draft.nodes[place].parent]
+            state.labels[place] = state.labels[draft.nodes[place].parent]

@@ -57,9 +57,9 @@ def try_all_rows(
     training: Training, choices: Choices, draft: TreeArrays, top: int, rows: NodeRows, trial: RaisingEstimate
 ) -> list[int]:
     """Count these rows into the subtree at `top`. Returns the places reached, each before its children."""
-    reached, waiting = [top], [(top, rows)]
-    while waiting:
-        place, node_rows = waiting.pop()
+    reached, stack = [top], [(top, rows)]
+    while stack:
+        place, node_rows = stack.pop()
         tally, weight = trial.tallies[place], 0.0
         clear(tally)
         for position in range(len(node_rows.rows)):
@@ -71,7 +71,7 @@ def try_all_rows(
         elif draft.nodes[place].n_children:
             for branch, child_rows in enumerate(rows_of_children(training, draft, place, node_rows)):
                 reached.append(int(draft.nodes[place].first_child) + branch)
-                waiting.append((reached[-1], child_rows))
+                stack.append((reached[-1], child_rows))
     return reached
 
 
@@ -85,7 +85,7 @@ def try_siblings_rows(
     node_rows: NodeRows,
     trial: RaisingEstimate,
 ) -> list[int]:
-    """The same, sooner: while rows stay whole, the branch's own stay put and only the rest move."""
+    """`try_all_rows` for whole rows, and quicker: the branch's own stay, and only the rest move."""
     reached = [top]
     copy_into(trial.tallies[top], draft.tallies[top])
     for row in node_rows.rows:

@@ -24,7 +24,7 @@ def regrow(
     place: int,
     node_rows: NodeRows,
 ) -> TreeBuilder:
-    """The node keeps its test. Its new descendants go at the end of the arrays."""
+    """Grow a node's branches afresh under its test. The new nodes go at the end of the arrays."""
     first, n_branches = builder.filled[0].nodes, builder.tree.nodes[place].n_children
     builder = with_capacity_to_split(builder, training, n_branches)
     record_children(builder, place, n_branches)

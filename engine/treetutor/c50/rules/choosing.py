@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.c50.rules.proposing import THEORY_SHARE, Proposal, RuleMaker, unpacked
+from treetutor.c50.rules.proposing import THEORY_SHARE, Proposal, RuleMaker, as_flags
 from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers
@@ -29,7 +29,7 @@ class Lists(NamedTuple):
     entries: Integers
 
 
-class Election(NamedTuple):
+class RuleSelection(NamedTuple):
     rows_of_rule: Lists
     rules_of_row: Lists
     predictions: Integers
@@ -52,12 +52,12 @@ def make_rule_set(tree: Tree, table: EncodedTable, settings: Settings) -> RuleSe
     n_attributes = len(table.values) - len(settings.winnowed)
     proposals = RuleMaker(table, n_attributes).proposals(tree)
     covers: list[Integers] = [
-        np.flatnonzero(unpacked(each.rows, table.n_rows)).astype(np.int32) for each in proposals
+        np.flatnonzero(as_flags(each.rows, table.n_rows)).astype(np.int32) for each in proposals
     ]
     is_chosen = cover_classes(proposals, covers, table, float(settings.min_samples_leaf or 0))
     if proposals:
-        election = _election(tree, table, proposals, covers, is_chosen)
-        is_chosen = _climb.sized_for(len(election.rows_of_rule.entries))(election)
+        selection = _new_selection(tree, table, proposals, covers, is_chosen)
+        is_chosen = _hill_climb.sized_for(len(selection.rows_of_rule.entries))(selection)
     uncovered = table.weights.copy()
     for index in np.flatnonzero(is_chosen):
         uncovered[covers[index]] = 0
@@ -87,15 +87,15 @@ def cover_classes(
     return is_chosen
 
 
-def _election(
+def _new_selection(
     tree: Tree, table: EncodedTable, proposals: list[Proposal], covers: list[Integers], is_chosen: Flags
-) -> Election:
+) -> RuleSelection:
     n_classes, total = len(table.schema.classes), float(table.weights.sum())
     rate = (leaf_errors(tree)[tree.nodes["n_children"] == 0].sum() + n_classes - 1) / (total + n_classes)
     rate = _ERROR_RATE_INSTEAD if rate > _HIGHEST_ERROR_RATE else rate
     rows, sizes = np.concatenate(covers), list(map(len, covers))
     rules = np.repeat(np.arange(len(covers), dtype=np.int32), sizes)[np.argsort(rows, kind="stable")]
-    return Election(
+    return RuleSelection(
         rows_of_rule=Lists(np.cumsum([0, *sizes]), rows),
         rules_of_row=Lists(np.cumsum(np.append(0, np.bincount(rows, minlength=table.n_rows))), rules),
         predictions=np.array([each.rule.prediction for each in proposals]),
@@ -112,20 +112,20 @@ def _election(
 
 
 @Kernel
-def _climb(election: Election) -> Flags:
+def _hill_climb(selection: RuleSelection) -> Flags:
     errors = 0.0
-    for row in range(len(election.truth)):
-        for rule in list_of(election.rules_of_row, row):
-            if election.is_chosen[rule]:
-                election.votes[row, election.predictions[rule]] += election.rule_votes[rule]
-        errors += election.weights[row] * is_wrong(election, row, 0, 0)
-        count_changes(election, row, 1.0)
-    rule = best_change(election, errors, NONE)
+    for row in range(len(selection.truth)):
+        for rule in list_of(selection.rules_of_row, row):
+            if selection.is_chosen[rule]:
+                selection.votes[row, selection.predictions[rule]] += selection.rule_votes[rule]
+        errors += selection.weights[row] * is_wrong(selection, row, 0, 0)
+        count_changes(selection, row, 1.0)
+    rule = best_change(selection, errors, NONE)
     while rule != NONE:
-        errors += election.changes[rule]
-        toggle(election, rule)
-        rule = best_change(election, errors, rule)
-    return election.is_chosen
+        errors += selection.changes[rule]
+        toggle(selection, rule)
+        rule = best_change(selection, errors, rule)
+    return selection.is_chosen
 
 
 @jitable(allocates=True)
@@ -134,62 +134,64 @@ def list_of(lists: Lists, index: int) -> Integers:
 
 
 @jitable
-def vote_if_toggled(election: Election, rule: int) -> int:
-    return int(-election.rule_votes[rule] if election.is_chosen[rule] else election.rule_votes[rule])
+def vote_if_toggled(selection: RuleSelection, rule: int) -> int:
+    return int(-selection.rule_votes[rule] if selection.is_chosen[rule] else selection.rule_votes[rule])
 
 
 @jitable
-def is_wrong(election: Election, row: int, label: int, more_votes: int) -> int:
+def is_wrong(selection: RuleSelection, row: int, label: int, more_votes: int) -> int:
     """1 if the row is misvoted or uncovered, were this class to get more votes."""
     winner, most = NONE, 0
-    for candidate in range(election.votes.shape[1]):
-        votes = election.votes[row, candidate] + (more_votes if candidate == label else 0)
+    for candidate in range(selection.votes.shape[1]):
+        votes = selection.votes[row, candidate] + (more_votes if candidate == label else 0)
         if votes > most:
             winner, most = candidate, votes
-    return int(winner != election.truth[row])
+    return int(winner != selection.truth[row])
 
 
 @jitable(allocates=True)
-def count_changes(election: Election, row: int, sign: float) -> None:
+def count_changes(selection: RuleSelection, row: int, sign: float) -> None:
     """Add this row's part to the change of every rule that covers it, or take it out again."""
-    now = is_wrong(election, row, 0, 0)
-    for rule in list_of(election.rules_of_row, row):
-        then = is_wrong(election, row, election.predictions[rule], vote_if_toggled(election, rule))
-        election.changes[rule] += sign * election.weights[row] * (then - now)
+    now = is_wrong(selection, row, 0, 0)
+    for rule in list_of(selection.rules_of_row, row):
+        then = is_wrong(selection, row, selection.predictions[rule], vote_if_toggled(selection, rule))
+        selection.changes[rule] += sign * selection.weights[row] * (then - now)
 
 
 @jitable(allocates=True)
-def toggle(election: Election, rule: int) -> None:
-    rows, vote = list_of(election.rows_of_rule, rule), vote_if_toggled(election, rule)
+def toggle(selection: RuleSelection, rule: int) -> None:
+    rows, vote = list_of(selection.rows_of_rule, rule), vote_if_toggled(selection, rule)
     for row in rows:
-        count_changes(election, row, -1.0)
-    election.is_chosen[rule] = not election.is_chosen[rule]
+        count_changes(selection, row, -1.0)
+    selection.is_chosen[rule] = not selection.is_chosen[rule]
     for row in rows:
-        election.votes[row, election.predictions[rule]] += vote
-        count_changes(election, row, 1.0)
+        selection.votes[row, selection.predictions[rule]] += vote
+        count_changes(selection, row, 1.0)
 
 
 @jitable
-def best_change(election: Election, errors: float, previous: int) -> int:
+def best_change(selection: RuleSelection, errors: float, previous: int) -> int:
     """The rule to add or drop next, or NONE. Dropping one also wins a tie."""
     n_rules, bits = 0, 0.0
-    for rule in range(len(election.is_chosen)):
-        if election.is_chosen[rule]:
-            n_rules, bits = n_rules + 1, bits + election.rule_bits[rule]
-    best, shortest = NONE, message_length(election, n_rules, bits, errors)
-    for rule in range(len(election.is_chosen)):
-        step = -1 if election.is_chosen[rule] else 1
+    for rule in range(len(selection.is_chosen)):
+        if selection.is_chosen[rule]:
+            n_rules, bits = n_rules + 1, bits + selection.rule_bits[rule]
+    best, shortest = NONE, message_length(selection, n_rules, bits, errors)
+    for rule in range(len(selection.is_chosen)):
+        step = -1 if selection.is_chosen[rule] else 1
         if rule == previous or (step == 1 and errors < 1e-9):
             continue
-        new_bits = bits + step * election.rule_bits[rule]
-        length = message_length(election, n_rules + step, new_bits, errors + election.changes[rule])
+        new_bits = bits + step * selection.rule_bits[rule]
+        length = message_length(selection, n_rules + step, new_bits, errors + selection.changes[rule])
         if length < shortest or (length == shortest and step == -1):
             best, shortest = rule, length
     return best
 
 
 @jitable
-def message_length(election: Election, n_rules: int, bits: float, errors: float) -> int:
-    """In hundredths of a bit. The rules may be sent in any order, which saves log2 of the orders."""
+def message_length(selection: RuleSelection, n_rules: int, bits: float, errors: float) -> int:
+    """The description length, in hundredths of a bit. Any order of the rules will do, which saves bits."""
     theory = THEORY_SHARE * max(bits - math.lgamma(n_rules + 1) / math.log(2), 0.0)
-    return math.floor(100 * (theory + election.bits_without_errors + errors * election.bits_per_error) + 0.5)
+    return math.floor(
+        100 * (theory + selection.bits_without_errors + errors * selection.bits_per_error) + 0.5
+    )

@@ -30,11 +30,11 @@ class Proposal(NamedTuple):
     rows: RowSet
 
 
-def packed(flags: Flags) -> RowSet:
+def as_row_set(flags: Flags) -> RowSet:
     return np.packbits(np.pad(flags, (0, -len(flags) % 64))).view(np.uint64)
 
 
-def unpacked(rows: RowSet, n_rows: int) -> Flags:
+def as_flags(rows: RowSet, n_rows: int) -> Flags:
     return np.unpackbits(rows.view(np.uint8), axis=-1, count=n_rows).view(np.bool_)
 
 
@@ -43,15 +43,15 @@ def log2_factorial(count: int) -> float:
 
 
 class RuleMaker:
-    """`table` holds the training rows alone."""
+    """Makes a simplified rule of each node's path. `table` holds the training rows alone."""
 
     def __init__(self, table: EncodedTable, n_attributes: int) -> None:
         self.table, self.total = table, float(table.weights.sum())
         self._is_weighted = bool((table.weights != 1).any())
-        self._everything = packed(np.ones(table.n_rows, np.bool_))
+        self._everything = as_row_set(np.ones(table.n_rows, np.bool_))
         self._attribute_bits = math.log2(max(n_attributes, 1))
-        self._rows_meeting = cache(lambda requirement: packed(requirement.is_met(table.values)))
-        self._rows_of_class = cache(lambda label: packed(table.targets == label))
+        self._rows_meeting = cache(lambda requirement: as_row_set(requirement.is_met(table.values)))
+        self._rows_of_class = cache(lambda label: as_row_set(table.targets == label))
         self._value_weights = cache(self._weigh_values)
         self._bits = cache(self._bits_of)
 
@@ -68,7 +68,7 @@ class RuleMaker:
         return [self._with_covered_levels(proposal) for proposal in found.values()]
 
     def _simplified(self, path: list[Requirement], label: int) -> Proposal | None:
-        """None if what is left does not pay for its own description."""
+        """Drop conditions from a path. None if what is left does not pay for its own description."""
         of_class = self._rows_of_class(label)
         class_weight = float(self._weigh(of_class))
         while True:
@@ -76,7 +76,7 @@ class RuleMaker:
             cover, correct = self._weigh(variants), self._weigh(variants & of_class)
             *without, rate = (cover - correct + 1) / (cover + 2)
             bits = sum(map(self._bits, path)) - log2_factorial(len(path))
-            pays = THEORY_SHARE * bits <= self._worth(cover[-1], correct[-1], class_weight)
+            pays = THEORY_SHARE * bits <= self._bits_saved(cover[-1], correct[-1], class_weight)
             weakest = max(index for index, each in enumerate(without) if each <= min(without) + 1e-12)
             if len(path) == 1 or (pays and without[weakest] > rate + 1e-12):
                 break
@@ -99,10 +99,10 @@ class RuleMaker:
 
     def _weigh(self, rows: RowSet) -> Floats:
         if self._is_weighted:
-            return np.asarray(unpacked(rows, self.table.n_rows) @ self.table.weights)
+            return np.asarray(as_flags(rows, self.table.n_rows) @ self.table.weights)
         return np.asarray(np.bitwise_count(rows).sum(axis=-1, dtype=np.int32), np.float64)
 
-    def _worth(self, cover: float, correct: float, class_weight: float) -> float:
+    def _bits_saved(self, cover: float, correct: float, class_weight: float) -> float:
         """The bits that knowing the rule saves in telling its class from the rest."""
 
         def bits(of_class: float, weight: float) -> float:

@@ -16,7 +16,7 @@ VOTE_UNITS = 1000
 
 
 class Requirement(NamedTuple):
-    """One of some categories, or else one side of a threshold. A gap meets no requirement."""
+    """A rule's condition: some categories, or one side of a threshold. A missing value meets none."""
 
     attribute: int
     levels: tuple[int, ...] = ()
@@ -39,7 +39,7 @@ class Requirement(NamedTuple):
 
 
 class VotingRule(NamedTuple):
-    """`cover` counts the training rows that meet every requirement, and `correct` those of its class."""
+    """A rule. `cover` counts the training rows that meet it, and `correct` those of its class."""
 
     requirements: tuple[Requirement, ...]
     prediction: int
@@ -61,7 +61,7 @@ class VotingRule(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class RuleSet(Voters):
-    """`tree` is the one that the rules were read from. `default` also wins a tie."""
+    """Rules that vote, read from `tree`. The `default` class also wins a tie."""
 
     tree: Tree
     rules: tuple[VotingRule, ...]

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from treetutor.data.editing.entries import Cell, cell_text, column_of, read_entry
 from treetutor.data.editing.packing import LONGEST_PACKED, LONGEST_UNPACKED, packed, unpacked
 from treetutor.data.errors import TableError
-from treetutor.data.parsing.notes import by_harm, target_notes
+from treetutor.data.parsing.notes import cautions_first, target_notes
 from treetutor.data.reader import edited_table
 from treetutor.data.table import Table
 from treetutor.text.wording import counted
@@ -21,7 +21,7 @@ _TOO_MANY = "That is more edits than a link can hold. Download the table, upload
 
 @dataclass(frozen=True)
 class CellEdits:
-    """Rows and columns are counted from 0 in the unedited table, which `stamp` identifies."""
+    """Edits to the table that `stamp` identifies. Rows and columns count from 0 in the unedited table."""
 
     stamp: str = ""
     changed: tuple[tuple[int, int, str], ...] = ()  # row, column, text
@@ -41,7 +41,7 @@ class CellEdits:
 
 
 class TextRow(NamedTuple):
-    """`origin` is the row's place in the unedited table, or None for an added row."""
+    """A row as text. `origin` is its index in the unedited table, or None for an added row."""
 
     origin: int | None
     texts: list[str]
@@ -80,8 +80,8 @@ def edits_towards(table: Table, file_digest: str, rows: list[TextRow]) -> CellEd
 
 
 def apply_edits(table: Table, file_digest: str, edits: CellEdits) -> Table:
-    """Raises TableError if an entry cannot be read, or if the edits were made to other rows than these."""
-    if not _fit(table, file_digest, edits):
+    """The edited table. Raises TableError for an unreadable entry, or edits made to another table."""
+    if not _match_table(table, file_digest, edits):
         raise TableError(f"The edits ({edits}) were made to other rows or columns than the table now has.")
     rows: list[list[Cell]] = [list(row) for row in table.frame.itertuples(index=False, name=None)]
     for row, column, text in edits.changed:
@@ -92,22 +92,24 @@ def apply_edits(table: Table, file_digest: str, edits: CellEdits) -> Table:
         {column.name: column_of(column, [row[at] for row in rows]) for at, column in enumerate(table.columns)}
     )
     edited = edited_table(table, frame)
-    # A second file is still to be read as the first one was: with its units, marks and gaps.
+    # A second file is still to be read as the first one was: with its units, marks and missing values.
     columns = tuple(
         replace(old, labels=new.labels) for old, new in zip(table.columns, edited.columns, strict=True)
     )
     outdated = target_notes(table.X, table.y)
     notes = [note for note in table.notes if note not in outdated] + target_notes(edited.X, edited.y)
-    return replace(table, frame=edited.frame, lines=edited.lines, columns=columns, notes=by_harm(notes))
+    return replace(
+        table, frame=edited.frame, lines=edited.lines, columns=columns, notes=cautions_first(notes)
+    )
 
 
 def _stamp(table: Table, file_digest: str) -> str:
-    """The same for every way of reading a file that gives the same rows and columns."""
+    """A hash that is the same for every way of reading a file that gives the same rows and columns."""
     shape = (file_digest, table.layout.sheet, table.layout.names, table.lines.tolist())
     return hashlib.sha256(ascii(shape).encode()).hexdigest()[:8]
 
 
-def _fit(table: Table, file_digest: str, edits: CellEdits) -> bool:
+def _match_table(table: Table, file_digest: str, edits: CellEdits) -> bool:
     rows, columns = range(len(table.frame)), range(len(table.columns))
     return (
         is_editable(table)

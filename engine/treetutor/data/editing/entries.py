@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from treetutor.data.cells import PADDING, Cells
+from treetutor.data.cells import PADDING, Cells, as_frame
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.formats.typed import typed_table
 from treetutor.data.options import ReadOptions
-from treetutor.data.parsing.matching import match_columns
+from treetutor.data.parsing.matching import read_columns_like
 from treetutor.data.parsing.values import percentages
 from treetutor.data.table import Column, Layout
 from treetutor.text.wording import quoted
@@ -24,7 +24,7 @@ _EXAMPLES = {"number": "12.5", "date": "2024-03-25"}
 
 
 def cell_text(cell: Any) -> str:
-    """With every digit, so that neighbouring numbers never look alike. A gap is empty."""
+    """A cell with every digit, so that close numbers never look alike. A missing value is empty."""
     if pd.isna(cell):
         return ""
     if isinstance(cell, float):
@@ -33,7 +33,7 @@ def cell_text(cell: Any) -> str:
 
 
 def read_entry(column: Column, text: str) -> Cell:
-    """As the column's file was read, except that what `cell_text` writes always means what it meant."""
+    """Read a typed cell as its column's file was read. What `cell_text` writes keeps its meaning."""
     if text in column.labels:
         return text
     if not (text := text.strip(PADDING)):
@@ -44,17 +44,18 @@ def read_entry(column: Column, text: str) -> Cell:
         return float(text)
     raw = typed_table([Cells(column.name, pa.array([text]))], Layout("frame"))
     try:
-        cell: Cell = match_columns("", raw, [column], None, ReadOptions()).iloc[:, 0].tolist()[0]
+        read = as_frame(read_columns_like("", raw, [column], None, ReadOptions()))
     except AmbiguousTableError:
         raise TableError(
             f"{quoted(column.name)} needs a {column.kind} such as {_EXAMPLES[column.kind]}, or nothing "
             f"for a gap, and {quoted(text)} is not clearly one."
         ) from None
+    cell: Cell = read.iloc[:, 0].tolist()[0]
     return None if pd.isna(cell) else cell
 
 
 def with_implied_sign(column: Column, text: str) -> str:
-    """Among percentages such as 0.45, a typed 80 means 80%, as it does in a second file."""
+    """Add % to a typed 80 among percentages such as 0.45, as reading a second file would."""
     if column.unit != percentages.SIGN or not _PLAIN_NUMBER.fullmatch(bare := text.strip(PADDING)):
         return text
     typed, learned = percentages.scales_like(column, np.array([float(bare)]), has_sign=False)

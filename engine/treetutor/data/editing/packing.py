@@ -13,7 +13,7 @@ def packed(written: bytes) -> str:
 
 
 def unpacked(text: str) -> bytes:
-    """Empty if the text is damaged, or holds too much."""
+    """The bytes that were packed, or none if the text is damaged or holds too much."""
     try:
         inflating = zlib.decompressobj()
         written = inflating.decompress(base64.urlsafe_b64decode(text + "=="), LONGEST_UNPACKED)

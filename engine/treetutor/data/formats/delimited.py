@@ -16,7 +16,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 from numpy.typing import NDArray
 
-from treetutor.data.errors import TableError, reporting
+from treetutor.data.errors import TableError, errors_with_layout
 from treetutor.data.formats.layout.grid import CellGrid
 from treetutor.data.limits import HEAD_ROWS, MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS, MEGABYTE, check_shape
 from treetutor.data.options import SEPARATORS
@@ -50,7 +50,7 @@ class _Dialect:
         return self.quote.encode() in content
 
     def is_beyond_arrow(self, content: bytes) -> bool:
-        """Arrow takes one byte as the separator, and cannot skip the spaces before a value."""
+        """Whether Arrow cannot parse it: Arrow needs a one-byte separator, and skips no spaces."""
         if not self.separator.isascii():
             return True
         if self.separator == " ":
@@ -90,7 +90,7 @@ def _check_size(content: bytes, dialect: _Dialect, lines: int, width: int) -> No
 
 
 def _check_quotes(content: bytes, dialect: _Dialect) -> None:
-    """A quote left open swallows the lines after it, which would lose rows without a word."""
+    """Refuse a quote that is left open: it would silently swallow the lines after it."""
     line = 1
     try:
         for record in dialect.records(content, strict=True):
@@ -180,7 +180,7 @@ def read_delimited(content: bytes, layout: Layout, separator: str | None) -> Cel
         separator, content = separator or hint[1].decode(), content[hint.end() :]
     dialect = _find_dialect(content, separator)
     layout = replace(layout, separator=dialect.separator)
-    with reporting(layout):
+    with errors_with_layout(layout):
         widths = Counter(len(row) for row in islice(dialect.records(content), 2 * HEAD_ROWS) if row)
         width, lines = max(widths, key=widths.__getitem__, default=1), _count_lines(content)
         _check_size(content, dialect, lines, width)

@@ -24,7 +24,7 @@ class _Contents(NamedTuple):
 
 
 def _is_data(cells: Sequence[str | None]) -> bool:
-    """A cover's labels and descriptions are words that never repeat."""
+    """Whether a column holds numbers or repeated values, which a cover sheet's descriptions do not."""
     values = [cell for cell in cells if cell]
     return are_numbers(values) or len(set(values)) <= 0.7 * len(values)
 
@@ -61,7 +61,7 @@ def sheet_with_table(sheets: Iterable[CellGrid]) -> CellGrid | None:
 
 
 def first_sheet_with_cells(sheets: Iterable[CellGrid]) -> CellGrid | None:
-    """The choice of release 0.3.0, which its work files and links rely on."""
+    """The sheet that release 0.3.0 chose, which its work files and links rely on."""
     seen = []
     for grid in sheets:
         filled = np.flatnonzero(count_filled([trimmed(column) for column in grid.columns]))

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from treetutor.data.cells import RawTable
-from treetutor.data.errors import TableError, reporting
+from treetutor.data.errors import TableError, errors_with_layout
 from treetutor.data.formats.archives import unpacked
 from treetutor.data.formats.decoding import NOT_A_TABLE, as_utf8, detect_encoding, encoding_notes
 from treetutor.data.formats.layout.grid import EMPTY, cut_table
@@ -68,10 +68,10 @@ def _refuse_other_documents(text: bytes) -> None:
 
 
 def _read_text(content: bytes, options: ReadOptions, known_names: Collection[str]) -> RawTable:
-    with reporting(Layout("text")):
+    with errors_with_layout(Layout("text")):
         encoding = options.encoding or detect_encoding(content, options.as_in_0_3)
     layout, notes = Layout("text", encoding), encoding_notes(encoding)
-    with reporting(layout):
+    with errors_with_layout(layout):
         text = as_utf8(content, encoding)
         _refuse_other_documents(text)
         if _ARFF.match(text):

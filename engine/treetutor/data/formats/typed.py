@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from treetutor.data.cells import Cells, RawTable, trimmed
-from treetutor.data.errors import TableError, reporting
+from treetutor.data.errors import TableError, errors_with_layout
 from treetutor.data.formats.layout.names import name_columns
 from treetutor.data.limits import check_shape
 from treetutor.data.table import Layout
@@ -46,7 +46,7 @@ def typed_table(columns: Sequence[Cells], layout: Layout, notes: tuple[str, ...]
     names, renamed = name_columns([cells.name for cells in columns])
     layout = replace(layout, names=tuple(names))
     rows = len(columns[0].values) if columns else 0
-    with reporting(layout):
+    with errors_with_layout(layout):
         if not rows:
             raise TableError("The table has no rows of data. Add some rows.")
         check_shape(rows, len(columns))
@@ -57,7 +57,7 @@ def typed_table(columns: Sequence[Cells], layout: Layout, notes: tuple[str, ...]
 
 
 def duration_text(durations: pa.Array) -> pa.Array:
-    """As pandas writes them to CSV, so that both are read alike: 0 days 00:20:00."""
+    """Durations as pandas writes them to CSV, so that both are read alike: 0 days 00:20:00."""
     lengths = durations.cast(pa.duration("us"), safe=False).cast(pa.int64())
     days, rest = np.divmod(lengths.fill_null(0).to_numpy(), _MICROSECONDS_A_DAY)
     clock = pc.replace_substring(pa.array(rest, pa.time64("us")).cast(pa.string()), ".000000", "")
@@ -66,7 +66,7 @@ def duration_text(durations: pa.Array) -> pa.Array:
 
 
 def arrow_array(values: pd.Series) -> pa.Array:
-    """A column of pandas. A period becomes its first moment, and intervals become categories in order."""
+    """Convert a Series. A period becomes its first moment, and intervals become ordered categories."""
     if isinstance(values.dtype, pd.PeriodDtype):
         values = values.dt.start_time
     elif isinstance(values.dtype, pd.IntervalDtype):

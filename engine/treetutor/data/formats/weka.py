@@ -31,7 +31,7 @@ _STRPTIME = {
     **{"yy": "%y", "y": "%Y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": "%d", "EEEE": "%A", "E": "%a"},
     **{"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "Z": "%z", "X": "%z", "%": "%%"},
 }
-_FAULTS = {
+_ERROR_TEXTS = {
     arff.BadDataFormat: "does not have one value for each attribute",
     arff.BadNominalValue: "has a value that its attribute does not declare",
     arff.BadNumericalValue: "has something other than a number for a numeric attribute",
@@ -49,7 +49,7 @@ def _unquoted(word: str) -> str:
 
 
 def _declaration(name: str, kind: str) -> str:
-    """Without date formats and ranges, and with commas between the values of a list."""
+    """An @attribute line without date formats and ranges, and with commas between listed values."""
     if kind.startswith("{"):
         kind = f"{{{','.join(_WORD.findall(kind.rpartition('}')[0]))}}}"
     kind = _TEXT.sub("string", kind)
@@ -58,7 +58,7 @@ def _declaration(name: str, kind: str) -> str:
 
 
 def _row(line: str, number: int, width: int, text_columns: Sequence[int]) -> str:
-    """To Weka, any run of commas, spaces and tabs separates two values."""
+    """A data line with single commas. To Weka, any run of commas, spaces and tabs separates two values."""
     if not _NOT_PLAIN.search(line):
         return line
     if "}" in line and (weight := _WEIGHT.search(line)):
@@ -117,7 +117,7 @@ def _load(lines: list[str]) -> Any:
     try:
         return arff.load(iter(lines))
     except arff.ArffException as error:
-        fault = _FAULTS.get(type(error), "does not follow the order @relation, @attribute, @data")
+        fault = _ERROR_TEXTS.get(type(error), "does not follow the order @relation, @attribute, @data")
         raise TableError(f"Line {error.line} of this ARFF file {fault}. Correct that line.") from None
     except (ValueError, IndexError):
         raise TableError("This ARFF file has a malformed declaration or value. Save it again.") from None

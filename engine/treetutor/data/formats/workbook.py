@@ -17,7 +17,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from treetutor.data.errors import TableError, reporting
+from treetutor.data.errors import TableError, errors_with_layout
 from treetutor.data.formats.layout.grid import CellGrid
 from treetutor.data.formats.sheets import first_sheet_with_cells, sheet_with_table
 from treetutor.data.formats.workbook_size import DAMAGED, check_package, check_xlsx_sheet, opened
@@ -75,9 +75,8 @@ def _grid(sheet: CalamineSheet, layout: Layout, has_merges: bool, as_in_0_3: boo
     text = [
         pa.array([""] * top + [_text(cell, as_in_0_3) for cell in cells], pa.string()) for cells in columns
     ]
-    notes = (f"Sheet {quoted(layout.sheet or '')} is read, of {len(layout.sheets)}.",) * (
-        len(layout.sheets) > 1
-    )
+    n_sheets = len(layout.sheets)
+    notes = (f"Sheet {quoted(layout.sheet or '')} is read, of {n_sheets}.",) if n_sheets > 1 else ()
     return CellGrid(text, layout, notes, point_columns=with_points)
 
 
@@ -91,13 +90,13 @@ def _sheets(content: bytes, wanted: str | None, as_in_0_3: bool) -> Iterator[Cel
     layout = Layout("workbook", sheets=tuple(sheet.name for sheet in worksheets))
     if not as_in_0_3:
         layout = replace(layout, date_system=1904 if _counts_from_1904(content, kind) else 1900)
-    with reporting(layout):
+    with errors_with_layout(layout):
         if wanted is not None and wanted not in layout.sheets:
             raise TableError(f"There is no sheet {quoted(wanted)}. Choose from {listed(layout.sheets, 12)}.")
     visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
     for name in [wanted] if wanted else visible or layout.sheets:
         if kind == "xlsx":
-            with reporting(replace(layout, sheet=name)):
+            with errors_with_layout(replace(layout, sheet=name)):
                 check_xlsx_sheet(content, name)
         sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         yield _grid(sheet, replace(layout, sheet=name), has_merges, as_in_0_3)

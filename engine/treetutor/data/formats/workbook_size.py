@@ -141,10 +141,8 @@ def check_xlsx_sheet(content: bytes, name: str) -> None:
                 # Addresses are optional: cells then follow one another.
                 in_rows = _ROW.split(piece)
                 rows_seen += len(in_rows) - 1
-                rows, columns = (
-                    max(rows, rows_seen),
-                    max(columns, *(len(_CELL.findall(row)) for row in in_rows)),
-                )
+                rows = max(rows, rows_seen)
+                columns = max(columns, *(len(_CELL.findall(row)) for row in in_rows))
             _check_extent(rows, columns)
             text_size += sum(lengths[int(index)] for index in _SHARED_TEXT.findall(piece))
             check_unpacked_size(text_size)

@@ -10,7 +10,7 @@ from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.options import ColumnOptions
 from treetutor.data.parsing.values.intervals import in_interval_order
 from treetutor.data.parsing.values.labels import all_numbers, case_matters, label_spellings, ordered
-from treetutor.data.parsing.values.markers import gaps_among_words, is_marker
+from treetutor.data.parsing.values.markers import is_marker, missing_among_words
 from treetutor.data.table import Column
 from treetutor.text.wording import listed, quoted
 
@@ -19,43 +19,45 @@ MOST_SPELLINGS = 10 * MAX_CATEGORIES
 
 
 def as_typed(cells: Cells) -> Converted:
-    """Every distinct text is a category of its own."""
+    """Read every distinct text as a category of its own."""
     labels = pd.Index(cells.coded.dictionary.to_pandas(), dtype="str")
     values = pd.Categorical.from_codes(cells.codes, labels, validate=False)
     return Converted(values, Column(cells.name, "category", merge_labels=False))
 
 
-def _gaps(
-    spellings: list[str], cells: Cells, asked: ColumnOptions, gaps_elsewhere: Collection[str]
+def _missing_markers(
+    spellings: list[str], cells: Cells, chosen: ColumnOptions, missing_elsewhere: Collection[str]
 ) -> list[str]:
     markers = [spelling for spelling in spellings if is_marker(spelling)]
-    if asked.markers_are_gaps is not None:
-        return markers if asked.markers_are_gaps else []
-    if asked.markers_as_labels is not None:
-        return [marker for marker in markers if marker not in (*asked.markers_as_labels, *asked.order)]
+    if chosen.markers_are_gaps is not None:
+        return markers if chosen.markers_are_gaps else []
+    if chosen.markers_as_labels is not None:
+        return [marker for marker in markers if marker not in (*chosen.markers_as_labels, *chosen.order)]
     if cells.kind == "category":
         return []
     others = set(spellings).difference(markers)
-    gaps = markers if others and all_numbers(others) else gaps_among_words(spellings, gaps_elsewhere)
-    return [gap for gap in gaps if gap not in asked.order]
+    missing = markers if others and all_numbers(others) else missing_among_words(spellings, missing_elsewhere)
+    return [gap for gap in missing if gap not in chosen.order]
 
 
 def read_categories(
     cells: Cells,
-    asked: ColumnOptions,
-    gaps_elsewhere: Collection[str],
-    known_gaps: Collection[str] = (),
+    chosen: ColumnOptions,
+    missing_elsewhere: Collection[str],
+    known_missing: Collection[str] = (),
     order_intervals: bool = True,
 ) -> Converted:
     if len(cells.coded.dictionary) > MOST_SPELLINGS:
         return as_typed(cells)
     spellings: list[str] = cells.coded.dictionary.to_pylist()
     codes = cells.codes
-    gaps = {*known_gaps, *_gaps(spellings, cells, asked, gaps_elsewhere)}
+    missing = {*known_missing, *_missing_markers(spellings, cells, chosen, missing_elsewhere)}
     sizes = np.bincount(codes + 1, minlength=len(spellings) + 1)[1:].tolist()
-    counts = {spelling: size for spelling, size in zip(spellings, sizes, strict=True) if spelling not in gaps}
-    known = list(dict.fromkeys([*asked.order, *cells.order]))
-    if (merge := asked.merge_labels) is None:
+    counts = {
+        spelling: size for spelling, size in zip(spellings, sizes, strict=True) if spelling not in missing
+    }
+    known = list(dict.fromkeys([*chosen.order, *cells.order]))
+    if (merge := chosen.merge_labels) is None:
         merge = not (_differing_in_capitals(cells.order) or case_matters([*known, *counts]))
     label_of = label_spellings(counts, known, merge)
     labels = ordered(label_of.values(), known)
@@ -73,7 +75,7 @@ def read_categories(
         "category",
         labels=tuple(labels),
         markers=markers,
-        markers_as_labels=tuple(marker for marker in markers if marker not in gaps),
+        markers_as_labels=tuple(marker for marker in markers if marker not in missing),
         merge_labels=merge,
     )
     return Converted(values, column, _merging_notes(cells.name, label_of))

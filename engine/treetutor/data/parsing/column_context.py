@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from treetutor.data.cells import Cells, Mask, RawTable, matches
+from treetutor.data.cells import Cells, RawTable, matches
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.options import Kind, ReadOptions
 from treetutor.data.parsing.conventions import FileConventions
 from treetutor.data.parsing.values.markers import find_markers
+from treetutor.data.schema import Flags
 from treetutor.data.table import Column
 from treetutor.text.wording import Caution, counted, listed, quoted
 
@@ -25,55 +26,50 @@ class ColumnContext:
         conventions: FileConventions,
         like: Column | None = None,
     ) -> None:
-        self.cells, self.raw, self.options, self.conventions, self.like = (
-            cells,
-            raw,
-            options,
-            conventions,
-            like,
-        )
+        self.cells, self.raw, self.options = cells, raw, options
+        self.conventions, self.like = conventions, like
         self.name = cells.name
-        self.asked = options.column(cells.name)
-        self.kind = like.kind if like else self.asked.kind or cells.kind
-        self.asked_decimal = cells.decimal or self.asked.decimal or options.decimal
+        self.chosen = options.column(cells.name)
+        self.kind = like.kind if like else self.chosen.kind or cells.kind
+        self.chosen_decimal = cells.decimal or self.chosen.decimal or options.decimal
 
-    def unlikely(self, valid: Mask) -> bool:
+    def too_few_fit(self, valid: Flags) -> bool:
         """Whether so few distinct values fit a kind that the column is not worth trying as one."""
         return self.kind is None and bool(not valid.any() or (len(valid) > 20 and valid.mean() < 0.5))
 
-    def sort_out(self, valid: Mask, kind: Kind) -> tuple[tuple[str, ...], list[str]] | None:
+    def check_misfits(self, valid: Flags, kind: Kind) -> tuple[tuple[str, ...], list[str]] | None:
         """The markers among the values not of this kind, and notes; None if the column is another kind."""
         distinct = self.cells.coded.dictionary
         markers = ~valid & find_markers(distinct)
-        strays = ~valid & ~markers
+        misfits = ~valid & ~markers
         found = tuple(distinct.filter(markers).to_pylist())
-        if not strays.any():
+        if not misfits.any():
             return found, []
-        stray_rows = int(self.by_row(strays, False).sum())
-        if self.kind is None and not self._look_like_slips(valid, strays, stray_rows, kind):
+        misfit_rows = int(self.by_row(misfits, False).sum())
+        if self.kind is None and not self._look_like_typos(valid, misfits, misfit_rows, kind):
             return None
-        if self.asked.kind != kind:
+        if self.chosen.kind != kind:
             choices = {"Read such values as gaps": self.options.with_column(self.name, kind=kind)}
             if self.kind is None:
                 choices["Read the column as categories"] = self.options.with_column(
                     self.name, kind="category"
                 )
             raise AmbiguousTableError(
-                f"{self.example(int(strays.argmax()))} is not a {kind} like the others "
-                f"({counted(stray_rows, 'such cell')}). Correct it, or choose how to read it.",
+                f"{self.example(int(misfits.argmax()))} is not a {kind} like the others "
+                f"({counted(misfit_rows, 'such cell')}). Correct it, or choose how to read it.",
                 choices,
             )
-        examples = listed(distinct.filter(strays).to_pylist(), 3)
+        examples = listed(distinct.filter(misfits).to_pylist(), 3)
         if not valid.any() and not self.like:
             raise TableError(f"{quoted(self.name)} holds no {kind}s but {examples}. Read it as categories.")
         return found, [Caution(f"In {quoted(self.name)}, what is not a {kind} is read as a gap: {examples}.")]
 
-    def _look_like_slips(self, valid: Mask, strays: Mask, stray_rows: int, kind: Kind) -> bool:
-        """Tell a typing slip among measurements from a scale such as 2, 4, more."""
+    def _look_like_typos(self, valid: Flags, misfits: Flags, misfit_rows: int, kind: Kind) -> bool:
+        """Tell a typo among measurements from a scale such as 2, 4, more."""
         good_rows, good = int(self.by_row(valid, False).sum()), int(valid.sum())
         has_fractions = matches(self.cells.coded.dictionary, r"-?\d*[.,]\d+").any()
         varied = kind == "date" or good > 20 or (good >= 4 and (good > good_rows / 2 or has_fractions))
-        few = stray_rows <= good_rows / 9 or (strays.sum() <= 2 and stray_rows < good_rows)
+        few = misfit_rows <= good_rows / 9 or (misfits.sum() <= 2 and misfit_rows < good_rows)
         return bool(varied and few)
 
     def by_row(self, by_distinct: NDArray[Any], if_empty: Any) -> NDArray[Any]:

@@ -8,7 +8,6 @@ from treetutor.data.cells import Cells, Converted, RawTable
 from treetutor.data.errors import AmbiguousTableError
 from treetutor.data.options import DateOrder, DecimalMark
 from treetutor.data.parallel import for_each_column
-from treetutor.data.table import Column
 
 Choice = TypeVar("Choice")
 
@@ -17,18 +16,15 @@ Choice = TypeVar("Choice")
 class FileConventions:
     decimal: DecimalMark | None = None
     date_order: DateOrder | None = None
-    gaps: frozenset[str] = frozenset()
+    missing: frozenset[str] = frozenset()
 
-    def overrule(self, converted: Converted) -> bool:
-        """Whether a column that was read without these habits might read differently with them."""
+    def may_change(self, converted: Converted) -> bool:
+        """Whether a column that was read without these conventions might read differently with them."""
         column = converted.column
-        habit, guess = (
-            (self.decimal, column.decimal)
-            if column.kind == "number"
-            else (self.date_order, column.date_order)
-        )
-        wrong_guess = converted.guessed and habit not in (None, guess)
-        return wrong_guess or not self.gaps.isdisjoint(column.markers_as_labels)
+        usual = self.decimal if column.kind == "number" else self.date_order
+        guess = column.decimal if column.kind == "number" else column.date_order
+        wrong_guess = converted.guessed and usual not in (None, guess)
+        return wrong_guess or not self.missing.isdisjoint(column.markers_as_labels)
 
 
 def _agreed(choices: Iterable[Choice | None]) -> Choice | None:
@@ -37,7 +33,7 @@ def _agreed(choices: Iterable[Choice | None]) -> Choice | None:
 
 
 def _conventions_of(read: Sequence[Converted]) -> FileConventions:
-    certain: list[Column] = [converted.column for converted in read if not converted.guessed]
+    certain = [converted.column for converted in read if not converted.guessed]
     measured = [converted.column for converted in read if converted.column.kind != "category"]
     return FileConventions(
         _agreed(column.decimal for column in certain),
@@ -59,7 +55,7 @@ def read_together(raw: RawTable, read: Callable[[Cells, FileConventions], Conver
     conventions = _conventions_of([converted for converted in alone if converted])
     return {
         cells.name: converted
-        if converted and not conventions.overrule(converted)
+        if converted and not conventions.may_change(converted)
         else read(cells, conventions)
         for cells, converted in zip(raw.columns, alone, strict=True)
     }

@@ -15,13 +15,13 @@ from treetutor.text.wording import Caution, quoted
 
 
 class DateReader(ColumnContext):
-    """Each way of reading gives None if the cells are not written that way."""
+    """Reads a column as dates. Each way of reading gives None if the cells are not written that way."""
 
     @property
     def last_year(self) -> int:
         """The latest year that two digits can mean."""
         usual = LAST_YEAR_IN_0_3 if self.options.as_in_0_3 else dates.this_year()
-        return self.asked.last_year or max(usual, self.like.last_year if self.like else usual)
+        return self.chosen.last_year or max(usual, self.like.last_year if self.like else usual)
 
     def _read(self, distinct: pa.Array) -> dates.Dates:
         return dates.read_dates(distinct, self.last_year, periods=not self.options.as_in_0_3)
@@ -32,7 +32,7 @@ class DateReader(ColumnContext):
         return Converted(moments, Column(self.name, "date", last_year=self.last_year))
 
     def numbered(self) -> Converted | None:
-        """Only where they outnumber the other values: among written dates, a number is a slip."""
+        """Read a spreadsheet's day numbers, if they outnumber the other values: a few are typos."""
         distinct = self.cells.coded.dictionary
         days = day_numbers.read_days(distinct)
         is_usual = day_numbers.are_usual(days)
@@ -44,23 +44,23 @@ class DateReader(ColumnContext):
         return self.written(day_numbers.moments_of(days, self.raw.layout.date_system))
 
     def written(self, numbered: dates.Moments | None = None) -> Converted | None:
-        """`numbered` has the dates of those distinct values that are numbers of days."""
+        """Read dates in any spelling. `numbered` has the dates of the values that are day numbers."""
         distinct = self.cells.coded.dictionary
         if self.kind is None and not dates.may_hold_dates(distinct[:SAMPLE]):
             return None
-        if len(distinct) > SAMPLE and self.unlikely(self._read(distinct[:SAMPLE]).valid):
+        if len(distinct) > SAMPLE and self.too_few_fit(self._read(distinct[:SAMPLE]).valid):
             return None
         found = self._read(distinct)
         is_written = found.valid
         if numbered is not None:
             found = found.filled_from(numbered)
-        if self.asked.date_order:
-            found = dates.Dates({self.asked.date_order: found.readings[self.asked.date_order]})
-        if self.unlikely(found.valid) or (sorted_out := self.sort_out(found.valid, "date")) is None:
+        if self.chosen.date_order:
+            found = dates.Dates({self.chosen.date_order: found.readings[self.chosen.date_order]})
+        if self.too_few_fit(found.valid) or (checked := self.check_misfits(found.valid, "date")) is None:
             return None
-        markers, notes = sorted_out
+        markers, notes = checked
         guessed = bool(found.two_ways.any())
-        order = self._settle_order(found) if guessed else found.shown_order
+        order = self._choose_order(found) if guessed else found.shown_order
         moments = self.by_row(found.readings[order or found.orders[0]], dates.NO_DATE)
         if numbered is not None:
             notes.append(day_numbers.reading_note(self.name, moments, self.raw.layout.date_system))
@@ -75,12 +75,9 @@ class DateReader(ColumnContext):
         column = Column(self.name, "date", markers=markers, date_order=order, last_year=self.last_year)
         return Converted(moments, column, tuple(notes), guessed)
 
-    def _settle_order(self, found: dates.Dates) -> DateOrder:
-        for order in (
-            self.options.date_order,
-            self.conventions.date_order,
-            self.like and self.like.date_order,
-        ):
+    def _choose_order(self, found: dates.Dates) -> DateOrder:
+        learned = self.like and self.like.date_order
+        for order in (self.options.date_order, self.conventions.date_order, learned):
             if order and order in found.orders:
                 return order
         first = int(found.two_ways.argmax())
@@ -88,13 +85,9 @@ class DateReader(ColumnContext):
         spelt = {
             order: f"{day.day} {day.month_name()} {day.year}" for order, day in days.items() if pd.notna(day)
         }
+        labels = {f"{DATE_ORDERS[order].capitalize()}: {day}": order for order, day in spelt.items()}
         raise AmbiguousTableError(
             f"{self.example(first)} can be {' or '.join(dict.fromkeys(spelt.values()))}, and nothing else "
             "in the file says which. Choose the order of day and month.",
-            {
-                f"{DATE_ORDERS[order].capitalize()}: {day}": self.options.with_column(
-                    self.name, date_order=order
-                )
-                for order, day in spelt.items()
-            },
+            {label: self.options.with_column(self.name, date_order=order) for label, order in labels.items()},
         )

@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from treetutor.data.cells import SAMPLE, Converted
 from treetutor.data.parsing.categories import read_categories
 from treetutor.data.parsing.column_context import ColumnContext
 from treetutor.data.parsing.date_columns import DateReader
-from treetutor.data.parsing.name_hints import CODE, TARGET, says
+from treetutor.data.parsing.name_hints import CODE, TARGET, name_matches
 from treetutor.data.parsing.number_columns import NumberReader
 from treetutor.data.parsing.values import dates, day_numbers, numbers
 from treetutor.data.parsing.values.labels import all_numbers
+from treetutor.data.schema import Floats
 from treetutor.text.wording import Caution, listed, quoted
 
 _LIKE_AN_AMOUNT = re.compile(r"\W?\d[\d.,]* ?\D{0,4}")
@@ -40,12 +40,12 @@ class ColumnReader(ColumnContext):
             converted = date.iso() or date.numbered() or date.written()
         elif self.kind is None and self._has_digits():
             converted = number.plain() or date.iso() or number.seconds() or number.written() or date.written()
-            converted = converted and self._second_look(converted, date)
-            converted = converted and self._hinting_at_days(converted)
-        return converted or self._noting_near_numbers(self.categories())
+            converted = converted and self._as_codes_or_dates(converted, date)
+            converted = converted and self._with_days_note(converted)
+        return converted or self._with_amounts_note(self.categories())
 
-    def _noting_near_numbers(self, categories: Converted) -> Converted:
-        """2 kg beside 300 g has an order that categories lose, which should not go unsaid."""
+    def _with_amounts_note(self, categories: Converted) -> Converted:
+        """Add a note if the labels are amounts, such as 2 kg and 300 g, whose order categories lose."""
         labels = categories.column.labels[:SAMPLE]
         n_amounts = sum(bool(_LIKE_AN_AMOUNT.fullmatch(label)) for label in labels)
         if self.kind or len(labels) < _FEWEST_AMOUNTS or n_amounts < 0.8 * len(labels):
@@ -58,12 +58,12 @@ class ColumnReader(ColumnContext):
         return replace(categories, notes=(note, *categories.notes))
 
     def categories(self, markers_are_gaps: bool | None = None) -> Converted:
-        if self.asked.markers_are_gaps is not None:
-            markers_are_gaps = self.asked.markers_are_gaps
-        merge = self.options.merge_labels if self.asked.merge_labels is None else self.asked.merge_labels
-        asked = replace(self.asked, markers_are_gaps=markers_are_gaps, merge_labels=merge)
+        if self.chosen.markers_are_gaps is not None:
+            markers_are_gaps = self.chosen.markers_are_gaps
+        merge = self.options.merge_labels if self.chosen.merge_labels is None else self.chosen.merge_labels
+        chosen = replace(self.chosen, markers_are_gaps=markers_are_gaps, merge_labels=merge)
         return read_categories(
-            self.cells, asked, self.conventions.gaps, order_intervals=not self.options.as_in_0_3
+            self.cells, chosen, self.conventions.missing, order_intervals=not self.options.as_in_0_3
         )
 
     def _has_digits(self) -> bool:
@@ -72,9 +72,9 @@ class ColumnReader(ColumnContext):
             return not self.cells.is_empty
         return _has_digit(self.cells.values[:SAMPLE]) or _has_digit(self.cells.coded.dictionary[:SAMPLE])
 
-    def _second_look(self, converted: Converted, date: DateReader) -> Converted | None:
-        """Digits are not always a quantity."""
-        if converted.column.markers and self.asked.markers_are_gaps is False:
+    def _as_codes_or_dates(self, converted: Converted, date: DateReader) -> Converted | None:
+        """Read whole numbers again as codes or dates, if that is what they are. None means categories."""
+        if converted.column.markers and self.chosen.markers_are_gaps is False:
             return None
         values = np.asarray(converted.values)
         if converted.column.kind != "number" or not numbers.are_whole(values):
@@ -94,15 +94,15 @@ class ColumnReader(ColumnContext):
             return date.written() or converted
         return converted
 
-    def _are_codes(self, values: NDArray[np.float64]) -> bool:
+    def _are_codes(self, values: Floats) -> bool:
         """Whether digits with zeros in front are labels. Fixed-width files pad amounts too."""
-        if self.options.as_in_0_3 or says(self.name, CODE) or says(self.name, TARGET):
+        if self.options.as_in_0_3 or name_matches(self.name, CODE) or name_matches(self.name, TARGET):
             return True
         distinct = len(pd.unique(values))
         are_few = distinct <= np.clip(len(values) / 4, *_FEW_VALUES)
         return bool(are_few or (distinct == len(values) and self.name == self.raw.columns[0].name))
 
-    def _hinting_at_days(self, converted: Converted) -> Converted:
+    def _with_days_note(self, converted: Converted) -> Converted:
         values = np.asarray(converted.values)
         if converted.column.kind != "number" or not day_numbers.look_like_days(self.name, values):
             return converted

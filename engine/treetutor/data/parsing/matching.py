@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import pandas as pd
-
-from treetutor.data.cells import Cells, Converted, RawTable, as_frame
+from treetutor.data.cells import Cells, Converted, RawTable
 from treetutor.data.errors import TableError
 from treetutor.data.formats.layout.names import find_name
 from treetutor.data.options import ColumnOptions, ReadOptions
@@ -41,9 +39,11 @@ def _read_like(
     column: Column, cells: Cells, raw: RawTable, options: ReadOptions, conventions: FileConventions
 ) -> Converted:
     if column.kind == "category":
-        gaps = set(column.markers).difference(column.markers_as_labels)
-        asked = ColumnOptions(column.name, merge_labels=column.merge_labels, order=column.labels)
-        return read_categories(replace(cells, kind=None, order=()), asked, conventions.gaps, known_gaps=gaps)
+        missing = set(column.markers).difference(column.markers_as_labels)
+        chosen = ColumnOptions(column.name, merge_labels=column.merge_labels, order=column.labels)
+        return read_categories(
+            replace(cells, kind=None, order=()), chosen, conventions.missing, known_missing=missing
+        )
     converted = ColumnReader(cells, raw, options, conventions, like=column).read()
     if column.unit and converted.column.unit not in (None, column.unit):
         raise TableError(
@@ -56,6 +56,7 @@ def _read_like(
 def read_columns_like(
     file_name: str, raw: RawTable, columns: Sequence[Column], target: str | None, options: ReadOptions
 ) -> dict[str, Converted]:
+    """Read the given columns as they were read before, and keep any others as text."""
     raw = _renamed(file_name, raw, columns, target)
     known = {column.name: column for column in columns}
 
@@ -65,9 +66,3 @@ def read_columns_like(
         return as_typed(cells)
 
     return read_together(raw, read)
-
-
-def match_columns(
-    file_name: str, raw: RawTable, columns: Sequence[Column], target: str | None, options: ReadOptions
-) -> pd.DataFrame:
-    return as_frame(read_columns_like(file_name, raw, columns, target, options))

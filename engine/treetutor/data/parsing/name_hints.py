@@ -39,7 +39,7 @@ YES_OR_NO = re.compile(r"^(is|has|will) |[a-z]{3}ed$|\b(status|flag)$|\?$|여부
 SEX = re.compile(r"\b(sex|gender|male|female)\b|성별|性别|性別")
 
 
-def says(name: str, hint: re.Pattern[str]) -> bool:
+def name_matches(name: str, hint: re.Pattern[str]) -> bool:
     """Whether the hint is among the name's words, however they are joined: SalePrice, sale_price."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", appearance(name))
     return bool(hint.search(re.sub(r"[\s_.:-]+", " ", spaced).strip().casefold()))

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from treetutor.data.options import DATE_ORDERS
 from treetutor.data.parsing.set_aside import FEW_ROWS_A_VALUE, MANY_CATEGORIES, category_sizes
+from treetutor.data.schema import Floats
 from treetutor.data.table import Column
 from treetutor.text.wording import Caution, counted, listed, quoted
 
@@ -18,19 +18,18 @@ _FEWEST_ROWS_TO_WARN = 10
 _ROWS_FOR_A_FIRST_LOOK = 500
 
 
-def by_harm(notes: Iterable[str]) -> tuple[str, ...]:
-    """Cautions first, and otherwise in the order given."""
+def cautions_first(notes: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(notes, key=lambda note: not isinstance(note, Caution)))
 
 
 def left_out_note(target: str, n_rows: int, texts: Sequence[str]) -> str:
-    """`texts` are what stood in the target's place in those rows, other than nothing."""
+    """The note on rows without a target. `texts` are what those rows had in its place."""
     note = f"Left out: {counted(n_rows, 'row')} without a value for the target {quoted(target)}."
     return Caution(f"{note} That includes the rows that say {listed(texts, 3)}." if texts else note)
 
 
 def assumed_target_note(target: str, passed_over: Mapping[str, str], likelier: Sequence[str]) -> str:
-    """`passed_over` says why each later column, from the last, cannot be the target."""
+    """The note on an assumed target. `passed_over` says why each later column, last first, is not it."""
     note = f"{ASSUMED} to be the last column, {quoted(target)}."
     if passed_over:
         last, reason = next(iter(passed_over.items()))
@@ -41,7 +40,7 @@ def assumed_target_note(target: str, passed_over: Mapping[str, str], likelier: S
 
 
 def code_notes(frame: pd.DataFrame, columns: Sequence[Column]) -> Iterator[str]:
-    """A split with a branch for every few rows has a high gain and predicts nothing."""
+    """Warn of attributes with a value for every few rows, which have a high gain and predict nothing."""
     for name in (one.name for one in columns if one.used and len(one.labels) >= _FEWEST_VALUES_TO_WARN):
         sizes = category_sizes(pd.Categorical(frame[name]))
         has_few_rows = len(sizes) >= _FEWEST_VALUES_TO_WARN and sizes.mean() < 2 * FEW_ROWS_A_VALUE
@@ -78,14 +77,14 @@ def _is_categorical(values: pd.Series) -> bool:
     return isinstance(values.dtype, pd.CategoricalDtype)
 
 
-def _as_floats(values: pd.Series, step: int) -> NDArray[np.float64]:
+def _as_floats(values: pd.Series, step: int) -> Floats:
     if isinstance(labels := values.array, pd.Categorical):
         return np.where(labels.codes[::step] < 0, np.nan, labels.codes[::step])
     some = values.to_numpy()[::step]
     return np.where(np.isnan(some), np.nan, some.astype(np.float64))
 
 
-def _gives_away(attribute: pd.Series, target: pd.Series, step: int) -> bool:
+def _leaks_target(attribute: pd.Series, target: pd.Series, step: int) -> bool:
     """Whether the attribute alone tells the target, judged by one row in every `step`."""
     values, answers = _as_floats(attribute, step), _as_floats(target, step)
     known = ~np.isnan(values)
@@ -115,17 +114,17 @@ def target_notes(attributes: pd.DataFrame, target: pd.Series) -> list[str]:
     if attributes.shape[1] < 2:
         return []
     step = max(1, len(target) // _ROWS_FOR_A_FIRST_LOOK)
-    telling = [
+    leaking = [
         str(name)
         for name, values in attributes.items()
-        if _gives_away(values, target, step) and _gives_away(values, target, 1)
+        if _leaks_target(values, target, step) and _leaks_target(values, target, 1)
     ]
-    if not telling:
+    if not leaking:
         return []
-    rows = "every row" if attributes[telling].notna().all().any() else "every row where it has a value"
+    rows = "every row" if attributes[leaking].notna().all().any() else "every row where it has a value"
     return [
         Caution(
-            f"The target is given away by {listed(telling)}: one attribute tells it in {rows}. "
+            f"The target is given away by {listed(leaking)}: one attribute tells it in {rows}. "
             "Set aside what would not be known before the target is."
         )
     ]

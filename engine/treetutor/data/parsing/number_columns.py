@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from treetutor.data.cells import SAMPLE, Converted, as_mask, blanked
 from treetutor.data.errors import AmbiguousTableError
@@ -14,6 +13,7 @@ from treetutor.data.options import DECIMAL_MARKS, DecimalMark
 from treetutor.data.parsing.column_context import ColumnContext
 from treetutor.data.parsing.values import durations, numbers, percentages
 from treetutor.data.parsing.values.markers import find_markers
+from treetutor.data.schema import Floats
 from treetutor.data.table import Column
 from treetutor.text.wording import Caution, counted, quoted
 
@@ -28,10 +28,10 @@ def _without(cells: pa.Array, markers: list[str]) -> pa.Array:
 
 
 class NumberReader(ColumnContext):
-    """Each way of reading gives None if the cells are not written that way."""
+    """Reads a column as numbers. Each way of reading gives None if the cells are not written that way."""
 
     def plain(self) -> Converted | None:
-        """The quick way, for bare numbers with the markers that the first rows show."""
+        """Read bare numbers the quick way, with the markers that the first rows show."""
         source, markers = self.cells.values, []
         head = source[: 10 * SAMPLE]
         if pa.types.is_string(source.type) and not numbers.are_all_numbers(head):
@@ -42,33 +42,31 @@ class NumberReader(ColumnContext):
         plain = numbers.plain_numbers(_without(source, markers))
         if plain is None or (self.kind is None and np.isnan(plain.values).all()):
             return None
-        if plain.mark and self.asked_decimal not in (None, plain.mark):
+        if plain.mark and self.chosen_decimal not in (None, plain.mark):
             return None
-        guessed = not (plain.is_certain or self.asked_decimal)
-        if guessed and not (plain.mark == "." and self._point_goes_without_saying(plain.values)):
+        guessed = not (plain.is_certain or self.chosen_decimal)
+        if guessed and not (plain.mark == "." and self._point_is_decimal_mark(plain.values)):
             return None
         column = Column(self.name, "number", markers=tuple(markers), decimal=plain.mark)
         values, column, notes = self._on_scale(plain.values, column)
         return replace(self._number_column(values, column, notes), guessed=guessed)
 
-    def _point_goes_without_saying(self, values: NDArray[np.float64]) -> bool:
-        if self.raw.layout.separator != "," or "," in (
-            self.conventions.decimal,
-            self.like and self.like.decimal,
-        ):
+    def _point_is_decimal_mark(self, values: Floats) -> bool:
+        marks = (self.conventions.decimal, self.like and self.like.decimal)
+        if self.raw.layout.separator != "," or "," in marks:
             return False
         has_point = as_mask(pc.match_substring(self.cells.values, "."))
         return not (np.abs(values[~has_point]) >= 10).any()
 
     def seconds(self) -> Converted | None:
-        """Durations and times of day."""
+        """Read durations and times of day as seconds."""
         if self.options.as_in_0_3 or not self._holds_times():
             return None
         seconds = durations.read_seconds(self.cells.coded.dictionary)
         valid = ~np.isnan(seconds)
-        if (sorted_out := self.sort_out(valid, "number")) is None:
+        if (checked := self.check_misfits(valid, "number")) is None:
             return None
-        markers, notes = sorted_out
+        markers, notes = checked
         first = int(valid.argmax())
         example = f"{quoted(self.cells.coded.dictionary[first].as_py())} is {seconds[first]:,.15g}"
         notes.append(f"{quoted(self.name)} is read as numbers of seconds: {example}.")
@@ -80,7 +78,7 @@ class NumberReader(ColumnContext):
         is_time = ~np.isnan(durations.read_seconds(sample))
         if self.like:
             return self.like.unit == durations.UNIT and bool(is_time.any())
-        if not is_time.any() or self.unlikely(is_time):
+        if not is_time.any() or self.too_few_fit(is_time):
             return False
         # 5m and 90분 are numbers with a unit.
         is_likelier = is_time.sum() > numbers.read_numbers(sample).valid.sum()
@@ -88,15 +86,15 @@ class NumberReader(ColumnContext):
 
     def written(self) -> Converted | None:
         distinct = self.cells.coded.dictionary
-        if self.unlikely(numbers.read_numbers(distinct[:SAMPLE]).valid):
+        if self.too_few_fit(numbers.read_numbers(distinct[:SAMPLE]).valid):
             return None
         found = numbers.read_numbers(distinct)
-        if (sorted_out := self.sort_out(found.valid, "number")) is None:
+        if (checked := self.check_misfits(found.valid, "number")) is None:
             return None
-        markers, notes = sorted_out
-        mark = self.asked_decimal or found.shown_mark
+        markers, notes = checked
+        mark = self.chosen_decimal or found.shown_mark
         if guessed := mark is None and bool(found.two_ways.any()):
-            mark = self._settle_mark(found)
+            mark = self._choose_mark(found)
         if mark == "." and (np.abs(found.with_point) > np.abs(found.with_comma)).any():
             notes.append(f"In {quoted(self.name)}, a comma is read as a thousands mark.")
         if mark == "," and (np.abs(found.with_comma) > np.abs(found.with_point)).any():
@@ -106,8 +104,8 @@ class NumberReader(ColumnContext):
         column = Column(self.name, "number", markers=markers, decimal=mark, unit=found.unit)
         return replace(self._from_distinct(found.values(mark), column, notes), guessed=guessed)
 
-    def _settle_mark(self, found: numbers.Numbers) -> DecimalMark:
-        if known := self.conventions.decimal or self._mark_as_learned(found):
+    def _choose_mark(self, found: numbers.Numbers) -> DecimalMark:
+        if known := self.conventions.decimal or self._mark_from_training(found):
             return known
         layout = self.raw.layout
         # Thousands would usually have a bare 850 among them.
@@ -131,7 +129,7 @@ class NumberReader(ColumnContext):
             },
         )
 
-    def _mark_as_learned(self, found: numbers.Numbers) -> DecimalMark | None:
+    def _mark_from_training(self, found: numbers.Numbers) -> DecimalMark | None:
         if not self.like or self.like.decimal != "," or self.raw.layout.separator != ",":
             return self.like.decimal if self.like else None
         # After a file with decimal commas, 1.200 between commas may be a thousand or a program's decimal.
@@ -139,15 +137,13 @@ class NumberReader(ColumnContext):
         has_points = (np.abs(found.with_point) < np.abs(found.with_comma)).any()
         return "." if has_points and size * _FAR > (self.like.typical_size or 0.0) else ","
 
-    def _on_scale(
-        self, values: NDArray[np.float64], column: Column
-    ) -> tuple[NDArray[np.float64], Column, list[str]]:
+    def _on_scale(self, values: Floats, column: Column) -> tuple[Floats, Column, list[str]]:
         """Percentages as fractions, or in a second file as the model learned them."""
         name, has_sign, notes = quoted(self.name), column.unit == percentages.SIGN, []
         if self.like:
             old, new = percentages.scales_like(self.like, values, has_sign)
         elif has_sign:
-            old, new = 100, self.asked.percent_scale or (100 if self.options.as_in_0_3 else 1)
+            old, new = 100, self.chosen.percent_scale or (100 if self.options.as_in_0_3 else 1)
         else:
             return values, column, []
         if has_sign:
@@ -156,11 +152,11 @@ class NumberReader(ColumnContext):
             notes.append(Caution(f"{name} was learned as percentages, so {old / 2:g} is read as 50% here."))
         return percentages.rescaled(values, old, new), replace(column, percent_scale=new), notes
 
-    def _from_distinct(self, distinct: NDArray[np.float64], column: Column, notes: list[str]) -> Converted:
+    def _from_distinct(self, distinct: Floats, column: Column, notes: list[str]) -> Converted:
         distinct, column, scale_notes = self._on_scale(distinct, column)
         return self._number_column(self.by_row(distinct, np.nan), column, notes + scale_notes)
 
-    def _number_column(self, values: NDArray[np.float64], column: Column, notes: list[str]) -> Converted:
+    def _number_column(self, values: Floats, column: Column, notes: list[str]) -> Converted:
         if (infinite := np.isinf(values)).any():
             values = np.where(infinite, np.nan, values)
             count = counted(infinite.sum(), "infinite value")

@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 from treetutor.data.cells import SAMPLE, Cells, RawTable
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.options import NO_HEADER, ReadOptions
-from treetutor.data.parsing.name_hints import IDENTIFIER, MEASUREMENT, WEAK_IDENTIFIER, says
+from treetutor.data.parsing.name_hints import IDENTIFIER, MEASUREMENT, WEAK_IDENTIFIER, name_matches
 from treetutor.data.parsing.values.intervals import are_intervals
 from treetutor.data.parsing.values.numbers import are_whole
+from treetutor.data.schema import Floats
 
 FEW_ROWS_A_VALUE = 5
 MANY_CATEGORIES = 100
@@ -17,16 +18,16 @@ _FEWEST_ROWS_TO_TELL = 5
 _LONG_RUN = 20
 
 
-def _numbers_identify(cells: Cells, first: bool, values: NDArray[np.float64]) -> bool:
-    """Distinct whole numbers under a name such as id, or a first column that counts from 0 or 1."""
-    says_so = says(cells.name, IDENTIFIER)
-    if not (says_so or first or not cells.named) or not _are_distinct_and_whole(values):
+def _numbers_identify(cells: Cells, first: bool, values: Floats) -> bool:
+    """Whether these are distinct whole numbers under a name such as id, or a count from 0 or 1."""
+    is_named_id = name_matches(cells.name, IDENTIFIER)
+    if not (is_named_id or first or not cells.named) or not _are_distinct_and_whole(values):
         return False
     # Rows left out for want of a target leave holes in a count.
     dense = np.ptp(values) < 1.25 * len(values)
-    if says_so:
-        return bool(dense or first or not says(cells.name, WEAK_IDENTIFIER))
-    if cells.named and says(cells.name, MEASUREMENT):
+    if is_named_id:
+        return bool(dense or first or not name_matches(cells.name, WEAK_IDENTIFIER))
+    if cells.named and name_matches(cells.name, MEASUREMENT):
         return False
     in_order = (np.diff(values) > 0).all() or (np.diff(values) < 0).all()
     from_the_start = values.min() in (0, 1) or not cells.named
@@ -38,7 +39,7 @@ def _numbers_identify(cells: Cells, first: bool, values: NDArray[np.float64]) ->
     )
 
 
-def _are_distinct_and_whole(values: NDArray[np.float64]) -> bool:
+def _are_distinct_and_whole(values: Floats) -> bool:
     return (
         are_whole(values)
         and len(pd.unique(values[:SAMPLE])) >= len(values[:SAMPLE]) / 2
@@ -46,9 +47,9 @@ def _are_distinct_and_whole(values: NDArray[np.float64]) -> bool:
     )
 
 
-def _are_record_numbers(cells: Cells, first: bool, values: NDArray[np.float64]) -> bool:
-    """Numbers handed out as the rows were recorded, whatever the column is called."""
-    if len(values) < _LONG_RUN / 2 or (cells.named and says(cells.name, MEASUREMENT)):
+def _are_record_numbers(cells: Cells, first: bool, values: Floats) -> bool:
+    """Whether the numbers were handed out as the rows were recorded, whatever the column is called."""
+    if len(values) < _LONG_RUN / 2 or (cells.named and name_matches(cells.name, MEASUREMENT)):
         return False
     steps = np.diff(values[: 10 * SAMPLE])
     if np.count_nonzero(steps > 0) < 0.75 * len(steps) or not _are_distinct_and_whole(values):
@@ -66,7 +67,7 @@ def _are_record_numbers(cells: Cells, first: bool, values: NDArray[np.float64]) 
 
 
 def _why_numbers_are_set_aside(
-    values: NDArray[np.float64], cells: Cells, raw: RawTable, options: ReadOptions
+    values: Floats, cells: Cells, raw: RawTable, options: ReadOptions
 ) -> str | None:
     first = cells.name == raw.columns[0].name
     under_blank_heading = first and not cells.named and raw.layout.header != NO_HEADER
@@ -90,7 +91,7 @@ def _why_labels_are_set_aside(labels: pd.Categorical, name: str, options: ReadOp
     known, distinct = sizes.sum(), len(sizes)
     if not known:
         return "it is empty"
-    fewest = 3 if says(name, IDENTIFIER) else _FEWEST_ROWS_TO_TELL
+    fewest = 3 if name_matches(name, IDENTIFIER) else _FEWEST_ROWS_TO_TELL
     if distinct <= MANY_CATEGORIES and not options.as_in_0_3 and are_intervals(labels.categories.tolist()):
         return None
     if distinct == known >= max(fewest, min(len(labels) / 2, 20)):

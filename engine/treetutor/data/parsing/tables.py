@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treetutor.data.cells import Cells, Converted, Mask, RawTable, as_frame, as_mask
+from treetutor.data.cells import Cells, Converted, RawTable, as_frame, as_mask
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.formats.layout.names import find_name
 from treetutor.data.limits import MAX_CATEGORIES, MAX_CLASSES
@@ -18,7 +18,7 @@ from treetutor.data.parsing.conventions import FileConventions, read_together
 from treetutor.data.parsing.kinds import ColumnReader
 from treetutor.data.parsing.notes import (
     assumed_target_note,
-    by_harm,
+    cautions_first,
     code_notes,
     column_notes,
     left_out_note,
@@ -26,7 +26,7 @@ from treetutor.data.parsing.notes import (
 )
 from treetutor.data.parsing.set_aside import why_set_aside
 from treetutor.data.parsing.targets import assume_target, holds_classes, likelier_targets
-from treetutor.data.schema import Integers
+from treetutor.data.schema import Flags, Integers
 from treetutor.data.table import Column, Table
 from treetutor.text.wording import listed, quoted
 
@@ -35,8 +35,8 @@ def _read_target(
     cells: Cells, raw: RawTable, options: ReadOptions, conventions: FileConventions
 ) -> Converted:
     name = quoted(cells.name)
-    # As a class, NA is far likelier to be R's gap than a name.
-    conventions = replace(conventions, gaps=conventions.gaps | {"NA"})
+    # As a class, NA is far likelier to be R's missing value than a name.
+    conventions = replace(conventions, missing=conventions.missing | {"NA"})
     if options.task == "classes":
         return ColumnReader(cells, raw, options, conventions).categories()
     if options.task == "numbers":
@@ -47,7 +47,7 @@ def _read_target(
         raise TableError(f"The target {name} holds dates. Choose another target, or read it as classes.")
     if converted.column.kind == "category":
         return converted
-    if reader.asked.kind is None and holds_classes(np.asarray(converted.values)):
+    if reader.chosen.kind is None and holds_classes(np.asarray(converted.values)):
         classes = reader.categories(markers_are_gaps=True)
         return replace(
             classes, notes=(f"The target {name} has few whole numbers, so they are read as classes.",)
@@ -67,13 +67,13 @@ def _read_column(
         return reader.read()
     except AmbiguousTableError:
         # No need to ask about a column that is not going to be used.
-        if reader.asked.used is False:
+        if reader.chosen.used is False:
             return reader.categories()
         raise
 
 
-def _have_answers(target: Cells, options: ReadOptions) -> Mask:
-    """An exercise ends in the row to be classified, whose class is ??? or Yes/No??."""
+def _have_targets(target: Cells, options: ReadOptions) -> Flags:
+    """Which rows have a target. An exercise ends in a row to classify, whose class is ??? or Yes/No??."""
     filled = as_mask(target.values.is_valid())
     is_literal = target.kind or options.as_in_0_3 or options.column(target.name).markers_are_gaps is False
     if is_literal or not pa.types.is_string(target.values.type):
@@ -85,7 +85,7 @@ def _read_rows_with_target(
     raw: RawTable, target: str, options: ReadOptions
 ) -> tuple[dict[str, Converted], Integers]:
     # Rows without a target go first: notes under the table must not make text of a number column.
-    with_target = _have_answers(raw.columns[raw.layout.names.index(target)], options)
+    with_target = _have_targets(raw.columns[raw.layout.names.index(target)], options)
     while with_target.any():
         raw = raw.keep(with_target)
         converted = read_together(raw, partial(_read_column, raw, target, options))
@@ -161,7 +161,7 @@ def build_table(
     options: ReadOptions,
     set_aside: Mapping[str, str] | None = None,
 ) -> Table:
-    """`set_aside` gives the reasons for columns that an earlier reading already set aside."""
+    """Read raw cells as a table. `set_aside` has the reasons for columns that were set aside earlier."""
     named = _named_target(raw, target)
     target, passed_over = (named, {}) if named else assume_target(raw, options)
     converted, lines = _read_rows_with_target(raw, target, options)
@@ -184,4 +184,4 @@ def build_table(
         *(note for column in columns if not column.why_set_aside for note in converted[column.name].notes),
         *raw.notes,
     ]
-    return Table(name, frame, target, columns, raw.layout, by_harm(notes), lines, not named, likelier)
+    return Table(name, frame, target, columns, raw.layout, cautions_first(notes), lines, not named, likelier)

@@ -7,7 +7,6 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from treetutor.data.cells import SAMPLE, Cells, RawTable
 from treetutor.data.errors import TableError
@@ -15,10 +14,11 @@ from treetutor.data.limits import MAX_CLASSES
 from treetutor.data.options import ReadOptions
 from treetutor.data.parsing.conventions import FileConventions
 from treetutor.data.parsing.kinds import ColumnReader
-from treetutor.data.parsing.name_hints import AMOUNT_TO_PREDICT, REMARK, SEX, TARGET, YES_OR_NO, says
+from treetutor.data.parsing.name_hints import AMOUNT_TO_PREDICT, REMARK, SEX, TARGET, YES_OR_NO, name_matches
 from treetutor.data.parsing.set_aside import FEW_ROWS_A_VALUE, why_set_aside
 from treetutor.data.parsing.values.labels import all_numbers
 from treetutor.data.parsing.values.numbers import are_whole
+from treetutor.data.schema import Floats
 from treetutor.data.table import Column
 
 MOST_NUMBERED_CLASSES = 20
@@ -27,7 +27,7 @@ _MOST_LIKELIER = 3
 _MOSTLY_EMPTY = "it is mostly empty"
 
 
-def holds_classes(values: NDArray[np.float64]) -> bool:
+def holds_classes(values: Floats) -> bool:
     """Whether numbers are few and whole enough to name classes."""
     distinct = pd.unique(values[~np.isnan(values)])
     rows_a_class = 2 if len(distinct) <= 10 else 5
@@ -39,12 +39,12 @@ def _is_free_text(name: str, labels: Sequence[str], n_rows: int) -> bool:
     if len(labels) <= 5:
         return False
     are_sentences = np.median([len(label.split()) for label in labels]) >= 4
-    return says(name, REMARK) or bool(are_sentences and n_rows < FEW_ROWS_A_VALUE * len(labels))
+    return name_matches(name, REMARK) or bool(are_sentences and n_rows < FEW_ROWS_A_VALUE * len(labels))
 
 
 def _why_not_by_values(cells: Cells, raw: RawTable, options: ReadOptions) -> str | None:
     try:
-        converted = ColumnReader(cells, raw, options, FileConventions(gaps=frozenset({"NA"}))).read()
+        converted = ColumnReader(cells, raw, options, FileConventions(missing=frozenset({"NA"}))).read()
     except TableError:
         # The question or the error comes again when the table is read.
         return None
@@ -87,7 +87,7 @@ def assume_target(raw: RawTable, options: ReadOptions) -> tuple[str, dict[str, s
 
 
 def _count_classes(values: pd.Series) -> int:
-    """0 for measurements and dates."""
+    """How many classes the column would have as a target: 0 for measurements and dates."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         return len(values.cat.categories)
     some = values.to_numpy()[:: max(1, len(values) // _FIRST_ROWS)]
@@ -99,11 +99,11 @@ def _count_classes(values: pd.Series) -> int:
 def _points_for_name(name: str, classes: Callable[[str], int], names: Sequence[str]) -> int:
     if name in ("y", "Y"):
         return 1 if {"x", "X"}.intersection(names) else 4
-    if says(name, TARGET):
+    if name_matches(name, TARGET):
         return 4
-    if says(name, AMOUNT_TO_PREDICT):
+    if name_matches(name, AMOUNT_TO_PREDICT):
         return 1 if classes(name) else 3
-    return 2 if says(name, YES_OR_NO) and classes(name) == 2 else 0
+    return 2 if name_matches(name, YES_OR_NO) and classes(name) == 2 else 0
 
 
 def likelier_targets(frame: pd.DataFrame, columns: Sequence[Column], target: str) -> tuple[str, ...]:
@@ -129,7 +129,7 @@ def likelier_targets(frame: pd.DataFrame, columns: Sequence[Column], target: str
     def can_be_target(name: str) -> bool:
         values = frame[name]
         is_usable = classes(name) != 1 and classes(name) <= MAX_CLASSES and values.dtype.kind != "M"
-        return is_usable and not says(name, SEX) and values.isna().mean() <= 0.5
+        return is_usable and not name_matches(name, SEX) and values.isna().mean() <= 0.5
 
     scores = {name: points(name) for name in names}
     better = [name for name in names if scores[name] > scores[target] and can_be_target(name)]

@@ -43,7 +43,7 @@ class RowPath:
     def __init__(self, tree: Tree, values: Floats, unseen: Mapping[int, str] | None = None) -> None:
         self.tree, self.values, self.unseen = tree, values, dict(unseen or {})
         self._column = np.array(values, np.float64).reshape(-1, 1)
-        ends = tree.ends(self._column)
+        ends = tree.reached_nodes(self._column)
         self.shares: dict[int, float] = dict(zip(ends.nodes.tolist(), ends.shares.tolist(), strict=True))
         # Largest part first. Rounding errors must not shuffle equal ones.
         self.ends = sorted(self.shares, key=lambda node: (-round(self.shares[node], 12), node))

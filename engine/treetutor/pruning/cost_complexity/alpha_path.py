@@ -9,7 +9,7 @@ from treetutor.data.schema import Floats, Integers, Records
 from treetutor.pruning.cost_complexity import rpart
 from treetutor.pruning.cost_complexity.weakest_links import RELATIVE_TOLERANCE, node_risks, weakest_links
 from treetutor.pruning.plan import Plan
-from treetutor.pruning.size_choice import CrossValidated, Folding, cross_validate_candidates
+from treetutor.pruning.size_choice import CrossValidated, FoldOptions, cross_validate_candidates
 from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.tree.editing import leaf_errors
 from treetutor.tree.tree import Tree
@@ -62,11 +62,11 @@ class AlphaPath:
         return table
 
 
-def prune_by_cost_complexity(steps: Steps, plan: Plan, folding: Folding) -> tuple[Steps, AlphaPath]:
-    """The last step is the first link that is strong enough to be kept."""
+def prune_by_cost_complexity(steps: Steps, plan: Plan, fold_options: FoldOptions) -> tuple[Steps, AlphaPath]:
+    """Cut the weakest links up to α. The last step is the first link that is strong enough to be kept."""
     path, choice = alpha_path(steps.tree, plan), plan.pruning.choice_used
     if choice:
-        scores = cross_validate_path(path, plan, folding)
+        scores = cross_validate_path(path, plan, fold_options)
         alpha = max(path.alpha, float(path.alphas[scores.pick(choice)]))
         path = replace(path, alpha=alpha, cross_validated=scores)
     is_turned_off = plan.pruning.ccp_alpha == 0 and plan.pruning.cp is None and not choice
@@ -92,14 +92,14 @@ def alpha_path(tree: Tree, plan: Plan) -> AlphaPath:
 
 
 def _root_error(tree: Tree, plan: Plan) -> float:
-    """In the terms that cross-validation counts in."""
+    """The error of the root alone, in the terms that cross-validation counts in."""
     if not plan.settings.costs:
         return float(leaf_errors(tree)[0] / tree.weight(0))
     table = plan.table
     return float(np.average(plan.costs[table.targets.astype(np.int64)], 0, table.weights).min())
 
 
-def cross_validate_path(path: AlphaPath, plan: Plan, folding: Folding) -> CrossValidated:
+def cross_validate_path(path: AlphaPath, plan: Plan, fold_options: FoldOptions) -> CrossValidated:
     tried = path.typical_alphas
     if plan.follows_rpart:
         tried[0] = _RPART_FIRST_FACTOR * path.alphas[0]
@@ -109,7 +109,7 @@ def cross_validate_path(path: AlphaPath, plan: Plan, folding: Folding) -> CrossV
         cuts = _cuts(tree, plan, lowest)
         return cuts, _count_up_to(cuts, np.maximum(tried, lowest if plan.follows_rpart else 0.0))
 
-    return cross_validate_candidates(plan, candidates, folding)
+    return cross_validate_candidates(plan, candidates, fold_options)
 
 
 def _cuts(tree: Tree, plan: Plan, alpha: float) -> Records:

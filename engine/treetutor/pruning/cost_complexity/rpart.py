@@ -14,8 +14,8 @@ from treetutor.pruning.cost_complexity.weakest_links import RELATIVE_TOLERANCE, 
 from treetutor.tree.tree import Tree
 
 
-class Reports(NamedTuple):
-    """What each node tells its parent: the risk and the number of leaves that it is counted with."""
+class ComplexityState(NamedTuple):
+    """Each node's complexity so far, and the risk and number of leaves that its parent counts it with."""
 
     nodes: Records
     risks: Floats
@@ -26,29 +26,31 @@ class Reports(NamedTuple):
 
 
 def node_complexities(tree: Tree, risks: Floats, alpha: float) -> Floats:
-    """In rows, like `risks` and `alpha`. None is above its parent's, or below α unless the root's is."""
+    """Each node's complexity, in rows. None is above its parent's, or below α unless the root's is."""
     size = tree.n_nodes
-    reports = Reports(tree.nodes, risks, alpha, risks.copy(), np.ones(size, np.int64), np.full(size, alpha))
-    return _complexities.sized_for(size)(reports)
+    state = ComplexityState(
+        tree.nodes, risks, alpha, risks.copy(), np.ones(size, np.int64), np.full(size, alpha)
+    )
+    return _complexities.sized_for(size)(state)
 
 
 @Kernel
-def _complexities(reports: Reports) -> Floats:
-    nodes, risks, alpha = reports.nodes, reports.risks, reports.alpha
-    waiting = [(0, float(risks[0]), 0)]
-    while waiting:
-        node, bound, n_children_done = waiting.pop()
+def _complexities(state: ComplexityState) -> Floats:
+    nodes, risks, alpha = state.nodes, state.risks, state.alpha
+    stack = [(0, float(risks[0]), 0)]
+    while stack:
+        node, bound, n_children_done = stack.pop()
         first = int(nodes[node].first_child)
         if not nodes[node].n_children or is_within(min(risks[node], bound), alpha):
             continue
         if n_children_done == 2:
-            report(reports, node)
+            set_complexity(state, node)
             continue
-        most = risks[node] if n_children_done == 0 else most_after_first_child(reports, node)
-        waiting.append((node, bound, n_children_done + 1))
-        waiting.append((first + n_children_done, float(min(bound, most) - alpha), 0))
+        most = risks[node] if n_children_done == 0 else most_after_first_child(state, node)
+        stack.append((node, bound, n_children_done + 1))
+        stack.append((first + n_children_done, float(min(bound, most) - alpha), 0))
 
-    found = reports.complexities
+    found = state.complexities
     for node in range(1, len(nodes)):
         found[node] = min(alpha if is_within(found[node], alpha) else found[node], found[nodes[node].parent])
     return found
@@ -60,37 +62,37 @@ def is_within(complexity: float, alpha: float) -> bool:
 
 
 @jitable
-def most_after_first_child(reports: Reports, node: int) -> float:
+def most_after_first_child(state: ComplexityState, node: int) -> float:
     """The highest complexity that the node can still have, were its second child to have no risk."""
-    first, risk = reports.nodes[node].first_child, reports.risks[node]
-    with_subtree = (risk - reports.counted_risks[first]) / reports.counted_leaves[first]
-    return float(max(with_subtree, risk - reports.risks[first]))
+    first, risk = state.nodes[node].first_child, state.risks[node]
+    with_subtree = (risk - state.counted_risks[first]) / state.counted_leaves[first]
+    return float(max(with_subtree, risk - state.risks[first]))
 
 
 @jitable
-def report(reports: Reports, node: int) -> None:
-    """A child that would be cut before its parent counts as a leaf."""
-    first = reports.nodes[node].first_child
-    weaker = first + int(reports.complexities[first + 1] <= reports.complexities[first])
+def set_complexity(state: ComplexityState, node: int) -> None:
+    """Work out a node's complexity. A child that would be cut before its parent counts as a leaf."""
+    first = state.nodes[node].first_child
+    weaker = first + int(state.complexities[first + 1] <= state.complexities[first])
     for child in (weaker, 2 * first + 1 - weaker):
-        if is_within(add_up(reports, node), reports.complexities[child]):
+        if is_within(sum_children(state, node), state.complexities[child]):
             break
-        count_as_leaf(reports, child)
-    reports.complexities[node] = add_up(reports, node)
-    if is_within(reports.complexities[node], reports.alpha):
-        reports.complexities[node] = min(reports.complexities[node], reports.alpha)
-        count_as_leaf(reports, node)
+        count_as_leaf(state, child)
+    state.complexities[node] = sum_children(state, node)
+    if is_within(state.complexities[node], state.alpha):
+        state.complexities[node] = min(state.complexities[node], state.alpha)
+        count_as_leaf(state, node)
 
 
 @jitable
-def add_up(reports: Reports, node: int) -> float:
-    """Count the node with its children's reports, and return its strength."""
-    first = reports.nodes[node].first_child
-    reports.counted_risks[node] = reports.counted_risks[first] + reports.counted_risks[first + 1]
-    reports.counted_leaves[node] = reports.counted_leaves[first] + reports.counted_leaves[first + 1]
-    return link_strength(reports.risks[node], reports.counted_risks[node], reports.counted_leaves[node])
+def sum_children(state: ComplexityState, node: int) -> float:
+    """Add up the children's risks and leaves, and return the node's link strength."""
+    first = state.nodes[node].first_child
+    state.counted_risks[node] = state.counted_risks[first] + state.counted_risks[first + 1]
+    state.counted_leaves[node] = state.counted_leaves[first] + state.counted_leaves[first + 1]
+    return link_strength(state.risks[node], state.counted_risks[node], state.counted_leaves[node])
 
 
 @jitable
-def count_as_leaf(reports: Reports, node: int) -> None:
-    reports.counted_risks[node], reports.counted_leaves[node] = reports.risks[node], 1
+def count_as_leaf(state: ComplexityState, node: int) -> None:
+    state.counted_risks[node], state.counted_leaves[node] = state.risks[node], 1

@@ -21,7 +21,7 @@ class Links(NamedTuple):
 
     nodes: Records
     risks: Floats  # as a leaf
-    turns: Floats  # lower ones go first, whatever their strength
+    priorities: Floats  # lower ones go first, whatever their strength
     subtree_risks: Floats
     leaves: Integers
     strengths: Floats
@@ -46,10 +46,16 @@ def weakest_links(tree: Tree, risk: Risk, complexities: Floats | None = None) ->
     With rpart's `complexities`, those are the values of α, and strength only orders equal ones.
     """
     size = tree.n_nodes
-    turns = np.zeros(size) if complexities is None else complexities
+    priorities = np.zeros(size) if complexities is None else complexities
     risks = node_risks(tree, risk)
     links = Links(
-        tree.nodes, risks, turns, risks.copy(), np.ones(size, np.int64), np.zeros(size), np.full(size, NONE)
+        tree.nodes,
+        risks,
+        priorities,
+        risks.copy(),
+        np.ones(size, np.int64),
+        np.zeros(size),
+        np.full(size, NONE),
     )
     cuts = _cut_one_by_one.sized_for(5 * size)(links).view(DECISION)
     if complexities is not None:
@@ -81,7 +87,7 @@ def _cut_one_by_one(links: Links) -> Records:
 
 @jitable
 def refresh(links: Links, node: int) -> None:
-    """From its children. Of equally weak links the highest goes first, and takes those below it along."""
+    """Update a node from its children. Of equally weak links the highest goes first, with those below it."""
     risk, n_leaves = 0.0, 0
     for child in children_of(links.nodes[node]):
         risk += links.subtree_risks[child]
@@ -96,6 +102,6 @@ def refresh(links: Links, node: int) -> None:
 
 @jitable
 def is_weaker(links: Links, node: int, other: int) -> bool:
-    if links.turns[node] != links.turns[other]:
-        return bool(links.turns[node] < links.turns[other])
+    if links.priorities[node] != links.priorities[other]:
+        return bool(links.priorities[node] < links.priorities[other])
     return bool(links.strengths[node] * (1 + RELATIVE_TOLERANCE) < links.strengths[other])

@@ -11,7 +11,7 @@ COLLAPSE_SLACK = 1e-3
 
 
 def collapse(steps: Steps, share: float | None = None) -> Steps:
-    """Only the cuts are recorded. With a `share` it is C5.0's, which goes from the leaves up."""
+    """Cut the subtrees that save no training errors. With a `share` it is C5.0's, from the leaves up."""
     tree = steps.tree
     as_leaf = leaf_errors(tree)
     if share is None:

@@ -31,6 +31,8 @@ class Limit(IntEnum):
 
 
 class Pessimism(NamedTuple):
+    """Which upper limit to use, and the errors (`slack`) that a larger tree must save to be kept."""
+
     limit: Limit
     confidence: float
     z: float
@@ -44,7 +46,7 @@ def pessimism_of(pruning: Pruning) -> Pessimism:
 
 
 def pessimism_for(settings: Settings, pruning: Pruning) -> Pessimism:
-    """C5.0 has a formula of its own, whichever was asked for."""
+    """The rule that the algorithm really uses: C5.0 has its own formula, whichever was asked for."""
     if not settings.preset.has_c50_steps:
         return pessimism_of(pruning)
     z = float(np.interp(pruning.confidence, _C50_CONFIDENCES, _C50_DEVIATIONS))
@@ -63,7 +65,7 @@ def estimated_errors(n: float, errors: float, pessimism: Pessimism) -> float:
 
 @jitable
 def upper_limit(n: float, errors: float, pessimism: Pessimism) -> float:
-    """An empty leaf has the limit 0."""
+    """The upper confidence limit on a leaf's error rate. An empty leaf has the limit 0."""
     if n <= 0:
         return 0.0
     if pessimism.limit == Limit.NORMAL:
@@ -84,7 +86,7 @@ def normal_limit(n: float, errors: float, z: float) -> float:
 
 @jitable
 def j48_limit(n: float, errors: float, confidence: float, z: float) -> float:
-    """Exact without errors, the normal approximation of E + ½ from one error on, and a line in between."""
+    """J48's limit: exact at E = 0, the normal approximation of E + ½ from E = 1 on, and linear between."""
     if errors >= 1:
         return _corrected_limit(n, errors, z)
     without_errors = _limit_without_errors(n, confidence)
@@ -147,7 +149,8 @@ def binomial_limit(n: float, errors: float, confidence: float) -> float:
 
 @jitable
 def _beta_upper_tail(a: float, b: float, x: float, height: float) -> float:
-    """`height` is x^a (1 − x)^b / B(a, b). The fraction converges quickly only on the near side."""
+    """P(X > x) for X ~ Beta(a, b), where `height` is x^a (1 − x)^b / B(a, b)."""
+    # The fraction converges quickly only on the near side.
     if x < (a + 1) / (a + b + 2):
         return 1 - height * _beta_fraction(a, b, x) / a
     return height * _beta_fraction(b, a, 1 - x) / b

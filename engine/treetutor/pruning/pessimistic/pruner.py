@@ -15,15 +15,15 @@ from treetutor.growing.settings import Settings
 from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.pessimistic.confidence_limits import Pessimism, estimated_errors, pessimism_of
 from treetutor.pruning.pessimistic.recounting import (
-    Journal,
+    StepLog,
     heaviest_child,
-    is_called_off_at,
-    new_journal,
-    note_edit,
+    is_cancelled_at,
+    log_edit,
+    new_step_log,
     prepare_unsorted,
     recount,
     rows_of_children,
-    with_room,
+    with_capacity,
 )
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Outcome, Stage, Steps
@@ -45,8 +45,8 @@ class PessimisticPruner(NamedTuple):
     raises: bool
     rows_stay_whole: bool  # every test has a branch for every row
     estimates: Floats  # of each subtree that is pruned already; NaN for the others
-    added: Floats  # room for the tallies that a raised branch's leaves would gain
-    no_last_resort: Integers
+    added: Floats  # workspace for the tallies that a raised branch's leaves would gain
+    no_default_branch: Integers
 
 
 def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings, pruning: Pruning) -> Steps:
@@ -61,51 +61,51 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
         rows_stay_whole=_every_row_has_a_branch(draft, table),
         estimates=np.full(len(draft.nodes), math.nan),
         added=np.zeros(draft.tallies.shape),
-        no_last_resort=np.full(len(draft.nodes), NONE, np.int64),
+        no_default_branch=np.full(len(draft.nodes), NONE, np.int64),
     )
-    journal = _prune.sized_for(5 * table.n_rows)(pruner, new_journal(steps.start))
-    n_decisions, n_edits = journal.filled
-    return steps.then_edit(Stage.METHOD, journal.decisions[:n_decisions], journal.edits.first(n_edits))
+    log = _prune.sized_for(5 * table.n_rows)(pruner, new_step_log(steps.start))
+    n_decisions, n_edits = log.filled
+    return steps.then_edit(Stage.METHOD, log.decisions[:n_decisions], log.edits.first(n_edits))
 
 
 def _every_row_has_a_branch(draft: TreeArrays, table: EncodedTable) -> bool:
     splits = draft.tests[draft.nodes["first_test"][draft.nodes["n_children"] > 0]]
     if draft.gaps == MissingPolicy.SURROGATES and (splits["first_level"] != NONE).any():
         return False  # CART's groups leave out the categories that a node never saw
-    has_gap = np.isnan(table.values[np.unique(splits["attribute"])]).any(axis=0)
-    return not table.weights[has_gap].any()
+    has_missing = np.isnan(table.values[np.unique(splits["attribute"])]).any(axis=0)
+    return not table.weights[has_missing].any()
 
 
 @Kernel
-def _prune(pruner: PessimisticPruner, journal: Journal) -> Journal:
+def _prune(pruner: PessimisticPruner, log: StepLog) -> StepLog:
     draft = pruner.draft
-    waiting = [(0, root_rows(pruner.training), False)]
-    while waiting:
-        place, node_rows, has_pruned_children = waiting.pop()
+    stack = [(0, root_rows(pruner.training), False)]
+    while stack:
+        place, node_rows, has_pruned_children = stack.pop()
         node = draft.nodes[place]
         if not node.n_children:
             pruner.estimates[place] = estimate_leaf(pruner, draft.tallies[place])
         elif not has_pruned_children:
-            waiting.append((place, node_rows, True))
+            stack.append((place, node_rows, True))
             children = rows_of_children(pruner.training, draft, place, node_rows)
             for branch in range(len(children) - 1, -1, -1):
                 if math.isnan(pruner.estimates[node.first_child + branch]):
-                    waiting.append((int(node.first_child) + branch, children[branch], False))
-        elif is_called_off_at(node_rows):
+                    stack.append((int(node.first_child) + branch, children[branch], False))
+        elif is_cancelled_at(node_rows):
             break
         else:
-            journal = with_room(journal, len(draft.nodes))
-            decision = journal.decisions[journal.filled[0]]
-            journal.filled[0] += 1
-            weigh(pruner, place, node_rows, decision)
-            carry_out(pruner, place, node_rows, decision, journal)
+            log = with_capacity(log, len(draft.nodes))
+            decision = log.decisions[log.filled[0]]
+            log.filled[0] += 1
+            choose_outcome(pruner, place, node_rows, decision)
+            apply_decision(pruner, place, node_rows, decision, log)
             if decision.outcome == Outcome.RAISED.value:
-                waiting.append((place, node_rows, False))
-    return journal
+                stack.append((place, node_rows, False))
+    return log
 
 
 @jitable(allocates=True)
-def weigh(pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: Record) -> None:
+def choose_outcome(pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: Record) -> None:
     draft, heaviest = pruner.draft, heaviest_child(pruner.draft, place, EPSILON)
     decision.place, decision.node = place, draft.nodes[place].origin
     decision.as_leaf = estimate_leaf(pruner, draft.tallies[place])
@@ -129,8 +129,8 @@ def weigh(pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: 
 
 
 @jitable(allocates=True)
-def carry_out(
-    pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: Record, journal: Journal
+def apply_decision(
+    pruner: PessimisticPruner, place: int, node_rows: NodeRows, decision: Record, log: StepLog
 ) -> None:
     draft = pruner.draft
     if decision.outcome == Outcome.KEPT.value:
@@ -138,13 +138,13 @@ def carry_out(
     elif decision.outcome == Outcome.CUT.value:
         pruner.estimates[place] = decision.as_leaf
         make_leaf(draft.nodes[place])
-        note_edit(journal, draft, place)
+        log_edit(log, draft, place)
     else:
         take_split(draft, place, draft.nodes[heaviest_child(draft, place, EPSILON)])
         # Only nodes whose rows have changed are pruned again: the others would be kept again.
         for changed in recount(pruner.training, pruner.choices, draft, place, node_rows):
             pruner.estimates[changed] = math.nan
-            note_edit(journal, draft, changed)
+            log_edit(log, draft, changed)
 
 
 @jitable
@@ -158,9 +158,9 @@ def estimate_leaf(pruner: PessimisticPruner, tally: Floats) -> float:
 @jitable(allocates=True)
 def estimate_with_rows(pruner: PessimisticPruner, top: int, rows: NodeRows) -> float:
     """The estimated errors of the subtree at `top` if it held these rows."""
-    total, waiting = 0.0, [(top, rows)]
-    while waiting:
-        place, node_rows = waiting.pop()
+    total, stack = 0.0, [(top, rows)]
+    while stack:
+        place, node_rows = stack.pop()
         node = pruner.draft.nodes[place]
         if not node.n_children:
             total += estimate_leaf(pruner, node_stats(pruner.training, pruner.choices, node_rows).tally)
@@ -168,7 +168,7 @@ def estimate_with_rows(pruner: PessimisticPruner, top: int, rows: NodeRows) -> f
         for branch, child_rows in enumerate(
             rows_of_children(pruner.training, pruner.draft, place, node_rows)
         ):
-            waiting.append((int(node.first_child) + branch, child_rows))
+            stack.append((int(node.first_child) + branch, child_rows))
     return total
 
 
@@ -176,12 +176,12 @@ def estimate_with_rows(pruner: PessimisticPruner, top: int, rows: NodeRows) -> f
 def estimate_with_siblings_rows(
     pruner: PessimisticPruner, parent: int, top: int, node_rows: NodeRows
 ) -> float:
-    """The same, sooner: without gaps the branch's own rows stay where they are, and only the rest move."""
+    """`estimate_with_rows` for whole rows, and quicker: the branch's own stay, and only the rest move."""
     draft, training, node = pruner.draft, pruner.training, pruner.draft.nodes[parent]
     reached = []
     for row in node_rows.rows:
         if node.first_child + branch_at_node(draft, node, training.values, row) != top:
-            leaf = descend(draft, pruner.no_last_resort, top, training.values, row)
+            leaf = descend(draft, pruner.no_default_branch, top, training.values, row)
             pruner.added[leaf, int(training.targets[row])] += training.weights[row]
             reached.append(leaf)
     total = float(pruner.estimates[top])

@@ -22,8 +22,8 @@ from treetutor.tree.tree import Tree
 _FEWEST_ROWS_FOR_CHECKPOINT = 1000
 
 
-class Journal(NamedTuple):
-    """Decisions and edits with room for more. `filled` counts those in use: decisions, then edits."""
+class StepLog(NamedTuple):
+    """Growing buffers of decisions and edits. `filled` counts those in use: decisions, then edits."""
 
     decisions: Records
     edits: TreeEdits
@@ -31,14 +31,14 @@ class Journal(NamedTuple):
 
 
 def prepare_unsorted(table: EncodedTable, settings: Settings) -> tuple[Training, Choices]:
-    """Rows that are only counted need no sorted lists."""
+    """`prepare` without the sorted lists, which rows that are only counted do not need."""
     training, choices = prepare(table, settings)
     return training._replace(ordered=training.ordered[:0]), choices
 
 
 @jitable(allocates=True)
-def is_called_off_at(node_rows: NodeRows) -> bool:
-    """A checkpoint before a node whose rows may be many enough to make a slow trial of raising."""
+def is_cancelled_at(node_rows: NodeRows) -> bool:
+    """Whether the job is cancelled, asked only at nodes large enough to make a trial of raising slow."""
     return len(node_rows.rows) >= _FEWEST_ROWS_FOR_CHECKPOINT and is_called_off()
 
 
@@ -52,9 +52,9 @@ def rows_of_children(
 @jitable(allocates=True)
 def recount(training: Training, choices: Choices, draft: TreeArrays, top: int, rows: NodeRows) -> list[int]:
     """Send these rows down from `top`, and return the places whose records change, `top` first."""
-    changed, waiting = [top], [(top, int(draft.nodes[top].parent), rows)]
-    while waiting:
-        place, parent, node_rows = waiting.pop()
+    changed, stack = [top], [(top, int(draft.nodes[top].parent), rows)]
+    while stack:
+        place, parent, node_rows = stack.pop()
         node, stats = draft.nodes[place], node_stats(training, choices, node_rows)
         was = (node.parent, node.weight, node.impurity, draft.tallies[place, 0])
         record_totals(draft, place, choices, stats)
@@ -63,7 +63,7 @@ def recount(training: Training, choices: Choices, draft: TreeArrays, top: int, r
             changed.append(place)
         if node.n_children:
             for branch, child_rows in enumerate(rows_of_children(training, draft, place, node_rows)):
-                waiting.append((int(node.first_child) + branch, place, child_rows))
+                stack.append((int(node.first_child) + branch, place, child_rows))
     return changed
 
 
@@ -80,7 +80,7 @@ def _recount_all(training: Training, choices: Choices, draft: TreeArrays) -> Non
 
 @jitable
 def heaviest_child(draft: TreeArrays, place: int, epsilon: float) -> int:
-    """The last wins a tie, as in J48."""
+    """The child with most weight. The last wins a tie, as in J48."""
     heaviest = draft.nodes[place].first_child
     for child in children_of(draft.nodes[place]):
         if draft.nodes[child].weight > draft.nodes[heaviest].weight - epsilon:
@@ -88,33 +88,33 @@ def heaviest_child(draft: TreeArrays, place: int, epsilon: float) -> int:
     return int(heaviest)
 
 
-def new_journal(tree: Tree) -> Journal:
+def new_step_log(tree: Tree) -> StepLog:
     none = Steps.starting_from(tree)
-    return Journal(none.decisions, none.edits, np.zeros(2, np.int64))
+    return StepLog(none.decisions, none.edits, np.zeros(2, np.int64))
 
 
 @jitable(allocates=True)
-def with_room(journal: Journal, n_more_edits: int) -> Journal:
-    """Room for one more decision, and its edits."""
-    n_decisions, n_edits = journal.filled[0] + 1, journal.filled[1] + n_more_edits
-    if n_decisions <= len(journal.decisions) and n_edits <= len(journal.edits.steps):
-        return journal
-    old, length = journal.edits, 2 * n_edits
+def with_capacity(log: StepLog, n_more_edits: int) -> StepLog:
+    """The log, enlarged if need be to take one more decision and its edits."""
+    n_decisions, n_edits = log.filled[0] + 1, log.filled[1] + n_more_edits
+    if n_decisions <= len(log.decisions) and n_edits <= len(log.edits.steps):
+        return log
+    old, length = log.edits, 2 * n_edits
     edits = TreeEdits(
         resized(old.steps, length),
         resized(old.places, length),
         resized(old.nodes, length),
         resized(old.tallies, length),
     )
-    return Journal(resized(journal.decisions, 2 * n_decisions), edits, journal.filled)
+    return StepLog(resized(log.decisions, 2 * n_decisions), edits, log.filled)
 
 
 @jitable
-def note_edit(journal: Journal, draft: TreeArrays, place: int) -> None:
-    """The latest decision left this place as it is now."""
-    edits, index = journal.edits, journal.filled[1]
-    edits.steps[index], edits.places[index] = journal.filled[0] - 1, place
+def log_edit(log: StepLog, draft: TreeArrays, place: int) -> None:
+    """Record a place as the latest decision has left it."""
+    edits, index = log.edits, log.filled[1]
+    edits.steps[index], edits.places[index] = log.filled[0] - 1, place
     edits.nodes[index] = draft.nodes[place]
     for slot in range(draft.tallies.shape[1]):
         edits.tallies[index, slot] = draft.tallies[place, slot]
-    journal.filled[1] += 1
+    log.filled[1] += 1

@@ -1,4 +1,4 @@
-"""Finding the end of a table, above totals, remarks and working."""
+"""Finding the end of a table, above totals, remarks and working (a student's calculations)."""
 
 import re
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ _DOUBTFUL_ROW = 1.0
 
 
 @dataclass(frozen=True)
-class _Values:
+class _ColumnProfile:
     """What one column of the table holds."""
 
     seen: frozenset[str]
@@ -46,7 +46,7 @@ class _Values:
     repeats: bool
 
     @classmethod
-    def of(cls, cells: Sequence[str | None]) -> "_Values":
+    def of(cls, cells: Sequence[str | None]) -> "_ColumnProfile":
         filled = [cell for cell in cells if cell]
         values = without_markers(filled)
         seen = frozenset(value.casefold() for value in values)
@@ -82,7 +82,7 @@ class _Sample:
     def __init__(self, columns: Sequence[pa.Array], rows: Rows) -> None:
         self.columns = columns[:COLUMNS_TO_JUDGE]
         self.rows = self.spread(rows)
-        self.values = [_Values.of(cells) for cells in zip(*self.rows, strict=True)]
+        self.values = [_ColumnProfile.of(cells) for cells in zip(*self.rows, strict=True)]
 
     def spread(self, rows: Rows) -> list[Row]:
         return rows_at(self.columns, rows[:: -(-len(rows) // HEAD_ROWS)])
@@ -127,7 +127,7 @@ def _above_break(columns: Sequence[pa.Array], rows: Rows, headings: Row) -> Rows
 
 
 def _above_calculations(columns: Sequence[pa.Array], rows: Rows) -> Rows:
-    """The rows without last ones such as “Entropy, 0.94”. One odd cell alone is likelier a typing slip."""
+    """The rows without last ones such as “Entropy, 0.94”. One odd cell alone is likelier a typo."""
     judged = min(_FOOTER_ROWS, len(rows) // 3)
     if not judged:
         return rows

@@ -7,15 +7,16 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from treetutor.data.cells import Cells, Mask, RawTable, as_mask, trimmed
-from treetutor.data.errors import TableError, reporting
+from treetutor.data.cells import Cells, RawTable, as_mask, trimmed
+from treetutor.data.errors import TableError, errors_with_layout
 from treetutor.data.formats.layout.header import Row, rows_at
-from treetutor.data.formats.layout.locating import Place, count_filled, find_block, find_header_rows
+from treetutor.data.formats.layout.locating import Location, count_filled, find_block, find_header_rows
 from treetutor.data.formats.layout.names import name_columns
 from treetutor.data.formats.orange import as_declared
 from treetutor.data.limits import check_shape
 from treetutor.data.options import NO_HEADER, SEPARATORS, Block, ReadOptions
 from treetutor.data.parallel import for_each_column
+from treetutor.data.schema import Flags
 from treetutor.data.table import Layout
 from treetutor.text.wording import Caution, counted, quoted
 
@@ -34,14 +35,14 @@ class CellGrid:
     point_columns: frozenset[int] = frozenset()  # where a workbook's own numbers were made text
 
 
-def _align_headings(grid: CellGrid, columns: Sequence[pa.Array], place: Place) -> Row:
-    """Refuse a line with values beyond the last column, unless R has left its row names unnamed."""
-    headings, body = place.header.names, place.body
+def _align_headings(grid: CellGrid, columns: Sequence[pa.Array], location: Location) -> Row:
+    """The headings, shifted if R left its row names unnamed. Any other line that is too long is refused."""
+    headings, body = location.header.names, location.body
     if grid.fields is None:
         return headings
-    lines = place.header.rows
+    lines = location.header.rows
     width = int(grid.fields[lines].max() if lines else np.bincount(grid.fields[body]).argmax())
-    extra = columns[width : place.columns.stop]
+    extra = columns[width : location.columns.stop]
     beyond = body & np.any([as_mask(column.is_valid()) for column in extra], axis=0)
     if not beyond.any():
         return headings
@@ -57,7 +58,7 @@ def _align_headings(grid: CellGrid, columns: Sequence[pa.Array], place: Place) -
     )
 
 
-def _short_line_notes(grid: CellGrid, width: int, body: Mask) -> list[str]:
+def _short_line_notes(grid: CellGrid, width: int, body: Flags) -> list[str]:
     if grid.fields is None or not (short := body & (grid.fields < width)).any():
         return []
     if grid.layout.separator == " ":
@@ -77,8 +78,8 @@ def _first_cell(columns: Sequence[pa.Array], row: int) -> str:
     return quoted(next(cell for cell in rows_at(columns, np.array([row]))[0] if cell))
 
 
-def _header_notes(place: Place, filled: NDArray[np.int64]) -> list[str]:
-    header, first = place.header, int(place.body.argmax())
+def _header_notes(location: Location, filled: NDArray[np.int64]) -> list[str]:
+    header, first = location.header, int(location.body.argmax())
     start = header.rows.start if header.rows else first
     notes = [] if header.rows else ["The table has no header row, so its columns are numbered."]
     if above := int(np.count_nonzero(filled[:start])):
@@ -87,38 +88,38 @@ def _header_notes(place: Place, filled: NDArray[np.int64]) -> list[str]:
         notes.append(f"The column names are joined from rows {start + 1} to {header.rows.stop}.")
     if header.declarations:
         notes.append(f"Rows {header.end - 1} and {header.end} give the types and roles, as in Orange.")
-    skipped = np.flatnonzero((filled[header.end : first] > 0) & ~place.repeats[header.end : first])
+    skipped = np.flatnonzero((filled[header.end : first] > 0) & ~location.repeats[header.end : first])
     if header.rows and skipped.size:
         notes.append(f"Left out: row {header.end + skipped[0] + 1}, which looks like part of the header.")
     return notes
 
 
-def _surrounding_notes(columns: Sequence[pa.Array], place: Place, block: Block) -> list[str]:
+def _surrounding_notes(columns: Sequence[pa.Array], location: Location, block: Block) -> list[str]:
     notes: list[str] = []
-    if repeats := int(np.count_nonzero(place.repeats)):
+    if repeats := int(np.count_nonzero(location.repeats)):
         notes.append(f"Left out: {counted(repeats, 'repeat')} of the header.")
-    inside = columns[place.columns.start : place.columns.stop]
+    inside = columns[location.columns.start : location.columns.stop]
     filled_below = count_filled([column[block.last_row :] for column in inside])
-    if (below := np.flatnonzero(filled_below * ~place.repeats[block.last_row :]) + block.last_row).size:
+    if (below := np.flatnonzero(filled_below * ~location.repeats[block.last_row :]) + block.last_row).size:
         lead = _first_cell(inside, below[0])
         note = f"Left out: {counted(len(below), 'row')} under the table, from {lead} in row {below[0] + 1:,}."
         notes.append(Caution(note) if len(below) > 2 else note)
-    top = place.header.rows.start if place.header.rows else block.first_row - 1
-    outside = [column[top:] for index, column in enumerate(columns) if index not in place.columns]
+    top = location.header.rows.start if location.header.rows else block.first_row - 1
+    outside = [column[top:] for index, column in enumerate(columns) if index not in location.columns]
     if (beside := count_filled(outside)).any():
         row = int((beside > 0).argmax())
         note = (
             f"Left out: {counted(beside.sum(), 'cell')} beside the table, "
             f"from {_first_cell(outside, row)} in row {top + row + 1:,}."
         )
-        notes.append(Caution(note) if beside.sum() > np.count_nonzero(place.body) / 2 else note)
+        notes.append(Caution(note) if beside.sum() > np.count_nonzero(location.body) / 2 else note)
     return notes
 
 
 def cut_table(grid: CellGrid, options: ReadOptions, known_names: Collection[str] = ()) -> RawTable:
     """Find the table. With `known_names` it is one to predict on, where a row of missing values is a row."""
     columns = for_each_column(trimmed, grid.columns, len(grid.columns[0]) if grid.columns else 0)
-    with reporting(grid.layout):
+    with errors_with_layout(grid.layout):
         if all(column.null_count == len(column) for column in columns):
             raise TableError(EMPTY)
         header = find_header_rows(columns, options, known_names)
@@ -127,18 +128,18 @@ def cut_table(grid: CellGrid, options: ReadOptions, known_names: Collection[str]
         header=header.rows.start + 1 if header.rows else NO_HEADER,
         header_rows=len(header.rows) or None,
     )
-    with reporting(layout):
-        place = find_block(columns, header, options, grid.fields)
-        headings = _align_headings(grid, columns, place)
+    with errors_with_layout(layout):
+        location = find_block(columns, header, options, grid.fields)
+        headings = _align_headings(grid, columns, location)
         kept = [
             index
-            for index in place.columns
-            if headings[index] or as_mask(columns[index].is_valid())[place.body].any()
+            for index in location.columns
+            if headings[index] or as_mask(columns[index].is_valid())[location.body].any()
         ]
-        short_lines = _short_line_notes(grid, kept[-1] + 1, place.body)
-        first, last = (np.flatnonzero(place.body)[[0, -1]] + 1).tolist()
-        block = Block(first, last, place.columns.start + 1, place.columns.stop)
-        filled, body = count_filled(columns), place.body.copy()
+        short_lines = _short_line_notes(grid, kept[-1] + 1, location.body)
+        first, last = (np.flatnonzero(location.body)[[0, -1]] + 1).tolist()
+        block = Block(first, last, location.columns.start + 1, location.columns.stop)
+        filled, body = count_filled(columns), location.body.copy()
         if known_names and (len(kept) == 1 or not grid.has_blank_lines):
             inside = slice(header.end if header.rows else first, last)
             body[inside] |= filled[inside] == 0
@@ -153,12 +154,12 @@ def cut_table(grid: CellGrid, options: ReadOptions, known_names: Collection[str]
     if header.declarations:
         types, roles = header.declarations
         cells = [as_declared(column, types[at], roles[at]) for column, at in zip(cells, kept, strict=True)]
-    notes = (*grid.notes, *_header_notes(place, filled), *_surrounding_notes(columns, place, block))
+    notes = (*grid.notes, *_header_notes(location, filled), *_surrounding_notes(columns, location, block))
     layout = replace(layout, names=tuple(names), block=block)
     return RawTable(tuple(cells), np.flatnonzero(body) + 1, layout, (*notes, *short_lines, *renamed))
 
 
-def _body_cells(columns: Sequence[pa.Array], body: Mask) -> list[pa.Array]:
+def _body_cells(columns: Sequence[pa.Array], body: Flags) -> list[pa.Array]:
     rows = np.flatnonzero(body)
     if rows[-1] - rows[0] + 1 == len(rows):
         return [column.slice(rows[0], len(rows)) for column in columns]

@@ -27,7 +27,7 @@ def rows_at(columns: Sequence[pa.Array], indices: Rows) -> list[Row]:
 
 
 def is_number(cell: str) -> bool:
-    """Loosely: dates, times and amounts of money count too."""
+    """Whether the cell looks like a number, a date, a time or an amount of money."""
     return bool(_NUMERIC.fullmatch(cell))
 
 

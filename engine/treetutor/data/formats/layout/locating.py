@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treetutor.data.cells import Mask, as_mask
+from treetutor.data.cells import as_mask
 from treetutor.data.errors import TableError
 from treetutor.data.formats.layout.footer import above_totals, above_working
 from treetutor.data.formats.layout.header import (
@@ -25,11 +25,12 @@ from treetutor.data.formats.layout.stacked_header import joined_headings, stacke
 from treetutor.data.formats.orange import DECLARING_ROWS, are_declarations
 from treetutor.data.limits import HEAD_ROWS
 from treetutor.data.options import NO_HEADER, Block, ReadOptions
+from treetutor.data.schema import Flags
 
 
 @dataclass(frozen=True)
 class Header:
-    """Without a header, `rows` is empty and starts where the data do. All places count from 0."""
+    """A table's header. Without one, `rows` is empty and starts where the data do. Rows count from 0."""
 
     rows: range
     names: Row
@@ -43,11 +44,11 @@ class Header:
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     header: Header
     columns: range
-    body: Mask  # the rows of data
-    repeats: Mask  # the rows that are left out as repeats of the header
+    body: Flags  # the rows of data
+    repeats: Flags  # the rows that are left out as repeats of the header
 
 
 def count_filled(columns: Sequence[pa.Array]) -> NDArray[np.int64]:
@@ -119,8 +120,8 @@ def find_header_rows(
     return Header(rows, names, below[:DECLARING_ROWS] if is_orange else (), span, sure)
 
 
-def _repeats_of_header(columns: Sequence[pa.Array], headings: Row, end: int) -> Mask:
-    """Files joined end to end bring their headers along."""
+def _repeats_of_header(columns: Sequence[pa.Array], headings: Row, end: int) -> Flags:
+    """The rows from `end` on that repeat the header, as in files joined end to end."""
     same = np.arange(len(columns[0])) >= end
     for column, heading in zip(columns, headings, strict=True):
         if heading and same.any():
@@ -129,7 +130,7 @@ def _repeats_of_header(columns: Sequence[pa.Array], headings: Row, end: int) -> 
 
 
 def _data_rows(
-    columns: Sequence[pa.Array], span: range, header: Header, repeats: Mask, options: ReadOptions
+    columns: Sequence[pa.Array], span: range, header: Header, repeats: Flags, options: ReadOptions
 ) -> Rows:
     inside, headings = columns[span.start : span.stop], header.names[span.start : span.stop]
     filled = count_filled(inside)
@@ -151,7 +152,7 @@ def _data_rows(
 def _found_block(
     columns: Sequence[pa.Array],
     header: Header,
-    repeats: Mask,
+    repeats: Flags,
     options: ReadOptions,
     fields: NDArray[np.int64] | None,
 ) -> Block:
@@ -177,7 +178,7 @@ def _found_block(
 
 def find_block(
     columns: Sequence[pa.Array], header: Header, options: ReadOptions, fields: NDArray[np.int64] | None
-) -> Place:
+) -> Location:
     repeats = _repeats_of_header(columns, header.names, header.end) & (not options.keep_subheadings)
     block = options.block or _found_block(columns, header, repeats, options, fields)
     span = range(max(0, block.first_column - 1), min(block.last_column, len(columns)))
@@ -187,4 +188,4 @@ def find_block(
         body[rows] = (count_filled(columns[span.start : span.stop]) > 0)[rows] & ~repeats[rows]
     if not body.any():
         raise TableError("The chosen block of cells has no rows of data. Choose other rows and columns.")
-    return Place(header, span, body, repeats)
+    return Location(header, span, body, repeats)

@@ -6,14 +6,14 @@ from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from treetutor.data.cells import as_mask
 from treetutor.data.formats.layout.header import COLUMNS_TO_JUDGE, Row, Rows
 from treetutor.data.limits import HEAD_ROWS
+from treetutor.data.schema import Flags
 
 
-def _is_filled(column: pa.Array, rows: Rows) -> NDArray[np.bool_]:
+def _is_filled(column: pa.Array, rows: Rows) -> Flags:
     return as_mask(column.is_valid())[rows] if column.null_count else np.ones(len(rows), bool)
 
 

@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from treetutor.data.cells import SAMPLE, Mask, as_mask, blanked, matches
+from treetutor.data.cells import SAMPLE, as_mask, blanked, matches
 from treetutor.data.options import DATE_ORDERS, DateOrder
 from treetutor.data.parsing.values.labels import usual_width
+from treetutor.data.schema import Flags, Floats
 
 Moments = NDArray[np.datetime64]
 NO_DATE = np.datetime64("NaT", "us")
@@ -81,11 +82,11 @@ class Dates:
         return self.orders[0] if len(self.orders) == 1 else None
 
     @property
-    def valid(self) -> Mask:
+    def valid(self) -> Flags:
         return ~np.isnat(self.readings[self.orders[0]])
 
     @property
-    def two_ways(self) -> Mask:
+    def two_ways(self) -> Flags:
         first, *others = (self.readings[order].view(np.int64) for order in self.orders)
         return np.asarray(np.any([first != other for other in (first, *others)], axis=0))
 
@@ -103,11 +104,15 @@ def this_year() -> int:
     return datetime.date.today().year
 
 
+def numbers_or_zero(captured: pa.Array) -> Floats:
+    """The numbers that a group of a regular expression captured, with 0 where it captured none."""
+    digits = blanked(captured, ~matches(captured, r"[+-]?[\d.]+"))
+    return np.asarray(digits.cast(pa.float64()).fill_null(0).to_numpy())
+
+
 def _assemble(parts: dict[str, pa.Array], last_year: int) -> Moments:
-    def number(name: str) -> NDArray[np.float64]:
-        digits = blanked(parts[name], ~matches(parts[name], r"[+-]?[\d.]+"))
-        values: NDArray[np.float64] = digits.cast(pa.float64()).fill_null(0).to_numpy()
-        return values
+    def number(name: str) -> Floats:
+        return numbers_or_zero(parts[name])
 
     year = number("year") + (_named_numbers(parts["era"], _ERAS) if "era" in parts else 0)
     year = np.where(year < 100, last_year - (last_year - year) % 100, year)
@@ -157,7 +162,7 @@ def iso_dates(cells: pa.Array) -> Moments | None:
     return moments
 
 
-def are_compact_dates(values: NDArray[np.float64]) -> bool:
+def are_compact_dates(values: Floats) -> bool:
     """Whether whole numbers all read as dates in the style of 20240131."""
     if not 19_000_000 < np.fmin.reduce(values) <= np.fmax.reduce(values) < 21_000_000:
         return False
@@ -175,7 +180,7 @@ def have_short_years(text: pa.Array) -> bool:
 
 
 def read_dates(distinct: pa.Array, last_year: int | None = None, periods: bool = True) -> Dates:
-    """Years of two digits are the hundred up to `last_year`, which is this year unless given."""
+    """Parse texts as dates. Two-digit years are the hundred up to `last_year`, by default this year."""
     last_year = last_year or this_year()
     text = pc.replace_substring_regex(pc.utf8_lower(usual_width(distinct)), "[\xa0\u202f]", " ")
     text = blanked(text, matches(text, _NOT_DATES))

@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from treetutor.data.cells import matches
 from treetutor.data.parsing.values.dates import NO_DATE, Moments
 from treetutor.data.parsing.values.numbers import read_numbers
+from treetutor.data.schema import Flags, Floats
 from treetutor.text.wording import quoted
 
 _DAY_ZERO = {1900: np.datetime64("1899-12-30", "us"), 1904: np.datetime64("1904-01-01", "us")}
@@ -20,8 +20,8 @@ _USUAL = (10_000, 73_051)
 _NAMES_A_DATE = re.compile(r"(?<![a-z])[dD]ate|[a-z]Date|DATE|日$|日[付期時时]|날짜|일[자시]?$")
 
 
-def read_days(distinct: pa.Array) -> NDArray[np.float64]:
-    """NaN where a text is no day's number. Of the two readings of 45,000, only the larger can be meant."""
+def read_days(distinct: pa.Array) -> Floats:
+    """Each text's day number, or NaN. Of the two readings of 45,000, only the larger can be meant."""
     found = read_numbers(distinct)
     days = np.fmax(found.with_point, found.with_comma)
     # No spreadsheet pads them: 050312 is a date written in six digits.
@@ -29,18 +29,18 @@ def read_days(distinct: pa.Array) -> NDArray[np.float64]:
     return np.where((days >= _FIRST) & (days < _END) & ~is_padded, days, np.nan)
 
 
-def are_usual(days: NDArray[np.float64]) -> NDArray[np.bool_]:
+def are_usual(days: Floats) -> Flags:
     return (days >= _USUAL[0]) & (days < _USUAL[1])
 
 
-def moments_of(days: NDArray[np.float64], date_system: int | None = None) -> Moments:
-    """To the second, since a fraction of a day is never exact."""
+def moments_of(days: Floats, date_system: int | None = None) -> Moments:
+    """Day numbers as dates and times, rounded to the second since a fraction of a day is never exact."""
     seconds = np.rint(np.nan_to_num(days) * _SECONDS_A_DAY).astype("timedelta64[s]")
     return np.where(np.isnan(days), NO_DATE, _DAY_ZERO[date_system or 1900] + seconds)
 
 
-def look_like_days(name: str, values: NDArray[np.float64]) -> bool:
-    """Whether numbers are worth a hint. Prices lie in the same range, so the name must say so too."""
+def look_like_days(name: str, values: Floats) -> bool:
+    """Whether numbers may be dates. Prices lie in the same range, so the name must say so too."""
     if not _NAMES_A_DATE.search(name):
         return False
     known = values[~np.isnan(values)]

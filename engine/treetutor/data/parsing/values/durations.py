@@ -3,10 +3,11 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from treetutor.data.cells import blanked, matches
+from treetutor.data.cells import matches
+from treetutor.data.parsing.values.dates import numbers_or_zero
 from treetutor.data.parsing.values.labels import usual_width
+from treetutor.data.schema import Floats
 
 UNIT = "seconds"
 _SECONDS_IN = {"days": 86_400, "hours": 3_600, "minutes": 60, "seconds": 1}
@@ -25,15 +26,8 @@ _IN_WORDS = "p?" + "".join(rf"(?:t?(?P<{part}>\d+(?:\.\d+)?) ?(?:{_WORDS[part]})
 _MOST_NAMED_TIMES = 5
 
 
-def _seconds(parts: pa.StructArray) -> NDArray[np.float64]:
-    def number(name: str) -> NDArray[np.float64]:
-        digits = parts.field(name)
-        values: NDArray[np.float64] = (
-            blanked(digits, ~matches(digits, ".+")).cast(pa.float64()).fill_null(0).to_numpy()
-        )
-        return values
-
-    found = {field.name: number(field.name) for field in parts.type if field.name in _SECONDS_IN}
+def _seconds(parts: pa.StructArray) -> Floats:
+    found = {name: numbers_or_zero(parts.field(name)) for name in parts.type.names if name in _SECONDS_IN}
     if "meridiem" in parts.type.names:
         half = parts.field("meridiem")
         on_dial = matches(half, ".+") & (found["hours"] <= 12)
@@ -41,8 +35,8 @@ def _seconds(parts: pa.StructArray) -> NDArray[np.float64]:
     return np.asarray(sum(values * _SECONDS_IN[name] for name, values in found.items()))
 
 
-def read_seconds(distinct: pa.Array) -> NDArray[np.float64]:
-    """NaN where a text is no duration or time of day. As in a spreadsheet, 1:30 is an hour and a half."""
+def read_seconds(distinct: pa.Array) -> Floats:
+    """Each duration or time of day in seconds, or NaN. As in a spreadsheet, 1:30 is an hour and a half."""
     text = pc.utf8_lower(usual_width(distinct))
     seconds = np.full(len(text), np.nan)
     if not (may_be_time := matches(text, r"[-p]?t?\d[\d.]* ?[:dhms시분초時小分秒].*")).any():
@@ -54,7 +48,7 @@ def read_seconds(distinct: pa.Array) -> NDArray[np.float64]:
 
 
 def are_amounts(distinct: pa.Array) -> bool:
-    """A few times, such as 09:00 and 14:00, name shifts, and 20s and 30s are ages. Many are measurements."""
+    """Whether times are measurements. A few, such as 09:00 and 14:00, name shifts; 20s and 30s are ages."""
     if matches(distinct, _BY_PROGRAM).any():
         return True
     # Beside 1:02:03, 59:30 may be minutes and seconds.

@@ -36,7 +36,7 @@ def _ends(text: str) -> tuple[float, float] | None:
 
 
 def in_interval_order(labels: Sequence[str]) -> list[str] | None:
-    """From low to high, then any such as "unknown". None unless they are ranges that do not overlap."""
+    """Sort ranges from low to high, with "unknown" last. None unless all are ranges that do not overlap."""
     ends, units = {}, set()
     for label in (label for label in labels if not is_marker(label)):
         text = appearance(label).casefold()

@@ -62,7 +62,7 @@ def label_spellings(counts: dict[str, int], known: Sequence[str], merge: bool) -
 
 
 def ordered(labels: Iterable[str], known: Sequence[str]) -> list[str]:
-    """Known labels first; the others by value if all are numbers, else as they first appear."""
+    """Order labels: the known first, then the others by value if all are numbers, else as they appear."""
     found = list(dict.fromkeys(labels))
     if all_numbers(found):
         found.sort(key=lambda label: float(appearance(label).replace(",", ".")))

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from treetutor.data.cells import SAMPLE, Mask, as_mask, blanked, matches, octets
+from treetutor.data.cells import SAMPLE, as_mask, blanked, matches, text_buffers
 from treetutor.data.options import DecimalMark
 from treetutor.data.parsing.values.labels import usual_width
+from treetutor.data.schema import Flags, Floats
 
 _SIGN = re.compile(
     r"%|‰|(?:US|NT|HK|[RAC])?\$|[€£¥₩₹₽]|[万萬만천千]?\s?[원円元]|^\\|\b(?:USD|EUR|GBP|JPY|KRW|CNY|RMB|CHF)\b"
@@ -36,16 +37,16 @@ _WITH_COMMA = _spelling(",", r"\.")
 class Numbers:
     """Texts read both ways. Each reading is NaN where the text is no number written that way."""
 
-    with_point: NDArray[np.float64]
-    with_comma: NDArray[np.float64]
+    with_point: Floats
+    with_comma: Floats
     unit: str | None
 
     @property
-    def valid(self) -> Mask:
+    def valid(self) -> Flags:
         return ~(np.isnan(self.with_point) & np.isnan(self.with_comma))
 
     @property
-    def two_ways(self) -> Mask:
+    def two_ways(self) -> Flags:
         """Texts such as 1.234, whose value depends on the decimal mark."""
         return (self.with_point < self.with_comma) | (self.with_point > self.with_comma)
 
@@ -68,29 +69,29 @@ class Numbers:
         usual = np.median(np.abs(self.with_point[has_point]))
         return bool(bare.max() >= (max(10, 2 * usual) if is_padded else max(100, 10 * usual)))
 
-    def values(self, mark: DecimalMark | None) -> NDArray[np.float64]:
+    def values(self, mark: DecimalMark | None) -> Floats:
         readings = (self.with_point, self.with_comma)
         first, second = reversed(readings) if mark == "," else readings
         return np.where(np.isnan(first), second, first)
 
 
-def _floats(values: pa.Array) -> NDArray[np.float64]:
-    floats: NDArray[np.float64] = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
+def _floats(values: pa.Array) -> Floats:
+    floats: Floats = values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     return floats
 
 
 @dataclass(frozen=True)
 class PlainNumbers:
-    """`is_certain` is false if the mark might as well be a thousands mark."""
+    """A column of bare numbers. `is_certain` is false if the mark might be a thousands mark."""
 
-    values: NDArray[np.float64]
+    values: Floats
     mark: DecimalMark | None = None
     is_certain: bool = True
 
 
 def _with_marks_swapped(text: pa.Array) -> pa.Array:
     validity, offsets, _ = text.buffers()
-    places, content = octets(text)
+    places, content = text_buffers(text)
     content = content[: places[-1]]
     # A comma and a point differ in one bit.
     bit = np.uint8(ord(",") ^ ord("."))
@@ -122,7 +123,7 @@ def are_all_numbers(text: pa.Array) -> bool:
 
 
 def _holds(text: pa.Array, mark: DecimalMark) -> bool:
-    places, content = octets(text)
+    places, content = text_buffers(text)
     return bool((content[places[0] : places[-1]] == ord(mark)).any())
 
 
@@ -142,7 +143,7 @@ def _with_plain_signs(text: pa.Array) -> pa.Array:
     return text
 
 
-def _read(text: pa.Array, spelling: str, decimal: str, thousands: str) -> NDArray[np.float64]:
+def _read(text: pa.Array, spelling: str, decimal: str, thousands: str) -> Floats:
     digits = pc.replace_substring(blanked(text, ~matches(text, spelling)), thousands, "")
     if as_mask(pc.match_substring_regex(digits, _SPACING)).any():
         digits = pc.replace_substring_regex(digits, _SPACING, "")
@@ -163,7 +164,7 @@ def read_numbers(distinct: pa.Array) -> Numbers:
     return Numbers(_read(text, _WITH_POINT, ".", ","), _read(text, _WITH_COMMA, ",", "."), unit)
 
 
-def are_whole(values: NDArray[np.float64]) -> bool:
+def are_whole(values: Floats) -> bool:
     return not any((np.floor(part) < part).any() for part in (values[:SAMPLE], values))
 
 
@@ -175,7 +176,7 @@ def typical_size(values: ArrayLike) -> float | None:
     return float(f"{sizes[len(sizes) // 2]:.2g}") if sizes.size else None
 
 
-def _first_with_digits(cells: pa.Array, where: Mask) -> str | None:
+def _first_with_digits(cells: pa.Array, where: Flags) -> str | None:
     if not where.any():
         return None
     text = cells.filter(pa.array(where)).cast(pa.string())
@@ -183,13 +184,13 @@ def _first_with_digits(cells: pa.Array, where: Mask) -> str | None:
     return str(found[0].as_py()) if len(found) else None
 
 
-def first_padded(cells: pa.Array, values: NDArray[np.float64]) -> str | None:
+def first_padded(cells: pa.Array, values: Floats) -> str | None:
     """The first whole number that is written with zeros in front, such as 00501."""
     if not pa.types.is_string(cells.type):
         return None
     return _first_with_digits(cells, as_mask(pc.starts_with(cells, "0")) & (values > 0))
 
 
-def have_too_many_digits(cells: pa.Array, values: NDArray[np.float64]) -> bool:
+def have_too_many_digits(cells: pa.Array, values: Floats) -> bool:
     """Whether whole numbers would lose their last digits as floats."""
     return bool(_first_with_digits(cells, values >= 2**53))

@@ -1,13 +1,12 @@
 """Percentages. 77% is 0.77, which is also what a workbook holds in a cell that shows 77%."""
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from treetutor.data.cells import matches
 from treetutor.data.options import PercentScale
 from treetutor.data.parsing.values.numbers import typical_size
+from treetutor.data.schema import Floats
 from treetutor.data.table import Column
 
 SIGN = "%"
@@ -15,8 +14,8 @@ SIGN = "%"
 _FAR = 10
 
 
-def rescaled(values: NDArray[np.float64], old: PercentScale, new: PercentScale) -> NDArray[np.float64]:
-    """Moves the decimal point. Dividing would not do: 1.1 / 100 is not the 0.011 that a workbook holds."""
+def rescaled(values: Floats, old: PercentScale, new: PercentScale) -> Floats:
+    """Change scale by moving the decimal point: 1.1 / 100 is not the 0.011 that a workbook holds."""
     if old == new:
         return values
     digits = pa.array(values).cast(pa.string())
@@ -32,9 +31,7 @@ def _scale_of_bare(size: float, fraction: float) -> PercentScale:
     return 100 if size > max(1, _FAR * fraction) else 1
 
 
-def scales_like(
-    like: Column, values: NDArray[np.float64], has_sign: bool
-) -> tuple[PercentScale, PercentScale]:
+def scales_like(like: Column, values: Floats, has_sign: bool) -> tuple[PercentScale, PercentScale]:
     """The scale of a second file's numbers, and that of the column which the model learned.
 
     Where only one of the two has the sign, their sizes tell the scale of the other.
