@@ -27,7 +27,7 @@ def rows_at(columns: Sequence[pa.Array], indices: Rows) -> list[Row]:
 
 
 def is_number(cell: str) -> bool:
-    """Loosely: dates, times and amounts of money count too."""
+    """Whether the cell looks like a number, a date, a time or an amount of money."""
     return bool(_NUMERIC.fullmatch(cell))
 
 
@@ -118,6 +118,13 @@ def _header_odds(rows: Sequence[Row]) -> float:
     if _counts_up(first):
         return sum(max(evidence, 0) for evidence in odds) + (1 if sum(odds) > -3 * _filled(first) else -1)
     return sum(odds)
+
+
+def is_header_over_index(rows: Sequence[Row]) -> bool:
+    """Whether the first row is one name beside an unnamed index, which would otherwise pass for a title."""
+    first, labels = rows[0], [row[0] or "" for row in rows[1:]]
+    is_index = len(set(labels)) == len(labels) > 1 and all(map(str.isdecimal, labels))
+    return len(first) == 2 and not first[0] and is_index and _header_odds(rows) >= 0
 
 
 def _is_title(rows: Sequence[Row], usual: int) -> bool:
