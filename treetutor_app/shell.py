@@ -66,19 +66,19 @@ def main() -> None:
 
 @cache
 def _styles() -> str:
-    """As one element they are large enough for the browser to keep, and so are sent only once."""
+    """Join the style sheets into one element, large enough for the browser to cache."""
     sheets = ((_STATIC / f"{name}.css").read_text("utf-8") for name in ("page", "lessons", "presenting"))
     return f"<style>{''.join(sheets)}</style>"
 
 
 @cache
 def _page(path: str) -> st.Page:
-    """Making one searches the disk. Streamlit marks the page that is to run, so each run takes a copy."""
+    """Make a page once, since that searches the disk. Streamlit changes it, so each run takes a copy."""
     return st.Page(page_script(path), title=PAGES[path], url_path=path, default=path == HOME)
 
 
 def _name_open_page(path: str) -> None:
-    """In the browser's tab, and on its menu: Streamlit's closed menus do not show which page is open."""
+    """Show the open page's title in the browser's tab and on its menu, which Streamlit does not."""
     st.set_page_config(f"{PAGES[path]} · TreeTutor")
     place = next(place for place, paths in enumerate(MENUS.values(), 1) if path in paths)
     menu = f'.rc-overflow-item:nth-child({place}) [data-testid="stTopNavSection"] p'

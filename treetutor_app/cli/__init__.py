@@ -11,7 +11,7 @@ from treetutor_app.garbage import collect_seldom
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Returns the exit status. What a user can get wrong ends in one line, never a traceback."""
+    """Run the command and return its exit status. A user's mistake ends in one line, never a traceback."""
     collect_seldom()
     # Python would search every module for garbage on its way out.
     atexit.register(gc.freeze)

@@ -8,7 +8,7 @@ from treetutor.export.documents.labels import printable
 
 
 def prepare_streams() -> None:
-    """A pipe gets UTF-8, where Windows would use a code page that cannot hold every name."""
+    """Make pipes use UTF-8. Windows would use a code page that cannot hold every name."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

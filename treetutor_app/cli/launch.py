@@ -11,7 +11,7 @@ _EVERY_INTERFACE = ("0.0.0.0", "::")
 def serve(
     host: str, port: int | None, open_browser: bool, max_upload_mb: int | None, lessons: Path | None
 ) -> None:
-    """Streamlit finds the other settings in .streamlit/ beside app.py, whatever the working folder."""
+    """Start Streamlit, which finds its other settings in .streamlit/ beside app.py."""
     from streamlit.web.cli import main
 
     if lessons:

@@ -47,6 +47,7 @@ _COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
 
 
 def says(text: str, metavar: str | None = None) -> Any:
+    """Declare an option with this help text."""
     return Option(help=text, metavar=metavar)
 
 
@@ -86,7 +87,7 @@ class ReadingOptions:
         return options
 
     def flags_for(self, wanted: ReadOptions) -> str:
-        """What to add to the command line to get from these options to those."""
+        """Return the flags that would turn these options into the `wanted` ones."""
         now, flags = self.options, []
         changed = {name: value for name, value in vars(wanted).items() if value != getattr(now, name)}
         for column in wanted.columns:
@@ -101,7 +102,7 @@ class ReadingOptions:
 
 @dataclass(frozen=True)
 class Learning:
-    """None leaves a choice to the engine."""
+    """The options for growing and pruning one tree. None leaves a choice to the engine."""
 
     algorithm: Annotated[AnyAlgorithm | None, says(f"Default: {Settings.algorithm}.")] = None
     criterion: Annotated[CriterionName | None, says("Default: the algorithm's own.")] = None
@@ -169,7 +170,7 @@ class Learning:
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Typer sees a parameter whose type is a group, such as Reading, as all of that group's options."""
+    """Expand each parameter whose type is a group, such as ReadingOptions, into that group's options."""
     own = inspect.signature(command).parameters
     groups: dict[str, Any] = {
         name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)
@@ -189,7 +190,7 @@ def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _cost(text: str) -> tuple[str, str, float]:
-    """As a line of CSV, so that a class with a comma can be quoted."""
+    """Parse TRUE,PREDICTED,COST as a line of CSV, so that a class with a comma can be quoted."""
     try:
         actual, predicted, cost = next(csv.reader([text], skipinitialspace=True))
         return actual, predicted, float(cost)

@@ -78,7 +78,7 @@ def c50_notes(learned: Learned) -> Iterator[str]:
 
 
 def training_scores(learned: Learned, n_folds: int | None) -> str:
-    """The training score flatters a tree, so it is given only beside one on rows it never saw."""
+    """Report the training score beside a held-out one. Alone, it would flatter the tree."""
     table = learned.table.with_weights(learned.given_weights * (learned.roles != Role.TEST))
     pruning = learned.pruning
     if n_folds is None and (learned.roles == Role.TEST).any():
@@ -99,7 +99,7 @@ def training_scores(learned: Learned, n_folds: int | None) -> str:
 
 
 def ensemble_scores(ensemble: Ensemble, n_folds: int | None, n_jobs: int) -> str:
-    """Ten more ensembles take too long to fit unasked."""
+    """Report an ensemble's scores, but only if folds were asked for: ten more fits take long."""
     if n_folds is None:
         return _HOW_TO_ASK
     table = ensemble.training

@@ -36,7 +36,7 @@ class Status(NamedTuple):
 
 
 class AbandonedError(BaseException):
-    """Nobody wants the work any more. No handler of errors should take it for one."""
+    """Nobody wants the work any more. It is a BaseException so that no error handler catches it."""
 
 
 class TooLongError(Exception):

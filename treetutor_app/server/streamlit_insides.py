@@ -33,7 +33,7 @@ def current_run() -> Run | None:
 
 
 def page_asked_for(pages: Mapping[str, st.Page]) -> str | None:
-    """`st.navigation` would tell too, but it also moves the browser there, with the address as it stands."""
+    """Return the path of the requested page. Unlike `st.navigation`, this does not move the browser."""
     context = get_script_run_ctx()
     wanted = context.pages_manager.intended_page_script_hash if context else None
     return next((path for path, page in pages.items() if page._script_hash == wanted), None)

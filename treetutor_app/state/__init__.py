@@ -1,1 +1,1 @@
-"""What a visitor has chosen: the link, their uploads, the table and the model."""
+"""What a visitor has chosen: the link, their uploads, the table and the model. It imports no widgets."""

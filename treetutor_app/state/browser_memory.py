@@ -51,7 +51,7 @@ def keep_in_browser(
     take_up: Callable[[dict[str, str]], None],
     clear: Callable[[], None],
 ) -> None:
-    """`take_up` is given what an earlier visit left. `clear` is called when another tab has forgotten it."""
+    """Store entries in localStorage. `on_load` gets earlier ones; `clear` runs if another tab erases them."""
     exchange, key = _exchange(name), f"browser-memory-{name}"
 
     def hear() -> None:

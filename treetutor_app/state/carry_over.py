@@ -24,7 +24,7 @@ _PAGES_THAT_SUGGEST = (PRUNE, BUILD, COMPARE)
 
 @dataclass
 class _Screen:
-    """What `page`, the last to show a table, showed. `built` names the param of its hand-built tree.
+    """What the last page with a table showed. `built` names the param of its hand-built tree.
 
     `before_adding` and `after_adding` are Compare's set-ups around the last time a model joined them.
     """
@@ -50,7 +50,7 @@ def note_table(data: Data) -> None:
 
 
 def note_model(page: EnsemblePage | None) -> None:
-    """The ensemble of this page, or else the tree."""
+    """Record which model is on screen: this page's ensemble, or the tree if `page` is None."""
     _screen().model = page.path if page else MODEL.default
 
 
@@ -74,7 +74,8 @@ def carry_over(next_page: str) -> None:
 
 
 def _keep_what_is_shown(screen: _Screen) -> None:
-    """Of Compare's set-ups, that is the model that the visitor came with, or else the first."""
+    """Write the table and model on screen into the link."""
+    # Of Compare's set-ups, that is the model that the visitor came with, or else the first.
     chosen = set_ups.chosen_set_ups()
     sources.DATA.set(sources.DATA.get())
     if screen.page == BUILD and link.is_chosen(screen.built):
@@ -95,7 +96,7 @@ def _model_name(screen: _Screen, schema: Schema) -> str:
 
 
 def _add_to_comparison(screen: _Screen, model: str) -> None:
-    """It takes the place of the one that was added last, unless the visitor has since worked on Compare."""
+    """Add the model to Compare. It replaces the last one added, unless the set-ups have changed since."""
     if set_ups.chosen_set_ups() == screen.after_adding:
         set_ups.replace_set_ups(screen.before_adding)
     screen.before_adding = set_ups.chosen_set_ups()

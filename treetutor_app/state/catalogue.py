@@ -61,7 +61,7 @@ CATALOGUE: dict[str, CatalogueEntry] = {
 
 
 def builtin_csv(slug: str, *, rows: int = DEFAULT_ROWS, noise: float = DEFAULT_NOISE, seed: int = 0) -> bytes:
-    """A built-in table as a file. Rows, noise and seed matter only to the generated ones."""
+    """Return a built-in table as CSV. Rows, noise and seed matter only to the generated ones."""
     if slug not in CATALOGUE:
         raise TableError(f"There is no built-in table “{slug}”. Choose from {', '.join(CATALOGUE)}.")
     if not CATALOGUE[slug].generated:

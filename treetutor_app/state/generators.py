@@ -14,7 +14,7 @@ DECIMALS = 4
 
 @dataclass(frozen=True)
 class Generator:
-    """`make` takes the rows, the noise (a standard deviation) and the source of randomness."""
+    """A kind of generated table. `make` takes the rows, the noise (a standard deviation) and an rng."""
 
     title: str
     shows: str

@@ -20,7 +20,7 @@ _MOST_UNDONE = 2 * MOST_MOVES
 
 
 def name_in_link(data: Data) -> str:
-    """Edits, other ways of reading and freshly drawn points leave a table the same table."""
+    """Name the param that holds this table's tree. Edits, overrides and new points keep the name."""
     source = data.source
     table = source.file.digest if source.slug == sources.UPLOAD else source.slug
     return _PREFIX + digest(table, data.schema.target)[:_DIGEST_IN_LINK]
@@ -40,16 +40,14 @@ def all_trees() -> dict[str, str]:
 
 
 def keep_in_link() -> None:
-    """An example or a work file replaces the whole link. A tree that it lacks is put back, and one that
-    it replaces can be had again by Undo.
-    """
+    """Put back the trees that a new link lacks. One that it replaces can be had again by Undo."""
     for name, text in all_trees().items():
         if not link.is_chosen(name):
             link.verbatim(name, is_view=True).set(text)
 
 
 def moves_on(data: Data) -> tuple[Move, ...]:
-    """None at all if they are damaged."""
+    """Return the moves of this table's hand-built tree, or none if the link is damaged."""
     try:
         moves = _MOVES.validate_json(unpacked(link.verbatim(name_in_link(data)).get()))
     except ValueError:
@@ -66,7 +64,7 @@ def has_other_trees(data: Data) -> bool:
 
 
 def set_moves(data: Data, moves: tuple[Move, ...]) -> None:
-    """Raises ValueError, and changes nothing, if a link cannot hold them."""
+    """Store the moves. Raises ValueError, and changes nothing, if a link cannot hold them."""
     text = _text(moves)
     if len(moves) > MOST_MOVES or len(text) > LONGEST_PACKED:
         raise ValueError("That is more choices than a link can hold. Take some back, and finish from there.")
@@ -79,7 +77,7 @@ def can_undo(data: Data) -> bool:
 
 
 def undo(data: Data) -> None:
-    """Moves that came in a link have no history, and are taken back from the last."""
+    """Undo the last change. Moves that came in a link have no history, and are removed from the last."""
     history = _histories().setdefault(name_in_link(data), [])
     history[:] = history[:-1] or [_text(moves_on(data)[:-1])]
     _write(data, history[-1])

@@ -1,7 +1,6 @@
-"""What a large upload starts on. ID3 would give it thousands of leaves and no honest score.
+"""The starting settings for a large upload, on which ID3 would grow thousands of leaves.
 
-The settings are written into the link like any others, so a link or a work file without them means what
-it always did.
+They are written into the link like any others, so a link or a work file without them keeps its meaning.
 """
 
 from treetutor.data.table import Table
@@ -42,7 +41,7 @@ def own_choices() -> set[str]:
 
 
 def meet_table(is_large_upload: bool, own: set[str]) -> None:
-    """What was set for the last table goes with it. What the visitor chose stays."""
+    """Drop the last table's starting settings, and apply this one's unless the visitor has their own."""
     for name in _untouched():
         link.verbatim(name).clear()
     _MADE.clear()

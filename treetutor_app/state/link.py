@@ -37,7 +37,7 @@ def _state() -> _State:
 
 @contextmanager
 def kept_at_hand() -> Iterator[None]:
-    """Around a page, which reads hundreds of choices. Each look into Streamlit's session is slow."""
+    """Cache the link for one run. A page reads hundreds of choices, and Streamlit's session is slow."""
     token = _at_hand.set(_state())
     try:
         yield
@@ -46,13 +46,13 @@ def kept_at_hand() -> Iterator[None]:
 
 
 def is_from_menu() -> bool:
-    """The menu empties the address, and so does a page's link that has no choices of its own."""
+    """Whether this run came from the menu or a plain page link, both of which empty the address."""
     run = current_run()
     return not st.query_params and not (run and run.is_back_or_forward)
 
 
 def take_up_address() -> dict[str, str]:
-    """If it is a new link, or the browser's Back button changed it. Returns the choices from before.
+    """Take the choices from the address if a new link or Back changed it. Returns the earlier ones.
 
     The menu empties the address, and the choices must outlive that. They are put back before the navigation
     is drawn: any later, the history would gain an entry without them, and Back would land on it.
@@ -73,6 +73,7 @@ def arrive(page: str) -> None:
 
 
 def publish() -> None:
+    """Write the choices into the browser's address."""
     state = _state()
     if st.query_params.to_dict() != state.values:
         st.query_params.from_dict(state.values)
@@ -80,7 +81,7 @@ def publish() -> None:
 
 
 def open_on(example: Mapping[str, str]) -> None:
-    """Adds to this page's own defaults. They become the visitor's choices as soon as any choice is made."""
+    """Add to this page's defaults. They become the visitor's choices as soon as any choice is made."""
     state = _state()
     state.opening = {**state.opening, **example}
 
@@ -95,7 +96,7 @@ def is_chosen(name: str) -> bool:
 
 
 def is_own(name: str) -> bool:
-    """Chosen, and not merely taken over from a page's example."""
+    """Whether the visitor made this choice, and did not merely get it from a page's example."""
     state = _state()
     return name in state.values and state.values[name] != state.from_examples.get(name)
 
@@ -105,7 +106,7 @@ def has_choices() -> bool:
 
 
 def update(choices: Mapping[str, str | None]) -> None:
-    """None clears a choice."""
+    """Set several choices. None clears one."""
     for name, text in choices.items():
         if text is None:
             verbatim(name).clear()
@@ -118,6 +119,7 @@ def current_page() -> str:
 
 
 def restore(choices: Mapping[str, str], page: str | None) -> None:
+    """Replace every choice, and go to `page` if it is given."""
     state = _state()
     state.values, state.opening, state.from_examples = dict(choices), {}, {}
     state.redirect, state.is_ahead_of_address = page, True
@@ -136,7 +138,7 @@ def undone_on_error() -> Iterator[None]:
 
 @contextmanager
 def as_if(choices: Mapping[str, str]) -> Iterator[None]:
-    """Within this, params read these choices and no others."""
+    """Make params read these choices, and no others, within the block."""
     state = _state()
     before = state.values, state.opening
     state.values, state.opening = dict(choices), {}
@@ -204,7 +206,7 @@ def one_of(allowed: Collection[Any]) -> Callable[[str], Any]:
 
 @dataclass(frozen=True)
 class Bounded(Generic[Number]):
-    """Parses a number and brings it within bounds, so that no link can ask for unbounded work."""
+    """A parser that clamps a number, so that no link can ask for unbounded work."""
 
     low: Number
     high: Number
@@ -224,5 +226,5 @@ def switch(name: str, default: bool = False, *, is_view: bool = False) -> Param[
 
 
 def verbatim(name: str, *, is_view: bool = False) -> Param[str]:
-    """For a user's own text, such as a column's name. Empty means not given."""
+    """Make a param for plain text, such as a column's name. Empty means not given."""
     return Param(name, "", str, is_view=is_view)

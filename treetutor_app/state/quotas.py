@@ -1,4 +1,4 @@
-"""What C5.0 may ask of a server that a class shares. Ensembles have `ensembles.affordable`."""
+"""Limits on the work that C5.0 may ask of a server that a class shares."""
 
 from treetutor.pruning.learning import Learned
 from treetutor.text.numbers import amount, counted

@@ -13,7 +13,7 @@ _DECISIONS = "second_file_decisions"
 
 @dataclass(frozen=True)
 class SecondFile:
-    """`options` are the visitor's overrides, and `pinned` the reader's decisions if it came in saved work."""
+    """A file to predict on, with the visitor's overrides and any decisions `pinned` by saved work."""
 
     file: File
     options: ReadOptions = field(default_factory=ReadOptions)
@@ -38,12 +38,12 @@ def last_that_worked() -> SecondFile | None:
 
 
 def belonging_to(source: Source) -> SecondFile | None:
-    """Only one that was predicted from this table, so that no file rides along in another table's work."""
+    """Return the second file only if this table predicted it, so that no other table's work saves it."""
     return last_that_worked() if held().get(_WORKED_WITH) == source.file.digest else None
 
 
 def decisions() -> ReadOptions:
-    """All that the reader decided about the last file that worked."""
+    """Return all that the reader decided about the last file that worked."""
     pinned: ReadOptions = held().get(_DECISIONS, ReadOptions())
     return pinned
 

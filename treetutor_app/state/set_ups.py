@@ -29,7 +29,7 @@ from treetutor_app.state.study import Data
 
 
 class ModelChoice(NamedTuple):
-    """`chooser` names the param that picks this model on its own page, if that page has several."""
+    """A model to compare. `chooser` names the param that picks it, if its page has several models."""
 
     title: str
     page: EnsemblePage | None = None
@@ -37,7 +37,7 @@ class ModelChoice(NamedTuple):
 
     @property
     def params(self) -> dict[str, Param[Any]]:
-        """By the names of their fields."""
+        """The model's params, by the names of their fields."""
         if self.page is None:
             return settings.TREE
         return {name: self.page.param(name) for name in self.page.parsers}
@@ -102,7 +102,7 @@ class Slot:
         return replace(param, name=f"{self.param.name}_{param.name}")
 
     def choose(self, model: str) -> None:
-        """Another model starts from its own defaults, and the hand-built tree as Grow shows it."""
+        """Change the model. It starts from its defaults, or if built by hand, from Grow's settings."""
         self._reset(model)
         if self.is_by_hand:
             self.copy_from_own_page()
@@ -122,14 +122,14 @@ class Slot:
                 link.verbatim(self.field(name).name).set(values[param.name])
 
     def own_choices(self) -> dict[str, str]:
-        """This set-up as its own page's link says it."""
+        """Return this set-up as its own page's link would say it."""
         values, model = link.values(), self.model
         given = {param.name: values.get(self.field(name).name) for name, param in model.params.items()}
         chosen = {name: text for name, text in given.items() if text is not None}
         return chosen | ({model.chooser: self.param.get()} if model.chooser else {})
 
     def set_up(self, data: Data) -> SetUp:
-        """Raises ValueError where its own page would quietly offer another algorithm."""
+        """Make the engine's set-up. Raises ValueError where its page would offer another algorithm."""
         page, schema = self.model.page, data.schema
         moves = hand_built.moves_on(data) if self.is_by_hand else ()
         if self.is_by_hand and not moves:
@@ -144,7 +144,7 @@ class Slot:
             return TreeSetUp(growing, settings.pruning_settings(schema))
 
     def remarks(self, set_up: SetUp, schema: Schema) -> str:
-        """A tree's pruning, and each choice that was made and has a meaning for this table."""
+        """Describe a tree's pruning, and each choice that was made and has a meaning for this table."""
         holders = tuple(set_up) if isinstance(set_up, TreeSetUp) else (set_up,)
         used = {name: value for holder in holders for name, value in vars(holder).items()}
         phrases = []
@@ -186,7 +186,7 @@ def _all_choices() -> dict[str, str]:
 
 
 def chosen_set_ups() -> dict[str, str]:
-    """As params, without those that the page merely opened on."""
+    """Return the set-ups' params, without those that are only the page's defaults."""
     return {name: text for name, text in _all_choices().items() if link.is_chosen(name)}
 
 
@@ -195,14 +195,14 @@ def replace_set_ups(choices: dict[str, str]) -> None:
 
 
 def name_of(page: EnsemblePage) -> str:
-    """Among MODELS, of the ensemble that this page is set to."""
+    """Return the key in MODELS of the ensemble that this page is set to."""
     if page is FOREST:
         return str(page.chosen("method"))
     return next(name for name, model in MODELS.items() if model.page is page)
 
 
 def slot_of(name: str) -> Slot | None:
-    """The set-up that is this model just as its own page has it."""
+    """Find the slot that holds this model with the same settings as its own page."""
     model, values = MODELS[name], link.values()
     names = [param.name for param in model.params.values() if param.name != model.chooser]
     for slot in SLOTS:
@@ -214,7 +214,7 @@ def slot_of(name: str) -> Slot | None:
 
 
 def add(name: str) -> None:
-    """This model as its own page has it, if there is room. It is A, unless any set-up is chosen."""
+    """Add a model with its own page's settings, if a slot is free. It is A unless any set-up is chosen."""
     free = next((slot for slot in SLOTS if not slot.param.get()), None) if chosen_set_ups() else SLOTS[0]
     if slot := slot_of(name) or free:
         slot.choose(name)
@@ -228,14 +228,14 @@ def predict_with(page: EnsemblePage | None) -> None:
 
 
 class Opening(NamedTuple):
-    """How the other pages can show a set-up: by these `choices`, and with or without the split of rows."""
+    """The choices that show a set-up on its own page, with or without the split of rows."""
 
     model: ModelChoice
     choices: dict[str, str]
     keeps_split: bool
 
     def take_up(self) -> None:
-        """The table and the comparison stay in the link. What its page was set to before makes way."""
+        """Replace the settings of the model's page. The table and the comparison stay in the link."""
         dropped = [param.name for param in self.model.params.values()]
         if self.model.page is None:
             dropped.append(hand_built.SHOWN.name)

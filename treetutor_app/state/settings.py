@@ -120,20 +120,20 @@ def set_edits(tree: str, edits: HandEdits) -> None:
 
 
 def forget_need_of_validation_rows() -> None:
-    """On another table, such a method would hold out rows that nobody asked to have held out."""
+    """Turn off pruning that needs validation rows, which on a new table nobody asked to hold out."""
     PRUNING["early_stopping"].clear()
     if chosen("method") == "reduced_error":
         PRUNING["method"].clear()
 
 
 def chosen(name: str) -> Any:
-    """A field of Settings or Pruning: the visitor's own value, or else their convention's."""
+    """Return a field of Settings or Pruning: the visitor's own value, or else their convention's."""
     convention, param = CONVENTIONS[CONVENTION.get()], (GROWING | PRUNING)[name]
     return param.get_or({**convention.settings, **convention.pruning}.get(name, param.default))
 
 
 def growing_settings(schema: Schema) -> Settings:
-    """A choice that has no meaning for this table is left out, and kept for when it has again."""
+    """Make Settings from the link. A choice with no meaning for this table is left out, but not cleared."""
     fields = {name: chosen(name) for name in GROWING}
     if (fields["criterion"] == "variance") != schema.is_regression:
         fields["criterion"] = None
@@ -144,7 +144,7 @@ def growing_settings(schema: Schema) -> Settings:
 
 
 def _fitted_to_c50(fields: dict[str, Any], schema: Schema) -> dict[str, Any]:
-    """C5.0 predicts only classes and takes no conventions, and no other algorithm takes its options."""
+    """Drop the options that the algorithm does not take. For a numeric target, CART replaces C5.0."""
     if schema.is_regression and fields["algorithm"] == "c50":
         fields["algorithm"] = "cart"
     left_out = CONVENTION_FIELDS if fields["algorithm"] == "c50" else C50_FIELDS

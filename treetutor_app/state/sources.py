@@ -83,10 +83,10 @@ class File:
 
 @dataclass(frozen=True)
 class Source:
-    """`slug` names a built-in table, or is UPLOAD. An empty target is the reader's to choose.
+    """A file, and how to read it as a table. `slug` names a built-in table, or is UPLOAD.
 
-    `options` are the visitor's overrides. `pinned` has what saved work or a link was read with, where
-    the reader would now decide otherwise.
+    An empty target is the reader's to choose. `options` are the visitor's overrides. `pinned` has what saved
+    work or a link was read with, where the reader would now decide otherwise.
     """
 
     slug: str
@@ -126,7 +126,7 @@ class Source:
         return replace(self, target=target, options=replace(self.options, task=task), pinned=pinned)
 
     def as_saved(self, saved: SavedReading) -> "Source":
-        """Raises TableError if the file cannot be read as it was."""
+        """Return this source, read as it was when saved. Raises TableError if that cannot be done."""
 
         def keeping(part: SavedReading) -> Source:
             return replace(
@@ -156,19 +156,19 @@ def builtin(slug: str) -> Source:
 
 
 def uploaded() -> Source | None:
-    """This visitor's own table, kept while they look at built-in ones."""
+    """Return this visitor's own table, which is kept while they look at built-in ones."""
     uploads = _uploads()
     return next((one for one in uploads if is_the_linked_file(one.file)), uploads[0] if uploads else None)
 
 
 def _uploads() -> list[Source]:
-    """The latest first."""
+    """List this tab's uploads, the latest first."""
     uploads: list[Source] = tab_memory.held().get("uploads", [])
     return uploads
 
 
 def _keep_upload(source: Source) -> None:
-    """A few small earlier ones stay too, for the browser's Back button."""
+    """Store an upload. A few small earlier ones stay too, for the browser's Back button."""
     kept, room = [source], _MOST_EARLIER_BYTES
     for earlier in _uploads():
         if earlier.file.digest != source.file.digest and len(earlier.file.content) <= room:
@@ -178,12 +178,12 @@ def _keep_upload(source: Source) -> None:
 
 
 def current() -> Source:
-    """Raises FileNeededError, or TableError for a damaged link. It never falls back to another table."""
+    """Return the link's table, never another. Raises FileNeededError, or TableError for a damaged link."""
     return as_in_link(as_it_came())
 
 
 def as_it_came() -> Source:
-    """The link's table without its overrides and edits."""
+    """Return the link's table without its overrides and edits."""
     slug, own = DATA.get(), uploaded()
     if slug != UPLOAD:
         return builtin(slug)
@@ -193,7 +193,7 @@ def as_it_came() -> Source:
 
 
 def take_upload(file: File) -> None:
-    """The file that the link names is read as the link says. Any other starts afresh."""
+    """Switch to an uploaded file. If the link names it, it is read as the link says."""
     plain = Source(UPLOAD, file)
     if not is_the_linked_file(file):
         tab_memory.held()[_UNCHECKED] = file.digest

@@ -1,4 +1,4 @@
-"""A table with a tree learned from it: what every page works on."""
+"""The chosen table, and the tree that is learned from it."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -28,7 +28,7 @@ _DIGEST_IN_LINK = 8
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """A table ready to learn from. A column that gives the rows' roles is never an attribute."""
+    """A table, read and encoded. A column that gives the rows' roles is never an attribute."""
 
     key: str
     source: Source
@@ -42,7 +42,7 @@ class Data:
 
 
 class Stamps(NamedTuple):
-    """Names in links and work files for the grown tree, and for that tree as its method pruned it."""
+    """Short digests, for links and work files, of the grown tree and of the tree that its method left."""
 
     grown: str
     pruned: str
@@ -50,7 +50,7 @@ class Stamps(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`settings` and `pruning` are as chosen. `unedited` is the key before any pruning by hand."""
+    """A dataset, the chosen settings, and the tree learned. `unedited` is `key` before pruning by hand."""
 
     key: str
     unedited: str
@@ -90,7 +90,7 @@ def load_data(source: Source) -> Data:
 
 
 def load_study(data: Data, progress: Progress | None = None, moves: tuple[Move, ...] = ()) -> Study:
-    """Raises ValueError, with a message for the visitor, if the choices cannot be carried out."""
+    """Learn the tree that the link describes. Raises ValueError, with a message for the visitor."""
     settings = replace(choices.growing_settings(data.schema), moves=moves)
     pruning = choices.pruning_settings(data.schema)
     is_random = choices.SPLIT.get() == choices.RANDOM_SPLIT
@@ -117,7 +117,7 @@ def load_study(data: Data, progress: Progress | None = None, moves: tuple[Move, 
 
 
 def load_building(study: Study, moves: tuple[Move, ...], draft: Move | None = None) -> PartialTree:
-    """These moves on the study's training rows. Each is made once, on top of those before it."""
+    """Apply moves to the study's training rows. Each result is cached, and the next builds on it."""
     learned = study.learned
     plain = replace(learned.settings, moves=())
     key = digest(
@@ -131,13 +131,13 @@ def load_building(study: Study, moves: tuple[Move, ...], draft: Move | None = No
 
 
 def _finish_predictor(learned: Learned) -> None:
-    """A rule set or boosted trees are made now, in the queue, while the visitor is told to wait."""
+    """Make the rule set or boosted trees now, in the queue, while the visitor is told to wait."""
     check_rules(learned)
     _ = learned.predictor
 
 
 def _stamps(learned: Learned) -> Stamps:
-    """Of the trees and not the settings, so that saved edits still apply when a later release has more."""
+    """Digest the trees, not the settings, so that saved edits still apply if a release adds a setting."""
     grown, inner = learned.grown, learned.grown.nodes["n_children"] > 0
     shape = (
         grown.schema.names,
@@ -150,7 +150,7 @@ def _stamps(learned: Learned) -> Stamps:
 
 
 def _edited(study: Study, edits: choices.HandEdits) -> Study:
-    """Edits by hand come after the method, which need not be carried out again."""
+    """Apply the pruning by hand, without running the pruning method again."""
     pruning = replace(study.pruning, cut=edits.cut, restored=edits.restored)
     learned = replace(study.learned, pruning=pruning)
     learned = replace(learned, steps=finishing_touches(learned.steps, learned))

@@ -66,7 +66,7 @@ _by_secret: weakref.WeakValueDictionary[str, _Holdings] = weakref.WeakValueDicti
 
 
 def held() -> dict[str, Any]:
-    """Like the session's state, but it outlives a reload."""
+    """Return this tab's storage, which is like the session's state but outlives a reload."""
     return _tab().holdings.things
 
 
@@ -75,7 +75,7 @@ def recall() -> Recall:
 
 
 def keep_over_reloads(is_needed: bool) -> None:
-    """On every page. A tab that has no secret is spared a second run, unless its answer `is_needed`."""
+    """Exchange the secret with the browser. A tab with none answers only if that `is_needed`."""
     tab, key = _tab(), "browser-memory-tab"
     if tab.recall is None:
         tab.recall = Recall.AWAITED if is_needed else Recall.NOT_LOST

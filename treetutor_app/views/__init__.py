@@ -1,1 +1,1 @@
-"""A folder for each page, with its parameters, panels and figures."""
+"""A folder for each page, with its parameters, panels and figures. A script in pages/ calls them."""

@@ -1,1 +1,1 @@
-"""What several pages use."""
+"""What several pages show: controls, the sidebar, the player, tabs and charts."""

@@ -1,4 +1,4 @@
-"""Widgets tied to a link's params, and text that is never read as Markdown."""
+"""Widgets bound to a link's params, and text that is never read as Markdown."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -28,18 +28,18 @@ _CHART_TOOLS = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "la
 def words(
     text: Part, kind: Literal["", "aside", "title", "lead", "notice", "success", "problem"] = ""
 ) -> None:
-    """The way to show anything that may hold a user's names or values."""
+    """Show a paragraph. Use this for any text that may hold a user's names or values."""
     role = ' role="alert"' if kind in ("success", "problem") else ""
     st.html(f'<p class="words {kind}"{role}>{written(text).html}</p>')
 
 
 def literal(text: str) -> str:
-    """A user's text as a widget's label. In a code span, Markdown leaves it alone."""
+    """Quote a user's text for a widget's label. In a code span, Markdown leaves it alone."""
     return "`{}`".format(" ".join(text.replace("`", "'").split()))
 
 
 def showing(key: str, value: Value, on_change: Callable[[Value], object]) -> dict[str, Any]:
-    """Arguments that make a widget show `value` and report a change, keeping no state of its own."""
+    """Return the arguments that make a widget show `value` and report a change, with no state of its own."""
     key = f"widget.{key}"
     # Until the browser has drawn the widget on this page, every run must tell it the value, or it would start
     # on its first option and report that as a change. Telling it afterwards would wipe what is being typed.
@@ -52,6 +52,7 @@ def showing(key: str, value: Value, on_change: Callable[[Value], object]) -> dic
 
 
 def tied(param: Param[Value]) -> dict[str, Any]:
+    """Return the arguments that make a widget show and set a param."""
     return showing(param.name, param.get(), param.set)
 
 
@@ -68,7 +69,7 @@ def select(
     on_change: Callable[[Any], object],
     **more: Any,
 ) -> None:
-    """`options` gives each value's title. The browser answers by title, so new titles need a new key."""
+    """Show a select box of values and their titles. The browser answers by title, so those are in the key."""
     arguments = showing(f"{key}.{digest(list(options.values()))[:8]}", value, on_change)
     st.selectbox(label, list(options), format_func=options.__getitem__, **arguments, **more)
 
@@ -80,7 +81,7 @@ def pick(
 
 
 def number(label: str, name: str, help: str, when_empty: str = "", **options: Any) -> None:
-    """A field of Settings or Pruning. With `when_empty` it can be cleared."""
+    """Show a number input for a field of Settings or Pruning. With `when_empty` it can be cleared."""
     param = (settings.GROWING | settings.PRUNING)[name]
     if when_empty:
         options |= {"value": None, "placeholder": when_empty}
@@ -91,9 +92,8 @@ def number(label: str, name: str, help: str, when_empty: str = "", **options: An
 
 @contextmanager
 def working_on(doing: str) -> Iterator[Progress]:
-    """Around `shared` work that may be long. It waits its turn, shows its place or progress, and stops at
-    a report of progress if nobody wants it any more. Work past the limit stops the page, with a message.
-    """
+    """Show the progress, or the place in the queue, of cached work that may be long."""
+    # The work stops if nobody wants it any more. Past the time limit, the page stops with a message.
     place, spinner, has_begun = st.empty(), ExitStack(), False
 
     def begin() -> None:

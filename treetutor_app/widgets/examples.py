@@ -23,7 +23,7 @@ _EXAMPLES = {
 
 
 def open_on_example() -> None:
-    """Unless the link names a table."""
+    """Make this page's example its defaults, unless the link names a table."""
     if not link.is_chosen(sources.DATA.name):
         link.open_on(_EXAMPLES.get(link.current_page(), {}))
 
@@ -34,7 +34,7 @@ def open_on_suggestions(data: Data) -> None:
 
 
 def _suggestions(data: Data) -> dict[str, str]:
-    """For this table, where nothing is chosen: held-out rows on Build, and on Prune a method too."""
+    """Suggest, where nothing is chosen, held-out rows on Build, and on Prune a method too."""
     page, schema = link.current_page(), data.schema
     if page not in (PRUNE, BUILD):
         return {}
@@ -54,7 +54,7 @@ def _suggested_split(data: Data) -> str:
 
 
 def suggestion_bar(data: Data) -> bool:
-    """Offers what a link would have opened with. Returns whether there was anything to offer."""
+    """Offer what a link would have opened with. Returns whether there was anything to offer."""
     offered = {} if TAKES_EXAMPLE.get() else _suggestions(data)
     holds_out = offered.get(SPLIT.name, ALL_ROWS) != ALL_ROWS
     if method := offered.get(_METHOD.name):
@@ -71,7 +71,7 @@ def suggestion_bar(data: Data) -> bool:
 
 
 def example_button() -> None:
-    """For the sidebar, while the page shows something else."""
+    """Show a button that opens the page's example, unless that is open already."""
     example = _EXAMPLES.get(link.current_page(), {})
     if not example.items() <= link.values().items():
         st.button(

@@ -1,4 +1,4 @@
-"""Folded settings, which are made only once their fold has been opened. They are half of a page's widgets."""
+"""Expanders and popovers whose widgets, half of a page's, are made only once they have been opened."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,9 +10,9 @@ from treetutor_app.state import link
 
 @contextmanager
 def fold(title: str, name: str, starts_open: bool = False) -> Iterator[bool]:
-    """Yields whether its contents are wanted.
+    """Show an expander, and yield whether its contents are wanted.
 
-    Once open it is left to the browser. A fold that reports its state is built anew whenever its title
+    Once open it is left to the browser. An expander that reports its state is built anew whenever its title
     changes, and the field being typed in would lose the focus.
     """
     is_open = starts_open or _was_opened(name)
@@ -26,7 +26,7 @@ def fold(title: str, name: str, starts_open: bool = False) -> Iterator[bool]:
 
 @contextmanager
 def popover(title: str, key: str) -> Iterator[bool]:
-    """Likewise. Its contents stay once made, so that closing it loses no upload that is under way."""
+    """Show a popover, and yield whether its contents are wanted. They stay, so closing it loses no upload."""
     place = st.popover(title, width="stretch", key=key, on_change=lambda: _opened().add(key))
     with place:
         yield place.open or _was_opened(key)
@@ -37,7 +37,7 @@ def _was_opened(name: str) -> bool:
 
 
 def _opened() -> set[str]:
-    """Since the visitor came to this page."""
+    """Return the names of those that were opened since the visitor came to this page."""
     if st.session_state.get("folds.page") != link.current_page():
         st.session_state.update({"folds.page": link.current_page(), "folds.opened": set()})
     opened: set[str] = st.session_state["folds.opened"]

@@ -35,7 +35,7 @@ def grid_height(n_rows: int, tallest: int = _TALLEST) -> int:
 def show_rows(
     rows: pd.DataFrame, schema: Schema, lit: str | None = None, tallest: int = _TALLEST, **options: Any
 ) -> None:
-    """Rows are numbered from 1. The target is tinted by class, and the column `lit` stands out."""
+    """Show rows, numbered from 1. The target is tinted by class, and the column `lit` is highlighted."""
     names = list(rows.columns)
     # Under their places, so that no name can clash with another or with one that the grid reserves.
     places = [f"column {place}" for place in range(len(names))]
@@ -68,10 +68,8 @@ def _short_cell(levels: tuple[str, ...], cell: object) -> str:
 
 
 def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
-    """A long name would push the other columns out of sight. Its tooltip has all of it.
-
-    The grid would squeeze a column until its heading is cut again, so then all get a width.
-    """
+    """Shorten long column names, and give each a tooltip with the whole name."""
+    # The grid would squeeze a column until its heading is cut again, so all columns get a width.
     short = [shortened(name, names, _LONGEST_HEADING) for name in names]
     if short == names:
         return names
@@ -85,12 +83,12 @@ def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
 
 
 def show_listing(listing: Written) -> None:
-    """For a table whose second column is long text, which a grid would cut short."""
+    """Show an HTML table whose second column is long text, which a grid would cut short."""
     st.html(f'<div class="listing" tabindex="0">{listing.html}</div>')
 
 
 def first_row_shown(key: str, n_rows: int, at_a_time: int) -> int:
-    """A long table is shown a stretch at a time. Asks where the stretch starts, if there is a choice."""
+    """Ask which row to start from, if the table is too long to show at once."""
     if n_rows <= at_a_time:
         return 0
     label = f"Show {at_a_time} of the {n_rows:,} rows, from row"

@@ -1,4 +1,4 @@
-"""Taking the finished tree, its working, or the whole session away as a file."""
+"""Buttons that download the finished tree, its working, or a work file."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

@@ -32,7 +32,7 @@ def second_file_to_save(source: Source) -> SecondFile | None:
 
 
 def work_file(source: Source) -> Callable[[], str]:
-    """The choices are taken now, and the file is written only if it is downloaded."""
+    """Return a function that writes the work file on download, with the choices as they are now."""
     choices = _apart_from_source(outside_lecture(link.values())) | {_PAGE: link.current_page()}
     second, unedited = second_file_to_save(source), source.unedited.read()
     second_pinned = second_files.decisions()
@@ -55,7 +55,7 @@ def work_file(source: Source) -> Callable[[], str]:
 
 
 def open_work_file(file: File) -> None:
-    """If it cannot be opened whole, nothing changes."""
+    """Restore the table and choices of a work file. If it cannot be opened whole, nothing changes."""
     from treetutor.export.work_file import BuiltIn, open_work
 
     try:

@@ -52,7 +52,7 @@ def write_lecture(stops: Iterable[LectureLink]) -> str:
 
 
 def read_lecture(text: str, home: str = "") -> tuple[LectureLink, ...]:
-    """`home` is the address of this app's first page. Raises ValueError, which names the line."""
+    """Parse a lecture, given this app's address as `home`. Raises ValueError, which names the line."""
     if len(text) > LONGEST_LIST:
         raise ValueError(f"A lecture has at most {LONGEST_LIST:,} characters.")
     lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
@@ -85,7 +85,7 @@ def _stop(line: str, home: str) -> LectureLink:
 
 
 def _destination(link: str, home: str) -> tuple[str, dict[str, str], bool]:
-    """A lecture may have been prepared on another server, so its name is dropped."""
+    """Return a link's page and choices, and whether it opens on the chart. Its server is ignored."""
     try:
         parts = urlsplit(link if link.lower().startswith(("/", "http:", "https:")) else f"//{link}")
     except ValueError as error:

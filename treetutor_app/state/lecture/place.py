@@ -31,7 +31,7 @@ _ARRIVAL, _PUT_AWAY = "lecture.arrives_at_end", "lecture"
 
 
 def stops() -> tuple[LectureLink, ...]:
-    """The example, unless the link has a list. None at all if that is damaged."""
+    """Return the lecture in the link, or else the example. A damaged lecture is empty."""
     return _unpacked(_packed_list()[: LONGEST_PACKED + 1]) if _packed_list() else EXAMPLE
 
 
@@ -49,7 +49,7 @@ def _unpacked(text: str) -> tuple[LectureLink, ...]:
 
 
 def keep(lecture: tuple[LectureLink, ...]) -> None:
-    """Raises ValueError, and changes nothing, if a link cannot hold it."""
+    """Put a lecture in the link. Raises ValueError, and changes nothing, if it is too long."""
     text = packed(write_lecture(lecture).encode())
     if len(text) > LONGEST_PACKED:
         raise ValueError("That is more than one address can hold. Make two lectures of it.")
@@ -61,7 +61,7 @@ def keep(lecture: tuple[LectureLink, ...]) -> None:
 
 
 def put_away_or_fetch() -> None:
-    """The address holds the list only on the Lecture page, and while it runs. In between, the tab does."""
+    """Keep the list in the address on the Lecture page and during a lecture, and otherwise in the tab."""
     # Changing an address that the browser's Back button returned to would trap the visitor there.
     if (run := current_run()) and run.is_back_or_forward:
         return
@@ -74,18 +74,18 @@ def put_away_or_fetch() -> None:
 
 
 def number() -> int:
-    """Of the open link, or 0."""
+    """Return the number of the open link, or 0 if no lecture is running."""
     return min(_PLACE.get() or 0, len(stops()))
 
 
 def open_stop() -> LectureLink | None:
-    """None also while the lecturer has gone to another page by the menu."""
+    """Return the open link, or None if there is none or the lecturer has left its page by the menu."""
     stop = stops()[number() - 1] if number() else None
     return stop if stop and stop.page == link.current_page() else None
 
 
 def go_to(wanted: int, at_end: bool = False) -> None:
-    """The page changes at the next run."""
+    """Open link number `wanted`. The page changes at the next run."""
     stop, listed = stops()[wanted - 1], {_LIST.name: _packed_list()} if _packed_list() else {}
     link.restore({**stop.choices, **listed, _PLACE.name: str(wanted)}, stop.page)
     st.session_state[_ARRIVAL] = at_end
@@ -96,7 +96,7 @@ def leave() -> None:
 
 
 def span(position: Callable[[], int], last: int) -> Span:
-    """The steps that the open link plays. `position` reads the step from a link's choices."""
+    """Return the steps that the open link plays. `position` reads the step from a link's choices."""
     stop = open_stop()
     if stop is None:
         return Span(number(), 0, last)
@@ -106,6 +106,6 @@ def span(position: Callable[[], int], last: int) -> Span:
 
 
 def take_arrival() -> bool | None:
-    """Once for each link that is opened: whether it was come to from the one after it."""
+    """Return whether the open link was reached backwards. Only the first call tells; later ones give None."""
     at_end: bool | None = st.session_state.pop(_ARRIVAL, None)
     return at_end if open_stop() else None

@@ -1,1 +1,1 @@
-"""The Build page."""
+"""The Build page: growing a tree by hand."""

@@ -20,7 +20,7 @@ _FINISH_ALL = Move("grow")
 
 @dataclass(frozen=True)
 class Cursor:
-    """Where the visitor is looking, or None for the first open leaf, and what they are trying there."""
+    """The selected node, or None for the first open leaf, and the split being tried there."""
 
     at: Place | None = None
     draft: Move | None = None
@@ -29,7 +29,7 @@ class Cursor:
 
 @dataclass(frozen=True, eq=False)
 class Desk:
-    """The tree as it stands, the node in hand, and the tree with the draft made, if that can be."""
+    """The tree so far, the selected node, and a preview with the draft split if that is valid."""
 
     study: Study
     building: PartialTree
@@ -52,7 +52,7 @@ def desk_for(study: Study) -> Desk:
 
 
 def obey(command: str, study: Study) -> None:
-    """A command that has been overtaken, as by a double click, is ignored."""
+    """Carry out a command from the player. One that is out of date, as after a double click, is ignored."""
     desk, (verb, space, rest) = desk_for(study), command.partition(" ")
     try:
         cursor = _cursor_after(desk, verb, rest, bool(space))
@@ -62,14 +62,14 @@ def obey(command: str, study: Study) -> None:
 
 
 def start_from(moves: tuple[Move, ...], study: Study) -> None:
-    """Undo brings back what this replaces."""
+    """Replace the tree with these moves. Undo brings the old one back."""
     if moves != hand_built.moves_on(study.data):
         hand_built.set_moves(study.data, moves)
     st.session_state.pop("build.cursor", None)
 
 
 def _owner(study: Study) -> tuple[object, ...]:
-    """A draft is of a kind that one algorithm makes of one table."""
+    """Identify the table and algorithm that a cursor is valid for."""
     return study.data.key, study.settings.algorithm, study.settings.subsets
 
 
@@ -114,7 +114,7 @@ def _cursor_after(desk: Desk, verb: str, rest: str, has_field: bool) -> Cursor:
 
 
 def _algorithms_move(desk: Desk) -> Move:
-    """Where its rules would stop, so does this."""
+    """Return the move that the algorithm would make at the selected node, which may be to stop."""
     at = place_of(desk.building.tree, desk.node)
     finished = desk.building.after(Move("grow", at))
     node = trail(finished.tree, at)[-1]

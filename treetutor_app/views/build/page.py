@@ -31,7 +31,7 @@ def other_trees_remark(data: Data) -> None:
 
 @st.fragment
 def building_player(study: Study) -> None:
-    """`study` has the algorithm's own tree."""
+    """Show the player and its tabs. `study` has the algorithm's own tree."""
     # A rehearsal's tree would give the answer away.
     if place.take_arrival() is False and (stop := place.open_stop()):
         with link.as_if(stop.choices):
@@ -66,7 +66,7 @@ def building_player(study: Study) -> None:
 
 
 def _as_study(story: BuildingStory, study: Study) -> Study:
-    """The tree as the other pages have it."""
+    """Load the hand-built tree as the other pages have it, finished and pruned."""
     try:
         with working_on("Finishing the tree") as progress:
             own = load_study(study.data, progress, story.building.moves)

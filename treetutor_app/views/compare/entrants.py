@@ -28,7 +28,7 @@ class Contender(NamedTuple):
 
 
 def chosen_contenders(data: Data, rows: Rows) -> list[Contender]:
-    """A set-up that cannot learn from this table says why, and the others go on."""
+    """Fit every set-up. One that cannot learn from this table says why, and the others go on."""
     contenders = []
     with st.container(key="progress"):
         for slot in filled_slots():
@@ -81,5 +81,5 @@ def open_button(contender: Contender, place: str) -> None:
 
 
 def places_for(count: int) -> list[DeltaGenerator]:
-    """Two to a row, which keeps a tree or a chart wide enough to read."""
+    """Make columns, two to a row, which keeps a tree or a chart wide enough to read."""
     return [column for _ in range(0, count, 2) for column in st.columns(2)][:count]

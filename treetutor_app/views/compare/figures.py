@@ -12,7 +12,7 @@ from treetutor_app.widgets.charts import style
 
 
 def fold_scores(standings: Sequence[Standing], metric: Metric) -> go.Figure:
-    """A fold has the same height within every row, so equal scores do not hide each other."""
+    """Plot the scores. Each fold has its own height in a row, so equal scores do not hide each other."""
     n_folds, best = len(standings[0].by_fold), [one.name for one in leaders(standings, metric)]
     places, written = np.arange(len(standings)), "%{x:.4g}" if is_error(metric) else "%{x:.1%}"
     folds = go.Scatter(

@@ -47,7 +47,7 @@ def regions_view(contenders: Sequence[Contender], rows: Rows) -> None:
 
 
 def _regions(entrant: Entrant, axes: tuple[int, ...]) -> Regions:
-    """The same slice through every kind of model, so that the pictures can be compared."""
+    """Compute a model's regions, on the same slice for every kind so that they can be compared."""
 
     def make() -> Regions:
         table, model = entrant.rows.training, entrant.fitted.model

@@ -35,7 +35,7 @@ _RIVAL_FOR_CLASSES, _RIVAL_FOR_NUMBERS = {"compare_b": "c50"}, {"compare_b_max_d
 
 
 def open_on_set_ups(data: Data) -> None:
-    """Those that suit the table, in the places that the link leaves open."""
+    """Fill the slots that the link leaves open with set-ups that suit the table."""
     is_regression, taken = (
         data.schema.is_regression,
         tuple(slot.param.name for slot in SLOTS if slot.is_in_link),
@@ -48,7 +48,7 @@ def open_on_set_ups(data: Data) -> None:
 
 
 def chosen_rows(data: Data) -> Rows:
-    """Stops the page, with a message, if the column that should mark the rows does not."""
+    """Return the rows to compare on, or stop the page if the column of roles is not valid."""
     try:
         return compared_rows(data)
     except ValueError as error:
@@ -59,7 +59,7 @@ def chosen_rows(data: Data) -> Rows:
 
 
 def set_up_settings(data: Data) -> None:
-    """The set-ups in use, and one empty place if there is room."""
+    """Show the controls of each set-up in use, and one empty slot if there is one."""
     has_built = bool(hand_built.moves_on(data))
     first_empty = next((slot for slot in SLOTS if not slot.param.get()), None)
     for slot in SLOTS:
@@ -139,7 +139,7 @@ def _tree_settings(slot: Slot, set_up: TreeSetUp, schema: Schema) -> None:
 
 
 def _number(slot: Slot, name: str, label: str, used: Mapping[str, Any], **options: Any) -> None:
-    """It shows the value in use. Emptied, it goes back to the model's own."""
+    """Show a number field with the value in use. Emptied, it goes back to the model's default."""
     param = slot.field(name)
     arguments = showing(param.name, used[name], lambda new: param.clear() if new is None else param.set(new))
     st.number_input(label, value=None, placeholder="no limit", **bounds(param), **options, **arguments)

@@ -1,4 +1,4 @@
-"""A table with several set-ups fitted to it: what the Compare page works on."""
+"""Fitting and cross-validating one set-up, through the cache."""
 
 from dataclasses import dataclass
 
@@ -41,7 +41,7 @@ class Entrant:
 
 
 def compared_rows(data: Data) -> Rows:
-    """Every row takes part in the folds, unless a column marks some as not for training."""
+    """Return every row for the folds, unless a column marks some as not for training."""
     with link.as_if({TEST_PERCENT.name: "0"}):
         return load_rows(data)
 
@@ -51,12 +51,12 @@ def n_folds(rows: Rows) -> int:
 
 
 def within_means(set_up: SetUp, rows: Rows) -> SetUp:
-    """An ensemble is fitted once for each fold and once more, which limits its rounds."""
+    """Limit an ensemble's rounds, given that it is fitted once for each fold and once more."""
     return affordable(rows, set_up, n_folds(rows) + 1) if isinstance(set_up, EnsembleSettings) else set_up
 
 
 def load_entrant(set_up: SetUp, rows: Rows, progress: Progress) -> Entrant:
-    """Raises ValueError, with a message for the visitor, if the set-up cannot learn from these rows."""
+    """Fit a set-up. Raises ValueError, with a message for the visitor, if it cannot learn from these rows."""
     key = digest("entrant", rows.key, set_up)
 
     def make() -> Entrant:
@@ -68,7 +68,7 @@ def load_entrant(set_up: SetUp, rows: Rows, progress: Progress) -> Entrant:
 
 
 def load_standing(name: str, entrant: Entrant, metric: Metric, costs: Costs, progress: Progress) -> Standing:
-    """While the engine is being compiled, a timed trial would have to wait for it."""
+    """Cross-validate a set-up. It is not timed while the engine is still being compiled."""
     rows, dealing, is_timed = entrant.rows, (n_folds(entrant.rows), SEED.get()), not warming.is_under_way
     trial = shared(
         digest("trial", entrant.key, dealing, is_timed),

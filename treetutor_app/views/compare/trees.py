@@ -1,4 +1,4 @@
-"""The trees side by side, and the first node where two of them part."""
+"""The trees side by side, and the first node where two of them differ."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -28,7 +28,7 @@ _PAIR = link.verbatim("compare_pair", is_view=True)
 
 
 def trees_view(contenders: Sequence[Contender]) -> None:
-    """The two that are being told apart come first, above their working."""
+    """Show the pair of trees that are being compared, with their working, and then the others."""
     pair = _chosen_pair([one for one in contenders if one.entrant.fitted.is_one_tree])
     if pair:
         _show_parting(*pair)

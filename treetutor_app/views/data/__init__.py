@@ -1,1 +1,1 @@
-"""The Data page."""
+"""The Data page: viewing and editing the table, and changing how it is read."""

@@ -18,7 +18,7 @@ _ROW_HEIGHT = 26
 
 @dataclass
 class _Sheet:
-    """The grid keeps the rows that it opened with and reports every change since.
+    """The rows that the grid opened with. It reports every change since.
 
     Giving it new rows after each edit would lose the cursor and scroll back to the top.
     """
@@ -80,7 +80,7 @@ def _state_of_edits(source: Source) -> None:
 
 
 def rows_after(rows: list[TextRow], changes: dict[str, Any], width: int) -> list[TextRow]:
-    """`changes` is the grid's report, with each column under its place."""
+    """Apply the grid's report of `changes`, which names each column by its position."""
 
     def typed(texts: list[str], cells: dict[str, Any]) -> list[str]:
         return [cells.get(str(place), text) or "" for place, text in enumerate(texts)]

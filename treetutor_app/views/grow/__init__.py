@@ -1,1 +1,1 @@
-"""The Grow page."""
+"""The Grow page: stepping through the growth of a tree."""

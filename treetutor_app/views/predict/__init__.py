@@ -1,1 +1,1 @@
-"""The Predict page."""
+"""The Predict page: following one row through a model, or predicting a second file."""

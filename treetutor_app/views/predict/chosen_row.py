@@ -22,7 +22,7 @@ _TYPED = TypeAdapter(dict[str, str])
 
 @dataclass(frozen=True)
 class ChosenRow:
-    """`number` counts the table's rows from 1. In a link it is `3`, or `3:{"Wind":"Weak"}` with entries."""
+    """A row's number, from 1, and the values typed over it. In a link: `3`, or `3:{"Wind":"Weak"}`."""
 
     number: int = 1
     typed: dict[str, str] = field(default_factory=dict)
@@ -37,13 +37,13 @@ class ChosenRow:
         return cell_text(data.table.frame[name].iloc[self.number - 1])
 
     def with_entry(self, data: Data, name: str, text: str) -> "ChosenRow":
-        """Raises TableError if the text cannot be read."""
+        """Return this row with one value typed in. Raises TableError if the text cannot be read."""
         text = cell_text(read_entry(data.table.column(name), text))
         others = replace(self, typed={other: entry for other, entry in self.typed.items() if other != name})
         return others if text == others.text(data, name) else replace(self, typed=others.typed | {name: text})
 
     def encoded(self, data: Data) -> tuple[Floats, dict[int, str]]:
-        """The cells as the tree reads them, and by attribute the labels that it has never seen."""
+        """Return the encoded values, and by attribute the labels that the tree has never seen."""
         schema, unseen = data.schema, {}
         blank = np.full(len(schema.attributes), np.nan)
         values = blank if self.number == BLANK else data.encoded.values[:, self.number - 1].copy()
@@ -58,10 +58,8 @@ class ChosenRow:
 
 
 def linked_row(data: Data) -> ChosenRow:
-    """Raises TableError rather than predict another row than the link's.
-
-    An entry for a column that is no attribute at present is left out: it could change nothing.
-    """
+    """Return the link's row, never another. Raises TableError if it is damaged or does not exist."""
+    # A value for a column that is not an attribute at present could change nothing, and is left out.
     number, _, entries = (ROW.get() or "1").partition(":")
     try:
         row, typed = ChosenRow(int(number)), _TYPED.validate_json(entries or "{}")

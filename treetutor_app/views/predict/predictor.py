@@ -15,7 +15,7 @@ from treetutor_app.state.study import Data, Study
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    """`roles` says what each of the table's rows was used for."""
+    """A fitted model and its table. `roles` says what each of the table's rows was used for."""
 
     key: str
     data: Data
@@ -29,7 +29,7 @@ class Predictor:
 
     @classmethod
     def of_ensemble(cls, study: EnsembleStudy) -> "Predictor":
-        """Rows that early stopping set aside are validation rows."""
+        """Wrap an ensemble. Rows that early stopping set aside count as validation rows."""
         uses = [study.ensemble.training.weights > 0, study.rows.training.weights > 0]
         roles = np.select(uses, [Role.TRAINING, Role.VALIDATION], Role.TEST)
         return cls(study.key, study.data, study.ensemble, study.ensemble.trees, roles)

@@ -120,7 +120,7 @@ def _show(predictor: Predictor, file: File, outcome: _Outcome) -> None:
 def show_predictions(
     predictor: Predictor, rows: pd.DataFrame, predictions: pd.DataFrame, **options: Any
 ) -> None:
-    """The predictions come first, where a wide table cannot push them out of sight."""
+    """Show rows with their predictions first, where a wide table cannot push them out of sight."""
     rounded = predictions.map(lambda cell: figure(cell) if isinstance(cell, float) else cell)
     show_rows(
         pd.concat([rounded, rows], axis=1), predictor.data.schema, str(predictions.columns[0]), **options

@@ -1,1 +1,1 @@
-"""The Prune page."""
+"""The Prune page: stepping through pruning, pruning by hand, and comparing methods."""

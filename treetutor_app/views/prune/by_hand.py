@@ -15,7 +15,7 @@ STEP = step_param("prune_step")
 
 
 def obey(command: str, study: Study) -> None:
-    """A command from the player. One that names no node of this tree is ignored."""
+    """Carry out a command from the player. One that names no node of this tree is ignored."""
     edits, (verb, _, number) = settings.edits_to(study.stamps), command.partition(" ")
     history: list[tuple[HandEdits, HandEdits]] = st.session_state.setdefault(
         f"edits.{study.stamps.grown}", []
@@ -44,7 +44,7 @@ def obey(command: str, study: Study) -> None:
 
 
 def _restoring(study: Study, edits: HandEdits, origin: int) -> HandEdits:
-    """Cuts are made after restorings, so any on the way to the node must go."""
+    """Add the restoring of a node to the edits. Cuts are applied last, so those on its path are dropped."""
     steps = study.learned.steps
     if origin >= steps.start.n_nodes:
         return edits._replace(cut=tuple(node for node in edits.cut if node != origin))

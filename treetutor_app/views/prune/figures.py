@@ -40,7 +40,7 @@ def _count_axis(title: str, most: int, **options: Any) -> dict[str, Any]:
 
 
 def _this_step(x: Any, y: Any) -> go.Scatter:
-    """In every chart here a ring is the player's step, and an upright line the method's choice."""
+    """Ring the player's step. The method's choice is an upright line in every chart here."""
     marker = {"size": 18, "symbol": "circle-open", "color": ACCENT, "line": {"width": 3}}
     return go.Scatter(
         x=x, y=y, mode="markers", name="This step", marker=marker, hoverinfo="skip", cliponaxis=False
@@ -54,7 +54,7 @@ def _mark_choice(figure: go.Figure, n_leaves: int) -> None:
 def error_against_size(
     schema: Schema, curve: PruningCurve, n_leaves: int, errors: Mapping[Role, float]
 ) -> go.Figure:
-    """`n_leaves` and `errors` are those of the tree at the player's step."""
+    """Plot error against leaves. `n_leaves` and `errors` are those of the tree at the player's step."""
     picked = np.unique(np.geomspace(1, len(curve.leaves), style.MOST_POINTS).round().astype(int))
     lines = [
         go.Scatter(
@@ -86,7 +86,7 @@ def cross_validated_sizes(
     now: int,
     by_cost: bool,
 ) -> go.Figure:
-    """Each candidate with its error bar. `names` says what gives it: its α or its depth."""
+    """Plot each candidate tree with its error bar. `names` has the α or the depth of each."""
     labels = [f"{amount(n)}<br>{name}" for n, name in zip(leaves.tolist(), names, strict=True)]
     is_log = leaves.max() > _MOST_ON_A_PLAIN_AXIS
     places, ticks = np.log(leaves) if is_log else leaves, [0]

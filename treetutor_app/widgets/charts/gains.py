@@ -23,7 +23,7 @@ _GAINS = {
 
 
 def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
-    """As HTML, so that the first page needs no plotly, which a browser takes a second to load."""
+    """Draw the bars in HTML, so that the first page needs no plotly, which takes a second to load."""
     shown = scored[:MOST_BARS]
     scores = [0, *(candidate.score for candidate in shown)]
     low, span = min(scores), max(scores) - min(scores) or 1
@@ -44,7 +44,7 @@ def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
 
 
 def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
-    """The node's rows along the attribute, above the gain of a cut at each place between them."""
+    """Plot the node's rows along the attribute, above the gain of each threshold between them."""
     attribute, schema = candidate.attribute, working.schema
     cuts, gains = working.cut_gains(candidate.index)
     drawn = np.union1d(style.sample(len(cuts)), np.flatnonzero(cuts == candidate.threshold))

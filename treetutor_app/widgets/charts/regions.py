@@ -113,7 +113,7 @@ def _points(
 
 
 def _class_shading(regions: Regions, table: EncodedTable) -> dict[str, Any]:
-    """One band of the colour scale for each class; within it, the surer the tree, the stronger the colour."""
+    """Shade each class in its own band of the colour scale, stronger where its probability is higher."""
     n_classes = len(table.schema.classes)
     sureness = (regions.outputs.max(axis=-1) - 1 / n_classes) / max(1 - 1 / n_classes, 0.5)
     scale = [

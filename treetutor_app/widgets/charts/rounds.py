@@ -15,7 +15,7 @@ _MOST_ROUNDS_MARKED = 25
 
 
 class RoundSeries(NamedTuple):
-    """`name` says which rows it was measured on. `first` is the round of its first value."""
+    """One curve. `name` says which rows it was measured on, and `first` is its first round."""
 
     name: str
     values: Floats
@@ -40,7 +40,7 @@ def errors_by_round(
 def curves_by_round(
     curves: Sequence[RoundSeries], up: dict[str, Any], marks: Mapping[str, int], across: str = "Rounds"
 ) -> go.Figure:
-    """`marks` names rounds to draw a line at, such as the present one and the best."""
+    """Plot the curves. `marks` names rounds to draw a line at, such as the present one and the best."""
     n_rounds = max(len(curve.values) for curve in curves)
     traces = [
         go.Scatter(

@@ -26,12 +26,12 @@ _JITTER = 0.3
 
 
 def label(text: str) -> str:
-    """plotly reads tags and entities in every label."""
+    """Escape text for plotly, which reads tags and entities in every label."""
     return escape(text, quote=False)
 
 
 def class_label(schema: Schema, one: ClassStyle) -> str:
-    """For a legend. Only the name is shortened, and not the sign after it."""
+    """Name a class in a legend. Only the name is shortened, and not the sign after it."""
     sign = one.label.removeprefix(schema.classes[one.code])
     return label(short_class(schema, one.code, _LONGEST_IN_A_LEGEND) + sign)
 
@@ -53,7 +53,7 @@ def figure_of(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
 
 
 def _with_title_wrapped(upright: dict[str, Any], height: int) -> dict[str, Any]:
-    """plotly would let a long title run off the chart."""
+    """Wrap a vertical axis's title, which plotly would let run off the chart."""
     if not isinstance(title := upright.get("title"), dict):
         return upright
     low, high = upright.get("domain", (0, 1))
@@ -74,7 +74,7 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
 def named_axis(
     title: str, names: Sequence[str], most_named: int = 60, longest: int = _LONGEST_TICK, **options: Any
 ) -> dict[str, Any]:
-    """Places 0, 1, 2, ... with names. A category axis would take "1" for a number and merge equal names."""
+    """Make an axis that names 0, 1, 2, ... A category axis would take "1" for a number and merge names."""
     step = max(1, -(-len(names) // most_named))
     title += f" (1 in {step} named)" * (step > 1)
     places = list(range(0, len(names), step))
@@ -103,7 +103,7 @@ def on_axis(attribute: Attribute, values: Any) -> Any:
 
 
 def jittered(places: Floats, seed: int) -> Floats:
-    """Rows that share a category are spread a little, the same way each time."""
+    """Spread the points that share a category a little, the same way each time."""
     return places + np.random.default_rng(seed).uniform(-_JITTER, _JITTER, len(places))
 
 

@@ -1,1 +1,1 @@
-"""The player and its still pictures, as Streamlit components."""
+"""The player, its still pictures and the presenter, as Streamlit components."""

@@ -1,4 +1,4 @@
-"""The player as a Streamlit component: sends a reel, and hears where the browser has got to."""
+"""The player as a Streamlit component: it sends frames, and receives the browser's step."""
 
 import threading
 from collections.abc import Callable
@@ -29,7 +29,7 @@ def mount_player(
     on_command: Callable[[str], None],
     place: str,
 ) -> Position:
-    """Show the story at `step`, which the address calls `name`. `on_move` hears where the browser rests."""
+    """Show the story at `step`, which the address calls `name`. `on_move` gets the step that it rests at."""
     state, key = st.session_state, f"player-{place}"
     cue_key, heard_key = f"{key}.cue", f"{key}.heard"
 
@@ -67,7 +67,7 @@ def mount_player(
 
 
 def show_working(working: Written, key: str) -> None:
-    """Formulas outside a player, in its style. `st.html` would strip their MathML."""
+    """Show formulas outside a player, in its style. `st.html` would strip their MathML."""
     script = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
     html = '<div class="player alone"><div class="panel"></div></div>'
     st.components.v2.component("working", html=html, css=browser_source("player.css"), js=script)(

@@ -18,7 +18,7 @@ class Pane(NamedTuple):
 def show_panes(
     panes: Sequence[Pane], size: tuple[int, int], narrowest: int, key: str, classes: Schema | None = None
 ) -> None:
-    """Each is drawn within `size`, and shrinks to `narrowest` pixels before it moves to the next line."""
+    """Draw each pane within `size`. It shrinks to `narrowest` pixels before it moves to the next line."""
     width, height = size
     figures = "".join(
         f'<figure style="margin:0"><h3>{escape(pane.title)}</h3>'

@@ -20,7 +20,7 @@ _NAMED = {"last": LAST, "before_last": BEFORE_LAST}
 
 
 def step_param(name: str) -> Param[int]:
-    """A link counts steps from 1."""
+    """Make the param for a player's step, which a link counts from 1."""
     return Param(
         name,
         0,
@@ -31,7 +31,7 @@ def step_param(name: str) -> Param[int]:
 
 
 def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lambda _: None) -> Position:
-    """Call it inside a fragment, with whatever follows the step."""
+    """Show a story at the link's step. Call it inside a fragment, with whatever follows the step."""
     last = len(story) - 1
 
     def linked() -> int:
@@ -58,6 +58,7 @@ def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lam
 
 
 def tabs(name: str, views: Mapping[str, Callable[[], None]]) -> None:
+    """Show tabs, and run only the open one's view. The link names it by its title's first word."""
     titles = {title.split()[0].lower(): title for title in views}
     param = Param(name, next(iter(titles)), one_of(titles), is_view=True)
     offer_views(param, list(titles))

@@ -1,4 +1,4 @@
-"""The part of every page that hears a clicker, fills the screen, and says where a lecture is."""
+"""The component on every page that listens for a clicker, fills the screen, and shows a lecture's place."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,9 +17,10 @@ _OUTLINE = """export default ({ parentElement, data }) => {
 
 
 class Bar(NamedTuple):
-    """`link` is the open link of the lecture, or 0. By `n_obeyed` the browser knows that it was heard.
+    """What the presenter shows. `link` is the number of the lecture's open link, or 0.
 
-    While it `is_same_view` with other values, what lies further down has been seen, and Next passes it by.
+    `n_obeyed` acknowledges the browser's commands. While it `is_same_view` with other values, what lies
+    further down has been seen, and Next passes it by.
     """
 
     page: str
@@ -46,7 +47,7 @@ def mount_presenter(bar: Bar, on_order: Callable[[str], None]) -> None:
 
 
 def show_outline(outline: Written) -> None:
-    """A click on a button with a `data-link` starts the lecture there."""
+    """Show a lecture's outline. A click on a button with a `data-link` starts the lecture there."""
     html = '<div class="player alone"><div class="panel"></div></div>'
     component = st.components.v2.component(
         "outline", html=html, css=browser_source("player.css"), js=_OUTLINE

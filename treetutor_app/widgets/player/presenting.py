@@ -17,14 +17,14 @@ _DIRECTIONS = {"next": 1, "back": -1}
 
 
 class _Dial(NamedTuple):
-    """Each scene has a value for each param. A dial of views chooses a tab, or a picture within one."""
+    """Scenes for a clicker to go through, each a value for every param. Scenes of views are tabs."""
 
     params: Sequence[Param[Any]]
     scenes: Sequence[tuple[Any, ...]]
     is_of_views: bool
 
     def position(self) -> int:
-        """−1 if the visitor has chosen other values."""
+        """Return the index of the present scene, or −1 if the visitor has chosen other values."""
         values = tuple(param.get() for param in self.params)
         return self.scenes.index(values) if values in self.scenes else -1
 
@@ -33,13 +33,13 @@ class _Dial(NamedTuple):
             param.set(value)
 
     def reach(self) -> range:
-        """A lecture's link with values of its own shows those alone."""
+        """Return the scenes within reach. A lecture's link with values of its own has none."""
         _, first, last = place.span(self.position, len(self.scenes) - 1)
         return range(first, last + 1) if first >= 0 else range(0)
 
 
 def offer_scenes(params: Sequence[Param[Any]], scenes: Sequence[tuple[Any, ...]]) -> None:
-    """Values for a clicker to go through, the defaults first. Call it before they are read."""
+    """Give the clicker values to go through, the defaults first. Call it before they are read."""
     dial = _Dial(params, scenes, is_of_views=False)
     st.session_state[_DIALS].append(dial)
     if place.take_arrival() and dial.reach():
@@ -51,13 +51,14 @@ def offer_values(param: Param[Any], *others: Any) -> None:
 
 
 def offer_views(param: Param[Any], names: Sequence[str]) -> None:
-    """Outside a lecture, the clicker goes on from a view's last scene to the next view."""
+    """Let the clicker go on from a view's last scene to the next view, outside a lecture."""
     if link.current_page() in _PAGES_OF_SCENES:
         st.session_state[_DIALS].append(_Dial([param], [(name,) for name in names], is_of_views=True))
 
 
 def presenter(page: str) -> None:
-    """Before the page. An order is obeyed here, so that no widget's callback can alter the link it opens."""
+    """Carry out the clicker's command, and show the presenter."""
+    # This runs before the page and after callbacks, so that no widget can alter the link that it opens.
     state = st.session_state
     if (order := state.pop(_ORDER, None)) is not None:
         state[_N_OBEYED], state[_SAME_VIEW] = state.get(_N_OBEYED, 0) + 1, False

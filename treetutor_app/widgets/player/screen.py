@@ -16,7 +16,7 @@ _KEY, _LAST_KNOWN = "screen-width", "screen.is_narrow"
 
 
 def fitted_to_screen(story: Story) -> Story:
-    """The browser speaks up only if the guess is wrong, or the phone is turned."""
+    """Return the story's phone version on a narrow screen. The browser reports only a wrong guess."""
     if not (isinstance(story, CanvasStory) and st.context.url):
         return story
     state = st.session_state

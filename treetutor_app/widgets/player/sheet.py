@@ -1,4 +1,4 @@
-"""Working outside the player, in the player's style. Streamlit's own HTML drops MathML."""
+"""Working in a framed box, in the player's style. Streamlit's own HTML drops MathML."""
 
 import streamlit as st
 

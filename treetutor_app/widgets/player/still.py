@@ -20,14 +20,14 @@ _SMALLEST_SCALE = "var(--smallest-scale, 0.6)"
 
 
 def show_still(tree: Tree, title: str, key: str = "still") -> None:
-    """A large tree is cut down to its top, and scrolls rather than shrink past reading."""
+    """Draw a tree, or the top of a large one. It scrolls rather than shrink past reading."""
     piece = top_piece(tree, 0, tree.children(0)[:_MOST_NODES], _MOST_LEVELS, _MOST_NODES)
     drawing = Drawing(tree, [visit.node for visit in walk_piece(tree, piece)])
     _mount([_picture(drawing, _caption(title, "", _part_drawn(tree, drawing.boxes)), "", None)], key)
 
 
 def show_beside(tree: Tree, title: str, facts: str = "", lit: int | None = None, key: str = "") -> None:
-    """As much as fits its frame, however wide that is. The node `lit` is outlined, and is always drawn."""
+    """Draw as much of a tree as fits its frame. The node `lit` is outlined, and is always drawn."""
     # The tree is kept with its pictures, so that no other tree can come to have its id.
     _, pictures = shared(
         digest("beside", id(tree), title, facts, lit), lambda: (tree, _ever_less(tree, title, facts, lit))
@@ -36,7 +36,7 @@ def show_beside(tree: Tree, title: str, facts: str = "", lit: int | None = None,
 
 
 def show_nodes(tree: Tree, nodes: Sequence[int], title: str, facts: str, lit: int | None = None) -> None:
-    """Just these nodes of a small tree, however wide, and no word of the others."""
+    """Draw exactly these nodes of a small tree, however wide."""
     _mount(
         [_picture(Drawing(tree, nodes, compact=True), _caption(title, facts), "low exact", lit)],
         f"nodes.{title}",
@@ -44,7 +44,7 @@ def show_nodes(tree: Tree, nodes: Sequence[int], title: str, facts: str, lit: in
 
 
 def _ever_less(tree: Tree, title: str, facts: str, lit: int | None) -> list[str]:
-    """Only the browser knows how much room there is, so it is given pictures to choose from."""
+    """Draw ever smaller excerpts. Only the browser knows its width, so it chooses among them."""
     drawings = [Drawing(tree)] if tree.n_nodes <= _MOST_NODES else []
     drawings += [Drawing(tree, nodes, compact=True) for nodes in excerpts(tree, lit or 0, _SIZES)]
     look = "low" if facts else ""

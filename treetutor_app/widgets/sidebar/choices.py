@@ -1,4 +1,4 @@
-"""The sidebar that every page shares, and the table and tree that its choices lead to."""
+"""The shared sidebar. Each `chosen_...` function draws controls and returns what they lead to."""
 
 import streamlit as st
 
@@ -17,7 +17,7 @@ from treetutor_app.widgets.upload.refusals import ask_for_file, show_broken_link
 
 
 def chosen_data() -> Data:
-    """Stops the page, with a message, if there is no table to show."""
+    """Draw the table's controls and load it. Stops the page, with a message, if there is none."""
     hand_built.keep_in_link()
     examples.open_on_example()
     with st.sidebar:
@@ -44,7 +44,7 @@ def chosen_data() -> Data:
 
 
 def chosen_study(data: Data, *, pruning_in_sight: bool = False) -> Study:
-    """The hand-built tree if that is to be shown, which the page then says. Otherwise the algorithm's."""
+    """Draw the tree's controls and learn it. It is the hand-built tree if the visitor asked for that."""
     study = _study(data, hand_built.moves_on(data) if hand_built.SHOWN.get() else (), pruning_in_sight)
     with st.container(key="whose-tree"):
         make_room_for(tree_bars(study) + examples.suggestion_bar(data))
@@ -52,6 +52,7 @@ def chosen_study(data: Data, *, pruning_in_sight: bool = False) -> Study:
 
 
 def algorithms_study(data: Data) -> Study:
+    """Draw the tree's controls and learn the algorithm's own tree, even if one was built by hand."""
     study = _study(data, (), pruning_in_sight=False)
     with st.container(key="whose-tree"):
         make_room_for(examples.suggestion_bar(data))
@@ -59,7 +60,7 @@ def algorithms_study(data: Data) -> Study:
 
 
 def _study(data: Data, moves: tuple[Move, ...], pruning_in_sight: bool) -> Study:
-    """Stops the page, with a message, if the choices cannot be carried out on this table."""
+    """Draw the settings and learn the tree. Stops the page, with a message, if they cannot be used."""
     carry_over.note_model(None)
     schema = data.schema
     growing, pruning = settings.growing_settings(schema), settings.pruning_settings(schema)

@@ -87,7 +87,7 @@ def convention_settings(schema: Schema, chosen: Settings, pruning: Pruning) -> N
 
 
 def _in_force(schema: Schema, chosen: Settings, pruning: Pruning) -> dict[str, Any]:
-    """The variants that matter to this table, algorithm and method, with their present values."""
+    """Return the variants that matter to this table, algorithm and method, with their present values."""
     used, method = chosen.resolved(schema), pruning.method_for(chosen, schema)
     is_rpart = pruning.follows_rpart(chosen)
     kinds = {attribute.is_category for attribute in schema.attributes}
@@ -108,7 +108,7 @@ def _in_force(schema: Schema, chosen: Settings, pruning: Pruning) -> dict[str, A
 
 
 def _follow(name: str) -> None:
-    """Limits that the visitor set stay, unless this convention has its own."""
+    """Switch convention. Limits that the visitor set stay, unless this convention has its own."""
     own = {**CONVENTIONS[name].settings, **CONVENTIONS[name].pruning}
     for field in (*SETTINGS_FIELDS, *PRUNING_FIELDS):
         if field in own or field in _VARIANTS or field == "z":

@@ -1,4 +1,4 @@
-"""The sidebar's choices about growing: the algorithm, its measure, and when it stops."""
+"""The sidebar's choices about growing: the algorithm, its criterion, and when it stops."""
 
 import streamlit as st
 
@@ -45,7 +45,7 @@ def algorithm_settings(schema: Schema, chosen: Settings) -> None:
 
 
 def _choose_algorithm(name: AlgorithmName) -> None:
-    """Each algorithm starts from its own measure, or C4.5 would silently go on using Gini."""
+    """Set the algorithm and reset the criterion, or C4.5 would silently go on using Gini."""
     GROWING["algorithm"].set(name)
     GROWING["criterion"].clear()
 

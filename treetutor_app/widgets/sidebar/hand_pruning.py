@@ -33,7 +33,7 @@ class _Pruned(NamedTuple):
 
 
 def hand_pruning_bar(study: Study) -> bool:
-    """Returns whether there was anything to say."""
+    """Show the bar about pruning by hand. Returns whether there was anything to say."""
     data, values = study.data, link.values()
     choices = {name: values.get(name) for name in _SHAPING_THE_TREE}
     shown = _Pruned(data.source.file.name, (data.source.key, hand_built.moves_on(data)), choices)
@@ -52,7 +52,7 @@ def hand_pruning_bar(study: Study) -> bool:
 
 
 def _say_included(study: Study) -> bool:
-    """The Prune page's player says so itself."""
+    """Say that the tree includes pruning by hand, except on Prune, whose player says so itself."""
     if link.current_page() == PRUNE or Stage.HAND not in study.learned.steps.decisions["stage"]:
         return False
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -1,4 +1,4 @@
-"""Saying what a large upload started on, or offering that start to someone whose own settings sprawl."""
+"""Saying what a large upload started on, or offering that start if the visitor's tree is too large."""
 
 import streamlit as st
 
@@ -18,7 +18,7 @@ _START = f"pruned CART of depth {large_start.DEPTH} at most"
 
 
 def large_start_bar(study: Study) -> bool:
-    """On Grow, and on the page that first shows the tree. Returns whether there was anything to say."""
+    """Show the bar on Grow and on the first page with this tree. Returns whether it was shown."""
     # Read another way, the same file may be started anew, which must be said again.
     table = digest(study.data.source.file.digest, len(study.data.table.frame))
     n_leaves = study.learned.tree.n_leaves

@@ -75,7 +75,7 @@ def _size_choice(pruning: Pruning, has_alpha: bool) -> None:
 
 
 def choose_size_by(rule: str, alpha: float = _FIRST_ALPHA) -> None:
-    """A rule of cross-validation, or "cp" or "ccp_alpha" with its value."""
+    """Set how the tree's size is chosen: a rule of cross-validation, or "cp" or "ccp_alpha" with a value."""
     if rule in _GIVEN_ALPHAS:
         for name in _GIVEN_ALPHAS:
             PRUNING[name].set(alpha if name == rule else None)

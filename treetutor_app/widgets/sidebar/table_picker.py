@@ -72,7 +72,7 @@ def uploader(place: str, take: Callable[[File], None], label: str = _ANY_FILE) -
 
 
 def take_awaited(file: File) -> None:
-    """Under a link's own request for its file, another table is never shown unasked."""
+    """Accept the file that a link asks for, and refuse any other table."""
     if is_work_file(file) or sources.is_the_linked_file(file):
         _take(file)
     else:
@@ -100,7 +100,7 @@ def _take(file: File) -> None:
 
 
 def _read_large_file() -> None:
-    """On the page, where it can show its place in the queue. A click meanwhile does not lose it."""
+    """Read a waiting upload here, where its place in the queue can show. A click does not lose it."""
     file: File | None = st.session_state.get(_UNREAD)
     note_table(file.likely_cells if file else 0)
     if file is None:

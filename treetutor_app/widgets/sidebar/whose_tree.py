@@ -21,14 +21,14 @@ _NO_PRUNING = {"pruning": "none", "early_stopping": "no"}
 
 
 def tree_bars(study: Study) -> int:
-    """Returns how many lines there were to show."""
+    """Show the bars about the tree, and return how many there are."""
     if hand_built.is_damaged(study.data):
         words(hand_built.DAMAGED, "problem")
     return (_hand_built_bar(study) or large_start_bar(study)) + hand_pruning_bar(study)
 
 
 def make_room_for(n_bars: int) -> None:
-    """The player gives up their height."""
+    """Make the player shorter by the height of these bars."""
     if n_bars:
         st.html(f"<style>:root {{ --above-page: {n_bars * _BAR_HEIGHT}px; }}</style>")
 
@@ -49,7 +49,7 @@ def _hand_built_bar(study: Study) -> bool:
 
 
 def _say_what_became_of_it(study: Study) -> None:
-    """Pruning can leave little of the tree that the Build page shows."""
+    """Say what pruning has left of the hand-built tree, which can be little."""
     settings, steps, title = study.settings, study.learned.steps, study.settings.preset.title
     n_built, n_collapsed, n_left = shared(
         digest("leaves by stage", study.key),
@@ -74,6 +74,6 @@ def _say_what_became_of_it(study: Study) -> None:
 
 
 def folds_remark(study: Study) -> None:
-    """Beside any figure that comes of learning again from other rows."""
+    """Say how a hand-built tree is learned again from other rows, beside any figure that does so."""
     if study.settings.moves:
         words(FOLDS_REPEAT_CHOICES, "aside")

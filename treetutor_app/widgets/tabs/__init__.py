@@ -1,1 +1,1 @@
-"""Views of a finished tree that several pages show beneath their player."""
+"""Views of a tree or of one node, for the tabs beneath a player."""

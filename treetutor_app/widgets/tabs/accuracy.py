@@ -86,7 +86,7 @@ def show_errors(schema: Schema, actual: Floats, predicted: Floats, key: str) -> 
 
 
 def _cross_validated(study: Study) -> OutOfFold:
-    """Test rows stay out of it, so that nothing seen here can leak them into a choice of settings."""
+    """Cross-validate without the test rows, so that they cannot leak into a choice of settings."""
     table = study.data.encoded.keeping(study.learned.roles != Role.TEST)
     with working_on("Cross-validating") as progress:
         return shared(

@@ -24,7 +24,7 @@ _MOST_RULES = 500
 
 
 def c50_views(study: Study) -> dict[str, Callable[[], None]]:
-    """The tabs that these settings add."""
+    """Return the tabs that C5.0's settings add."""
     predictor, winnowing = study.learned.predictor, study.learned.winnowing
     views: dict[str, Callable[[], None]] = {}
     if isinstance(predictor, RuleSet):
@@ -74,14 +74,14 @@ def _winnowing_view(winnowing: Winnowing) -> None:
 
 
 def rule_votes_view(rule_set: RuleSet, row: Floats) -> None:
-    """How one encoded row is voted on."""
+    """Show how the rules vote on one encoded row."""
     words(wording.vote_result(rule_set, row), "title")
     show_listing(wording.rules_table(rule_set, [vote.number for vote in wording.votes_on(rule_set, row)]))
     words(wording.how_they_vote(rule_set), "aside")
 
 
 def vote_and_tree(boosted: BoostedTrees, row: Floats) -> Tree:
-    """The result and the choice of a tree share a line, which leaves the screen to the player."""
+    """Show the vote's result and a choice of tree on one line, and return that tree."""
     result, choice = st.columns([5, 2], vertical_alignment="center")
     with result:
         words(wording.vote_result(boosted, row), "title")

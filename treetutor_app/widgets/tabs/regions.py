@@ -30,12 +30,12 @@ def regions_view(study: Study, tree: Tree, rows_in_focus: Integers | None) -> No
 
 
 def choose_axes(study: Study) -> tuple[int, ...]:
-    """They start as the attributes that the grown tree leans on most."""
+    """Ask for two attributes. The defaults are those that the grown tree uses most."""
     return axes_among(study.data.schema, attributes_by_use(study.learned.grown))
 
 
 def uncrowded_first(schema: Schema, by_use: list[int]) -> list[int]:
-    """An attribute of many values makes a poor first picture, however much it is used."""
+    """Move attributes of many values to the end, since they make a poor first picture."""
     return sorted(by_use, key=lambda index: is_crowded(schema.attributes[index]))
 
 

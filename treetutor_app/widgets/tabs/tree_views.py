@@ -48,7 +48,7 @@ def rules_view(study: Study) -> None:
 
 
 def _listing(rules: pd.DataFrame, formats: dict[Any, Any]) -> Written:
-    """It cannot be sorted, so the rules that cover most rows come first."""
+    """Make an HTML table of rules. It cannot be sorted, so those that cover most rows come first."""
     ordered = rules.sort_values("Coverage", ascending=False, kind="stable")
     cells = {
         name: ["" if pd.isna(cell) else formats.get(name, str)(cell) for cell in column]
@@ -76,7 +76,7 @@ def _rules(tree: Tree) -> pd.DataFrame:
 
 
 def _is_legible(tree: Tree, most_nodes: int) -> bool:
-    """Graphviz shrinks a picture to the page. Our own drawing of the same nodes is about as wide."""
+    """Whether this many nodes stay legible when Graphviz shrinks them, judged by our own drawing's width."""
     top = walk_piece(tree, top_piece(tree, 0, tree.children(0), most_nodes, most_nodes))
     places = [box.x for box in Drawing(tree, [visit.node for visit in top]).boxes.values()]
     return max(places) - min(places) <= _WIDEST_GRAPHVIZ

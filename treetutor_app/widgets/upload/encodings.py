@@ -10,7 +10,7 @@ from treetutor_app.widgets.upload.overrides import FileBeingRead
 
 
 def encoding_choices(reading: FileBeingRead) -> int:
-    """A button for each encoding that can read the file. Returns how many there are."""
+    """Show a button for each encoding that can read the file. Returns how many there are."""
     file, layout = reading.file, reading.layout
     key = digest("encodings", file.digest, layout.encoding, layout.header)
     previews = shared(key, lambda: encoding_previews(file.content, layout))

@@ -49,7 +49,7 @@ def override(
     change: Callable[[Any], None],
     help: str | None = None,
 ) -> None:
-    """`given` is None while the choice is the reader's, and `found` is then what it chose, if known."""
+    """Show a select box that overrules the reader. If `given` is None, it shows what the reader `found`."""
     automatic = "Automatic"
     if given is None and found is not None:
         automatic = f"{choices.get(found, found)} (auto)"
@@ -59,7 +59,7 @@ def override(
 
 
 def offer_choices(error: TableError, reading: FileBeingRead) -> None:
-    """The labels are the reader's own words, never the file's."""
+    """Show a button for each reading of an ambiguous file. No label holds text from the file."""
     if isinstance(error, AmbiguousTableError):
         for label, options in error.choices.items():
             # The reader's choices repeat what is pinned, which must not turn into overrides.
@@ -128,7 +128,7 @@ def _raw_preview(reading: FileBeingRead) -> None:
 
 
 def column_controls(reading: FileBeingRead, name: str, column: Column | None, is_target: bool) -> None:
-    """`column` is None if the reader never got as far as that."""
+    """Show the overrides for one column. `column` is None if the reader failed before reading it."""
     asked = reading.options.column(name)
     kind = column.kind if column else asked.kind
     has_markers = column is None or bool(column.markers)

@@ -16,7 +16,7 @@ _NOTES_IN_SIGHT = 4
 
 
 def reading_summary(data: Data) -> None:
-    """Above the page until the visitor has checked it, and in the sidebar. The Data page has its own."""
+    """Show how an upload was read: above the page until it is checked, and in the sidebar."""
     if data.source.slug != sources.UPLOAD:
         return
     page = link.current_page()
@@ -37,6 +37,6 @@ def reading_summary(data: Data) -> None:
 
 
 def notes_in_sight(notes: Sequence[str], usual_count: int) -> tuple[Sequence[str], Sequence[str]]:
-    """The first notes and the rest. Cautions come first, and however many they are, none is in the rest."""
+    """Split notes into the first few and the rest. Cautions come first, and are never in the rest."""
     count = max(usual_count, sum(isinstance(note, Caution) for note in notes))
     return notes[:count], notes[count:]

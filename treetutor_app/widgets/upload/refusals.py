@@ -24,7 +24,7 @@ _PLACE = "refused"
 
 
 def show_refusal() -> None:
-    """About a file or an override that was just tried. The table that was loaded is still in use."""
+    """Explain why the file or override just tried was refused. The loaded table is still in use."""
     refusal = sources.refusal()
     if refusal is None:
         return

@@ -32,7 +32,7 @@ def read_afresh(source: Source, layout: Layout) -> None:
 
 
 def _with_target_kept(source: Source, before: Source) -> Source:
-    """An override of one column must not make the reader assume another target."""
+    """Keep the earlier target if an override made the reader assume another."""
     with suppress(TableError):
         old, new = before.read(), source.read()
         if new.target != old.target and new.layout == old.layout:
@@ -41,7 +41,7 @@ def _with_target_kept(source: Source, before: Source) -> Source:
 
 
 def _with_target_renamed(source: Source, before: Layout) -> Source:
-    """Another encoding or header renames the columns. The target keeps its place, if that still exists."""
+    """Find the target by position after another encoding or header has renamed the columns."""
     try:
         source.read()
     except TableError as error:
