@@ -236,8 +236,9 @@ def _open(file: Path, reading: ReadingOptions, learning: Learning, ensembling: E
 
 
 def _is_json(file: Path) -> bool:
-    if file.suffix.lower() == ".json" or not file.is_file():
-        return file.suffix.lower() == ".json"
+    is_named_json = file.suffix.lower() == ".json"
+    if is_named_json or not file.is_file():
+        return is_named_json
     with file.open("rb") as opened:
         return opened.read(100).lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{")
 

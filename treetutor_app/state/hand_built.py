@@ -32,7 +32,7 @@ def _histories() -> dict[str, list[str]]:
 
 
 def all_trees() -> dict[str, str]:
-    """As params: those in the link, and those that only the session remembers."""
+    """Return every hand-built tree as a param, from the link and from the session."""
     for name, text in link.values().items():
         if name.startswith(_PREFIX):
             _remember(name, text)
@@ -94,11 +94,7 @@ def _remember(name: str, text: str) -> None:
 
 
 def _write(data: Data, text: str) -> None:
-    param = link.verbatim(name_in_link(data))
-    if text:
-        param.set(text)
-    else:
-        param.clear()
+    link.update({name_in_link(data): text or None})
     SHOWN.set(True)
     # Or a page with an example of its own would open on that.
     sources.DATA.set(data.source.slug)

@@ -42,8 +42,7 @@ def own_choices() -> set[str]:
 
 def meet_table(is_large_upload: bool, own: set[str]) -> None:
     """Drop the last table's starting settings, and apply this one's unless the visitor has their own."""
-    for name in _untouched():
-        link.verbatim(name).clear()
+    link.update(dict.fromkeys(_untouched()))
     _MADE.clear()
     if not is_large_upload:
         return
@@ -55,10 +54,8 @@ def meet_table(is_large_upload: bool, own: set[str]) -> None:
 
 def take_up(own: set[str]) -> None:
     made = {name: text for name, text in _SETTINGS.items() if name in TREE or name not in own}
-    for name in _ABOUT_THE_TREE:
-        link.verbatim(name).clear()
-    for name, text in made.items():
-        link.verbatim(name).set(text)
+    link.update(dict.fromkeys(_ABOUT_THE_TREE))
+    link.update(made)
     _MADE.set(".".join(made))
 
 

@@ -109,9 +109,7 @@ class Slot:
 
     def _reset(self, model: str) -> None:
         self.param.set(model)
-        for name in link.values():
-            if name.startswith(f"{self.param.name}_"):
-                link.verbatim(name).clear()
+        link.update({name: None for name in link.values() if name.startswith(f"{self.param.name}_")})
 
     def copy_from_own_page(self) -> None:
         values, model = link.values(), self.model

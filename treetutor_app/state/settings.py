@@ -108,15 +108,8 @@ def edits_to(stamps: Collection[str]) -> HandEdits:
 
 
 def set_edits(tree: str, edits: HandEdits) -> None:
-    for param, nodes in zip((CUT, RESTORED), edits, strict=True):
-        if nodes:
-            param.set(nodes)
-        else:
-            param.clear()
-    if any(edits):
-        EDITED_TREE.set(tree)
-    else:
-        EDITED_TREE.clear()
+    cut, restored = (CUT.write(nodes) or None for nodes in edits)
+    link.update({CUT.name: cut, RESTORED.name: restored, EDITED_TREE.name: tree if any(edits) else None})
 
 
 def forget_need_of_validation_rows() -> None:
@@ -128,7 +121,7 @@ def forget_need_of_validation_rows() -> None:
 
 def chosen(name: str) -> Any:
     """Return a field of Settings or Pruning: the visitor's own value, or else their convention's."""
-    convention, param = CONVENTIONS[CONVENTION.get()], (GROWING | PRUNING)[name]
+    convention, param = CONVENTIONS[CONVENTION.get()], TREE[name]
     return param.get_or({**convention.settings, **convention.pruning}.get(name, param.default))
 
 

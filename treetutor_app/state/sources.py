@@ -267,10 +267,7 @@ def use(source: Source) -> None:
         (PINNED, _options_text(source.pinned), source.pinned != plain.pinned),
         (EDITS, pack(source.edits), bool(source.edits)),
     ):
-        if is_needed:
-            param.set(text)
-        else:
-            param.clear()
+        link.update({param.name: text if is_needed else None})
 
 
 def _fit_settings(source: Source, table: Table) -> None:
@@ -284,8 +281,7 @@ def _fit_settings(source: Source, table: Table) -> None:
             if is_upload and is_large != (before is None or large_start.is_large(before)):
                 large_start.meet_table(is_large, own)
             return
-    for name in ABOUT_ONE_TABLE:
-        link.verbatim(name).clear()
+    link.update(dict.fromkeys(ABOUT_ONE_TABLE))
     settings.forget_need_of_validation_rows()
     large_start.meet_table(is_large, own - set(ABOUT_ONE_TABLE))
 

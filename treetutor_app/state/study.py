@@ -67,11 +67,9 @@ class Study:
     @cached_property
     def final(self) -> Replay:
         learned = self.learned
-        return (
-            self.grown
-            if learned.tree is learned.grown
-            else Replay(learned.table, learned.settings, learned.tree)
-        )
+        if learned.tree is learned.grown:
+            return self.grown
+        return Replay(learned.table, learned.settings, learned.tree)
 
 
 def load_data(source: Source) -> Data:

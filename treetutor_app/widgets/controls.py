@@ -82,7 +82,7 @@ def pick(
 
 def number(label: str, name: str, help: str, when_empty: str = "", **options: Any) -> None:
     """Show a number input for a field of Settings or Pruning. With `when_empty` it can be cleared."""
-    param = (settings.GROWING | settings.PRUNING)[name]
+    param = settings.TREE[name]
     if when_empty:
         options |= {"value": None, "placeholder": when_empty}
     st.number_input(

@@ -19,7 +19,7 @@ from treetutor_app.views.compare.study import FOLDS, SEED, compared_rows, n_fold
 from treetutor_app.widgets.controls import bounds, pick, select, showing, tied, words
 from treetutor_app.widgets.folds import fold
 from treetutor_app.widgets.sidebar.growing_settings import CRITERIA
-from treetutor_app.widgets.sidebar.pruning_settings import role_columns
+from treetutor_app.widgets.sidebar.pruning_settings import balance_toggle, role_columns
 
 _NONE = "none"
 _LEARNED_AGAIN = (
@@ -36,10 +36,8 @@ _RIVAL_FOR_CLASSES, _RIVAL_FOR_NUMBERS = {"compare_b": "c50"}, {"compare_b_max_d
 
 def open_on_set_ups(data: Data) -> None:
     """Fill the slots that the link leaves open with set-ups that suit the table."""
-    is_regression, taken = (
-        data.schema.is_regression,
-        tuple(slot.param.name for slot in SLOTS if slot.is_in_link),
-    )
+    is_regression = data.schema.is_regression
+    taken = tuple(slot.param.name for slot in SLOTS if slot.is_in_link)
     suited = _FOR_NUMBERS if is_regression else {}
     # A link that names any set-up means the usual ones in the other places, unless it was carried over.
     if large_start.is_in_link() and not (taken and TAKES_EXAMPLE.get()):
@@ -71,13 +69,8 @@ def set_up_settings(data: Data) -> None:
                 if name != BY_HAND or has_built or slot.is_by_hand
             }
             removable = {} if slot.first_model else {_NONE: "None" if chosen else "Add one…"}
-            select(
-                f"Set-up {slot.letter}",
-                slot.param.name,
-                removable | titles,
-                chosen or _NONE,
-                slot.choose,
-            )
+            label = f"Set-up {slot.letter}"
+            select(label, slot.param.name, removable | titles, chosen or _NONE, slot.choose)
         if chosen:
             _settings_of(slot, data)
     if has_built and first_empty and not any(slot.is_by_hand for slot in SLOTS):
@@ -131,11 +124,7 @@ def _tree_settings(slot: Slot, set_up: TreeSetUp, schema: Schema) -> None:
     if growing.preset.has_c50_steps and not growing.rules:
         _number(slot, "trials", "Boosting trials", used)
     if schema.classes:
-        weight = slot.field("class_weight")
-        arguments = showing(
-            weight.name, bool(weight.get()), lambda on: weight.set("balanced" if on else None)
-        )
-        st.toggle("Balance the classes", help="Every class counts the same in learning.", **arguments)
+        balance_toggle(slot.field("class_weight"), "Every class counts the same in learning.")
 
 
 def _number(slot: Slot, name: str, label: str, used: Mapping[str, Any], **options: Any) -> None:

@@ -32,8 +32,7 @@ def view_settings(study: Study) -> None:
             return
         pace_help = "Skip the beats: rows, impurity, candidates, winner and split."
         st.toggle("One step a node", help=pace_help, **showing(BY_NODE.name, BY_NODE.get(), change_pace))
-        schema = study.data.schema
-        if schema.is_regression or not all(attribute.is_category for attribute in schema.attributes):
+        if study.data.schema.is_regression or study.data.schema.numeric:
             detail_help = "Draw each cut on its histogram, or for regression each node's spread and mean."
             st.toggle("Detailed nodes", help=detail_help, **tied(DETAILED))
 
@@ -44,7 +43,6 @@ def growth_player(study: Study) -> None:
     position = play(story, STEP)
     node = story.node_at(position.step)
     working = Working(study.grown, node or 0)
-    has_numbers = not all(attribute.is_category for attribute in study.data.schema.attributes)
     views = {
         "Gain and rows": lambda: drawn_once(
             digest("gain and rows", study.key, working.node, position.choice),
@@ -59,7 +57,7 @@ def growth_player(study: Study) -> None:
         "Graphviz": lambda: tree_views.graphviz_view(study),
         "Export": lambda: saving_view(study),
     }
-    if not has_numbers:
+    if not study.data.schema.numeric:
         del views["Thresholds"]
     if study.settings.rules:
         del views["Rules"]

@@ -17,6 +17,7 @@ from treetutor.pruning.roles import Role
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
+from treetutor_app.views.predict.c50_votes import rule_votes_view, tree_votes_view, vote_and_tree
 from treetutor_app.views.predict.chosen_row import BLANK, ROW, ChosenRow, linked_row
 from treetutor_app.views.predict.predictor import Predictor
 from treetutor_app.views.predict.row_form import choose_row, row_form
@@ -25,13 +26,7 @@ from treetutor_app.widgets.controls import words
 from treetutor_app.widgets.grids import first_row_shown, rows_shown
 from treetutor_app.widgets.player.playing import play, step_param, tabs
 from treetutor_app.widgets.saving import work_file_button
-from treetutor_app.widgets.tabs.c50_views import (
-    TREE,
-    ballots_view,
-    rule_set_view,
-    rule_votes_view,
-    vote_and_tree,
-)
+from treetutor_app.widgets.tabs.c50_views import TREE, rule_set_view
 
 STEP = step_param("predict_step")
 
@@ -62,7 +57,7 @@ def prediction_player(predictor: Predictor) -> None:
     if isinstance(model, RuleSet):
         views = {"All rules": lambda: rule_set_view(model)} | views
     if isinstance(model, BoostedTrees):
-        views = {"Votes": lambda: ballots_view(model, row.encoded(predictor.data)[0])} | views
+        views = {"Votes": lambda: tree_votes_view(model, row.encoded(predictor.data)[0])} | views
     tabs("predict_tab", views)
     link.publish()
 

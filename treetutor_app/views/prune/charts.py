@@ -66,15 +66,8 @@ def alpha_view(study: Study, tree: Tree) -> None:
     assert path.cross_validated is not None
     is_in_use, names = study.learned.path is not None, [f"α {figure(alpha)}" for alpha in path.alphas]
     chosen = path.chosen if is_in_use else None
-    drawn = cross_validated_sizes(
-        study.data.schema,
-        path.leaves,
-        names,
-        path.cross_validated,
-        chosen,
-        tree.n_leaves,
-        bool(study.settings.costs),
-    )
+    schema, folded, by_cost = study.data.schema, path.cross_validated, bool(study.settings.costs)
+    drawn = cross_validated_sizes(schema, path.leaves, names, folded, chosen, tree.n_leaves, by_cost)
     # A new key for each tree drops the last click, so that any point can be clicked again.
     clicks = chart(drawn, f"alpha.{study.key}", on_select="rerun", selection_mode="points").selection.points
     for click in clicks:
@@ -84,7 +77,7 @@ def alpha_view(study: Study, tree: Tree) -> None:
     source = alpha_source(study.learned) if is_in_use else "That switches to cost-complexity pruning."
     if study.learned.follows_rpart:
         source += " As in rpart, the path ends at cp: lower it to see larger trees."
-    n_folds = path.cross_validated.n_folds
+    n_folds = folded.n_folds
     words(
         f"Cross-validated in {n_folds} folds of the training rows. Click a point to take its tree. {source}",
         "aside",
@@ -101,14 +94,8 @@ def _path(study: Study) -> AlphaPath:
             learned = study.learned
             if learned.path is None:
                 pruning = replace(study.pruning, method="cost_complexity", cut=(), restored=())
-                learned = learn(
-                    study.data.encoded,
-                    study.settings,
-                    pruning,
-                    learned.roles,
-                    grown=learned,
-                    progress=progress,
-                )
+                table, roles = study.data.encoded, learned.roles
+                learned = learn(table, study.settings, pruning, roles, grown=learned, progress=progress)
             return cross_validated_path(learned, progress=progress)
 
         return shared(digest("alpha path", study.unedited), make)

@@ -39,12 +39,8 @@ def command_options(study: Study) -> list[str]:
     if study.data.role_column is not None:
         options += ["--split-column", study.data.role_column]
     elif SPLIT.get() == RANDOM_SPLIT:
-        options += [
-            "--validation",
-            f"{VALIDATION_PERCENT.get() / 100:g}",
-            "--test",
-            f"{TEST_PERCENT.get() / 100:g}",
-        ]
+        options += ["--validation", f"{VALIDATION_PERCENT.get() / 100:g}"]
+        options += ["--test", f"{TEST_PERCENT.get() / 100:g}"]
     for column in study.data.source.options.columns:
         if column.used is not None and column.name != study.data.role_column:
             options += ["--use" if column.used else "--ignore", column.name]

@@ -7,8 +7,7 @@ from treetutor.player.pruning.tidying import TidyingStory
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import settings
 from treetutor_app.state.study import Study
-from treetutor_app.views.prune import charts as pruning_charts
-from treetutor_app.views.prune import trials as pruning_trials
+from treetutor_app.views.prune import charts, trials
 from treetutor_app.views.prune.by_hand import STEP, obey
 from treetutor_app.views.prune.calculator import calculator_view
 from treetutor_app.views.prune.command import command_view
@@ -28,12 +27,12 @@ def pruning_player(study: Study) -> None:
     step = play(story, STEP, lambda command: obey(command, study)).step
     tree = story.tree_at(step)
     views = {
-        "Error and size": lambda: pruning_charts.size_view(study, tree, story.scores_at(step)),
-        "Depths": lambda: pruning_charts.depth_view(study, tree),
-        "Alpha path": lambda: pruning_charts.alpha_view(study, tree),
-        "Regions": lambda: pruning_charts.regions_view(study, tree if step else study.learned.tree, step),
-        "Methods compared": lambda: pruning_trials.methods_view(study),
-        "Tiny validation sets": lambda: pruning_trials.tiny_validation_view(study),
+        "Error and size": lambda: charts.size_view(study, tree, story.scores_at(step)),
+        "Depths": lambda: charts.depth_view(study, tree),
+        "Alpha path": lambda: charts.alpha_view(study, tree),
+        "Regions": lambda: charts.regions_view(study, tree if step else study.learned.tree, step),
+        "Methods compared": lambda: trials.methods_view(study),
+        "Tiny validation sets": lambda: trials.tiny_validation_view(study),
         "Calculator": calculator_view,
         "Accuracy": lambda: accuracy_view(study),
         "Export": lambda: _export_view(study),

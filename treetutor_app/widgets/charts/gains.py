@@ -38,9 +38,9 @@ def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
             f"{figure(candidate.score)}</dd>"
         )
 
-    measure = "Gain ratio" if working.uses_ratio else _GAINS[working.tree.measure]
+    criterion = "Gain ratio" if working.uses_ratio else _GAINS[working.tree.measure]
     rows = "".join(map(row, shown))
-    return f'<figure class="bars"><dl>{rows}</dl><figcaption>{measure}</figcaption></figure>'
+    return f'<figure class="bars"><dl>{rows}</dl><figcaption>{criterion}</figcaption></figure>'
 
 
 def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
@@ -83,10 +83,8 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
 
 def _points(working: Working, candidate: Candidate) -> list[go.Scatter]:
     picked = style.sample(len(working.rows))
-    values, targets = (
-        working.column(candidate.index)[picked],
-        working.replay.table.targets[working.rows[picked]],
-    )
+    values = working.column(candidate.index)[picked]
+    targets = working.replay.table.targets[working.rows[picked]]
     size = style.point_size(len(picked))
     common = {"mode": "markers", "yaxis": "y2", "showlegend": False, "hoverinfo": "x"}
     if working.schema.is_regression:

@@ -11,6 +11,8 @@ from treetutor.player.story import Position, Span, Story
 from treetutor.text.markup import Written
 from treetutor_app.server.caches import digest, shared
 
+_FILL_PANEL = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
+
 
 class _Cue(NamedTuple):
     """An order to go to a step. The browser obeys each one once, and steps by itself in between."""
@@ -66,10 +68,8 @@ def mount_player(
     return position
 
 
-def show_working(working: Written, key: str) -> None:
+def show_working(working: Written, key: str, name: str = "working", script: str = _FILL_PANEL) -> None:
     """Show formulas outside a player, in its style. `st.html` would strip their MathML."""
-    script = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
     html = '<div class="player alone"><div class="panel"></div></div>'
-    st.components.v2.component("working", html=html, css=browser_source("player.css"), js=script)(
-        key=key, data=working.html
-    )
+    panel = st.components.v2.component(name, html=html, css=browser_source("player.css"), js=script)
+    panel(key=key, data=working.html)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from treetutor.player.browser_files import browser_source
 from treetutor.text.markup import Written
+from treetutor_app.widgets.player.component import show_working
 
 # The click itself must ask for the full screen, so it cannot wait for Python.
 _OUTLINE = """export default ({ parentElement, data }) => {
@@ -48,8 +49,4 @@ def mount_presenter(bar: Bar, on_order: Callable[[str], None]) -> None:
 
 def show_outline(outline: Written) -> None:
     """Show a lecture's outline. A click on a button with a `data-link` starts the lecture there."""
-    html = '<div class="player alone"><div class="panel"></div></div>'
-    component = st.components.v2.component(
-        "outline", html=html, css=browser_source("player.css"), js=_OUTLINE
-    )
-    component(key="outline", data=outline.html)
+    show_working(outline, "outline", name="outline", script=_OUTLINE)

@@ -68,9 +68,7 @@ def _study(data: Data, moves: tuple[Move, ...], pruning_in_sight: bool) -> Study
         algorithm_settings(schema, growing)
         stopping_settings(schema, growing)
         pruning_settings(data, growing, pruning, pruning_in_sight)
-        row_settings(
-            data, growing, pruning, pruning.method_for(growing, schema) in ("cost_complexity", "depth")
-        )
+        row_settings(data, growing, pruning)
         convention_settings(schema, growing, pruning)
     with st.container(key="progress"):
         try:

@@ -10,7 +10,7 @@ from treetutor.pruning.conventions import CONVENTIONS, PRUNING_FIELDS, SETTINGS_
 from treetutor.pruning.settings import Pruning
 from treetutor.splitting.choices import Categories
 from treetutor_app.state import settings
-from treetutor_app.state.settings import CONVENTION, GROWING, PRUNING
+from treetutor_app.state.settings import CONVENTION, GROWING, TREE
 from treetutor_app.widgets.controls import number, pick, showing, words
 from treetutor_app.widgets.folds import fold
 from treetutor_app.widgets.sidebar.pruning_settings import FORMULAS
@@ -36,11 +36,7 @@ _VARIANTS: dict[str, tuple[str, dict[Any, str], str]] = {
         {"best_subset": "Best subset", "one_against_rest": "One against the rest"},
         "How CART makes two branches of many values.",
     ),
-    "formula": (
-        "Pessimistic error",
-        FORMULAS,
-        "How the upper limit of a leaf's error rate is found.",
-    ),
+    "formula": ("Pessimistic error", FORMULAS, "How the upper limit of a leaf's error rate is found."),
     "equal_error": (
         "At equal validation error",
         {"prune": "Prune", "keep": "Keep"},
@@ -72,7 +68,7 @@ def convention_settings(schema: Schema, chosen: Settings, pruning: Pruning) -> N
             words(f"{chosen.preset.title} keeps its own thresholds, choice of split and estimates.", "aside")
         for field, value in _in_force(schema, chosen, pruning).items():
             label, options, help_text = _VARIANTS[field]
-            pick(label, (GROWING | PRUNING)[field], options, value, help_text)
+            pick(label, TREE[field], options, value, help_text)
             if (field, value) == ("formula", "normal"):
                 number("z", "z", "Witten & Frank round it to 0.69.", "from the confidence", step=0.01)
         if len(schema.attributes) > 1:
@@ -90,12 +86,12 @@ def _in_force(schema: Schema, chosen: Settings, pruning: Pruning) -> dict[str, A
     """Return the variants that matter to this table, algorithm and method, with their present values."""
     used, method = chosen.resolved(schema), pruning.method_for(chosen, schema)
     is_rpart = pruning.follows_rpart(chosen)
-    kinds = {attribute.is_category for attribute in schema.attributes}
+    has_categories = any(attribute.is_category for attribute in schema.attributes)
     variants = {
-        "threshold": (False in kinds, chosen.threshold or ("strict" if is_rpart else used.threshold)),
+        "threshold": (bool(schema.numeric), chosen.threshold or ("strict" if is_rpart else used.threshold)),
         "ratio_rule": (used.criterion == "gain_ratio", used.ratio_rule),
         "zero_gain": (True, chosen.zero_gain or ("stop" if is_rpart else used.zero_gain)),
-        "grouping": (True in kinds and used.preset.categories == Categories.BEST_SUBSET, used.grouping),
+        "grouping": (has_categories and used.preset.categories == Categories.BEST_SUBSET, used.grouping),
         "formula": (method == "pessimistic", pruning.formula),
         "equal_error": (method == "reduced_error", pruning.equal_error),
         "risk": (method == "cost_complexity" and not schema.is_regression, pruning.risk_used),
@@ -112,5 +108,5 @@ def _follow(name: str) -> None:
     own = {**CONVENTIONS[name].settings, **CONVENTIONS[name].pruning}
     for field in (*SETTINGS_FIELDS, *PRUNING_FIELDS):
         if field in own or field in _VARIANTS or field == "z":
-            (GROWING | PRUNING)[field].clear()
+            TREE[field].clear()
     CONVENTION.set(name)

@@ -1,5 +1,7 @@
 """The sidebar's choices about pruning and about which rows train. Every page shares them."""
 
+from typing import Any
+
 import streamlit as st
 
 from treetutor.explain.pruning.step import METHOD_NAMES
@@ -8,6 +10,7 @@ from treetutor.pruning.roles import roles_from_labels
 from treetutor.pruning.settings import Pruning
 from treetutor.text.numbers import counted
 from treetutor_app.state import settings
+from treetutor_app.state.link import Param
 from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, GROWING, PRUNING, RANDOM_SPLIT, SPLIT
 from treetutor_app.state.study import Data
 from treetutor_app.widgets.controls import bounds, number, pick, showing, tied, words
@@ -16,6 +19,8 @@ from treetutor_app.widgets.folds import fold
 FORMULAS = {"j48": "J48's formula", "normal": "Normal approximation", "binomial": "Exact binomial"}
 _CHOICES = {"one_standard_error": "One standard error", "minimum": "Lowest error"}
 _GIVEN_ALPHAS = {"cp": "Given cp (rpart)", "ccp_alpha": "Given α (scikit-learn)"}
+_CROSS_VALIDATING = ("cost_complexity", "depth")
+_PERCENTS = {"Validation": settings.VALIDATION_PERCENT, "Test": settings.TEST_PERCENT}
 _FIRST_ALPHA = 0.01
 _MOST_ROLE_LABELS = 12
 _FEWEST_ROWS_TO_SPLIT = 40
@@ -44,7 +49,7 @@ def pruning_settings(data: Data, chosen: Settings, pruning: Pruning, expanded: b
             if chosen.preset.has_c50_steps and not chosen.costs:
                 global_help = "A second pass gives up one standard error of training errors for fewer leaves."
                 st.toggle("Global pruning", help=global_help, **tied(PRUNING["global_pruning"]))
-        if method in ("cost_complexity", "depth"):
+        if method in _CROSS_VALIDATING:
             _size_choice(pruning, method == "cost_complexity")
         if not can_validate:
             words(
@@ -82,7 +87,7 @@ def choose_size_by(rule: str, alpha: float = _FIRST_ALPHA) -> None:
     PRUNING["choice"].set(None if rule in _GIVEN_ALPHAS else rule)
 
 
-def row_settings(data: Data, chosen: Settings, pruning: Pruning, uses_seed: bool) -> None:
+def row_settings(data: Data, chosen: Settings, pruning: Pruning) -> None:
     options = {ALL_ROWS: "All rows", RANDOM_SPLIT: "A random split"}
     options |= {BY_COLUMN + name: f"As in column {name}" for name in role_columns(data)}
     split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
@@ -93,24 +98,20 @@ def row_settings(data: Data, chosen: Settings, pruning: Pruning, uses_seed: bool
         split_help = "Validation rows guide pruning. Test rows are only ever scored."
         pick("Train on", SPLIT, options, split, split_help)
         if split == RANDOM_SPLIT:
-            for label, param in (
-                ("Validation", settings.VALIDATION_PERCENT),
-                ("Test", settings.TEST_PERCENT),
-            ):
+            for label, param in _PERCENTS.items():
                 st.slider(f"{label} rows", format="%d%%", **bounds(param), **tied(param))
         elif split == ALL_ROWS and holds_out:
             st.caption("This pruning needs validation rows, so a third of the rows are held out for it.")
-        if holds_out or uses_seed:
+        if holds_out or pruning.method_for(chosen, data.schema) in _CROSS_VALIDATING:
             number("Seed", "seed", "Draws the split and the folds. The same seed draws the same rows.")
         if data.schema.classes:
-            weight = GROWING["class_weight"]
-            st.toggle(
-                "Balance the classes",
-                help="Weights the rows so that every class counts the same in all.",
-                **showing(
-                    weight.name, bool(chosen.class_weight), lambda on: weight.set("balanced" if on else None)
-                ),
-            )
+            balance_help = "Weights the rows so that every class counts the same in all."
+            balance_toggle(GROWING["class_weight"], balance_help)
+
+
+def balance_toggle(weight: Param[Any], help: str) -> None:
+    arguments = showing(weight.name, bool(weight.get()), lambda on: weight.set("balanced" if on else None))
+    st.toggle("Balance the classes", help=help, **arguments)
 
 
 def role_columns(data: Data) -> list[str]:

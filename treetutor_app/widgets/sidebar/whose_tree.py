@@ -8,6 +8,7 @@ from treetutor.text.markup import joined, say, strong
 from treetutor.text.numbers import amount, counted
 from treetutor_app.locations import page_script
 from treetutor_app.server.caches import digest, shared
+from treetutor_app.sitemap import BUILD
 from treetutor_app.state import hand_built, link
 from treetutor_app.state.hand_built import SHOWN
 from treetutor_app.state.study import Study, load_building
@@ -44,7 +45,7 @@ def _hand_built_bar(study: Study) -> bool:
             words(f"This is {title}’s tree. The one that you built by hand is kept.")
         other = f"Show {title}’s tree" if is_shown else "Show my tree"
         st.button(other, "widget.whose_tree", on_click=SHOWN.set, args=(not is_shown,))
-        st.page_link(page_script("build"), label="Go on building")
+        st.page_link(page_script(BUILD), label="Go on building")
     return True
 
 

@@ -16,7 +16,6 @@ from treetutor_app.widgets.charts.style import MOST_POINTS
 from treetutor_app.widgets.controls import chart, words, working_on
 from treetutor_app.widgets.sidebar.whose_tree import folds_remark
 
-ROLE_NAMES = {Role.TRAINING: "Training", Role.VALIDATION: "Validation", Role.TEST: "Test"}
 _FOLDS = 10
 
 
@@ -30,18 +29,14 @@ def accuracy_view(study: Study) -> None:
     by_role = scores(learned)
     training = by_role.pop(Role.TRAINING)
     model = "a tree grown" if learned.predictor is learned.tree else "a model learned"
+    without_it = f"each row predicted by {model} without it; {folded.n_folds} folds"
     measured = [
         ("Training", training, f"on the {counted(training.n_rows, 'row')} that it learned from"),
-        (
-            "Cross-validated",
-            folded.score,
-            f"each row predicted by {model} without it; {folded.n_folds} folds",
-        ),
-        *(
-            (ROLE_NAMES[r], s, f"on {counted(s.n_rows, ROLE_NAMES[r].lower() + ' row')}")
-            for r, s in by_role.items()
-        ),
+        ("Cross-validated", folded.score, without_it),
     ]
+    for role, score in by_role.items():
+        rows = counted(score.n_rows, f"{role.name.lower()} row")
+        measured.append((role.name.capitalize(), score, f"on {rows}"))
     for column, (name, score, rows) in zip(st.columns(len(measured)), measured, strict=True):
         with column:
             show_score(schema, name, score, rows)

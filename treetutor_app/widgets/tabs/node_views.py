@@ -79,9 +79,7 @@ def thresholds(working: Working, choice: int | None) -> None:
 
 
 def _scored(working: Working) -> list[Candidate]:
-    return (
-        [candidate for candidate in working.candidates if candidate.has_split] if working.was_searched else []
-    )
+    return [one for one in working.candidates if one.has_split] if working.was_searched else []
 
 
 def _picked(candidates: list[Candidate], choice: int | None) -> Candidate | None:
