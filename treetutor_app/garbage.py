@@ -7,5 +7,5 @@ import gc
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
-def collect_seldom() -> None:
+def collect_less_often() -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

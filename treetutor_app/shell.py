@@ -34,7 +34,7 @@ HOME_BY_NAME = Route(f"/{HOME}", _go_home)
 
 @in_turn()
 @new_screen()
-@link.kept_at_hand()
+@link.cached_for_run()
 def main() -> None:
     st.set_page_config(page_icon=str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=250)
     st.logo(str(_STATIC / "logo.svg"), size="large")
@@ -42,7 +42,7 @@ def main() -> None:
     pages = {path: copy(_page(path)) for path in PAGES}
     if link.is_from_menu() and (next_page := page_asked_for(pages)) and next_page != link.current_page():
         carry_over(next_page)
-    before = link.take_up_address()
+    before = link.read_address()
     page = st.navigation(
         {menu: [pages[path] for path in paths] for menu, paths in MENUS.items()},
         position="top",

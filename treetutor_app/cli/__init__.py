@@ -7,30 +7,30 @@ from collections.abc import Sequence
 
 import typer
 
-from treetutor_app.garbage import collect_seldom
+from treetutor_app.garbage import collect_less_often
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command and return its exit status. A user's mistake ends in one line, never a traceback."""
-    collect_seldom()
+    collect_less_often()
     # Python would search every module for garbage on its way out.
     atexit.register(gc.freeze)
     from treetutor_app.cli.commands import app
-    from treetutor_app.cli.console import complain, prepare_streams
+    from treetutor_app.cli.console import prepare_streams, print_error
 
     prepare_streams()
     try:
         # Given the arguments, Typer does not expand * and ~ in them on Windows; they may be column names.
         status = app(sys.argv[1:] if arguments is None else arguments, "treetutor", standalone_mode=False)
     except typer.TyperException as error:
-        complain(f"{error.format_message()} (See --help.)")
+        print_error(f"{error.format_message()} (See --help.)")
         return error.exit_code
     except ValueError as error:
-        complain(str(error))
+        print_error(str(error))
     except OSError as error:
-        complain(f"Cannot use “{error.filename}”: {error.strerror}." if error.filename else str(error))
+        print_error(f"Cannot use “{error.filename}”: {error.strerror}." if error.filename else str(error))
     except MemoryError:
-        complain("There is not enough memory. Limit the depth, or use a sample of the rows.")
+        print_error("There is not enough memory. Limit the depth, or use a sample of the rows.")
     else:
         return int(status or 0)
     return 1

@@ -23,7 +23,7 @@ from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import learn
 from treetutor.text.wording import Caution, listed, quoted
 from treetutor_app.cli import reports
-from treetutor_app.cli.console import deliver, tell
+from treetutor_app.cli.console import print_notes, write_output
 from treetutor_app.cli.ensemble_options import Ensembling
 from treetutor_app.cli.options import Learning, Out, ReadingOptions, flag, with_shared_options
 from treetutor_app.locations import LESSONS_VARIABLE
@@ -68,7 +68,7 @@ def start(
 @with_shared_options
 def inspect(file: File, reading: ReadingOptions) -> None:
     """Show how a file is read: its columns, and each decision."""
-    deliver(reports.description(_read(file, reading)))
+    write_output(reports.description(_read(file, reading)))
 
 
 @app.command()
@@ -90,15 +90,15 @@ def grow(
         raise typer.BadParameter(f"choose from {', '.join(FORMATS)}.", param_hint="--format")
     if score_folds == 1:
         raise typer.BadParameter("cross-validation needs at least 2 folds.", param_hint="--score-folds")
-    _protect(out, file)
+    _refuse_overwrite(out, file)
     if member is None and format not in ENSEMBLE_FORMATS and ensembling.for_engine(learning):
         raise ValueError(f"The format {format} shows a single tree. Choose one with --member.")
     model = _learn(file, reading, learning, ensembling)
-    deliver(export(model if member is None else _one_tree(model, member), format), out)
+    write_output(export(model if member is None else _one_tree(model, member), format), out)
     if score_folds != 0 and isinstance(model, Model):
-        tell(reports.training_scores(model.training, score_folds))
+        print_notes(reports.training_scores(model.training, score_folds))
     elif score_folds != 0 and isinstance(model, EnsembleModel):
-        tell(reports.ensemble_scores(model.ensemble, score_folds, ensembling.threads))
+        print_notes(reports.ensemble_scores(model.ensemble, score_folds, ensembling.threads))
 
 
 @app.command()
@@ -116,10 +116,10 @@ def explain(
     from treetutor.explain.growing.plain import working_text
     from treetutor.explain.working import work_out
 
-    _protect(out, file)
+    _refuse_overwrite(out, file)
     learned = _one_tree(_learn(file, reading, learning, ensembling), member).training
     working = work_out(Replay(learned.table, learned.settings, learned.tree), node)
-    deliver(working_text(working).rstrip("\n") + "\n", out)
+    write_output(working_text(working).rstrip("\n") + "\n", out)
 
 
 @app.command()
@@ -133,18 +133,20 @@ def predict(
     out: Out = None,
 ) -> None:
     """Write FILE as CSV with predictions and probabilities, and score them if it has the target."""
-    _protect(out, model, file)
-    learned = (_open if _is_json(model) else _learn)(model, reading, learning, ensembling)
+    _refuse_overwrite(out, model, file)
+    learned = (_open_model if _is_json(model) else _learn)(model, reading, learning, ensembling)
     schema, target = learned.predictor.schema, learned.predictor.schema.target
     with _offering_choices(reading):
         second = read_second_file(file, learned.columns_to_read, target, file.name, reading.options)
     frame = second.frame
     predictions = predictions_for(learned.predictor, frame)
-    deliver(predictions_csv(frame, predictions).decode(), out)
-    tell(*(f"Note on {quoted(file.name)}: {note}" for note in second.notes if isinstance(note, Caution)))
-    tell(*(f"Note: {note}" for note in unseen_notes(schema, frame)))
+    write_output(predictions_csv(frame, predictions).decode(), out)
+    print_notes(
+        *(f"Note on {quoted(file.name)}: {note}" for note in second.notes if isinstance(note, Caution))
+    )
+    print_notes(*(f"Note: {note}" for note in unseen_notes(schema, frame)))
     if marks := marked(schema, frame, predictions):
-        tell(reports.file_scores(schema, file.name, marks.score))
+        print_notes(reports.file_scores(schema, file.name, marks.score))
 
 
 @app.command()
@@ -184,8 +186,10 @@ def worksheet(
         files = worksheets.class_files(worksheets.mixed_variants(topics, seed, variants, table), seed, latex)
         written = "the sheets under students, the keys and answers.csv under keys, and secret-seed.txt"
     worksheets.write_folder(files, out)
-    tell(*(reports.notes(table) if table else ()))
-    tell(f"“{out}” now has {written}.", f"The seed is {seed}. Keep it from students: it makes the key too.")
+    print_notes(*(reports.notes(table) if table else ()))
+    print_notes(
+        f"“{out}” now has {written}.", f"The seed is {seed}. Keep it from students: it makes the key too."
+    )
 
 
 def _read(file: Path, reading: ReadingOptions) -> Table:
@@ -212,9 +216,9 @@ def _learn(file: Path, reading: ReadingOptions, learning: Learning, ensembling: 
     else:
         refuse_unused(unused_by_ensemble(settings, encoded.schema), settings, spell=flag)
         model = EnsembleModel(fit_ensemble(encoded, settings, n_jobs=ensembling.threads), table.columns)
-    tell(*reports.notes(table))
+    print_notes(*reports.notes(table))
     if isinstance(model, Model):
-        tell(*reports.c50_notes(model.training))
+        print_notes(*reports.c50_notes(model.training))
     return model
 
 
@@ -226,7 +230,7 @@ def _one_tree(model: AnyModel, member: int | None) -> Model:
     return model
 
 
-def _open(file: Path, reading: ReadingOptions, learning: Learning, ensembling: Ensembling) -> AnyModel:
+def _open_model(file: Path, reading: ReadingOptions, learning: Learning, ensembling: Ensembling) -> AnyModel:
     from treetutor.export.model_file import open_any_model
 
     is_shaped = learning != Learning() or ensembling != Ensembling()
@@ -243,7 +247,7 @@ def _is_json(file: Path) -> bool:
         return opened.read(100).lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{")
 
 
-def _protect(out: Path | None, *inputs: Path) -> None:
+def _refuse_overwrite(out: Path | None, *inputs: Path) -> None:
     if out and out.exists() and any(file.exists() and out.samefile(file) for file in inputs):
         raise ValueError(f"--out would overwrite “{out}”, which is being read. Choose another name.")
 

@@ -14,7 +14,7 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
-def deliver(text: str, out: Path | None = None) -> None:
+def write_output(text: str, out: Path | None = None) -> None:
     if out:
         out.write_bytes(text.encode())
         return
@@ -30,10 +30,10 @@ def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
 
 
-def tell(*notes: str) -> None:
+def print_notes(*notes: str) -> None:
     for note in notes:
         print(one_line(note), file=sys.stderr)
 
 
-def complain(message: str) -> None:
-    tell(f"Error: {message}")
+def print_error(message: str) -> None:
+    print_notes(f"Error: {message}")

@@ -64,8 +64,8 @@ def _layout(layout: Layout) -> Iterator[str]:
 
 
 def _row(table: Table, column: Column) -> list[str]:
-    name, kind, use, gaps, values = summarise(table, column)
-    return [one_line(name), kind, use, f"{gaps:,}", values]
+    name, kind, use, n_missing, values = summarise(table, column)
+    return [one_line(name), kind, use, f"{n_missing:,}", values]
 
 
 def c50_notes(learned: Learned) -> Iterator[str]:

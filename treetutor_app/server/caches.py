@@ -88,7 +88,7 @@ def drawn_once(key: str, draw: Callable[[], object]) -> None:
     _views()(key, draw)
 
 
-def forget_views() -> None:
+def clear_views() -> None:
     _views().clear()
 
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 import pyarrow
 
 from treetutor_app.server import streamlit_insides
-from treetutor_app.server.caches import forget_views, results
+from treetutor_app.server.caches import clear_views, results
 from treetutor_app.server.visitors import visits
 
 # Someone whose network drops for less than this finds everything as it was.
@@ -31,7 +31,7 @@ async def keep_sweeping() -> None:
         try:
             for session in take_leavers(streamlit_insides.is_connected, now):
                 streamlit_insides.close_session(session)
-                forget_views()
+                clear_views()
                 has_garbage = True
             has_garbage |= await asyncio.to_thread(trim_cache)
         except Exception:
@@ -44,16 +44,16 @@ async def keep_sweeping() -> None:
 
 def take_leavers(is_connected: Callable[[str], bool], now: float) -> list[str]:
     """Remove the visitors who have been away too long from the list of visits, and return them."""
-    leavers = []
+    departed = []
     for session, visit in list(visits.items()):
         if is_connected(session):
             visit.away_since = None
         elif visit.away_since is None:
             visit.away_since = now
         elif now - visit.away_since >= SECONDS_TO_RECONNECT:
-            leavers.append(session)
+            departed.append(session)
             del visits[session]
-    return leavers
+    return departed
 
 
 def trim_cache() -> bool:

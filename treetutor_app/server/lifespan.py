@@ -5,7 +5,7 @@ import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from treetutor_app.garbage import collect_seldom
+from treetutor_app.garbage import collect_less_often
 from treetutor_app.server.departures import keep_sweeping
 from treetutor_app.server.warming import warming_up
 
@@ -17,7 +17,7 @@ _SECONDS_BETWEEN_THREADS = 0.0005
 @asynccontextmanager
 async def lifespan(_app: object) -> AsyncIterator[None]:
     """Tune the interpreter, and compile the engine and free memory in the background."""
-    collect_seldom()
+    collect_less_often()
     sys.setswitchinterval(_SECONDS_BETWEEN_THREADS)
     with warming_up():
         sweeper = asyncio.create_task(keep_sweeping())

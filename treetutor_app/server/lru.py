@@ -67,14 +67,14 @@ class ResultCache:
                 entry.blocks, entry.n_uses_when_measured = blocks_of(entry.result), max(entry.n_uses, 1)
 
         counted = {block for key, entry in newest_first if key in shown for block in entry.blocks}
-        room = self._most_bytes
+        bytes_left = self._most_bytes
         for key, entry in newest_first:
             n_bytes = sum(size for _, size in entry.blocks - counted)
             with self._lock:
                 if key in shown:
                     self._renew(key, entry)
-                elif n_bytes <= room and any(user in visitors for user in entry.users):
-                    room -= n_bytes
+                elif n_bytes <= bytes_left and any(user in visitors for user in entry.users):
+                    bytes_left -= n_bytes
                     counted |= entry.blocks
                 else:
                     self._entries.pop(key, None)

@@ -46,7 +46,7 @@ def is_widget_drawn(key: str) -> bool:
     return state is not None and state._get_widget_id(key) in state._new_widget_state.states
 
 
-def end_run_if_overtaken() -> None:
+def end_run_if_superseded() -> None:
     """End this run if the visitor has changed a setting, gone to another page or closed the tab."""
     if context := get_script_run_ctx(suppress_warning=True):
         context.yield_check()

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from treetutor_app.server.queueing import AbandonedError, Status, Task
-from treetutor_app.server.streamlit_insides import StopException, current_run, end_run_if_overtaken
+from treetutor_app.server.streamlit_insides import StopException, current_run, end_run_if_superseded
 
 # One tree on this many cells takes about a tenth of a second.
 LARGE_TABLE_CELLS = 200_000
@@ -43,7 +43,7 @@ def visit() -> Visit:
     return visits.get(session()) or Visit()
 
 
-def note_table(n_cells: int) -> None:
+def record_table_size(n_cells: int) -> None:
     """Record the size of this page's table, since work on a large one is queued from its start."""
     if run := current_run():
         visit().large_table_on = run.page if n_cells >= LARGE_TABLE_CELLS else None
@@ -76,7 +76,7 @@ def waiting(
 
     def show(status: Status) -> bool:
         try:
-            end_run_if_overtaken()
+            end_run_if_superseded()
             draw(status)
         except StopException:
             return False

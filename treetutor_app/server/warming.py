@@ -28,14 +28,14 @@ def warming_up() -> Iterator[None]:
     """Run the compiling process, and load each kernel into this one when it is ready."""
     compiling.warming.is_under_way = True
     compiler = subprocess.Popen([sys.executable, "-m", __name__], stdout=subprocess.PIPE, text=True)
-    threading.Thread(target=_take_over, args=(compiler,), daemon=True).start()
+    threading.Thread(target=_load_kernels, args=(compiler,), daemon=True).start()
     try:
         yield
     finally:
         compiler.terminate()
 
 
-def _take_over(compiler: "subprocess.Popen[str]") -> None:
+def _load_kernels(compiler: "subprocess.Popen[str]") -> None:
     # What the first page needs is imported while the browser is still opening.
     import_module("treetutor_app.views.grow.page")
     compiling.warming.follow(line.strip() for line in compiler.stdout or ())

@@ -35,50 +35,50 @@ _SCRIPT = """export default ({ data, parentElement, setTriggerValue }) => {
 
 
 @dataclass
-class _Exchange:
-    has_heard: bool = False
+class _Sync:
+    has_reply: bool = False
     n_forgotten: int = 0
 
 
-def _exchange(name: str) -> _Exchange:
-    exchange: _Exchange = st.session_state.setdefault(f"browser_memory.{name}", _Exchange())
-    return exchange
+def _sync(name: str) -> _Sync:
+    sync: _Sync = st.session_state.setdefault(f"browser_memory.{name}", _Sync())
+    return sync
 
 
 def keep_in_browser(
     name: str,
     entries: Mapping[str, str],
-    take_up: Callable[[dict[str, str]], None],
+    on_load: Callable[[dict[str, str]], None],
     clear: Callable[[], None],
 ) -> None:
     """Store entries in localStorage. `on_load` gets earlier ones; `clear` runs if another tab erases them."""
-    exchange, key = _exchange(name), f"browser-memory-{name}"
+    sync, key = _sync(name), f"browser-memory-{name}"
 
-    def hear() -> None:
-        exchange.has_heard = True
+    def on_report() -> None:
+        sync.has_reply = True
         match st.session_state[key].get("kept"):
             case {"entries": dict(kept), "forgotten": int(n_forgotten)}:
-                if n_forgotten > exchange.n_forgotten:
-                    exchange.n_forgotten = n_forgotten
+                if n_forgotten > sync.n_forgotten:
+                    sync.n_forgotten = n_forgotten
                     clear()
-                if n_forgotten == exchange.n_forgotten:
-                    take_up(_bounded(kept))
+                if n_forgotten == sync.n_forgotten:
+                    on_load(_bounded(kept))
 
     data = {
         "name": f"treetutor.{name}",
-        "asks": not exchange.has_heard,
+        "asks": not sync.has_reply,
         "entries": dict(entries),
-        "forgotten": exchange.n_forgotten,
+        "forgotten": sync.n_forgotten,
         "most": MOST_ENTRIES,
     }
-    st.components.v2.component("browser_memory", js=_SCRIPT)(key=key, data=data, on_kept_change=hear)
+    st.components.v2.component("browser_memory", js=_SCRIPT)(key=key, data=data, on_kept_change=on_report)
 
 
 def forget_button(name: str, clear: Callable[[], None]) -> None:
     """A button in the sidebar that forgets the entries here, in the browser and in its other tabs."""
 
     def forget() -> None:
-        _exchange(name).n_forgotten += 1
+        _sync(name).n_forgotten += 1
         clear()
 
     st.sidebar.button("Forget my answers", type="tertiary", on_click=forget)

@@ -13,7 +13,7 @@ from treetutor.data.schema import Schema
 from treetutor_app.sitemap import BUILD, COMPARE, PREDICT, PRUNE
 from treetutor_app.state import hand_built, link, set_ups, settings, sources
 from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES, EnsemblePage
-from treetutor_app.state.set_ups import MODEL, Opening
+from treetutor_app.state.set_ups import MODEL, PageChoices
 from treetutor_app.state.study import Data
 
 # When it is off, a page adds nothing to the link's own choices. A copied address needs that said.
@@ -33,7 +33,7 @@ class _Screen:
     schema: Schema | None = None
     built: str = ""
     model: str = MODEL.default
-    compared: Sequence[Opening] = ()
+    compared: Sequence[PageChoices] = ()
     before_adding: dict[str, str] = field(default_factory=dict)
     after_adding: dict[str, str] | None = None
 
@@ -45,7 +45,7 @@ def _screen() -> _Screen:
 
 def note_table(data: Data) -> None:
     screen = _screen()
-    screen.page, screen.schema, screen.built = link.current_page(), data.schema, hand_built.name_in_link(data)
+    screen.page, screen.schema, screen.built = link.current_page(), data.schema, hand_built.param_name(data)
     screen.compared = ()
 
 
@@ -54,7 +54,7 @@ def note_model(page: EnsemblePage | None) -> None:
     _screen().model = page.path if page else MODEL.default
 
 
-def note_set_ups(compared: Sequence[Opening]) -> None:
+def note_set_ups(compared: Sequence[PageChoices]) -> None:
     _screen().compared = compared
 
 
@@ -76,12 +76,12 @@ def carry_over(next_page: str) -> None:
 def _keep_what_is_shown(screen: _Screen) -> None:
     """Write the table and model on screen into the link."""
     # Of Compare's set-ups, that is the model that the visitor came with, or else the first.
-    chosen = set_ups.chosen_set_ups()
+    chosen = set_ups.explicit_set_ups()
     sources.DATA.set(sources.DATA.get())
     if screen.page == BUILD and link.is_chosen(screen.built):
         hand_built.SHOWN.set(True)
     if screen.compared and screen.schema and not set_ups.slot_of(_model_name(screen, screen.schema)):
-        screen.compared[0].take_up()
+        screen.compared[0].apply()
         note_model(screen.compared[0].model.page)
     # Those that Compare opened on suit this table alone, and it will open on them again.
     set_ups.replace_set_ups(chosen)
@@ -97,8 +97,8 @@ def _model_name(screen: _Screen, schema: Schema) -> str:
 
 def _add_to_comparison(screen: _Screen, model: str) -> None:
     """Add the model to Compare. It replaces the last one added, unless the set-ups have changed since."""
-    if set_ups.chosen_set_ups() == screen.after_adding:
+    if set_ups.explicit_set_ups() == screen.after_adding:
         set_ups.replace_set_ups(screen.before_adding)
-    screen.before_adding = set_ups.chosen_set_ups()
+    screen.before_adding = set_ups.explicit_set_ups()
     set_ups.add(model)
-    screen.after_adding = set_ups.chosen_set_ups()
+    screen.after_adding = set_ups.explicit_set_ups()

@@ -23,41 +23,41 @@ class Generator:
 
 
 def _two_classes(
-    points: Points, is_second: NDArray[np.bool_], noise: float, random: np.random.Generator
+    points: Points, is_second: NDArray[np.bool_], noise: float, rng: np.random.Generator
 ) -> pd.DataFrame:
-    x1, x2 = points + noise * random.standard_normal(points.shape)
+    x1, x2 = points + noise * rng.standard_normal(points.shape)
     return pd.DataFrame({"x1": x1, "x2": x2, "class": np.array(CLASSES)[is_second.astype(int)]})
 
 
-def _half_of(rows: int, random: np.random.Generator) -> NDArray[np.bool_]:
-    return (random.permutation(rows) % 2).astype(np.bool_)
+def _half_of(rows: int, rng: np.random.Generator) -> NDArray[np.bool_]:
+    return (rng.permutation(rows) % 2).astype(np.bool_)
 
 
-def _moons(rows: int, noise: float, random: np.random.Generator) -> pd.DataFrame:
-    is_lower, angle = _half_of(rows, random), random.uniform(0, np.pi, rows)
+def _moons(rows: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+    is_lower, angle = _half_of(rows, rng), rng.uniform(0, np.pi, rows)
     arc = np.array([np.cos(angle), np.sin(angle)])
-    return _two_classes(np.where(is_lower, np.array([[1], [0.5]]) - arc, arc), is_lower, noise, random)
+    return _two_classes(np.where(is_lower, np.array([[1], [0.5]]) - arc, arc), is_lower, noise, rng)
 
 
-def _circles(rows: int, noise: float, random: np.random.Generator) -> pd.DataFrame:
-    is_inner, angle = _half_of(rows, random), random.uniform(0, 2 * np.pi, rows)
+def _circles(rows: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+    is_inner, angle = _half_of(rows, rng), rng.uniform(0, 2 * np.pi, rows)
     points = np.where(is_inner, 1, 2) * np.array([np.cos(angle), np.sin(angle)])
-    return _two_classes(points, is_inner, noise, random)
+    return _two_classes(points, is_inner, noise, rng)
 
 
-def _xor(rows: int, noise: float, random: np.random.Generator) -> pd.DataFrame:
-    points = random.uniform(-2, 2, (2, rows))
-    return _two_classes(points, points[0] * points[1] < 0, noise, random)
+def _xor(rows: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+    points = rng.uniform(-2, 2, (2, rows))
+    return _two_classes(points, points[0] * points[1] < 0, noise, rng)
 
 
-def _diagonal(rows: int, noise: float, random: np.random.Generator) -> pd.DataFrame:
-    points = random.uniform(-2, 2, (2, rows))
-    return _two_classes(points, points[1] > points[0], noise, random)
+def _diagonal(rows: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+    points = rng.uniform(-2, 2, (2, rows))
+    return _two_classes(points, points[1] > points[0], noise, rng)
 
 
-def _sine(rows: int, noise: float, random: np.random.Generator) -> pd.DataFrame:
-    x = np.sort(random.uniform(0, 2 * np.pi, rows))
-    return pd.DataFrame({"x": x, "y": np.sin(x) + noise * random.standard_normal(rows)})
+def _sine(rows: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+    x = np.sort(rng.uniform(0, 2 * np.pi, rows))
+    return pd.DataFrame({"x": x, "y": np.sin(x) + noise * rng.standard_normal(rows)})
 
 
 GENERATORS = {

@@ -19,7 +19,7 @@ _MOVES = TypeAdapter(tuple[Move, ...])
 _MOST_UNDONE = 2 * MOST_MOVES
 
 
-def name_in_link(data: Data) -> str:
+def param_name(data: Data) -> str:
     """Name the param that holds this table's tree. Edits, overrides and new points keep the name."""
     source = data.source
     table = source.file.digest if source.slug == sources.UPLOAD else source.slug
@@ -49,18 +49,18 @@ def keep_in_link() -> None:
 def moves_on(data: Data) -> tuple[Move, ...]:
     """Return the moves of this table's hand-built tree, or none if the link is damaged."""
     try:
-        moves = _MOVES.validate_json(unpacked(link.verbatim(name_in_link(data)).get()))
+        moves = _MOVES.validate_json(unpacked(link.verbatim(param_name(data)).get()))
     except ValueError:
         return ()
     return moves if len(moves) <= MOST_MOVES else ()
 
 
 def is_damaged(data: Data) -> bool:
-    return link.is_chosen(name_in_link(data)) and not moves_on(data)
+    return link.is_chosen(param_name(data)) and not moves_on(data)
 
 
 def has_other_trees(data: Data) -> bool:
-    return any(history[-1] for name, history in _histories().items() if name != name_in_link(data))
+    return any(history[-1] for name, history in _histories().items() if name != param_name(data))
 
 
 def set_moves(data: Data, moves: tuple[Move, ...]) -> None:
@@ -68,17 +68,17 @@ def set_moves(data: Data, moves: tuple[Move, ...]) -> None:
     text = _text(moves)
     if len(moves) > MOST_MOVES or len(text) > LONGEST_PACKED:
         raise ValueError("That is more choices than a link can hold. Take some back, and finish from there.")
-    _remember(name_in_link(data), text)
+    _remember(param_name(data), text)
     _write(data, text)
 
 
 def can_undo(data: Data) -> bool:
-    return len(_histories().get(name_in_link(data), ())) > 1 or bool(moves_on(data))
+    return len(_histories().get(param_name(data), ())) > 1 or bool(moves_on(data))
 
 
 def undo(data: Data) -> None:
     """Undo the last change. Moves that came in a link have no history, and are removed from the last."""
-    history = _histories().setdefault(name_in_link(data), [])
+    history = _histories().setdefault(param_name(data), [])
     history[:] = history[:-1] or [_text(moves_on(data)[:-1])]
     _write(data, history[-1])
 
@@ -94,7 +94,7 @@ def _remember(name: str, text: str) -> None:
 
 
 def _write(data: Data, text: str) -> None:
-    link.update({name_in_link(data): text or None})
+    link.update({param_name(data): text or None})
     SHOWN.set(True)
     # Or a page with an example of its own would open on that.
     sources.DATA.set(data.source.slug)

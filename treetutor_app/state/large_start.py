@@ -31,7 +31,7 @@ def was_declined() -> bool:
     return _MADE.get() == _OWN
 
 
-def stands() -> bool:
+def is_in_effect() -> bool:
     """Whether the tree is still the one that was chosen for the visitor."""
     return _untouched() >= TREE.keys() and not own_choices() & _ABOUT_THE_TREE
 
@@ -40,7 +40,7 @@ def own_choices() -> set[str]:
     return set(filter(link.is_own, link.values())) - _untouched()
 
 
-def meet_table(is_large_upload: bool, own: set[str]) -> None:
+def on_new_table(is_large_upload: bool, own: set[str]) -> None:
     """Drop the last table's starting settings, and apply this one's unless the visitor has their own."""
     link.update(dict.fromkeys(_untouched()))
     _MADE.clear()
@@ -49,10 +49,10 @@ def meet_table(is_large_upload: bool, own: set[str]) -> None:
     if own & _ABOUT_THE_TREE:
         _MADE.set(_OWN)
     else:
-        take_up(own)
+        apply(own)
 
 
-def take_up(own: set[str]) -> None:
+def apply(own: set[str]) -> None:
     made = {name: text for name, text in _SETTINGS.items() if name in TREE or name not in own}
     link.update(dict.fromkeys(_ABOUT_THE_TREE))
     link.update(made)

@@ -20,7 +20,7 @@ _NOTHING = "none"
 @dataclass
 class _State:
     values: dict[str, str] = field(default_factory=dict)
-    opening: Mapping[str, str] = field(default_factory=dict)
+    page_defaults: Mapping[str, str] = field(default_factory=dict)
     from_examples: dict[str, str] = field(default_factory=dict)
     published: dict[str, str] | None = None
     is_ahead_of_address: bool = False
@@ -28,21 +28,21 @@ class _State:
     redirect: str | None = None
 
 
-_at_hand: ContextVar[_State | None] = ContextVar("link", default=None)
+_cached_state: ContextVar[_State | None] = ContextVar("link", default=None)
 
 
 def _state() -> _State:
-    return _at_hand.get() or st.session_state.setdefault("link", _State())
+    return _cached_state.get() or st.session_state.setdefault("link", _State())
 
 
 @contextmanager
-def kept_at_hand() -> Iterator[None]:
+def cached_for_run() -> Iterator[None]:
     """Cache the link for one run. A page reads hundreds of choices, and Streamlit's session is slow."""
-    token = _at_hand.set(_state())
+    token = _cached_state.set(_state())
     try:
         yield
     finally:
-        _at_hand.reset(token)
+        _cached_state.reset(token)
 
 
 def is_from_menu() -> bool:
@@ -51,7 +51,7 @@ def is_from_menu() -> bool:
     return not st.query_params and not (run and run.is_back_or_forward)
 
 
-def take_up_address() -> dict[str, str]:
+def read_address() -> dict[str, str]:
     """Take the choices from the address if a new link or Back changed it. Returns the earlier ones.
 
     The menu empties the address, and the choices must outlive that. They are put back before the navigation
@@ -69,7 +69,7 @@ def take_up_address() -> dict[str, str]:
 
 def arrive(page: str) -> None:
     state = _state()
-    state.page, state.opening = page, {}
+    state.page, state.page_defaults = page, {}
 
 
 def publish() -> None:
@@ -80,15 +80,15 @@ def publish() -> None:
     state.published, state.is_ahead_of_address = dict(state.values), False
 
 
-def open_on(example: Mapping[str, str]) -> None:
+def add_page_defaults(example: Mapping[str, str]) -> None:
     """Add to this page's defaults. They become the visitor's choices as soon as any choice is made."""
     state = _state()
-    state.opening = {**state.opening, **example}
+    state.page_defaults = {**state.page_defaults, **example}
 
 
 def values() -> dict[str, str]:
     state = _state()
-    return {**state.opening, **state.values}
+    return {**state.page_defaults, **state.values}
 
 
 def is_chosen(name: str) -> bool:
@@ -121,18 +121,18 @@ def current_page() -> str:
 def restore(choices: Mapping[str, str], page: str | None) -> None:
     """Replace every choice, and go to `page` if it is given."""
     state = _state()
-    state.values, state.opening, state.from_examples = dict(choices), {}, {}
+    state.values, state.page_defaults, state.from_examples = dict(choices), {}, {}
     state.redirect, state.is_ahead_of_address = page, True
 
 
 @contextmanager
 def undone_on_error() -> Iterator[None]:
     state = _state()
-    before = dict(state.values), state.opening
+    before = dict(state.values), state.page_defaults
     try:
         yield
     except ValueError:
-        state.values, state.opening = before
+        state.values, state.page_defaults = before
         raise
 
 
@@ -140,12 +140,12 @@ def undone_on_error() -> Iterator[None]:
 def as_if(choices: Mapping[str, str]) -> Iterator[None]:
     """Make params read these choices, and no others, within the block."""
     state = _state()
-    before = state.values, state.opening
-    state.values, state.opening = dict(choices), {}
+    before = state.values, state.page_defaults
+    state.values, state.page_defaults = dict(choices), {}
     try:
         yield
     finally:
-        state.values, state.opening = before
+        state.values, state.page_defaults = before
 
 
 def take_redirect() -> str | None:
@@ -189,9 +189,11 @@ class Param(Generic[Value]):
         state = _state()
         state.is_ahead_of_address = True
         if not self.is_view:
-            state.from_examples |= {name: text for name, text in state.opening.items() if not is_chosen(name)}
+            state.from_examples |= {
+                name: text for name, text in state.page_defaults.items() if not is_chosen(name)
+            }
             state.from_examples.pop(self.name, None)
-            state.values, state.opening = values(), {}
+            state.values, state.page_defaults = values(), {}
         return state.values
 
 

@@ -183,7 +183,7 @@ def _all_choices() -> dict[str, str]:
     return {name: text for name, text in link.values().items() if name.startswith(prefixes)}
 
 
-def chosen_set_ups() -> dict[str, str]:
+def explicit_set_ups() -> dict[str, str]:
     """Return the set-ups' params, without those that are only the page's defaults."""
     return {name: text for name, text in _all_choices().items() if link.is_chosen(name)}
 
@@ -213,7 +213,7 @@ def slot_of(name: str) -> Slot | None:
 
 def add(name: str) -> None:
     """Add a model with its own page's settings, if a slot is free. It is A unless any set-up is chosen."""
-    free = next((slot for slot in SLOTS if not slot.param.get()), None) if chosen_set_ups() else SLOTS[0]
+    free = next((slot for slot in SLOTS if not slot.param.get()), None) if explicit_set_ups() else SLOTS[0]
     if slot := slot_of(name) or free:
         slot.choose(name)
         slot.copy_from_own_page()
@@ -225,14 +225,14 @@ def predict_with(page: EnsemblePage | None) -> None:
     link.update({MODEL.name: page.path if page else None})
 
 
-class Opening(NamedTuple):
+class PageChoices(NamedTuple):
     """The choices that show a set-up on its own page, with or without the split of rows."""
 
     model: ModelChoice
     choices: dict[str, str]
     keeps_split: bool
 
-    def take_up(self) -> None:
+    def apply(self) -> None:
         """Replace the settings of the model's page. The table and the comparison stay in the link."""
         dropped = [param.name for param in self.model.params.values()]
         if self.model.page is None:
@@ -244,7 +244,7 @@ class Opening(NamedTuple):
 
     def open_own_page(self) -> None:
         page = self.model.page
-        self.take_up()
+        self.apply()
         link.restore(
             link.values() | {page.named("step") if page else "step": "last"}, page.path if page else HOME
         )

@@ -103,8 +103,8 @@ class HandEdits(NamedTuple):
     restored: tuple[int, ...] = ()
 
 
-def edits_to(stamps: Collection[str]) -> HandEdits:
-    return HandEdits(CUT.get(), RESTORED.get()) if EDITED_TREE.get() in stamps else HandEdits()
+def edits_to(digests: Collection[str]) -> HandEdits:
+    return HandEdits(CUT.get(), RESTORED.get()) if EDITED_TREE.get() in digests else HandEdits()
 
 
 def set_edits(tree: str, edits: HandEdits) -> None:

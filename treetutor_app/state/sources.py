@@ -40,7 +40,7 @@ FILE, FILE_NAME, TARGET, READ, EDITS = map(link.verbatim, ("file", "name", "targ
 PINNED = link.verbatim("pinned")
 # A link to an upload that lacks this is release 0.3.0's, whose reader chose other targets, sheets and kinds.
 READER, _THIS_READER = link.verbatim("reader"), "2"
-NAMING_THE_SOURCE = (DATA, FILE, FILE_NAME, TARGET, READ, PINNED, READER)
+SOURCE_PARAMS = (DATA, FILE, FILE_NAME, TARGET, READ, PINNED, READER)
 ROWS = Param("rows", DEFAULT_ROWS, Bounded(20, 20_000))
 NOISE = Param("noise", DEFAULT_NOISE, Bounded(0.0, 1.0))
 DATA_SEED = Param("data_seed", 0, Bounded(0, 9999))
@@ -169,20 +169,20 @@ def _uploads() -> list[Source]:
 
 def _keep_upload(source: Source) -> None:
     """Store an upload. A few small earlier ones stay too, for the browser's Back button."""
-    kept, room = [source], _MOST_EARLIER_BYTES
+    kept, bytes_left = [source], _MOST_EARLIER_BYTES
     for earlier in _uploads():
-        if earlier.file.digest != source.file.digest and len(earlier.file.content) <= room:
+        if earlier.file.digest != source.file.digest and len(earlier.file.content) <= bytes_left:
             kept.append(earlier)
-            room -= len(earlier.file.content)
+            bytes_left -= len(earlier.file.content)
     tab_memory.held()["uploads"] = kept[: 1 + _MOST_EARLIER_UPLOADS]
 
 
 def current() -> Source:
     """Return the link's table, never another. Raises FileNeededError, or TableError for a damaged link."""
-    return as_in_link(as_it_came())
+    return as_in_link(unmodified())
 
 
-def as_it_came() -> Source:
+def unmodified() -> Source:
     """Return the link's table without its overrides and edits."""
     slug, own = DATA.get(), uploaded()
     if slug != UPLOAD:
@@ -279,11 +279,11 @@ def _fit_settings(source: Source, table: Table) -> None:
         if before is None or before.layout.sheet == table.layout.sheet:
             # A link that could not be read may lose the start, but is not given it.
             if is_upload and is_large != (before is None or large_start.is_large(before)):
-                large_start.meet_table(is_large, own)
+                large_start.on_new_table(is_large, own)
             return
     link.update(dict.fromkeys(ABOUT_ONE_TABLE))
     settings.forget_need_of_validation_rows()
-    large_start.meet_table(is_large, own - set(ABOUT_ONE_TABLE))
+    large_start.on_new_table(is_large, own - set(ABOUT_ONE_TABLE))
 
 
 def _present_table() -> Table | None:

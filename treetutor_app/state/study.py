@@ -18,7 +18,7 @@ from treetutor.pruning.roles import roles_from_labels, split_rows, with_validati
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.size_choice import Progress
 from treetutor_app.server.caches import digest, shared
-from treetutor_app.server.visitors import note_table
+from treetutor_app.server.visitors import record_table_size
 from treetutor_app.state import settings as choices
 from treetutor_app.state.quotas import check_rules, check_trials
 from treetutor_app.state.sources import Source
@@ -41,7 +41,7 @@ class Data:
         return self.encoded.schema
 
 
-class Stamps(NamedTuple):
+class TreeDigests(NamedTuple):
     """Short digests, for links and work files, of the grown tree and of the tree that its method left."""
 
     grown: str
@@ -54,7 +54,7 @@ class Study:
 
     key: str
     unedited: str
-    stamps: Stamps
+    digests: TreeDigests
     data: Data
     settings: Settings
     pruning: Pruning
@@ -73,9 +73,9 @@ class Study:
 
 
 def load_data(source: Source) -> Data:
-    note_table(source.file.likely_cells)
+    record_table_size(source.file.likely_cells)
     table, split = source.read(), choices.SPLIT.get()
-    note_table(table.frame.size)
+    record_table_size(table.frame.size)
     named = split.removeprefix(choices.BY_COLUMN)
     role_column = named if named != split and named in table.frame and named != table.target else None
     key = digest(source.key, role_column)
@@ -107,14 +107,14 @@ def load_study(data: Data, progress: Progress | None = None, moves: tuple[Move, 
         )
         learned = learn(data.encoded, settings, pruning, roles, grown=grown, progress=progress)
         _finish_predictor(learned)
-        return Study(key, key, _stamps(learned), data, settings, pruning, learned)
+        return Study(key, key, _digests(learned), data, settings, pruning, learned)
 
     study = shared(key, make)
-    edits = choices.edits_to(study.stamps)
+    edits = choices.edits_to(study.digests)
     return shared(digest(key, edits), lambda: _edited(study, edits)) if any(edits) else study
 
 
-def load_building(study: Study, moves: tuple[Move, ...], draft: Move | None = None) -> PartialTree:
+def load_partial_tree(study: Study, moves: tuple[Move, ...], draft: Move | None = None) -> PartialTree:
     """Apply moves to the study's training rows. Each result is cached, and the next builds on it."""
     learned = study.learned
     plain = replace(learned.settings, moves=())
@@ -134,7 +134,7 @@ def _finish_predictor(learned: Learned) -> None:
     _ = learned.predictor
 
 
-def _stamps(learned: Learned) -> Stamps:
+def _digests(learned: Learned) -> TreeDigests:
     """Digest the trees, not the settings, so that saved edits still apply if a release adds a setting."""
     grown, inner = learned.grown, learned.grown.nodes["n_children"] > 0
     shape = (
@@ -144,7 +144,7 @@ def _stamps(learned: Learned) -> Stamps:
         grown.arrays.tests["attribute"][grown.nodes["first_test"][inner]].tolist(),
     )
     kept = sorted(learned.tree.nodes["origin"].tolist())
-    return Stamps(digest(shape)[:_DIGEST_IN_LINK], digest((*shape, kept))[:_DIGEST_IN_LINK])
+    return TreeDigests(digest(shape)[:_DIGEST_IN_LINK], digest((*shape, kept))[:_DIGEST_IN_LINK])
 
 
 def _edited(study: Study, edits: choices.HandEdits) -> Study:

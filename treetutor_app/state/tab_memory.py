@@ -47,27 +47,27 @@ class Recall(Enum):
 
 
 @dataclass(eq=False)
-class _Holdings:
+class _Storage:
     session: str
     secret: str = field(default_factory=lambda: secrets.token_urlsafe(32))
-    things: dict[str, Any] = field(default_factory=dict)
+    items: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
 class _Tab:
-    holdings: _Holdings
+    holdings: _Storage
     visit: str = field(default_factory=secrets.token_hex)
     recall: Recall | None = None
-    has_heard: bool = False
+    has_reply: bool = False
 
 
 # Only sessions keep these alive, so they go when the last session of their tab does.
-_by_secret: weakref.WeakValueDictionary[str, _Holdings] = weakref.WeakValueDictionary()
+_by_secret: weakref.WeakValueDictionary[str, _Storage] = weakref.WeakValueDictionary()
 
 
 def held() -> dict[str, Any]:
     """Return this tab's storage, which is like the session's state but outlives a reload."""
-    return _tab().holdings.things
+    return _tab().holdings.items
 
 
 def recall() -> Recall:
@@ -80,7 +80,7 @@ def keep_over_reloads(is_needed: bool) -> None:
     if tab.recall is None:
         tab.recall = Recall.AWAITED if is_needed else Recall.NOT_LOST
     answer = (st.session_state.get(key) or {}).get("answer")
-    if not tab.has_heard and isinstance(answer, dict) and answer.get("visit") == tab.visit:
+    if not tab.has_reply and isinstance(answer, dict) and answer.get("visit") == tab.visit:
         _take_over(tab, answer)
     secret = tab.holdings.secret if held() else ""
     data = {"visit": tab.visit, "waits": tab.recall == Recall.AWAITED, "secret": secret}
@@ -90,16 +90,16 @@ def keep_over_reloads(is_needed: bool) -> None:
 def _take_over(tab: _Tab, answer: Any) -> None:
     secret = str(answer.get("secret") or "")
     earlier = _by_secret.get(secret)
-    tab.has_heard, tab.recall = True, Recall.LOST if secret else Recall.NOT_LOST
+    tab.has_reply, tab.recall = True, Recall.LOST if secret else Recall.NOT_LOST
     if earlier and earlier.session in visitors.visits:
         earlier.session = visitors.session()
-        earlier.things |= tab.holdings.things
+        earlier.items |= tab.holdings.items
         tab.holdings, tab.recall = earlier, Recall.NOT_LOST
 
 
 def _tab() -> _Tab:
     if _KEY not in st.session_state:
-        holdings = _Holdings(visitors.session())
+        holdings = _Storage(visitors.session())
         _by_secret[holdings.secret], st.session_state[_KEY] = holdings, _Tab(holdings)
     tab: _Tab = st.session_state[_KEY]
     return tab

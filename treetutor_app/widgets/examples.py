@@ -22,15 +22,15 @@ _EXAMPLES = {
 }
 
 
-def open_on_example() -> None:
+def default_to_example() -> None:
     """Make this page's example its defaults, unless the link names a table."""
     if not link.is_chosen(sources.DATA.name):
-        link.open_on(_EXAMPLES.get(link.current_page(), {}))
+        link.add_page_defaults(_EXAMPLES.get(link.current_page(), {}))
 
 
-def open_on_suggestions(data: Data) -> None:
+def default_to_suggestions(data: Data) -> None:
     if TAKES_EXAMPLE.get():
-        link.open_on(_suggestions(data))
+        link.add_page_defaults(_suggestions(data))
 
 
 def _suggestions(data: Data) -> dict[str, str]:
@@ -88,5 +88,5 @@ def _open(example: dict[str, str]) -> None:
     link.restore(
         {name: text for name, text in link.values().items() if name in (LIST_NAME, PLACE_NAME)}, None
     )
-    link.open_on(example)
+    link.add_page_defaults(example)
     sources.DATA.set(example[sources.DATA.name])

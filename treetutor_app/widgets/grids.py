@@ -21,7 +21,7 @@ _ROW_HEIGHT, _TALLEST = 35, 320
 _TINT = "33"
 _LONGEST_HEADING, _LONGEST_CELL = 32, 48
 _CHARACTER_WIDTH, _PADDING = 7, 24
-_GAP = "missing"
+_MISSING = "missing"
 
 
 def rows_shown(n_columns: int) -> int:
@@ -33,9 +33,13 @@ def grid_height(n_rows: int, tallest: int = _TALLEST) -> int:
 
 
 def show_rows(
-    rows: pd.DataFrame, schema: Schema, lit: str | None = None, tallest: int = _TALLEST, **options: Any
+    rows: pd.DataFrame,
+    schema: Schema,
+    highlighted: str | None = None,
+    tallest: int = _TALLEST,
+    **options: Any,
 ) -> None:
-    """Show rows, numbered from 1. The target is tinted by class, and the column `lit` is highlighted."""
+    """Show rows, numbered from 1. The target is tinted by class, and one column can be highlighted."""
     names = list(rows.columns)
     # Under their places, so that no name can clash with another or with one that the grid reserves.
     places = [f"column {place}" for place in range(len(names))]
@@ -46,8 +50,10 @@ def show_rows(
     if schema.classes and schema.target in names:
         tints = {schema.classes[s.code]: f"background-color: {s.colour}{_TINT}" for s in class_styles(schema)}
         styled = styled.map(lambda label: tints.get(str(label)), subset=[places[names.index(schema.target)]])
-    if lit is not None:
-        styled = styled.set_properties([places[names.index(lit)]], **{"background-color": ACCENT + _TINT})
+    if highlighted is not None:
+        styled = styled.set_properties(
+            [places[names.index(highlighted)]], **{"background-color": ACCENT + _TINT}
+        )
     styled = styled.format(cell_text, na_rep="")
     for at, one in labels.items():
         # The grid would cut long values at their ends, which may be where they differ.
@@ -57,7 +63,7 @@ def show_rows(
         styled,
         height=grid_height(len(rows), tallest),
         hide_index=False,
-        placeholder=_GAP,
+        placeholder=_MISSING,
         column_config=dict(zip(places, _headings(names, rows), strict=True)),
         **options,
     )
@@ -75,7 +81,7 @@ def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
         return names
     headings = []
     for name, whole, (_, cells) in zip(short, names, rows.items(), strict=True):
-        widest = max(map(text_width, [name, _GAP, *map(cell_text, cells)]))
+        widest = max(map(text_width, [name, _MISSING, *map(cell_text, cells)]))
         width = _PADDING + _CHARACTER_WIDTH * min(widest, _LONGEST_CELL)
         tooltip = None if name == whole else literal(whole)
         headings.append(st.column_config.Column(name, width=width, help=tooltip))

@@ -8,7 +8,7 @@ from treetutor.data.saved_reading import beyond, saved_reading
 from treetutor_app.state import link, second_files, sources
 from treetutor_app.state.lecture.listing import outside_lecture
 from treetutor_app.state.second_files import SecondFile
-from treetutor_app.state.sources import NAMING_THE_SOURCE, UPLOAD, File, Source
+from treetutor_app.state.sources import SOURCE_PARAMS, UPLOAD, File, Source
 
 _PAGE = "page"
 _OPENING_BYTES = 50
@@ -21,7 +21,7 @@ def is_work_file(file: File) -> bool:
 
 
 def _apart_from_source(choices: Mapping[str, str]) -> dict[str, str]:
-    in_the_source = {param.name for param in NAMING_THE_SOURCE}
+    in_the_source = {param.name for param in SOURCE_PARAMS}
     return {name: text for name, text in choices.items() if name not in in_the_source}
 
 
@@ -77,7 +77,7 @@ def open_work_file(file: File) -> None:
     sources.use(source)
     sources.mark_checked()
     # Whatever a new table would start on, saved work has its own settings and no others.
-    naming_the_source = {one.name: one.get() for one in NAMING_THE_SOURCE if link.is_chosen(one.name)}
+    naming_the_source = {one.name: one.get() for one in SOURCE_PARAMS if link.is_chosen(one.name)}
     link.restore(naming_the_source | choices, page)
     if rows := work.second_file:
         second = SecondFile(File(rows.name, rows.content), rows.options, beyond(rows.pinned, rows.options))

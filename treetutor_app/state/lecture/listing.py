@@ -44,10 +44,10 @@ def outside_lecture(choices: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in choices.items() if name not in (LIST_NAME, PLACE_NAME)}
 
 
-def write_lecture(stops: Iterable[LectureLink]) -> str:
+def write_lecture(entries: Iterable[LectureLink]) -> str:
     return "\n".join(
-        f"{stop.title}  {stop.link}{'' if stop.n_steps is None else f'  +{stop.n_steps}'}".lstrip()
-        for stop in stops
+        f"{entry.title}  {entry.link}{'' if entry.n_steps is None else f'  +{entry.n_steps}'}".lstrip()
+        for entry in entries
     )
 
 
@@ -58,16 +58,16 @@ def read_lecture(text: str, home: str = "") -> tuple[LectureLink, ...]:
     lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if not 0 < len(lines) <= MOST_LINKS:
         raise ValueError(f"A lecture has from 1 to {MOST_LINKS} links; this has {len(lines)}.")
-    stops = []
+    entries = []
     for number, line in lines:
         try:
-            stops.append(_stop(line, home))
+            entries.append(_parse_line(line, home))
         except ValueError as error:
             raise ValueError(f"Line {number} {error}.") from error
-    return tuple(stops)
+    return tuple(entries)
 
 
-def _stop(line: str, home: str) -> LectureLink:
+def _parse_line(line: str, home: str) -> LectureLink:
     steps = _STEPS.search(line)
     line = line[: steps.start()].rstrip() if steps else line
     links = list(_LINK.finditer(line))

@@ -27,7 +27,7 @@ EXAMPLE = read_lecture((Path(__file__).parent / "ninety_minutes.txt").read_text(
 _LIST = link.verbatim(LIST_NAME, is_view=True)
 # Counted from 1. Without it no lecture is running.
 _PLACE = Param[int | None](PLACE_NAME, None, Bounded(1, MOST_LINKS), is_view=True)
-_ARRIVAL, _PUT_AWAY = "lecture.arrives_at_end", "lecture"
+_ARRIVAL, _STORED = "lecture.arrives_at_end", "lecture"
 
 
 def stops() -> tuple[LectureLink, ...]:
@@ -36,8 +36,8 @@ def stops() -> tuple[LectureLink, ...]:
 
 
 def _packed_list() -> str:
-    put_away: str = tab_memory.held().get(_PUT_AWAY, "") if link.current_page() == LECTURE else ""
-    return _LIST.get() or put_away
+    stored: str = tab_memory.held().get(_STORED, "") if link.current_page() == LECTURE else ""
+    return _LIST.get() or stored
 
 
 @lru_cache(16)
@@ -53,14 +53,14 @@ def keep(lecture: tuple[LectureLink, ...]) -> None:
     text = packed(write_lecture(lecture).encode())
     if len(text) > LONGEST_PACKED:
         raise ValueError("That is more than one address can hold. Make two lectures of it.")
-    tab_memory.held().pop(_PUT_AWAY, None)
+    tab_memory.held().pop(_STORED, None)
     if lecture == EXAMPLE:
         _LIST.clear()
     else:
         _LIST.set(text)
 
 
-def put_away_or_fetch() -> None:
+def sync_with_address() -> None:
     """Keep the list in the address on the Lecture page and during a lecture, and otherwise in the tab."""
     # Changing an address that the browser's Back button returned to would trap the visitor there.
     if (run := current_run()) and run.is_back_or_forward:
@@ -69,7 +69,7 @@ def put_away_or_fetch() -> None:
         if _packed_list() != _LIST.get():
             _LIST.set(_packed_list())
     elif _LIST.get() and not number():
-        tab_memory.held()[_PUT_AWAY] = _LIST.get()
+        tab_memory.held()[_STORED] = _LIST.get()
         _LIST.clear()
 
 
@@ -78,16 +78,16 @@ def number() -> int:
     return min(_PLACE.get() or 0, len(stops()))
 
 
-def open_stop() -> LectureLink | None:
+def open_link() -> LectureLink | None:
     """Return the open link, or None if there is none or the lecturer has left its page by the menu."""
-    stop = stops()[number() - 1] if number() else None
-    return stop if stop and stop.page == link.current_page() else None
+    entry = stops()[number() - 1] if number() else None
+    return entry if entry and entry.page == link.current_page() else None
 
 
 def go_to(wanted: int, at_end: bool = False) -> None:
     """Open link number `wanted`. The page changes at the next run."""
-    stop, listed = stops()[wanted - 1], {_LIST.name: _packed_list()} if _packed_list() else {}
-    link.restore({**stop.choices, **listed, _PLACE.name: str(wanted)}, stop.page)
+    entry, listed = stops()[wanted - 1], {_LIST.name: _packed_list()} if _packed_list() else {}
+    link.restore({**entry.choices, **listed, _PLACE.name: str(wanted)}, entry.page)
     st.session_state[_ARRIVAL] = at_end
 
 
@@ -97,15 +97,15 @@ def leave() -> None:
 
 def span(position: Callable[[], int], last: int) -> Span:
     """Return the steps that the open link plays. `position` reads the step from a link's choices."""
-    stop = open_stop()
-    if stop is None:
+    entry = open_link()
+    if entry is None:
         return Span(number(), 0, last)
-    with link.as_if(stop.choices):
+    with link.as_if(entry.choices):
         first = position()
-    return Span(number(), first, last if stop.n_steps is None else min(first + stop.n_steps, last))
+    return Span(number(), first, last if entry.n_steps is None else min(first + entry.n_steps, last))
 
 
 def take_arrival() -> bool | None:
     """Return whether the open link was reached backwards. Only the first call tells; later ones give None."""
     at_end: bool | None = st.session_state.pop(_ARRIVAL, None)
-    return at_end if open_stop() else None
+    return at_end if open_link() else None

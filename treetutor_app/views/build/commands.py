@@ -12,7 +12,7 @@ from treetutor.growing.moves import Move, Place, node_at, place_of, trail
 from treetutor.player.by_hand import drafts
 from treetutor.player.by_hand.controls import Verb
 from treetutor_app.state import hand_built, link
-from treetutor_app.state.study import Study, load_building
+from treetutor_app.state.study import Study, load_partial_tree
 
 ASKS_FIRST = link.switch("build_ask", is_view=True)
 _FINISH_ALL = Move("grow")
@@ -28,7 +28,7 @@ class Cursor:
 
 
 @dataclass(frozen=True, eq=False)
-class Desk:
+class BuildState:
     """The tree so far, the selected node, and a preview with the draft split if that is valid."""
 
     study: Study
@@ -38,8 +38,8 @@ class Desk:
     preview: PartialTree | None
 
 
-def desk_for(study: Study) -> Desk:
-    building = load_building(study, hand_built.moves_on(study.data))
+def desk_for(study: Study) -> BuildState:
+    building = load_partial_tree(study, hand_built.moves_on(study.data))
     owner, cursor = st.session_state.get("build.cursor", (None, None))
     if owner != _owner(study):
         cursor = Cursor()
@@ -47,17 +47,19 @@ def desk_for(study: Study) -> Desk:
     node = next(iter(leaves), 0) if cursor.at is None else trail(building.tree, cursor.at)[-1]
     draft, preview = cursor.draft, None
     if draft and node in leaves and node_at(building.tree, draft.at) == node:
-        preview = load_building(study, building.moves, draft)
-    return Desk(study, building, node, cursor, preview if preview and not _objection(preview) else None)
+        preview = load_partial_tree(study, building.moves, draft)
+    return BuildState(
+        study, building, node, cursor, preview if preview and not _why_invalid(preview) else None
+    )
 
 
 def obey(command: str, study: Study) -> None:
     """Carry out a command from the player. One that is out of date, as after a double click, is ignored."""
-    desk, (verb, space, rest) = desk_for(study), command.partition(" ")
+    state, (verb, space, rest) = desk_for(study), command.partition(" ")
     try:
-        cursor = _cursor_after(desk, verb, rest, bool(space))
+        cursor = _cursor_after(state, verb, rest, bool(space))
     except ValueError as error:
-        cursor = replace(desk.cursor, problem=str(error))
+        cursor = replace(state.cursor, problem=str(error))
     st.session_state["build.cursor"] = (_owner(study), cursor)
 
 
@@ -73,8 +75,8 @@ def _owner(study: Study) -> tuple[object, ...]:
     return study.data.key, study.settings.algorithm, study.settings.subsets
 
 
-def _cursor_after(desk: Desk, verb: str, rest: str, has_field: bool) -> Cursor:
-    building, data, node = desk.building, desk.study.data, desk.node
+def _cursor_after(state: BuildState, verb: str, rest: str, has_field: bool) -> Cursor:
+    building, data, node = state.building, state.study.data, state.node
     here, is_open = Cursor(place_of(building.tree, node)), node in building.open_leaves()
     others = building.moves_without(node)
     match verb:
@@ -88,15 +90,15 @@ def _cursor_after(desk: Desk, verb: str, rest: str, has_field: bool) -> Cursor:
             working = Working(building.replay(), node)
             if drafts.can_split(working, int(rest)):
                 draft = drafts.first_draft(working, int(rest), ASKS_FIRST.get())
-                return replace(here, draft=_checked(desk, draft))
-        case Verb.THRESHOLD | Verb.CUT | Verb.GROUP if desk.preview:
-            return replace(here, draft=_edited(desk, verb, rest))
-        case Verb.SPLIT if desk.preview:
+                return replace(here, draft=_checked(state, draft))
+        case Verb.THRESHOLD | Verb.CUT | Verb.GROUP if state.preview:
+            return replace(here, draft=_edited(state, verb, rest))
+        case Verb.SPLIT if state.preview:
             # A key sends no threshold, and leaves the draft's as it is.
-            move = _edited(desk, Verb.THRESHOLD, rest) if has_field else desk.preview.moves[-1]
+            move = _edited(state, Verb.THRESHOLD, rest) if has_field else state.preview.moves[-1]
             hand_built.set_moves(data, (*others, move))
         case Verb.BEST if is_open:
-            hand_built.set_moves(data, (*others, _algorithms_move(desk)))
+            hand_built.set_moves(data, (*others, _algorithms_move(state)))
         case Verb.LEAF | Verb.FINISH if is_open:
             move = Move("leaf" if verb == Verb.LEAF else "grow", place_of(building.tree, node))
             hand_built.set_moves(data, (*others, move))
@@ -113,24 +115,24 @@ def _cursor_after(desk: Desk, verb: str, rest: str, has_field: bool) -> Cursor:
     return here
 
 
-def _algorithms_move(desk: Desk) -> Move:
+def _algorithms_move(state: BuildState) -> Move:
     """Return the move that the algorithm would make at the selected node, which may be to stop."""
-    at = place_of(desk.building.tree, desk.node)
-    finished = desk.building.after(Move("grow", at))
+    at = place_of(state.building.tree, state.node)
+    finished = state.building.after(Move("grow", at))
     node = trail(finished.tree, at)[-1]
     if finished.tree.is_leaf(node):
         return Move("leaf", at)
-    index = desk.study.data.schema.index_of(finished.tree.attribute(node).name)
-    working = Working(desk.building.replay(), desk.node)
+    index = state.study.data.schema.index_of(finished.tree.attribute(node).name)
+    working = Working(state.building.replay(), state.node)
     if not drafts.can_split(working, index):
         # ID3 may test an attribute that sends every row the same way, which a split by hand cannot.
         return Move("grow", at)
     return drafts.first_draft(working, index, gives_nothing_away=False)
 
 
-def _edited(desk: Desk, verb: str, rest: str) -> Move:
-    assert desk.preview is not None
-    draft, working = desk.preview.moves[-1], Working(desk.preview.replay(), desk.node)
+def _edited(state: BuildState, verb: str, rest: str) -> Move:
+    assert state.preview is not None
+    draft, working = state.preview.moves[-1], Working(state.preview.replay(), state.node)
     if verb == Verb.GROUP and draft.groups:
         number, branch = map(int, rest.split())
         for level in list(drafts.grouped_values(draft))[number:][:1]:
@@ -138,23 +140,23 @@ def _edited(desk: Desk, verb: str, rest: str) -> Move:
     elif verb == Verb.CUT and draft.threshold is not None:
         draft = drafts.with_cut(working, draft, int(rest))
     elif draft.threshold is not None and rest != working.own_split.conditions[0].written:
-        draft = drafts.with_threshold(working, draft, _typed_threshold(desk, draft.attribute, rest))
-    return _checked(desk, draft)
+        draft = drafts.with_threshold(working, draft, _typed_threshold(state, draft.attribute, rest))
+    return _checked(state, draft)
 
 
-def _typed_threshold(desk: Desk, name: str, text: str) -> float:
-    column = next(column for column in desk.study.data.table.columns if column.name == name)
+def _typed_threshold(state: BuildState, name: str, text: str) -> float:
+    column = next(column for column in state.study.data.table.columns if column.name == name)
     cell = read_entry(column, text)
     if cell is None:
         raise ValueError(f"Type a {column.kind} for the threshold.")
     return cell.timestamp() if isinstance(cell, pd.Timestamp) else float(cell)
 
 
-def _checked(desk: Desk, draft: Move) -> Move:
-    if objection := _objection(load_building(desk.study, desk.building.moves, draft)):
+def _checked(state: BuildState, draft: Move) -> Move:
+    if objection := _why_invalid(load_partial_tree(state.study, state.building.moves, draft)):
         raise ValueError(f"That split cannot be made: {objection}.")
     return draft
 
 
-def _objection(preview: PartialTree) -> str:
+def _why_invalid(preview: PartialTree) -> str:
     return next((reason for move, reason in preview.unfit if move == preview.moves[-1]), "")

@@ -13,7 +13,7 @@ from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.state import hand_built, link
 from treetutor_app.state.lecture import place
 from treetutor_app.state.study import Data, Study, load_study
-from treetutor_app.views.build.commands import ASKS_FIRST, Desk, desk_for, obey, start_from
+from treetutor_app.views.build.commands import ASKS_FIRST, BuildState, desk_for, obey, start_from
 from treetutor_app.widgets.controls import words, working_on
 from treetutor_app.widgets.player.playing import play, step_param, tabs
 from treetutor_app.widgets.saving import saving_view
@@ -33,8 +33,8 @@ def other_trees_remark(data: Data) -> None:
 def building_player(study: Study) -> None:
     """Show the player and its tabs. `study` has the algorithm's own tree."""
     # A rehearsal's tree would give the answer away.
-    if place.take_arrival() is False and (stop := place.open_stop()):
-        with link.as_if(stop.choices):
+    if place.take_arrival() is False and (opened := place.open_link()):
+        with link.as_if(opened.choices):
             moves = hand_built.moves_on(study.data)
         start_from(moves, study)
     with st.container(key="entry-problem"), working_on("Building the tree"):
@@ -78,25 +78,25 @@ def _as_study(story: BuildingStory, study: Study) -> Study:
     return own
 
 
-def building_story(desk: Desk) -> BuildingStory:
-    data, asks_first = desk.study.data, ASKS_FIRST.get()
-    problem = desk.cursor.problem or (hand_built.DAMAGED if hand_built.is_damaged(data) else "")
+def building_story(state: BuildState) -> BuildingStory:
+    data, asks_first = state.study.data, ASKS_FIRST.get()
+    problem = state.cursor.problem or (hand_built.DAMAGED if hand_built.is_damaged(data) else "")
     _, first, last = place.span(lambda: len(hand_built.moves_on(data)), MOST_MOVES)
-    key = digest(desk.study.key, desk.building.moves, desk.node, desk.cursor, asks_first, first, last)
-    shown = (desk.building, desk.node, desk.preview, asks_first, hand_built.can_undo(data))
-    return BuildingStory(key, *shown, _scores(desk), problem, range(first, last + 1))
+    key = digest(state.study.key, state.building.moves, state.node, state.cursor, asks_first, first, last)
+    shown = (state.building, state.node, state.preview, asks_first, hand_built.can_undo(data))
+    return BuildingStory(key, *shown, _scores(state), problem, range(first, last + 1))
 
 
-def _scores(desk: Desk) -> Written:
-    study, learned, title = desk.study, desk.study.learned, desk.study.settings.preset.title
+def _scores(state: BuildState) -> Written:
+    study, learned, title = state.study, state.study.learned, state.study.settings.preset.title
 
     def measured(name: object, tree: Tree) -> tuple[int, Scores]:
         return tree.n_leaves, shared(digest("built scores", study.key, name), lambda: scores(learned, tree))
 
-    own, trees = desk.building, {}
+    own, trees = state.building, {}
     trees["Your tree"] = measured(own.moves, own.tree)
-    if desk.preview and not ASKS_FIRST.get():
-        trees["With this split"] = measured(desk.preview.moves, desk.preview.tree)
+    if state.preview and not ASKS_FIRST.get():
+        trees["With this split"] = measured(state.preview.moves, state.preview.tree)
     trees[f"{title}’s tree"] = measured("grown", learned.grown)
     if learned.tree.n_leaves != learned.grown.n_leaves:
         trees[f"{title}’s, pruned"] = measured("pruned", learned.tree)

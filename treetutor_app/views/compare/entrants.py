@@ -14,36 +14,36 @@ from treetutor_app.state import hand_built
 from treetutor_app.state.carry_over import note_set_ups
 from treetutor_app.state.ensemble_settings import TEST_PERCENT
 from treetutor_app.state.ensembles import Rows
-from treetutor_app.state.set_ups import Opening, Slot, filled_slots
+from treetutor_app.state.set_ups import PageChoices, Slot, filled_slots
 from treetutor_app.state.study import Data
-from treetutor_app.views.compare.study import Entrant, load_entrant, within_means
+from treetutor_app.views.compare.study import FitResult, load_entrant, within_quota
 from treetutor_app.widgets.controls import words, working_on
 
 
-class Contender(NamedTuple):
+class ComparedModel(NamedTuple):
     slot: Slot
-    entrant: Entrant
+    result: FitResult
     remarks: str
-    opening: Opening
+    page_choices: PageChoices
 
 
-def chosen_contenders(data: Data, rows: Rows) -> list[Contender]:
+def fit_models(data: Data, rows: Rows) -> list[ComparedModel]:
     """Fit every set-up. One that cannot learn from this table says why, and the others go on."""
-    contenders = []
+    models = []
     with st.container(key="progress"):
         for slot in filled_slots():
             try:
-                contenders.append(_contender(slot, data, rows))
+                models.append(_fit_model(slot, data, rows))
             except ValueError as error:
                 words(say("{} is left out. {}", strong(slot.name), str(error)), "problem")
-    note_set_ups([contender.opening for contender in contenders])
-    return contenders
+    note_set_ups([compared.page_choices for compared in models])
+    return models
 
 
-def _contender(slot: Slot, data: Data, rows: Rows) -> Contender:
+def _fit_model(slot: Slot, data: Data, rows: Rows) -> ComparedModel:
     schema, page, choices = rows.training.schema, slot.model.page, slot.own_choices()
     asked = slot.set_up(data)
-    set_up = within_means(asked, rows)
+    set_up = within_quota(asked, rows)
     if page and (allowed := vars(set_up)["n_estimators"]) != vars(asked)["n_estimators"]:
         limit = f"On a table this large, {slot.name} stops after {counted(allowed, page.unit)}."
         words(f"{limit} Shallower trees allow more.", "aside")
@@ -52,34 +52,34 @@ def _contender(slot: Slot, data: Data, rows: Rows) -> Contender:
         # Left to itself, that page would hold out test rows and so learn another model.
         choices[TEST_PERCENT.name] = "0"
     with working_on(f"Learning {slot.name}") as progress:
-        entrant = load_entrant(set_up, rows, progress)
+        result = load_entrant(set_up, rows, progress)
         if slot.is_by_hand:
             choices[hand_built.SHOWN.name] = "yes"
-            _note_unfit_choices(slot, entrant)
-    return Contender(
-        slot, entrant, slot.remarks(set_up, schema), Opening(slot.model, choices, rows.test is not None)
+            _note_unfit_choices(slot, result)
+    return ComparedModel(
+        slot, result, slot.remarks(set_up, schema), PageChoices(slot.model, choices, rows.test is not None)
     )
 
 
-def _note_unfit_choices(slot: Slot, entrant: Entrant) -> None:
-    learned = entrant.fitted.learned
+def _note_unfit_choices(slot: Slot, result: FitResult) -> None:
+    learned = result.fitted.learned
     assert learned is not None
-    unfit = shared(digest("unfit", entrant.key), lambda: passed_over(build(learned.table, learned.settings)))
+    unfit = shared(digest("unfit", result.key), lambda: passed_over(build(learned.table, learned.settings)))
     if unfit.text:
         words(say("{}. {}", strong(slot.name), unfit), "notice")
 
 
-def open_button(contender: Contender, place: str) -> None:
-    slot = contender.slot
+def open_button(compared: ComparedModel, place: str) -> None:
+    slot = compared.slot
     st.button(
         f"Open {slot.letter} on {slot.model.page.title if slot.model.page else 'Grow'}",
         key=f"widget.open.{place}.{slot.letter}",
         icon=":material/arrow_forward:",
         help="Predict will use it too.",
-        on_click=contender.opening.open_own_page,
+        on_click=compared.page_choices.open_own_page,
     )
 
 
-def places_for(count: int) -> list[DeltaGenerator]:
+def columns_for(count: int) -> list[DeltaGenerator]:
     """Make columns, two to a row, which keeps a tree or a chart wide enough to read."""
     return [column for _ in range(0, count, 2) for column in st.columns(2)][:count]

@@ -12,29 +12,29 @@ from treetutor.teaching.comparison.baselines import Constant, NaiveBayes
 from treetutor.text.numbers import amount
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.ensembles import Rows
-from treetutor_app.views.compare.entrants import Contender, places_for
-from treetutor_app.views.compare.study import Entrant
+from treetutor_app.views.compare.entrants import ComparedModel, columns_for
+from treetutor_app.views.compare.study import FitResult
 from treetutor_app.widgets.charts.regions import regions_chart
 from treetutor_app.widgets.charts.style import MOST_POINTS
 from treetutor_app.widgets.controls import chart, words
 from treetutor_app.widgets.tabs.regions import axes_among
 
 
-def regions_view(contenders: Sequence[Contender], rows: Rows) -> None:
-    if not contenders:
+def regions_view(models: Sequence[ComparedModel], rows: Rows) -> None:
+    if not models:
         return
     table = rows.training
-    by_use = attributes_by_use(*(one.entrant.fitted.trees[0] for one in contenders))
+    by_use = attributes_by_use(*(one.result.fitted.trees[0] for one in models))
     with st.container(horizontal=True):
         axes = axes_among(table.schema, by_use)
     trained = np.flatnonzero(table.weights)
-    sliced = [_regions(one.entrant, axes) for one in contenders]
-    for place, contender, regions in zip(places_for(len(contenders)), contenders, sliced, strict=True):
+    sliced = [_regions(one.result, axes) for one in models]
+    for place, compared, regions in zip(columns_for(len(models)), models, sliced, strict=True):
         with place, st.container(gap=None):
-            words(contender.slot.name, "title")
-            words(contender.remarks or " ", "aside")
+            words(compared.slot.name, "title")
+            words(compared.remarks or " ", "aside")
             plot = regions_chart(regions, table, trained, np.ones(len(trained), bool))
-            chart(plot, f"compare.regions.{contender.slot.letter}")
+            chart(plot, f"compare.regions.{compared.slot.letter}")
     remarks = [f"The points are training rows that have a value on each axis, up to {amount(MOST_POINTS)}."]
     if any(regions.not_shown for regions in sliced):
         remarks.append(
@@ -46,16 +46,16 @@ def regions_view(contenders: Sequence[Contender], rows: Rows) -> None:
     words(" ".join(remarks), "aside")
 
 
-def _regions(entrant: Entrant, axes: tuple[int, ...]) -> Regions:
+def _regions(result: FitResult, axes: tuple[int, ...]) -> Regions:
     """Compute a model's regions, on the same slice for every kind so that they can be compared."""
 
     def make() -> Regions:
-        table, model = entrant.rows.training, entrant.fitted.model
+        table, model = result.rows.training, result.fitted.model
         assert not isinstance(model, Constant | NaiveBayes)
-        grid = RegionGrid(entrant.fitted.trees, table, axes, typical_row(table))
+        grid = RegionGrid(result.fitted.trees, table, axes, typical_row(table))
         outputs = model.predict_outputs(grid.values)
         regions = grid.regions(outputs)
         # With costs, the class that is predicted need not be the likeliest.
         return replace(regions, predictions=model.decide(outputs).reshape(regions.predictions.shape))
 
-    return shared(digest("compared regions", entrant.key, axes), make)
+    return shared(digest("compared regions", result.key, axes), make)

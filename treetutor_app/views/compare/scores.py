@@ -20,7 +20,7 @@ from treetutor.teaching.comparison.trials import METRICS, Metric, metrics_for
 from treetutor.text.markup import say, strong
 from treetutor_app.state.ensembles import Rows
 from treetutor_app.state.link import Param, one_of
-from treetutor_app.views.compare.entrants import Contender, open_button
+from treetutor_app.views.compare.entrants import ComparedModel, open_button
 from treetutor_app.views.compare.figures import fold_scores
 from treetutor_app.views.compare.study import load_entrant, load_standing
 from treetutor_app.widgets.controls import chart, showing, words, working_on
@@ -29,9 +29,9 @@ from treetutor_app.widgets.player.component import show_working
 _METRIC = Param[Any]("compare_metric", None, one_of(METRICS), is_view=True)
 
 
-def scores_view(contenders: Sequence[Contender], rows: Rows) -> None:
+def scores_view(models: Sequence[ComparedModel], rows: Rows) -> None:
     schema = rows.training.schema
-    set_ups = {one.slot.name: one.entrant.set_up for one in contenders}
+    set_ups = {one.slot.name: one.result.set_up for one in models}
     # Scores can be compared only under one set of costs, so the first set-up that has any gives them.
     whose, costs = next(((name, costs_of(one)) for name, one in set_ups.items() if costs_of(one)), ("", ()))
     metrics = metrics_for(schema, costs)
@@ -43,10 +43,10 @@ def scores_view(contenders: Sequence[Contender], rows: Rows) -> None:
     words(verdict(standings, metric), "lead")
     if costs:
         words(costs_remark(whose, costs), "aside")
-    if any(one.slot.is_by_hand for one in contenders):
+    if any(one.slot.is_by_hand for one in models):
         words(FOLDS_REPEAT_CHOICES, "aside")
     chart(fold_scores(standings, metric), "compare.folds")
-    remarks = {one.slot.name: one.remarks for one in contenders}
+    remarks = {one.slot.name: one.remarks for one in models}
     show_working(standings_table(standings, metric, remarks), "compare.standings")
     with st.container(horizontal=True):
         st.segmented_control(
@@ -57,8 +57,8 @@ def scores_view(contenders: Sequence[Contender], rows: Rows) -> None:
             label_visibility="collapsed",
             **showing(f"{_METRIC.name}.{metrics[0]}", metric, _METRIC.set),
         )
-        for contender in contenders:
-            open_button(contender, "scores")
+        for compared in models:
+            open_button(compared, "scores")
     words(how_measured(standings, rows.n_training, metric), "aside")
 
 
@@ -67,8 +67,8 @@ def _standings(set_ups: dict[str, SetUp], rows: Rows, metric: Metric, costs: Cos
     for name, set_up in set_ups.items():
         try:
             with working_on(f"Cross-validating {name}") as progress:
-                entrant = load_entrant(set_up, rows, progress)
-                standings.append(load_standing(name, entrant, metric, costs, progress))
+                result = load_entrant(set_up, rows, progress)
+                standings.append(load_standing(name, result, metric, costs, progress))
         except TooFewRowsError as error:
             words(f"{error} Without it, no honest score can be given.", "problem")
             return []

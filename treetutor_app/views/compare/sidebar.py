@@ -34,7 +34,7 @@ _FOR_LARGE = {"compare_a": "cart", "compare_c": "gradient"} | {
 _RIVAL_FOR_CLASSES, _RIVAL_FOR_NUMBERS = {"compare_b": "c50"}, {"compare_b_max_depth": "3"}
 
 
-def open_on_set_ups(data: Data) -> None:
+def add_default_set_ups(data: Data) -> None:
     """Fill the slots that the link leaves open with set-ups that suit the table."""
     is_regression = data.schema.is_regression
     taken = tuple(slot.param.name for slot in SLOTS if slot.is_in_link)
@@ -42,10 +42,10 @@ def open_on_set_ups(data: Data) -> None:
     # A link that names any set-up means the usual ones in the other places, unless it was carried over.
     if large_start.is_in_link() and not (taken and TAKES_EXAMPLE.get()):
         suited = _FOR_LARGE | (_RIVAL_FOR_NUMBERS if is_regression else _RIVAL_FOR_CLASSES)
-    link.open_on({name: text for name, text in suited.items() if not name.startswith(taken)})
+    link.add_page_defaults({name: text for name, text in suited.items() if not name.startswith(taken)})
 
 
-def chosen_rows(data: Data) -> Rows:
+def rows_or_stop(data: Data) -> Rows:
     """Return the rows to compare on, or stop the page if the column of roles is not valid."""
     try:
         return compared_rows(data)

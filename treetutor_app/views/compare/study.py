@@ -27,7 +27,7 @@ _MOST_ROWS_FOR_TEN_FOLDS = 5000
 
 
 @dataclass(frozen=True, eq=False)
-class Entrant:
+class FitResult:
     """A set-up with the model that it learns from all the training rows."""
 
     key: str
@@ -50,34 +50,34 @@ def n_folds(rows: Rows) -> int:
     return FOLDS.get() or (10 if rows.n_training <= _MOST_ROWS_FOR_TEN_FOLDS else 5)
 
 
-def within_means(set_up: SetUp, rows: Rows) -> SetUp:
+def within_quota(set_up: SetUp, rows: Rows) -> SetUp:
     """Limit an ensemble's rounds, given that it is fitted once for each fold and once more."""
     return affordable(rows, set_up, n_folds(rows) + 1) if isinstance(set_up, EnsembleSettings) else set_up
 
 
-def load_entrant(set_up: SetUp, rows: Rows, progress: Progress) -> Entrant:
+def load_entrant(set_up: SetUp, rows: Rows, progress: Progress) -> FitResult:
     """Fit a set-up. Raises ValueError, with a message for the visitor, if it cannot learn from these rows."""
     key = digest("entrant", rows.key, set_up)
 
-    def make() -> Entrant:
+    def make() -> FitResult:
         if isinstance(set_up, TreeSetUp) and set_up.settings.rules:
             check_rules(learn_fold(rows.training, set_up.settings, set_up.pruning, progress))
-        return Entrant(key, set_up, rows, fit(set_up, rows.training, progress))
+        return FitResult(key, set_up, rows, fit(set_up, rows.training, progress))
 
     return shared(key, make)
 
 
-def load_standing(name: str, entrant: Entrant, metric: Metric, costs: Costs, progress: Progress) -> Standing:
+def load_standing(name: str, result: FitResult, metric: Metric, costs: Costs, progress: Progress) -> Standing:
     """Cross-validate a set-up. It is not timed while the engine is still being compiled."""
-    rows, dealing, is_timed = entrant.rows, (n_folds(entrant.rows), SEED.get()), not warming.is_under_way
+    rows, dealing, is_timed = result.rows, (n_folds(result.rows), SEED.get()), not warming.is_under_way
     trial = shared(
-        digest("trial", entrant.key, dealing, is_timed),
+        digest("trial", result.key, dealing, is_timed),
         lambda: run_trial(
-            entrant.set_up,
+            result.set_up,
             rows.training,
             deal_folds(rows.training, *dealing),
             is_timed=is_timed,
             progress=progress,
         ),
     )
-    return standing_of(name, metric, entrant.fitted, entrant.answers, trial, rows.training, rows.test, costs)
+    return standing_of(name, metric, result.fitted, result.answers, trial, rows.training, rows.test, costs)

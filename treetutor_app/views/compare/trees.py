@@ -19,7 +19,7 @@ from treetutor.teaching.comparison.parting_wording import (
 )
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
-from treetutor_app.views.compare.entrants import Contender, open_button, places_for
+from treetutor_app.views.compare.entrants import ComparedModel, columns_for, open_button
 from treetutor_app.widgets.controls import showing, words
 from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.player.still import show_beside
@@ -27,21 +27,21 @@ from treetutor_app.widgets.player.still import show_beside
 _PAIR = link.verbatim("compare_pair", is_view=True)
 
 
-def trees_view(contenders: Sequence[Contender]) -> None:
+def trees_view(models: Sequence[ComparedModel]) -> None:
     """Show the pair of trees that are being compared, with their working, and then the others."""
-    pair = _chosen_pair([one for one in contenders if one.entrant.fitted.is_one_tree])
+    pair = _chosen_pair([one for one in models if one.result.fitted.is_one_tree])
     if pair:
-        _show_parting(*pair)
+        _show_difference(*pair)
     else:
         words("Choose two single trees to see where they part. The other tabs compare any set-ups.", "aside")
-    others = [one for one in contenders if all(one is not paired for paired in pair)]
-    for place, contender in zip(places_for(len(others)), others, strict=True):
+    others = [one for one in models if all(one is not paired for paired in pair)]
+    for place, compared in zip(columns_for(len(others)), others, strict=True):
         with place:
-            _show_tree(contender)
-            open_button(contender, "trees")
+            _show_tree(compared)
+            open_button(compared, "trees")
 
 
-def _chosen_pair(single_trees: Sequence[Contender]) -> tuple[Contender, ...]:
+def _chosen_pair(single_trees: Sequence[ComparedModel]) -> tuple[ComparedModel, ...]:
     pairs = {f"{a.slot.letter}{b.slot.letter}".lower(): (a, b) for a, b in combinations(single_trees, 2)}
     usual = max(pairs, key=lambda letters: any(one.slot.is_by_hand for one in pairs[letters]), default="")
     chosen = _PAIR.get() if _PAIR.get() in pairs else usual
@@ -57,40 +57,40 @@ def _chosen_pair(single_trees: Sequence[Contender]) -> tuple[Contender, ...]:
     return pairs.get(chosen, ())
 
 
-def _show_parting(first: Contender, second: Contender) -> None:
-    pair, fits = (first, second), (first.entrant.fitted, second.entrant.fitted)
-    parting = shared(
-        digest("parting", first.entrant.key, second.entrant.key),
+def _show_difference(first: ComparedModel, second: ComparedModel) -> None:
+    pair, fits = (first, second), (first.result.fitted, second.result.fitted)
+    difference = shared(
+        digest("parting", first.result.key, second.result.key),
         lambda: first_parting(fits[0].trees[0], fits[1].trees[0]),
     )
     sides = []
-    if parting is None:
+    if difference is None:
         words(sameness((first.slot.name, second.slot.name)), "lead")
         words("They may still write a threshold differently, or send a row with a gap another way.", "aside")
     else:
         sides = [
-            Side(one.slot.letter, Working(one.entrant.fitted.replay, node))
-            for one, node in zip(pair, parting.nodes, strict=True)
+            Side(one.slot.letter, Working(one.result.fitted.replay, node))
+            for one, node in zip(pair, difference.nodes, strict=True)
         ]
         with st.container(gap=None):
             words(parting_caption(*sides), "lead")
-            words(what_differs(sides[0], sides[1], parting.n_agreed))
-    for at, (place, contender) in enumerate(zip(places_for(2), pair, strict=True)):
+            words(what_differs(sides[0], sides[1], difference.n_agreed))
+    for at, (place, compared) in enumerate(zip(columns_for(2), pair, strict=True)):
         with place:
-            _show_tree(contender, parting.nodes[at] if parting else None)
+            _show_tree(compared, difference.nodes[at] if difference else None)
             if sides:
-                key = digest("side", [(one.slot.letter, one.entrant.key) for one in pair], at)
+                key = digest("side", [(one.slot.letter, one.result.key) for one in pair], at)
                 show_working(
                     shared(key, partial(side_working, sides[at], sides[1 - at])), f"compare.side.{at}"
                 )
-            open_button(contender, "trees")
+            open_button(compared, "trees")
 
 
-def _show_tree(contender: Contender, lit: int | None = None) -> None:
-    fitted, facts = contender.entrant.fitted, [contender.remarks, contender.entrant.fitted.size]
+def _show_tree(compared: ComparedModel, highlighted: int | None = None) -> None:
+    fitted, facts = compared.result.fitted, [compared.remarks, compared.result.fitted.size]
     if isinstance(fitted.model, RuleSet):
         facts.append("read from this tree")
     elif not fitted.is_one_tree:
-        is_gradient = isinstance(contender.entrant.set_up, GradientSettings)
+        is_gradient = isinstance(compared.result.set_up, GradientSettings)
         facts.append("this is the first" + ", fitted to residuals" * is_gradient)
-    show_beside(fitted.trees[0], contender.slot.name, "; ".join(filter(None, facts)), lit)
+    show_beside(fitted.trees[0], compared.slot.name, "; ".join(filter(None, facts)), highlighted)

@@ -34,9 +34,9 @@ def columns_view(data: Data) -> None:
 def _summaries(data: Data) -> pd.DataFrame:
     rows = []
     for column in data.table.columns:
-        name, kind, use, gaps, values = summarise(data.table, column)
+        name, kind, use, n_missing, values = summarise(data.table, column)
         role = " (target)" if use == "target" else " (rows' roles)" if name == data.role_column else ""
-        rows.append((use != "set aside", name, KINDS[kind] + role, gaps, values))
+        rows.append((use != "set aside", name, KINDS[kind] + role, n_missing, values))
     return pd.DataFrame(rows, columns=["Used", "Column", "Kind", "Missing", "Values"])
 
 

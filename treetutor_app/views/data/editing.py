@@ -17,7 +17,7 @@ _ROW_HEIGHT = 26
 
 
 @dataclass
-class _Sheet:
+class _Grid:
     """The rows that the grid opened with. It reports every change since.
 
     Giving it new rows after each edit would lose the cursor and scroll back to the top.
@@ -35,15 +35,15 @@ class _Sheet:
 
 def editor(source: Source, height: int) -> None:
     table = source.unedited.read()
-    sheet: _Sheet | None = st.session_state.get("sheet")
-    problem = sheet.problem if sheet else ""
-    if sheet is None or problem or sheet.shows != source.key or sheet.key not in st.session_state:
+    grid: _Grid | None = st.session_state.get("sheet")
+    problem = grid.problem if grid else ""
+    if grid is None or problem or grid.shows != source.key or grid.key not in st.session_state:
         rows = text_rows(table, source.edits)
-        sheet = st.session_state["sheet"] = _Sheet(sheet.number + 1 if sheet else 0, rows, source.key)
+        grid = st.session_state["sheet"] = _Grid(grid.number + 1 if grid else 0, rows, source.key)
     places = [str(place) for place in range(len(table.columns))]
     st.data_editor(
         pd.DataFrame(
-            [[text or None for text in row.texts] for row in sheet.rows], columns=places, dtype="str"
+            [[text or None for text in row.texts] for row in grid.rows], columns=places, dtype="str"
         ),
         height=height,
         row_height=_ROW_HEIGHT,
@@ -56,9 +56,9 @@ def editor(source: Source, height: int) -> None:
             )
             for place, column in zip(places, table.columns, strict=True)
         },
-        key=sheet.key,
+        key=grid.key,
         on_change=_take_changes,
-        args=(source, sheet),
+        args=(source, grid),
     )
     if problem:
         words(f"That edit was not made. {problem}", "problem")
@@ -93,14 +93,14 @@ def rows_after(rows: list[TextRow], changes: dict[str, Any], width: int) -> list
     return kept + [TextRow(None, typed([""] * width, cells)) for cells in changes["added_rows"]]
 
 
-def _take_changes(source: Source, sheet: _Sheet) -> None:
+def _take_changes(source: Source, grid: _Grid) -> None:
     table = source.unedited.read()
     try:
-        rows = rows_after(sheet.rows, st.session_state[sheet.key], len(table.columns))
+        rows = rows_after(grid.rows, st.session_state[grid.key], len(table.columns))
         edited = replace(source, edits=edits_towards(table, source.file.digest, rows))
         edited.read()
     except TableError as error:
-        sheet.problem = str(error)
+        grid.problem = str(error)
         return
     sources.use(edited)
-    sheet.shows = sources.current().key
+    grid.shows = sources.current().key

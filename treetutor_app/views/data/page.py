@@ -25,7 +25,7 @@ from treetutor_app.widgets.upload.reading_summary import notes_in_sight
 from treetutor_app.widgets.upload.targets import read_afresh, reading_of, target_controls
 
 _TALLEST_GRID = 420
-_NOTES_IN_SIGHT = 2
+_VISIBLE_NOTES = 2
 
 
 def table_heading(data: Data) -> None:
@@ -41,7 +41,7 @@ def table_heading(data: Data) -> None:
 
 
 def table_notes(data: Data) -> None:
-    notes, rest = notes_in_sight(data.table.notes, _NOTES_IN_SIGHT)
+    notes, rest = notes_in_sight(data.table.notes, _VISIBLE_NOTES)
     with st.container(gap="xsmall"):
         if notes:
             words("\n".join(notes), "notice")

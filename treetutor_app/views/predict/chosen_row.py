@@ -21,7 +21,7 @@ _TYPED = TypeAdapter(dict[str, str])
 
 
 @dataclass(frozen=True)
-class ChosenRow:
+class InputRow:
     """A row's number, from 1, and the values typed over it. In a link: `3`, or `3:{"Wind":"Weak"}`."""
 
     number: int = 1
@@ -36,7 +36,7 @@ class ChosenRow:
             return self.typed.get(name, "")
         return cell_text(data.table.frame[name].iloc[self.number - 1])
 
-    def with_entry(self, data: Data, name: str, text: str) -> "ChosenRow":
+    def with_entry(self, data: Data, name: str, text: str) -> "InputRow":
         """Return this row with one value typed in. Raises TableError if the text cannot be read."""
         text = cell_text(read_entry(data.table.column(name), text))
         others = replace(self, typed={other: entry for other, entry in self.typed.items() if other != name})
@@ -57,12 +57,12 @@ class ChosenRow:
         return values, unseen
 
 
-def linked_row(data: Data) -> ChosenRow:
+def linked_row(data: Data) -> InputRow:
     """Return the link's row, never another. Raises TableError if it is damaged or does not exist."""
     # A value for a column that is not an attribute at present could change nothing, and is left out.
     number, _, entries = (ROW.get() or "1").partition(":")
     try:
-        row, typed = ChosenRow(int(number)), _TYPED.validate_json(entries or "{}")
+        row, typed = InputRow(int(number)), _TYPED.validate_json(entries or "{}")
     except ValueError:
         raise TableError(f"The row in this link, {quoted(ROW.get())}, is damaged.") from None
     if not BLANK <= row.number <= data.encoded.n_rows:

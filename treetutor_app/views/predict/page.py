@@ -18,7 +18,7 @@ from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.views.predict.c50_votes import rule_votes_view, tree_votes_view, vote_and_tree
-from treetutor_app.views.predict.chosen_row import BLANK, ROW, ChosenRow, linked_row
+from treetutor_app.views.predict.chosen_row import BLANK, ROW, InputRow, linked_row
 from treetutor_app.views.predict.predictor import Predictor
 from treetutor_app.views.predict.row_form import choose_row, row_form
 from treetutor_app.views.predict.second_file import second_file_view, show_predictions
@@ -62,7 +62,7 @@ def prediction_player(predictor: Predictor) -> None:
     link.publish()
 
 
-def story_of(predictor: Predictor, row: ChosenRow, model: Tree | Ensemble) -> Story:
+def story_of(predictor: Predictor, row: InputRow, model: Tree | Ensemble) -> Story:
     key = digest("prediction", predictor.key, str(row), TREE.get())
 
     def make() -> Story:

@@ -11,23 +11,23 @@ from treetutor.explain.predicting.path import attributes_by_need
 from treetutor.explain.short_names import short_column
 from treetutor.text.markup import escape, tagged
 from treetutor_app.state.study import Data
-from treetutor_app.views.predict.chosen_row import BLANK, ROW, ChosenRow
+from treetutor_app.views.predict.chosen_row import BLANK, ROW, InputRow
 from treetutor_app.views.predict.predictor import Predictor
 from treetutor_app.widgets.controls import literal, showing, words
 
-_IN_SIGHT, _FOLDED = 5, 20
-_FOLDED_FIELD = 200
+_VISIBLE, _IN_POPOVER = 5, 20
+_POPOVER_FIELD = 200
 _LABEL_WIDTH = 20
 
 
 def choose_row(number: int | None) -> None:
-    ROW.set(str(ChosenRow(number or BLANK)))
+    ROW.set(str(InputRow(number or BLANK)))
 
 
-def row_form(predictor: Predictor, row: ChosenRow) -> None:
+def row_form(predictor: Predictor, row: InputRow) -> None:
     data, count = predictor.data, len(predictor.data.schema.attributes)
-    order = list(range(count)) if count <= _IN_SIGHT else attributes_by_need(*predictor.trees)[0]
-    in_sight = order if count <= _IN_SIGHT else order[: _IN_SIGHT - 1]
+    order = list(range(count)) if count <= _VISIBLE else attributes_by_need(*predictor.trees)[0]
+    visible = order if count <= _VISIBLE else order[: _VISIBLE - 1]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         with _labelled("number", "Table row", "Table row", 130):
             st.number_input(
@@ -39,9 +39,9 @@ def row_form(predictor: Predictor, row: ChosenRow) -> None:
                 label_visibility="collapsed",
                 **showing(f"row.{data.encoded.n_rows}", row.number or None, choose_row),
             )
-        for index in in_sight:
+        for index in visible:
             _field(data, row, index)
-        if rest := order[len(in_sight) :]:
+        if rest := order[len(visible) :]:
             # Made only while it is open: a field in a closed popover misses the value that it is sent.
             more = st.popover(f"{len(rest):,} more", key="widget.more_values", on_change="rerun")
             if more.open:
@@ -56,13 +56,13 @@ def row_form(predictor: Predictor, row: ChosenRow) -> None:
             words(f"The row stays as it was. {problem}", "problem")
 
 
-def _other_fields(data: Data, row: ChosenRow, indices: list[int]) -> None:
+def _other_fields(data: Data, row: InputRow, indices: list[int]) -> None:
     words("Those that are tested most come first.", "aside")
-    with st.container(horizontal=True, gap="xsmall", width=3 * _FOLDED_FIELD + 30):
-        for index in indices[:_FOLDED]:
-            _field(data, row, index, _FOLDED_FIELD)
+    with st.container(horizontal=True, gap="xsmall", width=3 * _POPOVER_FIELD + 30):
+        for index in indices[:_IN_POPOVER]:
+            _field(data, row, index, _POPOVER_FIELD)
     names = data.schema.names
-    if others := {names[index]: index for index in indices[_FOLDED:]}:
+    if others := {names[index]: index for index in indices[_IN_POPOVER:]}:
         name = st.selectbox("Any other attribute", others, index=None, placeholder="Choose or type its name")
         if name is not None:
             _field(data, row, others[name])
@@ -75,7 +75,7 @@ def _labelled(key: object, label: str, shown: str, width: int | None) -> Iterato
         yield
 
 
-def _field(data: Data, row: ChosenRow, index: int, width: int | None = None) -> None:
+def _field(data: Data, row: InputRow, index: int, width: int | None = None) -> None:
     attribute = data.schema.attributes[index]
 
     def enter(text: str | None) -> None:

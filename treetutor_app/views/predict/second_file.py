@@ -140,9 +140,9 @@ def _scores(predictor: Predictor, file: File, marks: Marked) -> None:
                 f"This is the file that the {predictor.noun} learned from, so expect worse on new rows.",
                 "notice",
             )
-        if strangers := int((~is_known).sum()):
+        if n_unseen := int((~is_known).sum()):
             words(
-                f"Counted as wrong, and left out of the matrix: {counted(strangers, 'row')} of a class that "
+                f"Counted as wrong, and left out of the matrix: {counted(n_unseen, 'row')} of a class that "
                 f"the {predictor.noun} never saw.",
                 "aside",
             )

@@ -14,11 +14,11 @@ from treetutor_app.widgets.player.playing import BEFORE_LAST, LAST, step_param
 STEP = step_param("prune_step")
 
 
-def obey(command: str, study: Study) -> None:
+def handle_command(command: str, study: Study) -> None:
     """Carry out a command from the player. One that names no node of this tree is ignored."""
-    edits, (verb, _, number) = settings.edits_to(study.stamps), command.partition(" ")
+    edits, (verb, _, number) = settings.edits_to(study.digests), command.partition(" ")
     history: list[tuple[HandEdits, HandEdits]] = st.session_state.setdefault(
-        f"edits.{study.stamps.grown}", []
+        f"edits.{study.digests.grown}", []
     )
     if verb == UNDO:
         # Edits that came in a link have no history, and are taken back from the last.
@@ -39,7 +39,7 @@ def obey(command: str, study: Study) -> None:
         history.append((edits, changed))
     # Edits outlast a change of method, except those to a node that C5.0's pruning itself grew.
     is_of_grown_tree = all(origin < study.learned.grown.n_nodes for origin in changed.cut)
-    settings.set_edits(study.stamps.grown if is_of_grown_tree else study.stamps.pruned, changed)
+    settings.set_edits(study.digests.grown if is_of_grown_tree else study.digests.pruned, changed)
     STEP.set(BEFORE_LAST if study.settings.preset.has_c50_steps else LAST)
 
 

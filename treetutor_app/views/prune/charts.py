@@ -23,7 +23,7 @@ from treetutor_app.widgets.controls import chart, words, working_on
 from treetutor_app.widgets.player.playing import LAST
 from treetutor_app.widgets.sidebar.pruning_settings import choose_size_by
 from treetutor_app.widgets.sidebar.whose_tree import folds_remark
-from treetutor_app.widgets.tabs.regions import choose_axes, show_regions
+from treetutor_app.widgets.tabs.regions import chosen_axes, show_regions
 
 _CP_COLUMNS = {"cp": "CP", "nsplit": "nsplit", "rel_error": "rel error", "xerror": "xerror", "xstd": "xstd"}
 
@@ -132,7 +132,7 @@ def _cp_table(path: AlphaPath, grown: Tree, chosen: int | None) -> pd.DataFrame:
 
 def regions_view(study: Study, tree: Tree, step: int) -> None:
     with st.container(horizontal=True):
-        axes = choose_axes(study)
+        axes = chosen_axes(study)
     trees = {"Grown": study.learned.grown, "At this step" if step else "Pruned": tree}
     for index, (column, (title, one)) in enumerate(
         zip(st.columns(2, gap="medium"), trees.items(), strict=True)

@@ -8,7 +8,7 @@ from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import settings
 from treetutor_app.state.study import Study
 from treetutor_app.views.prune import charts, trials
-from treetutor_app.views.prune.by_hand import STEP, obey
+from treetutor_app.views.prune.by_hand import STEP, handle_command
 from treetutor_app.views.prune.calculator import calculator_view
 from treetutor_app.views.prune.command import command_view
 from treetutor_app.widgets.player.playing import play, tabs
@@ -22,9 +22,9 @@ def pruning_player(study: Study) -> None:
     kind = TidyingStory if study.settings.preset.has_c50_steps else PruningStory
     story = shared(key, lambda: kind(key, study.learned))
     # An edit by hand arrives in this fragment, but changes the study that the whole page was given.
-    if settings.edits_to(study.stamps) != (study.pruning.cut, study.pruning.restored):
+    if settings.edits_to(study.digests) != (study.pruning.cut, study.pruning.restored):
         st.rerun()
-    step = play(story, STEP, lambda command: obey(command, study)).step
+    step = play(story, STEP, lambda command: handle_command(command, study)).step
     tree = story.tree_at(step)
     views = {
         "Error and size": lambda: charts.size_view(study, tree, story.scores_at(step)),

@@ -48,18 +48,18 @@ def figure_of(traces: Sequence[Any], height: int, **layout: Any) -> go.Figure:
         "hoverlabel": {"font": {"size": 15}, "namelength": -1},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "font": {"size": 15}},
     }
-    upright = {name: _with_title_wrapped(one, height) for name, one in layout.items() if name[:5] == "yaxis"}
-    return go.Figure(list(traces), common | layout | upright)
+    vertical = {name: _with_title_wrapped(one, height) for name, one in layout.items() if name[:5] == "yaxis"}
+    return go.Figure(list(traces), common | layout | vertical)
 
 
-def _with_title_wrapped(upright: dict[str, Any], height: int) -> dict[str, Any]:
+def _with_title_wrapped(vertical: dict[str, Any], height: int) -> dict[str, Any]:
     """Wrap a vertical axis's title, which plotly would let run off the chart."""
-    if not isinstance(title := upright.get("title"), dict):
-        return upright
-    low, high = upright.get("domain", (0, 1))
+    if not isinstance(title := vertical.get("title"), dict):
+        return vertical
+    low, high = vertical.get("domain", (0, 1))
     room = max((high - low) * (height - _HEIGHT_OFF_AXIS), 10 * _TITLE_SIZE)
     lines = wrap(unescape(title["text"]), 0.9 * _TITLE_SIZE, room, _MOST_TITLE_LINES)
-    return upright | {"title": title | {"text": "<br>".join(map(label, lines))}}
+    return vertical | {"title": title | {"text": "<br>".join(map(label, lines))}}
 
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
@@ -87,11 +87,11 @@ def is_crowded(attribute: Attribute) -> bool:
 
 
 def attribute_axis(
-    schema: Schema, attribute: Attribute, is_upright: bool = False, **options: Any
+    schema: Schema, attribute: Attribute, is_vertical: bool = False, **options: Any
 ) -> dict[str, Any]:
     title = column_title(schema, attribute.name)
     if attribute.is_category:
-        room: dict[str, Any] = {} if is_upright else {"most_named": MOST_NAMES_ACROSS}
+        room: dict[str, Any] = {} if is_vertical else {"most_named": MOST_NAMES_ACROSS}
         return named_axis(title, attribute.levels, **room, **options)
     return axis(title, zeroline=False, **options)
 

@@ -15,7 +15,7 @@ _FILL_PANEL = 'export default (to) => void (to.parentElement.querySelector(".pan
 
 
 class _Cue(NamedTuple):
-    """An order to go to a step. The browser obeys each one once, and steps by itself in between."""
+    """A command to go to a step. The browser follows each one once, and steps by itself in between."""
 
     number: int
     story: str
@@ -33,25 +33,25 @@ def mount_player(
 ) -> Position:
     """Show the story at `step`, which the address calls `name`. `on_move` gets the step that it rests at."""
     state, key = st.session_state, f"player-{place}"
-    cue_key, heard_key = f"{key}.cue", f"{key}.heard"
+    cue_key, reported_key = f"{key}.cue", f"{key}.heard"
 
-    def hear() -> None:
+    def on_report() -> None:
         report = state[key].get("report") or {}
         # A report made before the last cue arrived is about a step that has since been overruled.
         if report.get("cue") == state[cue_key].number and type(report.get("step")) is int:
             choice = report.get("choice")
-            state[heard_key] = Position(report["step"], choice if type(choice) is int else None)
+            state[reported_key] = Position(report["step"], choice if type(choice) is int else None)
             on_move(report["step"])
 
-    def obey() -> None:
+    def forward_command() -> None:
         if type(command := state[key].get("command")) is str:
             on_command(command)
 
     cue: _Cue | None = state.get(cue_key)
-    if cue is None or cue.story != story.key or key not in state or state[heard_key].step != step:
+    if cue is None or cue.story != story.key or key not in state or state[reported_key].step != step:
         cue = state[cue_key] = _Cue(cue.number + 1 if cue else 0, story.key, step)
-        state[heard_key] = Position(step)
-    position: Position = state[heard_key]
+        state[reported_key] = Position(step)
+    position: Position = state[reported_key]
     # A story keeps the frames that it has made, so of visitors who ask together only the first makes them.
     with shared(digest("reel", story.key), threading.Lock):
         reel = story.reel(position)
@@ -64,7 +64,7 @@ def mount_player(
     }
     html, css = browser_source("player.html"), browser_source("player.css")
     player = st.components.v2.component("player", html=html, css=css, js=browser_source(*PLAYER_SCRIPTS))
-    player(key=key, data=data, on_report_change=hear, on_command_change=obey)
+    player(key=key, data=data, on_report_change=on_report, on_command_change=forward_command)
     return position
 
 

@@ -33,10 +33,10 @@ class Bar(NamedTuple):
     n_obeyed: int
 
 
-def mount_presenter(bar: Bar, on_order: Callable[[str], None]) -> None:
-    def hear() -> None:
-        if type(order := st.session_state["presenter"].get("order")) is str:
-            on_order(order)
+def mount_presenter(bar: Bar, on_command: Callable[[str], None]) -> None:
+    def on_report() -> None:
+        if type(command := st.session_state["presenter"].get("order")) is str:
+            on_command(command)
 
     presenter = st.components.v2.component(
         "presenter",
@@ -44,7 +44,7 @@ def mount_presenter(bar: Bar, on_order: Callable[[str], None]) -> None:
         css=browser_source("presenter.css"),
         js=browser_source("keys.js", "presenter.js"),
     )
-    presenter(key="presenter", data=bar._asdict(), on_order_change=hear)
+    presenter(key="presenter", data=bar._asdict(), on_order_change=on_report)
 
 
 def show_outline(outline: Written) -> None:

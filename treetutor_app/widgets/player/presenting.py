@@ -11,12 +11,12 @@ from treetutor_app.state.link import Param
 from treetutor_app.widgets.player.presenter import Bar, mount_presenter
 
 _PAGES_OF_SCENES = ("impurity", "limits")
-_DIALS, _ORDER, _N_OBEYED = "presenter.dials", "presenter.order", "presenter.n_obeyed"
+_SCENES, _COMMAND, _N_OBEYED = "presenter.dials", "presenter.order", "presenter.n_obeyed"
 _SAME_VIEW = "presenter.is_same_view"
 _DIRECTIONS = {"next": 1, "back": -1}
 
 
-class _Dial(NamedTuple):
+class _Scenes(NamedTuple):
     """Scenes for a clicker to go through, each a value for every param. Scenes of views are tabs."""
 
     params: Sequence[Param[Any]]
@@ -28,7 +28,7 @@ class _Dial(NamedTuple):
         values = tuple(param.get() for param in self.params)
         return self.scenes.index(values) if values in self.scenes else -1
 
-    def turn_to(self, position: int) -> None:
+    def go_to(self, position: int) -> None:
         for param, value in zip(self.params, self.scenes[position], strict=True):
             param.set(value)
 
@@ -40,10 +40,10 @@ class _Dial(NamedTuple):
 
 def offer_scenes(params: Sequence[Param[Any]], scenes: Sequence[tuple[Any, ...]]) -> None:
     """Give the clicker values to go through, the defaults first. Call it before they are read."""
-    dial = _Dial(params, scenes, is_of_views=False)
-    st.session_state[_DIALS].append(dial)
-    if place.take_arrival() and dial.reach():
-        dial.turn_to(dial.reach()[-1])
+    scene_list = _Scenes(params, scenes, is_of_views=False)
+    st.session_state[_SCENES].append(scene_list)
+    if place.take_arrival() and scene_list.reach():
+        scene_list.go_to(scene_list.reach()[-1])
 
 
 def offer_values(param: Param[Any], *others: Any) -> None:
@@ -53,43 +53,47 @@ def offer_values(param: Param[Any], *others: Any) -> None:
 def offer_views(param: Param[Any], names: Sequence[str]) -> None:
     """Let the clicker go on from a view's last scene to the next view, outside a lecture."""
     if link.current_page() in _PAGES_OF_SCENES:
-        st.session_state[_DIALS].append(_Dial([param], [(name,) for name in names], is_of_views=True))
+        st.session_state[_SCENES].append(_Scenes([param], [(name,) for name in names], is_of_views=True))
 
 
 def presenter(page: str) -> None:
     """Carry out the clicker's command, and show the presenter."""
     # This runs before the page and after callbacks, so that no widget can alter the link that it opens.
     state = st.session_state
-    if (order := state.pop(_ORDER, None)) is not None:
+    if (command := state.pop(_COMMAND, None)) is not None:
         state[_N_OBEYED], state[_SAME_VIEW] = state.get(_N_OBEYED, 0) + 1, False
-        _obey(order, state.get(_DIALS, []))
-    state[_DIALS] = []
-    place.put_away_or_fetch()
-    number, stop = place.number(), place.open_stop()
+        _handle_command(command, state.get(_SCENES, []))
+    state[_SCENES] = []
+    place.sync_with_address()
+    number, opened = place.number(), place.open_link()
     bar = Bar(
         page=page,
         link=number,
         title=f"{number} of {len(place.stops())} · {place.stops()[number - 1].heading}" if number else "",
-        opens_on_chart=bool(stop and stop.opens_on_chart),
+        opens_on_chart=bool(opened and opened.opens_on_chart),
         has_scenes=page in _PAGES_OF_SCENES,
         is_same_view=state.get(_SAME_VIEW, False),
         n_obeyed=state.get(_N_OBEYED, 0),
     )
-    mount_presenter(bar, lambda order: state.__setitem__(_ORDER, order))
+    mount_presenter(bar, lambda command: state.__setitem__(_COMMAND, command))
 
 
-def _obey(order: str, dials: list[_Dial]) -> None:
-    number, (verb, _, rest) = place.number(), order.partition(" ")
+def _handle_command(command: str, scene_lists: list[_Scenes]) -> None:
+    number, (verb, _, rest) = place.number(), command.partition(" ")
     if verb == "leave":
         place.leave()
     elif verb == "open" and rest.isdecimal():
         _open(int(rest[:9]))
     elif direction := _DIRECTIONS.get(verb):
-        for dial in reversed(dials):
-            position = dial.position()
-            if position >= 0 and position + direction in dial.reach() and not (number and dial.is_of_views):
-                dial.turn_to(position + direction)
-                st.session_state[_SAME_VIEW] = not dial.is_of_views
+        for scene_list in reversed(scene_lists):
+            position = scene_list.position()
+            if (
+                position >= 0
+                and position + direction in scene_list.reach()
+                and not (number and scene_list.is_of_views)
+            ):
+                scene_list.go_to(position + direction)
+                st.session_state[_SAME_VIEW] = not scene_list.is_of_views
                 return
         if number:
             _open(number + direction, at_end=direction < 0)

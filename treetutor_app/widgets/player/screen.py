@@ -22,9 +22,9 @@ def fitted_to_screen(story: Story) -> Story:
     state = st.session_state
     state.setdefault(_LAST_KNOWN, "Mobi" in st.context.headers.get("User-Agent", ""))
 
-    def hear() -> None:
+    def on_report() -> None:
         state[_LAST_KNOWN] = state[_KEY].get("is_narrow") is True
 
     screen = st.components.v2.component("screen", js=_SCRIPT)
-    screen(key=_KEY, data={"is_narrow": state[_LAST_KNOWN]}, on_is_narrow_change=hear)
+    screen(key=_KEY, data={"is_narrow": state[_LAST_KNOWN]}, on_is_narrow_change=on_report)
     return story.on_phone if state[_LAST_KNOWN] else story

@@ -30,7 +30,8 @@ def show_beside(tree: Tree, title: str, facts: str = "", lit: int | None = None,
     """Draw as much of a tree as fits its frame. The node `lit` is outlined, and is always drawn."""
     # The tree is kept with its pictures, so that no other tree can come to have its id.
     _, pictures = shared(
-        digest("beside", id(tree), title, facts, lit), lambda: (tree, _ever_less(tree, title, facts, lit))
+        digest("beside", id(tree), title, facts, lit),
+        lambda: (tree, _shrinking_pictures(tree, title, facts, lit)),
     )
     _mount(pictures, key or f"beside.{title}")
 
@@ -43,7 +44,7 @@ def show_nodes(tree: Tree, nodes: Sequence[int], title: str, facts: str, lit: in
     )
 
 
-def _ever_less(tree: Tree, title: str, facts: str, lit: int | None) -> list[str]:
+def _shrinking_pictures(tree: Tree, title: str, facts: str, lit: int | None) -> list[str]:
     """Draw ever smaller excerpts. Only the browser knows its width, so it chooses among them."""
     drawings = [Drawing(tree)] if tree.n_nodes <= _MOST_NODES else []
     drawings += [Drawing(tree, nodes, compact=True) for nodes in excerpts(tree, lit or 0, _SIZES)]

@@ -19,7 +19,7 @@ from treetutor_app.widgets.upload.refusals import ask_for_file, show_broken_link
 def chosen_data() -> Data:
     """Draw the table's controls and load it. Stops the page, with a message, if there is none."""
     hand_built.keep_in_link()
-    examples.open_on_example()
+    examples.default_to_example()
     with st.sidebar:
         table_picker()
         examples.example_button()
@@ -29,7 +29,7 @@ def chosen_data() -> Data:
         try:
             with working_on("Reading the table"):
                 source = sources.current()
-                examples.open_on_suggestions(load_data(source))
+                examples.default_to_suggestions(load_data(source))
                 # A suggested split can take a column out of the attributes.
                 data = load_data(source)
             carry_over.note_table(data)
@@ -43,23 +43,23 @@ def chosen_data() -> Data:
     st.stop()
 
 
-def chosen_study(data: Data, *, pruning_in_sight: bool = False) -> Study:
+def chosen_study(data: Data, *, opens_pruning: bool = False) -> Study:
     """Draw the tree's controls and learn it. It is the hand-built tree if the visitor asked for that."""
-    study = _study(data, hand_built.moves_on(data) if hand_built.SHOWN.get() else (), pruning_in_sight)
+    study = _study(data, hand_built.moves_on(data) if hand_built.SHOWN.get() else (), opens_pruning)
     with st.container(key="whose-tree"):
         make_room_for(tree_bars(study) + examples.suggestion_bar(data))
     return study
 
 
-def algorithms_study(data: Data) -> Study:
+def chosen_algorithm_study(data: Data) -> Study:
     """Draw the tree's controls and learn the algorithm's own tree, even if one was built by hand."""
-    study = _study(data, (), pruning_in_sight=False)
+    study = _study(data, (), opens_pruning=False)
     with st.container(key="whose-tree"):
         make_room_for(examples.suggestion_bar(data))
     return study
 
 
-def _study(data: Data, moves: tuple[Move, ...], pruning_in_sight: bool) -> Study:
+def _study(data: Data, moves: tuple[Move, ...], opens_pruning: bool) -> Study:
     """Draw the settings and learn the tree. Stops the page, with a message, if they cannot be used."""
     carry_over.note_model(None)
     schema = data.schema
@@ -67,7 +67,7 @@ def _study(data: Data, moves: tuple[Move, ...], pruning_in_sight: bool) -> Study
     with st.sidebar:
         algorithm_settings(schema, growing)
         stopping_settings(schema, growing)
-        pruning_settings(data, growing, pruning, pruning_in_sight)
+        pruning_settings(data, growing, pruning, opens_pruning)
         row_settings(data, growing, pruning)
         convention_settings(schema, growing, pruning)
     with st.container(key="progress"):

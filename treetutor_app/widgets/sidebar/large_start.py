@@ -23,7 +23,7 @@ def large_start_bar(study: Study) -> bool:
     table = digest(study.data.source.file.digest, len(study.data.table.frame))
     n_leaves = study.learned.tree.n_leaves
     is_offered = large_start.was_declined() and n_leaves > large_start.MOST_LEAVES
-    if st.session_state.get(_HIDDEN) == table or not (is_offered or large_start.stands()):
+    if st.session_state.get(_HIDDEN) == table or not (is_offered or large_start.is_in_effect()):
         return False
     page = link.current_page()
     if page not in (st.session_state.setdefault(f"{_FIRST_PAGE}.{table}", page), HOME):
@@ -36,7 +36,7 @@ def large_start_bar(study: Study) -> bool:
             else:
                 words(say("A large table starts on {}. {}", strong(_START), _test_score(study)))
         if is_offered:
-            st.button("Start on that", on_click=lambda: large_start.take_up(large_start.own_choices()))
+            st.button("Start on that", on_click=lambda: large_start.apply(large_start.own_choices()))
         st.button("Hide", "widget.large_start", on_click=st.session_state.update, args=({_HIDDEN: table},))
     return True
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from treetutor.text.numbers import counted
 from treetutor_app.server.streamlit_insides import forget_upload
-from treetutor_app.server.visitors import LARGE_TABLE_CELLS, note_table
+from treetutor_app.server.visitors import LARGE_TABLE_CELLS, record_table_size
 from treetutor_app.state import sources
 from treetutor_app.state.catalogue import CATALOGUE
 from treetutor_app.state.link import Param
@@ -102,7 +102,7 @@ def _take(file: File) -> None:
 def _read_large_file() -> None:
     """Read a waiting upload here, where its place in the queue can show. A click does not lose it."""
     file: File | None = st.session_state.get(_UNREAD)
-    note_table(file.likely_cells if file else 0)
+    record_table_size(file.likely_cells if file else 0)
     if file is None:
         return
     try:

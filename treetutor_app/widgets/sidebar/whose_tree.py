@@ -11,7 +11,7 @@ from treetutor_app.server.caches import digest, shared
 from treetutor_app.sitemap import BUILD
 from treetutor_app.state import hand_built, link
 from treetutor_app.state.hand_built import SHOWN
-from treetutor_app.state.study import Study, load_building
+from treetutor_app.state.study import Study, load_partial_tree
 from treetutor_app.widgets.controls import words
 from treetutor_app.widgets.sidebar.hand_pruning import hand_pruning_bar
 from treetutor_app.widgets.sidebar.large_start import large_start_bar
@@ -65,7 +65,7 @@ def _say_what_became_of_it(study: Study) -> None:
     opening = "This is"
     if settings.rules or settings.trials > 1:
         opening = "The rules come from" if settings.rules else "Boosting starts from"
-    remarks = [say("{} {}.", opening, tree), passed_over(load_building(study, settings.moves))]
+    remarks = [say("{} {}.", opening, tree), passed_over(load_partial_tree(study, settings.moves))]
     if n_left == n_collapsed < n_built:
         remarks.insert(1, say("{} always removes splits that do not lower the training errors.", title))
     with st.container(width="stretch"):

@@ -20,7 +20,7 @@ ACROSS, UP = link.verbatim("across", is_view=True), link.verbatim("up", is_view=
 def regions_view(study: Study, tree: Tree, rows_in_focus: Integers | None) -> None:
     controls, plot = st.columns([1, 3], gap="medium")
     with controls:
-        axes = choose_axes(study)
+        axes = chosen_axes(study)
         if rows_in_focus is not None:
             words(
                 "The regions are those of the tree so far. Rows outside the present node are faded.", "aside"
@@ -29,7 +29,7 @@ def regions_view(study: Study, tree: Tree, rows_in_focus: Integers | None) -> No
         show_regions(study, tree, axes, "regions", rows_in_focus)
 
 
-def choose_axes(study: Study) -> tuple[int, ...]:
+def chosen_axes(study: Study) -> tuple[int, ...]:
     """Ask for two attributes. The defaults are those that the grown tree uses most."""
     return axes_among(study.data.schema, attributes_by_use(study.learned.grown))
 
@@ -72,9 +72,9 @@ def show_regions(
             "aside",
         )
     remarks = ["The points are the training rows."]
-    if n_gaps := int(np.isnan(table.values[list(axes)][:, rows]).any(axis=0).sum()):
-        remarks.append(f"Those that lack a value on an axis ({amount(n_gaps)}) are not drawn.")
-    if len(rows) - n_gaps > MOST_POINTS:
+    if n_missing := int(np.isnan(table.values[list(axes)][:, rows]).any(axis=0).sum()):
+        remarks.append(f"Those that lack a value on an axis ({amount(n_missing)}) are not drawn.")
+    if len(rows) - n_missing > MOST_POINTS:
         remarks.append(f"A sample of {amount(MOST_POINTS)} is drawn.")
     if not regions.is_exact:
         remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")

@@ -78,10 +78,8 @@ def file_controls(reading: FileBeingRead) -> None:
         (bool(layout.sheets), "sheet", "Sheet", {name: name for name in layout.sheets}),
         (is_grid, "header", "Header", lines),
     ]
-    in_sight = [field[1:] for field in fields if field[0]]
-    for place, (name, label, choices) in zip(
-        st.columns(_WIDTHS[: len(in_sight) or 1]), in_sight, strict=False
-    ):
+    visible = [field[1:] for field in fields if field[0]]
+    for place, (name, label, choices) in zip(st.columns(_WIDTHS[: len(visible) or 1]), visible, strict=False):
         with place:
             _file_override(reading, name, label, choices, getattr(layout, name))
     _raw_preview(reading)
@@ -145,9 +143,9 @@ def column_controls(reading: FileBeingRead, name: str, column: Column | None, is
     def setter(field: str) -> Callable[[Any], None]:
         return lambda value: reading.change(reading.options.with_column(name, **{field: value}))
 
-    in_sight = [field[1:] for field in fields if field[0] or getattr(asked, field[1]) is not None]
+    visible = [field[1:] for field in fields if field[0] or getattr(asked, field[1]) is not None]
     places = st.columns(2)
-    for at, (field, label, choices) in enumerate(in_sight):
+    for at, (field, label, choices) in enumerate(visible):
         found = getattr(column, field, None)
         if (
             field == "markers_are_gaps"
@@ -155,7 +153,7 @@ def column_controls(reading: FileBeingRead, name: str, column: Column | None, is
             and len(column.markers_as_labels) in (0, len(column.markers))
         ):
             found = not column.markers_as_labels
-            choices = {gaps: f"{markers} {title.lower()}" for gaps, title in choices.items()}
+            choices = {is_missing: f"{markers} {title.lower()}" for is_missing, title in choices.items()}
         with places[at % 2]:
             override(
                 f"{reading.place}.column.{field}", label, choices, getattr(asked, field), found, setter(field)

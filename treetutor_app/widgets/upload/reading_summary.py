@@ -12,7 +12,7 @@ from treetutor_app.widgets.controls import words
 from treetutor_app.widgets.upload.targets import target_select
 from treetutor_app.widgets.upload.upload_bar import upload_bar
 
-_NOTES_IN_SIGHT = 4
+_VISIBLE_NOTES = 4
 
 
 def reading_summary(data: Data) -> None:
@@ -29,9 +29,9 @@ def reading_summary(data: Data) -> None:
         if notes := data.table.notes:
             # Left open on every page, it would push each page's own settings out of sight.
             is_first_page = st.session_state.setdefault(f"notes_seen_on.{digest(notes)}", page) == page
-            in_sight, rest = notes_in_sight(notes, _NOTES_IN_SIGHT)
+            visible, rest = notes_in_sight(notes, _VISIBLE_NOTES)
             with st.expander("How it was read", expanded=is_first_page):
-                for note in in_sight:
+                for note in visible:
                     words(note, "aside")
                 words(f"The Data page has {'more notes and ' if rest else ''}ways to change this.", "aside")
 

@@ -77,7 +77,7 @@ def _controls(source: Source, reading: FileBeingRead) -> None:
 def show_broken_link(error: ValueError) -> None:
     words(f"{error} Choose a table in the sidebar to go on.", "problem")
     with suppress(TableError):
-        plain = sources.as_it_came()
+        plain = sources.unmodified()
         st.button("Open this table without the link's changes", on_click=sources.use, args=(plain,))
 
 

@@ -1,0 +1,1 @@
+"""The lines above a page that say which tree it shows."""
