@@ -19,8 +19,8 @@ _MOVES = TypeAdapter(tuple[Move, ...])
 _MOST_UNDONE = 2 * MOST_MOVES
 
 
-def name_in_link(data: Data) -> str:
-    """Edits, other ways of reading and freshly drawn points leave a table the same table."""
+def param_name(data: Data) -> str:
+    """Name the param that holds this table's tree. Edits, overrides and new points keep the name."""
     source = data.source
     table = source.file.digest if source.slug == sources.UPLOAD else source.slug
     return _PREFIX + digest(table, data.schema.target)[:_DIGEST_IN_LINK]
@@ -32,7 +32,7 @@ def _histories() -> dict[str, list[str]]:
 
 
 def all_trees() -> dict[str, str]:
-    """As params: those in the link, and those that only the session remembers."""
+    """Return every hand-built tree as a param, from the link and from the session."""
     for name, text in link.values().items():
         if name.startswith(_PREFIX):
             _remember(name, text)
@@ -40,47 +40,45 @@ def all_trees() -> dict[str, str]:
 
 
 def keep_in_link() -> None:
-    """An example or a work file replaces the whole link. A tree that it lacks is put back, and one that
-    it replaces can be had again by Undo.
-    """
+    """Put back the trees that a new link lacks. One that it replaces can be had again by Undo."""
     for name, text in all_trees().items():
         if not link.is_chosen(name):
             link.verbatim(name, is_view=True).set(text)
 
 
 def moves_on(data: Data) -> tuple[Move, ...]:
-    """None at all if they are damaged."""
+    """Return the moves of this table's hand-built tree, or none if the link is damaged."""
     try:
-        moves = _MOVES.validate_json(unpacked(link.verbatim(name_in_link(data)).get()))
+        moves = _MOVES.validate_json(unpacked(link.verbatim(param_name(data)).get()))
     except ValueError:
         return ()
     return moves if len(moves) <= MOST_MOVES else ()
 
 
 def is_damaged(data: Data) -> bool:
-    return link.is_chosen(name_in_link(data)) and not moves_on(data)
+    return link.is_chosen(param_name(data)) and not moves_on(data)
 
 
 def has_other_trees(data: Data) -> bool:
-    return any(history[-1] for name, history in _histories().items() if name != name_in_link(data))
+    return any(history[-1] for name, history in _histories().items() if name != param_name(data))
 
 
 def set_moves(data: Data, moves: tuple[Move, ...]) -> None:
-    """Raises ValueError, and changes nothing, if a link cannot hold them."""
+    """Store the moves. Raises ValueError, and changes nothing, if a link cannot hold them."""
     text = _text(moves)
     if len(moves) > MOST_MOVES or len(text) > LONGEST_PACKED:
         raise ValueError("That is more choices than a link can hold. Take some back, and finish from there.")
-    _remember(name_in_link(data), text)
+    _remember(param_name(data), text)
     _write(data, text)
 
 
 def can_undo(data: Data) -> bool:
-    return len(_histories().get(name_in_link(data), ())) > 1 or bool(moves_on(data))
+    return len(_histories().get(param_name(data), ())) > 1 or bool(moves_on(data))
 
 
 def undo(data: Data) -> None:
-    """Moves that came in a link have no history, and are taken back from the last."""
-    history = _histories().setdefault(name_in_link(data), [])
+    """Undo the last change. Moves that came in a link have no history, and are removed from the last."""
+    history = _histories().setdefault(param_name(data), [])
     history[:] = history[:-1] or [_text(moves_on(data)[:-1])]
     _write(data, history[-1])
 
@@ -96,11 +94,7 @@ def _remember(name: str, text: str) -> None:
 
 
 def _write(data: Data, text: str) -> None:
-    param = link.verbatim(name_in_link(data))
-    if text:
-        param.set(text)
-    else:
-        param.clear()
+    link.update({param_name(data): text or None})
     SHOWN.set(True)
     # Or a page with an example of its own would open on that.
     sources.DATA.set(data.source.slug)

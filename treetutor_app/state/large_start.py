@@ -1,7 +1,6 @@
-"""What a large upload starts on. ID3 would give it thousands of leaves and no honest score.
+"""The starting settings for a large upload, on which ID3 would grow thousands of leaves.
 
-The settings are written into the link like any others, so a link or a work file without them means what
-it always did.
+They are written into the link like any others, so a link or a work file without them keeps its meaning.
 """
 
 from treetutor.data.table import Table
@@ -32,7 +31,7 @@ def was_declined() -> bool:
     return _MADE.get() == _OWN
 
 
-def stands() -> bool:
+def is_in_effect() -> bool:
     """Whether the tree is still the one that was chosen for the visitor."""
     return _untouched() >= TREE.keys() and not own_choices() & _ABOUT_THE_TREE
 
@@ -41,25 +40,22 @@ def own_choices() -> set[str]:
     return set(filter(link.is_own, link.values())) - _untouched()
 
 
-def meet_table(is_large_upload: bool, own: set[str]) -> None:
-    """What was set for the last table goes with it. What the visitor chose stays."""
-    for name in _untouched():
-        link.verbatim(name).clear()
+def on_new_table(is_large_upload: bool, own: set[str]) -> None:
+    """Drop the last table's starting settings, and apply this one's unless the visitor has their own."""
+    link.update(dict.fromkeys(_untouched()))
     _MADE.clear()
     if not is_large_upload:
         return
     if own & _ABOUT_THE_TREE:
         _MADE.set(_OWN)
     else:
-        take_up(own)
+        apply(own)
 
 
-def take_up(own: set[str]) -> None:
+def apply(own: set[str]) -> None:
     made = {name: text for name, text in _SETTINGS.items() if name in TREE or name not in own}
-    for name in _ABOUT_THE_TREE:
-        link.verbatim(name).clear()
-    for name, text in made.items():
-        link.verbatim(name).set(text)
+    link.update(dict.fromkeys(_ABOUT_THE_TREE))
+    link.update(made)
     _MADE.set(".".join(made))
 
 

@@ -40,7 +40,7 @@ FILE, FILE_NAME, TARGET, READ, EDITS = map(link.verbatim, ("file", "name", "targ
 PINNED = link.verbatim("pinned")
 # A link to an upload that lacks this is release 0.3.0's, whose reader chose other targets, sheets and kinds.
 READER, _THIS_READER = link.verbatim("reader"), "2"
-NAMING_THE_SOURCE = (DATA, FILE, FILE_NAME, TARGET, READ, PINNED, READER)
+SOURCE_PARAMS = (DATA, FILE, FILE_NAME, TARGET, READ, PINNED, READER)
 ROWS = Param("rows", DEFAULT_ROWS, Bounded(20, 20_000))
 NOISE = Param("noise", DEFAULT_NOISE, Bounded(0.0, 1.0))
 DATA_SEED = Param("data_seed", 0, Bounded(0, 9999))
@@ -83,10 +83,10 @@ class File:
 
 @dataclass(frozen=True)
 class Source:
-    """`slug` names a built-in table, or is UPLOAD. An empty target is the reader's to choose.
+    """A file, and how to read it as a table. `slug` names a built-in table, or is UPLOAD.
 
-    `options` are the visitor's overrides. `pinned` has what saved work or a link was read with, where
-    the reader would now decide otherwise.
+    An empty target is the reader's to choose. `options` are the visitor's overrides. `pinned` has what saved
+    work or a link was read with, where the reader would now decide otherwise.
     """
 
     slug: str
@@ -126,7 +126,7 @@ class Source:
         return replace(self, target=target, options=replace(self.options, task=task), pinned=pinned)
 
     def as_saved(self, saved: SavedReading) -> "Source":
-        """Raises TableError if the file cannot be read as it was."""
+        """Return this source, read as it was when saved. Raises TableError if that cannot be done."""
 
         def keeping(part: SavedReading) -> Source:
             return replace(
@@ -156,34 +156,34 @@ def builtin(slug: str) -> Source:
 
 
 def uploaded() -> Source | None:
-    """This visitor's own table, kept while they look at built-in ones."""
+    """Return this visitor's own table, which is kept while they look at built-in ones."""
     uploads = _uploads()
     return next((one for one in uploads if is_the_linked_file(one.file)), uploads[0] if uploads else None)
 
 
 def _uploads() -> list[Source]:
-    """The latest first."""
+    """List this tab's uploads, the latest first."""
     uploads: list[Source] = tab_memory.held().get("uploads", [])
     return uploads
 
 
 def _keep_upload(source: Source) -> None:
-    """A few small earlier ones stay too, for the browser's Back button."""
-    kept, room = [source], _MOST_EARLIER_BYTES
+    """Store an upload. A few small earlier ones stay too, for the browser's Back button."""
+    kept, bytes_left = [source], _MOST_EARLIER_BYTES
     for earlier in _uploads():
-        if earlier.file.digest != source.file.digest and len(earlier.file.content) <= room:
+        if earlier.file.digest != source.file.digest and len(earlier.file.content) <= bytes_left:
             kept.append(earlier)
-            room -= len(earlier.file.content)
+            bytes_left -= len(earlier.file.content)
     tab_memory.held()["uploads"] = kept[: 1 + _MOST_EARLIER_UPLOADS]
 
 
 def current() -> Source:
-    """Raises FileNeededError, or TableError for a damaged link. It never falls back to another table."""
-    return as_in_link(as_it_came())
+    """Return the link's table, never another. Raises FileNeededError, or TableError for a damaged link."""
+    return as_in_link(unmodified())
 
 
-def as_it_came() -> Source:
-    """The link's table without its overrides and edits."""
+def unmodified() -> Source:
+    """Return the link's table without its overrides and edits."""
     slug, own = DATA.get(), uploaded()
     if slug != UPLOAD:
         return builtin(slug)
@@ -193,7 +193,7 @@ def as_it_came() -> Source:
 
 
 def take_upload(file: File) -> None:
-    """The file that the link names is read as the link says. Any other starts afresh."""
+    """Switch to an uploaded file. If the link names it, it is read as the link says."""
     plain = Source(UPLOAD, file)
     if not is_the_linked_file(file):
         tab_memory.held()[_UNCHECKED] = file.digest
@@ -267,10 +267,7 @@ def use(source: Source) -> None:
         (PINNED, _options_text(source.pinned), source.pinned != plain.pinned),
         (EDITS, pack(source.edits), bool(source.edits)),
     ):
-        if is_needed:
-            param.set(text)
-        else:
-            param.clear()
+        link.update({param.name: text if is_needed else None})
 
 
 def _fit_settings(source: Source, table: Table) -> None:
@@ -282,12 +279,11 @@ def _fit_settings(source: Source, table: Table) -> None:
         if before is None or before.layout.sheet == table.layout.sheet:
             # A link that could not be read may lose the start, but is not given it.
             if is_upload and is_large != (before is None or large_start.is_large(before)):
-                large_start.meet_table(is_large, own)
+                large_start.on_new_table(is_large, own)
             return
-    for name in ABOUT_ONE_TABLE:
-        link.verbatim(name).clear()
+    link.update(dict.fromkeys(ABOUT_ONE_TABLE))
     settings.forget_need_of_validation_rows()
-    large_start.meet_table(is_large, own - set(ABOUT_ONE_TABLE))
+    large_start.on_new_table(is_large, own - set(ABOUT_ONE_TABLE))
 
 
 def _present_table() -> Table | None:

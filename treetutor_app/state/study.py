@@ -1,4 +1,4 @@
-"""A table with a tree learned from it: what every page works on."""
+"""The chosen table, and the tree that is learned from it."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from treetutor.pruning.roles import roles_from_labels, split_rows, with_validati
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.size_choice import Progress
 from treetutor_app.server.caches import digest, shared
-from treetutor_app.server.visitors import note_table
+from treetutor_app.server.visitors import record_table_size
 from treetutor_app.state import settings as choices
 from treetutor_app.state.quotas import check_rules, check_trials
 from treetutor_app.state.sources import Source
@@ -28,7 +28,7 @@ _DIGEST_IN_LINK = 8
 
 @dataclass(frozen=True, eq=False)
 class Data:
-    """A table ready to learn from. A column that gives the rows' roles is never an attribute."""
+    """A table, read and encoded. A column that gives the rows' roles is never an attribute."""
 
     key: str
     source: Source
@@ -41,8 +41,8 @@ class Data:
         return self.encoded.schema
 
 
-class Stamps(NamedTuple):
-    """Names in links and work files for the grown tree, and for that tree as its method pruned it."""
+class TreeDigests(NamedTuple):
+    """Short digests, for links and work files, of the grown tree and of the tree that its method left."""
 
     grown: str
     pruned: str
@@ -50,11 +50,11 @@ class Stamps(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """`settings` and `pruning` are as chosen. `unedited` is the key before any pruning by hand."""
+    """A dataset, the chosen settings, and the tree learned. `unedited` is `key` before pruning by hand."""
 
     key: str
     unedited: str
-    stamps: Stamps
+    digests: TreeDigests
     data: Data
     settings: Settings
     pruning: Pruning
@@ -67,17 +67,15 @@ class Study:
     @cached_property
     def final(self) -> Replay:
         learned = self.learned
-        return (
-            self.grown
-            if learned.tree is learned.grown
-            else Replay(learned.table, learned.settings, learned.tree)
-        )
+        if learned.tree is learned.grown:
+            return self.grown
+        return Replay(learned.table, learned.settings, learned.tree)
 
 
 def load_data(source: Source) -> Data:
-    note_table(source.file.likely_cells)
+    record_table_size(source.file.likely_cells)
     table, split = source.read(), choices.SPLIT.get()
-    note_table(table.frame.size)
+    record_table_size(table.frame.size)
     named = split.removeprefix(choices.BY_COLUMN)
     role_column = named if named != split and named in table.frame and named != table.target else None
     key = digest(source.key, role_column)
@@ -90,7 +88,7 @@ def load_data(source: Source) -> Data:
 
 
 def load_study(data: Data, progress: Progress | None = None, moves: tuple[Move, ...] = ()) -> Study:
-    """Raises ValueError, with a message for the visitor, if the choices cannot be carried out."""
+    """Learn the tree that the link describes. Raises ValueError, with a message for the visitor."""
     settings = replace(choices.growing_settings(data.schema), moves=moves)
     pruning = choices.pruning_settings(data.schema)
     is_random = choices.SPLIT.get() == choices.RANDOM_SPLIT
@@ -109,15 +107,15 @@ def load_study(data: Data, progress: Progress | None = None, moves: tuple[Move, 
         )
         learned = learn(data.encoded, settings, pruning, roles, grown=grown, progress=progress)
         _finish_predictor(learned)
-        return Study(key, key, _stamps(learned), data, settings, pruning, learned)
+        return Study(key, key, _digests(learned), data, settings, pruning, learned)
 
     study = shared(key, make)
-    edits = choices.edits_to(study.stamps)
+    edits = choices.edits_to(study.digests)
     return shared(digest(key, edits), lambda: _edited(study, edits)) if any(edits) else study
 
 
-def load_building(study: Study, moves: tuple[Move, ...], draft: Move | None = None) -> PartialTree:
-    """These moves on the study's training rows. Each is made once, on top of those before it."""
+def load_partial_tree(study: Study, moves: tuple[Move, ...], draft: Move | None = None) -> PartialTree:
+    """Apply moves to the study's training rows. Each result is cached, and the next builds on it."""
     learned = study.learned
     plain = replace(learned.settings, moves=())
     key = digest(
@@ -131,13 +129,13 @@ def load_building(study: Study, moves: tuple[Move, ...], draft: Move | None = No
 
 
 def _finish_predictor(learned: Learned) -> None:
-    """A rule set or boosted trees are made now, in the queue, while the visitor is told to wait."""
+    """Make the rule set or boosted trees now, in the queue, while the visitor is told to wait."""
     check_rules(learned)
     _ = learned.predictor
 
 
-def _stamps(learned: Learned) -> Stamps:
-    """Of the trees and not the settings, so that saved edits still apply when a later release has more."""
+def _digests(learned: Learned) -> TreeDigests:
+    """Digest the trees, not the settings, so that saved edits still apply if a release adds a setting."""
     grown, inner = learned.grown, learned.grown.nodes["n_children"] > 0
     shape = (
         grown.schema.names,
@@ -146,11 +144,11 @@ def _stamps(learned: Learned) -> Stamps:
         grown.arrays.tests["attribute"][grown.nodes["first_test"][inner]].tolist(),
     )
     kept = sorted(learned.tree.nodes["origin"].tolist())
-    return Stamps(digest(shape)[:_DIGEST_IN_LINK], digest((*shape, kept))[:_DIGEST_IN_LINK])
+    return TreeDigests(digest(shape)[:_DIGEST_IN_LINK], digest((*shape, kept))[:_DIGEST_IN_LINK])
 
 
 def _edited(study: Study, edits: choices.HandEdits) -> Study:
-    """Edits by hand come after the method, which need not be carried out again."""
+    """Apply the pruning by hand, without running the pruning method again."""
     pruning = replace(study.pruning, cut=edits.cut, restored=edits.restored)
     learned = replace(study.learned, pruning=pruning)
     learned = replace(learned, steps=finishing_touches(learned.steps, learned))

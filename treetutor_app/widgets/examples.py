@@ -22,19 +22,19 @@ _EXAMPLES = {
 }
 
 
-def open_on_example() -> None:
-    """Unless the link names a table."""
+def default_to_example() -> None:
+    """Make this page's example its defaults, unless the link names a table."""
     if not link.is_chosen(sources.DATA.name):
-        link.open_on(_EXAMPLES.get(link.current_page(), {}))
+        link.add_page_defaults(_EXAMPLES.get(link.current_page(), {}))
 
 
-def open_on_suggestions(data: Data) -> None:
+def default_to_suggestions(data: Data) -> None:
     if TAKES_EXAMPLE.get():
-        link.open_on(_suggestions(data))
+        link.add_page_defaults(_suggestions(data))
 
 
 def _suggestions(data: Data) -> dict[str, str]:
-    """For this table, where nothing is chosen: held-out rows on Build, and on Prune a method too."""
+    """Suggest, where nothing is chosen, held-out rows on Build, and on Prune a method too."""
     page, schema = link.current_page(), data.schema
     if page not in (PRUNE, BUILD):
         return {}
@@ -54,7 +54,7 @@ def _suggested_split(data: Data) -> str:
 
 
 def suggestion_bar(data: Data) -> bool:
-    """Offers what a link would have opened with. Returns whether there was anything to offer."""
+    """Offer what a link would have opened with. Returns whether there was anything to offer."""
     offered = {} if TAKES_EXAMPLE.get() else _suggestions(data)
     holds_out = offered.get(SPLIT.name, ALL_ROWS) != ALL_ROWS
     if method := offered.get(_METHOD.name):
@@ -71,7 +71,7 @@ def suggestion_bar(data: Data) -> bool:
 
 
 def example_button() -> None:
-    """For the sidebar, while the page shows something else."""
+    """Show a button that opens the page's example, unless that is open already."""
     example = _EXAMPLES.get(link.current_page(), {})
     if not example.items() <= link.values().items():
         st.button(
@@ -88,5 +88,5 @@ def _open(example: dict[str, str]) -> None:
     link.restore(
         {name: text for name, text in link.values().items() if name in (LIST_NAME, PLACE_NAME)}, None
     )
-    link.open_on(example)
+    link.add_page_defaults(example)
     sources.DATA.set(example[sources.DATA.name])

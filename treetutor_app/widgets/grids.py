@@ -21,7 +21,7 @@ _ROW_HEIGHT, _TALLEST = 35, 320
 _TINT = "33"
 _LONGEST_HEADING, _LONGEST_CELL = 32, 48
 _CHARACTER_WIDTH, _PADDING = 7, 24
-_GAP = "missing"
+_MISSING = "missing"
 
 
 def rows_shown(n_columns: int) -> int:
@@ -33,9 +33,13 @@ def grid_height(n_rows: int, tallest: int = _TALLEST) -> int:
 
 
 def show_rows(
-    rows: pd.DataFrame, schema: Schema, lit: str | None = None, tallest: int = _TALLEST, **options: Any
+    rows: pd.DataFrame,
+    schema: Schema,
+    highlighted: str | None = None,
+    tallest: int = _TALLEST,
+    **options: Any,
 ) -> None:
-    """Rows are numbered from 1. The target is tinted by class, and the column `lit` stands out."""
+    """Show rows, numbered from 1. The target is tinted by class, and one column can be highlighted."""
     names = list(rows.columns)
     # Under their places, so that no name can clash with another or with one that the grid reserves.
     places = [f"column {place}" for place in range(len(names))]
@@ -46,8 +50,10 @@ def show_rows(
     if schema.classes and schema.target in names:
         tints = {schema.classes[s.code]: f"background-color: {s.colour}{_TINT}" for s in class_styles(schema)}
         styled = styled.map(lambda label: tints.get(str(label)), subset=[places[names.index(schema.target)]])
-    if lit is not None:
-        styled = styled.set_properties([places[names.index(lit)]], **{"background-color": ACCENT + _TINT})
+    if highlighted is not None:
+        styled = styled.set_properties(
+            [places[names.index(highlighted)]], **{"background-color": ACCENT + _TINT}
+        )
     styled = styled.format(cell_text, na_rep="")
     for at, one in labels.items():
         # The grid would cut long values at their ends, which may be where they differ.
@@ -57,7 +63,7 @@ def show_rows(
         styled,
         height=grid_height(len(rows), tallest),
         hide_index=False,
-        placeholder=_GAP,
+        placeholder=_MISSING,
         column_config=dict(zip(places, _headings(names, rows), strict=True)),
         **options,
     )
@@ -68,16 +74,14 @@ def _short_cell(levels: tuple[str, ...], cell: object) -> str:
 
 
 def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
-    """A long name would push the other columns out of sight. Its tooltip has all of it.
-
-    The grid would squeeze a column until its heading is cut again, so then all get a width.
-    """
+    """Shorten long column names, and give each a tooltip with the whole name."""
+    # The grid would squeeze a column until its heading is cut again, so all columns get a width.
     short = [shortened(name, names, _LONGEST_HEADING) for name in names]
     if short == names:
         return names
     headings = []
     for name, whole, (_, cells) in zip(short, names, rows.items(), strict=True):
-        widest = max(map(text_width, [name, _GAP, *map(cell_text, cells)]))
+        widest = max(map(text_width, [name, _MISSING, *map(cell_text, cells)]))
         width = _PADDING + _CHARACTER_WIDTH * min(widest, _LONGEST_CELL)
         tooltip = None if name == whole else literal(whole)
         headings.append(st.column_config.Column(name, width=width, help=tooltip))
@@ -85,12 +89,12 @@ def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
 
 
 def show_listing(listing: Written) -> None:
-    """For a table whose second column is long text, which a grid would cut short."""
+    """Show an HTML table whose second column is long text, which a grid would cut short."""
     st.html(f'<div class="listing" tabindex="0">{listing.html}</div>')
 
 
 def first_row_shown(key: str, n_rows: int, at_a_time: int) -> int:
-    """A long table is shown a stretch at a time. Asks where the stretch starts, if there is a choice."""
+    """Ask which row to start from, if the table is too long to show at once."""
     if n_rows <= at_a_time:
         return 0
     label = f"Show {at_a_time} of the {n_rows:,} rows, from row"

@@ -27,17 +27,17 @@ EXAMPLE = read_lecture((Path(__file__).parent / "ninety_minutes.txt").read_text(
 _LIST = link.verbatim(LIST_NAME, is_view=True)
 # Counted from 1. Without it no lecture is running.
 _PLACE = Param[int | None](PLACE_NAME, None, Bounded(1, MOST_LINKS), is_view=True)
-_ARRIVAL, _PUT_AWAY = "lecture.arrives_at_end", "lecture"
+_ARRIVAL, _STORED = "lecture.arrives_at_end", "lecture"
 
 
 def stops() -> tuple[LectureLink, ...]:
-    """The example, unless the link has a list. None at all if that is damaged."""
+    """Return the lecture in the link, or else the example. A damaged lecture is empty."""
     return _unpacked(_packed_list()[: LONGEST_PACKED + 1]) if _packed_list() else EXAMPLE
 
 
 def _packed_list() -> str:
-    put_away: str = tab_memory.held().get(_PUT_AWAY, "") if link.current_page() == LECTURE else ""
-    return _LIST.get() or put_away
+    stored: str = tab_memory.held().get(_STORED, "") if link.current_page() == LECTURE else ""
+    return _LIST.get() or stored
 
 
 @lru_cache(16)
@@ -49,19 +49,19 @@ def _unpacked(text: str) -> tuple[LectureLink, ...]:
 
 
 def keep(lecture: tuple[LectureLink, ...]) -> None:
-    """Raises ValueError, and changes nothing, if a link cannot hold it."""
+    """Put a lecture in the link. Raises ValueError, and changes nothing, if it is too long."""
     text = packed(write_lecture(lecture).encode())
     if len(text) > LONGEST_PACKED:
         raise ValueError("That is more than one address can hold. Make two lectures of it.")
-    tab_memory.held().pop(_PUT_AWAY, None)
+    tab_memory.held().pop(_STORED, None)
     if lecture == EXAMPLE:
         _LIST.clear()
     else:
         _LIST.set(text)
 
 
-def put_away_or_fetch() -> None:
-    """The address holds the list only on the Lecture page, and while it runs. In between, the tab does."""
+def sync_with_address() -> None:
+    """Keep the list in the address on the Lecture page and during a lecture, and otherwise in the tab."""
     # Changing an address that the browser's Back button returned to would trap the visitor there.
     if (run := current_run()) and run.is_back_or_forward:
         return
@@ -69,25 +69,25 @@ def put_away_or_fetch() -> None:
         if _packed_list() != _LIST.get():
             _LIST.set(_packed_list())
     elif _LIST.get() and not number():
-        tab_memory.held()[_PUT_AWAY] = _LIST.get()
+        tab_memory.held()[_STORED] = _LIST.get()
         _LIST.clear()
 
 
 def number() -> int:
-    """Of the open link, or 0."""
+    """Return the number of the open link, or 0 if no lecture is running."""
     return min(_PLACE.get() or 0, len(stops()))
 
 
-def open_stop() -> LectureLink | None:
-    """None also while the lecturer has gone to another page by the menu."""
-    stop = stops()[number() - 1] if number() else None
-    return stop if stop and stop.page == link.current_page() else None
+def open_link() -> LectureLink | None:
+    """Return the open link, or None if there is none or the lecturer has left its page by the menu."""
+    entry = stops()[number() - 1] if number() else None
+    return entry if entry and entry.page == link.current_page() else None
 
 
 def go_to(wanted: int, at_end: bool = False) -> None:
-    """The page changes at the next run."""
-    stop, listed = stops()[wanted - 1], {_LIST.name: _packed_list()} if _packed_list() else {}
-    link.restore({**stop.choices, **listed, _PLACE.name: str(wanted)}, stop.page)
+    """Open link number `wanted`. The page changes at the next run."""
+    entry, listed = stops()[wanted - 1], {_LIST.name: _packed_list()} if _packed_list() else {}
+    link.restore({**entry.choices, **listed, _PLACE.name: str(wanted)}, entry.page)
     st.session_state[_ARRIVAL] = at_end
 
 
@@ -96,16 +96,16 @@ def leave() -> None:
 
 
 def span(position: Callable[[], int], last: int) -> Span:
-    """The steps that the open link plays. `position` reads the step from a link's choices."""
-    stop = open_stop()
-    if stop is None:
+    """Return the steps that the open link plays. `position` reads the step from a link's choices."""
+    entry = open_link()
+    if entry is None:
         return Span(number(), 0, last)
-    with link.as_if(stop.choices):
+    with link.as_if(entry.choices):
         first = position()
-    return Span(number(), first, last if stop.n_steps is None else min(first + stop.n_steps, last))
+    return Span(number(), first, last if entry.n_steps is None else min(first + entry.n_steps, last))
 
 
 def take_arrival() -> bool | None:
-    """Once for each link that is opened: whether it was come to from the one after it."""
+    """Return whether the open link was reached backwards. Only the first call tells; later ones give None."""
     at_end: bool | None = st.session_state.pop(_ARRIVAL, None)
-    return at_end if open_stop() else None
+    return at_end if open_link() else None

@@ -14,11 +14,11 @@ from treetutor_app.widgets.player.playing import BEFORE_LAST, LAST, step_param
 STEP = step_param("prune_step")
 
 
-def obey(command: str, study: Study) -> None:
-    """A command from the player. One that names no node of this tree is ignored."""
-    edits, (verb, _, number) = settings.edits_to(study.stamps), command.partition(" ")
+def handle_command(command: str, study: Study) -> None:
+    """Carry out a command from the player. One that names no node of this tree is ignored."""
+    edits, (verb, _, number) = settings.edits_to(study.digests), command.partition(" ")
     history: list[tuple[HandEdits, HandEdits]] = st.session_state.setdefault(
-        f"edits.{study.stamps.grown}", []
+        f"edits.{study.digests.grown}", []
     )
     if verb == UNDO:
         # Edits that came in a link have no history, and are taken back from the last.
@@ -39,12 +39,12 @@ def obey(command: str, study: Study) -> None:
         history.append((edits, changed))
     # Edits outlast a change of method, except those to a node that C5.0's pruning itself grew.
     is_of_grown_tree = all(origin < study.learned.grown.n_nodes for origin in changed.cut)
-    settings.set_edits(study.stamps.grown if is_of_grown_tree else study.stamps.pruned, changed)
+    settings.set_edits(study.digests.grown if is_of_grown_tree else study.digests.pruned, changed)
     STEP.set(BEFORE_LAST if study.settings.preset.has_c50_steps else LAST)
 
 
 def _restoring(study: Study, edits: HandEdits, origin: int) -> HandEdits:
-    """Cuts are made after restorings, so any on the way to the node must go."""
+    """Add the restoring of a node to the edits. Cuts are applied last, so those on its path are dropped."""
     steps = study.learned.steps
     if origin >= steps.start.n_nodes:
         return edits._replace(cut=tuple(node for node in edits.cut if node != origin))

@@ -23,7 +23,7 @@ _GAINS = {
 
 
 def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
-    """As HTML, so that the first page needs no plotly, which a browser takes a second to load."""
+    """Draw the bars in HTML, so that the first page needs no plotly, which takes a second to load."""
     shown = scored[:MOST_BARS]
     scores = [0, *(candidate.score for candidate in shown)]
     low, span = min(scores), max(scores) - min(scores) or 1
@@ -38,13 +38,13 @@ def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
             f"{figure(candidate.score)}</dd>"
         )
 
-    measure = "Gain ratio" if working.uses_ratio else _GAINS[working.tree.measure]
+    criterion = "Gain ratio" if working.uses_ratio else _GAINS[working.tree.measure]
     rows = "".join(map(row, shown))
-    return f'<figure class="bars"><dl>{rows}</dl><figcaption>{measure}</figcaption></figure>'
+    return f'<figure class="bars"><dl>{rows}</dl><figcaption>{criterion}</figcaption></figure>'
 
 
 def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
-    """The node's rows along the attribute, above the gain of a cut at each place between them."""
+    """Plot the node's rows along the attribute, above the gain of each threshold between them."""
     attribute, schema = candidate.attribute, working.schema
     cuts, gains = working.cut_gains(candidate.index)
     drawn = np.union1d(style.sample(len(cuts)), np.flatnonzero(cuts == candidate.threshold))
@@ -83,10 +83,8 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
 
 def _points(working: Working, candidate: Candidate) -> list[go.Scatter]:
     picked = style.sample(len(working.rows))
-    values, targets = (
-        working.column(candidate.index)[picked],
-        working.replay.table.targets[working.rows[picked]],
-    )
+    values = working.column(candidate.index)[picked]
+    targets = working.replay.table.targets[working.rows[picked]]
     size = style.point_size(len(picked))
     common = {"mode": "markers", "yaxis": "y2", "showlegend": False, "hoverinfo": "x"}
     if working.schema.is_regression:

@@ -1,4 +1,4 @@
-"""The player as a Streamlit component: sends a reel, and hears where the browser has got to."""
+"""The player as a Streamlit component: it sends frames, and receives the browser's step."""
 
 import threading
 from collections.abc import Callable
@@ -11,9 +11,11 @@ from treetutor.player.story import Position, Span, Story
 from treetutor.text.markup import Written
 from treetutor_app.server.caches import digest, shared
 
+_FILL_PANEL = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
+
 
 class _Cue(NamedTuple):
-    """An order to go to a step. The browser obeys each one once, and steps by itself in between."""
+    """A command to go to a step. The browser follows each one once, and steps by itself in between."""
 
     number: int
     story: str
@@ -29,27 +31,27 @@ def mount_player(
     on_command: Callable[[str], None],
     place: str,
 ) -> Position:
-    """Show the story at `step`, which the address calls `name`. `on_move` hears where the browser rests."""
+    """Show the story at `step`, which the address calls `name`. `on_move` gets the step that it rests at."""
     state, key = st.session_state, f"player-{place}"
-    cue_key, heard_key = f"{key}.cue", f"{key}.heard"
+    cue_key, reported_key = f"{key}.cue", f"{key}.heard"
 
-    def hear() -> None:
+    def on_report() -> None:
         report = state[key].get("report") or {}
         # A report made before the last cue arrived is about a step that has since been overruled.
         if report.get("cue") == state[cue_key].number and type(report.get("step")) is int:
             choice = report.get("choice")
-            state[heard_key] = Position(report["step"], choice if type(choice) is int else None)
+            state[reported_key] = Position(report["step"], choice if type(choice) is int else None)
             on_move(report["step"])
 
-    def obey() -> None:
+    def forward_command() -> None:
         if type(command := state[key].get("command")) is str:
             on_command(command)
 
     cue: _Cue | None = state.get(cue_key)
-    if cue is None or cue.story != story.key or key not in state or state[heard_key].step != step:
+    if cue is None or cue.story != story.key or key not in state or state[reported_key].step != step:
         cue = state[cue_key] = _Cue(cue.number + 1 if cue else 0, story.key, step)
-        state[heard_key] = Position(step)
-    position: Position = state[heard_key]
+        state[reported_key] = Position(step)
+    position: Position = state[reported_key]
     # A story keeps the frames that it has made, so of visitors who ask together only the first makes them.
     with shared(digest("reel", story.key), threading.Lock):
         reel = story.reel(position)
@@ -62,14 +64,12 @@ def mount_player(
     }
     html, css = browser_source("player.html"), browser_source("player.css")
     player = st.components.v2.component("player", html=html, css=css, js=browser_source(*PLAYER_SCRIPTS))
-    player(key=key, data=data, on_report_change=hear, on_command_change=obey)
+    player(key=key, data=data, on_report_change=on_report, on_command_change=forward_command)
     return position
 
 
-def show_working(working: Written, key: str) -> None:
-    """Formulas outside a player, in its style. `st.html` would strip their MathML."""
-    script = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
+def show_working(working: Written, key: str, name: str = "working", script: str = _FILL_PANEL) -> None:
+    """Show formulas outside a player, in its style. `st.html` would strip their MathML."""
     html = '<div class="player alone"><div class="panel"></div></div>'
-    st.components.v2.component("working", html=html, css=browser_source("player.css"), js=script)(
-        key=key, data=working.html
-    )
+    panel = st.components.v2.component(name, html=html, css=browser_source("player.css"), js=script)
+    panel(key=key, data=working.html)

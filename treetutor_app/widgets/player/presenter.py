@@ -1,4 +1,4 @@
-"""The part of every page that hears a clicker, fills the screen, and says where a lecture is."""
+"""The component on every page that listens for a clicker, fills the screen, and shows a lecture's place."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,6 +7,7 @@ import streamlit as st
 
 from treetutor.player.browser_files import browser_source
 from treetutor.text.markup import Written
+from treetutor_app.widgets.player.component import show_working
 
 # The click itself must ask for the full screen, so it cannot wait for Python.
 _OUTLINE = """export default ({ parentElement, data }) => {
@@ -17,9 +18,10 @@ _OUTLINE = """export default ({ parentElement, data }) => {
 
 
 class Bar(NamedTuple):
-    """`link` is the open link of the lecture, or 0. By `n_obeyed` the browser knows that it was heard.
+    """What the presenter shows. `link` is the number of the lecture's open link, or 0.
 
-    While it `is_same_view` with other values, what lies further down has been seen, and Next passes it by.
+    `n_obeyed` acknowledges the browser's commands. While it `is_same_view` with other values, what lies
+    further down has been seen, and Next passes it by.
     """
 
     page: str
@@ -31,10 +33,10 @@ class Bar(NamedTuple):
     n_obeyed: int
 
 
-def mount_presenter(bar: Bar, on_order: Callable[[str], None]) -> None:
-    def hear() -> None:
-        if type(order := st.session_state["presenter"].get("order")) is str:
-            on_order(order)
+def mount_presenter(bar: Bar, on_command: Callable[[str], None]) -> None:
+    def on_report() -> None:
+        if type(command := st.session_state["presenter"].get("order")) is str:
+            on_command(command)
 
     presenter = st.components.v2.component(
         "presenter",
@@ -42,13 +44,9 @@ def mount_presenter(bar: Bar, on_order: Callable[[str], None]) -> None:
         css=browser_source("presenter.css"),
         js=browser_source("keys.js", "presenter.js"),
     )
-    presenter(key="presenter", data=bar._asdict(), on_order_change=hear)
+    presenter(key="presenter", data=bar._asdict(), on_order_change=on_report)
 
 
 def show_outline(outline: Written) -> None:
-    """A click on a button with a `data-link` starts the lecture there."""
-    html = '<div class="player alone"><div class="panel"></div></div>'
-    component = st.components.v2.component(
-        "outline", html=html, css=browser_source("player.css"), js=_OUTLINE
-    )
-    component(key="outline", data=outline.html)
+    """Show a lecture's outline. A click on a button with a `data-link` starts the lecture there."""
+    show_working(outline, "outline", name="outline", script=_OUTLINE)

@@ -16,15 +16,15 @@ _KEY, _LAST_KNOWN = "screen-width", "screen.is_narrow"
 
 
 def fitted_to_screen(story: Story) -> Story:
-    """The browser speaks up only if the guess is wrong, or the phone is turned."""
+    """Return the story's phone version on a narrow screen. The browser reports only a wrong guess."""
     if not (isinstance(story, CanvasStory) and st.context.url):
         return story
     state = st.session_state
     state.setdefault(_LAST_KNOWN, "Mobi" in st.context.headers.get("User-Agent", ""))
 
-    def hear() -> None:
+    def on_report() -> None:
         state[_LAST_KNOWN] = state[_KEY].get("is_narrow") is True
 
     screen = st.components.v2.component("screen", js=_SCRIPT)
-    screen(key=_KEY, data={"is_narrow": state[_LAST_KNOWN]}, on_is_narrow_change=hear)
+    screen(key=_KEY, data={"is_narrow": state[_LAST_KNOWN]}, on_is_narrow_change=on_report)
     return story.on_phone if state[_LAST_KNOWN] else story

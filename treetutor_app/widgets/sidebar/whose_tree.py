@@ -8,9 +8,10 @@ from treetutor.text.markup import joined, say, strong
 from treetutor.text.numbers import amount, counted
 from treetutor_app.locations import page_script
 from treetutor_app.server.caches import digest, shared
+from treetutor_app.sitemap import BUILD
 from treetutor_app.state import hand_built, link
 from treetutor_app.state.hand_built import SHOWN
-from treetutor_app.state.study import Study, load_building
+from treetutor_app.state.study import Study, load_partial_tree
 from treetutor_app.widgets.controls import words
 from treetutor_app.widgets.sidebar.hand_pruning import hand_pruning_bar
 from treetutor_app.widgets.sidebar.large_start import large_start_bar
@@ -21,14 +22,14 @@ _NO_PRUNING = {"pruning": "none", "early_stopping": "no"}
 
 
 def tree_bars(study: Study) -> int:
-    """Returns how many lines there were to show."""
+    """Show the bars about the tree, and return how many there are."""
     if hand_built.is_damaged(study.data):
         words(hand_built.DAMAGED, "problem")
     return (_hand_built_bar(study) or large_start_bar(study)) + hand_pruning_bar(study)
 
 
 def make_room_for(n_bars: int) -> None:
-    """The player gives up their height."""
+    """Make the player shorter by the height of these bars."""
     if n_bars:
         st.html(f"<style>:root {{ --above-page: {n_bars * _BAR_HEIGHT}px; }}</style>")
 
@@ -44,12 +45,12 @@ def _hand_built_bar(study: Study) -> bool:
             words(f"This is {title}’s tree. The one that you built by hand is kept.")
         other = f"Show {title}’s tree" if is_shown else "Show my tree"
         st.button(other, "widget.whose_tree", on_click=SHOWN.set, args=(not is_shown,))
-        st.page_link(page_script("build"), label="Go on building")
+        st.page_link(page_script(BUILD), label="Go on building")
     return True
 
 
 def _say_what_became_of_it(study: Study) -> None:
-    """Pruning can leave little of the tree that the Build page shows."""
+    """Say what pruning has left of the hand-built tree, which can be little."""
     settings, steps, title = study.settings, study.learned.steps, study.settings.preset.title
     n_built, n_collapsed, n_left = shared(
         digest("leaves by stage", study.key),
@@ -64,7 +65,7 @@ def _say_what_became_of_it(study: Study) -> None:
     opening = "This is"
     if settings.rules or settings.trials > 1:
         opening = "The rules come from" if settings.rules else "Boosting starts from"
-    remarks = [say("{} {}.", opening, tree), passed_over(load_building(study, settings.moves))]
+    remarks = [say("{} {}.", opening, tree), passed_over(load_partial_tree(study, settings.moves))]
     if n_left == n_collapsed < n_built:
         remarks.insert(1, say("{} always removes splits that do not lower the training errors.", title))
     with st.container(width="stretch"):
@@ -74,6 +75,6 @@ def _say_what_became_of_it(study: Study) -> None:
 
 
 def folds_remark(study: Study) -> None:
-    """Beside any figure that comes of learning again from other rows."""
+    """Say how a hand-built tree is learned again from other rows, beside any figure that does so."""
     if study.settings.moves:
         words(FOLDS_REPEAT_CHOICES, "aside")

@@ -12,11 +12,11 @@ from treetutor_app.widgets.controls import words
 from treetutor_app.widgets.upload.targets import target_select
 from treetutor_app.widgets.upload.upload_bar import upload_bar
 
-_NOTES_IN_SIGHT = 4
+_VISIBLE_NOTES = 4
 
 
 def reading_summary(data: Data) -> None:
-    """Above the page until the visitor has checked it, and in the sidebar. The Data page has its own."""
+    """Show how an upload was read: above the page until it is checked, and in the sidebar."""
     if data.source.slug != sources.UPLOAD:
         return
     page = link.current_page()
@@ -29,14 +29,14 @@ def reading_summary(data: Data) -> None:
         if notes := data.table.notes:
             # Left open on every page, it would push each page's own settings out of sight.
             is_first_page = st.session_state.setdefault(f"notes_seen_on.{digest(notes)}", page) == page
-            in_sight, rest = notes_in_sight(notes, _NOTES_IN_SIGHT)
+            visible, rest = notes_in_sight(notes, _VISIBLE_NOTES)
             with st.expander("How it was read", expanded=is_first_page):
-                for note in in_sight:
+                for note in visible:
                     words(note, "aside")
                 words(f"The Data page has {'more notes and ' if rest else ''}ways to change this.", "aside")
 
 
 def notes_in_sight(notes: Sequence[str], usual_count: int) -> tuple[Sequence[str], Sequence[str]]:
-    """The first notes and the rest. Cautions come first, and however many they are, none is in the rest."""
+    """Split notes into the first few and the rest. Cautions come first, and are never in the rest."""
     count = max(usual_count, sum(isinstance(note, Caution) for note in notes))
     return notes[:count], notes[count:]

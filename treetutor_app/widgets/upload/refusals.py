@@ -24,7 +24,7 @@ _PLACE = "refused"
 
 
 def show_refusal() -> None:
-    """About a file or an override that was just tried. The table that was loaded is still in use."""
+    """Explain why the file or override just tried was refused. The loaded table is still in use."""
     refusal = sources.refusal()
     if refusal is None:
         return
@@ -77,7 +77,7 @@ def _controls(source: Source, reading: FileBeingRead) -> None:
 def show_broken_link(error: ValueError) -> None:
     words(f"{error} Choose a table in the sidebar to go on.", "problem")
     with suppress(TableError):
-        plain = sources.as_it_came()
+        plain = sources.unmodified()
         st.button("Open this table without the link's changes", on_click=sources.use, args=(plain,))
 
 
