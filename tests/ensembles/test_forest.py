@@ -34,7 +34,7 @@ def test_each_node_has_its_own_attributes_on_offer():
     replay = fit_forest(encoded(X, y), ForestSettings(n_estimators=1)).replay(0)
     workings = [work_out(replay, node) for node in np.flatnonzero(replay.tree.nodes["n_children"])]
     offers = {
-        frozenset(one.index for one in working.candidates if one.verdict != CandidateStatus.NOT_OFFERED)
+        frozenset(one.index for one in working.candidates if one.status != CandidateStatus.NOT_OFFERED)
         for working in workings
     }
     assert {len(offer) for offer in offers} == {2}

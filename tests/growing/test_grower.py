@@ -140,7 +140,7 @@ def test_attributes_are_drawn_evenly_and_the_working_shows_the_same_draw():
         drawn = [
             c
             for c in Working(Replay(table, settings, tree), 0).by_attribute
-            if c.verdict != CandidateStatus.NOT_OFFERED
+            if c.status != CandidateStatus.NOT_OFFERED
         ]
         assert [candidate.attribute for candidate in drawn] == [tree.attribute(0)]
         offered[drawn[0].index] += 1

@@ -88,7 +88,7 @@ def find_regions(tree: Tree, table: EncodedTable, axes: tuple[int, ...]) -> Regi
     nodes = tree.nodes.copy()
     nodes["n_tests"] = np.minimum(nodes["n_tests"], 1)
     blending = Tree(
-        tree.schema, tree.arrays._replace(nodes=nodes, gaps=MissingPolicy.FRACTIONS), tree.measure
+        tree.schema, tree.arrays._replace(nodes=nodes, missing_policy=MissingPolicy.FRACTIONS), tree.measure
     )
     return grid.regions(blending.predict_outputs(grid.values))
 

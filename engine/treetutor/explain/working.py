@@ -67,7 +67,7 @@ class Candidate:
 
     index: int
     attribute: Attribute
-    verdict: CandidateStatus
+    status: CandidateStatus
     gain: float
     penalty: float
     split_information: float
@@ -79,7 +79,7 @@ class Candidate:
 
     @property
     def has_split(self) -> bool:
-        return self.verdict <= CandidateStatus.PENALISED
+        return self.status <= CandidateStatus.PENALISED
 
 
 class Working:
@@ -152,7 +152,7 @@ class Working:
             order,
             key=lambda one: (
                 one is not self.winner,
-                one.verdict,
+                one.status,
                 -float(f"{one.score:.10g}") if one.has_split else 0,
             ),
         )
@@ -171,7 +171,7 @@ class Working:
             return []
         floor = self.winner.score - self.examination.stats.tolerance
         return [
-            one for one in self.candidates[1:] if one.verdict == CandidateStatus.VALID and one.score >= floor
+            one for one in self.candidates[1:] if one.status == CandidateStatus.VALID and one.score >= floor
         ]
 
     @cached_property
@@ -179,8 +179,8 @@ class Working:
         """Of any split, whether or not it may win."""
         return max((one.score for one in self.candidates if one.has_split), default=0.0)
 
-    def any_is(self, verdict: CandidateStatus) -> bool:
-        return any(candidate.verdict == verdict for candidate in self.by_attribute)
+    def any_is(self, status: CandidateStatus) -> bool:
+        return any(candidate.status == status for candidate in self.by_attribute)
 
     def cut_gains(self, index: int) -> tuple[Floats, Floats]:
         return self.replay.cut_gains(self.node, index)
@@ -251,16 +251,16 @@ class Working:
         return pd.DataFrame.from_dict(records, orient="index", columns=columns).rename_axis("attribute")
 
     def _verdict_name(self, candidate: Candidate) -> str:
-        if candidate.verdict == CandidateStatus.BELOW_AVERAGE and self.has_floor:
+        if candidate.status == CandidateStatus.BELOW_AVERAGE and self.has_floor:
             return "below floor"
-        return candidate.verdict.name.lower().replace("_", " ")
+        return candidate.status.name.lower().replace("_", " ")
 
     def _candidate(self, index: int) -> Candidate:
         record = self.examination.candidates[index].item()
         found = dict(zip(self.examination.candidates.dtype.names or (), record, strict=True))
-        verdict = CandidateStatus(found["verdict"])
+        status = CandidateStatus(found["status"])
         figures = {name: found[name] for name in ("gain", "penalty", "split_information", "score")}
-        if verdict > CandidateStatus.PENALISED:
+        if status > CandidateStatus.PENALISED:
             figures = dict.fromkeys(figures, math.nan)
         elif abs(figures["gain"]) <= _NOISE * self.totals.impurity:
             figures |= {"gain": 0.0, "score": 0.0}
@@ -269,7 +269,7 @@ class Working:
         return Candidate(
             index=index,
             attribute=self.schema.attributes[index],
-            verdict=verdict,
+            status=status,
             threshold=float(self.examination.thresholds[index]),
             minimum=found["minimum"],
             n_tried=found["n_tried"],
@@ -299,7 +299,7 @@ class Working:
         return Split(attribute, conditions, totals, known, float(weights[0]))
 
     def _totals(self, tally: Floats, weight: float, squares: float) -> Totals:
-        measured = float(impurity(self.replay.choices.measure, tally, weight, squares))
+        measured = float(impurity(self.replay.choices.criterion, tally, weight, squares))
         if measured <= _NOISE * self.totals.impurity:
             measured = 0.0
         if not self.schema.is_regression:

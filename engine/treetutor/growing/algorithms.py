@@ -21,7 +21,7 @@ class Algorithm:
     title: str
     criterion: CriterionName
     categories: Categories
-    gaps: MissingPolicy
+    missing_policy: MissingPolicy
     threshold: ThresholdRule = "midpoint"
     ratio_rule: RatioRule = "plain"
     zero_gain: ZeroGainRule = "split"

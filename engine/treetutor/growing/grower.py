@@ -90,7 +90,7 @@ def grow_by(
     deciding = deciding_for(table.schema, settings, arrays.tallies[0])
     counts = 1.0 if table.repeats is None else table.repeats
     is_weighted = bool(((training.weights != 0) & (training.weights != counts)).any())
-    return Tree(table.schema, arrays, Criterion(choices.measure).name.lower(), deciding, is_weighted)
+    return Tree(table.schema, arrays, Criterion(choices.criterion).name.lower(), deciding, is_weighted)
 
 
 def run_grower(training: Training, choices: Choices, leaf_of_row: Integers) -> TreeArrays:
@@ -118,7 +118,7 @@ def grow_on(
         new_routes(n_rows, most_branches),
     )
     grower = Grower(training, choices, stats_buffers, workspace, routes)
-    frontier = new_frontier(top, node_rows, most_branches, choices.gaps == MissingPolicy.SURROGATES)
+    frontier = new_frontier(top, node_rows, most_branches, choices.missing_policy == MissingPolicy.SURROGATES)
     cells = 0
     while frontier.filled[0].waiting:
         builder, frontier = with_capacity_to_split(builder, training, most_branches), repacked(frontier)

@@ -85,7 +85,7 @@ def plan_routes(
         return
     assign_unknown(training, tree, node, node_rows, branches, routes.shares[: node.n_children])
     if not (
-        tree.gaps == MissingPolicy.SURROGATES
+        tree.missing_policy == MissingPolicy.SURROGATES
         and node.n_children == 2
         and number_halves(routes, len(node_rows.rows))
     ):
@@ -187,7 +187,7 @@ def assign_unknown(
         share_without_costs(training, node_rows, branches, shares)
 
     for position in range(len(node_rows.rows)):
-        if branches[position] == NONE and tree.gaps == MissingPolicy.FRACTIONS:
+        if branches[position] == NONE and tree.missing_policy == MissingPolicy.FRACTIONS:
             branches[position] = EVERY_BRANCH
         elif branches[position] == NONE:
             if node.n_tests > 1:

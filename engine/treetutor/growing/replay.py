@@ -86,7 +86,7 @@ class Replay:
         """Each cut that the grower tried on a numeric attribute: its threshold, and its gain."""
         if self.choices.cuts == Cuts.RANDOM:
             found = self.examine(node)
-            drawn = [attribute] if found.candidates[attribute].verdict == CandidateStatus.VALID else []
+            drawn = [attribute] if found.candidates[attribute].status == CandidateStatus.VALID else []
             return found.thresholds[drawn], found.candidates["gain"][drawn]
         node_rows = self.rows_at(node)
         return _cut_gains.sized_for(len(node_rows.rows))(self.training, self.choices, attribute, node_rows)
@@ -121,7 +121,7 @@ def _examine(training: Training, choices: Choices, origin: int, node_rows: NodeR
     thresholds = np.full(len(workspace.candidates), math.nan)
     for attribute in range(len(thresholds)):
         candidate = workspace.candidates[attribute]
-        if training.order_index[attribute] != NONE and candidate.verdict <= CandidateStatus.PENALISED.value:
+        if training.order_index[attribute] != NONE and candidate.status <= CandidateStatus.PENALISED.value:
             low, high = candidate.low, candidate.high
             thresholds[attribute] = place_threshold(training, choices, attribute, low, high)
     average = average_gain(training, workspace)

@@ -21,7 +21,7 @@ from treetutor.tree.deciding import Deciding, majority
 NO_LIMIT = 2**31 - 1
 MANY_VALUED_SHARE = 0.3
 
-_MEASURES = {
+_CRITERIA = {
     "entropy": Criterion.ENTROPY,
     "gain_ratio": Criterion.ENTROPY,
     "gini": Criterion.GINI,
@@ -147,16 +147,16 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
     of_average = share_of_average(weight, len(table.schema.classes) or 1)
     uses_ratio = settings.criterion == "gain_ratio"
     needs_surrogates = (
-        settings.surrogates and preset.gaps == MissingPolicy.SURROGATES and has_training_gaps(table)
+        settings.surrogates and preset.missing_policy == MissingPolicy.SURROGATES and has_training_gaps(table)
     )
     # Every number gets a plain Python type: numba compiles again for each new combination of types.
     return Choices(
-        measure=_MEASURES[str(settings.criterion)],
+        criterion=_CRITERIA[str(settings.criterion)],
         ranking=preset.ranking or (_RATIO_RANKINGS[str(settings.ratio_rule)] if uses_ratio else Ranking.GAIN),
         categories=categories,
         placement=preset.placement or _PLACEMENTS[str(settings.threshold)],
         cuts=Cuts[settings.cuts.upper()],
-        gaps=preset.gaps,
+        missing_policy=preset.missing_policy,
         surrogates=Surrogates.ALWAYS if needs_surrogates else Surrogates.NEVER,
         splits_on_zero_gain=settings.zero_gain == "split",
         guards_thresholds=preset.guards_thresholds,

@@ -126,7 +126,7 @@ def apply_edits_of_one_step(board: Scoreboard, edits: TreeEdits, start: int) -> 
         end += 1
     for place in edits.places[start:end]:
         first = draft.nodes[place].first_child
-        if draft.gaps == MissingPolicy.SURROGATES and draft.nodes[place].n_children:
+        if draft.missing_policy == MissingPolicy.SURROGATES and draft.nodes[place].n_children:
             left, right = draft.nodes[first].weight, draft.nodes[first + 1].weight
             board.last_resort[place] = NONE if left == right else int(right > left)
     return end

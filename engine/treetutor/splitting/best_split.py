@@ -31,25 +31,25 @@ def best_split(
         if choices.cuts == Cuts.RANDOM:
             seed = seed_for(choices, node, attribute)
             if is_category:
-                verdict = score_random_grouping(training, choices, stats, seed, attribute, workspace)
+                status = score_random_grouping(training, choices, stats, seed, attribute, workspace)
             else:
-                verdict = score_random_cut(training, choices, stats, seed, attribute, workspace)
+                status = score_random_cut(training, choices, stats, seed, attribute, workspace)
         elif is_category and pools_levels(training, choices, attribute):
             pools, levels = (
                 pooled(training, choices, stats, node, attribute, workspace.histograms),
                 training.bin_edges[attribute, 0],
             )
-            verdict = score_categorical(training, choices, pools, levels, attribute, workspace)
+            status = score_categorical(training, choices, pools, levels, attribute, workspace)
         elif is_category:
-            verdict = score_categorical(
+            status = score_categorical(
                 training, choices, stats, training.values[attribute], attribute, workspace
             )
         elif choices.cuts == Cuts.BINNED:
-            verdict = score_binned(training, choices, stats, node, attribute, workspace)
+            status = score_binned(training, choices, stats, node, attribute, workspace)
         else:
-            verdict = score_numeric(training, choices, stats, attribute, workspace)
-        workspace.candidates[attribute].verdict = verdict.value
-        drawn, n_valid = drawn + 1, n_valid + int(verdict == CandidateStatus.VALID)
+            status = score_numeric(training, choices, stats, attribute, workspace)
+        workspace.candidates[attribute].status = status.value
+        drawn, n_valid = drawn + 1, n_valid + int(status == CandidateStatus.VALID)
     rank(training, choices, stats, drawn, workspace)
     if choices.ranking == Ranking.RATIO_ABOVE_FLOOR:
         return simplest_of_the_best(training, choices, stats, workspace)
@@ -61,7 +61,7 @@ def list_unused(stats: NodeStats, workspace: Workspace) -> int:
     n_unused = 0
     for attribute in range(len(stats.used)):
         is_used = stats.used[attribute]
-        workspace.candidates[attribute].verdict = (
+        workspace.candidates[attribute].status = (
             CandidateStatus.USED.value if is_used else CandidateStatus.NOT_OFFERED.value
         )
         workspace.offer[n_unused] = attribute
@@ -84,7 +84,7 @@ def average_gain(training: Training, workspace: Workspace) -> float:
     total, count = 0.0, 0
     for attribute in range(len(workspace.candidates)):
         candidate = workspace.candidates[attribute]
-        if candidate.verdict <= CandidateStatus.BELOW_AVERAGE.value and not training.many_valued[attribute]:
+        if candidate.status <= CandidateStatus.BELOW_AVERAGE.value and not training.many_valued[attribute]:
             total += candidate.gain
             count += 1
     return total / count if count else math.nan
@@ -100,7 +100,7 @@ def rank(training: Training, choices: Choices, stats: NodeStats, n_drawn: int, w
         bar = NEARLY * gain_floor(choices, stats, average_gain(training, workspace), workspace)
     for attribute in workspace.offer[:n_drawn]:
         candidate = workspace.candidates[attribute]
-        if candidate.verdict > CandidateStatus.PENALISED.value:
+        if candidate.status > CandidateStatus.PENALISED.value:
             continue
         if choices.ranking == Ranking.GAIN:
             candidate.score = candidate.gain
@@ -108,8 +108,8 @@ def rank(training: Training, choices: Choices, stats: NodeStats, n_drawn: int, w
             candidate.score = candidate.gain / candidate.split_information
         else:
             candidate.score = 0.0
-        if candidate.verdict == CandidateStatus.VALID.value and not candidate.gain >= bar:
-            candidate.verdict = (
+        if candidate.status == CandidateStatus.VALID.value and not candidate.gain >= bar:
+            candidate.status = (
                 CandidateStatus.MANY_VALUED if math.isnan(bar) else CandidateStatus.BELOW_AVERAGE
             ).value
 
@@ -120,7 +120,7 @@ def first_of_the_best(training: Training, stats: NodeStats, workspace: Workspace
     n_valid = 0
     for attribute in training.preference:
         workspace.offer[n_valid] = attribute
-        n_valid += int(workspace.candidates[attribute].verdict == CandidateStatus.VALID.value)
+        n_valid += int(workspace.candidates[attribute].status == CandidateStatus.VALID.value)
     winner, score_to_beat = NONE, -math.inf
     for attribute in workspace.offer[:n_valid]:
         if workspace.candidates[attribute].score > score_to_beat:

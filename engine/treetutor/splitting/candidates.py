@@ -44,7 +44,7 @@ CANDIDATE = record_type(
     high=np.float64,
     n_tried=np.int64,  # cuts or groupings
     n_branches=np.int32,
-    verdict=np.int32,
+    status=np.int32,
 )
 
 
@@ -74,7 +74,7 @@ def new_workspace(training: Training, choices: Choices, n_rows: int, can_subtrac
     most_levels = 0
     for attribute in range(n_attributes):
         most_levels = max(most_levels, count_levels(training, attribute))
-    whole_terms = np.empty(n_rows + 1 if choices.measure == Criterion.ENTROPY else 0)
+    whole_terms = np.empty(n_rows + 1 if choices.criterion == Criterion.ENTROPY else 0)
     for amount in range(len(whole_terms)):
         whole_terms[amount] = x_log_x(float(amount))
     return Workspace(

@@ -36,13 +36,13 @@ def score_categorical(
     if choices.categories in (Categories.BEST_SUBSET, Categories.ONE_AGAINST_REST):
         return score_groupings(training, choices, stats, attribute, workspace)
     if is_grouped(training, choices, attribute):
-        verdict = score_merged_groups(training, choices, stats, attribute, workspace)
+        status = score_merged_groups(training, choices, stats, attribute, workspace)
     else:
-        verdict = score_branch_each(training, choices, stats, attribute, workspace)
-    is_limited = verdict == CandidateStatus.VALID and choices.leaf_ratio > 0
+        status = score_branch_each(training, choices, stats, attribute, workspace)
+    is_limited = status == CandidateStatus.VALID and choices.leaf_ratio > 0
     if is_limited and has_too_many_branches(training, choices, stats, attribute, workspace):
         return CandidateStatus.TOO_MANY_BRANCHES
-    return verdict
+    return status
 
 
 @jitable
@@ -103,7 +103,7 @@ def score_branch_each(
         workspace.groups[training.first_level[attribute] + level] = level
         weight = workspace.level_weights[level]
         if weight > 0:
-            branch_purity += purity(choices.measure, workspace.level_tallies[level], weight)
+            branch_purity += purity(choices.criterion, workspace.level_tallies[level], weight)
             branch_terms += x_log_x(weight) if choices.ranking != Ranking.GAIN else 0.0
             known_weight += weight
             is_filled = reaches(choices, workspace.level_sizes[level], choices.min_leaf)
@@ -117,7 +117,7 @@ def score_branch_each(
         return CandidateStatus.TOO_FEW_ROWS
 
     candidate = workspace.candidates[attribute]
-    improvement = branch_purity - purity(choices.measure, workspace.known_tally, known_weight)
+    improvement = branch_purity - purity(choices.criterion, workspace.known_tally, known_weight)
     candidate.gain = max(improvement, 0.0) / stats.weight
     candidate.split_information = split_information(branch_terms, stats.weight - known_weight, stats.weight)
     candidate.n_tried, candidate.n_branches = 1, n_levels

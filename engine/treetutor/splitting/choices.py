@@ -52,12 +52,12 @@ class Surrogates(IntEnum):
 
 
 class Choices(NamedTuple):
-    measure: Criterion
+    criterion: Criterion
     ranking: Ranking
     categories: Categories
     placement: Placement
     cuts: Cuts
-    gaps: MissingPolicy
+    missing_policy: MissingPolicy
     surrogates: Surrogates
     splits_on_zero_gain: bool
     guards_thresholds: bool  # C4.5: larger nodes need larger sides, and many cuts cost gain

@@ -38,43 +38,43 @@ def looked_up(whole_terms: Floats, amount: float) -> float:
 
 
 @jitable
-def term(measure: Criterion, amount: float, whole_terms: Floats) -> float:
+def term(criterion: Criterion, amount: float, whole_terms: Floats) -> float:
     """What one slot of a tally contributes."""
-    if measure == Criterion.ENTROPY:
+    if criterion == Criterion.ENTROPY:
         return looked_up(whole_terms, amount)
-    return amount if measure == Criterion.ERROR else amount * amount
+    return amount if criterion == Criterion.ERROR else amount * amount
 
 
 @jitable
-def with_term_raised(measure: Criterion, terms: float, old_term: float, new_term: float) -> float:
+def with_term_raised(criterion: Criterion, terms: float, old_term: float, new_term: float) -> float:
     """Error follows the largest class alone; the other measures add their terms up."""
-    return max(terms, new_term) if measure == Criterion.ERROR else terms + (new_term - old_term)
+    return max(terms, new_term) if criterion == Criterion.ERROR else terms + (new_term - old_term)
 
 
 @jitable
-def purity_from_terms(measure: Criterion, terms: float, weight: float, whole_terms: Floats) -> float:
-    if measure == Criterion.ENTROPY:
+def purity_from_terms(criterion: Criterion, terms: float, weight: float, whole_terms: Floats) -> float:
+    if criterion == Criterion.ENTROPY:
         return terms - looked_up(whole_terms, weight)
-    return terms if measure == Criterion.ERROR else terms / weight
+    return terms if criterion == Criterion.ERROR else terms / weight
 
 
 @jitable
-def purity(measure: Criterion, tally: Floats, weight: float) -> float:
+def purity(criterion: Criterion, tally: Floats, weight: float) -> float:
     if weight <= 0:
         return 0.0
     terms, no_table = 0.0, tally[:0]
     for amount in tally:
-        terms = with_term_raised(measure, terms, 0.0, term(measure, amount, no_table))
-    return purity_from_terms(measure, terms, weight, no_table)
+        terms = with_term_raised(criterion, terms, 0.0, term(criterion, amount, no_table))
+    return purity_from_terms(criterion, terms, weight, no_table)
 
 
 @jitable
-def impurity(measure: Criterion, tally: Floats, weight: float, squares: float) -> float:
+def impurity(criterion: Criterion, tally: Floats, weight: float, squares: float) -> float:
     """`squares` is the weighted sum of squared deviations, which only variance reads."""
     if weight <= 0:
         return 0.0
-    base = 0.0 if measure == Criterion.ENTROPY else squares if measure == Criterion.VARIANCE else weight
-    return max(0.0, (base - purity(measure, tally, weight)) / weight)
+    base = 0.0 if criterion == Criterion.ENTROPY else squares if criterion == Criterion.VARIANCE else weight
+    return max(0.0, (base - purity(criterion, tally, weight)) / weight)
 
 
 @jitable

@@ -50,21 +50,21 @@ def is_grouped(training: Training, choices: Choices, attribute: int) -> bool:
 def discard_hopeless(training: Training, workspace: Workspace) -> None:
     for attribute in range(len(workspace.candidates)):
         candidate = workspace.candidates[attribute]
-        if candidate.verdict != CandidateStatus.VALID.value:
+        if candidate.status != CandidateStatus.VALID.value:
             continue
         if candidate.gain < LEAST_GAIN:
-            candidate.verdict = (
+            candidate.status = (
                 CandidateStatus.PENALISED if candidate.penalty > 0 else CandidateStatus.NO_GAIN
             ).value
         elif training.many_valued[attribute]:
-            candidate.verdict = CandidateStatus.MANY_VALUED.value
+            candidate.status = CandidateStatus.MANY_VALUED.value
 
 
 @jitable
 def gain_floor(choices: Choices, stats: NodeStats, average_gain: float, workspace: Workspace) -> float:
     n_tests = 0
     for attribute in range(len(workspace.candidates)):
-        n_tests += int(workspace.candidates[attribute].verdict <= CandidateStatus.BELOW_AVERAGE.value)
+        n_tests += int(workspace.candidates[attribute].status <= CandidateStatus.BELOW_AVERAGE.value)
     naming_cost = math.log2(max(n_tests, 1)) / stats.weight
     return choices.floor_of_average * average_gain + choices.floor_of_naming * naming_cost
 
@@ -81,7 +81,7 @@ def simplest_of_the_best(training: Training, choices: Choices, stats: NodeStats,
     winner, ratio, gain, n_branches = NONE, -math.inf, 0.0, 0
     for attribute in training.preference:
         candidate = workspace.candidates[attribute]
-        if candidate.verdict != CandidateStatus.VALID.value:
+        if candidate.status != CandidateStatus.VALID.value:
             continue
         count = branches_counted(training, choices, attribute, workspace.candidates)
         has_more_gain = count == n_branches and candidate.gain > gain + stats.tolerance

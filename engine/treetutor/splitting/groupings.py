@@ -86,7 +86,7 @@ def new_search(
         moved=np.zeros(2),
         known_weight=known_weight,
         known_size=known_size,
-        known_purity=purity(choices.measure, workspace.known_tally, known_weight),
+        known_purity=purity(choices.criterion, workspace.known_tally, known_weight),
         node_weight=stats.weight,
         tolerance=stats.tolerance,
     )
@@ -183,8 +183,8 @@ def consider(search: Search) -> None:
         return
     for slot in range(len(workspace.tally)):
         workspace.other_tally[slot] = workspace.known_tally[slot] - workspace.tally[slot]
-    sides_purity = purity(choices.measure, workspace.tally, weight) + purity(
-        choices.measure, workspace.other_tally, search.known_weight - weight
+    sides_purity = purity(choices.criterion, workspace.tally, weight) + purity(
+        choices.criterion, workspace.other_tally, search.known_weight - weight
     )
     gain = max(sides_purity - search.known_purity, 0.0) / search.node_weight
     candidate.n_tried += 1
@@ -205,7 +205,7 @@ def record_best_grouping(search: Search) -> None:
     other_weight = search.known_weight - weight
     total = other_total = 0.0
     for slot in range(len(workspace.tally)):
-        worth = 1 if search.choices.measure == Criterion.VARIANCE else slot
+        worth = 1 if search.choices.criterion == Criterion.VARIANCE else slot
         total += worth * workspace.tally[slot]
         other_total += worth * (workspace.known_tally[slot] - workspace.tally[slot])
     if search.choices.categories == Categories.BEST_SUBSET and total * other_weight >= other_total * weight:

@@ -41,8 +41,8 @@ def score_random_cut(
     below, above = tally_sides(stats, values, candidate.low, tallies)
     for slot in range(training.n_slots):
         workspace.known_tally[slot] = tallies[0, slot] + tallies[1, slot]
-    sides_purity = purity(choices.measure, tallies[0], below) + purity(choices.measure, tallies[1], above)
-    improvement = sides_purity - purity(choices.measure, workspace.known_tally, below + above)
+    sides_purity = purity(choices.criterion, tallies[0], below) + purity(choices.criterion, tallies[1], above)
+    improvement = sides_purity - purity(choices.criterion, workspace.known_tally, below + above)
     candidate.gain = max(improvement, 0.0) / stats.weight
     return CandidateStatus.VALID
 

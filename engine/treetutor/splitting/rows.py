@@ -80,7 +80,7 @@ class StatsBuffers(NamedTuple):
 @jitable(allocates=True)
 def has_no_weights(training: Training, choices: Choices) -> bool:
     """Whether each row that counts will be whole and weigh 1 at every node."""
-    if choices.gaps == MissingPolicy.FRACTIONS:
+    if choices.missing_policy == MissingPolicy.FRACTIONS:
         return False
     n_others = 0
     for row in range(len(training.weights)):
@@ -95,7 +95,7 @@ def new_stats_buffers(
     """A row adds its weight to its class, or in regression its weighted deviation to the only slot."""
     n_rows = len(node_rows.rows)
     weights = node_rows.fractions if is_unweighted else np.empty(n_rows)
-    amounts = np.empty(n_rows) if choices.measure == Criterion.VARIANCE else weights
+    amounts = np.empty(n_rows) if choices.criterion == Criterion.VARIANCE else weights
     slots, sizes = np.zeros(n_rows, np.uint16), np.empty(n_rows if len(training.repeats) else 0)
     return StatsBuffers(slots, amounts, weights, sizes, np.empty(training.n_slots), is_unweighted)
 
@@ -109,14 +109,14 @@ def node_stats(training: Training, choices: Choices, node_rows: NodeRows) -> Nod
 def node_stats_in(
     stats_buffers: StatsBuffers, training: Training, choices: Choices, node_rows: NodeRows
 ) -> NodeStats:
-    count, is_regression = len(node_rows.rows), choices.measure == Criterion.VARIANCE
+    count, is_regression = len(node_rows.rows), choices.criterion == Criterion.VARIANCE
     if is_regression:
         weight, size, mean, squares, is_pure = sum_numbers(stats_buffers, training, node_rows)
     else:
         weight, size, mean, squares, is_pure = sum_classes(
-            stats_buffers, training, node_rows, choices.gaps == MissingPolicy.SURROGATES
+            stats_buffers, training, node_rows, choices.missing_policy == MissingPolicy.SURROGATES
         )
-    node_impurity = 0.0 if is_pure else impurity(choices.measure, stats_buffers.tally, weight, squares)
+    node_impurity = 0.0 if is_pure else impurity(choices.criterion, stats_buffers.tally, weight, squares)
     weights, sizes = stats_buffers.weights[:count], node_rows.fractions
     if len(training.repeats):
         sizes, size = stats_buffers.sizes[:count], gather_repeats(stats_buffers, training, node_rows)

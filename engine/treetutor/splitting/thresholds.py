@@ -58,7 +58,7 @@ def score_sorted(
     if rank_of(entries[0]) == rank_of(entries[-1]):
         return CandidateStatus.ONE_VALUE
 
-    known_weight = sweep(choices.measure, stats, entries, workspace)
+    known_weight = sweep(choices.criterion, stats, entries, workspace)
     candidate.minimum = minimum_side(training, choices, known_weight)
     if choices.counts_known_rows and not has_rows(training, choices, stats, entries, 2 * candidate.minimum):
         return CandidateStatus.TOO_FEW_ROWS
@@ -81,7 +81,7 @@ def score_sorted(
         span = value_at(ends[1], stats, entries[-1]) - value_at(ends[0], stats, entries[0])
         if span < n_tried * (candidate.high - candidate.low):
             candidate.n_charged = span / (candidate.high - candidate.low)
-    is_penalised = choices.guards_thresholds and choices.measure == Criterion.ENTROPY
+    is_penalised = choices.guards_thresholds and choices.criterion == Criterion.ENTROPY
     candidate.penalty = math.log2(candidate.n_charged) / stats.weight if is_penalised else 0.0
     candidate.gain = max(workspace.cut_gains[best], 0.0) - candidate.penalty
     if choices.ranking != Ranking.GAIN:
@@ -94,12 +94,12 @@ def score_sorted(
 
 
 @jitable
-def sweep(measure: Criterion, stats: NodeStats, entries: Integers, workspace: Workspace) -> float:
+def sweep(criterion: Criterion, stats: NodeStats, entries: Integers, workspace: Workspace) -> float:
     """Record the purity of the entries up to each one, and from each one on. Returns their whole weight.
 
     Each side of a cut is added up from its own end. Subtracting it from the whole would drown light rows.
     """
-    if len(stats.tally) <= 2 and measure in (Criterion.GINI, Criterion.VARIANCE):
+    if len(stats.tally) <= 2 and criterion in (Criterion.GINI, Criterion.VARIANCE):
         return sweep_two_slots(stats, entries, workspace)
     rising, falling = workspace.running[0], workspace.running[1]
     for side in range(2):
@@ -108,10 +108,14 @@ def sweep(measure: Criterion, stats: NodeStats, entries: Integers, workspace: Wo
     below = above = (0.0, 0.0)
     for index in range(len(entries)):
         mirror = len(entries) - 1 - index
-        below = add_row(measure, stats, position_of(entries[index]), rising, below, workspace)
-        above = add_row(measure, stats, position_of(entries[mirror]), falling, above, workspace)
-        workspace.purity_below[index] = purity_from_terms(measure, below[0], below[1], workspace.whole_terms)
-        workspace.purity_above[mirror] = purity_from_terms(measure, above[0], above[1], workspace.whole_terms)
+        below = add_row(criterion, stats, position_of(entries[index]), rising, below, workspace)
+        above = add_row(criterion, stats, position_of(entries[mirror]), falling, above, workspace)
+        workspace.purity_below[index] = purity_from_terms(
+            criterion, below[0], below[1], workspace.whole_terms
+        )
+        workspace.purity_above[mirror] = purity_from_terms(
+            criterion, above[0], above[1], workspace.whole_terms
+        )
     return below[1]
 
 
@@ -140,7 +144,7 @@ def add_to_two_slots(
 
 @jitable
 def add_row(
-    measure: Criterion,
+    criterion: Criterion,
     stats: NodeStats,
     position: int,
     running: Floats,
@@ -150,8 +154,8 @@ def add_row(
     """`running` holds a tally and each slot's term; `sums` is the terms' total and the weight."""
     slot = stats.slots[position]
     amount = running[0, slot] + stats.amounts[position]
-    new_term = term(measure, amount, workspace.whole_terms)
-    terms = with_term_raised(measure, sums[0], running[1, slot], new_term)
+    new_term = term(criterion, amount, workspace.whole_terms)
+    terms = with_term_raised(criterion, sums[0], running[1, slot], new_term)
     running[0, slot], running[1, slot] = amount, new_term
     return terms, sums[1] + stats.weights[position]
 

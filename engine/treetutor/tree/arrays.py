@@ -94,5 +94,5 @@ class TreeArrays(NamedTuple):
     tallies: Floats
     tests: Records
     level_branches: Integers
-    gaps: MissingPolicy
+    missing_policy: MissingPolicy
     strict: bool

@@ -65,7 +65,7 @@ def find_ends(
     while settled < found:
         ends[settled] = descend(tree, last_resort, ends[settled], values, row)
         node = tree.nodes[ends[settled]]
-        if node.n_children == 0 or tree.gaps != MissingPolicy.FRACTIONS:
+        if node.n_children == 0 or tree.missing_policy != MissingPolicy.FRACTIONS:
             settled += 1
             continue
         share = shares[settled]

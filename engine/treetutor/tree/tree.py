@@ -178,7 +178,7 @@ class Tree:
     def last_resort(self) -> Integers:
         """For each node, the branch of a row that no test can place: under surrogates, the larger child."""
         branches = np.full(self.n_nodes, NONE, np.int64)
-        if self.arrays.gaps == MissingPolicy.SURROGATES:
+        if self.arrays.missing_policy == MissingPolicy.SURROGATES:
             inner = np.flatnonzero(self.nodes["n_children"])
             first = self.nodes["first_child"][inner]
             left, right = self.nodes["weight"][first], self.nodes["weight"][first + 1]

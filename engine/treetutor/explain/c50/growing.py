@@ -138,7 +138,7 @@ def floor_note(working: Working) -> Written:
     choices, found = working.replay.choices, working.examination
     if math.isnan(found.average_gain):
         return NOTHING
-    n_tests = sum(one.verdict <= CandidateStatus.BELOW_AVERAGE for one in working.candidates)
+    n_tests = sum(one.status <= CandidateStatus.BELOW_AVERAGE for one in working.candidates)
     naming = f"log₂({n_tests}) ÷ {amount(working.totals.weight)}"
     if choices.floor_of_average == 1:
         made_of = f"the average of the {n_tests} usable gains" if n_tests > 1 else "the only usable gain"

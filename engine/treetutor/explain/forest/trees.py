@@ -111,7 +111,7 @@ def root_working(forest: Forest, root: Working) -> Written:
     if len(offered) > len(rows):
         rows.append(Row([f"and {amount(len(offered) - len(rows))} more"], 'class="out"'))
     header = ["Random cut", "Drawn between", "Gain"] if is_random else ["Best split", "Gain"]
-    absent = [one.attribute.name for one in root.by_attribute if one.verdict == CandidateStatus.NOT_OFFERED]
+    absent = [one.attribute.name for one in root.by_attribute if one.status == CandidateStatus.NOT_OFFERED]
     return lines(
         paragraph("The whole tree has {}.", size_of(root.tree)),
         heading("On offer at the root"),
@@ -132,7 +132,7 @@ def root_working(forest: Forest, root: Working) -> Written:
 
 
 def _offered(root: Working) -> list[Candidate]:
-    return [one for one in root.candidates if one.verdict != CandidateStatus.NOT_OFFERED]
+    return [one for one in root.candidates if one.status != CandidateStatus.NOT_OFFERED]
 
 
 def _candidate_row(root: Working, candidate: Candidate, is_random: bool) -> Row:

@@ -51,7 +51,7 @@ def own_candidate(working: Working) -> Candidate:
     return Candidate(
         index=index,
         attribute=split.attribute,
-        verdict=CandidateStatus.VALID,
+        status=CandidateStatus.VALID,
         gain=gain,
         penalty=0.0,
         split_information=information,
@@ -86,7 +86,7 @@ def against_the_best(working: Working) -> Written:
     if was_tried and tried is winner:
         return say("it is {}’s best too, with a {} of {}", title, score, strong(figure(best)))
     rival = say("{}’s best, {}", title, _rival_name(working, own, winner))
-    barred = say(" ({})", why_not(working, tried)) if was_tried and tried.verdict else NOTHING
+    barred = say(" ({})", why_not(working, tried)) if was_tried and tried.status else NOTHING
     if abs(ours - best) <= working.examination.stats.tolerance:
         return say("its {}, {}, {} with {}{}", score, strong(figure(ours)), strong("ties"), rival, barred)
     written, to_beat = told_apart(ours, best)

@@ -65,7 +65,7 @@ def candidates_table(working: Working) -> Written:
             *map(write, figures),
             standing(working, candidate),
         ]
-        kind = "winner" if candidate is working.winner else "barred" if candidate.verdict else ""
+        kind = "winner" if candidate is working.winner else "barred" if candidate.status else ""
         rows.append(Row(cells, f'class="{kind}" data-choice="{candidate.index}" tabindex="0"'))
     return table(header, rows)
 
@@ -86,7 +86,7 @@ def _narrowly(bits: float) -> str:
 
 
 def standing(working: Working, candidate: Candidate) -> Written:
-    if candidate.verdict != CandidateStatus.VALID:
+    if candidate.status != CandidateStatus.VALID:
         brief = {
             CandidateStatus.BELOW_AVERAGE: "low gain",
             CandidateStatus.PENALISED: "no gain",
@@ -95,7 +95,7 @@ def standing(working: Working, candidate: Candidate) -> Written:
             CandidateStatus.MANY_VALUED: "barred",
         }
         reason = why_not(working, candidate)
-        return Written(reason, f'<small title="{reason}">{brief[candidate.verdict]}</small>')
+        return Written(reason, f'<small title="{reason}">{brief[candidate.status]}</small>')
     top = working.top_score
     length = 100 * candidate.score / top if top > 0 else 0
     word = "winner" if candidate is working.winner else "tied" if candidate in working.tied else ""
@@ -149,7 +149,7 @@ def _scoring(working: Working, candidate: Candidate, split: Split) -> Written:
         blocks += [why, formulas.penalty_formula(candidate, cost)]
     if working.uses_ratio:
         blocks.append(formulas.ratio_formulas(working, candidate, split))
-    if candidate.verdict != CandidateStatus.VALID:
+    if candidate.status != CandidateStatus.VALID:
         blocks.append(note("It cannot win: {}.", why_not(working, candidate)))
     return lines(*blocks)
 

@@ -117,7 +117,7 @@ def _candidates(working: Working) -> Written:
     names = [strong(one.attribute.name) for one in tried]
     who = listed(names) if len(tried) <= 4 else strong(f"{len(tried)} attributes")
     verb = "is" if len(tried) == 1 else "are each"
-    if any(one.verdict == CandidateStatus.NOT_OFFERED for one in working.by_attribute):
+    if any(one.status == CandidateStatus.NOT_OFFERED for one in working.by_attribute):
         who = say("{}, drawn for this node,", who)
     if working.replay.choices.cuts == Cuts.RANDOM:
         return say("{} {} split once at random, and scored by the {} removed.", who, verb, measure)
@@ -164,7 +164,7 @@ def _winner(working: Working) -> Written:
     barred = [
         one
         for one in working.candidates
-        if one.verdict == CandidateStatus.BELOW_AVERAGE and one.score > winner.score
+        if one.status == CandidateStatus.BELOW_AVERAGE and one.score > winner.score
     ]
     if barred:
         return say(
@@ -176,7 +176,7 @@ def _winner(working: Working) -> Written:
         )
     if winner.gain >= working.totals.impurity * (1 - 1e-9) and not working.uses_ratio:
         return say("{}: its gain, {}, removes all the {}.", opening, value, MEASURE_NAMES[tree.measure])
-    rivals = [one for one in working.candidates[1:] if one.verdict <= CandidateStatus.BELOW_AVERAGE]
+    rivals = [one for one in working.candidates[1:] if one.status <= CandidateStatus.BELOW_AVERAGE]
     if not rivals and working.any_is(CandidateStatus.PENALISED):
         return say("{} with a {} of {}: the charge for cuts leaves no other any gain.", opening, score, value)
     if not rivals and any(one.has_split for one in working.candidates[1:]):

@@ -37,7 +37,7 @@ def stop_name(working: Working) -> str:
 
 def why_not(working: Working, candidate: Candidate) -> str:
     """A few words, for the table of candidates."""
-    match candidate.verdict:
+    match candidate.status:
         case CandidateStatus.USED:
             return "already used above"
         case CandidateStatus.NOT_OFFERED:

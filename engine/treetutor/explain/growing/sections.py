@@ -165,7 +165,7 @@ def _gaps(working: Working) -> Written:
     lacking = (
         say("{} is missing in {}.", tree.attribute(node).name, counted(n_gaps, "row")) if n_gaps else NOTHING
     )
-    if tree.arrays.gaps == MissingPolicy.FRACTIONS:
+    if tree.arrays.missing_policy == MissingPolicy.FRACTIONS:
         if not n_gaps:
             return NOTHING
         shares = [tree.weight(child) / tree.weight(node) for child in tree.children(node)]

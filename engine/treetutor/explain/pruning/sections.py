@@ -102,7 +102,7 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
     sides = {f"{label}, {n_leaves} leaves": numbers.as_subtree, f"Leaf: {decision.leaf}": numbers.as_leaf}
     with_subtree, with_leaf = overall(schema, numbers, decision.by_cost)
     has_gaps = (
-        decision.tree.arrays.gaps == MissingPolicy.FRACTIONS
+        decision.tree.arrays.missing_policy == MissingPolicy.FRACTIONS
         and np.isnan(decision.learned.validation.values).any()
     )
     return lines(

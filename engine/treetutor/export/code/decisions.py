@@ -80,7 +80,9 @@ def decisions(tree: Tree) -> Cases | Answer:
                 for branch, child in enumerate(children)
                 if branch != last
             ]
-            stranded = Answer(None if tree.arrays.gaps == MissingPolicy.FRACTIONS else tree.prediction(node))
+            stranded = Answer(
+                None if tree.arrays.missing_policy == MissingPolicy.FRACTIONS else tree.prediction(node)
+            )
             if last == NONE:
                 return Cases(cases, stranded)
             if not is_deep:
@@ -138,7 +140,7 @@ def _fork(tree: Tree, node: int) -> Fork:
     ]
     default = int(tree.last_resort[node])
     filled = [branch for branch, child in enumerate(tree.children(node)) if tree.weight(child)]
-    if tree.arrays.gaps == MissingPolicy.FRACTIONS and len(filled) == 1:
+    if tree.arrays.missing_policy == MissingPolicy.FRACTIONS and len(filled) == 1:
         # Empty branches get no share, so the row is not divided after all.
         default = filled[0]
     return Fork(node, conditions, default, len(tests) > 1)

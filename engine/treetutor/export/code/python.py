@@ -42,7 +42,7 @@ _READERS: dict[str, list[Callable[..., Any]]] = {
 
 def tree_python(tree: Tree, columns: Sequence[Column] = ()) -> str:
     """The source of `predict(row)`. `columns` say how the training table was read, if that is known."""
-    divides = tree.arrays.gaps == MissingPolicy.FRACTIONS
+    divides = tree.arrays.missing_policy == MissingPolicy.FRACTIONS
     policy, body = _FRACTION_POLICY if divides else SURROGATE_POLICY, _block(decisions(tree), _INDENT)
     code = predict_function(tree.schema, columns, tested_in(tree), policy, body)
     if not divides or tree.is_leaf(0):

@@ -32,7 +32,7 @@ _TIMES_OF_DAY = ("", " __:__:__", " __:__:__.___", " __:__:__.______")
 
 def tree_sql(tree: Tree, columns: Sequence[Column] = ()) -> str:
     """A query that predicts each row. `columns` say how the training table was read, if that is known."""
-    policy = _FRACTION_POLICY if tree.arrays.gaps == MissingPolicy.FRACTIONS else SURROGATE_POLICY
+    policy = _FRACTION_POLICY if tree.arrays.missing_policy == MissingPolicy.FRACTIONS else SURROGATE_POLICY
     return query(tree.schema, columns, tested_in(tree), policy, _clauses(decisions(tree), _INDENT * 2))
 
 

@@ -81,7 +81,7 @@ def describe_tree(tree: Tree) -> dict[str, Any]:
     deciding = tree.deciding
     return {
         "measure": tree.measure,
-        "gaps": MissingPolicy(tree.arrays.gaps).name.lower(),
+        "gaps": MissingPolicy(tree.arrays.missing_policy).name.lower(),
         "strict": bool(tree.arrays.strict),
         **({"weighted": True} if tree.is_weighted else {}),
         **({"wins_ties": tree.schema.classes[deciding.favourite]} if deciding.favourite else {}),

@@ -49,7 +49,7 @@ def new_builder(training: Training, choices: Choices, leaf_of_row: Integers) -> 
         tallies=np.zeros((64, training.n_slots)),
         tests=np.zeros(64, TEST),
         level_branches=np.zeros(64, np.int32),
-        gaps=choices.gaps,
+        missing_policy=choices.missing_policy,
         strict=choices.placement == Placement.MIDPOINT_STRICT,
     )
     builder = TreeBuilder(tree, np.zeros(1, FILLED), leaf_of_row)
@@ -75,7 +75,7 @@ def with_lengths(tree: TreeArrays, n_nodes: int, n_tests: int, n_levels: int) ->
         resized(tree.tallies, n_nodes),
         resized(tree.tests, n_tests),
         resized(tree.level_branches, n_levels),
-        tree.gaps,
+        tree.missing_policy,
         tree.strict,
     )
 
@@ -123,7 +123,7 @@ def record_totals(tree: TreeArrays, index: int, choices: Choices, stats: NodeSta
     tree.nodes[index].weight, tree.nodes[index].impurity = kept * stats.weight, kept * stats.impurity
     for slot in range(len(stats.tally)):
         tree.tallies[index, slot] = kept * stats.tally[slot]
-    if choices.measure == Criterion.VARIANCE:
+    if choices.criterion == Criterion.VARIANCE:
         tree.tallies[index, 0] = stats.mean * stats.weight
 
 
@@ -146,7 +146,7 @@ def record_split(
     node, best = builder.tree.nodes[index], workspace.candidates[winner]
     node.gain = best.gain
     record_test(builder, node, training, choices, winner, workspace)
-    if choices.gaps == MissingPolicy.SURROGATES and (
+    if choices.missing_policy == MissingPolicy.SURROGATES and (
         choices.surrogates != Surrogates.NEVER or builder.tree.strict
     ):
         record_sides(builder, node, training, choices, stats, workspace)

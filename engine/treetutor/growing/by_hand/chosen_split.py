@@ -98,13 +98,13 @@ def _by_groups(replay: Replay, index: int, column: Floats, move: Move) -> _Chose
     for branch, group in enumerate(groups):
         level_branches[group] = branch
     n_branches, is_left_out = len(groups), level_branches == NONE
-    if replay.choices.gaps == MissingPolicy.FRACTIONS and is_left_out.any():
+    if replay.choices.missing_policy == MissingPolicy.FRACTIONS and is_left_out.any():
         # As in C5.0. CART leaves such a value to its surrogates.
         level_branches[is_left_out], n_branches = n_branches, n_branches + 1
     branches = np.append(level_branches, NONE)[np.nan_to_num(column, nan=NONE).astype(np.int64)]
     if len(np.unique(branches[branches != NONE])) < 2:
         raise UnfitMoveError(f"{attribute.name} would send all the rows the same way")
-    if replay.choices.gaps == MissingPolicy.SURROGATES and n_branches > 2:
+    if replay.choices.missing_policy == MissingPolicy.SURROGATES and n_branches > 2:
         raise UnfitMoveError(f"the split on {attribute.name} has {n_branches} branches, and {title} allows 2")
     if n_branches > MOST_BRANCHES:
         raise UnfitMoveError(f"a split by hand can have at most {MOST_BRANCHES:,} branches")
@@ -147,7 +147,7 @@ def _gain(choices: Choices, stats: NodeStats, test: _ChosenTest) -> float:
     weights = np.bincount(bins, stats.weights, test.n_branches + 1)[1:]
     tallies = np.bincount(bins * n_slots + stats.slots, stats.amounts, (test.n_branches + 1) * n_slots)
     tallies = tallies.reshape(-1, n_slots)[1:]
-    after = sum(purity(choices.measure, *branch) for branch in zip(tallies, weights, strict=True))
-    before = purity(choices.measure, tallies.sum(axis=0), weights.sum())
+    after = sum(purity(choices.criterion, *branch) for branch in zip(tallies, weights, strict=True))
+    before = purity(choices.criterion, tallies.sum(axis=0), weights.sum())
     gain = float(after - before) / stats.weight
     return gain if gain > stats.tolerance else 0.0

@@ -147,7 +147,7 @@ class PartialTree:
     def _grown_at(self, replay: Replay, leaf: int, most_leaves: int) -> TreeArrays:
         at, whole, choices = replay.rows_at(leaf), replay.training, self.choices
         # A part of a row arrives as a weight, and must still count as only that part.
-        counts_parts = choices.gaps == MissingPolicy.FRACTIONS and not self.tree.is_weighted
+        counts_parts = choices.missing_policy == MissingPolicy.FRACTIONS and not self.tree.is_weighted
         limits = choices._replace(
             max_depth=max(choices.max_depth - int(self.tree.nodes["depth"][leaf]), 0),
             max_leaves=most_leaves,

@@ -70,7 +70,7 @@ def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings,
 
 def _every_row_has_a_branch(draft: TreeArrays, table: EncodedTable) -> bool:
     splits = draft.tests[draft.nodes["first_test"][draft.nodes["n_children"] > 0]]
-    if draft.gaps == MissingPolicy.SURROGATES and (splits["first_level"] != NONE).any():
+    if draft.missing_policy == MissingPolicy.SURROGATES and (splits["first_level"] != NONE).any():
         return False  # CART's groups leave out the categories that a node never saw
     has_gap = np.isnan(table.values[np.unique(splits["attribute"])]).any(axis=0)
     return not table.weights[has_gap].any()

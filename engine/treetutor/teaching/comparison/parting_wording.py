@@ -148,7 +148,7 @@ def _view_of_the_others_test(side: Side, other: Side, winner: Candidate) -> Writ
     if rival is winner:
         return _view_of_another_split(side, other)
     named = say("{}'s choice, {},", other.name, strong(rival.attribute.name))
-    if rival.verdict != CandidateStatus.VALID:
+    if rival.status != CandidateStatus.VALID:
         return say("{} cannot win here: {}.", named, why_not(working, rival))
     if rival in working.tied:
         return say("{} is one of those that tie.", named)
