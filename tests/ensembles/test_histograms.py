@@ -93,9 +93,9 @@ def test_every_value_lies_in_the_bin_of_its_code(seed):
     bins = encoded(X, X[:, 0] > 0).with_bins().bins
     for index, column in enumerate(X.T):
         codes, known = code_in(bins.codes[index // 4], index % 4), ~np.isnan(column)
-        lowest, highest = bins.ends[index][:, codes[known]]
+        lowest, highest = bins.edges[index][:, codes[known]]
         assert ((lowest <= column[known]) & (column[known] <= highest)).all()
-        assert (codes[~known] == bins.ends.shape[2]).all()
+        assert (codes[~known] == bins.edges.shape[2]).all()
     assert np.bincount(codes[known]) == pytest.approx(np.full(255, known.sum() / 255), abs=1.5)
 
 

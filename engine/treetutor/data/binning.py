@@ -8,7 +8,7 @@ import numpy as np
 from treetutor.data.schema import Attribute, Floats, Integers
 from treetutor.jit.compiling import Kernel, jitable, unsigned
 
-# With one more code for a gap, a cell fits in a byte.
+# With one more code for a missing value, a cell fits in a byte.
 MOST_BINS = 255
 _CODE_BITS = 8
 _ROWS_TOGETHER = 512
@@ -17,13 +17,13 @@ CODES_IN_A_WORD = 4
 
 
 class Bins(NamedTuple):
-    """Attributes come in blocks of four. A gap's code is the number of bins.
+    """A table's bin codes, four attributes to a block. A missing value's code is the number of bins.
 
     A category is a bin of its own. An attribute with too many of them has no bins.
     """
 
     codes: Integers  # by block and row, a word of four codes
-    ends: Floats  # by attribute: each bin's lowest value, then each bin's highest
+    edges: Floats  # by attribute: each bin's lowest value, then each bin's highest
     merged: tuple[int, ...]  # the attributes that have several values in one bin
 
 
@@ -32,37 +32,38 @@ NO_BINS = Bins(np.empty((0, 0), np.uint32), np.empty((0, 2, 0)), ())
 
 @jitable
 def code_in(word: int, member: int) -> int:
+    """One of the four bin codes in a word."""
     return (word >> (_CODE_BITS * member)) & MOST_BINS
 
 
 def make_bins(values: Floats, attributes: tuple[Attribute, ...], weights: Floats) -> Bins:
-    """Only rows that have weight are binned, so held-out rows have no say in where a cut may fall."""
-    ends, merged = np.full((len(values), 2, MOST_BINS + 1), math.inf), []
+    """Bin each attribute. Only rows with weight set the edges, so held-out rows cannot move a cut."""
+    edges, merged = np.full((len(values), 2, MOST_BINS + 1), math.inf), []
     rows = slice(None) if weights.all() else np.flatnonzero(weights)
     find_starts = _starts_of_bins.sized_for(values.size)
     for index, attribute in enumerate(attributes):
         if attribute.is_category:
             n_levels = len(attribute.levels) if len(attribute.levels) <= MOST_BINS else 0
-            ends[index, :, :n_levels] = np.arange(n_levels)
+            edges[index, :, :n_levels] = np.arange(n_levels)
             continue
         ascending = np.sort(values[index, rows])
         ascending = ascending[: np.searchsorted(ascending, math.inf)]
         if len(ascending):
             starts, is_merged = find_starts(ascending)
-            ends[index, :, : len(starts)] = ascending[starts], ascending[np.append(starts[1:], 0) - 1]
+            edges[index, :, : len(starts)] = ascending[starts], ascending[np.append(starts[1:], 0) - 1]
             merged += [index] if is_merged else []
-    n_bins = int(np.isfinite(ends[:, 0]).sum(axis=1).max())
+    n_bins = int(np.isfinite(edges[:, 0]).sum(axis=1).max())
     codes = np.zeros((math.ceil(len(values) / CODES_IN_A_WORD), len(weights)), np.uint32)
     write_codes = _write_codes.sized_for(values.size)
     for index, column in enumerate(values):
         block, member = divmod(index, CODES_IN_A_WORD)
-        write_codes(column, ends[index, 0], n_bins, member, codes[block])
-    return Bins(codes, ends[:, :, :n_bins].copy(), tuple(merged))
+        write_codes(column, edges[index, 0], n_bins, member, codes[block])
+    return Bins(codes, edges[:, :, :n_bins].copy(), tuple(merged))
 
 
 @Kernel
-def _write_codes(column: Floats, lowest: Floats, gap_code: int, member: int, words: Integers) -> None:
-    """Binary searches side by side, with no jump to mispredict: many times as fast as NumPy's."""
+def _write_codes(column: Floats, lowest: Floats, missing_code: int, member: int, words: Integers) -> None:
+    """Write each value's bin, by binary searches without jumps: many times as fast as NumPy's."""
     codes = np.empty(_ROWS_TOGETHER, np.int64)
     for first in range(0, len(column), _ROWS_TOGETHER):
         values, own_words = column[first : first + _ROWS_TOGETHER], words[first:]
@@ -71,9 +72,8 @@ def _write_codes(column: Floats, lowest: Floats, gap_code: int, member: int, wor
             for row in range(len(values)):
                 codes[row] += int(values[row] >= lowest[unsigned(codes[row] + (1 << bit))]) << bit
         for row in range(len(values)):
-            own_words[row] |= (gap_code if math.isnan(values[row]) else int(codes[row])) << (
-                _CODE_BITS * member
-            )
+            code = missing_code if math.isnan(values[row]) else int(codes[row])
+            own_words[row] |= code << (_CODE_BITS * member)
 
 
 @Kernel

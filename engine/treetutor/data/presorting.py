@@ -1,4 +1,4 @@
-"""Each numeric column is sorted once. Splitting a node keeps the order, so no node sorts again.
+"""Sorting each numeric column once. Splitting a node keeps the order, so no node sorts again.
 
 A sorted entry is one integer: the value's rank in the high half, and the row's position in its
 node in the low half. A scan finds equal neighbours without looking up any value.
@@ -47,7 +47,7 @@ class Presorted:
 
 
 def presort(values: Floats, numeric: list[int]) -> Integers:
-    """One row of sorted entries for each numeric attribute; gaps come last."""
+    """One row of sorted entries for each numeric attribute; missing values come last."""
     n_rows = values.shape[1]
     ordered = np.empty((len(numeric), n_rows), np.int64)
     all_distinct = np.arange(n_rows, dtype=np.int64) << _POSITION_BITS

@@ -87,6 +87,6 @@ ALGORITHMS: dict[AlgorithmName, Algorithm] = {
         placement=Placement.MIDPOINT_SINGLE,
         has_c50_steps=True,
     ),
-    # scikit-learn's defaults, with rpart's handling of categories and gaps.
+    # scikit-learn's defaults, with rpart's handling of categories and missing values.
     "cart": Algorithm("CART", "gini", Categories.BEST_SUBSET, MissingPolicy.SURROGATES),
 }

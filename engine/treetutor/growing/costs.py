@@ -41,7 +41,7 @@ def _is_entry(entry: object) -> bool:
 
 
 def cost_matrix(schema: Schema, costs: Costs) -> Floats:
-    """By true class, then predicted class."""
+    """The cost of each prediction, by true class and then predicted class."""
     matrix = 1 - np.eye(len(schema.classes))
     for *mistake, cost in costs:
         for name in mistake:

@@ -1,5 +1,6 @@
-"""The choices of someone who builds a tree by hand. They name values, not numbers of nodes or columns,
-so that they still mean something after the table or a setting has changed.
+"""The choices of someone who builds a tree by hand.
+
+They name values, not node or column numbers, so that they outlast a change of table or setting.
 """
 
 import math

@@ -11,8 +11,8 @@ from treetutor.growing.buffers.row_buffer import (
     count_rows,
     new_routes,
     new_row_buffer,
-    number_halves,
     number_rows,
+    number_two_way,
     partition_rows,
     rows_in_buffer,
 )
@@ -26,7 +26,7 @@ from treetutor.tree.routing import branch_at_node, branch_by_test, branch_by_thr
 
 @jitable(allocates=True)
 def root_rows(training: Training) -> NodeRows:
-    """Every row that has any weight."""
+    """The root's rows: all that have any weight."""
     n_rows = len(training.weights)
     rows, n_counting = np.empty(n_rows, np.int32), 0
     for row in range(n_rows):
@@ -48,17 +48,21 @@ def root_rows(training: Training) -> NodeRows:
 
 @jitable(allocates=True)
 def partition(
-    training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, uses_up: bool, keeps_order: bool
+    training: Training,
+    tree: TreeArrays,
+    node: Record,
+    node_rows: NodeRows,
+    marks_used: bool,
+    keeps_order: bool,
 ) -> list[NodeRows]:
-    """`uses_up` bars a tested category further down. Children that will not be searched need no order."""
+    """Each child's rows. `marks_used` bars a tested category further down; a search needs `keeps_order`."""
     routes, used = new_routes(len(node_rows.rows), node.n_children), node_rows.used
     plan_routes(training, tree, node, node_rows, routes)
-    if uses_up and tree.tests[node.first_test].first_level != NONE:
+    if marks_used and tree.tests[node.first_test].first_level != NONE:
         used = used.copy()
         used[tree.tests[node.first_test].attribute] = True
-    return children_by(
-        routes, node_rows, int(node.n_children), used, len(node_rows.ordered) if keeps_order else 0
-    )
+    n_lists = len(node_rows.ordered) if keeps_order else 0
+    return children_by(routes, node_rows, int(node.n_children), used, n_lists)
 
 
 @jitable(allocates=True)
@@ -69,9 +73,8 @@ def children_by(
     partition_rows(node_rows, routes, n_branches, n_lists, row_buffer, 0)
     children = []
     for branch in range(n_branches):
-        children.append(
-            rows_in_buffer(row_buffer, routes.starts[branch], count_rows(routes, branch), n_lists, used)
-        )
+        start, n_rows = routes.starts[branch], count_rows(routes, branch)
+        children.append(rows_in_buffer(row_buffer, start, n_rows, n_lists, used))
     return children
 
 
@@ -79,32 +82,29 @@ def children_by(
 def plan_routes(
     training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, routes: Routes
 ) -> None:
+    """Fill in `routes`: each row's branch, and the size of each child."""
     branches = routes.branches[: len(node_rows.rows)]
-    ask_split(training, tree, node, node_rows, branches)
-    if node.n_children == 2 and number_halves(routes, len(node_rows.rows)):
+    find_branches(training, tree, node, node_rows, branches)
+    if node.n_children == 2 and number_two_way(routes, len(node_rows.rows)):
         return
-    assign_unknown(training, tree, node, node_rows, branches, routes.shares[: node.n_children])
-    if not (
-        tree.missing_policy == MissingPolicy.SURROGATES
-        and node.n_children == 2
-        and number_halves(routes, len(node_rows.rows))
-    ):
+    route_missing(training, tree, node, node_rows, branches, routes.shares[: node.n_children])
+    is_two_way = tree.missing_policy == MissingPolicy.SURROGATES and node.n_children == 2
+    if not (is_two_way and number_two_way(routes, len(node_rows.rows))):
         number_rows(routes, len(node_rows.rows), int(node.n_children))
 
 
 @jitable
-def ask_split(
+def find_branches(
     training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, branches: Integers
 ) -> None:
     """Fill in each row's branch, or NONE."""
     test = tree.tests[node.first_test]
     column, first_high = training.values[test.attribute], first_bin_above(training, test)
     if test.first_level == NONE and len(node_rows.ordered):
-        ask_in_order(
-            tree, test, column, node_rows, node_rows.ordered[training.order_index[test.attribute]], branches
-        )
+        entries = node_rows.ordered[training.order_index[test.attribute]]
+        branches_by_order(tree, test, column, node_rows, entries, branches)
     elif first_high != NONE:
-        ask_by_bin(training, int(test.attribute), first_high, node_rows, branches)
+        branches_by_bin(training, int(test.attribute), first_high, node_rows, branches)
     elif test.first_level == NONE and not tree.strict:
         threshold, low_branch = test.threshold, int(test.low_branch)
         for position in range(len(node_rows.rows)):
@@ -116,18 +116,16 @@ def ask_split(
 
 
 @jitable
-def ask_in_order(
+def branches_by_order(
     tree: TreeArrays, test: Record, column: Floats, node_rows: NodeRows, entries: Integers, branches: Integers
 ) -> None:
-    """The answer changes at one place in a sorted list, so only a few values need be fetched."""
+    """`find_branches` by binary search in a sorted list, where the branch changes at only one place."""
     n_low, end = 0, count_known(entries)
     n_known = end
     while n_low < end:
         middle = (n_low + end) // 2
-        if (
-            branch_by_test(tree, test, column[node_rows.rows[position_of(entries[middle])]])
-            == test.low_branch
-        ):
+        value = column[node_rows.rows[position_of(entries[middle])]]
+        if branch_by_test(tree, test, value) == test.low_branch:
             n_low = middle + 1
         else:
             end = middle
@@ -138,29 +136,29 @@ def ask_in_order(
 
 @jitable
 def first_bin_above(training: Training, test: Record) -> int:
-    """NONE unless the threshold falls between two bins."""
+    """The first bin above the test's threshold, or NONE unless that falls between two bins."""
     for code in range(1, training.bin_edges.shape[2] if test.first_level == NONE else 0):
-        ends = training.bin_edges[test.attribute]
-        if ends[1, code - 1] <= test.threshold < ends[0, code]:
+        edges = training.bin_edges[test.attribute]
+        if edges[1, code - 1] <= test.threshold < edges[0, code]:
             return code
     return NONE
 
 
 @jitable
-def ask_by_bin(
+def branches_by_bin(
     training: Training, attribute: int, first_high: int, node_rows: NodeRows, branches: Integers
 ) -> None:
-    """The codes were read a moment ago, and the values would have to be fetched."""
+    """`find_branches` from bin codes, which unlike the values are still in the processor's cache."""
     block, member = divmod(attribute, CODES_IN_A_WORD)
-    words, gap = training.bin_codes[block], training.bin_edges.shape[2]
+    words, missing = training.bin_codes[block], training.bin_edges.shape[2]
     for position in range(len(node_rows.rows)):
         branches[position] = code_in(int(words[unsigned(int(node_rows.rows[position]))]), member)
     for position in range(len(node_rows.rows)):
-        branches[position] = NONE if branches[position] == gap else int(branches[position] >= first_high)
+        branches[position] = NONE if branches[position] == missing else int(branches[position] >= first_high)
 
 
 @jitable
-def assign_unknown(
+def route_missing(
     training: Training,
     tree: TreeArrays,
     node: Record,
@@ -168,7 +166,7 @@ def assign_unknown(
     branches: Integers,
     shares: Floats,
 ) -> None:
-    """Fill in each branch's share of the rows that know the tested value, then place the others."""
+    """Fill in each branch's share of the known rows, then route the rows whose value is missing."""
     clear(shares)
     known_weight = first = second = 0.0
     for position in range(len(node_rows.rows)):
@@ -183,7 +181,7 @@ def assign_unknown(
     shares[0] = first
     for branch in range(len(shares)):
         shares[branch] = shares[branch] / known_weight if known_weight > 0 else 0.0
-    if training.second_class_worth != 1 and known_weight > 0:
+    if training.second_class_cost != 1 and known_weight > 0:
         share_without_costs(training, node_rows, branches, shares)
 
     for position in range(len(node_rows.rows)):
@@ -198,14 +196,14 @@ def assign_unknown(
 
 @jitable
 def share_without_costs(training: Training, node_rows: NodeRows, branches: Integers, shares: Floats) -> None:
-    """How likely a value is does not depend on what its rows' mistakes would cost."""
+    """Recompute the shares without cost weights: how likely a value is does not depend on costs."""
     clear(shares)
     known_weight = 0.0
     for position in range(len(node_rows.rows)):
         row = node_rows.rows[position]
         if branches[position] != NONE:
-            worth = training.second_class_worth if training.targets[row] else 1.0
-            weight = training.weights[row] * node_rows.fractions[position] / worth
+            cost = training.second_class_cost if training.targets[row] else 1.0
+            weight = training.weights[row] * node_rows.fractions[position] / cost
             shares[branches[position]] += weight
             known_weight += weight
     for branch in range(len(shares)):

@@ -41,19 +41,19 @@ class Examination(NamedTuple):
 
 
 class Replay:
-    """Safe to share between threads. It keeps the rows along one path, as the grower did."""
+    """Recomputes any node's rows and scores, keeping the rows along one path. Threads may share it."""
 
     def __init__(self, table: EncodedTable, settings: Settings, tree: Tree) -> None:
         self.table, self.tree = table, tree
         self.settings = settings.resolved(table.schema)
         self.training, self.choices = prepare(table, settings)
         self._root = _root_rows.sized_for(table.n_rows)(self.training)
-        self._trail: list[tuple[int, list[NodeRows]]] = []
+        self._path_rows: list[tuple[int, list[NodeRows]]] = []
         self._lock = threading.Lock()
 
     @cached_property
     def weighed_tree(self) -> Tree:
-        """With the grower's weights by cost, where the finished tree counts plain rows."""
+        """The tree with its rows weighted by cost as the grower saw them, not counted plainly."""
         if self.tree.deciding.has_costs and weighs_rows(self.tree.schema, self.settings.costs):
             return reweighted(self.tree, cost_weights(self.table, self.settings.costs), Deciding())
         return self.tree
@@ -69,12 +69,11 @@ class Replay:
         path, node_rows = self.tree.path(node), self._root
         with self._lock:
             for depth, parent in enumerate(path[:-1]):
-                if depth >= len(self._trail) or self._trail[depth][0] != parent:
+                if depth >= len(self._path_rows) or self._path_rows[depth][0] != parent:
                     split = _children_rows.sized_for(self._cells(node_rows))
-                    self._trail[depth:] = [
-                        (parent, split(self.training, self.choices, self.tree.arrays, parent, node_rows))
-                    ]
-                node_rows = self._trail[depth][1][path[depth + 1] - self.tree.children(parent).start]
+                    children = split(self.training, self.choices, self.tree.arrays, parent, node_rows)
+                    self._path_rows[depth:] = [(parent, children)]
+                node_rows = self._path_rows[depth][1][path[depth + 1] - self.tree.children(parent).start]
         return node_rows
 
     def examine(self, node: int) -> Examination:
@@ -113,10 +112,8 @@ def _children_rows(
 
 @Kernel
 def _examine(training: Training, choices: Choices, origin: int, node_rows: NodeRows) -> Examination:
-    stats, workspace = (
-        node_stats(training, choices, node_rows),
-        new_workspace(training, choices, len(node_rows.rows), False),
-    )
+    stats = node_stats(training, choices, node_rows)
+    workspace = new_workspace(training, choices, len(node_rows.rows), False)
     winner = best_split(training, choices, stats, origin, workspace)
     thresholds = np.full(len(workspace.candidates), math.nan)
     for attribute in range(len(thresholds)):
@@ -131,10 +128,8 @@ def _examine(training: Training, choices: Choices, origin: int, node_rows: NodeR
 
 @Kernel
 def _merges(training: Training, choices: Choices, attribute: int, node_rows: NodeRows) -> Records:
-    stats, workspace = (
-        node_stats(training, choices, node_rows),
-        new_workspace(training, choices, len(node_rows.rows), False),
-    )
+    stats = node_stats(training, choices, node_rows)
+    workspace = new_workspace(training, choices, len(node_rows.rows), False)
     tally_levels(training, stats, training.values[attribute], attribute, workspace)
     return merge_values(choices, stats, count_levels(training, attribute), workspace)
 
@@ -143,22 +138,14 @@ def _merges(training: Training, choices: Choices, attribute: int, node_rows: Nod
 def _cut_gains(
     training: Training, choices: Choices, attribute: int, node_rows: NodeRows
 ) -> tuple[Floats, Floats]:
-    stats, workspace = (
-        node_stats(training, choices, node_rows),
-        new_workspace(training, choices, len(node_rows.rows), False),
-    )
-    index, column = training.order_index[attribute], training.values[attribute]
+    stats = node_stats(training, choices, node_rows)
+    workspace = new_workspace(training, choices, len(node_rows.rows), False)
     if choices.cuts == Cuts.BINNED:
-        pools, ends = (
-            pooled(training, choices, stats, 0, attribute, workspace.histograms),
-            training.bin_edges[attribute],
-        )
-        return _list_cuts(
-            training, choices, pools, pools.ordered[0], (ends[0], ends[1]), attribute, workspace
-        )
-    return _list_cuts(
-        training, choices, stats, node_rows.ordered[index], (column, column), attribute, workspace
-    )
+        pools = pooled(training, choices, stats, 0, attribute, workspace.histograms)
+        edges = training.bin_edges[attribute, 0], training.bin_edges[attribute, 1]
+        return _list_cuts(training, choices, pools, pools.ordered[0], edges, attribute, workspace)
+    entries, column = node_rows.ordered[training.order_index[attribute]], training.values[attribute]
+    return _list_cuts(training, choices, stats, entries, (column, column), attribute, workspace)
 
 
 @jitable(allocates=True)
@@ -167,16 +154,16 @@ def _list_cuts(
     choices: Choices,
     stats: NodeStats,
     entries: Integers,
-    ends: tuple[Floats, Floats],
+    edges: tuple[Floats, Floats],
     attribute: int,
     workspace: Workspace,
 ) -> tuple[Floats, Floats]:
     workspace.cut_gains.fill(NO_CUT)
-    score_sorted(training, choices, stats, entries, ends, attribute, workspace)
+    score_sorted(training, choices, stats, entries, edges, attribute, workspace)
     thresholds, n_cuts = np.empty(len(entries)), 0
     for cut in range(len(entries)):
         if workspace.cut_gains[cut] != NO_CUT:
-            low, high = value_at(ends[1], stats, entries[cut]), value_at(ends[0], stats, entries[cut + 1])
+            low, high = value_at(edges[1], stats, entries[cut]), value_at(edges[0], stats, entries[cut + 1])
             thresholds[n_cuts] = place_threshold(training, choices, attribute, low, high)
             workspace.cut_gains[n_cuts] = max(workspace.cut_gains[cut], 0.0)
             n_cuts += 1

@@ -46,7 +46,7 @@ class Settings:
     tie_order: tuple[str, ...] = ()  # attributes that win ties, ahead of the column order
     class_weight: ClassWeight | None = None  # "balanced" gives every class the same total weight
     cuts: CutRule = "every"  # boosting's trees try the cuts between bins, and extra-trees one at random
-    surrogates: bool = True  # without them, CART sends a row with a gap to the larger side
+    surrogates: bool = True  # without them, CART sends a row with a missing value to the larger side
     random_ties: bool = False  # in a forest, the seed and not the table orders the columns for ties
     # In an ensemble: by attribute, the rows that a category needs at a node to count as more than rare.
     min_category_rows: tuple[tuple[str, int], ...] = ()

@@ -46,7 +46,7 @@ def prepare(table: EncodedTable, settings: Settings) -> tuple[Training, Choices]
 
 
 def deciding_for(schema: Schema, settings: Settings, root_tally: Floats) -> Deciding:
-    """Costs that are in the rows' weights already are not applied again."""
+    """How the tree's leaves choose a class. Costs that are in the rows' weights are not applied again."""
     if not settings.preset.root_wins_ties or weighs_rows(schema, settings.costs):
         return Deciding()
     if settings.costs:
@@ -54,17 +54,17 @@ def deciding_for(schema: Schema, settings: Settings, root_tally: Floats) -> Deci
     return Deciding(favourite=majority(root_tally))
 
 
-def _with_costs(training: Training, choices: Choices, worth: Floats) -> tuple[Training, Choices]:
-    """The minimum sizes shrink with the cheaper class, so that they ask for no more rows than before."""
-    weights, least = training.weights * worth[training.targets.astype(np.int64)], float(worth.min())
+def _with_costs(training: Training, choices: Choices, costs: Floats) -> tuple[Training, Choices]:
+    """Weight the rows by cost, and shrink the minimum sizes so that they ask for no more rows."""
+    weights, least = training.weights * costs[training.targets.astype(np.int64)], float(costs.min())
     return (
-        training._replace(weights=weights, second_class_worth=float(worth[1] / worth[0])),
+        training._replace(weights=weights, second_class_cost=float(costs[1] / costs[0])),
         choices._replace(min_leaf=choices.min_leaf * least, min_split=choices.min_split * least),
     )
 
 
 def with_class_weights(table: EncodedTable, settings: Settings) -> EncodedTable:
-    """A table that has them already comes back as it is."""
+    """The table with its classes balanced, if the settings ask for that and they are not yet."""
     if not settings.class_weight:
         return table
     factors = class_weights(table, settings)
@@ -83,7 +83,7 @@ def class_weights(table: EncodedTable, settings: Settings) -> Floats:
 
 
 def has_training_gaps(table: EncodedTable) -> bool:
-    """Gaps in held-out rows do not count, so that those rows have no say in the tree."""
+    """Whether a training row has a missing value. Held-out rows must not affect the tree."""
     return table.has_gaps and bool(table.weights[np.isnan(table.values).any(axis=0)].any())
 
 
@@ -115,7 +115,7 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
         repeats=np.empty(0) if table.repeats is None or table.repeats.max() <= 1 else table.repeats,
         ordered=table.presorted.lists if settings.cuts == "every" else np.empty((0, table.n_rows), np.int64),
         bin_codes=(bins or NO_BINS).codes,
-        bin_edges=(bins or NO_BINS).ends,
+        bin_edges=(bins or NO_BINS).edges,
         order_index=order_index,
         first_level=first_level,
         min_level_rows=min_level_rows,
@@ -127,7 +127,7 @@ def _training(table: EncodedTable, settings: Settings) -> Training:
 
 @lru_cache(maxsize=64)
 def _layout_of(level_counts: tuple[int, ...]) -> tuple[Integers, Flags, Integers, Integers]:
-    """The same for all of an ensemble's members. A numeric attribute's count is NONE."""
+    """Index the attributes by kind, once for a whole ensemble. A numeric attribute's count is NONE."""
     n_levels, is_numeric = np.maximum(level_counts, 0, dtype=np.int64), np.equal(level_counts, NONE)
     order_index = np.where(is_numeric, np.cumsum(is_numeric, dtype=np.int64) - 1, NONE)
     return n_levels, is_numeric, order_index, np.concatenate(([0], np.cumsum(n_levels)))

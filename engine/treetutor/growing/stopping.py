@@ -42,11 +42,11 @@ def has_majority_of(stats: NodeStats, share: float) -> bool:
 
 @jitable
 def stop_after_search(
-    choices: Choices, stats: NodeStats, winner: int, workspace: Workspace, n_leaves: int
+    choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace, n_leaves: int
 ) -> Stop:
-    if winner == NONE:
+    if attribute == NONE:
         return Stop.NO_VALID_SPLIT
-    best = workspace.candidates[winner]
+    best = workspace.candidates[attribute]
     if best.score <= stats.tolerance and not choices.splits_on_zero_gain:
         return Stop.NO_GAIN
     # A gain that equals the minimum must not miss it by rounding.

@@ -1,4 +1,4 @@
-"""Places in long work that has no count of its steps, where a caller may hold it up or abandon it."""
+"""Checkpoints: places in long work where a caller may pause or cancel it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,13 +17,13 @@ def checkpoint() -> None:
 
 
 def is_called_off() -> bool:
-    """A kernel's checkpoint. Interpreted, it raises like any other."""
+    """A kernel's checkpoint: whether to return early. Interpreted, it raises like any other."""
     checkpoint()
     return False
 
 
-def is_compiled_kernel_called_off() -> bool:
-    """Raising would leak the kernel's arrays. It returns early instead, and the error is raised after it."""
+def is_compiled_kernel_cancelled() -> bool:
+    """Run a checkpoint, but raise its error only after the kernel: raising inside would leak arrays."""
     return defer_errors_of(checkpoint)
 
 

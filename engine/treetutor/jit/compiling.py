@@ -17,7 +17,7 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, overload
 
-from treetutor.jit.cancelling import compiler_checkpoint, is_called_off, is_compiled_kernel_called_off
+from treetutor.jit.cancelling import compiler_checkpoint, is_called_off, is_compiled_kernel_cancelled
 from treetutor.jit.interrupts import deferring_interrupts
 
 Arguments = ParamSpec("Arguments")
@@ -32,16 +32,16 @@ INTERPRETER_BUDGET_WHILE_WARMING = 60_000
 _PATIENCE_SECONDS, _PATIENCE_SECONDS_WHILE_WARMING = 1.5, 10.0
 
 _numba_options: dict[Callable[..., Any], dict[str, Any]] = {}
-_stand_ins: dict[Callable[..., Any], Callable[..., Any]] = {}
+_overloads: dict[Callable[..., Any], Callable[..., Any]] = {}
 _registered: set[Callable[..., Any]] = set()
 _registering = threading.Lock()
 _kernels: list["Kernel[..., Any]"] = []
-_insists = ContextVar("insists", default=False)
+_always_compiled = ContextVar("insists", default=False)
 _deadline = ContextVar("deadline", default=math.inf)
 
 
 class Warming:
-    """While another process fills numba's cache: which kernels it has finished."""
+    """Tracks which kernels are ready while another process fills numba's cache."""
 
     def __init__(self) -> None:
         self.is_under_way = False
@@ -70,9 +70,7 @@ warming = Warming()
 
 
 def without_enums(fields: Fields) -> Fields:
-    """With bare ints in their place. numba takes a hundred times as long to recognise an argument that
-    holds an enum, and would compile a kernel again for each mixture of the two.
-    """
+    """The tuple with plain ints for its enums, which numba is a hundred times slower to recognise."""
     return fields._make(int(field) if isinstance(field, IntEnum) else field for field in fields)
 
 
@@ -85,8 +83,9 @@ class _TooSlowError(Exception):
 
 
 def give_way_if_slow() -> None:
-    """A small table can still make a very deep tree. Called from the loop of a kernel that changes none of
-    its arguments, this lets the compiled kernel start the job again. Compiled, it does nothing.
+    """Restart a slow interpreted kernel compiled, since a small table can still make a very deep tree.
+
+    Only for a kernel that changes none of its arguments. Compiled, it does nothing.
     """
     if time.thread_time() > _deadline.get():
         raise _TooSlowError
@@ -95,18 +94,18 @@ def give_way_if_slow() -> None:
 @contextmanager
 def always_compiled() -> Iterator[None]:
     """Within this, even the smallest job is compiled: for warming up, benchmarks and tests."""
-    token = _insists.set(True)
+    token = _always_compiled.set(True)
     try:
         yield
     finally:
-        _insists.reset(token)
+        _always_compiled.reset(token)
 
 
 @overload
 def jitable(function: Function, /) -> Function: ...
 @overload
 def jitable(
-    *, allocates: bool = False, inline: bool = True, returns_views: bool = False, reorders_sums: bool = False
+    *, allocates: bool = False, inline: bool = True, pasted: bool = False, reorders_sums: bool = False
 ) -> Callable[[Function], Function]: ...
 def jitable(
     function: Function | None = None,
@@ -114,7 +113,7 @@ def jitable(
     *,
     allocates: bool = False,
     inline: bool = True,
-    returns_views: bool = False,
+    pasted: bool = False,
     reorders_sums: bool = False,
 ) -> Function | Callable[[Function], Function]:
     """Mark a function that kernels may call. It stays an ordinary Python function.
@@ -123,7 +122,7 @@ def jitable(
 
     - `allocates`: it makes arrays. It is then not inlined.
     - `inline=False`: it is large. What it calls may allocate, but must return no array.
-    - `returns_views`: its few lines are pasted into the caller, and count references only if that does.
+    - `pasted`: its lines are pasted into the caller, and not compiled by themselves. It may return views.
     - `reorders_sums`: the processor may add several terms at a time. A sum's last digit can then differ
       between machines, so it may only be compared with a tolerance.
     """
@@ -133,7 +132,7 @@ def jitable(
         options["fastmath"] = {"reassoc"}
 
     def mark(function: Function) -> Function:
-        _numba_options[function] = {"inline": "always"} if returns_views else options
+        _numba_options[function] = {"inline": "always"} if pasted else options
         return function
 
     return mark(function) if function else mark
@@ -143,7 +142,7 @@ def compiled_as(choose: Callable[..., Any]) -> Callable[[Function], Function]:
     """Like `jitable`, but what is compiled is what `choose` returns for the arguments' types."""
 
     def mark(function: Function) -> Function:
-        _stand_ins[function] = choose
+        _overloads[function] = choose
         return jitable(function)
 
     return mark
@@ -171,7 +170,7 @@ class Kernel(Generic[Arguments, Result]):
 
     def sized_for(self, cells: int) -> Callable[Arguments, Result]:
         """The quicker way to do a job that touches this many cells."""
-        if self._compiled is None and not _insists.get():
+        if self._compiled is None and not _always_compiled.get():
             if warming.is_awaited(self.name) and cells <= INTERPRETER_BUDGET_WHILE_WARMING:
                 return self._interpret_while_quick
             self._cells_interpreted += cells
@@ -190,7 +189,7 @@ class Kernel(Generic[Arguments, Result]):
             _deadline.reset(token)
 
     def expect(self, cells: int) -> None:
-        """Many calls are coming that touch this many cells in all, though each may look small."""
+        """Compile now if the many small calls that are coming touch enough cells in all."""
         if cells > INTERPRETER_BUDGET:
             self.sized_for(cells)
 
@@ -216,8 +215,8 @@ def _compile(entry: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         _registered.add(give_way_if_slow)
     for callee in callees - _registered:
         options = {"error_model": "numpy", "no_cfunc_wrapper": True, **_numba_options[callee]}
-        if callee in _stand_ins:
-            extending.overload(callee, jit_options=options)(_stand_ins[callee])
+        if callee in _overloads:
+            extending.overload(callee, jit_options=options)(_overloads[callee])
         else:
             extending.register_jitable(**options)(callee)
         _registered.add(callee)
@@ -230,7 +229,7 @@ def _compile(entry: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
 
 
 def _check_between_compiler_passes() -> None:
-    """A kernel's first call compiles it, which takes too long to put off an interrupt until the end."""
+    """Let an interrupt stop numba between its passes, since compiling takes too long to wait for."""
     from numba.core import event
 
     class Checker(event.Listener):  # type: ignore[misc]
@@ -250,7 +249,7 @@ def _asking_python() -> Callable[[], bool]:
 
     def ask():  # type: ignore[no-untyped-def]
         with objmode(answer="boolean"):
-            answer = is_compiled_kernel_called_off()
+            answer = is_compiled_kernel_cancelled()
         return answer  # noqa: RET504 (numba cannot return from within the block)
 
     return ask

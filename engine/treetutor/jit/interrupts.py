@@ -62,6 +62,6 @@ def defer_errors_of(work: Callable[[], None]) -> bool:
 
 
 def raise_if_interrupted() -> None:
-    """For a place within `deferring_interrupts` that is safe to leave."""
+    """Raise any deferred interrupt now, at a place that is safe to leave."""
     if deferred := _deferred.get(None):
         raise deferred[0]

@@ -1,1 +1,1 @@
-"""Impurity measures, the search for each attribute's best split, and the choice among them."""
+"""Impurity criteria, the search for each attribute's best split, and the choice among them."""

@@ -1,4 +1,4 @@
-"""Scoring the attributes on offer at a node, and picking the winner."""
+"""Choosing a node's split: score each attribute, and pick the best."""
 
 import math
 
@@ -7,8 +7,8 @@ from treetutor.splitting.binned import pooled, pools_levels, score_binned
 from treetutor.splitting.candidates import CandidateStatus, Workspace
 from treetutor.splitting.categories import score_categorical
 from treetutor.splitting.choices import Choices, Cuts, Ranking
-from treetutor.splitting.gain_floor import NEARLY, discard_hopeless, gain_floor, simplest_of_the_best
-from treetutor.splitting.random_numbers import scramble, seed_at
+from treetutor.splitting.gain_floor import NEARLY, discard_ineligible, gain_floor, simplest_of_the_best
+from treetutor.splitting.random_numbers import hash32, seed_at
 from treetutor.splitting.random_splits import score_random_cut, score_random_grouping, seed_for
 from treetutor.splitting.rows import NodeStats, Training
 from treetutor.splitting.thresholds import score_numeric
@@ -21,66 +21,69 @@ AVERAGE_GAIN_SLACK = 1e-3
 def best_split(
     training: Training, choices: Choices, stats: NodeStats, node: int, workspace: Workspace
 ) -> int:
-    """Fill in `workspace.candidates`, and return the winning attribute or NONE."""
+    """Score each attribute into `workspace.candidates`, and return the best one, or NONE."""
     n_unused = list_unused(stats, workspace)
-    drawn = n_valid = 0
-    # As in scikit-learn, the draw goes on past the limit until something can split.
-    while drawn < n_unused and (drawn < choices.attributes_tried or n_valid == 0):
-        attribute = draw_attribute(choices, node, drawn, n_unused, workspace)
-        is_category = training.order_index[attribute] == NONE
-        if choices.cuts == Cuts.RANDOM:
-            seed = seed_for(choices, node, attribute)
-            if is_category:
-                status = score_random_grouping(training, choices, stats, seed, attribute, workspace)
-            else:
-                status = score_random_cut(training, choices, stats, seed, attribute, workspace)
-        elif is_category and pools_levels(training, choices, attribute):
-            pools, levels = (
-                pooled(training, choices, stats, node, attribute, workspace.histograms),
-                training.bin_edges[attribute, 0],
-            )
-            status = score_categorical(training, choices, pools, levels, attribute, workspace)
-        elif is_category:
-            status = score_categorical(
-                training, choices, stats, training.values[attribute], attribute, workspace
-            )
-        elif choices.cuts == Cuts.BINNED:
-            status = score_binned(training, choices, stats, node, attribute, workspace)
-        else:
-            status = score_numeric(training, choices, stats, attribute, workspace)
+    n_scored = n_valid = 0
+    # A forest draws only a few. As in scikit-learn, it draws more until one of them can split.
+    while n_scored < n_unused and (n_scored < choices.attributes_tried or n_valid == 0):
+        attribute = draw_attribute(choices, node, n_scored, n_unused, workspace)
+        status = score_attribute(training, choices, stats, node, attribute, workspace)
         workspace.candidates[attribute].status = status.value
-        drawn, n_valid = drawn + 1, n_valid + int(status == CandidateStatus.VALID)
-    rank(training, choices, stats, drawn, workspace)
+        n_scored, n_valid = n_scored + 1, n_valid + int(status == CandidateStatus.VALID)
+    apply_ranking(training, choices, stats, n_scored, workspace)
     if choices.ranking == Ranking.RATIO_ABOVE_FLOOR:
         return simplest_of_the_best(training, choices, stats, workspace)
     return first_of_the_best(training, stats, workspace)
+
+
+@jitable(pasted=True)
+def score_attribute(
+    training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
+) -> CandidateStatus:
+    """Find one attribute's best split, with the search that suits its kind and the algorithm."""
+    is_numeric = training.order_index[attribute] != NONE
+    if choices.cuts == Cuts.RANDOM:
+        seed = seed_for(choices, node, attribute)
+        if is_numeric:
+            return score_random_cut(training, choices, stats, seed, attribute, workspace)
+        return score_random_grouping(training, choices, stats, seed, attribute, workspace)
+    if is_numeric and choices.cuts == Cuts.BINNED:
+        return score_binned(training, choices, stats, node, attribute, workspace)
+    if is_numeric:
+        return score_numeric(training, choices, stats, attribute, workspace)
+    if pools_levels(training, choices, attribute):
+        pools = pooled(training, choices, stats, node, attribute, workspace.histograms)
+        levels = training.bin_edges[attribute, 0]
+        return score_categorical(training, choices, pools, levels, attribute, workspace)
+    return score_categorical(training, choices, stats, training.values[attribute], attribute, workspace)
 
 
 @jitable
 def list_unused(stats: NodeStats, workspace: Workspace) -> int:
     n_unused = 0
     for attribute in range(len(stats.used)):
-        is_used = stats.used[attribute]
-        workspace.candidates[attribute].status = (
-            CandidateStatus.USED.value if is_used else CandidateStatus.NOT_OFFERED.value
-        )
-        workspace.offer[n_unused] = attribute
+        candidate, is_used = workspace.candidates[attribute], stats.used[attribute]
+        candidate.status = CandidateStatus.USED.value if is_used else CandidateStatus.NOT_OFFERED.value
+        workspace.attributes[n_unused] = attribute
         n_unused += int(not is_used)
     return n_unused
 
 
 @jitable
-def draw_attribute(choices: Choices, node: int, drawn: int, n_unused: int, workspace: Workspace) -> int:
-    """One step of a shuffle that depends on the seed and the node alone, so it can be shown again."""
+def draw_attribute(choices: Choices, node: int, n_drawn: int, n_unused: int, workspace: Workspace) -> int:
+    """The next attribute to score. A forest's shuffle depends on only the seed and node, for replay."""
     if choices.attributes_tried < n_unused:
-        pick = drawn + scramble(seed_at(choices.seed, node) + drawn) % (n_unused - drawn)
-        workspace.offer[drawn], workspace.offer[pick] = workspace.offer[pick], workspace.offer[drawn]
-    return int(workspace.offer[drawn])
+        pick = n_drawn + hash32(seed_at(choices.seed, node) + n_drawn) % (n_unused - n_drawn)
+        workspace.attributes[n_drawn], workspace.attributes[pick] = (
+            workspace.attributes[pick],
+            workspace.attributes[n_drawn],
+        )
+    return int(workspace.attributes[n_drawn])
 
 
 @jitable
 def average_gain(training: Training, workspace: Workspace) -> float:
-    """C4.5's bar: the mean gain of the valid candidates, the many-valued ones aside. NaN if there is none."""
+    """C4.5's minimum: the mean gain of the valid candidates that are not many-valued, or NaN."""
     total, count = 0.0, 0
     for attribute in range(len(workspace.candidates)):
         candidate = workspace.candidates[attribute]
@@ -91,14 +94,17 @@ def average_gain(training: Training, workspace: Workspace) -> float:
 
 
 @jitable
-def rank(training: Training, choices: Choices, stats: NodeStats, n_drawn: int, workspace: Workspace) -> None:
-    bar = -math.inf
+def apply_ranking(
+    training: Training, choices: Choices, stats: NodeStats, n_drawn: int, workspace: Workspace
+) -> None:
+    """Set each candidate's score to its gain or gain ratio, and rule out those with too little gain."""
+    min_gain = -math.inf
     if choices.ranking == Ranking.RATIO_AMONG_AVERAGE_GAIN:
-        bar = average_gain(training, workspace) - AVERAGE_GAIN_SLACK
+        min_gain = average_gain(training, workspace) - AVERAGE_GAIN_SLACK
     elif choices.ranking == Ranking.RATIO_ABOVE_FLOOR:
-        discard_hopeless(training, workspace)
-        bar = NEARLY * gain_floor(choices, stats, average_gain(training, workspace), workspace)
-    for attribute in workspace.offer[:n_drawn]:
+        discard_ineligible(training, workspace)
+        min_gain = NEARLY * gain_floor(choices, stats, average_gain(training, workspace), workspace)
+    for attribute in workspace.attributes[:n_drawn]:
         candidate = workspace.candidates[attribute]
         if candidate.status > CandidateStatus.PENALISED.value:
             continue
@@ -108,21 +114,21 @@ def rank(training: Training, choices: Choices, stats: NodeStats, n_drawn: int, w
             candidate.score = candidate.gain / candidate.split_information
         else:
             candidate.score = 0.0
-        if candidate.status == CandidateStatus.VALID.value and not candidate.gain >= bar:
-            candidate.status = (
-                CandidateStatus.MANY_VALUED if math.isnan(bar) else CandidateStatus.BELOW_AVERAGE
-            ).value
+        if candidate.status == CandidateStatus.VALID.value and not candidate.gain >= min_gain:
+            status = CandidateStatus.MANY_VALUED if math.isnan(min_gain) else CandidateStatus.BELOW_AVERAGE
+            candidate.status = status.value
 
 
 @jitable
 def first_of_the_best(training: Training, stats: NodeStats, workspace: Workspace) -> int:
-    # Which few are valid is past predicting, so they are listed without a jump.
+    """The valid attribute with the highest score. Ties go by `training.preference`."""
+    # The processor cannot predict which are valid, so they are listed without a jump.
     n_valid = 0
     for attribute in training.preference:
-        workspace.offer[n_valid] = attribute
+        workspace.attributes[n_valid] = attribute
         n_valid += int(workspace.candidates[attribute].status == CandidateStatus.VALID.value)
     winner, score_to_beat = NONE, -math.inf
-    for attribute in workspace.offer[:n_valid]:
+    for attribute in workspace.attributes[:n_valid]:
         if workspace.candidates[attribute].score > score_to_beat:
             winner, score_to_beat = attribute, workspace.candidates[attribute].score + stats.tolerance
     return int(winner)

@@ -5,7 +5,7 @@ from treetutor.data.presorting import entry_of
 from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, count_levels
 from treetutor.splitting.choices import Choices, Cuts
-from treetutor.splitting.histograms import Histograms, cell_of, have_counted, moved_by
+from treetutor.splitting.histograms import Histograms, cell_of, ensure_counted, shifted
 from treetutor.splitting.rows import NodeStats, Training
 from treetutor.splitting.thresholds import score_sorted
 
@@ -14,7 +14,7 @@ _AMOUNT, _WEIGHT, _SIZE, _SIZE_BY_CELL = 0, 1, 2, 3
 
 @jitable
 def pools_levels(training: Training, choices: Choices, attribute: int) -> bool:
-    """Not under a least leaf size: then rounding could choose among categories with equal means."""
+    """Whether to score categories from histograms. With a minimum leaf size, rounding would break ties."""
     is_coded = choices.cuts == Cuts.BINNED and count_levels(training, attribute) <= MOST_BINS
     return is_coded and choices.min_leaf <= 1
 
@@ -24,11 +24,11 @@ def score_binned(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
     pools = pooled(training, choices, stats, node, attribute, workspace.histograms)
-    ends = training.bin_edges[attribute]
-    return score_sorted(training, choices, pools, pools.ordered[0], (ends[0], ends[1]), attribute, workspace)
+    edges = training.bin_edges[attribute, 0], training.bin_edges[attribute, 1]
+    return score_sorted(training, choices, pools, pools.ordered[0], edges, attribute, workspace)
 
 
-@jitable(returns_views=True)
+@jitable(pasted=True)
 def pooled(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, histograms: Histograms
 ) -> NodeStats:
@@ -57,9 +57,9 @@ def pooled(
 def fill_pools(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, histograms: Histograms
 ) -> int:
-    """Returns how many there are."""
+    """Make a pool of each bin and class that has rows. Returns how many there are."""
     block, member = divmod(attribute, CODES_IN_A_WORD)
-    place = have_counted(training, stats, node, block, histograms), block % histograms.labels.shape[1]
+    place = ensure_counted(training, stats, node, block, histograms), block % histograms.labels.shape[1]
     sums, shift = histograms.sums[place], histograms.labels[place].centre - stats.mean
     bins, slots, entries, totals = histograms.pools
     # Any pool fills a leaf of one row, so its rows need no counting.
@@ -71,7 +71,7 @@ def fill_pools(
             code = code_in(int(training.bin_codes[block, stats.rows[position]]), member)
             sizes[code * training.n_slots + int(stats.slots[position])] += stats.sizes[position]
 
-    # Which bins are empty is past predicting, so the others are listed without a jump.
+    # The processor cannot predict which bins are empty, so the others are listed without a jump.
     count = code = slot = 0
     for _ in range(training.bin_edges.shape[2] * training.n_slots):
         bins[unsigned(count)], slots[unsigned(count)] = code, slot
@@ -80,11 +80,8 @@ def fill_pools(
         code, slot = code + int(is_last), (slot + 1) * int(not is_last)
     for index in range(count):
         code, slot = int(bins[index]), int(slots[index])
-        pool = moved_by(sums[unsigned(cell_of(training, slot, code, member))], shift)
-        entries[index], totals[_AMOUNT, index], totals[_WEIGHT, index] = (
-            entry_of(code, index),
-            pool.real,
-            pool.imag,
-        )
+        pool = shifted(sums[unsigned(cell_of(training, slot, code, member))], shift)
+        entries[index] = entry_of(code, index)
+        totals[_AMOUNT, index], totals[_WEIGHT, index] = pool.real, pool.imag
         totals[_SIZE, index] = sizes[code * training.n_slots + slot] if needs_sizes else max(pool.imag, 1.0)
     return count

@@ -1,4 +1,4 @@
-"""The record of each attribute's best split at a node, and the room in which it is found."""
+"""The record of each attribute's best split at a node, and the scratch arrays for finding it."""
 
 from enum import IntEnum
 from typing import NamedTuple
@@ -49,11 +49,11 @@ CANDIDATE = record_type(
 
 
 class Workspace(NamedTuple):
-    """Allocated once a tree. `groups` holds each category's branch, attribute after attribute."""
+    """The search's scratch arrays. `groups` holds each category's branch, attribute after attribute."""
 
     candidates: Records
     groups: Integers
-    offer: Integers
+    attributes: Integers  # in the order that they are scored
     tally: Floats
     other_tally: Floats
     known_tally: Floats
@@ -61,7 +61,7 @@ class Workspace(NamedTuple):
     purity_below: Floats
     purity_above: Floats
     cut_gains: Floats
-    whole_terms: Floats  # entropy's, for the whole numbers up to the rows'
+    x_log_x_table: Floats  # for the whole numbers up to the number of rows
     level_tallies: Floats
     level_weights: Floats
     level_sizes: Floats
@@ -74,13 +74,13 @@ def new_workspace(training: Training, choices: Choices, n_rows: int, can_subtrac
     most_levels = 0
     for attribute in range(n_attributes):
         most_levels = max(most_levels, count_levels(training, attribute))
-    whole_terms = np.empty(n_rows + 1 if choices.criterion == Criterion.ENTROPY else 0)
-    for amount in range(len(whole_terms)):
-        whole_terms[amount] = x_log_x(float(amount))
+    x_log_x_table = np.empty(n_rows + 1 if choices.criterion == Criterion.ENTROPY else 0)
+    for amount in range(len(x_log_x_table)):
+        x_log_x_table[amount] = x_log_x(float(amount))
     return Workspace(
         candidates=np.zeros(n_attributes, CANDIDATE),
         groups=np.zeros(training.first_level[-1], np.int32),
-        offer=np.empty(n_attributes, np.int64),
+        attributes=np.empty(n_attributes, np.int64),
         tally=np.empty(training.n_slots),
         other_tally=np.empty(training.n_slots),
         known_tally=np.empty(training.n_slots),
@@ -88,7 +88,7 @@ def new_workspace(training: Training, choices: Choices, n_rows: int, can_subtrac
         purity_below=np.empty(n_rows),
         purity_above=np.empty(n_rows),
         cut_gains=np.empty(n_rows),
-        whole_terms=whole_terms,
+        x_log_x_table=x_log_x_table,
         level_tallies=np.empty((most_levels, training.n_slots)),
         level_weights=np.empty(most_levels),
         level_sizes=np.empty(most_levels),

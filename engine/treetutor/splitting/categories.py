@@ -52,7 +52,7 @@ def branches_on_each_value(choices: Choices) -> bool:
 
 @jitable
 def has_only_rare_levels(stats: NodeStats, column: Floats, min_rows: int, workspace: Workspace) -> bool:
-    """It looks at the node's rows alone, where a tally would pass over each of very many categories."""
+    """Whether each category here has under `min_rows`. Quicker than a tally if there are very many."""
     has_any = False
     for row in stats.rows:
         if not math.isnan(column[row]):

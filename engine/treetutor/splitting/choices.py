@@ -18,7 +18,7 @@ class Categories(IntEnum):
 
 
 class Ranking(IntEnum):
-    """What the winner has most of."""
+    """The score by which attributes are compared."""
 
     GAIN = 0
     RATIO = 1
@@ -73,7 +73,7 @@ class Choices(NamedTuple):
     attributes_tried: int
     seed: int
     counts_known_rows: bool = False  # J48: a threshold needs enough rows in number, whatever they weigh
-    charges_by_span: bool = False  # the cuts charged for are at most the values' range over the cut's gap
+    charges_by_span: bool = False  # the cuts charged for are at most the values' range over the cut's width
     pure_share: float = 1.0  # a node whose majority has this share is not split
     least_branch: float = 0.0  # a lighter branch counts as empty
     floor_of_average: float = 0.0  # the gain floor's shares of the average gain,

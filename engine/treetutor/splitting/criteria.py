@@ -1,13 +1,7 @@
-"""Impurity measures, in the form that lets a scan update them one row at a time.
+"""The impurity criteria: entropy, Gini, classification error and variance.
 
-A tally holds the weight of each class; for regression it has one slot, the weighted sum of
-deviations from the node's mean. For every measure
-
-    weight × impurity = base − purity(tally)
-
-where the base (0 for entropy, the weight for Gini and error, the sum of squares for variance) adds
-up over rows. It cancels between a node and its branches, so a split's improvement is the purity of
-the branches less the purity of the node.
+A tally holds the weight of each class, and `weight` is their sum, so class k's share is
+pₖ = tally[k] / weight. For regression it has one slot: the weighted sum of deviations from a centre.
 """
 
 import math
@@ -25,59 +19,113 @@ class Criterion(IntEnum):
 
 
 @jitable
+def entropy(tally: Floats, weight: float) -> float:
+    """H = −Σ pₖ log₂ pₖ, in bits."""
+    terms = 0.0
+    for amount in tally:
+        terms += x_log_x(amount)
+    return (x_log_x(weight) - terms) / weight
+
+
+@jitable
+def gini(tally: Floats, weight: float) -> float:
+    """G = 1 − Σ pₖ²."""
+    terms = 0.0
+    for amount in tally:
+        terms += amount * amount
+    return (weight - terms / weight) / weight
+
+
+@jitable
+def classification_error(tally: Floats, weight: float) -> float:
+    """E = 1 − max pₖ."""
+    largest = 0.0
+    for amount in tally:
+        largest = max(largest, amount)
+    return (weight - largest) / weight
+
+
+@jitable
+def variance(total: float, squares: float, weight: float) -> float:
+    """Var = mean(d²) − mean(d)², from the weighted sums of the deviations d and of their squares."""
+    return (squares - total * total / weight) / weight
+
+
+@jitable
+def impurity(criterion: Criterion, tally: Floats, weight: float, squares: float) -> float:
+    """A node's impurity by this criterion, never rounded below 0. Only variance reads `squares`."""
+    if weight <= 0:
+        return 0.0
+    if criterion == Criterion.ENTROPY:
+        return max(0.0, entropy(tally, weight))
+    if criterion == Criterion.GINI:
+        return max(0.0, gini(tally, weight))
+    if criterion == Criterion.ERROR:
+        return max(0.0, classification_error(tally, weight))
+    return max(0.0, variance(tally[0], squares, weight))
+
+
+@jitable
+def split_information(branch_terms: float, unknown_weight: float, weight: float) -> float:
+    """The entropy of the branch sizes, given their summed `x_log_x`. Missing values are one more branch."""
+    return max(0.0, (x_log_x(weight) - branch_terms - x_log_x(unknown_weight)) / weight)
+
+
+@jitable
 def x_log_x(amount: float) -> float:
     return amount * math.log2(amount) if amount > 0 else 0.0
 
 
 @jitable
-def looked_up(whole_terms: Floats, amount: float) -> float:
-    """`x_log_x`, from a table of it if the amount is a whole number there: logarithms are slow."""
-    if 0 <= amount < len(whole_terms) and amount == int(amount):
-        return float(whole_terms[unsigned(int(amount))])
-    return x_log_x(amount)
-
-
-@jitable
-def term(criterion: Criterion, amount: float, whole_terms: Floats) -> float:
-    """What one slot of a tally contributes."""
-    if criterion == Criterion.ENTROPY:
-        return looked_up(whole_terms, amount)
-    return amount if criterion == Criterion.ERROR else amount * amount
-
-
-@jitable
-def with_term_raised(criterion: Criterion, terms: float, old_term: float, new_term: float) -> float:
-    """Error follows the largest class alone; the other measures add their terms up."""
-    return max(terms, new_term) if criterion == Criterion.ERROR else terms + (new_term - old_term)
-
-
-@jitable
-def purity_from_terms(criterion: Criterion, terms: float, weight: float, whole_terms: Floats) -> float:
-    if criterion == Criterion.ENTROPY:
-        return terms - looked_up(whole_terms, weight)
-    return terms if criterion == Criterion.ERROR else terms / weight
-
-
-@jitable
 def purity(criterion: Criterion, tally: Floats, weight: float) -> float:
+    """The form of a criterion that the search for a split uses: weight × impurity = base − purity.
+
+        criterion   base      term of a slot   purity
+        entropy     0         x log₂ x         Σ terms − weight log₂ weight
+        Gini        weight    x²               Σ terms / weight
+        error       weight    x                the largest term
+        variance    squares   x²               Σ terms / weight
+
+    The base adds up over rows, so it cancels: gain = (Σ purity of branches − purity of node) / weight.
+    A row changes only one term, so a scan can update the purity row by row with the functions below.
+    """
     if weight <= 0:
         return 0.0
     terms, no_table = 0.0, tally[:0]
     for amount in tally:
-        terms = with_term_raised(criterion, terms, 0.0, term(criterion, amount, no_table))
+        terms = update_terms(criterion, terms, 0.0, term(criterion, amount, no_table))
     return purity_from_terms(criterion, terms, weight, no_table)
 
 
 @jitable
-def impurity(criterion: Criterion, tally: Floats, weight: float, squares: float) -> float:
-    """`squares` is the weighted sum of squared deviations, which only variance reads."""
-    if weight <= 0:
-        return 0.0
-    base = 0.0 if criterion == Criterion.ENTROPY else squares if criterion == Criterion.VARIANCE else weight
-    return max(0.0, (base - purity(criterion, tally, weight)) / weight)
+def term(criterion: Criterion, amount: float, x_log_x_table: Floats) -> float:
+    if criterion == Criterion.ENTROPY:
+        return look_up_x_log_x(x_log_x_table, amount)
+    return amount if criterion == Criterion.ERROR else amount * amount
 
 
 @jitable
-def split_information(branch_terms: float, unknown_weight: float, weight: float) -> float:
-    """The entropy of the branch sizes, given their summed `x_log_x`. Gaps count as one more branch."""
-    return max(0.0, (x_log_x(weight) - branch_terms - x_log_x(unknown_weight)) / weight)
+def update_terms(criterion: Criterion, terms: float, old_term: float, new_term: float) -> float:
+    """The terms' sum, or for error their maximum, after a row is added to one slot."""
+    return max(terms, new_term) if criterion == Criterion.ERROR else terms + (new_term - old_term)
+
+
+@jitable
+def purity_from_terms(criterion: Criterion, terms: float, weight: float, x_log_x_table: Floats) -> float:
+    if criterion == Criterion.ENTROPY:
+        return terms - look_up_x_log_x(x_log_x_table, weight)
+    return terms if criterion == Criterion.ERROR else terms / weight
+
+
+@jitable
+def purity_of_two_slots(first: float, second: float, weight: float) -> float:
+    """`purity` for Gini with two classes and for variance, whose whole tally fits in registers."""
+    return (first * first + second * second) / weight
+
+
+@jitable
+def look_up_x_log_x(table: Floats, amount: float) -> float:
+    """`x_log_x`, from a table if the amount is a whole number in it: logarithms are slow."""
+    if 0 <= amount < len(table) and amount == int(amount):
+        return float(table[unsigned(int(amount))])
+    return x_log_x(amount)

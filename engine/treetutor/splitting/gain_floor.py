@@ -17,7 +17,7 @@ _LIGHTEST_COUNTED_LEVEL = 0.5
 
 
 def share_of_average(n_rows: float, n_classes: int) -> float:
-    """The floor is the average gain up to 500 rows a class, and the cost of naming a test from 1,000."""
+    """The average gain's share in the floor: 1 up to 500 rows a class, falling to 0 at 1,000."""
     return min(max((1000 - math.floor(n_rows / n_classes + 1e-9)) / 500, 0.0), 1.0)
 
 
@@ -31,7 +31,7 @@ def allowed_leaves(choices: Choices, weight: float) -> int:
 def has_too_many_branches(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> bool:
-    """To be asked while the room still holds the attribute's tallies."""
+    """Whether the split exceeds the leaves allowed. The workspace must hold the attribute's tallies."""
     n_branches = workspace.candidates[attribute].n_branches
     if not is_grouped(training, choices, attribute):
         n_branches = 0
@@ -47,15 +47,14 @@ def is_grouped(training: Training, choices: Choices, attribute: int) -> bool:
 
 
 @jitable
-def discard_hopeless(training: Training, workspace: Workspace) -> None:
+def discard_ineligible(training: Training, workspace: Workspace) -> None:
     for attribute in range(len(workspace.candidates)):
         candidate = workspace.candidates[attribute]
         if candidate.status != CandidateStatus.VALID.value:
             continue
         if candidate.gain < LEAST_GAIN:
-            candidate.status = (
-                CandidateStatus.PENALISED if candidate.penalty > 0 else CandidateStatus.NO_GAIN
-            ).value
+            status = CandidateStatus.PENALISED if candidate.penalty > 0 else CandidateStatus.NO_GAIN
+            candidate.status = status.value
         elif training.many_valued[attribute]:
             candidate.status = CandidateStatus.MANY_VALUED.value
 
@@ -71,13 +70,13 @@ def gain_floor(choices: Choices, stats: NodeStats, average_gain: float, workspac
 
 @jitable
 def branches_counted(training: Training, choices: Choices, attribute: int, candidates: Records) -> int:
-    """C5.0 gives a test that is not grouped one more branch, for "not applicable"."""
+    """A test's branches as C5.0 counts them: unless grouped, it has one more, for "not applicable"."""
     return int(candidates[attribute].n_branches) + int(not is_grouped(training, choices, attribute))
 
 
 @jitable
 def simplest_of_the_best(training: Training, choices: Choices, stats: NodeStats, workspace: Workspace) -> int:
-    """A test whose ratio is nearly the best so far takes over if it has fewer branches, or more gain."""
+    """The best attribute by gain ratio. A near tie goes to fewer branches, and then to more gain."""
     winner, ratio, gain, n_branches = NONE, -math.inf, 0.0, 0
     for attribute in training.preference:
         candidate = workspace.candidates[attribute]

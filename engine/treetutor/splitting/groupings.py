@@ -19,7 +19,7 @@ MOST_LEVELS_TO_TRY_ALONE = 1000
 
 
 class Search(NamedTuple):
-    """Categories move between the two sides one at a time; `workspace.tally` follows side 0."""
+    """A grouping in progress. Categories change sides one at a time; `workspace.tally` is side 0's."""
 
     choices: Choices
     workspace: Workspace
@@ -142,7 +142,7 @@ def try_prefixes(search: Search, slot: int, n_common: int) -> None:
 
 @jitable
 def try_every_subset(search: Search) -> None:
-    """In Gray code order, as rpart: each step moves one category, and the last one never moves."""
+    """Try all groupings in Gray code order, as rpart: each step moves one category, never the last."""
     restart(search)
     for step in range(1, 1 << (len(search.present) - 1)):
         trailing_zeros = 0
@@ -173,19 +173,16 @@ def move(search: Search, level: int) -> None:
 
 @jitable
 def consider(search: Search) -> None:
-    workspace, choices, candidate = (
-        search.workspace,
-        search.choices,
-        search.workspace.candidates[search.attribute],
-    )
+    """Score the present grouping, and keep it if it is the best so far."""
+    workspace, choices = search.workspace, search.choices
+    candidate = workspace.candidates[search.attribute]
     weight, size = search.moved[0], search.moved[1]
     if not reaches(choices, min(size, search.known_size - size), choices.min_leaf):
         return
     for slot in range(len(workspace.tally)):
         workspace.other_tally[slot] = workspace.known_tally[slot] - workspace.tally[slot]
-    sides_purity = purity(choices.criterion, workspace.tally, weight) + purity(
-        choices.criterion, workspace.other_tally, search.known_weight - weight
-    )
+    sides_purity = purity(choices.criterion, workspace.tally, weight)
+    sides_purity += purity(choices.criterion, workspace.other_tally, search.known_weight - weight)
     gain = max(sides_purity - search.known_purity, 0.0) / search.node_weight
     candidate.n_tried += 1
     if gain > candidate.gain + search.tolerance:
@@ -205,9 +202,9 @@ def record_best_grouping(search: Search) -> None:
     other_weight = search.known_weight - weight
     total = other_total = 0.0
     for slot in range(len(workspace.tally)):
-        worth = 1 if search.choices.criterion == Criterion.VARIANCE else slot
-        total += worth * workspace.tally[slot]
-        other_total += worth * (workspace.known_tally[slot] - workspace.tally[slot])
+        value = 1 if search.choices.criterion == Criterion.VARIANCE else slot
+        total += value * workspace.tally[slot]
+        other_total += value * (workspace.known_tally[slot] - workspace.tally[slot])
     if search.choices.categories == Categories.BEST_SUBSET and total * other_weight >= other_total * weight:
         for level in search.present:
             search.best_sides[level] = 1 - search.best_sides[level]

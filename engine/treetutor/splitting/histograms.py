@@ -28,7 +28,7 @@ LABEL = record_type(node=np.int64, block=np.int64, centre=np.float64, spread=np.
 
 
 class Pools(NamedTuple):
-    """Room for one attribute's bins to stand in for rows."""
+    """Scratch arrays in which one attribute's bins stand in for rows."""
 
     bins: Integers
     slots: Integers
@@ -37,9 +37,9 @@ class Pools(NamedTuple):
 
 
 class Histograms(NamedTuple):
-    """By sheet and block. The first sheet serves any node; then each depth has one for each branch.
+    """The histograms, by page and block. Page 0 serves any node; then each depth has one per branch.
 
-    If none are kept there is one sheet, and its one block serves all the blocks in turn.
+    If none are kept there is one page, and its one block serves all the blocks in turn.
     """
 
     sums: Pairs  # amount + weight × i, in the order of `cell_of`
@@ -51,19 +51,19 @@ class Histograms(NamedTuple):
 def new_histograms(training: Training, choices: Choices, can_subtract: bool) -> Histograms:
     n_blocks, n_cells = len(training.bin_codes), cell_of(training, training.n_slots, 0, 0)
     n_depths = min(choices.max_depth - 1, _DEEPEST_KEPT)
-    n_sheets = min(1 + 2 * n_depths, _MOST_KEPT_BYTES // max(1, 16 * n_blocks * n_cells))
+    n_pages = min(1 + 2 * n_depths, _MOST_KEPT_BYTES // max(1, 16 * n_blocks * n_cells))
     # If few attributes are drawn, a child seldom needs the blocks that its parent had.
-    if not (can_subtract and n_sheets >= 3 and 0 < n_blocks <= choices.attributes_tried):
-        n_sheets = n_blocks = 1
-    labels = np.zeros((n_sheets, n_blocks), LABEL)
-    for sheet in range(n_sheets):
+    if not (can_subtract and n_pages >= 3 and 0 < n_blocks <= choices.attributes_tried):
+        n_pages = n_blocks = 1
+    labels = np.zeros((n_pages, n_blocks), LABEL)
+    for page in range(n_pages):
         for block in range(n_blocks):
-            labels[sheet, block].node = NONE
+            labels[page, block].node = NONE
     most = n_cells // CODES_IN_A_WORD
     pools = Pools(
         np.empty(most, np.int32), np.empty(most, np.uint16), np.empty(most, np.int64), np.empty((4, most))
     )
-    return Histograms(np.empty((n_sheets, n_blocks, n_cells), np.complex128), labels, pools)
+    return Histograms(np.empty((n_pages, n_blocks, n_cells), np.complex128), labels, pools)
 
 
 @jitable
@@ -72,24 +72,26 @@ def cell_of(training: Training, slot: int, code: int, member: int) -> int:
 
 
 @jitable
-def sheet_of(histograms: Histograms, node: int, block: int) -> int:
-    """Where the node's block is, or NONE."""
-    for sheet in range(len(histograms.labels)):
-        label = histograms.labels[sheet, block % histograms.labels.shape[1]]
+def page_of(histograms: Histograms, node: int, block: int) -> int:
+    """The page that holds this block of the node's histograms, or NONE."""
+    for page in range(len(histograms.labels)):
+        label = histograms.labels[page, block % histograms.labels.shape[1]]
         if label.node == node and label.block == block:
-            return sheet
+            return page
     return NONE
 
 
 @jitable
-def have_counted(training: Training, stats: NodeStats, node: int, block: int, histograms: Histograms) -> int:
-    """Count the block unless that is done. Returns its sheet."""
-    found = sheet_of(histograms, node, block)
-    sheet, place = max(found, 0), block % histograms.labels.shape[1]
-    label = histograms.labels[sheet, place]
+def ensure_counted(
+    training: Training, stats: NodeStats, node: int, block: int, histograms: Histograms
+) -> int:
+    """Count the block unless that is done. Returns its page."""
+    found = page_of(histograms, node, block)
+    page, place = max(found, 0), block % histograms.labels.shape[1]
+    label = histograms.labels[page, place]
     if found == NONE or label.spread > _MOST_SHRINKAGE * stats.weight * stats.impurity:
-        count_block(training, stats, node, block, histograms.sums[sheet, place], label)
-    return sheet
+        count_block(training, stats, node, block, histograms.sums[page, place], label)
+    return page
 
 
 @jitable(inline=False)
@@ -114,7 +116,7 @@ def count_block(
 
 @jitable
 def is_worth_subtracting(histograms: Histograms, depth: int, n_rows: int) -> bool:
-    """For children at this depth that have so many rows between them."""
+    """Whether to get histograms by subtraction, for children at this depth with so many rows in all."""
     return 2 * depth < len(histograms.labels) and n_rows >= _FEWEST_ROWS_TO_SUBTRACT
 
 
@@ -126,7 +128,7 @@ def count_children(
     sums, labels = histograms.sums, histograms.labels
     counted, rest = 2 * node.depth + 1 + branch, 2 * node.depth + 2 - branch
     for block in range(labels.shape[1]):
-        whole = sheet_of(histograms, parent, block)
+        whole = page_of(histograms, parent, block)
         if whole == NONE:
             continue
         child = node.first_child + branch
@@ -136,10 +138,10 @@ def count_children(
         shift = smaller.mean - labels[whole, block].centre
         all_rows, taken, left = sums[whole, block], sums[counted, block], sums[rest, block]
         for cell in range(len(left)):
-            left[cell] = all_rows[cell] - moved_by(taken[cell], shift)
+            left[cell] = all_rows[cell] - shifted(taken[cell], shift)
 
 
 @jitable
-def moved_by(pair: complex, shift: float) -> complex:
+def shifted(pair: complex, shift: float) -> complex:
     """The sums if every row's deviation were greater by `shift`."""
     return complex(pair.real + shift * pair.imag, pair.imag)

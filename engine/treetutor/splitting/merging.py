@@ -33,7 +33,7 @@ MERGE = record_type(
 
 
 class Groups(NamedTuple):
-    """The groups that are left come first in `names`."""
+    """The state of the merging. The groups that are left come first in `names`."""
 
     names: Integers
     tallies: Floats
@@ -78,14 +78,14 @@ def merge_values(choices: Choices, stats: NodeStats, n_levels: int, workspace: W
         score_grouping(groups)
     losses = np.empty((len(groups.names), len(groups.names)))
     for name in groups.names[: count_left(groups)]:
-        measure_losses(groups, losses, name, name, workspace.tally)
+        compute_losses(groups, losses, name, name, workspace.tally)
     while count_left(groups) > 2:
         first, second = cheapest_pair(choices, groups, losses)
         if first == NONE:
             break
         merge(groups, first, second)
         score_grouping(groups)
-        measure_losses(groups, losses, groups.names[first], NONE, workspace.tally)
+        compute_losses(groups, losses, groups.names[first], NONE, workspace.tally)
     return with_levels_for_names(groups.merges[: groups.n_merged[0] + 1], workspace.level_weights[:n_levels])
 
 
@@ -111,7 +111,7 @@ def one_group_each(stats: NodeStats, n_levels: int, workspace: Workspace) -> Gro
         known_weight=known_weight,
         node_weight=stats.weight,
     )
-    measure_grouping(groups)
+    describe_grouping(groups)
     return groups
 
 
@@ -137,7 +137,7 @@ def latest(groups: Groups) -> Record:
 
 
 @jitable(allocates=True)
-def measure_grouping(groups: Groups) -> None:
+def describe_grouping(groups: Groups) -> None:
     record, branch_purity, branch_terms = latest(groups), 0.0, 0.0
     for name in groups.names[: count_left(groups)]:
         branch_purity += purity(Criterion.ENTROPY, groups.tallies[name], groups.weights[name])
@@ -158,7 +158,7 @@ def score_grouping(groups: Groups) -> None:
 
 @jitable(allocates=True)
 def merge(groups: Groups, first: int, second: int) -> None:
-    """`first` and `second` are places among the groups that are left."""
+    """Merge the groups at two places among those that are left."""
     names = groups.names[: count_left(groups)]
     kept, absorbed = names[first], names[second]
     groups.weights[kept] += groups.weights[absorbed]
@@ -169,7 +169,7 @@ def merge(groups: Groups, first: int, second: int) -> None:
     groups.n_merged[0] += 1
     record = latest(groups)
     record.kept, record.absorbed = kept, absorbed
-    measure_grouping(groups)
+    describe_grouping(groups)
 
 
 @jitable(allocates=True)
@@ -209,7 +209,7 @@ def count_filled(choices: Choices, groups: Groups) -> int:
 
 
 @jitable
-def measure_losses(groups: Groups, losses: Floats, name: int, after: int, pooled: Floats) -> None:
+def compute_losses(groups: Groups, losses: Floats, name: int, after: int, pooled: Floats) -> None:
     """The gain that would be lost by merging this group with each other one that comes after `after`."""
     own = purity(Criterion.ENTROPY, groups.tallies[name], groups.weights[name])
     for other in groups.names[: count_left(groups)]:
@@ -238,7 +238,7 @@ def cheapest_pair(choices: Choices, groups: Groups, losses: Floats) -> tuple[int
 
 @jitable(allocates=True)
 def with_levels_for_names(merges: Records, level_weights: Floats) -> Records:
-    """While merging, the values that are present are numbered without holes."""
+    """Renumber the merges' groups from their places among the present values to their levels."""
     present = [level for level in range(len(level_weights)) if level_weights[level] > 0]
     for index in range(1, len(merges)):
         record = merges[index]

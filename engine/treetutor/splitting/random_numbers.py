@@ -7,7 +7,7 @@ _LOW_BITS = N_OUTCOMES - 1
 
 
 @jitable
-def scramble(number: int) -> int:
+def hash32(number: int) -> int:
     """A 32-bit integer hash whose products stay below 2**63, so Python and numba agree."""
     number &= _LOW_BITS
     number = ((number ^ (number >> 16)) * 0x21F0AAAD) & _LOW_BITS
@@ -18,4 +18,4 @@ def scramble(number: int) -> int:
 @jitable
 def seed_at(seed: int, place: int) -> int:
     """The seed of one node of a tree, or of one member of an ensemble."""
-    return scramble(scramble(seed) + int(place))
+    return hash32(hash32(seed) + int(place))

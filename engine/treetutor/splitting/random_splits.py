@@ -9,7 +9,7 @@ from treetutor.splitting.categories import tally_levels
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.criteria import purity
 from treetutor.splitting.groupings import consider, move, new_search, record_best_grouping, restart
-from treetutor.splitting.random_numbers import N_OUTCOMES, scramble, seed_at
+from treetutor.splitting.random_numbers import N_OUTCOMES, hash32, seed_at
 from treetutor.splitting.rows import NodeStats, Training
 
 _FEWEST_PLACES_TO_CUT = 1000
@@ -18,8 +18,8 @@ _LARGEST_EXACT_SCALE = 1e22
 
 @jitable
 def seed_for(choices: Choices, node: int, attribute: int) -> int:
-    """Counted downwards from the node's seed; the draws of attributes count upwards."""
-    return scramble(seed_at(choices.seed, node) - 1 - attribute)
+    """The seed of an attribute's random split. It counts down from the node's; attribute draws count up."""
+    return hash32(seed_at(choices.seed, node) - 1 - attribute)
 
 
 @jitable
@@ -49,7 +49,7 @@ def score_random_cut(
 
 @jitable
 def fetch_values(column: Floats, rows: Integers, values: Floats) -> tuple[float, float]:
-    """Returns the lowest and the highest, gaps aside."""
+    """Copy the rows' values into `values`. Returns the lowest and the highest that are not missing."""
     lowest, highest = math.inf, -math.inf
     for position in range(len(rows)):
         value = values[position] = column[unsigned(int(rows[position]))]
@@ -60,7 +60,7 @@ def fetch_values(column: Floats, rows: Integers, values: Floats) -> tuple[float,
 
 @jitable
 def cut_between(lowest: float, highest: float, share: float) -> float:
-    """Rounded to a thousandth of the range or finer, so that the cut on the screen is the cut itself."""
+    """The cut at this share of the range, rounded so that the cut on the screen is the cut itself."""
     cut, scale = lowest * (1 - share) + highest * share, 1.0
     while (highest - lowest) * scale < _FEWEST_PLACES_TO_CUT and scale < _LARGEST_EXACT_SCALE:
         scale *= 10
@@ -72,7 +72,7 @@ def cut_between(lowest: float, highest: float, share: float) -> float:
 
 @jitable(reorders_sums=True)
 def tally_sides(stats: NodeStats, values: Floats, cut: float, tallies: Floats) -> tuple[float, float]:
-    """Returns the weights below and above the cut. A gap is on neither side."""
+    """Tally both sides of the cut, leaving out missing values. Returns their weights."""
     last_slot = len(stats.tally) - 1
     below = above = last_below = last_above = 0.0
     for position in range(len(values)):
@@ -108,7 +108,7 @@ def count_smaller_side(values: Floats, cut: float) -> int:
 def score_random_grouping(
     training: Training, choices: Choices, stats: NodeStats, seed: int, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
-    """A coin is tossed for each category, again if need be until both sides have one."""
+    """Score a grouping made by a coin toss for each category, repeated until neither side is empty."""
     n_present = tally_levels(training, stats, training.values[attribute], attribute, workspace)
     if n_present < 2:
         return CandidateStatus.ONE_VALUE if n_present else CandidateStatus.ALL_MISSING
@@ -120,7 +120,7 @@ def score_random_grouping(
         n_moved = 0
         for level in search.present:
             seed += 1
-            if scramble(seed) & 1:
+            if hash32(seed) & 1:
                 move(search, level)
                 n_moved += 1
     consider(search)

@@ -34,11 +34,11 @@ class Training(NamedTuple):
     preference: Integers  # the attributes in use, in the order that settles ties
     many_valued: Flags  # left out of C4.5's average gain, and discarded by C5.0
     n_slots: int  # the length of a tally
-    second_class_worth: float = 1.0  # what costs multiplied its rows by, against the first class's
+    second_class_cost: float = 1.0  # the factor that costs put on its rows, relative to the first class
 
 
 class NodeRows(NamedTuple):
-    """A row's place in `rows` is its position; `ordered` holds sorted entries of positions."""
+    """The rows at a node. A row's index in `rows` is its position, which `ordered` entries refer to."""
 
     rows: Integers
     fractions: Floats
@@ -92,7 +92,6 @@ def has_no_weights(training: Training, choices: Choices) -> bool:
 def new_stats_buffers(
     training: Training, choices: Choices, node_rows: NodeRows, is_unweighted: bool
 ) -> StatsBuffers:
-    """A row adds its weight to its class, or in regression its weighted deviation to the only slot."""
     n_rows = len(node_rows.rows)
     weights = node_rows.fractions if is_unweighted else np.empty(n_rows)
     amounts = np.empty(n_rows) if choices.criterion == Criterion.VARIANCE else weights
@@ -105,17 +104,16 @@ def node_stats(training: Training, choices: Choices, node_rows: NodeRows) -> Nod
     return node_stats_in(new_stats_buffers(training, choices, node_rows, False), training, choices, node_rows)
 
 
-@jitable(returns_views=True)
+@jitable(pasted=True)
 def node_stats_in(
     stats_buffers: StatsBuffers, training: Training, choices: Choices, node_rows: NodeRows
 ) -> NodeStats:
     count, is_regression = len(node_rows.rows), choices.criterion == Criterion.VARIANCE
     if is_regression:
-        weight, size, mean, squares, is_pure = sum_numbers(stats_buffers, training, node_rows)
+        weight, size, mean, squares, is_pure = sum_targets(stats_buffers, training, node_rows)
     else:
-        weight, size, mean, squares, is_pure = sum_classes(
-            stats_buffers, training, node_rows, choices.missing_policy == MissingPolicy.SURROGATES
-        )
+        are_whole = choices.missing_policy == MissingPolicy.SURROGATES
+        weight, size, mean, squares, is_pure = sum_classes(stats_buffers, training, node_rows, are_whole)
     node_impurity = 0.0 if is_pure else impurity(choices.criterion, stats_buffers.tally, weight, squares)
     weights, sizes = stats_buffers.weights[:count], node_rows.fractions
     if len(training.repeats):
@@ -141,12 +139,11 @@ def node_stats_in(
 
 @jitable
 def gather_repeats(stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows) -> float:
-    """Fill in how many rows each row is here. Returns their total."""
+    """Fill in how many rows each row stands for at this node. Returns their total."""
     size = 0.0
     for position in range(len(node_rows.rows)):
-        stats_buffers.sizes[position] = (
-            training.repeats[unsigned(int(node_rows.rows[position]))] * node_rows.fractions[position]
-        )
+        repeats = training.repeats[unsigned(int(node_rows.rows[position]))]
+        stats_buffers.sizes[position] = repeats * node_rows.fractions[position]
         size += stats_buffers.sizes[position]
     return size
 
@@ -155,7 +152,7 @@ def gather_repeats(stats_buffers: StatsBuffers, training: Training, node_rows: N
 def sum_classes(
     stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows, rows_are_whole: bool
 ) -> Totals:
-    """Two classes are added up in registers: adding to one place in memory again and again is slow."""
+    """Tally the classes. Two are added up in registers, since adding to one address repeatedly is slow."""
     weight = size = first = second = 0.0
     for position in range(len(node_rows.rows)):
         row = unsigned(int(node_rows.rows[position]))
@@ -181,16 +178,16 @@ def sum_classes(
 
 
 @jitable
-def sum_numbers(stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows) -> Totals:
-    """A large node's odd and even rows are added up apart, so that no sum waits for the one before."""
+def sum_targets(stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows) -> Totals:
+    """Total a numeric target. Odd and even rows are summed apart, so that no sum waits for the last."""
     count = len(node_rows.rows)
     n_paired = count - count % 2 if count >= _FEWEST_ROWS_TO_PAIR else 0
     even = odd = (0.0, 0.0, 0.0)
     for position in range(0, n_paired, 2):
-        even = fetch_number(stats_buffers, training, node_rows, unsigned(position), even)
-        odd = fetch_number(stats_buffers, training, node_rows, unsigned(position + 1), odd)
+        even = add_target(stats_buffers, training, node_rows, unsigned(position), even)
+        odd = add_target(stats_buffers, training, node_rows, unsigned(position + 1), odd)
     for position in range(n_paired, count):
-        even = fetch_number(stats_buffers, training, node_rows, unsigned(position), even)
+        even = add_target(stats_buffers, training, node_rows, unsigned(position), even)
     weight, size = (count, count) if stats_buffers.is_unweighted else (even[0] + odd[0], even[1] + odd[1])
     mean = (even[2] + odd[2]) / weight if weight > 0 else 0.0
     n_alike = 1
@@ -199,23 +196,23 @@ def sum_numbers(stats_buffers: StatsBuffers, training: Training, node_rows: Node
 
     first = second = (0.0, 0.0)
     for position in range(0, n_paired, 2):
-        first = deviate(stats_buffers, mean, unsigned(position), first)
-        second = deviate(stats_buffers, mean, unsigned(position + 1), second)
+        first = add_deviation(stats_buffers, mean, unsigned(position), first)
+        second = add_deviation(stats_buffers, mean, unsigned(position + 1), second)
     for position in range(n_paired, count):
-        first = deviate(stats_buffers, mean, unsigned(position), first)
+        first = add_deviation(stats_buffers, mean, unsigned(position), first)
     stats_buffers.tally[0] = first[0] + second[0]
     return float(weight), float(size), mean, first[1] + second[1], n_alike >= count
 
 
 @jitable
-def fetch_number(
+def add_target(
     stats_buffers: StatsBuffers,
     training: Training,
     node_rows: NodeRows,
     position: int,
     sums: tuple[float, float, float],
 ) -> tuple[float, float, float]:
-    """`sums` is the weight, the size and the weighted total."""
+    """Add a row to `sums`: the weight, the size and the weighted total."""
     row = unsigned(int(node_rows.rows[position]))
     target = stats_buffers.amounts[position] = training.targets[row]
     if stats_buffers.is_unweighted:
@@ -225,15 +222,11 @@ def fetch_number(
 
 
 @jitable
-def deviate(
+def add_deviation(
     stats_buffers: StatsBuffers, mean: float, position: int, sums: tuple[float, float]
 ) -> tuple[float, float]:
-    """Deviations, not targets: squaring large targets would lose the small differences.
-
-    `sums` is the weighted deviations and their squares.
-    """
+    """Add a row's weighted deviation and its square to `sums`. Squaring targets would lose digits."""
     deviation = stats_buffers.amounts[position] - mean
-    amount = stats_buffers.amounts[position] = (
-        deviation if stats_buffers.is_unweighted else stats_buffers.weights[position] * deviation
-    )
+    amount = deviation if stats_buffers.is_unweighted else stats_buffers.weights[position] * deviation
+    stats_buffers.amounts[position] = amount
     return sums[0] + amount, sums[1] + amount * deviation

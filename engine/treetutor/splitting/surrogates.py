@@ -29,7 +29,7 @@ class Sides(NamedTuple):
 
 
 class Surrogate(NamedTuple):
-    """Its cut is in `workspace.candidates`, or its groups in `workspace.groups`."""
+    """A surrogate split. Its cut is in `workspace.candidates`, or its groups in `workspace.groups`."""
 
     attribute: int
     agreeing: float  # the weight of the rows that it sends the same way as the split
@@ -57,7 +57,7 @@ def find_sides(training: Training, tree: TreeArrays, split: Record, stats: NodeS
 
 @jitable
 def first_side_has_lower_mean(training: Training, stats: NodeStats, sides: Sides) -> bool:
-    """The mean of the target, or of the class index."""
+    """Compare the two sides by their mean target, or mean class index."""
     first = second = 0.0
     offset = training.targets[stats.rows[0]]
     for position in range(len(stats.rows)):
@@ -93,7 +93,7 @@ def find_surrogates(
 def best_cut(
     training: Training, stats: NodeStats, sides: Sides, attribute: int, workspace: Workspace
 ) -> Surrogate:
-    """A cut may fall between any two of the node's rows, even ones that the split cannot place."""
+    """The cut that agrees most with the split. It may fall beside rows that the split cannot place."""
     ordered = stats.ordered[training.order_index[attribute]]
     entries = ordered[: count_known(ordered)]
     n_rows = total = agreeing = 0.0  # `agreeing` is for small values taking the first branch
@@ -109,18 +109,16 @@ def best_cut(
         if sides.branches[position] != NONE:
             n_below += stats.sizes[position]
             agreeing += -stats.weights[position] if sides.branches[position] else stats.weights[position]
-        if min(n_below, n_rows - n_below) < _FEWEST_ROWS or rank_of(entries[cut]) == rank_of(
-            entries[cut + 1]
-        ):
+        is_cut = rank_of(entries[cut]) != rank_of(entries[cut + 1])
+        if not is_cut or min(n_below, n_rows - n_below) < _FEWEST_ROWS:
             continue
         either_way = max(agreeing, total - agreeing)
         if either_way > best.agreeing + _RELATIVE_TOLERANCE * total:
             best, best_index = Surrogate(attribute, either_way, int(agreeing < either_way)), cut
     if best.agreeing > 0:
-        workspace.candidates[attribute].low = value_at(training.values[attribute], stats, entries[best_index])
-        workspace.candidates[attribute].high = value_at(
-            training.values[attribute], stats, entries[best_index + 1]
-        )
+        candidate, column = workspace.candidates[attribute], training.values[attribute]
+        candidate.low = value_at(column, stats, entries[best_index])
+        candidate.high = value_at(column, stats, entries[best_index + 1])
     return best
 
 
@@ -128,7 +126,7 @@ def best_cut(
 def best_grouping(
     training: Training, stats: NodeStats, sides: Sides, attribute: int, workspace: Workspace
 ) -> Surrogate:
-    """Each category follows most of its rows. A tie goes to the larger side, or else the second."""
+    """Send each category where most of its rows go. A tie goes to the larger side, or else the second."""
     n_levels, column = count_levels(training, attribute), training.values[attribute]
     weights, counts = np.zeros((n_levels, 2)), np.zeros((n_levels, 2))
     lead_of_first = 0.0

@@ -12,9 +12,10 @@ from treetutor.splitting.choices import Choices, Placement, Ranking
 from treetutor.splitting.criteria import (
     Criterion,
     purity_from_terms,
+    purity_of_two_slots,
     split_information,
     term,
-    with_term_raised,
+    update_terms,
     x_log_x,
 )
 from treetutor.splitting.rows import NodeStats, Training
@@ -29,7 +30,7 @@ _LARGEST_SINGLE = 3e38
 _MIDPOINT_TOLERANCE = 1e-6
 
 
-@jitable
+@jitable(pasted=True)
 def score_numeric(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
@@ -43,13 +44,13 @@ def score_sorted(
     choices: Choices,
     stats: NodeStats,
     ordered: Integers,
-    ends: tuple[Floats, Floats],
+    edges: tuple[Floats, Floats],
     attribute: int,
     workspace: Workspace,
 ) -> CandidateStatus:
     """Try a cut between each pair of distinct neighbours, and keep the first of the best.
 
-    `ends` has each row's lowest and highest value, which differ only if the row stands for a bin.
+    `edges` has each row's lowest and highest value, which differ only if the row stands for a bin.
     """
     candidate = workspace.candidates[attribute]
     entries = ordered[: count_known(ordered)]
@@ -69,16 +70,16 @@ def score_sorted(
         return CandidateStatus.TOO_FEW_ROWS
     best = first + first_of_the_highest(workspace.cut_gains[first:end], stats.tolerance)
 
-    candidate.low = value_at(ends[1], stats, entries[best])
-    candidate.high = value_at(ends[0], stats, entries[best + 1])
+    candidate.low = value_at(edges[1], stats, entries[best])
+    candidate.high = value_at(edges[0], stats, entries[best + 1])
     candidate.n_tried, candidate.n_charged, candidate.n_branches = n_tried, n_tried, 2
     if choices.close_share > 0:
-        n_close = count_close_cuts(choices, stats, ends[0], entries[first : end + 1])
+        n_close = count_close_cuts(choices, stats, edges[0], entries[first : end + 1])
         # Where many are close, that is only how the attribute's values are spaced.
         if n_close < _MOST_CLOSE_CUTS * n_tried:
             candidate.n_charged = n_tried - n_close
     if choices.charges_by_span:
-        span = value_at(ends[1], stats, entries[-1]) - value_at(ends[0], stats, entries[0])
+        span = value_at(edges[1], stats, entries[-1]) - value_at(edges[0], stats, entries[0])
         if span < n_tried * (candidate.high - candidate.low):
             candidate.n_charged = span / (candidate.high - candidate.low)
     is_penalised = choices.guards_thresholds and choices.criterion == Criterion.ENTROPY
@@ -101,7 +102,7 @@ def sweep(criterion: Criterion, stats: NodeStats, entries: Integers, workspace: 
     """
     if len(stats.tally) <= 2 and criterion in (Criterion.GINI, Criterion.VARIANCE):
         return sweep_two_slots(stats, entries, workspace)
-    rising, falling = workspace.running[0], workspace.running[1]
+    rising, falling, table = workspace.running[0], workspace.running[1], workspace.x_log_x_table
     for side in range(2):
         clear(workspace.running[side, 0])
         clear(workspace.running[side, 1])
@@ -110,25 +111,21 @@ def sweep(criterion: Criterion, stats: NodeStats, entries: Integers, workspace: 
         mirror = len(entries) - 1 - index
         below = add_row(criterion, stats, position_of(entries[index]), rising, below, workspace)
         above = add_row(criterion, stats, position_of(entries[mirror]), falling, above, workspace)
-        workspace.purity_below[index] = purity_from_terms(
-            criterion, below[0], below[1], workspace.whole_terms
-        )
-        workspace.purity_above[mirror] = purity_from_terms(
-            criterion, above[0], above[1], workspace.whole_terms
-        )
+        workspace.purity_below[index] = purity_from_terms(criterion, below[0], below[1], table)
+        workspace.purity_above[mirror] = purity_from_terms(criterion, above[0], above[1], table)
     return below[1]
 
 
 @jitable
 def sweep_two_slots(stats: NodeStats, entries: Integers, workspace: Workspace) -> float:
-    """The same for Gini with two classes and for variance, whose whole tally fits in registers."""
+    """`sweep` for Gini with two classes and for variance."""
     below = above = (0.0, 0.0, 0.0)
     for index in range(len(entries)):
         mirror = unsigned(len(entries) - 1 - index)
         below = add_to_two_slots(stats, position_of(entries[index]), below)
         above = add_to_two_slots(stats, position_of(entries[mirror]), above)
-        workspace.purity_below[index] = (below[0] * below[0] + below[1] * below[1]) / below[2]
-        workspace.purity_above[mirror] = (above[0] * above[0] + above[1] * above[1]) / above[2]
+        workspace.purity_below[index] = purity_of_two_slots(below[0], below[1], below[2])
+        workspace.purity_above[mirror] = purity_of_two_slots(above[0], above[1], above[2])
     return below[2]
 
 
@@ -136,7 +133,7 @@ def sweep_two_slots(stats: NodeStats, entries: Integers, workspace: Workspace) -
 def add_to_two_slots(
     stats: NodeStats, position: int, sums: tuple[float, float, float]
 ) -> tuple[float, float, float]:
-    """`sums` is a tally's two slots and its weight."""
+    """Add a row to `sums`: a tally's two slots and its weight."""
     amount = stats.amounts[position]
     second = amount * stats.slots[position]
     return sums[0] + (amount - second), sums[1] + second, sums[2] + stats.weights[position]
@@ -151,11 +148,11 @@ def add_row(
     sums: tuple[float, float],
     workspace: Workspace,
 ) -> tuple[float, float]:
-    """`running` holds a tally and each slot's term; `sums` is the terms' total and the weight."""
+    """Add a row to `running` (a tally and its terms) and to `sums` (the terms' total and the weight)."""
     slot = stats.slots[position]
     amount = running[0, slot] + stats.amounts[position]
-    new_term = term(criterion, amount, workspace.whole_terms)
-    terms = with_term_raised(criterion, sums[0], running[1, slot], new_term)
+    new_term = term(criterion, amount, workspace.x_log_x_table)
+    terms = update_terms(criterion, sums[0], running[1, slot], new_term)
     running[0, slot], running[1, slot] = amount, new_term
     return terms, sums[1] + stats.weights[position]
 
@@ -164,11 +161,8 @@ def add_row(
 def score_cuts(stats: NodeStats, entries: Integers, first: int, end: int, workspace: Workspace) -> int:
     """The gain of a cut after each entry from `first` up to `end`. Returns how many cuts there are."""
     unsplit, per_weight = workspace.purity_below[len(entries) - 1], 1 / stats.weight
-    gains, below, above = (
-        workspace.cut_gains[first:end],
-        workspace.purity_below[first:],
-        workspace.purity_above[first + 1 :],
-    )
+    gains = workspace.cut_gains[first:end]
+    below, above = workspace.purity_below[first:], workspace.purity_above[first + 1 :]
     lower, upper = entries[first:], entries[first + 1 :]
     n_cuts = 0
     for cut in range(len(gains)):
@@ -228,7 +222,7 @@ def weight_of(stats: NodeStats, entries: Integers) -> float:
 
 @jitable
 def minimum_side(training: Training, choices: Choices, known_weight: float) -> float:
-    """C4.5 asks each side for a tenth of the rows per class, up to 25."""
+    """The size that each side of a cut must reach. C4.5 asks for a tenth of the rows per class, to 25."""
     tenth_per_class = _GUARD_SHARE * known_weight / training.n_slots
     if not choices.guards_thresholds or tenth_per_class <= choices.min_leaf:
         return choices.min_leaf
@@ -239,7 +233,7 @@ def minimum_side(training: Training, choices: Choices, known_weight: float) -> f
 def has_rows(
     training: Training, choices: Choices, stats: NodeStats, entries: Integers, minimum: float
 ) -> bool:
-    """In number: a part of a row counts as a whole one, and a repeated row as often as it is repeated."""
+    """Whether there are enough rows, counting a fraction as a whole row and each repeat as another."""
     count = float(len(entries))
     if len(training.repeats) and count < minimum:
         for entry in entries:
@@ -276,7 +270,7 @@ def place_threshold(training: Training, choices: Choices, attribute: int, low: f
 
 @jitable
 def decimal_midpoint(low: float, midpoint: float, high: float) -> float:
-    """0.38 for 0.37 and 0.39, not a double next to it, so that a row of 0.38 goes where the label says."""
+    """The midpoint as a short decimal, so that a row of 0.38 between 0.37 and 0.39 goes as labelled."""
     decimals = 13 - math.floor(math.log10(max(abs(low), abs(high))))
     if 0 <= decimals <= 22:
         scale = math.pow(10.0, decimals)
@@ -298,7 +292,7 @@ def as_in_single_precision(low: float, midpoint: float, high: float) -> float:
 
 @jitable
 def largest_value_up_to(training: Training, attribute: int, limit: float) -> float:
-    """Among all the rows that have any weight: a held-out row must not lend its value to a threshold."""
+    """The largest training value within the limit. A held-out row must not supply a threshold."""
     column, entries = training.values[attribute], training.ordered[training.order_index[attribute]]
     within, beyond = 0, len(entries)
     while beyond - within > 1:

@@ -1,7 +1,7 @@
-"""The nodes that wait their turn, and where their rows are kept.
+"""The frontier: the nodes that wait to be grown, and where their rows are kept.
 
-The shelf's two halves are stacks that grow downwards. A node's rows are on one and its children's go on
-the other, so that nothing is moved twice. Growing depth-first, the next node is always on top of its
+The row buffer's halves are two stacks that grow downwards. A node's rows are on one and its children's go
+on the other, so that nothing is moved twice. Growing depth-first, the next node is always on top of its
 stack and its places are free again at once. Best-first growth leaves holes, which repacking closes.
 """
 
@@ -14,20 +14,22 @@ from treetutor.data.schema import Flags, Integers, Records
 from treetutor.growing.buffers.row_buffer import RowBuffer, copy_into, new_row_buffer, rows_in_buffer
 from treetutor.growing.buffers.tree_builder import resized
 from treetutor.jit.compiling import jitable
-from treetutor.splitting.rows import NodeRows
-from treetutor.tree.arrays import NONE, Record, record_type
+from treetutor.splitting.candidates import Workspace
+from treetutor.splitting.choices import Choices
+from treetutor.splitting.rows import NodeRows, NodeStats
+from treetutor.tree.arrays import NONE, Record, TreeArrays, record_type
 
 UNSCORED = math.inf
 _SPARE_NODES = 64
 
 # `used` is a row of the frontier's `used`. The first node has no `start`.
 WAITING = record_type(node=np.int64, start=np.int64, n_rows=np.int64, used=np.int64, priority=np.float64)
-# The last two are what a split asked for in vain.
+# The last two are the space that a split needed and could not get.
 FILLED = record_type(waiting=np.int64, used=np.int64, wanted_places=np.int64, wanted_nodes=np.int64)
 
 
 class Frontier(NamedTuple):
-    """The last waiting node goes next."""
+    """The waiting nodes, with their rows. The last one goes next."""
 
     first: NodeRows  # never written to, since its sorted lists may be the table's own
     waiting: Records
@@ -38,11 +40,10 @@ class Frontier(NamedTuple):
 
 
 @jitable(allocates=True)
-def new_frontier(node: int, node_rows: NodeRows, most_branches: int, is_whole: bool) -> Frontier:
-    n_nodes = _SPARE_NODES + most_branches
-    row_buffer = new_row_buffer(
-        2 * (len(node_rows.rows) + n_nodes), len(node_rows.ordered), node_rows, is_whole
-    )
+def new_frontier(node: int, node_rows: NodeRows, max_branches: int, is_whole: bool) -> Frontier:
+    n_nodes = _SPARE_NODES + max_branches
+    n_places = 2 * (len(node_rows.rows) + n_nodes)
+    row_buffer = new_row_buffer(n_places, len(node_rows.ordered), node_rows, is_whole)
     frontier = empty_frontier(node_rows, row_buffer, np.zeros(n_nodes, WAITING), _SPARE_NODES)
     copy_into(frontier.used[0], node_rows.used)
     frontier.filled[0].used = 1
@@ -58,11 +59,27 @@ def empty_frontier(first: NodeRows, row_buffer: RowBuffer, waiting: Records, n_u
 
 
 @jitable
+def count_waiting(frontier: Frontier) -> int:
+    return int(frontier.filled[0].waiting)
+
+
+@jitable
+def is_ready(frontier: Frontier) -> bool:
+    """Whether a node is waiting, and the frontier needs no repacking."""
+    return count_waiting(frontier) > 0 and not frontier.filled[0].wanted_nodes
+
+
+@jitable
 def peek(frontier: Frontier) -> Record:
     return frontier.waiting[frontier.filled[0].waiting - 1]
 
 
-@jitable(returns_views=True)
+@jitable
+def next_node(frontier: Frontier) -> int:
+    return int(peek(frontier).node)
+
+
+@jitable(pasted=True)
 def next_rows(frontier: Frontier) -> NodeRows:
     last = peek(frontier)
     if last.start == NONE:
@@ -79,7 +96,7 @@ def stack_of(frontier: Frontier, start: int) -> int:
 
 @jitable
 def pop(frontier: Frontier) -> int:
-    """The next node leaves, and its rows may be overwritten. Returns its set of used attributes."""
+    """Remove the next node, whose rows may then be overwritten. Returns its set of used attributes."""
     frontier.filled[0].waiting -= 1
     last = frontier.waiting[frontier.filled[0].waiting]
     stack = stack_of(frontier, last.start)
@@ -90,7 +107,7 @@ def pop(frontier: Frontier) -> int:
 
 @jitable
 def reserve(frontier: Frontier, node: Record, n_places: int) -> int:
-    """Where the next node's children can start, or NONE if the frontier must be repacked first."""
+    """Reserve places for the children's rows. Returns the first, or NONE if repacking is needed."""
     filled = frontier.filled[0]
     stack = 1 - stack_of(frontier, peek(frontier).start)
     start = int(frontier.tops[stack] - n_places)
@@ -103,7 +120,7 @@ def reserve(frontier: Frontier, node: Record, n_places: int) -> int:
 
 
 @jitable
-def using_up(frontier: Frontier, used: int, attribute: int) -> int:
+def add_used(frontier: Frontier, used: int, attribute: int) -> int:
     """A new set of used attributes, with this one added."""
     new = int(frontier.filled[0].used)
     frontier.filled[0].used += 1
@@ -114,23 +131,36 @@ def using_up(frontier: Frontier, used: int, attribute: int) -> int:
 
 @jitable
 def push(frontier: Frontier, node: int, start: int, n_rows: int, used: int) -> None:
-    """The last to come goes first, so growth is depth-first unless nodes are made to wait again."""
-    newcomer = frontier.waiting[frontier.filled[0].waiting]
+    """Add a node that will go next, so that growth is depth-first unless nodes are requeued."""
+    entry = frontier.waiting[frontier.filled[0].waiting]
     frontier.filled[0].waiting += 1
-    newcomer.node, newcomer.start, newcomer.n_rows = node, start, n_rows
-    newcomer.used, newcomer.priority = used, UNSCORED
+    entry.node, entry.start, entry.n_rows = node, start, n_rows
+    entry.used, entry.priority = used, UNSCORED
+
+
+@jitable(pasted=True)
+def postpone_if_best_first(
+    frontier: Frontier,
+    tree: TreeArrays,
+    choices: Choices,
+    stats: NodeStats,
+    attribute: int,
+    workspace: Workspace,
+) -> bool:
+    """Under a limit on leaves, queue a newly scored node by the impurity that its split would remove."""
+    entry = peek(frontier)
+    if not choices.max_leaves or attribute == NONE or entry.priority != UNSCORED or entry.node == 0:
+        return False
+    priority = workspace.candidates[attribute].gain * stats.weight
+    requeue(frontier, priority, tree.nodes[tree.nodes[entry.node].parent].first_child)
+    return True
 
 
 @jitable
 def requeue(frontier: Frontier, priority: float, first_sibling: int) -> None:
-    """The next node lets more urgent ones go first, and its equally urgent elder siblings."""
-    waiting, place = frontier.waiting, frontier.filled[0].waiting - 1
-    node, start, n_rows, used = (
-        waiting[place].node,
-        waiting[place].start,
-        waiting[place].n_rows,
-        waiting[place].used,
-    )
+    """Move the next node behind those of higher priority, and behind earlier siblings of equal priority."""
+    waiting, place, entry = frontier.waiting, frontier.filled[0].waiting - 1, peek(frontier)
+    node, start, n_rows, used = entry.node, entry.start, entry.n_rows, entry.used
     while place > 0 and (
         waiting[place - 1].priority > priority
         or (waiting[place - 1].priority == priority and waiting[place - 1].node >= first_sibling)
@@ -143,7 +173,7 @@ def requeue(frontier: Frontier, priority: float, first_sibling: int) -> None:
 
 @jitable(allocates=True)
 def repacked(old: Frontier) -> Frontier:
-    """With room to spare for what was last asked for in vain, if anything was."""
+    """The frontier, compacted and enlarged if `reserve` found it full."""
     filled, n_lists = old.filled[0], len(old.first.ordered)
     if not filled.wanted_nodes:
         return old

@@ -17,7 +17,7 @@ from treetutor.tree.arrays import NONE
 
 EVERY_BRANCH = -2
 # A pass for each branch needs no jumps, and beats one pass that scatters to all while branches are few.
-_MOST_BRANCHES_TO_SIFT = 4
+_MOST_BRANCHES_TO_FILTER = 4
 
 
 class Routes(NamedTuple):
@@ -26,7 +26,7 @@ class Routes(NamedTuple):
     branches: Integers  # NONE stays behind, and EVERY_BRANCH is divided by `shares`
     shares: Floats
     starts: Integers  # of each child's places, then the end of the last
-    is_halving: Flags  # its one entry: whether each row goes whole down one of two branches
+    is_two_way: Flags  # its one entry: whether each row goes whole down one of two branches
     new_positions: Integers  # unless halving
     scratch: Integers
     cursors: Integers
@@ -47,7 +47,7 @@ def new_routes(n_rows: int, n_branches: int) -> Routes:
         branches=np.empty(n_rows, np.int32),
         shares=np.empty(n_branches),
         starts=np.zeros(n_branches + 1, np.int64),
-        is_halving=np.zeros(1, np.bool_),
+        is_two_way=np.zeros(1, np.bool_),
         new_positions=np.empty(n_rows, np.int32),
         scratch=np.empty(n_rows, np.int32),
         cursors=np.empty(n_branches, np.int64),
@@ -57,12 +57,11 @@ def new_routes(n_rows: int, n_branches: int) -> Routes:
 @jitable(allocates=True)
 def new_row_buffer(n_places: int, n_lists: int, first: NodeRows, is_whole: bool) -> RowBuffer:
     fractions = first.fractions if is_whole else np.empty(n_places)
-    return RowBuffer(
-        np.empty(n_places, np.int32), fractions, np.empty(n_places * n_lists, np.int64), is_whole
-    )
+    entries = np.empty(n_places * n_lists, np.int64)
+    return RowBuffer(np.empty(n_places, np.int32), fractions, entries, is_whole)
 
 
-@jitable(returns_views=True)
+@jitable(pasted=True)
 def rows_in_buffer(row_buffer: RowBuffer, start: int, n_rows: int, n_lists: int, used: Flags) -> NodeRows:
     ordered = row_buffer.entries[start * n_lists : (start + n_rows) * n_lists].reshape((n_lists, n_rows))
     fractions = row_buffer.fractions[start * int(not row_buffer.is_whole) :][:n_rows]
@@ -75,19 +74,19 @@ def count_rows(routes: Routes, branch: int) -> int:
 
 
 @jitable
-def number_halves(routes: Routes, n_rows: int) -> bool:
-    """For two branches. The plan holds only if every row has one of them, which is what this returns."""
+def number_two_way(routes: Routes, n_rows: int) -> bool:
+    """Size the two children. Returns whether every row has a branch; if not, the sizes are wrong."""
     n_second = lowest = 0
     for position in range(n_rows):
         n_second += int(routes.branches[position])
         lowest = min(lowest, int(routes.branches[position]))
-    routes.is_halving[0], routes.starts[1], routes.starts[2] = True, n_rows - n_second + 1, n_rows + 2
+    routes.is_two_way[0], routes.starts[1], routes.starts[2] = True, n_rows - n_second + 1, n_rows + 2
     return lowest != NONE
 
 
 @jitable
 def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
-    """Divided rows come first in each child, so that each has the same position in all of them."""
+    """Give each row its position in its child. Divided rows come first, at the same position in all."""
     branches, counts, n_divided = routes.branches, routes.cursors, 0
     for position in range(n_rows):
         if branches[position] == EVERY_BRANCH:
@@ -101,45 +100,40 @@ def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
             counts[branches[position]] += 1
     for branch in range(n_branches):
         routes.starts[branch + 1] = routes.starts[branch] + counts[branch] + 1
-    routes.is_halving[0] = False
+    routes.is_two_way[0] = False
 
 
 @jitable
 def partition_rows(
     node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, row_buffer: RowBuffer, start: int
 ) -> None:
-    """Put the children on the shelf from `start` on. With no lists, their order is not kept."""
-    onward = RowBuffer(
-        row_buffer.rows[start:],
-        row_buffer.fractions[start:],
-        row_buffer.entries[start * n_lists :],
-        row_buffer.is_whole,
-    )
-    if routes.is_halving[0]:
-        halve(node_rows.rows, routes, onward.rows)
-        if not row_buffer.is_whole:
-            halve(node_rows.fractions, routes, onward.fractions)
+    """Write the children's rows into the buffer from `start` on, with `n_lists` sorted lists each."""
+    rows, fractions, entries, is_whole = row_buffer
+    target = RowBuffer(rows[start:], fractions[start:], entries[start * n_lists :], is_whole)
+    if routes.is_two_way[0]:
+        partition_in_two(node_rows.rows, routes, target.rows)
+        if not is_whole:
+            partition_in_two(node_rows.fractions, routes, target.fractions)
         if n_lists:
-            halve_lists(
-                node_rows.ordered, routes, onward.entries, onward.entries[routes.starts[1] * n_lists :]
-            )
+            second = target.entries[routes.starts[1] * n_lists :]
+            partition_lists_in_two(node_rows.ordered, routes, target.entries, second)
     else:
-        distribute(node_rows, routes, n_branches, n_lists, onward)
+        distribute(node_rows, routes, n_branches, n_lists, target)
 
 
 @jitable(inline=False)
-def distribute(node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, onward: RowBuffer) -> None:
-    place_rows(node_rows, routes, n_branches, onward)
-    if n_branches > _MOST_BRANCHES_TO_SIFT:
-        scatter_lists(node_rows.ordered[:n_lists], routes, n_branches, onward.entries)
+def distribute(node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, target: RowBuffer) -> None:
+    place_rows(node_rows, routes, n_branches, target)
+    if n_branches > _MOST_BRANCHES_TO_FILTER:
+        scatter_lists(node_rows.ordered[:n_lists], routes, n_branches, target.entries)
         return
     for branch in range(n_branches if n_lists else 0):
         if count_rows(routes, branch):
-            sift_lists(node_rows.ordered, routes, branch, onward.entries[routes.starts[branch] * n_lists :])
+            filter_lists(node_rows.ordered, routes, branch, target.entries[routes.starts[branch] * n_lists :])
 
 
 @jitable
-def halve(by_position: NDArray[Any], routes: Routes, first: NDArray[Any]) -> None:
+def partition_in_two(by_position: NDArray[Any], routes: Routes, first: NDArray[Any]) -> None:
     second, n_second = first[routes.starts[1] :], 0
     for position in range(len(by_position)):
         first[unsigned(position - n_second)] = second[unsigned(n_second)] = by_position[position]
@@ -147,7 +141,7 @@ def halve(by_position: NDArray[Any], routes: Routes, first: NDArray[Any]) -> Non
 
 
 @jitable(inline=False)
-def halve_lists(ordered: Integers, routes: Routes, first: Integers, second: Integers) -> None:
+def partition_lists_in_two(ordered: Integers, routes: Routes, first: Integers, second: Integers) -> None:
     moves, n_second = routes.scratch, 0
     for position in range(ordered.shape[1]):
         branch, n_first = int(routes.branches[position]) & 1, position - n_second
@@ -164,11 +158,8 @@ def halve_lists(ordered: Integers, routes: Routes, first: Integers, second: Inte
 @jitable
 def place_rows(node_rows: NodeRows, routes: Routes, n_branches: int, row_buffer: RowBuffer) -> None:
     for position in range(len(node_rows.rows)):
-        own_branch, row, fraction = (
-            routes.branches[position],
-            node_rows.rows[position],
-            node_rows.fractions[position],
-        )
+        row, fraction = node_rows.rows[position], node_rows.fractions[position]
+        own_branch = routes.branches[position]
         if own_branch >= 0:
             place = routes.starts[own_branch] + routes.new_positions[position]
             row_buffer.rows[place] = row
@@ -178,14 +169,12 @@ def place_rows(node_rows: NodeRows, routes: Routes, n_branches: int, row_buffer:
             for branch in range(n_branches):
                 if routes.shares[branch] > 0:
                     place = routes.starts[branch] + routes.new_positions[position]
-                    row_buffer.rows[place], row_buffer.fractions[place] = (
-                        row,
-                        fraction * routes.shares[branch],
-                    )
+                    row_buffer.rows[place] = row
+                    row_buffer.fractions[place] = fraction * routes.shares[branch]
 
 
 @jitable
-def sift_lists(ordered: Integers, routes: Routes, branch: int, kept: Integers) -> None:
+def filter_lists(ordered: Integers, routes: Routes, branch: int, kept: Integers) -> None:
     """Fill one branch's sorted lists. Each entry is written, and overwritten if it is another's."""
     branches, destinations = routes.branches, routes.scratch
     for position in range(ordered.shape[1]):

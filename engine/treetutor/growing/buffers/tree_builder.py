@@ -20,7 +20,7 @@ from treetutor.splitting.surrogates import (
     needs_surrogates,
 )
 from treetutor.splitting.thresholds import place_threshold
-from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, TreeArrays, record_type
+from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, Stop, TreeArrays, record_type
 
 # Attributes with hundreds of values multiply empty branches; this keeps a tree under about 1 GB.
 MOST_TREE_BYTES = 500_000_000
@@ -35,7 +35,7 @@ class TreeTooLargeError(ValueError):
 
 
 class TreeBuilder(NamedTuple):
-    """A tree with room to grow. `filled[0]` says how much of each array is in use."""
+    """A tree's arrays with spare capacity. `filled[0]` says how much of each is in use."""
 
     tree: TreeArrays
     filled: NDArray[Any]
@@ -82,7 +82,7 @@ def with_lengths(tree: TreeArrays, n_nodes: int, n_tests: int, n_levels: int) ->
 
 @jitable
 def lengths_after_split(builder: TreeBuilder, training: Training, n_branches: int) -> tuple[int, int, int]:
-    """At most: of the nodes, the tests and the levels."""
+    """Upper bounds on the numbers of nodes, tests and levels after one more split."""
     filled = builder.filled[0]
     return (
         int(filled.nodes + n_branches),
@@ -118,6 +118,21 @@ def finish(builder: TreeBuilder) -> TreeArrays:
 
 
 @jitable
+def count_leaves(builder: TreeBuilder) -> int:
+    return int(builder.filled[0].leaves)
+
+
+@jitable
+def record_node(
+    builder: TreeBuilder, index: int, choices: Choices, stats: NodeStats, stop: Stop, n_waiting: int
+) -> None:
+    """Write the node's totals, any reason to stop, and its turn: how many nodes were done before it."""
+    node = builder.tree.nodes[index]
+    node.stop, node.turn = stop.value, builder.filled[0].nodes - n_waiting
+    record_totals(builder.tree, index, choices, stats)
+
+
+@jitable
 def record_totals(tree: TreeArrays, index: int, choices: Choices, stats: NodeStats) -> None:
     kept = 0.0 if is_empty(choices, stats.weight, index == 0) else 1.0
     tree.nodes[index].weight, tree.nodes[index].impurity = kept * stats.weight, kept * stats.impurity
@@ -140,12 +155,13 @@ def record_split(
     training: Training,
     choices: Choices,
     stats: NodeStats,
-    winner: int,
+    attribute: int,
     workspace: Workspace,
 ) -> None:
-    node, best = builder.tree.nodes[index], workspace.candidates[winner]
+    """Give the node the attribute's best split as its test, with any surrogates, and its children."""
+    node, best = builder.tree.nodes[index], workspace.candidates[attribute]
     node.gain = best.gain
-    record_test(builder, node, training, choices, winner, workspace)
+    record_test(builder, node, training, choices, attribute, workspace)
     if choices.missing_policy == MissingPolicy.SURROGATES and (
         choices.surrogates != Surrogates.NEVER or builder.tree.strict
     ):

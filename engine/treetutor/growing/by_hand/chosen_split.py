@@ -27,7 +27,7 @@ class _ChosenTest(NamedTuple):
     record: Records  # of one test
     level_branches: Integers
     n_branches: int
-    branches: Integers  # of the node's rows; NONE for a gap
+    branches: Integers  # of the node's rows; NONE for a missing value
 
 
 def stump_for(replay: Replay, choices: Choices, node: int, move: Move) -> TreeArrays:
@@ -116,15 +116,13 @@ def _by_groups(replay: Replay, index: int, column: Floats, move: Move) -> _Chose
 def _with_surrogates(
     replay: Replay, choices: Choices, node_rows: NodeRows, test: _ChosenTest
 ) -> tuple[Records, Integers]:
-    """Asked to predict each row's side from the one attribute, the grower makes this very split, and
-    finds its surrogates.
-    """
+    """The test and its surrogates, from a stump grown to predict each row's side from that attribute."""
     sides = np.zeros(replay.table.n_rows)
     sides[node_rows.rows] = test.branches == 1
     training = training_on(replay.training, node_rows)._replace(
         targets=sides, preference=test.record["attribute"].astype(np.int64)
     )
-    unhindered = choices._replace(
+    unlimited = choices._replace(
         ranking=Ranking.GAIN,
         categories=Categories.BEST_SUBSET,
         max_depth=1,
@@ -134,7 +132,7 @@ def _with_surrogates(
         min_gain=0.0,
         min_weighted_gain=0.0,
     )
-    stump = grow_by(replay.table, replay.settings, training, unhindered).arrays
+    stump = grow_by(replay.table, replay.settings, training, unlimited).arrays
     tests, level_branches = stump.tests.copy(), stump.level_branches.copy()
     tests["threshold"][0] = test.record["threshold"][0]
     level_branches[: len(test.level_branches)] = test.level_branches
@@ -142,7 +140,7 @@ def _with_surrogates(
 
 
 def _gain(choices: Choices, stats: NodeStats, test: _ChosenTest) -> float:
-    """Before any charge for having searched, since nothing was searched."""
+    """The split's gain, with no penalty, since nothing was searched."""
     n_slots, bins = len(stats.tally), test.branches + 1
     weights = np.bincount(bins, stats.weights, test.n_branches + 1)[1:]
     tallies = np.bincount(bins * n_slots + stats.slots, stats.amounts, (test.n_branches + 1) * n_slots)

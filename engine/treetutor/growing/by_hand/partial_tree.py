@@ -32,7 +32,7 @@ def grow_with_moves(table: EncodedTable, settings: Settings, surrogates: Surroga
 
 
 def build(table: EncodedTable, settings: Settings, surrogates: Surrogates | None = None) -> "PartialTree":
-    """Without moves, the root alone. Whoever builds sees every attribute, so none are drawn at random."""
+    """Make the settings' moves, from the root alone. No attributes are drawn at random."""
     start = replace(settings, moves=(), max_features=None)
     training, choices = prepare(table, start)
     if surrogates is not None and settings.surrogates:
@@ -40,15 +40,15 @@ def build(table: EncodedTable, settings: Settings, surrogates: Surrogates | None
     root = grow_by(table, start, training, choices._replace(max_depth=0))
     draft = draft_of(root)
     draft.nodes["stop"] = _settled(root.stop(0))
-    building = PartialTree(table, start, choices, replace(root, arrays=draft))
+    partial_tree = PartialTree(table, start, choices, replace(root, arrays=draft))
     for move in settings.moves:
-        building = building.after(move)
-    return building
+        partial_tree = partial_tree.after(move)
+    return partial_tree
 
 
 @dataclass(frozen=True, eq=False)
 class PartialTree:
-    """`settings.moves` are the moves so far. Those that are `unfit` were passed over, each for a reason."""
+    """The tree after `settings.moves`. The moves in `unfit` were skipped, each for its reason."""
 
     table: EncodedTable
     settings: Settings
@@ -77,8 +77,9 @@ class PartialTree:
             return replace(made, unfit=(*self.unfit, (move, str(reason))))
 
     def moves_without(self, node: int) -> tuple[Move, ...]:
-        """Those that are left when this node is opened again. In the algorithm's part of the tree, it is
-        the leaf where that began. What was handed over further up stays so for the other branches.
+        """The moves that are left when this node, or the leaf that the algorithm grew it from, is reopened.
+
+        What was handed over further up stays so for the other branches.
         """
         tree, way = self.tree, self.tree.path(node)
         split = {node_at(tree, move.at) for move in self.moves if move.kind == "split"}
@@ -118,14 +119,14 @@ class PartialTree:
         for child in tree.children(node):
             stop = Stop.EMPTY
             if len(replay.rows_at(child).rows):
-                sample = replay.examine(child).stats
-                record_totals(draft, child, self.choices, sample)
-                stop = stop_before_search(self.choices, sample, int(tree.nodes["depth"][child]))
+                stats = replay.examine(child).stats
+                record_totals(draft, child, self.choices, stats)
+                stop = stop_before_search(self.choices, stats, int(tree.nodes["depth"][child]))
             draft.nodes["stop"][child] = _settled(stop)
         return replace(tree, arrays=draft)
 
     def _finished(self, under: int, is_sharing: bool) -> Tree:
-        """A leaf whose split is unfit is kept for it."""
+        """Let the algorithm grow the open leaves under a node, except those whose split was unfit."""
         replay, tree, limit = self.replay(), self.tree, self.choices.max_leaves
         kept = {node_at(tree, move.at) for move, _ in self.unfit}
         leaves = [leaf for leaf in self.open_leaves() if leaf not in kept]
@@ -145,7 +146,7 @@ class PartialTree:
         )
 
     def _grown_at(self, replay: Replay, leaf: int, most_leaves: int) -> TreeArrays:
-        at, whole, choices = replay.rows_at(leaf), replay.training, self.choices
+        node_rows, whole, choices = replay.rows_at(leaf), replay.training, self.choices
         # A part of a row arrives as a weight, and must still count as only that part.
         counts_parts = choices.missing_policy == MissingPolicy.FRACTIONS and not self.tree.is_weighted
         limits = choices._replace(
@@ -153,13 +154,13 @@ class PartialTree:
             max_leaves=most_leaves,
             sizes_are_weights=choices.sizes_are_weights or counts_parts,
         )
-        scion = grow_by(self.table, self.settings, training_on(whole, at), limits).arrays
-        tests = scion.tests.copy()
+        subtree = grow_by(self.table, self.settings, training_on(whole, node_rows), limits).arrays
+        tests = subtree.tests.copy()
         if replay.settings.threshold == "observed":
             # That is a value of the whole table, not only of this leaf's rows.
             for test in map(tests.__getitem__, np.flatnonzero(tests["first_level"] == NONE)):
                 test.threshold = place_threshold(whole, choices, test.attribute, test.low, test.high)
-        return scion._replace(tests=tests)
+        return subtree._replace(tests=tests)
 
 
 def _settled(stop: Stop) -> Stop:
