@@ -87,7 +87,7 @@ def find_regions(tree: Tree, table: EncodedTable, axes: tuple[int, ...]) -> Regi
     # An attribute off the axes must blend its branches, not be guessed by a surrogate or the larger side.
     nodes = tree.nodes.copy()
     nodes["n_tests"] = np.minimum(nodes["n_tests"], 1)
-    arrays = tree.arrays._replace(nodes=nodes, gaps=MissingPolicy.FRACTIONS)
+    arrays = tree.arrays._replace(nodes=nodes, missing_policy=MissingPolicy.FRACTIONS)
     return grid.regions(Tree(tree.schema, arrays, tree.measure).predict_outputs(grid.values))
 
 

@@ -65,7 +65,7 @@ def find_reached_nodes(
     while n_done < found:
         reached[n_done] = descend(tree, last_resort, reached[n_done], values, row)
         node = tree.nodes[reached[n_done]]
-        if node.n_children == 0 or tree.gaps != MissingPolicy.FRACTIONS:
+        if node.n_children == 0 or tree.missing_policy != MissingPolicy.FRACTIONS:
             n_done += 1
             continue
         share = shares[n_done]

@@ -148,7 +148,7 @@ def _missing_values(working: Working) -> Written:
     n_missing = float(np.isnan(working.column(split.attribute)) @ working.repeats)
     name = tree.attribute(node).name
     lacking = say("{} is missing in {}.", name, counted(n_missing, "row")) if n_missing else NOTHING
-    if tree.arrays.gaps == MissingPolicy.FRACTIONS:
+    if tree.arrays.missing_policy == MissingPolicy.FRACTIONS:
         if not n_missing:
             return NOTHING
         shares = [tree.weight(child) / tree.weight(node) for child in tree.children(node)]

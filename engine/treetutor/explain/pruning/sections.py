@@ -101,7 +101,7 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
     rows = [Row([name, _errors(decision, errors).text]) for name, errors in sides.items()]
     with_subtree, with_leaf = overall_scores(schema, numbers, decision.by_cost)
     has_missing = (
-        decision.tree.arrays.gaps == MissingPolicy.FRACTIONS
+        decision.tree.arrays.missing_policy == MissingPolicy.FRACTIONS
         and np.isnan(decision.learned.validation.values).any()
     )
     return lines(
