@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import pyarrow as pa
 
-Item = TypeVar("Given")
-Result = TypeVar("Made")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 ROWS_WORTH_THREADS = 10_000
 
 
