@@ -1,6 +1,7 @@
 """The estimators' parameters, and how scikit-learn's spellings become the engine's settings."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -63,7 +64,7 @@ def engine_settings(
     return Settings(**fields_of(Settings, translated)), Pruning(**fields_of(Pruning, translated))
 
 
-def growing_values(given: dict[str, Any], n_rows: int, n_attributes: int) -> dict[str, Any]:
+def growing_values(given: Mapping[str, Any], n_rows: int, n_attributes: int) -> dict[str, Any]:
     """Convert the parameters that trees and ensembles share to the engine's form, and keep the rest."""
     return given | {
         "criterion": _CRITERION_ALIASES.get(str(given["criterion"]), given["criterion"]),

@@ -20,7 +20,7 @@ _CLASSES = ("Above", "Below")
 
 @dataclass(frozen=True, eq=False)
 class Staircase:
-    """A tree for a slanted boundary. `with_distance` is the test accuracy of a stump on the distance to it."""
+    """A tree for a slanted boundary. `with_distance` is the test accuracy of a stump on distance to it."""
 
     degrees: int
     direction: tuple[float, float]

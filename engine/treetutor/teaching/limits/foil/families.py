@@ -10,7 +10,7 @@ from treetutor.teaching.limits.foil.learner import Binding, Facts
 
 @dataclass(frozen=True, eq=False)
 class Family:
-    """A family tree. `generations` lists people as they are drawn; `children` is keyed by (mother, father)."""
+    """A family tree. `generations` lists people as drawn; `children` is keyed by (mother, father)."""
 
     generations: tuple[tuple[str, ...], ...]
     females: frozenset[str]

@@ -99,7 +99,7 @@ class HornClause:
 
 
 def learn_clauses(facts: Facts, positives: Collection[Binding]) -> list[HornClause]:
-    """Add clauses that cover some remaining positive pairs and no negative one, until no more can be found."""
+    """Add clauses that cover some remaining positive pairs and no negative one, until no more are found."""
     negatives = [pair for pair in facts.pairs() if pair not in positives]
     left, clauses = [pair for pair in facts.pairs() if pair in positives], []
     while left and (clause := _learn_clause(facts, Bindings(left, negatives))):
