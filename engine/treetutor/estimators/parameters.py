@@ -66,7 +66,7 @@ def engine_settings(
 
 def growing_values(given: Mapping[str, Any], n_rows: int, n_attributes: int) -> dict[str, Any]:
     """Convert the parameters that trees and ensembles share to the engine's form, and keep the rest."""
-    return given | {
+    return dict(given) | {
         "criterion": _CRITERION_ALIASES.get(str(given["criterion"]), given["criterion"]),
         "min_samples_split": _row_count("min_samples_split", given["min_samples_split"], n_rows, at_least=2),
         "min_samples_leaf": _row_count("min_samples_leaf", given["min_samples_leaf"], n_rows, at_least=1),
