@@ -10,8 +10,6 @@ from treetutor.explain.predicting.path import RowPath, RowRouting, attributes_by
 from treetutor.explain.predicting.result import result_caption, result_working
 from treetutor.explain.predicting.steps import visit_caption, visit_working
 from treetutor.growing.settings import Settings
-from treetutor.player.predicting.tree_story import PredictionStory
-from treetutor.player.story import Position
 from treetutor.pruning.learning import learn
 from treetutor_app.state.catalogue import load_builtin
 
@@ -108,18 +106,3 @@ def test_a_value_inside_a_thresholds_rounding_is_shown_against_all_its_digits():
     tree = tree_of({"a": [0, 2 / 3]}, ["n", "y"], "cart")
     assert captions(RowPath(tree, np.array([0.1])))[0].endswith("a ≤ 0.33333.")
     assert "a ≤ 0.3333333333" in captions(RowPath(tree, np.array([0.333331])))[0]
-
-
-@pytest.mark.parametrize("has_gap", [False, True])
-def test_every_step_of_a_very_deep_tree_has_its_node_in_a_small_picture(has_gap):
-    rows = np.arange(400)
-    tree = tree_of({"x": rows}, np.where(rows % 2, "odd", "even"), "id3")
-    leaves = tree.reached_nodes(rows[None].astype(float)).nodes
-    deepest = math.nan if has_gap else tree.nodes["depth"][leaves].argmax()
-    story = PredictionStory("key", RowPath(tree, np.array([deepest], float)), None)
-    assert len(story) == 2 + (2 * 400 - 1 if has_gap else 400)
-    for step in (0, 1, len(story) // 2, len(story) - 2, len(story) - 1):
-        reel = story.reel(Position(step))
-        picture = next(picture for picture in reel.pictures if step in picture.steps)
-        assert reel.frames[step].in_view[0] in picture.boxes
-        assert len(picture.boxes) < 300

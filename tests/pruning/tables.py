@@ -10,8 +10,8 @@ from treetutor.data.presorting import Presorted
 from treetutor_app.state.catalogue import load_builtin
 
 
-def builtin(slug):
-    table = load_builtin(slug)
+def builtin(slug, **options):
+    table = load_builtin(slug, **options)
     return encode(table.X, table.y)
 
 

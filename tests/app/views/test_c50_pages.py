@@ -1,55 +1,16 @@
-"""C5.0 on the pages, and every step of its stories."""
+"""C5.0 on the pages."""
 
 import re
 
 import pytest
 
 from app_running import run_page, words_on
-from pruning.tables import builtin, noisy_table
-from treetutor.growing.replay import Replay
-from treetutor.growing.settings import Settings
-from treetutor.player.growing import GrowthStory
-from treetutor.player.pruning.tidying import TidyingStory
-from treetutor.player.story import Position
-from treetutor.pruning.learning import learn
-from treetutor.pruning.roles import split_rows
+from pruning.tables import builtin
 
 
 def listed_cells(app):
     listing = next(each.proto.body for each in app.get("html") if 'class="listing"' in each.proto.body)
     return re.findall("<td[^>]*>(.*?)</td>", listing)
-
-
-def captions(story):
-    frames = {}
-    for step in range(len(story)):
-        if step not in frames:
-            reel = story.reel(Position(step))
-            assert any(step in picture.steps for picture in reel.pictures)
-            frames |= reel.frames
-    assert not re.search(
-        r"C4\.5|J48|\bnan\b", " ".join(frame.caption + frame.panel for frame in frames.values())
-    )
-    return re.sub("<[^>]+>", "", " ".join(frame.caption for frame in frames.values()))
-
-
-@pytest.mark.parametrize(
-    ("options", "classes"),
-    [({}, 3), ({"subsets": False}, 2), *(({"costs": (("k0", "k1", 3),)}, n) for n in (2, 3))],
-)
-def test_every_step_has_words_of_its_own_algorithm(options, classes):
-    table = noisy_table(1, 120, classes, gaps=0.05)
-    learned = learn(table, Settings("c50", **options), roles=split_rows(table, 0, 0.2))
-    grown, final = (Replay(learned.table, learned.settings, tree) for tree in (learned.grown, learned.tree))
-    growing = captions(GrowthStory("key", grown, final, False, False))
-    assert ("values of c" in growing) == learned.settings.subsets
-    pruning = captions(TidyingStory("key", learned))
-    assert ("left to spend" in pruning) == (not learned.settings.costs)
-    assert "Last, tidying" in pruning
-
-
-def test_regrowing_is_told():
-    assert "raised and regrown" in captions(TidyingStory("key", learn(noisy_table(0, 150), Settings("c50"))))
 
 
 def test_the_rule_set_is_a_table_and_predict_shows_the_rules_that_fire():

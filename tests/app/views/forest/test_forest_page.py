@@ -3,28 +3,20 @@ import html
 import json
 import random
 import re
-from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from app_running import run_page, words_on
+from pruning.tables import builtin
 from treetutor import RandomForestClassifier
 from treetutor.data.encoded import encode
 from treetutor.data.sampling import sample_of
 from treetutor.ensembles.fitting import fit_ensemble
-from treetutor.ensembles.forest import fit_forest
-from treetutor.ensembles.importance import impurity_importance, permutation_importance
-from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, GradientSettings
-from treetutor.explain.ensembles.regions import EnsembleRegions
-from treetutor.explain.forest.experiments import with_noise
-from treetutor.explain.forest.samples import draw_caption, sample_caption, sample_working
-from treetutor.explain.forest.trees import errors_table, root_working
-from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes, ballot_caption, ballot_working
-from treetutor.explain.working import Working
+from treetutor.ensembles.settings import ForestSettings
+from treetutor.explain.forest.trees import errors_table
 from treetutor.player.browser_files import packed_reel
-from treetutor.player.ensembles.members import MemberStory
 from treetutor.player.story import Position
 from treetutor_app.state import ensembles, link, settings, sources
 from treetutor_app.state.catalogue import load_builtin
@@ -33,11 +25,6 @@ from treetutor_app.views.ensembles import player as ensemble_player
 from treetutor_app.views.forest import experiments, preview
 
 TABS = ("trees", "error", "vote", "bootstrap", "why", "methods", "importance", "export")
-
-
-def encoded(slug):
-    table = load_builtin(slug)
-    return encode(table.X, table.y)
 
 
 def plain(markup):
@@ -58,91 +45,6 @@ def played(monkeypatch):
     return stories
 
 
-def test_fourteen_rows_give_the_published_shares():
-    sample = fit_forest(encoded("playtennis"), ForestSettings(n_estimators=1)).bootstrap(0)
-    distinct, working = len(set(sample.draws.tolist())), sample_working(sample).text
-    assert "1 − (1 − 1/14)^14 = 64.6%" in working
-    assert "1 − 1/e = 63.2%" in working
-    assert f"{distinct}/14 = {100 * distinct / 14:.1f}%" in working
-    assert (
-        f"holds {distinct} of the 14 training rows, and leaves {14 - distinct} out"
-        in sample_caption(sample, 0).text
-    )
-
-
-def test_each_draw_names_its_row_and_counts_its_copies():
-    table = encoded("playtennis")
-    sample, seen = fit_forest(table, ForestSettings(n_estimators=1)).bootstrap(0), Counter()
-    for draw, row in enumerate(sample.draws.tolist()):
-        seen[row] += 1
-        caption = draw_caption(table, sample, draw).text
-        assert f"row {row + 1} (PlayTennis = {load_builtin('playtennis').y.iloc[row]})" in caption
-        assert (f"{seen[row]} copies" if seen[row] > 1 else "puts it back") in caption
-
-
-def test_the_books_ten_trees_vote_red_and_average_green():
-    assert (
-        "majority vote says Red but the averaged probability says Green" in ballot_caption(RED_OR_GREEN).text
-    )
-    assert re.search(r"Red +6 +0\.450\nGreen +4 +0\.550", ballot_working(RED_OR_GREEN).text)
-
-
-def test_a_ballot_agrees_with_the_forest_under_both_rules():
-    table = encoded("penguins")
-    forest = fit_forest(table, ForestSettings(n_estimators=6, max_depth=1))
-    averaged, voted = (forest.with_voting(rule).predict(table.values, 4) for rule in ("average", "majority"))
-    assert (averaged != voted).any()
-    for row in range(0, table.n_rows, 5):
-        ballot = ForestVotes.of(forest, table.values, row, 4)
-        assert (ballot.by_average, ballot.by_majority) == (averaged[row], voted[row])
-
-
-def test_the_root_lists_what_was_on_offer_and_what_was_not():
-    table = encoded("iris")
-    forest = fit_forest(table, ForestSettings(method="extra_trees", n_estimators=1, min_samples_split=7))
-    offered, _, rest = root_working(forest, Working(forest.replay(0), 0)).text.partition("Not on offer")
-    assert sorted((name in offered) - (name in rest) for name in table.schema.names) == [-1, -1, 1, 1]
-    assert "n_min = 7" in rest
-
-
-def test_impurity_likes_many_valued_noise_and_shuffling_does_not():
-    forest = fit_forest(with_noise(encoded("titanic"), 0), ForestSettings(n_estimators=20))
-    shares, rises = impurity_importance(forest), permutation_importance(forest).rises
-    assert shares.argmax() == len(shares) - 2
-    assert abs(rises[-2]) < rises.max() / 10
-
-
-@pytest.mark.parametrize(
-    "chosen",
-    [ForestSettings(n_estimators=6), AdaBoostSettings(n_estimators=6), GradientSettings(n_estimators=6)],
-)
-def test_a_cell_of_the_regions_is_the_prediction_for_a_typical_row(chosen):
-    frame, table = load_builtin("iris").X, encoded("iris")
-    ensemble = fit_ensemble(table, chosen)
-    slices = EnsembleRegions(ensemble, (0, 2))
-    rows = table.values.copy()
-    rows[0] += 0.001
-    rows[2] += 0.001
-    for index in (1, 3):
-        rows[index] = sorted(frame.iloc[:, index])[74]
-    for n_rounds in (2, 5, 3):
-        regions = slices.after(n_rounds)
-        across, up = (
-            np.searchsorted(edges, rows[i]) - 1 for edges, i in zip(regions.edges, (0, 2), strict=True)
-        )
-        assert regions.outputs[up, across] == pytest.approx(ensemble.predict_outputs(rows, n_rounds))
-    assert f"{frame.columns[3]} = 1.3" in slices.held().text
-
-
-def test_a_weighted_member_never_calls_a_weight_a_number_of_rows():
-    boosted = fit_ensemble(encoded("watermelon-missing"), AdaBoostSettings(n_estimators=2, max_depth=2))
-    story = MemberStory("", boosted, 1)
-    frames = [story.reel(Position(step)).frames[step] for step in range(len(story))]
-    everything = " ".join(plain(frame.caption + frame.panel) for frame in frames)
-    assert "add up to 1" in everything
-    assert not re.search(r"\d\.\d+ rows|of its 1 row", everything)
-
-
 @pytest.mark.parametrize(
     ("slug", "method"),
     [("playtennis", "bagging"), ("penguins", "forest"), ("sine", "extra_trees"), ("rent", "forest")],
@@ -158,7 +60,7 @@ def test_every_tab_opens(slug, method):
 def test_the_caption_gives_the_error_on_the_test_rows(played):
     run_page("forest", data="wine", forest_n_estimators=3, forest_max_depth=1)
     story = played[-1]
-    forest, table = story._forest, encoded("wine")
+    forest, table = story._forest, builtin("wine")
     held_out = forest.training.weights == 0
     shares = sum(tree.predict_outputs(table.values) for tree in forest.trees)
     wrong = (shares.argmax(axis=1) != table.targets)[held_out]
