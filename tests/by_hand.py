@@ -94,12 +94,12 @@ def in_base(log):
     return lambda values, r=exactly: entropy(values, r, log)
 
 
-def left_over(measure, test, rows, r=exactly):
+def weighted_impurity(measure, test, rows, r=exactly):
     return r(sum(r(len(part) / len(rows) * measure(part, r)) for part in parts(test, rows)))
 
 
 def gain(measure, test, rows, r=exactly):
-    return measure(ys(rows), r) - left_over(measure, test, rows, r)
+    return measure(ys(rows), r) - weighted_impurity(measure, test, rows, r)
 
 
 def split_information(test, rows, r=exactly, log=math.log2):
@@ -168,7 +168,7 @@ def _impurity(measure, here, rows):
 
 def _gain(measure, test, here, rows):
     before, after = measure(ys(here)), [measure(part) for part in parts(test, here)]
-    left = left_over(measure, test, here)
+    left = weighted_impurity(measure, test, here)
     if measure is variance:
         slips = {
             "n_less_one": gain(lambda values, _: variance(values, less=1), test, here),
@@ -186,7 +186,7 @@ def _gain(measure, test, here, rows):
     return worked(
         lambda r: gain(measure, test, here, r),
         sign=left - before,
-        left_over=left,
+        weighted_impurity=left,
         averaged=before - fmean(after),
         summed=before - sum(after),
         whole_table=gain(measure, test, rows),
@@ -202,7 +202,7 @@ def _split_information(test, rows):
         log10=split_information(test, rows, log=math.log10),
         sign=-split_information(test, rows),
         class_entropy=entropy(ys(rows)),
-        left_over=left_over(entropy, test, rows),
+        weighted_impurity=weighted_impurity(entropy, test, rows),
         averaged=math.log2(len(parts(test, rows))),
     )
 
@@ -213,7 +213,7 @@ def _gain_ratio(test, rows):
         lambda r: gain_ratio(test, rows, r),
         not_divided=gained,
         class_entropy=gained / entropy(ys(rows)),
-        left_over=left_over(entropy, test, rows) / information,
+        weighted_impurity=weighted_impurity(entropy, test, rows) / information,
         sign=-gained / information,
         inverted=[information / gained] if gained > 1e-9 else [],
     )
@@ -222,12 +222,12 @@ def _gain_ratio(test, rows):
 def _gini_left(test, rows):
     after = [gini(part) for part in parts(test, rows)]
     return worked(
-        lambda r: left_over(gini, test, rows, r),
+        lambda r: weighted_impurity(gini, test, rows, r),
         averaged=fmean(after),
         summed=sum(after),
-        entropy=left_over(entropy, test, rows),
+        entropy=weighted_impurity(entropy, test, rows),
         gain=gain(gini, test, rows),
-        squares_only=left_over(lambda values, _: 1 - gini(values), test, rows),
+        squares_only=weighted_impurity(lambda values, _: 1 - gini(values), test, rows),
     )
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 from treetutor import CARTRegressor, ID3Classifier
 from treetutor.data.encoded import encode
 from treetutor.ensembles.bootstrap import expected_distinct_share
-from treetutor.explain.forest.experiments import one_ordinary_tree
+from treetutor.explain.forest.experiments import single_tree_settings
 from treetutor.explain.working import Working
 from treetutor.growing.settings import Settings
 from treetutor.pruning.roles import Role
@@ -169,7 +169,7 @@ def pruning(lesson):
 
 
 def _alone(forest):
-    one_tree = fitted(forest.rows, one_ordinary_tree(forest.ensemble.settings))
+    one_tree = fitted(forest.rows, single_tree_settings(forest.ensemble.settings))
     return one_tree.staged_errors(forest.rows.test)[0]
 
 

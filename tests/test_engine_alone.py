@@ -28,7 +28,7 @@ from treetutor.pruning.settings import Pruning
 table = encode(pd.DataFrame({"Sky": ["sun", "sun", "rain"]}), pd.Series(["yes", "yes", "no"], name="Play"))
 replay = Replay(table, Settings(), learn(table, Settings(), Pruning("none")).grown)
 story = GrowthStory("key", replay, replay, one_step_a_node=True, detailed=False)
-print(story.reel(Position(0)).frames[0].caption)
+print(story.chunk(Position(0)).frames[0].caption)
 """
 
 

@@ -31,7 +31,7 @@ class DrawnTree(NamedTuple):
         return {"nodes": self.nodes}
 
 
-class Written:
+class PrintedPaper:
     """An exercise as `by_hand.solve` takes one. Only each question's options are not read from the files."""
 
     def __init__(self, topic, sheet, key, table, options, number=""):

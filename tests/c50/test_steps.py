@@ -53,8 +53,8 @@ def test_each_merge_shown_has_the_gain_of_its_groups_and_the_best_is_the_candida
         if shown.joined:
             first, second = map(frozenset, shown.joined)
             groups[first | second] = groups.pop(first) + groups.pop(second)
-        left_over = sum(row.sum() * entropy(row, base=2) for row in groups.values()) / table.n_rows
-        assert shown.gain == pytest.approx(entropy(counts.sum(), base=2) - left_over)
+        weighted_impurity = sum(row.sum() * entropy(row, base=2) for row in groups.values()) / table.n_rows
+        assert shown.gain == pytest.approx(entropy(counts.sum(), base=2) - weighted_impurity)
         assert shown.split_information == pytest.approx(
             entropy([row.sum() for row in groups.values()], base=2)
         )

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from treetutor.data.encoded import encode
-from treetutor.drawing.pieces import excerpts
+from treetutor.drawing.paging import parts_around
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 
@@ -14,7 +14,7 @@ def test_excerpts_hold_their_centre_and_hang_together(algorithm):
     rows = pd.DataFrame({"many": draw.integers(12, size=90).astype(str), "x": draw.random(90)})
     tree = grow(encode(rows, pd.Series(draw.choice(["p", "q"], 90), name="y")), Settings(algorithm))
     for centre in range(tree.n_nodes):
-        parts = excerpts(tree, centre, (3, 7, 15, tree.n_nodes))
+        parts = parts_around(tree, centre, (3, 7, 15, tree.n_nodes))
         assert sorted(parts[0]) == list(range(tree.n_nodes))
         assert [len(part) for part in parts] == sorted({len(part) for part in parts}, reverse=True)
         assert len(parts[-1]) <= 3

@@ -12,7 +12,7 @@ from treetutor.ensembles.adaboost import AdaBoostR2
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, GradientSettings
-from treetutor.explain.growing.plain import working_text
+from treetutor.explain.growing.full_working import working_text
 from treetutor.explain.working import work_out
 from treetutor.growing.grower import grow
 
@@ -34,7 +34,7 @@ def test_a_member_is_replayed_as_it_was_grown(settings, n_classes):
         # Compiled, extra-trees add their rows up in another order.
         assert winner.gain == pytest.approx(tree.nodes["gain"][node], rel=1e-12, abs=1e-15)
         share_known = split.known.weight / working.totals.weight
-        assert winner.gain == pytest.approx(share_known * (split.known.impurity - split.left_over))
+        assert winner.gain == pytest.approx(share_known * (split.known.impurity - split.weighted_impurity))
         if not winner.attribute.is_category:
             cuts, gains = working.cut_gains(winner.index)
             assert (len(cuts), gains.max()) == (winner.n_tried, pytest.approx(winner.gain))

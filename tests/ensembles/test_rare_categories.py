@@ -11,9 +11,9 @@ from treetutor.data.encoded import encode
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.rare_categories import anova_p_value, min_category_rows
 from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, GradientSettings
-from treetutor.explain.ensembles.members import about_member
+from treetutor.explain.ensembles.members import member_note
 from treetutor.explain.growing.candidates import candidate_section
-from treetutor.explain.growing.reasons import why_not
+from treetutor.explain.growing.reasons import why_rejected
 from treetutor.explain.rare_categories import count_rare
 from treetutor.explain.working import work_out
 from treetutor.growing.grower import grow
@@ -144,7 +144,7 @@ def test_with_many_classes_rare_values_stay_together_or_go_alone():
     assert any(rare <= side or len(side) == 1 for side in sides)
     n_tried = work_out(forest.replay(0), 0).winner.n_tried
     assert n_tried == 3 * (len(sizes) - len(rare)) + len(rare)
-    assert "Rare values of town" in about_member(forest, forest.replay(0)).text
+    assert "Rare values of town" in member_note(forest, forest.replay(0)).text
 
 
 def test_thousands_of_rare_values_are_not_peeled_off_one_by_one():
@@ -152,7 +152,7 @@ def test_thousands_of_rare_values_are_not_peeled_off_one_by_one():
     with always_compiled():
         forest = fit_ensemble(encode(X, y), ForestSettings(method="bagging", n_estimators=1))
         working = work_out(forest.replay(0), 0)
-        assert why_not(working, working.by_attribute[3]) == "every value has fewer than 10 rows here"
+        assert why_rejected(working, working.by_attribute[3]) == "every value has fewer than 10 rows here"
     assert not len(forest.trees[0].arrays.level_branches)
 
 

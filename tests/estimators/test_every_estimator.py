@@ -7,7 +7,7 @@ import pytest
 
 import treetutor
 from ensembles.tables import mixed_frame
-from treetutor.explain.growing.plain import working_text
+from treetutor.explain.growing.full_working import working_text
 
 
 @pytest.fixture(params=[name for name in treetutor.__all__ if name.endswith(("Classifier", "Regressor"))])

@@ -14,17 +14,17 @@ from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
 from treetutor.ensembles.settings import AdaBoostSettings, GradientSettings
 from treetutor.explain.adaboost.loss import RoundLoss
 from treetutor.explain.adaboost.rounds import (
-    AdaBoostBeat,
+    AdaBoostPhase,
     AdaBoostRun,
     AdaBoostWorking,
     adaboost_caption,
     adaboost_ending,
 )
 from treetutor.explain.adaboost.sections import adaboost_section, adaboost_summary
-from treetutor.explain.ensembles.boosting import brief
+from treetutor.explain.ensembles.boosting import format_short
 from treetutor.explain.gradient.captions import gradient_caption, gradient_ending, start_caption
 from treetutor.explain.gradient.leaves import leaf_section
-from treetutor.explain.gradient.rounds import GradientBeat, GradientRun, GradientWorking
+from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, GradientWorking
 from treetutor.explain.gradient.sections import gradient_section, gradient_summary, start_section
 from treetutor.text.markup import lines
 
@@ -43,7 +43,7 @@ def adaboost_told(table, **settings):
     model = fit_adaboost(table, AdaBoostSettings(**settings))
     run = AdaBoostRun(model, model.staged_errors(table))
     steps = [
-        (AdaBoostWorking(run, number), beat) for number in range(model.n_rounds) for beat in AdaBoostBeat
+        (AdaBoostWorking(run, number), phase) for number in range(model.n_rounds) for phase in AdaBoostPhase
     ]
     captions = [*(adaboost_caption(*step) for step in steps), adaboost_ending(run)]
     return captions, lines(*(adaboost_section(*step) for step in steps), adaboost_summary(run))
@@ -52,7 +52,7 @@ def adaboost_told(table, **settings):
 def gradient_told(table, **settings):
     run = GradientRun(fit_gradient_boosting(table, GradientSettings(**settings)))
     workings = [GradientWorking(run, number) for number in range(len(run.model.trees))]
-    steps = [(working, beat) for working in workings for beat in GradientBeat]
+    steps = [(working, phase) for working in workings for phase in GradientPhase]
     captions = [start_caption(run), *(gradient_caption(*step) for step in steps), gradient_ending(run)]
     leaves = [leaf_section(working, node) for working in workings for node in working.leaves]
     sections = (gradient_section(*step) for step in steps)
@@ -219,4 +219,4 @@ def test_a_probability_near_1_is_not_written_as_1():
 
 def test_zeros_are_dropped_only_from_exact_figures():
     values = (0.1 + 0.2, 0.7520387, 1418.0, -145.5, 0.0, 100.0, 2e-9)
-    assert list(map(brief, values)) == ["0.3", "0.7520", "1,418", "−145.5", "0", "100", "2.000e−09"]
+    assert list(map(format_short, values)) == ["0.3", "0.7520", "1,418", "−145.5", "0", "100", "2.000e−09"]

@@ -11,7 +11,7 @@ from treetutor.data.schema import Schema
 from treetutor.ensembles.forest import fit_forest
 from treetutor.ensembles.settings import ForestSettings
 from treetutor.explain.ensembles.wording import wording_of
-from treetutor.explain.forest.votes import ForestVotes, ballot_working
+from treetutor.explain.forest.votes import ForestVotes, vote_working
 
 
 def column_of(text, classes, column):
@@ -45,7 +45,7 @@ def test_forest_and_predict_name_the_winner_of_a_tie_that_is_listed_second(votin
             table, ForestSettings(method="bagging", n_estimators=4, voting=voting, random_state=seed)
         )
         for row, code in enumerate(forest.predict(table.values).astype(int)):
-            votes = ballot_working(ForestVotes.of(forest, table.values, row, 4)).text
+            votes = vote_working(ForestVotes.of(forest, table.values, row, 4)).text
             n_ties += check_note(votes, classes, 1, " on votes", classes[code])
             working = wording_of(forest).prediction(table.values[:, row])
             check_note(working.result_working().text, classes, 2, "", classes[code])
@@ -58,7 +58,7 @@ def test_classes_that_tie_on_votes_have_rows_however_many_classes_there_are():
     random, classes, n_ties = np.random.default_rng(0), tuple("ABCDEFGHI"), 0
     for _ in range(100):
         ballot = ForestVotes(Schema((), "y", classes), random.dirichlet(np.ones(9) * 5, 4))
-        text = ballot_working(ballot).text
+        text = vote_working(ballot).text
         n_ties += check_note(text, classes, 1, " on votes", classes[ballot.by_majority])
         check_note(text, classes, 2, " on averaged probability", classes[ballot.by_average])
     assert n_ties > 20
@@ -66,4 +66,4 @@ def test_classes_that_tie_on_votes_have_rows_however_many_classes_there_are():
 
 def test_a_narrow_lead_does_not_look_like_a_tie():
     ballot = ForestVotes(Schema((), "y", ("No", "Yes")), np.array([[0.4998, 0.5002]]))
-    assert column_of(ballot_working(ballot).text, ("No", "Yes"), 2) == {"Yes": 0.5002, "No": 0.4998}
+    assert column_of(vote_working(ballot).text, ("No", "Yes"), 2) == {"Yes": 0.5002, "No": 0.4998}

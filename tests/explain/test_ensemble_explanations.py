@@ -7,12 +7,12 @@ from treetutor.ensembles.forest import fit_forest
 from treetutor.ensembles.importance import impurity_importance, permutation_importance
 from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, GradientSettings
 from treetutor.explain.ensembles.regions import EnsembleRegions
-from treetutor.explain.forest.experiments import with_noise
+from treetutor.explain.forest.experiments import with_noise_columns
 from treetutor_app.state.catalogue import load_builtin
 
 
 def test_impurity_likes_many_valued_noise_and_shuffling_does_not():
-    forest = fit_forest(with_noise(builtin("titanic"), 0), ForestSettings(n_estimators=20))
+    forest = fit_forest(with_noise_columns(builtin("titanic"), 0), ForestSettings(n_estimators=20))
     shares, rises = impurity_importance(forest), permutation_importance(forest).rises
     assert shares.argmax() == len(shares) - 2
     assert abs(rises[-2]) < rises.max() / 10

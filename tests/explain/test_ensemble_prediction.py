@@ -8,7 +8,7 @@ from pruning.tables import builtin
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import AdaBoostSettings, GradientSettings
 from treetutor.explain.ensembles.wording import wording_of
-from treetutor.text.numbers import figure
+from treetutor.text.numbers import format_number
 
 
 def working_of(slug, settings, row):
@@ -42,4 +42,4 @@ def test_the_weighted_median_is_marked_where_half_of_the_weight_is_reached():
     reached = np.cumsum([alpha for _, alpha in pairs])
     median = pairs[int(np.argmax(reached >= reached[-1] / 2))][0]
     marked = re.search('<tr class="winner"><td>[^<]+</td><td>([^<]+)', working.result_working().html)
-    assert marked[1] == figure(median) == figure(working.prediction)
+    assert marked[1] == format_number(median) == format_number(working.prediction)

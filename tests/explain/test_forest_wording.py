@@ -6,7 +6,7 @@ from treetutor.ensembles.forest import fit_forest
 from treetutor.ensembles.settings import ForestSettings
 from treetutor.explain.forest.samples import draw_caption, sample_caption, sample_working
 from treetutor.explain.forest.trees import root_working
-from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes, ballot_caption, ballot_working
+from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes, vote_caption, vote_working
 from treetutor.explain.working import Working
 from treetutor_app.state.catalogue import load_builtin
 
@@ -34,10 +34,8 @@ def test_each_draw_names_its_row_and_counts_its_copies():
 
 
 def test_the_books_ten_trees_vote_red_and_average_green():
-    assert (
-        "majority vote says Red but the averaged probability says Green" in ballot_caption(RED_OR_GREEN).text
-    )
-    assert re.search(r"Red +6 +0\.450\nGreen +4 +0\.550", ballot_working(RED_OR_GREEN).text)
+    assert "majority vote says Red but the averaged probability says Green" in vote_caption(RED_OR_GREEN).text
+    assert re.search(r"Red +6 +0\.450\nGreen +4 +0\.550", vote_working(RED_OR_GREEN).text)
 
 
 def test_a_ballot_agrees_with_the_forest_under_both_rules():

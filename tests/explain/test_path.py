@@ -6,7 +6,7 @@ import pytest
 
 from random_tables import random_table
 from treetutor.data.encoded import encode
-from treetutor.explain.predicting.path import RowPath, RowRouting, attributes_by_need
+from treetutor.explain.predicting.path import RowPath, RowRouting, attributes_by_rows_tested
 from treetutor.explain.predicting.result import result_caption, result_working
 from treetutor.explain.predicting.steps import visit_caption, visit_working
 from treetutor.growing.settings import Settings
@@ -91,7 +91,7 @@ def holds(condition, value):
 def test_cart_asks_a_surrogate_and_then_takes_the_larger_side():
     X = {"a": [1, 2, 3, 4, 5, 6, 7, 8, math.nan], "b": [10, 20, 30, 40, 60, 50, 70, 80, 90]}
     tree = tree_of(X, list("nnnnnyyyy"), "cart", max_depth=1)
-    assert attributes_by_need(tree) == ([0, 1], 1)
+    assert attributes_by_rows_tested(tree) == ([0, 1], 1)
     assert "a surrogate stands in: b is 85 (> " in captions(RowPath(tree, np.array([math.nan, 85])))[0]
     assert captions(RowPath(tree, np.full(2, math.nan)))[0].endswith("joins the larger side, a ≤ 5.5.")
 

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from treetutor.data.encoded import encode
-from treetutor.explain.pruning.captions import verdict, weighing
+from treetutor.explain.pruning.captions import comparison_caption, outcome_caption
 from treetutor.explain.pruning.counts import link_from_counts, pessimistic_from_counts, read_counts
+from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.pruning.formulas import limit_working
-from treetutor.explain.pruning.sections import whole_decision
-from treetutor.explain.pruning.step import Decision
+from treetutor.explain.pruning.sections import full_decision
 from treetutor.export.documents.solution import solution_html
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
@@ -30,24 +30,24 @@ def watermelon(**pruning):
 
 
 def decisions(learned):
-    return [Decision(learned, number) for number in range(len(learned.steps))]
+    return [PruningDecision(learned, number) for number in range(len(learned.steps))]
 
 
 def test_zhou_post_pruning_is_told_with_the_books_figures():
     learned = watermelon(method="reduced_error")
-    said = [verdict(one).text for one in decisions(learned)]
+    said = [outcome_caption(one).text for one in decisions(learned)]
     assert (
         said[0]
         == "纹理 under 色泽 = 乌黑 is cut to the leaf 是: validation accuracy rises from 42.9% to 57.1%."
     )
     assert "is kept: validation accuracy is 57.1% either way" in said[1]
     assert said[2].endswith("rises from 57.1% to 71.4%.")
-    assert "Leaf = (7 − 2 − 1)/7 = 57.1%" in whole_decision(Decision(learned, 0)).text
-    assert all(verdict(one).html in solution_html(learned) for one in decisions(learned))
+    assert "Leaf = (7 − 2 − 1)/7 = 57.1%" in full_decision(PruningDecision(learned, 0)).text
+    assert all(outcome_caption(one).html in solution_html(learned) for one in decisions(learned))
 
 
 def test_zhou_pre_pruning_is_told_with_the_books_figures():
-    root, second, _ = (verdict(one).text for one in decisions(watermelon(early_stopping=True)))
+    root, second, _ = (outcome_caption(one).text for one in decisions(watermelon(early_stopping=True)))
     assert root == "The split on 脐部 at the root is made: validation accuracy rises from 42.9% to 71.4%."
     assert second.endswith("is refused: with it, validation accuracy would fall from 71.4% to 57.1%.")
 
@@ -99,5 +99,5 @@ def test_a_users_names_never_become_markup(method):
     )
     assert found
     for one in found:
-        assert "<i>" in weighing(one).text
-        assert "<i>" not in whole_decision(one).html
+        assert "<i>" in comparison_caption(one).text
+        assert "<i>" not in full_decision(one).html

@@ -84,9 +84,9 @@ def answer(figure):
         case "gain_ratio":
             return candidate.score
         case "weighted_entropy" | "weighted_gini":
-            return split_of(working, figure).left_over
+            return split_of(working, figure).weighted_impurity
         case "split_sse":
-            return split_of(working, figure).left_over * working.totals.weight
+            return split_of(working, figure).weighted_impurity * working.totals.weight
         case "candidate_count":
             return candidate.n_tried
         case "best_threshold":

@@ -7,16 +7,16 @@ import pytest
 
 from random_tables import random_table
 from treetutor.data.encoded import encode
-from treetutor.explain.growing.beats import Beat, GrowthSteps
-from treetutor.explain.growing.captions import caption
-from treetutor.explain.growing.plain import whole_working, working_text
-from treetutor.explain.growing.reasons import predicted
+from treetutor.explain.growing.captions import phase_caption
+from treetutor.explain.growing.full_working import full_working, working_text
+from treetutor.explain.growing.phases import GrowthSteps, NodePhase
+from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.working import Working
 from treetutor.export.documents.text import rules_text
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.text.numbers import amount, figure, percent, told_apart
+from treetutor.text.numbers import format_count, format_distinct, format_number, format_percent
 from treetutor_app.state.catalogue import load_builtin
 
 
@@ -28,7 +28,9 @@ def replay_of(table, settings):
 
 def captions_of(replay):
     steps = GrowthSteps(replay.tree)
-    return [caption(Working(replay, node), beat).text for node, beat in map(steps.at, range(len(steps)))]
+    return [
+        phase_caption(Working(replay, node), phase).text for node, phase in map(steps.at, range(len(steps)))
+    ]
 
 
 def test_playtennis_reads_as_the_book_tells_it():
@@ -85,7 +87,9 @@ def test_ties_are_announced_and_a_user_can_settle_them():
         ),
     ):
         assert (
-            caption(Working(replay_of("watermelon", Settings(tie_order=tie_order)), 1), Beat.WINNER).text
+            phase_caption(
+                Working(replay_of("watermelon", Settings(tie_order=tie_order)), 1), NodePhase.WINNER
+            ).text
             == expected
         )
 
@@ -112,7 +116,7 @@ def test_an_attribute_that_is_no_candidate_says_why():
 @pytest.mark.parametrize("name", ["<b>", "$x$", 'a"b', "C:\\", "=1+1", "[x](y)", "{}", "&amp;"])
 def test_users_text_stays_text_in_the_working(name):
     table = encode(pd.DataFrame({name: [name, name, "other"]}), pd.Series([name, name, "z"], name=f"{name}!"))
-    written = whole_working(Working(replay_of(table, Settings()), 0))
+    written = full_working(Working(replay_of(table, Settings()), 0))
     shown = "".join(ElementTree.fromstring(f"<div>{written.html.replace('<wbr>', '')}</div>").itertext())
     for text in (written.text, shown):
         assert f"{name} sends" in text or f"Split on {name}" in text
@@ -123,24 +127,34 @@ def test_users_text_stays_text_in_the_working(name):
 def test_noise_and_needless_zeros_are_not_printed():
     residuals = [0.1 + 0.2, -0.3]
     assert sum(residuals) != 0
-    assert figure(sum(residuals), variance=0.09) == "0.000"
-    assert figure(3e-12, variance=1e-24) == "3.00e−12"
-    assert [figure(-0.04, 1), figure(1418.0), figure(1272.5)] == ["0.0", "1,418", "1,272.500"]
+    assert format_number(sum(residuals), variance=0.09) == "0.000"
+    assert format_number(3e-12, variance=1e-24) == "3.00e−12"
+    assert [format_number(-0.04, 1), format_number(1418.0), format_number(1272.5)] == [
+        "0.0",
+        "1,418",
+        "1,272.500",
+    ]
 
 
 def test_numbers_are_rounded_as_by_hand():
     values = (0.0625, 0.9402, 0.00604649, -0.5, 0.0, -0.0, 1234.5678, 1234567.8, 3e-9)
     expected = ["0.063", "0.940", "0.00605", "−0.500", "0.000", "0.000", "1,234.568", "1,234,568", "3.00e−09"]
-    assert list(map(figure, values)) == expected
-    assert list(map(amount, (14, 7 + 14 / 15, 0.2, 2.9999999999999, 12000))) == [
+    assert list(map(format_number, values)) == expected
+    assert list(map(format_count, (14, 7 + 14 / 15, 0.2, 2.9999999999999, 12000))) == [
         "14",
         "7.933",
         "0.2",
         "3",
         "12,000",
     ]
-    assert list(map(percent, (0, 0.0001, 3 / 7, 0.9999, 1))) == ["0.0%", "<0.1%", "42.9%", ">99.9%", "100.0%"]
-    assert told_apart(0.24674, 0.24697) == ("0.2467", "0.2470")
+    assert list(map(format_percent, (0, 0.0001, 3 / 7, 0.9999, 1))) == [
+        "0.0%",
+        "<0.1%",
+        "42.9%",
+        ">99.9%",
+        "100.0%",
+    ]
+    assert format_distinct(0.24674, 0.24697) == ("0.2467", "0.2470")
 
 
 def test_weights_are_never_called_rows():
@@ -157,7 +171,7 @@ def test_weights_are_never_called_rows():
 def test_a_gain_lost_to_the_charge_for_cuts_is_not_called_no_gain():
     assert "after the charge for its cuts" in working_text(Working(replay_of("penguins", Settings("c45")), 7))
     working = Working(replay_of("iris", Settings("c45")), 4)
-    assert "the charge for cuts leaves no other any gain" in caption(working, Beat.WINNER).text
+    assert "the charge for cuts leaves no other any gain" in phase_caption(working, NodePhase.WINNER).text
     assert re.search("Left over +Net gain", working_text(working))
 
 
@@ -169,4 +183,4 @@ def test_targets_that_differ_little_keep_the_digits_that_differ(targets):
     terms, total = re.search(r"Squares = (.+) = (\S+)", working_text(Working(replay, 0))).groups()
     assert evaluate(terms) == pytest.approx(evaluate(total), rel=0.01)
     leaves = [node for node in replay.tree.walk() if replay.tree.is_leaf(node)]
-    assert sorted(evaluate(predicted(replay.tree, leaf)) for leaf in leaves) == sorted(targets)
+    assert sorted(evaluate(prediction_text(replay.tree, leaf)) for leaf in leaves) == sorted(targets)

@@ -2,7 +2,7 @@ import pytest
 
 from treetutor.export.documents.latex_wording import wording_latex
 from treetutor.text import maths
-from treetutor.text.markup import Row, paragraph, strong, table, tagged
+from treetutor.text.markup import TableRow, paragraph, strong, table, tagged
 
 HALF = maths.share(1, 2)
 
@@ -37,7 +37,7 @@ def test_text_stays_text(text, latex):
 
 
 def test_a_short_row_runs_to_the_end_of_a_table():
-    latex = wording_latex(table(["A", "B", "C"], [Row(["1", "2", "3"]), Row(["[4]", "a & b"])]))
+    latex = wording_latex(table(["A", "B", "C"], [TableRow(["1", "2", "3"]), TableRow(["[4]", "a & b"])]))
     assert "1 & 2 & 3 \\\\\n{[}4{]} & \\multicolumn{2}{l}{a \\& b} \\\\" in latex
 
 

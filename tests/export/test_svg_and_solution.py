@@ -7,7 +7,7 @@ import pytest
 
 from random_tables import random_table
 from treetutor.data.encoded import encode
-from treetutor.drawing.svg import Drawing, tree_svg
+from treetutor.drawing.svg import TreeDrawing, tree_svg
 from treetutor.export.documents.solution import solution_html
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
@@ -35,7 +35,7 @@ def test_no_boxes_overlap_and_branches_keep_their_order(seed):
     settings = Settings(["id3", "cart"][seed % 2])
     tree = grow(table, settings)
     detail = Replay(table, settings, tree) if seed > 4 else None
-    boxes = Drawing(tree, faces=True, detail=detail).boxes
+    boxes = TreeDrawing(tree, faces=True, detail=detail).boxes
     for a, b in combinations(boxes.values(), 2):
         assert abs(a.x - b.x) >= (a.width + b.width) / 2 or a.top > b.y + b.height or b.top > a.y + a.height
     for node in tree.walk():

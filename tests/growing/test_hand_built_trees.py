@@ -9,10 +9,10 @@ import pytest
 
 from random_tables import random_table
 from treetutor.data.encoded import encode
-from treetutor.explain.growing.beats import GrowthSteps
-from treetutor.explain.growing.captions import caption, decision
-from treetutor.explain.growing.plain import whole_working
-from treetutor.explain.pruning.sections import how_it_works
+from treetutor.explain.growing.captions import decision_caption, phase_caption
+from treetutor.explain.growing.full_working import full_working
+from treetutor.explain.growing.phases import GrowthSteps
+from treetutor.explain.pruning.sections import method_description
 from treetutor.explain.working import Working
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import Model
@@ -80,7 +80,7 @@ def test_making_the_algorithms_own_choices_gives_its_tree(settings, regression, 
                 if not own.is_leaf(same):
                     working = Working(building.replay(), leaf)
                     building = building.after(drafts.first_draft(working, working.winner.index, False))
-                    assert "best too" in decision(Working(building.replay(), leaf)).text
+                    assert "best too" in decision_caption(Working(building.replay(), leaf)).text
                     gain = working.winner.gain + working.winner.penalty
                     assert building.tree.nodes["gain"][leaf] == pytest.approx(gain, abs=1e-6)
         finished = building.after(FINISH).tree
@@ -99,10 +99,10 @@ def test_any_hand_built_tree_is_told_truthfully_pruned_and_saved(settings, regre
         steps = GrowthSteps(building.tree, grouped=replay.grouped)
         for node in range(building.tree.n_nodes):
             working = Working(replay, node)
-            told = " ".join(caption(working, beat).text for beat in steps.beats(node))
+            told = " ".join(phase_caption(working, phase).text for phase in steps.phases(node))
             assert ("chosen by hand" in told) == (node in by_hand)
             assert (" wins " in told) == (node not in by_hand and not building.tree.is_leaf(node))
-            assert "runing" not in whole_working(working, 0).text
+            assert "runing" not in full_working(working, 0).text
         for method in ("default", "reduced_error", "cost_complexity"):
             learned = learn(encoded, building.settings, Pruning(method, folds=2))
             opened = open_any_model(model_json(Model.of(learned)).encode())
@@ -113,12 +113,12 @@ def test_any_hand_built_tree_is_told_truthfully_pruned_and_saved(settings, regre
 def test_a_poor_choice_is_priced_against_the_best():
     """Mitchell's gains: Outlook 0.247 and Humidity 0.152."""
     building = build(table("playtennis"), Settings(moves=(Move("split", (), "Humidity"),)))
-    assert decision(Working(building.replay(), 0)).text == (
+    assert decision_caption(Working(building.replay(), 0)).text == (
         "Humidity was chosen by hand at the root: its gain, 0.152, is 0.095 short of the 0.247 of "
         "ID3’s best, Outlook."
     )
     assert sorted(map(sorted, building.tree.arrays.tallies[1:].tolist())) == [[1, 6], [3, 4]]
-    assert decision(Working(building.replay(), 1)).text.endswith(
+    assert decision_caption(Working(building.replay(), 1)).text.endswith(
         "by hand, passing up a gain of 0.700 for Outlook."
     )
 
@@ -176,7 +176,7 @@ def test_pruning_by_cross_validation_says_what_it_repeats():
     settings = Settings(moves=(Move("split", (), "Humidity"), FINISH))
     for method, is_said in (("depth", True), ("cost_complexity", True), ("pessimistic", False)):
         learned = learn(table("playtennis"), settings, Pruning(method, folds=3))
-        assert ("repeats your choices" in how_it_works(learned).text) == is_said
+        assert ("repeats your choices" in method_description(learned).text) == is_said
 
 
 @pytest.mark.parametrize("name", FORMATS)

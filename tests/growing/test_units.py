@@ -9,7 +9,7 @@ import pytest
 from random_tables import random_table
 from treetutor import C45Classifier
 from treetutor.data.encoded import encode, table_of
-from treetutor.explain.c50.growing import charge
+from treetutor.explain.c50.growing import explain_penalty
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning
@@ -56,7 +56,9 @@ def test_c45_may_cut_between_nearly_equal_values_but_is_not_charged_for_it(facto
     working = C45Classifier().fit(x, list("aaaaabbbbb")).explain()
     # Seven cuts leave two rows on each side, and the best of them is the close one.
     assert working.winner.gain == pytest.approx(1 - math.log2(6) / 10)
-    assert "tried 7 cuts, but charges for only 6. The others" in charge(working, working.winner)[0].text
+    assert (
+        "tried 7 cuts, but charges for only 6. The others" in explain_penalty(working, working.winner)[0].text
+    )
 
 
 def test_a_tree_grown_on_other_tiny_targets_is_not_reused():

@@ -9,7 +9,7 @@ import pytest
 from random_tables import random_table
 from treetutor import C45Classifier, C50Classifier, CARTClassifier, ID3Classifier
 from treetutor.data.encoded import encode, table_of
-from treetutor.explain.growing.plain import whole_working
+from treetutor.explain.growing.full_working import full_working
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
 from treetutor.pruning.roles import Role
@@ -103,7 +103,7 @@ def test_exports_and_working_count_repeated_rows(estimator, parameters):
     for name in ("text", "rules"):
         assert weighted.export(name) == repeated.export(name)
     for node in range(repeated.tree_.n_nodes):
-        assert whole_working(weighted.explain(node), 8).text == whole_working(repeated.explain(node), 8).text
+        assert full_working(weighted.explain(node), 8).text == full_working(repeated.explain(node), 8).text
 
 
 def test_the_worked_solution_lists_each_rows_weight():

@@ -45,10 +45,10 @@ def regions_of(model):
     return EnsembleRegions(model, (0, 1)[: len(model.schema.attributes)])
 
 
-def shown_at(story, beat, chapter):
+def shown_at(story, phase, chapter):
     """The layers that can be seen, as one element."""
     layers = story.chapter(chapter).layers
-    seen = [one.svg for one in layers if one.first <= beat and (one.last is None or beat <= one.last)]
+    seen = [one.svg for one in layers if one.first <= phase and (one.last is None or phase <= one.last)]
     return ElementTree.fromstring(f"<g>{''.join(seen)}</g>")
 
 
@@ -58,10 +58,10 @@ def test_every_step_of_an_awkward_table_is_drawn_and_worded(make, name):
     X, y = AWKWARD[name]
     wide = make(encode(pd.DataFrame(X), pd.Series(y)), n_estimators=2, learning_rate=1)
     for story, step in product((wide, wide.on_phone), range(0, len(wide), 12)):
-        reel = story.reel(Position(step))
-        assert step in reel.frames
-        written = [frame.caption + frame.panel for frame in reel.frames.values()]
-        for markup in (*written, *(picture.svg for picture in reel.pictures)):
+        chunk = story.chunk(Position(step))
+        assert step in chunk.frames
+        written = [frame.caption + frame.panel for frame in chunk.frames.values()]
+        for markup in (*written, *(picture.svg for picture in chunk.pictures)):
             ElementTree.fromstring(f"<div>{markup.replace('<wbr>', '')}</div>")
             assert not re.search(r"(?<![a-zA-Z])(nan|inf)(?![a-z])|np\.", re.sub('base64,[^"]+', "", markup))
 
@@ -81,18 +81,18 @@ def test_a_gradient_trees_leaves_show_what_is_added():
     story = gradient_story(table, n_estimators=1)
     assert {"γ₁ = +1.6667", "γ₂ = −2.5"} <= set(shown_at(story, 2, chapter=1).itertext())
     assert {"adds +0.1667", "adds −0.25"} <= set(shown_at(story, 3, chapter=1).itertext())
-    opened = MemberStory("", story.run.model, 0).reel(Position(0)).pictures[0].svg
+    opened = MemberStory("", story.run.model, 0).chunk(Position(0)).pictures[0].svg
     assert ">adds +0.1667<" in opened
     assert ">adds −0.25<" in opened
 
 
 def test_a_phone_gets_the_same_steps_drawn_within_its_own_canvas():
     story = adaboost_story(builtin("boosting-toy"))
-    wide, narrow = (one.reel(Position(0)) for one in (story, story.on_phone))
+    wide, narrow = (one.chunk(Position(0)) for one in (story, story.on_phone))
     assert story.key != story.on_phone.key
     assert [frame.caption for frame in wide.frames.values()] == [
         one.caption for one in narrow.frames.values()
     ]
-    for reel, width in ((wide, 620), (narrow, 400)):
-        rights = re.findall(r'<image x="([\d.]+)" y="[\d.]+" width="([\d.]+)"', reel.pictures[0].svg)
+    for chunk, width in ((wide, 620), (narrow, 400)):
+        rights = re.findall(r'<image x="([\d.]+)" y="[\d.]+" width="([\d.]+)"', chunk.pictures[0].svg)
         assert width - 10 < max(float(left) + float(across) for left, across in rights) <= width

@@ -16,9 +16,9 @@ def captions(story):
     frames = {}
     for step in range(len(story)):
         if step not in frames:
-            reel = story.reel(Position(step))
-            assert any(step in picture.steps for picture in reel.pictures)
-            frames |= reel.frames
+            chunk = story.chunk(Position(step))
+            assert any(step in picture.steps for picture in chunk.pictures)
+            frames |= chunk.frames
     assert not re.search(
         r"C4\.5|J48|\bnan\b", " ".join(frame.caption + frame.panel for frame in frames.values())
     )

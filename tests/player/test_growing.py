@@ -7,7 +7,7 @@ from treetutor.data.encoded import encode
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.player.browser_files import packed_reel
+from treetutor.player.browser_files import chunk_to_json
 from treetutor.player.growing import GrowthStory
 from treetutor.player.story import Position
 
@@ -21,9 +21,9 @@ def test_a_large_tree_is_sent_as_a_window_that_holds_the_step():
     story = GrowthStory("large", replay, replay, one_step_a_node=False, detailed=False)
     assert replay.tree.n_nodes > 10_000
     for step in (0, 777, len(story) // 2, len(story) - 2, len(story) - 1):
-        reel = story.reel(Position(step))
-        assert step in reel.frames
-        for at, frame in reel.frames.items():
-            picture = next(picture for picture in reel.pictures if at in picture.steps)
+        chunk = story.chunk(Position(step))
+        assert step in chunk.frames
+        for at, frame in chunk.frames.items():
+            picture = next(picture for picture in chunk.pictures if at in picture.steps)
             assert frame.focus is None or frame.focus in picture.boxes
-        assert len(json.dumps(packed_reel(reel))) < 2_000_000
+        assert len(json.dumps(chunk_to_json(chunk))) < 2_000_000

@@ -17,7 +17,7 @@ from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
 from treetutor.player.predicting.tree_story import PredictionStory
 from treetutor.player.story import Position
 from treetutor.pruning.learning import learn
-from treetutor.text.numbers import figure
+from treetutor.text.numbers import format_number
 
 
 @pytest.mark.parametrize("slug", ["watermelon-missing", "contact-lenses", "rent"])
@@ -26,13 +26,13 @@ def test_a_blank_row_has_a_step_for_each_tree_and_ends_in_the_ensembles_predicti
     ensemble = fit_ensemble(builtin(slug), kind(n_estimators=3))
     blank = np.full(len(ensemble.schema.attributes), np.nan)
     story = EnsemblePredictionStory("", wording_of(ensemble).prediction(blank), None)
-    frames = story.reel(Position(0)).frames
+    frames = story.chunk(Position(0)).frames
     assert len(frames) == len(ensemble.trees) + 2
     predicted, classes = ensemble.predict(blank[:, None])[0], ensemble.schema.classes
-    assert f"<b>{classes[int(predicted)] if classes else figure(predicted)}</b>" in html.unescape(
+    assert f"<b>{classes[int(predicted)] if classes else format_number(predicted)}</b>" in html.unescape(
         frames[len(story) - 1].caption
     )
-    assert not re.search(r"\bnan\b", str(frames) + "".join(p.svg for p in story.reel(Position(0)).pictures))
+    assert not re.search(r"\bnan\b", str(frames) + "".join(p.svg for p in story.chunk(Position(0)).pictures))
 
 
 def tree_of(X, y, algorithm, **settings):
@@ -48,7 +48,7 @@ def test_every_step_of_a_very_deep_tree_has_its_node_in_a_small_picture(has_gap)
     story = PredictionStory("key", RowPath(tree, np.array([deepest], float)), None)
     assert len(story) == 2 + (2 * 400 - 1 if has_gap else 400)
     for step in (0, 1, len(story) // 2, len(story) - 2, len(story) - 1):
-        reel = story.reel(Position(step))
-        picture = next(picture for picture in reel.pictures if step in picture.steps)
-        assert reel.frames[step].in_view[0] in picture.boxes
+        chunk = story.chunk(Position(step))
+        picture = next(picture for picture in chunk.pictures if step in picture.steps)
+        assert chunk.frames[step].in_view[0] in picture.boxes
         assert len(picture.boxes) < 300

@@ -12,10 +12,10 @@ from treetutor.pruning.steps import Outcome
 
 
 def looks_at(story, step):
-    reel = story.reel(Position(step))
-    picture = next(one for one in reel.pictures if step in one.steps)
+    chunk = story.chunk(Position(step))
+    picture = next(one for one in chunk.pictures if step in one.steps)
     looks = {node: [look for at, look in line if at <= step][-1] for node, line in picture.timelines.items()}
-    return reel.frames[step], picture, looks
+    return chunk.frames[step], picture, looks
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from pruning.tables import noisy_table
-from treetutor.explain.pruning.captions import verdict, weighing
-from treetutor.explain.pruning.sections import comparison
-from treetutor.explain.pruning.step import Decision
+from treetutor.explain.pruning.captions import comparison_caption, outcome_caption
+from treetutor.explain.pruning.decision import PruningDecision
+from treetutor.explain.pruning.sections import decision_sections
 from treetutor.growing.settings import Settings
 from treetutor.pruning.comparing import compare_methods
 from treetutor.pruning.curves import size_curve, step_curve
@@ -67,13 +67,18 @@ def test_reduced_error_pruning_lowers_the_cost_and_says_so(table):
     assert {step.outcome for step in steps} == {Outcome.CUT, Outcome.KEPT}
     for step in steps:
         decision, before, after = (
-            Decision(learned, step.number),
+            PruningDecision(learned, step.number),
             *map(cost_before, (step.number, step.number + 1)),
         )
         assert after <= before + 1e-12
         assert decision.numbers.overall_as_subtree == pytest.approx(before)
         said = " ".join(
-            one.text for one in (weighing(decision), verdict(decision), comparison(decision).sides)
+            one.text
+            for one in (
+                comparison_caption(decision),
+                outcome_caption(decision),
+                decision_sections(decision).sides,
+            )
         )
         assert "validation average cost" in said
         assert "accuracy" not in said

@@ -8,7 +8,7 @@ import pytest
 from ensembles.tables import encoded, mixed
 from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.settings import AdaBoostSettings
-from treetutor.explain.growing.plain import working_text
+from treetutor.explain.growing.full_working import working_text
 from treetutor.explain.working import work_out
 from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD
 from treetutor.growing.grower import grow, grow_arrays

@@ -20,8 +20,8 @@ NAIVE = {
 
 def naive_gain(measure, branches):
     parent = np.sum(branches, axis=0)
-    left_over = sum(sum(one) * NAIVE[measure](one) for one in branches if sum(one)) / parent.sum()
-    return NAIVE[measure](parent) - left_over
+    weighted_impurity = sum(sum(one) * NAIVE[measure](one) for one in branches if sum(one)) / parent.sum()
+    return NAIVE[measure](parent) - weighted_impurity
 
 
 def rivals(*texts):

@@ -14,7 +14,7 @@ from treetutor.teaching.limits.imbalance import imbalance
 from treetutor.teaching.limits.instability import changed_copy, shake
 from treetutor.teaching.limits.scoring import UnsuitableTableError, n_wrong
 from treetutor.teaching.limits.stopping import stop_or_prune
-from treetutor.text.numbers import percent
+from treetutor.text.numbers import format_percent
 from treetutor_app.state.catalogue import load_builtin
 
 
@@ -101,7 +101,7 @@ def test_forests_steady_the_opening_example():
     differing = sum(int((one != other).sum()) for one, other in combinations(answers, 2))
     assert found.of_trees.disagreement == pytest.approx(differing / (15 * 60))
     assert found.of_forests.disagreement < found.of_trees.disagreement / 2
-    assert f"{percent(differing / 900)} of the 60 held-out rows, two forests on only" in found.moral
+    assert f"{format_percent(differing / 900)} of the 60 held-out rows, two forests on only" in found.moral
 
 
 def test_a_tree_that_is_not_shaken_is_not_called_unstable():

@@ -27,7 +27,7 @@ from treetutor.teaching.worksheets import (
 )
 from treetutor.teaching.worksheets.papers import right_answers
 from treetutor.text.markup import paragraph
-from written_papers import Written, plain, records
+from written_papers import PrintedPaper, plain, records
 
 SEEDS_A_TOPIC = int(os.environ.get("TREETUTOR_SEEDS", "8"))
 AWKWARD = [r"\input{x} $5 & 10% #_^~", "<script>alert(1)</script>", "=1+1", "[*a]--b"]
@@ -101,7 +101,7 @@ def test_over_500_seeds_the_id3_key_agrees_with_a_naive_id3_on_the_table():
 
 def read_back(exercise, sheet, key, table, number=""):
     options = [question.options for question in exercise.questions]
-    return Written(exercise.topic, sheet.decode(), key.decode(), table, options, number)
+    return PrintedPaper(exercise.topic, sheet.decode(), key.decode(), table, options, number)
 
 
 def assert_key_is_right(paper):

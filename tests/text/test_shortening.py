@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from treetutor.drawing.shapes import ems
-from treetutor.text.shortening import shortened, text_width
+from treetutor.drawing.shapes import width_in_ems
+from treetutor.text.shortening import shorten, text_width
 from treetutor.text.wording import listed, quoted
 
 PIECES = (
@@ -29,7 +29,7 @@ PIECES = (
 
 
 def together(names, room, width=text_width):
-    return [shortened(name, names, room, width) for name in names]
+    return [shorten(name, names, room, width) for name in names]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_a_name_keeps_what_sets_it_apart(names, room, expected):
     assert together(names, room) == expected
 
 
-@pytest.mark.parametrize("width", [text_width, ems])
+@pytest.mark.parametrize("width", [text_width, width_in_ems])
 def test_any_names_fit_and_stay_different(width):
     draw, n_cut, n_numbered = random.Random(0), 0, 0
     for _ in range(300):

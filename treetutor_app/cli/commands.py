@@ -113,7 +113,7 @@ def explain(
     out: Out = None,
 ) -> None:
     """Print the arithmetic at one node."""
-    from treetutor.explain.growing.plain import working_text
+    from treetutor.explain.growing.full_working import working_text
     from treetutor.explain.working import work_out
 
     _refuse_overwrite(out, file)

@@ -13,7 +13,7 @@ from treetutor.data.table import Column, Layout, Table
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.scores import cross_validated_score, training_score
 from treetutor.explain.c50.models import boosting_summary, why_winnowed, winnowing_summary
-from treetutor.explain.scores import rows_of, shown_score
+from treetutor.explain.scores import format_score, rows_of
 from treetutor.jit.compiling import INTERPRETER_BUDGET
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role, TooFewRowsError
@@ -83,7 +83,7 @@ def training_scores(learned: Learned, n_folds: int | None) -> str:
     pruning = learned.pruning
     if n_folds is None and (learned.roles == Role.TEST).any():
         by_role = scores(learned)
-        parts = [f"{shown_score(table.schema, s)} on {rows_of(role, s)}" for role, s in by_role.items()]
+        parts = [f"{format_score(table.schema, s)} on {rows_of(role, s)}" for role, s in by_role.items()]
         return f"{_score_name(table.schema, by_role[Role.TEST])}: {'; '.join(parts)}."
     if n_folds is None:
         n_folds = _USUAL_FOLDS
@@ -114,14 +114,14 @@ def ensemble_scores(ensemble: Ensemble, n_folds: int | None, n_jobs: int) -> str
 def _both_scores(schema: Schema, training: Score, held_out: Score, n_folds: int) -> str:
     rows = counted(training.n_rows, "training row")
     return (
-        f"{_score_name(schema, training)}: {shown_score(schema, training)} on {rows}; "
-        f"{shown_score(schema, held_out)} on held-out rows ({n_folds}-fold cross-validation)."
+        f"{_score_name(schema, training)}: {format_score(schema, training)} on {rows}; "
+        f"{format_score(schema, held_out)} on held-out rows ({n_folds}-fold cross-validation)."
     )
 
 
 def file_scores(schema: Schema, name: str, score: Score) -> str:
     rows = f"{counted(score.n_rows, 'row')} of {quoted(name)}"
-    return f"{_score_name(schema, score)}: {shown_score(schema, score)} on {rows} with a known target."
+    return f"{_score_name(schema, score)}: {format_score(schema, score)} on {rows} with a known target."
 
 
 def _score_name(schema: Schema, score: Score) -> str:

@@ -1,7 +1,7 @@
 """Limits on the work that C5.0 may ask of a server that a class shares."""
 
 from treetutor.pruning.learning import Learned
-from treetutor.text.numbers import amount, counted
+from treetutor.text.numbers import counted, format_count
 
 # About two minutes of work, and about half a gigabyte: a rule is proposed at each node, with its rows.
 MOST_CELLS_TIMES_TRIALS = 300_000_000
@@ -23,5 +23,5 @@ def check_rules(learned: Learned) -> None:
     if learned.settings.rules and n_nodes > most:
         raise ValueError(
             f"On {counted(n_rows, 'row')} the app makes rules from a tree of at most "
-            f"{counted(most, 'node')}, and this one has {amount(n_nodes)}."
+            f"{counted(most, 'node')}, and this one has {format_count(n_nodes)}."
         )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from treetutor.data.schema import Schema
-from treetutor.explain.pruning.step import METHOD_NAMES
+from treetutor.explain.pruning.decision import METHOD_NAMES
 from treetutor.growing.algorithms import ALGORITHMS
 from treetutor.growing.settings import Settings
 from treetutor.pruning.conventions import CONVENTIONS

@@ -9,7 +9,7 @@ import streamlit as st
 from treetutor.jit.cancelling import at_checkpoints
 from treetutor.jit.compiling import warming
 from treetutor.pruning.size_choice import Progress
-from treetutor.text.markup import Part, written
+from treetutor.text.markup import Part, as_rich_text
 from treetutor_app.server import visitors
 from treetutor_app.server.caches import digest
 from treetutor_app.server.queueing import Status, TooLongError
@@ -30,7 +30,7 @@ def words(
 ) -> None:
     """Show a paragraph. Use this for any text that may hold a user's names or values."""
     role = ' role="alert"' if kind in ("success", "problem") else ""
-    st.html(f'<p class="words {kind}"{role}>{written(text).html}</p>')
+    st.html(f'<p class="words {kind}"{role}>{as_rich_text(text).html}</p>')
 
 
 def literal(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from treetutor.explain.pruning.step import METHOD_NAMES
+from treetutor.explain.pruning.decision import METHOD_NAMES
 from treetutor_app.sitemap import BUILD, COMPARE, PRUNE
 from treetutor_app.state import link, settings, sources
 from treetutor_app.state.carry_over import TAKES_EXAMPLE

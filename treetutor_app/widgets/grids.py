@@ -11,8 +11,8 @@ from treetutor.data.editing.entries import cell_text
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.schema import Schema
 from treetutor.drawing.palette import ACCENT, class_styles
-from treetutor.text.markup import Written
-from treetutor.text.shortening import shortened, text_width
+from treetutor.text.markup import RichText
+from treetutor.text.shortening import shorten, text_width
 from treetutor_app.widgets.controls import literal
 
 _MOST_CELLS = 6_000
@@ -70,13 +70,13 @@ def show_rows(
 
 
 def _short_cell(levels: tuple[str, ...], cell: object) -> str:
-    return shortened(cell_text(cell), levels, _LONGEST_CELL)
+    return shorten(cell_text(cell), levels, _LONGEST_CELL)
 
 
 def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
     """Shorten long column names, and give each a tooltip with the whole name."""
     # The grid would squeeze a column until its heading is cut again, so all columns get a width.
-    short = [shortened(name, names, _LONGEST_HEADING) for name in names]
+    short = [shorten(name, names, _LONGEST_HEADING) for name in names]
     if short == names:
         return names
     headings = []
@@ -88,7 +88,7 @@ def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
     return headings
 
 
-def show_listing(listing: Written) -> None:
+def show_listing(listing: RichText) -> None:
     """Show an HTML table whose second column is long text, which a grid would cut short."""
     st.html(f'<div class="listing" tabindex="0">{listing.html}</div>')
 

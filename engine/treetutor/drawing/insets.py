@@ -6,7 +6,7 @@ from treetutor.data.schema import Floats
 from treetutor.drawing.palette import NEUTRAL, NUMBER_COLOUR, ClassStyle
 from treetutor.drawing.shapes import INK, box, markers, text
 from treetutor.growing.replay import Replay
-from treetutor.text.numbers import figure
+from treetutor.text.numbers import format_number
 from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
@@ -14,7 +14,7 @@ STRIP_HEIGHT, CHART_HEIGHT = 14, 58
 _SMALLEST_PITCH, _BINS, _BAR_AREA = 7, 20, 40
 
 
-def strip(tree: Tree, node: int, styles: list[ClassStyle], width: float) -> str:
+def class_strip(tree: Tree, node: int, styles: list[ClassStyle], width: float) -> str:
     """Draw the node's classes, centred on x = 0: a marker for each row if they are few, or else a bar."""
     weight = tree.weight(node)
     if not styles or weight == 0:
@@ -42,7 +42,7 @@ def has_chart(tree: Tree, node: int) -> bool:
     return not tree.is_leaf(node) and not tree.attribute(node).is_category
 
 
-def chart(replay: Replay, node: int, styles: list[ClassStyle], width: float) -> str:
+def split_histogram(replay: Replay, node: int, styles: list[ClassStyle], width: float) -> str:
     """Draw the tested attribute's histogram and threshold; for regression, the target's and its mean."""
     tree, table, here = replay.tree, replay.table, replay.rows_at(node)
     weights, targets = table.weights[here.rows] * here.fractions, table.targets[here.rows]
@@ -50,7 +50,7 @@ def chart(replay: Replay, node: int, styles: list[ClassStyle], width: float) -> 
         # One scale for every node, so that the spread is seen to narrow.
         trained = table.targets[table.weights > 0]
         span = (float(trained.min()), float(trained.max()))
-        labels = [figure(end).removesuffix(".000") for end in span]
+        labels = [format_number(end).removesuffix(".000") for end in span]
         layers, mark = [(NUMBER_COLOUR, _histogram(targets, weights, span))], float(tree.outputs[node, 0])
     else:
         test = tree.tests(node)[0]

@@ -15,7 +15,7 @@ _GAP = 14.0
 _MAX_NODES_TO_CENTRE = 60
 
 
-def in_levels(tree: Tree, shown: set[int]) -> list[list[int]]:
+def nodes_by_level(tree: Tree, shown: set[int]) -> list[list[int]]:
     """List the shown nodes level by level, left to right. They must form one connected subtree."""
     levels, level = [], [min(shown)]
     while level:
@@ -24,7 +24,9 @@ def in_levels(tree: Tree, shown: set[int]) -> list[list[int]]:
     return levels
 
 
-def centres(tree: Tree, levels: Sequence[Sequence[int]], widths: Mapping[int, float]) -> dict[int, float]:
+def node_centres(
+    tree: Tree, levels: Sequence[Sequence[int]], widths: Mapping[int, float]
+) -> dict[int, float]:
     """Return the x coordinate of each node's centre."""
     x = {levels[0][0]: 0.0}
     for level in levels[1:]:

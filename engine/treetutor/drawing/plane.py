@@ -11,11 +11,11 @@ from PIL import Image
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Attribute, Floats, Integers
 from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
-from treetutor.drawing.shapes import box, ems, markers, measure, text, wrap
-from treetutor.drawing.svg import Drawing
+from treetutor.drawing.shapes import box, markers, text, text_width_px, width_in_ems, wrap
+from treetutor.drawing.svg import TreeDrawing
 from treetutor.explain.regions import Regions
 from treetutor.text.numbers import MINUS
-from treetutor.text.shortening import shortened
+from treetutor.text.shortening import shorten
 from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
@@ -30,26 +30,28 @@ RAMP = (COLOURS[0], NEUTRAL, COLOURS[5])
 
 
 @dataclass(frozen=True)
-class Area:
+class PlotArea:
     left: float
     top: float
     width: float
     height: float
 
 
-def centred(
+def centred_text(
     content: str, x: float, y: float, size: float, room: float, among: Iterable[str] = (), **style: bool
 ) -> str:
     """Draw a centred line of text, shortened to `room` but kept distinct from the names `among`."""
-    line = shortened(content, among, room / size, ems)
+    line = shorten(content, among, room / size, width_in_ems)
     return f'<g text-anchor="middle">{text(line, x, y, size, **style)}</g>'
 
 
-def above(content: str, area: Area, size: float, room: float, max_lines: int = 1, **style: bool) -> str:
+def title_above(
+    content: str, area: PlotArea, size: float, room: float, max_lines: int = 1, **style: bool
+) -> str:
     """Draw a title above an area. Further lines go upwards."""
     middle, lines = area.left + area.width / 2, wrap(content, size, room, max_lines)
     return "".join(
-        centred(line.strip(), middle, area.top - 8 - (size + 1) * place, size, np.inf, (), **style)
+        centred_text(line.strip(), middle, area.top - 8 - (size + 1) * place, size, np.inf, (), **style)
         for place, line in enumerate(reversed(lines))
     )
 
@@ -62,14 +64,18 @@ def rows_to_draw(table: EncodedTable) -> Integers:
     return np.sort(np.random.default_rng(0).choice(rows, MOST_ROWS_DRAWN, replace=False))
 
 
-class Plane:
+class RegionPlot:
     """A plot of one or two attributes. With one, the vertical axis is the target.
 
     `like` gives the axes and their extent. A numeric target's range is the training rows', unless given.
     """
 
     def __init__(
-        self, table: EncodedTable, like: Regions, area: Area, target_range: tuple[float, float] | None = None
+        self,
+        table: EncodedTable,
+        like: Regions,
+        area: PlotArea,
+        target_range: tuple[float, float] | None = None,
     ) -> None:
         self.table, self.area, self.axes = table, area, like.axes
         schema, targets = table.schema, table.targets[table.weights > 0]
@@ -147,14 +153,16 @@ class Plane:
         below, middle = area.top + area.height, area.top + area.height / 2
         names = [*self.table.schema.names, self.table.schema.target]
         for place, label in self._ticks(0, area.width):
-            parts.append(centred(label, float(self.x(place)), below + 17, _TEXT - 1, np.inf, faint=True))
+            parts.append(centred_text(label, float(self.x(place)), below + 17, _TEXT - 1, np.inf, faint=True))
         centre = area.left + area.width / 2
-        parts.append(centred(self._attributes[0].name, centre, below + 35, _TEXT, area.width, names))
+        parts.append(centred_text(self._attributes[0].name, centre, below + 35, _TEXT, area.width, names))
         if up:
-            turned = [centred(self._attributes[1].name, -middle, area.left - 26, _TEXT, area.height, names)]
+            turned = [
+                centred_text(self._attributes[1].name, -middle, area.left - 26, _TEXT, area.height, names)
+            ]
             for place, label in self._ticks(1, area.height):
                 along = -float(self.y(place))
-                turned.append(centred(label, along, area.left - 7, _TEXT - 1, np.inf, faint=True))
+                turned.append(centred_text(label, along, area.left - 7, _TEXT - 1, np.inf, faint=True))
             parts.append(f'<g transform="rotate(-90)">{"".join(turned)}</g>')
         return "".join(parts)
 
@@ -174,11 +182,14 @@ class Plane:
         while (
             not attribute.is_category
             and named[1:]
-            and sum(measure(f"{one} ", _TEXT) for _, one in named) > length
+            and sum(text_width_px(f"{one} ", _TEXT) for _, one in named) > length
         ):
             named = named[1::2]
         room = max(length / len(named), 30) / (_TEXT - 1) if attribute.is_category else np.inf
-        return [(np.asarray(at, float), shortened(label, attribute.levels, room, ems)) for at, label in named]
+        return [
+            (np.asarray(at, float), shorten(label, attribute.levels, room, width_in_ems))
+            for at, label in named
+        ]
 
     def _levels(self, numbers: Floats, n_levels: int) -> Integers:
         low, high = self.target_range
@@ -198,13 +209,13 @@ class Plane:
         return hues[regions.predictions.astype(int)] * n_levels + levels, np.array(palette, np.int64)
 
 
-def tree_within(tree: Tree, area: Area, max_nodes: int = 15) -> str:
+def tree_in_area(tree: Tree, area: PlotArea, max_nodes: int = 15) -> str:
     """Draw the top of a tree, scaled to fit an area."""
     shown = [0]
     for node in shown:
         if len(shown) + len(tree.children(node)) <= max_nodes:
             shown += tree.children(node)
-    drawing = Drawing(tree, shown)
+    drawing = TreeDrawing(tree, shown)
     boxes = drawing.boxes.values()
     left, right = min(b.x - b.width / 2 for b in boxes), max(b.x + b.width / 2 for b in boxes)
     top, bottom = min(b.top for b in boxes), max(b.y + b.height for b in boxes) + 20
@@ -237,7 +248,7 @@ def _cells_at_pixels(edges: Floats, length: float) -> Integers:
     return np.asarray(np.searchsorted(edges, centres) - 1).clip(0, len(edges) - 2)
 
 
-def _image(shades: Integers, palette: Integers, up: Integers, across: Integers, area: Area) -> str:
+def _image(shades: Integers, palette: Integers, up: Integers, across: Integers, area: PlotArea) -> str:
     """Draw the cells as an embedded PNG, which is far smaller than thousands of rectangles."""
     used, cells = np.unique(shades, return_inverse=True)
     image = Image.fromarray(cells.reshape(shades.shape).astype(np.uint8)[np.ix_(up, across)])

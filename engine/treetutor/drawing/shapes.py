@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from treetutor.text.markup import escape
-from treetutor.text.shortening import shortened, text_width
+from treetutor.text.shortening import shorten, text_width
 
 INK, FAINT_INK, LINE, PAPER = "#1C2630", "#55616D", "#B9C4CE", "#FFFFFF"
 FONTS = "'Source Sans','Source Sans 3','Segoe UI',Helvetica,Arial,sans-serif"
@@ -23,23 +23,23 @@ def _character_width(character: str) -> float:
     return 0.68 if character.isupper() else 0.56
 
 
-def ems(text: str) -> float:
+def width_in_ems(text: str) -> float:
     """Estimate the text's width at font size 1. It errs wide, since the viewer's font is not known."""
     return sum(map(_character_width, text))
 
 
-def measure(text: str, size: float) -> float:
-    return size * ems(text)
+def text_width_px(text: str, size: float) -> float:
+    return size * width_in_ems(text)
 
 
 def wrap(text: str, size: float, width: float, max_lines: int | None = None) -> list[str]:
     """Break text into lines, after spaces or hyphens if possible. Text that is cut off ends in "…"."""
     rest = text.replace("\n", " ")
     wrapped: list[str] = []
-    while measure(rest[:200], size) > width:
+    while text_width_px(rest[:200], size) > width:
         if len(wrapped) + 1 == max_lines:
-            return [*wrapped, shortened(rest, (), width / size, ems)]
-        fits = next(end for end in range(1, 201) if measure(rest[: end + 1], size) > width)
+            return [*wrapped, shorten(rest, (), width / size, width_in_ems)]
+        fits = next(end for end in range(1, 201) if text_width_px(rest[: end + 1], size) > width)
         end = max(rest.rfind(mark, fits // 3, fits) for mark in " -_/…") + 1 or fits
         wrapped.append(rest[:end])
         rest = rest[end:]

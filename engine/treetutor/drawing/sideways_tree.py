@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from treetutor.data.schema import Schema
 from treetutor.drawing.palette import NEUTRAL
-from treetutor.drawing.shapes import ems, text
+from treetutor.drawing.shapes import text, width_in_ems
 from treetutor.explain.growing.captions import brief_condition
 from treetutor.explain.short_names import short_class, short_column, short_condition
 from treetutor.text.markup import escape
@@ -28,7 +28,7 @@ class _Branch(NamedTuple):
     is_folded: bool = False
 
 
-class Sketch:
+class SidewaysTree:
     """A small tree drawn left to right. Rows stop at the nodes `ends`. What does not fit is folded."""
 
     def __init__(self, tree: Tree, ends: Collection[int], width: float, top: float, height: float) -> None:
@@ -93,17 +93,20 @@ class Sketch:
         tree, size = self._tree, _TEXT + 1 if self._level == _WIDEST_LEVEL else _TEXT - 1
         if branch.condition:
             whole = brief_condition(branch.condition)
-            short = short_condition(tree.schema, branch.condition, room / size, ems, braces=False)
+            short = short_condition(tree.schema, branch.condition, room / size, width_in_ems, braces=False)
         else:
             name = tree.attribute(branch.node).name
             whole = f"{name} unknown"
-            short = f"{short_column(tree.schema, name, room / size - ems(' unknown'), ems)} unknown"
+            short = (
+                f"{short_column(tree.schema, name, room / size - width_in_ems(' unknown'), width_in_ems)} "
+                "unknown"
+            )
         return f"<g><title>{escape(whole)}</title>{text(short, x, y, size)}</g>"
 
 
 def class_label(schema: Schema, code: int, x: float, y: float) -> str:
     """Draw a class's name at the end of a line."""
-    return end_label(short_class(schema, code, _CLASS_EMS, ems), x, y, bold=True)
+    return end_label(short_class(schema, code, _CLASS_EMS, width_in_ems), x, y, bold=True)
 
 
 def end_label(content: str, x: float, y: float, *, bold: bool = False) -> str:

@@ -5,16 +5,27 @@ from typing import NamedTuple
 
 from treetutor.data.schema import Schema
 from treetutor.drawing import insets
-from treetutor.drawing.layout import centres, in_levels
+from treetutor.drawing.layout import node_centres, nodes_by_level
 from treetutor.drawing.palette import NUMBER_COLOUR, class_styles
-from treetutor.drawing.shapes import FONTS, INK, LINE, PAPER, box, ems, markers, measure, text, wrap
-from treetutor.explain.counts import class_counts, rows_in, target_figure
-from treetutor.explain.growing.reasons import predicted
+from treetutor.drawing.shapes import (
+    FONTS,
+    INK,
+    LINE,
+    PAPER,
+    box,
+    markers,
+    text,
+    text_width_px,
+    width_in_ems,
+    wrap,
+)
+from treetutor.explain.counts import class_counts, format_size, format_target
+from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.short_names import short_answer, short_column, short_condition
 from treetutor.growing.replay import Replay
 from treetutor.text.markup import escape
-from treetutor.text.numbers import MEASURE_SYMBOLS, counted, figure
-from treetutor.text.shortening import shortened
+from treetutor.text.numbers import MEASURE_SYMBOLS, counted, format_number
+from treetutor.text.shortening import shorten
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
@@ -28,7 +39,7 @@ _FOLD_MARK_HEIGHT = 12
 _TITLE_EMS, _LABEL_EMS = 19, 50
 
 
-class Box(NamedTuple):
+class NodeBox(NamedTuple):
     """Where a node is drawn: `x` is its centre, `y` its top, and `top` the top of its branch label."""
 
     x: float
@@ -38,7 +49,7 @@ class Box(NamedTuple):
     height: float
 
 
-class _Card(NamedTuple):
+class _NodeText(NamedTuple):
     """The wrapped lines of text that a node shows, and the width that they need."""
 
     test: list[str]
@@ -49,7 +60,7 @@ class _Card(NamedTuple):
     width: float
 
 
-class Drawing:
+class TreeDrawing:
     """Some or all of a tree, laid out.
 
     With `faces`, each node carries every look that the player can give it: undecided, a test, a leaf.
@@ -77,7 +88,7 @@ class Drawing:
         self._fact_size = _COMPACT_FACT_SIZE if compact else _TEXT_SIZE
         self._fact_height = _LINE_HEIGHT + self._fact_size - _TEXT_SIZE
         self._colours = {style.code: style.colour for style in self._styles}
-        levels = in_levels(tree, set(range(tree.n_nodes) if shown is None else shown))
+        levels = nodes_by_level(tree, set(range(tree.n_nodes) if shown is None else shown))
         self._top = levels[0][0]
         drawn = [node for level in levels for node in level]
         conditions = {self._top: tree.condition_into(self._top)} if self._top else {}
@@ -96,11 +107,14 @@ class Drawing:
             f"{''.join(map(self._node, nodes))}</g>"
         )
 
-    def _card(self, node: int, condition: Condition | None) -> _Card:
+    def _card(self, node: int, condition: Condition | None) -> _NodeText:
         tree, schema, room = self._tree, self._tree.schema, _WIDEST - 2 * _PADDING
-        name, prediction = "" if tree.is_leaf(node) else tree.attribute(node).name, predicted(tree, node)
-        short_name = short_column(schema, name, _TITLE_EMS, ems)
-        short_prediction = shortened(prediction, schema.classes, _TITLE_EMS, ems)
+        name, prediction = (
+            "" if tree.is_leaf(node) else tree.attribute(node).name,
+            prediction_text(tree, node),
+        )
+        short_name = short_column(schema, name, _TITLE_EMS, width_in_ems)
+        short_prediction = shorten(prediction, schema.classes, _TITLE_EMS, width_in_ems)
         label, short_label = self._labels(node, condition) if condition else ("", "")
         test = wrap(short_name, _TITLE_SIZE, room) if name else []
         answer = wrap(short_prediction, _TITLE_SIZE, room) if self._faces or not name else []
@@ -108,32 +122,32 @@ class Drawing:
         label_lines = wrap(short_label, _TEXT_SIZE, room) if label else []
         widest = max(
             _CHART_WIDTH if self._has_chart(node) else 0,
-            *(measure(line, _TITLE_SIZE) for line in test + answer),
-            *(measure(line, self._fact_size) for line in facts),
-            *(measure(line, _TEXT_SIZE) for line in label_lines),
+            *(text_width_px(line, _TITLE_SIZE) for line in test + answer),
+            *(text_width_px(line, self._fact_size) for line in facts),
+            *(text_width_px(line, _TEXT_SIZE) for line in label_lines),
         )
         if self._has_strips and tree.weight(node) <= _MAX_ROWS_GIVEN_ROOM:
             widest = max(widest, 8 * tree.weight(node))
         is_cut_short = (short_label, short_name or short_prediction) != (label, name or prediction)
         tooltip = "\n".join(filter(None, (label, name or prediction))) if is_cut_short else ""
-        return _Card(test, answer, facts, label_lines, tooltip, max(_NARROWEST, widest + 2 * _PADDING))
+        return _NodeText(test, answer, facts, label_lines, tooltip, max(_NARROWEST, widest + 2 * _PADDING))
 
     def _labels(self, node: int, condition: Condition) -> tuple[str, str]:
         """Return a branch's label, whole and shortened. At the top node it also names the attribute."""
         if node == self._top:
-            return str(condition), short_condition(self._tree.schema, condition, _LABEL_EMS, ems)
-        return condition.answer, short_answer(condition, _LABEL_EMS, ems)
+            return str(condition), short_condition(self._tree.schema, condition, _LABEL_EMS, width_in_ems)
+        return condition.answer, short_answer(condition, _LABEL_EMS, width_in_ems)
 
     def _facts(self, node: int, room: float) -> list[str]:
-        tree, rows = self._tree, rows_in(self._tree, self._tree.weight(node))
+        tree, rows = self._tree, format_size(self._tree, self._tree.weight(node))
         if tree.weight(node) == 0:
             return ["no rows"]
-        impurity = f"{MEASURE_SYMBOLS[tree.measure]} {figure(tree.impurity(node))}"
+        impurity = f"{MEASURE_SYMBOLS[tree.measure]} {format_number(tree.impurity(node))}"
         if tree.schema.is_regression:
-            facts = [rows, f"mean {target_figure(tree, float(tree.outputs[node, 0]))}"]
+            facts = [rows, f"mean {format_target(tree, float(tree.outputs[node, 0]))}"]
             return facts if self._is_compact else [*facts, impurity]
         counts = class_counts(tree.schema, tree.arrays.tallies[node])
-        if measure(counts, self._fact_size) > room:
+        if text_width_px(counts, self._fact_size) > room:
             counts = rows
         if self._is_compact:
             return [counts]
@@ -151,8 +165,8 @@ class Drawing:
         chart = insets.CHART_HEIGHT + 6 if self._has_chart(node) else 0
         return self._title_height(node) + self._fact_height * len(self._cards[node].facts) + strip + chart + 9
 
-    def _place(self, levels: list[list[int]]) -> dict[int, Box]:
-        x = centres(self._tree, levels, {node: card.width for node, card in self._cards.items()})
+    def _place(self, levels: list[list[int]]) -> dict[int, NodeBox]:
+        x = node_centres(self._tree, levels, {node: card.width for node, card in self._cards.items()})
         boxes, floor = {}, 0.0
         edge_height = _COMPACT_EDGE_HEIGHT if self._is_compact else _EDGE_HEIGHT
         for level in levels:
@@ -162,7 +176,7 @@ class Drawing:
             y = floor + max(label_heights.values()) + edge_height + min(reach / 25, 50)
             for node in level:
                 top = y - label_heights[node]
-                boxes[node] = Box(x[node], y, top, self._cards[node].width, self._height(node))
+                boxes[node] = NodeBox(x[node], y, top, self._cards[node].width, self._height(node))
             floor = y + max(boxes[node].height for node in level)
             if self._is_compact and any(c not in x for node in level for c in self._tree.children(node)):
                 floor += _FOLD_MARK_HEIGHT
@@ -197,13 +211,13 @@ class Drawing:
         for line in card.facts:
             parts.append(text(line, 0, y + self._fact_size, self._fact_size, faint=not self._is_compact))
             y += self._fact_height
-        if self._has_strips and (strip := insets.strip(self._tree, node, self._styles, inner)):
+        if self._has_strips and (strip := insets.class_strip(self._tree, node, self._styles, inner)):
             parts.append(f'<g transform="translate(0 {y + 5:.0f})">{strip}</g>')
             y += insets.STRIP_HEIGHT + 4
         if self._detail is not None and self._has_chart(node):
             # A histogram of the tested attribute would reveal the winner before its step.
             face = "" if self._tree.schema.is_regression else ' class="test"'
-            chart = insets.chart(self._detail, node, self._styles, inner)
+            chart = insets.split_histogram(self._detail, node, self._styles, inner)
             parts.append(f'<g{face} transform="translate(0 {y + 8:.0f})">{chart}</g>')
         parts.append(self._fold_marks(node))
         return (
@@ -214,7 +228,7 @@ class Drawing:
         lines, top = self._cards[node].label, -self._label_height(node)
         if not lines:
             return ""
-        width = max(measure(line, _TEXT_SIZE) for line in lines) + 18
+        width = max(text_width_px(line, _TEXT_SIZE) for line in lines) + 18
         pill = box(-width / 2, top, width, -top - 5, f'class="pill" rx="11" fill="{PAPER}" stroke="{LINE}"')
         return pill + "".join(
             text(line, 0, top + 17 + _LINE_HEIGHT * i, _TEXT_SIZE) for i, line in enumerate(lines)
@@ -254,7 +268,7 @@ def legend_svg(schema: Schema, line_width: float) -> tuple[str, float, float]:
     """Draw the classes' markers and names. Returns the SVG, its width and its height."""
     parts, x, y, width = [], 0.0, 0.0, 0.0
     for style in class_styles(schema):
-        length = 34 + measure(style.label, _TEXT_SIZE)
+        length = 34 + text_width_px(style.label, _TEXT_SIZE)
         if x and x + length > line_width:
             x, y = 0.0, y + 22
         marker = markers(style.shape, style.colour, [(x + 6, y + 10)], 6)
@@ -266,7 +280,7 @@ def legend_svg(schema: Schema, line_width: float) -> tuple[str, float, float]:
 
 def tree_svg(tree: Tree, shown: Collection[int] | None = None, detail: Replay | None = None) -> str:
     """Return a complete SVG file of the tree, with its legend."""
-    drawing = Drawing(tree, shown, detail=detail)
+    drawing = TreeDrawing(tree, shown, detail=detail)
     boxes = drawing.boxes.values()
     left, top = min(b.x - b.width / 2 for b in boxes), min(b.top for b in boxes)
     right, bottom = max(b.x + b.width / 2 for b in boxes), max(b.y + b.height for b in boxes) + 24

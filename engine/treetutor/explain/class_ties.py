@@ -1,8 +1,8 @@
 """Ties between classes: which classes tie, and why one of them wins."""
 
 from treetutor.data.schema import Floats, Schema
-from treetutor.text.markup import NOTHING, Written, listed, note
-from treetutor.text.numbers import figure
+from treetutor.text.markup import NOTHING, RichText, listed, note
+from treetutor.text.numbers import format_number
 from treetutor.tree.deciding import TIE_TOLERANCE, Deciding
 
 # Tables and legends put the class that means yes first, so "listed first" would often name the loser.
@@ -20,15 +20,18 @@ def tie_rule(deciding: Deciding, winner: int) -> str:
     return "the root's majority class" if 0 < winner == deciding.favourite else FIRST_CLASS
 
 
-def tie_note(schema: Schema, shares: Floats, how: str = "") -> Written:
+def tie_note(schema: Schema, shares: Floats, how: str = "") -> RichText:
     tied = [schema.classes[code] for code in tied_classes(shares)]
     if len(tied) == 1:
         return NOTHING
     return note("{} tie{}. The tie goes to {}, {}.", listed(tied), how, tied[0], FIRST_CLASS)
 
 
-def decimals_to_see_lead(shares: Floats) -> int:
+def decimals_to_separate_classes(shares: Floats) -> int:
     """Count the decimals needed to tell the largest share from the next, unless they tie."""
     best = float(shares.max())
     rival = float(shares[shares < best - TIE_TOLERANCE].max(initial=-1))
-    return next((d for d in range(3, _MAX_DECIMALS) if figure(best, d) != figure(rival, d)), _MAX_DECIMALS)
+    return next(
+        (d for d in range(3, _MAX_DECIMALS) if format_number(best, d) != format_number(rival, d)),
+        _MAX_DECIMALS,
+    )

@@ -3,24 +3,24 @@
 from collections.abc import Iterable
 
 from treetutor.data.schema import Schema
-from treetutor.text.numbers import MINUS, amount, counted, figure
+from treetutor.text.numbers import MINUS, counted, format_count, format_number
 from treetutor.tree.tree import Tree
 
 
-def rows_in(tree: Tree, weight: float, noun: str = "row") -> str:
+def format_size(tree: Tree, weight: float, noun: str = "row") -> str:
     """Write a size as "14 rows" or, in a weighted tree, as "weight 0.35"."""
-    return f"weight {amount(weight)}" if tree.is_weighted else counted(weight, noun)
+    return f"weight {format_count(weight)}" if tree.is_weighted else counted(weight, noun)
 
 
-def target_figure(tree: Tree, value: float) -> str:
+def format_target(tree: Tree, value: float) -> str:
     """Write a value of a numeric target, with enough decimals for the target's spread."""
-    return figure(value, variance=tree.impurity(0))
+    return format_number(value, variance=tree.impurity(0))
 
 
 def class_counts(schema: Schema, tally: Iterable[float]) -> str:
     """Write class counts: [9+, 5−] for two classes, and [50, 49, 1] for more."""
     weights = list(tally)
-    counts = [amount(weights[index]).replace(",", "") for index in schema.display_order]
+    counts = [format_count(weights[index]).replace(",", "") for index in schema.display_order]
     if len(counts) == 2:
         return f"[{counts[0]}+, {counts[1]}{MINUS}]"
     return f"[{', '.join(counts)}]"

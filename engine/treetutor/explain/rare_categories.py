@@ -6,11 +6,11 @@ from treetutor.data.schema import Integers
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.replay import Replay
 from treetutor.splitting.groupings import MOST_LEVELS_TO_TRY_ALONE
-from treetutor.text.markup import NOTHING, Written, listed, note
-from treetutor.text.numbers import amount, counted
+from treetutor.text.markup import NOTHING, RichText, listed, note
+from treetutor.text.numbers import counted, format_count
 
 
-def rare_values_note(replay: Replay) -> Written:
+def rare_values_note(replay: Replay) -> RichText:
     names = [name for name, _ in replay.settings.min_category_rows]
     if not names:
         return NOTHING
@@ -29,9 +29,11 @@ def count_rare(working: Working, candidate: Candidate) -> int:
     return n_rare if n_rare > 1 and len(sizes) > 2 else 0
 
 
-def rare_search(working: Working, candidate: Candidate) -> Written:
+def rare_search(working: Working, candidate: Candidate) -> RichText:
     n_rare = count_rare(working, candidate)
-    tried = f"The best of {amount(candidate.n_tried)} groupings tried. " if candidate.n_tried > 1 else ""
+    tried = (
+        f"The best of {format_count(candidate.n_tried)} groupings tried. " if candidate.n_tried > 1 else ""
+    )
     if n_rare == len(_sizes(working, candidate)):
         return note(
             "{}Every value has {} here, so each is only tried alone against the rest.",

@@ -54,7 +54,9 @@ class RegionGrid:
         self.values[list(axes)] = [along.ravel() for along in centres]
         self._shape = np.atleast_2d(centres[0]).shape
         tested = set(np.unique(splits["attribute"]).tolist()) - set(axes)
-        self.not_shown = [index for index in attributes_by_use(*trees) if index in tested] if tested else []
+        self.not_shown = (
+            [index for index in attributes_by_importance(*trees) if index in tested] if tested else []
+        )
 
     def regions(self, outputs: Floats) -> Regions:
         """Make the regions from a model's class shares, or number, for each row of `values`."""
@@ -70,7 +72,7 @@ class RegionGrid:
         )
 
 
-def attributes_by_use(*trees: Tree) -> list[int]:
+def attributes_by_importance(*trees: Tree) -> list[int]:
     """Sort all attributes by the impurity that their splits remove. A lone tree's root comes first."""
     tested = _splits(trees)["attribute"]
     inner = np.concatenate([tree.nodes[tree.nodes["n_children"] > 0] for tree in trees])

@@ -10,8 +10,8 @@ from treetutor.data.schema import Schema
 from treetutor.pruning.roles import Role
 from treetutor.pruning.scores import Score
 from treetutor.pruning.working import ValidationErrors
-from treetutor.text.markup import Row, Written, joined, lines, note, say, strong, table, tagged
-from treetutor.text.numbers import amount, counted, figure, percent
+from treetutor.text.markup import RichText, TableRow, joined, lines, note, say, strong, table, tagged
+from treetutor.text.numbers import counted, format_count, format_number, format_percent
 
 Scores = dict[Role, Score]
 
@@ -33,21 +33,23 @@ def score_title(schema: Schema, by_cost: bool = False) -> str:
 def score_from(schema: Schema, loss: float, by_cost: bool = False) -> str:
     """Write the score that follows from an error rate, an average cost or a mean squared error."""
     if by_cost:
-        return figure(loss)
-    return figure(math.sqrt(loss)) if schema.is_regression else percent(max(1 - loss, 0.0))
+        return format_number(loss)
+    return format_number(math.sqrt(loss)) if schema.is_regression else format_percent(max(1 - loss, 0.0))
 
 
-def shown_score(schema: Schema, score: Score) -> str:
+def format_score(schema: Schema, score: Score) -> str:
     return score_from(schema, score.loss, score.cost is not None)
 
 
-def as_shown(schema: Schema, errors: Any) -> Any:
+def error_for_display(schema: Schema, errors: Any) -> Any:
     """Convert one error or many for display: rates stay, and mean squared errors become RMSE."""
     return np.sqrt(errors) if schema.is_regression else errors
 
 
-def shown_error(schema: Schema, error: float) -> str:
-    return (figure if schema.is_regression else percent)(float(as_shown(schema, error)))
+def format_error(schema: Schema, error: float) -> str:
+    return (format_number if schema.is_regression else format_percent)(
+        float(error_for_display(schema, error))
+    )
 
 
 def overall_scores(schema: Schema, numbers: ValidationErrors, by_cost: bool) -> tuple[str, str]:
@@ -60,11 +62,11 @@ def rows_of(role: Role, score: Score) -> str:
     return counted(score.n_rows, f"{role.name.lower()} row")
 
 
-def score_tiles(schema: Schema, n_leaves: int, scores: Scores) -> Written:
+def score_tiles(schema: Schema, n_leaves: int, scores: Scores) -> RichText:
     name = score_name(schema, has_costs(scores))
-    tiles = [say("{} {}", strong(amount(n_leaves)), "leaf" if n_leaves == 1 else "leaves")]
+    tiles = [say("{} {}", strong(format_count(n_leaves)), "leaf" if n_leaves == 1 else "leaves")]
     tiles += [
-        say("{} {} on {}", strong(shown_score(schema, score)), name, rows_of(role, score))
+        say("{} {} on {}", strong(format_score(schema, score)), name, rows_of(role, score))
         for role, score in scores.items()
     ]
     if len(scores) == 1:
@@ -72,11 +74,11 @@ def score_tiles(schema: Schema, n_leaves: int, scores: Scores) -> Written:
     return joined([tagged("span", tile) for tile in tiles], " ")
 
 
-def score_table(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Written:
+def score_table(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> RichText:
     """Tabulate trees' scores on the same rows. `trees` maps a title to a leaf count and scores."""
     measured = next(iter(trees.values()))[1]
     rows = [
-        Row([title, amount(n_leaves), *(shown_score(schema, score) for score in scores.values())])
+        TableRow([title, format_count(n_leaves), *(format_score(schema, score) for score in scores.values())])
         for title, (n_leaves, scores) in trees.items()
     ]
     counts = ", ".join(rows_of(role, score) for role, score in measured.items())

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from treetutor.data.schema import Attribute, Schema
-from treetutor.text.shortening import Width, shortened, text_width
+from treetutor.text.shortening import Width, shorten, text_width
 from treetutor.tree.conditions import Condition, write_value
 
 ROOM_IN_A_CELL, ROOM_IN_A_SENTENCE = 12, 48
@@ -14,18 +14,18 @@ _MAX_LEVELS = 50
 
 
 def short_class(schema: Schema, code: float, room: float, width: Width = text_width) -> str:
-    return shortened(schema.classes[int(code)], schema.classes, room, width)
+    return shorten(schema.classes[int(code)], schema.classes, room, width)
 
 
 def short_column(schema: Schema, name: str, room: float, width: Width = text_width) -> str:
     """Shorten an attribute's name, or the target's."""
     if width(name) <= room:
         return name
-    return shortened(name, [*schema.names, schema.target], room, width)
+    return shorten(name, [*schema.names, schema.target], room, width)
 
 
 def short_value(attribute: Attribute, value: float, room: float) -> str:
-    return shortened(write_value(attribute, value), attribute.levels, room)
+    return shorten(write_value(attribute, value), attribute.levels, room)
 
 
 def short_answer(condition: Condition, room: float, width: Width = text_width) -> str:
@@ -37,7 +37,7 @@ def short_answer(condition: Condition, room: float, width: Width = text_width) -
     share = min(max(room / len(levels) - width(", "), width(_ROOM_FOR_A_VALUE)), room - others)
     # Whole numbers, so that branches share the work of shortening an attribute's values.
     each = int(share) if others else int(room)
-    short = tuple(shortened(one, condition.attribute.levels, each, width) for one in levels[:_MAX_LEVELS])
+    short = tuple(shorten(one, condition.attribute.levels, each, width) for one in levels[:_MAX_LEVELS])
     for count in range(len(short), 0, -1):
         answer = replace(condition, levels=short[:count]).answer + _OTHERS * (count < len(levels))
         if width(answer) <= room:

@@ -57,7 +57,7 @@ class Split:
         return self.attribute.name if self.attribute.is_category else str(self.conditions[0])
 
     @property
-    def left_over(self) -> float:
+    def weighted_impurity(self) -> float:
         """The weighted mean of the branches' impurities."""
         return sum(branch.weight * branch.impurity for branch in self.branches) / self.known.weight
 
@@ -241,7 +241,7 @@ class Working:
             ratio = {"split_information": one.split_information, "gain_ratio": one.score}
             records[one.attribute.name] = {
                 "gain": one.gain,
-                "left_over": self.split(one.index).left_over if one.has_split else math.nan,
+                "left_over": self.split(one.index).weighted_impurity if one.has_split else math.nan,
                 **(ratio if self.uses_ratio else {}),
                 "threshold": one.threshold,
                 "verdict": "winner" if one is self.winner else self._verdict_name(one),

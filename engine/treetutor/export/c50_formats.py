@@ -6,11 +6,11 @@ from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rules.rule_set import RuleSet, VotingRule
 from treetutor.c50.voting import Voters
 from treetutor.data.table import Column
-from treetutor.explain.c50.models import clauses_of, how_they_vote
+from treetutor.explain.c50.models import clauses_of, voting_summary
 from treetutor.export.code import python, sql
 from treetutor.export.documents import labels
 from treetutor.export.documents.text import if_then, rules_text, tree_text
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.numbers import counted, format_count, format_number
 from treetutor.tree.tree import Tree
 
 _MISSING_POLICY = (
@@ -34,14 +34,14 @@ def _as_text(voters: Voters, write_tree: Callable[[Tree], str]) -> str:
         rule_set = _rule_set(voters)
         parts = [_rule_text(rule_set, number, rule) for number, rule in enumerate(rule_set.rules, 1)]
         caveat = labels.training_caveat(rule_set.tree)
-    return "\n".join([*parts, labels.printable(how_they_vote(voters)), caveat]) + "\n"
+    return "\n".join([*parts, labels.printable(voting_summary(voters)), caveat]) + "\n"
 
 
 def _rule_text(rule_set: RuleSet, number: int, rule: VotingRule) -> str:
     schema = rule_set.schema
     title = (
-        f"Rule {number}: covers {counted(rule.cover, 'row')}, {amount(rule.correct)} correct; "
-        f"confidence {figure(rule.confidence)}, lift {figure(rule_set.lift(rule))}"
+        f"Rule {number}: covers {counted(rule.cover, 'row')}, {format_count(rule.correct)} correct; "
+        f"confidence {format_number(rule.confidence)}, lift {format_number(rule_set.lift(rule))}"
     )
     conclusion = f"{schema.target} = {schema.classes[rule.prediction]}"
     return "\n".join([title, *if_then(list(map(str, clauses_of(rule_set, rule))), conclusion), ""])

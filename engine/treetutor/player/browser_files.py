@@ -4,7 +4,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from treetutor.player.story import Reel
+from treetutor.player.story import Chunk
 
 PLAYER_SCRIPTS = ("camera.js", "stage.js", "panel.js", "saving.js", "player.js")
 
@@ -15,14 +15,16 @@ def browser_source(*names: str) -> str:
     return "\n".join(files(__package__).joinpath("browser", name).read_text("utf-8") for name in names)
 
 
-def packed_reel(reel: Reel) -> dict[str, Any]:
-    """Convert a chunk to plain values for JSON. The beats of a node share one panel, sent once."""
+def chunk_to_json(chunk: Chunk) -> dict[str, Any]:
+    """Convert a chunk to plain values for JSON. The phases of a node share one panel, sent once."""
     panels = {
-        panel: index for index, panel in enumerate(dict.fromkeys(f.panel for f in reel.frames.values()))
+        panel: index for index, panel in enumerate(dict.fromkeys(f.panel for f in chunk.frames.values()))
     }
     return {
-        "legend": reel.legend._asdict(),
+        "legend": chunk.legend._asdict(),
         "panels": list(panels),
-        "frames": {step: vars(frame) | {"panel": panels[frame.panel]} for step, frame in reel.frames.items()},
-        "pictures": [vars(one) | {"steps": [one.steps.start, one.steps.stop]} for one in reel.pictures],
+        "frames": {
+            step: vars(frame) | {"panel": panels[frame.panel]} for step, frame in chunk.frames.items()
+        },
+        "pictures": [vars(one) | {"steps": [one.steps.start, one.steps.stop]} for one in chunk.pictures],
     }

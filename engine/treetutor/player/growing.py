@@ -4,21 +4,21 @@ from functools import lru_cache
 
 from treetutor.explain.c50.growing import finishing_caption, groups_section
 from treetutor.explain.growing import sections
-from treetutor.explain.growing.beats import Beat, GrowthSteps, beats_for
 from treetutor.explain.growing.candidates import (
     candidate_section,
     candidates_table,
     own_section,
     selection_note,
 )
-from treetutor.explain.growing.captions import caption, decision, size_of
+from treetutor.explain.growing.captions import decision_caption, node_size_text, phase_caption
+from treetutor.explain.growing.phases import GrowthSteps, NodePhase, phases_for
 from treetutor.explain.working import Working
 from treetutor.growing.replay import Replay
 from treetutor.player import pictures
-from treetutor.player.story import Frame, Look, Picture, Position, Reel, Timeline, at_beats
+from treetutor.player.story import Chunk, Frame, NodeStyle, Picture, Position, Timeline, at_phases
 from treetutor.properties import cached_property
 from treetutor.text.markup import NOTHING, heading, lines, say, strong, tagged
-from treetutor.text.numbers import amount
+from treetutor.text.numbers import format_count
 from treetutor.tree.arrays import Stop
 from treetutor.tree.editing import draft_of, tree_from_draft
 from treetutor.tree.tree import Tree
@@ -51,7 +51,7 @@ class GrowthStory:
 
     def step_of(self, node: int) -> int:
         """Return the step at which the node's split is chosen, or it becomes a leaf."""
-        return self.steps.steps(node)[self._decisive_beat(node)]
+        return self.steps.steps(node)[self._decisive_phase(node)]
 
     def tree_at(self, step: int) -> Tree:
         """Return the tree as grown by this step. A node that is still waiting counts as a leaf."""
@@ -64,7 +64,7 @@ class GrowthStory:
         draft.nodes["n_children"][waiting] = draft.nodes["n_tests"][waiting] = 0
         return tree_from_draft(draft, self._tree)
 
-    def reel(self, position: Position) -> Reel:
+    def chunk(self, position: Position) -> Chunk:
         current = self.node_at(position.step)
         block = (self._tree.n_nodes - 1 if current is None else self.steps.turn(current)) // self._block
         frames = self._node_frames(0, None) | self._closing_frames
@@ -73,17 +73,17 @@ class GrowthStory:
         if current is not None and position.choice is not None:
             frames |= self._node_frames(current, position.choice)
         shown = [self._whole] if pictures.is_drawn_whole(self._tree) else [self._window(block), *self._ends]
-        return Reel(frames, [*shown, *self._pruned], pictures.legend(self._tree.schema))
+        return Chunk(frames, [*shown, *self._pruned], pictures.legend(self._tree.schema))
 
     def _nodes_around(self, block: int) -> list[int]:
         start, stop = max(block - 1, 0) * self._block, (block + 2) * self._block
         return [int(node) for node in self.steps.order[start:stop]]
 
-    def _decisive_beat(self, node: int) -> int:
-        return -1 if self._one_step_a_node or self._tree.is_leaf(node) else int(Beat.WINNER)
+    def _decisive_phase(self, node: int) -> int:
+        return -1 if self._one_step_a_node or self._tree.is_leaf(node) else int(NodePhase.WINNER)
 
     def _timeline(self, node: int) -> Timeline:
-        decided: tuple[int, Look] = (self.step_of(node), "leaf" if self._tree.is_leaf(node) else "test")
+        decided: tuple[int, NodeStyle] = (self.step_of(node), "leaf" if self._tree.is_leaf(node) else "test")
         if node == 0:
             return [(0, "open"), decided]
         parent = self._tree.parent(node)
@@ -91,7 +91,7 @@ class GrowthStory:
 
     def _draw(self, wanted: list[int], steps: range) -> Picture:
         detail = self.grown if self._detailed else None
-        return pictures.draw(self._tree, wanted, steps, self._timeline, self.step_of, detail)
+        return pictures.draw_picture(self._tree, wanted, steps, self._timeline, self.step_of, detail)
 
     @cached_property
     def _whole(self) -> Picture:
@@ -124,25 +124,25 @@ class GrowthStory:
 
     def _make_node_frames(self, node: int, choice: int | None) -> dict[int, Frame]:
         working = Working(self.grown, node)
-        panel = self._beat_buttons(node, working.is_by_hand) + _panel(working, choice)
-        counter = f"Node {amount(self.steps.turn(node) + 1)} of {amount(self._tree.n_nodes)}"
+        panel = self._phase_buttons(node, working.is_by_hand) + _panel(working, choice)
+        counter = f"Node {format_count(self.steps.turn(node) + 1)} of {format_count(self._tree.n_nodes)}"
         in_view = {moves_on: pictures.nodes_in_view(self._tree, node, moves_on) for moves_on in (False, True)}
         if self._one_step_a_node:
-            frame = Frame(decision(working).html, panel, counter, node, in_view[False], _WHOLE_NODE)
+            frame = Frame(decision_caption(working).html, panel, counter, node, in_view[False], _WHOLE_NODE)
             return {self.step_of(node): frame}
         frames = {}
-        for step, beat in zip(self.steps.steps(node), self.steps.beats(node), strict=True):
-            sentence, nodes = caption(working, beat).html, in_view[beat == Beat.SPLIT]
-            frames[step] = Frame(sentence, panel, counter, node, nodes, beat.name.lower())
+        for step, phase in zip(self.steps.steps(node), self.steps.phases(node), strict=True):
+            sentence, nodes = phase_caption(working, phase).html, in_view[phase == NodePhase.SPLIT]
+            frames[step] = Frame(sentence, panel, counter, node, nodes, phase.name.lower())
         return frames
 
-    def _beat_buttons(self, node: int, is_by_hand: bool) -> str:
+    def _phase_buttons(self, node: int, is_by_hand: bool) -> str:
         if self._one_step_a_node:
             return ""
-        titles = {Beat.WINNER: "Choice"} if is_by_hand else {}
+        titles = {NodePhase.WINNER: "Choice"} if is_by_hand else {}
         buttons = (
-            f'<button data-step="{step}">{titles.get(beat, beat.name.capitalize())}</button>'
-            for step, beat in zip(self.steps.steps(node), self.steps.beats(node), strict=True)
+            f'<button data-step="{step}">{titles.get(phase, phase.name.capitalize())}</button>'
+            for step, phase in zip(self.steps.steps(node), self.steps.phases(node), strict=True)
         )
         return f'<nav aria-label="Beats of this node">{"".join(buttons)}</nav>'
 
@@ -150,13 +150,15 @@ class GrowthStory:
     def _closing_frames(self) -> dict[int, Frame]:
         ending = "; pruning comes next" if self._is_pruned else ""
         grown = say(
-            "Every branch ends in a leaf, so the tree is grown: {}{}.", strong(size_of(self._tree)), ending
+            "Every branch ends in a leaf, so the tree is grown: {}{}.",
+            strong(node_size_text(self._tree)),
+            ending,
         )
         frames = {len(self.steps): Frame(grown.html, "", "Grown")}
         if self._is_pruned:
-            tree, before = self.final.tree, amount(self._tree.n_leaves)
+            tree, before = self.final.tree, format_count(self._tree.n_leaves)
             template = "Pruning takes the tree from {} leaves to {}; the Prune page shows why."
-            pruned = say(template, before, strong(size_of(tree)))
+            pruned = say(template, before, strong(node_size_text(tree)))
             if self.grown.settings.preset.has_c50_steps:
                 pruned = finishing_caption(self._tree, tree, self.grown.settings)
             frames[len(self) - 1] = Frame(pruned.html, "", "Pruned")
@@ -164,23 +166,23 @@ class GrowthStory:
 
 
 def _panel(working: Working, choice: int | None) -> str:
-    beats = beats_for(working.stop)
+    phases = phases_for(working.stop)
     if working.stop == Stop.EMPTY:
-        return at_beats(["leaf", _WHOLE_NODE], sections.leaf_section(working))
-    is_leaf, comparing = beats[-1] == Beat.LEAF, ["candidates", "winner", "split", "leaf", _WHOLE_NODE]
+        return at_phases(["leaf", _WHOLE_NODE], sections.leaf_section(working))
+    is_leaf, comparing = phases[-1] == NodePhase.LEAF, ["candidates", "winner", "split", "leaf", _WHOLE_NODE]
     split = NOTHING if is_leaf else sections.split_section(working)
     is_grouped = not is_leaf and working.winner is not None and working.winner.index in working.replay.grouped
     groups = split if working.is_by_hand else groups_section(working) if is_grouped else NOTHING
     parts = [
-        at_beats(["rows"], sections.rows_section(working)),
-        at_beats(["groups"], groups, "merges"),
-        at_beats(["split"], split),
-        at_beats(["leaf", _WHOLE_NODE], sections.leaf_section(working)) if is_leaf else "",
-        at_beats(["impurity", *comparing], sections.impurity_section(working), "impurity"),
-        at_beats(["impurity"], sections.impurity_meaning(working)),
+        at_phases(["rows"], sections.rows_section(working)),
+        at_phases(["groups"], groups, "merges"),
+        at_phases(["split"], split),
+        at_phases(["leaf", _WHOLE_NODE], sections.leaf_section(working)) if is_leaf else "",
+        at_phases(["impurity", *comparing], sections.impurity_section(working), "impurity"),
+        at_phases(["impurity"], sections.impurity_meaning(working)),
     ]
     if working.is_by_hand and not is_leaf:
-        parts.append(at_beats(["winner", _WHOLE_NODE], own_section(working)))
+        parts.append(at_phases(["winner", _WHOLE_NODE], own_section(working)))
     if working.was_searched:
         scored = [candidate for candidate in working.candidates if candidate.has_split]
         listing = lines(
@@ -188,9 +190,9 @@ def _panel(working: Working, choice: int | None) -> str:
             tagged("div", candidates_table(working), 'class="candidates"'),
             selection_note(working),
         )
-        parts.append(at_beats(comparing, listing))
+        parts.append(at_phases(comparing, listing))
         for place, candidate in enumerate(scored):
             if place < _WORKED_IN_ADVANCE or candidate.index == choice:
                 worked = tagged("div", candidate_section(working, candidate), f'data-for="{candidate.index}"')
-                parts.append(at_beats(comparing, worked))
-    return "".join([*parts, at_beats([_WHOLE_NODE], split)])
+                parts.append(at_phases(comparing, worked))
+    return "".join([*parts, at_phases([_WHOLE_NODE], split)])

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection
 from treetutor.data.schema import Schema
 from treetutor.drawing.palette import ClassStyle, class_styles
 from treetutor.drawing.shapes import markers
-from treetutor.drawing.svg import Drawing, legend_svg
+from treetutor.drawing.svg import TreeDrawing, legend_svg
 from treetutor.growing.replay import Replay
 from treetutor.player.story import Legend, Picture, Timeline
 from treetutor.text.markup import escape
-from treetutor.text.numbers import amount
+from treetutor.text.numbers import format_count
 from treetutor.tree.tree import Tree
 
 MAX_NODES_DRAWN_WHOLE = 700
@@ -24,7 +24,7 @@ def is_drawn_whole(tree: Tree) -> bool:
     return tree.n_nodes <= MAX_NODES_DRAWN_WHOLE
 
 
-def window(tree: Tree, wanted: Collection[int]) -> set[int]:
+def visible_nodes(tree: Tree, wanted: Collection[int]) -> set[int]:
     """Choose the nodes to draw: those wanted, their ancestors and children, and the top of the tree."""
     if is_drawn_whole(tree):
         return set(range(tree.n_nodes))
@@ -46,7 +46,7 @@ def _first_children(tree: Tree, node: int) -> range:
     return tree.children(node)[:_MAX_SIBLINGS]
 
 
-def draw(
+def draw_picture(
     tree: Tree,
     wanted: Collection[int],
     steps: range,
@@ -57,13 +57,13 @@ def draw(
     only_wanted: bool = False,
 ) -> Picture:
     """Draw at least the `wanted` nodes. `link` gives the step that a click on a node leads to."""
-    shown = set(wanted) if only_wanted else window(tree, wanted)
-    drawing = Drawing(tree, shown, faces=True, detail=detail, compact=compact)
+    shown = set(wanted) if only_wanted else visible_nodes(tree, wanted)
+    drawing = TreeDrawing(tree, shown, faces=True, detail=detail, compact=compact)
     remark = ""
     if len(shown) < tree.n_nodes:
-        remark = f"Showing {amount(len(shown))} of {amount(tree.n_nodes)} nodes"
+        remark = f"Showing {format_count(len(shown))} of {format_count(tree.n_nodes)} nodes"
         if top := min(shown):
-            remark += f", from depth {amount(tree.nodes['depth'][top])}"
+            remark += f", from depth {format_count(tree.nodes['depth'][top])}"
     return Picture(
         svg=drawing.body(),
         boxes={
@@ -81,7 +81,9 @@ def draw(
 def draw_finished(
     tree: Tree, steps: range, link: Callable[[int], int | None], detail: Replay | None = None
 ) -> Picture:
-    return draw(tree, (), steps, lambda node: [(0, "leaf" if tree.is_leaf(node) else "test")], link, detail)
+    return draw_picture(
+        tree, (), steps, lambda node: [(0, "leaf" if tree.is_leaf(node) else "test")], link, detail
+    )
 
 
 def nodes_in_view(tree: Tree, node: int, children_first: bool = False) -> list[int]:

@@ -4,14 +4,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, Protocol
 
-from treetutor.text.markup import Written
+from treetutor.text.markup import RichText
 
 # How a node looks. "lit" is a test on a highlighted path or subtree; "ghost" has been cut away.
-Look = Literal["hidden", "preview", "open", "test", "leaf", "lit", "lit-leaf", "dim", "dim-leaf", "ghost"]
-Timeline = Sequence[tuple[int, Look]]
+NodeStyle = Literal[
+    "hidden", "preview", "open", "test", "leaf", "lit", "lit-leaf", "dim", "dim-leaf", "ghost"
+]
+Timeline = Sequence[tuple[int, NodeStyle]]
 
 
-class Command(NamedTuple):
+class NodeCommand(NamedTuple):
     """What a click on a node tells Python, and how that is described to the visitor."""
 
     text: str
@@ -33,12 +35,12 @@ class Picture:
     links: Mapping[int, int]
     steps: range
     remark: str = ""
-    commands: Mapping[int, Command] = field(default_factory=dict)
+    commands: Mapping[int, NodeCommand] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Frame:
-    """What one step shows. Only the parts of its panel that are marked with this `beat` are visible.
+    """What one step shows. Only the parts of its panel that are marked with this `phase` are visible.
 
     With no panel the tree takes the whole width, and with nothing `in_view` it is shown whole.
     `status` is a row of figures beneath the tree. `actions` are buttons that replace those for stepping,
@@ -50,7 +52,7 @@ class Frame:
     counter: str
     focus: int | None = None
     in_view: Sequence[int] = ()
-    beat: str = ""
+    phase: str = ""
     status: str = ""
     actions: str = ""
     keys: Mapping[str, str] = field(default_factory=dict)
@@ -67,7 +69,7 @@ class Legend(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Reel:
+class Chunk:
     """The part of a story that is sent to the browser at one time."""
 
     frames: Mapping[int, Frame]
@@ -82,7 +84,7 @@ class Position(NamedTuple):
     choice: int | None = None
 
 
-class Span(NamedTuple):
+class LectureSpan(NamedTuple):
     """The steps that a lecture's `link` covers; a press past them leaves it. Outside a lecture it is 0."""
 
     link: int
@@ -99,12 +101,12 @@ class Story(Protocol):
 
     def __len__(self) -> int: ...
 
-    def reel(self, position: Position) -> Reel:
+    def chunk(self, position: Position) -> Chunk:
         """Return the steps around this one. Nearby steps should get an equal chunk, which is not resent."""
 
 
-def at_beats(beats: Iterable[str], content: Written, kind: str = "") -> str:
-    """Wrap part of a panel so that it shows only at these beats."""
+def at_phases(phases: Iterable[str], content: RichText, kind: str = "") -> str:
+    """Wrap part of a panel so that it shows only at these phases."""
     if not content.html:
         return ""
-    return f'<section class="{kind}" data-beats="{" ".join(beats)}">{content.html}</section>'
+    return f'<section class="{kind}" data-phases="{" ".join(phases)}">{content.html}</section>'

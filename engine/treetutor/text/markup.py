@@ -13,88 +13,88 @@ from treetutor.text.shortening import text_width
 _NOT_ALLOWED_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class Written(NamedTuple):
+class RichText(NamedTuple):
     """One piece of wording, as plain text and as HTML."""
 
     text: str
     html: str
 
 
-Part = Written | str
-NOTHING = Written("", "")
+Part = RichText | str
+NOTHING = RichText("", "")
 
 
 def escape(text: str) -> str:
     return escape_html(_NOT_ALLOWED_IN_XML.sub("\ufffd", text))
 
 
-def written(part: Part) -> Written:
-    return part if isinstance(part, Written) else Written(part, escape(part))
+def as_rich_text(part: Part) -> RichText:
+    return part if isinstance(part, RichText) else RichText(part, escape(part))
 
 
-def say(template: str, *parts: Part) -> Written:
+def say(template: str, *parts: Part) -> RichText:
     """Fill each {} of a template with a part. The template must never be a user's text."""
-    filled = [written(part) for part in parts]
-    return Written(
+    filled = [as_rich_text(part) for part in parts]
+    return RichText(
         template.format(*(part.text for part in filled)),
         escape_html(template).format(*(part.html for part in filled)),
     )
 
 
-def joined(parts: Iterable[Part], separator: str = "") -> Written:
-    filled = [written(part) for part in parts]
-    return Written(
+def joined(parts: Iterable[Part], separator: str = "") -> RichText:
+    filled = [as_rich_text(part) for part in parts]
+    return RichText(
         separator.join(part.text for part in filled if part.text),
         separator.join(part.html for part in filled if part.html),
     )
 
 
-def listed(parts: Sequence[Part], most: int = 5) -> Written:
+def listed(parts: Sequence[Part], most: int = 5) -> RichText:
     """Join parts as "A, B and C". Past `most`, the rest are counted."""
     if len(parts) > most:
         parts = [*parts[: most - 1], f"{len(parts) - most + 1} more"]
     return joined([joined(parts[:-1], ", "), *parts[-1:]], " and ")
 
 
-def tagged(tag: str, part: Part, attributes: str = "") -> Written:
-    inner = written(part)
-    return Written(inner.text, f"<{tag}{attributes and ' '}{attributes}>{inner.html}</{tag}>")
+def tagged(tag: str, part: Part, attributes: str = "") -> RichText:
+    inner = as_rich_text(part)
+    return RichText(inner.text, f"<{tag}{attributes and ' '}{attributes}>{inner.html}</{tag}>")
 
 
-def strong(part: Part) -> Written:
+def strong(part: Part) -> RichText:
     return tagged("b", part)
 
 
-def heading(part: Part) -> Written:
+def heading(part: Part) -> RichText:
     return tagged("h3", part)
 
 
-def paragraph(template: str, *parts: Part) -> Written:
+def paragraph(template: str, *parts: Part) -> RichText:
     return tagged("p", say(template, *parts))
 
 
-def note(template: str, *parts: Part) -> Written:
+def note(template: str, *parts: Part) -> RichText:
     return tagged("p", say(template, *parts), 'class="note"')
 
 
-def lines(*blocks: Written) -> Written:
+def lines(*blocks: RichText) -> RichText:
     return joined(blocks, "\n")
 
 
-def folded(summary: Part, *blocks: Written) -> Written:
+def collapsible(summary: Part, *blocks: RichText) -> RichText:
     """Make a <details> element, which shows the blocks when its summary is clicked."""
     return tagged("details", lines(tagged("summary", summary), *blocks))
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """A table row. With fewer cells than the header, its last cell spans the rest."""
 
     cells: Sequence[Part]
     attributes: str = ""
 
 
-def table(header: Sequence[str], rows: Iterable[Row]) -> Written:
-    body = [([written(cell) for cell in row.cells], row.attributes) for row in rows]
+def table(header: Sequence[str], rows: Iterable[TableRow]) -> RichText:
+    body = [([as_rich_text(cell) for cell in row.cells], row.attributes) for row in rows]
     texts = [list(header), *([cell.text for cell in cells] for cells, _ in body)]
     widths = [
         max(text_width(row[column]) for row in texts if column < len(row) - (len(row) < len(header)))
@@ -112,4 +112,4 @@ def table(header: Sequence[str], rows: Iterable[Row]) -> Written:
         f'<td colspan="{len(header) - len(cells) + 1}">{cells[-1].html}</td></tr>'
         for cells, attributes in body
     )
-    return Written(text, f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(html_rows)}</tbody></table>")
+    return RichText(text, f"<table><thead><tr>{head}</tr></thead><tbody>{''.join(html_rows)}</tbody></table>")

@@ -2,97 +2,97 @@
 
 from collections.abc import Sequence
 
-from treetutor.text.markup import Written, escape, joined
-from treetutor.text.numbers import MINUS, amount, figure
+from treetutor.text.markup import RichText, escape, joined
+from treetutor.text.numbers import MINUS, format_count, format_number
 
 _MAX_TERMS = 8
 
 
-def number(text: str) -> Written:
-    return Written(text, f"<mn>{text}</mn>")
+def number(text: str) -> RichText:
+    return RichText(text, f"<mn>{text}</mn>")
 
 
-def value(quantity: float) -> Written:
-    return number(figure(quantity) if quantity else "0")
+def value(quantity: float) -> RichText:
+    return number(format_number(quantity) if quantity else "0")
 
 
-def rows(weight: float) -> Written:
+def rows(weight: float) -> RichText:
     """Write a number of rows, or a weight, without needless decimals."""
-    return number(amount(weight))
+    return number(format_count(weight))
 
 
-def name(text: str) -> Written:
-    return Written(text, f"<mi>{escape(text)}</mi>")
+def name(text: str) -> RichText:
+    return RichText(text, f"<mi>{escape(text)}</mi>")
 
 
-def text(words: str) -> Written:
+def text(words: str) -> RichText:
     """Write a user's label. As a `name`, a single letter would be set in italics."""
-    return Written(words, f"<mtext>{escape(words)}</mtext>")
+    return RichText(words, f"<mtext>{escape(words)}</mtext>")
 
 
-def operator(sign: str) -> Written:
-    return Written(f" {sign} ", f'<mo form="infix">{escape(sign)}</mo>')
+def operator(sign: str) -> RichText:
+    return RichText(f" {sign} ", f'<mo form="infix">{escape(sign)}</mo>')
 
 
 EQUALS, PLUS, LESS = operator("="), operator("+"), operator(MINUS)
-TIMES = Written(" × ", '<mo lspace="0.1em" rspace="0.1em">×</mo>')
-NEGATIVE = Written(MINUS, f'<mo form="prefix">{MINUS}</mo>')
-OPEN = Written("(", '<mo stretchy="false">(</mo>')
-CLOSE = Written(")", '<mo stretchy="false">)</mo>')
-DOTS = Written("…", "<mi>…</mi>")
+TIMES = RichText(" × ", '<mo lspace="0.1em" rspace="0.1em">×</mo>')
+NEGATIVE = RichText(MINUS, f'<mo form="prefix">{MINUS}</mo>')
+OPEN = RichText("(", '<mo stretchy="false">(</mo>')
+CLOSE = RichText(")", '<mo stretchy="false">)</mo>')
+DOTS = RichText("…", "<mi>…</mi>")
 
 
-def group(*pieces: Written) -> Written:
+def group(*pieces: RichText) -> RichText:
     inner = joined(pieces)
-    return Written(inner.text, f"<mrow>{inner.html}</mrow>")
+    return RichText(inner.text, f"<mrow>{inner.html}</mrow>")
 
 
-def signed(quantity: float) -> Written:
+def signed(quantity: float) -> RichText:
     """Write a value to follow an operator: in brackets, if it is negative."""
     return group(OPEN, value(quantity), CLOSE) if quantity < 0 else value(quantity)
 
 
-def fraction(top: Written, bottom: Written) -> Written:
+def fraction(top: RichText, bottom: RichText) -> RichText:
     top_text, bottom_text = (f"({side.text})" if " " in side.text else side.text for side in (top, bottom))
-    return Written(f"{top_text}/{bottom_text}", f"<mfrac>{top.html}{bottom.html}</mfrac>")
+    return RichText(f"{top_text}/{bottom_text}", f"<mfrac>{top.html}{bottom.html}</mfrac>")
 
 
-def share(part: float, whole: float) -> Written:
+def share(part: float, whole: float) -> RichText:
     return fraction(rows(part), rows(whole))
 
 
-def enclosed(inner: Written) -> Written:
+def enclosed(inner: RichText) -> RichText:
     # A fraction's brackets are enlarged by hand: few machines have a font that can stretch them.
     size = ' mathsize="1.6em"' if "<mfrac>" in inner.html else ""
     opening, closing = (f'<mo stretchy="false"{size}>{bracket}</mo>' for bracket in "()")
-    return Written(f"({inner.text})", f"<mrow>{opening}{inner.html}{closing}</mrow>")
+    return RichText(f"({inner.text})", f"<mrow>{opening}{inner.html}{closing}</mrow>")
 
 
-def power(base: Written, exponent: Written) -> Written:
+def power(base: RichText, exponent: RichText) -> RichText:
     raised = exponent.text if exponent.text.isalnum() else f"({exponent.text})"
-    return Written(f"{base.text}^{raised}", f"<msup>{base.html}{exponent.html}</msup>")
+    return RichText(f"{base.text}^{raised}", f"<msup>{base.html}{exponent.html}</msup>")
 
 
-def squared(base: Written) -> Written:
-    return Written(f"({base.text})²", power(enclosed(base), number("2")).html)
+def squared(base: RichText) -> RichText:
+    return RichText(f"({base.text})²", power(enclosed(base), number("2")).html)
 
 
-def root(inner: Written) -> Written:
+def root(inner: RichText) -> RichText:
     # Drawn by hand: without a mathematical font, <msqrt> covers only the top of a fraction.
     size = ' mathsize="2.3em"' if "<mfrac>" in inner.html else ""
     sign = f'<mo stretchy="false" lspace="0.1em" rspace="0"{size}>√</mo>'
     roofed = f'<mrow style="border-top:0.07em solid;padding-top:0.1em">{inner.html}</mrow>'
-    return Written(f"√({inner.text})", f"<mrow>{sign}{roofed}</mrow>")
+    return RichText(f"√({inner.text})", f"<mrow>{sign}{roofed}</mrow>")
 
 
-def log2(argument: Written) -> Written:
+def log2(argument: RichText) -> RichText:
     space = '<mspace width="0.15em"></mspace>'
-    return Written(
+    return RichText(
         f"log₂({argument.text})", f"{space}<msub><mi>log</mi><mn>2</mn></msub>{space}{argument.html}"
     )
 
 
-def series(sign: Written, terms: Sequence[Written], first_sign: Written | None = None) -> list[Written]:
+def series(sign: RichText, terms: Sequence[RichText], first_sign: RichText | None = None) -> list[RichText]:
     """Put a sign before each term. A long series shows only its start and its end."""
     if len(terms) > _MAX_TERMS:
         terms = [*terms[: _MAX_TERMS - 3], DOTS, terms[-1]]
@@ -100,16 +100,16 @@ def series(sign: Written, terms: Sequence[Written], first_sign: Written | None =
     return [group(before, term) for before, term in zip(signs, terms, strict=False)]
 
 
-def equation(*pieces: Written) -> Written:
+def equation(*pieces: RichText) -> RichText:
     """Make a displayed formula. Each piece is its own <math>, since browsers never wrap inside one."""
     html = "<wbr>".join(f'<math displaystyle="true">{piece.html}</math>' for piece in pieces)
-    return Written("  " + " ".join(joined(pieces).text.split()), f'<p class="formula">{html}</p>')
+    return RichText("  " + " ".join(joined(pieces).text.split()), f'<p class="formula">{html}</p>')
 
 
-def defined(symbol: str) -> Written:
+def left_side(symbol: str) -> RichText:
     """Write the start of an equation, "symbol ="."""
     return group(name(symbol), EQUALS)
 
 
-def result(quantity: float) -> Written:
-    return group(EQUALS, number(figure(quantity)))
+def result(quantity: float) -> RichText:
+    return group(EQUALS, number(format_number(quantity)))

@@ -12,7 +12,7 @@ _ROUNDING_NOISE = 1e-9
 _LARGEST_IN_FULL = 1e11
 
 
-def figure(value: float, decimals: int = 3, variance: float = 0.0) -> str:
+def format_number(value: float, decimals: int = 3, variance: float = 0.0) -> str:
     """Write a number to three decimals, halves rounded up. Small ones keep three significant digits.
 
     One of a set of values with this `variance` gets the decimals that it takes to see their differences.
@@ -36,28 +36,28 @@ def figure(value: float, decimals: int = 3, variance: float = 0.0) -> str:
     return f"{rounded:z,f}".replace("-", MINUS)
 
 
-def told_apart(first: float, second: float) -> tuple[str, str]:
+def format_distinct(first: float, second: float) -> tuple[str, str]:
     """Write two different values with as many decimals as it takes to see that they differ."""
-    decimals = next((d for d in range(3, 12) if figure(first, d) != figure(second, d)), 3)
-    return figure(first, decimals), figure(second, decimals)
+    decimals = next((d for d in range(3, 12) if format_number(first, d) != format_number(second, d)), 3)
+    return format_number(first, decimals), format_number(second, decimals)
 
 
-def amount(weight: float) -> str:
+def format_count(weight: float) -> str:
     """Write a number of rows, which may be fractional, without trailing zeros."""
     if abs(weight - round(weight)) < 1e-9:
         return str(round(weight)) if weight < 10_000 else f"{round(weight):,}"
-    written = figure(weight)
+    written = format_number(weight)
     return written.rstrip("0").rstrip(".") if "." in written and "e" not in written else written
 
 
 def counted(weight: float, noun: str, plural: str = "") -> str:
-    """Write an `amount` with its noun: "1 row", "2.5 rows", "1200 rows"."""
-    number = amount(weight)
+    """Write an `format_count` with its noun: "1 row", "2.5 rows", "1200 rows"."""
+    number = format_count(weight)
     return f"{number} {noun if number == '1' else plural or noun + 's'}"
 
 
-def percent(share: float) -> str:
+def format_percent(share: float) -> str:
     """Write a share as a percentage. Only exactly 1 is 100%, and only exactly 0 is 0%."""
     if 0.9995 <= share < 1 - 1e-12:
         return ">99.9%"
-    return "<0.1%" if 1e-12 < share < 0.0005 else f"{figure(100 * share, 1)}%"
+    return "<0.1%" if 1e-12 < share < 0.0005 else f"{format_number(100 * share, 1)}%"

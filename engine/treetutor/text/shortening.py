@@ -24,7 +24,7 @@ def text_width(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
 
 
-def shortened(name: str, among: Iterable[str], room: float, width: Width = text_width) -> str:
+def shorten(name: str, among: Iterable[str], room: float, width: Width = text_width) -> str:
     """Shorten a name to the width `room`, keeping it distinct from the other names `among`.
 
     A name loses its end, unless that is where it differs from the others: then it keeps the words that

@@ -44,7 +44,7 @@ def played_story(table):
     learned = learn(table, Settings("cart"))
     replay = Replay(learned.table, learned.settings, learned.grown)
     story = GrowthStory("", replay, replay, False, False)
-    story.reel(Position(0))
+    story.chunk(Position(0))
     return story
 
 

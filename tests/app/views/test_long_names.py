@@ -9,12 +9,12 @@ import pytest
 
 from pruning.tables import builtin
 from treetutor.data.encoded import encode
-from treetutor.drawing.shapes import ems
-from treetutor.drawing.sideways_tree import Sketch
+from treetutor.drawing.shapes import width_in_ems
+from treetutor.drawing.sideways_tree import SidewaysTree
 from treetutor.drawing.svg import tree_svg
 from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.settings import AdaBoostSettings
-from treetutor.explain.adaboost.rounds import AdaBoostBeat, AdaBoostRun, AdaBoostWorking, adaboost_caption
+from treetutor.explain.adaboost.rounds import AdaBoostPhase, AdaBoostRun, AdaBoostWorking, adaboost_caption
 from treetutor.explain.adaboost.sections import adaboost_section
 from treetutor.explain.growing.candidates import candidates_table
 from treetutor.explain.short_names import short_condition
@@ -22,7 +22,7 @@ from treetutor.explain.working import Working
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.player.by_hand.rows import rows_to_vote_on
+from treetutor.player.by_hand.rows import node_rows_table
 from treetutor.tree.conditions import Condition
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.errors import confusion_matrix
@@ -61,16 +61,16 @@ def root_of(table):
 def test_the_sides_of_a_perfect_stump_say_different_classes(table):
     model = fit_adaboost(table, AdaBoostSettings(n_estimators=1))
     working = AdaBoostWorking(AdaBoostRun(model, model.staged_errors(table)), 0)
-    caption = adaboost_caption(working, AdaBoostBeat.LEARNER).text
+    caption = adaboost_caption(working, AdaBoostPhase.LEARNER).text
     assert re.search("says .*…quit where .*…price = .*…top, and .*…stay elsewhere", caption)
-    assert {"stay", "quit"} <= last_words(adaboost_section(working, AdaBoostBeat.ERROR).html)
-    assert {"price", "low", "top"} <= last_words(Sketch(model.trees[0], [], 600, 0, 100).branches())
+    assert {"stay", "quit"} <= last_words(adaboost_section(working, AdaBoostPhase.ERROR).html)
+    assert {"price", "low", "top"} <= last_words(SidewaysTree(model.trees[0], [], 600, 0, 100).branches())
 
 
 def test_the_tree_and_its_working(table):
     root = root_of(table)
     assert {"price", "low", "top", "stay", "quit"} <= last_words(tree_svg(root.tree))
-    assert {"price", "speed", "low", "top", "stay", "quit"} <= last_words(rows_to_vote_on(root).html)
+    assert {"price", "speed", "low", "top", "stay", "quit"} <= last_words(node_rows_table(root).html)
     assert {"price", "speed"} <= last_words(candidates_table(root).html)
     assert {"price", "speed"} <= last_words(gain_bars(root, root.candidates))
     assert table.schema.names[0] in candidates_table(root).text
@@ -81,7 +81,10 @@ def test_a_condition_keeps_to_its_room():
     for node in range(1, tree.n_nodes):
         for room in (12, 17, 30):
             assert (
-                ems(short_condition(tree.schema, tree.condition_into(node), room, ems, braces=False)) <= room
+                width_in_ems(
+                    short_condition(tree.schema, tree.condition_into(node), room, width_in_ems, braces=False)
+                )
+                <= room
             )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from treetutor.data.editing.packing import LONGEST_PACKED, packed, unpacked
-from treetutor.player.story import Span
+from treetutor.player.story import LectureSpan
 from treetutor_app.server.streamlit_insides import current_run
 from treetutor_app.sitemap import LECTURE
 from treetutor_app.state import link, tab_memory
@@ -95,14 +95,14 @@ def leave() -> None:
     _PLACE.clear()
 
 
-def span(position: Callable[[], int], last: int) -> Span:
+def span(position: Callable[[], int], last: int) -> LectureSpan:
     """Return the steps that the open link plays. `position` reads the step from a link's choices."""
     entry = open_link()
     if entry is None:
-        return Span(number(), 0, last)
+        return LectureSpan(number(), 0, last)
     with link.as_if(entry.choices):
         first = position()
-    return Span(number(), first, last if entry.n_steps is None else min(first + entry.n_steps, last))
+    return LectureSpan(number(), first, last if entry.n_steps is None else min(first + entry.n_steps, last))
 
 
 def take_arrival() -> bool | None:

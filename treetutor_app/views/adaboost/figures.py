@@ -11,7 +11,7 @@ from treetutor.drawing.palette import ACCENT, NEUTRAL
 from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.reweighting import alpha_of, chance_error, ending_at
 from treetutor.explain.adaboost.loss import RoundLoss
-from treetutor.explain.ensembles.boosting import brief
+from treetutor.explain.ensembles.boosting import format_short
 from treetutor_app.widgets.charts import style
 
 _HEIGHT, _POINTS_ON_A_CURVE = 360, 200
@@ -34,7 +34,9 @@ def alpha_against_error(model: AdaBoost, number: int) -> go.Figure:
         )
     if number in usual:
         error, alpha = model.errors[number], model.alphas[number]
-        traces.append(_dot(error, alpha, f"Round {number + 1}: e = {brief(error)}, α = {brief(alpha)}"))
+        traces.append(
+            _dot(error, alpha, f"Round {number + 1}: e = {format_short(error)}, α = {format_short(alpha)}")
+        )
     return _figure(traces, style.axis("Weighted error e", rangemode="tozero"), style.axis("Say α"))
 
 
@@ -43,10 +45,14 @@ def loss_against_alpha(loss: RoundLoss, alpha_taken: float) -> go.Figure:
     lowest = float(loss.at(loss.best_alpha))
     traces = [
         _line(alphas, loss.at(alphas), "L for any α"),
-        _dot(loss.best_alpha, lowest, f"Lowest: L = {brief(lowest)} at α = {brief(loss.best_alpha)}"),
+        _dot(
+            loss.best_alpha,
+            lowest,
+            f"Lowest: L = {format_short(lowest)} at α = {format_short(loss.best_alpha)}",
+        ),
     ]
     if not np.isclose(alpha_taken, loss.best_alpha):
-        named = f"With the learning rate: α = {brief(alpha_taken)}"
+        named = f"With the learning rate: α = {format_short(alpha_taken)}"
         traces.append(_dot(alpha_taken, float(loss.at(alpha_taken)), named, style.PURPLE, "diamond"))
     return _figure(traces, style.axis("Say α"), style.axis("Exponential loss L, from 1 before the round"))
 

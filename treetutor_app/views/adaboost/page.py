@@ -7,7 +7,7 @@ from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.reweighting import ending_at
 from treetutor.explain.adaboost.loss import RoundLoss
 from treetutor.explain.adaboost.rounds import AdaBoostRun, AdaBoostWorking
-from treetutor.explain.ensembles.boosting import Columns, brief, signed
+from treetutor.explain.ensembles.boosting import Columns, format_short, signed
 from treetutor.player.adaboost.story import AdaBoostStory
 from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.state.ensemble_settings import ADABOOST
@@ -98,7 +98,7 @@ def _errors(study: EnsembleStudy, model: AdaBoost, n_rounds: int) -> None:
     form = "" if model.settings.half else ", taken with the ½ in α"
     capped = " Where it is over 100% it says nothing, and is drawn at 100%." if bounds.max() > 1 else ""
     words(
-        f"The bound is the product of the normalisers Z so far{form}: {brief(bounds[n_rounds - 1])} "
+        f"The bound is the product of the normalisers Z so far{form}: {format_short(bounds[n_rounds - 1])} "
         f"after round {n_rounds}.{capped}",
         "aside",
     )
@@ -108,18 +108,21 @@ def _rows(study: EnsembleStudy, working: AdaBoostWorking) -> None:
     worked, schema = working.round, study.schema
 
     def answer(value: float) -> str:
-        return brief(value, 3) if schema.is_regression else schema.classes[int(value)]
+        return format_short(value, 3) if schema.is_regression else schema.classes[int(value)]
 
     columns: Columns = {
-        "Weight": lambda row: brief(worked.weights[row], 5),
+        "Weight": lambda row: format_short(worked.weights[row], 5),
         "Tree says": lambda row: answer(worked.predicted[row]),
         **working.verdicts,
-        "Factor": lambda row: brief(worked.factors[row]),
-        "New weight": lambda row: brief(worked.new_weights[row], 5),
+        "Factor": lambda row: format_short(worked.factors[row]),
+        "New weight": lambda row: format_short(worked.new_weights[row], 5),
         **({"Sum f": lambda row: signed(working.leads[row])} if working.two_classes else {}),
         "Median" if schema.is_regression else "Vote says": lambda row: answer(working.combined[row]),
     }
-    figures = f"e = {brief(worked.error)}, α = {brief(worked.alpha)}, Z = {brief(worked.normaliser)}"
+    figures = (
+        f"e = {format_short(worked.error)}, α = {format_short(worked.alpha)}, "
+        f"Z = {format_short(worked.normaliser)}"
+    )
     words(f"Round {working.number + 1}: {figures}", "title")
     round_rows(study, working.run.rows, columns)
     words("New weight = weight × factor / Z.", "aside")
@@ -152,6 +155,6 @@ def _margins(study: EnsembleStudy, model: AdaBoost, n_rounds: int) -> None:
     lowest = round(float(next(iter(margins.values())).min()), 12)
     words(
         "A margin is the share of the vote for a row's own class, minus the largest other share: below 0 the "
-        f"row is wrong, and near 1 it is safe. The lowest among the training rows is {brief(lowest)}.",
+        f"row is wrong, and near 1 it is safe. The lowest among the training rows is {format_short(lowest)}.",
         "aside",
     )

@@ -10,7 +10,7 @@ from treetutor.explain.working import Working
 from treetutor.growing.by_hand.partial_tree import PartialTree
 from treetutor.growing.moves import Move, Place, node_at, place_of, trail
 from treetutor.player.by_hand import drafts
-from treetutor.player.by_hand.controls import Verb
+from treetutor.player.by_hand.controls import BuildAction
 from treetutor_app.state import hand_built, link
 from treetutor_app.state.study import Study, load_partial_tree
 
@@ -80,35 +80,35 @@ def _cursor_after(state: BuildState, verb: str, rest: str, has_field: bool) -> C
     here, is_open = Cursor(place_of(building.tree, node)), node in building.open_leaves()
     others = building.moves_without(node)
     match verb:
-        case Verb.GO if int(rest) in range(building.tree.n_nodes):
+        case BuildAction.GO if int(rest) in range(building.tree.n_nodes):
             return Cursor(place_of(building.tree, int(rest)))
-        case Verb.NEXT:
+        case BuildAction.NEXT:
             return Cursor(next((place_of(building.tree, leaf) for leaf in building.open_leaves(node)), None))
-        case Verb.ASK:
+        case BuildAction.ASK:
             ASKS_FIRST.set(not ASKS_FIRST.get())
-        case Verb.TRY if is_open and int(rest) in range(len(data.schema.attributes)):
+        case BuildAction.TRY if is_open and int(rest) in range(len(data.schema.attributes)):
             working = Working(building.replay(), node)
             if drafts.can_split(working, int(rest)):
                 draft = drafts.first_draft(working, int(rest), ASKS_FIRST.get())
                 return replace(here, draft=_checked(state, draft))
-        case Verb.THRESHOLD | Verb.CUT | Verb.GROUP if state.preview:
+        case BuildAction.THRESHOLD | BuildAction.CUT | BuildAction.GROUP if state.preview:
             return replace(here, draft=_edited(state, verb, rest))
-        case Verb.SPLIT if state.preview:
+        case BuildAction.SPLIT if state.preview:
             # A key sends no threshold, and leaves the draft's as it is.
-            move = _edited(state, Verb.THRESHOLD, rest) if has_field else state.preview.moves[-1]
+            move = _edited(state, BuildAction.THRESHOLD, rest) if has_field else state.preview.moves[-1]
             hand_built.set_moves(data, (*others, move))
-        case Verb.BEST if is_open:
+        case BuildAction.BEST if is_open:
             hand_built.set_moves(data, (*others, _algorithms_move(state)))
-        case Verb.LEAF | Verb.FINISH if is_open:
-            move = Move("leaf" if verb == Verb.LEAF else "grow", place_of(building.tree, node))
+        case BuildAction.LEAF | BuildAction.FINISH if is_open:
+            move = Move("leaf" if verb == BuildAction.LEAF else "grow", place_of(building.tree, node))
             hand_built.set_moves(data, (*others, move))
-        case Verb.FINISH_ALL if building.open_leaves():
+        case BuildAction.FINISH_ALL if building.open_leaves():
             hand_built.set_moves(data, (*building.moves, _FINISH_ALL))
-        case Verb.TAKE_BACK:
+        case BuildAction.TAKE_BACK:
             hand_built.set_moves(data, others)
-        case Verb.RESET:
+        case BuildAction.RESET:
             hand_built.set_moves(data, ())
-        case Verb.UNDO:
+        case BuildAction.UNDO:
             hand_built.undo(data)
             changed = set(building.moves) - {*hand_built.moves_on(data), _FINISH_ALL}
             return Cursor(min((move.at for move in changed), key=len, default=None))
@@ -133,11 +133,11 @@ def _algorithms_move(state: BuildState) -> Move:
 def _edited(state: BuildState, verb: str, rest: str) -> Move:
     assert state.preview is not None
     draft, working = state.preview.moves[-1], Working(state.preview.replay(), state.node)
-    if verb == Verb.GROUP and draft.groups:
+    if verb == BuildAction.GROUP and draft.groups:
         number, branch = map(int, rest.split())
         for level in list(drafts.grouped_values(draft))[number:][:1]:
             draft = drafts.with_value_moved(draft, level, branch)
-    elif verb == Verb.CUT and draft.threshold is not None:
+    elif verb == BuildAction.CUT and draft.threshold is not None:
         draft = drafts.with_cut(working, draft, int(rest))
     elif draft.threshold is not None and rest != working.own_split.conditions[0].written:
         draft = drafts.with_threshold(working, draft, _typed_threshold(state, draft.attribute, rest))

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from treetutor.explain.growing.by_hand import scores_beside
+from treetutor.explain.growing.by_hand import compare_scores_table
 from treetutor.explain.scores import Scores
 from treetutor.growing.moves import MOST_MOVES
 from treetutor.player.by_hand.story import BuildingStory
 from treetutor.pruning.scores import scores
-from treetutor.text.markup import Written
+from treetutor.text.markup import RichText
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.state import hand_built, link
@@ -87,7 +87,7 @@ def building_story(state: BuildState) -> BuildingStory:
     return BuildingStory(key, *shown, _scores(state), problem, range(first, last + 1))
 
 
-def _scores(state: BuildState) -> Written:
+def _scores(state: BuildState) -> RichText:
     study, learned, title = state.study, state.study.learned, state.study.settings.preset.title
 
     def measured(name: object, tree: Tree) -> tuple[int, Scores]:
@@ -100,4 +100,4 @@ def _scores(state: BuildState) -> Written:
     trees[f"{title}’s tree"] = measured("grown", learned.grown)
     if learned.tree.n_leaves != learned.grown.n_leaves:
         trees[f"{title}’s, pruned"] = measured("pruned", learned.tree)
-    return scores_beside(study.data.schema, trees)
+    return compare_scores_table(study.data.schema, trees)

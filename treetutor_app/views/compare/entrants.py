@@ -5,7 +5,7 @@ from typing import NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from treetutor.explain.growing.by_hand import passed_over
+from treetutor.explain.growing.by_hand import skipped_moves_note
 from treetutor.growing.by_hand.partial_tree import build
 from treetutor.text.markup import say, strong
 from treetutor.text.numbers import counted
@@ -64,7 +64,9 @@ def _fit_model(slot: Slot, data: Data, rows: Rows) -> ComparedModel:
 def _note_unfit_choices(slot: Slot, result: FitResult) -> None:
     learned = result.fitted.learned
     assert learned is not None
-    unfit = shared(digest("unfit", result.key), lambda: passed_over(build(learned.table, learned.settings)))
+    unfit = shared(
+        digest("unfit", result.key), lambda: skipped_moves_note(build(learned.table, learned.settings))
+    )
     if unfit.text:
         words(say("{}. {}", strong(slot.name), unfit), "notice")
 

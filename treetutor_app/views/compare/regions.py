@@ -7,9 +7,9 @@ import numpy as np
 import streamlit as st
 
 from treetutor.explain.ensembles.regions import typical_row
-from treetutor.explain.regions import RegionGrid, Regions, attributes_by_use
+from treetutor.explain.regions import RegionGrid, Regions, attributes_by_importance
 from treetutor.teaching.comparison.baselines import Constant, NaiveBayes
-from treetutor.text.numbers import amount
+from treetutor.text.numbers import format_count
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.ensembles import Rows
 from treetutor_app.views.compare.entrants import ComparedModel, columns_for
@@ -24,7 +24,7 @@ def regions_view(models: Sequence[ComparedModel], rows: Rows) -> None:
     if not models:
         return
     table = rows.training
-    by_use = attributes_by_use(*(one.result.fitted.trees[0] for one in models))
+    by_use = attributes_by_importance(*(one.result.fitted.trees[0] for one in models))
     with st.container(horizontal=True):
         axes = axes_among(table.schema, by_use)
     trained = np.flatnonzero(table.weights)
@@ -35,7 +35,9 @@ def regions_view(models: Sequence[ComparedModel], rows: Rows) -> None:
             words(compared.remarks or " ", "aside")
             plot = regions_chart(regions, table, trained, np.ones(len(trained), bool))
             chart(plot, f"compare.regions.{compared.slot.letter}")
-    remarks = [f"The points are training rows that have a value on each axis, up to {amount(MOST_POINTS)}."]
+    remarks = [
+        f"The points are training rows that have a value on each axis, up to {format_count(MOST_POINTS)}."
+    ]
     if any(regions.not_shown for regions in sliced):
         remarks.append(
             "The other attributes are held at their median or commonest value. A row has its own, so it "

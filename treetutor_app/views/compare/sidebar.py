@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from treetutor.data.schema import Schema
-from treetutor.explain.pruning.step import METHOD_NAMES
+from treetutor.explain.pruning.decision import METHOD_NAMES
 from treetutor.teaching.comparison.set_ups import TreeSetUp
 from treetutor_app.state import hand_built, large_start, link
 from treetutor_app.state.carry_over import TAKES_EXAMPLE

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from treetutor.data.schema import Floats, Schema
 from treetutor.drawing.palette import NUMBER_COLOUR, class_styles
-from treetutor.text.numbers import amount, figure, percent
+from treetutor.text.numbers import format_count, format_number, format_percent
 from treetutor_app.widgets.charts import style
 
 MOST_CLASSES = 12
@@ -26,7 +26,7 @@ def _class_bars(schema: Schema, targets: Floats) -> go.Figure:
         y=list(range(len(styles))),
         orientation="h",
         marker={"color": [one.colour for one in styles]},
-        text=[f"{amount(size)} ({percent(size / len(targets))})" for size in sizes],
+        text=[f"{format_count(size)} ({format_percent(size / len(targets))})" for size in sizes],
         textposition="outside",
         cliponaxis=False,
         hoverinfo="skip",
@@ -54,7 +54,7 @@ def _histogram(schema: Schema, targets: Floats) -> go.Figure:
         width=0.94 * widths if low < high else None,
         marker={"color": NUMBER_COLOUR},
         hovertext=[
-            f"{amount(n)} from {figure(a)} to {figure(b)}"
+            f"{format_count(n)} from {format_number(a)} to {format_number(b)}"
             for n, a, b in zip(counts, edges, edges[1:], strict=False)
         ],
         hoverinfo="text",

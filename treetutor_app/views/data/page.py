@@ -5,7 +5,7 @@ import streamlit as st
 from treetutor.data.editing.edits import MOST_COLUMNS, MOST_ROWS, is_editable
 from treetutor.data.options import ReadOptions
 from treetutor.data.writing import spreadsheet_csv
-from treetutor.explain.growing.captions import size_of
+from treetutor.explain.growing.captions import node_size_text
 from treetutor.text.markup import joined, say, strong
 from treetutor.text.numbers import counted
 from treetutor_app.server.caches import digest, drawn_once
@@ -117,4 +117,4 @@ def balance_view(data: Data) -> None:
 def tree_view(study: Study) -> None:
     learned = study.learned
     pruned = ", pruned" if learned.tree.n_nodes < learned.grown.n_nodes else ""
-    show_beside(learned.tree, f"Its tree{pruned}: {size_of(learned.tree)}", key="still")
+    show_beside(learned.tree, f"Its tree{pruned}: {node_size_text(learned.tree)}", key="still")

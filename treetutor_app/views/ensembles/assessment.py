@@ -5,7 +5,7 @@ import streamlit as st
 
 from treetutor.ensembles.importance import impurity_importance
 from treetutor.pruning.scores import score_of
-from treetutor.text.numbers import amount, counted
+from treetutor.text.numbers import counted, format_count
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.ensembles import EnsembleStudy, rows_named
 from treetutor_app.views.ensembles.tabs import EVERY_ROW_TRAINS
@@ -37,7 +37,9 @@ def boosted_importance_view(study: EnsembleStudy) -> None:
     shown = np.argsort(-shares, kind="stable")[:MOST_BARS].tolist()
     words(f"What the splits of all {counted(len(study.ensemble.trees), 'tree')} lean on", "title")
     chart(impurity_bars(names, shares.tolist(), shown, []), "boosted_importance")
-    first = f" The first {MOST_BARS} of {amount(len(names))} attributes are drawn." * (len(names) > MOST_BARS)
+    first = f" The first {MOST_BARS} of {format_count(len(names))} attributes are drawn." * (
+        len(names) > MOST_BARS
+    )
     words(
         "Measured on the training rows, where a column with many values offers many chances of a lucky cut. "
         f"The Forest page also measures importance by shuffling, which has no such bias.{first}",

@@ -4,10 +4,10 @@ import base64
 
 import streamlit as st
 
-from treetutor.drawing.plane import Area, Plane
+from treetutor.drawing.plane import PlotArea, RegionPlot
 from treetutor.explain.ensembles.members import member_title
 from treetutor.explain.ensembles.regions import EnsembleRegions
-from treetutor.explain.growing.captions import size_of
+from treetutor.explain.growing.captions import node_size_text
 from treetutor.text.markup import escape
 from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.state.ensembles import EnsembleStudy
@@ -16,7 +16,7 @@ from treetutor_app.views.ensembles.tabs import chosen_regions, regions_view
 from treetutor_app.widgets.controls import words
 
 _COLUMNS, _ON_A_PAGE = 4, 8
-_AREA = Area(1, 1, 150, 110)
+_AREA = PlotArea(1, 1, 150, 110)
 
 
 def members_view(study: EnsembleStudy, n_rounds: int) -> None:
@@ -45,7 +45,7 @@ def _member(study: EnsembleStudy, regions: EnsembleRegions, number: int) -> None
     drawn = shared(digest("thumbnail", study.key, regions.axes, number), lambda: _thumbnail(regions, number))
     st.html(
         f'<img src="{drawn}" alt="What {escape(title)} predicts" style="width:100%">'
-        f'<p class="words aside"><b>{escape(title)}</b>\n{size_of(study.ensemble.trees[number])}</p>'
+        f'<p class="words aside"><b>{escape(title)}</b>\n{node_size_text(study.ensemble.trees[number])}</p>'
     )
     st.button("Open", key=f"open.{number}", on_click=open_member, args=(study.page, number), width="stretch")
 
@@ -54,7 +54,7 @@ def _thumbnail(regions: EnsembleRegions, number: int) -> str:
     ensemble, own = regions.ensemble, regions.of_member(number)
     # A tree fitted to residuals answers with corrections, which centre on 0.
     reach = float(abs(own.outputs).max())
-    plane = Plane(ensemble.training, own, _AREA, (-reach, reach) if ensemble.fits_residuals else None)
+    plane = RegionPlot(ensemble.training, own, _AREA, (-reach, reach) if ensemble.fits_residuals else None)
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_AREA.width + 2} {_AREA.height + 2}">'
         f"{plane.regions(own)}{plane.border()}</svg>"

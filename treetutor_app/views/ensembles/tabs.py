@@ -9,10 +9,10 @@ import streamlit as st
 from treetutor.drawing.plane import RAMP
 from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.explain.ensembles.regions import EnsembleRegions
-from treetutor.explain.regions import attributes_by_use
+from treetutor.explain.regions import attributes_by_importance
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import EnsembleModel
-from treetutor.text.numbers import amount, counted
+from treetutor.text.numbers import counted, format_count
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.ensembles import EnsembleStudy, rows_named
 from treetutor_app.widgets.charts import style
@@ -30,7 +30,7 @@ EVERY_ROW_TRAINS = "Every row trains, so expect worse on new rows. Hold some out
 def chosen_regions(study: EnsembleStudy[EnsembleT]) -> EnsembleRegions[EnsembleT]:
     """The regions over the attributes that the visitor picked, or else those that the trees use most."""
     schema = study.schema
-    used = shared(digest("used", study.key), lambda: attributes_by_use(*study.ensemble.trees))
+    used = shared(digest("used", study.key), lambda: attributes_by_importance(*study.ensemble.trees))
     axes = sorted(uncrowded_first(schema, used)[:2])
     if len(axes) == 2:
         across = schema.index_of(ACROSS.get()) if ACROSS.get() in schema.names else axes[0]
@@ -75,7 +75,7 @@ def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
     if np.isnan(table.values[list(regions.axes)][:, rows]).any():
         remarks.append("Those that lack a value on an axis are not drawn.")
     if len(rows) > MOST_POINTS:
-        remarks.append(f"At most {amount(MOST_POINTS)} are drawn.")
+        remarks.append(f"At most {format_count(MOST_POINTS)} are drawn.")
     if not regions.grid.is_exact:
         remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")
     words(" ".join(remarks), "aside")

@@ -12,9 +12,9 @@ from treetutor.ensembles.diversity import diversity_by_attributes_tried
 from treetutor.ensembles.forest import Forest, fit_forest
 from treetutor.ensembles.importance import PermutationImportance, impurity_importance, permutation_importance
 from treetutor.ensembles.settings import ForestSettings
-from treetutor.explain.forest.experiments import METHODS, try_each_method, with_noise
+from treetutor.explain.forest.experiments import METHODS, compare_forest_methods, with_noise_columns
 from treetutor.pruning.size_choice import Progress
-from treetutor.text.numbers import amount, counted, figure, percent
+from treetutor.text.numbers import counted, format_count, format_number, format_percent
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.server.visitors import threads_to_use
 from treetutor_app.state import link
@@ -76,7 +76,7 @@ def methods_view(study: EnsembleStudy[Forest]) -> None:
     with working_on(f"Growing {len(METHODS)} forests") as progress:
         trials = shared(
             digest("methods", study.rows.key, settings),
-            lambda: try_each_method(training, test, settings, progress),
+            lambda: compare_forest_methods(training, test, settings, progress),
         )
     for column, (title, plot) in zip(
         st.columns(3), figures.methods(study.schema, trials).items(), strict=True
@@ -105,7 +105,7 @@ def importance_view(study: EnsembleStudy[Forest]) -> None:
     def measure(progress: Progress) -> tuple[list[str], list[float], PermutationImportance | None]:
         measured = replace(forest, trees=forest.trees[:n_trees])
         if has_noise:
-            noisy = with_noise(study.rows.training, forest.settings.random_state)
+            noisy = with_noise_columns(study.rows.training, forest.settings.random_state)
             tried = FOREST.settings(noisy.schema).max_features
             settings = replace(forest.settings, n_estimators=n_trees, max_features=tried)
             measured = fit_forest(noisy, settings, n_jobs=threads_to_use(), progress=progress)
@@ -144,9 +144,14 @@ def importance_view(study: EnsembleStudy[Forest]) -> None:
                 "aside",
             )
     if n_trees < forest.n_rounds:
-        words(f"To be quick, this uses {n_trees} of the forest's {amount(forest.n_rounds)} trees.", "aside")
+        words(
+            f"To be quick, this uses {n_trees} of the forest's {format_count(forest.n_rounds)} trees.",
+            "aside",
+        )
     if len(shown) < len(names):
-        words(f"The first {MOST_BARS} by impurity are drawn, of {amount(len(names))} attributes.", "aside")
+        words(
+            f"The first {MOST_BARS} by impurity are drawn, of {format_count(len(names))} attributes.", "aside"
+        )
 
 
 def _noise_summary(
@@ -154,13 +159,18 @@ def _noise_summary(
 ) -> str:
     number = len(shares) - 2
     by_impurity = (
-        f"By impurity the random number gets {percent(shares[number])}, place {ranked.index(number) + 1} of "
-        f"{len(shares)}, and the coin {percent(shares[-1])}."
+        f"By impurity the random number gets {format_percent(shares[number])}, "
+        f"place {ranked.index(number) + 1} of "
+        f"{len(shares)}, and the coin {format_percent(shares[-1])}."
     )
     if shuffled is None:
         return by_impurity
     rise = float(shuffled.rises[number])
-    change = figure(rise) if study.schema.is_regression else f"{figure(100 * rise, 1)} percentage points"
+    change = (
+        format_number(rise)
+        if study.schema.is_regression
+        else f"{format_number(100 * rise, 1)} percentage points"
+    )
     error = "mean squared error" if study.schema.is_regression else "error"
     return f"{by_impurity} Shuffling the number changes the {error} by {change}."
 

@@ -14,9 +14,9 @@ from treetutor.ensembles.importance import PermutationImportance
 from treetutor.explain.forest.experiments import MethodResult
 from treetutor.explain.forest.trees import METHOD_NAMES
 from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes
-from treetutor.explain.scores import as_shown, shown_error
+from treetutor.explain.scores import error_for_display, format_error
 from treetutor.explain.short_names import short_class
-from treetutor.text.numbers import figure, percent
+from treetutor.text.numbers import format_number, format_percent
 from treetutor_app.widgets.charts import rounds, style
 
 # Or the chart's tools would cover the longest bar's figure.
@@ -43,7 +43,7 @@ def distinct_shares(sample: Bootstrap, shares: Floats) -> go.Figure:
         go.Scatter(
             x=[sizes[0], longest],
             y=[LIMIT_OF_DISTINCT_SHARE] * 2,
-            name=f"Limit, {percent(LIMIT_OF_DISTINCT_SHARE)}",
+            name=f"Limit, {format_percent(LIMIT_OF_DISTINCT_SHARE)}",
             mode="lines",
             line={"color": style.GREY, "dash": "dash"},
         ),
@@ -102,11 +102,11 @@ def correlations(found: Sequence[Diversity]) -> go.Figure:
 
 
 def errors_by_attributes(schema: Schema, found: Sequence[Diversity]) -> go.Figure:
-    of_trees = [as_shown(schema, one.tree_error) for one in found]
+    of_trees = [error_for_display(schema, one.tree_error) for one in found]
     lines = [
         _by_attributes(found, "A tree, on average", of_trees, style.GREY, "dot"),
         _by_attributes(
-            found, "The forest", [as_shown(schema, one.forest_error) for one in found], style.TEST
+            found, "The forest", [error_for_display(schema, one.forest_error) for one in found], style.TEST
         ),
     ]
     return style.figure_of(lines, _HEIGHT, xaxis=_attributes_axis(found), yaxis=rounds.error_axis(schema))
@@ -131,10 +131,10 @@ def methods(schema: Schema, trials: Sequence[MethodResult]) -> dict[str, go.Figu
     names = [METHOD_NAMES[trial.settings.method] for trial in trials]
     measures = {
         "Test RMSE" if schema.is_regression else "Test rows predicted wrong": [
-            (as_shown(schema, one.error), shown_error(schema, one.error)) for one in trials
+            (error_for_display(schema, one.error), format_error(schema, one.error)) for one in trials
         ],
         "Time to grow": [(one.seconds, f"{1000 * one.seconds:,.0f} ms") for one in trials],
-        "Leaves in a tree, mean": [(one.mean_leaves, figure(one.mean_leaves, 1)) for one in trials],
+        "Leaves in a tree, mean": [(one.mean_leaves, format_number(one.mean_leaves, 1)) for one in trials],
     }
     return {
         title: _bars(
@@ -146,7 +146,7 @@ def methods(schema: Schema, trials: Sequence[MethodResult]) -> dict[str, go.Figu
 
 def impurity_bars(names: list[str], shares: list[float], shown: list[int], noise: list[int]) -> go.Figure:
     values = [shares[index] for index in shown]
-    labels, texts = [names[index] for index in shown], [percent(value) for value in values]
+    labels, texts = [names[index] for index in shown], [format_percent(value) for value in values]
     return _bars("Share of the impurity removed", labels, values, texts, _colours(shown, noise))
 
 
@@ -156,7 +156,7 @@ def permutation_bars(
     scale, decimals = (1, 3) if schema.is_regression else (100, 1)
     rises, spreads = scale * found.rises[shown], scale * np.nan_to_num(found.standard_errors[shown])
     title = "Rise in mean squared error" if schema.is_regression else "Rise in error, percentage points"
-    texts = [figure(rise, decimals) for rise in rises.tolist()]
+    texts = [format_number(rise, decimals) for rise in rises.tolist()]
     labels = [names[index] for index in shown]
     return _bars(title, labels, rises.tolist(), texts, _colours(shown, noise), spreads)
 

@@ -11,10 +11,10 @@ from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.members import in_order
 from treetutor.ensembles.out_of_bag import out_of_bag
-from treetutor.explain.forest.experiments import one_ordinary_tree
-from treetutor.explain.forest.trees import Errors, ForestErrors, errors_explained
+from treetutor.explain.forest.experiments import single_tree_settings
+from treetutor.explain.forest.trees import ErrorCurve, ForestErrors, errors_explained
 from treetutor.player.forest.story import ForestStory
-from treetutor.text.numbers import amount, counted, percent
+from treetutor.text.numbers import counted, format_count, format_percent
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.server.visitors import threads_to_use
 from treetutor_app.state.ensembles import EnsembleStudy
@@ -30,7 +30,7 @@ from treetutor_app.widgets.controls import chart, words
 
 
 def forest_story(study: EnsembleStudy[Forest]) -> ForestStory:
-    one_tree = study.refit(one_ordinary_tree(study.ensemble.settings))
+    one_tree = study.refit(single_tree_settings(study.ensemble.settings))
     errors = shared(digest("forest errors", study.key), lambda: _errors(study, one_tree))
     regions = chosen_regions(study)
     key = digest("forest story", study.key, regions.axes)
@@ -60,10 +60,10 @@ def forest_player(study: EnsembleStudy[Forest]) -> None:
 def _errors(study: EnsembleStudy[Forest], one_tree: Forest) -> ForestErrors:
     """Measure the training, out-of-bag and test errors, in threads: they take half as long as the fit."""
 
-    def on_rows(table: EncodedTable | None, of_forest: Floats | None) -> Errors | None:
+    def on_rows(table: EncodedTable | None, of_forest: Floats | None) -> ErrorCurve | None:
         if table is None or of_forest is None:
             return None
-        return Errors(
+        return ErrorCurve(
             int(np.count_nonzero(table.weights)), of_forest, float(one_tree.staged_errors(table)[0])
         )
 
@@ -96,14 +96,17 @@ def _bootstrap_view(study: EnsembleStudy[Forest]) -> None:
 
     shares, first = np.array(shared(digest("distinct", study.key), measure)), forest.bootstrap(0)
     words(
-        f"With n = {amount(first.n_available)} rows and n′ = {amount(len(first.draws))} draws, a sample "
-        f"should hold {percent(first.expected_share)} of the rows; over {counted(len(shares), 'tree')} "
-        f"the mean is {percent(float(shares.mean()))}.",
+        f"With n = {format_count(first.n_available)} rows and n′ = "
+        f"{format_count(len(first.draws))} draws, a sample "
+        f"should hold {format_percent(first.expected_share)} of the rows; "
+        f"over {counted(len(shares), 'tree')} "
+        f"the mean is {format_percent(float(shares.mean()))}.",
         "title",
     )
     chart(distinct_shares(first, shares), "distinct")
     words(
-        f"{percent(LIMIT_OF_DISTINCT_SHARE)} is 1 − 1/e, which the share approaches when n′ = n and n is "
+        f"{format_percent(LIMIT_OF_DISTINCT_SHARE)} is 1 − 1/e, "
+        "which the share approaches when n′ = n and n is "
         "large. Small tables lie above it.",
         "aside",
     )

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from treetutor.player.ensembles.rounds import HEIGHT, WIDTH
-from treetutor.text.numbers import amount
+from treetutor.text.numbers import format_count
 from treetutor_app.server.caches import is_made
 from treetutor_app.state.ensemble_settings import FOREST
 from treetutor_app.state.ensembles import settings_in_use, study_key, study_with
@@ -30,7 +30,7 @@ def first_trees_shown(data: Data) -> Iterator[None]:
         return
     first = study_with(FOREST, data, settings.with_rounds(_FIRST_TREES))
     story, place = forest_story(first), st.empty()
-    title = f"The first {_FIRST_TREES} of {amount(n_trees)} trees"
+    title = f"The first {_FIRST_TREES} of {format_count(n_trees)} trees"
     if len(data.schema.attributes) > 2:
         title += ", drawn with the other attributes at typical values"
     with place:

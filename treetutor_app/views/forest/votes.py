@@ -4,8 +4,8 @@ import numpy as np
 import streamlit as st
 
 from treetutor.ensembles.forest import Forest
-from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes, ballot_caption, ballot_working
-from treetutor.text.numbers import amount, figure
+from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes, vote_caption, vote_working
+from treetutor.text.numbers import format_count, format_number
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.state.ensemble_settings import FOREST
@@ -31,12 +31,12 @@ def vote_view(study: EnsembleStudy[Forest], n_trees: int) -> None:
             votes = RED_OR_GREEN
         else:
             votes = ForestVotes.of(study.ensemble, study.data.encoded.values, _chosen_row(study), n_trees)
-    words(ballot_caption(votes), "title")
+    words(vote_caption(votes), "title")
     left, right = st.columns([3, 2], gap="medium")
     with left:
         chart(vote_bars(votes), "ballot")
     with right:
-        show_sheet(ballot_working(votes), "ballot")
+        show_sheet(vote_working(votes), "ballot")
 
 
 def _chosen_row(study: EnsembleStudy[Forest]) -> int:
@@ -49,9 +49,9 @@ def _chosen_row(study: EnsembleStudy[Forest]) -> int:
     )
     row, schema = param.get() - 1, study.schema
     target = float(table.targets[row])
-    actual = figure(target) if schema.is_regression else schema.classes[int(target)]
+    actual = format_number(target) if schema.is_regression else schema.classes[int(target)]
     role = "a training row, so no fair test" if study.ensemble.training.weights[row] else "a test row"
-    words(f"Row {amount(row + 1)} is {role}, and has {schema.target} = {actual}.")
+    words(f"Row {format_count(row + 1)} is {role}, and has {schema.target} = {actual}.")
     return row
 
 

@@ -8,7 +8,7 @@ from treetutor.data.schema import Floats
 from treetutor.drawing.palette import COLOURS
 from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.ensembles.settings import EnsembleSettings
-from treetutor.explain.ensembles.boosting import Columns, brief, indexed, probability, signed
+from treetutor.explain.ensembles.boosting import Columns, format_short, indexed, probability, signed
 from treetutor.explain.gradient.rounds import GradientRun, GradientWorking
 from treetutor.explain.gradient.sections import best_rounds
 from treetutor.player.gradient.story import GradientStory
@@ -101,7 +101,7 @@ def _rows(study: EnsembleStudy[GradientBoosting], run: GradientRun, in_round: in
     working = GradientWorking(run, (in_round - 1) * model.trees_per_round + column)
     step, loss = working.step, model.settings.loss
 
-    def figures(amounts: Floats, write: Callable[[float, int], str] = brief) -> Callable[[int], str]:
+    def figures(amounts: Floats, write: Callable[[float, int], str] = format_short) -> Callable[[int], str]:
         return lambda row: write(amounts[row], run.decimals)
 
     columns: Columns = {indexed("F", in_round - 1): figures(working.before)}
@@ -129,15 +129,15 @@ def _rates(study: EnsembleStudy[GradientBoosting], run: GradientRun, n_rounds: i
     curves = []
     for rate, colour, dash in zip(rates, COLOURS[::-1][1:], _DASHES, strict=False):
         if rate == own.learning_rate:
-            curves.append(RoundSeries(f"Rate {brief(rate)} (yours)", run.losses[role], first=0))
+            curves.append(RoundSeries(f"Rate {format_short(rate)} (yours)", run.losses[role], first=0))
             continue
         settings = affordable(study.rows, replace(own, learning_rate=rate), len(rates))
         try:
-            with working_on(f"Boosting at a rate of {brief(rate)}") as progress:
+            with working_on(f"Boosting at a rate of {format_short(rate)}") as progress:
                 losses = _run(study, settings, progress).losses[role]
-            curves.append(RoundSeries(f"Rate {brief(rate)}", losses, colour, dash, first=0))
+            curves.append(RoundSeries(f"Rate {format_short(rate)}", losses, colour, dash, first=0))
         except ValueError as error:
-            words(f"At a rate of {brief(rate)}: {error}", "notice")
+            words(f"At a rate of {format_short(rate)}: {error}", "notice")
     words(f"The loss on the {rows_named(run.tables[role], role)}", "title")
     chart(curves_by_round(curves, _loss_axis(run, curves), {"This step": n_rounds}), "rates")
     if role == "training":

@@ -12,7 +12,7 @@ from treetutor.teaching.impurity.many_values import Trap
 from treetutor.teaching.impurity.measuring import MEASURES, SHARES, ClassMeasure, contour, curve, measured
 from treetutor.teaching.impurity.splits import TypedSplit
 from treetutor.teaching.impurity.typing_in import Counts
-from treetutor.text.numbers import figure
+from treetutor.text.numbers import format_number
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.style import GREY
 
@@ -57,7 +57,7 @@ def three_curves(counts: Counts, halves_entropy: bool) -> go.Figure:
         hover = {"hoverinfo": None, "hovertemplate": "p = %{x:.2f}: %{y:.3f}"}
         outside = (share > 0.5) != (measure == "error")
         place = f"{'bottom' if measure == 'error' else 'top'} {'right' if outside else 'left'}"
-        text = "" if scale != 1 or not height else figure(height)
+        text = "" if scale != 1 or not height else format_number(height)
         traces += [
             stroke(SHARES, scale * curve(measure), LINES[measure], name, **hover),
             dots([share], [height], [text], place, LINES[measure]["color"]),
@@ -92,7 +92,7 @@ def triangle(counts: Counts, measure: ClassMeasure) -> go.Figure:
             *bands,
             stroke(*_on_triangle(contour(measure, height)), {"color": ACCENT, "width": 2}),
             dots(*_on_triangle(np.eye(3)), ["all A", "all B", "all C"], places, marker=marks),
-            dots([x], [y], [f"<b>{figure(height)}</b>"], "top right"),
+            dots([x], [y], [f"<b>{format_number(height)}</b>"], "top right"),
         ],
         330,
         xaxis=BARE | {"range": [-0.1, 1.1]},
@@ -137,8 +137,12 @@ def chord(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
     places = [_clear_of_the_chord(at, share) for at in x]
     marker = {"color": NEUTRAL, "size": sizes, "opacity": 1}
     hull = stroke([*x, x[0]], [*y, y[0]], {"color": GREY, "width": 2})
-    drop = stroke([share] * 2, [parent.impurity, found.left_over], {"color": ACCENT, "width": 6})
-    gain = {"x": share, "y": found.left_over, "text": f"<b>gain {figure(split.score(measure))}</b>"}
+    drop = stroke([share] * 2, [parent.impurity, found.weighted_impurity], {"color": ACCENT, "width": 6})
+    gain = {
+        "x": share,
+        "y": found.weighted_impurity,
+        "text": f"<b>gain {format_number(split.score(measure))}</b>",
+    }
     return style.figure_of(
         [
             stroke(SHARES, curve(measure), LINES[measure] | {"dash": "solid", "width": 3}),
@@ -173,7 +177,9 @@ def branch_areas(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
                 for at, one in enumerate(found.branches)
             ),
             stroke([0, 1], [parent.impurity] * 2, {"color": ACCENT, "width": 3}, "Parent"),
-            stroke([0, 1], [found.left_over] * 2, {"color": GREY, "dash": "dash"}, "Branches' average"),
+            stroke(
+                [0, 1], [found.weighted_impurity] * 2, {"color": GREY, "dash": "dash"}, "Branches' average"
+            ),
         ],
         330,
         xaxis=style.axis("Each branch's share of the rows"),

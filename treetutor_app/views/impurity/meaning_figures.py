@@ -10,7 +10,7 @@ from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, SHAPES
 from treetutor.teaching.impurity.meanings import EVENTS, Event, deviance, huffman_code, surprise
 from treetutor.teaching.impurity.measuring import measured
 from treetutor.teaching.impurity.typing_in import Counts
-from treetutor.text.numbers import amount, figure
+from treetutor.text.numbers import format_count, format_number
 from treetutor_app.views.impurity.figures import BARE, HEIGHT, LINES, dots, patch, stroke
 from treetutor_app.widgets.charts import style
 
@@ -23,7 +23,7 @@ def surprise_curve(event: Event) -> go.Figure:
     return style.figure_of(
         [
             stroke(chances, [surprise(chance) for chance in chances], LINES["entropy"]),
-            dots([event.chance], [bits], [f"<b>{figure(bits)}</b>"], "top right"),
+            dots([event.chance], [bits], [f"<b>{format_number(bits)}</b>"], "top right"),
         ],
         HEIGHT,
         xaxis=style.axis("p, the chance", range=[-0.03, 1.15], tickvals=[0, 0.25, 0.5, 0.75, 1]),
@@ -38,12 +38,14 @@ def surprise_bars(own: Event) -> go.Figure:
         x=bits,
         y=list(range(len(events))),
         orientation="h",
-        text=[figure(one, 1) for one in bits],
+        text=[format_number(one, 1) for one in bits],
         textposition="outside",
         hoverinfo="skip",
         marker={"color": [ACCENT if event is own else NEUTRAL for event in events]},
     )
-    names = [f"{event.name}<br>{amount(event.ways)} in {amount(event.outcomes)}" for event in events]
+    names = [
+        f"{event.name}<br>{format_count(event.ways)} in {format_count(event.outcomes)}" for event in events
+    ]
     return style.figure_of(
         [bars],
         HEIGHT,
@@ -73,7 +75,9 @@ def code_tree(counts: Counts) -> go.Figure:
         "size": 26,
         "opacity": 1,
     }
-    texts = [f"{ascii_uppercase[class_of[word]]}: {amount(rows[word])}<br><b>{word}</b>" for word in words]
+    texts = [
+        f"{ascii_uppercase[class_of[word]]}: {format_count(rows[word])}<br><b>{word}</b>" for word in words
+    ]
     depths = list(map(len, words))
     leaves = dots(list(range(len(words))), depths, texts, "bottom center", marker=marker)
     return style.figure_of(
@@ -91,8 +95,8 @@ def deviance_curve(counts: Counts, claim: float) -> go.Figure:
     return style.figure_of(
         [
             stroke(claims, [deviance(counts, (one, 1 - one)) for one in claims], LINES["entropy"]),
-            dots([share], [least], [f"least: {figure(least)}"], "bottom center", style.GREY),
-            dots([claim], [claimed], [f"<b>{figure(claimed)}</b>"], "top center"),
+            dots([share], [least], [f"least: {format_number(least)}"], "bottom center", style.GREY),
+            dots([claim], [claimed], [f"<b>{format_number(claimed)}</b>"], "top center"),
         ],
         HEIGHT,
         xaxis=style.axis("q, the chance that the leaf gives to +", range=[-0.05, 1.05], zeroline=False),

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from treetutor.text.markup import Row, Written, heading, lines, table, tagged
+from treetutor.text.markup import RichText, TableRow, heading, lines, table, tagged
 from treetutor.text.numbers import counted
 from treetutor_app.sitemap import LECTURE, PAGES
 from treetutor_app.state.lecture import place
@@ -43,7 +43,7 @@ def _take_up(typed: str) -> None:
         st.session_state[_REFUSED] = typed, str(error)
 
 
-def _outline(stops: tuple[LectureLink, ...]) -> Written:
+def _outline(stops: tuple[LectureLink, ...]) -> RichText:
     def length(stop: LectureLink) -> str:
         if stop.n_steps == 0:
             return "one screen"
@@ -52,7 +52,7 @@ def _outline(stops: tuple[LectureLink, ...]) -> Written:
     rows = []
     for number, stop in enumerate(stops, 1):
         button = tagged("button", f"{number}. {stop.heading}", f'data-link="{number}"')
-        rows.append(Row([button, PAGES[stop.page] + ", chart" * stop.opens_on_chart, length(stop)]))
+        rows.append(TableRow([button, PAGES[stop.page] + ", chart" * stop.opens_on_chart, length(stop)]))
     start = tagged("button", "Start the lecture", 'class="primary" data-link="1"')
     return lines(
         tagged("div", lines(heading(counted(len(stops), "link")), start), 'class="spread"'),

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.explain.regions import Regions, attributes_by_use, find_regions
+from treetutor.explain.regions import Regions, attributes_by_importance, find_regions
 from treetutor.explain.working import Working
 from treetutor.pruning.curves import size_curve
 from treetutor.teaching.worksheets.papers import counts_legend
@@ -56,7 +56,7 @@ def show_picture(picture: LessonPicture) -> None:
 def _tree_chart(study: Study, shows: Shows) -> go.Figure | str:
     learned = study.learned
     if shows == "regions":
-        axes = tuple(sorted(attributes_by_use(learned.tree)[:2]))
+        axes = tuple(sorted(attributes_by_importance(learned.tree)[:2]))
         return _with_training_rows(find_regions(learned.tree, learned.table, axes), learned.table)
     if shows == "errors":
         return error_against_size(study.data.schema, size_curve(learned), learned.tree.n_leaves, {})

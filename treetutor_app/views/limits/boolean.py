@@ -11,7 +11,7 @@ from treetutor.data.schema import Flags
 from treetutor.teaching.limits import boolean, stopping
 from treetutor.teaching.limits.boolean import FEWEST_INPUTS, FUNCTIONS, MOST_INPUTS
 from treetutor.teaching.limits.scoring import leaves_of
-from treetutor.text.numbers import counted, figure
+from treetutor.text.numbers import counted, format_number
 from treetutor_app.server.caches import digest, drawn_once
 from treetutor_app.state.link import Bounded, Param, one_of
 from treetutor_app.views.limits.controls import choice, one_view_of, run, seed, slider
@@ -135,7 +135,7 @@ def _stopping() -> None:
     words(found.moral, "lead")
     early, late = st.columns([2, 3] if found.stopped.n_leaves < found.pruned.n_leaves else 2)
     with early:
-        show_still(found.stopped, f"Stopped below a gain of {figure(found.min_gain, 2)}", "stopped")
+        show_still(found.stopped, f"Stopped below a gain of {format_number(found.min_gain, 2)}", "stopped")
     with late:
         title = f"Grown to {leaves_of(found.grown)}, then pruned to {found.pruned.n_leaves}"
         show_still(found.pruned, title, "pruned")

@@ -7,8 +7,8 @@ import streamlit as st
 from treetutor.teaching.limits import exact, greedy, short_trees
 from treetutor.teaching.limits.boolean import FUNCTIONS, multiplexer
 from treetutor.teaching.limits.scoring import leaves_of, n_wrong
-from treetutor.text.markup import Row, Written, heading, lines, note, paragraph, strong, table
-from treetutor.text.numbers import amount, counted
+from treetutor.text.markup import RichText, TableRow, heading, lines, note, paragraph, strong, table
+from treetutor.text.numbers import counted, format_count
 from treetutor_app.server.caches import digest, drawn_once
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.views.limits.controls import choice, chosen_table, one_view_of, refusing, run, seed, slider
@@ -54,7 +54,7 @@ def _against_the_best() -> None:
     words(
         "Best means fewest training errors and then fewest leaves, which need not be best on new rows. "
         f"The search tried {counted(found.n_branches_tried, 'branch', 'branches')}; its limit is "
-        f"{amount(exact.MOST_BRANCHES_TRIED)}.",
+        f"{format_count(exact.MOST_BRANCHES_TRIED)}.",
         "aside",
     )
 
@@ -67,9 +67,9 @@ def _count() -> None:
         count = greedy.n_possible_trees(n_attributes, level)
         length = 100 * log10(count) / log10(greedy.n_possible_trees(n_attributes, depth))
         filled = f'<span class="bar" style="width:{length:.1f}%"></span>'
-        bar = Written("", f'<div class="meter" style="width:max(50vw - 150px, 3em)">{filled}</div>')
-        scored = amount(greedy.n_greedy_scores(n_attributes, level))
-        rows.append(Row([str(level), strong(greedy.large_count(count)), bar, scored]))
+        bar = RichText("", f'<div class="meter" style="width:max(50vw - 150px, 3em)">{filled}</div>')
+        scored = format_count(greedy.n_greedy_scores(n_attributes, level))
+        rows.append(TableRow([str(level), strong(greedy.large_count(count)), bar, scored]))
     working = lines(
         table(["Depth", "Possible trees", "Digits", "Greedy scores"], rows),
         heading("Counting them"),

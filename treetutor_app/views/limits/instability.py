@@ -5,11 +5,11 @@ from typing import cast
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.sampling import sample_of
-from treetutor.drawing.plane import Area, Plane, rows_to_draw, tree_within
+from treetutor.drawing.plane import PlotArea, RegionPlot, rows_to_draw, tree_in_area
 from treetutor.explain.regions import Regions
 from treetutor.teaching.limits.instability import MOST_CELLS, N_TREES_IN_A_FOREST, Change, Instability, shake
 from treetutor.teaching.limits.scoring import leaves_of
-from treetutor.text.numbers import percent
+from treetutor.text.numbers import format_percent
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.views.limits.controls import choice, chosen_table, refusing, run, seed, slider
 from treetutor_app.widgets.controls import words, working_on
@@ -49,14 +49,16 @@ def instability_view() -> None:
     words(
         f"Each map has {axes}{others}; the points are training rows before any change. A forest has "
         f"{N_TREES_IN_A_FOREST} trees, and the same rows as the tree of its number. On the "
-        f"{found.judged_rows} a tree gets {percent(found.of_trees.accuracy)} right on average, and a forest "
-        f"{percent(found.of_forests.accuracy)}.",
+        f"{found.judged_rows} a tree gets {format_percent(found.of_trees.accuracy)} "
+        "right on average, and a forest "
+        f"{format_percent(found.of_forests.accuracy)}.",
         "aside",
     )
     words("The tops of the trees", "title")
     tops = [
         Pane(
-            f"Tree {number}: {leaves_of(tree)}", tree_within(tree, Area(4, 4, _TREE[0] - 8, _TREE[1] - 8), 7)
+            f"Tree {number}: {leaves_of(tree)}",
+            tree_in_area(tree, PlotArea(4, 4, _TREE[0] - 8, _TREE[1] - 8), 7),
         )
         for number, tree in enumerate(found.trees, 1)
     ]
@@ -69,6 +71,6 @@ def _maps(found: Instability) -> tuple[list[Pane], list[Pane]]:
 
 
 def _row_of(name: str, maps: Sequence[Regions], table: EncodedTable) -> list[Pane]:
-    plane = Plane(table, maps[0], Area(0, 0, *_MAP))
+    plane = RegionPlot(table, maps[0], PlotArea(0, 0, *_MAP))
     points = plane.points(rows_to_draw(table), 1.6, 0.6) + plane.border()
     return [Pane(f"{name} {number}", plane.regions(one) + points) for number, one in enumerate(maps, 1)]

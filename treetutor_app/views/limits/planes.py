@@ -4,11 +4,11 @@ import numpy as np
 import streamlit as st
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.drawing.plane import Area, Plane
+from treetutor.drawing.plane import PlotArea, RegionPlot
 from treetutor.explain.regions import find_regions
 from treetutor.teaching.limits import diagonal, imbalance
 from treetutor.teaching.limits.scoring import leaves_of
-from treetutor.text.numbers import percent
+from treetutor.text.numbers import format_percent
 from treetutor.tree.tree import Tree
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.views.limits.controls import run, seed, slider
@@ -47,7 +47,7 @@ def imbalance_view() -> None:
     words(
         f"The points are the {imbalance.N_TRAINING} training rows, and the scores are on "
         f"{imbalance.N_TEST:,} new ones. Recall is the share of rare rows found; precision is the share of "
-        f"alarms that are right. Never saying Rare has an accuracy of {percent(found.always_common)}. "
+        f"alarms that are right. Never saying Rare has an accuracy of {format_percent(found.always_common)}. "
         f"Both trees are CART, at most {imbalance.SETTINGS.max_depth} deep and with at least "
         f"{imbalance.SETTINGS.min_samples_leaf} rows in a leaf.",
         "aside",
@@ -59,9 +59,9 @@ def imbalance_view() -> None:
 
 def _scores(outcome: imbalance.RareClassScores) -> dict[str, str]:
     return {
-        "Test accuracy": percent(outcome.accuracy),
-        f"Recall, {outcome.n_found} of {outcome.n_rare}": percent(outcome.recall),
-        "Precision": "no alarms" if outcome.precision is None else percent(outcome.precision),
+        "Test accuracy": format_percent(outcome.accuracy),
+        f"Recall, {outcome.n_found} of {outcome.n_rare}": format_percent(outcome.recall),
+        "Precision": "no alarms" if outcome.precision is None else format_percent(outcome.precision),
     }
 
 
@@ -79,8 +79,8 @@ def diagonal_view() -> None:
     boundary = f"M{x1:.1f} {y1:.1f}L{x2:.1f} {y2:.1f}"
     picture += f'<path class="mark" stroke-width="2" stroke-dasharray="7 5" d="{boundary}"/>'
     scores = {
-        f"On {diagonal.N_TRAINING} training rows": percent(found.training_accuracy),
-        f"On {diagonal.N_TEST:,} test rows": percent(found.accuracy),
+        f"On {diagonal.N_TRAINING} training rows": format_percent(found.training_accuracy),
+        f"On {diagonal.N_TEST:,} test rows": format_percent(found.accuracy),
     }
     left, right = st.columns([2, 3])
     with left:
@@ -90,10 +90,10 @@ def diagonal_view() -> None:
         show_still(found.tree, f"CART, with {leaves_of(found.tree)}")
 
 
-def _mapped(tree: Tree, table: EncodedTable, size: tuple[int, int]) -> tuple[Plane, str]:
+def _mapped(tree: Tree, table: EncodedTable, size: tuple[int, int]) -> tuple[RegionPlot, str]:
     """A tree's decision regions and the table's points as SVG, with the plane that they are drawn on."""
     regions = find_regions(tree, table, (0, 1))
-    plane = Plane(table, regions, Area(_LEFT, 2, size[0] - _LEFT - 2, size[1] - _BELOW))
+    plane = RegionPlot(table, regions, PlotArea(_LEFT, 2, size[0] - _LEFT - 2, size[1] - _BELOW))
     # The commoner class goes first, so that it cannot hide the other.
     rows = np.argsort(-np.bincount(table.targets.astype(int))[table.targets.astype(int)], kind="stable")
     return plane, plane.regions(regions) + plane.points(rows, 3.4) + plane.frame()

@@ -7,7 +7,7 @@ import streamlit as st
 from treetutor.teaching.exercises import Mark, Question
 from treetutor.teaching.exercises.attempts import Attempt, Effort, Result
 from treetutor.teaching.exercises.typed import LONGEST_ANSWER
-from treetutor.text.markup import folded, heading, lines, say, strong, tagged
+from treetutor.text.markup import collapsible, heading, lines, say, strong, tagged
 from treetutor_app.views.practice.choosing import Choice, next_exercise
 from treetutor_app.views.practice.focusing import focus_on
 from treetutor_app.widgets.controls import literal, words
@@ -38,7 +38,7 @@ def question_card(choice: Choice, attempt: Attempt) -> None:
         if effort.result == Result.SHOWN:
             worked = lines(heading("The working"), question.working)
         else:
-            worked = folded("The working", question.working)
+            worked = collapsible("The working", question.working)
         show_working(tagged("div", worked), "practice-working")
 
 

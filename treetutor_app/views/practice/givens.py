@@ -7,7 +7,7 @@ from treetutor.drawing.palette import class_styles
 from treetutor.teaching.exercises import Exercise
 from treetutor.teaching.exercises.attempts import Attempt
 from treetutor.teaching.worksheets.papers import counts_legend, rows_listed
-from treetutor.text.markup import Row, table, tagged
+from treetutor.text.markup import TableRow, table, tagged
 from treetutor.tree.tree import Tree
 from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.player.still import show_nodes
@@ -42,5 +42,5 @@ def show_found(exercise: Exercise, attempt: Attempt) -> None:
             show_nodes(tree, range(tree.n_nodes), "After this decision.", counts_legend(tree.schema))
     earlier = [step for step in settled[: len(attempt.efforts) - 1] if not step.decided]
     if earlier:
-        rows = [Row([step.label, step.answer_text]) for step in earlier]
+        rows = [TableRow([step.label, step.answer_text]) for step in earlier]
         st.html(f'<div class="practice-rows">{table(["Found so far", ""], rows).html}</div>')

@@ -4,8 +4,8 @@ import streamlit as st
 
 from treetutor.teaching.exercises import TOPICS
 from treetutor.teaching.exercises.attempts import Attempt, Result, read_back, tally, written_down
-from treetutor.text.markup import Row, table
-from treetutor.text.numbers import amount
+from treetutor.text.markup import TableRow, table
+from treetutor.text.numbers import format_count
 from treetutor_app.state.browser_memory import forget_button, keep_in_browser
 from treetutor_app.views.practice.choosing import Choice
 from treetutor_app.widgets.controls import words
@@ -43,7 +43,7 @@ def show_tally() -> None:
     if not results:
         return
     rows = [
-        Row([title, *(amount(results[topic][result]) for result in _COLUMNS)])
+        TableRow([title, *(format_count(results[topic][result]) for result in _COLUMNS)])
         for topic, title in TOPICS.items()
         if topic in results
     ]

@@ -7,7 +7,7 @@ from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.data.schema import Floats
 from treetutor.explain.c50 import models as wording
-from treetutor.text.numbers import figure
+from treetutor.text.numbers import format_number
 from treetutor.tree.tree import Tree
 from treetutor_app.widgets.controls import words
 from treetutor_app.widgets.grids import show_listing
@@ -17,7 +17,7 @@ from treetutor_app.widgets.tabs.c50_views import chosen_tree
 def rule_votes_view(rule_set: RuleSet, row: Floats) -> None:
     words(wording.vote_result(rule_set, row), "title")
     show_listing(wording.rules_table(rule_set, [vote.number for vote in wording.votes_on(rule_set, row)]))
-    words(wording.how_they_vote(rule_set), "aside")
+    words(wording.voting_summary(rule_set), "aside")
 
 
 def vote_and_tree(boosted: BoostedTrees, row: Floats) -> Tree:
@@ -33,9 +33,11 @@ def tree_votes_view(voters: BoostedTrees, row: Floats) -> None:
     votes = wording.votes_on(voters, row)
     totals = dict(zip(voters.schema.classes, voters.votes(row.reshape(-1, 1).copy())[0], strict=True))
     voted_for = sorted({vote.prediction for vote in votes}, key=lambda name: -totals[name])
-    columns = {"Total": [figure(totals[name]) for name in voted_for]} | {
-        f"Tree {vote.number}": [figure(vote.weight) if name == vote.prediction else "" for name in voted_for]
+    columns = {"Total": [format_number(totals[name]) for name in voted_for]} | {
+        f"Tree {vote.number}": [
+            format_number(vote.weight) if name == vote.prediction else "" for name in voted_for
+        ]
         for vote in votes
     }
     st.dataframe(pd.DataFrame(columns, pd.Index(voted_for, name="Votes for")))
-    words(wording.how_they_vote(voters), "aside")
+    words(wording.voting_summary(voters), "aside")

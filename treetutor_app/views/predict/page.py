@@ -8,7 +8,7 @@ from treetutor.data.errors import TableError
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.explain.ensembles.wording import wording_of
 from treetutor.explain.predicting.path import RowPath
-from treetutor.explain.predicting.row import TableRow
+from treetutor.explain.predicting.row import SourceRow
 from treetutor.export.predictions import predictions_for
 from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
 from treetutor.player.predicting.tree_story import PredictionStory
@@ -69,7 +69,7 @@ def story_of(predictor: Predictor, row: InputRow, model: Tree | Ensemble) -> Sto
         origin = None
         if row.number != BLANK and not row.typed:
             at = row.number - 1
-            origin = TableRow(row.number, Role(predictor.roles[at]), predictor.data.table.y.iloc[at])
+            origin = SourceRow(row.number, Role(predictor.roles[at]), predictor.data.table.y.iloc[at])
         cells = row.encoded(predictor.data)
         if isinstance(model, Tree):
             return PredictionStory(key, RowPath(model, *cells), origin)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from treetutor.data.editing.entries import with_implied_sign
 from treetutor.data.errors import TableError
-from treetutor.explain.predicting.path import attributes_by_need
+from treetutor.explain.predicting.path import attributes_by_rows_tested
 from treetutor.explain.short_names import short_column
 from treetutor.text.markup import escape, tagged
 from treetutor_app.state.study import Data
@@ -26,7 +26,7 @@ def choose_row(number: int | None) -> None:
 
 def row_form(predictor: Predictor, row: InputRow) -> None:
     data, count = predictor.data, len(predictor.data.schema.attributes)
-    order = list(range(count)) if count <= _VISIBLE else attributes_by_need(*predictor.trees)[0]
+    order = list(range(count)) if count <= _VISIBLE else attributes_by_rows_tested(*predictor.trees)[0]
     visible = order if count <= _VISIBLE else order[: _VISIBLE - 1]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         with _labelled("number", "Table row", "Table row", 130):

@@ -14,7 +14,7 @@ from treetutor.data.table import Layout
 from treetutor.export.model import columns_to_read
 from treetutor.export.predictions import Marked, marked, predictions_csv, predictions_for, unseen_notes
 from treetutor.text.markup import say, strong
-from treetutor.text.numbers import counted, figure
+from treetutor.text.numbers import counted, format_number
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import second_files
 from treetutor_app.state.second_files import SecondFile
@@ -121,7 +121,7 @@ def show_predictions(
     predictor: Predictor, rows: pd.DataFrame, predictions: pd.DataFrame, **options: Any
 ) -> None:
     """Show rows with their predictions first, where a wide table cannot push them out of sight."""
-    rounded = predictions.map(lambda cell: figure(cell) if isinstance(cell, float) else cell)
+    rounded = predictions.map(lambda cell: format_number(cell) if isinstance(cell, float) else cell)
     show_rows(
         pd.concat([rounded, rows], axis=1), predictor.data.schema, str(predictions.columns[0]), **options
     )

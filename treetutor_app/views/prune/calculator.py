@@ -14,7 +14,7 @@ from treetutor.explain.pruning.counts import (
 from treetutor.explain.pruning.formulas import limit_name
 from treetutor.pruning.pessimistic.confidence_limits import pessimism_of
 from treetutor.pruning.settings import Pruning
-from treetutor.text.markup import Written, folded, lines, note
+from treetutor.text.markup import RichText, collapsible, lines, note
 from treetutor_app.state.link import Bounded, Param, one_of
 from treetutor_app.widgets.controls import bounds, pick, tied, words
 from treetutor_app.widgets.player.component import show_working
@@ -64,18 +64,21 @@ def calculator_view() -> None:
         _show("weakest-link", lambda: link_from_counts(*(count.get() for count in _LINK.values())))
 
 
-def _pessimistic() -> Written:
+def _pessimistic() -> RichText:
     formula = one_of(FORMULAS)(_FORMULA.get())
     pessimism = pessimism_of(Pruning(formula=formula, z=_Z.get(), confidence=_CONFIDENCE.get()))
     sides, listing, details = pessimistic_from_counts(
         read_counts(_LEAVES.get()), _PARENT_ERRORS.get(), pessimism
     )
     return lines(
-        listing, sides, note("U is from {}.", limit_name(pessimism)), folded("Working for each U", *details)
+        listing,
+        sides,
+        note("U is from {}.", limit_name(pessimism)),
+        collapsible("Working for each U", *details),
     )
 
 
-def _show(key: str, work_out: Callable[[], Written]) -> None:
+def _show(key: str, work_out: Callable[[], RichText]) -> None:
     try:
         show_working(work_out(), key)
     except ValueError as error:

@@ -12,7 +12,7 @@ from treetutor.pruning.curves import size_curve
 from treetutor.pruning.learning import cross_validated_path, learn
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.text.markup import listed
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.numbers import counted, format_count, format_number
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.state.settings import PRUNING
@@ -64,7 +64,7 @@ def alpha_view(study: Study, tree: Tree) -> None:
         words(str(error), "notice")
         return
     assert path.cross_validated is not None
-    is_in_use, names = study.learned.path is not None, [f"α {figure(alpha)}" for alpha in path.alphas]
+    is_in_use, names = study.learned.path is not None, [f"α {format_number(alpha)}" for alpha in path.alphas]
     chosen = path.chosen if is_in_use else None
     schema, folded, by_cost = study.data.schema, path.cross_validated, bool(study.settings.costs)
     drawn = cross_validated_sizes(schema, path.leaves, names, folded, chosen, tree.n_leaves, by_cost)
@@ -117,13 +117,13 @@ def _pick(study: Study, path: AlphaPath, index: int) -> None:
 def _cp_table(path: AlphaPath, grown: Tree, chosen: int | None) -> pd.DataFrame:
     columns = {
         "Leaves": [
-            amount(n) + (" (chosen)" if i == chosen else "") for i, n in enumerate(path.leaves.tolist())
+            format_count(n) + (" (chosen)" if i == chosen else "") for i, n in enumerate(path.leaves.tolist())
         ],
-        "α": [figure(alpha, 4) for alpha in path.alphas],
+        "α": [format_number(alpha, 4) for alpha in path.alphas],
     }
     for name, values in path.cp_table().items():
         columns[_CP_COLUMNS[name]] = [
-            amount(v) if name == "nsplit" else figure(v, 5) for v in values.tolist()
+            format_count(v) if name == "nsplit" else format_number(v, 5) for v in values.tolist()
         ]
     if grown.nodes["n_children"].max() > 2:
         del columns["nsplit"]  # rpart's is the leaves less one, which holds only for two-way splits

@@ -8,11 +8,11 @@ import plotly.graph_objects as go
 
 from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.drawing.palette import ACCENT
-from treetutor.explain.scores import as_shown
+from treetutor.explain.scores import error_for_display
 from treetutor.pruning.curves import PruningCurve
 from treetutor.pruning.roles import Role
 from treetutor.pruning.size_choice import CrossValidated
-from treetutor.text.numbers import amount
+from treetutor.text.numbers import format_count
 from treetutor_app.widgets.charts import style
 
 _LINES = {
@@ -59,14 +59,14 @@ def error_against_size(
     lines = [
         go.Scatter(
             x=curve.leaves[-picked],
-            y=as_shown(schema, values[-picked]),
+            y=error_for_display(schema, values[-picked]),
             mode="lines+markers" if len(picked) <= _MOST_WITH_MARKERS else "lines",
             name=f"{role.name.capitalize()} rows",
             line={"color": _LINES[role][0], "dash": _LINES[role][1], "width": 3},
         )
         for role, values in curve.errors.items()
     ]
-    now = _this_step([n_leaves] * len(errors), [as_shown(schema, e) for e in errors.values()])
+    now = _this_step([n_leaves] * len(errors), [error_for_display(schema, e) for e in errors.values()])
     figure = style.figure_of(
         [*lines, now],
         _HEIGHT,
@@ -87,7 +87,7 @@ def cross_validated_sizes(
     by_cost: bool,
 ) -> go.Figure:
     """Plot each candidate tree with its error bar. `names` has the α or the depth of each."""
-    labels = [f"{amount(n)}<br>{name}" for n, name in zip(leaves.tolist(), names, strict=True)]
+    labels = [f"{format_count(n)}<br>{name}" for n, name in zip(leaves.tolist(), names, strict=True)]
     is_log = leaves.max() > _MOST_ON_A_PLAIN_AXIS
     places, ticks = np.log(leaves) if is_log else leaves, [0]
     for index in range(1, len(leaves)):
@@ -157,5 +157,5 @@ def leaves_by_validation_size(sizes: Integers, leaves: Floats, unpruned: float) 
 def error_by_validation_size(
     schema: Schema, sizes: Integers, errors: Floats, unpruned: float, by_cost: bool
 ) -> go.Figure:
-    shown = as_shown(schema, errors), as_shown(schema, unpruned)
+    shown = error_for_display(schema, errors), error_for_display(schema, unpruned)
     return _by_validation_size(sizes, *shown, _error_axis(schema, by_cost, "Test"))

@@ -3,14 +3,14 @@
 import pandas as pd
 import streamlit as st
 
-from treetutor.explain.pruning.step import METHOD_NAMES
-from treetutor.explain.scores import rows_of, score_from, score_name, score_title, shown_score
+from treetutor.explain.pruning.decision import METHOD_NAMES
+from treetutor.explain.scores import format_score, rows_of, score_from, score_name, score_title
 from treetutor.pruning.comparing import compare_methods
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import cross_validate
 from treetutor.pruning.size_choice import Progress
 from treetutor.pruning.validation_size import prune_by_size
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.numbers import counted, format_count, format_number
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.study import Study
 from treetutor_app.views.prune.figures import error_by_validation_size, leaves_by_validation_size
@@ -49,13 +49,13 @@ def _compared(study: Study, progress: Progress) -> pd.DataFrame:
     for done, one in enumerate(results, start=1):
         row = {
             "Method": "Early stopping" if one.early_stopping else METHOD_NAMES[one.method],
-            "Leaves": amount(one.leaves),
+            "Leaves": format_count(one.leaves),
             "Depth": str(one.depth),
-            **{rows_of(role, score): shown_score(schema, score) for role, score in one.scores.items()},
+            **{rows_of(role, score): format_score(schema, score) for role, score in one.scores.items()},
         }
         if len(one.scores) == 1:
             folded = cross_validate(table, study.settings, one.learned.pruning, seed=study.pruning.seed)
-            row[f"Cross-validated, {folded.n_folds} folds"] = shown_score(schema, folded.score)
+            row[f"Cross-validated, {folded.n_folds} folds"] = format_score(schema, folded.score)
             progress(done, len(results))
         rows.append(row)
     return pd.DataFrame(rows)
@@ -75,7 +75,7 @@ def tiny_validation_view(study: Study) -> None:
             lambda: prune_by_size(study.data.encoded, study.settings, progress=progress),
         )
     few, many = (
-        f"{counted(found.sizes[i], 'validation row')}, {figure(found.leaves[i], 1)} leaves are left "
+        f"{counted(found.sizes[i], 'validation row')}, {format_number(found.leaves[i], 1)} leaves are left "
         f"and test {score_name(schema, by_cost)} is {score_from(schema, found.errors[i], by_cost)}"
         for i in (0, -1)
     )

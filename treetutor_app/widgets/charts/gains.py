@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from treetutor.drawing.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor.explain.short_names import short_column
 from treetutor.explain.working import Candidate, Working
-from treetutor.text.numbers import figure
+from treetutor.text.numbers import format_number
 from treetutor_app.widgets.charts import style
 
 MOST_BARS = 15
@@ -35,7 +35,7 @@ def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
         return (
             f'<dt title="{name}">{short}</dt><dd style="--zero: {-low / span:.2%}">'
             f'<i style="margin-left: {start:.2%}; width: {width:.2%}; background: {colour}"></i>'
-            f"{figure(candidate.score)}</dd>"
+            f"{format_number(candidate.score)}</dd>"
         )
 
     criterion = "Gain ratio" if working.uses_ratio else _GAINS[working.tree.measure]
@@ -64,7 +64,8 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
         mode="markers",
         marker={"color": ACCENT, "size": 14},
         name=style.label(
-            f"{kind} cut: {working.split(candidate.index).conditions[0].answer}, gain {figure(best_gain)}"
+            f"{kind} cut: {working.split(candidate.index).conditions[0].answer}, "
+            f"gain {format_number(best_gain)}"
         ),
         hoverinfo="skip",
     )

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from treetutor.data.schema import Floats, Schema
 from treetutor.drawing.palette import ACCENT, NEUTRAL
-from treetutor.explain.scores import as_shown
+from treetutor.explain.scores import error_for_display
 from treetutor_app.widgets.charts import style
 
 _MOST_ROUNDS_MARKED = 25
@@ -33,7 +33,7 @@ def error_axis(schema: Schema) -> dict[str, Any]:
 def errors_by_round(
     schema: Schema, curves: Sequence[RoundSeries], marks: Mapping[str, int], across: str
 ) -> go.Figure:
-    shown = [curve._replace(values=as_shown(schema, curve.values)) for curve in curves]
+    shown = [curve._replace(values=error_for_display(schema, curve.values)) for curve in curves]
     return curves_by_round(shown, error_axis(schema), marks, across)
 
 

@@ -12,7 +12,7 @@ from treetutor.data.schema import Attribute, Floats, Integers, Schema
 from treetutor.drawing.palette import ACCENT, ClassStyle
 from treetutor.drawing.shapes import wrap
 from treetutor.explain.short_names import short_class, short_column
-from treetutor.text.shortening import shortened
+from treetutor.text.shortening import shorten
 
 MOST_POINTS = 2000
 GREY, PURPLE, RED = "#7C8894", "#8877DD", "#D55E00"
@@ -64,7 +64,7 @@ def _with_title_wrapped(vertical: dict[str, Any], height: int) -> dict[str, Any]
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
     return {
-        "title": {"text": label(shortened(title, (), 2 * _LONGEST_TITLE)), "font": {"size": _TITLE_SIZE}},
+        "title": {"text": label(shorten(title, (), 2 * _LONGEST_TITLE)), "font": {"size": _TITLE_SIZE}},
         "tickfont": {"size": 14},
         "automargin": True,
         **options,
@@ -78,7 +78,7 @@ def named_axis(
     step = max(1, -(-len(names) // most_named))
     title += f" (1 in {step} named)" * (step > 1)
     places = list(range(0, len(names), step))
-    ticks = [label(shortened(name, names, longest)) for name in names[::step]]
+    ticks = [label(shorten(name, names, longest)) for name in names[::step]]
     return axis(title, tickvals=places, ticktext=ticks, showgrid=False, zeroline=False) | options
 
 

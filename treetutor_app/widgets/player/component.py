@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from treetutor.player.browser_files import PLAYER_SCRIPTS, browser_source, packed_reel
-from treetutor.player.story import Position, Span, Story
-from treetutor.text.markup import Written
+from treetutor.player.browser_files import PLAYER_SCRIPTS, browser_source, chunk_to_json
+from treetutor.player.story import LectureSpan, Position, Story
+from treetutor.text.markup import RichText
 from treetutor_app.server.caches import digest, shared
 
 _FILL_PANEL = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
@@ -26,7 +26,7 @@ def mount_player(
     name: str,
     story: Story,
     step: int,
-    span: Span,
+    span: LectureSpan,
     on_move: Callable[[int], None],
     on_command: Callable[[str], None],
     place: str,
@@ -53,14 +53,14 @@ def mount_player(
         state[reported_key] = Position(step)
     position: Position = state[reported_key]
     # A story keeps the frames that it has made, so of visitors who ask together only the first makes them.
-    with shared(digest("reel", story.key), threading.Lock):
-        reel = story.reel(position)
+    with shared(digest("chunk", story.key), threading.Lock):
+        chunk = story.chunk(position)
     data = {
         "name": name,
         "cue": cue._asdict(),
         "span": span._asdict(),
         "length": len(story),
-        **packed_reel(reel),
+        **chunk_to_json(chunk),
     }
     html, css = browser_source("player.html"), browser_source("player.css")
     player = st.components.v2.component("player", html=html, css=css, js=browser_source(*PLAYER_SCRIPTS))
@@ -68,7 +68,7 @@ def mount_player(
     return position
 
 
-def show_working(working: Written, key: str, name: str = "working", script: str = _FILL_PANEL) -> None:
+def show_working(working: RichText, key: str, name: str = "working", script: str = _FILL_PANEL) -> None:
     """Show formulas outside a player, in its style. `st.html` would strip their MathML."""
     html = '<div class="player alone"><div class="panel"></div></div>'
     panel = st.components.v2.component(name, html=html, css=browser_source("player.css"), js=script)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from treetutor.player.browser_files import browser_source
-from treetutor.text.markup import Written
+from treetutor.text.markup import RichText
 from treetutor_app.widgets.player.component import show_working
 
 # The click itself must ask for the full screen, so it cannot wait for Python.
@@ -47,6 +47,6 @@ def mount_presenter(bar: Bar, on_command: Callable[[str], None]) -> None:
     presenter(key="presenter", data=bar._asdict(), on_order_change=on_report)
 
 
-def show_outline(outline: Written) -> None:
+def show_outline(outline: RichText) -> None:
     """Show a lecture's outline. A click on a button with a `data-link` starts the lecture there."""
     show_working(outline, "outline", name="outline", script=_OUTLINE)

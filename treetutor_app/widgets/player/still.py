@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 import streamlit as st
 
-from treetutor.drawing.pieces import excerpts, top_piece, walk_piece
-from treetutor.drawing.svg import Drawing
+from treetutor.drawing.paging import parts_around, top_part, walk_part
+from treetutor.drawing.svg import TreeDrawing
 from treetutor.player.browser_files import browser_source
 from treetutor.text.markup import escape
 from treetutor.tree.tree import Tree
@@ -21,8 +21,8 @@ _SMALLEST_SCALE = "var(--smallest-scale, 0.6)"
 
 def show_still(tree: Tree, title: str, key: str = "still") -> None:
     """Draw a tree, or the top of a large one. It scrolls rather than shrink past reading."""
-    piece = top_piece(tree, 0, tree.children(0)[:_MOST_NODES], _MOST_LEVELS, _MOST_NODES)
-    drawing = Drawing(tree, [visit.node for visit in walk_piece(tree, piece)])
+    piece = top_part(tree, 0, tree.children(0)[:_MOST_NODES], _MOST_LEVELS, _MOST_NODES)
+    drawing = TreeDrawing(tree, [visit.node for visit in walk_part(tree, piece)])
     _mount([_picture(drawing, _caption(title, "", _part_drawn(tree, drawing.boxes)), "", None)], key)
 
 
@@ -39,15 +39,15 @@ def show_beside(tree: Tree, title: str, facts: str = "", lit: int | None = None,
 def show_nodes(tree: Tree, nodes: Sequence[int], title: str, facts: str, lit: int | None = None) -> None:
     """Draw exactly these nodes of a small tree, however wide."""
     _mount(
-        [_picture(Drawing(tree, nodes, compact=True), _caption(title, facts), "low exact", lit)],
+        [_picture(TreeDrawing(tree, nodes, compact=True), _caption(title, facts), "low exact", lit)],
         f"nodes.{title}",
     )
 
 
 def _shrinking_pictures(tree: Tree, title: str, facts: str, lit: int | None) -> list[str]:
     """Draw ever smaller excerpts. Only the browser knows its width, so it chooses among them."""
-    drawings = [Drawing(tree)] if tree.n_nodes <= _MOST_NODES else []
-    drawings += [Drawing(tree, nodes, compact=True) for nodes in excerpts(tree, lit or 0, _SIZES)]
+    drawings = [TreeDrawing(tree)] if tree.n_nodes <= _MOST_NODES else []
+    drawings += [TreeDrawing(tree, nodes, compact=True) for nodes in parts_around(tree, lit or 0, _SIZES)]
     look = "low" if facts else ""
     return [
         _picture(one, _caption(title, facts, _part_drawn(tree, one.boxes)) + _MORE, look, lit)
@@ -66,7 +66,7 @@ def _caption(title: str, facts: str, cut: str = "") -> str:
     return f"<figcaption>{words}</figcaption>"
 
 
-def _picture(drawing: Drawing, caption: str, look: str, lit: int | None) -> str:
+def _picture(drawing: TreeDrawing, caption: str, look: str, lit: int | None) -> str:
     boxes = drawing.boxes.values()
     first, last = min(box.x - box.width / 2 for box in boxes), max(box.x + box.width / 2 for box in boxes)
     left, top = first - _MARGIN, min(box.top for box in boxes) - _MARGIN

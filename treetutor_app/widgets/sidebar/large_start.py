@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from treetutor.explain.scores import rows_of, score_name, shown_score
+from treetutor.explain.scores import format_score, rows_of, score_name
 from treetutor.pruning.roles import Role
 from treetutor.pruning.scores import scores
-from treetutor.text.markup import NOTHING, Written, say, strong
+from treetutor.text.markup import NOTHING, RichText, say, strong
 from treetutor.text.numbers import counted
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.sitemap import HOME
@@ -41,12 +41,12 @@ def large_start_bar(study: Study) -> bool:
     return True
 
 
-def _test_score(study: Study) -> Written:
+def _test_score(study: Study) -> RichText:
     schema = study.data.schema
     score = shared(digest("scores", study.key), lambda: scores(study.learned)).get(Role.TEST)
     if score is None:
         return NOTHING
-    measured = strong(shown_score(schema, score))
+    measured = strong(format_score(schema, score))
     return say(
         "On {} that it never saw, its {} is {}.", rows_of(Role.TEST, score), score_name(schema), measured
     )

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from treetutor.explain.pruning.step import METHOD_NAMES
+from treetutor.explain.pruning.decision import METHOD_NAMES
 from treetutor.growing.settings import Settings
 from treetutor.pruning.roles import roles_from_labels
 from treetutor.pruning.settings import Pruning

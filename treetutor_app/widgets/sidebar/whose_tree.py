@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from treetutor.explain.growing.by_hand import FOLDS_REPEAT_CHOICES, passed_over
+from treetutor.explain.growing.by_hand import FOLDS_REPEAT_CHOICES, skipped_moves_note
 from treetutor.pruning.steps import Stage
 from treetutor.text.markup import joined, say, strong
-from treetutor.text.numbers import amount, counted
+from treetutor.text.numbers import counted, format_count
 from treetutor_app.locations import page_script
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.sitemap import BUILD
@@ -59,13 +59,13 @@ def _say_what_became_of_it(study: Study) -> None:
     tree = strong("the tree that you built by hand")
     if n_left < n_built:
         left = strong(counted(n_left, "leaf", "leaves"))
-        tree = say("{}, pruned from {} leaves to {}", tree, amount(n_built), left)
+        tree = say("{}, pruned from {} leaves to {}", tree, format_count(n_built), left)
     else:
         tree = say("{}, not {}’s", tree, title)
     opening = "This is"
     if settings.rules or settings.trials > 1:
         opening = "The rules come from" if settings.rules else "Boosting starts from"
-    remarks = [say("{} {}.", opening, tree), passed_over(load_partial_tree(study, settings.moves))]
+    remarks = [say("{} {}.", opening, tree), skipped_moves_note(load_partial_tree(study, settings.moves))]
     if n_left == n_collapsed < n_built:
         remarks.insert(1, say("{} always removes splits that do not lower the training errors.", title))
     with st.container(width="stretch"):

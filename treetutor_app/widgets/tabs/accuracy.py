@@ -8,7 +8,7 @@ import streamlit as st
 from treetutor.data.schema import Floats, Schema
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import OutOfFold, Score, cross_validate, scores
-from treetutor.text.numbers import counted, figure, percent
+from treetutor.text.numbers import counted, format_number, format_percent
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.study import Study
 from treetutor_app.widgets.charts.errors import confusion_matrix, predicted_against_actual
@@ -61,13 +61,13 @@ def accuracy_view(study: Study) -> None:
 
 def show_score(schema: Schema, name: str, score: Score, rows: str) -> None:
     if schema.is_regression:
-        st.metric(f"{name} root mean squared error", figure(math.sqrt(score.error)))
-        rows += "" if math.isnan(score.score) else f"; R² {figure(score.score)}"
+        st.metric(f"{name} root mean squared error", format_number(math.sqrt(score.error)))
+        rows += "" if math.isnan(score.score) else f"; R² {format_number(score.score)}"
     elif score.cost is not None:
-        st.metric(f"{name} average cost", figure(score.cost))
-        rows += f"; accuracy {percent(score.score)}"
+        st.metric(f"{name} average cost", format_number(score.cost))
+        rows += f"; accuracy {format_percent(score.score)}"
     else:
-        st.metric(f"{name} accuracy", percent(score.score))
+        st.metric(f"{name} accuracy", format_percent(score.score))
     words(rows, "aside")
 
 
@@ -77,7 +77,7 @@ def show_errors(schema: Schema, actual: Floats, predicted: Floats, key: str) -> 
         return
     chart(predicted_against_actual(schema, actual, predicted), f"errors-{key}")
     sampled = f" A sample of {MOST_POINTS:,} rows is drawn." if len(actual) > MOST_POINTS else ""
-    words(f"Mean absolute error {figure(float(np.abs(actual - predicted).mean()))}.{sampled}", "aside")
+    words(f"Mean absolute error {format_number(float(np.abs(actual - predicted).mean()))}.{sampled}", "aside")
 
 
 def _cross_validated(study: Study) -> OutOfFold:

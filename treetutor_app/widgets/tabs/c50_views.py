@@ -6,7 +6,7 @@ from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.c50.winnowing import Winnowing
 from treetutor.explain.c50 import models as wording
-from treetutor.explain.growing.captions import size_of
+from treetutor.explain.growing.captions import node_size_text
 from treetutor.text.numbers import counted
 from treetutor.tree.tree import Tree
 from treetutor_app.state.link import Bounded, Param
@@ -41,7 +41,7 @@ def rule_set_view(rule_set: RuleSet) -> None:
     cut_short = f"The first {_MOST_RULES} are listed; Export has them all. " * (n_rules > _MOST_RULES)
     words(
         f"{cut_short}Cover and correct count training rows, and rules may overlap. Lift is the confidence "
-        f"over the class's share of all training rows. {wording.how_they_vote(rule_set)}",
+        f"over the class's share of all training rows. {wording.voting_summary(rule_set)}",
         "aside",
     )
 
@@ -58,7 +58,9 @@ def _boosting_view(boosted: BoostedTrees, n_trials: int) -> None:
 
 
 def chosen_tree(boosted: BoostedTrees, label: str, **options: str) -> Tree:
-    titles = {number: f"Tree {number}: {size_of(tree)}" for number, tree in enumerate(boosted.trees, 1)}
+    titles = {
+        number: f"Tree {number}: {node_size_text(tree)}" for number, tree in enumerate(boosted.trees, 1)
+    }
     number = min(TREE.get(), len(titles))
     select(label, TREE.name, titles, number, TREE.set, width=300, **options)
     return boosted.trees[number - 1]

@@ -3,12 +3,12 @@
 import numpy as np
 import streamlit as st
 
-from treetutor.explain.growing.captions import place
+from treetutor.explain.growing.captions import node_location
 from treetutor.explain.growing.reasons import why_leaf
 from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.choices import Cuts
 from treetutor.text.markup import say
-from treetutor.text.numbers import amount, counted
+from treetutor.text.numbers import counted, format_count
 from treetutor_app.state.study import Data
 from treetutor_app.widgets.charts.gains import MOST_BARS, gain_bars, threshold_curve
 from treetutor_app.widgets.charts.style import MOST_POINTS
@@ -17,7 +17,7 @@ from treetutor_app.widgets.grids import rows_shown, show_rows
 
 
 def gain_and_rows(data: Data, working: Working, choice: int | None) -> None:
-    scored, where = _scored(working), place(working.tree, working.node)
+    scored, where = _scored(working), node_location(working.tree, working.node)
     left, right = st.columns([2, 3], gap="medium")
     with left:
         words(f"Candidates {where}", "title")
@@ -33,7 +33,7 @@ def gain_and_rows(data: Data, working: Working, choice: int | None) -> None:
 
 
 def rows_view(data: Data, working: Working, highlighted: str | None) -> None:
-    words(f"Rows {place(working.tree, working.node)}", "title")
+    words(f"Rows {node_location(working.tree, working.node)}", "title")
     frame = data.table.frame
     if not len(working.rows):
         words("No training row comes this way.")
@@ -59,7 +59,7 @@ def rows_view(data: Data, working: Working, highlighted: str | None) -> None:
 
 def thresholds(working: Working, choice: int | None) -> None:
     numeric = [candidate for candidate in _scored(working) if not candidate.attribute.is_category]
-    picked, where = _picked(numeric, choice), place(working.tree, working.node)
+    picked, where = _picked(numeric, choice), node_location(working.tree, working.node)
     if picked is None:
         words(f"No number was cut {where}. Step to a node that has a numeric candidate.")
         return
@@ -74,7 +74,7 @@ def thresholds(working: Working, choice: int | None) -> None:
             f"These are the gains before {working.replay.settings.preset.title}'s charge for its cuts."
         )
     if len(working.rows) > MOST_POINTS:
-        remarks.append(f"A sample of {amount(MOST_POINTS)} rows and cuts is drawn; all were scored.")
+        remarks.append(f"A sample of {format_count(MOST_POINTS)} rows and cuts is drawn; all were scored.")
     words(" ".join(remarks), "aside")
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import streamlit as st
 
 from treetutor.data.schema import Integers, Schema
-from treetutor.explain.regions import attributes_by_use, find_regions
+from treetutor.explain.regions import attributes_by_importance, find_regions
 from treetutor.text.markup import listed, say
-from treetutor.text.numbers import amount
+from treetutor.text.numbers import format_count
 from treetutor.tree.tree import Tree
 from treetutor_app.state import link
 from treetutor_app.state.study import Study
@@ -31,7 +31,7 @@ def regions_view(study: Study, tree: Tree, rows_in_focus: Integers | None) -> No
 
 def chosen_axes(study: Study) -> tuple[int, ...]:
     """Ask for two attributes. The defaults are those that the grown tree uses most."""
-    return axes_among(study.data.schema, attributes_by_use(study.learned.grown))
+    return axes_among(study.data.schema, attributes_by_importance(study.learned.grown))
 
 
 def uncrowded_first(schema: Schema, by_use: list[int]) -> list[int]:
@@ -73,9 +73,9 @@ def show_regions(
         )
     remarks = ["The points are the training rows."]
     if n_missing := int(np.isnan(table.values[list(axes)][:, rows]).any(axis=0).sum()):
-        remarks.append(f"Those that lack a value on an axis ({amount(n_missing)}) are not drawn.")
+        remarks.append(f"Those that lack a value on an axis ({format_count(n_missing)}) are not drawn.")
     if len(rows) - n_missing > MOST_POINTS:
-        remarks.append(f"A sample of {amount(MOST_POINTS)} is drawn.")
+        remarks.append(f"A sample of {format_count(MOST_POINTS)} is drawn.")
     if not regions.is_exact:
         remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")
     words(" ".join(remarks), "aside")

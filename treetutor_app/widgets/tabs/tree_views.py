@@ -6,12 +6,12 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from treetutor.drawing.pieces import top_piece, walk_piece
-from treetutor.drawing.svg import Drawing
-from treetutor.explain.counts import target_figure
+from treetutor.drawing.paging import top_part, walk_part
+from treetutor.drawing.svg import TreeDrawing
+from treetutor.explain.counts import format_target
 from treetutor.explain.rules import rules_of
-from treetutor.text.markup import Row, Written, table
-from treetutor.text.numbers import amount, counted, figure, percent
+from treetutor.text.markup import RichText, TableRow, table
+from treetutor.text.numbers import counted, format_count, format_number, format_percent
 from treetutor.text.shortening import text_width
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, shared
@@ -29,10 +29,10 @@ def rules_view(study: Study) -> None:
     words(f"The finished tree as {counted(tree.n_leaves, 'rule')}, one for each leaf", "title")
     rules = shared(digest("rules", study.key), lambda: _rules(tree))
     # The grid keeps the numbers, so that it sorts by them, and shows them as everywhere else.
-    formats: dict[Any, Any] = dict.fromkeys(rules.select_dtypes("number"), figure)
+    formats: dict[Any, Any] = dict.fromkeys(rules.select_dtypes("number"), format_number)
     _, answer, size, coverage, fit = rules.columns
-    formats |= {size: amount, coverage: percent}
-    formats |= {answer: partial(target_figure, tree)} if tree.schema.is_regression else {fit: percent}
+    formats |= {size: format_count, coverage: format_percent}
+    formats |= {answer: partial(format_target, tree)} if tree.schema.is_regression else {fit: format_percent}
     if (longest := max(map(text_width, rules["If"]))) <= _WIDEST_IN_A_GRID:
         # On a phone, a large column would leave no room for what short rules conclude.
         wide = {"If": st.column_config.Column(width="large" if longest > _WIDEST_ON_A_PHONE else None)}
@@ -47,7 +47,7 @@ def rules_view(study: Study) -> None:
     words(remark, "aside")
 
 
-def _listing(rules: pd.DataFrame, formats: dict[Any, Any]) -> Written:
+def _listing(rules: pd.DataFrame, formats: dict[Any, Any]) -> RichText:
     """Make an HTML table of rules. It cannot be sorted, so those that cover most rows come first."""
     ordered = rules.sort_values("Coverage", ascending=False, kind="stable")
     cells = {
@@ -55,7 +55,7 @@ def _listing(rules: pd.DataFrame, formats: dict[Any, Any]) -> Written:
         for name, column in ordered.items()
     }
     cells["If"] = [premise.replace(" AND ", "\nAND ") for premise in cells["If"]]
-    rows = [Row([str(number), *row]) for number, row in enumerate(zip(*cells.values(), strict=True), 1)]
+    rows = [TableRow([str(number), *row]) for number, row in enumerate(zip(*cells.values(), strict=True), 1)]
     return table(["", *rules.columns], rows)
 
 
@@ -77,8 +77,8 @@ def _rules(tree: Tree) -> pd.DataFrame:
 
 def _is_legible(tree: Tree, most_nodes: int) -> bool:
     """Whether this many nodes stay legible when Graphviz shrinks them, judged by our own drawing's width."""
-    top = walk_piece(tree, top_piece(tree, 0, tree.children(0), most_nodes, most_nodes))
-    places = [box.x for box in Drawing(tree, [visit.node for visit in top]).boxes.values()]
+    top = walk_part(tree, top_part(tree, 0, tree.children(0), most_nodes, most_nodes))
+    places = [box.x for box in TreeDrawing(tree, [visit.node for visit in top]).boxes.values()]
     return max(places) - min(places) <= _WIDEST_GRAPHVIZ
 
 

@@ -9,10 +9,10 @@ from treetutor.data.schema import Floats
 from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.reweighting import alpha_of
 from treetutor.explain.adaboost.rounds import AdaBoostWorking
-from treetutor.explain.ensembles.boosting import ONE, applied, bracketed, brief, equals, plain
+from treetutor.explain.ensembles.boosting import ONE, bracketed, equals, format_short, function_call, plain
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Written, folded, paragraph
-from treetutor.text.maths import EQUALS, LESS, NEGATIVE, PLUS, TIMES, defined, equation, fraction, group
+from treetutor.text.markup import NOTHING, RichText, collapsible, paragraph
+from treetutor.text.maths import EQUALS, LESS, NEGATIVE, PLUS, TIMES, equation, fraction, group, left_side
 
 
 @dataclass(frozen=True)
@@ -38,50 +38,52 @@ class RoundLoss:
         return np.asarray((1 - self.error) * right + self.error * wrong)
 
 
-def derivation(working: AdaBoostWorking) -> Written:
+def derivation(working: AdaBoostWorking) -> RichText:
     model, loss = working.model, RoundLoss.of(working.model, working.number)
     alpha, error, n_others = maths.name("α"), maths.name("e"), model.n_classes - 1
     falling, rising = (
-        applied("exp", NEGATIVE, _times(loss.fall, alpha)),
-        applied("exp", _times(loss.rise, alpha)),
+        function_call("exp", NEGATIVE, _times(loss.fall, alpha)),
+        function_call("exp", _times(loss.rise, alpha)),
     )
     right = bracketed(ONE, LESS, error)
     odds = fraction(group(ONE, LESS, error), error)
     best = plain(loss.best_alpha)
     lowest = [
-        group(plain(1 - loss.error), TIMES, applied("exp", NEGATIVE, _times(loss.fall, best))),
-        group(PLUS, plain(loss.error), TIMES, applied("exp", _times(loss.rise, best))),
+        group(plain(1 - loss.error), TIMES, function_call("exp", NEGATIVE, _times(loss.fall, best))),
+        group(PLUS, plain(loss.error), TIMES, function_call("exp", _times(loss.rise, best))),
     ]
     rate = model.settings.learning_rate
-    return folded(
+    return collapsible(
         "Why this α? From the exponential loss",
         paragraph(
             "A row's weight is its share of the exponential loss so far. The new tree lowers the loss of "
             "the right rows, which weigh 1 − e, and raises that of the wrong rows, which weigh e:"
         ),
-        equation(defined("L"), group(right, TIMES, falling), group(PLUS, error, TIMES, rising)),
+        equation(left_side("L"), group(right, TIMES, falling), group(PLUS, error, TIMES, rising)),
         paragraph("L is lowest where its slope is 0:"),
         equation(
             _times(loss.fall, group(right, TIMES, falling)),
             group(EQUALS, _times(loss.rise, group(error, TIMES, rising))),
         ),
         equation(
-            group(applied("exp", _times(loss.fall + loss.rise, alpha)), EQUALS),
+            group(function_call("exp", _times(loss.fall + loss.rise, alpha)), EQUALS),
             _times(Fraction(n_others), odds),
         ),
-        paragraph("Taking logarithms gives α = {}, where", brief(loss.best_alpha)),
-        equation(defined("L"), *lowest, equals(float(loss.at(loss.best_alpha)))),
+        paragraph("Taking logarithms gives α = {}, where", format_short(loss.best_alpha)),
+        equation(left_side("L"), *lowest, equals(float(loss.at(loss.best_alpha)))),
         paragraph(
             "The new weights are the rows' new losses, scaled to add up to 1. So a wrong row gains on a "
             "right one by {}.",
             "exp(2α)" if model.settings.half else "exp(α)",
         ),
-        NOTHING if rate == 1 else paragraph("The learning rate then multiplies this α by {}.", brief(rate)),
+        NOTHING
+        if rate == 1
+        else paragraph("The learning rate then multiplies this α by {}.", format_short(rate)),
         paragraph("The Alpha tab draws L against α."),
     )
 
 
-def _times(scale: Fraction, piece: Written) -> Written:
+def _times(scale: Fraction, piece: RichText) -> RichText:
     if scale == 1:
         return piece
     whole = scale.denominator == 1

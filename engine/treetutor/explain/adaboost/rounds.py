@@ -1,4 +1,4 @@
-"""An AdaBoost run and its rounds as records, with the one sentence for each beat."""
+"""An AdaBoost run and its rounds as records, with the one sentence for each phase."""
 
 from dataclasses import dataclass
 from enum import Enum
@@ -12,20 +12,20 @@ from treetutor.explain.ensembles.boosting import (
     MOST_ROWS_LISTED,
     ROWS_OF_A_LONG_TABLE,
     Columns,
-    brief,
     class_in_prose,
     first_test,
+    format_short,
+    name_rows,
     row_name,
-    rows_named,
     snap_to_zero,
 )
-from treetutor.explain.scores import as_shown
+from treetutor.explain.scores import error_for_display
 from treetutor.properties import cached_property
-from treetutor.text.markup import Written, say, strong
-from treetutor.text.numbers import amount, counted, percent
+from treetutor.text.markup import RichText, say, strong
+from treetutor.text.numbers import counted, format_count, format_percent
 
 
-class AdaBoostBeat(Enum):
+class AdaBoostPhase(Enum):
     WEIGHTS = "Weights"
     LEARNER = "Learner"
     ERROR = "Error"
@@ -52,17 +52,19 @@ class AdaBoostRun:
     def rows(self) -> Integers:
         return np.flatnonzero(self.model.training.weights)
 
-    def score(self, number: int) -> Written:
+    def score(self, number: int) -> RichText:
         """How the first `number + 1` trees do together."""
         schema = self.model.schema
-        errors = {name: float(as_shown(schema, staged[number])) for name, staged in self.errors.items()}
+        errors = {
+            name: float(error_for_display(schema, staged[number])) for name, staged in self.errors.items()
+        }
         if schema.is_regression:
-            on_test = f" and {brief(errors['test'], 3)} on the test rows" if "test" in errors else ""
-            error = strong(brief(errors["training"], 3))
+            on_test = f" and {format_short(errors['test'], 3)} on the test rows" if "test" in errors else ""
+            error = strong(format_short(errors["training"], 3))
             return say("has an RMSE of {} on the training rows{}", error, on_test)
         n_wrong = round(errors["training"] * len(self.rows))
-        on_test = f", and {percent(errors['test'])} of the test rows" if "test" in errors else ""
-        wrong = strong(amount(n_wrong) if n_wrong else "none")
+        on_test = f", and {format_percent(errors['test'])} of the test rows" if "test" in errors else ""
+        wrong = strong(format_count(n_wrong) if n_wrong else "none")
         return say("gets {} of the {} wrong{}", wrong, counted(len(self.rows), "training row"), on_test)
 
 
@@ -105,7 +107,7 @@ class AdaBoostWorking:
     @property
     def verdicts(self) -> Columns:
         if self.schema.is_regression:
-            return {"Loss": lambda row: brief(self.round.losses[row])}
+            return {"Loss": lambda row: format_short(self.round.losses[row])}
         return {"Tree is": lambda row: "wrong" if self.round.wrong[row] else "right"}
 
     @property
@@ -115,34 +117,34 @@ class AdaBoostWorking:
         return (order[0], order[1]) if len(order) == 2 else None
 
 
-def adaboost_caption(working: AdaBoostWorking, beat: AdaBoostBeat) -> Written:
+def adaboost_caption(working: AdaBoostWorking, phase: AdaBoostPhase) -> RichText:
     write = {
-        AdaBoostBeat.WEIGHTS: _weights,
-        AdaBoostBeat.LEARNER: _learner,
-        AdaBoostBeat.ERROR: _error,
-        AdaBoostBeat.ALPHA: _alpha,
-        AdaBoostBeat.REWEIGHT: _reweight,
-        AdaBoostBeat.VOTE: _vote,
+        AdaBoostPhase.WEIGHTS: _weights,
+        AdaBoostPhase.LEARNER: _learner,
+        AdaBoostPhase.ERROR: _error,
+        AdaBoostPhase.ALPHA: _alpha,
+        AdaBoostPhase.REWEIGHT: _reweight,
+        AdaBoostPhase.VOTE: _vote,
     }
-    return write[beat](working)
+    return write[phase](working)
 
 
-def adaboost_ending(run: AdaBoostRun) -> Written:
+def adaboost_ending(run: AdaBoostRun) -> RichText:
     model, last = run.model, run.model.n_rounds
     if model.ending == Ending.PERFECT:
         why = f"Tree {last} makes no mistake, so the run ends"
     elif model.ending == Ending.NO_BETTER_THAN_CHANCE:
-        why = f"Tree {last} {_falls_short(model)}, so the run ends"
+        why = f"Tree {last} {_why_no_better_than_chance(model)}, so the run ends"
     else:
         why = f"The run reaches its limit of {counted(last, 'round')}"
     return say("{}: the model {}.", why, run.score(last - 1))
 
 
-def _falls_short(model: AdaBoost) -> str:
+def _why_no_better_than_chance(model: AdaBoost) -> str:
     return "has an average loss of 0.5 or more" if model.schema.is_regression else "is no better than chance"
 
 
-def _weights(working: AdaBoostWorking) -> Written:
+def _weights(working: AdaBoostWorking) -> RichText:
     rows, weights = working.run.rows, working.round.weights
     top = weights.max()
     heaviest = rows[weights[rows] >= top * (1 - 1e-9)]
@@ -150,27 +152,27 @@ def _weights(working: AdaBoostWorking) -> Written:
         return say(
             "Round {} starts with the same weight, {}, on each of the {}: none matters more than another.",
             str(working.number + 1),
-            strong(brief(top)),
+            strong(format_short(top)),
             counted(len(rows), "training row"),
         )
     return say(
         "Round {} starts with the most weight, {}{}, on {}, which earlier trees {}.",
         str(working.number + 1),
-        strong(brief(top)),
+        strong(format_short(top)),
         " each" if len(heaviest) > 1 else "",
-        rows_named(heaviest),
+        name_rows(heaviest),
         "missed by most" if working.schema.is_regression else "got wrong",
     )
 
 
-def _learner(working: AdaBoostWorking) -> Written:
+def _learner(working: AdaBoostWorking) -> RichText:
     tree, schema = working.tree, working.schema
     source = "a sample drawn by these weights" if schema.is_regression else "these weights"
     opening = f"Grown on {source}, tree {working.number + 1}"
 
     def answer(node: int) -> str:
         prediction = float(tree.node_predictions[node])
-        return brief(prediction, 3) if schema.is_regression else class_in_prose(schema, prediction)
+        return format_short(prediction, 3) if schema.is_regression else class_in_prose(schema, prediction)
 
     if tree.is_leaf(0):
         return say("{} finds no split that helps, so it says {} for every row.", opening, strong(answer(0)))
@@ -182,46 +184,46 @@ def _learner(working: AdaBoostWorking) -> Written:
     return say("{} says {} where {}, and {} elsewhere.", opening, answer(1), test, answer(2))
 
 
-def _error(working: AdaBoostWorking) -> Written:
-    worked, error = working.round, strong(f"e = {brief(working.round.error)}")
+def _error(working: AdaBoostWorking) -> RichText:
+    worked, error = working.round, strong(f"e = {format_short(working.round.error)}")
     tree = str(working.number + 1)
     if worked.ending == Ending.PERFECT:
         return say("Tree {} gets every training row right, so its error is {}.", tree, error)
     if working.schema.is_regression:
         return say(
             "Each miss is scaled by the largest, {} at row {}, and the weighted average loss is {}.",
-            brief(worked.max_residual, 3),
+            format_short(worked.max_residual, 3),
             row_name(working.example),
             error,
         )
     weigh = "its weight is" if len(working.wrong_rows) == 1 else "their weights add up to"
     return say(
-        "Tree {} gets {} wrong, and {} the error, {}.", tree, rows_named(working.wrong_rows), weigh, error
+        "Tree {} gets {} wrong, and {} the error, {}.", tree, name_rows(working.wrong_rows), weigh, error
     )
 
 
-def _alpha(working: AdaBoostWorking) -> Written:
+def _alpha(working: AdaBoostWorking) -> RichText:
     worked, model = working.round, working.model
-    alpha, tree = strong(f"α = {brief(worked.alpha)}"), str(working.number + 1)
+    alpha, tree = strong(f"α = {format_short(worked.alpha)}"), str(working.number + 1)
     if worked.ending == Ending.PERFECT:
         enough = "enough to outvote all the others" if working.number else "and decides alone"
         return say("An error of 0 would make α infinite, so tree {} gets {}, {}.", tree, alpha, enough)
-    chance = brief(chance_error(model.n_classes))
+    chance = format_short(chance_error(model.n_classes))
     limit = f"the limit of {chance}" if working.schema.is_regression else f"the {chance} of guessing"
     if worked.ending:
         alone = "" if working.number else "; with no other tree, it still decides"
-        error = brief(worked.error)
+        error = format_short(worked.error)
         return say("An error of {} is not below {}, so tree {} gets {}{}.", error, limit, tree, alpha, alone)
     return say(
         "An error of {}, against {}, earns tree {} a say of {}: the lower the error, the larger the say.",
-        brief(worked.error),
+        format_short(worked.error),
         limit,
         tree,
         alpha,
     )
 
 
-def _reweight(working: AdaBoostWorking) -> Written:
+def _reweight(working: AdaBoostWorking) -> RichText:
     worked = working.round
     if worked.ending == Ending.PERFECT:
         return say(
@@ -232,7 +234,7 @@ def _reweight(working: AdaBoostWorking) -> Written:
             "With α = 0 no weight changes, so there is nothing new to learn and this is the last round."
         )
     worst, best = (
-        brief(worked.factors[row] / worked.normaliser) for row in (working.example, working.best_row)
+        format_short(worked.factors[row] / worked.normaliser) for row in (working.example, working.best_row)
     )
     if working.schema.is_regression:
         return say(
@@ -248,11 +250,11 @@ def _reweight(working: AdaBoostWorking) -> Written:
         "so this tree's mistakes now carry {} of the weight.",
         strong(worst),
         strong(best),
-        percent(float(worked.new_weights[working.wrong_rows].sum())),
+        format_percent(float(worked.new_weights[working.wrong_rows].sum())),
     )
 
 
-def _vote(working: AdaBoostWorking) -> Written:
+def _vote(working: AdaBoostWorking) -> RichText:
     score = working.run.score(working.number)
     if not working.number:
         return say("So far tree 1 decides alone, and it {}.", score)

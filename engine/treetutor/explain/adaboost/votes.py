@@ -6,23 +6,23 @@ from treetutor.data.schema import Floats
 from treetutor.explain.adaboost.rounds import AdaBoostWorking
 from treetutor.explain.class_ties import tie_note, tied_classes
 from treetutor.explain.ensembles.boosting import (
-    added_up,
-    brief,
     class_in_prose,
     equals,
+    format_short,
     plain,
     row_name,
     snap_to_zero,
+    sum_of_terms,
 )
 from treetutor.explain.short_names import short_class
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Written, heading, lines, note, paragraph
-from treetutor.text.maths import defined, equation
+from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph
+from treetutor.text.maths import equation, left_side
 
 _MOST_CLASSES, _LONGEST_NAME = 3, 28
 
 
-def vote_formulas(working: AdaBoostWorking) -> Written:
+def vote_formulas(working: AdaBoostWorking) -> RichText:
     model, row, n_trees = working.model, working.example, working.number + 1
     answers = np.array([one.answer for one in model.contributions(working.table.values, row)[:n_trees]])
     alphas = model.tree_weights[:n_trees]
@@ -41,12 +41,12 @@ def vote_formulas(working: AdaBoostWorking) -> Written:
     )
 
 
-def _total(symbol: str, terms: Floats) -> Written:
+def _total(symbol: str, terms: Floats) -> RichText:
     total = float(snap_to_zero(terms.sum(), np.abs(terms).sum()))
-    return equation(defined(symbol), *added_up(terms), equals(total) if len(terms) > 1 else NOTHING)
+    return equation(left_side(symbol), *sum_of_terms(terms), equals(total) if len(terms) > 1 else NOTHING)
 
 
-def _signed_sum(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Written:
+def _signed_sum(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> RichText:
     assert working.two_classes
     plus, minus = (class_in_prose(working.schema, code) for code in working.two_classes)
     return lines(
@@ -55,7 +55,7 @@ def _signed_sum(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Wr
     )
 
 
-def _by_class(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Written:
+def _by_class(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> RichText:
     votes = working.votes[working.example]
     leading = [code for code in np.argsort(-votes, kind="stable")[:_MOST_CLASSES] if votes[code] > 0]
     return lines(
@@ -67,15 +67,15 @@ def _by_class(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Writ
     )
 
 
-def _median(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Written:
+def _median(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> RichText:
     median, total = float(working.combined[working.example]), float(alphas.sum())
     half = maths.fraction(plain(total), maths.number("2"))
     return lines(
-        equation(defined("Half of all α"), half, equals(total / 2)),
+        equation(left_side("Half of all α"), half, equals(total / 2)),
         paragraph(
             "Answers below {} hold {} of α. With it they hold {}, which reaches the half.",
-            brief(median, 3),
-            brief(float(alphas[answers < median].sum())),
-            brief(float(alphas[answers <= median].sum())),
+            format_short(median, 3),
+            format_short(float(alphas[answers < median].sum())),
+            format_short(float(alphas[answers <= median].sum())),
         ),
     )

@@ -10,8 +10,8 @@ from treetutor.c50.winnowing import Fate, Finding, Winnowing
 from treetutor.data.schema import Floats
 from treetutor.explain.class_ties import FIRST_CLASS
 from treetutor.explain.rules import Clause
-from treetutor.text.markup import NOTHING, Row, Written, listed, say, strong, table
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.markup import NOTHING, RichText, TableRow, listed, say, strong, table
+from treetutor.text.numbers import counted, format_count, format_number
 
 
 class Vote(NamedTuple):
@@ -31,14 +31,14 @@ def clauses_of(rule_set: RuleSet, rule: VotingRule) -> list[Clause]:
     return list(clauses.values())
 
 
-def rules_table(rule_set: RuleSet, numbers: Iterable[int]) -> Written:
+def rules_table(rule_set: RuleSet, numbers: Iterable[int]) -> RichText:
     schema, rows = rule_set.schema, []
     for number in numbers:
         rule = rule_set.rules[number - 1]
         premise = " AND ".join(map(str, clauses_of(rule_set, rule)))
-        counts = amount(rule.cover), amount(rule.correct)
-        figures = figure(rule.confidence), figure(rule_set.lift(rule))
-        rows.append(Row([str(number), premise, schema.classes[rule.prediction], *counts, *figures]))
+        counts = format_count(rule.cover), format_count(rule.correct)
+        figures = format_number(rule.confidence), format_number(rule_set.lift(rule))
+        rows.append(TableRow([str(number), premise, schema.classes[rule.prediction], *counts, *figures]))
     header = ["Rule", "If", f"Then {schema.target}", "Cover", "Correct", "Confidence", "Lift"]
     return table(header, rows) if rows else NOTHING
 
@@ -59,7 +59,7 @@ def votes_on(voters: Voters, row: Floats) -> list[Vote]:
     ]
 
 
-def vote_result(voters: Voters, row: Floats) -> Written:
+def vote_result(voters: Voters, row: Floats) -> RichText:
     values, classes = row.reshape(-1, 1).copy(), voters.schema.classes
     totals, winner = voters.votes(values)[0], int(voters.predict(values)[0])
     answer, n_votes = strong(classes[winner]), len(votes_on(voters, row))
@@ -70,18 +70,24 @@ def vote_result(voters: Voters, row: Floats) -> Written:
     who = f"{counted(n_votes, noun)} {verb}{ending}"
     rivals = [index for index in totals.argsort()[::-1].tolist() if index != winner and totals[index] > 0]
     if not rivals:
-        return say("{}, and only {} gets votes: {} in all.", who, answer, figure(totals[winner]))
+        return say("{}, and only {} gets votes: {} in all.", who, answer, format_number(totals[winner]))
     if voters.deciding.best_classes(voters.predict_outputs(values))[0, rivals[0]]:
         favourite = "the default class" if is_rules else "the first tree's majority class"
         reason = favourite if winner == voters.deciding.favourite else FIRST_CLASS
         return say(
-            "{}, and the vote is tied at {}; it goes to {}, {}.", who, figure(totals[winner]), reason, answer
+            "{}, and the vote is tied at {}; it goes to {}, {}.",
+            who,
+            format_number(totals[winner]),
+            reason,
+            answer,
         )
-    others = listed([f"{figure(totals[index])} for {classes[index]}" for index in rivals], 3)
-    return say("{}, and {} wins with {} against {}.", who, answer, strong(figure(totals[winner])), others)
+    others = listed([f"{format_number(totals[index])} for {classes[index]}" for index in rivals], 3)
+    return say(
+        "{}, and {} wins with {} against {}.", who, answer, strong(format_number(totals[winner])), others
+    )
 
 
-def how_they_vote(voters: Voters) -> str:
+def voting_summary(voters: Voters) -> str:
     if isinstance(voters, RuleSet):
         default = voters.schema.classes[voters.default]
         return (
@@ -108,14 +114,14 @@ def winnowing_summary(winnowing: Winnowing) -> str:
     removed = listed(winnowing.removed, 4).text or "no attribute"
     return (
         f"Winnowing removed {removed}. A trial tree was built on {counted(winnowing.n_building, 'row')}, and "
-        f"made {counted(winnowing.errors, 'error')} on the other {amount(winnowing.n_checking)}."
+        f"made {counted(winnowing.errors, 'error')} on the other {format_count(winnowing.n_checking)}."
     )
 
 
-def winnowing_table(winnowing: Winnowing) -> Written:
+def winnowing_table(winnowing: Winnowing) -> RichText:
     findings = sorted(winnowing.findings, key=lambda finding: (not finding.is_removed, -finding.fate.value))
     rows = [
-        Row([one.attribute, why_winnowed(winnowing, one), "Removed" if one.is_removed else "Kept"])
+        TableRow([one.attribute, why_winnowed(winnowing, one), "Removed" if one.is_removed else "Kept"])
         for one in findings
     ]
     return table(["Attribute", "Finding", "Outcome"], rows)
@@ -126,10 +132,10 @@ def why_winnowed(winnowing: Winnowing, finding: Finding) -> str:
         return "The trial tree never tested it."
     if finding.fate == Fate.PRUNED_AWAY:
         return "The trial tree tested it before pruning."
-    before, after = amount(winnowing.errors), amount(finding.errors_without)
+    before, after = format_count(winnowing.errors), format_count(finding.errors_without)
     if finding.fate == Fate.USEFUL:
         change = f"stay at {before}" if before == after else f"rise from {before} to {after}"
         return f"With its values hidden, the errors {change}."
     harm = f"With its values hidden, the errors fall from {before} to {after}"
-    rebuilt = f"a tree built without the harmful attributes makes {amount(winnowing.errors_rebuilt)}"
+    rebuilt = f"a tree built without the harmful attributes makes {format_count(winnowing.errors_rebuilt)}"
     return f"{harm}, {'but' if finding.fate == Fate.REPRIEVED else 'and'} {rebuilt}."

@@ -18,9 +18,9 @@ from treetutor.explain.short_names import (
     short_value,
 )
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Row, Written, lines, listed, note, say, table
+from treetutor.text.markup import NOTHING, RichText, TableRow, lines, listed, note, say, table
 from treetutor.text.maths import CLOSE, EQUALS, LESS, NEGATIVE, OPEN, PLUS, group
-from treetutor.text.numbers import MINUS, amount, counted, figure
+from treetutor.text.numbers import MINUS, counted, format_count, format_number
 from treetutor.tree.tree import Tree
 
 MOST_ROWS_LISTED = 10
@@ -35,18 +35,18 @@ ONE = maths.number("1")
 Columns = dict[str, Callable[[int], str]]
 
 
-def brief(value: float, decimals: int = 4) -> str:
+def format_short(value: float, decimals: int = 4) -> str:
     """Write a number, without trailing zeros if it is exact: 0.3, but 0.7520 for 0.75204."""
-    written = figure(value, decimals)
+    written = format_number(value, decimals)
     is_exact = abs(value - float(written.replace(MINUS, "-").replace(",", ""))) <= 1e-11 * abs(value)
     return written.rstrip("0").rstrip(".") if is_exact and "." in written and "e" not in written else written
 
 
 def signed(value: float, decimals: int = 4) -> str:
-    return f"{'+' if value > 0 else ''}{brief(value, decimals)}"
+    return f"{'+' if value > 0 else ''}{format_short(value, decimals)}"
 
 
-def decimals_to_see(difference: float, decimals: int = 4) -> int:
+def decimals_needed(difference: float, decimals: int = 4) -> int:
     """Count the decimals that two figures need for this difference to show: 0.99997 is not 1.0000."""
     if not 0 < abs(difference) < 0.01:
         return decimals
@@ -54,7 +54,7 @@ def decimals_to_see(difference: float, decimals: int = 4) -> int:
 
 
 def probability(chance: float) -> str:
-    return brief(chance, decimals_to_see(1 - chance))
+    return format_short(chance, decimals_needed(1 - chance))
 
 
 def snap_to_zero(values: Floats, scale: Floats | float) -> Floats:
@@ -72,36 +72,36 @@ def indexed(symbol: str, number: int) -> str:
     return symbol + str(number).translate(_SUBSCRIPTS)
 
 
-def plain(value: float, decimals: int = 4) -> Written:
-    return maths.number(brief(value, decimals))
+def plain(value: float, decimals: int = 4) -> RichText:
+    return maths.number(format_short(value, decimals))
 
 
-def term(value: float, decimals: int = 4) -> Written:
+def term(value: float, decimals: int = 4) -> RichText:
     """Write a figure that follows an operator, in brackets if it is negative."""
     return bracketed(plain(value, decimals)) if value < 0 else plain(value, decimals)
 
 
-def equals(value: float, decimals: int = 4) -> Written:
+def equals(value: float, decimals: int = 4) -> RichText:
     return group(EQUALS, plain(value, decimals))
 
 
-def bracketed(*pieces: Written) -> Written:
+def bracketed(*pieces: RichText) -> RichText:
     return group(OPEN, *pieces, CLOSE)
 
 
-def applied(function: str, *pieces: Written) -> Written:
+def function_call(function: str, *pieces: RichText) -> RichText:
     inner = group(*pieces)
     if inner.html.startswith("<mrow><mfrac>"):
         space = '<mspace width="0.15em"></mspace>'
-        return Written(f"{function}({inner.text})", f"<mrow><mi>{function}</mi>{space}{inner.html}</mrow>")
+        return RichText(f"{function}({inner.text})", f"<mrow><mi>{function}</mi>{space}{inner.html}</mrow>")
     return group(maths.name(function), bracketed(inner))
 
 
-def one_less(value: float) -> Written:
+def one_minus(value: float) -> RichText:
     return group(ONE, LESS, plain(value))
 
 
-def added_up(values: Sequence[float] | Floats, decimals: int = 4) -> list[Written]:
+def sum_of_terms(values: Sequence[float] | Floats, decimals: int = 4) -> list[RichText]:
     """Write the terms of a sum, each with its own sign. A long sum shows its start and its end."""
     terms = [group(LESS if value < 0 else PLUS, plain(abs(value), decimals)) for value in values[1:3]]
     rest = values[3:] if len(values) <= _MOST_TERMS else values[-1:]
@@ -111,15 +111,15 @@ def added_up(values: Sequence[float] | Floats, decimals: int = 4) -> list[Writte
     return [plain(values[0], decimals), *terms]
 
 
-def negated(value: float) -> Written:
+def negated(value: float) -> RichText:
     return group(NEGATIVE, plain(value)) if value > 0 else plain(-value)
 
 
 def row_name(row: int) -> str:
-    return amount(row + 1)
+    return format_count(row + 1)
 
 
-def rows_named(rows: Integers, most: int = 5) -> Written:
+def name_rows(rows: Integers, most: int = 5) -> RichText:
     """Name a few rows by number, or else count them."""
     if len(rows) > most:
         return say("{}", counted(len(rows), "row"))
@@ -127,7 +127,7 @@ def rows_named(rows: Integers, most: int = 5) -> Written:
 
 
 def answer_cell(schema: Schema, answer: float) -> str:
-    return brief(answer, 3) if schema.is_regression else short_class(schema, answer, ROOM_IN_A_CELL)
+    return format_short(answer, 3) if schema.is_regression else short_class(schema, answer, ROOM_IN_A_CELL)
 
 
 def rows_table(
@@ -135,12 +135,12 @@ def rows_table(
     rows: Integers,
     columns: Columns,
     stands_out: Callable[[int], bool] = lambda _: False,
-) -> Written:
+) -> RichText:
     """Tabulate some training rows. A lone attribute is shown, as the books do."""
     schema, n_rows = training.schema, int(np.count_nonzero(training.weights))
     alone = schema.attributes if len(schema.attributes) == 1 and len(columns) < 5 else ()
     body = [
-        Row(
+        TableRow(
             [
                 row_name(row),
                 *(short_value(one, training.values[0, row], ROOM_IN_A_CELL) for one in alone),
@@ -151,7 +151,7 @@ def rows_table(
         for row in rows.tolist()
     ]
     header = ["Row", *(short_column(schema, one.name, ROOM_IN_A_CELL) for one in alone), *columns]
-    more = note("{} of {} training rows. The Rows tab has more.", str(len(rows)), amount(n_rows))
+    more = note("{} of {} training rows. The Rows tab has more.", str(len(rows)), format_count(n_rows))
     return lines(table(header, body), more if len(rows) < n_rows else NOTHING)
 
 
@@ -160,7 +160,7 @@ def first_test(tree: Tree) -> str:
     return short_condition(tree.schema, tree.conditions(0)[0], _LONGEST_TEST)
 
 
-def way_to(tree: Tree, node: int) -> Written:
+def conditions_to(tree: Tree, node: int) -> RichText:
     """The conditions that lead to a node where rows end."""
     conditions = [brief_condition(tree.condition_into(step)) for step in tree.path(node)[1:]]
     if not tree.is_leaf(node):
@@ -174,7 +174,7 @@ def leaves_of(tree: Tree, reached: Integers) -> list[int]:
     return [node for node in tree.walk() if tree.is_leaf(node) or node in keeping]
 
 
-def missing_values_note(model: Ensemble, tree: Tree) -> Written:
+def missing_values_note(model: Ensemble, tree: Tree) -> RichText:
     tested = {model.schema.index_of(tree.attribute(n).name) for n in tree.walk() if not tree.is_leaf(n)}
     if not np.isnan(model.training.values[sorted(tested)]).any():
         return NOTHING
@@ -183,7 +183,7 @@ def missing_values_note(model: Ensemble, tree: Tree) -> Written:
     )
 
 
-def binning_note(model: Ensemble) -> Written:
+def binning_note(model: Ensemble) -> RichText:
     if not model.binned:
         return NOTHING
     return note(

@@ -8,14 +8,14 @@ import numpy as np
 
 from treetutor.data.schema import Floats
 from treetutor.ensembles.ensemble import EnsembleT
-from treetutor.explain.class_ties import decimals_to_see_lead, tie_note
-from treetutor.explain.ensembles.boosting import decimals_to_see
+from treetutor.explain.class_ties import decimals_to_separate_classes, tie_note
+from treetutor.explain.ensembles.boosting import decimals_needed
 from treetutor.explain.ensembles.members import member_title
 from treetutor.explain.predicting.path import RowPath
 from treetutor.properties import cached_property
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Row, Written, heading, lines, say, strong, table
-from treetutor.text.numbers import counted, figure, percent
+from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, say, strong, table
+from treetutor.text.numbers import counted, format_number, format_percent
 
 _MOST_CLASSES = 6
 
@@ -43,26 +43,26 @@ class PredictionWorking(ABC, Generic[EnsembleT]):
         """What a class's total is called."""
 
     @abstractmethod
-    def opening_caption(self, row_name: str) -> Written: ...
+    def opening_caption(self, row_name: str) -> RichText: ...
 
     @abstractmethod
-    def tree_effect(self, number: int) -> Written:
+    def tree_effect(self, number: int) -> RichText:
         """The end of the sentence that begins as "Tree 3 says Yes" does."""
 
     @abstractmethod
-    def tree_working(self, number: int) -> Written: ...
+    def tree_working(self, number: int) -> RichText: ...
 
     @abstractmethod
-    def regression_working(self) -> Written:
+    def regression_working(self) -> RichText:
         """The arithmetic that gives the predicted number."""
 
-    def share_formula(self, place: int) -> Written:
+    def share_formula(self, place: int) -> RichText:
         """The arithmetic that turns one of the totals into its class's share."""
         totals = self.totals[-1].tolist()
         return maths.fraction(*(maths.number(self.total_text(one)) for one in (totals[place], sum(totals))))
 
     def total_text(self, total: float) -> str:
-        return figure(total)
+        return format_number(total)
 
     @cached_property
     def outputs(self) -> Floats:
@@ -91,50 +91,51 @@ class PredictionWorking(ABC, Generic[EnsembleT]):
     def answer(self, number: int) -> str:
         answer = self.parts[number].answer
         is_number = self.ensemble.trees[number].schema.is_regression
-        return figure(answer) if is_number else self.schema.classes[int(answer)]
+        return format_number(answer) if is_number else self.schema.classes[int(answer)]
 
-    def tree_caption(self, number: int) -> Written:
+    def tree_caption(self, number: int) -> RichText:
         title, answer = member_title(self.ensemble, number), strong(self.answer(number))
         return say("{} says {}{}", title, answer, self.tree_effect(number))
 
-    def vote_so_far(self, number: int) -> Written:
+    def vote_so_far(self, number: int) -> RichText:
         """The total of the class that this tree predicts, out of all classes' totals."""
         after = self.totals[number + 1]
         own, whole = map(self.total_text, (float(after[int(self.answers[number])]), float(after.sum())))
         return say("{} out of {}", strong(own), whole.removesuffix(".000"))
 
-    def vote_table(self, number: int) -> Written:
+    def vote_table(self, number: int) -> RichText:
         """Each class's total before this tree, what the tree adds, and the total after it."""
         stages = np.column_stack([self.totals[number], self.parts[number].added, self.totals[number + 1]])
         rows = [
-            Row([self.schema.classes[at], *map(self.total_text, stages[at].tolist())]) for at in self.shown
+            TableRow([self.schema.classes[at], *map(self.total_text, stages[at].tolist())])
+            for at in self.shown
         ]
         header = [self.schema.target, "Before", "This tree", "After"]
         return lines(heading(self.total_name), table(header, rows))
 
-    def result_caption(self) -> Written:
+    def result_caption(self) -> RichText:
         if self.schema.is_regression:
-            number = strong(figure(self.prediction))
+            number = strong(format_number(self.prediction))
             return say("{} {} gives {} = {}.", self.combination, self.trees, self.schema.target, number)
         winner = int(self.prediction)
         opening = say("After {} the prediction is {}", self.trees, strong(self.schema.classes[winner]))
         if self.ensemble.counts_votes:
-            return say("{}, with {} of the vote.", opening, percent(float(self.outputs[-1, winner])))
+            return say("{}, with {} of the vote.", opening, format_percent(float(self.outputs[-1, winner])))
         return say("{}, with a probability of {}.", opening, self._share_text(winner))
 
-    def result_working(self) -> Written:
+    def result_working(self) -> RichText:
         return self.regression_working() if self.schema.is_regression else self.classification_working()
 
-    def classification_working(self) -> Written:
+    def classification_working(self) -> RichText:
         """Each class's total and share, with the arithmetic for the leading class."""
         schema, totals, shares = self.schema, self.totals[-1], self.outputs[-1]
         kind, rows = "Share" if self.ensemble.counts_votes else "Probability", []
         for place in self.shown:
             code, total = self.columns[place], self.total_text(float(totals[place]))
-            rows.append(Row([schema.classes[code], total, self._share_text(code)]))
+            rows.append(TableRow([schema.classes[code], total, self._share_text(code)]))
         leader = self.columns[self.leading[0]]
         result = maths.group(maths.EQUALS, maths.number(self._share_text(leader)))
-        formula = maths.equation(maths.defined(kind), self.share_formula(self.leading[0]), result)
+        formula = maths.equation(maths.left_side(kind), self.share_formula(self.leading[0]), result)
         return lines(
             table([schema.target, self.total_name, kind], rows),
             heading(f"For {schema.classes[leader]}"),
@@ -144,5 +145,5 @@ class PredictionWorking(ABC, Generic[EnsembleT]):
 
     def _share_text(self, code: int) -> str:
         shares = self.outputs[-1]
-        share, decimals = float(shares[code]), decimals_to_see_lead(shares)
-        return figure(share, decimals_to_see(1 - share, 3) if 0.999 < share < 1 - 1e-12 else decimals)
+        share, decimals = float(shares[code]), decimals_to_separate_classes(shares)
+        return format_number(share, decimals_needed(1 - share, 3) if 0.999 < share < 1 - 1e-12 else decimals)

@@ -9,7 +9,7 @@ from treetutor.data.schema import Floats
 from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.ensembles.routing import end_nodes, end_nodes_in_each
 from treetutor.explain.regions import RegionGrid, Regions
-from treetutor.text.markup import NOTHING, Written, listed, say
+from treetutor.text.markup import NOTHING, RichText, listed, say
 from treetutor.tree.conditions import write_value
 
 
@@ -42,7 +42,7 @@ class EnsembleRegions(Generic[EnsembleT]):
         by_node = self.ensemble.answers(number)[:, None] if tree.schema.is_regression else tree.outputs
         return self.grid.regions(by_node.take(end_nodes(tree, self.grid.values), axis=0))
 
-    def held(self) -> Written:
+    def held(self) -> RichText:
         """A sentence about any attributes that the trees test and the picture cannot show."""
         if not self.grid.not_shown:
             return NOTHING

@@ -13,7 +13,7 @@ from treetutor.ensembles.ensemble import Ensemble, EnsembleT
 from treetutor.ensembles.methods import METHODS
 from treetutor.explain.ensembles.prediction import PredictionWorking
 from treetutor.growing.replay import Replay
-from treetutor.text.markup import NOTHING, Written
+from treetutor.text.markup import NOTHING, RichText
 
 _MOST_ROUNDS_LISTED = 12
 
@@ -31,10 +31,10 @@ class EnsembleWording(ABC, Generic[EnsembleT]):
         """The first lines of the text export: what the ensemble is, and how it did as it grew."""
 
     @abstractmethod
-    def training_note(self, replay: Replay) -> Written:
+    def training_note(self, replay: Replay) -> RichText:
         """Say which rows, weights or targets a tree learned from."""
 
-    def leaf_note(self, number: int, node: int) -> Written:
+    def leaf_note(self, number: int, node: int) -> RichText:
         """Say what the ensemble takes from a leaf, if that is not the leaf's own prediction."""
         return NOTHING
 

@@ -26,14 +26,14 @@ class MethodResult(NamedTuple):
     mean_leaves: float
 
 
-def one_ordinary_tree(settings: ForestSettings) -> ForestSettings:
+def single_tree_settings(settings: ForestSettings) -> ForestSettings:
     """Settings for a single tree with the same limits, but every row, attribute and cut."""
     return replace(
         settings, method="bagging", n_estimators=1, bootstrap=False, max_samples=None, max_features=None
     )
 
 
-def try_each_method(
+def compare_forest_methods(
     training: EncodedTable, test: EncodedTable, settings: ForestSettings, progress: Progress | None = None
 ) -> list[MethodResult]:
     """Fit and score each method, with its own defaults but the number of trees and limits of `settings`."""
@@ -57,7 +57,7 @@ def try_each_method(
     return trials
 
 
-def with_noise(table: EncodedTable, seed: int) -> EncodedTable:
+def with_noise_columns(table: EncodedTable, seed: int) -> EncodedTable:
     """Append two columns that say nothing of the target: one with a value for each row, and one with two."""
     generator, schema = np.random.default_rng(seed), table.schema
     noise = [generator.permutation(table.n_rows), generator.integers(2, size=table.n_rows)]

@@ -8,16 +8,16 @@ import numpy as np
 from treetutor.data.schema import Floats
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.out_of_bag import OutOfBag
-from treetutor.explain.growing.captions import brief_condition, size_of
-from treetutor.explain.growing.reasons import why_leaf, why_not
-from treetutor.explain.scores import score_title, shown_error
+from treetutor.explain.growing.captions import brief_condition, node_size_text
+from treetutor.explain.growing.reasons import why_leaf, why_rejected
+from treetutor.explain.scores import format_error, score_title
 from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.text import maths
 from treetutor.text.markup import (
     NOTHING,
-    Row,
-    Written,
+    RichText,
+    TableRow,
     heading,
     lines,
     listed,
@@ -27,14 +27,14 @@ from treetutor.text.markup import (
     strong,
     table,
 )
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.numbers import counted, format_count, format_number
 from treetutor.tree.conditions import write_value
 
 METHOD_NAMES = {"bagging": "Bagging", "forest": "Random forest", "extra_trees": "Extra-trees"}
 _MOST_CANDIDATES = 5
 
 
-class Errors(NamedTuple):
+class ErrorCurve(NamedTuple):
     """The forest's error after each tree, and that of one ordinary tree, on one set of rows."""
 
     n_rows: int
@@ -43,36 +43,36 @@ class Errors(NamedTuple):
 
 
 class ForestErrors(NamedTuple):
-    training: Errors
-    test: Errors | None
+    training: ErrorCurve
+    test: ErrorCurve | None
     out_of_bag: OutOfBag | None
 
 
-def combining(forest: Forest) -> str:
+def combination_clause(forest: Forest) -> str:
     """Say how the trees are combined, as the predicate of a sentence."""
     if forest.schema.is_regression:
         return "average their answers"
     return "take a majority vote" if forest.settings.voting == "majority" else "average their probabilities"
 
 
-def opening_caption(forest: Forest) -> Written:
+def opening_caption(forest: Forest) -> RichText:
     if forest.n_rounds == 1:
         return say("A forest of one tree has nothing to average: ask for more trees in the sidebar.")
     return say(
         "One tree fits even the noise in its rows, so {} grows {} that differ by chance, and they {}.",
         strong(METHOD_NAMES[forest.settings.method].lower().replace("random", "a random")),
         strong(counted(forest.n_rounds, "tree")),
-        combining(forest),
+        combination_clause(forest),
     )
 
 
-def settings_table(forest: Forest) -> Written:
+def settings_table(forest: Forest) -> RichText:
     settings, sample, n_attributes = forest.settings, forest.bootstrap(0), len(forest.schema.attributes)
-    drawn = f"{amount(len(sample.draws))} drawn from {amount(sample.n_available)}, with repeats"
+    drawn = f"{format_count(len(sample.draws))} drawn from {format_count(sample.n_available)}, with repeats"
     tried = settings.max_features or n_attributes
-    everything = f"all {amount(n_attributes)}" if n_attributes > 1 else "the only one"
+    everything = f"all {format_count(n_attributes)}" if n_attributes > 1 else "the only one"
     steps = {
-        "Rows": drawn if sample.with_replacement else f"all {amount(sample.n_available)}, once each",
+        "Rows": drawn if sample.with_replacement else f"all {format_count(sample.n_available)}, once each",
         "Attributes": everything
         if tried == n_attributes
         else f"{tried} of {n_attributes}, drawn at each node",
@@ -80,13 +80,13 @@ def settings_table(forest: Forest) -> Written:
     }
     is_bagging = settings.method == "forest" and tried == n_attributes
     return lines(
-        table(["Each tree's", ""], [Row(list(step)) for step in steps.items()]),
+        table(["Each tree's", ""], [TableRow(list(step)) for step in steps.items()]),
         note("With every attribute on offer, this is the same as bagging.") if is_bagging else NOTHING,
     )
 
 
-def root_caption(forest: Forest, number: int, root: Working) -> Written:
-    tree, name = root.tree, f"Tree {amount(number + 1)}"
+def root_caption(forest: Forest, number: int, root: Working) -> RichText:
+    tree, name = root.tree, f"Tree {format_count(number + 1)}"
     if tree.is_leaf(0):
         return say("{} is a single leaf: {}.", name, why_leaf(root))
     offered, n_attributes = _offered(root), len(forest.schema.attributes)
@@ -102,18 +102,18 @@ def root_caption(forest: Forest, number: int, root: Working) -> Written:
     return say("{}'s root {} {} and splits on {}.", name, how, offer, split)
 
 
-def root_working(forest: Forest, root: Working) -> Written:
+def root_working(forest: Forest, root: Working) -> RichText:
     settings, is_random = forest.settings, forest.settings.method == "extra_trees"
     if not root.was_searched:
         return lines(heading("At the root"), paragraph("No attribute is tried, since {}.", why_leaf(root)))
     offered = _offered(root)
     rows = [_candidate_row(root, one, is_random) for one in offered[:_MOST_CANDIDATES]]
     if len(offered) > len(rows):
-        rows.append(Row([f"and {amount(len(offered) - len(rows))} more"], 'class="out"'))
+        rows.append(TableRow([f"and {format_count(len(offered) - len(rows))} more"], 'class="out"'))
     header = ["Random cut", "Drawn between", "Gain"] if is_random else ["Best split", "Gain"]
     absent = [one.attribute.name for one in root.by_attribute if one.status == CandidateStatus.NOT_OFFERED]
     return lines(
-        paragraph("The whole tree has {}.", size_of(root.tree)),
+        paragraph("The whole tree has {}.", node_size_text(root.tree)),
         heading("On offer at the root"),
         table(header, rows),
         paragraph("Not on offer here: {}. Every node draws afresh.", listed(absent, 4))
@@ -122,7 +122,7 @@ def root_working(forest: Forest, root: Working) -> Written:
         note("Those drawn first could not split the rows, so more were drawn.")
         if len(offered) > (settings.max_features or 0)
         else NOTHING,
-        note("A node with fewer than n_min = {} rows is not split.", amount(settings.min_samples_split))
+        note("A node with fewer than n_min = {} rows is not split.", format_count(settings.min_samples_split))
         if is_random
         else NOTHING,
         note("A row that was drawn twice counts twice in the picture and in the gains.")
@@ -135,52 +135,56 @@ def _offered(root: Working) -> list[Candidate]:
     return [one for one in root.candidates if one.status != CandidateStatus.NOT_OFFERED]
 
 
-def _candidate_row(root: Working, candidate: Candidate, is_random: bool) -> Row:
+def _candidate_row(root: Working, candidate: Candidate, is_random: bool) -> TableRow:
     attribute = candidate.attribute
     if not candidate.has_split:
-        return Row([attribute.name, why_not(root, candidate)], 'class="out"')
-    cells = [brief_condition(root.split(candidate.index).conditions[0]), figure(candidate.gain)]
+        return TableRow([attribute.name, why_rejected(root, candidate)], 'class="out"')
+    cells = [brief_condition(root.split(candidate.index).conditions[0]), format_number(candidate.gain)]
     if is_random:
         column = root.column(candidate.index)
         extremes = [write_value(attribute, float(end(column))) for end in (np.nanmin, np.nanmax)]
         cells.insert(1, "a coin for each value" if attribute.is_category else " and ".join(extremes))
-    return Row(cells, 'class="winner"' if candidate is root.winner else "")
+    return TableRow(cells, 'class="winner"' if candidate is root.winner else "")
 
 
-def together_caption(forest: Forest, errors: ForestErrors, n_trees: int) -> Written:
+def combined_caption(forest: Forest, errors: ForestErrors, n_trees: int) -> RichText:
     schema, bag, at = forest.schema, errors.out_of_bag, n_trees - 1
     who = (
         say("Tree 1 alone decides")
         if n_trees == 1
-        else say("{} {}", strong(f"{n_trees} trees"), combining(forest))
+        else say("{} {}", strong(f"{n_trees} trees"), combination_clause(forest))
     )
     error = "RMSE" if schema.is_regression else "error"
     if errors.test is not None:
         now, alone = (
-            shown_error(schema, value) for value in (errors.test.of_forest[at], errors.test.of_one_tree)
+            format_error(schema, value) for value in (errors.test.of_forest[at], errors.test.of_one_tree)
         )
         rows = counted(errors.test.n_rows, "test row")
         return say(
             "{}: the {} on {} is {}, against {} for one ordinary tree.", who, error, rows, strong(now), alone
         )
     if bag is not None and bag.n_rows[at]:
-        rows, now = counted(int(bag.n_rows[at]), "row"), shown_error(schema, bag.errors[at])
+        rows, now = counted(int(bag.n_rows[at]), "row"), format_error(schema, bag.errors[at])
         return say("{}: the out-of-bag {} is {}, on the {} left out so far.", who, error, strong(now), rows)
     return say("{}; every row trained, so none is left to judge them fairly.", who)
 
 
-def errors_table(forest: Forest, errors: ForestErrors, n_trees: int) -> Written:
+def errors_table(forest: Forest, errors: ForestErrors, n_trees: int) -> RichText:
     schema, bag, at = forest.schema, errors.out_of_bag, n_trees - 1
 
-    def row(role: str, on: Errors) -> Row:
-        found = (shown_error(schema, value) for value in (on.of_forest[at], on.of_one_tree))
-        return Row([counted(on.n_rows, f"{role} row"), *found])
+    def row(role: str, on: ErrorCurve) -> TableRow:
+        found = (format_error(schema, value) for value in (on.of_forest[at], on.of_one_tree))
+        return TableRow([counted(on.n_rows, f"{role} row"), *found])
 
     rows = [row("training", errors.training)]
     if bag is not None and not math.isnan(bag.errors[at]):
         rows.append(
-            Row(
-                [f"{counted(int(bag.n_rows[at]), 'row')} out of bag", shown_error(schema, bag.errors[at]), ""]
+            TableRow(
+                [
+                    f"{counted(int(bag.n_rows[at]), 'row')} out of bag",
+                    format_error(schema, bag.errors[at]),
+                    "",
+                ]
             )
         )
     if errors.test is not None:
@@ -191,7 +195,7 @@ def errors_table(forest: Forest, errors: ForestErrors, n_trees: int) -> Written:
     )
 
 
-def error_formula(forest: Forest, errors: ForestErrors, n_trees: int) -> Written:
+def error_formula(forest: Forest, errors: ForestErrors, n_trees: int) -> RichText:
     """Work out the error on the test rows, or else on the out-of-bag rows."""
     bag, at = errors.out_of_bag, n_trees - 1
     if errors.test is not None:
@@ -205,11 +209,11 @@ def error_formula(forest: Forest, errors: ForestErrors, n_trees: int) -> Written
         name, working = f"{name} RMSE", maths.root(maths.fraction(maths.value(total), maths.rows(n_rows)))
     else:
         name, working = f"{name} error", maths.share(total, n_rows)
-    result = maths.group(maths.EQUALS, maths.number(shown_error(forest.schema, error)))
-    return maths.equation(maths.defined(name), working, result)
+    result = maths.group(maths.EQUALS, maths.number(format_error(forest.schema, error)))
+    return maths.equation(maths.left_side(name), working, result)
 
 
-def errors_explained(errors: ForestErrors) -> Written:
+def errors_explained(errors: ForestErrors) -> RichText:
     out_of_bag = "Out of bag, a training row is predicted only by the trees that never drew it. "
     return note(
         "{}The ordinary tree has the same limits, but every training row, attribute and cut.",

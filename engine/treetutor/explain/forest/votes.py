@@ -6,12 +6,12 @@ import numpy as np
 
 from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.ensembles.forest import Forest
-from treetutor.explain.class_ties import decimals_to_see_lead, tie_note, tied_classes
+from treetutor.explain.class_ties import decimals_to_separate_classes, tie_note, tied_classes
 from treetutor.properties import cached_property
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, say, strong, table
+from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, say, strong, table
 from treetutor.text.maths import CLOSE, OPEN, PLUS, TIMES, equation, group
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.numbers import counted, format_count, format_number
 from treetutor.tree.tree import decide
 
 _MOST_CLASSES = 5
@@ -57,11 +57,14 @@ RED_OR_GREEN = ForestVotes(
 )
 
 
-def ballot_caption(votes: ForestVotes) -> Written:
+def vote_caption(votes: ForestVotes) -> RichText:
     schema, trees = votes.schema, counted(len(votes.outputs), "tree")
     if schema.is_regression:
         return say(
-            "The mean answer of {} is {} = {}.", trees, schema.target, strong(figure(float(votes.means[0])))
+            "The mean answer of {} is {} = {}.",
+            trees,
+            schema.target,
+            strong(format_number(float(votes.means[0]))),
         )
     voted, averaged = (strong(schema.classes[index]) for index in (votes.by_majority, votes.by_average))
     if votes.by_majority == votes.by_average:
@@ -71,7 +74,7 @@ def ballot_caption(votes: ForestVotes) -> Written:
     )
 
 
-def ballot_working(votes: ForestVotes) -> Written:
+def vote_working(votes: ForestVotes) -> RichText:
     schema = votes.schema
     if schema.is_regression:
         return lines(heading("The mean"), mean_formula(votes.outputs[:, 0]))
@@ -79,21 +82,23 @@ def ballot_working(votes: ForestVotes) -> Written:
     # Every class that the notes name has its row, the winners before all.
     named = [votes.by_majority, votes.by_average, *tied_classes(counts), *tied_classes(means)]
     leading = list(dict.fromkeys([*named, *np.argsort(-means, kind="stable").tolist()]))
-    decimals = decimals_to_see_lead(means)
+    decimals = decimals_to_separate_classes(means)
     shown = [index for index in schema.display_order if index in leading[:_MOST_CLASSES]]
     rows = [
-        Row(
+        TableRow(
             [
                 schema.classes[index],
-                _stressed(amount(int(counts[index])), index == votes.by_majority),
-                _stressed(figure(float(means[index]), decimals), index == votes.by_average),
+                _emphasised(format_count(int(counts[index])), index == votes.by_majority),
+                _emphasised(format_number(float(means[index]), decimals), index == votes.by_average),
             ]
         )
         for index in shown
     ]
     if len(shown) < len(counts):
         rows.append(
-            Row([f"and {counted(len(counts) - len(shown), 'other class', 'other classes')}"], 'class="out"')
+            TableRow(
+                [f"and {counted(len(counts) - len(shown), 'other class', 'other classes')}"], 'class="out"'
+            )
         )
     is_all_or_nothing = bool(np.isin(votes.outputs, (0, 1)).all())
     return lines(
@@ -108,7 +113,7 @@ def ballot_working(votes: ForestVotes) -> Written:
     )
 
 
-def mean_formula(numbers: Floats) -> Written:
+def mean_formula(numbers: Floats) -> RichText:
     terms = maths.series(PLUS, [maths.signed(number) for number in numbers.tolist()], NOTHING)
     terms[0] = group(maths.share(1, len(numbers)), TIMES, OPEN, terms[0])
     terms[-1] = group(terms[-1], CLOSE)
@@ -116,5 +121,5 @@ def mean_formula(numbers: Floats) -> Written:
     return equation(*terms, total, maths.result(float(numbers.mean())))
 
 
-def _stressed(text: str, wins: bool) -> Written:
+def _emphasised(text: str, wins: bool) -> RichText:
     return strong(text) if wins else say("{}", text)

@@ -12,9 +12,9 @@ from treetutor.explain.forest.trees import METHOD_NAMES
 from treetutor.explain.forest.votes import mean_formula
 from treetutor.growing.replay import Replay
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Written, heading, lines, say, strong
+from treetutor.text.markup import NOTHING, RichText, heading, lines, say, strong
 from treetutor.text.maths import EQUALS, PLUS, equation, group
-from treetutor.text.numbers import amount, counted, figure, percent
+from treetutor.text.numbers import counted, format_count, format_number, format_percent
 
 
 class ForestPrediction(PredictionWorking[Forest]):
@@ -25,22 +25,22 @@ class ForestPrediction(PredictionWorking[Forest]):
         return "Votes" if self.ensemble.counts_votes else "Sum of probabilities"
 
     def total_text(self, total: float) -> str:
-        return amount(total) if self.ensemble.counts_votes else figure(total)
+        return format_count(total) if self.ensemble.counts_votes else format_number(total)
 
-    def opening_caption(self, row_name: str) -> Written:
+    def opening_caption(self, row_name: str) -> RichText:
         return say("{} is put to {}, whose answers count alike.", row_name, strong(self.trees))
 
-    def tree_effect(self, number: int) -> Written:
+    def tree_effect(self, number: int) -> RichText:
         if self.schema.is_regression:
-            mean = strong(figure(float(self.outputs[number, 0])))
+            mean = strong(format_number(float(self.outputs[number, 0])))
             return say(", so the mean of the answers so far is {}.", mean)
         part, so_far = self.parts[number], self.vote_so_far(number)
         if self.ensemble.counts_votes:
             return say(", which brings that class's votes to {}.", so_far)
-        probability = figure(float(part.added[int(part.answer)]))
+        probability = format_number(float(part.added[int(part.answer)]))
         return say(" with probability {}, which brings that class's sum to {}.", probability, so_far)
 
-    def tree_working(self, number: int) -> Written:
+    def tree_working(self, number: int) -> RichText:
         if not self.schema.is_regression:
             return self.vote_table(number)
         total = group(
@@ -52,7 +52,7 @@ class ForestPrediction(PredictionWorking[Forest]):
             equation(group(maths.name("Mean"), EQUALS), mean, maths.result(float(self.outputs[number, 0]))),
         )
 
-    def regression_working(self) -> Written:
+    def regression_working(self) -> RichText:
         return lines(heading("The mean of the answers"), mean_formula(self.answers))
 
 
@@ -65,9 +65,9 @@ class ForestWording(EnsembleWording[Forest]):
         if forest.table is not None and (oob := out_of_bag(forest)).n_rows[-1]:
             error, rows = oob.errors[-1], counted(int(oob.n_rows[-1]), "row")
             if forest.schema.is_regression:
-                yield f"Root mean squared error out of bag: {figure(math.sqrt(error))} on {rows}"
+                yield f"Root mean squared error out of bag: {format_number(math.sqrt(error))} on {rows}"
             else:
-                yield f"Accuracy out of bag: {percent(1 - error)} on {rows}"
+                yield f"Accuracy out of bag: {format_percent(1 - error)} on {rows}"
 
-    def training_note(self, replay: Replay) -> Written:
+    def training_note(self, replay: Replay) -> RichText:
         return draws_note(self.ensemble, replay) if self.ensemble.settings.bootstrap else NOTHING

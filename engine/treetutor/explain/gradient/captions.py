@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from treetutor.explain.ensembles.boosting import brief, class_in_prose, first_test, row_name, signed
-from treetutor.explain.gradient.rounds import GradientBeat, GradientRun, GradientWorking
+from treetutor.explain.ensembles.boosting import class_in_prose, first_test, format_short, row_name, signed
+from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, GradientWorking
 from treetutor.explain.short_names import ROOM_IN_A_SENTENCE, short_column
-from treetutor.text.markup import Written, listed, say, strong
-from treetutor.text.numbers import amount, counted
+from treetutor.text.markup import RichText, listed, say, strong
+from treetutor.text.numbers import counted, format_count
 
 
-def start_caption(run: GradientRun) -> Written:
+def start_caption(run: GradientRun) -> RichText:
     model, schema = run.model, run.model.schema
     start, target = (
         strong(run.figure(model.start[0])),
@@ -48,17 +48,17 @@ def start_caption(run: GradientRun) -> Written:
     )
 
 
-def gradient_caption(working: GradientWorking, beat: GradientBeat) -> Written:
+def gradient_caption(working: GradientWorking, phase: GradientPhase) -> RichText:
     write = {
-        GradientBeat.RESIDUALS: _residuals,
-        GradientBeat.TREE: _tree,
-        GradientBeat.LEAVES: _leaves,
-        GradientBeat.UPDATE: _update,
+        GradientPhase.RESIDUALS: _residuals,
+        GradientPhase.TREE: _tree,
+        GradientPhase.LEAVES: _leaves,
+        GradientPhase.UPDATE: _update,
     }
-    return write[beat](working)
+    return write[phase](working)
 
 
-def gradient_ending(run: GradientRun) -> Written:
+def gradient_ending(run: GradientRun) -> RichText:
     model, rounds = run.model, counted(run.model.n_rounds, "round")
     why = f"The run reaches its limit of {rounds}"
     if model.stopped_early:
@@ -72,7 +72,7 @@ def gradient_ending(run: GradientRun) -> Written:
     return say("{}: the {} is {} on the training rows{}.", why, run.loss_name, training, on_test)
 
 
-def _residuals(working: GradientWorking) -> Written:
+def _residuals(working: GradientWorking) -> RichText:
     run, row, loss = working.run, working.example, working.model.settings.loss
     opening = f"In round {working.n_before + 1}"
     if not working.differences[row]:
@@ -109,7 +109,7 @@ def _residuals(working: GradientWorking) -> Written:
     )
 
 
-def _tree(working: GradientWorking) -> Written:
+def _tree(working: GradientWorking) -> RichText:
     tree, n_drawn = working.tree, int(working.step.in_sample.sum())
     whose = f" for {working.scored_class}" if working.model.trees_per_round > 1 else ""
     drawn = f" of {counted(n_drawn, 'row')} drawn at random" if n_drawn < len(working.run.rows) else ""
@@ -123,7 +123,7 @@ def _tree(working: GradientWorking) -> Written:
     return say("{}: {} best separates the high ones from the low{}.", opening, test, more)
 
 
-def _leaves(working: GradientWorking) -> Written:
+def _leaves(working: GradientWorking) -> RichText:
     values, decimals = working.values[working.leaves], working.run.decimals
     how = {
         "squared_error": "the mean of its residuals, which lowers the squared error most",
@@ -137,18 +137,18 @@ def _leaves(working: GradientWorking) -> Written:
     return say("A leaf's value is {}: {}.", how, found)
 
 
-def _update(working: GradientWorking) -> Written:
+def _update(working: GradientWorking) -> RichText:
     run, rate = working.run, working.model.settings.learning_rate
     moved = "prediction" if working.schema.is_regression else "score"
     if working.model.trees_per_round > 1:
         moved = f"score for {working.scored_class}"
-    opening = f"Each row's {moved} moves by {'' if rate == 1 else brief(rate) + ' × '}its leaf's value"
+    opening = f"Each row's {moved} moves by {'' if rate == 1 else format_short(rate) + ' × '}its leaf's value"
     if not working.closes_round:
         waiting = working.model.trees_per_round - working.column - 1
         return say(
             "{}; the probabilities wait for the round's other {}.",
             opening,
-            "tree" if waiting == 1 else f"{amount(waiting)} trees",
+            "tree" if waiting == 1 else f"{format_count(waiting)} trees",
         )
     before, after = map(run.figure, run.losses["training"][working.n_before : working.n_before + 2])
     if before == after:

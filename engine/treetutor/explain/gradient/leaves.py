@@ -4,35 +4,46 @@ import numpy as np
 
 from treetutor.explain.ensembles.boosting import (
     ONE,
-    added_up,
     bracketed,
+    conditions_to,
     equals,
     indexed,
     plain,
     probability,
     signed,
     snap_to_zero,
+    sum_of_terms,
     term,
-    way_to,
 )
 from treetutor.explain.gradient.rounds import GradientWorking
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, paragraph, say, table, tagged
-from treetutor.text.maths import LESS, PLUS, TIMES, defined, equation, fraction, group
-from treetutor.text.numbers import amount, counted
+from treetutor.text.markup import (
+    NOTHING,
+    RichText,
+    TableRow,
+    heading,
+    lines,
+    note,
+    paragraph,
+    say,
+    table,
+    tagged,
+)
+from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
+from treetutor.text.numbers import counted, format_count
 
 _MOST_MISSES_LISTED, _LONGEST_HEADING = 7, 45
 
 
-def leaves_section(working: GradientWorking) -> Written:
+def leaves_section(working: GradientWorking) -> RichText:
     """Work out each leaf if there are few, or else list them for the player to select from."""
     if shows_every_leaf(working):
         return lines(*(leaf_section(working, node) for node in working.leaves))
     rows = [
-        Row(
+        TableRow(
             [
                 str(working.leaf_number(node)),
-                amount(len(working.rows_in(node))),
+                format_count(len(working.rows_in(node))),
                 signed(working.values[node], working.run.decimals),
             ],
             f'data-choice="{node}" tabindex="0"',
@@ -47,9 +58,9 @@ def shows_every_leaf(working: GradientWorking) -> bool:
     return len(working.leaves) <= 2
 
 
-def leaf_section(working: GradientWorking, node: int) -> Written:
+def leaf_section(working: GradientWorking, node: int) -> RichText:
     number, loss = working.leaf_number(node), working.model.settings.loss
-    way = way_to(working.tree, node)
+    way = conditions_to(working.tree, node)
     title = heading(say("Leaf {}: {}", str(number), way))
     if len(way.text) > _LONGEST_HEADING:
         title = lines(heading(f"Leaf {number}"), note("Rows with {}.", way))
@@ -57,15 +68,17 @@ def leaf_section(working: GradientWorking, node: int) -> Written:
     stays = NOTHING
     if not working.tree.is_leaf(node):
         stays = note("The two sides are equally large, so such a row stays here. Both sides' rows count.")
-    return lines(title, stays, write(working, node, defined(indexed("γ", number))))
+    return lines(title, stays, write(working, node, left_side(indexed("γ", number))))
 
 
-def _by_sums(working: GradientWorking, node: int, symbol: Written) -> Written:
+def _by_sums(working: GradientWorking, node: int, symbol: RichText) -> RichText:
     leaves, rows, decimals = working.step.leaves, working.rows_in(node), working.run.decimals
     residuals = working.residuals[rows]
     total = float(snap_to_zero(working.tidy(leaves.numerators)[node], np.abs(residuals).sum()))
     summed = equation(
-        defined("Σr"), *added_up(residuals, decimals), equals(total, decimals) if len(rows) > 1 else NOTHING
+        left_side("Σr"),
+        *sum_of_terms(residuals, decimals),
+        equals(total, decimals) if len(rows) > 1 else NOTHING,
     )
     ratio = fraction(plain(total, decimals), plain(leaves.denominators[node], decimals))
     result = equals(working.values[node], decimals)
@@ -76,7 +89,7 @@ def _by_sums(working: GradientWorking, node: int, symbol: Written) -> Written:
     terms = [group(chance, TIMES, bracketed(ONE, LESS, chance)) for chance in chances]
     terms += [maths.DOTS] * (len(rows) > len(shown))
     curvature = equation(
-        defined("Σp(1−p)"), *maths.series(PLUS, terms, NOTHING), equals(leaves.denominators[node])
+        left_side("Σp(1−p)"), *maths.series(PLUS, terms, NOTHING), equals(leaves.denominators[node])
     )
     if not working.values[node] and total:
         return lines(summed, note("Every p here is 0 or 1, so Σp(1−p) is 0 and the leaf adds nothing."))
@@ -88,7 +101,7 @@ def _by_sums(working: GradientWorking, node: int, symbol: Written) -> Written:
     return lines(summed, curvature, step)
 
 
-def _by_median(working: GradientWorking, node: int, symbol: Written) -> Written:
+def _by_median(working: GradientWorking, node: int, symbol: RichText) -> RichText:
     leaves, settings, decimals = working.step.leaves, working.model.settings, working.run.decimals
     misses = np.sort(working.differences[working.rows_in(node)])
     middle = misses[(len(misses) - 1) // 2 : len(misses) // 2 + 1]
@@ -99,7 +112,7 @@ def _by_median(working: GradientWorking, node: int, symbol: Written) -> Written:
     else:
         written = " and ".join(signed(miss, decimals) for miss in middle)
         listing = paragraph("In the middle of {} y − F: {}.", counted(len(misses), "miss", "misses"), written)
-    name = symbol if settings.loss == "absolute_error" else defined("Median")
+    name = symbol if settings.loss == "absolute_error" else left_side("Median")
     median = float(working.tidy(leaves.medians)[node])
     found = equation(name, plain(median, decimals))
     if len(middle) == 2 and settings.leaf_median == "middle":

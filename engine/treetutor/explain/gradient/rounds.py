@@ -13,8 +13,8 @@ from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.explain.ensembles.boosting import (
     MOST_ROWS_LISTED,
     ROWS_OF_A_LONG_TABLE,
-    brief,
     class_in_prose,
+    format_short,
     leaves_of,
     signed,
     snap_to_zero,
@@ -29,7 +29,7 @@ LOSS_NAMES = {
 }
 
 
-class GradientBeat(Enum):
+class GradientPhase(Enum):
     RESIDUALS = "Residuals"
     TREE = "Tree"
     LEAVES = "Leaf values"
@@ -73,7 +73,7 @@ class GradientRun:
         )
 
     def figure(self, value: float) -> str:
-        return brief(value, self.decimals)
+        return format_short(value, self.decimals)
 
     def is_scored(self, column: int) -> Floats:
         """y for every row: the target, or 1 for the class of this column's trees."""

@@ -1,4 +1,4 @@
-"""A tree of gradient boosting in formulas and tables, one section for each beat."""
+"""A tree of gradient boosting in formulas and tables, one section for each phase."""
 
 import numpy as np
 
@@ -7,13 +7,12 @@ from treetutor.explain.ensembles.boosting import (
     NOTHING_HELD_OUT,
     ONE,
     Columns,
-    added_up,
-    applied,
     binning_note,
-    brief,
     class_in_prose,
-    decimals_to_see,
+    decimals_needed,
     equals,
+    format_short,
+    function_call,
     indexed,
     missing_values_note,
     negated,
@@ -22,34 +21,35 @@ from treetutor.explain.ensembles.boosting import (
     row_name,
     rows_table,
     signed,
+    sum_of_terms,
     term,
 )
 from treetutor.explain.gradient.leaves import leaves_section
-from treetutor.explain.gradient.rounds import GradientBeat, GradientRun, GradientWorking
+from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, GradientWorking
 from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, paragraph, table
-from treetutor.text.maths import LESS, PLUS, TIMES, defined, equation, fraction, group
-from treetutor.text.numbers import amount
+from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, paragraph, table
+from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
+from treetutor.text.numbers import format_count
 
 _MOST_CLASSES = 6
 
 
-def gradient_section(working: GradientWorking, beat: GradientBeat) -> Written:
+def gradient_section(working: GradientWorking, phase: GradientPhase) -> RichText:
     write = {
-        GradientBeat.RESIDUALS: _residuals,
-        GradientBeat.TREE: _tree,
-        GradientBeat.LEAVES: leaves_section,
-        GradientBeat.UPDATE: _update,
+        GradientPhase.RESIDUALS: _residuals,
+        GradientPhase.TREE: _tree,
+        GradientPhase.LEAVES: leaves_section,
+        GradientPhase.UPDATE: _update,
     }
-    return write[beat](working)
+    return write[phase](working)
 
 
-def start_section(run: GradientRun) -> Written:
+def start_section(run: GradientRun) -> RichText:
     model = run.model
     set_aside = NOTHING
     if model.validation is not None:
-        n_rows = amount(int(np.count_nonzero(model.validation.weights)))
+        n_rows = format_count(int(np.count_nonzero(model.validation.weights)))
         set_aside = note("Early stopping keeps {} of the rows aside, to judge each round by.", n_rows)
     loss = run.figure(run.losses["training"][0])
     return lines(
@@ -61,11 +61,11 @@ def start_section(run: GradientRun) -> Written:
     )
 
 
-def gradient_summary(run: GradientRun) -> Written:
+def gradient_summary(run: GradientRun) -> RichText:
     """Tabulate the losses of the first and last rounds."""
     n_rounds, is_squared = run.model.n_rounds, run.model.settings.loss == "squared_error"
     rows = [
-        Row(
+        TableRow(
             [
                 str(done or "Start"),
                 *(run.figure(losses[done]) for losses in run.losses.values()),
@@ -77,7 +77,7 @@ def gradient_summary(run: GradientRun) -> Written:
     ]
     header = ["Round", *(name.capitalize() for name in run.losses), "Sum over the rows"][: len(rows[0].cells)]
     if n_rounds >= len(rows):
-        rows.insert(-2, Row(["…"]))
+        rows.insert(-2, TableRow(["…"]))
     return lines(
         heading(f"The {run.loss_name}, round by round"),
         table(header, rows),
@@ -99,38 +99,42 @@ def _after(n_rounds: int) -> str:
     return f"after round {n_rounds}" if n_rounds else "at the start"
 
 
-def _start_formulas(run: GradientRun) -> Written:
-    model, schema, symbol = run.model, run.model.schema, defined(indexed("F", 0))
+def _start_formulas(run: GradientRun) -> RichText:
+    model, schema, symbol = run.model, run.model.schema, left_side(indexed("F", 0))
     targets, start = model.training.targets[run.rows], equals(model.start[0], run.decimals)
     if model.settings.start == "zero":
         return equation(symbol, plain(0))
     if model.settings.loss == "squared_error":
         total = float(targets.sum())
         return lines(
-            equation(defined("Sum of y"), *added_up(targets, run.decimals), equals(total, run.decimals)),
+            equation(
+                left_side("Sum of y"), *sum_of_terms(targets, run.decimals), equals(total, run.decimals)
+            ),
             equation(symbol, fraction(plain(total, run.decimals), maths.rows(len(targets))), start),
         )
     if schema.is_regression:
         low, high = np.sort(targets)[[(len(targets) - 1) // 2, len(targets) // 2]]
         if len(targets) % 2:
-            middle = paragraph("Of {} values in order, the middle one is:", amount(len(targets)))
+            middle = paragraph("Of {} values in order, the middle one is:", format_count(len(targets)))
             return lines(middle, equation(symbol, plain(low, run.decimals)))
         halfway = fraction(group(plain(low, run.decimals), PLUS, term(high, run.decimals)), maths.number("2"))
-        middle = paragraph("Of {} values in order, go halfway between the middle two:", amount(len(targets)))
+        middle = paragraph(
+            "Of {} values in order, go halfway between the middle two:", format_count(len(targets))
+        )
         return lines(middle, equation(symbol, halfway, start))
     counts = [int((targets == code).sum()) for code in model.classes]
     if len(counts) == 2:
         plus, minus = (class_in_prose(schema, code) for code in model.classes)
         return lines(
             paragraph("The rows of {} against those of {}:", plus, minus),
-            equation(symbol, applied("ln", maths.share(*counts)), start),
-            equation(defined("p"), _logistic(model.start[0]), equals(counts[0] / sum(counts))),
+            equation(symbol, function_call("ln", maths.share(*counts)), start),
+            equation(left_side("p"), _logistic(model.start[0]), equals(counts[0] / sum(counts))),
         )
     return lines(
         *(
             equation(
-                defined(short_class(schema, code, ROOM_IN_A_CELL)),
-                applied("ln", maths.share(count, sum(counts))),
+                left_side(short_class(schema, code, ROOM_IN_A_CELL)),
+                function_call("ln", maths.share(count, sum(counts))),
                 equals(score),
             )
             for code, count, score in list(zip(model.classes, counts, model.start, strict=True))[
@@ -143,11 +147,11 @@ def _start_formulas(run: GradientRun) -> Written:
     )
 
 
-def _logistic(score: float) -> Written:
-    return fraction(ONE, group(ONE, PLUS, applied("exp", negated(score))))
+def _logistic(score: float) -> RichText:
+    return fraction(ONE, group(ONE, PLUS, function_call("exp", negated(score))))
 
 
-def _table(working: GradientWorking, columns: Columns) -> Written:
+def _table(working: GradientWorking, columns: Columns) -> RichText:
     return rows_table(working.table, working.listed, columns, lambda row: row == working.example)
 
 
@@ -155,14 +159,14 @@ def _residual_column(working: GradientWorking) -> Columns:
     return {"Residual r": lambda row: signed(working.residuals[row], working.run.decimals)}
 
 
-def _residuals(working: GradientWorking) -> Written:
+def _residuals(working: GradientWorking) -> RichText:
     run, row, loss = working.run, working.example, working.model.settings.loss
     decimals, score = run.decimals, indexed("F", working.n_before)
     columns: Columns = {
         "y": lambda row: run.figure(working.targets[row]),
         score: lambda row: run.figure(working.before[row]),
     }
-    finer = decimals_to_see(working.differences[row], decimals) if working.targets[row] else decimals
+    finer = decimals_needed(working.differences[row], decimals) if working.targets[row] else decimals
     miss = group(plain(working.targets[row], finer), LESS, term(working.estimates[row], finer))
     before, rule = NOTHING, "y − F"
     if loss == "log_loss":
@@ -171,41 +175,41 @@ def _residuals(working: GradientWorking) -> Written:
     elif loss != "squared_error":
         columns["y − F"] = lambda row: signed(working.differences[row], decimals)
         if loss == "huber":
-            share = brief(working.model.settings.alpha)
+            share = format_short(working.model.settings.alpha)
             before = note(
                 "δ = {} is the {} quantile of the misses' sizes.", run.figure(working.step.delta), share
             )
             miss, rule = (
-                applied("clip", miss, maths.operator(";"), plain(working.step.delta, decimals)),
+                function_call("clip", miss, maths.operator(";"), plain(working.step.delta, decimals)),
                 "y − F, within ±δ",
             )
         else:
-            miss, rule = applied("sign", miss), "the sign of y − F"
+            miss, rule = function_call("sign", miss), "the sign of y − F"
     return lines(
         heading(f"The residual of row {row_name(row)}: {rule}"),
         before,
-        equation(defined("r"), miss, equals(working.residuals[row], decimals)),
+        equation(left_side("r"), miss, equals(working.residuals[row], decimals)),
         _table(working, {**columns, **_residual_column(working)}),
     )
 
 
-def _probability(working: GradientWorking) -> Written:
+def _probability(working: GradientWorking) -> RichText:
     scores, result = working.scores[working.example], equals(working.estimates[working.example])
     if len(working.model.classes) == 2:
-        return equation(defined("p"), _logistic(scores[0]), result)
-    powers = [applied("exp", plain(score)) for score in scores]
+        return equation(left_side("p"), _logistic(scores[0]), result)
+    powers = [function_call("exp", plain(score)) for score in scores]
     # Scores this large have no exponential that can be written, and p is the same with any amount taken off.
     shift = float(scores.max()) if np.abs(scores).max() > 30 else 0.0
     if shift:
-        powers = [applied("exp", plain(score), LESS, term(shift)) for score in scores]
+        powers = [function_call("exp", plain(score), LESS, term(shift)) for score in scores]
     total = float(np.exp(scores - shift).sum())
     return lines(
-        equation(defined("Sum"), *maths.series(PLUS, powers, NOTHING), equals(total)),
-        equation(defined("p"), fraction(powers[working.column], plain(total)), result),
+        equation(left_side("Sum"), *maths.series(PLUS, powers, NOTHING), equals(total)),
+        equation(left_side("p"), fraction(powers[working.column], plain(total)), result),
     )
 
 
-def _tree(working: GradientWorking) -> Written:
+def _tree(working: GradientWorking) -> RichText:
     step = working.step
     columns: Columns = {
         **_residual_column(working),
@@ -222,7 +226,7 @@ def _tree(working: GradientWorking) -> Written:
     )
 
 
-def _update(working: GradientWorking) -> Written:
+def _update(working: GradientWorking) -> RichText:
     run, step, row, rate = working.run, working.step, working.example, working.model.settings.learning_rate
     before, after = (indexed("F", working.n_before + done) for done in (0, 1))
     updates, scores = working.updates, working.after
@@ -242,11 +246,11 @@ def _update(working: GradientWorking) -> Written:
             run.losses["training"][working.n_before + 1],
         )
         squares = fraction(plain(total, run.decimals), maths.rows(len(run.rows)))
-        loss = equation(defined("Mean squared error"), squares, equals(mean, run.decimals))
+        loss = equation(left_side("Mean squared error"), squares, equals(mean, run.decimals))
     return lines(
         heading(f"Row {row_name(row)}: add rate × leaf value"),
         equation(
-            defined(after),
+            left_side(after),
             plain(working.before[row], run.decimals),
             change,
             equals(scores[row], run.decimals),

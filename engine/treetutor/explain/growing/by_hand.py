@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 
 from treetutor.data.schema import Schema
-from treetutor.explain.growing.reasons import why_not
-from treetutor.explain.scores import Scores, has_costs, rows_of, score_name, shown_score
+from treetutor.explain.growing.reasons import why_rejected
+from treetutor.explain.scores import Scores, format_score, has_costs, rows_of, score_name
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.by_hand.partial_tree import PartialTree
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.criteria import split_information, x_log_x
-from treetutor.text.markup import NOTHING, Row, Written, say, strong, table
-from treetutor.text.numbers import amount, counted, figure, told_apart
+from treetutor.text.markup import NOTHING, RichText, TableRow, say, strong, table
+from treetutor.text.numbers import counted, format_count, format_distinct, format_number
 
 FOLDS_REPEAT_CHOICES = (
     "Each fold or trial repeats your choices by hand, and redoes only the counts, the algorithm’s part and "
@@ -19,7 +19,7 @@ FOLDS_REPEAT_CHOICES = (
 )
 
 
-def passed_over(building: PartialTree) -> Written:
+def skipped_moves_note(building: PartialTree) -> RichText:
     """Say how many choices by hand the table or the settings do not allow, if any."""
     if not building.unfit:
         return NOTHING
@@ -27,7 +27,7 @@ def passed_over(building: PartialTree) -> Written:
     return say("Kept, but not applied with this table and these settings: {}, as {}.", choices, reason)
 
 
-def scores_beside(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Written:
+def compare_scores_table(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> RichText:
     """Tabulate trees' scores on the same rows. `trees` maps a title to a leaf count and scores."""
     measured = next(iter(trees.values()))[1]
     name = score_name(schema, has_costs(measured))
@@ -36,7 +36,7 @@ def scores_beside(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Wr
     if len(measured) == 1:
         header[2] += ", not on new ones"
     rows = [
-        Row([title, amount(n_leaves), *(shown_score(schema, score) for score in scores.values())])
+        TableRow([title, format_count(n_leaves), *(format_score(schema, score) for score in scores.values())])
         for title, (n_leaves, scores) in trees.items()
     ]
     return table(header, rows)
@@ -69,14 +69,14 @@ def matching_candidate(working: Working) -> Candidate | None:
     return tried if tried.has_split and _divide_alike(working, tried.index) else None
 
 
-def compare_with_best(working: Working) -> Written:
+def compare_with_best(working: Working) -> RichText:
     """Return a clause that compares the split chosen by hand with the algorithm's best."""
     own, winner, title = own_candidate(working), working.winner, working.replay.settings.preset.title
     tried = working.by_attribute[own.index]
     was_tried = matching_candidate(working) is not None
     score = "gain ratio" if working.uses_ratio else "gain"
     if winner is None:
-        value = strong(figure((tried if was_tried else own).score))
+        value = strong(format_number((tried if was_tried else own).score))
         return say("its {} is {}, but {} allows no split here", score, value, title)
     ours, best = tried.score, winner.score
     if not was_tried:
@@ -84,14 +84,16 @@ def compare_with_best(working: Working) -> Written:
         ours, best = own.score, _score_without_penalty(working, winner)
         score += " before charges" if winner.penalty or tried.penalty > 0 else ""
     if was_tried and tried is winner:
-        return say("it is {}’s best too, with a {} of {}", title, score, strong(figure(best)))
+        return say("it is {}’s best too, with a {} of {}", title, score, strong(format_number(best)))
     rival = say("{}’s best, {}", title, _rival_name(working, own, winner))
-    barred = say(" ({})", why_not(working, tried)) if was_tried and tried.status else NOTHING
+    barred = say(" ({})", why_rejected(working, tried)) if was_tried and tried.status else NOTHING
     if abs(ours - best) <= working.examination.stats.tolerance:
-        return say("its {}, {}, {} with {}{}", score, strong(figure(ours)), strong("ties"), rival, barred)
-    written, to_beat = told_apart(ours, best)
+        return say(
+            "its {}, {}, {} with {}{}", score, strong(format_number(ours)), strong("ties"), rival, barred
+        )
+    written, to_beat = format_distinct(ours, best)
     if ours < best:
-        cost = strong(figure(best - ours))
+        cost = strong(format_number(best - ours))
         return say("its {}, {}, is {} short of the {} of {}", score, written, cost, to_beat, rival)
     return say(
         "its {}, {}, is above the {} of {}, but {}’s rules pass it over{}",

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from treetutor.explain.c50.growing import groups_caption, why_near_tie_is_won
-from treetutor.explain.counts import target_figure
-from treetutor.explain.growing.beats import Beat
+from treetutor.explain.counts import format_target
 from treetutor.explain.growing.by_hand import compare_with_best
-from treetutor.explain.growing.reasons import predicted, why_leaf
+from treetutor.explain.growing.phases import NodePhase
+from treetutor.explain.growing.reasons import prediction_text, why_leaf
 from treetutor.explain.working import Totals, Working
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Cuts
-from treetutor.text.markup import Written, listed, say, strong
-from treetutor.text.numbers import MEASURE_NAMES, amount, counted, figure, told_apart
+from treetutor.text.markup import RichText, listed, say, strong
+from treetutor.text.numbers import MEASURE_NAMES, counted, format_count, format_distinct, format_number
 from treetutor.tree.arrays import Stop
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
@@ -19,25 +19,25 @@ from treetutor.tree.tree import Tree
 _MAX_LEVELS_NAMED = 4
 
 
-def caption(working: Working, beat: Beat) -> Written:
+def phase_caption(working: Working, phase: NodePhase) -> RichText:
     write = {
-        Beat.ROWS: _rows,
-        Beat.IMPURITY: _impurity,
-        Beat.CANDIDATES: _candidates,
-        Beat.WINNER: _winner,
-        Beat.GROUPS: _groups_by_hand if working.is_by_hand else groups_caption,
-        Beat.SPLIT: _split,
-        Beat.LEAF: _leaf,
+        NodePhase.ROWS: _rows,
+        NodePhase.IMPURITY: _impurity,
+        NodePhase.CANDIDATES: _candidates,
+        NodePhase.WINNER: _winner,
+        NodePhase.GROUPS: _groups_by_hand if working.is_by_hand else groups_caption,
+        NodePhase.SPLIT: _split,
+        NodePhase.LEAF: _leaf,
     }
-    return write[beat](working)
+    return write[phase](working)
 
 
-def decision(working: Working) -> Written:
+def decision_caption(working: Working) -> RichText:
     """Say in one sentence which split won at the node, or why it is a leaf."""
-    return caption(working, Beat.LEAF if working.tree.is_leaf(working.node) else Beat.WINNER)
+    return phase_caption(working, NodePhase.LEAF if working.tree.is_leaf(working.node) else NodePhase.WINNER)
 
 
-def size_of(tree: Tree) -> str:
+def node_size_text(tree: Tree) -> str:
     return f"{counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depth}"
 
 
@@ -55,25 +55,27 @@ def brief_condition(condition: Condition) -> str:
     return f"{condition.attribute.name} in {{{brief_answer(condition)}}}"
 
 
-def place(tree: Tree, node: int) -> str:
+def node_location(tree: Tree, node: int) -> str:
     """Say where a node is: "at the root", or "under Outlook = Sunny"."""
     return f"under {brief_condition(tree.condition_into(node))}" if node else "at the root"
 
 
-def make_up(tree: Tree, totals: Totals) -> Written:
+def class_breakdown(tree: Tree, totals: Totals) -> RichText:
     """Describe some rows by their classes, as in "9 Yes and 5 No", or by their mean."""
     schema = tree.schema
     if schema.is_regression:
-        return say("mean {} {}", schema.target, target_figure(tree, totals.mean))
+        return say("mean {} {}", schema.target, format_target(tree, totals.mean))
     present = [index for index in schema.display_order if totals.counts[index] > 0]
     if len(present) == 1:
         only = schema.classes[present[0]]
         return say("all {}", only) if totals.weight != 1 else say("{}", _named(only))
     if len(present) > 4:
         largest = max(present, key=totals.counts.__getitem__)
-        name, most = schema.classes[largest], amount(totals.counts[largest])
+        name, most = schema.classes[largest], format_count(totals.counts[largest])
         return say("{} classes, the largest being {} with {}", str(len(present)), name, most)
-    return listed([f"{amount(totals.counts[index])} {_named(schema.classes[index])}" for index in present])
+    return listed(
+        [f"{format_count(totals.counts[index])} {_named(schema.classes[index])}" for index in present]
+    )
 
 
 def _named(name: str) -> str:
@@ -81,31 +83,31 @@ def _named(name: str) -> str:
     return name if name[:1].isalpha() else f"of class {name}"
 
 
-def _rows(working: Working) -> Written:
+def _rows(working: Working) -> RichText:
     tree, node = working.tree, working.node
     size = float(working.fractions @ working.repeats)
-    rows, mix = strong(counted(size, "row")), make_up(tree, working.totals)
+    rows, mix = strong(counted(size, "row")), class_breakdown(tree, working.totals)
     if working.tree.is_weighted:
         mix = say("by weight, {}", mix)
-    ending = "s" if amount(size) == "1" else ""
+    ending = "s" if format_count(size) == "1" else ""
     if node == 0:
         return say("{} start{} at the root: {}.", rows, ending, mix)
     return say("{} follow{} {}: {}.", rows, ending, brief_condition(tree.condition_into(node)), mix)
 
 
-def _impurity(working: Working) -> Written:
+def _impurity(working: Working) -> RichText:
     tree, totals = working.tree, working.totals
-    value = strong(figure(totals.impurity) + (" bits" if tree.measure == "entropy" else ""))
+    value = strong(format_number(totals.impurity) + (" bits" if tree.measure == "entropy" else ""))
     meaning = "the values differ" if tree.schema.is_regression else "the classes are mixed"
-    name, where = MEASURE_NAMES[tree.measure], place(tree, working.node)
+    name, where = MEASURE_NAMES[tree.measure], node_location(tree, working.node)
     return say("The {} {} is {}: {}, so a split may help.", name, where, value, meaning)
 
 
-def _candidates(working: Working) -> Written:
+def _candidates(working: Working) -> RichText:
     tried = [one for one in working.by_attribute if one.has_split]
     name = MEASURE_NAMES[working.tree.measure]
     if not tried:
-        return say("No attribute can split the rows {}.", place(working.tree, working.node))
+        return say("No attribute can split the rows {}.", node_location(working.tree, working.node))
     names = [strong(one.attribute.name) for one in tried]
     who = listed(names) if len(tried) <= 4 else strong(f"{len(tried)} attributes")
     verb = "is" if len(tried) == 1 else "are each"
@@ -120,26 +122,26 @@ def _candidates(working: Working) -> Written:
     return say("{} {} scored by gain: the {} that the split would remove.", who, verb, name)
 
 
-def _groups_by_hand(working: Working) -> Written:
+def _groups_by_hand(working: Working) -> RichText:
     name = strong(working.tree.attribute(working.node).name)
     return say("The values of {} were given their branches by hand, not by merging.", name)
 
 
-def _winner(working: Working) -> Written:
+def _winner(working: Working) -> RichText:
     winner, tree = working.winner, working.tree
     if working.is_by_hand:
-        chosen, where = strong(working.own_split.name), place(tree, working.node)
+        chosen, where = strong(working.own_split.name), node_location(tree, working.node)
         return say("{} was chosen by hand {}: {}.", chosen, where, compare_with_best(working))
     if winner is None or not working.uses_winner:
         name = strong(tree.attribute(working.node).name)
         if working.replay.settings.moves:
-            return say("{} is tested {} in this tree built by hand.", name, place(tree, working.node))
+            return say("{} is tested {} in this tree built by hand.", name, node_location(tree, working.node))
         if working.has_floor and winner is not None and winner.attribute == tree.attribute(working.node):
             return say("{} would win here, but pruning or tidying has changed its branches.", name)
         return say("Pruning raised the test on {} to this node.", name)
-    opening = say("{} wins {}", strong(working.split(winner.index).name), place(tree, working.node))
+    opening = say("{} wins {}", strong(working.split(winner.index).name), node_location(tree, working.node))
     score = "gain ratio" if working.uses_ratio else "gain"
-    value = strong(figure(winner.score))
+    value = strong(format_number(winner.score))
     if working.has_floor and (reason := why_near_tie_is_won(working)):
         return say("{}: its gain ratio, {}, {}.", opening, value, reason)
     if working.tied:
@@ -173,29 +175,31 @@ def _winner(working: Working) -> Written:
     if not rivals:
         return say("{} as the only candidate, with a {} of {}.", opening, score, value)
     rival = max(rivals, key=lambda one: one.score)
-    best, second = told_apart(winner.score, rival.score)
+    best, second = format_distinct(winner.score, rival.score)
     return say("{}: its {}, {}, beats {} for {}.", opening, score, strong(best), second, rival.attribute.name)
 
 
-def _split(working: Working) -> Written:
+def _split(working: Working) -> RichText:
     tree, node = working.tree, working.node
     name, children = strong(tree.attribute(node).name), tree.children(node)
     if len(children) > 4:
         each = "value" if len(children) == len(tree.attribute(node).levels) else "group of values"
-        return say("{} sends the rows down {} branches, one for each {}.", name, amount(len(children)), each)
+        return say(
+            "{} sends the rows down {} branches, one for each {}.", name, format_count(len(children)), each
+        )
     weight = "weight " if working.tree.is_weighted else ""
     branches = [
-        f"{brief_answer(condition)} ({weight}{amount(tree.weight(child))})"
+        f"{brief_answer(condition)} ({weight}{format_count(tree.weight(child))})"
         for condition, child in zip(tree.conditions(node), children, strict=True)
     ]
     count = counted(len(children), "branch", "branches")
     return say("{} sends the rows down {}: {}.", name, count, listed(branches))
 
 
-def _leaf(working: Working) -> Written:
+def _leaf(working: Working) -> RichText:
     tree, node = working.tree, working.node
     where = brief_condition(tree.condition_into(node)) if node else "The root"
-    answer = strong(predicted(tree, node))
+    answer = strong(prediction_text(tree, node))
     if working.stop == Stop.EMPTY:
         return say("{} is a leaf: {}, so it takes its parent's {}.", where, why_leaf(working), answer)
     return say("{} is a leaf that predicts {}: {}.", where, answer, why_leaf(working))

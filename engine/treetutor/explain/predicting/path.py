@@ -96,7 +96,7 @@ class RowPath:
         return PathVisit(node, share, move, children)
 
 
-def attributes_by_need(*trees: Tree) -> tuple[list[int], int]:
+def attributes_by_rows_tested(*trees: Tree) -> tuple[list[int], int]:
     """Sort the attributes by how many rows meet a test on them. Also count those that are tested."""
     rows_met = np.zeros(len(trees[0].schema.attributes))
     for tree in trees:

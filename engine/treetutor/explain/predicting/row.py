@@ -8,11 +8,22 @@ from typing import NamedTuple
 
 from treetutor.data.editing.entries import Cell
 from treetutor.data.schema import Schema
-from treetutor.explain.predicting.path import RowPath, attributes_by_need
+from treetutor.explain.predicting.path import RowPath, attributes_by_rows_tested
 from treetutor.explain.predicting.steps import value_of
 from treetutor.pruning.roles import Role
-from treetutor.text.markup import NOTHING, Row, Written, lines, note, paragraph, say, strong, table, tagged
-from treetutor.text.numbers import amount, figure
+from treetutor.text.markup import (
+    NOTHING,
+    RichText,
+    TableRow,
+    lines,
+    note,
+    paragraph,
+    say,
+    strong,
+    table,
+    tagged,
+)
+from treetutor.text.numbers import format_count, format_number
 from treetutor.tree.tree import Tree
 
 _MAX_VALUES_LISTED = 10
@@ -20,7 +31,7 @@ _UNBROKEN = 'style="white-space:nowrap"'
 _FREE_TO_BREAK = 'style="overflow-wrap:anywhere;min-width:7em"'
 
 
-class TableRow(NamedTuple):
+class SourceRow(NamedTuple):
     """A row taken unchanged from the table. `actual` is its target."""
 
     number: int
@@ -28,48 +39,51 @@ class TableRow(NamedTuple):
     actual: Cell
 
 
-def row_name(origin: TableRow | None) -> str:
-    return f"Row {amount(origin.number)}, a {origin.role.name.lower()} row," if origin else "Your row"
+def row_name(origin: SourceRow | None) -> str:
+    return f"Row {format_count(origin.number)}, a {origin.role.name.lower()} row," if origin else "Your row"
 
 
-def about_row(path: RowPath, origin: TableRow | None, trees: Sequence[Tree], model: str) -> Written:
+def row_section(path: RowPath, origin: SourceRow | None, trees: Sequence[Tree], model: str) -> RichText:
     """Tabulate the row's values, and say whether the model learned from it."""
-    names, (needed, n_tested) = path.tree.schema.names, attributes_by_need(*trees)
+    names, (needed, n_tested) = path.tree.schema.names, attributes_by_rows_tested(*trees)
     shown = range(len(names)) if len(names) <= _MAX_VALUES_LISTED else needed[:_MAX_VALUES_LISTED]
     unused = tagged("small", "never split on", _UNBROKEN)
     titles = [
         name if at in needed[:n_tested] else say("{} {}", name, unused) for at, name in enumerate(names)
     ]
-    rows = [Row([titles[index], _value(path, index)]) for index in shown]
+    rows = [TableRow([titles[index], _value(path, index)]) for index in shown]
     if len(rows) < len(names):
-        rows.append(Row([f"and {amount(len(names) - len(rows))} more"], 'class="out"'))
+        rows.append(TableRow([f"and {format_count(len(names) - len(rows))} more"], 'class="out"'))
     return lines(table(["Attribute", "Value"], rows), _about_origin(origin, model))
 
 
-def _value(path: RowPath, index: int) -> Written:
+def _value(path: RowPath, index: int) -> RichText:
     """Write a value for a table cell. Only a category's label may wrap."""
     is_label = path.tree.schema.attributes[index].is_category
     return tagged("div", value_of(path, index), _FREE_TO_BREAK if is_label else _UNBROKEN)
 
 
-def against_truth(schema: Schema, prediction: float, origin: TableRow | None, model: str) -> Written:
+def compare_with_actual(schema: Schema, prediction: float, origin: SourceRow | None, model: str) -> RichText:
     """Compare the prediction with the row's actual target, if it came from the table."""
     if origin is None:
         return NOTHING
     number, role, actual = origin
     if isinstance(actual, float):
-        truth, verdict = figure(actual), f"the prediction is off by {figure(abs(actual - prediction))}"
+        truth, verdict = (
+            format_number(actual),
+            f"the prediction is off by {format_number(abs(actual - prediction))}",
+        )
     else:
         truth = str(actual)
         verdict = f"the {model} is {'right' if truth == schema.classes[int(prediction)] else 'wrong'}"
-    where = f"{role.name.capitalize()} row {amount(number)}"
+    where = f"{role.name.capitalize()} row {format_count(number)}"
     return lines(
         paragraph("{} has {} = {}: {}.", where, schema.target, strong(truth), verdict),
         _about_origin(origin, model),
     )
 
 
-def _about_origin(origin: TableRow | None, model: str) -> Written:
+def _about_origin(origin: SourceRow | None, model: str) -> RichText:
     if origin is None:
         return NOTHING
     guided = "pruning" if model == "tree" else "early stopping"

@@ -6,14 +6,25 @@ from dataclasses import replace
 
 import pandas as pd
 
-from treetutor.explain.counts import rows_in
+from treetutor.explain.counts import format_size
 from treetutor.explain.growing.captions import brief_answer, brief_condition
-from treetutor.explain.growing.reasons import predicted
+from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.predicting.path import PathVisit, RowPath, RowRouting
 from treetutor.explain.predicting.result import node_answer
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, paragraph, say, strong, table
-from treetutor.text.numbers import amount, counted, figure, percent
+from treetutor.text.markup import (
+    NOTHING,
+    RichText,
+    TableRow,
+    heading,
+    lines,
+    note,
+    paragraph,
+    say,
+    strong,
+    table,
+)
+from treetutor.text.numbers import counted, format_count, format_number, format_percent
 from treetutor.tree.conditions import Condition, write_value
 
 _MAX_BRANCHES = 8
@@ -26,14 +37,14 @@ def value_of(path: RowPath, attribute: int) -> str:
     return path.unseen.get(attribute, written)
 
 
-def visit_caption(path: RowPath, visit: PathVisit) -> Written:
+def visit_caption(path: RowPath, visit: PathVisit) -> RichText:
     tree, node = path.tree, visit.node
-    who = "the row" if _is_whole(visit) else f"this {figure(visit.share)} of the row"
+    who = "the row" if _is_whole(visit) else f"this {format_number(visit.share)} of the row"
     if visit.move == RowRouting.AT_LEAF:
-        subject, answer = who[0].upper() + who[1:], strong(predicted(tree, node))
+        subject, answer = who[0].upper() + who[1:], strong(prediction_text(tree, node))
         if not tree.weight(node):
             return say("{} reaches an empty leaf, which gives its parent's answer, {}.", subject, answer)
-        rows = rows_in(tree, tree.weight(node), "training row")
+        rows = format_size(tree, tree.weight(node), "training row")
         return say("{} reaches a leaf that says {}, learned from {}.", subject, answer, rows)
     if visit.move == RowRouting.BY_TEST:
         return say("{}, so {} takes the branch {}.", _answer(path, visit), who, _label(path, visit))
@@ -56,26 +67,28 @@ def visit_caption(path: RowPath, visit: PathVisit) -> Written:
     return say("{}, so {} is divided over {}, in proportion to their training rows.", reason, who, branches)
 
 
-def visit_working(path: RowPath, visit: PathVisit) -> Written:
+def visit_working(path: RowPath, visit: PathVisit) -> RichText:
     if not visit.children:
         here = node_answer(path.tree, visit.node)
     elif visit.move == RowRouting.DIVIDED:
         here = _division(path, visit)
     else:
         here = lines(_branches(path, visit), _surrogates(path, visit))
-    return lines(here, way_to(path, visit.node))
+    return lines(here, path_table(path, visit.node))
 
 
-def way_to(path: RowPath, node: int) -> Written:
+def path_table(path: RowPath, node: int) -> RichText:
     """Tabulate the last few tests above a node, with the row's value for each."""
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     while node and len(rows) < _MAX_TESTS_RECALLED:
         child, node = node, path.tree.parent(node)
-        rows.insert(0, Row([brief_condition(branch_into(path, child)), value_of(path, _tested(path, node))]))
+        rows.insert(
+            0, TableRow([brief_condition(branch_into(path, child)), value_of(path, _tested(path, node))])
+        )
     if not rows:
         return NOTHING
     if earlier := int(path.tree.nodes["depth"][node]):
-        rows.insert(0, Row([counted(earlier, "earlier test")], 'class="out"'))
+        rows.insert(0, TableRow([counted(earlier, "earlier test")], 'class="out"'))
     return lines(heading("The way here"), table(["Branch", "This row"], rows))
 
 
@@ -113,7 +126,7 @@ def _followed(path: RowPath, visit: PathVisit, test: int = 0) -> Condition:
     return _conditions(path, visit.node, test)[visit.children[0] - path.tree.children(visit.node).start]
 
 
-def _answer(path: RowPath, visit: PathVisit) -> Written:
+def _answer(path: RowPath, visit: PathVisit) -> RichText:
     test = visit.test or 0
     condition, value = _followed(path, visit, test), value_of(path, _tested(path, visit.node, test))
     fact = say("{} is {}", strong(condition.attribute.name), strong(value))
@@ -123,11 +136,11 @@ def _answer(path: RowPath, visit: PathVisit) -> Written:
     return fact
 
 
-def _label(path: RowPath, visit: PathVisit) -> Written:
+def _label(path: RowPath, visit: PathVisit) -> RichText:
     return strong(brief_condition(_followed(path, visit)))
 
 
-def _why_unanswered(path: RowPath, node: int) -> Written:
+def _why_unanswered(path: RowPath, node: int) -> RichText:
     attribute, name = _tested(path, node), strong(path.tree.attribute(node).name)
     if attribute in path.unseen:
         return say("{} is {}, which the table never has", name, strong(path.unseen[attribute]))
@@ -136,20 +149,20 @@ def _why_unanswered(path: RowPath, node: int) -> Written:
     return say("{} is {}, which no training row here has", name, strong(value_of(path, attribute)))
 
 
-def _branches(path: RowPath, visit: PathVisit) -> Written:
+def _branches(path: RowPath, visit: PathVisit) -> RichText:
     tree, node = path.tree, visit.node
     conditions = dict(zip(tree.children(node), _conditions(path, node), strict=True))
     shown = sorted({*tree.children(node)[: _MAX_BRANCHES - 1], *visit.children})
     rows = [
-        Row(
-            [brief_answer(conditions[child]), amount(tree.weight(child)), "taken" if is_taken else ""],
+        TableRow(
+            [brief_answer(conditions[child]), format_count(tree.weight(child)), "taken" if is_taken else ""],
             'class="winner"' if is_taken else 'class="out"',
         )
         for child in shown
         for is_taken in [child in visit.children]
     ]
     if len(shown) < len(conditions):
-        rows.append(Row([f"and {len(conditions) - len(shown)} more"], 'class="out"'))
+        rows.append(TableRow([f"and {len(conditions) - len(shown)} more"], 'class="out"'))
     is_exact = (
         _followed(path, visit) == tree.condition_into(visit.children[0]) or tree.attribute(node).is_category
     )
@@ -163,17 +176,17 @@ def _branches(path: RowPath, visit: PathVisit) -> Written:
     )
 
 
-def _surrogates(path: RowPath, visit: PathVisit) -> Written:
+def _surrogates(path: RowPath, visit: PathVisit) -> RichText:
     if visit.move == RowRouting.BY_TEST:
         return NOTHING
     tests = path.tree.tests(visit.node)
     if len(tests) == 1:
         return note("A surrogate is a test on another attribute that imitates the split. This node has none.")
     rows = [
-        Row(
+        TableRow(
             [
                 brief_condition(_followed(path, visit, index)),
-                percent(float(tests[index].agreement)),
+                format_percent(float(tests[index].agreement)),
                 value_of(path, int(tests[index].attribute)),
             ],
             'class="winner"' if index == visit.test else 'class="out"',
@@ -187,12 +200,12 @@ def _surrogates(path: RowPath, visit: PathVisit) -> Written:
     )
 
 
-def _division(path: RowPath, visit: PathVisit) -> Written:
+def _division(path: RowPath, visit: PathVisit) -> RichText:
     tree, node = path.tree, visit.node
     conditions = dict(zip(tree.children(node), tree.conditions(node), strict=True))
     arriving = [] if _is_whole(visit) else [maths.value(visit.share), maths.TIMES]
     rows = [
-        Row(
+        TableRow(
             [
                 brief_answer(conditions[child]),
                 maths.equation(
@@ -204,12 +217,16 @@ def _division(path: RowPath, visit: PathVisit) -> Written:
         for child in visit.children[:_MAX_BRANCHES]
     ]
     if rest := visit.children[_MAX_BRANCHES:]:
-        rows.append(Row([f"{len(rest)} more, together", figure(sum(path.shares[child] for child in rest))]))
+        rows.append(
+            TableRow(
+                [f"{len(rest)} more, together", format_number(sum(path.shares[child] for child in rest))]
+            )
+        )
     return lines(
         heading(say("Dividing the row at {}", tree.attribute(node).name)),
         table(["Branch", "Its part of the row"], rows),
         note(
             "Each fraction is the branch's training rows divided by this node's {}.",
-            amount(tree.weight(node)),
+            format_count(tree.weight(node)),
         ),
     )

@@ -4,9 +4,9 @@ import math
 
 from treetutor.c50.pruning.decision_numbers import Purchase
 from treetutor.explain.c50.pruning import budget_caption, why_global_pruning
-from treetutor.explain.growing.captions import size_of
-from treetutor.explain.pruning.step import METHOD_NAMES, Decision
-from treetutor.explain.scores import has_costs, overall_scores, score_name, shown_score
+from treetutor.explain.growing.captions import node_size_text
+from treetutor.explain.pruning.decision import METHOD_NAMES, PruningDecision
+from treetutor.explain.scores import format_score, has_costs, overall_scores, score_name
 from treetutor.pruning.depth import DepthScores
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.pessimistic.confidence_limits import Limit
@@ -14,22 +14,22 @@ from treetutor.pruning.roles import Role
 from treetutor.pruning.scores import Score
 from treetutor.pruning.steps import RAISINGS, Outcome, Stage
 from treetutor.pruning.working import EstimatedErrors, TrainingErrors, ValidationErrors, WeakestLink
-from treetutor.text.markup import Written, say, strong
-from treetutor.text.numbers import amount, counted, figure, percent, told_apart
+from treetutor.text.markup import RichText, say, strong
+from treetutor.text.numbers import counted, format_count, format_distinct, format_number, format_percent
 
 _SAME = 1e-9
 
 
-def errors_of(decision: Decision, errors: float, kind: str = "") -> str:
+def format_errors(decision: PruningDecision, errors: float, kind: str = "") -> str:
     """Write an amount of error, such as "2 validation errors" or "a squared error of 0.350"."""
     if decision.tree.schema.is_regression:
-        return f"a squared error of {figure(errors)}"
+        return f"a squared error of {format_number(errors)}"
     if decision.by_cost:
-        return f"a cost of {amount(errors)}"
+        return f"a cost of {format_count(errors)}"
     return counted(errors, " ".join(filter(None, ("weighted" * decision.is_weighted, kind, "error"))))
 
 
-def weighing(decision: Decision) -> Written:
+def comparison_caption(decision: PruningDecision) -> RichText:
     """Write a decision's first caption, which compares the subtree with a leaf."""
     name, numbers = decision.name, decision.numbers
     match numbers:
@@ -51,11 +51,14 @@ def weighing(decision: Decision) -> Written:
                 *_both_sides(decision, numbers.as_subtree, numbers.as_leaf.errors),
             )
         case EstimatedErrors():
-            sides = strong(figure(numbers.as_subtree)), strong(figure(numbers.as_leaf.estimated_errors))
+            sides = (
+                strong(format_number(numbers.as_subtree)),
+                strong(format_number(numbers.as_leaf.estimated_errors)),
+            )
             compared = say("{} has {} estimated errors as a subtree, {} as a leaf", name, *sides)
             if numbers.heaviest is None or numbers.as_raised is None:
                 return say("{}.", compared)
-            raised = strong(figure(numbers.as_raised)), decision.tested_at(numbers.heaviest)
+            raised = strong(format_number(numbers.as_raised)), decision.tested_at(numbers.heaviest)
             return say("{}, and {} with {} raised.", compared, *raised)
         case WeakestLink(link=link, rivals=rivals):
             is_weakest = not rivals or link.strength <= rivals[0].strength * (1 + _SAME)
@@ -63,7 +66,7 @@ def weighing(decision: Decision) -> Written:
                 "{} is {}: cutting it adds a risk of g = {} for each leaf removed.",
                 name,
                 "the weakest link" if is_weakest else "next in rpart's order",
-                strong(figure(link.strength)),
+                strong(format_number(link.strength)),
             )
         case Purchase():
             return budget_caption(decision, numbers)
@@ -71,18 +74,18 @@ def weighing(decision: Decision) -> Written:
             return say("{}, and {} reaches deeper.", _best_depth(numbers), name)
 
 
-def _both_sides(decision: Decision, as_subtree: float, as_leaf: float) -> tuple[Written, Written]:
-    write = figure if decision.tree.schema.is_regression else amount
-    return strong(errors_of(decision, as_subtree)), strong(write(as_leaf))
+def _both_sides(decision: PruningDecision, as_subtree: float, as_leaf: float) -> tuple[RichText, RichText]:
+    write = format_number if decision.tree.schema.is_regression else format_count
+    return strong(format_errors(decision, as_subtree)), strong(write(as_leaf))
 
 
-def _best_depth(scores: DepthScores) -> Written:
+def _best_depth(scores: DepthScores) -> RichText:
     is_best = scores.chosen == scores.cross_validated.minimum
     how = "cross-validates best" if is_best else "is the least within one standard error of the best"
     return say("{} {}", strong(f"Depth {scores.chosen}"), how)
 
 
-def verdict(decision: Decision) -> Written:
+def outcome_caption(decision: PruningDecision) -> RichText:
     """Write a decision's second caption, which gives its outcome and the reason."""
     step, name = decision.step, decision.name
     if step.outcome == Outcome.RESTORED:
@@ -102,7 +105,7 @@ def verdict(decision: Decision) -> Written:
     return say("{} is {} to the leaf {}: {}.", name, strong("cut"), decision.leaf, _reason(decision))
 
 
-def _reason(decision: Decision) -> str:
+def _reason(decision: PruningDecision) -> str:
     numbers = decision.numbers
     match numbers:
         case ValidationErrors():
@@ -121,11 +124,11 @@ def _reason(decision: Decision) -> str:
 
 def collapse_rule(learned: Learned) -> str:
     preset = learned.settings.preset
-    saved = f"at most {percent(1 - preset.collapse_share)} of its" if preset.collapse_share else "no"
+    saved = f"at most {format_percent(1 - preset.collapse_share)} of its" if preset.collapse_share else "no"
     return f"{preset.title} collapses a subtree that saves {saved} training errors"
 
 
-def _by_validation(decision: Decision, numbers: ValidationErrors) -> str:
+def _by_validation(decision: PruningDecision, numbers: ValidationErrors) -> str:
     is_early, schema = decision.step.stage == Stage.EARLY_STOPPING, decision.tree.schema
     by_cost = decision.by_cost
     score = f"{'weighted ' * decision.weighs_validation_rows}validation {score_name(schema, by_cost)}"
@@ -150,8 +153,8 @@ def _by_estimate(numbers: EstimatedErrors, outcome: Outcome) -> str:
     }
     chosen, rival = sides.pop(Outcome.RAISED if outcome in RAISINGS else outcome), min(sides.values())
     if math.isclose(chosen, rival, abs_tol=1e-6):
-        return f"at {figure(chosen)} estimated errors either way, the smaller tree wins"
-    own, other = told_apart(chosen, rival)
+        return f"at {format_number(chosen)} estimated errors either way, the smaller tree wins"
+    own, other = format_distinct(chosen, rival)
     if chosen < rival:
         return f"{own} estimated errors are fewer than {other}"
     whose = "C5.0's" if numbers.pessimism.limit == Limit.C50 else "J48's"
@@ -165,8 +168,8 @@ def _by_alpha(numbers: WeakestLink, is_kept: bool) -> str:
     # rpart decides by a one-pass estimate of g, which now and then falls on the other side of α.
     if (strength > alpha * (1 + _SAME)) != is_kept:
         side = "above" if is_kept else "no higher than"
-        return f"rpart's one-pass estimate of g is {side} α = {figure(alpha)}"
-    own, limit = told_apart(strength, alpha)
+        return f"rpart's one-pass estimate of g is {side} α = {format_number(alpha)}"
+    own, limit = format_distinct(strength, alpha)
     if is_kept:
         return f"g = {own} is above α = {limit}, so pruning ends here"
     return f"g = {own} is not above α = {limit}"
@@ -184,11 +187,11 @@ def method_title(learned: Learned) -> str:
     return " with ".join(parts).capitalize()
 
 
-def opening_caption(learned: Learned, scores: dict[Role, Score]) -> Written:
+def opening_caption(learned: Learned, scores: dict[Role, Score]) -> RichText:
     """Write the caption for the tree before pruning."""
     tree, schema = learned.grown, learned.grown.schema
     made = "hand-built" if learned.settings.moves else "grown"
-    grown = say("The {} tree has {}", made, strong(size_of(tree)))
+    grown = say("The {} tree has {}", made, strong(node_size_text(tree)))
     role = Role.VALIDATION if Role.VALIDATION in scores else max(scores)
     if role == Role.TRAINING:
         fitted = "its leaves are fitted" if learned.settings.moves else "has been fitted"
@@ -197,27 +200,29 @@ def opening_caption(learned: Learned, scores: dict[Role, Score]) -> Written:
         "{}: its {} is {} on the training rows and {} on the {} rows.",
         grown,
         score_name(schema, has_costs(scores)),
-        strong(shown_score(schema, scores[Role.TRAINING])),
-        strong(shown_score(schema, scores[role])),
+        strong(format_score(schema, scores[Role.TRAINING])),
+        strong(format_score(schema, scores[role])),
         role.name.lower(),
     )
 
 
-def closing_caption(learned: Learned, before: dict[Role, Score], after: dict[Role, Score]) -> Written:
+def closing_caption(learned: Learned, before: dict[Role, Score], after: dict[Role, Score]) -> RichText:
     """Write the caption for the tree after pruning."""
     grown, tree, title = learned.grown, learned.tree, method_title(learned)
     if n_edits := len(learned.steps) - learned.steps.count_before(Stage.HAND):
         edits = f"{counted(n_edits, 'edit')} by hand"
         title = f"{title}, with {edits}," if title else f"Pruning with {edits}"
     if not title:
-        return say("No method is chosen, so the tree keeps its {}.", strong(size_of(tree)))
+        return say("No method is chosen, so the tree keeps its {}.", strong(node_size_text(tree)))
     if tree.n_leaves == grown.n_leaves and Outcome.REGROWN not in learned.steps.decisions["outcome"]:
-        return say("{} leaves the tree as it was grown: {}.", title, strong(size_of(tree)))
-    size = say("{} takes {} leaves to {}", title, amount(grown.n_leaves), strong(amount(tree.n_leaves)))
+        return say("{} leaves the tree as it was grown: {}.", title, strong(node_size_text(tree)))
+    size = say(
+        "{} takes {} leaves to {}", title, format_count(grown.n_leaves), strong(format_count(tree.n_leaves))
+    )
     role, schema = max(after), tree.schema
     if role == Role.TRAINING:
         return say("{}; no rows are held out to show whether that helps.", size)
-    was, now = shown_score(schema, before[role]), shown_score(schema, after[role])
+    was, now = format_score(schema, before[role]), format_score(schema, after[role])
     change = "stays at" if was == now else f"goes from {was} to"
     name = score_name(schema, has_costs(after))
     return say("{}, and {} {} {} {}.", size, role.name.lower(), name, change, strong(now))

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from treetutor.explain.pruning.formulas import estimated_total, link_working
-from treetutor.explain.pruning.sections import Comparison, estimates_table
+from treetutor.explain.pruning.sections import DecisionSections, estimates_table
 from treetutor.pruning.pessimistic.confidence_limits import Pessimism, estimated_errors, upper_limit
 from treetutor.pruning.pessimistic.pruner import EPSILON
 from treetutor.pruning.working import Estimate
 from treetutor.text import maths
-from treetutor.text.markup import Written, lines, note, paragraph, strong
-from treetutor.text.numbers import amount, figure
+from treetutor.text.markup import RichText, lines, note, paragraph, strong
+from treetutor.text.numbers import format_count, format_number
 
 MOST_LEAVES = 12
 MOST_ROWS = 1_000_000
@@ -35,11 +35,11 @@ def read_counts(text: str) -> list[tuple[float, float]]:
 
 def pessimistic_from_counts(
     leaves: Sequence[tuple[float, float]], errors_as_leaf: float, pessimism: Pessimism
-) -> Comparison:
+) -> DecisionSections:
     n = sum(rows for _, rows in leaves)
     if not 0 <= errors_as_leaf <= n:
         raise ValueError(
-            f"The parent has {amount(n)} rows, so it cannot make {amount(errors_as_leaf)} errors."
+            f"The parent has {format_count(n)} rows, so it cannot make {format_count(errors_as_leaf)} errors."
         )
     parent, *children = (
         Estimate(
@@ -56,23 +56,23 @@ def pessimistic_from_counts(
         estimated_total("Leaf", [parent], parent.estimated_errors),
         estimated_total("Subtree", children, total),
         maths.equation(
-            maths.defined("Subtree's rate"),
+            maths.left_side("Subtree's rate"),
             maths.fraction(maths.value(total), maths.rows(n)),
             maths.result(total / n),
         ),
         paragraph(
             "The subtree is {}: {} estimated errors against the leaf's {}.{}",
             strong("cut" if is_cut else "kept"),
-            figure(total),
-            figure(parent.estimated_errors),
+            format_number(total),
+            format_number(parent.estimated_errors),
             allowance,
         ),
     )
     named = [("The parent", parent), *((f"Leaf {number}", child) for number, child in enumerate(children, 1))]
-    return Comparison(sides, *estimates_table(named, pessimism))
+    return DecisionSections(sides, *estimates_table(named, pessimism))
 
 
-def link_from_counts(n_rows: int, as_leaf: int, as_subtree: int, n_leaves: int) -> Written:
+def link_from_counts(n_rows: int, as_leaf: int, as_subtree: int, n_leaves: int) -> RichText:
     if as_leaf > n_rows:
         raise ValueError("A node cannot make more errors than there are training rows.")
     if as_subtree > as_leaf:

@@ -13,17 +13,17 @@ from treetutor.pruning.pessimistic.confidence_limits import (
 )
 from treetutor.pruning.working import Estimate
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Written, lines, note
+from treetutor.text.markup import NOTHING, RichText, lines, note
 from treetutor.text.maths import CLOSE, EQUALS, LESS, OPEN, PLUS, TIMES, equation, fraction, group
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.numbers import counted, format_count, format_number
 
 _ONE, _TWO, _FOUR = map(maths.number, "124")
 _U = maths.name("U")
 
 
-def _full_size(part: Written) -> Written:
+def _full_size(part: RichText) -> RichText:
     """Keep a nested fraction at full size. Browsers shrink it too far for a projector."""
-    return Written(part.text, f'<mstyle displaystyle="true">{part.html}</mstyle>')
+    return RichText(part.text, f'<mstyle displaystyle="true">{part.html}</mstyle>')
 
 
 def limit_name(pessimism: Pessimism) -> str:
@@ -37,7 +37,7 @@ def _z(pessimism: Pessimism) -> str:
     return f"{pessimism.z:.4g}"
 
 
-def limit_working(n: float, errors: float, pessimism: Pessimism) -> Written:
+def limit_working(n: float, errors: float, pessimism: Pessimism) -> RichText:
     """Work out U, the upper confidence limit of the error rate, for `n` rows with these errors."""
     answer = maths.result(upper_limit(n, errors, pessimism))
     if n <= 0:
@@ -49,7 +49,7 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> Written:
         confidence = maths.number(f"{pessimism.confidence:g}")
         root = maths.power(confidence, group(_ONE, maths.number("/"), maths.rows(n)))
         return lines(
-            equation(maths.defined("U"), group(_ONE, LESS, root), answer),
+            equation(maths.left_side("U"), group(_ONE, LESS, root), answer),
             note(
                 "At this error rate, no errors in {} has probability {}.", counted(n, "row"), confidence.text
             ),
@@ -60,21 +60,21 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> Written:
         none, one = (maths.value(upper_limit(n, whole, pessimism)) for whole in (0.0, 1.0))
         between = group(none, PLUS, maths.rows(errors), TIMES, OPEN, one, LESS, none, CLOSE)
         return lines(
-            equation(maths.defined("U"), between, answer),
+            equation(maths.left_side("U"), between, answer),
             note("Below one error, U lies on a line between the limits for no errors and for one."),
         )
     if errors + 0.5 >= n and is_c50:
         share, wrong, size = maths.number(f"{C50_SHARE_WHEN_MOSTLY_WRONG}"), maths.rows(errors), maths.rows(n)
         top = group(wrong, PLUS, share, TIMES, OPEN, size, LESS, wrong, CLOSE)
         why = note("In so light a leaf, C5.0 counts this share of the right rows as wrong too.")
-        return lines(equation(maths.defined("U"), fraction(top, size), answer), why)
+        return lines(equation(maths.left_side("U"), fraction(top, size), answer), why)
     if errors + 0.5 >= n:
         return lines(equation(_U, answer), note("With half an error added, every row counts as wrong."))
     corrected = group(maths.rows(errors), PLUS, maths.number("0.5"))
     return _normal(corrected, n, (errors + 0.5) / n, pessimism, answer)
 
 
-def normal_formula() -> Written:
+def normal_formula() -> RichText:
     """Write the normal approximation to U in symbols, from the error rate f of N rows."""
     f, z, size = maths.name("f"), maths.name("z"), maths.name("N")
     z_squared = maths.power(z, _TWO)
@@ -88,22 +88,22 @@ def normal_formula() -> Written:
     return fraction(_full_size(top), _full_size(bottom))
 
 
-def _normal(errors: Written, n: float, rate: float, pessimism: Pessimism, answer: Written) -> Written:
-    given = Written(
-        f",  N = {amount(n)},  z = {_z(pessimism)}",
-        f"<mtext>,&ensp;N = {amount(n)},&ensp;z = {_z(pessimism)}</mtext>",
+def _normal(errors: RichText, n: float, rate: float, pessimism: Pessimism, answer: RichText) -> RichText:
+    given = RichText(
+        f",  N = {format_count(n)},  z = {_z(pessimism)}",
+        f"<mtext>,&ensp;N = {format_count(n)},&ensp;z = {_z(pessimism)}</mtext>",
     )
     return lines(
-        equation(maths.defined("f"), fraction(errors, maths.rows(n)), maths.result(rate), given),
-        equation(maths.defined("U"), normal_formula(), answer),
+        equation(maths.left_side("f"), fraction(errors, maths.rows(n)), maths.result(rate), given),
+        equation(maths.left_side("U"), normal_formula(), answer),
     )
 
 
-def _binomial(n: float, errors: float, confidence: float, answer: Written) -> Written:
+def _binomial(n: float, errors: float, confidence: float, answer: RichText) -> RichText:
     if errors >= n:
         return lines(equation(_U, answer), note("Every row is wrong already."))
     k, size, most = maths.name("k"), maths.rows(n), maths.rows(errors)
-    total = Written(
+    total = RichText(
         f"Σ(k = 0…{most.text}) ",
         f"<munderover><mo>∑</mo>{group(k, EQUALS, maths.number('0')).html}{most.html}</munderover>",
     )
@@ -111,7 +111,7 @@ def _binomial(n: float, errors: float, confidence: float, answer: Written) -> Wr
     term = group(
         ways, maths.power(_U, k), maths.power(group(OPEN, _ONE, LESS, _U, CLOSE), group(size, LESS, k))
     )
-    is_whole = "." not in amount(n) + amount(errors)
+    is_whole = "." not in format_count(n) + format_count(errors)
     return lines(
         equation(group(total, term), group(EQUALS, maths.number(f"{confidence:g}"))),
         equation(_U, answer),
@@ -119,21 +119,21 @@ def _binomial(n: float, errors: float, confidence: float, answer: Written) -> Wr
     )
 
 
-def estimated_total(label: str, leaves: Sequence[Estimate], total: float) -> Written:
+def estimated_total(label: str, leaves: Sequence[Estimate], total: float) -> RichText:
     """Write the estimated errors as a sum of N × U over the leaves."""
     terms = [
         group(maths.rows(leaf.n), TIMES, maths.value(leaf.limit), *_cost_factor(leaf)) for leaf in leaves
     ]
-    return equation(maths.defined(label), *maths.series(PLUS, terms, NOTHING), maths.result(total))
+    return equation(maths.left_side(label), *maths.series(PLUS, terms, NOTHING), maths.result(total))
 
 
-def _cost_factor(leaf: Estimate) -> list[Written]:
+def _cost_factor(leaf: Estimate) -> list[RichText]:
     return [] if leaf.worth == 1 else [TIMES, maths.value(leaf.worth)]
 
 
-def link_working(as_leaf: float, as_subtree: float, n_leaves: int, n_rows: float) -> Written:
+def link_working(as_leaf: float, as_subtree: float, n_leaves: int, n_rows: float) -> RichText:
     """Work out cost-complexity's g(t). The risks given are in rows: errors, or impurity times rows."""
-    subtree = Written("Tₜ", "<msub><mi>T</mi><mi>t</mi></msub>")
+    subtree = RichText("Tₜ", "<msub><mi>T</mi><mi>t</mi></msub>")
     of_leaf, of_subtree = (group(maths.name("R"), OPEN, one, CLOSE) for one in (maths.name("t"), subtree))
     leaf_risk, subtree_risk, rows = as_leaf / n_rows, as_subtree / n_rows, maths.rows(n_rows)
     # The rounded risks, when they are close, would not give the printed result.
@@ -142,13 +142,13 @@ def link_working(as_leaf: float, as_subtree: float, n_leaves: int, n_rows: float
     return lines(
         equation(
             group(of_leaf, EQUALS, fraction(maths.rows(as_leaf), rows), maths.result(leaf_risk)),
-            Written(",  ", "<mtext>,&ensp;</mtext>"),
+            RichText(",  ", "<mtext>,&ensp;</mtext>"),
             group(of_subtree, EQUALS, fraction(maths.rows(as_subtree), rows), maths.result(subtree_risk)),
         ),
         equation(
             group(maths.name("g"), OPEN, maths.name("t"), CLOSE, EQUALS),
             fraction(group(of_leaf, LESS, of_subtree), group(maths.name("leaves"), LESS, _ONE)),
             group(EQUALS, in_numbers),
-            group(EQUALS, maths.number(figure(link_strength(leaf_risk, subtree_risk, n_leaves)))),
+            group(EQUALS, maths.number(format_number(link_strength(leaf_risk, subtree_risk, n_leaves)))),
         ),
     )

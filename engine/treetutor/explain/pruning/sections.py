@@ -9,9 +9,9 @@ from treetutor.c50.pruning.decision_numbers import Purchase
 from treetutor.explain.c50.pruning import budget_sections, later_stages
 from treetutor.explain.growing.by_hand import FOLDS_REPEAT_CHOICES
 from treetutor.explain.growing.captions import brief_condition
-from treetutor.explain.pruning.captions import collapse_rule, verdict, weighing
+from treetutor.explain.pruning.captions import collapse_rule, comparison_caption, outcome_caption
+from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.pruning.formulas import estimated_total, limit_name, limit_working, link_working
-from treetutor.explain.pruning.step import Decision
 from treetutor.explain.scores import overall_scores, score_name
 from treetutor.pruning.depth import DepthScores
 from treetutor.pruning.learning import Learned
@@ -26,59 +26,59 @@ from treetutor.pruning.working import (
     node_from,
 )
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, paragraph, table, tagged
+from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, paragraph, table, tagged
 from treetutor.text.maths import EQUALS, LESS, PLUS, equation, fraction, group
-from treetutor.text.numbers import MEASURE_NAMES, amount, counted, figure, percent
+from treetutor.text.numbers import MEASURE_NAMES, counted, format_count, format_number, format_percent
 from treetutor.tree.arrays import MissingPolicy
 
 _MAX_LEAVES_LISTED = 12
 
 
-class Comparison(NamedTuple):
+class DecisionSections(NamedTuple):
     """A decision's arithmetic: both `sides`, a table, and `details` for each `data-choice` row of it."""
 
-    sides: Written
-    listing: Written = NOTHING
-    details: Sequence[Written] = ()
+    sides: RichText
+    listing: RichText = NOTHING
+    details: Sequence[RichText] = ()
 
 
-def comparison(decision: Decision) -> Comparison:
+def decision_sections(decision: PruningDecision) -> DecisionSections:
     numbers = decision.numbers
     match numbers:
         case ValidationErrors():
-            return Comparison(_on_validation_rows(decision, numbers))
+            return DecisionSections(_on_validation_rows(decision, numbers))
         case TrainingErrors():
-            return Comparison(_on_training_rows(decision, numbers))
+            return DecisionSections(_on_training_rows(decision, numbers))
         case EstimatedErrors():
             return _estimates(decision, numbers)
         case WeakestLink():
             return _weakest_link(decision, numbers)
         case Purchase():
-            return Comparison(*budget_sections(decision, numbers))
+            return DecisionSections(*budget_sections(decision, numbers))
         case DepthScores():
-            rules = lines(heading("Each depth"), how_it_works(decision.learned))
-            return Comparison(rules, depth_table(decision.learned, numbers))
+            rules = lines(heading("Each depth"), method_description(decision.learned))
+            return DecisionSections(rules, depth_table(decision.learned, numbers))
 
 
-def whole_decision(decision: Decision) -> Written:
+def full_decision(decision: PruningDecision) -> RichText:
     """Write out a decision from start to end, for a printed page."""
-    sides, listing, details = comparison(decision)
-    parts = [paragraph("{}", weighing(decision)), sides, listing, *details]
-    conclusion = tagged("p", verdict(decision), 'class="decision"')
+    sides, listing, details = decision_sections(decision)
+    parts = [paragraph("{}", comparison_caption(decision)), sides, listing, *details]
+    conclusion = tagged("p", outcome_caption(decision), 'class="decision"')
     return lines(*(tagged("section", part) for part in parts if part.html), conclusion)
 
 
-def _errors_title(decision: Decision) -> str:
+def _errors_title(decision: PruningDecision) -> str:
     if decision.by_cost:
         return "Cost"
     return "Squared error" if decision.tree.schema.is_regression else "Errors"
 
 
-def _errors(decision: Decision, errors: float) -> Written:
+def _errors(decision: PruningDecision, errors: float) -> RichText:
     return maths.value(errors) if decision.tree.schema.is_regression else maths.rows(errors)
 
 
-def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Written:
+def _on_validation_rows(decision: PruningDecision, numbers: ValidationErrors) -> RichText:
     schema, total = decision.tree.schema, maths.rows(numbers.n_validation)
     is_weighted = decision.weighs_validation_rows if decision.by_cost else decision.tree.is_weighted
     coming = "weight that comes" if is_weighted else "rows that come"
@@ -87,7 +87,7 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
     elsewhere = numbers.overall_as_leaf * numbers.n_validation - numbers.as_leaf
     others = _errors(decision, elsewhere if elsewhere > 1e-9 * numbers.as_leaf else 0.0)
 
-    def whole_tree(name: str, errors: float, score: str) -> Written:
+    def whole_tree(name: str, errors: float, score: str) -> RichText:
         here = _errors(decision, errors)
         if schema.is_regression:
             formula = maths.root(fraction(group(others, PLUS, here), total))
@@ -95,17 +95,17 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
             formula = fraction(group(others, PLUS, here), total)
         else:
             formula = fraction(group(total, LESS, others, LESS, here), total)
-        return equation(maths.defined(name), formula, group(EQUALS, maths.number(score)))
+        return equation(maths.left_side(name), formula, group(EQUALS, maths.number(score)))
 
     sides = {f"{label}, {n_leaves} leaves": numbers.as_subtree, f"Leaf: {decision.leaf}": numbers.as_leaf}
-    rows = [Row([name, _errors(decision, errors).text]) for name, errors in sides.items()]
+    rows = [TableRow([name, _errors(decision, errors).text]) for name, errors in sides.items()]
     with_subtree, with_leaf = overall_scores(schema, numbers, decision.by_cost)
     has_missing = (
         decision.tree.arrays.missing_policy == MissingPolicy.FRACTIONS
         and np.isnan(decision.learned.validation.values).any()
     )
     return lines(
-        heading(f"Validation {coming} here: {amount(numbers.reaching)} of {total.text}"),
+        heading(f"Validation {coming} here: {format_count(numbers.reaching)} of {total.text}"),
         table(["", _errors_title(decision)], rows),
         heading(f"The whole tree's validation {score_name(schema, decision.by_cost)}"),
         whole_tree(label, numbers.as_subtree, with_subtree),
@@ -118,7 +118,7 @@ def _on_validation_rows(decision: Decision, numbers: ValidationErrors) -> Writte
     )
 
 
-def _on_training_rows(decision: Decision, numbers: TrainingErrors) -> Written:
+def _on_training_rows(decision: PruningDecision, numbers: TrainingErrors) -> RichText:
     terms = [_errors(decision, leaf.errors) for leaf in numbers.leaves]
     as_leaf, as_subtree = _errors(decision, numbers.as_leaf.errors), _errors(decision, numbers.as_subtree)
     rule = f"{collapse_rule(decision.learned)}."
@@ -126,13 +126,13 @@ def _on_training_rows(decision: Decision, numbers: TrainingErrors) -> Written:
         rule = "Training errors never favour the leaf. The held-out rows tell whether an edit helps."
     return lines(
         heading(f"{_errors_title(decision)} on its {counted(numbers.as_leaf.n, 'training row')}"),
-        equation(maths.defined("Subtree"), *maths.series(PLUS, terms, NOTHING), group(EQUALS, as_subtree)),
-        equation(maths.defined("Leaf"), as_leaf),
+        equation(maths.left_side("Subtree"), *maths.series(PLUS, terms, NOTHING), group(EQUALS, as_subtree)),
+        equation(maths.left_side("Leaf"), as_leaf),
         note(rule),
     )
 
 
-def _estimates(decision: Decision, numbers: EstimatedErrors) -> Comparison:
+def _estimates(decision: PruningDecision, numbers: EstimatedErrors) -> DecisionSections:
     def way_to(leaf: Estimate) -> str:
         way = decision.tree.condition_into(node_from(decision.tree, leaf.node))
         if leaf.n_pooled > 1:
@@ -156,16 +156,22 @@ def _estimates(decision: Decision, numbers: EstimatedErrors) -> Comparison:
         notes.append("A raised branch that held under 95% of the rows is grown again below its top test.")
     sides = lines(heading("Estimated errors: N × U for each leaf"), *totals, *map(note, notes))
     listing, details = estimates_table(listed, numbers.pessimism)
-    more = note("And {} more.", amount(n_left_out)) if n_left_out else NOTHING
-    return Comparison(sides, lines(listing, more), details)
+    more = note("And {} more.", format_count(n_left_out)) if n_left_out else NOTHING
+    return DecisionSections(sides, lines(listing, more), details)
 
 
 def estimates_table(
     leaves: Sequence[tuple[str, Estimate]], pessimism: Pessimism
-) -> tuple[Written, list[Written]]:
+) -> tuple[RichText, list[RichText]]:
     rows = [
-        Row(
-            [name, amount(leaf.n), amount(leaf.errors), figure(leaf.limit), figure(leaf.estimated_errors)],
+        TableRow(
+            [
+                name,
+                format_count(leaf.n),
+                format_count(leaf.errors),
+                format_number(leaf.limit),
+                format_number(leaf.estimated_errors),
+            ],
             f'data-choice="{index}" tabindex="0"',
         )
         for index, (name, leaf) in enumerate(leaves)
@@ -181,48 +187,48 @@ def estimates_table(
     return table(["Leaf", "Rows N", "Errors", "Limit U", product], rows), details
 
 
-def _weakest_link(decision: Decision, numbers: WeakestLink) -> Comparison:
+def _weakest_link(decision: PruningDecision, numbers: WeakestLink) -> DecisionSections:
     tree, link, n_rows = decision.tree, numbers.link, numbers.n_training
     risk = "squared error" if tree.schema.is_regression else "errors"
     if decision.learned.pruning.risk_used == "impurity" and not tree.schema.is_regression:
         risk = f"rows × {MEASURE_NAMES[tree.measure]}"
     rows = [
-        Row(
-            [decision.name_of(one.node), amount(one.n_leaves), figure(one.strength)],
+        TableRow(
+            [decision.name_of(one.node), format_count(one.n_leaves), format_number(one.strength)],
             'class="winner"' if one is link else "",
         )
         for one in (link, *numbers.rivals)
     ]
     if n_left_out := numbers.n_rivals - len(numbers.rivals):
-        rows.append(Row([f"and {amount(n_left_out)} more, none weaker"], 'class="out"'))
+        rows.append(TableRow([f"and {format_count(n_left_out)} more, none weaker"], 'class="out"'))
     sides = lines(
         heading(f"Risk R: {risk}, per training row"),
         link_working(link.risk_as_leaf * n_rows, link.risk_as_subtree * n_rows, link.n_leaves, n_rows),
         note("t is this node as a leaf, and Tₜ its subtree. {}", alpha_source(decision.learned)),
     )
-    return Comparison(sides, table(["Link", "Leaves", "g(t)"], rows))
+    return DecisionSections(sides, table(["Link", "Leaves", "g(t)"], rows))
 
 
 def alpha_source(learned: Learned) -> str:
     """Say how cost-complexity's α was chosen."""
     path, pruning = learned.path, learned.pruning
     assert path is not None
-    alpha = f"α = {figure(path.alpha)}"
+    alpha = f"α = {format_number(path.alpha)}"
     if path.cross_validated and pruning.choice_used:
         rule = "lowest error" if pruning.choice_used == "minimum" else "one-standard-error rule"
         return f"{alpha} is chosen by the {rule} in {path.cross_validated.n_folds}-fold cross-validation."
     if pruning.cp is not None:
-        return f"{alpha} is cp = {pruning.cp:g} times the root's risk, {figure(path.risks[0])}."
+        return f"{alpha} is cp = {pruning.cp:g} times the root's risk, {format_number(path.risks[0])}."
     return f"{alpha} is given."
 
 
-def depth_table(learned: Learned, scores: DepthScores) -> Written:
+def depth_table(learned: Learned, scores: DepthScores) -> RichText:
     schema, folded = learned.table.schema, scores.cross_validated
     by_cost = bool(learned.settings.costs)
-    write = figure if schema.is_regression or by_cost else percent
+    write = format_number if schema.is_regression or by_cost else format_percent
     rows = [
-        Row(
-            [str(depth), amount(n_leaves), write(error), write(spread)],
+        TableRow(
+            [str(depth), format_count(n_leaves), write(error), write(spread)],
             'class="winner"' if depth == scores.chosen else "",
         )
         for depth, (n_leaves, error, spread) in enumerate(
@@ -233,7 +239,7 @@ def depth_table(learned: Learned, scores: DepthScores) -> Written:
     return table(["Depth", "Leaves", error, "Standard error"], rows)
 
 
-def how_it_works(learned: Learned) -> Written:
+def method_description(learned: Learned) -> RichText:
     """State the rule of each stage that this pruning goes through."""
     how_well = "at least as well" if learned.pruning.equal_error == "prune" else "better"
     alpha = alpha_source(learned) if learned.path else ""

@@ -4,7 +4,7 @@ import math
 
 import graphviz
 
-from treetutor.drawing.pieces import top_piece, walk_piece
+from treetutor.drawing.paging import top_part, walk_part
 from treetutor.export.documents import labels
 from treetutor.tree.tree import Tree
 
@@ -19,7 +19,7 @@ def tree_dot(tree: Tree, max_depth: int | None = None, max_nodes: int | None = N
         edge_attr=font,
     )
     depth_limit, node_limit = (math.inf if limit is None else limit for limit in (max_depth, max_nodes))
-    for visit in walk_piece(tree, top_piece(tree, 0, tree.children(0), depth_limit, node_limit)):
+    for visit in walk_part(tree, top_part(tree, 0, tree.children(0), depth_limit, node_limit)):
         node = visit.node
         lines, look = [labels.heading(tree, node), labels.figures(tree, node)], {}
         if visit.is_folded:

@@ -8,7 +8,7 @@ from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.importance import impurity_importance
 from treetutor.explain.ensembles.wording import wording_of
 from treetutor.export.documents.labels import printable
-from treetutor.text.numbers import percent
+from treetutor.text.numbers import format_percent
 from treetutor.text.wording import listed
 
 _MOST_ATTRIBUTES_LISTED = 10
@@ -27,4 +27,4 @@ def _importance(ensemble: Ensemble) -> Iterator[str]:
         yield "Share of the impurity removed:"
     for index in np.argsort(-shares, kind="stable")[:_MOST_ATTRIBUTES_LISTED]:
         if shares[index]:
-            yield f"  {names[index]}: {percent(shares[index])}"
+            yield f"  {names[index]}: {format_percent(shares[index])}"

@@ -2,10 +2,10 @@
 
 import re
 
-from treetutor.explain.counts import rows_in
-from treetutor.explain.growing.reasons import predicted
+from treetutor.explain.counts import format_size
+from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.rules import accuracy_at, spread_at
-from treetutor.text.numbers import figure, percent
+from treetutor.text.numbers import format_number, format_percent
 from treetutor.tree.tree import Tree
 
 LABEL_WIDTH = 40
@@ -28,20 +28,20 @@ def label_lines(*texts: str) -> list[str]:
 def fit_text(tree: Tree, node: int) -> str:
     """Say how well the node's prediction fits its training rows."""
     if (accuracy := accuracy_at(tree, node)) is not None:
-        return f"{'weighted ' if tree.is_weighted else ''}accuracy {percent(accuracy)}"
+        return f"{'weighted ' if tree.is_weighted else ''}accuracy {format_percent(accuracy)}"
     if (spread := spread_at(tree, node)) is not None:
-        return f"spread {figure(spread)}"
+        return f"spread {format_number(spread)}"
     return "predicted as its parent"
 
 
 def figures(tree: Tree, node: int) -> str:
-    size = rows_in(tree, tree.weight(node))
+    size = format_size(tree, tree.weight(node))
     return f"{size}, {fit_text(tree, node)}" if tree.is_leaf(node) else size
 
 
 def heading(tree: Tree, node: int) -> str:
     """Return a drawn node's title: the attribute that it tests, or what it predicts."""
-    return predicted(tree, node) if tree.is_leaf(node) else tree.attribute(node).name
+    return prediction_text(tree, node) if tree.is_leaf(node) else tree.attribute(node).name
 
 
 def training_caveat(tree: Tree) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from treetutor.drawing.pieces import PieceNode, pieces
+from treetutor.drawing.paging import PartNode, split_into_parts
 from treetutor.export.documents import labels
 from treetutor.export.documents.latex_text import escape_latex, font_setup
 from treetutor.tree.tree import Tree
@@ -41,11 +41,11 @@ def tree_latex(tree: Tree) -> str:
 
 def forests(tree: Tree, facts: Facts, caption: str) -> list[str]:
     """Write a forest environment for each page. `facts` writes the line under a node's name."""
-    pages = pieces(tree, _LEVELS_ON_A_PAGE, _NODES_ON_A_PAGE)
+    pages = split_into_parts(tree, _LEVELS_ON_A_PAGE, _NODES_ON_A_PAGE)
     return ["\n".join(_forest(tree, visits, facts, caption)) for visits in pages]
 
 
-def _forest(tree: Tree, visits: list[PieceNode], facts: Facts, caption: str) -> Iterator[str]:
+def _forest(tree: Tree, visits: list[PartNode], facts: Facts, caption: str) -> Iterator[str]:
     """Yield the lines of one page. A branch's label is a node too, so that forest makes room for it."""
     yield r"\begin{forest} decision tree"
     for visit, next_depth in zip(visits, [*(visit.depth for visit in visits[1:]), 0], strict=True):

@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, fromstring
 
 from treetutor.export.documents.labels import printable
 from treetutor.export.documents.latex_text import SIGNS, escape_latex
-from treetutor.text.markup import Part, written
+from treetutor.text.markup import Part, as_rich_text
 
 PREAMBLE = r"""\usepackage{amsmath, adjustbox, booktabs, longtable, needspace}
 \newenvironment{indented}
@@ -40,7 +40,7 @@ _MAX_ROWS_KEPT_TOGETHER = 40
 
 def wording_latex(part: Part) -> str:
     # Two things in our HTML are not XML.
-    html = written(part).html.replace("<wbr>", "<wbr/>").replace("&ensp;", html5["ensp;"])
+    html = as_rich_text(part).html.replace("<wbr>", "<wbr/>").replace("&ensp;", html5["ensp;"])
     return _prose(fromstring(f"<div>{html}</div>")).strip()
 
 

@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from treetutor.text.markup import Written
+from treetutor.text.markup import RichText
 
 
 @cache
@@ -11,6 +11,6 @@ def print_styles() -> str:
     return files(__package__).joinpath("printing.css").read_text(encoding="utf-8")
 
 
-def unfolded(wording: Written) -> str:
+def unfolded(wording: RichText) -> str:
     """Return the HTML with every <details> open, for printing."""
     return wording.html.replace("<details>", "<details open>")

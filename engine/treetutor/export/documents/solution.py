@@ -7,20 +7,20 @@ import numpy as np
 import pandas as pd
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.drawing.pieces import top_piece, walk_piece
+from treetutor.drawing.paging import top_part, walk_part
 from treetutor.drawing.svg import tree_svg
-from treetutor.explain.growing.beats import GrowthSteps
-from treetutor.explain.growing.captions import place, size_of
-from treetutor.explain.growing.plain import whole_working
-from treetutor.explain.pruning.sections import how_it_works, whole_decision
-from treetutor.explain.pruning.step import Decision
+from treetutor.explain.growing.captions import node_location, node_size_text
+from treetutor.explain.growing.full_working import full_working
+from treetutor.explain.growing.phases import GrowthSteps
+from treetutor.explain.pruning.decision import PruningDecision
+from treetutor.explain.pruning.sections import full_decision, method_description
 from treetutor.explain.working import Working
 from treetutor.export.documents.printing import print_styles, unfolded
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Stage
-from treetutor.text.markup import Row, table
-from treetutor.text.numbers import MEASURE_NAMES, amount
+from treetutor.text.markup import TableRow, table
+from treetutor.text.numbers import MEASURE_NAMES, format_count
 from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
@@ -38,7 +38,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
     order = GrowthSteps(grown).order[:MAX_NODES_WORKED].tolist()
     workings = (Working(replay, node) for node in order)
     n_decisions = learned.steps.count_before(Stage.TIDYING)
-    decisions = (Decision(learned, number) for number in range(n_decisions)[:MAX_DECISIONS_WORKED])
+    decisions = (PruningDecision(learned, number) for number in range(n_decisions)[:MAX_DECISIONS_WORKED])
     source = files(__package__).joinpath("solution.html").read_text(encoding="utf-8")
     template: jinja2.Template = jinja2.Template(source, autoescape=True, trim_blocks=True)
     return template.render(
@@ -47,24 +47,28 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
         algorithm=learned.settings.preset.title,
         measure="gain ratio" if learned.settings.criterion == "gain_ratio" else MEASURE_NAMES[grown.measure],
         is_by_hand=bool(learned.settings.moves),
-        n_rows=amount(float(learned.table.row_counts.sum())),
+        n_rows=format_count(float(learned.table.row_counts.sum())),
         rows=_rows(learned.table, frame),
         grown=_picture(grown),
         pruned=None if learned.tree is grown else _picture(learned.tree),
         nodes=[
-            (place(grown, one.node), unfolded(whole_working(one, _MAX_CANDIDATES_WORKED))) for one in workings
+            (node_location(grown, one.node), unfolded(full_working(one, _MAX_CANDIDATES_WORKED)))
+            for one in workings
         ],
         n_left_out=grown.n_nodes - len(order),
-        pruning_rules=how_it_works(learned).html,
-        decisions=[(one.name.text, whole_decision(one).html) for one in decisions],
+        pruning_rules=method_description(learned).html,
+        decisions=[(one.name.text, full_decision(one).html) for one in decisions],
         n_decisions_left_out=max(n_decisions - MAX_DECISIONS_WORKED, 0),
         max_worked=_MAX_CANDIDATES_WORKED if len(schema.attributes) > _MAX_CANDIDATES_WORKED else None,
     )
 
 
 def _picture(tree: Tree) -> dict[str, str]:
-    top = top_piece(tree, 0, tree.children(0), tree.depth, _MAX_NODES_DRAWN)
-    return {"svg": tree_svg(tree, [visit.node for visit in walk_piece(tree, top)]), "size": size_of(tree)}
+    top = top_part(tree, 0, tree.children(0), tree.depth, _MAX_NODES_DRAWN)
+    return {
+        "svg": tree_svg(tree, [visit.node for visit in walk_part(tree, top)]),
+        "size": node_size_text(tree),
+    }
 
 
 def _rows(encoded: EncodedTable, frame: pd.DataFrame | None) -> str:
@@ -86,5 +90,5 @@ def _rows(encoded: EncodedTable, frame: pd.DataFrame | None) -> str:
     headings = [*columns, *schema.names, schema.target]
     if (encoded.weights[rows] != 1).any():
         headings.append("Weight")
-        cells.append([amount(weight) for weight in encoded.weights[rows]])
-    return table(headings, map(Row, zip(*cells, strict=True))).html
+        cells.append([format_count(weight) for weight in encoded.weights[rows]])
+    return table(headings, map(TableRow, zip(*cells, strict=True))).html

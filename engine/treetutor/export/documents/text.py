@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from treetutor.drawing.pieces import PieceNode, pieces
-from treetutor.explain.counts import rows_in
-from treetutor.explain.growing.captions import size_of
-from treetutor.explain.growing.reasons import predicted
+from treetutor.drawing.paging import PartNode, split_into_parts
+from treetutor.explain.counts import format_size
+from treetutor.explain.growing.captions import node_size_text
+from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.rules import rules_of
 from treetutor.export.documents import labels
-from treetutor.text.numbers import percent
+from treetutor.text.numbers import format_percent
 from treetutor.tree.tree import Tree
 
 _LEVELS_IN_A_PIECE = 16
 
 
 def tree_text(tree: Tree) -> str:
-    outlines = ["\n".join(_outline(tree, visits)) for visits in pieces(tree, _LEVELS_IN_A_PIECE)]
-    footer = f"{size_of(tree)}. Node numbers are in square brackets.\n{labels.training_caveat(tree)}\n"
+    outlines = ["\n".join(_outline(tree, visits)) for visits in split_into_parts(tree, _LEVELS_IN_A_PIECE)]
+    footer = f"{node_size_text(tree)}. Node numbers are in square brackets.\n{labels.training_caveat(tree)}\n"
     return "\n\n".join([*outlines, footer])
 
 
@@ -24,10 +24,10 @@ def rules_text(tree: Tree) -> str:
     paragraphs = []
     for number, rule in enumerate(rules_of(tree), 1):
         clauses = list(map(str, rule.clauses)) or [rule.premise]
-        coverage = f"covers {rows_in(tree, rule.weight)} ({percent(rule.coverage)})"
+        coverage = f"covers {format_size(tree, rule.weight)} ({format_percent(rule.coverage)})"
         lines = [
             f"Rule {number} (node {rule.node}): {coverage}, {labels.fit_text(tree, rule.node)}",
-            *if_then(clauses, f"{tree.schema.target} = {predicted(tree, rule.node)}"),
+            *if_then(clauses, f"{tree.schema.target} = {prediction_text(tree, rule.node)}"),
         ]
         paragraphs.append("\n".join(lines))
     return "\n\n".join([*paragraphs, labels.training_caveat(tree)]) + "\n"
@@ -38,7 +38,7 @@ def if_then(clauses: list[str], conclusion: str) -> list[str]:
     return [*conditions, _line("  THEN ", conclusion)]
 
 
-def _outline(tree: Tree, visits: list[PieceNode]) -> Iterator[str]:
+def _outline(tree: Tree, visits: list[PartNode]) -> Iterator[str]:
     guides: list[str] = []
     for node, depth, condition, is_last_child, is_folded in visits:
         lead = ""
@@ -47,7 +47,7 @@ def _outline(tree: Tree, visits: list[PieceNode]) -> Iterator[str]:
             lead = "".join(guides[:-1]) + ("└─ " if is_last_child else "├─ ")
         words = str(condition or (f"continued from node {tree.parent(node)}" if node else tree.schema.target))
         if tree.is_leaf(node):
-            words += f" → {predicted(tree, node)}"
+            words += f" → {prediction_text(tree, node)}"
         words += f"  ({labels.figures(tree, node)}{'; continued below' if is_folded else ''})"
         yield _line(f"{lead}[{node}] ", words, "".join(guides))
 

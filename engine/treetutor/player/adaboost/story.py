@@ -4,25 +4,25 @@ import numpy as np
 
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.drawing.palette import class_styles
-from treetutor.drawing.plane import Plane, rows_to_draw
+from treetutor.drawing.plane import RegionPlot, rows_to_draw
 from treetutor.drawing.shapes import INK, markers
 from treetutor.drawing.sideways_tree import class_label, end_label
 from treetutor.ensembles.routing import end_nodes
 from treetutor.explain.adaboost.rounds import (
-    AdaBoostBeat,
+    AdaBoostPhase,
     AdaBoostRun,
     AdaBoostWorking,
     adaboost_caption,
     adaboost_ending,
 )
 from treetutor.explain.adaboost.sections import adaboost_section, adaboost_summary
-from treetutor.explain.ensembles.boosting import brief, leaves_of
+from treetutor.explain.ensembles.boosting import format_short, leaves_of
 from treetutor.explain.ensembles.regions import EnsembleRegions
-from treetutor.explain.regions import RegionGrid, Regions, attributes_by_use
-from treetutor.player.ensembles.boosting import RoundLayout, finished_model, radius, remark, title
+from treetutor.explain.regions import RegionGrid, Regions, attributes_by_importance
+from treetutor.player.ensembles.boosting import RoundLayout, final_layers, radius, rows_drawn_note, title
 from treetutor.player.ensembles.rounds import CanvasStory, Chapter, Layer, RoundStep
 
-_WEIGHTS, _LEARNER, _ERROR, _ALPHA, _REWEIGHT, _VOTE = range(len(AdaBoostBeat))
+_WEIGHTS, _LEARNER, _ERROR, _ALPHA, _REWEIGHT, _VOTE = range(len(AdaBoostPhase))
 _LARGEST_RADIUS, _SMALLEST_RADIUS = 17, 1.0
 
 
@@ -30,7 +30,7 @@ class AdaBoostStory(CanvasStory):
     """A chapter for each round, and one that says why the run ended."""
 
     def __init__(self, key: str, run: AdaBoostRun, regions: EnsembleRegions) -> None:
-        super().__init__(key, run.model.schema, [len(AdaBoostBeat)] * run.model.n_rounds + [1])
+        super().__init__(key, run.model.schema, [len(AdaBoostPhase)] * run.model.n_rounds + [1])
         self.run, self._regions = run, regions
         self._rows = rows_to_draw(run.model.training)
 
@@ -45,22 +45,24 @@ class AdaBoostStory(CanvasStory):
         run = self.run
         if number == run.model.n_rounds:
             ending = RoundStep("End", adaboost_ending(run), adaboost_summary(run))
-            return Chapter("Finished", [ending], *finished_model(self._regions, self._layout.whole))
+            return Chapter("Finished", [ending], *final_layers(self._regions, self._layout.whole))
         working = AdaBoostWorking(run, number)
-        beats = [
-            RoundStep(beat.value, adaboost_caption(working, beat), adaboost_section(working, beat))
-            for beat in AdaBoostBeat
+        phases = [
+            RoundStep(phase.value, adaboost_caption(working, phase), adaboost_section(working, phase))
+            for phase in AdaBoostPhase
         ]
         rows, own = np.union1d(self._rows, working.listed), self._regions_of(working)
-        plane = Plane(working.table, own, self._layout.area(0))
+        plane = RegionPlot(working.table, own, self._layout.area(0))
         layers = [*_learner(working, plane, own, rows), *self._vote(number, rows), self._tree(working)]
         counter = f"Round {number + 1} of {run.model.n_rounds}"
-        return Chapter(counter, beats, layers, remark(plane, rows, bool(self._regions.grid.not_shown)))
+        return Chapter(
+            counter, phases, layers, rows_drawn_note(plane, rows, bool(self._regions.grid.not_shown))
+        )
 
     def _regions_of(self, working: AdaBoostWorking) -> Regions:
         """The tree's regions on the vote's axes, unless its first test would be out of sight there."""
         tree, axes = working.tree, self._regions.axes
-        first = attributes_by_use(tree)[0]
+        first = attributes_by_importance(tree)[0]
         if not tree.is_leaf(0) and first not in axes:
             axes = (first, *axes[1:])
         grid = RegionGrid([tree], working.table, axes, self._regions.typical)
@@ -70,7 +72,7 @@ class AdaBoostStory(CanvasStory):
         model, area, size = self.run.model, self._layout.area(1), 0.8 * radius(len(rows))
         table, how = model.training, "Median" if model.schema.is_regression else "Vote"
         after = self._regions.after(number + 1)
-        plane = Plane(table, after, area)
+        plane = RegionPlot(table, after, area)
 
         def drawn(n_trees: int, regions: Regions) -> str:
             wrong = model.predict(table.values_of(rows), n_trees) != table.targets[rows]
@@ -91,7 +93,7 @@ class AdaBoostStory(CanvasStory):
         def answer(node: int, x: float, y: float) -> str:
             prediction = float(tree.node_predictions[node])
             if schema.is_regression:
-                return end_label(brief(prediction, 3), x, y, bold=True)
+                return end_label(format_short(prediction, 3), x, y, bold=True)
             style = styles[int(prediction)]
             marker = markers(style.shape, style.colour, [(x + 6, y)], 6)
             return marker + class_label(schema, style.code, x + 17, y)
@@ -100,7 +102,7 @@ class AdaBoostStory(CanvasStory):
         return Layer(sketch.branches() + sketch.ends(answer), _LEARNER)
 
 
-def _learner(working: AdaBoostWorking, plane: Plane, regions: Regions, rows: Integers) -> list[Layer]:
+def _learner(working: AdaBoostWorking, plane: RegionPlot, regions: Regions, rows: Integers) -> list[Layer]:
     """Draw the round's tree, with each row's marker area in proportion to its weight."""
     worked, area, named = working.round, plane.area, f"Tree {working.number + 1}"
     sizes = np.sqrt(len(working.run.rows) * np.array([worked.weights[rows], worked.new_weights[rows]]))
@@ -124,7 +126,7 @@ def _learner(working: AdaBoostWorking, plane: Plane, regions: Regions, rows: Int
     ]
 
 
-def _rings(plane: Plane, rows: Integers, wrong: Flags, sizes: Floats | float) -> str:
+def _rings(plane: RegionPlot, rows: Integers, wrong: Flags, sizes: Floats | float) -> str:
     """Ring the misclassified rows. Regression has no rings, since nearly every row has some error."""
     if plane.table.schema.is_regression:
         return ""

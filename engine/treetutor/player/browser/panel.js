@@ -1,4 +1,4 @@
-// The working beside the tree: shows the parts for a beat, and the working of the chosen row.
+// The working beside the tree: shows the parts for a phase, and the working of the chosen row.
 
 // A presenter's Next shows the working of so many candidates before it goes on.
 const MOST_CANDIDATES_TOURED = 4;
@@ -47,11 +47,11 @@ class Panel {
       element.innerHTML = html;
       element.removeEventListener("change", stop, true);
     }
-    element.dataset.beat = frame.beat;
+    element.dataset.phase = frame.phase;
     for (const button of element.querySelectorAll("nav [data-step]")) {
       button.ariaCurrent = `${Number(button.dataset.step) === step}`;
     }
-    // Scrolling lays the panel out, so the formulas of other beats and candidates are hidden first.
+    // Scrolling lays the panel out, so the formulas of other phases and candidates are hidden first.
     this.paintChoice();
     this.fit();
     if (focused && !focused.checkVisibility()) this.refocus(focused.dataset);
@@ -84,7 +84,7 @@ class Panel {
   }
 
   tour(direction) {
-    if (this.element.dataset.beat !== "candidates") return false;
+    if (this.element.dataset.phase !== "candidates") return false;
     this.isToured = true;
     return this.moveChoice(direction, MOST_CANDIDATES_TOURED);
   }
@@ -125,9 +125,9 @@ class Panel {
     const rows = [...element.querySelectorAll("[data-choice]")];
     const chosen = `${this.choice ?? rows[0]?.dataset.choice}`;
     for (const row of rows) row.ariaCurrent = `${row.classList.toggle("chosen", row.dataset.choice === chosen)}`;
-    for (const section of element.querySelectorAll("[data-beats]")) {
+    for (const section of element.querySelectorAll("[data-phases]")) {
       const owner = section.querySelector("[data-for]")?.dataset.for ?? chosen;
-      section.hidden = owner !== chosen || !section.dataset.beats.split(" ").includes(element.dataset.beat);
+      section.hidden = owner !== chosen || !section.dataset.phases.split(" ").includes(element.dataset.phase);
     }
   }
 }

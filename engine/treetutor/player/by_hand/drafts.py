@@ -15,7 +15,7 @@ from treetutor.splitting.thresholds import place_threshold
 Form = Literal["threshold", "each value", "two groups", "any groups"]
 
 
-def form_of(working: Working, index: int) -> Form:
+def split_kind(working: Working, index: int) -> Form:
     """Return the kind of split that the algorithm in use makes of this attribute."""
     if not working.schema.attributes[index].is_category:
         return "threshold"
@@ -24,7 +24,7 @@ def form_of(working: Working, index: int) -> Form:
     return "any groups" if index in working.replay.grouped else "each value"
 
 
-def values_here(working: Working, index: int) -> Floats:
+def distinct_values(working: Working, index: int) -> Floats:
     """Return the node's distinct known values, sorted. A cut lies after each but the last."""
     column = working.column(index)
     return np.unique(column[~np.isnan(column)])
@@ -37,13 +37,13 @@ def can_split(working: Working, index: int) -> bool:
 
 def first_draft(working: Working, index: int, gives_nothing_away: bool) -> Move:
     """Start from the attribute's best split or, to hide that, from one found without the targets."""
-    form, best = form_of(working, index), working.by_attribute[index]
+    form, best = split_kind(working, index), working.by_attribute[index]
     starts_at_best = best.has_split and not gives_nothing_away
     move = Move("split", place_of(working.tree, working.node), working.schema.names[index])
     if form == "threshold":
         if starts_at_best:
             return with_threshold(working, move, best.threshold)
-        return with_cut(working, move, (len(values_here(working, index)) - 2) // 2)
+        return with_cut(working, move, (len(distinct_values(working, index)) - 2) // 2)
     if form == "each value":
         return move
     present = working.levels_present(index)
@@ -64,7 +64,7 @@ def with_threshold(working: Working, move: Move, threshold: float) -> Move:
 def with_cut(working: Working, move: Move, cut: int) -> Move:
     """Move the threshold to cut number `cut`, placed as the algorithm would place it."""
     index, replay = working.schema.index_of(move.attribute), working.replay
-    values = values_here(working, index)
+    values = distinct_values(working, index)
     cut = min(max(cut, 0), len(values) - 2)
     low, high = values[cut : cut + 2].tolist()
     return with_threshold(working, move, place_threshold(replay.training, replay.choices, index, low, high))

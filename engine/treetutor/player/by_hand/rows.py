@@ -3,17 +3,17 @@
 import numpy as np
 
 from treetutor.drawing.palette import class_styles
-from treetutor.explain.counts import target_figure
+from treetutor.explain.counts import format_target
 from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class, short_column, short_value
 from treetutor.explain.working import Working
 from treetutor.player.pictures import class_marker
-from treetutor.text.markup import NOTHING, Part, Row, Written, joined, lines, note, strong, table
-from treetutor.text.numbers import amount, counted
+from treetutor.text.markup import NOTHING, Part, RichText, TableRow, joined, lines, note, strong, table
+from treetutor.text.numbers import counted, format_count
 
 _MAX_ROWS, _MAX_ATTRIBUTES = 40, 4
 
 
-def rows_to_vote_on(working: Working) -> Written:
+def node_rows_table(working: Working) -> RichText:
     """Tabulate the node's rows, sorted by branch if a split is being tried."""
     tree, schema = working.tree, working.schema
     tried = None if tree.is_leaf(working.node) else schema.index_of(tree.attribute(working.node).name)
@@ -32,7 +32,7 @@ def rows_to_vote_on(working: Working) -> Written:
         return strong(text) if index == tried else text
 
     listed = [
-        Row(
+        TableRow(
             [*(cell(index, row) for index in shown), _target(working, row)],
             'class="new-branch"' if is_new else "",
         )
@@ -43,8 +43,8 @@ def rows_to_vote_on(working: Working) -> Written:
     is_whole = len(rows) == len(working.rows) and len(shown) == n_attributes
     extent = note(
         "{} of {}, and {} of {}.",
-        *(amount(len(rows)), counted(len(working.rows), "row")),
-        *(amount(len(shown)), counted(n_attributes, "attribute")),
+        *(format_count(len(rows)), counted(len(working.rows), "row")),
+        *(format_count(len(shown)), counted(n_attributes, "attribute")),
     )
     return lines(NOTHING if is_whole else extent, table(header, listed))
 
@@ -52,6 +52,6 @@ def rows_to_vote_on(working: Working) -> Written:
 def _target(working: Working, row: int) -> Part:
     schema, target = working.schema, float(working.replay.table.targets[row])
     if schema.is_regression:
-        return target_figure(working.tree, target)
+        return format_target(working.tree, target)
     style = next(style for style in class_styles(schema) if style.code == target)
-    return joined([Written("", class_marker(style)), short_class(schema, style.code, ROOM_IN_A_CELL)])
+    return joined([RichText("", class_marker(style)), short_class(schema, style.code, ROOM_IN_A_CELL)])

@@ -3,22 +3,22 @@
 from bisect import bisect
 from dataclasses import dataclass, replace
 
-from treetutor.explain.counts import rows_in
+from treetutor.explain.counts import format_size
 from treetutor.explain.growing import sections
-from treetutor.explain.growing.by_hand import compare_with_best, passed_over
+from treetutor.explain.growing.by_hand import compare_with_best, skipped_moves_note
 from treetutor.explain.growing.candidates import own_section
-from treetutor.explain.growing.captions import decision, make_up, place
-from treetutor.explain.growing.reasons import predicted
+from treetutor.explain.growing.captions import class_breakdown, decision_caption, node_location
+from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.working import Working
 from treetutor.growing.by_hand.partial_tree import NOTHING_TO_CHOOSE, PartialTree
 from treetutor.growing.moves import Move, trail
 from treetutor.player import pictures
 from treetutor.player.by_hand import drafts
-from treetutor.player.by_hand.controls import Verb, attribute_table, button, split_editor
-from treetutor.player.by_hand.rows import rows_to_vote_on
-from treetutor.player.story import Command, Frame, Picture, Position, Reel, Timeline
+from treetutor.player.by_hand.controls import BuildAction, attribute_table, button, split_editor
+from treetutor.player.by_hand.rows import node_rows_table
+from treetutor.player.story import Chunk, Frame, NodeCommand, Picture, Position, Timeline
 from treetutor.properties import cached_property
-from treetutor.text.markup import NOTHING, Written, heading, joined, lines, note, say, strong, tagged
+from treetutor.text.markup import NOTHING, RichText, heading, joined, lines, note, say, strong, tagged
 from treetutor.text.numbers import counted
 
 _MAX_TRIED_IN_TURN = 6
@@ -37,14 +37,14 @@ class BuildingStory:
     preview: PartialTree | None
     asks_first: bool
     can_undo: bool
-    scores: Written
+    scores: RichText
     problem: str
     reach: range
 
     def __len__(self) -> int:
         return 1
 
-    def reel(self, position: Position) -> Reel:
+    def chunk(self, position: Position) -> Chunk:
         tree = self.working.tree
         frame = Frame(
             self._caption().html,
@@ -55,9 +55,9 @@ class BuildingStory:
             status=self.scores.html,
             actions=self._actions().html,
             keys=self._keys(),
-            rows=rows_to_vote_on(self.working).html if self.hides_gains else "",
+            rows=node_rows_table(self.working).html if self.hides_gains else "",
         )
-        return Reel({0: frame}, [self._picture()], pictures.legend(tree.schema))
+        return Chunk({0: frame}, [self._picture()], pictures.legend(tree.schema))
 
     @cached_property
     def working(self) -> Working:
@@ -75,9 +75,9 @@ class BuildingStory:
     def hides_gains(self) -> bool:
         return self.asks_first and self.node in self._open
 
-    def _caption(self) -> Written:
+    def _caption(self) -> RichText:
         working, tree = self.working, self.working.tree
-        where = place(tree, self.node)
+        where = node_location(tree, self.node)
         if self.preview:
             verdict = (
                 say("is it the best? Split to find out") if self.hides_gains else compare_with_best(working)
@@ -86,20 +86,22 @@ class BuildingStory:
         if self.node in self._open:
             return say(
                 "{} {}: {}. Choose an attribute to split on, or make it a leaf that predicts {}.",
-                strong(rows_in(tree, working.totals.weight).capitalize()),
-                *(where, make_up(tree, working.totals), predicted(tree, self.node)),
+                strong(format_size(tree, working.totals.weight).capitalize()),
+                *(where, class_breakdown(tree, working.totals), prediction_text(tree, self.node)),
             )
-        return decision(working)
+        return decision_caption(working)
 
-    def _panel(self) -> Written:
+    def _panel(self) -> RichText:
         working, is_open = self.working, self.node in self._open
-        asking = button("Ask the class first", Verb.ASK, f'aria-pressed="{str(self.asks_first).lower()}"')
+        asking = button(
+            "Ask the class first", BuildAction.ASK, f'aria-pressed="{str(self.asks_first).lower()}"'
+        )
         n_open = counted(len(self._open), "leaf", "leaves")
         left = f"{n_open} to decide" if self._open else "Your tree is complete"
         parts = [
             tagged("div", lines(strong(left), asking), 'class="spread"'),
             tagged("p", self.problem, 'role="alert" class="problem"') if self.problem else NOTHING,
-            note("{}", passed_over(self.building)) if self.building.unfit else NOTHING,
+            note("{}", skipped_moves_note(self.building)) if self.building.unfit else NOTHING,
         ]
         if working.was_searched:
             title = heading("Click an attribute to try it" if is_open else "Each attribute’s best split here")
@@ -115,23 +117,28 @@ class BuildingStory:
             parts.append(tagged("section", sections.leaf_section(working)))
         return lines(*parts)
 
-    def _actions(self) -> Written:
+    def _actions(self) -> RichText:
         title, primary = self.building.settings.preset.title, 'class="primary" '
         if self.node in self._open:
             here = [
-                button("Split", Verb.SPLIT, f'{primary}data-with="{Verb.THRESHOLD}"', bool(self.preview)),
-                button("Make it a leaf", Verb.LEAF),
-                button(f"Let {title} finish here", Verb.FINISH),
+                button(
+                    "Split",
+                    BuildAction.SPLIT,
+                    f'{primary}data-with="{BuildAction.THRESHOLD}"',
+                    bool(self.preview),
+                ),
+                button("Make it a leaf", BuildAction.LEAF),
+                button(f"Let {title} finish here", BuildAction.FINISH),
             ]
         else:
             here = [
-                button("Next leaf", Verb.NEXT, primary, bool(self._open)),
-                button("Take back", Verb.TAKE_BACK, is_on=self.working.stop not in NOTHING_TO_CHOOSE),
+                button("Next leaf", BuildAction.NEXT, primary, bool(self._open)),
+                button("Take back", BuildAction.TAKE_BACK, is_on=self.working.stop not in NOTHING_TO_CHOOSE),
             ]
         always = [
-            button("Finish all", Verb.FINISH_ALL, is_on=bool(self._open)),
-            button("Undo", Verb.UNDO, is_on=self.can_undo),
-            button("Start again", Verb.RESET, is_on=bool(self.building.moves)),
+            button("Finish all", BuildAction.FINISH_ALL, is_on=bool(self._open)),
+            button("Undo", BuildAction.UNDO, is_on=self.can_undo),
+            button("Start again", BuildAction.RESET, is_on=bool(self.building.moves)),
         ]
         return joined([*here, *always])
 
@@ -140,18 +147,21 @@ class BuildingStory:
         working, moves = self.working, self.building.moves
         may_go_on, may_go_back = len(moves) + 1 in self.reach, len(moves) - 1 in self.reach
         if self.node not in self._open:
-            keys = {"next": Verb.NEXT * (may_go_on and bool(self._open)), "back": Verb.UNDO * may_go_back}
+            keys = {
+                "next": BuildAction.NEXT * (may_go_on and bool(self._open)),
+                "back": BuildAction.UNDO * may_go_back,
+            }
             return {key: command for key, command in keys.items() if command}
         usable = [index for index in range(len(working.schema.names)) if drafts.can_split(working, index)]
-        stages = [f"{Verb.GO} {self.node}", *(f"{Verb.TRY} {index}" for index in usable)]
+        stages = [f"{BuildAction.GO} {self.node}", *(f"{BuildAction.TRY} {index}" for index in usable)]
         at = bisect(usable, working.schema.index_of(self._draft.attribute)) if self._draft else 0
         keys = {"down": stages[at + 1]} if at < len(usable) else {}
         if may_go_on:
-            keys["next"] = keys["down"] if at < min(len(usable), _MAX_TRIED_IN_TURN) else Verb.BEST
+            keys["next"] = keys["down"] if at < min(len(usable), _MAX_TRIED_IN_TURN) else BuildAction.BEST
         if at:
-            keys |= {"up": stages[at - 1], "back": stages[at - 1], "confirm": Verb.SPLIT}
+            keys |= {"up": stages[at - 1], "back": stages[at - 1], "confirm": BuildAction.SPLIT}
         elif may_go_back:
-            keys["back"] = f"{Verb.GO} {trail(self.building.tree, moves[-1].at)[-1]}"
+            keys["back"] = f"{BuildAction.GO} {trail(self.building.tree, moves[-1].at)[-1]}"
         return keys
 
     def _picture(self) -> Picture:
@@ -162,9 +172,9 @@ class BuildingStory:
                 return [(0, "preview")]
             return [(0, "test" if not tree.is_leaf(node) else "open" if node in self._open else "leaf")]
 
-        picture = pictures.draw(tree, [self.node], range(1), timeline, lambda _: None)
+        picture = pictures.draw_picture(tree, [self.node], range(1), timeline, lambda _: None)
         commands = {
-            node: Command(f"{Verb.GO} {node}", f"The node {place(tree, node)}")
+            node: NodeCommand(f"{BuildAction.GO} {node}", f"The node {node_location(tree, node)}")
             for node in picture.boxes
             if node < n_made
         }

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from treetutor.ensembles.ensemble import Ensemble
-from treetutor.explain.ensembles.members import about_member, member_title
+from treetutor.explain.ensembles.members import member_note, member_title
 from treetutor.explain.ensembles.wording import wording_of
 from treetutor.player.growing import GrowthStory
-from treetutor.player.story import Frame, Picture, at_beats
+from treetutor.player.story import Frame, Picture, at_phases
 from treetutor.text.markup import lines
 from treetutor.tree.tree import Tree
 
@@ -39,9 +39,9 @@ class MemberStory(GrowthStory):
     def _make_node_frames(self, node: int, choice: int | None) -> dict[int, Frame]:
         wording, more = self._wording, ""
         if node == 0:
-            notes = wording.training_note(self.grown), about_member(wording.ensemble, self.grown)
-            more = at_beats(["rows"], lines(*notes))
+            notes = wording.training_note(self.grown), member_note(wording.ensemble, self.grown)
+            more = at_phases(["rows"], lines(*notes))
         if self.grown.tree.is_leaf(node):
-            more += at_beats(["leaf"], wording.leaf_note(self._number, node))
+            more += at_phases(["leaf"], wording.leaf_note(self._number, node))
         frames = super()._make_node_frames(node, choice)
         return {step: replace(frame, panel=frame.panel + more) for step, frame in frames.items()}

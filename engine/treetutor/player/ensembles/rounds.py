@@ -11,9 +11,9 @@ from typing import NamedTuple, Self
 from treetutor.data.schema import Schema
 from treetutor.drawing.shapes import FONTS, INK
 from treetutor.player import pictures
-from treetutor.player.story import Frame, Look, Picture, Position, Reel
+from treetutor.player.story import Chunk, Frame, NodeStyle, Picture, Position
 from treetutor.properties import cached_property
-from treetutor.text.markup import Written, escape
+from treetutor.text.markup import RichText, escape
 
 # The stage of a 1366×768 screen, so that a size in a drawing is about that many pixels.
 WIDTH, HEIGHT = 620, 450
@@ -30,15 +30,15 @@ WIDE, NARROW = Canvas(WIDTH, HEIGHT), Canvas(400, 410)
 
 
 class RoundStep(NamedTuple):
-    """One step. Beats in a row that share a `name` share its button."""
+    """One step. Phases in a row that share a `name` share its button."""
 
     name: str
-    caption: Written
-    panel: Written
+    caption: RichText
+    panel: RichText
 
 
 class Layer(NamedTuple):
-    """A part of a drawing, which shows from beat `first` to beat `last` of its chapter."""
+    """A part of a drawing, which shows from phase `first` to phase `last` of its chapter."""
 
     svg: str
     first: int = 0
@@ -52,7 +52,7 @@ class Chapter(NamedTuple):
     """
 
     counter: str
-    beats: Sequence[RoundStep]
+    phases: Sequence[RoundStep]
     layers: Sequence[Layer]
     remark: str = ""
 
@@ -60,7 +60,7 @@ class Chapter(NamedTuple):
 class RoundsStory(ABC):
     """A story in chapters, which are made when the player comes near them and sent a few at a time.
 
-    `lengths` gives each chapter's number of beats. Usually a chapter is a round; a story that has others,
+    `lengths` gives each chapter's number of phases. Usually a chapter is a round; a story that has others,
     such as an opening, overrides `rounds_at`.
     """
 
@@ -78,7 +78,7 @@ class RoundsStory(ABC):
         return self._starts[-1]
 
     def at(self, step: int) -> tuple[int, int]:
-        """The chapter, and the beat within it."""
+        """The chapter, and the phase within it."""
         number = bisect_right(self._starts, step) - 1
         return number, step - self._starts[number]
 
@@ -92,7 +92,7 @@ class RoundsStory(ABC):
     def round_to_open(self, step: int) -> int:
         return max(self.rounds_at(step), 1) - 1
 
-    def reel(self, position: Position) -> Reel:
+    def chunk(self, position: Position) -> Chunk:
         start = position.step - position.step % _STEPS_IN_A_BLOCK
         first, last = (
             max(start - _STEPS_IN_A_BLOCK // 2, 0),
@@ -100,7 +100,7 @@ class RoundsStory(ABC):
         )
         made = [self._made(number) for number in range(self.at(first)[0], self.at(last)[0] + 1)]
         frames = {step: frame for of_chapter, _ in made for step, frame in of_chapter.items()}
-        return Reel(frames, [picture for _, picture in made], self._legend)
+        return Chunk(frames, [picture for _, picture in made], self._legend)
 
     def _make(self, number: int) -> tuple[dict[int, Frame], Picture]:
         chapter, steps = self.chapter(number), range(*self._starts[number : number + 2])
@@ -110,12 +110,12 @@ class RoundsStory(ABC):
             status, chapter = f"<small>{escape(chapter.remark)}</small>", chapter._replace(remark="")
         frames = {
             step: Frame(
-                beat.caption.html,
-                _buttons(chapter.beats, steps, step) + f"<section>{beat.panel.html}</section>",
+                phase.caption.html,
+                _buttons(chapter.phases, steps, step) + f"<section>{phase.panel.html}</section>",
                 chapter.counter,
                 status=status,
             )
-            for step, beat in zip(steps, chapter.beats, strict=True)
+            for step, phase in zip(steps, chapter.phases, strict=True)
         }
         return frames, _picture(chapter, steps, self.canvas)
 
@@ -131,18 +131,18 @@ class CanvasStory(RoundsStory):
         return story
 
 
-def _buttons(beats: Sequence[RoundStep], steps: range, current: int) -> str:
+def _buttons(phases: Sequence[RoundStep], steps: range, current: int) -> str:
     targets: dict[str, int] = {}
-    for step, beat in zip(steps, beats, strict=True):
-        if step == current or beat.name not in targets:
-            targets[beat.name] = step
+    for step, phase in zip(steps, phases, strict=True):
+        if step == current or phase.name not in targets:
+            targets[phase.name] = step
     buttons = "".join(f'<button data-step="{step}">{name}</button>' for name, step in targets.items())
     return f'<nav aria-label="Beats of this round">{buttons}</nav>' if len(targets) > 1 else ""
 
 
 def _picture(chapter: Chapter, steps: range, canvas: Canvas) -> Picture:
     """Turn a chapter's layers into a picture. To the browser, each is a node that is shown or hidden."""
-    timelines: dict[int, list[tuple[int, Look]]] = {}
+    timelines: dict[int, list[tuple[int, NodeStyle]]] = {}
     for index, layer in enumerate(chapter.layers):
         timelines[index] = [(steps.start + layer.first, "test")]
         if layer.last is not None:

@@ -6,14 +6,14 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.drawing.palette import ACCENT, NEUTRAL, class_styles
-from treetutor.drawing.plane import Area, Plane, above, rows_to_draw
+from treetutor.drawing.plane import PlotArea, RegionPlot, rows_to_draw, title_above
 from treetutor.drawing.shapes import box, markers, text
 from treetutor.ensembles.bootstrap import Bootstrap
 from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.explain.regions import Regions
 from treetutor.player.ensembles.rounds import NARROW, WIDE, Canvas
 from treetutor.text.markup import escape
-from treetutor.text.numbers import amount, counted
+from treetutor.text.numbers import counted, format_count
 
 _MOST_TILES = {WIDE: 160, NARROW: 90}
 _LARGEST_TILE = 110
@@ -22,7 +22,7 @@ _MOST_THUMBNAILS = 3
 _TITLE, _TOP = 17, 28
 
 
-class Tiles:
+class SampleTiles:
     """The first training rows, each with its number, and a marker for every time that it has been drawn."""
 
     def __init__(self, training: EncodedTable, wanted: list[int], canvas: Canvas) -> None:
@@ -38,7 +38,7 @@ class Tiles:
         self._looks = {one.code: (one.shape, one.colour) for one in class_styles(training.schema)}
         self._title_lines = 2 if canvas == NARROW else 1
         top = _TOP + (self._title_lines - 1) * _TITLE
-        self._area = area = Area(0, top, canvas.width, canvas.height - top)
+        self._area = area = PlotArea(0, top, canvas.width, canvas.height - top)
         columns = math.ceil(math.sqrt(len(self.rows) * canvas.width / canvas.height))
         lines = math.ceil(len(self.rows) / columns)
         self._width, self._height = (
@@ -63,7 +63,9 @@ class Tiles:
         outlines = (
             f'<path fill="none" stroke="{NEUTRAL}" stroke-opacity="0.6" d="{self._outlines(self.rows)}"/>'
         )
-        title = above(self._title, self._area, _TITLE, 1.1 * self._area.width, self._title_lines, faint=True)
+        title = title_above(
+            self._title, self._area, _TITLE, 1.1 * self._area.width, self._title_lines, faint=True
+        )
         return f'{title}{outlines}<g text-anchor="middle">{numbers}</g>'
 
     def drawn(self, sample: Bootstrap) -> str:
@@ -108,22 +110,22 @@ def colour_key(regions: EnsembleRegions, shown: Regions) -> str:
         return ""
     targets = training.targets[training.weights > 0]
     values = np.unique(np.linspace(targets.min(), targets.max(), 3))
-    colours = Plane(training, shown, Area(0, 0, *WIDE)).colours(values)
+    colours = RegionPlot(training, shown, PlotArea(0, 0, *WIDE)).colours(values)
     entries = (
         f'<span><svg viewBox="0 0 14 14" aria-hidden="true">{markers("circle", colour, [(7, 7)], 6.5)}</svg>'
-        f"{amount(value)}</span>"
+        f"{format_count(value)}</span>"
         for value, colour in zip(values.tolist(), colours, strict=True)
     )
     return f"<span>{escape(training.schema.target)}</span>{''.join(entries)}"
 
 
-def one_beside_many(regions: EnsembleRegions, of_one_tree: Regions, canvas: Canvas) -> str:
+def tree_beside_forest(regions: EnsembleRegions, of_one_tree: Regions, canvas: Canvas) -> str:
     forest, width = regions.ensemble, (canvas.width - 56) / 2
     pairs = [
         ("One ordinary tree", of_one_tree),
         (f"{counted(forest.n_rounds, 'tree')} together", regions.after(forest.n_rounds)),
     ]
-    areas = [Area(44 + place * (width + 12), _TOP, width, canvas.height - 70) for place in range(2)]
+    areas = [PlotArea(44 + place * (width + 12), _TOP, width, canvas.height - 70) for place in range(2)]
     return "".join(
         _with_rows(regions, shown, title, area, up=area is areas[0])
         for area, (title, shown) in zip(areas, pairs, strict=True)
@@ -135,27 +137,29 @@ def trees_together(regions: EnsembleRegions, n_trees: int, canvas: Canvas) -> st
     width, height = canvas
     if canvas == NARROW:
         pitch = (width - 34) / _MOST_THUMBNAILS
-        small = [Area(44 + place * pitch, _TOP, pitch - 11, 70) for place in range(_MOST_THUMBNAILS)]
-        large = Area(44, 130, width - 45, height - 172)
+        small = [PlotArea(44 + place * pitch, _TOP, pitch - 11, 70) for place in range(_MOST_THUMBNAILS)]
+        large = PlotArea(44, 130, width - 45, height - 172)
     else:
         pitch = height / _MOST_THUMBNAILS
-        small = [Area(1, _TOP + place * pitch, 130, pitch - 36) for place in range(_MOST_THUMBNAILS)]
-        large = Area(184, _TOP, width - 185, height - 70)
+        small = [PlotArea(1, _TOP + place * pitch, 130, pitch - 36) for place in range(_MOST_THUMBNAILS)]
+        large = PlotArea(184, _TOP, width - 185, height - 70)
     parts = []
     for area, number in zip(small, range(max(n_trees - _MOST_THUMBNAILS, 0), n_trees), strict=False):
         own = regions.of_member(number)
-        plane = Plane(regions.ensemble.training, own, area)
-        title = above(f"Tree {amount(number + 1)}", area, _TITLE, area.width, bold=number == n_trees - 1)
+        plane = RegionPlot(regions.ensemble.training, own, area)
+        title = title_above(
+            f"Tree {format_count(number + 1)}", area, _TITLE, area.width, bold=number == n_trees - 1
+        )
         parts += [title, plane.regions(own), plane.border()]
     title = f"Trees 1 to {n_trees} together" if n_trees > 1 else "The forest so far"
     return "".join(parts) + _with_rows(regions, regions.after(n_trees), title, large)
 
 
-def _with_rows(regions: EnsembleRegions, shown: Regions, title: str, area: Area, up: bool = True) -> str:
+def _with_rows(regions: EnsembleRegions, shown: Regions, title: str, area: PlotArea, up: bool = True) -> str:
     training = regions.ensemble.training
-    plane, rows = Plane(training, shown, area), rows_to_draw(training)
+    plane, rows = RegionPlot(training, shown, area), rows_to_draw(training)
     return (
-        above(title, area, _TITLE, area.width, bold=True)
+        title_above(title, area, _TITLE, area.width, bold=True)
         + plane.regions(shown)
         + plane.points(rows, 7 if len(rows) <= 40 else 3.5)
         + plane.frame(up=up)

@@ -8,7 +8,7 @@ import numpy as np
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.drawing.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
-from treetutor.drawing.plane import Area, Plane, rows_to_draw
+from treetutor.drawing.plane import PlotArea, RegionPlot, rows_to_draw
 from treetutor.drawing.shapes import INK, markers
 from treetutor.explain.regions import RegionGrid
 from treetutor.player.ensembles.boosting import radius
@@ -29,7 +29,7 @@ class ArrowChart:
         self,
         table: EncodedTable,
         grid: RegionGrid,
-        area: Area,
+        area: PlotArea,
         rows: Integers,
         name: str,
         truths: Floats,
@@ -39,7 +39,7 @@ class ArrowChart:
         shown = np.array([heights[rows] for heights in (truths, *levels)])
         upright = replace(table, schema=Schema(table.schema.attributes, name), targets=truths)
         flat = grid.regions(np.zeros((grid.values.shape[1], 1)))
-        self.plane = Plane(upright, flat, area, (float(shown.min()), float(shown.max())))
+        self.plane = RegionPlot(upright, flat, area, (float(shown.min()), float(shown.max())))
         x, y = self.plane.places(rows)
         placed = ~np.isnan(x)
         self._placed, self._x, self._y = rows[placed], x[placed], y[placed]

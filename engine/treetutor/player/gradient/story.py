@@ -5,24 +5,24 @@ from collections.abc import Callable
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
-from treetutor.drawing.plane import Area
+from treetutor.drawing.plane import PlotArea
 from treetutor.drawing.sideways_tree import end_label
 from treetutor.ensembles.routing import end_nodes
 from treetutor.explain.ensembles.boosting import indexed, signed
 from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.explain.gradient.captions import gradient_caption, gradient_ending, start_caption
 from treetutor.explain.gradient.leaves import leaf_section, shows_every_leaf
-from treetutor.explain.gradient.rounds import GradientBeat, GradientRun, GradientWorking
+from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, GradientWorking
 from treetutor.explain.gradient.sections import gradient_section, gradient_summary, start_section
-from treetutor.explain.regions import RegionGrid, attributes_by_use
+from treetutor.explain.regions import RegionGrid, attributes_by_importance
 from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class
-from treetutor.player.ensembles.boosting import RoundLayout, finished_model, remark, title
+from treetutor.player.ensembles.boosting import RoundLayout, final_layers, rows_drawn_note, title
 from treetutor.player.ensembles.rounds import CanvasStory, Chapter, Layer, RoundStep
 from treetutor.player.gradient.arrows import ArrowChart, arrow_rows
-from treetutor.text.markup import Written, joined, tagged
+from treetutor.text.markup import RichText, joined, tagged
 from treetutor.text.numbers import counted
 
-_RESIDUALS, _TREE, _LEAVES, _UPDATE = range(len(GradientBeat))
+_RESIDUALS, _TREE, _LEAVES, _UPDATE = range(len(GradientPhase))
 
 
 class GradientStory(CanvasStory):
@@ -30,7 +30,7 @@ class GradientStory(CanvasStory):
 
     def __init__(self, key: str, run: GradientRun, regions: EnsembleRegions) -> None:
         model = run.model
-        super().__init__(key, model.schema, [1, *[len(GradientBeat)] * len(model.trees), 1])
+        super().__init__(key, model.schema, [1, *[len(GradientPhase)] * len(model.trees), 1])
         self.run, self._regions = run, regions
         self._rows = arrow_rows(model.training)
 
@@ -48,19 +48,21 @@ class GradientStory(CanvasStory):
             return self._start()
         if number > len(model.trees):
             ending = RoundStep("End", gradient_ending(run), gradient_summary(run))
-            return Chapter("Finished", [ending], *finished_model(self._regions, self._layout.whole))
+            return Chapter("Finished", [ending], *final_layers(self._regions, self._layout.whole))
         working = GradientWorking(run, number - 1)
-        beats = [
-            RoundStep(beat.value, gradient_caption(working, beat), _panel(working, beat))
-            for beat in GradientBeat
+        phases = [
+            RoundStep(phase.value, gradient_caption(working, phase), _panel(working, phase))
+            for phase in GradientPhase
         ]
-        across = self._regions.axes[0] if working.tree.is_leaf(0) else attributes_by_use(working.tree)[0]
+        across = (
+            self._regions.axes[0] if working.tree.is_leaf(0) else attributes_by_importance(working.tree)[0]
+        )
         rows = np.union1d(self._rows, working.listed)
         estimates = [working.estimates, working.new_estimates]
         fit = self._fit_chart(across, working.column, self._layout.area(0), rows, estimates)
         layers = [*self._fit(working, fit), *self._residuals(working, fit), *self._tree(working)]
         counter = f"Round {working.n_before + 1} of {model.n_rounds}"
-        return Chapter(counter, beats, layers, remark(fit.plane, rows))
+        return Chapter(counter, phases, layers, rows_drawn_note(fit.plane, rows))
 
     def _start(self) -> Chapter:
         run, model, whole = self.run, self.run.model, self._layout.whole
@@ -69,11 +71,11 @@ class GradientStory(CanvasStory):
         level = chart.step_line(np.full(chart.grid.values.shape[1], estimates[0]))
         named = "The same prediction" if model.schema.is_regression else "The same probability p"
         drawn = chart.plane.frame() + level + chart.points() + title(f"{named} for every row", whole)
-        beat = RoundStep("Start", start_caption(run), start_section(run))
-        return Chapter("Start", [beat], [Layer(drawn)], remark(chart.plane, chart.rows))
+        phase = RoundStep("Start", start_caption(run), start_section(run))
+        return Chapter("Start", [phase], [Layer(drawn)], rows_drawn_note(chart.plane, chart.rows))
 
     def _fit_chart(
-        self, across: int, column: int, area: Area, rows: Integers, estimates: list[Floats]
+        self, across: int, column: int, area: PlotArea, rows: Integers, estimates: list[Floats]
     ) -> ArrowChart:
         model, schema = self.run.model, self.run.model.schema
         grid = RegionGrid(model.trees, model.training, (across,), self._regions.typical)
@@ -148,13 +150,13 @@ class GradientStory(CanvasStory):
         ]
 
 
-def _panel(working: GradientWorking, beat: GradientBeat) -> Written:
-    section = gradient_section(working, beat)
-    if beat != GradientBeat.LEAVES or shows_every_leaf(working):
+def _panel(working: GradientWorking, phase: GradientPhase) -> RichText:
+    section = gradient_section(working, phase)
+    if phase != GradientPhase.LEAVES or shows_every_leaf(working):
         return section
     # The browser shows the one that is marked for the chosen row of the table.
     worked = [
-        tagged("div", tagged("div", leaf_section(working, node), f'data-for="{node}"'), 'data-beats=""')
+        tagged("div", tagged("div", leaf_section(working, node), f'data-for="{node}"'), 'data-phases=""')
         for node in working.leaves
     ]
     return joined([section, *worked])

@@ -3,21 +3,21 @@
 import numpy as np
 
 from treetutor.drawing.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
-from treetutor.drawing.plane import Area, centred
-from treetutor.drawing.shapes import box, ems, markers, text
+from treetutor.drawing.plane import PlotArea, centred_text
+from treetutor.drawing.shapes import box, markers, text, width_in_ems
 from treetutor.explain.ensembles.members import member_title
 from treetutor.explain.ensembles.prediction import PredictionWorking
 from treetutor.explain.predicting.path import RowRouting
-from treetutor.explain.predicting.row import TableRow, about_row, against_truth, row_name
-from treetutor.explain.predicting.steps import branch_into, visit_caption, way_to
+from treetutor.explain.predicting.row import SourceRow, compare_with_actual, row_name, row_section
+from treetutor.explain.predicting.steps import branch_into, path_table, visit_caption
 from treetutor.explain.short_names import short_class, short_condition
 from treetutor.player.ensembles.rounds import NARROW, WIDE, CanvasStory, Chapter, Layer, RoundStep
 from treetutor.text.markup import heading, lines, note
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.numbers import counted, format_count, format_number
 
 # On a phone the path is above the totals, and the working beneath has the tests that it leaves out.
-_PATH = {WIDE: Area(0, 0, 270, 450), NARROW: Area(0, 0, 400, 176)}
-_TOTALS = {WIDE: Area(294, 0, 326, 450), NARROW: Area(0, 184, 400, 226)}
+_PATH = {WIDE: PlotArea(0, 0, 270, 450), NARROW: PlotArea(0, 0, 400, 176)}
+_TOTALS = {WIDE: PlotArea(294, 0, 326, 450), NARROW: PlotArea(0, 184, 400, 226)}
 _PITCH, _TOP, _ANSWER_HEIGHT = 46, 34, 50
 _TEXT = 17
 
@@ -25,23 +25,23 @@ _TEXT = 17
 class EnsemblePredictionStory(CanvasStory):
     """A step to introduce the row, one for each tree, and one for the result."""
 
-    def __init__(self, key: str, working: PredictionWorking, origin: TableRow | None) -> None:
+    def __init__(self, key: str, working: PredictionWorking, origin: SourceRow | None) -> None:
         self._working, self._origin = working, origin
         super().__init__(key, working.schema, [1] * (len(working.parts) + 2))
 
     def chapter(self, number: int) -> Chapter:
         working, origin, n_trees = self._working, self._origin, len(self._working.parts)
-        whole = Area(0, 0, *self.canvas)
+        whole = PlotArea(0, 0, *self.canvas)
         if number == 0:
             caption = working.opening_caption(row_name(origin))
             panel = lines(
-                heading("The row"), about_row(working.path(0), origin, working.ensemble.trees, "ensemble")
+                heading("The row"), row_section(working.path(0), origin, working.ensemble.trees, "ensemble")
             )
             return Chapter("Start", [RoundStep("", caption, panel)], [Layer(_totals(working, 0, whole))])
         if number > n_trees:
-            truth = against_truth(working.schema, working.prediction, origin, "ensemble")
-            beat = RoundStep("", working.result_caption(), lines(working.result_working(), truth))
-            return Chapter("Result", [beat], [Layer(_totals(working, n_trees, whole))])
+            truth = compare_with_actual(working.schema, working.prediction, origin, "ensemble")
+            phase = RoundStep("", working.result_caption(), lines(working.result_working(), truth))
+            return Chapter("Result", [phase], [Layer(_totals(working, n_trees, whole))])
         member = number - 1
         path = working.path(member)
         untested = [
@@ -51,11 +51,11 @@ class EnsemblePredictionStory(CanvasStory):
         ]
         panel = lines(
             working.tree_working(member),
-            way_to(path, working.parts[member].node),
+            path_table(path, working.parts[member].node),
             *(note("{}", visit_caption(path, visit)) for visit in untested[-1:]),
         )
         return Chapter(
-            f"Tree {amount(number)} of {amount(n_trees)}",
+            f"Tree {format_count(number)} of {format_count(n_trees)}",
             [RoundStep("", working.tree_caption(member), panel)],
             [
                 Layer(
@@ -66,14 +66,14 @@ class EnsemblePredictionStory(CanvasStory):
         )
 
 
-def _path(working: PredictionWorking, number: int, area: Area) -> str:
+def _path(working: PredictionWorking, number: int, area: PlotArea) -> str:
     """The tests that the row passed, one beneath another, down to the tree's answer."""
     path, part, middle = working.path(number), working.parts[number], area.width / 2
     below_root = path.tree.path(part.node)[1:]
     n_places = int((area.height - _TOP - _ANSWER_HEIGHT) // _PITCH)
     drawn = below_root if len(below_root) <= n_places else below_root[1 - n_places :]
     labels = [
-        short_condition(working.schema, branch_into(path, node), area.width / (_TEXT - 1), ems)
+        short_condition(working.schema, branch_into(path, node), area.width / (_TEXT - 1), width_in_ems)
         for node in drawn
     ]
     if len(below_root) > len(labels):
@@ -82,31 +82,31 @@ def _path(working: PredictionWorking, number: int, area: Area) -> str:
     if path.tree.schema.classes:
         colour = next(one.colour for one in class_styles(working.schema) if one.code == part.answer)
     parts = [
-        centred(member_title(working.ensemble, number), middle, 20, _TEXT + 1, area.width, bold=True),
+        centred_text(member_title(working.ensemble, number), middle, 20, _TEXT + 1, area.width, bold=True),
         f'<path d="M{middle} {_TOP}V{bottom}" stroke="{ACCENT}" stroke-width="4"/>',
     ]
     for place, label in enumerate(labels):
         top = _TOP + _PITCH * place
         parts.append(box(0, top, area.width, 32, f'class="card" rx="12" fill="#FFFFFF" stroke="{NEUTRAL}"'))
-        parts.append(centred(label, middle, top + 22, _TEXT - 1, np.inf))
+        parts.append(centred_text(label, middle, top + 22, _TEXT - 1, np.inf))
     tint = f'rx="10" fill="{colour}" fill-opacity="0.13" stroke="{colour}" stroke-width="2"'
     parts.append(box(30, bottom, area.width - 60, _ANSWER_HEIGHT, tint))
-    answer = centred(
+    answer = centred_text(
         working.answer(number), middle, bottom + 33, 22, area.width - 70, working.schema.classes, bold=True
     )
     return "".join(parts) + answer
 
 
-def _totals(working: PredictionWorking, n_trees: int, area: Area) -> str:
+def _totals(working: PredictionWorking, n_trees: int, area: PlotArea) -> str:
     title = (
         f"{working.total_name if working.schema.classes else 'Prediction'} after {counted(n_trees, 'tree')}"
     )
     draw = _bars if working.schema.classes else _line
-    above = centred(title, area.left + area.width / 2, 20, _TEXT + 1, area.width + 40, bold=True)
+    above = centred_text(title, area.left + area.width / 2, 20, _TEXT + 1, area.width + 40, bold=True)
     return f'<g transform="translate(0 {area.top})">{above}{draw(working, n_trees, area)}</g>'
 
 
-def _bars(working: PredictionWorking, n_trees: int, area: Area) -> str:
+def _bars(working: PredictionWorking, n_trees: int, area: PlotArea) -> str:
     """Draw each class's total, on one scale throughout so that the bars are seen to grow."""
     totals = working.totals[:, working.shown]
     low, high = min(float(totals.min()), 0), max(float(totals.max()), 0)
@@ -115,7 +115,7 @@ def _bars(working: PredictionWorking, n_trees: int, area: Area) -> str:
     zero, styles, parts = area.left - low * scale, {one.code: one for one in class_styles(working.schema)}, []
     for line, (place, total) in enumerate(zip(working.shown, totals[n_trees].tolist(), strict=True)):
         style, top = styles[working.columns[place]], _TOP + line * pitch
-        name = short_class(working.schema, style.code, (area.width - 110) / _TEXT, ems)
+        name = short_class(working.schema, style.code, (area.width - 110) / _TEXT, width_in_ems)
         parts += [
             markers(style.shape, style.colour, [(area.left + 7, top + 16)], 7),
             text(f"{name}: {working.total_text(total)}", area.left + 20, top + 22, _TEXT + 1),
@@ -132,7 +132,7 @@ def _bars(working: PredictionWorking, n_trees: int, area: Area) -> str:
     return "".join(parts)
 
 
-def _line(working: PredictionWorking, n_trees: int, area: Area) -> str:
+def _line(working: PredictionWorking, n_trees: int, area: PlotArea) -> str:
     """The running prediction; and, unless they are corrections to it, each tree's answer as a dot."""
     is_corrected = working.ensemble.fits_residuals
     running = working.totals[:, 0] if is_corrected else np.append(np.nan, working.outputs[:, 0])
@@ -151,15 +151,17 @@ def _line(working: PredictionWorking, n_trees: int, area: Area) -> str:
 
     line = places(running.tolist(), 0) if is_corrected else places(running[1:].tolist(), 1)
     path = "L".join(f"{x:.1f} {y:.1f}" for x, y in line)
-    now = figure(float(running[n_trees])) if line else "none yet"
+    now = format_number(float(running[n_trees])) if line else "none yet"
     key = "Trees added" if is_corrected else "Trees added; a dot is one tree's answer"
     return (
-        centred(now, area.left + area.width / 2, _TOP + 20, 26, area.width, bold=True)
+        centred_text(now, area.left + area.width / 2, _TOP + 20, 26, area.width, bold=True)
         + f'<path d="M{area.left} {top}H{right}M{area.left} {bottom}H{right}" stroke="{NEUTRAL}"/>'
-        + text(figure(high), area.left, top - 8, _TEXT - 2, faint=True)
-        + text(figure(low), area.left, bottom + 21, _TEXT - 2, faint=True)
+        + text(format_number(high), area.left, top - 8, _TEXT - 2, faint=True)
+        + text(format_number(low), area.left, bottom + 21, _TEXT - 2, faint=True)
         + ("" if is_corrected else markers("circle", NUMBER_COLOUR, places(answers.tolist(), 1), 3))
         + (f'<path d="M{path}" fill="none" stroke="{ACCENT}" stroke-width="3"/>' if line else "")
         + markers("circle", ACCENT, line[-1:], 6)
-        + centred(key, area.left + area.width / 2, area.height - 14, _TEXT - 1, area.width + 40, faint=True)
+        + centred_text(
+            key, area.left + area.width / 2, area.height - 14, _TEXT - 1, area.width + 40, faint=True
+        )
     )

@@ -4,23 +4,23 @@ from functools import lru_cache
 
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.predicting.result import result_caption, result_working
-from treetutor.explain.predicting.row import TableRow, about_row, against_truth, row_name
-from treetutor.explain.predicting.steps import visit_caption, visit_working, way_to
+from treetutor.explain.predicting.row import SourceRow, compare_with_actual, row_name, row_section
+from treetutor.explain.predicting.steps import path_table, visit_caption, visit_working
 from treetutor.player import pictures
-from treetutor.player.story import Frame, Look, Picture, Position, Reel, Timeline, at_beats
+from treetutor.player.story import Chunk, Frame, NodeStyle, Picture, Position, Timeline, at_phases
 from treetutor.properties import cached_property
 from treetutor.text.markup import NOTHING, heading, lines, say, strong
-from treetutor.text.numbers import amount
+from treetutor.text.numbers import format_count
 
 _NODES_IN_A_BLOCK = 16
 _MAX_NODES_IN_VIEW = 40
-_BEAT = "path"
+_PHASE = "path"
 
 
 class PredictionStory:
     """A step to introduce the row, one for each node that it visits, and one for the result."""
 
-    def __init__(self, key: str, path: RowPath, origin: TableRow | None) -> None:
+    def __init__(self, key: str, path: RowPath, origin: SourceRow | None) -> None:
         self.key, self._path, self._tree, self._origin = key, path, path.tree, origin
         self._frame = lru_cache(8 * _NODES_IN_A_BLOCK)(self._make_frame)
         self._window = lru_cache(4)(self._make_window)
@@ -28,13 +28,13 @@ class PredictionStory:
     def __len__(self) -> int:
         return len(self._path.nodes) + 2
 
-    def reel(self, position: Position) -> Reel:
+    def chunk(self, position: Position) -> Chunk:
         last = len(self) - 1
         block = max(min(position.step, last - 1) - 1, 0) // _NODES_IN_A_BLOCK
         frames = {0: self._opening, last: self._result}
         frames |= {self._step_of(node): self._frame(node) for node in self._nodes_around(block)}
         shown = [self._whole] if pictures.is_drawn_whole(self._tree) else [self._window(block), *self._ends]
-        return Reel(frames, shown, pictures.legend(self._tree.schema))
+        return Chunk(frames, shown, pictures.legend(self._tree.schema))
 
     def _nodes_around(self, block: int) -> list[int]:
         return self._path.nodes[max(block - 1, 0) * _NODES_IN_A_BLOCK : (block + 2) * _NODES_IN_A_BLOCK]
@@ -44,7 +44,7 @@ class PredictionStory:
 
     def _timeline(self, node: int) -> Timeline:
         """Light or dim a node at the step that sends the row towards it or away."""
-        looks: tuple[Look, Look, Look] = (
+        looks: tuple[NodeStyle, NodeStyle, NodeStyle] = (
             ("leaf", "lit-leaf", "dim-leaf") if self._tree.is_leaf(node) else ("test", "lit", "dim")
         )
         undecided, lit, dim = looks
@@ -59,7 +59,7 @@ class PredictionStory:
         def link(node: int) -> int | None:
             return self._step_of(node) if node in self._path.places else None
 
-        return pictures.draw(self._tree, wanted, steps, self._timeline, link)
+        return pictures.draw_picture(self._tree, wanted, steps, self._timeline, link)
 
     @cached_property
     def _whole(self) -> Picture:
@@ -75,10 +75,10 @@ class PredictionStory:
 
     def _make_frame(self, node: int) -> Frame:
         visit = self._path.visit(node)
-        counter = f"Node {amount(self._step_of(node))} of {amount(len(self._path.nodes))}"
+        counter = f"Node {format_count(self._step_of(node))} of {format_count(len(self._path.nodes))}"
         in_view = [node, *visit.children[:_MAX_NODES_IN_VIEW], *pictures.nodes_in_view(self._tree, node)]
-        panel = at_beats([_BEAT], visit_working(self._path, visit))
-        return Frame(visit_caption(self._path, visit).html, panel, counter, node, in_view, _BEAT)
+        panel = at_phases([_PHASE], visit_working(self._path, visit))
+        return Frame(visit_caption(self._path, visit).html, panel, counter, node, in_view, _PHASE)
 
     @cached_property
     def _opening(self) -> Frame:
@@ -89,17 +89,19 @@ class PredictionStory:
         else:
             name = strong(tree.attribute(0).name)
             caption = say("{} starts at the root, which asks for its {}.", who, name)
-        panel = at_beats([_BEAT], lines(heading("The row"), about_row(self._path, origin, [tree], "tree")))
-        return Frame(caption.html, panel, "Start", 0, pictures.nodes_in_view(tree, 0), _BEAT)
+        panel = at_phases(
+            [_PHASE], lines(heading("The row"), row_section(self._path, origin, [tree], "tree"))
+        )
+        return Frame(caption.html, panel, "Start", 0, pictures.nodes_in_view(tree, 0), _PHASE)
 
     @cached_property
     def _result(self) -> Frame:
         path, main_end = self._path, self._path.ends[0]
         is_divided = len(path.ends) > 1
-        result = lines(result_working(path), NOTHING if is_divided else way_to(path, main_end))
-        truth = against_truth(self._tree.schema, path.prediction, self._origin, "tree")
-        panel = at_beats([_BEAT], result) + at_beats([_BEAT], truth)
+        result = lines(result_working(path), NOTHING if is_divided else path_table(path, main_end))
+        truth = compare_with_actual(self._tree.schema, path.prediction, self._origin, "tree")
+        panel = at_phases([_PHASE], result) + at_phases([_PHASE], truth)
         in_view = [*self._tree.path(main_end)[::-1][:_MAX_NODES_IN_VIEW], *path.ends[:_MAX_NODES_IN_VIEW]]
         return Frame(
-            result_caption(path).html, panel, "Result", None if is_divided else main_end, in_view, _BEAT
+            result_caption(path).html, panel, "Result", None if is_divided else main_end, in_view, _PHASE
         )

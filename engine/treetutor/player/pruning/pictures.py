@@ -8,10 +8,10 @@ from itertools import groupby
 import numpy as np
 
 from treetutor.data.schema import Integers
-from treetutor.explain.growing.captions import place
+from treetutor.explain.growing.captions import node_location
 from treetutor.player import pictures
-from treetutor.player.pruning.timing import Timing
-from treetutor.player.story import Command, Look, Picture, Timeline
+from treetutor.player.pruning.step_index import PruningStepIndex
+from treetutor.player.story import NodeCommand, NodeStyle, Picture, Timeline
 from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.states import splits_of, with_cut_parts
@@ -28,7 +28,7 @@ _MAX_SURVIVORS_DRAWN, _MAX_SURVIVORS_FOLLOWED = 300, 40
 class PruningPictures:
     """Draws the steps of a pruning. A scene is a run of steps with one layout, cut parts included."""
 
-    def __init__(self, learned: Learned, timing: Timing) -> None:
+    def __init__(self, learned: Learned, timing: PruningStepIndex) -> None:
         self._learned, self._timing = learned, timing
         outcomes = learned.steps.decisions["outcome"]
         is_raising = np.isin(outcomes, RAISINGS)
@@ -81,7 +81,7 @@ class PruningPictures:
     def _make_drawing(self, scene: int, wanted: tuple[int, ...], only_wanted: bool) -> Picture:
         tree = self._tree(scene)
         origins = tree.nodes["origin"]
-        return pictures.draw(
+        return pictures.draw_picture(
             tree,
             wanted,
             range(0),
@@ -101,7 +101,7 @@ class PruningPictures:
         else:
             wanted = {self._node_at(step, tree) for step in steps}
             drawing = self._drawing(scene, tuple(sorted(wanted)), False)
-        timelines: dict[int, list[tuple[int, Look]]] = {node: [] for node in drawing.boxes}
+        timelines: dict[int, list[tuple[int, NodeStyle]]] = {node: [] for node in drawing.boxes}
         for step in steps:
             for node, look in self._looks(tree, timelines, step).items():
                 if not timelines[node] or timelines[node][-1][1] != look:
@@ -118,7 +118,7 @@ class PruningPictures:
         wanted = [*_top_of(tree, left)[:_MAX_SURVIVORS_DRAWN], *edited, *below]
         return tuple(sorted({above for node in wanted for above in tree.path(node)}))
 
-    def _looks(self, tree: Tree, shown: Collection[int], step: int) -> dict[int, Look]:
+    def _looks(self, tree: Tree, shown: Collection[int], step: int) -> dict[int, NodeStyle]:
         timing, steps, origins = self._timing, self._learned.steps, tree.nodes["origin"]
         is_test = splits_of(timing.tree_at(step), steps)[origins]
         # Early stopping has yet to come to some nodes, and they are not cut.
@@ -128,7 +128,7 @@ class PruningPictures:
         lit = self._node_at(step, tree) if timing.is_weighing(step) else None
         if lit is not None:
             is_test[lit] = True
-        looks: dict[int, Look] = {}
+        looks: dict[int, NodeStyle] = {}
         for node in sorted(shown):
             parent = tree.parent(node)
             above = looks.get(parent, "test" if node == 0 or is_test[parent] else "ghost")
@@ -158,7 +158,7 @@ def _top_of(tree: Tree, origins: Integers) -> list[int]:
     return ordered
 
 
-def _command(learned: Learned, tree: Tree, node: int, timeline: Timeline) -> Command | None:
+def _command(learned: Learned, tree: Tree, node: int, timeline: Timeline) -> NodeCommand | None:
     """Return what a click on a node does. A leaf that was cut away restores its parent's split."""
     look = timeline[-1][1]
     if tree.is_leaf(node) and look != "ghost":
@@ -168,5 +168,5 @@ def _command(learned: Learned, tree: Tree, node: int, timeline: Timeline) -> Com
     origin = tree.nodes["origin"][target]
     if verb == RESTORE and origin >= learned.grown.n_nodes and origin not in learned.pruning.cut:
         return None  # pruning grew it, so there is no grown split to go back to
-    label = f"{verb.capitalize()} {tree.attribute(target).name} {place(tree, target)}"
-    return Command(f"{verb} {origin}", label)
+    label = f"{verb.capitalize()} {tree.attribute(target).name} {node_location(tree, target)}"
+    return NodeCommand(f"{verb} {origin}", label)

@@ -1,24 +1,24 @@
-"""Pruning a tree, as a story for the player: the grown tree, two beats for each decision, and the result."""
+"""Pruning a tree, as a story for the player: the grown tree, two phases for each decision, and the result."""
 
 from functools import lru_cache
 
 from treetutor.explain.pruning import captions, sections
-from treetutor.explain.pruning.step import Decision
+from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.scores import Scores, score_table, score_tiles
 from treetutor.player import pictures
 from treetutor.player.pruning.pictures import PruningPictures
-from treetutor.player.pruning.timing import Timing
-from treetutor.player.story import Frame, Position, Reel, at_beats
+from treetutor.player.pruning.step_index import PruningStepIndex
+from treetutor.player.story import Chunk, Frame, Position, at_phases
 from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.scores import scores
 from treetutor.pruning.steps import Stage
-from treetutor.text.markup import NOTHING, Written, heading, lines, note, paragraph, tagged
-from treetutor.text.numbers import amount
+from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph, tagged
+from treetutor.text.numbers import format_count
 from treetutor.tree.tree import Tree
 
 UNDO, RESET = "undo", "reset"
-_BEAT = "pruning"
+_PHASE = "pruning"
 # Steps are sent in blocks, each with the blocks on either side.
 _BLOCK, _BLOCK_OF_A_LARGE_TREE = 16, 8
 
@@ -26,7 +26,7 @@ _BLOCK, _BLOCK_OF_A_LARGE_TREE = 16, 8
 class PruningStory:
     def __init__(self, key: str, learned: Learned) -> None:
         self.key, self._learned, self._schema = key, learned, learned.table.schema
-        self.timing = Timing(learned)
+        self.timing = PruningStepIndex(learned)
         self._pictures = PruningPictures(learned, self.timing)
         self._block = _BLOCK if pictures.is_drawn_whole(learned.grown) else _BLOCK_OF_A_LARGE_TREE
         self._decision_frames = lru_cache(4 * _BLOCK)(self._make_decision_frames)
@@ -41,7 +41,7 @@ class PruningStory:
     def scores_at(self, step: int) -> Scores:
         return self._scores(self.tree_at(step))
 
-    def reel(self, position: Position) -> Reel:
+    def chunk(self, position: Position) -> Chunk:
         start = position.step // self._block * self._block
         around = range(max(start - self._block, 0), min(start + 2 * self._block, len(self)))
         shown = self._pictures.around(position.step, around)
@@ -49,21 +49,23 @@ class PruningStory:
         for step in (step for picture in shown for step in picture.steps):
             if (number := self.timing.decision_at(step)) is not None:
                 frames[step] = self._decision_frames(number)[step]
-        return Reel(frames, shown, pictures.legend(self._schema))
+        return Chunk(frames, shown, pictures.legend(self._schema))
 
     def _status(self, step: int) -> str:
         return score_tiles(self._schema, self.tree_at(step).n_leaves, self.scores_at(step)).html
 
     def _make_decision_frames(self, number: int) -> dict[int, Frame]:
-        decision, steps = Decision(self._learned, number), self.timing.steps_of(number)
-        panel = _panel(sections.comparison(decision))
-        counter = f"Decision {amount(number + 1)} of {amount(len(self._learned.steps))}"
+        decision, steps = PruningDecision(self._learned, number), self.timing.steps_of(number)
+        panel = _panel(sections.decision_sections(decision))
+        counter = f"Decision {format_count(number + 1)} of {format_count(len(self._learned.steps))}"
         return {
             step: Frame(
-                caption.html, panel, counter, *self._pictures.focus(step), _BEAT, status=self._status(step)
+                caption.html, panel, counter, *self._pictures.focus(step), _PHASE, status=self._status(step)
             )
             for step, caption in zip(
-                steps, (captions.weighing(decision), captions.verdict(decision)), strict=True
+                steps,
+                (captions.comparison_caption(decision), captions.outcome_caption(decision)),
+                strict=True,
             )
         }
 
@@ -82,13 +84,13 @@ class PruningStory:
                 self._closing_panel(),
                 "Pruned",
                 in_view=self._pictures.survivors(),
-                beat=_BEAT,
+                phase=_PHASE,
                 status=self._status(last),
             ),
         }
 
-    def _opening_panel(self) -> Written:
-        rules = sections.how_it_works(self._learned)
+    def _opening_panel(self) -> RichText:
+        rules = sections.method_description(self._learned)
         if not rules.html:
             rules = paragraph("Choose a method under Pruning in the sidebar, or prune by hand.")
         to_the_end = tagged("button", "Prune by hand", f'data-step="{self.timing.last}"')
@@ -120,10 +122,10 @@ class PruningStory:
             tagged("p", lines(*buttons)),
         )
         depths = sections.depth_table(learned, learned.depth_scores) if learned.depth_scores else NOTHING
-        return _panel(sections.Comparison(panel, depths))
+        return _panel(sections.DecisionSections(panel, depths))
 
 
-def _panel(worked: sections.Comparison) -> str:
+def _panel(worked: sections.DecisionSections) -> str:
     listing = tagged("div", worked.listing, 'class="candidates"') if worked.listing.html else NOTHING
     details = [tagged("div", detail, f'data-for="{index}"') for index, detail in enumerate(worked.details)]
-    return "".join(at_beats([_BEAT], part) for part in (worked.sides, listing, *details))
+    return "".join(at_phases([_PHASE], part) for part in (worked.sides, listing, *details))

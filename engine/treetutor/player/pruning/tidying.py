@@ -6,7 +6,7 @@ from treetutor.c50.pruning.decision_numbers import tidying
 from treetutor.explain.c50.pruning import tidying_caption, tidying_section
 from treetutor.player import pictures
 from treetutor.player.pruning.story import PruningStory
-from treetutor.player.story import Frame, Picture, Position, Reel
+from treetutor.player.story import Chunk, Frame, Picture, Position
 from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Stage
@@ -27,10 +27,12 @@ class TidyingStory(PruningStory):
     def tree_at(self, step: int) -> Tree:
         return self._finished.tree if step > self.timing.last else super().tree_at(step)
 
-    def reel(self, position: Position) -> Reel:
-        reel = super().reel(Position(min(position.step, self.timing.last), position.choice))
+    def chunk(self, position: Position) -> Chunk:
+        chunk = super().chunk(Position(min(position.step, self.timing.last), position.choice))
         frame, picture = self._tidied
-        return replace(reel, frames={**reel.frames, len(self) - 1: frame}, pictures=[*reel.pictures, picture])
+        return replace(
+            chunk, frames={**chunk.frames, len(self) - 1: frame}, pictures=[*chunk.pictures, picture]
+        )
 
     @cached_property
     def _tidied(self) -> tuple[Frame, Picture]:

@@ -3,15 +3,15 @@
 import math
 from typing import NamedTuple
 
-from treetutor.explain.counts import rows_in
+from treetutor.explain.counts import format_size
 from treetutor.explain.growing.candidates import candidates_table, selection_note
-from treetutor.explain.growing.captions import brief_answer, brief_condition, decision, place
-from treetutor.explain.growing.reasons import predicted, why_not
+from treetutor.explain.growing.captions import brief_answer, brief_condition, decision_caption, node_location
+from treetutor.explain.growing.reasons import prediction_text, why_rejected
 from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Categories
-from treetutor.text.markup import NOTHING, Written, joined, lines, note, paragraph, say, strong, tagged
-from treetutor.text.numbers import MEASURE_NAMES, counted, figure, told_apart
+from treetutor.text.markup import NOTHING, RichText, joined, lines, note, paragraph, say, strong, tagged
+from treetutor.text.numbers import MEASURE_NAMES, counted, format_distinct, format_number
 
 _GROUPINGS = {
     Categories.BRANCH_EACH: "gives each value a branch",
@@ -52,16 +52,16 @@ class Side(NamedTuple):
         return "information gain" if measure == "entropy" else f"the gain in {MEASURE_NAMES[measure]}"
 
 
-def parting_caption(first: Side, second: Side) -> Written:
-    where = place(first.working.tree, first.working.node)
+def parting_caption(first: Side, second: Side) -> RichText:
+    where = node_location(first.working.tree, first.working.node)
     return say("They part {}: {}, and {}.", where, _deed(first, second), _deed(second, first))
 
 
-def _deed(side: Side, other: Side) -> Written:
+def _deed(side: Side, other: Side) -> RichText:
     tree, node = side.working.tree, side.working.node
     if side.is_leaf:
         stops = "" if other.is_leaf else "stops and "
-        return say("{} {}predicts {}", side.name, stops, strong(predicted(tree, node)))
+        return say("{} {}predicts {}", side.name, stops, strong(prediction_text(tree, node)))
     attribute = tree.attribute(node)
     if other.is_leaf or other.tested != side.tested:
         return say("{} tests {}", side.name, strong(attribute.name))
@@ -74,7 +74,7 @@ def _deed(side: Side, other: Side) -> Written:
     return say("{} sets apart {}", side.name, strong(brief_condition(smaller)))
 
 
-def what_differs(first: Side, second: Side, n_agreed: int) -> Written:
+def what_differs(first: Side, second: Side, n_agreed: int) -> RichText:
     """Describe the path to this node, and the rules that apply here and differ between the trees."""
     sides, sentences = (first, second), []
     tree = first.working.tree
@@ -84,7 +84,7 @@ def what_differs(first: Side, second: Side, n_agreed: int) -> Written:
         steps = [brief_condition(tree.condition_into(node)) for node in path[-_MOST_STEPS:]]
         sentences.append(say("The way here is {}.", " → ".join(["…"] * (len(path) > _MOST_STEPS) + steps)))
     if not _see_the_same_rows(first.working, second.working):
-        sizes = (rows_in(side.working.tree, side.working.totals.weight) for side in sides)
+        sizes = (format_size(side.working.tree, side.working.totals.weight) for side in sides)
         sentences.append(
             say(
                 "They do not count the same rows here, because of gaps, weights or rows held out for "
@@ -113,10 +113,10 @@ def _see_the_same_rows(one: Working, other: Working) -> bool:
     return all(math.isclose(*pair, abs_tol=1e-9) for pair in zip(*figures, strict=True))
 
 
-def side_working(side: Side, other: Side) -> Written:
+def side_working(side: Side, other: Side) -> RichText:
     """One tree's decision, its score for the other tree's split, and all its candidates."""
     working = side.working
-    blocks = [paragraph("{}: {}", strong(side.name), decision(working)), _moved_threshold(side)]
+    blocks = [paragraph("{}: {}", strong(side.name), decision_caption(working)), _moved_threshold(side)]
     if not other.is_leaf and working.winner and working.uses_winner:
         blocks.append(paragraph("{}", _view_of_the_others_test(side, other, working.winner)))
     if working.was_searched and working.candidates:
@@ -127,7 +127,7 @@ def side_working(side: Side, other: Side) -> Written:
     return lines(*blocks)
 
 
-def _moved_threshold(side: Side) -> Written:
+def _moved_threshold(side: Side) -> RichText:
     """A note that C5.0 moved the threshold from a midpoint down to a training value, if it did."""
     working = side.working
     if side.is_leaf or working.is_by_hand or working.tree.attribute(working.node).is_category:
@@ -141,22 +141,22 @@ def _moved_threshold(side: Side) -> Written:
     return note("The finished tree has {}: the threshold moves down to a training value.", str(finished))
 
 
-def _view_of_the_others_test(side: Side, other: Side, winner: Candidate) -> Written:
+def _view_of_the_others_test(side: Side, other: Side, winner: Candidate) -> RichText:
     working, rival = side.working, side.working.by_attribute[other.tested]
     if rival is winner:
         return _view_of_another_split(side, other)
     named = say("{}'s choice, {},", other.name, strong(rival.attribute.name))
     if rival.status != CandidateStatus.VALID:
-        return say("{} cannot win here: {}.", named, why_not(working, rival))
+        return say("{} cannot win here: {}.", named, why_rejected(working, rival))
     if rival in working.tied:
         return say("{} is one of those that tie.", named)
-    theirs, own = told_apart(rival.score, winner.score)
+    theirs, own = format_distinct(rival.score, winner.score)
     # A split by hand need not be the attribute's best.
     bound = "at best " * other.working.is_by_hand
     return say("{} scores {}{} here, against {}.", named, bound, strong(theirs), own)
 
 
-def _view_of_another_split(side: Side, other: Side) -> Written:
+def _view_of_another_split(side: Side, other: Side) -> RichText:
     """Score the other tree's split of the same attribute by this tree's criterion."""
     working, conditions = side.working, other.working.tree.conditions(other.working.node)
     if conditions[0].operator != "in":
@@ -172,10 +172,16 @@ def _view_of_another_split(side: Side, other: Side) -> Written:
     own = working.split(side.tested)
     named = say("{}'s split, {},", other.name, strong(brief_answer(conditions[0])))
     measure = MEASURE_NAMES[working.tree.measure]
-    if math.isclose(theirs.left_over, own.left_over):
-        return say("{} leaves the same {} as its own, {}.", named, measure, figure(own.left_over))
-    left, own_left = told_apart(theirs.left_over, own.left_over)
-    aside = ", but its rules do not allow or favour that split" if theirs.left_over < own.left_over else ""
+    if math.isclose(theirs.weighted_impurity, own.weighted_impurity):
+        return say(
+            "{} leaves the same {} as its own, {}.", named, measure, format_number(own.weighted_impurity)
+        )
+    left, own_left = format_distinct(theirs.weighted_impurity, own.weighted_impurity)
+    aside = (
+        ", but its rules do not allow or favour that split"
+        if theirs.weighted_impurity < own.weighted_impurity
+        else ""
+    )
     return say("{} would leave {} {} against its own {}{}.", named, measure, strong(left), own_left, aside)
 
 
@@ -194,5 +200,5 @@ def _could_make(side: Side, other: Side) -> bool:
     return set(sizes) == {1}
 
 
-def sameness(names: tuple[str, str]) -> Written:
+def sameness(names: tuple[str, str]) -> RichText:
     return say("{} and {} make the same tree: every test divides the rows alike.", *map(strong, names))

@@ -12,7 +12,7 @@ from treetutor.data.schema import Schema
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import EnsembleSettings
-from treetutor.explain.growing.captions import size_of
+from treetutor.explain.growing.captions import node_size_text
 from treetutor.growing.costs import Costs
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
@@ -85,7 +85,7 @@ class Fitted:
     @property
     def size(self) -> str:
         if isinstance(self.model, Tree):
-            return size_of(self.model)
+            return node_size_text(self.model)
         if isinstance(self.model, RuleSet):
             return counted(len(self.model.rules), "rule")
         n_leaves = sum(tree.n_leaves for tree in self.trees)

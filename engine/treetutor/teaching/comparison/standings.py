@@ -9,8 +9,19 @@ from treetutor.data.schema import Floats
 from treetutor.growing.costs import Costs
 from treetutor.teaching.comparison.set_ups import Fitted
 from treetutor.teaching.comparison.trials import METRICS, FoldPredictions, Metric, is_error, lead_of, measure
-from treetutor.text.markup import NOTHING, Part, Row, Written, joined, listed, say, strong, table, tagged
-from treetutor.text.numbers import amount, counted, figure, percent
+from treetutor.text.markup import (
+    NOTHING,
+    Part,
+    RichText,
+    TableRow,
+    joined,
+    listed,
+    say,
+    strong,
+    table,
+    tagged,
+)
+from treetutor.text.numbers import counted, format_count, format_number, format_percent
 
 _MEANINGS: dict[Metric, str] = {
     "cost": "The average cost is the total cost of the mistakes, divided by the number of rows.",
@@ -61,7 +72,7 @@ def standing_of(
 
 
 def shown(metric: Metric, score: float) -> str:
-    return figure(score) if is_error(metric) else percent(score)
+    return format_number(score) if is_error(metric) else format_percent(score)
 
 
 def leaders(standings: Sequence[Standing], metric: Metric) -> list[Standing]:
@@ -74,7 +85,7 @@ def _best_of(standings: Sequence[Standing], metric: Metric) -> list[Standing]:
     return [one for one in standings if math.isclose(one.score, best)]
 
 
-def verdict(standings: Sequence[Standing], metric: Metric) -> Written:
+def verdict(standings: Sequence[Standing], metric: Metric) -> RichText:
     """Which of the user's set-ups does best, and then any baseline that it does not beat."""
     own = [one for one in standings if not one.is_baseline]
     best, *level = _best_of(own, metric)
@@ -93,7 +104,7 @@ def verdict(standings: Sequence[Standing], metric: Metric) -> Written:
     return joined([judged, _unbeaten(best, baselines, metric)], " ")
 
 
-def _record(best: Standing, rival: Standing, metric: Metric) -> Written:
+def _record(best: Standing, rival: Standing, metric: Metric) -> RichText:
     """A sentence on how many folds the best set-up wins against the runner-up."""
     lead, n_folds = lead_of(best.by_fold, rival.by_fold, metric), len(best.by_fold)
     not_won = {"ties": n_folds - lead.wins - lead.losses, "loses": lead.losses}
@@ -102,7 +113,7 @@ def _record(best: Standing, rival: Standing, metric: Metric) -> Written:
     return say("Against {} it {} of the {} folds: {}.", rival.name, listed(record), str(n_folds), judged)
 
 
-def _unbeaten(best: Standing, baselines: Sequence[Standing], metric: Metric) -> Written:
+def _unbeaten(best: Standing, baselines: Sequence[Standing], metric: Metric) -> RichText:
     """A sentence on any baseline that does as well as the best set-up."""
     top = _best_of([*baselines, best], metric)
     if not top[0].is_baseline:
@@ -112,15 +123,17 @@ def _unbeaten(best: Standing, baselines: Sequence[Standing], metric: Metric) -> 
     return say("{}, a baseline, does better, with {}.", top[0].name, shown(metric, top[0].score))
 
 
-def costs_remark(name: str, costs: Costs) -> Written:
+def costs_remark(name: str, costs: Costs) -> RichText:
     """Whose costs all set-ups are judged by, and what they are."""
-    mistakes = [f"predicting {said} for a true {actual} costs {amount(cost)}" for actual, said, cost in costs]
+    mistakes = [
+        f"predicting {said} for a true {actual} costs {format_count(cost)}" for actual, said, cost in costs
+    ]
     return say(
         "All are judged by the costs of {}: {}. Any other mistake costs 1.", strong(name), listed(mistakes)
     )
 
 
-def standings_table(standings: Sequence[Standing], metric: Metric, remarks: Mapping[str, str]) -> Written:
+def standings_table(standings: Sequence[Standing], metric: Metric, remarks: Mapping[str, str]) -> RichText:
     has_test, best = not math.isnan(standings[0].test), [one.name for one in leaders(standings, metric)]
     rows = []
     for one in standings:
@@ -128,13 +141,14 @@ def standings_table(standings: Sequence[Standing], metric: Metric, remarks: Mapp
         named = say("{} {}", one.name, tagged("small", remarks.get(one.name, "")))
         cells: list[Part] = [
             tagged("div", named, 'style="min-width:8em"'),
-            f"{shown(metric, one.score)} ± {figure(spread) if is_error(metric) else f'{100 * spread:.1f}'}",
+            f"{shown(metric, one.score)} ± "
+            f"{format_number(spread) if is_error(metric) else f'{100 * spread:.1f}'}",
             *[shown(metric, one.test)] * has_test,
             shown(metric, one.training),
             one.size or "baseline",
             duration(one.seconds),
         ]
-        rows.append(Row(cells, 'class="best"' if one.name in best else ""))
+        rows.append(TableRow(cells, 'class="best"' if one.name in best else ""))
     header = ["Set-up", "Held-out folds", *["Test rows"] * has_test, "Training rows", "Size", "Time to learn"]
     return table(header, rows)
 
@@ -144,7 +158,11 @@ def duration(seconds: float) -> str:
         return "not timed"
     if seconds < 0.0001:
         return "under 0.1 ms"
-    return f"{figure(seconds, 1)} s" if seconds >= 1 else f"{figure(1000 * seconds, int(seconds < 0.01))} ms"
+    return (
+        f"{format_number(seconds, 1)} s"
+        if seconds >= 1
+        else f"{format_number(1000 * seconds, int(seconds < 0.01))} ms"
+    )
 
 
 def how_measured(standings: Sequence[Standing], n_rows: int, metric: Metric) -> str:

@@ -8,14 +8,14 @@ import numpy as np
 from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.settings import AdaBoostSettings
 from treetutor.explain.adaboost.alpha import alpha_formulas
-from treetutor.explain.adaboost.rounds import AdaBoostBeat, AdaBoostRun, AdaBoostWorking, adaboost_caption
+from treetutor.explain.adaboost.rounds import AdaBoostPhase, AdaBoostRun, AdaBoostWorking, adaboost_caption
 from treetutor.explain.adaboost.sections import adaboost_section
-from treetutor.explain.ensembles.boosting import brief, row_name, rows_named
+from treetutor.explain.ensembles.boosting import format_short, name_rows, row_name
 from treetutor.teaching.exercises.material import Material
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import lost_sign, slip
 from treetutor.teaching.exercises.tolerances import ROUNDING, USUAL, covering
-from treetutor.text.markup import Written, lines, listed, paragraph, say, strong
+from treetutor.text.markup import RichText, lines, listed, paragraph, say, strong
 
 _RULES = {
     True: "α = ½ ln((1 − e)/e). A wrong row's weight is multiplied by exp(α), and a right row's by exp(−α)",
@@ -57,7 +57,7 @@ def _is_instructive(working: AdaBoostWorking) -> bool:
     return not working.round.ending and tree.n_nodes == 3 and tree.prediction(1) != tree.prediction(2)
 
 
-def _weights(working: AdaBoostWorking) -> Written:
+def _weights(working: AdaBoostWorking) -> RichText:
     """Describe the rows' weights as exact fractions, which they are in the first two rounds."""
     weights = [Fraction(weight).limit_denominator(1000) for weight in working.round.weights]
     heaviest, lightest = max(weights), min(weights)
@@ -70,8 +70,8 @@ def _weights(working: AdaBoostWorking) -> Written:
     )
 
 
-def _worked(working: AdaBoostWorking, beat: AdaBoostBeat) -> Written:
-    return lines(paragraph("{}", adaboost_caption(working, beat)), adaboost_section(working, beat))
+def _worked(working: AdaBoostWorking, phase: AdaBoostPhase) -> RichText:
+    return lines(paragraph("{}", adaboost_caption(working, phase)), adaboost_section(working, phase))
 
 
 def _rounding_in_error(working: AdaBoostWorking) -> float:
@@ -85,8 +85,8 @@ def _error(working: AdaBoostWorking) -> Question:
         "Error e",
         say("What is the stump's {}?", strong("weighted error e")),
         worked.error,
-        (say(rule), say("It gets {} wrong.", rows_named(working.wrong_rows, n_wrong))),
-        _worked(working, AdaBoostBeat.ERROR),
+        (say(rule), say("It gets {} wrong.", name_rows(working.wrong_rows, n_wrong))),
+        _worked(working, AdaBoostPhase.ERROR),
         slips=(
             slip("unweighted", n_wrong / len(worked.weights), "That counts every row equally. {}", rule),
             slip("complement", 1 - worked.error, "That is the weight of the right rows. {}", rule),
@@ -111,9 +111,9 @@ def _alpha(working: AdaBoostWorking) -> Question:
         alpha,
         (
             say("Put e into the formula for α."),
-            say("With e = {}, (1 − e)/e is {}.", brief(error), brief(1 / working.round.beta)),
+            say("With e = {}, (1 − e)/e is {}.", format_short(error), format_short(1 / working.round.beta)),
         ),
-        lines(paragraph("{}", adaboost_caption(working, AdaBoostBeat.ALPHA)), alpha_formulas(working)),
+        lines(paragraph("{}", adaboost_caption(working, AdaBoostPhase.ALPHA)), alpha_formulas(working)),
         covering(max(USUAL, slope * _rounding_in_error(working) + 2 * ROUNDING)),
         slips=(
             slip("convention", alpha * 2 if half else alpha / 2, "{} Use the formula given here.", other),
@@ -152,16 +152,16 @@ def _new_weight(working: AdaBoostWorking, row: int) -> Question:
             say(
                 "The stump gets this row {}, and its weight now is {}.",
                 "wrong" if is_wrong else "right",
-                brief(weight),
+                format_short(weight),
             ),
             say("After multiplying, divide by Z, the sum of all the multiplied weights."),
             say(
                 "Its weight is multiplied by {}, and Z is {}.",
-                brief(worked.factors[row]),
-                brief(worked.normaliser),
+                format_short(worked.factors[row]),
+                format_short(worked.normaliser),
             ),
         ),
-        _worked(working, AdaBoostBeat.REWEIGHT),
+        _worked(working, AdaBoostPhase.REWEIGHT),
         covering(rounding + ROUNDING),
         slips=(
             slip(

@@ -15,7 +15,7 @@ from treetutor.teaching.exercises.records import Problem, Question
 from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.impurity.node_wording import share_formula
 from treetutor.text.markup import joined, lines, listed, paragraph, say, strong
-from treetutor.text.numbers import amount, counted
+from treetutor.text.numbers import counted, format_count
 
 
 def bootstrap(material: Material, rng: np.random.Generator) -> Problem:
@@ -95,8 +95,8 @@ def _expected(sample: Bootstrap) -> Question:
     n_rows, expected = sample.n_available, sample.expected_share
     missed = say(
         "One draw misses a given row with chance {}/{}, and the draws are independent.",
-        amount(n_rows - 1),
-        amount(n_rows),
+        format_count(n_rows - 1),
+        format_count(n_rows),
     )
     return Question(
         "Expected share drawn",
@@ -125,7 +125,7 @@ def _expected(sample: Bootstrap) -> Question:
                 "one-draw",
                 expected_distinct_share(n_rows, 1),
                 "That is the chance in a single draw. There are {}.",
-                amount(n_rows),
+                format_count(n_rows),
             ),
         ),
         is_share=True,

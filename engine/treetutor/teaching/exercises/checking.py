@@ -6,8 +6,8 @@ from typing import NamedTuple
 from treetutor.teaching.exercises.arithmetic import UnreadableError
 from treetutor.teaching.exercises.records import Question, Slip
 from treetutor.teaching.exercises.typed import TypedNumber, readings_of
-from treetutor.text.markup import NOTHING, Written, joined, say, strong
-from treetutor.text.numbers import figure
+from treetutor.text.markup import NOTHING, RichText, joined, say, strong
+from treetutor.text.numbers import format_number
 
 # A slip is named only this near to its figure, as a share of the tolerance. The stated tolerance is
 # generous, and at that width a question's eight slips would between them explain too many stray numbers.
@@ -26,7 +26,7 @@ class Verdict(NamedTuple):
     """The mark for an answer, the message to show, and the names of the slips that explain it."""
 
     mark: Mark
-    message: Written
+    message: RichText
     slips: tuple[str, ...] = ()
 
 
@@ -45,7 +45,9 @@ def check(question: Question, typed: str) -> Verdict:
     verdicts = {reading: _check_number(question, question.answer, reading) for reading in readings}
     reading, verdict = max(verdicts.items(), key=lambda one: (one[1].mark == Mark.RIGHT, bool(one[1].slips)))
     if reading.is_worked_out and verdict.mark == Mark.WRONG:
-        return verdict._replace(message=say("Its value is {}. {}", figure(reading.value), verdict.message))
+        return verdict._replace(
+            message=say("Its value is {}. {}", format_number(reading.value), verdict.message)
+        )
     return verdict
 
 
@@ -87,7 +89,7 @@ def _is_within(value: float, wanted: float, reach: float) -> bool:
     return abs(value - wanted) <= reach * (1 + _DUST) + _DUST * 1e-3 * abs(wanted)
 
 
-def _right(question: Question, remark: Written = NOTHING) -> Verdict:
+def _right(question: Question, remark: RichText = NOTHING) -> Verdict:
     message = say("{} The answer is {}.", strong("Right."), strong(question.answer_text))
     return Verdict(Mark.RIGHT, joined([message, remark], " "))
 

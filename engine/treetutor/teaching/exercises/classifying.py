@@ -3,7 +3,7 @@
 import numpy as np
 
 from treetutor.data.schema import Flags
-from treetutor.explain.ensembles.boosting import rows_named
+from treetutor.explain.ensembles.boosting import name_rows
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.predicting.steps import visit_caption
 from treetutor.teaching.exercises.material import Material
@@ -54,7 +54,7 @@ def _prediction(path: RowPath, number: int, own_class: int) -> Question:
 def _accuracy(is_right: Flags) -> Question:
     n_right, n_rows = int(is_right.sum()), len(is_right)
     accuracy = n_right / n_rows
-    found = say("The tree is right on {}.", rows_named(np.flatnonzero(is_right)) if n_right else "no row")
+    found = say("The tree is right on {}.", name_rows(np.flatnonzero(is_right)) if n_right else "no row")
     return Question(
         "Accuracy",
         say("What is the tree's {} on these rows?", strong("accuracy")),

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from treetutor.explain.pruning.captions import weighing
+from treetutor.explain.pruning.captions import comparison_caption
+from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.pruning.formulas import link_working
-from treetutor.explain.pruning.step import Decision
 from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.working import Link, WeakestLink, node_from
@@ -17,8 +17,8 @@ from treetutor.teaching.exercises.records import Alternative, ExerciseError, Pro
 from treetutor.teaching.exercises.slips import lost_sign, slip
 from treetutor.teaching.exercises.small_trees import CART_TREE, node_name
 from treetutor.teaching.exercises.tolerances import ROUNDING, covering
-from treetutor.text.markup import Row, lines, listed, paragraph, say, strong, table
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.markup import TableRow, lines, listed, paragraph, say, strong, table
+from treetutor.text.numbers import counted, format_count, format_number
 from treetutor.tree.tree import Tree
 
 # This α cuts only the subtrees that save no error, which leaves the first tree of CART's sequence.
@@ -33,9 +33,9 @@ def cost_complexity(material: Material, rng: np.random.Generator) -> Problem:
             "These rows grow a tree with only one link that saves errors, so none is weakest."
         )
     number = len(start.steps) - 1
-    alpha = _alpha_near(_weakest(Decision(start, number)).link.strength, rng)
+    alpha = _alpha_near(_weakest(PruningDecision(start, number)).link.strength, rng)
     learned = learn(material.table, CART_TREE, replace(_FREE_CUTS, ccp_alpha=alpha), grown=start)
-    decision = Decision(learned, number)
+    decision = PruningDecision(learned, number)
     tree, numbers = decision.tree, _weakest(decision)
     links = sorted([numbers.link, *numbers.rivals], key=lambda link: link.node)
     statement = paragraph(
@@ -48,16 +48,16 @@ def cost_complexity(material: Material, rng: np.random.Generator) -> Problem:
         _weakest_question(decision, links),
         decisions.cut_question(
             decision,
-            say("At {}, is the weakest link cut to a leaf, or kept?", strong(f"α = {amount(alpha)}")),
+            say("At {}, is the weakest link cut to a leaf, or kept?", strong(f"α = {format_count(alpha)}")),
             say("α is the price of a leaf. A link is cut unless its g is above α."),
-            weighing(decision),
+            comparison_caption(decision),
         ),
     )
     # Which node is judged is one of the questions.
     return decisions.problem_about(decision, material.frame, statement, questions)._replace(judged_node=None)
 
 
-def _weakest(decision: Decision) -> WeakestLink:
+def _weakest(decision: PruningDecision) -> WeakestLink:
     assert isinstance(decision.numbers, WeakestLink)
     return decision.numbers
 
@@ -78,12 +78,12 @@ def _strength(tree: Tree, link: Link) -> Question:
     n_rows, name, strength = tree.weight(0), _name(tree, link), link.strength
     as_leaf, as_subtree = (round(risk * n_rows) for risk in (link.risk_as_leaf, link.risk_as_subtree))
     added = link.risk_as_leaf - link.risk_as_subtree
-    by_all = f"Divide the errors by all {amount(n_rows)} rows."
+    by_all = f"Divide the errors by all {format_count(n_rows)} rows."
     counts = say(
         "As a leaf the node makes {}. Its subtree makes {}, with {} leaves.",
         counted(as_leaf, "error"),
-        amount(as_subtree),
-        amount(link.n_leaves),
+        format_count(as_subtree),
+        format_count(link.n_leaves),
     )
     return Question(
         f"g of {name}",
@@ -120,13 +120,13 @@ def _strength(tree: Tree, link: Link) -> Question:
     )
 
 
-def _weakest_question(decision: Decision, links: list[Link]) -> Question:
+def _weakest_question(decision: PruningDecision, links: list[Link]) -> Question:
     tree, weakest = decision.tree, _weakest(decision).link
     tied = tied_for(min, links, lambda link: link.strength)
     rows = []
     for link in links:
-        cells = [_name(tree, link), amount(link.n_leaves), figure(link.strength)]
-        rows.append(Row(cells, 'class="winner"' if link in tied else ""))
+        cells = [_name(tree, link), format_count(link.n_leaves), format_number(link.strength)]
+        rows.append(TableRow(cells, 'class="winner"' if link in tied else ""))
     strongest = tied_for(max, links, lambda link: link.strength)
     remark = say("It ties with another, so either may go first.")
     return Question(
@@ -135,7 +135,10 @@ def _weakest_question(decision: Decision, links: list[Link]) -> Question:
         _name(tree, weakest),
         (
             say("It is the node whose cut costs least for each leaf removed."),
-            say("In the order of the choices, g is {}.", listed([figure(link.strength) for link in links])),
+            say(
+                "In the order of the choices, g is {}.",
+                listed([format_number(link.strength) for link in links]),
+            ),
         ),
         lines(table(["Node", "Leaves", "g(t)"], rows), paragraph("The weakest link has the lowest g.")),
         options=tuple(_name(tree, link) for link in links),

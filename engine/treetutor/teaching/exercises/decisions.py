@@ -5,21 +5,21 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from treetutor.explain.pruning.captions import verdict
-from treetutor.explain.pruning.step import Decision
+from treetutor.explain.pruning.captions import outcome_caption
+from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.pruning.steps import Outcome
 from treetutor.teaching.exercises.records import Problem, Question, Slip
-from treetutor.text.markup import Written, lines, paragraph, say
+from treetutor.text.markup import RichText, lines, paragraph, say
 
 CUT, KEEP = "Cut it to a leaf", "Keep it"
 CUT_OR_KEEP = say("Is the subtree cut to a leaf, or kept?")
 
 
-def is_cut(decision: Decision) -> bool:
+def is_cut(decision: PruningDecision) -> bool:
     return decision.step.outcome == Outcome.CUT
 
 
-def either_outcome(decisions: Sequence[Decision], rng: np.random.Generator) -> Decision:
+def either_outcome(decisions: Sequence[PruningDecision], rng: np.random.Generator) -> PruningDecision:
     """Draw a decision, as likely a cut as a keep, so that guessing does not pay.
 
     The root is the last resort: every row reaches it, and it is nearly always kept.
@@ -31,7 +31,7 @@ def either_outcome(decisions: Sequence[Decision], rng: np.random.Generator) -> D
 
 
 def cut_question(
-    decision: Decision, prompt: Written, rule: Written, sides: Written, slips: Sequence[Slip] = ()
+    decision: PruningDecision, prompt: RichText, rule: RichText, sides: RichText, slips: Sequence[Slip] = ()
 ) -> Question:
     """The question whether to cut or keep. `rule` and `sides`, the two figures compared, are its hints."""
     return Question(
@@ -39,14 +39,14 @@ def cut_question(
         prompt,
         CUT if is_cut(decision) else KEEP,
         (rule, sides),
-        lines(paragraph("{}", sides), paragraph("{}", verdict(decision))),
+        lines(paragraph("{}", sides), paragraph("{}", outcome_caption(decision))),
         options=(CUT, KEEP),
         slips=tuple(slips),
     )
 
 
 def problem_about(
-    decision: Decision, frame: pd.DataFrame, statement: Written, questions: tuple[Question, ...]
+    decision: PruningDecision, frame: pd.DataFrame, statement: RichText, questions: tuple[Question, ...]
 ) -> Problem:
     after = decision.learned.steps.tree_before(decision.step.number + 1)
     return Problem(

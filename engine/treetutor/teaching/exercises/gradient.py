@@ -4,16 +4,16 @@ import numpy as np
 
 from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
 from treetutor.ensembles.settings import GradientSettings
-from treetutor.explain.ensembles.boosting import row_name, rows_named, way_to
+from treetutor.explain.ensembles.boosting import conditions_to, name_rows, row_name
 from treetutor.explain.gradient.leaves import leaf_section
-from treetutor.explain.gradient.rounds import GradientBeat, GradientRun, GradientWorking
+from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, GradientWorking
 from treetutor.explain.gradient.sections import gradient_section, start_section
 from treetutor.teaching.exercises.material import Material
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import lost_sign, slip
 from treetutor.teaching.exercises.tolerances import in_units_of
 from treetutor.text.markup import paragraph, say, strong
-from treetutor.text.numbers import amount
+from treetutor.text.numbers import format_count
 
 _RATES = (0.1, 0.2, 0.3, 0.5)
 
@@ -28,7 +28,7 @@ def gradient_boosting(material: Material, rng: np.random.Generator) -> Problem:
         "Gradient boosting predicts {} under squared error, with a learning rate of {}. It starts from "
         "the best constant, F₀. Its first tree is a stump that asks whether {}.",
         working.schema.target,
-        strong(amount(rate)),
+        strong(format_count(rate)),
         strong(str(working.tree.conditions(0)[0])),
     )
     tolerance = in_units_of(float(material.table.targets.std()))
@@ -45,7 +45,7 @@ def _start(working: GradientWorking, tolerance: float) -> Question:
         float(working.model.start[0]),
         (
             say(rule),
-            say("The {} values add up to {}.", amount(len(targets)), working.run.figure(targets.sum())),
+            say("The {} values add up to {}.", format_count(len(targets)), working.run.figure(targets.sum())),
         ),
         start_section(working.run),
         tolerance,
@@ -79,7 +79,7 @@ def _residual(working: GradientWorking, tolerance: float) -> Question:
                 figure(working.before[row]),
             ),
         ),
-        gradient_section(working, GradientBeat.RESIDUALS),
+        gradient_section(working, GradientPhase.RESIDUALS),
         tolerance,
         slips=(
             lost_sign(residual, rule),
@@ -91,13 +91,13 @@ def _residual(working: GradientWorking, tolerance: float) -> Question:
 
 def _leaf_value(working: GradientWorking, tolerance: float) -> Question:
     node = int(working.step.nodes[working.example])
-    rows, value, way = working.rows_in(node), float(working.values[node]), way_to(working.tree, node)
+    rows, value, way = working.rows_in(node), float(working.values[node]), conditions_to(working.tree, node)
     rule = "A leaf's value is the mean of its rows' residuals."
     return Question(
         f"Leaf value for {way.text}",
         say("What is the value of the leaf for {}, before the learning rate?", strong(way)),
         value,
-        (say(rule), say("The leaf holds {}.", rows_named(rows, len(rows)))),
+        (say(rule), say("The leaf holds {}.", name_rows(rows, len(rows)))),
         leaf_section(working, node),
         tolerance,
         slips=(
@@ -131,7 +131,7 @@ def _prediction(working: GradientWorking, tolerance: float) -> Question:
         say("After this round, what does the model predict for {}?", strong(f"row {row_name(row)}")),
         float(working.after[row]),
         (say(rule), say("F₀ is {}, and the row's leaf has the value {}.", figure(before), figure(value))),
-        gradient_section(working, GradientBeat.UPDATE),
+        gradient_section(working, GradientPhase.UPDATE),
         tolerance,
         slips=(
             slip("no-rate", before + value, "That adds the whole of the leaf's value. {}", rule),

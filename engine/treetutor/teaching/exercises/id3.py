@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from treetutor.explain.growing.beats import GrowthSteps
-from treetutor.explain.growing.captions import decision, make_up
-from treetutor.explain.growing.plain import whole_working
+from treetutor.explain.growing.captions import class_breakdown, decision_caption
+from treetutor.explain.growing.full_working import full_working
+from treetutor.explain.growing.phases import GrowthSteps
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.settings import Settings
 from treetutor.teaching.exercises import slips
@@ -55,7 +55,12 @@ def id3(material: Material, _: np.random.Generator) -> Problem:
         "attribute is left. A branch that no row takes gets its parent's majority.",
         tree.schema.target,
     )
-    on_paper = (entropy, *gains, replace(first, working=paragraph("{}", decision(root))), _whole_tree(others))
+    on_paper = (
+        entropy,
+        *gains,
+        replace(first, working=paragraph("{}", decision_caption(root))),
+        _whole_tree(others),
+    )
     return Problem(material.frame, statement, on_paper, tuple(steps), answer_tree=tree)
 
 
@@ -70,7 +75,9 @@ def _node_question(working: Working, root: Working) -> Question:
     if working.stop == Stop.EMPTY:
         counts = say("Here there is no row at all.")
     else:
-        counts = say("That is {}: {}.", counted(working.totals.weight, "row"), make_up(tree, working.totals))
+        counts = say(
+            "That is {}: {}.", counted(working.totals.weight, "row"), class_breakdown(tree, working.totals)
+        )
     finding = (say("Pick out these rows, and count their classes."), counts)
     tested = {tree.attribute(above).name for above in tree.path(node)[:-1]}
     untested = [one for one in scored(root) if one.attribute.name not in tested]
@@ -85,7 +92,7 @@ def _node_question(working: Working, root: Working) -> Question:
             prompt,
             f"Leaf: {tree.prediction(node)}",
             finding,
-            paragraph("{}", decision(working)),
+            paragraph("{}", decision_caption(working)),
             options=(*splits, *leaves),
             alternatives=tuple(Alternative(leaves[index], remark) for index in tied if len(tied) > 1),
             slips=tuple(slips.slip("needless", one, needless) for one in splits if working.stop == Stop.PURE),
@@ -108,7 +115,7 @@ def _whole_tree(below_root: list[Working]) -> Question:
     parts = [
         lines(
             heading(path_to(tree, one.node)),
-            paragraph("{}", decision(one)) if tree.is_leaf(one.node) else whole_working(one),
+            paragraph("{}", decision_caption(one)) if tree.is_leaf(one.node) else full_working(one),
         )
         for one in below_root
     ]

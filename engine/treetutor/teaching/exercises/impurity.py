@@ -32,7 +32,7 @@ from treetutor.teaching.impurity.measuring import measured
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, lines, listed, paragraph, say, strong
 from treetutor.text.maths import PLUS, TIMES, equation, group
-from treetutor.text.numbers import amount, figure
+from treetutor.text.numbers import format_count, format_number
 
 _ENTROPY = Settings("id3", max_depth=1)
 _RATIO = Settings("id3", "gain_ratio", max_depth=1)
@@ -97,7 +97,7 @@ def gini(material: Material, rng: np.random.Generator) -> Problem:
     whole = material.working(_GINI)
     questions = (
         impurity_question(whole, _WHOLE),
-        _gini_left_over(whole, asked_first(whole, rng)),
+        _weighted_gini(whole, asked_first(whole, rng)),
         *_gain_at_a_node(material, _GINI, whole, rng),
         *_best(whole, GAIN_NAMES["gini"]),
     )
@@ -150,8 +150,8 @@ def _split_information(working: Working, candidate: Candidate) -> Question:
             say("It is the entropy of the branches' sizes, whatever their classes."),
             say(
                 "The branches hold {} of the {} rows.",
-                listed(list(map(amount, sizes)), len(sizes)),
-                amount(sum(sizes)),
+                listed(list(map(format_count, sizes)), len(sizes)),
+                format_count(sum(sizes)),
             ),
         ),
         lines(branches_listed(working, split), formulas.split_information_formula(working, candidate, split)),
@@ -161,7 +161,9 @@ def _split_information(working: Working, candidate: Candidate) -> Question:
             slip(
                 "class-entropy", working.totals.impurity, "That is the entropy of the classes. {}", by_sizes
             ),
-            slip("left-over", split.left_over, "That is the entropy left in the branches. {}", by_sizes),
+            slip(
+                "left-over", split.weighted_impurity, "That is the entropy left in the branches. {}", by_sizes
+            ),
             slip(
                 "averaged",
                 math.log2(len(sizes)),
@@ -183,7 +185,12 @@ def _ratio(working: Working, candidate: Candidate) -> Question:
             "That divides by the entropy of the classes. {}",
             rule,
         ),
-        slip("left-over", split.left_over / information, "That divides the entropy that remains. {}", rule),
+        slip(
+            "left-over",
+            split.weighted_impurity / information,
+            "That divides the entropy that remains. {}",
+            rule,
+        ),
         slips.lost_sign(ratio, "Neither the gain nor the split information is ever negative."),
         *([slip("inverted", 1 / ratio, "That is upside down. {}", rule)] if ratio else []),
     ]
@@ -193,7 +200,11 @@ def _ratio(working: Working, candidate: Candidate) -> Question:
         ratio,
         (
             say(rule),
-            say("The gain is {}, and the split information is {}.", figure(gain), figure(information)),
+            say(
+                "The gain is {}, and the split information is {}.",
+                format_number(gain),
+                format_number(information),
+            ),
         ),
         lines(
             formulas.gain_formula(working, candidate, split),
@@ -206,7 +217,7 @@ def _ratio(working: Working, candidate: Candidate) -> Question:
     )
 
 
-def _gini_left_over(working: Working, candidate: Candidate) -> Question:
+def _weighted_gini(working: Working, candidate: Candidate) -> Question:
     name, split = contender(working, candidate), working.split(candidate.index)
     filled, n_rows = [one for one in split.branches if one.weight], split.known.weight
     terms = [group(maths.share(one.weight, n_rows), TIMES, maths.value(one.impurity)) for one in filled]
@@ -215,7 +226,7 @@ def _gini_left_over(working: Working, candidate: Candidate) -> Question:
     return Question(
         f"Gini left by {name}",
         say("What Gini impurity is left after a split on {}, over all its branches?", strong(name)),
-        split.left_over,
+        split.weighted_impurity,
         (
             say("Weight each branch's Gini impurity by its share of the rows."),
             *gain_hints(working, split)[1:],
@@ -223,7 +234,9 @@ def _gini_left_over(working: Working, candidate: Candidate) -> Question:
         lines(
             branches_listed(working, split),
             equation(
-                maths.defined("Left over"), *maths.series(PLUS, terms, NOTHING), maths.result(split.left_over)
+                maths.left_side("Left over"),
+                *maths.series(PLUS, terms, NOTHING),
+                maths.result(split.weighted_impurity),
             ),
             branch_formulas(working, split),
         ),
@@ -235,7 +248,9 @@ def _gini_left_over(working: Working, candidate: Candidate) -> Question:
                 "gain", candidate.gain, "That is how much the split removes. The question asks what is left."
             ),
             slip(
-                "squares-only", 1 - split.left_over, "That uses the sums of squared shares. Take each from 1."
+                "squares-only",
+                1 - split.weighted_impurity,
+                "That uses the sums of squared shares. Take each from 1.",
             ),
         ),
     )

@@ -16,8 +16,8 @@ from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
 from treetutor.teaching.exercises.records import ExerciseError
 from treetutor.teaching.tables import TableKind, generated_table
-from treetutor.text.markup import NOTHING, Written, joined, listed, paragraph, say
-from treetutor.text.numbers import amount, counted
+from treetutor.text.markup import NOTHING, RichText, joined, listed, paragraph, say
+from treetutor.text.numbers import counted, format_count
 
 MOST_ROWS, _FEWEST_ROWS = 20, 4
 _MOST_COLUMNS, _COLUMNS_SAMPLED = 6, 4
@@ -49,7 +49,7 @@ class Material:
     """An exercise's rows and the text that introduces them. The last `n_held_out` do not train."""
 
     rows: pd.DataFrame
-    story: Written
+    story: RichText
     n_held_out: int = 0
 
     @cached_property
@@ -163,17 +163,17 @@ def _usable_columns(table: Table, needs: Needs) -> list[str]:
     return [column.name for column in used if column.name in names]
 
 
-def _origin(table: Table, columns: list[str], n_rows: int, has_missing: bool) -> Written:
+def _origin(table: Table, columns: list[str], n_rows: int, has_missing: bool) -> RichText:
     """The sentences that say which table this is and how it was cut down."""
     n_all, n_attributes = len(table.frame), sum(column.used for column in table.columns)
     rows = columns_kept = NOTHING
     if n_rows < n_all:
         complete = ", all without a missing value" if has_missing else ""
-        sizes = amount(n_rows), counted(n_all, "row")
+        sizes = format_count(n_rows), counted(n_all, "row")
         rows = say("To be worked by hand, it is cut down to {} of its {}{}.", *sizes, complete)
     if len(columns) < n_attributes:
         columns_kept = say(
-            "Of its {} attributes it keeps {}.", amount(n_attributes), listed(columns, _MOST_COLUMNS)
+            "Of its {} attributes it keeps {}.", format_count(n_attributes), listed(columns, _MOST_COLUMNS)
         )
     opening = say("The table is {}.", table.name)
     return paragraph("{}", joined([opening, rows, columns_kept], " "))

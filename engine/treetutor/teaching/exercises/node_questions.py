@@ -9,13 +9,13 @@ import numpy as np
 
 from treetutor.explain.growing import formulas
 from treetutor.explain.growing.candidates import candidate_section, candidates_table
-from treetutor.explain.growing.captions import brief_answer, make_up
+from treetutor.explain.growing.captions import brief_answer, class_breakdown
 from treetutor.explain.working import Candidate, Split, Working
 from treetutor.teaching.exercises import slips
 from treetutor.teaching.exercises.records import Alternative, Question, Slip
 from treetutor.teaching.exercises.tolerances import USUAL, in_units_of
-from treetutor.text.markup import Written, joined, lines, listed, paragraph, say, strong
-from treetutor.text.numbers import MEASURE_NAMES, counted, figure
+from treetutor.text.markup import RichText, joined, lines, listed, paragraph, say, strong
+from treetutor.text.numbers import MEASURE_NAMES, counted, format_number
 
 Item = TypeVar("Item")
 
@@ -43,7 +43,7 @@ def tolerance_at(working: Working) -> float:
     return in_units_of(working.totals.impurity) if working.schema.is_regression else USUAL
 
 
-def impurity_working(working: Working) -> Written:
+def impurity_working(working: Working) -> RichText:
     if working.schema.is_regression:
         return formulas.variance_formulas(working)
     return formulas.impurity_formula(working.tree, working.totals)
@@ -53,7 +53,7 @@ def impurity_question(working: Working, whose: str, whole: Working | None = None
     """Ask for the impurity of the rows that `whose` names. Below the root, `whole` is the root's working."""
     tree, totals = working.tree, working.totals
     name = MEASURE_NAMES[tree.measure]
-    counts = say("There are {}: {}.", counted(totals.weight, "row"), make_up(tree, totals))
+    counts = say("There are {}: {}.", counted(totals.weight, "row"), class_breakdown(tree, totals))
     first = "Start with the mean." if tree.schema.is_regression else "Count the rows of each class."
     mistakes = slips.impurity_slips(tree.measure, totals)
     return Question(
@@ -80,7 +80,7 @@ def gain_question(working: Working, index: int, where: str = "", whole: Working 
 
 
 def split_question(
-    working: Working, split: Split, gain: float, name: str, where: str, worked: Written
+    working: Working, split: Split, gain: float, name: str, where: str, worked: RichText
 ) -> Question:
     """Ask for the gain of any split, whether or not it is its attribute's best."""
     measure = working.tree.measure
@@ -114,12 +114,12 @@ def asked_first(working: Working, rng: np.random.Generator) -> Candidate:
     return next((one for one in candidates if (one is working.winner) == is_best), candidates[0])
 
 
-def gain_hints(working: Working, split: Split) -> tuple[Written, ...]:
+def gain_hints(working: Working, split: Split) -> tuple[RichText, ...]:
     name = MEASURE_NAMES[working.tree.measure]
     filled = [pair for pair in zip(split.conditions, split.branches, strict=True) if pair[1].weight]
     contents = []
     for condition, branch in filled:
-        size, classes = counted(branch.weight, "row"), make_up(working.tree, branch)
+        size, classes = counted(branch.weight, "row"), class_breakdown(working.tree, branch)
         contents.append(say("{} has {} ({})", strong(brief_answer(condition)), size, classes))
     return (
         say(
@@ -129,8 +129,8 @@ def gain_hints(working: Working, split: Split) -> tuple[Written, ...]:
         say(
             "Before the split the {} is {}. In the branches it is {}.",
             name,
-            figure(split.known.impurity),
-            listed([figure(one.impurity) for _, one in filled], len(filled)),
+            format_number(split.known.impurity),
+            listed([format_number(one.impurity) for _, one in filled], len(filled)),
         ),
     )
 
@@ -156,7 +156,7 @@ def is_close(scores: Sequence[float]) -> bool:
 def best_question(
     working: Working,
     label: str,
-    prompt: Written,
+    prompt: RichText,
     score_name: str,
     option_form: str = "{}",
     other_slips: Sequence[Slip] = (),
@@ -170,7 +170,7 @@ def best_question(
     remark = say(
         "It ties with {}, which the algorithm takes because its column comes first.", winner.attribute.name
     )
-    figures = [f"{figure(one.score)} for {contender(working, one)}" for one in candidates]
+    figures = [f"{format_number(one.score)} for {contender(working, one)}" for one in candidates]
     last = tied_for(min, candidates, lambda one: one.score)
     lowest = "That has the lowest {}. The best split has the highest."
     return Question(

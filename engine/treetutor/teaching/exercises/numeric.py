@@ -24,8 +24,8 @@ from treetutor.teaching.exercises.records import ExerciseError, Problem, Questio
 from treetutor.teaching.exercises.slips import slip
 from treetutor.text.markup import (
     NOTHING,
-    Row,
-    Written,
+    RichText,
+    TableRow,
     heading,
     joined,
     lines,
@@ -35,7 +35,7 @@ from treetutor.text.markup import (
     strong,
     table,
 )
-from treetutor.text.numbers import figure
+from treetutor.text.numbers import format_number
 from treetutor.tree.conditions import write_value
 
 _ONE_SPLIT = Settings("id3", max_depth=1)
@@ -103,8 +103,13 @@ def _best_threshold(
     rows = []
     for cut, (split, gain) in enumerate(zip(splits, gains, strict=True)):
         counts = [class_counts(schema, side.counts) for side in split.branches]
-        cells = [split.conditions[0].written, *counts, figure(split.left_over), figure(gain)]
-        rows.append(Row(cells, 'class="winner"' if cut in best else ""))
+        cells = [
+            split.conditions[0].written,
+            *counts,
+            format_number(split.weighted_impurity),
+            format_number(gain),
+        ]
+        rows.append(TableRow(cells, 'class="winner"' if cut in best else ""))
     sorted_rows = say("In order: {}.", joined(in_order, ", "))
     worst = [
         splits[cut].conditions[0].threshold for cut in tied_for(min, range(len(gains)), gains.__getitem__)
@@ -154,7 +159,7 @@ def variance(material: Material, rng: np.random.Generator) -> Problem:
     return Problem(material.frame, statement, tuple(questions))
 
 
-def _branch_variances(material: Material, whole: Working, asked: Candidate) -> Written:
+def _branch_variances(material: Material, whole: Working, asked: Candidate) -> RichText:
     column, split = whole.column(asked.index), whole.split(asked.index)
     sides = column if asked.attribute.is_category else column > asked.threshold
     blocks = [

@@ -3,8 +3,8 @@
 import numpy as np
 
 from treetutor.explain.growing.captions import brief_condition
+from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.pruning.formulas import estimated_total, limit_working, normal_formula
-from treetutor.explain.pruning.step import Decision
 from treetutor.pruning.learning import learn
 from treetutor.pruning.pessimistic.confidence_limits import pessimism_of, upper_limit
 from treetutor.pruning.settings import Pruning
@@ -17,9 +17,9 @@ from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.exercises.small_trees import ID3_TREE, node_name
 from treetutor.teaching.exercises.tolerances import USUAL
 from treetutor.text import maths
-from treetutor.text.markup import Written, heading, lines, listed, paragraph, say, strong
+from treetutor.text.markup import RichText, heading, lines, listed, paragraph, say, strong
 from treetutor.text.maths import equation
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.numbers import counted, format_count, format_number
 
 _BY_THE_BOOK = Pruning("pessimistic", formula="normal", z=0.69, subtree_raising=False)
 _J48 = pessimism_of(Pruning())
@@ -29,7 +29,7 @@ _OBSERVED = "That is the error rate f on the training rows. Put it into the form
 
 def pessimistic(material: Material, rng: np.random.Generator) -> Problem:
     learned = learn(material.table, ID3_TREE, _BY_THE_BOOK)
-    fit = list(filter(_is_clear, (Decision(learned, number) for number in range(len(learned.steps)))))
+    fit = list(filter(_is_clear, (PruningDecision(learned, number) for number in range(len(learned.steps)))))
     if not fit:
         raise ExerciseError("These rows grow no subtree of a few leaves that can clearly be cut or kept.")
     decision = decisions.either_outcome(fit, rng)
@@ -39,9 +39,9 @@ def pessimistic(material: Material, rng: np.random.Generator) -> Problem:
             "The tree was grown on these rows. Judge the subtree that tests {}. A leaf that gets a share "
             "f of its N rows wrong is taken to have the error rate U, with z = {}:",
             strong(node_name(decision.tree, decision.node)),
-            amount(numbers.pessimism.z),
+            format_count(numbers.pessimism.z),
         ),
-        equation(maths.defined("U"), normal_formula()),
+        equation(maths.left_side("U"), normal_formula()),
         paragraph(
             "This is the normal approximation, for work by hand. C4.5 itself, and by default the Prune page, "
             "calculate U differently."
@@ -49,8 +49,8 @@ def pessimistic(material: Material, rng: np.random.Generator) -> Problem:
     )
     rates = say(
         "The subtree's estimated error rate is {}, and a leaf's is {}. Times {}, they give the errors.",
-        figure(numbers.as_subtree / n_rows),
-        figure(numbers.as_leaf.limit),
+        format_number(numbers.as_subtree / n_rows),
+        format_number(numbers.as_leaf.limit),
         counted(n_rows, "row"),
     )
     on_training = "The subtree does better on the training rows, but the decision goes by the estimates."
@@ -69,12 +69,12 @@ def pessimistic(material: Material, rng: np.random.Generator) -> Problem:
     return decisions.problem_about(decision, material.frame, statement, questions)
 
 
-def _estimates(decision: Decision) -> EstimatedErrors:
+def _estimates(decision: PruningDecision) -> EstimatedErrors:
     assert isinstance(decision.numbers, EstimatedErrors)
     return decision.numbers
 
 
-def _is_clear(decision: Decision) -> bool:
+def _is_clear(decision: PruningDecision) -> bool:
     """Whether the subtree is small, and its two estimates too far apart for rounding to swap them."""
     numbers = _estimates(decision)
     lead = abs(numbers.as_subtree / numbers.as_leaf.n - numbers.as_leaf.limit)
@@ -121,12 +121,12 @@ def _as_leaf(numbers: EstimatedErrors) -> Question:
     )
 
 
-def _as_subtree(decision: Decision, numbers: EstimatedErrors) -> Question:
+def _as_subtree(decision: PruningDecision, numbers: EstimatedErrors) -> Question:
     n_rows, leaves = numbers.as_leaf.n, [leaf for leaf in numbers.leaves if leaf.n]
     rate, limits = numbers.as_subtree / n_rows, [leaf.limit for leaf in leaves]
     advice = "Weight each leaf's U by its share of the rows."
 
-    def worked(leaf: Estimate) -> Written:
+    def worked(leaf: Estimate) -> RichText:
         way = brief_condition(decision.tree.condition_into(node_from(decision.tree, leaf.node)))
         return lines(
             heading(f"{way}: {_counts(leaf)}"), limit_working(leaf.n, leaf.errors, numbers.pessimism)
@@ -140,14 +140,14 @@ def _as_subtree(decision: Decision, numbers: EstimatedErrors) -> Question:
         (
             say("Find U for each leaf that has rows. {}", advice),
             say("The leaves make {}.", listed([_counts(leaf) for leaf in leaves])),
-            say("Their U are {}.", listed([figure(limit) for limit in limits])),
+            say("Their U are {}.", listed([format_number(limit) for limit in limits])),
         ),
         lines(
             *map(worked, leaves),
             heading("All the leaves"),
             estimated_total("Errors", leaves, numbers.as_subtree),
             equation(
-                maths.defined("Rate"),
+                maths.left_side("Rate"),
                 maths.fraction(maths.value(numbers.as_subtree), maths.rows(n_rows)),
                 maths.result(rate),
             ),

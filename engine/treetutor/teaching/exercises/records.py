@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from treetutor.teaching.exercises.tolerances import USUAL
-from treetutor.text.markup import Written
-from treetutor.text.numbers import amount, figure
+from treetutor.text.markup import RichText
+from treetutor.text.numbers import format_count, format_number
 from treetutor.tree.tree import Tree
 
 
@@ -20,14 +20,14 @@ class Slip(NamedTuple):
 
     name: str
     value: float | str
-    message: Written
+    message: RichText
 
 
 class Alternative(NamedTuple):
     """Another right answer: a tied split, or a book's own rounding."""
 
     value: float | str
-    remark: Written
+    remark: RichText
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,10 @@ class Question:
     """
 
     label: str
-    prompt: Written
+    prompt: RichText
     answer: float | str
-    hints: tuple[Written, ...]
-    working: Written
+    hints: tuple[RichText, ...]
+    working: RichText
     tolerance: float = USUAL
     options: tuple[str, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
@@ -66,16 +66,16 @@ class Question:
         if isinstance(self.answer, str):
             return self.answer
         if isinstance(self.answer, int):
-            return amount(self.answer)
+            return format_count(self.answer)
         margin = self.tolerance or min(((high - low) / 4 for low, high in self.spans), default=USUAL)
-        return figure(self.answer, variance=(50 * margin) ** 2)
+        return format_number(self.answer, variance=(50 * margin) ** 2)
 
     @property
     def allowance(self) -> str:
         """The sentence that states the tolerance, if there is one."""
         if not self.is_numeric or not self.tolerance:
             return "Any value that divides the rows in the same way is right." if self.spans else ""
-        margin = amount(self.tolerance) if self.tolerance > 1e-7 else figure(self.tolerance)
+        margin = format_count(self.tolerance) if self.tolerance > 1e-7 else format_number(self.tolerance)
         return f"Your answer may differ from the exact one by up to {margin}."
 
 
@@ -94,7 +94,7 @@ class Exercise:
     seed: int
     title: str
     frame: pd.DataFrame
-    statement: Written
+    statement: RichText
     questions: tuple[Question, ...]
     steps: tuple[Question, ...]
     given_tree: Tree | None = None
@@ -106,7 +106,7 @@ class Problem(NamedTuple):
     """A topic's own part of an exercise. Without `steps`, the questions are also the steps."""
 
     frame: pd.DataFrame
-    statement: Written
+    statement: RichText
     questions: tuple[Question, ...]
     steps: tuple[Question, ...] = ()
     given_tree: Tree | None = None

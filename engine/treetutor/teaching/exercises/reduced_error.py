@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Integers, Schema
-from treetutor.explain.ensembles.boosting import row_name, rows_named
-from treetutor.explain.growing.captions import make_up
+from treetutor.explain.ensembles.boosting import name_rows, row_name
+from treetutor.explain.growing.captions import class_breakdown
 from treetutor.explain.predicting.path import RowPath
-from treetutor.explain.pruning.captions import weighing
-from treetutor.explain.pruning.step import Decision
+from treetutor.explain.pruning.captions import comparison_caption
+from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.working import Totals
 from treetutor.pruning.learning import learn
 from treetutor.pruning.roles import Role
@@ -21,7 +21,7 @@ from treetutor.teaching.exercises.records import ExerciseError, Problem, Questio
 from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.exercises.small_trees import ID3_TREE, node_name
 from treetutor.text import maths
-from treetutor.text.markup import Row, Written, lines, paragraph, say, strong, table
+from treetutor.text.markup import RichText, TableRow, lines, paragraph, say, strong, table
 from treetutor.text.numbers import counted
 from treetutor.tree.editing import leaf_errors, sum_over_leaves
 
@@ -31,7 +31,7 @@ _FEWEST_REACHING = 2
 def reduced_error(material: Material, rng: np.random.Generator) -> Problem:
     roles = np.where(material.trains, Role.TRAINING, Role.VALIDATION)
     learned = learn(material.table, ID3_TREE, Pruning("reduced_error"), roles)
-    every = (Decision(learned, number) for number in range(len(learned.steps)))
+    every = (PruningDecision(learned, number) for number in range(len(learned.steps)))
     fit = [one for one in every if _errors(one).reaching >= _FEWEST_REACHING and _has_clear_majority(one)]
     if not fit:
         raise ExerciseError(
@@ -49,12 +49,12 @@ def reduced_error(material: Material, rng: np.random.Generator) -> Problem:
     return decisions.problem_about(decision, material.held_out, statement, questions)
 
 
-def _has_clear_majority(decision: Decision) -> bool:
+def _has_clear_majority(decision: PruningDecision) -> bool:
     tally = decision.tree.arrays.tallies[decision.node]
     return bool(np.count_nonzero(tally == tally.max()) == 1)
 
 
-def _errors(decision: Decision) -> ValidationErrors:
+def _errors(decision: PruningDecision) -> ValidationErrors:
     assert isinstance(decision.numbers, ValidationErrors)
     return decision.numbers
 
@@ -67,12 +67,12 @@ class _Validation(NamedTuple):
     here: Integers
 
     @property
-    def hints(self) -> tuple[Written, Written]:
-        reaching = say("The subtree is reached by validation {}.", rows_named(self.here, len(self.here)))
+    def hints(self) -> tuple[RichText, RichText]:
+        reaching = say("The subtree is reached by validation {}.", name_rows(self.here, len(self.here)))
         return say("Only the validation rows that reach this node count."), reaching
 
 
-def _validation(decision: Decision, material: Material) -> _Validation:
+def _validation(decision: PruningDecision, material: Material) -> _Validation:
     held_out = np.flatnonzero(~material.trains)
     paths = [RowPath(decision.tree, material.table.values[:, row]) for row in held_out]
     return _Validation(
@@ -82,7 +82,7 @@ def _validation(decision: Decision, material: Material) -> _Validation:
     )
 
 
-def _as_subtree(decision: Decision, rows: _Validation) -> Question:
+def _as_subtree(decision: PruningDecision, rows: _Validation) -> Question:
     tree, n_wrong = decision.tree, round(_errors(decision).as_subtree)
     on_training = float(sum_over_leaves(tree, leaf_errors(tree))[decision.node])
     return Question(
@@ -96,10 +96,12 @@ def _as_subtree(decision: Decision, rows: _Validation) -> Question:
     )
 
 
-def _as_leaf(decision: Decision, rows: _Validation) -> Question:
+def _as_leaf(decision: PruningDecision, rows: _Validation) -> Question:
     tree, node, n_wrong = decision.tree, decision.node, round(_errors(decision).as_leaf)
     rows = rows._replace(said=np.full(len(rows.own), int(tree.node_predictions[node])))
-    mix = make_up(tree, Totals(tree.weight(node), tuple(tree.arrays.tallies[node].tolist()), 0.0, 0.0))
+    mix = class_breakdown(
+        tree, Totals(tree.weight(node), tuple(tree.arrays.tallies[node].tolist()), 0.0, 0.0)
+    )
     says = say("The node's training rows are {}, so its leaf says {}.", mix, decision.leaf)
     relabelled = slip(
         "relabelled",
@@ -117,10 +119,12 @@ def _as_leaf(decision: Decision, rows: _Validation) -> Question:
     )
 
 
-def _marked(schema: Schema, rows: _Validation, heading: str, n_wrong: int) -> Written:
+def _marked(schema: Schema, rows: _Validation, heading: str, n_wrong: int) -> RichText:
     pairs = ((row, schema.classes[rows.own[row]], schema.classes[rows.said[row]]) for row in rows.here)
-    body = [Row([row_name(row), own, said, "right" if own == said else "wrong"]) for row, own, said in pairs]
-    total = maths.equation(maths.defined("Errors"), maths.rows(n_wrong))
+    body = [
+        TableRow([row_name(row), own, said, "right" if own == said else "wrong"]) for row, own, said in pairs
+    ]
+    total = maths.equation(maths.left_side("Errors"), maths.rows(n_wrong))
     return lines(table(["Row", schema.target, heading, ""], body), total)
 
 
@@ -135,13 +139,13 @@ def _miscounts(rows: _Validation, n_wrong: int, on_training: float) -> tuple[Sli
     )
 
 
-def _outcome(decision: Decision) -> Question:
+def _outcome(decision: PruningDecision) -> Question:
     errors = _errors(decision)
     tie = slip("tie", decisions.KEEP, "The errors are equal, and then the smaller tree wins.")
     return decisions.cut_question(
         decision,
         decisions.CUT_OR_KEEP,
         say("Compare the two counts. If they are equal, the smaller tree wins."),
-        weighing(decision),
+        comparison_caption(decision),
         [tie] if errors.as_leaf == errors.as_subtree else [],
     )

@@ -7,7 +7,7 @@ from treetutor.explain.working import Split, Totals
 from treetutor.teaching.exercises.records import Slip
 from treetutor.teaching.impurity.measuring import measured
 from treetutor.text.markup import Part, say
-from treetutor.text.numbers import MEASURE_NAMES, figure
+from treetutor.text.numbers import MEASURE_NAMES, format_number
 
 _OTHER_MEASURE = {"entropy": "gini", "gini": "entropy"}
 _BY_N = "A tree divides by the number of rows itself."
@@ -78,7 +78,7 @@ def reduction_by(spread: Callable[[Totals], float], split: Split) -> float:
 
 
 def _reduction_slips(split: Split) -> list[Slip]:
-    gain = split.known.impurity - split.left_over
+    gain = split.known.impurity - split.weighted_impurity
     return [
         slip(
             "n-less-one",
@@ -97,12 +97,12 @@ def _reduction_slips(split: Split) -> list[Slip]:
 
 def gain_slips(measure: str, split: Split) -> list[Slip]:
     name, before = MEASURE_NAMES[measure], split.known.impurity
-    gain = before - split.left_over
+    gain = before - split.weighted_impurity
     slips = [
         lost_sign(gain, f"Subtract the {name} after the split from the {name} before it."),
         slip(
             "left-over",
-            split.left_over,
+            split.weighted_impurity,
             "That is the {} that remains after the split. Subtract it from the {} before the split.",
             name,
             name,
@@ -130,12 +130,12 @@ def gain_slips_below_root(split: Split, at_root: Split) -> list[Slip]:
     """The slips of using the whole table in place of the node's rows: throughout, or in the first term."""
     before = at_root.known.impurity
     return [
-        whole_table(before - at_root.left_over),
+        whole_table(before - at_root.weighted_impurity),
         slip(
             "root-impurity",
-            before - split.left_over,
+            before - split.weighted_impurity,
             "That starts from {}, the figure for the whole table. Start from the rows at this node.",
-            figure(before),
+            format_number(before),
         ),
     ]
 

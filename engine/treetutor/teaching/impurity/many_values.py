@@ -6,12 +6,23 @@ from typing import NamedTuple
 from treetutor.data.encoded import EncodedTable
 from treetutor.drawing.palette import class_styles
 from treetutor.explain.growing import formulas
-from treetutor.explain.growing.reasons import why_not
+from treetutor.explain.growing.reasons import why_rejected
 from treetutor.explain.working import Candidate, Totals, Working
 from treetutor.growing.settings import Settings
 from treetutor.teaching.impurity.measuring import measured, root_working
-from treetutor.text.markup import Row, Written, heading, joined, lines, paragraph, say, strong, table, tagged
-from treetutor.text.numbers import figure
+from treetutor.text.markup import (
+    RichText,
+    TableRow,
+    heading,
+    joined,
+    lines,
+    paragraph,
+    say,
+    strong,
+    table,
+    tagged,
+)
+from treetutor.text.numbers import format_number
 
 _DOTS = {"circle": "●", "square": "■", "triangle-up": "▲", "diamond": "◆"}
 
@@ -28,7 +39,7 @@ def luck(positives: int, negatives: int, n_values: int) -> Luck:
     """The expected gain and gain ratio of a random split into `n_values` even branches, computed exactly."""
     n_rows = positives + negatives
     sizes = [len(range(first, n_rows, n_values)) for first in range(n_values)]
-    left_over = sum(
+    weighted_impurity = sum(
         size
         / n_rows
         * math.comb(positives, drawn)
@@ -38,7 +49,7 @@ def luck(positives: int, negatives: int, n_values: int) -> Luck:
         for size in sizes
         for drawn in range(size + 1)
     )
-    gain = measured("entropy", (positives, negatives)) - left_over
+    gain = measured("entropy", (positives, negatives)) - weighted_impurity
     return Luck(n_values, gain, gain / measured("entropy", sizes))
 
 
@@ -59,23 +70,23 @@ class Trap:
         positives, negatives = map(round, self.by_gain.totals.counts)
         return [luck(positives, negatives, n_values) for n_values in range(2, positives + negatives + 1)]
 
-    def caption(self) -> Written:
+    def caption(self) -> RichText:
         return say(
             "{} names each row, so every branch is pure and its gain, {}, is the most possible. "
             "It says nothing about a new row.",
             strong(self.name),
-            strong(figure(self.by_gain.by_attribute[self.index].gain)),
+            strong(format_number(self.by_gain.by_attribute[self.index].gain)),
         )
 
-    def picture(self) -> Written:
+    def picture(self) -> RichText:
         """Each attribute's branches, a dot for each row, beside its scores."""
         rows = [
-            Row(
+            TableRow(
                 [
                     tagged("span", one.attribute.name, 'style="white-space:nowrap"'),
                     joined(map(self._dots, self.by_ratio.split(one.index).branches), " "),
                     _bar(self.by_gain, one.index),
-                    figure(self.by_ratio.by_attribute[one.index].split_information),
+                    format_number(self.by_ratio.by_attribute[one.index].split_information),
                     _bar(self.by_ratio, one.index),
                 ],
                 'class="best"' if one.index == self.index else "",
@@ -85,7 +96,7 @@ class Trap:
         key = ", ".join(f"{_DOTS[one.shape]} {one.label}" for one in class_styles(self.by_gain.schema))
         return table(["Attribute", f"Its branches: {key}", "Gain", "Split info", "Gain ratio"], rows)
 
-    def story(self) -> Written:
+    def story(self) -> RichText:
         """The text on why gain ratio only softens the bias, and how C4.5 avoids it."""
         ratio, rival = self.by_ratio.by_attribute[self.index], self.rival(self.by_ratio)
         outcome = "still wins" if ratio is self.by_ratio.winner else "now loses"
@@ -95,8 +106,8 @@ class Trap:
                 "It divides the gain by the entropy of the branches' sizes. {} {}: {} against {} for {}.",
                 self.name,
                 strong(outcome),
-                figure(ratio.score),
-                figure(rival.score),
+                format_number(ratio.score),
+                format_number(rival.score),
                 rival.attribute.name,
             ),
             formulas.ratio_formulas(self.by_ratio, ratio, self.by_ratio.split(self.index)),
@@ -104,24 +115,24 @@ class Trap:
             paragraph(
                 "There {} is not even scored: {}. So {} wins.",
                 self.name,
-                why_not(self.by_c45, self.by_c45.by_attribute[self.index]),
+                why_rejected(self.by_c45, self.by_c45.by_attribute[self.index]),
                 strong(self.rival(self.by_c45).attribute.name),
             ),
         )
 
-    def _dots(self, branch: Totals) -> Written:
+    def _dots(self, branch: Totals) -> RichText:
         runs = [
             (one.colour, _DOTS[one.shape] * round(branch.counts[one.code]))
             for one in class_styles(self.by_gain.schema)
         ]
         dots = "".join(f'<span style="color:{colour}">{run}</span>' for colour, run in runs)
         box = "display:inline-block;margin:2px 0;padding:0 0.3em;border:1px solid #8888;border-radius:6px"
-        return Written("".join(run for _, run in runs), f'<span style="{box}">{dots}</span>')
+        return RichText("".join(run for _, run in runs), f'<span style="{box}">{dots}</span>')
 
 
-def _bar(working: Working, index: int) -> Written:
+def _bar(working: Working, index: int) -> RichText:
     score = working.by_attribute[index].score
     length = 7 * score / working.candidates[0].score
     colour = ";background:var(--accent)" if working.by_attribute[index] is working.winner else ""
     bar = f'<span class="bar" style="display:inline-block;width:min({length:.2f}em,{length:.2f}vw){colour}">'
-    return Written(figure(score), f"{figure(score)} {bar}</span>")
+    return RichText(format_number(score), f"{format_number(score)} {bar}</span>")

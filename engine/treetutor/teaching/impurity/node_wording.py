@@ -9,9 +9,9 @@ from treetutor.teaching.impurity.meanings import Event, bits_a_row, deviance, hu
 from treetutor.teaching.impurity.measuring import MEASURES, ClassMeasure, measured, split_working
 from treetutor.teaching.impurity.typing_in import Counts
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, Row, Written, heading, lines, note, say, strong, table
+from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, say, strong, table
 from treetutor.text.maths import NEGATIVE, PLUS, TIMES, equation, group
-from treetutor.text.numbers import amount, counted, figure, percent
+from treetutor.text.numbers import counted, format_count, format_number, format_percent
 
 _RULES: dict[ClassMeasure, str] = {
     "entropy": "Entropy: −Σ p log₂ p",
@@ -21,41 +21,41 @@ _RULES: dict[ClassMeasure, str] = {
 _RUNS = (2, 3)
 
 
-def measure_formula(counts: Counts, measure: ClassMeasure) -> Written:
+def measure_formula(counts: Counts, measure: ClassMeasure) -> RichText:
     working = split_working([counts], measure)
     return lines(heading(_RULES[measure]), formulas.impurity_formula(working.tree, working.totals))
 
 
-def mix_caption(counts: Counts) -> Written:
-    figures = [strong(figure(measured(measure, counts))) for measure in MEASURES]
+def mix_caption(counts: Counts) -> RichText:
+    figures = [strong(format_number(measured(measure, counts))) for measure in MEASURES]
     if sum(count > 0 for count in counts) == 1:
         state = "The node is pure, so every measure is 0"
     elif len(set(counts)) == 1:
         state = "The classes are even, so every measure is at its highest"
     else:
-        state = f"The largest class has {amount(max(counts))} of the {amount(sum(counts))} rows"
+        state = f"The largest class has {format_count(max(counts))} of the {format_count(sum(counts))} rows"
     return say("{}: entropy {}, Gini {}, error {}.", state, *figures)
 
 
-def variance_caption(working: Working) -> Written:
+def variance_caption(working: Working) -> RichText:
     totals = working.totals
     return say(
         "Each square reaches from a number to the mean, {}. Their average area is the variance, {}.",
-        figure(totals.mean, variance=totals.impurity),
-        strong(figure(totals.impurity)),
+        format_number(totals.mean, variance=totals.impurity),
+        strong(format_number(totals.impurity)),
     )
 
 
-def surprise_caption(event: Event) -> Written:
+def surprise_caption(event: Event) -> RichText:
     return say(
         "A chance of {} in {} is {} of surprise. Each halving of the chance adds one bit.",
-        amount(event.ways),
-        amount(event.outcomes),
-        strong(f"{figure(surprise(event.chance))} bits"),
+        format_count(event.ways),
+        format_count(event.outcomes),
+        strong(f"{format_number(surprise(event.chance))} bits"),
     )
 
 
-def surprise_formulas(event: Event) -> Written:
+def surprise_formulas(event: Event) -> RichText:
     """The event's surprise, and the average over it and its opposite, which is the entropy."""
     ways = [way for way in (event.ways, event.outcomes - event.ways) if way]
     terms = [
@@ -70,61 +70,64 @@ def surprise_formulas(event: Event) -> Written:
         ),
         heading("Entropy is the average surprise"),
         equation(
-            maths.defined("H"), *maths.series(PLUS, terms, NOTHING), maths.result(measured("entropy", ways))
+            maths.left_side("H"), *maths.series(PLUS, terms, NOTHING), maths.result(measured("entropy", ways))
         ),
         note("One term is for the event and one for its opposite. A rare one surprises a lot, but seldom."),
     )
 
 
-def code_caption(counts: Counts) -> Written:
+def code_caption(counts: Counts) -> RichText:
     return say(
         "Huffman's code names a row's class in {} on average. No code can beat the entropy, {}.",
-        strong(f"{figure(bits_a_row(counts))} bits"),
-        strong(figure(measured("entropy", counts))),
+        strong(f"{format_number(bits_a_row(counts))} bits"),
+        strong(format_number(measured("entropy", counts))),
     )
 
 
-def code_working(counts: Counts) -> Written:
+def code_working(counts: Counts) -> RichText:
     words, total = huffman_code(counts), sum(counts)
     rows = []
     for index, word in words.items():
-        share, bits = f"{amount(counts[index])}/{amount(total)}", figure(surprise(counts[index] / total))
-        rows.append(Row([ascii_uppercase[index], share, bits, str(len(word)), word or "none needed"]))
+        share, bits = (
+            f"{format_count(counts[index])}/{format_count(total)}",
+            format_number(surprise(counts[index] / total)),
+        )
+        rows.append(TableRow([ascii_uppercase[index], share, bits, str(len(word)), word or "none needed"]))
     terms = [group(maths.share(counts[i], total), TIMES, maths.rows(len(word))) for i, word in words.items()]
-    runs = " and ".join(f"{figure(bits_a_row(counts, run))} for {run} rows" for run in _RUNS)
+    runs = " and ".join(f"{format_number(bits_a_row(counts, run))} for {run} rows" for run in _RUNS)
     return lines(
         table(["Class", "Share", "Surprise", "Bits", "Word"], rows),
         equation(
-            maths.defined("Length"), *maths.series(PLUS, terms, NOTHING), maths.result(bits_a_row(counts))
+            maths.left_side("Length"), *maths.series(PLUS, terms, NOTHING), maths.result(bits_a_row(counts))
         ),
         measure_formula(counts, "entropy"),
         note("A word has whole bits. With one word for a run of rows, the bits a row are {}.", runs),
     )
 
 
-def deviance_caption(counts: Counts, claim: float) -> Written:
+def deviance_caption(counts: Counts, claim: float) -> RichText:
     own = tuple(count / sum(counts) for count in counts)
     return say(
         "A leaf that gives + a chance of {} has deviance {}. The least, {}, comes at its own share, {}.",
-        figure(claim, 2),
-        strong(figure(deviance(counts, (claim, 1 - claim)))),
-        strong(figure(deviance(counts, own))),
-        figure(own[0]),
+        format_number(claim, 2),
+        strong(format_number(deviance(counts, (claim, 1 - claim)))),
+        strong(format_number(deviance(counts, own))),
+        format_number(own[0]),
     )
 
 
-def deviance_formulas(counts: Counts, claim: float) -> Written:
+def deviance_formulas(counts: Counts, claim: float) -> RichText:
     total = sum(counts)
     own = tuple(count / total for count in counts)
 
-    def filled(chances: Counts, shown: list[Written]) -> Written:
+    def filled(chances: Counts, shown: list[RichText]) -> RichText:
         terms = [
             group(maths.rows(2), TIMES, maths.rows(count), _ln(chance))
             for count, chance in zip(counts, shown, strict=True)
             if count
         ]
         return equation(
-            maths.defined("D"),
+            maths.left_side("D"),
             *maths.series(maths.LESS, terms, NEGATIVE),
             maths.result(deviance(counts, chances)),
         )
@@ -132,12 +135,12 @@ def deviance_formulas(counts: Counts, claim: float) -> Written:
     entropy = measured("entropy", counts)
     return lines(
         heading("Deviance: −2 Σ n ln q"),
-        filled((claim, 1 - claim), [maths.number(figure(chance, 2)) for chance in (claim, 1 - claim)]),
+        filled((claim, 1 - claim), [maths.number(format_number(chance, 2)) for chance in (claim, 1 - claim)]),
         heading("At the leaf's own shares"),
         filled(own, [maths.share(count, total) for count in counts]),
         heading("That is 2 ln 2 × rows × entropy"),
         equation(
-            maths.defined("D"),
+            maths.left_side("D"),
             group(maths.value(2 * math.log(2)), TIMES, maths.rows(total), TIMES, maths.value(entropy)),
             maths.result(2 * math.log(2) * total * entropy),
         ),
@@ -145,16 +148,16 @@ def deviance_formulas(counts: Counts, claim: float) -> Written:
     )
 
 
-def mislabelling_caption(counts: Counts, n_wrong: float, n_draws: int) -> Written:
+def mislabelling_caption(counts: Counts, n_wrong: float, n_draws: int) -> RichText:
     return say(
         "Label a random row as another random row, and Gini says you are wrong {} of the time. In {}: {}.",
-        strong(percent(measured("gini", counts))),
+        strong(format_percent(measured("gini", counts))),
         counted(n_draws, "draw"),
-        strong(percent(n_wrong / n_draws)),
+        strong(format_percent(n_wrong / n_draws)),
     )
 
 
-def mislabelling_formulas(counts: Counts, n_wrong: float, n_draws: int) -> Written:
+def mislabelling_formulas(counts: Counts, n_wrong: float, n_draws: int) -> RichText:
     return lines(
         measure_formula(counts, "gini"),
         note("Both rows are of one class with chance p², its square. Gini is the grey area that is left."),
@@ -162,10 +165,10 @@ def mislabelling_formulas(counts: Counts, n_wrong: float, n_draws: int) -> Writt
     )
 
 
-def share_formula(name: str, part: float, whole: float) -> Written:
-    return equation(maths.defined(name), maths.share(part, whole), maths.result(part / whole))
+def share_formula(name: str, part: float, whole: float) -> RichText:
+    return equation(maths.left_side(name), maths.share(part, whole), maths.result(part / whole))
 
 
-def _ln(argument: Written) -> Written:
+def _ln(argument: RichText) -> RichText:
     space = '<mspace width="0.2em"></mspace>'
-    return Written(f" ln({argument.text})", f"{space}<mi>ln</mi>{space}{argument.html}")
+    return RichText(f" ln({argument.text})", f"{space}<mi>ln</mi>{space}{argument.html}")

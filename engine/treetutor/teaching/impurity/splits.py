@@ -10,8 +10,8 @@ from treetutor.growing.algorithms import CriterionName
 from treetutor.properties import cached_property
 from treetutor.teaching.impurity.measuring import MEASURES, ClassMeasure, split_working
 from treetutor.teaching.impurity.typing_in import Counts
-from treetutor.text.markup import Row, Written, folded, lines, note, paragraph, say, strong, table
-from treetutor.text.numbers import MEASURE_NAMES, figure, told_apart
+from treetutor.text.markup import RichText, TableRow, collapsible, lines, note, paragraph, say, strong, table
+from treetutor.text.numbers import MEASURE_NAMES, format_distinct, format_number
 
 _CRITERIA: dict[CriterionName, str] = {
     "entropy": "Entropy",
@@ -52,7 +52,7 @@ def preferred(splits: Sequence[TypedSplit], criterion: CriterionName) -> TypedSp
     return first if lead > 0 else second
 
 
-def verdict(splits: Sequence[TypedSplit], measure: ClassMeasure) -> Written:
+def verdict(splits: Sequence[TypedSplit], measure: ClassMeasure) -> RichText:
     """The sentence that gives one split's gain, or says which of two is better."""
     first = splits[0]
     if len(splits) == 1:
@@ -61,7 +61,7 @@ def verdict(splits: Sequence[TypedSplit], measure: ClassMeasure) -> Written:
             strong(first.name),
             MEASURE_NAMES[measure],
             first.written(first.parent),
-            strong(figure(first.score(measure))),
+            strong(format_number(first.score(measure))),
         )
     if not share_a_parent(splits):
         return say(
@@ -75,10 +75,10 @@ def verdict(splits: Sequence[TypedSplit], measure: ClassMeasure) -> Written:
             for other, title in MEASURES.items()
             if (choice := preferred(splits, other))
         ]
-        gain = strong(figure(first.score(measure)))
+        gain = strong(format_number(first.score(measure)))
         return say("By {} the two tie: each gains {}.{}", MEASURE_NAMES[measure], gain, "".join(others))
     loser = splits[winner is first]
-    high, low = told_apart(winner.score(measure), loser.score(measure))
+    high, low = format_distinct(winner.score(measure), loser.score(measure))
     return say(
         "{} is the better split of {}: it lowers the {} by {}, and {} by only {}.",
         strong(winner.name),
@@ -90,20 +90,20 @@ def verdict(splits: Sequence[TypedSplit], measure: ClassMeasure) -> Written:
     )
 
 
-def scoreboard(splits: Sequence[TypedSplit], measure: ClassMeasure) -> Written:
+def scoreboard(splits: Sequence[TypedSplit], measure: ClassMeasure) -> RichText:
     """A table of each split's score under every criterion."""
     are_rivals = len(splits) == 2 and share_a_parent(splits)
     rows = []
     for criterion, title in _CRITERIA.items():
-        cells = [title, *(figure(split.score(criterion)) for split in splits)]
+        cells = [title, *(format_number(split.score(criterion)) for split in splits)]
         if are_rivals:
             winner = preferred(splits, criterion)
             cells.append(winner.name if winner else "tie")
-        rows.append(Row(cells, 'class="best"' if criterion == measure else ""))
+        rows.append(TableRow(cells, 'class="best"' if criterion == measure else ""))
     return table(["Gain in", *(split.name for split in splits), *["Prefers"] * are_rivals], rows)
 
 
-def split_formulas(split: TypedSplit, measure: ClassMeasure) -> Written:
+def split_formulas(split: TypedSplit, measure: ClassMeasure) -> RichText:
     working, by_ratio = split.workings[measure], split.workings["gain_ratio"]
     found = working.split(0)
     nodes = [("Parent", working.totals), *((f"Branch {n}", one) for n, one in enumerate(found.branches, 1))]
@@ -117,7 +117,7 @@ def split_formulas(split: TypedSplit, measure: ClassMeasure) -> Written:
     return lines(
         formulas.gain_formula(working, working.by_attribute[0], found),
         *impurities,
-        folded(
+        collapsible(
             "Gain ratio",
             note("The gain in entropy, divided by the entropy of the branches' sizes."),
             formulas.ratio_formulas(by_ratio, by_ratio.by_attribute[0], by_ratio.split(0)),

@@ -10,7 +10,7 @@ from treetutor.data.schema import Attribute, Floats, Schema
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.scoring import accuracy, leaves_of
-from treetutor.text.numbers import percent
+from treetutor.text.numbers import format_percent
 from treetutor.tree.tree import Tree
 
 N_TRAINING, N_TEST, MOST_LEAVES = 300, 2000, 24
@@ -32,7 +32,7 @@ class Staircase:
 
     @property
     def moral(self) -> str:
-        scored = f"{leaves_of(self.tree)} get {percent(self.accuracy)} of test rows right"
+        scored = f"{leaves_of(self.tree)} get {format_percent(self.accuracy)} of test rows right"
         if self.degrees % 90 == 0:
             return f"This boundary runs along an axis, so one test can follow it: {scored}."
         how = (
@@ -40,7 +40,7 @@ class Staircase:
         )
         return (
             f"Each test cuts along an axis, so a slant {how}: {scored}. "
-            f"One test on the distance from the line gets {percent(self.with_distance)}."
+            f"One test on the distance from the line gets {format_percent(self.with_distance)}."
         )
 
 

@@ -182,5 +182,5 @@ def _record_totals(nodes: Records, tallies: Floats) -> None:
     nodes["weight"] = tallies.sum(axis=1)
     nodes["impurity"] = [measured("entropy", tally) for tally in tallies]
     held = nodes["weight"] * nodes["impurity"]
-    left_over = np.bincount(nodes["parent"][1:], held[1:], len(nodes))
-    np.divide(held - left_over, nodes["weight"], out=nodes["gain"], where=nodes["n_children"] > 0)
+    weighted_impurity = np.bincount(nodes["parent"][1:], held[1:], len(nodes))
+    np.divide(held - weighted_impurity, nodes["weight"], out=nodes["gain"], where=nodes["n_children"] > 0)

@@ -7,8 +7,8 @@ from treetutor.explain.rules import Rule, rules_of
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
-from treetutor.text.markup import NOTHING, Written, heading, joined, lines, note, paragraph, say, strong
-from treetutor.text.numbers import amount, counted
+from treetutor.text.markup import NOTHING, RichText, heading, joined, lines, note, paragraph, say, strong
+from treetutor.text.numbers import counted, format_count
 from treetutor.tree.tree import Tree
 
 MOST_LEAVES = 2000
@@ -26,7 +26,7 @@ class Formula:
     has_gaps: bool
 
     @property
-    def moral(self) -> Written:
+    def moral(self) -> RichText:
         label = strong(self.label)
         if not self.terms:
             return say("No leaf says {}, so its formula is simply false.", label)
@@ -38,7 +38,7 @@ class Formula:
             counted(len(self.terms), "path"),
         )
 
-    def written(self) -> Written:
+    def written(self) -> RichText:
         claim = say("{} = {}", self.tree.schema.target, self.label)
         return lines(
             heading(say("{} exactly when", claim)),
@@ -67,12 +67,12 @@ def formula_of(table: EncodedTable, depth: int, label: str) -> Formula:
     return Formula(tree, label, terms, others, table.has_gaps)
 
 
-def _conjunction(rule: Rule) -> Written:
+def _conjunction(rule: Rule) -> RichText:
     return say("({})", joined(map(str, rule.clauses), " ∧ ") if rule.clauses else "true")
 
 
-def _one_a_line(terms: list[Written], sign: str, if_none: str) -> Written:
+def _one_a_line(terms: list[RichText], sign: str, if_none: str) -> RichText:
     shown = terms[:_MOST_TERMS_WRITTEN] or [say(if_none)]
     if len(terms) > len(shown):
-        shown.append(say("… and {} more", amount(len(terms) - len(shown))))
+        shown.append(say("… and {} more", format_count(len(terms) - len(shown))))
     return lines(paragraph("{}", shown[0]), *(paragraph("{} {}", strong(sign), term) for term in shown[1:]))

@@ -8,7 +8,7 @@ from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.exact import best_tree
 from treetutor.teaching.limits.scoring import leaves_of, n_wrong
-from treetutor.text.numbers import amount, counted, figure
+from treetutor.text.numbers import counted, format_count, format_number
 from treetutor.tree.tree import Tree
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -28,8 +28,8 @@ class GreedyOrBest:
         greedy, best = n_wrong(self.greedy, self.table), n_wrong(self.best, self.table)
         if best < greedy:
             return (
-                f"Greedy is not optimal: within depth {self.depth} it gets {amount(greedy)} of "
-                f"{counted(self.table.n_rows, 'training row')} wrong, and the best tree {amount(best)}."
+                f"Greedy is not optimal: within depth {self.depth} it gets {format_count(greedy)} of "
+                f"{counted(self.table.n_rows, 'training row')} wrong, and the best tree {format_count(best)}."
             )
         errors = counted(best, "training error")
         if self.best.n_leaves < self.greedy.n_leaves:
@@ -47,7 +47,9 @@ class GreedyOrBest:
         greedy, best = (_root_test(tree) for tree in (self.greedy, self.best))
         if greedy == best:
             return f"Both start with {greedy}."
-        first, second = (figure(round(float(tree.nodes["gain"][0]), 12)) for tree in (self.greedy, self.best))
+        first, second = (
+            format_number(round(float(tree.nodes["gain"][0]), 12)) for tree in (self.greedy, self.best)
+        )
         return (
             f"Greedy looks one step ahead and starts with {greedy}, which gains {first}. "
             f"The best tree starts with {best}, which gains {second}."
@@ -86,7 +88,7 @@ def count_moral(n_attributes: int, depth: int) -> str:
     n_trees, n_scored = n_possible_trees(n_attributes, depth), n_greedy_scores(n_attributes, depth)
     return (
         f"{n_attributes} yes-or-no attributes allow {large_count(n_trees)} trees within depth {depth}. "
-        f"Greedy growth scores at most {amount(n_scored)} splits."
+        f"Greedy growth scores at most {format_count(n_scored)} splits."
     )
 
 

@@ -10,7 +10,7 @@ from treetutor.data.schema import Attribute, Schema
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.scoring import accuracy
-from treetutor.text.numbers import percent
+from treetutor.text.numbers import format_percent
 from treetutor.tree.tree import Tree
 
 N_TRAINING, N_TEST = 400, 2000
@@ -54,10 +54,11 @@ class Imbalance:
     @property
     def moral(self) -> str:
         plain, weighted = self.plain, self.weighted
-        share = percent(plain.recall) if plain.n_found else "none"
+        share = format_percent(plain.recall) if plain.n_found else "none"
         link = "yet" if plain.recall < 0.5 else "and"
         start = (
-            f"Unweighted, the tree is right on {percent(plain.accuracy)} of test rows {link} finds {share} "
+            f"Unweighted, the tree is right on {format_percent(plain.accuracy)} "
+            f"of test rows {link} finds {share} "
             "of the rare ones."
         )
         if self.weight == 1:
@@ -65,8 +66,8 @@ class Imbalance:
         if weighted.n_found == plain.n_found:
             return f"{start} A weight of {self.weight} finds no more."
         return (
-            f"{start} With a weight of {self.weight} it finds {percent(weighted.recall)}, "
-            f"and is right on {percent(weighted.accuracy)}."
+            f"{start} With a weight of {self.weight} it finds {format_percent(weighted.recall)}, "
+            f"and is right on {format_percent(weighted.accuracy)}."
         )
 
 

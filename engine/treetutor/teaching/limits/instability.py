@@ -14,13 +14,13 @@ from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import ForestSettings
 from treetutor.explain.ensembles.regions import typical_row
-from treetutor.explain.regions import RegionGrid, Regions, attributes_by_use
+from treetutor.explain.regions import RegionGrid, Regions, attributes_by_importance
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
 from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
-from treetutor.text.numbers import counted, percent
+from treetutor.text.numbers import counted, format_percent
 from treetutor.tree.tree import Tree
 
 Change = Literal["drop", "relabel"]
@@ -67,7 +67,10 @@ class Instability:
     @property
     def moral(self) -> str:
         n_different = len({_shape(tree) for tree in self.trees})
-        trees, forests = percent(self.of_trees.disagreement), percent(self.of_forests.disagreement)
+        trees, forests = (
+            format_percent(self.of_trees.disagreement),
+            format_percent(self.of_forests.disagreement),
+        )
         rows = counted(self.n_changed, "row")
         doing = f"Dropping {rows}" if self.change == "drop" else f"A wrong class on {rows}"
         if n_different == 1:
@@ -87,7 +90,7 @@ class Instability:
     @cached_property
     def axes(self) -> tuple[int, ...]:
         """The attributes that the trees use most."""
-        return tuple(sorted(attributes_by_use(*self.trees)[:2]))
+        return tuple(sorted(attributes_by_importance(*self.trees)[:2]))
 
     def regions(self) -> tuple[list[Regions], list[Regions]]:
         """The decision regions of the trees, and those of the forests."""

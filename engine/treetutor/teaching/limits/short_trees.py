@@ -10,7 +10,7 @@ from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.boolean import FUNCTIONS, all_inputs, truth_table
 from treetutor.teaching.limits.scoring import accuracy
-from treetutor.text.numbers import counted, figure, percent
+from treetutor.text.numbers import counted, format_number, format_percent
 
 N_INPUTS, N_THAT_MATTER, N_RANDOM_TREES = 7, 3, 30
 _CLEARLY_SHORTER, _CLEAR_LEAD = 0.8, 0.05
@@ -45,8 +45,9 @@ class ShortTrees:
             )
         return (
             f"{verdict}: {counted(self.greedy.n_leaves, 'leaf', 'leaves')} and "
-            f"{percent(self.greedy.unseen_accuracy)} on unseen rows, against {figure(leaves, 1)} leaves and "
-            f"{percent(right)} on average for random tests."
+            f"{format_percent(self.greedy.unseen_accuracy)} on unseen rows, "
+            f"against {format_number(leaves, 1)} leaves and "
+            f"{format_percent(right)} on average for random tests."
         )
 
 

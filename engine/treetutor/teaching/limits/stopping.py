@@ -11,7 +11,7 @@ from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning
 from treetutor.teaching.limits.boolean import all_inputs, boolean_table, outputs_of, truth_table
 from treetutor.teaching.limits.scoring import leaves_of, n_wrong
-from treetutor.text.numbers import figure
+from treetutor.text.numbers import format_number
 from treetutor.tree.tree import Tree
 
 N_INPUTS, N_COPIES = 3, 10
@@ -46,7 +46,7 @@ class StopOrPrune:
         if early >= self.n_right(self.grown):
             why = "Here stopping early is no better than not stopping at all"
         elif self.stopped.n_leaves == 1:
-            best = figure(float(self.grown.nodes["gain"][0]))
+            best = format_number(float(self.grown.nodes["gain"][0]))
             why = f"The best first split gains only {best}, so the early stopper never starts"
         return (
             f"{why}: it gets {early} of the truth table's {n_rows} rows right. "

@@ -9,7 +9,7 @@ import jinja2
 from treetutor.drawing.svg import tree_svg
 from treetutor.export.documents.printing import print_styles, unfolded
 from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Section, Solved
-from treetutor.text.markup import Written, escape
+from treetutor.text.markup import RichText, escape
 
 
 def as_html(papers: Sequence[Paper]) -> str:
@@ -25,7 +25,7 @@ def _template() -> jinja2.Template:
 
 def _block(block: Block) -> str:
     match block:
-        case Written():
+        case RichText():
             return unfolded(block)
         case Section(title):
             return f"<h2>{escape(title)}</h2>"

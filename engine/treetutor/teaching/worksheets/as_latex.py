@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from treetutor.explain.counts import class_counts, rows_in
+from treetutor.explain.counts import class_counts, format_size
 from treetutor.export.documents.latex import FOREST_STYLES, forests
 from treetutor.export.documents.latex_text import font_setup
 from treetutor.export.documents.latex_wording import PREAMBLE, wording_latex
 from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Section, Solved, counts_legend
-from treetutor.text.markup import Written
+from treetutor.text.markup import RichText
 from treetutor.tree.tree import Tree
 
 _COMMANDS = r"""\setlength{\parindent}{0pt}
@@ -53,7 +53,7 @@ def _paper(paper: Paper) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Written():
+        case RichText():
             return wording_latex(block)
         case Section(title):
             return rf"\Needspace{{12\baselineskip}}\section*{{{wording_latex(title)}}}"
@@ -77,5 +77,5 @@ def _picture(tree: Tree) -> str:
 
 def _facts(tree: Tree, node: int) -> str:
     if tree.schema.is_regression:
-        return rows_in(tree, tree.weight(node))
+        return format_size(tree, tree.weight(node))
     return class_counts(tree.schema, tree.arrays.tallies[node])

@@ -16,7 +16,7 @@ from treetutor.data.schema import Schema
 from treetutor.drawing.palette import class_styles
 from treetutor.teaching.exercises import Exercise, Question
 from treetutor.teaching.worksheets.mixes import SheetPart, Work, parts_of
-from treetutor.text.markup import Row, Written, heading, lines, note, paragraph, say, strong, table
+from treetutor.text.markup import RichText, TableRow, heading, lines, note, paragraph, say, strong, table
 from treetutor.text.numbers import MINUS
 from treetutor.tree.tree import Tree
 
@@ -27,7 +27,7 @@ _CLASS_COUNTS = re.compile(r"\[\d+\+?, \d")
 class Blank(NamedTuple):
     """A question on a sheet, with centimetres of room under it."""
 
-    prompt: Written
+    prompt: RichText
     room: float
     line: str  # what stands before the line for the answer, if it has one
 
@@ -35,16 +35,16 @@ class Blank(NamedTuple):
 class Solved(NamedTuple):
     """A question on a key, with its answer and working."""
 
-    prompt: Written
-    answer: Written
-    working: Written
+    prompt: RichText
+    answer: RichText
+    working: RichText
 
 
 class Section(NamedTuple):
     title: str
 
 
-Block = Written | Tree | Blank | Solved | Section
+Block = RichText | Tree | Blank | Solved | Section
 
 
 class Paper(NamedTuple):
@@ -103,7 +103,7 @@ def _working(part: SheetPart) -> Iterator[Block]:
         yield from (Section(f"Working for {part.title}"), _how_to_read(part.exercise))
     else:
         yield lines(heading("Working"), _how_to_read(part.exercise))
-    first_shown: dict[Written, str] = {}
+    first_shown: dict[RichText, str] = {}
     for letter, question in part.lettered():
         answer = strong(say("Answer: {}", right_answers(question)))
         if question.allowance:
@@ -120,7 +120,7 @@ def right_answers(question: Question) -> str:
     return " or ".join(dict.fromkeys([question.answer_text, *ties]))
 
 
-def _how_to_read(exercise: Exercise) -> Written:
+def _how_to_read(exercise: Exercise) -> RichText:
     rounding = "Figures are rounded only for printing, so a last digit may differ from one found by hand."
     if not any(_CLASS_COUNTS.search(question.working.text) for question in exercise.questions):
         return note(rounding)
@@ -141,14 +141,14 @@ def _setting(part: SheetPart) -> Iterator[Block]:
         yield exercise.given_tree
 
 
-def _prompt(letter: str, question: Question) -> Written:
+def _prompt(letter: str, question: Question) -> RichText:
     return paragraph("{} {}", strong(letter), question.prompt)
 
 
-def rows_listed(frame: pd.DataFrame, attributes: Sequence[str] = ()) -> Written:
+def rows_listed(frame: pd.DataFrame, attributes: Sequence[str] = ()) -> RichText:
     """An exercise's rows as a table. `attributes` holds the HTML attributes of each row."""
     marked = zip_longest(frame.itertuples(), attributes, fillvalue="")
-    rows = (Row([_cell(value) for value in row], marks) for row, marks in marked)
+    rows = (TableRow([_cell(value) for value in row], marks) for row, marks in marked)
     return table([str(frame.index.name), *frame.columns], rows)
 
 

@@ -30,9 +30,9 @@ def _script(params):
     study = load_study(chosen_data())
     for command in state.pop("commands", ()):
         obey(command, study)
-        building_story(desk_for(study)).reel(Position(0))
+        building_story(desk_for(study)).chunk(Position(0))
     state["desk"] = desk_for(study)
-    state["frame"] = building_story(state["desk"]).reel(Position(0)).frames[0]
+    state["frame"] = building_story(state["desk"]).chunk(Position(0)).frames[0]
     state["moves"], state["values"] = hand_built.moves_on(study.data), link.values()
 
 

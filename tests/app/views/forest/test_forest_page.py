@@ -16,7 +16,7 @@ from treetutor.data.sampling import sample_of
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import ForestSettings
 from treetutor.explain.forest.trees import errors_table
-from treetutor.player.browser_files import packed_reel
+from treetutor.player.browser_files import chunk_to_json
 from treetutor.player.story import Position
 from treetutor_app.state import ensembles, link, settings, sources
 from treetutor_app.state.catalogue import load_builtin
@@ -64,7 +64,7 @@ def test_the_caption_gives_the_error_on_the_test_rows(played):
     held_out = forest.training.weights == 0
     shares = sum(tree.predict_outputs(table.values) for tree in forest.trees)
     wrong = (shares.argmax(axis=1) != table.targets)[held_out]
-    caption = plain(story.reel(Position(len(story) - 1)).frames[len(story) - 1].caption)
+    caption = plain(story.chunk(Position(len(story) - 1)).frames[len(story) - 1].caption)
     assert f"error on 44 test rows is {100 * wrong.mean():.1f}%" in caption
 
 
@@ -75,9 +75,9 @@ def test_stepping_and_voting_never_refit_and_few_steps_are_sent(monkeypatch, pla
     for more in ({}, {"forest_step": 700}, {"forest_voting": "majority"}, {"forest_tree": 9}):
         run_page("forest", **chosen, **more)
     assert [fit.n_estimators for fit in fits] == [500, 1]
-    reel = played[0].reel(Position(700))
-    assert 700 in reel.frames
-    assert len(json.dumps(packed_reel(reel))) < 1_000_000
+    chunk = played[0].chunk(Position(700))
+    assert 700 in chunk.frames
+    assert len(json.dumps(chunk_to_json(chunk))) < 1_000_000
 
 
 def test_a_large_table_gets_fewer_trees_and_a_bounded_sample():

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, SHAPES
-from treetutor.drawing.plane import Area, above, centred
+from treetutor.drawing.plane import PlotArea, centred_text, title_above
 from treetutor.drawing.shapes import box, markers
 from treetutor.teaching.limits.foil.families import Family
 from treetutor.teaching.limits.foil.learner import Binding
@@ -12,7 +12,7 @@ from treetutor.teaching.limits.foil.learner import Binding
 _LARGEST_RADIUS = 17
 
 
-def pedigree(family: Family, area: Area) -> str:
+def pedigree(family: Family, area: PlotArea) -> str:
     """Draw a family as SVG: circles are female, squares male, and children hang from their parents' line."""
     spacing = area.width / max(map(len, family.generations))
     radius, drop = min(_LARGEST_RADIUS, 0.36 * spacing), 0.24 * area.height
@@ -36,24 +36,24 @@ def pedigree(family: Family, area: Area) -> str:
         shape = f'class="card mark" rx="{corner}" fill="#FFFFFF" stroke="{NEUTRAL}"'
         parts.append(box(x - radius, y - radius, 2 * radius, 2 * radius, shape))
         parts.append(
-            centred(person, x, y + 0.35 * radius, min(20, round(1.4 * radius)), 2 * radius, bold=True)
+            centred_text(person, x, y + 0.35 * radius, min(20, round(1.4 * radius)), 2 * radius, bold=True)
         )
     foot = replace(area, top=area.top + area.height + 8)
-    return "".join(parts) + above("Circle: female. Square: male.", foot, 15, area.width, 2, faint=True)
+    return "".join(parts) + title_above("Circle: female. Square: male.", foot, 15, area.width, 2, faint=True)
 
 
-def pair_grid(family: Family, area: Area, true: Collection[Binding], claimed: Collection[Binding]) -> str:
+def pair_grid(family: Family, area: PlotArea, true: Collection[Binding], claimed: Collection[Binding]) -> str:
     """Draw every pair as SVG, with X down and Y across. Claimed pairs are boxed, and the rest fade."""
     side = area.width / len(family.people)
     middles = {person: side * (place + 0.5) for place, person in enumerate(family.people)}
     at = {(x, y): (area.left + middles[y], area.top + middles[x]) for x, y in family.facts.pairs()}
     parts = [
-        centred("Y", area.left + area.width / 2, area.top - 26, 17, side, bold=True),
-        centred("X", area.left - 32, area.top + area.width / 2 + 6, 17, side, bold=True),
+        centred_text("Y", area.left + area.width / 2, area.top - 26, 17, side, bold=True),
+        centred_text("X", area.left - 32, area.top + area.width / 2 + 6, 17, side, bold=True),
     ]
     for person, middle in middles.items():
-        parts.append(centred(person, area.left + middle, area.top - 7, 16, side))
-        parts.append(centred(person, area.left - 11, area.top + middle + 5, 16, side))
+        parts.append(centred_text(person, area.left + middle, area.top - 7, 16, side))
+        parts.append(centred_text(person, area.left - 11, area.top + middle + 5, 16, side))
     cells = "".join(
         f"M{x - side / 2 + 1:.0f} {y - side / 2 + 1:.0f}h{side - 2:.0f}v{side - 2:.0f}h{2 - side:.0f}z"
         for pair, (x, y) in at.items()

@@ -3,19 +3,19 @@
 from collections.abc import Collection
 
 from treetutor.data.schema import Schema
-from treetutor.drawing.plane import Area, above
-from treetutor.drawing.shapes import measure
+from treetutor.drawing.plane import PlotArea, title_above
+from treetutor.drawing.shapes import text_width_px
 from treetutor.player.ensembles.rounds import NARROW, WIDE, CanvasStory, Chapter, Layer, RoundStep
-from treetutor.player.story import at_beats
+from treetutor.player.story import at_phases
 from treetutor.teaching.limits.foil import wording
 from treetutor.teaching.limits.foil.families import KNOWN, UNSEEN, Family
 from treetutor.teaching.limits.foil.learner import Binding, LiteralChoice, pairs_in
 from treetutor.teaching.limits.foil.pictures import pair_grid, pedigree
 from treetutor.teaching.limits.foil.relations import TwoLearners
-from treetutor.text.markup import Written, say, strong, tagged
+from treetutor.text.markup import RichText, say, strong, tagged
 
-_FAMILY = {WIDE: Area(0, 90, 250, 335), NARROW: Area(-8, 100, 156, 290)}
-_GRID = {WIDE: Area(308, 120, 306, 306), NARROW: Area(188, 124, 216, 216)}
+_FAMILY = {WIDE: PlotArea(0, 90, 250, 335), NARROW: PlotArea(-8, 100, 156, 290)}
+_GRID = {WIDE: PlotArea(308, 120, 306, 306), NARROW: PlotArea(188, 124, 216, 216)}
 _LARGEST_TITLE, _SMALLEST_TITLE = 24, 18
 _LEGEND = Schema((), "pair", ("True pair", "False pair"))
 
@@ -36,12 +36,12 @@ class FoilStory(CanvasStory):
         return self._literal(number) if number <= len(self._choices) else self._new_family()
 
     def _facts(self) -> Chapter:
-        beat = RoundStep(
+        phase = RoundStep(
             "Facts", wording.facts_caption(self._relation), wording.facts_section(self._relation)
         )
         picture = self._claims(KNOWN, wording.clause_text(self._relation, ["?"]), KNOWN.facts.pairs())
         return Chapter(
-            "The facts", [beat], [Layer(pedigree(KNOWN, _FAMILY[self.canvas]) + picture)], "Boxed: claimed"
+            "The facts", [phase], [Layer(pedigree(KNOWN, _FAMILY[self.canvas]) + picture)], "Boxed: claimed"
         )
 
     def _literal(self, number: int) -> Chapter:
@@ -49,7 +49,7 @@ class FoilStory(CanvasStory):
         clause = self._learners.clauses[clause_number]
         step, names = clause.steps[place], list(map(str, clause.body))
         panel = _choice_panel(step)
-        beats = [
+        phases = [
             RoundStep("Choose", wording.choice_caption(step, clause_number > 0 and place == 0), panel),
             RoundStep("Add", wording.added_caption(step), panel),
         ]
@@ -62,12 +62,12 @@ class FoilStory(CanvasStory):
         )
         layers = [Layer(pedigree(KNOWN, _FAMILY[self.canvas])), Layer(before, 0, 0), Layer(after, 1)]
         remark = "Boxed: claimed, and by no earlier clause" if clause_number else "Boxed: claimed"
-        return Chapter(f"Literal {number} of {len(self._choices)}", beats, layers, remark)
+        return Chapter(f"Literal {number} of {len(self._choices)}", phases, layers, remark)
 
     def _new_family(self) -> Chapter:
         learners, panel = self._learners, wording.outcome_section(self._learners)
         tree, foil = learners.of_tree(UNSEEN), learners.of_foil(UNSEEN)
-        beats = [
+        phases = [
             RoundStep(
                 "Tree",
                 say("A new family. The {}, which knows only the old names, {}.", strong("tree"), str(tree)),
@@ -82,20 +82,20 @@ class FoilStory(CanvasStory):
             Layer(self._claims(UNSEEN, "What the tree claims", tree.claimed), 0, 0),
             Layer(self._claims(UNSEEN, "What FOIL claims", foil.claimed), 1),
         ]
-        return Chapter("New family", beats, layers, "Boxed: claimed")
+        return Chapter("New family", phases, layers, "Boxed: claimed")
 
     def _claims(self, family: Family, title: str, claimed: Collection[Binding]) -> str:
         width = self.canvas.width
-        size = round(max(min(_LARGEST_TITLE, width / measure(title, 1) - 0.1), _SMALLEST_TITLE), 1)
+        size = round(max(min(_LARGEST_TITLE, width / text_width_px(title, 1) - 0.1), _SMALLEST_TITLE), 1)
         grid = pair_grid(family, _GRID[self.canvas], family.pairs_of(self._relation), claimed)
-        return above(title, Area(0, 48, width, 0), size, width, 2, bold=True) + grid
+        return title_above(title, PlotArea(0, 48, width, 0), size, width, 2, bold=True) + grid
 
 
-def _choice_panel(step: LiteralChoice) -> Written:
+def _choice_panel(step: LiteralChoice) -> RichText:
     """The table of candidate literals, and each one's working for the player to show when it is chosen."""
     workings = (
-        at_beats([], tagged("div", wording.gain_working(step, candidate), f'data-for="{place}"'))
+        at_phases([], tagged("div", wording.gain_working(step, candidate), f'data-for="{place}"'))
         for place, candidate in enumerate(step.candidates[: wording.N_CANDIDATES_SHOWN])
     )
     listing = wording.candidates_table(step)
-    return Written(listing.text, listing.html + "".join(workings))
+    return RichText(listing.text, listing.html + "".join(workings))

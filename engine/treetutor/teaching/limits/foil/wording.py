@@ -9,8 +9,8 @@ from treetutor.text import maths
 from treetutor.text.markup import (
     NOTHING,
     Part,
-    Row,
-    Written,
+    RichText,
+    TableRow,
     heading,
     lines,
     listed,
@@ -21,7 +21,7 @@ from treetutor.text.markup import (
     table,
     tagged,
 )
-from treetutor.text.numbers import MINUS, counted, figure
+from treetutor.text.numbers import MINUS, counted, format_number
 
 N_CANDIDATES_SHOWN = 8
 
@@ -30,7 +30,7 @@ def clause_text(relation: str, body: Sequence[object]) -> str:
     return f"{relation}(X,Y) ← {' ∧ '.join(map(str, body))}"
 
 
-def facts_caption(relation: str) -> Written:
+def facts_caption(relation: str) -> RichText:
     n_true = len(KNOWN.pairs_of(relation))
     return say(
         "{} holds for {} pairs in this family, and not for the other {}. FOIL looks for the rule.",
@@ -40,8 +40,8 @@ def facts_caption(relation: str) -> Written:
     )
 
 
-def facts_section(relation: str) -> Written:
-    def facts(name: str, members: Sequence[tuple[str, ...]]) -> Written:
+def facts_section(relation: str) -> RichText:
+    def facts(name: str, members: Sequence[tuple[str, ...]]) -> RichText:
         return paragraph("{}", listed([f"{name}({','.join(one)})" for one in sorted(members)], 16))
 
     return lines(
@@ -56,7 +56,7 @@ def facts_section(relation: str) -> Written:
     )
 
 
-def choice_caption(step: LiteralChoice, is_another_clause: bool) -> Written:
+def choice_caption(step: LiteralChoice, is_another_clause: bool) -> RichText:
     winner = step.winner
     tied = [str(one.literal) for one in step.tied]
     tie = say(" It ties with {}, and is listed first.", listed(tied, 2)) if tied else NOTHING
@@ -64,14 +64,14 @@ def choice_caption(step: LiteralChoice, is_another_clause: bool) -> Written:
         "{}{} has the highest gain, {}: it takes the bindings from {} to {}.{}",
         "True pairs are left, so a new clause starts. " if is_another_clause else "",
         strong(str(winner.literal)),
-        strong(figure(winner.gain)),
+        strong(format_number(winner.gain)),
         _counts(step.before),
         _counts(winner.after),
         tie,
     )
 
 
-def added_caption(step: LiteralChoice) -> Written:
+def added_caption(step: LiteralChoice) -> RichText:
     n_true, n_false = (len(pairs_in(bindings)) for bindings in step.winner.after)
     return say(
         "With {} the clause covers {} and {}.",
@@ -83,22 +83,30 @@ def added_caption(step: LiteralChoice) -> Written:
     )
 
 
-def candidates_table(step: LiteralChoice) -> Written:
+def candidates_table(step: LiteralChoice) -> RichText:
     """The best literals. Each row names its place among the candidates, for the player to select by."""
     rows = []
     for place, one in enumerate(step.candidates[:N_CANDIDATES_SHOWN]):
-        bar = Written(
+        bar = RichText(
             "", f'<span class="bar" style="width:{max(100 * one.gain / step.winner.gain, 0):.0f}%"></span>'
         )
-        cells: list[Part] = [str(one.literal), _counts(one.after), str(one.n_kept), figure(one.gain), bar]
-        rows.append(Row(cells, f'class="{"" if place else "winner"}" data-choice="{place}" tabindex="0"'))
+        cells: list[Part] = [
+            str(one.literal),
+            _counts(one.after),
+            str(one.n_kept),
+            format_number(one.gain),
+            bar,
+        ]
+        rows.append(
+            TableRow(cells, f'class="{"" if place else "winner"}" data-choice="{place}" tabindex="0"')
+        )
     return lines(
         heading(f"The best {len(rows)} of {len(step.candidates)} literals (click one)"),
         tagged("div", table(["Literal", "Bindings", "t", "Gain", ""], rows), 'class="candidates"'),
     )
 
 
-def gain_working(step: LiteralChoice, candidate: LiteralCandidate) -> Written:
+def gain_working(step: LiteralChoice, candidate: LiteralCandidate) -> RichText:
     title = heading(f"Working for {candidate.literal}")
     if not candidate.n_kept:
         return lines(title, paragraph("No positive binding satisfies it, so t = 0 and it gains nothing."))
@@ -109,7 +117,7 @@ def gain_working(step: LiteralChoice, candidate: LiteralCandidate) -> Written:
     return lines(
         title,
         maths.equation(
-            maths.defined("Gain"),
+            maths.left_side("Gain"),
             maths.group(
                 maths.rows(candidate.n_kept),
                 maths.TIMES,
@@ -124,10 +132,10 @@ def gain_working(step: LiteralChoice, candidate: LiteralCandidate) -> Written:
     )
 
 
-def outcome_section(learners: TwoLearners) -> Written:
-    def row(name: str, verdict: PairClassification) -> Row:
+def outcome_section(learners: TwoLearners) -> RichText:
+    def row(name: str, verdict: PairClassification) -> TableRow:
         found = f"{len(verdict.true & verdict.claimed)} of {len(verdict.true)}"
-        return Row([name, found, str(len(verdict.claimed - verdict.true))])
+        return TableRow([name, found, str(len(verdict.claimed - verdict.true))])
 
     rows = [
         row(f"{learner}, {family_name} family", judge(family))

@@ -1,14 +1,14 @@
 """One pruning decision with all that its wording needs."""
 
 from treetutor.c50.pruning.decision_numbers import working
-from treetutor.explain.growing.captions import place
-from treetutor.explain.growing.reasons import predicted
+from treetutor.explain.growing.captions import node_location
+from treetutor.explain.growing.reasons import prediction_text
 from treetutor.growing.costs import weighs_rows
 from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Outcome
 from treetutor.pruning.working import ValidationErrors, node_from
-from treetutor.text.markup import Written, say, strong
+from treetutor.text.markup import RichText, say, strong
 
 METHOD_NAMES = {
     "none": "None",
@@ -19,7 +19,7 @@ METHOD_NAMES = {
 }
 
 
-class Decision:
+class PruningDecision:
     """One pruning decision. `tree` still has the subtree in question, whose root there is `node`."""
 
     def __init__(self, learned: Learned, number: int) -> None:
@@ -29,13 +29,13 @@ class Decision:
         self.numbers = working(learned, number)
 
     @property
-    def name(self) -> Written:
-        return say("{} {}", strong(self.tree.attribute(self.node).name), place(self.tree, self.node))
+    def name(self) -> RichText:
+        return say("{} {}", strong(self.tree.attribute(self.node).name), node_location(self.tree, self.node))
 
     @property
     def leaf(self) -> str:
         """What the node predicts without its subtree."""
-        return predicted(self.tree, self.node)
+        return prediction_text(self.tree, self.node)
 
     @property
     def is_weighted(self) -> bool:
@@ -57,7 +57,7 @@ class Decision:
 
     def name_of(self, origin: int) -> str:
         """Another node's attribute and place, such as "Wind under Outlook = Rain"."""
-        return f"{self.tested_at(origin)} {place(self.tree, node_from(self.tree, origin))}"
+        return f"{self.tested_at(origin)} {node_location(self.tree, node_from(self.tree, origin))}"
 
     def tested_at(self, origin: int) -> str:
         """Name the attribute that is tested at the node with this number in the grown tree."""

@@ -12,14 +12,14 @@ from treetutor.tree.tree import Tree
 _MAX_BRANCHES_FIRST = 5
 
 
-class Piece(NamedTuple):
+class TreePart(NamedTuple):
     """Part of a tree. `shown` maps a node to its drawn children; an inner node that it lacks is folded."""
 
     root: int
     shown: dict[int, range]
 
 
-class PieceNode(NamedTuple):
+class PartNode(NamedTuple):
     """A node of a piece. `depth` counts from the piece's root, which alone has no condition."""
 
     node: int
@@ -29,7 +29,7 @@ class PieceNode(NamedTuple):
     is_folded: bool
 
 
-def top_piece(tree: Tree, root: int, children: range, max_depth: float, max_nodes: float) -> Piece:
+def top_part(tree: Tree, root: int, children: range, max_depth: float, max_nodes: float) -> TreePart:
     """Take these children of `root`, then level by level as many whole splits as fit."""
     shown, n_nodes = {root: children}, 1 + len(children)
     waiting = deque((child, 1) for child in children)
@@ -40,10 +40,10 @@ def top_piece(tree: Tree, root: int, children: range, max_depth: float, max_node
             shown[node] = below
             n_nodes += len(below)
             waiting.extend((child, depth + 1) for child in below)
-    return Piece(root, shown)
+    return TreePart(root, shown)
 
 
-def pieces(tree: Tree, max_depth: int, max_nodes: int | None = None) -> Iterator[list[PieceNode]]:
+def split_into_parts(tree: Tree, max_depth: int, max_nodes: int | None = None) -> Iterator[list[PartNode]]:
     """Cut the whole tree into pieces. Each folded node is the root of one or more later pieces."""
     roots = deque([0])
     while roots:
@@ -52,12 +52,12 @@ def pieces(tree: Tree, max_depth: int, max_nodes: int | None = None) -> Iterator
         max_children = (max_nodes or tree.n_nodes + 1) - 1
         for start in range(0, max(len(children), 1), max_children):
             some = children[start : start + max_children]
-            visits = walk_piece(tree, top_piece(tree, root, some, max_depth, max_nodes or math.inf))
+            visits = walk_part(tree, top_part(tree, root, some, max_depth, max_nodes or math.inf))
             roots.extend(visit.node for visit in visits if visit.is_folded)
             yield visits
 
 
-def excerpts(tree: Tree, centre: int, sizes: Iterable[int]) -> list[list[int]]:
+def parts_around(tree: Tree, centre: int, sizes: Iterable[int]) -> list[list[int]]:
     """Return the fullest connected part around a node for each size, largest first, without repeats."""
     sizes = sorted(sizes)
     nodes: list[int] = []
@@ -99,10 +99,10 @@ def _by_interest(tree: Tree, centre: int) -> Iterator[list[int]]:
             heapq.heappush(waiting, (depth + 1, -tree.weight(child), child))
 
 
-def walk_piece(tree: Tree, piece: Piece) -> list[PieceNode]:
+def walk_part(tree: Tree, piece: TreePart) -> list[PartNode]:
     """List a piece's nodes in preorder."""
     visits = []
-    waiting = [PieceNode(piece.root, 0, None, True, False)]
+    waiting = [PartNode(piece.root, 0, None, True, False)]
     while waiting:
         visit = waiting.pop()
         visits.append(visit)
@@ -111,5 +111,5 @@ def walk_piece(tree: Tree, piece: Piece) -> list[PieceNode]:
             for child in reversed(children):
                 is_folded = not tree.is_leaf(child) and child not in piece.shown
                 condition = conditions[child - first]
-                waiting.append(PieceNode(child, visit.depth + 1, condition, child == children[-1], is_folded))
+                waiting.append(PartNode(child, visit.depth + 1, condition, child == children[-1], is_folded))
     return visits

@@ -10,7 +10,7 @@ from treetutor.pruning.steps import Outcome, Stage
 from treetutor.tree.tree import Tree
 
 
-class Timing:
+class PruningStepIndex:
     """Maps steps to decisions. After step 0, each is weighed at an odd step and applied at the next."""
 
     def __init__(self, learned: Learned) -> None:

@@ -1,4 +1,4 @@
-"""The steps in which growing is shown. Each node has up to six, called its beats."""
+"""The steps in which growing is shown. Each node has up to six, called its phases."""
 
 from collections.abc import Collection
 from enum import IntEnum
@@ -10,7 +10,7 @@ from treetutor.tree.arrays import Stop
 from treetutor.tree.tree import Tree
 
 
-class Beat(IntEnum):
+class NodePhase(IntEnum):
     ROWS = 0
     IMPURITY = 1
     CANDIDATES = 2
@@ -20,39 +20,46 @@ class Beat(IntEnum):
     LEAF = 6
 
 
-def beats_for(stop: Stop, is_grouped: bool = False) -> tuple[Beat, ...]:
-    """Return a node's beats. A leaf has those that the grower went through before it stopped."""
+def phases_for(stop: Stop, is_grouped: bool = False) -> tuple[NodePhase, ...]:
+    """Return a node's phases. A leaf has those that the grower went through before it stopped."""
     if stop == Stop.NOT_STOPPED:
-        return Beat.ROWS, Beat.IMPURITY, Beat.CANDIDATES, Beat.WINNER, *[Beat.GROUPS] * is_grouped, Beat.SPLIT
+        return (
+            NodePhase.ROWS,
+            NodePhase.IMPURITY,
+            NodePhase.CANDIDATES,
+            NodePhase.WINNER,
+            *[NodePhase.GROUPS] * is_grouped,
+            NodePhase.SPLIT,
+        )
     if stop == Stop.EMPTY:
-        return (Beat.LEAF,)
+        return (NodePhase.LEAF,)
     if stop in STOPS_BEFORE_SEARCH:
-        return Beat.ROWS, Beat.LEAF
-    return Beat.ROWS, Beat.IMPURITY, Beat.CANDIDATES, Beat.LEAF
+        return NodePhase.ROWS, NodePhase.LEAF
+    return NodePhase.ROWS, NodePhase.IMPURITY, NodePhase.CANDIDATES, NodePhase.LEAF
 
 
 class GrowthSteps:
-    """Maps step numbers to nodes and beats without listing them, so it serves a tree of any size."""
+    """Maps step numbers to nodes and phases without listing them, so it serves a tree of any size."""
 
     def __init__(self, tree: Tree, one_step_a_node: bool = False, grouped: Collection[int] = ()) -> None:
-        """A test on one of the `grouped` attributes has an extra beat, for merging its values."""
+        """A test on one of the `grouped` attributes has an extra phase, for merging its values."""
         self._tree, self._one_step_a_node = tree, one_step_a_node
         self.order = np.argsort(tree.nodes["turn"], kind="stable")
         self._turns = np.argsort(self.order)
         self._is_grouped = tree.nodes["n_children"] > 0
         tested = tree.arrays.tests["attribute"][tree.nodes["first_test"][self._is_grouped]]
         self._is_grouped[self._is_grouped.copy()] = np.isin(tested, list(grouped))
-        kinds = np.array([[len(self._beats_for(stop, each)) for each in (False, True)] for stop in Stop])
+        kinds = np.array([[len(self._phases_for(stop, each)) for each in (False, True)] for stop in Stop])
         lengths = kinds[tree.nodes["stop"], self._is_grouped.astype(np.intp)]
         self._starts = np.concatenate(([0], np.cumsum(lengths[self.order])))
 
     def __len__(self) -> int:
         return int(self._starts[-1])
 
-    def at(self, step: int) -> tuple[int, Beat]:
+    def at(self, step: int) -> tuple[int, NodePhase]:
         turn = int(np.searchsorted(self._starts, step, side="right")) - 1
         node = int(self.order[turn])
-        return node, self.beats(node)[step - int(self._starts[turn])]
+        return node, self.phases(node)[step - int(self._starts[turn])]
 
     def turn(self, node: int) -> int:
         """Return the node's position in the order of growing."""
@@ -62,8 +69,8 @@ class GrowthSteps:
         turn = self._turns[node]
         return range(self._starts[turn], self._starts[turn + 1])
 
-    def beats(self, node: int) -> tuple[Beat, ...]:
-        return self._beats_for(self._tree.stop(node), bool(self._is_grouped[node]))
+    def phases(self, node: int) -> tuple[NodePhase, ...]:
+        return self._phases_for(self._tree.stop(node), bool(self._is_grouped[node]))
 
-    def _beats_for(self, stop: Stop, is_grouped: bool) -> tuple[Beat, ...]:
-        return beats_for(stop)[-1:] if self._one_step_a_node else beats_for(stop, is_grouped)
+    def _phases_for(self, stop: Stop, is_grouped: bool) -> tuple[NodePhase, ...]:
+        return phases_for(stop)[-1:] if self._one_step_a_node else phases_for(stop, is_grouped)

@@ -7,15 +7,15 @@ from treetutor.explain.growing.candidates import (
     own_section,
     selection_note,
 )
-from treetutor.explain.growing.captions import decision
+from treetutor.explain.growing.captions import decision_caption
 from treetutor.explain.working import Working
-from treetutor.text.markup import Written, heading, joined, lines, tagged
+from treetutor.text.markup import RichText, heading, joined, lines, tagged
 from treetutor.tree.arrays import Stop
 
 
-def whole_working(working: Working, max_worked: int | None = None) -> Written:
+def full_working(working: Working, max_worked: int | None = None) -> RichText:
     """Write out a node's working. Only the best `max_worked` candidates get their formulas."""
-    parts = [tagged("p", decision(working), 'class="decision"')]
+    parts = [tagged("p", decision_caption(working), 'class="decision"')]
     if working.stop != Stop.EMPTY:
         parts += [sections.rows_section(working), sections.impurity_section(working)]
     if working.was_searched:
@@ -30,4 +30,4 @@ def whole_working(working: Working, max_worked: int | None = None) -> Written:
 
 
 def working_text(working: Working) -> str:
-    return whole_working(working).text
+    return full_working(working).text
