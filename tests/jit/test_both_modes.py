@@ -33,7 +33,8 @@ def replaying():
     table = mixed(3, n_rows=70)
     learned = learn(table, Settings("c50"))
     replay = Replay(learned.table, learned.settings, learned.grown)
-    return replay.examine(1), replay.cut_gains(0, 0), replay.merges(0, 2), learned.tree.ends(table.values)
+    reached = learned.tree.reached_nodes(table.values)
+    return replay.examine(1), replay.cut_gains(0, 0), replay.merges(0, 2), reached
 
 
 def following_pruning():
@@ -93,7 +94,10 @@ def flattened(result):
 def test_both_modes_give_the_same_result(name):
     compiled, interpreted = (flattened(run(JOBS[name], mode)[0]) for mode in ("compiled", "interpreted"))
     # Compiled code may add in another order.
-    assert interpreted == pytest.approx(compiled, rel=1e-9, nan_ok=True)
+    assert interpreted == [
+        pytest.approx(value, rel=1e-9, nan_ok=True) if isinstance(value, float) else value
+        for value in compiled
+    ]
 
 
 @pytest.mark.parametrize("mode", ["compiled", "interpreted"])
