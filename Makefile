@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench messages
 
 run: .venv/installed
 	$(BIN)/treetutor
@@ -18,6 +18,10 @@ lint: .venv/installed-for-tests
 bench: .venv/installed-for-tests
 	$(BIN)/python -m pip install --quiet -r requirements-bench.txt
 	set -e; for script in benchmarks/[a-z]*.py; do $(BIN)/python $$script; done
+
+# Merges the messages into each catalogue. `make messages NEW=ko` starts a language.
+messages: .venv/installed
+	$(BIN)/python tools/extract_messages.py $(NEW)
 
 .venv/installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     )
     from treetutor.estimators.loading import load_model
     from treetutor.estimators.trees import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
+    from treetutor.text.language import set_language
 
 __all__ = [
     "AdaBoostClassifier",
@@ -43,6 +44,7 @@ __all__ = [
     "TableError",
     "load_model",
     "read_table",
+    "set_language",
 ]
 
 _MODULES = {"TableError": "data.errors", "read_table": "data.reader", "load_model": "estimators.loading"}
@@ -50,7 +52,7 @@ _MODULES |= {name: "estimators.boosting" for name in __all__ if "Boost" in name}
 _MODULES |= {
     name: "estimators.forests" for name in __all__ if name.startswith(("Bagging", "Random", "Extra"))
 }
-_MODULES["C50Classifier"] = "estimators.c50"
+_MODULES |= {"C50Classifier": "estimators.c50", "set_language": "text.language"}
 
 
 def __getattr__(name: str) -> Any:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from html import escape as escape_html
 from typing import NamedTuple
 
+from treetutor.text.language import sentence_gap
 from treetutor.text.shortening import text_width
 
 _NOT_ALLOWED_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -69,12 +70,18 @@ def heading(part: Part) -> RichText:
     return tagged("h3", part)
 
 
-def paragraph(template: str, *parts: Part) -> RichText:
-    return tagged("p", say(template, *parts))
+def paragraph(*sentences: Part) -> RichText:
+    return tagged("p", _running_text(sentences))
 
 
-def note(template: str, *parts: Part) -> RichText:
-    return tagged("p", say(template, *parts), 'class="note"')
+def note(*sentences: Part) -> RichText:
+    return tagged("p", _running_text(sentences), 'class="note"')
+
+
+def _running_text(parts: Sequence[Part]) -> RichText:
+    if len(parts) > 1 and isinstance(parts[0], str) and "{}" in parts[0]:
+        return say(parts[0], *parts[1:])
+    return joined(parts, sentence_gap())
 
 
 def lines(*blocks: RichText) -> RichText:

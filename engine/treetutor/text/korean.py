@@ -1,0 +1,32 @@
+"""Korean particles, whose form depends on the last sound of the word before them."""
+
+import re
+import unicodedata
+
+_RIEUL = "ᆯ"
+# The last sound of a number, a symbol or a Latin word as it is read in Korean, where its spelling tells.
+_ENDS_IN_RIEUL = re.compile(r"(?:[178l]|\b[a-z]*[bcdfgkptz]le|\br)$")
+_ENDS_IN_CONSONANT = re.compile(r"(?:[036mn]|ng)$")
+_ENDS_IN_VOWEL = re.compile(r"(?:[2459%²αβγδλaiouyrwhsxzfvj]|\b[a-z])$")
+_CLOSING_MARKS = " \"'”’`*)]}」』?!."
+
+
+def particle(word: str, forms: str) -> str:
+    """Choose from a pair such as "은/는" or "으로/로", in either order, the form that follows the word.
+
+    Where the spelling does not tell the sound, as in "Wind", both are written in the usual way: "은(는)".
+    """
+    after_consonant, after_vowel = sorted(
+        forms.split("/"), key=lambda form: not form.startswith(tuple("은이을과으아"))
+    )
+    word = word.rstrip(_CLOSING_MARKS).lower()
+    last = unicodedata.normalize("NFD", word)[-1:]
+    if last == _RIEUL or _ENDS_IN_RIEUL.search(word):
+        return after_vowel if after_consonant.startswith("으로") else after_consonant
+    if "ᆨ" <= last <= "ᇂ" or _ENDS_IN_CONSONANT.search(word):
+        return after_consonant
+    if "ᅡ" <= last <= "ᅵ" or _ENDS_IN_VOWEL.search(word):
+        return after_vowel
+    if after_consonant[1:] == after_vowel:
+        return f"({after_consonant[0]}){after_vowel}"
+    return f"{after_consonant}({after_vowel})"
