@@ -12,7 +12,7 @@ from treetutor.text.language import ENGLISH, PSEUDO, current_language, sentence_
 from treetutor.text.markup import Part, RichText, as_rich_text, escape, joined, strong
 from treetutor.text.numbers import format_count
 from treetutor.text.pseudo import accented
-from treetutor.text.shortening import shortened
+from treetutor.text.shortening import shorten
 
 Slot: TypeAlias = "str | float | RichText | Message"
 
@@ -79,7 +79,7 @@ class Message:
 
 def quoted(text: str) -> str:
     """Put a user's text, such as a cell or a file's name, in the language's quotation marks."""
-    return tr("“{text}”", text=shortened(text, (), _LONGEST_ALONE))
+    return tr("“{text}”", text=shorten(text, (), _LONGEST_ALONE))
 
 
 def named(name: str) -> RichText:
@@ -91,7 +91,7 @@ def all_named(names: Iterable[str], most: int = 5) -> RichText:
     """List names with `all_of`. Long ones are shortened so that they stay different."""
     everything = list(names)
     shown = everything[:most]
-    marked = [named(shortened(name, shown, _LONGEST_IN_A_LIST)) for name in shown]
+    marked = [named(shorten(name, shown, _LONGEST_IN_A_LIST)) for name in shown]
     return all_of([*marked, *everything[most:]], most)
 
 
