@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from treetutor.text.messages import tr
 from treetutor_app.views.compare.entrants import fit_models
 from treetutor_app.views.compare.regions import regions_view
 from treetutor_app.views.compare.scores import scores_view
@@ -14,7 +15,7 @@ from treetutor_app.views.compare.sidebar import (
     set_up_settings,
 )
 from treetutor_app.views.compare.trees import trees_view
-from treetutor_app.widgets.player.playing import tabs
+from treetutor_app.widgets.player.playing import Tab, tabs
 from treetutor_app.widgets.saving import work_file_button
 from treetutor_app.widgets.sidebar.choices import chosen_data
 
@@ -28,9 +29,9 @@ models = fit_models(data, rows)
 tabs(
     "compare_tab",
     {
-        "Trees": partial(trees_view, models),
-        "Scores on held-out rows": partial(scores_view, models, rows),
-        "Regions": partial(regions_view, models, rows),
-        "Save": partial(work_file_button, data.source),
+        "trees": Tab(tr("Trees"), partial(trees_view, models)),
+        "scores": Tab(tr("Scores on held-out rows"), partial(scores_view, models, rows)),
+        "regions": Tab(tr("Regions"), partial(regions_view, models, rows)),
+        "save": Tab(tr("Save"), partial(work_file_button, data.source)),
     },
 )

@@ -1,17 +1,18 @@
 """Impurity: the measures, what they mean, and how they score a split."""
 
+from treetutor.text.messages import tr
 from treetutor_app.views.impurity.curves import curves_view
 from treetutor_app.views.impurity.meanings import meanings_view
 from treetutor_app.views.impurity.splits import splits_view
 from treetutor_app.views.impurity.trap import trap_view
-from treetutor_app.widgets.player.playing import tabs
+from treetutor_app.widgets.player.playing import Tab, tabs
 
 tabs(
     "impurity_tab",
     {
-        "Curves": curves_view,
-        "Surprise and other meanings": meanings_view,
-        "Split calculator": splits_view,
-        "Trap of many values": trap_view,
+        "curves": Tab(tr("Curves"), curves_view),
+        "surprise": Tab(tr("Surprise and other meanings"), meanings_view),
+        "split": Tab(tr("Split calculator"), splits_view),
+        "trap": Tab(tr("Trap of many values"), trap_view),
     },
 )

@@ -1,21 +1,22 @@
 """Limits: small experiments on what trees find hard, and what they cannot say at all."""
 
+from treetutor.text.messages import tr
 from treetutor_app.views.limits.boolean import boolean_view
 from treetutor_app.views.limits.greedy import greedy_view
 from treetutor_app.views.limits.instability import instability_view
 from treetutor_app.views.limits.logic import formula_view, relations_view
 from treetutor_app.views.limits.planes import diagonal_view, imbalance_view
-from treetutor_app.widgets.player.playing import tabs
+from treetutor_app.widgets.player.playing import Tab, tabs
 
 tabs(
     "limits_tab",
     {
-        "Boolean functions": boolean_view,
-        "Greedy search": greedy_view,
-        "Instability": instability_view,
-        "Imbalance": imbalance_view,
-        "Diagonal boundary": diagonal_view,
-        "Formula": formula_view,
-        "Relations and FOIL": relations_view,
+        "boolean": Tab(tr("Boolean functions"), boolean_view),
+        "greedy": Tab(tr("Greedy search"), greedy_view),
+        "instability": Tab(tr("Instability"), instability_view),
+        "imbalance": Tab(tr("Imbalance"), imbalance_view),
+        "diagonal": Tab(tr("Diagonal boundary"), diagonal_view),
+        "formula": Tab(tr("Formula"), formula_view),
+        "relations": Tab(tr("Relations and FOIL"), relations_view),
     },
 )

@@ -64,6 +64,15 @@ def _without_errors(app):
     return app
 
 
+def open_tabs(app):
+    """The link names of the open tabs. A tab widget's key ends in those of all its tabs."""
+    titles, names = [tab.label for tab in app.tabs], set()
+    for key, title in app.session_state.items():
+        if re.match(r"widget\.\w*tab\.", key) and title in titles:
+            names.add(key.split(".")[2:][titles.index(title)])
+    return names
+
+
 def words_on(app):
     """All the text that was shown with `words`."""
     bodies = [element.proto.body for element in app.get("html")]

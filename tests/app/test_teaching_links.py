@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from app_running import run_page
+from app_running import open_tabs, run_page
 from treetutor_app.state.lecture.place import EXAMPLE
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
@@ -41,4 +41,4 @@ def test_a_link_shows_the_figures_beside_it(link, remark):
     assert promised
     assert [words for words in promised if words not in shown] == []
     for tab in (value for name, value in params.items() if name.endswith("tab")):
-        assert [one.label.split()[0].lower() for one in app.tabs if one.children] == [tab]
+        assert open_tabs(app) == {tab}

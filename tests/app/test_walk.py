@@ -34,7 +34,7 @@ def seen(monkeypatch):
 
     def noting_tabs(titles, *, key="", **options):
         if key:
-            choices[key.split(".")[1]] = [title.split()[0].lower() for title in titles]
+            choices[key.split(".")[1]] = key.split(".")[2:]
         return show_tabs(titles, key=key or None, **options)
 
     monkeypatch.setattr(link.Param, "get_or", noting)

@@ -9,6 +9,7 @@ from treetutor.explain.adaboost.loss import RoundLoss
 from treetutor.explain.adaboost.rounds import AdaBoostRun, AdaBoostWorking
 from treetutor.explain.ensembles.boosting import Columns, format_short, signed
 from treetutor.player.adaboost.story import AdaBoostStory
+from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.state.ensemble_settings import ADABOOST
 from treetutor_app.state.ensembles import EnsembleStudy, rows_named
@@ -23,6 +24,7 @@ from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.rounds import RoundSeries
 from treetutor_app.widgets.controls import chart, words
 from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.player.playing import Tab
 
 _EXAMPLES = {
     "ten-points": "Li Hang's ten points",
@@ -68,15 +70,22 @@ def adaboost_player(study: EnsembleStudy[AdaBoost]) -> None:
     )
 
     def views(n_rounds: int) -> Views:
-        margins = {} if study.schema.is_regression else {"Margins": lambda: _margins(study, model, n_rounds)}
+        margins = (
+            {}
+            if study.schema.is_regression
+            else {"margins": Tab(tr("Margins"), lambda: _margins(study, model, n_rounds))}
+        )
         return {
-            "Errors by round": lambda: drawn_once(
-                digest("errors", study.key, n_rounds), lambda: _errors(study, model, n_rounds)
+            "errors": Tab(
+                tr("Errors by round"),
+                lambda: drawn_once(
+                    digest("errors", study.key, n_rounds), lambda: _errors(study, model, n_rounds)
+                ),
             ),
-            "Rows": lambda: _rows(study, AdaBoostWorking(story.run, n_rounds - 1)),
-            "Alpha": lambda: _alpha(model, n_rounds - 1),
+            "rows": Tab(tr("Rows"), lambda: _rows(study, AdaBoostWorking(story.run, n_rounds - 1))),
+            "alpha": Tab(tr("Alpha"), lambda: _alpha(model, n_rounds - 1)),
             **margins,
-            "Trees and regions": lambda: members_view(study, n_rounds),
+            "trees": Tab(tr("Trees and regions"), lambda: members_view(study, n_rounds)),
         }
 
     ensemble_player(study, story, views)

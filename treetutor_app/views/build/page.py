@@ -8,6 +8,7 @@ from treetutor.growing.moves import MOST_MOVES
 from treetutor.player.by_hand.story import BuildingStory
 from treetutor.pruning.scores import scores
 from treetutor.text.markup import RichText
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.state import hand_built, link
@@ -15,7 +16,7 @@ from treetutor_app.state.lecture import place
 from treetutor_app.state.study import Data, Study, load_study
 from treetutor_app.views.build.commands import ASKS_FIRST, BuildState, desk_for, obey, start_from
 from treetutor_app.widgets.controls import words, working_on
-from treetutor_app.widgets.player.playing import play, step_param, tabs
+from treetutor_app.widgets.player.playing import Tab, play, step_param, tabs
 from treetutor_app.widgets.saving import saving_view
 from treetutor_app.widgets.tabs import node_views, tree_views
 from treetutor_app.widgets.tabs.accuracy import accuracy_view
@@ -44,23 +45,29 @@ def building_player(study: Study) -> None:
     tested = None if working.tree.is_leaf(story.node) else working.tree.attribute(story.node).name
     choice = None if tested is None else working.schema.index_of(tested)
     views = {
-        "Rows": lambda: drawn_once(
-            digest("rows to build on", story.key),
-            lambda: node_views.rows_view(study.data, working, tested),
+        "rows": Tab(
+            tr("Rows"),
+            lambda: drawn_once(
+                digest("rows to build on", story.key),
+                lambda: node_views.rows_view(study.data, working, tested),
+            ),
         ),
-        "Thresholds": lambda: (
-            words("The gains are hidden until a choice is made.")
-            if story.hides_gains
-            else node_views.thresholds(working, choice)
+        "thresholds": Tab(
+            tr("Thresholds"),
+            lambda: (
+                words("The gains are hidden until a choice is made.")
+                if story.hides_gains
+                else node_views.thresholds(working, choice)
+            ),
         ),
     }
     if not study.data.schema.numeric:
-        del views["Thresholds"]
+        del views["thresholds"]
     if has_moves:
         views |= {
-            "Rules": lambda: tree_views.rules_view(_as_study(story, study)),
-            "Accuracy": lambda: accuracy_view(_as_study(story, study)),
-            "Export": lambda: saving_view(_as_study(story, study)),
+            "rules": Tab(tr("Rules"), lambda: tree_views.rules_view(_as_study(story, study))),
+            "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(_as_study(story, study))),
+            "export": Tab(tr("Export"), lambda: saving_view(_as_study(story, study))),
         }
     tabs("build_tab", views)
 

@@ -7,6 +7,7 @@ from treetutor.data.options import ReadOptions
 from treetutor.data.writing import spreadsheet_csv
 from treetutor.explain.growing.captions import node_size_text
 from treetutor.text.markup import joined, say, strong
+from treetutor.text.messages import tr
 from treetutor.text.numbers import counted
 from treetutor_app.server.caches import digest, drawn_once
 from treetutor_app.state.catalogue import CATALOGUE
@@ -17,7 +18,7 @@ from treetutor_app.views.data.editing import editor
 from treetutor_app.views.data.figures import MOST_CLASSES, target_balance
 from treetutor_app.widgets.controls import chart, words
 from treetutor_app.widgets.grids import csv_button, first_row_shown, rows_shown, show_rows
-from treetutor_app.widgets.player.playing import tabs
+from treetutor_app.widgets.player.playing import Tab, tabs
 from treetutor_app.widgets.player.still import show_beside
 from treetutor_app.widgets.saving import work_file_button
 from treetutor_app.widgets.upload.overrides import file_controls
@@ -64,13 +65,13 @@ def _offer_fresh_reading(data: Data) -> None:
 def table_tabs(data: Data) -> None:
     source = data.source
     views = {
-        "Rows": lambda: _rows_view(data),
-        "Columns": lambda: columns_view(data),
-        "File": lambda: file_controls(reading_of(source, data.table.layout, "loaded")),
-        "Download": lambda: _download_view(data),
+        "rows": Tab(tr("Rows"), lambda: _rows_view(data)),
+        "columns": Tab(tr("Columns"), lambda: columns_view(data)),
+        "file": Tab(tr("File"), lambda: file_controls(reading_of(source, data.table.layout, "loaded"))),
+        "download": Tab(tr("Download"), lambda: _download_view(data)),
     }
     if source.slug != UPLOAD:
-        del views["File"]
+        del views["file"]
     tabs("data_tab", views)
 
 

@@ -8,6 +8,7 @@ from treetutor.explain.ensembles.members import member_title
 from treetutor.explain.working import Working
 from treetutor.player.ensembles.members import MemberStory
 from treetutor.player.ensembles.rounds import RoundsStory
+from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.state.ensemble_settings import EnsemblePage
@@ -16,10 +17,10 @@ from treetutor_app.state.link import Bounded, Param
 from treetutor_app.views.ensembles.assessment import accuracy_view, boosted_importance_view
 from treetutor_app.views.ensembles.tabs import export_view
 from treetutor_app.widgets.controls import select
-from treetutor_app.widgets.player.playing import LAST, play, step_param, tabs
+from treetutor_app.widgets.player.playing import LAST, Tab, play, step_param, tabs
 from treetutor_app.widgets.tabs import node_views
 
-Views = Mapping[str, Callable[[], None]]
+Views = Mapping[str, Tab]
 
 _MOST_MEMBERS_OFFERED = 500
 
@@ -28,8 +29,7 @@ _MOST_MEMBERS_OFFERED = 500
 def ensemble_player(study: EnsembleStudy, story: RoundsStory, views: Callable[[int], Views]) -> None:
     """Draw the player and its tabs, or the tree that the visitor opened.
 
-    `views(n_rounds)` gives the method's own tabs. A link names tabs by their first word, so those must
-    differ.
+    `views(n_rounds)` gives the method's own tabs.
     """
     page, opened = study.page, _opened(study.page).get()
     if opened is not None:
@@ -38,8 +38,11 @@ def ensemble_player(study: EnsembleStudy, story: RoundsStory, views: Callable[[i
     step = play(story, step_param(page.named("step"))).step
     _open_button(study, story.round_to_open(step))
     own = dict(views(story.rounds_at(step)))
-    own.setdefault("Importance", lambda: boosted_importance_view(study))
-    last = {"Accuracy": lambda: accuracy_view(study), "Export": lambda: export_view(study)}
+    own.setdefault("importance", Tab(tr("Importance"), lambda: boosted_importance_view(study)))
+    last = {
+        "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(study)),
+        "export": Tab(tr("Export"), lambda: export_view(study)),
+    }
     tabs(page.named("tab"), own | last)
     link.publish()
 
@@ -80,8 +83,12 @@ def _member_player(study: EnsembleStudy, number: int) -> None:
         options = {"label_visibility": "collapsed", "width": 300}
         select("Tree", page.named("tree"), titles, number, lambda other: open_member(page, other), **options)
     working = Working(story.grown, story.node_at(position.step) or 0)
-    views = {"Gain and rows": lambda: node_views.gain_and_rows(study.data, working, position.choice)}
+    views = {
+        "gain": Tab(
+            tr("Gain and rows"), lambda: node_views.gain_and_rows(study.data, working, position.choice)
+        )
+    }
     if study.schema.numeric:
-        views["Thresholds"] = lambda: node_views.thresholds(working, position.choice)
-    tabs(page.named("tree_tab"), views | {"Export": lambda: export_view(study)})
+        views["thresholds"] = Tab(tr("Thresholds"), lambda: node_views.thresholds(working, position.choice))
+    tabs(page.named("tree_tab"), views | {"export": Tab(tr("Export"), lambda: export_view(study))})
     link.publish()

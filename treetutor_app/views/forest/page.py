@@ -14,6 +14,7 @@ from treetutor.ensembles.out_of_bag import out_of_bag
 from treetutor.explain.forest.experiments import single_tree_settings
 from treetutor.explain.forest.trees import ErrorCurve, ForestErrors, errors_explained
 from treetutor.player.forest.story import ForestStory
+from treetutor.text.messages import tr
 from treetutor.text.numbers import counted, format_count, format_percent
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.server.visitors import threads_to_use
@@ -27,6 +28,7 @@ from treetutor_app.views.forest.votes import vote_view
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.rounds import RoundSeries
 from treetutor_app.widgets.controls import chart, words
+from treetutor_app.widgets.player.playing import Tab
 
 
 def forest_story(study: EnsembleStudy[Forest]) -> ForestStory:
@@ -42,16 +44,16 @@ def forest_player(study: EnsembleStudy[Forest]) -> None:
 
     def views(n_trees: int) -> Views:
         every = {
-            "Trees": lambda: members_view(study, n_trees),
-            "Error": lambda: _errors_view(study, story.errors, n_trees),
-            "Vote": lambda: vote_view(study, n_trees),
-            "Bootstrap": lambda: _bootstrap_view(study),
-            "Why it works": lambda: experiments.diversity_view(study),
-            "Methods compared": lambda: experiments.methods_view(study),
-            "Importance": lambda: experiments.importance_view(study),
+            "trees": Tab(tr("Trees"), lambda: members_view(study, n_trees)),
+            "error": Tab(tr("Error"), lambda: _errors_view(study, story.errors, n_trees)),
+            "vote": Tab(tr("Vote"), lambda: vote_view(study, n_trees)),
+            "bootstrap": Tab(tr("Bootstrap"), lambda: _bootstrap_view(study)),
+            "why": Tab(tr("Why it works"), lambda: experiments.diversity_view(study)),
+            "methods": Tab(tr("Methods compared"), lambda: experiments.methods_view(study)),
+            "importance": Tab(tr("Importance"), lambda: experiments.importance_view(study)),
         }
         if not study.ensemble.settings.bootstrap:
-            del every["Bootstrap"]
+            del every["bootstrap"]
         return every
 
     ensemble_player(study, story, views)

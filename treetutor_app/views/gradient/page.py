@@ -14,6 +14,7 @@ from treetutor.explain.gradient.sections import best_rounds
 from treetutor.player.gradient.story import GradientStory
 from treetutor.pruning.size_choice import Progress
 from treetutor.text.markup import joined
+from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.state import link
 from treetutor_app.state.ensembles import EnsembleStudy, affordable, rows_named
@@ -24,6 +25,7 @@ from treetutor_app.views.ensembles.tabs import chosen_regions
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.rounds import RoundSeries, curves_by_round
 from treetutor_app.widgets.controls import chart, select, words, working_on
+from treetutor_app.widgets.player.playing import Tab
 
 _CLASS = link.verbatim("boost_class", is_view=True)
 _LOOKS = {
@@ -43,12 +45,13 @@ def gradient_player(study: EnsembleStudy[GradientBoosting]) -> None:
 
     def views(n_rounds: int) -> Views:
         return {
-            "Loss by round": lambda: drawn_once(
-                digest("losses", study.key, n_rounds), lambda: _losses(run, n_rounds)
+            "loss": Tab(
+                tr("Loss by round"),
+                lambda: drawn_once(digest("losses", study.key, n_rounds), lambda: _losses(run, n_rounds)),
             ),
-            "Rows": lambda: _rows(study, run, max(n_rounds, 1)),
-            "Learning rates": lambda: _rates(study, run, n_rounds),
-            "Trees and regions": lambda: members_view(study, n_rounds),
+            "rows": Tab(tr("Rows"), lambda: _rows(study, run, max(n_rounds, 1))),
+            "learning": Tab(tr("Learning rates"), lambda: _rates(study, run, n_rounds)),
+            "trees": Tab(tr("Trees and regions"), lambda: members_view(study, n_rounds)),
         }
 
     ensemble_player(study, story, views)

@@ -4,12 +4,13 @@ import streamlit as st
 
 from treetutor.explain.working import Working
 from treetutor.player.growing import GrowthStory
+from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, drawn_once, shared
 from treetutor_app.state import link
 from treetutor_app.state.study import Study
 from treetutor_app.widgets.controls import showing, tied
 from treetutor_app.widgets.folds import fold
-from treetutor_app.widgets.player.playing import LAST, play, step_param, tabs
+from treetutor_app.widgets.player.playing import LAST, Tab, play, step_param, tabs
 from treetutor_app.widgets.saving import saving_view
 from treetutor_app.widgets.tabs import node_views, tree_views
 from treetutor_app.widgets.tabs.accuracy import accuracy_view
@@ -44,23 +45,27 @@ def growth_player(study: Study) -> None:
     node = story.node_at(position.step)
     working = Working(study.grown, node or 0)
     views = {
-        "Gain and rows": lambda: drawn_once(
-            digest("gain and rows", study.key, working.node, position.choice),
-            lambda: node_views.gain_and_rows(study.data, working, position.choice),
+        "gain": Tab(
+            tr("Gain and rows"),
+            lambda: drawn_once(
+                digest("gain and rows", study.key, working.node, position.choice),
+                lambda: node_views.gain_and_rows(study.data, working, position.choice),
+            ),
         ),
-        "Thresholds": lambda: node_views.thresholds(working, position.choice),
-        "Regions": lambda: regions_view(
-            study, story.tree_at(position.step), None if node is None else working.rows
+        "thresholds": Tab(tr("Thresholds"), lambda: node_views.thresholds(working, position.choice)),
+        "regions": Tab(
+            tr("Regions"),
+            lambda: regions_view(study, story.tree_at(position.step), None if node is None else working.rows),
         ),
-        "Rules": lambda: tree_views.rules_view(study),
-        "Accuracy": lambda: accuracy_view(study),
-        "Graphviz": lambda: tree_views.graphviz_view(study),
-        "Export": lambda: saving_view(study),
+        "rules": Tab(tr("Rules"), lambda: tree_views.rules_view(study)),
+        "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(study)),
+        "graphviz": Tab(tr("Graphviz"), lambda: tree_views.graphviz_view(study)),
+        "export": Tab(tr("Export"), lambda: saving_view(study)),
     }
     if not study.data.schema.numeric:
-        del views["Thresholds"]
+        del views["thresholds"]
     if study.settings.rules:
-        del views["Rules"]
+        del views["rules"]
     tabs("tab", c50_views(study) | views)
 
 

@@ -3,20 +3,23 @@
 import streamlit as st
 
 from treetutor.teaching.exercises import TOPICS
+from treetutor.text.messages import tr
 from treetutor_app.views.practice.answering import question_card
 from treetutor_app.views.practice.choosing import Choice
 from treetutor_app.views.practice.givens import show_found, show_rows, show_statement, show_tree
 from treetutor_app.views.practice.record import attempt_at
 from treetutor_app.views.practice.worksheets import worksheet_panel
 from treetutor_app.widgets.controls import words
-from treetutor_app.widgets.player.playing import tabs
+from treetutor_app.widgets.player.playing import Tab, tabs
 
 
 def practice_tabs(choice: Choice) -> None:
     exercise = choice.exercise
     views = {
-        "Exercise": lambda: _exercise(choice),
-        "Worksheets": lambda: worksheet_panel(exercise.topic, exercise.seed, choice.table),
+        "exercise": Tab(tr("Exercise"), lambda: _exercise(choice)),
+        "worksheets": Tab(
+            tr("Worksheets"), lambda: worksheet_panel(exercise.topic, exercise.seed, choice.table)
+        ),
     }
     tabs("practice_tab", views)
 

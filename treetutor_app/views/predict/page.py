@@ -14,6 +14,7 @@ from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
 from treetutor.player.predicting.tree_story import PredictionStory
 from treetutor.player.story import Story
 from treetutor.pruning.roles import Role
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
@@ -24,7 +25,7 @@ from treetutor_app.views.predict.row_form import choose_row, row_form
 from treetutor_app.views.predict.second_file import second_file_view, show_predictions
 from treetutor_app.widgets.controls import words
 from treetutor_app.widgets.grids import first_row_shown, rows_shown
-from treetutor_app.widgets.player.playing import play, step_param, tabs
+from treetutor_app.widgets.player.playing import Tab, play, step_param, tabs
 from treetutor_app.widgets.saving import work_file_button
 from treetutor_app.widgets.tabs.c50_views import TREE, rule_set_view
 
@@ -50,14 +51,16 @@ def prediction_player(predictor: Predictor) -> None:
     elif isinstance(model, RuleSet):
         rule_votes_view(model, row.encoded(predictor.data)[0])
     views = {
-        "Second file": lambda: second_file_view(predictor),
-        "Rows of the table": lambda: _table_rows(predictor),
-        "Save": lambda: work_file_button(predictor.data.source),
+        "second": Tab(tr("Second file"), lambda: second_file_view(predictor)),
+        "rows": Tab(tr("Rows of the table"), lambda: _table_rows(predictor)),
+        "save": Tab(tr("Save"), lambda: work_file_button(predictor.data.source)),
     }
     if isinstance(model, RuleSet):
-        views = {"All rules": lambda: rule_set_view(model)} | views
+        views = {"all": Tab(tr("All rules"), lambda: rule_set_view(model))} | views
     if isinstance(model, BoostedTrees):
-        views = {"Votes": lambda: tree_votes_view(model, row.encoded(predictor.data)[0])} | views
+        views = {
+            "votes": Tab(tr("Votes"), lambda: tree_votes_view(model, row.encoded(predictor.data)[0]))
+        } | views
     tabs("predict_tab", views)
     link.publish()
 

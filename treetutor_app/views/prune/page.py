@@ -4,6 +4,7 @@ import streamlit as st
 
 from treetutor.player.pruning.story import PruningStory
 from treetutor.player.pruning.tidying import TidyingStory
+from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import settings
 from treetutor_app.state.study import Study
@@ -11,7 +12,7 @@ from treetutor_app.views.prune import charts, trials
 from treetutor_app.views.prune.by_hand import STEP, handle_command
 from treetutor_app.views.prune.calculator import calculator_view
 from treetutor_app.views.prune.command import command_view
-from treetutor_app.widgets.player.playing import play, tabs
+from treetutor_app.widgets.player.playing import Tab, play, tabs
 from treetutor_app.widgets.saving import saving_view
 from treetutor_app.widgets.tabs.accuracy import accuracy_view
 
@@ -27,18 +28,20 @@ def pruning_player(study: Study) -> None:
     step = play(story, STEP, lambda command: handle_command(command, study)).step
     tree = story.tree_at(step)
     views = {
-        "Error and size": lambda: charts.size_view(study, tree, story.scores_at(step)),
-        "Depths": lambda: charts.depth_view(study, tree),
-        "Alpha path": lambda: charts.alpha_view(study, tree),
-        "Regions": lambda: charts.regions_view(study, tree if step else study.learned.tree, step),
-        "Methods compared": lambda: trials.methods_view(study),
-        "Tiny validation sets": lambda: trials.tiny_validation_view(study),
-        "Calculator": calculator_view,
-        "Accuracy": lambda: accuracy_view(study),
-        "Export": lambda: _export_view(study),
+        "error": Tab(tr("Error and size"), lambda: charts.size_view(study, tree, story.scores_at(step))),
+        "depths": Tab(tr("Depths"), lambda: charts.depth_view(study, tree)),
+        "alpha": Tab(tr("Alpha path"), lambda: charts.alpha_view(study, tree)),
+        "regions": Tab(
+            tr("Regions"), lambda: charts.regions_view(study, tree if step else study.learned.tree, step)
+        ),
+        "methods": Tab(tr("Methods compared"), lambda: trials.methods_view(study)),
+        "tiny": Tab(tr("Tiny validation sets"), lambda: trials.tiny_validation_view(study)),
+        "calculator": Tab(tr("Calculator"), calculator_view),
+        "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(study)),
+        "export": Tab(tr("Export"), lambda: _export_view(study)),
     }
     if study.learned.depth_scores is None:
-        del views["Depths"]
+        del views["depths"]
     tabs("prune_tab", views)
 
 

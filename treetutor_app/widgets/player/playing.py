@@ -1,6 +1,7 @@
 """A player whose step is part of the link, and tabs beneath it that draw only when open."""
 
 from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -57,16 +58,20 @@ def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lam
     return position
 
 
-def tabs(name: str, views: Mapping[str, Callable[[], None]]) -> None:
-    """Show tabs, and run only the open one's view. The link names it by its title's first word."""
-    titles = {title.split()[0].lower(): title for title in views}
-    param = Param(name, next(iter(titles)), one_of(titles), is_view=True)
-    offer_views(param, list(titles))
-    open_title = titles[param.get()]
+class Tab(NamedTuple):
+    title: str
+    draw: Callable[[], None]
+
+
+def tabs(name: str, views: Mapping[str, Tab]) -> None:
+    """Show tabs, and draw only the open one. Their keys are their names in a link, in every language."""
+    param = Param(name, next(iter(views)), one_of(views), is_view=True)
+    offer_views(param, list(views))
+    names = {view.title: link_name for link_name, view in views.items()}
     # Another set of tabs would open on its first, whatever the link says, if it kept the old key.
-    key = f"{name}.{'.'.join(titles)}"
-    arguments = showing(key, open_title, lambda title: param.set(title.split()[0].lower()))
-    for tab, view in zip(st.tabs(list(views), **arguments), views.values(), strict=True):
+    key = f"{name}.{'.'.join(views)}"
+    arguments = showing(key, views[param.get()].title, lambda title: param.set(names[title]))
+    for tab, view in zip(st.tabs(list(names), **arguments), views.values(), strict=True):
         if tab.open:
             with tab:
-                view()
+                view.draw()

@@ -1,34 +1,34 @@
 """What C5.0 makes besides a tree: a rule set, boosted trees, and the winnowing's findings."""
 
-from collections.abc import Callable
-
 from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.c50.winnowing import Winnowing
 from treetutor.explain.c50 import models as wording
 from treetutor.explain.growing.captions import node_size_text
+from treetutor.text.messages import tr
 from treetutor.text.numbers import counted
 from treetutor.tree.tree import Tree
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.state.study import Study
 from treetutor_app.widgets.controls import select, words
 from treetutor_app.widgets.grids import show_listing
+from treetutor_app.widgets.player.playing import Tab
 from treetutor_app.widgets.player.still import show_still
 
 TREE = Param("boosted_tree", 1, Bounded(1, 100), is_view=True)
 _MOST_RULES = 500
 
 
-def c50_views(study: Study) -> dict[str, Callable[[], None]]:
+def c50_views(study: Study) -> dict[str, Tab]:
     """Return the tabs that C5.0's settings add."""
     predictor, winnowing = study.learned.predictor, study.learned.winnowing
-    views: dict[str, Callable[[], None]] = {}
+    views: dict[str, Tab] = {}
     if isinstance(predictor, RuleSet):
-        views["Rule set"] = lambda: rule_set_view(predictor)
+        views["rule"] = Tab(tr("Rule set"), lambda: rule_set_view(predictor))
     if isinstance(predictor, BoostedTrees):
-        views["Boosted trees"] = lambda: _boosting_view(predictor, study.settings.trials)
+        views["boosted"] = Tab(tr("Boosted trees"), lambda: _boosting_view(predictor, study.settings.trials))
     if winnowing:
-        views["Winnowing"] = lambda: _winnowing_view(winnowing)
+        views["winnowing"] = Tab(tr("Winnowing"), lambda: _winnowing_view(winnowing))
     return views
 
 

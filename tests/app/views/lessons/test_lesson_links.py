@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from app_running import components_on, run_page, words_on
+from app_running import components_on, open_tabs, run_page, words_on
 from treetutor_app.sitemap import HOME
 from treetutor_app.state import link
 from treetutor_app.views.lessons.course.syllabus import load_course
@@ -113,13 +113,6 @@ def understood(monkeypatch):
 
     monkeypatch.setattr(link.Param, "get_or", noting)
     return names
-
-
-def open_tabs(app):
-    titles = {tab.label for tab in app.tabs}
-    return {
-        one.split()[0].lower() for one in app.session_state.values() if type(one) is str and one in titles
-    }
 
 
 @pytest.mark.parametrize("slug", COURSE.entries)
