@@ -29,9 +29,7 @@ def alpha_against_error(model: AdaBoost, number: int) -> go.Figure:
     if earlier := [index for index in usual if index < number]:
         places = np.array([model.errors, model.alphas])[:, earlier]
         marker = {"color": style.PURPLE, "size": 8, "symbol": "circle-open"}
-        traces.append(
-            go.Scatter(x=places[0], y=places[1], mode="markers", name="Earlier rounds", marker=marker)
-        )
+        traces.append(style.points(places[0], places[1], "Earlier rounds", marker))
     if number in usual:
         error, alpha = model.errors[number], model.alphas[number]
         traces.append(
@@ -66,7 +64,7 @@ def margin_shares(margins: Mapping[str, Floats]) -> go.Figure:
         values, counts = np.unique(of_rows.round(3), return_counts=True)
         line = {"color": colour, "dash": dash, "width": 2.5, "shape": "hv"}
         shares = [0, *np.cumsum(counts) / counts.sum(), 1]
-        traces.append(go.Scatter(x=[-1, *values, 1], y=shares, mode="lines", name=name, line=line))
+        traces.append(style.curve([-1, *values, 1], shares, name, line))
     return _figure(
         traces,
         style.axis("Margin", range=[-1.03, 1.03], zeroline=True, zerolinecolor=NEUTRAL),
@@ -75,15 +73,11 @@ def margin_shares(margins: Mapping[str, Floats]) -> go.Figure:
 
 
 def _line(x: Floats, y: Floats, name: str) -> go.Scatter:
-    return go.Scatter(
-        x=x, y=y, mode="lines", name=name, showlegend=False, line={"color": style.GREY, "width": 2.5}
-    )
+    return style.curve(x, y, name, {"color": style.GREY, "width": 2.5}, showlegend=False)
 
 
 def _dot(x: float, y: float, name: str, colour: str = ACCENT, symbol: str = "circle") -> go.Scatter:
-    return go.Scatter(
-        x=[x], y=[y], mode="markers", name=name, marker={"color": colour, "size": 14, "symbol": symbol}
-    )
+    return style.points([x], [y], name, {"color": colour, "size": 14, "symbol": symbol})
 
 
 def _figure(traces: list[go.Scatter], across: dict[str, Any], up: dict[str, Any]) -> go.Figure:

@@ -32,27 +32,24 @@ def distinct_shares(sample: Bootstrap, shares: Floats) -> go.Figure:
     n_rows, longest = sample.n_available, max(_LONGEST_TABLE_DRAWN, 2 * sample.n_available)
     sizes = sorted({*range(2, 21), n_rows, *np.geomspace(20, longest, 40).astype(int).tolist()})
     traces = [
-        go.Scatter(
-            x=sizes,
-            y=[expected_distinct_share(size, size) for size in sizes],
-            name="1 − (1 − 1/n)ⁿ",
-            mode="lines",
-            line={"color": ACCENT, "width": 3},
+        style.curve(
+            sizes,
+            [expected_distinct_share(size, size) for size in sizes],
+            "1 − (1 − 1/n)ⁿ",
+            {"color": ACCENT, "width": 3},
             hovertemplate="n = %{x}: %{y:.1%}<extra></extra>",
         ),
-        go.Scatter(
-            x=[sizes[0], longest],
-            y=[LIMIT_OF_DISTINCT_SHARE] * 2,
-            name=f"Limit, {format_percent(LIMIT_OF_DISTINCT_SHARE)}",
-            mode="lines",
-            line={"color": style.GREY, "dash": "dash"},
+        style.curve(
+            [sizes[0], longest],
+            [LIMIT_OF_DISTINCT_SHARE] * 2,
+            f"Limit, {format_percent(LIMIT_OF_DISTINCT_SHARE)}",
+            {"color": style.GREY, "dash": "dash"},
         ),
-        go.Scatter(
-            x=n_rows * 1.06 ** np.linspace(-1, 1, len(shares)) if len(shares) > 1 else [n_rows],
-            y=shares,
-            name="Each tree's sample",
-            mode="markers",
-            marker={"color": style.PURPLE, "opacity": 0.55},
+        style.points(
+            n_rows * 1.06 ** np.linspace(-1, 1, len(shares)) if len(shares) > 1 else [n_rows],
+            shares,
+            "Each tree's sample",
+            {"color": style.PURPLE, "opacity": 0.55},
             hovertemplate="%{y:.1%}<extra></extra>",
         ),
     ]
@@ -69,8 +66,8 @@ def vote_bars(votes: ForestVotes) -> go.Figure:
         marker = {"color": NUMBER_COLOUR, "size": style.point_size(len(numbers))}
         span, mean = [0.5, len(numbers) + 0.5], [float(votes.means[0])] * 2
         traces = [
-            go.Scatter(x=numbers, y=votes.answers, mode="markers", marker=marker, name="A tree's answer"),
-            go.Scatter(x=span, y=mean, mode="lines", line={"color": ACCENT, "width": 3}, name="Mean"),
+            style.points(numbers, votes.answers, "A tree's answer", marker),
+            style.curve(span, mean, "Mean", {"color": ACCENT, "width": 3}),
         ]
         return style.figure_of(traces, _HEIGHT, xaxis=across, yaxis=style.axis(schema.target))
     bars = [
@@ -116,9 +113,7 @@ def _by_attributes(
     found: Sequence[Diversity], name: str, values: list[float], colour: str, dash: str = "solid"
 ) -> go.Scatter:
     line = {"color": colour, "width": 2.5, "dash": dash}
-    return go.Scatter(
-        x=[one.max_features for one in found], y=values, name=name, mode="lines+markers", line=line
-    )
+    return style.curve([one.max_features for one in found], values, name, line, mode="lines+markers")
 
 
 def _attributes_axis(found: Sequence[Diversity]) -> dict[str, Any]:

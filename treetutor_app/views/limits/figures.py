@@ -20,7 +20,7 @@ def leaves_against_inputs(curves: Mapping[str, Mapping[int, int]], here: tuple[i
     for name, leaves in curves.items():
         sharing.setdefault(tuple(leaves.values()), []).append(name)
     traces = [
-        go.Scatter(x=sizes, y=rows, mode="lines", name="Rows, 2ᵈ", line={"color": NEUTRAL, "width": 9}),
+        style.curve(sizes, rows, "Rows, 2ᵈ", {"color": NEUTRAL, "width": 9}),
         *(
             go.Scatter(
                 x=sizes,
@@ -30,12 +30,11 @@ def leaves_against_inputs(curves: Mapping[str, Mapping[int, int]], here: tuple[i
             )
             for (line, names), colour, symbol in zip(sharing.items(), COLOURS, _SYMBOLS, strict=False)
         ),
-        go.Scatter(
-            x=here[:1],
-            y=here[1:],
-            mode="markers",
-            name="This tree",
-            marker={"color": ACCENT, "symbol": "circle-open", "size": 22, "line": {"width": 3}},
+        style.points(
+            here[:1],
+            here[1:],
+            "This tree",
+            {"color": ACCENT, "symbol": "circle-open", "size": 22, "line": {"width": 3}},
         ),
     ]
     return style.figure_of(
@@ -53,8 +52,8 @@ def size_against_accuracy(found: ShortTrees) -> go.Figure:
     by_gain = {"color": ACCENT, "size": 24, "symbol": "star"}
     return style.figure_of(
         [
-            go.Scatter(x=leaves, y=right, mode="markers", name="Tests picked at random", marker=at_random),
-            go.Scatter(x=(x,), y=(y,), mode="markers", name="Tests picked by gain", marker=by_gain),
+            style.points(leaves, right, "Tests picked at random", at_random),
+            style.points((x,), (y,), "Tests picked by gain", by_gain),
         ],
         450,
         xaxis=style.axis("Leaves", rangemode="tozero"),

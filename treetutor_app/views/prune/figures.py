@@ -42,9 +42,7 @@ def _count_axis(title: str, most: int, **options: Any) -> dict[str, Any]:
 def _this_step(x: Any, y: Any) -> go.Scatter:
     """Ring the player's step. The method's choice is an upright line in every chart here."""
     marker = {"size": 18, "symbol": "circle-open", "color": ACCENT, "line": {"width": 3}}
-    return go.Scatter(
-        x=x, y=y, mode="markers", name="This step", marker=marker, hoverinfo="skip", cliponaxis=False
-    )
+    return style.points(x, y, "This step", marker, hoverinfo="skip", cliponaxis=False)
 
 
 def _mark_choice(figure: go.Figure, n_leaves: int) -> None:
@@ -57,12 +55,12 @@ def error_against_size(
     """Plot error against leaves. `n_leaves` and `errors` are those of the tree at the player's step."""
     picked = np.unique(np.geomspace(1, len(curve.leaves), style.MOST_POINTS).round().astype(int))
     lines = [
-        go.Scatter(
-            x=curve.leaves[-picked],
-            y=error_for_display(schema, values[-picked]),
+        style.curve(
+            curve.leaves[-picked],
+            error_for_display(schema, values[-picked]),
+            f"{role.name.capitalize()} rows",
+            {"color": _LINES[role][0], "dash": _LINES[role][1], "width": 3},
             mode="lines+markers" if len(picked) <= _MOST_WITH_MARKERS else "lines",
-            name=f"{role.name.capitalize()} rows",
-            line={"color": _LINES[role][0], "dash": _LINES[role][1], "width": 3},
         )
         for role, values in curve.errors.items()
     ]
@@ -103,12 +101,11 @@ def cross_validated_sizes(
         hovertext=[f"Leaves: {text}" for text in labels],
         hoverinfo="text+y",
     )
-    bar = go.Scatter(
-        x=leaves[[0, -1]],
-        y=[folded.bar] * 2,
-        mode="lines",
-        name="Lowest + its standard error",
-        line={"color": style.GREY, "dash": "dash"},
+    bar = style.curve(
+        leaves[[0, -1]],
+        [folded.bar] * 2,
+        "Lowest + its standard error",
+        {"color": style.GREY, "dash": "dash"},
         hoverinfo="skip",
     )
     here = [chosen] if chosen is not None and leaves[chosen] == now else np.flatnonzero(leaves == now)[:1]
@@ -131,21 +128,10 @@ def cross_validated_sizes(
 
 
 def _by_validation_size(sizes: Integers, values: Floats, unpruned: float, axis: dict[str, Any]) -> go.Figure:
-    pruned = go.Scatter(
-        x=sizes,
-        y=values,
-        mode="lines+markers",
-        name="Pruned",
-        line={"color": ACCENT, "width": 3},
-        marker={"size": 9},
+    pruned = style.curve(
+        sizes, values, "Pruned", {"color": ACCENT, "width": 3}, mode="lines+markers", marker={"size": 9}
     )
-    grown = go.Scatter(
-        x=sizes[[0, -1]],
-        y=[unpruned] * 2,
-        mode="lines",
-        name="Not pruned",
-        line={"color": style.GREY, "dash": "dash"},
-    )
+    grown = style.curve(sizes[[0, -1]], [unpruned] * 2, "Not pruned", {"color": style.GREY, "dash": "dash"})
     across = style.axis("Validation rows, on a log scale", type="log", tickvals=sizes)
     return style.figure_of([pruned, grown], _HEIGHT - 40, xaxis=across, yaxis=axis)
 

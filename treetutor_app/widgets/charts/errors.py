@@ -54,10 +54,8 @@ def predicted_against_actual(schema: Schema, actual: Floats, predicted: Floats) 
     marker = {"color": NUMBER_COLOUR, "size": style.point_size(len(picked)), "opacity": 0.7}
     return style.figure_of(
         [
-            go.Scatter(
-                x=ends, y=ends, mode="lines", name="No error", line={"color": NEUTRAL, "dash": "dash"}
-            ),
-            go.Scatter(x=actual[picked], y=predicted[picked], mode="markers", name="Rows", marker=marker),
+            style.curve(ends, ends, "No error", {"color": NEUTRAL, "dash": "dash"}),
+            style.points(actual[picked], predicted[picked], "Rows", marker),
         ],
         340,
         xaxis=style.axis(f"Actual {schema.target}"),

@@ -58,15 +58,14 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
     )
     cut, best_gain = style.on_axis(attribute, [candidate.threshold])[0], candidate.gain + candidate.penalty
     kind = "Random" if working.replay.settings.cuts == "random" else "Best"
-    best = go.Scatter(
-        x=[cut],
-        y=[best_gain],
-        mode="markers",
-        marker={"color": ACCENT, "size": 14},
-        name=style.label(
+    best = style.points(
+        [cut],
+        [best_gain],
+        style.label(
             f"{kind} cut: {working.split(candidate.index).conditions[0].answer}, "
             f"gain {format_number(best_gain)}"
         ),
+        {"color": ACCENT, "size": 14},
         hoverinfo="skip",
     )
     names = [schema.classes[one.code] for one in class_styles(schema)]

@@ -55,12 +55,11 @@ def region_map(regions: Regions, table: EncodedTable, rows: Integers, in_focus: 
         hover = "x+y+name" if attributes[1:] else "x+name"
         shading = go.Heatmap(**_class_shading(regions, table), **cells)
         dots = [
-            go.Scatter(
-                x=places[0][members],
-                y=places[1][members],
-                mode="markers",
-                name=style.class_label(schema, one),
-                marker=style.class_marker(one, size, opacity=opacities[members], line=outline),
+            style.points(
+                places[0][members],
+                places[1][members],
+                style.class_label(schema, one),
+                style.class_marker(one, size, opacity=opacities[members], line=outline),
                 hoverinfo="name" if any(one.is_category for one in attributes) else hover,
                 showlegend=True,
             )
@@ -82,15 +81,14 @@ def step_function(regions: Regions, table: EncodedTable, rows: Integers, in_focu
     (across,), targets, opacities = _points(regions, table, rows, in_focus)
     marker = {"color": NUMBER_COLOUR, "size": style.point_size(len(targets)), "opacity": opacities}
     levels = regions.outputs[0, :, 0]
-    steps = go.Scatter(
-        x=style.on_axis(attribute, regions.edges[0]),
-        y=np.append(levels, levels[-1]),
-        mode="lines",
-        name="Prediction",
-        line={"color": ACCENT, "width": 3, "shape": "hv"},
+    steps = style.curve(
+        style.on_axis(attribute, regions.edges[0]),
+        np.append(levels, levels[-1]),
+        "Prediction",
+        {"color": ACCENT, "width": 3, "shape": "hv"},
     )
     return style.figure_of(
-        [go.Scatter(x=across, y=targets, mode="markers", name="Training rows", marker=marker), steps],
+        [style.points(across, targets, "Training rows", marker), steps],
         _HEIGHT,
         xaxis=style.attribute_axis(table.schema, attribute),
         yaxis=style.axis(style.column_title(table.schema, table.schema.target)),

@@ -43,12 +43,12 @@ def curves_by_round(
     """Plot the curves. `marks` names rounds to draw a line at, such as the present one and the best."""
     n_rounds = max(len(curve.values) for curve in curves)
     traces = [
-        go.Scatter(
-            x=np.arange(len(curve.values)) + curve.first,
-            y=curve.values,
-            name=style.label(curve.name),
+        style.curve(
+            np.arange(len(curve.values)) + curve.first,
+            curve.values,
+            style.label(curve.name),
+            {"color": curve.colour, "dash": curve.dash, "width": 2.5},
             mode="lines+markers" if n_rounds <= _MOST_ROUNDS_MARKED else "lines",
-            line={"color": curve.colour, "dash": curve.dash, "width": 2.5},
         )
         for curve in curves
     ]

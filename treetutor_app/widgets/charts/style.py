@@ -62,6 +62,14 @@ def _with_title_wrapped(vertical: dict[str, Any], height: int) -> dict[str, Any]
     return vertical | {"title": title | {"text": "<br>".join(map(label, lines))}}
 
 
+def curve(x: Any, y: Any, name: str, line: dict[str, Any], mode: str = "lines", **options: Any) -> go.Scatter:
+    return go.Scatter(x=x, y=y, name=name, line=line, mode=mode, **options)
+
+
+def points(x: Any, y: Any, name: str, marker: dict[str, Any], **options: Any) -> go.Scatter:
+    return go.Scatter(x=x, y=y, name=name, marker=marker, mode="markers", **options)
+
+
 def axis(title: str, **options: Any) -> dict[str, Any]:
     return {
         "title": {"text": label(shorten(title, (), 2 * _LONGEST_TITLE)), "font": {"size": _TITLE_SIZE}},
