@@ -107,5 +107,5 @@ def test_output_grows_in_step_with_a_deep_tree(export):
 def test_dot_folds_what_is_past_its_limits():
     tree = shaped_tree(63, halves, MissingPolicy.FRACTIONS)
     assert tree_dot(tree).count("->") == 126
-    assert tree_dot(tree, max_depth=2).count("30 nodes below") == 4
+    assert tree_dot(tree, max_nodes=7).count("30 nodes below") == 4
     assert tree_dot(tree, max_nodes=20).count("->") == 18

@@ -5,7 +5,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import naive_id3
-from treetutor.teaching.tables import generated_table
+from treetutor.teaching.tables.generating import generated_table
 from treetutor.teaching.tables.themes import themes_of
 
 KINDS = ("categories", "numeric", "regression")

@@ -17,14 +17,8 @@ from by_hand import id3_trees, solve
 from export.samples import play_tennis
 from treetutor import read_table
 from treetutor.teaching.exercises import TOPICS, ExerciseError, make_exercise
-from treetutor.teaching.worksheets import (
-    class_files,
-    mixed_variants,
-    secret_seed,
-    variants,
-    worksheet_files,
-    zipped,
-)
+from treetutor.teaching.worksheets import class_files, mixed_variants, secret_seed, variants, worksheet_files
+from treetutor.teaching.worksheets.files import zipped
 from treetutor.teaching.worksheets.papers import right_answers
 from treetutor.text.markup import paragraph
 from written_papers import PrintedPaper, plain, records

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NoReturn, TypeVar
 
 import streamlit as st
 
@@ -31,6 +31,12 @@ def words(
     """Show a paragraph. Use this for any text that may hold a user's names or values."""
     role = ' role="alert"' if kind in ("success", "problem") else ""
     st.html(f'<p class="words {kind}"{role}>{as_rich_text(text).html}</p>')
+
+
+def stop_for_settings(error: ValueError) -> NoReturn:
+    words(f"{error} Change the settings in the sidebar to go on.", "problem")
+    link.publish()
+    st.stop()
 
 
 def literal(text: str) -> str:
@@ -105,7 +111,8 @@ def working_on(doing: str) -> Iterator[Progress]:
     def draw(status: Status) -> None:
         begin()
         if status.place:
-            place.progress(0, f"The server is busy with other large work. {_place_in_queue(status.place)}")
+            turn = "next" if status.place == 1 else f"number {status.place} in the queue"
+            place.progress(0, f"The server is busy with other large work. Yours is {turn}.")
         elif status.total:
             place.progress(status.done / status.total, f"{doing}: {status.done} of {status.total}")
         else:
@@ -128,10 +135,6 @@ def working_on(doing: str) -> Iterator[Progress]:
         raise
     if has_begun:
         place.empty()
-
-
-def _place_in_queue(place: int) -> str:
-    return "Yours is next." if place == 1 else f"Yours is number {place} in the queue."
 
 
 def chart(figure: Any, key: str, **options: Any) -> Any:

@@ -9,7 +9,7 @@ from treetutor.data.table import Column
 from treetutor.explain.c50.models import clauses_of, voting_summary
 from treetutor.export.code import python, sql
 from treetutor.export.documents import labels
-from treetutor.export.documents.text import if_then, rules_text, tree_text
+from treetutor.export.documents.text import if_then
 from treetutor.text.numbers import counted, format_count, format_number
 from treetutor.tree.tree import Tree
 
@@ -18,15 +18,7 @@ _MISSING_POLICY = (
 )
 
 
-def voters_text(voters: Voters) -> str:
-    return _as_text(voters, tree_text)
-
-
-def voters_rules(voters: Voters) -> str:
-    return _as_text(voters, rules_text)
-
-
-def _as_text(voters: Voters, write_tree: Callable[[Tree], str]) -> str:
+def voters_text(voters: Voters, write_tree: Callable[[Tree], str]) -> str:
     if isinstance(voters, BoostedTrees):
         parts = [f"Tree {number}\n{write_tree(tree)}" for number, tree in enumerate(voters.trees, 1)]
         caveat = "After the first tree, rows are counted by their boosted weights."

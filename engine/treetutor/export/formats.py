@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from treetutor.drawing.svg import tree_svg
-from treetutor.export.c50_formats import voters_python, voters_rules, voters_sql, voters_text
+from treetutor.export.c50_formats import voters_python, voters_sql, voters_text
 from treetutor.export.code.python import tree_python
 from treetutor.export.code.sql import tree_sql
 from treetutor.export.documents.latex import tree_latex
@@ -21,11 +21,11 @@ class ExportFormat:
 
 
 def _text(model: Model) -> str:
-    return voters_text(model.voters) if model.voters else tree_text(model.tree)
+    return voters_text(model.voters, tree_text) if model.voters else tree_text(model.tree)
 
 
 def _rules(model: Model) -> str:
-    return voters_rules(model.voters) if model.voters else rules_text(model.tree)
+    return voters_text(model.voters, rules_text) if model.voters else rules_text(model.tree)
 
 
 def _python(model: Model) -> str:

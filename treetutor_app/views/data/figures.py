@@ -12,11 +12,7 @@ MOST_CLASSES = 12
 _MOST_BINS = 30
 
 
-def target_balance(schema: Schema, targets: Floats) -> go.Figure:
-    return _histogram(schema, targets) if schema.is_regression else _class_bars(schema, targets)
-
-
-def _class_bars(schema: Schema, targets: Floats) -> go.Figure:
+def class_bars(schema: Schema, targets: Floats) -> go.Figure:
     counts = np.bincount(targets.astype(np.int64), minlength=len(schema.classes))
     largest = set(np.argsort(-counts, kind="stable")[:MOST_CLASSES].tolist())
     styles = [one for one in class_styles(schema) if one.code in largest]
@@ -41,7 +37,7 @@ def _class_bars(schema: Schema, targets: Floats) -> go.Figure:
     )
 
 
-def _histogram(schema: Schema, targets: Floats) -> go.Figure:
+def histogram(schema: Schema, targets: Floats) -> go.Figure:
     low, high = float(targets.min()), float(targets.max())
     n_bins = min(_MOST_BINS, int(np.ceil(2 * len(targets) ** (1 / 3))))
     # Targets that are equal, or neighbouring floats, leave room for fewer edges than were asked for.

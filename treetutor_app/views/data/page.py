@@ -15,7 +15,7 @@ from treetutor_app.state.sources import UPLOAD, builtin
 from treetutor_app.state.study import Data, Study
 from treetutor_app.views.data.columns import columns_view
 from treetutor_app.views.data.editing import editor
-from treetutor_app.views.data.figures import MOST_CLASSES, target_balance
+from treetutor_app.views.data.figures import MOST_CLASSES, class_bars, histogram
 from treetutor_app.widgets.controls import chart, words
 from treetutor_app.widgets.grids import csv_button, first_row_shown, rows_shown, show_rows
 from treetutor_app.widgets.player.playing import Tab, tabs
@@ -108,9 +108,8 @@ def target_view(data: Data) -> None:
 
 def balance_view(data: Data) -> None:
     schema = data.schema
-    drawn_once(
-        digest("balance", data.key), lambda: chart(target_balance(schema, data.encoded.targets), "balance")
-    )
+    draw = histogram if schema.is_regression else class_bars
+    drawn_once(digest("balance", data.key), lambda: chart(draw(schema, data.encoded.targets), "balance"))
     if len(schema.classes) > MOST_CLASSES:
         words(f"The {MOST_CLASSES} largest of {len(schema.classes)} classes are drawn.", "aside")
 

@@ -9,14 +9,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.text.numbers import counted
-from treetutor_app.state import link
 from treetutor_app.state.carry_over import note_model
 from treetutor_app.state.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.state.ensembles import EnsembleStudy, load_ensemble, test_percent
 from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, SPLIT
 from treetutor_app.state.study import Data
 from treetutor_app.views.ensembles.tabs import chosen_regions
-from treetutor_app.widgets.controls import bounds, number, pick, showing, words, working_on
+from treetutor_app.widgets.controls import bounds, number, pick, showing, stop_for_settings, words, working_on
 from treetutor_app.widgets.folds import fold
 from treetutor_app.widgets.sidebar.choices import chosen_data
 from treetutor_app.widgets.sidebar.pruning_settings import role_columns
@@ -55,9 +54,7 @@ def fitted_study(
                 study = load_ensemble(page, data, progress)
                 prepare(study)
         except ValueError as error:
-            words(f"{error} Change the settings in the sidebar to go on.", "problem")
-            link.publish()
-            st.stop()
+            stop_for_settings(error)
     allowed = study.ensemble.settings.n_estimators or 0
     if allowed != page.settings(data.schema).n_estimators:
         limit = f"On a table this large the app stops after {counted(allowed, page.unit)}."

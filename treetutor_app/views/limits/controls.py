@@ -9,10 +9,9 @@ import streamlit as st
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.teaching.limits.scoring import UnsuitableTableError
 from treetutor_app.server.caches import digest, shared
-from treetutor_app.state import link
 from treetutor_app.state.catalogue import CATALOGUE, load_builtin
 from treetutor_app.state.link import Bounded, Param, one_of
-from treetutor_app.widgets.controls import bounds, pick, showing, tied, words
+from treetutor_app.widgets.controls import bounds, pick, showing, stop_for_settings, tied, words
 from treetutor_app.widgets.player.presenting import offer_values, offer_views
 from treetutor_app.widgets.sidebar.choices import chosen_data
 
@@ -92,6 +91,4 @@ def refusing() -> Iterator[None]:
     try:
         yield
     except UnsuitableTableError as error:
-        words(f"{error} Change the settings in the sidebar to go on.", "problem")
-        link.publish()
-        st.stop()
+        stop_for_settings(error)

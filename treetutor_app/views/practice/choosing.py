@@ -8,7 +8,7 @@ import streamlit as st
 
 from treetutor.data.table import Table
 from treetutor.teaching.exercises import TOPICS, Exercise, ExerciseError, make_exercise
-from treetutor.teaching.worksheets import MOST_SEED
+from treetutor.teaching.worksheets.variants import MOST_SEED
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.state.link import Bounded, Param, one_of

@@ -7,14 +7,9 @@ from treetutor.drawing.palette import class_styles
 from treetutor.teaching.exercises import Exercise
 from treetutor.teaching.exercises.attempts import Attempt
 from treetutor.teaching.worksheets.papers import counts_legend, rows_listed
-from treetutor.text.markup import TableRow, table, tagged
+from treetutor.text.markup import TableRow, table
 from treetutor.tree.tree import Tree
-from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.player.still import show_nodes
-
-
-def show_statement(exercise: Exercise) -> None:
-    show_working(tagged("div", exercise.statement), "practice-statement")
 
 
 def show_tree(exercise: Exercise, tree: Tree) -> None:

@@ -3,13 +3,15 @@
 import streamlit as st
 
 from treetutor.teaching.exercises import TOPICS
+from treetutor.text.markup import tagged
 from treetutor.text.messages import tr
 from treetutor_app.views.practice.answering import question_card
 from treetutor_app.views.practice.choosing import Choice
-from treetutor_app.views.practice.givens import show_found, show_rows, show_statement, show_tree
+from treetutor_app.views.practice.givens import show_found, show_rows, show_tree
 from treetutor_app.views.practice.record import attempt_at
 from treetutor_app.views.practice.worksheets import worksheet_panel
 from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.player.playing import Tab, tabs
 
 
@@ -28,7 +30,7 @@ def _exercise(choice: Choice) -> None:
     exercise, attempt = choice.exercise, attempt_at(choice)
     with st.container(key="practice-topic"):
         words(f"{TOPICS[exercise.topic]}, exercise {exercise.seed}. Other topics are in the menu.", "aside")
-    show_statement(exercise)
+    show_working(tagged("div", exercise.statement), "practice-statement")
     given, asked = st.columns(2, gap="medium")
     with given:
         if exercise.given_tree:

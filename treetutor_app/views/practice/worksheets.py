@@ -6,8 +6,14 @@ from typing import Any
 import streamlit as st
 
 from treetutor.data.table import Table
-from treetutor.teaching import worksheets
 from treetutor.teaching.exercises import TOPICS, ExerciseError, make_exercise
+from treetutor.teaching.worksheets.files import class_files, worksheet_files, zipped
+from treetutor.teaching.worksheets.variants import (
+    MOST_SECRET_SEED,
+    MOST_VARIANTS,
+    mixed_variants,
+    secret_seed,
+)
 from treetutor.text.numbers import counted
 from treetutor_app.widgets.controls import words, working_on
 from treetutor_app.widgets.saving import download
@@ -47,11 +53,11 @@ def _class_set(topic: str, table: Table | None) -> None:
             **_kept(f"topics.{topic}"),
         )
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            count = st.number_input("Variants", 1, worksheets.MOST_VARIANTS, 30, **_kept("count"), width=150)
+            count = st.number_input("Variants", 1, MOST_VARIANTS, 30, **_kept("count"), width=150)
             earlier_seed = st.number_input(
                 "Seed of an earlier set",
                 0,
-                worksheets.MOST_SECRET_SEED,
+                MOST_SECRET_SEED,
                 None,
                 placeholder="Empty for a new set",
                 help="To make a set again, type the number from its file secret-seed.txt.",
@@ -66,16 +72,16 @@ def _class_set(topic: str, table: Table | None) -> None:
     if not is_asked:
         return
     # A fresh seed is never shown, since this page may be on the projector.
-    seed = worksheets.secret_seed() if earlier_seed is None else earlier_seed
+    seed = secret_seed() if earlier_seed is None else earlier_seed
     try:
         with working_on("Making the variants") as progress:
-            variants = worksheets.mixed_variants(topics, seed, count, table, progress)
+            variants = mixed_variants(topics, seed, count, table, progress)
     except ExerciseError as error:
         words(str(error), "problem")
         return
     download(
         f"Download {counted(count, 'variant')}",
-        lambda: worksheets.zipped(worksheets.class_files(variants, seed, latex=True)),
+        lambda: zipped(class_files(variants, seed, latex=True)),
         f"{'mixed' if topics[1:] else topics[0]}-homework.zip",
         "application/zip",
     )
@@ -86,4 +92,4 @@ def _kept(name: str) -> dict[str, Any]:
 
 
 def _file(topic: str, seed: int, table: Table | None, name: str) -> bytes:
-    return worksheets.worksheet_files(make_exercise(topic, seed, table), latex=name.endswith(".tex"))[name]
+    return worksheet_files(make_exercise(topic, seed, table), latex=name.endswith(".tex"))[name]

@@ -90,10 +90,6 @@ def named_axis(
     return axis(title, tickvals=places, ticktext=ticks, showgrid=False, zeroline=False) | options
 
 
-def is_crowded(attribute: Attribute) -> bool:
-    return len(attribute.levels) > MOST_NAMES_ACROSS
-
-
 def attribute_axis(
     schema: Schema, attribute: Attribute, is_vertical: bool = False, **options: Any
 ) -> dict[str, Any]:

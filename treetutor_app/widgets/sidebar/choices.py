@@ -6,7 +6,7 @@ from treetutor.growing.moves import Move
 from treetutor_app.state import carry_over, hand_built, link, settings, sources
 from treetutor_app.state.study import Data, Study, load_data, load_study
 from treetutor_app.widgets import examples
-from treetutor_app.widgets.controls import words, working_on
+from treetutor_app.widgets.controls import stop_for_settings, working_on
 from treetutor_app.widgets.sidebar.convention_settings import convention_settings
 from treetutor_app.widgets.sidebar.growing_settings import algorithm_settings, stopping_settings
 from treetutor_app.widgets.sidebar.pruning_settings import pruning_settings, row_settings
@@ -75,6 +75,4 @@ def _study(data: Data, moves: tuple[Move, ...], opens_pruning: bool) -> Study:
             with working_on("Growing the tree") as progress:
                 return load_study(data, progress, moves)
         except ValueError as error:
-            words(f"{error} Change the settings in the sidebar to go on.", "problem")
-    link.publish()
-    st.stop()
+            stop_for_settings(error)

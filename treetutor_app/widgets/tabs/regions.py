@@ -11,7 +11,7 @@ from treetutor.tree.tree import Tree
 from treetutor_app.state import link
 from treetutor_app.state.study import Study
 from treetutor_app.widgets.charts.regions import regions_chart
-from treetutor_app.widgets.charts.style import MOST_POINTS, is_crowded
+from treetutor_app.widgets.charts.style import MOST_NAMES_ACROSS, MOST_POINTS
 from treetutor_app.widgets.controls import chart, pick, words
 
 ACROSS, UP = link.verbatim("across", is_view=True), link.verbatim("up", is_view=True)
@@ -36,7 +36,7 @@ def chosen_axes(study: Study) -> tuple[int, ...]:
 
 def uncrowded_first(schema: Schema, by_use: list[int]) -> list[int]:
     """Move attributes of many values to the end, since they make a poor first picture."""
-    return sorted(by_use, key=lambda index: is_crowded(schema.attributes[index]))
+    return sorted(by_use, key=lambda index: len(schema.attributes[index].levels) > MOST_NAMES_ACROSS)
 
 
 def axes_among(schema: Schema, by_use: list[int]) -> tuple[int, ...]:

@@ -9,8 +9,8 @@ from treetutor.export.documents import labels
 from treetutor.tree.tree import Tree
 
 
-def tree_dot(tree: Tree, max_depth: int | None = None, max_nodes: int | None = None) -> str:
-    """Write a tree in DOT. Past either limit, subtrees below the root are folded into dashed boxes."""
+def tree_dot(tree: Tree, max_nodes: float = math.inf) -> str:
+    """Write a tree in DOT. Past `max_nodes`, subtrees below the root are folded into dashed boxes."""
     font = {"fontname": "Helvetica,Arial,sans-serif", "fontsize": "12"}
     graph = graphviz.Digraph(
         "tree",
@@ -18,8 +18,7 @@ def tree_dot(tree: Tree, max_depth: int | None = None, max_nodes: int | None = N
         node_attr={**font, "shape": "box", "style": "filled", "fillcolor": "white"},
         edge_attr=font,
     )
-    depth_limit, node_limit = (math.inf if limit is None else limit for limit in (max_depth, max_nodes))
-    for visit in walk_part(tree, top_part(tree, 0, tree.children(0), depth_limit, node_limit)):
+    for visit in walk_part(tree, top_part(tree, 0, tree.children(0), math.inf, max_nodes)):
         node = visit.node
         lines, look = [labels.heading(tree, node), labels.figures(tree, node)], {}
         if visit.is_folded:

@@ -15,7 +15,8 @@ from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
 from treetutor.teaching.exercises.records import ExerciseError
-from treetutor.teaching.tables import TableKind, generated_table
+from treetutor.teaching.tables.generating import generated_table
+from treetutor.teaching.tables.themes import TableKind
 from treetutor.text.markup import NOTHING, RichText, joined, listed, paragraph, say
 from treetutor.text.numbers import counted, format_count
 
