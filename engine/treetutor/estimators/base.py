@@ -86,9 +86,6 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         return self.model_
 
-    def _predict_encoded(self, X: Any) -> Floats:
-        return self._fitted().predictor.predict(self._values(X))
-
     def _values(self, X: Any) -> Floats:
         model, rows = self._fitted(), inputs.as_rows(X)
         names = model.predictor.schema.names
@@ -114,7 +111,7 @@ class Classifier(ClassifierMixin, Estimator[Fitted]):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Each row's predicted class."""
-        return self._labels_for(self._predict_encoded(X))
+        return self._labels_for(self._fitted().predictor.predict(self._values(X)))
 
     def predict_proba(self, X: Any) -> Floats:
         """Each row's class probabilities, in the order of `classes_`."""
@@ -151,7 +148,7 @@ class Classifier(ClassifierMixin, Estimator[Fitted]):  # type: ignore[misc]
 class Regressor(RegressorMixin, Estimator[Fitted]):  # type: ignore[misc]
     def predict(self, X: Any) -> Floats:
         """Each row's predicted number."""
-        return self._predict_encoded(X)
+        return self._fitted().predictor.predict(self._values(X))
 
 
 class TreeEstimator(Parameters, Estimator[Model]):

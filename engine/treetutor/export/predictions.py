@@ -31,13 +31,10 @@ def predictions_for(predictor: Tree | Voters | Ensemble, frame: pd.DataFrame) ->
         columns[heading] = decided
     else:
         columns[heading] = pd.Categorical.from_codes(decided.astype(int), pd.Index(schema.classes))
-        share = "vote share" if _counts_votes(predictor) else "probability"
+        is_vote = predictor.counts_votes if isinstance(predictor, Ensemble) else isinstance(predictor, Voters)
+        share = "vote share" if is_vote else "probability"
         columns |= {f"{share} of {schema.classes[i]}": outputs[:, i] for i in schema.display_order}
     return pd.DataFrame(columns, index=frame.index)
-
-
-def _counts_votes(predictor: Tree | Voters | Ensemble) -> bool:
-    return predictor.counts_votes if isinstance(predictor, Ensemble) else isinstance(predictor, Voters)
 
 
 def unseen_notes(schema: Schema, frame: pd.DataFrame) -> list[str]:

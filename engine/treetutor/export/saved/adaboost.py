@@ -1,7 +1,6 @@
 """AdaBoost's part of a saved model."""
 
 import math
-from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -54,8 +53,6 @@ class SavedAdaBoost(EnsembleRecord):
     def describe(ensemble: AdaBoost) -> dict[str, Any]:
         rounds = zip(ensemble.errors, ensemble.alphas, strict=True)
         return {
-            "method": "adaboost",
-            "settings": asdict(ensemble.settings),
             "binned": ensemble.binned,
             "n_classes": ensemble.n_classes,
             "rounds": [{"error": error, "alpha": alpha} for error, alpha in rounds],

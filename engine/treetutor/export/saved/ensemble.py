@@ -1,10 +1,11 @@
 """An ensemble's part of a saved model: what all methods share."""
 
 from abc import abstractmethod
+from dataclasses import asdict
 from functools import reduce
 from operator import or_
 from pkgutil import resolve_name
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import Field, GetCoreSchemaHandler, GetPydanticSchema
 
@@ -32,9 +33,9 @@ class EnsembleRecord(SavedRecord):
         """Check that the fields fit together, and make the ensemble."""
 
     @staticmethod
-    @abstractmethod
     def describe(ensemble: Any) -> dict[str, Any]:
-        """Give a value for each field but `trees`."""
+        """Give a value for each field but `method`, `settings` and `trees`."""
+        return {}
 
 
 def _schema_of_any_record(_base: type, handler: GetCoreSchemaHandler) -> Any:
@@ -48,7 +49,9 @@ SavedEnsemble = Annotated[EnsembleRecord, GetPydanticSchema(_schema_of_any_recor
 
 def describe_ensemble(ensemble: Ensemble) -> dict[str, Any]:
     record: type[EnsembleRecord] = resolve_name(METHODS[ensemble.settings.method].record)
-    return record.describe(ensemble) | {"trees": list(map(describe_tree, ensemble.trees))}
+    (method,) = get_args(record.model_fields["method"].annotation)
+    common = {"method": method, "settings": asdict(ensemble.settings)}
+    return common | record.describe(ensemble) | {"trees": list(map(describe_tree, ensemble.trees))}
 
 
 def build_ensemble(saved: SavedEnsemble, schema: Schema) -> Ensemble:

@@ -1,7 +1,6 @@
 """A forest's part of a saved model."""
 
-from dataclasses import asdict
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
@@ -22,7 +21,3 @@ class SavedForest(EnsembleRecord):
     def build(self, schema: Schema) -> Ensemble:
         require(len(self.trees) == self.settings.n_estimators, "it lacks trees, or has too many")
         return Forest(schema=schema, settings=self.settings, trees=build_trees(self.trees, schema))
-
-    @staticmethod
-    def describe(ensemble: Forest) -> dict[str, Any]:
-        return {"method": "forest", "settings": asdict(ensemble.settings)}

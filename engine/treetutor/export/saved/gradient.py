@@ -1,7 +1,6 @@
 """Gradient boosting's part of a saved model."""
 
 import math
-from dataclasses import asdict
 from typing import Annotated, Any, Literal
 
 import numpy as np
@@ -51,8 +50,6 @@ class SavedGradientBoosting(EnsembleRecord):
     @staticmethod
     def describe(ensemble: GradientBoosting) -> dict[str, Any]:
         return {
-            "method": "gradient_boosting",
-            "settings": asdict(ensemble.settings),
             "binned": ensemble.binned,
             "classes": tuple(ensemble.schema.classes[index] for index in ensemble.classes),
             "start": ensemble.start,
