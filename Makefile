@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench messages
+.PHONY: run quick test lint bench messages
 
 run: .venv/installed
 	$(BIN)/treetutor
+
+quick: .venv/installed-for-tests
+	$(BIN)/pytest --quick -q -rfE
 
 test: .venv/installed-for-tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile

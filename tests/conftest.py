@@ -4,40 +4,35 @@ Left alone, a kernel is interpreted until it has done enough work and compiled f
 depend on the order of the tests. Here it is always compiled, or with `--quick` always interpreted.
 """
 
+from pathlib import Path
+
 import pytest
 
 from treetutor.jit.compiling import Kernel
 
+# In table cells. With `--quick`, a test that gives its kernels more than this in all is skipped.
+QUICK_CELLS = 6_000
+TESTS = Path(__file__).parent
 SIZED_FOR = Kernel.sized_for
-# In table cells. A test that gives its kernels more than this in all is too slow to interpret.
-QUICK_CELLS = 12_000
 
 
-class TooLargeError(Exception):
-    pass
+class TooLargeError(pytest.skip.Exception, Exception):
+    """Skips a test. It is also an `Exception`, since any other kind would hang a page that is running."""
 
 
 class Interpreter:
-    """Stands in for the choice of a mode, and stops a test that has too much work for it."""
+    """Interprets every kernel, and skips a test that has too much work for that."""
 
     cells = 0
 
     def sized_for(self, kernel, cells):
         self.cells += cells
         if self.cells > QUICK_CELLS:
-            raise TooLargeError
+            raise TooLargeError("too large to interpret")
         return kernel.interpreted
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_setup(self):
+    def pytest_runtest_logstart(self):
         self.cells = 0
-
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item):
-        report = yield
-        if report.failed and self.cells > QUICK_CELLS:
-            report.outcome, report.longrepr = "skipped", (str(item.path), 0, "too large to interpret")
-        return report
 
 
 def pytest_addoption(parser):
@@ -52,6 +47,13 @@ def pytest_configure(config):
         Kernel.compiled = lambda kernel: interpreter.sized_for(kernel, QUICK_CELLS + 1)
     else:
         Kernel.sized_for = lambda kernel, cells: kernel.compiled()
+
+
+def pytest_ignore_collect(collection_path, config):
+    """Of the app's tests, the quick tier has only the one that opens every page."""
+    is_of_app = collection_path == TESTS / "browser" or collection_path.parent == TESTS / "app"
+    if config.getoption("quick") and is_of_app and collection_path.name != "test_shell.py":
+        return True
 
 
 def pytest_collection_modifyitems(config, items):

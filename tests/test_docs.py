@@ -31,12 +31,14 @@ def scratch_checkout(tmp_path, monkeypatch):
 
 @pytest.mark.usefixtures("scratch_checkout")
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "python")])
+@pytest.mark.slow
 def test_python_examples_run_and_their_assertions_hold(page):
     assert all("assert " in example for example in examples(page, "python"))
     exec("\n".join(examples(page, "python")), {})
 
 
 @pytest.mark.usefixtures("scratch_checkout")
+@pytest.mark.slow
 def test_commands_succeed():
     commands = "".join(examples("docs/library.md", "sh")).splitlines()
     assert {main(command.split()[1:]) for command in commands} == {0}
@@ -53,6 +55,7 @@ def test_links_lead_to_a_file_and_a_heading(page):
 
 
 @pytest.mark.parametrize("address", ADDRESSES)
+@pytest.mark.slow
 def test_an_address_opens_without_a_problem(address):
     parts = urlsplit(address)
     app = run_page(parts.path.strip("/") or HOME, **dict(parse_qsl(parts.query)))

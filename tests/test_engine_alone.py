@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+import pytest
+
 PROGRAM = """
 import importlib, pkgutil, sys
 
@@ -32,6 +34,7 @@ print(story.chunk(Position(0)).frames[0].caption)
 """
 
 
+@pytest.mark.slow
 def test_every_module_imports_and_a_story_is_made_without_streamlit_or_plotly():
     done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stderr

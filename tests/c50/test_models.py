@@ -144,6 +144,7 @@ def test_the_command_line_prints_rules_and_names_a_misplaced_option(capsys):
     assert "TRUE,PREDICTED,COST" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_a_small_table_needs_no_heavy_import():
     script = (
         "import sys; from treetutor_app.cli import main\n"

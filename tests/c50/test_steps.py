@@ -154,6 +154,7 @@ def test_winnowing_deals_each_class_to_both_halves_and_its_findings_decide():
         assert (finding.errors_without < winnowing.errors) == (finding.fate in (Fate.HARMFUL, Fate.REPRIEVED))
 
 
+@pytest.mark.slow
 def test_a_very_deep_tree_is_pruned_without_recursion():
     table = chain_table(1200).with_weights(np.full(1200, 1000.0))
     learned = learn(table, C50)

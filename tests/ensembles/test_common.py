@@ -135,6 +135,7 @@ def test_a_round_or_rows_that_do_not_exist_are_refused(settings):
         ensemble.predict(table.values[:2])
 
 
+@pytest.mark.slow
 def test_textbook_tables_need_no_slow_library():
     script = """
 import sys

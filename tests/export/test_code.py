@@ -130,6 +130,7 @@ def test_names_and_values_stay_text(run, text):
 
 @in_both_languages
 @pytest.mark.parametrize("threshold", ["midpoint", "strict"])
+@pytest.mark.slow
 def test_thresholds_separate_neighbouring_floats(run, threshold):
     rng = np.random.default_rng(0)
     lows = np.unique(

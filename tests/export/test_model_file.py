@@ -138,6 +138,7 @@ def test_damage_is_named(path, value, message):
 
 
 @pytest.mark.parametrize("name", ["weather.json", "rent.json"])
+@pytest.mark.slow
 def test_any_single_change_is_refused_or_leaves_a_sound_model(name):
     document = json.loads((VERSION_1 / name).read_text(encoding="utf-8"))
     values = [..., None, -1, 0, 3, 2**40, 1e308, "number", "date", [], {}, True]

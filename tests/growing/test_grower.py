@@ -178,6 +178,7 @@ def test_large_targets_with_small_differences_split_as_small_ones_do():
     assert trees[0].arrays.tests["threshold"].tolist() == trees[1].arrays.tests["threshold"].tolist()
 
 
+@pytest.mark.slow
 def test_a_chain_thousands_of_levels_deep_needs_no_recursion():
     table = table_of({"position": np.arange(2400.0)}, ["dark", "light"] * 1200)
     tree = grow(table, Settings("cart"))

@@ -100,7 +100,7 @@ def test_both_modes_give_the_same_result(name):
     ]
 
 
-@pytest.mark.parametrize("mode", ["compiled", "interpreted"])
+@pytest.mark.parametrize("mode", ["interpreted", "compiled"])
 def test_the_jobs_run_every_kernel(mode):
     assert {name for job in JOBS.values() for name in run(job, mode)[1]} == every_kernel()
 

@@ -11,6 +11,8 @@ from treetutor.jit.cancelling import at_checkpoints
 from treetutor.jit.compiling import always_compiled
 from treetutor.pruning.learning import learn
 
+pytestmark = pytest.mark.slow
+
 
 class GoneError(BaseException):
     pass

@@ -40,6 +40,7 @@ def tree_of(X, y, algorithm, **settings):
 
 
 @pytest.mark.parametrize("has_gap", [False, True])
+@pytest.mark.slow
 def test_every_step_of_a_very_deep_tree_has_its_node_in_a_small_picture(has_gap):
     rows = np.arange(400)
     tree = tree_of({"x": rows}, np.where(rows % 2, "odd", "even"), "id3")

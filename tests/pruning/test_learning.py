@@ -166,6 +166,7 @@ def test_cp_makes_cart_follow_rpart_unless_told_otherwise():
     assert own.tree.conditions(0)[0].operator == "≤"
 
 
+@pytest.mark.slow
 def test_a_textbook_table_needs_no_slow_import():
     script = """
 import sys, pandas as pd

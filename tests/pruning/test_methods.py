@@ -148,6 +148,7 @@ def test_balanced_class_weights_give_scikit_learns_tree():
         Pruning(cp=0.0),
     ],
 )
+@pytest.mark.slow
 def test_a_chain_deeper_than_the_recursion_limit(pruning):
     table = chain_table(1500)
     roles = np.append(np.zeros(1490, int), np.ones(10, int))

@@ -146,6 +146,7 @@ def test_random_calculations_come_to_what_python_makes_of_them():
     assert n_compared > 300
 
 
+@pytest.mark.slow
 def test_any_jumble_of_signs_gets_a_verdict():
     rng, pieces = random.Random(0), [*"0129.,·+-*/^()²₂½√%e_; ", "ln", "log", "pow", "exp", "1e308"]
     marks = {check(ENTROPY, "".join(rng.choices(pieces, k=rng.randint(1, 7)))).mark for _ in range(1500)}

@@ -22,6 +22,7 @@ def lead(scores):
 
 
 @pytest.mark.parametrize(("kind", "n_seeds"), [("categories", 150), ("numeric", 500)])
+@pytest.mark.slow
 def test_the_tree_is_shallow_and_every_choice_is_clear(kind, n_seeds):
     depths, stories, contents = Counter(), set(), set()
     for seed in range(n_seeds):

@@ -57,6 +57,7 @@ def leaves_of(one_line):
     return leaves
 
 
+@pytest.mark.slow
 def test_over_500_seeds_the_id3_key_agrees_with_a_naive_id3_on_the_table():
     for seed in range(500):
         files = worksheet_files(make_exercise("id3", seed))
@@ -129,6 +130,7 @@ def test_every_key_agrees_with_working_its_sheet_by_hand(topic):
         assert_key_is_right(read_back(exercise, files["sheet.html"], files["key.html"], files["table.csv"]))
 
 
+@pytest.mark.slow
 def test_a_mixed_sets_keys_and_summary_agree_with_working_each_sheet_by_hand():
     mixes = mixed_variants(list(TOPICS)[::-1], 987_654_321, 2)
     files = class_files(mixes, 987_654_321, latex=True)
@@ -156,6 +158,7 @@ def test_more_variants_or_a_further_topic_leave_the_rest_as_it_was():
     assert [row[0] for row in larger] == [2882744023523087010, 4137668341471484581, 3577218852397956696]
 
 
+@pytest.mark.slow
 def test_on_ones_own_table_no_exercise_prints_anothers_answer():
     def tests_in(tree):
         return sorted(branch for node in tree.to_dict()["nodes"] for branch in node["branches"])
@@ -227,6 +230,7 @@ def test_variants_differ_and_the_summary_has_each_keys_answers(table):
     assert [one.seed for one in variants("id3", 7, 3, table)] == [one.seed for one in exercises[:3]]
 
 
+@pytest.mark.slow
 def test_a_table_that_runs_out_of_variants_is_refused():
     table = table_of(pd.DataFrame({"sky": list("aabbb"), "play": list("yynnn")}))
     with pytest.raises(ExerciseError, match="only 3 different exercises, not 5"):
@@ -326,6 +330,7 @@ def trees_without_a_rule_for_ties(exercise):
     return id3_trees(list(frame.columns[:-1]), frame, rows, rows, "")
 
 
+@pytest.mark.slow
 def test_variants_of_play_tennis_have_no_ties():
     for seed in range(max(1, SEEDS_A_TOPIC // 25)):
         for exercise in variants("id3", seed, 30, tennis()):
