@@ -186,7 +186,7 @@ def _gain(measure, test, here, rows):
     return worked(
         lambda r: gain(measure, test, here, r),
         sign=left - before,
-        weighted_impurity=left,
+        left_over=left,
         averaged=before - fmean(after),
         summed=before - sum(after),
         whole_table=gain(measure, test, rows),
@@ -202,7 +202,7 @@ def _split_information(test, rows):
         log10=split_information(test, rows, log=math.log10),
         sign=-split_information(test, rows),
         class_entropy=entropy(ys(rows)),
-        weighted_impurity=weighted_impurity(entropy, test, rows),
+        left_over=weighted_impurity(entropy, test, rows),
         averaged=math.log2(len(parts(test, rows))),
     )
 
@@ -213,7 +213,7 @@ def _gain_ratio(test, rows):
         lambda r: gain_ratio(test, rows, r),
         not_divided=gained,
         class_entropy=gained / entropy(ys(rows)),
-        weighted_impurity=weighted_impurity(entropy, test, rows) / information,
+        left_over=weighted_impurity(entropy, test, rows) / information,
         sign=-gained / information,
         inverted=[information / gained] if gained > 1e-9 else [],
     )

@@ -1,7 +1,8 @@
 from app_running import run_page
 from treetutor_app.sitemap import PAGES
 
-SMALL = {"data": "playtennis", "forest_n_estimators": 2, "ada_n_estimators": 2, "boost_n_estimators": 2}
+SMALL = {"data": "playtennis", "limits_tab": "formula"}
+SMALL |= {f"{method}_n_estimators": 2 for method in ("forest", "ada", "boost")}
 
 
 def test_every_page_opens_on_a_small_table():
