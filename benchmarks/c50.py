@@ -35,13 +35,14 @@ def run_r(frame: pd.DataFrame) -> list[float]:
     return list(map(float, printed.split()))
 
 
-def against_r(n_rows: int, gaps: float) -> None:
-    frame = mixed_frame(n_rows, gaps)
+def against_r(n_rows: int, missing: float) -> None:
+    frame = mixed_frame(n_rows, missing)
     ours = seconds(lambda: learn(encoded(frame), Settings("c50")))
     tree = learn(encoded(frame), Settings("c50")).tree
     leaves = int(((tree.nodes["n_children"] == 0) & (tree.nodes["weight"] > 0)).sum())
     print(
-        f"C5.0 from a DataFrame, {n_rows:,} × 20, {gaps:.0%} gaps: {ours:.2f} s, {leaves:,} leaves with rows"
+        f"C5.0 from a DataFrame, {n_rows:,} × 20, {missing:.0%} gaps: "
+        f"{ours:.2f} s, {leaves:,} leaves with rows"
     )
     if found := run_r(frame):
         theirs, own, size = found
@@ -49,8 +50,8 @@ def against_r(n_rows: int, gaps: float) -> None:
 
 
 def main() -> None:
-    for gaps in (0.0, 0.05):
-        against_r(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000, gaps)
+    for missing in (0.0, 0.05):
+        against_r(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000, missing)
 
 
 if __name__ == "__main__":

@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 from _student import Student
 
-from treetutor_app.server.departures import SECONDS_TO_RECONNECT
+from treetutor_app.server.cleanup import SECONDS_TO_RECONNECT
 from treetutor_app.sitemap import HOME, PAGES
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
@@ -194,7 +194,7 @@ def main():
         "--afterwards", type=int, default=SECONDS_TO_RECONNECT + 45, help="seconds after the soak"
     )
     options = parser.parse_args()
-    subprocess.run([sys.executable, "-m", "treetutor_app.server.warming"], check=True, capture_output=True)
+    subprocess.run([sys.executable, "-m", "treetutor_app.server.warm_up"], check=True, capture_output=True)
     with server_process() as started:
         sys.exit(asyncio.run(play(Server(*started), options)))
 

@@ -181,7 +181,7 @@ def time_other_commands(folder, large):
 
 
 def main():
-    subprocess.run([sys.executable, "-m", "treetutor_app.server.warming"], check=True, capture_output=True)
+    subprocess.run([sys.executable, "-m", "treetutor_app.server.warm_up"], check=True, capture_output=True)
     print("| What | Time |\n|---|---|")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         X, y = make_classification(100_000, 20, n_informative=10, random_state=2)

@@ -37,7 +37,7 @@ PRUNINGS = {
 }
 
 
-def mixed_frame(n_rows: int, gaps: float) -> pd.DataFrame:
+def mixed_frame(n_rows: int, missing: float) -> pd.DataFrame:
     """Ten numeric and ten categorical attributes, and two noisy classes."""
     rng = np.random.default_rng(0)
     numbers, codes = rng.normal(size=(n_rows, 10)).round(4), rng.integers(0, 5, (n_rows, 10))
@@ -45,7 +45,7 @@ def mixed_frame(n_rows: int, gaps: float) -> pd.DataFrame:
     frame = pd.DataFrame(numbers).add_prefix("x")
     for index in range(10):
         frame[f"c{index}"] = pd.Categorical.from_codes(codes[:, index], pd.Index(list("abcde")))
-    frame = frame.mask(rng.random(frame.shape) < gaps)
+    frame = frame.mask(rng.random(frame.shape) < missing)
     return frame.assign(y=pd.Categorical(np.where(signal + rng.normal(size=n_rows) > 1.2, "yes", "no")))
 
 
@@ -79,11 +79,11 @@ def run_j48(frame: pd.DataFrame) -> tuple[float, int]:
     return float(taken), int(leaves)
 
 
-def against_weka(n_rows: int, gaps: float) -> None:
-    frame = mixed_frame(n_rows, gaps)
+def against_weka(n_rows: int, missing: float) -> None:
+    frame = mixed_frame(n_rows, missing)
     ours = seconds(lambda: learn(encoded(frame), Settings("c45")))
     leaves = learn(encoded(frame), Settings("c45")).tree.n_leaves
-    print(f"C4.5 from a DataFrame, {n_rows:,} × 20, {gaps:.0%} gaps: {ours:.2f} s, {leaves:,} leaves")
+    print(f"C4.5 from a DataFrame, {n_rows:,} × 20, {missing:.0%} gaps: {ours:.2f} s, {leaves:,} leaves")
     if WEKA.exists():
         theirs, leaves = run_j48(frame)
         print(f"  J48: {theirs:.2f} s, {leaves:,} leaves; {theirs / ours:.1f} times as long")
@@ -100,8 +100,8 @@ def each_method(title: str, table: EncodedTable, roles: Integers) -> None:
 
 def main() -> None:
     n_rows = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
-    for gaps in (0.0, 0.05):
-        against_weka(n_rows, gaps)
+    for missing in (0.0, 0.05):
+        against_weka(n_rows, missing)
     table = encoded(mixed_frame(n_rows, 0.0))
     each_method("CART", table, split_rows(table))
     # Classes that alternate along one attribute; each value has a training, a validation and a test row.

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from treetutor.text.messages import tr
-from treetutor_app.views.compare.entrants import fit_models
+from treetutor_app.views.compare.models import fit_models
 from treetutor_app.views.compare.regions import regions_view
 from treetutor_app.views.compare.scores import scores_view
 from treetutor_app.views.compare.sidebar import (

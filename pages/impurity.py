@@ -2,9 +2,9 @@
 
 from treetutor.text.messages import tr
 from treetutor_app.views.impurity.curves import curves_view
+from treetutor_app.views.impurity.many_values import many_values_view
 from treetutor_app.views.impurity.meanings import meanings_view
 from treetutor_app.views.impurity.splits import splits_view
-from treetutor_app.views.impurity.trap import trap_view
 from treetutor_app.widgets.player.playing import Tab, tabs
 
 tabs(
@@ -13,6 +13,6 @@ tabs(
         "curves": Tab(tr("Curves"), curves_view),
         "surprise": Tab(tr("Surprise and other meanings"), meanings_view),
         "split": Tab(tr("Split calculator"), splits_view),
-        "trap": Tab(tr("Trap of many values"), trap_view),
+        "trap": Tab(tr("Trap of many values"), many_values_view),
     },
 )

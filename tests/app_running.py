@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 from streamlit.testing.v1 import AppTest
 from streamlit.util import calc_hash
 
-from treetutor.data.editing.packing import packed
+from treetutor.data.editing.link_encoding import bytes_to_link_text
 from treetutor.growing.moves import Move
 from treetutor_app.server.caches import digest
 from treetutor_app.state.catalogue import load_builtin
@@ -24,7 +24,9 @@ def _script(page, params, is_unfolded):
 
     if "link" not in st.session_state:
         link.restore(params, page)
-    with patch("treetutor_app.widgets.folds._was_opened", lambda _: True) if is_unfolded else nullcontext():
+    with (
+        patch("treetutor_app.widgets.expanders._was_opened", lambda _: True) if is_unfolded else nullcontext()
+    ):
         shell.main()
 
 
@@ -38,7 +40,7 @@ def run_page(page="grow", *, is_unfolded=True, **params):
 def built(*moves, data="playtennis"):
     """The link of a tree with these moves."""
     name = f"built_{digest(data, load_builtin(data).target)[:6]}"
-    return {"data": data, name: packed(TypeAdapter(tuple[Move, ...]).dump_json(moves))}
+    return {"data": data, name: bytes_to_link_text(TypeAdapter(tuple[Move, ...]).dump_json(moves))}
 
 
 def go_to(app, page):

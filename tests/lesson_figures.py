@@ -19,8 +19,8 @@ from treetutor.explain.working import Working
 from treetutor.growing.settings import Settings
 from treetutor.pruning.roles import Role
 from treetutor.pruning.scores import cross_validate, scores
+from treetutor.teaching.impurity.from_counts import impurity_of_counts, root_working, split_working
 from treetutor.teaching.impurity.meanings import surprise
-from treetutor.teaching.impurity.measuring import measured, root_working, split_working
 from treetutor_app.state import link, sources
 from treetutor_app.state.catalogue import load_builtin
 from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
@@ -34,7 +34,7 @@ XOR = pd.DataFrame({"a": list("0011"), "b": list("0101")}), pd.Series(list("NYYN
 def study(source, **changes):
     """What a lesson's link or picture works on."""
     page, choices = source.address
-    with link.as_if(choices | changes):
+    with link.with_choices(choices | changes):
         data = load_data(sources.current())
         return load_ensemble(ENSEMBLE_PAGES[page], data) if page in ENSEMBLE_PAGES else load_study(data)
 
@@ -69,10 +69,10 @@ def impurity(lesson):
     yield f"toss is {surprise(0.5):g} bit"
     yield rf"H = -{p}\log_2{p} - {q}\log_2{q} = {root.impurity:.3f}"
     yield f"arrives at {root.impurity:.3f} bits"
-    yield f"pure group has entropy {measured('entropy', (1, 0)):g}."
-    yield f"two classes has entropy {measured('entropy', (1, 1)):g},"
-    yield rf"G = 1 - \left({p}\right)^2 - \left({q}\right)^2 = {measured('gini', root.counts):.3f}"
-    entropies = {group: measured("entropy", group) for group in ((4, 0), (3, 3), (60, 20))}
+    yield f"pure group has entropy {impurity_of_counts('entropy', (1, 0)):g}."
+    yield f"two classes has entropy {impurity_of_counts('entropy', (1, 1)):g},"
+    yield rf"G = 1 - \left({p}\right)^2 - \left({q}\right)^2 = {impurity_of_counts('gini', root.counts):.3f}"
+    entropies = {group: impurity_of_counts("entropy", group) for group in ((4, 0), (3, 3), (60, 20))}
     for (plus, minus), bits in entropies.items():
         yield f"|{'right: ' * (bits == max(entropies.values()))}[{plus}+, {minus}−]|"
         yield f"ts entropy is {bits:.3g}"

@@ -6,7 +6,7 @@ import pandas as pd
 from treetutor.data.encoded import encode
 
 
-def random_table(seed, *, regression=False, gaps=False, weighted=False, rows=None):
+def random_table(seed, *, regression=False, missing=False, weighted=False, rows=None):
     random = np.random.default_rng(seed)
     rows = rows or int(random.integers(8, 50))
     X = pd.DataFrame(
@@ -23,6 +23,6 @@ def random_table(seed, *, regression=False, gaps=False, weighted=False, rows=Non
         if regression
         else pd.qcut(signal, int(random.integers(2, 5)), labels=False).map("c{}".format)
     )
-    if gaps:
+    if missing:
         X = X.mask(random.random(X.shape) < 0.15)
     return encode(X, y.rename("outcome"), random.integers(1, 9, rows) / 4 if weighted else None)

@@ -10,14 +10,14 @@ from starlette.responses import RedirectResponse
 from starlette.routing import Route
 
 from treetutor_app.locations import page_script
-from treetutor_app.server.admission import in_turn
+from treetutor_app.server.admission import run_in_order
 from treetutor_app.server.caches import new_screen
 from treetutor_app.server.streamlit_insides import page_asked_for
 from treetutor_app.sitemap import HOME, MENUS, PAGES
 from treetutor_app.state import link
 from treetutor_app.state.carry_over import carry_over
+from treetutor_app.views.lessons.banner import lesson_banner
 from treetutor_app.views.lessons.course.place import note_arrival
-from treetutor_app.views.lessons.strip import lesson_strip
 from treetutor_app.widgets.page_scripts import page_scripts
 from treetutor_app.widgets.player.presenting import presenter
 
@@ -32,7 +32,7 @@ async def _go_home(request: Request) -> RedirectResponse:
 HOME_BY_NAME = Route(f"/{HOME}", _go_home)
 
 
-@in_turn()
+@run_in_order()
 @new_screen()
 @link.cached_for_run()
 def main() -> None:
@@ -59,7 +59,7 @@ def main() -> None:
     st.container(key="menu-script").html(_STATIC / "menu.html", unsafe_allow_javascript=True)
     presenter(path)
     page_scripts()
-    lesson_strip(path)
+    lesson_banner(path)
     page.run()
     link.publish()
 

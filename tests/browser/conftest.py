@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from driving import CHROMIUM, PATIENCE_MS, Visitor, serving
-from treetutor_app.server.warming import exercise_kernels
+from treetutor_app.server.warm_up import compile_kernels
 
 expect.set_options(timeout=PATIENCE_MS / 2)
 
@@ -21,7 +21,7 @@ def browser():
 @pytest.fixture(scope="package")
 def address(browser):
     # The server would compile at a low priority, and a test with a large table could time out meanwhile.
-    exercise_kernels()
+    compile_kernels()
     with serving() as address:
         yield address
 

@@ -30,7 +30,7 @@ def naive_shares(tree, row, node=0, part=1.0):
 
 
 def test_while_learning_a_sliver_is_lost_only_at_a_threshold_whose_value_is_known():
-    table = noisy_table(0, rows=1000, classes=4, gaps=0.2)
+    table = noisy_table(0, rows=1000, classes=4, missing=0.2)
     tree = learn(table, Settings("c50"), Pruning("none")).tree
     expected = np.array([naive_shares(tree, row) for row in table.values.T])
     assert (expected.max(axis=1) < tree.predict_outputs(table.values).max(axis=1) - 1e-3).any()
@@ -43,7 +43,7 @@ def errors_as_leaf(tree, node):
 
 @pytest.mark.parametrize("seed", [0, 2, 6, 7, 8])
 def test_rounding_breaks_no_tie_in_global_pruning(seed):
-    steps = learn(noisy_table(seed, rows=1500, classes=4, gaps=0.02), Settings("c50")).steps
+    steps = learn(noisy_table(seed, rows=1500, classes=4, missing=0.02), Settings("c50")).steps
     n_steps = steps.count_before(Stage.TIDYING)
     tree, refused = steps.tree_before(n_steps), steps.decisions[n_steps - 1]
     tied = set()

@@ -10,8 +10,8 @@ from scipy.special import stirling2
 from scipy.stats import entropy
 
 from pruning.tables import builtin, chain_table, noisy_table
-from treetutor.c50.pruning.decision_numbers import Purchase, working
-from treetutor.c50.winnowing import Fate, halves
+from treetutor.c50.pruning.decision_numbers import GlobalPruningStep, working
+from treetutor.c50.winnowing import WinnowOutcome, split_in_half
 from treetutor.data.encoded import encode
 from treetutor.explain.c50.growing import groupings_of
 from treetutor.explain.working import Working
@@ -29,10 +29,10 @@ from treetutor.splitting.merging import grouping_bits
 
 C50 = Settings("c50")
 VARIANTS = [
-    (C50, {"gaps": 0.0}),
-    (C50, {"gaps": 0.1}),
-    (replace(C50, subsets=False), {"gaps": 0.1}),
-    (replace(C50, costs=(("k0", "k1", 4),)), {"classes": 2, "gaps": 0.05}),
+    (C50, {"missing": 0.0}),
+    (C50, {"missing": 0.1}),
+    (replace(C50, subsets=False), {"missing": 0.1}),
+    (replace(C50, costs=(("k0", "k1", 4),)), {"classes": 2, "missing": 0.05}),
     (replace(C50, costs=(("k0", "k1", 4),)), {"classes": 3}),
 ]
 
@@ -84,7 +84,7 @@ def test_the_working_of_each_step_adds_up_to_what_the_pruner_compared(settings, 
                 (numbers.raised_leaves, numbers.as_raised),
             ):
                 assert sum(leaf.n * leaf.limit * leaf.worth for leaf in leaves) == pytest.approx(total or 0)
-        if isinstance(numbers, Purchase):
+        if isinstance(numbers, GlobalPruningStep):
             assert (numbers.offer.price, numbers.offer.n_leaves) == pytest.approx(
                 (decision.alpha, decision.leaves)
             )
@@ -127,7 +127,7 @@ def test_a_node_that_pruning_grew_can_be_drawn_and_cut_by_hand():
 
 @pytest.mark.parametrize("options", [{}, {"rules": True}, {"trials": 4}, {"winnow": True}])
 def test_held_out_rows_have_no_say(options):
-    table, settings = noisy_table(2, 240, gaps=0.05), replace(C50, **options)
+    table, settings = noisy_table(2, 240, missing=0.05), replace(C50, **options)
     roles = split_rows(table, 0, 0.3)
     trains = roles == Role.TRAINING
     columns = {
@@ -145,13 +145,15 @@ def test_held_out_rows_have_no_say(options):
 def test_winnowing_deals_each_class_to_both_halves_and_its_findings_decide():
     small = encode(pd.DataFrame({"x": range(7)}), pd.Series(list("aababba")))
     # The list is 0 2 3 5, then 6 4 1 from the back; its first three rows build.
-    assert np.flatnonzero(halves(small)[0].weights).tolist() == [0, 2, 3]
+    assert np.flatnonzero(split_in_half(small)[0].weights).tolist() == [0, 2, 3]
     learned = learn(builtin("votes"), replace(C50, winnow=True))
     winnowing, names = learned.winnowing, learned.table.schema.names
     assert winnowing.removed
     assert not {names[index] for index in learned.grown.tested_attributes} & set(winnowing.removed)
     for finding in winnowing.findings:
-        assert (finding.errors_without < winnowing.errors) == (finding.fate in (Fate.HARMFUL, Fate.REPRIEVED))
+        assert (finding.errors_without < winnowing.errors) == (
+            finding.outcome in (WinnowOutcome.HARMFUL, WinnowOutcome.REPRIEVED)
+        )
 
 
 @pytest.mark.slow

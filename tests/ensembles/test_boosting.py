@@ -11,9 +11,9 @@ import treetutor
 from ensembles.tables import encoded, mixed, numbers
 from treetutor.data.encoded import encode
 from treetutor.ensembles.adaboost import fit_adaboost
+from treetutor.ensembles.adaboost_round import StopReason
 from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
 from treetutor.ensembles.medians import quantile
-from treetutor.ensembles.reweighting import Ending
 from treetutor.ensembles.settings import AdaBoostSettings, GradientSettings
 
 
@@ -106,11 +106,16 @@ def small(columns, y):
 @pytest.mark.parametrize(
     ("columns", "y", "ending", "expected"),
     [
-        ({"x": [1, 2, 3, 4]}, list("aabb"), Ending.PERFECT, [0, 0, 1, 1]),
-        ({"x": [1, 2, 3]}, list("aaa"), Ending.PERFECT, [0, 0, 0]),
-        ({"x": [1, 2, 3]}, [0.1, 0.1, 0.1], Ending.PERFECT, [0.1, 0.1, 0.1]),
-        ({"x": [0, 0, 1, 1], "z": [0, 1, 0, 1]}, list("abba"), Ending.NO_BETTER_THAN_CHANCE, [0, 0, 0, 0]),
-        ({"x": [0, 0, 0]}, list("abc"), Ending.NO_BETTER_THAN_CHANCE, [0, 0, 0]),
+        ({"x": [1, 2, 3, 4]}, list("aabb"), StopReason.PERFECT, [0, 0, 1, 1]),
+        ({"x": [1, 2, 3]}, list("aaa"), StopReason.PERFECT, [0, 0, 0]),
+        ({"x": [1, 2, 3]}, [0.1, 0.1, 0.1], StopReason.PERFECT, [0.1, 0.1, 0.1]),
+        (
+            {"x": [0, 0, 1, 1], "z": [0, 1, 0, 1]},
+            list("abba"),
+            StopReason.NO_BETTER_THAN_CHANCE,
+            [0, 0, 0, 0],
+        ),
+        ({"x": [0, 0, 0]}, list("abc"), StopReason.NO_BETTER_THAN_CHANCE, [0, 0, 0]),
     ],
 )
 def test_a_run_that_ends_in_round_one_leaves_a_usable_model(columns, y, ending, expected):
@@ -123,7 +128,7 @@ def test_a_run_that_ends_in_round_one_leaves_a_usable_model(columns, y, ending, 
 def test_a_later_perfect_tree_outvotes_the_rest():
     table = small({"x": [1, 2, 3, 4, 5, 6, 7, 8]}, list("aababbbb"))
     runs = (fit_adaboost(table, AdaBoostSettings(max_depth=2, criterion=name)) for name in ("gini", "error"))
-    boosted = next(run for run in runs if run.n_rounds > 1 and run.ending == Ending.PERFECT)
+    boosted = next(run for run in runs if run.n_rounds > 1 and run.ending == StopReason.PERFECT)
     assert boosted.alphas[-1] > sum(boosted.alphas[:-1])
     assert (boosted.staged_errors(table)[-1], boosted.error_bounds[-1]) == (0, 0)
 

@@ -46,7 +46,7 @@ def test_an_opened_ensemble_gives_the_very_same_outputs(method, n_classes):
         ("forest", lambda part: part.update(method="jungle"), "jungle"),
         ("forest", lambda part: part["settings"].update(voting="loud"), "voting"),
         ("forest", lambda part: part["settings"].update(bootstrap=None), "incomplete"),
-        ("forest", lambda part: part["trees"][2].update(gaps="fractions"), "tree 2 divides rows"),
+        ("forest", lambda part: part["trees"][2].update(missing="fractions"), "tree 2 divides rows"),
         ("forest", lambda part: part["trees"][1]["nodes"][0].update(children=[0, 1]), "node 0"),
         ("adaboost", lambda part: part["rounds"].pop(), "one tree for each round"),
         ("adaboost", lambda part: part["rounds"][1].update(alpha=9), "does not follow"),

@@ -134,7 +134,7 @@ def test_every_format_names_the_roots_attribute(name):
 
 
 def test_an_opened_model_has_its_parameters_but_no_training_rows(tmp_path):
-    X, y = random_table(0, regression=True, gaps=0.1)
+    X, y = random_table(0, regression=True, missing=0.1)
     fitted = CARTRegressor(max_depth=3, cp=0.01).fit(X, y)
     fitted.save(tmp_path / "model.json")
     opened = load_model(tmp_path / "model.json")

@@ -129,14 +129,14 @@ def test_the_rent_example_and_li_hangs_boosting_tree():
     ],
 )
 def test_every_adaboost_formula_comes_to_its_printed_result(settings, seed):
-    table = random_table(seed, regression="loss" in settings, gaps=seed % 2, rows=24)
+    table = random_table(seed, regression="loss" in settings, missing=seed % 2, rows=24)
     check_formulas(*adaboost_told(table, n_estimators=4, max_depth=1 + seed % 2, **settings))
 
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("loss", ["squared_error", "absolute_error", "huber", "log_loss"])
 def test_every_gradient_formula_comes_to_its_printed_result(loss, seed):
-    table = random_table(seed, regression=loss != "log_loss", gaps=seed % 2, rows=15 + seed)
+    table = random_table(seed, regression=loss != "log_loss", missing=seed % 2, rows=15 + seed)
     varied = {"subsample": 0.7 if seed > 3 else 1, "leaf_median": ("lower", "middle")[seed % 2]}
     check_formulas(
         *gradient_told(table, n_estimators=3, loss=loss, learning_rate=0.5, max_depth=1 + seed % 3, **varied)

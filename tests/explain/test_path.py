@@ -56,7 +56,7 @@ def test_a_part_of_a_row_is_divided_again():
 )
 @pytest.mark.parametrize("seed", range(6))
 def test_following_the_steps_by_hand_gives_the_models_prediction(seed, algorithm, regression):
-    table = random_table(seed, regression=regression, gaps=seed % 2 == 0, weighted=seed % 3 == 0)
+    table = random_table(seed, regression=regression, missing=seed % 2 == 0, weighted=seed % 3 == 0)
     tree, random = learn(table, Settings(algorithm)).tree, np.random.default_rng(seed)
     for _ in range(12):
         values = np.array([random.choice(cells) for cells in table.values])

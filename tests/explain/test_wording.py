@@ -61,7 +61,9 @@ def evaluate(expression):
 @pytest.mark.parametrize("criterion", ["entropy", "gain_ratio", "gini", "error", "variance"])
 @pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
 def test_every_printed_formula_comes_to_its_printed_result(algorithm, criterion, seed):
-    table = random_table(seed, regression=criterion == "variance", gaps=seed % 2, weighted=seed > 1, rows=24)
+    table = random_table(
+        seed, regression=criterion == "variance", missing=seed % 2, weighted=seed > 1, rows=24
+    )
     replay, n_checked = replay_of(table, Settings(algorithm, criterion)), 0
     assert all(text.endswith(".") and "nan" not in text for text in captions_of(replay))
     for node in replay.tree.walk():

@@ -65,7 +65,7 @@ def awkward_table(text):
     return pd.DataFrame({text: [text, "plain"]}), pd.Series([text, "other"], name="y")
 
 
-def random_table(seed, n_rows=60, gaps=0.0, regression=False, unseen=False):
+def random_table(seed, n_rows=60, missing=0.0, regression=False, unseen=False):
     """Columns of every kind that follow one hidden number, so that they stand in for each other."""
     rng = np.random.default_rng(seed)
     hidden = rng.random(n_rows)
@@ -88,7 +88,7 @@ def random_table(seed, n_rows=60, gaps=0.0, regression=False, unseen=False):
     if unseen:
         X.loc[rng.random(n_rows) < 0.2, "날씨"] = "never seen"
     y = rng.normal(hidden, 0.2) if regression else np.array(AWKWARD[:3])[steps(3)]
-    return X.mask(rng.random(X.shape) < gaps), pd.Series(y, name="[x](y)")
+    return X.mask(rng.random(X.shape) < missing), pd.Series(y, name="[x](y)")
 
 
 def some_columns(X, seed):
@@ -96,7 +96,7 @@ def some_columns(X, seed):
     return X.sample(frac=0.5, axis=1, random_state=seed)
 
 
-def shaped_tree(n_splits, shape, gaps):
+def shaped_tree(n_splits, shape, missing):
     """A tree on x = 0 .. n_splits with one leaf for each value, whose class is the value's parity.
 
     `shape(low, high)` gives the last value that goes left. Building it saves growing a huge tree.
@@ -117,7 +117,7 @@ def shaped_tree(n_splits, shape, gaps):
             spans += [(low, cut), (cut + 1, high)]
     schema = Schema((Attribute("x", "number"),), "parity", ("even", "odd"))
     return Tree(
-        schema, TreeArrays(nodes, np.array(tallies), tests, np.zeros(0, np.int32), gaps, False), "gini"
+        schema, TreeArrays(nodes, np.array(tallies), tests, np.zeros(0, np.int32), missing, False), "gini"
     )
 
 

@@ -65,10 +65,10 @@ in_both_languages = pytest.mark.parametrize("run", [run_python, run_sql])
 @pytest.mark.parametrize("seed", range(8))
 def test_code_follows_the_model_on_random_tables(monkeypatch, nesting, algorithm, seed):
     monkeypatch.setattr(decisions, "_PLAIN_NESTING", nesting)
-    X, y = random_table(seed, gaps=0.15 * (seed % 2), regression=seed % 4 == 3)
+    X, y = random_table(seed, missing=0.15 * (seed % 2), regression=seed % 4 == 3)
     X = some_columns(X, seed)
     tree = grown(X, y, algorithm, threshold=["midpoint", "observed", "strict"][seed % 3])
-    new_rows = random_table(seed + 70, 150, gaps=0.3, unseen=True)[0][X.columns]
+    new_rows = random_table(seed + 70, 150, missing=0.3, unseen=True)[0][X.columns]
     for rows in (X, new_rows):
         for run in (run_python, run_sql):
             assert run(tree, rows) == expected(run, tree, rows)
@@ -99,9 +99,9 @@ def test_python_divides_a_row_among_branches_and_sql_gives_null(run, divided):
 @pytest.mark.parametrize("options", [{}, {"costs": {("<b>", "$x$"): 4}}, {"rules": True}], ids=str)
 @pytest.mark.parametrize("seed", range(3))
 def test_python_follows_c50s_ties_and_costs_on_rows_with_missing_values(options, seed):
-    X, y = random_table(seed, gaps=0.1)
+    X, y = random_table(seed, missing=0.1)
     model = C50Classifier(**options).fit(X, y)
-    rows = random_table(seed + 70, 100, gaps=0.5, unseen=True)[0]
+    rows = random_table(seed + 70, 100, missing=0.5, unseen=True)[0]
     assert list(map(function_in(model.export("python")), rows.to_dict("records"))) == list(
         model.predict(rows)
     )
@@ -142,10 +142,10 @@ def test_thresholds_separate_neighbouring_floats(run, threshold):
 
 
 @in_both_languages
-@pytest.mark.parametrize("gaps", MissingPolicy)
+@pytest.mark.parametrize("missing", MissingPolicy)
 @pytest.mark.parametrize(("n_splits", "shape"), [(2_400, zigzag), (5_000, halves)], ids=["deep", "bushy"])
-def test_huge_trees_run(run, gaps, n_splits, shape):
-    tree = shaped_tree(n_splits, shape, gaps)
+def test_huge_trees_run(run, missing, n_splits, shape):
+    tree = shaped_tree(n_splits, shape, missing)
     values = [*range(0, n_splits + 1, 7), n_splits // 2, n_splits // 2 + 1]
     answers = run(tree, pd.DataFrame({"x": [*values, np.nan]}))
     assert answers[:-1] == [["even", "odd"][value % 2] for value in values]

@@ -41,7 +41,7 @@ def weather_document():
 @pytest.mark.parametrize(("settings", "pruning"), LEARNERS)
 @pytest.mark.parametrize("seed", range(4))
 def test_a_model_opens_with_every_field_as_it_was(settings, pruning, seed):
-    X, y = random_table(seed, 50, gaps=0.15 * (seed % 2), regression=seed > 1)
+    X, y = random_table(seed, 50, missing=0.15 * (seed % 2), regression=seed > 1)
     model = Model.of(learn(encode(X, y), settings, pruning))
     before, after = model.tree, reopened(model)
     assert (after.settings, after.pruning, after.tree.schema) == (model.settings, pruning, before.schema)
@@ -52,7 +52,7 @@ def test_a_model_opens_with_every_field_as_it_was(settings, pruning, seed):
     for node in range(before.n_nodes):
         for field in set(before.arrays.tests.dtype.names) - {"first_level"}:
             np.testing.assert_array_equal(after.tree.tests(node)[field], before.tests(node)[field], field)
-    values = encode_rows(before.schema, random_table(seed + 7, gaps=0.3, unseen=True)[0])
+    values = encode_rows(before.schema, random_table(seed + 7, missing=0.3, unseen=True)[0])
     np.testing.assert_array_equal(after.tree.predict_outputs(values), before.predict_outputs(values))
 
 

@@ -31,7 +31,7 @@ def test_playtennis_shows_tests_counts_and_named_impurity():
 
 @pytest.mark.parametrize("seed", range(10))
 def test_no_boxes_overlap_and_branches_keep_their_order(seed):
-    table = random_table(seed, regression=seed % 3 == 0, gaps=seed % 2, rows=20 + 10 * seed)
+    table = random_table(seed, regression=seed % 3 == 0, missing=seed % 2, rows=20 + 10 * seed)
     settings = Settings(["id3", "cart"][seed % 2])
     tree = grow(table, settings)
     detail = Replay(table, settings, tree) if seed > 4 else None

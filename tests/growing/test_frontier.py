@@ -10,20 +10,20 @@ from treetutor.growing.settings import Settings
 from treetutor.jit.compiling import always_compiled
 
 
-def crowded_table(seed, gaps):
+def crowded_table(seed, missing):
     """Eighty branches, each of which takes a part of every row with a gap, overflow the first shelf."""
     random = np.random.default_rng(seed)
     X = pd.DataFrame({"x": random.normal(size=600), "z": random.integers(0, 9, 600).astype(float)})
     for name, n_levels in (("many", 80), ("few", 3), ("some", 6)):
         X[name] = pd.Categorical(random.integers(0, n_levels, 600))
     return encode(
-        X.mask(random.random(X.shape) < gaps), pd.Series(pd.Categorical(random.integers(0, 3, 600)))
+        X.mask(random.random(X.shape) < missing), pd.Series(pd.Categorical(random.integers(0, 3, 600)))
     )
 
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
-    ("settings", "gaps"),
+    ("settings", "missing"),
     [
         (Settings("id3", max_depth=3), 0.3),
         (Settings("id3", max_leaf_nodes=400), 0.1),
@@ -31,8 +31,8 @@ def crowded_table(seed, gaps):
         (Settings("cart"), 0),
     ],
 )
-def test_each_leaf_holds_the_rows_that_prediction_sends_there(seed, settings, gaps):
-    table = crowded_table(seed, gaps)
+def test_each_leaf_holds_the_rows_that_prediction_sends_there(seed, settings, missing):
+    table = crowded_table(seed, missing)
     with always_compiled():
         tree = grow(table, settings)
         ends = tree.reached_nodes(table.values)

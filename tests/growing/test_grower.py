@@ -61,7 +61,7 @@ def test_cart_equals_scikit_learn_where_nothing_ties(limits, criterion, seed):
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
 def test_interpreted_and_compiled_growers_agree_to_the_last_bit(algorithm, seed):
-    table = random_table(seed, regression=seed % 3 == 0, gaps=seed % 2 == 0, weighted=seed > 3)
+    table = random_table(seed, regression=seed % 3 == 0, missing=seed % 2 == 0, weighted=seed > 3)
     settings = Settings(
         algorithm, max_features=2 if seed % 2 else None, max_leaf_nodes=9 if seed == 2 else None
     )
@@ -194,10 +194,10 @@ def test_a_tree_past_the_memory_limit_is_refused(monkeypatch):
         grow_arrays.interpreted(*prepare(table, Settings("id3")), NO_LEAF_RECORD)
 
 
-@pytest.mark.parametrize("gaps", [False, True])
+@pytest.mark.parametrize("missing", [False, True])
 @pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
-def test_many_rows_at_once_are_predicted_as_a_few_are(algorithm, gaps):
-    table = random_table(5, gaps=gaps, rows=200)
+def test_many_rows_at_once_are_predicted_as_a_few_are(algorithm, missing):
+    table = random_table(5, missing=missing, rows=200)
     tree = grow(table, Settings(algorithm))
     few = tree.predict_outputs(table.values)
     assert np.array_equal(tree.predict_outputs(np.tile(table.values, 70)), np.tile(few, (70, 1)))

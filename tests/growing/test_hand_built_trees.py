@@ -69,10 +69,10 @@ def at_random(encoded, settings, seed, n_moves=3):
 
 
 @pytest.mark.parametrize(("settings", "regression"), CASES)
-@pytest.mark.parametrize("gaps", [False, True])
-def test_making_the_algorithms_own_choices_gives_its_tree(settings, regression, gaps):
+@pytest.mark.parametrize("missing", [False, True])
+def test_making_the_algorithms_own_choices_gives_its_tree(settings, regression, missing):
     for seed in range(4):
-        encoded = random_table(seed, regression=regression, gaps=gaps)
+        encoded = random_table(seed, regression=regression, missing=missing)
         own, building = grow(encoded, settings), build(encoded, settings)
         for _ in range(3):
             for leaf in building.open_leaves()[:1]:
@@ -91,7 +91,7 @@ def test_making_the_algorithms_own_choices_gives_its_tree(settings, regression, 
 @pytest.mark.parametrize(("settings", "regression"), CASES)
 def test_any_hand_built_tree_is_told_truthfully_pruned_and_saved(settings, regression):
     for seed in range(3):
-        encoded = random_table(seed, regression=regression, gaps=seed > 0, rows=30)
+        encoded = random_table(seed, regression=regression, missing=seed > 0, rows=30)
         building = at_random(encoded, settings, seed)
         by_hand = np.flatnonzero(building.tree.nodes["n_children"]).tolist()
         building = building.after(FINISH) if seed % 2 else building
@@ -191,7 +191,7 @@ def test_it_exports_in_every_format(name):
 def test_under_a_limit_on_leaves_its_own_choices_in_any_order_give_the_algorithms_tree(settings, regression):
     for seed in range(12):
         random = np.random.default_rng(seed)
-        encoded = random_table(seed, regression=regression, gaps=seed % 2 == 1, rows=60)
+        encoded = random_table(seed, regression=regression, missing=seed % 2 == 1, rows=60)
         limited = replace(settings, max_leaf_nodes=int(random.integers(2, 12)))
         own, building = grow(encoded, limited), build(encoded, limited)
         for _ in range(4):

@@ -24,7 +24,7 @@ FACTORS = [1e-30, 1e-9, 1e-6, 1e-3, 1e7, 1e30]
 @pytest.mark.parametrize("pruning", [Pruning(), Pruning(cp=0.02)], ids=["default", "cp"])
 def test_every_unit_gives_the_same_tree(algorithm, regression, pruning):
     for seed, factor in enumerate(FACTORS * 2):
-        table = random_table(seed, regression=regression, gaps=seed % 2 == 0)
+        table = random_table(seed, regression=regression, missing=seed % 2 == 0)
         values = table.values.copy()
         values[table.schema.numeric] *= factor
         of_target = factor if regression else 1

@@ -58,7 +58,7 @@ def penguins_with_missing_values(seed):
 def test_whole_weights_give_the_model_of_repeated_rows(case):
     settings, pruning, regression = CASES[case]
     for seed in range(8):
-        table = random_table(seed, regression=regression, gaps=seed % 4 > 0)
+        table = random_table(seed, regression=regression, missing=seed % 4 > 0)
         times = np.random.default_rng(seed).integers(5, size=table.n_rows)
         rows = np.repeat(np.arange(table.n_rows), times)
         written_out = table_of(table.schema, table.values_of(rows), table.targets[rows], None)
@@ -73,7 +73,7 @@ def test_whole_weights_give_the_model_of_repeated_rows(case):
 def test_scaling_other_weights_changes_no_model(case):
     settings, pruning, regression = CASES[case]
     for seed, factor in enumerate([1e-12, 0.013, 3.7, 1e200] * 2):
-        table, random = random_table(seed, regression=regression, gaps=True), np.random.default_rng(seed)
+        table, random = random_table(seed, regression=regression, missing=True), np.random.default_rng(seed)
         # A few distinct weights make many ties.
         weights = random.choice([0, 0.1, 0.2, 0.3, 0.7] if seed < 4 else random.random(99), table.n_rows)
         given, scaled = (learn(table.with_weights(weights * by), settings, pruning) for by in (1, factor))
@@ -124,7 +124,7 @@ def test_a_whole_class_weight_repeats_no_rows():
 
 @pytest.mark.parametrize("weights", [[1, 2, 3], [0.5, 1.25]])
 def test_the_weights_of_test_rows_change_nothing(weights):
-    table = random_table(2, gaps=True, rows=60)
+    table = random_table(2, missing=True, rows=60)
     roles, given = np.where(np.arange(60) % 4, Role.TRAINING, Role.TEST), np.resize(weights, 60)
     other = np.where(roles == Role.TEST, 1000.1, given)
     one, another = (learn(table.with_weights(each), Settings("c45"), roles=roles) for each in (given, other))

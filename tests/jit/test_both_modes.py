@@ -19,7 +19,7 @@ from treetutor.pruning.learning import learn
 from treetutor.pruning.pessimistic.recounting import recounted
 from treetutor.pruning.settings import Pruning
 from treetutor.tree.editing import draft_of
-from treetutor_app.server.warming import exercise_kernels
+from treetutor_app.server.warm_up import compile_kernels
 
 
 def fitting(estimator, n_classes):
@@ -106,4 +106,4 @@ def test_the_jobs_run_every_kernel(mode):
 
 
 def test_warming_up_leaves_no_kernel_for_a_visitor_to_wait_for():
-    assert run(exercise_kernels, "compiled")[1] == every_kernel()
+    assert run(compile_kernels, "compiled")[1] == every_kernel()

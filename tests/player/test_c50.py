@@ -30,7 +30,7 @@ def captions(story):
     [({}, 3), ({"subsets": False}, 2), *(({"costs": (("k0", "k1", 3),)}, n) for n in (2, 3))],
 )
 def test_every_step_has_words_of_its_own_algorithm(options, classes):
-    table = noisy_table(1, 120, classes, gaps=0.05)
+    table = noisy_table(1, 120, classes, missing=0.05)
     learned = learn(table, Settings("c50", **options), roles=split_rows(table, 0, 0.2))
     grown, final = (Replay(learned.table, learned.settings, tree) for tree in (learned.grown, learned.tree))
     growing = captions(GrowthStory("key", grown, final, False, False))

@@ -15,7 +15,7 @@ def builtin(slug, **options):
     return encode(table.X, table.y)
 
 
-def noisy_table(seed, rows=150, classes=3, gaps=0.0, numeric=3, levels=(2, 4, 6), decimals=1):
+def noisy_table(seed, rows=150, classes=3, missing=0.0, numeric=3, levels=(2, 4, 6), decimals=1):
     """`classes=0` gives a regression target."""
     rng = np.random.default_rng(seed)
     columns, signal = {}, rng.normal(size=rows)
@@ -28,7 +28,7 @@ def noisy_table(seed, rows=150, classes=3, gaps=0.0, numeric=3, levels=(2, 4, 6)
         columns[f"c{index}"] = pd.Categorical.from_codes(codes, [f"v{code}" for code in range(count)])
         signal += rng.normal(size=count)[codes]
     X = pd.DataFrame(columns)
-    X = X.mask(rng.random(X.shape) < gaps)
+    X = X.mask(rng.random(X.shape) < missing)
     if not classes:
         return encode(X, pd.Series(signal, name="y"))
     codes = pd.qcut(signal, classes, labels=False)

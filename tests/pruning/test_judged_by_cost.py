@@ -8,10 +8,10 @@ from treetutor.explain.pruning.captions import comparison_caption, outcome_capti
 from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.pruning.sections import decision_sections
 from treetutor.growing.settings import Settings
-from treetutor.pruning.comparing import compare_methods
+from treetutor.pruning.compare_methods import compare_methods
 from treetutor.pruning.curves import size_curve, step_curve
 from treetutor.pruning.learning import learn
-from treetutor.pruning.roles import Role, deal_folds, split_rows
+from treetutor.pruning.roles import Role, assign_folds, split_rows
 from treetutor.pruning.scores import cross_validate, scores
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Outcome, Stage
@@ -23,7 +23,7 @@ C50 = Settings("c50", costs=COSTS)
 @pytest.fixture(params=[(2, 0.0), (2, 0.1), (3, 0.0), (3, 0.1)], ids=str)
 def table(request):
     classes, missing = request.param
-    return noisy_table(classes, rows=160, classes=classes, gaps=missing)
+    return noisy_table(classes, rows=160, classes=classes, missing=missing)
 
 
 def naive_cost(table, predictions, rows):
@@ -86,7 +86,7 @@ def test_reduced_error_pruning_lowers_the_cost_and_says_so(table):
 
 
 def test_a_depth_is_chosen_by_its_cross_validated_cost(table):
-    folds = deal_folds(table, 3, 0)
+    folds = assign_folds(table, 3, 0)
     found = learn(table, C50, Pruning("depth"), fold_numbers=folds).depth_scores.cross_validated
     root_alone, codes = np.zeros(table.n_rows), range(len(table.schema.classes))
     for fold in range(3):

@@ -13,7 +13,7 @@ from pruning.tables import builtin, chain_table, noisy_table
 from treetutor.data.encoded import encode
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.pruning.comparing import METHODS, compare_methods, obstacles
+from treetutor.pruning.compare_methods import METHODS, compare_methods, why_methods_do_not_apply
 from treetutor.pruning.curves import size_curve
 from treetutor.pruning.learning import learn
 from treetutor.pruning.roles import Role, TooFewRowsError, roles_from_labels, split_rows
@@ -82,7 +82,7 @@ def test_a_table_too_small_to_split_keeps_the_other_methods():
     table = chain_table(2)
     with pytest.raises(TooFewRowsError, match="too small"):
         learn(table, Settings(), Pruning("reduced_error"))
-    assert {name for name, reason in obstacles(table).items() if reason} == {
+    assert {name for name, reason in why_methods_do_not_apply(table).items() if reason} == {
         "reduced_error",
         "early_stopping",
     }
@@ -92,10 +92,10 @@ def test_a_table_too_small_to_split_keeps_the_other_methods():
 @pytest.mark.parametrize("classes", [0, 2])
 @pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
 def test_a_method_fails_on_a_tiny_table_exactly_when_it_has_an_obstacle(rows, classes, algorithm):
-    table = noisy_table(0, rows=8, classes=classes, gaps=0.3).keeping(np.arange(8) < rows)
+    table = noisy_table(0, rows=8, classes=classes, missing=0.3).keeping(np.arange(8) < rows)
     for method, cp in itertools.product(METHODS, [None, 0.01]):
         pruning = Pruning(method, cp=cp)
-        if reason := obstacles(table, pruning=pruning)[method]:
+        if reason := why_methods_do_not_apply(table, pruning=pruning)[method]:
             with pytest.raises(ValueError, match=reason[:20]):
                 learn(table, Settings(algorithm), pruning)
             continue
@@ -150,7 +150,7 @@ def test_a_grown_tree_is_reused_only_if_it_fits():
 
 @pytest.mark.parametrize("pruning", [Pruning("reduced_error"), Pruning(cp=0.0)])
 def test_replay_finds_each_split_from_what_was_learned(pruning):
-    learned = learn(noisy_table(3, gaps=0.5), Settings("cart", class_weight="balanced"), pruning)
+    learned = learn(noisy_table(3, missing=0.5), Settings("cart", class_weight="balanced"), pruning)
     replay, tree = Replay(learned.table, learned.settings, learned.tree), learned.tree
     assert np.ptp(tree.arrays.tallies[0]) < 1e-9
     for node in np.flatnonzero(tree.nodes["n_children"]):

@@ -20,7 +20,7 @@ from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Stage
 
 KINDS = list(itertools.product(["id3", "c45", "cart"], [0, 3], [0.0, 0.15]))
-every_kind = pytest.mark.parametrize(("algorithm", "classes", "gaps"), KINDS)
+every_kind = pytest.mark.parametrize(("algorithm", "classes", "missing"), KINDS)
 
 
 def collapsed(learned):
@@ -29,8 +29,8 @@ def collapsed(learned):
 
 @every_kind
 @pytest.mark.parametrize("equal_error", ["prune", "keep"])
-def test_reduced_error(algorithm, classes, gaps, equal_error):
-    table = noisy_table(1, classes=classes, gaps=gaps)
+def test_reduced_error(algorithm, classes, missing, equal_error):
+    table = noisy_table(1, classes=classes, missing=missing)
     learned = learn(
         table, Settings(algorithm, max_depth=6), Pruning("reduced_error", equal_error=equal_error)
     )
@@ -41,16 +41,19 @@ def test_reduced_error(algorithm, classes, gaps, equal_error):
 
 
 @every_kind
-def test_early_stopping(algorithm, classes, gaps):
-    table = noisy_table(2, classes=classes, gaps=gaps)
+def test_early_stopping(algorithm, classes, missing):
+    table = noisy_table(2, classes=classes, missing=missing)
     learned = learn(table, Settings(algorithm, max_depth=6), Pruning("none", early_stopping=True))
     expected = naive.early_stopping(collapsed(learned), table, learned.roles == Role.VALIDATION)
     assert naive.split_origins(learned.tree) == naive.split_origins(expected)
 
 
 @every_kind
-def test_each_tree_of_the_path_has_the_least_cost_for_its_alpha(algorithm, classes, gaps):
-    table, settings = noisy_table(3, rows=60, classes=classes, gaps=gaps), Settings(algorithm, max_depth=4)
+def test_each_tree_of_the_path_has_the_least_cost_for_its_alpha(algorithm, classes, missing):
+    table, settings = (
+        noisy_table(3, rows=60, classes=classes, missing=missing),
+        Settings(algorithm, max_depth=4),
+    )
     first = learn(table, settings, Pruning(ccp_alpha=1e-3, risk="errors"))
     for index, leaves in enumerate(first.path.leaves):
         alpha = first.path.alpha_for(index)
@@ -93,8 +96,11 @@ def naive_cross_validation(table, settings, fold_numbers, prunings):
 
 
 @every_kind
-def test_cross_validated_alpha(algorithm, classes, gaps):
-    table, settings = noisy_table(5, rows=80, classes=classes, gaps=gaps), Settings(algorithm, max_depth=3)
+def test_cross_validated_alpha(algorithm, classes, missing):
+    table, settings = (
+        noisy_table(5, rows=80, classes=classes, missing=missing),
+        Settings(algorithm, max_depth=3),
+    )
     fold_numbers = np.arange(table.n_rows) % 4
     learned = learn(table, settings, Pruning("cost_complexity"), fold_numbers=fold_numbers)
     alphas = np.minimum(learned.path.typical_alphas, 1e6)
@@ -110,8 +116,8 @@ def test_cross_validated_alpha(algorithm, classes, gaps):
 
 
 @every_kind
-def test_cross_validated_depth(algorithm, classes, gaps):
-    table, settings = noisy_table(6, classes=classes, gaps=gaps), Settings(algorithm, max_depth=6)
+def test_cross_validated_depth(algorithm, classes, missing):
+    table, settings = noisy_table(6, classes=classes, missing=missing), Settings(algorithm, max_depth=6)
     fold_numbers = np.arange(table.n_rows) % 3
     learned = learn(table, settings, Pruning("depth"), fold_numbers=fold_numbers)
     prunings = [
@@ -124,10 +130,10 @@ def test_cross_validated_depth(algorithm, classes, gaps):
     assert learned.tree.n_leaves == learned.depth_scores.leaves[learned.tree.depth]
 
 
-@pytest.mark.parametrize("gaps", [0.0, 0.1])
-def test_only_a_table_with_gaps_gets_surrogates(gaps):
-    tree = grow(noisy_table(7, gaps=gaps), Settings("cart"))
-    assert (tree.nodes["n_tests"].max() > 1) == (gaps > 0)
+@pytest.mark.parametrize("missing", [0.0, 0.1])
+def test_only_a_table_with_gaps_gets_surrogates(missing):
+    tree = grow(noisy_table(7, missing=missing), Settings("cart"))
+    assert (tree.nodes["n_tests"].max() > 1) == (missing > 0)
 
 
 def test_balanced_class_weights_give_scikit_learns_tree():
@@ -163,7 +169,7 @@ def test_test_rows_influence_nothing(algorithm, method):
     table = noisy_table(9)
     roles = split_rows(table, validation=0, test=0.3)
     is_test = roles == Role.TEST
-    other = noisy_table(10, gaps=0.2)
+    other = noisy_table(10, missing=0.2)
     changed = table_with_rows_from(table, other, is_test)
     settings, pruning = Settings(algorithm, class_weight="balanced"), Pruning(method, folds=3)
     first, second = (learn(each, settings, pruning, roles) for each in (table, changed))
@@ -173,8 +179,8 @@ def test_test_rows_influence_nothing(algorithm, method):
 
 @every_kind
 @pytest.mark.parametrize("seed", range(3))
-def test_rows_of_weight_zero_are_as_good_as_absent(algorithm, classes, gaps, seed):
-    table = noisy_table(seed, classes=classes, gaps=gaps, decimals=2)
+def test_rows_of_weight_zero_are_as_good_as_absent(algorithm, classes, missing, seed):
+    table = noisy_table(seed, classes=classes, missing=missing, decimals=2)
     kept = np.random.default_rng(seed).random(table.n_rows) < 0.6
     values = table.values_of(kept)
     only_kept = EncodedTable(

@@ -28,12 +28,12 @@ PRUNINGS = {
     "depth": Pruning("depth", folds=3),
 }
 KINDS = list(itertools.product(["id3", "c45", "cart"], [0, 0.1]))
-every_tree = pytest.mark.parametrize(("algorithm", "gaps"), KINDS)
+every_tree = pytest.mark.parametrize(("algorithm", "missing"), KINDS)
 
 
-def learned_with(algorithm, gaps, pruning, classes=3):
+def learned_with(algorithm, missing, pruning, classes=3):
     seed = 46 if algorithm == "cart" else 42  # with these, pessimistic pruning raises a branch
-    table = noisy_table(seed, rows=250, classes=classes, gaps=gaps)
+    table = noisy_table(seed, rows=250, classes=classes, missing=missing)
     return learn(table, Settings(algorithm, max_depth=6), pruning, split_rows(table))
 
 
@@ -57,8 +57,8 @@ def assert_curve_is_true(learned, curve):
 
 @every_tree
 @pytest.mark.parametrize("name", PRUNINGS)
-def test_curves(algorithm, gaps, name):
-    learned = learned_with(algorithm, gaps, PRUNINGS[name])
+def test_curves(algorithm, missing, name):
+    learned = learned_with(algorithm, missing, PRUNINGS[name])
     assert_curve_is_true(learned, step_curve(learned))
     curve = size_curve(learned)
     assert_curve_is_true(learned, curve)
@@ -67,14 +67,14 @@ def test_curves(algorithm, gaps, name):
 
 
 @every_tree
-def test_regression_curves(algorithm, gaps):
-    learned = learned_with(algorithm, gaps, Pruning("reduced_error"), classes=0)
+def test_regression_curves(algorithm, missing):
+    learned = learned_with(algorithm, missing, Pruning("reduced_error"), classes=0)
     assert_curve_is_true(learned, size_curve(learned))
 
 
 @every_tree
-def test_pessimistic_working_adds_up_to_what_was_compared(algorithm, gaps):
-    learned = learned_with(algorithm, gaps, Pruning("pessimistic"))
+def test_pessimistic_working_adds_up_to_what_was_compared(algorithm, missing):
+    learned = learned_with(algorithm, missing, Pruning("pessimistic"))
     for step in list(learned.steps)[learned.steps.count_before(Stage.METHOD) :]:
         numbers = working(learned, step.number)
         assert numbers.as_leaf.estimated_errors == pytest.approx(
@@ -89,8 +89,8 @@ def test_pessimistic_working_adds_up_to_what_was_compared(algorithm, gaps):
 
 
 @every_tree
-def test_validation_working_gives_the_whole_trees_errors(algorithm, gaps):
-    learned = learned_with(algorithm, gaps, Pruning("reduced_error"))
+def test_validation_working_gives_the_whole_trees_errors(algorithm, missing):
+    learned = learned_with(algorithm, missing, Pruning("reduced_error"))
     for step in list(learned.steps)[learned.steps.count_before(Stage.METHOD) :]:
         numbers, before = working(learned, step.number), learned.steps.tree_before(step.number)
         cut = naive.with_leaves_at(before, [node_from(before, step.node)])
@@ -99,8 +99,8 @@ def test_validation_working_gives_the_whole_trees_errors(algorithm, gaps):
 
 
 @every_tree
-def test_the_weakest_link_goes_until_it_is_stronger_than_alpha(algorithm, gaps):
-    learned = learned_with(algorithm, gaps, Pruning(ccp_alpha=0.01))
+def test_the_weakest_link_goes_until_it_is_stronger_than_alpha(algorithm, missing):
+    learned = learned_with(algorithm, missing, Pruning(ccp_alpha=0.01))
     for step in list(learned.steps)[learned.steps.count_before(Stage.METHOD) :]:
         numbers = working(learned, step.number)
         assert numbers.link.strength == pytest.approx(numbers.leaf_from)
@@ -119,8 +119,8 @@ def test_a_collapse_saves_no_training_errors():
 
 
 @every_tree
-def test_any_split_can_be_restored_even_after_raising(algorithm, gaps):
-    first = learned_with(algorithm, gaps, Pruning("pessimistic"))
+def test_any_split_can_be_restored_even_after_raising(algorithm, missing):
+    first = learned_with(algorithm, missing, Pruning("pessimistic"))
     table, splits = first.table.with_weights(first.given_weights), naive.splits(first.grown)
     raised = [step.node for step in first.steps if step.outcome == Outcome.RAISED]
     assert raised

@@ -67,8 +67,8 @@ def rows_of_children(tree, table, node, fractions):
 @pytest.mark.parametrize("measure", ["entropy", "gini", "error", "variance"])
 @pytest.mark.parametrize("algorithm", ["id3", "cart"])
 def test_every_gain_and_every_winner(algorithm, measure, seed):
-    gaps = algorithm == "id3" and seed % 2 == 1
-    table = random_table(seed, regression=measure == "variance", gaps=gaps, weighted=seed % 3 == 0)
+    missing = algorithm == "id3" and seed % 2 == 1
+    table = random_table(seed, regression=measure == "variance", missing=missing, weighted=seed % 3 == 0)
     settings = Settings(algorithm, measure)
     tree = grow(table, settings)
     replay, reaching = Replay(table, settings, tree), {0: np.ones(table.n_rows)}

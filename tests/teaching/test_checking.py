@@ -10,7 +10,7 @@ import pytest
 
 from treetutor.data.reader import read_table
 from treetutor.teaching.exercises import Mark, check, make_exercise
-from treetutor.teaching.exercises.typed import readings_of
+from treetutor.teaching.exercises.answer_parsing import possible_values
 
 PLAYTENNIS = read_table(Path(__file__).parents[2] / "datasets" / "playtennis.csv")
 ENTROPY = make_exercise("entropy", 0, PLAYTENNIS).questions[0]
@@ -63,7 +63,7 @@ SPELLINGS = {
 @pytest.mark.parametrize("value", SPELLINGS)
 def test_every_spelling_of_a_number_reads_the_same(value):
     for typed in SPELLINGS[value]:
-        assert [reading.value for reading in readings_of(typed)] == [value], typed
+        assert [reading.value for reading in possible_values(typed)] == [value], typed
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_every_spelling_of_a_number_reads_the_same(value):
     ],
 )
 def test_a_raised_dot_is_a_decimal_point_or_a_product(typed, values):
-    assert [reading.value for reading in readings_of(typed)] == pytest.approx(values)
+    assert [reading.value for reading in possible_values(typed)] == pytest.approx(values)
     for value in values:
         assert check(replace(ENTROPY, answer=float(value)), typed).mark == Mark.RIGHT
 
@@ -124,7 +124,7 @@ CALCULATIONS = {
 @pytest.mark.parametrize("value", CALCULATIONS)
 def test_a_calculation_is_worked_out_in_each_of_its_spellings(value):
     for typed in CALCULATIONS[value]:
-        assert [reading.value for reading in readings_of(typed)] == [pytest.approx(value)], typed
+        assert [reading.value for reading in possible_values(typed)] == [pytest.approx(value)], typed
 
 
 def random_calculation(rng, depth):
@@ -185,8 +185,8 @@ def test_a_wrong_calculation_is_told_its_value_and_its_slip():
 
 
 def test_a_figure_that_reads_two_ways_is_tried_both_ways():
-    assert {reading.value for reading in readings_of("1,577")} == {1.577, 1577}
-    assert {reading.value for reading in readings_of("1,500 - 1")} == {0.5, 1499}
+    assert {reading.value for reading in possible_values("1,577")} == {1.577, 1577}
+    assert {reading.value for reading in possible_values("1,500 - 1")} == {0.5, 1499}
 
 
 @pytest.mark.parametrize(

@@ -13,14 +13,14 @@ from treetutor.data.encoded import encode
 from treetutor.ensembles.settings import ForestSettings
 from treetutor.explain.working import Working
 from treetutor.growing.settings import Settings
-from treetutor.pruning.roles import deal_folds
+from treetutor.pruning.roles import assign_folds
 from treetutor.pruning.scores import cross_validate
 from treetutor.pruning.settings import Pruning
-from treetutor.teaching.comparison import parting_wording, trials
+from treetutor.teaching.comparison import cross_validation, difference_wording
 from treetutor.teaching.comparison.baselines import NaiveBayes
-from treetutor.teaching.comparison.parting import first_parting
+from treetutor.teaching.comparison.first_difference import find_first_difference
+from treetutor.teaching.comparison.results import SetUpScores, comparison_summary, results_table
 from treetutor.teaching.comparison.set_ups import Baseline, TreeSetUp, fit
-from treetutor.teaching.comparison.standings import Standing, standings_table, verdict
 from treetutor_app.state.catalogue import load_builtin
 
 
@@ -29,7 +29,7 @@ def table_of(slug):
     return encode(table.X, table.y)
 
 
-def mixed_table(seed, gaps=0.0):
+def mixed_table(seed, missing=0.0):
     random = np.random.default_rng(seed)
     X = pd.DataFrame(
         {
@@ -39,23 +39,23 @@ def mixed_table(seed, gaps=0.0):
         }
     )
     y = (X.x > 2) * 1.0 + (X.c == "p") + random.normal(0, 0.4, 40)
-    return encode(X.mask(random.random(X.shape) < gaps), y if seed % 4 == 3 else (y > 0.6).astype(str))
+    return encode(X.mask(random.random(X.shape) < missing), y if seed % 4 == 3 else (y > 0.6).astype(str))
 
 
 def told(table, first, second):
     fits = [fit(set_up, table) for set_up in (first, second)]
-    parting = first_parting(*(one.trees[0] for one in fits))
-    if parting is None:
+    difference = find_first_difference(*(one.trees[0] for one in fits))
+    if difference is None:
         return None
     a, b = (
-        parting_wording.Side(name, Working(one.replay, node))
-        for name, one, node in zip("AB", fits, parting.nodes, strict=True)
+        difference_wording.ComparedTree(name, Working(one.replay, node))
+        for name, one, node in zip("AB", fits, difference.nodes, strict=True)
     )
     parts = (
-        parting_wording.parting_caption(a, b),
-        parting_wording.what_differs(a, b, parting.n_agreed),
-        parting_wording.side_working(a, b),
-        parting_wording.side_working(b, a),
+        difference_wording.difference_caption(a, b),
+        difference_wording.what_differs(a, b, difference.n_agreed),
+        difference_wording.tree_working(a, b),
+        difference_wording.tree_working(b, a),
     )
     return "\n".join(part.text for part in parts)
 
@@ -83,13 +83,13 @@ def test_naive_bayes_copes_with_constant_and_unknown_columns_and_an_absent_class
 
 def test_a_trial_predicts_as_the_grow_pages_cross_validation_does():
     table, settings = table_of("penguins"), Settings("c45")
-    trial = trials.run_trial(TreeSetUp(settings), table, deal_folds(table, 5, 3))
+    trial = cross_validation.cross_validate_set_up(TreeSetUp(settings), table, assign_folds(table, 5, 3))
     assert np.array_equal(trial.predictions, cross_validate(table, settings, folds=5, seed=3).predictions)
 
 
 def test_no_fold_learns_from_its_own_rows():
     table = table_of("rent")
-    trial = trials.run_trial(Baseline.MEAN, table, deal_folds(table, 10, 0))
+    trial = cross_validation.cross_validate_set_up(Baseline.MEAN, table, assign_folds(table, 10, 0))
     assert trial.predictions == pytest.approx((table.targets.sum() - table.targets) / 4)
 
 
@@ -97,11 +97,13 @@ def test_the_time_leaves_out_a_slow_first_fold(monkeypatch):
     clock = iter([0, 60, 60, 62, 62, 65])
     monkeypatch.setattr(time, "thread_time", lambda: next(clock))
     table = table_of("rent")
-    assert trials.run_trial(Baseline.MEAN, table, deal_folds(table, 3, 0)).seconds == 2
+    assert (
+        cross_validation.cross_validate_set_up(Baseline.MEAN, table, assign_folds(table, 3, 0)).seconds == 2
+    )
 
 
 def test_a_trial_can_be_abandoned_within_a_fold(monkeypatch):
-    monkeypatch.setattr(trials, "_SECONDS_BETWEEN_REPORTS", -1)
+    monkeypatch.setattr(cross_validation, "_SECONDS_BETWEEN_REPORTS", -1)
     table, reports = table_of("iris"), []
 
     def give_up(done, total):
@@ -110,7 +112,9 @@ def test_a_trial_can_be_abandoned_within_a_fold(monkeypatch):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        trials.run_trial(ForestSettings(), table, deal_folds(table, 5, 0), progress=give_up)
+        cross_validation.cross_validate_set_up(
+            ForestSettings(), table, assign_folds(table, 5, 0), progress=give_up
+        )
     assert reports == [(0, 5)] * 3
 
 
@@ -127,44 +131,44 @@ def test_each_metric_is_scikit_learns(metric, slug, reference):
     table = table_of(slug)
     predictions, among = np.random.default_rng(0).permutation(table.targets), np.arange(table.n_rows) % 3 > 0
     expected = reference(table.targets[among], predictions[among])
-    assert trials.measure(metric, table, predictions, among) == pytest.approx(expected)
+    assert cross_validation.metric_score(metric, table, predictions, among) == pytest.approx(expected)
 
 
 def test_a_lead_is_clear_just_past_the_corrected_t_test():
     noise = np.tile([0.01, -0.01], 5)
     needed = t.ppf(0.975, 9) * np.sqrt((1 / 10 + 18 / 162) * noise.var(ddof=1))
     base = np.full(10, 0.5)
-    assert trials.lead_of(base + noise + 1.01 * needed, base, "accuracy").is_clear
-    assert not trials.lead_of(base + noise + 0.99 * needed, base, "accuracy").is_clear
-    assert trials.lead_of(base - 0.1, base, "rmse") == (10, 0, True)
+    assert cross_validation.compare_folds(base + noise + 1.01 * needed, base, "accuracy").is_clear
+    assert not cross_validation.compare_folds(base + noise + 0.99 * needed, base, "accuracy").is_clear
+    assert cross_validation.compare_folds(base - 0.1, base, "rmse") == (10, 0, True)
 
 
 def test_the_spread_is_the_sample_deviation_of_the_folds():
-    standing = Standing("A", 0.7, np.array([0.6, 0.7, 0.8]), 1, np.nan, "", 0, False)
-    assert "70.0% ± 10.0" in standings_table([standing], "accuracy", {}).text
+    standing = SetUpScores("A", 0.7, np.array([0.6, 0.7, 0.8]), 1, np.nan, "", 0, False)
+    assert "70.0% ± 10.0" in results_table([standing], "accuracy", {}).text
 
 
 def standing(name, by_fold, is_baseline=False):
-    return Standing(name, np.mean(by_fold), np.array(by_fold), 1, np.nan, "", 0, is_baseline)
+    return SetUpScores(name, np.mean(by_fold), np.array(by_fold), 1, np.nan, "", 0, is_baseline)
 
 
 def test_the_verdict_judges_the_users_set_ups_when_both_baselines_beat_them():
     own = [standing("A", [0.5, 0.8, 0.5]), standing("B", [0.4, 0.8, 0.54])]
     baselines = [standing("Bayes", [0.9, 0.7, 0.8], True), standing("Majority", [0.7] * 3, True)]
-    assert verdict(own + baselines, "accuracy").text == (
+    assert comparison_summary(own + baselines, "accuracy").text == (
         "A does best of your set-ups on held-out rows, with accuracy 60.0%. "
         "Against B it wins 1, ties 1 and loses 1 of the 3 folds: a lead that chance could explain. "
         "Bayes, a baseline, does better, with 80.0%."
     )
-    assert "baseline" not in verdict(own + baselines, "cost").text
-    assert verdict(own + baselines, "cost").text.startswith("B does best")
-    assert re.search('class="best".*>A <', standings_table(own + baselines, "accuracy", {}).html)
+    assert "baseline" not in comparison_summary(own + baselines, "cost").text
+    assert comparison_summary(own + baselines, "cost").text.startswith("B does best")
+    assert re.search('class="best".*>A <', results_table(own + baselines, "accuracy", {}).html)
 
 
 def test_the_verdict_on_ties_and_on_one_set_up():
     tree = standing("A", [0.5, 0.8, 0.5])
-    assert verdict([tree, tree._replace(name="B")], "rmse").text.startswith("A and B tie")
-    assert verdict([tree, tree._replace(name="Bayes", is_baseline=True)], "accuracy").text == (
+    assert comparison_summary([tree, tree._replace(name="B")], "rmse").text.startswith("A and B tie")
+    assert comparison_summary([tree, tree._replace(name="Bayes", is_baseline=True)], "accuracy").text == (
         "A has accuracy 60.0% on held-out rows. Bayes, a baseline, does just as well."
     )
 
@@ -224,14 +228,16 @@ def test_the_parting_is_the_shallowest_node_whose_rows_are_treated_differently(s
             for at in one.keys() & other.keys()
             if one[at][1] != other[at][1]
         )
-        parting = first_parting(first, second)
-        assert (parting and len(first.path(parting.nodes[0]))) == (differing[0][0] if differing else None)
-        assert parting is None or parting.nodes in [nodes[1:] for nodes in differing]
+        difference = find_first_difference(first, second)
+        assert (difference and len(first.path(difference.nodes[0]))) == (
+            differing[0][0] if differing else None
+        )
+        assert difference is None or difference.nodes in [nodes[1:] for nodes in differing]
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_any_parting_can_be_worded(seed):
-    table = mixed_table(seed, gaps=0.1)
+    table = mixed_table(seed, missing=0.1)
     pruned = [TreeSetUp(Settings("cart"), Pruning("reduced_error")), TreeSetUp(Settings("c45"))]
     for pair in combinations([*SET_UPS[:2], *pruned, *[TreeSetUp(Settings("c50"))] * (seed < 3)], 2):
         text = told(table, *pair)

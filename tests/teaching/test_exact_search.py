@@ -6,9 +6,9 @@ import pytest
 
 from treetutor.data.encoded import encode
 from treetutor.drawing.svg import tree_svg
-from treetutor.teaching.limits import exact
+from treetutor.teaching.limits import optimal_tree
 from treetutor.teaching.limits.boolean import multiplexer
-from treetutor.teaching.limits.greedy import greedy_or_best, large_count, n_greedy_scores, n_possible_trees
+from treetutor.teaching.limits.greedy import greedy_vs_optimal, large_count, n_greedy_scores, n_possible_trees
 from treetutor.teaching.limits.scoring import UnsuitableTableError, n_wrong
 from treetutor_app.state.catalogue import load_builtin
 
@@ -48,7 +48,7 @@ def test_exact_search_agrees_with_brute_force(seed):
     X, y = tiny_table(seed)
     table = encode(X, y)
     for depth in range(4 if seed < 4 else 3):
-        tree = exact.best_tree(table, depth).tree
+        tree = optimal_tree.best_tree(table, depth).tree
         expected = min(every_outcome(X.to_dict("list"), list(y), range(len(y)), depth))
         assert (n_wrong(tree, table), tree.n_leaves) == expected
         assert tree.depth <= depth
@@ -57,11 +57,11 @@ def test_exact_search_agrees_with_brute_force(seed):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_best_tree_counts_its_rows_and_is_never_worse_than_the_greedy_one(seed):
     table = encode(*tiny_table(seed))
-    found = greedy_or_best(table, 3)
+    found = greedy_vs_optimal(table, 3)
     greedy, best = ((n_wrong(tree, table), tree.n_leaves) for tree in (found.greedy, found.best))
     assert best <= greedy
-    assert ("not optimal" in found.moral) == (best[0] < greedy[0])
-    assert ("finds a best tree" in found.moral) == (best == greedy)
+    assert ("not optimal" in found.conclusion) == (best[0] < greedy[0])
+    assert ("finds a best tree" in found.conclusion) == (best == greedy)
 
     tallies, ends = np.zeros_like(found.best.arrays.tallies), found.best.reached_nodes(table.values)
     for row, leaf in zip(ends.rows, ends.nodes, strict=True):
@@ -72,7 +72,7 @@ def test_the_best_tree_counts_its_rows_and_is_never_worse_than_the_greedy_one(se
 
 def test_the_best_tree_for_playtennis_is_the_books_with_its_gains():
     table = load_builtin("playtennis")
-    tree = exact.best_tree(encode(table.X, table.y), 2).tree
+    tree = optimal_tree.best_tree(encode(table.X, table.y), 2).tree
     inner = [node for node in tree.walk() if not tree.is_leaf(node)]
     assert [tree.attribute(node).name for node in inner] == ["Outlook", "Humidity", "Wind"]
     assert tree.nodes["gain"][inner] == pytest.approx([0.247, 0.971, 0.971], abs=5e-4)
@@ -80,7 +80,7 @@ def test_the_best_tree_for_playtennis_is_the_books_with_its_gains():
 
 def test_a_threshold_lies_midway_between_the_nodes_own_values():
     X = pd.DataFrame({"side": list("aaabbb"), "x": [1.0, 9, 10, 2, 3, 5]})
-    tree = exact.best_tree(encode(X, pd.Series(list("pqqrrs"))), 2).tree
+    tree = optimal_tree.best_tree(encode(X, pd.Series(list("pqqrrs"))), 2).tree
     assert n_wrong(tree, encode(X, pd.Series(list("pqqrrs")))) == 0
     assert [node["threshold"] for node in tree.to_dict()["nodes"][:3]] == [None, 5, 4]
 
@@ -88,7 +88,7 @@ def test_a_threshold_lies_midway_between_the_nodes_own_values():
 @pytest.mark.parametrize(("n_address", "depth"), [(1, 2), (2, 3)])
 def test_greedy_misses_the_multiplexers_address(n_address, depth):
     table = multiplexer(n_address)
-    found = greedy_or_best(table, depth)
+    found = greedy_vs_optimal(table, depth)
     assert (n_wrong(found.best, table), found.best.n_leaves) == (0, 2**depth)
     assert n_wrong(found.greedy, table) > 0
     assert "starts with A, which gains 0.000" in found.roots
@@ -107,7 +107,7 @@ def test_greedy_misses_the_multiplexers_address(n_address, depth):
 def test_past_a_limit_the_search_says_which(slug, depth, reason):
     table = load_builtin(slug)
     with pytest.raises(UnsuitableTableError, match=reason):
-        exact.best_tree(encode(table.X, table.y), depth)
+        optimal_tree.best_tree(encode(table.X, table.y), depth)
 
 
 def test_the_count_of_trees_is_that_of_listing_them():

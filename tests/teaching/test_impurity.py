@@ -6,9 +6,9 @@ import pytest
 from scipy.stats import entropy
 
 from treetutor.data.encoded import encode
-from treetutor.teaching.impurity import meanings, measuring, splits
-from treetutor.teaching.impurity.many_values import Trap, luck
-from treetutor.teaching.impurity.typing_in import read_counts, read_numbers, read_split
+from treetutor.teaching.impurity import from_counts, meanings, splits
+from treetutor.teaching.impurity.input_parsing import read_counts, read_numbers, read_split
+from treetutor.teaching.impurity.many_values import ManyValuesBias, expected_noise_score
 from treetutor_app.state.catalogue import load_builtin
 
 NAIVE = {
@@ -88,18 +88,18 @@ def test_numbers_that_are_all_separated_alike_are_read_apart(text):
 def test_mitchells_a1_beats_a2():
     both = rivals("[21+, 5-] [8+, 30-]", "[18+, 33-] [11+, 2-]")
     assert [one.score("entropy") for one in both] == pytest.approx([0.26587487, 0.12143188])
-    assert splits.verdict(both, "entropy").text.startswith("A1 is the better split of [29+, 35−]")
+    assert splits.comparison_caption(both, "entropy").text.startswith("A1 is the better split of [29+, 35−]")
 
 
 def test_error_ties_where_entropy_and_gini_prefer_the_pure_branch():
     both = rivals("300 100 / 100 300", "200 400 / 200 0")
-    assert splits.verdict(both, "error").text == (
+    assert splits.comparison_caption(both, "error").text == (
         "By error rate the two tie: each gains 0.250. Entropy prefers A2. Gini prefers A2."
     )
 
 
 def test_splits_of_different_rows_are_not_ranked():
-    assert "not rivals" in splits.verdict(rivals("1 2 / 3 4", "1 2 / 3 5"), "gini").text
+    assert "not rivals" in splits.comparison_caption(rivals("1 2 / 3 4", "1 2 / 3 5"), "gini").text
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -120,14 +120,14 @@ def test_any_split_scores_as_the_plain_formulas_do(seed):
 @pytest.mark.parametrize("measure", NAIVE)
 def test_a_contour_joins_equally_impure_mixes(measure):
     level = NAIVE[measure]([6, 3, 1])
-    inside = [mix for mix in measuring.contour(measure, level) if mix.min() > 1e-9]
+    inside = [mix for mix in from_counts.contour(measure, level) if mix.min() > 1e-9]
     assert len(inside) > 40
     assert [NAIVE[measure](mix) for mix in inside] == pytest.approx([level] * len(inside), abs=0.002)
 
 
 def test_variance_is_the_populations():
     numbers = read_numbers("2, −4.5; 1e2 7")
-    assert measuring.numbers_working(numbers).totals.impurity == pytest.approx(np.var([2, -4.5, 100, 7]))
+    assert from_counts.numbers_working(numbers).totals.impurity == pytest.approx(np.var([2, -4.5, 100, 7]))
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -136,8 +136,10 @@ def test_huffmans_code_is_the_shortest_prefix_code(seed):
     words = meanings.huffman_code(counts).values()
     assert not any(a.startswith(b) or b.startswith(a) for a, b in combinations(words, 2))
     possible = (one for one in product(range(1, 5), repeat=len(counts)) if sum(2.0**-n for n in one) <= 1)
-    assert meanings.bits_a_row(counts) == pytest.approx(min(np.average(n, weights=counts) for n in possible))
-    assert -1e-12 <= meanings.bits_a_row(counts, 3) - entropy(counts, base=2) < 1 / 3
+    assert meanings.mean_code_length(counts) == pytest.approx(
+        min(np.average(n, weights=counts) for n in possible)
+    )
+    assert -1e-12 <= meanings.mean_code_length(counts, 3) - entropy(counts, base=2) < 1 / 3
 
 
 def test_deviance_is_minus_twice_the_log_likelihood():
@@ -146,7 +148,9 @@ def test_deviance_is_minus_twice_the_log_likelihood():
 
 
 def test_random_labels_are_wrong_as_often_as_gini_says():
-    assert meanings.wrong_labels((10, 5, 3, 2), 100_000, 1)[-1] / 100_000 == pytest.approx(0.655, abs=0.005)
+    assert meanings.simulate_mislabelling((10, 5, 3, 2), 100_000, 1)[-1] / 100_000 == pytest.approx(
+        0.655, abs=0.005
+    )
 
 
 def test_luck_is_the_average_over_every_deal():
@@ -156,12 +160,14 @@ def test_luck_is_the_average_over_every_deal():
         for row in range(7):
             branches[row % 3, int(row not in positives)] += 1
         gains.append(naive_gain("entropy", branches))
-    assert luck(4, 3, 3)[1:] == pytest.approx((np.mean(gains), np.mean(gains) / entropy([3, 2, 2], base=2)))
+    assert expected_noise_score(4, 3, 3)[1:] == pytest.approx(
+        (np.mean(gains), np.mean(gains) / entropy([3, 2, 2], base=2))
+    )
 
 
 def test_day_wins_under_gain_and_gain_ratio_and_only_c45_escapes():
     table = load_builtin("playtennis")
-    trap = Trap(encode(table.frame.drop(columns=table.target), table.y), "Day")
+    trap = ManyValuesBias(encode(table.frame.drop(columns=table.target), table.y), "Day")
     assert "0.940" in trap.caption().text
     assert "Day still wins: 0.247 against 0.156 for Outlook" in trap.story().text
     assert trap.by_c45.winner.attribute.name == "Outlook"

@@ -11,7 +11,7 @@ from treetutor.teaching.limits import boolean, short_trees
 from treetutor.teaching.limits.diagonal import staircase
 from treetutor.teaching.limits.formula import formula_of
 from treetutor.teaching.limits.imbalance import imbalance
-from treetutor.teaching.limits.instability import changed_copy, shake
+from treetutor.teaching.limits.instability import measure_instability, perturbed_copy
 from treetutor.teaching.limits.scoring import UnsuitableTableError, n_wrong
 from treetutor.teaching.limits.stopping import stop_or_prune
 from treetutor.text.numbers import format_percent
@@ -44,8 +44,8 @@ def test_any_truth_table_is_learned_exactly_and_its_moral_fits():
         outputs = np.array(bits)
         tree = boolean.tree_for(outputs)
         assert n_wrong(tree, boolean.truth_table(outputs)) == 0
-        assert ("no shorter" in boolean.size_moral(tree)) == (tree.n_leaves == 4)
-        assert ("same output" in boolean.size_moral(tree)) == (len(set(bits)) == 1)
+        assert ("no shorter" in boolean.size_conclusion(tree)) == (tree.n_leaves == 4)
+        assert ("same output" in boolean.size_conclusion(tree)) == (len(set(bits)) == 1)
 
 
 @pytest.mark.parametrize("n_flipped", [0, 6])
@@ -53,9 +53,9 @@ def test_stopping_early_fails_on_xor_where_pruning_does_not(n_flipped):
     found = stop_or_prune("xor", 0.05, n_flipped, 0)
     assert (found.stopped.n_leaves, found.n_right(found.stopped)) == (1, 4)
     assert (found.pruned.n_leaves, found.n_right(found.pruned)) == (4, 8)
-    assert "never starts" in found.moral
-    assert "tie here" in stop_or_prune("xor", 0.0, n_flipped, 0).moral
-    assert "tie here" in stop_or_prune("majority", 0.05, 0, 0).moral
+    assert "never starts" in found.conclusion
+    assert "tie here" in stop_or_prune("xor", 0.0, n_flipped, 0).conclusion
+    assert "tie here" in stop_or_prune("majority", 0.05, 0, 0).conclusion
 
 
 @pytest.mark.parametrize(("function", "n_rows"), [("majority", 40), ("parity", 10), ("xor", 100)])
@@ -82,34 +82,36 @@ def test_every_tree_in_the_bias_experiment_fits_its_training_rows(monkeypatch, f
     ],
 )
 def test_the_bias_moral_follows_the_figures(greedy, verdict):
-    fits = (short_trees.Fit(8, 0.7), short_trees.Fit(10, 0.8))
-    assert verdict in short_trees.ShortTrees(50, short_trees.Fit(*greedy), fits).moral
+    fits = (short_trees.ConsistentTree(8, 0.7), short_trees.ConsistentTree(10, 0.8))
+    assert verdict in short_trees.ShortTrees(50, short_trees.ConsistentTree(*greedy), fits).conclusion
 
 
 def test_a_copy_differs_in_just_so_many_training_rows():
     table, random = builtin("iris").keeping(np.arange(150) % 3 > 0), np.random.default_rng(0)
-    assert np.count_nonzero(changed_copy(table, "drop", 7, random).weights) == 93
-    changed = changed_copy(table, "relabel", 7, random).targets != table.targets
+    assert np.count_nonzero(perturbed_copy(table, "drop", 7, random).weights) == 93
+    changed = perturbed_copy(table, "relabel", 7, random).targets != table.targets
     assert changed.sum() == changed[table.weights > 0].sum() == 7
 
 
 def test_forests_steady_the_opening_example():
     table = builtin("moons")
-    found = shake(table, "relabel", 5, 0)
+    found = measure_instability(table, "relabel", 5, 0)
     assert not found.training.weights[found.judged].any()
     answers = [tree.predict(table.values)[found.judged] for tree in found.trees]
     differing = sum(int((one != other).sum()) for one, other in combinations(answers, 2))
     assert found.of_trees.disagreement == pytest.approx(differing / (15 * 60))
     assert found.of_forests.disagreement < found.of_trees.disagreement / 2
-    assert f"{format_percent(differing / 900)} of the 60 held-out rows, two forests on only" in found.moral
+    assert (
+        f"{format_percent(differing / 900)} of the 60 held-out rows, two forests on only" in found.conclusion
+    )
 
 
 def test_a_tree_that_is_not_shaken_is_not_called_unstable():
     table = encode(pd.DataFrame({"a": list("xy" * 10)}), pd.Series(list("pq" * 10)))
-    assert "Dropping 1 row gives the same tree" in shake(table, "drop", 1, 0).moral
-    assert shake(table, "drop", 30, 0).n_changed == 10
+    assert "Dropping 1 row gives the same tree" in measure_instability(table, "drop", 1, 0).conclusion
+    assert measure_instability(table, "drop", 30, 0).n_changed == 10
     with pytest.raises(UnsuitableTableError, match="from 2 to 20 classes"):
-        shake(encode(pd.DataFrame({"a": range(9)}), pd.Series(["p"] * 9)), "relabel", 1, 0)
+        measure_instability(encode(pd.DataFrame({"a": range(9)}), pd.Series(["p"] * 9)), "relabel", 1, 0)
 
 
 def test_weights_find_the_rare_class_that_accuracy_hides():
@@ -120,8 +122,8 @@ def test_weights_find_the_rare_class_that_accuracy_hides():
         [measure(true, said) for measure in (accuracy_score, recall_score, precision_score)]
     )
     assert found.weighted.recall > 0.5
-    assert "yet finds none" in found.moral
-    assert "yet" not in imbalance(40, 1, 0).moral
+    assert "yet finds none" in found.conclusion
+    assert "yet" not in imbalance(40, 1, 0).conclusion
 
 
 def test_stairs_approach_a_slant_and_one_test_follows_an_axis():
@@ -135,14 +137,14 @@ def test_stairs_approach_a_slant_and_one_test_follows_an_axis():
     for degrees, attribute in ((0, "x2"), (90, "x1")):
         found = staircase(degrees, 24, 0)
         assert (found.tree.n_leaves, found.tree.attribute(0).name) == (2, attribute)
-        assert "stairs" not in found.moral
+        assert "stairs" not in found.conclusion
 
 
 def test_no_moral_blames_a_refusal_or_stairs_that_are_not_there():
     found = stop_or_prune("xor", 0.0, 24, 0)
     assert (found.stopped.n_leaves, found.n_right(found.stopped), found.n_right(found.pruned)) == (8, 6, 8)
-    assert "no better than not stopping" in found.moral
-    assert "stairs" not in staircase(45, 2, 0).moral
+    assert "no better than not stopping" in found.conclusion
+    assert "stairs" not in staircase(45, 2, 0).conclusion
 
 
 def test_playtennis_has_mitchells_formula():

@@ -18,14 +18,14 @@ from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.estimators.unused import refuse_unused, unused_by_tree
 from treetutor.export.formats import ENSEMBLE_FORMATS, FORMATS, export
 from treetutor.export.model import AnyModel, EnsembleModel, Model
-from treetutor.export.predictions import marked, predictions_csv, predictions_for, unseen_notes
+from treetutor.export.predictions import predictions_csv, predictions_for, score_predictions, unseen_notes
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import learn
 from treetutor.text.wording import Caution, listed, quoted
 from treetutor_app.cli import reports
 from treetutor_app.cli.console import print_notes, write_output
-from treetutor_app.cli.ensemble_options import Ensembling
-from treetutor_app.cli.options import Learning, Out, ReadingOptions, flag, with_shared_options
+from treetutor_app.cli.ensemble_options import EnsembleOptions
+from treetutor_app.cli.options import Out, ReadingOptions, TreeOptions, flag, with_shared_options
 from treetutor_app.locations import LESSONS_VARIABLE
 
 # Plain help, since Rich would read square brackets as markup.
@@ -76,8 +76,8 @@ def inspect(file: File, reading: ReadingOptions) -> None:
 def grow(
     file: File,
     reading: ReadingOptions,
-    learning: Learning,
-    ensembling: Ensembling,
+    learning: TreeOptions,
+    ensembling: EnsembleOptions,
     format: Annotated[str, Option(metavar="|".join(FORMATS), help="What to write.")] = "text",
     out: Out = None,
     score_folds: Annotated[
@@ -106,8 +106,8 @@ def grow(
 def explain(
     file: File,
     reading: ReadingOptions,
-    learning: Learning,
-    ensembling: Ensembling,
+    learning: TreeOptions,
+    ensembling: EnsembleOptions,
     node: Annotated[int, Option(help="The node's number, as grow prints it in square brackets.")] = 0,
     member: Member = None,
     out: Out = None,
@@ -128,8 +128,8 @@ def predict(
     model: Annotated[Path, Argument(help="A saved model, or a table to learn from.")],
     file: File,
     reading: ReadingOptions,
-    learning: Learning,
-    ensembling: Ensembling,
+    learning: TreeOptions,
+    ensembling: EnsembleOptions,
     out: Out = None,
 ) -> None:
     """Write FILE as CSV with predictions and probabilities, and score them if it has the target."""
@@ -145,7 +145,7 @@ def predict(
         *(f"Note on {quoted(file.name)}: {note}" for note in second.notes if isinstance(note, Caution))
     )
     print_notes(*(f"Note: {note}" for note in unseen_notes(schema, frame)))
-    if marks := marked(schema, frame, predictions):
+    if marks := score_predictions(schema, frame, predictions):
         print_notes(reports.file_scores(schema, file.name, marks.score))
 
 
@@ -203,7 +203,9 @@ def _read(file: Path, reading: ReadingOptions) -> Table:
     return table
 
 
-def _learn(file: Path, reading: ReadingOptions, learning: Learning, ensembling: Ensembling) -> AnyModel:
+def _learn(
+    file: Path, reading: ReadingOptions, learning: TreeOptions, ensembling: EnsembleOptions
+) -> AnyModel:
     settings = ensembling.for_engine(learning) or learning.for_engine()
     if learning.split_column is not None:
         reading = replace(reading, ignore=[*(reading.ignore or ()), learning.split_column])
@@ -230,10 +232,12 @@ def _one_tree(model: AnyModel, member: int | None) -> Model:
     return model
 
 
-def _open_model(file: Path, reading: ReadingOptions, learning: Learning, ensembling: Ensembling) -> AnyModel:
+def _open_model(
+    file: Path, reading: ReadingOptions, learning: TreeOptions, ensembling: EnsembleOptions
+) -> AnyModel:
     from treetutor.export.model_file import open_any_model
 
-    is_shaped = learning != Learning() or ensembling != Ensembling()
+    is_shaped = learning != TreeOptions() or ensembling != EnsembleOptions()
     if is_shaped or reading.target or reading.task or reading.use or reading.ignore:
         raise ValueError("A saved model is already learned. Leave out the options that shape a tree.")
     return open_any_model(file)

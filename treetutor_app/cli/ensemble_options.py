@@ -13,37 +13,49 @@ from treetutor.ensembles.settings import (
     Start,
     Voting,
 )
-from treetutor_app.cli.options import Learning, flag, says
+from treetutor_app.cli.options import TreeOptions, flag, option_help
 
 Loss = Literal[LossName, ErrorScale]
 
 
 @dataclass(frozen=True)
-class Ensembling:
+class EnsembleOptions:
     """The command line's ensemble options. None leaves a choice to the method."""
 
-    n_estimators: Annotated[int | None, says("An ensemble's trees, or rounds of boosting.")] = None
-    n_jobs: Annotated[int | None, says("Threads for a forest. Default: one for each core.")] = None
-    bootstrap: Annotated[bool | None, says("Whether a forest draws rows with replacement.")] = None
-    max_samples: Annotated[int | None, says("The rows drawn for each tree of a forest.")] = None
-    voting: Annotated[Voting | None, says("How a forest combines its trees' classes.")] = None
-    learning_rate: Annotated[float | None, says("Default: 1 for AdaBoost, 0.1 for gradient boosting.")] = None
-    half: Annotated[bool | None, says("Whether AdaBoost's alpha is halved, as in many books.")] = None
-    loss: Annotated[Loss | None, says("Gradient boosting's, or the last three for AdaBoost.R2.")] = None
-    cuts: Annotated[BoostingCuts | None, says("Whether boosting puts numbers into 255 bins.")] = None
-    start: Annotated[Start | None, says("What gradient boosting starts from.")] = None
-    subsample: Annotated[float | None, says("The share of rows in a round of gradient boosting.")] = None
-    alpha: Annotated[float | None, says("The quantile at which Huber's loss turns linear.")] = None
-    leaf_median: Annotated[MedianRule | None, says("A leaf's median of an even number of rows.")] = None
-    n_iter_no_change: Annotated[int | None, says("Stop after so many rounds without a lower loss.")] = None
-    validation_fraction: Annotated[float | None, says("The share of rows that measures that loss.")] = None
-    tol: Annotated[float | None, says("How much lower it has to be.")] = None
+    n_estimators: Annotated[int | None, option_help("An ensemble's trees, or rounds of boosting.")] = None
+    n_jobs: Annotated[int | None, option_help("Threads for a forest. Default: one for each core.")] = None
+    bootstrap: Annotated[bool | None, option_help("Whether a forest draws rows with replacement.")] = None
+    max_samples: Annotated[int | None, option_help("The rows drawn for each tree of a forest.")] = None
+    voting: Annotated[Voting | None, option_help("How a forest combines its trees' classes.")] = None
+    learning_rate: Annotated[
+        float | None, option_help("Default: 1 for AdaBoost, 0.1 for gradient boosting.")
+    ] = None
+    half: Annotated[bool | None, option_help("Whether AdaBoost's alpha is halved, as in many books.")] = None
+    loss: Annotated[Loss | None, option_help("Gradient boosting's, or the last three for AdaBoost.R2.")] = (
+        None
+    )
+    cuts: Annotated[BoostingCuts | None, option_help("Whether boosting puts numbers into 255 bins.")] = None
+    start: Annotated[Start | None, option_help("What gradient boosting starts from.")] = None
+    subsample: Annotated[float | None, option_help("The share of rows in a round of gradient boosting.")] = (
+        None
+    )
+    alpha: Annotated[float | None, option_help("The quantile at which Huber's loss turns linear.")] = None
+    leaf_median: Annotated[MedianRule | None, option_help("A leaf's median of an even number of rows.")] = (
+        None
+    )
+    n_iter_no_change: Annotated[
+        int | None, option_help("Stop after so many rounds without a lower loss.")
+    ] = None
+    validation_fraction: Annotated[
+        float | None, option_help("The share of rows that measures that loss.")
+    ] = None
+    tol: Annotated[float | None, option_help("How much lower it has to be.")] = None
 
     @property
     def threads(self) -> int:
         return -1 if self.n_jobs is None else self.n_jobs
 
-    def for_engine(self, learning: Learning) -> EnsembleSettings | None:
+    def for_engine(self, learning: TreeOptions) -> EnsembleSettings | None:
         """Make the ensemble's settings, or None for a single tree. An option without effect is refused."""
         given = {name: value for name, value in vars(self).items() if value is not None}
         method = str(learning.algorithm).replace("-", "_")

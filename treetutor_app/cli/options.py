@@ -46,29 +46,29 @@ _COLUMN_OPTIONS: dict[str, dict[str, Any]] = {
 }
 
 
-def says(text: str, metavar: str | None = None) -> Any:
+def option_help(text: str, metavar: str | None = None) -> Any:
     """Declare an option with this help text."""
     return Option(help=text, metavar=metavar)
 
 
 def _columns(text: str) -> Any:
-    return says(f"{text} Can be repeated.", "COLUMN")
+    return option_help(f"{text} Can be repeated.", "COLUMN")
 
 
 @dataclass(frozen=True)
 class ReadingOptions:
     target: Annotated[
-        str | None, says("What to predict. Default: the last column that can be.", "COLUMN")
+        str | None, option_help("What to predict. Default: the last column that can be.", "COLUMN")
     ] = None
-    task: Annotated[Task | None, says("What the target holds.")] = None
-    encoding: Annotated[str | None, says("Such as utf-8, cp949, cp932, gb18030 or big5.")] = None
-    separator: Annotated[str | None, says("A character, or tab or space.")] = None
+    task: Annotated[Task | None, option_help("What the target holds.")] = None
+    encoding: Annotated[str | None, option_help("Such as utf-8, cp949, cp932, gb18030 or big5.")] = None
+    separator: Annotated[str | None, option_help("A character, or tab or space.")] = None
     header: Annotated[int | None, Option(min=0, help="The line that holds the names; 0 for none.")] = None
-    sheet: Annotated[str | None, says("The name of a workbook's sheet.")] = None
+    sheet: Annotated[str | None, option_help("The name of a workbook's sheet.")] = None
     keep_footer: Annotated[bool, Option("--keep-footer", help="Read closing rows as data.")] = False
-    decimal: Annotated[DecimalMark | None, says("The decimal mark.")] = None
-    date_order: Annotated[DateOrder | None, says("The order of day, month and year.")] = None
-    merge_labels: Annotated[bool | None, says("Whether Yes, yes and YES are one value.")] = None
+    decimal: Annotated[DecimalMark | None, option_help("The decimal mark.")] = None
+    date_order: Annotated[DateOrder | None, option_help("The order of day, month and year.")] = None
+    merge_labels: Annotated[bool | None, option_help("Whether Yes, yes and YES are one value.")] = None
     use: Annotated[Names, _columns("Use a column that would be set aside.")] = None
     ignore: Annotated[Names, _columns("Set a column aside.")] = None
     number: Annotated[Names, _columns("Read a column as numbers.")] = None
@@ -101,56 +101,74 @@ class ReadingOptions:
 
 
 @dataclass(frozen=True)
-class Learning:
+class TreeOptions:
     """The options for growing and pruning one tree. None leaves a choice to the engine."""
 
-    algorithm: Annotated[AnyAlgorithm | None, says(f"Default: {Settings.algorithm}.")] = None
-    criterion: Annotated[CriterionName | None, says("Default: the algorithm's own.")] = None
-    max_depth: Annotated[int | None, says("Stop at this depth.")] = None
-    min_samples_split: Annotated[int | None, says("The fewest rows that may be split.")] = None
-    min_samples_leaf: Annotated[int | None, says("The fewest rows in a leaf.")] = None
-    max_leaf_nodes: Annotated[int | None, says("Grow best first, up to this many leaves.")] = None
-    min_gain: Annotated[float | None, says("The least gain worth a split.")] = None
-    min_impurity_decrease: Annotated[float | None, says("The same, times the node's share of rows.")] = None
-    max_features: Annotated[int | None, says("Try only this many attributes at a node.")] = None
-    class_weight: Annotated[ClassWeight | None, says("Give every class the same total weight.")] = None
-    seed: Annotated[int | None, says("For everything drawn at random. Default: 0.")] = None
+    algorithm: Annotated[AnyAlgorithm | None, option_help(f"Default: {Settings.algorithm}.")] = None
+    criterion: Annotated[CriterionName | None, option_help("Default: the algorithm's own.")] = None
+    max_depth: Annotated[int | None, option_help("Stop at this depth.")] = None
+    min_samples_split: Annotated[int | None, option_help("The fewest rows that may be split.")] = None
+    min_samples_leaf: Annotated[int | None, option_help("The fewest rows in a leaf.")] = None
+    max_leaf_nodes: Annotated[int | None, option_help("Grow best first, up to this many leaves.")] = None
+    min_gain: Annotated[float | None, option_help("The least gain worth a split.")] = None
+    min_impurity_decrease: Annotated[
+        float | None, option_help("The same, times the node's share of rows.")
+    ] = None
+    max_features: Annotated[int | None, option_help("Try only this many attributes at a node.")] = None
+    class_weight: Annotated[ClassWeight | None, option_help("Give every class the same total weight.")] = None
+    seed: Annotated[int | None, option_help("For everything drawn at random. Default: 0.")] = None
 
-    pruning: Annotated[Method | None, says("Default: pessimistic for c45 and c50, otherwise none.")] = None
-    early_stopping: Annotated[bool | None, says("Split only if the validation error falls.")] = None
-    confidence: Annotated[float | None, says(f"Of pessimistic pruning. Default: {Pruning.confidence}.")] = (
+    pruning: Annotated[
+        Method | None, option_help("Default: pessimistic for c45 and c50, otherwise none.")
+    ] = None
+    early_stopping: Annotated[bool | None, option_help("Split only if the validation error falls.")] = None
+    confidence: Annotated[
+        float | None, option_help(f"Of pessimistic pruning. Default: {Pruning.confidence}.")
+    ] = None
+    subtree_raising: Annotated[bool | None, option_help("Whether a branch may take its parent's place.")] = (
         None
     )
-    subtree_raising: Annotated[bool | None, says("Whether a branch may take its parent's place.")] = None
-    validation_share: Annotated[float | None, says("Of the rows. Default: a third.")] = None
-    split_column: Annotated[str | None, says("Says train, validation or test in each row.", "COLUMN")] = None
-    validation: Annotated[float | None, says("Hold out this share of the rows to guide pruning.")] = None
-    test: Annotated[float | None, says("Hold out this share of the rows to score the tree.")] = None
-    cut: Annotated[Nodes, says("Then make this node of the grown tree a leaf. Can be repeated.")] = None
-    restore: Annotated[Nodes, says("Then undo this node's pruning. Can be repeated.")] = None
-    cp: Annotated[float | None, says("Prune by cost-complexity, as rpart does.")] = None
-    ccp_alpha: Annotated[float | None, says("Prune by cost-complexity, as scikit-learn does.")] = None
-    choice: Annotated[Choice | None, says("How cross-validation picks a pruned tree.")] = None
-    folds: Annotated[int | None, says(f"Of that cross-validation. Default: {Pruning.folds}.")] = None
-
-    subsets: Annotated[bool | None, says("C5.0: whether values are grouped. Default: yes.")] = None
-    winnow: Annotated[bool | None, says("C5.0: first remove unhelpful attributes.")] = None
-    rules: Annotated[bool | None, says("C5.0: turn the tree into a rule set.")] = None
-    trials: Annotated[int | None, says("C5.0: boost this many trees.")] = None
-    cost: Annotated[Names, says("C5.0: what one mistake costs. Can be repeated.", "TRUE,PREDICTED,COST")] = (
+    validation_share: Annotated[float | None, option_help("Of the rows. Default: a third.")] = None
+    split_column: Annotated[
+        str | None, option_help("Says train, validation or test in each row.", "COLUMN")
+    ] = None
+    validation: Annotated[float | None, option_help("Hold out this share of the rows to guide pruning.")] = (
         None
     )
-    global_pruning: Annotated[bool | None, says("C5.0: its second pass of pruning. Default: yes.")] = None
+    test: Annotated[float | None, option_help("Hold out this share of the rows to score the tree.")] = None
+    cut: Annotated[Nodes, option_help("Then make this node of the grown tree a leaf. Can be repeated.")] = (
+        None
+    )
+    restore: Annotated[Nodes, option_help("Then undo this node's pruning. Can be repeated.")] = None
+    cp: Annotated[float | None, option_help("Prune by cost-complexity, as rpart does.")] = None
+    ccp_alpha: Annotated[float | None, option_help("Prune by cost-complexity, as scikit-learn does.")] = None
+    choice: Annotated[Choice | None, option_help("How cross-validation picks a pruned tree.")] = None
+    folds: Annotated[int | None, option_help(f"Of that cross-validation. Default: {Pruning.folds}.")] = None
 
-    threshold: Annotated[ThresholdRule | None, says("Where a threshold sits between two values.")] = None
-    ratio_rule: Annotated[RatioRule | None, says("Which attributes compete on gain ratio.")] = None
-    zero_gain: Annotated[ZeroGainRule | None, says("What to do when the best gain is zero.")] = None
-    grouping: Annotated[GroupingRule | None, says("How CART divides categories.")] = None
+    subsets: Annotated[bool | None, option_help("C5.0: whether values are grouped. Default: yes.")] = None
+    winnow: Annotated[bool | None, option_help("C5.0: first remove unhelpful attributes.")] = None
+    rules: Annotated[bool | None, option_help("C5.0: turn the tree into a rule set.")] = None
+    trials: Annotated[int | None, option_help("C5.0: boost this many trees.")] = None
+    cost: Annotated[
+        Names, option_help("C5.0: what one mistake costs. Can be repeated.", "TRUE,PREDICTED,COST")
+    ] = None
+    global_pruning: Annotated[bool | None, option_help("C5.0: its second pass of pruning. Default: yes.")] = (
+        None
+    )
+
+    threshold: Annotated[ThresholdRule | None, option_help("Where a threshold sits between two values.")] = (
+        None
+    )
+    ratio_rule: Annotated[RatioRule | None, option_help("Which attributes compete on gain ratio.")] = None
+    zero_gain: Annotated[ZeroGainRule | None, option_help("What to do when the best gain is zero.")] = None
+    grouping: Annotated[GroupingRule | None, option_help("How CART divides categories.")] = None
     prefer: Annotated[Names, _columns("Let this attribute win ties.")] = None
-    formula: Annotated[Formula | None, says("The pessimistic estimate of error.")] = None
-    z: Annotated[float | None, says("For the normal formula, in place of a confidence.")] = None
-    equal_error: Annotated[EqualErrorRule | None, says("What to do when validation errors tie.")] = None
-    risk: Annotated[Risk | None, says("What cost-complexity pruning counts.")] = None
+    formula: Annotated[Formula | None, option_help("The pessimistic estimate of error.")] = None
+    z: Annotated[float | None, option_help("For the normal formula, in place of a confidence.")] = None
+    equal_error: Annotated[EqualErrorRule | None, option_help("What to do when validation errors tie.")] = (
+        None
+    )
+    risk: Annotated[Risk | None, option_help("What cost-complexity pruning counts.")] = None
 
     def for_engine(self) -> tuple[Settings, Pruning]:
         renamed = {"random_state": self.seed, "tie_order": tuple(self.prefer or ()), "method": self.pruning}

@@ -17,7 +17,7 @@ _page_ahead: threading.Event | None = None
 
 
 @contextmanager
-def in_turn() -> Iterator[None]:
+def run_in_order() -> Iterator[None]:
     """Run a page once the one before it has ended, stood aside or had its head start."""
     global _page_ahead
     with _gate:
@@ -31,7 +31,7 @@ def in_turn() -> Iterator[None]:
         this_page.set()
 
 
-def stand_aside() -> None:
+def release_turn() -> None:
     """Let the next page start, because this one is about to wait or to compute."""
     if this_page := _this_page.get(None):
         this_page.set()

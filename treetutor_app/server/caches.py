@@ -44,7 +44,7 @@ def shared(key: str, make: Callable[[], Result]) -> Result:
     if _is_whole_page.get():
         visitors.visit().shown.add(key)
     while not (entry := results.get(key, user)):
-        admission.stand_aside()
+        admission.release_turn()
         with visitors.waiting() as task:
             with _jobs_lock:
                 if entry := results.get(key, user):
@@ -75,11 +75,11 @@ def new_screen() -> Iterator[None]:
         _is_whole_page.reset(token)
 
 
-def is_made(key: str) -> bool:
+def is_cached(key: str) -> bool:
     return results.get(key, visitors.session()) is not None
 
 
-def drawn_once(key: str, draw: Callable[[], object]) -> None:
+def cached_view(key: str, draw: Callable[[], object]) -> None:
     """Draw a chart or a grid, or replay it if someone has drawn it already.
 
     They cost more to pack for the browser than all the rest of a page, and a class looks at the same ones.

@@ -6,8 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from treetutor_app.garbage import collect_less_often
-from treetutor_app.server.departures import keep_sweeping
-from treetutor_app.server.warming import warming_up
+from treetutor_app.server.cleanup import keep_sweeping
+from treetutor_app.server.warm_up import warming_up
 
 # A small forest lets go of the interpreter at every tree. At the usual 5 ms for each return, it would
 # take ten times as long beside any other page.

@@ -21,7 +21,7 @@ Block = tuple[int, int]
 
 
 @dataclass(eq=False)
-class Entry:
+class CacheEntry:
     """A cached result, the visitors who have used it, and the memory that it holds."""
 
     result: object
@@ -36,10 +36,10 @@ class ResultCache:
 
     def __init__(self, most_bytes: int) -> None:
         self._most_bytes = most_bytes
-        self._entries: TTLCache[str, Entry] = TTLCache(_MOST_ENTRIES, _SECONDS_KEPT_UNUSED)
+        self._entries: TTLCache[str, CacheEntry] = TTLCache(_MOST_ENTRIES, _SECONDS_KEPT_UNUSED)
         self._lock = threading.RLock()
 
-    def get(self, key: str, user: str) -> Entry | None:
+    def get(self, key: str, user: str) -> CacheEntry | None:
         """Look a result up, and make it the most recently used."""
         with self._lock:
             if entry := self._entries.get(key):
@@ -50,7 +50,7 @@ class ResultCache:
 
     def put(self, key: str, result: object, user: str) -> None:
         with self._lock:
-            self._entries[key] = Entry(result, {user})
+            self._entries[key] = CacheEntry(result, {user})
 
     def trim(self, visitors: Collection[str], shown: Collection[str]) -> bool:
         """Drop what none of these visitors has used, then the least recently used until the rest fit.
@@ -81,7 +81,7 @@ class ResultCache:
                     has_dropped = True
         return has_dropped
 
-    def _renew(self, key: str, entry: Entry) -> None:
+    def _renew(self, key: str, entry: CacheEntry) -> None:
         """Move an entry to the end of the order, and restart its time to live."""
         self._entries.pop(key, None)
         self._entries[key] = entry

@@ -27,7 +27,7 @@ _queue: list["Task"] = []
 _queue_moved = threading.Condition()
 
 
-class Status(NamedTuple):
+class TaskStatus(NamedTuple):
     """How far a task is. A `total` of 0 is not known. `place` is 1 for the next in the queue."""
 
     done: int = 0
@@ -36,7 +36,7 @@ class Status(NamedTuple):
 
 
 class AbandonedError(BaseException):
-    """Nobody wants the work any more. It is a BaseException so that no error handler catches it."""
+    """Raised when nobody wants the work. It is a BaseException so that no error handler catches it."""
 
 
 class TooLongError(Exception):
@@ -65,9 +65,9 @@ class Task:
     """
 
     def __init__(
-        self, begin: Callable[[], None], show: Callable[[Status], bool], is_large: Callable[[], bool]
+        self, begin: Callable[[], None], show: Callable[[TaskStatus], bool], is_large: Callable[[], bool]
     ) -> None:
-        self.status = Status()
+        self.status = TaskStatus()
         self._begin, self._show, self._is_large = begin, show, is_large
         self._jobs: list[Job] = []
         self._started = time.thread_time()
@@ -103,14 +103,14 @@ class Task:
                 self._update_visitor()
         finally:
             job.followers.discard(self)
-        self.status = Status()
+        self.status = TaskStatus()
 
     def report(self, done: int, total: int) -> None:
         """Record progress, refuse the work if its pace shows that it will be too long, and `check`."""
         now = time.thread_time()
         if total != self.status.total or done < self.status.done:
             self._first_report = (done, now)
-        self.status = Status(done, total)
+        self.status = TaskStatus(done, total)
         if done < total:
             first_done, first_at = self._first_report
             pace = (now - first_at) / max(done - first_done, 1) if now - first_at >= _SECONDS_TO_JUDGE else 0
@@ -150,11 +150,11 @@ class Task:
                     break
                 # A progress bar stays on screen between turns.
                 if not self.status.total:
-                    self.status = Status(place=place())
+                    self.status = TaskStatus(place=place())
             self._update_visitor()
         self._turn_began = time.monotonic()
         if self.status.place:
-            self.status, self._updated_at = Status(), 0
+            self.status, self._updated_at = TaskStatus(), 0
             self._update_visitor()
 
     def _update_visitor(self) -> None:

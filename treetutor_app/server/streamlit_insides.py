@@ -18,18 +18,18 @@ from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
 from streamlit.runtime.state import SessionState
 
 
-class Run(NamedTuple):
+class ScriptRun(NamedTuple):
     session: str
     page: str
     is_back_or_forward: bool
 
 
-def current_run() -> Run | None:
+def current_run() -> ScriptRun | None:
     """Describe the run of a page that this thread is on. There is none in a download."""
     context = get_script_run_ctx(suppress_warning=True)
     if context is None:
         return None
-    return Run(context.session_id, context.page_script_hash, context.is_history_navigation)
+    return ScriptRun(context.session_id, context.page_script_hash, context.is_history_navigation)
 
 
 def page_asked_for(pages: Mapping[str, st.Page]) -> str | None:

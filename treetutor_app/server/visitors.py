@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-from treetutor_app.server.queueing import AbandonedError, Status, Task
+from treetutor_app.server.queueing import AbandonedError, Task, TaskStatus
 from treetutor_app.server.streamlit_insides import StopException, current_run, end_run_if_superseded
 
 # One tree on this many cells takes about a tenth of a second.
@@ -65,7 +65,7 @@ def threads_to_use() -> int:
 @contextmanager
 def waiting(
     begin: Callable[[], None] = lambda: None,
-    draw: Callable[[Status], None] = lambda _: None,
+    draw: Callable[[TaskStatus], None] = lambda _: None,
     *,
     is_large: Callable[[], bool] = lambda: False,
 ) -> Iterator[Task]:
@@ -74,7 +74,7 @@ def waiting(
     If they abandon it, their run ends as any stopped run does.
     """
 
-    def show(status: Status) -> bool:
+    def show(status: TaskStatus) -> bool:
         try:
             end_run_if_superseded()
             draw(status)

@@ -14,7 +14,7 @@ from treetutor_app.sitemap import BUILD, COMPARE, PREDICT, PRUNE
 from treetutor_app.state import hand_built, link, set_ups, settings, sources
 from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES, EnsemblePage
 from treetutor_app.state.set_ups import MODEL, PageChoices
-from treetutor_app.state.study import Data
+from treetutor_app.state.study import LoadedTable
 
 # When it is off, a page adds nothing to the link's own choices. A copied address needs that said.
 TAKES_EXAMPLE = link.switch("example", True)
@@ -43,7 +43,7 @@ def _screen() -> _Screen:
     return screen
 
 
-def note_table(data: Data) -> None:
+def note_table(data: LoadedTable) -> None:
     screen = _screen()
     screen.page, screen.schema, screen.built = link.current_page(), data.schema, hand_built.param_name(data)
     screen.compared = ()

@@ -11,7 +11,7 @@ from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
 from treetutor.data.table import Table
 from treetutor_app.locations import ROOT
-from treetutor_app.state.generators import CLASSES, GENERATORS, Generator, generate
+from treetutor_app.state.generators import CLASSES, GENERATORS, TableGenerator, generate
 
 DATASETS = ROOT / "datasets"
 DEFAULT_ROWS = 200
@@ -40,7 +40,7 @@ def _stored_entry(fields: dict[str, Any]) -> CatalogueEntry:
     return CatalogueEntry(**fields, options=options)
 
 
-def _generated_entry(generator: Generator) -> CatalogueEntry:
+def _generated_entry(generator: TableGenerator) -> CatalogueEntry:
     return CatalogueEntry(
         title=generator.title,
         shows=generator.shows,

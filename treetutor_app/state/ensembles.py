@@ -18,7 +18,7 @@ from treetutor_app.server.caches import digest, shared
 from treetutor_app.server.visitors import threads_to_use
 from treetutor_app.state import settings as choices
 from treetutor_app.state.ensemble_settings import TEST_PERCENT, EnsemblePage
-from treetutor_app.state.study import Data
+from treetutor_app.state.study import LoadedTable
 
 # Below this, a table trains whole, so that its numbers are the book's.
 _FEWEST_ROWS_TO_SPLIT, USUAL_TEST_PERCENT = 40, 25
@@ -31,7 +31,7 @@ SettingsT = TypeVar("SettingsT", bound=EnsembleSettings)
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class TrainTestRows:
     """The training and test rows. Both tables have every row; those of the other have weight 0."""
 
     key: str
@@ -49,8 +49,8 @@ class EnsembleStudy(Generic[EnsembleT]):
 
     key: str
     page: EnsemblePage
-    data: Data
-    rows: Rows
+    data: LoadedTable
+    rows: TrainTestRows
     ensemble: EnsembleT
 
     @property
@@ -71,41 +71,41 @@ class EnsembleStudy(Generic[EnsembleT]):
         return cast(EnsembleT, fitted(self.rows, settings, progress))
 
 
-def rows_named(table: EncodedTable, role: str) -> str:
+def describe_row_count(table: EncodedTable, role: str) -> str:
     """Count a table's weighted rows, as in "150 training rows"."""
     return counted(int(np.count_nonzero(table.weights)), f"{role} row")
 
 
-def test_percent(data: Data) -> int:
+def test_percent(data: LoadedTable) -> int:
     chosen = TEST_PERCENT.get()
     usual = USUAL_TEST_PERCENT if data.encoded.n_rows >= _FEWEST_ROWS_TO_SPLIT else 0
     return usual if chosen is None else chosen
 
 
-def load_rows(data: Data) -> Rows:
+def load_rows(data: LoadedTable) -> TrainTestRows:
     """Split the rows. If a column gives their roles, all that it does not mark for training are test rows."""
     table, share, seed = data.encoded, test_percent(data) / 100, choices.chosen("seed")
     key = digest("rows", data.key, share, seed)
 
-    def make() -> Rows:
+    def make() -> TrainTestRows:
         if data.role_column is None:
             roles = split_rows(table, 0, share, seed)
         else:
             roles = roles_from_labels(data.table.frame[data.role_column])
         trains = roles == Role.TRAINING
-        return Rows(key, table.keeping(trains), None if trains.all() else table.keeping(~trains))
+        return TrainTestRows(key, table.keeping(trains), None if trains.all() else table.keeping(~trains))
 
     return shared(key, make)
 
 
-def most_draws(rows: Rows) -> int:
+def max_draws(rows: TrainTestRows) -> int:
     return _MOST_DRAWS_A_ROW * rows.n_training
 
 
-def affordable(rows: Rows, settings: SettingsT, n_fits: int = 1) -> SettingsT:
+def limit_rounds(rows: TrainTestRows, settings: SettingsT, n_fits: int = 1) -> SettingsT:
     """Limit the rounds to what the server can spare if it must make `n_fits` such fits."""
     schema, n_rows = rows.training.schema, rows.n_training
-    settings, n_trees = settings.with_sample_limit(most_draws(rows)), settings.trees_per_round(schema)
+    settings, n_trees = settings.with_sample_limit(max_draws(rows)), settings.trees_per_round(schema)
     n_leaves = min(n_rows // settings.min_samples_leaf + 1, 2 ** (settings.max_depth or n_rows.bit_length()))
     cells_read = n_fits * rows.training.values.size * n_leaves.bit_length()
     most_nodes = _MOST_BYTES // (_BYTES_A_NODE + _BYTES_A_CLASS * (len(schema.classes) // n_trees or 1))
@@ -117,7 +117,7 @@ def affordable(rows: Rows, settings: SettingsT, n_fits: int = 1) -> SettingsT:
     return settings.with_rounds(min(settings.n_estimators or most, max(most, 1)))
 
 
-def fitted(rows: Rows, settings: EnsembleSettings, progress: Progress | None = None) -> Ensemble:
+def fitted(rows: TrainTestRows, settings: EnsembleSettings, progress: Progress | None = None) -> Ensemble:
     """Fit an ensemble, once for all visitors."""
     if settings != settings.for_growing():
         ensemble = fitted(rows, settings.for_growing(), progress)
@@ -128,24 +128,27 @@ def fitted(rows: Rows, settings: EnsembleSettings, progress: Progress | None = N
     )
 
 
-def settings_in_use(page: EnsemblePage, data: Data) -> EnsembleSettings:
-    return affordable(load_rows(data), page.settings(data.schema))
+def settings_in_use(page: EnsemblePage, data: LoadedTable) -> EnsembleSettings:
+    return limit_rounds(load_rows(data), page.settings(data.schema))
 
 
 def load_ensemble(
-    page: EnsemblePage[EnsembleT], data: Data, progress: Progress | None = None
+    page: EnsemblePage[EnsembleT], data: LoadedTable, progress: Progress | None = None
 ) -> EnsembleStudy[EnsembleT]:
     """Fit what the page is set to. Raises ValueError, with a message for the visitor, if it cannot."""
     return study_with(page, data, settings_in_use(page, data), progress)
 
 
 def study_with(
-    page: EnsemblePage[EnsembleT], data: Data, settings: EnsembleSettings, progress: Progress | None = None
+    page: EnsemblePage[EnsembleT],
+    data: LoadedTable,
+    settings: EnsembleSettings,
+    progress: Progress | None = None,
 ) -> EnsembleStudy[EnsembleT]:
     rows, key = load_rows(data), study_key(data, settings)
     study = shared(key, lambda: EnsembleStudy(key, page, data, rows, fitted(rows, settings, progress)))
     return cast(EnsembleStudy[EnsembleT], study)
 
 
-def study_key(data: Data, settings: EnsembleSettings) -> str:
+def study_key(data: LoadedTable, settings: EnsembleSettings) -> str:
     return digest("ensemble study", load_rows(data).key, settings)

@@ -13,7 +13,7 @@ DECIMALS = 4
 
 
 @dataclass(frozen=True)
-class Generator:
+class TableGenerator:
     """A kind of generated table. `make` takes the rows, the noise (a standard deviation) and an rng."""
 
     title: str
@@ -61,15 +61,19 @@ def _sine(rows: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
 
 
 GENERATORS = {
-    "moons": Generator("Moons", "Two interlocking arcs: a curved border made of boxes.", "class", _moons),
-    "circles": Generator(
+    "moons": TableGenerator(
+        "Moons", "Two interlocking arcs: a curved border made of boxes.", "class", _moons
+    ),
+    "circles": TableGenerator(
         "Circles", "One class inside the other: it takes four cuts to fence it in.", "class", _circles
     ),
-    "xor": Generator("XOR", "Neither attribute helps alone; together they tell the class.", "class", _xor),
-    "diagonal": Generator(
+    "xor": TableGenerator(
+        "XOR", "Neither attribute helps alone; together they tell the class.", "class", _xor
+    ),
+    "diagonal": TableGenerator(
         "Diagonal", "A straight slanted border, which a tree can only draw as stairs.", "class", _diagonal
     ),
-    "sine": Generator(
+    "sine": TableGenerator(
         "Noisy sine", "Regression as a step function that ends up following the noise.", "y", _sine
     ),
 }

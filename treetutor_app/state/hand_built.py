@@ -3,11 +3,11 @@
 import streamlit as st
 from pydantic import TypeAdapter
 
-from treetutor.data.editing.packing import LONGEST_PACKED, packed, unpacked
+from treetutor.data.editing.link_encoding import LONGEST_PACKED, bytes_to_link_text, link_text_to_bytes
 from treetutor.growing.moves import MOST_MOVES, Move
 from treetutor_app.server.caches import digest
 from treetutor_app.state import link, sources
-from treetutor_app.state.study import Data
+from treetutor_app.state.study import LoadedTable
 
 # Whether the other pages show the hand-built tree, where the table has one.
 SHOWN = link.switch("my_tree")
@@ -19,7 +19,7 @@ _MOVES = TypeAdapter(tuple[Move, ...])
 _MOST_UNDONE = 2 * MOST_MOVES
 
 
-def param_name(data: Data) -> str:
+def param_name(data: LoadedTable) -> str:
     """Name the param that holds this table's tree. Edits, overrides and new points keep the name."""
     source = data.source
     table = source.file.digest if source.slug == sources.UPLOAD else source.slug
@@ -46,24 +46,24 @@ def keep_in_link() -> None:
             link.verbatim(name, is_view=True).set(text)
 
 
-def moves_on(data: Data) -> tuple[Move, ...]:
+def moves_on(data: LoadedTable) -> tuple[Move, ...]:
     """Return the moves of this table's hand-built tree, or none if the link is damaged."""
     try:
-        moves = _MOVES.validate_json(unpacked(link.verbatim(param_name(data)).get()))
+        moves = _MOVES.validate_json(link_text_to_bytes(link.verbatim(param_name(data)).get()))
     except ValueError:
         return ()
     return moves if len(moves) <= MOST_MOVES else ()
 
 
-def is_damaged(data: Data) -> bool:
+def is_damaged(data: LoadedTable) -> bool:
     return link.is_chosen(param_name(data)) and not moves_on(data)
 
 
-def has_other_trees(data: Data) -> bool:
+def has_other_trees(data: LoadedTable) -> bool:
     return any(history[-1] for name, history in _histories().items() if name != param_name(data))
 
 
-def set_moves(data: Data, moves: tuple[Move, ...]) -> None:
+def set_moves(data: LoadedTable, moves: tuple[Move, ...]) -> None:
     """Store the moves. Raises ValueError, and changes nothing, if a link cannot hold them."""
     text = _text(moves)
     if len(moves) > MOST_MOVES or len(text) > LONGEST_PACKED:
@@ -72,11 +72,11 @@ def set_moves(data: Data, moves: tuple[Move, ...]) -> None:
     _write(data, text)
 
 
-def can_undo(data: Data) -> bool:
+def can_undo(data: LoadedTable) -> bool:
     return len(_histories().get(param_name(data), ())) > 1 or bool(moves_on(data))
 
 
-def undo(data: Data) -> None:
+def undo(data: LoadedTable) -> None:
     """Undo the last change. Moves that came in a link have no history, and are removed from the last."""
     history = _histories().setdefault(param_name(data), [])
     history[:] = history[:-1] or [_text(moves_on(data)[:-1])]
@@ -84,7 +84,7 @@ def undo(data: Data) -> None:
 
 
 def _text(moves: tuple[Move, ...]) -> str:
-    return packed(_MOVES.dump_json(moves, exclude_defaults=True)) if moves else ""
+    return bytes_to_link_text(_MOVES.dump_json(moves, exclude_defaults=True)) if moves else ""
 
 
 def _remember(name: str, text: str) -> None:
@@ -93,7 +93,7 @@ def _remember(name: str, text: str) -> None:
         history[:] = [*history[-_MOST_UNDONE:], text]
 
 
-def _write(data: Data, text: str) -> None:
+def _write(data: LoadedTable, text: str) -> None:
     link.update({param_name(data): text or None})
     SHOWN.set(True)
     # Or a page with an example of its own would open on that.

@@ -137,7 +137,7 @@ def undone_on_error() -> Iterator[None]:
 
 
 @contextmanager
-def as_if(choices: Mapping[str, str]) -> Iterator[None]:
+def with_choices(choices: Mapping[str, str]) -> Iterator[None]:
     """Make params read these choices, and no others, within the block."""
     state = _state()
     before = state.values, state.page_defaults

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from treetutor.data.options import ReadOptions
 from treetutor.data.saved_reading import overridden, pinned_after
 from treetutor_app.state.sources import File, Source
-from treetutor_app.state.tab_memory import held
+from treetutor_app.state.tab_memory import tab_storage
 
 _TRIED, _WORKED, _WORKED_WITH = "second_file", "second_file_that_worked", "second_file_worked_with"
 _DECISIONS = "second_file_decisions"
@@ -28,34 +28,36 @@ class SecondFile:
 
 
 def tried() -> SecondFile | None:
-    second: SecondFile | None = held().get(_TRIED)
+    second: SecondFile | None = tab_storage().get(_TRIED)
     return second
 
 
 def last_that_worked() -> SecondFile | None:
-    second: SecondFile | None = held().get(_WORKED)
+    second: SecondFile | None = tab_storage().get(_WORKED)
     return second
 
 
 def belonging_to(source: Source) -> SecondFile | None:
     """Return the second file only if this table predicted it, so that no other table's work saves it."""
-    return last_that_worked() if held().get(_WORKED_WITH) == source.file.digest else None
+    return last_that_worked() if tab_storage().get(_WORKED_WITH) == source.file.digest else None
 
 
 def decisions() -> ReadOptions:
     """Return all that the reader decided about the last file that worked."""
-    pinned: ReadOptions = held().get(_DECISIONS, ReadOptions())
+    pinned: ReadOptions = tab_storage().get(_DECISIONS, ReadOptions())
     return pinned
 
 
 def attempt(second: SecondFile) -> None:
-    held()[_TRIED] = second
+    tab_storage()[_TRIED] = second
 
 
 def keep(second: SecondFile, source: Source, pinned: ReadOptions) -> None:
-    held().update({_TRIED: second, _WORKED: second, _WORKED_WITH: source.file.digest, _DECISIONS: pinned})
+    tab_storage().update(
+        {_TRIED: second, _WORKED: second, _WORKED_WITH: source.file.digest, _DECISIONS: pinned}
+    )
 
 
 def remove() -> None:
     for key in (_TRIED, _WORKED, _WORKED_WITH, _DECISIONS):
-        held().pop(key, None)
+        tab_storage().pop(key, None)

@@ -21,7 +21,7 @@ from treetutor_app.state.ensemble_settings import (
     EnsemblePage,
 )
 from treetutor_app.state.link import Param, one_of
-from treetutor_app.state.study import Data
+from treetutor_app.state.study import LoadedTable
 
 
 class ModelChoice(NamedTuple):
@@ -123,14 +123,14 @@ class Slot:
         chosen = {name: text for name, text in given.items() if text is not None}
         return chosen | ({model.chooser: self.param.get()} if model.chooser else {})
 
-    def set_up(self, data: Data) -> SetUp:
+    def set_up(self, data: LoadedTable) -> SetUp:
         """Make the engine's set-up. Raises ValueError where its page would offer another algorithm."""
         page, schema = self.model.page, data.schema
         moves = hand_built.moves_on(data) if self.is_by_hand else ()
         if self.is_by_hand and not moves:
             lacking = "No tree has been built by hand for this table and target. The Build page makes one."
             raise ValueError(hand_built.DAMAGED if hand_built.is_damaged(data) else lacking)
-        with link.as_if(self.own_choices() | {sources.DATA.name: sources.DATA.get()}):
+        with link.with_choices(self.own_choices() | {sources.DATA.name: sources.DATA.get()}):
             if page:
                 return page.settings(schema)
             if not moves:

@@ -14,16 +14,16 @@ from treetutor.data.reader import read_table
 from treetutor.data.saved_reading import (
     READING_OF_0_3,
     SavedReading,
-    beyond,
+    minimal_reading,
+    options_difference,
     overridden,
     pinned_after,
     pinned_for_another_target,
-    still_needed,
 )
 from treetutor.data.table import Table
 from treetutor.properties import cached_property
 from treetutor_app.server.caches import digest, shared
-from treetutor_app.state import large_start, link, settings, tab_memory
+from treetutor_app.state import large_table_defaults, link, settings, tab_memory
 from treetutor_app.state.catalogue import CATALOGUE, DEFAULT_NOISE, DEFAULT_ROWS, builtin_csv
 from treetutor_app.state.link import Bounded, Param
 
@@ -64,7 +64,7 @@ ABOUT_ONE_TABLE = (
 
 
 class FileNeededError(Exception):
-    """The link is to an uploaded table that this visitor has not uploaded."""
+    """Raised when the link is to an uploaded table that this visitor has not uploaded."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,20 +130,22 @@ class Source:
 
         def keeping(part: SavedReading) -> Source:
             return replace(
-                self, target=self.target or part.target or "", pinned=beyond(part.pinned, self.options)
+                self,
+                target=self.target or part.target or "",
+                pinned=options_difference(part.pinned, self.options),
             )
 
-        return keeping(still_needed(saved, lambda part: keeping(part).unedited.read()))
+        return keeping(minimal_reading(saved, lambda part: keeping(part).unedited.read()))
 
 
 @dataclass(frozen=True)
-class Refusal:
+class RefusedSource:
     source: Source
     error: TableError
 
 
 class AnotherFileError(TableError):
-    """A link waits for its upload, and the file that was given is not that one."""
+    """Raised when the file that was given is not the one that the link waits for."""
 
 
 def builtin(slug: str) -> Source:
@@ -163,7 +165,7 @@ def uploaded() -> Source | None:
 
 def _uploads() -> list[Source]:
     """List this tab's uploads, the latest first."""
-    uploads: list[Source] = tab_memory.held().get("uploads", [])
+    uploads: list[Source] = tab_memory.tab_storage().get("uploads", [])
     return uploads
 
 
@@ -174,7 +176,7 @@ def _keep_upload(source: Source) -> None:
         if earlier.file.digest != source.file.digest and len(earlier.file.content) <= bytes_left:
             kept.append(earlier)
             bytes_left -= len(earlier.file.content)
-    tab_memory.held()["uploads"] = kept[: 1 + _MOST_EARLIER_UPLOADS]
+    tab_memory.tab_storage()["uploads"] = kept[: 1 + _MOST_EARLIER_UPLOADS]
 
 
 def current() -> Source:
@@ -196,7 +198,7 @@ def take_upload(file: File) -> None:
     """Switch to an uploaded file. If the link names it, it is read as the link says."""
     plain = Source(UPLOAD, file)
     if not is_the_linked_file(file):
-        tab_memory.held()[_UNCHECKED] = file.digest
+        tab_memory.tab_storage()[_UNCHECKED] = file.digest
         use(plain)
         return
     _keep_upload(plain)
@@ -208,11 +210,11 @@ def take_upload(file: File) -> None:
 
 def is_unchecked(file: File) -> bool:
     """Whether the visitor has yet to say that this upload was read as they meant."""
-    return bool(tab_memory.held().get(_UNCHECKED) == file.digest)
+    return bool(tab_memory.tab_storage().get(_UNCHECKED) == file.digest)
 
 
 def mark_checked() -> None:
-    tab_memory.held().pop(_UNCHECKED, None)
+    tab_memory.tab_storage().pop(_UNCHECKED, None)
 
 
 def is_the_linked_file(file: File) -> bool:
@@ -272,18 +274,18 @@ def use(source: Source) -> None:
 
 def _fit_settings(source: Source, table: Table) -> None:
     """Drop what was set for the table that is being left, and start this one as its size asks."""
-    is_upload, own = source.slug == UPLOAD, large_start.own_choices()
-    is_large = is_upload and large_start.is_large(table)
+    is_upload, own = source.slug == UPLOAD, large_table_defaults.own_choices()
+    is_large = is_upload and large_table_defaults.is_large(table)
     if is_the_linked_file(source.file) if is_upload else source.slug == DATA.get():
         before = _present_table()
         if before is None or before.layout.sheet == table.layout.sheet:
             # A link that could not be read may lose the start, but is not given it.
-            if is_upload and is_large != (before is None or large_start.is_large(before)):
-                large_start.on_new_table(is_large, own)
+            if is_upload and is_large != (before is None or large_table_defaults.is_large(before)):
+                large_table_defaults.on_new_table(is_large, own)
             return
     link.update(dict.fromkeys(ABOUT_ONE_TABLE))
     settings.forget_need_of_validation_rows()
-    large_start.on_new_table(is_large, own - set(ABOUT_ONE_TABLE))
+    large_table_defaults.on_new_table(is_large, own - set(ABOUT_ONE_TABLE))
 
 
 def _present_table() -> Table | None:
@@ -293,11 +295,11 @@ def _present_table() -> Table | None:
 
 
 def refuse(source: Source, error: TableError) -> None:
-    st.session_state["refusal"] = Refusal(source, error)
+    st.session_state["refusal"] = RefusedSource(source, error)
 
 
-def refusal() -> Refusal | None:
-    found: Refusal | None = st.session_state.get("refusal")
+def refusal() -> RefusedSource | None:
+    found: RefusedSource | None = st.session_state.get("refusal")
     return found
 
 

@@ -13,7 +13,7 @@ from treetutor.growing.moves import Move
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
-from treetutor.pruning.learning import Learned, finishing_touches, learn
+from treetutor.pruning.learning import Learned, apply_edits_and_tidying, learn
 from treetutor.pruning.roles import roles_from_labels, split_rows, with_validation_rows
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.size_choice import Progress
@@ -27,7 +27,7 @@ _DIGEST_IN_LINK = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Data:
+class LoadedTable:
     """A table, read and encoded. A column that gives the rows' roles is never an attribute."""
 
     key: str
@@ -55,7 +55,7 @@ class Study:
     key: str
     unedited: str
     digests: TreeDigests
-    data: Data
+    data: LoadedTable
     settings: Settings
     pruning: Pruning
     learned: Learned
@@ -72,7 +72,7 @@ class Study:
         return Replay(learned.table, learned.settings, learned.tree)
 
 
-def load_data(source: Source) -> Data:
+def load_data(source: Source) -> LoadedTable:
     record_table_size(source.file.likely_cells)
     table, split = source.read(), choices.SPLIT.get()
     record_table_size(table.frame.size)
@@ -80,14 +80,14 @@ def load_data(source: Source) -> Data:
     role_column = named if named != split and named in table.frame and named != table.target else None
     key = digest(source.key, role_column)
 
-    def make() -> Data:
+    def make() -> LoadedTable:
         attributes = table.X.drop(columns=[role_column], errors="ignore")
-        return Data(key, source, table, encode(attributes, table.y), role_column)
+        return LoadedTable(key, source, table, encode(attributes, table.y), role_column)
 
     return shared(key, make)
 
 
-def load_study(data: Data, progress: Progress | None = None, moves: tuple[Move, ...] = ()) -> Study:
+def load_study(data: LoadedTable, progress: Progress | None = None, moves: tuple[Move, ...] = ()) -> Study:
     """Learn the tree that the link describes. Raises ValueError, with a message for the visitor."""
     settings = replace(choices.growing_settings(data.schema), moves=moves)
     pruning = choices.pruning_settings(data.schema)
@@ -151,12 +151,12 @@ def _edited(study: Study, edits: choices.HandEdits) -> Study:
     """Apply the pruning by hand, without running the pruning method again."""
     pruning = replace(study.pruning, cut=edits.cut, restored=edits.restored)
     learned = replace(study.learned, pruning=pruning)
-    learned = replace(learned, steps=finishing_touches(learned.steps, learned))
+    learned = replace(learned, steps=apply_edits_and_tidying(learned.steps, learned))
     _finish_predictor(learned)
     return replace(study, key=digest(study.key, edits), pruning=pruning, learned=learned)
 
 
-def _roles(data: Data, shares: tuple[float, float] | None, pruning: Pruning) -> Integers | None:
+def _roles(data: LoadedTable, shares: tuple[float, float] | None, pruning: Pruning) -> Integers | None:
     roles = None
     if data.role_column is not None:
         roles = roles_from_labels(data.table.frame[data.role_column])

@@ -38,7 +38,7 @@ _SCRIPT = """export default ({ data, setStateValue }) => {
 _KEY = "tab_memory"
 
 
-class Recall(Enum):
+class RestoreStatus(Enum):
     """What became of the things that this tab had before the present session."""
 
     AWAITED = auto()
@@ -57,7 +57,7 @@ class _Storage:
 class _Tab:
     holdings: _Storage
     visit: str = field(default_factory=secrets.token_hex)
-    recall: Recall | None = None
+    recall: RestoreStatus | None = None
     has_reply: bool = False
 
 
@@ -65,36 +65,36 @@ class _Tab:
 _by_secret: weakref.WeakValueDictionary[str, _Storage] = weakref.WeakValueDictionary()
 
 
-def held() -> dict[str, Any]:
+def tab_storage() -> dict[str, Any]:
     """Return this tab's storage, which is like the session's state but outlives a reload."""
     return _tab().holdings.items
 
 
-def recall() -> Recall:
-    return _tab().recall or Recall.NOT_LOST
+def restore_status() -> RestoreStatus:
+    return _tab().recall or RestoreStatus.NOT_LOST
 
 
 def keep_over_reloads(is_needed: bool) -> None:
     """Exchange the secret with the browser. A tab with none answers only if that `is_needed`."""
     tab, key = _tab(), "browser-memory-tab"
     if tab.recall is None:
-        tab.recall = Recall.AWAITED if is_needed else Recall.NOT_LOST
+        tab.recall = RestoreStatus.AWAITED if is_needed else RestoreStatus.NOT_LOST
     answer = (st.session_state.get(key) or {}).get("answer")
     if not tab.has_reply and isinstance(answer, dict) and answer.get("visit") == tab.visit:
         _take_over(tab, answer)
-    secret = tab.holdings.secret if held() else ""
-    data = {"visit": tab.visit, "waits": tab.recall == Recall.AWAITED, "secret": secret}
+    secret = tab.holdings.secret if tab_storage() else ""
+    data = {"visit": tab.visit, "waits": tab.recall == RestoreStatus.AWAITED, "secret": secret}
     st.components.v2.component("tab_memory", js=_SCRIPT)(key=key, data=data, on_answer_change=lambda: None)
 
 
 def _take_over(tab: _Tab, answer: Any) -> None:
     secret = str(answer.get("secret") or "")
     earlier = _by_secret.get(secret)
-    tab.has_reply, tab.recall = True, Recall.LOST if secret else Recall.NOT_LOST
+    tab.has_reply, tab.recall = True, RestoreStatus.LOST if secret else RestoreStatus.NOT_LOST
     if earlier and earlier.session in visitors.visits:
         earlier.session = visitors.session()
         earlier.items |= tab.holdings.items
-        tab.holdings, tab.recall = earlier, Recall.NOT_LOST
+        tab.holdings, tab.recall = earlier, RestoreStatus.NOT_LOST
 
 
 def _tab() -> _Tab:

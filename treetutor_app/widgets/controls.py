@@ -12,7 +12,7 @@ from treetutor.pruning.size_choice import Progress
 from treetutor.text.markup import Part, as_rich_text
 from treetutor_app.server import visitors
 from treetutor_app.server.caches import digest
-from treetutor_app.server.queueing import Status, TooLongError
+from treetutor_app.server.queueing import TaskStatus, TooLongError
 from treetutor_app.server.streamlit_insides import is_widget_drawn
 from treetutor_app.state import link, settings
 from treetutor_app.state.link import Bounded, Param
@@ -25,7 +25,7 @@ _WHILE_COMPILING = (
 _CHART_TOOLS = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
 
 
-def words(
+def show_text(
     text: Part, kind: Literal["", "aside", "title", "lead", "notice", "success", "problem"] = ""
 ) -> None:
     """Show a paragraph. Use this for any text that may hold a user's names or values."""
@@ -34,17 +34,17 @@ def words(
 
 
 def stop_for_settings(error: ValueError) -> NoReturn:
-    words(f"{error} Change the settings in the sidebar to go on.", "problem")
+    show_text(f"{error} Change the settings in the sidebar to go on.", "problem")
     link.publish()
     st.stop()
 
 
-def literal(text: str) -> str:
+def escape_label(text: str) -> str:
     """Quote a user's text for a widget's label. In a code span, Markdown leaves it alone."""
     return "`{}`".format(" ".join(text.replace("`", "'").split()))
 
 
-def showing(key: str, value: Value, on_change: Callable[[Value], object]) -> dict[str, Any]:
+def value_args(key: str, value: Value, on_change: Callable[[Value], object]) -> dict[str, Any]:
     """Return the arguments that make a widget show `value` and report a change, with no state of its own."""
     key = f"widget.{key}"
     # Until the browser has drawn the widget on this page, every run must tell it the value, or it would start
@@ -57,9 +57,9 @@ def showing(key: str, value: Value, on_change: Callable[[Value], object]) -> dic
     return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
 
 
-def tied(param: Param[Value]) -> dict[str, Any]:
+def param_args(param: Param[Value]) -> dict[str, Any]:
     """Return the arguments that make a widget show and set a param."""
-    return showing(param.name, param.get(), param.set)
+    return value_args(param.name, param.get(), param.set)
 
 
 def bounds(param: Param[Any]) -> dict[str, Any]:
@@ -76,7 +76,7 @@ def select(
     **more: Any,
 ) -> None:
     """Show a select box of values and their titles. The browser answers by title, so those are in the key."""
-    arguments = showing(f"{key}.{digest(list(options.values()))[:8]}", value, on_change)
+    arguments = value_args(f"{key}.{digest(list(options.values()))[:8]}", value, on_change)
     st.selectbox(label, list(options), format_func=options.__getitem__, **arguments, **more)
 
 
@@ -92,12 +92,12 @@ def number(label: str, name: str, help: str, when_empty: str = "", **options: An
     if when_empty:
         options |= {"value": None, "placeholder": when_empty}
     st.number_input(
-        label, help=help, **bounds(param), **options, **showing(name, settings.chosen(name), param.set)
+        label, help=help, **bounds(param), **options, **value_args(name, settings.chosen(name), param.set)
     )
 
 
 @contextmanager
-def working_on(doing: str) -> Iterator[Progress]:
+def show_progress(doing: str) -> Iterator[Progress]:
     """Show the progress, or the place in the queue, of cached work that may be long."""
     # The work stops if nobody wants it any more. Past the time limit, the page stops with a message.
     place, spinner, has_begun = st.empty(), ExitStack(), False
@@ -108,7 +108,7 @@ def working_on(doing: str) -> Iterator[Progress]:
             has_begun = True
             spinner.enter_context(place.spinner(f"{doing}… {_WHILE_COMPILING * warming.is_under_way}"))
 
-    def draw(status: Status) -> None:
+    def draw(status: TaskStatus) -> None:
         begin()
         if status.place:
             turn = "next" if status.place == 1 else f"number {status.place} in the queue"
@@ -127,7 +127,7 @@ def working_on(doing: str) -> Iterator[Progress]:
             yield task.report
     except TooLongError as error:
         with place:
-            words(str(error), "problem")
+            show_text(str(error), "problem")
         link.publish()
         st.stop()
     except ValueError:

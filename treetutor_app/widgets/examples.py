@@ -9,8 +9,8 @@ from treetutor_app.state.carry_over import TAKES_EXAMPLE
 from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
 from treetutor_app.state.lecture.listing import LIST_NAME, PLACE_NAME
 from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, RANDOM_SPLIT, SPLIT
-from treetutor_app.state.study import Data
-from treetutor_app.widgets.controls import words
+from treetutor_app.state.study import LoadedTable
+from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.sidebar.pruning_settings import is_too_small_to_split, role_columns
 
 _METHOD = settings.PRUNING["method"]
@@ -28,12 +28,12 @@ def default_to_example() -> None:
         link.add_page_defaults(_EXAMPLES.get(link.current_page(), {}))
 
 
-def default_to_suggestions(data: Data) -> None:
+def default_to_suggestions(data: LoadedTable) -> None:
     if TAKES_EXAMPLE.get():
         link.add_page_defaults(_suggestions(data))
 
 
-def _suggestions(data: Data) -> dict[str, str]:
+def _suggestions(data: LoadedTable) -> dict[str, str]:
     """Suggest, where nothing is chosen, held-out rows on Build, and on Prune a method too."""
     page, schema = link.current_page(), data.schema
     if page not in (PRUNE, BUILD):
@@ -47,13 +47,13 @@ def _suggestions(data: Data) -> dict[str, str]:
     return {name: text for name, text in suggested.items() if not link.is_chosen(name)}
 
 
-def _suggested_split(data: Data) -> str:
+def _suggested_split(data: LoadedTable) -> str:
     if columns := role_columns(data):
         return BY_COLUMN + columns[0]
     return ALL_ROWS if is_too_small_to_split(data) else RANDOM_SPLIT
 
 
-def suggestion_bar(data: Data) -> bool:
+def suggestion_bar(data: LoadedTable) -> bool:
     """Offer what a link would have opened with. Returns whether there was anything to offer."""
     offered = {} if TAKES_EXAMPLE.get() else _suggestions(data)
     holds_out = offered.get(SPLIT.name, ALL_ROWS) != ALL_ROWS
@@ -65,7 +65,7 @@ def suggestion_bar(data: Data) -> bool:
     else:
         return False
     with st.container(horizontal=True, vertical_alignment="center"):
-        words(state)
+        show_text(state)
         st.button(label, "widget.suggestion", type="primary", on_click=link.update, args=(offered,))
     return True
 

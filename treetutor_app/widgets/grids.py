@@ -13,7 +13,7 @@ from treetutor.data.schema import Schema
 from treetutor.drawing.palette import ACCENT, class_styles
 from treetutor.text.markup import RichText
 from treetutor.text.shortening import shorten, text_width
-from treetutor_app.widgets.controls import literal
+from treetutor_app.widgets.controls import escape_label
 
 _MOST_CELLS = 6_000
 _MOST_ROWS, _FEWEST_ROWS = 200, 10
@@ -83,7 +83,7 @@ def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
     for name, whole, (_, cells) in zip(short, names, rows.items(), strict=True):
         widest = max(map(text_width, [name, _MISSING, *map(cell_text, cells)]))
         width = _PADDING + _CHARACTER_WIDTH * min(widest, _LONGEST_CELL)
-        tooltip = None if name == whole else literal(whole)
+        tooltip = None if name == whole else escape_label(whole)
         headings.append(st.column_config.Column(name, width=width, help=tooltip))
     return headings
 

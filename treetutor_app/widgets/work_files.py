@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from treetutor.data.errors import TableError
 from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
-from treetutor.data.saved_reading import beyond, saved_reading
+from treetutor.data.saved_reading import options_difference, saved_reading
 from treetutor_app.state import link, second_files, sources
 from treetutor_app.state.lecture.listing import outside_lecture
 from treetutor_app.state.second_files import SecondFile
@@ -80,5 +80,7 @@ def open_work_file(file: File) -> None:
     naming_the_source = {one.name: one.get() for one in SOURCE_PARAMS if link.is_chosen(one.name)}
     link.restore(naming_the_source | choices, page)
     if rows := work.second_file:
-        second = SecondFile(File(rows.name, rows.content), rows.options, beyond(rows.pinned, rows.options))
+        second = SecondFile(
+            File(rows.name, rows.content), rows.options, options_difference(rows.pinned, rows.options)
+        )
         second_files.keep(second, source, rows.pinned)

@@ -7,7 +7,7 @@ import numpy as np
 
 from treetutor.c50.classifying import classify
 from treetutor.c50.learner import C50Learner
-from treetutor.c50.voting import Voters
+from treetutor.c50.voting import VotingModel
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.jit.cancelling import checkpoint
 from treetutor.pruning.steps import Stage, Steps
@@ -29,7 +29,7 @@ class TreeVotes(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class BoostedTrees(Voters):
+class BoostedTrees(VotingModel):
     trees: tuple[Tree, ...]
 
     @property

@@ -11,7 +11,7 @@ from treetutor.pruning.plan import Plan
 from treetutor.pruning.steps import Steps
 from treetutor.tree.tree import Tree
 
-__all__ = ["Predictor", "Winnowing", "predictor_from", "prune_as_c50", "tidy", "winnowed"]
+__all__ = ["Predictor", "Winnowing", "c50_predictor", "prune_as_c50", "tidy", "winnowed"]
 
 Predictor = Tree | RuleSet | BoostedTrees
 
@@ -30,7 +30,7 @@ def tidy(steps: Steps, plan: Plan) -> Steps:
     return C50Learner(plan.table, plan.settings, plan.pruning).tidy(steps)
 
 
-def predictor_from(steps: Steps, plan: Plan) -> Predictor:
+def c50_predictor(steps: Steps, plan: Plan) -> Predictor:
     if plan.settings.rules:
         return make_rule_set(steps.tree, plan.table, plan.settings)
     if plan.settings.trials > 1:

@@ -7,7 +7,7 @@ import numpy as np
 from treetutor.c50.pruning.estimates import ErrorEstimator, error_estimator_for
 from treetutor.c50.pruning.global_pruning import prune_globally
 from treetutor.c50.pruning.local_pruning import LocalPruner, prune_locally
-from treetutor.c50.tidying import Merging, with_merged_leaves, with_observed_thresholds
+from treetutor.c50.tidying import LeafMerging, with_merged_leaves, with_observed_thresholds
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.costs import cost_matrix, cost_weights, reweighted, weighs_rows
 from treetutor.growing.grower import grow_by
@@ -80,10 +80,12 @@ class C50Learner:
         decision["outcome"] = Outcome.TIDIED
         return replace(steps.then(Stage.TIDYING, decision), tidied=tree)
 
-    def _merging(self) -> Merging:
+    def _merging(self) -> LeafMerging:
         if self.settings.subsets:
-            return Merging.ALL
-        return Merging.ONLY_EMPTY if self.settings.rules or self.is_later_trial else Merging.EMPTY_APART
+            return LeafMerging.ALL
+        return (
+            LeafMerging.ONLY_EMPTY if self.settings.rules or self.is_later_trial else LeafMerging.EMPTY_APART
+        )
 
     def _pruner(self) -> LocalPruner:
         training, choices = self.prepared

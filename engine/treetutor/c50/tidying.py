@@ -14,7 +14,7 @@ from treetutor.tree.editing import children_of, draft_of, make_leaf, tree_from_d
 from treetutor.tree.tree import Tree
 
 
-class Merging(Enum):
+class LeafMerging(Enum):
     """Which of a test's leaves of one class become one."""
 
     ALL = 0
@@ -31,7 +31,7 @@ def with_observed_thresholds(tree: Tree, table: EncodedTable) -> Tree:
     return replace(tree, arrays=tree.arrays._replace(tests=tests))
 
 
-def with_merged_leaves(tree: Tree, labels: Integers, merging: Merging) -> Tree:
+def with_merged_leaves(tree: Tree, labels: Integers, merging: LeafMerging) -> Tree:
     """Merge a categorical test's leaves of one class. `labels` has each node's class."""
     draft = draft_of(tree)._replace(level_branches=tree.arrays.level_branches.copy())
     labels, attributes = labels.copy(), tree.schema.attributes
@@ -47,7 +47,7 @@ def with_merged_leaves(tree: Tree, labels: Integers, merging: Merging) -> Tree:
             stack += [(child, possible) for child in children_of(node)]
             continue
         branches = draft.level_branches[test.first_level : test.first_level + n_levels]
-        if attribute in possible and merging == Merging.ALL:
+        if attribute in possible and merging == LeafMerging.ALL:
             branches[(branches == node.n_children - 1) & ~possible[attribute]] = NONE
         _merge_children(draft, place, branches, labels, merging)
         for branch, child in enumerate(children_of(node)):
@@ -57,7 +57,7 @@ def with_merged_leaves(tree: Tree, labels: Integers, merging: Merging) -> Tree:
 
 
 def _merge_children(
-    draft: TreeArrays, place: int, branches: Integers, labels: Integers, merging: Merging
+    draft: TreeArrays, place: int, branches: Integers, labels: Integers, merging: LeafMerging
 ) -> None:
     node, in_use = draft.nodes[place], set(branches.tolist())
     groups: dict[object, list[int]] = {}
@@ -76,12 +76,12 @@ def _merge_children(
         make_leaf(node)
 
 
-def _kind_of(draft: TreeArrays, child: int, label: int, merging: Merging) -> object:
+def _kind_of(draft: TreeArrays, child: int, label: int, merging: LeafMerging) -> object:
     """A key that is equal for children that merge."""
     is_empty = draft.nodes[child].weight <= 0
-    if draft.nodes[child].n_children or (merging == Merging.ONLY_EMPTY and not is_empty):
+    if draft.nodes[child].n_children or (merging == LeafMerging.ONLY_EMPTY and not is_empty):
         return child
-    return label, is_empty and merging != Merging.ALL
+    return label, is_empty and merging != LeafMerging.ALL
 
 
 def _gather_into(draft: TreeArrays, place: int, members: list[int]) -> None:

@@ -8,7 +8,7 @@ from treetutor.data.schema import Floats, Schema
 from treetutor.tree.deciding import Deciding
 
 
-class Voters(ABC):
+class VotingModel(ABC):
     """A model that predicts by votes, through the same three methods as a tree."""
 
     @property

@@ -20,7 +20,7 @@ from treetutor.tree.tree import Tree
 FEWEST_CASES = 2.0
 
 
-class Fate(Enum):
+class WinnowOutcome(Enum):
     NEVER_CHOSEN = 0  # removed: the trial tree never tested it
     HARMFUL = 1  # removed: the trial tree does better without its values
     REPRIEVED = 2  # harmful, but a tree built without the harmful ones did worse
@@ -28,21 +28,21 @@ class Fate(Enum):
     USEFUL = 4
 
 
-class Finding(NamedTuple):
+class AttributeFinding(NamedTuple):
     attribute: str
-    fate: Fate
+    outcome: WinnowOutcome
     errors_without: float  # on the other half, with its values hidden; NaN if the pruned tree lacks it
 
     @property
     def is_removed(self) -> bool:
-        return self.fate in (Fate.NEVER_CHOSEN, Fate.HARMFUL)
+        return self.outcome in (WinnowOutcome.NEVER_CHOSEN, WinnowOutcome.HARMFUL)
 
 
 @dataclass(frozen=True)
 class Winnowing:
     """The result of winnowing. Errors are counted on the `n_checking` rows that the trial tree never saw."""
 
-    findings: tuple[Finding, ...]
+    findings: tuple[AttributeFinding, ...]
     n_building: int
     n_checking: int
     errors: float
@@ -54,7 +54,7 @@ class Winnowing:
 
 
 def winnow(table: EncodedTable, settings: Settings, pruning: Pruning) -> Winnowing:
-    names, (building, checking) = table.schema.names, halves(table)
+    names, (building, checking) = table.schema.names, split_in_half(table)
     grown, trial = _trial_tree(building, replace(settings, winnowed=()), pruning)
     errors = count_errors(trial, checking)
     without = {index: count_errors(trial, _hiding(checking, index)) for index in trial.tested_attributes}
@@ -64,19 +64,22 @@ def winnow(table: EncodedTable, settings: Settings, pruning: Pruning) -> Winnowi
         fewer = replace(settings, winnowed=tuple(names[index] for index in harmful))
         errors_rebuilt = count_errors(_trial_tree(building, fewer, pruning)[1], checking)
 
-    def fate(index: int) -> Fate:
+    def outcome(index: int) -> WinnowOutcome:
         if index in harmful:
-            return Fate.REPRIEVED if errors_rebuilt > errors else Fate.HARMFUL
+            return WinnowOutcome.REPRIEVED if errors_rebuilt > errors else WinnowOutcome.HARMFUL
         if index in without:
-            return Fate.USEFUL
-        return Fate.PRUNED_AWAY if index in grown.tested_attributes else Fate.NEVER_CHOSEN
+            return WinnowOutcome.USEFUL
+        return WinnowOutcome.PRUNED_AWAY if index in grown.tested_attributes else WinnowOutcome.NEVER_CHOSEN
 
-    findings = (Finding(name, fate(index), without.get(index, math.nan)) for index, name in enumerate(names))
+    findings = (
+        AttributeFinding(name, outcome(index), without.get(index, math.nan))
+        for index, name in enumerate(names)
+    )
     sizes = (round(half.row_counts.sum()) for half in (building, checking))
     return Winnowing(tuple(findings), next(sizes), next(sizes), errors, errors_rebuilt)
 
 
-def halves(table: EncodedTable) -> tuple[EncodedTable, EncodedTable]:
+def split_in_half(table: EncodedTable) -> tuple[EncodedTable, EncodedTable]:
     """Halve the table: each class's rows go in turn to the front and back of a list, which is cut in two."""
     copies = Copies(table)
     rows = copies.rows

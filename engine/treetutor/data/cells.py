@@ -22,7 +22,7 @@ _WIDE_PADDING_STARTS = (b"\xc2", b"\xe2", b"\xe3\x80", b"\xef")
 
 
 @dataclass(frozen=True)
-class Cells:
+class RawColumn:
     """One column's cells. `kind`, `order`, `decimal` and `role` are set where the format declares them."""
 
     name: str
@@ -50,7 +50,7 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class Converted:
+class ParsedColumn:
     """A column as read. `guessed` says that its own cells do not show its decimal mark or date order."""
 
     values: "NDArray[Any] | pd.Categorical"
@@ -59,7 +59,7 @@ class Converted:
     guessed: bool = False
 
 
-def as_frame(converted: dict[str, Converted]) -> pd.DataFrame:
+def as_frame(converted: dict[str, ParsedColumn]) -> pd.DataFrame:
     return pd.DataFrame({name: read.values for name, read in converted.items()})
 
 
@@ -67,7 +67,7 @@ def as_frame(converted: dict[str, Converted]) -> pd.DataFrame:
 class RawTable:
     """A file's columns of cells, not yet read as numbers, dates or categories."""
 
-    columns: tuple[Cells, ...]
+    columns: tuple[RawColumn, ...]
     lines: NDArray[np.int64]  # where each row is in the file, counted from 1
     layout: Layout
     notes: tuple[str, ...] = ()

@@ -11,13 +11,13 @@ if TYPE_CHECKING:
 
 
 class TableError(ValueError):
-    """A table cannot be used; the message says why. `layout` is what had been decided by then."""
+    """Raised when a table cannot be used. `layout` is what had been decided by then."""
 
     layout: "Layout | None" = None
 
 
 class AmbiguousTableError(TableError):
-    """The file can be read in several ways; `choices` maps a label to the options for each."""
+    """Raised when a file can be read in several ways. `choices` maps a label to the options for each."""
 
     def __init__(self, message: str, choices: Mapping[str, ReadOptions] | None = None) -> None:
         super().__init__(message)

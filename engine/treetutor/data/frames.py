@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api import types
 
-from treetutor.data.cells import SAMPLE, Cells, RawTable, as_frame, trimmed
+from treetutor.data.cells import SAMPLE, RawColumn, RawTable, as_frame, trimmed
 from treetutor.data.encoded import encode_column, kind_of
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.options import ReadOptions
@@ -127,9 +127,9 @@ def _as_raw_table(columns: Mapping[str, "pd.Series[Any]"]) -> Iterator[RawTable]
         raise TableError(f"{error} {_ADVICE}") from None
 
 
-def _as_text(name: str, values: "pd.Series[Any]") -> Cells:
+def _as_text(name: str, values: "pd.Series[Any]") -> RawColumn:
     text = pa.chunked_array([pa.array(values.astype("str"))]).cast(pa.string()).combine_chunks()
-    cells = Cells(name, trimmed(text))
+    cells = RawColumn(name, trimmed(text))
     held = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
     # Python wrote the numbers that stand among the text, with a point.
     return cells if types.infer_dtype(held) == "string" else replace(cells, decimal=".")

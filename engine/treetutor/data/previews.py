@@ -4,7 +4,7 @@ import codecs
 import re
 from contextlib import suppress
 
-from treetutor.data.formats.archives import unpacked
+from treetutor.data.formats.archives import extract_table
 from treetutor.data.options import ENCODINGS
 from treetutor.data.table import Layout
 
@@ -19,7 +19,7 @@ def encoding_previews(content: bytes, layout: Layout) -> dict[str, str]:
 
     They are the headings, unless those are ASCII. Unicode text has no previews: it is never in doubt.
     """
-    if layout.encoding is None or (sample := _sample(unpacked(content), layout.header or 1)) is None:
+    if layout.encoding is None or (sample := _sample(extract_table(content), layout.header or 1)) is None:
         return {}
     previews = {}
     for encoding in ENCODINGS:

@@ -58,7 +58,7 @@ class SecondTable(NamedTuple):
 def read_second_file(
     source: Source, columns: Sequence[Column], target: str | None, name: str, options: ReadOptions
 ) -> SecondTable:
-    """`read_like`, with what was decided about the file and its rows."""
+    """Read a file as `read_like` does, and also return what was decided about it and its rows."""
     wanted = [column for column in columns if column.used or column.name == target]
     raw = read_raw(source, options, [column.name for column in wanted if column.name != target])
     with errors_with_layout(raw.layout):

@@ -42,7 +42,7 @@ def saved_reading(table: Table, options: ReadOptions) -> SavedReading:
     return SavedReading(table.target, pinned_options(table, options))
 
 
-def still_needed(saved: SavedReading, read: Callable[[SavedReading], Table]) -> SavedReading:
+def minimal_reading(saved: SavedReading, read: Callable[[SavedReading], Table]) -> SavedReading:
     """As little of the saved reading as gives the same table. Usually the reader agrees, and needs none.
 
     Raises TableError if the table cannot be read as it was saved.
@@ -87,7 +87,7 @@ def overridden(pinned: ReadOptions, overrides: ReadOptions) -> ReadOptions:
     return replace(pinned, **_set_fields(overrides)).with_columns(columns.values())
 
 
-def beyond(options: ReadOptions, known: ReadOptions) -> ReadOptions:
+def options_difference(options: ReadOptions, known: ReadOptions) -> ReadOptions:
     """What the options say that the known ones do not."""
 
     def difference(one: Any, other: Any) -> dict[str, Any]:

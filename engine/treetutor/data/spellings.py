@@ -22,25 +22,25 @@ def label_text(value: object) -> str:
     return str(value)
 
 
-def in_usual_width(text: str) -> str:
+def normalise_text_width(text: str) -> str:
     """The text with ordinary digits, letters and signs in place of full-width ones."""
     # NFKC on the whole text would also turn ① into 1 and m² into m2.
     return OTHER_WIDTH.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
 
 
-def appearance(text: str) -> str:
+def normalised_text(text: str) -> str:
     """The same for texts that differ only in spacing, width or composition."""
-    return " ".join(unicodedata.normalize("NFC", in_usual_width(_INVISIBLE.sub("", text))).split())
+    return " ".join(unicodedata.normalize("NFC", normalise_text_width(_INVISIBLE.sub("", text))).split())
 
 
 def number_label(text: str) -> str:
     """A number without decimals that are all 0."""
-    return _ZERO_DECIMALS.sub("", appearance(text))
+    return _ZERO_DECIMALS.sub("", normalised_text(text))
 
 
-def likeness(spelling: str, merge: bool, numeric: bool) -> str:
+def label_key(spelling: str, merge: bool, numeric: bool) -> str:
     """The same for spellings of one label. With `merge`, capitals and a full stop make no difference."""
-    text = appearance(spelling)
+    text = normalised_text(spelling)
     if (numeric or merge) and NUMBER.fullmatch(text):
         return number_label(text).removeprefix("+")
     return _FULL_STOP.sub("", text.casefold()) if merge else text
@@ -48,7 +48,7 @@ def likeness(spelling: str, merge: bool, numeric: bool) -> str:
 
 def numeric_value(spelling: str) -> Decimal | None:
     """The number that a label stands for, where true is 1 and false is 0. None for any other word."""
-    text = appearance(spelling).casefold()
+    text = normalised_text(spelling).casefold()
     text = {"true": "1", "false": "0"}.get(text, text)
     return Decimal(text) if NUMBER.fullmatch(text) and "," not in text else None
 
@@ -59,8 +59,8 @@ def label_finder(labels: Sequence[str], merge: bool) -> Callable[[str], str | No
     Programs rewrite what they take for a number or a truth value, so 501 means 00501, and 1 means TRUE.
     """
     exact = set(labels)
-    numeric = all(NUMBER.fullmatch(appearance(label)) for label in labels)
-    alike = {likeness(label, merge, numeric): label for label in reversed(labels)}
+    numeric = all(NUMBER.fullmatch(normalised_text(label)) for label in labels)
+    alike = {label_key(label, merge, numeric): label for label in reversed(labels)}
     equal: dict[Decimal | None, str | None] = {None: None}
     for label in labels:
         value = numeric_value(label)
@@ -71,6 +71,6 @@ def label_finder(labels: Sequence[str], merge: bool) -> Callable[[str], str | No
         for written in (spelling, spelling.removeprefix("'")):
             if written in exact:
                 return written
-        return alike.get(likeness(spelling, merge, numeric), equal.get(numeric_value(spelling)))
+        return alike.get(label_key(spelling, merge, numeric), equal.get(numeric_value(spelling)))
 
     return find

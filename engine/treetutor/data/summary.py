@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from treetutor.data.editing.entries import cell_text
 from treetutor.data.errors import TableError
-from treetutor.data.formats.archives import unpacked
+from treetutor.data.formats.archives import extract_table
 from treetutor.data.options import Kind
 from treetutor.data.table import Column, Layout, Table
 
@@ -12,15 +12,15 @@ _LABELS_NAMED = 5
 _PREVIEW_LINES, _PREVIEW_WIDTH, _PREVIEW_BYTES = 30, 300, 1_000_000
 
 
-class Summary(NamedTuple):
+class ColumnSummary(NamedTuple):
     name: str
     kind: Kind
     use: str
-    gaps: int
+    n_missing: int
     values: str
 
 
-def summarise(table: Table, column: Column) -> Summary:
+def summarise(table: Table, column: Column) -> ColumnSummary:
     cells = table.frame[column.name]
     known = cells.dropna()
     if known.empty:
@@ -33,14 +33,14 @@ def summarise(table: Table, column: Column) -> Summary:
     else:
         values = f"{cell_text(known.min())} to {cell_text(known.max())}"
     use = "target" if column.name == table.target else "attribute" if column.used else "set aside"
-    return Summary(column.name, column.kind, use, len(cells) - len(known), values)
+    return ColumnSummary(column.name, column.kind, use, len(cells) - len(known), values)
 
 
 def first_lines(content: bytes, layout: Layout) -> list[str]:
     """The first lines of a text file or sheet, with � for what its encoding cannot read."""
     lines: list[str] = []
     try:
-        content = unpacked(content)
+        content = extract_table(content)
         if layout.encoding:
             text = content[:_PREVIEW_BYTES].decode(layout.encoding, "replace").removeprefix("\ufeff")
             lines = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n").split("\n", _PREVIEW_LINES)

@@ -7,18 +7,18 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
+from treetutor.ensembles.adaboost_round import AdaBoostRound, StopReason, compute_round, stop_reason_for
 from treetutor.ensembles.ensemble import (
     Ensemble,
-    Member,
+    MemberInputs,
     checked_number,
     mean_error,
     votes_of,
     weighted_rows,
 )
 from treetutor.ensembles.medians import running_medians
-from treetutor.ensembles.members import TreeList, bin_for_boosting, expect_trees, member_rng
+from treetutor.ensembles.members import TreeList, bin_for_boosting, declare_workload, member_rng
 from treetutor.ensembles.rare_categories import MinCategoryRows, min_category_rows
-from treetutor.ensembles.reweighting import AdaBoostRound, Ending, ending_at, work_round
 from treetutor.ensembles.routing import end_nodes_in_each, expect_routing
 from treetutor.ensembles.settings import AdaBoostSettings
 from treetutor.growing.grower import grow
@@ -38,8 +38,8 @@ class AdaBoost(Ensemble):
     alphas: tuple[float, ...]
 
     @property
-    def ending(self) -> Ending:
-        return ending_at(self.errors[-1], self.n_classes) or Ending.ALL_ROUNDS
+    def ending(self) -> StopReason:
+        return stop_reason_for(self.errors[-1], self.n_classes) or StopReason.ALL_ROUNDS
 
     @property
     def counts_votes(self) -> bool:
@@ -52,7 +52,7 @@ class AdaBoost(Ensemble):
 
     @property
     def error_bounds(self) -> Floats:
-        """For classes: after each round, the training error is at most this product of normalisers.
+        """The bound on a classifier's training error after each round: the product of the normalisers.
 
         They are those of the form with the half, which is 2·√(e(1−e)) for two classes at a rate of 1.
         """
@@ -68,7 +68,7 @@ class AdaBoost(Ensemble):
         """Recompute each round from the trees, so that no round's arrays need be kept."""
         table = _normalised(self.training)
         for number, tree in enumerate(self.trees):
-            worked = work_round(table, self.settings, self.n_classes, tree, sum(self.alphas[:number]))
+            worked = compute_round(table, self.settings, self.n_classes, tree, sum(self.alphas[:number]))
             yield worked
             table = replace(table, weights=worked.new_weights)
 
@@ -77,7 +77,7 @@ class AdaBoost(Ensemble):
         expect_routing(self.training.n_rows * number)
         return next(worked for index, worked in enumerate(self.rounds()) if index == number)
 
-    def member(self, number: int) -> Member:
+    def member(self, number: int) -> MemberInputs:
         weighted = replace(self.training, weights=self.round(number).weights)
         return member_of(weighted, self.settings, number, self.min_category_rows)
 
@@ -142,12 +142,12 @@ def fit_adaboost(
     settings = settings.resolved(table.schema)
     table, binned = bin_for_boosting(table, settings.cuts)
     n_classes = 0 if table.schema.is_regression else len(np.unique(table.targets[table.weights > 0]))
-    expect_trees(table, settings.n_estimators)
+    declare_workload(table, settings.n_estimators)
     weighted, trees, errors, alphas = _normalised(table), TreeList(), [], list[float]()
     min_rows = min_category_rows(table)
     for number in range(settings.n_estimators):
         trees.append(grow(*member_of(weighted, settings, number, min_rows)))
-        worked = work_round(weighted, settings, n_classes, trees[-1], sum(alphas))
+        worked = compute_round(weighted, settings, n_classes, trees[-1], sum(alphas))
         errors.append(worked.error)
         alphas.append(worked.alpha)
         if progress:
@@ -173,11 +173,11 @@ def _normalised(table: EncodedTable) -> EncodedTable:
 
 def member_of(
     weighted: EncodedTable, settings: AdaBoostSettings, number: int, min_rows: MinCategoryRows
-) -> Member:
+) -> MemberInputs:
     """What a round's tree is grown from: the weighted rows, or for regression a sample drawn by weight."""
     if weighted.schema.is_regression:
         rows, counts = np.flatnonzero(weighted.weights), np.zeros(weighted.n_rows)
         probabilities = weighted.weights[rows] / weighted.weights[rows].sum()
         counts[rows] = member_rng(settings.random_state, number).multinomial(len(rows), probabilities)
         weighted = replace(weighted, weights=counts)
-    return Member(weighted, settings.of_member(number, settings.cuts, min_rows))
+    return MemberInputs(weighted, settings.of_member(number, settings.cuts, min_rows))

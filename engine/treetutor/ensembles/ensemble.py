@@ -19,7 +19,7 @@ from treetutor.properties import cached_property
 from treetutor.tree.tree import Tree, decide
 
 
-class Member(NamedTuple):
+class MemberInputs(NamedTuple):
     """The rows and settings that one tree is grown from."""
 
     table: EncodedTable
@@ -53,7 +53,7 @@ class Ensemble(ABC):
     binned: tuple[str, ...] = ()  # the attributes whose cuts were not all tried
 
     @abstractmethod
-    def member(self, number: int) -> Member:
+    def member(self, number: int) -> MemberInputs:
         """The weights, targets and seed that `trees[number]` was grown from."""
 
     @abstractmethod

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
 from treetutor.ensembles.bootstrap import Bootstrap, draw_rows
-from treetutor.ensembles.ensemble import Ensemble, Member, checked_number, votes_of
-from treetutor.ensembles.members import TreeList, in_order, member_rng
+from treetutor.ensembles.ensemble import Ensemble, MemberInputs, checked_number, votes_of
+from treetutor.ensembles.members import TreeList, map_in_threads, member_rng
 from treetutor.ensembles.settings import ForestSettings, Voting
 from treetutor.growing.algorithms import CutRule
 from treetutor.growing.grower import grow, grow_arrays
@@ -32,7 +32,7 @@ class Forest(Ensemble):
         )
         return draw_rows(self.training.weights, settings.max_samples, bool(settings.bootstrap), generator)
 
-    def member(self, number: int) -> Member:
+    def member(self, number: int) -> MemberInputs:
         """Weight each row by the number of times that it was drawn."""
         table, settings = self.training, self.settings
         checked_number(number, settings.n_estimators or 0, "tree")
@@ -46,7 +46,7 @@ class Forest(Ensemble):
         growing = settings.of_member(number, cuts, min_rows, random_ties=True)
         if settings.bootstrap or settings.max_samples:
             weights = weights * self.bootstrap(number).counts
-        return Member(replace(table, weights=weights), growing)
+        return MemberInputs(replace(table, weights=weights), growing)
 
     def additions(self, number: int) -> Floats:
         tree = self.trees[number]
@@ -70,7 +70,7 @@ def fit_forest(
     forest = Forest(schema=table.schema, settings=settings.resolved(table.schema), trees=(), table=table)
     n_trees, trees = forest.settings.n_estimators or 0, TreeList()
     grow_arrays.expect(n_trees * table.values.size)
-    with in_order(lambda number: grow(*forest.member(number)), n_trees, n_jobs) as grown:
+    with map_in_threads(lambda number: grow(*forest.member(number)), n_trees, n_jobs) as grown:
         for tree in grown:
             trees.append(tree)
             if progress:

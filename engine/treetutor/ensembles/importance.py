@@ -8,7 +8,7 @@ import numpy as np
 from treetutor.data.schema import Floats
 from treetutor.ensembles.ensemble import Ensemble, mean_error, member_predictions
 from treetutor.ensembles.forest import Forest
-from treetutor.ensembles.members import in_order, member_rng
+from treetutor.ensembles.members import map_in_threads, member_rng
 from treetutor.ensembles.routing import expect_routing
 from treetutor.pruning.size_choice import Progress
 from treetutor.tree.tree import Tree
@@ -50,7 +50,7 @@ def permutation_importance(
     """Breiman's permutation importance. It needs out-of-bag rows, so extra-trees need `bootstrap=True`."""
     expect_routing(forest.training.values.size * forest.n_rounds)
     rises = []
-    with in_order(lambda number: _rises_in_error(forest, number), forest.n_rounds, n_jobs) as results:
+    with map_in_threads(lambda number: _rises_in_error(forest, number), forest.n_rounds, n_jobs) as results:
         for done, result in enumerate(results, 1):
             rises += [] if result is None else [result]
             if progress:

@@ -33,7 +33,7 @@ def member_rng(seed: int, number: int) -> np.random.Generator:
     return np.random.default_rng([seed, number])
 
 
-def expect_trees(table: EncodedTable, n_trees: int) -> None:
+def declare_workload(table: EncodedTable, n_trees: int) -> None:
     """Tell the kernels how much work is coming, so that they can decide whether to compile."""
     grow_arrays.expect(n_trees * table.values.size)
     expect_routing(n_trees * table.n_rows)
@@ -72,7 +72,9 @@ class _CancelledError(BaseException):
 
 
 @contextmanager
-def in_order(work: Callable[[int], Result], count: int, n_jobs: int | None) -> Iterator[Iterator[Result]]:
+def map_in_threads(
+    work: Callable[[int], Result], count: int, n_jobs: int | None
+) -> Iterator[Iterator[Result]]:
     """Run `work(0)`, `work(1)` and so on in threads, and yield the results in order.
 
     Leaving early cancels the rest. The threads keep only a little ahead of the reader, so a reader who pauses

@@ -6,7 +6,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import EnsembleSettings
-from treetutor.pruning.roles import deal_folds
+from treetutor.pruning.roles import assign_folds
 from treetutor.pruning.scores import Score, score_of
 
 
@@ -19,7 +19,7 @@ def cross_validated_score(
     table: EncodedTable, settings: EnsembleSettings, folds: int, n_jobs: int | None = None
 ) -> tuple[Score, int]:
     """Return the score and the number of folds, which is less than asked for if there are fewer rows."""
-    fold_numbers = deal_folds(table, folds, settings.random_state)
+    fold_numbers = assign_folds(table, folds, settings.random_state)
     predictions, n_folds = np.zeros(table.n_rows), int(fold_numbers.max()) + 1
     for held_out in (fold_numbers == fold for fold in range(n_folds)):
         ensemble = fit_ensemble(table.keeping(~held_out), settings, n_jobs=n_jobs)

@@ -29,7 +29,7 @@ def load_model(path: Source) -> Estimator[Any]:
 
 
 def _estimator_for(model: AnyModel) -> Estimator[Any]:
-    """With the parameters that had an effect. The app also saves the others, which `fit` would refuse."""
+    """Make the estimator, with only the parameters that had an effect: `fit` would refuse the others."""
     schema = model.predictor.schema
     kind: type[Estimator[Any]]
     if isinstance(model, Model):

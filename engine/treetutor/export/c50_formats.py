@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rules.rule_set import RuleSet, VotingRule
-from treetutor.c50.voting import Voters
+from treetutor.c50.voting import VotingModel
 from treetutor.data.table import Column
 from treetutor.explain.c50.models import clauses_of, voting_summary
 from treetutor.export.code import python, sql
@@ -18,7 +18,7 @@ _MISSING_POLICY = (
 )
 
 
-def voters_text(voters: Voters, write_tree: Callable[[Tree], str]) -> str:
+def voters_text(voters: VotingModel, write_tree: Callable[[Tree], str]) -> str:
     if isinstance(voters, BoostedTrees):
         parts = [f"Tree {number}\n{write_tree(tree)}" for number, tree in enumerate(voters.trees, 1)]
         caveat = "After the first tree, rows are counted by their boosted weights."
@@ -39,7 +39,7 @@ def _rule_text(rule_set: RuleSet, number: int, rule: VotingRule) -> str:
     return "\n".join([title, *if_then(list(map(str, clauses_of(rule_set, rule))), conclusion), ""])
 
 
-def voters_python(voters: Voters, columns: Sequence[Column] = ()) -> str:
+def voters_python(voters: VotingModel, columns: Sequence[Column] = ()) -> str:
     rule_set, classes = _rule_set(voters), voters.schema.classes
     body = [f"    votes = dict.fromkeys({[classes[label] for label in _in_tie_order(rule_set)]!r}, 0)"]
     for rule in rule_set.rules:
@@ -49,7 +49,7 @@ def voters_python(voters: Voters, columns: Sequence[Column] = ()) -> str:
     return python.predict_function(rule_set.schema, columns, _tested_in(rule_set), _MISSING_POLICY, body)
 
 
-def voters_sql(voters: Voters, columns: Sequence[Column] = ()) -> str:
+def voters_sql(voters: VotingModel, columns: Sequence[Column] = ()) -> str:
     rule_set = _rule_set(voters)
     order, names = _in_tie_order(rule_set), [sql.literal(name) for name in voters.schema.classes]
     lines = ["ELSE (SELECT CASE"]
@@ -78,7 +78,7 @@ def _in_tie_order(rule_set: RuleSet) -> list[int]:
     return list(dict.fromkeys([rule_set.default, *(rule.prediction for rule in rule_set.rules)]))
 
 
-def _rule_set(voters: Voters) -> RuleSet:
+def _rule_set(voters: VotingModel) -> RuleSet:
     if not isinstance(voters, RuleSet):
         raise ValueError("Boosted trees cannot be written as code. Save the model as json instead.")
     return voters

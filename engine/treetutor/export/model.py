@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from treetutor.c50.voting import Voters
+from treetutor.c50.voting import VotingModel
 from treetutor.data.parsing.values.dates import this_year
 from treetutor.data.parsing.values.labels import case_matters
 from treetutor.data.parsing.values.numbers import typical_size
@@ -38,7 +38,7 @@ class Model:
     labels: tuple[Any, ...] = ()
     learned: Learned | None = None
     frame: pd.DataFrame | None = None
-    voters: Voters | None = None  # C5.0's rule set or boosted trees, which answer in the tree's place
+    voters: VotingModel | None = None  # C5.0's rule set or boosted trees, which answer in the tree's place
 
     @classmethod
     def of(cls, learned: Learned, table: Table | None = None) -> "Model":
@@ -47,7 +47,7 @@ class Model:
         return cls(learned.tree, learned.settings, learned.pruning, columns, (), learned, frame, voters)
 
     @property
-    def predictor(self) -> Tree | Voters:
+    def predictor(self) -> Tree | VotingModel:
         return self.voters or self.tree
 
     @property

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from treetutor.c50.voting import Voters
+from treetutor.c50.voting import VotingModel
 from treetutor.data.encoded import encode_rows, label_codes, table_of
 from treetutor.data.frames import require_known_values
 from treetutor.data.schema import Floats, Schema
@@ -16,7 +16,7 @@ from treetutor.text.wording import counted, listed, quoted
 from treetutor.tree.tree import Tree
 
 
-def predictions_for(predictor: Tree | Voters | Ensemble, frame: pd.DataFrame) -> pd.DataFrame:
+def predictions_for(predictor: Tree | VotingModel | Ensemble, frame: pd.DataFrame) -> pd.DataFrame:
     """For each row of a frame that `read_like` made: the prediction, then a share for each class.
 
     Raises TableError if a column has nothing in common with the one that was learned.
@@ -31,7 +31,9 @@ def predictions_for(predictor: Tree | Voters | Ensemble, frame: pd.DataFrame) ->
         columns[heading] = decided
     else:
         columns[heading] = pd.Categorical.from_codes(decided.astype(int), pd.Index(schema.classes))
-        is_vote = predictor.counts_votes if isinstance(predictor, Ensemble) else isinstance(predictor, Voters)
+        is_vote = (
+            predictor.counts_votes if isinstance(predictor, Ensemble) else isinstance(predictor, VotingModel)
+        )
         share = "vote share" if is_vote else "probability"
         columns |= {f"{share} of {schema.classes[i]}": outputs[:, i] for i in schema.display_order}
     return pd.DataFrame(columns, index=frame.index)
@@ -48,7 +50,7 @@ def unseen_notes(schema: Schema, frame: pd.DataFrame) -> list[str]:
     return notes
 
 
-class Marked(NamedTuple):
+class ScoredPredictions(NamedTuple):
     """The rows that have a target, encoded. A class that the tree never saw is -1, and so a mistake."""
 
     actual: Floats
@@ -56,7 +58,9 @@ class Marked(NamedTuple):
     score: Score
 
 
-def marked(schema: Schema, frame: pd.DataFrame, predictions: pd.DataFrame) -> Marked | None:
+def score_predictions(
+    schema: Schema, frame: pd.DataFrame, predictions: pd.DataFrame
+) -> ScoredPredictions | None:
     """Score the predictions against the frame's targets. None if no row has a target."""
     if schema.target not in frame or not (known := frame[schema.target].notna().to_numpy()).any():
         return None
@@ -69,7 +73,7 @@ def marked(schema: Schema, frame: pd.DataFrame, predictions: pd.DataFrame) -> Ma
     actual, predicted = encoded(frame[schema.target]), encoded(predictions.iloc[:, 0])
     weights, no_attributes = np.ones(len(actual)), np.empty((0, len(actual)))
     table = table_of(schema, no_attributes, actual, weights)
-    return Marked(actual, predicted, score_of(table, predicted, weights))
+    return ScoredPredictions(actual, predicted, score_of(table, predicted, weights))
 
 
 def predictions_csv(frame: pd.DataFrame, predictions: pd.DataFrame) -> bytes:

@@ -6,7 +6,7 @@ import numpy as np
 
 from treetutor.data.schema import Integers, Records
 from treetutor.pruning.plan import Plan
-from treetutor.pruning.size_choice import CrossValidated, FoldOptions, cross_validate_candidates
+from treetutor.pruning.size_choice import CrossValidatedErrors, FoldOptions, cross_validate_candidates
 from treetutor.pruning.steps import Stage, Steps, cutting
 from treetutor.tree.editing import deepest_first
 from treetutor.tree.tree import Tree
@@ -16,7 +16,7 @@ class DepthScores(NamedTuple):
     """The leaves and errors of the tree cut at each depth, from the root alone to the whole tree."""
 
     leaves: Integers
-    cross_validated: CrossValidated
+    cross_validated: CrossValidatedErrors
     chosen: int
 
 

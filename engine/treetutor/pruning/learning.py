@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from treetutor.c50.finishing import Predictor, Winnowing, predictor_from, prune_as_c50, tidy, winnowed
+from treetutor.c50.finishing import Predictor, Winnowing, c50_predictor, prune_as_c50, tidy, winnowed
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.by_hand.partial_tree import grow_with_moves
 from treetutor.growing.settings import Settings
@@ -47,7 +47,7 @@ class Learned(Plan):
     @cached_property
     def predictor(self) -> Predictor:
         """What answers for new rows: the tree, or C5.0's rule set or boosted trees."""
-        return predictor_from(self.steps, self)
+        return c50_predictor(self.steps, self)
 
 
 def learn(
@@ -80,11 +80,11 @@ def learn(
     elif plan.method == "depth":
         steps, depth_scores = prune_by_depth(steps, plan, fold_options)
     settled = {field.name: getattr(plan, field.name) for field in fields(Plan)}
-    steps = finishing_touches(steps, plan)
+    steps = apply_edits_and_tidying(steps, plan)
     return Learned(**settled, steps=steps, path=path, depth_scores=depth_scores, winnowing=winnowing)
 
 
-def finishing_touches(steps: Steps, plan: Plan) -> Steps:
+def apply_edits_and_tidying(steps: Steps, plan: Plan) -> Steps:
     """The user's edits, then C5.0's tidying. Any that the steps have already are made afresh."""
     if len(steps) > (n_by_method := steps.count_before(Stage.HAND)):
         steps = steps.first(n_by_method)

@@ -110,7 +110,7 @@ def checked_roles(table: EncodedTable, roles: ArrayLike | None) -> Integers:
     return given.astype(np.int8)
 
 
-def deal_folds(table: EncodedTable, folds: int, seed: int) -> Integers:
+def assign_folds(table: EncodedTable, folds: int, seed: int) -> Integers:
     """Each row's fold, or -1 for a row of weight 0. With fewer rows than folds, each row is a fold."""
     fold_numbers = np.full(table.n_rows, -1)
     for number, rows in enumerate(rows_of_folds(table, np.flatnonzero(table.weights), folds, seed)):

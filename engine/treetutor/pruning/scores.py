@@ -11,7 +11,7 @@ from treetutor.data.schema import Floats, Integers
 from treetutor.growing.costs import Costs, cost_matrix
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import Learned, learn
-from treetutor.pruning.roles import Role, TooFewRowsError, deal_folds
+from treetutor.pruning.roles import Role, TooFewRowsError, assign_folds
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.size_choice import Progress
 from treetutor.tree.tree import Tree
@@ -78,7 +78,7 @@ def cross_validate(
 ) -> OutOfFold:
     """Learn without each fold in turn. Edits by hand belong to one tree, so they are left out."""
     checked = Pruning(folds=folds, seed=seed)
-    fold_numbers = deal_folds(table, checked.folds, checked.seed)
+    fold_numbers = assign_folds(table, checked.folds, checked.seed)
     n_folds, pruning = int(fold_numbers.max()) + 1, replace(pruning, cut=(), restored=())
     predictions = np.full(table.n_rows, math.nan)
     outputs = np.full((table.n_rows, max(len(table.schema.classes), 1)), math.nan)
@@ -96,7 +96,7 @@ def cross_validate(
 def learn_fold(
     table: EncodedTable, settings: Settings, pruning: Pruning, progress: Progress | None = None
 ) -> Learned:
-    """`learn` for one fold. The row or two that a tiny table leaves give an unpruned tree."""
+    """Learn one fold's tree. The row or two that a tiny table leaves give an unpruned tree."""
     try:
         return learn(table, settings, pruning, progress=progress)
     except TooFewRowsError:

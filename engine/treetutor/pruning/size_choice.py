@@ -33,7 +33,7 @@ class FoldOptions(NamedTuple):
     progress: Progress | None = None
 
 
-class CrossValidated(NamedTuple):
+class CrossValidatedErrors(NamedTuple):
     """For each candidate, smallest tree first: the held-out error rate, average cost or mean square."""
 
     errors: Floats
@@ -58,7 +58,7 @@ class CrossValidated(NamedTuple):
 
 def cross_validate_candidates(
     plan: Plan, candidates: Candidates, fold_options: FoldOptions
-) -> CrossValidated:
+) -> CrossValidatedErrors:
     """Score each candidate size. A fold's tree is grown once, then scored along one sequence of cuts."""
     table, copies = plan.table, Copies(plan.table)
     folds = _folds(plan, copies.rows, fold_options.fold_numbers)
@@ -80,7 +80,7 @@ def cross_validate_candidates(
             fold_options.progress(done, len(folds))
     (losses, squares), weight = np.sum(sums, axis=0), table.weights.sum()
     spread = np.sqrt(np.maximum(squares - losses**2 / weight, 0.0))
-    return CrossValidated(losses / weight, spread / weight, len(folds))
+    return CrossValidatedErrors(losses / weight, spread / weight, len(folds))
 
 
 def _folds(plan: Plan, rows: Integers, given: ArrayLike | None) -> list[Integers]:

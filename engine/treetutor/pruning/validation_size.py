@@ -18,7 +18,7 @@ _VALIDATION_SHARE, _TEST_SHARE = 0.35, 0.25
 _SIZES = (1, 2, 5, 10, 20, 50, 100, 200, 500)
 
 
-class BySize(NamedTuple):
+class ValidationSizeResults(NamedTuple):
     """Leaves and test errors (rates, average costs or mean squares) by size, averaged over seeds."""
 
     sizes: Integers
@@ -33,7 +33,7 @@ class BySize(NamedTuple):
 
 def prune_by_size(
     table: EncodedTable, settings: Settings, n_seeds: int = 20, progress: Progress | None = None
-) -> BySize:
+) -> ValidationSizeResults:
     """Prune with validation sets of each size. Within a seed, the grown tree and test rows stay the same."""
     results, settings = [], settings.for_one_tree
     for seed in range(n_seeds):
@@ -52,4 +52,6 @@ def prune_by_size(
             progress(seed + 1, n_seeds)
     leaves, errors = np.mean(results, axis=0).T
     n_training, n_test = (scores(grown)[role].n_rows for role in (Role.TRAINING, Role.TEST))
-    return BySize(np.array(sizes), leaves[1:], errors[1:], leaves[0], errors[0], n_training, n_test, n_seeds)
+    return ValidationSizeResults(
+        np.array(sizes), leaves[1:], errors[1:], leaves[0], errors[0], n_training, n_test, n_seeds
+    )

@@ -34,7 +34,7 @@ from treetutor.tree.tree import Tree
 MOST_RIVALS = 8
 
 
-class Count(NamedTuple):
+class ErrorCount(NamedTuple):
     """A node's training rows, and the errors that it makes on them as a leaf."""
 
     node: int
@@ -42,7 +42,7 @@ class Count(NamedTuple):
     errors: float
 
 
-class Estimate(NamedTuple):
+class ErrorEstimate(NamedTuple):
     node: int
     n: float
     errors: float
@@ -52,7 +52,7 @@ class Estimate(NamedTuple):
     n_pooled: int = 1  # C5.0: the light branches that are estimated together
 
 
-class Link(NamedTuple):
+class LinkStrength(NamedTuple):
     node: int
     risk_as_leaf: float  # R(t)
     risk_as_subtree: float  # R(T_t)
@@ -64,8 +64,8 @@ class Link(NamedTuple):
 class TrainingErrors:
     """The numbers behind a collapse or an edit by hand. In regression, errors are sums of squares."""
 
-    as_leaf: Count
-    leaves: list[Count]
+    as_leaf: ErrorCount
+    leaves: list[ErrorCount]
     as_subtree: float
 
 
@@ -74,11 +74,11 @@ class EstimatedErrors:
     """The numbers behind a pessimistic step. The smaller tree wins unless it is worse by the slack."""
 
     pessimism: Pessimism
-    as_leaf: Estimate
-    leaves: list[Estimate]
+    as_leaf: ErrorEstimate
+    leaves: list[ErrorEstimate]
     as_subtree: float
     heaviest: int | None
-    raised_leaves: list[Estimate]
+    raised_leaves: list[ErrorEstimate]
     as_raised: float | None
 
 
@@ -106,8 +106,8 @@ class WeakestLink:
     `leaf_from` is the link's strength, except under rpart's rule, where it is never below cp's α.
     """
 
-    link: Link
-    rivals: list[Link]  # the weakest of the others
+    link: LinkStrength
+    rivals: list[LinkStrength]  # the weakest of the others
     n_rivals: int
     leaf_from: float
     alpha: float
@@ -143,12 +143,12 @@ def node_from(tree: Tree, origin: int) -> int:
     return int(found[0])
 
 
-def _counts(tree: Tree, nodes: list[int]) -> list[Count]:
+def _counts(tree: Tree, nodes: list[int]) -> list[ErrorCount]:
     columns = (tree.nodes["origin"], tree.nodes["weight"], leaf_errors(tree))
-    return list(map(Count, *(column[nodes].tolist() for column in columns)))
+    return list(map(ErrorCount, *(column[nodes].tolist() for column in columns)))
 
 
-def _leaf_counts(tree: Tree, top: int) -> list[Count]:
+def _leaf_counts(tree: Tree, top: int) -> list[ErrorCount]:
     return _counts(tree, [node for node in tree.walk(top) if tree.is_leaf(node)])
 
 
@@ -168,24 +168,26 @@ def _validation_errors(learned: Learned, decision: Record) -> ValidationErrors:
 def _estimated_errors(learned: Learned, tree: Tree, node: int, decision: Record) -> EstimatedErrors:
     pessimism = pessimism_of(learned.pruning)
 
-    def estimate(count: Count) -> Estimate:
+    def estimate(count: ErrorCount) -> ErrorEstimate:
         numbers = (count.n, count.errors, pessimism)
-        return Estimate(*count, upper_limit(*numbers), estimated_errors(*numbers))
+        return ErrorEstimate(*count, upper_limit(*numbers), estimated_errors(*numbers))
 
-    def leaves(tree: Tree, top: int) -> list[Estimate]:
+    def leaves(tree: Tree, top: int) -> list[ErrorEstimate]:
         return list(map(estimate, _leaf_counts(tree, top)))
 
-    return compared(learned, tree, node, decision, pessimism, estimate(_counts(tree, [node])[0]), leaves)
+    return compare_estimates(
+        learned, tree, node, decision, pessimism, estimate(_counts(tree, [node])[0]), leaves
+    )
 
 
-def compared(
+def compare_estimates(
     learned: Learned,
     tree: Tree,
     node: int,
     decision: Record,
     pessimism: Pessimism,
-    as_leaf: Estimate,
-    leaves: Callable[[Tree, int], list[Estimate]],
+    as_leaf: ErrorEstimate,
+    leaves: Callable[[Tree, int], list[ErrorEstimate]],
 ) -> EstimatedErrors:
     """The estimates for a node as a leaf, a subtree and raised. `leaves` estimates a subtree's leaves."""
     can_raise, raised_leaves = decision.heaviest != NONE, []
@@ -210,7 +212,9 @@ def _weakest_link(learned: Learned, tree: Tree, node: int, decision: Record, alp
     inner = tree.nodes["n_children"] > 0
     columns = (tree.nodes["origin"], risks, sum_over_leaves(tree, risks), count_leaves(tree))
     links = {
-        origin: Link(origin, as_leaf, as_subtree, n_leaves, link_strength(as_leaf, as_subtree, n_leaves))
+        origin: LinkStrength(
+            origin, as_leaf, as_subtree, n_leaves, link_strength(as_leaf, as_subtree, n_leaves)
+        )
         for origin, as_leaf, as_subtree, n_leaves in zip(*(c[inner].tolist() for c in columns), strict=True)
     }
     link = links.pop(int(tree.nodes["origin"][node]))

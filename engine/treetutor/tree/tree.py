@@ -198,7 +198,7 @@ class Tree:
         """For each row, the amounts of the nodes that it reaches, weighted by its shares."""
         nodes, unfinished = self._route_in_batches(values)
         mixed: Floats = amounts.take(nodes, axis=0)
-        mixed[unfinished] = self._mix_onwards(amounts, values, nodes, unfinished)
+        mixed[unfinished] = self._mix_remaining(amounts, values, nodes, unfinished)
         return mixed
 
     def decide(self, outputs: Floats) -> Floats:
@@ -209,7 +209,7 @@ class Tree:
         nodes, unfinished = self._route_in_batches(values)
         predicted: Floats = self.node_predictions.take(nodes)
         if len(unfinished):
-            predicted[unfinished] = self.decide(self._mix_onwards(self.outputs, values, nodes, unfinished))
+            predicted[unfinished] = self.decide(self._mix_remaining(self.outputs, values, nodes, unfinished))
         return predicted
 
     @cached_property
@@ -226,7 +226,7 @@ class Tree:
         nodes = shortcut_ends([self.shortcuts], values)[0]
         return nodes, np.flatnonzero((self.nodes["n_children"] > 0).take(nodes))
 
-    def _mix_onwards(self, amounts: Floats, values: Floats, nodes: Integers, rows: Integers) -> Floats:
+    def _mix_remaining(self, amounts: Floats, values: Floats, nodes: Integers, rows: Integers) -> Floats:
         if len(rows) == 0:
             return amounts[:0]
         mix = routing.mix_outputs.sized_for(_cells_read(len(rows)))

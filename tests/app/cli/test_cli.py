@@ -15,7 +15,7 @@ from treetutor.export.formats import FORMATS
 from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Pruning
 from treetutor_app.cli import launch, main
-from treetutor_app.cli.options import Learning
+from treetutor_app.cli.options import TreeOptions
 
 
 @pytest.fixture(autouse=True)
@@ -112,7 +112,7 @@ def test_every_engine_setting_has_an_option():
     }
     set_by_the_engine = {"cuts", "surrogates", "random_ties", "min_category_rows", "winnowed", "moves"}
     of_rows = {"split_column", "validation", "test"}
-    options = {field.name for field in fields(Learning)}
+    options = {field.name for field in fields(TreeOptions)}
     assert {renamed.get(name, name) for name in in_engine - set_by_the_engine} == options - of_rows
 
 

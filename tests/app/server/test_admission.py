@@ -11,7 +11,7 @@ PATIENCE = 30
 
 def _page_in_thread():
     ran = threading.Event()
-    threading.Thread(target=admission.in_turn()(ran.set), daemon=True).start()
+    threading.Thread(target=admission.run_in_order()(ran.set), daemon=True).start()
     return ran
 
 
@@ -21,19 +21,19 @@ def long_head_start(monkeypatch):
 
 
 def test_a_page_waits_until_the_one_ahead_stands_aside(long_head_start):
-    with admission.in_turn():
+    with admission.run_in_order():
         behind = _page_in_thread()
         assert not behind.wait(0.1)
-        admission.stand_aside()
+        admission.release_turn()
         assert behind.wait(PATIENCE)
 
 
 def test_a_page_that_fails_lets_the_next_start(long_head_start):
-    with pytest.raises(ZeroDivisionError), admission.in_turn():
+    with pytest.raises(ZeroDivisionError), admission.run_in_order():
         raise ZeroDivisionError
     assert _page_in_thread().wait(PATIENCE)
 
 
 def test_a_slow_page_is_overtaken():
-    with admission.in_turn():
+    with admission.run_in_order():
         assert _page_in_thread().wait(PATIENCE)

@@ -19,7 +19,7 @@ from treetutor.jit.cancelling import at_checkpoints, checkpoint
 from treetutor.pruning.learning import learn
 from treetutor_app.server import queueing, visitors
 from treetutor_app.server.caches import shared
-from treetutor_app.server.queueing import AbandonedError, Status, TooLongError
+from treetutor_app.server.queueing import AbandonedError, TaskStatus, TooLongError
 from treetutor_app.state import quotas, study
 from treetutor_app.state.catalogue import load_builtin
 from treetutor_app.state.settings import HandEdits
@@ -56,7 +56,7 @@ class Visitor:
     finished: ClassVar = []
 
     def __init__(self, seconds, key=None, held_at=None, is_large=False, counts_steps=True, inner_key=None):
-        self.status, self.is_here, self.steps, self.go_on = Status(), True, 0, threading.Event()
+        self.status, self.is_here, self.steps, self.go_on = TaskStatus(), True, 0, threading.Event()
         self.result = Future()
 
         def make(task):
@@ -147,7 +147,7 @@ def test_of_two_who_wait_for_the_same_work_one_may_leave(clocks, who_leaves):
     key = new_key()
     maker = Visitor(60, key, held_at=10)
     follower = Visitor(60, key)
-    until(lambda: follower.status == Status(9, 100))
+    until(lambda: follower.status == TaskStatus(9, 100))
     if who_leaves == "follower":
         follower.is_here = False
         with pytest.raises(StopException):
@@ -194,7 +194,7 @@ def test_threads_keep_only_a_little_ahead_of_their_reader(monkeypatch):
 
     monkeypatch.setattr(members, "ThreadPoolExecutor", Pool)
     monkeypatch.setattr(members.os, "cpu_count", lambda: 2)
-    with members.in_order(lambda number: -number, 500, 2) as results:
+    with members.map_in_threads(lambda number: -number, 500, 2) as results:
         assert next(results) == 0
         assert len(submitted) < 20
         assert list(results) == [-number for number in range(1, 500)]
@@ -217,7 +217,11 @@ def test_work_begun_on_other_threads_is_abandoned_with_its_reader(monkeypatch):
         raise AbandonedError
 
     monkeypatch.setattr(members.os, "cpu_count", lambda: 2)
-    with pytest.raises(AbandonedError), at_checkpoints(abandon), members.in_order(endless, 2, 2) as results:
+    with (
+        pytest.raises(AbandonedError),
+        at_checkpoints(abandon),
+        members.map_in_threads(endless, 2, 2) as results,
+    ):
         next(results)
     assert sorted(ends) == [0, 1]
 
@@ -266,13 +270,13 @@ def _fragment_clicked_during_its_work():
     import streamlit as st
     from streamlit.runtime.scriptrunner import RerunData, get_script_run_ctx
 
-    from treetutor_app.widgets.controls import working_on
+    from treetutor_app.widgets.controls import show_progress
 
     @st.fragment
     def tab():
         runs = st.session_state.setdefault("runs", [])
         runs.append("begun")
-        with working_on("Working") as progress:
+        with show_progress("Working") as progress:
             if len(runs) == 1:
                 get_script_run_ctx().script_requests.request_rerun(RerunData(fragment_id="any"))
             progress(1, 2)

@@ -19,9 +19,9 @@ from treetutor.growing.settings import Settings
 from treetutor.player.growing import GrowthStory
 from treetutor.player.story import Position
 from treetutor.pruning.learning import learn
-from treetutor_app.server import caches, departures, lru, visitors
+from treetutor_app.server import caches, cleanup, lru, visitors
 from treetutor_app.server.lru import ResultCache, blocks_of
-from treetutor_app.server.streamlit_insides import Run
+from treetutor_app.server.streamlit_insides import ScriptRun
 from treetutor_app.state.catalogue import load_builtin
 from treetutor_app.state.sources import UPLOAD, File, Source
 
@@ -144,10 +144,10 @@ def test_sweeping_goes_on_after_an_error_and_reports_it(monkeypatch, caplog):
     def fail(*_):
         raise next(outcomes)
 
-    monkeypatch.setattr(departures, "_SECONDS_BETWEEN_SWEEPS", 0)
-    monkeypatch.setattr(departures, "take_leavers", fail)
+    monkeypatch.setattr(cleanup, "_SECONDS_BETWEEN_SWEEPS", 0)
+    monkeypatch.setattr(cleanup, "remove_absent_visitors", fail)
     with pytest.raises(asyncio.CancelledError):
-        asyncio.run(departures.keep_sweeping())
+        asyncio.run(cleanup.keep_sweeping())
     assert "measuring failed" in caplog.text
 
 
@@ -155,23 +155,23 @@ def test_sweeping_goes_on_after_an_error_and_reports_it(monkeypatch, caplog):
 def here(monkeypatch):
     """The sessions that are connected to a server with an empty cache."""
     cache, visits = ResultCache(MEGABYTE), {}
-    for module in (caches, departures):
+    for module in (caches, cleanup):
         monkeypatch.setattr(module, "results", cache)
-    for module in (visitors, departures):
+    for module in (visitors, cleanup):
         monkeypatch.setattr(module, "visits", visits)
     return set()
 
 
 def sweep_at(here, *minutes):
     for minute in minutes:
-        departures.take_leavers(here.__contains__, 60 * minute)
-        departures.trim_cache()
+        cleanup.remove_absent_visitors(here.__contains__, 60 * minute)
+        cleanup.trim_cache()
     gc.collect()
 
 
 def arrive(monkeypatch, here, name):
     here.add(name)
-    monkeypatch.setattr(visitors, "current_run", lambda: Run(name, "grow", False))
+    monkeypatch.setattr(visitors, "current_run", lambda: ScriptRun(name, "grow", False))
 
 
 def test_an_upload_is_released_when_the_last_who_holds_it_has_been_away_long_enough(monkeypatch, here):
@@ -204,8 +204,8 @@ def test_a_result_that_is_finished_after_its_maker_has_left_is_released(monkeypa
     here.clear()
     with caches.new_screen():
         caches.shared("slow", lambda: sweep_at(here, 0, 2))
-    assert departures.trim_cache()
-    assert not caches.is_made("slow")
+    assert cleanup.trim_cache()
+    assert not caches.is_cached("slow")
 
 
 def test_a_page_holds_its_results_until_the_next_page(monkeypatch, here):
@@ -213,7 +213,7 @@ def test_a_page_holds_its_results_until_the_next_page(monkeypatch, here):
     with caches.new_screen():
         caches.shared("large", lambda: holding(2))
     sweep_at(here, 0)
-    assert caches.is_made("large")
+    assert caches.is_cached("large")
     with caches.new_screen():
         sweep_at(here, 1)
-    assert not caches.is_made("large")
+    assert not caches.is_cached("large")

@@ -8,7 +8,7 @@ import pytest
 
 from app_running import built, go_to, press, run_page, upload, with_choices, words_on
 from treetutor.growing.moves import Move
-from treetutor_app.views.compare import entrants
+from treetutor_app.views.compare import models
 from treetutor_app.views.ensembles import sidebar as ensemble_sidebar
 from treetutor_app.widgets.sidebar import choices
 
@@ -53,7 +53,7 @@ def screen(monkeypatch):
     watch(choices, "load_data", lambda data: vars(shown).update(data=data, models=[]))
     watch(choices, "load_study", note_study)
     watch(ensemble_sidebar, "load_ensemble", lambda one: add(one.ensemble.settings, one.ensemble.trees))
-    watch(entrants, "load_entrant", note_entrant)
+    watch(models, "load_fit", note_entrant)
     return shown
 
 

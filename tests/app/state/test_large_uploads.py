@@ -65,7 +65,7 @@ def test_a_pages_own_example_is_no_choice():
 
 
 def test_the_start_is_offered_to_a_sprawling_tree(monkeypatch):
-    monkeypatch.setattr("treetutor_app.state.large_start.MOST_LEAVES", 20)
+    monkeypatch.setattr("treetutor_app.state.large_table_defaults.MOST_LEAVES", 20)
     app = upload(run_page(criterion="gini"), "large.csv", LARGE)
     next(button for button in app.button if button.label == "Start on that").click().run()
     assert choices(app) == START | HELD_OUT

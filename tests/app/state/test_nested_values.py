@@ -5,7 +5,7 @@ from contextlib import suppress
 import pytest
 
 from app_running import built, go_to, run_page, upload, words_on
-from treetutor.data.editing.packing import packed
+from treetutor.data.editing.link_encoding import bytes_to_link_text
 from treetutor.export.work_file import BuiltIn, Work, work_json
 from treetutor_app.state.set_ups import MODELS
 
@@ -23,9 +23,9 @@ def test_no_setting_of_a_model_takes_it_for_more_than_text(nested):
     ("page", "name", "text"),
     [
         ("grow", "read", OBJECTS),
-        ("grow", "edits", packed(OBJECTS.encode())),
+        ("grow", "edits", bytes_to_link_text(OBJECTS.encode())),
         ("predict", "row", f"1:{OBJECTS}"),
-        ("grow", max(built(), key=len), packed(LISTS.encode())),
+        ("grow", max(built(), key=len), bytes_to_link_text(LISTS.encode())),
     ],
     ids=["read", "edits", "row", "built"],
 )

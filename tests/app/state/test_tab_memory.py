@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from treetutor_app.server import visitors
 from treetutor_app.state import tab_memory
-from treetutor_app.state.tab_memory import Recall
+from treetutor_app.state.tab_memory import RestoreStatus
 
 
 def _script(sizes, offered):
@@ -21,7 +21,7 @@ def _script(sizes, offered):
         tab_memory._take_over(tab_memory._tab(), {"secret": offered})
     st.session_state["names"] = [one.file.name for one in sources._uploads()]
     st.session_state["secret"] = tab_memory._tab().holdings.secret
-    st.session_state["recall"] = tab_memory.recall()
+    st.session_state["recall"] = tab_memory.restore_status()
 
 
 def session(sizes=(), offered=None):
@@ -33,7 +33,7 @@ def session(sizes=(), offered=None):
 def test_only_the_secret_brings_an_upload_back():
     first = session([10])
     assert session(offered=first["secret"])["names"] == ["10"]
-    assert session(offered="")["recall"] == Recall.NOT_LOST
+    assert session(offered="")["recall"] == RestoreStatus.NOT_LOST
     for wrong in (first["secret"][:-1], session()["secret"], ["x"], {"a": 1}, 7):
         assert session(offered=wrong)["names"] == []
 
@@ -43,7 +43,7 @@ def test_once_the_server_stops_waiting_the_secret_is_worth_nothing(monkeypatch):
     monkeypatch.setattr(visitors, "visits", {})
     monkeypatch.setattr(visitors, "session", lambda: "another")
     late = session(offered=first["secret"])
-    assert (late["names"], late["recall"]) == ([], Recall.LOST)
+    assert (late["names"], late["recall"]) == ([], RestoreStatus.LOST)
 
 
 def test_nothing_outlives_its_sessions():

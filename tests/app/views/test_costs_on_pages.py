@@ -35,8 +35,8 @@ def test_compare_judges_every_set_up_by_the_costs():
         cost(table, cross_validate(table, settings, folds=3).predictions)
         for settings in (Settings("cart", max_depth=2), C50)
     )
-    (standings,) = (one.proto.json for one in components_on(app))
-    found = re.findall(r"<td>([\d.]+) (?:±|\\u00b1)", standings)
+    (results,) = (one.proto.json for one in components_on(app))
+    found = re.findall(r"<td>([\d.]+) (?:±|\\u00b1)", results)
     assert (found[0], found[1], found[3]) == (cart, c50, "0.700")
     said = " ".join(words_on(app))
     assert f"B: C5.0 does best of your set-ups on held-out rows, with average cost {c50}." in said

@@ -11,7 +11,7 @@ import pytest
 
 from app_running import run_page, upload, words_on
 from treetutor.text.wording import Caution
-from treetutor_app.widgets.upload.reading_summary import notes_in_sight
+from treetutor_app.widgets.upload.reading_summary import split_notes
 
 START = {"algorithm": "cart", "max_depth": "7", "pruning": "cost_complexity", "split": "random"}
 VOYAGE = "Survived,Age,Port\n" + "".join(f"{n % 2},{20 + n % 17},{'SCQ'[n % 3]}\n" for n in range(40))
@@ -92,8 +92,8 @@ def test_rows_left_out_are_said_above_the_page():
 
 def test_no_caution_is_folded_away():
     cautions = [Caution(letter) for letter in "abc"]
-    assert notes_in_sight([*cautions, "d"], 2) == (cautions, ["d"])
-    assert notes_in_sight([cautions[0], "d", "e"], 2) == (["a", "d"], ["e"])
+    assert split_notes([*cautions, "d"], 2) == (cautions, ["d"])
+    assert split_notes([cautions[0], "d", "e"], 2) == (["a", "d"], ["e"])
 
 
 def test_one_click_chooses_an_encoding_by_its_headings_and_the_target_keeps_its_place():

@@ -7,7 +7,7 @@ from treetutor.data.editing.edits import (
     CellEdits,
     TextRow,
     apply_edits,
-    edits_towards,
+    diff_edits,
     pack,
     text_rows,
     unpack,
@@ -58,7 +58,7 @@ def test_neighbouring_numbers_are_written_apart():
 def test_edits_go_through_a_link_and_give_the_edited_rows():
     first, _, last = text_rows(TABLE, CellEdits())
     rows = [first, TextRow(2, ["9", *last.texts[1:]]), TextRow(None, ["", "", "green", "No"])]
-    edits = unpack(pack(edits_towards(TABLE, "file", rows)))
+    edits = unpack(pack(diff_edits(TABLE, "file", rows)))
     edited = apply_edits(TABLE, "file", edits)
     assert str(edits) == "1 cell changed, 1 row added, 1 row deleted"
     assert [row.texts for row in text_rows(edited, CellEdits())] == [
@@ -70,7 +70,7 @@ def test_edits_go_through_a_link_and_give_the_edited_rows():
 
 
 def test_edits_never_land_on_other_rows():
-    edits = edits_towards(TABLE, "file", text_rows(TABLE, CellEdits())[:2])
+    edits = diff_edits(TABLE, "file", text_rows(TABLE, CellEdits())[:2])
     for table, digest in ((TABLE, "another file"), (read_table(FILE, "colour"), "file")):
         with pytest.raises(TableError, match="other rows"):
             apply_edits(table, digest, edits)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from treetutor.data.editing.packing import LONGEST_PACKED, packed, unpacked
+from treetutor.data.editing.link_encoding import LONGEST_PACKED, bytes_to_link_text, link_text_to_bytes
 from treetutor.player.story import LectureSpan
 from treetutor_app.server.streamlit_insides import current_run
 from treetutor_app.sitemap import LECTURE
@@ -30,30 +30,30 @@ _PLACE = Param[int | None](PLACE_NAME, None, Bounded(1, MOST_LINKS), is_view=Tru
 _ARRIVAL, _STORED = "lecture.arrives_at_end", "lecture"
 
 
-def stops() -> tuple[LectureLink, ...]:
+def lecture_links() -> tuple[LectureLink, ...]:
     """Return the lecture in the link, or else the example. A damaged lecture is empty."""
     return _unpacked(_packed_list()[: LONGEST_PACKED + 1]) if _packed_list() else EXAMPLE
 
 
 def _packed_list() -> str:
-    stored: str = tab_memory.held().get(_STORED, "") if link.current_page() == LECTURE else ""
+    stored: str = tab_memory.tab_storage().get(_STORED, "") if link.current_page() == LECTURE else ""
     return _LIST.get() or stored
 
 
 @lru_cache(16)
 def _unpacked(text: str) -> tuple[LectureLink, ...]:
     try:
-        return read_lecture(unpacked(text).decode())
+        return read_lecture(link_text_to_bytes(text).decode())
     except ValueError:
         return ()
 
 
 def keep(lecture: tuple[LectureLink, ...]) -> None:
     """Put a lecture in the link. Raises ValueError, and changes nothing, if it is too long."""
-    text = packed(write_lecture(lecture).encode())
+    text = bytes_to_link_text(write_lecture(lecture).encode())
     if len(text) > LONGEST_PACKED:
         raise ValueError("That is more than one address can hold. Make two lectures of it.")
-    tab_memory.held().pop(_STORED, None)
+    tab_memory.tab_storage().pop(_STORED, None)
     if lecture == EXAMPLE:
         _LIST.clear()
     else:
@@ -69,24 +69,24 @@ def sync_with_address() -> None:
         if _packed_list() != _LIST.get():
             _LIST.set(_packed_list())
     elif _LIST.get() and not number():
-        tab_memory.held()[_STORED] = _LIST.get()
+        tab_memory.tab_storage()[_STORED] = _LIST.get()
         _LIST.clear()
 
 
 def number() -> int:
     """Return the number of the open link, or 0 if no lecture is running."""
-    return min(_PLACE.get() or 0, len(stops()))
+    return min(_PLACE.get() or 0, len(lecture_links()))
 
 
 def open_link() -> LectureLink | None:
     """Return the open link, or None if there is none or the lecturer has left its page by the menu."""
-    entry = stops()[number() - 1] if number() else None
+    entry = lecture_links()[number() - 1] if number() else None
     return entry if entry and entry.page == link.current_page() else None
 
 
 def go_to(wanted: int, at_end: bool = False) -> None:
     """Open link number `wanted`. The page changes at the next run."""
-    entry, listed = stops()[wanted - 1], {_LIST.name: _packed_list()} if _packed_list() else {}
+    entry, listed = lecture_links()[wanted - 1], {_LIST.name: _packed_list()} if _packed_list() else {}
     link.restore({**entry.choices, **listed, _PLACE.name: str(wanted)}, entry.page)
     st.session_state[_ARRIVAL] = at_end
 
@@ -100,7 +100,7 @@ def span(position: Callable[[], int], last: int) -> LectureSpan:
     entry = open_link()
     if entry is None:
         return LectureSpan(number(), 0, last)
-    with link.as_if(entry.choices):
+    with link.with_choices(entry.choices):
         first = position()
     return LectureSpan(number(), first, last if entry.n_steps is None else min(first + entry.n_steps, last))
 

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from treetutor.data.schema import Floats
 from treetutor.drawing.palette import ACCENT, NEUTRAL
 from treetutor.ensembles.adaboost import AdaBoost
-from treetutor.ensembles.reweighting import alpha_of, chance_error, ending_at
+from treetutor.ensembles.adaboost_round import alpha_of, chance_error, stop_reason_for
 from treetutor.explain.adaboost.loss import RoundLoss
 from treetutor.explain.ensembles.boosting import format_short
 from treetutor_app.widgets.charts import style
@@ -19,7 +19,7 @@ _HEIGHT, _POINTS_ON_A_CURVE = 360, 200
 
 def alpha_against_error(model: AdaBoost, number: int) -> go.Figure:
     """Plot α against the error, with the rounds so far. One that ended the run is not on the curve."""
-    usual = [index for index, error in enumerate(model.errors) if not ending_at(error, model.n_classes)]
+    usual = [index for index, error in enumerate(model.errors) if not stop_reason_for(error, model.n_classes)]
     lowest = min([0.01, *(model.errors[index] for index in usual)])
     errors = np.union1d(
         np.geomspace(lowest, 0.05, 40), np.linspace(0.05, chance_error(model.n_classes), _POINTS_ON_A_CURVE)

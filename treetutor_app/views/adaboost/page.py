@@ -4,16 +4,16 @@ import numpy as np
 import streamlit as st
 
 from treetutor.ensembles.adaboost import AdaBoost
-from treetutor.ensembles.reweighting import ending_at
+from treetutor.ensembles.adaboost_round import stop_reason_for
 from treetutor.explain.adaboost.loss import RoundLoss
 from treetutor.explain.adaboost.rounds import AdaBoostRun, AdaBoostWorking
 from treetutor.explain.ensembles.boosting import Columns, format_short, signed
 from treetutor.player.adaboost.story import AdaBoostStory
 from treetutor.text.messages import tr
-from treetutor_app.server.caches import digest, drawn_once, shared
+from treetutor_app.server.caches import cached_view, digest, shared
 from treetutor_app.state.ensemble_settings import ADABOOST
-from treetutor_app.state.ensembles import EnsembleStudy, rows_named
-from treetutor_app.state.study import Data
+from treetutor_app.state.ensembles import EnsembleStudy, describe_row_count
+from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.adaboost.figures import alpha_against_error, loss_against_alpha, margin_shares
 from treetutor_app.views.ensembles.boosting import example_picker, leaf_size_setting, round_rows, run_settings
 from treetutor_app.views.ensembles.members import members_view
@@ -22,8 +22,8 @@ from treetutor_app.views.ensembles.sidebar import field_number, field_pick, fiel
 from treetutor_app.views.ensembles.tabs import chosen_regions, errors_view
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.rounds import RoundSeries
-from treetutor_app.widgets.controls import chart, words
-from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.controls import chart, show_text
+from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.player.playing import Tab
 
 _EXAMPLES = {
@@ -37,12 +37,12 @@ _CRITERIA = {"gini": "Gini impurity", "error": "Weighted error", "entropy": "Ent
 _LOSSES = {"linear": "Linear", "square": "Square", "exponential": "Exponential"}
 
 
-def adaboost_settings(data: Data) -> None:
+def adaboost_settings(data: LoadedTable) -> None:
     page, are_numbers = ADABOOST, data.schema.is_regression
     example_picker(page, _EXAMPLES)
     rate_help = "Every α is multiplied by this. Below 1 the weights change more gently."
     run_settings(page, rate_help, page.kind().resolved(data.schema).max_depth)
-    with fold("Conventions", "adaboost") as is_open:
+    with expander("Conventions", "adaboost") as is_open:
         if not is_open:
             return
         if are_numbers:
@@ -78,7 +78,7 @@ def adaboost_player(study: EnsembleStudy[AdaBoost]) -> None:
         return {
             "errors": Tab(
                 tr("Errors by round"),
-                lambda: drawn_once(
+                lambda: cached_view(
                     digest("errors", study.key, n_rounds), lambda: _errors(study, model, n_rounds)
                 ),
             ),
@@ -102,11 +102,11 @@ def _errors(study: EnsembleStudy, model: AdaBoost, n_rounds: int) -> None:
         [RoundSeries("Bound on the training error", np.minimum(bounds, 1), style.PURPLE, "dash")],
     )
     if not model.errors[n_rounds - 1]:
-        words(f"Tree {n_rounds} makes no mistake and decides alone, so the bound drops to 0.", "aside")
+        show_text(f"Tree {n_rounds} makes no mistake and decides alone, so the bound drops to 0.", "aside")
         return
     form = "" if model.settings.half else ", taken with the ½ in α"
     capped = " Where it is over 100% it says nothing, and is drawn at 100%." if bounds.max() > 1 else ""
-    words(
+    show_text(
         f"The bound is the product of the normalisers Z so far{form}: {format_short(bounds[n_rounds - 1])} "
         f"after round {n_rounds}.{capped}",
         "aside",
@@ -132,37 +132,37 @@ def _rows(study: EnsembleStudy, working: AdaBoostWorking) -> None:
         f"e = {format_short(worked.error)}, α = {format_short(worked.alpha)}, "
         f"Z = {format_short(worked.normaliser)}"
     )
-    words(f"Round {working.number + 1}: {figures}", "title")
+    show_text(f"Round {working.number + 1}: {figures}", "title")
     round_rows(study, working.run.rows, columns)
-    words("New weight = weight × factor / Z.", "aside")
+    show_text("New weight = weight × factor / Z.", "aside")
 
 
 def _alpha(model: AdaBoost, number: int) -> None:
-    is_usual = not ending_at(model.errors[number], model.n_classes)
+    is_usual = not stop_reason_for(model.errors[number], model.n_classes)
     has_loss = is_usual and not model.schema.is_regression
     columns = st.columns(1 + has_loss, gap="medium")
     with columns[0]:
-        words("The lower the error, the larger the say", "title")
+        show_text("The lower the error, the larger the say", "title")
         chart(alpha_against_error(model, number), "alpha")
         if not is_usual:
-            words(f"Round {number + 1} ended the run, and its α does not come from this curve.", "aside")
+            show_text(f"Round {number + 1} ended the run, and its α does not come from this curve.", "aside")
     if has_loss:
         with columns[1]:
-            words(f"The exponential loss in round {number + 1}", "title")
+            show_text(f"The exponential loss in round {number + 1}", "title")
             chart(loss_against_alpha(RoundLoss.of(model, number), model.alphas[number]), "round_loss")
-            words("The derivation is folded under the formula, at the player's beat Say α.", "aside")
+            show_text("The derivation is folded under the formula, at the player's beat Say α.", "aside")
 
 
 def _margins(study: EnsembleStudy, model: AdaBoost, n_rounds: int) -> None:
     margins = {
-        rows_named(table, role): model.margins(table, n_rounds)[table.weights > 0]
+        describe_row_count(table, role): model.margins(table, n_rounds)[table.weights > 0]
         for role, table in (("training", model.training), ("test", study.rows.test))
         if table is not None
     }
-    words(f"Margins after round {n_rounds}", "title")
+    show_text(f"Margins after round {n_rounds}", "title")
     chart(margin_shares(margins), "margins")
     lowest = round(float(next(iter(margins.values())).min()), 12)
-    words(
+    show_text(
         "A margin is the share of the vote for a row's own class, minus the largest other share: below 0 the "
         f"row is wrong, and near 1 it is safe. The lowest among the training rows is {format_short(lowest)}.",
         "aside",

@@ -38,7 +38,7 @@ class BuildState:
     preview: PartialTree | None
 
 
-def desk_for(study: Study) -> BuildState:
+def build_state_for(study: Study) -> BuildState:
     building = load_partial_tree(study, hand_built.moves_on(study.data))
     owner, cursor = st.session_state.get("build.cursor", (None, None))
     if owner != _owner(study):
@@ -53,9 +53,9 @@ def desk_for(study: Study) -> BuildState:
     )
 
 
-def obey(command: str, study: Study) -> None:
+def handle_command(command: str, study: Study) -> None:
     """Carry out a command from the player. One that is out of date, as after a double click, is ignored."""
-    state, (verb, space, rest) = desk_for(study), command.partition(" ")
+    state, (verb, space, rest) = build_state_for(study), command.partition(" ")
     try:
         cursor = _cursor_after(state, verb, rest, bool(space))
     except ValueError as error:

@@ -10,12 +10,18 @@ from treetutor.pruning.scores import scores
 from treetutor.text.markup import RichText
 from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
-from treetutor_app.server.caches import digest, drawn_once, shared
+from treetutor_app.server.caches import cached_view, digest, shared
 from treetutor_app.state import hand_built, link
 from treetutor_app.state.lecture import place
-from treetutor_app.state.study import Data, Study, load_study
-from treetutor_app.views.build.commands import ASKS_FIRST, BuildState, desk_for, obey, start_from
-from treetutor_app.widgets.controls import words, working_on
+from treetutor_app.state.study import LoadedTable, Study, load_study
+from treetutor_app.views.build.commands import (
+    ASKS_FIRST,
+    BuildState,
+    build_state_for,
+    handle_command,
+    start_from,
+)
+from treetutor_app.widgets.controls import show_progress, show_text
 from treetutor_app.widgets.player.playing import Tab, play, step_param, tabs
 from treetutor_app.widgets.saving import saving_view
 from treetutor_app.widgets.tabs import node_views, tree_views
@@ -24,10 +30,12 @@ from treetutor_app.widgets.tabs.accuracy import accuracy_view
 _STEP = step_param("build_step")
 
 
-def other_trees_remark(data: Data) -> None:
+def other_trees_remark(data: LoadedTable) -> None:
     if hand_built.has_other_trees(data):
         with st.sidebar:
-            words("What you built on another table or target is kept. Choose that again to go on.", "aside")
+            show_text(
+                "What you built on another table or target is kept. Choose that again to go on.", "aside"
+            )
 
 
 @st.fragment
@@ -35,19 +43,19 @@ def building_player(study: Study) -> None:
     """Show the player and its tabs. `study` has the algorithm's own tree."""
     # A rehearsal's tree would give the answer away.
     if place.take_arrival() is False and (opened := place.open_link()):
-        with link.as_if(opened.choices):
+        with link.with_choices(opened.choices):
             moves = hand_built.moves_on(study.data)
         start_from(moves, study)
-    with st.container(key="entry-problem"), working_on("Building the tree"):
-        story = building_story(desk_for(study))
-    play(story, _STEP, lambda command: obey(command, study))
+    with st.container(key="entry-problem"), show_progress("Building the tree"):
+        story = building_story(build_state_for(study))
+    play(story, _STEP, lambda command: handle_command(command, study))
     working, has_moves = story.working, bool(story.building.moves)
     tested = None if working.tree.is_leaf(story.node) else working.tree.attribute(story.node).name
     choice = None if tested is None else working.schema.index_of(tested)
     views = {
         "rows": Tab(
             tr("Rows"),
-            lambda: drawn_once(
+            lambda: cached_view(
                 digest("rows to build on", story.key),
                 lambda: node_views.rows_view(study.data, working, tested),
             ),
@@ -55,7 +63,7 @@ def building_player(study: Study) -> None:
         "thresholds": Tab(
             tr("Thresholds"),
             lambda: (
-                words("The gains are hidden until a choice is made.")
+                show_text("The gains are hidden until a choice is made.")
                 if story.hides_gains
                 else node_views.thresholds(working, choice)
             ),
@@ -75,13 +83,13 @@ def building_player(study: Study) -> None:
 def _as_study(story: BuildingStory, study: Study) -> Study:
     """Load the hand-built tree as the other pages have it, finished and pruned."""
     try:
-        with working_on("Finishing the tree") as progress:
+        with show_progress("Finishing the tree") as progress:
             own = load_study(study.data, progress, story.building.moves)
     except ValueError as error:
-        words(str(error), "problem")
+        show_text(str(error), "problem")
         st.stop()
     if own.learned.tree is not own.learned.grown:
-        words("This is your tree after pruning, which the Prune page shows step by step.", "notice")
+        show_text("This is your tree after pruning, which the Prune page shows step by step.", "notice")
     return own
 
 

@@ -8,19 +8,19 @@ import streamlit as st
 
 from treetutor.explain.ensembles.regions import typical_row
 from treetutor.explain.regions import RegionGrid, Regions, attributes_by_importance
-from treetutor.teaching.comparison.baselines import Constant, NaiveBayes
+from treetutor.teaching.comparison.baselines import ConstantModel, NaiveBayes
 from treetutor.text.numbers import format_count
 from treetutor_app.server.caches import digest, shared
-from treetutor_app.state.ensembles import Rows
-from treetutor_app.views.compare.entrants import ComparedModel, columns_for
+from treetutor_app.state.ensembles import TrainTestRows
+from treetutor_app.views.compare.models import ComparedModel, columns_for
 from treetutor_app.views.compare.study import FitResult
 from treetutor_app.widgets.charts.regions import regions_chart
 from treetutor_app.widgets.charts.style import MOST_POINTS
-from treetutor_app.widgets.controls import chart, words
+from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.tabs.regions import axes_among
 
 
-def regions_view(models: Sequence[ComparedModel], rows: Rows) -> None:
+def regions_view(models: Sequence[ComparedModel], rows: TrainTestRows) -> None:
     if not models:
         return
     table = rows.training
@@ -31,8 +31,8 @@ def regions_view(models: Sequence[ComparedModel], rows: Rows) -> None:
     sliced = [_regions(one.result, axes) for one in models]
     for place, compared, regions in zip(columns_for(len(models)), models, sliced, strict=True):
         with place, st.container(gap=None):
-            words(compared.slot.name, "title")
-            words(compared.remarks or " ", "aside")
+            show_text(compared.slot.name, "title")
+            show_text(compared.remarks or " ", "aside")
             plot = regions_chart(regions, table, trained, np.ones(len(trained), bool))
             chart(plot, f"compare.regions.{compared.slot.letter}")
     remarks = [
@@ -45,7 +45,7 @@ def regions_view(models: Sequence[ComparedModel], rows: Rows) -> None:
         )
     if not all(regions.is_exact for regions in sliced):
         remarks.append("Where there are too many cuts to draw each, the regions are on an even grid.")
-    words(" ".join(remarks), "aside")
+    show_text(" ".join(remarks), "aside")
 
 
 def _regions(result: FitResult, axes: tuple[int, ...]) -> Regions:
@@ -53,7 +53,7 @@ def _regions(result: FitResult, axes: tuple[int, ...]) -> Regions:
 
     def make() -> Regions:
         table, model = result.rows.training, result.fitted.model
-        assert not isinstance(model, Constant | NaiveBayes)
+        assert not isinstance(model, ConstantModel | NaiveBayes)
         grid = RegionGrid(result.fitted.trees, table, axes, typical_row(table))
         outputs = model.predict_outputs(grid.values)
         regions = grid.regions(outputs)

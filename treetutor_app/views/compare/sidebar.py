@@ -8,15 +8,15 @@ import streamlit as st
 from treetutor.data.schema import Schema
 from treetutor.explain.pruning.decision import METHOD_NAMES
 from treetutor.teaching.comparison.set_ups import TreeSetUp
-from treetutor_app.state import hand_built, large_start, link
+from treetutor_app.state import hand_built, large_table_defaults, link
 from treetutor_app.state.carry_over import TAKES_EXAMPLE
-from treetutor_app.state.ensembles import Rows
+from treetutor_app.state.ensembles import TrainTestRows
 from treetutor_app.state.set_ups import BY_HAND, MODELS, SLOTS, Slot, filled_slots
 from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, EDITED_TREE, RANDOM_SPLIT, SPLIT
-from treetutor_app.state.study import Data
+from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.compare.study import FOLDS, SEED, compared_rows, n_folds
-from treetutor_app.widgets.controls import bounds, pick, select, showing, tied, words
-from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.controls import bounds, param_args, pick, select, show_text, value_args
+from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.growing_settings import CRITERIA
 from treetutor_app.widgets.sidebar.pruning_settings import balance_toggle, role_columns
 
@@ -28,34 +28,34 @@ _LEARNED_AGAIN = (
 _FOR_NUMBERS = {"compare_a": "cart", "compare_a_max_depth": "3"}
 # The tree that Grow starts on, a rival for it, and a sign of what an ensemble would add.
 _FOR_LARGE = {"compare_a": "cart", "compare_c": "gradient"} | {
-    f"compare_a_{name}": text for name, text in large_start.TREE.items() if name != "algorithm"
+    f"compare_a_{name}": text for name, text in large_table_defaults.TREE.items() if name != "algorithm"
 }
 _RIVAL_FOR_CLASSES, _RIVAL_FOR_NUMBERS = {"compare_b": "c50"}, {"compare_b_max_depth": "3"}
 
 
-def add_default_set_ups(data: Data) -> None:
+def add_default_set_ups(data: LoadedTable) -> None:
     """Fill the slots that the link leaves open with set-ups that suit the table."""
     is_regression = data.schema.is_regression
     taken = tuple(slot.param.name for slot in SLOTS if slot.is_in_link)
     suited = _FOR_NUMBERS if is_regression else {}
     # A link that names any set-up means the usual ones in the other places, unless it was carried over.
-    if large_start.is_in_link() and not (taken and TAKES_EXAMPLE.get()):
+    if large_table_defaults.is_in_link() and not (taken and TAKES_EXAMPLE.get()):
         suited = _FOR_LARGE | (_RIVAL_FOR_NUMBERS if is_regression else _RIVAL_FOR_CLASSES)
     link.add_page_defaults({name: text for name, text in suited.items() if not name.startswith(taken)})
 
 
-def rows_or_stop(data: Data) -> Rows:
+def rows_or_stop(data: LoadedTable) -> TrainTestRows:
     """Return the rows to compare on, or stop the page if the column of roles is not valid."""
     try:
         return compared_rows(data)
     except ValueError as error:
-        words(str(error), "problem")
+        show_text(str(error), "problem")
         st.button("Train on all rows", on_click=SPLIT.clear)
     link.publish()
     st.stop()
 
 
-def set_up_settings(data: Data) -> None:
+def set_up_settings(data: LoadedTable) -> None:
     """Show the controls of each set-up in use, and one empty slot if there is one."""
     has_built = bool(hand_built.moves_on(data))
     first_empty = next((slot for slot in SLOTS if not slot.param.get()), None)
@@ -76,16 +76,16 @@ def set_up_settings(data: Data) -> None:
         st.button("Add my tree", width="stretch", on_click=first_empty.choose, args=(BY_HAND,))
     holds_out = SPLIT.get() == RANDOM_SPLIT or any(slot.model.page for slot in filled_slots())
     if EDITED_TREE.get() or (holds_out and data.role_column is None):
-        words(_LEARNED_AGAIN, "aside")
+        show_text(_LEARNED_AGAIN, "aside")
 
 
-def _settings_of(slot: Slot, data: Data) -> None:
+def _settings_of(slot: Slot, data: LoadedTable) -> None:
     try:
         set_up = slot.set_up(data)
     except ValueError:
         return
     page, schema = slot.model.page, data.schema
-    with fold(f"Settings of {slot.letter}", f"compare.{slot.letter}") as is_open:
+    with expander(f"Settings of {slot.letter}", f"compare.{slot.letter}") as is_open:
         if not is_open:
             return
         if isinstance(set_up, TreeSetUp):
@@ -129,20 +129,22 @@ def _tree_settings(slot: Slot, set_up: TreeSetUp, schema: Schema) -> None:
 def _number(slot: Slot, name: str, label: str, used: Mapping[str, Any], **options: Any) -> None:
     """Show a number field with the value in use. Emptied, it goes back to the model's default."""
     param = slot.field(name)
-    arguments = showing(param.name, used[name], lambda new: param.clear() if new is None else param.set(new))
+    arguments = value_args(
+        param.name, used[name], lambda new: param.clear() if new is None else param.set(new)
+    )
     st.number_input(label, value=None, placeholder="no limit", **bounds(param), **options, **arguments)
 
 
-def fold_settings(data: Data, rows: Rows) -> None:
-    with fold(f"Folds: {min(n_folds(rows), rows.n_training)}", "compare.folds") as is_open:
+def fold_settings(data: LoadedTable, rows: TrainTestRows) -> None:
+    with expander(f"Folds: {min(n_folds(rows), rows.n_training)}", "compare.folds") as is_open:
         if not is_open:
             return
         folds_help = "Each fold is held out once. More folds take longer."
         st.number_input(
-            "Folds", help=folds_help, **bounds(FOLDS), **showing(FOLDS.name, n_folds(rows), FOLDS.set)
+            "Folds", help=folds_help, **bounds(FOLDS), **value_args(FOLDS.name, n_folds(rows), FOLDS.set)
         )
         st.number_input(
-            "Seed of the folds", help="Another seed deals other folds.", **bounds(SEED), **tied(SEED)
+            "Seed of the folds", help="Another seed deals other folds.", **bounds(SEED), **param_args(SEED)
         )
         if columns := role_columns(data):
             options = {ALL_ROWS: "All rows"} | {BY_COLUMN + name: f"As in column {name}" for name in columns}

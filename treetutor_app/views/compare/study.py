@@ -7,19 +7,19 @@ from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.growing.costs import Costs
 from treetutor.jit.compiling import warming
 from treetutor.properties import cached_property
-from treetutor.pruning.roles import deal_folds
+from treetutor.pruning.roles import assign_folds
 from treetutor.pruning.scores import learn_fold
 from treetutor.pruning.size_choice import Progress
-from treetutor.teaching.comparison.set_ups import Fitted, SetUp, TreeSetUp, fit
-from treetutor.teaching.comparison.standings import Standing, standing_of
-from treetutor.teaching.comparison.trials import Metric, run_trial
+from treetutor.teaching.comparison.cross_validation import Metric, cross_validate_set_up
+from treetutor.teaching.comparison.results import SetUpScores, score_set_up
+from treetutor.teaching.comparison.set_ups import FittedSetUp, SetUp, TreeSetUp, fit
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.state.ensemble_settings import TEST_PERCENT
-from treetutor_app.state.ensembles import Rows, affordable, load_rows
+from treetutor_app.state.ensembles import TrainTestRows, limit_rounds, load_rows
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.state.quotas import check_rules
-from treetutor_app.state.study import Data
+from treetutor_app.state.study import LoadedTable
 
 FOLDS = Param[int | None]("compare_folds", None, Bounded(2, 20))
 SEED = Param("compare_seed", 0, Bounded(0, 9999))
@@ -32,30 +32,30 @@ class FitResult:
 
     key: str
     set_up: SetUp
-    rows: Rows
-    fitted: Fitted
+    rows: TrainTestRows
+    fitted: FittedSetUp
 
     @cached_property
     def answers(self) -> Floats:
         return self.fitted.model.predict(self.rows.training.values)
 
 
-def compared_rows(data: Data) -> Rows:
+def compared_rows(data: LoadedTable) -> TrainTestRows:
     """Return every row for the folds, unless a column marks some as not for training."""
-    with link.as_if({TEST_PERCENT.name: "0"}):
+    with link.with_choices({TEST_PERCENT.name: "0"}):
         return load_rows(data)
 
 
-def n_folds(rows: Rows) -> int:
+def n_folds(rows: TrainTestRows) -> int:
     return FOLDS.get() or (10 if rows.n_training <= _MOST_ROWS_FOR_TEN_FOLDS else 5)
 
 
-def within_quota(set_up: SetUp, rows: Rows) -> SetUp:
+def within_quota(set_up: SetUp, rows: TrainTestRows) -> SetUp:
     """Limit an ensemble's rounds, given that it is fitted once for each fold and once more."""
-    return affordable(rows, set_up, n_folds(rows) + 1) if isinstance(set_up, EnsembleSettings) else set_up
+    return limit_rounds(rows, set_up, n_folds(rows) + 1) if isinstance(set_up, EnsembleSettings) else set_up
 
 
-def load_entrant(set_up: SetUp, rows: Rows, progress: Progress) -> FitResult:
+def load_fit(set_up: SetUp, rows: TrainTestRows, progress: Progress) -> FitResult:
     """Fit a set-up. Raises ValueError, with a message for the visitor, if it cannot learn from these rows."""
     key = digest("entrant", rows.key, set_up)
 
@@ -67,17 +67,19 @@ def load_entrant(set_up: SetUp, rows: Rows, progress: Progress) -> FitResult:
     return shared(key, make)
 
 
-def load_standing(name: str, result: FitResult, metric: Metric, costs: Costs, progress: Progress) -> Standing:
+def load_scores(
+    name: str, result: FitResult, metric: Metric, costs: Costs, progress: Progress
+) -> SetUpScores:
     """Cross-validate a set-up. It is not timed while the engine is still being compiled."""
     rows, dealing, is_timed = result.rows, (n_folds(result.rows), SEED.get()), not warming.is_under_way
     trial = shared(
         digest("trial", result.key, dealing, is_timed),
-        lambda: run_trial(
+        lambda: cross_validate_set_up(
             result.set_up,
             rows.training,
-            deal_folds(rows.training, *dealing),
+            assign_folds(rows.training, *dealing),
             is_timed=is_timed,
             progress=progress,
         ),
     )
-    return standing_of(name, metric, result.fitted, result.answers, trial, rows.training, rows.test, costs)
+    return score_set_up(name, metric, result.fitted, result.answers, trial, rows.training, rows.test, costs)

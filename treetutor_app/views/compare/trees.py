@@ -9,20 +9,20 @@ import streamlit as st
 from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.explain.working import Working
-from treetutor.teaching.comparison.parting import first_parting
-from treetutor.teaching.comparison.parting_wording import (
-    Side,
-    parting_caption,
-    sameness,
-    side_working,
+from treetutor.teaching.comparison.difference_wording import (
+    ComparedTree,
+    difference_caption,
+    identical_trees_caption,
+    tree_working,
     what_differs,
 )
+from treetutor.teaching.comparison.first_difference import find_first_difference
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
-from treetutor_app.views.compare.entrants import ComparedModel, columns_for, open_button
-from treetutor_app.widgets.controls import showing, words
+from treetutor_app.views.compare.models import ComparedModel, columns_for, open_button
+from treetutor_app.widgets.controls import show_text, value_args
 from treetutor_app.widgets.player.component import show_working
-from treetutor_app.widgets.player.still import show_beside
+from treetutor_app.widgets.player.static_tree import show_beside
 
 _PAIR = link.verbatim("compare_pair", is_view=True)
 
@@ -33,7 +33,9 @@ def trees_view(models: Sequence[ComparedModel]) -> None:
     if pair:
         _show_difference(*pair)
     else:
-        words("Choose two single trees to see where they part. The other tabs compare any set-ups.", "aside")
+        show_text(
+            "Choose two single trees to see where they part. The other tabs compare any set-ups.", "aside"
+        )
     others = [one for one in models if all(one is not paired for paired in pair)]
     for place, compared in zip(columns_for(len(others)), others, strict=True):
         with place:
@@ -52,7 +54,7 @@ def _chosen_pair(single_trees: Sequence[ComparedModel]) -> tuple[ComparedModel, 
             format_func=lambda letters: " and ".join(letters.upper()),
             required=True,
             label_visibility="collapsed",
-            **showing(f"{_PAIR.name}.{'.'.join(pairs)}", chosen, _PAIR.set),
+            **value_args(f"{_PAIR.name}.{'.'.join(pairs)}", chosen, _PAIR.set),
         )
     return pairs.get(chosen, ())
 
@@ -61,27 +63,29 @@ def _show_difference(first: ComparedModel, second: ComparedModel) -> None:
     pair, fits = (first, second), (first.result.fitted, second.result.fitted)
     difference = shared(
         digest("parting", first.result.key, second.result.key),
-        lambda: first_parting(fits[0].trees[0], fits[1].trees[0]),
+        lambda: find_first_difference(fits[0].trees[0], fits[1].trees[0]),
     )
     sides = []
     if difference is None:
-        words(sameness((first.slot.name, second.slot.name)), "lead")
-        words("They may still write a threshold differently, or send a row with a gap another way.", "aside")
+        show_text(identical_trees_caption((first.slot.name, second.slot.name)), "lead")
+        show_text(
+            "They may still write a threshold differently, or send a row with a gap another way.", "aside"
+        )
     else:
         sides = [
-            Side(one.slot.letter, Working(one.result.fitted.replay, node))
+            ComparedTree(one.slot.letter, Working(one.result.fitted.replay, node))
             for one, node in zip(pair, difference.nodes, strict=True)
         ]
         with st.container(gap=None):
-            words(parting_caption(*sides), "lead")
-            words(what_differs(sides[0], sides[1], difference.n_agreed))
+            show_text(difference_caption(*sides), "lead")
+            show_text(what_differs(sides[0], sides[1], difference.n_agreed))
     for at, (place, compared) in enumerate(zip(columns_for(2), pair, strict=True)):
         with place:
             _show_tree(compared, difference.nodes[at] if difference else None)
             if sides:
                 key = digest("side", [(one.slot.letter, one.result.key) for one in pair], at)
                 show_working(
-                    shared(key, partial(side_working, sides[at], sides[1 - at])), f"compare.side.{at}"
+                    shared(key, partial(tree_working, sides[at], sides[1 - at])), f"compare.side.{at}"
                 )
             open_button(compared, "trees")
 

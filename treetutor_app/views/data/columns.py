@@ -7,8 +7,8 @@ from treetutor.data.summary import summarise
 from treetutor.data.table import Table
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
-from treetutor_app.state.study import Data
-from treetutor_app.widgets.controls import showing, words
+from treetutor_app.state.study import LoadedTable
+from treetutor_app.widgets.controls import show_text, value_args
 from treetutor_app.widgets.grids import grid_height
 from treetutor_app.widgets.upload.overrides import KINDS, FileBeingRead, column_controls
 from treetutor_app.widgets.upload.targets import reading_of
@@ -17,21 +17,21 @@ COLUMN = link.verbatim("column", is_view=True)
 _TALLEST = 250
 
 
-def columns_view(data: Data) -> None:
+def columns_view(data: LoadedTable) -> None:
     table = data.table
     reading = reading_of(data.source, table.layout, "loaded")
     _listing(shared(digest("columns", data.key), lambda: _summaries(data)), reading, table)
     names = [column.name for column in table.columns]
     name = COLUMN.get() if COLUMN.get() in names else names[0]
-    st.selectbox("Change one column", names, **showing(COLUMN.name, name, COLUMN.set))
+    st.selectbox("Change one column", names, **value_args(COLUMN.name, name, COLUMN.set))
     column_controls(reading, name, table.column(name), name == table.target)
     if name == data.role_column:
-        words(
+        show_text(
             "This column says which rows train and which are held out, so it is never an attribute.", "aside"
         )
 
 
-def _summaries(data: Data) -> pd.DataFrame:
+def _summaries(data: LoadedTable) -> pd.DataFrame:
     rows = []
     for column in data.table.columns:
         name, kind, use, n_missing, values = summarise(data.table, column)

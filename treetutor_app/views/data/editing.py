@@ -6,18 +6,18 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from treetutor.data.editing.edits import TextRow, edits_towards, text_rows
+from treetutor.data.editing.edits import TextRow, diff_edits, text_rows
 from treetutor.data.errors import TableError
 from treetutor_app.state import sources
 from treetutor_app.state.sources import Source
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 
 # Low enough for a textbook's 14 rows to be seen at once.
 _ROW_HEIGHT = 26
 
 
 @dataclass
-class _Grid:
+class _TableEditor:
     """The rows that the grid opened with. It reports every change since.
 
     Giving it new rows after each edit would lose the cursor and scroll back to the top.
@@ -35,11 +35,11 @@ class _Grid:
 
 def editor(source: Source, height: int) -> None:
     table = source.unedited.read()
-    grid: _Grid | None = st.session_state.get("sheet")
+    grid: _TableEditor | None = st.session_state.get("sheet")
     problem = grid.problem if grid else ""
     if grid is None or problem or grid.shows != source.key or grid.key not in st.session_state:
         rows = text_rows(table, source.edits)
-        grid = st.session_state["sheet"] = _Grid(grid.number + 1 if grid else 0, rows, source.key)
+        grid = st.session_state["sheet"] = _TableEditor(grid.number + 1 if grid else 0, rows, source.key)
     places = [str(place) for place in range(len(table.columns))]
     st.data_editor(
         pd.DataFrame(
@@ -61,14 +61,14 @@ def editor(source: Source, height: int) -> None:
         args=(source, grid),
     )
     if problem:
-        words(f"That edit was not made. {problem}", "problem")
+        show_text(f"That edit was not made. {problem}", "problem")
     _state_of_edits(source)
 
 
 def _state_of_edits(source: Source) -> None:
     edits = source.edits
     if not edits:
-        words(
+        show_text(
             "Click a cell and type. Add a row at the foot; tick a row and press Delete to remove it.", "aside"
         )
         return
@@ -76,7 +76,7 @@ def _state_of_edits(source: Source) -> None:
     waiting = " A row counts once it has a target." if len(source.read().frame) < in_grid else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Undo all edits", on_click=sources.use, args=(source.unedited,))
-        words(f"{edits}.{waiting}", "aside")
+        show_text(f"{edits}.{waiting}", "aside")
 
 
 def rows_after(rows: list[TextRow], changes: dict[str, Any], width: int) -> list[TextRow]:
@@ -93,11 +93,11 @@ def rows_after(rows: list[TextRow], changes: dict[str, Any], width: int) -> list
     return kept + [TextRow(None, typed([""] * width, cells)) for cells in changes["added_rows"]]
 
 
-def _take_changes(source: Source, grid: _Grid) -> None:
+def _take_changes(source: Source, grid: _TableEditor) -> None:
     table = source.unedited.read()
     try:
         rows = rows_after(grid.rows, st.session_state[grid.key], len(table.columns))
-        edited = replace(source, edits=edits_towards(table, source.file.digest, rows))
+        edited = replace(source, edits=diff_edits(table, source.file.digest, rows))
         edited.read()
     except TableError as error:
         grid.problem = str(error)

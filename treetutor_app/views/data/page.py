@@ -9,60 +9,60 @@ from treetutor.explain.growing.captions import node_size_text
 from treetutor.text.markup import joined, say, strong
 from treetutor.text.messages import tr
 from treetutor.text.numbers import counted
-from treetutor_app.server.caches import digest, drawn_once
+from treetutor_app.server.caches import cached_view, digest
 from treetutor_app.state.catalogue import CATALOGUE
 from treetutor_app.state.sources import UPLOAD, builtin
-from treetutor_app.state.study import Data, Study
+from treetutor_app.state.study import LoadedTable, Study
 from treetutor_app.views.data.columns import columns_view
 from treetutor_app.views.data.editing import editor
 from treetutor_app.views.data.figures import MOST_CLASSES, class_bars, histogram
-from treetutor_app.widgets.controls import chart, words
+from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.grids import csv_button, first_row_shown, rows_shown, show_rows
 from treetutor_app.widgets.player.playing import Tab, tabs
-from treetutor_app.widgets.player.still import show_beside
+from treetutor_app.widgets.player.static_tree import show_beside
 from treetutor_app.widgets.saving import work_file_button
 from treetutor_app.widgets.upload.overrides import file_controls
-from treetutor_app.widgets.upload.reading_summary import notes_in_sight
+from treetutor_app.widgets.upload.reading_summary import split_notes
 from treetutor_app.widgets.upload.targets import read_afresh, reading_of, target_controls
 
 _TALLEST_GRID = 420
 _VISIBLE_NOTES = 2
 
 
-def table_heading(data: Data) -> None:
+def table_heading(data: LoadedTable) -> None:
     table, entry = data.table, CATALOGUE.get(data.source.slug)
     size = f"{counted(len(table.frame), 'row')}, {counted(len(data.schema.attributes), 'attribute')}"
-    words(f"{table.name}{', edited' if data.source.edits else ''}: {size}", "title")
+    show_text(f"{table.name}{', edited' if data.source.edits else ''}: {size}", "title")
     if entry:
-        words(
+        show_text(
             entry.shows
             if data.source.key == builtin(data.source.slug).key
             else f"Before your changes: {entry.shows}"
         )
 
 
-def table_notes(data: Data) -> None:
-    notes, rest = notes_in_sight(data.table.notes, _VISIBLE_NOTES)
+def table_notes(data: LoadedTable) -> None:
+    notes, rest = split_notes(data.table.notes, _VISIBLE_NOTES)
     with st.container(gap="xsmall"):
         if notes:
-            words("\n".join(notes), "notice")
+            show_text("\n".join(notes), "notice")
         if rest:
             with (
                 st.expander(counted(len(rest), "more note")),
                 st.container(height=200 if len(rest) > 6 else "content", border=False),
             ):
-                words("\n".join(rest))
+                show_text("\n".join(rest))
         _offer_fresh_reading(data)
 
 
-def _offer_fresh_reading(data: Data) -> None:
+def _offer_fresh_reading(data: LoadedTable) -> None:
     if data.source.pinned != ReadOptions():
         with st.container(horizontal=True, vertical_alignment="center"):
-            words("This table is read as it was when it was saved, not by the newest rules.", "aside")
+            show_text("This table is read as it was when it was saved, not by the newest rules.", "aside")
             st.button("Use the newest rules", on_click=read_afresh, args=(data.source, data.table.layout))
 
 
-def table_tabs(data: Data) -> None:
+def table_tabs(data: LoadedTable) -> None:
     source = data.source
     views = {
         "rows": Tab(tr("Rows"), lambda: _rows_view(data)),
@@ -75,12 +75,14 @@ def table_tabs(data: Data) -> None:
     tabs("data_tab", views)
 
 
-def table_credit(data: Data) -> None:
+def table_credit(data: LoadedTable) -> None:
     if entry := CATALOGUE.get(data.source.slug):
-        words(joined([say("{} {}.", strong("Source:"), entry.credit.rstrip(".")), entry.terms], " "), "aside")
+        show_text(
+            joined([say("{} {}.", strong("Source:"), entry.credit.rstrip(".")), entry.terms], " "), "aside"
+        )
 
 
-def _rows_view(data: Data) -> None:
+def _rows_view(data: LoadedTable) -> None:
     if is_editable(data.source.unedited.read()):
         editor(data.source, _TALLEST_GRID)
         return
@@ -88,30 +90,30 @@ def _rows_view(data: Data) -> None:
     at_a_time, grid = rows_shown(len(frame.columns)), st.container()
     start = first_row_shown("table", len(frame), at_a_time)
     with grid:
-        drawn_once(
+        cached_view(
             digest("table rows", data.key, start),
             lambda: show_rows(frame.iloc[start : start + at_a_time], data.schema, tallest=_TALLEST_GRID - 70),
         )
-    words(f"A table of up to {MOST_ROWS} rows and {MOST_COLUMNS} columns can be edited here.", "aside")
+    show_text(f"A table of up to {MOST_ROWS} rows and {MOST_COLUMNS} columns can be edited here.", "aside")
 
 
-def _download_view(data: Data) -> None:
+def _download_view(data: LoadedTable) -> None:
     csv_button("Table as CSV", lambda: spreadsheet_csv(data.table.frame), "table.csv")
-    words("Every column as it was read, with your edits. It opens in Excel in any language.", "aside")
+    show_text("Every column as it was read, with your edits. It opens in Excel in any language.", "aside")
     work_file_button(data.source)
 
 
-def target_view(data: Data) -> None:
+def target_view(data: LoadedTable) -> None:
     table = data.table
     target_controls(data.source, list(table.frame.columns), table.target, table.task, "loaded")
 
 
-def balance_view(data: Data) -> None:
+def balance_view(data: LoadedTable) -> None:
     schema = data.schema
     draw = histogram if schema.is_regression else class_bars
-    drawn_once(digest("balance", data.key), lambda: chart(draw(schema, data.encoded.targets), "balance"))
+    cached_view(digest("balance", data.key), lambda: chart(draw(schema, data.encoded.targets), "balance"))
     if len(schema.classes) > MOST_CLASSES:
-        words(f"The {MOST_CLASSES} largest of {len(schema.classes)} classes are drawn.", "aside")
+        show_text(f"The {MOST_CLASSES} largest of {len(schema.classes)} classes are drawn.", "aside")
 
 
 def tree_view(study: Study) -> None:

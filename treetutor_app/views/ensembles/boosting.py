@@ -10,7 +10,7 @@ from treetutor_app.state import link, sources
 from treetutor_app.state.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.state.ensembles import EnsembleStudy
 from treetutor_app.views.ensembles.sidebar import field_number
-from treetutor_app.widgets.controls import select, words
+from treetutor_app.widgets.controls import select, show_text
 from treetutor_app.widgets.grids import first_row_shown, rows_shown, show_rows
 
 _MOST_ATTRIBUTES_SHOWN = 2
@@ -68,4 +68,4 @@ def round_rows(study: EnsembleStudy, rows: Integers, columns: Columns) -> None:
     figures = {name: [cell(row) for row in shown.tolist()] for name, cell in columns.items()}
     show_rows(pd.concat([frame, pd.DataFrame(figures, frame.index)], axis=1), schema, tallest=_TALLEST_GRID)
     if len(rows) < len(whole):
-        words("Rows that are held out take no part in a round, and are left out here.", "aside")
+        show_text("Rows that are held out take no part in a round, and are left out here.", "aside")

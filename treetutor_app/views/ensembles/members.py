@@ -9,11 +9,11 @@ from treetutor.explain.ensembles.members import member_title
 from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.explain.growing.captions import node_size_text
 from treetutor.text.markup import escape
-from treetutor_app.server.caches import digest, drawn_once, shared
+from treetutor_app.server.caches import cached_view, digest, shared
 from treetutor_app.state.ensembles import EnsembleStudy
 from treetutor_app.views.ensembles.player import open_member
 from treetutor_app.views.ensembles.tabs import chosen_regions, regions_view
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 
 _COLUMNS, _ON_A_PAGE = 4, 8
 _AREA = PlotArea(1, 1, 150, 110)
@@ -27,15 +27,17 @@ def members_view(study: EnsembleStudy, n_rounds: int) -> None:
     numbers = range(first, min(first + _ON_A_PAGE, len(ensemble.trees)))
     apart, together = st.columns(2, gap="medium")
     with apart, st.container(key="thumbnails"):
-        words("Each tree alone", "title")
+        show_text("Each tree alone", "title")
         for start in numbers[::_COLUMNS]:
             for column, number in zip(st.columns(_COLUMNS), range(start, numbers.stop), strict=False):
                 with column:
                     _member(study, regions, number)
         if len(numbers) < len(ensemble.trees):
-            words(f"These are {len(numbers)} of {len(ensemble.trees)}. Step the player for others.", "aside")
+            show_text(
+                f"These are {len(numbers)} of {len(ensemble.trees)}. Step the player for others.", "aside"
+            )
     with together:
-        drawn_once(
+        cached_view(
             digest("together", study.key, regions.axes, n_rounds), lambda: regions_view(study, n_rounds)
         )
 

@@ -13,20 +13,28 @@ from treetutor_app.state.carry_over import note_model
 from treetutor_app.state.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.state.ensembles import EnsembleStudy, load_ensemble, test_percent
 from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, SPLIT
-from treetutor_app.state.study import Data
+from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.ensembles.tabs import chosen_regions
-from treetutor_app.widgets.controls import bounds, number, pick, showing, stop_for_settings, words, working_on
-from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.controls import (
+    bounds,
+    number,
+    pick,
+    show_progress,
+    show_text,
+    stop_for_settings,
+    value_args,
+)
+from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.choices import chosen_data
 from treetutor_app.widgets.sidebar.pruning_settings import role_columns
 
 # Shows something for as long as the visitor waits.
-Meanwhile = Callable[[Data], AbstractContextManager[object]]
+Meanwhile = Callable[[LoadedTable], AbstractContextManager[object]]
 
 
 def chosen_ensemble(
     page: EnsemblePage[EnsembleT],
-    own_settings: Callable[[Data], None],
+    own_settings: Callable[[LoadedTable], None],
     prepare: Callable[[EnsembleStudy[EnsembleT]], object] = chosen_regions,
     meanwhile: Meanwhile = nullcontext,
 ) -> EnsembleStudy[EnsembleT]:
@@ -41,7 +49,7 @@ def chosen_ensemble(
 
 def fitted_study(
     page: EnsemblePage[EnsembleT],
-    data: Data,
+    data: LoadedTable,
     limit_place: DeltaGenerator,
     prepare: Callable[[EnsembleStudy[EnsembleT]], object] = lambda _: None,
     meanwhile: Meanwhile = nullcontext,
@@ -50,7 +58,7 @@ def fitted_study(
     note_model(page)
     with st.container(key="progress"):
         try:
-            with working_on("Growing the trees") as progress, meanwhile(data):
+            with show_progress("Growing the trees") as progress, meanwhile(data):
                 study = load_ensemble(page, data, progress)
                 prepare(study)
         except ValueError as error:
@@ -59,14 +67,14 @@ def fitted_study(
     if allowed != page.settings(data.schema).n_estimators:
         limit = f"On a table this large the app stops after {counted(allowed, page.unit)}."
         with limit_place:
-            words(f"{limit} Smaller trees allow more.", "notice")
+            show_text(f"{limit} Smaller trees allow more.", "notice")
     return study
 
 
-def row_settings(data: Data) -> None:
+def row_settings(data: LoadedTable) -> None:
     percent, columns = test_percent(data), role_columns(data)
     holds_out = percent or data.role_column is not None
-    with fold(f"Rows: {'some held out' if holds_out else 'all train'}", "ensemble_rows") as is_open:
+    with expander(f"Rows: {'some held out' if holds_out else 'all train'}", "ensemble_rows") as is_open:
         if not is_open:
             return
         if columns:
@@ -79,7 +87,7 @@ def row_settings(data: Data) -> None:
                 format="%d%%",
                 help="No tree learns from these rows. They are only ever scored.",
                 **bounds(TEST_PERCENT),
-                **showing(TEST_PERCENT.name, percent, TEST_PERCENT.set),
+                **value_args(TEST_PERCENT.name, percent, TEST_PERCENT.set),
             )
             if percent:
                 number("Seed of the split", "seed", "The same seed holds out the same rows.")
@@ -96,7 +104,7 @@ def field_number(
     chosen = page.chosen(name)
     usual = when_empty if isinstance(when_empty, int) else None
     shown = usual if chosen is None else min(chosen, options["max_value"])
-    st.number_input(label, help=help, **options, **showing(param.name, shown, param.set))
+    st.number_input(label, help=help, **options, **value_args(param.name, shown, param.set))
 
 
 def field_pick(page: EnsemblePage, name: str, label: str, options: Mapping[Any, str], help: str) -> None:
@@ -107,4 +115,4 @@ def field_pick(page: EnsemblePage, name: str, label: str, options: Mapping[Any, 
 
 def field_switch(page: EnsemblePage, name: str, label: str, help: str) -> None:
     param = page.param(name)
-    st.toggle(label, help=help, **showing(param.name, bool(page.chosen(name)), param.set))
+    st.toggle(label, help=help, **value_args(param.name, bool(page.chosen(name)), param.set))

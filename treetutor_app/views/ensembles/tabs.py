@@ -14,13 +14,13 @@ from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import EnsembleModel
 from treetutor.text.numbers import counted, format_count
 from treetutor_app.server.caches import digest, shared
-from treetutor_app.state.ensembles import EnsembleStudy, rows_named
+from treetutor_app.state.ensembles import EnsembleStudy, describe_row_count
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.regions import regions_chart
 from treetutor_app.widgets.charts.rounds import RoundSeries, errors_by_round
 from treetutor_app.widgets.charts.style import MOST_POINTS
-from treetutor_app.widgets.controls import chart, pick, words
-from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.controls import chart, pick, show_text
+from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.saving import download, work_file_button
 from treetutor_app.widgets.tabs.regions import ACROSS, UP, uncrowded_first
 
@@ -50,7 +50,7 @@ def axis_settings(study: EnsembleStudy) -> None:
     """Draw the choice of axes. It is in the sidebar, since the player's picture follows it too."""
     names, axes = study.schema.names, chosen_regions(study).axes
     if len(names) > 2:
-        with st.sidebar, fold("Picture", "picture") as is_open:
+        with st.sidebar, expander("Picture", "picture") as is_open:
             if is_open:
                 across, up = (names[index] for index in axes)
                 pick(
@@ -67,7 +67,7 @@ def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
     regions, table = chosen_regions(study), study.ensemble.training
     rows = np.flatnonzero(table.weights)
     n_rounds = max(n_rounds, study.ensemble.fewest_rounds)
-    words(f"The prediction after {counted(n_rounds, study.page.unit)}", "title")
+    show_text(f"The prediction after {counted(n_rounds, study.page.unit)}", "title")
     plot = regions_chart(regions.after(n_rounds), table, rows, np.ones(len(rows), bool))
     # The colours of the player and of the thumbnails.
     chart(plot.update_layout(coloraxis_colorscale=list(RAMP)), "ensemble_regions")
@@ -78,18 +78,21 @@ def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
         remarks.append(f"At most {format_count(MOST_POINTS)} are drawn.")
     if not regions.grid.is_exact:
         remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")
-    words(" ".join(remarks), "aside")
-    words(regions.held(), "aside")
+    show_text(" ".join(remarks), "aside")
+    show_text(regions.held(), "aside")
 
 
 def error_curves(study: EnsembleStudy) -> list[RoundSeries]:
     curves = [
         RoundSeries(
-            rows_named(study.ensemble.training, "training"), study.training_errors, style.TRAINING, "dot"
+            describe_row_count(study.ensemble.training, "training"),
+            study.training_errors,
+            style.TRAINING,
+            "dot",
         )
     ]
     if study.rows.test is not None and study.test_errors is not None:
-        curves.append(RoundSeries(rows_named(study.rows.test, "test"), study.test_errors, style.TEST))
+        curves.append(RoundSeries(describe_row_count(study.rows.test, "test"), study.test_errors, style.TEST))
     return curves
 
 
@@ -99,16 +102,16 @@ def errors_view(
     marks = {"This step": n_rounds} if n_rounds else {}
     chart(errors_by_round(study.schema, [*error_curves(study), *more], marks, across), "errors")
     if study.rows.test is None:
-        words(EVERY_ROW_TRAINS, "aside")
+        show_text(EVERY_ROW_TRAINS, "aside")
 
 
 def export_view(study: EnsembleStudy) -> None:
     model = EnsembleModel(study.ensemble, study.data.table.columns)
-    words("The whole ensemble", "title")
+    show_text("The whole ensemble", "title")
     with st.container(horizontal=True):
         for name, title in (("json", FORMATS["json"].title), ("text", "Summary as text")):
             form = FORMATS[name]
             download(title, partial(export, model, name), study.page.path + form.suffix, form.mime_type)
-    words("The library and the command line can predict with a saved model.", "aside")
-    words("To carry on later", "title")
+    show_text("The library and the command line can predict with a saved model.", "aside")
+    show_text("To carry on later", "title")
     work_file_button(study.data.source)

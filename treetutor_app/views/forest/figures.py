@@ -195,5 +195,5 @@ def _bars(
         ),
         yaxis=style.named_axis("", names, range=[len(names) - 0.5, -0.5]),
         showlegend=False,
-        margin=style.room_for_figures([texts[int(tips.argmax())]]) | {"t": _ROOM_FOR_TOOLS},
+        margin=style.bar_label_margins([texts[int(tips.argmax())]]) | {"t": _ROOM_FOR_TOOLS},
     )

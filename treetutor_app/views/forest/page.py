@@ -9,7 +9,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
 from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE
 from treetutor.ensembles.forest import Forest
-from treetutor.ensembles.members import in_order
+from treetutor.ensembles.members import map_in_threads
 from treetutor.ensembles.out_of_bag import out_of_bag
 from treetutor.explain.forest.experiments import single_tree_settings
 from treetutor.explain.forest.trees import ErrorCurve, ForestErrors, errors_explained
@@ -27,7 +27,7 @@ from treetutor_app.views.forest.figures import distinct_shares
 from treetutor_app.views.forest.votes import vote_view
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.rounds import RoundSeries
-from treetutor_app.widgets.controls import chart, words
+from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.player.playing import Tab
 
 
@@ -74,7 +74,7 @@ def _errors(study: EnsembleStudy[Forest], one_tree: Forest) -> ForestErrors:
         lambda: out_of_bag(study.ensemble) if study.ensemble.settings.bootstrap else None,
         lambda: on_rows(study.rows.test, study.test_errors),
     ]
-    with in_order(lambda part: parts[part](), len(parts), threads_to_use()) as results:
+    with map_in_threads(lambda part: parts[part](), len(parts), threads_to_use()) as results:
         training, bag, test = results
     return ForestErrors(training, test, bag)
 
@@ -87,7 +87,7 @@ def _errors_view(study: EnsembleStudy, errors: ForestErrors, n_trees: int) -> No
         alone = np.full(study.ensemble.n_rounds, errors.test.of_one_tree)
         more.append(RoundSeries("One ordinary tree, test rows", alone, style.TEST, "dash"))
     errors_view(study, n_trees, more, "Trees")
-    words(errors_explained(errors).text, "aside")
+    show_text(errors_explained(errors).text, "aside")
 
 
 def _bootstrap_view(study: EnsembleStudy[Forest]) -> None:
@@ -97,7 +97,7 @@ def _bootstrap_view(study: EnsembleStudy[Forest]) -> None:
         return [forest.bootstrap(number).distinct_share for number in range(forest.n_rounds)]
 
     shares, first = np.array(shared(digest("distinct", study.key), measure)), forest.bootstrap(0)
-    words(
+    show_text(
         f"With n = {format_count(first.n_available)} rows and n′ = "
         f"{format_count(len(first.draws))} draws, a sample "
         f"should hold {format_percent(first.expected_share)} of the rows; "
@@ -106,7 +106,7 @@ def _bootstrap_view(study: EnsembleStudy[Forest]) -> None:
         "title",
     )
     chart(distinct_shares(first, shares), "distinct")
-    words(
+    show_text(
         f"{format_percent(LIMIT_OF_DISTINCT_SHARE)} is 1 − 1/e, "
         "which the share approaches when n′ = n and n is "
         "large. Small tables lie above it.",

@@ -2,17 +2,17 @@
 
 from treetutor.explain.forest.trees import METHOD_NAMES
 from treetutor_app.state.ensemble_settings import FOREST
-from treetutor_app.state.ensembles import load_rows, most_draws
-from treetutor_app.state.study import Data
+from treetutor_app.state.ensembles import load_rows, max_draws
+from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.ensembles.sidebar import field_number, field_pick, field_switch
-from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.growing_settings import CRITERIA
 
 _VOTING = {"average": "Averaged probability", "majority": "Majority vote"}
 _CRITERIA = {name: CRITERIA[name] for name in ("gini", "entropy", "error")}
 
 
-def forest_settings(data: Data) -> None:
+def forest_settings(data: LoadedTable) -> None:
     schema, settings = data.schema, FOREST.settings(data.schema)
     is_extra, n_attributes = settings.method == "extra_trees", len(schema.attributes)
     method_help = "Bagging draws rows; a forest also draws attributes; extra-trees draw attributes and cuts."
@@ -28,7 +28,7 @@ def forest_settings(data: Data) -> None:
         _rows_to_split("Rows to split, n_min")
     elif settings.bootstrap:
         _sample_size(data)
-    with fold("More settings", "forest") as is_open:
+    with expander("More settings", "forest") as is_open:
         if not is_open:
             return
         if is_extra:
@@ -57,6 +57,6 @@ def _rows_to_split(label: str) -> None:
     field_number(FOREST, "min_samples_split", label, "A node with fewer distinct rows becomes a leaf.")
 
 
-def _sample_size(data: Data) -> None:
+def _sample_size(data: LoadedTable) -> None:
     rows, help = load_rows(data), "The draws for each tree; usually as many as there are training rows."
-    field_number(FOREST, "max_samples", "Sample size n′", help, rows.n_training, max_value=most_draws(rows))
+    field_number(FOREST, "max_samples", "Sample size n′", help, rows.n_training, max_value=max_draws(rows))

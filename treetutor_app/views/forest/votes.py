@@ -12,8 +12,8 @@ from treetutor_app.state.ensemble_settings import FOREST
 from treetutor_app.state.ensembles import EnsembleStudy
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.views.forest.figures import vote_bars
-from treetutor_app.widgets.controls import chart, showing, tied, words
-from treetutor_app.widgets.player.sheet import show_sheet
+from treetutor_app.widgets.controls import chart, param_args, show_text, value_args
+from treetutor_app.widgets.player.working_box import show_working_box
 
 _FROM_THE_BOOK = link.switch(FOREST.named("book_vote"), is_view=True)
 _MOST_ROWS_LOOKED_AT = 200
@@ -25,25 +25,25 @@ def vote_view(study: EnsembleStudy[Forest], n_trees: int) -> None:
         if study.schema.classes:
             book_help = "Ten trees' chances of Red, from James, Witten, Hastie and Tibshirani."
             is_from_book = st.toggle(
-                "A case where the two rules differ", help=book_help, **tied(_FROM_THE_BOOK)
+                "A case where the two rules differ", help=book_help, **param_args(_FROM_THE_BOOK)
             )
         if is_from_book:
             votes = RED_OR_GREEN
         else:
             votes = ForestVotes.of(study.ensemble, study.data.encoded.values, _chosen_row(study), n_trees)
-    words(vote_caption(votes), "title")
+    show_text(vote_caption(votes), "title")
     left, right = st.columns([3, 2], gap="medium")
     with left:
         chart(vote_bars(votes), "ballot")
     with right:
-        show_sheet(vote_working(votes), "ballot")
+        show_working_box(vote_working(votes), "ballot")
 
 
 def _chosen_row(study: EnsembleStudy[Forest]) -> int:
     table = study.data.encoded
     first = shared(digest("disputed", study.key), lambda: _least_certain_row(study))
     param = Param(FOREST.named("row"), first + 1, Bounded(1, table.n_rows), is_view=True)
-    arguments = showing(f"{param.name}.{table.n_rows}", param.get(), param.set)
+    arguments = value_args(f"{param.name}.{table.n_rows}", param.get(), param.set)
     st.number_input(
         "Table row", 1, table.n_rows, width=150, help="The row that the trees vote on.", **arguments
     )
@@ -51,7 +51,7 @@ def _chosen_row(study: EnsembleStudy[Forest]) -> int:
     target = float(table.targets[row])
     actual = format_number(target) if schema.is_regression else schema.classes[int(target)]
     role = "a training row, so no fair test" if study.ensemble.training.weights[row] else "a test row"
-    words(f"Row {format_count(row + 1)} is {role}, and has {schema.target} = {actual}.")
+    show_text(f"Row {format_count(row + 1)} is {role}, and has {schema.target} = {actual}.")
     return row
 
 

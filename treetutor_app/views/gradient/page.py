@@ -15,16 +15,16 @@ from treetutor.player.gradient.story import GradientStory
 from treetutor.pruning.size_choice import Progress
 from treetutor.text.markup import joined
 from treetutor.text.messages import tr
-from treetutor_app.server.caches import digest, drawn_once, shared
+from treetutor_app.server.caches import cached_view, digest, shared
 from treetutor_app.state import link
-from treetutor_app.state.ensembles import EnsembleStudy, affordable, rows_named
+from treetutor_app.state.ensembles import EnsembleStudy, describe_row_count, limit_rounds
 from treetutor_app.views.ensembles.boosting import round_rows
 from treetutor_app.views.ensembles.members import members_view
 from treetutor_app.views.ensembles.player import Views, ensemble_player
 from treetutor_app.views.ensembles.tabs import chosen_regions
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.rounds import RoundSeries, curves_by_round
-from treetutor_app.widgets.controls import chart, select, words, working_on
+from treetutor_app.widgets.controls import chart, select, show_progress, show_text
 from treetutor_app.widgets.player.playing import Tab
 
 _CLASS = link.verbatim("boost_class", is_view=True)
@@ -47,7 +47,7 @@ def gradient_player(study: EnsembleStudy[GradientBoosting]) -> None:
         return {
             "loss": Tab(
                 tr("Loss by round"),
-                lambda: drawn_once(digest("losses", study.key, n_rounds), lambda: _losses(run, n_rounds)),
+                lambda: cached_view(digest("losses", study.key, n_rounds), lambda: _losses(run, n_rounds)),
             ),
             "rows": Tab(tr("Rows"), lambda: _rows(study, run, max(n_rounds, 1))),
             "learning": Tab(tr("Learning rates"), lambda: _rates(study, run, n_rounds)),
@@ -78,7 +78,7 @@ def _loss_axis(run: GradientRun, curves: Sequence[RoundSeries]) -> dict[str, Any
 
 def _losses(run: GradientRun, n_rounds: int) -> None:
     curves = [
-        RoundSeries(rows_named(table, role), run.losses[role], *_LOOKS[role], first=0)
+        RoundSeries(describe_row_count(table, role), run.losses[role], *_LOOKS[role], first=0)
         for role, table in run.tables.items()
     ]
     judges = [role for role in run.losses if role != "training"] or ["training"]
@@ -89,12 +89,12 @@ def _losses(run: GradientRun, n_rounds: int) -> None:
     remarks = best_rounds(run)
     if run.model.settings.loss == "huber":
         remarks.append(f"Every round is measured with the first round's δ, {run.figure(run.model.delta)}.")
-    words(joined(remarks, " "), "aside")
+    show_text(joined(remarks, " "), "aside")
 
 
 def _rows(study: EnsembleStudy[GradientBoosting], run: GradientRun, in_round: int) -> None:
     model, column = run.model, 0
-    words(f"Round {in_round}, row by row", "title")
+    show_text(f"Round {in_round}, row by row", "title")
     if model.trees_per_round > 1:
         names = [study.schema.classes[code] for code in model.classes]
         column = names.index(_CLASS.get()) if _CLASS.get() in names else 0
@@ -134,18 +134,20 @@ def _rates(study: EnsembleStudy[GradientBoosting], run: GradientRun, n_rounds: i
         if rate == own.learning_rate:
             curves.append(RoundSeries(f"Rate {format_short(rate)} (yours)", run.losses[role], first=0))
             continue
-        settings = affordable(study.rows, replace(own, learning_rate=rate), len(rates))
+        settings = limit_rounds(study.rows, replace(own, learning_rate=rate), len(rates))
         try:
-            with working_on(f"Boosting at a rate of {format_short(rate)}") as progress:
+            with show_progress(f"Boosting at a rate of {format_short(rate)}") as progress:
                 losses = _run(study, settings, progress).losses[role]
             curves.append(RoundSeries(f"Rate {format_short(rate)}", losses, colour, dash, first=0))
         except ValueError as error:
-            words(f"At a rate of {format_short(rate)}: {error}", "notice")
-    words(f"The loss on the {rows_named(run.tables[role], role)}", "title")
+            show_text(f"At a rate of {format_short(rate)}: {error}", "notice")
+    show_text(f"The loss on the {describe_row_count(run.tables[role], role)}", "title")
     chart(curves_by_round(curves, _loss_axis(run, curves), {"This step": n_rounds}), "rates")
     if role == "training":
-        words(
+        show_text(
             "Training rows favour a high rate. Hold some out under Rows in the sidebar to judge it.", "aside"
         )
     else:
-        words("A high rate falls fast, and tends to overfit sooner. A low one needs more rounds.", "aside")
+        show_text(
+            "A high rate falls fast, and tends to overfit sooner. A low one needs more rounds.", "aside"
+        )

@@ -1,10 +1,10 @@
 """The gradient boosting page's settings in the sidebar."""
 
 from treetutor_app.state.ensemble_settings import GRADIENT_BOOSTING as PAGE
-from treetutor_app.state.study import Data
+from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.ensembles.boosting import example_picker, leaf_size_setting, run_settings
 from treetutor_app.views.ensembles.sidebar import field_number, field_pick
-from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.expanders import expander
 
 _EXAMPLES = {
     "rent": "Rent of five flats",
@@ -17,16 +17,16 @@ _LOSSES = {"squared_error": "Squared error", "absolute_error": "Absolute error",
 _MEDIANS = {"lower": "The lower middle value", "middle": "Halfway between"}
 
 
-def gradient_settings(data: Data) -> None:
+def gradient_settings(data: LoadedTable) -> None:
     example_picker(PAGE, _EXAMPLES)
     loss = (PAGE.chosen("loss") or "squared_error") if data.schema.is_regression else "log_loss"
     if data.schema.is_regression:
         field_pick(PAGE, "loss", "Loss", _LOSSES, "Absolute and Huber loss let an outlier pull less hard.")
     run_settings(PAGE, "The share of a leaf's value that is added. A lower rate needs more rounds.")
-    with fold("Against overfitting", "gradient_overfitting") as is_open:
+    with expander("Against overfitting", "gradient_overfitting") as is_open:
         if is_open:
             _against_overfitting()
-    with fold("Conventions", "gradient_conventions") as is_open:
+    with expander("Conventions", "gradient_conventions") as is_open:
         if is_open:
             _conventions(loss)
 

@@ -5,11 +5,11 @@ import streamlit as st
 from treetutor.explain.working import Working
 from treetutor.player.growing import GrowthStory
 from treetutor.text.messages import tr
-from treetutor_app.server.caches import digest, drawn_once, shared
+from treetutor_app.server.caches import cached_view, digest, shared
 from treetutor_app.state import link
 from treetutor_app.state.study import Study
-from treetutor_app.widgets.controls import showing, tied
-from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.controls import param_args, value_args
+from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.player.playing import LAST, Tab, play, step_param, tabs
 from treetutor_app.widgets.saving import saving_view
 from treetutor_app.widgets.tabs import node_views, tree_views
@@ -28,14 +28,14 @@ def view_settings(study: Study) -> None:
         BY_NODE.set(by_node)
         STEP.set(LAST if node is None else _story(study).step_of(node))
 
-    with st.sidebar, fold("View", "view") as is_open:
+    with st.sidebar, expander("View", "view") as is_open:
         if not is_open:
             return
         pace_help = "Skip the beats: rows, impurity, candidates, winner and split."
-        st.toggle("One step a node", help=pace_help, **showing(BY_NODE.name, BY_NODE.get(), change_pace))
+        st.toggle("One step a node", help=pace_help, **value_args(BY_NODE.name, BY_NODE.get(), change_pace))
         if study.data.schema.is_regression or study.data.schema.numeric:
             detail_help = "Draw each cut on its histogram, or for regression each node's spread and mean."
-            st.toggle("Detailed nodes", help=detail_help, **tied(DETAILED))
+            st.toggle("Detailed nodes", help=detail_help, **param_args(DETAILED))
 
 
 @st.fragment
@@ -47,7 +47,7 @@ def growth_player(study: Study) -> None:
     views = {
         "gain": Tab(
             tr("Gain and rows"),
-            lambda: drawn_once(
+            lambda: cached_view(
                 digest("gain and rows", study.key, working.node, position.choice),
                 lambda: node_views.gain_and_rows(study.data, working, position.choice),
             ),

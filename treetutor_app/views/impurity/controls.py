@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from treetutor.teaching.impurity.typing_in import LONGEST_TEXT, MOST_ROWS, Counts, read_counts
+from treetutor.teaching.impurity.input_parsing import LONGEST_TEXT, MOST_ROWS, Counts, read_counts
 from treetutor_app.state.link import Param, one_of
-from treetutor_app.widgets.controls import showing, tied, words
+from treetutor_app.widgets.controls import param_args, show_text, value_args
 from treetutor_app.widgets.player.presenting import offer_views
 
 
@@ -22,11 +22,11 @@ TWO_COUNTS = view_param("counts", "9,5")
 
 
 def typed(label: str, param: Param[str], help: str) -> str:
-    st.text_input(label, help=help, max_chars=max(LONGEST_TEXT, len(param.get())), **tied(param))
+    st.text_input(label, help=help, max_chars=max(LONGEST_TEXT, len(param.get())), **param_args(param))
     return param.get()
 
 
-def counters(param: Param[str], labels: Sequence[str]) -> Counts:
+def count_inputs(param: Param[str], labels: Sequence[str]) -> Counts:
     """Show a number box for each class, and give the counts. The link holds them all as one text."""
 
     def write(counts: Counts) -> None:
@@ -44,18 +44,18 @@ def counters(param: Param[str], labels: Sequence[str]) -> Counts:
         if len(counts) != len(labels):
             raise ValueError(f"This picture needs {len(labels)} counts.")
     except ValueError as error:
-        words(f"The link's counts were not used. {error}", "problem")
+        show_text(f"The link's counts were not used. {error}", "problem")
         counts = read_counts(param.default)
     with st.container(horizontal=True):
         for place, label in enumerate(labels):
-            arguments = showing(f"{param.name}.{place}", counts[place], partial(change, place))
+            arguments = value_args(f"{param.name}.{place}", counts[place], partial(change, place))
             st.number_input(label, 0.0, float(MOST_ROWS), step=1.0, format="%g", width=150, **arguments)
     return counts
 
 
 def segments(label: str, param: Param[Any], options: Mapping[Any, str], **more: Any) -> Any:
     st.segmented_control(
-        label, list(options), format_func=options.__getitem__, required=True, **tied(param), **more
+        label, list(options), format_func=options.__getitem__, required=True, **param_args(param), **more
     )
     return param.get()
 
@@ -66,14 +66,14 @@ def pictures(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) -> 
     offer_views(param, list(views))
     titles = {key: title for key, (title, _) in views.items()}
     chosen = segments("Picture", param, titles, label_visibility="collapsed")
-    with refusing():
+    with showing_errors():
         views[chosen][1]()
 
 
 @contextmanager
-def refusing() -> Iterator[None]:
+def showing_errors() -> Iterator[None]:
     """Show a ValueError as a message, below the box that still holds what was typed."""
     try:
         yield
     except ValueError as error:
-        words(str(error), "problem")
+        show_text(str(error), "problem")

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from treetutor.explain.growing.formulas import variance_formulas
-from treetutor.teaching.impurity.measuring import MEASURES, numbers_working
-from treetutor.teaching.impurity.node_wording import measure_formula, mix_caption, variance_caption
-from treetutor.teaching.impurity.typing_in import MOST_NUMBERS, read_numbers
+from treetutor.teaching.impurity.from_counts import MEASURES, numbers_working
+from treetutor.teaching.impurity.input_parsing import MOST_NUMBERS, read_numbers
+from treetutor.teaching.impurity.node_wording import criterion_formula, impurity_caption, variance_caption
 from treetutor.text.markup import heading, lines, note
 from treetutor_app.state import link
-from treetutor_app.views.impurity.controls import TWO_COUNTS, counters, pictures, typed, view_param
+from treetutor_app.views.impurity.controls import TWO_COUNTS, count_inputs, pictures, typed, view_param
 from treetutor_app.views.impurity.figures import squares, three_curves, triangle
-from treetutor_app.widgets.controls import chart, tied, words
+from treetutor_app.widgets.controls import chart, param_args, show_text
 from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.player.presenting import offer_values
 
@@ -30,11 +30,11 @@ def _two() -> None:
     offer_values(TWO_COUNTS, "7,7", "14,0", "13,1", "11,3")
     caption, (picture, side) = st.container(), st.columns([3, 2], gap="large")
     with side:
-        counts = counters(TWO_COUNTS, ["+ rows", "− rows"])
-        show_working(lines(*(measure_formula(counts, measure) for measure in MEASURES)), "impurity.two")
-        st.toggle("Halve the entropy, to compare the shapes", **tied(_HALVED))
+        counts = count_inputs(TWO_COUNTS, ["+ rows", "− rows"])
+        show_working(lines(*(criterion_formula(counts, measure) for measure in MEASURES)), "impurity.two")
+        st.toggle("Halve the entropy, to compare the shapes", **param_args(_HALVED))
     with caption:
-        words(mix_caption(counts), "lead")
+        show_text(impurity_caption(counts), "lead")
     with picture:
         chart(three_curves(counts, _HALVED.get()), "impurity.two")
 
@@ -44,19 +44,19 @@ def _three() -> None:
     caption = st.container()
     boxes, remark = st.columns([2, 3], vertical_alignment="bottom")
     with boxes:
-        counts = counters(_THREE_COUNTS, ["A rows", "B rows", "C rows"])
+        counts = count_inputs(_THREE_COUNTS, ["A rows", "B rows", "C rows"])
     with remark:
-        words(
+        show_text(
             "Each point is a mix of three classes: pure at a corner, even in the middle, where the shade is "
             "deepest. The green line joins the mixes that a measure finds as impure as yours.",
             "aside",
         )
     with caption:
-        words(mix_caption(counts), "lead")
+        show_text(impurity_caption(counts), "lead")
     for column, measure in zip(st.columns(3), MEASURES, strict=True):
         with column:
             chart(triangle(counts, measure), f"impurity.triangle.{measure}")
-            show_working(measure_formula(counts, measure), f"impurity.three.{measure}")
+            show_working(criterion_formula(counts, measure), f"impurity.three.{measure}")
 
 
 def _numbers() -> None:
@@ -65,13 +65,13 @@ def _numbers() -> None:
     with side:
         text = typed("The targets of a node's rows", _NUMBERS, f"Up to {MOST_NUMBERS}, with commas between.")
         working = numbers_working(read_numbers(text))
-        moral = note(
+        conclusion = note(
             "A leaf predicts its mean, so its variance is its mean squared error. "
             "Move one number far away and see its square take over."
         )
         title = heading("Variance: Σ (y − mean)² / n")
-        show_working(lines(title, variance_formulas(working), moral), "impurity.numbers")
+        show_working(lines(title, variance_formulas(working), conclusion), "impurity.numbers")
     with caption:
-        words(variance_caption(working), "lead")
+        show_text(variance_caption(working), "lead")
     with picture:
         chart(squares(working), "impurity.squares")

@@ -8,10 +8,17 @@ import plotly.graph_objects as go
 from treetutor.data.schema import Floats
 from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR
 from treetutor.explain.working import Working
-from treetutor.teaching.impurity.many_values import Trap
-from treetutor.teaching.impurity.measuring import MEASURES, SHARES, ClassMeasure, contour, curve, measured
+from treetutor.teaching.impurity.from_counts import (
+    MEASURES,
+    SHARES,
+    ClassMeasure,
+    contour,
+    impurity_of_counts,
+    two_class_curve,
+)
+from treetutor.teaching.impurity.input_parsing import Counts
+from treetutor.teaching.impurity.many_values import ManyValuesBias
 from treetutor.teaching.impurity.splits import TypedSplit
-from treetutor.teaching.impurity.typing_in import Counts
 from treetutor.text.numbers import format_number
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.style import GREY
@@ -53,13 +60,16 @@ def three_curves(counts: Counts, halves_entropy: bool) -> go.Figure:
     share, traces = counts[0] / sum(counts), []
     for measure, title in MEASURES.items():
         scale = 0.5 if halves_entropy and measure == "entropy" else 1
-        name, height = title if scale == 1 else "Half the entropy", scale * measured(measure, counts)
+        name, height = (
+            title if scale == 1 else "Half the entropy",
+            scale * impurity_of_counts(measure, counts),
+        )
         hover = {"hoverinfo": None, "hovertemplate": "p = %{x:.2f}: %{y:.3f}"}
         outside = (share > 0.5) != (measure == "error")
         place = f"{'bottom' if measure == 'error' else 'top'} {'right' if outside else 'left'}"
         text = "" if scale != 1 or not height else format_number(height)
         traces += [
-            stroke(SHARES, scale * curve(measure), LINES[measure], name, **hover),
+            stroke(SHARES, scale * two_class_curve(measure), LINES[measure], name, **hover),
             dots([share], [height], [text], place, LINES[measure]["color"]),
         ]
     return style.figure_of(
@@ -67,14 +77,14 @@ def three_curves(counts: Counts, halves_entropy: bool) -> go.Figure:
         HEIGHT,
         xaxis=style.axis(_SHARE, range=[-0.02, 1.02], dtick=0.1, zeroline=False),
         yaxis=style.axis("Impurity (entropy in bits)", range=[-0.02, 0.55 if halves_entropy else 1.1]),
-        shapes=[style.upright_line(share, width=1.5)],
+        shapes=[style.vertical_line(share, width=1.5)],
     )
 
 
 def triangle(counts: Counts, measure: ClassMeasure) -> go.Figure:
     """Three-class impurity as contours on a triangle, with a ring through the mixes as impure as this."""
-    colour, height = LINES[measure]["color"], measured(measure, counts)
-    levels = np.arange(0, measured(measure, (1, 1, 1)), _LEVEL_STEPS[measure])
+    colour, height = LINES[measure]["color"], impurity_of_counts(measure, counts)
+    levels = np.arange(0, impurity_of_counts(measure, (1, 1, 1)), _LEVEL_STEPS[measure])
     bands = [
         stroke(
             *_on_triangle(contour(measure, level)),
@@ -122,7 +132,7 @@ def squares(working: Working) -> go.Figure:
         HEIGHT,
         xaxis=style.axis("The target's value; the upright line is the mean", zeroline=False),
         yaxis=BARE | {"scaleanchor": "x"},
-        shapes=[style.upright_line(mean, width=1.5)],
+        shapes=[style.vertical_line(mean, width=1.5)],
     )
 
 
@@ -132,7 +142,7 @@ def chord(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
     found, parent = working.split(0), working.totals
     branches = sorted(found.branches, key=lambda one: one.counts[0] / one.weight)
     x, y = [one.counts[0] / one.weight for one in branches], [one.impurity for one in branches]
-    share, top = parent.counts[0] / parent.weight, float(curve(measure).max())
+    share, top = parent.counts[0] / parent.weight, float(two_class_curve(measure).max())
     sizes = [9 + 22 * np.sqrt(one.weight / parent.weight) for one in branches]
     places = [_clear_of_the_chord(at, share) for at in x]
     marker = {"color": NEUTRAL, "size": sizes, "opacity": 1}
@@ -145,7 +155,7 @@ def chord(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
     }
     return style.figure_of(
         [
-            stroke(SHARES, curve(measure), LINES[measure] | {"dash": "solid", "width": 3}),
+            stroke(SHARES, two_class_curve(measure), LINES[measure] | {"dash": "solid", "width": 3}),
             hull,
             drop,
             dots(x, y, [split.written(one.counts) for one in branches], places, marker=marker),
@@ -187,9 +197,9 @@ def branch_areas(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
     )
 
 
-def luck_curves(trap: Trap) -> go.Figure:
+def noise_score_curves(trap: ManyValuesBias) -> go.Figure:
     """The expected gain and gain ratio of a column of noise, against its number of values."""
-    n_values, gains, ratios = zip(*trap.lucks(), strict=True)
+    n_values, gains, ratios = zip(*trap.noise_scores(), strict=True)
     traces = []
     for title, scores, working, line in (
         ("Gain", gains, trap.by_gain, LINES["entropy"]),

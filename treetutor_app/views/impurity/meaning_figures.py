@@ -7,9 +7,9 @@ import plotly.graph_objects as go
 
 from treetutor.data.schema import Floats
 from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, SHAPES
+from treetutor.teaching.impurity.from_counts import impurity_of_counts
+from treetutor.teaching.impurity.input_parsing import Counts
 from treetutor.teaching.impurity.meanings import EVENTS, Event, deviance, huffman_code, surprise
-from treetutor.teaching.impurity.measuring import measured
-from treetutor.teaching.impurity.typing_in import Counts
 from treetutor.text.numbers import format_count, format_number
 from treetutor_app.views.impurity.figures import BARE, HEIGHT, LINES, dots, patch, stroke
 from treetutor_app.widgets.charts import style
@@ -133,7 +133,7 @@ def pairs_square(counts: Counts) -> go.Figure:
 def running_share(counts: Counts, n_wrong: Floats) -> go.Figure:
     """The share of wrong labels after each draw, which tends to the Gini impurity."""
     draws = np.unique(np.geomspace(1, len(n_wrong), 2 * _POINTS).round().astype(np.int64))
-    gini = measured("gini", counts)
+    gini = impurity_of_counts("gini", counts)
     return style.figure_of(
         [
             stroke([1, len(n_wrong)], [gini] * 2, LINES["gini"] | {"width": 3}, "Gini"),

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from treetutor.teaching.impurity import node_wording as wording
-from treetutor.teaching.impurity.meanings import Event, wrong_labels
-from treetutor.teaching.impurity.typing_in import MOST_CLASSES, Counts, read_counts
+from treetutor.teaching.impurity.input_parsing import MOST_CLASSES, Counts, read_counts
+from treetutor.teaching.impurity.meanings import Event, simulate_mislabelling
 from treetutor_app.state.link import Bounded
 from treetutor_app.views.impurity import meaning_figures as figures
-from treetutor_app.views.impurity.controls import TWO_COUNTS, counters, pictures, typed, view_param
-from treetutor_app.widgets.controls import bounds, chart, tied, words
+from treetutor_app.views.impurity.controls import TWO_COUNTS, count_inputs, pictures, typed, view_param
+from treetutor_app.widgets.controls import bounds, chart, param_args, show_text
 from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.player.presenting import offer_values
 
@@ -38,14 +38,14 @@ def _surprise() -> None:
     caption, (curve, bars, side) = st.container(), st.columns([3, 4, 4], gap="medium")
     with side:
         with st.container(horizontal=True):
-            st.number_input("Your event: ways", **bounds(_WAYS), **tied(_WAYS))
-            st.number_input("Out of", **bounds(_OUTCOMES), **tied(_OUTCOMES))
+            st.number_input("Your event: ways", **bounds(_WAYS), **param_args(_WAYS))
+            st.number_input("Out of", **bounds(_OUTCOMES), **param_args(_OUTCOMES))
         event = Event("Your event", _WAYS.get(), _OUTCOMES.get())
         if event.chance > 1:
             raise ValueError("An event cannot happen in more ways than there are outcomes.")
         show_working(wording.surprise_formulas(event), "impurity.surprise")
     with caption:
-        words(wording.surprise_caption(event), "lead")
+        show_text(wording.surprise_caption(event), "lead")
     with curve:
         chart(figures.surprise_curve(event), "impurity.surprise")
     with bars:
@@ -63,22 +63,22 @@ def _code() -> None:
         counts = _typed_classes()
         show_working(wording.code_working(counts), "impurity.code")
     with caption:
-        words(wording.code_caption(counts), "lead")
+        show_text(wording.code_caption(counts), "lead")
     with picture:
         chart(figures.code_tree(counts), "impurity.code")
-        words("Join the two rarest groups until one is left. Try 8, 4, 2, 2: no bit is wasted.", "aside")
+        show_text("Join the two rarest groups until one is left. Try 8, 4, 2, 2: no bit is wasted.", "aside")
 
 
 def _deviance() -> None:
     offer_values(_CLAIM, 0.5, 0.64, 0.79, 0.95)
     caption, (picture, side) = st.container(), st.columns([3, 2], gap="large")
     with side:
-        counts = counters(TWO_COUNTS, ["+ rows", "− rows"])
-        st.slider("q, the chance that the leaf gives to +", step=0.01, **bounds(_CLAIM), **tied(_CLAIM))
+        counts = count_inputs(TWO_COUNTS, ["+ rows", "− rows"])
+        st.slider("q, the chance that the leaf gives to +", step=0.01, **bounds(_CLAIM), **param_args(_CLAIM))
         claim = round(_CLAIM.get(), 2)
         show_working(wording.deviance_formulas(counts, claim), "impurity.deviance")
     with caption:
-        words(wording.deviance_caption(counts, claim), "lead")
+        show_text(wording.deviance_caption(counts, claim), "lead")
     with picture:
         chart(figures.deviance_curve(counts, claim), "impurity.deviance")
 
@@ -89,12 +89,14 @@ def _wrong_labels() -> None:
     with side:
         counts = _typed_classes()
         with st.container(horizontal=True):
-            st.number_input("Draws", step=1000, **bounds(_DRAWS), **tied(_DRAWS))
-            st.number_input("Seed", help="Another seed draws other rows.", **bounds(_SEED), **tied(_SEED))
-        n_wrong = wrong_labels(counts, _DRAWS.get(), _SEED.get())
+            st.number_input("Draws", step=1000, **bounds(_DRAWS), **param_args(_DRAWS))
+            st.number_input(
+                "Seed", help="Another seed draws other rows.", **bounds(_SEED), **param_args(_SEED)
+            )
+        n_wrong = simulate_mislabelling(counts, _DRAWS.get(), _SEED.get())
         show_working(wording.mislabelling_formulas(counts, n_wrong[-1], len(n_wrong)), "impurity.labels")
     with caption:
-        words(wording.mislabelling_caption(counts, n_wrong[-1], len(n_wrong)), "lead")
+        show_text(wording.mislabelling_caption(counts, n_wrong[-1], len(n_wrong)), "lead")
     with square:
         chart(figures.pairs_square(counts), "impurity.pairs")
     with running:

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from treetutor.teaching.impurity.measuring import MEASURES
-from treetutor.teaching.impurity.splits import TypedSplit, scoreboard, split_formulas, verdict
-from treetutor.teaching.impurity.typing_in import read_split
+from treetutor.teaching.impurity.from_counts import MEASURES
+from treetutor.teaching.impurity.input_parsing import read_split
+from treetutor.teaching.impurity.splits import TypedSplit, comparison_caption, scores_table, split_formulas
 from treetutor_app.state.link import one_of
-from treetutor_app.views.impurity.controls import refusing, segments, typed, view_param
+from treetutor_app.views.impurity.controls import segments, showing_errors, typed, view_param
 from treetutor_app.views.impurity.figures import branch_areas, chord
-from treetutor_app.widgets.controls import chart, words
+from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.player.presenting import offer_scenes
 
@@ -38,10 +38,10 @@ def splits_view() -> None:
     caption, (*columns, side) = st.container(), st.columns([4, 4, 3], gap="medium")
     measure, splits = _MEASURE.get(), []
     for column, (name, param) in zip(columns, _SPLITS.items(), strict=True):
-        with column, refusing():
+        with column, showing_errors():
             text = typed(f"{name}'s branches", param, _HOW_TO_TYPE)
             if not text.strip():
-                words("Type a split here, such as [2+, 3−] [4+, 0−] [3+, 2−].", "aside")
+                show_text("Type a split here, such as [2+, 3−] [4+, 0−] [3+, 2−].", "aside")
                 continue
             split = TypedSplit(name, read_split(text))
             draw = chord if len(split.parent) == 2 else branch_areas
@@ -51,15 +51,15 @@ def splits_view() -> None:
     with side:
         segments("Measure", _MEASURE, MEASURES)
         if splits:
-            show_working(scoreboard(splits, measure), "impurity.scoreboard")
+            show_working(scores_table(splits, measure), "impurity.scoreboard")
             has_curve = any(len(split.parent) == 2 for split in splits)
-            words(_AREAS if not has_curve else _STRAIGHT if measure == "error" else _CURVED, "aside")
+            show_text(_AREAS if not has_curve else _STRAIGHT if measure == "error" else _CURVED, "aside")
         with st.container(gap="xsmall"):
             for title, example in _EXAMPLES.items():
                 st.button(title, width="stretch", on_click=_open, args=example)
     if splits:
         with caption:
-            words(verdict(splits, measure), "lead")
+            show_text(comparison_caption(splits, measure), "lead")
 
 
 def _open(*example: str) -> None:

@@ -7,7 +7,7 @@ from treetutor.text.numbers import counted
 from treetutor_app.sitemap import LECTURE, PAGES
 from treetutor_app.state.lecture import place
 from treetutor_app.state.lecture.listing import LectureLink, read_lecture, write_lecture
-from treetutor_app.widgets.controls import showing, words
+from treetutor_app.widgets.controls import show_text, value_args
 from treetutor_app.widgets.player.presenter import show_outline
 
 _REFUSED = "lecture.refused"
@@ -19,17 +19,17 @@ _HOW = (
 
 
 def lecture_view() -> None:
-    stops = place.stops()
+    stops = place.lecture_links()
     # What could not be read stays in its box, beside the reason.
     typed, problem = st.session_state.get(_REFUSED, (write_lecture(stops), "" if stops else place.DAMAGED))
-    words("Run a list of links as one lecture. Stepping past the end of a link opens the next.", "lead")
+    show_text("Run a list of links as one lecture. Stepping past the end of a link opens the next.", "lead")
     listing, outline = st.columns([3, 2], gap="medium")
     with listing:
-        st.text_area("Your links, one a line", height=470, **showing("lecture_list", typed, _take_up))
-        words(_HOW, "aside")
+        st.text_area("Your links, one a line", height=470, **value_args("lecture_list", typed, _take_up))
+        show_text(_HOW, "aside")
     with outline:
         if problem:
-            words(problem, "problem")
+            show_text(problem, "problem")
         else:
             show_outline(_outline(stops))
 

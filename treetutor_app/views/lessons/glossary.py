@@ -4,11 +4,11 @@ import streamlit as st
 
 from treetutor.text.markup import escape
 from treetutor.text.numbers import counted
+from treetutor_app.views.lessons.banner import link_onward
 from treetutor_app.views.lessons.course import place
 from treetutor_app.views.lessons.course.glossary import LANGUAGES, Term, search
 from treetutor_app.views.lessons.course.syllabus import Course
-from treetutor_app.views.lessons.strip import link_onward
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 
 _LONGEST_SEARCH = 80
 _MOST_LESSONS_OFFERED = 3
@@ -28,9 +28,9 @@ def show_glossary(course: Course) -> None:
     )[:_LONGEST_SEARCH]
     found = search(course.terms, query)
     if not found:
-        words(f"No term matches “{query}”. Try a part of the word.", "notice")
+        show_text(f"No term matches “{query}”. Try a part of the word.", "notice")
         return
-    words(
+    show_text(
         f"{counted(len(found), 'term')}. The Korean, Chinese and Japanese names are model-written, "
         "and your textbook may use others.",
         "aside",

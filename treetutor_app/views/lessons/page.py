@@ -5,6 +5,7 @@ import streamlit as st
 from treetutor_app.sitemap import PAGES
 from treetutor_app.state import sources
 from treetutor_app.state.catalogue import CATALOGUE
+from treetutor_app.views.lessons.banner import link_onward, link_to, scroll_to_place
 from treetutor_app.views.lessons.course import place
 from treetutor_app.views.lessons.course.answers import is_passed
 from treetutor_app.views.lessons.course.files import CONTENTS, GLOSSARY
@@ -12,8 +13,7 @@ from treetutor_app.views.lessons.course.lesson import Address
 from treetutor_app.views.lessons.course.syllabus import Course, SyllabusEntry
 from treetutor_app.views.lessons.glossary import show_glossary
 from treetutor_app.views.lessons.reading import show_lesson
-from treetutor_app.views.lessons.strip import link_onward, link_to, scroll_to_place
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 
 _PASSED = ":material/check:"
 _LONGEST_NAME_SHOWN = 80
@@ -24,7 +24,7 @@ def course_sidebar(course: Course) -> None:
     with st.sidebar:
         if set_aside := place.own_work():
             with st.container(key="own-work", border=True, gap="xsmall"):
-                words("Your work is set aside", "aside")
+                show_text("Your work is set aside", "aside")
                 for work in set_aside:
                     _way_back(work)
         with st.container(key="course", gap=None):
@@ -44,9 +44,9 @@ def course_view(course: Course) -> None:
         if not is_returning:
             scroll_to_place()
         for problem in course.problems:
-            words(problem, "problem")
+            show_text(problem, "problem")
         if slug not in ("", CONTENTS, GLOSSARY, *course.entries):
-            words(f"There is no lesson “{slug[:_LONGEST_NAME_SHOWN]}”. These are the lessons.", "notice")
+            show_text(f"There is no lesson “{slug[:_LONGEST_NAME_SHOWN]}”. These are the lessons.", "notice")
     with st.container(key="lesson"):
         if slug == GLOSSARY:
             show_glossary(course)
@@ -90,7 +90,7 @@ def _listed(slug: str, title: str, is_open: bool, is_done: bool = False) -> None
 def _way_back(work: Address) -> None:
     entry = CATALOGUE.get(work.choices.get(sources.DATA.name, ""))
     link_to(work, f"Back to {PAGES[work.page]}", icon=":material/history:")
-    words(entry.title if entry else work.choices.get(sources.FILE_NAME.name, ""), "aside")
+    show_text(entry.title if entry else work.choices.get(sources.FILE_NAME.name, ""), "aside")
 
 
 def _for_lecturers(entry: SyllabusEntry) -> None:

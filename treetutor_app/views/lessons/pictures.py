@@ -21,8 +21,8 @@ from treetutor_app.views.prune.figures import error_against_size
 from treetutor_app.widgets.charts.gains import gain_bars, threshold_curve
 from treetutor_app.widgets.charts.regions import regions_chart
 from treetutor_app.widgets.charts.rounds import errors_by_round
-from treetutor_app.widgets.controls import chart, working_on
-from treetutor_app.widgets.player.still import show_beside
+from treetutor_app.widgets.controls import chart, show_progress
+from treetutor_app.widgets.player.static_tree import show_beside
 
 _CHART_HEIGHT = 420
 
@@ -37,7 +37,7 @@ def show_picture(picture: LessonPicture) -> None:
     """Draw a lesson's picture. Raises ValueError if its choices cannot be carried out."""
     page = ENSEMBLE_PAGES.get(picture.address.page)
     drawn: go.Figure | str | None
-    with link.as_if(picture.address.choices), working_on("Drawing the picture") as progress:
+    with link.with_choices(picture.address.choices), show_progress("Drawing the picture") as progress:
         data = load_data(sources.current())
         if page:
             drawn = _ensemble_chart(load_ensemble(page, data, progress), picture.shows)

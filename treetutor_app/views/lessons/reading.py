@@ -5,19 +5,19 @@ from functools import partial
 import streamlit as st
 
 from treetutor_app.sitemap import PAGES
+from treetutor_app.views.lessons.banner import BACK, link_onward, link_to
 from treetutor_app.views.lessons.course import place
 from treetutor_app.views.lessons.course.answers import answer_to, name_of, note_answer
 from treetutor_app.views.lessons.course.files import CONTENTS
 from treetutor_app.views.lessons.course.lesson import LessonQuestion
 from treetutor_app.views.lessons.course.syllabus import Course, SyllabusEntry
 from treetutor_app.views.lessons.pictures import room_for, show_picture
-from treetutor_app.views.lessons.strip import BACK, link_onward, link_to
-from treetutor_app.widgets.controls import showing, words
+from treetutor_app.widgets.controls import show_text, value_args
 
 
 def show_lesson(course: Course, entry: SyllabusEntry) -> None:
     lesson = entry.lesson
-    words(f"Lesson {entry.number} of {len(course.entries)}", "aside")
+    show_text(f"Lesson {entry.number} of {len(course.entries)}", "aside")
     st.title(lesson.title, anchor=False)
     with st.container(key="lesson-aim"):
         st.markdown(f"**Aim.** {lesson.aim}")
@@ -27,7 +27,7 @@ def show_lesson(course: Course, entry: SyllabusEntry) -> None:
     if beside and lesson.picture:
         with beside, st.container(key="lesson-picture"):
             drawing = room_for(lesson.picture)
-            words(lesson.picture.caption, "aside")
+            show_text(lesson.picture.caption, "aside")
     with text:
         _parts(entry)
         if lesson.questions:
@@ -42,7 +42,7 @@ def show_lesson(course: Course, entry: SyllabusEntry) -> None:
             try:
                 show_picture(lesson.picture)
             except ValueError as error:
-                words(f"The picture in “{entry.path.name}” cannot be drawn. {error}", "problem")
+                show_text(f"The picture in “{entry.path.name}” cannot be drawn. {error}", "problem")
 
 
 def _parts(entry: SyllabusEntry) -> None:
@@ -61,7 +61,7 @@ def _parts(entry: SyllabusEntry) -> None:
 
 def _question(question: LessonQuestion, name: str) -> None:
     options, chosen = question.options, answer_to(question)
-    tie = showing(f"answer.{name}.{name_of(question)}", chosen, partial(note_answer, question))
+    tie = value_args(f"answer.{name}.{name_of(question)}", chosen, partial(note_answer, question))
     st.radio(question.ask, range(len(options)), None, lambda at: options[at].text, width="stretch", **tie)
     if chosen is None:
         return

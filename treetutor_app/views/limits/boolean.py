@@ -12,14 +12,14 @@ from treetutor.teaching.limits import boolean, stopping
 from treetutor.teaching.limits.boolean import FEWEST_INPUTS, FUNCTIONS, MOST_INPUTS
 from treetutor.teaching.limits.scoring import leaves_of
 from treetutor.text.numbers import counted, format_number
-from treetutor_app.server.caches import digest, drawn_once
+from treetutor_app.server.caches import cached_view, digest
 from treetutor_app.state.link import Bounded, Param, one_of
 from treetutor_app.views.limits.controls import choice, one_view_of, run, seed, slider
 from treetutor_app.views.limits.figures import leaves_against_inputs
-from treetutor_app.widgets.controls import chart, select, showing, words
+from treetutor_app.widgets.controls import chart, select, show_text, value_args
 from treetutor_app.widgets.grids import grid_height
 from treetutor_app.widgets.player.presenting import offer_values
-from treetutor_app.widgets.player.still import show_still
+from treetutor_app.widgets.player.static_tree import show_static_tree
 
 _EDITED = "edited"
 _ROUNDING = 1e-12
@@ -48,22 +48,22 @@ def boolean_view() -> None:
 def _size() -> None:
     outputs, title = _chosen_function()
     tree = run(("boolean", outputs.tobytes()), lambda: boolean.tree_for(outputs))
-    words(boolean.size_moral(tree), "lead")
+    show_text(boolean.size_conclusion(tree), "lead")
     picture, rows = st.columns([3, 1] if len(outputs) <= 8 else [5, 3])
     with picture:
-        show_still(tree, title)
+        show_static_tree(tree, title)
     with rows:
         _truth_table(outputs)
     if not tree.is_leaf(0) and tree.nodes["gain"][0] < _ROUNDING:
-        words("No input gains anything at the root. ID3 splits anyway, on the first column.", "aside")
-    words("How the tree grows with the inputs", "title")
+        show_text("No input gains anything at the root. ID3 splits anyway, on the first column.", "aside")
+    show_text("How the tree grows with the inputs", "title")
     m = min(M.get(), len(tree.schema.attributes))
     curves = {
         one.title if name != "m_of_n" else f"{m}-of-N": boolean.leaves_as_inputs_grow(name, m)
         for name, one in FUNCTIONS.items()
     }
     here = len(tree.schema.attributes), tree.n_leaves
-    drawn_once(digest("leaves", m, here), lambda: chart(leaves_against_inputs(curves, here), "leaves"))
+    cached_view(digest("leaves", m, here), lambda: chart(leaves_against_inputs(curves, here), "leaves"))
 
 
 def _chosen_function() -> tuple[Flags, str]:
@@ -82,12 +82,12 @@ def _chosen_function() -> tuple[Flags, str]:
     function, n_inputs = FUNCTIONS[FUNCTION.get()], slider("Inputs, d", INPUTS)
     m = min(M.get(), n_inputs)
     if FUNCTION.get() == "m_of_n":
-        st.sidebar.slider("M", 1, n_inputs, **showing(M.name, m, M.set))
+        st.sidebar.slider("M", 1, n_inputs, **value_args(M.name, m, M.set))
     title = f"{function.title}: true when {function.means.replace(' M ', f' {m} ')}"
     return boolean.outputs_of(FUNCTION.get(), n_inputs, m), title
 
 
-class _Grid(NamedTuple):
+class _TruthTableEditor(NamedTuple):
     """The truth table's editor. It keeps its key, and so its scrolling, while every change is its own."""
 
     key: str
@@ -101,12 +101,12 @@ class _Grid(NamedTuple):
 
 
 def _truth_table(outputs: Flags) -> None:
-    grid: _Grid | None = st.session_state.get("truth_grid")
+    grid: _TruthTableEditor | None = st.session_state.get("truth_grid")
     if grid is None or grid.key not in st.session_state or not np.array_equal(grid.outputs(), outputs):
-        grid = st.session_state["truth_grid"] = _Grid(f"widget.truth.{uuid4()}", outputs)
+        grid = st.session_state["truth_grid"] = _TruthTableEditor(f"widget.truth.{uuid4()}", outputs)
     table = boolean.truth_table(grid.start)
     names = table.schema.names
-    words("Tick an output to change it.", "aside")
+    show_text("Tick an output to change it.", "aside")
     st.data_editor(
         pd.DataFrame(table.values.T.astype(int), columns=names).assign(Output=grid.start),
         height=grid_height(table.n_rows, 360),
@@ -132,14 +132,16 @@ def _stopping() -> None:
         seed(),
     )
     found = run(("stopping", *choices), lambda: stopping.stop_or_prune(*choices))
-    words(found.moral, "lead")
+    show_text(found.conclusion, "lead")
     early, late = st.columns([2, 3] if found.stopped.n_leaves < found.pruned.n_leaves else 2)
     with early:
-        show_still(found.stopped, f"Stopped below a gain of {format_number(found.min_gain, 2)}", "stopped")
+        show_static_tree(
+            found.stopped, f"Stopped below a gain of {format_number(found.min_gain, 2)}", "stopped"
+        )
     with late:
         title = f"Grown to {leaves_of(found.grown)}, then pruned to {found.pruned.n_leaves}"
-        show_still(found.pruned, title, "pruned")
-    words(
+        show_static_tree(found.pruned, title, "pruned")
+    show_text(
         f"The output is true when {FUNCTIONS[choices[0]].means}. Both trees learn from "
         f"{stopping.N_COPIES} copies of the truth table for A, B and C, with {counted(choices[2], 'label')} "
         "flipped. The pruning is C4.5's pessimistic pruning.",

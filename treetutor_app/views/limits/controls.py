@@ -11,7 +11,7 @@ from treetutor.teaching.limits.scoring import UnsuitableTableError
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.catalogue import CATALOGUE, load_builtin
 from treetutor_app.state.link import Bounded, Param, one_of
-from treetutor_app.widgets.controls import bounds, pick, showing, stop_for_settings, tied, words
+from treetutor_app.widgets.controls import bounds, param_args, pick, show_text, stop_for_settings, value_args
 from treetutor_app.widgets.player.presenting import offer_values, offer_views
 from treetutor_app.widgets.sidebar.choices import chosen_data
 
@@ -28,7 +28,7 @@ def slider(
     """Show a slider in the sidebar and give its value. A clicker goes from the default through `scenes`."""
     if scenes:
         offer_values(param, *scenes)
-    st.sidebar.slider(label, help=help, **bounds(param), **tied(param), **options)
+    st.sidebar.slider(label, help=help, **bounds(param), **param_args(param), **options)
     return param.get()
 
 
@@ -39,7 +39,7 @@ def choice(label: str, name: str, titles: Mapping[str, str], scenes: Iterable[st
         offer_values(param, *scenes)
         # Present hides the sidebar, and the class must still see what the clicker chose.
         with st.container(key="scene-name"):
-            words(f"{label}: {titles[param.get()]}")
+            show_text(f"{label}: {titles[param.get()]}")
     with st.sidebar:
         pick(label, param, titles, param.get())
     return param.get()
@@ -49,13 +49,13 @@ def one_view_of(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) 
     """Show a choice of experiments, and the chosen one. Each has a title and a function that shows it."""
     param = Param(name, next(iter(views)), one_of(views), is_view=True)
     offer_views(param, list(views))
-    arguments = showing(name, param.get(), param.set)
+    arguments = value_args(name, param.get(), param.set)
     st.sidebar.radio("Experiment", list(views), format_func=lambda view: views[view][0], **arguments)
     views[param.get()][1]()
 
 
 def seed() -> int:
-    st.sidebar.number_input("Seed", help="Another seed draws other rows.", **bounds(SEED), **tied(SEED))
+    st.sidebar.number_input("Seed", help="Another seed draws other rows.", **bounds(SEED), **param_args(SEED))
     return SEED.get()
 
 
@@ -86,7 +86,7 @@ def run(choices: tuple[object, ...], experiment: Callable[[], Result]) -> Result
 
 
 @contextmanager
-def refusing() -> Iterator[None]:
+def stopping_on_error() -> Iterator[None]:
     """Stops the page, with the reason, if the table does not suit the experiment."""
     try:
         yield

@@ -7,12 +7,18 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.sampling import sample_of
 from treetutor.drawing.plane import PlotArea, RegionPlot, rows_to_draw, tree_in_area
 from treetutor.explain.regions import Regions
-from treetutor.teaching.limits.instability import MOST_CELLS, N_TREES_IN_A_FOREST, Change, Instability, shake
+from treetutor.teaching.limits.instability import (
+    MOST_CELLS,
+    N_TREES_IN_A_FOREST,
+    Change,
+    Instability,
+    measure_instability,
+)
 from treetutor.teaching.limits.scoring import leaves_of
 from treetutor.text.numbers import format_percent
 from treetutor_app.state.link import Bounded, Param
-from treetutor_app.views.limits.controls import choice, chosen_table, refusing, run, seed, slider
-from treetutor_app.widgets.controls import words, working_on
+from treetutor_app.views.limits.controls import choice, chosen_table, run, seed, slider, stopping_on_error
+from treetutor_app.widgets.controls import show_progress, show_text
 from treetutor_app.widgets.player.panes import Pane, show_panes
 
 CHANGED = Param("limits_changed", 5, Bounded(1, 30))
@@ -27,7 +33,7 @@ def instability_view() -> None:
     if table.values.size > MOST_CELLS:
         whole, n_rows = table, min(_ROWS_IN_A_SAMPLE, MOST_CELLS // len(table.values))
         table = run(("sample", key), lambda: sample_of(whole, n_rows))
-        words(f"This uses a random sample of {n_rows:,} of the table's {whole.n_rows:,} rows.", "aside")
+        show_text(f"This uses a random sample of {n_rows:,} of the table's {whole.n_rows:,} rows.", "aside")
     change = cast(
         Change, choice("Change", "limits_change", {"relabel": "Give rows a wrong class", "drop": "Drop rows"})
     )
@@ -36,17 +42,17 @@ def instability_view() -> None:
         slider("Rows changed", CHANGED, "Other rows each time, and at most half of them."),
         seed(),
     )
-    with refusing(), working_on("Growing trees and forests") as progress:
-        found = run(("instability", key, *choices), lambda: shake(table, *choices, progress))
+    with stopping_on_error(), show_progress("Growing trees and forests") as progress:
+        found = run(("instability", key, *choices), lambda: measure_instability(table, *choices, progress))
         trees, forests = run(("instability maps", key, *choices), lambda: _maps(found))
-    words(found.moral, "lead")
+    show_text(found.conclusion, "lead")
     show_panes(trees, _MAP, 150, "tree-maps")
     show_panes(forests, _MAP, 150, "forest-maps", table.schema)
     axes = " and ".join(
         f"{table.schema.names[index]} {way}" for index, way in zip(found.axes, ("across", "up"), strict=False)
     )
     others = ", with the other attributes at typical values" if len(table.values) > 2 else ""
-    words(
+    show_text(
         f"Each map has {axes}{others}; the points are training rows before any change. A forest has "
         f"{N_TREES_IN_A_FOREST} trees, and the same rows as the tree of its number. On the "
         f"{found.judged_rows} a tree gets {format_percent(found.of_trees.accuracy)} "
@@ -54,7 +60,7 @@ def instability_view() -> None:
         f"{format_percent(found.of_forests.accuracy)}.",
         "aside",
     )
-    words("The tops of the trees", "title")
+    show_text("The tops of the trees", "title")
     tops = [
         Pane(
             f"Tree {number}: {leaves_of(tree)}",

@@ -10,11 +10,11 @@ from treetutor.teaching.limits.formula import formula_of
 from treetutor.teaching.limits.scoring import leaves_of
 from treetutor_app.state import link
 from treetutor_app.state.link import Bounded, Param
-from treetutor_app.views.limits.controls import choice, chosen_table, refusing, run, slider
-from treetutor_app.widgets.controls import pick, words, working_on
+from treetutor_app.views.limits.controls import choice, chosen_table, run, slider, stopping_on_error
+from treetutor_app.widgets.controls import pick, show_progress, show_text
 from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.player.playing import play, step_param
-from treetutor_app.widgets.player.still import show_still
+from treetutor_app.widgets.player.static_tree import show_static_tree
 
 DEPTH = Param("limits_formula_depth", 3, Bounded(1, 4))
 CLASS = link.verbatim("limits_class")
@@ -27,14 +27,14 @@ def formula_view() -> None:
     key, table = chosen_table("limits_formula_table", _TABLES)
     depth = slider("Depth", DEPTH, "The most tests on a path.")
     label = CLASS.get() if CLASS.get() in table.schema.classes else ""
-    with refusing(), working_on("Growing the tree"):
+    with stopping_on_error(), show_progress("Growing the tree"):
         found = run(("formula", key, depth, label), lambda: formula_of(table, depth, label))
     with st.sidebar:
         pick("Class", CLASS, {name: name for name in table.schema.classes}, found.label)
-    words(found.moral, "lead")
+    show_text(found.conclusion, "lead")
     picture, formula = st.columns([3, 2])
     with picture:
-        show_still(found.tree, f"ID3, with {leaves_of(found.tree)}")
+        show_static_tree(found.tree, f"ID3, with {leaves_of(found.tree)}")
     with formula:
         show_working(found.written(), "formula")
 
@@ -42,12 +42,12 @@ def formula_view() -> None:
 def relations_view() -> None:
     relation = choice("Relation", "limits_relation", {name: name.capitalize() for name in RELATIONS})
     learners = run(("relations", relation), lambda: learn_both_ways(relation))
-    words(learners.moral, "lead")
+    show_text(learners.conclusion, "lead")
     with st.container(key="foil"):
         _player(run(("foil", relation), lambda: FoilStory(f"foil.{relation}", learners)))
-    words("Why no tree over single rows can do it", "title")
-    words(why_no_tree_can(learners))
-    show_still(learners.tree, f"The tree for {relation}(X,Y), with {leaves_of(learners.tree)}")
+    show_text("Why no tree over single rows can do it", "title")
+    show_text(why_no_tree_can(learners))
+    show_static_tree(learners.tree, f"The tree for {relation}(X,Y), with {leaves_of(learners.tree)}")
 
 
 @st.fragment

@@ -12,9 +12,9 @@ from treetutor.text.numbers import format_percent
 from treetutor.tree.tree import Tree
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.views.limits.controls import run, seed, slider
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.player.panes import Pane, figures_beneath, show_panes
-from treetutor_app.widgets.player.still import show_still
+from treetutor_app.widgets.player.static_tree import show_static_tree
 
 RARE = Param("limits_rare", 3, Bounded(1, 40))
 WEIGHT = Param("limits_weight", 32, Bounded(1, 100))
@@ -37,14 +37,14 @@ def imbalance_view() -> None:
         seed(),
     )
     found = run(("imbalance", *choices), lambda: imbalance.imbalance(*choices))
-    words(found.moral, "lead")
+    show_text(found.conclusion, "lead")
     outcomes = {"Without weights": found.plain, f"A rare row weighs {found.weight}": found.weighted}
     panes = [
         Pane(title, _mapped(one.tree, found.training, _WIDE)[1], figures_beneath(_scores(one)))
         for title, one in outcomes.items()
     ]
     show_panes(panes, _WIDE, 320, "imbalance", found.training.schema)
-    words(
+    show_text(
         f"The points are the {imbalance.N_TRAINING} training rows, and the scores are on "
         f"{imbalance.N_TEST:,} new ones. Recall is the share of rare rows found; precision is the share of "
         f"alarms that are right. Never saying Rare has an accuracy of {format_percent(found.always_common)}. "
@@ -54,7 +54,7 @@ def imbalance_view() -> None:
     )
     for place, (column, (title, one)) in enumerate(zip(st.columns(2), outcomes.items(), strict=True)):
         with column:
-            show_still(one.tree, title, f"imbalance-{place}")
+            show_static_tree(one.tree, title, f"imbalance-{place}")
 
 
 def _scores(outcome: imbalance.RareClassScores) -> dict[str, str]:
@@ -72,7 +72,7 @@ def diagonal_view() -> None:
         seed(),
     )
     found = run(("diagonal", *choices), lambda: diagonal.staircase(*choices))
-    words(found.moral, "lead")
+    show_text(found.conclusion, "lead")
     plane, picture = _mapped(found.tree, found.training, _SQUARE)
     across, up = np.outer(found.direction, (-1, 1)) / max(found.direction)
     (x1, x2), (y1, y2) = plane.x(across), plane.y(up)
@@ -87,7 +87,7 @@ def diagonal_view() -> None:
         pane = Pane("The true boundary is dashed", picture, figures_beneath(scores))
         show_panes([pane], _SQUARE, 280, "diagonal", found.training.schema)
     with right:
-        show_still(found.tree, f"CART, with {leaves_of(found.tree)}")
+        show_static_tree(found.tree, f"CART, with {leaves_of(found.tree)}")
 
 
 def _mapped(tree: Tree, table: EncodedTable, size: tuple[int, int]) -> tuple[RegionPlot, str]:

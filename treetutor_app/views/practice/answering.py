@@ -5,46 +5,46 @@ from functools import partial
 import streamlit as st
 
 from treetutor.teaching.exercises import Mark, Question
-from treetutor.teaching.exercises.attempts import Attempt, Effort, Result
-from treetutor.teaching.exercises.typed import LONGEST_ANSWER
+from treetutor.teaching.exercises.answer_parsing import LONGEST_ANSWER
+from treetutor.teaching.exercises.attempts import Attempt, QuestionProgress, QuestionResult
 from treetutor.text.markup import collapsible, heading, lines, say, strong, tagged
-from treetutor_app.views.practice.choosing import Choice, next_exercise
-from treetutor_app.views.practice.focusing import focus_on
-from treetutor_app.widgets.controls import literal, words
+from treetutor_app.views.practice.choosing import OpenExercise, next_exercise
+from treetutor_app.views.practice.focus import focus_on
+from treetutor_app.widgets.controls import escape_label, show_text
 from treetutor_app.widgets.player.component import show_working
 
 
-def question_card(choice: Choice, attempt: Attempt) -> None:
-    steps, place = choice.exercise.steps, len(attempt.efforts)
-    question, effort = steps[place - 1], attempt.efforts[-1]
+def question_card(choice: OpenExercise, attempt: Attempt) -> None:
+    steps, place = choice.exercise.steps, len(attempt.progress_by_question)
+    question, progress = steps[place - 1], attempt.progress_by_question[-1]
     with st.container(border=True, key="practice-card", gap="xsmall"):
         # In a whole tree, the number of questions would tell how many splits there are.
         is_counted = steps == choice.exercise.questions
-        words(f"Question {place} of {len(steps)}" if is_counted else f"Question {place}", "aside")
-        words(question.prompt, "lead")
-        if effort.result:
-            _outcome(question, effort)
-            _onward(choice, attempt)
+        show_text(f"Question {place} of {len(steps)}" if is_counted else f"Question {place}", "aside")
+        show_text(question.prompt, "lead")
+        if progress.result:
+            _outcome(question, progress)
+            _next_button(choice, attempt)
         else:
             key = f"practice.{choice.key[:16]}.{place}"
-            (_options if question.options else _entry)(question, effort, key)
-            _feedback(question, effort)
-            _ways_out(choice, question, effort)
+            (_options if question.options else _entry)(question, progress, key)
+            _feedback(question, progress)
+            _help_buttons(choice, question, progress)
     # Not on arriving: a phone's keyboard would cover the table.
-    if effort.result or place > 1:
-        target = ".st-key-practice-next button" if effort.result else ".st-key-practice-card input"
-        focus_on(target, f"{place}-{bool(effort.result)}")
-    if effort.result:
-        if effort.result == Result.SHOWN:
+    if progress.result or place > 1:
+        target = ".st-key-practice-next button" if progress.result else ".st-key-practice-card input"
+        focus_on(target, f"{place}-{bool(progress.result)}")
+    if progress.result:
+        if progress.result == QuestionResult.SHOWN:
             worked = lines(heading("The working"), question.working)
         else:
             worked = collapsible("The working", question.working)
         show_working(tagged("div", worked), "practice-working")
 
 
-def _entry(question: Question, effort: Effort, key: str) -> None:
+def _entry(question: Question, progress: QuestionProgress, key: str) -> None:
     def submit() -> None:
-        effort.answer(question, st.session_state[key])
+        progress.answer(question, st.session_state[key])
 
     with st.form(f"{key}.form", border=False), st.container(horizontal=True, vertical_alignment="center"):
         st.text_input(
@@ -57,58 +57,60 @@ def _entry(question: Question, effort: Effort, key: str) -> None:
         )
         st.form_submit_button("Check", type="primary", on_click=submit)
     if question.allowance:
-        words(question.allowance, "aside")
+        show_text(question.allowance, "aside")
 
 
-def _options(question: Question, effort: Effort, key: str) -> None:
+def _options(question: Question, progress: QuestionProgress, key: str) -> None:
     with st.container(horizontal=True, gap="xsmall", key="practice-options"):
         for place, option in enumerate(question.options):
-            st.button(literal(option), f"{key}.{place}", on_click=partial(effort.answer, question, option))
+            st.button(
+                escape_label(option), f"{key}.{place}", on_click=partial(progress.answer, question, option)
+            )
 
 
-def _feedback(question: Question, effort: Effort) -> None:
-    if verdict := effort.verdict:
+def _feedback(question: Question, progress: QuestionProgress) -> None:
+    if verdict := progress.verdict:
         is_wrong = verdict.mark == Mark.WRONG
-        words(
-            say("You said “{}”. {}", effort.typed, verdict.message) if is_wrong else verdict.message,
+        show_text(
+            say("You said “{}”. {}", progress.typed, verdict.message) if is_wrong else verdict.message,
             "problem",
         )
-    for number, hint in enumerate(question.hints[: effort.n_hints], 1):
-        words(say("{} {}", strong(f"Hint {number}."), hint), "notice")
+    for number, hint in enumerate(question.hints[: progress.n_hints], 1):
+        show_text(say("{} {}", strong(f"Hint {number}."), hint), "notice")
 
 
-def _ways_out(choice: Choice, question: Question, effort: Effort) -> None:
+def _help_buttons(choice: OpenExercise, question: Question, progress: QuestionProgress) -> None:
     # The hints are not counted: a leaf has fewer than a split.
-    label = "Another hint" if effort.n_hints else "Hint"
+    label = "Another hint" if progress.n_hints else "Hint"
     with st.container(horizontal=True):
         st.button(
-            label if effort.n_hints < len(question.hints) else "Show the working",
+            label if progress.n_hints < len(question.hints) else "Show the working",
             "practice-help",
-            on_click=partial(effort.ask_for_help, question),
+            on_click=partial(progress.ask_for_help, question),
         )
         st.button(
             "Another exercise", "practice-skip", type="tertiary", on_click=partial(next_exercise, choice)
         )
 
 
-def _outcome(question: Question, effort: Effort) -> None:
+def _outcome(question: Question, progress: QuestionProgress) -> None:
     answer = say("The answer is {}.", strong(question.answer_text))
-    if effort.result == Result.SHOWN:
-        words(answer, "notice")
-    elif effort.verdict is None:  # answered before a reload
-        words(say("{} {}", strong("Right."), answer), "success")
+    if progress.result == QuestionResult.SHOWN:
+        show_text(answer, "notice")
+    elif progress.verdict is None:  # answered before a reload
+        show_text(say("{} {}", strong("Right."), answer), "success")
     else:
-        words(effort.verdict.message, "success")
+        show_text(progress.verdict.message, "success")
 
 
-def _onward(choice: Choice, attempt: Attempt) -> None:
+def _next_button(choice: OpenExercise, attempt: Attempt) -> None:
     n_questions = len(choice.exercise.steps)
-    if len(attempt.efforts) < n_questions:
+    if len(attempt.progress_by_question) < n_questions:
         st.button(
             "Next question", "practice-next", type="primary", on_click=partial(attempt.move_on, n_questions)
         )
         return
-    at_once = sum(effort.result == Result.AT_ONCE for effort in attempt.efforts)
+    at_once = sum(progress.result == QuestionResult.AT_ONCE for progress in attempt.progress_by_question)
     score = strong(f"{at_once} of {n_questions}")
-    words(say("That was the last question. You had {} right on the first try.", score))
+    show_text(say("That was the last question. You had {} right on the first try.", score))
     st.button("Next exercise", "practice-next", type="primary", on_click=partial(next_exercise, choice))

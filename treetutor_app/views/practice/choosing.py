@@ -12,8 +12,8 @@ from treetutor.teaching.worksheets.variants import MOST_SEED
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.state.link import Bounded, Param, one_of
-from treetutor_app.state.study import Data
-from treetutor_app.widgets.controls import bounds, pick, tied, words
+from treetutor_app.state.study import LoadedTable
+from treetutor_app.widgets.controls import bounds, param_args, pick, show_text
 from treetutor_app.widgets.sidebar.choices import chosen_data
 
 _MOST_NUMBERS_TRIED = 8
@@ -24,11 +24,11 @@ SEED = Param("practice_seed", 1, Bounded(0, MOST_SEED))
 ON = Param("practice_on", "generated", one_of(_ROWS))
 
 
-class Choice(NamedTuple):
+class OpenExercise(NamedTuple):
     """The open exercise, and its data unless the table is generated."""
 
     exercise: Exercise
-    data: Data | None
+    data: LoadedTable | None
 
     @property
     def table(self) -> Table | None:
@@ -42,7 +42,7 @@ class Choice(NamedTuple):
         return digest(exercise.topic, exercise.frame.to_numpy().tolist(), exercise.statement.text, prompts)
 
 
-def chosen_exercise() -> Choice:
+def chosen_exercise() -> OpenExercise:
     """Show the sidebar and give its exercise. Stops the page if the table does not suit the topic."""
     topic, seed = TOPIC.get(), SEED.get()
     with st.sidebar:
@@ -51,20 +51,20 @@ def chosen_exercise() -> Choice:
             "Exercise number",
             help="The same number always gives the same exercise.",
             **bounds(SEED),
-            **tied(SEED),
+            **param_args(SEED),
         )
-        st.radio("Work on", list(_ROWS), format_func=_ROWS.__getitem__, **tied(ON))
+        st.radio("Work on", list(_ROWS), format_func=_ROWS.__getitem__, **param_args(ON))
     data = chosen_data() if ON.get() == "table" else None
     try:
         return _choice(topic, seed, data)
     except ExerciseError as error:
-        words(f"{error} Choose another table or topic in the sidebar.", "problem")
+        show_text(f"{error} Choose another table or topic in the sidebar.", "problem")
         st.button("Use a generated table", on_click=ON.set, args=("generated",))
     link.publish()
     st.stop()
 
 
-def next_exercise(after: Choice) -> None:
+def next_exercise(after: OpenExercise) -> None:
     """Move on to the next seed that gives a different exercise."""
     for step in range(1, _MOST_NUMBERS_TRIED + 1):
         seed = (after.exercise.seed + step) % (MOST_SEED + 1)
@@ -75,12 +75,12 @@ def next_exercise(after: Choice) -> None:
     st.toast("This table has no other exercise on this topic. Choose another, or a new table each time.")
 
 
-def _choice(topic: str, seed: int, data: Data | None) -> Choice:
+def _choice(topic: str, seed: int, data: LoadedTable | None) -> OpenExercise:
     key = digest("exercise", topic, seed, data and data.key)
-    return Choice(shared(key, lambda: make_exercise(topic, seed, _table_of(data))), data)
+    return OpenExercise(shared(key, lambda: make_exercise(topic, seed, _table_of(data))), data)
 
 
-def _table_of(data: Data | None) -> Table | None:
+def _table_of(data: LoadedTable | None) -> Table | None:
     """The table to set exercises on, without the column that says which rows train."""
     if data is None or data.role_column is None:
         return data.table if data else None

@@ -3,15 +3,25 @@
 import streamlit as st
 
 from treetutor.teaching.exercises import TOPICS
-from treetutor.teaching.exercises.attempts import Attempt, Result, read_back, tally, written_down
+from treetutor.teaching.exercises.attempts import (
+    Attempt,
+    QuestionResult,
+    decode_attempt,
+    encode_attempt,
+    tally,
+)
 from treetutor.text.markup import TableRow, table
 from treetutor.text.numbers import format_count
 from treetutor_app.state.browser_memory import forget_button, keep_in_browser
-from treetutor_app.views.practice.choosing import Choice
-from treetutor_app.widgets.controls import words
+from treetutor_app.views.practice.choosing import OpenExercise
+from treetutor_app.widgets.controls import show_text
 
 _NAME, _KEY = "practice", "practice.attempts"
-_COLUMNS = {Result.AT_ONCE: "First try", Result.WITH_HELP: "Helped", Result.SHOWN: "Shown"}
+_COLUMNS = {
+    QuestionResult.AT_ONCE: "First try",
+    QuestionResult.WITH_HELP: "Helped",
+    QuestionResult.SHOWN: "Shown",
+}
 
 
 def _attempts() -> dict[str, Attempt]:
@@ -19,22 +29,22 @@ def _attempts() -> dict[str, Attempt]:
     return attempts
 
 
-def attempt_at(choice: Choice) -> Attempt:
+def attempt_at(choice: OpenExercise) -> Attempt:
     attempt = _attempts().setdefault(choice.key, Attempt(choice.exercise.topic))
     # What the browser gave back may claim more questions than there are.
-    del attempt.efforts[len(choice.exercise.steps) :]
+    del attempt.progress_by_question[len(choice.exercise.steps) :]
     return attempt
 
 
 def keep_attempts() -> None:
-    begun = {key: written_down(attempt) for key, attempt in _attempts().items() if attempt.is_begun}
+    begun = {key: encode_attempt(attempt) for key, attempt in _attempts().items() if attempt.is_begun}
     keep_in_browser(_NAME, begun, _take_up, _attempts().clear)
 
 
 def _take_up(kept: dict[str, str]) -> None:
     attempts = _attempts()
     for key, text in kept.items():
-        if (earlier := read_back(text)) and not (key in attempts and attempts[key].is_begun):
+        if (earlier := decode_attempt(text)) and not (key in attempts and attempts[key].is_begun):
             attempts[key] = earlier
 
 
@@ -48,6 +58,6 @@ def show_tally() -> None:
         if topic in results
     ]
     with st.sidebar:
-        words("Your answers", "title")
+        show_text("Your answers", "title")
         st.html(f'<div class="tally">{table(["", *_COLUMNS.values()], rows).html}</div>')
     forget_button(_NAME, _attempts().clear)

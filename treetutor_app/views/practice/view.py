@@ -6,16 +6,16 @@ from treetutor.teaching.exercises import TOPICS
 from treetutor.text.markup import tagged
 from treetutor.text.messages import tr
 from treetutor_app.views.practice.answering import question_card
-from treetutor_app.views.practice.choosing import Choice
-from treetutor_app.views.practice.givens import show_found, show_rows, show_tree
+from treetutor_app.views.practice.choosing import OpenExercise
 from treetutor_app.views.practice.record import attempt_at
+from treetutor_app.views.practice.statement import show_earlier_answers, show_rows, show_tree
 from treetutor_app.views.practice.worksheets import worksheet_panel
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.player.playing import Tab, tabs
 
 
-def practice_tabs(choice: Choice) -> None:
+def practice_tabs(choice: OpenExercise) -> None:
     exercise = choice.exercise
     views = {
         "exercise": Tab(tr("Exercise"), lambda: _exercise(choice)),
@@ -26,10 +26,12 @@ def practice_tabs(choice: Choice) -> None:
     tabs("practice_tab", views)
 
 
-def _exercise(choice: Choice) -> None:
+def _exercise(choice: OpenExercise) -> None:
     exercise, attempt = choice.exercise, attempt_at(choice)
     with st.container(key="practice-topic"):
-        words(f"{TOPICS[exercise.topic]}, exercise {exercise.seed}. Other topics are in the menu.", "aside")
+        show_text(
+            f"{TOPICS[exercise.topic]}, exercise {exercise.seed}. Other topics are in the menu.", "aside"
+        )
     show_working(tagged("div", exercise.statement), "practice-statement")
     given, asked = st.columns(2, gap="medium")
     with given:
@@ -39,6 +41,6 @@ def _exercise(choice: Choice) -> None:
             show_rows(exercise)
     with asked:
         question_card(choice, attempt)
-        show_found(exercise, attempt)
+        show_earlier_answers(exercise, attempt)
         if exercise.given_tree:
             show_rows(exercise)

@@ -15,7 +15,7 @@ from treetutor.teaching.worksheets.variants import (
     secret_seed,
 )
 from treetutor.text.numbers import counted
-from treetutor_app.widgets.controls import words, working_on
+from treetutor_app.widgets.controls import show_progress, show_text
 from treetutor_app.widgets.saving import download
 
 _FILES = {
@@ -28,11 +28,11 @@ _FILES = {
 
 
 def worksheet_panel(topic: str, seed: int, table: Table | None) -> None:
-    words("This exercise on paper", "title")
+    show_text("This exercise on paper", "title")
     with st.container(horizontal=True):
         for title, (name, mime_type) in _FILES.items():
             download(title, partial(_file, topic, seed, table, name), f"{topic}-{name}", mime_type)
-    words(
+    show_text(
         "Print these from a browser. Anyone can see their answers here, so for marked work make a set.",
         "aside",
     )
@@ -41,7 +41,7 @@ def worksheet_panel(topic: str, seed: int, table: Table | None) -> None:
 
 @st.fragment
 def _class_set(topic: str, table: Table | None) -> None:
-    words("Homework: a different sheet for each student", "title")
+    show_text("Homework: a different sheet for each student", "title")
     # A form, since a download clicked straight after typing would be made from the number before.
     with st.form("worksheets.set", border=False):
         topics = st.multiselect(
@@ -64,7 +64,7 @@ def _class_set(topic: str, table: Table | None) -> None:
                 width=270,
             )
             is_asked = st.form_submit_button("Make the set")
-    words(
+    show_text(
         "The zip has the sheets in one folder and the keys in another. "
         "Keep its file secret-seed.txt to yourself, because the seed makes every key.",
         "aside",
@@ -74,10 +74,10 @@ def _class_set(topic: str, table: Table | None) -> None:
     # A fresh seed is never shown, since this page may be on the projector.
     seed = secret_seed() if earlier_seed is None else earlier_seed
     try:
-        with working_on("Making the variants") as progress:
+        with show_progress("Making the variants") as progress:
             variants = mixed_variants(topics, seed, count, table, progress)
     except ExerciseError as error:
-        words(str(error), "problem")
+        show_text(str(error), "problem")
         return
     download(
         f"Download {counted(count, 'variant')}",

@@ -9,22 +9,22 @@ from treetutor.data.schema import Floats
 from treetutor.explain.c50 import models as wording
 from treetutor.text.numbers import format_number
 from treetutor.tree.tree import Tree
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.grids import show_listing
 from treetutor_app.widgets.tabs.c50_views import chosen_tree
 
 
 def rule_votes_view(rule_set: RuleSet, row: Floats) -> None:
-    words(wording.vote_result(rule_set, row), "title")
+    show_text(wording.vote_result(rule_set, row), "title")
     show_listing(wording.rules_table(rule_set, [vote.number for vote in wording.votes_on(rule_set, row)]))
-    words(wording.voting_summary(rule_set), "aside")
+    show_text(wording.voting_summary(rule_set), "aside")
 
 
 def vote_and_tree(boosted: BoostedTrees, row: Floats) -> Tree:
     """Show the vote's result and a choice of tree on one line, and return that tree."""
     result, choice = st.columns([5, 2], vertical_alignment="center")
     with result:
-        words(wording.vote_result(boosted, row), "title")
+        show_text(wording.vote_result(boosted, row), "title")
     with choice:
         return chosen_tree(boosted, "Follow the row down", label_visibility="collapsed")
 
@@ -40,4 +40,4 @@ def tree_votes_view(voters: BoostedTrees, row: Floats) -> None:
         for vote in votes
     }
     st.dataframe(pd.DataFrame(columns, pd.Index(voted_for, name="Votes for")))
-    words(wording.voting_summary(voters), "aside")
+    show_text(wording.voting_summary(voters), "aside")

@@ -13,7 +13,7 @@ from treetutor.data.errors import TableError
 from treetutor.data.schema import Floats
 from treetutor.text.wording import quoted
 from treetutor_app.state import link
-from treetutor_app.state.study import Data
+from treetutor_app.state.study import LoadedTable
 
 BLANK = 0
 ROW = link.verbatim("row")
@@ -31,18 +31,18 @@ class InputRow:
         entries = json.dumps(self.typed, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
         return f"{self.number}:{entries}" if self.typed else str(self.number)
 
-    def text(self, data: Data, name: str) -> str:
+    def text(self, data: LoadedTable, name: str) -> str:
         if name in self.typed or self.number == BLANK:
             return self.typed.get(name, "")
         return cell_text(data.table.frame[name].iloc[self.number - 1])
 
-    def with_entry(self, data: Data, name: str, text: str) -> "InputRow":
+    def with_entry(self, data: LoadedTable, name: str, text: str) -> "InputRow":
         """Return this row with one value typed in. Raises TableError if the text cannot be read."""
         text = cell_text(read_entry(data.table.column(name), text))
         others = replace(self, typed={other: entry for other, entry in self.typed.items() if other != name})
         return others if text == others.text(data, name) else replace(self, typed=others.typed | {name: text})
 
-    def encoded(self, data: Data) -> tuple[Floats, dict[int, str]]:
+    def encoded(self, data: LoadedTable) -> tuple[Floats, dict[int, str]]:
         """Return the encoded values, and by attribute the labels that the tree has never seen."""
         schema, unseen = data.schema, {}
         blank = np.full(len(schema.attributes), np.nan)
@@ -57,7 +57,7 @@ class InputRow:
         return values, unseen
 
 
-def linked_row(data: Data) -> InputRow:
+def linked_row(data: LoadedTable) -> InputRow:
     """Return the link's row, never another. Raises TableError if it is damaged or does not exist."""
     # A value for a column that is not an attribute at present could change nothing, and is left out.
     number, _, entries = (ROW.get() or "1").partition(":")

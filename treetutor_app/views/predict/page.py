@@ -23,7 +23,7 @@ from treetutor_app.views.predict.chosen_row import BLANK, ROW, InputRow, linked_
 from treetutor_app.views.predict.predictor import Predictor
 from treetutor_app.views.predict.row_form import choose_row, row_form
 from treetutor_app.views.predict.second_file import second_file_view, show_predictions
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.grids import first_row_shown, rows_shown
 from treetutor_app.widgets.player.playing import Tab, play, step_param, tabs
 from treetutor_app.widgets.saving import work_file_button
@@ -37,7 +37,7 @@ def prediction_player(predictor: Predictor) -> None:
     try:
         row = linked_row(predictor.data)
     except TableError as error:
-        words(str(error), "problem")
+        show_text(str(error), "problem")
         st.button("Start from the table's first row", on_click=ROW.clear)
         return
     row_form(predictor, row)
@@ -83,7 +83,7 @@ def story_of(predictor: Predictor, row: InputRow, model: Tree | Ensemble) -> Sto
 
 def _table_rows(predictor: Predictor) -> None:
     frame = predictor.data.table.frame
-    words(f"Tick a row to put it to the {predictor.noun}.", "aside")
+    show_text(f"Tick a row to put it to the {predictor.noun}.", "aside")
     at_a_time = rows_shown(len(frame.columns))
     start = first_row_shown("table", len(frame), at_a_time)
     rows, key = frame.iloc[start : start + at_a_time], f"widget.rows.{predictor.data.key[:8]}.{start}"

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from treetutor.c50.voting import Voters
+from treetutor.c50.voting import VotingModel
 from treetutor.data.schema import Integers
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.pruning.roles import Role
 from treetutor.tree.tree import Tree
 from treetutor_app.state.ensembles import EnsembleStudy
-from treetutor_app.state.study import Data, Study
+from treetutor_app.state.study import LoadedTable, Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,8 +18,8 @@ class Predictor:
     """A fitted model and its table. `roles` says what each of the table's rows was used for."""
 
     key: str
-    data: Data
-    model: Tree | Voters | Ensemble
+    data: LoadedTable
+    model: Tree | VotingModel | Ensemble
     trees: tuple[Tree, ...]
     roles: Integers
 

@@ -10,10 +10,10 @@ from treetutor.data.errors import TableError
 from treetutor.explain.predicting.path import attributes_by_rows_tested
 from treetutor.explain.short_names import short_column
 from treetutor.text.markup import escape, tagged
-from treetutor_app.state.study import Data
+from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.predict.chosen_row import BLANK, ROW, InputRow
 from treetutor_app.views.predict.predictor import Predictor
-from treetutor_app.widgets.controls import literal, showing, words
+from treetutor_app.widgets.controls import escape_label, show_text, value_args
 
 _VISIBLE, _IN_POPOVER = 5, 20
 _POPOVER_FIELD = 200
@@ -37,7 +37,7 @@ def row_form(predictor: Predictor, row: InputRow) -> None:
                 value=None,
                 placeholder="none",
                 label_visibility="collapsed",
-                **showing(f"row.{data.encoded.n_rows}", row.number or None, choose_row),
+                **value_args(f"row.{data.encoded.n_rows}", row.number or None, choose_row),
             )
         for index in visible:
             _field(data, row, index)
@@ -53,11 +53,11 @@ def row_form(predictor: Predictor, row: InputRow) -> None:
     # Always one container, so that a message coming or going does not rebuild the player below it.
     with st.container(key="entry-problem"):
         if problem := st.session_state.pop("entry_problem", ""):
-            words(f"The row stays as it was. {problem}", "problem")
+            show_text(f"The row stays as it was. {problem}", "problem")
 
 
-def _other_fields(data: Data, row: InputRow, indices: list[int]) -> None:
-    words("Those that are tested most come first.", "aside")
+def _other_fields(data: LoadedTable, row: InputRow, indices: list[int]) -> None:
+    show_text("Those that are tested most come first.", "aside")
     with st.container(horizontal=True, gap="xsmall", width=3 * _POPOVER_FIELD + 30):
         for index in indices[:_IN_POPOVER]:
             _field(data, row, index, _POPOVER_FIELD)
@@ -71,11 +71,11 @@ def _other_fields(data: Data, row: InputRow, indices: list[int]) -> None:
 @contextmanager
 def _labelled(key: object, label: str, shown: str, width: int | None) -> Iterator[None]:
     with st.container(key=f"field-{key}", gap=None, width=width or "stretch"):
-        words(tagged("span", shown, f'title="{escape(label)}"'))
+        show_text(tagged("span", shown, f'title="{escape(label)}"'))
         yield
 
 
-def _field(data: Data, row: InputRow, index: int, width: int | None = None) -> None:
+def _field(data: LoadedTable, row: InputRow, index: int, width: int | None = None) -> None:
     attribute = data.schema.attributes[index]
 
     def enter(text: str | None) -> None:
@@ -86,7 +86,7 @@ def _field(data: Data, row: InputRow, index: int, width: int | None = None) -> N
             st.session_state["entry_problem"] = str(error)
 
     text, key = row.text(data, attribute.name), f"value.{attribute.kind}.{index}"
-    label = literal(attribute.name)  # for screen readers
+    label = escape_label(attribute.name)  # for screen readers
     with _labelled(index, attribute.name, short_column(data.schema, attribute.name, _LABEL_WIDTH), width):
         if attribute.is_category:
             st.selectbox(
@@ -96,9 +96,9 @@ def _field(data: Data, row: InputRow, index: int, width: int | None = None) -> N
                 placeholder="missing",
                 accept_new_options=True,
                 label_visibility="collapsed",
-                **showing(key, text or None, enter),
+                **value_args(key, text or None, enter),
             )
         else:
             st.text_input(
-                label, placeholder="missing", label_visibility="collapsed", **showing(key, text, enter)
+                label, placeholder="missing", label_visibility="collapsed", **value_args(key, text, enter)
             )

@@ -12,7 +12,13 @@ from treetutor.data.pinning import pinned_second_file
 from treetutor.data.reader import SecondTable, read_second_file
 from treetutor.data.table import Layout
 from treetutor.export.model import columns_to_read
-from treetutor.export.predictions import Marked, marked, predictions_csv, predictions_for, unseen_notes
+from treetutor.export.predictions import (
+    ScoredPredictions,
+    predictions_csv,
+    predictions_for,
+    score_predictions,
+    unseen_notes,
+)
 from treetutor.text.markup import say, strong
 from treetutor.text.numbers import counted, format_number
 from treetutor_app.server.caches import digest, shared
@@ -20,7 +26,7 @@ from treetutor_app.state import second_files
 from treetutor_app.state.second_files import SecondFile
 from treetutor_app.state.sources import File
 from treetutor_app.views.predict.predictor import Predictor
-from treetutor_app.widgets.controls import words, working_on
+from treetutor_app.widgets.controls import show_progress, show_text
 from treetutor_app.widgets.grids import csv_button, first_row_shown, rows_shown, show_rows
 from treetutor_app.widgets.sidebar.table_picker import uploader
 from treetutor_app.widgets.tabs.accuracy import show_errors, show_score
@@ -36,7 +42,7 @@ class _Outcome(NamedTuple):
     pinned: ReadOptions
     notes: list[str]
     predictions: pd.DataFrame
-    marks: Marked | None
+    marks: ScoredPredictions | None
 
 
 def second_file_view(predictor: Predictor) -> None:
@@ -48,10 +54,10 @@ def second_file_view(predictor: Predictor) -> None:
 
     reading: FileBeingRead | None
     try:
-        with working_on("Predicting"):
+        with show_progress("Predicting"):
             outcome = _outcome(predictor, second)
     except TableError as error:
-        words(say("{} cannot be predicted yet. {}", strong(second.file.name), str(error)), "problem")
+        show_text(say("{} cannot be predicted yet. {}", strong(second.file.name), str(error)), "problem")
         reading = _reading(second, error.layout) if error.layout else None
         with st.container(horizontal=True):
             if reading:
@@ -90,7 +96,7 @@ def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
         table = shared(read_key, read)
         frame = table.frame
         predictions = predictions_for(predictor.model, frame)
-        marks = marked(data.schema, frame, predictions)
+        marks = score_predictions(data.schema, frame, predictions)
         notes = [*table.notes, *unseen_notes(data.schema, frame)]
         return _Outcome(frame, table.layout, pinned_second_file(table, options), notes, predictions, marks)
 
@@ -100,16 +106,16 @@ def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
 def _show(predictor: Predictor, file: File, outcome: _Outcome) -> None:
     frame, predictions = outcome.frame, outcome.predictions
     with st.container(horizontal=True, vertical_alignment="center"):
-        words(f"{file.name}: {counted(len(frame), 'row')} predicted", "title")
+        show_text(f"{file.name}: {counted(len(frame), 'row')} predicted", "title")
         csv_button("Predictions as CSV", lambda: predictions_csv(frame, predictions), "predictions.csv")
         st.button("Remove this file", on_click=second_files.remove)
     if outcome.notes:
         with st.container(height=180 if len(outcome.notes) > 5 else "content", border=False):
-            words("\n".join(outcome.notes), "notice")
+            show_text("\n".join(outcome.notes), "notice")
     if outcome.marks:
         _scores(predictor, file, outcome.marks)
     else:
-        words(f"No row has a value for {predictor.data.schema.target}, so there are no scores.", "aside")
+        show_text(f"No row has a value for {predictor.data.schema.target}, so there are no scores.", "aside")
     at_a_time = rows_shown(len(frame.columns) + len(predictions.columns))
     start = first_row_shown(_PLACE, len(frame), at_a_time)
     show_predictions(
@@ -127,7 +133,7 @@ def show_predictions(
     )
 
 
-def _scores(predictor: Predictor, file: File, marks: Marked) -> None:
+def _scores(predictor: Predictor, file: File, marks: ScoredPredictions) -> None:
     schema = predictor.data.schema
     is_known = np.full(len(marks.actual), True) if schema.is_regression else marks.actual >= 0
     left, right = st.columns([2, 3], gap="medium")
@@ -136,12 +142,12 @@ def _scores(predictor: Predictor, file: File, marks: Marked) -> None:
             schema, "Second file:", marks.score, f"on its {counted(marks.score.n_rows, 'row')} with a target"
         )
         if file.digest == predictor.data.source.file.digest:
-            words(
+            show_text(
                 f"This is the file that the {predictor.noun} learned from, so expect worse on new rows.",
                 "notice",
             )
         if n_unseen := int((~is_known).sum()):
-            words(
+            show_text(
                 f"Counted as wrong, and left out of the matrix: {counted(n_unseen, 'row')} of a class that "
                 f"the {predictor.noun} never saw.",
                 "aside",

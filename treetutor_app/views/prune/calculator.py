@@ -16,7 +16,7 @@ from treetutor.pruning.pessimistic.confidence_limits import pessimism_of
 from treetutor.pruning.settings import Pruning
 from treetutor.text.markup import RichText, collapsible, lines, note
 from treetutor_app.state.link import Bounded, Param, one_of
-from treetutor_app.widgets.controls import bounds, pick, tied, words
+from treetutor_app.widgets.controls import bounds, param_args, pick, show_text
 from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.sidebar.pruning_settings import FORMULAS
 
@@ -41,26 +41,30 @@ _LINK = {
 def calculator_view() -> None:
     left, right = st.columns([6, 5], gap="large")
     with left:
-        words("Pessimistic error", "title")
+        show_text("Pessimistic error", "title")
         with st.container(horizontal=True):
             leaves_help = f"Up to {MOST_LEAVES} leaves, with commas between them."
-            st.text_input("Leaves, as errors/rows", help=leaves_help, **tied(_LEAVES))
+            st.text_input("Leaves, as errors/rows", help=leaves_help, **param_args(_LEAVES))
             st.number_input(
-                "Parent's errors", step=1.0, format="%g", **bounds(_PARENT_ERRORS), **tied(_PARENT_ERRORS)
+                "Parent's errors",
+                step=1.0,
+                format="%g",
+                **bounds(_PARENT_ERRORS),
+                **param_args(_PARENT_ERRORS),
             )
         with st.container(horizontal=True):
             pick("Formula", _FORMULA, FORMULAS, _FORMULA.get())
             label, param = (
                 ("z value", _Z) if _FORMULA.get() == "normal" else ("Confidence level", _CONFIDENCE)
             )
-            st.number_input(label, step=0.01, format="%g", **bounds(param), **tied(param))
+            st.number_input(label, step=0.01, format="%g", **bounds(param), **param_args(param))
         _show("pessimistic", _pessimistic)
     with right:
-        words("Weakest link", "title")
+        show_text("Weakest link", "title")
         for pair in (list(_LINK.items())[:2], list(_LINK.items())[2:]):
             with st.container(horizontal=True):
                 for label, count in pair:
-                    st.number_input(label, **bounds(count), **tied(count))
+                    st.number_input(label, **bounds(count), **param_args(count))
         _show("weakest-link", lambda: link_from_counts(*(count.get() for count in _LINK.values())))
 
 
@@ -82,4 +86,4 @@ def _show(key: str, work_out: Callable[[], RichText]) -> None:
     try:
         show_working(work_out(), key)
     except ValueError as error:
-        words(str(error), "problem")
+        show_text(str(error), "problem")

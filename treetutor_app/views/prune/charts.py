@@ -14,15 +14,15 @@ from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.text.markup import listed
 from treetutor.text.numbers import counted, format_count, format_number
 from treetutor.tree.tree import Tree
-from treetutor_app.server.caches import digest, drawn_once, shared
+from treetutor_app.server.caches import cached_view, digest, shared
 from treetutor_app.state.settings import PRUNING
 from treetutor_app.state.study import Study
 from treetutor_app.views.prune.by_hand import STEP
 from treetutor_app.views.prune.figures import cross_validated_sizes, error_against_size
-from treetutor_app.widgets.controls import chart, words, working_on
+from treetutor_app.widgets.controls import chart, show_progress, show_text
 from treetutor_app.widgets.player.playing import LAST
 from treetutor_app.widgets.sidebar.pruning_settings import choose_size_by
-from treetutor_app.widgets.sidebar.whose_tree import folds_remark
+from treetutor_app.widgets.sidebar.tree_banners import folds_remark
 from treetutor_app.widgets.tabs.regions import chosen_axes, show_regions
 
 _CP_COLUMNS = {"cp": "CP", "nsplit": "nsplit", "rel_error": "rel error", "xerror": "xerror", "xstd": "xstd"}
@@ -31,7 +31,7 @@ _CP_COLUMNS = {"cp": "CP", "nsplit": "nsplit", "rel_error": "rel error", "xerror
 def size_view(study: Study, tree: Tree, scores: Scores) -> None:
     curve = shared(digest("size curve", study.key), lambda: size_curve(study.learned))
     errors = {role: score.loss for role, score in scores.items()}
-    drawn_once(
+    cached_view(
         digest("size", study.key, tree.n_leaves, errors),
         lambda: chart(error_against_size(study.data.schema, curve, tree.n_leaves, errors), "size"),
     )
@@ -39,7 +39,7 @@ def size_view(study: Study, tree: Tree, scores: Scores) -> None:
     remark = "Test rows play no part in any choice." if Role.TEST in scores else ""
     if len(scores) == 1:
         remark = "Training error alone cannot show overfitting: that takes rows held out, under Rows."
-    words(
+    show_text(
         f"Pruning moves from right to left, and is continued here to a single leaf. "
         f"Measured on {measured}. {remark}",
         "aside",
@@ -53,7 +53,7 @@ def depth_view(study: Study, tree: Tree) -> None:
     schema, by_cost = study.data.schema, bool(study.settings.costs)
     drawn = cross_validated_sizes(schema, scores.leaves, names, folded, scores.chosen, tree.n_leaves, by_cost)
     chart(drawn, "depths")
-    words(f"Cross-validated in {folded.n_folds} folds of the training rows.", "aside")
+    show_text(f"Cross-validated in {folded.n_folds} folds of the training rows.", "aside")
     folds_remark(study)
 
 
@@ -61,7 +61,7 @@ def alpha_view(study: Study, tree: Tree) -> None:
     try:
         path = _path(study)
     except TooFewRowsError as error:
-        words(str(error), "notice")
+        show_text(str(error), "notice")
         return
     assert path.cross_validated is not None
     is_in_use, names = study.learned.path is not None, [f"α {format_number(alpha)}" for alpha in path.alphas]
@@ -78,17 +78,17 @@ def alpha_view(study: Study, tree: Tree) -> None:
     if study.learned.follows_rpart:
         source += " As in rpart, the path ends at cp: lower it to see larger trees."
     n_folds = folded.n_folds
-    words(
+    show_text(
         f"Cross-validated in {n_folds} folds of the training rows. Click a point to take its tree. {source}",
         "aside",
     )
     folds_remark(study)
-    words("The cp table, as rpart prints it: relative to the root alone", "title")
+    show_text("The cp table, as rpart prints it: relative to the root alone", "title")
     st.dataframe(_cp_table(path, study.learned.grown, chosen), hide_index=True)
 
 
 def _path(study: Study) -> AlphaPath:
-    with working_on("Cross-validating") as progress:
+    with show_progress("Cross-validating") as progress:
 
         def make() -> AlphaPath:
             learned = study.learned
@@ -138,5 +138,5 @@ def regions_view(study: Study, tree: Tree, step: int) -> None:
         zip(st.columns(2, gap="medium"), trees.items(), strict=True)
     ):
         with column:
-            words(f"{title}: {counted(one.n_leaves, 'leaf', 'leaves')}", "title")
+            show_text(f"{title}: {counted(one.n_leaves, 'leaf', 'leaves')}", "title")
             show_regions(study, one, axes, f"pruning-regions-{index}")

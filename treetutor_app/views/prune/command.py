@@ -14,7 +14,7 @@ from treetutor.pruning.settings import Pruning
 from treetutor_app.state.settings import RANDOM_SPLIT, SPLIT, TEST_PERCENT, VALIDATION_PERCENT
 from treetutor_app.state.sources import UPLOAD
 from treetutor_app.state.study import Study
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 
 _FLAGS = {
     "method": "pruning",
@@ -26,12 +26,12 @@ _FLAGS = {
 
 
 def command_view(study: Study) -> None:
-    words("On the command line", "title")
+    show_text("On the command line", "title")
     st.code(
         shlex.join(["treetutor", "grow", "FILE", *command_options(study)]), language=None, wrap_lines=True
     )
     if lacking := _beyond_the_command(study):
-        words(f"The command leaves out {' and '.join(lacking)}, so its tree may differ.", "aside")
+        show_text(f"The command leaves out {' and '.join(lacking)}, so its tree may differ.", "aside")
 
 
 def command_options(study: Study) -> list[str]:

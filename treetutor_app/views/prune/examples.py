@@ -3,8 +3,8 @@
 import streamlit as st
 
 from treetutor_app.state import link
-from treetutor_app.widgets.controls import words
-from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.controls import show_text
+from treetutor_app.widgets.expanders import expander
 
 _ZHOU = {"data": "watermelon-holdout", "split": "column:split", "convention": "zhou", "tie_order": "脐部"}
 EXAMPLES = {
@@ -14,9 +14,11 @@ EXAMPLES = {
 
 
 def textbook_examples() -> None:
-    with st.sidebar, fold("Textbook examples", "examples") as is_open:
+    with st.sidebar, expander("Textbook examples", "examples") as is_open:
         if not is_open:
             return
         for title, choices in EXAMPLES.items():
             st.button(title, width="stretch", on_click=link.restore, args=(choices, None))
-        words("These replace your settings. Exercises with bare counts are in the Calculator tab.", "aside")
+        show_text(
+            "These replace your settings. Exercises with bare counts are in the Calculator tab.", "aside"
+        )

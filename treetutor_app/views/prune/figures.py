@@ -11,7 +11,7 @@ from treetutor.drawing.palette import ACCENT
 from treetutor.explain.scores import error_for_display
 from treetutor.pruning.curves import PruningCurve
 from treetutor.pruning.roles import Role
-from treetutor.pruning.size_choice import CrossValidated
+from treetutor.pruning.size_choice import CrossValidatedErrors
 from treetutor.text.numbers import format_count
 from treetutor_app.widgets.charts import style
 
@@ -46,7 +46,7 @@ def _this_step(x: Any, y: Any) -> go.Scatter:
 
 
 def _mark_choice(figure: go.Figure, n_leaves: int) -> None:
-    figure.add_shape(style.upright_line(n_leaves, width=1.5), name="The method's choice", showlegend=True)
+    figure.add_shape(style.vertical_line(n_leaves, width=1.5), name="The method's choice", showlegend=True)
 
 
 def error_against_size(
@@ -79,7 +79,7 @@ def cross_validated_sizes(
     schema: Schema,
     leaves: Integers,
     names: Sequence[str],
-    folded: CrossValidated,
+    folded: CrossValidatedErrors,
     chosen: int | None,
     now: int,
     by_cost: bool,

@@ -8,7 +8,7 @@ from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import settings
 from treetutor_app.state.study import Study
-from treetutor_app.views.prune import charts, trials
+from treetutor_app.views.prune import charts, experiments
 from treetutor_app.views.prune.by_hand import STEP, handle_command
 from treetutor_app.views.prune.calculator import calculator_view
 from treetutor_app.views.prune.command import command_view
@@ -34,8 +34,8 @@ def pruning_player(study: Study) -> None:
         "regions": Tab(
             tr("Regions"), lambda: charts.regions_view(study, tree if step else study.learned.tree, step)
         ),
-        "methods": Tab(tr("Methods compared"), lambda: trials.methods_view(study)),
-        "tiny": Tab(tr("Tiny validation sets"), lambda: trials.tiny_validation_view(study)),
+        "methods": Tab(tr("Methods compared"), lambda: experiments.methods_view(study)),
+        "tiny": Tab(tr("Tiny validation sets"), lambda: experiments.tiny_validation_view(study)),
         "calculator": Tab(tr("Calculator"), calculator_view),
         "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(study)),
         "export": Tab(tr("Export"), lambda: _export_view(study)),

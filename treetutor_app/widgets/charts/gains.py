@@ -77,7 +77,7 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
         xaxis=style.attribute_axis(schema, attribute),
         yaxis=style.axis(_GAINS[working.tree.measure], domain=[0, 0.5], rangemode="tozero"),
         yaxis2=rows_axis | {"domain": [0.56, 1]},
-        shapes=[style.upright_line(cut, dash="dash")],
+        shapes=[style.vertical_line(cut, dash="dash")],
     )
 
 

@@ -59,7 +59,7 @@ def curves_by_round(
         yaxis=up,
         showlegend=True,
         hovermode="x unified",
-        shapes=[style.upright_line(at, color=NEUTRAL, width=1.5) for at in marks.values()],
+        shapes=[style.vertical_line(at, color=NEUTRAL, width=1.5) for at in marks.values()],
         annotations=[
             {
                 "text": name,

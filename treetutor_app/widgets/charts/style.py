@@ -117,7 +117,7 @@ def sample(count: int) -> Integers:
     return np.sort(np.random.default_rng(0).choice(count, MOST_POINTS, replace=False))
 
 
-def room_for_figures(texts: Sequence[str]) -> dict[str, int]:
+def bar_label_margins(texts: Sequence[str]) -> dict[str, int]:
     """The margins of a bar chart whose figures stand beyond the bars. A usual one fits within the axis."""
     return {"l": 8, "r": 8 * max(max(map(len, texts), default=0) - 4, 1), "t": 8, "b": 8}
 
@@ -130,7 +130,7 @@ def class_marker(style: ClassStyle, size: int, **options: Any) -> dict[str, Any]
     return {"color": style.colour, "symbol": style.shape, "size": size, **options}
 
 
-def upright_line(x: Any, **line: Any) -> dict[str, Any]:
+def vertical_line(x: Any, **line: Any) -> dict[str, Any]:
     """A shape that marks one place along a chart, from bottom to top."""
     return {
         "type": "line",

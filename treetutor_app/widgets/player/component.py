@@ -14,7 +14,7 @@ from treetutor_app.server.caches import digest, shared
 _FILL_PANEL = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
 
 
-class _Cue(NamedTuple):
+class _GoToStep(NamedTuple):
     """A command to go to a step. The browser follows each one once, and steps by itself in between."""
 
     number: int
@@ -47,9 +47,9 @@ def mount_player(
         if type(command := state[key].get("command")) is str:
             on_command(command)
 
-    cue: _Cue | None = state.get(cue_key)
+    cue: _GoToStep | None = state.get(cue_key)
     if cue is None or cue.story != story.key or key not in state or state[reported_key].step != step:
-        cue = state[cue_key] = _Cue(cue.number + 1 if cue else 0, story.key, step)
+        cue = state[cue_key] = _GoToStep(cue.number + 1 if cue else 0, story.key, step)
         state[reported_key] = Position(step)
     position: Position = state[reported_key]
     # A story keeps the frames that it has made, so of visitors who ask together only the first makes them.

@@ -9,7 +9,7 @@ from treetutor.player.story import Position, Story
 from treetutor_app.state import link
 from treetutor_app.state.lecture import place
 from treetutor_app.state.link import Bounded, Param, one_of
-from treetutor_app.widgets.controls import showing
+from treetutor_app.widgets.controls import value_args
 from treetutor_app.widgets.player.component import mount_player
 from treetutor_app.widgets.player.presenting import offer_views
 from treetutor_app.widgets.player.screen import fitted_to_screen
@@ -70,7 +70,7 @@ def tabs(name: str, views: Mapping[str, Tab]) -> None:
     names = {view.title: link_name for link_name, view in views.items()}
     # Another set of tabs would open on its first, whatever the link says, if it kept the old key.
     key = f"{name}.{'.'.join(views)}"
-    arguments = showing(key, views[param.get()].title, lambda title: param.set(names[title]))
+    arguments = value_args(key, views[param.get()].title, lambda title: param.set(names[title]))
     for tab, view in zip(st.tabs(list(names), **arguments), views.values(), strict=True):
         if tab.open:
             with tab:

@@ -17,7 +17,7 @@ _OUTLINE = """export default ({ parentElement, data }) => {
 }"""
 
 
-class Bar(NamedTuple):
+class PresenterBar(NamedTuple):
     """What the presenter shows. `link` is the number of the lecture's open link, or 0.
 
     `n_obeyed` acknowledges the browser's commands. While it `is_same_view` with other values, what lies
@@ -33,7 +33,7 @@ class Bar(NamedTuple):
     n_obeyed: int
 
 
-def mount_presenter(bar: Bar, on_command: Callable[[str], None]) -> None:
+def mount_presenter(bar: PresenterBar, on_command: Callable[[str], None]) -> None:
     def on_report() -> None:
         if type(command := st.session_state["presenter"].get("order")) is str:
             on_command(command)

@@ -8,7 +8,7 @@ import streamlit as st
 from treetutor_app.state import link
 from treetutor_app.state.lecture import place
 from treetutor_app.state.link import Param
-from treetutor_app.widgets.player.presenter import Bar, mount_presenter
+from treetutor_app.widgets.player.presenter import PresenterBar, mount_presenter
 
 _PAGES_OF_SCENES = ("impurity", "limits")
 _SCENES, _COMMAND, _N_OBEYED = "presenter.dials", "presenter.order", "presenter.n_obeyed"
@@ -66,10 +66,12 @@ def presenter(page: str) -> None:
     state[_SCENES] = []
     place.sync_with_address()
     number, opened = place.number(), place.open_link()
-    bar = Bar(
+    bar = PresenterBar(
         page=page,
         link=number,
-        title=f"{number} of {len(place.stops())} · {place.stops()[number - 1].heading}" if number else "",
+        title=f"{number} of {len(place.lecture_links())} · {place.lecture_links()[number - 1].heading}"
+        if number
+        else "",
         opens_on_chart=bool(opened and opened.opens_on_chart),
         has_scenes=page in _PAGES_OF_SCENES,
         is_same_view=state.get(_SAME_VIEW, False),
@@ -100,7 +102,7 @@ def _handle_command(command: str, scene_lists: list[_Scenes]) -> None:
 
 
 def _open(number: int, at_end: bool = False) -> None:
-    if 1 <= number <= len(place.stops()):
+    if 1 <= number <= len(place.lecture_links()):
         place.go_to(number, at_end)
         st.rerun()
     if place.number():

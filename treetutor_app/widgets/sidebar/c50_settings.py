@@ -9,8 +9,8 @@ from treetutor.growing.settings import Settings
 from treetutor_app.server.caches import digest
 from treetutor_app.state import link
 from treetutor_app.state.settings import GROWING
-from treetutor_app.widgets.controls import number, select, tied, words
-from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.controls import number, param_args, select, show_text
+from treetutor_app.widgets.expanders import expander
 
 _MODELS = {"tree": "One tree", "rules": "A rule set", "boosted": "Boosted trees"}
 _USUAL_TRIALS = 10
@@ -25,19 +25,19 @@ def c50_settings(schema: Schema, chosen: Settings) -> None:
     if model == "boosted":
         number("Trials", "trials", "The most trees to grow.")
     changes = ["no groups"] * (not chosen.subsets) + ["winnowed"] * chosen.winnow
-    with fold("Attributes" + (f": {', '.join(changes)}" if changes else ""), "c50") as is_open:
+    with expander("Attributes" + (f": {', '.join(changes)}" if changes else ""), "c50") as is_open:
         if is_open:
             if any(attribute.is_category for attribute in schema.attributes):
                 subsets_help = "Values that behave alike share a branch. R calls this subset."
-                st.toggle("Group values", help=subsets_help, **tied(GROWING["subsets"]))
+                st.toggle("Group values", help=subsets_help, **param_args(GROWING["subsets"]))
             winnow_help = "A trial tree on half of the rows decides which attributes to leave out."
-            st.toggle("Winnow", help=winnow_help, **tied(GROWING["winnow"]))
+            st.toggle("Winnow", help=winnow_help, **param_args(GROWING["winnow"]))
     if model == "tree" and not chosen.winnow and len(schema.classes) <= _MOST_CLASSES_WITH_COSTS:
-        with fold(f"Costs: {'unequal' if chosen.costs else 'equal'}", "costs") as is_open:
+        with expander(f"Costs: {'unequal' if chosen.costs else 'equal'}", "costs") as is_open:
             if is_open:
                 _cost_editor(schema, chosen)
     elif GROWING["costs"].get():
-        words("Costs apply only to one tree without winnowing, so they are set aside.", "aside")
+        show_text("Costs apply only to one tree without winnowing, so they are set aside.", "aside")
 
 
 def _choose_model(model: str) -> None:
@@ -62,7 +62,7 @@ def _cost_editor(schema: Schema, chosen: Settings) -> None:
             [(classes[a], classes[p], matrix[a, p]) for a, p in mistakes if matrix[a, p] != 1]
         )
 
-    words("Rows are true classes, and columns predictions. A right answer always costs 0.", "aside")
+    show_text("Rows are true classes, and columns predictions. A right answer always costs 0.", "aside")
     columns = {
         str(index): st.column_config.NumberColumn(name, min_value=0, format="%g", width=56)
         for index, name in enumerate(classes)

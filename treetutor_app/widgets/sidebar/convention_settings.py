@@ -11,8 +11,8 @@ from treetutor.pruning.settings import Pruning
 from treetutor.splitting.choices import Categories
 from treetutor_app.state import settings
 from treetutor_app.state.settings import CONVENTION, GROWING, TREE
-from treetutor_app.widgets.controls import number, pick, showing, words
-from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.controls import number, pick, show_text, value_args
+from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.pruning_settings import FORMULAS
 
 _VARIANTS: dict[str, tuple[str, dict[Any, str], str]] = {
@@ -56,16 +56,18 @@ def convention_settings(schema: Schema, chosen: Settings, pruning: Pruning) -> N
     fields = {**convention.settings, **convention.pruning}
     is_changed = any(settings.chosen(field) != value for field, value in fields.items())
     title = "Conventions" if name == "default" else f"Conventions: {convention.title}"
-    with fold(title + (", changed" if is_changed else ""), "conventions") as is_open:
+    with expander(title + (", changed" if is_changed else ""), "conventions") as is_open:
         if not is_open:
             return
         titles = {key: each.title for key, each in CONVENTIONS.items()}
         st.selectbox(
-            "Follow", list(titles), format_func=titles.__getitem__, **showing("convention", name, _follow)
+            "Follow", list(titles), format_func=titles.__getitem__, **value_args("convention", name, _follow)
         )
-        words(convention.summary, "aside")
+        show_text(convention.summary, "aside")
         if not chosen.preset.takes_conventions:
-            words(f"{chosen.preset.title} keeps its own thresholds, choice of split and estimates.", "aside")
+            show_text(
+                f"{chosen.preset.title} keeps its own thresholds, choice of split and estimates.", "aside"
+            )
         for field, value in _in_force(schema, chosen, pruning).items():
             label, options, help_text = _VARIANTS[field]
             pick(label, TREE[field], options, value, help_text)
@@ -78,7 +80,7 @@ def convention_settings(schema: Schema, chosen: Settings, pruning: Pruning) -> N
                 placeholder="the first column",
                 select_all=False,
                 help="Attributes picked here win ties, in the order picked.",
-                **showing("tie_order", list(chosen.tie_order), GROWING["tie_order"].set),
+                **value_args("tie_order", list(chosen.tie_order), GROWING["tie_order"].set),
             )
 
 

@@ -7,8 +7,8 @@ from treetutor.growing.algorithms import ALGORITHMS, AlgorithmName
 from treetutor.growing.settings import Settings
 from treetutor_app.state import settings
 from treetutor_app.state.settings import GROWING
-from treetutor_app.widgets.controls import number, pick, showing, words
-from treetutor_app.widgets.folds import fold
+from treetutor_app.widgets.controls import number, pick, show_text, value_args
+from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.c50_settings import c50_settings
 
 CRITERIA = {
@@ -34,10 +34,10 @@ def algorithm_settings(schema: Schema, chosen: Settings) -> None:
         format_func=lambda name: ALGORITHMS[name].title,
         required=True,
         width="stretch",
-        **showing("algorithm", chosen.algorithm, _choose_algorithm),
+        **value_args("algorithm", chosen.algorithm, _choose_algorithm),
     )
     if schema.is_regression:
-        words("The target is a number, so splits are scored by variance reduction.", "aside")
+        show_text("The target is a number, so splits are scored by variance reduction.", "aside")
     elif chosen.preset.has_c50_steps:
         c50_settings(schema, chosen)
     else:
@@ -53,7 +53,7 @@ def _choose_algorithm(name: AlgorithmName) -> None:
 def stopping_settings(schema: Schema, chosen: Settings) -> None:
     n_limits = sum(settings.chosen(name) != GROWING[name].default for name in _STOPPING)
     title = f"Stopping: {n_limits} {'limit' if n_limits == 1 else 'limits'}" if n_limits else "Stopping"
-    with fold(title, "stopping") as is_open:
+    with expander(title, "stopping") as is_open:
         if not is_open:
             return
         number("Greatest depth", "max_depth", "The most tests on any path from the root.", "no limit")

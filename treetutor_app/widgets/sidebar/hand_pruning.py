@@ -9,7 +9,7 @@ from treetutor_app.locations import page_script
 from treetutor_app.sitemap import PRUNE
 from treetutor_app.state import hand_built, link, settings
 from treetutor_app.state.study import Study
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 
 _LAST_PRUNED = "pruned_by_hand"
 _SHAPING_THE_TREE = [
@@ -44,7 +44,9 @@ def hand_pruning_bar(study: Study) -> bool:
     if not (pruned and pruned.table == shown.table and settings.EDITED_TREE.get()):
         return False
     with st.container(horizontal=True, vertical_alignment="center"):
-        words("You pruned another tree by hand. That pruning is kept, but it does not apply to this tree.")
+        show_text(
+            "You pruned another tree by hand. That pruning is kept, but it does not apply to this tree."
+        )
         if pruned.basis == shown.basis:
             st.button("Go back to that tree", on_click=link.update, args=(pruned.choices,))
         st.button("Discard it", on_click=settings.set_edits, args=("", settings.HandEdits()))
@@ -56,6 +58,6 @@ def _say_included(study: Study) -> bool:
     if link.current_page() == PRUNE or Stage.HAND not in study.learned.steps.decisions["stage"]:
         return False
     with st.container(horizontal=True, vertical_alignment="center"):
-        words("The finished tree includes your pruning by hand.")
+        show_text("The finished tree includes your pruning by hand.")
         st.page_link(page_script(PRUNE), label="Go on pruning")
     return True

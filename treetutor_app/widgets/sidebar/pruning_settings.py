@@ -12,9 +12,9 @@ from treetutor.text.numbers import counted
 from treetutor_app.state import settings
 from treetutor_app.state.link import Param
 from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, GROWING, PRUNING, RANDOM_SPLIT, SPLIT
-from treetutor_app.state.study import Data
-from treetutor_app.widgets.controls import bounds, number, pick, showing, tied, words
-from treetutor_app.widgets.folds import fold
+from treetutor_app.state.study import LoadedTable
+from treetutor_app.widgets.controls import bounds, number, param_args, pick, show_text, value_args
+from treetutor_app.widgets.expanders import expander
 
 FORMULAS = {"j48": "J48's formula", "normal": "Normal approximation", "binomial": "Exact binomial"}
 _CHOICES = {"one_standard_error": "One standard error", "minimum": "Lowest error"}
@@ -26,16 +26,16 @@ _MOST_ROLE_LABELS = 12
 _FEWEST_ROWS_TO_SPLIT = 40
 
 
-def is_too_small_to_split(data: Data) -> bool:
+def is_too_small_to_split(data: LoadedTable) -> bool:
     return data.encoded.n_rows < _FEWEST_ROWS_TO_SPLIT
 
 
-def pruning_settings(data: Data, chosen: Settings, pruning: Pruning, expanded: bool) -> None:
+def pruning_settings(data: LoadedTable, chosen: Settings, pruning: Pruning, expanded: bool) -> None:
     schema = data.schema
     method = pruning.method_for(chosen, schema)
     can_validate = SPLIT.get() != ALL_ROWS or pruning.needs_validation_rows or not is_too_small_to_split(data)
     title = "early stopping" if method == "none" and pruning.early_stopping else METHOD_NAMES[method].lower()
-    with fold(f"Pruning: {title}", "pruning", expanded) as is_open:
+    with expander(f"Pruning: {title}", "pruning", expanded) as is_open:
         if not is_open:
             return
         applies = {"pessimistic": not schema.is_regression, "reduced_error": can_validate}
@@ -45,21 +45,21 @@ def pruning_settings(data: Data, chosen: Settings, pruning: Pruning, expanded: b
             confidence_help = "A lower confidence is more pessimistic, and prunes more."
             number("Confidence", "confidence", confidence_help, step=0.05, format="%g")
             raising_help = "A node's heaviest branch may take its place."
-            st.toggle("Subtree raising", help=raising_help, **tied(PRUNING["subtree_raising"]))
+            st.toggle("Subtree raising", help=raising_help, **param_args(PRUNING["subtree_raising"]))
             if chosen.preset.has_c50_steps and not chosen.costs:
                 global_help = "A second pass gives up one standard error of training errors for fewer leaves."
-                st.toggle("Global pruning", help=global_help, **tied(PRUNING["global_pruning"]))
+                st.toggle("Global pruning", help=global_help, **param_args(PRUNING["global_pruning"]))
         if method in _CROSS_VALIDATING:
             _size_choice(pruning, method == "cost_complexity")
         if not can_validate:
-            words(
+            show_text(
                 f"With {counted(data.encoded.n_rows, 'row')}, too few can be held out to judge a cut, so "
                 "only the methods that need no split are offered. Rows, below, can split it all the same.",
                 "aside",
             )
             return
         early_help = "Refuse a split that does not lower the error on the validation rows."
-        st.toggle("Early stopping", help=early_help, **tied(PRUNING["early_stopping"]))
+        st.toggle("Early stopping", help=early_help, **param_args(PRUNING["early_stopping"]))
 
 
 def _size_choice(pruning: Pruning, has_alpha: bool) -> None:
@@ -70,7 +70,7 @@ def _size_choice(pruning: Pruning, has_alpha: bool) -> None:
         list(options),
         format_func=options.__getitem__,
         help="One standard error takes the smallest tree that cross-validates nearly as well as the best.",
-        **showing("choice", rule, choose_size_by),
+        **value_args("choice", rule, choose_size_by),
     )
     if rule == "cp":
         number("cp", "cp", "α as a share of the root's risk.", step=0.005, format="%g")
@@ -87,19 +87,19 @@ def choose_size_by(rule: str, alpha: float = _FIRST_ALPHA) -> None:
     PRUNING["choice"].set(None if rule in _GIVEN_ALPHAS else rule)
 
 
-def row_settings(data: Data, chosen: Settings, pruning: Pruning) -> None:
+def row_settings(data: LoadedTable, chosen: Settings, pruning: Pruning) -> None:
     options = {ALL_ROWS: "All rows", RANDOM_SPLIT: "A random split"}
     options |= {BY_COLUMN + name: f"As in column {name}" for name in role_columns(data)}
     split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
     holds_out = split != ALL_ROWS or pruning.needs_validation_rows
-    with fold(f"Rows: {'some held out' if holds_out else 'all train'}", "split") as is_open:
+    with expander(f"Rows: {'some held out' if holds_out else 'all train'}", "split") as is_open:
         if not is_open:
             return
         split_help = "Validation rows guide pruning. Test rows are only ever scored."
         pick("Train on", SPLIT, options, split, split_help)
         if split == RANDOM_SPLIT:
             for label, param in _PERCENTS.items():
-                st.slider(f"{label} rows", format="%d%%", **bounds(param), **tied(param))
+                st.slider(f"{label} rows", format="%d%%", **bounds(param), **param_args(param))
         elif split == ALL_ROWS and holds_out:
             st.caption("This pruning needs validation rows, so a third of the rows are held out for it.")
         if holds_out or pruning.method_for(chosen, data.schema) in _CROSS_VALIDATING:
@@ -110,11 +110,11 @@ def row_settings(data: Data, chosen: Settings, pruning: Pruning) -> None:
 
 
 def balance_toggle(weight: Param[Any], help: str) -> None:
-    arguments = showing(weight.name, bool(weight.get()), lambda on: weight.set("balanced" if on else None))
+    arguments = value_args(weight.name, bool(weight.get()), lambda on: weight.set("balanced" if on else None))
     st.toggle("Balance the classes", help=help, **arguments)
 
 
-def role_columns(data: Data) -> list[str]:
+def role_columns(data: LoadedTable) -> list[str]:
     """The columns whose values say train, validation or test."""
     names = []
     for column in data.table.columns:

@@ -12,8 +12,8 @@ from treetutor_app.state import sources
 from treetutor_app.state.catalogue import CATALOGUE
 from treetutor_app.state.link import Param
 from treetutor_app.state.sources import UPLOAD, File, Source
-from treetutor_app.widgets.controls import bounds, select, showing, words, working_on
-from treetutor_app.widgets.folds import fold, popover
+from treetutor_app.widgets.controls import bounds, select, show_progress, show_text, value_args
+from treetutor_app.widgets.expanders import expander, popover
 from treetutor_app.widgets.work_files import is_work_file, open_work_file
 
 PASTED = "Pasted table"
@@ -31,7 +31,7 @@ def table_picker() -> None:
     unchosen: dict[str, Any] = {} if is_at_hand else {"index": None, "placeholder": "Choose a table"}
     select("Data", "data", titles, slug if is_at_hand else None, _choose, **unchosen)
     if slug in CATALOGUE and CATALOGUE[slug].generated:
-        with fold("Size and noise", "drawing") as is_open:
+        with expander("Size and noise", "drawing") as is_open:
             if is_open:
                 st.number_input("Rows", step=50, **_drawing(sources.ROWS))
                 st.slider("Noise", step=0.05, **_drawing(sources.NOISE))
@@ -39,7 +39,7 @@ def table_picker() -> None:
                     "Seed", help="Another seed draws other points.", **_drawing(sources.DATA_SEED)
                 )
     if is_at_hand and sources.EDITS.get():
-        words("Edited on the Data page.", "aside")
+        show_text("Edited on the Data page.", "aside")
     with popover("Upload your own table", "widget.uploading") as is_open:
         if not is_open:
             return
@@ -47,7 +47,7 @@ def table_picker() -> None:
         with st.form("paste", clear_on_submit=True, border=False):
             st.text_area("Or paste cells from a spreadsheet", key="widget.pasted", height=90)
             st.form_submit_button("Use these cells", on_click=_take_pasted)
-        words("Your table goes to this server only, and no other visitor can see it.", "aside")
+        show_text("Your table goes to this server only, and no other visitor can see it.", "aside")
 
 
 def _drawing(param: Param[Any]) -> dict[str, Any]:
@@ -55,7 +55,7 @@ def _drawing(param: Param[Any]) -> dict[str, Any]:
         param.set(value)
         sources.EDITS.clear()
 
-    return bounds(param) | showing(param.name, param.get(), draw_other_points)
+    return bounds(param) | value_args(param.name, param.get(), draw_other_points)
 
 
 def uploader(place: str, take: Callable[[File], None], label: str = _ANY_FILE) -> None:
@@ -106,7 +106,7 @@ def _read_large_file() -> None:
     if file is None:
         return
     try:
-        with working_on("Reading the table"):
+        with show_progress("Reading the table"):
             _read(file)
     except Exception:
         del st.session_state[_UNREAD]

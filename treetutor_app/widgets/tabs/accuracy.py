@@ -13,8 +13,8 @@ from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.study import Study
 from treetutor_app.widgets.charts.errors import confusion_matrix, predicted_against_actual
 from treetutor_app.widgets.charts.style import MOST_POINTS
-from treetutor_app.widgets.controls import chart, words, working_on
-from treetutor_app.widgets.sidebar.whose_tree import folds_remark
+from treetutor_app.widgets.controls import chart, show_progress, show_text
+from treetutor_app.widgets.sidebar.tree_banners import folds_remark
 
 _FOLDS = 10
 
@@ -24,7 +24,7 @@ def accuracy_view(study: Study) -> None:
     try:
         folded = _cross_validated(study)
     except TooFewRowsError as error:
-        words(f"{error} Without it, no honest score can be given.")
+        show_text(f"{error} Without it, no honest score can be given.")
         return
     by_role = scores(learned)
     training = by_role.pop(Role.TRAINING)
@@ -41,21 +41,21 @@ def accuracy_view(study: Study) -> None:
         with column:
             show_score(schema, name, score, rows)
     if study.settings.costs:
-        words("This tree aims at low cost, not at high accuracy, so it is judged by cost.", "aside")
+        show_text("This tree aims at low cost, not at high accuracy, so it is judged by cost.", "aside")
     folds_remark(study)
     if study.pruning.cut or study.pruning.restored:
-        words("Cross-validation grows new trees, so it leaves out your pruning by hand.", "aside")
+        show_text("Cross-validation grows new trees, so it leaves out your pruning by hand.", "aside")
 
     targets, trains = learned.table.targets, learned.roles == Role.TRAINING
     scored = ~np.isnan(folded.predictions)
     left, right = st.columns(2, gap="medium")
     with left:
-        words("Training rows", "title")
+        show_text("Training rows", "title")
         show_errors(
             schema, targets[trains], learned.predictor.predict(learned.table.values_of(trains)), "training"
         )
     with right:
-        words("Cross-validated", "title")
+        show_text("Cross-validated", "title")
         show_errors(schema, targets[scored], folded.predictions[scored], "folded")
 
 
@@ -68,7 +68,7 @@ def show_score(schema: Schema, name: str, score: Score, rows: str) -> None:
         rows += f"; accuracy {format_percent(score.score)}"
     else:
         st.metric(f"{name} accuracy", format_percent(score.score))
-    words(rows, "aside")
+    show_text(rows, "aside")
 
 
 def show_errors(schema: Schema, actual: Floats, predicted: Floats, key: str) -> None:
@@ -77,13 +77,15 @@ def show_errors(schema: Schema, actual: Floats, predicted: Floats, key: str) -> 
         return
     chart(predicted_against_actual(schema, actual, predicted), f"errors-{key}")
     sampled = f" A sample of {MOST_POINTS:,} rows is drawn." if len(actual) > MOST_POINTS else ""
-    words(f"Mean absolute error {format_number(float(np.abs(actual - predicted).mean()))}.{sampled}", "aside")
+    show_text(
+        f"Mean absolute error {format_number(float(np.abs(actual - predicted).mean()))}.{sampled}", "aside"
+    )
 
 
 def _cross_validated(study: Study) -> OutOfFold:
     """Cross-validate without the test rows, so that they cannot leak into a choice of settings."""
     table = study.data.encoded.keeping(study.learned.roles != Role.TEST)
-    with working_on("Cross-validating") as progress:
+    with show_progress("Cross-validating") as progress:
         return shared(
             digest("cross-validated", study.key),
             lambda: cross_validate(

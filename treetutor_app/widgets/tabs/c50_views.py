@@ -10,10 +10,10 @@ from treetutor.text.numbers import counted
 from treetutor.tree.tree import Tree
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.state.study import Study
-from treetutor_app.widgets.controls import select, words
+from treetutor_app.widgets.controls import select, show_text
 from treetutor_app.widgets.grids import show_listing
 from treetutor_app.widgets.player.playing import Tab
-from treetutor_app.widgets.player.still import show_still
+from treetutor_app.widgets.player.static_tree import show_static_tree
 
 TREE = Param("boosted_tree", 1, Bounded(1, 100), is_view=True)
 _MOST_RULES = 500
@@ -34,12 +34,12 @@ def c50_views(study: Study) -> dict[str, Tab]:
 
 def rule_set_view(rule_set: RuleSet) -> None:
     n_rules, leaves = len(rule_set.rules), counted(rule_set.tree.n_leaves, "leaf", "leaves")
-    words(
+    show_text(
         f"{counted(n_rules, 'rule')}, simplified and chosen from the paths of a tree with {leaves}", "title"
     )
     show_listing(wording.rules_table(rule_set, range(1, min(n_rules, _MOST_RULES) + 1)))
     cut_short = f"The first {_MOST_RULES} are listed; Export has them all. " * (n_rules > _MOST_RULES)
-    words(
+    show_text(
         f"{cut_short}Cover and correct count training rows, and rules may overlap. Lift is the confidence "
         f"over the class's share of all training rows. {wording.voting_summary(rule_set)}",
         "aside",
@@ -47,10 +47,12 @@ def rule_set_view(rule_set: RuleSet) -> None:
 
 
 def _boosting_view(boosted: BoostedTrees, n_trials: int) -> None:
-    words(wording.boosting_summary(boosted, n_trials), "title")
+    show_text(wording.boosting_summary(boosted, n_trials), "title")
     tree = chosen_tree(boosted, "Show")
-    show_still(tree, "Counts are boosted weights" if tree is not boosted.trees[0] else "Counts are rows")
-    words(
+    show_static_tree(
+        tree, "Counts are boosted weights" if tree is not boosted.trees[0] else "Counts are rows"
+    )
+    show_text(
         "After each tree, a quarter of the difference between the right and the wrong weight moves to the "
         "rows that it got wrong. Predict shows how the trees vote on a row.",
         "aside",
@@ -67,5 +69,5 @@ def chosen_tree(boosted: BoostedTrees, label: str, **options: str) -> Tree:
 
 
 def _winnowing_view(winnowing: Winnowing) -> None:
-    words(wording.winnowing_summary(winnowing), "title")
+    show_text(wording.winnowing_summary(winnowing), "title")
     show_listing(wording.winnowing_table(winnowing))

@@ -9,34 +9,34 @@ from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.choices import Cuts
 from treetutor.text.markup import say
 from treetutor.text.numbers import counted, format_count
-from treetutor_app.state.study import Data
+from treetutor_app.state.study import LoadedTable
 from treetutor_app.widgets.charts.gains import MOST_BARS, gain_bars, threshold_curve
 from treetutor_app.widgets.charts.style import MOST_POINTS
-from treetutor_app.widgets.controls import chart, words
+from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.grids import rows_shown, show_rows
 
 
-def gain_and_rows(data: Data, working: Working, choice: int | None) -> None:
+def gain_and_rows(data: LoadedTable, working: Working, choice: int | None) -> None:
     scored, where = _scored(working), node_location(working.tree, working.node)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        words(f"Candidates {where}", "title")
+        show_text(f"Candidates {where}", "title")
         if scored:
             st.html(gain_bars(working, scored))
         else:
-            words(say("There are none to compare: {}.", why_leaf(working)))
+            show_text(say("There are none to compare: {}.", why_leaf(working)))
         if len(scored) > MOST_BARS:
-            words(f"The best {MOST_BARS} of {len(scored)} are drawn.", "aside")
+            show_text(f"The best {MOST_BARS} of {len(scored)} are drawn.", "aside")
     with right:
         picked = _picked(scored, choice)
         rows_view(data, working, picked.attribute.name if picked else None)
 
 
-def rows_view(data: Data, working: Working, highlighted: str | None) -> None:
-    words(f"Rows {node_location(working.tree, working.node)}", "title")
+def rows_view(data: LoadedTable, working: Working, highlighted: str | None) -> None:
+    show_text(f"Rows {node_location(working.tree, working.node)}", "title")
     frame = data.table.frame
     if not len(working.rows):
-        words("No training row comes this way.")
+        show_text("No training row comes this way.")
         return
     positions = np.argsort(working.rows)[: rows_shown(len(frame.columns))]
     rows = frame.iloc[working.rows[positions]]
@@ -54,17 +54,17 @@ def rows_view(data: Data, working: Working, highlighted: str | None) -> None:
         rows.insert(0, name, [float(f"{cell:.4g}") for cell in column[positions]])
     show_rows(rows, working.schema, highlighted)
     if len(rows) < len(working.rows):
-        words(f"The first {len(rows)} of {counted(len(working.rows), 'row')}.", "aside")
+        show_text(f"The first {len(rows)} of {counted(len(working.rows), 'row')}.", "aside")
 
 
 def thresholds(working: Working, choice: int | None) -> None:
     numeric = [candidate for candidate in _scored(working) if not candidate.attribute.is_category]
     picked, where = _picked(numeric, choice), node_location(working.tree, working.node)
     if picked is None:
-        words(f"No number was cut {where}. Step to a node that has a numeric candidate.")
+        show_text(f"No number was cut {where}. Step to a node that has a numeric candidate.")
         return
     which = "The random cut" if working.replay.choices.cuts == Cuts.RANDOM else "Every cut"
-    words(f"{which} of {picked.attribute.name} {where}", "title")
+    show_text(f"{which} of {picked.attribute.name} {where}", "title")
     chart(threshold_curve(working, picked), "thresholds")
     remarks = ["Click another numeric candidate in the player to see its cuts."] if len(numeric) > 1 else []
     if working.replay.table.bins and picked.index in working.replay.table.bins.merged:
@@ -75,7 +75,7 @@ def thresholds(working: Working, choice: int | None) -> None:
         )
     if len(working.rows) > MOST_POINTS:
         remarks.append(f"A sample of {format_count(MOST_POINTS)} rows and cuts is drawn; all were scored.")
-    words(" ".join(remarks), "aside")
+    show_text(" ".join(remarks), "aside")
 
 
 def _scored(working: Working) -> list[Candidate]:

@@ -12,7 +12,7 @@ from treetutor_app.state import link
 from treetutor_app.state.study import Study
 from treetutor_app.widgets.charts.regions import regions_chart
 from treetutor_app.widgets.charts.style import MOST_NAMES_ACROSS, MOST_POINTS
-from treetutor_app.widgets.controls import chart, pick, words
+from treetutor_app.widgets.controls import chart, pick, show_text
 
 ACROSS, UP = link.verbatim("across", is_view=True), link.verbatim("up", is_view=True)
 
@@ -22,7 +22,7 @@ def regions_view(study: Study, tree: Tree, rows_in_focus: Integers | None) -> No
     with controls:
         axes = chosen_axes(study)
         if rows_in_focus is not None:
-            words(
+            show_text(
                 "The regions are those of the tree so far. Rows outside the present node are faded.", "aside"
             )
     with plot:
@@ -62,7 +62,7 @@ def show_regions(
     chart(regions_chart(regions, table, rows, in_focus), key)
 
     if regions.not_shown:
-        words(
+        show_text(
             say(
                 "The tree also tests {}, which this picture cannot show. Where it does, the colour blends "
                 "the branches by their training rows, so a point may be predicted right and yet lie on "
@@ -78,4 +78,4 @@ def show_regions(
         remarks.append(f"A sample of {format_count(MOST_POINTS)} is drawn.")
     if not regions.is_exact:
         remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")
-    words(" ".join(remarks), "aside")
+    show_text(" ".join(remarks), "aside")

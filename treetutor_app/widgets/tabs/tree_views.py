@@ -16,7 +16,7 @@ from treetutor.text.shortening import text_width
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.study import Study
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.grids import show_listing
 
 _MOST_RULES = 500
@@ -26,7 +26,7 @@ _GRAPHVIZ_SIZES, _WIDEST_GRAPHVIZ = (60, 31, 15, 7), 1600
 
 def rules_view(study: Study) -> None:
     tree = study.learned.tree
-    words(f"The finished tree as {counted(tree.n_leaves, 'rule')}, one for each leaf", "title")
+    show_text(f"The finished tree as {counted(tree.n_leaves, 'rule')}, one for each leaf", "title")
     rules = shared(digest("rules", study.key), lambda: _rules(tree))
     # The grid keeps the numbers, so that it sorts by them, and shows them as everywhere else.
     formats: dict[Any, Any] = dict.fromkeys(rules.select_dtypes("number"), format_number)
@@ -44,7 +44,7 @@ def rules_view(study: Study) -> None:
     remark = "These figures are measured on the training rows, so expect worse on new rows. See Accuracy."
     if tree.n_leaves > _MOST_RULES:
         remark = f"The {_MOST_RULES} rules that cover most rows are listed; Export has them all. {remark}"
-    words(remark, "aside")
+    show_text(remark, "aside")
 
 
 def _listing(rules: pd.DataFrame, formats: dict[Any, Any]) -> RichText:
@@ -86,10 +86,10 @@ def graphviz_view(study: Study) -> None:
     from treetutor.export.documents.dot import tree_dot
 
     tree = study.learned.tree
-    words("The finished tree, drawn by Graphviz", "title")
+    show_text("The finished tree, drawn by Graphviz", "title")
     most_nodes = next((size for size in _GRAPHVIZ_SIZES if _is_legible(tree, size)), _GRAPHVIZ_SIZES[-1])
     st.graphviz_chart(tree_dot(tree, max_nodes=most_nodes))
     if tree.n_nodes > most_nodes:
-        words(
+        show_text(
             "Dashed boxes stand for subtrees that are folded here. Export has the whole tree as DOT.", "aside"
         )

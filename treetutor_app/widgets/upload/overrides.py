@@ -8,13 +8,13 @@ import streamlit as st
 
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, NO_HEADER, SEPARATORS, ReadOptions
-from treetutor.data.saved_reading import beyond, overridden
+from treetutor.data.saved_reading import options_difference, overridden
 from treetutor.data.summary import first_lines
 from treetutor.data.table import Column, Layout
 from treetutor.text.wording import listed
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.sources import File
-from treetutor_app.widgets.controls import select, showing, words
+from treetutor_app.widgets.controls import select, show_text, value_args
 
 KINDS = {"number": "Numbers", "category": "Categories", "date": "Dates"}
 _CAPITALS = {True: "Yes and yes are one label", False: "Yes and yes are two labels"}
@@ -63,7 +63,7 @@ def offer_choices(error: TableError, reading: FileBeingRead) -> None:
     if isinstance(error, AmbiguousTableError):
         for label, options in error.choices.items():
             # The reader's choices repeat what is pinned, which must not turn into overrides.
-            answer = overridden(reading.options, beyond(options, reading.pinned))
+            answer = overridden(reading.options, options_difference(options, reading.pinned))
             key = f"widget.{reading.place}.{label}"
             st.button(label, key, on_click=reading.change, args=(answer,), type="primary")
 
@@ -95,7 +95,7 @@ def file_controls(reading: FileBeingRead) -> None:
             ):
                 st.toggle(
                     label,
-                    **showing(f"{reading.place}.{name}", getattr(options, name), _setter(reading, name)),
+                    **value_args(f"{reading.place}.{name}", getattr(options, name), _setter(reading, name)),
                 )
 
 
@@ -119,7 +119,7 @@ def _raw_preview(reading: FileBeingRead) -> None:
     key = digest("first lines", file.digest, layout.encoding, layout.sheet)
     if lines := shared(key, lambda: first_lines(file.content, layout)):
         hint = " If its words look garbled, choose another encoding." if layout.encoding else ""
-        words(f"The top of the file, as it stands.{hint}", "aside")
+        show_text(f"The top of the file, as it stands.{hint}", "aside")
         # Numbered here, since st.code drops leading empty lines and would then count wrongly.
         numbered = "\n".join(f"{number:02} │ {line}" for number, line in enumerate(lines, 1))
         st.code(numbered, language=None, height=min(40 + 22 * len(lines), 220))
@@ -165,5 +165,7 @@ def column_controls(reading: FileBeingRead, name: str, column: Column | None, is
             column.labels,
             placeholder="As they first appear",
             help="The order of the values decides ties and the order of branches.",
-            **showing(f"{reading.place}.column.order", first, lambda labels: setter("order")(tuple(labels))),
+            **value_args(
+                f"{reading.place}.column.order", first, lambda labels: setter("order")(tuple(labels))
+            ),
         )

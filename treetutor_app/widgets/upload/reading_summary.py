@@ -7,15 +7,15 @@ import streamlit as st
 from treetutor.text.wording import Caution
 from treetutor_app.server.caches import digest
 from treetutor_app.state import link, sources
-from treetutor_app.state.study import Data
-from treetutor_app.widgets.controls import words
+from treetutor_app.state.study import LoadedTable
+from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.upload.targets import target_select
 from treetutor_app.widgets.upload.upload_bar import upload_bar
 
 _VISIBLE_NOTES = 4
 
 
-def reading_summary(data: Data) -> None:
+def reading_summary(data: LoadedTable) -> None:
     """Show how an upload was read: above the page until it is checked, and in the sidebar."""
     if data.source.slug != sources.UPLOAD:
         return
@@ -29,14 +29,16 @@ def reading_summary(data: Data) -> None:
         if notes := data.table.notes:
             # Left open on every page, it would push each page's own settings out of sight.
             is_first_page = st.session_state.setdefault(f"notes_seen_on.{digest(notes)}", page) == page
-            visible, rest = notes_in_sight(notes, _VISIBLE_NOTES)
+            visible, rest = split_notes(notes, _VISIBLE_NOTES)
             with st.expander("How it was read", expanded=is_first_page):
                 for note in visible:
-                    words(note, "aside")
-                words(f"The Data page has {'more notes and ' if rest else ''}ways to change this.", "aside")
+                    show_text(note, "aside")
+                show_text(
+                    f"The Data page has {'more notes and ' if rest else ''}ways to change this.", "aside"
+                )
 
 
-def notes_in_sight(notes: Sequence[str], usual_count: int) -> tuple[Sequence[str], Sequence[str]]:
+def split_notes(notes: Sequence[str], usual_count: int) -> tuple[Sequence[str], Sequence[str]]:
     """Split notes into the first few and the rest. Cautions come first, and are never in the rest."""
     count = max(usual_count, sum(isinstance(note, Caution) for note in notes))
     return notes[:count], notes[count:]

@@ -8,8 +8,8 @@ from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.text.markup import say, strong
 from treetutor_app.state import sources, tab_memory
 from treetutor_app.state.sources import Source
-from treetutor_app.state.tab_memory import Recall
-from treetutor_app.widgets.controls import words
+from treetutor_app.state.tab_memory import RestoreStatus
+from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.sidebar.table_picker import PASTED, take_awaited, uploader
 from treetutor_app.widgets.upload.encodings import encoding_choices
 from treetutor_app.widgets.upload.overrides import (
@@ -31,7 +31,7 @@ def show_refusal() -> None:
     source, error, present = refusal.source, refusal.error, _present()
     is_loaded = present is not None and present.file.digest == source.file.digest
     template = "{} stays as it was. {}" if is_loaded else "{} cannot be used yet. {}"
-    words(say(template, strong(source.file.name), str(error)), "problem")
+    show_text(say(template, strong(source.file.name), str(error)), "problem")
     reading = reading_of(source, error.layout, _PLACE) if error.layout else None
     with st.container(horizontal=True):
         if reading:
@@ -75,25 +75,25 @@ def _controls(source: Source, reading: FileBeingRead) -> None:
 
 
 def show_broken_link(error: ValueError) -> None:
-    words(f"{error} Choose a table in the sidebar to go on.", "problem")
+    show_text(f"{error} Choose a table in the sidebar to go on.", "problem")
     with suppress(TableError):
         plain = sources.unmodified()
         st.button("Open this table without the link's changes", on_click=sources.use, args=(plain,))
 
 
 def ask_for_file(name: str) -> None:
-    recall = tab_memory.recall()
-    if recall == Recall.AWAITED:
-        words("Looking for your table…", "aside")
+    recall = tab_memory.restore_status()
+    if recall == RestoreStatus.AWAITED:
+        show_text("Looking for your table…", "aside")
         return
     why = (
         "The server no longer has your table, {}. It lets an upload go when it restarts, "
         "or after two minutes out of touch with this tab. Your settings are still here:"
-        if recall == Recall.LOST
+        if recall == RestoreStatus.LOST
         else "This link is to an uploaded table, {}, that this tab does not have. "
         "A link carries the settings but never the file:"
     )
     how = "paste the same cells under Upload your own table" if name == PASTED else "upload it"
     onward = " {} to go on from the same step, or choose another table in the sidebar."
-    words(say(why + onward, strong(name or "whose name is not known"), how), "notice")
+    show_text(say(why + onward, strong(name or "whose name is not known"), how), "notice")
     uploader("link", take_awaited)

@@ -13,8 +13,8 @@ from treetutor.data.options import ReadOptions, Task
 from treetutor.data.table import Layout
 from treetutor_app.state import sources
 from treetutor_app.state.sources import Source
-from treetutor_app.state.study import Data
-from treetutor_app.widgets.controls import select, showing
+from treetutor_app.state.study import LoadedTable
+from treetutor_app.widgets.controls import select, value_args
 from treetutor_app.widgets.upload.overrides import FileBeingRead, override
 
 _TASKS = {"classes": "Classes", "numbers": "Numbers"}
@@ -57,7 +57,7 @@ def choose_target(source: Source, name: str | None) -> None:
     sources.use(source.with_target(name or ""))
 
 
-def target_select(data: Data, place: str, label: str = "Target", **more: Any) -> None:
+def target_select(data: LoadedTable, place: str, label: str = "Target", **more: Any) -> None:
     names = {column.name: column.name for column in data.table.columns}
     select(label, f"{place}_target", names, data.table.target, partial(choose_target, data.source), **more)
 
@@ -76,7 +76,7 @@ def target_controls(
             index=None if target is None else 0,
             placeholder="Choose a column",
             help="The column that the tree predicts.",
-            **showing(f"{place}.target", target, partial(choose_target, source)),
+            **value_args(f"{place}.target", target, partial(choose_target, source)),
         )
     with right:
         task_help = "Classes give a classification tree, numbers a regression tree."

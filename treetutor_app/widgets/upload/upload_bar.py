@@ -9,8 +9,8 @@ from treetutor.data.table import Table
 from treetutor.text.markup import strong
 from treetutor.text.wording import Caution
 from treetutor_app.state import sources
-from treetutor_app.state.study import Data
-from treetutor_app.widgets.controls import literal, select, words
+from treetutor_app.state.study import LoadedTable
+from treetutor_app.widgets.controls import escape_label, select, show_text
 from treetutor_app.widgets.upload.encodings import encoding_choices
 from treetutor_app.widgets.upload.targets import choose_target, reading_of, target_select
 
@@ -21,14 +21,14 @@ _BAR_HEIGHT, _NOTE_HEIGHT, _ENCODINGS_HEIGHT = 76, 30, 72
 _MOST_NOTE_LINES, _ENCODINGS_A_ROW = 4, 5
 
 
-def upload_bar(data: Data, *, with_cautions: bool) -> None:
+def upload_bar(data: LoadedTable, *, with_cautions: bool) -> None:
     table, source = data.table, data.source
     reading = reading_of(source, table.layout, _PLACE)
     cautions = _cautions(table) if with_cautions else []
     with st.container(key="upload-bar", gap="xsmall"):
         with st.container(key="upload-choices", horizontal=True, vertical_alignment="center", gap="xsmall"):
             with st.container(width="content"):
-                words(strong("Predicting:"))
+                show_text(strong("Predicting:"))
             target_select(data, _PLACE, "Predicting", label_visibility="collapsed", width=240)
             _whether_assumed(data)
             if len(sheets := table.layout.sheets) > 1:
@@ -44,7 +44,7 @@ def upload_bar(data: Data, *, with_cautions: bool) -> None:
             st.button("Close", "upload-close", on_click=sources.mark_checked)
         if cautions:
             with st.container(key="cautions"):
-                words("\n".join(cautions))
+                show_text("\n".join(cautions))
         encoding_rows = math.ceil(encoding_choices(reading) / _ENCODINGS_A_ROW)
     height = (
         _BAR_HEIGHT + _NOTE_HEIGHT * min(len(cautions), _MOST_NOTE_LINES) + _ENCODINGS_HEIGHT * encoding_rows
@@ -56,12 +56,12 @@ def _cautions(table: Table) -> list[str]:
     return [note for note in table.notes if isinstance(note, Caution) and not note.startswith(ASSUMED)]
 
 
-def _whether_assumed(data: Data) -> None:
+def _whether_assumed(data: LoadedTable) -> None:
     if not data.table.target_is_assumed:
         return
     likelier = data.table.likelier_targets[:_MOST_LIKELIER]
     with st.container(width="content"):
-        words(f"This was only assumed. {'More likely:' if likelier else 'Is it the right column?'}")
+        show_text(f"This was only assumed. {'More likely:' if likelier else 'Is it the right column?'}")
     for at, name in enumerate(likelier):
         key = f"widget.upload.likelier.{at}"
-        st.button(literal(name), key, on_click=choose_target, args=(data.source, name), type="primary")
+        st.button(escape_label(name), key, on_click=choose_target, args=(data.source, name), type="primary")

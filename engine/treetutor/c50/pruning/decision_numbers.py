@@ -12,7 +12,7 @@ from treetutor.pruning import working as usual
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.pessimistic.confidence_limits import upper_limit
 from treetutor.pruning.steps import Stage
-from treetutor.pruning.working import MOST_RIVALS, Estimate, node_from
+from treetutor.pruning.working import MOST_RIVALS, ErrorEstimate, node_from
 from treetutor.tree.arrays import Record
 from treetutor.tree.editing import leaf_errors, sum_over_leaves
 from treetutor.tree.tree import Tree
@@ -30,7 +30,7 @@ class CutCandidate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Purchase:
+class GlobalPruningStep:
     """A step of global pruning. Nodes that tie on price are cut together or not at all."""
 
     budget: Budget
@@ -42,14 +42,14 @@ class Purchase:
     tied_errors: float
 
 
-class Tidying(NamedTuple):
+class TidyingSummary(NamedTuple):
     n_leaves_before: int
     n_leaves: int
     moves: list[tuple[str, str]]  # each moved threshold's condition, before and after
     drops_weights: bool
 
 
-def working(learned: Learned, number: int) -> usual.Working | Purchase:
+def working(learned: Learned, number: int) -> usual.Working | GlobalPruningStep:
     """The numbers behind any algorithm's pruning step, other than tidying."""
     step = learned.steps[number]
     is_local = step.stage == Stage.METHOD and learned.method == "pessimistic"
@@ -60,22 +60,22 @@ def working(learned: Learned, number: int) -> usual.Working | Purchase:
         return _global_cut(learned, tree, decision)
     estimator = C50Learner(learned.table, learned.settings, learned.pruning).estimator
 
-    def leaves(tree: Tree, top: int) -> list[Estimate]:
+    def leaves(tree: Tree, top: int) -> list[ErrorEstimate]:
         return _leaves(estimator, tree, top)
 
     node = node_from(tree, step.node)
     as_leaf = _estimate(estimator, tree, [node])
-    return usual.compared(learned, tree, node, decision, estimator.pessimism, as_leaf, leaves)
+    return usual.compare_estimates(learned, tree, node, decision, estimator.pessimism, as_leaf, leaves)
 
 
-def _estimate(estimator: ErrorEstimator, tree: Tree, nodes: list[int]) -> Estimate:
+def _estimate(estimator: ErrorEstimator, tree: Tree, nodes: list[int]) -> ErrorEstimate:
     tally = tree.arrays.tallies[nodes].sum(axis=0)
     n, errors, worth = map(float, leaf_figures(estimator, tally))
     limit, total = upper_limit(n, errors, estimator.pessimism), float(estimate_leaf(estimator, tally))
-    return Estimate(int(tree.nodes["origin"][nodes[0]]), n, errors, limit, total, worth, len(nodes))
+    return ErrorEstimate(int(tree.nodes["origin"][nodes[0]]), n, errors, limit, total, worth, len(nodes))
 
 
-def _leaves(estimator: ErrorEstimator, tree: Tree, top: int) -> list[Estimate]:
+def _leaves(estimator: ErrorEstimator, tree: Tree, top: int) -> list[ErrorEstimate]:
     """Estimate a subtree's leaves. Each split's light branches are one entry; empty ones are left out."""
     found, stack = [], [top]
     while stack:
@@ -89,12 +89,12 @@ def _leaves(estimator: ErrorEstimator, tree: Tree, top: int) -> list[Estimate]:
     return found
 
 
-def first_budget(learned: Learned) -> Budget:
+def initial_budget(learned: Learned) -> Budget:
     tree = learned.steps.tree_before(learned.steps.count_before(Stage.GLOBAL))
     return budget_of(tree, learned.table, float(learned.table.weights.sum()))
 
 
-def _global_cut(learned: Learned, tree: Tree, decision: Record) -> Purchase:
+def _global_cut(learned: Learned, tree: Tree, decision: Record) -> GlobalPruningStep:
     as_leaf = leaf_errors(tree)
     node_errors = NodeErrors(
         as_leaf, sum_over_leaves(tree, as_leaf), sum_over_leaves(tree, np.sign(tree.nodes["weight"]))
@@ -109,12 +109,12 @@ def _global_cut(learned: Learned, tree: Tree, decision: Record) -> Purchase:
     offer = candidate(own)
     rivals = sorted((candidate(node) for node in inner if node != own), key=lambda one: one.price)
     left, n_tied, tied_errors = float(decision.budget), int(decision.n_tied), float(decision.tied_errors)
-    return Purchase(
-        first_budget(learned), left, offer, rivals[:MOST_RIVALS], len(rivals), n_tied, tied_errors
+    return GlobalPruningStep(
+        initial_budget(learned), left, offer, rivals[:MOST_RIVALS], len(rivals), n_tied, tied_errors
     )
 
 
-def tidying(learned: Learned) -> Tidying:
+def tidying_summary(learned: Learned) -> TidyingSummary:
     before, after = learned.steps.tree_before(learned.steps.count_before(Stage.TIDYING)), learned.tree
     places = {origin: node for node, origin in enumerate(before.nodes["origin"].tolist())}
     cuts = [node for node in after.walk() if not (after.is_leaf(node) or after.attribute(node).is_category)]
@@ -123,6 +123,6 @@ def tidying(learned: Learned) -> Tidying:
         for node in cuts
     ]
     moves = [(str(old), str(new)) for old, new in pairs if old.written != new.written]
-    return Tidying(
+    return TidyingSummary(
         before.n_leaves, after.n_leaves, moves, after.deciding.has_costs != before.deciding.has_costs
     )

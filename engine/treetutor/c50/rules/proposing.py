@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from treetutor.c50.rules.rule_set import Requirement, VotingRule
+from treetutor.c50.rules.rule_set import RuleCondition, VotingRule
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats
 from treetutor.jit.cancelling import checkpoint
@@ -56,7 +56,7 @@ class RuleMaker:
         self._bits = cache(self._bits_of)
 
     def proposals(self, tree: Tree) -> list[Proposal]:
-        found: dict[tuple[frozenset[Requirement], int], Proposal] = {}
+        found: dict[tuple[frozenset[RuleCondition], int], Proposal] = {}
         for node, path in _paths(tree):
             checkpoint()
             if tree.weight(node) < 1 - _ROUNDING:
@@ -67,7 +67,7 @@ class RuleMaker:
                 found.setdefault((frozenset(proposal.rule.requirements), label), proposal)
         return [self._with_covered_levels(proposal) for proposal in found.values()]
 
-    def _simplified(self, path: list[Requirement], label: int) -> Proposal | None:
+    def _simplified(self, path: list[RuleCondition], label: int) -> Proposal | None:
         """Drop conditions from a path. None if what is left does not pay for its own description."""
         of_class = self._rows_of_class(label)
         class_weight = float(self._weigh(of_class))
@@ -84,7 +84,7 @@ class RuleMaker:
         rule = VotingRule(tuple(path), label, float(cover[-1]), float(correct[-1]))
         return Proposal(rule, bits, variants[-1].copy()) if pays and rule.cover >= 1 - _ROUNDING else None
 
-    def _all_but_each(self, path: list[Requirement]) -> RowSet:
+    def _all_but_each(self, path: list[RuleCondition]) -> RowSet:
         """The rows that meet all requirements but the first, all but the second, and so on; then all."""
         meeting = [self._rows_meeting(each) for each in path]
         variants = np.empty((len(path) + 1, len(self._everything)), np.uint64)
@@ -120,7 +120,7 @@ class RuleMaker:
         codes = np.unique(column[is_known], return_inverse=True)[1]
         return np.asarray(np.bincount(codes, self.table.weights[is_known]), np.float64)
 
-    def _bits_of(self, requirement: Requirement) -> float:
+    def _bits_of(self, requirement: RuleCondition) -> float:
         weights = self._value_weights(requirement.attribute)
         n_values, n_named = len(weights), len(requirement.levels)
         if n_named == 0:
@@ -132,7 +132,7 @@ class RuleMaker:
         return self._attribute_bits + bits
 
     def _with_covered_levels(self, proposal: Proposal) -> Proposal:
-        def shrunk(requirement: Requirement) -> Requirement:
+        def shrunk(requirement: RuleCondition) -> RuleCondition:
             if len(requirement.levels) < 2:
                 return requirement
             alone = {level: requirement._replace(levels=(level,)) for level in requirement.levels}
@@ -143,17 +143,17 @@ class RuleMaker:
         return proposal._replace(rule=proposal.rule._replace(requirements=requirements))
 
 
-def _paths(tree: Tree) -> Iterator[tuple[int, list[Requirement]]]:
+def _paths(tree: Tree) -> Iterator[tuple[int, list[RuleCondition]]]:
     """Each node but the root, after its children, with what a row must meet to get there."""
-    into: dict[int, Requirement] = {}
+    into: dict[int, RuleCondition] = {}
     for node in np.flatnonzero(tree.nodes["n_children"]).tolist():
         test = tree.tests(node)[0]
         attribute, n_levels = int(test.attribute), len(tree.attribute(node).levels)
         branches = tree.arrays.level_branches[test.first_level : test.first_level + n_levels]
         for branch, child in enumerate(tree.children(node)):
             if n_levels:
-                into[child] = Requirement(attribute, tuple(np.flatnonzero(branches == branch).tolist()))
+                into[child] = RuleCondition(attribute, tuple(np.flatnonzero(branches == branch).tolist()))
             else:
-                into[child] = Requirement(attribute, (), float(test.threshold), bool(branch))
+                into[child] = RuleCondition(attribute, (), float(test.threshold), bool(branch))
     for node in tree.walk_upwards()[:-1]:
         yield node, [into[step] for step in tree.path(node)[1:]]

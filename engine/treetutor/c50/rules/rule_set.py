@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.c50.voting import Voters
+from treetutor.c50.voting import VotingModel
 from treetutor.data.schema import Flags, Floats, Schema
 from treetutor.tree.conditions import Condition, threshold_conditions
 from treetutor.tree.deciding import Deciding
@@ -15,7 +15,7 @@ from treetutor.tree.tree import Tree
 VOTE_UNITS = 1000
 
 
-class Requirement(NamedTuple):
+class RuleCondition(NamedTuple):
     """A rule's condition: some categories, or one side of a threshold. A missing value meets none."""
 
     attribute: int
@@ -41,7 +41,7 @@ class Requirement(NamedTuple):
 class VotingRule(NamedTuple):
     """A rule. `cover` counts the training rows that meet it, and `correct` those of its class."""
 
-    requirements: tuple[Requirement, ...]
+    requirements: tuple[RuleCondition, ...]
     prediction: int
     cover: float
     correct: float
@@ -60,7 +60,7 @@ class VotingRule(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class RuleSet(Voters):
+class RuleSet(VotingModel):
     """Rules that vote, read from `tree`. The `default` class also wins a tie."""
 
     tree: Tree

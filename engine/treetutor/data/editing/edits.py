@@ -8,7 +8,12 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from treetutor.data.editing.entries import Cell, cell_text, column_of, read_entry
-from treetutor.data.editing.packing import LONGEST_PACKED, LONGEST_UNPACKED, packed, unpacked
+from treetutor.data.editing.link_encoding import (
+    LONGEST_PACKED,
+    LONGEST_UNPACKED,
+    bytes_to_link_text,
+    link_text_to_bytes,
+)
 from treetutor.data.errors import TableError
 from treetutor.data.parsing.notes import cautions_first, target_notes
 from treetutor.data.reader import edited_table
@@ -59,7 +64,7 @@ def text_rows(table: Table, edits: CellEdits) -> list[TextRow]:
     return kept + [TextRow(None, list(texts)) for texts in edits.added]
 
 
-def edits_towards(table: Table, file_digest: str, rows: list[TextRow]) -> CellEdits:
+def diff_edits(table: Table, file_digest: str, rows: list[TextRow]) -> CellEdits:
     """The edits that turn the table into these rows."""
     before = text_rows(table, CellEdits())
     kept = {origin: texts for origin, texts in rows if origin is not None}
@@ -128,11 +133,11 @@ def pack(edits: CellEdits) -> str:
     written = _JSON.dump_json(edits, exclude_defaults=True)
     if len(written) > LONGEST_UNPACKED:
         raise TableError(_TOO_MANY)
-    return packed(written)
+    return bytes_to_link_text(written)
 
 
 def unpack(text: str) -> CellEdits:
     try:
-        return _JSON.validate_json(unpacked(text))
+        return _JSON.validate_json(link_text_to_bytes(text))
     except ValueError:
         raise TableError("The edits to the table are damaged: part of them is missing or changed.") from None

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from treetutor.data.cells import PADDING, Cells, as_frame
+from treetutor.data.cells import PADDING, RawColumn, as_frame
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.formats.typed import typed_table
 from treetutor.data.options import ReadOptions
@@ -42,7 +42,7 @@ def read_entry(column: Column, text: str) -> Cell:
         if math.isinf(float(text)):
             raise TableError(f"{quoted(text)} is too large a number for {quoted(column.name)}.")
         return float(text)
-    raw = typed_table([Cells(column.name, pa.array([text]))], Layout("frame"))
+    raw = typed_table([RawColumn(column.name, pa.array([text]))], Layout("frame"))
     try:
         read = as_frame(read_columns_like("", raw, [column], None, ReadOptions()))
     except AmbiguousTableError:

@@ -69,7 +69,7 @@ def _one_layer(content: bytes) -> bytes:
     return content
 
 
-def unpacked(content: bytes) -> bytes:
+def extract_table(content: bytes) -> bytes:
     """The one table that an archive holds. Any other file is returned as it is."""
     inner = _one_layer(content)
     if _OTHER_ARCHIVE.match(inner) or (inner is not content and _one_layer(inner) is not inner):

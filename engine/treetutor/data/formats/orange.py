@@ -8,7 +8,7 @@ from typing import Literal
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treetutor.data.cells import Cells, as_mask, blanked
+from treetutor.data.cells import RawColumn, as_mask, blanked
 from treetutor.data.formats.layout.header import Row
 from treetutor.data.options import Kind
 
@@ -47,7 +47,7 @@ def are_declarations(rows: Sequence[Row]) -> bool:
     return not all(roles) and any(cell in _KINDS for cell in types) and types != rows[DECLARING_ROWS]
 
 
-def as_declared(cells: Cells, type_cell: str | None, role_cell: str | None) -> Cells:
+def as_declared(cells: RawColumn, type_cell: str | None, role_cell: str | None) -> RawColumn:
     role = next((_ROLES[flag] for flag in _words(role_cell) if flag in _ROLES), None)
     order = () if type_cell in _KINDS else tuple(dict.fromkeys(_words(type_cell)))
     missing = [marker for marker in _MISSING if marker not in order]

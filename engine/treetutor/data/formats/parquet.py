@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
-from treetutor.data.cells import Cells, RawTable
+from treetutor.data.cells import RawColumn, RawTable
 from treetutor.data.errors import TableError
 from treetutor.data.formats.typed import arrow_array, duration_text, typed_cells, typed_table
 from treetutor.data.limits import check_shape, check_unpacked_size
@@ -53,7 +53,7 @@ def _read_within_limits(content: bytes) -> tuple[pa.Table, pa.Schema]:
     return table, schema
 
 
-def _cells(content: bytes, field: pa.Field, values: pa.Array, as_in_0_3: bool) -> Cells:
+def _cells(content: bytes, field: pa.Field, values: pa.Array, as_in_0_3: bool) -> RawColumn:
     if _is_from_pandas(field) and not as_in_0_3:
         frame = pd.read_parquet(
             io.BytesIO(content), "pyarrow", columns=[field.name], to_pandas_kwargs={"ignore_metadata": True}

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from treetutor.data.cells import RawTable
 from treetutor.data.errors import TableError, errors_with_layout
-from treetutor.data.formats.archives import unpacked
+from treetutor.data.formats.archives import extract_table
 from treetutor.data.formats.decoding import NOT_A_TABLE, as_utf8, detect_encoding, encoding_notes
-from treetutor.data.formats.layout.grid import EMPTY, cut_table
+from treetutor.data.formats.layout.grid import EMPTY, extract_table_cells
 from treetutor.data.formats.quinlan import has_c45_endings, without_c45_endings
 from treetutor.data.limits import MAX_FILE_BYTES, check_file_size
 from treetutor.data.options import ReadOptions
@@ -87,18 +87,20 @@ def _read_text(content: bytes, options: ReadOptions, known_names: Collection[str
         # A file of one known column has no separator, whatever commas and spaces its values hold.
         is_one_column = text[:1000].partition(b"\n")[0].strip(b'"\r ').decode(errors="ignore") in known_names
         grid = read_delimited(text, layout, separator or ("\t" if is_one_column else None))
-    return cut_table(replace(grid, notes=(*notes, *grid.notes)), options, known_names)
+    return extract_table_cells(replace(grid, notes=(*notes, *grid.notes)), options, known_names)
 
 
 def read_raw(source: Source, options: ReadOptions, known_names: Collection[str] = ()) -> RawTable:
     """A file's cells under their names. `known_names` are the columns expected in a file to predict on."""
-    content = unpacked(_content(source))
+    content = extract_table(_content(source))
     if not content:
         raise TableError(EMPTY)
     if content.startswith(_WORKBOOK_SIGNATURES):
         from treetutor.data.formats.workbook import read_workbook
 
-        return cut_table(read_workbook(content, options.sheet, options.as_in_0_3), options, known_names)
+        return extract_table_cells(
+            read_workbook(content, options.sheet, options.as_in_0_3), options, known_names
+        )
     if content.startswith(b"PAR1\x15"):
         from treetutor.data.formats.parquet import read_parquet
 

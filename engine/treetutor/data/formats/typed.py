@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treetutor.data.cells import Cells, RawTable, trimmed
+from treetutor.data.cells import RawColumn, RawTable, trimmed
 from treetutor.data.errors import TableError, errors_with_layout
 from treetutor.data.formats.layout.names import name_columns
 from treetutor.data.limits import check_shape
@@ -18,31 +18,31 @@ from treetutor.text.wording import quoted
 _MICROSECONDS_A_DAY = 86_400 * 10**6
 
 
-def typed_cells(name: str, values: pa.Array, declared_order: bool = True) -> Cells:
+def typed_cells(name: str, values: pa.Array, declared_order: bool = True) -> RawColumn:
     kind = values.type
     if pa.types.is_dictionary(kind):
         text = trimmed(values.dictionary.cast(pa.string()))
         if not declared_order:
-            return Cells(name, text.take(values.indices))
+            return RawColumn(name, text.take(values.indices))
         order = tuple(text.drop_null().unique().to_pylist())
-        return Cells(name, text.take(values.indices), kind="category", order=order)
+        return RawColumn(name, text.take(values.indices), kind="category", order=order)
     if pa.types.is_integer(kind) or pa.types.is_float64(kind):
-        return Cells(name, pc.if_else(values.is_null(nan_is_null=True), None, values), decimal=".")
+        return RawColumn(name, pc.if_else(values.is_null(nan_is_null=True), None, values), decimal=".")
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
-        return Cells(name, values.cast(pa.timestamp("us"), safe=False), kind="date")
+        return RawColumn(name, values.cast(pa.timestamp("us"), safe=False), kind="date")
     if pa.types.is_boolean(kind):
-        return Cells(name, pc.if_else(values, "True", "False"))
+        return RawColumn(name, pc.if_else(values, "True", "False"))
     try:
         # By way of text, a single-precision 0.1 stays 0.1.
         is_number = pa.types.is_floating(kind) or pa.types.is_decimal(kind)
-        return Cells(name, trimmed(values.cast(pa.string())), decimal="." if is_number else None)
+        return RawColumn(name, trimmed(values.cast(pa.string())), decimal="." if is_number else None)
     except pa.ArrowException:
         raise TableError(
             f"{quoted(name)} holds neither numbers, dates nor text. Remove that column."
         ) from None
 
 
-def typed_table(columns: Sequence[Cells], layout: Layout, notes: tuple[str, ...] = ()) -> RawTable:
+def typed_table(columns: Sequence[RawColumn], layout: Layout, notes: tuple[str, ...] = ()) -> RawTable:
     names, renamed = name_columns([cells.name for cells in columns])
     layout = replace(layout, names=tuple(names))
     rows = len(columns[0].values) if columns else 0

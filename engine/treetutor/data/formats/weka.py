@@ -8,7 +8,7 @@ import arff
 import pandas as pd
 import pyarrow as pa
 
-from treetutor.data.cells import Cells, RawTable, trimmed
+from treetutor.data.cells import RawColumn, RawTable, trimmed
 from treetutor.data.errors import TableError
 from treetutor.data.formats.typed import typed_cells, typed_table
 from treetutor.data.limits import check_shape
@@ -97,9 +97,9 @@ def _dates(values: Sequence[str | None], java_format: str) -> pa.Array | None:
     return pa.array(moments.mask(text == _OMITTED, pd.Timestamp(0)))
 
 
-def _cells(name: str, kind: str | list[str], values: Sequence[Any], date_format: str | None) -> Cells:
+def _cells(name: str, kind: str | list[str], values: Sequence[Any], date_format: str | None) -> RawColumn:
     if kind == "NUMERIC":
-        return Cells(name, pa.array(values, pa.float64()), kind="number", decimal=".")
+        return RawColumn(name, pa.array(values, pa.float64()), kind="number", decimal=".")
     if date_format is not None and (moments := _dates(values, date_format or _ISO_FORMAT)) is not None:
         return typed_cells(name, moments)
     if _OMITTED in values:
@@ -108,9 +108,9 @@ def _cells(name: str, kind: str | list[str], values: Sequence[Any], date_format:
         values = [stand_in if value == _OMITTED else value for value in values]
     text = trimmed(pa.array(values, pa.string()))
     if isinstance(kind, str):
-        return Cells(name, text)
+        return RawColumn(name, text)
     order = trimmed(pa.array(kind, pa.string())).drop_null().unique().to_pylist()
-    return Cells(name, text, kind="category", order=tuple(order))
+    return RawColumn(name, text, kind="category", order=tuple(order))
 
 
 def _load(lines: list[str]) -> Any:

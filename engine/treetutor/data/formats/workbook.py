@@ -20,7 +20,7 @@ from python_calamine import (
 from treetutor.data.errors import TableError, errors_with_layout
 from treetutor.data.formats.layout.grid import CellGrid
 from treetutor.data.formats.sheets import first_sheet_with_cells, sheet_with_table
-from treetutor.data.formats.workbook_size import DAMAGED, check_package, check_xlsx_sheet, opened
+from treetutor.data.formats.workbook_size import DAMAGED, check_package, check_xlsx_sheet, open_package
 from treetutor.data.limits import MEGABYTE
 from treetutor.data.table import Layout
 from treetutor.text.wording import listed, quoted
@@ -38,7 +38,7 @@ def _counts_from_1904(content: bytes, kind: str) -> bool:
     if kind not in _SAYS_1904:
         return _XLS_SAYS_1904 in content
     path, pattern = _SAYS_1904[kind]
-    with opened(content) as package, package.open(path) as part:
+    with open_package(content) as package, package.open(path) as part:
         return bool(re.search(pattern, part.read(4 * MEGABYTE)))
 
 

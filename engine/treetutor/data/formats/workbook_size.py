@@ -29,7 +29,7 @@ _SHARED_ITEM_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si/>")
 
 
 @contextmanager
-def opened(content: bytes) -> Iterator[zipfile.ZipFile]:
+def open_package(content: bytes) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as package:
             yield package
@@ -56,7 +56,7 @@ def _check_extent(rows: int, columns: int) -> None:
     check_shape(rows - HEAD_ROWS, columns, advice)
 
 
-class _OdsMeasure:
+class _OdsSizeCounter:
     """Follows the XML of an ods file, where a row or cell can say that it is repeated."""
 
     def __init__(self) -> None:
@@ -89,10 +89,10 @@ def check_package(content: bytes) -> Literal["xls", "xlsx", "ods"]:
     if not content.startswith(b"PK"):
         # Its sheets cannot be larger than 65,536 rows by 256 columns.
         return "xls"
-    with opened(content) as package:
+    with open_package(content) as package:
         check_unpacked_size(sum(entry.file_size for entry in package.infolist()))
         if _ODS_CONTENT in package.namelist():
-            measure, parser = _OdsMeasure(), expat.ParserCreate()
+            measure, parser = _OdsSizeCounter(), expat.ParserCreate()
             parser.StartElementHandler = measure.start
             parser.CharacterDataHandler = lambda text: measure.add_text(len(text))
             parser.ParseFile(package.open(_ODS_CONTENT))
@@ -129,7 +129,7 @@ def _column_number(letters: bytes) -> int:
 
 def check_xlsx_sheet(content: bytes, name: str) -> None:
     """Refuse an xlsx sheet whose filled cells reach past the limits. Its declared size is not trusted."""
-    with opened(content) as package:
+    with open_package(content) as package:
         shared = [path for path in package.namelist() if path.lower() == "xl/sharedstrings.xml"]
         lengths = [len(item) for path in shared for item in _SHARED_ITEM_END.split(package.read(path))]
         rows = columns = text_size = rows_seen = 0

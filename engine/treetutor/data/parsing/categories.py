@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterable
 import numpy as np
 import pandas as pd
 
-from treetutor.data.cells import Cells, Converted
+from treetutor.data.cells import ParsedColumn, RawColumn
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.options import ColumnOptions
 from treetutor.data.parsing.values.intervals import in_interval_order
-from treetutor.data.parsing.values.labels import all_numbers, case_matters, label_spellings, ordered
+from treetutor.data.parsing.values.labels import all_numbers, case_matters, label_spellings, order_labels
 from treetutor.data.parsing.values.markers import is_marker, missing_among_words
 from treetutor.data.table import Column
 from treetutor.text.wording import listed, quoted
@@ -18,15 +18,15 @@ from treetutor.text.wording import listed, quoted
 MOST_SPELLINGS = 10 * MAX_CATEGORIES
 
 
-def as_typed(cells: Cells) -> Converted:
+def categories_verbatim(cells: RawColumn) -> ParsedColumn:
     """Read every distinct text as a category of its own."""
     labels = pd.Index(cells.coded.dictionary.to_pandas(), dtype="str")
     values = pd.Categorical.from_codes(cells.codes, labels, validate=False)
-    return Converted(values, Column(cells.name, "category", merge_labels=False))
+    return ParsedColumn(values, Column(cells.name, "category", merge_labels=False))
 
 
 def _missing_markers(
-    spellings: list[str], cells: Cells, chosen: ColumnOptions, missing_elsewhere: Collection[str]
+    spellings: list[str], cells: RawColumn, chosen: ColumnOptions, missing_elsewhere: Collection[str]
 ) -> list[str]:
     markers = [spelling for spelling in spellings if is_marker(spelling)]
     if chosen.markers_are_gaps is not None:
@@ -37,18 +37,18 @@ def _missing_markers(
         return []
     others = set(spellings).difference(markers)
     missing = markers if others and all_numbers(others) else missing_among_words(spellings, missing_elsewhere)
-    return [gap for gap in missing if gap not in chosen.order]
+    return [marker for marker in missing if marker not in chosen.order]
 
 
 def read_categories(
-    cells: Cells,
+    cells: RawColumn,
     chosen: ColumnOptions,
     missing_elsewhere: Collection[str],
     known_missing: Collection[str] = (),
     order_intervals: bool = True,
-) -> Converted:
+) -> ParsedColumn:
     if len(cells.coded.dictionary) > MOST_SPELLINGS:
-        return as_typed(cells)
+        return categories_verbatim(cells)
     spellings: list[str] = cells.coded.dictionary.to_pylist()
     codes = cells.codes
     missing = {*known_missing, *_missing_markers(spellings, cells, chosen, missing_elsewhere)}
@@ -60,7 +60,7 @@ def read_categories(
     if (merge := chosen.merge_labels) is None:
         merge = not (_differing_in_capitals(cells.order) or case_matters([*known, *counts]))
     label_of = label_spellings(counts, known, merge)
-    labels = ordered(label_of.values(), known)
+    labels = order_labels(label_of.values(), known)
     if order_intervals and not known:
         labels = in_interval_order(labels) or labels
 
@@ -78,7 +78,7 @@ def read_categories(
         markers_as_labels=tuple(marker for marker in markers if marker not in missing),
         merge_labels=merge,
     )
-    return Converted(values, column, _merging_notes(cells.name, label_of))
+    return ParsedColumn(values, column, _merging_notes(cells.name, label_of))
 
 
 def _alike(texts: Iterable[str], likeness: Callable[[str], str]) -> list[list[str]]:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from treetutor.data.cells import Cells, RawTable, matches
+from treetutor.data.cells import RawColumn, RawTable, matches
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.options import Kind, ReadOptions
 from treetutor.data.parsing.conventions import FileConventions
@@ -20,7 +20,7 @@ class ColumnContext:
 
     def __init__(
         self,
-        cells: Cells,
+        cells: RawColumn,
         raw: RawTable,
         options: ReadOptions,
         conventions: FileConventions,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from treetutor.data.cells import Cells, Converted, RawTable
+from treetutor.data.cells import ParsedColumn, RawColumn, RawTable
 from treetutor.data.errors import AmbiguousTableError
 from treetutor.data.options import DateOrder, DecimalMark
 from treetutor.data.parallel import for_each_column
@@ -18,7 +18,7 @@ class FileConventions:
     date_order: DateOrder | None = None
     missing: frozenset[str] = frozenset()
 
-    def may_change(self, converted: Converted) -> bool:
+    def may_change(self, converted: ParsedColumn) -> bool:
         """Whether a column that was read without these conventions might read differently with them."""
         column = converted.column
         usual = self.decimal if column.kind == "number" else self.date_order
@@ -32,7 +32,7 @@ def _agreed(choices: Iterable[Choice | None]) -> Choice | None:
     return found.pop() if len(found) == 1 else None
 
 
-def _conventions_of(read: Sequence[Converted]) -> FileConventions:
+def _conventions_of(read: Sequence[ParsedColumn]) -> FileConventions:
     certain = [converted.column for converted in read if not converted.guessed]
     measured = [converted.column for converted in read if converted.column.kind != "category"]
     return FileConventions(
@@ -42,10 +42,12 @@ def _conventions_of(read: Sequence[Converted]) -> FileConventions:
     )
 
 
-def read_together(raw: RawTable, read: Callable[[Cells, FileConventions], Converted]) -> dict[str, Converted]:
+def read_together(
+    raw: RawTable, read: Callable[[RawColumn, FileConventions], ParsedColumn]
+) -> dict[str, ParsedColumn]:
     """Read each column by itself, then again those that the others can tell something about."""
 
-    def attempt(cells: Cells) -> Converted | None:
+    def attempt(cells: RawColumn) -> ParsedColumn | None:
         try:
             return read(cells, FileConventions())
         except AmbiguousTableError:

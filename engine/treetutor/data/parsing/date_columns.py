@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from treetutor.data.cells import SAMPLE, Converted
+from treetutor.data.cells import SAMPLE, ParsedColumn
 from treetutor.data.errors import AmbiguousTableError
 from treetutor.data.options import DATE_ORDERS, LAST_YEAR_IN_0_3, DateOrder
 from treetutor.data.parsing.column_context import ColumnContext
@@ -23,15 +23,15 @@ class DateReader(ColumnContext):
         usual = LAST_YEAR_IN_0_3 if self.options.as_in_0_3 else dates.this_year()
         return self.chosen.last_year or max(usual, self.like.last_year if self.like else usual)
 
-    def _read(self, distinct: pa.Array) -> dates.Dates:
+    def _read(self, distinct: pa.Array) -> dates.ParsedDates:
         return dates.read_dates(distinct, self.last_year, periods=not self.options.as_in_0_3)
 
-    def iso(self) -> Converted | None:
+    def iso(self) -> ParsedColumn | None:
         if (moments := dates.iso_dates(self.cells.values)) is None:
             return None
-        return Converted(moments, Column(self.name, "date", last_year=self.last_year))
+        return ParsedColumn(moments, Column(self.name, "date", last_year=self.last_year))
 
-    def numbered(self) -> Converted | None:
+    def numbered(self) -> ParsedColumn | None:
         """Read a spreadsheet's day numbers, if they outnumber the other values: a few are typos."""
         distinct = self.cells.coded.dictionary
         days = day_numbers.read_days(distinct)
@@ -41,9 +41,9 @@ class DateReader(ColumnContext):
         is_other = ~is_usual & ~find_markers(distinct)
         if self.by_row(is_usual, False).sum() <= self.by_row(is_other, False).sum():
             return None
-        return self.written(day_numbers.moments_of(days, self.raw.layout.date_system))
+        return self.written(day_numbers.days_to_datetimes(days, self.raw.layout.date_system))
 
-    def written(self, numbered: dates.Moments | None = None) -> Converted | None:
+    def written(self, numbered: dates.Moments | None = None) -> ParsedColumn | None:
         """Read dates in any spelling. `numbered` has the dates of the values that are day numbers."""
         distinct = self.cells.coded.dictionary
         if self.kind is None and not dates.may_hold_dates(distinct[:SAMPLE]):
@@ -55,7 +55,7 @@ class DateReader(ColumnContext):
         if numbered is not None:
             found = found.filled_from(numbered)
         if self.chosen.date_order:
-            found = dates.Dates({self.chosen.date_order: found.readings[self.chosen.date_order]})
+            found = dates.ParsedDates({self.chosen.date_order: found.readings[self.chosen.date_order]})
         if self.too_few_fit(found.valid) or (checked := self.check_misfits(found.valid, "date")) is None:
             return None
         markers, notes = checked
@@ -73,9 +73,9 @@ class DateReader(ColumnContext):
             )
             notes.append(Caution(note))
         column = Column(self.name, "date", markers=markers, date_order=order, last_year=self.last_year)
-        return Converted(moments, column, tuple(notes), guessed)
+        return ParsedColumn(moments, column, tuple(notes), guessed)
 
-    def _choose_order(self, found: dates.Dates) -> DateOrder:
+    def _choose_order(self, found: dates.ParsedDates) -> DateOrder:
         learned = self.like and self.like.date_order
         for order in (self.options.date_order, self.conventions.date_order, learned):
             if order and order in found.orders:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from treetutor.data.cells import SAMPLE, Converted
+from treetutor.data.cells import SAMPLE, ParsedColumn
 from treetutor.data.parsing.categories import read_categories
 from treetutor.data.parsing.column_context import ColumnContext
 from treetutor.data.parsing.date_columns import DateReader
@@ -30,7 +30,7 @@ def _has_digit(text: pa.Array) -> bool:
 class ColumnReader(ColumnContext):
     """Reads a column as the kind that it is given or, failing that, as the first kind that fits."""
 
-    def read(self) -> Converted:
+    def read(self) -> ParsedColumn:
         context = (self.cells, self.raw, self.options, self.conventions, self.like)
         number, date = NumberReader(*context), DateReader(*context)
         converted = None
@@ -44,7 +44,7 @@ class ColumnReader(ColumnContext):
             converted = converted and self._with_days_note(converted)
         return converted or self._with_amounts_note(self.categories())
 
-    def _with_amounts_note(self, categories: Converted) -> Converted:
+    def _with_amounts_note(self, categories: ParsedColumn) -> ParsedColumn:
         """Add a note if the labels are amounts, such as 2 kg and 300 g, whose order categories lose."""
         labels = categories.column.labels[:SAMPLE]
         n_amounts = sum(bool(_LIKE_AN_AMOUNT.fullmatch(label)) for label in labels)
@@ -57,7 +57,7 @@ class ColumnReader(ColumnContext):
         )
         return replace(categories, notes=(note, *categories.notes))
 
-    def categories(self, markers_are_gaps: bool | None = None) -> Converted:
+    def categories(self, markers_are_gaps: bool | None = None) -> ParsedColumn:
         if self.chosen.markers_are_gaps is not None:
             markers_are_gaps = self.chosen.markers_are_gaps
         merge = self.options.merge_labels if self.chosen.merge_labels is None else self.chosen.merge_labels
@@ -72,7 +72,7 @@ class ColumnReader(ColumnContext):
             return not self.cells.is_empty
         return _has_digit(self.cells.values[:SAMPLE]) or _has_digit(self.cells.coded.dictionary[:SAMPLE])
 
-    def _as_codes_or_dates(self, converted: Converted, date: DateReader) -> Converted | None:
+    def _as_codes_or_dates(self, converted: ParsedColumn, date: DateReader) -> ParsedColumn | None:
         """Read whole numbers again as codes or dates, if that is what they are. None means categories."""
         if converted.column.markers and self.chosen.markers_are_gaps is False:
             return None
@@ -102,11 +102,13 @@ class ColumnReader(ColumnContext):
         are_few = distinct <= np.clip(len(values) / 4, *_FEW_VALUES)
         return bool(are_few or (distinct == len(values) and self.name == self.raw.columns[0].name))
 
-    def _with_days_note(self, converted: Converted) -> Converted:
+    def _with_days_note(self, converted: ParsedColumn) -> ParsedColumn:
         values = np.asarray(converted.values)
         if converted.column.kind != "number" or not day_numbers.look_like_days(self.name, values):
             return converted
-        days = day_numbers.moments_of(values[day_numbers.are_usual(values)], self.raw.layout.date_system)
+        days = day_numbers.days_to_datetimes(
+            values[day_numbers.are_usual(values)], self.raw.layout.date_system
+        )
         note = (
             f"{quoted(self.name)} is read as numbers. If they are a spreadsheet's dates, "
             f"{day_numbers.span(days)}, set the column's kind to dates."

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from treetutor.data.cells import Cells, Converted, RawTable
+from treetutor.data.cells import ParsedColumn, RawColumn, RawTable
 from treetutor.data.errors import TableError
 from treetutor.data.formats.layout.names import find_name
 from treetutor.data.options import ColumnOptions, ReadOptions
-from treetutor.data.parsing.categories import as_typed, read_categories
+from treetutor.data.parsing.categories import categories_verbatim, read_categories
 from treetutor.data.parsing.conventions import FileConventions, read_together
 from treetutor.data.parsing.kinds import ColumnReader
 from treetutor.data.table import Column
@@ -36,8 +36,8 @@ def _renamed(file_name: str, raw: RawTable, columns: Sequence[Column], target: s
 
 
 def _read_like(
-    column: Column, cells: Cells, raw: RawTable, options: ReadOptions, conventions: FileConventions
-) -> Converted:
+    column: Column, cells: RawColumn, raw: RawTable, options: ReadOptions, conventions: FileConventions
+) -> ParsedColumn:
     if column.kind == "category":
         missing = set(column.markers).difference(column.markers_as_labels)
         chosen = ColumnOptions(column.name, merge_labels=column.merge_labels, order=column.labels)
@@ -55,14 +55,14 @@ def _read_like(
 
 def read_columns_like(
     file_name: str, raw: RawTable, columns: Sequence[Column], target: str | None, options: ReadOptions
-) -> dict[str, Converted]:
+) -> dict[str, ParsedColumn]:
     """Read the given columns as they were read before, and keep any others as text."""
     raw = _renamed(file_name, raw, columns, target)
     known = {column.name: column for column in columns}
 
-    def read(cells: Cells, conventions: FileConventions) -> Converted:
+    def read(cells: RawColumn, conventions: FileConventions) -> ParsedColumn:
         if cells.name in known:
             return _read_like(known[cells.name], cells, raw, options, conventions)
-        return as_typed(cells)
+        return categories_verbatim(cells)
 
     return read_together(raw, read)

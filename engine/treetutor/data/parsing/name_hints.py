@@ -2,7 +2,7 @@
 
 import re
 
-from treetutor.data.spellings import appearance
+from treetutor.data.spellings import normalised_text
 
 IDENTIFIER = re.compile(
     r"(^| )([crstup]?id|uuid|guid|no|nr|idx|index|key|serial|code|number)$|^id |^unnamed|^[#№]$"
@@ -41,5 +41,5 @@ SEX = re.compile(r"\b(sex|gender|male|female)\b|성별|性别|性別")
 
 def name_matches(name: str, hint: re.Pattern[str]) -> bool:
     """Whether the hint is among the name's words, however they are joined: SalePrice, sale_price."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", appearance(name))
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", normalised_text(name))
     return bool(hint.search(re.sub(r"[\s_.:-]+", " ", spaced).strip().casefold()))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from treetutor.data.options import DATE_ORDERS
-from treetutor.data.parsing.set_aside import FEW_ROWS_A_VALUE, MANY_CATEGORIES, category_sizes
+from treetutor.data.parsing.unused_columns import FEW_ROWS_A_VALUE, MANY_CATEGORIES, category_sizes
 from treetutor.data.schema import Floats
 from treetutor.data.table import Column
 from treetutor.text.wording import Caution, counted, listed, quoted

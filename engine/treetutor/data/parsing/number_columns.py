@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treetutor.data.cells import SAMPLE, Converted, as_mask, blanked
+from treetutor.data.cells import SAMPLE, ParsedColumn, as_mask, blanked
 from treetutor.data.errors import AmbiguousTableError
 from treetutor.data.options import DECIMAL_MARKS, DecimalMark
 from treetutor.data.parsing.column_context import ColumnContext
@@ -30,7 +30,7 @@ def _without(cells: pa.Array, markers: list[str]) -> pa.Array:
 class NumberReader(ColumnContext):
     """Reads a column as numbers. Each way of reading gives None if the cells are not written that way."""
 
-    def plain(self) -> Converted | None:
+    def plain(self) -> ParsedColumn | None:
         """Read bare numbers the quick way, with the markers that the first rows show."""
         source, markers = self.cells.values, []
         head = source[: 10 * SAMPLE]
@@ -58,7 +58,7 @@ class NumberReader(ColumnContext):
         has_point = as_mask(pc.match_substring(self.cells.values, "."))
         return not (np.abs(values[~has_point]) >= 10).any()
 
-    def seconds(self) -> Converted | None:
+    def seconds(self) -> ParsedColumn | None:
         """Read durations and times of day as seconds."""
         if self.options.as_in_0_3 or not self._holds_times():
             return None
@@ -84,7 +84,7 @@ class NumberReader(ColumnContext):
         is_likelier = is_time.sum() > numbers.read_numbers(sample).valid.sum()
         return bool(is_likelier and (self.kind or durations.are_amounts(sample.filter(is_time))))
 
-    def written(self) -> Converted | None:
+    def written(self) -> ParsedColumn | None:
         distinct = self.cells.coded.dictionary
         if self.too_few_fit(numbers.read_numbers(distinct[:SAMPLE]).valid):
             return None
@@ -104,7 +104,7 @@ class NumberReader(ColumnContext):
         column = Column(self.name, "number", markers=markers, decimal=mark, unit=found.unit)
         return replace(self._from_distinct(found.values(mark), column, notes), guessed=guessed)
 
-    def _choose_mark(self, found: numbers.Numbers) -> DecimalMark:
+    def _choose_mark(self, found: numbers.ParsedNumbers) -> DecimalMark:
         if known := self.conventions.decimal or self._mark_from_training(found):
             return known
         layout = self.raw.layout
@@ -129,7 +129,7 @@ class NumberReader(ColumnContext):
             },
         )
 
-    def _mark_from_training(self, found: numbers.Numbers) -> DecimalMark | None:
+    def _mark_from_training(self, found: numbers.ParsedNumbers) -> DecimalMark | None:
         if not self.like or self.like.decimal != "," or self.raw.layout.separator != ",":
             return self.like.decimal if self.like else None
         # After a file with decimal commas, 1.200 between commas may be a thousand or a program's decimal.
@@ -152,13 +152,13 @@ class NumberReader(ColumnContext):
             notes.append(Caution(f"{name} was learned as percentages, so {old / 2:g} is read as 50% here."))
         return percentages.rescaled(values, old, new), replace(column, percent_scale=new), notes
 
-    def _from_distinct(self, distinct: Floats, column: Column, notes: list[str]) -> Converted:
+    def _from_distinct(self, distinct: Floats, column: Column, notes: list[str]) -> ParsedColumn:
         distinct, column, scale_notes = self._on_scale(distinct, column)
         return self._number_column(self.by_row(distinct, np.nan), column, notes + scale_notes)
 
-    def _number_column(self, values: Floats, column: Column, notes: list[str]) -> Converted:
+    def _number_column(self, values: Floats, column: Column, notes: list[str]) -> ParsedColumn:
         if (infinite := np.isinf(values)).any():
             values = np.where(infinite, np.nan, values)
             count = counted(infinite.sum(), "infinite value")
             notes = [*notes, Caution(f"{quoted(self.name)} has {count}, read as missing.")]
-        return Converted(values, replace(column, typical_size=numbers.typical_size(values)), tuple(notes))
+        return ParsedColumn(values, replace(column, typical_size=numbers.typical_size(values)), tuple(notes))

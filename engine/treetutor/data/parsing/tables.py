@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from treetutor.data.cells import Cells, Converted, RawTable, as_frame, as_mask
+from treetutor.data.cells import ParsedColumn, RawColumn, RawTable, as_frame, as_mask
 from treetutor.data.errors import AmbiguousTableError, TableError
 from treetutor.data.formats.layout.names import find_name
 from treetutor.data.limits import MAX_CATEGORIES, MAX_CLASSES
@@ -24,16 +24,16 @@ from treetutor.data.parsing.notes import (
     left_out_note,
     target_notes,
 )
-from treetutor.data.parsing.set_aside import why_set_aside
 from treetutor.data.parsing.targets import assume_target, holds_classes, likelier_targets
+from treetutor.data.parsing.unused_columns import why_set_aside
 from treetutor.data.schema import Flags, Integers
 from treetutor.data.table import Column, Table
 from treetutor.text.wording import listed, quoted
 
 
 def _read_target(
-    cells: Cells, raw: RawTable, options: ReadOptions, conventions: FileConventions
-) -> Converted:
+    cells: RawColumn, raw: RawTable, options: ReadOptions, conventions: FileConventions
+) -> ParsedColumn:
     name = quoted(cells.name)
     # As a class, NA is far likelier to be R's missing value than a name.
     conventions = replace(conventions, missing=conventions.missing | {"NA"})
@@ -58,8 +58,8 @@ def _read_target(
 
 
 def _read_column(
-    raw: RawTable, target: str, options: ReadOptions, cells: Cells, conventions: FileConventions
-) -> Converted:
+    raw: RawTable, target: str, options: ReadOptions, cells: RawColumn, conventions: FileConventions
+) -> ParsedColumn:
     if cells.name == target:
         return _read_target(cells, raw, options, conventions)
     reader = ColumnReader(cells, raw, options, conventions)
@@ -72,7 +72,7 @@ def _read_column(
         raise
 
 
-def _have_targets(target: Cells, options: ReadOptions) -> Flags:
+def _have_targets(target: RawColumn, options: ReadOptions) -> Flags:
     """Which rows have a target. An exercise ends in a row to classify, whose class is ??? or Yes/No??."""
     filled = as_mask(target.values.is_valid())
     is_literal = target.kind or options.as_in_0_3 or options.column(target.name).markers_are_gaps is False
@@ -83,7 +83,7 @@ def _have_targets(target: Cells, options: ReadOptions) -> Flags:
 
 def _read_rows_with_target(
     raw: RawTable, target: str, options: ReadOptions
-) -> tuple[dict[str, Converted], Integers]:
+) -> tuple[dict[str, ParsedColumn], Integers]:
     # Rows without a target go first: notes under the table must not make text of a number column.
     with_target = _have_targets(raw.columns[raw.layout.names.index(target)], options)
     while with_target.any():

@@ -8,14 +8,14 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from treetutor.data.cells import SAMPLE, Cells, RawTable
+from treetutor.data.cells import SAMPLE, RawColumn, RawTable
 from treetutor.data.errors import TableError
 from treetutor.data.limits import MAX_CLASSES
 from treetutor.data.options import ReadOptions
 from treetutor.data.parsing.conventions import FileConventions
 from treetutor.data.parsing.kinds import ColumnReader
 from treetutor.data.parsing.name_hints import AMOUNT_TO_PREDICT, REMARK, SEX, TARGET, YES_OR_NO, name_matches
-from treetutor.data.parsing.set_aside import FEW_ROWS_A_VALUE, why_set_aside
+from treetutor.data.parsing.unused_columns import FEW_ROWS_A_VALUE, why_set_aside
 from treetutor.data.parsing.values.labels import all_numbers
 from treetutor.data.parsing.values.numbers import are_whole
 from treetutor.data.schema import Floats
@@ -42,7 +42,7 @@ def _is_free_text(name: str, labels: Sequence[str], n_rows: int) -> bool:
     return name_matches(name, REMARK) or bool(are_sentences and n_rows < FEW_ROWS_A_VALUE * len(labels))
 
 
-def _why_not_by_values(cells: Cells, raw: RawTable, options: ReadOptions) -> str | None:
+def _why_not_by_values(cells: RawColumn, raw: RawTable, options: ReadOptions) -> str | None:
     try:
         converted = ColumnReader(cells, raw, options, FileConventions(missing=frozenset({"NA"}))).read()
     except TableError:
@@ -62,7 +62,7 @@ def _why_not_by_values(cells: Cells, raw: RawTable, options: ReadOptions) -> str
     return "it holds free text" if _is_free_text(cells.name, column.labels, len(values)) else None
 
 
-def _why_not_target(cells: Cells, raw: RawTable, options: ReadOptions) -> str | None:
+def _why_not_target(cells: RawColumn, raw: RawTable, options: ReadOptions) -> str | None:
     if cells.role == "index":
         return "it is a data frame's index"
     if options.column(cells.name).used is False:

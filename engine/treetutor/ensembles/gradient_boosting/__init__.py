@@ -7,11 +7,11 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats
-from treetutor.ensembles.ensemble import Ensemble, Member, checked_number, weighted_rows
+from treetutor.ensembles.ensemble import Ensemble, MemberInputs, checked_number, weighted_rows
 from treetutor.ensembles.gradient_boosting.losses import Loss, loss_for
 from treetutor.ensembles.gradient_boosting.residual_trees import ResidualTrees
 from treetutor.ensembles.gradient_boosting.steps import GradientRound, GradientStep
-from treetutor.ensembles.members import TreeList, bin_for_boosting, expect_trees
+from treetutor.ensembles.members import TreeList, bin_for_boosting, declare_workload
 from treetutor.ensembles.routing import add_at_ends
 from treetutor.ensembles.settings import GradientSettings
 from treetutor.properties import cached_property
@@ -60,7 +60,7 @@ class GradientBoosting(Ensemble):
         """Recompute the working of `trees[number]`, so that no round's arrays need be kept."""
         return self._round_of(number).step(number % self.trees_per_round, self.trees[number])
 
-    def member(self, number: int) -> Member:
+    def member(self, number: int) -> MemberInputs:
         return self._round_of(number).member(number % self.trees_per_round)
 
     def starting_totals(self, n_rows: int) -> Floats:
@@ -103,7 +103,7 @@ def fit_gradient_boosting(
 ) -> GradientBoosting:
     model = _initial_model(table, settings.resolved(table.schema))
     table, settings = model.training, model.settings
-    expect_trees(table, settings.n_estimators * model.trees_per_round)
+    declare_workload(table, settings.n_estimators * model.trees_per_round)
     scores, trees, node_values = model.starting_totals(table.n_rows), TreeList(), []
     grower, stopping = ResidualTrees(), _EarlyStopping(model)
     for number in range(settings.n_estimators):

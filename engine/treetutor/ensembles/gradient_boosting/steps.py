@@ -7,7 +7,7 @@ import numpy as np
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.ensembles.bootstrap import draw_rows
-from treetutor.ensembles.ensemble import Member
+from treetutor.ensembles.ensemble import MemberInputs
 from treetutor.ensembles.gradient_boosting.leaf_rows import LeafRows
 from treetutor.ensembles.gradient_boosting.losses import Gradient, LeafValues, Loss
 from treetutor.ensembles.members import member_rng
@@ -61,8 +61,8 @@ class GradientRound:
     def residuals(self, column: int) -> Floats:
         return np.ascontiguousarray(self.gradient.residuals[:, column])
 
-    def member(self, column: int) -> Member:
-        return Member(
+    def member(self, column: int) -> MemberInputs:
+        return MemberInputs(
             replace(self.table, schema=residual_schema(self.table.schema), targets=self.residuals(column)),
             self.loss.settings.of_member(
                 self.number_of(column), self.loss.settings.cuts, self.min_category_rows

@@ -1,7 +1,7 @@
 """The weight α of a round's tree, with the formula filled in."""
 
 from treetutor.ensembles.adaboost import AdaBoost
-from treetutor.ensembles.reweighting import Ending
+from treetutor.ensembles.adaboost_round import StopReason
 from treetutor.explain.adaboost.loss import derivation
 from treetutor.explain.adaboost.rounds import AdaBoostWorking
 from treetutor.explain.ensembles.boosting import (
@@ -22,7 +22,7 @@ from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, l
 def alpha_section(working: AdaBoostWorking) -> RichText:
     worked, model, symbol = working.round, working.model, indexed("α", working.number + 1)
     title = heading(f"The say of tree {working.number + 1}")
-    if worked.ending == Ending.PERFECT:
+    if worked.ending == StopReason.PERFECT:
         earlier = plain(sum(model.alphas[: working.number]))
         return lines(
             title,

@@ -7,7 +7,7 @@ import numpy as np
 
 from treetutor.data.schema import Floats, Integers
 from treetutor.ensembles.adaboost import AdaBoost
-from treetutor.ensembles.reweighting import Ending, chance_error
+from treetutor.ensembles.adaboost_round import StopReason, chance_error
 from treetutor.explain.ensembles.boosting import (
     MOST_ROWS_LISTED,
     ROWS_OF_A_LONG_TABLE,
@@ -131,9 +131,9 @@ def adaboost_caption(working: AdaBoostWorking, phase: AdaBoostPhase) -> RichText
 
 def adaboost_ending(run: AdaBoostRun) -> RichText:
     model, last = run.model, run.model.n_rounds
-    if model.ending == Ending.PERFECT:
+    if model.ending == StopReason.PERFECT:
         why = f"Tree {last} makes no mistake, so the run ends"
-    elif model.ending == Ending.NO_BETTER_THAN_CHANCE:
+    elif model.ending == StopReason.NO_BETTER_THAN_CHANCE:
         why = f"Tree {last} {_why_no_better_than_chance(model)}, so the run ends"
     else:
         why = f"The run reaches its limit of {counted(last, 'round')}"
@@ -187,7 +187,7 @@ def _learner(working: AdaBoostWorking) -> RichText:
 def _error(working: AdaBoostWorking) -> RichText:
     worked, error = working.round, strong(f"e = {format_short(working.round.error)}")
     tree = str(working.number + 1)
-    if worked.ending == Ending.PERFECT:
+    if worked.ending == StopReason.PERFECT:
         return say("Tree {} gets every training row right, so its error is {}.", tree, error)
     if working.schema.is_regression:
         return say(
@@ -205,7 +205,7 @@ def _error(working: AdaBoostWorking) -> RichText:
 def _alpha(working: AdaBoostWorking) -> RichText:
     worked, model = working.round, working.model
     alpha, tree = strong(f"α = {format_short(worked.alpha)}"), str(working.number + 1)
-    if worked.ending == Ending.PERFECT:
+    if worked.ending == StopReason.PERFECT:
         enough = "enough to outvote all the others" if working.number else "and decides alone"
         return say("An error of 0 would make α infinite, so tree {} gets {}, {}.", tree, alpha, enough)
     chance = format_short(chance_error(model.n_classes))
@@ -225,7 +225,7 @@ def _alpha(working: AdaBoostWorking) -> RichText:
 
 def _reweight(working: AdaBoostWorking) -> RichText:
     worked = working.round
-    if worked.ending == Ending.PERFECT:
+    if worked.ending == StopReason.PERFECT:
         return say(
             "With no mistake to add weight to, the weights stay as they are and this is the last round."
         )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from treetutor.ensembles.reweighting import Ending
+from treetutor.ensembles.adaboost_round import StopReason
 from treetutor.explain.adaboost.alpha import alpha_section
 from treetutor.explain.adaboost.rounds import AdaBoostPhase, AdaBoostRun, AdaBoostWorking
 from treetutor.explain.adaboost.votes import vote_formulas
@@ -155,7 +155,7 @@ def _in_a_sum(working: AdaBoostWorking) -> list[int]:
 def _loss_of_numbers(working: AdaBoostWorking) -> RichText:
     worked, rows = working.round, working.listed
     columns = {**_tree_column(working), **working.verdicts, **_weight_column(working)}
-    if worked.ending == Ending.PERFECT:
+    if worked.ending == StopReason.PERFECT:
         return lines(heading("No row is missed"), _table(working, columns))
     # The worst row's ratio is always 1, so the next worst shows more.
     missed = rows[worked.losses[rows] > 0]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from treetutor.ensembles.adaboost import AdaBoost
-from treetutor.ensembles.reweighting import Ending
+from treetutor.ensembles.adaboost_round import StopReason
 from treetutor.explain.ensembles.members import draws_note
 from treetutor.explain.ensembles.prediction import PredictionWorking
 from treetutor.explain.ensembles.wording import EnsembleWording
@@ -73,9 +73,9 @@ class AdaBoostWording(EnsembleWording[AdaBoost]):
         for number in self.rounds_listed():
             error, alpha = format_number(model.errors[number]), format_number(model.alphas[number])
             yield f"  Round {number + 1}: weighted error {error}, α = {alpha}"
-        if model.ending == Ending.PERFECT:
+        if model.ending == StopReason.PERFECT:
             yield "The last tree makes no mistake, so the run ends and that tree decides alone."
-        elif model.ending == Ending.NO_BETTER_THAN_CHANCE:
+        elif model.ending == StopReason.NO_BETTER_THAN_CHANCE:
             yield "The last tree is no better than chance, so the run ends."
 
     def training_note(self, replay: Replay) -> RichText:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from treetutor.c50.boosting import BoostedTrees
 from treetutor.c50.rules.rule_set import VOTE_UNITS, RuleSet, VotingRule
-from treetutor.c50.voting import Voters
-from treetutor.c50.winnowing import Fate, Finding, Winnowing
+from treetutor.c50.voting import VotingModel
+from treetutor.c50.winnowing import AttributeFinding, Winnowing, WinnowOutcome
 from treetutor.data.schema import Floats
 from treetutor.explain.class_ties import FIRST_CLASS
 from treetutor.explain.rules import Clause
@@ -43,7 +43,7 @@ def rules_table(rule_set: RuleSet, numbers: Iterable[int]) -> RichText:
     return table(header, rows) if rows else NOTHING
 
 
-def votes_on(voters: Voters, row: Floats) -> list[Vote]:
+def votes_on(voters: VotingModel, row: Floats) -> list[Vote]:
     """List the votes on one encoded row: of the rules that fire, or of every tree."""
     values, classes = row.reshape(-1, 1).copy(), voters.schema.classes
     if isinstance(voters, RuleSet):
@@ -59,7 +59,7 @@ def votes_on(voters: Voters, row: Floats) -> list[Vote]:
     ]
 
 
-def vote_result(voters: Voters, row: Floats) -> RichText:
+def vote_result(voters: VotingModel, row: Floats) -> RichText:
     values, classes = row.reshape(-1, 1).copy(), voters.schema.classes
     totals, winner = voters.votes(values)[0], int(voters.predict(values)[0])
     answer, n_votes = strong(classes[winner]), len(votes_on(voters, row))
@@ -87,7 +87,7 @@ def vote_result(voters: Voters, row: Floats) -> RichText:
     )
 
 
-def voting_summary(voters: Voters) -> str:
+def voting_summary(voters: VotingModel) -> str:
     if isinstance(voters, RuleSet):
         default = voters.schema.classes[voters.default]
         return (
@@ -119,7 +119,9 @@ def winnowing_summary(winnowing: Winnowing) -> str:
 
 
 def winnowing_table(winnowing: Winnowing) -> RichText:
-    findings = sorted(winnowing.findings, key=lambda finding: (not finding.is_removed, -finding.fate.value))
+    findings = sorted(
+        winnowing.findings, key=lambda finding: (not finding.is_removed, -finding.outcome.value)
+    )
     rows = [
         TableRow([one.attribute, why_winnowed(winnowing, one), "Removed" if one.is_removed else "Kept"])
         for one in findings
@@ -127,15 +129,15 @@ def winnowing_table(winnowing: Winnowing) -> RichText:
     return table(["Attribute", "Finding", "Outcome"], rows)
 
 
-def why_winnowed(winnowing: Winnowing, finding: Finding) -> str:
-    if finding.fate == Fate.NEVER_CHOSEN:
+def why_winnowed(winnowing: Winnowing, finding: AttributeFinding) -> str:
+    if finding.outcome == WinnowOutcome.NEVER_CHOSEN:
         return "The trial tree never tested it."
-    if finding.fate == Fate.PRUNED_AWAY:
+    if finding.outcome == WinnowOutcome.PRUNED_AWAY:
         return "The trial tree tested it before pruning."
     before, after = format_count(winnowing.errors), format_count(finding.errors_without)
-    if finding.fate == Fate.USEFUL:
+    if finding.outcome == WinnowOutcome.USEFUL:
         change = f"stay at {before}" if before == after else f"rise from {before} to {after}"
         return f"With its values hidden, the errors {change}."
     harm = f"With its values hidden, the errors fall from {before} to {after}"
     rebuilt = f"a tree built without the harmful attributes makes {format_count(winnowing.errors_rebuilt)}"
-    return f"{harm}, {'but' if finding.fate == Fate.REPRIEVED else 'and'} {rebuilt}."
+    return f"{harm}, {'but' if finding.outcome == WinnowOutcome.REPRIEVED else 'and'} {rebuilt}."

@@ -1,6 +1,6 @@
 """Wording for C5.0's global pruning and tidying."""
 
-from treetutor.c50.pruning.decision_numbers import Purchase, Tidying
+from treetutor.c50.pruning.decision_numbers import GlobalPruningStep, TidyingSummary
 from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Outcome
@@ -24,7 +24,7 @@ from treetutor.text.numbers import counted, format_count, format_number
 _MAX_MOVES_LISTED = 8
 
 
-def budget_caption(decision: PruningDecision, purchase: Purchase) -> RichText:
+def budget_caption(decision: PruningDecision, purchase: GlobalPruningStep) -> RichText:
     """Write the caption that sets a cut's extra errors against global pruning's budget."""
     offer = purchase.offer
     return say(
@@ -36,7 +36,7 @@ def budget_caption(decision: PruningDecision, purchase: Purchase) -> RichText:
     )
 
 
-def why_global_pruning(decision: PruningDecision, purchase: Purchase) -> str:
+def why_global_pruning(decision: PruningDecision, purchase: GlobalPruningStep) -> str:
     """Return a clause on why global pruning made or refused a cut."""
     offer, left = purchase.offer, purchase.left
     if decision.step.outcome == Outcome.CUT:
@@ -51,7 +51,7 @@ def why_global_pruning(decision: PruningDecision, purchase: Purchase) -> str:
     return f"no node can be paid for with the {format_number(left)} left, so global pruning ends"
 
 
-def budget_sections(decision: PruningDecision, purchase: Purchase) -> tuple[RichText, RichText]:
+def budget_sections(decision: PruningDecision, purchase: GlobalPruningStep) -> tuple[RichText, RichText]:
     """Return the formulas of the budget and the price, and the table of each node's price."""
     budget, offer = purchase.budget, purchase.offer
     errors, one = maths.rows(budget.errors), maths.number("1")
@@ -103,7 +103,7 @@ def later_stages(learned: Learned) -> list[str]:
     return [*rules, "Last, tidying moves thresholds to values of the table and merges leaves that agree."]
 
 
-def tidying_caption(tidying: Tidying) -> RichText:
+def tidying_caption(tidying: TidyingSummary) -> RichText:
     changes: list[RichText | str] = []
     if tidying.moves:
         moved = strong(counted(len(tidying.moves), "threshold"))
@@ -116,7 +116,7 @@ def tidying_caption(tidying: Tidying) -> RichText:
     return say("Last, tidying {}.", listed(changes or ["finds no threshold to move and no leaves to merge"]))
 
 
-def tidying_section(tidying: Tidying) -> RichText:
+def tidying_section(tidying: TidyingSummary) -> RichText:
     rows = [TableRow(move) for move in tidying.moves[:_MAX_MOVES_LISTED]]
     if len(tidying.moves) > len(rows):
         rows.append(TableRow([f"and {format_count(len(tidying.moves) - len(rows))} more"], 'class="out"'))

@@ -2,7 +2,7 @@
 
 import math
 
-from treetutor.c50.pruning.decision_numbers import Purchase
+from treetutor.c50.pruning.decision_numbers import GlobalPruningStep
 from treetutor.explain.c50.pruning import budget_caption, why_global_pruning
 from treetutor.explain.growing.captions import node_size_text
 from treetutor.explain.pruning.decision import METHOD_NAMES, PruningDecision
@@ -68,7 +68,7 @@ def comparison_caption(decision: PruningDecision) -> RichText:
                 "the weakest link" if is_weakest else "next in rpart's order",
                 strong(format_number(link.strength)),
             )
-        case Purchase():
+        case GlobalPruningStep():
             return budget_caption(decision, numbers)
         case DepthScores():
             return say("{}, and {} reaches deeper.", _best_depth(numbers), name)
@@ -94,12 +94,12 @@ def outcome_caption(decision: PruningDecision) -> RichText:
     if step.stage == Stage.HAND:
         return say("{} is {} by hand, and becomes the leaf {}.", name, strong("cut"), decision.leaf)
     if step.stage == Stage.EARLY_STOPPING:
-        fate = strong("made" if step.outcome == Outcome.KEPT else "refused")
-        return say("The split on {} is {}: {}.", name, fate, _reason(decision))
+        outcome = strong("made" if step.outcome == Outcome.KEPT else "refused")
+        return say("The split on {} is {}: {}.", name, outcome, _reason(decision))
     if isinstance(decision.numbers, EstimatedErrors) and step.outcome in RAISINGS:
         raised = strong(decision.tested_at(decision.numbers.heaviest or 0))
-        fate = strong("raised" if step.outcome == Outcome.RAISED else "raised and regrown")
-        return say("{} is {} to replace {}: {}.", raised, fate, name, _reason(decision))
+        outcome = strong("raised" if step.outcome == Outcome.RAISED else "raised and regrown")
+        return say("{} is {} to replace {}: {}.", raised, outcome, name, _reason(decision))
     if step.outcome == Outcome.KEPT:
         return say("{} is {}: {}.", name, strong("kept"), _reason(decision))
     return say("{} is {} to the leaf {}: {}.", name, strong("cut"), decision.leaf, _reason(decision))
@@ -118,7 +118,7 @@ def _reason(decision: PruningDecision) -> str:
             return f"the tree ends at depth {numbers.chosen}"
         case TrainingErrors():
             return collapse_rule(decision.learned)
-        case Purchase():
+        case GlobalPruningStep():
             return why_global_pruning(decision, numbers)
 
 

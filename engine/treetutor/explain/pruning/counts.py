@@ -6,7 +6,7 @@ from treetutor.explain.pruning.formulas import estimated_total, link_working
 from treetutor.explain.pruning.sections import DecisionSections, estimates_table
 from treetutor.pruning.pessimistic.confidence_limits import Pessimism, estimated_errors, upper_limit
 from treetutor.pruning.pessimistic.pruner import EPSILON
-from treetutor.pruning.working import Estimate
+from treetutor.pruning.working import ErrorEstimate
 from treetutor.text import maths
 from treetutor.text.markup import RichText, lines, note, paragraph, strong
 from treetutor.text.numbers import format_count, format_number
@@ -42,7 +42,7 @@ def pessimistic_from_counts(
             f"The parent has {format_count(n)} rows, so it cannot make {format_count(errors_as_leaf)} errors."
         )
     parent, *children = (
-        Estimate(
+        ErrorEstimate(
             0, rows, errors, upper_limit(rows, errors, pessimism), estimated_errors(rows, errors, pessimism)
         )
         for errors, rows in [(errors_as_leaf, n), *leaves]

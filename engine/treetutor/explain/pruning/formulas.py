@@ -11,7 +11,7 @@ from treetutor.pruning.pessimistic.confidence_limits import (
     Pessimism,
     upper_limit,
 )
-from treetutor.pruning.working import Estimate
+from treetutor.pruning.working import ErrorEstimate
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, lines, note
 from treetutor.text.maths import CLOSE, EQUALS, LESS, OPEN, PLUS, TIMES, equation, fraction, group
@@ -119,7 +119,7 @@ def _binomial(n: float, errors: float, confidence: float, answer: RichText) -> R
     )
 
 
-def estimated_total(label: str, leaves: Sequence[Estimate], total: float) -> RichText:
+def estimated_total(label: str, leaves: Sequence[ErrorEstimate], total: float) -> RichText:
     """Write the estimated errors as a sum of N × U over the leaves."""
     terms = [
         group(maths.rows(leaf.n), TIMES, maths.value(leaf.limit), *_cost_factor(leaf)) for leaf in leaves
@@ -127,7 +127,7 @@ def estimated_total(label: str, leaves: Sequence[Estimate], total: float) -> Ric
     return equation(maths.left_side(label), *maths.series(PLUS, terms, NOTHING), maths.result(total))
 
 
-def _cost_factor(leaf: Estimate) -> list[RichText]:
+def _cost_factor(leaf: ErrorEstimate) -> list[RichText]:
     return [] if leaf.worth == 1 else [TIMES, maths.value(leaf.worth)]
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.c50.pruning.decision_numbers import Purchase
+from treetutor.c50.pruning.decision_numbers import GlobalPruningStep
 from treetutor.explain.c50.pruning import budget_sections, later_stages
 from treetutor.explain.growing.by_hand import FOLDS_REPEAT_CHOICES
 from treetutor.explain.growing.captions import brief_condition
@@ -18,7 +18,7 @@ from treetutor.pruning.learning import Learned
 from treetutor.pruning.pessimistic.confidence_limits import Pessimism, pessimism_for
 from treetutor.pruning.steps import Outcome, Stage
 from treetutor.pruning.working import (
-    Estimate,
+    ErrorEstimate,
     EstimatedErrors,
     TrainingErrors,
     ValidationErrors,
@@ -53,7 +53,7 @@ def decision_sections(decision: PruningDecision) -> DecisionSections:
             return _estimates(decision, numbers)
         case WeakestLink():
             return _weakest_link(decision, numbers)
-        case Purchase():
+        case GlobalPruningStep():
             return DecisionSections(*budget_sections(decision, numbers))
         case DepthScores():
             rules = lines(heading("Each depth"), method_description(decision.learned))
@@ -133,7 +133,7 @@ def _on_training_rows(decision: PruningDecision, numbers: TrainingErrors) -> Ric
 
 
 def _estimates(decision: PruningDecision, numbers: EstimatedErrors) -> DecisionSections:
-    def way_to(leaf: Estimate) -> str:
+    def way_to(leaf: ErrorEstimate) -> str:
         way = decision.tree.condition_into(node_from(decision.tree, leaf.node))
         if leaf.n_pooled > 1:
             return f"{leaf.n_pooled} light branches of {way.attribute.name}, pooled"
@@ -161,7 +161,7 @@ def _estimates(decision: PruningDecision, numbers: EstimatedErrors) -> DecisionS
 
 
 def estimates_table(
-    leaves: Sequence[tuple[str, Estimate]], pessimism: Pessimism
+    leaves: Sequence[tuple[str, ErrorEstimate]], pessimism: Pessimism
 ) -> tuple[RichText, list[RichText]]:
     rows = [
         TableRow(

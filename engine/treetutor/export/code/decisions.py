@@ -24,7 +24,7 @@ _MICROSECONDS = 1_000_000
 SURROGATE_POLICY = "A missing value goes where the model sends it: by surrogates, then to the larger side."
 
 
-class Fork(NamedTuple):
+class NodeRouting(NamedTuple):
     """A node's routing. A row takes the branch of the first condition it meets, else `default` or NONE."""
 
     node: int
@@ -33,10 +33,10 @@ class Fork(NamedTuple):
     has_surrogates: bool
 
 
-class Guard(NamedTuple):
+class BranchTest(NamedTuple):
     """A test that holds for the rows that take this branch of the fork or, if `negated`, for the others."""
 
-    fork: Fork
+    fork: NodeRouting
     branch: int
     negated: bool = False
 
@@ -46,7 +46,7 @@ class Guard(NamedTuple):
         return self.fork.conditions[self.branch][0]
 
 
-class Answer(NamedTuple):
+class LeafAnswer(NamedTuple):
     """A prediction. It is None where the model divides the row among branches."""
 
     value: str | float | None
@@ -55,11 +55,11 @@ class Answer(NamedTuple):
 class Cases(NamedTuple):
     """An if-elif-else chain: the first guard that holds decides."""
 
-    cases: list[tuple[Guard, "Cases | Answer"]]
-    otherwise: "Cases | Answer"
+    cases: list[tuple[BranchTest, "Cases | LeafAnswer"]]
+    otherwise: "Cases | LeafAnswer"
 
 
-def tree_cases(tree: Tree) -> Cases | Answer:
+def tree_cases(tree: Tree) -> Cases | LeafAnswer:
     """Convert a tree to nested cases."""
     sizes, heights = [1] * tree.n_nodes, [0] * tree.n_nodes
     for node in range(tree.n_nodes - 1, 0, -1):
@@ -67,11 +67,11 @@ def tree_cases(tree: Tree) -> Cases | Answer:
         sizes[parent] += sizes[node]
         heights[parent] = max(heights[parent], heights[node] + 1)
 
-    def decide(node: int, nesting: int) -> Cases | Answer:
+    def decide(node: int, nesting: int) -> Cases | LeafAnswer:
         """Convert a subtree. It recurses once for each level of nesting, not of the tree."""
         if tree.is_leaf(node):
-            return Answer(tree.prediction(node))
-        cases: list[tuple[Guard, Cases | Answer]] = []
+            return LeafAnswer(tree.prediction(node))
+        cases: list[tuple[BranchTest, Cases | LeafAnswer]] = []
         while True:
             fork, children = _fork(tree, node), tree.children(node)
             is_deep = heights[node] > 1 and nesting + heights[node] > _PLAIN_NESTING
@@ -81,7 +81,7 @@ def tree_cases(tree: Tree) -> Cases | Answer:
                 for branch, child in enumerate(children)
                 if branch != last
             ]
-            stranded = Answer(
+            stranded = LeafAnswer(
                 None if tree.arrays.missing_policy == MissingPolicy.FRACTIONS else tree.prediction(node)
             )
             if last == NONE:
@@ -90,7 +90,7 @@ def tree_cases(tree: Tree) -> Cases | Answer:
                 otherwise = decide(children[last], nesting + 1)
                 return Cases(cases, otherwise) if cases else otherwise
             if fork.default == NONE:
-                cases.append((Guard(fork, last, negated=True), stranded))
+                cases.append((BranchTest(fork, last, negated=True), stranded))
             node = children[last]
 
     return decide(0, 0)
@@ -132,7 +132,7 @@ def ascii_operator(condition: Condition) -> str:
     return condition.operator.replace("≤", "<=").replace("≥", ">=")
 
 
-def _fork(tree: Tree, node: int) -> Fork:
+def _fork(tree: Tree, node: int) -> NodeRouting:
     tests, n_branches = tree.tests(node), len(tree.children(node))
     conditions = [
         (condition, branch)
@@ -144,9 +144,9 @@ def _fork(tree: Tree, node: int) -> Fork:
     if tree.arrays.missing_policy == MissingPolicy.FRACTIONS and len(filled) == 1:
         # Empty branches get no share, so the row is not divided after all.
         default = filled[0]
-    return Fork(node, conditions, default, len(tests) > 1)
+    return NodeRouting(node, conditions, default, len(tests) > 1)
 
 
-def _guard(fork: Fork, branch: int) -> Guard:
+def _guard(fork: NodeRouting, branch: int) -> BranchTest:
     """Return a branch's guard. A default branch is one of two here, so it is "not the other"."""
-    return Guard(fork, 1 - branch, negated=True) if branch == fork.default else Guard(fork, branch)
+    return BranchTest(fork, 1 - branch, negated=True) if branch == fork.default else BranchTest(fork, branch)

@@ -13,10 +13,10 @@ from treetutor.data.table import Column
 from treetutor.export.code import runtime
 from treetutor.export.code.decisions import (
     SURROGATE_POLICY,
-    Answer,
+    BranchTest,
     Cases,
-    Fork,
-    Guard,
+    LeafAnswer,
+    NodeRouting,
     ascii_operator,
     date_condition,
     missing_markers,
@@ -129,7 +129,7 @@ def _tables_for_dividing(tree: Tree) -> str:
     return "\n".join(["BRANCHES = {", *branches, "}", "LEAVES = {", *leaves, "}", f"CLASSES = {names!r}", ""])
 
 
-def _block(outcome: Cases | Answer, indent: str) -> Iterator[str]:
+def _block(outcome: Cases | LeafAnswer, indent: str) -> Iterator[str]:
     """Yield the lines of a block. Every block ends by returning, so an `if` needs no `else`."""
     routed = NONE
     while isinstance(outcome, Cases):
@@ -143,7 +143,7 @@ def _block(outcome: Cases | Answer, indent: str) -> Iterator[str]:
     yield f"{indent}return {_DIVIDED if outcome.value is None else repr(outcome.value)}"
 
 
-def _choose_branch(fork: Fork) -> Iterator[str]:
+def _choose_branch(fork: NodeRouting) -> Iterator[str]:
     yield "branch = ("
     yield from (
         f"{_INDENT}{branch} if {condition_code(condition)} else" for condition, branch in fork.conditions
@@ -152,7 +152,7 @@ def _choose_branch(fork: Fork) -> Iterator[str]:
     yield ")"
 
 
-def _guard(guard: Guard) -> str:
+def _guard(guard: BranchTest) -> str:
     if guard.fork.has_surrogates:
         return f"branch {'!=' if guard.negated else '=='} {guard.branch}"
     return f"not ({condition_code(guard.condition)})" if guard.negated else condition_code(guard.condition)

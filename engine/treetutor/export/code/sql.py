@@ -9,9 +9,9 @@ from treetutor.data.spellings import label_finder, numeric_value
 from treetutor.data.table import Column
 from treetutor.export.code.decisions import (
     SURROGATE_POLICY,
-    Answer,
+    BranchTest,
     Cases,
-    Guard,
+    LeafAnswer,
     ascii_operator,
     date_condition,
     missing_markers,
@@ -80,12 +80,12 @@ def _spellings(labels: Sequence[str], all_labels: Sequence[str]) -> list[str]:
     return list(dict.fromkeys([*labels, *(other for label, other in others if find(other) == label)]))
 
 
-def _clauses(outcome: Cases | Answer, indent: str) -> Iterator[str]:
+def _clauses(outcome: Cases | LeafAnswer, indent: str) -> Iterator[str]:
     """Yield the lines between CASE and END. A CASE that would stand alone after ELSE is merged in."""
     while isinstance(outcome, Cases):
         for guard, inner in outcome.cases:
             when = f"{indent}WHEN {_guard(guard, indent)} THEN"
-            if isinstance(inner, Answer):
+            if isinstance(inner, LeafAnswer):
                 yield f"{when} {literal(inner.value)}"
             else:
                 yield from (f"{when} CASE", *_clauses(inner, indent + _INDENT), f"{indent}END")
@@ -93,7 +93,7 @@ def _clauses(outcome: Cases | Answer, indent: str) -> Iterator[str]:
     yield f"{indent}ELSE {literal(outcome.value)}"
 
 
-def _guard(guard: Guard, indent: str) -> str:
+def _guard(guard: BranchTest, indent: str) -> str:
     if guard.fork.has_surrogates:
         whens = [
             f"WHEN {condition_code(condition)} THEN {branch}" for condition, branch in guard.fork.conditions

@@ -20,7 +20,7 @@ def tree_dot(tree: Tree, max_nodes: float = math.inf) -> str:
     )
     for visit in walk_part(tree, top_part(tree, 0, tree.children(0), math.inf, max_nodes)):
         node = visit.node
-        lines, look = [labels.heading(tree, node), labels.figures(tree, node)], {}
+        lines, look = [labels.heading(tree, node), labels.node_statistics(tree, node)], {}
         if visit.is_folded:
             lines.append(f"{sum(1 for _ in tree.walk(node)) - 1:,} nodes below")
             look = {"style": "filled,dashed"}

@@ -25,7 +25,7 @@ def label_lines(*texts: str) -> list[str]:
     return [part for line in lines for part in _LABEL_LINE.findall(line) or [""]]
 
 
-def fit_text(tree: Tree, node: int) -> str:
+def node_fit_text(tree: Tree, node: int) -> str:
     """Say how well the node's prediction fits its training rows."""
     if (accuracy := accuracy_at(tree, node)) is not None:
         return f"{'weighted ' if tree.is_weighted else ''}accuracy {format_percent(accuracy)}"
@@ -34,9 +34,9 @@ def fit_text(tree: Tree, node: int) -> str:
     return "predicted as its parent"
 
 
-def figures(tree: Tree, node: int) -> str:
+def node_statistics(tree: Tree, node: int) -> str:
     size = format_size(tree, tree.weight(node))
-    return f"{size}, {fit_text(tree, node)}" if tree.is_leaf(node) else size
+    return f"{size}, {node_fit_text(tree, node)}" if tree.is_leaf(node) else size
 
 
 def heading(tree: Tree, node: int) -> str:

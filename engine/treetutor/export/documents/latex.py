@@ -23,7 +23,7 @@ FOREST_STYLES = r"""\forestset{
 
 
 def tree_latex(tree: Tree) -> str:
-    body = "\n".join(forests(tree, labels.figures, labels.training_caveat(tree)))
+    body = "\n".join(forest_environments(tree, labels.node_statistics, labels.training_caveat(tree)))
     compiler, fonts = font_setup(body)
     return "\n".join(
         [
@@ -39,7 +39,7 @@ def tree_latex(tree: Tree) -> str:
     )
 
 
-def forests(tree: Tree, facts: Facts, caption: str) -> list[str]:
+def forest_environments(tree: Tree, facts: Facts, caption: str) -> list[str]:
     """Write a forest environment for each page. `facts` writes the line under a node's name."""
     pages = split_into_parts(tree, _LEVELS_ON_A_PAGE, _NODES_ON_A_PAGE)
     return ["\n".join(_forest(tree, visits, facts, caption)) for visits in pages]

@@ -11,6 +11,6 @@ def print_styles() -> str:
     return files(__package__).joinpath("printing.css").read_text(encoding="utf-8")
 
 
-def unfolded(wording: RichText) -> str:
+def with_details_open(wording: RichText) -> str:
     """Return the HTML with every <details> open, for printing."""
     return wording.html.replace("<details>", "<details open>")

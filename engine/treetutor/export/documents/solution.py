@@ -15,7 +15,7 @@ from treetutor.explain.growing.phases import GrowthSteps
 from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.pruning.sections import full_decision, method_description
 from treetutor.explain.working import Working
-from treetutor.export.documents.printing import print_styles, unfolded
+from treetutor.export.documents.printing import print_styles, with_details_open
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Stage
@@ -52,7 +52,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
         grown=_picture(grown),
         pruned=None if learned.tree is grown else _picture(learned.tree),
         nodes=[
-            (node_location(grown, one.node), unfolded(full_working(one, _MAX_CANDIDATES_WORKED)))
+            (node_location(grown, one.node), with_details_open(full_working(one, _MAX_CANDIDATES_WORKED)))
             for one in workings
         ],
         n_left_out=grown.n_nodes - len(order),

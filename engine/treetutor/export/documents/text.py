@@ -26,7 +26,7 @@ def rules_text(tree: Tree) -> str:
         clauses = list(map(str, rule.clauses)) or [rule.premise]
         coverage = f"covers {format_size(tree, rule.weight)} ({format_percent(rule.coverage)})"
         lines = [
-            f"Rule {number} (node {rule.node}): {coverage}, {labels.fit_text(tree, rule.node)}",
+            f"Rule {number} (node {rule.node}): {coverage}, {labels.node_fit_text(tree, rule.node)}",
             *if_then(clauses, f"{tree.schema.target} = {prediction_text(tree, rule.node)}"),
         ]
         paragraphs.append("\n".join(lines))
@@ -48,7 +48,7 @@ def _outline(tree: Tree, visits: list[PartNode]) -> Iterator[str]:
         words = str(condition or (f"continued from node {tree.parent(node)}" if node else tree.schema.target))
         if tree.is_leaf(node):
             words += f" → {prediction_text(tree, node)}"
-        words += f"  ({labels.figures(tree, node)}{'; continued below' if is_folded else ''})"
+        words += f"  ({labels.node_statistics(tree, node)}{'; continued below' if is_folded else ''})"
         yield _line(f"{lead}[{node}] ", words, "".join(guides))
 
 

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from treetutor.data.schema import Schema
 from treetutor.ensembles.adaboost import AdaBoost, AdaBoostR2
+from treetutor.ensembles.adaboost_round import alpha_for_any_error, stop_reason_for
 from treetutor.ensembles.ensemble import Ensemble
-from treetutor.ensembles.reweighting import alpha_given, ending_at
 from treetutor.ensembles.settings import AdaBoostSettings
 from treetutor.export.saved.document import SavedRecord, require
 from treetutor.export.saved.ensemble import EnsembleRecord, SavedScore, build_trees, require_rounds
@@ -33,11 +33,11 @@ class SavedAdaBoost(EnsembleRecord):
         require(min(len(schema.classes), 1) <= self.n_classes <= len(schema.classes), "n_classes is wrong")
         require(len(self.rounds) == len(self.trees), "it needs one tree for each round")
         errors, alphas = tuple(each.error for each in self.rounds), tuple(each.alpha for each in self.rounds)
-        *earlier, last = (ending_at(error, self.n_classes) for error in errors)
+        *earlier, last = (stop_reason_for(error, self.n_classes) for error in errors)
         require_rounds(len(errors), self.settings, may_stop=last is not None)
         require(not any(earlier), "it goes on after a round that ends the run")
         for error, alpha, before in zip(errors, alphas, np.cumsum([0, *alphas[:-1]]), strict=True):
-            expected = alpha_given(error, self.n_classes, self.settings, before)
+            expected = alpha_for_any_error(error, self.n_classes, self.settings, before)
             require(math.isclose(alpha, expected), "an alpha does not follow from its error")
         return (AdaBoost if self.n_classes else AdaBoostR2)(
             schema=schema,

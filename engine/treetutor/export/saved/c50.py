@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from treetutor.c50.boosting import BoostedTrees
-from treetutor.c50.rules.rule_set import Requirement, RuleSet, VotingRule
-from treetutor.c50.voting import Voters
+from treetutor.c50.rules.rule_set import RuleCondition, RuleSet, VotingRule
+from treetutor.c50.voting import VotingModel
 from treetutor.data.schema import Schema
 from treetutor.export.saved.document import MODEL, SavedRecord, damaged, require
 from treetutor.export.saved.tree import SavedTree, build_tree, describe_tree, is_possible
@@ -40,7 +40,7 @@ class SavedVoters(SavedRecord):
     later_trees: list[SavedTree] | None = None
 
 
-def describe_voters(voters: Voters) -> dict[str, Any]:
+def describe_voters(voters: VotingModel) -> dict[str, Any]:
     if isinstance(voters, BoostedTrees):
         return {"later_trees": list(map(describe_tree, voters.trees[1:]))}
     assert isinstance(voters, RuleSet)
@@ -57,7 +57,7 @@ def describe_voters(voters: Voters) -> dict[str, Any]:
     return {"rules": rules, "default": classes[voters.default]}
 
 
-def _describe(requirement: Requirement, schema: Schema) -> dict[str, Any]:
+def _describe(requirement: RuleCondition, schema: Schema) -> dict[str, Any]:
     name = schema.names[requirement.attribute]
     if requirement.levels:
         return {"attribute": name, "among": requirement.condition(schema).levels}
@@ -68,7 +68,7 @@ def _describe(requirement: Requirement, schema: Schema) -> dict[str, Any]:
     }
 
 
-def build_voters(saved: SavedVoters | None, tree: Tree, settings: Settings) -> Voters | None:
+def build_voters(saved: SavedVoters | None, tree: Tree, settings: Settings) -> VotingModel | None:
     schema, saved = tree.schema, saved or SavedVoters()
     found = tuple(part is not None for part in (saved.rules, saved.default, saved.later_trees))
     require(
@@ -101,7 +101,7 @@ def _rule(saved: _Rule, tree: Tree) -> VotingRule:
     return VotingRule(requirements, _class(saved.prediction, tree), saved.cover, saved.correct)
 
 
-def _requirement(saved: _Condition, schema: Schema) -> Requirement:
+def _requirement(saved: _Condition, schema: Schema) -> RuleCondition:
     require(saved.attribute in schema.names, "a rule tests an unknown attribute")
     index = schema.index_of(saved.attribute)
     attribute, among = schema.attributes[index], saved.among or []
@@ -111,8 +111,8 @@ def _requirement(saved: _Condition, schema: Schema) -> Requirement:
             are_sound and saved.side is None and saved.threshold is None,
             "a rule needs known values, once each",
         )
-        return Requirement(index, tuple(map(attribute.levels.index, among)))
+        return RuleCondition(index, tuple(map(attribute.levels.index, among)))
     if saved.threshold is None or saved.side is None or saved.among is not None:
         raise damaged(MODEL, "a rule needs a threshold and its side")
     require(is_possible(attribute, saved.threshold), "a rule has an impossible date")
-    return Requirement(index, (), saved.threshold, saved.side == ">")
+    return RuleCondition(index, (), saved.threshold, saved.side == ">")

@@ -15,7 +15,7 @@ MAX_SAVED_BYTES = 300 * MEGABYTE
 
 
 class SavedFileError(ValueError):
-    """A file cannot be opened as a model or as saved work."""
+    """Raised when a file cannot be opened as a model or as saved work."""
 
 
 class SavedRecord(BaseModel):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from treetutor.c50.pruning.decision_numbers import tidying
+from treetutor.c50.pruning.decision_numbers import tidying_summary
 from treetutor.explain.c50.pruning import tidying_caption, tidying_section
 from treetutor.player import pictures
 from treetutor.player.pruning.story import PruningStory
@@ -36,7 +36,7 @@ class TidyingStory(PruningStory):
 
     @cached_property
     def _tidied(self) -> tuple[Frame, Picture]:
-        last, found = len(self) - 1, tidying(self._finished)
+        last, found = len(self) - 1, tidying_summary(self._finished)
         back = tagged("p", tagged("button", "Prune by hand", f'data-step="{self.timing.last}"'))
         panel = lines(tidying_section(found), back).html
         frame = Frame(tidying_caption(found).html, panel, "Tidied", status=self._status(last))

@@ -9,7 +9,7 @@ from treetutor.data.schema import Floats, Integers, Records
 from treetutor.pruning.cost_complexity import rpart
 from treetutor.pruning.cost_complexity.weakest_links import RELATIVE_TOLERANCE, node_risks, weakest_links
 from treetutor.pruning.plan import Plan
-from treetutor.pruning.size_choice import CrossValidated, FoldOptions, cross_validate_candidates
+from treetutor.pruning.size_choice import CrossValidatedErrors, FoldOptions, cross_validate_candidates
 from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.tree.editing import leaf_errors
 from treetutor.tree.tree import Tree
@@ -32,7 +32,7 @@ class AlphaPath:
     root_error: float
     cuts: Records  # the whole weakest-link sequence
     alpha: float
-    cross_validated: CrossValidated | None = None
+    cross_validated: CrossValidatedErrors | None = None
 
     @property
     def chosen(self) -> int:
@@ -99,7 +99,7 @@ def _root_error(tree: Tree, plan: Plan) -> float:
     return float(np.average(plan.costs[table.targets.astype(np.int64)], 0, table.weights).min())
 
 
-def cross_validate_path(path: AlphaPath, plan: Plan, fold_options: FoldOptions) -> CrossValidated:
+def cross_validate_path(path: AlphaPath, plan: Plan, fold_options: FoldOptions) -> CrossValidatedErrors:
     tried = path.typical_alphas
     if plan.follows_rpart:
         tried[0] = _RPART_FIRST_FACTOR * path.alphas[0]

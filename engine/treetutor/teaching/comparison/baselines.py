@@ -11,7 +11,7 @@ from treetutor.growing.costs import Costs, cost_matrix
 _ADDED_VARIANCE = 1e-9
 
 
-class Constant:
+class ConstantModel:
     """The majority class, or the mean. Under costs, the class that costs least to predict for every row."""
 
     def __init__(self, table: EncodedTable, costs: Costs = ()) -> None:

@@ -21,7 +21,7 @@ from treetutor.pruning.learning import Learned
 from treetutor.pruning.scores import learn_fold
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.size_choice import Progress
-from treetutor.teaching.comparison.baselines import Constant, NaiveBayes
+from treetutor.teaching.comparison.baselines import ConstantModel, NaiveBayes
 from treetutor.text.numbers import counted
 from treetutor.tree.tree import Tree
 
@@ -60,10 +60,10 @@ def costs_of(set_up: SetUp) -> Costs:
 
 
 @dataclass(frozen=True, eq=False)
-class Fitted:
+class FittedSetUp:
     """A fitted set-up. Only a tree's set-up has `learned`."""
 
-    model: Predictor | Ensemble | Constant | NaiveBayes
+    model: Predictor | Ensemble | ConstantModel | NaiveBayes
     learned: Learned | None = None
 
     @property
@@ -94,13 +94,13 @@ class Fitted:
         )
 
 
-def fit(set_up: SetUp, table: EncodedTable, progress: Progress | None = None) -> Fitted:
+def fit(set_up: SetUp, table: EncodedTable, progress: Progress | None = None) -> FittedSetUp:
     """Fit a set-up on the calling thread. Raises ValueError if it cannot learn from this table."""
     if isinstance(set_up, Baseline):
-        return Fitted(NaiveBayes(table) if set_up == Baseline.NAIVE_BAYES else Constant(table))
+        return FittedSetUp(NaiveBayes(table) if set_up == Baseline.NAIVE_BAYES else ConstantModel(table))
     if isinstance(set_up, CheapestClass):
-        return Fitted(Constant(table, set_up.costs))
+        return FittedSetUp(ConstantModel(table, set_up.costs))
     if isinstance(set_up, TreeSetUp):
         learned = learn_fold(table, set_up.settings, set_up.pruning, progress)
-        return Fitted(learned.predictor, learned)
-    return Fitted(fit_ensemble(table, set_up, progress=progress))
+        return FittedSetUp(learned.predictor, learned)
+    return FittedSetUp(fit_ensemble(table, set_up, progress=progress))

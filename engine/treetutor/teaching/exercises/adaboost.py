@@ -11,10 +11,10 @@ from treetutor.explain.adaboost.alpha import alpha_formulas
 from treetutor.explain.adaboost.rounds import AdaBoostPhase, AdaBoostRun, AdaBoostWorking, adaboost_caption
 from treetutor.explain.adaboost.sections import adaboost_section
 from treetutor.explain.ensembles.boosting import format_short, name_rows, row_name
-from treetutor.teaching.exercises.material import Material
+from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import lost_sign, slip
-from treetutor.teaching.exercises.tolerances import ROUNDING, USUAL, covering
+from treetutor.teaching.exercises.tolerances import ROUNDING, USUAL, round_up_tolerance
 from treetutor.text.markup import RichText, lines, listed, paragraph, say, strong
 
 _RULES = {
@@ -23,7 +23,7 @@ _RULES = {
 }
 
 
-def adaboost(material: Material, rng: np.random.Generator) -> Problem:
+def adaboost(material: ExerciseData, rng: np.random.Generator) -> Problem:
     half = bool(rng.random() < 0.5)
     model = fit_adaboost(material.table, AdaBoostSettings(n_estimators=2, half=half, cuts="every"))
     run = AdaBoostRun(model, model.staged_errors(material.table))
@@ -114,7 +114,7 @@ def _alpha(working: AdaBoostWorking) -> Question:
             say("With e = {}, (1 − e)/e is {}.", format_short(error), format_short(1 / working.round.beta)),
         ),
         lines(paragraph("{}", adaboost_caption(working, AdaBoostPhase.ALPHA)), alpha_formulas(working)),
-        covering(max(USUAL, slope * _rounding_in_error(working) + 2 * ROUNDING)),
+        round_up_tolerance(max(USUAL, slope * _rounding_in_error(working) + 2 * ROUNDING)),
         slips=(
             slip("convention", alpha * 2 if half else alpha / 2, "{} Use the formula given here.", other),
             slip("log10", alpha / math.log(10), "That comes from log₁₀. {}", natural),
@@ -162,7 +162,7 @@ def _new_weight(working: AdaBoostWorking, row: int) -> Question:
             ),
         ),
         _worked(working, AdaBoostPhase.REWEIGHT),
-        covering(rounding + ROUNDING),
+        round_up_tolerance(rounding + ROUNDING),
         slips=(
             slip(
                 "not-normalised",

@@ -18,10 +18,10 @@ _END = ""
 
 
 class UnreadableError(ValueError):
-    """What was typed has no value. The message says why."""
+    """Raised when what was typed has no value. The message says why."""
 
 
-def work_out(text: str) -> float:
+def evaluate(text: str) -> float:
     """Evaluate lower-case text with decimal points, round brackets, + - * / ^ and a ; between arguments."""
     try:
         return _finite(_Calculation(_TOKEN.findall(text)).whole())

@@ -10,7 +10,7 @@ from treetutor.ensembles.bootstrap import (
 )
 from treetutor.explain.ensembles.boosting import row_name
 from treetutor.explain.forest.samples import expected_formula
-from treetutor.teaching.exercises.material import Material
+from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.records import Problem, Question
 from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.impurity.node_wording import share_formula
@@ -18,7 +18,7 @@ from treetutor.text.markup import joined, lines, listed, paragraph, say, strong
 from treetutor.text.numbers import counted, format_count
 
 
-def bootstrap(material: Material, rng: np.random.Generator) -> Problem:
+def bootstrap(material: ExerciseData, rng: np.random.Generator) -> Problem:
     sample = draw_rows(material.table.weights, None, True, rng)
     statement = paragraph(
         "For one tree of a forest, {} were drawn from this table, each put back before the next: {}.",
@@ -60,7 +60,7 @@ def _out_of_bag(sample: Bootstrap) -> Question:
     )
 
 
-def _class_share(material: Material, sample: Bootstrap) -> Question:
+def _class_share(material: ExerciseData, sample: Bootstrap) -> Question:
     schema = material.table.schema
     code = schema.display_order[0]
     name, is_of_class = schema.classes[code], material.table.targets == code

@@ -3,9 +3,9 @@
 from enum import Enum
 from typing import NamedTuple
 
+from treetutor.teaching.exercises.answer_parsing import TypedNumber, possible_values
 from treetutor.teaching.exercises.arithmetic import UnreadableError
 from treetutor.teaching.exercises.records import Question, Slip
-from treetutor.teaching.exercises.typed import TypedNumber, readings_of
 from treetutor.text.markup import NOTHING, RichText, joined, say, strong
 from treetutor.text.numbers import format_number
 
@@ -35,7 +35,7 @@ def check(question: Question, typed: str) -> Verdict:
     if isinstance(question.answer, str):
         return _check_choice(question, typed)
     try:
-        readings = readings_of(typed)
+        readings = possible_values(typed)
     except UnreadableError as error:
         return Verdict(Mark.UNREADABLE, say("{}", str(error)))
     if question.is_share:

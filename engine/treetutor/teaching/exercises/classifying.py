@@ -6,7 +6,7 @@ from treetutor.data.schema import Flags
 from treetutor.explain.ensembles.boosting import name_rows
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.predicting.steps import visit_caption
-from treetutor.teaching.exercises.material import Material
+from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.exercises.small_trees import ID3_TREE
@@ -15,7 +15,7 @@ from treetutor.text.markup import lines, paragraph, say, strong
 from treetutor.text.numbers import counted
 
 
-def classify(material: Material, _: np.random.Generator) -> Problem:
+def classify(material: ExerciseData, _: np.random.Generator) -> Problem:
     tree, table = material.replay(ID3_TREE).tree, material.table
     if tree.n_nodes == 1:
         raise ExerciseError("No attribute can split these rows, so there is no tree to follow.")

@@ -9,24 +9,24 @@ from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.pruning.formulas import link_working
 from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning
-from treetutor.pruning.working import Link, WeakestLink, node_from
+from treetutor.pruning.working import LinkStrength, WeakestLink, node_from
 from treetutor.teaching.exercises import decisions
-from treetutor.teaching.exercises.material import Material
+from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.node_questions import tied_for
 from treetutor.teaching.exercises.records import Alternative, ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import lost_sign, slip
 from treetutor.teaching.exercises.small_trees import CART_TREE, node_name
-from treetutor.teaching.exercises.tolerances import ROUNDING, covering
+from treetutor.teaching.exercises.tolerances import ROUNDING, round_up_tolerance
 from treetutor.text.markup import TableRow, lines, listed, paragraph, say, strong, table
 from treetutor.text.numbers import counted, format_count, format_number
 from treetutor.tree.tree import Tree
 
 # This α cuts only the subtrees that save no error, which leaves the first tree of CART's sequence.
 _FREE_CUTS = Pruning("cost_complexity", risk="errors", ccp_alpha=1e-9)
-_TOLERANCE = covering(3 * ROUNDING)
+_TOLERANCE = round_up_tolerance(3 * ROUNDING)
 
 
-def cost_complexity(material: Material, rng: np.random.Generator) -> Problem:
+def cost_complexity(material: ExerciseData, rng: np.random.Generator) -> Problem:
     start = learn(material.table, CART_TREE, _FREE_CUTS)
     if start.tree.n_leaves < 3:
         raise ExerciseError(
@@ -70,11 +70,11 @@ def _alpha_near(strength: float, rng: np.random.Generator) -> float:
     return float(rng.choice(below[-3:] if len(below) and rng.random() < 0.5 else above))
 
 
-def _name(tree: Tree, link: Link) -> str:
+def _name(tree: Tree, link: LinkStrength) -> str:
     return node_name(tree, node_from(tree, link.node))
 
 
-def _strength(tree: Tree, link: Link) -> Question:
+def _strength(tree: Tree, link: LinkStrength) -> Question:
     n_rows, name, strength = tree.weight(0), _name(tree, link), link.strength
     as_leaf, as_subtree = (round(risk * n_rows) for risk in (link.risk_as_leaf, link.risk_as_subtree))
     added = link.risk_as_leaf - link.risk_as_subtree
@@ -120,7 +120,7 @@ def _strength(tree: Tree, link: Link) -> Question:
     )
 
 
-def _weakest_question(decision: PruningDecision, links: list[Link]) -> Question:
+def _weakest_question(decision: PruningDecision, links: list[LinkStrength]) -> Question:
     tree, weakest = decision.tree, _weakest(decision).link
     tied = tied_for(min, links, lambda link: link.strength)
     rows = []

@@ -19,7 +19,7 @@ def is_cut(decision: PruningDecision) -> bool:
     return decision.step.outcome == Outcome.CUT
 
 
-def either_outcome(decisions: Sequence[PruningDecision], rng: np.random.Generator) -> PruningDecision:
+def draw_decision(decisions: Sequence[PruningDecision], rng: np.random.Generator) -> PruningDecision:
     """Draw a decision, as likely a cut as a keep, so that guessing does not pay.
 
     The root is the last resort: every row reaches it, and it is nearly always kept.

@@ -8,17 +8,17 @@ from treetutor.explain.ensembles.boosting import conditions_to, name_rows, row_n
 from treetutor.explain.gradient.leaves import leaf_section
 from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, GradientWorking
 from treetutor.explain.gradient.sections import gradient_section, start_section
-from treetutor.teaching.exercises.material import Material
+from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import lost_sign, slip
-from treetutor.teaching.exercises.tolerances import in_units_of
+from treetutor.teaching.exercises.tolerances import target_tolerance
 from treetutor.text.markup import paragraph, say, strong
 from treetutor.text.numbers import format_count
 
 _RATES = (0.1, 0.2, 0.3, 0.5)
 
 
-def gradient_boosting(material: Material, rng: np.random.Generator) -> Problem:
+def gradient_boosting(material: ExerciseData, rng: np.random.Generator) -> Problem:
     rate = float(rng.choice(_RATES))
     settings = GradientSettings(n_estimators=1, max_depth=1, learning_rate=rate, cuts="every")
     working = GradientWorking(GradientRun(fit_gradient_boosting(material.table, settings)), 0)
@@ -31,7 +31,7 @@ def gradient_boosting(material: Material, rng: np.random.Generator) -> Problem:
         strong(format_count(rate)),
         strong(str(working.tree.conditions(0)[0])),
     )
-    tolerance = in_units_of(float(material.table.targets.std()))
+    tolerance = target_tolerance(float(material.table.targets.std()))
     questions = tuple(ask(working, tolerance) for ask in (_start, _residual, _leaf_value, _prediction))
     return Problem(material.frame, statement, questions, answer_tree=working.tree)
 

@@ -10,12 +10,12 @@ from treetutor.explain.growing.phases import GrowthSteps
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.settings import Settings
 from treetutor.teaching.exercises import slips
-from treetutor.teaching.exercises.material import Material
+from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.node_questions import (
     best_question,
     gain_question,
     impurity_question,
-    scored,
+    scored_attributes,
     tied_for,
 )
 from treetutor.teaching.exercises.records import Alternative, ExerciseError, Problem, Question
@@ -29,7 +29,7 @@ _MOST_NODES = 20
 _SPLIT_ON = "Split on {}"
 
 
-def id3(material: Material, _: np.random.Generator) -> Problem:
+def id3(material: ExerciseData, _: np.random.Generator) -> Problem:
     replay = material.replay(Settings("id3"))
     tree = replay.tree
     if tree.n_nodes == 1:
@@ -41,7 +41,7 @@ def id3(material: Material, _: np.random.Generator) -> Problem:
     first = best_question(
         root, "Root", say("Which attribute does ID3 test at the {}?", strong("root")), "gain"
     )
-    gains = [gain_question(root, one.index) for one in scored(root)]
+    gains = [gain_question(root, one.index) for one in scored_attributes(root)]
     steps = [entropy, replace(first, decided=(0,)), gain_question(root, root.candidates[0].index)]
     decided = [0]
     for working in others:
@@ -80,7 +80,7 @@ def _node_question(working: Working, root: Working) -> Question:
         )
     finding = (say("Pick out these rows, and count their classes."), counts)
     tested = {tree.attribute(above).name for above in tree.path(node)[:-1]}
-    untested = [one for one in scored(root) if one.attribute.name not in tested]
+    untested = [one for one in scored_attributes(root) if one.attribute.name not in tested]
     # The same options at a leaf as at a split, or they would tell which it is.
     splits = list(map(_split_option, untested))
     if tree.is_leaf(node):

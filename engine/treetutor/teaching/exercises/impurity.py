@@ -11,24 +11,24 @@ from treetutor.explain.growing.candidates import branch_formulas, branches_liste
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.settings import Settings
 from treetutor.teaching.exercises import slips
-from treetutor.teaching.exercises.material import Material
+from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.node_questions import (
     GAIN_NAMES,
     TWO_DECIMALS,
-    asked_first,
+    attribute_to_ask,
     best_question,
-    contender,
+    candidate_name,
     gain_hints,
     gain_question,
     impurity_question,
-    scored,
-    telling,
+    informative_attributes,
+    scored_attributes,
     tied_for,
 )
 from treetutor.teaching.exercises.records import Alternative, Problem, Question, Slip
 from treetutor.teaching.exercises.slips import slip
-from treetutor.teaching.exercises.tolerances import ROUNDING, USUAL, covering
-from treetutor.teaching.impurity.measuring import measured
+from treetutor.teaching.exercises.tolerances import ROUNDING, USUAL, round_up_tolerance
+from treetutor.teaching.impurity.from_counts import impurity_of_counts
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, lines, listed, paragraph, say, strong
 from treetutor.text.maths import PLUS, TIMES, equation, group
@@ -47,7 +47,7 @@ class _Node(NamedTuple):
     whose: str
 
 
-def entropy(material: Material, rng: np.random.Generator) -> Problem:
+def entropy(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_ENTROPY)
     questions = [impurity_question(whole, _WHOLE)]
     for node in _mixed_nodes(material, whole, rng):
@@ -58,11 +58,11 @@ def entropy(material: Material, rng: np.random.Generator) -> Problem:
     return Problem(material.frame, statement, tuple(questions))
 
 
-def gain(material: Material, rng: np.random.Generator) -> Problem:
+def gain(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_ENTROPY)
     questions = (
         impurity_question(whole, _WHOLE),
-        gain_question(whole, asked_first(whole, rng).index),
+        gain_question(whole, attribute_to_ask(whole, rng).index),
         *_gain_at_a_node(material, _ENTROPY, whole, rng),
         *_best(whole, GAIN_NAMES["entropy"]),
     )
@@ -72,17 +72,19 @@ def gain(material: Material, rng: np.random.Generator) -> Problem:
     return Problem(material.frame, statement, questions)
 
 
-def gain_ratio(material: Material, rng: np.random.Generator) -> Problem:
+def gain_ratio(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_RATIO)
-    asked = asked_first(whole, rng)
-    by_gain = tied_for(max, scored(whole), lambda one: one.gain)
+    asked = attribute_to_ask(whole, rng)
+    by_gain = tied_for(max, scored_attributes(whole), lambda one: one.gain)
     not_divided = "That has the highest gain. Divide each gain by its split information before you compare."
     questions = (
         gain_question(material.working(_ENTROPY), asked.index),
         _split_information(whole, asked),
         _ratio(whole, asked),
         *_best(
-            whole, "gain ratio", *(slip("not-divided", contender(whole, one), not_divided) for one in by_gain)
+            whole,
+            "gain ratio",
+            *(slip("not-divided", candidate_name(whole, one), not_divided) for one in by_gain),
         ),
     )
     statement = paragraph(
@@ -93,11 +95,11 @@ def gain_ratio(material: Material, rng: np.random.Generator) -> Problem:
     return Problem(material.frame, statement, questions)
 
 
-def gini(material: Material, rng: np.random.Generator) -> Problem:
+def gini(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_GINI)
     questions = (
         impurity_question(whole, _WHOLE),
-        _weighted_gini(whole, asked_first(whole, rng)),
+        _weighted_gini(whole, attribute_to_ask(whole, rng)),
         *_gain_at_a_node(material, _GINI, whole, rng),
         *_best(whole, GAIN_NAMES["gini"]),
     )
@@ -105,10 +107,10 @@ def gini(material: Material, rng: np.random.Generator) -> Problem:
     return Problem(material.frame, statement, questions)
 
 
-def _mixed_nodes(material: Material, whole: Working, rng: np.random.Generator) -> list[_Node]:
+def _mixed_nodes(material: ExerciseData, whole: Working, rng: np.random.Generator) -> list[_Node]:
     """Parts of the table that one condition picks out and that hold more than one class, shuffled."""
     table, found = material.table, []
-    for candidate in scored(whole):
+    for candidate in scored_attributes(whole):
         column, attribute = table.values[candidate.index], candidate.attribute
         for side, condition in enumerate(whole.split(candidate.index).conditions):
             rows = column == side if attribute.is_category else (column > condition.threshold) == side
@@ -118,19 +120,23 @@ def _mixed_nodes(material: Material, whole: Working, rng: np.random.Generator) -
 
 
 def _gain_at_a_node(
-    material: Material, settings: Settings, whole: Working, rng: np.random.Generator
+    material: ExerciseData, settings: Settings, whole: Working, rng: np.random.Generator
 ) -> list[Question]:
     """A question on a gain below the root, or none if no part of the table can be split again."""
     for node in _mixed_nodes(material, whole, rng):
         working = material.working(settings, node.rows)
-        if any(one.gain > 0 for one in scored(working)):
-            return [gain_question(working, telling(working, rng)[0].index, f"among {node.whose}", whole)]
+        if any(one.gain > 0 for one in scored_attributes(working)):
+            return [
+                gain_question(
+                    working, informative_attributes(working, rng)[0].index, f"among {node.whose}", whole
+                )
+            ]
     return []
 
 
 def _best(whole: Working, score_name: str, *other_slips: Slip) -> list[Question]:
     """A question on the best attribute, or none if there is only one."""
-    names = [contender(whole, one) for one in scored(whole)]
+    names = [candidate_name(whole, one) for one in scored_attributes(whole)]
     if len(names) < 2:
         return []
     highest = strong(f"highest {score_name}")
@@ -139,7 +145,7 @@ def _best(whole: Working, score_name: str, *other_slips: Slip) -> list[Question]
 
 
 def _split_information(working: Working, candidate: Candidate) -> Question:
-    name, split = contender(working, candidate), working.split(candidate.index)
+    name, split = candidate_name(working, candidate), working.split(candidate.index)
     sizes, information = [one.weight for one in split.branches if one.weight], candidate.split_information
     by_sizes = "Split information looks only at the sizes of the branches."
     return Question(
@@ -174,7 +180,7 @@ def _split_information(working: Working, candidate: Candidate) -> Question:
 
 
 def _ratio(working: Working, candidate: Candidate) -> Question:
-    name, split = contender(working, candidate), working.split(candidate.index)
+    name, split = candidate_name(working, candidate), working.split(candidate.index)
     gain, information, ratio = candidate.gain, candidate.split_information, candidate.score
     rule = "Divide the gain by the split information."
     mistakes = [
@@ -211,17 +217,17 @@ def _ratio(working: Working, candidate: Candidate) -> Question:
             formulas.ratio_formulas(working, candidate, split),
         ),
         # Dividing by a small split information magnifies the roundings in both figures.
-        covering(max(USUAL, 4 * ROUNDING * (1 + ratio) / information + ROUNDING)),
+        round_up_tolerance(max(USUAL, 4 * ROUNDING * (1 + ratio) / information + ROUNDING)),
         alternatives=(Alternative(round(gain, 2) / round(information, 2), TWO_DECIMALS),),
         slips=tuple(mistakes),
     )
 
 
 def _weighted_gini(working: Working, candidate: Candidate) -> Question:
-    name, split = contender(working, candidate), working.split(candidate.index)
+    name, split = candidate_name(working, candidate), working.split(candidate.index)
     filled, n_rows = [one for one in split.branches if one.weight], split.known.weight
     terms = [group(maths.share(one.weight, n_rows), TIMES, maths.value(one.impurity)) for one in filled]
-    in_bits = sum(one.weight * measured("entropy", one.counts) for one in filled) / n_rows
+    in_bits = sum(one.weight * impurity_of_counts("entropy", one.counts) for one in filled) / n_rows
     coarse = sum(one.weight * round(one.impurity, 2) for one in filled) / n_rows
     return Question(
         f"Gini left by {name}",
@@ -243,7 +249,7 @@ def _weighted_gini(working: Working, candidate: Candidate) -> Question:
         alternatives=(Alternative(coarse, TWO_DECIMALS),),
         slips=(
             *slips.unweighted_slips(split),
-            slips.other_measure("gini", in_bits),
+            slips.other_criterion("gini", in_bits),
             slip(
                 "gain", candidate.gain, "That is how much the split removes. The question asks what is left."
             ),

@@ -13,7 +13,7 @@ from treetutor.explain.growing.captions import brief_answer, class_breakdown
 from treetutor.explain.working import Candidate, Split, Working
 from treetutor.teaching.exercises import slips
 from treetutor.teaching.exercises.records import Alternative, Question, Slip
-from treetutor.teaching.exercises.tolerances import USUAL, in_units_of
+from treetutor.teaching.exercises.tolerances import USUAL, target_tolerance
 from treetutor.text.markup import RichText, joined, lines, listed, paragraph, say, strong
 from treetutor.text.numbers import MEASURE_NAMES, counted, format_number
 
@@ -33,14 +33,14 @@ _TELLING_SHARE = 0.1
 TWO_DECIMALS = say("That is what rounding each step to two decimals gives.")
 
 
-def contender(working: Working, candidate: Candidate) -> str:
+def candidate_name(working: Working, candidate: Candidate) -> str:
     """A candidate's name in a question: the attribute, with its threshold if it is numeric."""
     conditions = working.split(candidate.index).conditions
     return candidate.attribute.name if candidate.attribute.is_category else str(conditions[0])
 
 
 def tolerance_at(working: Working) -> float:
-    return in_units_of(working.totals.impurity) if working.schema.is_regression else USUAL
+    return target_tolerance(working.totals.impurity) if working.schema.is_regression else USUAL
 
 
 def impurity_working(working: Working) -> RichText:
@@ -71,7 +71,9 @@ def gain_question(working: Working, index: int, where: str = "", whole: Working 
     """Ask for an attribute's gain. `where` names the rows, as in "among the rows with Outlook = Sunny"."""
     candidate, split = working.by_attribute[index], working.split(index)
     worked = lines(impurity_working(working), candidate_section(working, candidate))
-    question = split_question(working, split, candidate.gain, contender(working, candidate), where, worked)
+    question = split_question(
+        working, split, candidate.gain, candidate_name(working, candidate), where, worked
+    )
     if not whole:
         return question
     is_category = candidate.attribute.is_category
@@ -97,19 +99,19 @@ def split_question(
     )
 
 
-def telling(working: Working, rng: np.random.Generator) -> list[Candidate]:
+def informative_attributes(working: Working, rng: np.random.Generator) -> list[Candidate]:
     """The attributes that can split these rows, shuffled, with any of little gain last.
 
     A slip changes a small gain by less than the tolerance, and so would go unnoticed.
     """
-    candidates = [one for one in scored(working) if np.ptp(working.column(one.index))]
+    candidates = [one for one in scored_attributes(working) if np.ptp(working.column(one.index))]
     least = _TELLING_SHARE * working.totals.impurity
     return sorted((candidates[i] for i in rng.permutation(len(candidates))), key=lambda one: one.gain < least)
 
 
-def asked_first(working: Working, rng: np.random.Generator) -> Candidate:
+def attribute_to_ask(working: Working, rng: np.random.Generator) -> Candidate:
     """Draw the attribute to ask about. It is the best only by chance, so it does not give the best away."""
-    candidates = telling(working, rng)
+    candidates = informative_attributes(working, rng)
     is_best = rng.integers(len(candidates)) == 0
     return next((one for one in candidates if (one is working.winner) == is_best), candidates[0])
 
@@ -135,7 +137,7 @@ def gain_hints(working: Working, split: Split) -> tuple[RichText, ...]:
     )
 
 
-def scored(working: Working) -> list[Candidate]:
+def scored_attributes(working: Working) -> list[Candidate]:
     """The attributes that can split these rows, in the table's order."""
     return [candidate for candidate in working.by_attribute if candidate.has_split]
 
@@ -164,13 +166,13 @@ def best_question(
     """Ask which attribute is best. Any that ties for the best is right."""
 
     def option(candidate: Candidate) -> str:
-        return option_form.format(contender(working, candidate))
+        return option_form.format(candidate_name(working, candidate))
 
-    winner, candidates = working.candidates[0], scored(working)
+    winner, candidates = working.candidates[0], scored_attributes(working)
     remark = say(
         "It ties with {}, which the algorithm takes because its column comes first.", winner.attribute.name
     )
-    figures = [f"{format_number(one.score)} for {contender(working, one)}" for one in candidates]
+    figures = [f"{format_number(one.score)} for {candidate_name(working, one)}" for one in candidates]
     last = tied_for(min, candidates, lambda one: one.score)
     lowest = "That has the lowest {}. The best split has the highest."
     return Question(

@@ -10,14 +10,14 @@ from treetutor.explain.growing import formulas
 from treetutor.explain.growing.candidates import branch_formulas, branches_listed
 from treetutor.explain.working import Candidate, Split, Working
 from treetutor.growing.settings import Settings
-from treetutor.teaching.exercises.material import Material
+from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.node_questions import (
     gain_question,
     impurity_question,
     impurity_working,
+    informative_attributes,
     is_close,
     split_question,
-    telling,
     tied_for,
 )
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
@@ -41,9 +41,9 @@ from treetutor.tree.conditions import write_value
 _ONE_SPLIT = Settings("id3", max_depth=1)
 
 
-def threshold(material: Material, rng: np.random.Generator) -> Problem:
+def threshold(material: ExerciseData, rng: np.random.Generator) -> Problem:
     working = material.working(_ONE_SPLIT)
-    asked = next((one for one in telling(working, rng) if not one.attribute.is_category), None)
+    asked = next((one for one in informative_attributes(working, rng) if not one.attribute.is_category), None)
     if asked is None or asked.n_tried < 2:
         raise ExerciseError(
             "A numeric attribute needs three different values for there to be a choice of cuts."
@@ -66,7 +66,10 @@ def threshold(material: Material, rng: np.random.Generator) -> Problem:
         return split_question(working, split, gain, called or str(split.conditions[0]), "", worked)
 
     best = np.flatnonzero(gains >= gains.max() - working.examination.stats.tolerance)
-    tried, others = _telling_cut(np.arange(len(gains)), gains, rng), np.delete(np.arange(len(gains)), best)
+    tried, others = (
+        _instructive_cut(np.arange(len(gains)), gains, rng),
+        np.delete(np.arange(len(gains)), best),
+    )
     about_the_best = (
         _best_threshold(working, asked, splits, gains.tolist(), best.tolist()),
         gain_at(int(best[0]), f"the best threshold on {name}"),
@@ -76,7 +79,9 @@ def threshold(material: Material, rng: np.random.Generator) -> Problem:
     if len(others) < 2:
         on_paper: tuple[Question, ...] = about_the_best
     else:
-        on_paper = steps if tried in others else (gain_at(_telling_cut(others, gains, rng)), *about_the_best)
+        on_paper = (
+            steps if tried in others else (gain_at(_instructive_cut(others, gains, rng)), *about_the_best)
+        )
     statement = paragraph(
         "Cut {} in two to predict {}. The thresholds to try lie halfway between neighbouring values, and are "
         "scored by information gain.",
@@ -86,7 +91,7 @@ def threshold(material: Material, rng: np.random.Generator) -> Problem:
     return Problem(material.frame, statement, on_paper, steps)
 
 
-def _telling_cut(cuts: Integers, gains: Floats, rng: np.random.Generator) -> int:
+def _instructive_cut(cuts: Integers, gains: Floats, rng: np.random.Generator) -> int:
     """Draw one of these cuts whose gain is large enough for a slip to show."""
     return int(rng.choice(cuts[gains[cuts] >= min(0.1, np.median(gains[cuts]))]))
 
@@ -143,10 +148,10 @@ def _best_threshold(
     )
 
 
-def variance(material: Material, rng: np.random.Generator) -> Problem:
+def variance(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_ONE_SPLIT)
     questions = [impurity_question(whole, whole.schema.target)]
-    for asked in telling(whole, rng)[:2]:
+    for asked in informative_attributes(whole, rng)[:2]:
         question = gain_question(whole, asked.index)
         questions.append(
             replace(question, working=lines(_branch_variances(material, whole, asked), question.working))
@@ -159,7 +164,7 @@ def variance(material: Material, rng: np.random.Generator) -> Problem:
     return Problem(material.frame, statement, tuple(questions))
 
 
-def _branch_variances(material: Material, whole: Working, asked: Candidate) -> RichText:
+def _branch_variances(material: ExerciseData, whole: Working, asked: Candidate) -> RichText:
     column, split = whole.column(asked.index), whole.split(asked.index)
     sides = column if asked.attribute.is_category else column > asked.threshold
     blocks = [

@@ -8,9 +8,9 @@ from treetutor.explain.pruning.formulas import estimated_total, limit_working, n
 from treetutor.pruning.learning import learn
 from treetutor.pruning.pessimistic.confidence_limits import pessimism_of, upper_limit
 from treetutor.pruning.settings import Pruning
-from treetutor.pruning.working import Estimate, EstimatedErrors, node_from
+from treetutor.pruning.working import ErrorEstimate, EstimatedErrors, node_from
 from treetutor.teaching.exercises import decisions
-from treetutor.teaching.exercises.material import Material
+from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.node_questions import TWO_DECIMALS
 from treetutor.teaching.exercises.records import Alternative, ExerciseError, Problem, Question
 from treetutor.teaching.exercises.slips import slip
@@ -27,12 +27,12 @@ _MOST_LEAVES = 4
 _OBSERVED = "That is the error rate f on the training rows. Put it into the formula for U."
 
 
-def pessimistic(material: Material, rng: np.random.Generator) -> Problem:
+def pessimistic(material: ExerciseData, rng: np.random.Generator) -> Problem:
     learned = learn(material.table, ID3_TREE, _BY_THE_BOOK)
     fit = list(filter(_is_clear, (PruningDecision(learned, number) for number in range(len(learned.steps)))))
     if not fit:
         raise ExerciseError("These rows grow no subtree of a few leaves that can clearly be cut or kept.")
-    decision = decisions.either_outcome(fit, rng)
+    decision = decisions.draw_decision(fit, rng)
     numbers, n_rows = _estimates(decision), _estimates(decision).as_leaf.n
     statement = lines(
         paragraph(
@@ -81,7 +81,7 @@ def _is_clear(decision: PruningDecision) -> bool:
     return decision.n_leaves <= _MOST_LEAVES and lead > 2 * USUAL
 
 
-def _counts(leaf: Estimate) -> str:
+def _counts(leaf: ErrorEstimate) -> str:
     return f"{counted(leaf.errors, 'error')} in {counted(leaf.n, 'row')}"
 
 
@@ -126,7 +126,7 @@ def _as_subtree(decision: PruningDecision, numbers: EstimatedErrors) -> Question
     rate, limits = numbers.as_subtree / n_rows, [leaf.limit for leaf in leaves]
     advice = "Weight each leaf's U by its share of the rows."
 
-    def worked(leaf: Estimate) -> RichText:
+    def worked(leaf: ErrorEstimate) -> RichText:
         way = brief_condition(decision.tree.condition_into(node_from(decision.tree, leaf.node)))
         return lines(
             heading(f"{way}: {_counts(leaf)}"), limit_working(leaf.n, leaf.errors, numbers.pessimism)

@@ -12,7 +12,7 @@ from treetutor.tree.tree import Tree
 
 
 class ExerciseError(ValueError):
-    """The table does not suit the topic. The message says why."""
+    """Raised when the table does not suit the topic. The message says why."""
 
 
 class Slip(NamedTuple):

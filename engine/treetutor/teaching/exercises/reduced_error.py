@@ -16,7 +16,7 @@ from treetutor.pruning.roles import Role
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.working import ValidationErrors
 from treetutor.teaching.exercises import decisions
-from treetutor.teaching.exercises.material import Material
+from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
 from treetutor.teaching.exercises.slips import slip
 from treetutor.teaching.exercises.small_trees import ID3_TREE, node_name
@@ -28,7 +28,7 @@ from treetutor.tree.editing import leaf_errors, sum_over_leaves
 _FEWEST_REACHING = 2
 
 
-def reduced_error(material: Material, rng: np.random.Generator) -> Problem:
+def reduced_error(material: ExerciseData, rng: np.random.Generator) -> Problem:
     roles = np.where(material.trains, Role.TRAINING, Role.VALIDATION)
     learned = learn(material.table, ID3_TREE, Pruning("reduced_error"), roles)
     every = (PruningDecision(learned, number) for number in range(len(learned.steps)))
@@ -37,7 +37,7 @@ def reduced_error(material: Material, rng: np.random.Generator) -> Problem:
         raise ExerciseError(
             "This table has too few rows to grow a tree and send enough of the others down it."
         )
-    decision = decisions.either_outcome(fit, rng)
+    decision = decisions.draw_decision(fit, rng)
     statement = paragraph(
         "The tree's counts are of its {}. The rows listed here were kept for validation. Judge the subtree "
         "that tests {}: it is cut if a leaf does at least as well on the validation rows.",
@@ -72,7 +72,7 @@ class _Validation(NamedTuple):
         return say("Only the validation rows that reach this node count."), reaching
 
 
-def _validation(decision: PruningDecision, material: Material) -> _Validation:
+def _validation(decision: PruningDecision, material: ExerciseData) -> _Validation:
     held_out = np.flatnonzero(~material.trains)
     paths = [RowPath(decision.tree, material.table.values[:, row]) for row in held_out]
     return _Validation(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from treetutor.explain.working import Split, Totals
 from treetutor.teaching.exercises.records import Slip
-from treetutor.teaching.impurity.measuring import measured
+from treetutor.teaching.impurity.from_counts import impurity_of_counts
 from treetutor.text.markup import Part, say
 from treetutor.text.numbers import MEASURE_NAMES, format_number
 
@@ -38,7 +38,7 @@ def whole_table(value: float) -> Slip:
 def impurity_slips(measure: str, totals: Totals) -> list[Slip]:
     if measure == "variance":
         return _variance_slips(totals)
-    slips = [other_measure(measure, measured(_OTHER_MEASURE[measure], totals.counts))]
+    slips = [other_criterion(measure, impurity_of_counts(_OTHER_MEASURE[measure], totals.counts))]
     if measure == "entropy":
         why = "The logarithm of a share is negative, and the minus in the formula makes each term positive."
         return [*slips, *wrong_base(totals.impurity), lost_sign(totals.impurity, why)]
@@ -111,8 +111,8 @@ def gain_slips(measure: str, split: Split) -> list[Slip]:
     ]
     if measure == "variance":
         return slips + _reduction_slips(split)
-    other = reduction_by(lambda one: measured(_OTHER_MEASURE[measure], one.counts), split)
-    slips.append(other_measure(measure, other))
+    other = reduction_by(lambda one: impurity_of_counts(_OTHER_MEASURE[measure], one.counts), split)
+    slips.append(other_criterion(measure, other))
     return slips + (wrong_base(gain) if measure == "entropy" else [])
 
 
@@ -140,7 +140,7 @@ def gain_slips_below_root(split: Split, at_root: Split) -> list[Slip]:
     ]
 
 
-def other_measure(measure: str, value: float) -> Slip:
+def other_criterion(measure: str, value: float) -> Slip:
     other = _OTHER_MEASURE[measure]
     message = "That is what {} gives, but this question is about {}."
     return slip(other, value, message, MEASURE_NAMES[other], MEASURE_NAMES[measure])

@@ -12,9 +12,9 @@ from treetutor.teaching.exercises.adaboost import adaboost
 from treetutor.teaching.exercises.bootstrap import bootstrap
 from treetutor.teaching.exercises.classifying import classify
 from treetutor.teaching.exercises.cost_complexity import cost_complexity
+from treetutor.teaching.exercises.exercise_data import ExerciseData, TableRequirements, exercise_data_for
 from treetutor.teaching.exercises.gradient import gradient_boosting
 from treetutor.teaching.exercises.id3 import id3
-from treetutor.teaching.exercises.material import Material, Needs, material_for
 from treetutor.teaching.exercises.pessimistic import pessimistic
 from treetutor.teaching.exercises.records import Exercise, ExerciseError, Problem
 from treetutor.teaching.exercises.reduced_error import reduced_error
@@ -25,31 +25,37 @@ _MOST_DRAWS = 20
 
 class _Topic(NamedTuple):
     title: str
-    needs: Needs
-    pose: Callable[[Material, np.random.Generator], Problem]
+    needs: TableRequirements
+    pose: Callable[[ExerciseData, np.random.Generator], Problem]
 
 
-_CLASSES = Needs("categories")
-_OVERFITTED = Needs("categories", rows_sampled=20, noise=0.15)
+_CLASSES = TableRequirements("categories")
+_OVERFITTED = TableRequirements("categories", rows_sampled=20, noise=0.15)
 # A round's working lists every row only up to this many.
-_BOOSTED = Needs("numeric", most_rows=MOST_ROWS_LISTED, rows_sampled=MOST_ROWS_LISTED)
+_BOOSTED = TableRequirements("numeric", most_rows=MOST_ROWS_LISTED, rows_sampled=MOST_ROWS_LISTED)
 _TOPICS = {
     "entropy": _Topic("Entropy", _CLASSES, impurity.entropy),
     "gain": _Topic("Information gain", _CLASSES, impurity.gain),
     "gain-ratio": _Topic("Gain ratio", _CLASSES, impurity.gain_ratio),
     "gini": _Topic("Gini impurity", _CLASSES, impurity.gini),
     "threshold": _Topic(
-        "A numeric threshold", Needs("numeric", "numbers", most_rows=14, rows_sampled=10), numeric.threshold
+        "A numeric threshold",
+        TableRequirements("numeric", "numbers", most_rows=14, rows_sampled=10),
+        numeric.threshold,
     ),
     "variance": _Topic(
-        "Variance reduction", Needs("regression", most_rows=14, rows_sampled=8), numeric.variance
+        "Variance reduction", TableRequirements("regression", most_rows=14, rows_sampled=8), numeric.variance
     ),
-    "id3": _Topic("A whole ID3 tree", Needs("categories", "categories"), id3),
-    "classify": _Topic("Classifying rows", Needs("numeric", rows_sampled=20, n_held_out=4), classify),
+    "id3": _Topic("A whole ID3 tree", TableRequirements("categories", "categories"), id3),
+    "classify": _Topic(
+        "Classifying rows", TableRequirements("numeric", rows_sampled=20, n_held_out=4), classify
+    ),
     "reduced-error": _Topic("Reduced-error pruning", _OVERFITTED._replace(n_held_out=10), reduced_error),
     "pessimistic": _Topic("Pessimistic pruning", _OVERFITTED, pessimistic),
     "cost-complexity": _Topic("Cost-complexity pruning", _OVERFITTED, cost_complexity),
-    "bootstrap": _Topic("A bootstrap sample", Needs("categories", takes_any_target=True), bootstrap),
+    "bootstrap": _Topic(
+        "A bootstrap sample", TableRequirements("categories", takes_any_target=True), bootstrap
+    ),
     "adaboost": _Topic("An AdaBoost round", _BOOSTED._replace(two_classes=True), adaboost),
     "gradient-boosting": _Topic(
         "A gradient boosting round", _BOOSTED._replace(kind="regression"), gradient_boosting
@@ -69,7 +75,7 @@ def make_exercise(topic: str, seed: int, table: Table | None = None) -> Exercise
     # Some draws of rows leave nothing to ask, so a table is refused only when every one does.
     for draws_left in reversed(range(_MOST_DRAWS)):
         try:
-            material = material_for(needs, int(rng.integers(2**31)), table)
+            material = exercise_data_for(needs, int(rng.integers(2**31)), table)
             problem = pose(material, rng)
             break
         except ExerciseError:

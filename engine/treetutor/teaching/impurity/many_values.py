@@ -9,7 +9,7 @@ from treetutor.explain.growing import formulas
 from treetutor.explain.growing.reasons import why_rejected
 from treetutor.explain.working import Candidate, Totals, Working
 from treetutor.growing.settings import Settings
-from treetutor.teaching.impurity.measuring import measured, root_working
+from treetutor.teaching.impurity.from_counts import impurity_of_counts, root_working
 from treetutor.text.markup import (
     RichText,
     TableRow,
@@ -27,7 +27,7 @@ from treetutor.text.numbers import format_number
 _DOTS = {"circle": "●", "square": "■", "triangle-up": "▲", "diamond": "◆"}
 
 
-class Luck(NamedTuple):
+class NoiseScore(NamedTuple):
     """What a column of noise scores on average."""
 
     n_values: int
@@ -35,7 +35,7 @@ class Luck(NamedTuple):
     ratio: float
 
 
-def luck(positives: int, negatives: int, n_values: int) -> Luck:
+def expected_noise_score(positives: int, negatives: int, n_values: int) -> NoiseScore:
     """The expected gain and gain ratio of a random split into `n_values` even branches, computed exactly."""
     n_rows = positives + negatives
     sizes = [len(range(first, n_rows, n_values)) for first in range(n_values)]
@@ -45,15 +45,15 @@ def luck(positives: int, negatives: int, n_values: int) -> Luck:
         * math.comb(positives, drawn)
         * math.comb(negatives, size - drawn)
         / math.comb(n_rows, size)
-        * measured("entropy", (drawn, size - drawn))
+        * impurity_of_counts("entropy", (drawn, size - drawn))
         for size in sizes
         for drawn in range(size + 1)
     )
-    gain = measured("entropy", (positives, negatives)) - weighted_impurity
-    return Luck(n_values, gain, gain / measured("entropy", sizes))
+    gain = impurity_of_counts("entropy", (positives, negatives)) - weighted_impurity
+    return NoiseScore(n_values, gain, gain / impurity_of_counts("entropy", sizes))
 
 
-class Trap:
+class ManyValuesBias:
     """The root's scores in a two-class table of categories, whose attribute `name` identifies each row."""
 
     def __init__(self, table: EncodedTable, name: str) -> None:
@@ -66,9 +66,12 @@ class Trap:
         """The best of the other attributes."""
         return next(one for one in working.candidates if one.index != self.index)
 
-    def lucks(self) -> list[Luck]:
+    def noise_scores(self) -> list[NoiseScore]:
         positives, negatives = map(round, self.by_gain.totals.counts)
-        return [luck(positives, negatives, n_values) for n_values in range(2, positives + negatives + 1)]
+        return [
+            expected_noise_score(positives, negatives, n_values)
+            for n_values in range(2, positives + negatives + 1)
+        ]
 
     def caption(self) -> RichText:
         return say(

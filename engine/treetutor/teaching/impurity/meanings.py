@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Floats
-from treetutor.teaching.impurity.typing_in import Counts
+from treetutor.teaching.impurity.input_parsing import Counts
 
 
 class Event(NamedTuple):
@@ -53,7 +53,7 @@ def huffman_code(counts: Counts) -> dict[int, str]:
     return words
 
 
-def bits_a_row(counts: Counts, together: int = 1) -> float:
+def mean_code_length(counts: Counts, together: int = 1) -> float:
     """The average length of a Huffman code that has a word for each run of `together` rows."""
     runs = tuple(math.prod(run) for run in product(counts, repeat=together))
     return sum(runs[index] * len(word) for index, word in huffman_code(runs).items()) / sum(runs) / together
@@ -65,7 +65,7 @@ def deviance(counts: Counts, chances: Counts) -> float:
     return 2 * math.log(2) * sum(count * surprise(chance) for count, chance in pairs if count)
 
 
-def wrong_labels(counts: Counts, n_draws: int, seed: int) -> Floats:
+def simulate_mislabelling(counts: Counts, n_draws: int, seed: int) -> Floats:
     """Simulate labelling a random row as another random row. Gives the number wrong after each draw."""
     shares = np.array(counts) / sum(counts)
     drawn = np.random.default_rng(seed).choice(len(counts), (n_draws, 2), p=shares)

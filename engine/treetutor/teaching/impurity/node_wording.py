@@ -5,9 +5,9 @@ from string import ascii_uppercase
 
 from treetutor.explain.growing import formulas
 from treetutor.explain.working import Working
-from treetutor.teaching.impurity.meanings import Event, bits_a_row, deviance, huffman_code, surprise
-from treetutor.teaching.impurity.measuring import MEASURES, ClassMeasure, measured, split_working
-from treetutor.teaching.impurity.typing_in import Counts
+from treetutor.teaching.impurity.from_counts import MEASURES, ClassMeasure, impurity_of_counts, split_working
+from treetutor.teaching.impurity.input_parsing import Counts
+from treetutor.teaching.impurity.meanings import Event, deviance, huffman_code, mean_code_length, surprise
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, say, strong, table
 from treetutor.text.maths import NEGATIVE, PLUS, TIMES, equation, group
@@ -21,13 +21,13 @@ _RULES: dict[ClassMeasure, str] = {
 _RUNS = (2, 3)
 
 
-def measure_formula(counts: Counts, measure: ClassMeasure) -> RichText:
+def criterion_formula(counts: Counts, measure: ClassMeasure) -> RichText:
     working = split_working([counts], measure)
     return lines(heading(_RULES[measure]), formulas.impurity_formula(working.tree, working.totals))
 
 
-def mix_caption(counts: Counts) -> RichText:
-    figures = [strong(format_number(measured(measure, counts))) for measure in MEASURES]
+def impurity_caption(counts: Counts) -> RichText:
+    figures = [strong(format_number(impurity_of_counts(measure, counts))) for measure in MEASURES]
     if sum(count > 0 for count in counts) == 1:
         state = "The node is pure, so every measure is 0"
     elif len(set(counts)) == 1:
@@ -70,7 +70,9 @@ def surprise_formulas(event: Event) -> RichText:
         ),
         heading("Entropy is the average surprise"),
         equation(
-            maths.left_side("H"), *maths.series(PLUS, terms, NOTHING), maths.result(measured("entropy", ways))
+            maths.left_side("H"),
+            *maths.series(PLUS, terms, NOTHING),
+            maths.result(impurity_of_counts("entropy", ways)),
         ),
         note("One term is for the event and one for its opposite. A rare one surprises a lot, but seldom."),
     )
@@ -79,8 +81,8 @@ def surprise_formulas(event: Event) -> RichText:
 def code_caption(counts: Counts) -> RichText:
     return say(
         "Huffman's code names a row's class in {} on average. No code can beat the entropy, {}.",
-        strong(f"{format_number(bits_a_row(counts))} bits"),
-        strong(format_number(measured("entropy", counts))),
+        strong(f"{format_number(mean_code_length(counts))} bits"),
+        strong(format_number(impurity_of_counts("entropy", counts))),
     )
 
 
@@ -94,13 +96,15 @@ def code_working(counts: Counts) -> RichText:
         )
         rows.append(TableRow([ascii_uppercase[index], share, bits, str(len(word)), word or "none needed"]))
     terms = [group(maths.share(counts[i], total), TIMES, maths.rows(len(word))) for i, word in words.items()]
-    runs = " and ".join(f"{format_number(bits_a_row(counts, run))} for {run} rows" for run in _RUNS)
+    runs = " and ".join(f"{format_number(mean_code_length(counts, run))} for {run} rows" for run in _RUNS)
     return lines(
         table(["Class", "Share", "Surprise", "Bits", "Word"], rows),
         equation(
-            maths.left_side("Length"), *maths.series(PLUS, terms, NOTHING), maths.result(bits_a_row(counts))
+            maths.left_side("Length"),
+            *maths.series(PLUS, terms, NOTHING),
+            maths.result(mean_code_length(counts)),
         ),
-        measure_formula(counts, "entropy"),
+        criterion_formula(counts, "entropy"),
         note("A word has whole bits. With one word for a run of rows, the bits a row are {}.", runs),
     )
 
@@ -132,7 +136,7 @@ def deviance_formulas(counts: Counts, claim: float) -> RichText:
             maths.result(deviance(counts, chances)),
         )
 
-    entropy = measured("entropy", counts)
+    entropy = impurity_of_counts("entropy", counts)
     return lines(
         heading("Deviance: −2 Σ n ln q"),
         filled((claim, 1 - claim), [maths.number(format_number(chance, 2)) for chance in (claim, 1 - claim)]),
@@ -151,7 +155,7 @@ def deviance_formulas(counts: Counts, claim: float) -> RichText:
 def mislabelling_caption(counts: Counts, n_wrong: float, n_draws: int) -> RichText:
     return say(
         "Label a random row as another random row, and Gini says you are wrong {} of the time. In {}: {}.",
-        strong(format_percent(measured("gini", counts))),
+        strong(format_percent(impurity_of_counts("gini", counts))),
         counted(n_draws, "draw"),
         strong(format_percent(n_wrong / n_draws)),
     )
@@ -159,7 +163,7 @@ def mislabelling_caption(counts: Counts, n_wrong: float, n_draws: int) -> RichTe
 
 def mislabelling_formulas(counts: Counts, n_wrong: float, n_draws: int) -> RichText:
     return lines(
-        measure_formula(counts, "gini"),
+        criterion_formula(counts, "gini"),
         note("Both rows are of one class with chance p², its square. Gini is the grey area that is left."),
         share_formula("Wrong in the draws", n_wrong, n_draws),
     )

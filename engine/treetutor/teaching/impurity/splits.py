@@ -8,8 +8,8 @@ from treetutor.explain.growing import formulas
 from treetutor.explain.working import Working
 from treetutor.growing.algorithms import CriterionName
 from treetutor.properties import cached_property
-from treetutor.teaching.impurity.measuring import MEASURES, ClassMeasure, split_working
-from treetutor.teaching.impurity.typing_in import Counts
+from treetutor.teaching.impurity.from_counts import MEASURES, ClassMeasure, split_working
+from treetutor.teaching.impurity.input_parsing import Counts
 from treetutor.text.markup import RichText, TableRow, collapsible, lines, note, paragraph, say, strong, table
 from treetutor.text.numbers import MEASURE_NAMES, format_distinct, format_number
 
@@ -43,7 +43,7 @@ def share_a_parent(splits: Sequence[TypedSplit]) -> bool:
     return len({tuple(round(count, 6) for count in split.parent) for split in splits}) == 1
 
 
-def preferred(splits: Sequence[TypedSplit], criterion: CriterionName) -> TypedSplit | None:
+def better_split(splits: Sequence[TypedSplit], criterion: CriterionName) -> TypedSplit | None:
     """The better of two splits. None for a tie, which is judged as the grower judges one."""
     first, second = splits
     lead = first.score(criterion) - second.score(criterion)
@@ -52,7 +52,7 @@ def preferred(splits: Sequence[TypedSplit], criterion: CriterionName) -> TypedSp
     return first if lead > 0 else second
 
 
-def verdict(splits: Sequence[TypedSplit], measure: ClassMeasure) -> RichText:
+def comparison_caption(splits: Sequence[TypedSplit], measure: ClassMeasure) -> RichText:
     """The sentence that gives one split's gain, or says which of two is better."""
     first = splits[0]
     if len(splits) == 1:
@@ -68,12 +68,12 @@ def verdict(splits: Sequence[TypedSplit], measure: ClassMeasure) -> RichText:
             "{} splits {} and {} splits {}. These are different rows, so the gains are not rivals.",
             *(part for split in splits for part in (strong(split.name), split.written(split.parent))),
         )
-    winner = preferred(splits, measure)
+    winner = better_split(splits, measure)
     if winner is None:
         others = [
             f" {title} prefers {choice.name}."
             for other, title in MEASURES.items()
-            if (choice := preferred(splits, other))
+            if (choice := better_split(splits, other))
         ]
         gain = strong(format_number(first.score(measure)))
         return say("By {} the two tie: each gains {}.{}", MEASURE_NAMES[measure], gain, "".join(others))
@@ -90,14 +90,14 @@ def verdict(splits: Sequence[TypedSplit], measure: ClassMeasure) -> RichText:
     )
 
 
-def scoreboard(splits: Sequence[TypedSplit], measure: ClassMeasure) -> RichText:
+def scores_table(splits: Sequence[TypedSplit], measure: ClassMeasure) -> RichText:
     """A table of each split's score under every criterion."""
     are_rivals = len(splits) == 2 and share_a_parent(splits)
     rows = []
     for criterion, title in _CRITERIA.items():
         cells = [title, *(format_number(split.score(criterion)) for split in splits)]
         if are_rivals:
-            winner = preferred(splits, criterion)
+            winner = better_split(splits, criterion)
             cells.append(winner.name if winner else "tie")
         rows.append(TableRow(cells, 'class="best"' if criterion == measure else ""))
     return table(["Gain in", *(split.name for split in splits), *["Prefers"] * are_rivals], rows)

@@ -17,7 +17,7 @@ from treetutor.tree.tree import Tree
 FEWEST_INPUTS, MOST_INPUTS = 2, 7
 
 
-class Function(NamedTuple):
+class BooleanFunction(NamedTuple):
     """A Boolean function. `of` takes `inputs[input, row]`, and the M that only M-of-N reads."""
 
     title: str
@@ -26,16 +26,16 @@ class Function(NamedTuple):
 
 
 FUNCTIONS = {
-    "and": Function("AND", "every input is 1", lambda inputs, _: inputs.sum(axis=0) == len(inputs)),
-    "or": Function("OR", "any input is 1", lambda inputs, _: inputs.sum(axis=0) > 0),
-    "xor": Function("XOR", "A and B differ", lambda inputs, _: inputs[0] != inputs[1]),
-    "parity": Function(
+    "and": BooleanFunction("AND", "every input is 1", lambda inputs, _: inputs.sum(axis=0) == len(inputs)),
+    "or": BooleanFunction("OR", "any input is 1", lambda inputs, _: inputs.sum(axis=0) > 0),
+    "xor": BooleanFunction("XOR", "A and B differ", lambda inputs, _: inputs[0] != inputs[1]),
+    "parity": BooleanFunction(
         "Parity", "an odd number of inputs are 1", lambda inputs, _: inputs.sum(axis=0) % 2 > 0
     ),
-    "majority": Function(
+    "majority": BooleanFunction(
         "Majority", "over half of the inputs are 1", lambda inputs, _: 2 * inputs.sum(axis=0) > len(inputs)
     ),
-    "m_of_n": Function("M-of-N", "at least M inputs are 1", lambda inputs, m: inputs.sum(axis=0) >= m),
+    "m_of_n": BooleanFunction("M-of-N", "at least M inputs are 1", lambda inputs, m: inputs.sum(axis=0) >= m),
 }
 
 
@@ -75,7 +75,7 @@ def leaves_as_inputs_grow(function: str, m: int = 2) -> dict[int, int]:
     return {n_inputs: tree_for(outputs_of(function, n_inputs, m)).n_leaves for n_inputs in sizes}
 
 
-def size_moral(tree: Tree) -> str:
+def size_conclusion(tree: Tree) -> str:
     n_rows = round(tree.weight(0))
     if tree.n_leaves == 1:
         return f"All {n_rows} rows have the same output, so one leaf says it all."

@@ -31,7 +31,7 @@ class Staircase:
     with_distance: float
 
     @property
-    def moral(self) -> str:
+    def conclusion(self) -> str:
         scored = f"{leaves_of(self.tree)} get {format_percent(self.accuracy)} of test rows right"
         if self.degrees % 90 == 0:
             return f"This boundary runs along an axis, so one test can follow it: {scored}."

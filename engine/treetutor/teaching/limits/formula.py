@@ -26,7 +26,7 @@ class Formula:
     has_gaps: bool
 
     @property
-    def moral(self) -> RichText:
+    def conclusion(self) -> RichText:
         label = strong(self.label)
         if not self.terms:
             return say("No leaf says {}, so its formula is simply false.", label)

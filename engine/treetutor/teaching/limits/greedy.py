@@ -6,7 +6,7 @@ from decimal import Decimal
 from treetutor.data.encoded import EncodedTable
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
-from treetutor.teaching.limits.exact import best_tree
+from treetutor.teaching.limits.optimal_tree import best_tree
 from treetutor.teaching.limits.scoring import leaves_of, n_wrong
 from treetutor.text.numbers import counted, format_count, format_number
 from treetutor.tree.tree import Tree
@@ -16,7 +16,7 @@ _MOST_DIGITS_IN_FULL = 12
 
 
 @dataclass(frozen=True, eq=False)
-class GreedyOrBest:
+class GreedyVsOptimal:
     table: EncodedTable
     depth: int
     greedy: Tree
@@ -24,7 +24,7 @@ class GreedyOrBest:
     n_branches_tried: int
 
     @property
-    def moral(self) -> str:
+    def conclusion(self) -> str:
         greedy, best = n_wrong(self.greedy, self.table), n_wrong(self.best, self.table)
         if best < greedy:
             return (
@@ -56,9 +56,9 @@ class GreedyOrBest:
         )
 
 
-def greedy_or_best(table: EncodedTable, depth: int) -> GreedyOrBest:
+def greedy_vs_optimal(table: EncodedTable, depth: int) -> GreedyVsOptimal:
     exact = best_tree(table, depth)
-    return GreedyOrBest(table, depth, grow(table, Settings("id3", max_depth=depth)), *exact)
+    return GreedyVsOptimal(table, depth, grow(table, Settings("id3", max_depth=depth)), *exact)
 
 
 def _root_test(tree: Tree) -> str:
@@ -84,7 +84,7 @@ def large_count(count: int) -> str:
     return f"{leading} × 10{power.translate(_SUPERSCRIPTS)}"
 
 
-def count_moral(n_attributes: int, depth: int) -> str:
+def count_conclusion(n_attributes: int, depth: int) -> str:
     n_trees, n_scored = n_possible_trees(n_attributes, depth), n_greedy_scores(n_attributes, depth)
     return (
         f"{n_attributes} yes-or-no attributes allow {large_count(n_trees)} trees within depth {depth}. "

@@ -52,7 +52,7 @@ class Imbalance:
         return 1 - self.plain.n_rare / self.test.n_rows
 
     @property
-    def moral(self) -> str:
+    def conclusion(self) -> str:
         plain, weighted = self.plain, self.weighted
         share = format_percent(plain.recall) if plain.n_found else "none"
         link = "yet" if plain.recall < 0.5 else "and"

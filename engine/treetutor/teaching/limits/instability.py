@@ -33,7 +33,7 @@ _FEWEST_ROWS, _FEWEST_ROWS_TO_HOLD_OUT, _HELD_OUT_SHARE = 4, 40, 0.3
 _FAR_LESS = 2 / 3
 
 
-class Steadiness(NamedTuple):
+class StabilityScores(NamedTuple):
     """Averages: the share of rows on which two of the models differ, and the share that one gets right."""
 
     disagreement: float
@@ -52,12 +52,12 @@ class Instability:
     forests: tuple[Ensemble, ...]
 
     @cached_property
-    def of_trees(self) -> Steadiness:
-        return self._steadiness(self.trees)
+    def of_trees(self) -> StabilityScores:
+        return self._stability(self.trees)
 
     @cached_property
-    def of_forests(self) -> Steadiness:
-        return self._steadiness(self.forests)
+    def of_forests(self) -> StabilityScores:
+        return self._stability(self.forests)
 
     @property
     def judged_rows(self) -> str:
@@ -65,7 +65,7 @@ class Instability:
         return counted(int(self.judged.sum()), "held-out row" if is_held_out else "original row")
 
     @property
-    def moral(self) -> str:
+    def conclusion(self) -> str:
         n_different = len({_shape(tree) for tree in self.trees})
         trees, forests = (
             format_percent(self.of_trees.disagreement),
@@ -106,20 +106,20 @@ class Instability:
             [mapped(forest, of_forests) for forest in self.forests],
         )
 
-    def _steadiness(self, models: Sequence[Tree | Ensemble]) -> Steadiness:
+    def _stability(self, models: Sequence[Tree | Ensemble]) -> StabilityScores:
         values, targets = self.training.values_of(self.judged), self.training.targets[self.judged]
         answers = [model.predict(values) for model in models]
-        return Steadiness(
+        return StabilityScores(
             fmean(np.mean(first != second) for first, second in combinations(answers, 2)),
             fmean(np.mean(one == targets) for one in answers),
         )
 
 
-def shake(
+def measure_instability(
     table: EncodedTable, change: Change, n_changed: int, seed: int, progress: Progress | None = None
 ) -> Instability:
     """Grow a tree and a forest on each of several copies, with `n_changed` rows changed (half at most)."""
-    _require_shakeable(table)
+    _require_suitable_table(table)
     # The held-out rows stay the same whatever the seed, so that one run can be compared with the next.
     held_out = np.random.default_rng(0).permutation(table.n_rows) < _HELD_OUT_SHARE * table.n_rows
     holds_out = table.n_rows >= _FEWEST_ROWS_TO_HOLD_OUT
@@ -128,7 +128,7 @@ def shake(
     rng = np.random.default_rng(seed)
     trees, forests = [], []
     for number in range(N_COPIES):
-        copy = changed_copy(training, change, n_changed, rng)
+        copy = perturbed_copy(training, change, n_changed, rng)
         trees.append(grow(copy, Settings("cart")))
         settings = ForestSettings(n_estimators=N_TREES_IN_A_FOREST, random_state=N_COPIES * seed + number)
         forests.append(fit_ensemble(copy, settings, n_jobs=1))
@@ -138,7 +138,7 @@ def shake(
     return Instability(training, judged, change, n_changed, tuple(trees), tuple(forests))
 
 
-def changed_copy(table: EncodedTable, change: Change, count: int, rng: np.random.Generator) -> EncodedTable:
+def perturbed_copy(table: EncodedTable, change: Change, count: int, rng: np.random.Generator) -> EncodedTable:
     rows = rng.choice(np.flatnonzero(table.weights), count, replace=False)
     if change == "drop":
         return table.keeping(~np.isin(np.arange(table.n_rows), rows))
@@ -147,7 +147,7 @@ def changed_copy(table: EncodedTable, change: Change, count: int, rng: np.random
     return replace(table, targets=targets)
 
 
-def _require_shakeable(table: EncodedTable) -> None:
+def _require_suitable_table(table: EncodedTable) -> None:
     require_classes(table)
     if table.n_rows < _FEWEST_ROWS or not 2 <= len(table.schema.classes) <= MOST_CLASSES:
         raise UnsuitableTableError(

@@ -7,7 +7,7 @@ from treetutor.tree.tree import Tree
 
 
 class UnsuitableTableError(ValueError):
-    """The table is of the wrong kind for an experiment, or past its limit."""
+    """Raised when the table is of the wrong kind for an experiment, or past its limit."""
 
 
 def require_classes(table: EncodedTable) -> None:

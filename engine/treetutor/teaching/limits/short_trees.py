@@ -16,7 +16,7 @@ N_INPUTS, N_THAT_MATTER, N_RANDOM_TREES = 7, 3, 30
 _CLEARLY_SHORTER, _CLEAR_LEAD = 0.8, 0.05
 
 
-class Fit(NamedTuple):
+class ConsistentTree(NamedTuple):
     n_leaves: int
     unseen_accuracy: float
 
@@ -26,11 +26,11 @@ class ShortTrees:
     """The greedy tree and trees with random tests, all of which are right on every training row."""
 
     n_unseen: int
-    greedy: Fit
-    at_random: tuple[Fit, ...]
+    greedy: ConsistentTree
+    at_random: tuple[ConsistentTree, ...]
 
     @property
-    def moral(self) -> str:
+    def conclusion(self) -> str:
         leaves, right = (fmean(column) for column in zip(*self.at_random, strict=True))
         lead = self.greedy.unseen_accuracy - right
         if self.greedy.n_leaves >= leaves:
@@ -57,9 +57,9 @@ def short_trees(function: str, n_training: int, seed: int) -> ShortTrees:
     trains = rng.permutation(table.n_rows) < n_training
     training, unseen = table.keeping(trains), table.keeping(~trains)
 
-    def fit(settings: Settings) -> Fit:
+    def fit(settings: Settings) -> ConsistentTree:
         tree = grow(training, settings)
-        return Fit(tree.n_leaves, accuracy(tree, unseen))
+        return ConsistentTree(tree.n_leaves, accuracy(tree, unseen))
 
     # Ties go at random too: the column order would favour the inputs that matter.
     greedy = Settings("id3", random_ties=True, random_state=seed)

@@ -31,7 +31,7 @@ class StopOrPrune:
         return self.truth.n_rows - n_wrong(tree, self.truth)
 
     @property
-    def moral(self) -> str:
+    def conclusion(self) -> str:
         early, late, n_rows = self.n_right(self.stopped), self.n_right(self.pruned), self.truth.n_rows
         if early == late:
             return (

@@ -5,9 +5,15 @@ from random import Random
 
 import pandas as pd
 
-from treetutor.teaching.tables.rules import Rule, amount_rule, bars_rule, every_row, points_rule
+from treetutor.teaching.tables.rules import (
+    Rule,
+    every_row,
+    linear_regression_rule,
+    linear_threshold_rule,
+    m_of_n_rule,
+)
+from treetutor.teaching.tables.suitability import DrawnRows
 from treetutor.teaching.tables.themes import Row, TableKind, Theme, themes_of
-from treetutor.teaching.tables.vetting import Draw
 
 _SIZES = {"categories": (10, 16), "numeric": (8, 10), "regression": (8, 10)}
 _DRAWS_FOR_A_RULE = 40  # some rules cannot be taught in so few rows
@@ -49,9 +55,9 @@ def generated_table(seed: int, kind: TableKind = "categories") -> GeneratedTable
     n_used = rng.choice((2, 3))
     while True:
         if kind == "categories":
-            rule = points_rule(theme, rng, n_used)
+            rule = linear_threshold_rule(theme, rng, n_used)
         else:
-            rule = bars_rule(theme, rng) if kind == "numeric" else amount_rule(theme, rng)
+            rule = m_of_n_rule(theme, rng) if kind == "numeric" else linear_regression_rule(theme, rng)
         for _ in range(_DRAWS_FOR_A_RULE):
             rows = rng.sample(possible, rng.randint(*_SIZES[kind]))
             outcomes = _outcomes(theme, rule, rows, rng)
@@ -68,6 +74,6 @@ def _outcomes(theme: Theme, rule: Rule, rows: list[Row], rng: Random) -> list[in
 
 def _is_good(theme: Theme, rule: Rule, rows: list[Row], outcomes: list[int]) -> bool:
     if theme.classes:
-        return Draw(theme, rows, outcomes).teaches(rule)
+        return DrawnRows(theme, rows, outcomes).teaches(rule)
     has_whole_mean = sum(outcomes) % len(outcomes) == 0
-    return has_whole_mean and Draw(theme, rows, outcomes).has_clear_variance()
+    return has_whole_mean and DrawnRows(theme, rows, outcomes).has_clear_variance()

@@ -14,7 +14,7 @@ _FAVOURABLE_SHARES = (0.3, 0.7)
 
 
 @dataclass(frozen=True)
-class EnoughPoints:
+class LinearThresholdRule:
     """A linear rule: each step up an attribute's scale earns its points, and a row needs enough of them."""
 
     points: tuple[int, ...]
@@ -25,7 +25,7 @@ class EnoughPoints:
 
 
 @dataclass(frozen=True)
-class EnoughBars:
+class MOfNRule:
     """An M-of-N rule: each attribute has a threshold, and a row must reach enough of them."""
 
     bars: Row
@@ -36,7 +36,7 @@ class EnoughBars:
 
 
 @dataclass(frozen=True)
-class AddedUp:
+class LinearRegressionRule:
     """A linear regression rule: each step up an attribute's scale adds to the target."""
 
     least: int
@@ -50,29 +50,29 @@ def every_row(theme: Theme) -> list[Row]:
     return list(product(*(range(len(scale.values)) for scale in theme.scales)))
 
 
-def points_rule(theme: Theme, rng: Random, n_used: int) -> Rule:
+def linear_threshold_rule(theme: Theme, rng: Random, n_used: int) -> Rule:
     """Draw a linear rule in which only `n_used` attributes earn points, and neither class is rare."""
     rows = every_row(theme)
     while True:
         used = rng.sample(range(len(theme.scales)), n_used)
         points = tuple(rng.randint(1, 3) * (place in used) for place in range(len(theme.scales)))
-        rule = EnoughPoints(points, rng.randint(1, 2 * sum(points)))
+        rule = LinearThresholdRule(points, rng.randint(1, 2 * sum(points)))
         if _FAVOURABLE_SHARES[0] <= sum(map(rule, rows)) / len(rows) <= _FAVOURABLE_SHARES[1]:
             return rule
 
 
-def bars_rule(theme: Theme, rng: Random) -> Rule:
+def m_of_n_rule(theme: Theme, rng: Random) -> Rule:
     """Draw low thresholds that must all be reached, or high ones of which any will do."""
     needs_all = rng.random() < 0.7
     heights = (0.25, 0.45) if needs_all else (0.6, 0.8)
     bars = tuple(round(rng.uniform(*heights) * len(scale.values)) for scale in theme.scales)
-    return EnoughBars(bars, len(bars) if needs_all else 1)
+    return MOfNRule(bars, len(bars) if needs_all else 1)
 
 
-def amount_rule(theme: Theme, rng: Random) -> Rule:
+def linear_regression_rule(theme: Theme, rng: Random) -> Rule:
     """Draw a linear rule whose targets span the theme's range."""
     least, most = theme.amounts
     shares = [rng.randint(1, 3) for _ in theme.scales]
     unit = (most - least) / sum(shares)
     steps = (unit * share / scale.top for share, scale in zip(shares, theme.scales, strict=True))
-    return AddedUp(least, tuple(steps))
+    return LinearRegressionRule(least, tuple(steps))

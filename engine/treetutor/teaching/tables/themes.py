@@ -14,7 +14,7 @@ Row = tuple[int, ...]  # each attribute's rank, 0 being its least favourable val
 
 
 @dataclass(frozen=True)
-class Scale:
+class OrderedAttribute:
     """An attribute and its values, from the least favourable to the most."""
 
     name: str
@@ -37,7 +37,7 @@ class Scale:
 @dataclass(frozen=True)
 class Theme:
     story: str
-    scales: tuple[Scale, ...]
+    scales: tuple[OrderedAttribute, ...]
     target: str
     classes: tuple[str, ...]  # the favourable one first; none in regression
     amounts: tuple[int, ...]  # in regression, the target of the least and of the most favourable row
@@ -48,7 +48,7 @@ class Theme:
             scale.name: scale.column([row[place] for row in rows]) for place, scale in enumerate(self.scales)
         }
         if self.classes:
-            target = Scale(self.target, self.classes).column([1 - outcome for outcome in outcomes])
+            target = OrderedAttribute(self.target, self.classes).column([1 - outcome for outcome in outcomes])
         else:
             target = [float(outcome) for outcome in outcomes]
         return pd.DataFrame(columns | {self.target: target})
@@ -61,7 +61,7 @@ def themes_of(kind: TableKind) -> tuple[Theme, ...]:
 
 
 def _theme(stated: dict[str, Any]) -> Theme:
-    scales = tuple(Scale(name, _values(values)) for name, values in stated["attributes"].items())
+    scales = tuple(OrderedAttribute(name, _values(values)) for name, values in stated["attributes"].items())
     classes, amounts = tuple(stated.get("classes", ())), tuple(stated.get("amounts", ()))
     return Theme(stated["story"], scales, stated["target"], classes, amounts)
 

@@ -7,8 +7,8 @@ from importlib.resources import files
 import jinja2
 
 from treetutor.drawing.svg import tree_svg
-from treetutor.export.documents.printing import print_styles, unfolded
-from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Section, Solved
+from treetutor.export.documents.printing import print_styles, with_details_open
+from treetutor.teaching.worksheets.papers import BlankQuestion, Block, Paper, Section, SolvedQuestion
 from treetutor.text.markup import RichText, escape
 
 
@@ -26,14 +26,14 @@ def _template() -> jinja2.Template:
 def _block(block: Block) -> str:
     match block:
         case RichText():
-            return unfolded(block)
+            return with_details_open(block)
         case Section(title):
             return f"<h2>{escape(title)}</h2>"
-        case Blank(prompt, room, line):
+        case BlankQuestion(prompt, room, line):
             field = f'<span class="field">{line}</span>' if line else ""
             space = f'<div class="room" style="height:{room}cm">{field}</div>'
             return f'<div class="question blank">{prompt.html}{space}</div>'
-        case Solved(prompt, answer, working):
+        case SolvedQuestion(prompt, answer, working):
             asked = f'<div class="asked">{prompt.html}<p class="decision">{answer.html}</p></div>'
-            return f'<div class="question solved">{asked}{unfolded(working)}</div>'
+            return f'<div class="question solved">{asked}{with_details_open(working)}</div>'
     return f"<figure>{tree_svg(block)}</figure>"

@@ -3,10 +3,17 @@
 from collections.abc import Sequence
 
 from treetutor.explain.counts import class_counts, format_size
-from treetutor.export.documents.latex import FOREST_STYLES, forests
+from treetutor.export.documents.latex import FOREST_STYLES, forest_environments
 from treetutor.export.documents.latex_text import font_setup
 from treetutor.export.documents.latex_wording import PREAMBLE, wording_latex
-from treetutor.teaching.worksheets.papers import Blank, Block, Paper, Section, Solved, counts_legend
+from treetutor.teaching.worksheets.papers import (
+    BlankQuestion,
+    Block,
+    Paper,
+    Section,
+    SolvedQuestion,
+    counts_legend,
+)
 from treetutor.text.markup import RichText
 from treetutor.tree.tree import Tree
 
@@ -57,10 +64,10 @@ def _block(block: Block) -> str:
             return wording_latex(block)
         case Section(title):
             return rf"\Needspace{{12\baselineskip}}\section*{{{wording_latex(title)}}}"
-        case Blank(prompt, room, line):
+        case BlankQuestion(prompt, room, line):
             field = rf"\field{{{line}}}{{4.5cm}}" if line else r"\strut"
             return rf"\blank{{{wording_latex(prompt)}}}{{{room - 0.4:.1f}cm}}{{{field}}}"
-        case Solved(prompt, answer, working):
+        case SolvedQuestion(prompt, answer, working):
             asked = rf"\solved{{{wording_latex(prompt)}}}{{{wording_latex(answer)}}}"
             return f"{asked}\n{wording_latex(working)}"
     return _picture(block)
@@ -71,7 +78,7 @@ def _picture(tree: Tree) -> str:
     return "\n".join(
         "\\medskip{\\centering\\begin{adjustbox}{max totalsize={\\linewidth}{12cm}}\n"
         f"{forest}\n\\end{{adjustbox}}\\par}}"
-        for forest in forests(tree, _facts, legend)
+        for forest in forest_environments(tree, _facts, legend)
     )
 
 

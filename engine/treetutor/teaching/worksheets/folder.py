@@ -12,7 +12,7 @@ def write_folder(files: Files, folder: Path) -> None:
     """Write files into a folder that is new, or empty, or holds nothing but some of these very files."""
     if folder.exists() and not folder.is_dir():
         raise ValueError(f"“{folder}” is a file. A worksheet is several files, so name a folder.")
-    if folder.exists() and (stranger := _first_stranger(files, folder)):
+    if folder.exists() and (stranger := _first_foreign_file(files, folder)):
         raise ValueError(
             f"“{folder}” already holds {quoted(stranger)}, which is not from this worksheet. "
             "Nothing was written. Name a new or empty folder."
@@ -22,7 +22,7 @@ def write_folder(files: Files, folder: Path) -> None:
         (folder / name).write_bytes(content)
 
 
-def _first_stranger(files: Files, folder: Path) -> str | None:
+def _first_foreign_file(files: Files, folder: Path) -> str | None:
     own_folders = {str(parent) for name in files for parent in PurePosixPath(name).parents}
     for path in folder.rglob("*"):
         name = path.relative_to(folder).as_posix()

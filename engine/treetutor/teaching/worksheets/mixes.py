@@ -7,14 +7,14 @@ from typing import NamedTuple
 from treetutor.teaching.exercises import Exercise, Question
 
 
-class Mix(NamedTuple):
+class ExerciseSet(NamedTuple):
     """One student's exercises, and the seed of the set that they were drawn for."""
 
     seed: int
     exercises: tuple[Exercise, ...]
 
 
-Work = Exercise | Mix
+Work = Exercise | ExerciseSet
 
 
 class SheetPart(NamedTuple):

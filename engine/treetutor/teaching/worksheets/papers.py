@@ -24,7 +24,7 @@ _ROOM_TO_CALCULATE, _ROOM_TO_CHOOSE, _ROOM_TO_DRAW = 2.0, 0.9, 12.0
 _CLASS_COUNTS = re.compile(r"\[\d+\+?, \d")
 
 
-class Blank(NamedTuple):
+class BlankQuestion(NamedTuple):
     """A question on a sheet, with centimetres of room under it."""
 
     prompt: RichText
@@ -32,7 +32,7 @@ class Blank(NamedTuple):
     line: str  # what stands before the line for the answer, if it has one
 
 
-class Solved(NamedTuple):
+class SolvedQuestion(NamedTuple):
     """A question on a key, with its answer and working."""
 
     prompt: RichText
@@ -44,7 +44,7 @@ class Section(NamedTuple):
     title: str
 
 
-Block = RichText | Tree | Blank | Solved | Section
+Block = RichText | Tree | BlankQuestion | SolvedQuestion | Section
 
 
 class Paper(NamedTuple):
@@ -85,9 +85,11 @@ def _blanks(part: SheetPart) -> Iterator[Block]:
     for letter, question in part.lettered():
         prompt = _prompt(letter, question)
         if question.is_numeric or question.options:
-            yield Blank(prompt, _ROOM_TO_CALCULATE if question.is_numeric else _ROOM_TO_CHOOSE, "Answer")
+            yield BlankQuestion(
+                prompt, _ROOM_TO_CALCULATE if question.is_numeric else _ROOM_TO_CHOOSE, "Answer"
+            )
         else:
-            yield Blank(prompt, _ROOM_TO_DRAW, "")
+            yield BlankQuestion(prompt, _ROOM_TO_DRAW, "")
 
 
 def _answers(part: SheetPart) -> Iterator[Block]:
@@ -110,7 +112,7 @@ def _working(part: SheetPart) -> Iterator[Block]:
             answer = say("{}. {}", answer, question.allowance)
         first = first_shown.setdefault(question.working, letter)
         working = question.working if first == letter else paragraph("See the working for {}.", first)
-        yield Solved(_prompt(letter, question), answer, working)
+        yield SolvedQuestion(_prompt(letter, question), answer, working)
 
 
 def right_answers(question: Question) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 from treetutor.data.table import Table
 from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.exercises import TOPICS, Exercise, ExerciseError, make_exercise
-from treetutor.teaching.exercises.material import MOST_ROWS
-from treetutor.teaching.worksheets.mixes import Mix
+from treetutor.teaching.exercises.exercise_data import MOST_ROWS
+from treetutor.teaching.worksheets.mixes import ExerciseSet
 from treetutor.text.numbers import counted
 from treetutor.tree.tree import Tree
 
@@ -40,12 +40,12 @@ def variants(
 
 def mixed_variants(
     topics: Sequence[str], seed: int, count: int, table: Table | None = None, progress: Progress | None = None
-) -> list[Mix]:
+) -> list[ExerciseSet]:
     """Make `count` sheets with an exercise on every topic. A topic added last leaves the others unchanged."""
     _refuse_unless_possible(topics, seed, count, table)
     sheets: list[list[Exercise]] = [[] for _ in range(count)]
     for place, topic in enumerate(topics):
-        drawing = _Drawing(topic, table, np.random.default_rng([seed, place] if place else seed))
+        drawing = _VariantSampler(topic, table, np.random.default_rng([seed, place] if place else seed))
         for number, sheet in enumerate(sheets):
             if progress:
                 progress(place * count + number, len(topics) * count)
@@ -56,7 +56,7 @@ def mixed_variants(
                     "Ask for fewer, or use a table with more rows."
                 )
             sheet.append(exercise)
-    return [Mix(seed, tuple(sheet)) for sheet in sheets]
+    return [ExerciseSet(seed, tuple(sheet)) for sheet in sheets]
 
 
 def _refuse_unless_possible(topics: Sequence[str], seed: int, count: int, table: Table | None) -> None:
@@ -78,7 +78,7 @@ def _refuse_unless_possible(topics: Sequence[str], seed: int, count: int, table:
             raise ExerciseError(f"{TOPICS[topic]} cannot be set. {error}") from None
 
 
-class _Drawing:
+class _VariantSampler:
     """Draws one topic's exercises, each unlike those before it."""
 
     def __init__(self, topic: str, table: Table | None, rng: np.random.Generator) -> None:

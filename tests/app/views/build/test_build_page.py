@@ -17,7 +17,7 @@ def _script(params):
     from treetutor.player.story import Position
     from treetutor_app.state import hand_built, link
     from treetutor_app.state.study import load_study
-    from treetutor_app.views.build.commands import desk_for, obey
+    from treetutor_app.views.build.commands import build_state_for, handle_command
     from treetutor_app.views.build.page import building_story
     from treetutor_app.widgets.sidebar.choices import chosen_data
 
@@ -29,10 +29,10 @@ def _script(params):
     link.arrive("build")
     study = load_study(chosen_data())
     for command in state.pop("commands", ()):
-        obey(command, study)
-        building_story(desk_for(study)).chunk(Position(0))
-    state["desk"] = desk_for(study)
-    state["frame"] = building_story(state["desk"]).chunk(Position(0)).frames[0]
+        handle_command(command, study)
+        building_story(build_state_for(study)).chunk(Position(0))
+    state["build_state"] = build_state_for(study)
+    state["frame"] = building_story(state["build_state"]).chunk(Position(0)).frames[0]
     state["moves"], state["values"] = hand_built.moves_on(study.data), link.values()
 
 
@@ -53,7 +53,7 @@ class Builder:
 
     @property
     def n_leaves(self):
-        return self.desk.building.tree.n_leaves
+        return self.build_state.building.tree.n_leaves
 
 
 def switch_to(slug):
@@ -74,22 +74,22 @@ def test_undo_goes_back_through_every_kind_of_move():
 
 def test_a_bad_threshold_is_explained_and_loses_nothing():
     builder = Builder(data="iris", split="all").send("try 3")
-    draft = builder.desk.cursor.draft
+    draft = builder.build_state.cursor.draft
     for command, reason in (
         ("threshold 9", "runs from 0.1 to 2.5"),
         ("split wide", "needs a number"),
         ("threshold ", "Type a number"),
     ):
         assert reason in builder.send(command).frame.panel
-        assert (builder.desk.cursor.draft, builder.moves) == (draft, ())
+        assert (builder.build_state.cursor.draft, builder.moves) == (draft, ())
 
 
 def test_values_are_regrouped():
     """Of the 14 days, 5 are Sunny, with 2 Yes."""
     builder = Builder(algorithm="cart", build_ask="yes").send("try 0")
-    assert builder.desk.cursor.draft.groups == (("Sunny",), ("Overcast", "Rain"))
+    assert builder.build_state.cursor.draft.groups == (("Sunny",), ("Overcast", "Rain"))
     assert "all the rows the same way" in builder.send("group 2 1").frame.panel
-    tree = builder.send("group 1 0", "split").desk.building.tree
+    tree = builder.send("group 1 0", "split").build_state.building.tree
     assert [
         (one.answer, tree.weight(child)) for one, child in zip(tree.conditions(0), (1, 2), strict=True)
     ] == [
@@ -102,8 +102,8 @@ def test_a_draft_is_not_carried_to_an_algorithm_that_splits_another_way():
     from treetutor_app.state import settings
 
     builder = Builder(algorithm="cart").send("try 0")
-    assert builder.desk.preview
-    assert not builder.send(act=lambda: settings.GROWING["algorithm"].set("id3")).desk.preview
+    assert builder.build_state.preview
+    assert not builder.send(act=lambda: settings.GROWING["algorithm"].set("id3")).build_state.preview
 
 
 def test_the_tree_outlives_another_table_another_algorithm_and_a_new_link():
@@ -138,7 +138,9 @@ def test_released_work_under_a_limit_on_leaves_opens_as_the_tree_it_was():
     work = File("work.json", (saved / "leaf-limit-work.json").read_bytes())
     link = json.loads(work.content)["settings"] | {"data": "wine"}
     for opened in (Builder(data="iris").send(act=lambda: open_work_file(work)), Builder(**link)):
-        assert branches(opened.desk.building.tree) == branches(open_any_model(saved / "leaf-limit.json").tree)
+        assert branches(opened.build_state.building.tree) == branches(
+            open_any_model(saved / "leaf-limit.json").tree
+        )
 
 
 def branches(tree):
@@ -148,8 +150,8 @@ def branches(tree):
 @pytest.mark.parametrize("commands", [["finish_all"], ["finish", "next", "finish"]])
 def test_finishing_under_a_limit_on_leaves_gives_the_algorithms_tree(commands):
     builder = Builder(data="wine", algorithm="cart", max_leaf_nodes="4", split="all").send("best", "next")
-    desk = builder.send(*commands).desk
-    assert branches(desk.building.tree) == branches(desk.study.learned.grown)
+    build_state = builder.send(*commands).build_state
+    assert branches(build_state.building.tree) == branches(build_state.study.learned.grown)
 
 
 def test_it_goes_in_the_work_file():
@@ -195,9 +197,12 @@ def random_commands(seed, count):
 def test_any_commands_leave_a_tree_that_its_link_rebuilds(algorithm):
     builder = Builder(data="watermelon-missing", algorithm=algorithm)
     builder.send(*random_commands(algorithm, 40), "finish_all")
-    assert not builder.desk.building.unfit
-    assert not builder.desk.building.open_leaves()
-    assert Builder(**builder.values).desk.building.tree.to_dict() == builder.desk.building.tree.to_dict()
+    assert not builder.build_state.building.unfit
+    assert not builder.build_state.building.open_leaves()
+    assert (
+        Builder(**builder.values).build_state.building.tree.to_dict()
+        == builder.build_state.building.tree.to_dict()
+    )
 
 
 @pytest.mark.parametrize(
@@ -213,7 +218,7 @@ def test_a_clicker_alone_builds_the_algorithms_tree_and_takes_it_back(params):
     builder = Builder(build_ask="yes", split="all", **params)
     while "next" in builder.frame.keys:
         builder.send(builder.frame.keys["next"])
-    built, grown = builder.desk.building.tree, builder.desk.study.learned.grown
+    built, grown = builder.build_state.building.tree, builder.build_state.study.learned.grown
     assert branches(built) == branches(grown)
     while "back" in builder.frame.keys:
         builder.send(builder.frame.keys["back"])

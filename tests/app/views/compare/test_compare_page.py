@@ -7,7 +7,7 @@ from treetutor.growing.settings import Settings
 from treetutor.pruning.scores import cross_validate
 from treetutor_app.state import ensembles
 from treetutor_app.state.catalogue import load_builtin
-from treetutor_app.widgets.player import still
+from treetutor_app.widgets.player import static_tree
 
 
 def said(app):
@@ -140,12 +140,12 @@ def test_a_hand_built_tree_that_is_not_there_or_does_not_fit_says_so():
 
 
 def test_a_large_tree_is_never_laid_out_whole(monkeypatch):
-    sizes, lay_out = [], still.TreeDrawing
+    sizes, lay_out = [], static_tree.TreeDrawing
 
     def counting(tree, shown=None, **options):
         sizes.append(tree.n_nodes if shown is None else len(shown))
         return lay_out(tree, shown, **options)
 
-    monkeypatch.setattr(still, "TreeDrawing", counting)
+    monkeypatch.setattr(static_tree, "TreeDrawing", counting)
     run_page("compare", data="german-credit", compare_a="id3", compare_a_max_depth=4, compare_b_max_depth=7)
     assert 30 < max(sizes) <= 40

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from app_running import run_page, words_on
-from treetutor.data.editing.edits import CellEdits, edits_towards, pack, text_rows
+from treetutor.data.editing.edits import CellEdits, diff_edits, pack, text_rows
 from treetutor.data.options import ReadOptions
 from treetutor.export.work_file import BuiltIn, Work, work_json
 from treetutor_app.state.catalogue import builtin_csv, load_builtin
@@ -37,7 +37,7 @@ def upload(app, name, content, where="sidebar"):
 
 def without_last_row():
     table, file = load_builtin("playtennis"), File("", builtin_csv("playtennis"))
-    return pack(edits_towards(table, file.digest, text_rows(table, CellEdits())[:-1]))
+    return pack(diff_edits(table, file.digest, text_rows(table, CellEdits())[:-1]))
 
 
 def test_day_can_be_put_back_and_the_edits_stay():

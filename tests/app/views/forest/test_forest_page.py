@@ -82,8 +82,8 @@ def test_stepping_and_voting_never_refit_and_few_steps_are_sent(monkeypatch, pla
 
 def test_a_large_table_gets_fewer_trees_and_a_bounded_sample():
     numbers = pd.Series(np.arange(100_000.0))
-    rows = ensembles.Rows("", encode(pd.DataFrame({"x": numbers}), numbers), None)
-    allowed = ensembles.affordable(rows, ForestSettings(n_estimators=500, max_samples=10**6))
+    rows = ensembles.TrainTestRows("", encode(pd.DataFrame({"x": numbers}), numbers), None)
+    allowed = ensembles.limit_rounds(rows, ForestSettings(n_estimators=500, max_samples=10**6))
     assert 1 <= allowed.n_estimators <= 25
     assert allowed.max_samples == 500_000
 

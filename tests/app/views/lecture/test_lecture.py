@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from app_running import run_page, words_on
-from treetutor.data.editing.packing import packed
+from treetutor.data.editing.link_encoding import bytes_to_link_text
 from treetutor_app.sitemap import PAGES
 from treetutor_app.state.lecture.listing import MOST_LINKS, LectureLink, read_lecture, write_lecture
 
@@ -85,7 +85,7 @@ def order(app, text):
 
 
 def lecture_of(text):
-    return run_page("lecture", lecture=packed(text.encode()))
+    return run_page("lecture", lecture=bytes_to_link_text(text.encode()))
 
 
 def test_a_link_is_played_from_its_step_and_is_come_back_to_at_its_end():

@@ -9,7 +9,7 @@ def said_by(**params):
 
 
 @pytest.mark.parametrize(
-    ("params", "moral"),
+    ("params", "conclusion"),
     [
         ({}, "6 leaves stand for 8 rows"),
         ({"function": "parity", "inputs": 99}, "A leaf for each of the 128 rows"),
@@ -32,8 +32,8 @@ def said_by(**params):
         ({"tab": "relations", "relation": "ancestor", "step": "last"}, "FOIL finds all 22"),
     ],
 )
-def test_a_link_opens_its_experiment(params, moral):
-    assert moral in said_by(**params)
+def test_a_link_opens_its_experiment(params, conclusion):
+    assert conclusion in said_by(**params)
 
 
 @pytest.mark.parametrize("tab", ["greedy", "instability", "formula"])

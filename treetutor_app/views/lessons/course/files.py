@@ -44,11 +44,11 @@ def _checked_text(text: str) -> str:
 Text = Annotated[str, AfterValidator(_checked_text)]
 
 
-class Record(BaseModel):
+class CourseRecord(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
-Content = TypeVar("Content", bound=Record)
+Content = TypeVar("Content", bound=CourseRecord)
 
 
 def own_folder() -> Path | None:
@@ -78,7 +78,7 @@ def read(path: Path, kind: type[Content]) -> Content:
 
 
 @lru_cache(maxsize=256)
-def _parsed(name: str, content: bytes, kind: type[Record]) -> Any:
+def _parsed(name: str, content: bytes, kind: type[CourseRecord]) -> Any:
     try:
         return kind.model_validate(tomllib.loads(content.decode("utf-8-sig")))
     except UnicodeDecodeError:

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from treetutor_app.views.lessons.course.files import Record, Text
+from treetutor_app.views.lessons.course.files import CourseRecord, Text
 
 LANGUAGES = {"ko": "Korean", "zh": "Chinese", "ja": "Japanese"}
 _HIRAGANA_AS_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
-class Term(Record):
+class Term(CourseRecord):
     """A glossary entry. `also` holds other names that a search should find, in any language."""
 
     name: Text
@@ -28,7 +28,7 @@ class Term(Record):
         return [self.name, self.ko, self.zh, self.ja, *self.also]
 
 
-class Glossary(Record):
+class Glossary(CourseRecord):
     terms: tuple[Term, ...] = Field(alias="term")
 
 

@@ -10,7 +10,7 @@ from treetutor_app.sitemap import HOME, LESSONS, PAGES
 from treetutor_app.state.catalogue import CATALOGUE
 from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
 from treetutor_app.state.sources import DATA
-from treetutor_app.views.lessons.course.files import Record, Text
+from treetutor_app.views.lessons.course.files import CourseRecord, Text
 
 Shows = Literal["tree", "impurity", "gains", "thresholds", "regions", "errors"]
 
@@ -39,7 +39,7 @@ def _address(text: object) -> Address:
 GivenAddress = Annotated[Address, PlainValidator(_address)]
 
 
-class LessonPicture(Record):
+class LessonPicture(CourseRecord):
     address: GivenAddress
     shows: Shows = "tree"
     caption: Text
@@ -53,7 +53,7 @@ class LessonPicture(Record):
         return self
 
 
-class LessonLink(Record):
+class LessonLink(CourseRecord):
     """A link to a page. `look` says what to look for, and stays in sight on that page."""
 
     address: GivenAddress
@@ -61,19 +61,19 @@ class LessonLink(Record):
     look: Text
 
 
-class LessonPart(Record):
+class LessonPart(CourseRecord):
     heading: Text | None = None
     text: Text
     link: LessonLink | None = None
 
 
-class Option(Record):
+class Option(CourseRecord):
     text: Text
     why: Text
     right: bool = False
 
 
-class LessonQuestion(Record):
+class LessonQuestion(CourseRecord):
     ask: Text
     options: tuple[Option, ...] = Field(alias="option")
 
@@ -86,7 +86,7 @@ class LessonQuestion(Record):
         return self
 
 
-class Lesson(Record):
+class Lesson(CourseRecord):
     title: Text
     aim: Text
     hidden: bool = False

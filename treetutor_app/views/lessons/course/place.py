@@ -20,7 +20,7 @@ _MOST_SET_ASIDE = 8
 
 
 @dataclass
-class _Desk:
+class _WorkState:
     """The `page` where the visitor last worked, and the link last `followed` from `lesson`."""
 
     page: str = HOME
@@ -28,13 +28,13 @@ class _Desk:
     followed: int | None = None
 
 
-def _desk() -> _Desk:
-    desk: _Desk = st.session_state.setdefault("own_work", _Desk())
-    return desk
+def _work_state() -> _WorkState:
+    build_state: _WorkState = st.session_state.setdefault("own_work", _WorkState())
+    return build_state
 
 
 def _set_aside() -> list[Address]:
-    works: list[Address] = tab_memory.held().get("set_aside", [])
+    works: list[Address] = tab_memory.tab_storage().get("set_aside", [])
     return works
 
 
@@ -57,26 +57,26 @@ def leave() -> None:
 
 def note_arrival(before: Mapping[str, str]) -> None:
     """Record where the visitor is, and set aside any uploads or edits that a lesson's link has replaced."""
-    desk, made, at_hand = _desk(), _handiwork(before), _handiwork(link.values())
+    build_state, made, at_hand = _work_state(), _manual_edits(before), _manual_edits(link.values())
     if made and made != at_hand and LESSON.get():
-        others = [work for work in _set_aside() if _handiwork(work.choices) != made]
-        latest = Address(desk.page, _outside_course(before))
-        tab_memory.held()["set_aside"] = [latest, *others][:_MOST_SET_ASIDE]
+        others = [work for work in _set_aside() if _manual_edits(work.choices) != made]
+        latest = Address(build_state.page, _outside_course(before))
+        tab_memory.tab_storage()["set_aside"] = [latest, *others][:_MOST_SET_ASIDE]
     if link.current_page() != LESSONS:
-        desk.page = link.current_page()
-    if FOLLOWED.get() or LESSON.get() != desk.lesson:
-        desk.lesson, desk.followed = LESSON.get(), FOLLOWED.get()
+        build_state.page = link.current_page()
+    if FOLLOWED.get() or LESSON.get() != build_state.lesson:
+        build_state.lesson, build_state.followed = LESSON.get(), FOLLOWED.get()
 
 
 def last_followed() -> int | None:
     """The number of the link last followed. It is known also after Back, whose address does not say."""
-    return _desk().followed
+    return _work_state().followed
 
 
 def own_work() -> list[Address]:
     """What is set aside and not open now, the latest first."""
-    at_hand = _handiwork(link.values())
-    return [work for work in _set_aside() if _handiwork(work.choices) != at_hand]
+    at_hand = _manual_edits(link.values())
+    return [work for work in _set_aside() if _manual_edits(work.choices) != at_hand]
 
 
 def _built_trees() -> dict[str, str]:
@@ -84,7 +84,7 @@ def _built_trees() -> dict[str, str]:
     return {} if link.current_page() == "build" else hand_built.all_trees()
 
 
-def _handiwork(choices: Mapping[str, str]) -> dict[str, str]:
+def _manual_edits(choices: Mapping[str, str]) -> dict[str, str]:
     """The choices that name an upload, edits or cuts by hand, with their table. Empty if there are none."""
     made = {name: choices[name] for name in _MADE_BY_HAND if choices.get(name)}
     return made and made | {sources.DATA.name: choices.get(sources.DATA.name, "")}

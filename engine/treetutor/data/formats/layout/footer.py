@@ -143,12 +143,12 @@ def _above_calculations(columns: Sequence[pa.Array], rows: Rows) -> Rows:
     return rows[:end]
 
 
-def above_working(columns: Sequence[pa.Array], rows: Rows, headings: Row) -> Rows:
+def drop_calculations(columns: Sequence[pa.Array], rows: Rows, headings: Row) -> Rows:
     """The rows without whatever has been worked out or noted under the table."""
     return _above_calculations(columns, _above_break(columns, rows, headings))
 
 
-def above_totals(columns: Sequence[pa.Array], filled: NDArray[np.int64], rows: Rows) -> Rows:
+def drop_totals(columns: Sequence[pa.Array], filled: NDArray[np.int64], rows: Rows) -> Rows:
     """The rows without closing totals, and without lone remarks after an empty row."""
     width = int(np.median(filled[rows[-HEAD_ROWS:]]))
     last, end = rows[1:][-_FOOTER_ROWS:], rows[-1] + 1

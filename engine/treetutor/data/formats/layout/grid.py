@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from treetutor.data.cells import Cells, RawTable, as_mask, trimmed
+from treetutor.data.cells import RawColumn, RawTable, as_mask, trimmed
 from treetutor.data.errors import TableError, errors_with_layout
 from treetutor.data.formats.layout.header import Row, rows_at
 from treetutor.data.formats.layout.locating import Location, count_filled, find_block, find_header_rows
@@ -116,7 +116,7 @@ def _surrounding_notes(columns: Sequence[pa.Array], location: Location, block: B
     return notes
 
 
-def cut_table(grid: CellGrid, options: ReadOptions, known_names: Collection[str] = ()) -> RawTable:
+def extract_table_cells(grid: CellGrid, options: ReadOptions, known_names: Collection[str] = ()) -> RawTable:
     """Find the table. With `known_names` it is one to predict on, where a row of missing values is a row."""
     columns = for_each_column(trimmed, grid.columns, len(grid.columns[0]) if grid.columns else 0)
     with errors_with_layout(grid.layout):
@@ -148,7 +148,7 @@ def cut_table(grid: CellGrid, options: ReadOptions, known_names: Collection[str]
     names, renamed = name_columns([headings[index] for index in kept])
     bodies = _body_cells([columns[index] for index in kept], body)
     cells = [
-        Cells(name, values, bool(headings[index]), decimal="." if index in grid.point_columns else None)
+        RawColumn(name, values, bool(headings[index]), decimal="." if index in grid.point_columns else None)
         for name, values, index in zip(names, bodies, kept, strict=True)
     ]
     if header.declarations:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from treetutor.data.cells import as_mask
 from treetutor.data.errors import TableError
-from treetutor.data.formats.layout.footer import above_totals, above_working
+from treetutor.data.formats.layout.footer import drop_calculations, drop_totals
 from treetutor.data.formats.layout.header import (
     Row,
     Rows,
@@ -73,7 +73,7 @@ def _search(
     below = [index for index in range(start + 1, len(rows)) if any(rows[index])]
     if below and top + len(rows) == len(columns[0]) and not options.as_in_0_3:
         # Working mentions the columns' names, which would then seem to be values.
-        end = above_working(columns, top + np.array(below), rows[start])[-1] - top
+        end = drop_calculations(columns, top + np.array(below), rows[start])[-1] - top
         if end < below[-1]:
             rows = rows[: end + 1]
             start, has_header = find_header(rows, known_names)
@@ -145,8 +145,8 @@ def _data_rows(
     if not options.as_in_0_3:
         # A repeat of the header is no empty row, and may start a copy of the table.
         with_repeats = np.flatnonzero(filled[rows[0] :]) + rows[0]
-        rows = rows[rows <= above_working(inside, with_repeats, headings)[-1]]
-    return above_totals(inside, filled, rows)
+        rows = rows[rows <= drop_calculations(inside, with_repeats, headings)[-1]]
+    return drop_totals(inside, filled, rows)
 
 
 def _found_block(

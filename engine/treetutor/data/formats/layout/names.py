@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from treetutor.data.cells import PADDING
 from treetutor.data.parsing.values.labels import composed
-from treetutor.data.spellings import appearance
+from treetutor.data.spellings import normalised_text
 from treetutor.text.wording import listed, quoted
 
 
@@ -34,7 +34,7 @@ def name_columns(headings: Sequence[str | None]) -> tuple[list[str], list[str]]:
 
 
 def name_key(name: str) -> str:
-    return re.sub(r"[ _]", "", appearance(name).casefold())
+    return re.sub(r"[ _]", "", normalised_text(name).casefold())
 
 
 def find_name(wanted: str, names: Sequence[str]) -> str | None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from treetutor.data.cells import SAMPLE, as_mask, blanked, matches
 from treetutor.data.options import DATE_ORDERS, DateOrder
-from treetutor.data.parsing.values.labels import usual_width
+from treetutor.data.parsing.values.labels import normalise_width
 from treetutor.data.schema import Flags, Floats
 
 Moments = NDArray[np.datetime64]
@@ -66,7 +66,7 @@ _PERIODS = (
 
 
 @dataclass(frozen=True)
-class Dates:
+class ParsedDates:
     """Texts read in each order of day, month and year; NaT where a text is no date that way."""
 
     readings: dict[DateOrder, Moments]
@@ -90,8 +90,10 @@ class Dates:
         first, *others = (self.readings[order].view(np.int64) for order in self.orders)
         return np.asarray(np.any([first != other for other in (first, *others)], axis=0))
 
-    def filled_from(self, others: Moments) -> "Dates":
-        return Dates({order: np.where(np.isnat(own), others, own) for order, own in self.readings.items()})
+    def filled_from(self, others: Moments) -> "ParsedDates":
+        return ParsedDates(
+            {order: np.where(np.isnat(own), others, own) for order, own in self.readings.items()}
+        )
 
 
 def _named_numbers(text: pa.Array, numbers: dict[str, int]) -> NDArray[np.int64]:
@@ -176,17 +178,17 @@ def may_hold_dates(text: pa.Array) -> bool:
 
 def have_short_years(text: pa.Array) -> bool:
     """Whether any of these dates leaves its century to be guessed."""
-    return not matches(usual_width(text), rf"(?s).*(?:\d{{4}}|{'|'.join(_ERAS)}).*").all()
+    return not matches(normalise_width(text), rf"(?s).*(?:\d{{4}}|{'|'.join(_ERAS)}).*").all()
 
 
-def read_dates(distinct: pa.Array, last_year: int | None = None, periods: bool = True) -> Dates:
+def read_dates(distinct: pa.Array, last_year: int | None = None, periods: bool = True) -> ParsedDates:
     """Parse texts as dates. Two-digit years are the hundred up to `last_year`, by default this year."""
     last_year = last_year or this_year()
-    text = pc.replace_substring_regex(pc.utf8_lower(usual_width(distinct)), "[\xa0\u202f]", " ")
+    text = pc.replace_substring_regex(pc.utf8_lower(normalise_width(distinct)), "[\xa0\u202f]", " ")
     text = blanked(text, matches(text, _NOT_DATES))
     moments: Moments = np.full(len(text), NO_DATE)
     for spelling in _CLEAR_SPELLINGS + _PERIODS * periods:
         moments = _fill(moments, text, spelling, last_year)
-    return Dates(
+    return ParsedDates(
         {order: _fill(moments, text, _SPELLINGS_BY_ORDER[order], last_year) for order in DATE_ORDERS}
     )

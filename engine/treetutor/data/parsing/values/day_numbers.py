@@ -33,7 +33,7 @@ def are_usual(days: Floats) -> Flags:
     return (days >= _USUAL[0]) & (days < _USUAL[1])
 
 
-def moments_of(days: Floats, date_system: int | None = None) -> Moments:
+def days_to_datetimes(days: Floats, date_system: int | None = None) -> Moments:
     """Day numbers as dates and times, rounded to the second since a fraction of a day is never exact."""
     seconds = np.rint(np.nan_to_num(days) * _SECONDS_A_DAY).astype("timedelta64[s]")
     return np.where(np.isnan(days), NO_DATE, _DAY_ZERO[date_system or 1900] + seconds)

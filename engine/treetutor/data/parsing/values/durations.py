@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 
 from treetutor.data.cells import matches
 from treetutor.data.parsing.values.dates import numbers_or_zero
-from treetutor.data.parsing.values.labels import usual_width
+from treetutor.data.parsing.values.labels import normalise_width
 from treetutor.data.schema import Floats
 
 UNIT = "seconds"
@@ -37,7 +37,7 @@ def _seconds(parts: pa.StructArray) -> Floats:
 
 def read_seconds(distinct: pa.Array) -> Floats:
     """Each duration or time of day in seconds, or NaN. As in a spreadsheet, 1:30 is an hour and a half."""
-    text = pc.utf8_lower(usual_width(distinct))
+    text = pc.utf8_lower(normalise_width(distinct))
     seconds = np.full(len(text), np.nan)
     if not (may_be_time := matches(text, r"[-p]?t?\d[\d.]* ?[:dhms시분초時小分秒].*")).any():
         return seconds

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from treetutor.data.parsing.values.markers import is_marker
-from treetutor.data.spellings import appearance
+from treetutor.data.spellings import normalised_text
 
 _NUMBER = r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?"
 _END = r"-?inf|-?\d+(?:\.\d+)?(?:e[+-]?\d+)?"
@@ -39,7 +39,7 @@ def in_interval_order(labels: Sequence[str]) -> list[str] | None:
     """Sort ranges from low to high, with "unknown" last. None unless all are ranges that do not overlap."""
     ends, units = {}, set()
     for label in (label for label in labels if not is_marker(label)):
-        text = appearance(label).casefold()
+        text = normalised_text(label).casefold()
         if not (found := _ends(text)) or found[0] > found[1]:
             return None
         ends[label] = found

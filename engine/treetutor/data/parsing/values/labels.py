@@ -10,7 +10,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from treetutor.data.cells import as_mask
-from treetutor.data.spellings import NUMBER, OTHER_WIDTH, appearance, in_usual_width, likeness, number_label
+from treetutor.data.spellings import (
+    NUMBER,
+    OTHER_WIDTH,
+    label_key,
+    normalise_text_width,
+    normalised_text,
+    number_label,
+)
 
 _GENOTYPE = re.compile(r"(([a-z])\2)+")
 _LETTER_ANSWERS = ({"y", "n"}, {"t", "f"}, {"m", "f"}, {"o", "x"})
@@ -20,21 +27,21 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def usual_width(text: pa.Array) -> pa.Array:
+def normalise_width(text: pa.Array) -> pa.Array:
     """Turn full-width digits and signs into ordinary ones."""
     if not as_mask(pc.match_substring_regex(text, OTHER_WIDTH.pattern)).any():
         return text
-    return pa.array([cell and in_usual_width(cell) for cell in text.to_pylist()], pa.string())
+    return pa.array([cell and normalise_text_width(cell) for cell in text.to_pylist()], pa.string())
 
 
 def all_numbers(labels: Iterable[str]) -> bool:
-    return all(NUMBER.fullmatch(appearance(label)) for label in labels)
+    return all(NUMBER.fullmatch(normalised_text(label)) for label in labels)
 
 
 def case_matters(spellings: Iterable[str]) -> bool:
     """Whether capitals tell labels apart, as in AA, Aa and aa, or are chance, as in Yes and yes."""
     groups = defaultdict(set)
-    for spelling in map(appearance, spellings):
+    for spelling in map(normalised_text, spellings):
         groups[spelling.casefold()].add(spelling)
     letters = {folded for folded in groups if len(folded) == 1 and folded.isalpha()}
 
@@ -50,7 +57,7 @@ def case_matters(spellings: Iterable[str]) -> bool:
 def label_spellings(counts: dict[str, int], known: Sequence[str], merge: bool) -> dict[str, str]:
     """Give each spelling its label: a known one if it matches, else the commonest of its like."""
     numeric = all_numbers(known or counts)
-    key_of = partial(likeness, merge=merge, numeric=numeric)
+    key_of = partial(label_key, merge=merge, numeric=numeric)
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     for spelling, count in counts.items():
         shown = number_label(spelling) if numeric and all_numbers([spelling]) else composed(spelling)
@@ -61,9 +68,9 @@ def label_spellings(counts: dict[str, int], known: Sequence[str], merge: bool) -
     return {spelling: spelling if spelling in exact else labels[key_of(spelling)] for spelling in counts}
 
 
-def ordered(labels: Iterable[str], known: Sequence[str]) -> list[str]:
+def order_labels(labels: Iterable[str], known: Sequence[str]) -> list[str]:
     """Order labels: the known first, then the others by value if all are numbers, else as they appear."""
     found = list(dict.fromkeys(labels))
     if all_numbers(found):
-        found.sort(key=lambda label: float(appearance(label).replace(",", ".")))
+        found.sort(key=lambda label: float(normalised_text(label).replace(",", ".")))
     return list(dict.fromkeys([*known, *found]))

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from treetutor.data.cells import SAMPLE, as_mask, blanked, matches, text_buffers
 from treetutor.data.options import DecimalMark
-from treetutor.data.parsing.values.labels import usual_width
+from treetutor.data.parsing.values.labels import normalise_width
 from treetutor.data.schema import Flags, Floats
 
 _SIGN = re.compile(
@@ -34,7 +34,7 @@ _WITH_COMMA = _spelling(",", r"\.")
 
 
 @dataclass(frozen=True)
-class Numbers:
+class ParsedNumbers:
     """Texts read both ways. Each reading is NaN where the text is no number written that way."""
 
     with_point: Floats
@@ -150,8 +150,8 @@ def _read(text: pa.Array, spelling: str, decimal: str, thousands: str) -> Floats
     return _floats(pc.replace_substring(digits, decimal, "."))
 
 
-def read_numbers(distinct: pa.Array) -> Numbers:
-    text = usual_width(distinct)
+def read_numbers(distinct: pa.Array) -> ParsedNumbers:
+    text = normalise_width(distinct)
     unit = _unit([cell for cell in text[:SAMPLE].to_pylist() if cell and any(map(str.isdigit, cell))])
     if unit:
         at_an_end = matches(text, rf"[-+−(]? ?\Q{unit}\E.*|.*\Q{unit}\E\)?")
@@ -161,7 +161,7 @@ def read_numbers(distinct: pa.Array) -> Numbers:
             text = blanked(text, matches(text, r"0?[.,]\d*[1-9]\d*"))
         text = pc.if_else(pa.array(at_an_end), bare, text)
     text = _with_plain_signs(text)
-    return Numbers(_read(text, _WITH_POINT, ".", ","), _read(text, _WITH_COMMA, ",", "."), unit)
+    return ParsedNumbers(_read(text, _WITH_POINT, ".", ","), _read(text, _WITH_COMMA, ",", "."), unit)
 
 
 def are_whole(values: Floats) -> bool:

@@ -1,4 +1,4 @@
-"""A family as a pedigree, and its pairs of people as a grid."""
+"""A family as a family tree, and its pairs of people as a grid."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -12,7 +12,7 @@ from treetutor.teaching.limits.foil.learner import Binding
 _LARGEST_RADIUS = 17
 
 
-def pedigree(family: Family, area: PlotArea) -> str:
+def family_tree_svg(family: Family, area: PlotArea) -> str:
     """Draw a family as SVG: circles are female, squares male, and children hang from their parents' line."""
     spacing = area.width / max(map(len, family.generations))
     radius, drop = min(_LARGEST_RADIUS, 0.36 * spacing), 0.24 * area.height

@@ -32,7 +32,7 @@ class PairClassification(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class TwoLearners:
+class FoilAndTree:
     relation: str
     clauses: list[HornClause]
     tree: Tree
@@ -47,7 +47,7 @@ class TwoLearners:
         return PairClassification(family.pairs_of(self.relation), claimed)
 
     @cached_property
-    def moral(self) -> str:
+    def conclusion(self) -> str:
         tree, foil = self.of_tree(UNSEEN), self.of_foil(UNSEEN)
         return f"In a family that neither has seen, the tree {tree}; FOIL {foil}."
 
@@ -64,11 +64,11 @@ class TwoLearners:
         )
 
 
-def learn_both_ways(relation: str) -> TwoLearners:
+def learn_both_ways(relation: str) -> FoilAndTree:
     true = KNOWN.pairs_of(relation)
     labels = pd.Series([_YES if pair in true else _NO for pair in KNOWN.facts.pairs()], name=relation)
     tree = grow(encode(pair_rows(KNOWN), labels), Settings("cart", "entropy"))
-    return TwoLearners(relation, learn_clauses(KNOWN.facts, true), tree)
+    return FoilAndTree(relation, learn_clauses(KNOWN.facts, true), tree)
 
 
 def pair_rows(family: Family) -> pd.DataFrame:

@@ -10,8 +10,8 @@ from treetutor.player.story import at_phases
 from treetutor.teaching.limits.foil import wording
 from treetutor.teaching.limits.foil.families import KNOWN, UNSEEN, Family
 from treetutor.teaching.limits.foil.learner import Binding, LiteralChoice, pairs_in
-from treetutor.teaching.limits.foil.pictures import pair_grid, pedigree
-from treetutor.teaching.limits.foil.relations import TwoLearners
+from treetutor.teaching.limits.foil.pictures import family_tree_svg, pair_grid
+from treetutor.teaching.limits.foil.relations import FoilAndTree
 from treetutor.text.markup import RichText, say, strong, tagged
 
 _FAMILY = {WIDE: PlotArea(0, 90, 250, 335), NARROW: PlotArea(-8, 100, 156, 290)}
@@ -21,7 +21,7 @@ _LEGEND = Schema((), "pair", ("True pair", "False pair"))
 
 
 class FoilStory(CanvasStory):
-    def __init__(self, key: str, learners: TwoLearners) -> None:
+    def __init__(self, key: str, learners: FoilAndTree) -> None:
         self._learners, self._relation = learners, learners.relation
         self._choices = [
             (number, place)
@@ -41,7 +41,10 @@ class FoilStory(CanvasStory):
         )
         picture = self._claims(KNOWN, wording.clause_text(self._relation, ["?"]), KNOWN.facts.pairs())
         return Chapter(
-            "The facts", [phase], [Layer(pedigree(KNOWN, _FAMILY[self.canvas]) + picture)], "Boxed: claimed"
+            "The facts",
+            [phase],
+            [Layer(family_tree_svg(KNOWN, _FAMILY[self.canvas]) + picture)],
+            "Boxed: claimed",
         )
 
     def _literal(self, number: int) -> Chapter:
@@ -60,7 +63,7 @@ class FoilStory(CanvasStory):
                 (names[: place + 1], step.winner.after),
             )
         )
-        layers = [Layer(pedigree(KNOWN, _FAMILY[self.canvas])), Layer(before, 0, 0), Layer(after, 1)]
+        layers = [Layer(family_tree_svg(KNOWN, _FAMILY[self.canvas])), Layer(before, 0, 0), Layer(after, 1)]
         remark = "Boxed: claimed, and by no earlier clause" if clause_number else "Boxed: claimed"
         return Chapter(f"Literal {number} of {len(self._choices)}", phases, layers, remark)
 
@@ -78,7 +81,7 @@ class FoilStory(CanvasStory):
             ),
         ]
         layers = [
-            Layer(pedigree(UNSEEN, _FAMILY[self.canvas])),
+            Layer(family_tree_svg(UNSEEN, _FAMILY[self.canvas])),
             Layer(self._claims(UNSEEN, "What the tree claims", tree.claimed), 0, 0),
             Layer(self._claims(UNSEEN, "What FOIL claims", foil.claimed), 1),
         ]

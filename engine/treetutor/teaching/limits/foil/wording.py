@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from treetutor.teaching.limits.foil.families import KNOWN, RELATIONS, UNSEEN
 from treetutor.teaching.limits.foil.learner import Bindings, LiteralCandidate, LiteralChoice, pairs_in
-from treetutor.teaching.limits.foil.relations import PairClassification, TwoLearners
+from treetutor.teaching.limits.foil.relations import FoilAndTree, PairClassification
 from treetutor.text import maths
 from treetutor.text.markup import (
     NOTHING,
@@ -132,7 +132,7 @@ def gain_working(step: LiteralChoice, candidate: LiteralCandidate) -> RichText:
     )
 
 
-def outcome_section(learners: TwoLearners) -> RichText:
+def outcome_section(learners: FoilAndTree) -> RichText:
     def row(name: str, verdict: PairClassification) -> TableRow:
         found = f"{len(verdict.true & verdict.claimed)} of {len(verdict.true)}"
         return TableRow([name, found, str(len(verdict.claimed - verdict.true))])
@@ -160,7 +160,7 @@ def outcome_section(learners: TwoLearners) -> RichText:
     )
 
 
-def why_no_tree_can(learners: TwoLearners) -> str:
+def why_no_tree_can(learners: FoilAndTree) -> str:
     true, false = (f"({', '.join(pair)})" for pair in learners.look_alikes)
     return (
         "Each row is a pair of people, with each one's name, sex, mother and father. A test compares one "

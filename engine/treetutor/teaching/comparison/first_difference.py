@@ -6,14 +6,14 @@ from typing import NamedTuple
 from treetutor.tree.tree import Tree
 
 
-class Parting(NamedTuple):
+class FirstDifference(NamedTuple):
     """The two nodes at which two trees differ. The same path leads to both."""
 
     nodes: tuple[int, int]
     n_agreed: int  # the splits that were found to be the same before it
 
 
-def first_parting(first: Tree, second: Tree) -> Parting | None:
+def find_first_difference(first: Tree, second: Tree) -> FirstDifference | None:
     """Find where two trees first differ, breadth first and from the left. None if they are the same."""
     waiting, n_agreed = deque([(0, 0)]), 0
     while waiting:
@@ -21,10 +21,10 @@ def first_parting(first: Tree, second: Tree) -> Parting | None:
         if first.is_leaf(one) and second.is_leaf(other) and _same_answer(first, one, second, other):
             continue
         if first.is_leaf(one) or second.is_leaf(other):
-            return Parting(nodes, n_agreed)
+            return FirstDifference(nodes, n_agreed)
         children = _matched_children(first, one, second, other)
         if children is None:
-            return Parting(nodes, n_agreed)
+            return FirstDifference(nodes, n_agreed)
         waiting.extend(sorted(children))
         n_agreed += 1
     return None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from treetutor.data.parsing.values.numbers import read_numbers
-from treetutor.teaching.exercises.arithmetic import UnreadableError, work_out
+from treetutor.teaching.exercises.arithmetic import UnreadableError, evaluate
 
 # Room for a gain over three branches, written out in full.
 LONGEST_ANSWER = 300
@@ -49,7 +49,7 @@ class TypedNumber(NamedTuple):
         return self._replace(value=self.value / 100, rounding=self.rounding / 100)
 
 
-def readings_of(typed: str) -> list[TypedNumber]:
+def possible_values(typed: str) -> list[TypedNumber]:
     """Every value that the text could mean: 1,234 and 2·3 have two. Raises UnreadableError if none."""
     if len(typed) > LONGEST_ANSWER:
         raise UnreadableError(f"An answer can have up to {LONGEST_ANSWER} characters.")
@@ -62,7 +62,7 @@ def readings_of(typed: str) -> list[TypedNumber]:
     values, errors = [], []
     for spelling in _spellings(_MIXED.sub(r"\1(\2+\3)", text.lower()).replace("**", "^")):
         try:
-            values.append(work_out(spelling))
+            values.append(evaluate(spelling))
         except UnreadableError as error:
             errors.append(error)
     if not (numbers or values):

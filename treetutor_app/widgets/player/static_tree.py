@@ -19,7 +19,7 @@ _MARGIN = 8
 _SMALLEST_SCALE = "var(--smallest-scale, 0.6)"
 
 
-def show_still(tree: Tree, title: str, key: str = "still") -> None:
+def show_static_tree(tree: Tree, title: str, key: str = "still") -> None:
     """Draw a tree, or the top of a large one. It scrolls rather than shrink past reading."""
     piece = top_part(tree, 0, tree.children(0)[:_MOST_NODES], _MOST_LEVELS, _MOST_NODES)
     drawing = TreeDrawing(tree, [visit.node for visit in walk_part(tree, piece)])

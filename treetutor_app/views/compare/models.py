@@ -13,11 +13,11 @@ from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import hand_built
 from treetutor_app.state.carry_over import note_set_ups
 from treetutor_app.state.ensemble_settings import TEST_PERCENT
-from treetutor_app.state.ensembles import Rows
+from treetutor_app.state.ensembles import TrainTestRows
 from treetutor_app.state.set_ups import PageChoices, Slot, filled_slots
-from treetutor_app.state.study import Data
-from treetutor_app.views.compare.study import FitResult, load_entrant, within_quota
-from treetutor_app.widgets.controls import words, working_on
+from treetutor_app.state.study import LoadedTable
+from treetutor_app.views.compare.study import FitResult, load_fit, within_quota
+from treetutor_app.widgets.controls import show_progress, show_text
 
 
 class ComparedModel(NamedTuple):
@@ -27,7 +27,7 @@ class ComparedModel(NamedTuple):
     page_choices: PageChoices
 
 
-def fit_models(data: Data, rows: Rows) -> list[ComparedModel]:
+def fit_models(data: LoadedTable, rows: TrainTestRows) -> list[ComparedModel]:
     """Fit every set-up. One that cannot learn from this table says why, and the others go on."""
     models = []
     with st.container(key="progress"):
@@ -35,24 +35,24 @@ def fit_models(data: Data, rows: Rows) -> list[ComparedModel]:
             try:
                 models.append(_fit_model(slot, data, rows))
             except ValueError as error:
-                words(say("{} is left out. {}", strong(slot.name), str(error)), "problem")
+                show_text(say("{} is left out. {}", strong(slot.name), str(error)), "problem")
     note_set_ups([compared.page_choices for compared in models])
     return models
 
 
-def _fit_model(slot: Slot, data: Data, rows: Rows) -> ComparedModel:
+def _fit_model(slot: Slot, data: LoadedTable, rows: TrainTestRows) -> ComparedModel:
     schema, page, choices = rows.training.schema, slot.model.page, slot.own_choices()
     asked = slot.set_up(data)
     set_up = within_quota(asked, rows)
     if page and (allowed := vars(set_up)["n_estimators"]) != vars(asked)["n_estimators"]:
         limit = f"On a table this large, {slot.name} stops after {counted(allowed, page.unit)}."
-        words(f"{limit} Shallower trees allow more.", "aside")
+        show_text(f"{limit} Shallower trees allow more.", "aside")
         choices[page.named("n_estimators")] = str(allowed)
     if page:
         # Left to itself, that page would hold out test rows and so learn another model.
         choices[TEST_PERCENT.name] = "0"
-    with working_on(f"Learning {slot.name}") as progress:
-        result = load_entrant(set_up, rows, progress)
+    with show_progress(f"Learning {slot.name}") as progress:
+        result = load_fit(set_up, rows, progress)
         if slot.is_by_hand:
             choices[hand_built.SHOWN.name] = "yes"
             _note_unfit_choices(slot, result)
@@ -68,7 +68,7 @@ def _note_unfit_choices(slot: Slot, result: FitResult) -> None:
         digest("unfit", result.key), lambda: skipped_moves_note(build(learned.table, learned.settings))
     )
     if unfit.text:
-        words(say("{}. {}", strong(slot.name), unfit), "notice")
+        show_text(say("{}. {}", strong(slot.name), unfit), "notice")
 
 
 def open_button(compared: ComparedModel, place: str) -> None:

@@ -34,16 +34,16 @@ def scroll_to_place() -> None:
     scroll(key="scroll", data={"lesson": place.LESSON.get(), "link": place.last_followed()})
 
 
-def lesson_strip(page: str) -> None:
+def lesson_banner(page: str) -> None:
     # Always one container, so that the strip's coming or going does not rebuild the page below it.
     with st.container(key="lesson-place"):
-        if page != LESSONS and not _show_strip(page) and page == HOME:
+        if page != LESSONS and not _show_banner(page) and page == HOME:
             with st.container(key="invitation"):
                 label = "**Back to the lessons**" if place.LESSON.get() else "New here? **Take the lessons**"
                 link_to(_THE_LESSONS, label, icon=":material/school:")
 
 
-def _show_strip(page: str) -> bool:
+def _show_banner(page: str) -> bool:
     number = place.FOLLOWED.get()
     if number is None:
         return False

@@ -9,7 +9,7 @@ from treetutor_app.state import link
 
 
 @contextmanager
-def fold(title: str, name: str, starts_open: bool = False) -> Iterator[bool]:
+def expander(title: str, name: str, starts_open: bool = False) -> Iterator[bool]:
     """Show an expander, and yield whether its contents are wanted.
 
     Once open it is left to the browser. An expander that reports its state is built anew whenever its title

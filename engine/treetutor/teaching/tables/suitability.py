@@ -30,7 +30,7 @@ class SimpleSplit(NamedTuple):
 Score = Callable[[SimpleSplit], float]
 
 
-class Draw:
+class DrawnRows:
     """A random draw of rows, with a bit mask for each value of each attribute."""
 
     def __init__(self, theme: Theme, rows: Sequence[Row], outcomes: Sequence[int]) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Records
-from treetutor.teaching.impurity.measuring import measured
+from treetutor.teaching.impurity.from_counts import impurity_of_counts
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Stop, TreeArrays
 from treetutor.tree.tree import Tree
@@ -20,7 +20,7 @@ MOST_ROWS, MOST_TESTS, MOST_CLASSES, MOST_DEPTH = 2500, 500, 10, 5
 MOST_BRANCHES_TRIED = 300_000
 
 
-class Exact(NamedTuple):
+class OptimalTree(NamedTuple):
     tree: Tree
     n_branches_tried: int
 
@@ -37,12 +37,12 @@ class _Subtree(NamedTuple):
     children: tuple["_Subtree", ...] = ()
 
 
-def best_tree(table: EncodedTable, depth: int) -> Exact:
+def best_tree(table: EncodedTable, depth: int) -> OptimalTree:
     """Find the best tree within this depth. Raises UnsuitableTableError past any of the limits above."""
     _require_searchable(table, depth)
     search = _Search(table)
     best = search.best(_every_row(table), depth)
-    return Exact(_as_tree(best, table), search.n_branches_tried)
+    return OptimalTree(_as_tree(best, table), search.n_branches_tried)
 
 
 def _require_searchable(table: EncodedTable, depth: int) -> None:
@@ -180,7 +180,7 @@ def _as_tree(best: _Subtree, table: EncodedTable) -> Tree:
 
 def _record_totals(nodes: Records, tallies: Floats) -> None:
     nodes["weight"] = tallies.sum(axis=1)
-    nodes["impurity"] = [measured("entropy", tally) for tally in tallies]
+    nodes["impurity"] = [impurity_of_counts("entropy", tally) for tally in tallies]
     held = nodes["weight"] * nodes["impurity"]
     weighted_impurity = np.bincount(nodes["parent"][1:], held[1:], len(nodes))
     np.divide(held - weighted_impurity, nodes["weight"], out=nodes["gain"], where=nodes["n_children"] > 0)

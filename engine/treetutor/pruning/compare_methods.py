@@ -10,7 +10,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import Learned, learn
 from treetutor.pruning.pessimistic.pruner import NEEDS_CLASSES
-from treetutor.pruning.roles import Role, TooFewRowsError, checked_roles, deal_folds, with_validation_rows
+from treetutor.pruning.roles import Role, TooFewRowsError, assign_folds, checked_roles, with_validation_rows
 from treetutor.pruning.scores import Score, scores
 from treetutor.pruning.settings import Method, Pruning
 from treetutor.pruning.size_choice import Progress
@@ -18,7 +18,7 @@ from treetutor.pruning.size_choice import Progress
 METHODS: tuple[Method, ...] = ("none", "reduced_error", "pessimistic", "cost_complexity", "depth")
 
 
-class Compared(NamedTuple):
+class MethodComparison(NamedTuple):
     method: Method
     early_stopping: bool
     leaves: int
@@ -27,7 +27,7 @@ class Compared(NamedTuple):
     learned: Learned
 
 
-def obstacles(
+def why_methods_do_not_apply(
     table: EncodedTable,
     roles: ArrayLike | None = None,
     pruning: Pruning = Pruning(),  # noqa: B008 (it is frozen)
@@ -42,7 +42,7 @@ def obstacles(
     except TooFewRowsError as error:
         reasons["reduced_error"] = reasons["early_stopping"] = str(error)
     try:
-        deal_folds(table.keeping(parts == Role.TRAINING), pruning.folds, pruning.seed)
+        assign_folds(table.keeping(parts == Role.TRAINING), pruning.folds, pruning.seed)
     except TooFewRowsError as error:
         reasons["depth"] = str(error)
         reasons["cost_complexity"] = str(error) if pruning.choice_used else None
@@ -57,14 +57,14 @@ def compare_methods(
     *,
     grown: Learned | None = None,
     progress: Progress | None = None,
-) -> list[Compared]:
+) -> list[MethodComparison]:
     """Prune one grown tree by each method that applies, and by early stopping alone.
 
     All learn from the same rows, so those that need validation rows take part only if `roles` has some.
     """
     parts, settings = checked_roles(table, roles), settings.for_one_tree
     plain = replace(pruning, early_stopping=False, cut=(), restored=())
-    reasons = obstacles(table, parts, replace(plain, method="cost_complexity"))
+    reasons = why_methods_do_not_apply(table, parts, replace(plain, method="cost_complexity"))
     variants = [replace(plain, method=method) for method in METHODS if reasons[method] is None]
     variants.insert(1, replace(plain, method="none", early_stopping=True))
     if not np.any(table.weights[parts == Role.VALIDATION]):
@@ -73,7 +73,7 @@ def compare_methods(
     for done, variant in enumerate(variants, start=1):
         grown = learn(table, settings, variant, parts, grown=grown)
         size = (grown.tree.n_leaves, grown.tree.depth)
-        results.append(Compared(variant.method, variant.early_stopping, *size, scores(grown), grown))
+        results.append(MethodComparison(variant.method, variant.early_stopping, *size, scores(grown), grown))
         if progress:
             progress(done, len(variants))
     return results

@@ -8,11 +8,11 @@ LONGEST_PACKED = 6_000
 LONGEST_UNPACKED = 500_000
 
 
-def packed(written: bytes) -> str:
+def bytes_to_link_text(written: bytes) -> str:
     return base64.urlsafe_b64encode(zlib.compress(written, 9)).decode().rstrip("=")
 
 
-def unpacked(text: str) -> bytes:
+def link_text_to_bytes(text: str) -> bytes:
     """The bytes that were packed, or none if the text is damaged or holds too much."""
     try:
         inflating = zlib.decompressobj()

@@ -29,7 +29,7 @@ async def keep_sweeping() -> None:
         await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
         now = time.monotonic()
         try:
-            for session in take_leavers(streamlit_insides.is_connected, now):
+            for session in remove_absent_visitors(streamlit_insides.is_connected, now):
                 streamlit_insides.close_session(session)
                 clear_views()
                 has_garbage = True
@@ -42,7 +42,7 @@ async def keep_sweeping() -> None:
             has_garbage, collected_at = False, now
 
 
-def take_leavers(is_connected: Callable[[str], bool], now: float) -> list[str]:
+def remove_absent_visitors(is_connected: Callable[[str], bool], now: float) -> list[str]:
     """Remove the visitors who have been away too long from the list of visits, and return them."""
     departed = []
     for session, visit in list(visits.items()):

@@ -9,12 +9,12 @@ from treetutor.text.markup import NOTHING, RichText, say, strong
 from treetutor.text.numbers import counted
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.sitemap import HOME
-from treetutor_app.state import large_start, link
+from treetutor_app.state import large_table_defaults, link
 from treetutor_app.state.study import Study
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 
 _HIDDEN, _FIRST_PAGE = "large_start_hidden", "large_start_first_page"
-_START = f"pruned CART of depth {large_start.DEPTH} at most"
+_START = f"pruned CART of depth {large_table_defaults.DEPTH} at most"
 
 
 def large_start_bar(study: Study) -> bool:
@@ -22,8 +22,8 @@ def large_start_bar(study: Study) -> bool:
     # Read another way, the same file may be started anew, which must be said again.
     table = digest(study.data.source.file.digest, len(study.data.table.frame))
     n_leaves = study.learned.tree.n_leaves
-    is_offered = large_start.was_declined() and n_leaves > large_start.MOST_LEAVES
-    if st.session_state.get(_HIDDEN) == table or not (is_offered or large_start.is_in_effect()):
+    is_offered = large_table_defaults.was_declined() and n_leaves > large_table_defaults.MOST_LEAVES
+    if st.session_state.get(_HIDDEN) == table or not (is_offered or large_table_defaults.is_in_effect()):
         return False
     page = link.current_page()
     if page not in (st.session_state.setdefault(f"{_FIRST_PAGE}.{table}", page), HOME):
@@ -32,11 +32,14 @@ def large_start_bar(study: Study) -> bool:
         with st.container(width="stretch"):
             if is_offered:
                 size = strong(counted(n_leaves, "leaf", "leaves"))
-                words(say("Your own settings give {}. A large table usually starts on {}.", size, _START))
+                show_text(say("Your own settings give {}. A large table usually starts on {}.", size, _START))
             else:
-                words(say("A large table starts on {}. {}", strong(_START), _test_score(study)))
+                show_text(say("A large table starts on {}. {}", strong(_START), _test_score(study)))
         if is_offered:
-            st.button("Start on that", on_click=lambda: large_start.apply(large_start.own_choices()))
+            st.button(
+                "Start on that",
+                on_click=lambda: large_table_defaults.apply(large_table_defaults.own_choices()),
+            )
         st.button("Hide", "widget.large_start", on_click=st.session_state.update, args=({_HIDDEN: table},))
     return True
 

@@ -17,7 +17,7 @@ _MIN_WEIGHT = float(np.finfo(np.float64).eps)
 _ROUNDING = 1e-12
 
 
-class Ending(Enum):
+class StopReason(Enum):
     """Why a run has no more rounds."""
 
     ALL_ROUNDS = "all_rounds"
@@ -41,7 +41,7 @@ class AdaBoostRound:
     factors: Floats
     normaliser: float
     new_weights: Floats
-    ending: Ending | None
+    ending: StopReason | None
 
     @property
     def wrong(self) -> Flags:
@@ -63,28 +63,30 @@ def alpha_of(error: float, n_classes: int, settings: AdaBoostSettings) -> float:
     return settings.learning_rate * log_odds * (0.5 if settings.half and n_classes else 1.0)
 
 
-def ending_at(error: float, n_classes: int) -> Ending | None:
+def stop_reason_for(error: float, n_classes: int) -> StopReason | None:
     if error <= 0:
-        return Ending.PERFECT
-    return Ending.NO_BETTER_THAN_CHANCE if error >= chance_error(n_classes) - _ROUNDING else None
+        return StopReason.PERFECT
+    return StopReason.NO_BETTER_THAN_CHANCE if error >= chance_error(n_classes) - _ROUNDING else None
 
 
-def alpha_given(error: float, n_classes: int, settings: AdaBoostSettings, earlier_alphas: float) -> float:
+def alpha_for_any_error(
+    error: float, n_classes: int, settings: AdaBoostSettings, earlier_alphas: float
+) -> float:
     """Compute α for any error, with the conventions for a tree that ends the run."""
-    if ending := ending_at(error, n_classes):
-        return earlier_alphas + 1 if ending == Ending.PERFECT else 0.0
+    if ending := stop_reason_for(error, n_classes):
+        return earlier_alphas + 1 if ending == StopReason.PERFECT else 0.0
     return alpha_of(error, n_classes, settings)
 
 
-def work_round(
+def compute_round(
     table: EncodedTable, settings: AdaBoostSettings, n_classes: int, tree: Tree, earlier_alphas: float
 ) -> AdaBoostRound:
     """Compute a tree's error and α, and the next weights. The table carries this round's weights."""
     weights, predicted = table.weights, member_predictions(tree, table.values)
     losses, max_residual = _losses(table, settings, predicted)
     error = float((weights * losses).sum())
-    alpha = alpha_given(error, n_classes, settings, earlier_alphas)
-    if ending := ending_at(error, n_classes):
+    alpha = alpha_for_any_error(error, n_classes, settings, earlier_alphas)
+    if ending := stop_reason_for(error, n_classes):
         factors, normaliser, new_weights = np.ones(len(weights)), 1.0, weights
     else:
         factors = _factors(losses, alpha, n_classes, settings)

@@ -7,8 +7,15 @@ from typing import NamedTuple
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
 from treetutor.growing.costs import Costs
-from treetutor.teaching.comparison.set_ups import Fitted
-from treetutor.teaching.comparison.trials import METRICS, FoldPredictions, Metric, is_error, lead_of, measure
+from treetutor.teaching.comparison.cross_validation import (
+    METRICS,
+    FoldPredictions,
+    Metric,
+    compare_folds,
+    is_error,
+    metric_score,
+)
+from treetutor.teaching.comparison.set_ups import FittedSetUp
 from treetutor.text.markup import (
     NOTHING,
     Part,
@@ -32,7 +39,7 @@ _MEANINGS: dict[Metric, str] = {
 }
 
 
-class Standing(NamedTuple):
+class SetUpScores(NamedTuple):
     """One set-up's row in the table of scores.
 
     `score` is over all the rows' held-out predictions together. `test` is NaN without test rows.
@@ -48,49 +55,51 @@ class Standing(NamedTuple):
     is_baseline: bool
 
 
-def standing_of(
+def score_set_up(
     name: str,
     metric: Metric,
-    fitted: Fitted,
+    fitted: FittedSetUp,
     answers: Floats,
     trial: FoldPredictions,
     training: EncodedTable,
     test: EncodedTable | None,
     costs: Costs,
-) -> Standing:
+) -> SetUpScores:
     """Score one set-up. `answers` are the fitted model's predictions for every row."""
-    return Standing(
+    return SetUpScores(
         name,
-        measure(metric, training, trial.predictions, costs=costs),
+        metric_score(metric, training, trial.predictions, costs=costs),
         trial.by_fold(metric, training, costs),
-        measure(metric, training, answers, costs=costs),
-        math.nan if test is None else measure(metric, test, answers, costs=costs),
+        metric_score(metric, training, answers, costs=costs),
+        math.nan if test is None else metric_score(metric, test, answers, costs=costs),
         fitted.size,
         trial.seconds,
         not fitted.trees,
     )
 
 
-def shown(metric: Metric, score: float) -> str:
+def format_metric(metric: Metric, score: float) -> str:
     return format_number(score) if is_error(metric) else format_percent(score)
 
 
-def leaders(standings: Sequence[Standing], metric: Metric) -> list[Standing]:
+def best_set_ups(results: Sequence[SetUpScores], metric: Metric) -> list[SetUpScores]:
     """The best of the user's own set-ups, with any that tie. Baselines do not compete."""
-    return _best_of([one for one in standings if not one.is_baseline], metric)
+    return _best_of([one for one in results if not one.is_baseline], metric)
 
 
-def _best_of(standings: Sequence[Standing], metric: Metric) -> list[Standing]:
-    best = (min if is_error(metric) else max)((one.score for one in standings), default=math.nan)
-    return [one for one in standings if math.isclose(one.score, best)]
+def _best_of(results: Sequence[SetUpScores], metric: Metric) -> list[SetUpScores]:
+    best = (min if is_error(metric) else max)((one.score for one in results), default=math.nan)
+    return [one for one in results if math.isclose(one.score, best)]
 
 
-def verdict(standings: Sequence[Standing], metric: Metric) -> RichText:
+def comparison_summary(results: Sequence[SetUpScores], metric: Metric) -> RichText:
     """Which of the user's set-ups does best, and then any baseline that it does not beat."""
-    own = [one for one in standings if not one.is_baseline]
+    own = [one for one in results if not one.is_baseline]
     best, *level = _best_of(own, metric)
     score = say(
-        "{} {}", "RMSE" if metric == "rmse" else METRICS[metric].lower(), strong(shown(metric, best.score))
+        "{} {}",
+        "RMSE" if metric == "rmse" else METRICS[metric].lower(),
+        strong(format_metric(metric, best.score)),
     )
     if level:
         names = listed([strong(one.name) for one in (best, *level)])
@@ -100,27 +109,27 @@ def verdict(standings: Sequence[Standing], metric: Metric) -> RichText:
         judged = say("{} {}", opening, _record(best, rivals[0], metric))
     else:
         judged = say("{} has {} on held-out rows.", strong(best.name), score)
-    baselines = [one for one in standings if one.is_baseline]
+    baselines = [one for one in results if one.is_baseline]
     return joined([judged, _unbeaten(best, baselines, metric)], " ")
 
 
-def _record(best: Standing, rival: Standing, metric: Metric) -> RichText:
+def _record(best: SetUpScores, rival: SetUpScores, metric: Metric) -> RichText:
     """A sentence on how many folds the best set-up wins against the runner-up."""
-    lead, n_folds = lead_of(best.by_fold, rival.by_fold, metric), len(best.by_fold)
+    lead, n_folds = compare_folds(best.by_fold, rival.by_fold, metric), len(best.by_fold)
     not_won = {"ties": n_folds - lead.wins - lead.losses, "loses": lead.losses}
     record = [f"wins {lead.wins}", *(f"{verb} {count}" for verb, count in not_won.items() if count)]
     judged = "a clear lead" if lead.is_clear else "a lead that chance could explain"
     return say("Against {} it {} of the {} folds: {}.", rival.name, listed(record), str(n_folds), judged)
 
 
-def _unbeaten(best: Standing, baselines: Sequence[Standing], metric: Metric) -> RichText:
+def _unbeaten(best: SetUpScores, baselines: Sequence[SetUpScores], metric: Metric) -> RichText:
     """A sentence on any baseline that does as well as the best set-up."""
     top = _best_of([*baselines, best], metric)
     if not top[0].is_baseline:
         return NOTHING
     if top[-1] is best:
         return say("{}, a baseline, does just as well.", top[0].name)
-    return say("{}, a baseline, does better, with {}.", top[0].name, shown(metric, top[0].score))
+    return say("{}, a baseline, does better, with {}.", top[0].name, format_metric(metric, top[0].score))
 
 
 def costs_remark(name: str, costs: Costs) -> RichText:
@@ -133,27 +142,27 @@ def costs_remark(name: str, costs: Costs) -> RichText:
     )
 
 
-def standings_table(standings: Sequence[Standing], metric: Metric, remarks: Mapping[str, str]) -> RichText:
-    has_test, best = not math.isnan(standings[0].test), [one.name for one in leaders(standings, metric)]
+def results_table(results: Sequence[SetUpScores], metric: Metric, remarks: Mapping[str, str]) -> RichText:
+    has_test, best = not math.isnan(results[0].test), [one.name for one in best_set_ups(results, metric)]
     rows = []
-    for one in standings:
+    for one in results:
         spread = float(one.by_fold.std(ddof=1))
         named = say("{} {}", one.name, tagged("small", remarks.get(one.name, "")))
         cells: list[Part] = [
             tagged("div", named, 'style="min-width:8em"'),
-            f"{shown(metric, one.score)} ± "
+            f"{format_metric(metric, one.score)} ± "
             f"{format_number(spread) if is_error(metric) else f'{100 * spread:.1f}'}",
-            *[shown(metric, one.test)] * has_test,
-            shown(metric, one.training),
+            *[format_metric(metric, one.test)] * has_test,
+            format_metric(metric, one.training),
             one.size or "baseline",
-            duration(one.seconds),
+            format_duration(one.seconds),
         ]
         rows.append(TableRow(cells, 'class="best"' if one.name in best else ""))
     header = ["Set-up", "Held-out folds", *["Test rows"] * has_test, "Training rows", "Size", "Time to learn"]
     return table(header, rows)
 
 
-def duration(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     if math.isnan(seconds):
         return "not timed"
     if seconds < 0.0001:
@@ -165,16 +174,16 @@ def duration(seconds: float) -> str:
     )
 
 
-def how_measured(standings: Sequence[Standing], n_rows: int, metric: Metric) -> str:
+def metric_note(results: Sequence[SetUpScores], n_rows: int, metric: Metric) -> str:
     """The note under the table that explains the metric, the folds and the times."""
     timing = (
         "Times are left out while the engine is being compiled."
-        if math.isnan(standings[0].seconds)
+        if math.isnan(results[0].seconds)
         else "The time is one core's, for the quickest fold, on columns that are already sorted."
     )
     return (
         f"{_MEANINGS[metric]} The {counted(n_rows, 'row')} are dealt into the same "
-        f"{len(standings[0].by_fold)} folds for all, and "
+        f"{len(results[0].by_fold)} folds for all, and "
         "each fold is predicted by a model learned without it; ± is the standard deviation between folds. "
         f"The other scores and the size are of the model learned from all those rows. {timing} "
         "The best of many tries is a little lucky, so expect slightly less of it on new rows."

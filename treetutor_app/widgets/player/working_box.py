@@ -11,7 +11,7 @@ _STYLE = browser_source("player.css") + (
 _SCRIPT = 'export default (sheet) => { sheet.parentElement.querySelector("section").innerHTML = sheet.data; }'
 
 
-def show_sheet(working: RichText, key: str) -> None:
+def show_working_box(working: RichText, key: str) -> None:
     html = '<div class="player sheet"><div class="panel"><section></section></div></div>'
     st.components.v2.component("sheet", html=html, css=_STYLE, js=_SCRIPT)(
         key=f"sheet-{key}", data=working.html

@@ -40,10 +40,10 @@ def _load_kernels(compiler: "subprocess.Popen[str]") -> None:
     import_module("treetutor_app.views.grow.page")
     compiling.warming.follow(line.strip() for line in compiler.stdout or ())
     if compiler.wait() == 0:
-        exercise_kernels()
+        compile_kernels()
 
 
-def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nullcontext) -> None:
+def compile_kernels(stage: Callable[[str], AbstractContextManager[object]] = nullcontext) -> None:
     """Run each compiled path once, which fills numba's cache or loads it. What Grow needs goes first."""
     from treetutor.data.encoded import encode
     from treetutor.ensembles.adaboost import fit_adaboost
@@ -52,7 +52,7 @@ def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nu
     from treetutor.explain.working import Working
     from treetutor.growing.replay import Replay
     from treetutor.growing.settings import Settings
-    from treetutor.pruning.comparing import compare_methods
+    from treetutor.pruning.compare_methods import compare_methods
     from treetutor.pruning.curves import step_curve
     from treetutor.pruning.learning import learn
     from treetutor.pruning.pessimistic.recounting import recounted
@@ -76,7 +76,7 @@ def exercise_kernels(stage: Callable[[str], AbstractContextManager[object]] = nu
             shortcut_ends([learned.tree.shortcuts], encoded.values)
         with stage("ensembles"):
             amounts = encode(table.X, table.X.iloc[:, 0])
-            # Rows with gaps reach every kernel that routes rows through an ensemble.
+            # Rows with missing values reach every kernel that routes rows through an ensemble.
             fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values * math.nan)
             fit_gradient_boosting(encoded, GradientSettings(n_estimators=1))
         with stage("pruning"):
@@ -96,7 +96,7 @@ def one_process_at_a_time(stage: str) -> Iterator[None]:
     """Lock a stage, so that of servers that start together one compiles it and the others load it."""
     import numba
 
-    folder = Path(numba.njit(cache=True)(exercise_kernels).stats.cache_path)
+    folder = Path(numba.njit(cache=True)(compile_kernels).stats.cache_path)
     with FileLock(folder / f"compiling-{stage}.lock"):
         yield
     print(*compiling.compiled_kernels(), sep="\n", flush=True)
@@ -106,4 +106,4 @@ if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(_BACKGROUND_PRIORITY)
     time.sleep(_HEAD_START_SECONDS)
-    exercise_kernels(one_process_at_a_time)
+    compile_kernels(one_process_at_a_time)

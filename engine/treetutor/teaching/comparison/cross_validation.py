@@ -39,7 +39,7 @@ def is_error(metric: Metric) -> bool:
     return metric in ("cost", "rmse", "mae")
 
 
-def measure(
+def metric_score(
     metric: Metric, table: EncodedTable, predictions: Floats, among: Flags | None = None, costs: Costs = ()
 ) -> float:
     """Score predictions by a metric, over the rows that have weight and are in `among`."""
@@ -68,11 +68,11 @@ class FoldPredictions(NamedTuple):
     def by_fold(self, metric: Metric, table: EncodedTable, costs: Costs = ()) -> Floats:
         folds = range(int(self.fold_numbers.max()) + 1)
         return np.array(
-            [measure(metric, table, self.predictions, self.fold_numbers == n, costs) for n in folds]
+            [metric_score(metric, table, self.predictions, self.fold_numbers == n, costs) for n in folds]
         )
 
 
-def run_trial(
+def cross_validate_set_up(
     set_up: SetUp,
     table: EncodedTable,
     fold_numbers: Integers,
@@ -105,7 +105,7 @@ def run_trial(
     return FoldPredictions(predictions, fold_numbers, min(seconds) if is_timed else math.nan)
 
 
-class Lead(NamedTuple):
+class FoldComparison(NamedTuple):
     """The folds in which one set-up does better and worse than another."""
 
     wins: int
@@ -113,7 +113,7 @@ class Lead(NamedTuple):
     is_clear: bool
 
 
-def lead_of(first: Floats, second: Floats, metric: Metric) -> Lead:
+def compare_folds(first: Floats, second: Floats, metric: Metric) -> FoldComparison:
     """Compare fold scores by Nadeau and Bengio's corrected t-test, which allows for shared training rows."""
     from scipy.special import stdtrit
 
@@ -121,4 +121,6 @@ def lead_of(first: Floats, second: Floats, metric: Metric) -> Lead:
     n_folds, same = len(ahead), _SAME * float(np.abs(first).max())
     error = math.sqrt((1 / n_folds + 1 / (n_folds - 1)) * ahead.var(ddof=1))
     margin = stdtrit(n_folds - 1, (1 + _CONFIDENCE) / 2) * error
-    return Lead(int((ahead > same).sum()), int((ahead < -same).sum()), bool(ahead.mean() > margin + same))
+    return FoldComparison(
+        int((ahead > same).sum()), int((ahead < -same).sum()), bool(ahead.mean() > margin + same)
+    )

@@ -26,7 +26,7 @@ _SCROLLING = 'class="candidates" style="max-height:11.5em"'
 _STILL = 'style="pointer-events:none"'
 
 
-class Side(NamedTuple):
+class ComparedTree(NamedTuple):
     """One of the two trees, with the working of the node at which they differ."""
 
     name: str
@@ -52,12 +52,14 @@ class Side(NamedTuple):
         return "information gain" if measure == "entropy" else f"the gain in {MEASURE_NAMES[measure]}"
 
 
-def parting_caption(first: Side, second: Side) -> RichText:
+def difference_caption(first: ComparedTree, second: ComparedTree) -> RichText:
     where = node_location(first.working.tree, first.working.node)
-    return say("They part {}: {}, and {}.", where, _deed(first, second), _deed(second, first))
+    return say(
+        "They part {}: {}, and {}.", where, _decision_phrase(first, second), _decision_phrase(second, first)
+    )
 
 
-def _deed(side: Side, other: Side) -> RichText:
+def _decision_phrase(side: ComparedTree, other: ComparedTree) -> RichText:
     tree, node = side.working.tree, side.working.node
     if side.is_leaf:
         stops = "" if other.is_leaf else "stops and "
@@ -74,7 +76,7 @@ def _deed(side: Side, other: Side) -> RichText:
     return say("{} sets apart {}", side.name, strong(brief_condition(smaller)))
 
 
-def what_differs(first: Side, second: Side, n_agreed: int) -> RichText:
+def what_differs(first: ComparedTree, second: ComparedTree, n_agreed: int) -> RichText:
     """Describe the path to this node, and the rules that apply here and differ between the trees."""
     sides, sentences = (first, second), []
     tree = first.working.tree
@@ -113,7 +115,7 @@ def _see_the_same_rows(one: Working, other: Working) -> bool:
     return all(math.isclose(*pair, abs_tol=1e-9) for pair in zip(*figures, strict=True))
 
 
-def side_working(side: Side, other: Side) -> RichText:
+def tree_working(side: ComparedTree, other: ComparedTree) -> RichText:
     """One tree's decision, its score for the other tree's split, and all its candidates."""
     working = side.working
     blocks = [paragraph("{}: {}", strong(side.name), decision_caption(working)), _moved_threshold(side)]
@@ -127,7 +129,7 @@ def side_working(side: Side, other: Side) -> RichText:
     return lines(*blocks)
 
 
-def _moved_threshold(side: Side) -> RichText:
+def _moved_threshold(side: ComparedTree) -> RichText:
     """A note that C5.0 moved the threshold from a midpoint down to a training value, if it did."""
     working = side.working
     if side.is_leaf or working.is_by_hand or working.tree.attribute(working.node).is_category:
@@ -141,7 +143,7 @@ def _moved_threshold(side: Side) -> RichText:
     return note("The finished tree has {}: the threshold moves down to a training value.", str(finished))
 
 
-def _view_of_the_others_test(side: Side, other: Side, winner: Candidate) -> RichText:
+def _view_of_the_others_test(side: ComparedTree, other: ComparedTree, winner: Candidate) -> RichText:
     working, rival = side.working, side.working.by_attribute[other.tested]
     if rival is winner:
         return _view_of_another_split(side, other)
@@ -156,7 +158,7 @@ def _view_of_the_others_test(side: Side, other: Side, winner: Candidate) -> Rich
     return say("{} scores {}{} here, against {}.", named, bound, strong(theirs), own)
 
 
-def _view_of_another_split(side: Side, other: Side) -> RichText:
+def _view_of_another_split(side: ComparedTree, other: ComparedTree) -> RichText:
     """Score the other tree's split of the same attribute by this tree's criterion."""
     working, conditions = side.working, other.working.tree.conditions(other.working.node)
     if conditions[0].operator != "in":
@@ -185,7 +187,7 @@ def _view_of_another_split(side: Side, other: Side) -> RichText:
     return say("{} would leave {} {} against its own {}{}.", named, measure, strong(left), own_left, aside)
 
 
-def _could_make(side: Side, other: Side) -> bool:
+def _could_make(side: ComparedTree, other: ComparedTree) -> bool:
     """Whether this tree's algorithm allows the other's grouping of category values."""
     tree, node = other.working.tree, other.working.node
     present = set(side.working.levels_present(side.tested))
@@ -200,5 +202,5 @@ def _could_make(side: Side, other: Side) -> bool:
     return set(sizes) == {1}
 
 
-def sameness(names: tuple[str, str]) -> RichText:
+def identical_trees_caption(names: tuple[str, str]) -> RichText:
     return say("{} and {} make the same tree: every test divides the rows alike.", *map(strong, names))

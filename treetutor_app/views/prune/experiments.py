@@ -5,7 +5,7 @@ import streamlit as st
 
 from treetutor.explain.pruning.decision import METHOD_NAMES
 from treetutor.explain.scores import format_score, rows_of, score_from, score_name, score_title
-from treetutor.pruning.comparing import compare_methods
+from treetutor.pruning.compare_methods import compare_methods
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import cross_validate
 from treetutor.pruning.size_choice import Progress
@@ -14,21 +14,21 @@ from treetutor.text.numbers import counted, format_count, format_number
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.study import Study
 from treetutor_app.views.prune.figures import error_by_validation_size, leaves_by_validation_size
-from treetutor_app.widgets.controls import chart, words, working_on
+from treetutor_app.widgets.controls import chart, show_progress, show_text
 from treetutor_app.widgets.sidebar.pruning_settings import is_too_small_to_split
-from treetutor_app.widgets.sidebar.whose_tree import folds_remark
+from treetutor_app.widgets.sidebar.tree_banners import folds_remark
 
 
 def methods_view(study: Study) -> None:
     try:
-        with working_on("Pruning by every method") as progress:
+        with show_progress("Pruning by every method") as progress:
             key = digest("methods", study.unedited)
             frame = shared(key, lambda: _compared(study, progress))
     except TooFewRowsError as error:
-        words(str(error), "notice")
+        show_text(str(error), "notice")
         return
     title = score_title(study.data.schema, bool(study.settings.costs))
-    words(f"{title} of one grown tree, pruned by each method", "title")
+    show_text(f"{title} of one grown tree, pruned by each method", "title")
     st.dataframe(frame, hide_index=True)
     if (study.learned.roles == Role.VALIDATION).any():
         remark = (
@@ -36,7 +36,7 @@ def methods_view(study: Study) -> None:
         )
     else:
         remark = "Early stopping and reduced-error pruning are left out, as there are no validation rows."
-    words(f"{remark} Pruning by hand is not included.", "aside")
+    show_text(f"{remark} Pruning by hand is not included.", "aside")
     folds_remark(study)
 
 
@@ -64,12 +64,12 @@ def _compared(study: Study, progress: Progress) -> pd.DataFrame:
 def tiny_validation_view(study: Study) -> None:
     if is_too_small_to_split(study.data):
         n_rows = counted(study.data.encoded.n_rows, "row")
-        words(
+        show_text(
             f"With {n_rows}, every validation set is tiny. Choose a larger table to compare sizes.", "notice"
         )
         return
     schema, by_cost = study.data.schema, bool(study.settings.costs)
-    with working_on("Pruning with each seed") as progress:
+    with show_progress("Pruning with each seed") as progress:
         found = shared(
             digest("tiny validation", study.data.key, study.settings),
             lambda: prune_by_size(study.data.encoded, study.settings, progress=progress),
@@ -79,14 +79,14 @@ def tiny_validation_view(study: Study) -> None:
         f"and test {score_name(schema, by_cost)} is {score_from(schema, found.errors[i], by_cost)}"
         for i in (0, -1)
     )
-    words(f"With {few}. With {many}.", "title")
+    show_text(f"With {few}. With {many}.", "title")
     left, right = st.columns(2, gap="medium")
     with left:
         chart(leaves_by_validation_size(found.sizes, found.leaves, found.grown_leaves), "tiny-leaves")
     with right:
         errors = error_by_validation_size(schema, found.sizes, found.errors, found.grown_error, by_cost)
         chart(errors, "tiny-errors")
-    words(
+    show_text(
         "A subtree that no validation row reaches ties with a leaf, and reduced-error pruning cuts it. "
         f"Means over {found.n_seeds} seeds, each with its own {counted(found.n_training, 'training row')} "
         f"and {counted(found.n_test, 'test row')}.",

@@ -12,19 +12,19 @@ from treetutor_app.sitemap import BUILD
 from treetutor_app.state import hand_built, link
 from treetutor_app.state.hand_built import SHOWN
 from treetutor_app.state.study import Study, load_partial_tree
-from treetutor_app.widgets.controls import words
+from treetutor_app.widgets.controls import show_text
 from treetutor_app.widgets.sidebar.hand_pruning import hand_pruning_bar
-from treetutor_app.widgets.sidebar.large_start import large_start_bar
+from treetutor_app.widgets.sidebar.large_table_defaults import large_start_bar
 
 _BAR_HEIGHT = 56
 _STAGES = (Stage.COLLAPSE, Stage.EARLY_STOPPING, Stage.HAND)
 _NO_PRUNING = {"pruning": "none", "early_stopping": "no"}
 
 
-def tree_bars(study: Study) -> int:
+def tree_banners(study: Study) -> int:
     """Show the bars about the tree, and return how many there are."""
     if hand_built.is_damaged(study.data):
-        words(hand_built.DAMAGED, "problem")
+        show_text(hand_built.DAMAGED, "problem")
     return (_hand_built_bar(study) or large_start_bar(study)) + hand_pruning_bar(study)
 
 
@@ -42,7 +42,7 @@ def _hand_built_bar(study: Study) -> bool:
         if is_shown:
             _say_what_became_of_it(study)
         else:
-            words(f"This is {title}’s tree. The one that you built by hand is kept.")
+            show_text(f"This is {title}’s tree. The one that you built by hand is kept.")
         other = f"Show {title}’s tree" if is_shown else "Show my tree"
         st.button(other, "widget.whose_tree", on_click=SHOWN.set, args=(not is_shown,))
         st.page_link(page_script(BUILD), label="Go on building")
@@ -69,7 +69,7 @@ def _say_what_became_of_it(study: Study) -> None:
     if n_left == n_collapsed < n_built:
         remarks.insert(1, say("{} always removes splits that do not lower the training errors.", title))
     with st.container(width="stretch"):
-        words(joined(remarks, " "))
+        show_text(joined(remarks, " "))
     if n_left < n_collapsed:
         st.button("Turn pruning off", on_click=link.update, args=(_NO_PRUNING,))
 
@@ -77,4 +77,4 @@ def _say_what_became_of_it(study: Study) -> None:
 def folds_remark(study: Study) -> None:
     """Say how a hand-built tree is learned again from other rows, beside any figure that does so."""
     if study.settings.moves:
-        words(FOLDS_REPEAT_CHOICES, "aside")
+        show_text(FOLDS_REPEAT_CHOICES, "aside")

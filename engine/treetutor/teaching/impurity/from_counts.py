@@ -15,7 +15,7 @@ from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.splitting.criteria import Criterion, impurity
-from treetutor.teaching.impurity.typing_in import Counts
+from treetutor.teaching.impurity.input_parsing import Counts
 
 ClassMeasure = Literal["entropy", "gini", "error"]
 MEASURES: dict[ClassMeasure, str] = {"entropy": "Entropy", "gini": "Gini", "error": "Error"}
@@ -46,16 +46,16 @@ def numbers_working(numbers: Sequence[float]) -> Working:
     return root_working(table, Settings("cart", max_depth=0))
 
 
-def measured(measure: str, counts: Sequence[float] | Floats) -> float:
+def impurity_of_counts(measure: str, counts: Sequence[float] | Floats) -> float:
     """The entropy, Gini impurity or error of a node with these class counts."""
     tally = np.array(counts, np.float64)
     return float(impurity(Criterion[measure.upper()], tally, float(tally.sum()), 0.0))
 
 
 @cache
-def curve(measure: ClassMeasure) -> Floats:
+def two_class_curve(measure: ClassMeasure) -> Floats:
     """The impurity of two classes at each of SHARES."""
-    return np.array([measured(measure, (share, 1 - share)) for share in SHARES])
+    return np.array([impurity_of_counts(measure, (share, 1 - share)) for share in SHARES])
 
 
 def contour(measure: ClassMeasure, level: float) -> Floats:
@@ -74,5 +74,7 @@ def _rays(measure: ClassMeasure) -> tuple[Floats, Floats, Floats]:
     corners = np.eye(3)
     edge = np.concatenate([(1 - along) * corners[at] + along * corners[(at + 1) % 3] for at in range(3)])
     reaches = np.linspace(0, 1, _POINTS_ON_A_RAY)
-    heights = [[measured(measure, (1 - reach) / 3 + reach * end) for reach in reaches] for end in edge]
+    heights = [
+        [impurity_of_counts(measure, (1 - reach) / 3 + reach * end) for reach in reaches] for end in edge
+    ]
     return edge - 1 / 3, reaches, np.array(heights)

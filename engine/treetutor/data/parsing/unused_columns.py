@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from treetutor.data.cells import SAMPLE, Cells, RawTable
+from treetutor.data.cells import SAMPLE, RawColumn, RawTable
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.options import NO_HEADER, ReadOptions
 from treetutor.data.parsing.name_hints import IDENTIFIER, MEASUREMENT, WEAK_IDENTIFIER, name_matches
@@ -18,7 +18,7 @@ _FEWEST_ROWS_TO_TELL = 5
 _LONG_RUN = 20
 
 
-def _numbers_identify(cells: Cells, first: bool, values: Floats) -> bool:
+def _numbers_identify(cells: RawColumn, first: bool, values: Floats) -> bool:
     """Whether these are distinct whole numbers under a name such as id, or a count from 0 or 1."""
     is_named_id = name_matches(cells.name, IDENTIFIER)
     if not (is_named_id or first or not cells.named) or not _are_distinct_and_whole(values):
@@ -47,7 +47,7 @@ def _are_distinct_and_whole(values: Floats) -> bool:
     )
 
 
-def _are_record_numbers(cells: Cells, first: bool, values: Floats) -> bool:
+def _are_record_numbers(cells: RawColumn, first: bool, values: Floats) -> bool:
     """Whether the numbers were handed out as the rows were recorded, whatever the column is called."""
     if len(values) < _LONG_RUN / 2 or (cells.named and name_matches(cells.name, MEASUREMENT)):
         return False
@@ -67,7 +67,7 @@ def _are_record_numbers(cells: Cells, first: bool, values: Floats) -> bool:
 
 
 def _why_numbers_are_set_aside(
-    values: Floats, cells: Cells, raw: RawTable, options: ReadOptions
+    values: Floats, cells: RawColumn, raw: RawTable, options: ReadOptions
 ) -> str | None:
     first = cells.name == raw.columns[0].name
     under_blank_heading = first and not cells.named and raw.layout.header != NO_HEADER
@@ -104,7 +104,7 @@ def _why_labels_are_set_aside(labels: pd.Categorical, name: str, options: ReadOp
     return None
 
 
-def why_set_aside(values: pd.Series, cells: Cells, raw: RawTable, options: ReadOptions) -> str | None:
+def why_set_aside(values: pd.Series, cells: RawColumn, raw: RawTable, options: ReadOptions) -> str | None:
     """Why a tree should not split on these values, as read from the cells, or None if it may."""
     if cells.role == "ignored":
         return "the file says that it is not an attribute"

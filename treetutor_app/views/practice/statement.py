@@ -9,7 +9,7 @@ from treetutor.teaching.exercises.attempts import Attempt
 from treetutor.teaching.worksheets.papers import counts_legend, rows_listed
 from treetutor.text.markup import TableRow, table
 from treetutor.tree.tree import Tree
-from treetutor_app.widgets.player.still import show_nodes
+from treetutor_app.widgets.player.static_tree import show_nodes
 
 
 def show_tree(exercise: Exercise, tree: Tree) -> None:
@@ -25,9 +25,13 @@ def show_rows(exercise: Exercise) -> None:
     st.html(f'<div class="practice-rows" tabindex="0">{listing.html}</div>')
 
 
-def show_found(exercise: Exercise, attempt: Attempt) -> None:
+def show_earlier_answers(exercise: Exercise, attempt: Attempt) -> None:
     """Show the earlier answers and the tree so far, since later questions build on them."""
-    settled = [step for step, effort in zip(exercise.steps, attempt.efforts, strict=False) if effort.result]
+    settled = [
+        step
+        for step, progress in zip(exercise.steps, attempt.progress_by_question, strict=False)
+        if progress.result
+    ]
     tree, decided = exercise.answer_tree, max((step.decided for step in settled), key=len, default=())
     if tree and decided:
         with st.container(key="practice-found"):
@@ -35,7 +39,7 @@ def show_found(exercise: Exercise, attempt: Attempt) -> None:
     elif tree and exercise.given_tree and len(settled) == len(exercise.steps):
         with st.container(key="practice-found"):
             show_nodes(tree, range(tree.n_nodes), "After this decision.", counts_legend(tree.schema))
-    earlier = [step for step in settled[: len(attempt.efforts) - 1] if not step.decided]
+    earlier = [step for step in settled[: len(attempt.progress_by_question) - 1] if not step.decided]
     if earlier:
         rows = [TableRow([step.label, step.answer_text]) for step in earlier]
         st.html(f'<div class="practice-rows">{table(["Found so far", ""], rows).html}</div>')

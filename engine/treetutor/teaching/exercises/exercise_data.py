@@ -27,7 +27,7 @@ _COMPLETE_SHARE = 0.6
 _HELD_OUT_NOISE = 0.15
 
 
-class Needs(NamedTuple):
+class TableRequirements(NamedTuple):
     """What a topic requires of a table.
 
     `kind` is generated for it, and also says what the target is, unless it `takes_any_target`. A table of up
@@ -46,7 +46,7 @@ class Needs(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Material:
+class ExerciseData:
     """An exercise's rows and the text that introduces them. The last `n_held_out` do not train."""
 
     rows: pd.DataFrame
@@ -78,7 +78,7 @@ class Material:
         return Working(self.replay(settings, rows), 0)
 
 
-def material_for(needs: Needs, seed: int, table: Table | None) -> Material:
+def exercise_data_for(needs: TableRequirements, seed: int, table: Table | None) -> ExerciseData:
     """Sample the rows for an exercise from `table`, or generate them if it is None."""
     if table is not None:
         return _cut_down(table, needs, np.random.default_rng(seed))
@@ -87,14 +87,14 @@ def material_for(needs: Needs, seed: int, table: Table | None) -> Material:
     if needs.n_held_out:
         parts.append(generated.more_rows(needs.n_held_out, seed + 1, _HELD_OUT_NOISE))
     rows = pd.concat(parts, ignore_index=True)
-    return Material(rows, paragraph("{}", generated.story_of(len(rows))), needs.n_held_out)
+    return ExerciseData(rows, paragraph("{}", generated.story_of(len(rows))), needs.n_held_out)
 
 
 def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
     return frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="Row"))
 
 
-def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
+def _cut_down(table: Table, needs: TableRequirements, rng: np.random.Generator) -> ExerciseData:
     columns = _usable_columns(table, needs)
     if len(columns) > _MOST_COLUMNS:
         columns = [columns[index] for index in np.sort(rng.choice(len(columns), _COLUMNS_SAMPLED, False))]
@@ -116,7 +116,7 @@ def _cut_down(table: Table, needs: Needs, rng: np.random.Generator) -> Material:
         raise ExerciseError(f"Nearly every row has the same {table.target}, so there is nothing to work out.")
     if not (columns := list(taken.columns[varies][:-1])):
         raise ExerciseError("No attribute can split these rows: each has a single value.")
-    return Material(
+    return ExerciseData(
         taken[[*columns, table.target]], _origin(table, columns, len(rows), has_missing), n_held_out
     )
 
@@ -142,7 +142,7 @@ def _without_unused_labels(column: pd.Series) -> pd.Series:
     return column.cat.remove_unused_categories() if column.dtype == "category" else column
 
 
-def _usable_columns(table: Table, needs: Needs) -> list[str]:
+def _usable_columns(table: Table, needs: TableRequirements) -> list[str]:
     target = table.column(table.target)
     if needs.kind == "regression" and table.task == "classes":
         raise ExerciseError(f"This topic predicts a number, but {target.name} holds classes.")

@@ -1,0 +1,32 @@
+"""The many-valued trap, on PlayTennis with its Day column put back."""
+
+from functools import cache
+
+import streamlit as st
+
+from treetutor.data.encoded import encode
+from treetutor.teaching.impurity.many_values import ManyValuesBias
+from treetutor_app.state.catalogue import load_builtin
+from treetutor_app.views.impurity.figures import noise_score_curves
+from treetutor_app.widgets.controls import chart, show_text
+from treetutor_app.widgets.player.component import show_working
+
+
+@cache
+def _many_values_bias() -> ManyValuesBias:
+    table = load_builtin("playtennis")
+    return ManyValuesBias(encode(table.frame.drop(columns=table.target), table.y), "Day")
+
+
+def many_values_view() -> None:
+    trap = _many_values_bias()
+    show_text(trap.caption(), "lead")
+    show_working(trap.picture(), "impurity.trap")
+    story, picture = st.columns(2, gap="large")
+    with story:
+        show_working(trap.story(), "impurity.story")
+    with picture:
+        chart(noise_score_curves(trap), "impurity.luck")
+        show_text(
+            "Deal the same rows at random into even branches. More branches score more, by luck.", "aside"
+        )
