@@ -1,8 +1,9 @@
 """A visitor's answers to the lessons' questions, which their browser keeps."""
 
+import hashlib
+
 import streamlit as st
 
-from treetutor_app.server.caches import digest
 from treetutor_app.state.browser_memory import forget_button, keep_in_browser
 from treetutor_app.views.lessons.course.lesson import LessonQuestion
 from treetutor_app.views.lessons.course.syllabus import SyllabusEntry
@@ -17,7 +18,13 @@ def _answers() -> dict[str, str]:
 
 def name_of(question: LessonQuestion) -> str:
     """The key under which a question's answer is kept. Editing the question changes it."""
-    return digest(question)[:12]
+    # Browsers hold keys made from exactly this text, so it must not follow the names of our classes.
+    options = ", ".join(
+        f"Option(text={option.text!r}, why={option.why!r}, right={option.right})"
+        for option in question.options
+    )
+    text = f"(Question(ask={question.ask!r}, options=({options})),)"
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
 
 
 def answer_to(question: LessonQuestion) -> int | None:
