@@ -30,12 +30,13 @@ def run(*arguments, folder=None):
 
 
 @pytest.mark.slow
-def test_editing_a_function_in_another_file_is_noticed_despite_the_cache(tmp_path):
+def test_editing_a_function_in_another_file_is_noticed_despite_the_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
     (tmp_path / "entry.py").write_text(ENTRY)
     for value in (1, 2):
         (tmp_path / "callee.py").write_text(CALLEE.format(value))
         assert run("entry.py", folder=tmp_path).split() == [str(value)]
-    assert list(tmp_path.glob("__pycache__/*.nbi"))
+    assert list(tmp_path.glob("cache/*/*.nbi"))
 
 
 def test_a_textbook_table_is_grown_and_explained_without_numba():
