@@ -116,7 +116,7 @@ def time_each_page(browser, large):
         )
         small.open("/data")
         big.open("/data?algorithm=cart").upload(large.name, large.read_bytes())
-        for title in (title for title in PAGES.values() if title != "Data"):
+        for title in (title for title in map(str, PAGES.values()) if title != "Data"):
             sent.clear()
             quick, slow = (seconds_to_open(visitor, title) for visitor in (small, big))
             print(f"| {title} | {quick:.2f} s | {slow:.2f} s | {sum(sent) / 1e6:.2f} MB |", flush=True)

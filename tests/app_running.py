@@ -34,6 +34,8 @@ def run_page(page="grow", *, is_unfolded=True, **params):
     """The page as a link with these params would open it, but with its folds open. Fails on any exception."""
     texts = {name: str(value) for name, value in params.items()}
     script = AppTest.from_function(_script, args=(page, texts, is_unfolded), default_timeout=180)
+    if "lang" in texts:
+        script.query_params["lang"] = texts["lang"]
     return _without_errors(script.run())
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from treetutor.jit.compiling import Kernel
+from treetutor.text import language
 
 # In table cells. With `--quick`, a test that gives its kernels more than this in all is skipped.
 QUICK_CELLS = 6_000
@@ -70,3 +71,14 @@ def pytest_collection_modifyitems(config, items):
 def mode_by_size(monkeypatch):
     """Kernels choose their mode as they do for users."""
     monkeypatch.setattr(Kernel, "sized_for", SIZED_FOR)
+
+
+@pytest.fixture
+def locales(tmp_path, monkeypatch):
+    """An empty folder stands in for the catalogues."""
+    monkeypatch.setattr(language, "LOCALES", tmp_path)
+    language.languages.cache_clear()
+    language.translations.cache_clear()
+    yield tmp_path
+    language.languages.cache_clear()
+    language.translations.cache_clear()

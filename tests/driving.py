@@ -93,7 +93,7 @@ class Visitor:
         self.page.get_by_role(role, name=name, exact=True).first.click()
 
     def go_to(self, title):
-        menu = next(menu for menu, pages in MENUS.items() if title in pages.values())
+        menu = next(str(menu) for menu, pages in MENUS.items() if title in map(str, pages.values()))
         self.page.get_by_test_id("stTopNavSection").filter(has_text=menu).first.click()
         self.page.get_by_test_id("stTopNavDropdownLink").filter(has_text=title).click()
 

@@ -1,5 +1,6 @@
 """What surrounds every page: the navigation, and keeping the address in step with the settings."""
 
+import json
 from copy import copy
 from functools import cache
 from pathlib import Path
@@ -9,6 +10,8 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse
 from starlette.routing import Route
 
+from treetutor.text.language import cache_by_language
+from treetutor.text.messages import tr
 from treetutor_app.locations import page_script
 from treetutor_app.server.admission import run_in_order
 from treetutor_app.server.caches import new_screen
@@ -16,8 +19,10 @@ from treetutor_app.server.streamlit_insides import page_asked_for
 from treetutor_app.sitemap import HOME, MENUS, PAGES
 from treetutor_app.state import link
 from treetutor_app.state.carry_over import carry_over
+from treetutor_app.state.language import choose_language
 from treetutor_app.views.lessons.banner import lesson_banner
 from treetutor_app.views.lessons.course.place import note_arrival
+from treetutor_app.widgets.language_menu import language_menu
 from treetutor_app.widgets.page_scripts import page_scripts
 from treetutor_app.widgets.player.presenting import presenter
 
@@ -36,6 +41,7 @@ HOME_BY_NAME = Route(f"/{HOME}", _go_home)
 @new_screen()
 @link.cached_for_run()
 def main() -> None:
+    choose_language()
     st.set_page_config(page_icon=str(_STATIC / "icon.svg"), layout="wide", initial_sidebar_state=250)
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_styles())
@@ -44,7 +50,7 @@ def main() -> None:
         carry_over(next_page)
     before = link.read_address()
     page = st.navigation(
-        {menu: [pages[path] for path in paths] for menu, paths in MENUS.items()},
+        {str(menu): [pages[path] for path in paths] for menu, paths in MENUS.items()},
         position="top",
         expanded=True,
     )
@@ -57,6 +63,7 @@ def main() -> None:
         link.arrive(wanted)
         st.switch_page(pages[wanted])
     st.container(key="menu-script").html(_STATIC / "menu.html", unsafe_allow_javascript=True)
+    language_menu()
     presenter(path)
     page_scripts()
     lesson_banner(path)
@@ -71,10 +78,10 @@ def _styles() -> str:
     return f"<style>{''.join(sheets)}</style>"
 
 
-@cache
+@cache_by_language()
 def _page(path: str) -> st.Page:
     """Make a page once, since that searches the disk. Streamlit changes it, so each run takes a copy."""
-    return st.Page(page_script(path), title=PAGES[path], url_path=path, default=path == HOME)
+    return st.Page(page_script(path), title=str(PAGES[path]), url_path=path, default=path == HOME)
 
 
 def _name_open_page(path: str) -> None:
@@ -82,4 +89,5 @@ def _name_open_page(path: str) -> None:
     st.set_page_config(f"{PAGES[path]} · TreeTutor")
     place = next(place for place, paths in enumerate(MENUS.values(), 1) if path in paths)
     menu = f'.rc-overflow-item:nth-child({place}) [data-testid="stTopNavSection"] p'
-    st.html(f'<style>{menu} {{ font-weight: 700; }} {menu}::after {{ content: ": {PAGES[path]}"; }}</style>')
+    ending = json.dumps(tr(": {page}", context="after a menu's title", page=PAGES[path]), ensure_ascii=False)
+    st.html(f"<style>{menu} {{ font-weight: 700; }} {menu}::after {{ content: {ending}; }}</style>")

@@ -88,7 +88,7 @@ def test_lists():
 
 def test_a_catalogue_gives_plurals_contexts_and_particles(catalogues):
     rows = Message("{column} has **{n} row**.", "{column} has **{n} rows**.", n=1200)
-    assert languages() == ["en", "ko", "zh"]
+    assert languages() == ("en", "ko", "zh")
     with using_language("ko"):
         assert rows.rich(column=named("날씨")) == (
             "“날씨”는 1,200이 있다.",

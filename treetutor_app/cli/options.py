@@ -26,12 +26,19 @@ from treetutor.growing.algorithms import (
 from treetutor.growing.settings import Settings
 from treetutor.pruning.roles import roles_from_labels, split_rows
 from treetutor.pruning.settings import Choice, EqualErrorRule, Formula, Method, Pruning, Risk
+from treetutor.text.language import ENGLISH, languages, set_language
 
 Out = Annotated[Path | None, Option(metavar="FILE", help="Write to this file.")]
 Names = list[str] | None
 Nodes = list[int] | None
 AnyAlgorithm = Literal[AlgorithmName, "bagging", "forest", "extra-trees", "adaboost", "gradient-boosting"]
 
+_LANGUAGE = inspect.Parameter(
+    "language",
+    inspect.Parameter.KEYWORD_ONLY,
+    default=ENGLISH,
+    annotation=Annotated[str, Option(metavar="|".join(languages()), help="The language of the output.")],
+)
 _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " "}
 _C50_OPTIONS = ("subsets", "winnow", "rules", "trials", "cost", "global_pruning")
 # What each option that takes a column's name says about the column.
@@ -188,20 +195,25 @@ class TreeOptions:
 
 
 def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Expand each parameter whose type is a group, such as ReadingOptions, into that group's options."""
+    """Expand each parameter whose type is a group, such as ReadingOptions, into that group's options.
+
+    Every command also gets --language.
+    """
     own = inspect.signature(command).parameters
     groups: dict[str, Any] = {
         name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)
     }
 
     @wraps(command)
-    def gathering(**values: Any) -> None:
+    def gathering(language: str, **values: Any) -> None:
+        set_language(language)
         for name, group in groups.items():
             values[name] = group(**{field.name: values.pop(field.name) for field in fields(group)})
         command(**values)
 
     parameters = [each for name, each in own.items() if name not in groups]
     parameters += [each for group in groups.values() for each in inspect.signature(group).parameters.values()]
+    parameters.append(_LANGUAGE)
     gathering.__annotations__ = {each.name: each.annotation for each in parameters}
     gathering.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     return gathering

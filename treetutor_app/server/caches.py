@@ -1,7 +1,7 @@
 """Sharing results between visitors, so that identical work is done once.
 
 A key is a digest of the table's bytes and every setting, so a visitor can reach only results for a
-table that they already hold.
+table that they already hold. Results may hold text, so each language has its own.
 """
 
 import hashlib
@@ -14,6 +14,7 @@ from typing import Any, TypeVar, cast
 
 import streamlit as st
 
+from treetutor.text.language import current_language, using_language
 from treetutor_app.server import admission, visitors
 from treetutor_app.server.lru import ResultCache
 from treetutor_app.server.queueing import Job
@@ -40,7 +41,7 @@ def shared(key: str, make: Callable[[], Result]) -> Result:
 
     A second visitor who asks meanwhile waits for the first, and takes over if the first's work fails.
     """
-    user = visitors.session()
+    user, key = visitors.session(), _in_language(key)
     if _is_whole_page.get():
         visitors.visit().shown.add(key)
     while not (entry := results.get(key, user)):
@@ -54,7 +55,8 @@ def shared(key: str, make: Callable[[], Result]) -> Result:
                 task.follow(job)
                 continue
             try:
-                with task.doing(job):
+                # Naming the language lets it follow a copied context onto other threads.
+                with task.doing(job), using_language(current_language()):
                     made = make()
                 results.put(key, made, user)
                 return made
@@ -76,7 +78,7 @@ def new_screen() -> Iterator[None]:
 
 
 def is_cached(key: str) -> bool:
-    return results.get(key, visitors.session()) is not None
+    return results.get(_in_language(key), visitors.session()) is not None
 
 
 def cached_view(key: str, draw: Callable[[], object]) -> None:
@@ -85,11 +87,15 @@ def cached_view(key: str, draw: Callable[[], object]) -> None:
     They cost more to pack for the browser than all the rest of a page, and a class looks at the same ones.
     `draw` may make no widget, and `key` must cover all that it shows.
     """
-    _views()(key, draw)
+    _views()(_in_language(key), draw)
 
 
 def clear_views() -> None:
     _views().clear()
+
+
+def _in_language(key: str) -> str:
+    return f"{current_language()}:{key}"
 
 
 @cache

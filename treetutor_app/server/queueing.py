@@ -13,6 +13,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from treetutor.text.messages import tr
+
 # In processor time: when work stops being light, and when it is refused.
 LIGHT_SECONDS, MOST_SECONDS = 2.0, 180.0
 _TIME_SLICE_SECONDS = 1.0
@@ -42,9 +44,12 @@ class AbandonedError(BaseException):
 class TooLongError(Exception):
     def __init__(self) -> None:
         super().__init__(
-            f"This would take more than {MOST_SECONDS / 60:.0f} minutes, which is the most that the app "
-            "gives to one piece of work. Limit the depth, or use fewer rows, trees, trials or folds. "
-            "The library and the command line have no such limit."
+            tr(
+                "This would take more than {minutes} minutes, which is the app's limit for one task. "
+                "Set a maximum depth, or use fewer rows, trees, rounds or folds. "
+                "The library and the command line have no such limit.",
+                minutes=round(MOST_SECONDS / 60),
+            )
         )
 
 

@@ -20,6 +20,7 @@ class Visit:
     if that was a large one.
     """
 
+    language: str | None = None
     shown: set[str] = field(default_factory=set)
     large_table_on: str | None = None
     away_since: float | None = None
@@ -41,6 +42,13 @@ def session() -> str:
 def visit() -> Visit:
     """Return the present visit. Outside a page, as in a download, it is one that nothing keeps."""
     return visits.get(session()) or Visit()
+
+
+def language() -> str | None:
+    """Return the present visitor's language. Outside a page there is none."""
+    run = current_run()
+    present = visits.get(run.session) if run else None
+    return present.language if present else None
 
 
 def record_table_size(n_cells: int) -> None:

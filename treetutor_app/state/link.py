@@ -14,6 +14,8 @@ from treetutor_app.server.streamlit_insides import current_run
 Value = TypeVar("Value")
 Number = TypeVar("Number", int, float)
 
+# The language is in the address but is no choice: it is in no saved file, and outlasts `restore`.
+LANGUAGE = "lang"
 _NOTHING = "none"
 
 
@@ -26,6 +28,7 @@ class _State:
     is_ahead_of_address: bool = False
     page: str = ""
     redirect: str | None = None
+    language: str | None = None
 
 
 _cached_state: ContextVar[_State | None] = ContextVar("link", default=None)
@@ -57,10 +60,10 @@ def read_address() -> dict[str, str]:
     The menu empties the address, and the choices must outlive that. They are put back before the navigation
     is drawn: any later, the history would gain an entry without them, and Back would land on it.
     """
-    state, address = _state(), st.query_params.to_dict()
+    state, address = _state(), _without_language(st.query_params.to_dict())
     before = state.values
     if is_from_menu():
-        if state.published:
+        if state.published or state.language:
             publish()
     elif address != state.published and not state.is_ahead_of_address:
         state.values = address
@@ -74,10 +77,21 @@ def arrive(page: str) -> None:
 
 def publish() -> None:
     """Write the choices into the browser's address."""
-    state = _state()
-    if st.query_params.to_dict() != state.values:
-        st.query_params.from_dict(state.values)
+    state, address, run = _state(), st.query_params.to_dict(), current_run()
+    wanted = {**state.values, LANGUAGE: state.language} if state.language else state.values
+    # Adding the language to an address that Back has just reached would undo the Back.
+    if address != wanted and not (address == state.values and run and run.is_back_or_forward):
+        st.query_params.from_dict(wanted)
     state.published, state.is_ahead_of_address = dict(state.values), False
+
+
+def keep_language(code: str | None) -> None:
+    """Keep in the address the language that the visitor asked for, if they did."""
+    _state().language = code
+
+
+def _without_language(choices: Mapping[str, str]) -> dict[str, str]:
+    return {name: text for name, text in choices.items() if name != LANGUAGE}
 
 
 def add_page_defaults(example: Mapping[str, str]) -> None:
@@ -121,7 +135,7 @@ def current_page() -> str:
 def restore(choices: Mapping[str, str], page: str | None) -> None:
     """Replace every choice, and go to `page` if it is given."""
     state = _state()
-    state.values, state.page_defaults, state.from_examples = dict(choices), {}, {}
+    state.values, state.page_defaults, state.from_examples = _without_language(choices), {}, {}
     state.redirect, state.is_ahead_of_address = page, True
 
 

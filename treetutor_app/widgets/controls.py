@@ -10,6 +10,7 @@ from treetutor.jit.cancelling import at_checkpoints
 from treetutor.jit.compiling import warming
 from treetutor.pruning.size_choice import Progress
 from treetutor.text.markup import Part, as_rich_text
+from treetutor.text.messages import Message, sentences, tr
 from treetutor_app.server import visitors
 from treetutor_app.server.caches import digest
 from treetutor_app.server.queueing import TaskStatus, TooLongError
@@ -19,9 +20,6 @@ from treetutor_app.state.link import Bounded, Param
 
 Value = TypeVar("Value")
 
-_WHILE_COMPILING = (
-    "After installing, a large table can wait up to a few minutes while the engine is compiled."
-)
 _CHART_TOOLS = {"displaylogo": False, "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"]}
 
 
@@ -70,18 +68,19 @@ def bounds(param: Param[Any]) -> dict[str, Any]:
 def select(
     label: str,
     key: str,
-    options: Mapping[Any, str],
+    options: Mapping[Any, str | Message],
     value: Any,
     on_change: Callable[[Any], object],
     **more: Any,
 ) -> None:
     """Show a select box of values and their titles. The browser answers by title, so those are in the key."""
-    arguments = value_args(f"{key}.{digest(list(options.values()))[:8]}", value, on_change)
-    st.selectbox(label, list(options), format_func=options.__getitem__, **arguments, **more)
+    titles = {option: str(title) for option, title in options.items()}
+    arguments = value_args(f"{key}.{digest(list(titles.values()))[:8]}", value, on_change)
+    st.selectbox(label, list(titles), format_func=titles.__getitem__, **arguments, **more)
 
 
 def pick(
-    label: str, param: Param[Any], options: Mapping[Any, str], value: Any, help: str | None = None
+    label: str, param: Param[Any], options: Mapping[Any, str | Message], value: Any, help: str | None = None
 ) -> None:
     select(label, param.name, options, value, param.set, help=help)
 
@@ -106,15 +105,15 @@ def show_progress(doing: str) -> Iterator[Progress]:
         nonlocal has_begun
         if not has_begun:
             has_begun = True
-            spinner.enter_context(place.spinner(f"{doing}… {_WHILE_COMPILING * warming.is_under_way}"))
+            spinner.enter_context(place.spinner(sentences(f"{doing}…", _compiling_note()).text))
 
     def draw(status: TaskStatus) -> None:
         begin()
         if status.place:
-            turn = "next" if status.place == 1 else f"number {status.place} in the queue"
-            place.progress(0, f"The server is busy with other large work. Yours is {turn}.")
+            place.progress(0, _place_in_queue(status.place))
         elif status.total:
-            place.progress(status.done / status.total, f"{doing}: {status.done} of {status.total}")
+            text = tr("{task}: {done} of {total}", task=doing, done=status.done, total=status.total)
+            place.progress(status.done / status.total, text)
         else:
             place.empty()
 
@@ -135,6 +134,20 @@ def show_progress(doing: str) -> Iterator[Progress]:
         raise
     if has_begun:
         place.empty()
+
+
+def _compiling_note() -> str:
+    if not warming.is_under_way:
+        return ""
+    return tr("TreeTutor is still compiling after its installation, so a large table may take a few minutes.")
+
+
+def _place_in_queue(place: int) -> str:
+    if place == 1:
+        return tr("The server is busy with other large tasks. Your task is next.")
+    return tr(
+        "The server is busy with other large tasks. Your task is number {place} in the queue.", place=place
+    )
 
 
 def chart(figure: Any, key: str, **options: Any) -> Any:

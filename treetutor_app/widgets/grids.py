@@ -11,6 +11,7 @@ from treetutor.data.editing.entries import cell_text
 from treetutor.data.limits import MAX_CATEGORIES
 from treetutor.data.schema import Schema
 from treetutor.drawing.palette import ACCENT, class_styles
+from treetutor.text.language import in_current_language
 from treetutor.text.markup import RichText
 from treetutor.text.shortening import shorten, text_width
 from treetutor_app.widgets.controls import escape_label
@@ -102,4 +103,11 @@ def first_row_shown(key: str, n_rows: int, at_a_time: int) -> int:
 
 
 def csv_button(title: str, write: Callable[[], bytes], file_name: str) -> None:
-    st.download_button(title, write, file_name, "text/csv", on_click="ignore", icon=":material/download:")
+    st.download_button(
+        title,
+        in_current_language(write),
+        file_name,
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+    )

@@ -9,6 +9,7 @@ from treetutor.c50.boosting import BoostedTrees
 from treetutor.data.writing import spreadsheet_csv
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import Model
+from treetutor.text.language import in_current_language
 from treetutor_app.state import second_files
 from treetutor_app.state.sources import Source
 from treetutor_app.state.study import Study
@@ -74,4 +75,6 @@ def work_file_button(source: Source) -> None:
 
 
 def download(title: str, write: Callable[[], str | bytes], file_name: str, mime_type: str) -> None:
-    st.download_button(title, write, file_name, mime_type, on_click="ignore", icon=":material/download:")
+    st.download_button(
+        title, in_current_language(write), file_name, mime_type, on_click="ignore", icon=":material/download:"
+    )

@@ -6,6 +6,8 @@ from typing import TypeVar
 
 import pyarrow as pa
 
+from treetutor.text.language import in_current_language
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 ROWS_WORTH_THREADS = 10_000
@@ -15,4 +17,4 @@ def for_each_column(work: Callable[[Item], Result], columns: Sequence[Item], row
     if rows < ROWS_WORTH_THREADS:
         return [work(column) for column in columns]
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return list(pool.map(work, columns))
+        return list(pool.map(in_current_language(work), columns))

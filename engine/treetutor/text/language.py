@@ -19,15 +19,26 @@ LOCALES = Path(__file__).with_name("locales")
 
 _language: ContextVar[str] = ContextVar("language")
 _default_language = ENGLISH
+_visitors_language: Callable[[], str | None] | None = None
 
 
 def current_language() -> str:
-    return _language.get(_default_language)
+    return _language.get(None) or (_visitors_language and _visitors_language()) or _default_language
 
 
-def languages() -> list[str]:
+def follow_visitors(ask: Callable[[], str | None]) -> None:
+    """Have a server say whose language this thread works in, or None, outside any `using_language`.
+
+    Streamlit runs callbacks and fragments outside the page's own code, where no block could surround them.
+    """
+    global _visitors_language
+    _visitors_language = ask
+
+
+@cache
+def languages() -> tuple[str, ...]:
     """List the codes of English and of each language that has a catalogue."""
-    return [ENGLISH, *sorted(path.stem for path in LOCALES.glob("*.po"))]
+    return (ENGLISH, *sorted(path.stem for path in LOCALES.glob("*.po")))
 
 
 def sentence_gap() -> str:
@@ -98,6 +109,6 @@ def translations(code: str) -> gettext.NullTranslations:
 
 
 def _checked(code: str) -> str:
-    if code not in (ENGLISH, PSEUDO) and code not in languages():
+    if code not in (*languages(), PSEUDO):
         raise ValueError(f"There is no language {code!r}. The languages are: {', '.join(languages())}.")
     return code

@@ -37,7 +37,7 @@ class LectureLink(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return self.title or PAGES[self.page]
+        return self.title or str(PAGES[self.page])
 
 
 def outside_lecture(choices: Mapping[str, str]) -> dict[str, str]:

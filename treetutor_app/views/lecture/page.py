@@ -52,7 +52,7 @@ def _outline(stops: tuple[LectureLink, ...]) -> RichText:
     rows = []
     for number, stop in enumerate(stops, 1):
         button = tagged("button", f"{number}. {stop.heading}", f'data-link="{number}"')
-        rows.append(TableRow([button, PAGES[stop.page] + ", chart" * stop.opens_on_chart, length(stop)]))
+        rows.append(TableRow([button, str(PAGES[stop.page]) + ", chart" * stop.opens_on_chart, length(stop)]))
     start = tagged("button", "Start the lecture", 'class="primary" data-link="1"')
     return lines(
         tagged("div", lines(heading(counted(len(stops), "link")), start), 'class="spread"'),

@@ -1,0 +1,105 @@
+"""Every page, tab, story and command is run in the pseudo-language, and must show no plain English."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from leaks import leaks_at, leaks_in, report, texts_on
+from treetutor.teaching.exercises import TOPICS
+from treetutor.text.language import ENGLISH, PSEUDO, set_language
+from treetutor_app.cli import main
+from treetutor_app.locations import ROOT
+from treetutor_app.sitemap import PAGES
+
+# Delete a line once `pytest tests/app/test_pseudo_language.py --runxfail -k NAME` passes.
+UNCONVERTED = {
+    "lessons",
+    #
+    "impurity",
+    #
+    "limits",
+    #
+    "lecture",
+    #
+    "data",
+    #
+    "grow",
+    #
+    "prune",
+    #
+    "predict",
+    #
+    "compare",
+    #
+    "forest",
+    #
+    "adaboost",
+    #
+    "gradient-boosting",
+    #
+    "build",
+    #
+    "practice",
+    #
+    "commands",
+}
+# Besides each page as it opens, these bring out its other stories and wording.
+ADDRESSES = [
+    *PAGES,
+    "lessons?lesson=id3",
+    "lessons?lesson=glossary",
+    "grow?data=watermelon-missing&algorithm=c45",
+    "grow?data=weather-numeric&algorithm=cart&tab=thresholds",
+    "grow?data=ten-steps&algorithm=cart",
+    "grow?data=contact-lenses&algorithm=c50&rules=yes&winnow=yes&trials=3",
+    "prune?data=contact-lenses&algorithm=c45&pruning=pessimistic&prune_tab=error",
+    "prune?data=iris&algorithm=cart&pruning=cost_complexity&prune_tab=alpha",
+    "prune?data=contact-lenses&algorithm=c50&prune_tab=error",
+    "predict?data=ten-steps&algorithm=cart&predict_tab=rows",
+    "predict?data=playtennis&model=forest&predict_tab=rows",
+    "forest?data=ten-steps&forest_tab=vote",
+    "forest?data=playtennis&forest_tree=1",
+    "adaboost?data=ten-steps&ada_tab=rows",
+    "gradient-boosting?data=playtennis&boost_tab=rows",
+    *(f"practice?topic={topic}&practice_tab=exercise" for topic in TOPICS),
+]
+COMMANDS = ["inspect", "grow", "grow --format rules", "grow --format html", "explain"]
+
+
+def case(value, name):
+    return pytest.param(value, marks=[pytest.mark.xfail(run=False)] * (name in UNCONVERTED))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("address", [case(address, address.partition("?")[0]) for address in ADDRESSES])
+def test_no_text_on_a_page_bypasses_the_catalogue(address):
+    if leaks := leaks_at(address):
+        pytest.fail(report(leaks), pytrace=False)
+
+
+@pytest.mark.parametrize("command", [case(command, "commands") for command in COMMANDS])
+def test_no_output_of_a_command_bypasses_the_catalogue(command, capsys):
+    try:
+        assert main([*command.split(), str(ROOT / "datasets" / "playtennis.csv"), "--language", PSEUDO]) == 0
+    finally:
+        set_language(ENGLISH)
+    assert [leak for line in "".join(capsys.readouterr()).split("\n\n") for leak in leaks_in(line)] == []
+
+
+def test_leaks_are_found_in_each_kind_of_element():
+    def script():
+        import pandas as pd
+        import plotly.graph_objects as go
+        import streamlit as st
+
+        st.sidebar.selectbox("Ďéṗţĥ", ["one"], help="two `code`")
+        st.html('<p title="three">Šṗļîţ <b>Outlook</b> four ID3</p><style>p { color: red }</style>')
+        st.expander("five").dataframe(pd.DataFrame({"six": ["seven"]}))
+        st.plotly_chart(go.Figure(go.Bar(x=["eight"], y=[1]), {"xaxis_title": "nine"}))
+        st.components.v2.component("probe", html="<p>ten</p>")(data={"text": "Eleven", "kind": "leaf"})
+        st.toast("twelve")
+
+    texts = [text for _, text in texts_on(AppTest.from_function(script, default_timeout=60).run())]
+    words = {leak.split("[[")[1].split("]]")[0] for text in texts for leak in leaks_in(text)}
+    assert words == {
+        *["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "Eleven", "twelve"]
+    }

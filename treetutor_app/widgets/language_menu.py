@@ -1,0 +1,31 @@
+"""The menu of languages, which also tells the browser the page's language."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from treetutor.text.language import PSEUDO, current_language, languages
+from treetutor.text.messages import tr
+from treetutor_app.state import link
+
+_SCRIPT = (Path(__file__).parents[1] / "static" / "language.js").read_text(encoding="utf-8")
+
+
+def language_menu() -> None:
+    """Offer each language under its own name. With English alone there is no menu."""
+    current = current_language()
+    codes = dict.fromkeys([*languages(), current])
+    data = {
+        "current": current,
+        "param": link.LANGUAGE,
+        "label": tr("Language"),
+        "names": {code: _own_name(code) for code in codes} if len(codes) > 1 else {},
+    }
+    menu = st.components.v2.component("language", js=_SCRIPT, isolate_styles=False)
+    menu(key="language-script", data=data)
+
+
+def _own_name(code: str) -> str:
+    from babel import Locale
+
+    return code if code == PSEUDO else Locale.parse(code).language_name or code
