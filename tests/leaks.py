@@ -5,6 +5,7 @@ names a tab is checked on that tab alone.
 """
 
 import json
+import logging
 import re
 import sys
 from collections.abc import Iterator
@@ -27,6 +28,7 @@ from treetutor_app.widgets.player import playing
 NOTATION = {
     *("TreeTutor", "AdaBoost", "XGBoost", "LightGBM", "scikit-learn", "Graphviz", "LaTeX", "Python", "rpart"),
     *("Gini", "Gain", "Error", "Var", "log", "ln", "exp", "min", "max", "sign", "cp"),
+    *("Weka", "Excel", "Parquet", "Mitchell", "Quinlan", "Witten", "Frank", "Breiman", "Huber", "English"),
 }
 _MAX_STEPS = 150
 _WORD = re.compile(r"(?<![\w…#&\\])(?![A-Z]+\b)[A-Za-z]{2,}(?![\w…])")
@@ -71,7 +73,9 @@ def leaks_in(text: str) -> list[str]:
     for run in _Runs.of(text):
         run = " ".join(_NOT_TEXT.sub(" ", run).split())
         if _WORD.search(run):
-            marked = _WORD.sub(r"[[\g<0>]]", _untranslated().sub("·", run))
+            pieces = _untranslated().split(run)
+            pieces[::2] = [_WORD.sub(r"[[\g<0>]]", piece) for piece in pieces[::2]]
+            marked = "".join(pieces)
             leaks += [marked.replace("]] [[", " ")] * ("[[" in marked)
     return leaks
 
@@ -163,7 +167,7 @@ def _untranslated() -> re.Pattern[str]:
             phrases.update([theme.target], theme.classes, (scale.name for scale in theme.scales))
             phrases.update(value for scale in theme.scales if not scale.is_number for value in scale.values)
     choices = sorted((one for one in phrases if _WORD.search(one)), key=len, reverse=True)
-    return re.compile(rf"(?<![A-Za-z])(?:{'|'.join(map(re.escape, choices))})(?![A-Za-z])")
+    return re.compile(rf"(?<![A-Za-z])({'|'.join(map(re.escape, choices))})(?![A-Za-z])")
 
 
 class _Runs(HTMLParser):
@@ -196,5 +200,6 @@ class _Runs(HTMLParser):
 
 
 if __name__ == "__main__":
+    logging.disable(logging.WARNING)
     for each in sys.argv[1:]:
         print(f"== {each}", report(leaks_at(each)), sep="\n")
