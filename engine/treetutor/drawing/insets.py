@@ -1,38 +1,52 @@
 """The small charts inside a node: a marker for each row, a class bar, or a histogram."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from treetutor.data.schema import Floats
 from treetutor.drawing.palette import NEUTRAL, NUMBER_COLOUR, ClassStyle
-from treetutor.drawing.shapes import INK, box, markers, text
+from treetutor.drawing.shapes import INK, markers, text
 from treetutor.growing.replay import Replay
 from treetutor.text.numbers import format_number
 from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
-STRIP_HEIGHT, CHART_HEIGHT = 14, 58
-_SMALLEST_PITCH, _BINS, _BAR_AREA = 7, 20, 40
+STRIP_HEIGHT, CHART_HEIGHT = 14, 60
+_SMALLEST_PITCH, _LARGEST_PITCH, _BINS, _BAR_AREA = 7, 10, 20, 40
 
 
-def class_strip(tree: Tree, node: int, styles: list[ClassStyle], width: float) -> str:
-    """Draw the node's classes, centred on x = 0: a marker for each row if they are few, or else a bar."""
-    weight = tree.weight(node)
-    if not styles or weight == 0:
+def class_strip(tally: Sequence[float], styles: list[ClassStyle], width: float) -> str:
+    """Draw a marker for each row if they are few, or else a bar: centred on x = 0, from y = 0 to 10."""
+    if not styles or not sum(tally):
         return ""
-    tally = tree.arrays.tallies[node].tolist()
-    present = [(style, tally[style.code]) for style in styles if tally[style.code] > 0]
-    parts, done = [], 0.0
-    if weight <= width / _SMALLEST_PITCH and all(count.is_integer() for _, count in present):
-        pitch = min(11.0, width / weight)
-        for style, count in present:
-            places = (((done + dot - (weight - 1) / 2) * pitch, 6.0) for dot in range(int(count)))
-            parts.append(markers(style.shape, style.colour, places, 0.44 * pitch))
-            done += count
-        return "".join(parts)
-    for style, count in present:
-        left = width * (done / weight - 0.5)
-        parts.append(box(left, 1, width * count / weight, 10, f'fill="{style.colour}"'))
+    dots = width_of_dots(tally, width)
+    return class_dots(tally, styles, dots) if dots else class_bar(tally, styles, width)
+
+
+def width_of_dots(tally: Sequence[float], room: float) -> float:
+    """Return the width that a marker for each row takes, or 0 if the rows are too many or not whole."""
+    n_rows = sum(tally)
+    fits = n_rows * _SMALLEST_PITCH <= room and all(count == int(count) for count in tally)
+    return min(room, n_rows * _LARGEST_PITCH) if fits else 0
+
+
+def class_dots(tally: Sequence[float], styles: list[ClassStyle], width: float) -> str:
+    pitch, parts, done = width / sum(tally), [], 0
+    for style in styles:
+        count = int(tally[style.code])
+        places = (((dot + 0.5) * pitch - width / 2, 5.0) for dot in range(done, done + count))
+        parts.append(markers(style.shape, style.colour, places, 0.44 * pitch))
         done += count
+    return "".join(parts)
+
+
+def class_bar(tally: Sequence[float], styles: list[ClassStyle], width: float) -> str:
+    scale, parts, left = width / sum(tally), [], -width / 2
+    for style in styles:
+        if length := scale * tally[style.code]:
+            parts.append(f'<path fill="{style.colour}" d="M{left:.1f} 1h{length:.1f}v8H{left:.1f}z"/>')
+            left += length
     return "".join(parts)
 
 

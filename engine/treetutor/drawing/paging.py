@@ -1,15 +1,12 @@
 """Cutting a large tree into pieces, for formats whose indents or pages cannot grow without end."""
 
-import heapq
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
-
-_MAX_BRANCHES_FIRST = 5
 
 
 class TreePart(NamedTuple):
@@ -55,48 +52,6 @@ def split_into_parts(tree: Tree, max_depth: int, max_nodes: int | None = None) -
             visits = walk_part(tree, top_part(tree, root, some, max_depth, max_nodes or math.inf))
             roots.extend(visit.node for visit in visits if visit.is_folded)
             yield visits
-
-
-def parts_around(tree: Tree, centre: int, sizes: Iterable[int]) -> list[list[int]]:
-    """Return the fullest connected part around a node for each size, largest first, without repeats."""
-    sizes = sorted(sizes)
-    nodes: list[int] = []
-    fullest = {}
-    for group in _by_interest(tree, centre):
-        nodes = nodes + group
-        if len(nodes) > sizes[-1]:
-            break
-        fullest[next(size for size in sizes if size >= len(nodes))] = nodes
-    return list(reversed(fullest.values()))
-
-
-def _by_interest(tree: Tree, centre: int) -> Iterator[list[int]]:
-    """Yield groups of nodes: the node's branches, its ancestors, then the rest by level and weight.
-
-    A test comes with two branches, since one alone would read as the only way on.
-    """
-
-    def heaviest(node: int) -> list[int]:
-        return sorted(tree.children(node), key=lambda child: -tree.weight(child))
-
-    branches = heaviest(centre)
-    groups = [[centre, *branches[:2]], *([child] for child in branches[2:_MAX_BRANCHES_FIRST])]
-    for node in tree.path(centre)[:0:-1]:
-        parent = tree.parent(node)
-        groups.append([parent, *[child for child in heaviest(parent) if child != node][:1]])
-    yield from groups
-    shown = {node for group in groups for node in group}
-    waiting = [(int(tree.nodes["depth"][node]), -tree.weight(node), node) for node in shown]
-    heapq.heapify(waiting)
-    while waiting:
-        depth, _, node = heapq.heappop(waiting)
-        hidden = [child for child in heaviest(node) if child not in shown]
-        n_together = 2 if len(hidden) == len(tree.children(node)) else 1
-        if hidden:
-            yield hidden[:n_together]
-            yield from ([child] for child in hidden[n_together:])
-        for child in hidden:
-            heapq.heappush(waiting, (depth + 1, -tree.weight(child), child))
 
 
 def walk_part(tree: Tree, piece: TreePart) -> list[PartNode]:

@@ -4,12 +4,14 @@ import base64
 import io
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from PIL import Image
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Attribute, Floats, Integers
+from treetutor.drawing.cards import Detail
 from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor.drawing.shapes import box, markers, text, text_width_px, width_in_ems, wrap
 from treetutor.drawing.svg import TreeDrawing
@@ -19,6 +21,7 @@ from treetutor.text.shortening import shorten
 from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
+_LARGEST_TREE_SCALE = 1.4
 MOST_ROWS_DRAWN = 300
 _WEAKEST, _STRONGEST = 0.1, 0.42
 _JITTER = 0.28
@@ -210,16 +213,18 @@ class RegionPlot:
 
 
 def tree_in_area(tree: Tree, area: PlotArea, max_nodes: int = 15) -> str:
-    """Draw the top of a tree, scaled to fit an area."""
-    shown = [0]
-    for node in shown:
-        if len(shown) + len(tree.children(node)) <= max_nodes:
-            shown += tree.children(node)
-    drawing = TreeDrawing(tree, shown)
-    boxes = drawing.boxes.values()
-    left, right = min(b.x - b.width / 2 for b in boxes), max(b.x + b.width / 2 for b in boxes)
-    top, bottom = min(b.top for b in boxes), max(b.y + b.height for b in boxes) + 20
-    scale = min(area.width / (right - left), area.height / (bottom - top), 1)
+    """Draw as much of the top of a tree as fits an area with its words at full size."""
+    parts = [[0]]
+    for node in (waiting := [0]):
+        if not tree.is_leaf(node) and len(waiting) + len(tree.children(node)) <= max_nodes:
+            waiting += tree.children(node)
+            parts.append(list(waiting))
+    for shown, detail in product(reversed(parts), reversed(Detail)):
+        drawing = TreeDrawing(tree, shown, detail)
+        left, top, right, bottom = drawing.bounds
+        scale = min(area.width / (right - left), area.height / (bottom - top), _LARGEST_TREE_SCALE)
+        if scale >= 1:
+            break
     x, y = area.left + area.width / 2 - scale * (left + right) / 2, area.top - scale * top
     # The browser would take these for parts of the story's own picture.
     body = drawing.body().replace("<g data-node=", "<g data-of=")

@@ -9,7 +9,7 @@ from treetutor.drawing.shapes import text, width_in_ems
 from treetutor.explain.growing.captions import brief_condition
 from treetutor.explain.short_names import short_class, short_column, short_condition
 from treetutor.text.markup import escape
-from treetutor.text.numbers import counted
+from treetutor.text.messages import Message, tr
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
@@ -69,7 +69,8 @@ class SidewaysTree:
             x, y = self._right + 6, self._y(line)
             if line.is_folded:
                 n_leaves = sum(map(self._tree.is_leaf, self._tree.walk(line.node)))
-                parts.append(text(f"… {counted(n_leaves, 'leaf', 'leaves')}", x, y + 5, _TEXT, faint=True))
+                leaves = tr("{n} leaf", "{n} leaves", n=n_leaves)
+                parts.append(text(f"… {leaves}", x, y + 5, _TEXT, faint=True))
             else:
                 parts.append(draw(line.node, x, y))
         return "".join(parts)
@@ -96,11 +97,10 @@ class SidewaysTree:
             short = short_condition(tree.schema, branch.condition, room / size, width_in_ems, braces=False)
         else:
             name = tree.attribute(branch.node).name
-            whole = f"{name} unknown"
-            short = (
-                f"{short_column(tree.schema, name, room / size - width_in_ems(' unknown'), width_in_ems)} "
-                "unknown"
-            )
+            missing = Message("{attribute} is missing")
+            left = room / size - width_in_ems(missing.tr(attribute=""))
+            whole = missing.tr(attribute=name)
+            short = missing.tr(attribute=short_column(tree.schema, name, left, width_in_ems))
         return f"<g><title>{escape(whole)}</title>{text(short, x, y, size)}</g>"
 
 

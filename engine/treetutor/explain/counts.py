@@ -3,13 +3,18 @@
 from collections.abc import Iterable
 
 from treetutor.data.schema import Schema
-from treetutor.text.numbers import MINUS, counted, format_count, format_number
+from treetutor.text.messages import tr
+from treetutor.text.numbers import MINUS, format_count, format_number
 from treetutor.tree.tree import Tree
 
 
-def format_size(tree: Tree, weight: float, noun: str = "row") -> str:
-    """Write a size as "14 rows" or, in a weighted tree, as "weight 0.35"."""
-    return f"weight {format_count(weight)}" if tree.is_weighted else counted(weight, noun)
+def format_size(tree: Tree, weight: float, *, training: bool = False) -> str:
+    """Write a size as "14 rows", as "14 training rows" or, in a weighted tree, as "weight 0.35"."""
+    if tree.is_weighted:
+        return tr("weight {weight}", weight=weight)
+    if training:
+        return tr("{n} training row", "{n} training rows", n=weight)
+    return tr("{n} row", "{n} rows", n=weight)
 
 
 def format_target(tree: Tree, value: float) -> str:

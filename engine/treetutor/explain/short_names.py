@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from treetutor.data.schema import Attribute, Schema
+from treetutor.text.messages import tr
 from treetutor.text.shortening import Width, shorten, text_width
 from treetutor.tree.conditions import Condition, write_value
 
 ROOM_IN_A_CELL, ROOM_IN_A_SENTENCE = 12, 48
 # As samples of text, which any measure of width can be applied to.
 _MIN_ROOM, _ROOM_FOR_A_VALUE = "x" * 6, "x" * 14
-_OTHERS = ", …"
 _MAX_LEVELS = 50
 
 
@@ -29,20 +29,23 @@ def short_value(attribute: Attribute, value: float, room: float) -> str:
 
 
 def short_answer(condition: Condition, room: float, width: Width = text_width) -> str:
-    """Shorten a branch's label. A threshold stays whole; values that do not fit become one "…"."""
-    levels = condition.levels
+    """Shorten a branch's label. A threshold stays whole; a group that loses values says how many it has."""
+    levels, known = condition.levels, condition.attribute.levels
     if not levels or width(condition.answer) <= room:
         return condition.answer
-    others = width(_OTHERS) * (len(levels) > 1)
-    share = min(max(room / len(levels) - width(", "), width(_ROOM_FOR_A_VALUE)), room - others)
+    if len(levels) == 1:
+        return shorten(levels[0], known, int(room), width)
+    size = tr("{n} value", "{n} values", n=len(levels))
+    others = f", … ({size})"
+    share = room / len(levels) - width(", ")
     # Whole numbers, so that branches share the work of shortening an attribute's values.
-    each = int(share) if others else int(room)
-    short = tuple(shorten(one, condition.attribute.levels, each, width) for one in levels[:_MAX_LEVELS])
+    each = int(max(share, width(_ROOM_FOR_A_VALUE)))
+    short = tuple(shorten(one, known, each, width) for one in levels[:_MAX_LEVELS])
     for count in range(len(short), 0, -1):
-        answer = replace(condition, levels=short[:count]).answer + _OTHERS * (count < len(levels))
+        answer = replace(condition, levels=short[:count]).answer + others * (count < len(levels))
         if width(answer) <= room:
-            break
-    return answer
+            return answer
+    return size
 
 
 def short_condition(

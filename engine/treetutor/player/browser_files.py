@@ -6,7 +6,8 @@ from typing import Any
 
 from treetutor.player.story import Chunk
 
-PLAYER_SCRIPTS = ("camera.js", "stage.js", "panel.js", "saving.js", "player.js")
+TREE_SCRIPTS = ("camera.js", "tree_layout.js", "tree_cards.js", "tree_overview.js", "tree_view.js")
+PLAYER_SCRIPTS = (*TREE_SCRIPTS, "stage.js", "panel.js", "saving.js", "player.js")
 
 
 @cache

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection
 
 from treetutor.data.schema import Schema
+from treetutor.drawing.cards import tree_cards
 from treetutor.drawing.palette import ClassStyle, class_styles
 from treetutor.drawing.shapes import markers
-from treetutor.drawing.svg import TreeDrawing, legend_svg
+from treetutor.drawing.svg import legend_svg
 from treetutor.growing.replay import Replay
 from treetutor.player.story import Legend, Picture, Timeline
 from treetutor.text.markup import escape
-from treetutor.text.numbers import format_count
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 MAX_NODES_DRAWN_WHOLE = 700
@@ -24,9 +25,9 @@ def is_drawn_whole(tree: Tree) -> bool:
     return tree.n_nodes <= MAX_NODES_DRAWN_WHOLE
 
 
-def visible_nodes(tree: Tree, wanted: Collection[int]) -> set[int]:
+def visible_nodes(tree: Tree, wanted: Collection[int], max_whole: int = MAX_NODES_DRAWN_WHOLE) -> set[int]:
     """Choose the nodes to draw: those wanted, their ancestors and children, and the top of the tree."""
-    if is_drawn_whole(tree):
+    if tree.n_nodes <= max_whole:
         return set(range(tree.n_nodes))
     paths = [tree.path(node) for node in wanted or [0]]
     shared = sum(1 for level in zip(*paths, strict=False) if len(set(level)) == 1)
@@ -53,28 +54,27 @@ def draw_picture(
     timeline: Callable[[int], Timeline],
     link: Callable[[int], int | None],
     detail: Replay | None = None,
-    compact: bool = False,
     only_wanted: bool = False,
 ) -> Picture:
     """Draw at least the `wanted` nodes. `link` gives the step that a click on a node leads to."""
     shown = set(wanted) if only_wanted else visible_nodes(tree, wanted)
-    drawing = TreeDrawing(tree, shown, faces=True, detail=detail, compact=compact)
-    remark = ""
-    if len(shown) < tree.n_nodes:
-        remark = f"Showing {format_count(len(shown))} of {format_count(tree.n_nodes)} nodes"
-        if top := min(shown):
-            remark += f", from depth {format_count(tree.nodes['depth'][top])}"
     return Picture(
-        svg=drawing.body(),
-        boxes={
-            node: (round(b.x - b.width / 2), round(b.top), round(b.x + b.width / 2), round(b.y + b.height))
-            for node, b in drawing.boxes.items()
-        },
+        svg=tree_cards(tree, shown, faces=True, replay=detail),
+        boxes={},
         parents={node: tree.parent(node) for node in shown},
         timelines={node: timeline(node) for node in shown},
         links={node: step for node in shown if (step := link(node)) is not None},
         steps=steps,
-        remark=remark,
+        remark=partial_note(tree, shown),
+    )
+
+
+def partial_note(tree: Tree, shown: Collection[int]) -> str:
+    """Say how large the tree is, if these are not all of its nodes."""
+    if len(shown) == tree.n_nodes:
+        return ""
+    return tr(
+        "This is part of a tree of {n:,} node.", "This is part of a tree of {n:,} nodes.", n=tree.n_nodes
     )
 
 
@@ -87,7 +87,7 @@ def draw_finished(
 
 
 def nodes_in_view(tree: Tree, node: int, children_first: bool = False) -> list[int]:
-    """List a node, its children and its parent for the camera to keep in view, most important first."""
+    """List a node, its children and its parent to keep in view, most important first."""
     children, parent = list(_first_children(tree, node)), [tree.parent(node)] if node else []
     if children_first:
         return [*children, node, *parent]
@@ -104,5 +104,6 @@ def legend(schema: Schema) -> Legend:
     styles = class_styles(schema)
     entries = [f"<span>{class_marker(s)}{escape(s.label)}</span>" for s in styles[:_MAX_CLASSES_IN_LEGEND]]
     if len(styles) > len(entries):
-        entries.append(f"<span>and {len(styles) - len(entries)} more</span>")
+        more = tr("{n} more class", "{n} more classes", n=len(styles) - len(entries))
+        entries.append(f"<span>{escape(more)}</span>")
     return Legend("".join(entries), *legend_svg(schema, _LEGEND_WIDTH))

@@ -29,7 +29,7 @@ class Picture:
     """
 
     svg: str
-    boxes: Mapping[int, tuple[float, float, float, float]]  # left, top, right, bottom
+    boxes: Mapping[int, tuple[float, float, float, float]]  # empty for a tree, which the browser arranges
     parents: Mapping[int, int]
     timelines: Mapping[int, Timeline]
     links: Mapping[int, int]

@@ -25,7 +25,7 @@ CHANGED = Param("limits_changed", 5, Bounded(1, 30))
 
 _TABLES = ("moons", "iris", "wine", "penguins", "playtennis")
 _ROWS_IN_A_SAMPLE = 500
-_MAP, _TREE = (170, 170), (500, 410)
+_MAP, _TREE = (170, 170), (320, 270)
 
 
 def instability_view() -> None:

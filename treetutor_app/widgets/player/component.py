@@ -62,7 +62,7 @@ def mount_player(
         "length": len(story),
         **chunk_to_json(chunk),
     }
-    html, css = browser_source("player.html"), browser_source("player.css")
+    html, css = browser_source("player.html"), browser_source("player.css", "tree.css")
     player = st.components.v2.component("player", html=html, css=css, js=browser_source(*PLAYER_SCRIPTS))
     player(key=key, data=data, on_report_change=on_report, on_command_change=forward_command)
     return position

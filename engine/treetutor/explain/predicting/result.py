@@ -79,7 +79,7 @@ def node_answer(tree: Tree, node: int) -> RichText:
         total = maths.value(float(tree.arrays.tallies[source, 0]))
         mean = maths.fraction(total, maths.rows(tree.weight(source)))
         formula = maths.equation(maths.left_side("Mean"), mean, maths.result(float(tree.outputs[node, 0])))
-        rows = format_size(tree, tree.weight(source), "training row")
+        rows = format_size(tree, tree.weight(source), training=True)
         return lines(title, paragraph("{} summed over {}:", schema.target, rows), formula, borrowed)
     slots = _likeliest(schema, tree.outputs[node])
     formulas = (

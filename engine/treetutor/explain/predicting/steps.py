@@ -44,7 +44,7 @@ def visit_caption(path: RowPath, visit: PathVisit) -> RichText:
         subject, answer = who[0].upper() + who[1:], strong(prediction_text(tree, node))
         if not tree.weight(node):
             return say("{} reaches an empty leaf, which gives its parent's answer, {}.", subject, answer)
-        rows = format_size(tree, tree.weight(node), "training row")
+        rows = format_size(tree, tree.weight(node), training=True)
         return say("{} reaches a leaf that says {}, learned from {}.", subject, answer, rows)
     if visit.move == RowRouting.BY_TEST:
         return say("{}, so {} takes the branch {}.", _answer(path, visit), who, _label(path, visit))

@@ -2,21 +2,31 @@
 
 const PNG_SCALE = 3;
 const LONGEST_PNG_SIDE = 8000;
+const ON_WHITE = { "--ink": "#1C2630", "--faint": "#55616D", "--edge": "#B9C4CE", "--paper": "#FFFFFF", "--accent": "#1B7354" };
+
+// Slides and editors read attributes, and no colour but a plain one.
+function plainColour(colour) {
+  const mixed = colour.match(/^color\(srgb (.*)\)$/);
+  return mixed ? `rgb(${mixed[1].split(" ").map((part) => Math.round(255 * part))})` : colour;
+}
 
 function standaloneSvg(stage, legend) {
   const copy = stage.scene.cloneNode(true);
   const twins = copy.querySelectorAll("*");
+  for (const name in ON_WHITE) stage.scene.style.setProperty(name, ON_WHITE[name]);
   stage.scene.querySelectorAll("*").forEach((original, index) => {
-    const { display, opacity, strokeDasharray } = getComputedStyle(original);
+    const { display, opacity, fill, stroke, strokeWidth, strokeDasharray } = getComputedStyle(original);
     const twin = twins[index];
-    if (display === "none" || original.matches(".fold, .command")) return twin.remove();
+    if (display === "none" || original.matches(".overlay, title, :not(.folded) > .fold")) return twin.remove();
     if (opacity !== "1") twin.setAttribute("opacity", opacity);
-    if (original.matches(".card")) twin.setAttribute("stroke-dasharray", strokeDasharray.replaceAll("px", ""));
-    if (original.matches('.focus > .card, [data-look^="lit"]:is([data-edge]), [data-look^="lit"] > .card')) {
-      twin.setAttribute("stroke", "#1B7354");
-      if (original.matches(".card")) twin.setAttribute("stroke-width", "3");
+    if (original.matches(".card, .pill, [data-edge], .fold > *")) {
+      const dashes = strokeDasharray.replaceAll("px", "");
+      setAll(twin, { fill: plainColour(fill), stroke: plainColour(stroke), "stroke-width": parseFloat(strokeWidth), "stroke-dasharray": dashes });
     }
+    // Words keep the width that they have now, whatever font the file is opened with.
+    if (original.matches("[data-detail] text")) setAll(twin, { textLength: original.getComputedTextLength().toFixed(1), lengthAdjust: "spacingAndGlyphs" });
   });
+  for (const name in ON_WHITE) stage.scene.style.removeProperty(name);
   const [left, top, right, bottom] = stage.visibleBox;
   const width = Math.max(right - left, legend.width) + 2 * MARGIN;
   const height = bottom - top + legend.height + 4 * MARGIN;

@@ -1,16 +1,4 @@
-// The picture: gives each node the look that it has at a step, and folds subtrees away.
-
-// Gliding repaints every node at each frame, which would slow the steps of a large tree.
-const MOST_NODES_TO_GLIDE = 150;
-const OVERVIEW_SCALE = 0.5;
-
-// A title is the button's name for a screen reader, and tells whoever points at it what a click will do.
-function titleSaying(label) {
-  const title = document.createElementNS("http://www.w3.org/2000/svg", "title");
-  title.classList.add("command");
-  title.textContent = label;
-  return title;
-}
+// The picture: gives each node the look that it has at a step, and says what a click on it does.
 
 class Stage {
   constructor(root, goTo, send) {
@@ -18,41 +6,54 @@ class Stage {
     this.scene = root.querySelector(".scene");
     this.remark = root.querySelector(".remark");
     this.camera = new Camera(this.svg, this.scene);
-    this.folded = new Set();
-    this.svg.onclick = (event) => {
-      const node = event.target.closest("[data-node]")?.dataset.node;
-      if (node === undefined || this.camera.wasDragged) return;
-      if (event.target.closest(".fold")) this.toggleFold(node);
-      else if (node in this.picture.commands) command(node);
-      else if (node in this.picture.links) goTo(this.picture.links[node]);
-    };
+    this.tree = new TreeView(this.svg, this.scene);
+    this.overlay = svgElement("g", { class: "overlay", "pointer-events": "none" });
+    const gestures = new Gestures(this.svg, () => this.view);
+    const numberAt = (target) => target.closest("[data-node]")?.dataset.node;
     const command = (node) => {
       this.commanded = node;
       send(this.picture.commands[node][0]);
+    };
+    this.svg.onclick = ({ target }) => {
+      const node = numberAt(target);
+      if (node === undefined || gestures.wasDragged || this.tree.click(target)) return;
+      if (node in this.picture.commands) command(node);
+      else if (node in this.picture.links) goTo(this.picture.links[node]);
     };
     this.svg.onkeydown = (event) => {
       if (!["Enter", " "].includes(event.key)) return;
       event.preventDefault();
       command(event.target.dataset.node);
     };
+    this.svg.onpointerover = ({ target }) => this.onPoint?.(this.isTree && numberAt(target) ? Number(numberAt(target)) : null);
+    this.svg.addEventListener("pointerleave", () => this.onPoint?.(null));
     // On the svg itself, a listener for focus would make it a tab stop.
     this.svg.parentElement.addEventListener("focusin", ({ target }) => {
-      if (target.matches("[data-node]:focus-visible")) this.camera.follow(this.whole, [this.picture.boxes[target.dataset.node]], false);
+      if (target.matches("[data-node]:focus-visible") && this.tree.isPartial) this.tree.lookAt(this.tree.nodeOf(target));
+    });
+    document.fonts.addEventListener("loadingdone", () => {
+      this.tree.forgetSizes();
+      this.aim(true);
     });
   }
 
-  get whole() {
-    return union(Object.values(this.picture.boxes));
+  // Any other picture has a fixed size, which its boxes give.
+  get isTree() {
+    return !!this.picture && !Object.keys(this.picture.boxes).length;
+  }
+
+  get view() {
+    return this.isTree ? this.tree : this.camera;
   }
 
   // The story that a click on a node leads to is looked at from the same place.
   forget() {
-    this.anchor = this.commanded;
+    this.kept = this.commanded === undefined ? undefined : (this.tree.centre?.id ?? this.commanded);
     this.commanded = undefined;
-    if (this.anchor !== undefined) return;
-    this.folded.clear();
+    if (this.kept !== undefined) return;
+    this.tree.folded.clear();
+    this.tree.reset();
     this.picture = undefined;
-    this.camera.isZoomedByHand = false;
   }
 
   show(picture, step, frame) {
@@ -60,84 +61,76 @@ class Stage {
     const isNew = picture.svg !== previous?.svg;
     Object.assign(this, { picture, step, frame });
     if (isNew) this.load();
-    for (let node = picture.parents[frame?.focus]; node >= 0; node = picture.parents[node]) this.folded.delete(`${node}`);
-    this.paint();
-    if (picture !== previous) this.offerCommands();
-    const anchor = this.anchor;
-    this.anchor = undefined;
-
-    // Another window of the same tree: keep the node being looked at where it was on screen.
-    const [before, after] = [previous, picture].map((one) => one?.boxes[anchor ?? frame?.focus]);
-    const { camera } = this;
-    if (isNew && before && after) {
-      const shift = (axis) => camera.scale * (before[axis] - after[axis]);
-      camera.moveTo(camera.x + shift(0), camera.y + shift(1), camera.scale, true);
-    }
-    camera.isFresh = !previous;
-    if (anchor === undefined || !after) this.aim(isNew);
-  }
-
-  offerCommands() {
-    const { commands } = this.picture;
-    this.svg.role = Object.keys(commands).length ? "group" : "img";
-    for (const [node, [part]] of this.parts) {
-      const label = commands[node]?.[1];
-      part.role = label ? "button" : null;
-      part.querySelector(".command")?.remove();
-      if (label) part.prepend(titleSaying(label));
-      if (label) part.tabIndex = 0;
-      else part.removeAttribute("tabindex");
-    }
+    const lookOf = (node) => picture.timelines[node].findLast(([from]) => from <= step)?.[1] ?? "hidden";
+    if (this.isTree) {
+      for (const [id, node] of this.tree.nodes) node.setLook(lookOf(id));
+      this.tree.turnTo(frame?.focus, frame?.in_view ?? []);
+      if (!this.tree.focus) this.tree.chosen = this.tree.nodes.get(this.kept);
+      if (picture !== previous) this.offerCommands();
+    } else for (const layer of this.scene.querySelectorAll("[data-node]")) layer.dataset.look = lookOf(layer.dataset.node);
+    this.kept = undefined;
+    this.aim(isNew);
   }
 
   load() {
-    this.scene.innerHTML = this.picture.svg;
-    this.remark.textContent = this.picture.remark;
-    this.parts = new Map();
-    for (const node of this.scene.querySelectorAll("[data-node]")) this.parts.set(node.dataset.node, [node]);
-    for (const edge of this.scene.querySelectorAll("[data-edge]")) this.parts.get(edge.dataset.edge).push(edge);
+    const { svg, parents, remark } = this.picture;
+    this.tree.overview.hide();
+    this.svg.role = "img";
+    if (this.isTree) this.tree.load(svg, parents);
+    else this.scene.innerHTML = svg;
+    this.scene.append(this.overlay);
+    this.remark.textContent = remark;
   }
 
-  paint() {
-    const { timelines, parents } = this.picture;
-    const insideFold = new Set();
-    // Whole-number keys come in rising order, and a parent's number is below its children's.
-    for (const node in timelines) {
-      const look = timelines[node].findLast(([step]) => step <= this.step)?.[1] ?? "hidden";
-      const parent = `${parents[node]}`;
-      if (this.folded.has(parent) || insideFold.has(parent)) insideFold.add(node);
-      for (const part of this.parts.get(node)) {
-        if (part.dataset.look !== look) part.dataset.look = look;
-        part.classList.toggle("inside-fold", insideFold.has(node));
-        part.classList.toggle("folded", this.folded.has(node));
-        part.classList.toggle("focus", node === `${this.frame?.focus}`);
-      }
+  // A title is the button's name for a screen reader, and tells whoever points at it what a click will do.
+  offerCommands() {
+    const { commands } = this.picture;
+    this.svg.role = Object.keys(commands).length ? "group" : "img";
+    for (const [id, { element }] of this.tree.nodes) {
+      const label = commands[id]?.[1];
+      element.role = label ? "button" : null;
+      element.querySelector(".command")?.remove();
+      if (label) element.prepend(Object.assign(svgElement("title", { class: "command" }), { textContent: label }));
+      if (label) element.tabIndex = 0;
+      else element.removeAttribute("tabindex");
     }
   }
 
-  toggleFold(node) {
-    if (!this.folded.delete(node)) this.folded.add(node);
-    this.paint();
-  }
-
-  get visibleBox() {
-    const isVisible = ([, [part]]) => part.dataset.look !== "hidden" && !part.classList.contains("inside-fold");
-    return union([...this.parts].filter(isVisible).map(([node]) => this.picture.boxes[node]));
-  }
-
   aim(atOnce) {
-    if (!this.picture || !this.frame) return;
-    const { boxes } = this.picture;
-    const { whole } = this;
-    const wanted = this.frame.in_view.map((node) => boxes[node]).filter(Boolean);
-    // A step about no node in particular is about the whole tree, which is shown unless it would be tiny.
-    const showsWhole = !wanted.length || (this.frame.focus === null && this.camera.scaleToFit(whole) >= OVERVIEW_SCALE);
-    if (!showsWhole) this.camera.follow(whole, wanted, atOnce || this.parts.size > MOST_NODES_TO_GLIDE);
-    else this.camera.fit(whole, atOnce);
+    if (this.isTree) this.tree.arrange(this.svg.getBoundingClientRect(), { glides: !atOnce });
+    else if (this.picture) this.camera.fit(this.visibleBox);
   }
 
   fit() {
-    this.camera.isZoomedByHand = false;
-    this.camera.fit(this.visibleBox, false);
+    this.view.fit();
+  }
+
+  zoom(factor) {
+    this.view.zoom(factor);
+  }
+
+  get visibleBox() {
+    return union(this.isTree ? [...this.tree.boxes.values()].map(extent) : Object.values(this.picture.boxes));
+  }
+
+  // Hangs the cards of a candidate split under the present node, in place of its children. "" removes them.
+  tryOut(markup) {
+    if (!this.isTree || !(markup || this.tree.trials.length)) return;
+    this.tree.setTrials(markup);
+    this.aim(false);
+  }
+
+  light(nodes) {
+    const lit = new Set(nodes.map(String));
+    if (this.isTree) for (const [id, node] of this.tree.nodes) node.mark("on-path", lit.has(id));
+  }
+
+  // Where a node is or is gliding to, in the units of the scene and the overlay.
+  boxOf(node) {
+    return this.isTree ? this.tree.boxes.get(this.tree.nodes.get(`${node}`)) : undefined;
+  }
+
+  edgeOf(node) {
+    return (this.isTree && this.tree.nodes.get(`${node}`)?.edge?.getAttribute("d")) || undefined;
   }
 }

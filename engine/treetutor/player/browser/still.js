@@ -1,30 +1,37 @@
-// Shows the fullest of Python's pictures that fits, scrolled so that its lit node, or else its root, is in the middle.
+// Fits a finished tree to its frame. One that must be seen whole scrolls instead, with its marked node in the middle.
 
 export default function ({ parentElement, data }) {
   const figure = parentElement.querySelector("figure");
-  const find = (selector) => figure.querySelector(selector);
-  const overflows = (view) => view.scrollWidth > view.clientWidth || view.scrollHeight > view.clientHeight;
-
-  function show() {
-    const isUnfolded = figure.classList.contains("unfolded");
-    figure.classList.remove("tight");
-    const fitting = data.findIndex((picture) => {
-      figure.innerHTML = picture;
-      return !overflows(find(".view"));
-    });
-    if (isUnfolded) figure.innerHTML = data[0];
-    figure.classList.toggle("tight", fitting < 0 && !isUnfolded && data.length > 1);
-    const more = find("input");
-    if (more) Object.assign(more, { checked: isUnfolded }).parentElement.hidden = fitting === 0;
-    const [node, view] = [find(".lit") ?? find("[data-node]"), find(".view")].map((one) => one.getBoundingClientRect());
-    find(".view").scrollBy((node.left + node.right - view.left - view.right) / 2, (node.top + node.bottom - view.top - view.bottom) / 2);
+  figure.innerHTML = data.frame;
+  const [view, svg, scene] = [".view", "svg", ".scene"].map((selector) => figure.querySelector(selector));
+  const isWhole = view.matches(".whole");
+  const tree = new TreeView(svg, scene);
+  tree.load(data.svg, data.parents);
+  for (const node of tree.nodes.values()) node.setLook(node.element.querySelector(".test") ? "test" : "leaf");
+  tree.turnTo(data.lit, []);
+  if (!isWhole) {
+    const gestures = new Gestures(svg, () => tree);
+    svg.onclick = ({ target }) => gestures.wasDragged || tree.click(target);
   }
 
-  figure.onchange = () => {
-    figure.classList.toggle("unfolded");
+  function show() {
+    // The frame may be as high as its contents, up to a limit, and this finds the limit.
+    Object.assign(svg.style, { width: "100%", height: "100vh" });
+    const room = { width: view.offsetWidth, height: view.offsetHeight };
+    const used = tree.arrange(room, { glides: false, isWhole });
+    svg.style.height = `${tree.isPartial ? room.height : Math.floor(used.height)}px`;
+    if (!isWhole) return;
+    svg.style.minWidth = `${Math.floor(used.width)}px`;
+    const [node, frame] = [(tree.focus ?? tree.root).element, view].map((one) => one.getBoundingClientRect());
+    view.scrollBy((node.left + node.right - frame.left - frame.right) / 2, (node.top + node.bottom - frame.top - frame.bottom) / 2);
+  }
+
+  const listening = new AbortController();
+  const remeasure = () => {
+    tree.forgetSizes();
     show();
-    find("input").focus();
   };
+  document.fonts.addEventListener("loadingdone", remeasure, { signal: listening.signal });
   show();
   let width = figure.clientWidth;
   const watcher = new ResizeObserver(() => {
@@ -33,5 +40,8 @@ export default function ({ parentElement, data }) {
     requestAnimationFrame(show);
   });
   watcher.observe(figure);
-  return () => watcher.disconnect();
+  return () => {
+    watcher.disconnect();
+    listening.abort();
+  };
 }

@@ -175,7 +175,7 @@ class BuildingStory:
         picture = pictures.draw_picture(tree, [self.node], range(1), timeline, lambda _: None)
         commands = {
             node: NodeCommand(f"{BuildAction.GO} {node}", f"The node {node_location(tree, node)}")
-            for node in picture.boxes
+            for node in picture.parents
             if node < n_made
         }
         return replace(picture, commands=commands)

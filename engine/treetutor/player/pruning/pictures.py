@@ -8,7 +8,6 @@ from itertools import groupby
 import numpy as np
 
 from treetutor.data.schema import Integers
-from treetutor.explain.growing.captions import node_location
 from treetutor.player import pictures
 from treetutor.player.pruning.step_index import PruningStepIndex
 from treetutor.player.story import NodeCommand, NodeStyle, Picture, Timeline
@@ -17,6 +16,7 @@ from treetutor.pruning.learning import Learned
 from treetutor.pruning.states import splits_of, with_cut_parts
 from treetutor.pruning.steps import RAISINGS, Outcome, Stage
 from treetutor.pruning.working import node_from
+from treetutor.text.messages import named, tr
 from treetutor.tree.tree import Tree
 
 CUT, RESTORE = "cut", "restore"
@@ -87,7 +87,6 @@ class PruningPictures:
             range(0),
             lambda _: (),
             lambda n: self._first_steps.get(int(origins[n])),
-            compact=True,
             only_wanted=only_wanted,
         )
 
@@ -101,7 +100,7 @@ class PruningPictures:
         else:
             wanted = {self._node_at(step, tree) for step in steps}
             drawing = self._drawing(scene, tuple(sorted(wanted)), False)
-        timelines: dict[int, list[tuple[int, NodeStyle]]] = {node: [] for node in drawing.boxes}
+        timelines: dict[int, list[tuple[int, NodeStyle]]] = {node: [] for node in drawing.parents}
         for step in steps:
             for node, look in self._looks(tree, timelines, step).items():
                 if not timelines[node] or timelines[node][-1][1] != look:
@@ -168,5 +167,10 @@ def _command(learned: Learned, tree: Tree, node: int, timeline: Timeline) -> Nod
     origin = tree.nodes["origin"][target]
     if verb == RESTORE and origin >= learned.grown.n_nodes and origin not in learned.pruning.cut:
         return None  # pruning grew it, so there is no grown split to go back to
-    label = f"{verb.capitalize()} {tree.attribute(target).name} {node_location(tree, target)}"
+    name = named(tree.attribute(target).name)
+    place = str(tree.condition_into(target)) if target else tr("the root")
+    if verb == CUT:
+        label = tr("Prune the split on {attribute} ({place})", attribute=name, place=place)
+    else:
+        label = tr("Restore the split on {attribute} ({place})", attribute=name, place=place)
     return NodeCommand(f"{verb} {origin}", label)
