@@ -73,9 +73,9 @@ def _tree(markup):
     for number, x, y, body in re.findall(
         r'<g data-node="(\d+)" transform="translate\((\S+) (\S+)\)">(.*?)(?=<g data-node|</svg>)', markup
     ):
-        label, title, facts = re.fullmatch(r'(.*?)<g class="(?:test|leaf)">(.*?)</g>(.*)', body).groups()
         label, title, facts = (
-            " ".join(map(plain, re.findall("<text.*?</text>", one))) for one in (label, title, facts)
+            " ".join(map(plain, re.findall(f'<text class="(?:{kind})".*?</text>', body)))
+            for kind in ("label", "test|leaf", "faint")
         )
         counts = [int(count) for count in re.findall(r"\d+", facts.partition("]")[0])]
         number = int(number)

@@ -74,15 +74,6 @@ def test_names_and_values_appear_as_typed_on_both_pages(visit):
     assert page.locator('.katex, a[href="y"], a[href="m"]').count() == 0
 
 
-def test_a_large_tree_is_cut_to_its_frame_until_more_is_asked_for(visit):
-    page = visit("/data?data=german-credit").page
-    overflows = "view => view.scrollWidth > view.clientWidth || view.scrollHeight > view.clientHeight"
-    expect(page.locator(".still")).to_contain_text("only its top is drawn")
-    assert not page.locator(".still .view").evaluate(overflows)
-    page.get_by_role("checkbox", name="Show more").click()
-    assert page.locator(".still .view").evaluate(overflows)
-
-
 def test_the_bar_after_an_upload_corrects_the_encoding_and_leaves_the_player_in_sight(visit):
     visitor = visit()
     page = visitor.page

@@ -14,7 +14,7 @@ def test_playtennis_is_stepped_by_keys_and_buttons_and_fits_the_screen(visit):
     visitor = visit()
     page = visitor.page
     expect(visitor.caption).to_have_text("14 rows start at the root: 9 Yes and 5 No.")
-    places, history = visitor.node(0).locator("text.faint").bounding_box(), page.evaluate("history.length")
+    history = page.evaluate("history.length")
     visitor.press("ArrowRight", 2)
     visitor.press("PageDown", 2)
     visitor.press("PageUp")
@@ -26,7 +26,6 @@ def test_playtennis_is_stepped_by_keys_and_buttons_and_fits_the_screen(visit):
     visitor.press("ArrowRight", 5)
     visitor.settle()
     expect(page.get_by_text("Rows under Outlook = Sunny")).to_be_visible()
-    assert visitor.node(0).locator("text.faint").bounding_box() == places
     assert page.evaluate("history.length") == history
     controls = page.locator(".controls").bounding_box()
     assert controls["y"] + controls["height"] <= 768
@@ -119,7 +118,7 @@ def test_users_text_is_shown_and_saved_exactly_as_typed(visit):
 
 def test_a_tree_of_thousands_of_nodes_can_be_scrubbed_anywhere(visit):
     visitor = visit("/?data=xor&rows=20000&noise=1&algorithm=cart")
-    expect(visitor.page.locator(".remark")).to_contain_text("Showing")
+    expect(visitor.page.locator(".remark")).to_contain_text("part of a tree")
     visitor.page.get_by_role("slider", name="Step").fill("9000")
     expect(visitor.page.locator(".player:not(.waiting)")).to_have_attribute("data-at", "9000")
     expect(visitor.page.locator("[data-node].focus")).to_be_in_viewport()

@@ -18,7 +18,7 @@ def test_edits_by_hand_move_the_scores_and_reach_the_grow_page(visit):
     expect(visitor.node(1)).to_have_attribute("data-look", "ghost")
     visitor.click("Undo")
     expect(scores).to_contain_text("7 leaves")
-    page.get_by_role("button", name="Restore 色泽 under 脐部 = 凹陷").first.press("Enter")
+    page.get_by_role("button", name="Restore the split on “色泽” (脐部 = 凹陷)").first.press("Enter")
     expect(scores).to_contain_text("57.1% accuracy on 7 validation rows")
 
     visitor.go_to("Grow")

@@ -25,22 +25,29 @@ def texts_of(svg):
 def test_playtennis_shows_tests_counts_and_named_impurity():
     table = load_builtin("playtennis")
     texts = texts_of(tree_svg(grow(encode(table.X, table.y), Settings())))
-    assert texts[:5] == ["Outlook", "[9+, 5−] · H 0.940", "Sunny", "Humidity", "[2+, 3−] · H 0.971"]
+    assert texts[:5] == [
+        "Outlook",
+        "[9+, 5−] · entropy 0.940",
+        "Sunny",
+        "Humidity",
+        "[2+, 3−] · entropy 0.971",
+    ]
     assert texts[-2:] == ["Yes (+)", "No (−)"]
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_no_boxes_overlap_and_branches_keep_their_order(seed):
+def test_no_boxes_overlap_and_a_parent_is_over_its_branches_in_order(seed):
     table = random_table(seed, regression=seed % 3 == 0, missing=seed % 2, rows=20 + 10 * seed)
     settings = Settings(["id3", "cart"][seed % 2])
     tree = grow(table, settings)
     detail = Replay(table, settings, tree) if seed > 4 else None
-    boxes = TreeDrawing(tree, faces=True, detail=detail).boxes
+    boxes = TreeDrawing(tree, replay=detail).boxes
     for a, b in combinations(boxes.values(), 2):
         assert abs(a.x - b.x) >= (a.width + b.width) / 2 or a.top > b.y + b.height or b.top > a.y + a.height
     for node in tree.walk():
         places = [boxes[child].x for child in tree.children(node)]
         assert places == sorted(places)
+        assert not places or boxes[node].x == pytest.approx((places[0] + places[-1]) / 2)
     assert len(texts_of(tree_svg(tree, detail=detail))) > tree.n_nodes
 
 

@@ -25,5 +25,5 @@ def test_a_large_tree_is_sent_as_a_window_that_holds_the_step():
         assert step in chunk.frames
         for at, frame in chunk.frames.items():
             picture = next(picture for picture in chunk.pictures if at in picture.steps)
-            assert frame.focus is None or frame.focus in picture.boxes
+            assert frame.focus is None or frame.focus in picture.parents
         assert len(json.dumps(chunk_to_json(chunk))) < 2_000_000

@@ -51,5 +51,5 @@ def test_every_step_of_a_very_deep_tree_has_its_node_in_a_small_picture(has_gap)
     for step in (0, 1, len(story) // 2, len(story) - 2, len(story) - 1):
         chunk = story.chunk(Position(step))
         picture = next(picture for picture in chunk.pictures if step in picture.steps)
-        assert chunk.frames[step].in_view[0] in picture.boxes
-        assert len(picture.boxes) < 300
+        assert chunk.frames[step].in_view[0] in picture.parents
+        assert len(picture.parents) < 300

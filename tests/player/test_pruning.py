@@ -43,11 +43,11 @@ def test_nodes_move_only_when_a_branch_is_raised_and_when_the_cut_parts_go():
     learned = learn(builtin("german-credit").keeping(np.arange(1000) < 300), Settings("c45"))
     story = PruningStory("key", learned)
     raisings = [step.number for step in learned.steps if step.outcome == Outcome.RAISED]
-    boxes = [looks_at(story, step)[1].boxes for step in range(len(story))]
+    drawn = [looks_at(story, step)[1].parents for step in range(len(story))]
     assert raisings
-    moves = [step for step in range(1, len(story)) if boxes[step] != boxes[step - 1]]
+    moves = [step for step in range(1, len(story)) if drawn[step] != drawn[step - 1]]
     assert moves == [*(2 * n + 2 for n in raisings), len(story) - 1]
-    assert len(boxes[-1]) == learned.tree.n_nodes
+    assert len(drawn[-1]) == learned.tree.n_nodes
 
 
 def test_a_large_tree_is_sent_in_windows():
@@ -55,4 +55,4 @@ def test_a_large_tree_is_sent_in_windows():
     story = PruningStory("key", learned)
     frame, picture, looks = looks_at(story, 401)
     assert looks[frame.focus] == "lit"
-    assert len(picture.boxes) < learned.grown.n_nodes / 3
+    assert len(picture.parents) < learned.grown.n_nodes / 3

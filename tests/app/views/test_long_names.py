@@ -101,5 +101,5 @@ def test_a_threshold_is_never_cut_and_values_without_room_are_left_out(table):
     cut = Condition(attribute, "≤", threshold=np.pi, written="3.14159265358979")
     assert short_condition(schema, cut, 20).endswith("…price ≤ 3.14159265358979")
     group = Condition(attribute, "in", attribute.levels)
-    assert re.search(r"…price in \{.*…low, …\}$", short_condition(schema, group, 30))
+    assert re.search(r"…price in \{2 values\}$", short_condition(schema, group, 30))
     assert re.search(r"…price in \{.*…low, .*…top\}$", short_condition(schema, group, 70))
