@@ -98,7 +98,7 @@ class Card(NamedTuple):
         y = self._above_chart(Detail.FULL)
         # A histogram of the attribute would reveal the best split before its step.
         kind = "chart" if self.has_chart_as_leaf else "chart test"
-        chart = f'<g data-width="{CHART_WIDTH}">{self.chart}</g>'
+        chart = f'<g data-width="{CHART_WIDTH}" data-height="{insets.CHART_HEIGHT}">{self.chart}</g>'
         return (
             self.strip
             and f'<g class="strip" transform="translate(0 {y - insets.STRIP_HEIGHT - 2})">{self.strip}</g>',
@@ -107,7 +107,7 @@ class Card(NamedTuple):
 
     def for_browser(self, attributes: str) -> str:
         """Draw the card with every detail. The browser shows one, and gives the boxes their sizes."""
-        heights = " ".join(str(self.height(detail)) for detail in Detail)
+        heights = " ".join(str(self._above_chart(detail)) for detail in Detail)
         lines = (
             line.svg("" if line.details == _ALL else f' data-in="{"".join(map(str, line.details))}"')
             for line in self.lines

@@ -60,10 +60,11 @@ class Card {
     };
     const parts = this.partsAt(detail);
     const labels = parts.filter((part) => part.matches(".label"));
+    const chart = parts.find((part) => part.matches(".chart"));
     return {
       width: Math.max(16, ...parts.filter((part) => !labels.includes(part)).map(widthOf)) + 2 * CARD_PADDING[detail],
-      height: Number(this.element.dataset.heights.split(" ")[detail - 1]),
-      labelWidth: Math.max(0, ...labels.map(widthOf)) + 10,
+      height: Number(this.element.dataset.heights.split(" ")[detail - 1]) + Number(chart?.firstChild.dataset.height ?? 0),
+      labelWidth: Math.max(12, ...labels.map(widthOf)) + 10,
       labelHeight: LINE_HEIGHT * labels.length + 7,
     };
   }

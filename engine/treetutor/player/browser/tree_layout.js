@@ -65,8 +65,9 @@ function ringsAround(centre, wanted) {
 }
 
 // Gives each node that is drawn its detail. The centre, its children and its parent are served first.
-// Other nodes have at least the detail `least`. With `isWorkedOn`, the centre's details come before other nodes' names.
-function chooseDetails({ nodes, centre, wanted, room, least, isWorkedOn }) {
+// Other nodes have the detail `least`; with `fills`, those beyond them have less.
+// With `isWorkedOn`, the centre's details come before other nodes' names.
+function chooseDetails({ nodes, centre, wanted, room, least, isWorkedOn, fills }) {
   const details = new Map([[centre, NAME]]);
   // Raises all of these nodes to a detail, if there is room.
   function raise(group, detail) {
@@ -116,8 +117,7 @@ function chooseDetails({ nodes, centre, wanted, room, least, isWorkedOn }) {
       if (!raise(families.flat(), detail) && families.length > 1) for (const family of families) raise(family, detail);
     }
   }
-  spread(least);
-  if (least === NAME) spread(MARK);
+  for (let detail = least; detail >= (fills ? MARK : least); detail--) spread(detail);
   // Room that is left goes to more detail, for every node or else a level at a time.
   for (const detail of [COUNTS, FULL]) {
     const all = named([...details.keys()]);

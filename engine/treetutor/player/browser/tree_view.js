@@ -5,7 +5,7 @@ const LARGEST_GAP = 42;
 const LARGEST_UNZOOMED = 1.2;
 // Zooming in asks for more in each node, and then for larger words.
 const ZOOMS = [[MARK, 1], [NAME, 1], [COUNTS, 1], [FULL, 1], [FULL, 1.3], [FULL, 1.7], [FULL, 2.2]];
-const USUAL_ZOOM = 1;
+const [USUAL_ZOOM, ZOOM_FOR_CHARTS] = [1, 3];
 const DRAG_FOR_A_MOVE = 60;
 // Gliding repaints every node at each frame, which would slow the steps of a large tree.
 const MOST_NODES_TO_GLIDE = 60;
@@ -19,7 +19,7 @@ class TreeView {
   }
 
   reset() {
-    Object.assign(this, { zoomed: USUAL_ZOOM, pinched: 1, dragged: [0, 0], chosen: undefined, growth: undefined });
+    Object.assign(this, { zoomed: undefined, pinched: 1, dragged: [0, 0], chosen: undefined, growth: undefined });
   }
 
   load(markup, parents) {
@@ -35,6 +35,7 @@ class TreeView {
       this.nodes.set(id, node);
     }
     [this.root] = this.nodes.values();
+    this.usualZoom = this.scene.querySelector(".chart") ? ZOOM_FOR_CHARTS : USUAL_ZOOM;
   }
 
   // Sizes that were measured before a font had arrived are wrong.
@@ -91,7 +92,8 @@ class TreeView {
     this.room = room;
     // Text grows with the screen, and the tree with it.
     const unit = Math.max(1, parseFloat(getComputedStyle(this.svg).fontSize) / 16);
-    const [least, enlarged] = ZOOMS[this.zoomed];
+    const zoomed = this.zoomed ?? this.usualZoom;
+    const [least, enlarged] = ZOOMS[zoomed];
     const [width, height] = [room.width - 2 * TREE_MARGIN.side, room.height - TREE_MARGIN.top - TREE_MARGIN.bottom];
     const inner = { width: width / unit / enlarged, height: height / unit / enlarged };
     const nodes = this.present();
@@ -100,7 +102,8 @@ class TreeView {
     // A node that may yet be split keeps room for children, so that the tree stays still when they come.
     const space = this.focus?.look === "open" && !this.focus.shown.length ? [roomForChildren(this.focus)] : [];
     if (space.length) this.focus.shown = space;
-    const request = { nodes: [...nodes, ...space], centre, wanted: new Set(this.wanted), room: inner, least, isWorkedOn: centre !== this.root || centre === this.focus };
+    const isWorkedOn = centre !== this.root || centre === this.focus;
+    const request = { nodes: [...nodes, ...space], centre, wanted: new Set(this.wanted), room: inner, least, isWorkedOn, fills: zoomed <= this.usualZoom };
     const details = isWhole ? new Map(nodes.map((node) => [node, COUNTS])) : chooseDetails(request);
     const layout = layOut(details);
     const spare = Math.min(inner.width / layout.width, inner.height / (layout.height + 10 * (layout.levels.length - 1)));
@@ -165,6 +168,7 @@ class TreeView {
     if (Math.abs(Math.log(this.pinched)) < 0.25) return;
     const [direction, { outcome, zoomed }] = [Math.sign(this.pinched - 1), this];
     this.pinched = 1;
+    this.zoomed ??= this.usualZoom;
     while (this.outcome === outcome && ZOOMS[this.zoomed + direction]) {
       this.zoomed += direction;
       this.arrange();
