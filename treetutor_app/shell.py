@@ -2,7 +2,6 @@
 
 import json
 from copy import copy
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -71,11 +70,21 @@ def main() -> None:
     link.publish()
 
 
-@cache
+@cache_by_language()
 def _styles() -> str:
     """Join the style sheets into one element, large enough for the browser to cache."""
     sheets = ((_STATIC / f"{name}.css").read_text("utf-8") for name in ("page", "lessons", "presenting"))
-    return f"<style>{''.join(sheets)}</style>"
+    words = {
+        "menu": tr("Menu and settings"),
+        "pinch": tr("Pinch to zoom"),
+        "zoom-out": tr("Tap twice to zoom out"),
+    }
+    variables = "".join(f"--words-{name}: {_css_string(text)};" for name, text in words.items())
+    return f"<style>:root {{ {variables} }}{''.join(sheets)}</style>"
+
+
+def _css_string(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
 
 
 @cache_by_language()
@@ -89,5 +98,5 @@ def _name_open_page(path: str) -> None:
     st.set_page_config(f"{PAGES[path]} · TreeTutor")
     place = next(place for place, paths in enumerate(MENUS.values(), 1) if path in paths)
     menu = f'.rc-overflow-item:nth-child({place}) [data-testid="stTopNavSection"] p'
-    ending = json.dumps(tr(": {page}", context="after a menu's title", page=PAGES[path]), ensure_ascii=False)
+    ending = _css_string(tr(": {page}", context="after a menu's title", page=PAGES[path]))
     st.html(f"<style>{menu} {{ font-weight: 700; }} {menu}::after {{ content: {ending}; }}</style>")

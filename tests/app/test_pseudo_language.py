@@ -1,5 +1,7 @@
 """Every page, tab, story and command is run in the pseudo-language, and must show no plain English."""
 
+import re
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -103,3 +105,11 @@ def test_leaks_are_found_in_each_kind_of_element():
     assert words == {
         *["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "Eleven", "twelve"]
     }
+
+
+def test_style_sheets_hold_no_words():
+    sheets = [path for folder in ("engine", "treetutor_app") for path in (ROOT / folder).rglob("*.css")]
+    assert sheets
+    assert [
+        path.name for path in sheets if re.search(r'content: *"[^"\\]*[a-z]{2}', path.read_text("utf-8"))
+    ] == []
