@@ -27,7 +27,7 @@ from treetutor_app.widgets.player import playing
 # What is written the same in every language. So are capitals alone, and words with a digit or an underscore.
 NOTATION = {
     *("TreeTutor", "AdaBoost", "XGBoost", "LightGBM", "scikit-learn", "Graphviz", "LaTeX", "Python", "rpart"),
-    *("Gini", "Gain", "Error", "Var", "log", "ln", "exp", "min", "max", "sign", "cp"),
+    *("Gini", "Gain =", "Error =", "Var", "log", "ln", "exp", "min", "max", "sign", "cp"),
     *("Weka", "Excel", "Parquet", "Mitchell", "Quinlan", "Witten", "Frank", "Breiman", "Huber", "English"),
 }
 _MAX_STEPS = 150
@@ -187,7 +187,7 @@ class _Runs(HTMLParser):
     def handle_starttag(self, tag, attributes):
         if not self.skipped:
             self.runs += [value for name, value in attributes if name in _SHOWN_ATTRIBUTES and value]
-            if tag in ("script", "style", "code", "kbd") or ("translate", "no") in attributes:
+            if tag in ("script", "style", "code", "kbd", "mi") or ("translate", "no") in attributes:
                 self.skipped = tag
 
     def handle_endtag(self, tag):

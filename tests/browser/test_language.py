@@ -27,3 +27,15 @@ def test_the_menu_keeps_the_page_the_upload_and_the_step(visit):
     expect(page.locator("html")).to_have_attribute("lang", "en")
     expect(page.locator(".player .panel")).to_contain_text("Sky")
     assert page.url == before.replace("lang=pseudo", "lang=en")
+
+
+def test_back_returns_from_a_lessons_link_in_a_chosen_language(visit):
+    visitor = visit("/lessons?lesson=id3&lang=en")
+    lesson = visitor.page.url
+    visitor.page.get_by_test_id("stPageLink-NavLink").filter(has_text="Grow:").first.click()
+    expect(visitor.caption).to_be_visible()
+    visitor.settle()
+    assert "lang=en" in visitor.page.url
+    visitor.page.go_back()
+    visitor.settle()
+    assert visitor.page.url == lesson

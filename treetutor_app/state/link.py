@@ -77,10 +77,8 @@ def arrive(page: str) -> None:
 
 def publish() -> None:
     """Write the choices into the browser's address."""
-    state, address, run = _state(), st.query_params.to_dict(), current_run()
-    wanted = {**state.values, LANGUAGE: state.language} if state.language else state.values
-    # Adding the language to an address that Back has just reached would undo the Back.
-    if address != wanted and not (address == state.values and run and run.is_back_or_forward):
+    state = _state()
+    if st.query_params.to_dict() != (wanted := with_language(state.values)):
         st.query_params.from_dict(wanted)
     state.published, state.is_ahead_of_address = dict(state.values), False
 
@@ -88,6 +86,12 @@ def publish() -> None:
 def keep_language(code: str | None) -> None:
     """Keep in the address the language that the visitor asked for, if they did."""
     _state().language = code
+
+
+def with_language(choices: Mapping[str, str]) -> dict[str, str]:
+    """Complete a page link's choices. Adding the language on arrival would cost the history an entry."""
+    code = _state().language
+    return {**choices, LANGUAGE: code} if code else dict(choices)
 
 
 def _without_language(choices: Mapping[str, str]) -> dict[str, str]:

@@ -239,7 +239,7 @@ def test_the_long_parts_of_c50_can_be_abandoned(option):
 def test_work_past_the_limit_stops_the_page_with_a_message(monkeypatch):
     monkeypatch.setattr(queueing, "MOST_SECONDS", -1)
     app = run_page("forest", forest_random_state=8765)
-    assert any("the most that the app gives to one piece of work" in text for text in words_on(app))
+    assert any("the app's limit for one task" in text for text in words_on(app))
     assert not app.tabs
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from treetutor_app.locations import page_script
 from treetutor_app.sitemap import HOME, LESSONS
+from treetutor_app.state import link
 from treetutor_app.views.lessons.course import place
 from treetutor_app.views.lessons.course.lesson import Address
 from treetutor_app.views.lessons.course.syllabus import load_course
@@ -21,7 +22,12 @@ _SCROLL = """export default ({ data }) => {
 
 
 def link_to(address: Address, label: str, **options: Any) -> None:
-    st.page_link(page_script(address.page), label=label, query_params=dict(address.choices), **options)
+    st.page_link(
+        page_script(address.page),
+        label=label,
+        query_params=link.with_language(dict(address.choices)),
+        **options,
+    )
 
 
 def link_onward(address: Address, label: str, **options: Any) -> None:
