@@ -22,7 +22,7 @@ import pandas as pd
 from treetutor.data.encoded import encode
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.player.growing import GrowthStory
+from treetutor.player.growing.story import GrowthStory
 from treetutor.player.story import Position
 from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning

@@ -5,7 +5,7 @@ import pytest
 from pruning.tables import noisy_table
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.player.growing import GrowthStory
+from treetutor.player.growing.story import GrowthStory
 from treetutor.player.pruning.tidying import TidyingStory
 from treetutor.player.story import Position
 from treetutor.pruning.learning import learn

@@ -8,7 +8,7 @@ from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.player.browser_files import chunk_to_json
-from treetutor.player.growing import GrowthStory
+from treetutor.player.growing.story import GrowthStory
 from treetutor.player.story import Position
 
 

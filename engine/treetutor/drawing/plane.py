@@ -13,22 +13,18 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Attribute, Floats, Integers
 from treetutor.drawing.cards import Detail
 from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
-from treetutor.drawing.shapes import box, markers, text, text_width_px, width_in_ems, wrap
+from treetutor.drawing.shapes import box, markers, text, width_in_ems, wrap
 from treetutor.drawing.svg import TreeDrawing
+from treetutor.drawing.ticks import axis_ticks
 from treetutor.explain.regions import Regions
-from treetutor.text.numbers import MINUS
 from treetutor.text.shortening import shorten
-from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
 _LARGEST_TREE_SCALE = 1.4
 MOST_ROWS_DRAWN = 300
 _WEAKEST, _STRONGEST = 0.1, 0.42
 _JITTER = 0.28
-_MAX_LEVELS_NAMED = 6
 _TEXT = 15
-_MIN_GROUPED = 100_000
-_SECONDS_IN_A_DAY = 86_400
 RAMP = (COLOURS[0], NEUTRAL, COLOURS[5])
 
 
@@ -143,7 +139,7 @@ class RegionPlot:
         return f'<g class="mark" stroke-width="0.5" opacity="{opacity:g}">{drawn}</g>'
 
     def colours(self, numbers: Floats) -> list[str]:
-        ramp = _ramp(17)
+        ramp = colour_ramp(17)
         return [f"#{bytes(ramp[level]).hex()}" for level in self._levels(numbers, len(ramp))]
 
     def border(self) -> str:
@@ -170,29 +166,8 @@ class RegionPlot:
         return "".join(parts)
 
     def _ticks(self, axis: int, length: float) -> list[tuple[Floats, str]]:
-        """Return each tick's value and label."""
-        attribute, places = self._attributes[axis], _round_values(*self._ranges[axis])
-        if attribute.is_category:
-            places = list(range(0, len(attribute.levels), -(-len(attribute.levels) // _MAX_LEVELS_NAMED)))
-        elif attribute.kind == "date" and np.ptp(self._ranges[axis]) > 4 * _SECONDS_IN_A_DAY:
-            days = _round_values(*(end / _SECONDS_IN_A_DAY for end in self._ranges[axis]))
-            places = [day * _SECONDS_IN_A_DAY for day in days]
-        named = [(place, write_value(attribute, place)) for place in places]
-        if attribute.kind == "number":
-            is_long = max(map(abs, places)) >= _MIN_GROUPED and all(map(float.is_integer, places))
-            named = [(at, (f"{at:,.0f}" if is_long else label).replace("-", MINUS)) for at, label in named]
-        # A name may be cut short, but not a number.
-        while (
-            not attribute.is_category
-            and named[1:]
-            and sum(text_width_px(f"{one} ", _TEXT) for _, one in named) > length
-        ):
-            named = named[1::2]
-        room = max(length / len(named), 30) / (_TEXT - 1) if attribute.is_category else np.inf
-        return [
-            (np.asarray(at, float), shorten(label, attribute.levels, room, width_in_ems))
-            for at, label in named
-        ]
+        ticks = axis_ticks(self._attributes[axis], *self._ranges[axis], length, _TEXT)
+        return [(np.asarray(value, float), label) for value, label in ticks]
 
     def _levels(self, numbers: Floats, n_levels: int) -> Integers:
         low, high = self.target_range
@@ -202,7 +177,9 @@ class RegionPlot:
         """Return each cell's palette index, and the palette. A higher probability is a stronger colour."""
         schema = self.table.schema
         if regions.outputs.shape[-1] != len(schema.classes):
-            return self._levels(regions.outputs[..., 0], 64), np.column_stack([_ramp(64), np.full(64, 130)])
+            return self._levels(regions.outputs[..., 0], 64), np.column_stack(
+                [colour_ramp(64), np.full(64, 130)]
+            )
         n_classes, n_levels = len(schema.classes), 256 // len(COLOURS)
         confidence = (regions.outputs.max(axis=-1) - 1 / n_classes) / max(1 - 1 / n_classes, 0.5)
         hues = np.array([COLOURS.index(one.colour) for one in sorted(class_styles(schema))])
@@ -232,16 +209,7 @@ def tree_in_area(tree: Tree, area: PlotArea, max_nodes: int = 15) -> str:
     return f'<g transform="translate({x:.1f} {y:.1f}) scale({scale:.3f})">{body}</g>'
 
 
-def _round_values(low: float, high: float) -> list[float]:
-    """Return three to seven round numbers between `low` and `high`, for ticks."""
-    rough = (high - low) / 3
-    power = 10 ** np.floor(np.log10(rough))
-    step = power * max(factor for factor in (1, 2, 5) if factor * power <= rough * (1 + 1e-9))
-    multiples = range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
-    return [float(f"{step * multiple:.15g}") for multiple in multiples]
-
-
-def _ramp(n_levels: int) -> Integers:
+def colour_ramp(n_levels: int) -> Integers:
     stops = np.array([list(bytes.fromhex(colour[1:])) for colour in RAMP])
     along = np.linspace(0, len(stops) - 1, n_levels)
     return np.column_stack([np.interp(along, range(len(stops)), part) for part in stops.T]).astype(np.uint8)

@@ -52,14 +52,19 @@ def text(content: str, x: float, y: float, size: float, *, bold: bool = False, f
     return f'<text x="{x:.0f}" y="{y:.0f}" font-size="{size:g}"{weight}{ink}>{escape(content)}</text>'
 
 
-def markers(shape: str, colour: str, points: Iterable[tuple[float, float]], radius: float) -> str:
+def marker_outline(shape: str, radius: float) -> str:
+    """Return a marker's path data, relative to its centre."""
     r, side = round(radius, 1), round(1.76 * radius, 1)
-    outline = {
+    return {
         "circle": f"m{-r} 0a{r} {r} 0 1 0 {2 * r} 0a{r} {r} 0 1 0 {-2 * r} 0",
         "square": f"m{-side / 2} {-side / 2}h{side}v{side}h{-side}z",
         "triangle-up": f"m0 {-r}l{r} {2 * r}h{-2 * r}z",
         "diamond": f"m0 {-r}l{r} {r}l{-r} {r}l{-r} {-r}z",
     }[shape]
+
+
+def markers(shape: str, colour: str, points: Iterable[tuple[float, float]], radius: float) -> str:
+    outline = marker_outline(shape, radius)
     path = "".join(f"M{x:.1f} {y:.1f}{outline}" for x, y in points)
     return f'<path fill="{colour}" d="{path}"/>' if path else ""
 

@@ -41,6 +41,11 @@ class Totals:
     impurity: float
 
 
+def node_totals(tree: Tree, node: int) -> Totals:
+    counts = () if tree.schema.is_regression else tuple(tree.arrays.tallies[node].tolist())
+    return Totals(tree.weight(node), counts, float(tree.outputs[node, 0]), tree.impurity(node))
+
+
 @dataclass(frozen=True)
 class Split:
     """One way to split a node. `known` totals the rows whose value of the attribute is not missing."""
@@ -96,6 +101,7 @@ class Working:
         self.fractions: Floats = node_rows.fractions
         self.repeats: Floats = replay.table.row_counts[node_rows.rows]
         self._splits: dict[int, Split] = {}
+        self._cut_gains: dict[int, tuple[Floats, Floats]] = {}
 
     @property
     def was_searched(self) -> bool:
@@ -137,9 +143,7 @@ class Working:
 
     @cached_property
     def totals(self) -> Totals:
-        tree, node = self.tree, self.node
-        counts = () if self.schema.is_regression else tuple(tree.arrays.tallies[node].tolist())
-        return Totals(tree.weight(node), counts, float(tree.outputs[node, 0]), tree.impurity(node))
+        return node_totals(self.tree, self.node)
 
     @cached_property
     def by_attribute(self) -> list[Candidate]:
@@ -186,7 +190,9 @@ class Working:
         return any(candidate.status == status for candidate in self.by_attribute)
 
     def cut_gains(self, index: int) -> tuple[Floats, Floats]:
-        return self.replay.cut_gains(self.node, index)
+        if index not in self._cut_gains:
+            self._cut_gains[index] = self.replay.cut_gains(self.node, index)
+        return self._cut_gains[index]
 
     def column(self, index: int) -> Floats:
         column: Floats = self.replay.table.values[index, self.rows]
@@ -212,6 +218,43 @@ class Working:
         attribute = self.schema.attributes[index]
         conditions = threshold_conditions(attribute, threshold, neighbours or (threshold, threshold), strict)
         return self._total_up(attribute, conditions, branches)
+
+    def splits_at(self, index: int, thresholds: Floats) -> list[Split]:
+        """Split at each of these rising thresholds, in one pass. Each must have rows on both sides."""
+        attribute, column, strict = self.schema.attributes[index], self.column(index), self.tree.arrays.strict
+        is_known = ~np.isnan(column)
+        bands = np.where(is_known, np.searchsorted(thresholds, column, "right" if strict else "left"), NONE)
+        sums = self._sums(bands, len(thresholds) + 1)
+        # Each side is added up from its own end, as the grower does.
+        below, above = sums[1:].cumsum(axis=0), sums[:0:-1].cumsum(axis=0)[::-1]
+        known, values = self._totals(below[-1]), np.sort(column[is_known])
+        firsts = np.searchsorted(values, thresholds, "left" if strict else "right")
+        neighbours = zip(values[firsts - 1].tolist(), values[firsts].tolist(), strict=True)
+        return [
+            Split(
+                attribute,
+                threshold_conditions(attribute, float(threshold), pair, strict),
+                [self._totals(below[cut]), self._totals(above[cut + 1])],
+                known,
+                float(sums[0, 0]),
+            )
+            for cut, (threshold, pair) in enumerate(zip(thresholds, neighbours, strict=True))
+        ]
+
+    def branch_of_rows(self, split: Split) -> Integers:
+        """Return the branch that each of the node's rows takes, or NONE if its value is missing."""
+        column, first = self.column(self.schema.index_of(split.attribute.name)), split.conditions[0]
+        if split.attribute.is_category:
+            branch_of = {level: i for i, one in enumerate(split.conditions) for level in one.levels}
+            branches = np.array([*(branch_of.get(level, NONE) for level in split.attribute.levels), NONE])
+            return np.asarray(branches[np.nan_to_num(column, nan=NONE).astype(np.int64)])
+        is_high = column >= first.threshold if self.tree.arrays.strict else column > first.threshold
+        return np.where(np.isnan(column), NONE, is_high)
+
+    def split_by_value(self, index: int) -> Split:
+        """Give each value of a categorical attribute its own branch."""
+        n_levels = len(self.schema.attributes[index].levels)
+        return self._split_by_groups(index, np.arange(n_levels), n_levels)
 
     @cached_property
     def own_split(self) -> Split:
@@ -282,29 +325,31 @@ class Working:
         return self._total_up(attribute, level_conditions(attribute, groups.tolist(), n_branches), branches)
 
     def _total_up(self, attribute: Attribute, conditions: list[Condition], branches: Integers) -> Split:
-        stats, n_slots = self.examination.stats, self.replay.training.n_slots
-        # Bin 0 takes the rows that lack the value.
-        bins, n_bins = branches + 1, len(conditions) + 1
-        weights = np.bincount(bins, stats.weights, n_bins)
-        tallies = np.bincount(bins * n_slots + stats.slots, stats.amounts, n_bins * n_slots)
-        tallies = tallies.reshape(n_bins, n_slots)
-        squares = np.zeros(n_bins)
-        if self.schema.is_regression:
-            squares = np.bincount(bins, stats.amounts**2 / stats.weights, n_bins).astype(np.float64)
-        totals = [
-            self._totals(*figures) for figures in zip(tallies[1:], weights[1:], squares[1:], strict=True)
-        ]
-        known = self._totals(tallies[1:].sum(axis=0), weights[1:].sum(), squares[1:].sum())
-        return Split(attribute, conditions, totals, known, float(weights[0]))
+        sums = self._sums(branches, len(conditions))
+        totals, known = [self._totals(row) for row in sums[1:]], self._totals(sums[1:].sum(axis=0))
+        return Split(attribute, conditions, totals, known, float(sums[0, 0]))
 
-    def _totals(self, tally: Floats, weight: float, squares: float) -> Totals:
+    def _sums(self, branches: Integers, n_branches: int) -> Floats:
+        """Add up the weight, the squares and the tally: of the rows with no branch, then of each branch."""
+        stats, n_slots = self.examination.stats, self.replay.training.n_slots
+        bins, n_bins = branches + 1, n_branches + 1
+        sums = np.zeros((n_bins, 2 + n_slots))
+        sums[:, 0] = np.bincount(bins, stats.weights, n_bins)
+        if self.schema.is_regression:
+            sums[:, 1] = np.bincount(bins, stats.amounts**2 / stats.weights, n_bins)
+        tallies = np.bincount(bins * n_slots + stats.slots, stats.amounts, n_bins * n_slots)
+        sums[:, 2:] = tallies.reshape(n_bins, n_slots)
+        return sums
+
+    def _totals(self, sums: Floats) -> Totals:
+        weight, squares, tally = float(sums[0]), float(sums[1]), sums[2:]
         measured = float(impurity(self.replay.choices.criterion, tally, weight, squares))
         if measured <= _ROUNDING_NOISE * self.totals.impurity:
             measured = 0.0
         if not self.schema.is_regression:
-            return Totals(float(weight), tuple(tally.tolist()), math.nan, measured)
+            return Totals(weight, tuple(tally.tolist()), math.nan, measured)
         mean = self.examination.stats.mean + (tally[0] / weight if weight else 0.0)
-        return Totals(float(weight), (), float(mean), measured)
+        return Totals(weight, (), float(mean), measured)
 
 
 def work_out(replay: Replay, node: int) -> Working:

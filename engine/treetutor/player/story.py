@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from treetutor.text.markup import RichText
 
@@ -38,13 +38,55 @@ class Picture:
     commands: Mapping[int, NodeCommand] = field(default_factory=dict)
 
 
+class RowSource(Protocol):
+    def to_json(self, views: Iterable["DataView"]) -> dict[str, Any]:
+        """Return the rows that these views draw, in the form that the browser reads."""
+
+
+class DataView(NamedTuple):
+    """What the data pane shows. Its HTML refers to the rows of a `source`, which a chunk carries only once.
+
+    `partition` goes behind the points of a plot. `plotted` and `listed` are the columns of a plot and of a
+    table, and `rows` the rows that it asks for by number.
+    """
+
+    html: str = ""
+    source: RowSource | None = None
+    partition: str = ""
+    plotted: tuple[int, ...] = ()
+    listed: tuple[int, ...] = ()
+    rows: tuple[int, ...] = ()
+
+
+class Preview(NamedTuple):
+    """A candidate split that is being looked at: what replaces the frame's own caption and panes.
+
+    A split that can be moved has several positions. `<$k>` in any of its HTML then stands for
+    `slots[k][position]`. It opens at `best`, and elsewhere it has the `moved_` caption and working.
+    """
+
+    caption: str
+    data: DataView
+    children: str
+    working: str
+    slots: Sequence[Sequence[str]] = ()
+    best: int = 0
+    moved_caption: str = ""
+    moved_working: str = ""
+
+
 @dataclass(frozen=True)
 class Frame:
     """What one step shows. Only the parts of its panel that are marked with this `phase` are visible.
 
-    With no panel the tree takes the whole width, and with nothing `in_view` it is shown whole.
-    `status` is a row of figures beneath the tree. `actions` are buttons that replace those for stepping,
-    and `keys` the commands that a clicker then sends. `rows` is a table to show beside the tree.
+    `data` is left of the tree, `beneath` under it and `panel` right of it. The tree takes the room of any
+    that is empty, and with nothing `in_view` it is shown whole. `status` is a row of figures beneath the
+    tree. `actions` are buttons that replace those for stepping, and `keys` the commands that a clicker then
+    sends. `rows` is a table to show beside the tree.
+
+    A click on a `data-choice` row shows its entry in `previews`; until then the `chosen` one is shown, under
+    the frame's own caption. `travellers` move from the `focus` to its children when the step is reached.
+    A phone shows the `main_pane`, until the visitor chooses one.
     """
 
     caption: str
@@ -57,6 +99,12 @@ class Frame:
     actions: str = ""
     keys: Mapping[str, str] = field(default_factory=dict)
     rows: str = ""
+    data: DataView = field(default_factory=DataView)
+    beneath: str = ""
+    previews: Mapping[int, Preview] = field(default_factory=dict)
+    chosen: int | None = None
+    travellers: str = ""
+    main_pane: Literal["tree", "data"] = "tree"
 
 
 class Legend(NamedTuple):
@@ -70,11 +118,12 @@ class Legend(NamedTuple):
 
 @dataclass(frozen=True)
 class Chunk:
-    """The part of a story that is sent to the browser at one time."""
+    """The part of a story that is sent to the browser at one time. `goal` says what is predicted."""
 
     frames: Mapping[int, Frame]
     pictures: Sequence[Picture]
     legend: Legend
+    goal: str = ""
 
 
 class Position(NamedTuple):

@@ -16,7 +16,7 @@ from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import ForestSettings, GradientSettings
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.player.growing import GrowthStory
+from treetutor.player.growing.story import GrowthStory
 from treetutor.player.story import Position
 from treetutor.pruning.learning import learn
 from treetutor_app.server import caches, cleanup, lru, visitors

@@ -3,10 +3,12 @@
 import streamlit as st
 
 from treetutor.explain.working import Working
-from treetutor.player.growing import GrowthStory
+from treetutor.player.growing.previews import Convention
+from treetutor.player.growing.story import GrowthStory
 from treetutor.text.messages import tr
 from treetutor_app.server.caches import cached_view, digest, shared
 from treetutor_app.state import link
+from treetutor_app.state.settings import GROWING
 from treetutor_app.state.study import Study
 from treetutor_app.widgets.controls import param_args, value_args
 from treetutor_app.widgets.expanders import expander
@@ -20,6 +22,7 @@ from treetutor_app.widgets.tabs.regions import regions_view
 STEP = step_param("step")
 BY_NODE = link.switch("by_node", is_view=True)
 DETAILED = link.switch("detailed", is_view=True)
+_SETTINGS_CHANGED = "grow.settings_changed"
 
 
 def view_settings(study: Study) -> None:
@@ -28,20 +31,24 @@ def view_settings(study: Study) -> None:
         BY_NODE.set(by_node)
         STEP.set(LAST if node is None else _story(study).step_of(node))
 
-    with st.sidebar, expander("View", "view") as is_open:
+    with st.sidebar, expander(tr("View"), "view") as is_open:
         if not is_open:
             return
-        pace_help = "Skip the beats: rows, impurity, candidates, winner and split."
-        st.toggle("One step a node", help=pace_help, **value_args(BY_NODE.name, BY_NODE.get(), change_pace))
+        pace_help = tr("Show only the result at each node, without the steps that lead to it.")
+        st.toggle(
+            tr("One step per node"), help=pace_help, **value_args(BY_NODE.name, BY_NODE.get(), change_pace)
+        )
         if study.data.schema.is_regression or study.data.schema.numeric:
-            detail_help = "Draw each cut on its histogram, or for regression each node's spread and mean."
-            st.toggle("Detailed nodes", help=detail_help, **param_args(DETAILED))
+            detail_help = tr("Draw a histogram in each node, marked with its threshold or its mean.")
+            st.toggle(tr("Detailed nodes"), help=detail_help, **param_args(DETAILED))
 
 
 @st.fragment
 def growth_player(study: Study) -> None:
     story = _story(study)
-    position = play(story, STEP)
+    position = play(story, STEP, _follow_the_books)
+    if st.session_state.pop(_SETTINGS_CHANGED, False):
+        st.rerun()
     node = story.node_at(position.step)
     working = Working(study.grown, node or 0)
     views = {
@@ -67,6 +74,15 @@ def growth_player(study: Study) -> None:
     if study.settings.rules:
         del views["rules"]
     tabs("tab", c50_views(study) | views)
+
+
+def _follow_the_books(command: str) -> None:
+    """Change to the settings that give a textbook's figures. Only ID3 does without the penalty."""
+    if command == Convention.MIDPOINT:
+        GROWING["threshold"].set("midpoint")
+    elif command == Convention.NO_PENALTY:
+        link.update({"algorithm": "id3", "criterion": "gain_ratio", "threshold": None, "ratio_rule": None})
+    st.session_state[_SETTINGS_CHANGED] = True
 
 
 def _story(study: Study) -> GrowthStory:

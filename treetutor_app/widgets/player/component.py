@@ -6,8 +6,15 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from treetutor.player.browser_files import PLAYER_SCRIPTS, browser_source, chunk_to_json
+from treetutor.player.browser_files import (
+    PLAYER_SCRIPTS,
+    PLAYER_STYLES,
+    browser_html,
+    browser_source,
+    chunk_to_json,
+)
 from treetutor.player.story import LectureSpan, Position, Story
+from treetutor.text.language import current_language
 from treetutor.text.markup import RichText
 from treetutor_app.server.caches import digest, shared
 
@@ -62,8 +69,12 @@ def mount_player(
         "length": len(story),
         **chunk_to_json(chunk),
     }
-    html, css = browser_source("player.html"), browser_source("player.css", "tree.css")
-    player = st.components.v2.component("player", html=html, css=css, js=browser_source(*PLAYER_SCRIPTS))
+    player = st.components.v2.component(
+        f"player-{current_language()}",
+        html=browser_html("player.html"),
+        css=browser_source(*PLAYER_STYLES),
+        js=browser_source(*PLAYER_SCRIPTS, "streamlit.js"),
+    )
     player(key=key, data=data, on_report_change=on_report, on_command_change=forward_command)
     return position
 
@@ -71,5 +82,7 @@ def mount_player(
 def show_working(working: RichText, key: str, name: str = "working", script: str = _FILL_PANEL) -> None:
     """Show formulas outside a player, in its style. `st.html` would strip their MathML."""
     html = '<div class="player alone"><div class="panel"></div></div>'
-    panel = st.components.v2.component(name, html=html, css=browser_source("player.css"), js=script)
+    panel = st.components.v2.component(
+        name, html=html, css=browser_source("player.css", "panel.css", "tree.css"), js=script
+    )
     panel(key=key, data=working.html)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from treetutor.player.browser_files import browser_source
+from treetutor.player.browser_files import browser_html, browser_source
+from treetutor.text.language import current_language
 from treetutor.text.markup import RichText
 from treetutor_app.widgets.player.component import show_working
 
@@ -39,8 +40,8 @@ def mount_presenter(bar: PresenterBar, on_command: Callable[[str], None]) -> Non
             on_command(command)
 
     presenter = st.components.v2.component(
-        "presenter",
-        html=browser_source("presenter.html"),
+        f"presenter-{current_language()}",
+        html=browser_html("presenter.html"),
         css=browser_source("presenter.css"),
         js=browser_source("keys.js", "presenter.js"),
     )

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from treetutor.text.messages import tr, tr_data
 from treetutor_app.state import link
 from treetutor_app.state.lecture import place
 from treetutor_app.state.link import Param
@@ -69,15 +70,19 @@ def presenter(page: str) -> None:
     bar = PresenterBar(
         page=page,
         link=number,
-        title=f"{number} of {len(place.lecture_links())} · {place.lecture_links()[number - 1].heading}"
-        if number
-        else "",
+        title=_title(number) if number else "",
         opens_on_chart=bool(opened and opened.opens_on_chart),
         has_scenes=page in _PAGES_OF_SCENES,
         is_same_view=state.get(_SAME_VIEW, False),
         n_obeyed=state.get(_N_OBEYED, 0),
     )
     mount_presenter(bar, lambda command: state.__setitem__(_COMMAND, command))
+
+
+def _title(number: int) -> str:
+    links = place.lecture_links()
+    title = tr_data(links[number - 1].heading)
+    return tr("{number} of {total} · {title}", number=number, total=len(links), title=title)
 
 
 def _handle_command(command: str, scene_lists: list[_Scenes]) -> None:
@@ -106,4 +111,4 @@ def _open(number: int, at_end: bool = False) -> None:
         place.go_to(number, at_end)
         st.rerun()
     if place.number():
-        st.toast("That was the last link." if number > 0 else "This is the first link.")
+        st.toast(tr("That was the last link.") if number > 0 else tr("This is the first link."))

@@ -5,7 +5,7 @@ import streamlit as st
 from treetutor.player.browser_files import browser_source
 from treetutor.text.markup import RichText
 
-_STYLE = browser_source("player.css") + (
+_STYLE = browser_source("player.css", "panel.css") + (
     ".player { display: block; height: auto; }.player .panel { border: 0; }"
 )
 _SCRIPT = 'export default (sheet) => { sheet.parentElement.querySelector("section").innerHTML = sheet.data; }'

@@ -24,7 +24,7 @@ def gain_and_rows(data: LoadedTable, working: Working, choice: int | None) -> No
         if scored:
             st.html(gain_bars(working, scored))
         else:
-            show_text(say("There are none to compare: {}.", why_leaf(working)))
+            show_text(say("There are none to compare. {}", why_leaf(working)))
         if len(scored) > MOST_BARS:
             show_text(f"The best {MOST_BARS} of {len(scored)} are drawn.", "aside")
     with right:

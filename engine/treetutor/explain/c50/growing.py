@@ -17,13 +17,12 @@ from treetutor.text.markup import (
     TableRow,
     heading,
     lines,
-    listed,
     note,
-    say,
-    strong,
     table,
+    tagged,
 )
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.text.messages import all_named, named, rich, sentences, tr
+from treetutor.text.numbers import format_count, format_number
 from treetutor.tree.tree import Tree
 
 _MAX_MERGES_LISTED = 12
@@ -63,19 +62,26 @@ def groupings_of(working: Working, candidate: Candidate) -> list[ValueGrouping]:
 def groups_caption(working: Working) -> RichText:
     assert working.winner is not None
     groupings = groupings_of(working, working.winner)
-    best, name = next(each for each in groupings if each.is_best), strong(working.winner.attribute.name)
-    n_groups = str(best.n_groups)
-    if len(groupings) == 1:
-        return say("The {} values of {} that are here stay apart: no merge is allowed.", n_groups, name)
+    best, name = next(each for each in groupings if each.is_best), named(working.winner.attribute.name)
+    score = format_number(best.score)
     if not best.joined:
-        return say(
-            "The {} values of {} stay apart: no merge scores as well as their {}.",
-            *(n_groups, name, strong(format_number(best.score))),
-        )
-    return say(
-        "The {} values of {} are merged two groups at a time, and {} score best: {} against {} unmerged.",
-        *(str(groupings[0].n_groups), name, strong(counted(best.n_groups, "group"))),
-        *(strong(format_number(best.score)), format_number(groupings[0].score)),
+        apart = rich("The {n} values of {attribute} stay separate.", n=best.n_groups, attribute=name)
+        if len(groupings) == 1:
+            return sentences(apart, tr("No merge is allowed."))
+        return sentences(apart, rich("No merge reaches their gain ratio of **{score}**.", score=score))
+    return sentences(
+        rich(
+            "The {count} values of {attribute} are merged into **{n} group**.",
+            "The {count} values of {attribute} are merged into **{n} groups**.",
+            count=groupings[0].n_groups,
+            attribute=name,
+            n=best.n_groups,
+        ),
+        rich(
+            "This has the best gain ratio: **{score}**, against {unmerged} without merging.",
+            score=score,
+            unmerged=format_number(groupings[0].score),
+        ),
     )
 
 
@@ -85,35 +91,46 @@ def merges_table(working: Working, candidate: Candidate) -> RichText:
     for number, each in enumerate(groupings):
         if not (number == 0 or each.is_best or number >= len(groupings) - _MAX_MERGES_LISTED):
             continue
-        merged = " + ".join(map(_group, each.joined)) + (" (alike)" if each.are_alike else "")
+        merged = " + ".join(map(_group, each.joined)) or tr("none yet")
+        merged = tr("{groups} (same shares)", groups=merged) if each.are_alike else merged
         figures = [format_number(value) for value in (each.gain, each.bits / weight, each.split_information)]
         score = "–" if math.isnan(each.score) else format_number(each.score)
-        cells = [merged or "none yet", str(each.n_groups), *figures, score]
+        cells = [merged, str(each.n_groups), *figures, score]
         rows.append(TableRow(cells, f'class="{"best" if each.is_best else ""}" style="--turn:{len(rows)}"'))
     n_hidden = len(groupings) - len(rows)
+    header = [
+        tr("Merged"),
+        tr("Groups"),
+        tr("Gain"),
+        tr("Penalty"),
+        tr("Split information"),
+        tr("Gain ratio"),
+    ]
     return lines(
-        table(["Merged", "Groups", "Gain", "Charge", "Split info", "Score"], rows),
-        note("{} are not listed.", counted(n_hidden, "earlier merge")) if n_hidden > 1 else NOTHING,
+        tagged("div", table(header, rows), 'class="merges"'),
+        note(tr("{n} earlier merges are not listed.", n=n_hidden)) if n_hidden > 1 else NOTHING,
         note(
-            "Values with the same class shares merge first, and are scored together; then each merge is the "
-            "one that loses least gain. Charge = log₂(ways to form that many groups) ÷ {}. "
-            "Score = (gain − charge) ÷ split info; the last of the best is taken.",
-            format_count(weight),
+            tr("Values with the same class shares are merged first, all in one step."),
+            tr("After that, each merge is the one that loses the least gain."),
+            tr("Penalty = log₂(number of ways to form that many groups) ÷ {n}.", n=weight),
+            tr("Gain ratio = (gain − penalty) ÷ split information."),
+            tr("If several are best, the last is used."),
         ),
     )
 
 
 def groups_section(working: Working) -> RichText:
     assert working.winner is not None
-    title = heading(f"Merging the values of {working.winner.attribute.name}")
+    title = heading(tr("Merging the values of {attribute}", attribute=working.winner.attribute.name))
     has_absent = working.split(working.winner.index).branches[-1].weight == 0
-    absent = note("Values that no row here has share a last, empty branch.") if has_absent else NOTHING
+    absent = note(tr("Values that no row here has go to one last, empty branch.")) if has_absent else NOTHING
     return lines(title, merges_table(working, working.winner), absent)
 
 
 def _group(values: tuple[str, ...]) -> str:
     if len(values) > _MAX_VALUES_NAMED:
-        values = (*values[: _MAX_VALUES_NAMED - 1], f"{len(values) - _MAX_VALUES_NAMED + 1} more")
+        others = tr("{n:,} more", context="end of a list", n=len(values) - _MAX_VALUES_NAMED + 1)
+        values = (*values[: _MAX_VALUES_NAMED - 1], others)
     return values[0] if len(values) == 1 else f"{{{', '.join(values)}}}"
 
 
@@ -124,58 +141,71 @@ def explain_penalty(working: Working, candidate: Candidate) -> tuple[RichText, R
         known = working.split(candidate.index).known.weight
         bits = candidate.penalty * known
         ways = format_count(round(2**bits)) if bits < 30 else f"2^{format_number(bits)}"
-        why = note("{} charges for having picked one of {} ways to form this many groups:", title, ways)
+        why = tr(
+            "{algorithm} subtracts a penalty for choosing among {ways} ways to form this many groups.",
+            algorithm=title,
+            ways=ways,
+        )
         top = maths.log2(maths.number(ways)) if bits < 30 else maths.value(bits)
-        return why, maths.fraction(maths.group(top), maths.rows(known))
+        return note(why), maths.fraction(maths.group(top), maths.rows(known))
+    why = tr(
+        "{algorithm} subtracts a penalty for choosing among {n} cut.",
+        "{algorithm} subtracts a penalty for choosing among {n} cuts.",
+        algorithm=title,
+        n=candidate.n_tried,
+    )
+    cost = maths.fraction(maths.group(maths.log2(maths.rows(candidate.n_charged))), rows)
+    return note(why, _cuts_counted(working, candidate)), cost
+
+
+def _cuts_counted(working: Working, candidate: Candidate) -> str:
     if candidate.n_charged == candidate.n_tried:
-        why = note(
-            "{} charges for having picked the best of {} cuts:", title, format_count(candidate.n_tried)
+        return ""
+    if not working.replay.choices.charges_by_span:
+        return tr(
+            "It counts only {n}, because the others lie between nearly equal values.", n=candidate.n_charged
         )
-    elif not working.replay.choices.charges_by_span:
-        why = note(
-            "{} tried {} cuts, but charges for only {}. The others fall between nearly equal values.",
-            *(title, format_count(candidate.n_tried), format_count(candidate.n_charged)),
-        )
-    else:
-        column, record = working.column(candidate.index), working.examination.candidates[candidate.index]
-        span, gap = float(np.nanmax(column) - np.nanmin(column)), float(record.high - record.low)
-        why = note(
-            "{} tried {} cuts, but charges for only {}: the values' range, {}, over the gap at this cut, {}.",
-            *(
-                title,
-                format_count(candidate.n_tried),
-                format_count(candidate.n_charged),
-                format_count(span),
-                format_count(gap),
-            ),
-        )
-    return why, maths.fraction(maths.group(maths.log2(maths.rows(candidate.n_charged))), rows)
+    column, record = working.column(candidate.index), working.examination.candidates[candidate.index]
+    return tr(
+        "It counts only {n}: the range of the values, {span}, divided by the distance "
+        "between the two values at this cut, {distance}.",
+        n=candidate.n_charged,
+        span=float(np.nanmax(column) - np.nanmin(column)),
+        distance=float(record.high - record.low),
+    )
 
 
 def minimum_gain_note(working: Working) -> RichText:
-    """Say what gain a candidate must reach to win, and how that floor is calculated."""
+    """Say what gain a candidate must reach to be chosen, and how that minimum is calculated."""
     choices, found = working.replay.choices, working.examination
     if math.isnan(found.average_gain):
         return NOTHING
     n_tests = sum(one.status <= CandidateStatus.BELOW_AVERAGE for one in working.candidates)
     naming = f"log₂({n_tests}) ÷ {format_count(working.totals.weight)}"
     if choices.floor_of_average == 1:
-        made_of = f"the average of the {n_tests} usable gains" if n_tests > 1 else "the only usable gain"
-    elif choices.floor_of_average == 0:
-        made_of = f"{NAMING_SHARE} × {naming}, as the table has 1,000 rows a class or more"
-    else:
-        made_of = (
-            f"{format_count(choices.floor_of_average)} × the average gain, "
-            f"{format_number(found.average_gain)}, "
-            f"plus {format_count(choices.floor_of_naming)} × {naming}"
+        made_of = tr(
+            "That is the only usable gain.", "That is the average of the {n} usable gains.", n=n_tests
         )
+    elif choices.floor_of_average == 0:
+        formula = f"{NAMING_SHARE} × {naming}"
+        made_of = tr(
+            "That is {formula}, because the table has at least 1,000 rows per class.", formula=formula
+        )
+    else:
+        made_of = tr(
+            "That is {share} × the average gain, {gain}, plus {formula}.",
+            share=choices.floor_of_average,
+            gain=format_number(found.average_gain),
+            formula=f"{format_count(choices.floor_of_naming)} × {naming}",
+        )
+    minimum = format_number(found.gain_floor)
     return note(
-        "To win, a gain must reach 99.9% of the floor, {}: {}.", format_number(found.gain_floor), made_of
+        tr("To be chosen, a split must reach 99.9% of the minimum gain, {gain}.", gain=minimum), made_of
     )
 
 
 def why_near_tie_is_won(working: Working) -> RichText | None:
-    """Return a clause on why the winner beat a rival with as high a gain ratio, or None."""
+    """Say why the best split beat another with as high a gain ratio, or return None."""
     assert working.winner is not None
     winner, replay = working.winner, working.replay
 
@@ -183,27 +213,40 @@ def why_near_tie_is_won(working: Working) -> RichText | None:
         return branches_counted(replay.training, replay.choices, one.index, working.examination.candidates)
 
     tolerance = working.examination.stats.tolerance
-    if simpler := [one for one in working.tied if count(one) > count(winner)]:
-        names = listed([one.attribute.name for one in simpler], 3)
-        counts = (str(count(winner)), str(min(map(count, simpler))))
-        return say(
-            "is level with that of {}, and C5.0 counts fewer branches for it: {} to {}", names, *counts
+    if rivals := [one for one in working.tied if count(one) > count(winner)]:
+        reason = tr(
+            "C5.0 counts fewer branches for it: {fewer} against {more}.",
+            fewer=count(winner),
+            more=min(map(count, rivals)),
         )
-    if poorer := [one for one in working.tied if one.gain < winner.gain - tolerance]:
-        names = listed([one.attribute.name for one in poorer], 3)
-        return say("is level with that of {}, and its gain is higher", names)
-    return None
+    elif rivals := [one for one in working.tied if one.gain < winner.gain - tolerance]:
+        reason = tr("Its gain is higher.")
+    else:
+        return None
+    names, value = all_named((one.attribute.name for one in rivals), 3), format_number(winner.score)
+    return sentences(
+        rich("Its gain ratio, **{value}**, ties with {others}.", value=value, others=names), reason
+    )
 
 
 def finishing_caption(grown: Tree, final: Tree, settings: Settings) -> RichText:
-    size = strong(counted(final.n_leaves, "leaf", "leaves"))
     if final.n_leaves == grown.n_leaves:
-        opening = say("After pruning and tidying the tree still has {}", size)
+        opening = rich(
+            "After C5.0’s pruning, the tree still has **{n} leaf**.",
+            "After C5.0’s pruning, the tree still has **{n} leaves**.",
+            n=final.n_leaves,
+        )
     else:
-        opening = say("Pruning and tidying take the tree from {} to {}", format_count(grown.n_leaves), size)
-    if settings.rules or settings.trials > 1:
-        sequel = "the rule set is read from it" if settings.rules else "boosting goes on"
-        return say("{}; {} below.", opening, sequel)
+        opening = rich(
+            "C5.0’s pruning changes the tree from {before} leaves to **{n} leaf**.",
+            "C5.0’s pruning changes the tree from {before} leaves to **{n} leaves**.",
+            before=grown.n_leaves,
+            n=final.n_leaves,
+        )
+    if settings.rules:
+        return sentences(opening, tr("The rule set below is made from it."))
+    if settings.trials > 1:
+        return sentences(opening, tr("Boosting continues below."))
     has_thresholds = any(not final.schema.attributes[index].is_category for index in final.tested_attributes)
-    moved = ", with each threshold on a value of the table" if has_thresholds else ""
-    return say("{}{}; the Prune page shows why.", opening, moved)
+    moved = tr("Each threshold is now a value from the table.") if has_thresholds else ""
+    return sentences(opening, moved, tr("The Prune page shows why."))

@@ -88,7 +88,7 @@ def settings_table(forest: Forest) -> RichText:
 def root_caption(forest: Forest, number: int, root: Working) -> RichText:
     tree, name = root.tree, f"Tree {format_count(number + 1)}"
     if tree.is_leaf(0):
-        return say("{} is a single leaf: {}.", name, why_leaf(root))
+        return say("{} is a single leaf. {}", name, why_leaf(root))
     offered, n_attributes = _offered(root), len(forest.schema.attributes)
     split = strong(brief_condition(tree.conditions(0)[0]))
     if len(offered) == n_attributes:
@@ -105,7 +105,7 @@ def root_caption(forest: Forest, number: int, root: Working) -> RichText:
 def root_working(forest: Forest, root: Working) -> RichText:
     settings, is_random = forest.settings, forest.settings.method == "extra_trees"
     if not root.was_searched:
-        return lines(heading("At the root"), paragraph("No attribute is tried, since {}.", why_leaf(root)))
+        return lines(heading("At the root"), paragraph("No attribute is tried. {}", why_leaf(root)))
     offered = _offered(root)
     rows = [_candidate_row(root, one, is_random) for one in offered[:_MOST_CANDIDATES]]
     if len(offered) > len(rows):

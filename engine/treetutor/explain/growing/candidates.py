@@ -10,6 +10,8 @@ from treetutor.explain.growing import formulas
 from treetutor.explain.growing.by_hand import matching_candidate, own_candidate
 from treetutor.explain.growing.captions import brief_answer
 from treetutor.explain.growing.reasons import why_rejected
+from treetutor.explain.growing.sections import more_branches
+from treetutor.explain.growing.terms import WEIGHTED_TITLES
 from treetutor.explain.rare_categories import count_rare, rare_search
 from treetutor.explain.short_names import short_column
 from treetutor.explain.working import Candidate, Split, Totals, Working
@@ -26,30 +28,30 @@ from treetutor.text.markup import (
     heading,
     joined,
     lines,
-    listed,
     note,
     paragraph,
-    say,
     strong,
     table,
     tagged,
 )
-from treetutor.text.numbers import MEASURE_NAMES, MEASURE_SYMBOLS, format_count, format_number
+from treetutor.text.messages import all_named, named, rich, sentences, tr
+from treetutor.text.numbers import MEASURE_NAMES, MEASURE_SYMBOLS, format_number
 from treetutor.tree.conditions import write_value
 
-_MAX_BRANCHES = 12
+_MAX_BRANCHES, _MAX_CLASSES_COUNTED = 12, 8
 _LONGEST_NAME = 24
 _MAX_LEVELS_TO_LIST_GROUPINGS = 4
 
 
 def candidates_table(working: Working) -> RichText:
     """Tabulate the candidates. Each row carries its attribute's index, for the player to select by."""
-    gain = "Net gain" if any(one.penalty > 0 for one in working.candidates) else "Gain"
-    header = ["Attribute", "Left over", gain, *(["Split info", "Ratio"] if working.uses_ratio else []), ""]
-    rows, write = [], _narrow_figure if working.uses_ratio else format_number
+    gain = tr("Net gain") if any(one.penalty > 0 for one in working.candidates) else tr("Gain")
+    ratio = [tr("Split information"), tr("Gain ratio")] if working.uses_ratio else []
+    header = [tr("Attribute"), str(WEIGHTED_TITLES[working.tree.measure]), gain, *ratio, ""]
+    rows, write = [], narrow_figure if working.uses_ratio else format_number
     for candidate in working.candidates:
         if not candidate.has_split:
-            name = _named(working, candidate.attribute.name, candidate)
+            name = candidate_title(working, candidate.attribute.name, candidate)
             rows.append(TableRow([name, why_rejected(working, candidate)], 'class="out"'))
             continue
         split = working.split(candidate.index)
@@ -57,7 +59,7 @@ def candidates_table(working: Working) -> RichText:
         if working.uses_ratio:
             figures += [candidate.split_information, candidate.score]
         cells = [
-            _named(working, split.name, candidate),
+            candidate_title(working, split.name, candidate),
             *map(write, figures),
             status_cell(working, candidate),
         ]
@@ -66,17 +68,17 @@ def candidates_table(working: Working) -> RichText:
     return table(header, rows)
 
 
-def _named(working: Working, title: str, candidate: Candidate) -> Part:
+def candidate_title(working: Working, title: str, candidate: Candidate) -> Part:
     """Shorten a long attribute name in the HTML, where it would fill the table. Plain text keeps it."""
     name = candidate.attribute.name
     short = short_column(working.schema, name, _LONGEST_NAME)
     if short == name or not title.startswith(name):
         return title
     shown = tagged("span", RichText(name, escape(short)), f'title="{escape(name)}"')
-    return say("{}{}", shown, title.removeprefix(name))
+    return joined([shown, title.removeprefix(name)])
 
 
-def _narrow_figure(bits: float) -> str:
+def narrow_figure(bits: float) -> str:
     """Write a tiny value as "≈ 0", so that it does not widen its column."""
     return "≈ 0" if 0 < abs(bits) < 1e-4 else format_number(bits)
 
@@ -84,18 +86,15 @@ def _narrow_figure(bits: float) -> str:
 def status_cell(working: Working, candidate: Candidate) -> RichText:
     """Show a candidate's score as a bar, or say briefly why it cannot win."""
     if candidate.status != CandidateStatus.VALID:
-        brief = {
-            CandidateStatus.BELOW_AVERAGE: "low gain",
-            CandidateStatus.PENALISED: "no gain",
-            CandidateStatus.NO_GAIN: "no gain",
-            CandidateStatus.TOO_MANY_BRANCHES: "barred",
-            CandidateStatus.MANY_VALUED: "barred",
-        }
-        reason = why_rejected(working, candidate)
-        return RichText(reason, f'<small title="{reason}">{brief[candidate.status]}</small>')
+        brief, reason = tr("not allowed"), why_rejected(working, candidate)
+        if candidate.status == CandidateStatus.BELOW_AVERAGE:
+            brief = tr("low gain")
+        elif candidate.status in (CandidateStatus.PENALISED, CandidateStatus.NO_GAIN):
+            brief = tr("no gain")
+        return RichText(reason, f'<small title="{escape(reason)}">{escape(brief)}</small>')
     top = working.top_score
     length = 100 * candidate.score / top if top > 0 else 0
-    word = "winner" if candidate is working.winner else "tied" if candidate in working.tied else ""
+    word = tr("best") if candidate is working.winner else tr("tied") if candidate in working.tied else ""
     return RichText(word, f'<span class="bar" style="width:{length:.0f}%"></span>')
 
 
@@ -111,67 +110,86 @@ def selection_note(working: Working) -> RichText:
         for one in working.candidates
         if working.replay.training.many_valued[one.index] and one.has_split
     ]
-    aside = say(", not counting many-valued {}", listed(many, 3)) if many else NOTHING
-    return note("To win, a gain must be at least the average, {}{}.", format_number(average), aside)
+    rule = tr(
+        "To be chosen, a split must have at least the average gain, {gain}.", gain=format_number(average)
+    )
+    if not many:
+        return note(rule)
+    return note(
+        rule,
+        rich("The average leaves out attributes with very many values: {names}.", names=all_named(many, 3)),
+    )
 
 
 def candidate_section(working: Working, candidate: Candidate) -> RichText:
     split = working.split(candidate.index)
     return lines(
-        heading(f"Working for {candidate.attribute.name}"),
-        _scoring(working, candidate, split),
-        _search(working, candidate),
+        heading(tr("Gain of {split}", split=split.name)),
+        branches_listed(working, split),
+        scoring(working, candidate, split),
+        search_note(working, candidate),
         branch_formulas(working, split),
     )
 
 
 def own_section(working: Working) -> RichText:
-    """Work out the score of a split that was chosen by hand."""
+    """Calculate the score of a split that was chosen by hand."""
     split, candidate = working.own_split, matching_candidate(working) or own_candidate(working)
-    return lines(heading(f"Working for {split.name}, chosen by hand"), _scoring(working, candidate, split))
+    title = heading(tr("Gain of {split}, chosen by hand", split=split.name))
+    return lines(title, branches_listed(working, split), scoring(working, candidate, split))
 
 
-def _scoring(working: Working, candidate: Candidate, split: Split) -> RichText:
-    blocks = [branches_listed(working, split)]
-    if split.missing_weight:
-        blocks.append(
-            note(
-                "It is missing in {}, so the gain is found on the rest, {}, and scaled by their share.",
-                format_size(working.tree, split.missing_weight),
-                _described(working, split.known),
-            )
-        )
-    blocks.append(formulas.gain_formula(working, candidate, split))
+def scoring(working: Working, candidate: Candidate, split: Split) -> RichText:
+    """Calculate a candidate's gain, then any penalty and gain ratio."""
+    blocks = [formulas.gain_formula(working, candidate, split), missing_values_note(working, split)]
     if candidate.penalty:
         why, cost = growing.explain_penalty(working, candidate)
         blocks += [why, formulas.penalty_formula(candidate, cost)]
     if working.uses_ratio:
         blocks.append(formulas.ratio_formulas(working, candidate, split))
     if candidate.status != CandidateStatus.VALID:
-        blocks.append(note("It cannot win: {}.", why_rejected(working, candidate)))
+        blocks.append(
+            note(tr("It cannot be chosen. Reason: {reason}.", reason=why_rejected(working, candidate)))
+        )
     return lines(*blocks)
 
 
-def _described(working: Working, totals: Totals) -> RichText:
+def missing_values_note(working: Working, split: Split) -> RichText:
+    if not split.missing_weight:
+        return NOTHING
+    return note(
+        rich(
+            "{attribute} is missing in {rows}.",
+            attribute=named(split.attribute.name),
+            rows=format_size(working.tree, split.missing_weight),
+        ),
+        tr(
+            "The gain is calculated on the other rows ({figures}), and multiplied by their share.",
+            figures=_described(working, split.known),
+        ),
+    )
+
+
+def _described(working: Working, totals: Totals) -> str:
     tree, rows = working.tree, format_size(working.tree, totals.weight)
-    impurity = f"{MEASURE_SYMBOLS[tree.measure]} = {format_number(totals.impurity) if totals.impurity else 0}"
     if working.schema.is_regression:
-        return say("{}, mean {}, {}", rows, format_target(tree, totals.mean), impurity)
-    counts = rows if len(totals.counts) > 8 else class_counts(working.schema, totals.counts)
-    return say("{}, {}", counts, impurity)
+        rows = tr("{rows}, mean {mean}", rows=rows, mean=format_target(tree, totals.mean))
+    elif len(totals.counts) <= _MAX_CLASSES_COUNTED:
+        rows = class_counts(working.schema, totals.counts)
+    return f"{rows}, {MEASURE_SYMBOLS[tree.measure]} = {format_number(totals.impurity) if totals.impurity else 0}"
 
 
 def branches_listed(working: Working, split: Split) -> RichText:
     filled = [pair for pair in zip(split.conditions, split.branches, strict=True) if pair[1].weight > 0]
     # Without the colon, "≤ 6.5 6 rows" runs two numbers together.
-    form = "{}: {}" if working.schema.is_regression else "{} {}"
+    gap = ": " if working.schema.is_regression else " "
     parts = [
-        tagged("span", say(form, strong(brief_answer(condition)), _described(working, totals)))
+        tagged("span", joined([strong(brief_answer(condition)), _described(working, totals)], gap))
         for condition, totals in filled[:_MAX_BRANCHES]
     ]
     if len(filled) > _MAX_BRANCHES:
-        parts.append(tagged("span", f"and {len(filled) - _MAX_BRANCHES} more branches"))
-    return tagged("p", joined([say("  {}", part) for part in parts], "\n"), 'class="branches"')
+        parts.append(tagged("span", more_branches(len(filled) - _MAX_BRANCHES)))
+    return tagged("p", joined([joined(["  ", part]) for part in parts], "\n"), 'class="branches"')
 
 
 def branch_formulas(working: Working, split: Split) -> RichText:
@@ -180,15 +198,16 @@ def branch_formulas(working: Working, split: Split) -> RichText:
         return NOTHING
     if working.schema.is_regression:
         squares = format_number(split.weighted_impurity * split.known.weight)
-        return note("The squared error left in the branches adds up to {}.", squares)
+        return note(tr("The sum of squared errors in the branches is {total}.", total=squares))
     blocks = [
-        lines(paragraph("{}:", brief_answer(condition)), formulas.impurity_formula(working.tree, totals))
+        lines(paragraph(f"{brief_answer(condition)}:"), formulas.impurity_formula(working.tree, totals))
         for condition, totals in mixed[:_MAX_BRANCHES]
     ]
-    return collapsible(f"The {MEASURE_NAMES[working.tree.measure]} of each mixed branch", *blocks)
+    name = MEASURE_NAMES[working.tree.measure]
+    return collapsible(tr("The {impurity} of each impure branch", impurity=name), *blocks)
 
 
-def _search(working: Working, candidate: Candidate) -> RichText:
+def search_note(working: Working, candidate: Candidate) -> RichText:
     """Say how the attribute's candidate was found among its possible splits."""
     if working.replay.choices.cuts == Cuts.RANDOM:
         return _random_draw(working, candidate)
@@ -198,49 +217,60 @@ def _search(working: Working, candidate: Candidate) -> RichText:
         return NOTHING
     if not candidate.attribute.is_category:
         return _cuts(working, candidate)
+    summary = tr("This is the best of {n} groupings.", n=candidate.n_tried)
     if candidate.index in working.replay.grouped:
-        summary = f"The best of {candidate.n_tried} groupings, found by merging values"
-        return collapsible(summary, growing.merges_table(working, candidate))
+        return collapsible(
+            sentences(summary, tr("They were found by merging values.")),
+            growing.merges_table(working, candidate),
+        )
     levels = working.levels_present(candidate.index)
-    if working.replay.choices.categories == Categories.ONE_AGAINST_REST:
-        method, sizes = "each value against the rest", [1]
-    else:
-        sizes = list(range(1, len(levels) // 2 + 1))
-        if len(working.schema.classes) <= 2:
-            key = "mean" if working.schema.is_regression else "class share"
-            method = f"the cuts of the values in order of {key}"
-        elif len(levels) <= MOST_LEVELS_FOR_EVERY_SUBSET:
-            method = "every subset"
-        else:
-            method = "the values in order of each class's share, a shortcut that can miss the best subset"
-    summary = f"The best of {candidate.n_tried} groupings tried: {method}"
+    method = sentences(summary, _grouping_method(working, len(levels)))
     if len(levels) > _MAX_LEVELS_TO_LIST_GROUPINGS:
-        return note("{}.", summary)
-    groups = [
-        g for size in sizes for g in combinations(levels, size) if 2 * size < len(levels) or levels[0] in g
+        return note(method)
+    largest = 1 if working.replay.choices.categories == Categories.ONE_AGAINST_REST else len(levels) // 2
+    splits = [
+        working.split_off(candidate.index, group)
+        for size in range(1, largest + 1)
+        for group in combinations(levels, size)
+        if 2 * size < len(levels) or levels[0] in group
     ]
-    splits = [working.split_off(candidate.index, group) for group in groups]
     rows = [
         TableRow([*(side.answer for side in one.conditions), format_number(one.weighted_impurity)])
         for one in splits
     ]
-    shows_more = len(rows) > candidate.n_tried
-    every = note("For comparison, all {} groupings:", format_count(len(rows))) if shows_more else NOTHING
-    return collapsible(summary, every, table(["One side", "The other", "Left over"], rows))
+    every = note(tr("For comparison, here are all {n} groupings.", n=len(rows)))
+    header = [tr("One side"), tr("The other side"), str(WEIGHTED_TITLES[working.tree.measure])]
+    return collapsible(method, every if len(rows) > candidate.n_tried else NOTHING, table(header, rows))
+
+
+def _grouping_method(working: Working, n_levels: int) -> str:
+    if working.replay.choices.categories == Categories.ONE_AGAINST_REST:
+        return tr("Each value was tried against the rest.")
+    if working.schema.is_regression:
+        return tr("The values were sorted by their mean, and each cut of that order was tried.")
+    if len(working.schema.classes) <= 2:
+        return tr("The values were sorted by class share, and each cut of that order was tried.")
+    if n_levels <= MOST_LEVELS_FOR_EVERY_SUBSET:
+        return tr("Every subset of the values was tried.")
+    return tr("The values were sorted by each class’s share in turn, which can miss the best subset.")
 
 
 def _cuts(working: Working, candidate: Candidate) -> RichText:
     _, gains = working.cut_gains(candidate.index)
     n_best = int((gains >= gains.max() - working.examination.stats.tolerance).sum())
-    tie = f": {n_best} of them tie, and the lowest is taken" if n_best > 1 else ""
+    tie = tr("{n} of them tie, and the lowest threshold is used.", n=n_best) if n_best > 1 else ""
     bins = working.replay.table.bins if working.replay.choices.cuts == Cuts.BINNED else None
-    where = " between bins" if bins and candidate.index in bins.merged else ""
-    return note("The best of {} cuts{}{}.", format_count(candidate.n_tried), where, tie)
+    if bins and candidate.index in bins.merged:
+        return note(tr("This is the best of {n} cuts between bins.", n=candidate.n_tried), tie)
+    return note(tr("This is the best of {n} cuts.", n=candidate.n_tried), tie)
 
 
 def _random_draw(working: Working, candidate: Candidate) -> RichText:
+    alone = tr("No other was tried.")
     if candidate.attribute.is_category:
-        return note("This one grouping was drawn at random; no other was tried.")
+        return note(tr("This grouping was drawn at random."), alone)
     column = working.column(candidate.index)
-    ends = (write_value(candidate.attribute, float(end)) for end in (np.nanmin(column), np.nanmax(column)))
-    return note("This one cut was drawn at random between {} and {}; no other was tried.", *ends)
+    low, high = (
+        write_value(candidate.attribute, float(end)) for end in (np.nanmin(column), np.nanmax(column))
+    )
+    return note(tr("This cut was drawn at random between {low} and {high}.", low=low, high=high), alone)

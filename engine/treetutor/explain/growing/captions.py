@@ -1,22 +1,24 @@
-"""The one sentence that says what happened at a step of growing, and why."""
+"""The caption that says what happened at a step of growing, and why."""
 
 from dataclasses import replace
 
 from treetutor.explain.c50.growing import groups_caption, why_near_tie_is_won
-from treetutor.explain.counts import format_target
+from treetutor.explain.counts import format_size, format_target
 from treetutor.explain.growing.by_hand import compare_with_best
 from treetutor.explain.growing.phases import NodePhase
 from treetutor.explain.growing.reasons import prediction_text, why_leaf
-from treetutor.explain.working import Totals, Working
+from treetutor.explain.growing.terms import score_name
+from treetutor.explain.working import Candidate, Totals, Working
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Cuts
-from treetutor.text.markup import RichText, listed, say, strong
-from treetutor.text.numbers import MEASURE_NAMES, counted, format_count, format_distinct, format_number
+from treetutor.text.markup import Part, RichText, strong
+from treetutor.text.messages import all_named, all_of, named, rich, sentences, tr
+from treetutor.text.numbers import MEASURE_NAMES, format_distinct, format_number
 from treetutor.tree.arrays import Stop
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
-_MAX_LEVELS_NAMED = 4
+_MAX_LEVELS_NAMED, _MAX_CLASSES_NAMED, _MAX_BRANCHES_NAMED = 4, 4, 4
 
 
 def phase_caption(working: Working, phase: NodePhase) -> RichText:
@@ -33,12 +35,12 @@ def phase_caption(working: Working, phase: NodePhase) -> RichText:
 
 
 def decision_caption(working: Working) -> RichText:
-    """Say in one sentence which split won at the node, or why it is a leaf."""
+    """Say which split is the best at the node, or why it is a leaf."""
     return phase_caption(working, NodePhase.LEAF if working.tree.is_leaf(working.node) else NodePhase.WINNER)
 
 
 def node_size_text(tree: Tree) -> str:
-    return f"{counted(tree.n_leaves, 'leaf', 'leaves')}, depth {tree.depth}"
+    return tr("{n} leaf, depth {depth}", "{n} leaves, depth {depth}", n=tree.n_leaves, depth=tree.depth)
 
 
 def brief_answer(condition: Condition) -> str:
@@ -46,7 +48,8 @@ def brief_answer(condition: Condition) -> str:
     extra = len(condition.levels) - _MAX_LEVELS_NAMED
     if extra <= 1:
         return condition.answer
-    return f"{replace(condition, levels=condition.levels[:_MAX_LEVELS_NAMED]).answer} and {extra} more"
+    first = replace(condition, levels=condition.levels[:_MAX_LEVELS_NAMED]).answer
+    return tr("{values} and {n} more", values=first, n=extra)
 
 
 def brief_condition(condition: Condition) -> str:
@@ -55,151 +58,260 @@ def brief_condition(condition: Condition) -> str:
     return f"{condition.attribute.name} in {{{brief_answer(condition)}}}"
 
 
+def node_name(tree: Tree, node: int) -> str:
+    """Name a node inside a sentence: "the root", or "the node Outlook = Sunny"."""
+    if not node:
+        return tr("the root")
+    return tr("the node {condition}", condition=brief_condition(tree.condition_into(node)))
+
+
 def node_location(tree: Tree, node: int) -> str:
     """Say where a node is: "at the root", or "under Outlook = Sunny"."""
-    return f"under {brief_condition(tree.condition_into(node))}" if node else "at the root"
+    if not node:
+        return tr("at the root")
+    return tr("under {condition}", condition=brief_condition(tree.condition_into(node)))
 
 
 def class_breakdown(tree: Tree, totals: Totals) -> RichText:
     """Describe some rows by their classes, as in "9 Yes and 5 No", or by their mean."""
     schema = tree.schema
     if schema.is_regression:
-        return say("mean {} {}", schema.target, format_target(tree, totals.mean))
+        mean = format_target(tree, totals.mean)
+        return rich("the mean of {target} is {mean}", target=named(schema.target), mean=mean)
     present = [index for index in schema.display_order if totals.counts[index] > 0]
-    if len(present) == 1:
-        only = schema.classes[present[0]]
-        return say("all {}", only) if totals.weight != 1 else say("{}", _named(only))
-    if len(present) > 4:
+    if len(present) == 1 and totals.weight != 1:
+        return rich("all {name}", name=strong(schema.classes[present[0]]))
+    if len(present) > _MAX_CLASSES_NAMED:
         largest = max(present, key=totals.counts.__getitem__)
-        name, most = schema.classes[largest], format_count(totals.counts[largest])
-        return say("{} classes, the largest being {} with {}", str(len(present)), name, most)
-    return listed(
-        [f"{format_count(totals.counts[index])} {_named(schema.classes[index])}" for index in present]
-    )
+        return rich(
+            "{n} classes, of which {name} is the largest with {count}",
+            n=len(present),
+            name=named(schema.classes[largest]),
+            count=totals.counts[largest],
+        )
+    return all_of(_count_of(totals.counts[index], schema.classes[index]) for index in present)
 
 
-def _named(name: str) -> str:
-    """Write a class's name to follow a count. A bare name such as 1 would run into the number."""
-    return name if name[:1].isalpha() else f"of class {name}"
+def _count_of(count: float, name: str) -> RichText:
+    if name[:1].isalpha():
+        return rich("{count} {name}", context="rows of a class", count=count, name=strong(name))
+    # A bare name such as 1 would run into the number.
+    return rich("{count} of class {name}", count=count, name=strong(name))
 
 
 def _rows(working: Working) -> RichText:
     tree, node = working.tree, working.node
-    size = float(working.fractions @ working.repeats)
-    rows, mix = strong(counted(size, "row")), class_breakdown(tree, working.totals)
-    if working.tree.is_weighted:
-        mix = say("by weight, {}", mix)
-    ending = "s" if format_count(size) == "1" else ""
+    n, classes = float(working.fractions @ working.repeats), class_breakdown(tree, working.totals)
+    if tree.is_weighted:
+        classes = rich("by weight, {classes}", classes=classes)
     if node == 0:
-        return say("{} start{} at the root: {}.", rows, ending, mix)
-    return say("{} follow{} {}: {}.", rows, ending, brief_condition(tree.condition_into(node)), mix)
+        return rich(
+            "**{n} row** starts at the root: {classes}.",
+            "**{n} rows** start at the root: {classes}.",
+            n=n,
+            classes=classes,
+        )
+    return rich(
+        "**{n} row** reaches {node}: {classes}.",
+        "**{n} rows** reach {node}: {classes}.",
+        n=n,
+        node=node_name(tree, node),
+        classes=classes,
+    )
 
 
 def _impurity(working: Working) -> RichText:
-    tree, totals = working.tree, working.totals
-    value = strong(format_number(totals.impurity) + (" bits" if tree.measure == "entropy" else ""))
-    meaning = "the values differ" if tree.schema.is_regression else "the classes are mixed"
-    name, where = MEASURE_NAMES[tree.measure], node_location(tree, working.node)
-    return say("The {} {} is {}: {}, so a split may help.", name, where, value, meaning)
+    tree, value = working.tree, format_number(working.totals.impurity)
+    if tree.measure == "entropy":
+        first = rich("The entropy of these rows is **{value} bits**.", value=value)
+    else:
+        name = MEASURE_NAMES[tree.measure]
+        first = rich("The {impurity} of these rows is **{value}**.", impurity=name, value=value)
+    if tree.schema.is_regression:
+        return sentences(first, tr("Their values differ, so a split may help."))
+    return sentences(first, tr("Their classes are mixed, so a split may help."))
 
 
 def _candidates(working: Working) -> RichText:
-    tried = [one for one in working.by_attribute if one.has_split]
-    name = MEASURE_NAMES[working.tree.measure]
-    if not tried:
-        return say("No attribute can split the rows {}.", node_location(working.tree, working.node))
-    names = [strong(one.attribute.name) for one in tried]
-    who = listed(names) if len(tried) <= 4 else strong(f"{len(tried)} attributes")
-    verb = "is" if len(tried) == 1 else "are each"
-    if any(one.status == CandidateStatus.NOT_OFFERED for one in working.by_attribute):
-        who = say("{}, drawn for this node,", who)
+    n_tried, score = sum(one.has_split for one in working.by_attribute), score_name(working)
+    if not n_tried:
+        return rich("No attribute can split the rows at {node}.", node=node_name(working.tree, working.node))
     if working.replay.choices.cuts == Cuts.RANDOM:
-        return say("{} {} split once at random, and scored by the {} removed.", who, verb, name)
-    if working.uses_ratio:
-        return say(
-            "{} {} scored by gain ratio: the {} removed, divided by the split information.", who, verb, name
+        return rich("One random split is tried per attribute.")
+    if working.any_is(CandidateStatus.NOT_OFFERED):
+        return rich("Only attributes drawn at random are tried.")
+    if n_tried == 1:
+        return rich("Only one attribute can split these rows.")
+    return rich("The {score} of each attribute is calculated.", score=score)
+
+
+def candidate_caption(working: Working, candidate: Candidate) -> RichText:
+    """Say what a candidate would gain, and how that compares with the best."""
+    winner, score, split = working.winner, score_name(working), strong(working.split(candidate.index).name)
+    value = format_number(candidate.score)
+    if winner is None or candidate.status != CandidateStatus.VALID:
+        return rich(
+            "Splitting on {split} has a {score} of **{value}**, but it cannot be chosen.",
+            split=split,
+            score=score,
+            value=value,
         )
-    return say("{} {} scored by gain: the {} that the split would remove.", who, verb, name)
+    if candidate is winner:
+        if sum(one.has_split for one in working.candidates) == 1:
+            return rich(
+                "Splitting on {split} has a {score} of **{value}**.", split=split, score=score, value=value
+            )
+        return rich(
+            "Splitting on {split} has a {score} of **{value}**, and it is the best split.",
+            split=split,
+            score=score,
+            value=value,
+        )
+    best = named(winner.attribute.name)
+    if candidate in working.tied:
+        return rich(
+            "Splitting on {split} has a {score} of **{value}**, the same as {best}.",
+            split=split,
+            score=score,
+            value=value,
+            best=best,
+        )
+    return rich(
+        "Splitting on {split} has a {score} of **{value}**, less than {best}.",
+        split=split,
+        score=score,
+        value=format_distinct(candidate.score, winner.score)[0],
+        best=best,
+    )
+
+
+def moved_cut_caption(candidate: Candidate, condition: Part, gain: Part) -> RichText:
+    return sentences(
+        rich("Splitting on **{condition}** has a gain of **{gain}**.", condition=condition, gain=gain),
+        rich(
+            "The best cut of this attribute has {gain}.",
+            gain=format_number(candidate.gain + candidate.penalty),
+        ),
+    )
 
 
 def _groups_by_hand(working: Working) -> RichText:
-    name = strong(working.tree.attribute(working.node).name)
-    return say("The values of {} were given their branches by hand, not by merging.", name)
+    name = named(working.tree.attribute(working.node).name)
+    return rich("The values of {attribute} were grouped by hand, not by merging.", attribute=name)
 
 
 def _winner(working: Working) -> RichText:
-    winner, tree = working.winner, working.tree
+    winner, tree, node = working.winner, working.tree, node_name(working.tree, working.node)
     if working.is_by_hand:
-        chosen, where = strong(working.own_split.name), node_location(tree, working.node)
-        return say("{} was chosen by hand {}: {}.", chosen, where, compare_with_best(working))
-    if winner is None or not working.uses_winner:
-        name = strong(tree.attribute(working.node).name)
-        if working.replay.settings.moves:
-            return say("{} is tested {} in this tree built by hand.", name, node_location(tree, working.node))
-        if working.has_floor and winner is not None and winner.attribute == tree.attribute(working.node):
-            return say("{} would win here, but pruning or tidying has changed its branches.", name)
-        return say("Pruning raised the test on {} to this node.", name)
-    opening = say("{} wins {}", strong(working.split(winner.index).name), node_location(tree, working.node))
-    score = "gain ratio" if working.uses_ratio else "gain"
-    value = strong(format_number(winner.score))
+        return rich(
+            "**{split}** was chosen by hand at {node}: {comparison}.",
+            split=working.own_split.name,
+            node=node,
+            comparison=compare_with_best(working),
+        )
+    if winner is not None and working.uses_winner:
+        split = working.split(winner.index).name
+        best = rich("**{split}** is the best split at {node}.", split=split, node=node)
+        return sentences(best, _why_best(working, winner))
+    name = named(tree.attribute(working.node).name)
+    if working.replay.settings.moves:
+        return rich("This tree, built by hand, splits on {attribute} at {node}.", attribute=name, node=node)
+    if working.has_floor and winner is not None and winner.attribute == tree.attribute(working.node):
+        return rich(
+            "{attribute} is the best split here, but C5.0 changed its branches after growing.", attribute=name
+        )
+    return rich("Pruning moved the split on {attribute} up to this node.", attribute=name)
+
+
+def _why_best(working: Working, winner: Candidate) -> RichText:
+    score, value = score_name(working), format_number(winner.score)
     if working.has_floor and (reason := why_near_tie_is_won(working)):
-        return say("{}: its gain ratio, {}, {}.", opening, value, reason)
+        return reason
     if working.tied:
-        settings = working.replay.settings
-        unasked = "this tree's seed puts it first" if settings.random_ties else "its column comes first"
-        rule = "you put it first" if winner.attribute.name in settings.tie_order else unasked
-        others = listed([one.attribute.name for one in working.tied], 3)
-        return say(
-            "{}: it {} with {} at a {} of {}, and {}.", opening, strong("ties"), others, score, value, rule
+        others = all_named((one.attribute.name for one in working.tied), 3)
+        tie = rich(
+            "It ties with {others} at a {score} of **{value}**.", others=others, score=score, value=value
         )
-    barred = [
-        one
-        for one in working.candidates
-        if one.status == CandidateStatus.BELOW_AVERAGE and one.score > winner.score
-    ]
-    if barred:
-        return say(
-            "{} with a gain ratio of {}: {} has a higher ratio, but its gain is below {}.",
-            opening,
-            value,
-            barred[0].attribute.name,
-            "the floor" if working.has_floor else "average",
-        )
+        return sentences(tie, _tie_rule(working, winner))
+    barred = (one for one in working.candidates if one.status == CandidateStatus.BELOW_AVERAGE)
+    its_score = rich("Its {score} is **{value}**.", score=score, value=value)
+    if higher := next((named(one.attribute.name) for one in barred if one.score > winner.score), None):
+        if working.has_floor:
+            return sentences(
+                its_score, rich("{other} has a higher ratio, but too little gain.", other=higher)
+            )
+        return sentences(its_score, rich("{other} has a higher ratio, but below-average gain.", other=higher))
     if winner.gain >= working.totals.impurity * (1 - 1e-9) and not working.uses_ratio:
-        return say("{}: its gain, {}, removes all the {}.", opening, value, MEASURE_NAMES[tree.measure])
-    rivals = [one for one in working.candidates[1:] if one.status <= CandidateStatus.BELOW_AVERAGE]
-    if not rivals and working.any_is(CandidateStatus.PENALISED):
-        return say("{} with a {} of {}: the charge for cuts leaves no other any gain.", opening, score, value)
-    if not rivals and any(one.has_split for one in working.candidates[1:]):
-        return say("{} with a {} of {}: no other candidate may win.", opening, score, value)
-    if not rivals:
-        return say("{} as the only candidate, with a {} of {}.", opening, score, value)
-    rival = max(rivals, key=lambda one: one.score)
-    best, second = format_distinct(winner.score, rival.score)
-    return say("{}: its {}, {}, beats {} for {}.", opening, score, strong(best), second, rival.attribute.name)
+        name = MEASURE_NAMES[working.tree.measure]
+        return rich("Its gain, **{value}**, removes all the {impurity}.", value=value, impurity=name)
+    if rivals := [one for one in working.candidates[1:] if one.status <= CandidateStatus.BELOW_AVERAGE]:
+        rival = max(rivals, key=lambda one: one.score)
+        best, second = format_distinct(winner.score, rival.score)
+        return rich(
+            "Its {score}, **{best}**, is higher than {second} for {other}.",
+            score=score,
+            best=best,
+            second=second,
+            other=named(rival.attribute.name),
+        )
+    if working.any_is(CandidateStatus.PENALISED):
+        return sentences(its_score, tr("No other split has any gain left after its penalty."))
+    if any(one.has_split for one in working.candidates[1:]):
+        return sentences(its_score, tr("No other split is allowed."))
+    return sentences(its_score, tr("It is the only candidate."))
+
+
+def _tie_rule(working: Working, winner: Candidate) -> str:
+    settings = working.replay.settings
+    if winner.attribute.name in settings.tie_order:
+        return tr("You chose that it wins ties.")
+    return (
+        tr("This tree’s random seed breaks the tie.")
+        if settings.random_ties
+        else tr("The first column wins a tie.")
+    )
 
 
 def _split(working: Working) -> RichText:
     tree, node = working.tree, working.node
-    name, children = strong(tree.attribute(node).name), tree.children(node)
-    if len(children) > 4:
-        each = "value" if len(children) == len(tree.attribute(node).levels) else "group of values"
-        return say(
-            "{} sends the rows down {} branches, one for each {}.", name, format_count(len(children)), each
+    name, children = named(tree.attribute(node).name), tree.children(node)
+    if len(children) > _MAX_BRANCHES_NAMED:
+        if len(children) == len(tree.attribute(node).levels):
+            return rich(
+                "{attribute} sends the rows down {n} branches, one for each value.",
+                attribute=name,
+                n=len(children),
+            )
+        return rich(
+            "{attribute} sends the rows down {n} branches, one for each group of values.",
+            attribute=name,
+            n=len(children),
         )
-    weight = "weight " if working.tree.is_weighted else ""
-    branches = [
-        f"{brief_answer(condition)} ({weight}{format_count(tree.weight(child))})"
+    branches = all_of(
+        tr("{branch} ({size})", branch=brief_answer(condition), size=format_size(tree, tree.weight(child)))
         for condition, child in zip(tree.conditions(node), children, strict=True)
-    ]
-    count = counted(len(children), "branch", "branches")
-    return say("{} sends the rows down {}: {}.", name, count, listed(branches))
+    )
+    return rich(
+        "{attribute} sends the rows down {n} branch: {branches}.",
+        "{attribute} sends the rows down {n} branches: {branches}.",
+        attribute=name,
+        n=len(children),
+        branches=branches,
+    )
 
 
 def _leaf(working: Working) -> RichText:
     tree, node = working.tree, working.node
-    where = brief_condition(tree.condition_into(node)) if node else "The root"
-    answer = strong(prediction_text(tree, node))
-    if working.stop == Stop.EMPTY:
-        return say("{} is a leaf: {}, so it takes its parent's {}.", where, why_leaf(working), answer)
-    return say("{} is a leaf that predicts {}: {}.", where, answer, why_leaf(working))
+    answer = prediction_text(tree, node)
+    prediction = strong(answer) if tree.schema.is_regression else named(answer)
+    if not node:
+        first = rich("The root is a leaf that predicts {prediction}.", prediction=prediction)
+    else:
+        where = brief_condition(tree.condition_into(node))
+        first = rich(
+            "The node {condition} is a leaf that predicts {prediction}.",
+            condition=where,
+            prediction=prediction,
+        )
+    inherits = tr("It predicts what its parent does.") if working.stop == Stop.EMPTY else ""
+    return sentences(first, why_leaf(working), inherits)

@@ -1,13 +1,54 @@
-"""The formulas of growing, with a node's own numbers filled in."""
+"""The formulas of growing: in general, and with a node's own numbers filled in."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from treetutor.explain.working import Candidate, Split, Totals, Working
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, lines
 from treetutor.text.maths import CLOSE, EQUALS, LESS, NEGATIVE, OPEN, PLUS, TIMES, equation, group
+from treetutor.text.messages import tr
 from treetutor.text.numbers import MEASURE_SYMBOLS, MINUS, format_number
 from treetutor.tree.tree import Tree
+
+_ROWS = maths.name("S")
+
+
+def general_impurity(measure: str) -> RichText:
+    share, one = _indexed("p", "k"), maths.number("1")
+    squared_share = RichText("pₖ²", "<msubsup><mi>p</mi><mi>k</mi><mn>2</mn></msubsup>")
+    deviation = group(_indexed("y", "i"), LESS, maths.name("ȳ"))
+    terms = {
+        "entropy": (NEGATIVE, _sum_over("k"), share, RichText(" ", ""), maths.log2(share)),
+        "gini": (one, LESS, _sum_over("k"), squared_share),
+        "error": (one, LESS, RichText("max ", '<mo lspace="0">max</mo>'), share),
+        "variance": (maths.fraction(one, _size(_ROWS)), _sum_over("i"), maths.squared(deviation)),
+    }[measure]
+    return equation(group(_applied(MEASURE_SYMBOLS[measure], _ROWS), EQUALS), group(*terms))
+
+
+def general_gain(measure: str) -> RichText:
+    symbol, branch = MEASURE_SYMBOLS[measure], _indexed("S", "v")
+    share = maths.fraction(_size(branch), _size(_ROWS))
+    weighted = group(LESS, _sum_over("v"), share, RichText(" ", ""), _applied(symbol, branch))
+    return equation(maths.left_side(tr("Gain")), _applied(symbol, _ROWS), weighted)
+
+
+def _indexed(symbol: str, index: str) -> RichText:
+    lowered = {"i": "ᵢ", "k": "ₖ", "v": "ᵥ"}[index]
+    return RichText(symbol + lowered, f"<msub><mi>{symbol}</mi><mi>{index}</mi></msub>")
+
+
+def _sum_over(index: str) -> RichText:
+    sign = '<mo largeop="false" movablelimits="false" lspace="0.1em" rspace="0.15em" mathsize="1.25em">Σ</mo>'
+    return RichText("Σ ", f"<munder>{sign}<mi>{index}</mi></munder>")
+
+
+def _size(rows: RichText) -> RichText:
+    return RichText(f"|{rows.text}|", f"<mrow><mtext>|</mtext>{rows.html}<mtext>|</mtext></mrow>")
+
+
+def _applied(function: str, argument: RichText) -> RichText:
+    return group(maths.name(function), OPEN, argument, CLOSE)
 
 
 def impurity_formula(tree: Tree, totals: Totals) -> RichText:
@@ -46,9 +87,9 @@ def variance_formulas(working: Working) -> RichText:
     ]
     total = maths.fraction(precisely(totals.mean * totals.weight), maths.rows(totals.weight))
     return lines(
-        equation(maths.left_side("Mean"), total, group(EQUALS, precisely(totals.mean))),
+        equation(maths.left_side(tr("Mean")), total, group(EQUALS, precisely(totals.mean))),
         equation(
-            maths.left_side("Squares"),
+            maths.left_side(tr("Sum of squares")),
             *maths.series(PLUS, deviations, NOTHING),
             maths.result(totals.impurity * totals.weight),
         ),
@@ -57,27 +98,35 @@ def variance_formulas(working: Working) -> RichText:
 
 
 def gain_formula(working: Working, candidate: Candidate, split: Split) -> RichText:
+    filled = [branch for branch in split.branches if branch.weight > 0]
+    branches = [(maths.rows(branch.weight), maths.value(branch.impurity)) for branch in filled]
+    gain = maths.number(format_number(candidate.gain + candidate.penalty))
+    return gain_equation(working, split, branches, gain)
+
+
+def gain_equation(
+    working: Working, split: Split, branches: Sequence[tuple[RichText, RichText]], gain: RichText
+) -> RichText:
+    """Write a gain from each branch's size and impurity. Only the split's known rows are read."""
     known = split.known
     removed = [
-        group(maths.share(branch.weight, known.weight), TIMES, maths.value(branch.impurity))
-        for branch in split.branches
-        if branch.weight > 0
+        group(maths.fraction(size, maths.rows(known.weight)), TIMES, value) for size, value in branches
     ]
     terms = [maths.value(known.impurity), *maths.series(LESS, removed)]
     if split.missing_weight:
         scale = maths.share(known.weight, working.totals.weight)
         terms = [group(scale, TIMES, OPEN, terms[0]), *terms[1:-1], group(terms[-1], CLOSE)]
-    return equation(maths.left_side("Gain"), *terms, maths.result(candidate.gain + candidate.penalty))
+    return equation(maths.left_side(tr("Gain")), *terms, group(EQUALS, gain))
 
 
 def penalty_formula(candidate: Candidate, cost: RichText) -> RichText:
     before = maths.value(candidate.gain + candidate.penalty)
-    return equation(maths.left_side("Net gain"), before, group(LESS, cost), maths.result(candidate.gain))
+    return equation(maths.left_side(tr("Net gain")), before, group(LESS, cost), maths.result(candidate.gain))
 
 
 def split_information_formula(working: Working, candidate: Candidate, split: Split) -> RichText:
     return equation(
-        maths.left_side("Split info"),
+        maths.left_side(tr("Split information")),
         *_entropy_terms(_sizes(split), working.totals.weight),
         maths.result(candidate.split_information),
     )
@@ -90,9 +139,11 @@ def _sizes(split: Split) -> list[float]:
 def ratio_formulas(working: Working, candidate: Candidate, split: Split) -> RichText:
     information = split_information_formula(working, candidate, split)
     if sum(size > 0 for size in _sizes(split)) == 1:
-        return lines(information, equation(group(maths.name("Ratio"), EQUALS, maths.number("0"))))
+        return lines(information, equation(group(maths.name(tr("Gain ratio")), EQUALS, maths.number("0"))))
     ratio = maths.fraction(maths.value(candidate.gain), maths.value(candidate.split_information))
-    return lines(information, equation(maths.left_side("Ratio"), ratio, maths.result(candidate.score)))
+    return lines(
+        information, equation(maths.left_side(tr("Gain ratio")), ratio, maths.result(candidate.score))
+    )
 
 
 def _entropy_terms(parts: Iterable[float], whole: float) -> list[RichText]:

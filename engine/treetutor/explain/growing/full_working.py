@@ -10,6 +10,7 @@ from treetutor.explain.growing.candidates import (
 from treetutor.explain.growing.captions import decision_caption
 from treetutor.explain.working import Working
 from treetutor.text.markup import RichText, heading, joined, lines, tagged
+from treetutor.text.messages import tr
 from treetutor.tree.arrays import Stop
 
 
@@ -19,7 +20,9 @@ def full_working(working: Working, max_worked: int | None = None) -> RichText:
     if working.stop != Stop.EMPTY:
         parts += [sections.rows_section(working), sections.impurity_section(working)]
     if working.was_searched:
-        parts.append(lines(heading("Candidates"), candidates_table(working), selection_note(working)))
+        parts.append(
+            lines(heading(tr("Candidate splits")), candidates_table(working), selection_note(working))
+        )
         scored = [candidate for candidate in working.candidates if candidate.has_split]
         parts += [candidate_section(working, candidate) for candidate in scored[:max_worked]]
     is_leaf = working.tree.is_leaf(working.node)

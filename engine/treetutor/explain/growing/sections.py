@@ -5,61 +5,62 @@ import numpy as np
 from treetutor.explain.counts import format_target
 from treetutor.explain.growing import formulas
 from treetutor.explain.growing.captions import brief_answer, brief_condition, class_breakdown
-from treetutor.explain.growing.reasons import stop_name, why_leaf, why_this_prediction
-from treetutor.explain.working import Totals, Working
+from treetutor.explain.growing.reasons import leaf_title, why_leaf, why_this_prediction
+from treetutor.explain.growing.terms import IMPURITY_TITLES
+from treetutor.explain.working import Working, node_totals
 from treetutor.splitting.choices import Categories
-from treetutor.text.markup import (
-    NOTHING,
-    RichText,
-    TableRow,
-    heading,
-    joined,
-    lines,
-    listed,
-    note,
-    paragraph,
-    say,
-    table,
-)
-from treetutor.text.numbers import (
-    MEASURE_NAMES,
-    MEASURE_SYMBOLS,
-    counted,
-    format_count,
-    format_number,
-    format_percent,
-)
+from treetutor.text.markup import NOTHING, Part, RichText, TableRow, heading, lines, note, paragraph, table
+from treetutor.text.messages import Message, all_named, all_of, named, rich, tr
+from treetutor.text.numbers import MEASURE_SYMBOLS, format_count, format_number, format_percent
 from treetutor.tree.arrays import MissingPolicy, Stop
 
 _MAX_CONDITIONS = 6
 _MAX_BRANCHES = 48
+_MEANINGS = {
+    "entropy": Message("Entropy is the average number of bits needed to tell a row’s class."),
+    "gini": Message("Gini impurity is the probability that two rows drawn at random have different classes."),
+    "error": Message("The error rate is the share of rows that are not in the largest class."),
+    "variance": Message("Variance is the mean squared distance from the mean."),
+}
 
 
 def rows_section(working: Working) -> RichText:
     tree, totals, schema = working.tree, working.totals, working.schema
     path = tree.path(working.node)[1:]
     conditions = [brief_condition(tree.condition_into(node)) for node in path[-_MAX_CONDITIONS:]]
-    if len(path) > _MAX_CONDITIONS:
-        conditions.insert(0, counted(len(path) - _MAX_CONDITIONS, "earlier test"))
-    where = paragraph("Every row that the tree learns from.")
+    if (n_earlier := len(path) - _MAX_CONDITIONS) > 0:
+        conditions.insert(0, tr("{n} earlier condition", "{n} earlier conditions", n=n_earlier))
+    where = rich("These are all the training rows.")
     if path:
-        where = paragraph("Those with {}.", listed(conditions, 7))
+        where = rich("These are the rows that meet {conditions}.", conditions=all_of(conditions, 7))
     if schema.is_regression:
         targets = working.replay.table.targets[working.rows]
-        spread = (format_target(tree, value) for value in (targets.min(), targets.max(), totals.mean))
-        content = paragraph("{} runs from {} to {}, with a mean of {}.", schema.target, *spread)
+        low, high, mean = (format_target(tree, v) for v in (targets.min(), targets.max(), totals.mean))
+        content = paragraph(
+            rich(
+                "{target} ranges from {low} to {high}, and its mean is {mean}.",
+                target=named(schema.target),
+                low=low,
+                high=high,
+                mean=mean,
+            )
+        )
     else:
         content = table(
-            [schema.target, "Weight" if working.tree.is_weighted else "Rows", "Share"],
+            [schema.target, _size_title(working), tr("Share", context="of rows")],
             [
                 TableRow([schema.classes[index], format_count(count), format_percent(count / totals.weight)])
                 for index in schema.display_order
                 if (count := totals.counts[index]) > 0 or len(schema.classes) <= 4
             ],
         )
-    weighted = note("Rows carry weights here, so every count is a sum of weights.")
+    weighted = note(tr("The rows have weights, so every count is a sum of weights."))
     notes = _fractional_rows(working), weighted if tree.is_weighted else NOTHING, _root_note(working)
-    return lines(heading("Rows here"), where, content, *notes)
+    return lines(heading(tr("Rows at this node")), paragraph(where), content, *notes)
+
+
+def _size_title(working: Working) -> str:
+    return tr("Weight") if working.tree.is_weighted else tr("Rows")
 
 
 def _fractional_rows(working: Working) -> RichText:
@@ -67,58 +68,56 @@ def _fractional_rows(working: Working) -> RichText:
     if not parts.any():
         return NOTHING
     return note(
-        "Only a part of {} is here, {} in all. A row that lacks a value tested above goes down every branch, "
-        "divided in proportion to the rows that had the value.",
-        counted(float(parts.sum()), "row"),
-        format_count(float(parts @ working.fractions)),
+        tr(
+            "{n} row is only partly here, and counts as {total}.",
+            "{n} rows are only partly here, and together count as {total}.",
+            n=float(parts.sum()),
+            total=float(parts @ working.fractions),
+        ),
+        tr("A row with a missing value is divided among the branches, in proportion to their other rows."),
     )
 
 
 def _root_note(working: Working) -> RichText:
     """Note, at the root, what winnowing removed or what ID3 borrows from C4.5 for this table."""
     if not working.node and (winnowed := working.replay.settings.winnowed):
-        return note("Winnowing has removed {}.", listed(winnowed))
+        return note(rich("Winnowing has removed {attributes}.", attributes=all_named(winnowed)))
     if working.node or working.replay.choices.categories != Categories.BRANCH_EACH:
         return NOTHING
     borrowed = []
-    if not all(attribute.is_category for attribute in working.schema.attributes):
-        borrowed.append("thresholds for numbers")
+    if working.schema.numeric:
+        borrowed.append(
+            tr("The original ID3 has no numeric attributes, so this tree uses thresholds as C4.5 does.")
+        )
     if working.replay.table.has_gaps:
-        borrowed.append("fractional rows for missing values")
-    if not borrowed:
-        return NOTHING
-    return note("ID3 knows only complete categories. For this table it borrows C4.5's {}.", listed(borrowed))
+        borrowed.append(
+            tr("The original ID3 has no missing values, so this tree divides such rows as C4.5 does.")
+        )
+    return note(*borrowed) if borrowed else NOTHING
 
 
 def impurity_section(working: Working) -> RichText:
-    name = MEASURE_NAMES[working.tree.measure]
-    title = heading(f"{name[0].upper()}{name[1:]} here")
+    measure = working.tree.measure
+    title = heading(tr("{impurity} of this node", impurity=IMPURITY_TITLES[measure]))
     if working.schema.is_regression:
-        return lines(title, formulas.variance_formulas(working))
-    return lines(title, formulas.impurity_formula(working.tree, working.totals))
+        return lines(title, formulas.general_impurity(measure), formulas.variance_formulas(working))
+    numbers = formulas.impurity_formula(working.tree, working.totals)
+    return lines(title, formulas.general_impurity(measure), numbers)
 
 
 def impurity_meaning(working: Working) -> RichText:
-    schema = working.schema
-    if schema.is_regression:
-        return note("Variance is the average squared distance from the mean. It is 0 when all rows agree.")
-    n_classes = len(schema.classes)
-    meaning, most = {
-        "entropy": (
-            "Entropy is how many bits it takes, on average, to tell a row's class.",
-            np.log2(n_classes),
-        ),
-        "gini": (
-            "Gini impurity is the chance that two rows drawn at random differ in class.",
-            1 - 1 / n_classes,
-        ),
-        "error": ("The error rate is the share of rows outside the largest class.", 1 - 1 / n_classes),
-    }[working.tree.measure]
+    measure, n_classes = working.tree.measure, len(working.schema.classes)
+    if working.schema.is_regression:
+        return note(str(_MEANINGS[measure]), tr("It is 0 when all rows have the same value."))
+    highest = float(np.log2(n_classes)) if measure == "entropy" else 1 - 1 / n_classes
     return note(
-        "{} It is 0 when all rows agree, and {} when the {} classes are equally common.",
-        meaning,
-        format_count(most),
-        format_count(n_classes),
+        tr("pₖ is the share of class k."),
+        str(_MEANINGS[measure]),
+        tr(
+            "It is 0 for a pure node, and {highest} when the {n} classes are equally common.",
+            highest=highest,
+            n=n_classes,
+        ),
     )
 
 
@@ -130,58 +129,75 @@ def split_section(working: Working) -> RichText:
         size, impurity = format_count(tree.weight(child)), format_number(tree.impurity(child))
         rows.append(TableRow([brief_answer(condition), size, _content(working, child), impurity]))
     if len(children) > len(rows):
-        rows.append(TableRow([f"and {len(children) - len(rows)} more"]))
-    content = "Mean" if working.schema.is_regression else "Classes"
-    header = ["Branch", "Weight" if tree.is_weighted else "Rows", content, MEASURE_SYMBOLS[tree.measure]]
-    return lines(
-        heading(f"Split on {tree.attribute(node).name}"), table(header, rows), _missing_values(working)
-    )
+        rows.append(TableRow([more_branches(len(children) - len(rows))]))
+    content = tr("Mean") if working.schema.is_regression else tr("Classes")
+    header = [tr("Branch"), _size_title(working), content, MEASURE_SYMBOLS[tree.measure]]
+    title = tr("Split on {attribute}", attribute=tree.attribute(node).name)
+    return lines(heading(title), table(header, rows), _missing_values(working))
 
 
-def _content(working: Working, node: int) -> RichText:
+def more_branches(count: int) -> str:
+    return tr("and {n} more branch", "and {n} more branches", n=count)
+
+
+def _content(working: Working, node: int) -> Part:
     tree = working.tree
     if tree.weight(node) == 0:
-        return say("none")
+        return tr("no rows")
     if working.schema.is_regression:
-        return say("{}", format_target(tree, float(tree.outputs[node, 0])))
-    counts = tuple(tree.arrays.tallies[node].tolist())
-    return class_breakdown(tree, Totals(tree.weight(node), counts, 0.0, 0.0))
+        return format_target(tree, float(tree.outputs[node, 0]))
+    return class_breakdown(tree, node_totals(tree, node))
 
 
 def _missing_values(working: Working) -> RichText:
     """Say where rows with a missing value go: down every branch, or by surrogate splits."""
     tree, node = working.tree, working.node
     split, *surrogates = tree.tests(node)
-    n_missing = float(np.isnan(working.column(split.attribute)) @ working.repeats)
-    name = tree.attribute(node).name
-    lacking = say("{} is missing in {}.", name, counted(n_missing, "row")) if n_missing else NOTHING
+    n_missing, lacking = float(np.isnan(working.column(split.attribute)) @ working.repeats), NOTHING
+    if n_missing:
+        name = named(tree.attribute(node).name)
+        lacking = rich(
+            "{attribute} is missing in {n} row.",
+            "{attribute} is missing in {n} rows.",
+            attribute=name,
+            n=n_missing,
+        )
+    if not (n_missing or surrogates):
+        return NOTHING
     if tree.arrays.missing_policy == MissingPolicy.FRACTIONS:
-        if not n_missing:
-            return NOTHING
         shares = [tree.weight(child) / tree.weight(node) for child in tree.children(node)]
-        parts = listed([format_number(share) for share in shares if share > 0])
-        return note("{} Each goes down every branch that has rows, in parts of {}.", lacking, parts)
-    fallback = "goes to the larger side, or stays here if the sides are equal"
-    if n_missing and not working.replay.settings.surrogates:
-        return note("{} This tree has no surrogates, so such a row {}.", lacking, fallback)
+        parts = all_of(format_number(share) for share in shares if share > 0)
+        return note(
+            lacking, rich("Such a row is divided among the branches, in shares of {shares}.", shares=parts)
+        )
     if not surrogates:
-        no_surrogate = note("{} No other attribute imitates this split, so such a row {}.", lacking, fallback)
-        return no_surrogate if n_missing else NOTHING
+        why = (
+            tr("No other attribute gives a similar split.")
+            if working.replay.settings.surrogates
+            else tr("This tree has no surrogate splits.")
+        )
+        return note(
+            lacking, why, tr("Such a row goes to the larger side, or stays here if the sides are equal.")
+        )
     rows = [
         TableRow([brief_condition(tree.conditions_of(test, 2)[0]), format_percent(test.agreement)])
         for test in surrogates
     ]
-    rule = f"A row without it follows the first surrogate that it can answer, or else {fallback}."
+    instead = tr("In place of {condition}", condition=brief_condition(tree.conditions(node)[0]))
     return lines(
-        heading("Surrogate splits"),
-        note("{}", joined([lacking, rule], " ")),
-        table([f"In place of {brief_condition(tree.conditions(node)[0])}", "Agreement"], rows),
+        heading(tr("Surrogate splits")),
+        note(
+            lacking,
+            tr("A row with a missing value follows the first surrogate split for which it has a value."),
+            tr("If there is none, it goes to the larger side, or stays here if the sides are equal."),
+        ),
+        table([instead, tr("Agreement")], rows),
     )
 
 
 def leaf_section(working: Working) -> RichText:
     return lines(
-        heading(f"Leaf: {stop_name(working).lower()}"),
-        paragraph("Growing stops because {}. {}", why_leaf(working), why_this_prediction(working)),
+        heading(leaf_title(working)),
+        paragraph(why_leaf(working), why_this_prediction(working)),
         NOTHING if working.stop == Stop.EMPTY else _fractional_rows(working),
     )

@@ -1,6 +1,6 @@
-// The working beside the tree: shows the parts for a phase, and the working of the chosen row.
+// The calculation beside the tree and the list beneath it: shows the parts for a phase, and for the chosen row.
 
-// A presenter's Next shows the working of so many candidates before it goes on.
+// A presenter's Next shows the calculation of so many candidates before it goes on.
 const MOST_CANDIDATES_TOURED = 4;
 const SHRUNK_SIZES = ["0.94em", "0.88em"];
 const UNNOTICED_PX = 10;
@@ -15,65 +15,76 @@ function keepInList(row) {
 
 class Panel {
   constructor(root, goTo, onChoice, send) {
-    this.element = root.querySelector(".panel");
-    this.choice = null;
-    this.onChoice = onChoice;
+    Object.assign(this, { root, onChoice, choice: null, element: root.querySelector(".panel"), beneath: root.querySelector(".beneath") });
     const activate = (event) => {
       const { step, choice, command } = event.target.closest("[data-step], [data-choice], [data-command]")?.dataset ?? {};
       if (step !== undefined) goTo(Number(step));
       if (command !== undefined) send(command);
       if (choice !== undefined) this.choose(choice);
     };
-    this.element.onclick = activate;
-    this.element.onchange = ({ target }) => target.dataset.sends && send(`${target.dataset.sends} ${target.value}`);
-    this.element.onkeydown = (event) => {
-      if (!["Enter", " "].includes(event.key) || !event.target.matches("tr")) return;
-      event.preventDefault();
-      activate(event);
-    };
+    for (const part of [this.element, this.beneath]) {
+      part.onclick = activate;
+      part.onchange = ({ target }) => target.dataset.sends && send(`${target.dataset.sends} ${target.value}`);
+      part.onkeydown = (event) => {
+        if (!["Enter", " "].includes(event.key) || !event.target.matches("tr")) return;
+        event.preventDefault();
+        activate(event);
+      };
+    }
   }
 
-  show(html, step, frame) {
+  // Changes the contents without laying them out. `settle` does that, once every pane has its own.
+  show(html, beneath, step, frame) {
     const { element } = this;
-    const isAnotherNode = frame.focus !== this.focus;
-    if (isAnotherNode || (this.isToured && step !== this.step)) this.choice = null;
+    const isAnotherNode = frame.focus !== this.frame?.focus;
+    if (isAnotherNode || ((this.isToured || beneath) && step !== this.step)) this.choice = null;
     this.isToured &&= step === this.step;
     const isNew = html !== this.html;
     const scrolled = isNew && !isAnotherNode ? element.querySelector(".candidates")?.scrollTop : 0;
-    const focused = element.querySelector(":focus");
+    this.change = { isNew, scrolled, hasStepped: step !== this.step, focused: this.root.querySelector(":is(.panel, .beneath) :focus") };
     if (isNew) {
       // Taking a focused field away would report its text as a change.
       element.addEventListener("change", stop, true);
       element.innerHTML = html;
       element.removeEventListener("change", stop, true);
+      this.previewed = "";
     }
-    element.dataset.phase = frame.phase;
+    if (beneath !== this.listed) this.beneath.innerHTML = this.listed = beneath;
+    this.root.dataset.phase = frame.phase;
     for (const button of element.querySelectorAll("nav [data-step]")) {
       button.ariaCurrent = `${Number(button.dataset.step) === step}`;
     }
-    // Scrolling lays the panel out, so the formulas of other phases and candidates are hidden first.
+    Object.assign(this, { html, step, frame });
     this.paintChoice();
+  }
+
+  showPreviewed(html) {
+    if (html !== this.previewed) this.element.querySelector(".previewed").innerHTML = this.previewed = html;
+  }
+
+  settle() {
+    const { element } = this;
+    const { isNew, scrolled, hasStepped, focused } = this.change;
     this.fit();
     if (focused && !focused.checkVisibility()) this.refocus(focused.dataset);
     if (isNew) {
       element.querySelector(".candidates")?.scrollTo(0, scrolled);
       keepInList(element.querySelector(".tried"));
     }
-    if (step !== this.step) element.scrollTop = 0;
-    if (step !== this.step) keepInList(element.querySelector(".chosen"));
-    Object.assign(this, { html, step, focus: frame.focus });
+    if (hasStepped) element.scrollTop = 0;
+    if (hasStepped) keepInList(this.root.querySelector(".chosen"));
   }
 
   choose(choice) {
     this.choice = Number(choice);
     this.paintChoice();
-    this.fit();
     this.onChoice();
+    this.fit();
   }
 
   // These three say whether there was anywhere to go.
   moveChoice(direction, most = Infinity) {
-    const rows = [...this.element.querySelectorAll("[data-choice]")].filter((row) => row.checkVisibility()).slice(0, most);
+    const rows = [...this.root.querySelectorAll("[data-choice]")].filter((row) => row.checkVisibility()).slice(0, most);
     const place = rows.findIndex((row) => row.classList.contains("chosen"));
     const row = place >= 0 && rows[place + direction];
     if (!row) return false;
@@ -84,7 +95,8 @@ class Panel {
   }
 
   tour(direction) {
-    if (this.element.dataset.phase !== "candidates") return false;
+    const isAtStart = direction < 0 && this.choice === (this.frame.chosen ?? NaN);
+    if (this.frame.phase !== "candidates" || isAtStart || (direction < 0 && this.choice === null)) return false;
     this.isToured = true;
     return this.moveChoice(direction, MOST_CANDIDATES_TOURED);
   }
@@ -96,8 +108,7 @@ class Panel {
     return room > UNNOTICED_PX;
   }
 
-  // Working that overflows first drops what it repeats from the step before, and is then set a little smaller.
-  // If that is not enough, it scrolls at full size.
+  // A calculation that overflows is set a little smaller. If that is not enough, it scrolls at full size.
   fit() {
     const { element } = this;
     const isWide = (part) => part.scrollWidth > part.clientWidth + 1;
@@ -106,28 +117,26 @@ class Panel {
       element.style.fontSize = size;
       return !isTooWide() && element.scrollHeight <= element.clientHeight + 1;
     };
-    element.classList.remove("tight");
-    if (fitsAt("")) return;
-    element.classList.add("tight");
-    if (["", ...SHRUNK_SIZES].some(fitsAt)) return;
+    if (["", ...(this.listed ? [] : SHRUNK_SIZES)].some(fitsAt)) return;
     element.style.fontSize = "";
     if (isTooWide()) element.style.fontSize = SHRUNK_SIZES.at(-1);
   }
 
   // On the same control if it is still there, so that the keyboard never starts again from the top of the page.
   refocus({ command, sends, choice }) {
-    const same = this.element.querySelector(`[data-command="${command}"], [data-sends="${sends}"], [data-choice="${choice}"]`);
+    const same = this.root.querySelector(`[data-command="${command}"], [data-sends="${sends}"], [data-choice="${choice}"]`);
     (same?.checkVisibility() ? same : this.element).focus({ preventScroll: true });
   }
 
   paintChoice() {
-    const { element } = this;
-    const rows = [...element.querySelectorAll("[data-choice]")];
-    const chosen = `${this.choice ?? rows[0]?.dataset.choice}`;
+    const { element, frame } = this;
+    const rows = [...this.root.querySelectorAll("[data-choice]")];
+    const chosen = `${this.choice ?? (this.listed ? frame.chosen : rows[0]?.dataset.choice)}`;
     for (const row of rows) row.ariaCurrent = `${row.classList.toggle("chosen", row.dataset.choice === chosen)}`;
+    element.classList.toggle("picked", this.choice !== null);
     for (const section of element.querySelectorAll("[data-phases]")) {
       const owner = section.querySelector("[data-for]")?.dataset.for ?? chosen;
-      section.hidden = owner !== chosen || !section.dataset.phases.split(" ").includes(element.dataset.phase);
+      section.hidden = owner !== chosen || !section.dataset.phases.split(" ").includes(frame.phase);
     }
   }
 }

@@ -1,87 +1,95 @@
-// Steps through the frames that Python sent, and tells Python where it has come to rest.
+// Steps through the frames that Python sent. It needs no server: whatever does goes through its host.
 
-const REST_MS = 150;
-const LOOK_AHEAD_STEPS = 12;
-const players = new WeakMap();
-// Components load in any order.
-if (!window.presenter) await new Promise((resolve) => addEventListener("presenter", resolve, { once: true }));
-const { presenter } = window;
+const DIRECTION_OF = { next: 1, down: 1, back: -1, up: -1 };
+const [NARROW_PX, MEDIUM_PX] = [640, 880];
 
+// A host may have any of these:
+//   onStep(direction), onChoice()  the visitor has moved, or clicked a row, and may need another chunk
+//   send(command)                  without it, the buttons that send commands are hidden
+//   press(action)                  to take Next, Back, Chart and Present before the player does
+//   copyLink()                     returns a promise
 class Player {
-  constructor(root) {
+  constructor(root, host = {}) {
     const find = (selector) => root.querySelector(selector);
     const goTo = (step) => this.goTo(step);
-    Object.assign(this, { root, find, step: 0 });
-    const send = (this.send = (command) => this.setTriggerValue("command", command));
+    const send = (command) => host.send?.(command);
+    Object.assign(this, { root, host, find, send, step: 0, shown: new Map() });
+    root.classList.toggle("offline", !host.send);
     this.stage = new Stage(root, goTo, send);
-    this.panel = new Panel(root, goTo, () => this.report(), send);
+    this.dataPane = new DataPane(root, this.stage, (position) => this.moveCut(position));
+    this.panel = new Panel(root, goTo, () => this.lookAtChoice(), send);
+    const press = (action) => (host.press ? host.press(action) : this.press(action));
     this.actions = {
       first: () => goTo(0),
-      back: () => presenter.press("back"),
-      next: () => presenter.press("next"),
+      back: () => press("back"),
+      next: () => press("next"),
       last: () => goTo(this.data.length - 1),
       play: () => this.setPlaying(!this.ticker),
       fit: () => this.stage.fit(),
       zoomIn: () => this.stage.zoom(1.3),
       zoomOut: () => this.stage.zoom(1 / 1.3),
-      chart: () => presenter.press("chart"),
-      present: () => presenter.press("present"),
+      chart: () => host.press?.("chart"),
+      present: () => (host.press ? host.press("present") : document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()),
+      copyLink: () => host.copyLink().then(() => find('[data-action="copyLink"]').classList.add("is-on")),
       savePng: () => savePng(standaloneSvg(this.stage, this.data.legend)),
       saveSvg: () => saveSvg(standaloneSvg(this.stage, this.data.legend)),
     };
-    root.onclick = (event) => {
-      if (!event.target.closest("summary")) find(".save").open = false;
-      this.actions[event.target.closest("[data-action]")?.dataset.action]?.();
+    root.onfullscreenchange = () => this.showMode(root.matches(":fullscreen"), false);
+    root.onclick = ({ target }) => {
+      const { action, pane } = target.closest("[data-action], [data-pane]")?.dataset ?? {};
+      if (!target.closest("summary") && action !== "copyLink") find(".share").open = false;
+      if (pane) this.showPane((this.pane = pane));
+      this.actions[action]?.();
     };
     // A field's text goes with the button, since the news of its change may not have arrived yet.
     find(".actions").onclick = ({ target: { dataset } }) => {
       const field = find(`[data-sends="${dataset.with}"]`);
       if (dataset.command) send(field ? `${dataset.command} ${field.value}` : dataset.command);
     };
-    find(".save").onkeydown = ({ key, currentTarget: menu }) => {
+    find(".share").ontoggle = () => find('[data-action="copyLink"]').classList.remove("is-on");
+    find(".share").onkeydown = ({ key, currentTarget: menu }) => {
       if (key !== "Escape") return;
       menu.open = false;
-      find(".save summary").focus();
+      find(".share summary").focus();
     };
     find(".scrubber").oninput = (event) => goTo(event.target.valueAsNumber);
     find(".speed").onchange = (event) => {
       event.target.blur();
       this.setPlaying(!!this.ticker);
     };
-    this.resizing = new ResizeObserver(() => {
-      this.stage.aim(true);
-      this.panel.fit();
-    });
-    this.resizing.observe(this.stage.svg);
+    this.resizing = new ResizeObserver(() => this.resize());
+    for (const part of [this.stage.svg, this.dataPane.element]) this.resizing.observe(part);
+    this.chooseLayout();
   }
 
-  receive(data, setStateValue, setTriggerValue) {
-    const { cue } = data;
-    const isNewStory = cue.story !== this.data?.cue.story;
-    const isCued = isNewStory || cue.number !== this.data.cue.number;
-    if (isNewStory) {
+  // Takes a chunk, with the story's `length` and its `story` key. Given a `step`, it goes there.
+  load(data, step) {
+    if (data.story !== this.data?.story) {
       this.stage.forget();
       this.panel.choice = null;
-      this.find(".legend").innerHTML = data.legend.html;
       this.find(".scrubber").max = data.length - 1;
     }
-    Object.assign(this, { data, setStateValue, setTriggerValue, hasAskedAhead: false });
-    if (isCued) {
-      this.step = cue.step;
+    this.data = data;
+    this.fill(".legend", data.legend.html);
+    this.fill(".goal", data.goal);
+    if (step !== undefined) {
+      Object.assign(this, { step, position: undefined });
       this.setPlaying(false);
-      this.resting = clearTimeout(this.resting);
     }
-    // A chunk that arrives for the step already shown must not take the camera from the user.
-    this.paint(isCued || this.root.classList.contains("waiting"));
-    presenter.attach(this);
+    // A chunk that arrives for the step already shown must not take the view from the visitor.
+    this.paint(step !== undefined || !(this.step === this.paintedStep));
+  }
+
+  get frame() {
+    return this.data.frames[this.step];
   }
 
   get hasSteps() {
-    return !this.buttons;
+    return !this.shown.get(".actions");
   }
 
-  isFor({ link }) {
-    return this.data.span.link === link;
+  get isPresenting() {
+    return this.root.classList.contains("presenting");
   }
 
   showMode(isPresenting, showsChart) {
@@ -92,9 +100,10 @@ class Player {
   }
 
   // Says whether there was anything to do. In Present, all of a step is gone through before the next.
-  press(action, direction) {
+  press(action) {
     const { step, data, panel } = this;
-    const showsWorking = presenter.isPresenting && step in data.frames && !this.root.classList.contains("charted");
+    const direction = DIRECTION_OF[action];
+    const showsWorking = this.isPresenting && !!this.frame && !this.root.classList.contains("charted");
     if (!this.hasSteps) return this.sendFor(action);
     if (["up", "down"].includes(action)) return showsWorking && (panel.moveChoice(direction) || panel.scroll(direction));
     if (!direction) {
@@ -102,25 +111,15 @@ class Player {
       return true;
     }
     if (showsWorking && (panel.scroll(direction) || panel.tour(direction))) return true;
-    const ends = direction > 0 ? [data.span.last, data.length - 1] : [data.span.first, 0];
+    const ends = direction > 0 ? [data.span?.last, data.length - 1] : [data.span?.first, 0];
     if (!ends.includes(step)) this.goTo(step + direction);
     return !ends.includes(step);
   }
 
-  confirm() {
-    return this.sendFor("confirm");
-  }
-
   sendFor(action) {
-    const command = this.data.frames[this.step]?.keys[action];
+    const command = this.frame?.keys[action];
     if (command) this.send(command);
     return !!command;
-  }
-
-  // Before another link opens, whose address a late report would write over.
-  rest() {
-    this.setPlaying(false);
-    if (this.resting) this.report();
   }
 
   goTo(step) {
@@ -130,93 +129,127 @@ class Player {
 
   advance(step) {
     step = Math.max(0, Math.min(step, this.data.length - 1));
-    if (step === this.step) return;
-    const ahead = step + Math.sign(step - this.step) * LOOK_AHEAD_STEPS;
-    this.step = step;
-    presenter.isPastLastStep = false;
+    const distance = step - this.step;
+    if (!distance) return;
+    Object.assign(this, { step, position: undefined });
     this.paint(true);
-    // Someone holding a key down never rests, so ask for the next chunk before this one runs out.
-    const runsOut = step in this.data.frames && ahead >= 0 && ahead < this.data.length && !(ahead in this.data.frames);
-    if (runsOut && !this.hasAskedAhead) {
-      this.hasAskedAhead = true;
-      this.report();
-    }
-    clearTimeout(this.resting);
-    this.resting = setTimeout(() => this.report(), REST_MS);
-  }
-
-  // Streamlit would add a history entry for each step. Finding the address already right, it adds none.
-  writeAddress() {
-    const address = new URL(location);
-    address.searchParams.set(this.data.name, this.step === this.data.length - 1 ? "last" : this.step + 1);
-    history.replaceState(history.state, "", address);
-  }
-
-  report() {
-    this.resting = clearTimeout(this.resting);
-    this.writeAddress();
-    this.setStateValue("report", { cue: this.data.cue.number, step: this.step, choice: this.panel.choice });
+    if (distance === 1 && this.frame?.travellers) travel(this.stage, this.frame.focus, this.frame.travellers);
+    this.host.onStep?.(Math.sign(distance));
   }
 
   setPlaying(isPlaying) {
     clearInterval(this.ticker);
     if (isPlaying && this.step === this.data.length - 1) this.advance(0);
     const tick = () => {
-      if (this.step in this.data.frames) this.advance(this.step + 1);
+      if (this.frame) this.advance(this.step + 1);
       if (this.step === this.data.length - 1) this.setPlaying(false);
     };
     const starts = isPlaying && !this.ticker;
     this.ticker = isPlaying ? setInterval(tick, Number(this.find(".speed").value)) : undefined;
     this.find('[data-action="play"]').classList.toggle("is-on", isPlaying);
+    if (isPlaying) this.root.classList.add("has-played");
     if (starts && this.step > 0) tick();
   }
 
-  paint(hasMoved) {
-    const { data, step, find } = this;
-    const frame = data.frames[step];
-    const picture = data.pictures.find(({ steps }) => steps[0] <= step && step < steps[1]);
-    this.root.classList.toggle("waiting", !frame);
-    this.root.dataset.at = step;
-    find(".scrubber").value = step;
-    const [isFirst, isLast] = [step === 0, step === data.length - 1];
-    const isIdle = { first: isFirst, back: isFirst && !data.span.link, next: isLast && !data.span.link, last: isLast };
-    for (const name in isIdle) find(`[data-action="${name}"]`).ariaDisabled = `${isIdle[name]}`;
-    if (frame) this.root.classList.toggle("no-panel", !data.panels[frame.panel]);
-    if (frame) find(".status").innerHTML = frame.status;
-    if (frame) this.root.classList.toggle("has-status", !!frame.status);
-    if (frame) this.showButtons(frame.actions);
-    if (frame && frame.rows !== this.rows) Object.assign(find(".rows"), { innerHTML: (this.rows = frame.rows), hidden: !frame.rows });
-    if (frame) this.root.classList.toggle("has-rows", !!frame.rows);
-    if (picture && (hasMoved || picture.svg !== this.stage.picture?.svg)) this.stage.show(picture, step, frame);
-    if (!frame) return;
-    if (this.caption !== frame.caption) find(".caption").innerHTML = this.caption = frame.caption;
-    find(".counter").textContent = find(".scrubber").ariaValueText = frame.counter;
-    this.panel.show(data.panels[frame.panel], step, frame);
+  fill(selector, html) {
+    if (html === this.shown.get(selector)) return;
+    this.shown.set(selector, html);
+    this.find(selector).innerHTML = html;
   }
 
-  showButtons(buttons) {
-    if (buttons === this.buttons) return;
-    const place = this.find(".actions");
-    const focused = place.querySelector(":focus");
-    place.innerHTML = this.buttons = buttons;
-    this.root.classList.toggle("has-actions", !!buttons);
-    if (focused) (place.querySelector(`[data-command="${focused.dataset.command}"]:enabled`) ?? place.querySelector(":enabled"))?.focus();
+  paint(hasMoved) {
+    const { data, step, frame, find, root, stage } = this;
+    const picture = data.pictures.find(({ steps }) => steps[0] <= step && step < steps[1]);
+    root.classList.toggle("waiting", !frame);
+    root.dataset.at = find(".scrubber").value = step;
+    const [isFirst, isLast, isLecture] = [step === 0, step === data.length - 1, data.span?.link > 0];
+    const isIdle = { first: isFirst, back: isFirst && !isLecture, next: isLast && !isLecture, last: isLast };
+    for (const name in isIdle) find(`[data-action="${name}"]`).ariaDisabled = `${isIdle[name]}`;
+    this.paintedStep = frame && step;
+    if (frame) this.paintFrame();
+    if (picture && (hasMoved || picture.svg !== stage.picture?.svg)) {
+      stage.overlay.replaceChildren();
+      stage.show(picture, step, frame);
+      this.children = "";
+    }
+    if (!frame) return;
+    this.paintPreview();
+    this.panel.settle();
+  }
+
+  paintFrame() {
+    const { data, step, frame, find, root } = this;
+    const panel = data.panels[frame.panel];
+    const hasData = !!data.views[frame.data].html || frame.chosen !== null;
+    const parts = { "no-panel": !panel, "has-data": hasData, "has-status": frame.status, "has-rows": frame.rows, "has-actions": frame.actions };
+    for (const name in parts) root.classList.toggle(name, !!parts[name]);
+    this.showPane(this.pane ?? frame.main_pane);
+    this.fill(".status", frame.status);
+    this.fill(".rows", frame.rows);
+    find(".rows").hidden = !frame.rows;
+    const focused = find(".actions :focus");
+    this.fill(".actions", frame.actions);
+    if (focused && !focused.isConnected) (find(`.actions [data-command="${focused.dataset.command}"]:enabled`) ?? find(".actions :enabled"))?.focus();
+    find(".counter").textContent = find(".scrubber").ariaValueText = frame.counter;
+    this.panel.show(panel, data.panels[frame.beneath], step, frame);
+  }
+
+  // Paints what follows the candidate that is looked at, and its cut.
+  paintPreview() {
+    const { data, frame, panel } = this;
+    const previews = data.previews[frame.previews];
+    const preview = previews[panel.choice] ?? previews[frame.chosen];
+    const isPicked = panel.choice in previews;
+    this.root.classList.toggle("waiting", !!this.host.onChoice && !!panel.listed && panel.choice !== null && !isPicked);
+    const position = this.position ?? preview?.best;
+    const isMoved = position !== preview?.best;
+    const filled = (html) => html.replace(/<\$(\d+)>/g, (_, slot) => preview.slots[slot][position]);
+    this.fill(".caption", isMoved ? filled(preview.moved_caption) : isPicked ? preview.caption : frame.caption);
+    panel.showPreviewed(preview ? filled(isMoved ? preview.moved_working : preview.working) : "");
+    // Once the rows have travelled, the real children stay until the visitor picks a candidate.
+    const isTried = preview && (isPicked || !frame.travellers);
+    const children = isTried ? filled(preview.children) : "";
+    const view = data.views[isTried ? preview.data : frame.data];
+    this.dataPane.show({ html: filled(view.html), partition: data.panels[view.partition], rows: data.rows[view.rows] }, this.step, position);
+    if (children !== this.children) this.stage.tryOut((this.children = children));
+  }
+
+  lookAtChoice() {
+    this.position = undefined;
+    this.stage.overlay.replaceChildren();
+    if (this.frame) this.paintPreview();
+    this.host.onChoice?.();
+  }
+
+  moveCut(position) {
+    if (position === this.dataPane.position || !this.frame) return;
+    this.position = position;
+    this.setPlaying(false);
+    this.paintPreview();
+  }
+
+  showPane(pane) {
+    this.root.dataset.shows = pane;
+    const lit = pane === (this.root.classList.contains("medium") ? "tree" : "panel") ? { tree: "data", panel: "tree" }[pane] : pane;
+    for (const button of this.root.querySelectorAll("[data-pane]")) button.ariaCurrent = `${button.dataset.pane === lit}`;
+  }
+
+  chooseLayout() {
+    const width = this.root.offsetWidth || innerWidth;
+    this.root.classList.toggle("narrow", width < NARROW_PX);
+    this.root.classList.toggle("medium", width >= NARROW_PX && width < MEDIUM_PX);
+  }
+
+  resize() {
+    this.chooseLayout();
+    this.showPane(this.root.dataset.shows ?? "tree");
+    this.stage.aim(true);
+    this.dataPane.resize();
+    this.panel.fit();
   }
 
   close() {
     this.setPlaying(false);
-    clearTimeout(this.resting);
-    presenter.detach(this);
     this.resizing.disconnect();
   }
-}
-
-export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
-  const root = parentElement.querySelector(".player");
-  if (!players.has(root)) players.set(root, new Player(root));
-  players.get(root).receive(data, setStateValue, setTriggerValue);
-  return () => {
-    players.get(root)?.close();
-    players.delete(root);
-  };
 }

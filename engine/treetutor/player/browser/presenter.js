@@ -54,7 +54,8 @@ class Presenter {
     if (title.textContent !== data.title) title.textContent = data.title;
     for (const button of bar.querySelectorAll(".of-lecture")) button.hidden = !data.link;
     for (const button of bar.querySelectorAll(".of-scenes")) button.hidden = !data.has_scenes || !!this.player;
-    Object.assign(bar.querySelector('[data-action="present"]'), { textContent: isPresenting ? "Exit" : "Present", hidden: !!this.player });
+    const present = bar.querySelector('[data-action="present"]');
+    Object.assign(present, { textContent: present.dataset[isPresenting ? "on" : "off"], hidden: !!this.player });
     this.player?.showMode(isPresenting, html.hasAttribute("data-chart"));
   }
 
@@ -64,13 +65,17 @@ class Presenter {
     this.paint();
   }
 
-  attach(player) {
-    this.player = player;
+  get player() {
+    return this.host?.player;
+  }
+
+  attach(host) {
+    this.host = host;
     this.paint();
   }
 
-  detach(player) {
-    if (this.player === player) this.attach(undefined);
+  detach(host) {
+    if (this.host === host) this.attach(undefined);
   }
 
   present(isOn) {
@@ -91,7 +96,7 @@ class Presenter {
   }
 
   send(order) {
-    this.player?.rest();
+    this.host?.rest();
     this.sentAt = performance.now();
     // Sent together with the player's report, it would rerun the player's fragment alone.
     setTimeout(() => this.setTriggerValue("order", order), RETRY_MS);
@@ -108,7 +113,7 @@ class Presenter {
       linkBack: () => data.link && this.send(`open ${data.link - 1}`),
       linkNext: () => data.link && this.send(`open ${data.link + 1}`),
       chart: () => this.mark("chart", !!this.player && !html.hasAttribute("data-chart")),
-      blank: () => this.player?.confirm() || this.mark("blank", true),
+      blank: () => this.player?.sendFor("confirm") || this.mark("blank", true),
     };
     if (html.hasAttribute("data-blank")) this.mark("blank", false);
     else if (action in own) own[action]();
@@ -121,15 +126,15 @@ class Presenter {
   mustWait() {
     if (performance.now() - this.sentAt < PATIENCE_MS) return true;
     if (!this.hasBar) return false;
-    if (this.player?.isFor(this.data)) return false;
+    if (this.host?.isFor(this.data)) return false;
     const isRunning = !!onPage('[data-test-script-state="running"], [data-test-script-state="rerunRequested"]');
     return isRunning || !!onPage('[class*="st-key-player-"]');
   }
 
   step(action) {
-    if (action === "confirm") return this.player?.confirm() || this.step("next");
+    if (action === "confirm") return this.player?.sendFor("confirm") || this.step("next");
     const direction = DIRECTIONS[action];
-    if (!(direction && this.isPastLastStep) && this.player?.press(action, direction)) return true;
+    if (!(direction && this.isPastLastStep) && this.player?.press(action)) return true;
     if (!direction || !(this.hasBar || this.isPresenting)) return !!this.player?.hasSteps;
     const onlyScrolls = ["up", "down"].includes(action);
     if (((onlyScrolls || !this.data.is_same_view) && this.scroll(direction)) || onlyScrolls) return true;

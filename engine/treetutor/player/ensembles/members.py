@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.explain.ensembles.members import member_note, member_title
 from treetutor.explain.ensembles.wording import wording_of
-from treetutor.player.growing import GrowthStory
+from treetutor.player.growing.story import GrowthStory
 from treetutor.player.story import Frame, Picture, at_phases
 from treetutor.text.markup import lines
 from treetutor.tree.tree import Tree
@@ -36,12 +36,12 @@ class MemberStory(GrowthStory):
         picture, title = super()._draw(wanted, steps), member_title(self._wording.ensemble, self._number)
         return replace(picture, remark=". ".join(filter(None, (title, picture.remark))))
 
-    def _make_node_frames(self, node: int, choice: int | None) -> dict[int, Frame]:
+    def _node_frames(self, node: int, choice: int | None) -> dict[int, Frame]:
         wording, more = self._wording, ""
         if node == 0:
             notes = wording.training_note(self.grown), member_note(wording.ensemble, self.grown)
             more = at_phases(["rows"], lines(*notes))
         if self.grown.tree.is_leaf(node):
             more += at_phases(["leaf"], wording.leaf_note(self._number, node))
-        frames = super()._make_node_frames(node, choice)
+        frames = super()._node_frames(node, choice)
         return {step: replace(frame, panel=frame.panel + more) for step, frame in frames.items()}

@@ -1,33 +1,25 @@
-"""Growing a tree, as a story for the player."""
+"""The steps of growing a tree, and the part of them that is sent at one time."""
 
 from functools import lru_cache
 
-from treetutor.explain.c50.growing import finishing_caption, groups_section
-from treetutor.explain.growing import sections
-from treetutor.explain.growing.candidates import (
-    candidate_section,
-    candidates_table,
-    own_section,
-    selection_note,
-)
-from treetutor.explain.growing.captions import decision_caption, node_size_text, phase_caption
-from treetutor.explain.growing.phases import GrowthSteps, NodePhase, phases_for
+from treetutor.explain.c50.growing import finishing_caption
+from treetutor.explain.growing.captions import node_size_text
+from treetutor.explain.growing.phases import GrowthSteps, NodePhase
 from treetutor.explain.working import Working
 from treetutor.growing.replay import Replay
 from treetutor.player import pictures
-from treetutor.player.story import Chunk, Frame, NodeStyle, Picture, Position, Timeline, at_phases
+from treetutor.player.growing.frames import NodeFrames
+from treetutor.player.panes.data_pane import DataPane
+from treetutor.player.panes.goal import goal
+from treetutor.player.story import Chunk, Frame, NodeStyle, Picture, Position, Timeline
 from treetutor.properties import cached_property
-from treetutor.text.markup import NOTHING, heading, lines, say, strong, tagged
-from treetutor.text.numbers import format_count
-from treetutor.tree.arrays import Stop
+from treetutor.text.messages import rich, sentences, tr
 from treetutor.tree.editing import draft_of, tree_from_draft
 from treetutor.tree.tree import Tree
 
 # A block of nodes is sent with the blocks on either side. These keep that quick, however wide the table.
-_CANDIDATES_IN_A_BLOCK = 160
-_MIN_IN_A_BLOCK, _MAX_IN_A_BLOCK = 2, 16
-_WORKED_IN_ADVANCE = 12
-_WHOLE_NODE = "whole"
+_CANDIDATES_IN_A_BLOCK = 64
+_MIN_IN_A_BLOCK, _MAX_IN_A_BLOCK = 2, 10
 
 
 class GrowthStory:
@@ -40,7 +32,8 @@ class GrowthStory:
         self._is_pruned = final.tree is not grown.tree
         per_block = _CANDIDATES_IN_A_BLOCK // len(grown.tree.schema.attributes)
         self._block = max(_MIN_IN_A_BLOCK, min(per_block, _MAX_IN_A_BLOCK))
-        self._node_frames = lru_cache(4 * self._block)(self._make_node_frames)
+        self._pane = DataPane(grown.table, grown.tree, self._timeline)
+        self._nodes = lru_cache(4 * self._block)(self._make_node)
         self._window = lru_cache(4)(self._make_window)
 
     def __len__(self) -> int:
@@ -73,7 +66,8 @@ class GrowthStory:
         if current is not None and position.choice is not None:
             frames |= self._node_frames(current, position.choice)
         shown = [self._whole] if pictures.is_drawn_whole(self._tree) else [self._window(block), *self._ends]
-        return Chunk(frames, [*shown, *self._pruned], pictures.legend(self._tree.schema))
+        legend = pictures.legend(self._tree.schema)
+        return Chunk(frames, [*shown, *self._pruned], legend, self._goal)
 
     def _nodes_around(self, block: int) -> list[int]:
         start, stop = max(block - 1, 0) * self._block, (block + 2) * self._block
@@ -88,6 +82,10 @@ class GrowthStory:
             return [(0, "open"), decided]
         parent = self._tree.parent(node)
         return [(self.step_of(parent), "preview"), (self.steps.steps(parent)[-1], "open"), decided]
+
+    @cached_property
+    def _goal(self) -> str:
+        return goal(self.grown.table).html
 
     def _draw(self, wanted: list[int], steps: range) -> Picture:
         detail = self.grown if self._detailed else None
@@ -122,77 +120,36 @@ class GrowthStory:
 
         return [pictures.draw_finished(self.final.tree, last, link, detail)]
 
-    def _make_node_frames(self, node: int, choice: int | None) -> dict[int, Frame]:
-        working = Working(self.grown, node)
-        panel = self._phase_buttons(node, working.is_by_hand) + _panel(working, choice)
-        counter = f"Node {format_count(self.steps.turn(node) + 1)} of {format_count(self._tree.n_nodes)}"
-        in_view = {moves_on: pictures.nodes_in_view(self._tree, node, moves_on) for moves_on in (False, True)}
-        if self._one_step_a_node:
-            frame = Frame(decision_caption(working).html, panel, counter, node, in_view[False], _WHOLE_NODE)
-            return {self.step_of(node): frame}
-        frames = {}
-        for step, phase in zip(self.steps.steps(node), self.steps.phases(node), strict=True):
-            sentence, nodes = phase_caption(working, phase).html, in_view[phase == NodePhase.SPLIT]
-            frames[step] = Frame(sentence, panel, counter, node, nodes, phase.name.lower())
-        return frames
+    def _node_frames(self, node: int, choice: int | None) -> dict[int, Frame]:
+        return self._nodes(node).frames(choice)
 
-    def _phase_buttons(self, node: int, is_by_hand: bool) -> str:
-        if self._one_step_a_node:
-            return ""
-        titles = {NodePhase.WINNER: "Choice"} if is_by_hand else {}
-        buttons = (
-            f'<button data-step="{step}">{titles.get(phase, phase.name.capitalize())}</button>'
-            for step, phase in zip(self.steps.steps(node), self.steps.phases(node), strict=True)
-        )
-        return f'<nav aria-label="Beats of this node">{"".join(buttons)}</nav>'
+    def _make_node(self, node: int) -> NodeFrames:
+        steps = dict(zip(self.steps.phases(node), self.steps.steps(node), strict=True))
+        counter = tr("Node {number} of {total}", number=self.steps.turn(node) + 1, total=self._tree.n_nodes)
+        return NodeFrames(self._pane, Working(self.grown, node), steps, counter)
 
     @cached_property
     def _closing_frames(self) -> dict[int, Frame]:
-        ending = "; pruning comes next" if self._is_pruned else ""
-        grown = say(
-            "Every branch ends in a leaf, so the tree is grown: {}{}.",
-            strong(node_size_text(self._tree)),
-            ending,
+        grown = sentences(
+            rich(
+                "Every branch ends in a leaf, so the tree is finished: **{size}**.",
+                size=node_size_text(self._tree),
+            ),
+            tr("Pruning comes next.") if self._is_pruned else "",
         )
-        frames = {len(self.steps): Frame(grown.html, "", "Grown")}
+        frames = {len(self.steps): Frame(grown.html, "", tr("Grown"), data=self._pane.whole())}
         if self._is_pruned:
-            tree, before = self.final.tree, format_count(self._tree.n_leaves)
-            template = "Pruning takes the tree from {} leaves to {}; the Prune page shows why."
-            pruned = say(template, before, strong(node_size_text(tree)))
+            tree, table = self.final.tree, self.final.table
+            pruned = sentences(
+                rich(
+                    "Pruning changes the tree from {n} leaves to **{size}**.",
+                    n=self._tree.n_leaves,
+                    size=node_size_text(tree),
+                ),
+                tr("The Prune page shows why."),
+            )
             if self.grown.settings.preset.has_c50_steps:
                 pruned = finishing_caption(self._tree, tree, self.grown.settings)
-            frames[len(self) - 1] = Frame(pruned.html, "", "Pruned")
+            data = DataPane(table, tree, lambda node: [(0, "leaf" if tree.is_leaf(node) else "test")]).whole()
+            frames[len(self) - 1] = Frame(pruned.html, "", tr("Pruned"), data=data)
         return frames
-
-
-def _panel(working: Working, choice: int | None) -> str:
-    phases = phases_for(working.stop)
-    if working.stop == Stop.EMPTY:
-        return at_phases(["leaf", _WHOLE_NODE], sections.leaf_section(working))
-    is_leaf, comparing = phases[-1] == NodePhase.LEAF, ["candidates", "winner", "split", "leaf", _WHOLE_NODE]
-    split = NOTHING if is_leaf else sections.split_section(working)
-    is_grouped = not is_leaf and working.winner is not None and working.winner.index in working.replay.grouped
-    groups = split if working.is_by_hand else groups_section(working) if is_grouped else NOTHING
-    parts = [
-        at_phases(["rows"], sections.rows_section(working)),
-        at_phases(["groups"], groups, "merges"),
-        at_phases(["split"], split),
-        at_phases(["leaf", _WHOLE_NODE], sections.leaf_section(working)) if is_leaf else "",
-        at_phases(["impurity", *comparing], sections.impurity_section(working), "impurity"),
-        at_phases(["impurity"], sections.impurity_meaning(working)),
-    ]
-    if working.is_by_hand and not is_leaf:
-        parts.append(at_phases(["winner", _WHOLE_NODE], own_section(working)))
-    if working.was_searched:
-        scored = [candidate for candidate in working.candidates if candidate.has_split]
-        listing = lines(
-            heading("Candidates (click one for its working)" if scored else "Candidates"),
-            tagged("div", candidates_table(working), 'class="candidates"'),
-            selection_note(working),
-        )
-        parts.append(at_phases(comparing, listing))
-        for place, candidate in enumerate(scored):
-            if place < _WORKED_IN_ADVANCE or candidate.index == choice:
-                worked = tagged("div", candidate_section(working, candidate), f'data-for="{candidate.index}"')
-                parts.append(at_phases(comparing, worked))
-    return "".join([*parts, at_phases([_WHOLE_NODE], split)])

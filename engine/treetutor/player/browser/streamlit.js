@@ -1,0 +1,99 @@
+// The player's host in the app: tells Python where it has come to rest, and gives the presenter its presses.
+
+const REST_MS = 150;
+const LOOK_AHEAD_STEPS = 12;
+const hosts = new WeakMap();
+// Components load in any order.
+if (!window.presenter) await new Promise((resolve) => addEventListener("presenter", resolve, { once: true }));
+const { presenter } = window;
+
+class StreamlitHost {
+  constructor(root) {
+    this.player = new Player(root, this);
+  }
+
+  receive(data, setStateValue, setTriggerValue) {
+    const { cue } = data;
+    const isCued = cue.story !== this.data?.cue.story || cue.number !== this.data.cue.number;
+    Object.assign(this, { data, setStateValue, setTriggerValue, hasAskedAhead: false });
+    if (isCued) this.resting = clearTimeout(this.resting);
+    this.player.load({ ...data, story: cue.story }, isCued ? cue.step : undefined);
+    presenter.attach(this);
+  }
+
+  isFor({ link }) {
+    return this.data.span.link === link;
+  }
+
+  send(command) {
+    this.setTriggerValue("command", command);
+  }
+
+  press(action) {
+    presenter.press(action);
+  }
+
+  onStep(direction) {
+    const { frames, length } = this.data;
+    const { step } = this.player;
+    const ahead = step + direction * LOOK_AHEAD_STEPS;
+    presenter.isPastLastStep = false;
+    // Someone holding a key down never rests, so ask for the next chunk before this one runs out.
+    if (step in frames && ahead >= 0 && ahead < length && !(ahead in frames) && !this.hasAskedAhead) {
+      this.hasAskedAhead = true;
+      this.report();
+    }
+    clearTimeout(this.resting);
+    this.resting = setTimeout(() => this.report(), REST_MS);
+  }
+
+  onChoice() {
+    this.report();
+  }
+
+  // Before another link opens, whose address a late report would write over.
+  rest() {
+    this.player.setPlaying(false);
+    if (this.resting) this.report();
+  }
+
+  // Streamlit would add a history entry for each step. Finding the address already right, it adds none.
+  writeAddress() {
+    const [address, { step }] = [new URL(location), this.player];
+    address.searchParams.set(this.data.name, step === this.data.length - 1 ? "last" : step + 1);
+    history.replaceState(history.state, "", address);
+  }
+
+  report() {
+    this.resting = clearTimeout(this.resting);
+    this.writeAddress();
+    this.setStateValue("report", { cue: this.data.cue.number, step: this.player.step, choice: this.player.panel.choice });
+  }
+
+  // A class's server is often plain http, where there is no navigator.clipboard.
+  async copyLink() {
+    this.writeAddress();
+    const copy = (event) => {
+      event.clipboardData.setData("text/plain", location.href);
+      event.preventDefault();
+    };
+    document.addEventListener("copy", copy, { once: true });
+    if (!document.execCommand("copy")) await navigator.clipboard.writeText(location.href);
+  }
+
+  close() {
+    clearTimeout(this.resting);
+    this.player.close();
+    presenter.detach(this);
+  }
+}
+
+export default function ({ parentElement, data, setStateValue, setTriggerValue }) {
+  const root = parentElement.querySelector(".player");
+  if (!hosts.has(root)) hosts.set(root, new StreamlitHost(root));
+  hosts.get(root).receive(data, setStateValue, setTriggerValue);
+  return () => {
+    hosts.get(root)?.close();
+    hosts.delete(root);
+  };
+}

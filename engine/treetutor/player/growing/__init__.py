@@ -1,0 +1,1 @@
+"""Growing a tree, as a story for the player."""

@@ -1,0 +1,323 @@
+"""The data pane: the rows at a node as a table, a scatter plot or a histogram."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Attribute, Floats, Integers
+from treetutor.drawing.shapes import width_in_ems
+from treetutor.explain.regions import attributes_by_importance
+from treetutor.explain.short_names import short_column
+from treetutor.explain.working import node_totals
+from treetutor.player.panes import charts
+from treetutor.player.panes.charts import Axis, axis_of, padded
+from treetutor.player.panes.glyphs import Glyphs, Group
+from treetutor.player.panes.partition import Cell, child_cell, extent, partition, tested_attribute
+from treetutor.player.panes.rows import MAX_POINTS, RowStore
+from treetutor.player.story import DataView, Timeline
+from treetutor.text.markup import NOTHING, Part, as_rich_text, escape, note
+from treetutor.text.messages import all_named, rich, tr
+from treetutor.tree.tree import Tree
+
+MAX_ROWS_LISTED = 30
+_TABLE_EMS, _CELL_PADDING_EMS, _MIN_HEADING, _ROWS_MEASURED = 27, 0.6, 11, 20
+_MIN_POINTS_AT_A_NODE, _MAX_ATTRIBUTES_FOR_A_SCATTER, _BINS = 100, 50, 32
+# A cell, or the rows to be cut, that take less than this share of an axis are magnified, up to a limit.
+_SMALLEST_SHARE, _MAX_MAGNIFICATION = 0.08, 200
+
+
+class RowGroup(NamedTuple):
+    """Rows to list under a heading. `parts` is how much of each row is there, where some are divided."""
+
+    heading: str
+    rows: Integers
+    parts: Floats | None = None
+
+
+class Plot(NamedTuple):
+    """A plot of a node's rows, which a story may draw more on. `columns` are what its axes show."""
+
+    x: Axis
+    y: Axis
+    columns: tuple[int, ...]
+    shapes: str
+    attributes: str
+    remark: str
+    needs: DataView
+
+    def html(self, shapes: str = "", labels: str = "", attributes: str = "") -> str:
+        attributes = f"{self.attributes} {attributes}"
+        return charts.chart(self.x, self.y, self.shapes + shapes, labels, "plot", attributes)
+
+    def view(self, title: str, beneath: str = "", figure: str | None = None) -> DataView:
+        """Put the plot, or a `figure` made from it, under a title."""
+        body = f'{figure or self.html()}<div class="under">{beneath}</div>{self.remark}'
+        return self.needs._replace(html=title + body)
+
+
+class DataPane:
+    """Makes the data views of one story.
+
+    `timeline` gives a node's style at each step, as in a `Picture`. The cells of a plot follow it.
+    """
+
+    def __init__(
+        self,
+        table: EncodedTable,
+        tree: Tree,
+        timeline: Callable[[int], Timeline],
+        held_out: Integers | None = None,
+    ) -> None:
+        self._table, self._tree, self._timeline, self._schema = table, tree, timeline, table.schema
+        self.rows = RowStore(table, tree, held_out)
+        self.glyphs = Glyphs(tree, self.rows.axis(self.rows.target))
+        self._by_importance = attributes_by_importance(tree)
+        self._numeric = [i for i in self._by_importance if not self._schema.attributes[i].is_category]
+        self._n_rows = float(table.row_counts.sum())
+        self._partition = lru_cache(256)(self._draw_partition)
+        self._cell = lru_cache(64)(self._find_cell)
+        self._column_ems = lru_cache(None)(self._measure_column)
+
+    def at_node(self, node: int, rows: Integers, fractions: Floats | None = None) -> DataView:
+        """Show a node's rows in the way that suits them, with a bar of their classes."""
+        title, column, order = self.title(rows), self.main_column(node), np.argsort(rows)
+        summary = self.glyphs.bars([Group("", node_totals(self._tree, node))])
+        if column is not None and len(rows):
+            return self.plot(node, rows, column).view(title, summary)
+        parts = None if fractions is None else fractions[order]
+        return self.table(title + summary, [RowGroup("", rows[order], parts)])
+
+    def whole(self) -> DataView:
+        """Show all the rows, with the partition of the two attributes that matter most."""
+        rows = np.flatnonzero(self._table.weights)
+        if self.main_column(0) is None:
+            return self.at_node(0, rows)
+        columns = self._pair(0, self._numeric[0])
+        if self._schema.is_regression and len(self._numeric) > 1:
+            columns = (self._numeric[0], self._numeric[1])
+        plot = self._scatter(0, rows, columns, is_outlined=False)
+        others = [self._schema.names[i] for i in self._tree.tested_attributes if i not in columns]
+        remark = rich(
+            "The tree also splits on {names}, which this plot cannot show.", names=all_named(others, 3)
+        )
+        shades = self._shades() if self._schema.is_regression and self.rows.target not in columns else ""
+        body = (
+            self.title(rows) + plot.html() + shades + plot.remark + (note(remark) if others else NOTHING).html
+        )
+        return plot.needs._replace(html=body)
+
+    def title(self, rows: Integers) -> str:
+        n_rows = float(self._table.row_counts[rows].sum())
+        share = tr("{n} of {total}", n=n_rows, total=self._n_rows)
+        share = tr("all {n}", n=n_rows) if n_rows == self._n_rows else share
+        return f"<h3>{escape(tr('Rows at this node'))} <small>{escape(share)}</small></h3>"
+
+    def main_column(self, node: int) -> int | None:
+        """Return the numeric attribute to plot a node's rows by, or None if a table shows them better."""
+        tree = self._tree
+        if len(self._numeric) < len(self._schema.attributes) and len(self.rows.rows) <= MAX_ROWS_LISTED:
+            return None
+        split = node if not tree.is_leaf(node) else tree.parent(node)
+        index = tested_attribute(tree, split) if split >= 0 else self._by_importance[0]
+        return index if index in self._numeric else None
+
+    def table(
+        self, title: str, groups: Sequence[RowGroup], highlighted: int | None = None, out_of: int = 0
+    ) -> DataView:
+        """List rows in groups, with as many columns as fit. A long group shows only its first rows.
+
+        `out_of` is the number of rows at the node, if the groups hold only some of them.
+        """
+        columns = self._columns_to_list(highlighted)
+        n_rows = out_of or sum(len(group.rows) for group in groups)
+        head = "".join(f"<th>{self._heading(column)}</th>" for column in columns)
+        lit = "".join('<col class="lit">' if column == highlighted else "<col>" for column in (-1, *columns))
+        bodies, shown = [], list[int]()
+        for heading, rows, parts in groups:
+            most = MAX_ROWS_LISTED if len(rows) <= MAX_ROWS_LISTED else MAX_ROWS_LISTED // 2
+            numbers = rows[:most].tolist()
+            shown += numbers
+            divided = " ".join("" if p == 1 else f"×{p:.2g}" for p in ([] if parts is None else parts[:most]))
+            heading = heading and f'<tr><th colspan="{len(columns) + 1}"><div>{heading}</div></th></tr>'
+            bodies.append(f'<tbody data-rows="{_spaced(numbers)}" data-parts="{divided}">{heading}</tbody>')
+        remarks: list[Part] = []
+        if len(shown) < n_rows:
+            remarks.append(tr("The table shows {n} of these rows.", n=len(shown)))
+        if (n_left_out := len(self.rows.attributes) - len(columns)) > 0:
+            remarks.append(
+                tr("{n:,} attribute is not shown.", "{n:,} attributes are not shown.", n=n_left_out)
+            )
+        html = (
+            f'{title}<div class="listing"><table data-columns="{_spaced(columns)}"><colgroup>{lit}</colgroup>'
+            f"<thead><tr><td></td>{head}</tr></thead>{''.join(bodies)}</table></div>"
+        )
+        return DataView(
+            html + (note(*remarks).html if remarks else ""), self.rows, listed=columns, rows=tuple(shown)
+        )
+
+    def group_heading(self, group: Group) -> str:
+        return f'<span class="name">{as_rich_text(group.label).html}</span>{self.glyphs.counts(group.totals)}'
+
+    def plot(self, node: int, rows: Integers, column: int, is_cut: bool = False) -> Plot:
+        """Plot a node's rows with this numeric attribute on one axis, with room to cut it if it `is_cut`."""
+        is_crowded = len(rows) > (MAX_POINTS if len(self._numeric) > 1 else 2 * MAX_ROWS_LISTED)
+        is_wide = len(self._schema.attributes) > _MAX_ATTRIBUTES_FOR_A_SCATTER
+        is_plane = len(self._numeric) == len(self._schema.attributes) == 2
+        if self._schema.classes and not is_plane and (is_crowded or is_wide):
+            return self._histogram(rows, column)
+        return self._scatter(node, rows, self._pair(node, column), cut=column if is_cut else None)
+
+    def _pair(self, node: int, column: int) -> tuple[int, int]:
+        """Choose a plot's columns. They stay as they are at a node, and in a table of two attributes."""
+        if self._schema.is_regression or len(self._numeric) == 1:
+            return column, self.rows.target
+        if len(self._numeric) == 2:
+            return min(self._numeric), max(self._numeric)
+        path = [above for above in self._tree.path(node) if not self._tree.is_leaf(above)]
+        tested = [tested_attribute(self._tree, above) for above in reversed(path)]
+        first, second, *_ = dict.fromkeys(i for i in (*tested, *self._numeric[:2]) if i in self._numeric)
+        return (first, second) if column in (first, second) else (column, second if path[:-1] else first)
+
+    def _scatter(
+        self,
+        node: int,
+        rows: Integers,
+        columns: tuple[int, int],
+        cut: int | None = None,
+        is_outlined: bool = True,
+    ) -> Plot:
+        cell, whole = self._cell(node), [self.rows.axis(column) for column in columns]
+        x, y = (self._magnified(cell, rows, column, column == cut) for column in columns)
+        window = [
+            all_of.percent(end) for all_of, axis in zip(whole, (x, y), strict=True) for end in axis[1:3]
+        ]
+        drawn = np.intersect1d(rows, self.rows.sample, assume_unique=True)
+        is_topped_up = len(drawn) < min(len(rows), _MIN_POINTS_AT_A_NODE)
+        drawn = self.rows.sample_of(rows, _MIN_POINTS_AT_A_NODE) if is_topped_up else drawn
+        asked = tuple(drawn.tolist()) if is_topped_up else ()
+        attributes = (
+            f'data-plots="{_spaced(columns)}" data-window="{" ".join(f"{end:.6g}" for end in window)}" '
+            + (f'data-rows="{_spaced(asked)}"' if asked else f'data-of="{node}"')
+        )
+        path = self._tree.path(node)[1:]
+        through = frozenset(
+            n for n in path if tested_attribute(self._tree, self._tree.parent(n)) not in columns
+        )
+        needs = DataView("", self.rows, self._partition(columns, through), columns, rows=asked)
+        plot = Plot(x, y, columns, "", attributes, self._remark(rows, len(drawn), columns), needs)
+        outline = charts.rectangle(*self.box(node, plot), 'class="own-cell"')
+        return plot._replace(shapes=outline) if is_outlined else plot
+
+    def box(self, node: int, plot: Plot) -> tuple[float, float, float, float]:
+        """Return the left, bottom, right and top of a node's cell on a plot."""
+        if len(plot.columns) == 1:
+            return 0, 0, 100, 100
+        (left, right), (bottom, top) = (
+            map(axis.percent, extent(self._cell(node), column, axis))
+            for column, axis in zip(plot.columns, (plot.x, plot.y), strict=True)
+        )
+        return left, bottom, right, top
+
+    def _magnified(self, cell: Cell, rows: Integers, column: int, is_cut: bool) -> Axis:
+        axis = whole = self.rows.axis(column)
+        spans = [extent(cell, column, whole)]
+        if is_cut:
+            values = self.rows.values(column, rows)
+            spans.append((float(np.nanmin(values)), float(np.nanmax(values))))
+        for low, high in spans:
+            if high - low < _SMALLEST_SHARE * (axis.high - axis.low):
+                half = max(1.5 * (high - low), (whole.high - whole.low) / _MAX_MAGNIFICATION / 2)
+                middle = low / 2 + high / 2
+                ends = max(middle - half, whole.low), min(middle + half, whole.high)
+                axis = axis_of(self.rows.attributes[column], *ends)
+        return axis
+
+    def _histogram(self, rows: Integers, column: int) -> Plot:
+        values = self.rows.values(column, rows)
+        known = rows[~np.isnan(values)]
+        if not len(known):
+            return self._scatter(0, rows, (column, self.rows.target))
+        values, counts = values[~np.isnan(values)], self._table.row_counts[known]
+        x = axis_of(self.rows.attributes[column], *padded(float(values.min()), float(values.max())))
+        bins = np.minimum(x.percent(values) * _BINS / 100, _BINS - 1).astype(np.int64)
+        tallest = float(np.bincount(bins, counts).max())
+        y = axis_of(Attribute(tr("Rows"), "number"), 0.0, max(1.15 * tallest, 3.5))
+        floor, shapes = np.zeros(_BINS), []
+        for style in self.glyphs.styles:
+            is_member = self._table.targets[known] == style.code
+            top = floor + y.percent(np.bincount(bins, counts * is_member, _BINS).astype(np.float64))
+            bars = "".join(
+                f"M{100 * bar / _BINS:.1f} {floor[bar]:.1f}h{100 / _BINS - 0.3:.1f}V{top[bar]:.1f}"
+                f"h{0.3 - 100 / _BINS:.1f}z"
+                for bar in np.flatnonzero(top > floor)
+            )
+            shapes.append(f'<path fill="{style.colour}" d="{bars}"/>' if bars else "")
+            floor = top
+        return Plot(
+            x, y, (column,), "".join(shapes), "", self._remark(rows, len(rows), (column,)), DataView()
+        )
+
+    def _remark(self, rows: Integers, n_drawn: int, columns: Sequence[int]) -> str:
+        n_missing = int(np.isnan(sum(self.rows.values(column, rows) for column in columns)).sum())
+        remarks = [tr("A random sample of {n:,} rows is drawn.", n=n_drawn)] * (n_drawn < len(rows))
+        if n_missing:
+            remarks.append(
+                tr(
+                    "{n} row with a missing value is not drawn.",
+                    "{n} rows with a missing value are not drawn.",
+                    n=n_missing,
+                )
+            )
+        return note(*remarks).html if remarks else ""
+
+    def _shades(self) -> str:
+        axis, colours = self.rows.axis(self.rows.target), ",".join(one.colour for one in self.rows.styles)
+        ticks = "".join(charts.label(text, axis.percent(value), 0, "below") for value, text in axis.ticks)
+        ramp = f'<div style="background:linear-gradient(90deg,{colours})">{ticks}</div>'
+        return f'<div class="shades"><span class="name">{escape(axis.title)}</span>{ramp}</div>'
+
+    def colour_of(self, prediction: float) -> str:
+        """Return the colour of a class, given by its code, or of a number."""
+        return self.rows.styles[int(self.rows.style_numbers(np.array([prediction]))[0])].colour
+
+    def _draw_partition(self, columns: tuple[int, int], through: frozenset[int]) -> str:
+        axes, predictions = (
+            {column: self.rows.axis(column) for column in columns},
+            self._tree.node_predictions,
+        )
+        has_steps = self._schema.is_regression and self.rows.target in columns
+        colour = None if has_steps else lambda node: self.colour_of(predictions[node])
+        return partition(self._tree, axes, through, self._timeline, colour)
+
+    def _find_cell(self, node: int) -> Cell:
+        cell: Cell = {}
+        for child in self._tree.path(node)[1:]:
+            cell = child_cell(self._tree, child, cell)
+        return cell
+
+    def _columns_to_list(self, highlighted: int | None) -> tuple[int, ...]:
+        """Choose the target, the highlighted attribute, and the most important others that fit."""
+        chosen = list({self.rows.target, self.rows.target if highlighted is None else highlighted})
+        for column in self._by_importance:
+            if column not in chosen:
+                if len(chosen) > 1 and sum(map(self._column_ems, (*chosen, column))) > _TABLE_EMS:
+                    break
+                chosen.append(column)
+        return tuple(sorted(chosen))
+
+    def _heading(self, column: int) -> str:
+        name = self.rows.attributes[column].name
+        short = short_column(self._schema, name, _MIN_HEADING)
+        return escape(name) if short == name else f'<span title="{escape(name)}">{escape(short)}</span>'
+
+    def _measure_column(self, column: int) -> float:
+        name = short_column(self._schema, self.rows.attributes[column].name, _MIN_HEADING)
+        cells = (self.rows.cell(column, row) for row in self.rows.sample[:_ROWS_MEASURED].tolist())
+        return _CELL_PADDING_EMS + max(0.85 * width_in_ems(name), *map(width_in_ems, cells))
+
+
+def _spaced(numbers: Sequence[int]) -> str:
+    return " ".join(map(str, numbers))
