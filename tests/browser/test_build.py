@@ -45,7 +45,7 @@ def test_the_playtennis_tree_is_built_by_hand_and_kept(visit):
     assert page.locator(".controls").evaluate("bar => bar.getBoundingClientRect().bottom") <= 768
     visitor.settle()
     visitor.click("Show ID3’s tree")
-    expect(visitor.caption).to_contain_text("Outlook wins at the root")
+    expect(visitor.caption).to_contain_text("Outlook is the best split at the root")
 
 
 def test_a_typed_threshold_is_the_one_that_is_committed(visit):

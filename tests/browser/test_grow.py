@@ -18,10 +18,10 @@ def test_playtennis_is_stepped_by_keys_and_buttons_and_fits_the_screen(visit):
     visitor.press("ArrowRight", 2)
     visitor.press("PageDown", 2)
     visitor.press("PageUp")
-    expect(visitor.caption).to_contain_text("Outlook wins at the root: its gain, 0.247")
+    expect(visitor.caption).to_contain_text("Outlook is the best split at the root. Its gain, 0.247")
     visitor.panel.get_by_role("cell", name="Wind").click()
-    expect(visitor.panel.get_by_role("heading", name="Working for Wind")).to_be_visible()
-    expect(visitor.panel.get_by_role("heading", name="Working for Outlook")).to_be_hidden()
+    expect(visitor.panel.get_by_role("heading", name="Gain of Wind")).to_be_visible()
+    expect(visitor.panel.get_by_role("heading", name="Gain of Outlook")).to_be_hidden()
 
     visitor.press("ArrowRight", 5)
     visitor.settle()
@@ -49,7 +49,7 @@ def test_upload_step_click_a_node_and_reopen_the_link(visit):
     visitor.press("ArrowRight", 4)
     expect(visitor.caption).to_contain_text("하늘 sends the rows down 3 branches")
     visitor.node(1).click()
-    moment = "기온 wins under 하늘 = 맑음: its gain, 0.918, removes all the entropy."
+    moment = "기온 is the best split at the node 하늘 = 맑음. Its gain, 0.918, removes all the entropy."
     expect(visitor.caption).to_have_text(moment)
     visitor.settle()
 
@@ -107,13 +107,16 @@ def test_users_text_is_shown_and_saved_exactly_as_typed(visit):
     visitor.settle()
     drawn = visitor.page.locator(".scene text").all_text_contents()
     charted = visitor.page.locator(".js-plotly-plot text").all_text_contents()
-    visitor.page.get_by_text("Save", exact=True).click()
-    saved = [element.text for element in ElementTree.fromstring(visitor.download("Picture as SVG")).iter()]
+    visitor.page.get_by_text("Share", exact=True).click()
+    saved = [
+        element.text
+        for element in ElementTree.fromstring(visitor.download("Download the picture as SVG")).iter()
+    ]
     for texts in (drawn, charted, saved):
         assert {"<u>$y$", *names} <= set(texts)
     assert "?" not in saved
-    visitor.page.get_by_text("Save", exact=True).click()
-    assert visitor.download("Picture as PNG").startswith(b"\x89PNG")
+    visitor.page.get_by_text("Share", exact=True).click()
+    assert visitor.download("Download the picture as PNG").startswith(b"\x89PNG")
 
 
 def test_a_tree_of_thousands_of_nodes_can_be_scrubbed_anywhere(visit):
@@ -132,7 +135,7 @@ def test_a_link_opens_on_its_chart_and_the_keyboard_keeps_its_place(visit):
     visitor.click("Tree")
     assert candidates.evaluate("list => list.scrollWidth <= list.clientWidth")
     candidates.get_by_role("row", name="duration").press("Space")
-    expect(visitor.panel.get_by_role("heading", name="Working for duration")).to_be_visible()
+    expect(visitor.panel.get_by_role("heading", name="Gain of duration")).to_be_visible()
     visitor.press("PageDown", 2)
     expect(visitor.panel).to_be_focused()
     visitor.click("Present")

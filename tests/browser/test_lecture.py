@@ -25,7 +25,7 @@ def test_a_clicker_runs_a_lecture_forwards_and_back(visit):
     press("b", "Temperature was chosen by hand")
     press("PageDown", "are each scored by gain")
     for attribute in ("Humidity", "Wind", "Temperature"):
-        press("PageDown", f"Working for {attribute}", visitor.panel)
+        press("PageDown", f"Gain of {attribute}", visitor.panel)
     press("PageDown", "Outlook wins")
     press("PageDown", "The grown tree has 9 leaves")
     expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=1)

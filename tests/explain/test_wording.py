@@ -36,18 +36,17 @@ def captions_of(replay):
 def test_playtennis_reads_as_the_book_tells_it():
     assert captions_of(replay_of("playtennis", Settings()))[:12] == [
         "14 rows start at the root: 9 Yes and 5 No.",
-        "The entropy at the root is 0.940 bits: the classes are mixed, so a split may help.",
-        "Outlook, Temperature, Humidity and Wind are each scored by gain: "
-        "the entropy that the split would remove.",
-        "Outlook wins at the root: its gain, 0.247, beats 0.152 for Humidity.",
-        "Outlook sends the rows down 3 branches: Sunny (5), Overcast (4) and Rain (5).",
-        "5 rows follow Outlook = Sunny: 2 Yes and 3 No.",
-        "The entropy under Outlook = Sunny is 0.971 bits: the classes are mixed, so a split may help.",
-        "Temperature, Humidity and Wind are each scored by gain: the entropy that the split would remove.",
-        "Humidity wins under Outlook = Sunny: its gain, 0.971, removes all the entropy.",
-        "Humidity sends the rows down 2 branches: High (3) and Normal (2).",
-        "3 rows follow Humidity = High: all No.",
-        "Humidity = High is a leaf that predicts No: every row here has the same class.",
+        "The entropy of these rows is 0.940 bits. Their classes are mixed, so a split may help.",
+        "The gain of each attribute is calculated.",
+        "Outlook is the best split at the root. Its gain, 0.247, is higher than 0.152 for “Humidity”.",
+        "“Outlook” sends the rows down 3 branches: Sunny (5 rows), Overcast (4 rows) and Rain (5 rows).",
+        "5 rows reach the node Outlook = Sunny: 2 Yes and 3 No.",
+        "The entropy of these rows is 0.971 bits. Their classes are mixed, so a split may help.",
+        "The gain of each attribute is calculated.",
+        "Humidity is the best split at the node Outlook = Sunny. Its gain, 0.971, removes all the entropy.",
+        "“Humidity” sends the rows down 2 branches: High (3 rows) and Normal (2 rows).",
+        "3 rows reach the node Humidity = High: all No.",
+        "The node Humidity = High is a leaf that predicts “No”. Every row here has the same class.",
     ]
 
 
@@ -79,13 +78,13 @@ def test_ties_are_announced_and_a_user_can_settle_them():
     for tie_order, expected in (
         (
             (),
-            "根蒂 wins under 纹理 = 清晰: it ties with 脐部 and 触感 at a gain of 0.458, "
-            "and its column comes first.",
+            "根蒂 is the best split at the node 纹理 = 清晰. "
+            "It ties with “脐部” and “触感” at a gain of 0.458. The first column wins a tie.",
         ),
         (
             ("触感",),
-            "触感 wins under 纹理 = 清晰: it ties with 根蒂 and 脐部 at a gain of 0.458, "
-            "and you put it first.",
+            "触感 is the best split at the node 纹理 = 清晰. "
+            "It ties with “根蒂” and “脐部” at a gain of 0.458. You chose that it wins ties.",
         ),
     ):
         assert (
@@ -99,11 +98,11 @@ def test_ties_are_announced_and_a_user_can_settle_them():
 def test_id3_says_what_it_borrows_and_fractional_rows_are_explained():
     replay = replay_of("watermelon-missing", Settings())
     root = working_text(Working(replay, 0))
-    assert "borrows C4.5's fractional rows" in root
-    assert "in parts of 0.467, 0.333 and 0.200" in root
-    assert "Only a part of 2 rows is here, 0.933 in all" in working_text(Working(replay, 1))
-    assert "borrows C4.5's thresholds" in working_text(Working(replay_of("iris", Settings()), 0))
-    assert "borrows" not in working_text(Working(replay_of("playtennis", Settings()), 0))
+    assert "divides such rows as C4.5 does" in root
+    assert "in shares of 0.467, 0.333 and 0.200" in root
+    assert "2 rows are only partly here, and together count as 0.933" in working_text(Working(replay, 1))
+    assert "uses thresholds as C4.5 does" in working_text(Working(replay_of("iris", Settings()), 0))
+    assert "C4.5" not in working_text(Working(replay_of("playtennis", Settings()), 0))
 
 
 def test_an_attribute_that_is_no_candidate_says_why():
@@ -112,7 +111,7 @@ def test_an_attribute_that_is_no_candidate_says_why():
     )
     text = working_text(Working(replay_of("weather-numeric", Settings("c45")), 0))
     assert re.search("windy .* gain below average", text)
-    assert re.search("humidity .* no gain after the cost of its cuts", text)
+    assert re.search("humidity .* no gain after its penalty", text)
 
 
 @pytest.mark.parametrize("name", ["<b>", "$x$", 'a"b', "C:\\", "=1+1", "[x](y)", "{}", "&amp;"])
@@ -171,10 +170,10 @@ def test_weights_are_never_called_rows():
 
 
 def test_a_gain_lost_to_the_charge_for_cuts_is_not_called_no_gain():
-    assert "after the charge for its cuts" in working_text(Working(replay_of("penguins", Settings("c45")), 7))
+    assert "left after its penalty" in working_text(Working(replay_of("penguins", Settings("c45")), 7))
     working = Working(replay_of("iris", Settings("c45")), 4)
-    assert "the charge for cuts leaves no other any gain" in phase_caption(working, NodePhase.WINNER).text
-    assert re.search("Left over +Net gain", working_text(working))
+    assert "No other split has any gain left" in phase_caption(working, NodePhase.WINNER).text
+    assert re.search("Weighted entropy +Net gain", working_text(working))
 
 
 @pytest.mark.parametrize(
@@ -182,7 +181,7 @@ def test_a_gain_lost_to_the_charge_for_cuts_is_not_called_no_gain():
 )
 def test_targets_that_differ_little_keep_the_digits_that_differ(targets):
     replay = replay_of(encode(pd.DataFrame({"x": range(4)}), pd.Series(targets)), Settings("cart"))
-    terms, total = re.search(r"Squares = (.+) = (\S+)", working_text(Working(replay, 0))).groups()
+    terms, total = re.search(r"Sum of squares = (.+) = (\S+)", working_text(Working(replay, 0))).groups()
     assert evaluate(terms) == pytest.approx(evaluate(total), rel=0.01)
     leaves = [node for node in replay.tree.walk() if replay.tree.is_leaf(node)]
     assert sorted(evaluate(prediction_text(replay.tree, leaf)) for leaf in leaves) == sorted(targets)

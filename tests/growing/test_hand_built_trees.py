@@ -119,7 +119,7 @@ def test_a_poor_choice_is_priced_against_the_best():
     )
     assert sorted(map(sorted, building.tree.arrays.tallies[1:].tolist())) == [[1, 6], [3, 4]]
     assert decision_caption(Working(building.replay(), 1)).text.endswith(
-        "by hand, passing up a gain of 0.700 for Outlook."
+        "by hand. Splitting on Outlook has a gain of 0.700."
     )
 
 

@@ -56,9 +56,7 @@ def test_c45_may_cut_between_nearly_equal_values_but_is_not_charged_for_it(facto
     working = C45Classifier().fit(x, list("aaaaabbbbb")).explain()
     # Seven cuts leave two rows on each side, and the best of them is the close one.
     assert working.winner.gain == pytest.approx(1 - math.log2(6) / 10)
-    assert (
-        "tried 7 cuts, but charges for only 6. The others" in explain_penalty(working, working.winner)[0].text
-    )
+    assert "among 7 cuts. It counts only 6, because" in explain_penalty(working, working.winner)[0].text
 
 
 def test_a_tree_grown_on_other_tiny_targets_is_not_reused():

@@ -18,6 +18,7 @@ from treetutor.explain.working import Candidate, Split, Totals, Working
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Categories, Cuts, Ranking
 from treetutor.splitting.groupings import MOST_LEVELS_FOR_EVERY_SUBSET
+from treetutor.text import maths
 from treetutor.text.markup import (
     NOTHING,
     Part,
@@ -176,7 +177,7 @@ def _described(working: Working, totals: Totals) -> str:
         rows = tr("{rows}, mean {mean}", rows=rows, mean=format_target(tree, totals.mean))
     elif len(totals.counts) <= _MAX_CLASSES_COUNTED:
         rows = class_counts(working.schema, totals.counts)
-    return f"{rows}, {MEASURE_SYMBOLS[tree.measure]} = {format_number(totals.impurity) if totals.impurity else 0}"
+    return f"{rows}, {MEASURE_SYMBOLS[tree.measure]} = {maths.value(totals.impurity).text}"
 
 
 def branches_listed(working: Working, split: Split) -> RichText:

@@ -18,7 +18,7 @@ LANDINGS = {
     "trees": [
         ("playtennis", "PlayTennis: 14 rows"),
         ("playtennis", "starts at the root", "OutlookSunny", "HumidityHigh"),
-        ("playtennis", "the tree is grown", "one for each leaf"),
+        ("playtennis", "the tree is finished", "one for each leaf"),
     ],
     "impurity": [
         (None, "bits of surprise"),
@@ -26,24 +26,24 @@ LANDINGS = {
         (None, "entropy 0.940, Gini 0.459"),
     ],
     "id3": [
-        ("playtennis", "Outlook wins at the root: its gain"),
-        ("playtennis", "Humidity wins under Outlook = Sunny: its gain, 0.971"),
+        ("playtennis", "Outlook is the best split at the root. Its gain"),
+        ("playtennis", "Humidity is the best split at the node Outlook = Sunny. Its gain, 0.971"),
         ("playtennis", "at the root", "Temperature"),
         (None, "how much a split tells"),
     ],
     "c45": [
-        ("temperature", "Temperature ≤ 54 wins at the root"),
+        ("temperature", "Temperature ≤ 54 is the best split at the root"),
         (None, "Day", "0.247", "0.156"),
         ("votes", "2 branches: n (252.825) and y (181.175)"),
     ],
     "cart": [
         ("loan-default", "ties with AnnualIncome at a gain of 0.120", "Single, Divorced"),
         ("iris", "sends the rows down 2 branches", "all setosa"),
-        ("wine", "A: flavanoids ≤ 1.57 wins at the root", "B's choice, proline"),
-        ("ten-steps", "x ≤ 6.5 wins at the root"),
+        ("wine", "A: flavanoids ≤ 1.57 is the best split at the root", "B's choice, proline"),
+        ("ten-steps", "x ≤ 6.5 is the best split at the root"),
     ],
     "overfitting": [
-        ("moons", "the tree is grown"),
+        ("moons", "the tree is finished"),
         ("german-credit", "Training accuracy 100.0%", "Cross-validated accuracy 68.9%"),
         ("moons", "The grown tree has 9 leaves", "30 test rows"),
     ],
