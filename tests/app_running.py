@@ -91,4 +91,8 @@ def upload(app, name, content, place="sidebar"):
 
 def components_on(app):
     """The page's own, without the presenter that every page has."""
-    return [one for one in app.get("bidi_component") if one.proto.component_name != "presenter"]
+    return [
+        one
+        for one in app.get("bidi_component")
+        if one.proto.component_name != "presenter" and one.key != "language-script"
+    ]

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 def choose(visitor, attribute):
     visitor.panel.locator("tr[data-command]", has_text=attribute).click()
-    expect(visitor.caption).to_contain_text(f"Trying {attribute}")
+    expect(visitor.caption).to_contain_text(f"trying {attribute}")
 
 
 def split(visitor, attribute):
@@ -21,16 +21,16 @@ def test_the_playtennis_tree_is_built_by_hand_and_kept(visit):
     expect(page.locator('[data-node][data-look="preview"]')).to_have_count(2)
     expect(page.locator(".player")).not_to_contain_text("0.152")
     visitor.click("Split")
-    expect(visitor.caption).to_contain_text("0.152, is 0.095 short of the 0.247")
+    expect(visitor.caption).to_contain_text("0.152, is 0.095 less than the 0.247")
     visitor.click("Undo")
-    expect(visitor.caption).to_contain_text("14 rows at the root")
+    expect(visitor.caption).to_contain_text("has 14 rows")
 
     split(visitor, "Outlook")
     for branch, attribute in (("Rain", "Wind"), ("Sunny", "Humidity")):
-        page.get_by_role("button", name=f"under Outlook = {branch}").click()
-        expect(visitor.caption).to_contain_text(f"5 rows under Outlook = {branch}")
+        page.get_by_role("button", name=f"Outlook = {branch}").click()
+        expect(visitor.caption).to_contain_text("has 5 rows")
         split(visitor, attribute)
-        expect(visitor.caption).to_contain_text("best too, with a gain of 0.971")
+        expect(visitor.caption).to_contain_text("best split too, with a gain of 0.971")
     expect(own_scores).to_have_text("Your tree5100.0%")
     assert page.locator(".controls").evaluate("bar => bar.getBoundingClientRect().bottom") <= 768
 
@@ -54,7 +54,7 @@ def test_a_typed_threshold_is_the_one_that_is_committed(visit):
     field = visitor.panel.get_by_label("Threshold", exact=True)
     field.clear()
     field.press_sequentially("1.2\n")
-    expect(visitor.caption).to_contain_text("≤ 1.2 at the root")
+    expect(visitor.caption).to_contain_text("≤ 1.2.")
     visitor.press("Tab")
     visitor.press("ArrowRight")
     expect(field).to_have_value("1.35")

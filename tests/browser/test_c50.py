@@ -10,10 +10,10 @@ def test_values_are_merged_and_the_budget_is_spent(visit):
     expect(visitor.panel.locator(".merges .best")).to_be_in_viewport(ratio=1)
 
     visitor = visit("/prune?data=german-credit&algorithm=c50&prune_step=last")
-    expect(visitor.caption).to_contain_text("Last, tidying")
+    expect(visitor.caption).to_contain_text("C5.0 tidies")
     visitor.press("ArrowLeft", 3)
-    expect(visitor.caption).to_contain_text("left to spend")
-    expect(visitor.panel).to_contain_text("Budget: one standard error")
+    expect(visitor.caption).to_contain_text("may still add")
+    expect(visitor.panel).to_contain_text("Budget: the standard error")
 
 
 def test_the_example_of_costs_can_be_edited(visit):

@@ -20,8 +20,8 @@ def test_a_clicker_runs_a_lecture_forwards_and_back(visit):
     press("F5", "14 rows at the root")
     expect(page.locator(".rows tbody tr")).to_have_count(14)
     expect(page.locator(".rows tbody tr").last).to_be_in_viewport(ratio=1)
-    press("PageDown", "Trying Outlook")
-    press("PageDown", "Trying Temperature")
+    press("PageDown", "trying Outlook")
+    press("PageDown", "trying Temperature")
     press("b", "Temperature was chosen by hand")
     press("PageDown", "are each scored by gain")
     for attribute in ("Humidity", "Wind", "Temperature"):

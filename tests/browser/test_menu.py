@@ -13,7 +13,7 @@ def test_the_tree_that_was_stepped_on_prune_is_grows_and_back_returns_to_it(visi
     expect(visitor.caption).to_contain_text("from 12 leaves to 6 leaves")
     visitor.settle()
     visitor.page.go_back()
-    expect(visitor.caption).to_contain_text("Reduced-error pruning takes 12 leaves to 6")
+    expect(visitor.caption).to_contain_text("from 12 leaves to 6")
 
 
 def test_prune_keeps_grows_tree_and_so_does_its_address(visit):

@@ -34,5 +34,5 @@ def test_a_click_on_the_alpha_path_takes_that_tree(visit):
     point.hover(force=True)
     expect(visitor.page.locator(".hoverlayer")).to_contain_text("Leaves: 2")
     point.click(force=True)
-    expect(visitor.caption).to_contain_text("Cost-complexity pruning takes")
+    expect(visitor.caption).to_contain_text("Pruning reduces")
     expect(visitor.page.locator(".player .status")).to_contain_text("2 leaves")

@@ -128,8 +128,8 @@ def test_a_member_takes_the_best_allowed_grouping_and_its_working_says_so(method
         assert town.gain == pytest.approx(gain / working.totals.weight)
         assert town.n_tried == len(groups)
         words = candidate_section(working, town).text
-        assert ("only one row" if effect else "fewer than 10 rows") in words
-        assert f"The best of {len(groups)} groupings" in words
+        assert ("fewer than 2 rows" if effect else "fewer than 10 rows") in words
+        assert f"the best of the {len(groups)} groupings" in words
         n_checked += 1
     assert n_checked
 
@@ -144,7 +144,7 @@ def test_with_many_classes_rare_values_stay_together_or_go_alone():
     assert any(rare <= side or len(side) == 1 for side in sides)
     n_tried = work_out(forest.replay(0), 0).winner.n_tried
     assert n_tried == 3 * (len(sizes) - len(rare)) + len(rare)
-    assert "Rare values of town" in member_note(forest, forest.replay(0)).text
+    assert "rare categories of “town”" in member_note(forest, forest.replay(0)).text
 
 
 def test_thousands_of_rare_values_are_not_peeled_off_one_by_one():
@@ -152,7 +152,7 @@ def test_thousands_of_rare_values_are_not_peeled_off_one_by_one():
     with always_compiled():
         forest = fit_ensemble(encode(X, y), ForestSettings(method="bagging", n_estimators=1))
         working = work_out(forest.replay(0), 0)
-        assert why_rejected(working, working.by_attribute[3]) == "every value has fewer than 10 rows here"
+        assert why_rejected(working, working.by_attribute[3]) == "every category has fewer than 10 rows here"
     assert not len(forest.trees[0].arrays.level_branches)
 
 

@@ -23,12 +23,12 @@ def column_of(text, classes, column):
 def check_note(text, classes, column, how, winner):
     figures = column_of(text, classes, column)
     largest = [name for name in classes if figures.get(name) == max(figures.values())]
-    found = re.search(rf"^(.*) tie{how}\. The tie goes to (\w+), (.*)\.$", text, re.M)
+    found = re.search(rf"^(.*){how}\. The tie goes to “(\w+)”, (.*)\.$", text, re.M)
     assert winner == largest[0]
     assert bool(found) == (len(largest) > 1)
     if found:
-        assert set(largest) <= set(re.split(", | and ", found[1])) or "more" in found[1]
-        assert found.group(2, 3) == (winner, "the first in the data's own order of classes")
+        assert set(largest) <= set(re.findall("“(.*?)”", found[1])) or "more" in found[1]
+        assert found.group(2, 3) == (winner, "the class that comes first in the table's own order")
     return bool(found)
 
 
@@ -46,7 +46,7 @@ def test_forest_and_predict_name_the_winner_of_a_tie_that_is_listed_second(votin
         )
         for row, code in enumerate(forest.predict(table.values).astype(int)):
             votes = vote_working(ForestVotes.of(forest, table.values, row, 4)).text
-            n_ties += check_note(votes, classes, 1, " on votes", classes[code])
+            n_ties += check_note(votes, classes, 1, "same number of votes", classes[code])
             working = wording_of(forest).prediction(table.values[:, row])
             check_note(working.result_working().text, classes, 2, "", classes[code])
             assert f"For {classes[code]}" in working.result_working().text
@@ -59,8 +59,8 @@ def test_classes_that_tie_on_votes_have_rows_however_many_classes_there_are():
     for _ in range(100):
         ballot = ForestVotes(Schema((), "y", classes), random.dirichlet(np.ones(9) * 5, 4))
         text = vote_working(ballot).text
-        n_ties += check_note(text, classes, 1, " on votes", classes[ballot.by_majority])
-        check_note(text, classes, 2, " on averaged probability", classes[ballot.by_average])
+        n_ties += check_note(text, classes, 1, "same number of votes", classes[ballot.by_majority])
+        check_note(text, classes, 2, "same mean probability", classes[ballot.by_average])
     assert n_ties > 20
 
 

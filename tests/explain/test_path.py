@@ -32,11 +32,11 @@ def captions(path):
 def test_mitchells_example_row_goes_left_to_no():
     path = tennis_path(Outlook="Sunny", Temperature="Hot", Humidity="High", Wind="Strong")
     assert captions(path) == [
-        "Outlook is Sunny, so the row takes the branch Outlook = Sunny.",
-        "Humidity is High, so the row takes the branch Humidity = High.",
-        "The row reaches a leaf that says No, learned from 3 training rows.",
+        "“Outlook” is Sunny, so the row takes the branch Outlook = Sunny.",
+        "“Humidity” is High, so the row takes the branch Humidity = High.",
+        "The row reaches a leaf that predicts “No”, learned from 3 training rows.",
     ]
-    assert result_caption(path).text == "The tree predicts PlayTennis = No, with probability 1.000."
+    assert result_caption(path).text == "The tree predicts PlayTennis = No. Its probability is 1.000."
 
 
 def test_a_missing_outlook_is_divided_five_four_five():
@@ -92,14 +92,14 @@ def test_cart_asks_a_surrogate_and_then_takes_the_larger_side():
     X = {"a": [1, 2, 3, 4, 5, 6, 7, 8, math.nan], "b": [10, 20, 30, 40, 60, 50, 70, 80, 90]}
     tree = tree_of(X, list("nnnnnyyyy"), "cart", max_depth=1)
     assert attributes_by_rows_tested(tree) == ([0, 1], 1)
-    assert "a surrogate stands in: b is 85 (> " in captions(RowPath(tree, np.array([math.nan, 85])))[0]
-    assert captions(RowPath(tree, np.full(2, math.nan)))[0].endswith("joins the larger side, a ≤ 5.5.")
+    assert "used instead. “b” is 85 (> " in captions(RowPath(tree, np.array([math.nan, 85])))[0]
+    assert captions(RowPath(tree, np.full(2, math.nan)))[0].endswith("takes the larger branch, a ≤ 5.5.")
 
 
 def test_between_equal_sides_cart_stops_and_the_tie_is_announced():
     path = RowPath(tree_of({"a": [1, 2, 3, 4]}, list("nnyy"), "cart"), np.array([math.nan]))
     assert "equally large, so the row stops here" in captions(path)[0]
-    assert "n and y tie at 0.500" in result_caption(path).text
+    assert "“n” and “y” have the same probability, 0.500" in result_caption(path).text
 
 
 def test_a_value_inside_a_thresholds_rounding_is_shown_against_all_its_digits():

@@ -36,20 +36,21 @@ def decisions(learned):
 def test_zhou_post_pruning_is_told_with_the_books_figures():
     learned = watermelon(method="reduced_error")
     said = [outcome_caption(one).text for one in decisions(learned)]
-    assert (
-        said[0]
-        == "纹理 under 色泽 = 乌黑 is cut to the leaf 是: validation accuracy rises from 42.9% to 57.1%."
+    assert said[0] == (
+        "The “纹理” subtree is pruned to a leaf that predicts “是”. "
+        "The validation accuracy improves from 42.9% to 57.1%."
     )
-    assert "is kept: validation accuracy is 57.1% either way" in said[1]
-    assert said[2].endswith("rises from 57.1% to 71.4%.")
+    assert "纹理 under 色泽 = 乌黑" in full_decision(PruningDecision(learned, 0)).text
+    assert "is kept. The validation accuracy is 57.1% either way" in said[1]
+    assert said[2].endswith("improves from 57.1% to 71.4%.")
     assert "Leaf = (7 − 2 − 1)/7 = 57.1%" in full_decision(PruningDecision(learned, 0)).text
     assert all(outcome_caption(one).html in solution_html(learned) for one in decisions(learned))
 
 
 def test_zhou_pre_pruning_is_told_with_the_books_figures():
     root, second, _ = (outcome_caption(one).text for one in decisions(watermelon(early_stopping=True)))
-    assert root == "The split on 脐部 at the root is made: validation accuracy rises from 42.9% to 71.4%."
-    assert second.endswith("is refused: with it, validation accuracy would fall from 71.4% to 57.1%.")
+    assert root == "The split on “脐部” is made. The validation accuracy improves from 42.9% to 71.4%."
+    assert second.endswith("is not made. It would make the validation accuracy worse, from 71.4% to 57.1%.")
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,7 @@ def test_a_student_who_follows_j48s_printed_formula_gets_the_printed_limit():
 
 def test_exercises_with_bare_counts():
     witten = pessimistic_from_counts(read_counts("2/6, 1 / 2 2/6"), 5, WITTEN_FRANK).sides.text
-    assert all(part in witten for part in ("14 × 0.449", "= 0.509", "is cut"))
+    assert all(part in witten for part in ("14 × 0.449", "= 0.509", "is pruned"))
     assert "= 3.273" in pessimistic_from_counts(read_counts("0/6,0/9,0/1"), 1, QUINLAN).sides.text
     assert "(25/100 − 6/100)/(3 − 1) = 0.095" in link_from_counts(100, 25, 6, 3).text
     assert "= 0.160" in link_from_counts(100, 21, 5, 2).text

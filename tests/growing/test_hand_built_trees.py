@@ -80,7 +80,7 @@ def test_making_the_algorithms_own_choices_gives_its_tree(settings, regression, 
                 if not own.is_leaf(same):
                     working = Working(building.replay(), leaf)
                     building = building.after(drafts.first_draft(working, working.winner.index, False))
-                    assert "best too" in decision_caption(Working(building.replay(), leaf)).text
+                    assert "best split too" in decision_caption(Working(building.replay(), leaf)).text
                     gain = working.winner.gain + working.winner.penalty
                     assert building.tree.nodes["gain"][leaf] == pytest.approx(gain, abs=1e-6)
         finished = building.after(FINISH).tree
@@ -114,8 +114,8 @@ def test_a_poor_choice_is_priced_against_the_best():
     """Mitchell's gains: Outlook 0.247 and Humidity 0.152."""
     building = build(table("playtennis"), Settings(moves=(Move("split", (), "Humidity"),)))
     assert decision_caption(Working(building.replay(), 0)).text == (
-        "Humidity was chosen by hand at the root: its gain, 0.152, is 0.095 short of the 0.247 of "
-        "ID3’s best, Outlook."
+        "Humidity was chosen by hand at the root. Its gain, 0.152, is 0.095 less than the 0.247 of "
+        "ID3's best split, Outlook."
     )
     assert sorted(map(sorted, building.tree.arrays.tallies[1:].tolist())) == [[1, 6], [3, 4]]
     assert decision_caption(Working(building.replay(), 1)).text.endswith(

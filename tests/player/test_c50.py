@@ -36,8 +36,8 @@ def test_every_step_has_words_of_its_own_algorithm(options, classes):
     growing = captions(GrowthStory("key", grown, final, False, False))
     assert ("values of c" in growing) == learned.settings.subsets
     pruning = captions(TidyingStory("key", learned))
-    assert ("left to spend" in pruning) == (not learned.settings.costs)
-    assert "Last, tidying" in pruning
+    assert ("may still add" in pruning) == (not learned.settings.costs)
+    assert "C5.0 tidies the tree" in pruning
 
 
 def test_regrowing_is_told():

@@ -147,7 +147,7 @@ class Slot:
             if moves := set_up.settings.moves:
                 phrases.append(f"{counted(len(moves), 'choice')} by hand with {set_up.settings.preset.title}")
             method = set_up.pruning.method_for(set_up.settings, schema)
-            phrases.append("unpruned" if method == "none" else f"{METHOD_NAMES[method].lower()} pruning")
+            phrases.append("unpruned" if method == "none" else str(METHOD_NAMES[method]).lower())
         for name, param in self.model.params.items():
             value = self.field(name).get()
             if name not in ("algorithm", "method") and param.default != value == used.get(name, value):

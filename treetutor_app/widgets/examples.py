@@ -59,7 +59,7 @@ def suggestion_bar(data: LoadedTable) -> bool:
     holds_out = offered.get(SPLIT.name, ALL_ROWS) != ALL_ROWS
     if method := offered.get(_METHOD.name):
         state = "This tree is not pruned."
-        label = f"{'Hold out rows and use' if holds_out else 'Use'} {METHOD_NAMES[method].lower()} pruning"
+        label = f"{'Hold out rows and use' if holds_out else 'Use'} {str(METHOD_NAMES[method]).lower()}"
     elif holds_out and link.current_page() == BUILD:
         state, label = "No rows are held out for testing.", "Hold out rows"
     else:

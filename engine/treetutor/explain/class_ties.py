@@ -1,12 +1,14 @@
 """Ties between classes: which classes tie, and why one of them wins."""
 
 from treetutor.data.schema import Floats, Schema
-from treetutor.text.markup import NOTHING, RichText, listed, note
+from treetutor.text.markup import NOTHING, RichText, note
+from treetutor.text.messages import Message, all_named, named, rich, tr
 from treetutor.text.numbers import format_number
 from treetutor.tree.deciding import TIE_TOLERANCE, Deciding
 
 # Tables and legends put the class that means yes first, so "listed first" would often name the loser.
-FIRST_CLASS = "the first in the data's own order of classes"
+FIRST_CLASS = Message("the class that comes first in the table's own order")
+_TIE = Message("There is a tie between {classes}.")
 _MAX_DECIMALS = 10
 
 
@@ -16,15 +18,20 @@ def tied_classes(shares: Floats, deciding: Deciding = Deciding()) -> list[int]: 
 
 
 def tie_rule(deciding: Deciding, winner: int) -> str:
-    """Name the rule by which `winner` won a tie."""
-    return "the root's majority class" if 0 < winner == deciding.favourite else FIRST_CLASS
+    """Name the class that wins a tie, by its rule."""
+    return tr("the root's majority class") if 0 < winner == deciding.favourite else str(FIRST_CLASS)
 
 
-def tie_note(schema: Schema, shares: Floats, how: str = "") -> RichText:
+def tie_note(schema: Schema, shares: Floats, tie: Message = _TIE) -> RichText:
+    """Say which classes tie and which wins, if any tie. `tie` has the slot `classes`."""
     tied = [schema.classes[code] for code in tied_classes(shares)]
     if len(tied) == 1:
         return NOTHING
-    return note("{} tie{}. The tie goes to {}, {}.", listed(tied), how, tied[0], FIRST_CLASS)
+    return note(tie.rich(classes=all_named(tied)), tie_outcome(tied[0], str(FIRST_CLASS)))
+
+
+def tie_outcome(winner: str, rule: str) -> RichText:
+    return rich("The tie goes to {winner}, {rule}.", winner=named(winner), rule=rule)
 
 
 def decimals_to_separate_classes(shares: Floats) -> int:

@@ -6,8 +6,8 @@ from treetutor.data.schema import Integers
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.replay import Replay
 from treetutor.splitting.groupings import MOST_LEVELS_TO_TRY_ALONE
-from treetutor.text.markup import NOTHING, RichText, listed, note
-from treetutor.text.numbers import counted, format_count
+from treetutor.text.markup import NOTHING, RichText, note
+from treetutor.text.messages import all_named, rich, tr
 
 
 def rare_values_note(replay: Replay) -> RichText:
@@ -15,8 +15,11 @@ def rare_values_note(replay: Replay) -> RichText:
     if not names:
         return NOTHING
     return note(
-        "Rare values of {} are not sorted into groups one by one, because that would overfit.",
-        listed(names, 3),
+        rich(
+            "The rare categories of {attributes} are not sorted into groups one by one, because that would "
+            "overfit.",
+            attributes=all_named(names, 3),
+        )
     )
 
 
@@ -30,47 +33,51 @@ def count_rare(working: Working, candidate: Candidate) -> int:
 
 
 def rare_search(working: Working, candidate: Candidate) -> RichText:
-    n_rare = count_rare(working, candidate)
+    n_rare, minimum = count_rare(working, candidate), _min_rows(working, candidate)
     tried = (
-        f"The best of {format_count(candidate.n_tried)} groupings tried. " if candidate.n_tried > 1 else ""
+        tr("This is the best of the {n} groupings that were tried.", n=candidate.n_tried)
+        if candidate.n_tried > 1
+        else ""
     )
     if n_rare == len(_sizes(working, candidate)):
         return note(
-            "{}Every value has {} here, so each is only tried alone against the rest.",
             tried,
-            _too_few_rows(working, candidate),
+            tr(
+                "Every category has fewer than {minimum} rows here, so each is only tried alone against the "
+                "rest.",
+                minimum=minimum,
+            ),
         )
-    key = "mean" if working.schema.is_regression else "class share"
     return note(
-        "{}Here {} have {} each. These rare values count as one value when the values are put in order of "
-        "{} and that order is cut.{}",
         tried,
-        counted(n_rare, "value"),
-        _too_few_rows(working, candidate),
-        key,
-        " Each rare value is also tried alone against the rest." if _tries_alone(candidate) else "",
+        tr(
+            "Here {n} categories have fewer than {minimum} rows each, and count as one category.",
+            n=n_rare,
+            minimum=minimum,
+        ),
+        tr("The categories are sorted by their mean, and that order is split in two.")
+        if working.schema.is_regression
+        else tr("The categories are sorted by class share, and that order is split in two."),
+        tr("Each rare category is also tried alone against the rest.") if _tries_alone(candidate) else "",
     )
 
 
 def why_too_rare(working: Working, candidate: Candidate) -> str:
     """Say in a few words how rare values leave no grouping allowed. Empty if they do not."""
-    min_rows = _min_rows(working, candidate)
-    if min_rows and not _tries_alone(candidate) and _sizes(working, candidate).max() < min_rows:
-        return f"every value has {_too_few_rows(working, candidate)} here"
+    minimum = _min_rows(working, candidate)
+    if minimum and not _tries_alone(candidate) and _sizes(working, candidate).max() < minimum:
+        return tr("every category has fewer than {minimum} rows here", minimum=minimum)
     if count_rare(working, candidate):
-        return (
-            f"with its rare values together, no split leaves {counted(candidate.minimum, 'row')} on each side"
+        return tr(
+            "with its rare categories together, no split leaves {n} row on each side",
+            "with its rare categories together, no split leaves {n} rows on each side",
+            n=candidate.minimum,
         )
     return ""
 
 
 def _min_rows(working: Working, candidate: Candidate) -> int:
     return int(working.replay.training.min_level_rows[candidate.index])
-
-
-def _too_few_rows(working: Working, candidate: Candidate) -> str:
-    min_rows = _min_rows(working, candidate)
-    return "only one row" if min_rows == 2 else f"fewer than {min_rows} rows"
 
 
 def _sizes(working: Working, candidate: Candidate) -> Integers:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from treetutor.data.schema import Attribute
+from treetutor.text.messages import tr
 from treetutor.tree.conditions import Condition
 from treetutor.tree.tree import Tree
 
@@ -49,7 +50,7 @@ class Rule:
 
     @property
     def premise(self) -> str:
-        return " AND ".join(map(str, self.clauses)) or "any row"
+        return " AND ".join(map(str, self.clauses)) or tr("any row")
 
 
 def rules_of(tree: Tree) -> list[Rule]:

@@ -10,10 +10,21 @@ from treetutor.data.schema import Schema
 from treetutor.pruning.roles import Role
 from treetutor.pruning.scores import Score
 from treetutor.pruning.working import ValidationErrors
-from treetutor.text.markup import RichText, TableRow, joined, lines, note, say, strong, table, tagged
-from treetutor.text.numbers import counted, format_count, format_number, format_percent
+from treetutor.text.markup import NOTHING, RichText, TableRow, joined, lines, note, table, tagged
+from treetutor.text.messages import Message, rich, tr
+from treetutor.text.numbers import format_count, format_number, format_percent
 
 Scores = dict[Role, Score]
+ROLE_TITLES = {
+    Role.TRAINING: Message("Training rows"),
+    Role.VALIDATION: Message("Validation rows"),
+    Role.TEST: Message("Test rows"),
+}
+_ROLE_COUNTS = {
+    Role.TRAINING: Message("{n} training row", "{n} training rows"),
+    Role.VALIDATION: Message("{n} validation row", "{n} validation rows"),
+    Role.TEST: Message("{n} test row", "{n} test rows"),
+}
 
 
 def has_costs(scores: Scores) -> bool:
@@ -22,12 +33,13 @@ def has_costs(scores: Scores) -> bool:
 
 
 def score_name(schema: Schema, by_cost: bool = False) -> str:
-    return "average cost" if by_cost else "RMSE" if schema.is_regression else "accuracy"
+    return tr("average cost") if by_cost else "RMSE" if schema.is_regression else tr("accuracy")
 
 
 def score_title(schema: Schema, by_cost: bool = False) -> str:
-    name = score_name(schema, by_cost)
-    return "Root mean squared error (RMSE)" if schema.is_regression else name.capitalize()
+    if schema.is_regression:
+        return tr("Root mean squared error (RMSE)")
+    return tr("Average cost") if by_cost else tr("Accuracy")
 
 
 def score_from(schema: Schema, loss: float, by_cost: bool = False) -> str:
@@ -59,18 +71,37 @@ def overall_scores(schema: Schema, numbers: ValidationErrors, by_cost: bool) -> 
 
 
 def rows_of(role: Role, score: Score) -> str:
-    return counted(score.n_rows, f"{role.name.lower()} row")
+    """Name the rows that a score was measured on, as in "30 test rows"."""
+    return row_count(score.n_rows, role)
+
+
+def row_count(n: float, role: Role | None = None) -> str:
+    return tr("{n} row", "{n} rows", n=n) if role is None else _ROLE_COUNTS[role].tr(n=n)
+
+
+def leaf_count(n: float) -> str:
+    return tr("{n} leaf", "{n} leaves", n=n)
+
+
+def more_row(n: int) -> list[TableRow]:
+    """Make the last row of a table that leaves out `n` rows, if it leaves out any."""
+    return [TableRow([tr("and {n} more", n=n)], 'class="out"')] if n > 0 else []
 
 
 def score_tiles(schema: Schema, n_leaves: int, scores: Scores) -> RichText:
     name = score_name(schema, has_costs(scores))
-    tiles = [say("{} {}", strong(format_count(n_leaves)), "leaf" if n_leaves == 1 else "leaves")]
+    tiles = [rich("**{n}** leaf", "**{n}** leaves", n=n_leaves)]
     tiles += [
-        say("{} {} on {}", strong(format_score(schema, score)), name, rows_of(role, score))
+        rich(
+            "**{value}** {score} on {rows}",
+            value=format_score(schema, score),
+            score=name,
+            rows=rows_of(role, score),
+        )
         for role, score in scores.items()
     ]
     if len(scores) == 1:
-        tiles.append(say("New rows usually score worse: see the Accuracy tab."))
+        tiles.append(rich("A tree usually scores worse on new rows than on its training rows."))
     return joined([tagged("span", tile) for tile in tiles], " ")
 
 
@@ -81,8 +112,10 @@ def score_table(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Rich
         TableRow([title, format_count(n_leaves), *(format_score(schema, score) for score in scores.values())])
         for title, (n_leaves, scores) in trees.items()
     ]
-    counts = ", ".join(rows_of(role, score) for role, score in measured.items())
-    return lines(
-        table(["Tree", "Leaves", *(role.name.capitalize() for role in measured)], rows),
-        note("{} on {}.", score_title(schema, has_costs(measured)), counts),
-    )
+    header = [
+        score_title(schema, has_costs(measured)),
+        tr("Leaves"),
+        *map(rows_of, measured, measured.values()),
+    ]
+    caution = note(tr("A tree usually scores worse on new rows than on its training rows."))
+    return lines(table(header, rows), caution if len(measured) == 1 else NOTHING)

@@ -5,6 +5,7 @@ import numpy as np
 from treetutor.pruning.pessimistic.recounting import recounted
 from treetutor.pruning.plan import Plan
 from treetutor.pruning.steps import RAISINGS, Outcome, Stage, Steps, TreeEdits, cutting
+from treetutor.text.messages import tr
 from treetutor.tree.arrays import TreeArrays
 from treetutor.tree.editing import take_split
 from treetutor.tree.tree import Tree
@@ -18,7 +19,13 @@ def edit_by_hand(steps: Steps, plan: Plan) -> Steps:
         (plan.pruning.cut, steps.regrown_nodes or steps.start),
     ):
         if origins and max(origins) >= tree.n_nodes:
-            raise ValueError(f"There is no node {max(origins)}: the grown tree has {tree.n_nodes} nodes.")
+            raise ValueError(
+                tr(
+                    "There is no node {node}: the grown tree has {total} nodes.",
+                    node=max(origins),
+                    total=tree.n_nodes,
+                )
+            )
     for origin in plan.pruning.restored:
         steps = _restore(steps, plan, origin)
     for origin in plan.pruning.cut:

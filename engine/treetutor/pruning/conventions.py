@@ -6,14 +6,15 @@ from typing import Any
 
 from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Pruning
+from treetutor.text.messages import Message
 
 
 @dataclass(frozen=True, eq=False)
 class Convention:
     """A book's or program's values for fields of `Settings` and `Pruning`, apart from the algorithm."""
 
-    title: str
-    summary: str
+    title: str | Message
+    summary: Message
     settings: Mapping[str, Any]
     pruning: Mapping[str, Any]
 
@@ -29,50 +30,66 @@ _AS_IN_C45 = {"threshold": "observed", "ratio_rule": "above_average", "zero_gain
 
 CONVENTIONS: dict[str, Convention] = {
     "default": Convention(
-        "The algorithm's own",
-        "ID3 as in Mitchell, C4.5 as in Weka, C5.0 as in R, CART as in scikit-learn.",
+        Message("The algorithm's own"),
+        Message("ID3 follows Mitchell, C4.5 follows Weka, C5.0 follows R, and CART follows scikit-learn."),
         {},
         {},
     ),
     "mitchell": Convention(
         "Mitchell",
-        "Thresholds at midpoints, the plain gain ratio, and a split even at zero gain, which learns XOR.",
+        Message(
+            "Thresholds are midpoints, the plain gain ratio is used, and a node is split even at zero gain, "
+            "so XOR can be learned."
+        ),
         _AS_IN_MOST_BOOKS | {"zero_gain": "split"},
         {"equal_error": "prune"},
     ),
     "weka": Convention(
         "Weka",
-        "Thresholds at observed values, no split at zero gain, and J48's estimate of a leaf's errors.",
+        Message(
+            "Thresholds are values in the table, a split needs a gain above zero, and errors are estimated "
+            "by J48's formula."
+        ),
         _AS_IN_C45,
         {"formula": "j48", "equal_error": "prune"},
     ),
     "witten_frank": Convention(
         "Witten & Frank",
-        "Thresholds at midpoints, and errors estimated by the normal approximation with z = 0.69.",
+        Message(
+            "Thresholds are midpoints, and errors are estimated by the normal approximation with z = 0.69."
+        ),
         _AS_IN_MOST_BOOKS | {"zero_gain": "stop"},
         {"formula": "normal", "z": 0.69},
     ),
     "quinlan": Convention(
         "Quinlan",
-        "Thresholds at observed values, the exact binomial limit, and a cut at equal validation error.",
+        Message(
+            "Thresholds are values in the table, errors are estimated by the exact binomial limit, and a "
+            "subtree is pruned if a leaf does equally well on validation rows."
+        ),
         _AS_IN_C45,
         {"formula": "binomial", "equal_error": "prune"},
     ),
     "zhou": Convention(
         "Zhou",
-        "Thresholds at midpoints, and a subtree is kept unless cutting it lowers the validation error.",
+        Message(
+            "Thresholds are midpoints, and a subtree is pruned only if that lowers the validation error."
+        ),
         {"threshold": "midpoint", "ratio_rule": "above_average", "zero_gain": "split"},
         {"equal_error": "keep"},
     ),
     "li_hang": Convention(
         "Li Hang",
-        "CART tests one category against the rest, and cost-complexity pruning weighs impurity.",
+        Message("CART splits one category from the rest, and cost-complexity pruning uses impurity."),
         _AS_IN_MOST_BOOKS | {"grouping": "one_against_rest"},
         {"risk": "impurity"},
     ),
     "rpart": Convention(
         "rpart",
-        "Tests read x < t; 20 rows to split, 7 in a leaf; pruning weighs errors, with cp = 0.01.",
+        Message(
+            "Conditions are written x < t. A split needs 20 rows and a leaf needs 7. Pruning uses errors, "
+            "with cp = 0.01."
+        ),
         {
             "threshold": "strict",
             "zero_gain": "stop",
@@ -84,7 +101,7 @@ CONVENTIONS: dict[str, Convention] = {
     ),
     "scikit_learn": Convention(
         "scikit-learn",
-        "Thresholds at midpoints, a split even at zero gain, and pruning that weighs impurity.",
+        Message("Thresholds are midpoints, a node is split even at zero gain, and pruning uses impurity."),
         {"threshold": "midpoint", "zero_gain": "split"},
         {"risk": "impurity"},
     ),

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Integers
 from treetutor.growing.weights import Copies
+from treetutor.text.messages import quoted, tr
 
 FEWEST_TRAINING_ROWS = 2
 
@@ -41,7 +42,7 @@ def roles_from_labels(labels: Iterable[object]) -> Integers:
     role_of = {label: _role_named(label) for label in dict.fromkeys(written)}
     roles = np.array([role_of[label] for label in written], np.int8)
     if not (roles == Role.TRAINING).any():
-        raise ValueError("No row is marked train, so there is nothing to learn from.")
+        raise ValueError(tr("No row is marked train, so there is nothing to learn from."))
     return roles
 
 
@@ -50,8 +51,14 @@ def _role_named(label: str) -> Role:
     for ending in _ENDINGS:
         word = word.removesuffix(ending)
     if word not in _ROLE_OF_LABEL:
-        found = "an empty cell" if word in ("", "nan", "none", "na") and not label.isdigit() else f'"{label}"'
-        raise ValueError(f"Each row must be marked train, validation or test, but one has {found}.")
+        found = (
+            tr("an empty cell")
+            if word in ("", "nan", "none", "na") and not label.isdigit()
+            else quoted(label)
+        )
+        raise ValueError(
+            tr("Each row must be marked train, validation or test, but one has {found}.", found=found)
+        )
     return _ROLE_OF_LABEL[word]
 
 
@@ -61,7 +68,9 @@ def split_rows(table: EncodedTable, validation: float = 0.2, test: float = 0.2, 
     The test rows are drawn first, so they stay the same while the validation share changes.
     """
     if not (validation >= 0 and test >= 0 and validation + test < 1):
-        raise ValueError("The validation and test shares cannot be negative, and must add up to less than 1.")
+        raise ValueError(
+            tr("The validation and test shares cannot be negative, and must add up to less than 1.")
+        )
     n_rows = int(np.count_nonzero(table.weights))
     roles = np.full(table.n_rows, Role.TRAINING, np.int8)
     sizes = {Role.TEST: _size(test, n_rows), Role.VALIDATION: _size(validation, n_rows)}
@@ -106,7 +115,7 @@ def checked_roles(table: EncodedTable, roles: ArrayLike | None) -> Integers:
     if given.dtype.kind == "b" or not np.isin(given, list(Role)).all():
         raise ValueError("A row's role must be 0 (training), 1 (validation) or 2 (test).")
     if not table.weights[given == Role.TRAINING].any():
-        raise ValueError("There are no training rows, so there is nothing to learn from.")
+        raise ValueError(tr("There are no training rows, so there is nothing to learn from."))
     return given.astype(np.int8)
 
 
@@ -121,7 +130,7 @@ def assign_folds(table: EncodedTable, folds: int, seed: int) -> Integers:
 def rows_of_folds(table: EncodedTable, rows: Integers, folds: int, seed: int) -> list[Integers]:
     """These rows, dealt into folds with every class in proportion."""
     if len(rows) < 2:
-        raise TooFewRowsError("Cross-validation needs at least 2 training rows.")
+        raise TooFewRowsError(tr("Cross-validation needs at least 2 training rows."))
     shuffled = _shuffled_by_class(table, rows, seed)
     return [shuffled[number::folds] for number in range(min(folds, len(rows)))]
 
@@ -133,8 +142,13 @@ def _size(share: float, n_rows: int) -> int:
 def _require_rows(n_rows: int, n_held_out: int) -> None:
     if n_held_out and n_rows - n_held_out < FEWEST_TRAINING_ROWS:
         raise TooFewRowsError(
-            f"This table is too small to split: holding out {n_held_out} of {n_rows} would leave "
-            f"fewer than {FEWEST_TRAINING_ROWS} rows to learn from."
+            tr(
+                "This table is too small to split: using {part} of its {total} rows for validation or "
+                "testing would leave fewer than {minimum} training rows.",
+                part=n_held_out,
+                total=n_rows,
+                minimum=FEWEST_TRAINING_ROWS,
+            )
         )
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from treetutor.data.schema import Schema
 from treetutor.growing.settings import Settings, require_at_least, require_one_of
+from treetutor.text.messages import tr
 
 Method = Literal["default", "none", "reduced_error", "pessimistic", "cost_complexity", "depth"]
 Formula = Literal["j48", "normal", "binomial"]
@@ -49,7 +50,7 @@ class Pruning:
         if not (isinstance(self.validation_share, Real) and 0 < self.validation_share < 1):
             raise ValueError(f"validation_share must be between 0 and 1, not {self.validation_share!r}.")
         if self.cp is not None and self.ccp_alpha:
-            raise ValueError("cp and ccp_alpha are two ways to give the same α. Set only one.")
+            raise ValueError(tr("cp and ccp_alpha are two ways to give the same α. Set only one."))
         for name in ("restored", "cut"):
             object.__setattr__(self, name, _node_numbers(name, getattr(self, name)))
 

@@ -16,9 +16,9 @@ def listed_cells(app):
 def test_the_rule_set_is_a_table_and_predict_shows_the_rules_that_fire():
     link = {"data": "iris", "algorithm": "c50", "rules": "yes"}
     cells = listed_cells(run_page("grow", **link))
-    assert cells[3::7] == ["50", "48", "46", "46"]  # cover and lift, as R's C50 gives them
-    assert cells[6::7] == ["2.942", "2.880", "2.875", "2.813"]
-    assert any(text.startswith("1 rule fires") for text in words_on(run_page("predict", **link)))
+    figures = re.findall(r"covers (\d+) .*? Lift: ([\d.]+)\.", " ".join(cells))
+    assert figures == [("50", "2.942"), ("48", "2.880"), ("46", "2.875"), ("46", "2.813")]  # as R's C50
+    assert any(text.startswith("1 rule matches") for text in words_on(run_page("predict", **link)))
 
 
 def test_boosted_trees_vote_on_predict():

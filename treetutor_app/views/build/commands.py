@@ -11,6 +11,7 @@ from treetutor.growing.by_hand.partial_tree import PartialTree
 from treetutor.growing.moves import Move, Place, node_at, place_of, trail
 from treetutor.player.by_hand import drafts
 from treetutor.player.by_hand.controls import BuildAction
+from treetutor.text.messages import sentences, tr
 from treetutor_app.state import hand_built, link
 from treetutor_app.state.study import Study, load_partial_tree
 
@@ -148,13 +149,13 @@ def _typed_threshold(state: BuildState, name: str, text: str) -> float:
     column = next(column for column in state.study.data.table.columns if column.name == name)
     cell = read_entry(column, text)
     if cell is None:
-        raise ValueError(f"Type a {column.kind} for the threshold.")
+        raise ValueError(tr("Type a value for the threshold."))
     return cell.timestamp() if isinstance(cell, pd.Timestamp) else float(cell)
 
 
 def _checked(state: BuildState, draft: Move) -> Move:
     if objection := _why_invalid(load_partial_tree(state.study, state.building.moves, draft)):
-        raise ValueError(f"That split cannot be made: {objection}.")
+        raise ValueError(sentences(tr("That split cannot be made."), objection).text)
     return draft
 
 

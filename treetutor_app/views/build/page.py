@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from treetutor.explain.growing.by_hand import compare_scores_table
-from treetutor.explain.scores import Scores
+from treetutor.explain.scores import Scores, score_table
 from treetutor.growing.moves import MOST_MOVES
 from treetutor.player.by_hand.story import BuildingStory
 from treetutor.pruning.scores import scores
@@ -34,7 +33,11 @@ def other_trees_remark(data: LoadedTable) -> None:
     if hand_built.has_other_trees(data):
         with st.sidebar:
             show_text(
-                "What you built on another table or target is kept. Choose that again to go on.", "aside"
+                tr(
+                    "Your tree for another table or target is kept. Choose that table and target again to "
+                    "continue it."
+                ),
+                "aside",
             )
 
 
@@ -46,7 +49,7 @@ def building_player(study: Study) -> None:
         with link.with_choices(opened.choices):
             moves = hand_built.moves_on(study.data)
         start_from(moves, study)
-    with st.container(key="entry-problem"), show_progress("Building the tree"):
+    with st.container(key="entry-problem"), show_progress(tr("Building the tree")):
         story = building_story(build_state_for(study))
     play(story, _STEP, lambda command: handle_command(command, study))
     working, has_moves = story.working, bool(story.building.moves)
@@ -63,7 +66,7 @@ def building_player(study: Study) -> None:
         "thresholds": Tab(
             tr("Thresholds"),
             lambda: (
-                show_text("The gains are hidden until a choice is made.")
+                show_text(tr("The gains are hidden until you choose a split."))
                 if story.hides_gains
                 else node_views.thresholds(working, choice)
             ),
@@ -83,13 +86,13 @@ def building_player(study: Study) -> None:
 def _as_study(story: BuildingStory, study: Study) -> Study:
     """Load the hand-built tree as the other pages have it, finished and pruned."""
     try:
-        with show_progress("Finishing the tree") as progress:
+        with show_progress(tr("Finishing the tree")) as progress:
             own = load_study(study.data, progress, story.building.moves)
     except ValueError as error:
         show_text(str(error), "problem")
         st.stop()
     if own.learned.tree is not own.learned.grown:
-        show_text("This is your tree after pruning, which the Prune page shows step by step.", "notice")
+        show_text(tr("This is your tree after pruning. The Prune page shows each step."), "notice")
     return own
 
 
@@ -109,10 +112,10 @@ def _scores(state: BuildState) -> RichText:
         return tree.n_leaves, shared(digest("built scores", study.key, name), lambda: scores(learned, tree))
 
     own, trees = state.building, {}
-    trees["Your tree"] = measured(own.moves, own.tree)
+    trees[tr("Your tree")] = measured(own.moves, own.tree)
     if state.preview and not ASKS_FIRST.get():
-        trees["With this split"] = measured(state.preview.moves, state.preview.tree)
-    trees[f"{title}’s tree"] = measured("grown", learned.grown)
+        trees[tr("With this split")] = measured(state.preview.moves, state.preview.tree)
+    trees[tr("{algorithm}'s tree", algorithm=title)] = measured("grown", learned.grown)
     if learned.tree.n_leaves != learned.grown.n_leaves:
-        trees[f"{title}’s, pruned"] = measured("pruned", learned.tree)
-    return compare_scores_table(study.data.schema, trees)
+        trees[tr("{algorithm}'s pruned tree", algorithm=title)] = measured("pruned", learned.tree)
+    return score_table(study.data.schema, trees)

@@ -44,7 +44,7 @@ def scores_view(models: Sequence[ComparedModel], rows: TrainTestRows) -> None:
     if costs:
         show_text(costs_remark(whose, costs), "aside")
     if any(one.slot.is_by_hand for one in models):
-        show_text(FOLDS_REPEAT_CHOICES, "aside")
+        show_text(str(FOLDS_REPEAT_CHOICES), "aside")
     chart(fold_scores(results, metric), "compare.folds")
     remarks = {one.slot.name: one.remarks for one in models}
     show_working(results_table(results, metric, remarks), "compare.standings")

@@ -11,7 +11,7 @@ from treetutor.data.editing.entries import cell_text, column_of, read_entry
 from treetutor.data.encoded import encode_rows
 from treetutor.data.errors import TableError
 from treetutor.data.schema import Floats
-from treetutor.text.wording import quoted
+from treetutor.text.messages import quoted, tr
 from treetutor_app.state import link
 from treetutor_app.state.study import LoadedTable
 
@@ -64,9 +64,9 @@ def linked_row(data: LoadedTable) -> InputRow:
     try:
         row, typed = InputRow(int(number)), _TYPED.validate_json(entries or "{}")
     except ValueError:
-        raise TableError(f"The row in this link, {quoted(ROW.get())}, is damaged.") from None
+        raise TableError(tr("The row in this link, {text}, is damaged.", text=quoted(ROW.get()))) from None
     if not BLANK <= row.number <= data.encoded.n_rows:
-        raise TableError(f"The table has no row {quoted(number)}.")
+        raise TableError(tr("The table has no row {text}.", text=quoted(number)))
     for name in typed.keys() & data.schema.names:
         row = row.with_entry(data, name, typed[name])
     return row

@@ -9,6 +9,7 @@ from treetutor.ensembles.ensemble import Ensemble
 from treetutor.explain.ensembles.wording import wording_of
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.predicting.row import SourceRow
+from treetutor.explain.scores import ROLE_TITLES
 from treetutor.export.predictions import predictions_for
 from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
 from treetutor.player.predicting.tree_story import PredictionStory
@@ -38,7 +39,7 @@ def prediction_player(predictor: Predictor) -> None:
         row = linked_row(predictor.data)
     except TableError as error:
         show_text(str(error), "problem")
-        st.button("Start from the table's first row", on_click=ROW.clear)
+        st.button(tr("Start from the table's first row"), on_click=ROW.clear)
         return
     row_form(predictor, row)
     model = predictor.model
@@ -83,7 +84,7 @@ def story_of(predictor: Predictor, row: InputRow, model: Tree | Ensemble) -> Sto
 
 def _table_rows(predictor: Predictor) -> None:
     frame = predictor.data.table.frame
-    show_text(f"Tick a row to put it to the {predictor.noun}.", "aside")
+    show_text(tr("Tick a row to see how it is predicted."), "aside")
     at_a_time = rows_shown(len(frame.columns))
     start = first_row_shown("table", len(frame), at_a_time)
     rows, key = frame.iloc[start : start + at_a_time], f"widget.rows.{predictor.data.key[:8]}.{start}"
@@ -93,7 +94,9 @@ def _table_rows(predictor: Predictor) -> None:
             choose_row(start + at + 1)
 
     predictions = predictions_for(predictor.model, rows).iloc[:, :1]
-    predictions["Used for"] = [Role(role).name.lower() for role in predictor.roles[start : start + at_a_time]]
+    predictions[tr("Part of")] = [
+        str(ROLE_TITLES[Role(role)]) for role in predictor.roles[start : start + at_a_time]
+    ]
     show_predictions(
         predictor, rows, predictions, key=key, on_select=take_ticked, selection_mode="single-row"
     )

@@ -33,7 +33,3 @@ class Predictor:
         uses = [study.ensemble.training.weights > 0, study.rows.training.weights > 0]
         roles = np.select(uses, [Role.TRAINING, Role.VALIDATION], Role.TEST)
         return cls(study.key, study.data, study.ensemble, study.ensemble.trees, roles)
-
-    @property
-    def noun(self) -> str:
-        return "tree" if isinstance(self.model, Tree) else "model"

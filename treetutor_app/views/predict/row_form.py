@@ -10,6 +10,7 @@ from treetutor.data.errors import TableError
 from treetutor.explain.predicting.path import attributes_by_rows_tested
 from treetutor.explain.short_names import short_column
 from treetutor.text.markup import escape, tagged
+from treetutor.text.messages import sentences, tr
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.predict.chosen_row import BLANK, ROW, InputRow
 from treetutor_app.views.predict.predictor import Predictor
@@ -29,13 +30,13 @@ def row_form(predictor: Predictor, row: InputRow) -> None:
     order = list(range(count)) if count <= _VISIBLE else attributes_by_rows_tested(*predictor.trees)[0]
     visible = order if count <= _VISIBLE else order[: _VISIBLE - 1]
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        with _labelled("number", "Table row", "Table row", 130):
+        with _labelled("number", tr("Table row"), tr("Table row"), 130):
             st.number_input(
-                "Table row",
+                tr("Table row"),
                 1,
                 data.encoded.n_rows,
                 value=None,
-                placeholder="none",
+                placeholder=tr("none"),
                 label_visibility="collapsed",
                 **value_args(f"row.{data.encoded.n_rows}", row.number or None, choose_row),
             )
@@ -43,27 +44,32 @@ def row_form(predictor: Predictor, row: InputRow) -> None:
             _field(data, row, index)
         if rest := order[len(visible) :]:
             # Made only while it is open: a field in a closed popover misses the value that it is sent.
-            more = st.popover(f"{len(rest):,} more", key="widget.more_values", on_change="rerun")
+            more = st.popover(tr("{n:,} more", n=len(rest)), key="widget.more_values", on_change="rerun")
             if more.open:
                 with more:
                     _other_fields(data, row, rest)
         st.button(
-            "Clear", on_click=choose_row, args=(BLANK,), help="Start from a row with every value missing."
+            tr("Clear"),
+            on_click=choose_row,
+            args=(BLANK,),
+            help=tr("Start from a row with every value missing."),
         )
     # Always one container, so that a message coming or going does not rebuild the player below it.
     with st.container(key="entry-problem"):
         if problem := st.session_state.pop("entry_problem", ""):
-            show_text(f"The row stays as it was. {problem}", "problem")
+            show_text(sentences(tr("The row was not changed."), problem), "problem")
 
 
 def _other_fields(data: LoadedTable, row: InputRow, indices: list[int]) -> None:
-    show_text("Those that are tested most come first.", "aside")
+    show_text(tr("The attributes that the model uses most come first."), "aside")
     with st.container(horizontal=True, gap="xsmall", width=3 * _POPOVER_FIELD + 30):
         for index in indices[:_IN_POPOVER]:
             _field(data, row, index, _POPOVER_FIELD)
     names = data.schema.names
     if others := {names[index]: index for index in indices[_IN_POPOVER:]}:
-        name = st.selectbox("Any other attribute", others, index=None, placeholder="Choose or type its name")
+        name = st.selectbox(
+            tr("Any other attribute"), others, index=None, placeholder=tr("Choose or type its name")
+        )
         if name is not None:
             _field(data, row, others[name])
 
@@ -93,12 +99,12 @@ def _field(data: LoadedTable, row: InputRow, index: int, width: int | None = Non
                 label,
                 list(dict.fromkeys([*attribute.levels, *filter(None, [text])])),
                 index=None,
-                placeholder="missing",
+                placeholder=tr("missing"),
                 accept_new_options=True,
                 label_visibility="collapsed",
                 **value_args(key, text or None, enter),
             )
         else:
             st.text_input(
-                label, placeholder="missing", label_visibility="collapsed", **value_args(key, text, enter)
+                label, placeholder=tr("missing"), label_visibility="collapsed", **value_args(key, text, enter)
             )

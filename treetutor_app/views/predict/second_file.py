@@ -19,8 +19,8 @@ from treetutor.export.predictions import (
     score_predictions,
     unseen_notes,
 )
-from treetutor.text.markup import say, strong
-from treetutor.text.numbers import counted, format_number
+from treetutor.text.messages import named, rich, sentences, tr
+from treetutor.text.numbers import format_number
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import second_files
 from treetutor_app.state.second_files import SecondFile
@@ -46,7 +46,10 @@ class _Outcome(NamedTuple):
 
 
 def second_file_view(predictor: Predictor) -> None:
-    label = "Rows to predict, with the same column names. With the target too, they are scored."
+    label = tr(
+        "Upload rows to predict, with the same column names. If the file also has the target, the "
+        "predictions are scored."
+    )
     uploader(_PLACE, lambda file: second_files.attempt(SecondFile(file)), label)
     second = second_files.tried()
     if second is None:
@@ -54,17 +57,24 @@ def second_file_view(predictor: Predictor) -> None:
 
     reading: FileBeingRead | None
     try:
-        with show_progress("Predicting"):
+        with show_progress(tr("Predicting")):
             outcome = _outcome(predictor, second)
     except TableError as error:
-        show_text(say("{} cannot be predicted yet. {}", strong(second.file.name), str(error)), "problem")
+        show_text(
+            sentences(
+                rich("The rows of {file} cannot be predicted yet.", file=named(second.file.name)), str(error)
+            ),
+            "problem",
+        )
         reading = _reading(second, error.layout) if error.layout else None
         with st.container(horizontal=True):
             if reading:
                 offer_choices(error, reading)
             if (earlier := second_files.last_that_worked()) not in (None, second):
-                st.button("Go back to what worked", on_click=second_files.attempt, args=(earlier,))
-            st.button("Remove this file", on_click=second_files.remove)
+                st.button(
+                    tr("Go back to the last file that worked"), on_click=second_files.attempt, args=(earlier,)
+                )
+            st.button(tr("Remove this file"), on_click=second_files.remove)
         if reading:
             encoding_choices(reading)
     else:
@@ -73,7 +83,7 @@ def second_file_view(predictor: Predictor) -> None:
         encoding_choices(reading)
         _show(predictor, second.file, outcome)
     if reading:
-        with st.expander("Read it another way", key="fold.second_file"):
+        with st.expander(tr("Read it another way"), key="fold.second_file"):
             file_controls(reading)
 
 
@@ -106,16 +116,25 @@ def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
 def _show(predictor: Predictor, file: File, outcome: _Outcome) -> None:
     frame, predictions = outcome.frame, outcome.predictions
     with st.container(horizontal=True, vertical_alignment="center"):
-        show_text(f"{file.name}: {counted(len(frame), 'row')} predicted", "title")
-        csv_button("Predictions as CSV", lambda: predictions_csv(frame, predictions), "predictions.csv")
-        st.button("Remove this file", on_click=second_files.remove)
+        show_text(
+            tr("{file}: {n} row predicted", "{file}: {n} rows predicted", file=file.name, n=len(frame)),
+            "title",
+        )
+        csv_button(tr("Predictions as CSV"), lambda: predictions_csv(frame, predictions), "predictions.csv")
+        st.button(tr("Remove this file"), on_click=second_files.remove)
     if outcome.notes:
         with st.container(height=180 if len(outcome.notes) > 5 else "content", border=False):
             show_text("\n".join(outcome.notes), "notice")
     if outcome.marks:
         _scores(predictor, file, outcome.marks)
     else:
-        show_text(f"No row has a value for {predictor.data.schema.target}, so there are no scores.", "aside")
+        show_text(
+            rich(
+                "No row has a value for {target}, so there are no scores.",
+                target=named(predictor.data.schema.target),
+            ),
+            "aside",
+        )
     at_a_time = rows_shown(len(frame.columns) + len(predictions.columns))
     start = first_row_shown(_PLACE, len(frame), at_a_time)
     show_predictions(
@@ -139,17 +158,25 @@ def _scores(predictor: Predictor, file: File, marks: ScoredPredictions) -> None:
     left, right = st.columns([2, 3], gap="medium")
     with left:
         show_score(
-            schema, "Second file:", marks.score, f"on its {counted(marks.score.n_rows, 'row')} with a target"
+            schema,
+            tr("Second file:"),
+            marks.score,
+            tr("on {n} row with a known target", "on {n} rows with a known target", n=marks.score.n_rows),
         )
         if file.digest == predictor.data.source.file.digest:
             show_text(
-                f"This is the file that the {predictor.noun} learned from, so expect worse on new rows.",
+                tr("The model learned from this same file, so expect a worse score on new rows."),
                 "notice",
             )
         if n_unseen := int((~is_known).sum()):
             show_text(
-                f"Counted as wrong, and left out of the matrix: {counted(n_unseen, 'row')} of a class that "
-                f"the {predictor.noun} never saw.",
+                tr(
+                    "{n} row has a class that the model never saw. It counts as wrong, and is not in the "
+                    "confusion matrix.",
+                    "{n} rows have a class that the model never saw. They count as wrong, and are not in "
+                    "the confusion matrix.",
+                    n=n_unseen,
+                ),
                 "aside",
             )
     if is_known.any():

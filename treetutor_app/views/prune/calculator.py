@@ -11,10 +11,11 @@ from treetutor.explain.pruning.counts import (
     pessimistic_from_counts,
     read_counts,
 )
-from treetutor.explain.pruning.formulas import limit_name
+from treetutor.explain.pruning.formulas import limit_source
 from treetutor.pruning.pessimistic.confidence_limits import pessimism_of
 from treetutor.pruning.settings import Pruning
 from treetutor.text.markup import RichText, collapsible, lines, note
+from treetutor.text.messages import Message, tr
 from treetutor_app.state.link import Bounded, Param, one_of
 from treetutor_app.widgets.controls import bounds, param_args, pick, show_text
 from treetutor_app.widgets.player.component import show_working
@@ -31,40 +32,38 @@ _FORMULA = Param("limit", "normal", one_of(FORMULAS), is_view=True)
 _Z = Param("limit_z", 0.69, Bounded(0.0, 10.0), is_view=True)
 _CONFIDENCE = Param("limit_confidence", Pruning.confidence, Bounded(0.001, 0.5), is_view=True)
 _LINK = {
-    "Training rows": _count("link_rows", 100, 1),
-    "Errors as a leaf": _count("link_errors", 25),
-    "Subtree's errors": _count("link_subtree", 6),
-    "Subtree's leaves": _count("link_leaves", 3, 2),
+    Message("Training rows"): _count("link_rows", 100, 1),
+    Message("Errors as a leaf"): _count("link_errors", 25),
+    Message("Errors of the subtree"): _count("link_subtree", 6),
+    Message("Leaves of the subtree"): _count("link_leaves", 3, 2),
 }
 
 
 def calculator_view() -> None:
     left, right = st.columns([6, 5], gap="large")
     with left:
-        show_text("Pessimistic error", "title")
+        show_text(tr("Pessimistic pruning"), "title")
         with st.container(horizontal=True):
-            leaves_help = f"Up to {MOST_LEAVES} leaves, with commas between them."
-            st.text_input("Leaves, as errors/rows", help=leaves_help, **param_args(_LEAVES))
+            leaves_help = tr("Up to {n} leaves, with commas between them.", n=MOST_LEAVES)
+            st.text_input(tr("Leaves, as errors/rows"), help=leaves_help, **param_args(_LEAVES))
             st.number_input(
-                "Parent's errors",
+                tr("Errors as a leaf"),
                 step=1.0,
                 format="%g",
                 **bounds(_PARENT_ERRORS),
                 **param_args(_PARENT_ERRORS),
             )
         with st.container(horizontal=True):
-            pick("Formula", _FORMULA, FORMULAS, _FORMULA.get())
-            label, param = (
-                ("z value", _Z) if _FORMULA.get() == "normal" else ("Confidence level", _CONFIDENCE)
-            )
+            pick(tr("Formula"), _FORMULA, FORMULAS, _FORMULA.get())
+            label, param = ("z", _Z) if _FORMULA.get() == "normal" else (tr("Confidence factor"), _CONFIDENCE)
             st.number_input(label, step=0.01, format="%g", **bounds(param), **param_args(param))
         _show("pessimistic", _pessimistic)
     with right:
-        show_text("Weakest link", "title")
+        show_text(tr("Cost-complexity pruning"), "title")
         for pair in (list(_LINK.items())[:2], list(_LINK.items())[2:]):
             with st.container(horizontal=True):
                 for label, count in pair:
-                    st.number_input(label, **bounds(count), **param_args(count))
+                    st.number_input(str(label), **bounds(count), **param_args(count))
         _show("weakest-link", lambda: link_from_counts(*(count.get() for count in _LINK.values())))
 
 
@@ -77,8 +76,8 @@ def _pessimistic() -> RichText:
     return lines(
         listing,
         sides,
-        note("U is from {}.", limit_name(pessimism)),
-        collapsible("Working for each U", *details),
+        note(limit_source(pessimism)),
+        collapsible(tr("Calculation of each U"), *details),
     )
 
 

@@ -6,13 +6,13 @@ import pandas as pd
 import streamlit as st
 
 from treetutor.explain.pruning.sections import alpha_source
-from treetutor.explain.scores import Scores, rows_of
+from treetutor.explain.scores import Scores, leaf_count, rows_of
 from treetutor.pruning.cost_complexity.alpha_path import AlphaPath
 from treetutor.pruning.curves import size_curve
 from treetutor.pruning.learning import cross_validated_path, learn
 from treetutor.pruning.roles import Role, TooFewRowsError
-from treetutor.text.markup import listed
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.text.messages import all_of, sentences, tr
+from treetutor.text.numbers import format_count, format_number
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import cached_view, digest, shared
 from treetutor_app.state.settings import PRUNING
@@ -35,25 +35,32 @@ def size_view(study: Study, tree: Tree, scores: Scores) -> None:
         digest("size", study.key, tree.n_leaves, errors),
         lambda: chart(error_against_size(study.data.schema, curve, tree.n_leaves, errors), "size"),
     )
-    measured = listed([rows_of(role, score) for role, score in scores.items()]).text
-    remark = "Test rows play no part in any choice." if Role.TEST in scores else ""
-    if len(scores) == 1:
-        remark = "Training error alone cannot show overfitting: that takes rows held out, under Rows."
-    show_text(
-        f"Pruning moves from right to left, and is continued here to a single leaf. "
-        f"Measured on {measured}. {remark}",
-        "aside",
+    remarks = sentences(
+        tr("Pruning moves from right to left. The chart continues past the pruned tree, down to one leaf."),
+        tr("The errors are measured on {rows}.", rows=all_of(map(rows_of, scores, scores.values()))),
+        tr("The test rows are not used for any decision.") if Role.TEST in scores else "",
+        tr("Training error alone cannot show overfitting. Choose a test split in the sidebar.")
+        if len(scores) == 1
+        else "",
     )
+    show_text(remarks, "aside")
+
+
+def _folds_text(n_folds: int) -> str:
+    return tr("The errors come from {folds}-fold cross-validation on the training rows.", folds=n_folds)
 
 
 def depth_view(study: Study, tree: Tree) -> None:
     scores = study.learned.depth_scores
     assert scores is not None
-    names, folded = [f"depth {depth}" for depth in range(len(scores.leaves))], scores.cross_validated
+    names, folded = (
+        [tr("depth {depth}", depth=depth) for depth in range(len(scores.leaves))],
+        scores.cross_validated,
+    )
     schema, by_cost = study.data.schema, bool(study.settings.costs)
     drawn = cross_validated_sizes(schema, scores.leaves, names, folded, scores.chosen, tree.n_leaves, by_cost)
     chart(drawn, "depths")
-    show_text(f"Cross-validated in {folded.n_folds} folds of the training rows.", "aside")
+    show_text(_folds_text(folded.n_folds), "aside")
     folds_remark(study)
 
 
@@ -74,21 +81,24 @@ def alpha_view(study: Study, tree: Tree) -> None:
         if click["x"] in path.leaves:
             _pick(study, path, path.leaves.tolist().index(click["x"]))
             st.rerun()
-    source = alpha_source(study.learned) if is_in_use else "That switches to cost-complexity pruning."
-    if study.learned.follows_rpart:
-        source += " As in rpart, the path ends at cp: lower it to see larger trees."
-    n_folds = folded.n_folds
-    show_text(
-        f"Cross-validated in {n_folds} folds of the training rows. Click a point to take its tree. {source}",
-        "aside",
+    remarks = sentences(
+        _folds_text(folded.n_folds),
+        tr("Click a point to use its tree."),
+        alpha_source(study.learned)
+        if is_in_use
+        else tr("That changes the method to cost-complexity pruning."),
+        tr("As in rpart, the path ends at cp. Lower cp to see larger trees.")
+        if study.learned.follows_rpart
+        else "",
     )
+    show_text(remarks, "aside")
     folds_remark(study)
-    show_text("The cp table, as rpart prints it: relative to the root alone", "title")
+    show_text(tr("The cp table, as rpart prints it. Errors are relative to a tree with one leaf."), "title")
     st.dataframe(_cp_table(path, study.learned.grown, chosen), hide_index=True)
 
 
 def _path(study: Study) -> AlphaPath:
-    with show_progress("Cross-validating") as progress:
+    with show_progress(tr("Cross-validating")) as progress:
 
         def make() -> AlphaPath:
             learned = study.learned
@@ -116,8 +126,9 @@ def _pick(study: Study, path: AlphaPath, index: int) -> None:
 
 def _cp_table(path: AlphaPath, grown: Tree, chosen: int | None) -> pd.DataFrame:
     columns = {
-        "Leaves": [
-            format_count(n) + (" (chosen)" if i == chosen else "") for i, n in enumerate(path.leaves.tolist())
+        tr("Leaves"): [
+            tr("{leaves} (chosen)", leaves=n) if i == chosen else format_count(n)
+            for i, n in enumerate(path.leaves.tolist())
         ],
         "α": [format_number(alpha, 4) for alpha in path.alphas],
     }
@@ -133,10 +144,10 @@ def _cp_table(path: AlphaPath, grown: Tree, chosen: int | None) -> pd.DataFrame:
 def regions_view(study: Study, tree: Tree, step: int) -> None:
     with st.container(horizontal=True):
         axes = chosen_axes(study)
-    trees = {"Grown": study.learned.grown, "At this step" if step else "Pruned": tree}
+    trees = {tr("Full tree"): study.learned.grown, tr("This step") if step else tr("Pruned tree"): tree}
     for index, (column, (title, one)) in enumerate(
         zip(st.columns(2, gap="medium"), trees.items(), strict=True)
     ):
         with column:
-            show_text(f"{title}: {counted(one.n_leaves, 'leaf', 'leaves')}", "title")
+            show_text(f"{title}: {leaf_count(one.n_leaves)}", "title")
             show_regions(study, one, axes, f"pruning-regions-{index}")

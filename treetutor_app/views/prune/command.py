@@ -11,6 +11,7 @@ from treetutor.data.options import ColumnOptions, ReadOptions
 from treetutor.estimators.unused import unused_by_tree
 from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Pruning
+from treetutor.text.messages import all_of, tr
 from treetutor_app.state.settings import RANDOM_SPLIT, SPLIT, TEST_PERCENT, VALIDATION_PERCENT
 from treetutor_app.state.sources import UPLOAD
 from treetutor_app.state.study import Study
@@ -26,12 +27,15 @@ _FLAGS = {
 
 
 def command_view(study: Study) -> None:
-    show_text("On the command line", "title")
+    show_text(tr("On the command line"), "title")
     st.code(
         shlex.join(["treetutor", "grow", "FILE", *command_options(study)]), language=None, wrap_lines=True
     )
     if lacking := _beyond_the_command(study):
-        show_text(f"The command leaves out {' and '.join(lacking)}, so its tree may differ.", "aside")
+        show_text(
+            tr("The command cannot include {things}, so its tree may be different.", things=all_of(lacking)),
+            "aside",
+        )
 
 
 def command_options(study: Study) -> list[str]:
@@ -76,14 +80,15 @@ def _beyond_the_command(study: Study) -> list[str]:
     source = study.data.source
     is_overridden = source.slug == UPLOAD and replace(source.options, columns=()) != ReadOptions()
     reasons = {
-        "your choices on how to read the file": is_overridden
+        tr("your settings for reading the file"): is_overridden
         or source.options.task
         or any(
             one != ColumnOptions(one.name, used=one.used) for one in source.options.columns if not one.order
         ),
-        "this table's own order of values": any(column.order for column in source.options.columns),
-        "the choices that you made on the Build page": settings.moves,
-        "your edits to its cells": source.edits,
-        "two different seeds": settings.max_features is not None and settings.random_state != pruning.seed,
+        tr("this table's order of categories"): any(column.order for column in source.options.columns),
+        tr("your splits from the Build page"): settings.moves,
+        tr("your edits to the table"): source.edits,
+        tr("two different random seeds"): settings.max_features is not None
+        and settings.random_state != pruning.seed,
     }
     return [reason for reason, applies in reasons.items() if applies]

@@ -4,13 +4,14 @@ import pandas as pd
 import streamlit as st
 
 from treetutor.explain.pruning.decision import METHOD_NAMES
-from treetutor.explain.scores import format_score, rows_of, score_from, score_name, score_title
+from treetutor.explain.scores import format_score, row_count, rows_of, score_from, score_name, score_title
 from treetutor.pruning.compare_methods import compare_methods
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import cross_validate
 from treetutor.pruning.size_choice import Progress
 from treetutor.pruning.validation_size import prune_by_size
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.text.messages import sentences, tr
+from treetutor.text.numbers import format_count, format_number
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.study import Study
 from treetutor_app.views.prune.figures import error_by_validation_size, leaves_by_validation_size
@@ -21,22 +22,25 @@ from treetutor_app.widgets.sidebar.tree_banners import folds_remark
 
 def methods_view(study: Study) -> None:
     try:
-        with show_progress("Pruning by every method") as progress:
+        with show_progress(tr("Pruning by every method")) as progress:
             key = digest("methods", study.unedited)
             frame = shared(key, lambda: _compared(study, progress))
     except TooFewRowsError as error:
         show_text(str(error), "notice")
         return
     title = score_title(study.data.schema, bool(study.settings.costs))
-    show_text(f"{title} of one grown tree, pruned by each method", "title")
+    show_text(tr("{score}: the same full tree, pruned by each method", score=title), "title")
     st.dataframe(frame, hide_index=True)
     if (study.learned.roles == Role.VALIDATION).any():
-        remark = (
-            "Early stopping and reduced-error pruning chose by the validation rows: no fair test of them."
+        remark = tr(
+            "Pre-pruning and reduced-error pruning used the validation rows, so those rows are not a fair "
+            "test of them."
         )
     else:
-        remark = "Early stopping and reduced-error pruning are left out, as there are no validation rows."
-    show_text(f"{remark} Pruning by hand is not included.", "aside")
+        remark = tr(
+            "Pre-pruning and reduced-error pruning are left out, because there are no validation rows."
+        )
+    show_text(sentences(remark, tr("Pruning by hand is not included.")), "aside")
     folds_remark(study)
 
 
@@ -48,14 +52,16 @@ def _compared(study: Study, progress: Progress) -> pd.DataFrame:
     rows = []
     for done, one in enumerate(results, start=1):
         row = {
-            "Method": "Early stopping" if one.early_stopping else METHOD_NAMES[one.method],
-            "Leaves": format_count(one.leaves),
-            "Depth": str(one.depth),
+            tr("Method"): tr("Pre-pruning") if one.early_stopping else str(METHOD_NAMES[one.method]),
+            tr("Leaves"): format_count(one.leaves),
+            tr("Depth"): str(one.depth),
             **{rows_of(role, score): format_score(schema, score) for role, score in one.scores.items()},
         }
         if len(one.scores) == 1:
             folded = cross_validate(table, study.settings, one.learned.pruning, seed=study.pruning.seed)
-            row[f"Cross-validated, {folded.n_folds} folds"] = format_score(schema, folded.score)
+            row[tr("{folds}-fold cross-validation", folds=folded.n_folds)] = format_score(
+                schema, folded.score
+            )
             progress(done, len(results))
         rows.append(row)
     return pd.DataFrame(rows)
@@ -63,23 +69,31 @@ def _compared(study: Study, progress: Progress) -> pd.DataFrame:
 
 def tiny_validation_view(study: Study) -> None:
     if is_too_small_to_split(study.data):
-        n_rows = counted(study.data.encoded.n_rows, "row")
         show_text(
-            f"With {n_rows}, every validation set is tiny. Choose a larger table to compare sizes.", "notice"
+            tr(
+                "This table is too small to compare validation sets of different sizes. Choose a larger "
+                "table."
+            ),
+            "notice",
         )
         return
     schema, by_cost = study.data.schema, bool(study.settings.costs)
-    with show_progress("Pruning with each seed") as progress:
+    with show_progress(tr("Pruning with each random seed")) as progress:
         found = shared(
             digest("tiny validation", study.data.key, study.settings),
             lambda: prune_by_size(study.data.encoded, study.settings, progress=progress),
         )
     few, many = (
-        f"{counted(found.sizes[i], 'validation row')}, {format_number(found.leaves[i], 1)} leaves are left "
-        f"and test {score_name(schema, by_cost)} is {score_from(schema, found.errors[i], by_cost)}"
+        tr(
+            "With {rows}, {leaves} leaves remain on average, and the test {score} is {value}.",
+            rows=row_count(found.sizes[i], Role.VALIDATION),
+            leaves=format_number(found.leaves[i], 1),
+            score=score_name(schema, by_cost),
+            value=score_from(schema, found.errors[i], by_cost),
+        )
         for i in (0, -1)
     )
-    show_text(f"With {few}. With {many}.", "title")
+    show_text(sentences(few, many), "title")
     left, right = st.columns(2, gap="medium")
     with left:
         chart(leaves_by_validation_size(found.sizes, found.leaves, found.grown_leaves), "tiny-leaves")
@@ -87,9 +101,14 @@ def tiny_validation_view(study: Study) -> None:
         errors = error_by_validation_size(schema, found.sizes, found.errors, found.grown_error, by_cost)
         chart(errors, "tiny-errors")
     show_text(
-        "A subtree that no validation row reaches ties with a leaf, and reduced-error pruning cuts it. "
-        f"Means over {found.n_seeds} seeds, each with its own {counted(found.n_training, 'training row')} "
-        f"and {counted(found.n_test, 'test row')}.",
+        tr(
+            "If no validation row reaches a subtree, a leaf does equally well, so reduced-error pruning "
+            "removes it. The errors are measured on the test rows. Each point is the mean over {seeds} "
+            "random seeds, each with its own {training} and {test}.",
+            seeds=found.n_seeds,
+            training=row_count(found.n_training, Role.TRAINING),
+            test=row_count(found.n_test, Role.TEST),
+        ),
         "aside",
     )
     folds_remark(study)

@@ -8,10 +8,11 @@ import plotly.graph_objects as go
 
 from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.drawing.palette import ACCENT
-from treetutor.explain.scores import error_for_display
+from treetutor.explain.scores import ROLE_TITLES, error_for_display
 from treetutor.pruning.curves import PruningCurve
 from treetutor.pruning.roles import Role
 from treetutor.pruning.size_choice import CrossValidatedErrors
+from treetutor.text.messages import tr
 from treetutor.text.numbers import format_count
 from treetutor_app.widgets.charts import style
 
@@ -24,29 +25,29 @@ _HEIGHT = 380
 _MOST_ON_A_PLAIN_AXIS, _MOST_TICKS, _MOST_WITH_MARKERS = 40, 14, 60
 
 
-def _error_axis(schema: Schema, by_cost: bool, title: str, of_numbers: str = "RMSE") -> dict[str, Any]:
+def _error_axis(schema: Schema, by_cost: bool, is_squared: bool = False) -> dict[str, Any]:
     if by_cost:
-        return style.axis(f"{title} average cost".strip().capitalize(), rangemode="tozero")
+        return style.axis(tr("Average cost"), rangemode="tozero")
     if schema.is_regression:
-        return style.axis(f"{title} {of_numbers} of {schema.target}".strip(), rangemode="tozero")
-    return style.axis(f"{title} error rate".strip().capitalize(), tickformat=".1~%", rangemode="tozero")
+        return style.axis(f"{'MSE' if is_squared else 'RMSE'} ({schema.target})", rangemode="tozero")
+    return style.axis(tr("Error rate"), tickformat=".1~%", rangemode="tozero")
 
 
-def _count_axis(title: str, most: int, **options: Any) -> dict[str, Any]:
+def _leaves_axis(most: int, **options: Any) -> dict[str, Any]:
     if most > _MOST_ON_A_PLAIN_AXIS:
         ticks = [first * 10**power for power in range(7) for first in (1, 2, 5)]
-        return style.axis(f"{title}, on a log scale", **{"type": "log", "tickvals": ticks, **options})
-    return style.axis(title, **{"tickvals": list(range(0, most + 1, 1 + most // 20)), **options})
+        return style.axis(tr("Leaves (log scale)"), **{"type": "log", "tickvals": ticks, **options})
+    return style.axis(tr("Leaves"), **{"tickvals": list(range(0, most + 1, 1 + most // 20)), **options})
 
 
 def _this_step(x: Any, y: Any) -> go.Scatter:
     """Ring the player's step. The method's choice is an upright line in every chart here."""
     marker = {"size": 18, "symbol": "circle-open", "color": ACCENT, "line": {"width": 3}}
-    return style.points(x, y, "This step", marker, hoverinfo="skip", cliponaxis=False)
+    return style.points(x, y, tr("This step"), marker, hoverinfo="skip", cliponaxis=False)
 
 
 def _mark_choice(figure: go.Figure, n_leaves: int) -> None:
-    figure.add_shape(style.vertical_line(n_leaves, width=1.5), name="The method's choice", showlegend=True)
+    figure.add_shape(style.vertical_line(n_leaves, width=1.5), name=tr("Pruned tree"), showlegend=True)
 
 
 def error_against_size(
@@ -58,7 +59,7 @@ def error_against_size(
         style.curve(
             curve.leaves[-picked],
             error_for_display(schema, values[-picked]),
-            f"{role.name.capitalize()} rows",
+            str(ROLE_TITLES[role]),
             {"color": _LINES[role][0], "dash": _LINES[role][1], "width": 3},
             mode="lines+markers" if len(picked) <= _MOST_WITH_MARKERS else "lines",
         )
@@ -68,8 +69,8 @@ def error_against_size(
     figure = style.figure_of(
         [*lines, now],
         _HEIGHT,
-        xaxis=_count_axis("Leaves", int(curve.leaves.max())),
-        yaxis=_error_axis(schema, curve.by_cost, ""),
+        xaxis=_leaves_axis(int(curve.leaves.max())),
+        yaxis=_error_axis(schema, curve.by_cost),
     )
     _mark_choice(figure, int(curve.leaves[curve.chosen]))
     return figure
@@ -96,15 +97,15 @@ def cross_validated_sizes(
         y=folded.errors,
         error_y={"array": folded.standard_errors, "thickness": 1.2},
         mode="lines+markers",
-        name="± one standard error",
+        name=tr("Cross-validated error ± 1 standard error"),
         marker={"size": 11 if len(leaves) <= _MOST_WITH_MARKERS else 6, "color": _LINES[Role.VALIDATION][0]},
-        hovertext=[f"Leaves: {text}" for text in labels],
+        hovertext=[tr("Leaves: {leaves}", leaves=text) for text in labels],
         hoverinfo="text+y",
     )
     bar = style.curve(
         leaves[[0, -1]],
         [folded.bar] * 2,
-        "Lowest + its standard error",
+        tr("Lowest error + 1 standard error"),
         {"color": style.GREY, "dash": "dash"},
         hoverinfo="skip",
     )
@@ -112,14 +113,12 @@ def cross_validated_sizes(
     step = _this_step(leaves[here], folded.errors[here])
     if not len(here) and now <= leaves.max():
         # Between two candidates there is no error to ring, so the size is pointed out on the axis.
-        step.update(x=[now], y=[0], name="This step, not cross-validated", marker_symbol="arrow-down")
+        step.update(x=[now], y=[0], name=tr("This step (not cross-validated)"), marker_symbol="arrow-down")
     figure = style.figure_of(
         [points, bar, step],
         _HEIGHT,
-        xaxis=_count_axis(
-            "Leaves", int(leaves.max()), tickvals=leaves[ticks], ticktext=[labels[i] for i in ticks]
-        ),
-        yaxis=_error_axis(schema, by_cost, "Cross-validated", "mean square"),
+        xaxis=_leaves_axis(int(leaves.max()), tickvals=leaves[ticks], ticktext=[labels[i] for i in ticks]),
+        yaxis=_error_axis(schema, by_cost, is_squared=True),
         dragmode=False,
     )
     if chosen is not None:
@@ -129,19 +128,26 @@ def cross_validated_sizes(
 
 def _by_validation_size(sizes: Integers, values: Floats, unpruned: float, axis: dict[str, Any]) -> go.Figure:
     pruned = style.curve(
-        sizes, values, "Pruned", {"color": ACCENT, "width": 3}, mode="lines+markers", marker={"size": 9}
+        sizes,
+        values,
+        tr("Pruned tree"),
+        {"color": ACCENT, "width": 3},
+        mode="lines+markers",
+        marker={"size": 9},
     )
-    grown = style.curve(sizes[[0, -1]], [unpruned] * 2, "Not pruned", {"color": style.GREY, "dash": "dash"})
-    across = style.axis("Validation rows, on a log scale", type="log", tickvals=sizes)
+    grown = style.curve(
+        sizes[[0, -1]], [unpruned] * 2, tr("Full tree"), {"color": style.GREY, "dash": "dash"}
+    )
+    across = style.axis(tr("Validation rows (log scale)"), type="log", tickvals=sizes)
     return style.figure_of([pruned, grown], _HEIGHT - 40, xaxis=across, yaxis=axis)
 
 
 def leaves_by_validation_size(sizes: Integers, leaves: Floats, unpruned: float) -> go.Figure:
-    return _by_validation_size(sizes, leaves, unpruned, style.axis("Leaves", rangemode="tozero"))
+    return _by_validation_size(sizes, leaves, unpruned, style.axis(tr("Leaves"), rangemode="tozero"))
 
 
 def error_by_validation_size(
     schema: Schema, sizes: Integers, errors: Floats, unpruned: float, by_cost: bool
 ) -> go.Figure:
     shown = error_for_display(schema, errors), error_for_display(schema, unpruned)
-    return _by_validation_size(sizes, *shown, _error_axis(schema, by_cost, "Test"))
+    return _by_validation_size(sizes, *shown, _error_axis(schema, by_cost))

@@ -30,12 +30,12 @@ def pruning_player(study: Study) -> None:
     views = {
         "error": Tab(tr("Error and size"), lambda: charts.size_view(study, tree, story.scores_at(step))),
         "depths": Tab(tr("Depths"), lambda: charts.depth_view(study, tree)),
-        "alpha": Tab(tr("Alpha path"), lambda: charts.alpha_view(study, tree)),
+        "alpha": Tab(tr("Choosing α"), lambda: charts.alpha_view(study, tree)),
         "regions": Tab(
             tr("Regions"), lambda: charts.regions_view(study, tree if step else study.learned.tree, step)
         ),
         "methods": Tab(tr("Methods compared"), lambda: experiments.methods_view(study)),
-        "tiny": Tab(tr("Tiny validation sets"), lambda: experiments.tiny_validation_view(study)),
+        "tiny": Tab(tr("Small validation sets"), lambda: experiments.tiny_validation_view(study)),
         "calculator": Tab(tr("Calculator"), calculator_view),
         "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(study)),
         "export": Tab(tr("Export"), lambda: _export_view(study)),

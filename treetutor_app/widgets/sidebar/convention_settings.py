@@ -59,11 +59,11 @@ def convention_settings(schema: Schema, chosen: Settings, pruning: Pruning) -> N
     with expander(title + (", changed" if is_changed else ""), "conventions") as is_open:
         if not is_open:
             return
-        titles = {key: each.title for key, each in CONVENTIONS.items()}
+        titles = {key: str(each.title) for key, each in CONVENTIONS.items()}
         st.selectbox(
             "Follow", list(titles), format_func=titles.__getitem__, **value_args("convention", name, _follow)
         )
-        show_text(convention.summary, "aside")
+        show_text(str(convention.summary), "aside")
         if not chosen.preset.takes_conventions:
             show_text(
                 f"{chosen.preset.title} keeps its own thresholds, choice of split and estimates.", "aside"

@@ -34,7 +34,11 @@ def pruning_settings(data: LoadedTable, chosen: Settings, pruning: Pruning, expa
     schema = data.schema
     method = pruning.method_for(chosen, schema)
     can_validate = SPLIT.get() != ALL_ROWS or pruning.needs_validation_rows or not is_too_small_to_split(data)
-    title = "early stopping" if method == "none" and pruning.early_stopping else METHOD_NAMES[method].lower()
+    title = (
+        "early stopping"
+        if method == "none" and pruning.early_stopping
+        else str(METHOD_NAMES[method]).lower().removesuffix(" pruning").replace("no", "none")
+    )
     with expander(f"Pruning: {title}", "pruning", expanded) as is_open:
         if not is_open:
             return

@@ -77,4 +77,4 @@ def _say_what_became_of_it(study: Study) -> None:
 def folds_remark(study: Study) -> None:
     """Say how a hand-built tree is learned again from other rows, beside any figure that does so."""
     if study.settings.moves:
-        show_text(FOLDS_REPEAT_CHOICES, "aside")
+        show_text(str(FOLDS_REPEAT_CHOICES), "aside")

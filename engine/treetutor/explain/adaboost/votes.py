@@ -18,6 +18,7 @@ from treetutor.explain.short_names import short_class
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph
 from treetutor.text.maths import equation, left_side
+from treetutor.text.messages import Message
 
 _MOST_CLASSES, _LONGEST_NAME = 3, 28
 
@@ -35,7 +36,11 @@ def vote_formulas(working: AdaBoostWorking) -> RichText:
         heading(f"The vote for row {row_name(row)}"),
         _signed_sum(working, answers, alphas) if working.two_classes else _by_class(working, answers, alphas),
         *(
-            tie_note(working.schema, working.outputs[one], f" for row {row_name(one)}")
+            tie_note(
+                working.schema,
+                working.outputs[one],
+                Message("For row {row}, there is a tie between {classes}.", row=row_name(one)),
+            )
             for one in tied_rows[:1]
         ),
     )

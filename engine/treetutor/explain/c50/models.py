@@ -8,10 +8,15 @@ from treetutor.c50.rules.rule_set import VOTE_UNITS, RuleSet, VotingRule
 from treetutor.c50.voting import VotingModel
 from treetutor.c50.winnowing import AttributeFinding, Winnowing, WinnowOutcome
 from treetutor.data.schema import Floats
-from treetutor.explain.class_ties import FIRST_CLASS
+from treetutor.explain.class_ties import FIRST_CLASS, tie_outcome
 from treetutor.explain.rules import Clause
-from treetutor.text.markup import NOTHING, RichText, TableRow, listed, say, strong, table
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.explain.scores import row_count
+from treetutor.pruning.roles import Role
+from treetutor.text.markup import NOTHING, RichText, TableRow, joined, table, tagged
+from treetutor.text.messages import all_named, all_of, named, rich, sentences, tr
+from treetutor.text.numbers import format_number
+
+_WRAPPING = 'style="text-align:left;white-space:normal;overflow-wrap:anywhere"'
 
 
 class Vote(NamedTuple):
@@ -32,15 +37,25 @@ def clauses_of(rule_set: RuleSet, rule: VotingRule) -> list[Clause]:
 
 
 def rules_table(rule_set: RuleSet, numbers: Iterable[int]) -> RichText:
+    """Tabulate rules. Each is one wrapping cell with its figures beneath, so that it fits a phone."""
     schema, rows = rule_set.schema, []
     for number in numbers:
         rule = rule_set.rules[number - 1]
         premise = " AND ".join(map(str, clauses_of(rule_set, rule)))
-        counts = format_count(rule.cover), format_count(rule.correct)
-        figures = format_number(rule.confidence), format_number(rule_set.lift(rule))
-        rows.append(TableRow([str(number), premise, schema.classes[rule.prediction], *counts, *figures]))
-    header = ["Rule", "If", f"Then {schema.target}", "Cover", "Correct", "Confidence", "Lift"]
-    return table(header, rows) if rows else NOTHING
+        conclusion = f"{schema.target} = {schema.classes[rule.prediction]}"
+        figures = tr(
+            "It covers {rows} and is correct for {correct}. Confidence: {confidence}. Lift: {lift}.",
+            rows=row_count(rule.cover, Role.TRAINING),
+            correct=rule.correct,
+            confidence=format_number(rule.confidence),
+            lift=format_number(rule_set.lift(rule)),
+        )
+        text = rich("IF {premise} THEN **{conclusion}**", premise=premise, conclusion=conclusion)
+        cell = joined(
+            [tagged("div", text, _WRAPPING), tagged("div", tagged("small", figures), _WRAPPING)], " "
+        )
+        rows.append(TableRow([str(number), cell]))
+    return table([tr("Rule"), ""], rows) if rows else NOTHING
 
 
 def votes_on(voters: VotingModel, row: Floats) -> list[Vote]:
@@ -62,60 +77,88 @@ def votes_on(voters: VotingModel, row: Floats) -> list[Vote]:
 def vote_result(voters: VotingModel, row: Floats) -> RichText:
     values, classes = row.reshape(-1, 1).copy(), voters.schema.classes
     totals, winner = voters.votes(values)[0], int(voters.predict(values)[0])
-    answer, n_votes = strong(classes[winner]), len(votes_on(voters, row))
-    if not n_votes:
-        return say("No rule fires for this row, so it gets the default class, {}.", answer)
-    is_rules, ending = isinstance(voters, RuleSet), "s" if n_votes == 1 else ""
-    noun, verb = ("rule", "fire") if is_rules else ("tree", "vote")
-    who = f"{counted(n_votes, noun)} {verb}{ending}"
+    answer, total, n = named(classes[winner]), format_number(totals[winner]), len(votes_on(voters, row))
+    if not n:
+        return rich(
+            "No rule matches this row, so it gets the default class, {prediction}.", prediction=answer
+        )
+    is_rules = isinstance(voters, RuleSet)
+    who = (
+        tr("{n} rule matches this row.", "{n} rules match this row.", n=n)
+        if is_rules
+        else tr("{n} tree votes.", "{n} trees vote.", n=n)
+    )
     rivals = [index for index in totals.argsort()[::-1].tolist() if index != winner and totals[index] > 0]
     if not rivals:
-        return say("{}, and only {} gets votes: {} in all.", who, answer, format_number(totals[winner]))
-    if voters.deciding.best_classes(voters.predict_outputs(values))[0, rivals[0]]:
-        favourite = "the default class" if is_rules else "the first tree's majority class"
-        reason = favourite if winner == voters.deciding.favourite else FIRST_CLASS
-        return say(
-            "{}, and the vote is tied at {}; it goes to {}, {}.",
-            who,
-            format_number(totals[winner]),
-            reason,
-            answer,
+        return sentences(
+            who, rich("Only {prediction} gets votes, {total} in total.", prediction=answer, total=total)
         )
-    others = listed([f"{format_number(totals[index])} for {classes[index]}" for index in rivals], 3)
-    return say(
-        "{}, and {} wins with {} against {}.", who, answer, strong(format_number(totals[winner])), others
+    if voters.deciding.best_classes(voters.predict_outputs(values))[0, rivals[0]]:
+        favourite = tr("the default class") if is_rules else tr("the first tree's majority class")
+        rule = favourite if winner == voters.deciding.favourite else str(FIRST_CLASS)
+        return sentences(
+            who, tr("The vote is tied at {total}.", total=total), tie_outcome(classes[winner], rule)
+        )
+    others = all_of(
+        [
+            rich("{value} for {name}", value=format_number(totals[at]), name=named(classes[at]))
+            for at in rivals
+        ],
+        3,
+    )
+    return sentences(
+        who,
+        rich(
+            "{prediction} wins with **{total}**, against {others}.",
+            prediction=answer,
+            total=total,
+            others=others,
+        ),
     )
 
 
 def voting_summary(voters: VotingModel) -> str:
     if isinstance(voters, RuleSet):
-        default = voters.schema.classes[voters.default]
-        return (
-            "Every rule that fires votes with its confidence, (correct + 1) ÷ (cover + 2), to three "
-            f"decimals. A gap fails a condition. If no rule fires, the class is {default}."
+        return tr(
+            "Every matching rule votes with its confidence, (correct rows + 1) ÷ (covered rows + 2), "
+            "rounded to three decimals. A missing value never meets a condition. If no rule matches, the "
+            "class is {default}.",
+            default=named(voters.schema.classes[voters.default]),
         )
-    return (
-        "Each tree votes for its class with (s × p + r) ÷ (s + 1): p is the class's share in the leaf, "
-        "s the leaf's weight and r the class's share at the tree's root. Later trees count boosted weights."
+    return tr(
+        "Each tree votes for its class with (s × p + r) ÷ (s + 1). Here s is the leaf's weight, p is the "
+        "class's share in the leaf, and r is its share at the root. After the first tree, rows count by "
+        "their boosting weights."
     )
 
 
 def boosting_summary(boosted: BoostedTrees, n_trials: int) -> str:
     if len(boosted.trees) == n_trials:
-        return f"{n_trials} boosted trees vote."
-    kept = "With fewer than 3 trees, C5.0 keeps only the first"
-    return (
-        f"Of {n_trials} trials, {counted(len(boosted.trees), 'tree')} remained. Boosting stops when a tree "
-        f"is nearly perfect, wrong on about half the weight, or a single leaf. {kept}."
-    )
+        return tr("{n} boosted trees vote.", n=n_trials)
+    return sentences(
+        tr(
+            "Of {rounds} rounds, {n} tree is kept.",
+            "Of {rounds} rounds, {n} trees are kept.",
+            rounds=n_trials,
+            n=len(boosted.trees),
+        ),
+        tr(
+            "Boosting stops when a tree is nearly perfect, is wrong on about half of the weight, or is a "
+            "single leaf. With fewer than 3 trees, C5.0 keeps only the first."
+        ),
+    ).text
 
 
 def winnowing_summary(winnowing: Winnowing) -> str:
-    removed = listed(winnowing.removed, 4).text or "no attribute"
-    return (
-        f"Winnowing removed {removed}. A trial tree was built on {counted(winnowing.n_building, 'row')}, and "
-        f"made {counted(winnowing.errors, 'error')} on the other {format_count(winnowing.n_checking)}."
+    removed = tr("Winnowing removed {attributes}.", attributes=all_named(winnowing.removed, 4))
+    trial = tr(
+        "A trial tree was grown on {rows}, and made {n} error on the other {others}.",
+        "A trial tree was grown on {rows}, and made {n} errors on the other {others}.",
+        rows=row_count(winnowing.n_building),
+        n=winnowing.errors,
+        others=winnowing.n_checking,
     )
+    return sentences(removed if winnowing.removed else tr("Winnowing removed no attribute."), trial).text
 
 
 def winnowing_table(winnowing: Winnowing) -> RichText:
@@ -123,21 +166,27 @@ def winnowing_table(winnowing: Winnowing) -> RichText:
         winnowing.findings, key=lambda finding: (not finding.is_removed, -finding.outcome.value)
     )
     rows = [
-        TableRow([one.attribute, why_winnowed(winnowing, one), "Removed" if one.is_removed else "Kept"])
+        TableRow(
+            [one.attribute, why_winnowed(winnowing, one), tr("Removed") if one.is_removed else tr("Kept")]
+        )
         for one in findings
     ]
-    return table(["Attribute", "Finding", "Outcome"], rows)
+    return table([tr("Attribute"), tr("Reason"), tr("Result")], rows)
 
 
 def why_winnowed(winnowing: Winnowing, finding: AttributeFinding) -> str:
     if finding.outcome == WinnowOutcome.NEVER_CHOSEN:
-        return "The trial tree never tested it."
+        return tr("The trial tree never split on it.")
     if finding.outcome == WinnowOutcome.PRUNED_AWAY:
-        return "The trial tree tested it before pruning."
-    before, after = format_count(winnowing.errors), format_count(finding.errors_without)
+        return tr("The trial tree split on it only before pruning.")
+    hidden = tr(
+        "Errors with its values hidden: {after}, against {before} with them.",
+        before=winnowing.errors,
+        after=finding.errors_without,
+    )
     if finding.outcome == WinnowOutcome.USEFUL:
-        change = f"stay at {before}" if before == after else f"rise from {before} to {after}"
-        return f"With its values hidden, the errors {change}."
-    harm = f"With its values hidden, the errors fall from {before} to {after}"
-    rebuilt = f"a tree built without the harmful attributes makes {format_count(winnowing.errors_rebuilt)}"
-    return f"{harm}, {'but' if finding.outcome == WinnowOutcome.REPRIEVED else 'and'} {rebuilt}."
+        return hidden
+    rebuilt = tr(
+        "Errors of a tree grown without all such attributes: {errors}.", errors=winnowing.errors_rebuilt
+    )
+    return sentences(hidden, rebuilt).text

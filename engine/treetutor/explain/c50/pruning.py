@@ -2,6 +2,7 @@
 
 from treetutor.c50.pruning.decision_numbers import GlobalPruningStep, TidyingSummary
 from treetutor.explain.pruning.decision import PruningDecision
+from treetutor.explain.scores import leaf_count, more_row
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Outcome
 from treetutor.text import maths
@@ -11,44 +12,53 @@ from treetutor.text.markup import (
     TableRow,
     heading,
     lines,
-    listed,
     note,
     paragraph,
-    say,
-    strong,
     table,
 )
 from treetutor.text.maths import CLOSE, LESS, OPEN, TIMES, equation, fraction, group
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.text.messages import rich, sentences, tr
+from treetutor.text.numbers import format_count, format_number
 
 _MAX_MOVES_LISTED = 8
 
 
 def budget_caption(decision: PruningDecision, purchase: GlobalPruningStep) -> RichText:
-    """Write the caption that sets a cut's extra errors against global pruning's budget."""
-    offer = purchase.offer
-    return say(
-        "Global pruning has {} left to spend; as a leaf, {} would add {} and save {}.",
-        strong(f"{format_number(purchase.left)} errors"),
-        decision.name,
-        strong(counted(round(offer.extra, 9), "error")),
-        counted(offer.n_leaves - 1, "leaf", "leaves"),
+    """Write the caption that compares a pruning's extra errors with global pruning's budget."""
+    return rich(
+        "Global pruning may still add **{budget}** training errors. Pruning the {attribute} subtree would "
+        "add **{errors}** and remove {leaves}.",
+        budget=format_number(purchase.left),
+        attribute=decision.attribute,
+        errors=round(purchase.offer.extra, 9),
+        leaves=leaf_count(purchase.offer.n_leaves - 1),
     )
 
 
 def why_global_pruning(decision: PruningDecision, purchase: GlobalPruningStep) -> str:
-    """Return a clause on why global pruning made or refused a cut."""
-    offer, left = purchase.offer, purchase.left
+    """Say why global pruning pruned or kept a subtree."""
+    offer, left = purchase.offer, format_number(purchase.left)
     if decision.step.outcome == Outcome.CUT:
-        rank = "the cheapest" if purchase.n_tied == 1 else f"one of the {purchase.n_tied} cheapest"
-        price, rest = format_number(round(offer.price, 9)), format_number(round(left - offer.extra, 9))
-        return f"at {price} errors a leaf it is {rank} within the budget, which leaves {rest}"
-    if left <= 0:
-        return "the budget is zero, so global pruning ends"
-    if offer.extra <= left:
-        total, limit = format_count(purchase.tied_errors), format_number(left)
-        return f"{purchase.n_tied} nodes tie on price, and their {total} errors are over the {limit} left"
-    return f"no node can be paid for with the {format_number(left)} left, so global pruning ends"
+        price, rest = (format_number(round(one, 9)) for one in (offer.price, purchase.left - offer.extra))
+        return tr(
+            "It adds {price} errors per leaf removed, and no subtree within the budget adds fewer. The "
+            "budget is now {budget}.",
+            price=price,
+            budget=rest,
+        )
+    if purchase.left <= 0:
+        return tr("The budget is zero, so global pruning ends.")
+    if offer.extra <= purchase.left:
+        return tr(
+            "{n} subtrees tie. Together they would add {errors} errors, but the budget is only {budget}.",
+            n=purchase.n_tied,
+            errors=purchase.tied_errors,
+            budget=left,
+        )
+    return tr(
+        "Every subtree would add more errors than the budget of {budget}, so global pruning ends.",
+        budget=left,
+    )
 
 
 def budget_sections(decision: PruningDecision, purchase: GlobalPruningStep) -> tuple[RichText, RichText]:
@@ -60,16 +70,28 @@ def budget_sections(decision: PruningDecision, purchase: GlobalPruningStep) -> t
     spent = budget.size - purchase.left
     share_left = 100 * purchase.left / budget.size if budget.size else 0
     sides = lines(
-        heading(f"Budget: one standard error of {counted(budget.errors, 'training error')}"),
-        equation(maths.left_side("Budget"), maths.root(variance), maths.result(budget.size)),
+        heading(
+            tr(
+                "Budget: the standard error of {n} training error",
+                "Budget: the standard error of {n} training errors",
+                n=budget.errors,
+            )
+        ),
+        equation(maths.left_side(tr("Budget")), maths.root(variance), maths.result(budget.size)),
         RichText("", f'<div class="meter"><span class="bar" style="width:{share_left:.0f}%"></span></div>'),
-        note("{} spent and {} left before this step.", format_number(spent), format_number(purchase.left)),
+        note(
+            tr(
+                "Before this step, {used} is used and {left} remains.",
+                used=format_number(spent),
+                left=format_number(purchase.left),
+            )
+        ),
         equation(
-            maths.left_side("Price"),
+            maths.left_side(tr("Errors per leaf")),
             fraction(extra, group(maths.rows(offer.n_leaves), LESS, one)),
             maths.result(offer.price),
         ),
-        note("The errors added as a leaf, divided by the leaves saved. Empty leaves do not count."),
+        note(tr("This is the errors added, divided by the leaves removed. Empty leaves do not count.")),
     )
     rows = [
         TableRow(
@@ -83,49 +105,82 @@ def budget_sections(decision: PruningDecision, purchase: GlobalPruningStep) -> t
         )
         for each in (offer, *purchase.rivals)
     ]
-    if n_left_out := purchase.n_rivals - len(purchase.rivals):
-        rows.append(TableRow([f"and {format_count(n_left_out)} more, none cheaper"], 'class="out"'))
-    return sides, table(["Node (grey: too dear)", "Extra", "Saved", "Price"], rows)
+    header = [
+        tr("Subtree (grey: over budget)"),
+        tr("Errors added"),
+        tr("Leaves removed"),
+        tr("Errors per leaf"),
+    ]
+    return sides, table(header, [*rows, *more_row(purchase.n_rivals - len(purchase.rivals))])
 
 
 def later_stages(learned: Learned) -> list[str]:
     """Describe what C5.0 does after pessimistic pruning, in a sentence for each stage."""
     rules = []
     if learned.method == "pessimistic" and learned.settings.costs:
-        has_two = len(learned.table.schema.classes) == 2
-        by = "each error counts by its cost" if has_two else "errors are those of the majority class"
-        rules.append(f"With costs, {by}, and there is no global pruning.")
+        rules.append(
+            tr("With costs, each error is weighted by its cost, and there is no global pruning.")
+            if len(learned.table.schema.classes) == 2
+            else tr(
+                "With costs, errors are counted as if each leaf predicted its majority class, and there is "
+                "no global pruning."
+            )
+        )
     elif learned.method == "pessimistic" and learned.pruning.global_pruning:
         rules.append(
-            "Global pruning then has a budget of one standard error of the training errors, and spends it on "
-            "the nodes that add fewest errors for each leaf saved."
+            tr(
+                "Global pruning may then add a few training errors: its budget is one standard error. It "
+                "prunes the subtrees that add the fewest errors per leaf removed."
+            )
         )
-    return [*rules, "Last, tidying moves thresholds to values of the table and merges leaves that agree."]
+    return [
+        *rules,
+        tr(
+            "Finally, C5.0 moves thresholds to values in the table, and merges leaves that predict the same "
+            "class."
+        ),
+    ]
 
 
 def tidying_caption(tidying: TidyingSummary) -> RichText:
-    changes: list[RichText | str] = []
+    changes = []
     if tidying.moves:
-        moved = strong(counted(len(tidying.moves), "threshold"))
-        changes.append(say("moves {} to the table's own values", moved))
+        changes.append(
+            rich(
+                "It moves **{n} threshold** to a value in the table.",
+                "It moves **{n} thresholds** to values in the table.",
+                n=len(tidying.moves),
+            )
+        )
     if tidying.n_leaves < tidying.n_leaves_before:
-        before, after = format_count(tidying.n_leaves_before), strong(format_count(tidying.n_leaves))
-        changes.append(say("merges {} leaves into {}", before, after))
+        changes.append(
+            rich(
+                "It merges {before} leaves into **{after}**.",
+                before=tidying.n_leaves_before,
+                after=tidying.n_leaves,
+            )
+        )
     if tidying.drops_weights:
-        changes.append("counts rows again in place of their weights by cost")
-    return say("Last, tidying {}.", listed(changes or ["finds no threshold to move and no leaves to merge"]))
+        changes.append(rich("It counts the rows again, without their weights from the costs."))
+    return sentences(
+        tr("Finally, C5.0 tidies the tree."),
+        *changes or [tr("It finds no threshold to move and no leaves to merge.")],
+    )
 
 
 def tidying_section(tidying: TidyingSummary) -> RichText:
-    rows = [TableRow(move) for move in tidying.moves[:_MAX_MOVES_LISTED]]
-    if len(tidying.moves) > len(rows):
-        rows.append(TableRow([f"and {format_count(len(tidying.moves) - len(rows))} more"], 'class="out"'))
+    rows = [
+        *map(TableRow, tidying.moves[:_MAX_MOVES_LISTED]),
+        *more_row(len(tidying.moves) - _MAX_MOVES_LISTED),
+    ]
     return lines(
-        heading("Tidying"),
-        paragraph("Each midpoint becomes the largest training value that is not above it."),
-        table(["Midpoint", "Becomes"], rows) if rows else NOTHING,
+        heading(tr("Tidying")),
+        paragraph(tr("Each midpoint threshold becomes the largest training value that is not above it.")),
+        table([tr("Midpoint"), tr("New threshold")], rows) if rows else NOTHING,
         paragraph(
-            "At a test on three or more values, leaves of one class share a branch. Without grouping, "
-            "an empty leaf joins only other empty ones."
+            tr(
+                "In a split with three or more branches, leaves of the same class share a branch. If "
+                "categories are not grouped, an empty leaf joins only other empty leaves."
+            )
         ),
     )

@@ -11,6 +11,7 @@ from treetutor.properties import cached_property
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, say, strong, table
 from treetutor.text.maths import CLOSE, OPEN, PLUS, TIMES, equation, group
+from treetutor.text.messages import Message
 from treetutor.text.numbers import counted, format_count, format_number
 from treetutor.tree.tree import decide
 
@@ -105,8 +106,8 @@ def vote_working(votes: ForestVotes) -> RichText:
         table([schema.target, "Votes", "Averaged probability"], rows),
         heading(f"Averaged probability of {schema.classes[votes.by_average]}"),
         mean_formula(votes.outputs[:, votes.by_average]),
-        tie_note(schema, counts, " on votes"),
-        tie_note(schema, means, " on averaged probability"),
+        tie_note(schema, counts, Message("{classes} have the same number of votes.")),
+        tie_note(schema, means, Message("{classes} have the same mean probability.")),
         note("Every tree ends in a pure leaf for this row, so the two rules must agree.")
         if is_all_or_nothing
         else note("A vote counts each tree's likeliest class alone; the average also counts how sure it is."),

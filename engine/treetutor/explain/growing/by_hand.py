@@ -1,21 +1,18 @@
 """Wording that compares a split or a tree made by hand with the algorithm's."""
 
-from collections.abc import Mapping
-
-from treetutor.data.schema import Schema
 from treetutor.explain.growing.reasons import why_rejected
-from treetutor.explain.scores import Scores, format_score, has_costs, rows_of, score_name
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.by_hand.partial_tree import PartialTree
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.criteria import split_information, x_log_x
-from treetutor.text.markup import NOTHING, RichText, TableRow, say, strong, table
-from treetutor.text.numbers import counted, format_count, format_distinct, format_number
+from treetutor.text.markup import NOTHING, RichText, strong
+from treetutor.text.messages import Message, rich, sentences, tr
+from treetutor.text.numbers import format_distinct, format_number
 
-FOLDS_REPEAT_CHOICES = (
-    "Each fold or trial repeats your choices by hand, and redoes only the counts, the algorithm’s part and "
-    "the pruning. You chose while looking at the rows that it holds out, so its scores can be too good, "
-    "and can favour keeping your splits."
+FOLDS_REPEAT_CHOICES = Message(
+    "Each fold keeps the splits that you chose, and repeats only the counting, the algorithm's splits and "
+    "the pruning. You saw all the training rows when you chose, so these scores can be too good, "
+    "and can favour your splits."
 )
 
 
@@ -23,23 +20,12 @@ def skipped_moves_note(building: PartialTree) -> RichText:
     """Say how many choices by hand the table or the settings do not allow, if any."""
     if not building.unfit:
         return NOTHING
-    choices, reason = counted(len(building.unfit), "choice"), building.unfit[0][1]
-    return say("Kept, but not applied with this table and these settings: {}, as {}.", choices, reason)
-
-
-def compare_scores_table(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> RichText:
-    """Tabulate trees' scores on the same rows. `trees` maps a title to a leaf count and scores."""
-    measured = next(iter(trees.values()))[1]
-    name = score_name(schema, has_costs(measured))
-    header = ["", "Leaves", *(rows_of(role, score) for role, score in measured.items())]
-    header[2] = f"{name[0].upper()}{name[1:]} on {header[2]}"
-    if len(measured) == 1:
-        header[2] += ", not on new ones"
-    rows = [
-        TableRow([title, format_count(n_leaves), *(format_score(schema, score) for score in scores.values())])
-        for title, (n_leaves, scores) in trees.items()
-    ]
-    return table(header, rows)
+    skipped = tr(
+        "{n} of your choices does not fit this table and these settings. It is kept, but not used.",
+        "{n} of your choices do not fit this table and these settings. They are kept, but not used.",
+        n=len(building.unfit),
+    )
+    return sentences(skipped, building.unfit[0][1])
 
 
 def own_candidate(working: Working) -> Candidate:
@@ -70,34 +56,55 @@ def matching_candidate(working: Working) -> Candidate | None:
 
 
 def compare_with_best(working: Working) -> RichText:
-    """Return a clause that compares the split chosen by hand with the algorithm's best."""
+    """Compare the split chosen by hand with the algorithm's best, in whole sentences."""
     own, winner, title = own_candidate(working), working.winner, working.replay.settings.preset.title
     tried = working.by_attribute[own.index]
     was_tried = matching_candidate(working) is not None
-    score = "gain ratio" if working.uses_ratio else "gain"
+    score = tr("gain ratio") if working.uses_ratio else tr("gain")
+    ours = (tried if was_tried else own).score
     if winner is None:
-        value = strong(format_number((tried if was_tried else own).score))
-        return say("its {} is {}, but {} allows no split here", score, value, title)
-    ours, best = tried.score, winner.score
-    if not was_tried:
-        # Only a split that was searched for is charged, so both are measured without the charge.
-        ours, best = own.score, _score_without_penalty(working, winner)
-        score += " before charges" if winner.penalty or tried.penalty > 0 else ""
-    if was_tried and tried is winner:
-        return say("it is {}’s best too, with a {} of {}", title, score, strong(format_number(best)))
-    rival = say("{}’s best, {}", title, _rival_name(working, own, winner))
-    barred = say(" ({})", why_rejected(working, tried)) if was_tried and tried.status else NOTHING
-    if abs(ours - best) <= working.examination.stats.tolerance:
-        return say(
-            "its {}, {}, {} with {}{}", score, strong(format_number(ours)), strong("ties"), rival, barred
+        return rich(
+            "Its {score} is **{value}**, but {algorithm} allows no split here.",
+            score=score,
+            value=format_number(ours),
+            algorithm=title,
         )
-    written, to_beat = format_distinct(ours, best)
-    if ours < best:
-        cost = strong(format_number(best - ours))
-        return say("its {}, {}, is {} short of the {} of {}", score, written, cost, to_beat, rival)
-    return say(
-        "its {}, {}, is above the {} of {}, but {}’s rules pass it over{}",
-        *(score, strong(written), to_beat, rival, title, barred),
+    if was_tried and tried is winner:
+        return rich(
+            "It is {algorithm}'s best split too, with a {score} of **{value}**.",
+            algorithm=title,
+            score=score,
+            value=format_number(ours),
+        )
+    # Only a split that was searched for has a penalty, so both are measured without it.
+    best = winner.score if was_tried else _score_without_penalty(working, winner)
+    if not was_tried and (winner.penalty or tried.penalty > 0):
+        score = tr("{score} before penalties", score=score)
+    is_tie = abs(ours - best) <= working.examination.stats.tolerance
+    value, to_beat = (format_number(ours),) * 2 if is_tie else format_distinct(ours, best)
+    if is_tie:
+        message = Message("Its {score}, **{value}**, **ties** with {algorithm}'s best split, {rival}.")
+    elif ours < best:
+        message = Message(
+            "Its {score}, {value}, is **{difference}** less than the {best} of {algorithm}'s best split, "
+            "{rival}."
+        )
+    else:
+        message = Message(
+            "Its {score}, **{value}**, is more than the {best} of {algorithm}'s best split, {rival}, but "
+            "the algorithm's rules do not allow it."
+        )
+    compared = message.rich(
+        score=score,
+        value=value,
+        best=to_beat,
+        difference=format_number(best - ours),
+        algorithm=title,
+        rival=_rival_name(working, own, winner),
+    )
+    is_barred = was_tried and tried.status and (is_tie or ours > best)
+    return sentences(
+        compared, rich("Reason: {reason}.", reason=why_rejected(working, tried)) if is_barred else ""
     )
 
 
@@ -107,9 +114,10 @@ def _score_without_penalty(working: Working, candidate: Candidate) -> float:
     return (candidate.gain + candidate.penalty) / (candidate.split_information if working.uses_ratio else 1)
 
 
-def _rival_name(working: Working, own: Candidate, winner: Candidate) -> str:
-    is_regrouped = winner.index == own.index and own.attribute.is_category
-    return "another grouping of it" if is_regrouped else working.split(winner.index).name
+def _rival_name(working: Working, own: Candidate, winner: Candidate) -> RichText:
+    if winner.index == own.index and own.attribute.is_category:
+        return rich("another grouping of the same attribute")
+    return strong(working.split(winner.index).name)
 
 
 def _divide_alike(working: Working, index: int) -> bool:

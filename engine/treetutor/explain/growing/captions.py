@@ -203,12 +203,8 @@ def _groups_by_hand(working: Working) -> RichText:
 def _winner(working: Working) -> RichText:
     winner, tree, node = working.winner, working.tree, node_name(working.tree, working.node)
     if working.is_by_hand:
-        return rich(
-            "**{split}** was chosen by hand at {node}: {comparison}.",
-            split=working.own_split.name,
-            node=node,
-            comparison=compare_with_best(working),
-        )
+        chosen = rich("**{split}** was chosen by hand at {node}.", split=working.own_split.name, node=node)
+        return sentences(chosen, compare_with_best(working))
     if winner is not None and working.uses_winner:
         split = working.split(winner.index).name
         best = rich("**{split}** is the best split at {node}.", split=split, node=node)

@@ -1,10 +1,10 @@
-"""The prediction that a row's path ends in, with the mixing worked out if the row was divided."""
+"""The prediction that a row's path ends in, with the leaves combined if the row was divided."""
 
 from treetutor.data.schema import Floats, Schema
-from treetutor.explain.class_ties import decimals_to_separate_classes, tie_rule, tied_classes
-from treetutor.explain.counts import format_size, format_target
+from treetutor.explain.class_ties import decimals_to_separate_classes, tie_outcome, tie_rule, tied_classes
+from treetutor.explain.counts import format_target
 from treetutor.explain.growing.captions import brief_condition
-from treetutor.explain.growing.reasons import cheapest_class, prediction_text
+from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.predicting.path import RowPath
 from treetutor.text import maths
 from treetutor.text.markup import (
@@ -13,14 +13,11 @@ from treetutor.text.markup import (
     TableRow,
     heading,
     lines,
-    listed,
     note,
-    paragraph,
-    say,
-    strong,
     table,
 )
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.text.messages import Message, all_named, all_of, named, rich, sentences, tr
+from treetutor.text.numbers import format_number
 from treetutor.tree.tree import Tree
 
 _MAX_CLASSES = 4
@@ -34,24 +31,35 @@ def result_text(path: RowPath) -> str:
 
 
 def result_caption(path: RowPath) -> RichText:
-    schema, is_mixed = path.tree.schema, len(path.ends) > 1
-    opening = f"Mixing its {format_count(len(path.ends))} leaves, the" if is_mixed else "The"
-    verdict = say("{} tree predicts {} = {}", opening, schema.target, strong(result_text(path)))
+    tree, schema = path.tree, path.tree.schema
+    message = Message("The tree predicts {target} = **{prediction}**.")
+    if len(path.ends) > 1:
+        message = Message(
+            "Combining the {n} leaves, the tree predicts {target} = **{prediction}**.", n=len(path.ends)
+        )
+    verdict = message.rich(target=schema.target, prediction=result_text(path))
     if schema.is_regression:
-        meaning = "" if is_mixed else ", the mean of the training rows where this row ends"
-        return say("{}{}.", verdict, meaning)
-    deciding, best = path.tree.deciding, float(path.outputs.max())
-    if deciding.has_costs:
-        cheapest = cheapest_class(path.tree, path.outputs)
-        return say("{} tree takes the least expected cost: {}.", opening, cheapest)
-    tied = [schema.classes[code] for code in tied_classes(path.outputs, deciding)]
-    if len(tied) > 1:
-        winner = tie_rule(deciding, int(path.prediction))
-        return say("{}: {} tie at {}, and {} wins.", verdict, listed(tied, 3), format_number(best), winner)
-    return say(
-        "{}, with probability {}.",
-        verdict,
-        strong(format_number(best, decimals_to_separate_classes(path.outputs))),
+        return sentences(
+            verdict, "" if len(path.ends) > 1 else tr("That is the mean of the training rows in this node.")
+        )
+    if tree.deciding.has_costs:
+        costs = path.outputs @ tree.deciding.costs
+        each = [
+            rich("{value} for {name}", value=format_number(costs[at]), name=named(schema.classes[at]))
+            for at in costs.argsort().tolist()
+        ]
+        return sentences(
+            verdict, rich("That class has the lowest expected cost: {costs}.", costs=all_of(each, 4))
+        )
+    best = format_number(float(path.outputs.max()), decimals_to_separate_classes(path.outputs))
+    tied = [schema.classes[code] for code in tied_classes(path.outputs, tree.deciding)]
+    if len(tied) == 1:
+        return sentences(verdict, rich("Its probability is **{probability}**.", probability=best))
+    tie = rich(
+        "{classes} have the same probability, {probability}.", classes=all_named(tied, 3), probability=best
+    )
+    return sentences(
+        verdict, tie, tie_outcome(result_text(path), tie_rule(tree.deciding, int(path.prediction)))
     )
 
 
@@ -60,27 +68,35 @@ def result_working(path: RowPath) -> RichText:
         return node_answer(path.tree, path.ends[0])
     schema = path.tree.schema
     slots = [0] if schema.is_regression else _likeliest(schema, path.outputs)
-    kind = "mean" if schema.is_regression else "share of the class"
     return lines(
-        heading("Mixing the leaves"),
+        heading(tr("Combining the leaves")),
         *(_mixture(path, slot) for slot in slots),
-        note("Each term is the part of the row in a leaf, times that leaf's {}.", kind),
+        note(tr("Each term is the share of the row that reaches a leaf, times that leaf's prediction.")),
         _other_classes(schema, slots),
         _leaves(path),
     )
 
 
 def node_answer(tree: Tree, node: int) -> RichText:
-    """Work out a node's prediction from its training rows."""
+    """Calculate a node's prediction from its training rows."""
     schema, source = tree.schema, _learned_at(tree, node)
-    title = heading("This leaf" if tree.is_leaf(node) else "This node")
-    borrowed = NOTHING if source == node else note("No training row came here, so these are its parent's.")
+    title = heading(tr("This leaf") if tree.is_leaf(node) else tr("This node"))
+    borrowed = (
+        NOTHING
+        if source == node
+        else note(tr("No training row reached this leaf, so these numbers are its parent's."))
+    )
     if schema.is_regression:
         total = maths.value(float(tree.arrays.tallies[source, 0]))
         mean = maths.fraction(total, maths.rows(tree.weight(source)))
-        formula = maths.equation(maths.left_side("Mean"), mean, maths.result(float(tree.outputs[node, 0])))
-        rows = format_size(tree, tree.weight(source), training=True)
-        return lines(title, paragraph("{} summed over {}:", schema.target, rows), formula, borrowed)
+        formula = maths.equation(
+            maths.left_side(tr("Mean")), mean, maths.result(float(tree.outputs[node, 0]))
+        )
+        meaning = rich(
+            "This is the sum of {target} over the training rows here, divided by their number.",
+            target=named(schema.target),
+        )
+        return lines(title, formula, note(meaning), borrowed)
     slots = _likeliest(schema, tree.outputs[node])
     formulas = (
         maths.equation(
@@ -88,8 +104,11 @@ def node_answer(tree: Tree, node: int) -> RichText:
         )
         for slot in slots
     )
-    unit = "weight" if tree.is_weighted else "rows"
-    meaning = note("Each fraction is the class's share of the training {} here.", unit)
+    meaning = note(
+        tr("Each fraction is the class's share of the training weight here.")
+        if tree.is_weighted
+        else tr("Each fraction is the class's share of the training rows here.")
+    )
     return lines(title, *formulas, borrowed if borrowed.text else meaning, _other_classes(schema, slots))
 
 
@@ -109,12 +128,18 @@ def _likeliest(schema: Schema, probabilities: Floats) -> list[int]:
 def _other_classes(schema: Schema, slots: list[int]) -> RichText:
     if (others := len(schema.classes) - len(slots)) <= 0:
         return NOTHING
-    return note("Not shown: {}, none of them likelier.", counted(others, "other class", "other classes"))
+    return note(
+        tr(
+            "{n} other class is not shown. It is not more probable.",
+            "{n} other classes are not shown. None of them is more probable.",
+            n=others,
+        )
+    )
 
 
 def _symbol(schema: Schema, slot: int) -> RichText:
     if schema.is_regression:
-        return maths.left_side("Prediction")
+        return maths.left_side(tr("Prediction"))
     return maths.group(
         maths.name("P"), maths.OPEN, maths.text(schema.classes[slot]), maths.CLOSE, maths.EQUALS
     )
@@ -153,5 +178,5 @@ def _leaves(path: RowPath) -> RichText:
     ]
     if rest := path.ends[_MAX_LEAVES:]:
         together = format_number(sum(path.shares[end] for end in rest))
-        rows.append(TableRow([f"{format_count(len(rest))} more, together", together]))
-    return table(["Leaf under", "Part", "Says"], rows)
+        rows.append(TableRow([tr("{n} more, together", n=len(rest)), together]))
+    return table([tr("Leaf"), tr("Share of the row"), tr("Prediction")], rows)

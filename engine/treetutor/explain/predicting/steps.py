@@ -11,20 +11,22 @@ from treetutor.explain.growing.captions import brief_answer, brief_condition
 from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.predicting.path import PathVisit, RowPath, RowRouting
 from treetutor.explain.predicting.result import node_answer
+from treetutor.explain.scores import more_row
 from treetutor.text import maths
 from treetutor.text.markup import (
     NOTHING,
     RichText,
     TableRow,
     heading,
+    joined,
     lines,
     note,
     paragraph,
-    say,
     strong,
     table,
 )
-from treetutor.text.numbers import counted, format_count, format_number, format_percent
+from treetutor.text.messages import Message, named, rich, sentences, tr
+from treetutor.text.numbers import format_count, format_number, format_percent
 from treetutor.tree.conditions import Condition, write_value
 
 _MAX_BRANCHES = 8
@@ -39,32 +41,50 @@ def value_of(path: RowPath, attribute: int) -> str:
 
 def visit_caption(path: RowPath, visit: PathVisit) -> RichText:
     tree, node = path.tree, visit.node
-    who = "the row" if _is_whole(visit) else f"this {format_number(visit.share)} of the row"
+    share = (
+        ""
+        if _is_whole(visit)
+        else tr("A share of {share} of the row is here.", share=format_number(visit.share))
+    )
     if visit.move == RowRouting.AT_LEAF:
-        subject, answer = who[0].upper() + who[1:], strong(prediction_text(tree, node))
+        answer = named(prediction_text(tree, node))
         if not tree.weight(node):
-            return say("{} reaches an empty leaf, which gives its parent's answer, {}.", subject, answer)
+            return sentences(
+                share,
+                rich(
+                    "This leaf has no training rows, so it predicts the same as its parent: {prediction}.",
+                    prediction=answer,
+                ),
+            )
         rows = format_size(tree, tree.weight(node), training=True)
-        return say("{} reaches a leaf that says {}, learned from {}.", subject, answer, rows)
+        return sentences(
+            share,
+            rich(
+                "The row reaches a leaf that predicts {prediction}, learned from {rows}.",
+                prediction=answer,
+                rows=rows,
+            ),
+        )
     if visit.move == RowRouting.BY_TEST:
-        return say("{}, so {} takes the branch {}.", _answer(path, visit), who, _label(path, visit))
-    reason = _why_unanswered(path, node)
+        return sentences(share, _answer(path, visit))
     if visit.move == RowRouting.BY_SURROGATE:
-        answer, taken = _answer(path, visit), _label(path, visit)
-        return say("{}; a surrogate stands in: {}, so {} takes the branch {}.", reason, answer, who, taken)
-    if visit.move == RowRouting.TO_LARGER_SIDE:
-        return say(
-            "{} and no surrogate can answer, so {} joins the larger side, {}.",
-            reason,
-            who,
-            _label(path, visit),
+        outcome = sentences(tr("A surrogate split is used instead."), _answer(path, visit))
+    elif visit.move == RowRouting.TO_LARGER_SIDE:
+        outcome = rich(
+            "No surrogate split can be used, so the row takes the larger branch, **{branch}**.",
+            branch=brief_condition(_followed(path, visit)),
         )
-    if visit.move == RowRouting.STOPS_BETWEEN_EQUALS:
-        return say(
-            "{}, no surrogate can answer and the two sides are equally large, so {} stops here.", reason, who
+    elif visit.move == RowRouting.STOPS_BETWEEN_EQUALS:
+        outcome = rich(
+            "No surrogate split can be used and the two branches are equally large, so the row stops here."
         )
-    branches = strong(counted(len(visit.children), "branch", "branches"))
-    return say("{}, so {} is divided over {}, in proportion to their training rows.", reason, who, branches)
+    else:
+        outcome = rich(
+            "The row goes down the **{n} branch** that has training rows.",
+            "The row is divided between **{n} branches**, in proportion to their training rows.",
+            n=len(visit.children),
+        )
+    return sentences(share, _why_unanswered(path, node), outcome)
 
 
 def visit_working(path: RowPath, visit: PathVisit) -> RichText:
@@ -88,8 +108,8 @@ def path_table(path: RowPath, node: int) -> RichText:
     if not rows:
         return NOTHING
     if earlier := int(path.tree.nodes["depth"][node]):
-        rows.insert(0, TableRow([counted(earlier, "earlier test")], 'class="out"'))
-    return lines(heading("The way here"), table(["Branch", "This row"], rows))
+        rows.insert(0, TableRow([tr("{n} earlier split", "{n} earlier splits", n=earlier)], 'class="out"'))
+    return lines(heading(tr("The path so far")), table([tr("Branch"), tr("This row")], rows))
 
 
 def branch_into(path: RowPath, node: int) -> Condition:
@@ -129,24 +149,27 @@ def _followed(path: RowPath, visit: PathVisit, test: int = 0) -> Condition:
 def _answer(path: RowPath, visit: PathVisit) -> RichText:
     test = visit.test or 0
     condition, value = _followed(path, visit, test), value_of(path, _tested(path, visit.node, test))
-    fact = say("{} is {}", strong(condition.attribute.name), strong(value))
     # After a surrogate, the branch's own label is about another attribute and cannot show why.
-    if test and condition.operator != "in":
-        return say("{} ({})", fact, condition.answer)
-    return fact
-
-
-def _label(path: RowPath, visit: PathVisit) -> RichText:
-    return strong(brief_condition(_followed(path, visit)))
+    reason = f" ({condition.answer})" if test and condition.operator != "in" else ""
+    return rich(
+        "{attribute} is {value}, so the row takes the branch **{branch}**.",
+        attribute=named(condition.attribute.name),
+        value=joined([strong(value), reason]),
+        branch=brief_condition(_followed(path, visit)),
+    )
 
 
 def _why_unanswered(path: RowPath, node: int) -> RichText:
-    attribute, name = _tested(path, node), strong(path.tree.attribute(node).name)
+    attribute = _tested(path, node)
     if attribute in path.unseen:
-        return say("{} is {}, which the table never has", name, strong(path.unseen[attribute]))
-    if math.isnan(path.values[attribute]):
-        return say("{} is {}", name, strong("missing"))
-    return say("{} is {}, which no training row here has", name, strong(value_of(path, attribute)))
+        message = Message("{attribute} is {value}, which is not in the table.")
+    elif math.isnan(path.values[attribute]):
+        message = Message("{attribute} is **missing**.")
+    else:
+        message = Message("{attribute} is {value}, which no training row here has.")
+    return message.rich(
+        attribute=named(path.tree.attribute(node).name), value=named(value_of(path, attribute))
+    )
 
 
 def _branches(path: RowPath, visit: PathVisit) -> RichText:
@@ -155,24 +178,27 @@ def _branches(path: RowPath, visit: PathVisit) -> RichText:
     shown = sorted({*tree.children(node)[: _MAX_BRANCHES - 1], *visit.children})
     rows = [
         TableRow(
-            [brief_answer(conditions[child]), format_count(tree.weight(child)), "taken" if is_taken else ""],
+            [
+                brief_answer(conditions[child]),
+                format_count(tree.weight(child)),
+                tr("taken") if is_taken else "",
+            ],
             'class="winner"' if is_taken else 'class="out"',
         )
         for child in shown
         for is_taken in [child in visit.children]
     ]
-    if len(shown) < len(conditions):
-        rows.append(TableRow([f"and {len(conditions) - len(shown)} more"], 'class="out"'))
+    rows += more_row(len(conditions) - len(shown))
     is_exact = (
         _followed(path, visit) == tree.condition_into(visit.children[0]) or tree.attribute(node).is_category
     )
     return lines(
-        heading(say("The test on {}", tree.attribute(node).name)),
-        paragraph("This row: {}.", strong(value_of(path, _tested(path, node)))),
-        table(["Branch", "Training weight" if tree.is_weighted else "Training rows", ""], rows),
+        heading(tr("The split on {attribute}", attribute=tree.attribute(node).name)),
+        paragraph(rich("This row's value: **{value}**", value=value_of(path, _tested(path, node)))),
+        table([tr("Branch"), tr("Training weight") if tree.is_weighted else tr("Training rows"), ""], rows),
         NOTHING
         if is_exact
-        else note("The picture rounds this threshold. The row is compared with all its digits."),
+        else note(tr("The picture shows this threshold rounded. The row is compared with its exact value.")),
     )
 
 
@@ -181,7 +207,12 @@ def _surrogates(path: RowPath, visit: PathVisit) -> RichText:
         return NOTHING
     tests = path.tree.tests(visit.node)
     if len(tests) == 1:
-        return note("A surrogate is a test on another attribute that imitates the split. This node has none.")
+        return note(
+            tr(
+                "A surrogate split uses another attribute to divide the rows in nearly the same way. This "
+                "node has none."
+            )
+        )
     rows = [
         TableRow(
             [
@@ -194,9 +225,14 @@ def _surrogates(path: RowPath, visit: PathVisit) -> RichText:
         for index in range(1, (visit.test or len(tests) - 1) + 1)
     ]
     return lines(
-        heading("Surrogates, best first"),
-        table(["Sends this way", "Agrees", "This row"], rows),
-        note("A surrogate imitates the split on the training rows. The first that can answer decides."),
+        heading(tr("Surrogate splits, best first")),
+        table([tr("Condition for this branch"), tr("Agreement"), tr("This row")], rows),
+        note(
+            tr(
+                "A surrogate split divides the training rows in nearly the same way as the real split. The "
+                "first one that can use this row's value decides."
+            )
+        ),
     )
 
 
@@ -219,14 +255,14 @@ def _division(path: RowPath, visit: PathVisit) -> RichText:
     if rest := visit.children[_MAX_BRANCHES:]:
         rows.append(
             TableRow(
-                [f"{len(rest)} more, together", format_number(sum(path.shares[child] for child in rest))]
+                [
+                    tr("{n} more, together", n=len(rest)),
+                    format_number(sum(path.shares[child] for child in rest)),
+                ]
             )
         )
     return lines(
-        heading(say("Dividing the row at {}", tree.attribute(node).name)),
-        table(["Branch", "Its part of the row"], rows),
-        note(
-            "Each fraction is the branch's training rows divided by this node's {}.",
-            format_count(tree.weight(node)),
-        ),
+        heading(tr("The split on {attribute}", attribute=tree.attribute(node).name)),
+        table([tr("Branch"), tr("Share of the row")], rows),
+        note(tr("Each fraction is the branch's share of the training rows at this node.")),
     )

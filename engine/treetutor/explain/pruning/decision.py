@@ -1,21 +1,23 @@
 """One pruning decision with all that its wording needs."""
 
 from treetutor.c50.pruning.decision_numbers import working
-from treetutor.explain.growing.captions import node_location
+from treetutor.explain.growing.captions import brief_condition
 from treetutor.explain.growing.reasons import prediction_text
 from treetutor.growing.costs import weighs_rows
 from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Outcome
 from treetutor.pruning.working import ValidationErrors, node_from
-from treetutor.text.markup import RichText, say, strong
+from treetutor.text.markup import RichText, strong
+from treetutor.text.messages import Message, named, rich
+from treetutor.tree.tree import Tree
 
 METHOD_NAMES = {
-    "none": "None",
-    "reduced_error": "Reduced-error",
-    "pessimistic": "Pessimistic",
-    "cost_complexity": "Cost-complexity",
-    "depth": "Best depth",
+    "none": Message("No pruning"),
+    "reduced_error": Message("Reduced-error pruning"),
+    "pessimistic": Message("Pessimistic pruning"),
+    "cost_complexity": Message("Cost-complexity pruning"),
+    "depth": Message("Pruning by depth"),
 }
 
 
@@ -30,7 +32,12 @@ class PruningDecision:
 
     @property
     def name(self) -> RichText:
-        return say("{} {}", strong(self.tree.attribute(self.node).name), node_location(self.tree, self.node))
+        return node_name(self.tree, self.node)
+
+    @property
+    def attribute(self) -> RichText:
+        """The attribute that the subtree's root splits on, marked as a name."""
+        return named(self.tree.attribute(self.node).name)
 
     @property
     def leaf(self) -> str:
@@ -55,10 +62,21 @@ class PruningDecision:
     def n_leaves(self) -> int:
         return sum(map(self.tree.is_leaf, self.tree.walk(self.node)))
 
-    def name_of(self, origin: int) -> str:
-        """Another node's attribute and place, such as "Wind under Outlook = Rain"."""
-        return f"{self.tested_at(origin)} {node_location(self.tree, node_from(self.tree, origin))}"
+    def name_of(self, origin: int) -> RichText:
+        return node_name(self.tree, node_from(self.tree, origin))
 
-    def tested_at(self, origin: int) -> str:
-        """Name the attribute that is tested at the node with this number in the grown tree."""
-        return self.tree.attribute(node_from(self.tree, origin)).name
+    def tested_at(self, origin: int) -> RichText:
+        """Name the attribute of the node that has this number in the grown tree."""
+        return named(self.tree.attribute(node_from(self.tree, origin)).name)
+
+
+def node_name(tree: Tree, node: int) -> RichText:
+    """Name a split by its attribute and its place, as in "Wind under Outlook = Rain"."""
+    attribute = strong(tree.attribute(node).name)
+    if not node:
+        return rich("{attribute} at the root", attribute=attribute)
+    return rich(
+        "{attribute} under {condition}",
+        attribute=attribute,
+        condition=brief_condition(tree.condition_into(node)),
+    )

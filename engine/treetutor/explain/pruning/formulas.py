@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from treetutor.explain.scores import row_count
 from treetutor.pruning.cost_complexity.weakest_links import link_strength
 from treetutor.pruning.pessimistic.confidence_limits import (
     C50_NO_ERRORS,
@@ -15,7 +16,8 @@ from treetutor.pruning.working import ErrorEstimate
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, lines, note
 from treetutor.text.maths import CLOSE, EQUALS, LESS, OPEN, PLUS, TIMES, equation, fraction, group
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.text.messages import tr
+from treetutor.text.numbers import format_count, format_number
 
 _ONE, _TWO, _FOUR = map(maths.number, "124")
 _U = maths.name("U")
@@ -26,22 +28,15 @@ def _full_size(part: RichText) -> RichText:
     return RichText(part.text, f'<mstyle displaystyle="true">{part.html}</mstyle>')
 
 
-def limit_name(pessimism: Pessimism) -> str:
-    if pessimism.limit == Limit.NORMAL:
-        return f"the normal approximation with z = {_z(pessimism)}"
-    formulas = {Limit.J48: "J48's formula", Limit.C50: "C5.0's formula"}
-    return f"{formulas.get(pessimism.limit, 'the exact binomial')} at confidence {pessimism.confidence:g}"
-
-
 def _z(pessimism: Pessimism) -> str:
     return f"{pessimism.z:.4g}"
 
 
 def limit_working(n: float, errors: float, pessimism: Pessimism) -> RichText:
-    """Work out U, the upper confidence limit of the error rate, for `n` rows with these errors."""
+    """Calculate U, the upper confidence limit of the error rate, for `n` rows with these errors."""
     answer = maths.result(upper_limit(n, errors, pessimism))
     if n <= 0:
-        return note("A leaf without rows is expected to make no errors.")
+        return note(tr("A leaf without rows is expected to make no errors."))
     if pessimism.limit == Limit.NORMAL:
         return _normal(maths.rows(errors), n, errors / n, pessimism, answer)
     is_c50 = pessimism.limit == Limit.C50
@@ -51,7 +46,12 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> RichText:
         return lines(
             equation(maths.left_side("U"), group(_ONE, LESS, root), answer),
             note(
-                "At this error rate, no errors in {} has probability {}.", counted(n, "row"), confidence.text
+                tr(
+                    "If the error rate were U, the probability of no errors in {rows} would be "
+                    "{probability}.",
+                    rows=row_count(n),
+                    probability=confidence.text,
+                )
             ),
         )
     if pessimism.limit == Limit.BINOMIAL:
@@ -61,15 +61,17 @@ def limit_working(n: float, errors: float, pessimism: Pessimism) -> RichText:
         between = group(none, PLUS, maths.rows(errors), TIMES, OPEN, one, LESS, none, CLOSE)
         return lines(
             equation(maths.left_side("U"), between, answer),
-            note("Below one error, U lies on a line between the limits for no errors and for one."),
+            note(tr("With less than one error, U lies between the limits for no errors and for one error.")),
         )
     if errors + 0.5 >= n and is_c50:
         share, wrong, size = maths.number(f"{C50_SHARE_WHEN_MOSTLY_WRONG}"), maths.rows(errors), maths.rows(n)
         top = group(wrong, PLUS, share, TIMES, OPEN, size, LESS, wrong, CLOSE)
-        why = note("In so light a leaf, C5.0 counts this share of the right rows as wrong too.")
+        why = note(tr("In such a small leaf, C5.0 also counts this share of the correct rows as errors."))
         return lines(equation(maths.left_side("U"), fraction(top, size), answer), why)
     if errors + 0.5 >= n:
-        return lines(equation(_U, answer), note("With half an error added, every row counts as wrong."))
+        return lines(
+            equation(_U, answer), note(tr("After 0.5 is added to the errors, every row counts as an error."))
+        )
     corrected = group(maths.rows(errors), PLUS, maths.number("0.5"))
     return _normal(corrected, n, (errors + 0.5) / n, pessimism, answer)
 
@@ -101,7 +103,7 @@ def _normal(errors: RichText, n: float, rate: float, pessimism: Pessimism, answe
 
 def _binomial(n: float, errors: float, confidence: float, answer: RichText) -> RichText:
     if errors >= n:
-        return lines(equation(_U, answer), note("Every row is wrong already."))
+        return lines(equation(_U, answer), note(tr("Every row is already misclassified.")))
     k, size, most = maths.name("k"), maths.rows(n), maths.rows(errors)
     total = RichText(
         f"Σ(k = 0…{most.text}) ",
@@ -115,7 +117,9 @@ def _binomial(n: float, errors: float, confidence: float, answer: RichText) -> R
     return lines(
         equation(group(total, term), group(EQUALS, maths.number(f"{confidence:g}"))),
         equation(_U, answer),
-        NOTHING if is_whole else note("For fractions of rows, the beta distribution gives the sum."),
+        NOTHING
+        if is_whole
+        else note(tr("With fractions of rows, this sum is calculated from the beta distribution.")),
     )
 
 
@@ -132,7 +136,7 @@ def _cost_factor(leaf: ErrorEstimate) -> list[RichText]:
 
 
 def link_working(as_leaf: float, as_subtree: float, n_leaves: int, n_rows: float) -> RichText:
-    """Work out cost-complexity's g(t). The risks given are in rows: errors, or impurity times rows."""
+    """Calculate cost-complexity's g(t). The risks given are in rows: errors, or impurity times rows."""
     subtree = RichText("Tₜ", "<msub><mi>T</mi><mi>t</mi></msub>")
     of_leaf, of_subtree = (group(maths.name("R"), OPEN, one, CLOSE) for one in (maths.name("t"), subtree))
     leaf_risk, subtree_risk, rows = as_leaf / n_rows, as_subtree / n_rows, maths.rows(n_rows)
@@ -147,8 +151,23 @@ def link_working(as_leaf: float, as_subtree: float, n_leaves: int, n_rows: float
         ),
         equation(
             group(maths.name("g"), OPEN, maths.name("t"), CLOSE, EQUALS),
-            fraction(group(of_leaf, LESS, of_subtree), group(maths.name("leaves"), LESS, _ONE)),
+            fraction(group(of_leaf, LESS, of_subtree), group(maths.name(tr("leaves")), LESS, _ONE)),
             group(EQUALS, in_numbers),
             group(EQUALS, maths.number(format_number(link_strength(leaf_risk, subtree_risk, n_leaves)))),
         ),
+    )
+
+
+def limit_source(pessimism: Pessimism) -> str:
+    """Say which formula gives the upper limit U."""
+    if pessimism.limit == Limit.NORMAL:
+        return tr("U comes from the normal approximation, with z = {z}.", z=_z(pessimism))
+    factor = f"{pessimism.confidence:g}"
+    if pessimism.limit == Limit.BINOMIAL:
+        return tr(
+            "U comes from the exact binomial distribution, with confidence factor {factor}.", factor=factor
+        )
+    program = "J48" if pessimism.limit == Limit.J48 else "C5.0"
+    return tr(
+        "U comes from {program}'s formula, with confidence factor {factor}.", program=program, factor=factor
     )

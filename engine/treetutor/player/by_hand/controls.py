@@ -21,6 +21,7 @@ from treetutor.text.markup import (
     table,
     tagged,
 )
+from treetutor.text.messages import tr
 from treetutor.text.numbers import format_number
 
 _MAX_VALUES_TO_GROUP = 60
@@ -50,13 +51,17 @@ def button(label: str, verb: BuildAction, attributes: str = "", is_on: bool = Tr
 
 def attribute_table(working: Working, can_choose: bool, hides_gains: bool) -> RichText:
     """List the attributes in the table's order, which hides the best and stays still on a click."""
-    gain = "Net gain" if any(one.penalty > 0 for one in working.by_attribute) and not hides_gains else "Gain"
-    header = ["Attribute", gain, *(["Ratio"] if working.uses_ratio else []), ""]
+    gain = (
+        tr("Gain after penalty")
+        if any(one.penalty > 0 for one in working.by_attribute) and not hides_gains
+        else tr("Gain")
+    )
+    header = [tr("Attribute"), gain, *([tr("Gain ratio")] if working.uses_ratio else []), ""]
     tested = None if working.tree.is_leaf(working.node) else working.tree.attribute(working.node)
     rows = []
     for one in working.by_attribute:
         if not drafts.can_split(working, one.index):
-            reason = "only one value here" if one.has_split else why_rejected(working, one)
+            reason = tr("only one value here") if one.has_split else why_rejected(working, one)
             rows.append(TableRow([one.attribute.name, reason], 'class="out"'))
             continue
         cells = [*"?" * (len(header) - 2), ""] if hides_gains else _figures(working, one)
@@ -86,13 +91,13 @@ def split_editor(working: Working, draft: Move) -> RichText:
 def _threshold(working: Working, index: int) -> RichText:
     condition, values = working.own_split.conditions[0], drafts.distinct_values(working, index)
     cut = int(np.searchsorted(values, working.tree.tests(working.node)[0].low))
-    written = escape(condition.written)
+    written, typed, dragged = map(escape, (condition.written, tr("Threshold"), tr("Move the threshold")))
     fields = (
         f"<label>{escape(condition.attribute.name)} {escape(condition.operator)} "
-        f'<input data-sends="{BuildAction.THRESHOLD}" aria-label="Threshold" '
+        f'<input data-sends="{BuildAction.THRESHOLD}" aria-label="{typed}" '
         f'size="10" value="{written}"></label>'
-        f'<input type="range" data-sends="{BuildAction.CUT}" aria-label="Cut" aria-valuetext="{written}"'
-        f' min="0" max="{len(values) - 2}" value="{cut}">'
+        f'<input type="range" data-sends="{BuildAction.CUT}" aria-label="{dragged}"'
+        f' aria-valuetext="{written}" min="0" max="{len(values) - 2}" value="{cut}">'
     )
     return tagged("div", RichText(str(condition), fields), 'class="fields"')
 
@@ -106,11 +111,14 @@ def _groups(draft: Move, may_add_branch: bool) -> RichText:
             f'<option value="{branch}"{" selected" * (branch == own)}>{branch + 1}</option>'
             for branch in sorted({own, *range(n_offered)})
         )
-        menu = f'<select data-sends="{BuildAction.GROUP} {number}" aria-label="Branch for {escape(level)}">'
+        label = escape(tr("Branch for {category}", category=level))
+        menu = f'<select data-sends="{BuildAction.GROUP} {number}" aria-label="{label}">'
         fields.append(tagged("label", joined([level, RichText("", f"{menu}{options}</select>")], " ")))
     n_fixed = len(values) - len(fields)
     return lines(
-        note("Each value’s branch:"),
+        note(tr("Choose a branch for each category.")),
         tagged("div", joined(fields), 'class="fields"'),
-        note("The other {} values stay where they are.", str(n_fixed)) if n_fixed else NOTHING,
+        note(tr("{n} more category cannot be moved.", "{n} more categories cannot be moved.", n=n_fixed))
+        if n_fixed
+        else NOTHING,
     )

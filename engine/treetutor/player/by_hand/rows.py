@@ -8,7 +8,7 @@ from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class, short_col
 from treetutor.explain.working import Working
 from treetutor.player.pictures import class_marker
 from treetutor.text.markup import NOTHING, Part, RichText, TableRow, joined, lines, note, strong, table
-from treetutor.text.numbers import counted, format_count
+from treetutor.text.messages import tr
 
 _MAX_ROWS, _MAX_ATTRIBUTES = 40, 4
 
@@ -42,9 +42,13 @@ def node_rows_table(working: Working) -> RichText:
     header = [short_column(schema, name, ROOM_IN_A_CELL) for name in names]
     is_whole = len(rows) == len(working.rows) and len(shown) == n_attributes
     extent = note(
-        "{} of {}, and {} of {}.",
-        *(format_count(len(rows)), counted(len(working.rows), "row")),
-        *(format_count(len(shown)), counted(n_attributes, "attribute")),
+        tr(
+            "Rows: {rows} of {all_rows}. Attributes: {shown} of {total}.",
+            rows=len(rows),
+            all_rows=len(working.rows),
+            shown=len(shown),
+            total=n_attributes,
+        )
     )
     return lines(NOTHING if is_whole else extent, table(header, listed))
 

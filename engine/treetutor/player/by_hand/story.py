@@ -7,7 +7,7 @@ from treetutor.explain.counts import format_size
 from treetutor.explain.growing import sections
 from treetutor.explain.growing.by_hand import compare_with_best, skipped_moves_note
 from treetutor.explain.growing.candidates import own_section
-from treetutor.explain.growing.captions import class_breakdown, decision_caption, node_location
+from treetutor.explain.growing.captions import brief_condition, decision_caption
 from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.working import Working
 from treetutor.growing.by_hand.partial_tree import NOTHING_TO_CHOOSE, PartialTree
@@ -18,8 +18,8 @@ from treetutor.player.by_hand.controls import BuildAction, attribute_table, butt
 from treetutor.player.by_hand.rows import node_rows_table
 from treetutor.player.story import Chunk, Frame, NodeCommand, Picture, Position, Timeline
 from treetutor.properties import cached_property
-from treetutor.text.markup import NOTHING, RichText, heading, joined, lines, note, say, strong, tagged
-from treetutor.text.numbers import counted
+from treetutor.text.markup import NOTHING, RichText, heading, joined, lines, note, strong, tagged
+from treetutor.text.messages import named, rich, sentences, tr
 
 _MAX_TRIED_IN_TURN = 6
 
@@ -76,35 +76,40 @@ class BuildingStory:
         return self.asks_first and self.node in self._open
 
     def _caption(self) -> RichText:
-        working, tree = self.working, self.working.tree
-        where = node_location(tree, self.node)
+        working = self.working
         if self.preview:
-            verdict = (
-                say("is it the best? Split to find out") if self.hides_gains else compare_with_best(working)
+            trying = rich("You are trying **{split}**.", split=working.own_split.name)
+            return sentences(
+                trying,
+                tr("Is it the best split? Press Split to find out.")
+                if self.hides_gains
+                else compare_with_best(working),
             )
-            return say("Trying {} {}: {}.", strong(working.own_split.name), where, verdict)
         if self.node in self._open:
-            return say(
-                "{} {}: {}. Choose an attribute to split on, or make it a leaf that predicts {}.",
-                strong(format_size(tree, working.totals.weight).capitalize()),
-                *(where, class_breakdown(tree, working.totals), prediction_text(tree, self.node)),
+            return rich(
+                "This node has **{rows}**. Choose an attribute to split on, or make it a leaf that predicts "
+                "{prediction}.",
+                rows=format_size(working.tree, working.totals.weight),
+                prediction=named(prediction_text(working.tree, self.node)),
             )
         return decision_caption(working)
 
     def _panel(self) -> RichText:
         working, is_open = self.working, self.node in self._open
         asking = button(
-            "Ask the class first", BuildAction.ASK, f'aria-pressed="{str(self.asks_first).lower()}"'
+            tr("Ask the class first"), BuildAction.ASK, f'aria-pressed="{str(self.asks_first).lower()}"'
         )
-        n_open = counted(len(self._open), "leaf", "leaves")
-        left = f"{n_open} to decide" if self._open else "Your tree is complete"
+        left = tr("{n} leaf to decide", "{n} leaves to decide", n=len(self._open))
+        left = left if self._open else tr("Your tree is complete")
         parts = [
             tagged("div", lines(strong(left), asking), 'class="spread"'),
             tagged("p", self.problem, 'role="alert" class="problem"') if self.problem else NOTHING,
-            note("{}", skipped_moves_note(self.building)) if self.building.unfit else NOTHING,
+            note(skipped_moves_note(self.building)) if self.building.unfit else NOTHING,
         ]
         if working.was_searched:
-            title = heading("Click an attribute to try it" if is_open else "Each attribute’s best split here")
+            title = heading(
+                tr("Click an attribute to try it") if is_open else tr("Best split of each attribute")
+            )
             listing = attribute_table(working, is_open, self.hides_gains)
             parts.append(tagged("section", lines(title, tagged("div", listing, 'class="candidates"'))))
         if self._draft:
@@ -122,23 +127,27 @@ class BuildingStory:
         if self.node in self._open:
             here = [
                 button(
-                    "Split",
+                    tr("Split", context="verb"),
                     BuildAction.SPLIT,
                     f'{primary}data-with="{BuildAction.THRESHOLD}"',
                     bool(self.preview),
                 ),
-                button("Make it a leaf", BuildAction.LEAF),
-                button(f"Let {title} finish here", BuildAction.FINISH),
+                button(tr("Make it a leaf"), BuildAction.LEAF),
+                button(tr("Let {algorithm} finish here", algorithm=title), BuildAction.FINISH),
             ]
         else:
             here = [
-                button("Next leaf", BuildAction.NEXT, primary, bool(self._open)),
-                button("Take back", BuildAction.TAKE_BACK, is_on=self.working.stop not in NOTHING_TO_CHOOSE),
+                button(tr("Next leaf"), BuildAction.NEXT, primary, bool(self._open)),
+                button(
+                    tr("Reopen this node"),
+                    BuildAction.TAKE_BACK,
+                    is_on=self.working.stop not in NOTHING_TO_CHOOSE,
+                ),
             ]
         always = [
-            button("Finish all", BuildAction.FINISH_ALL, is_on=bool(self._open)),
-            button("Undo", BuildAction.UNDO, is_on=self.can_undo),
-            button("Start again", BuildAction.RESET, is_on=bool(self.building.moves)),
+            button(tr("Finish all"), BuildAction.FINISH_ALL, is_on=bool(self._open)),
+            button(tr("Undo"), BuildAction.UNDO, is_on=self.can_undo),
+            button(tr("Start again"), BuildAction.RESET, is_on=bool(self.building.moves)),
         ]
         return joined([*here, *always])
 
@@ -174,7 +183,9 @@ class BuildingStory:
 
         picture = pictures.draw_picture(tree, [self.node], range(1), timeline, lambda _: None)
         commands = {
-            node: NodeCommand(f"{BuildAction.GO} {node}", f"The node {node_location(tree, node)}")
+            node: NodeCommand(
+                f"{BuildAction.GO} {node}", brief_condition(tree.condition_into(node)) if node else tr("Root")
+            )
             for node in picture.parents
             if node < n_made
         }

@@ -12,8 +12,9 @@ from treetutor.explain.predicting.row import SourceRow, compare_with_actual, row
 from treetutor.explain.predicting.steps import branch_into, path_table, visit_caption
 from treetutor.explain.short_names import short_class, short_condition
 from treetutor.player.ensembles.rounds import NARROW, WIDE, CanvasStory, Chapter, Layer, RoundStep
-from treetutor.text.markup import heading, lines, note
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.text.markup import lines, note
+from treetutor.text.messages import tr
+from treetutor.text.numbers import format_number
 
 # On a phone the path is above the totals, and the working beneath has the tests that it leaves out.
 _PATH = {WIDE: PlotArea(0, 0, 270, 450), NARROW: PlotArea(0, 0, 400, 176)}
@@ -34,14 +35,12 @@ class EnsemblePredictionStory(CanvasStory):
         whole = PlotArea(0, 0, *self.canvas)
         if number == 0:
             caption = working.opening_caption(row_name(origin))
-            panel = lines(
-                heading("The row"), row_section(working.path(0), origin, working.ensemble.trees, "ensemble")
-            )
-            return Chapter("Start", [RoundStep("", caption, panel)], [Layer(_totals(working, 0, whole))])
+            panel = row_section(working.path(0), origin, working.ensemble.trees)
+            return Chapter(tr("Start"), [RoundStep("", caption, panel)], [Layer(_totals(working, 0, whole))])
         if number > n_trees:
-            truth = compare_with_actual(working.schema, working.prediction, origin, "ensemble")
+            truth = compare_with_actual(working.schema, working.prediction, origin)
             phase = RoundStep("", working.result_caption(), lines(working.result_working(), truth))
-            return Chapter("Result", [phase], [Layer(_totals(working, n_trees, whole))])
+            return Chapter(tr("Result"), [phase], [Layer(_totals(working, n_trees, whole))])
         member = number - 1
         path = working.path(member)
         untested = [
@@ -52,10 +51,10 @@ class EnsemblePredictionStory(CanvasStory):
         panel = lines(
             working.tree_working(member),
             path_table(path, working.parts[member].node),
-            *(note("{}", visit_caption(path, visit)) for visit in untested[-1:]),
+            *(note(visit_caption(path, visit)) for visit in untested[-1:]),
         )
         return Chapter(
-            f"Tree {format_count(number)} of {format_count(n_trees)}",
+            tr("Tree {number} of {total}", number=number, total=n_trees),
             [RoundStep("", working.tree_caption(member), panel)],
             [
                 Layer(
@@ -77,7 +76,7 @@ def _path(working: PredictionWorking, number: int, area: PlotArea) -> str:
         for node in drawn
     ]
     if len(below_root) > len(labels):
-        labels.insert(0, counted(len(below_root) - len(labels), "earlier test"))
+        labels.insert(0, tr("{n} earlier split", "{n} earlier splits", n=len(below_root) - len(labels)))
     bottom, colour = _TOP + _PITCH * len(labels), NUMBER_COLOUR
     if path.tree.schema.classes:
         colour = next(one.colour for one in class_styles(working.schema) if one.code == part.answer)
@@ -98,9 +97,8 @@ def _path(working: PredictionWorking, number: int, area: PlotArea) -> str:
 
 
 def _totals(working: PredictionWorking, n_trees: int, area: PlotArea) -> str:
-    title = (
-        f"{working.total_name if working.schema.classes else 'Prediction'} after {counted(n_trees, 'tree')}"
-    )
+    total = working.total_name if working.schema.classes else tr("Prediction")
+    title = tr("{total} after {n} tree", "{total} after {n} trees", total=total, n=n_trees)
     draw = _bars if working.schema.classes else _line
     above = centred_text(title, area.left + area.width / 2, 20, _TEXT + 1, area.width + 40, bold=True)
     return f'<g transform="translate(0 {area.top})">{above}{draw(working, n_trees, area)}</g>'
@@ -151,8 +149,8 @@ def _line(working: PredictionWorking, n_trees: int, area: PlotArea) -> str:
 
     line = places(running.tolist(), 0) if is_corrected else places(running[1:].tolist(), 1)
     path = "L".join(f"{x:.1f} {y:.1f}" for x, y in line)
-    now = format_number(float(running[n_trees])) if line else "none yet"
-    key = "Trees added" if is_corrected else "Trees added; a dot is one tree's answer"
+    now = format_number(float(running[n_trees])) if line else "–"
+    key = tr("Number of trees") if is_corrected else tr("Number of trees (a dot is one tree's prediction)")
     return (
         centred_text(now, area.left + area.width / 2, _TOP + 20, 26, area.width, bold=True)
         + f'<path d="M{area.left} {top}H{right}M{area.left} {bottom}H{right}" stroke="{NEUTRAL}"/>'

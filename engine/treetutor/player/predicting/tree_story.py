@@ -9,8 +9,8 @@ from treetutor.explain.predicting.steps import path_table, visit_caption, visit_
 from treetutor.player import pictures
 from treetutor.player.story import Chunk, Frame, NodeStyle, Picture, Position, Timeline, at_phases
 from treetutor.properties import cached_property
-from treetutor.text.markup import NOTHING, heading, lines, say, strong
-from treetutor.text.numbers import format_count
+from treetutor.text.markup import NOTHING, lines
+from treetutor.text.messages import named, rich, tr
 
 _NODES_IN_A_BLOCK = 16
 _MAX_NODES_IN_VIEW = 40
@@ -75,7 +75,7 @@ class PredictionStory:
 
     def _make_frame(self, node: int) -> Frame:
         visit = self._path.visit(node)
-        counter = f"Node {format_count(self._step_of(node))} of {format_count(len(self._path.nodes))}"
+        counter = tr("Node {number} of {total}", number=self._step_of(node), total=len(self._path.nodes))
         in_view = [node, *visit.children[:_MAX_NODES_IN_VIEW], *pictures.nodes_in_view(self._tree, node)]
         panel = at_phases([_PHASE], visit_working(self._path, visit))
         return Frame(visit_caption(self._path, visit).html, panel, counter, node, in_view, _PHASE)
@@ -85,23 +85,21 @@ class PredictionStory:
         tree, origin = self._tree, self._origin
         who = row_name(origin)
         if tree.is_leaf(0):
-            caption = say("{} starts at the root, which is the tree's only leaf.", who)
+            caption = rich("{row} starts at the root, which is the tree's only leaf.", row=who)
         else:
-            name = strong(tree.attribute(0).name)
-            caption = say("{} starts at the root, which asks for its {}.", who, name)
-        panel = at_phases(
-            [_PHASE], lines(heading("The row"), row_section(self._path, origin, [tree], "tree"))
-        )
-        return Frame(caption.html, panel, "Start", 0, pictures.nodes_in_view(tree, 0), _PHASE)
+            name = named(tree.attribute(0).name)
+            caption = rich("{row} starts at the root, which splits on {attribute}.", row=who, attribute=name)
+        panel = at_phases([_PHASE], row_section(self._path, origin, [tree]))
+        return Frame(caption.html, panel, tr("Start"), 0, pictures.nodes_in_view(tree, 0), _PHASE)
 
     @cached_property
     def _result(self) -> Frame:
         path, main_end = self._path, self._path.ends[0]
         is_divided = len(path.ends) > 1
         result = lines(result_working(path), NOTHING if is_divided else path_table(path, main_end))
-        truth = compare_with_actual(self._tree.schema, path.prediction, self._origin, "tree")
+        truth = compare_with_actual(self._tree.schema, path.prediction, self._origin)
         panel = at_phases([_PHASE], result) + at_phases([_PHASE], truth)
         in_view = [*self._tree.path(main_end)[::-1][:_MAX_NODES_IN_VIEW], *path.ends[:_MAX_NODES_IN_VIEW]]
         return Frame(
-            result_caption(path).html, panel, "Result", None if is_divided else main_end, in_view, _PHASE
+            result_caption(path).html, panel, tr("Result"), None if is_divided else main_end, in_view, _PHASE
         )

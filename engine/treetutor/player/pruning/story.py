@@ -14,7 +14,7 @@ from treetutor.pruning.learning import Learned
 from treetutor.pruning.scores import scores
 from treetutor.pruning.steps import Stage
 from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph, tagged
-from treetutor.text.numbers import format_count
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 UNDO, RESET = "undo", "reset"
@@ -57,7 +57,7 @@ class PruningStory:
     def _make_decision_frames(self, number: int) -> dict[int, Frame]:
         decision, steps = PruningDecision(self._learned, number), self.timing.steps_of(number)
         panel = _panel(sections.decision_sections(decision))
-        counter = f"Decision {format_count(number + 1)} of {format_count(len(self._learned.steps))}"
+        counter = tr("Decision {number} of {total}", number=number + 1, total=len(self._learned.steps))
         return {
             step: Frame(
                 caption.html, panel, counter, *self._pictures.focus(step), _PHASE, status=self._status(step)
@@ -78,11 +78,11 @@ class PruningStory:
             captions.closing_caption(learned, before, after),
         )
         return {
-            0: Frame(opening.html, self._opening_panel().html, "Grown", status=self._status(0)),
+            0: Frame(opening.html, self._opening_panel().html, tr("Full tree"), status=self._status(0)),
             last: Frame(
                 closing.html,
                 self._closing_panel(),
-                "Pruned",
+                tr("Pruned tree"),
                 in_view=self._pictures.survivors(),
                 phase=_PHASE,
                 status=self._status(last),
@@ -92,33 +92,39 @@ class PruningStory:
     def _opening_panel(self) -> RichText:
         rules = sections.method_description(self._learned)
         if not rules.html:
-            rules = paragraph("Choose a method under Pruning in the sidebar, or prune by hand.")
-        to_the_end = tagged("button", "Prune by hand", f'data-step="{self.timing.last}"')
+            rules = paragraph(tr("Choose a method under Pruning in the sidebar, or prune by hand."))
+        to_the_end = tagged("button", tr("Prune by hand"), f'data-step="{self.timing.last}"')
         return lines(
-            heading(captions.method_title(self._learned) or "No pruning"),
+            heading(captions.method_title(self._learned) or tr("No pruning")),
             rules,
-            note("Click a node to go to its decision.") if len(self._learned.steps) else NOTHING,
+            note(tr("Click a node to go to its decision.")) if len(self._learned.steps) else NOTHING,
             tagged("p", to_the_end),
         )
 
     def _closing_panel(self) -> str:
         learned, steps = self._learned, self._learned.steps
         n_by_method = steps.count_before(Stage.HAND)
-        trees: dict[str, Tree] = {"Grown": learned.grown}
+        trees: dict[str, Tree] = {tr("Full tree"): learned.grown}
         if captions.method_title(learned):
-            trees["Pruned"] = steps.tree_before(n_by_method)
+            trees[tr("Pruned tree")] = steps.tree_before(n_by_method)
         if n_by_method < len(steps):
-            trees["By hand"] = learned.tree
+            trees[tr("With your edits")] = learned.tree
         measured = {title: (tree.n_leaves, self._scores(tree)) for title, tree in trees.items()}
         unused = "" if learned.pruning.cut or learned.pruning.restored else ' aria-disabled="true"'
         buttons = (
-            tagged("button", name.capitalize(), f'data-command="{name}"{unused}') for name in (UNDO, RESET)
+            tagged("button", title, f'data-command="{name}"{unused}')
+            for name, title in ((UNDO, tr("Undo")), (RESET, tr("Undo all")))
         )
         panel = lines(
-            heading("Before and after"),
+            heading(tr("Before and after")),
             score_table(self._schema, measured),
-            heading("Prune by hand"),
-            paragraph("Click a test to cut it, and click it again to restore it. Tab and Enter do the same."),
+            heading(tr("Prune by hand")),
+            paragraph(
+                tr(
+                    "Click a node to prune its subtree. Click it again to restore the subtree. You can also "
+                    "use the Tab and Enter keys."
+                )
+            ),
             tagged("p", lines(*buttons)),
         )
         depths = sections.depth_table(learned, learned.depth_scores) if learned.depth_scores else NOTHING

@@ -11,6 +11,7 @@ from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Stage
 from treetutor.text.markup import lines, tagged
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 
@@ -37,7 +38,7 @@ class TidyingStory(PruningStory):
     @cached_property
     def _tidied(self) -> tuple[Frame, Picture]:
         last, found = len(self) - 1, tidying_summary(self._finished)
-        back = tagged("p", tagged("button", "Prune by hand", f'data-step="{self.timing.last}"'))
+        back = tagged("p", tagged("button", tr("Prune by hand"), f'data-step="{self.timing.last}"'))
         panel = lines(tidying_section(found), back).html
-        frame = Frame(tidying_caption(found).html, panel, "Tidied", status=self._status(last))
+        frame = Frame(tidying_caption(found).html, panel, tr("Tidied tree"), status=self._status(last))
         return frame, pictures.draw_finished(self._finished.tree, range(last, last + 1), lambda _: None)

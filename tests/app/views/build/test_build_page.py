@@ -78,7 +78,7 @@ def test_a_bad_threshold_is_explained_and_loses_nothing():
     for command, reason in (
         ("threshold 9", "runs from 0.1 to 2.5"),
         ("split wide", "needs a number"),
-        ("threshold ", "Type a number"),
+        ("threshold ", "Type a value"),
     ):
         assert reason in builder.send(command).frame.panel
         assert (builder.build_state.cursor.draft, builder.moves) == (draft, ())
@@ -168,7 +168,7 @@ def test_it_goes_in_the_work_file():
     ("page", "more", "said"),
     [
         ("grow", {"tab": "accuracy"}, "can be too good"),
-        ("prune", {"prune_tab": "export"}, "the choices that you made on the Build page"),
+        ("prune", {"prune_tab": "export"}, "your splits from the Build page"),
         ("predict", {}, "This is the tree that you built by hand, not ID3’s."),
         ("data", {"my_tree": "no"}, "This is ID3’s tree. The one that you built by hand is kept."),
         ("build", {"build_tab": "export"}, "To carry on later"),

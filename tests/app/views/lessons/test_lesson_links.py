@@ -49,7 +49,7 @@ LANDINGS = {
     ],
     "pruning": [
         ("moons", "makes 3 errors on the validation rows that reach it; a leaf would make 0"),
-        ("contact-lenses", "2.250 estimated errors as a subtree, 2.044 as a leaf"),
+        ("contact-lenses", "2.250 estimated errors. A leaf would have 2.044"),
         ("moons", "is the weakest link"),
     ],
     "bagging": [

@@ -10,7 +10,7 @@ from treetutor_app.widgets import saving
 def test_a_second_file_is_predicted_by_the_chosen_ensemble():
     app = run_page("predict", data="ten-steps", model="gradient-boosting")
     upload(app, "more.csv", "x,y\n1,5.56\n10,9.05\n", "second")
-    assert "Gradient boosting: 6 trees, from 10 training rows." in words_on(app)
+    assert "Gradient boosting: 6 trees, learned from 10 training rows." in words_on(app)
     assert app.dataframe[0].value.iloc[:, 0].tolist() == ["5.630", "8.950"]
 
 

@@ -26,23 +26,23 @@ def with_second_file(text, **link):
     return uploader.set_value(("new.csv", text.encode(), "text/csv")).run()
 
 
-def test_it_opens_on_the_first_row_and_says_that_it_trained():
+def test_it_opens_on_the_first_row():
     steps = captions(run_page("predict"))
-    assert steps[0].startswith("Row 1, a training row, starts at the root")
-    assert steps[-1] == "The tree predicts PlayTennis = No, with probability 1.000."
+    assert steps[0].startswith("Row 1 starts at the root")
+    assert steps[-1] == "The tree predicts PlayTennis = No. Its probability is 1.000."
 
 
 def test_a_held_out_row_is_called_so():
     app = run_page("predict", data="iris", split="random", validation=0, predict_tab="rows")
-    held_out = app.dataframe[0].value.iloc[:, 1].tolist().index("test") + 1
+    held_out = app.dataframe[0].value.iloc[:, 1].tolist().index("Test rows") + 1
     app = run_page("predict", data="iris", split="random", validation=0, row=held_out)
-    assert captions(app)[0].startswith(f"Row {held_out}, a test row")
+    assert "This is a test row" in components_on(app)[0].proto.json
 
 
 def test_an_unseen_value_is_named_and_divided():
     steps = captions(run_page("predict", row='1:{"Outlook":"Foggy"}'))
-    assert steps[1].startswith("Outlook is Foggy, which the table never has, so the row is divided over 3")
-    assert steps[-1].endswith("Yes, with probability 0.643.")
+    assert steps[1].startswith("Outlook is Foggy, which is not in the table. The row is divided between 3")
+    assert steps[-1].endswith("Yes. Its probability is 0.643.")
 
 
 def test_a_bad_entry_leaves_the_row():
@@ -65,7 +65,7 @@ def test_a_second_file_is_predicted_scored_and_its_new_values_counted():
     assert app.dataframe[0].value.iloc[:, 0].tolist() == ["No", "Yes", "Yes", "Yes"]
     assert app.metric[0].value == "66.7%"
     assert "“Fog” (2 rows)" in shown(app)
-    assert "1 row of a class that the tree never saw" in shown(app)
+    assert "1 row has a class that the model never saw" in shown(app)
 
 
 def test_a_missing_column_is_named():

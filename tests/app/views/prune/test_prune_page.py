@@ -15,7 +15,7 @@ def test_pruning_helps_on_the_opening_table():
     methods = run_page("prune", prune_tab="methods").dataframe[0].value.set_index("Method")
     accuracy = methods.iloc[:, -1].str.rstrip("%").astype(float)
     assert methods.columns[-1].endswith("test rows")
-    assert accuracy["Reduced-error"] > accuracy["None"] + 5
+    assert accuracy["Reduced-error pruning"] > accuracy["No pruning"] + 5
 
 
 def test_zhous_example_is_one_click_away():
@@ -24,13 +24,13 @@ def test_zhous_example_is_one_click_away():
     app.session_state["link"].values["prune_tab"] = "methods"
     app.session_state["link"].is_ahead_of_address = True
     scores = app.run().dataframe[0].value.set_index("Method")["7 validation rows"]
-    assert list(scores[["None", "Early stopping", "Reduced-error"]]) == ["42.9%", "71.4%", "71.4%"]
+    assert list(scores[["No pruning", "Pre-pruning", "Reduced-error pruning"]]) == ["42.9%", "71.4%", "71.4%"]
 
 
 def test_a_small_table_is_not_split():
     app = run_page("prune", data="playtennis", prune_tab="methods")
     assert any("With 14 rows, too few can be held out" in text for text in words_on(app))
-    assert "Reduced-error" not in next(box for box in app.selectbox if box.label == "Method").options
+    assert "Reduced-error pruning" not in next(box for box in app.selectbox if box.label == "Method").options
     assert "14 training rows" in app.dataframe[0].value
 
 
@@ -38,7 +38,9 @@ def test_a_small_table_is_not_split():
 def test_a_tree_of_one_leaf_has_every_view(tab):
     app = run_page("prune", data="sine", rows=40, max_depth=0, prune_tab=tab)
     assert any(
-        text.startswith(("Pruning moves", "Cross-val", "Grown: 1 leaf", "With 1", "Weakest"))
+        text.startswith(
+            ("Pruning moves", "The errors come", "Full tree: 1 leaf", "With 1", "Cost-complexity")
+        )
         for text in words_on(app)
     )
 
