@@ -11,23 +11,30 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from filelock import FileLock
 
 from treetutor.jit import compiling
+from treetutor_app.garbage import collect_less_often
 
 _BACKGROUND_PRIORITY = 10
 # The first page needs both cores of a small machine, and no compiled code.
 _HEAD_START_SECONDS = 3
+_FOR_SERVER = "--for-server"
+_LARGE_JOB_CELLS = 10**9
 
 
 @contextmanager
 def warming_up() -> Iterator[None]:
-    """Run the compiling process, and load each kernel into this one when it is ready."""
+    """Run the compiling process, and then load what it compiled into this one."""
     compiling.warming.is_under_way = True
-    compiler = subprocess.Popen([sys.executable, "-m", __name__], stdout=subprocess.PIPE, text=True)
+    # -P keeps the working folder off the import path. If the process fails or is interrupted it says
+    # nothing, and the server compiles for itself.
+    command = [sys.executable, "-P", "-m", __name__, _FOR_SERVER]
+    compiler = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
     threading.Thread(target=_load_kernels, args=(compiler,), daemon=True).start()
     try:
         yield
@@ -35,15 +42,16 @@ def warming_up() -> Iterator[None]:
         compiler.terminate()
 
 
-def _load_kernels(compiler: "subprocess.Popen[str]") -> None:
+def _load_kernels(compiler: "subprocess.Popen[bytes]") -> None:
     # What the first page needs is imported while the browser is still opening.
     import_module("treetutor_app.views.grow.page")
-    compiling.warming.follow(line.strip() for line in compiler.stdout or ())
-    if compiler.wait() == 0:
+    status = compiler.wait()
+    compiling.warming.is_under_way = False
+    if status == 0:
         compile_kernels()
 
 
-def compile_kernels(stage: Callable[[str], AbstractContextManager[object]] = nullcontext) -> None:
+def compile_kernels() -> None:
     """Run each compiled path once, which fills numba's cache or loads it. What Grow needs goes first."""
     from treetutor.data.encoded import encode
     from treetutor.ensembles.adaboost import fit_adaboost
@@ -63,47 +71,58 @@ def compile_kernels(stage: Callable[[str], AbstractContextManager[object]] = nul
     from treetutor_app.state.catalogue import load_builtin
 
     table = load_builtin("moons", rows=60)
-    encoded = encode(table.X, table.y)
+    titanic = load_builtin("titanic")
+    encoded, mixed = encode(table.X, table.y), encode(titanic.X, titanic.y)
+    # With only the hot functions, which compile in seconds, a large table can already be grown.
+    with compiling.job_of(_LARGE_JOB_CELLS):
+        learned = learn(encoded, Settings("cart"))
+        replay = Replay(learned.table, learned.settings, learned.grown)
+        Working(replay, 0).cut_gains(0)
+        replay.examine(1)
+        learn(mixed, Settings("cart", max_depth=2))
     with compiling.always_compiled():
-        with stage("growing"):
-            learned = learn(encoded, Settings("cart"))
-            replay = Replay(learned.table, learned.settings, learned.grown)
-            Working(replay, 0).cut_gains(0)
-            replay.examine(1)
-            for values in (encoded.values, encoded.values.copy("F")):
-                learned.tree.predict(values)
-            learned.tree.reached_nodes(encoded.values)
-            shortcut_ends([learned.tree.shortcuts], encoded.values)
-        with stage("ensembles"):
-            amounts = encode(table.X, table.X.iloc[:, 0])
-            # Rows with missing values reach every kernel that routes rows through an ensemble.
-            fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values * math.nan)
-            fit_gradient_boosting(encoded, GradientSettings(n_estimators=1))
-        with stage("pruning"):
-            for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
-                step_curve(compared.learned)
-            learn(encoded, Settings("cart"), Pruning(cp=0.01))
-            recounted(draft_of(learned.tree), learned.table, learned.settings)
-        with stage("c50"):
-            votes = load_builtin("votes")
-            learned = learn(encode(votes.X, votes.y), Settings("c50", rules=True))
-            learned.predictor.predict(learned.table.values)
-            Replay(learned.table, learned.settings, learned.grown).merges(0, 0)
+        for values in (encoded.values, encoded.values.copy("F")):
+            learned.tree.predict(values)
+        learned.tree.reached_nodes(encoded.values)
+        shortcut_ends([learned.tree.shortcuts], encoded.values)
+
+        learn(mixed, Settings("cart", max_leaf_nodes=100))
+
+        amounts = encode(table.X, table.X.iloc[:, 0])
+        # Rows with missing values reach every kernel that routes rows through an ensemble.
+        fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values * math.nan)
+        fit_gradient_boosting(encoded, GradientSettings(n_estimators=1))
+
+        for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
+            step_curve(compared.learned)
+        learn(encoded, Settings("cart"), Pruning(cp=0.01))
+        recounted(draft_of(learned.tree), learned.table, learned.settings)
+
+        votes = load_builtin("votes")
+        learned = learn(encode(votes.X, votes.y), Settings("c50", rules=True))
+        learned.predictor.predict(learned.table.values)
+        Replay(learned.table, learned.settings, learned.grown).merges(0, 0)
 
 
-@contextmanager
-def one_process_at_a_time(stage: str) -> Iterator[None]:
-    """Lock a stage, so that of servers that start together one compiles it and the others load it."""
-    import numba
+def _exit_with_server() -> None:
+    """The server holds the other end of standard input, which closes however the server ends."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
 
-    folder = Path(numba.njit(cache=True)(compile_kernels).stats.cache_path)
-    with FileLock(folder / f"compiling-{stage}.lock"):
-        yield
-    print(*compiling.compiled_kernels(), sep="\n", flush=True)
+
+def main() -> None:
+    from treetutor.growing.grower import grow_nodes
+
+    collect_less_often()
+    if _FOR_SERVER in sys.argv:
+        threading.Thread(target=_exit_with_server, daemon=True).start()
+        if hasattr(os, "nice"):
+            os.nice(_BACKGROUND_PRIORITY)
+        time.sleep(_HEAD_START_SECONDS)
+    if grow_nodes.cache_files() is None:
+        sys.exit("There is no folder to keep compiled code in. Set NUMBA_CACHE_DIR to one.")
+    compile_kernels()
 
 
 if __name__ == "__main__":
-    if hasattr(os, "nice"):
-        os.nice(_BACKGROUND_PRIORITY)
-    time.sleep(_HEAD_START_SECONDS)
-    compile_kernels(one_process_at_a_time)
+    main()

@@ -25,6 +25,10 @@ def position_of(entry: int) -> int:
     return entry & _POSITION_MASK
 
 
+def positions_of(entries: Integers) -> Integers:
+    return entries & _POSITION_MASK
+
+
 @jitable
 def entry_of(rank: int, position: int) -> int:
     return (rank << _POSITION_BITS) | position

@@ -9,7 +9,7 @@ from treetutor.ensembles.ensemble import Ensemble, MemberInputs, checked_number,
 from treetutor.ensembles.members import TreeList, map_in_threads, member_rng
 from treetutor.ensembles.settings import ForestSettings, Voting
 from treetutor.growing.algorithms import CutRule
-from treetutor.growing.grower import grow, grow_arrays
+from treetutor.growing.grower import grow, grow_nodes
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import class_weights
 from treetutor.pruning.size_choice import Progress
@@ -69,7 +69,7 @@ def fit_forest(
 ) -> Forest:
     forest = Forest(schema=table.schema, settings=settings.resolved(table.schema), trees=(), table=table)
     n_trees, trees = forest.settings.n_estimators or 0, TreeList()
-    grow_arrays.expect(n_trees * table.values.size)
+    grow_nodes.expect(n_trees * table.values.size)
     with map_in_threads(lambda number: grow(*forest.member(number)), n_trees, n_jobs) as grown:
         for tree in grown:
             trees.append(tree)

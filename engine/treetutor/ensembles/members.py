@@ -16,7 +16,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.ensembles.routing import expect_routing
 from treetutor.ensembles.settings import BoostingCuts
 from treetutor.growing.buffers.tree_builder import TreeTooLargeError
-from treetutor.growing.grower import grow_arrays
+from treetutor.growing.grower import grow_nodes
 from treetutor.jit.cancelling import at_checkpoints, checkpoint
 from treetutor.jit.interrupts import deferring_interrupts
 from treetutor.tree.tree import Tree
@@ -35,7 +35,7 @@ def member_rng(seed: int, number: int) -> np.random.Generator:
 
 def declare_workload(table: EncodedTable, n_trees: int) -> None:
     """Tell the kernels how much work is coming, so that they can decide whether to compile."""
-    grow_arrays.expect(n_trees * table.values.size)
+    grow_nodes.expect(n_trees * table.values.size)
     expect_routing(n_trees * table.n_rows)
 
 

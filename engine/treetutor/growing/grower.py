@@ -15,7 +15,6 @@ from treetutor.growing.buffers.frontier import (
 from treetutor.growing.buffers.grower_state import (
     Grower,
     can_continue,
-    is_checkpoint_due,
     new_grower,
     split_node,
 )
@@ -30,13 +29,13 @@ from treetutor.growing.buffers.tree_builder import (
     record_split,
     with_capacity_to_split,
 )
-from treetutor.growing.partition import root_rows
+from treetutor.growing.partition import rows_at_root
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import deciding_for, prepare
 from treetutor.growing.stopping import stop_after_search, stop_before_search
-from treetutor.jit.cancelling import is_called_off
-from treetutor.jit.compiling import Kernel, jitable, without_enums
-from treetutor.splitting.best_split import best_split
+from treetutor.jit.callbacks import is_cancelled
+from treetutor.jit.compiling import ResumableKernel, jitable, job_of, without_enums
+from treetutor.splitting.best_split import best_split, cells_to_search
 from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.criteria import Criterion
 from treetutor.splitting.rows import NodeRows, Training, node_stats_in
@@ -44,6 +43,7 @@ from treetutor.tree.arrays import NONE, MissingPolicy, Stop, TreeArrays
 from treetutor.tree.tree import Tree
 
 
+@ResumableKernel
 @jitable(inline=False)
 def grow_nodes(grower: Grower, builder: TreeBuilder, frontier: Frontier) -> None:
     """The textbook's loop: take a node, stop or find its best split, split it, and go on."""
@@ -90,16 +90,10 @@ def grow_by(
 
 
 def run_grower(training: Training, choices: Choices, leaf_of_row: Integers) -> TreeArrays:
-    return grow_arrays.sized_for(training.values.size)(training, choices, leaf_of_row)
-
-
-@Kernel
-def grow_arrays(training: Training, choices: Choices, leaf_of_row: Integers) -> TreeArrays:
     builder = new_builder(training, choices, leaf_of_row)
-    return finish(grow_on(builder, 0, root_rows(training), training, choices))
+    return finish(grow_on(builder, 0, rows_at_root(training), training, choices))
 
 
-@jitable(allocates=True)
 def grow_on(
     builder: TreeBuilder, top: int, node_rows: NodeRows, training: Training, choices: Choices
 ) -> TreeBuilder:
@@ -108,14 +102,15 @@ def grow_on(
     `grow_nodes` allocates nothing, which would cost a small node more than its search. It returns here
     whenever a buffer is full, and now and then so that long work can be cancelled.
     """
-    grower = new_grower(training, choices, node_rows)
-    max_branches = len(grower.routes.shares)
+    grower, cells = new_grower(training, choices, node_rows), cells_to_search(training, choices, node_rows)
+    max_branches, grow_while_possible = len(grower.routes.shares), grow_nodes.sized_for(cells)
     frontier = new_frontier(top, node_rows, max_branches, choices.missing_policy == MissingPolicy.SURROGATES)
-    while count_waiting(frontier):
+    while True:
         builder, frontier = with_capacity_to_split(builder, training, max_branches), repacked(frontier)
         if builder.tree.nodes[next_node(frontier)].n_children:  # its split is chosen, but not yet made
-            split_node(grower, builder.tree, frontier)
-        grow_nodes(grower, builder, frontier)
-        if is_checkpoint_due(grower) and is_called_off():
-            break
-    return builder
+            with job_of(cells):
+                split_node(grower, builder.tree, frontier)
+        grow_while_possible(grower, builder, frontier)
+        if not count_waiting(frontier) or is_cancelled():
+            return builder
+        grower.cells_read[0] = 0

@@ -16,12 +16,14 @@ from treetutor.growing.buffers.row_buffer import (
     partition_rows,
     rows_in_buffer,
 )
-from treetutor.jit.compiling import jitable, unsigned
+from treetutor.jit.compiling import Kernel, jitable, job_of, unsigned
 from treetutor.splitting.candidates import clear
 from treetutor.splitting.rows import NodeRows, Training
 from treetutor.splitting.thresholds import count_known
 from treetutor.tree.arrays import NONE, MissingPolicy, Record, TreeArrays
 from treetutor.tree.routing import branch_at_node, branch_by_test, branch_by_threshold
+
+_ROWS_PER_CELL = 10
 
 
 @jitable(allocates=True)
@@ -44,6 +46,15 @@ def root_rows(training: Training) -> NodeRows:
     routes.shares[0] = 1.0
     number_rows(routes, n_rows, 1)
     return children_by(routes, everything, 1, is_out, len(everything.ordered))[0]
+
+
+_root_rows = Kernel(root_rows)
+
+
+def rows_at_root(training: Training) -> NodeRows:
+    """`root_rows`, called from Python."""
+    with job_of(training.ordered.size // _ROWS_PER_CELL):
+        return _root_rows.sized_for(len(training.weights) // _ROWS_PER_CELL)(training)
 
 
 @jitable(allocates=True)
@@ -78,7 +89,7 @@ def children_by(
     return children
 
 
-@jitable
+@jitable(hot=True)
 def plan_routes(
     training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, routes: Routes
 ) -> None:

@@ -1,8 +1,9 @@
 """Checkpoints: places in long work where a caller may pause or cancel it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from functools import partial
 
 from treetutor.jit.interrupts import defer_errors_of, raise_if_interrupted
 
@@ -14,17 +15,6 @@ CELLS_BETWEEN_CHECKPOINTS = 20_000_000
 
 def checkpoint() -> None:
     _listener.get()()
-
-
-def is_called_off() -> bool:
-    """A kernel's checkpoint: whether to return early. Interpreted, it raises like any other."""
-    checkpoint()
-    return False
-
-
-def is_compiled_kernel_cancelled() -> bool:
-    """Run a checkpoint, but raise its error only after the kernel: raising inside would leak arrays."""
-    return defer_errors_of(checkpoint)
 
 
 def compiler_checkpoint() -> None:
@@ -46,3 +36,8 @@ def at_checkpoints(listener: Callable[[], None], *, while_compiling: bool = Fals
     finally:
         _listener.reset(token)
         _listens_to_compiler.reset(compiler_token)
+
+
+def deferring_cancellation() -> AbstractContextManager[None]:
+    """Within this and `deferring_interrupts`, what a checkpoint raises is put off like an interrupt."""
+    return at_checkpoints(partial(defer_errors_of, _listener.get()))

@@ -1,94 +1,82 @@
-"""One source, run two ways: as plain Python for small tables, compiled by numba for the rest.
+"""One source, run in three tiers: interpreted, with its hot functions compiled, or wholly compiled.
 
-Importing numba and loading its cache takes about a second, and compiling takes far longer, so a
-textbook table is answered by the interpreter before either would finish.
+Loading numba takes about a second and compiling far longer, so a function moves up only when the time that
+it has taken, and is about to take, would repay that.
 """
 
-import hashlib
-import inspect
+import logging
 import math
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from enum import IntEnum
-from pathlib import Path
-from types import FunctionType
-from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, overload
+from functools import partial, update_wrapper
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, cast, overload
 
-from treetutor.jit.cancelling import compiler_checkpoint, is_called_off, is_compiled_kernel_cancelled
+from treetutor.jit.cache_files import CacheFiles
+from treetutor.jit.cancelling import checkpoint
 from treetutor.jit.interrupts import deferring_interrupts
+from treetutor.jit.marks import AnyFunction, code_size, mark_of, marks
+from treetutor.text.messages import tr
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Fields = TypeVar("Fields", bound=NamedTuple)
-Function = TypeVar("Function", bound=Callable[..., Any])
+Function = TypeVar("Function", bound=AnyFunction)
 
-# In table cells. A kernel is compiled once it has interpreted this much in all.
+# Work is counted in cells. One is a table's cell in growing a full tree, or whatever else takes as long.
+_SECONDS_PER_CELL = 40e-6
+# With fewer cells than this, interpreting is quicker than loading numba.
 INTERPRETER_BUDGET = 12_000
-# While another process fills numba's cache, single jobs up to this size do not wait for it.
-INTERPRETER_BUDGET_WHILE_WARMING = 60_000
-_PATIENCE_SECONDS, _PATIENCE_SECONDS_WHILE_WARMING = 1.5, 10.0
+_SECONDS_TO_LOAD_ANOTHER = 0.03
+_SECONDS_TO_COMPILE_A_BYTE = 5e-4
+# Compiled code is kept for later runs, so the work at hand need only repay this share of compiling it.
+_SHARE_TO_REPAY = 0.5
+# While another process compiles, a function may be far down its list.
+_SHARE_TO_REPAY_WHILE_WARMING = 3.0
+# Of an interpreted job's time, what one hot function is taken to account for.
+_HOT_SHARE = 0.25
+_SECONDS_BETWEEN_POLLS = 0.1
+_SECONDS_BETWEEN_NOTICES = 10
 
-_numba_options: dict[Callable[..., Any], dict[str, Any]] = {}
-_overloads: dict[Callable[..., Any], Callable[..., Any]] = {}
-_registered: set[Callable[..., Any]] = set()
-_registering = threading.Lock()
-_kernels: list["Kernel[..., Any]"] = []
-_always_compiled = ContextVar("insists", default=False)
-_deadline = ContextVar("deadline", default=math.inf)
+_always_compiled = ContextVar("always_compiled", default=False)
+_job_cells = ContextVar("job_cells", default=0)
+_poll: ContextVar[Callable[[], None]] = ContextVar("poll", default=lambda: None)
 
 
 class Warming:
-    """Tracks which kernels are ready while another process fills numba's cache."""
+    """Whether another process is filling numba's cache, so that this one should not compile."""
 
-    def __init__(self) -> None:
-        self.is_under_way = False
-        self._finished: set[str] = set()
-        self._progress = threading.Condition()
-
-    def follow(self, names: Iterable[str]) -> None:
-        """Take in the kernels' names as the other process reports them, until it ends."""
-        for name in names:
-            with self._progress:
-                self._finished.add(name)
-                self._progress.notify_all()
-        with self._progress:
-            self.is_under_way = False
-            self._progress.notify_all()
-
-    def is_awaited(self, name: str) -> bool:
-        return self.is_under_way and name not in self._finished
-
-    def wait_for(self, name: str) -> None:
-        with self._progress:
-            self._progress.wait_for(lambda: not self.is_awaited(name))
+    is_under_way = False
 
 
-warming = Warming()
+class _Compiler(threading.local):
+    """The processor time that this thread has spent on loading and compiling."""
+
+    seconds = 0.0
+
+    def working_time(self) -> float:
+        return time.thread_time() - self.seconds
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        start = self.working_time()
+        try:
+            # A numba that was left half imported could not be used again.
+            with deferring_interrupts():
+                yield
+        finally:
+            self.seconds = time.thread_time() - start
+
+
+warming, _compiler = Warming(), _Compiler()
 
 
 def without_enums(fields: Fields) -> Fields:
     """The tuple with plain ints for its enums, which numba is a hundred times slower to recognise."""
     return fields._make(int(field) if isinstance(field, IntEnum) else field for field in fields)
-
-
-def compiled_kernels() -> list[str]:
-    return [kernel.name for kernel in _kernels if kernel.is_compiled]
-
-
-class _TooSlowError(Exception):
-    pass
-
-
-def give_way_if_slow() -> None:
-    """Restart a slow interpreted kernel compiled, since a small table can still make a very deep tree.
-
-    Only for a kernel that changes none of its arguments. Compiled, it does nothing.
-    """
-    if time.thread_time() > _deadline.get():
-        raise _TooSlowError
 
 
 @contextmanager
@@ -101,11 +89,26 @@ def always_compiled() -> Iterator[None]:
         _always_compiled.reset(token)
 
 
+@contextmanager
+def job_of(cells: int) -> Iterator[None]:
+    """Tell the hot functions that are called within this how large the whole job is."""
+    token = _job_cells.set(max(cells, _job_cells.get()))
+    try:
+        yield
+    finally:
+        _job_cells.reset(token)
+
+
 @overload
 def jitable(function: Function, /) -> Function: ...
 @overload
 def jitable(
-    *, allocates: bool = False, inline: bool = True, pasted: bool = False, reorders_sums: bool = False
+    *,
+    allocates: bool = False,
+    inline: bool = True,
+    pasted: bool = False,
+    reorders_sums: bool = False,
+    hot: bool = False,
 ) -> Callable[[Function], Function]: ...
 def jitable(
     function: Function | None = None,
@@ -115,8 +118,9 @@ def jitable(
     inline: bool = True,
     pasted: bool = False,
     reorders_sums: bool = False,
+    hot: bool = False,
 ) -> Function | Callable[[Function], Function]:
-    """Mark a function that kernels may call. It stays an ordinary Python function.
+    """Mark a function that kernels may call. Python can call it too.
 
     By default it is inlined and may make no array, so that numba can skip counting references.
 
@@ -125,24 +129,24 @@ def jitable(
     - `pasted`: its lines are pasted into the caller, and not compiled by themselves. It may return views.
     - `reorders_sums`: the processor may add several terms at a time. A sum's last digit can then differ
       between machines, so it may only be compared with a tolerance.
+    - `hot`: it loops over a node's rows, so in a large job even interpreted code calls it compiled.
     """
-    # Every option is named, since a function would inherit the others from its caller.
     options: dict[str, Any] = {"_nrt": allocates, "forceinline": inline and not allocates}
     if reorders_sums:
         options["fastmath"] = {"reassoc"}
 
     def mark(function: Function) -> Function:
-        _numba_options[function] = {"inline": "always"} if pasted else options
-        return function
+        mark_of(function).options = {"inline": "always"} if pasted else dict(options)
+        return cast(Function, HotFunction(function)) if hot else function
 
     return mark(function) if function else mark
 
 
-def compiled_as(choose: Callable[..., Any]) -> Callable[[Function], Function]:
+def compiled_as(choose: AnyFunction) -> Callable[[Function], Function]:
     """Like `jitable`, but what is compiled is what `choose` returns for the arguments' types."""
 
     def mark(function: Function) -> Function:
-        _overloads[function] = choose
+        mark_of(function).choose = choose
         return jitable(function)
 
     return mark
@@ -154,124 +158,168 @@ def unsigned(index: int) -> int:
     return index & (2**63 - 1)
 
 
+@compiled_as(lambda: lambda: None)
+def compile_if_slow() -> None:
+    """A place where an interpreted kernel may be cancelled, or be left and called again compiled.
+
+    Only for a kernel that can start again, or go on, from here. A small table can still make a deep tree.
+    """
+    _poll.get()()
+
+
+class _TooSlowError(Exception):
+    pass
+
+
 class Kernel(Generic[Arguments, Result]):
     """An entry point from Python into code that can be compiled."""
 
-    def __init__(self, function: Callable[Arguments, Result]) -> None:
-        self.interpreted = function
-        self._compiled: Callable[Arguments, Result] | None = None
-        self._cells_interpreted = 0
-        self.name = f"{function.__module__}.{function.__name__}"
-        _kernels.append(self)
+    _is_numba_loaded = False
+    _last_compiled_at = -math.inf
 
-    @property
-    def is_compiled(self) -> bool:
-        return self._compiled is not None
+    def __init__(self, function: Callable[Arguments, Result], *, releases_lock: bool = True) -> None:
+        self.interpreted = function
+        self.name = f"{function.__module__}.{function.__name__}"
+        mark_of(function).is_entry = True
+        mark_of(function).options["nogil"] = releases_lock
+        self._compiled: Callable[Arguments, Result] | None = None
+        self._seconds_interpreted = 0.0
+        self._cells_coming = 0
+        self._next_look_at_cache = 0.0
+
+    def expect(self, cells: int) -> None:
+        """Announce many calls that touch this many cells in all."""
+        self._cells_coming = cells
 
     def sized_for(self, cells: int) -> Callable[Arguments, Result]:
         """The quicker way to do a job that touches this many cells."""
         if self._compiled is None and not _always_compiled.get():
-            if warming.is_awaited(self.name) and cells <= INTERPRETER_BUDGET_WHILE_WARMING:
-                return self._interpret_while_quick
-            self._cells_interpreted += cells
-            if self._cells_interpreted <= INTERPRETER_BUDGET:
-                return self._interpret_while_quick
+            coming = max(cells, self._cells_coming)
+            if not self._repays_compiling(coming):
+                self._cells_coming = coming - cells
+                return partial(self._interpret, coming)
         return self.compiled()
 
-    def _interpret_while_quick(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        seconds = _PATIENCE_SECONDS_WHILE_WARMING if warming.is_awaited(self.name) else _PATIENCE_SECONDS
-        token = _deadline.set(time.thread_time() + seconds)
+    def compiled(self) -> Callable[Arguments, Result]:
+        return self._compiled or self._call_first
+
+    def _seconds_ahead(self, cells: int) -> float:
+        """How long these cells would take without compiling this function."""
+        return cells * _SECONDS_PER_CELL
+
+    def _repays_loading(self, cells: int) -> bool:
+        price = _SECONDS_TO_LOAD_ANOTHER if self._is_numba_loaded else INTERPRETER_BUDGET * _SECONDS_PER_CELL
+        return self._seconds_interpreted + cells * _SECONDS_PER_CELL > price
+
+    def _repays_compiling(self, cells: int) -> bool:
+        if not self._repays_loading(cells):
+            return False
+        price = code_size(self.interpreted) * _SECONDS_TO_COMPILE_A_BYTE
+        price += 0 if self._is_numba_loaded else INTERPRETER_BUDGET * _SECONDS_PER_CELL
+        share = _SHARE_TO_REPAY_WHILE_WARMING if warming.is_under_way else _SHARE_TO_REPAY
+        if self._seconds_interpreted + self._seconds_ahead(cells) > share * price:
+            return True
+        if time.monotonic() < self._next_look_at_cache:
+            return False
+        self._next_look_at_cache = time.monotonic() + 1
+        return self._is_cached()
+
+    def _interpret(self, cells: int, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        counted_to = _compiler.working_time()
+
+        def count_time() -> None:
+            nonlocal counted_to
+            before, counted_to = counted_to, _compiler.working_time()
+            self._seconds_interpreted += counted_to - before
+
+        def poll() -> None:
+            if _compiler.working_time() >= counted_to + _SECONDS_BETWEEN_POLLS:
+                checkpoint()
+                count_time()
+                if self._repays_compiling(0):
+                    raise _TooSlowError
+
+        token = _poll.set(poll)
         try:
-            return self.interpreted(*args, **kwargs)
+            if self._compiled is None:
+                with job_of(cells):
+                    return self.interpreted(*args, **kwargs)
         except _TooSlowError:
-            return self.compiled()(*args, **kwargs)
+            pass
         finally:
-            _deadline.reset(token)
+            _poll.reset(token)
+            count_time()
+        return self.compiled()(*args, **kwargs)
+
+    def cache_files(self) -> CacheFiles | None:
+        """Where the compiled code is kept, unless no folder can be written to."""
+        with _compiler.running():
+            from treetutor.jit.dispatchers import dispatcher_of
+
+            return cast(CacheFiles | None, dispatcher_of(self.interpreted).files)
+
+    def _is_cached(self) -> bool:
+        files = self.cache_files()
+        return files is not None and files.has_code()
+
+    def _call_first(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        if self._compiled is None:
+            while warming.is_under_way and not self._is_cached():
+                checkpoint()
+                time.sleep(_SECONDS_BETWEEN_POLLS)
+            self._compiled = deferring_interrupts()(self._load_or_compile((*args, *kwargs.values())))
+            Kernel._is_numba_loaded = True
+        return self._compiled(*args, **kwargs)
+
+    def _load_or_compile(self, arguments: tuple[object, ...]) -> Any:
+        is_cached = self._is_cached()
+        is_news = time.monotonic() > self._last_compiled_at + _SECONDS_BETWEEN_NOTICES
+        if is_news and not is_cached and not _always_compiled.get():
+            logging.getLogger("treetutor").warning(_notice(is_kept=self.cache_files() is not None))
+        with _compiler.running():
+            from treetutor.jit.dispatchers import compile_for
+
+            dispatcher = compile_for(self.interpreted, arguments)
+        if not is_cached:
+            Kernel._last_compiled_at = time.monotonic()
+        return dispatcher
+
+
+class HotFunction(Kernel[Arguments, Result]):
+    """A function that kernels call, and that is worth compiling by itself while they are interpreted."""
+
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        # Its calls are short, and after each one it would wait for the lock behind any other thread.
+        super().__init__(function, releases_lock=False)
+        update_wrapper(self, function)
+        marks[id(self)] = mark_of(function)
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        return self.sized_for(0)(*args, **kwargs)
+
+    def _repays_compiling(self, cells: int) -> bool:
+        return super()._repays_compiling(int(_HOT_SHARE * _job_cells.get()))
+
+
+class ResumableKernel(Kernel[Arguments, Result]):
+    """A kernel over hot functions that loses no work at `compile_if_slow`, so it is timed, not estimated."""
+
+    _cells_expected, _seconds_when_expected = 0, 0.0
 
     def expect(self, cells: int) -> None:
-        """Compile now if the many small calls that are coming touch enough cells in all."""
-        if cells > INTERPRETER_BUDGET:
-            self.sized_for(cells)
+        super().expect(cells)
+        self._cells_expected, self._seconds_when_expected = cells, self._seconds_interpreted
 
-    def compiled(self) -> Callable[Arguments, Result]:
-        warming.wait_for(self.name)
-        if self._compiled is None:
-            # A numba that was left half imported could not be used again.
-            with _registering, deferring_interrupts():
-                self._compiled = self._compiled or deferring_interrupts()(_compile(self.interpreted))
-        return self._compiled
+    def _seconds_ahead(self, cells: int) -> float:
+        n_done = self._cells_expected - self._cells_coming
+        seconds = self._seconds_interpreted - self._seconds_when_expected
+        return seconds * self._cells_coming / n_done if seconds > 1 and n_done > 0 else 0.0
 
 
-def _compile(entry: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    import numba
-    from numba import extending
-
-    assert isinstance(entry, FunctionType)
-    callees, digest = _dependencies(entry)
-    if not _registered:
-        extending.overload(give_way_if_slow)(lambda: lambda: None)
-        extending.overload(is_called_off, jit_options={"nogil": False})(_asking_python)
-        _check_between_compiler_passes()
-        _registered.add(give_way_if_slow)
-    for callee in callees - _registered:
-        options = {"error_model": "numpy", "no_cfunc_wrapper": True, **_numba_options[callee]}
-        if callee in _overloads:
-            extending.overload(callee, jit_options=options)(_overloads[callee])
-        else:
-            extending.register_jitable(**options)(callee)
-        _registered.add(callee)
-    # numba notices changes only in the entry's own file. It files its cache under the function's
-    # name, so the name carries a digest of everything that the entry reaches.
-    renamed = FunctionType(entry.__code__, entry.__globals__, entry.__name__)
-    renamed.__qualname__ = f"{entry.__name__}_{digest}"
-    compiled: Callable[Arguments, Result] = numba.njit(nogil=True, cache=True, error_model="numpy")(renamed)
-    return compiled
-
-
-def _check_between_compiler_passes() -> None:
-    """Let an interrupt stop numba between its passes, since compiling takes too long to wait for."""
-    from numba.core import event
-
-    class Checker(event.Listener):  # type: ignore[misc]
-        def on_start(self, started: event.Event) -> None:
-            # The block in `_asking_python` is compiled while its kernel runs, where nothing may be raised.
-            if started.data["module"] != __name__:
-                compiler_checkpoint()
-
-        def on_end(self, ended: event.Event) -> None:
-            pass
-
-    event.register("numba:run_pass", Checker())
-
-
-def _asking_python() -> Callable[[], bool]:
-    from numba import objmode
-
-    def ask():  # type: ignore[no-untyped-def]
-        with objmode(answer="boolean"):
-            answer = is_compiled_kernel_cancelled()
-        return answer  # noqa: RET504 (numba cannot return from within the block)
-
-    return ask
-
-
-def _dependencies(entry: FunctionType) -> tuple[set[Callable[..., Any]], str]:
-    """The jitable functions that `entry` reaches, and a digest of their source and constants."""
-    callees: set[Callable[..., Any]] = set()
-    files, constants = {__file__}, set()
-    waiting = [entry]
-    while waiting:
-        function = waiting.pop()
-        files.add(inspect.getfile(function))
-        named = [function.__globals__.get(name) for name in function.__code__.co_names]
-        for value in [*named, *function.__annotations__.values()]:
-            if isinstance(value, FunctionType):
-                if value in _numba_options and value not in callees:
-                    callees.add(value)
-                    waiting.append(value)
-            elif isinstance(value, type) and value.__module__.startswith("treetutor."):
-                files.add(inspect.getfile(value))
-            elif isinstance(value, int | float):
-                constants.add(repr(value))
-    sources = sorted(Path(file).read_bytes() for file in files)
-    return callees, hashlib.sha256(repr((sources, sorted(constants))).encode()).hexdigest()[:12]
+def _notice(is_kept: bool) -> str:
+    if is_kept:
+        return tr("TreeTutor is compiling its engine. This happens once, and can take up to a minute.")
+    return tr(
+        "TreeTutor is compiling its engine, which can take up to a minute. "
+        "To keep the result, set NUMBA_CACHE_DIR to a folder that can be written to."
+    )

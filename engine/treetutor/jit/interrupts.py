@@ -50,15 +50,18 @@ def deferring_interrupts() -> Iterator[None]:
             raise deferred[0]
 
 
-def defer_errors_of(work: Callable[[], None]) -> bool:
-    """Within `deferring_interrupts`, treat what `work` raises as an interrupt. Returns whether one waits."""
+def defer_errors_of(work: Callable[[], None]) -> None:
+    """Within `deferring_interrupts`, treat what `work` raises as an interrupt."""
     deferred = _deferred.get()
     try:
         if not deferred:
             work()
     except BaseException as error:
         deferred.append(error)
-    return bool(deferred)
+
+
+def is_interrupted() -> bool:
+    return bool(_deferred.get(None))
 
 
 def raise_if_interrupted() -> None:

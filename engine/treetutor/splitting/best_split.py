@@ -6,18 +6,19 @@ from treetutor.jit.compiling import jitable
 from treetutor.splitting.binned import pooled, pools_levels, score_binned
 from treetutor.splitting.candidates import CandidateStatus, Workspace
 from treetutor.splitting.categories import score_categorical
-from treetutor.splitting.choices import Choices, Cuts, Ranking
+from treetutor.splitting.choices import Categories, Choices, Cuts, Ranking
 from treetutor.splitting.gain_floor import NEARLY, discard_ineligible, gain_floor, simplest_of_the_best
 from treetutor.splitting.random_numbers import hash32, seed_at
 from treetutor.splitting.random_splits import score_random_cut, score_random_grouping, seed_for
-from treetutor.splitting.rows import NodeStats, Training
+from treetutor.splitting.rows import NodeRows, NodeStats, Training
 from treetutor.splitting.thresholds import score_numeric
 from treetutor.tree.arrays import NONE
 
 AVERAGE_GAIN_SLACK = 1e-3
+_PAIRS_PER_CELL = 300
 
 
-@jitable(inline=False)
+@jitable(pasted=True)
 def best_split(
     training: Training, choices: Choices, stats: NodeStats, node: int, workspace: Workspace
 ) -> int:
@@ -36,6 +37,15 @@ def best_split(
     return first_of_the_best(training, stats, workspace)
 
 
+def cells_to_search(training: Training, choices: Choices, node_rows: NodeRows) -> int:
+    """The size of a search among these rows, as a kernel counts it. Merging values takes cubic time."""
+    cells = len(node_rows.rows) * len(training.values)
+    if choices.categories == Categories.MERGED_GROUPS:
+        n_levels = int((training.first_level[1:] - training.first_level[:-1]).max(initial=0))
+        cells += min(n_levels, len(node_rows.rows)) ** 3 // _PAIRS_PER_CELL
+    return cells
+
+
 @jitable(pasted=True)
 def score_attribute(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, workspace: Workspace
@@ -51,11 +61,11 @@ def score_attribute(
         return score_binned(training, choices, stats, node, attribute, workspace)
     if is_numeric:
         return score_numeric(training, choices, stats, attribute, workspace)
+    rows, column = stats, training.values[attribute]
     if pools_levels(training, choices, attribute):
-        pools = pooled(training, choices, stats, node, attribute, workspace.histograms)
-        levels = training.bin_edges[attribute, 0]
-        return score_categorical(training, choices, pools, levels, attribute, workspace)
-    return score_categorical(training, choices, stats, training.values[attribute], attribute, workspace)
+        rows = pooled(training, choices, stats, node, attribute, workspace.histograms)
+        column = training.bin_edges[attribute, 0]
+    return score_categorical(training, choices, rows, column, attribute, workspace)
 
 
 @jitable

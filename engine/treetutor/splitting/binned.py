@@ -53,7 +53,7 @@ def pooled(
     )
 
 
-@jitable(inline=False)
+@jitable(inline=False, hot=True)
 def fill_pools(
     training: Training, choices: Choices, stats: NodeStats, node: int, attribute: int, histograms: Histograms
 ) -> int:

@@ -1,6 +1,8 @@
 """The record of each attribute's best split at a node, and the scratch arrays for finding it."""
 
+import math
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,13 +10,14 @@ import numpy as np
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.jit.compiling import jitable
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.criteria import Criterion, x_log_x
+from treetutor.splitting.criteria import Criterion
 from treetutor.splitting.histograms import Histograms, new_histograms
 from treetutor.splitting.rows import Training
 from treetutor.tree.arrays import record_type
 
 # Fractions of rows that should add up to a whole row may fall this far short.
 _SIZE_SLACK = 1e-9
+_MOST_BITS_TO_LOOK_UP = 20
 
 
 class CandidateStatus(IntEnum):
@@ -61,22 +64,17 @@ class Workspace(NamedTuple):
     purity_below: Floats
     purity_above: Floats
     cut_gains: Floats
-    x_log_x_table: Floats  # for the whole numbers up to the number of rows
+    x_log_x_table: Floats  # for whole numbers, about as many as there are rows
     level_tallies: Floats
     level_weights: Floats
     level_sizes: Floats
     histograms: Histograms
 
 
-@jitable(allocates=True)
 def new_workspace(training: Training, choices: Choices, n_rows: int, can_subtract: bool) -> Workspace:
     n_attributes = len(training.values)
-    most_levels = 0
-    for attribute in range(n_attributes):
-        most_levels = max(most_levels, count_levels(training, attribute))
-    x_log_x_table = np.empty(n_rows + 1 if choices.criterion == Criterion.ENTROPY else 0)
-    for amount in range(len(x_log_x_table)):
-        x_log_x_table[amount] = x_log_x(float(amount))
+    most_levels = int((training.first_level[1:] - training.first_level[:-1]).max(initial=0))
+    n_bits = min(n_rows.bit_length(), _MOST_BITS_TO_LOOK_UP) if choices.criterion == Criterion.ENTROPY else 0
     return Workspace(
         candidates=np.zeros(n_attributes, CANDIDATE),
         groups=np.zeros(training.first_level[-1], np.int32),
@@ -88,12 +86,19 @@ def new_workspace(training: Training, choices: Choices, n_rows: int, can_subtrac
         purity_below=np.empty(n_rows),
         purity_above=np.empty(n_rows),
         cut_gains=np.empty(n_rows),
-        x_log_x_table=x_log_x_table,
+        x_log_x_table=_x_log_x_table(n_bits),
         level_tallies=np.empty((most_levels, training.n_slots)),
         level_weights=np.empty(most_levels),
         level_sizes=np.empty(most_levels),
         histograms=new_histograms(training, choices, can_subtract),
     )
+
+
+@cache
+def _x_log_x_table(n_bits: int) -> Floats:
+    """`x_log_x` of each whole number under 2ⁿ. NumPy's own logarithm can differ in its last bit."""
+    amounts = range(1, 2**n_bits)
+    return np.append(0.0, np.arange(1, 2**n_bits) * np.fromiter(map(math.log2, amounts), np.float64))
 
 
 @jitable

@@ -13,7 +13,7 @@ from treetutor.splitting.merging import score_merged_groups
 from treetutor.splitting.rows import NodeStats, Training
 
 
-@jitable(inline=False)
+@jitable(pasted=True)
 def score_categorical(
     training: Training,
     choices: Choices,
@@ -50,7 +50,7 @@ def branches_on_each_value(choices: Choices) -> bool:
     return choices.categories in (Categories.BRANCH_EACH, Categories.BRANCH_EACH_IF_TWO_FILL)
 
 
-@jitable
+@jitable(hot=True)
 def has_only_rare_levels(stats: NodeStats, column: Floats, min_rows: int, workspace: Workspace) -> bool:
     """Whether each category here has under `min_rows`. Quicker than a tally if there are very many."""
     has_any = False
@@ -65,7 +65,7 @@ def has_only_rare_levels(stats: NodeStats, column: Floats, min_rows: int, worksp
     return has_any
 
 
-@jitable
+@jitable(hot=True)
 def tally_levels(
     training: Training, stats: NodeStats, column: Floats, attribute: int, workspace: Workspace
 ) -> int:
@@ -92,7 +92,7 @@ def tally_levels(
     return n_present
 
 
-@jitable
+@jitable(hot=True)
 def score_branch_each(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> CandidateStatus:

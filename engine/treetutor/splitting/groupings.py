@@ -35,7 +35,7 @@ class Search(NamedTuple):
     tolerance: float
 
 
-@jitable(allocates=True)
+@jitable(allocates=True, hot=True)
 def score_groupings(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> CandidateStatus:

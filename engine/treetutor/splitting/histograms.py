@@ -120,7 +120,7 @@ def is_worth_subtracting(histograms: Histograms, depth: int, n_rows: int) -> boo
     return 2 * depth < len(histograms.labels) and n_rows >= _FEWEST_ROWS_TO_SUBTRACT
 
 
-@jitable(inline=False)
+@jitable(inline=False, hot=True)
 def count_children(
     training: Training, smaller: NodeStats, branch: int, parent: int, node: Record, histograms: Histograms
 ) -> None:

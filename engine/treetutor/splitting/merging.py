@@ -46,7 +46,7 @@ class Groups(NamedTuple):
     node_weight: float
 
 
-@jitable(allocates=True)
+@jitable(allocates=True, hot=True)
 def score_merged_groups(
     training: Training, choices: Choices, stats: NodeStats, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
@@ -68,7 +68,7 @@ def score_merged_groups(
     return CandidateStatus.VALID
 
 
-@jitable(allocates=True)
+@jitable(allocates=True, hot=True)
 def merge_values(choices: Choices, stats: NodeStats, n_levels: int, workspace: Workspace) -> Records:
     """Every merge, in order, from the values as `tally_levels` left them."""
     groups = one_group_each(stats, n_levels, workspace)

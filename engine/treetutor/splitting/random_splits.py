@@ -22,7 +22,7 @@ def seed_for(choices: Choices, node: int, attribute: int) -> int:
     return hash32(seed_at(choices.seed, node) - 1 - attribute)
 
 
-@jitable
+@jitable(hot=True)
 def score_random_cut(
     training: Training, choices: Choices, stats: NodeStats, seed: int, attribute: int, workspace: Workspace
 ) -> CandidateStatus:
@@ -104,7 +104,7 @@ def count_smaller_side(values: Floats, cut: float) -> int:
     return min(n_below, n_above)
 
 
-@jitable(allocates=True)
+@jitable(allocates=True, hot=True)
 def score_random_grouping(
     training: Training, choices: Choices, stats: NodeStats, seed: int, attribute: int, workspace: Workspace
 ) -> CandidateStatus:

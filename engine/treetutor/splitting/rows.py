@@ -77,15 +77,11 @@ class StatsBuffers(NamedTuple):
     is_unweighted: bool  # then `weights` is a run of ones, and is never written to
 
 
-@jitable(allocates=True)
 def has_no_weights(training: Training, choices: Choices) -> bool:
     """Whether each row that counts will be whole and weigh 1 at every node."""
     if choices.missing_policy == MissingPolicy.FRACTIONS:
         return False
-    n_others = 0
-    for row in range(len(training.weights)):
-        n_others += int((training.weights[row] != 0) & (training.weights[row] != 1))
-    return n_others == 0
+    return not np.count_nonzero(training.weights != (training.weights > 0))
 
 
 @jitable(allocates=True)
@@ -137,7 +133,7 @@ def node_stats_in(
     )
 
 
-@jitable
+@jitable(hot=True)
 def gather_repeats(stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows) -> float:
     """Fill in how many rows each row stands for at this node. Returns their total."""
     size = 0.0
@@ -148,7 +144,7 @@ def gather_repeats(stats_buffers: StatsBuffers, training: Training, node_rows: N
     return size
 
 
-@jitable
+@jitable(hot=True)
 def sum_classes(
     stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows, rows_are_whole: bool
 ) -> Totals:
@@ -177,7 +173,7 @@ def sum_classes(
     return weight, size, 0.0, 0.0, n_present <= 1
 
 
-@jitable
+@jitable(hot=True)
 def sum_targets(stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows) -> Totals:
     """Total a numeric target. Odd and even rows are summed apart, so that no sum waits for the last."""
     count = len(node_rows.rows)

@@ -38,7 +38,7 @@ def score_numeric(
     return score_sorted(training, choices, stats, ordered, (column, column), attribute, workspace)
 
 
-@jitable
+@jitable(hot=True)
 def score_sorted(
     training: Training,
     choices: Choices,

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
-from treetutor.jit.compiling import Kernel, give_way_if_slow, jitable
+from treetutor.jit.compiling import Kernel, compile_if_slow, jitable
 from treetutor.tree.arrays import NONE, MissingPolicy, Record, TreeArrays
 
 
@@ -86,7 +86,7 @@ def mix_outputs(
     mixed = np.zeros((len(rows), outputs.shape[1]))
     reached, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
     for index, row in enumerate(rows):
-        give_way_if_slow()
+        compile_if_slow()
         for position in range(
             find_reached_nodes(tree, last_resort, nodes[row], values, row, reached, shares)
         ):
@@ -103,7 +103,7 @@ def list_reached_nodes(
     reached, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
     all_rows, all_nodes, all_shares = [], [], []
     for row in range(values.shape[1]):
-        give_way_if_slow()
+        compile_if_slow()
         for position in range(find_reached_nodes(tree, last_resort, 0, values, row, reached, shares)):
             all_rows.append(row)
             all_nodes.append(reached[position])

@@ -22,7 +22,7 @@ from treetutor.c50.pruning.regrowing import regrow
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.buffers.tree_builder import FILLED, NO_LEAF_RECORD, TreeBuilder, finish, resized
 from treetutor.growing.partition import root_rows
-from treetutor.jit.compiling import Kernel, give_way_if_slow, jitable
+from treetutor.jit.compiling import Kernel, compile_if_slow, jitable
 from treetutor.pruning.pessimistic.recounting import (
     StepLog,
     is_cancelled_at,
@@ -93,7 +93,7 @@ def _prune(pruner: LocalPruner, given: TreeBuilder, empty: StepLog) -> tuple[Ste
     label_new_nodes(state, 0)
     stack = [(0, root_rows(pruner.training), False, pruner.regrows)]
     while stack:
-        give_way_if_slow()
+        compile_if_slow()
         place, node_rows, has_pruned_children, may_regrow = stack.pop()
         draft = state.builder.tree
         node = draft.nodes[place]

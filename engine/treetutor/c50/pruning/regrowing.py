@@ -5,13 +5,19 @@ import math
 import numpy as np
 
 from treetutor.data.presorting import MISSING_RANK, entry_of
-from treetutor.growing.buffers.tree_builder import TreeBuilder, record_children, with_capacity_to_split
+from treetutor.growing.buffers.tree_builder import (
+    FILLED,
+    TreeBuilder,
+    record_children,
+    with_capacity_to_split,
+)
 from treetutor.growing.grower import grow_on
+from treetutor.jit.callbacks import in_python
 from treetutor.jit.compiling import jitable
 from treetutor.pruning.pessimistic.collapse import find_useless
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training
-from treetutor.tree.arrays import NONE
+from treetutor.tree.arrays import NODE, NONE, TEST
 from treetutor.tree.editing import make_leaf
 
 
@@ -25,15 +31,27 @@ def regrow(
     node_rows: NodeRows,
 ) -> TreeBuilder:
     """Grow a node's branches afresh under its test. The new nodes go at the end of the arrays."""
-    first, n_branches = builder.filled[0].nodes, builder.tree.nodes[place].n_children
-    builder = with_capacity_to_split(builder, training, n_branches)
-    record_children(builder, place, n_branches)
-    builder = grow_on(builder, place, in_order(training, node_rows), training, choices)
+    first = builder.filled[0].nodes
+    builder = grow_branches(builder, training, choices, place, in_order(training, node_rows))
     collapse_from(builder, first, collapse_share)
     return builder
 
 
-@jitable(allocates=True)
+@in_python(lambda builder, *_: builder)
+def grow_branches(
+    builder: TreeBuilder, training: Training, choices: Choices, place: int, node_rows: NodeRows
+) -> TreeBuilder:
+    """Call the grower through Python, so that the pruner is not compiled with a second copy of it."""
+    # Records that come from compiled code have no attributes.
+    tree = builder.tree._replace(nodes=builder.tree.nodes.view(NODE), tests=builder.tree.tests.view(TEST))
+    builder = builder._replace(tree=tree, filled=builder.filled.view(FILLED))
+    n_branches = int(tree.nodes[place].n_children)
+    builder = with_capacity_to_split(builder, training, n_branches)
+    record_children(builder, place, n_branches)
+    return grow_on(builder, place, node_rows, training, choices)
+
+
+@jitable(allocates=True, hot=True)
 def in_order(training: Training, node_rows: NodeRows) -> NodeRows:
     """These rows with their sorted lists, which pruning does not carry along."""
     n_numeric = 0

@@ -39,7 +39,6 @@ class Frontier(NamedTuple):
     filled: Records
 
 
-@jitable(allocates=True)
 def new_frontier(node: int, node_rows: NodeRows, max_branches: int, is_whole: bool) -> Frontier:
     n_nodes = _SPARE_NODES + max_branches
     n_places = 2 * (len(node_rows.rows) + n_nodes)
@@ -51,7 +50,6 @@ def new_frontier(node: int, node_rows: NodeRows, max_branches: int, is_whole: bo
     return frontier
 
 
-@jitable(allocates=True)
 def empty_frontier(first: NodeRows, row_buffer: RowBuffer, waiting: Records, n_used: int) -> Frontier:
     used, tops = np.empty((n_used, len(first.used)), np.bool_), np.empty(2, np.int64)
     tops[0], tops[1] = len(row_buffer.rows) // 2, len(row_buffer.rows)
@@ -171,30 +169,32 @@ def requeue(frontier: Frontier, priority: float, first_sibling: int) -> None:
     moved.node, moved.start, moved.n_rows, moved.used, moved.priority = node, start, n_rows, used, priority
 
 
-@jitable(allocates=True)
 def repacked(old: Frontier) -> Frontier:
     """The frontier, compacted and enlarged if `reserve` found it full."""
     filled, n_lists = old.filled[0], len(old.first.ordered)
     if not filled.wanted_nodes:
         return old
-    n_places = filled.wanted_places
-    for index in range(filled.waiting):
-        n_places += old.waiting[index].n_rows + 1
+    n_places = int(filled.wanted_places + old.waiting["n_rows"][: filled.waiting].sum() + filled.waiting)
     waiting = resized(old.waiting, 2 * (filled.waiting + filled.wanted_nodes) + _SPARE_NODES)
     n_places = max(n_places + n_places // 2, len(old.row_buffer.rows) // 2)
     row_buffer = new_row_buffer(2 * n_places, n_lists, old.first, old.row_buffer.is_whole)
     new = empty_frontier(old.first, row_buffer, waiting, 2 * filled.used + _SPARE_NODES)
     new.filled[0].waiting, new.filled[0].used = filled.waiting, filled.used
-    for index in range(filled.used):
-        copy_into(new.used[index], old.used[index])
-    for index in range(filled.waiting):
-        node = waiting[index]
+    new.used[: filled.used] = old.used[: filled.used]
+    move_waiting_rows(old, new)
+    return new
+
+
+@jitable(hot=True)
+def move_waiting_rows(old: Frontier, new: Frontier) -> None:
+    n_lists = len(old.first.ordered)
+    for index in range(count_waiting(new)):
+        node = new.waiting[index]
         if node.start != NONE:
             stack = stack_of(old, node.start)
             new.tops[stack] -= node.n_rows + 1
             move_rows(old.row_buffer, node.start, new.row_buffer, new.tops[stack], node.n_rows, n_lists)
             node.start = new.tops[stack]
-    return new
 
 
 @jitable

@@ -25,7 +25,7 @@ from treetutor.growing.buffers.row_buffer import (
 from treetutor.growing.buffers.tree_builder import TreeBuilder, has_capacity_to_split
 from treetutor.growing.partition import plan_routes
 from treetutor.jit.cancelling import CELLS_BETWEEN_CHECKPOINTS
-from treetutor.jit.compiling import give_way_if_slow, jitable
+from treetutor.jit.compiling import compile_if_slow, jitable
 from treetutor.splitting.candidates import Workspace, new_workspace
 from treetutor.splitting.categories import branches_on_each_value
 from treetutor.splitting.choices import Choices
@@ -52,7 +52,6 @@ class Grower(NamedTuple):
     cells_read: Integers  # one entry: the work since the last checkpoint
 
 
-@jitable(pasted=True)
 def new_grower(training: Training, choices: Choices, node_rows: NodeRows) -> Grower:
     n_rows, is_unweighted = len(node_rows.rows), has_no_weights(training, choices)
     # Only counts of whole rows can be subtracted exactly, as they must be for an empty bin to show.
@@ -65,20 +64,12 @@ def new_grower(training: Training, choices: Choices, node_rows: NodeRows) -> Gro
 @jitable(pasted=True)
 def can_continue(grower: Grower, builder: TreeBuilder, frontier: Frontier) -> bool:
     """Whether a node is waiting, no buffer is full, and no checkpoint is due."""
-    give_way_if_slow()
+    compile_if_slow()
     has_capacity = has_capacity_to_split(builder, grower.training, len(grower.routes.shares))
     return has_capacity and is_ready(frontier) and grower.cells_read[0] < CELLS_BETWEEN_CHECKPOINTS
 
 
 @jitable(pasted=True)
-def is_checkpoint_due(grower: Grower) -> bool:
-    """Whether enough has been read since this last returned True."""
-    is_due = grower.cells_read[0] >= CELLS_BETWEEN_CHECKPOINTS
-    grower.cells_read[0] *= int(not is_due)
-    return bool(is_due)
-
-
-@jitable(inline=False)
 def split_node(grower: Grower, tree: TreeArrays, frontier: Frontier) -> None:
     """Divide the next node's rows by its test, and put its children in its place in the frontier.
 

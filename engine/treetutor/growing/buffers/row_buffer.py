@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from treetutor.data.presorting import moved_to, position_of
 from treetutor.data.schema import Flags, Floats, Integers
-from treetutor.jit.compiling import jitable, unsigned
+from treetutor.jit.compiling import compiled_as, jitable, unsigned
 from treetutor.splitting.rows import NodeRows
 from treetutor.tree.arrays import NONE
 
@@ -103,7 +103,7 @@ def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
     routes.is_two_way[0] = False
 
 
-@jitable
+@jitable(hot=True)
 def partition_rows(
     node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, row_buffer: RowBuffer, start: int
 ) -> None:
@@ -208,7 +208,13 @@ def scatter_lists(ordered: Integers, routes: Routes, n_branches: int, target: In
                 cursors[branch] += 1
 
 
-@jitable
-def copy_into(target: NDArray[Any], source: NDArray[Any]) -> None:
+def _copy_by_loop(target: NDArray[Any], source: NDArray[Any]) -> None:
     for index in range(len(target)):
         target[index] = source[index]
+
+
+# numba takes seconds to compile an assignment to a slice.
+@compiled_as(lambda target, source: _copy_by_loop)
+def copy_into(target: NDArray[Any], source: NDArray[Any]) -> None:
+    """Fill `target` from the start of `source`."""
+    target[:] = source[: len(target)]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treetutor.data.schema import Integers
+from treetutor.growing.buffers.row_buffer import copy_into
 from treetutor.growing.stopping import is_empty
 from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import Workspace, count_levels
@@ -42,13 +43,14 @@ class TreeBuilder(NamedTuple):
     leaf_of_row: Integers  # unless it is empty, the leaf that each row reaches is noted here
 
 
-@jitable(allocates=True)
 def new_builder(training: Training, choices: Choices, leaf_of_row: Integers) -> TreeBuilder:
+    """A builder that holds only the root. It has the capacity for most small trees."""
+    n_nodes = min(len(training.weights), 2 << min(choices.max_depth, 30), _FEW_NODES // training.n_slots) + 8
     tree = TreeArrays(
-        nodes=np.zeros(64, NODE),
-        tallies=np.zeros((64, training.n_slots)),
-        tests=np.zeros(64, TEST),
-        level_branches=np.zeros(64, np.int32),
+        nodes=np.zeros(n_nodes, NODE),
+        tallies=np.zeros((n_nodes, training.n_slots)),
+        tests=np.zeros(n_nodes + len(training.values), TEST),
+        level_branches=np.zeros(8 * training.first_level[-1], np.int32),
         missing_policy=choices.missing_policy,
         strict=choices.placement == Placement.MIDPOINT_STRICT,
     )
@@ -62,9 +64,7 @@ def new_builder(training: Training, choices: Choices, leaf_of_row: Integers) -> 
 def resized(array: NDArray[Any], length: int) -> NDArray[Any]:
     shape = (length,) + array.shape[1:]  # noqa: RUF005 (numba cannot unpack here)
     copy = np.zeros(shape, array.dtype) if length > len(array) else np.empty(shape, array.dtype)
-    source, target = array.reshape(-1), copy.reshape(-1)
-    for index in range(min(len(source), len(target))):
-        target[index] = source[index]
+    copy_into(copy.reshape(-1)[: array.size], array.reshape(-1))
     return copy
 
 
@@ -97,7 +97,6 @@ def has_capacity_to_split(builder: TreeBuilder, training: Training, n_branches: 
     return n_nodes <= len(tree.nodes) and n_tests <= len(tree.tests) and n_levels <= len(tree.level_branches)
 
 
-@jitable(allocates=True)
 def with_capacity_to_split(builder: TreeBuilder, training: Training, n_branches: int) -> TreeBuilder:
     if has_capacity_to_split(builder, training, n_branches):
         return builder
@@ -142,13 +141,13 @@ def record_totals(tree: TreeArrays, index: int, choices: Choices, stats: NodeSta
         tree.tallies[index, 0] = stats.mean * stats.weight
 
 
-@jitable
+@jitable(hot=True)
 def record_leaf_of_rows(builder: TreeBuilder, leaf: int, rows: Integers) -> None:
     for position in range(len(rows) if len(builder.leaf_of_row) else 0):
         builder.leaf_of_row[unsigned(int(rows[position]))] = leaf
 
 
-@jitable
+@jitable(pasted=True)
 def record_split(
     builder: TreeBuilder,
     index: int,
@@ -207,7 +206,7 @@ def record_test(
         filled.levels += 1
 
 
-@jitable(allocates=True)
+@jitable(allocates=True, hot=True)
 def record_sides(
     builder: TreeBuilder,
     node: Record,

@@ -10,7 +10,7 @@ from treetutor.growing.buffers.tree_builder import record_totals, resized
 from treetutor.growing.partition import partition, root_rows
 from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
-from treetutor.jit.cancelling import is_called_off
+from treetutor.jit.callbacks import is_cancelled
 from treetutor.jit.compiling import Kernel, jitable
 from treetutor.pruning.steps import Steps, TreeEdits
 from treetutor.splitting.choices import Choices
@@ -39,7 +39,7 @@ def prepare_unsorted(table: EncodedTable, settings: Settings) -> tuple[Training,
 @jitable(allocates=True)
 def is_cancelled_at(node_rows: NodeRows) -> bool:
     """Whether the job is cancelled, asked only at nodes large enough to make a trial of raising slow."""
-    return len(node_rows.rows) >= _FEWEST_ROWS_FOR_CHECKPOINT and is_called_off()
+    return len(node_rows.rows) >= _FEWEST_ROWS_FOR_CHECKPOINT and is_cancelled()
 
 
 @jitable(allocates=True)

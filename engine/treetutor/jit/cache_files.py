@@ -1,0 +1,51 @@
+"""One function's files in numba's cache. numba would fail or crash on a damaged one, at every run."""
+
+import pickle
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+
+class CacheFiles:
+    """An index (.nbi), and for each signature the machine code (.nbc) with its checksum (.crc)."""
+
+    def __init__(self, folder: str, name: str) -> None:
+        self.folder, self._name = Path(folder), name
+
+    def has_code(self) -> bool:
+        return bool(self._ending("nbc"))
+
+    def record_checksums(self) -> None:
+        for code in self._ending("nbc"):
+            with suppress(OSError):
+                if not code.with_suffix(".crc").exists():
+                    code.with_suffix(".crc").write_bytes(_checksum(code))
+
+    def discard_damaged(self) -> None:
+        """If any file is damaged, delete them all, so that the function is compiled again."""
+        if all(map(_is_intact, self._ending("nb[ci]"))):
+            self.record_checksums()
+            return
+        for file in self._ending("???"):
+            with suppress(OSError):
+                file.unlink()
+
+    def _ending(self, suffix: str) -> list[Path]:
+        return list(self.folder.glob(f"*.{self._name}-*.{suffix}"))
+
+
+def _checksum(file: Path) -> bytes:
+    return zlib.crc32(file.read_bytes()).to_bytes(4)
+
+
+def _is_intact(file: Path) -> bool:
+    try:
+        if file.suffix == ".nbc" and file.with_suffix(".crc").exists():
+            return file.with_suffix(".crc").read_bytes() == _checksum(file)
+        with file.open("rb") as pickles:
+            pickle.load(pickles)
+            if file.suffix == ".nbi":  # numba's version, then the index
+                pickle.load(pickles)
+    except Exception:  # unpickling damaged bytes can raise anything
+        return False
+    return True
