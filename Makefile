@@ -27,8 +27,9 @@ messages: .venv/installed
 	$(BIN)/python tools/extract_messages.py $(NEW)
 
 .venv/installed: requirements.txt pyproject.toml
+	@echo "Installing TreeTutor into .venv. This happens once, and takes a few minutes."
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet -r requirements.txt
+	$(BIN)/python -m pip install -r requirements.txt
 	touch $@
 
 .venv/installed-for-tests: requirements-dev.txt .venv/installed
