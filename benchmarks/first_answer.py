@@ -85,5 +85,5 @@ def main(jobs=JOBS, clock=time.perf_counter):
 if __name__ == "__main__":
     main()
     with tempfile.TemporaryDirectory() as name:
-        seconds = timed(["-m", "treetutor_app.server.warming"], Path(name), processor_time)
+        seconds = timed(["-m", "treetutor_app.server.warm_up"], Path(name), processor_time)
     print(f"\nCompiling everything takes {seconds:.0f} processor seconds.")

@@ -9,13 +9,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
-from pathlib import Path
-
-from filelock import FileLock
 
 from treetutor.jit import compiling
 from treetutor_app.garbage import collect_less_often

@@ -33,7 +33,7 @@ def with_observed_thresholds(tree: Tree, table: EncodedTable) -> Tree:
 
 def with_merged_leaves(tree: Tree, labels: Integers, merging: LeafMerging) -> Tree:
     """Merge a categorical test's leaves of one class. `labels` has each node's class."""
-    draft = draft_of(tree)._replace(level_branches=tree.arrays.level_branches.copy())
+    draft = draft_of(tree)
     labels, attributes = labels.copy(), tree.schema.attributes
     stack: list[tuple[int, dict[int, Flags]]] = [(0, {})]
     while stack:

@@ -89,7 +89,7 @@ def children_by(
     return children
 
 
-@jitable(hot=True)
+@jitable
 def plan_routes(
     training: Training, tree: TreeArrays, node: Record, node_rows: NodeRows, routes: Routes
 ) -> None:
@@ -116,7 +116,16 @@ def find_branches(
         branches_by_order(tree, test, column, node_rows, entries, branches)
     elif first_high != NONE:
         branches_by_bin(training, int(test.attribute), first_high, node_rows, branches)
-    elif test.first_level == NONE and not tree.strict:
+    else:
+        branches_by_value(tree, test, column, node_rows, branches)
+
+
+@jitable(hot=True)
+def branches_by_value(
+    tree: TreeArrays, test: Record, column: Floats, node_rows: NodeRows, branches: Integers
+) -> None:
+    """`find_branches` by testing each row's value."""
+    if test.first_level == NONE and not tree.strict:
         threshold, low_branch = test.threshold, int(test.low_branch)
         for position in range(len(node_rows.rows)):
             value = column[unsigned(int(node_rows.rows[position]))]
@@ -126,7 +135,7 @@ def find_branches(
             branches[position] = branch_by_test(tree, test, column[unsigned(int(node_rows.rows[position]))])
 
 
-@jitable
+@jitable(hot=True)
 def branches_by_order(
     tree: TreeArrays, test: Record, column: Floats, node_rows: NodeRows, entries: Integers, branches: Integers
 ) -> None:
@@ -155,7 +164,7 @@ def first_bin_above(training: Training, test: Record) -> int:
     return NONE
 
 
-@jitable
+@jitable(hot=True)
 def branches_by_bin(
     training: Training, attribute: int, first_high: int, node_rows: NodeRows, branches: Integers
 ) -> None:
@@ -168,7 +177,7 @@ def branches_by_bin(
         branches[position] = NONE if branches[position] == missing else int(branches[position] >= first_high)
 
 
-@jitable
+@jitable(hot=True)
 def route_missing(
     training: Training,
     tree: TreeArrays,

@@ -26,8 +26,9 @@ from treetutor.splitting.gain_floor import gain_floor, is_grouped
 from treetutor.splitting.merging import MERGE, merge_values
 from treetutor.splitting.rows import NodeRows, NodeStats, Training, node_stats
 from treetutor.splitting.thresholds import NO_CUT, place_threshold, score_sorted
-from treetutor.tree.arrays import NONE
+from treetutor.tree.arrays import NONE, TreeArrays
 from treetutor.tree.deciding import Deciding
+from treetutor.tree.editing import draft_of
 from treetutor.tree.tree import Tree
 
 # A full tree reads each cell several times, and one node only once.
@@ -123,6 +124,11 @@ class Replay:
             tally_levels(training, stats, training.values[attribute], attribute, workspace)
             return merge_values(self.choices, stats, count_levels(training, attribute), workspace).view(MERGE)
 
+    @cached_property
+    def _arrays(self) -> TreeArrays:
+        """The tree in the types that the grower's functions are compiled for."""
+        return draft_of(self.tree)
+
     @contextmanager
     def _searching(self, node: int) -> Iterator[tuple[NodeStats, Workspace]]:
         training, choices, node_rows = self.training, self.choices, self.rows_at(node)
@@ -131,7 +137,7 @@ class Replay:
             yield node_stats(training, choices, node_rows), workspace
 
     def _children_rows(self, node: int, node_rows: NodeRows) -> list[NodeRows]:
-        tree, marks_used = self.tree.arrays, branches_on_each_value(self.choices)
+        tree, marks_used = self._arrays, branches_on_each_value(self.choices)
         with job_of(len(node_rows.rows) * len(self.training.values) // _SEARCHES_PER_TREE):
             return partition(self.training, tree, tree.nodes[node], node_rows, marks_used, True)
 

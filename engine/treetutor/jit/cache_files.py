@@ -2,8 +2,11 @@
 
 import pickle
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from treetutor.jit.cancelling import compiler_checkpoint
 
 
 class CacheFiles:
@@ -14,6 +17,17 @@ class CacheFiles:
 
     def has_code(self) -> bool:
         return bool(self._ending("nbc"))
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Wait for any process that is compiling this function, so as to load what it makes."""
+        if self.has_code():
+            yield
+            return
+        from filelock import FileLock
+
+        with FileLock(self.folder / f"{self._name}.lock").acquire(cancel_check=_raise_if_cancelled):
+            yield
 
     def record_checksums(self) -> None:
         for code in self._ending("nbc"):
@@ -32,6 +46,11 @@ class CacheFiles:
 
     def _ending(self, suffix: str) -> list[Path]:
         return list(self.folder.glob(f"*.{self._name}-*.{suffix}"))
+
+
+def _raise_if_cancelled() -> bool:
+    compiler_checkpoint()
+    return False
 
 
 def _checksum(file: Path) -> bytes:

@@ -1,7 +1,7 @@
 """Handing marked functions to numba, each once. Imported only when a job may need compiled code."""
 
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from types import FunctionType
 from typing import Any
 
@@ -18,13 +18,17 @@ _lock = threading.RLock()
 
 
 class Dispatcher(CPUDispatcher):  # type: ignore[misc]
-    """A function that is compiled once for its arguments' types, and not again for each constant argument."""
+    """A function that is not compiled again for each constant argument, or each width of integer."""
 
     files: CacheFiles | None = None
 
     def get_call_template(self, args: Any, kws: dict[str, Any]) -> Any:
-        keywords = {name: types.unliteral(kind) for name, kind in kws.items()}
-        return super().get_call_template(tuple(map(types.unliteral, args)), keywords)
+        keywords = {name: _general(kind) for name, kind in kws.items()}
+        return super().get_call_template(tuple(map(_general, args)), keywords)
+
+
+def _general(kind: Any) -> Any:
+    return types.int64 if isinstance(kind, types.Integer) and kind.signed else types.unliteral(kind)
 
 
 def dispatcher_of(function: AnyFunction, *, cached: bool = True) -> Any:
@@ -40,7 +44,8 @@ def compile_for(function: AnyFunction, arguments: tuple[object, ...]) -> Any:
     """The function's dispatcher, with its code for these arguments loaded or compiled."""
     dispatcher, signature = dispatcher_of(function), tuple(map(typeof, arguments))
     try:
-        dispatcher.compile(signature)
+        with dispatcher.files.locked() if dispatcher.files else nullcontext():
+            dispatcher.compile(signature)
     except OSError:  # the disk is full
         with _lock:
             for known in [known for known in _callables if not mark_of(known).choose]:

@@ -15,7 +15,8 @@ from treetutor.tree.tree import Tree
 
 
 def draft_of(tree: Tree) -> TreeArrays:
-    return tree.arrays._replace(nodes=tree.nodes.copy(), tallies=tree.arrays.tallies.copy())
+    """A copy that can be edited. Were any array left read-only, numba would compile again for it."""
+    return TreeArrays._make(each.copy() if isinstance(each, np.ndarray) else each for each in tree.arrays)
 
 
 @jitable

@@ -66,11 +66,7 @@ class PruningState(NamedTuple):
 def prune_locally(steps: Steps, pruner: LocalPruner) -> Steps:
     draft, filled = steps.draft(), np.zeros(1, FILLED)
     filled[0] = len(draft.nodes), len(draft.tests), len(draft.level_branches), 0
-    builder = TreeBuilder(
-        draft._replace(tests=draft.tests.copy(), level_branches=draft.level_branches.copy()),
-        filled,
-        NO_LEAF_RECORD,
-    )
+    builder = TreeBuilder(draft, filled, NO_LEAF_RECORD)
     pruner = pruner._replace(training=pruner.training._replace(ordered=pruner.training.ordered[:0]))
     log, last, labels = _prune.sized_for(pruner.training.values.size)(
         pruner, builder, new_step_log(steps.start)

@@ -73,7 +73,7 @@ def count_rows(routes: Routes, branch: int) -> int:
     return int(routes.starts[branch + 1] - routes.starts[branch] - 1)
 
 
-@jitable
+@jitable(hot=True)
 def number_two_way(routes: Routes, n_rows: int) -> bool:
     """Size the two children. Returns whether every row has a branch; if not, the sizes are wrong."""
     n_second = lowest = 0
@@ -84,7 +84,7 @@ def number_two_way(routes: Routes, n_rows: int) -> bool:
     return lowest != NONE
 
 
-@jitable
+@jitable(hot=True)
 def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
     """Give each row its position in its child. Divided rows come first, at the same position in all."""
     branches, counts, n_divided = routes.branches, routes.cursors, 0
@@ -103,7 +103,7 @@ def number_rows(routes: Routes, n_rows: int, n_branches: int) -> None:
     routes.is_two_way[0] = False
 
 
-@jitable(hot=True)
+@jitable
 def partition_rows(
     node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, row_buffer: RowBuffer, start: int
 ) -> None:
@@ -121,7 +121,7 @@ def partition_rows(
         distribute(node_rows, routes, n_branches, n_lists, target)
 
 
-@jitable(inline=False)
+@jitable(inline=False, hot=True)
 def distribute(node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: int, target: RowBuffer) -> None:
     place_rows(node_rows, routes, n_branches, target)
     if n_branches > _MOST_BRANCHES_TO_FILTER:
@@ -132,7 +132,7 @@ def distribute(node_rows: NodeRows, routes: Routes, n_branches: int, n_lists: in
             filter_lists(node_rows.ordered, routes, branch, target.entries[routes.starts[branch] * n_lists :])
 
 
-@jitable
+@jitable(hot=True)
 def partition_in_two(by_position: NDArray[Any], routes: Routes, first: NDArray[Any]) -> None:
     second, n_second = first[routes.starts[1] :], 0
     for position in range(len(by_position)):
@@ -140,7 +140,7 @@ def partition_in_two(by_position: NDArray[Any], routes: Routes, first: NDArray[A
         n_second += int(routes.branches[position])
 
 
-@jitable(inline=False)
+@jitable(inline=False, hot=True)
 def partition_lists_in_two(ordered: Integers, routes: Routes, first: Integers, second: Integers) -> None:
     moves, n_second = routes.scratch, 0
     for position in range(ordered.shape[1]):
