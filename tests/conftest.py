@@ -5,6 +5,7 @@ depend on the order of the tests. Here it is always compiled, or with `--quick` 
 """
 
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
@@ -65,6 +66,19 @@ def pytest_collection_modifyitems(config, items):
             if not item.get_closest_marker("slow"):
                 first_cases.setdefault((item.path, item.originalname), item)
         items[:] = first_cases.values()
+
+
+@pytest.fixture
+def in_both_modes():
+    """Runs a job with every kernel interpreted, and then with every kernel compiled."""
+
+    def run(job):
+        for choose in (lambda kernel, cells: kernel.interpreted, lambda kernel, cells: kernel.compiled()):
+            with patch.object(Kernel, "sized_for", choose):
+                result = job()
+            yield result
+
+    return run
 
 
 @pytest.fixture

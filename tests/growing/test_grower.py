@@ -7,14 +7,11 @@ from random_tables import random_table
 from treetutor.data.encoded import encode, encode_rows
 from treetutor.explain.working import Working
 from treetutor.growing.buffers import tree_builder
-from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD
-from treetutor.growing.grower import grow, grow_arrays
+from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.growing.setup import prepare
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.tree.arrays import Stop
-from treetutor.tree.tree import Tree
 from treetutor_app.state.catalogue import load_builtin
 
 
@@ -60,15 +57,12 @@ def test_cart_equals_scikit_learn_where_nothing_ties(limits, criterion, seed):
 
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize("algorithm", ["id3", "c45", "cart"])
-def test_interpreted_and_compiled_growers_agree_to_the_last_bit(algorithm, seed):
+def test_interpreted_and_compiled_growers_agree_to_the_last_bit(algorithm, seed, in_both_modes):
     table = random_table(seed, regression=seed % 3 == 0, missing=seed % 2 == 0, weighted=seed > 3)
     settings = Settings(
         algorithm, max_features=2 if seed % 2 else None, max_leaf_nodes=9 if seed == 2 else None
     )
-    arguments = (*prepare(table, settings), NO_LEAF_RECORD)
-    plain, compiled = (
-        Tree(table.schema, run(*arguments), "") for run in (grow_arrays.interpreted, grow_arrays.compiled())
-    )
+    plain, compiled = in_both_modes(lambda: grow(table, settings))
     assert plain.to_dict() == compiled.to_dict()
 
 
@@ -191,7 +185,7 @@ def test_a_tree_past_the_memory_limit_is_refused(monkeypatch):
     monkeypatch.setattr(tree_builder, "MOST_TREE_BYTES", 5_000)
     table = table_of({"code": [str(number) for number in range(100)]}, ["a", "b"] * 50)
     with pytest.raises(ValueError, match="would not fit in memory"):
-        grow_arrays.interpreted(*prepare(table, Settings("id3")), NO_LEAF_RECORD)
+        grow(table, Settings("id3"))
 
 
 @pytest.mark.parametrize("missing", [False, True])

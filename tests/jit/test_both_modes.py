@@ -1,4 +1,4 @@
-"""Every kernel gives the same results interpreted and compiled. A new kernel needs a job that reaches it."""
+"""Every kernel gives the same results in every tier. A new kernel needs a job that reaches it."""
 
 import json
 import pkgutil
@@ -13,13 +13,15 @@ import treetutor as tt
 from ensembles.tables import mixed, mixed_frame
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.jit.compiling import Kernel
+from treetutor.jit.compiling import HotFunction, Kernel
 from treetutor.pruning.curves import step_curve
 from treetutor.pruning.learning import learn
 from treetutor.pruning.pessimistic.recounting import recounted
 from treetutor.pruning.settings import Pruning
 from treetutor.tree.editing import draft_of
 from treetutor_app.server.warm_up import compile_kernels
+
+MODES = ("interpreted", "hot", "compiled")
 
 
 def fitting(estimator, n_classes):
@@ -66,7 +68,8 @@ def run(job, mode):
 
     def call(kernel, *arguments):
         names.add(kernel.name)
-        return (kernel.compiled() if mode == "compiled" else kernel.interpreted)(*arguments)
+        is_compiled = mode == "compiled" or (mode == "hot" and isinstance(kernel, HotFunction))
+        return (kernel.compiled() if is_compiled else kernel.interpreted)(*arguments)
 
     with patch.object(Kernel, "sized_for", lambda kernel, cells: partial(call, kernel)):
         return job(), names
@@ -90,9 +93,10 @@ def flattened(result):
     )
 
 
+@pytest.mark.parametrize("mode", MODES[1:])
 @pytest.mark.parametrize("name", JOBS)
-def test_both_modes_give_the_same_result(name):
-    compiled, interpreted = (flattened(run(JOBS[name], mode)[0]) for mode in ("compiled", "interpreted"))
+def test_every_mode_gives_the_same_result(name, mode):
+    compiled, interpreted = (flattened(run(JOBS[name], each)[0]) for each in (mode, "interpreted"))
     # Compiled code may add in another order.
     assert interpreted == [
         pytest.approx(value, rel=1e-9, nan_ok=True) if isinstance(value, float) else value
@@ -100,10 +104,15 @@ def test_both_modes_give_the_same_result(name):
     ]
 
 
-@pytest.mark.parametrize("mode", ["interpreted", "compiled"])
-def test_the_jobs_run_every_kernel(mode):
-    assert {name for job in JOBS.values() for name in run(job, mode)[1]} == every_kernel()
+def test_the_jobs_interpret_every_kernel():
+    assert {name for job in JOBS.values() for name in run(job, "interpreted")[1]} == every_kernel()
 
 
+def test_the_jobs_run_every_kernel_compiled():
+    names = {name for job in JOBS.values() for mode in MODES[1:] for name in run(job, mode)[1]}
+    assert names == every_kernel()
+
+
+@pytest.mark.slow
 def test_warming_up_leaves_no_kernel_for_a_visitor_to_wait_for():
-    assert run(compile_kernels, "compiled")[1] == every_kernel()
+    assert {name for mode in MODES[1:] for name in run(compile_kernels, mode)[1]} == every_kernel()

@@ -3,12 +3,8 @@ import sys
 
 import pytest
 
-from random_tables import random_table
-from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD
-from treetutor.growing.grower import grow_arrays
-from treetutor.growing.settings import Settings
-from treetutor.growing.setup import prepare
 from treetutor.jit import compiling
+from treetutor.jit.cancelling import at_checkpoints
 
 ENTRY = """
 from callee import answer
@@ -21,6 +17,32 @@ def entry():
 print(entry.compiled()())
 """
 CALLEE = "from treetutor.jit.compiling import jitable\n\n@jitable\ndef answer():\n    return {}\n"
+TIERS = """
+import sys
+from treetutor.jit.compiling import ResumableKernel, compile_if_slow, jitable
+
+@jitable(hot=True)
+def inner(count):
+    total = 0
+    for number in range(count):
+        total += number
+    return total
+
+@ResumableKernel
+def outer(count, n_idle):
+    for _ in range(n_idle):
+        compile_if_slow()
+        inner(count)
+    return inner(count)
+
+def compiled():
+    return [kernel.interpreted.__name__ for kernel in (inner, outer) if kernel._compiled]
+"""
+
+
+@pytest.fixture(autouse=True)
+def _empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
 
 
 def run(*arguments, folder=None):
@@ -30,8 +52,7 @@ def run(*arguments, folder=None):
 
 
 @pytest.mark.slow
-def test_editing_a_function_in_another_file_is_noticed_despite_the_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+def test_editing_a_function_in_another_file_is_noticed_despite_the_cache(tmp_path):
     (tmp_path / "entry.py").write_text(ENTRY)
     for value in (1, 2):
         (tmp_path / "callee.py").write_text(CALLEE.format(value))
@@ -57,24 +78,72 @@ print(working.winner.attribute.name, "numba" in sys.modules)
     assert run("-c", script).split() == ["Humidity", "False"]
 
 
+def tiers_after(job, folder):
+    """The job's result in a new process, and the functions that it has compiled."""
+    (folder / "tiers.py").write_text(TIERS)
+    return run("-c", f"from tiers import *; print({job}); print(*compiled())", folder=folder).splitlines()
+
+
 @pytest.mark.slow
-def test_an_interpreted_job_that_runs_long_is_started_again_compiled(monkeypatch, mode_by_size):
-    monkeypatch.setattr(compiling, "_PATIENCE_SECONDS", -1)
-    kernel = compiling.Kernel(grow_arrays.interpreted)
-    arguments = (*prepare(random_table(0), Settings()), NO_LEAF_RECORD)
-    assert len(kernel.sized_for(1)(*arguments).nodes) == len(kernel.interpreted(*arguments).nodes)
-    assert kernel.sized_for(1) is kernel.compiled()
+@pytest.mark.parametrize(
+    ("job", "compiled"),
+    [
+        ("outer.sized_for(10)(4, 0)", ""),
+        ("outer.sized_for(10**9)(4, 0)", "inner"),
+        ("outer.sized_for(10**9)(4, 10**9)", "inner outer"),
+    ],
+)
+def test_a_job_compiles_only_what_it_repays(job, compiled, tmp_path):
+    assert tiers_after(job, tmp_path) == ["6", compiled]
 
 
-def test_a_kernel_waits_only_for_itself_while_another_process_compiles():
-    warming, awaited = compiling.Warming(), []
-    warming.is_under_way = True
+@pytest.mark.slow
+def test_what_is_cached_is_loaded_for_a_job_that_would_not_repay_compiling_it(tmp_path):
+    tiers_after("outer.compiled()(4, 0)", tmp_path)
+    assert tiers_after("outer.sized_for(10**9)(4, 0)", tmp_path) == ["6", "outer"]
 
-    def reports():
-        yield "first"
-        warming.wait_for("first")
-        awaited.extend(map(warming.is_awaited, ("first", "second")))
 
-    warming.follow(reports())
-    assert awaited == [False, True]
-    assert not warming.is_awaited("second")
+@pytest.mark.slow
+def test_compiling_says_so_and_loading_does_not(tmp_path):
+    job = "outer.compiled()(4, 0) if not setattr(sys, 'stderr', sys.stdout) else None"
+    assert "compiling its engine" in tiers_after(job, tmp_path)[0]
+    assert tiers_after(job, tmp_path)[0] == "6"
+
+
+def test_waiting_for_another_process_to_compile_can_be_abandoned(monkeypatch, mode_by_size):
+    def leave():
+        raise TimeoutError
+
+    monkeypatch.setattr(compiling.warming, "is_under_way", True)
+    monkeypatch.setattr(compiling.Kernel, "cache_files", lambda kernel: None)
+    kernel = compiling.Kernel(lambda: 42)
+    assert kernel.sized_for(10)() == 42
+    with at_checkpoints(leave), pytest.raises(TimeoutError):
+        kernel._call_first()
+
+
+@pytest.mark.slow
+def test_with_no_folder_to_write_to_it_compiles_all_the_same(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_LOCATOR_CLASSES", "UserProvidedCacheLocator")
+    (tmp_path / "cache").write_text("A file is in the folder's place.")
+    assert tiers_after("outer.compiled()(4, 0)", tmp_path) == ["6", "outer"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("suffix", "damage"),
+    [
+        ("nbi", lambda data: b""),
+        ("nbi", lambda data: data[:-20]),
+        ("nbc", lambda data: data[: len(data) // 2]),
+        ("nbc", lambda data: data[:200] + bytes(1000) + data[1200:]),
+    ],
+)
+def test_a_damaged_cache_is_mended(suffix, damage, tmp_path):
+    tiers_after("outer.compiled()(4, 0), inner.compiled()(1)", tmp_path)
+    damaged = {file: damage(file.read_bytes()) for file in tmp_path.glob(f"cache/*/*.{suffix}")}
+    for file, data in damaged.items():
+        file.write_bytes(data)
+    assert tiers_after("outer.compiled()(4, 0)", tmp_path) == ["6", "outer"]
+    assert len(damaged) == 2
+    assert all(file.read_bytes() != data for file, data in damaged.items())

@@ -10,12 +10,9 @@ from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.settings import AdaBoostSettings
 from treetutor.explain.growing.full_working import working_text
 from treetutor.explain.working import work_out
-from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD
-from treetutor.growing.grower import grow, grow_arrays
+from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.growing.setup import prepare
-from treetutor.tree.tree import Tree
 
 EXACT = Settings("cart", surrogates=False)
 RANDOM = replace(EXACT, cuts="random")
@@ -80,13 +77,10 @@ def test_the_working_says_that_a_cut_was_random_and_that_there_are_no_surrogates
 
 
 @pytest.mark.parametrize("cuts", ["binned", "random"])
-def test_compiled_and_interpreted_trees_are_the_same(cuts):
+def test_compiled_and_interpreted_trees_are_the_same(cuts, in_both_modes):
     table = mixed(3, n_rows=50)
-    prepared = prepare(table, replace(EXACT, cuts=cuts, max_features=2))
-    ways = (grow_arrays.interpreted, grow_arrays.compiled())
-    interpreted, compiled = (
-        Tree(table.schema, way(*prepared, NO_LEAF_RECORD), "gini").to_dict() for way in ways
-    )
+    settings = replace(EXACT, cuts=cuts, max_features=2)
+    interpreted, compiled = in_both_modes(lambda: grow(table, settings).to_dict())
     assert interpreted == compiled
 
 

@@ -21,11 +21,13 @@ from treetutor.export.model import AnyModel, EnsembleModel, Model
 from treetutor.export.predictions import predictions_csv, predictions_for, score_predictions, unseen_notes
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import learn
+from treetutor.text.messages import tr
 from treetutor.text.wording import Caution, listed, quoted
 from treetutor_app.cli import reports
 from treetutor_app.cli.console import print_notes, write_output
 from treetutor_app.cli.ensemble_options import EnsembleOptions
 from treetutor_app.cli.options import Out, ReadingOptions, TreeOptions, flag, with_shared_options
+from treetutor_app.cli.progress import progress_bar
 from treetutor_app.locations import LESSONS_VARIABLE
 
 # Plain help, since Rich would read square brackets as markup.
@@ -193,7 +195,7 @@ def worksheet(
 
 
 def _read(file: Path, reading: ReadingOptions) -> Table:
-    with _offering_choices(reading):
+    with _offering_choices(reading), progress_bar(tr("Reading the table")):
         table = read_table(file, reading.target, options=reading.options)
     for column in reading.options.columns:
         if column.name not in table.frame:
@@ -214,10 +216,14 @@ def _learn(
     model: AnyModel
     if isinstance(settings, tuple):
         refuse_unused(unused_by_tree(*settings, encoded.schema), *settings, spell=flag)
-        model = Model.of(learn(encoded, *settings, learning.roles(table, encoded)), table)
+        with progress_bar(tr("Learning the tree")) as progress:
+            learned = learn(encoded, *settings, learning.roles(table, encoded), progress=progress)
+        model = Model.of(learned, table)
     else:
         refuse_unused(settings.unused(encoded.schema), settings, spell=flag)
-        model = EnsembleModel(fit_ensemble(encoded, settings, n_jobs=ensembling.threads), table.columns)
+        with progress_bar(tr("Growing the trees")) as progress:
+            ensemble = fit_ensemble(encoded, settings, n_jobs=ensembling.threads, progress=progress)
+        model = EnsembleModel(ensemble, table.columns)
     print_notes(*reports.notes(table))
     if isinstance(model, Model):
         print_notes(*reports.c50_notes(model.training))

@@ -18,10 +18,12 @@ from treetutor.jit.compiling import INTERPRETER_BUDGET
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import Score, cross_validate, scores
+from treetutor.text.messages import tr
 from treetutor.text.numbers import counted
 from treetutor.text.shortening import text_width
 from treetutor.text.wording import listed, quoted
 from treetutor_app.cli.console import one_line
+from treetutor_app.cli.progress import progress_bar
 
 _USUAL_FOLDS = 10
 _HOW_TO_ASK = f"For scores on training and held-out rows, add --score-folds {_USUAL_FOLDS}."
@@ -92,7 +94,10 @@ def training_scores(learned: Learned, n_folds: int | None) -> str:
         if n_trees * table.n_rows * max(len(table.values), 2) > INTERPRETER_BUDGET:
             return _HOW_TO_ASK
     try:
-        held_out = cross_validate(table, learned.settings, pruning, n_folds, pruning.seed)
+        with progress_bar(tr("Cross-validating")) as progress:
+            held_out = cross_validate(
+                table, learned.settings, pruning, n_folds, pruning.seed, progress=progress
+            )
     except TooFewRowsError:
         return _TOO_FEW_ROWS
     return _both_scores(table.schema, scores(learned)[Role.TRAINING], held_out.score, held_out.n_folds)
@@ -105,7 +110,8 @@ def ensemble_scores(ensemble: Ensemble, n_folds: int | None, n_jobs: int) -> str
     table = ensemble.training
     try:
         every_row = table.with_weights(np.ones(table.n_rows))
-        held_out = cross_validated_score(every_row, ensemble.settings, n_folds, n_jobs)
+        with progress_bar(tr("Cross-validating")) as progress:
+            held_out = cross_validated_score(every_row, ensemble.settings, n_folds, n_jobs, progress)
     except TooFewRowsError:
         return _TOO_FEW_ROWS
     return _both_scores(table.schema, training_score(ensemble), *held_out)

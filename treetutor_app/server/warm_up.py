@@ -67,8 +67,8 @@ def compile_kernels() -> None:
     from treetutor_app.state.catalogue import load_builtin
 
     table = load_builtin("moons", rows=60)
-    titanic = load_builtin("titanic")
-    encoded, mixed = encode(table.X, table.y), encode(titanic.X, titanic.y)
+    penguins = load_builtin("penguins")
+    encoded, mixed = encode(table.X, table.y), encode(penguins.X, penguins.y)
     # With only the hot functions, which compile in seconds, a large table can already be grown.
     with compiling.job_of(_LARGE_JOB_CELLS):
         learned = learn(encoded, Settings("cart"))

@@ -8,6 +8,7 @@ from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.pruning.roles import assign_folds
 from treetutor.pruning.scores import Score, score_of
+from treetutor.pruning.size_choice import Progress
 
 
 def training_score(ensemble: Ensemble) -> Score:
@@ -16,12 +17,19 @@ def training_score(ensemble: Ensemble) -> Score:
 
 
 def cross_validated_score(
-    table: EncodedTable, settings: EnsembleSettings, folds: int, n_jobs: int | None = None
+    table: EncodedTable,
+    settings: EnsembleSettings,
+    folds: int,
+    n_jobs: int | None = None,
+    progress: Progress | None = None,
 ) -> tuple[Score, int]:
     """Return the score and the number of folds, which is less than asked for if there are fewer rows."""
     fold_numbers = assign_folds(table, folds, settings.random_state)
     predictions, n_folds = np.zeros(table.n_rows), int(fold_numbers.max()) + 1
-    for held_out in (fold_numbers == fold for fold in range(n_folds)):
+    for fold in range(n_folds):
+        held_out = fold_numbers == fold
         ensemble = fit_ensemble(table.keeping(~held_out), settings, n_jobs=n_jobs)
         predictions[held_out] = ensemble.predict(table.values_of(held_out))
+        if progress:
+            progress(fold + 1, n_folds)
     return score_of(table, predictions, table.weights), n_folds
