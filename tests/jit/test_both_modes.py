@@ -7,13 +7,17 @@ from importlib import import_module
 from unittest.mock import patch
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import treetutor as tt
 from ensembles.tables import mixed, mixed_frame
+from treetutor.data.encoded import encode
+from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.jit.compiling import HotFunction, Kernel
+from treetutor.jit.marks import reached_from
 from treetutor.pruning.curves import step_curve
 from treetutor.pruning.learning import learn
 from treetutor.pruning.pessimistic.recounting import recounted
@@ -44,7 +48,22 @@ def following_pruning():
     return step_curve(learned), recounted(draft_of(learned.tree), learned.table, learned.settings)
 
 
-JOBS = {"replay": replaying, "pruning steps": following_pruning} | {
+def growing_on_many_rows():
+    """Histograms by subtraction, rare categories, and a frontier of repeated rows that must be repacked."""
+    rows = np.arange(1100)
+    X = pd.DataFrame({"x": rows % 300 * 1.0, "code": pd.Categorical(rows)})
+    table = encode(X, pd.Series(np.sin(rows % 300 / 20)))
+    binned = grow(
+        table,
+        Settings("cart", cuts="binned", max_depth=2, surrogates=False, min_category_rows=(("code", 5),)),
+    )
+    repeated = tt.CARTRegressor(max_leaf_nodes=200).fit(
+        X[["x"]][:300], rows[:300], sample_weight=rows[:300] % 3 + 1
+    )
+    return binned.to_dict(), json.loads(repeated.export("json"))
+
+
+JOBS = {"replay": replaying, "pruning steps": following_pruning, "many rows": growing_on_many_rows} | {
     f"{estimator!r}, {n_classes} classes": partial(fitting, estimator, n_classes)
     for estimator, n_classes in [
         (tt.ID3Classifier(early_stopping=True), 3),
@@ -63,21 +82,21 @@ JOBS = {"replay": replaying, "pruning steps": following_pruning} | {
 
 @cache
 def run(job, mode):
-    """The job's result with every kernel in this mode, and the names of the kernels that ran."""
-    names = set()
+    """The job's result with every kernel in this mode, and the kernels that ran."""
+    kernels = set()
 
     def call(kernel, *arguments):
-        names.add(kernel.name)
+        kernels.add(kernel)
         is_compiled = mode == "compiled" or (mode == "hot" and isinstance(kernel, HotFunction))
         return (kernel.compiled() if is_compiled else kernel.interpreted)(*arguments)
 
     with patch.object(Kernel, "sized_for", lambda kernel, cells: partial(call, kernel)):
-        return job(), names
+        return job(), kernels
 
 
 def every_kernel():
     modules = [import_module(found.name) for found in pkgutil.walk_packages(tt.__path__, "treetutor.")]
-    return {value.name for module in modules for value in vars(module).values() if isinstance(value, Kernel)}
+    return {value for module in modules for value in vars(module).values() if isinstance(value, Kernel)}
 
 
 def flattened(result):
@@ -104,15 +123,14 @@ def test_every_mode_gives_the_same_result(name, mode):
     ]
 
 
-def test_the_jobs_interpret_every_kernel():
-    assert {name for job in JOBS.values() for name in run(job, "interpreted")[1]} == every_kernel()
-
-
-def test_the_jobs_run_every_kernel_compiled():
-    names = {name for job in JOBS.values() for mode in MODES[1:] for name in run(job, mode)[1]}
-    assert names == every_kernel()
+@pytest.mark.parametrize("modes", [MODES[:1], MODES[1:]])
+def test_the_jobs_run_every_kernel(modes):
+    ran = {kernel.name for job in JOBS.values() for mode in modes for kernel in run(job, mode)[1]}
+    assert ran == {kernel.name for kernel in every_kernel()}
 
 
 @pytest.mark.slow
 def test_warming_up_leaves_no_kernel_for_a_visitor_to_wait_for():
-    assert {name for mode in MODES[1:] for name in run(compile_kernels, mode)[1]} == every_kernel()
+    ran = run(compile_kernels, "compiled")[1]
+    compiled = {function for kernel in ran for function in reached_from(kernel.interpreted)}
+    assert not [kernel.name for kernel in every_kernel() if kernel.interpreted not in compiled]

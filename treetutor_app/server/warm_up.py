@@ -68,7 +68,9 @@ def compile_kernels() -> None:
 
     table = load_builtin("moons", rows=60)
     penguins = load_builtin("penguins")
-    encoded, mixed = encode(table.X, table.y), encode(penguins.X, penguins.y)
+    encoded = encode(table.X, table.y)
+    # Categories, missing values, and a numeric target that takes many leaves.
+    mixed = encode(penguins.X, penguins.X.index.to_series(name="row").astype(float))
     # With only the hot functions, which compile in seconds, a large table can already be grown.
     with compiling.job_of(_LARGE_JOB_CELLS):
         learned = learn(encoded, Settings("cart"))
@@ -82,7 +84,7 @@ def compile_kernels() -> None:
         learned.tree.reached_nodes(encoded.values)
         shortcut_ends([learned.tree.shortcuts], encoded.values)
 
-        learn(mixed, Settings("cart", max_leaf_nodes=100))
+        learn(mixed, Settings("cart", max_leaf_nodes=300))
 
         amounts = encode(table.X, table.X.iloc[:, 0])
         # Rows with missing values reach every kernel that routes rows through an ensemble.

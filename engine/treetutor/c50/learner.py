@@ -12,7 +12,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.growing.costs import cost_matrix, cost_weights, reweighted, weighs_rows
 from treetutor.growing.grower import grow_by
 from treetutor.growing.settings import Settings
-from treetutor.growing.setup import has_training_gaps, prepare
+from treetutor.growing.setup import has_missing_in_training, prepare
 from treetutor.properties import cached_property
 from treetutor.pruning.pessimistic.collapse import collapse
 from treetutor.pruning.pessimistic.confidence_limits import pessimism_for
@@ -99,7 +99,7 @@ class C50Learner:
             raises=bool(self.pruning.subtree_raising),
             regrows=is_free and not self.is_later_trial,
             collapse_share=float(self.settings.preset.collapse_share or 1),
-            rows_stay_whole=not (has_slivers or has_training_gaps(self.table)),
+            rows_stay_whole=not (has_slivers or has_missing_in_training(self.table)),
         )
 
 

@@ -82,7 +82,7 @@ def class_weights(table: EncodedTable, settings: Settings) -> Floats:
     return np.asarray(even_share / np.where(totals > 0, totals, even_share))[classes]
 
 
-def has_training_gaps(table: EncodedTable) -> bool:
+def has_missing_in_training(table: EncodedTable) -> bool:
     """Whether a training row has a missing value. Held-out rows must not affect the tree."""
     return table.has_gaps and bool(table.weights[np.isnan(table.values).any(axis=0)].any())
 
@@ -147,7 +147,9 @@ def _choices(table: EncodedTable, settings: Settings) -> Choices:
     of_average = share_of_average(weight, len(table.schema.classes) or 1)
     uses_ratio = settings.criterion == "gain_ratio"
     needs_surrogates = (
-        settings.surrogates and preset.missing_policy == MissingPolicy.SURROGATES and has_training_gaps(table)
+        settings.surrogates
+        and preset.missing_policy == MissingPolicy.SURROGATES
+        and has_missing_in_training(table)
     )
     # Every number gets a plain Python type: numba compiles again for each new combination of types.
     return Choices(

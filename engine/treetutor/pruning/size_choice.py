@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from treetutor.data.schema import Floats, Integers, Records
 from treetutor.growing.by_hand.partial_tree import grow_with_moves
-from treetutor.growing.setup import has_training_gaps
+from treetutor.growing.setup import has_missing_in_training
 from treetutor.growing.weights import Copies
 from treetutor.pruning.plan import Plan
 from treetutor.pruning.roles import Role, rows_of_folds
@@ -100,7 +100,7 @@ def _surrogates_for_folds(plan: Plan) -> Surrogates | None:
     """The surrogates that a fold needs: rpart treats a category that a node never saw as missing."""
     if not plan.follows_rpart:
         return None
-    return Surrogates.ALWAYS if has_training_gaps(plan.table) else Surrogates.FOR_UNSEEN_LEVELS
+    return Surrogates.ALWAYS if has_missing_in_training(plan.table) else Surrogates.FOR_UNSEEN_LEVELS
 
 
 def _larger_sides(tree: Tree) -> Integers:
