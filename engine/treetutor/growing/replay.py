@@ -56,6 +56,8 @@ class Replay:
         self.training, self.choices = prepare(table, settings)
         self._root = rows_at_root(self.training)
         self._path_rows: list[tuple[int, list[NodeRows]]] = []
+        # The grower's functions are compiled for arrays that can be written to.
+        self._copy: tuple[Tree, TreeArrays] | None = None
         self._lock = threading.Lock()
 
     @cached_property
@@ -124,11 +126,6 @@ class Replay:
             tally_levels(training, stats, training.values[attribute], attribute, workspace)
             return merge_values(self.choices, stats, count_levels(training, attribute), workspace).view(MERGE)
 
-    @cached_property
-    def _arrays(self) -> TreeArrays:
-        """The tree in the types that the grower's functions are compiled for."""
-        return draft_of(self.tree)
-
     @contextmanager
     def _searching(self, node: int) -> Iterator[tuple[NodeStats, Workspace]]:
         training, choices, node_rows = self.training, self.choices, self.rows_at(node)
@@ -137,7 +134,9 @@ class Replay:
             yield node_stats(training, choices, node_rows), workspace
 
     def _children_rows(self, node: int, node_rows: NodeRows) -> list[NodeRows]:
-        tree, marks_used = self._arrays, branches_on_each_value(self.choices)
+        if self._copy is None or self._copy[0] is not self.tree:
+            self._copy = self.tree, draft_of(self.tree)
+        tree, marks_used = self._copy[1], branches_on_each_value(self.choices)
         with job_of(len(node_rows.rows) * len(self.training.values) // _SEARCHES_PER_TREE):
             return partition(self.training, tree, tree.nodes[node], node_rows, marks_used, True)
 
