@@ -3,8 +3,8 @@
 
 // As in drawing/cards.py.
 const [MARK, NAME, COUNTS, FULL] = [0, 1, 2, 3];
-const SIBLING_GAP = 7;
-const COUSIN_GAP = 13;
+const SIBLING_GAP = 6;
+const COUSIN_GAP = 10;
 const MARK_GAP = 3;
 const LEVEL_GAP = 13;
 const MOST_NODES_DRAWN = 160;
