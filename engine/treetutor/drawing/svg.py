@@ -26,6 +26,7 @@ from treetutor.tree.tree import Tree
 _PADDING, _EDGE_HEIGHT, _FOLD_HEIGHT, _MARGIN = 8, 22, 18, 16
 # DejaVu Sans Bold, the widest of the usual fonts, is this much wider than our estimate.
 _FOR_WIDE_FONTS = 1.2
+_FILE_SCALE, _PAGE_WIDTH = 1.25, 680
 
 
 class NodeBox(NamedTuple):
@@ -164,10 +165,18 @@ def legend_svg(schema: Schema, line_width: float) -> tuple[str, float, float]:
     return f'<g fill="{INK}" font-family="{FONTS}">{"".join(parts)}</g>', width, y + 22 if parts else 0
 
 
-def tree_svg(tree: Tree, shown: Collection[int] | None = None, detail: Replay | None = None) -> str:
-    """Return a complete SVG file of the tree, with its legend."""
-    drawing = TreeDrawing(tree, shown, replay=detail, any_font=True)
-    left, top, right, bottom = drawing.bounds
+def tree_svg(
+    tree: Tree, shown: Collection[int] | None = None, detail: Replay | None = None, *, for_paper: bool = False
+) -> str:
+    """Return a complete SVG file of the tree, with its legend.
+
+    With `for_paper`, a tree that is too wide for a page leaves out its impurities, so that it shrinks less.
+    """
+    for amount in (Detail.FULL, Detail.COUNTS):
+        drawing = TreeDrawing(tree, shown, amount, replay=detail, any_font=True)
+        left, top, right, bottom = drawing.bounds
+        if not for_paper or right - left <= _PAGE_WIDTH:
+            break
     bottom += _MARGIN
     key, key_width, key_height = legend_svg(tree.schema, right - left)
     width, height = max(right - left, key_width) + 2 * _MARGIN, bottom + key_height - top + 2 * _MARGIN
@@ -175,7 +184,8 @@ def tree_svg(tree: Tree, shown: Collection[int] | None = None, detail: Replay | 
     name = tr("Decision tree for {target}", target=tree.schema.target)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{x:.0f} {y:.0f} {width:.0f} {height:.0f}"'
-        f' width="{width:.0f}" height="{height:.0f}" role="img" aria-label="{escape(name)}">'
+        f' width="{_FILE_SCALE * width:.0f}" height="{_FILE_SCALE * height:.0f}"'
+        f' role="img" aria-label="{escape(name)}">'
         + box(x, y, width, height, f'fill="{PAPER}"')
         + f'{drawing.body()}<g transform="translate({left:.0f} {bottom:.0f})">{key}</g></svg>'
     )

@@ -66,7 +66,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
 def _picture(tree: Tree) -> dict[str, str]:
     top = top_part(tree, 0, tree.children(0), tree.depth, _MAX_NODES_DRAWN)
     return {
-        "svg": tree_svg(tree, [visit.node for visit in walk_part(tree, top)]),
+        "svg": tree_svg(tree, [visit.node for visit in walk_part(tree, top)], for_paper=True),
         "size": node_size_text(tree),
     }
 

@@ -36,4 +36,4 @@ def _block(block: Block) -> str:
         case SolvedQuestion(prompt, answer, working):
             asked = f'<div class="asked">{prompt.html}<p class="decision">{answer.html}</p></div>'
             return f'<div class="question solved">{asked}{with_details_open(working)}</div>'
-    return f"<figure>{tree_svg(block)}</figure>"
+    return f"<figure>{tree_svg(block, for_paper=True)}</figure>"
