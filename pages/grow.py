@@ -3,6 +3,4 @@
 from treetutor_app.views.grow.page import growth_player, view_settings
 from treetutor_app.widgets.sidebar.choices import chosen_data, chosen_study
 
-study = chosen_study(chosen_data())
-view_settings(study)
-growth_player(study)
+growth_player(chosen_study(chosen_data(), view_settings=view_settings))

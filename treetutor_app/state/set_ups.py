@@ -11,9 +11,8 @@ from treetutor.data.schema import Schema
 from treetutor.explain.pruning.decision import METHOD_NAMES
 from treetutor.growing.algorithms import ALGORITHMS
 from treetutor.growing.settings import Settings
-from treetutor.pruning.conventions import CONVENTIONS
 from treetutor.teaching.comparison.set_ups import SetUp, TreeSetUp
-from treetutor.text.numbers import MEASURE_NAMES, counted
+from treetutor.text.messages import Message, tr
 from treetutor_app.sitemap import HOME
 from treetutor_app.state import hand_built, link, settings, sources
 from treetutor_app.state.ensemble_settings import (
@@ -21,13 +20,14 @@ from treetutor_app.state.ensemble_settings import (
     EnsemblePage,
 )
 from treetutor_app.state.link import Param, one_of
+from treetutor_app.state.setting_phrases import phrase
 from treetutor_app.state.study import LoadedTable
 
 
 class ModelChoice(NamedTuple):
     """A model to compare. `chooser` names the param that picks it, if its page has several models."""
 
-    title: str
+    title: str | Message
     page: EnsemblePage | None = None
     chooser: str = ""
 
@@ -49,21 +49,7 @@ MODELS = {
         for page in ENSEMBLE_PAGES.values()
         for name, title in page.methods.items()
     },
-    BY_HAND: ModelChoice("My tree"),
-}
-_PHRASES = {
-    "criterion": "by {}",
-    "learning_rate": "rate {}",
-    "max_depth": "depth ≤ {}",
-    "min_samples_leaf": "≥ {} rows a leaf",
-    "min_samples_split": "≥ {} rows to split",
-    "max_leaf_nodes": "≤ {} leaves",
-    "max_features": "{} attributes tried",
-    "trials": "{} trials",
-    "class_weight": "balanced",
-    "convention": "as in {}",
-    "costs": "with costs",
-    "tie_order": "own order of ties",
+    BY_HAND: ModelChoice(Message("My tree")),
 }
 
 
@@ -128,7 +114,7 @@ class Slot:
         page, schema = self.model.page, data.schema
         moves = hand_built.moves_on(data) if self.is_by_hand else ()
         if self.is_by_hand and not moves:
-            lacking = "No tree has been built by hand for this table and target. The Build page makes one."
+            lacking = tr("You have not built a tree for this table and target. Build one on the Build page.")
             raise ValueError(hand_built.DAMAGED if hand_built.is_damaged(data) else lacking)
         with link.with_choices(self.own_choices() | {sources.DATA.name: sources.DATA.get()}):
             if page:
@@ -145,27 +131,17 @@ class Slot:
         phrases = []
         if isinstance(set_up, TreeSetUp):
             if moves := set_up.settings.moves:
-                phrases.append(f"{counted(len(moves), 'choice')} by hand with {set_up.settings.preset.title}")
+                by_hand = Message(
+                    "{n} choice by hand with {algorithm}", "{n} choices by hand with {algorithm}"
+                )
+                phrases.append(by_hand.tr(n=len(moves), algorithm=set_up.settings.preset.title))
             method = set_up.pruning.method_for(set_up.settings, schema)
-            phrases.append("unpruned" if method == "none" else str(METHOD_NAMES[method]).lower())
+            phrases.append(str(METHOD_NAMES[method]))
         for name, param in self.model.params.items():
             value = self.field(name).get()
             if name not in ("algorithm", "method") and param.default != value == used.get(name, value):
-                phrases.append(_phrase(name, value, self.model))
-        return ", ".join(phrases)
-
-
-def _phrase(name: str, value: object, model: ModelChoice) -> str:
-    words = name.replace("_", " ")
-    if isinstance(value, bool):
-        return words if value else f"no {words}"
-    if name == "n_estimators" and model.page:
-        return f"{value} {model.page.unit}s"
-    titles = MEASURE_NAMES | {key: one.title for key, one in CONVENTIONS.items()}
-    written = (
-        f"{value:g}" if isinstance(value, float) else titles.get(str(value), str(value).replace("_", " "))
-    )
-    return _PHRASES.get(name, f"{words} {{}}").format(written)
+                phrases.append(phrase(name, value))
+        return " · ".join(phrases)
 
 
 SLOTS = (Slot("A", "c45"), Slot("B", "cart"), Slot("C", None), Slot("D", None))

@@ -32,9 +32,14 @@ def show_text(
 
 
 def stop_for_settings(error: ValueError) -> NoReturn:
-    show_text(f"{error} Change the settings in the sidebar to go on.", "problem")
+    show_text(sentences(str(error), tr("Change the settings in the sidebar to continue.")), "problem")
     link.publish()
     st.stop()
+
+
+def in_scikit_learn(help: str, name: str) -> str:
+    """End a setting's help with its name in scikit-learn."""
+    return sentences(help, tr("In scikit-learn: `{name}`.", name=name)).text
 
 
 def escape_label(text: str) -> str:

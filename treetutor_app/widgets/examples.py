@@ -3,6 +3,7 @@
 import streamlit as st
 
 from treetutor.explain.pruning.decision import METHOD_NAMES
+from treetutor.text.messages import Message, tr
 from treetutor_app.sitemap import BUILD, COMPARE, PRUNE
 from treetutor_app.state import link, settings, sources
 from treetutor_app.state.carry_over import TAKES_EXAMPLE
@@ -11,7 +12,7 @@ from treetutor_app.state.lecture.listing import LIST_NAME, PLACE_NAME
 from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, RANDOM_SPLIT, SPLIT
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.widgets.controls import show_text
-from treetutor_app.widgets.sidebar.pruning_settings import is_too_small_to_split, role_columns
+from treetutor_app.widgets.sidebar.split_settings import is_too_small_to_split, role_columns
 
 _METHOD = settings.PRUNING["method"]
 _EXAMPLES = {
@@ -58,10 +59,11 @@ def suggestion_bar(data: LoadedTable) -> bool:
     offered = {} if TAKES_EXAMPLE.get() else _suggestions(data)
     holds_out = offered.get(SPLIT.name, ALL_ROWS) != ALL_ROWS
     if method := offered.get(_METHOD.name):
-        state = "This tree is not pruned."
-        label = f"{'Hold out rows and use' if holds_out else 'Use'} {str(METHOD_NAMES[method]).lower()}"
+        state = tr("This tree is not pruned.")
+        offer = Message("{method}, with a test split") if holds_out else Message("Use: {method}")
+        label = offer.tr(method=METHOD_NAMES[method])
     elif holds_out and link.current_page() == BUILD:
-        state, label = "No rows are held out for testing.", "Hold out rows"
+        state, label = tr("There are no test rows."), tr("Make a test split")
     else:
         return False
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -75,9 +77,11 @@ def example_button() -> None:
     example = _EXAMPLES.get(link.current_page(), {})
     if not example.items() <= link.values().items():
         st.button(
-            "Open this page’s example",
+            tr("Open this page’s example"),
             "widget.example",
-            help="It replaces your table and settings. The browser’s Back button returns to them.",
+            help=tr(
+                "The example replaces your table and settings. The browser’s Back button returns to them."
+            ),
             width="stretch",
             on_click=_open,
             args=(example,),

@@ -13,6 +13,7 @@ from treetutor.data.schema import Schema
 from treetutor.drawing.palette import ACCENT, class_styles
 from treetutor.text.language import in_current_language
 from treetutor.text.markup import RichText
+from treetutor.text.messages import Message, tr
 from treetutor.text.shortening import shorten, text_width
 from treetutor_app.widgets.controls import escape_label
 
@@ -22,7 +23,7 @@ _ROW_HEIGHT, _TALLEST = 35, 320
 _TINT = "33"
 _LONGEST_HEADING, _LONGEST_CELL = 32, 48
 _CHARACTER_WIDTH, _PADDING = 7, 24
-_MISSING = "missing"
+MISSING = Message("missing", context="empty cell")
 
 
 def rows_shown(n_columns: int) -> int:
@@ -44,7 +45,7 @@ def show_rows(
     names = list(rows.columns)
     # Under their places, so that no name can clash with another or with one that the grid reserves.
     places = [f"column {place}" for place in range(len(names))]
-    rows = rows.set_axis(pd.Index(rows.index + 1, name="Row")).set_axis(places, axis="columns")
+    rows = rows.set_axis(pd.Index(rows.index + 1, name=tr("Row"))).set_axis(places, axis="columns")
     # Or every identifier in the whole table would be sent with these few rows.
     labels = rows.select_dtypes("category")
     styled = rows.assign(**{str(at): one.cat.remove_unused_categories() for at, one in labels.items()}).style
@@ -64,7 +65,7 @@ def show_rows(
         styled,
         height=grid_height(len(rows), tallest),
         hide_index=False,
-        placeholder=_MISSING,
+        placeholder=str(MISSING),
         column_config=dict(zip(places, _headings(names, rows), strict=True)),
         **options,
     )
@@ -82,7 +83,7 @@ def _headings(names: list[str], rows: pd.DataFrame) -> list[Any]:
         return names
     headings = []
     for name, whole, (_, cells) in zip(short, names, rows.items(), strict=True):
-        widest = max(map(text_width, [name, _MISSING, *map(cell_text, cells)]))
+        widest = max(map(text_width, [name, str(MISSING), *map(cell_text, cells)]))
         width = _PADDING + _CHARACTER_WIDTH * min(widest, _LONGEST_CELL)
         tooltip = None if name == whole else escape_label(whole)
         headings.append(st.column_config.Column(name, width=width, help=tooltip))
@@ -98,16 +99,15 @@ def first_row_shown(key: str, n_rows: int, at_a_time: int) -> int:
     """Ask which row to start from, if the table is too long to show at once."""
     if n_rows <= at_a_time:
         return 0
-    label = f"Show {at_a_time} of the {n_rows:,} rows, from row"
+    label = tr("First row to show ({shown} of {n:,} rows are shown)", shown=at_a_time, n=n_rows)
     return st.number_input(label, 1, n_rows, step=at_a_time, key=f"widget.from.{key}.{n_rows}", width=340) - 1
 
 
 def csv_button(title: str, write: Callable[[], bytes], file_name: str) -> None:
+    download(title, write, file_name, "text/csv")
+
+
+def download(title: str, write: Callable[[], str | bytes], file_name: str, mime_type: str) -> None:
     st.download_button(
-        title,
-        in_current_language(write),
-        file_name,
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
+        title, in_current_language(write), file_name, mime_type, on_click="ignore", icon=":material/download:"
     )

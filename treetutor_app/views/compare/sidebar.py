@@ -18,7 +18,7 @@ from treetutor_app.views.compare.study import FOLDS, SEED, compared_rows, n_fold
 from treetutor_app.widgets.controls import bounds, param_args, pick, select, show_text, value_args
 from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.growing_settings import CRITERIA
-from treetutor_app.widgets.sidebar.pruning_settings import balance_toggle, role_columns
+from treetutor_app.widgets.sidebar.split_settings import balance_toggle, role_columns
 
 _NONE = "none"
 _LEARNED_AGAIN = (

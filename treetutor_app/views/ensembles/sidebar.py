@@ -26,7 +26,7 @@ from treetutor_app.widgets.controls import (
 )
 from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.choices import chosen_data
-from treetutor_app.widgets.sidebar.pruning_settings import role_columns
+from treetutor_app.widgets.sidebar.split_settings import role_columns
 
 # Shows something for as long as the visitor waits.
 Meanwhile = Callable[[LoadedTable], AbstractContextManager[object]]

@@ -11,7 +11,6 @@ from treetutor_app.state import link
 from treetutor_app.state.settings import GROWING
 from treetutor_app.state.study import Study
 from treetutor_app.widgets.controls import param_args, value_args
-from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.player.playing import LAST, Tab, play, step_param, tabs
 from treetutor_app.widgets.saving import saving_view
 from treetutor_app.widgets.tabs import node_views, tree_views
@@ -31,16 +30,13 @@ def view_settings(study: Study) -> None:
         BY_NODE.set(by_node)
         STEP.set(LAST if node is None else _story(study).step_of(node))
 
-    with st.sidebar, expander(tr("View"), "view") as is_open:
-        if not is_open:
-            return
-        pace_help = tr("Show only the result at each node, without the steps that lead to it.")
-        st.toggle(
-            tr("One step per node"), help=pace_help, **value_args(BY_NODE.name, BY_NODE.get(), change_pace)
+    pace_help = tr("Each press of Next finishes a whole node, without the steps of its calculation.")
+    st.toggle(tr("One step per node"), help=pace_help, **value_args(BY_NODE.name, BY_NODE.get(), change_pace))
+    if study.data.schema.is_regression or study.data.schema.numeric:
+        detail_help = tr(
+            "Each node shows a histogram with its threshold, or for regression its spread and mean."
         )
-        if study.data.schema.is_regression or study.data.schema.numeric:
-            detail_help = tr("Draw a histogram in each node, marked with its threshold or its mean.")
-            st.toggle(tr("Detailed nodes"), help=detail_help, **param_args(DETAILED))
+        st.toggle(tr("Detailed nodes"), help=detail_help, **param_args(DETAILED))
 
 
 @st.fragment
@@ -53,15 +49,14 @@ def growth_player(study: Study) -> None:
     working = Working(study.grown, node or 0)
     views = {
         "gain": Tab(
-            tr("Gain and rows"),
+            tr("Gain per attribute"),
             lambda: cached_view(
                 digest("gain and rows", study.key, working.node, position.choice),
                 lambda: node_views.gain_and_rows(study.data, working, position.choice),
             ),
         ),
-        "thresholds": Tab(tr("Thresholds"), lambda: node_views.thresholds(working, position.choice)),
         "regions": Tab(
-            tr("Regions"),
+            tr("Decision regions"),
             lambda: regions_view(study, story.tree_at(position.step), None if node is None else working.rows),
         ),
         "rules": Tab(tr("Rules"), lambda: tree_views.rules_view(study)),
@@ -69,11 +64,12 @@ def growth_player(study: Study) -> None:
         "graphviz": Tab(tr("Graphviz"), lambda: tree_views.graphviz_view(study)),
         "export": Tab(tr("Export"), lambda: saving_view(study)),
     }
-    if not study.data.schema.numeric:
-        del views["thresholds"]
+    # Without a number there are no regions to see, only a table of categories. A link can still ask for it.
+    if not study.data.schema.numeric and link.values().get("tab") != "regions":
+        del views["regions"]
     if study.settings.rules:
         del views["rules"]
-    tabs("tab", c50_views(study) | views)
+    tabs("tab", c50_views(study) | views, merged={"thresholds": "gain"})
 
 
 def _follow_the_books(command: str) -> None:

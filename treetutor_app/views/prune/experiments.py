@@ -16,7 +16,7 @@ from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.study import Study
 from treetutor_app.views.prune.figures import error_by_validation_size, leaves_by_validation_size
 from treetutor_app.widgets.controls import chart, show_progress, show_text
-from treetutor_app.widgets.sidebar.pruning_settings import is_too_small_to_split
+from treetutor_app.widgets.sidebar.split_settings import is_too_small_to_split
 from treetutor_app.widgets.sidebar.tree_banners import folds_remark
 
 

@@ -63,9 +63,14 @@ class Tab(NamedTuple):
     draw: Callable[[], None]
 
 
-def tabs(name: str, views: Mapping[str, Tab]) -> None:
-    """Show tabs, and draw only the open one. Their keys are their names in a link, in every language."""
-    param = Param(name, next(iter(views)), one_of(views), is_view=True)
+def tabs(name: str, views: Mapping[str, Tab], merged: Mapping[str, str] | None = None) -> None:
+    """Show tabs, and draw only the open one. Their keys are their names in a link, in every language.
+
+    `merged` maps other names that links may hold to the tabs that have their contents.
+    """
+    param = Param(
+        name, next(iter(views)), lambda text: one_of(views)((merged or {}).get(text, text)), is_view=True
+    )
     offer_views(param, list(views))
     names = {view.title: link_name for link_name, view in views.items()}
     # Another set of tabs would open on its first, whatever the link says, if it kept the old key.

@@ -9,79 +9,98 @@ from treetutor.growing.settings import CONVENTION_FIELDS, Settings
 from treetutor.pruning.conventions import CONVENTIONS, PRUNING_FIELDS, SETTINGS_FIELDS
 from treetutor.pruning.settings import Pruning
 from treetutor.splitting.choices import Categories
+from treetutor.text.messages import Message, tr
 from treetutor_app.state import settings
+from treetutor_app.state.setting_phrases import phrase
 from treetutor_app.state.settings import CONVENTION, GROWING, TREE
-from treetutor_app.widgets.controls import number, pick, show_text, value_args
-from treetutor_app.widgets.expanders import expander
+from treetutor_app.widgets.controls import number, pick, select, show_text, value_args
 from treetutor_app.widgets.sidebar.pruning_settings import FORMULAS
 
-_VARIANTS: dict[str, tuple[str, dict[Any, str], str]] = {
+_VARIANTS: dict[str, tuple[Message, dict[Any, Message], Message]] = {
     "threshold": (
-        "Threshold",
-        {"midpoint": "Midpoint, x ≤ t", "observed": "Observed value below", "strict": "Midpoint, x < t"},
-        "Between 75 and 80, most books cut at 77.5 and C4.5 at 75.",
+        Message("Threshold"),
+        {
+            "midpoint": Message("Midpoint, x ≤ t"),
+            "observed": Message("A value in the table"),
+            "strict": Message("Midpoint, x < t"),
+        },
+        Message("Between the values 75 and 80, most books use the threshold 77.5. C4.5 uses 75."),
     ),
     "ratio_rule": (
-        "Gain ratio",
-        {"plain": "Highest of all", "above_average": "Among average gains"},
-        "C4.5 considers only attributes whose gain is at least the average.",
+        Message("Gain ratio compares"),
+        {"plain": Message("All attributes"), "above_average": Message("Gain ≥ mean gain")},
+        Message("C4.5 compares only the attributes whose gain is at least the mean gain."),
     ),
     "zero_gain": (
-        "At zero gain",
-        {"split": "Split anyway", "stop": "Stop"},
-        "Splitting anyway lets a tree learn XOR.",
+        Message("If the best gain is 0"),
+        {"split": Message("Split anyway"), "stop": Message("Make a leaf")},
+        Message("A tree can learn XOR only if it splits when the gain is 0."),
     ),
     "grouping": (
-        "Categories",
-        {"best_subset": "Best subset", "one_against_rest": "One against the rest"},
-        "How CART makes two branches of many values.",
+        Message("Splits on categories"),
+        {"best_subset": Message("Best subset"), "one_against_rest": Message("One against the rest")},
+        Message("How CART divides many categories between two branches."),
     ),
-    "formula": ("Pessimistic error", FORMULAS, "How the upper limit of a leaf's error rate is found."),
+    "formula": (
+        Message("Pessimistic error"),
+        FORMULAS,
+        Message("How the upper confidence limit of a leaf's error rate is calculated."),
+    ),
     "equal_error": (
-        "At equal validation error",
-        {"prune": "Prune", "keep": "Keep"},
-        "What happens to a subtree that does no better and no worse than a leaf.",
+        Message("If validation errors are equal"),
+        {"prune": Message("Prune the subtree"), "keep": Message("Keep the subtree")},
+        Message("What happens when a subtree and a leaf have the same error on the validation rows."),
     ),
     "risk": (
-        "Cost-complexity risk",
-        {"errors": "Errors", "impurity": "Impurity"},
-        "rpart counts errors; scikit-learn adds up impurity.",
+        Message("Cost-complexity risk"),
+        {"errors": Message("Misclassified rows"), "impurity": Message("Impurity")},
+        Message("R's rpart counts the misclassified rows. scikit-learn adds up the impurity of the leaves."),
     ),
 }
 
 
+def convention_phrases(schema: Schema, chosen: Settings, pruning: Pruning) -> list[str]:
+    """Name the convention, and say whether the visitor has departed from it."""
+    name = CONVENTION.get()
+    own = {**CONVENTIONS[name].settings, **CONVENTIONS[name].pruning}
+    fields = {*own, *_in_force(schema, chosen, pruning)}
+    is_changed = any(settings.chosen(field) != own.get(field, TREE[field].default) for field in fields)
+    return [phrase("convention", name)] * (name != "default") + [tr("changed conventions")] * is_changed
+
+
 def convention_settings(schema: Schema, chosen: Settings, pruning: Pruning) -> None:
     name = CONVENTION.get()
-    convention = CONVENTIONS[name]
-    fields = {**convention.settings, **convention.pruning}
-    is_changed = any(settings.chosen(field) != value for field, value in fields.items())
-    title = "Conventions" if name == "default" else f"Conventions: {convention.title}"
-    with expander(title + (", changed" if is_changed else ""), "conventions") as is_open:
-        if not is_open:
-            return
-        titles = {key: str(each.title) for key, each in CONVENTIONS.items()}
-        st.selectbox(
-            "Follow", list(titles), format_func=titles.__getitem__, **value_args("convention", name, _follow)
-        )
-        show_text(str(convention.summary), "aside")
+    titles = {key: each.title for key, each in CONVENTIONS.items()}
+    select(
+        tr("Follow a book or program"),
+        "convention",
+        titles,
+        name,
+        _follow,
+        help=str(CONVENTIONS[name].summary),
+    )
+    if name != "default":
+        show_text(str(CONVENTIONS[name].summary), "aside")
         if not chosen.preset.takes_conventions:
             show_text(
-                f"{chosen.preset.title} keeps its own thresholds, choice of split and estimates.", "aside"
+                tr("C5.0 always uses its own thresholds, choice of split and error estimates."), "aside"
             )
-        for field, value in _in_force(schema, chosen, pruning).items():
-            label, options, help_text = _VARIANTS[field]
-            pick(label, TREE[field], options, value, help_text)
-            if (field, value) == ("formula", "normal"):
-                number("z", "z", "Witten & Frank round it to 0.69.", "from the confidence", step=0.01)
-        if len(schema.attributes) > 1:
-            st.multiselect(
-                "Ties go to",
-                schema.names,
-                placeholder="the first column",
-                select_all=False,
-                help="Attributes picked here win ties, in the order picked.",
-                **value_args("tie_order", list(chosen.tie_order), GROWING["tie_order"].set),
+    for field, value in _in_force(schema, chosen, pruning).items():
+        label, options, help_text = _VARIANTS[field]
+        pick(str(label), TREE[field], options, value, str(help_text))
+        if (field, value) == ("formula", "normal"):
+            number(
+                "z", "z", tr("Witten and Frank round z to 0.69."), tr("from the confidence factor"), step=0.01
             )
+    if len(schema.attributes) > 1:
+        st.multiselect(
+            tr("In a tie, choose"),
+            schema.names,
+            placeholder=tr("the first column"),
+            select_all=False,
+            help=tr("If several attributes have the same score, the first one in this list is chosen."),
+            **value_args("tie_order", list(chosen.tie_order), GROWING["tie_order"].set),
+        )
 
 
 def _in_force(schema: Schema, chosen: Settings, pruning: Pruning) -> dict[str, Any]:

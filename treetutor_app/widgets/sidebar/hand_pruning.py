@@ -5,6 +5,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from treetutor.pruning.steps import Stage
+from treetutor.text.messages import tr
 from treetutor_app.locations import page_script
 from treetutor_app.sitemap import PRUNE
 from treetutor_app.state import hand_built, link, settings
@@ -45,11 +46,11 @@ def hand_pruning_bar(study: Study) -> bool:
         return False
     with st.container(horizontal=True, vertical_alignment="center"):
         show_text(
-            "You pruned another tree by hand. That pruning is kept, but it does not apply to this tree."
+            tr("You pruned another tree by hand. That pruning is kept, but it does not apply to this tree.")
         )
         if pruned.basis == shown.basis:
-            st.button("Go back to that tree", on_click=link.update, args=(pruned.choices,))
-        st.button("Discard it", on_click=settings.set_edits, args=("", settings.HandEdits()))
+            st.button(tr("Go back to that tree"), on_click=link.update, args=(pruned.choices,))
+        st.button(tr("Discard that pruning"), on_click=settings.set_edits, args=("", settings.HandEdits()))
     return True
 
 
@@ -58,6 +59,6 @@ def _say_included(study: Study) -> bool:
     if link.current_page() == PRUNE or Stage.HAND not in study.learned.steps.decisions["stage"]:
         return False
     with st.container(horizontal=True, vertical_alignment="center"):
-        show_text("The finished tree includes your pruning by hand.")
-        st.page_link(page_script(PRUNE), label="Go on pruning")
+        show_text(tr("The finished tree includes your pruning by hand."))
+        st.page_link(page_script(PRUNE), label=tr("Continue pruning"))
     return True

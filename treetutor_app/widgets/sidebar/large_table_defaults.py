@@ -5,8 +5,8 @@ import streamlit as st
 from treetutor.explain.scores import format_score, rows_of, score_name
 from treetutor.pruning.roles import Role
 from treetutor.pruning.scores import scores
-from treetutor.text.markup import NOTHING, RichText, say, strong
-from treetutor.text.numbers import counted
+from treetutor.text.markup import NOTHING, RichText
+from treetutor.text.messages import rich, sentences, tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.sitemap import HOME
 from treetutor_app.state import large_table_defaults, link
@@ -14,7 +14,6 @@ from treetutor_app.state.study import Study
 from treetutor_app.widgets.controls import show_text
 
 _HIDDEN, _FIRST_PAGE = "large_start_hidden", "large_start_first_page"
-_START = f"pruned CART of depth {large_table_defaults.DEPTH} at most"
 
 
 def large_start_bar(study: Study) -> bool:
@@ -29,18 +28,23 @@ def large_start_bar(study: Study) -> bool:
     if page not in (st.session_state.setdefault(f"{_FIRST_PAGE}.{table}", page), HOME):
         return False
     with st.container(horizontal=True, vertical_alignment="center"):
+        start = rich(
+            "A large table starts with **a pruned CART tree of maximum depth {depth}**.",
+            depth=large_table_defaults.DEPTH,
+        )
         with st.container(width="stretch"):
-            if is_offered:
-                size = strong(counted(n_leaves, "leaf", "leaves"))
-                show_text(say("Your own settings give {}. A large table usually starts on {}.", size, _START))
-            else:
-                show_text(say("A large table starts on {}. {}", strong(_START), _test_score(study)))
+            own = rich(
+                "Your own settings give **{n} leaf**.", "Your own settings give **{n} leaves**.", n=n_leaves
+            )
+            show_text(sentences(own, start) if is_offered else sentences(start, _test_score(study)))
         if is_offered:
             st.button(
-                "Start on that",
+                tr("Use that tree"),
                 on_click=lambda: large_table_defaults.apply(large_table_defaults.own_choices()),
             )
-        st.button("Hide", "widget.large_start", on_click=st.session_state.update, args=({_HIDDEN: table},))
+        st.button(
+            tr("Hide"), "widget.large_start", on_click=st.session_state.update, args=({_HIDDEN: table},)
+        )
     return True
 
 
@@ -49,7 +53,9 @@ def _test_score(study: Study) -> RichText:
     score = shared(digest("scores", study.key), lambda: scores(study.learned)).get(Role.TEST)
     if score is None:
         return NOTHING
-    measured = strong(format_score(schema, score))
-    return say(
-        "On {} that it never saw, its {} is {}.", rows_of(Role.TEST, score), score_name(schema), measured
+    return rich(
+        "On {rows}, its {score} is **{value}**.",
+        rows=rows_of(Role.TEST, score),
+        score=score_name(schema),
+        value=format_score(schema, score),
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from treetutor.text.numbers import counted
+from treetutor.text.messages import tr, tr_data
 from treetutor_app.server.streamlit_insides import forget_upload
 from treetutor_app.server.visitors import LARGE_TABLE_CELLS, record_table_size
 from treetutor_app.state import sources
@@ -17,7 +17,6 @@ from treetutor_app.widgets.expanders import expander, popover
 from treetutor_app.widgets.work_files import is_work_file, open_work_file
 
 PASTED = "Pasted table"
-_ANY_FILE = "CSV, Excel, ODS, ARFF or Parquet, also in a zip or gz, or a saved work file"
 _UNREAD = "unread_file"
 
 
@@ -26,28 +25,34 @@ def table_picker() -> None:
     own, slug = sources.uploaded(), sources.DATA.get()
     titles = {UPLOAD: own.file.name} if own else {}
     for name, entry in CATALOGUE.items():
-        titles[name] = f"{entry.title} ({'generated' if entry.generated else counted(entry.rows, 'row')})"
+        titles[name] = (
+            tr("{table} (generated)", table=tr_data(entry.title))
+            if entry.generated
+            else tr("{table} ({n} row)", "{table} ({n} rows)", table=tr_data(entry.title), n=entry.rows)
+        )
     is_at_hand = slug in CATALOGUE or (own is not None and sources.is_the_linked_file(own.file))
-    unchosen: dict[str, Any] = {} if is_at_hand else {"index": None, "placeholder": "Choose a table"}
-    select("Data", "data", titles, slug if is_at_hand else None, _choose, **unchosen)
+    unchosen: dict[str, Any] = {} if is_at_hand else {"index": None, "placeholder": tr("Choose a table")}
+    select(tr("Data"), "data", titles, slug if is_at_hand else None, _choose, **unchosen)
     if slug in CATALOGUE and CATALOGUE[slug].generated:
-        with expander("Size and noise", "drawing") as is_open:
+        with expander(tr("Size and noise"), "drawing") as is_open:
             if is_open:
-                st.number_input("Rows", step=50, **_drawing(sources.ROWS))
-                st.slider("Noise", step=0.05, **_drawing(sources.NOISE))
+                st.number_input(tr("Number of rows"), step=50, **_drawing(sources.ROWS))
+                st.slider(tr("Noise"), step=0.05, **_drawing(sources.NOISE))
                 st.number_input(
-                    "Seed", help="Another seed draws other points.", **_drawing(sources.DATA_SEED)
+                    tr("Random seed"),
+                    help=tr("Another seed generates different points."),
+                    **_drawing(sources.DATA_SEED),
                 )
     if is_at_hand and sources.EDITS.get():
-        show_text("Edited on the Data page.", "aside")
-    with popover("Upload your own table", "widget.uploading") as is_open:
+        show_text(tr("You edited this table on the Data page."), "aside")
+    with popover(tr("Upload your own table"), "widget.uploading") as is_open:
         if not is_open:
             return
         uploader("sidebar", _take)
         with st.form("paste", clear_on_submit=True, border=False):
-            st.text_area("Or paste cells from a spreadsheet", key="widget.pasted", height=90)
-            st.form_submit_button("Use these cells", on_click=_take_pasted)
-        show_text("Your table goes to this server only, and no other visitor can see it.", "aside")
+            st.text_area(tr("Or paste cells from a spreadsheet"), key="widget.pasted", height=90)
+            st.form_submit_button(tr("Use these cells"), on_click=_take_pasted)
+        show_text(tr("Your table is sent only to this server. No other visitor can see it."), "aside")
 
 
 def _drawing(param: Param[Any]) -> dict[str, Any]:
@@ -58,7 +63,7 @@ def _drawing(param: Param[Any]) -> dict[str, Any]:
     return bounds(param) | value_args(param.name, param.get(), draw_other_points)
 
 
-def uploader(place: str, take: Callable[[File], None], label: str = _ANY_FILE) -> None:
+def uploader(place: str, take: Callable[[File], None], label: str = "") -> None:
     # A new key empties the uploader, so that it holds no second copy and takes the same file again.
     key = f"widget.file.{place}.{st.session_state.get('files_taken', 0)}"
 
@@ -68,6 +73,7 @@ def uploader(place: str, take: Callable[[File], None], label: str = _ANY_FILE) -
             forget_upload(given.file_id)
             take(File(given.name, given.getvalue()))
 
+    label = label or tr("A CSV, Excel, ODS, ARFF or Parquet file (also in a zip or gz), or a saved work file")
     st.file_uploader(label, key=key, on_change=hand_over)
 
 
@@ -76,7 +82,7 @@ def take_awaited(file: File) -> None:
     if is_work_file(file) or sources.is_the_linked_file(file):
         _take(file)
     else:
-        reason = "It is not the file that this link was made with, so its tree would be another one."
+        reason = tr("This link was made with a different file, so this file would give a different tree.")
         sources.refuse(Source(UPLOAD, file), sources.AnotherFileError(reason))
 
 
@@ -106,7 +112,7 @@ def _read_large_file() -> None:
     if file is None:
         return
     try:
-        with show_progress("Reading the table"):
+        with show_progress(tr("Reading the table")):
             _read(file)
     except Exception:
         del st.session_state[_UNREAD]

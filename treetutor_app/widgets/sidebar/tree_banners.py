@@ -4,8 +4,7 @@ import streamlit as st
 
 from treetutor.explain.growing.by_hand import FOLDS_REPEAT_CHOICES, skipped_moves_note
 from treetutor.pruning.steps import Stage
-from treetutor.text.markup import joined, say, strong
-from treetutor.text.numbers import counted, format_count
+from treetutor.text.messages import rich, sentences, tr
 from treetutor_app.locations import page_script
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.sitemap import BUILD
@@ -24,7 +23,7 @@ _NO_PRUNING = {"pruning": "none", "early_stopping": "no"}
 def tree_banners(study: Study) -> int:
     """Show the bars about the tree, and return how many there are."""
     if hand_built.is_damaged(study.data):
-        show_text(hand_built.DAMAGED, "problem")
+        show_text(str(hand_built.DAMAGED), "problem")
     return (_hand_built_bar(study) or large_start_bar(study)) + hand_pruning_bar(study)
 
 
@@ -42,10 +41,12 @@ def _hand_built_bar(study: Study) -> bool:
         if is_shown:
             _say_what_became_of_it(study)
         else:
-            show_text(f"This is {title}’s tree. The one that you built by hand is kept.")
-        other = f"Show {title}’s tree" if is_shown else "Show my tree"
+            show_text(
+                tr("This is the {algorithm} tree. The tree that you built by hand is kept.", algorithm=title)
+            )
+        other = tr("Show the {algorithm} tree", algorithm=title) if is_shown else tr("Show my tree")
         st.button(other, "widget.whose_tree", on_click=SHOWN.set, args=(not is_shown,))
-        st.page_link(page_script(BUILD), label="Go on building")
+        st.page_link(page_script(BUILD), label=tr("Continue building"))
     return True
 
 
@@ -56,22 +57,29 @@ def _say_what_became_of_it(study: Study) -> None:
         digest("leaves by stage", study.key),
         lambda: [steps.tree_before(steps.count_before(stage)).n_leaves for stage in _STAGES],
     )
-    tree = strong("the tree that you built by hand")
-    if n_left < n_built:
-        left = strong(counted(n_left, "leaf", "leaves"))
-        tree = say("{}, pruned from {} leaves to {}", tree, format_count(n_built), left)
+    if settings.rules:
+        remarks = [rich("The rules come from **the tree that you built by hand**.")]
+    elif settings.trials > 1:
+        remarks = [rich("Boosting starts from **the tree that you built by hand**.")]
     else:
-        tree = say("{}, not {}’s", tree, title)
-    opening = "This is"
-    if settings.rules or settings.trials > 1:
-        opening = "The rules come from" if settings.rules else "Boosting starts from"
-    remarks = [say("{} {}.", opening, tree), skipped_moves_note(load_partial_tree(study, settings.moves))]
+        remarks = [rich("This is **the tree that you built by hand**.")]
+    if n_left < n_built:
+        remarks.append(
+            rich(
+                "It was pruned from {before} leaves to **{n} leaf**.",
+                "It was pruned from {before} leaves to **{n} leaves**.",
+                before=n_built,
+                n=n_left,
+            )
+        )
     if n_left == n_collapsed < n_built:
-        remarks.insert(1, say("{} always removes splits that do not lower the training errors.", title))
+        remarks.append(
+            rich("{algorithm} always removes splits that do not lower the training errors.", algorithm=title)
+        )
     with st.container(width="stretch"):
-        show_text(joined(remarks, " "))
+        show_text(sentences(*remarks, skipped_moves_note(load_partial_tree(study, settings.moves))))
     if n_left < n_collapsed:
-        st.button("Turn pruning off", on_click=link.update, args=(_NO_PRUNING,))
+        st.button(tr("Turn pruning off"), on_click=link.update, args=(_NO_PRUNING,))
 
 
 def folds_remark(study: Study) -> None:

@@ -5,8 +5,8 @@ from treetutor.c50.rules.rule_set import RuleSet
 from treetutor.c50.winnowing import Winnowing
 from treetutor.explain.c50 import models as wording
 from treetutor.explain.growing.captions import node_size_text
-from treetutor.text.messages import tr
-from treetutor.text.numbers import counted
+from treetutor.explain.scores import leaf_count
+from treetutor.text.messages import Message, sentences, tr
 from treetutor.tree.tree import Tree
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.state.study import Study
@@ -33,35 +33,38 @@ def c50_views(study: Study) -> dict[str, Tab]:
 
 
 def rule_set_view(rule_set: RuleSet) -> None:
-    n_rules, leaves = len(rule_set.rules), counted(rule_set.tree.n_leaves, "leaf", "leaves")
-    show_text(
-        f"{counted(n_rules, 'rule')}, simplified and chosen from the paths of a tree with {leaves}", "title"
+    n_rules, leaves = len(rule_set.rules), leaf_count(rule_set.tree.n_leaves)
+    title = Message(
+        "{n} rule, simplified and chosen from the paths of a tree with {leaves}",
+        "{n} rules, simplified and chosen from the paths of a tree with {leaves}",
     )
+    show_text(title.tr(n=n_rules, leaves=leaves), "title")
     show_listing(wording.rules_table(rule_set, range(1, min(n_rules, _MOST_RULES) + 1)))
-    cut_short = f"The first {_MOST_RULES} are listed; Export has them all. " * (n_rules > _MOST_RULES)
-    show_text(
-        f"{cut_short}Cover and correct count training rows, and rules may overlap. Lift is the confidence "
-        f"over the class's share of all training rows. {wording.voting_summary(rule_set)}",
-        "aside",
+    cut_short = tr("The first {n} rules are listed. The Export tab has all of them.", n=_MOST_RULES)
+    key = tr(
+        "The counts are training rows, and a row can match several rules. Lift is the confidence divided by "
+        "the class's share of all training rows."
     )
+    show_text(sentences(cut_short * (n_rules > _MOST_RULES), key, wording.voting_summary(rule_set)), "aside")
 
 
 def _boosting_view(boosted: BoostedTrees, n_trials: int) -> None:
     show_text(wording.boosting_summary(boosted, n_trials), "title")
-    tree = chosen_tree(boosted, "Show")
+    tree = chosen_tree(boosted, tr("Tree"))
     show_static_tree(
-        tree, "Counts are boosted weights" if tree is not boosted.trees[0] else "Counts are rows"
+        tree, tr("The counts are rows") if tree is boosted.trees[0] else tr("The counts are row weights")
     )
-    show_text(
-        "After each tree, a quarter of the difference between the right and the wrong weight moves to the "
-        "rows that it got wrong. Predict shows how the trees vote on a row.",
-        "aside",
+    reweighting = tr(
+        "After each round, the misclassified rows gain weight from the correct rows: a quarter of the "
+        "difference between their total weights. The Predict page shows how the trees vote on a row."
     )
+    show_text(reweighting, "aside")
 
 
 def chosen_tree(boosted: BoostedTrees, label: str, **options: str) -> Tree:
     titles = {
-        number: f"Tree {number}: {node_size_text(tree)}" for number, tree in enumerate(boosted.trees, 1)
+        number: tr("Tree {number}: {size}", number=number, size=node_size_text(tree))
+        for number, tree in enumerate(boosted.trees, 1)
     }
     number = min(TREE.get(), len(titles))
     select(label, TREE.name, titles, number, TREE.set, width=300, **options)

@@ -7,8 +7,7 @@ from treetutor.explain.growing.captions import node_location
 from treetutor.explain.growing.reasons import why_leaf
 from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.choices import Cuts
-from treetutor.text.markup import say
-from treetutor.text.numbers import counted, format_count
+from treetutor.text.messages import Message, named, sentences, tr
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.widgets.charts.gains import MOST_BARS, gain_bars, threshold_curve
 from treetutor_app.widgets.charts.style import MOST_POINTS
@@ -17,36 +16,43 @@ from treetutor_app.widgets.grids import rows_shown, show_rows
 
 
 def gain_and_rows(data: LoadedTable, working: Working, choice: int | None) -> None:
-    scored, where = _scored(working), node_location(working.tree, working.node)
+    """Show each attribute's gain, the gain at each threshold of a numeric one, and the node's rows."""
+    scored = _scored(working)
+    picked = _picked(scored, choice)
+    if any(not candidate.attribute.is_category for candidate in scored):
+        thresholds(working, choice)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        show_text(f"Candidates {where}", "title")
+        show_text(_titled(tr("Candidate splits"), working), "title")
         if scored:
             st.html(gain_bars(working, scored))
         else:
-            show_text(say("There are none to compare. {}", why_leaf(working)))
+            show_text(why_leaf(working))
         if len(scored) > MOST_BARS:
-            show_text(f"The best {MOST_BARS} of {len(scored)} are drawn.", "aside")
+            show_text(tr("The chart shows the best {shown} of {n}.", shown=MOST_BARS, n=len(scored)), "aside")
     with right:
-        picked = _picked(scored, choice)
         rows_view(data, working, picked.attribute.name if picked else None)
 
 
+def _titled(title: str, working: Working) -> str:
+    return tr("{title} ({place})", title=title, place=node_location(working.tree, working.node))
+
+
 def rows_view(data: LoadedTable, working: Working, highlighted: str | None) -> None:
-    show_text(f"Rows {node_location(working.tree, working.node)}", "title")
+    show_text(_titled(tr("Rows"), working), "title")
     frame = data.table.frame
     if not len(working.rows):
-        show_text("No training row comes this way.")
+        show_text(tr("No training row reaches this node."))
         return
     positions = np.argsort(working.rows)[: rows_shown(len(frame.columns))]
     rows = frame.iloc[working.rows[positions]]
     table, own = working.replay.table, {}
     if (working.fractions < 1).any():
-        own["Part here"] = working.fractions
+        own[tr("Fraction here")] = working.fractions
     if working.tree.is_weighted:
-        own["Weight"] = table.weights[working.rows]
+        own[tr("Weight")] = table.weights[working.rows]
     if working.schema.target != data.schema.target:
-        own["Residual"] = table.targets[working.rows]
+        own[tr("Residual")] = table.targets[working.rows]
     rows = rows.copy()
     for name, column in own.items():
         while name in rows:
@@ -54,28 +60,45 @@ def rows_view(data: LoadedTable, working: Working, highlighted: str | None) -> N
         rows.insert(0, name, [float(f"{cell:.4g}") for cell in column[positions]])
     show_rows(rows, working.schema, highlighted)
     if len(rows) < len(working.rows):
-        show_text(f"The first {len(rows)} of {counted(len(working.rows), 'row')}.", "aside")
+        show_text(
+            tr("These are the first {shown} of {n} rows.", shown=len(rows), n=len(working.rows)), "aside"
+        )
 
 
 def thresholds(working: Working, choice: int | None) -> None:
     numeric = [candidate for candidate in _scored(working) if not candidate.attribute.is_category]
-    picked, where = _picked(numeric, choice), node_location(working.tree, working.node)
+    picked, replay = _picked(numeric, choice), working.replay
     if picked is None:
-        show_text(f"No number was cut {where}. Step to a node that has a numeric candidate.")
+        show_text(tr("This node has no candidate split on a numeric attribute. Go to a node that has one."))
         return
-    which = "The random cut" if working.replay.choices.cuts == Cuts.RANDOM else "Every cut"
-    show_text(f"{which} of {picked.attribute.name} {where}", "title")
+    is_random = replay.choices.cuts == Cuts.RANDOM
+    title = (
+        Message("The random threshold of {attribute}")
+        if is_random
+        else Message("Every threshold of {attribute}")
+    )
+    show_text(_titled(title.tr(attribute=named(picked.attribute.name)), working), "title")
     chart(threshold_curve(working, picked), "thresholds")
-    remarks = ["Click another numeric candidate in the player to see its cuts."] if len(numeric) > 1 else []
-    if working.replay.table.bins and picked.index in working.replay.table.bins.merged:
-        remarks.append("It has too many values to try them all, so these are the cuts between its bins.")
+    remarks = [tr("To see another numeric attribute, click it in the list above.")] * (len(numeric) > 1)
+    if replay.table.bins and picked.index in replay.table.bins.merged:
+        remarks.append(
+            tr("This attribute has too many values to try, so the thresholds lie between its bins.")
+        )
     if picked.penalty:
         remarks.append(
-            f"These are the gains before {working.replay.settings.preset.title}'s charge for its cuts."
+            tr(
+                "These are the gains before {algorithm} subtracts its penalty for trying many thresholds.",
+                algorithm=replay.settings.preset.title,
+            )
         )
     if len(working.rows) > MOST_POINTS:
-        remarks.append(f"A sample of {format_count(MOST_POINTS)} rows and cuts is drawn; all were scored.")
-    show_text(" ".join(remarks), "aside")
+        remarks.append(
+            tr(
+                "All thresholds were scored, but the chart shows a sample of {n:,} rows and thresholds.",
+                n=MOST_POINTS,
+            )
+        )
+    show_text(sentences(*remarks), "aside")
 
 
 def _scored(working: Working) -> list[Candidate]:

@@ -5,8 +5,7 @@ import streamlit as st
 
 from treetutor.data.schema import Integers, Schema
 from treetutor.explain.regions import attributes_by_importance, find_regions
-from treetutor.text.markup import listed, say
-from treetutor.text.numbers import format_count
+from treetutor.text.messages import all_named, rich, sentences, tr
 from treetutor.tree.tree import Tree
 from treetutor_app.state import link
 from treetutor_app.state.study import Study
@@ -23,7 +22,8 @@ def regions_view(study: Study, tree: Tree, rows_in_focus: Integers | None) -> No
         axes = chosen_axes(study)
         if rows_in_focus is not None:
             show_text(
-                "The regions are those of the tree so far. Rows outside the present node are faded.", "aside"
+                tr("These are the regions of the tree so far. Rows outside the current node are faded."),
+                "aside",
             )
     with plot:
         show_regions(study, tree, axes, "regions", rows_in_focus)
@@ -47,8 +47,8 @@ def axes_among(schema: Schema, by_use: list[int]) -> tuple[int, ...]:
     across = ACROSS.get() if ACROSS.get() in ranked else first
     others = [name for name in schema.names if name != across]
     up = UP.get() if UP.get() in others else second if second != across else first
-    pick("Across", ACROSS, {name: name for name in schema.names}, across)
-    pick("Up", UP, {name: name for name in others}, up)
+    pick(tr("Horizontal axis"), ACROSS, {name: name for name in schema.names}, across)
+    pick(tr("Vertical axis"), UP, {name: name for name in others}, up)
     return schema.index_of(across), schema.index_of(up)
 
 
@@ -61,21 +61,27 @@ def show_regions(
     in_focus = np.ones(len(rows), bool) if rows_in_focus is None else np.isin(rows, rows_in_focus)
     chart(regions_chart(regions, table, rows, in_focus), key)
 
-    if regions.not_shown:
-        show_text(
-            say(
-                "The tree also tests {}, which this picture cannot show. Where it does, the colour blends "
-                "the branches by their training rows, so a point may be predicted right and yet lie on "
-                "another colour.",
-                listed([schema.names[index] for index in regions.not_shown]),
-            ),
-            "aside",
-        )
-    remarks = ["The points are the training rows."]
+    remarks = [rich("The points are the training rows.")]
     if n_missing := int(np.isnan(table.values[list(axes)][:, rows]).any(axis=0).sum()):
-        remarks.append(f"Those that lack a value on an axis ({format_count(n_missing)}) are not drawn.")
+        remarks.append(
+            rich(
+                "{n} row with a missing value is not shown.",
+                "{n} rows with missing values are not shown.",
+                n=n_missing,
+            )
+        )
     if len(rows) - n_missing > MOST_POINTS:
-        remarks.append(f"A sample of {format_count(MOST_POINTS)} is drawn.")
+        remarks.append(rich("The chart shows a sample of {n:,} rows.", n=MOST_POINTS))
     if not regions.is_exact:
-        remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")
-    show_text(" ".join(remarks), "aside")
+        remarks.append(
+            rich("There are too many thresholds to draw, so the regions are drawn on a regular grid.")
+        )
+    if regions.not_shown:
+        hidden = rich(
+            "The tree also splits on {attributes}, which this chart cannot show. There the colours of the "
+            "branches are mixed in proportion to their training rows, so a correctly predicted point can "
+            "lie on another colour.",
+            attributes=all_named(schema.names[index] for index in regions.not_shown),
+        )
+        remarks.append(hidden)
+    show_text(sentences(*remarks), "aside")

@@ -11,7 +11,8 @@ from treetutor.drawing.svg import TreeDrawing
 from treetutor.explain.counts import format_target
 from treetutor.explain.rules import rules_of
 from treetutor.text.markup import RichText, TableRow, table
-from treetutor.text.numbers import counted, format_count, format_number, format_percent
+from treetutor.text.messages import sentences, tr
+from treetutor.text.numbers import format_count, format_number, format_percent
 from treetutor.text.shortening import text_width
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, shared
@@ -26,35 +27,46 @@ _GRAPHVIZ_SIZES, _WIDEST_GRAPHVIZ = (60, 31, 15, 7), 1600
 
 def rules_view(study: Study) -> None:
     tree = study.learned.tree
-    show_text(f"The finished tree as {counted(tree.n_leaves, 'rule')}, one for each leaf", "title")
+    show_text(
+        tr(
+            "The finished tree as {n} rule",
+            "The finished tree as {n} rules, one for each leaf",
+            n=tree.n_leaves,
+        ),
+        "title",
+    )
     rules = shared(digest("rules", study.key), lambda: _rules(tree))
     # The grid keeps the numbers, so that it sorts by them, and shows them as everywhere else.
     formats: dict[Any, Any] = dict.fromkeys(rules.select_dtypes("number"), format_number)
-    _, answer, size, coverage, fit = rules.columns
+    premise, answer, size, coverage, fit = rules.columns
     formats |= {size: format_count, coverage: format_percent}
     formats |= {answer: partial(format_target, tree)} if tree.schema.is_regression else {fit: format_percent}
-    if (longest := max(map(text_width, rules["If"]))) <= _WIDEST_IN_A_GRID:
+    if (longest := max(map(text_width, rules[premise]))) <= _WIDEST_IN_A_GRID:
         # On a phone, a large column would leave no room for what short rules conclude.
-        wide = {"If": st.column_config.Column(width="large" if longest > _WIDEST_ON_A_PHONE else None)}
+        wide = {premise: st.column_config.Column(width="large" if longest > _WIDEST_ON_A_PHONE else None)}
         st.dataframe(
             rules.style.format(formats, na_rep=""), hide_index=True, column_config=wide, placeholder=""
         )
     else:
         show_listing(_listing(rules, formats))
-    remark = "These figures are measured on the training rows, so expect worse on new rows. See Accuracy."
-    if tree.n_leaves > _MOST_RULES:
-        remark = f"The {_MOST_RULES} rules that cover most rows are listed; Export has them all. {remark}"
-    show_text(remark, "aside")
+    cut_short = tr(
+        "The {n} rules that cover the most rows are listed. The Export tab has all of them.", n=_MOST_RULES
+    )
+    remark = tr(
+        "These figures come from the training rows. On new rows they are usually worse: see the Accuracy tab."
+    )
+    show_text(sentences(cut_short * (tree.n_leaves > _MOST_RULES), remark), "aside")
 
 
 def _listing(rules: pd.DataFrame, formats: dict[Any, Any]) -> RichText:
     """Make an HTML table of rules. It cannot be sorted, so those that cover most rows come first."""
-    ordered = rules.sort_values("Coverage", ascending=False, kind="stable")
+    premise, _, _, coverage, _ = rules.columns
+    ordered = rules.sort_values(coverage, ascending=False, kind="stable")
     cells = {
         name: ["" if pd.isna(cell) else formats.get(name, str)(cell) for cell in column]
         for name, column in ordered.items()
     }
-    cells["If"] = [premise.replace(" AND ", "\nAND ") for premise in cells["If"]]
+    cells[premise] = [text.replace(" AND ", "\nAND ") for text in cells[premise]]
     rows = [TableRow([str(number), *row]) for number, row in enumerate(zip(*cells.values(), strict=True), 1)]
     return table(["", *rules.columns], rows)
 
@@ -63,13 +75,13 @@ def _rules(tree: Tree) -> pd.DataFrame:
     rules = rules_of(tree)
     if len(rules) > _MOST_RULES:
         rules = sorted(rules, key=lambda rule: -rule.weight)[:_MOST_RULES]
-    accuracy = "Weighted accuracy" if tree.is_weighted else "Accuracy"
-    fit = "Standard deviation" if tree.schema.is_regression else accuracy
+    accuracy = tr("Weighted accuracy") if tree.is_weighted else tr("Accuracy")
+    fit = tr("Standard deviation") if tree.schema.is_regression else accuracy
     frame = {
-        "If": [rule.premise for rule in rules],
-        f"Then {tree.schema.target}": [rule.prediction for rule in rules],
-        "Weight" if tree.is_weighted else "Rows": [rule.weight for rule in rules],
-        "Coverage": [rule.coverage for rule in rules],
+        tr("If"): [rule.premise for rule in rules],
+        tr("Then {target}", target=tree.schema.target): [rule.prediction for rule in rules],
+        tr("Weight") if tree.is_weighted else tr("Rows"): [rule.weight for rule in rules],
+        tr("Coverage"): [rule.coverage for rule in rules],
         fit: [rule.spread if tree.schema.is_regression else rule.accuracy for rule in rules],
     }
     return pd.DataFrame(frame).astype({fit: float})
@@ -86,10 +98,11 @@ def graphviz_view(study: Study) -> None:
     from treetutor.export.documents.dot import tree_dot
 
     tree = study.learned.tree
-    show_text("The finished tree, drawn by Graphviz", "title")
+    show_text(tr("The finished tree, drawn by Graphviz"), "title")
     most_nodes = next((size for size in _GRAPHVIZ_SIZES if _is_legible(tree, size)), _GRAPHVIZ_SIZES[-1])
     st.graphviz_chart(tree_dot(tree, max_nodes=most_nodes))
     if tree.n_nodes > most_nodes:
         show_text(
-            "Dashed boxes stand for subtrees that are folded here. Export has the whole tree as DOT.", "aside"
+            tr("A dashed box is a subtree that is not drawn here. The Export tab has the whole tree as DOT."),
+            "aside",
         )

@@ -1,0 +1,87 @@
+"""The sidebar's choices about which rows are for training, validation and testing, and their weights."""
+
+from typing import Any
+
+import streamlit as st
+
+from treetutor.growing.settings import Settings
+from treetutor.pruning.roles import roles_from_labels
+from treetutor.pruning.settings import Pruning
+from treetutor.text.messages import named, tr
+from treetutor_app.state.link import Param
+from treetutor_app.state.settings import (
+    ALL_ROWS,
+    BY_COLUMN,
+    RANDOM_SPLIT,
+    SPLIT,
+    TEST_PERCENT,
+    VALIDATION_PERCENT,
+)
+from treetutor_app.state.study import LoadedTable
+from treetutor_app.widgets.controls import (
+    bounds,
+    in_scikit_learn,
+    number,
+    param_args,
+    pick,
+    show_text,
+    value_args,
+)
+
+CROSS_VALIDATING = ("cost_complexity", "depth")
+_MOST_ROLE_LABELS = 12
+_FEWEST_ROWS_TO_SPLIT = 40
+
+
+def is_too_small_to_split(data: LoadedTable) -> bool:
+    return data.encoded.n_rows < _FEWEST_ROWS_TO_SPLIT
+
+
+def split_phrases(data: LoadedTable, pruning: Pruning) -> list[str]:
+    if data.role_column is not None:
+        return [tr("split from a column")]
+    if SPLIT.get() == RANDOM_SPLIT and TEST_PERCENT.get():
+        return [tr("{percent}% test rows", percent=TEST_PERCENT.get())]
+    has_validation = pruning.needs_validation_rows or (
+        SPLIT.get() == RANDOM_SPLIT and VALIDATION_PERCENT.get()
+    )
+    return [tr("validation rows")] if has_validation else []
+
+
+def split_settings(data: LoadedTable, chosen: Settings, pruning: Pruning) -> None:
+    options = {ALL_ROWS: tr("None", context="test split"), RANDOM_SPLIT: tr("Random rows")}
+    options |= {
+        BY_COLUMN + name: tr("From the column {column}", column=named(name)) for name in role_columns(data)
+    }
+    split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
+    holds_out = split != ALL_ROWS or pruning.needs_validation_rows
+    split_help = tr(
+        "The tree grows on training rows. Validation rows guide pruning. Test rows only score the result."
+    )
+    pick(tr("Test split"), SPLIT, options, split, in_scikit_learn(split_help, "train_test_split"))
+    if split == RANDOM_SPLIT:
+        for label, param in ((tr("Validation rows"), VALIDATION_PERCENT), (tr("Test rows"), TEST_PERCENT)):
+            st.slider(label, format="%d%%", **bounds(param), **param_args(param))
+    elif split == ALL_ROWS and holds_out:
+        show_text(tr("This pruning needs validation rows, so a third of the rows are kept for it."), "aside")
+    if holds_out or pruning.method_for(chosen, data.schema) in CROSS_VALIDATING:
+        seed_help = tr("The same seed gives the same test split and the same folds.")
+        number(tr("Random seed"), "seed", in_scikit_learn(seed_help, "random_state"))
+
+
+def balance_toggle(weight: Param[Any], help: str) -> None:
+    arguments = value_args(weight.name, bool(weight.get()), lambda on: weight.set("balanced" if on else None))
+    st.toggle(tr("Balance the classes"), help=help, **arguments)
+
+
+def role_columns(data: LoadedTable) -> list[str]:
+    """Return the columns whose values say train, validation or test."""
+    names = []
+    for column in data.table.columns:
+        if 1 < len(column.labels) <= _MOST_ROLE_LABELS and column.name != data.table.target:
+            try:
+                roles_from_labels(column.labels)
+            except ValueError:
+                continue
+            names.append(column.name)
+    return names
