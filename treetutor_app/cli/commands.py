@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from treetutor.data.encoded import encode
-from treetutor.data.errors import AmbiguousTableError, TableError
+from treetutor.data.errors import AmbiguousTableError, Caution, TableError
 from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
 from treetutor.data.reader import read_second_file, read_table
 from treetutor.data.table import Table
@@ -21,8 +21,7 @@ from treetutor.export.model import AnyModel, EnsembleModel, Model
 from treetutor.export.predictions import predictions_csv, predictions_for, score_predictions, unseen_notes
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import learn
-from treetutor.text.messages import tr
-from treetutor.text.wording import Caution, listed, quoted
+from treetutor.text.messages import Message, all_named, named, quoted, sentences, tr
 from treetutor_app.cli import reports
 from treetutor_app.cli.console import print_notes, write_output
 from treetutor_app.cli.ensemble_options import EnsembleOptions
@@ -94,7 +93,9 @@ def grow(
         raise typer.BadParameter("cross-validation needs at least 2 folds.", param_hint="--score-folds")
     _refuse_overwrite(out, file)
     if member is None and format not in ENSEMBLE_FORMATS and ensembling.for_engine(learning):
-        raise ValueError(f"The format {format} shows a single tree. Choose one with --member.")
+        raise ValueError(
+            tr("The format `{format}` shows a single tree. Choose one with `--member`.", format=format)
+        )
     model = _learn(file, reading, learning, ensembling)
     write_output(export(model if member is None else _one_tree(model, member), format), out)
     if score_folds != 0 and isinstance(model, Model):
@@ -114,7 +115,7 @@ def explain(
     member: Member = None,
     out: Out = None,
 ) -> None:
-    """Print the arithmetic at one node."""
+    """Print the calculation at one node."""
     from treetutor.explain.growing.full_working import working_text
     from treetutor.explain.working import work_out
 
@@ -143,10 +144,9 @@ def predict(
     frame = second.frame
     predictions = predictions_for(learned.predictor, frame)
     write_output(predictions_csv(frame, predictions).decode(), out)
-    print_notes(
-        *(f"Note on {quoted(file.name)}: {note}" for note in second.notes if isinstance(note, Caution))
-    )
-    print_notes(*(f"Note: {note}" for note in unseen_notes(schema, frame)))
+    cautions = (note for note in second.notes if isinstance(note, Caution))
+    print_notes(*(tr("Note on {file}: {note}", file=quoted(file.name), note=note) for note in cautions))
+    print_notes(*(tr("Note: {note}", note=note) for note in unseen_notes(schema, frame)))
     if marks := score_predictions(schema, frame, predictions):
         print_notes(reports.file_scores(schema, file.name, marks.score))
 
@@ -173,7 +173,9 @@ def worksheet(
     if not topics or set(topics) - set(exercises.TOPICS):
         raise typer.BadParameter(f"choose from {', '.join(exercises.TOPICS)}.", param_hint="--topic")
     if file is None and reading != ReadingOptions():
-        raise ValueError("The options for reading a table need one. Name its file after “worksheet”.")
+        raise ValueError(
+            tr("You gave options for reading a table, but no table. Name its file after `worksheet`.")
+        )
     table = None if file is None else _read(file, reading)
     seed = worksheets.secret_seed() if seed is None else seed
     if variants is None:
@@ -183,14 +185,20 @@ def worksheet(
             else exercises.make_exercise(topics[0], seed, table)
         )
         files = worksheets.worksheet_files(work, latex)
-        written = listed(files, len(files))
+        written = Message("“{folder}” now has {files}.", files=all_named(files, len(files)))
     else:
         files = worksheets.class_files(worksheets.mixed_variants(topics, seed, variants, table), seed, latex)
-        written = "the sheets under students, the keys and answers.csv under keys, and secret-seed.txt"
+        written = Message(
+            "“{folder}” now has the sheets in `students`, the keys and `answers.csv` in `keys`, and "
+            "`secret-seed.txt`."
+        )
     worksheets.write_folder(files, out)
     print_notes(*(reports.notes(table) if table else ()))
     print_notes(
-        f"“{out}” now has {written}.", f"The seed is {seed}. Keep it from students: it makes the key too."
+        written.tr(folder=str(out)),
+        tr(
+            "The seed is {seed}. Keep it secret from students, because it also makes the key.", seed=str(seed)
+        ),
     )
 
 
@@ -200,7 +208,11 @@ def _read(file: Path, reading: ReadingOptions) -> Table:
     for column in reading.options.columns:
         if column.name not in table.frame:
             raise TableError(
-                f"There is no column {quoted(column.name)}. There are {listed(table.frame.columns, 12)}."
+                tr(
+                    "There is no column {column}. The columns are {columns}.",
+                    column=named(column.name),
+                    columns=all_named(table.frame.columns, 13),
+                )
             )
     return table
 
@@ -234,7 +246,7 @@ def _one_tree(model: AnyModel, member: int | None) -> Model:
     if isinstance(model, EnsembleModel):
         return model.member(member or 0)
     if member is not None:
-        raise ValueError("--member is for ensembles. Choose one with --algorithm.")
+        raise ValueError(tr("`{option}` is for ensembles. Choose one with `--algorithm`.", option="--member"))
     return model
 
 
@@ -245,7 +257,7 @@ def _open_model(
 
     is_shaped = learning != TreeOptions() or ensembling != EnsembleOptions()
     if is_shaped or reading.target or reading.task or reading.use or reading.ignore:
-        raise ValueError("A saved model is already learned. Leave out the options that shape a tree.")
+        raise ValueError(tr("A saved model is already trained. Leave out the options that shape a tree."))
     return open_any_model(file)
 
 
@@ -259,7 +271,9 @@ def _is_json(file: Path) -> bool:
 
 def _refuse_overwrite(out: Path | None, *inputs: Path) -> None:
     if out and out.exists() and any(file.exists() and out.samefile(file) for file in inputs):
-        raise ValueError(f"--out would overwrite “{out}”, which is being read. Choose another name.")
+        raise ValueError(
+            tr("`--out` would overwrite “{file}”, which is being read. Choose another name.", file=str(out))
+        )
 
 
 @contextmanager
@@ -268,4 +282,4 @@ def _offering_choices(reading: ReadingOptions) -> Iterator[None]:
         yield
     except AmbiguousTableError as error:
         choices = (f"{label} ({reading.flags_for(options)})." for label, options in error.choices.items())
-        raise TableError(" ".join([str(error), *choices])) from None
+        raise TableError(sentences(str(error), *choices).text) from None

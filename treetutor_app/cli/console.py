@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from treetutor.export.documents.labels import printable
+from treetutor.text.messages import tr
 
 
 def prepare_streams() -> None:
@@ -36,4 +37,4 @@ def print_notes(*notes: str) -> None:
 
 
 def print_error(message: str) -> None:
-    print_notes(f"Error: {message}")
+    print_notes(tr("Error: {message}", message=message))

@@ -13,6 +13,7 @@ from treetutor.ensembles.settings import (
     Start,
     Voting,
 )
+from treetutor.text.messages import tr
 from treetutor_app.cli.options import TreeOptions, flag, option_help
 
 Loss = Literal[LossName, ErrorScale]
@@ -35,7 +36,7 @@ class EnsembleOptions:
         None
     )
     cuts: Annotated[BoostingCuts | None, option_help("Whether boosting puts numbers into 255 bins.")] = None
-    start: Annotated[Start | None, option_help("What gradient boosting starts from.")] = None
+    start: Annotated[Start | None, option_help("Gradient boosting's initial prediction.")] = None
     subsample: Annotated[float | None, option_help("The share of rows in a round of gradient boosting.")] = (
         None
     )
@@ -61,7 +62,10 @@ class EnsembleOptions:
         method = str(learning.algorithm).replace("-", "_")
         if method not in METHODS:
             if given:
-                raise ValueError(f"{flag(next(iter(given)))} is for ensembles. Choose one with --algorithm.")
+                option = flag(next(iter(given)))
+                raise ValueError(
+                    tr("`{option}` is for ensembles. Choose one with `--algorithm`.", option=option)
+                )
             return None
         settings_type = METHODS[method].settings
         given |= {name: value for name, value in vars(learning).items() if value is not None}
@@ -69,6 +73,12 @@ class EnsembleOptions:
         known = {field.name for field in fields(settings_type)}
         for name in given:
             if name not in known and name not in ("algorithm", "n_jobs"):
-                raise ValueError(f"{flag(name)} does not apply to {learning.algorithm}.")
+                raise ValueError(
+                    tr(
+                        "`{option}` does not apply to `{algorithm}`.",
+                        option=flag(name),
+                        algorithm=str(learning.algorithm),
+                    )
+                )
         given["method"] = method
         return settings_type(**{name: value for name, value in given.items() if name in known})

@@ -27,6 +27,7 @@ from treetutor.growing.settings import Settings
 from treetutor.pruning.roles import roles_from_labels, split_rows
 from treetutor.pruning.settings import Choice, EqualErrorRule, Formula, Method, Pruning, Risk
 from treetutor.text.language import ENGLISH, languages, set_language
+from treetutor.text.messages import Message, quoted, tr
 
 Out = Annotated[Path | None, Option(metavar="FILE", help="Write to this file.")]
 Names = list[str] | None
@@ -76,13 +77,13 @@ class ReadingOptions:
     decimal: Annotated[DecimalMark | None, option_help("The decimal mark.")] = None
     date_order: Annotated[DateOrder | None, option_help("The order of day, month and year.")] = None
     merge_labels: Annotated[bool | None, option_help("Whether Yes, yes and YES are one value.")] = None
-    use: Annotated[Names, _columns("Use a column that would be set aside.")] = None
-    ignore: Annotated[Names, _columns("Set a column aside.")] = None
+    use: Annotated[Names, _columns("Use a column that the reader would not use.")] = None
+    ignore: Annotated[Names, _columns("Do not use a column.")] = None
     number: Annotated[Names, _columns("Read a column as numbers.")] = None
     category: Annotated[Names, _columns("Read a column as categories.")] = None
     date: Annotated[Names, _columns("Read a column as dates.")] = None
-    markers_are_gaps: Annotated[Names, _columns("Read NA, None and the like as gaps.")] = None
-    markers_are_values: Annotated[Names, _columns("Read NA, None and the like as values.")] = None
+    markers_are_gaps: Annotated[Names, _columns("Read NA, None and the like as missing values.")] = None
+    markers_are_values: Annotated[Names, _columns("Read NA, None and the like as categories.")] = None
 
     @property
     def options(self) -> ReadOptions:
@@ -113,36 +114,37 @@ class TreeOptions:
 
     algorithm: Annotated[AnyAlgorithm | None, option_help(f"Default: {Settings.algorithm}.")] = None
     criterion: Annotated[CriterionName | None, option_help("Default: the algorithm's own.")] = None
-    max_depth: Annotated[int | None, option_help("Stop at this depth.")] = None
-    min_samples_split: Annotated[int | None, option_help("The fewest rows that may be split.")] = None
-    min_samples_leaf: Annotated[int | None, option_help("The fewest rows in a leaf.")] = None
-    max_leaf_nodes: Annotated[int | None, option_help("Grow best first, up to this many leaves.")] = None
-    min_gain: Annotated[float | None, option_help("The least gain worth a split.")] = None
+    max_depth: Annotated[int | None, option_help("The maximum depth.")] = None
+    min_samples_split: Annotated[int | None, option_help("The minimum rows to split.")] = None
+    min_samples_leaf: Annotated[int | None, option_help("The minimum rows in a leaf.")] = None
+    max_leaf_nodes: Annotated[int | None, option_help("The maximum leaves. Best splits go first.")] = None
+    min_gain: Annotated[float | None, option_help("The minimum gain of a split.")] = None
     min_impurity_decrease: Annotated[
-        float | None, option_help("The same, times the node's share of rows.")
+        float | None, option_help("The minimum of gain times the node's share of rows.")
     ] = None
-    max_features: Annotated[int | None, option_help("Try only this many attributes at a node.")] = None
+    max_features: Annotated[int | None, option_help("The number of attributes per split.")] = None
     class_weight: Annotated[ClassWeight | None, option_help("Give every class the same total weight.")] = None
-    seed: Annotated[int | None, option_help("For everything drawn at random. Default: 0.")] = None
+    seed: Annotated[int | None, option_help("The random seed. Default: 0.")] = None
 
     pruning: Annotated[
         Method | None, option_help("Default: pessimistic for c45 and c50, otherwise none.")
     ] = None
     early_stopping: Annotated[bool | None, option_help("Split only if the validation error falls.")] = None
     confidence: Annotated[
-        float | None, option_help(f"Of pessimistic pruning. Default: {Pruning.confidence}.")
+        float | None,
+        option_help(f"The confidence factor of pessimistic pruning. Default: {Pruning.confidence}."),
     ] = None
     subtree_raising: Annotated[bool | None, option_help("Whether a branch may take its parent's place.")] = (
         None
     )
-    validation_share: Annotated[float | None, option_help("Of the rows. Default: a third.")] = None
-    split_column: Annotated[
-        str | None, option_help("Says train, validation or test in each row.", "COLUMN")
+    validation_share: Annotated[
+        float | None, option_help("The share of rows kept if pruning needs them. Default: a third.")
     ] = None
-    validation: Annotated[float | None, option_help("Hold out this share of the rows to guide pruning.")] = (
-        None
-    )
-    test: Annotated[float | None, option_help("Hold out this share of the rows to score the tree.")] = None
+    split_column: Annotated[
+        str | None, option_help("The column that says train, validation or test.", "COLUMN")
+    ] = None
+    validation: Annotated[float | None, option_help("The share of validation rows.")] = None
+    test: Annotated[float | None, option_help("The share of test rows.")] = None
     cut: Annotated[Nodes, option_help("Then make this node of the grown tree a leaf. Can be repeated.")] = (
         None
     )
@@ -150,14 +152,14 @@ class TreeOptions:
     cp: Annotated[float | None, option_help("Prune by cost-complexity, as rpart does.")] = None
     ccp_alpha: Annotated[float | None, option_help("Prune by cost-complexity, as scikit-learn does.")] = None
     choice: Annotated[Choice | None, option_help("How cross-validation picks a pruned tree.")] = None
-    folds: Annotated[int | None, option_help(f"Of that cross-validation. Default: {Pruning.folds}.")] = None
+    folds: Annotated[int | None, option_help(f"The number of folds. Default: {Pruning.folds}.")] = None
 
-    subsets: Annotated[bool | None, option_help("C5.0: whether values are grouped. Default: yes.")] = None
+    subsets: Annotated[bool | None, option_help("C5.0: whether to group categories. Default: yes.")] = None
     winnow: Annotated[bool | None, option_help("C5.0: first remove unhelpful attributes.")] = None
     rules: Annotated[bool | None, option_help("C5.0: turn the tree into a rule set.")] = None
     trials: Annotated[int | None, option_help("C5.0: boost this many trees.")] = None
     cost: Annotated[
-        Names, option_help("C5.0: what one mistake costs. Can be repeated.", "TRUE,PREDICTED,COST")
+        Names, option_help("C5.0: a misclassification cost. Can be repeated.", "TRUE,PREDICTED,COST")
     ] = None
     global_pruning: Annotated[bool | None, option_help("C5.0: its second pass of pruning. Default: yes.")] = (
         None
@@ -182,7 +184,9 @@ class TreeOptions:
         values = vars(self) | renamed | {"costs": tuple(map(_cost, self.cost or ()))}
         values |= {"cut": tuple(self.cut or ()), "restored": tuple(self.restore or ())}
         if self.algorithm != "c50" and (given := [name for name in _C50_OPTIONS if values[name] is not None]):
-            raise ValueError(f"{flag(given[0])} is an option of C5.0. Add --algorithm c50.")
+            raise ValueError(
+                tr("`{option}` is an option of C5.0. Add `--algorithm c50`.", option=flag(given[0]))
+            )
         return Settings(**_given(Settings, values)), Pruning(**_given(Pruning, values))
 
     def roles(self, table: Table, encoded: EncodedTable) -> Integers | None:
@@ -190,7 +194,9 @@ class TreeOptions:
             shares = (self.validation or 0, self.test or 0)
             return split_rows(encoded, *shares, self.seed or 0) if any(shares) else None
         if self.validation or self.test:
-            raise ValueError("Give either --split-column or the shares to hold out, not both.")
+            raise ValueError(
+                tr("Give either `--split-column` or the shares of validation and test rows, not both.")
+            )
         return roles_from_labels(table.frame[self.split_column])
 
 
@@ -225,7 +231,8 @@ def _cost(text: str) -> tuple[str, str, float]:
         actual, predicted, cost = next(csv.reader([text], skipinitialspace=True))
         return actual, predicted, float(cost)
     except (ValueError, csv.Error):
-        raise ValueError(f"--cost takes TRUE,PREDICTED,COST, such as bad,good,5, not “{text}”.") from None
+        wrong = Message("`--cost` takes `TRUE,PREDICTED,COST`, such as `bad,good,5`, not {text}.")
+        raise ValueError(wrong.tr(text=quoted(text))) from None
 
 
 def _given(record: type[Any], values: dict[str, Any]) -> dict[str, Any]:

@@ -6,68 +6,93 @@ import numpy as np
 
 from treetutor.c50.boosting import BoostedTrees
 from treetutor.data.options import ENCODINGS, NO_HEADER, SEPARATORS
-from treetutor.data.parsing.notes import ASSUMED
+from treetutor.data.parsing.notes import AssumedTarget
 from treetutor.data.schema import Schema
-from treetutor.data.summary import summarise
+from treetutor.data.summary import describe_values
 from treetutor.data.table import Column, Layout, Table
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.scores import cross_validated_score, training_score
 from treetutor.explain.c50.models import boosting_summary, why_winnowed, winnowing_summary
-from treetutor.explain.scores import format_score, rows_of
+from treetutor.explain.scores import format_score, row_count, rows_of, score_title
 from treetutor.jit.compiling import INTERPRETER_BUDGET
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import Score, cross_validate, scores
-from treetutor.text.messages import tr
-from treetutor.text.numbers import counted
-from treetutor.text.shortening import text_width
-from treetutor.text.wording import listed, quoted
+from treetutor.text import markup
+from treetutor.text.markup import TableRow
+from treetutor.text.messages import Message, all_named, quoted, sentences, tr
 from treetutor_app.cli.console import one_line
 from treetutor_app.cli.progress import progress_bar
 
 _USUAL_FOLDS = 10
-_HOW_TO_ASK = f"For scores on training and held-out rows, add --score-folds {_USUAL_FOLDS}."
-_TOO_FEW_ROWS = "No scores: there are too few rows to cross-validate."
+_HOW_TO_ASK = Message("For training and cross-validation scores, add `--score-folds {n}`.", n=_USUAL_FOLDS)
+_TOO_FEW_ROWS = Message("There are no scores, because there are too few rows to cross-validate.")
+_KINDS = {
+    "number": Message("number", context="column type"),
+    "category": Message("category", context="column type"),
+    "date": Message("date", context="column type"),
+}
 
 
 def description(table: Table) -> str:
-    rows = [["Column", "Kind", "Use", "Gaps", "Values"], *(_row(table, column) for column in table.columns)]
-    widths = [max(map(text_width, cells)) + 2 for cells in zip(*rows, strict=True)]
+    headings = [
+        tr("Column"),
+        tr("Type", context="noun"),
+        tr("Use", context="noun"),
+        tr("Missing"),
+        tr("Values"),
+    ]
+    columns = markup.table(headings, (TableRow(_row(table, column)) for column in table.columns))
+    n_columns = tr("{n} column", "{n} columns", n=len(table.columns))
     lines = [
-        f"{table.name}: {counted(len(table.frame), 'row')}, {counted(len(table.columns), 'column')}",
+        tr(
+            "{table}: {rows}, {columns}",
+            table=table.name,
+            rows=row_count(len(table.frame)),
+            columns=n_columns,
+        ),
         "; ".join(_layout(table.layout)),
         "",
-        *(
-            "".join(cell + " " * (width - text_width(cell)) for cell, width in zip(row, widths, strict=True))
-            for row in rows
-        ),
+        *columns.text.split("\n"),
         "",
         *notes(table),
     ]
-    return "\n".join(one_line(line).rstrip() for line in lines).rstrip() + "\n"
+    return "\n".join(map(one_line, lines)).rstrip() + "\n"
 
 
 def notes(table: Table) -> Iterator[str]:
     other = f'--target "{table.likelier_targets[0]}"' if table.likelier_targets else "--target"
     for note in table.notes:
-        yield f"Note: {note}" + (f" Choose another with {other}." if note.startswith(ASSUMED) else "")
+        advice = (
+            tr("Choose another with `{option}`.", option=other) if isinstance(note, AssumedTarget) else ""
+        )
+        yield tr("Note: {note}", note=sentences(note, advice))
 
 
 def _layout(layout: Layout) -> Iterator[str]:
-    yield f"Format: {layout.format}"
+    yield tr("Format: {format}", format=layout.format)
     if layout.encoding:
-        yield f"encoding: {ENCODINGS.get(layout.encoding, layout.encoding)}"
+        yield tr("encoding: {encoding}", encoding=ENCODINGS.get(layout.encoding, layout.encoding))
     if layout.separator:
-        yield f"separator: {SEPARATORS.get(layout.separator, layout.separator)}"
+        yield tr("separator: {separator}", separator=SEPARATORS.get(layout.separator, layout.separator))
     if layout.sheet:
-        yield f"sheet: {quoted(layout.sheet)} of {listed(layout.sheets, 12)}"
+        yield tr(
+            "sheet: {sheet} of {sheets}", sheet=quoted(layout.sheet), sheets=all_named(layout.sheets, 13)
+        )
     if layout.header is not None:
-        yield "no header" if layout.header == NO_HEADER else f"header: line {layout.header}"
+        yield tr("no header") if layout.header == NO_HEADER else tr("header: line {line}", line=layout.header)
 
 
 def _row(table: Table, column: Column) -> list[str]:
-    name, kind, use, n_missing, values = summarise(table, column)
-    return [one_line(name), kind, use, f"{n_missing:,}", values]
+    use = tr("target") if column.name == table.target else tr("attribute") if column.used else tr("not used")
+    n_missing = f"{table.frame[column.name].isna().sum():,}"
+    return [
+        one_line(column.name),
+        str(_KINDS[column.kind]),
+        use,
+        n_missing,
+        one_line(describe_values(table, column)),
+    ]
 
 
 def c50_notes(learned: Learned) -> Iterator[str]:
@@ -84,53 +109,61 @@ def training_scores(learned: Learned, n_folds: int | None) -> str:
     table = learned.table.with_weights(learned.given_weights * (learned.roles != Role.TEST))
     pruning = learned.pruning
     if n_folds is None and (learned.roles == Role.TEST).any():
-        by_role = scores(learned)
-        parts = [f"{format_score(table.schema, s)} on {rows_of(role, s)}" for role, s in by_role.items()]
-        return f"{_score_name(table.schema, by_role[Role.TEST])}: {'; '.join(parts)}."
+        return _score_line(
+            table.schema, [(score, rows_of(role, score)) for role, score in scores(learned).items()]
+        )
     if n_folds is None:
         n_folds = _USUAL_FOLDS
         # Unasked, scores must not make anyone wait for the compiler or for ten more large trees.
         n_trees = (n_folds + 1) * learned.settings.trials
         if n_trees * table.n_rows * max(len(table.values), 2) > INTERPRETER_BUDGET:
-            return _HOW_TO_ASK
+            return str(_HOW_TO_ASK)
     try:
         with progress_bar(tr("Cross-validating")) as progress:
             held_out = cross_validate(
                 table, learned.settings, pruning, n_folds, pruning.seed, progress=progress
             )
     except TooFewRowsError:
-        return _TOO_FEW_ROWS
+        return str(_TOO_FEW_ROWS)
     return _both_scores(table.schema, scores(learned)[Role.TRAINING], held_out.score, held_out.n_folds)
 
 
 def ensemble_scores(ensemble: Ensemble, n_folds: int | None, n_jobs: int) -> str:
     """Report an ensemble's scores, but only if folds were asked for: ten more fits take long."""
     if n_folds is None:
-        return _HOW_TO_ASK
+        return str(_HOW_TO_ASK)
     table = ensemble.training
     try:
         every_row = table.with_weights(np.ones(table.n_rows))
         with progress_bar(tr("Cross-validating")) as progress:
             held_out = cross_validated_score(every_row, ensemble.settings, n_folds, n_jobs, progress)
     except TooFewRowsError:
-        return _TOO_FEW_ROWS
+        return str(_TOO_FEW_ROWS)
     return _both_scores(table.schema, training_score(ensemble), *held_out)
 
 
 def _both_scores(schema: Schema, training: Score, held_out: Score, n_folds: int) -> str:
-    rows = counted(training.n_rows, "training row")
-    return (
-        f"{_score_name(schema, training)}: {format_score(schema, training)} on {rows}; "
-        f"{format_score(schema, held_out)} on held-out rows ({n_folds}-fold cross-validation)."
-    )
+    folds = tr("validation rows ({n}-fold cross-validation)", n=n_folds)
+    return _score_line(schema, [(training, rows_of(Role.TRAINING, training)), (held_out, folds)])
 
 
 def file_scores(schema: Schema, name: str, score: Score) -> str:
-    rows = f"{counted(score.n_rows, 'row')} of {quoted(name)}"
-    return f"{_score_name(schema, score)}: {format_score(schema, score)} on {rows} with a known target."
+    rows = tr(
+        "{n} row of {file} with a known target",
+        "{n} rows of {file} with a known target",
+        n=score.n_rows,
+        file=quoted(name),
+    )
+    return _score_line(schema, [(score, rows)])
 
 
-def _score_name(schema: Schema, score: Score) -> str:
-    if score.cost is not None:
-        return "Average cost"
-    return "Root mean squared error" if schema.is_regression else "Accuracy"
+def _score_line(schema: Schema, measured: list[tuple[Score, str]]) -> str:
+    """Write scores in one line, each with the rows that it was measured on."""
+    parts = (
+        tr("{value} on {rows}", value=format_score(schema, score), rows=rows) for score, rows in measured
+    )
+    return tr(
+        "{score}: {values}.",
+        score=score_title(schema, measured[0][0].cost is not None),
+        values="; ".join(parts),
+    )

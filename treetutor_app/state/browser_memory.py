@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from treetutor.text.messages import tr
+
 MOST_ENTRIES, _LONGEST_ENTRY = 2000, 500
 
 # Entries are merged, so that two tabs do not erase each other's. The browser also counts how often they
@@ -81,7 +83,7 @@ def forget_button(name: str, clear: Callable[[], None]) -> None:
         _sync(name).n_forgotten += 1
         clear()
 
-    st.sidebar.button("Forget my answers", type="tertiary", on_click=forget)
+    st.sidebar.button(tr("Forget my answers"), type="tertiary", on_click=forget)
 
 
 def _bounded(kept: dict[str, object]) -> dict[str, str]:

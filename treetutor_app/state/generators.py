@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from treetutor.text.messages import Message
+
 Points = NDArray[np.float64]
 CLASSES = ("A", "B")
 DECIMALS = 4
@@ -16,8 +18,8 @@ DECIMALS = 4
 class TableGenerator:
     """A kind of generated table. `make` takes the rows, the noise (a standard deviation) and an rng."""
 
-    title: str
-    shows: str
+    title: Message
+    shows: Message
     target: str
     make: Callable[[int, float, np.random.Generator], pd.DataFrame]
 
@@ -62,19 +64,34 @@ def _sine(rows: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
 
 GENERATORS = {
     "moons": TableGenerator(
-        "Moons", "Two interlocking arcs: a curved border made of boxes.", "class", _moons
+        Message("Moons"),
+        Message("The classes form two arcs. A tree must build the curved boundary from rectangles."),
+        "class",
+        _moons,
     ),
     "circles": TableGenerator(
-        "Circles", "One class inside the other: it takes four cuts to fence it in.", "class", _circles
+        Message("Circles"),
+        Message("One class lies inside the other. A tree needs four splits to surround it."),
+        "class",
+        _circles,
     ),
     "xor": TableGenerator(
-        "XOR", "Neither attribute helps alone; together they tell the class.", "class", _xor
+        Message("XOR"),
+        Message("Neither attribute helps alone, but together they decide the class."),
+        "class",
+        _xor,
     ),
     "diagonal": TableGenerator(
-        "Diagonal", "A straight slanted border, which a tree can only draw as stairs.", "class", _diagonal
+        Message("Diagonal"),
+        Message("The boundary is a diagonal line, which a tree can only draw as steps."),
+        "class",
+        _diagonal,
     ),
     "sine": TableGenerator(
-        "Noisy sine", "Regression as a step function that ends up following the noise.", "y", _sine
+        Message("Noisy sine"),
+        Message("A regression tree is a step function. A deep one fits the noise."),
+        "y",
+        _sine,
     ),
 }
 

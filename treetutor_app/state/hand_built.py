@@ -5,13 +5,14 @@ from pydantic import TypeAdapter
 
 from treetutor.data.editing.link_encoding import LONGEST_PACKED, bytes_to_link_text, link_text_to_bytes
 from treetutor.growing.moves import MOST_MOVES, Move
+from treetutor.text.messages import Message, tr
 from treetutor_app.server.caches import digest
 from treetutor_app.state import link, sources
 from treetutor_app.state.study import LoadedTable
 
 # Whether the other pages show the hand-built tree, where the table has one.
 SHOWN = link.switch("my_tree")
-DAMAGED = "The part of this link that holds a hand-built tree is damaged, so that tree cannot be shown."
+DAMAGED = Message("The hand-built tree in this link is damaged, so it cannot be shown.")
 
 _PREFIX = "built_"
 _DIGEST_IN_LINK = 6
@@ -67,7 +68,7 @@ def set_moves(data: LoadedTable, moves: tuple[Move, ...]) -> None:
     """Store the moves. Raises ValueError, and changes nothing, if a link cannot hold them."""
     text = _text(moves)
     if len(moves) > MOST_MOVES or len(text) > LONGEST_PACKED:
-        raise ValueError("That is more choices than a link can hold. Take some back, and finish from there.")
+        raise ValueError(tr("A link cannot hold more choices. Undo some, and finish from there."))
     _remember(param_name(data), text)
     _write(data, text)
 

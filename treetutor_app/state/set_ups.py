@@ -115,7 +115,7 @@ class Slot:
         moves = hand_built.moves_on(data) if self.is_by_hand else ()
         if self.is_by_hand and not moves:
             lacking = tr("You have not built a tree for this table and target. Build one on the Build page.")
-            raise ValueError(hand_built.DAMAGED if hand_built.is_damaged(data) else lacking)
+            raise ValueError(str(hand_built.DAMAGED) if hand_built.is_damaged(data) else lacking)
         with link.with_choices(self.own_choices() | {sources.DATA.name: sources.DATA.get()}):
             if page:
                 return page.settings(schema)

@@ -22,6 +22,7 @@ from treetutor.data.saved_reading import (
 )
 from treetutor.data.table import Table
 from treetutor.properties import cached_property
+from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import large_table_defaults, link, settings, tab_memory
 from treetutor_app.state.catalogue import CATALOGUE, DEFAULT_NOISE, DEFAULT_ROWS, builtin_csv
@@ -234,7 +235,7 @@ def _linked_options(param: Param[str], default: ReadOptions) -> ReadOptions:
         return _OPTIONS.validate_json(param.get()) if param.get() else default
     except ValueError:
         raise TableError(
-            "This link is damaged: the part that says how to read the table is not valid."
+            tr("This link is damaged: the part that says how to read the table is not valid.")
         ) from None
 
 

@@ -13,6 +13,7 @@ from treetutor.data.options import DecimalMark, Kind
 from treetutor.data.schema import Flags
 from treetutor.data.table import Column, Layout
 from treetutor.properties import cached_property
+from treetutor.text.messages import Message
 
 # How many cells are tried before a whole column is.
 SAMPLE = 200
@@ -80,7 +81,8 @@ class RawTable:
         return replace(self, columns=columns, lines=self.lines[rows])
 
     def place(self, row: int) -> str:
-        return f"{'line' if self.layout.format == 'text' else 'row'} {self.lines[row]:,}"
+        place = Message("line {number:,}") if self.layout.format == "text" else Message("row {number:,}")
+        return place.tr(number=int(self.lines[row]))
 
 
 def as_mask(flags: pa.Array) -> Flags:

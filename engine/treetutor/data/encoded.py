@@ -184,7 +184,7 @@ def encode_column(attribute: Attribute, column: "pd.Series[Any]", merge: bool = 
 
 
 def _infinity_error(attribute: Attribute) -> ValueError:
-    return ValueError(f"{attribute.name} contains infinity, which no threshold can place.")
+    return ValueError(f"{attribute.name} contains infinity, which cannot be compared with a threshold.")
 
 
 def are_whole_numbers(weights: Floats) -> bool:

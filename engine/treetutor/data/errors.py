@@ -1,4 +1,4 @@
-"""Why a file cannot be used, in words for the person who brought it."""
+"""Why a file cannot be used, or may be misread, in words for the person who brought it."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,6 +8,12 @@ from treetutor.data.options import ReadOptions
 
 if TYPE_CHECKING:
     from treetutor.data.table import Layout
+
+
+class Caution(str):
+    """A note that data was lost or may be misread. Such notes come before the others."""
+
+    __slots__ = ()
 
 
 class TableError(ValueError):

@@ -24,7 +24,7 @@ from treetutor.data.parsing.values.markers import is_marker
 from treetutor.data.schema import Attribute, Floats, Schema
 from treetutor.data.spellings import label_text, numeric_value
 from treetutor.data.table import Column, Layout
-from treetutor.text.wording import listed, quoted
+from treetutor.text.messages import all_named, named, tr
 
 _ADVICE = "In a data frame, convert the column first: pd.to_numeric, pd.to_datetime or astype('category')."
 
@@ -90,9 +90,13 @@ def _check_new_categories(attribute: Attribute, cells: "pd.Series[Any]") -> None
     is_other_type = _are_numbers(new).isdisjoint(_are_numbers(attribute.levels))
     if is_other_type or sum(new.values()) >= 2 * max(2, min(len(new), len(attribute.levels))):
         raise TableError(
-            f"The column {quoted(attribute.name)} has none of the values that the model learned. It holds "
-            f"{listed(new)}, and the model knows {listed(attribute.levels)}. Write the values as they were "
-            "in the training table."
+            tr(
+                "The column {column} has none of the values that the model learned. It holds {found}, and "
+                "the model knows {known}. Write the values as they were in the training table.",
+                column=named(attribute.name),
+                found=all_named(new),
+                known=all_named(attribute.levels),
+            )
         )
 
 

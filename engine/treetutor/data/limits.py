@@ -1,6 +1,7 @@
 """How large a table may be."""
 
 from treetutor.data.errors import TableError
+from treetutor.text.messages import Message, sentences, tr
 
 MEGABYTE = 2**20
 MAX_FILE_BYTES = 200 * MEGABYTE
@@ -12,27 +13,34 @@ MAX_CATEGORIES = 1_000
 MAX_CLASSES = 100
 # The header is looked for in this many rows, so as many may be something other than data.
 HEAD_ROWS = 100
+_TOO_WIDE = Message("The table is over the limit of {limit:,} columns.")
+_TOO_LONG = Message("The table is over the limit of {limit:,} rows.")
+_TOO_LARGE = Message("The table is over the limit of {limit:,} cells.")
 
 
 def check_file_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
+        limit = MAX_FILE_BYTES // MEGABYTE
         raise TableError(
-            f"The file is over the limit of {MAX_FILE_BYTES // MEGABYTE} MB. Save a sample of its rows."
+            tr("The file is over the limit of {limit} MB. Save a sample of its rows.", limit=limit)
         )
 
 
 def check_unpacked_size(size: int, limit: int = MAX_UNPACKED_BYTES) -> None:
     if size > limit:
-        raise TableError(
-            f"The file unpacks to more than the limit of {limit // MEGABYTE:,} MB. Save a sample of its rows."
+        too_large = Message(
+            "The file unpacks to more than the limit of {limit:,} MB. Save a sample of its rows."
         )
+        raise TableError(too_large.tr(limit=limit // MEGABYTE))
 
 
-def check_shape(rows: int, columns: int, advice: str = "Save a smaller part of it.") -> None:
-    for size, limit, unit in (
-        (columns, MAX_COLUMNS, "columns"),
-        (rows, MAX_ROWS, "rows"),
-        (rows * columns, MAX_CELLS, "cells"),
+def check_shape(rows: int, columns: int, advice: Message | None = None) -> None:
+    for size, limit, message in (
+        (columns, MAX_COLUMNS, _TOO_WIDE),
+        (rows, MAX_ROWS, _TOO_LONG),
+        (rows * columns, MAX_CELLS, _TOO_LARGE),
     ):
         if size > limit:
-            raise TableError(f"The table is over the limit of {limit:,} {unit}. {advice}")
+            raise TableError(
+                sentences(message.tr(limit=limit), str(advice or tr("Save a smaller part of it."))).text
+            )

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from treetutor.text.messages import Message
+
 Kind = Literal["number", "category", "date"]
 Task = Literal["classes", "numbers"]
 DecimalMark = Literal[".", ","]
@@ -11,27 +13,31 @@ DateOrder = Literal["dmy", "mdy", "ymd"]
 PercentScale = Literal[1, 100]
 
 ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16": "Unicode (UTF-16)",
-    "cp949": "Korean (CP949)",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Simplified Chinese (GB18030)",
-    "big5": "Traditional Chinese (Big5)",
-    "cp1252": "Western (Windows-1252)",
-    "cp1250": "Central European (Windows-1250)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1254": "Turkish (Windows-1254)",
+    "utf-8": Message("Unicode (UTF-8)"),
+    "utf-16": Message("Unicode (UTF-16)"),
+    "cp949": Message("Korean (CP949)"),
+    "cp932": Message("Japanese (Shift JIS)"),
+    "gb18030": Message("Simplified Chinese (GB18030)"),
+    "big5": Message("Traditional Chinese (Big5)"),
+    "cp1252": Message("Western (Windows-1252)"),
+    "cp1250": Message("Central European (Windows-1250)"),
+    "cp1251": Message("Cyrillic (Windows-1251)"),
+    "cp1254": Message("Turkish (Windows-1254)"),
 }
 SEPARATORS = {
-    ",": "commas",
-    ";": "semicolons",
-    "\t": "tabs",
-    "|": "vertical bars",
-    " ": "spaces",
-    "，": "full-width commas",
+    ",": Message("Comma"),
+    ";": Message("Semicolon"),
+    "\t": Message("Tab", context="character"),
+    "|": Message("Vertical bar"),
+    " ": Message("Space", context="character"),
+    "，": Message("Full-width comma"),
 }
-DECIMAL_MARKS: dict[DecimalMark, str] = {".": "decimal point", ",": "decimal comma"}
-DATE_ORDERS: dict[DateOrder, str] = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+DECIMAL_MARKS: dict[DecimalMark, Message] = {".": Message("Decimal point"), ",": Message("Decimal comma")}
+DATE_ORDERS: dict[DateOrder, Message] = {
+    "dmy": Message("Day first"),
+    "mdy": Message("Month first"),
+    "ymd": Message("Year first"),
+}
 NO_HEADER = 0
 LAST_YEAR_IN_0_3 = 2068
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from treetutor.data.cells import as_frame
-from treetutor.data.errors import errors_with_layout
+from treetutor.data.errors import Caution, errors_with_layout
 from treetutor.data.formats.source import Source, read_raw, source_name
 from treetutor.data.formats.typed import read_frame
 from treetutor.data.options import ColumnOptions, ReadOptions
@@ -15,7 +15,6 @@ from treetutor.data.parsing.matching import read_columns_like
 from treetutor.data.parsing.notes import cautions_first
 from treetutor.data.parsing.tables import build_table
 from treetutor.data.table import Column, Layout, Table
-from treetutor.text.wording import Caution
 
 
 def read_table(

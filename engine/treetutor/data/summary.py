@@ -1,39 +1,25 @@
 """A first look at a table: each column in a line, and the top of its file as it stands."""
 
-from typing import NamedTuple
-
 from treetutor.data.editing.entries import cell_text
 from treetutor.data.errors import TableError
 from treetutor.data.formats.archives import extract_table
-from treetutor.data.options import Kind
 from treetutor.data.table import Column, Layout, Table
+from treetutor.text.messages import all_of, tr
 
 _LABELS_NAMED = 5
 _PREVIEW_LINES, _PREVIEW_WIDTH, _PREVIEW_BYTES = 30, 300, 1_000_000
 
 
-class ColumnSummary(NamedTuple):
-    name: str
-    kind: Kind
-    use: str
-    n_missing: int
-    values: str
-
-
-def summarise(table: Table, column: Column) -> ColumnSummary:
-    cells = table.frame[column.name]
-    known = cells.dropna()
+def describe_values(table: Table, column: Column) -> str:
+    """List a column's first categories with their counts, or give its range."""
+    known = table.frame[column.name].dropna()
     if known.empty:
-        values = ""
-    elif column.kind == "category":
-        counts = known.value_counts(sort=False)
-        values = ", ".join(f"{label} ({count:,})" for label, count in counts.head(_LABELS_NAMED).items())
-        if len(counts) > _LABELS_NAMED:
-            values += f" and {len(counts) - _LABELS_NAMED:,} more"
-    else:
-        values = f"{cell_text(known.min())} to {cell_text(known.max())}"
-    use = "target" if column.name == table.target else "attribute" if column.used else "set aside"
-    return ColumnSummary(column.name, column.kind, use, len(cells) - len(known), values)
+        return ""
+    if column.kind != "category":
+        return tr("{low} to {high}", low=cell_text(known.min()), high=cell_text(known.max()))
+    counts = known.value_counts(sort=False)
+    first = [f"{label} ({count:,})" for label, count in counts.head(_LABELS_NAMED + 1).items()]
+    return all_of(first + [""] * (len(counts) - len(first)), _LABELS_NAMED + 1).text
 
 
 def first_lines(content: bytes, layout: Layout) -> list[str]:

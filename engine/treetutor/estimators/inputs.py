@@ -15,7 +15,7 @@ from treetutor.data.schema import Attribute, Floats, Schema
 from treetutor.data.spellings import label_text
 from treetutor.data.table import Column
 from treetutor.export.model import AnyModel
-from treetutor.text.wording import listed
+from treetutor.text.messages import all_named
 
 Rows = pd.DataFrame | NDArray[Any]
 
@@ -75,7 +75,7 @@ def encode_for_predicting(model: AnyModel, rows: Rows) -> Floats:
 def columns_named(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     present, wanted = [str(name) for name in frame.columns], set(names)
     if missing := wanted.difference(present):
-        absent = listed(filter(missing.__contains__, names), 12)
+        absent = all_named(filter(missing.__contains__, names), 13).text
         raise ValueError(f"X has no column {absent}, which the model needs.")
     _require_distinct([name for name in present if name in wanted])
     positions = {name: position for position, name in enumerate(present)}
@@ -145,4 +145,4 @@ def _require_no_missing(y: "pd.Categorical | NDArray[Any]") -> None:
 def _require_distinct(names: Sequence[str]) -> None:
     if len(set(names)) < len(names):
         repeated = dict.fromkeys(name for name in names if names.count(name) > 1)
-        raise ValueError(f"X has more than one column named {listed(repeated)}. Rename them.")
+        raise ValueError(f"X has more than one column named {all_named(repeated).text}. Rename them.")

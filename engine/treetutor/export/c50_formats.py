@@ -7,10 +7,12 @@ from treetutor.c50.rules.rule_set import RuleSet, VotingRule
 from treetutor.c50.voting import VotingModel
 from treetutor.data.table import Column
 from treetutor.explain.c50.models import clauses_of, voting_summary
+from treetutor.explain.scores import row_count
 from treetutor.export.code import python, sql
 from treetutor.export.documents import labels
 from treetutor.export.documents.text import if_then
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.text.messages import tr
+from treetutor.text.numbers import format_number
 from treetutor.tree.tree import Tree
 
 _MISSING_POLICY = (
@@ -20,8 +22,11 @@ _MISSING_POLICY = (
 
 def voters_text(voters: VotingModel, write_tree: Callable[[Tree], str]) -> str:
     if isinstance(voters, BoostedTrees):
-        parts = [f"Tree {number}\n{write_tree(tree)}" for number, tree in enumerate(voters.trees, 1)]
-        caveat = "After the first tree, rows are counted by their boosted weights."
+        parts = [
+            tr("Tree {number}", number=number) + f"\n{write_tree(tree)}"
+            for number, tree in enumerate(voters.trees, 1)
+        ]
+        caveat = tr("After the first tree, the counts are row weights.")
     else:
         rule_set = _rule_set(voters)
         parts = [_rule_text(rule_set, number, rule) for number, rule in enumerate(rule_set.rules, 1)]
@@ -31,9 +36,13 @@ def voters_text(voters: VotingModel, write_tree: Callable[[Tree], str]) -> str:
 
 def _rule_text(rule_set: RuleSet, number: int, rule: VotingRule) -> str:
     schema = rule_set.schema
-    title = (
-        f"Rule {number}: covers {counted(rule.cover, 'row')}, {format_count(rule.correct)} correct; "
-        f"confidence {format_number(rule.confidence)}, lift {format_number(rule_set.lift(rule))}"
+    title = tr(
+        "Rule {number}: covers {rows}, {correct} correct; confidence {confidence}, lift {lift}",
+        number=number,
+        rows=row_count(rule.cover),
+        correct=rule.correct,
+        confidence=format_number(rule.confidence),
+        lift=format_number(rule_set.lift(rule)),
     )
     conclusion = f"{schema.target} = {schema.classes[rule.prediction]}"
     return "\n".join([title, *if_then(list(map(str, clauses_of(rule_set, rule))), conclusion), ""])
@@ -80,5 +89,5 @@ def _in_tie_order(rule_set: RuleSet) -> list[int]:
 
 def _rule_set(voters: VotingModel) -> RuleSet:
     if not isinstance(voters, RuleSet):
-        raise ValueError("Boosted trees cannot be written as code. Save the model as json instead.")
+        raise ValueError(tr("Boosted trees cannot be written as code. Save the model as JSON instead."))
     return voters

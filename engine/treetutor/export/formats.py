@@ -10,11 +10,12 @@ from treetutor.export.code.sql import tree_sql
 from treetutor.export.documents.latex import tree_latex
 from treetutor.export.documents.text import rules_text, tree_text
 from treetutor.export.model import AnyModel, EnsembleModel, Model
+from treetutor.text.messages import Message
 
 
 @dataclass(frozen=True)
 class ExportFormat:
-    title: str
+    title: Message
     suffix: str
     mime_type: str
     write: Callable[[Model], str]
@@ -64,15 +65,17 @@ def _summary(model: EnsembleModel) -> str:
 
 # Of a rule set or boosted trees, the three drawings show the model's first tree.
 FORMATS = {
-    "text": ExportFormat("Text tree", ".txt", "text/plain", _text),
-    "rules": ExportFormat("If-then rules", ".txt", "text/plain", _rules),
-    "dot": ExportFormat("Graphviz DOT", ".dot", "text/vnd.graphviz", _dot),
-    "svg": ExportFormat("SVG picture", ".svg", "image/svg+xml", lambda model: tree_svg(model.tree)),
-    "latex": ExportFormat("LaTeX forest", ".tex", "application/x-tex", lambda model: tree_latex(model.tree)),
-    "python": ExportFormat("Python function", ".py", "text/x-python", _python),
-    "sql": ExportFormat("SQL CASE", ".sql", "application/sql", _sql),
-    "html": ExportFormat("Worked solution", ".html", "text/html", _solution),
-    "json": ExportFormat("Saved model", ".json", "application/json", _saved_model),
+    "text": ExportFormat(Message("Text tree"), ".txt", "text/plain", _text),
+    "rules": ExportFormat(Message("If-then rules"), ".txt", "text/plain", _rules),
+    "dot": ExportFormat(Message("Graphviz DOT"), ".dot", "text/vnd.graphviz", _dot),
+    "svg": ExportFormat(Message("SVG picture"), ".svg", "image/svg+xml", lambda model: tree_svg(model.tree)),
+    "latex": ExportFormat(
+        Message("LaTeX picture"), ".tex", "application/x-tex", lambda model: tree_latex(model.tree)
+    ),
+    "python": ExportFormat(Message("Python function"), ".py", "text/x-python", _python),
+    "sql": ExportFormat(Message("SQL query"), ".sql", "application/sql", _sql),
+    "html": ExportFormat(Message("Worked solution"), ".html", "text/html", _solution),
+    "json": ExportFormat(Message("Saved model"), ".json", "application/json", _saved_model),
 }
 ENSEMBLE_FORMATS: dict[str, Callable[[EnsembleModel], str]] = {"text": _summary, "json": _saved_model}
 

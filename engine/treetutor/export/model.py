@@ -53,7 +53,9 @@ class Model:
     @property
     def training(self) -> Learned:
         if self.learned is None:
-            raise ValueError("A saved model holds no training rows, which the working needs. Fit it again.")
+            raise ValueError(
+                "A saved model holds no training rows, which the calculation needs. Fit it again."
+            )
         return self.learned
 
     @property

@@ -27,6 +27,7 @@ from treetutor.export.saved.ensemble import SavedEnsemble, build_ensemble, descr
 from treetutor.export.saved.tree import SavedTree, build_tree, describe_tree
 from treetutor.growing.settings import Settings
 from treetutor.pruning.settings import Pruning
+from treetutor.text.messages import tr
 
 
 class _Target(SavedRecord):
@@ -100,7 +101,12 @@ def model_json(model: AnyModel) -> str:
     text = _one_record_a_line(document) + "\n"
     if len(text.encode()) > MAX_SAVED_BYTES:
         limit = MAX_SAVED_BYTES // MEGABYTE
-        raise ValueError(f"This model is over {limit} MB, too large to open again. Limit its trees or depth.")
+        raise ValueError(
+            tr(
+                "This model is over {limit} MB, too large to open again. Limit its trees or depth.",
+                limit=limit,
+            )
+        )
     return text
 
 

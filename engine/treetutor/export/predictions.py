@@ -12,7 +12,7 @@ from treetutor.data.schema import Floats, Schema
 from treetutor.data.writing import spreadsheet_csv
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.pruning.scores import Score, score_of
-from treetutor.text.wording import counted, listed, quoted
+from treetutor.text.messages import all_named, named, tr
 from treetutor.tree.tree import Tree
 
 
@@ -45,8 +45,14 @@ def unseen_notes(schema: Schema, frame: pd.DataFrame) -> list[str]:
     for attribute in (attribute for attribute in schema.attributes if attribute.is_category):
         cells = frame[attribute.name].dropna()
         if len(unseen := cells[label_codes(attribute.levels, pd.Categorical(cells)) < 0]):
-            labels, rows = listed(unseen.unique()), counted(len(unseen), "row")
-            notes.append(f"In {quoted(attribute.name)}, new values count as missing: {labels} ({rows}).")
+            note = tr(
+                "In {column}, {n:,} row has a new value, which is treated as missing: {values}.",
+                "In {column}, {n:,} rows have new values, which are treated as missing: {values}.",
+                column=named(attribute.name),
+                n=len(unseen),
+                values=all_named(unseen.unique()),
+            )
+            notes.append(note)
     return notes
 
 

@@ -24,11 +24,11 @@ def checked_costs(costs: object) -> Costs:
     for actual, predicted, cost in costs:
         if actual == predicted and cost:
             raise ValueError(
-                f"A right answer costs nothing, but predicting {actual} rightly is given {cost}."
+                f"A correct prediction costs 0, but the one for {actual} is given the cost {cost}."
             )
         if actual != predicted and not LEAST_COST <= cost <= MOST_COST:
             raise ValueError(
-                f"The cost of taking {actual} for {predicted} must be from {LEAST_COST} to "
+                f"The cost of misclassifying {actual} as {predicted} must be from {LEAST_COST} to "
                 f"{MOST_COST:,.0f}, not {cost}."
             )
     listed = {(actual, predicted): float(cost) for actual, predicted, cost in costs if actual != predicted}

@@ -21,6 +21,7 @@ from treetutor.growing.algorithms import (
 )
 from treetutor.growing.costs import Costs, checked_costs
 from treetutor.growing.moves import MOST_MOVES, Move
+from treetutor.text.messages import Message, named
 
 MOST_TRIALS = 100
 C50_FIELDS = ("subsets", "winnow", "rules", "trials", "costs", "winnowed")
@@ -117,7 +118,8 @@ class Settings:
     def _require_own_ways(self, schema: Schema) -> None:
         title = self.preset.title
         if schema.is_regression:
-            raise ValueError(f"{title} predicts classes, but {schema.target} holds numbers. Use CART.")
+            wrong = Message("{algorithm} predicts classes, but {target} holds numbers. Use CART.")
+            raise ValueError(wrong.tr(algorithm=title, target=named(schema.target)))
         for name in CONVENTION_FIELDS:
             if getattr(self, name) not in (None, getattr(self.preset, name)):
                 raise ValueError(f"{title} has its own way to choose a split, so {name} cannot be set.")

@@ -15,6 +15,7 @@ from treetutor.splitting.criteria import Criterion
 from treetutor.splitting.gain_floor import NAMING_SHARE, share_of_average
 from treetutor.splitting.merging import MOST_LEVELS_TO_GROUP
 from treetutor.splitting.rows import MOST_SLOTS, Training
+from treetutor.text.messages import named, tr
 from treetutor.tree.arrays import NONE, MissingPolicy
 from treetutor.tree.deciding import Deciding, majority
 
@@ -190,6 +191,10 @@ def _require_groupable(schema: Schema) -> None:
     for attribute in schema.attributes:
         if len(attribute.levels) > MOST_LEVELS_TO_GROUP:
             raise ValueError(
-                f"{attribute.name} has over {MOST_LEVELS_TO_GROUP:,} values, too many to group. "
-                "Set it aside, or turn subsets off."
+                tr(
+                    "{attribute} has over {limit:,} categories, too many to group. Do not use it, or turn "
+                    "grouping (`subsets`) off.",
+                    attribute=named(attribute.name),
+                    limit=MOST_LEVELS_TO_GROUP,
+                )
             )

@@ -25,9 +25,3 @@ def listed(texts: Iterable[str], most: int = 4) -> str:
 def counted(count: int, noun: str) -> str:
     """Write a whole count with its noun, always grouping thousands: "1 row", "1,200 rows"."""
     return f"{count:,} {noun if count == 1 else noun + 's'}"
-
-
-class Caution(str):
-    """A note that data was lost or may be misread. Such notes come before the others."""
-
-    __slots__ = ()

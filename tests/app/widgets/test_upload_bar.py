@@ -10,7 +10,7 @@ import openpyxl
 import pytest
 
 from app_running import run_page, upload, words_on
-from treetutor.text.wording import Caution
+from treetutor.data.errors import Caution
 from treetutor_app.widgets.upload.reading_summary import split_notes
 
 START = {"algorithm": "cart", "max_depth": "7", "pruning": "cost_complexity", "split": "random"}

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from data.sample_files import delimited
+from treetutor.data.errors import Caution
 from treetutor.data.options import ReadOptions
-from treetutor.data.parsing.notes import ASSUMED
+from treetutor.data.parsing.notes import AssumedTarget
 from treetutor.data.reader import read_table
-from treetutor.text.wording import Caution
 
 N = 60
 RANDOM = np.random.default_rng(0)
@@ -86,7 +86,7 @@ def test_with_no_other_choice_the_last_column_stays():
 def test_likelier_targets_are_named(columns, likelier):
     table = read(columns)
     assert (table.target, table.likelier_targets) == (list(columns)[-1], likelier)
-    (note,) = (note for note in table.notes if note.startswith(ASSUMED))
+    (note,) = (note for note in table.notes if isinstance(note, AssumedTarget))
     assert all(f"“{name}”" in note for name in (table.target, *likelier))
     assert isinstance(note, Caution) == bool(likelier)
 
@@ -94,7 +94,7 @@ def test_likelier_targets_are_named(columns, likelier):
 def test_a_named_target_is_not_questioned():
     table = read({"Survived": BITS, "Fare": AMOUNTS, "Port": ["S"] * N}, "Port")
     assert (table.target, table.target_is_assumed, table.likelier_targets) == ("Port", False, ())
-    assert not any(note.startswith(ASSUMED) for note in table.notes)
+    assert not any(isinstance(note, AssumedTarget) for note in table.notes)
 
 
 def test_lost_rows_come_before_a_title_and_a_total():

@@ -3,8 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from treetutor.data.summary import summarise
+from treetutor.data.summary import describe_values
 from treetutor.data.table import Table
+from treetutor.text.messages import Message, tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.state.study import LoadedTable
@@ -15,6 +16,13 @@ from treetutor_app.widgets.upload.targets import reading_of
 
 COLUMN = link.verbatim("column", is_view=True)
 _TALLEST = 250
+_HEADINGS = {
+    "used": Message("Used"),
+    "column": Message("Column"),
+    "type": Message("Type", context="noun"),
+    "missing": Message("Missing values"),
+    "values": Message("Values"),
+}
 
 
 def columns_view(data: LoadedTable) -> None:
@@ -23,21 +31,29 @@ def columns_view(data: LoadedTable) -> None:
     _listing(shared(digest("columns", data.key), lambda: _summaries(data)), reading, table)
     names = [column.name for column in table.columns]
     name = COLUMN.get() if COLUMN.get() in names else names[0]
-    st.selectbox("Change one column", names, **value_args(COLUMN.name, name, COLUMN.set))
+    st.selectbox(tr("Change one column"), names, **value_args(COLUMN.name, name, COLUMN.set))
     column_controls(reading, name, table.column(name), name == table.target)
     if name == data.role_column:
         show_text(
-            "This column says which rows train and which are held out, so it is never an attribute.", "aside"
+            tr(
+                "This column says which rows are for training, validation or testing, so it is not an "
+                "attribute."
+            ),
+            "aside",
         )
 
 
 def _summaries(data: LoadedTable) -> pd.DataFrame:
-    rows = []
-    for column in data.table.columns:
-        name, kind, use, n_missing, values = summarise(data.table, column)
-        role = " (target)" if use == "target" else " (rows' roles)" if name == data.role_column else ""
-        rows.append((use != "set aside", name, KINDS[kind] + role, n_missing, values))
-    return pd.DataFrame(rows, columns=["Used", "Column", "Kind", "Missing", "Values"])
+    rows, table = [], data.table
+    roles = {table.target: Message("{type} (target)"), data.role_column: Message("{type} (test split)")}
+    for column in table.columns:
+        name, kind = column.name, KINDS[column.kind]
+        shown = roles[name].tr(type=kind) if name in roles else str(kind)
+        n_missing = int(table.frame[name].isna().sum())
+        rows.append(
+            (column.used or name == table.target, name, shown, n_missing, describe_values(table, column))
+        )
+    return pd.DataFrame(rows, columns=list(_HEADINGS))
 
 
 def _listing(summaries: pd.DataFrame, reading: FileBeingRead, table: Table) -> None:
@@ -48,8 +64,8 @@ def _listing(summaries: pd.DataFrame, reading: FileBeingRead, table: Table) -> N
 
     def differing() -> dict[int, bool]:
         ticks = state[key()]["edited_rows"] if key() in state else {}
-        used = summaries["Used"].to_dict()
-        return {at: bool(cells["Used"]) for at, cells in ticks.items() if cells["Used"] != used.get(at)}
+        used = summaries["used"].to_dict()
+        return {at: bool(cells["used"]) for at, cells in ticks.items() if cells["used"] != used.get(at)}
 
     def take_ticks() -> None:
         options = reading.options
@@ -65,7 +81,8 @@ def _listing(summaries: pd.DataFrame, reading: FileBeingRead, table: Table) -> N
         summaries,
         height=grid_height(len(summaries), _TALLEST),
         hide_index=True,
-        disabled=["Column", "Kind", "Missing", "Values"],
+        disabled=list(_HEADINGS)[1:],
+        column_config={name: str(title) for name, title in _HEADINGS.items()},
         key=key(),
         on_change=take_ticks,
     )

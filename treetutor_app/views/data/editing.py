@@ -8,9 +8,11 @@ import streamlit as st
 
 from treetutor.data.editing.edits import TextRow, diff_edits, text_rows
 from treetutor.data.errors import TableError
+from treetutor.text.messages import sentences, tr
 from treetutor_app.state import sources
 from treetutor_app.state.sources import Source
 from treetutor_app.widgets.controls import show_text
+from treetutor_app.widgets.grids import MISSING
 
 # Low enough for a textbook's 14 rows to be seen at once.
 _ROW_HEIGHT = 26
@@ -49,7 +51,7 @@ def editor(source: Source, height: int) -> None:
         row_height=_ROW_HEIGHT,
         hide_index=True,
         num_rows="dynamic",
-        placeholder="missing",
+        placeholder=str(MISSING),
         column_config={
             place: st.column_config.TextColumn(
                 column.name, alignment="right" if column.kind == "number" else "left"
@@ -61,22 +63,23 @@ def editor(source: Source, height: int) -> None:
         args=(source, grid),
     )
     if problem:
-        show_text(f"That edit was not made. {problem}", "problem")
+        show_text(sentences(tr("That edit was not made."), problem), "problem")
     _state_of_edits(source)
 
 
 def _state_of_edits(source: Source) -> None:
     edits = source.edits
     if not edits:
-        show_text(
-            "Click a cell and type. Add a row at the foot; tick a row and press Delete to remove it.", "aside"
+        how = tr(
+            "Click a cell and type. Add a row at the bottom. To remove a row, select it and press Delete."
         )
+        show_text(how, "aside")
         return
     in_grid = len(source.unedited.read().frame) + len(edits.added) - len(edits.deleted)
-    waiting = " A row counts once it has a target." if len(source.read().frame) < in_grid else ""
+    waiting = tr("A row is used once it has a target.") if len(source.read().frame) < in_grid else ""
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Undo all edits", on_click=sources.use, args=(source.unedited,))
-        show_text(f"{edits}.{waiting}", "aside")
+        st.button(tr("Undo all edits"), on_click=sources.use, args=(source.unedited,))
+        show_text(sentences(str(edits), waiting), "aside")
 
 
 def rows_after(rows: list[TextRow], changes: dict[str, Any], width: int) -> list[TextRow]:

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from treetutor.data.schema import Floats, Schema
 from treetutor.drawing.palette import NUMBER_COLOUR, class_styles
+from treetutor.text.messages import named, tr
 from treetutor.text.numbers import format_count, format_number, format_percent
 from treetutor_app.widgets.charts import style
 
@@ -31,7 +32,9 @@ def class_bars(schema: Schema, targets: Floats) -> go.Figure:
         [bars],
         66 + 28 * len(styles),
         xaxis=style.axis(
-            f"Rows in each class of {schema.target}", range=[0, 1.5 * max(sizes)], showticklabels=False
+            tr("Rows in each class of {target}", target=named(schema.target)),
+            range=[0, 1.5 * max(sizes)],
+            showticklabels=False,
         ),
         yaxis=style.named_axis("", [one.label for one in styles], range=[len(styles) - 0.5, -0.5]),
     )
@@ -50,9 +53,15 @@ def histogram(schema: Schema, targets: Floats) -> go.Figure:
         width=0.94 * widths if low < high else None,
         marker={"color": NUMBER_COLOUR},
         hovertext=[
-            f"{format_count(n)} from {format_number(a)} to {format_number(b)}"
+            tr(
+                "{n} row from {low} to {high}",
+                "{n} rows from {low} to {high}",
+                n=int(n),
+                low=format_number(a),
+                high=format_number(b),
+            )
             for n, a, b in zip(counts, edges, edges[1:], strict=False)
         ],
         hoverinfo="text",
     )
-    return style.figure_of([bars], 160, xaxis=style.axis(schema.target), yaxis=style.axis("Rows"))
+    return style.figure_of([bars], 160, xaxis=style.axis(schema.target), yaxis=style.axis(tr("Rows")))

@@ -6,9 +6,8 @@ from treetutor.data.editing.edits import MOST_COLUMNS, MOST_ROWS, is_editable
 from treetutor.data.options import ReadOptions
 from treetutor.data.writing import spreadsheet_csv
 from treetutor.explain.growing.captions import node_size_text
-from treetutor.text.markup import joined, say, strong
-from treetutor.text.messages import tr
-from treetutor.text.numbers import counted
+from treetutor.explain.scores import row_count
+from treetutor.text.messages import Message, rich, sentences, tr, tr_data
 from treetutor_app.server.caches import cached_view, digest
 from treetutor_app.state.catalogue import CATALOGUE
 from treetutor_app.state.sources import UPLOAD, builtin
@@ -31,13 +30,18 @@ _VISIBLE_NOTES = 2
 
 def table_heading(data: LoadedTable) -> None:
     table, entry = data.table, CATALOGUE.get(data.source.slug)
-    size = f"{counted(len(table.frame), 'row')}, {counted(len(data.schema.attributes), 'attribute')}"
-    show_text(f"{table.name}{', edited' if data.source.edits else ''}: {size}", "title")
+    attributes = tr("{n} attribute", "{n} attributes", n=len(data.schema.attributes))
+    title = (
+        Message("{table}, edited: {rows}, {attributes}")
+        if data.source.edits
+        else Message("{table}: {rows}, {attributes}")
+    )
+    name = tr_data(entry.title) if entry else table.name
+    show_text(title.tr(table=name, rows=row_count(len(table.frame)), attributes=attributes), "title")
     if entry:
+        is_changed = data.source.key != builtin(data.source.slug).key
         show_text(
-            entry.shows
-            if data.source.key == builtin(data.source.slug).key
-            else f"Before your changes: {entry.shows}"
+            sentences(tr_data(entry.shows), tr("This describes the table before your changes.") * is_changed)
         )
 
 
@@ -48,7 +52,7 @@ def table_notes(data: LoadedTable) -> None:
             show_text("\n".join(notes), "notice")
         if rest:
             with (
-                st.expander(counted(len(rest), "more note")),
+                st.expander(tr("{n} more note", "{n} more notes", n=len(rest))),
                 st.container(height=200 if len(rest) > 6 else "content", border=False),
             ):
                 show_text("\n".join(rest))
@@ -58,8 +62,8 @@ def table_notes(data: LoadedTable) -> None:
 def _offer_fresh_reading(data: LoadedTable) -> None:
     if data.source.pinned != ReadOptions():
         with st.container(horizontal=True, vertical_alignment="center"):
-            show_text("This table is read as it was when it was saved, not by the newest rules.", "aside")
-            st.button("Use the newest rules", on_click=read_afresh, args=(data.source, data.table.layout))
+            show_text(tr("This table is read by the rules from when it was saved."), "aside")
+            st.button(tr("Use the newest rules"), on_click=read_afresh, args=(data.source, data.table.layout))
 
 
 def table_tabs(data: LoadedTable) -> None:
@@ -77,9 +81,8 @@ def table_tabs(data: LoadedTable) -> None:
 
 def table_credit(data: LoadedTable) -> None:
     if entry := CATALOGUE.get(data.source.slug):
-        show_text(
-            joined([say("{} {}.", strong("Source:"), entry.credit.rstrip(".")), entry.terms], " "), "aside"
-        )
+        credit = rich("**Source:** {credit}.", credit=tr_data(entry.credit))
+        show_text(sentences(credit, tr_data(entry.terms)), "aside")
 
 
 def _rows_view(data: LoadedTable) -> None:
@@ -94,12 +97,22 @@ def _rows_view(data: LoadedTable) -> None:
             digest("table rows", data.key, start),
             lambda: show_rows(frame.iloc[start : start + at_a_time], data.schema, tallest=_TALLEST_GRID - 70),
         )
-    show_text(f"A table of up to {MOST_ROWS} rows and {MOST_COLUMNS} columns can be edited here.", "aside")
+    show_text(
+        tr(
+            "You can edit a table here if it has at most {rows} rows and {columns} columns.",
+            rows=MOST_ROWS,
+            columns=MOST_COLUMNS,
+        ),
+        "aside",
+    )
 
 
 def _download_view(data: LoadedTable) -> None:
-    csv_button("Table as CSV", lambda: spreadsheet_csv(data.table.frame), "table.csv")
-    show_text("Every column as it was read, with your edits. It opens in Excel in any language.", "aside")
+    csv_button(tr("Table as CSV"), lambda: spreadsheet_csv(data.table.frame), "table.csv")
+    show_text(
+        tr("The file has every column as it was read, with your edits. Excel opens it in any language."),
+        "aside",
+    )
     work_file_button(data.source)
 
 
@@ -113,10 +126,21 @@ def balance_view(data: LoadedTable) -> None:
     draw = histogram if schema.is_regression else class_bars
     cached_view(digest("balance", data.key), lambda: chart(draw(schema, data.encoded.targets), "balance"))
     if len(schema.classes) > MOST_CLASSES:
-        show_text(f"The {MOST_CLASSES} largest of {len(schema.classes)} classes are drawn.", "aside")
+        show_text(
+            tr(
+                "The chart shows the {shown} largest of {n} classes.",
+                shown=MOST_CLASSES,
+                n=len(schema.classes),
+            ),
+            "aside",
+        )
 
 
 def tree_view(study: Study) -> None:
     learned = study.learned
-    pruned = ", pruned" if learned.tree.n_nodes < learned.grown.n_nodes else ""
-    show_beside(learned.tree, f"Its tree{pruned}: {node_size_text(learned.tree)}", key="still")
+    title = (
+        Message("The pruned tree: {size}")
+        if learned.tree.n_nodes < learned.grown.n_nodes
+        else Message("The tree: {size}")
+    )
+    show_beside(learned.tree, title.tr(size=node_size_text(learned.tree)), key="still")

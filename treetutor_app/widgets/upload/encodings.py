@@ -4,6 +4,7 @@ import streamlit as st
 
 from treetutor.data.options import ENCODINGS
 from treetutor.data.previews import encoding_previews
+from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.widgets.controls import escape_label, show_text
 from treetutor_app.widgets.upload.overrides import FileBeingRead
@@ -16,7 +17,7 @@ def encoding_choices(reading: FileBeingRead) -> int:
     previews = shared(key, lambda: encoding_previews(file.content, layout))
     if not previews.keys() - {layout.encoding}:
         return 0
-    show_text("This file is not Unicode text. Click the words that read correctly.", "aside")
+    show_text(tr("This file is not Unicode text. Click the button whose words look correct."), "aside")
     with st.container(key=f"encodings-{reading.place}", gap="xsmall"):
         for encoding, preview in previews.items():
             is_in_use = encoding == layout.encoding

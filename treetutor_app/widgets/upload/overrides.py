@@ -11,15 +11,17 @@ from treetutor.data.options import DATE_ORDERS, DECIMAL_MARKS, ENCODINGS, NO_HEA
 from treetutor.data.saved_reading import options_difference, overridden
 from treetutor.data.summary import first_lines
 from treetutor.data.table import Column, Layout
-from treetutor.text.wording import listed
+from treetutor.text.messages import Message, all_named, sentences, tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.sources import File
 from treetutor_app.widgets.controls import select, show_text, value_args
 
-KINDS = {"number": "Numbers", "category": "Categories", "date": "Dates"}
-_CAPITALS = {True: "Yes and yes are one label", False: "Yes and yes are two labels"}
-_MARKERS = {True: "Missing values", False: "Categories"}
-_USES = {True: "An attribute", False: "Set aside"}
+KINDS = {"number": Message("Numbers"), "category": Message("Categories"), "date": Message("Dates")}
+_CAPITALS = {True: Message("“Yes” and “yes” are the same"), False: Message("“Yes” and “yes” are different")}
+_MARKERS = {True: Message("Missing values"), False: Message("Categories")}
+_READ_AS = {True: Message("Read {values} as missing values"), False: Message("Read {values} as categories")}
+_USES = {True: Message("As an attribute"), False: Message("Not used")}
+Choices = Mapping[Any, str | Message]
 _WIDTHS = (8, 5, 5)  # the first choice, an encoding or a sheet, has the longest names
 _LAST_HEADER_LINE = 200
 _MOST_LABELS_TO_ORDER = 100
@@ -43,55 +45,57 @@ class FileBeingRead:
 def override(
     key: str,
     label: str,
-    choices: Mapping[Any, str],
+    choices: Choices,
     given: Any,
     found: Any,
     change: Callable[[Any], None],
     help: str | None = None,
 ) -> None:
     """Show a select box that overrules the reader. If `given` is None, it shows what the reader `found`."""
-    automatic = "Automatic"
+    automatic = tr("Automatic")
     if given is None and found is not None:
-        automatic = f"{choices.get(found, found)} (auto)"
+        automatic = tr("{choice} (automatic)", choice=choices.get(found, str(found)))
     values = [None, *choices, *([] if given is None or given in choices else [given])]
-    titles = [automatic, *(choices.get(value, str(value)) for value in values[1:])]
+    titles = [automatic, *(str(choices.get(value, value)) for value in values[1:])]
     select(label, key, dict(enumerate(titles)), values.index(given), lambda at: change(values[at]), help=help)
 
 
 def offer_choices(error: TableError, reading: FileBeingRead) -> None:
     """Show a button for each reading of an ambiguous file. No label holds text from the file."""
     if isinstance(error, AmbiguousTableError):
-        for label, options in error.choices.items():
+        for at, (label, options) in enumerate(error.choices.items()):
             # The reader's choices repeat what is pinned, which must not turn into overrides.
             answer = overridden(reading.options, options_difference(options, reading.pinned))
-            key = f"widget.{reading.place}.{label}"
+            key = f"widget.{reading.place}.choice.{at}"
             st.button(label, key, on_click=reading.change, args=(answer,), type="primary")
 
 
 def file_controls(reading: FileBeingRead) -> None:
     layout, options = reading.layout, reading.options
-    lines = {NO_HEADER: "No header"} | {line: f"Line {line}" for line in range(1, _LAST_HEADER_LINE + 1)}
+    lines = {NO_HEADER: tr("No header")} | {
+        line: tr("Line {line}", line=line) for line in range(1, _LAST_HEADER_LINE + 1)
+    }
     is_text, is_grid = layout.format == "text", layout.format in ("text", "workbook")
-    fields: list[tuple[bool, str, str, Mapping[Any, str]]] = [
-        (is_text or layout.format == "arff", "encoding", "Encoding", ENCODINGS),
-        (is_text, "separator", "Separator", _capitalised(SEPARATORS)),
-        (bool(layout.sheets), "sheet", "Sheet", {name: name for name in layout.sheets}),
-        (is_grid, "header", "Header", lines),
+    fields: list[tuple[bool, str, str, Choices]] = [
+        (is_text or layout.format == "arff", "encoding", tr("Encoding"), ENCODINGS),
+        (is_text, "separator", tr("Separator"), SEPARATORS),
+        (bool(layout.sheets), "sheet", tr("Sheet"), {name: name for name in layout.sheets}),
+        (is_grid, "header", tr("Header"), lines),
     ]
     visible = [field[1:] for field in fields if field[0]]
     for place, (name, label, choices) in zip(st.columns(_WIDTHS[: len(visible) or 1]), visible, strict=False):
         with place:
             _file_override(reading, name, label, choices, getattr(layout, name))
     _raw_preview(reading)
-    with st.expander("Numbers, dates, capitals and extra rows", key=f"fold.{reading.place}"):
-        _file_override(reading, "decimal", "Decimal mark", _capitalised(DECIMAL_MARKS))
-        _file_override(reading, "date_order", "Dates", _capitalised(DATE_ORDERS))
-        _file_override(reading, "merge_labels", "Capitals", _CAPITALS)
+    with st.expander(tr("Numbers, dates, capital letters and extra rows"), key=f"fold.{reading.place}"):
+        _file_override(reading, "decimal", tr("Decimal mark"), DECIMAL_MARKS)
+        _file_override(reading, "date_order", tr("Dates"), DATE_ORDERS)
+        _file_override(reading, "merge_labels", tr("Capital letters"), _CAPITALS)
         if is_grid:
             for name, label in (
-                ("keep_subheadings", "Keep rows that look like units or a repeated header"),
-                ("keep_footer", "Keep totals and remarks under the table"),
-                ("keep_margins", "Keep remarks beside the table"),
+                ("keep_subheadings", tr("Keep rows that look like units or a repeated header")),
+                ("keep_footer", tr("Keep totals and remarks under the table")),
+                ("keep_margins", tr("Keep remarks beside the table")),
             ):
                 st.toggle(
                     label,
@@ -99,16 +103,12 @@ def file_controls(reading: FileBeingRead) -> None:
                 )
 
 
-def _capitalised(choices: Mapping[Any, str]) -> dict[Any, str]:
-    return {value: title.capitalize() for value, title in choices.items()}
-
-
 def _setter(reading: FileBeingRead, name: str) -> Callable[[Any], None]:
     return lambda value: reading.change_file(**{name: value})
 
 
 def _file_override(
-    reading: FileBeingRead, name: str, label: str, choices: Mapping[Any, str], found: Any = None
+    reading: FileBeingRead, name: str, label: str, choices: Choices, found: Any = None
 ) -> None:
     given = getattr(reading.options, name)
     override(f"{reading.place}.{name}", label, choices, given, found, _setter(reading, name))
@@ -118,8 +118,8 @@ def _raw_preview(reading: FileBeingRead) -> None:
     file, layout = reading.file, reading.layout
     key = digest("first lines", file.digest, layout.encoding, layout.sheet)
     if lines := shared(key, lambda: first_lines(file.content, layout)):
-        hint = " If its words look garbled, choose another encoding." if layout.encoding else ""
-        show_text(f"The top of the file, as it stands.{hint}", "aside")
+        hint = tr("If the words look wrong, choose another encoding.") if layout.encoding else ""
+        show_text(sentences(tr("These are the first lines of the file, unchanged."), hint), "aside")
         # Numbered here, since st.code drops leading empty lines and would then count wrongly.
         numbered = "\n".join(f"{number:02} │ {line}" for number, line in enumerate(lines, 1))
         st.code(numbered, language=None, height=min(40 + 22 * len(lines), 220))
@@ -130,14 +130,13 @@ def column_controls(reading: FileBeingRead, name: str, column: Column | None, is
     asked = reading.options.column(name)
     kind = column.kind if column else asked.kind
     has_markers = column is None or bool(column.markers)
-    markers = f"Read {listed(column.markers, 2)} as" if column and column.markers else ""
-    fields: list[tuple[bool, str, str, Mapping[Any, str]]] = [
-        (not is_target, "used", "Use", _USES),
-        (not is_target, "kind", "Kind", KINDS),
-        (has_markers, "markers_are_gaps", "Words for no value", _MARKERS),
-        (kind == "category", "merge_labels", "Capitals", _CAPITALS),
-        (kind in ("number", None), "decimal", "Decimal mark", _capitalised(DECIMAL_MARKS)),
-        (kind in ("date", None), "date_order", "Dates", _capitalised(DATE_ORDERS)),
+    fields: list[tuple[bool, str, str, Choices]] = [
+        (not is_target, "used", tr("Use", context="noun"), _USES),
+        (not is_target, "kind", tr("Type", context="noun"), KINDS),
+        (has_markers, "markers_are_gaps", tr("Words such as “none”"), _MARKERS),
+        (kind == "category", "merge_labels", tr("Capital letters"), _CAPITALS),
+        (kind in ("number", None), "decimal", tr("Decimal mark"), DECIMAL_MARKS),
+        (kind in ("date", None), "date_order", tr("Dates"), DATE_ORDERS),
     ]
 
     def setter(field: str) -> Callable[[Any], None]:
@@ -153,7 +152,9 @@ def column_controls(reading: FileBeingRead, name: str, column: Column | None, is
             and len(column.markers_as_labels) in (0, len(column.markers))
         ):
             found = not column.markers_as_labels
-            choices = {is_missing: f"{markers} {title.lower()}" for is_missing, title in choices.items()}
+            choices = {
+                value: title.tr(values=all_named(column.markers, 3)) for value, title in _READ_AS.items()
+            }
         with places[at % 2]:
             override(
                 f"{reading.place}.column.{field}", label, choices, getattr(asked, field), found, setter(field)
@@ -161,10 +162,10 @@ def column_controls(reading: FileBeingRead, name: str, column: Column | None, is
     if column and 1 < len(column.labels) <= _MOST_LABELS_TO_ORDER:
         first = [label for label in asked.order if label in column.labels]
         st.multiselect(
-            "Values to list first",
+            tr("Categories to list first"),
             column.labels,
-            placeholder="As they first appear",
-            help="The order of the values decides ties and the order of branches.",
+            placeholder=tr("As they first appear"),
+            help=tr("The order of the categories decides ties and the order of branches."),
             **value_args(
                 f"{reading.place}.column.order", first, lambda labels: setter("order")(tuple(labels))
             ),

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from treetutor.text.wording import Caution
+from treetutor.data.errors import Caution
+from treetutor.text.messages import sentences, tr
 from treetutor_app.server.caches import digest
 from treetutor_app.state import link, sources
 from treetutor_app.state.study import LoadedTable
@@ -25,16 +26,17 @@ def reading_summary(data: LoadedTable) -> None:
     if page == "data":
         return
     with st.sidebar:
-        target_select(data, "sidebar", help="The column that the tree predicts.")
+        target_select(data, "sidebar", help=tr("The column that the tree predicts."))
         if notes := data.table.notes:
             # Left open on every page, it would push each page's own settings out of sight.
             is_first_page = st.session_state.setdefault(f"notes_seen_on.{digest(notes)}", page) == page
             visible, rest = split_notes(notes, _VISIBLE_NOTES)
-            with st.expander("How it was read", expanded=is_first_page):
+            with st.expander(tr("How the file was read"), expanded=is_first_page):
                 for note in visible:
                     show_text(note, "aside")
+                more = tr("The Data page has more notes.") if rest else ""
                 show_text(
-                    f"The Data page has {'more notes and ' if rest else ''}ways to change this.", "aside"
+                    sentences(more, tr("You can change how the file is read on the Data page.")), "aside"
                 )
 
 

@@ -5,7 +5,8 @@ from contextlib import suppress
 import streamlit as st
 
 from treetutor.data.errors import AmbiguousTableError, TableError
-from treetutor.text.markup import say, strong
+from treetutor.text.markup import strong
+from treetutor.text.messages import Message, sentences, tr
 from treetutor_app.state import sources, tab_memory
 from treetutor_app.state.sources import Source
 from treetutor_app.state.tab_memory import RestoreStatus
@@ -30,22 +31,22 @@ def show_refusal() -> None:
         return
     source, error, present = refusal.source, refusal.error, _present()
     is_loaded = present is not None and present.file.digest == source.file.digest
-    template = "{} stays as it was. {}" if is_loaded else "{} cannot be used yet. {}"
-    show_text(say(template, strong(source.file.name), str(error)), "problem")
+    outcome = Message("{file} was not changed.") if is_loaded else Message("{file} cannot be used yet.")
+    show_text(sentences(outcome.rich(file=strong(source.file.name)), str(error)), "problem")
     reading = reading_of(source, error.layout, _PLACE) if error.layout else None
     with st.container(horizontal=True):
         if reading:
             offer_choices(error, reading)
         if isinstance(error, sources.AnotherFileError):
-            st.button("Use this file instead", on_click=sources.use, args=(source,))
+            st.button(tr("Use this file instead"), on_click=sources.use, args=(source,))
         if source.edits and _can_be_read(source.unedited):
-            st.button("Drop the edits and go on", on_click=sources.use, args=(source.unedited,))
-        st.button("Keep the present table" if present else "Leave it", on_click=sources.forget_refusal)
+            st.button(tr("Discard the edits and continue"), on_click=sources.use, args=(source.unedited,))
+        st.button(tr("Keep the current table") if present else tr("Cancel"), on_click=sources.forget_refusal)
     if reading:
         if not is_loaded:
             encoding_choices(reading)
         needs_controls = not is_loaded and not isinstance(error, AmbiguousTableError)
-        with st.expander("Read it another way", needs_controls):
+        with st.expander(tr("Change how the file is read"), needs_controls):
             _controls(source, reading)
 
 
@@ -70,30 +71,37 @@ def _controls(source: Source, reading: FileBeingRead) -> None:
     if len(names) > 1:
         with right:
             target_controls(source, names, source.target if source.target in names else None, None, _PLACE)
-            if name := st.selectbox("One column", names, index=None, placeholder="Choose a column to change"):
+            if name := st.selectbox(
+                tr("Change one column"), names, index=None, placeholder=tr("Choose a column")
+            ):
                 column_controls(reading, name, None, name == source.target)
 
 
 def show_broken_link(error: ValueError) -> None:
-    show_text(f"{error} Choose a table in the sidebar to go on.", "problem")
+    show_text(sentences(str(error), tr("Choose a table in the sidebar to continue.")), "problem")
     with suppress(TableError):
         plain = sources.unmodified()
-        st.button("Open this table without the link's changes", on_click=sources.use, args=(plain,))
+        st.button(tr("Open this table without the link's changes"), on_click=sources.use, args=(plain,))
 
 
 def ask_for_file(name: str) -> None:
     recall = tab_memory.restore_status()
     if recall == RestoreStatus.AWAITED:
-        show_text("Looking for your table…", "aside")
+        show_text(tr("Looking for your table…"), "aside")
         return
-    why = (
-        "The server no longer has your table, {}. It lets an upload go when it restarts, "
-        "or after two minutes out of touch with this tab. Your settings are still here:"
-        if recall == RestoreStatus.LOST
-        else "This link is to an uploaded table, {}, that this tab does not have. "
-        "A link carries the settings but never the file:"
-    )
-    how = "paste the same cells under Upload your own table" if name == PASTED else "upload it"
-    onward = " {} to go on from the same step, or choose another table in the sidebar."
-    show_text(say(why + onward, strong(name or "whose name is not known"), how), "notice")
+    if recall == RestoreStatus.LOST:
+        why = Message(
+            "The server no longer has your table, {file}. It deletes an upload when it restarts, or after "
+            "two minutes without contact with this tab. Your settings are kept."
+        )
+    else:
+        why = Message(
+            "This link needs an uploaded table, {file}. A link holds the settings, but never the file."
+        )
+    if name == PASTED:
+        how = tr("To continue from the same step, paste the same cells under “Upload your own table”.")
+    else:
+        how = tr("To continue from the same step, upload the file.")
+    what = why.rich(file=strong(name or tr("(name unknown)")))
+    show_text(sentences(what, how, tr("Or choose another table in the sidebar.")), "notice")
     uploader("link", take_awaited)

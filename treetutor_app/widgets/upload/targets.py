@@ -11,13 +11,14 @@ import streamlit as st
 from treetutor.data.errors import TableError
 from treetutor.data.options import ReadOptions, Task
 from treetutor.data.table import Layout
+from treetutor.text.messages import Message, tr
 from treetutor_app.state import sources
 from treetutor_app.state.sources import Source
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.widgets.controls import select, value_args
 from treetutor_app.widgets.upload.overrides import FileBeingRead, override
 
-_TASKS = {"classes": "Classes", "numbers": "Numbers"}
+_TASKS = {"classes": Message("Classification"), "numbers": Message("Regression")}
 
 
 def reading_of(source: Source, layout: Layout, place: str) -> FileBeingRead:
@@ -57,9 +58,11 @@ def choose_target(source: Source, name: str | None) -> None:
     sources.use(source.with_target(name or ""))
 
 
-def target_select(data: LoadedTable, place: str, label: str = "Target", **more: Any) -> None:
+def target_select(data: LoadedTable, place: str, **more: Any) -> None:
     names = {column.name: column.name for column in data.table.columns}
-    select(label, f"{place}_target", names, data.table.target, partial(choose_target, data.source), **more)
+    select(
+        tr("Target"), f"{place}_target", names, data.table.target, partial(choose_target, data.source), **more
+    )
 
 
 def target_controls(
@@ -71,13 +74,13 @@ def target_controls(
     left, right = st.columns(2)
     with left:
         st.selectbox(
-            "Target",
+            tr("Target"),
             names,
             index=None if target is None else 0,
-            placeholder="Choose a column",
-            help="The column that the tree predicts.",
+            placeholder=tr("Choose a column"),
+            help=tr("The column that the tree predicts."),
             **value_args(f"{place}.target", target, partial(choose_target, source)),
         )
     with right:
-        task_help = "Classes give a classification tree, numbers a regression tree."
-        override(f"{place}.task", "Task", _TASKS, source.options.task, task, choose_task, task_help)
+        task_help = tr("Classification predicts a class. Regression predicts a number.")
+        override(f"{place}.task", tr("Task"), _TASKS, source.options.task, task, choose_task, task_help)

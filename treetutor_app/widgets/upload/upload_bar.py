@@ -4,10 +4,11 @@ import math
 
 import streamlit as st
 
-from treetutor.data.parsing.notes import ASSUMED
+from treetutor.data.errors import Caution
+from treetutor.data.parsing.notes import AssumedTarget
 from treetutor.data.table import Table
 from treetutor.text.markup import strong
-from treetutor.text.wording import Caution
+from treetutor.text.messages import tr
 from treetutor_app.state import sources
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.widgets.controls import escape_label, select, show_text
@@ -28,20 +29,20 @@ def upload_bar(data: LoadedTable, *, with_cautions: bool) -> None:
     with st.container(key="upload-bar", gap="xsmall"):
         with st.container(key="upload-choices", horizontal=True, vertical_alignment="center", gap="xsmall"):
             with st.container(width="content"):
-                show_text(strong("Predicting:"))
-            target_select(data, _PLACE, "Predicting", label_visibility="collapsed", width=240)
+                show_text(strong(tr("Column to predict:")))
+            target_select(data, _PLACE, label_visibility="collapsed", width=240)
             _whether_assumed(data)
             if len(sheets := table.layout.sheets) > 1:
                 select(
-                    "Sheet",
+                    tr("Sheet"),
                     f"{_PLACE}.sheet",
-                    {name: f"Sheet: {name}" for name in sheets},
+                    {name: tr("Sheet: {name}", name=name) for name in sheets},
                     table.layout.sheet,
                     lambda name: reading.change_file(sheet=name),
                     label_visibility="collapsed",
                     width=170,
                 )
-            st.button("Close", "upload-close", on_click=sources.mark_checked)
+            st.button(tr("Close"), "upload-close", on_click=sources.mark_checked)
         if cautions:
             with st.container(key="cautions"):
                 show_text("\n".join(cautions))
@@ -53,7 +54,7 @@ def upload_bar(data: LoadedTable, *, with_cautions: bool) -> None:
 
 
 def _cautions(table: Table) -> list[str]:
-    return [note for note in table.notes if isinstance(note, Caution) and not note.startswith(ASSUMED)]
+    return [note for note in table.notes if isinstance(note, Caution) and not isinstance(note, AssumedTarget)]
 
 
 def _whether_assumed(data: LoadedTable) -> None:
@@ -61,7 +62,11 @@ def _whether_assumed(data: LoadedTable) -> None:
         return
     likelier = data.table.likelier_targets[:_MOST_LIKELIER]
     with st.container(width="content"):
-        show_text(f"This was only assumed. {'More likely:' if likelier else 'Is it the right column?'}")
+        show_text(
+            tr("This is only a guess. More likely:")
+            if likelier
+            else tr("This is only a guess. Is it the right column?")
+        )
     for at, name in enumerate(likelier):
         key = f"widget.upload.likelier.{at}"
         st.button(escape_label(name), key, on_click=choose_target, args=(data.source, name), type="primary")

@@ -18,10 +18,10 @@ from treetutor.data.errors import TableError
 from treetutor.data.parsing.notes import cautions_first, target_notes
 from treetutor.data.reader import edited_table
 from treetutor.data.table import Table
-from treetutor.text.wording import counted
+from treetutor.text.messages import Message, sentences, tr
 
 MOST_ROWS, MOST_COLUMNS = 200, 50
-_TOO_MANY = "That is more edits than a link can hold. Download the table, upload it, and go on from there."
+_TOO_MANY = Message("A link cannot hold more edits. Download the table, upload it, and continue from there.")
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,8 @@ class CellEdits:
         return bool(self.changed or self.deleted or self.added)
 
     def __str__(self) -> str:
-        parts = (
-            ("cell", self.changed, "changed"),
-            ("row", self.added, "added"),
-            ("row", self.deleted, "deleted"),
-        )
-        return ", ".join(f"{counted(len(edits), noun)} {verb}" for noun, edits, verb in parts if edits)
+        counts = Message("Cells changed: {changed}. Rows added: {added}. Rows deleted: {deleted}.")
+        return counts.tr(changed=len(self.changed), added=len(self.added), deleted=len(self.deleted))
 
 
 class TextRow(NamedTuple):
@@ -80,14 +76,16 @@ def diff_edits(table: Table, file_digest: str, rows: list[TextRow]) -> CellEdits
         tuple(tuple(texts) for origin, texts in rows if origin is None),
     )
     if len(edits.added) > MOST_ROWS or len(pack(edits)) > LONGEST_PACKED:
-        raise TableError(_TOO_MANY)
+        raise TableError(str(_TOO_MANY))
     return edits if edits else CellEdits()
 
 
 def apply_edits(table: Table, file_digest: str, edits: CellEdits) -> Table:
     """The edited table. Raises TableError for an unreadable entry, or edits made to another table."""
     if not _match_table(table, file_digest, edits):
-        raise TableError(f"The edits ({edits}) were made to other rows or columns than the table now has.")
+        raise TableError(
+            sentences(tr("Your edits were made when the table had other rows or columns."), str(edits)).text
+        )
     rows: list[list[Cell]] = [list(row) for row in table.frame.itertuples(index=False, name=None)]
     for row, column, text in edits.changed:
         rows[row][column] = read_entry(table.columns[column], text)
@@ -132,7 +130,7 @@ _JSON = TypeAdapter(CellEdits)
 def pack(edits: CellEdits) -> str:
     written = _JSON.dump_json(edits, exclude_defaults=True)
     if len(written) > LONGEST_UNPACKED:
-        raise TableError(_TOO_MANY)
+        raise TableError(str(_TOO_MANY))
     return bytes_to_link_text(written)
 
 
@@ -140,4 +138,6 @@ def unpack(text: str) -> CellEdits:
     try:
         return _JSON.validate_json(link_text_to_bytes(text))
     except ValueError:
-        raise TableError("The edits to the table are damaged: part of them is missing or changed.") from None
+        raise TableError(
+            tr("The edits to the table are damaged: part of them is missing or changed.")
+        ) from None

@@ -15,12 +15,15 @@ from treetutor.data.options import ReadOptions
 from treetutor.data.parsing.matching import read_columns_like
 from treetutor.data.parsing.values import percentages
 from treetutor.data.table import Column, Layout
-from treetutor.text.wording import quoted
+from treetutor.text.messages import Message, named, quoted, tr
 
 Cell = str | float | pd.Timestamp | None
 
 _PLAIN_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
-_EXAMPLES = {"number": "12.5", "date": "2024-03-25"}
+_NEEDS = {
+    "number": Message("{text} is not clearly a number. In {column}, type a number such as 12.5, or nothing."),
+    "date": Message("{text} is not clearly a date. In {column}, type a date such as 2024-03-25, or nothing."),
+}
 
 
 def cell_text(cell: Any) -> str:
@@ -40,16 +43,19 @@ def read_entry(column: Column, text: str) -> Cell:
         return None
     if column.kind == "number" and _PLAIN_NUMBER.fullmatch(text):
         if math.isinf(float(text)):
-            raise TableError(f"{quoted(text)} is too large a number for {quoted(column.name)}.")
+            raise TableError(
+                tr(
+                    "The number {text} is too large for {column}.",
+                    text=quoted(text),
+                    column=named(column.name),
+                )
+            )
         return float(text)
     raw = typed_table([RawColumn(column.name, pa.array([text]))], Layout("frame"))
     try:
         read = as_frame(read_columns_like("", raw, [column], None, ReadOptions()))
     except AmbiguousTableError:
-        raise TableError(
-            f"{quoted(column.name)} needs a {column.kind} such as {_EXAMPLES[column.kind]}, or nothing "
-            f"for a gap, and {quoted(text)} is not clearly one."
-        ) from None
+        raise TableError(_NEEDS[column.kind].tr(text=quoted(text), column=named(column.name))) from None
     cell: Cell = read.iloc[:, 0].tolist()[0]
     return None if pd.isna(cell) else cell
 

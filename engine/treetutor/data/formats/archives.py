@@ -12,7 +12,7 @@ from typing import IO
 
 from treetutor.data.errors import TableError
 from treetutor.data.limits import MAX_FILE_BYTES, check_unpacked_size
-from treetutor.text.wording import listed
+from treetutor.text.messages import all_named, sentences, tr
 
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
     rb"\x1f\x8b": lambda file: gzip.GzipFile(fileobj=file),
@@ -27,7 +27,10 @@ _BESIDE_THE_TABLE = re.compile(
     r"/$|(^|/)(\.|__MACOSX/|(readme|licen[cs]e)[^/]*$|index$)|\.(names|md|pdf|docx?|html?|png|jpe?g)$",
     re.IGNORECASE,
 )
-_UNPACK = "Unpack it, and choose the file that holds the table."
+
+
+def _cannot_unpack(reason: str) -> TableError:
+    return TableError(sentences(reason, tr("Unpack it, and choose the file that holds the table.")).text)
 
 
 def _within_limit(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
@@ -40,14 +43,14 @@ def _within_limit(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
 def _only_table(archive: zipfile.ZipFile) -> bytes:
     names = [name for name in archive.namelist() if not _BESIDE_THE_TABLE.search(name)]
     if not names:
-        raise TableError("This zip file does not hold a table. Choose another file.")
+        raise TableError(tr("This zip file does not hold a table. Choose another file."))
     if len(names) > 1:
-        raise TableError(f"This zip file holds several files: {listed(names)}. {_UNPACK}")
+        raise _cannot_unpack(tr("This zip file holds several files: {files}.", files=all_named(names)))
     entry = archive.getinfo(names[0])
     check_unpacked_size(entry.file_size, MAX_FILE_BYTES)
     # For its other methods, zipfile cannot limit how much one read unpacks.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise TableError(f"This zip file is packed in an unusual way. {_UNPACK}")
+        raise _cannot_unpack(tr("This zip file uses an unusual kind of compression."))
     return _within_limit(archive.open(entry))
 
 
@@ -63,9 +66,9 @@ def _one_layer(content: bytes) -> bytes:
     except TableError:
         raise
     except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, ValueError):
-        raise TableError("This file is damaged or incomplete. Download it or save it again.") from None
+        raise TableError(tr("This file is damaged or incomplete. Download it or save it again.")) from None
     except RuntimeError:
-        raise TableError(f"This zip file is protected by a password. {_UNPACK}") from None
+        raise _cannot_unpack(tr("This zip file is protected by a password.")) from None
     return content
 
 
@@ -73,5 +76,5 @@ def extract_table(content: bytes) -> bytes:
     """The one table that an archive holds. Any other file is returned as it is."""
     inner = _one_layer(content)
     if _OTHER_ARCHIVE.match(inner) or (inner is not content and _one_layer(inner) is not inner):
-        raise TableError(f"This kind of archive cannot be opened here. {_UNPACK}")
+        raise _cannot_unpack(tr("This kind of archive cannot be opened here."))
     return inner

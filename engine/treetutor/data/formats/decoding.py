@@ -7,8 +7,9 @@ import chardet
 
 from treetutor.data.errors import TableError
 from treetutor.data.options import ENCODINGS
+from treetutor.text.messages import Message, quoted, tr
 
-NOT_A_TABLE = "This file does not hold a table. Save it as CSV, xlsx, xls, ods, ARFF or Parquet."
+NOT_A_TABLE = Message("This file does not hold a table. Save it as CSV, xlsx, xls, ods, ARFF or Parquet.")
 _VARIANTS = ("ascii", "utf-8-sig", "utf-16-le", "utf-16-be")
 _NOT_IN_0_3 = ("cp1250", "cp1251", "cp1254")
 _OFFERED_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8"}
@@ -39,7 +40,7 @@ def detect_encoding(content: bytes, as_in_0_3: bool = False) -> str:
         ],
     )["encoding"]
     if found is None:
-        raise TableError(NOT_A_TABLE)
+        raise TableError(str(NOT_A_TABLE))
     name = codecs.lookup(found).name
     return _OFFERED_AS.get(name, name)
 
@@ -49,16 +50,20 @@ def as_utf8(content: bytes, encoding: str) -> bytes:
         text = content.decode(encoding)
         return (content if encoding == "utf-8" else text.encode()).removeprefix(codecs.BOM_UTF8)
     except LookupError:
-        raise TableError(f"There is no encoding “{encoding}”. Choose from {', '.join(ENCODINGS)}.") from None
+        unknown = Message("There is no encoding {name}. Choose from {names}.")
+        raise TableError(unknown.tr(name=quoted(encoding), names=", ".join(ENCODINGS))) from None
     except UnicodeError as error:
         line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise TableError(
-            f"Line {line:,} is not {ENCODINGS.get(encoding, encoding)} text. Choose another encoding."
-        ) from None
+        wrong = Message("Line {line:,} is not {encoding} text. Choose another encoding.")
+        raise TableError(wrong.tr(line=line, encoding=ENCODINGS.get(encoding, encoding))) from None
 
 
 def encoding_notes(encoding: str) -> tuple[str, ...]:
     if encoding.startswith("utf"):
         return ()
     name = ENCODINGS.get(encoding, encoding)
-    return (f"The text is read as {name}. If it looks garbled, choose another encoding.",)
+    return (
+        tr(
+            "The text is read as {encoding}. If the words look wrong, choose another encoding.", encoding=name
+        ),
+    )

@@ -22,6 +22,7 @@ from treetutor.data.limits import HEAD_ROWS, MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS
 from treetutor.data.options import SEPARATORS
 from treetutor.data.parallel import for_each_column
 from treetutor.data.table import Layout
+from treetutor.text.messages import Message, tr
 
 _SNIFFED_BYTES = 4_000
 _HEAD_BYTES = 100_000
@@ -96,9 +97,10 @@ def _check_quotes(content: bytes, dialect: _Dialect) -> None:
         for record in dialect.records(content, strict=True):
             line += 1 + "".join(record).count("\n")
     except csv.Error:
-        raise TableError(
-            f"A quote opened on line {line:,} is not closed where its value ends. Close it or remove it."
-        ) from None
+        unclosed = Message(
+            "A quotation mark on line {line:,} is not closed where its value ends. Close it or remove it."
+        )
+        raise TableError(unclosed.tr(line=line)) from None
 
 
 def _by_rows(rows: list[list[str]], total_rows: int, width: int = 0) -> Parsed:
@@ -174,7 +176,7 @@ def _tidy_ends(content: bytes) -> bytes:
 
 def read_delimited(content: bytes, layout: Layout, separator: str | None) -> CellGrid:
     if separator is not None and not re.fullmatch(r"[\t !#-~，]", separator):
-        raise TableError("The separator must be one plain character, such as a comma or a tab.")
+        raise TableError(tr("The separator must be one plain character, such as a comma or a tab."))
     content = _tidy_ends(content)
     if hint := _EXCEL_HINT.match(content):
         separator, content = separator or hint[1].decode(), content[hint.end() :]
@@ -190,7 +192,11 @@ def read_delimited(content: bytes, layout: Layout, separator: str | None) -> Cel
             columns = [pc.replace_substring_regex(column, "\r\n?", "\n") for column in columns]
     notes: tuple[str, ...] = ()
     if dialect.separator != ",":
-        notes = (f"Values are separated by {SEPARATORS.get(dialect.separator, dialect.separator)}.",)
+        notes = (
+            tr(
+                "Separator between values: {name}.", name=SEPARATORS.get(dialect.separator, dialect.separator)
+            ),
+        )
     has_empty_rows = all(column.null_count for column in columns)
     return CellGrid(
         columns, layout, notes, fields, has_empty_rows and bool(re.search(rb"\n\r?\n|\r\r", content))

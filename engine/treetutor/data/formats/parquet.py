@@ -13,7 +13,7 @@ from treetutor.data.errors import TableError
 from treetutor.data.formats.typed import arrow_array, duration_text, typed_cells, typed_table
 from treetutor.data.limits import check_shape, check_unpacked_size
 from treetutor.data.table import Layout
-from treetutor.text.wording import quoted
+from treetutor.text.messages import named, tr
 
 _PANDAS_INDEX = "__index_level_"
 _PANDAS_TYPES = (b"pandas.period", b"pandas.interval")
@@ -39,7 +39,10 @@ def _read_within_limits(content: bytes) -> tuple[pa.Table, pa.Schema]:
     schema = metadata.schema.to_arrow_schema()
     for field in (field for field in schema if pa.types.is_nested(field.type) and not _is_from_pandas(field)):
         raise TableError(
-            f"{quoted(field.name)} holds lists or records, not single values. Remove that column."
+            tr(
+                "{column} holds lists or records, not single values. Remove that column.",
+                column=named(field.name),
+            )
         )
     groups = (metadata.row_group(index) for index in range(metadata.num_row_groups))
     fixed_width = sum(field.type.byte_width for field in schema if pa.types.is_fixed_size_binary(field.type))
@@ -76,7 +79,7 @@ def read_parquet(content: bytes, as_in_0_3: bool = False) -> RawTable:
     except TableError:
         raise
     except (pa.ArrowException, OSError, ValueError):
-        raise TableError("This Parquet file is damaged or incomplete. Save it again.") from None
+        raise TableError(tr("This file is damaged or incomplete. Download it or save it again.")) from None
     # pandas stores its index last, but shows it first.
     first = [replace(cells, role="index") for cells in columns if cells.name in index]
     return typed_table([*first, *(cells for cells in columns if cells.name not in index)], Layout("parquet"))

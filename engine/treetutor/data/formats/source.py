@@ -15,6 +15,7 @@ from treetutor.data.formats.quinlan import has_c45_endings, without_c45_endings
 from treetutor.data.limits import MAX_FILE_BYTES, check_file_size
 from treetutor.data.options import ReadOptions
 from treetutor.data.table import Layout
+from treetutor.text.messages import Message, tr
 
 Source = str | os.PathLike[str] | bytes
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -23,17 +24,21 @@ _OPENING_BYTES = 10_000
 _OTHER_DOCUMENTS = (
     (
         rb'\{.*"format"\s*:\s*"treetutor-model"',
-        "This is a saved model, not a table. To predict with it, run “treetutor predict MODEL TABLE”, "
-        "or open it in Python with treetutor.load_model.",
+        Message(
+            "This is a saved model, not a table. To predict with it, run `treetutor predict MODEL TABLE`, "
+            "or open it in Python with `treetutor.load_model`."
+        ),
     ),
     (
         rb'\{.*"format"\s*:\s*"treetutor-work"',
-        "This is a work file, not a table. To open it, upload it in the app's sidebar.",
+        Message("This is a work file, not a table. To open it, upload it in the app's sidebar."),
     ),
     (
         rb"<!doctype html|<(html|table|head|body|meta|style)\b|<[a-z!].*<(html|tr)\b|MIME-Version:",
-        "This file is a web page, even if its name ends in .xls. "
-        "Open it in a spreadsheet, and save it as xlsx or CSV.",
+        Message(
+            "This file is a web page, even if its name ends in .xls. Open it in a spreadsheet, and save it "
+            "as xlsx or CSV."
+        ),
     ),
     (rb'%PDF|\{\\rtf|<\?xml|<!doctype|(\[\s*)?\{\s*"[^"\n]*"\s*:', NOT_A_TABLE),
 )
@@ -52,7 +57,8 @@ def _content(source: Source) -> bytes:
                 # A pipe has no size to ask for.
                 source = file.read() if path.is_file() else file.read(MAX_FILE_BYTES + 1)
         except OSError as error:
-            raise TableError(f"Cannot open “{path}”: {error.strerror}. Check the name and folder.") from None
+            failure = Message("Cannot open {file}: {reason}. Check the name and folder.")
+            raise TableError(failure.tr(file=f"“{path}”", reason=str(error.strerror))) from None
     check_file_size(len(source))
     return source
 
@@ -60,10 +66,10 @@ def _content(source: Source) -> bytes:
 def _refuse_other_documents(text: bytes) -> None:
     for pattern, message in _OTHER_DOCUMENTS:
         if re.match(pattern, text[:_OPENING_BYTES].lstrip(), re.IGNORECASE | re.DOTALL):
-            raise TableError(message)
+            raise TableError(str(message))
     if b"\0" in text[:1000].rstrip(b"\0"):
         raise TableError(
-            "The text has NUL characters in it. Choose another encoding, or save it again as CSV."
+            tr("The text has NUL characters in it. Choose another encoding, or save it again as CSV.")
         )
 
 
@@ -83,7 +89,9 @@ def _read_text(content: bytes, options: ReadOptions, known_names: Collection[str
         separator = options.separator
         if separator in (None, ",") and not options.as_in_0_3 and has_c45_endings(text):
             text, separator = without_c45_endings(text), ","
-            notes += ("As in C4.5, the full stop that ends a row and any comment after “|” are left out.",)
+            notes += (
+                tr("As in C4.5, the full stop that ends a row and any comment after “|” are left out."),
+            )
         # A file of one known column has no separator, whatever commas and spaces its values hold.
         is_one_column = text[:1000].partition(b"\n")[0].strip(b'"\r ').decode(errors="ignore") in known_names
         grid = read_delimited(text, layout, separator or ("\t" if is_one_column else None))
@@ -94,7 +102,7 @@ def read_raw(source: Source, options: ReadOptions, known_names: Collection[str] 
     """A file's cells under their names. `known_names` are the columns expected in a file to predict on."""
     content = extract_table(_content(source))
     if not content:
-        raise TableError(EMPTY)
+        raise TableError(str(EMPTY))
     if content.startswith(_WORKBOOK_SIGNATURES):
         from treetutor.data.formats.workbook import read_workbook
 

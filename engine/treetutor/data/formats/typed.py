@@ -13,7 +13,7 @@ from treetutor.data.errors import TableError, errors_with_layout
 from treetutor.data.formats.layout.names import name_columns
 from treetutor.data.limits import check_shape
 from treetutor.data.table import Layout
-from treetutor.text.wording import quoted
+from treetutor.text.messages import named, tr
 
 _MICROSECONDS_A_DAY = 86_400 * 10**6
 
@@ -38,7 +38,7 @@ def typed_cells(name: str, values: pa.Array, declared_order: bool = True) -> Raw
         return RawColumn(name, trimmed(values.cast(pa.string())), decimal="." if is_number else None)
     except pa.ArrowException:
         raise TableError(
-            f"{quoted(name)} holds neither numbers, dates nor text. Remove that column."
+            tr("{column} holds neither numbers, dates nor text. Remove that column.", column=named(name))
         ) from None
 
 
@@ -48,12 +48,12 @@ def typed_table(columns: Sequence[RawColumn], layout: Layout, notes: tuple[str, 
     rows = len(columns[0].values) if columns else 0
     with errors_with_layout(layout):
         if not rows:
-            raise TableError("The table has no rows of data. Add some rows.")
+            raise TableError(tr("The table has no rows of data. Add some rows."))
         check_shape(rows, len(columns))
-    named = tuple(
+    with_names = tuple(
         replace(cells, name=name, named=bool(cells.name)) for cells, name in zip(columns, names, strict=True)
     )
-    return RawTable(named, np.arange(1, rows + 1), layout, (*notes, *renamed))
+    return RawTable(with_names, np.arange(1, rows + 1), layout, (*notes, *renamed))
 
 
 def duration_text(durations: pa.Array) -> pa.Array:

@@ -9,11 +9,11 @@ import pandas as pd
 import pyarrow as pa
 
 from treetutor.data.cells import RawColumn, RawTable, trimmed
-from treetutor.data.errors import TableError
+from treetutor.data.errors import Caution, TableError
 from treetutor.data.formats.typed import typed_cells, typed_table
 from treetutor.data.limits import check_shape
 from treetutor.data.table import Layout
-from treetutor.text.wording import Caution, quoted
+from treetutor.text.messages import Message, named, sentences, tr
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _COMMENT = re.compile(rf"({_QUOTED})|(?:^|(?<=[\s}},]))%.*")
@@ -32,12 +32,20 @@ _STRPTIME = {
     **{"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "Z": "%z", "X": "%z", "%": "%%"},
 }
 _ERROR_TEXTS = {
-    arff.BadDataFormat: "does not have one value for each attribute",
-    arff.BadNominalValue: "has a value that its attribute does not declare",
-    arff.BadNumericalValue: "has something other than a number for a numeric attribute",
-    arff.BadAttributeType: "declares a type other than numeric, string, date or a list of values",
-    arff.BadAttributeName: "declares a name for the second time",
+    arff.BadDataFormat: Message("It does not have one value for each attribute."),
+    arff.BadNominalValue: Message("It has a value that its attribute does not declare."),
+    arff.BadNumericalValue: Message("It has something other than a number for a numeric attribute."),
+    arff.BadAttributeType: Message(
+        "It declares a type other than numeric, string, date or a list of values."
+    ),
+    arff.BadAttributeName: Message("It declares a name for the second time."),
 }
+
+
+def _line_error(number: int, fault: str) -> TableError:
+    return TableError(
+        sentences(tr("Line {line:,} of this ARFF file cannot be read.", line=number), fault).text
+    )
 
 
 def _without_comment(line: str) -> str:
@@ -63,17 +71,18 @@ def _row(line: str, number: int, width: int, text_columns: Sequence[int]) -> str
         return line
     if "}" in line and (weight := _WEIGHT.search(line)):
         if not re.fullmatch(r"1(\.0*)?", weight[1]):
-            raise TableError(
-                f"Line {number:,} of this ARFF file gives its row the weight {weight[1]}, and row weights "
-                "cannot be read from a file. Remove the weights in braces, or repeat the rows instead."
+            weighted = Message(
+                "It gives its row the weight {weight}. Remove the weights in braces, or repeat the rows "
+                "instead."
             )
+            raise _line_error(number, weighted.tr(weight=weight[1]))
         line = line[: weight.start()]
     words = _WORD.findall(line)
     if not line.startswith("{"):
         # Other programs leave a missing value empty, which liac-arff understands.
         return line if len(words) < width == line.count(",") + 1 else ",".join(words)
     if len(words) % 2 or not all(map(str.isdecimal, words[::2])):
-        raise TableError(f"Line {number:,} of this ARFF file must hold pairs of a position and a value.")
+        raise _line_error(number, tr("It must hold pairs of a position and a value."))
     values = dict.fromkeys(text_columns, _OMITTED) | dict(zip(map(int, words[::2]), words[1::2], strict=True))
     return f"{{{','.join(f'{position} {value}' for position, value in values.items())}}}"
 
@@ -117,10 +126,12 @@ def _load(lines: list[str]) -> Any:
     try:
         return arff.load(iter(lines))
     except arff.ArffException as error:
-        fault = _ERROR_TEXTS.get(type(error), "does not follow the order @relation, @attribute, @data")
-        raise TableError(f"Line {error.line} of this ARFF file {fault}. Correct that line.") from None
+        fault = _ERROR_TEXTS.get(
+            type(error), Message("The order must be `@relation`, `@attribute`, `@data`.")
+        )
+        raise _line_error(error.line, sentences(str(fault), tr("Correct that line.")).text) from None
     except (ValueError, IndexError):
-        raise TableError("This ARFF file has a malformed declaration or value. Save it again.") from None
+        raise TableError(tr("This ARFF file has an invalid declaration or value. Save it again.")) from None
 
 
 def read_arff(text: str, layout: Layout, notes: tuple[str, ...], as_in_0_3: bool = False) -> RawTable:
@@ -142,6 +153,9 @@ def read_arff(text: str, layout: Layout, notes: tuple[str, ...], as_in_0_3: bool
     for (name, kind), values, date in zip(content["attributes"], by_column, dates, strict=False):
         columns.append(_cells(name, kind, values, _unquoted(date[1]) if date else None))
         if kind == "STRING" and not date and _OMITTED in values:
-            omitted = f"Some sparse rows omit {quoted(name)}. As in Weka, they get the column's first value."
+            omitted = tr(
+                "Some sparse rows omit {column}. As in Weka, they get the column's first value.",
+                column=named(name),
+            )
             notes = (*notes, Caution(omitted))
     return typed_table(columns, layout, notes)

@@ -23,7 +23,7 @@ from treetutor.data.formats.sheets import first_sheet_with_cells, sheet_with_tab
 from treetutor.data.formats.workbook_size import DAMAGED, check_package, check_xlsx_sheet, open_package
 from treetutor.data.limits import MEGABYTE
 from treetutor.data.table import Layout
-from treetutor.text.wording import listed, quoted
+from treetutor.text.messages import all_named, quoted, tr
 
 # The workbook library turns formatted cells into dates, but does not tell from which day it counted.
 _SAYS_1904 = {
@@ -75,9 +75,12 @@ def _grid(sheet: CalamineSheet, layout: Layout, has_merges: bool, as_in_0_3: boo
     text = [
         pa.array([""] * top + [_text(cell, as_in_0_3) for cell in cells], pa.string()) for cells in columns
     ]
-    n_sheets = len(layout.sheets)
-    notes = (f"Sheet {quoted(layout.sheet or '')} is read, of {n_sheets}.",) if n_sheets > 1 else ()
-    return CellGrid(text, layout, notes, point_columns=with_points)
+    note = tr(
+        "The file has {n} sheets. The sheet {sheet} is read.",
+        n=len(layout.sheets),
+        sheet=quoted(layout.sheet or ""),
+    )
+    return CellGrid(text, layout, (note,) if layout.sheets[1:] else (), point_columns=with_points)
 
 
 def _sheets(content: bytes, wanted: str | None, as_in_0_3: bool) -> Iterator[CellGrid]:
@@ -92,7 +95,13 @@ def _sheets(content: bytes, wanted: str | None, as_in_0_3: bool) -> Iterator[Cel
         layout = replace(layout, date_system=1904 if _counts_from_1904(content, kind) else 1900)
     with errors_with_layout(layout):
         if wanted is not None and wanted not in layout.sheets:
-            raise TableError(f"There is no sheet {quoted(wanted)}. Choose from {listed(layout.sheets, 12)}.")
+            raise TableError(
+                tr(
+                    "There is no sheet {sheet}. Choose from {sheets}.",
+                    sheet=quoted(wanted),
+                    sheets=all_named(layout.sheets, 13),
+                )
+            )
     visible = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
     for name in [wanted] if wanted else visible or layout.sheets:
         if kind == "xlsx":
@@ -108,6 +117,6 @@ def read_workbook(content: bytes, sheet: str | None, as_in_0_3: bool = False) ->
     try:
         return choose(_sheets(content, sheet, as_in_0_3)) or CellGrid([], Layout("workbook"))
     except PasswordError:
-        raise TableError("This workbook is protected by a password. Save a copy without one.") from None
+        raise TableError(tr("This workbook is protected by a password. Save a copy without one.")) from None
     except CalamineError:
-        raise TableError(DAMAGED) from None
+        raise TableError(str(DAMAGED)) from None

@@ -17,8 +17,9 @@ from xml.parsers import expat
 from treetutor.data.errors import TableError
 from treetutor.data.formats.decoding import NOT_A_TABLE
 from treetutor.data.limits import HEAD_ROWS, MEGABYTE, check_shape, check_unpacked_size
+from treetutor.text.messages import Message
 
-DAMAGED = "This workbook is damaged or incomplete. Open it in a spreadsheet and save it again."
+DAMAGED = Message("This workbook is damaged or incomplete. Open it in a spreadsheet and save it again.")
 _XLSX_BOOK = "xl/workbook.xml"
 _ODS_CONTENT = "content.xml"
 _ROW = re.compile(rb"<(?:\w+:)?row\b[^>]*+(?<!/)>")
@@ -45,13 +46,15 @@ def open_package(content: bytes) -> Iterator[zipfile.ZipFile]:
         RuntimeError,
         EOFError,
     ):
-        raise TableError(DAMAGED) from None
+        raise TableError(str(DAMAGED)) from None
 
 
 def _check_extent(rows: int, columns: int) -> None:
-    advice = (
-        f"A sheet has something as far out as row {rows:,} and column {columns:,}. "
-        "Delete stray cells, or save a smaller part."
+    advice = Message(
+        "A sheet has cells as far as row {row:,} and column {column:,}. Delete stray cells, or save a "
+        "smaller part.",
+        row=rows,
+        column=columns,
     )
     check_shape(rows - HEAD_ROWS, columns, advice)
 

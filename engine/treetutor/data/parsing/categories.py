@@ -12,7 +12,7 @@ from treetutor.data.parsing.values.intervals import in_interval_order
 from treetutor.data.parsing.values.labels import all_numbers, case_matters, label_spellings, order_labels
 from treetutor.data.parsing.values.markers import is_marker, missing_among_words
 from treetutor.data.table import Column
-from treetutor.text.wording import listed, quoted
+from treetutor.text.messages import Message, all_named, named, sentences, tr
 
 # With more spellings than this, no merging could bring a column within the limit.
 MOST_SPELLINGS = 10 * MAX_CATEGORIES
@@ -94,11 +94,16 @@ def _differing_in_capitals(labels: Iterable[str]) -> list[list[str]]:
 
 def _merging_notes(name: str, label_of: dict[str, str]) -> tuple[str, ...]:
     verdicts = {
-        "are read as one label": _alike(label_of, label_of.__getitem__),
-        "are kept apart": _differing_in_capitals(label_of.values()),
+        Message("In {column}, {values} are read as one category."): _alike(label_of, label_of.__getitem__),
+        Message("In {column}, {values} are read as different categories."): _differing_in_capitals(
+            label_of.values()
+        ),
     }
     return tuple(
-        f"In {quoted(name)}, {listed(groups[0])} {verdict}{', and likewise others' if groups[1:] else ''}."
+        sentences(
+            verdict.tr(column=named(name), values=all_named(groups[0])),
+            tr("The same applies to other values.") if groups[1:] else "",
+        ).text
         for verdict, groups in verdicts.items()
         if groups
     )

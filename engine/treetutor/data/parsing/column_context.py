@@ -6,13 +6,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from treetutor.data.cells import RawColumn, RawTable, matches
-from treetutor.data.errors import AmbiguousTableError, TableError
+from treetutor.data.errors import AmbiguousTableError, Caution, TableError
 from treetutor.data.options import Kind, ReadOptions
 from treetutor.data.parsing.conventions import FileConventions
 from treetutor.data.parsing.values.markers import find_markers
 from treetutor.data.schema import Flags
 from treetutor.data.table import Column
-from treetutor.text.wording import Caution, counted, listed, quoted
+from treetutor.text.messages import Message, all_named, named, quoted, sentences, tr
+
+_MISFIT = {
+    "number": Message("{cell} is not a number, unlike the rest of the column."),
+    "date": Message("{cell} is not a date, unlike the rest of the column."),
+}
+_NONE_FIT = {
+    "number": Message("{column} holds no numbers, but values such as {values}. Read it as categories."),
+    "date": Message("{column} holds no dates, but values such as {values}. Read it as categories."),
+}
+_READ_AS_MISSING = {
+    "number": Message("In {column}, values that are not numbers are read as missing: {values}."),
+    "date": Message("In {column}, values that are not dates are read as missing: {values}."),
+}
 
 
 class ColumnContext:
@@ -49,20 +62,21 @@ class ColumnContext:
         if self.kind is None and not self._look_like_typos(valid, misfits, misfit_rows, kind):
             return None
         if self.chosen.kind != kind:
-            choices = {"Read such values as gaps": self.options.with_column(self.name, kind=kind)}
+            choices = {tr("Read such values as missing"): self.options.with_column(self.name, kind=kind)}
             if self.kind is None:
-                choices["Read the column as categories"] = self.options.with_column(
-                    self.name, kind="category"
-                )
-            raise AmbiguousTableError(
-                f"{self.example(int(misfits.argmax()))} is not a {kind} like the others "
-                f"({counted(misfit_rows, 'such cell')}). Correct it, or choose how to read it.",
-                choices,
+                as_categories = self.options.with_column(self.name, kind="category")
+                choices[tr("Read the column as categories")] = as_categories
+            advice = tr(
+                "There is {n:,} such cell. Correct it, or choose how to read it.",
+                "There are {n:,} such cells. Correct them, or choose how to read them.",
+                n=misfit_rows,
             )
-        examples = listed(distinct.filter(misfits).to_pylist(), 3)
+            misfit = _MISFIT[kind].tr(cell=self.example(int(misfits.argmax())))
+            raise AmbiguousTableError(sentences(misfit, advice).text, choices)
+        slots = {"column": named(self.name), "values": all_named(distinct.filter(misfits).to_pylist(), 4)}
         if not valid.any() and not self.like:
-            raise TableError(f"{quoted(self.name)} holds no {kind}s but {examples}. Read it as categories.")
-        return found, [Caution(f"In {quoted(self.name)}, what is not a {kind} is read as a gap: {examples}.")]
+            raise TableError(_NONE_FIT[kind].tr(**slots))
+        return found, [Caution(_READ_AS_MISSING[kind].tr(**slots))]
 
     def _look_like_typos(self, valid: Flags, misfits: Flags, misfit_rows: int, kind: Kind) -> bool:
         """Tell a typo among measurements from a scale such as 2, 4, more."""
@@ -78,4 +92,4 @@ class ColumnContext:
     def example(self, distinct_index: int) -> str:
         place = self.raw.place(int((self.cells.codes == distinct_index).argmax()))
         text = self.cells.coded.dictionary[distinct_index].as_py()
-        return f"In {quoted(self.name)}, {quoted(text)} on {place}"
+        return tr("{text} (column {column}, {line})", text=quoted(text), column=named(self.name), line=place)

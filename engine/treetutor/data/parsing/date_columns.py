@@ -5,13 +5,14 @@ import pandas as pd
 import pyarrow as pa
 
 from treetutor.data.cells import SAMPLE, ParsedColumn
-from treetutor.data.errors import AmbiguousTableError
+from treetutor.data.errors import AmbiguousTableError, Caution
 from treetutor.data.options import DATE_ORDERS, LAST_YEAR_IN_0_3, DateOrder
 from treetutor.data.parsing.column_context import ColumnContext
 from treetutor.data.parsing.values import dates, day_numbers
 from treetutor.data.parsing.values.markers import find_markers
 from treetutor.data.table import Column
-from treetutor.text.wording import Caution, quoted
+from treetutor.text.language import ENGLISH, PSEUDO, current_language
+from treetutor.text.messages import any_of, named, tr
 
 
 class DateReader(ColumnContext):
@@ -66,10 +67,14 @@ class DateReader(ColumnContext):
             notes.append(day_numbers.reading_note(self.name, moments, self.raw.layout.date_system))
         if dates.have_short_years(distinct.filter(pa.array(found.valid & is_written))):
             first, last = (pd.Timestamp(end).year for end in (np.nanmin(moments), np.nanmax(moments)))
-            note = (
-                f"In {quoted(self.name)}, years of two digits are read as {self.last_year - 99} to "
-                f"{self.last_year}, so its dates run from {first} to {last}. If that is wrong, write the "
-                "years in full."
+            note = tr(
+                "In {column}, two-digit years are read as {earliest} to {latest}, so its dates run from "
+                "{first} to {last}. If that is wrong, write the years in full.",
+                column=named(self.name),
+                earliest=self.last_year - 99,
+                latest=self.last_year,
+                first=first,
+                last=last,
             )
             notes.append(Caution(note))
         column = Column(self.name, "date", markers=markers, date_order=order, last_year=self.last_year)
@@ -82,12 +87,25 @@ class DateReader(ColumnContext):
                 return order
         first = int(found.two_ways.argmax())
         days = {order: pd.Timestamp(found.readings[order][first]) for order in found.orders}
-        spelt = {
-            order: f"{day.day} {day.month_name()} {day.year}" for order, day in days.items() if pd.notna(day)
+        spelt = {order: _long_date(day) for order, day in days.items() if pd.notna(day)}
+        choices = {
+            tr("{choice}: {example}", choice=DATE_ORDERS[order], example=day): self.options.with_column(
+                self.name, date_order=order
+            )
+            for order, day in spelt.items()
         }
-        labels = {f"{DATE_ORDERS[order].capitalize()}: {day}": order for order, day in spelt.items()}
-        raise AmbiguousTableError(
-            f"{self.example(first)} can be {' or '.join(dict.fromkeys(spelt.values()))}, and nothing else "
-            "in the file says which. Choose the order of day and month.",
-            {label: self.options.with_column(self.name, date_order=order) for label, order in labels.items()},
+        question = tr(
+            "{cell} can be {dates}, and nothing else in the file shows which. Choose the order of day and "
+            "month.",
+            cell=self.example(first),
+            dates=any_of(dict.fromkeys(spelt.values())),
         )
+        raise AmbiguousTableError(question, choices)
+
+
+def _long_date(day: pd.Timestamp) -> str:
+    """Write a date with its month's name, as the language does."""
+    from babel.dates import format_date
+
+    code = current_language()
+    return format_date(day.date(), "long", "en_GB" if code in (ENGLISH, PSEUDO) else code)

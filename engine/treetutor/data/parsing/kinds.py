@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from treetutor.data.cells import SAMPLE, ParsedColumn
+from treetutor.data.errors import Caution
 from treetutor.data.parsing.categories import read_categories
 from treetutor.data.parsing.column_context import ColumnContext
 from treetutor.data.parsing.date_columns import DateReader
@@ -16,7 +17,7 @@ from treetutor.data.parsing.number_columns import NumberReader
 from treetutor.data.parsing.values import dates, day_numbers, numbers
 from treetutor.data.parsing.values.labels import all_numbers
 from treetutor.data.schema import Floats
-from treetutor.text.wording import Caution, listed, quoted
+from treetutor.text.messages import all_named, named, quoted, tr
 
 _LIKE_AN_AMOUNT = re.compile(r"\W?\d[\d.,]* ?\D{0,4}")
 _FEWEST_AMOUNTS = 4
@@ -51,9 +52,11 @@ class ColumnReader(ColumnContext):
         if self.kind or len(labels) < _FEWEST_AMOUNTS or n_amounts < 0.8 * len(labels):
             return categories
         examples = [label for label in labels if not all_numbers([label])] or labels
-        note = (
-            f"{quoted(self.name)} looks like amounts, but has values such as {listed(examples[:2])}, "
-            "so it is read as categories, which have no order."
+        note = tr(
+            "{column} looks numeric, but has values such as {values}. It is read as categories, which have "
+            "no order.",
+            column=named(self.name),
+            values=all_named(examples[:2]),
         )
         return replace(categories, notes=(note, *categories.notes))
 
@@ -79,15 +82,18 @@ class ColumnReader(ColumnContext):
         values = np.asarray(converted.values)
         if converted.column.kind != "number" or not numbers.are_whole(values):
             return converted
-        name, padded = quoted(self.name), numbers.first_padded(self.cells.values, values)
+        name, padded = named(self.name), numbers.first_padded(self.cells.values, values)
         if (padded and self._are_codes(values)) or numbers.have_too_many_digits(self.cells.values, values):
             codes = self.categories()
-            note = f"{name} holds codes rather than amounts, so it is read as categories."
+            note = tr("{column} holds codes rather than amounts, so it is read as categories.", column=name)
             return replace(codes, notes=(note, *codes.notes))
         if padded:
-            note = (
-                f"{name} has many different values, so it is read as numbers: {quoted(padded)} is "
-                f"{int(padded)}. If they are codes, read the column as categories."
+            note = tr(
+                "{column} has many different values, so it is read as numbers: {text} is {number}. If they "
+                "are codes, read the column as categories.",
+                column=name,
+                text=quoted(padded),
+                number=str(int(padded)),
             )
             return replace(converted, notes=(Caution(note), *converted.notes))
         if dates.are_compact_dates(values):
@@ -109,8 +115,10 @@ class ColumnReader(ColumnContext):
         days = day_numbers.days_to_datetimes(
             values[day_numbers.are_usual(values)], self.raw.layout.date_system
         )
-        note = (
-            f"{quoted(self.name)} is read as numbers. If they are a spreadsheet's dates, "
-            f"{day_numbers.span(days)}, set the column's kind to dates."
+        note = tr(
+            "{column} is read as numbers. If they are a spreadsheet's dates, from {first} to {last}, change "
+            "the column's type to dates.",
+            column=named(self.name),
+            **day_numbers.span(days),
         )
         return replace(converted, notes=(*converted.notes, note))

@@ -11,7 +11,7 @@ from treetutor.data.parsing.categories import categories_verbatim, read_categori
 from treetutor.data.parsing.conventions import FileConventions, read_together
 from treetutor.data.parsing.kinds import ColumnReader
 from treetutor.data.table import Column
-from treetutor.text.wording import listed, quoted
+from treetutor.text.messages import all_named, named, quoted, tr
 
 
 def _renamed(file_name: str, raw: RawTable, columns: Sequence[Column], target: str | None) -> RawTable:
@@ -27,8 +27,13 @@ def _renamed(file_name: str, raw: RawTable, columns: Sequence[Column], target: s
             missing.append(column.name)
     if missing:
         raise TableError(
-            f"{quoted(file_name)} has no column {listed(missing, 12)}, which the model needs. "
-            f"Its columns are {listed(raw.layout.names, 12)}. Add or rename what is missing."
+            tr(
+                "{file} has no column {missing}, which the model needs. Its columns are {columns}. Add or "
+                "rename the missing columns.",
+                file=quoted(file_name),
+                missing=all_named(missing, 13),
+                columns=all_named(raw.layout.names, 13),
+            )
         )
     return replace(
         raw, columns=tuple(replace(cells, name=renames.get(cells.name, cells.name)) for cells in raw.columns)
@@ -47,8 +52,13 @@ def _read_like(
     converted = ColumnReader(cells, raw, options, conventions, like=column).read()
     if column.unit and converted.column.unit not in (None, column.unit):
         raise TableError(
-            f"{quoted(column.name)} is in {quoted(converted.column.unit or '')} here, but the model "
-            f"learned it in {quoted(column.unit)}. Convert the values."
+            tr(
+                "In this file {column} has the unit {unit}, but the model learned it in {learned}. Convert "
+                "the values.",
+                column=named(column.name),
+                unit=quoted(converted.column.unit or ""),
+                learned=quoted(column.unit),
+            )
         )
     return converted
 

@@ -6,16 +6,31 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from treetutor.data.options import DATE_ORDERS
+from treetutor.data.errors import Caution
 from treetutor.data.parsing.unused_columns import FEW_ROWS_A_VALUE, MANY_CATEGORIES, category_sizes
 from treetutor.data.schema import Floats
 from treetutor.data.table import Column
-from treetutor.text.wording import Caution, counted, listed, quoted
+from treetutor.text.messages import Message, all_named, named, quoted, sentences, tr
 
-ASSUMED = "The target is assumed"
 _FEWEST_VALUES_TO_WARN = 20
 _FEWEST_ROWS_TO_WARN = 10
 _ROWS_FOR_A_FIRST_LOOK = 500
+_DATES = {
+    None: Message("In {columns}, the values are dates."),
+    "dmy": Message("In {columns}, the values are dates, day first."),
+    "mdy": Message("In {columns}, the values are dates, month first."),
+    "ymd": Message("In {columns}, the values are dates, year first."),
+}
+
+
+class AssumedTarget(str):
+    """The note that says which column was assumed to be the target."""
+
+    __slots__ = ()
+
+
+class _DoubtfulTarget(AssumedTarget, Caution):
+    __slots__ = ()
 
 
 def cautions_first(notes: Iterable[str]) -> tuple[str, ...]:
@@ -24,19 +39,37 @@ def cautions_first(notes: Iterable[str]) -> tuple[str, ...]:
 
 def left_out_note(target: str, n_rows: int, texts: Sequence[str]) -> str:
     """The note on rows without a target. `texts` are what those rows had in its place."""
-    note = f"Left out: {counted(n_rows, 'row')} without a value for the target {quoted(target)}."
-    return Caution(f"{note} That includes the rows that say {listed(texts, 3)}." if texts else note)
+    note = tr(
+        "{n:,} row is left out because it has no value for the target {target}.",
+        "{n:,} rows are left out because they have no value for the target {target}.",
+        n=n_rows,
+        target=named(target),
+    )
+    also = tr("This includes the rows with {values}.", values=all_named(texts, 4)) if texts else ""
+    return Caution(sentences(note, also).text)
 
 
 def assumed_target_note(target: str, passed_over: Mapping[str, str], likelier: Sequence[str]) -> str:
     """The note on an assumed target. `passed_over` says why each later column, last first, is not it."""
-    note = f"{ASSUMED} to be the last column, {quoted(target)}."
+    parts = [tr("The target is assumed to be the last column, {target}.", target=named(target))]
     if passed_over:
         last, reason = next(iter(passed_over.items()))
-        note = f"{ASSUMED} to be {quoted(target)}. The last column, {quoted(last)}, cannot be it: {reason}."
+        note = Message("The target is assumed to be {target}. The last column, {last}, cannot be the target.")
+        parts = [note.tr(target=named(target), last=named(last)), reason]
     if likelier:
-        note += f" {listed(likelier)} {'look' if likelier[1:] else 'looks'} more like a target."
-    return Caution(note) if passed_over or likelier else note
+        parts.append(
+            tr(
+                "{columns} looks more like a target.",
+                "{columns} look more like a target.",
+                n=len(likelier),
+                columns=all_named(likelier),
+            )
+        )
+    return (_DoubtfulTarget if passed_over or likelier else AssumedTarget)(sentences(*parts).text)
+
+
+def unused_note(name: str, reason: str) -> str:
+    return sentences(tr("{column} is not used.", column=named(name)), reason).text
 
 
 def code_notes(frame: pd.DataFrame, columns: Sequence[Column]) -> Iterator[str]:
@@ -46,31 +79,40 @@ def code_notes(frame: pd.DataFrame, columns: Sequence[Column]) -> Iterator[str]:
         has_few_rows = len(sizes) >= _FEWEST_VALUES_TO_WARN and sizes.mean() < 2 * FEW_ROWS_A_VALUE
         if has_few_rows or len(sizes) > MANY_CATEGORIES:
             yield Caution(
-                f"{quoted(name)} has {len(sizes):,} different values in {sizes.sum():,} rows. A tree "
-                "can use it to memorise the rows. Set it aside if it is a code or a name."
+                tr(
+                    "{column} has {n:,} different values in {rows:,} rows, so a tree can use it to memorise "
+                    "the rows. Do not use it if it is a code or a name.",
+                    column=named(name),
+                    n=len(sizes),
+                    rows=int(sizes.sum()),
+                )
             )
 
 
-def _decisions(column: Column) -> Iterator[str]:
+def _decisions(column: Column) -> Iterator[Message]:
     for marker in column.markers:
-        meaning = "a category, not a gap" if marker in column.markers_as_labels else "a gap"
-        yield f"{quoted(marker)} is read as {meaning}"
+        if marker in column.markers_as_labels:
+            yield Message(
+                "In {columns}, {text} is read as a category, not a missing value.", text=quoted(marker)
+            )
+        else:
+            yield Message("In {columns}, {text} is read as a missing value.", text=quoted(marker))
     if column.decimal == ",":
-        yield "the decimal mark is a comma"
+        yield Message("In {columns}, the decimal mark is a comma.")
     if column.kind == "date":
-        yield "the values are dates" + (f", {DATE_ORDERS[column.date_order]}" if column.date_order else "")
+        yield _DATES[column.date_order]
 
 
 def column_notes(columns: Sequence[Column]) -> list[str]:
-    """What is set aside, and one note for all the columns in use that share a decision."""
+    """Which columns are not used, and one note for all the columns in use that share a decision."""
     notes, shared = [], defaultdict(list)
     for column in columns:
         if column.why_set_aside:
-            notes.append(f"{quoted(column.name)} is set aside: {column.why_set_aside}.")
+            notes.append(unused_note(column.name, column.why_set_aside))
         else:
             for decision in _decisions(column):
                 shared[decision].append(column.name)
-    return notes + [f"In {listed(names)}, {decision}." for decision, names in shared.items()]
+    return notes + [decision.tr(columns=all_named(names)) for decision, names in shared.items()]
 
 
 def _is_categorical(values: pd.Series) -> bool:
@@ -109,8 +151,8 @@ def target_notes(attributes: pd.DataFrame, target: pd.Series) -> list[str]:
     if isinstance(classes := target.array, pd.Categorical) and (
         (category_sizes(classes) == 1).sum() >= 0.8 * len(target)
     ):
-        name = quoted(str(target.name))
-        return [Caution(f"Nearly every row has a class of its own in {name}. Is it the right target?")]
+        doubt = Message("Nearly every row has its own class in {target}. Check that it is the right target.")
+        return [Caution(doubt.tr(target=named(str(target.name))))]
     if attributes.shape[1] < 2:
         return []
     step = max(1, len(target) // _ROWS_FOR_A_FIRST_LOOK)
@@ -121,10 +163,15 @@ def target_notes(attributes: pd.DataFrame, target: pd.Series) -> list[str]:
     ]
     if not leaking:
         return []
-    rows = "every row" if attributes[leaking].notna().all().any() else "every row where it has a value"
-    return [
-        Caution(
-            f"The target is given away by {listed(leaking)}: one attribute tells it in {rows}. "
-            "Set aside what would not be known before the target is."
+    if attributes[leaking].notna().all().any():
+        leak = Message(
+            "{columns} alone predicts the target in every row.",
+            "{columns} each predict the target in every row.",
         )
-    ]
+    else:
+        leak = Message(
+            "{columns} alone predicts the target wherever it has a value.",
+            "{columns} each predict the target wherever they have a value.",
+        )
+    advice = tr("Do not use an attribute that is known only after the target is known.")
+    return [Caution(sentences(leak.tr(n=len(leaking), columns=all_named(leaking)), advice).text)]

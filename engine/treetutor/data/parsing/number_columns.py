@@ -8,14 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from treetutor.data.cells import SAMPLE, ParsedColumn, as_mask, blanked
-from treetutor.data.errors import AmbiguousTableError
+from treetutor.data.errors import AmbiguousTableError, Caution
 from treetutor.data.options import DECIMAL_MARKS, DecimalMark
 from treetutor.data.parsing.column_context import ColumnContext
 from treetutor.data.parsing.values import durations, numbers, percentages
 from treetutor.data.parsing.values.markers import find_markers
 from treetutor.data.schema import Floats
 from treetutor.data.table import Column
-from treetutor.text.wording import Caution, counted, quoted
+from treetutor.text.messages import Message, any_of, named, quoted, tr
 
 # Where these are written, the decimal mark is a point.
 _POINT_COUNTRIES = re.compile("[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af£¥₩]|(?<!R)\\$")
@@ -68,8 +68,15 @@ class NumberReader(ColumnContext):
             return None
         markers, notes = checked
         first = int(valid.argmax())
-        example = f"{quoted(self.cells.coded.dictionary[first].as_py())} is {seconds[first]:,.15g}"
-        notes.append(f"{quoted(self.name)} is read as numbers of seconds: {example}.")
+        text, number = quoted(self.cells.coded.dictionary[first].as_py()), f"{seconds[first]:,.15g}"
+        notes.append(
+            tr(
+                "{column} is read as numbers of seconds: {text} is {number}.",
+                column=named(self.name),
+                text=text,
+                number=number,
+            )
+        )
         column = Column(self.name, "number", markers=markers, unit=durations.UNIT)
         return self._from_distinct(seconds, column, notes)
 
@@ -95,12 +102,15 @@ class NumberReader(ColumnContext):
         mark = self.chosen_decimal or found.shown_mark
         if guessed := mark is None and bool(found.two_ways.any()):
             mark = self._choose_mark(found)
+        name = named(self.name)
         if mark == "." and (np.abs(found.with_point) > np.abs(found.with_comma)).any():
-            notes.append(f"In {quoted(self.name)}, a comma is read as a thousands mark.")
+            notes.append(tr("In {column}, a comma is read as a thousands separator.", column=name))
         if mark == "," and (np.abs(found.with_comma) > np.abs(found.with_point)).any():
-            notes.append(f"In {quoted(self.name)}, a point is read as a thousands mark.")
+            notes.append(tr("In {column}, a point is read as a thousands separator.", column=name))
         if found.unit and found.unit != percentages.SIGN:
-            notes.append(f"{quoted(self.name)} is read as numbers, without the {quoted(found.unit)}.")
+            notes.append(
+                tr("{column} is read as numbers, without the {unit}.", column=name, unit=quoted(found.unit))
+            )
         column = Column(self.name, "number", markers=markers, decimal=mark, unit=found.unit)
         return replace(self._from_distinct(found.values(mark), column, notes), guessed=guessed)
 
@@ -120,14 +130,18 @@ class NumberReader(ColumnContext):
             return "."
         first = int(found.two_ways.argmax())
         readings = {mark: f"{found.values(mark)[first]:.15g}" for mark in DECIMAL_MARKS}
-        raise AmbiguousTableError(
-            f"{self.example(first)} can be {' or '.join(readings.values())}, and nothing else in the file "
-            "says which. Choose the decimal mark.",
-            {
-                f"{words.capitalize()}: {readings[mark]}": replace(self.options, decimal=mark)
-                for mark, words in DECIMAL_MARKS.items()
-            },
+        question = tr(
+            "{cell} can be {numbers}, and nothing else in the file shows which. Choose the decimal mark.",
+            cell=self.example(first),
+            numbers=any_of(readings.values()),
         )
+        choices = {
+            tr("{choice}: {example}", choice=title, example=readings[mark]): replace(
+                self.options, decimal=mark
+            )
+            for mark, title in DECIMAL_MARKS.items()
+        }
+        raise AmbiguousTableError(question, choices)
 
     def _mark_from_training(self, found: numbers.ParsedNumbers) -> DecimalMark | None:
         if not self.like or self.like.decimal != "," or self.raw.layout.separator != ",":
@@ -139,7 +153,7 @@ class NumberReader(ColumnContext):
 
     def _on_scale(self, values: Floats, column: Column) -> tuple[Floats, Column, list[str]]:
         """Percentages as fractions, or in a second file as the model learned them."""
-        name, has_sign, notes = quoted(self.name), column.unit == percentages.SIGN, []
+        name, has_sign, notes = named(self.name), column.unit == percentages.SIGN, []
         if self.like:
             old, new = percentages.scales_like(self.like, values, has_sign)
         elif has_sign:
@@ -147,9 +161,12 @@ class NumberReader(ColumnContext):
         else:
             return values, column, []
         if has_sign:
-            notes.append(f"{name} holds percentages, so 50% is read as {new / 2:g}.")
+            notes.append(
+                tr("{column} holds percentages, so 50% is read as {number}.", column=name, number=new / 2)
+            )
         elif old != new:
-            notes.append(Caution(f"{name} was learned as percentages, so {old / 2:g} is read as 50% here."))
+            note = Message("{column} was learned as percentages, so {number} is read as 50% here.")
+            notes.append(Caution(note.tr(column=name, number=old / 2)))
         return percentages.rescaled(values, old, new), replace(column, percent_scale=new), notes
 
     def _from_distinct(self, distinct: Floats, column: Column, notes: list[str]) -> ParsedColumn:
@@ -159,6 +176,9 @@ class NumberReader(ColumnContext):
     def _number_column(self, values: Floats, column: Column, notes: list[str]) -> ParsedColumn:
         if (infinite := np.isinf(values)).any():
             values = np.where(infinite, np.nan, values)
-            count = counted(infinite.sum(), "infinite value")
-            notes = [*notes, Caution(f"{quoted(self.name)} has {count}, read as missing.")]
+            note = Message(
+                "{column} has {n:,} infinite value, which is read as missing.",
+                "{column} has {n:,} infinite values, which are read as missing.",
+            )
+            notes = [*notes, Caution(note.tr(column=named(self.name), n=int(infinite.sum())))]
         return ParsedColumn(values, replace(column, typical_size=numbers.typical_size(values)), tuple(notes))

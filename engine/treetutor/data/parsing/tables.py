@@ -23,18 +23,19 @@ from treetutor.data.parsing.notes import (
     column_notes,
     left_out_note,
     target_notes,
+    unused_note,
 )
 from treetutor.data.parsing.targets import assume_target, holds_classes, likelier_targets
-from treetutor.data.parsing.unused_columns import why_set_aside
+from treetutor.data.parsing.unused_columns import SWITCHED_OFF, why_set_aside
 from treetutor.data.schema import Flags, Integers
 from treetutor.data.table import Column, Table
-from treetutor.text.wording import listed, quoted
+from treetutor.text.messages import all_named, named, sentences, tr
 
 
 def _read_target(
     cells: RawColumn, raw: RawTable, options: ReadOptions, conventions: FileConventions
 ) -> ParsedColumn:
-    name = quoted(cells.name)
+    name = named(cells.name)
     # As a class, NA is far likelier to be R's missing value than a name.
     conventions = replace(conventions, missing=conventions.missing | {"NA"})
     if options.task == "classes":
@@ -44,17 +45,18 @@ def _read_target(
     reader = ColumnReader(cells, raw, options, conventions)
     converted = reader.read()
     if converted.column.kind == "date":
-        raise TableError(f"The target {name} holds dates. Choose another target, or read it as classes.")
+        raise TableError(
+            tr("The target {target} holds dates. Choose another target, or read it as classes.", target=name)
+        )
     if converted.column.kind == "category":
         return converted
     if reader.chosen.kind is None and holds_classes(np.asarray(converted.values)):
-        classes = reader.categories(markers_are_gaps=True)
-        return replace(
-            classes, notes=(f"The target {name} has few whole numbers, so they are read as classes.",)
+        note = tr(
+            "The target {target} has only a few whole numbers, so they are read as classes.", target=name
         )
-    return replace(
-        converted, notes=(f"The target {name} holds numbers, so this is regression.", *converted.notes)
-    )
+        return replace(reader.categories(markers_are_gaps=True), notes=(note,))
+    note = tr("The target {target} holds numbers, so this is regression.", target=name)
+    return replace(converted, notes=(note, *converted.notes))
 
 
 def _read_column(
@@ -92,7 +94,9 @@ def _read_rows_with_target(
         with_target = ~np.asarray(pd.isna(converted[target].values))
         if with_target.all():
             return converted, raw.lines
-    raise TableError(f"The target {quoted(target)} is empty in every row. Choose another target.")
+    raise TableError(
+        tr("The target {target} is empty in every row. Choose another target.", target=named(target))
+    )
 
 
 def _assign_uses(
@@ -103,16 +107,16 @@ def _assign_uses(
     for cells in (cells for cells in raw.columns if cells.name != target):
         used = options.column(cells.name).used
         reason = None if used else why_set_aside(frame[cells.name], cells, raw, options)
-        reasons[cells.name] = reason or ("it is switched off" if used is False else None)
+        reasons[cells.name] = reason or (str(SWITCHED_OFF) if used is False else None)
     if all(reasons.values()):
         # With nothing else to split on, a count is the table's one measurement.
         for name in reasons:
             if options.column(name).used is None and frame[name].dtype == float and frame[name].notna().any():
                 return reasons | {name: None}
         name, reason = next(iter(reasons.items()))
+        advice = tr("Use a column as an attribute, or choose another target.")
         raise TableError(
-            f"No column is left to split on: {quoted(name)} is set aside because {reason}. "
-            "Use a column as an attribute, or choose another target."
+            sentences(tr("No column is left to split on."), unused_note(name, reason or ""), advice).text
         )
     return reasons
 
@@ -122,13 +126,23 @@ def _check_categories(frame: pd.DataFrame, columns: Iterable[Column], target: st
         count = len(frame[column.name].cat.categories)
         if column.name == target and count > MAX_CLASSES:
             raise TableError(
-                f"The target {quoted(target)} has {count:,} different values, over the limit of "
-                f"{MAX_CLASSES} classes. Choose another target."
+                tr(
+                    "The target {target} has {n:,} different values, over the limit of {limit} classes. "
+                    "Choose another target.",
+                    target=named(target),
+                    n=count,
+                    limit=MAX_CLASSES,
+                )
             )
         if column.used and count > MAX_CATEGORIES:
             raise TableError(
-                f"{quoted(column.name)} has {count:,} different values, over the limit of "
-                f"{MAX_CATEGORIES:,} categories in an attribute. Set it aside."
+                tr(
+                    "{column} has {n:,} different values, over the limit of {limit:,} categories. Do not "
+                    "use it as an attribute.",
+                    column=named(column.name),
+                    n=count,
+                    limit=MAX_CATEGORIES,
+                )
             )
 
 
@@ -137,13 +151,22 @@ def _named_target(raw: RawTable, target: str | None) -> str | None:
     names = raw.layout.names
     if len(names) < 2:
         raise TableError(
-            f"The table has only one column, {quoted(names[0])}, and a tree needs an attribute besides the "
-            "target. If there should be more columns, choose another separator."
+            tr(
+                "The table has only one column, {column}, but a tree needs a target and an attribute. If "
+                "there should be more columns, choose another separator.",
+                column=named(names[0]),
+            )
         )
     if target is None:
         return next((cells.name for cells in raw.columns if cells.role == "target"), None)
     if (found := find_name(target, names)) is None:
-        raise TableError(f"There is no column {quoted(target)}. Choose the target from {listed(names, 12)}.")
+        raise TableError(
+            tr(
+                "There is no column {column}. Choose the target from {columns}.",
+                column=named(target),
+                columns=all_named(names, 13),
+            )
+        )
     return found
 
 
@@ -162,8 +185,8 @@ def build_table(
     set_aside: Mapping[str, str] | None = None,
 ) -> Table:
     """Read raw cells as a table. `set_aside` has the reasons for columns that were set aside earlier."""
-    named = _named_target(raw, target)
-    target, passed_over = (named, {}) if named else assume_target(raw, options)
+    given = _named_target(raw, target)
+    target, passed_over = (given, {}) if given else assume_target(raw, options)
     converted, lines = _read_rows_with_target(raw, target, options)
     frame = as_frame(converted)
     reasons = _assign_uses(frame, raw, target, options) | dict(set_aside or {})
@@ -174,14 +197,14 @@ def build_table(
     _check_categories(frame, columns, target)
 
     attributes = frame[[column.name for column in columns if column.used]]
-    likelier = () if named else likelier_targets(frame, columns, target)
+    likelier = () if given else likelier_targets(frame, columns, target)
     notes = [
         *_left_out_notes(raw, target, lines),
-        *([] if named else [assumed_target_note(target, passed_over, likelier)]),
+        *([] if given else [assumed_target_note(target, passed_over, likelier)]),
         *target_notes(attributes, frame[target]),
         *code_notes(frame, columns),
         *column_notes(columns),
         *(note for column in columns if not column.why_set_aside for note in converted[column.name].notes),
         *raw.notes,
     ]
-    return Table(name, frame, target, columns, raw.layout, cautions_first(notes), lines, not named, likelier)
+    return Table(name, frame, target, columns, raw.layout, cautions_first(notes), lines, not given, likelier)

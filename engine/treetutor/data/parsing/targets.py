@@ -15,16 +15,17 @@ from treetutor.data.options import ReadOptions
 from treetutor.data.parsing.conventions import FileConventions
 from treetutor.data.parsing.kinds import ColumnReader
 from treetutor.data.parsing.name_hints import AMOUNT_TO_PREDICT, REMARK, SEX, TARGET, YES_OR_NO, name_matches
-from treetutor.data.parsing.unused_columns import FEW_ROWS_A_VALUE, why_set_aside
+from treetutor.data.parsing.unused_columns import FEW_ROWS_A_VALUE, SWITCHED_OFF, why_set_aside
 from treetutor.data.parsing.values.labels import all_numbers
 from treetutor.data.parsing.values.numbers import are_whole
 from treetutor.data.schema import Floats
 from treetutor.data.table import Column
+from treetutor.text.messages import Message, tr
 
 MOST_NUMBERED_CLASSES = 20
 _FIRST_ROWS = 10 * SAMPLE
 _MOST_LIKELIER = 3
-_MOSTLY_EMPTY = "it is mostly empty"
+_MOSTLY_EMPTY = Message("It is mostly empty.")
 
 
 def holds_classes(values: Floats) -> bool:
@@ -50,25 +51,25 @@ def _why_not_by_values(cells: RawColumn, raw: RawTable, options: ReadOptions) ->
         return None
     values, column = pd.Series(converted.values), converted.column
     if values.isna().mean() > 0.5:
-        return _MOSTLY_EMPTY
+        return str(_MOSTLY_EMPTY)
     if (distinct := values.nunique()) == 1:
-        return "it has only one value"
+        return tr("It has only one value.")
     if column.kind == "date":
-        return None if options.task == "classes" else "it holds dates"
+        return None if options.task == "classes" else tr("It holds dates.")
     if reason := why_set_aside(values, cells, raw, options):
         return reason
     if column.kind == "category" and distinct > MAX_CLASSES:
-        return f"it has {distinct:,} different values"
-    return "it holds free text" if _is_free_text(cells.name, column.labels, len(values)) else None
+        return tr("It has {n:,} different values.", n=distinct)
+    return tr("It holds free text.") if _is_free_text(cells.name, column.labels, len(values)) else None
 
 
 def _why_not_target(cells: RawColumn, raw: RawTable, options: ReadOptions) -> str | None:
     if cells.role == "index":
-        return "it is a data frame's index"
+        return tr("It is the index of a data frame.")
     if options.column(cells.name).used is False:
-        return "it is switched off"
+        return str(SWITCHED_OFF)
     if cells.values.null_count > len(cells.values) / 2:
-        return "it is empty" if cells.is_empty else _MOSTLY_EMPTY
+        return tr("It is empty.") if cells.is_empty else str(_MOSTLY_EMPTY)
     # The first rows can clear a column, which saves reading it twice. Only all of them can rule it out.
     head = replace(cells, values=cells.values[:_FIRST_ROWS])
     return _why_not_by_values(head, raw, options) and _why_not_by_values(cells, raw, options)

@@ -11,9 +11,11 @@ from treetutor.data.parsing.name_hints import IDENTIFIER, MEASUREMENT, WEAK_IDEN
 from treetutor.data.parsing.values.intervals import are_intervals
 from treetutor.data.parsing.values.numbers import are_whole
 from treetutor.data.schema import Floats
+from treetutor.text.messages import Message, tr
 
 FEW_ROWS_A_VALUE = 5
 MANY_CATEGORIES = 100
+SWITCHED_OFF = Message("It is switched off.")
 _FEWEST_ROWS_TO_TELL = 5
 _LONG_RUN = 20
 
@@ -77,7 +79,7 @@ def _why_numbers_are_set_aside(
         or _numbers_identify(cells, first, values)
         or (not options.as_in_0_3 and _are_record_numbers(cells, first, values))
     )
-    return "it only numbers the rows" if numbers_the_rows else None
+    return tr("It only numbers the rows.") if numbers_the_rows else None
 
 
 def category_sizes(labels: pd.Categorical) -> NDArray[np.intp]:
@@ -90,29 +92,37 @@ def _why_labels_are_set_aside(labels: pd.Categorical, name: str, options: ReadOp
     sizes = category_sizes(labels)
     known, distinct = sizes.sum(), len(sizes)
     if not known:
-        return "it is empty"
+        return tr("It is empty.")
     fewest = 3 if name_matches(name, IDENTIFIER) else _FEWEST_ROWS_TO_TELL
     if distinct <= MANY_CATEGORIES and not options.as_in_0_3 and are_intervals(labels.categories.tolist()):
         return None
     if distinct == known >= max(fewest, min(len(labels) / 2, 20)):
-        return "it is different in every row, like an identifier"
+        return tr("It is different in every row, like an identifier.")
     if distinct > MAX_CATEGORIES:
-        return f"it has {distinct:,} different values, over the limit of {MAX_CATEGORIES:,} categories"
+        return tr(
+            "It has {n:,} different values, over the limit of {limit:,} categories.",
+            n=distinct,
+            limit=MAX_CATEGORIES,
+        )
     rows_a_value = 2 if options.as_in_0_3 else FEW_ROWS_A_VALUE
     if distinct > known * (1 / rows_a_value if distinct > MANY_CATEGORIES else 0.85) and distinct >= 12:
-        return f"it has {distinct:,} different values in {known:,} rows, like a name, a code or free text"
+        return tr(
+            "It has {n:,} different values in {rows:,} rows, like a name, a code or free text.",
+            n=distinct,
+            rows=int(known),
+        )
     return None
 
 
 def why_set_aside(values: pd.Series, cells: RawColumn, raw: RawTable, options: ReadOptions) -> str | None:
     """Why a tree should not split on these values, as read from the cells, or None if it may."""
     if cells.role == "ignored":
-        return "the file says that it is not an attribute"
+        return tr("The file says that it is not an attribute.")
     if isinstance(labels := values.array, pd.Categorical):
         return _why_labels_are_set_aside(labels, cells.name, options)
     array = values.to_numpy()
     if (missing := np.isnan(array)).all():
-        return "it is empty"
+        return tr("It is empty.")
     if array.dtype != np.float64:
         return None
     return _why_numbers_are_set_aside(array[~missing] if missing.any() else array, cells, raw, options)

@@ -6,6 +6,7 @@ import graphviz
 
 from treetutor.drawing.paging import top_part, walk_part
 from treetutor.export.documents import labels
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 
@@ -22,7 +23,7 @@ def tree_dot(tree: Tree, max_nodes: float = math.inf) -> str:
         node = visit.node
         lines, look = [labels.heading(tree, node), labels.node_statistics(tree, node)], {}
         if visit.is_folded:
-            lines.append(f"{sum(1 for _ in tree.walk(node)) - 1:,} nodes below")
+            lines.append(tr("{n:,} node below", "{n:,} nodes below", n=sum(1 for _ in tree.walk(node)) - 1))
             look = {"style": "filled,dashed"}
         elif tree.is_leaf(node):
             look = {"style": "filled,rounded", "fillcolor": "gray92"}

@@ -5,6 +5,7 @@ import re
 from treetutor.explain.counts import format_size
 from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.rules import accuracy_at, spread_at
+from treetutor.text.messages import Message, sentences, tr
 from treetutor.text.numbers import format_number, format_percent
 from treetutor.tree.tree import Tree
 
@@ -28,10 +29,11 @@ def label_lines(*texts: str) -> list[str]:
 def node_fit_text(tree: Tree, node: int) -> str:
     """Say how well the node's prediction fits its training rows."""
     if (accuracy := accuracy_at(tree, node)) is not None:
-        return f"{'weighted ' if tree.is_weighted else ''}accuracy {format_percent(accuracy)}"
+        fit = Message("weighted accuracy {value}") if tree.is_weighted else Message("accuracy {value}")
+        return fit.tr(value=format_percent(accuracy))
     if (spread := spread_at(tree, node)) is not None:
-        return f"spread {format_number(spread)}"
-    return "predicted as its parent"
+        return tr("SD {value}", context="standard deviation", value=format_number(spread))
+    return tr("same prediction as its parent")
 
 
 def node_statistics(tree: Tree, node: int) -> str:
@@ -45,8 +47,9 @@ def heading(tree: Tree, node: int) -> str:
 
 
 def training_caveat(tree: Tree) -> str:
-    weighted = ", by their weights" if tree.is_weighted else ""
-    caveat = f"All figures are measured on the training rows{weighted}."
-    if tree.schema.is_regression:
-        return f"{caveat} A leaf predicts their mean; spread is their standard deviation."
-    return caveat
+    if tree.is_weighted:
+        caveat = tr("All figures are measured on the weighted training rows.")
+    else:
+        caveat = tr("All figures are measured on the training rows.")
+    key = tr("A leaf predicts their mean. SD is their standard deviation.")
+    return sentences(caveat, key * tree.schema.is_regression).text

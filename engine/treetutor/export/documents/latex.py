@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from treetutor.drawing.paging import PartNode, split_into_parts
 from treetutor.export.documents import labels
 from treetutor.export.documents.latex_text import escape_latex, font_setup
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 Facts = Callable[[Tree, int], str]
@@ -53,9 +54,9 @@ def _forest(tree: Tree, visits: list[PartNode], facts: Facts, caption: str) -> I
         style = "leaf" if tree.is_leaf(visit.node) else "test"
         if visit.is_folded:
             style = "folded"
-            lines.append(f"continued at node {visit.node}")
+            lines.append(tr("continued at node {node}", node=str(visit.node)))
         elif visit.node and not visit.depth:
-            lines.append(f"node {visit.node}")
+            lines.append(tr("node {node}", node=str(visit.node)))
         answer = f"[{_label(visit.condition.answer)}, answer " if visit.condition else ""
         n_closed = 2 * (visit.depth - next_depth + 1) - (next_depth == 0)
         yield f"{'  ' * visit.depth}{answer}[{_label(*lines)}, {style}{']' * n_closed}"

@@ -12,6 +12,7 @@ from treetutor.drawing.svg import tree_svg
 from treetutor.explain.growing.captions import node_location, node_size_text
 from treetutor.explain.growing.full_working import full_working
 from treetutor.explain.growing.phases import GrowthSteps
+from treetutor.explain.growing.terms import GAIN_TITLES
 from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.pruning.sections import full_decision, method_description
 from treetutor.explain.working import Working
@@ -19,8 +20,10 @@ from treetutor.export.documents.printing import print_styles, with_details_open
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.steps import Stage
+from treetutor.text.language import current_language
 from treetutor.text.markup import TableRow, table
-from treetutor.text.numbers import MEASURE_NAMES, format_count
+from treetutor.text.messages import tr
+from treetutor.text.numbers import format_count
 from treetutor.tree.conditions import write_value
 from treetutor.tree.tree import Tree
 
@@ -42,12 +45,14 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
     source = files(__package__).joinpath("solution.html").read_text(encoding="utf-8")
     template: jinja2.Template = jinja2.Template(source, autoescape=True, trim_blocks=True)
     return template.render(
+        tr=tr,
+        language=current_language(),
         styles=print_styles(),
         target=schema.target,
         algorithm=learned.settings.preset.title,
-        measure="gain ratio" if learned.settings.criterion == "gain_ratio" else MEASURE_NAMES[grown.measure],
+        score=tr("Gain ratio") if learned.settings.criterion == "gain_ratio" else GAIN_TITLES[grown.measure],
         is_by_hand=bool(learned.settings.moves),
-        n_rows=format_count(float(learned.table.row_counts.sum())),
+        n_rows=float(learned.table.row_counts.sum()),
         rows=_rows(learned.table, frame),
         grown=_picture(grown),
         pruned=None if learned.tree is grown else _picture(learned.tree),
@@ -76,7 +81,7 @@ def _rows(encoded: EncodedTable, frame: pd.DataFrame | None) -> str:
     schema, rows = encoded.schema, np.flatnonzero(encoded.weights)
     if len(rows) > _MAX_ROWS_LISTED or len(schema.attributes) > _MAX_COLUMNS_LISTED:
         return ""
-    columns = {"Row": [str(row + 1) for row in rows]}
+    columns = {tr("Row"): [str(row + 1) for row in rows]}
     if frame is not None and frame.columns[0] not in (*schema.names, schema.target):
         columns = {str(frame.columns[0]): [str(cell).removesuffix(".0") for cell in frame.iloc[rows, 0]]}
     cells = [
@@ -89,6 +94,6 @@ def _rows(encoded: EncodedTable, frame: pd.DataFrame | None) -> str:
     ]
     headings = [*columns, *schema.names, schema.target]
     if (encoded.weights[rows] != 1).any():
-        headings.append("Weight")
+        headings.append(tr("Weight"))
         cells.append([format_count(weight) for weight in encoded.weights[rows]])
     return table(headings, map(TableRow, zip(*cells, strict=True))).html

@@ -8,6 +8,7 @@ from treetutor.explain.growing.captions import node_size_text
 from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.rules import rules_of
 from treetutor.export.documents import labels
+from treetutor.text.messages import tr
 from treetutor.text.numbers import format_percent
 from treetutor.tree.tree import Tree
 
@@ -16,7 +17,8 @@ _LEVELS_IN_A_PIECE = 16
 
 def tree_text(tree: Tree) -> str:
     outlines = ["\n".join(_outline(tree, visits)) for visits in split_into_parts(tree, _LEVELS_IN_A_PIECE)]
-    footer = f"{node_size_text(tree)}. Node numbers are in square brackets.\n{labels.training_caveat(tree)}\n"
+    key = tr("{size}. Node numbers are in square brackets.", size=node_size_text(tree))
+    footer = f"{key}\n{labels.training_caveat(tree)}\n"
     return "\n\n".join([*outlines, footer])
 
 
@@ -24,9 +26,16 @@ def rules_text(tree: Tree) -> str:
     paragraphs = []
     for number, rule in enumerate(rules_of(tree), 1):
         clauses = list(map(str, rule.clauses)) or [rule.premise]
-        coverage = f"covers {format_size(tree, rule.weight)} ({format_percent(rule.coverage)})"
+        title = tr(
+            "Rule {number} (node {node}): covers {rows} ({share}), {fit}",
+            number=str(number),
+            node=str(rule.node),
+            rows=format_size(tree, rule.weight),
+            share=format_percent(rule.coverage),
+            fit=labels.node_fit_text(tree, rule.node),
+        )
         lines = [
-            f"Rule {number} (node {rule.node}): {coverage}, {labels.node_fit_text(tree, rule.node)}",
+            title,
             *if_then(clauses, f"{tree.schema.target} = {prediction_text(tree, rule.node)}"),
         ]
         paragraphs.append("\n".join(lines))
@@ -45,10 +54,16 @@ def _outline(tree: Tree, visits: list[PartNode]) -> Iterator[str]:
         if depth:
             guides[depth - 1 :] = ["   " if is_last_child else "│  "]
             lead = "".join(guides[:-1]) + ("└─ " if is_last_child else "├─ ")
-        words = str(condition or (f"continued from node {tree.parent(node)}" if node else tree.schema.target))
+        start = (
+            tr("continued from node {node}", node=str(tree.parent(node)))
+            if node and not condition
+            else tree.schema.target
+        )
+        words = str(condition or start)
         if tree.is_leaf(node):
             words += f" → {prediction_text(tree, node)}"
-        words += f"  ({labels.node_statistics(tree, node)}{'; continued below' if is_folded else ''})"
+        continued = f"; {tr('continued below')}" if is_folded else ""
+        words += f"  ({labels.node_statistics(tree, node)}{continued})"
         yield _line(f"{lead}[{node}] ", words, "".join(guides))
 
 

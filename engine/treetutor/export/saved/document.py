@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from treetutor.data.formats.source import Source
 from treetutor.data.limits import MEGABYTE
+from treetutor.text.messages import Message, tr
 
 # Room for the largest table that may be read, which grows by a third in Base64.
 MAX_SAVED_BYTES = 300 * MEGABYTE
@@ -26,7 +27,7 @@ class SavedRecord(BaseModel):
 
 class FileFormat(NamedTuple):
     name: str
-    title: str
+    title: Message
     latest_version: int
 
 
@@ -39,15 +40,19 @@ class _FileHeaderAlone(FileHeader):
     model_config = ConfigDict(extra="ignore")
 
 
-MODEL = FileFormat("treetutor-model", "model", 2)
-WORK = FileFormat("treetutor-work", "work file", 3)
+MODEL = FileFormat("treetutor-model", Message("model"), 2)
+WORK = FileFormat("treetutor-work", Message("work file"), 3)
 _HOW_TO_USE = {
-    MODEL.name: "This is a saved model, which holds no table. To predict with it, run “treetutor predict "
-    "model.json rows.csv” in a terminal, or open it with treetutor.load_model in Python. To see the tree in "
-    "the app, upload the table that it learned from, or a work file.",
-    WORK.name: "This is not a TreeTutor model. It is a work file: open it in the app, with "
-    "Upload your own table.",
+    MODEL.name: Message(
+        "This is a saved model, which holds no table. To predict with it, run `treetutor predict model.json "
+        "rows.csv` in a terminal, or open it with `treetutor.load_model` in Python. To see the tree in the "
+        "app, upload the table that it learned from, or a work file."
+    ),
+    WORK.name: Message(
+        "This is not a TreeTutor model. It is a work file: open it in the app, with “Upload your own table”."
+    ),
 }
+_OTHER_FILE = Message("This is not a TreeTutor {kind}, or it is incomplete.")
 
 Document = TypeVar("Document", bound=FileHeader)
 
@@ -61,7 +66,10 @@ def header(file_format: FileFormat) -> dict[str, Any]:
 
 
 def damaged(file_format: FileFormat, fault: str) -> SavedFileError:
-    return SavedFileError(f"This {file_format.title} is damaged and cannot be opened ({fault}).")
+    """Make the error for a damaged file. `fault` is a detail for programmers, and stays in English."""
+    return SavedFileError(
+        tr("This {kind} is damaged and cannot be opened ({detail}).", kind=file_format.title, detail=fault)
+    )
 
 
 def require(holds: bool, fault: str) -> None:
@@ -76,7 +84,7 @@ def open_document(source: Source, file_format: FileFormat, document: type[Docume
     try:
         _check_header(_FileHeaderAlone.model_validate_json(content), file_format)
     except ValidationError:
-        raise SavedFileError(f"This is not a TreeTutor {file_format.title}, or it is incomplete.") from None
+        raise SavedFileError(_OTHER_FILE.tr(kind=file_format.title)) from None
     try:
         return document.model_validate_json(content)
     except ValidationError as error:
@@ -87,11 +95,16 @@ def open_document(source: Source, file_format: FileFormat, document: type[Docume
 
 def _check_header(found: FileHeader, wanted: FileFormat) -> None:
     if found.format != wanted.name:
-        raise SavedFileError(_HOW_TO_USE.get(found.format, f"This is not a TreeTutor {wanted.title}."))
+        raise SavedFileError(_HOW_TO_USE.get(found.format, _OTHER_FILE).tr(kind=wanted.title))
     if found.version > wanted.latest_version:
         raise SavedFileError(
-            f"This {wanted.title} has format version {found.version}, and this TreeTutor reads up to "
-            f"version {wanted.latest_version}. Upgrade TreeTutor to open it."
+            tr(
+                "This {kind} has format version {version}, but this TreeTutor reads only up to version "
+                "{latest}. Upgrade TreeTutor to open it.",
+                kind=wanted.title,
+                version=found.version,
+                latest=wanted.latest_version,
+            )
         )
     if found.version < 1:
         raise damaged(wanted, f"there is no version {found.version}")
@@ -104,9 +117,12 @@ def read_content(source: Source) -> bytes:
             with path.open("rb") as file:
                 source = file.read(MAX_SAVED_BYTES + 1)
         except OSError as error:
-            raise SavedFileError(f"Cannot open “{path}”: {error.strerror}.") from None
+            failure = Message("Cannot open {file}: {reason}. Check the name and folder.")
+            raise SavedFileError(failure.tr(file=f"“{path}”", reason=str(error.strerror))) from None
     if len(source) > MAX_SAVED_BYTES:
-        raise SavedFileError(f"The file is over the limit of {MAX_SAVED_BYTES // MEGABYTE} MB.")
+        raise SavedFileError(
+            tr("The file is over the limit of {limit} MB.", limit=MAX_SAVED_BYTES // MEGABYTE)
+        )
     return source
 
 

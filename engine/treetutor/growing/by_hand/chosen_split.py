@@ -13,6 +13,7 @@ from treetutor.splitting.choices import Categories, Choices, Ranking, Surrogates
 from treetutor.splitting.criteria import purity
 from treetutor.splitting.rows import NodeRows, NodeStats, Training
 from treetutor.splitting.thresholds import place_threshold
+from treetutor.text.messages import Message, named, tr
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, TreeArrays
 from treetutor.tree.conditions import write_value
 
@@ -20,7 +21,7 @@ MOST_BRANCHES = 1000
 
 
 class UnfitMoveError(ValueError):
-    """A move that cannot be made on these rows with these settings. The message is a clause."""
+    """A move that cannot be made on these rows with these settings. The message is a sentence."""
 
 
 class _ChosenTest(NamedTuple):
@@ -34,11 +35,16 @@ def stump_for(replay: Replay, choices: Choices, node: int, move: Move) -> TreeAr
     """The node with its test, and children whose totals are still to be filled in."""
     schema, node_rows = replay.tree.schema, replay.rows_at(node)
     if move.attribute not in schema.names:
-        raise UnfitMoveError(f"{move.attribute} is not among the attributes")
+        raise UnfitMoveError(tr("{attribute} is not one of the attributes.", attribute=named(move.attribute)))
     index = schema.index_of(move.attribute)
     attribute, column = schema.attributes[index], replay.table.values[index, node_rows.rows]
     if attribute.is_category != (move.threshold is None):
-        raise UnfitMoveError(f"{attribute.name} holds a {attribute.kind} in each row")
+        wrong = (
+            Message("{attribute} is categorical, so it cannot be split at a threshold.")
+            if attribute.is_category
+            else Message("{attribute} is numeric, so its split needs a threshold.")
+        )
+        raise UnfitMoveError(wrong.tr(attribute=named(attribute.name)))
     test = (_by_groups if attribute.is_category else _by_threshold)(replay, index, column, move)
     test.record["attribute"] = index
 
@@ -73,7 +79,7 @@ def _by_threshold(replay: Replay, index: int, column: Floats, move: Move) -> _Ch
     is_low = ~is_high & ~np.isnan(column)
     if not (is_low.any() and is_high.any()):
         attribute = replay.tree.schema.attributes[index]
-        raise UnfitMoveError(f"{_range_of(attribute, column)}, so that threshold divides nothing")
+        raise UnfitMoveError(_why_undivided(attribute, column))
     low, high = float(column[is_low].max()), float(column[is_high].min())
     if move.strict != replay.tree.arrays.strict and threshold in (low, high):
         threshold = place_threshold(replay.training, replay.choices, index, low, high)
@@ -82,11 +88,17 @@ def _by_threshold(replay: Replay, index: int, column: Floats, move: Move) -> _Ch
     return _ChosenTest(record, np.zeros(0, np.int32), 2, np.where(is_low | is_high, is_high, NONE))
 
 
-def _range_of(attribute: Attribute, column: Floats) -> str:
+def _why_undivided(attribute: Attribute, column: Floats) -> str:
+    name = named(attribute.name)
     if np.isnan(column).all():
-        return f"{attribute.name} is missing in every row here"
+        return tr("{attribute} is missing in every row here, so no threshold divides them.", attribute=name)
     low, high = (write_value(attribute, float(end)) for end in (np.nanmin(column), np.nanmax(column)))
-    return f"{attribute.name} runs from {low} to {high} here"
+    return tr(
+        "{attribute} runs from {low} to {high} here, so that threshold does not divide the rows.",
+        attribute=name,
+        low=low,
+        high=high,
+    )
 
 
 def _by_groups(replay: Replay, index: int, column: Floats, move: Move) -> _ChosenTest:
@@ -102,12 +114,14 @@ def _by_groups(replay: Replay, index: int, column: Floats, move: Move) -> _Chose
         # As in C5.0. CART leaves such a value to its surrogates.
         level_branches[is_left_out], n_branches = n_branches, n_branches + 1
     branches = np.append(level_branches, NONE)[np.nan_to_num(column, nan=NONE).astype(np.int64)]
+    name = named(attribute.name)
     if len(np.unique(branches[branches != NONE])) < 2:
-        raise UnfitMoveError(f"{attribute.name} would send all the rows the same way")
+        raise UnfitMoveError(tr("{attribute} would send all the rows to the same branch.", attribute=name))
     if replay.choices.missing_policy == MissingPolicy.SURROGATES and n_branches > 2:
-        raise UnfitMoveError(f"the split on {attribute.name} has {n_branches} branches, and {title} allows 2")
+        too_many = Message("The split on {attribute} has {n} branches, but {algorithm} allows only 2.")
+        raise UnfitMoveError(too_many.tr(attribute=name, n=n_branches, algorithm=title))
     if n_branches > MOST_BRANCHES:
-        raise UnfitMoveError(f"a split by hand can have at most {MOST_BRANCHES:,} branches")
+        raise UnfitMoveError(tr("A split by hand can have at most {n:,} branches.", n=MOST_BRANCHES))
     record = np.zeros(1, TEST)
     record["threshold"] = record["low"] = record["high"] = math.nan
     return _ChosenTest(record, level_branches, n_branches, branches)

@@ -17,6 +17,7 @@ from treetutor.growing.setup import prepare
 from treetutor.growing.stopping import stop_before_search
 from treetutor.splitting.choices import Choices, Surrogates
 from treetutor.splitting.thresholds import place_threshold
+from treetutor.text.messages import tr
 from treetutor.tree.arrays import NONE, MissingPolicy, Stop, TreeArrays
 from treetutor.tree.editing import draft_of
 from treetutor.tree.grafting import grafted
@@ -102,13 +103,13 @@ class PartialTree:
     def _tree_after(self, move: Move) -> Tree:
         node = node_at(self.tree, move.at)
         if node is None:
-            raise UnfitMoveError("the branch that it was made on is not there")
+            raise UnfitMoveError(tr("The branch that it was made on is not in this tree."))
         if move.kind in HANDING_OVER:
             return self._finished(node, is_sharing=move.kind == "grow")
         if self.tree.stop(node) != Stop.BY_HAND:
             if move.kind == "leaf" and self.tree.is_leaf(node):
                 return self.tree
-            raise UnfitMoveError("there is nothing left to choose at its node")
+            raise UnfitMoveError(tr("There is nothing left to choose at its node."))
         return self.tree if move.kind == "leaf" else self._split(node, move)
 
     def _split(self, node: int, move: Move) -> Tree:

@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from treetutor.data.cells import RawColumn, RawTable, as_mask, trimmed
-from treetutor.data.errors import TableError, errors_with_layout
+from treetutor.data.errors import Caution, TableError, errors_with_layout
 from treetutor.data.formats.layout.header import Row, rows_at
 from treetutor.data.formats.layout.locating import Location, count_filled, find_block, find_header_rows
 from treetutor.data.formats.layout.names import name_columns
@@ -18,9 +18,9 @@ from treetutor.data.options import NO_HEADER, SEPARATORS, Block, ReadOptions
 from treetutor.data.parallel import for_each_column
 from treetutor.data.schema import Flags
 from treetutor.data.table import Layout
-from treetutor.text.wording import Caution, counted, quoted
+from treetutor.text.messages import Message, quoted, tr
 
-EMPTY = "The file is empty: it has no rows. Choose a file with a table in it."
+EMPTY = Message("The file is empty: it has no rows. Choose a file with a table in it.")
 
 
 @dataclass(frozen=True)
@@ -52,26 +52,37 @@ def _align_headings(grid: CellGrid, columns: Sequence[pa.Array], location: Locat
         return [None, *headings[:-1]]
     line = int(beyond.argmax())
     raise TableError(
-        f"Line {line + 1:,} has {grid.fields[line]} values where the table has {counted(width, 'column')}. "
-        f"Remove the extra value, or put quotes around text that contains "
-        f"{SEPARATORS.get(grid.layout.separator or '', 'the separator')}."
+        tr(
+            "Line {line:,} has {values} values, but the table has {columns}. Remove the extra value, or put "
+            "quotation marks around text that contains the separator ({separator}).",
+            line=line + 1,
+            values=int(grid.fields[line]),
+            columns=tr("{n} column", "{n} columns", n=width),
+            separator=SEPARATORS.get(separator := grid.layout.separator or "", separator),
+        )
     )
 
 
 def _short_line_notes(grid: CellGrid, width: int, body: Flags) -> list[str]:
     if grid.fields is None or not (short := body & (grid.fields < width)).any():
         return []
+    line = int(short.argmax()) + 1
     if grid.layout.separator == " ":
         raise TableError(
-            f"Line {short.argmax() + 1:,} has too few values, and spaces do not show which column is empty. "
-            "Write ? for a missing value, or choose another separator."
+            tr(
+                "Line {line:,} has too few values, and spaces do not show which column is empty. Write ? "
+                "for a missing value, or choose another separator.",
+                line=line,
+            )
         )
-    return [
-        Caution(
-            f"Too few values on {counted(short.sum(), 'line')}, starting at line {short.argmax() + 1:,}: "
-            "the last columns are read as missing values there."
-        )
-    ]
+    note = tr(
+        "Line {line:,} has too few values, so its last columns are read as missing values.",
+        "{n:,} lines have too few values, starting at line {line:,}. Their last columns are read as missing "
+        "values.",
+        n=int(short.sum()),
+        line=line,
+    )
+    return [Caution(note)]
 
 
 def _first_cell(columns: Sequence[pa.Array], row: int) -> str:
@@ -81,36 +92,74 @@ def _first_cell(columns: Sequence[pa.Array], row: int) -> str:
 def _header_notes(location: Location, filled: NDArray[np.int64]) -> list[str]:
     header, first = location.header, int(location.body.argmax())
     start = header.rows.start if header.rows else first
-    notes = [] if header.rows else ["The table has no header row, so its columns are numbered."]
+    notes = [] if header.rows else [tr("The table has no header row, so its columns are numbered.")]
     if above := int(np.count_nonzero(filled[:start])):
-        notes.append(f"Left out: {counted(above, 'row')} above the table, which starts at row {start + 1}.")
+        notes.append(
+            tr(
+                "The table starts at row {row}. {n} row above it is left out.",
+                "The table starts at row {row}. {n} rows above it are left out.",
+                n=above,
+                row=start + 1,
+            )
+        )
     if len(header.rows) > 1:
-        notes.append(f"The column names are joined from rows {start + 1} to {header.rows.stop}.")
+        notes.append(
+            tr(
+                "The column names are joined from rows {first} to {last}.",
+                first=start + 1,
+                last=header.rows.stop,
+            )
+        )
     if header.declarations:
-        notes.append(f"Rows {header.end - 1} and {header.end} give the types and roles, as in Orange.")
+        notes.append(
+            tr(
+                "Rows {first} and {last} give the types and roles, as in Orange.",
+                first=header.end - 1,
+                last=header.end,
+            )
+        )
     skipped = np.flatnonzero((filled[header.end : first] > 0) & ~location.repeats[header.end : first])
     if header.rows and skipped.size:
-        notes.append(f"Left out: row {header.end + skipped[0] + 1}, which looks like part of the header.")
+        notes.append(
+            tr(
+                "Row {row} looks like part of the header, so it is left out.",
+                row=header.end + int(skipped[0]) + 1,
+            )
+        )
     return notes
 
 
 def _surrounding_notes(columns: Sequence[pa.Array], location: Location, block: Block) -> list[str]:
     notes: list[str] = []
     if repeats := int(np.count_nonzero(location.repeats)):
-        notes.append(f"Left out: {counted(repeats, 'repeat')} of the header.")
+        notes.append(
+            tr(
+                "{n:,} repeat of the header is left out.",
+                "{n:,} repeats of the header are left out.",
+                n=repeats,
+            )
+        )
     inside = columns[location.columns.start : location.columns.stop]
     filled_below = count_filled([column[block.last_row :] for column in inside])
     if (below := np.flatnonzero(filled_below * ~location.repeats[block.last_row :]) + block.last_row).size:
-        lead = _first_cell(inside, below[0])
-        note = f"Left out: {counted(len(below), 'row')} under the table, from {lead} in row {below[0] + 1:,}."
+        note = tr(
+            "{n:,} row under the table is left out: {text} in row {row:,}.",
+            "{n:,} rows under the table are left out, starting with {text} in row {row:,}.",
+            n=len(below),
+            text=_first_cell(inside, below[0]),
+            row=int(below[0]) + 1,
+        )
         notes.append(Caution(note) if len(below) > 2 else note)
     top = location.header.rows.start if location.header.rows else block.first_row - 1
     outside = [column[top:] for index, column in enumerate(columns) if index not in location.columns]
     if (beside := count_filled(outside)).any():
         row = int((beside > 0).argmax())
-        note = (
-            f"Left out: {counted(beside.sum(), 'cell')} beside the table, "
-            f"from {_first_cell(outside, row)} in row {top + row + 1:,}."
+        note = tr(
+            "{n:,} cell beside the table is left out: {text} in row {row:,}.",
+            "{n:,} cells beside the table are left out, starting with {text} in row {row:,}.",
+            n=int(beside.sum()),
+            text=_first_cell(outside, row),
+            row=top + row + 1,
         )
         notes.append(Caution(note) if beside.sum() > np.count_nonzero(location.body) / 2 else note)
     return notes
@@ -121,7 +170,7 @@ def extract_table_cells(grid: CellGrid, options: ReadOptions, known_names: Colle
     columns = for_each_column(trimmed, grid.columns, len(grid.columns[0]) if grid.columns else 0)
     with errors_with_layout(grid.layout):
         if all(column.null_count == len(column) for column in columns):
-            raise TableError(EMPTY)
+            raise TableError(str(EMPTY))
         header = find_header_rows(columns, options, known_names)
     layout = replace(
         grid.layout,

@@ -26,6 +26,7 @@ from treetutor.data.formats.orange import DECLARING_ROWS, are_declarations
 from treetutor.data.limits import HEAD_ROWS
 from treetutor.data.options import NO_HEADER, Block, ReadOptions
 from treetutor.data.schema import Flags
+from treetutor.text.messages import tr
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ def find_header_rows(
         int(as_mask(column.is_valid()).argmax()) for column in inside if column.null_count < len(column)
     )
     if options.header_rows is not None and options.header_rows < 1:
-        raise TableError("A header takes at least one row. Choose more rows, or say that there is no header.")
+        raise TableError(tr("A header needs at least one row. Choose more rows, or choose no header."))
     if options.header is None:
         rows = _search(inside, top, options, known_names)
     elif options.header == NO_HEADER:
@@ -111,7 +112,9 @@ def find_header_rows(
     elif 0 < options.header <= len(filled) and filled[options.header - 1]:
         rows = range(options.header - 1, options.header - 1 + (options.header_rows or 1))
     else:
-        raise TableError(f"Row {options.header} is empty, so it cannot be the header. Choose another row.")
+        raise TableError(
+            tr("Row {row} is empty, so it cannot be the header. Choose another row.", row=options.header or 0)
+        )
     if not rows:
         return Header(rows, [None] * len(columns), (), span, sure)
     below = _lines(columns, rows.stop, DECLARING_ROWS + 1)
@@ -136,7 +139,7 @@ def _data_rows(
     filled = count_filled(inside)
     rows = np.flatnonzero(((filled > 0) & ~repeats)[header.end :]) + header.end
     if not rows.size:
-        raise TableError("The file has a header but no rows of data. Add rows, or say it has no header.")
+        raise TableError(tr("The file has a header but no rows of data. Add rows, or choose no header."))
     may_have_units = header.rows and not (header.declarations or options.keep_subheadings)
     if may_have_units and is_subheading(rows_at(inside, rows[:HEAD_ROWS])):
         rows = rows[1:]
@@ -187,5 +190,5 @@ def find_block(
         rows = slice(max(block.first_row - 1, header.end), max(0, block.last_row))
         body[rows] = (count_filled(columns[span.start : span.stop]) > 0)[rows] & ~repeats[rows]
     if not body.any():
-        raise TableError("The chosen block of cells has no rows of data. Choose other rows and columns.")
+        raise TableError(tr("The chosen block of cells has no rows of data. Choose other rows and columns."))
     return Location(header, span, body, repeats)

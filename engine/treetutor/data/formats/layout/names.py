@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from treetutor.data.cells import PADDING
 from treetutor.data.parsing.values.labels import composed
 from treetutor.data.spellings import normalised_text
-from treetutor.text.wording import listed, quoted
+from treetutor.text.messages import all_named, named, tr
 
 
 def name_columns(headings: Sequence[str | None]) -> tuple[list[str], list[str]]:
@@ -27,7 +27,11 @@ def name_columns(headings: Sequence[str | None]) -> tuple[list[str], list[str]]:
         names.append(name)
         renamed[heading] = [*renamed.get(heading, []), name]
     return names, [
-        f"Several columns are called {quoted(heading)}: they are now {listed(copies)}."
+        tr(
+            "Several columns are called {name}. They are now {names}.",
+            name=named(heading),
+            names=all_named(copies),
+        )
         for heading, copies in renamed.items()
         if len(copies) > 1
     ]

@@ -1,6 +1,7 @@
 """Dates as a spreadsheet stores them: 45000 is 15 March 2023, and a fraction is the time of day."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,7 @@ from treetutor.data.cells import matches
 from treetutor.data.parsing.values.dates import NO_DATE, Moments
 from treetutor.data.parsing.values.numbers import read_numbers
 from treetutor.data.schema import Flags, Floats
-from treetutor.text.wording import quoted
+from treetutor.text.messages import named, sentences, tr
 
 _DAY_ZERO = {1900: np.datetime64("1899-12-30", "us"), 1904: np.datetime64("1904-01-01", "us")}
 _SECONDS_A_DAY = 86_400
@@ -47,19 +48,22 @@ def look_like_days(name: str, values: Floats) -> bool:
     return bool(known.size and are_usual(known).mean() > 0.9)
 
 
-def span(moments: Moments) -> str:
-    first, last = (end.astype("datetime64[D]") for end in (np.nanmin(moments), np.nanmax(moments)))
-    return f"from {first} to {last}"
+def span(moments: Moments) -> dict[str, Any]:
+    """Return the slots `first` and `last` for a message about these dates."""
+    ends = {"first": np.nanmin(moments), "last": np.nanmax(moments)}
+    return {slot: str(end.astype("datetime64[D]")) for slot, end in ends.items()}
 
 
 def reading_note(name: str, moments: Moments, date_system: int | None) -> str:
-    note = (
-        f"In {quoted(name)}, numbers are read as a spreadsheet's days since {date_system or 1900}, "
-        f"so its dates run {span(moments)}."
+    note = tr(
+        "In {column}, numbers are read as a spreadsheet's days since {year}, so its dates run from {first} "
+        "to {last}.",
+        column=named(name),
+        year=date_system or 1900,
+        **span(moments),
     )
-    if date_system:
-        return note
-    return (
-        f"{note} If the spreadsheet counts from 1904, they are four years and a day too early: "
-        "format the column as dates there."
+    doubt = tr(
+        "If the spreadsheet counts from 1904, they are four years and a day too early. In that case, format "
+        "the column as dates in the spreadsheet."
     )
+    return note if date_system else sentences(note, doubt).text
