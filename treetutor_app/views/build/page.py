@@ -98,7 +98,7 @@ def _as_study(story: BuildingStory, study: Study) -> Study:
 
 def building_story(state: BuildState) -> BuildingStory:
     data, asks_first = state.study.data, ASKS_FIRST.get()
-    problem = state.cursor.problem or (hand_built.DAMAGED if hand_built.is_damaged(data) else "")
+    problem = state.cursor.problem or (str(hand_built.DAMAGED) if hand_built.is_damaged(data) else "")
     _, first, last = place.span(lambda: len(hand_built.moves_on(data)), MOST_MOVES)
     key = digest(state.study.key, state.building.moves, state.node, state.cursor, asks_first, first, last)
     shown = (state.building, state.node, state.preview, asks_first, hand_built.can_undo(data))

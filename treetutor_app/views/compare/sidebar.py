@@ -12,12 +12,12 @@ from treetutor_app.state import hand_built, large_table_defaults, link
 from treetutor_app.state.carry_over import TAKES_EXAMPLE
 from treetutor_app.state.ensembles import TrainTestRows
 from treetutor_app.state.set_ups import BY_HAND, MODELS, SLOTS, Slot, filled_slots
+from treetutor_app.state.setting_phrases import CRITERIA
 from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, EDITED_TREE, RANDOM_SPLIT, SPLIT
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.compare.study import FOLDS, SEED, compared_rows, n_folds
 from treetutor_app.widgets.controls import bounds, param_args, pick, select, show_text, value_args
 from treetutor_app.widgets.expanders import expander
-from treetutor_app.widgets.sidebar.growing_settings import CRITERIA
 from treetutor_app.widgets.sidebar.split_settings import balance_toggle, role_columns
 
 _NONE = "none"

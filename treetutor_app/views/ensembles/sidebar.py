@@ -107,7 +107,7 @@ def field_number(
     st.number_input(label, help=help, **options, **value_args(param.name, shown, param.set))
 
 
-def field_pick(page: EnsemblePage, name: str, label: str, options: Mapping[Any, str], help: str) -> None:
+def field_pick(page: EnsemblePage, name: str, label: str, options: Mapping[Any, Any], help: str) -> None:
     """Draw a select box for a setting. It shows the first option until one of them is chosen."""
     chosen = page.chosen(name)
     pick(label, page.param(name), options, chosen if chosen in options else next(iter(options)), help)

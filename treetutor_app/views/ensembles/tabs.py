@@ -21,7 +21,8 @@ from treetutor_app.widgets.charts.rounds import RoundSeries, errors_by_round
 from treetutor_app.widgets.charts.style import MOST_POINTS
 from treetutor_app.widgets.controls import chart, pick, show_text
 from treetutor_app.widgets.expanders import expander
-from treetutor_app.widgets.saving import download, work_file_button
+from treetutor_app.widgets.grids import download
+from treetutor_app.widgets.saving import work_file_button
 from treetutor_app.widgets.tabs.regions import ACROSS, UP, uncrowded_first
 
 EVERY_ROW_TRAINS = "Every row trains, so expect worse on new rows. Hold some out under Rows in the sidebar."
@@ -109,7 +110,7 @@ def export_view(study: EnsembleStudy) -> None:
     model = EnsembleModel(study.ensemble, study.data.table.columns)
     show_text("The whole ensemble", "title")
     with st.container(horizontal=True):
-        for name, title in (("json", FORMATS["json"].title), ("text", "Summary as text")):
+        for name, title in (("json", str(FORMATS["json"].title)), ("text", "Summary as text")):
             form = FORMATS[name]
             download(title, partial(export, model, name), study.page.path + form.suffix, form.mime_type)
     show_text("The library and the command line can predict with a saved model.", "aside")

@@ -3,10 +3,10 @@
 from treetutor.explain.forest.trees import METHOD_NAMES
 from treetutor_app.state.ensemble_settings import FOREST
 from treetutor_app.state.ensembles import load_rows, max_draws
+from treetutor_app.state.setting_phrases import CRITERIA
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.ensembles.sidebar import field_number, field_pick, field_switch
 from treetutor_app.widgets.expanders import expander
-from treetutor_app.widgets.sidebar.growing_settings import CRITERIA
 
 _VOTING = {"average": "Averaged probability", "majority": "Majority vote"}
 _CRITERIA = {name: CRITERIA[name] for name in ("gini", "entropy", "error")}

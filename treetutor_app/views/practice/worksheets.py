@@ -16,7 +16,7 @@ from treetutor.teaching.worksheets.variants import (
 )
 from treetutor.text.numbers import counted
 from treetutor_app.widgets.controls import show_progress, show_text
-from treetutor_app.widgets.saving import download
+from treetutor_app.widgets.grids import download
 
 _FILES = {
     "Sheet": ("sheet.html", "text/html"),
