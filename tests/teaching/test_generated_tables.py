@@ -29,7 +29,7 @@ def test_the_tree_is_shallow_and_every_choice_is_clear(kind, n_seeds):
         table = generated_table(seed, kind)
         rows, names, target = parts(table.frame)
         assert 8 <= len(rows) <= 16
-        assert f" {len(rows)} " in table.story
+        assert " {n} " in table.theme.story
         assert len({tuple(row[name] for name in names) for row in rows}) == len(rows)
         nodes = list(naive_id3.nodes(rows, names, target))
         for _, here, gains in nodes:

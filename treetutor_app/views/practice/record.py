@@ -1,15 +1,11 @@
 """A visitor's attempts, which their browser keeps, and the tally of them by topic."""
 
+from collections import Counter
+
 import streamlit as st
 
 from treetutor.teaching.exercises import TOPICS
-from treetutor.teaching.exercises.attempts import (
-    Attempt,
-    QuestionResult,
-    decode_attempt,
-    encode_attempt,
-    tally,
-)
+from treetutor.teaching.exercises.attempts import Attempt, QuestionResult, decode_attempt, encode_attempt
 from treetutor.text.markup import TableRow, table
 from treetutor.text.numbers import format_count
 from treetutor_app.state.browser_memory import forget_button, keep_in_browser
@@ -49,14 +45,15 @@ def _take_up(kept: dict[str, str]) -> None:
 
 
 def show_tally() -> None:
-    results = tally(_attempts().values())
-    if not results:
+    results = Counter(
+        (attempt.topic, progress.result)
+        for attempt in _attempts().values()
+        for progress in attempt.progress_by_question
+    )
+    counts = {topic: [results[topic, result] for result in _COLUMNS] for topic in TOPICS}
+    rows = [TableRow([TOPICS[topic], *map(format_count, row)]) for topic, row in counts.items() if any(row)]
+    if not rows:
         return
-    rows = [
-        TableRow([title, *(format_count(results[topic][result]) for result in _COLUMNS)])
-        for topic, title in TOPICS.items()
-        if topic in results
-    ]
     with st.sidebar:
         show_text("Your answers", "title")
         st.html(f'<div class="tally">{table(["", *_COLUMNS.values()], rows).html}</div>')

@@ -1,8 +1,6 @@
-"""How far a student has got with an exercise, and the tally of their attempts."""
+"""How far a student has got with an exercise."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 
@@ -11,12 +9,11 @@ from treetutor.teaching.exercises.records import Question
 
 
 class QuestionResult(Enum):
-    AT_ONCE = "right at once"
-    WITH_HELP = "right after a hint or another try"
-    SHOWN = "working shown"
+    """How a question ended. Its value is the letter that browsers keep."""
 
-
-_LETTERS = {QuestionResult.AT_ONCE: "A", QuestionResult.WITH_HELP: "W", QuestionResult.SHOWN: "S", None: "-"}
+    AT_ONCE = "A"
+    WITH_HELP = "W"
+    SHOWN = "S"
 
 
 @dataclass
@@ -64,33 +61,20 @@ class Attempt:
 
 def encode_attempt(attempt: Attempt) -> str:
     """Encode an attempt as its topic, then each result, wrong answers and hints: "gain A00 W12 -01"."""
-    progress_by_question = (
-        f"{_LETTERS[one.result]}{min(one.n_wrong, 9)}{min(one.n_hints, 9)}"
+    parts = (
+        f"{one.result.value if one.result else '-'}{min(one.n_wrong, 9)}{min(one.n_hints, 9)}"
         for one in attempt.progress_by_question
     )
-    return " ".join([attempt.topic, *progress_by_question])
+    return " ".join([attempt.topic, *parts])
 
 
 def decode_attempt(text: str) -> Attempt | None:
     """Decode the text of `encode_attempt`. None if it is anything else."""
     if not re.fullmatch(r"\S+( [AWS][0-9]{2})* [AWS-][0-9]{2}", text):
         return None
-    topic, *progress_by_question = text.split()
-    results = {letter: result for result, letter in _LETTERS.items()}
-    return Attempt(
-        topic,
-        [
-            QuestionProgress(n_wrong=int(one[1]), n_hints=int(one[2]), result=results[one[0]])
-            for one in progress_by_question
-        ],
-    )
-
-
-def tally(attempts: Iterable[Attempt]) -> dict[str, Counter[QuestionResult]]:
-    """The results by topic, for the topics that have any."""
-    results: dict[str, Counter[QuestionResult]] = {}
-    for attempt in attempts:
-        for progress in attempt.progress_by_question:
-            if progress.result:
-                results.setdefault(attempt.topic, Counter())[progress.result] += 1
-    return results
+    topic, *parts = text.split()
+    progress = [
+        QuestionProgress("", None, int(n_wrong), int(n_hints), None if end == "-" else QuestionResult(end))
+        for end, n_wrong, n_hints in map(tuple, parts)
+    ]
+    return Attempt(topic, progress)

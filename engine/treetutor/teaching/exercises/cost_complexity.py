@@ -54,7 +54,7 @@ def cost_complexity(material: ExerciseData, rng: np.random.Generator) -> Problem
         ),
     )
     # Which node is judged is one of the questions.
-    return decisions.problem_about(decision, material.frame, statement, questions)._replace(judged_node=None)
+    return replace(decisions.problem_about(decision, material.frame, statement, questions), judged_node=None)
 
 
 def _weakest(decision: PruningDecision) -> WeakestLink:

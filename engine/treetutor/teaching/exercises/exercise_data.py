@@ -87,7 +87,7 @@ def exercise_data_for(needs: TableRequirements, seed: int, table: Table | None) 
     if needs.n_held_out:
         parts.append(generated.more_rows(needs.n_held_out, seed + 1, _HELD_OUT_NOISE))
     rows = pd.concat(parts, ignore_index=True)
-    return ExerciseData(rows, paragraph("{}", generated.story_of(len(rows))), needs.n_held_out)
+    return ExerciseData(rows, paragraph("{}", generated.theme.story.format(n=len(rows))), needs.n_held_out)
 
 
 def _numbered(frame: pd.DataFrame) -> pd.DataFrame:

@@ -80,7 +80,7 @@ class Question:
 
 
 @dataclass(frozen=True, eq=False)
-class Exercise:
+class Problem:
     """A table, a statement and the questions about them.
 
     `frame` has the target last, and its index numbers the rows from 1, as the wording refers to them.
@@ -90,21 +90,6 @@ class Exercise:
     that the statement names.
     """
 
-    topic: str
-    seed: int
-    title: str
-    frame: pd.DataFrame
-    statement: RichText
-    questions: tuple[Question, ...]
-    steps: tuple[Question, ...]
-    given_tree: Tree | None = None
-    answer_tree: Tree | None = None
-    judged_node: int | None = None
-
-
-class Problem(NamedTuple):
-    """A topic's own part of an exercise. Without `steps`, the questions are also the steps."""
-
     frame: pd.DataFrame
     statement: RichText
     questions: tuple[Question, ...]
@@ -112,3 +97,12 @@ class Problem(NamedTuple):
     given_tree: Tree | None = None
     answer_tree: Tree | None = None
     judged_node: int | None = None
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Exercise(Problem):
+    """A problem, with the topic and the seed that make it."""
+
+    topic: str
+    seed: int
+    title: str

@@ -1,6 +1,7 @@
 """The list of topics, and `make_exercise`. Each topic's questions are written in topics/."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -82,4 +83,6 @@ def make_exercise(topic: str, seed: int, table: Table | None = None) -> Exercise
             if not draws_left:
                 raise
     statement, steps = lines(material.story, problem.statement), problem.steps or problem.questions
-    return Exercise(topic, seed, title, **problem._replace(statement=statement, steps=steps)._asdict())
+    return Exercise(
+        **vars(replace(problem, statement=statement, steps=steps)), topic=topic, seed=seed, title=title
+    )

@@ -5,13 +5,8 @@ from random import Random
 
 import pandas as pd
 
-from treetutor.teaching.tables.rules import (
-    Rule,
-    every_row,
-    linear_regression_rule,
-    linear_threshold_rule,
-    m_of_n_rule,
-)
+from treetutor.teaching.tables import rules
+from treetutor.teaching.tables.rules import Rule, every_row
 from treetutor.teaching.tables.suitability import DrawnRows
 from treetutor.teaching.tables.themes import Row, TableKind, Theme, themes_of
 
@@ -25,7 +20,6 @@ class GeneratedTable:
     """A made-up table. `frame` has the target last, categories as Categoricals and numbers as floats."""
 
     frame: pd.DataFrame
-    story: str
     theme: Theme
     rule: Rule
 
@@ -42,9 +36,6 @@ class GeneratedTable:
                 outcomes[place] = 1 - outcome if self.theme.classes else self.rule(rng.choice(possible))
         return self.theme.frame(rows, outcomes)
 
-    def story_of(self, n_rows: int) -> str:
-        return self.theme.story.format(n=n_rows)
-
 
 def generated_table(seed: int, kind: TableKind = "categories") -> GeneratedTable:
     """Draw a theme, a hidden rule and rows, until the rows make a good exercise."""
@@ -55,15 +46,14 @@ def generated_table(seed: int, kind: TableKind = "categories") -> GeneratedTable
     n_used = rng.choice((2, 3))
     while True:
         if kind == "categories":
-            rule = linear_threshold_rule(theme, rng, n_used)
+            rule = rules.linear_threshold_rule(theme, rng, n_used)
         else:
-            rule = m_of_n_rule(theme, rng) if kind == "numeric" else linear_regression_rule(theme, rng)
+            rule = (rules.m_of_n_rule if kind == "numeric" else rules.linear_regression_rule)(theme, rng)
         for _ in range(_DRAWS_FOR_A_RULE):
             rows = rng.sample(possible, rng.randint(*_SIZES[kind]))
             outcomes = _outcomes(theme, rule, rows, rng)
             if _is_good(theme, rule, rows, outcomes):
-                story = theme.story.format(n=len(rows))
-                return GeneratedTable(theme.frame(rows, outcomes), story, theme, rule)
+                return GeneratedTable(theme.frame(rows, outcomes), theme, rule)
 
 
 def _outcomes(theme: Theme, rule: Rule, rows: list[Row], rng: Random) -> list[int]:

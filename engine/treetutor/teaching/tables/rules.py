@@ -1,9 +1,9 @@
 """The hidden rules behind generated tables. Under each, a more favourable value never hurts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from itertools import product
-from operator import mul
+from operator import ge, mul
 from random import Random
 
 from treetutor.teaching.tables.themes import Row, Theme
@@ -11,39 +11,6 @@ from treetutor.teaching.tables.themes import Row, Theme
 Rule = Callable[[Row], int]
 
 _FAVOURABLE_SHARES = (0.3, 0.7)
-
-
-@dataclass(frozen=True)
-class LinearThresholdRule:
-    """A linear rule: each step up an attribute's scale earns its points, and a row needs enough of them."""
-
-    points: tuple[int, ...]
-    needed: int
-
-    def __call__(self, row: Row) -> int:
-        return int(sum(map(mul, self.points, row)) >= self.needed)
-
-
-@dataclass(frozen=True)
-class MOfNRule:
-    """An M-of-N rule: each attribute has a threshold, and a row must reach enough of them."""
-
-    bars: Row
-    needed: int
-
-    def __call__(self, row: Row) -> int:
-        return int(sum(rank >= bar for rank, bar in zip(row, self.bars, strict=True)) >= self.needed)
-
-
-@dataclass(frozen=True)
-class LinearRegressionRule:
-    """A linear regression rule: each step up an attribute's scale adds to the target."""
-
-    least: int
-    steps: tuple[float, ...]
-
-    def __call__(self, row: Row) -> int:
-        return self.least + round(sum(map(mul, self.steps, row)))
 
 
 def every_row(theme: Theme) -> list[Row]:
@@ -56,9 +23,14 @@ def linear_threshold_rule(theme: Theme, rng: Random, n_used: int) -> Rule:
     while True:
         used = rng.sample(range(len(theme.scales)), n_used)
         points = tuple(rng.randint(1, 3) * (place in used) for place in range(len(theme.scales)))
-        rule = LinearThresholdRule(points, rng.randint(1, 2 * sum(points)))
+        rule = partial(_has_enough_points, points, rng.randint(1, 2 * sum(points)))
         if _FAVOURABLE_SHARES[0] <= sum(map(rule, rows)) / len(rows) <= _FAVOURABLE_SHARES[1]:
             return rule
+
+
+def _has_enough_points(points: Row, needed: int, row: Row) -> int:
+    """Each step up an attribute's scale earns its points."""
+    return int(sum(map(mul, points, row)) >= needed)
 
 
 def m_of_n_rule(theme: Theme, rng: Random) -> Rule:
@@ -66,7 +38,7 @@ def m_of_n_rule(theme: Theme, rng: Random) -> Rule:
     needs_all = rng.random() < 0.7
     heights = (0.25, 0.45) if needs_all else (0.6, 0.8)
     bars = tuple(round(rng.uniform(*heights) * len(scale.values)) for scale in theme.scales)
-    return MOfNRule(bars, len(bars) if needs_all else 1)
+    return lambda row: int((all if needs_all else any)(map(ge, row, bars)))
 
 
 def linear_regression_rule(theme: Theme, rng: Random) -> Rule:
@@ -74,5 +46,5 @@ def linear_regression_rule(theme: Theme, rng: Random) -> Rule:
     least, most = theme.amounts
     shares = [rng.randint(1, 3) for _ in theme.scales]
     unit = (most - least) / sum(shares)
-    steps = (unit * share / scale.top for share, scale in zip(shares, theme.scales, strict=True))
-    return LinearRegressionRule(least, tuple(steps))
+    steps = [unit * share / scale.top for share, scale in zip(shares, theme.scales, strict=True)]
+    return lambda row: least + round(sum(map(mul, steps, row)))

@@ -5,7 +5,7 @@ dropped at its first fault without growing its tree. The criteria are the grower
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -87,12 +87,12 @@ class DrawnRows:
         )
 
     def _root_is_clear(self) -> bool:
-        splits = self._splits(self.all_rows)
+        splits, gini_gain = self._splits(self.all_rows), partial(self._gain, measure=Criterion.GINI)
         return (
             all(all(split.branches) for split in splits)
             and self._attributes_differ(splits, self._gain, CLEAR_LEAD)
-            and self._attributes_differ(splits, self._gini_gain, CLEAR_GINI_LEAD)
-            and _clear_winner(splits, self._gini_gain, CLEAR_GINI_LEAD) is not None
+            and self._attributes_differ(splits, gini_gain, CLEAR_GINI_LEAD)
+            and _clear_winner(splits, gini_gain, CLEAR_GINI_LEAD) is not None
             and _clear_winner(splits, self._gain_ratio, CLEAR_LEAD) is not None
         )
 
@@ -136,9 +136,6 @@ class DrawnRows:
             after += _purity(measure, favourable_here, here)
             size, favourable = size + here, favourable + favourable_here
         return (after - _purity(measure, favourable, size)) / size
-
-    def _gini_gain(self, split: SimpleSplit) -> float:
-        return self._gain(split, Criterion.GINI)
 
     def _gain_ratio(self, split: SimpleSplit) -> float:
         terms = sum(x_log_x(branch.bit_count()) for branch in split.branches)

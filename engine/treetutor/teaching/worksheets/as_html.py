@@ -1,7 +1,6 @@
 """Papers as one printable HTML file that needs no network."""
 
 from collections.abc import Sequence
-from functools import cache
 from importlib.resources import files
 
 import jinja2
@@ -11,16 +10,13 @@ from treetutor.export.documents.printing import print_styles, with_details_open
 from treetutor.teaching.worksheets.papers import BlankQuestion, Block, Paper, Section, SolvedQuestion
 from treetutor.text.markup import RichText, escape
 
+_TEMPLATE: jinja2.Template = jinja2.Template(
+    files(__package__).joinpath("paper.html").read_text(encoding="utf-8"), autoescape=True, trim_blocks=True
+)
+
 
 def as_html(papers: Sequence[Paper]) -> str:
-    return _template().render(papers=papers, block_html=_block, shared_styles=print_styles())
-
-
-@cache
-def _template() -> jinja2.Template:
-    source = files(__package__).joinpath("paper.html").read_text(encoding="utf-8")
-    template: jinja2.Template = jinja2.Template(source, autoescape=True, trim_blocks=True)
-    return template
+    return _TEMPLATE.render(papers=papers, block_html=_block, shared_styles=print_styles())
 
 
 def _block(block: Block) -> str:
