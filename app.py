@@ -5,6 +5,7 @@ from starlette.middleware import Middleware
 from starlette.middleware.gzip import GZipMiddleware
 
 from treetutor_app.server.lifespan import lifespan
+from treetutor_app.server.receiving import ReceiveWithinBudget
 from treetutor_app.server.streamlit_insides import forbid_address_lookups
 from treetutor_app.shell import HOME_BY_NAME, main
 
@@ -13,4 +14,6 @@ from treetutor_app.shell import HOME_BY_NAME, main
 _GZIP = Middleware(GZipMiddleware, compresslevel=1, thread_minimum_size=32_000)
 
 forbid_address_lookups()
-app = st.App(main, lifespan=lifespan, routes=[HOME_BY_NAME], middleware=[_GZIP])
+app = st.App(
+    main, lifespan=lifespan, routes=[HOME_BY_NAME], middleware=[_GZIP, Middleware(ReceiveWithinBudget)]
+)

@@ -27,7 +27,7 @@ from treetutor_app.cli.console import print_notes, write_output
 from treetutor_app.cli.ensemble_options import EnsembleOptions
 from treetutor_app.cli.options import Out, ReadingOptions, TreeOptions, flag, with_shared_options
 from treetutor_app.cli.progress import progress_bar
-from treetutor_app.locations import LESSONS_VARIABLE
+from treetutor_app.locations import LESSONS_VARIABLE, MEMORY_VARIABLE
 
 # Plain help, since Rich would read square brackets as markup.
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -53,6 +53,12 @@ def start(
     max_upload_mb: Annotated[
         int, Option(min=1, max=_MOST_MEGABYTES, help="The largest upload.")
     ] = _MOST_MEGABYTES,
+    memory_mb: Annotated[
+        int | None,
+        Option(
+            min=1, envvar=MEMORY_VARIABLE, help="The memory budget. Default: three quarters of all there is."
+        ),
+    ] = None,
     lessons: Annotated[
         Path | None,
         Option(exists=True, file_okay=False, envvar=LESSONS_VARIABLE, help="A folder of your own lessons."),
@@ -62,7 +68,7 @@ def start(
     if context.invoked_subcommand is None:
         from treetutor_app.cli.launch import serve
 
-        serve(host, port, not no_browser, max_upload_mb, lessons)
+        serve(host, port, not no_browser, max_upload_mb, lessons, memory_mb)
 
 
 @app.command()

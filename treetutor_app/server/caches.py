@@ -15,7 +15,7 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 
 from treetutor.text.language import current_language, using_language
-from treetutor_app.server import admission, visitors
+from treetutor_app.server import admission, memory, visitors
 from treetutor_app.server.lru import ResultCache
 from treetutor_app.server.queueing import Job
 
@@ -73,6 +73,7 @@ def new_screen() -> Iterator[None]:
     token = _is_whole_page.set(True)
     try:
         yield
+        memory.release(visitors.session())
     finally:
         _is_whole_page.reset(token)
 

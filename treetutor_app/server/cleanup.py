@@ -1,16 +1,11 @@
 """Freeing what visitors leave behind: their sessions, their uploads and what was made for them."""
 
 import asyncio
-import ctypes
-import gc
 import logging
-import sys
 import time
 from collections.abc import Callable
 
-import pyarrow
-
-from treetutor_app.server import streamlit_insides
+from treetutor_app.server import memory, streamlit_insides
 from treetutor_app.server.caches import clear_views, results
 from treetutor_app.server.visitors import visits
 
@@ -38,7 +33,7 @@ async def keep_sweeping() -> None:
             # Nothing awaits this task, so an error would end all sweeping, and unseen.
             logging.getLogger(__name__).exception("Could not free what visitors left behind.")
         if has_garbage and now - collected_at >= _SECONDS_BETWEEN_COLLECTIONS:
-            await asyncio.to_thread(_return_memory)
+            await asyncio.to_thread(memory.return_freed_memory)
             has_garbage, collected_at = False, now
 
 
@@ -53,20 +48,10 @@ def remove_absent_visitors(is_connected: Callable[[str], bool], now: float) -> l
         elif now - visit.away_since >= SECONDS_TO_RECONNECT:
             departed.append(session)
             del visits[session]
+            memory.release(session)
     return departed
 
 
 def trim_cache() -> bool:
     """Drop the results that no present visitor needs. Returns whether there were any."""
     return results.trim(visits, shown=set().union(*(visit.shown for visit in list(visits.values()))))
-
-
-def _return_memory() -> None:
-    """Give freed memory back to the system.
-
-    Stories and sessions refer to themselves, and both allocators keep freed memory until asked.
-    """
-    gc.collect()
-    pyarrow.default_memory_pool().release_unused()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)

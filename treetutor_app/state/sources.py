@@ -24,6 +24,8 @@ from treetutor.data.table import Table
 from treetutor.properties import cached_property
 from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, shared
+from treetutor_app.server.memory import OverBudgetError, reading_within_budget
+from treetutor_app.server.visitors import session
 from treetutor_app.state import large_table_defaults, link, settings, tab_memory
 from treetutor_app.state.catalogue import CATALOGUE, DEFAULT_NOISE, DEFAULT_ROWS, builtin_csv
 from treetutor_app.state.link import Bounded, Param
@@ -113,9 +115,10 @@ class Source:
         def make() -> Table:
             if self.edits:
                 return apply_edits(self.unedited.read(), self.file.digest, self.edits)
-            return read_table(
-                self.file.content, self.target or None, name=self.file.name, options=self.all_options
-            )
+            with reading_within_budget(session()):
+                return read_table(
+                    self.file.content, self.target or None, name=self.file.name, options=self.all_options
+                )
 
         return shared(self.key, make)
 
@@ -296,6 +299,11 @@ def _present_table() -> Table | None:
 
 
 def refuse(source: Source, error: TableError) -> None:
+    if isinstance(error, OverBudgetError):
+        # The file must not stay in memory, neither here nor in the error's traceback.
+        error = OverBudgetError(error.needed, error.free)
+        if not any(source.file is one.file for one in _uploads()):
+            source = Source(UPLOAD, File(source.file.name, b""))
     st.session_state["refusal"] = RefusedSource(source, error)
 
 

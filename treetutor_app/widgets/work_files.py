@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from treetutor.data.errors import TableError
-from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE
+from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE, announce_size
 from treetutor.data.saved_reading import options_difference, saved_reading
+from treetutor_app.server.memory import OverBudgetError, reading_within_budget
+from treetutor_app.server.visitors import session
 from treetutor_app.state import link, second_files, sources
 from treetutor_app.state.lecture.listing import outside_lecture
 from treetutor_app.state.second_files import SecondFile
@@ -60,7 +62,9 @@ def open_work_file(file: File) -> None:
 
     try:
         with link.undone_on_error():
-            work = open_work(file.content)
+            with reading_within_budget(session()):
+                announce_size(len(file.content))
+                work = open_work(file.content)
             choices = _apart_from_source(work.settings)
             page = choices.pop(_PAGE, None)
             link.restore(choices, None)
@@ -72,7 +76,9 @@ def open_work_file(file: File) -> None:
             source = source.as_saved(work.reading) if work.reading else source
             source.read()
     except ValueError as error:
-        sources.refuse(Source(UPLOAD, file), TableError(str(error)))
+        sources.refuse(
+            Source(UPLOAD, file), error if isinstance(error, OverBudgetError) else TableError(str(error))
+        )
         return
     sources.use(source)
     sources.mark_checked()

@@ -1,5 +1,9 @@
 """How large a table may be."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
 from treetutor.data.errors import TableError
 from treetutor.text.messages import Message, sentences, tr
 
@@ -17,6 +21,24 @@ _TOO_WIDE = Message("The table is over the limit of {limit:,} columns.")
 _TOO_LONG = Message("The table is over the limit of {limit:,} rows.")
 _TOO_LARGE = Message("The table is over the limit of {limit:,} cells.")
 
+_watcher: ContextVar[Callable[[int, int], None]] = ContextVar(
+    "watcher", default=lambda n_bytes, n_cells: None
+)
+
+
+@contextmanager
+def watching_size(watcher: Callable[[int, int], None]) -> Iterator[None]:
+    """Within this, `watcher` is told of bytes and cells before the reader loads them. It may raise."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def announce_size(n_bytes: int = 0, n_cells: int = 0) -> None:
+    _watcher.get()(n_bytes, n_cells)
+
 
 def check_file_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
@@ -24,6 +46,7 @@ def check_file_size(size: int) -> None:
         raise TableError(
             tr("The file is over the limit of {limit} MB. Save a sample of its rows.", limit=limit)
         )
+    announce_size(size)
 
 
 def check_unpacked_size(size: int, limit: int = MAX_UNPACKED_BYTES) -> None:
@@ -32,6 +55,7 @@ def check_unpacked_size(size: int, limit: int = MAX_UNPACKED_BYTES) -> None:
             "The file unpacks to more than the limit of {limit:,} MB. Save a sample of its rows."
         )
         raise TableError(too_large.tr(limit=limit // MEGABYTE))
+    announce_size(size)
 
 
 def check_shape(rows: int, columns: int, advice: Message | None = None) -> None:
@@ -44,3 +68,4 @@ def check_shape(rows: int, columns: int, advice: Message | None = None) -> None:
             raise TableError(
                 sentences(message.tr(limit=limit), str(advice or tr("Save a smaller part of it."))).text
             )
+    announce_size(n_cells=rows * columns)

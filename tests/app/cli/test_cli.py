@@ -49,9 +49,9 @@ def test_without_a_command_the_app_starts_on_localhost(run, monkeypatch):
     calls = []
     monkeypatch.setattr(launch, "serve", lambda *arguments: calls.append(arguments))
     run("")
-    run("--host 127.0.0.1 --port 9000 --no-browser --max-upload-mb 5 --lessons .")
+    run("--host 127.0.0.1 --port 9000 --no-browser --max-upload-mb 5 --lessons . --memory-mb 900")
     run("inspect tennis.csv")
-    assert calls == [("localhost", None, True, 200, None), ("127.0.0.1", 9000, False, 5, Path())]
+    assert calls == [("localhost", None, True, 200, None, None), ("127.0.0.1", 9000, False, 5, Path(), 900)]
 
 
 def test_inspect_shows_each_columns_use(run):

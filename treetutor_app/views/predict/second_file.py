@@ -22,6 +22,8 @@ from treetutor.export.predictions import (
 from treetutor.text.messages import named, rich, sentences, tr
 from treetutor.text.numbers import format_number
 from treetutor_app.server.caches import digest, shared
+from treetutor_app.server.memory import reading_within_budget
+from treetutor_app.server.visitors import session
 from treetutor_app.state import second_files
 from treetutor_app.state.second_files import SecondFile
 from treetutor_app.state.sources import File
@@ -100,7 +102,8 @@ def _outcome(predictor: Predictor, second: SecondFile) -> _Outcome:
 
     def read() -> SecondTable:
         columns = columns_to_read(data.schema, data.table.columns)
-        return read_second_file(file.content, columns, data.table.target, file.name, options)
+        with reading_within_budget(session()):
+            return read_second_file(file.content, columns, data.table.target, file.name, options)
 
     def predict() -> _Outcome:
         table = shared(read_key, read)

@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from treetutor.text.messages import tr, tr_data
+from treetutor_app.server.receiving import why_dropped
 from treetutor_app.server.streamlit_insides import forget_upload
 from treetutor_app.server.visitors import LARGE_TABLE_CELLS, record_table_size
 from treetutor_app.state import sources
@@ -71,7 +72,12 @@ def uploader(place: str, take: Callable[[File], None], label: str = "") -> None:
         if given := st.session_state[key]:
             st.session_state["files_taken"] = st.session_state.get("files_taken", 0) + 1
             forget_upload(given.file_id)
-            take(File(given.name, given.getvalue()))
+            file = File(given.name, given.getvalue())
+            if error := why_dropped(file.content):
+                st.session_state["widget.uploading"] = False
+                sources.refuse(Source(UPLOAD, file), error)
+            else:
+                take(file)
 
     label = label or tr("A CSV, Excel, ODS, ARFF or Parquet file (also in a zip or gz), or a saved work file")
     st.file_uploader(label, key=key, on_change=hand_over)

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from typing import IO
 
 from treetutor.data.errors import TableError
-from treetutor.data.limits import MAX_FILE_BYTES, check_unpacked_size
+from treetutor.data.limits import MAX_FILE_BYTES, MEGABYTE, check_unpacked_size
 from treetutor.text.messages import all_named, sentences, tr
 
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], io.BufferedIOBase]] = {
@@ -34,10 +34,12 @@ def _cannot_unpack(reason: str) -> TableError:
 
 
 def _within_limit(stream: IO[bytes] | io.BufferedIOBase) -> bytes:
+    content = io.BytesIO()
     with stream:
-        content = stream.read(MAX_FILE_BYTES + 1)
-    check_unpacked_size(len(content), MAX_FILE_BYTES)
-    return content
+        while block := stream.read(MEGABYTE):
+            check_unpacked_size(content.tell() + len(block), MAX_FILE_BYTES)
+            content.write(block)
+    return content.getvalue()
 
 
 def _only_table(archive: zipfile.ZipFile) -> bytes:

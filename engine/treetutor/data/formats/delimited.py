@@ -18,7 +18,15 @@ from numpy.typing import NDArray
 
 from treetutor.data.errors import TableError, errors_with_layout
 from treetutor.data.formats.layout.grid import CellGrid
-from treetutor.data.limits import HEAD_ROWS, MAX_CELLS, MAX_FILE_BYTES, MAX_ROWS, MEGABYTE, check_shape
+from treetutor.data.limits import (
+    HEAD_ROWS,
+    MAX_CELLS,
+    MAX_FILE_BYTES,
+    MAX_ROWS,
+    MEGABYTE,
+    announce_size,
+    check_shape,
+)
 from treetutor.data.options import SEPARATORS
 from treetutor.data.parallel import for_each_column
 from treetutor.data.table import Layout
@@ -88,6 +96,7 @@ def _check_size(content: bytes, dialect: _Dialect, lines: int, width: int) -> No
         if dialect.has_quotes(content):
             lines = sum(1 for _ in islice(dialect.records(content), most + 1))
         check_shape(lines - HEAD_ROWS, width)
+    announce_size(n_cells=lines * width)
 
 
 def _check_quotes(content: bytes, dialect: _Dialect) -> None:
