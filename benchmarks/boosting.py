@@ -19,17 +19,22 @@ from treetutor.jit.compiling import always_compiled
 SHARED = {"n_estimators": 100, "max_depth": 3, "learning_rate": 0.1}
 
 
+def classes(n_rows, n_classes=2):
+    """Seven continuous columns, seven rounded to a tenth, and six of small whole numbers."""
+    X, y = make_classification(n_rows, 20, n_informative=10, n_classes=n_classes, random_state=3)
+    return np.hstack([X[:, :7], X[:, 7:14].round(1), X[:, 14:].round().clip(-3, 3)]), y
+
+
 def cases(n_rows):
     """The last fifth of each table is held out."""
-    classes = partial(make_classification, n_features=20, n_informative=10, random_state=3)
     X, y = classes(n_rows * 5 // 4)
     yield "2 classes", "Classifier", X, y, {}
     yield "Regression", "Regressor", *make_friedman1(len(y), 20, noise=1, random_state=3), {}
     yield "2 classes, depth 6", "Classifier", X, y, {"max_depth": 6}
-    gappy = np.where(np.random.default_rng(3).random(X.shape) < 0.05, np.nan, X)
-    yield "2 classes, 5% gaps", "Classifier", gappy, y, {}
+    with_missing = np.where(np.random.default_rng(3).random(X.shape) < 0.05, np.nan, X)
+    yield "2 classes, 5% missing", "Classifier", with_missing, y, {}
     mixed = pd.DataFrame(X).rename(columns=str)
-    for name in mixed.columns[::4]:
+    for name in mixed.columns[:5]:
         mixed[name] = pd.qcut(mixed[name], 8, labels=list("dagbhcfe"))
     yield "2 classes, 5 columns of categories", "Classifier", mixed, y, {}
     yield "5 classes", "Classifier", *classes(len(y), n_classes=5), {}
@@ -44,19 +49,17 @@ def peers(task, settings, n_jobs):
 
 def compare(title, task, X, y, change):
     settings, n_rows = SHARED | change, len(y) * 4 // 5
-    models = [getattr(treetutor, f"GradientBoosting{task}")(**settings), *peers(task, settings, 1)]
-    on_two = list(peers(task, settings, 2))
+    method = getattr(treetutor, f"GradientBoosting{task}")
+    models, on_two = ([method(**settings, n_jobs=n), *peers(task, settings, n)] for n in (1, 2))
     ours, *theirs = [best_time(partial(model.fit, X[:n_rows], y[:n_rows]), 5) for model in models + on_two]
     scores = ", ".join(f"{model.score(X[n_rows:], y[n_rows:]):.3f}" for model in models)
     times = " | ".join(f"{seconds:.3g} s" for seconds in (ours, *theirs[:2]))
-    print(
-        f"| {title} | {times} | {min(theirs[:2]) / ours:.2f}× | {min(theirs[2:]):.2g} s | {scores} |",
-        flush=True,
-    )
+    threaded = f"{theirs[2]:.2g} s, {min(theirs[3:]):.2g} s"
+    print(f"| {title} | {times} | {min(theirs[:2]) / ours:.2f}× | {threaded} | {scores} |", flush=True)
 
 
 def main():
-    print("| Table | Ours | LightGBM | XGBoost | Faster by | The faster, on two threads | Held-out scores |")
+    print("| Table | Ours | LightGBM | XGBoost | Faster by | Two threads: ours, theirs | Held-out scores |")
     print("|---" * 7 + "|")
     for case in cases(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000):
         compare(*case)

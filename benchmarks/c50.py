@@ -10,6 +10,7 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
+from sklearn.datasets import make_classification
 
 from pruning import encoded, mixed_frame, seconds
 from treetutor.growing.settings import Settings
@@ -49,9 +50,20 @@ def against_r(n_rows: int, missing: float) -> None:
         print(f"  R: {theirs:.2f} s ({own} s in C5.0), {size:,.0f} leaves; {theirs / ours:.1f} times as long")
 
 
+def rules_for_many_classes(n_rows: int) -> None:
+    X, y = make_classification(
+        n_rows, 20, n_informative=12, n_classes=100, n_clusters_per_class=1, random_state=0
+    )
+    table = encoded(pd.DataFrame(X).rename(columns=str).assign(y=pd.Categorical(y)))
+    taken = seconds(lambda: learn(table, Settings("c50", rules=True)).predictor)
+    print(f"Rules for 100 classes, {n_rows:,} × 20: {taken:.2f} s")
+
+
 def main() -> None:
     for missing in (0.0, 0.05):
         against_r(int(sys.argv[1]) if len(sys.argv) > 1 else 100_000, missing)
+    for n_rows in (5_000, 10_000):
+        rules_for_many_classes(n_rows)
 
 
 if __name__ == "__main__":

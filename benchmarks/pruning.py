@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -98,6 +99,21 @@ def each_method(title: str, table: EncodedTable, roles: Integers) -> None:
         print(f"  {name:28}{seconds(prune):7.3f} s, size curve {seconds(partial(size_curve, prune())):.3f} s")
 
 
+def raising_in_a_chain(n_levels: int) -> None:
+    """Runs of 30 rows of alternating class along one column, with one missing value."""
+    positions = np.arange(30 * n_levels)
+    column = pd.DataFrame({"x": np.where(positions == 15 * n_levels, np.nan, positions)})
+    table = encode(column, pd.Series(positions // 30 % 2 == 0))
+    for algorithm in ("c45", "c50"):
+        fit = partial(learn, table, Settings(algorithm))
+        taken = seconds(fit)
+        tracemalloc.start()
+        fit()
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        print(f"{algorithm} on a chain of {n_levels:,} levels: {taken:.2f} s, {peak / 1e6:.0f} MB")
+
+
 def main() -> None:
     n_rows = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
     for missing in (0.0, 0.05):
@@ -107,6 +123,8 @@ def main() -> None:
     # Classes that alternate along one attribute; each value has a training, a validation and a test row.
     positions, roles = np.divmod(np.arange(3 * CHAIN_LEVELS), 3)
     each_method("A chain", encode(pd.DataFrame({"x": positions}), pd.Series(positions % 2 == 0)), roles)
+    for n_levels in (600, 1200, 3600):
+        raising_in_a_chain(n_levels)
 
 
 if __name__ == "__main__":

@@ -104,6 +104,6 @@ def test_every_value_lies_in_the_bin_of_its_code(seed):
 def test_rows_taken_together_end_where_each_would_alone(depth, order):
     table = mixed(0, depth, 2100)
     tree, values = grow(table, replace(EXACT, max_depth=depth)), table.values.copy(order)
-    alone = [descend(tree.arrays, tree.last_resort, 0, values, row) for row in range(table.n_rows)]
+    alone = [descend(tree.arrays, tree.fallback_branch, 0, values, row) for row in range(table.n_rows)]
     assert end_nodes(tree, values).tolist() == alone
     assert tree.predict(values).tolist() == tree.node_predictions[alone].tolist()

@@ -24,7 +24,7 @@ class EnsembleOptions:
     """The command line's ensemble options. None leaves a choice to the method."""
 
     n_estimators: Annotated[int | None, option_help("An ensemble's trees, or rounds of boosting.")] = None
-    n_jobs: Annotated[int | None, option_help("Threads for a forest. Default: one for each core.")] = None
+    n_jobs: Annotated[int | None, option_help("Threads to use. Default: one for each core.")] = None
     bootstrap: Annotated[bool | None, option_help("Whether a forest draws rows with replacement.")] = None
     max_samples: Annotated[int | None, option_help("The rows drawn for each tree of a forest.")] = None
     voting: Annotated[Voting | None, option_help("How a forest combines its trees' classes.")] = None

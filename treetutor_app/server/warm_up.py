@@ -62,8 +62,8 @@ def compile_kernels() -> None:
     from treetutor.pruning.pessimistic.recounting import recounted
     from treetutor.pruning.roles import split_rows
     from treetutor.pruning.settings import Pruning
+    from treetutor.tree.compact import descend_in_batches
     from treetutor.tree.editing import draft_of
-    from treetutor.tree.shortcuts import shortcut_ends
     from treetutor_app.state.catalogue import load_builtin
 
     table = load_builtin("moons", rows=60)
@@ -82,7 +82,7 @@ def compile_kernels() -> None:
         for values in (encoded.values, encoded.values.copy("F")):
             learned.tree.predict(values)
         learned.tree.reached_nodes(encoded.values)
-        shortcut_ends([learned.tree.shortcuts], encoded.values)
+        descend_in_batches([learned.tree.compact], encoded.values)
 
         learn(mixed, Settings("cart", max_leaf_nodes=300))
 

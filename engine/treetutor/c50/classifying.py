@@ -16,7 +16,7 @@ LEAST_FRACTION = 0.01
 def classify(tree: Tree, values: Floats) -> tuple[Integers, Floats]:
     """Each row's class, the first in a tie, and that class's probability."""
     shares = _mix.sized_for(10 * values.shape[1])(
-        tree.arrays, tree.last_resort, tree.outputs, np.require(values, requirements=("C", "W"))
+        tree.arrays, tree.fallback_branch, tree.outputs, np.require(values, requirements=("C", "W"))
     )
     classes = tree.deciding.without_favourite.classes_of(shares)
     return classes, shares[np.arange(len(classes)), classes]
@@ -27,14 +27,14 @@ def count_errors(tree: Tree, table: EncodedTable) -> float:
 
 
 @Kernel
-def _mix(tree: TreeArrays, last_resort: Integers, outputs: Floats, values: Floats) -> Floats:
+def _mix(tree: TreeArrays, fallback_branch: Integers, outputs: Floats, values: Floats) -> Floats:
     """Each row's class shares as in prediction, but a tiny share of a row is lost at a known threshold."""
     mixed = np.zeros((values.shape[1], outputs.shape[1]))
     stack = [(0, 1.0)]
     for row in range(values.shape[1]):
         while stack:
             start, share = stack.pop()
-            end = descend(tree, last_resort, start, values, row) if share >= LEAST_FRACTION else start
+            end = descend(tree, fallback_branch, start, values, row) if share >= LEAST_FRACTION else start
             node = tree.nodes[end]
             branch = branch_at_node(tree, node, values, row) if node.n_children else NONE
             if not node.n_children:

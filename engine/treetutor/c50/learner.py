@@ -12,9 +12,10 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.growing.costs import cost_matrix, cost_weights, reweighted, weighs_rows
 from treetutor.growing.grower import grow_by
 from treetutor.growing.settings import Settings
-from treetutor.growing.setup import has_missing_in_training, prepare
+from treetutor.growing.setup import prepare
 from treetutor.properties import cached_property
 from treetutor.pruning.pessimistic.collapse import collapse
+from treetutor.pruning.pessimistic.complete_rows import complete_rows_of
 from treetutor.pruning.pessimistic.confidence_limits import pessimism_for
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Outcome, Stage, Steps, cutting
@@ -91,7 +92,8 @@ class C50Learner:
         training, choices = self.prepared
         # Growing one branch again could not keep to a limit on the whole tree, nor repeat its draws.
         is_free = self.settings.max_leaf_nodes is None and self.settings.max_features is None
-        has_slivers = training.weights[training.weights > 0].min() < choices.least_branch
+        # A lighter row could be lost with a branch that counts as empty.
+        is_complete = (training.weights >= choices.least_branch) & ~np.isnan(training.values).any(axis=0)
         return LocalPruner(
             training=training,
             choices=choices,
@@ -99,7 +101,7 @@ class C50Learner:
             raises=bool(self.pruning.subtree_raising),
             regrows=is_free and not self.is_later_trial,
             collapse_share=float(self.settings.preset.collapse_share or 1),
-            rows_stay_whole=not (has_slivers or has_missing_in_training(self.table)),
+            complete=complete_rows_of(training, is_complete, 0),
         )
 
 

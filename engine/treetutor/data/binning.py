@@ -1,6 +1,7 @@
 """Columns in bins, so that a node's cuts are found by counting its rows and not by sorting them."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -36,29 +37,44 @@ def code_in(word: int, member: int) -> int:
     return (word >> (_CODE_BITS * member)) & MOST_BINS
 
 
-def make_bins(values: Floats, attributes: tuple[Attribute, ...], weights: Floats) -> Bins:
+# Calls a function with each number below a count, in any order or at once.
+ForEach = Callable[[Callable[[int], None], int], None]
+
+
+def one_by_one(work: Callable[[int], None], count: int) -> None:
+    for number in range(count):
+        work(number)
+
+
+def make_bins(
+    values: Floats, attributes: tuple[Attribute, ...], weights: Floats, for_each: ForEach = one_by_one
+) -> Bins:
     """Bin each attribute. Only rows with weight set the edges, so held-out rows cannot move a cut."""
-    edges, merged = np.full((len(values), 2, MOST_BINS + 1), math.inf), []
+    edges, is_merged = np.full((len(values), 2, MOST_BINS + 1), math.inf), np.zeros(len(values), np.bool_)
+    codes = np.zeros((math.ceil(len(values) / CODES_IN_A_WORD), len(weights)), np.uint32)
     rows = slice(None) if weights.all() else np.flatnonzero(weights)
-    find_starts = _starts_of_bins.sized_for(values.size)
-    for index, attribute in enumerate(attributes):
-        if attribute.is_category:
-            n_levels = len(attribute.levels) if len(attribute.levels) <= MOST_BINS else 0
-            edges[index, :, :n_levels] = np.arange(n_levels)
-            continue
+    find_starts, write_codes = _starts_of_bins.sized_for(values.size), _write_codes.sized_for(values.size)
+
+    def find_edges(index: int) -> None:
+        if attributes[index].is_category:
+            n_levels = len(attributes[index].levels)
+            if n_levels <= MOST_BINS:
+                edges[index, :, :n_levels] = np.arange(n_levels)
+            return
         ascending = np.sort(values[index, rows])
         ascending = ascending[: np.searchsorted(ascending, math.inf)]
         if len(ascending):
-            starts, is_merged = find_starts(ascending)
+            starts, is_merged[index] = find_starts(ascending)
             edges[index, :, : len(starts)] = ascending[starts], ascending[np.append(starts[1:], 0) - 1]
-            merged += [index] if is_merged else []
+
+    def write_block(block: int) -> None:
+        for member, index in enumerate(range(len(values))[block * CODES_IN_A_WORD :][:CODES_IN_A_WORD]):
+            write_codes(values[index], edges[index, 0], n_bins, member, codes[block])
+
+    for_each(find_edges, len(values))
     n_bins = int(np.isfinite(edges[:, 0]).sum(axis=1).max())
-    codes = np.zeros((math.ceil(len(values) / CODES_IN_A_WORD), len(weights)), np.uint32)
-    write_codes = _write_codes.sized_for(values.size)
-    for index, column in enumerate(values):
-        block, member = divmod(index, CODES_IN_A_WORD)
-        write_codes(column, edges[index, 0], n_bins, member, codes[block])
-    return Bins(codes, edges[:, :, :n_bins].copy(), tuple(merged))
+    for_each(write_block, len(codes))
+    return Bins(codes, edges[:, :, :n_bins].copy(), tuple(np.flatnonzero(is_merged).tolist()))
 
 
 @Kernel

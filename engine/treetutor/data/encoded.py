@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pandas.api import types
 
-from treetutor.data.binning import Bins, make_bins
+from treetutor.data.binning import Bins, ForEach, make_bins, one_by_one
 from treetutor.data.presorting import Presorted
 from treetutor.data.schema import Attribute, AttributeKind, Flags, Floats, Integers, Schema
 from treetutor.data.spellings import label_finder, label_text
@@ -82,9 +82,9 @@ class EncodedTable:
         """The same table, with weight 0 for all other rows."""
         return self.with_weights(self.weights * rows)
 
-    def with_bins(self) -> "EncodedTable":
+    def with_bins(self, for_each: ForEach = one_by_one) -> "EncodedTable":
         """Add bins, made from the rows that have weight now. Later changes of weight keep them."""
-        return replace(self, bins=make_bins(self.values, self.schema.attributes, self.weights))
+        return replace(self, bins=make_bins(self.values, self.schema.attributes, self.weights, for_each))
 
     def values_of(self, rows: Flags | Integers) -> Floats:
         return np.ascontiguousarray(self.values[:, rows])

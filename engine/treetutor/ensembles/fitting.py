@@ -16,8 +16,8 @@ def fit_ensemble(
 ) -> Ensemble:
     """Fit the method that the settings belong to, on the rows whose weight is not 0.
 
-    `progress(done, total)` follows each round, and may raise to abandon the fit. Boosting ignores `n_jobs`,
-    since each round waits for the one before.
+    `progress(done, total)` follows each round, and may raise to abandon the fit. AdaBoost ignores `n_jobs`,
+    and no result depends on it.
     """
-    threads = {"n_jobs": n_jobs} if settings.has_independent_trees else {}
+    threads = {"n_jobs": n_jobs} if settings.uses_threads else {}
     return METHODS[settings.method].fit(table, settings, progress=progress, **threads)

@@ -39,10 +39,17 @@ def declare_workload(table: EncodedTable, n_trees: int) -> None:
     expect_routing(n_trees * table.n_rows)
 
 
-def bin_for_boosting(table: EncodedTable, cuts: BoostingCuts) -> tuple[EncodedTable, tuple[str, ...]]:
+def bin_for_boosting(
+    table: EncodedTable, cuts: BoostingCuts, n_jobs: int | None = None
+) -> tuple[EncodedTable, tuple[str, ...]]:
     """Bin the table if `cuts` asks for it, and name the attributes whose bins merge values."""
+
+    def for_each(work: Callable[[int], None], count: int) -> None:
+        with map_in_threads(work, count, n_jobs) as results:
+            list(results)
+
     if cuts == "binned":
-        table = table.with_bins()
+        table = table.with_bins(for_each)
     merged = table.bins.merged if table.bins and cuts == "binned" else ()
     return table, tuple(table.schema.attributes[index].name for index in merged)
 

@@ -58,7 +58,8 @@ class MemberSettings:
 class EnsembleSettings(MemberSettings, ABC):
     """The base of each method's settings, which are a dataclass whose fields are keys of saved models."""
 
-    has_independent_trees: ClassVar[bool] = False  # so they can grow in parallel, and are of similar size
+    has_independent_trees: ClassVar[bool] = False  # so they are of similar size
+    uses_threads: ClassVar[bool] = False
 
     method: str  # its key in `methods.METHODS`
     n_estimators: int | None
@@ -88,7 +89,7 @@ class EnsembleSettings(MemberSettings, ABC):
 
 @dataclass(frozen=True, kw_only=True)
 class ForestSettings(EnsembleSettings):
-    has_independent_trees = True
+    has_independent_trees = uses_threads = True
 
     method: ForestMethod = "forest"
     n_estimators: int | None = None
@@ -154,6 +155,7 @@ class AdaBoostSettings(EnsembleSettings):
 @dataclass(frozen=True, kw_only=True)
 class GradientSettings(EnsembleSettings):
     method = "gradient_boosting"
+    uses_threads = True
 
     max_depth: int | None = 3
     n_estimators: int = 100

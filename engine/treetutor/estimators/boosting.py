@@ -55,6 +55,7 @@ class GradientBoostingEstimator(EnsembleEstimator):
     validation_fraction: float = GradientSettings.validation_fraction
     tol: float = GradientSettings.tol
     cuts: BoostingCuts = GradientSettings.cuts
+    n_jobs: int | None = None
 
     @classmethod
     def parameters_for(cls, settings: EnsembleSettings) -> dict[str, Any]:

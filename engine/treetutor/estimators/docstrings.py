@@ -60,7 +60,7 @@ n_estimators: The number of trees in a forest, or the maximum number of rounds i
 bootstrap: Whether each tree's rows are drawn with replacement.
 max_samples: The number of rows drawn for each tree. A float is a share. None means as many as there are.
 oob_score: Whether to compute `oob_score_`, by predicting each row with the trees that did not draw it.
-n_jobs: The number of threads that grow trees. None means 1, and -1 one for each core.
+n_jobs: The number of threads, which changes no result. None means 1, and -1 one for each core.
 voting: Whether the trees' class probabilities are averaged, or each tree has one vote.
 learning_rate: Each tree's contribution is multiplied by this. A lower rate needs more trees.
 cuts: Whether thresholds are tried between at most 255 bins, which is faster, or between all values.

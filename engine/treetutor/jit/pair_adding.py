@@ -1,4 +1,4 @@
-"""Adding two numbers to two sums in one instruction. Without it, boosting takes a fifth longer."""
+"""Adding two numbers to two sums in one instruction. Without it, boosting takes a seventh longer."""
 
 from collections.abc import Callable
 from typing import Any

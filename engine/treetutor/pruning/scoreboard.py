@@ -34,7 +34,7 @@ class LossTracker(NamedTuple):
     """Each row's loss under a draft: 1 for a wrong class, or that mistake's cost, or its squared error."""
 
     draft: TreeArrays
-    last_resort: Integers
+    fallback_branch: Integers
     rows: ScoredRows
     is_regression: bool
     deciding: Deciding
@@ -62,11 +62,13 @@ def rows_in_role(
     return ScoredRows(table.values_of(chosen), table.targets[chosen], weights[chosen], roles, costs)
 
 
-def new_loss_tracker(tree: Tree, rows: ScoredRows, last_resort: Integers | None = None) -> LossTracker:
+def new_loss_tracker(tree: Tree, rows: ScoredRows, fallback_branch: Integers | None = None) -> LossTracker:
     n_rows, n_slots = len(rows.targets), tree.arrays.tallies.shape[1]
     return LossTracker(
         draft=draft_of(tree),
-        last_resort=np.array(tree.last_resort if last_resort is None else last_resort, np.int64),
+        fallback_branch=np.array(
+            tree.fallback_branch if fallback_branch is None else fallback_branch, np.int64
+        ),
         rows=rows,
         is_regression=tree.schema.is_regression,
         deciding=tree.deciding,
@@ -84,9 +86,9 @@ def job_size(tracker: LossTracker) -> int:
     return 10 * len(tracker.losses) + len(tracker.draft.nodes)
 
 
-def losses_by_step(steps: Steps, rows: ScoredRows, last_resort: Integers | None = None) -> LossHistory:
+def losses_by_step(steps: Steps, rows: ScoredRows, fallback_branch: Integers | None = None) -> LossHistory:
     """The tree's size and its losses on these rows, step by step."""
-    tracker = new_loss_tracker(steps.regrown_nodes or steps.start, rows, last_resort)
+    tracker = new_loss_tracker(steps.regrown_nodes or steps.start, rows, fallback_branch)
     leaves, totals = _losses_by_step.sized_for(job_size(tracker))(tracker, steps.edits, len(steps))
     totals = np.maximum(totals, 0.0)
     history = LossHistory(leaves, totals[:, :, 0], totals[:, :, 1])
@@ -130,7 +132,7 @@ def apply_edits_of_one_step(tracker: LossTracker, edits: TreeEdits, start: int) 
         first = draft.nodes[place].first_child
         if draft.missing_policy == MissingPolicy.SURROGATES and draft.nodes[place].n_children:
             left, right = draft.nodes[first].weight, draft.nodes[first + 1].weight
-            tracker.last_resort[place] = NONE if left == right else int(right > left)
+            tracker.fallback_branch[place] = NONE if left == right else int(right > left)
     return end
 
 
@@ -196,7 +198,7 @@ def route_rows(tracker: LossTracker, rows_at: list[RowShares], top: int, row_sha
     for row, share in row_shares:
         copy_scaled(tracker.outputs[row], tracker.outside[row], 1.0)
         n_reached = find_reached_nodes(
-            draft, tracker.last_resort, top, rows.values, row, tracker.reached, tracker.reached_shares
+            draft, tracker.fallback_branch, top, rows.values, row, tracker.reached, tracker.reached_shares
         )
         for end in range(n_reached):
             place, leaf_share = int(tracker.reached[end]), share * float(tracker.reached_shares[end])

@@ -8,7 +8,7 @@ from treetutor.tree.arrays import NONE, TreeArrays
 from treetutor.tree.tree import Tree
 
 
-def grafted(tree: Tree, leaf: int, subtree: TreeArrays) -> Tree:
+def graft(tree: Tree, leaf: int, subtree: TreeArrays) -> Tree:
     """The tree with a subtree in a leaf's place. New nodes go last, so the others keep their numbers."""
     old, nodes, tests = tree.arrays, subtree.nodes.copy(), subtree.tests.copy()
     numbers = np.append(leaf, tree.n_nodes + np.arange(len(nodes) - 1))

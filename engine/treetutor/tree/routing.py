@@ -35,14 +35,14 @@ def branch_at_node(tree: TreeArrays, node: Record, values: Floats, row: int) -> 
 
 
 @jitable
-def descend(tree: TreeArrays, last_resort: Integers, start: int, values: Floats, row: int) -> int:
+def descend(tree: TreeArrays, fallback_branch: Integers, start: int, values: Floats, row: int) -> int:
     """Follow a row until it reaches a leaf, or a node where no single branch is its own."""
     index = start
     while tree.nodes[index].n_children:
         node = tree.nodes[index]
         branch = branch_at_node(tree, node, values, row)
         if branch == NONE:
-            branch = last_resort[index]
+            branch = fallback_branch[index]
         if branch == NONE:
             break
         index = node.first_child + branch
@@ -52,7 +52,7 @@ def descend(tree: TreeArrays, last_resort: Integers, start: int, values: Floats,
 @jitable
 def find_reached_nodes(
     tree: TreeArrays,
-    last_resort: Integers,
+    fallback_branch: Integers,
     start: int,
     values: Floats,
     row: int,
@@ -63,7 +63,7 @@ def find_reached_nodes(
     reached[0], shares[0] = start, 1.0
     n_done, found = 0, 1
     while n_done < found:
-        reached[n_done] = descend(tree, last_resort, reached[n_done], values, row)
+        reached[n_done] = descend(tree, fallback_branch, reached[n_done], values, row)
         node = tree.nodes[reached[n_done]]
         if node.n_children == 0 or tree.missing_policy != MissingPolicy.FRACTIONS:
             n_done += 1
@@ -80,7 +80,12 @@ def find_reached_nodes(
 
 @Kernel
 def mix_outputs(
-    tree: TreeArrays, last_resort: Integers, outputs: Floats, values: Floats, rows: Integers, nodes: Integers
+    tree: TreeArrays,
+    fallback_branch: Integers,
+    outputs: Floats,
+    values: Floats,
+    rows: Integers,
+    nodes: Integers,
 ) -> Floats:
     """Send `rows` on from their entries in `nodes`, and average the outputs that they reach by share."""
     mixed = np.zeros((len(rows), outputs.shape[1]))
@@ -88,7 +93,7 @@ def mix_outputs(
     for index, row in enumerate(rows):
         compile_if_slow()
         for position in range(
-            find_reached_nodes(tree, last_resort, nodes[row], values, row, reached, shares)
+            find_reached_nodes(tree, fallback_branch, nodes[row], values, row, reached, shares)
         ):
             for slot in range(outputs.shape[1]):
                 mixed[index, slot] += shares[position] * outputs[reached[position], slot]
@@ -97,14 +102,14 @@ def mix_outputs(
 
 @Kernel
 def list_reached_nodes(
-    tree: TreeArrays, last_resort: Integers, values: Floats
+    tree: TreeArrays, fallback_branch: Integers, values: Floats
 ) -> tuple[Integers, Integers, Floats]:
     """Every (row, node where it stops, share), as three arrays."""
     reached, shares = np.empty(len(tree.nodes), np.int64), np.empty(len(tree.nodes))
     all_rows, all_nodes, all_shares = [], [], []
     for row in range(values.shape[1]):
         compile_if_slow()
-        for position in range(find_reached_nodes(tree, last_resort, 0, values, row, reached, shares)):
+        for position in range(find_reached_nodes(tree, fallback_branch, 0, values, row, reached, shares)):
             all_rows.append(row)
             all_nodes.append(reached[position])
             all_shares.append(shares[position])

@@ -11,15 +11,15 @@ from treetutor.jit.compiling import without_enums
 from treetutor.properties import cached_property
 from treetutor.tree import routing
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, Stop, TreeArrays
-from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
-from treetutor.tree.deciding import Deciding
-from treetutor.tree.shortcuts import (
+from treetutor.tree.compact import (
     CompactTree,
     compact_tree_of,
+    descend_compact_trees,
+    descend_in_batches,
     read_only_view,
-    shortcut_ends,
-    take_shortcuts,
 )
+from treetutor.tree.conditions import Condition, level_conditions, threshold_conditions
+from treetutor.tree.deciding import Deciding
 
 # Fewer rows do not repay making the compact tree.
 _FEWEST_ROWS_FOR_BATCHES = 100
@@ -181,7 +181,7 @@ class Tree:
         return value if self.schema.is_regression else self.schema.classes[int(value)]
 
     @cached_property
-    def last_resort(self) -> Integers:
+    def fallback_branch(self) -> Integers:
         """For each node, the branch of a row that no test can place: under surrogates, the larger child."""
         branches = np.full(self.n_nodes, NONE, np.int64)
         if self.arrays.missing_policy == MissingPolicy.SURROGATES:
@@ -213,8 +213,8 @@ class Tree:
         return predicted
 
     @cached_property
-    def shortcuts(self) -> CompactTree:
-        return compact_tree_of(self.arrays)
+    def compact(self) -> CompactTree:
+        return compact_tree_of(self.arrays, self.fallback_branch)
 
     def _route_in_batches(self, values: Floats) -> tuple[Integers, Integers]:
         """The node that each row gets to, and the rows that must go on from there."""
@@ -222,21 +222,21 @@ class Tree:
         n_rows = values.shape[1]
         if n_rows < max(_FEWEST_ROWS_FOR_BATCHES, self.n_nodes // 4):
             return np.zeros(n_rows, np.int64), np.arange(n_rows)
-        take_shortcuts.expect(_cells_read(n_rows))
-        nodes = shortcut_ends([self.shortcuts], values)[0]
+        descend_compact_trees.expect(_cells_read(n_rows))
+        nodes = descend_in_batches([self.compact], values)[0]
         return nodes, np.flatnonzero((self.nodes["n_children"] > 0).take(nodes))
 
     def _mix_remaining(self, amounts: Floats, values: Floats, nodes: Integers, rows: Integers) -> Floats:
         if len(rows) == 0:
             return amounts[:0]
         mix = routing.mix_outputs.sized_for(_cells_read(len(rows)))
-        return mix(self.arrays, self.last_resort, amounts, read_only_view(values), rows, nodes)
+        return mix(self.arrays, self.fallback_branch, amounts, read_only_view(values), rows, nodes)
 
     def reached_nodes(self, values: Floats) -> ReachedNodes:
         self._require_every_attribute(values)
         return ReachedNodes(
             *routing.list_reached_nodes.sized_for(_cells_read(values.shape[1]))(
-                self.arrays, self.last_resort, values
+                self.arrays, self.fallback_branch, values
             )
         )
 

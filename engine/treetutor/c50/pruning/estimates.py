@@ -7,6 +7,7 @@ import numpy as np
 from treetutor.data.schema import Floats
 from treetutor.jit.compiling import jitable
 from treetutor.pruning.pessimistic.confidence_limits import Pessimism, estimated_errors
+from treetutor.pruning.pessimistic.raising import total_of
 from treetutor.splitting.candidates import clear
 from treetutor.splitting.choices import Choices
 from treetutor.tree.arrays import Record
@@ -54,11 +55,3 @@ def estimate_branches(estimator: ErrorEstimator, node: Record, tallies: Floats, 
             for slot in range(len(estimator.pool)):
                 estimator.pool[slot] += tallies[child, slot]
     return total + estimate_leaf(estimator, estimator.pool)
-
-
-@jitable
-def total_of(tally: Floats) -> float:
-    total = 0.0
-    for amount in tally:
-        total += amount
-    return total

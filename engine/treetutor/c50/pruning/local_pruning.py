@@ -10,19 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.c50.pruning.estimates import ErrorEstimator, estimate_branches, estimate_leaf
-from treetutor.c50.pruning.raising import (
-    RaisingEstimate,
-    branch_to_raise,
-    estimate_raising,
-    new_raising_estimate,
-    try_all_rows,
-    try_siblings_rows,
-)
+from treetutor.c50.pruning.raising import branch_to_raise, estimate_raising
 from treetutor.c50.pruning.regrowing import regrow
 from treetutor.data.schema import Floats, Integers
 from treetutor.growing.buffers.tree_builder import FILLED, NO_LEAF_RECORD, TreeBuilder, finish, resized
 from treetutor.growing.partition import root_rows
 from treetutor.jit.compiling import Kernel, compile_if_slow, jitable
+from treetutor.pruning.pessimistic.ancestors import HeldRows, hold_rows, new_rows, release_rows
+from treetutor.pruning.pessimistic.complete_rows import (
+    CompleteRows,
+    count_complete_rows,
+)
+from treetutor.pruning.pessimistic.raising import RaisingTrial, new_trial, try_raising
 from treetutor.pruning.pessimistic.recounting import (
     StepLog,
     is_cancelled_at,
@@ -50,7 +49,7 @@ class LocalPruner(NamedTuple):
     raises: bool
     regrows: bool
     collapse_share: float
-    rows_stay_whole: bool
+    complete: CompleteRows
 
 
 class PruningState(NamedTuple):
@@ -60,7 +59,7 @@ class PruningState(NamedTuple):
     estimates: Floats
     is_pruned: Integers
     labels: Integers  # an empty leaf keeps the class that it had, which tidying goes by
-    trial: RaisingEstimate
+    trial: RaisingTrial
 
 
 def prune_locally(steps: Steps, pruner: LocalPruner) -> Steps:
@@ -85,18 +84,25 @@ def _prune(pruner: LocalPruner, given: TreeBuilder, empty: StepLog) -> tuple[Ste
     # Copies, so that a job that gives way can start again.
     builder = TreeBuilder(finish(given), given.filled.copy(), given.leaf_of_row)
     log = StepLog(empty.decisions, empty.edits, empty.filled.copy())
-    state = resized_state(builder, np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64))
+    state = resized_state(builder, np.zeros(0), np.zeros(0, np.int64), np.zeros(0, np.int64), pruner.complete)
     label_new_nodes(state, 0)
     stack = [(0, root_rows(pruner.training), False, pruner.regrows)]
+    no_rows = new_rows(0, stack[0][1])
+    ancestors = [HeldRows(no_rows, no_rows.rows, 0)]
     while stack:
         compile_if_slow()
         place, node_rows, has_pruned_children, may_regrow = stack.pop()
+        if has_pruned_children:
+            node_rows = release_rows(ancestors)
+        else:
+            count_complete_rows(pruner.training, state.trial.complete, place, node_rows)
         draft = state.builder.tree
         node = draft.nodes[place]
         if not node.n_children:
             mark_pruned(state, place, estimate_leaf(pruner.estimator, draft.tallies[place]))
         elif not has_pruned_children:
-            stack.append((place, node_rows, True, may_regrow))
+            stack.append((place, no_rows, True, may_regrow))
+            hold_rows(ancestors, node_rows)
             children = rows_of_children(pruner.training, draft, place, node_rows)
             for branch in range(len(children) - 1, -1, -1):
                 if not state.is_pruned[node.first_child + branch]:
@@ -138,10 +144,7 @@ def choose_outcome(
     decision.heaviest, decision.as_raised = NONE, math.inf
     if heaviest != NONE:
         training, trial = pruner.training, state.trial
-        if pruner.rows_stay_whole:
-            reached = try_siblings_rows(training, draft, state.estimates, place, heaviest, node_rows, trial)
-        else:
-            reached = try_all_rows(training, pruner.choices, draft, heaviest, node_rows, trial)
+        reached = try_raising(training, pruner.choices, draft, state.estimates, heaviest, node_rows, trial)
         estimate_raising(estimator, draft, reached, trial)
         decision.heaviest, decision.as_raised = draft.nodes[heaviest].origin, trial.estimates[heaviest]
 
@@ -168,7 +171,7 @@ def apply_decision(
         make_leaf(draft.nodes[place])
     else:
         take_split(draft, place, draft.nodes[heaviest])
-        edited = recount(pruner.training, pruner.choices, draft, place, node_rows)
+        edited = recount(pruner.training, pruner.choices, draft, place, node_rows, state.trial.complete)
         for changed in edited:
             state.is_pruned[changed] = 0
             if draft.nodes[changed].weight > 0:
@@ -188,7 +191,7 @@ def raise_and_regrow(
     if len(builder.tree.nodes) == len(draft.nodes):
         state = PruningState(builder, state.estimates, state.is_pruned, state.labels, state.trial)
     else:
-        state = resized_state(builder, state.estimates, state.is_pruned, state.labels)
+        state = resized_state(builder, state.estimates, state.is_pruned, state.labels, state.trial.complete)
     # New empty branches take the class that the raised branch had.
     own_label, state.labels[place] = state.labels[place], state.labels[heaviest]
     label_new_nodes(state, first)
@@ -201,7 +204,7 @@ def raise_and_regrow(
 
 @jitable(allocates=True)
 def resized_state(
-    builder: TreeBuilder, estimates: Floats, is_pruned: Integers, labels: Integers
+    builder: TreeBuilder, estimates: Floats, is_pruned: Integers, labels: Integers, complete: CompleteRows
 ) -> PruningState:
     size = len(builder.tree.nodes)
     return PruningState(
@@ -209,7 +212,7 @@ def resized_state(
         resized(estimates, size),
         resized(is_pruned, size),
         resized(labels, size),
-        new_raising_estimate(builder.tree),
+        new_trial(builder.tree, complete),
     )
 
 

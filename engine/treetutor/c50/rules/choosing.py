@@ -4,13 +4,15 @@ The message describes the rules, and then the training rows that they get wrong.
 """
 
 import math
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.c50.rules.proposing import THEORY_SHARE, Proposal, RuleMaker, as_flags
+from treetutor.c50.rules.candidate_rules import CandidateRule, RuleGenerator
 from treetutor.c50.rules.rule_set import RuleSet
+from treetutor.c50.rules.simplifying import THEORY_SHARE, as_flags, log2_factorial
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.growing.settings import Settings
@@ -22,7 +24,7 @@ from treetutor.tree.tree import Tree
 _HIGHEST_ERROR_RATE, _ERROR_RATE_INSTEAD = 0.5, 0.45
 
 
-class Lists(NamedTuple):
+class RaggedArray(NamedTuple):
     """List i is `entries[starts[i] : starts[i + 1]]`."""
 
     starts: Integers
@@ -30,11 +32,12 @@ class Lists(NamedTuple):
 
 
 class RuleSelection(NamedTuple):
-    rows_of_rule: Lists
-    rules_of_row: Lists
+    rows_of_rule: RaggedArray
+    rules_of_row: RaggedArray
     predictions: Integers
     rule_votes: Integers
     rule_bits: Floats
+    order_bits: Floats  # log₂ n!, for each number of rules
     is_chosen: Flags
     truth: Integers
     weights: Floats
@@ -50,35 +53,37 @@ def make_rule_set(tree: Tree, table: EncodedTable, settings: Settings) -> RuleSe
         table, values=table.values_of(trains), targets=table.targets[trains], weights=table.weights[trains]
     )
     n_attributes = len(table.values) - len(settings.winnowed)
-    proposals = RuleMaker(table, n_attributes).proposals(tree)
+    candidates = RuleGenerator(table, n_attributes).candidates(tree)
     covers: list[Integers] = [
-        np.flatnonzero(as_flags(each.rows, table.n_rows)).astype(np.int32) for each in proposals
+        np.flatnonzero(as_flags(each.rows, table.n_rows)).astype(np.int32) for each in candidates
     ]
-    is_chosen = cover_classes(proposals, covers, table, float(settings.min_samples_leaf or 0))
-    if proposals:
-        selection = _new_selection(tree, table, proposals, covers, is_chosen)
+    is_chosen = cover_classes(candidates, covers, table, float(settings.min_samples_leaf or 0))
+    if candidates:
+        selection = _new_selection(tree, table, candidates, covers, is_chosen)
         is_chosen = _hill_climb.sized_for(len(selection.rows_of_rule.entries))(selection)
     uncovered = table.weights.copy()
     for index in np.flatnonzero(is_chosen):
         uncovered[covers[index]] = 0
     left = np.bincount(table.targets.astype(np.int64), uncovered, len(table.schema.classes))
     default = int(np.argmax((left + 1) / (left.sum() + 2.001) + tree.outputs[0]))
-    rules = [proposals[index].rule for index in np.flatnonzero(is_chosen)]
+    rules = [candidates[index].rule for index in np.flatnonzero(is_chosen)]
     return RuleSet(tree, tuple(sorted(rules, key=lambda rule: (rule.prediction, -rule.vote))), default)
 
 
 def cover_classes(
-    proposals: list[Proposal], covers: list[Integers], table: EncodedTable, least: float
+    candidates: list[CandidateRule], covers: list[Integers], table: EncodedTable, least: float
 ) -> Flags:
     """A first choice: for each class, its surest rules that get clearly more new rows right than wrong."""
-    is_chosen = np.zeros(len(proposals), np.bool_)
-    by_vote = sorted(range(len(proposals)), key=lambda index: -proposals[index].rule.vote)
-    for label in range(len(table.schema.classes)):
+    is_chosen = np.zeros(len(candidates), np.bool_)
+    by_class: defaultdict[int, list[int]] = defaultdict(list)
+    for index in sorted(range(len(candidates)), key=lambda index: -candidates[index].rule.vote):
+        by_class[candidates[index].rule.prediction].append(index)
+    for label, by_vote in by_class.items():
         uncovered, is_of_class = table.weights.copy(), table.targets == label
         remaining, false_positives = uncovered @ is_of_class, 0.0
         for index in by_vote:
-            rule, rows = proposals[index].rule, covers[index]
-            if rule.prediction != label or rule.correct < least or remaining <= false_positives:
+            rule, rows = candidates[index].rule, covers[index]
+            if rule.correct < least or remaining <= false_positives:
                 continue
             right, wrong = uncovered[rows] @ is_of_class[rows], uncovered[rows] @ ~is_of_class[rows]
             if right - wrong > least:
@@ -88,7 +93,7 @@ def cover_classes(
 
 
 def _new_selection(
-    tree: Tree, table: EncodedTable, proposals: list[Proposal], covers: list[Integers], is_chosen: Flags
+    tree: Tree, table: EncodedTable, candidates: list[CandidateRule], covers: list[Integers], is_chosen: Flags
 ) -> RuleSelection:
     n_classes, total = len(table.schema.classes), float(table.weights.sum())
     rate = (leaf_errors(tree)[tree.nodes["n_children"] == 0].sum() + n_classes - 1) / (total + n_classes)
@@ -96,16 +101,17 @@ def _new_selection(
     rows, sizes = np.concatenate(covers), list(map(len, covers))
     rules = np.repeat(np.arange(len(covers), dtype=np.int32), sizes)[np.argsort(rows, kind="stable")]
     return RuleSelection(
-        rows_of_rule=Lists(np.cumsum([0, *sizes]), rows),
-        rules_of_row=Lists(np.cumsum(np.append(0, np.bincount(rows, minlength=table.n_rows))), rules),
-        predictions=np.array([each.rule.prediction for each in proposals]),
-        rule_votes=np.array([each.rule.vote for each in proposals]),
-        rule_bits=np.array([each.bits + math.log2(len(each.rule.requirements)) for each in proposals]),
+        rows_of_rule=RaggedArray(np.cumsum([0, *sizes]), rows),
+        rules_of_row=RaggedArray(np.cumsum(np.append(0, np.bincount(rows, minlength=table.n_rows))), rules),
+        predictions=np.array([each.rule.prediction for each in candidates]),
+        rule_votes=np.array([each.rule.vote for each in candidates]),
+        rule_bits=np.array([each.bits + math.log2(len(each.rule.requirements)) for each in candidates]),
+        order_bits=np.array(list(map(log2_factorial, range(len(candidates) + 1)))),
         is_chosen=is_chosen,
         truth=table.targets.astype(np.int64),
         weights=table.weights,
         votes=np.zeros((table.n_rows, n_classes), np.int64),
-        changes=np.zeros(len(proposals)),
+        changes=np.zeros(len(candidates)),
         bits_per_error=math.log2((1 - rate) / rate * (n_classes - 1)),
         bits_without_errors=-total * math.log2(1 - rate),
     )
@@ -118,7 +124,7 @@ def _hill_climb(selection: RuleSelection) -> Flags:
         for rule in list_of(selection.rules_of_row, row):
             if selection.is_chosen[rule]:
                 selection.votes[row, selection.predictions[rule]] += selection.rule_votes[rule]
-        errors += selection.weights[row] * is_wrong(selection, row, 0, 0)
+        errors += selection.weights[row] * int(leader(selection, row, NONE)[0] != selection.truth[row])
         count_changes(selection, row, 1.0)
     rule = best_change(selection, errors, NONE)
     while rule != NONE:
@@ -129,7 +135,7 @@ def _hill_climb(selection: RuleSelection) -> Flags:
 
 
 @jitable(allocates=True)
-def list_of(lists: Lists, index: int) -> Integers:
+def list_of(lists: RaggedArray, index: int) -> Integers:
     return lists.entries[lists.starts[index] : lists.starts[index + 1]]
 
 
@@ -139,23 +145,27 @@ def vote_if_toggled(selection: RuleSelection, rule: int) -> int:
 
 
 @jitable
-def is_wrong(selection: RuleSelection, row: int, label: int, more_votes: int) -> int:
-    """1 if the row is misvoted or uncovered, were this class to get more votes."""
+def leader(selection: RuleSelection, row: int, excluded: int) -> tuple[int, int]:
+    """The first of the classes with most votes for a row, or NONE if there are no votes; and its votes."""
     winner, most = NONE, 0
     for candidate in range(selection.votes.shape[1]):
-        votes = selection.votes[row, candidate] + (more_votes if candidate == label else 0)
-        if votes > most:
-            winner, most = candidate, votes
-    return int(winner != selection.truth[row])
+        if selection.votes[row, candidate] > most and candidate != excluded:
+            winner, most = candidate, selection.votes[row, candidate]
+    return winner, most
 
 
 @jitable(allocates=True)
 def count_changes(selection: RuleSelection, row: int, sign: float) -> None:
     """Add this row's part to the change of every rule that covers it, or take it out again."""
-    now = is_wrong(selection, row, 0, 0)
+    first, truth = leader(selection, row, NONE), selection.truth[row]
+    second = leader(selection, row, first[0])
     for rule in list_of(selection.rules_of_row, row):
-        then = is_wrong(selection, row, selection.predictions[rule], vote_if_toggled(selection, rule))
-        selection.changes[rule] += sign * selection.weights[row] * (then - now)
+        label = selection.predictions[rule]
+        votes = selection.votes[row, label] + vote_if_toggled(selection, rule)
+        rival, rival_votes = second if label == first[0] else first
+        winner = label if (votes > rival_votes) | ((votes == rival_votes) & (label < rival)) else rival
+        change = int(winner != truth) - int(first[0] != truth)
+        selection.changes[rule] += sign * selection.weights[row] * change
 
 
 @jitable(allocates=True)
@@ -191,7 +201,7 @@ def best_change(selection: RuleSelection, errors: float, previous: int) -> int:
 @jitable
 def message_length(selection: RuleSelection, n_rules: int, bits: float, errors: float) -> int:
     """The description length, in hundredths of a bit. Any order of the rules will do, which saves bits."""
-    theory = THEORY_SHARE * max(bits - math.lgamma(n_rules + 1) / math.log(2), 0.0)
+    theory = THEORY_SHARE * max(bits - selection.order_bits[n_rules], 0.0)
     return math.floor(
         100 * (theory + selection.bits_without_errors + errors * selection.bits_per_error) + 0.5
     )

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,15 +12,24 @@ from treetutor.ensembles.ensemble import Ensemble, MemberInputs, checked_number,
 from treetutor.ensembles.gradient_boosting.losses import Loss, loss_for
 from treetutor.ensembles.gradient_boosting.residual_trees import ResidualTrees
 from treetutor.ensembles.gradient_boosting.steps import GradientRound, GradientStep
-from treetutor.ensembles.members import TreeList, bin_for_boosting, declare_workload
+from treetutor.ensembles.members import (
+    TreeList,
+    bin_for_boosting,
+    count_threads,
+    declare_workload,
+    map_in_threads,
+)
 from treetutor.ensembles.routing import add_at_ends
 from treetutor.ensembles.settings import GradientSettings
 from treetutor.properties import cached_property
 from treetutor.pruning.roles import Role, split_rows
 from treetutor.pruning.size_choice import Progress
+from treetutor.tree.tree import Tree
 
 # Beyond this, the grower's sums of squares would overflow.
 _LARGEST_RESIDUAL = 1e140
+# With fewer, starting a thread takes longer than its part of a round.
+CELLS_WORTH_A_THREAD = 100_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -99,23 +109,37 @@ class GradientBoosting(Ensemble):
 
 
 def fit_gradient_boosting(
-    table: EncodedTable, settings: GradientSettings, *, progress: Progress | None = None
+    table: EncodedTable,
+    settings: GradientSettings,
+    *,
+    n_jobs: int | None = None,
+    progress: Progress | None = None,
 ) -> GradientBoosting:
-    model = _initial_model(table, settings.resolved(table.schema))
+    """Fit round after round. Threads share the binning, and the trees of a round of three or more classes."""
+    n_threads = min(count_threads(n_jobs), 1 + table.values.size // CELLS_WORTH_A_THREAD)
+    model = _initial_model(table, settings.resolved(table.schema), n_threads)
     table, settings = model.training, model.settings
     declare_workload(table, settings.n_estimators * model.trees_per_round)
-    scores, trees, node_values = model.starting_totals(table.n_rows), TreeList(), []
+    scores, trees, node_values = np.asfortranarray(model.starting_totals(table.n_rows)), TreeList(), []
     grower, stopping = ResidualTrees(), _EarlyStopping(model)
+
+    def add_tree(this_round: GradientRound, column: int) -> tuple[Tree, Floats]:
+        """Grow one tree and add it to its own column of scores, which no other tree of the round reads."""
+        tree, node_of_row = grower.grow(this_round, column)
+        values = this_round.leaves(column, tree, node_of_row).values
+        add_at_ends(scores[:, column : column + 1], settings.learning_rate * values[:, None], node_of_row)
+        return tree, values
+
     for number in range(settings.n_estimators):
         this_round = GradientRound.starting_from(table, model.loss, number, scores, model.min_category_rows)
         residuals = this_round.gradient.residuals
         if not -_LARGEST_RESIDUAL < residuals.min() <= residuals.max() < _LARGEST_RESIDUAL:
             raise ValueError(f"The residuals are too large in round {number + 1}. Lower the learning rate.")
-        for column in range(model.trees_per_round):
-            tree, node_of_row = grower.grow(this_round, column)
-            trees.append(tree)
-            node_values.append(this_round.leaves(column, tree, node_of_row).values)
-            add_at_ends(scores, settings.learning_rate * node_values[-1][:, None], node_of_row, column)
+        width = model.trees_per_round
+        with map_in_threads(partial(add_tree, this_round), width, min(n_threads, width)) as added:
+            for tree, values in added:
+                trees.append(tree)
+                node_values.append(values)
         if progress:
             progress(number + 1, settings.n_estimators)
         if stopping.should_stop(scores):
@@ -123,12 +147,12 @@ def fit_gradient_boosting(
     return replace(model, trees=tuple(trees), node_values=tuple(node_values))
 
 
-def _initial_model(table: EncodedTable, settings: GradientSettings) -> GradientBoosting:
+def _initial_model(table: EncodedTable, settings: GradientSettings, n_threads: int) -> GradientBoosting:
     validation = None
     if settings.n_iter_no_change:
         roles = split_rows(table, settings.validation_fraction, 0, settings.random_state)
         table, validation = table.keeping(roles == Role.TRAINING), table.keeping(roles == Role.VALIDATION)
-    table, binned = bin_for_boosting(table, settings.cuts)
+    table, binned = bin_for_boosting(table, settings.cuts, n_threads)
     present = set() if table.schema.is_regression else set(np.unique(table.targets[table.weights > 0]))
     classes = tuple(index for index in table.schema.display_order if index in present)
     loss = loss_for(settings, table.schema, classes)

@@ -58,9 +58,9 @@ class LeafRows:
         nodes, starts = np.unique(self.pairs[1][order], return_index=True)
         return zip(nodes.tolist(), np.split(order, starts[1:]), strict=True)
 
-    @property
+    @cached_property
     def _has_value(self) -> Flags:
-        return np.asarray(self.tree.last_resort == NONE)
+        return np.asarray(self.tree.fallback_branch == NONE)
 
 
 @Kernel

@@ -152,10 +152,9 @@ class LogLoss(Loss):
             differences, curvatures = compare(targets, float(self.classes[0]), np.ascontiguousarray(scores))
         else:
             probabilities = self._probabilities(scores).T
-            differences, curvatures = (
-                self.columns(targets) - probabilities,
-                probabilities * (1 - probabilities),
-            )
+            differences, curvatures = self.columns(targets), 1 - probabilities
+            differences -= probabilities
+            curvatures *= probabilities
         return Gradient(differences, differences, curvatures)
 
     def of_rows(self, targets: Floats, scores: Floats, delta: float) -> Floats:

@@ -22,13 +22,14 @@ class ResidualTrees:
     def grow(self, this_round: GradientRound, column: int) -> tuple[Tree, Integers]:
         """The tree of `this_round.member(column)`, and the node where each row of the table ends."""
         table, leaf_of_row = this_round.table, np.zeros(this_round.table.n_rows, np.int64)
-        if self._last is None or self._last[0].weights is not table.weights:
+        # Read once, since the trees of a round may grow in several threads.
+        if (last := self._last) is None or last[0].weights is not table.weights:
             member = this_round.member(column)
             training, choices = prepare(*member)
             tree = grow_by(*member, training, choices, leaf_of_row)
             self._last = training, choices, tree
         else:
-            training, choices, tree = self._last
+            training, choices, tree = last
             seed = as_seed(this_round.loss.settings.seed_of(this_round.number_of(column)))
             training, choices = (
                 training._replace(targets=this_round.residuals(column)),

@@ -92,7 +92,7 @@ class RowPath:
             if branch_by_test(tree.arrays, test, self.values[test.attribute]) != NONE:
                 move = RowRouting.BY_SURROGATE if index else RowRouting.BY_TEST
                 return PathVisit(node, share, move, children, index)
-        move = RowRouting.DIVIDED if tree.last_resort[node] == NONE else RowRouting.TO_LARGER_SIDE
+        move = RowRouting.DIVIDED if tree.fallback_branch[node] == NONE else RowRouting.TO_LARGER_SIDE
         return PathVisit(node, share, move, children)
 
 

@@ -139,7 +139,7 @@ def _fork(tree: Tree, node: int) -> NodeRouting:
         for test in tests
         for branch, condition in enumerate(tree.conditions_of(test, n_branches))
     ]
-    default = int(tree.last_resort[node])
+    default = int(tree.fallback_branch[node])
     filled = [branch for branch, child in enumerate(tree.children(node)) if tree.weight(child)]
     if tree.arrays.missing_policy == MissingPolicy.FRACTIONS and len(filled) == 1:
         # Empty branches get no share, so the row is not divided after all.

@@ -20,7 +20,7 @@ from treetutor.splitting.thresholds import place_threshold
 from treetutor.text.messages import tr
 from treetutor.tree.arrays import NONE, MissingPolicy, Stop, TreeArrays
 from treetutor.tree.editing import draft_of
-from treetutor.tree.grafting import grafted
+from treetutor.tree.grafting import graft
 from treetutor.tree.tree import Tree
 
 # The other reasons to stop are limits, which bind only the algorithm.
@@ -115,7 +115,7 @@ class PartialTree:
     def _split(self, node: int, move: Move) -> Tree:
         replay = self.replay()
         # The nodes above keep their numbers and tests, so the rows that the replay holds stay right.
-        tree = replay.tree = grafted(self.tree, node, stump_for(replay, self.choices, node, move))
+        tree = replay.tree = graft(self.tree, node, stump_for(replay, self.choices, node, move))
         draft = draft_of(tree)
         for child in tree.children(node):
             stop = Stop.EMPTY
@@ -135,7 +135,7 @@ class PartialTree:
         for leaf in self.open_leaves(under):
             if leaf not in kept:
                 most_leaves = shares.get(leaf, limit and max(limit - tree.n_leaves + 1, 1))
-                tree = grafted(tree, leaf, self._grown_at(replay, leaf, most_leaves))
+                tree = graft(tree, leaf, self._grown_at(replay, leaf, most_leaves))
         return tree
 
     def _shares(self, replay: Replay, leaves: list[int]) -> dict[int, int]:

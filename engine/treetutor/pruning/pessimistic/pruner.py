@@ -9,11 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Floats, Integers
+from treetutor.data.schema import Flags, Floats
 from treetutor.growing.partition import root_rows
 from treetutor.growing.settings import Settings
 from treetutor.jit.compiling import Kernel, jitable
+from treetutor.pruning.pessimistic.ancestors import HeldRows, hold_rows, new_rows, release_rows
+from treetutor.pruning.pessimistic.complete_rows import (
+    complete_rows_of,
+    count_complete_rows,
+)
 from treetutor.pruning.pessimistic.confidence_limits import Pessimism, estimated_errors, pessimism_of
+from treetutor.pruning.pessimistic.raising import RaisingTrial, new_trial, try_raising
 from treetutor.pruning.pessimistic.recounting import (
     StepLog,
     heaviest_child,
@@ -28,10 +34,9 @@ from treetutor.pruning.pessimistic.recounting import (
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.steps import Outcome, Stage, Steps
 from treetutor.splitting.choices import Choices
-from treetutor.splitting.rows import NodeRows, Training, node_stats
+from treetutor.splitting.rows import NodeRows, Training
 from treetutor.tree.arrays import NONE, MissingPolicy, Record, TreeArrays
 from treetutor.tree.editing import children_of, make_leaf, take_split
-from treetutor.tree.routing import branch_at_node, descend
 
 EPSILON = 1e-6
 NEEDS_CLASSES = "Pessimistic pruning counts wrongly classified rows, so it needs classes, not numbers."
@@ -43,50 +48,56 @@ class PessimisticPruner(NamedTuple):
     draft: TreeArrays
     pessimism: Pessimism
     raises: bool
-    rows_stay_whole: bool  # every test has a branch for every row
     estimates: Floats  # of each subtree that is pruned already; NaN for the others
-    added: Floats  # workspace for the tallies that a raised branch's leaves would gain
-    no_default_branch: Integers
+    trial: RaisingTrial
 
 
 def prune_pessimistically(steps: Steps, table: EncodedTable, settings: Settings, pruning: Pruning) -> Steps:
     if table.schema.is_regression:
         raise ValueError(NEEDS_CLASSES)
-    draft = steps.draft()
+    draft, (training, choices) = steps.draft(), prepare_unsorted(table, settings)
     pruner = PessimisticPruner(
-        *prepare_unsorted(table, settings),
+        training=training,
+        choices=choices,
         draft=draft,
         pessimism=pessimism_of(pruning),
         raises=bool(pruning.subtree_raising),
-        rows_stay_whole=_every_row_has_a_branch(draft, table),
         estimates=np.full(len(draft.nodes), math.nan),
-        added=np.zeros(draft.tallies.shape),
-        no_default_branch=np.full(len(draft.nodes), NONE, np.int64),
+        trial=new_trial(draft, complete_rows_of(training, _has_every_branch(draft, table), 0)),
     )
     log = _prune.sized_for(5 * table.n_rows)(pruner, new_step_log(steps.start))
     n_decisions, n_edits = log.filled
     return steps.then_edit(Stage.METHOD, log.decisions[:n_decisions], log.edits.first(n_edits))
 
 
-def _every_row_has_a_branch(draft: TreeArrays, table: EncodedTable) -> bool:
+def _has_every_branch(draft: TreeArrays, table: EncodedTable) -> Flags:
+    """For each row, whether every test in the tree is sure to have a branch for it."""
     splits = draft.tests[draft.nodes["first_test"][draft.nodes["n_children"] > 0]]
     if draft.missing_policy == MissingPolicy.SURROGATES and (splits["first_level"] != NONE).any():
-        return False  # CART's groups leave out the categories that a node never saw
-    has_missing = np.isnan(table.values[np.unique(splits["attribute"])]).any(axis=0)
-    return not table.weights[has_missing].any()
+        return np.zeros(
+            table.n_rows, np.bool_
+        )  # CART's groups leave out the categories that a node never saw
+    return np.asarray(~np.isnan(table.values[np.unique(splits["attribute"])]).any(axis=0))
 
 
 @Kernel
 def _prune(pruner: PessimisticPruner, log: StepLog) -> StepLog:
     draft = pruner.draft
     stack = [(0, root_rows(pruner.training), False)]
+    no_rows = new_rows(0, stack[0][1])
+    ancestors = [HeldRows(no_rows, no_rows.rows, 0)]
     while stack:
         place, node_rows, has_pruned_children = stack.pop()
+        if has_pruned_children:
+            node_rows = release_rows(ancestors)
+        else:
+            count_complete_rows(pruner.training, pruner.trial.complete, place, node_rows)
         node = draft.nodes[place]
         if not node.n_children:
             pruner.estimates[place] = estimate_leaf(pruner, draft.tallies[place])
         elif not has_pruned_children:
-            stack.append((place, node_rows, True))
+            stack.append((place, no_rows, True))
+            hold_rows(ancestors, node_rows)
             children = rows_of_children(pruner.training, draft, place, node_rows)
             for branch in range(len(children) - 1, -1, -1):
                 if math.isnan(pruner.estimates[node.first_child + branch]):
@@ -116,10 +127,7 @@ def choose_outcome(pruner: PessimisticPruner, place: int, node_rows: NodeRows, d
     decision.heaviest, decision.as_raised = NONE, math.inf
     if pruner.raises and draft.nodes[heaviest].n_children:
         decision.heaviest = draft.nodes[heaviest].origin
-        if pruner.rows_stay_whole:
-            decision.as_raised = estimate_with_siblings_rows(pruner, place, heaviest, node_rows)
-        else:
-            decision.as_raised = estimate_with_rows(pruner, heaviest, node_rows)
+        decision.as_raised = estimate_raising(pruner, heaviest, node_rows)
 
     slack = pruner.pessimism.slack + EPSILON
     if decision.as_leaf < min(decision.as_subtree, decision.as_raised) + slack:
@@ -142,7 +150,9 @@ def apply_decision(
     else:
         take_split(draft, place, draft.nodes[heaviest_child(draft, place, EPSILON)])
         # Only nodes whose rows have changed are pruned again: the others would be kept again.
-        for changed in recount(pruner.training, pruner.choices, draft, place, node_rows):
+        for changed in recount(
+            pruner.training, pruner.choices, draft, place, node_rows, pruner.trial.complete
+        ):
             pruner.estimates[changed] = math.nan
             log_edit(log, draft, changed)
 
@@ -156,48 +166,14 @@ def estimate_leaf(pruner: PessimisticPruner, tally: Floats) -> float:
 
 
 @jitable(allocates=True)
-def estimate_with_rows(pruner: PessimisticPruner, top: int, rows: NodeRows) -> float:
-    """The estimated errors of the subtree at `top` if it held these rows."""
-    total, stack = 0.0, [(top, rows)]
-    while stack:
-        place, node_rows = stack.pop()
-        node = pruner.draft.nodes[place]
-        if not node.n_children:
-            total += estimate_leaf(pruner, node_stats(pruner.training, pruner.choices, node_rows).tally)
-            continue
-        for branch, child_rows in enumerate(
-            rows_of_children(pruner.training, pruner.draft, place, node_rows)
-        ):
-            stack.append((int(node.first_child) + branch, child_rows))
-    return total
-
-
-@jitable(allocates=True)
-def estimate_with_siblings_rows(
-    pruner: PessimisticPruner, parent: int, top: int, node_rows: NodeRows
-) -> float:
-    """`estimate_with_rows` for whole rows, and quicker: the branch's own stay, and only the rest move."""
-    draft, training, node = pruner.draft, pruner.training, pruner.draft.nodes[parent]
-    reached = []
-    for row in node_rows.rows:
-        if node.first_child + branch_at_node(draft, node, training.values, row) != top:
-            leaf = descend(draft, pruner.no_default_branch, top, training.values, row)
-            pruner.added[leaf, int(training.targets[row])] += training.weights[row]
-            reached.append(leaf)
-    total = float(pruner.estimates[top])
-    for leaf in reached:
-        total += take_added_rows(pruner, leaf)
-    return total
-
-
-@jitable
-def take_added_rows(pruner: PessimisticPruner, leaf: int) -> float:
-    """How much a leaf's estimate rises with the rows added to it, which are then forgotten."""
-    tally, added_weight = pruner.added[leaf], 0.0
-    for slot in range(len(tally)):
-        added_weight += tally[slot]
-        tally[slot] += pruner.draft.tallies[leaf, slot]
-    rise = estimate_leaf(pruner, tally) - pruner.estimates[leaf] if added_weight else 0.0
-    for slot in range(len(tally)):
-        tally[slot] = 0.0
-    return float(rise)
+def estimate_raising(pruner: PessimisticPruner, top: int, parent_rows: NodeRows) -> float:
+    """The estimated errors of the subtree at `top` if it held its parent's rows."""
+    draft, trial = pruner.draft, pruner.trial
+    reached = try_raising(pruner.training, pruner.choices, draft, pruner.estimates, top, parent_rows, trial)
+    while reached:
+        place = reached.pop()
+        node = draft.nodes[place]
+        trial.estimates[place] = 0.0 if node.n_children else estimate_leaf(pruner, trial.tallies[place])
+        for child in children_of(node):
+            trial.estimates[place] += trial.estimates[child]
+    return float(trial.estimates[top])

@@ -12,6 +12,13 @@ from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.jit.callbacks import is_cancelled
 from treetutor.jit.compiling import Kernel, jitable
+from treetutor.pruning.pessimistic.ancestors import copy_row, new_rows
+from treetutor.pruning.pessimistic.complete_rows import (
+    CompleteRows,
+    all_are_complete,
+    complete_rows_of,
+    count_complete_rows,
+)
 from treetutor.pruning.steps import Steps, TreeEdits
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import NodeRows, Training, node_stats
@@ -20,6 +27,7 @@ from treetutor.tree.editing import children_of
 from treetutor.tree.tree import Tree
 
 _FEWEST_ROWS_FOR_CHECKPOINT = 1000
+_SMALL_CHILD_RATIO = 8
 
 
 class StepLog(NamedTuple):
@@ -46,22 +54,36 @@ def is_cancelled_at(node_rows: NodeRows) -> bool:
 def rows_of_children(
     training: Training, draft: TreeArrays, place: int, node_rows: NodeRows
 ) -> list[NodeRows]:
-    return partition(training, draft, draft.nodes[place], node_rows, False, False)
+    """Each child's rows. A small child gets a copy, or it would keep its siblings' rows in memory too."""
+    children = partition(training, draft, draft.nodes[place], node_rows, False, False)
+    for branch, child in enumerate(children):
+        if _SMALL_CHILD_RATIO * len(child.rows) < len(node_rows.rows):
+            children[branch] = new_rows(len(child.rows), child)
+            for position in range(len(child.rows)):
+                copy_row(child, position, children[branch], position)
+    return children
 
 
 @jitable(allocates=True)
-def recount(training: Training, choices: Choices, draft: TreeArrays, top: int, rows: NodeRows) -> list[int]:
-    """Send these rows down from `top`, and return the places whose records change, `top` first."""
+def recount(
+    training: Training, choices: Choices, draft: TreeArrays, top: int, rows: NodeRows, complete: CompleteRows
+) -> list[int]:
+    """Send these rows down from `top`, and return the places whose records change, `top` first.
+
+    A raising of complete rows takes none from any node, so nothing changes below a node that gains none.
+    """
     changed, stack = [top], [(top, int(draft.nodes[top].parent), rows)]
     while stack:
         place, parent, node_rows = stack.pop()
         node, stats = draft.nodes[place], node_stats(training, choices, node_rows)
-        was = (node.parent, node.weight, node.impurity, draft.tallies[place, 0])
+        was = (node.weight, node.impurity, draft.tallies[place, 0])
         record_totals(draft, place, choices, stats)
-        node.parent = parent
-        if place != top and was != (node.parent, node.weight, node.impurity, draft.tallies[place, 0]):
+        count_complete_rows(training, complete, place, node_rows)
+        has_changed = place == top or was != (node.weight, node.impurity, draft.tallies[place, 0])
+        if place != top and (has_changed or node.parent != parent):
             changed.append(place)
-        if node.n_children:
+        node.parent = parent
+        if node.n_children and (has_changed or not all_are_complete(complete)):
             for branch, child_rows in enumerate(rows_of_children(training, draft, place, node_rows)):
                 stack.append((int(node.first_child) + branch, place, child_rows))
     return changed
@@ -69,13 +91,16 @@ def recount(training: Training, choices: Choices, draft: TreeArrays, top: int, r
 
 def recounted(draft: TreeArrays, table: EncodedTable, settings: Settings) -> TreeArrays:
     """Bring all of a draft's counts up to date."""
-    _recount_all.sized_for(5 * table.n_rows)(*prepare_unsorted(table, settings), draft)
+    training, choices = prepare_unsorted(table, settings)
+    # With no row taken as complete, no node is passed over.
+    complete = complete_rows_of(training, np.zeros(table.n_rows, np.bool_), len(draft.nodes))
+    _recount_all.sized_for(5 * table.n_rows)(training, choices, draft, complete)
     return draft
 
 
 @Kernel
-def _recount_all(training: Training, choices: Choices, draft: TreeArrays) -> None:
-    recount(training, choices, draft, 0, root_rows(training))
+def _recount_all(training: Training, choices: Choices, draft: TreeArrays, complete: CompleteRows) -> None:
+    recount(training, choices, draft, 0, root_rows(training), complete)
 
 
 @jitable

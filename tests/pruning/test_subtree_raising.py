@@ -1,0 +1,106 @@
+"""Trials of subtree raising, and pruning a tree that is one long chain."""
+
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.base import clone
+
+from treetutor import C45Classifier, C50Classifier, CARTClassifier
+from treetutor.c50.pruning import local_pruning
+from treetutor.jit.compiling import Kernel
+from treetutor.pruning.pessimistic import ancestors, pruner, recounting
+from treetutor.pruning.pessimistic.confidence_limits import estimated_errors, pessimism_of
+from treetutor.splitting.rows import NodeRows
+from treetutor.tree.editing import take_split, tree_from_draft
+
+C45, C50 = C45Classifier(), C50Classifier()
+CART = CARTClassifier(pruning="pessimistic", subtree_raising=True)
+
+
+def chain(n_levels, direction=1):
+    """Runs of 30 rows of alternating class, and one row of missing values. Each split takes off one run."""
+    runs = np.arange(30 * n_levels) // 30
+    # Two columns in turn, since C5.0 raises no branch that tests its parent's attribute again.
+    X = np.column_stack([(runs + 1) // 2, runs // 2]) * float(direction)
+    X[len(X) // 2] = np.nan
+    return X, runs % 2
+
+
+@pytest.mark.parametrize("model", [C45, CART, C50], ids=str)
+def test_pruning_a_chain_twice_as_deep_moves_at_most_four_times_the_rows(model, monkeypatch):
+    moved, partition, sized_for = [], recounting.partition, Kernel.sized_for
+
+    def counting(training, draft, node, node_rows, *flags):
+        moved[-1] += len(node_rows.rows)
+        return partition(training, draft, node, node_rows, *flags)
+
+    def interpreting_pruners(kernel, *size):
+        def run(*arguments):
+            with monkeypatch.context() as patch:
+                patch.setattr(recounting, "partition", counting)
+                return kernel.interpreted(*arguments)
+
+        return run if kernel in (pruner._prune, local_pruning._prune) else sized_for(kernel, *size)
+
+    monkeypatch.setattr(Kernel, "sized_for", interpreting_pruners)
+    for n_levels in (12, 24):
+        moved.append(0)
+        assert clone(model).fit(*chain(n_levels)).tree_.depth >= n_levels - 2
+    assert 0 < moved[1] < 4.5 * moved[0]
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+@pytest.mark.parametrize("model", [C45, C45Classifier(subtree_raising=False), C50], ids=str)
+def test_a_chain_four_times_as_deep_takes_about_four_times_the_memory(model, direction):
+    def peak(n_levels):
+        table = chain(n_levels, direction)
+        tracemalloc.start()
+        depth, most = clone(model).fit(*table).tree_.depth, tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert depth >= n_levels - 2
+        return most
+
+    clone(model).fit(*chain(12))
+    assert peak(320) < 6 * peak(80)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_ancestors_rows_come_back_as_they_were(seed):
+    random = np.random.default_rng(seed)
+    path = [NodeRows(random.permutation(30).astype(np.int32), np.ones(30), np.empty((0, 30)), np.zeros(1))]
+    for _ in range(6):
+        rows, fractions, *rest = path[-1]
+        outcome = random.choice(3, len(rows), p=random.dirichlet([1, 4, 1]))
+        divided, whole = outcome == 0, outcome == 1
+        child = np.append(rows[divided], rows[whole]), np.append(fractions[divided] / 3, fractions[whole])
+        path.append(NodeRows(*child, *rest))
+    held = [ancestors.HeldRows(ancestors.new_rows(0, path[0]), np.empty(0), 0)]
+    for node_rows in path:
+        ancestors.hold_rows(held, node_rows)
+    for node_rows in reversed(path):
+        np.testing.assert_equal(ancestors.release_rows(held)[:2], node_rows[:2])
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("model", [C45, CART], ids=str)
+def test_a_trial_gives_the_estimate_of_really_raising_the_branch(model, seed):
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame(random.normal(size=(120, 3)).round(1)).rename(columns=str)
+    y = np.digitize(X.sum(axis=1) + random.normal(size=120), [-1, 1])
+    X = X.mask(random.random(X.shape) < (0.1, 0, 0.02)[seed % 3])
+    learned = clone(model).fit(X, y, random.uniform(0.5, 2, 120) if seed % 2 else None).model_.training
+    steps, pessimism = learned.steps, pessimism_of(learned.pruning)
+    tried = np.flatnonzero(np.isfinite(steps.decisions["as_raised"]) & (steps.decisions["as_raised"] > 0))
+    assert len(tried) > 3
+    for number in tried:
+        decision, draft = steps.decisions[number], steps.draft_before(number)
+        first = draft.nodes[decision.place].first_child
+        heaviest = next(node for node in draft.nodes[first : first + 2] if node.origin == decision.heaviest)
+        take_split(draft, decision.place, heaviest)
+        tree = tree_from_draft(recounting.recounted(draft, learned.table, learned.settings), steps.start)
+        top = tree.nodes["origin"].tolist().index(decision.heaviest)
+        tallies = [tree.arrays.tallies[node] for node in tree.walk(top) if tree.is_leaf(node)]
+        estimates = [estimated_errors(one.sum(), one.sum() - one.max(), pessimism) for one in tallies]
+        assert decision.as_raised == pytest.approx(sum(estimates))
