@@ -91,8 +91,4 @@ def upload(app, name, content, place="sidebar"):
 
 def components_on(app):
     """The page's own, without the presenter that every page has."""
-    return [
-        one
-        for one in app.get("bidi_component")
-        if one.proto.component_name != "presenter" and one.key != "language-script"
-    ]
+    return [one for one in app.get("bidi_component") if one.key not in ("presenter", "language-script")]

@@ -176,7 +176,7 @@ def test_pruning_by_cross_validation_says_what_it_repeats():
     settings = Settings(moves=(Move("split", (), "Humidity"), FINISH))
     for method, is_said in (("depth", True), ("cost_complexity", True), ("pessimistic", False)):
         learned = learn(table("playtennis"), settings, Pruning(method, folds=3))
-        assert ("repeats your choices" in method_description(learned).text) == is_said
+        assert ("keeps the splits that you chose" in method_description(learned).text) == is_said
 
 
 @pytest.mark.parametrize("name", FORMATS)

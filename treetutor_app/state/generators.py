@@ -62,7 +62,21 @@ def _sine(rows: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
     return pd.DataFrame({"x": x, "y": np.sin(x) + noise * rng.standard_normal(rows)})
 
 
+def _exam(rows: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
+    study, sleep = rng.uniform(0, 20, rows).round(1), rng.uniform(4, 9, rows).round(1)
+    # A student passes with enough of both, give or take luck.
+    readiness = np.minimum((study - 7) / 8, (sleep - 5.3) / 2) + noise * rng.standard_normal(rows)
+    result = np.where(readiness > 0, "Pass", "Fail")
+    return pd.DataFrame({"Hours of study": study, "Hours of sleep": sleep, "Result": result})
+
+
 GENERATORS = {
+    "exam": TableGenerator(
+        "Exam results",
+        "Made-up students who pass with enough study and sleep, apart from luck.",
+        "Result",
+        _exam,
+    ),
     "moons": TableGenerator(
         Message("Moons"),
         Message("The classes form two arcs. A tree must build the curved boundary from rectangles."),

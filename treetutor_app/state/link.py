@@ -26,6 +26,7 @@ class _State:
     from_examples: dict[str, str] = field(default_factory=dict)
     published: dict[str, str] | None = None
     is_ahead_of_address: bool = False
+    names_example: bool = False
     page: str = ""
     redirect: str | None = None
     language: str | None = None
@@ -72,7 +73,7 @@ def read_address() -> dict[str, str]:
 
 def arrive(page: str) -> None:
     state = _state()
-    state.page, state.page_defaults = page, {}
+    state.page, state.page_defaults, state.names_example = page, {}, False
 
 
 def publish() -> None:
@@ -98,9 +99,13 @@ def _without_language(choices: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in choices.items() if name != LANGUAGE}
 
 
-def add_page_defaults(example: Mapping[str, str]) -> None:
-    """Add to this page's defaults. They become the visitor's choices as soon as any choice is made."""
+def add_page_defaults(example: Mapping[str, str], *, always_named: bool = False) -> None:
+    """Add to this page's defaults. They become the visitor's choices as soon as any choice is made.
+
+    An example that is `always_named` does so even when only the step or the tab changes.
+    """
     state = _state()
+    state.names_example |= always_named
     state.page_defaults = {**state.page_defaults, **example}
 
 
@@ -206,7 +211,7 @@ class Param(Generic[Value]):
     def _change(self) -> dict[str, str]:
         state = _state()
         state.is_ahead_of_address = True
-        if not self.is_view:
+        if not self.is_view or state.names_example:
             state.from_examples |= {
                 name: text for name, text in state.page_defaults.items() if not is_chosen(name)
             }

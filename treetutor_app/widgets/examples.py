@@ -16,17 +16,39 @@ from treetutor_app.widgets.sidebar.split_settings import is_too_small_to_split, 
 
 _METHOD = settings.PRUNING["method"]
 _EXAMPLES = {
-    PRUNE: {"data": "moons", "rows": "120", "noise": "0.35", "data_seed": "107", "algorithm": "cart"},
+    PRUNE: {"data": "exam", "rows": "160", "noise": "0.5", "data_seed": "140", "algorithm": "cart"},
     # C4.5 and CART disagree at its root.
     COMPARE: {"data": "wine"},
     **{path: {"data": page.example} for path, page in ENSEMBLE_PAGES.items()},
+}
+# Release 0.3.0's links to Prune could leave this table unsaid. Today's always name their table.
+_PRUNE_IN_0_3 = {"data": "moons", "rows": "120", "noise": "0.35", "data_seed": "107", "algorithm": "cart"}
+_ABOUT_PRUNING = {
+    *(param.name for param in settings.TREE.values()),
+    *(
+        "prune_step",
+        "prune_tab",
+        "split",
+        "validation",
+        "test",
+        "cut",
+        "restored",
+        "rows",
+        "noise",
+        "data_seed",
+    ),
 }
 
 
 def default_to_example() -> None:
     """Make this page's example its defaults, unless the link names a table."""
-    if not link.is_chosen(sources.DATA.name):
-        link.add_page_defaults(_EXAMPLES.get(link.current_page(), {}))
+    page = link.current_page()
+    if link.is_chosen(sources.DATA.name):
+        return
+    if page == PRUNE and any(map(link.is_chosen, _ABOUT_PRUNING)):
+        link.add_page_defaults(_PRUNE_IN_0_3)
+    else:
+        link.add_page_defaults(_EXAMPLES.get(page, {}), always_named=page == PRUNE)
 
 
 def default_to_suggestions(data: LoadedTable) -> None:

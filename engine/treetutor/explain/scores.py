@@ -118,4 +118,6 @@ def score_table(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Rich
         *map(rows_of, measured, measured.values()),
     ]
     caution = note(tr("A tree usually scores worse on new rows than on its training rows."))
-    return lines(table(header, rows), caution if len(measured) == 1 else NOTHING)
+    return lines(
+        tagged("div", table(header, rows), 'class="scores"'), caution if len(measured) == 1 else NOTHING
+    )

@@ -82,7 +82,7 @@ class Frame:
     `data` is left of the tree, `beneath` under it and `panel` right of it. The tree takes the room of any
     that is empty, and with nothing `in_view` it is shown whole. `status` is a row of figures beneath the
     tree. `actions` are buttons that replace those for stepping, and `keys` the commands that a clicker then
-    sends. `rows` is a table to show beside the tree.
+    sends.
 
     A click on a `data-choice` row shows its entry in `previews`; until then the `chosen` one is shown, under
     the frame's own caption. `travellers` move from the `focus` to its children when the step is reached.
@@ -98,7 +98,6 @@ class Frame:
     status: str = ""
     actions: str = ""
     keys: Mapping[str, str] = field(default_factory=dict)
-    rows: str = ""
     data: DataView = field(default_factory=DataView)
     beneath: str = ""
     previews: Mapping[int, Preview] = field(default_factory=dict)

@@ -10,10 +10,11 @@ from treetutor.tree.editing import draft_of, take_split, tree_from_draft
 from treetutor.tree.tree import Tree
 
 
-def tree_so_far(learned: Learned, number: int) -> Tree:
-    """During early stopping: only the splits that the first `number` steps have allowed."""
+def tree_so_far(learned: Learned, number: int, with_next: bool = False) -> Tree:
+    """During early stopping: the splits that the first `number` steps allowed, and maybe the next one."""
     done = learned.steps.decisions[:number]
     allowed = done["node"][(done["stage"] == Stage.EARLY_STOPPING) & (done["outcome"] == Outcome.KEPT)]
+    allowed = np.append(allowed, learned.steps.decisions["node"][number : number + with_next])
     draft = draft_of(learned.grown)
     is_undecided = ~np.isin(draft.nodes["origin"], allowed)
     draft.nodes["n_children"][is_undecided] = draft.nodes["n_tests"][is_undecided] = 0

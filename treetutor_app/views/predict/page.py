@@ -76,7 +76,7 @@ def story_of(predictor: Predictor, row: InputRow, model: Tree | Ensemble) -> Sto
             origin = SourceRow(row.number, Role(predictor.roles[at]), predictor.data.table.y.iloc[at])
         cells = row.encoded(predictor.data)
         if isinstance(model, Tree):
-            return PredictionStory(key, RowPath(model, *cells), origin)
+            return PredictionStory(key, predictor.training, RowPath(model, *cells), origin)
         return EnsemblePredictionStory(key, wording_of(model).prediction(*cells), origin)
 
     return shared(key, make)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from treetutor.c50.voting import VotingModel
+from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Integers
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.pruning.roles import Role
@@ -22,14 +23,18 @@ class Predictor:
     model: Tree | VotingModel | Ensemble
     trees: tuple[Tree, ...]
     roles: Integers
+    training: EncodedTable
 
     @classmethod
     def of_tree(cls, study: Study) -> "Predictor":
-        return cls(study.key, study.data, study.learned.predictor, (study.learned.tree,), study.learned.roles)
+        learned = study.learned
+        return cls(study.key, study.data, learned.predictor, (learned.tree,), learned.roles, learned.table)
 
     @classmethod
     def of_ensemble(cls, study: EnsembleStudy) -> "Predictor":
         """Wrap an ensemble. Rows that early stopping set aside count as validation rows."""
         uses = [study.ensemble.training.weights > 0, study.rows.training.weights > 0]
         roles = np.select(uses, [Role.TRAINING, Role.VALIDATION], Role.TEST)
-        return cls(study.key, study.data, study.ensemble, study.ensemble.trees, roles)
+        return cls(
+            study.key, study.data, study.ensemble, study.ensemble.trees, roles, study.ensemble.training
+        )

@@ -44,9 +44,9 @@ class DataPane {
       if (hadFocus) (this.slider ?? element).focus({ preventScroll: true });
     }
     if (this.slider) Object.assign(this.slider, { ariaValueMin: 0, ariaValueMax: this.places.length - 1, ariaValueNow: position });
-    const area = element.querySelector("[data-plots]");
-    if (area) {
-      this.showPartition(area, partition, step);
+    const area = element.querySelector("[data-window]");
+    if (area) this.showPartition(area, partition, step);
+    if (area?.dataset.plots) {
       area.querySelector(":scope > svg:last-of-type").after(points.svg);
       points.show(this.rows, area.dataset, hadPlot);
     }

@@ -181,12 +181,10 @@ class Player {
     const { data, step, frame, find, root } = this;
     const panel = data.panels[frame.panel];
     const hasData = !!data.views[frame.data].html || frame.chosen !== null;
-    const parts = { "no-panel": !panel, "has-data": hasData, "has-status": frame.status, "has-rows": frame.rows, "has-actions": frame.actions };
+    const parts = { "no-panel": !panel, "has-data": hasData, "has-status": frame.status, "has-actions": frame.actions };
     for (const name in parts) root.classList.toggle(name, !!parts[name]);
     this.showPane(this.pane ?? frame.main_pane);
     this.fill(".status", frame.status);
-    this.fill(".rows", frame.rows);
-    find(".rows").hidden = !frame.rows;
     const focused = find(".actions :focus");
     this.fill(".actions", frame.actions);
     if (focused && !focused.isConnected) (find(`.actions [data-command="${focused.dataset.command}"]:enabled`) ?? find(".actions :enabled"))?.focus();

@@ -15,8 +15,10 @@ from treetutor.growing.moves import Move, trail
 from treetutor.player import pictures
 from treetutor.player.by_hand import drafts
 from treetutor.player.by_hand.controls import BuildAction, attribute_table, button, split_editor
-from treetutor.player.by_hand.rows import node_rows_table
-from treetutor.player.story import Chunk, Frame, NodeCommand, Picture, Position, Timeline
+from treetutor.player.growing import data_views
+from treetutor.player.panes.data_pane import DataPane
+from treetutor.player.panes.goal import goal
+from treetutor.player.story import Chunk, DataView, Frame, NodeCommand, Picture, Position, Timeline
 from treetutor.properties import cached_property
 from treetutor.text.markup import NOTHING, RichText, heading, joined, lines, note, strong, tagged
 from treetutor.text.messages import named, rich, sentences, tr
@@ -55,9 +57,19 @@ class BuildingStory:
             status=self.scores.html,
             actions=self._actions().html,
             keys=self._keys(),
-            rows=node_rows_table(self.working).html if self.hides_gains else "",
+            data=self._data(),
         )
-        return Chunk({0: frame}, [self._picture()], pictures.legend(tree.schema))
+        return Chunk(
+            {0: frame}, [self._picture()], pictures.legend(tree.schema), goal(self.working.replay.table).html
+        )
+
+    def _data(self) -> DataView:
+        """Show the node's rows, in the branches of its split if it has one or one is being tried."""
+        working, tree = self.working, self.working.tree
+        pane = DataPane(
+            working.replay.table, tree, lambda node: [(0, "leaf" if tree.is_leaf(node) else "test")]
+        )
+        return (data_views.rows_view if tree.is_leaf(self.node) else data_views.split_view)(pane, working)
 
     @cached_property
     def working(self) -> Working:

@@ -70,7 +70,9 @@ class DataPane:
         tree: Tree,
         timeline: Callable[[int], Timeline],
         held_out: Integers | None = None,
+        magnifies_below: float = _SMALLEST_SHARE,
     ) -> None:
+        self._smallest_share = magnifies_below
         self._table, self._tree, self._timeline, self._schema = table, tree, timeline, table.schema
         self.rows = RowStore(table, tree, held_out)
         self.glyphs = Glyphs(tree, self.rows.axis(self.rows.target))
@@ -90,9 +92,9 @@ class DataPane:
         parts = None if fractions is None else fractions[order]
         return self.table(title + summary, [RowGroup("", rows[order], parts)])
 
-    def whole(self) -> DataView:
+    def whole(self, title: str = "", marks: Callable[[Plot], str] = lambda _: "") -> DataView:
         """Show all the rows, with the partition of the two attributes that matter most."""
-        rows = np.flatnonzero(self._table.weights)
+        rows = self.rows.rows
         if self.main_column(0) is None:
             return self.at_node(0, rows)
         columns = self._pair(0, self._numeric[0])
@@ -105,7 +107,11 @@ class DataPane:
         )
         shades = self._shades() if self._schema.is_regression and self.rows.target not in columns else ""
         body = (
-            self.title(rows) + plot.html() + shades + plot.remark + (note(remark) if others else NOTHING).html
+            (title or self.title(rows))
+            + plot.html("", marks(plot))
+            + shades
+            + plot.remark
+            + (note(remark) if others else NOTHING).html
         )
         return plot.needs._replace(html=body)
 
@@ -228,7 +234,7 @@ class DataPane:
             values = self.rows.values(column, rows)
             spans.append((float(np.nanmin(values)), float(np.nanmax(values))))
         for low, high in spans:
-            if high - low < _SMALLEST_SHARE * (axis.high - axis.low):
+            if high - low < self._smallest_share * (axis.high - axis.low):
                 half = max(1.5 * (high - low), (whole.high - whole.low) / _MAX_MAGNIFICATION / 2)
                 middle = low / 2 + high / 2
                 ends = max(middle - half, whole.low), min(middle + half, whole.high)

@@ -12,7 +12,7 @@ from treetutor.tree.tree import Tree
 # By attribute, the lowest and highest value that reaches a node.
 Cell = Mapping[int, tuple[float, float]]
 
-_MAX_CELLS = 600
+MAX_CELLS = 600
 _UNBOUNDED = (-math.inf, math.inf)
 
 
@@ -73,7 +73,7 @@ def _cells(tree: Tree, axes: Collection[int], through: Collection[int]) -> Itera
     while waiting:
         _, node, cell = heapq.heappop(waiting)
         children = list(tree.children(node))
-        if children and (tested_attribute(tree, node) not in axes or n_cells >= _MAX_CELLS):
+        if children and (tested_attribute(tree, node) not in axes or n_cells >= MAX_CELLS):
             children = [child for child in children if child in through]
         n_cells += len(children)
         yield node, cell, not children

@@ -2,11 +2,14 @@
 
 from functools import lru_cache
 
+from treetutor.data.encoded import EncodedTable
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.predicting.result import result_caption, result_working
 from treetutor.explain.predicting.row import SourceRow, compare_with_actual, row_name, row_section
 from treetutor.explain.predicting.steps import path_table, visit_caption, visit_working
 from treetutor.player import pictures
+from treetutor.player.panes.goal import goal
+from treetutor.player.predicting.data_views import PredictionViews
 from treetutor.player.story import Chunk, Frame, NodeStyle, Picture, Position, Timeline, at_phases
 from treetutor.properties import cached_property
 from treetutor.text.markup import NOTHING, lines
@@ -20,8 +23,12 @@ _PHASE = "path"
 class PredictionStory:
     """A step to introduce the row, one for each node that it visits, and one for the result."""
 
-    def __init__(self, key: str, path: RowPath, origin: SourceRow | None) -> None:
+    def __init__(self, key: str, table: EncodedTable, path: RowPath, origin: SourceRow | None) -> None:
         self.key, self._path, self._tree, self._origin = key, path, path.tree, origin
+        self._views, self._goal = (
+            PredictionViews(table, path, self._timeline, row_name(origin)),
+            goal(table).html,
+        )
         self._frame = lru_cache(8 * _NODES_IN_A_BLOCK)(self._make_frame)
         self._window = lru_cache(4)(self._make_window)
 
@@ -34,7 +41,7 @@ class PredictionStory:
         frames = {0: self._opening, last: self._result}
         frames |= {self._step_of(node): self._frame(node) for node in self._nodes_around(block)}
         shown = [self._whole] if pictures.is_drawn_whole(self._tree) else [self._window(block), *self._ends]
-        return Chunk(frames, shown, pictures.legend(self._tree.schema))
+        return Chunk(frames, shown, pictures.legend(self._tree.schema), self._goal)
 
     def _nodes_around(self, block: int) -> list[int]:
         return self._path.nodes[max(block - 1, 0) * _NODES_IN_A_BLOCK : (block + 2) * _NODES_IN_A_BLOCK]
@@ -78,7 +85,15 @@ class PredictionStory:
         counter = tr("Node {number} of {total}", number=self._step_of(node), total=len(self._path.nodes))
         in_view = [node, *visit.children[:_MAX_NODES_IN_VIEW], *pictures.nodes_in_view(self._tree, node)]
         panel = at_phases([_PHASE], visit_working(self._path, visit))
-        return Frame(visit_caption(self._path, visit).html, panel, counter, node, in_view, _PHASE)
+        return Frame(
+            visit_caption(self._path, visit).html,
+            panel,
+            counter,
+            node,
+            in_view,
+            _PHASE,
+            data=self._views.at_node(node),
+        )
 
     @cached_property
     def _opening(self) -> Frame:
@@ -90,7 +105,15 @@ class PredictionStory:
             name = named(tree.attribute(0).name)
             caption = rich("{row} starts at the root, which splits on {attribute}.", row=who, attribute=name)
         panel = at_phases([_PHASE], row_section(self._path, origin, [tree]))
-        return Frame(caption.html, panel, tr("Start"), 0, pictures.nodes_in_view(tree, 0), _PHASE)
+        return Frame(
+            caption.html,
+            panel,
+            tr("Start"),
+            0,
+            pictures.nodes_in_view(tree, 0),
+            _PHASE,
+            data=self._views.opening(),
+        )
 
     @cached_property
     def _result(self) -> Frame:
@@ -101,5 +124,11 @@ class PredictionStory:
         panel = at_phases([_PHASE], result) + at_phases([_PHASE], truth)
         in_view = [*self._tree.path(main_end)[::-1][:_MAX_NODES_IN_VIEW], *path.ends[:_MAX_NODES_IN_VIEW]]
         return Frame(
-            result_caption(path).html, panel, tr("Result"), None if is_divided else main_end, in_view, _PHASE
+            result_caption(path).html,
+            panel,
+            tr("Result"),
+            None if is_divided else main_end,
+            in_view,
+            _PHASE,
+            data=self._views.result(),
         )

@@ -51,9 +51,13 @@ class PruningPictures:
 
     def focus(self, step: int) -> tuple[int, list[int]]:
         """Return the node that a decision's step is about, and what to keep in view with it."""
-        tree = self._tree(self._scene(step))
+        tree = self.tree_at(step)
         node = self._node_at(step, tree)
         return node, pictures.nodes_in_view(tree, node)
+
+    def tree_at(self, step: int) -> Tree:
+        """Return the tree whose nodes a step's picture draws, pruned parts included."""
+        return self._tree(self._scene(step))
 
     def survivors(self) -> list[int]:
         """Return the top nodes of the pruned tree, to keep in view at the end."""

@@ -35,6 +35,10 @@ class PruningStepIndex:
         number = self.decision_at(step)
         return number is not None and self._learned.steps[number].stage == Stage.EARLY_STOPPING
 
+    def tree_on_trial(self, step: int) -> Tree:
+        """Return the tree so far of pre-pruning, with the split that this step weighs."""
+        return tree_so_far(self._learned, self.n_done(step), with_next=True)
+
     def tree_at(self, step: int) -> Tree:
         """Return a step's tree. It is the same object until it changes, so its scores can be cached."""
         if self.is_stopping_early(step):

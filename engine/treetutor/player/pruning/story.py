@@ -1,14 +1,18 @@
 """Pruning a tree, as a story for the player: the grown tree, two phases for each decision, and the result."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from treetutor.explain.pruning import captions, sections
 from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.scores import Scores, score_table, score_tiles
 from treetutor.player import pictures
+from treetutor.player.panes.goal import goal
+from treetutor.player.pruning.data_views import PruningViews
+from treetutor.player.pruning.error_chart import ErrorChart
 from treetutor.player.pruning.pictures import PruningPictures
 from treetutor.player.pruning.step_index import PruningStepIndex
-from treetutor.player.story import Chunk, Frame, Position, at_phases
+from treetutor.player.story import Chunk, DataView, Frame, Picture, Position, at_phases
 from treetutor.properties import cached_property
 from treetutor.pruning.learning import Learned
 from treetutor.pruning.scores import scores
@@ -30,6 +34,7 @@ class PruningStory:
         self._pictures = PruningPictures(learned, self.timing)
         self._block = _BLOCK if pictures.is_drawn_whole(learned.grown) else _BLOCK_OF_A_LARGE_TREE
         self._decision_frames = lru_cache(4 * _BLOCK)(self._make_decision_frames)
+        self._frames_of = lru_cache(12)(self._make_frames)
         self._scores = lru_cache(8)(lambda tree: scores(learned, tree))
 
     def __len__(self) -> int:
@@ -45,11 +50,32 @@ class PruningStory:
         start = position.step // self._block * self._block
         around = range(max(start - self._block, 0), min(start + 2 * self._block, len(self)))
         shown = self._pictures.around(position.step, around)
-        frames = dict(self._end_frames)
-        for step in (step for picture in shown for step in picture.steps):
-            if (number := self.timing.decision_at(step)) is not None:
-                frames[step] = self._decision_frames(number)[step]
-        return Chunk(frames, shown, pictures.legend(self._schema))
+        frames = {step: frame for picture in shown for step, frame in self._frames_of(picture).items()}
+        return Chunk(frames, shown, pictures.legend(self._schema), goal(self._learned.table).html)
+
+    def _make_frames(self, picture: Picture) -> dict[int, Frame]:
+        numbers = {step: self.timing.decision_at(step) for step in picture.steps}
+        frames = {
+            step: (self._end_frames if number is None else self._decision_frames(number))[step]
+            for step, number in numbers.items()
+        }
+        return self._with_data(frames, picture, self._pictures.tree_at(picture.steps.start))
+
+    def _with_data(self, frames: dict[int, Frame], picture: Picture, tree: Tree) -> dict[int, Frame]:
+        """Give frames their data pane: the partition of the picture's `tree`, and error against size."""
+        weighed = {step: one.focus or 0 for step, one in frames.items() if self.timing.is_weighing(step)}
+        views = PruningViews(self._learned, self.timing, tree, picture, weighed)
+
+        def data(step: int) -> DataView:
+            view = views.view(step, frames[step].focus)
+            chart = self._chart.html(self.tree_at(step).n_leaves, self.scores_at(step))
+            return view._replace(html=view.html + chart)
+
+        return {step: replace(one, data=data(step), main_pane="data") for step, one in frames.items()}
+
+    @cached_property
+    def _chart(self) -> ErrorChart:
+        return ErrorChart(self._learned)
 
     def _status(self, step: int) -> str:
         return score_tiles(self._schema, self.tree_at(step).n_leaves, self.scores_at(step)).html
@@ -95,9 +121,18 @@ class PruningStory:
             rules = paragraph(tr("Choose a method under Pruning in the sidebar, or prune by hand."))
         to_the_end = tagged("button", tr("Prune by hand"), f'data-step="{self.timing.last}"')
         return lines(
+            heading(tr("Overfitting")),
+            paragraph(
+                tr(
+                    "A full tree makes tiny leaves to fit single training rows. Those leaves often make "
+                    "mistakes on new rows. Pruning removes them."
+                )
+            ),
             heading(captions.method_title(self._learned) or tr("No pruning")),
             rules,
-            note(tr("Click a node to go to its decision.")) if len(self._learned.steps) else NOTHING,
+            note(tr("Press Next for the first decision, or click a node to go to its decision."))
+            if len(self._learned.steps)
+            else NOTHING,
             tagged("p", to_the_end),
         )
 

@@ -41,4 +41,5 @@ class TidyingStory(PruningStory):
         back = tagged("p", tagged("button", tr("Prune by hand"), f'data-step="{self.timing.last}"'))
         panel = lines(tidying_section(found), back).html
         frame = Frame(tidying_caption(found).html, panel, tr("Tidied tree"), status=self._status(last))
-        return frame, pictures.draw_finished(self._finished.tree, range(last, last + 1), lambda _: None)
+        picture = pictures.draw_finished(self._finished.tree, range(last, last + 1), lambda _: None)
+        return self._with_data({last: frame}, picture, self._finished.tree)[last], picture

@@ -130,7 +130,7 @@ def test_a_hand_built_tree_is_scored_by_repeating_its_choices():
     (table,) = (one.proto.json for one in components_on(app))
     # High is 3 Yes and 4 No, and Normal 6 and 1: ten of fourteen.
     assert "<td>71.4%</td><td>2 leaves, depth 1" in table
-    assert "Each fold or trial repeats your choices" in said(app)
+    assert "Each fold keeps the splits that you chose" in said(app)
 
 
 def test_a_hand_built_tree_that_is_not_there_or_does_not_fit_says_so():
