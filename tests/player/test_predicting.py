@@ -13,6 +13,7 @@ from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, Gradi
 from treetutor.explain.ensembles.wording import wording_of
 from treetutor.explain.predicting.path import RowPath
 from treetutor.growing.settings import Settings
+from treetutor.player.panes.node_rows import NodeRows
 from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
 from treetutor.player.predicting.tree_story import PredictionStory
 from treetutor.player.story import Position
@@ -35,21 +36,36 @@ def test_a_blank_row_has_a_step_for_each_tree_and_ends_in_the_ensembles_predicti
     assert not re.search(r"\bnan\b", str(frames) + "".join(p.svg for p in story.chunk(Position(0)).pictures))
 
 
-def tree_of(X, y, algorithm, **settings):
-    return learn(encode(pd.DataFrame(X), pd.Series(y, name="y")), Settings(algorithm, **settings)).tree
-
-
 @pytest.mark.parametrize("has_gap", [False, True])
 @pytest.mark.slow
 def test_every_step_of_a_very_deep_tree_has_its_node_in_a_small_picture(has_gap):
     rows = np.arange(400)
-    tree = tree_of({"x": rows}, np.where(rows % 2, "odd", "even"), "id3")
+    table = encode(pd.DataFrame({"x": rows}), pd.Series(np.where(rows % 2, "odd", "even"), name="y"))
+    tree = learn(table, Settings("id3")).tree
     leaves = tree.reached_nodes(rows[None].astype(float)).nodes
     deepest = math.nan if has_gap else tree.nodes["depth"][leaves].argmax()
-    story = PredictionStory("key", RowPath(tree, np.array([deepest], float)), None)
+    story = PredictionStory("key", table, RowPath(tree, np.array([deepest], float)), None)
     assert len(story) == 2 + (2 * 400 - 1 if has_gap else 400)
     for step in (0, 1, len(story) // 2, len(story) - 2, len(story) - 1):
         chunk = story.chunk(Position(step))
         picture = next(picture for picture in chunk.pictures if step in picture.steps)
         assert chunk.frames[step].in_view[0] in picture.parents
         assert len(picture.parents) < 300
+
+
+@pytest.mark.parametrize(
+    ("slug", "algorithm"),
+    [("playtennis", "id3"), ("penguins", "c45"), ("iris", "cart"), ("diabetes", "cart")],
+)
+def test_each_step_shows_other_training_rows_and_counts_them_as_the_tree_does(slug, algorithm):
+    table = builtin(slug)
+    tree = learn(table, Settings(algorithm, max_depth=3)).tree
+    rows = NodeRows(table, tree, np.arange(table.n_rows))
+    for node in range(tree.n_nodes):
+        assert rows.totals(rows.at(node)).weight == pytest.approx(tree.weight(node), abs=1e-6)
+    for values in (table.values[:, 5], np.full(len(table.values), np.nan)):
+        story = PredictionStory("key", table, RowPath(tree, values), None)
+        frames = story.chunk(Position(0)).frames
+        shown = [frames[step].data.html for step in range(len(story))]
+        assert all(shown) and all(map(str.__ne__, shown, shown[1:]))
+        assert not re.search(r"\bnan\b", "".join(shown))

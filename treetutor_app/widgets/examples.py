@@ -16,7 +16,7 @@ from treetutor_app.widgets.sidebar.split_settings import is_too_small_to_split, 
 
 _METHOD = settings.PRUNING["method"]
 _EXAMPLES = {
-    PRUNE: {"data": "exam", "rows": "160", "noise": "0.5", "data_seed": "140", "algorithm": "cart"},
+    PRUNE: {"data": "exam", "rows": "160", "noise": "0.4", "data_seed": "360", "algorithm": "cart"},
     # C4.5 and CART disagree at its root.
     COMPARE: {"data": "wine"},
     **{path: {"data": page.example} for path, page in ENSEMBLE_PAGES.items()},

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from treetutor.explain.pruning.sections import alpha_source
-from treetutor.explain.scores import Scores, leaf_count, rows_of
+from treetutor.explain.scores import Scores, rows_of
 from treetutor.pruning.cost_complexity.alpha_path import AlphaPath
 from treetutor.pruning.curves import size_curve
 from treetutor.pruning.learning import cross_validated_path, learn
@@ -23,7 +23,6 @@ from treetutor_app.widgets.controls import chart, show_progress, show_text
 from treetutor_app.widgets.player.playing import LAST
 from treetutor_app.widgets.sidebar.pruning_settings import choose_size_by
 from treetutor_app.widgets.sidebar.tree_banners import folds_remark
-from treetutor_app.widgets.tabs.regions import chosen_axes, show_regions
 
 _CP_COLUMNS = {"cp": "CP", "nsplit": "nsplit", "rel_error": "rel error", "xerror": "xerror", "xstd": "xstd"}
 
@@ -139,15 +138,3 @@ def _cp_table(path: AlphaPath, grown: Tree, chosen: int | None) -> pd.DataFrame:
     if grown.nodes["n_children"].max() > 2:
         del columns["nsplit"]  # rpart's is the leaves less one, which holds only for two-way splits
     return pd.DataFrame(columns)
-
-
-def regions_view(study: Study, tree: Tree, step: int) -> None:
-    with st.container(horizontal=True):
-        axes = chosen_axes(study)
-    trees = {tr("Full tree"): study.learned.grown, tr("This step") if step else tr("Pruned tree"): tree}
-    for index, (column, (title, one)) in enumerate(
-        zip(st.columns(2, gap="medium"), trees.items(), strict=True)
-    ):
-        with column:
-            show_text(f"{title}: {leaf_count(one.n_leaves)}", "title")
-            show_regions(study, one, axes, f"pruning-regions-{index}")

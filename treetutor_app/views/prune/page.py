@@ -27,22 +27,17 @@ def pruning_player(study: Study) -> None:
         st.rerun()
     step = play(story, STEP, lambda command: handle_command(command, study)).step
     tree = story.tree_at(step)
+    choice_view = charts.depth_view if study.learned.depth_scores else charts.alpha_view
     views = {
         "error": Tab(tr("Error and size"), lambda: charts.size_view(study, tree, story.scores_at(step))),
-        "depths": Tab(tr("Depths"), lambda: charts.depth_view(study, tree)),
-        "alpha": Tab(tr("Choosing α"), lambda: charts.alpha_view(study, tree)),
-        "regions": Tab(
-            tr("Regions"), lambda: charts.regions_view(study, tree if step else study.learned.tree, step)
-        ),
+        "alpha": Tab(tr("Cross-validation"), lambda: choice_view(study, tree)),
         "methods": Tab(tr("Methods compared"), lambda: experiments.methods_view(study)),
         "tiny": Tab(tr("Small validation sets"), lambda: experiments.tiny_validation_view(study)),
         "calculator": Tab(tr("Calculator"), calculator_view),
         "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(study)),
         "export": Tab(tr("Export"), lambda: _export_view(study)),
     }
-    if study.learned.depth_scores is None:
-        del views["depths"]
-    tabs("prune_tab", views)
+    tabs("prune_tab", views, merged={"regions": "error", "depths": "alpha"})
 
 
 def _export_view(study: Study) -> None:

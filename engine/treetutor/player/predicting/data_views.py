@@ -59,9 +59,11 @@ class PredictionViews:
         )
 
     def result(self) -> DataView:
-        """Show the training rows that the prediction was learned from."""
+        """Show the row in the whole partition, or else the training rows that its prediction came from."""
         ends, tree = self._path.ends, self._tree
         title = heading(tr("Training rows that give this prediction")).html
+        if self._pane.main_column(0) is not None and len(ends) == 1:
+            return self.opening()
         labels: dict[int, Part] = {
             end: brief_condition(tree.condition_into(end)) if end else tr("Root") for end in ends
         }

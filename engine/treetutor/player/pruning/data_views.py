@@ -5,6 +5,7 @@ import numpy as np
 from treetutor.data.schema import Flags, Integers
 from treetutor.explain.growing.captions import brief_condition
 from treetutor.explain.growing.reasons import prediction_text
+from treetutor.explain.regions import find_regions
 from treetutor.explain.scores import ROLE_TITLES
 from treetutor.player.panes import charts
 from treetutor.player.panes.data_pane import DataPane, Plot
@@ -22,7 +23,7 @@ from treetutor.text.markup import escape, heading
 from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
-_MAX_ROWS_TO_MARK, _MAX_LEAVES_DRAWN, _LINES_FOR_ROWS = 320, 40, 8
+_MAX_ROWS_TO_MARK, _MAX_LEAVES_DRAWN, _MAX_STAIRS, _LINES_FOR_ROWS = 320, 40, 300, 8
 # The plot stays still, so that slivers are seen to go, unless a cell is too thin to see.
 _SMALLEST_SHARE = 0.025
 _STYLES: tuple[NodeStyle, ...] = ("hidden", "leaf", "test")
@@ -60,14 +61,14 @@ class PruningViews:
             rows = DataView() if node is None else self._rows_by_leaf(step, node)
             return rows._replace(html=view.html + rows.html, partition=view.partition)
         if node is None:
-            return self._pane.whole(self._key(), lambda plot: self._misclassified(step, plot, self._held_out))
+            return self._pane.whole(self._key(), lambda plot: self._marks(step, plot, self._held_out))
         here = self._all_rows.at(node).rows
         column = tested_attribute(self._tree, node)
         plot = self._pane.plot(node, here, column)._replace(shapes="")
         shapes = charts.rectangle(*self._pane.box(node, plot), f'class="{outline}"')
         if self._tree.n_nodes > MAX_CELLS:
             shapes = self._small_cells(step, node, plot) + shapes
-        marks = self._misclassified(step, plot, np.intersect1d(here, self._held_out))
+        marks = self._marks(step, plot, np.intersect1d(here, self._held_out))
         return plot.needs._replace(html=self._key() + plot.html(shapes, marks) + plot.remark)
 
     def _rows_in(self, role: Role) -> Integers:
@@ -126,12 +127,32 @@ class PruningViews:
         schema = self._table.schema
         return bool(schema.classes) and len(schema.numeric) > 1 and len(self._held_out) <= _MAX_ROWS_TO_MARK
 
-    def _misclassified(self, step: int, plot: Plot, rows: Integers) -> str:
+    def _marks(self, step: int, plot: Plot, rows: Integers) -> str:
+        is_trial = self._timing.is_stopping_early(step) and self._timing.is_weighing(step)
+        if step > self._timing.last:
+            tree = self._tree
+        else:
+            tree = self._timing.tree_on_trial(step) if is_trial else self._timing.tree_at(step)
+        return (
+            self._stairs(tree, plot) if tree.schema.is_regression else self._misclassified(tree, plot, rows)
+        )
+
+    def _stairs(self, tree: Tree, plot: Plot) -> str:
+        """Join the steps of a regression on one attribute, to show how they follow the noise."""
+        if tree.tested_attributes != [plot.columns[0]] or tree.n_leaves > _MAX_STAIRS:
+            return ""
+        if plot.columns[1] != self._pane.rows.target:
+            return ""
+        regions = find_regions(tree, self._table, plot.columns[:1])
+        across = np.repeat(plot.x.percent(regions.edges[0]), 2)[1:-1].clip(-1, 101)
+        up = np.repeat(plot.y.percent(regions.predictions[0]), 2)
+        line = charts.line([*zip(across.tolist(), up.tolist(), strict=True)], "stairs")
+        return f'<svg viewBox="0 0 100 100" preserveAspectRatio="none">{line}</svg>'
+
+    def _misclassified(self, tree: Tree, plot: Plot, rows: Integers) -> str:
         """Cross the held-out rows that the tree in the picture gets wrong."""
         if not self._marks_errors or not len(rows):
             return ""
-        is_trial = self._timing.is_stopping_early(step) and self._timing.is_weighing(step)
-        tree = self._timing.tree_on_trial(step) if is_trial else self._step_tree(step)
         wrong = rows[tree.predict(self._table.values_of(rows)) != self._table.targets[rows]]
         across, up = (
             axis.percent(self._pane.rows.values(column, wrong)).tolist()
@@ -139,9 +160,6 @@ class PruningViews:
         )
         places = [(x, y) for x, y in zip(across, up, strict=True) if 0 <= x <= 100 and 0 <= y <= 100]
         return "".join(charts.dot(x, y, "wrong") for x, y in places)
-
-    def _step_tree(self, step: int) -> Tree:
-        return self._tree if step > self._timing.last else self._timing.tree_at(step)
 
     def _small_cells(self, step: int, node: int, plot: Plot) -> str:
         """Draw a node's leaves, which the partition of a very large tree leaves out."""

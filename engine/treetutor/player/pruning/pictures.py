@@ -99,6 +99,8 @@ class PruningPictures:
         tree = self._tree(scene)
         if steps.start == self._timing.last and tree.n_nodes > _MAX_NODES_TO_END_WITH_CUT_PARTS:
             drawing = self._drawing(scene, self._left_at_the_end(tree), True)
+            if self._learned.tree.n_nodes <= _MAX_SURVIVORS_DRAWN and drawing.remark:
+                drawing = replace(drawing, remark=tr("The pruned parts are not shown."))
         elif pictures.is_drawn_whole(tree) or steps.start in (0, self._timing.last):
             drawing = self._drawing(scene, (), False)
         else:

@@ -226,8 +226,6 @@ def test_a_clicker_alone_builds_the_algorithms_tree_and_takes_it_back(params):
 
 
 def test_the_rows_to_vote_on_are_sorted_into_the_branches_being_tried():
-    builder = Builder(data="playtennis", build_ask="yes").send("try 0")
-    branches = builder.frame.rows.split("new-branch")
-    answers = [re.findall(r"</svg>(\w+)", branch) for branch in branches]
-    assert [(one.count("Yes"), one.count("No")) for one in answers] == [(2, 3), (4, 0), (3, 2)]
-    assert not builder.send(builder.frame.keys["confirm"]).frame.rows
+    """Mitchell's days 1, 2, 8, 9 and 11 are Sunny, and days 3, 7, 12 and 13 Overcast."""
+    data = Builder(data="playtennis", build_ask="yes").send("try 0").frame.data
+    assert re.findall('data-rows="(.*?)"', data.html) == ["0 1 7 8 10", "2 6 11 12", "3 4 5 9 13"]

@@ -6,16 +6,32 @@ import shlex
 import pytest
 from typer.testing import CliRunner
 
-from app_running import run_page, words_on
+from app_running import components_on, run_page, words_on
 from treetutor_app.cli.commands import app as commands
 from treetutor_app.state.catalogue import DATASETS
+from treetutor_app.views.prune import page
+
+EXAMPLE = {"data": "exam", "rows": "160", "noise": "0.4", "data_seed": "360", "algorithm": "cart"}
 
 
 def test_pruning_helps_on_the_opening_table():
-    methods = run_page("prune", prune_tab="methods").dataframe[0].value.set_index("Method")
+    methods = run_page("prune", **EXAMPLE, prune_tab="methods").dataframe[0].value.set_index("Method")
     accuracy = methods.iloc[:, -1].str.rstrip("%").astype(float)
     assert methods.columns[-1].endswith("test rows")
     assert accuracy["Reduced-error pruning"] > accuracy["No pruning"] + 5
+
+
+def test_a_step_on_the_example_names_its_table_in_the_link(monkeypatch):
+    play = page.play
+    monkeypatch.setattr(page, "play", lambda story, step, obey: step.set(3) or play(story, step, obey))
+    assert run_page("prune").session_state["link"].values.items() >= EXAMPLE.items()
+
+
+@pytest.mark.parametrize("link", [{"prune_step": "last"}, {"prune_tab": "regions"}, {"algorithm": "cart"}])
+def test_a_released_link_that_names_no_table_opens_on_its_own(link):
+    """Release 0.3.0 pruned its example from 12 leaves to 6."""
+    (player,) = components_on(run_page("prune", **link))
+    assert "from 12 leaves to <b>6</b>" in player.proto.json
 
 
 def test_zhous_example_is_one_click_away():
@@ -38,9 +54,7 @@ def test_a_small_table_is_not_split():
 def test_a_tree_of_one_leaf_has_every_view(tab):
     app = run_page("prune", data="sine", rows=40, max_depth=0, prune_tab=tab)
     assert any(
-        text.startswith(
-            ("Pruning moves", "The errors come", "Full tree: 1 leaf", "With 1", "Cost-complexity")
-        )
+        text.startswith(("Pruning moves", "The errors come", "With 1", "Cost-complexity"))
         for text in words_on(app)
     )
 
