@@ -17,9 +17,9 @@ def test_a_clicker_runs_a_lecture_forwards_and_back(visit):
 
     page.get_by_label("Your links, one a line").fill(LECTURE)
     press("Control+Enter", "3 links", visitor.panel)
-    press("F5", "14 rows at the root")
-    expect(page.locator(".rows tbody tr")).to_have_count(14)
-    expect(page.locator(".rows tbody tr").last).to_be_in_viewport(ratio=1)
+    press("F5", "has 14 rows")
+    expect(page.locator(".data tr[data-row]")).to_have_count(14)
+    expect(page.locator(".data tr[data-row]").last).to_be_in_viewport(ratio=1)
     press("PageDown", "trying Outlook")
     press("PageDown", "trying Temperature")
     press("b", "Temperature was chosen by hand")

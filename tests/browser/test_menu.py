@@ -19,11 +19,11 @@ def test_the_tree_that_was_stepped_on_prune_is_grows_and_back_returns_to_it(visi
 def test_prune_keeps_grows_tree_and_so_does_its_address(visit):
     visitor = visit("/?data=iris&algorithm=cart")
     visitor.go_to("Prune")
-    expect(visitor.caption).to_contain_text("has been fitted to every row")
+    expect(visitor.caption).to_contain_text("was fitted to every row")
     visitor.settle()
     expect(visit(visitor.page.url).caption).to_have_text(visitor.caption.inner_text())
     visitor.click("Hold out rows and use reduced-error pruning")
-    expect(visitor.caption).to_contain_text("on the validation rows")
+    expect(visitor.caption).to_contain_text("validation rows")
 
 
 def test_one_step_of_adaboost_is_enough_for_predict_to_use_it(visit):

@@ -67,5 +67,6 @@ def test_each_step_shows_other_training_rows_and_counts_them_as_the_tree_does(sl
         story = PredictionStory("key", table, RowPath(tree, values), None)
         frames = story.chunk(Position(0)).frames
         shown = [frames[step].data.html for step in range(len(story))]
-        assert all(shown) and all(map(str.__ne__, shown, shown[1:]))
+        assert all(shown)
+        assert all(map(str.__ne__, shown, shown[1:]))
         assert not re.search(r"\bnan\b", "".join(shown))

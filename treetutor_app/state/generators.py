@@ -72,8 +72,8 @@ def _exam(rows: int, noise: float, rng: np.random.Generator) -> pd.DataFrame:
 
 GENERATORS = {
     "exam": TableGenerator(
-        "Exam results",
-        "Made-up students who pass with enough study and sleep, apart from luck.",
+        Message("Exam results"),
+        Message("Invented students. Most of those with enough study and sleep pass."),
         "Result",
         _exam,
     ),
