@@ -217,6 +217,10 @@ class DataPane:
         outline = charts.rectangle(*self.box(node, plot), 'class="own-cell"')
         return plot._replace(shapes=outline) if is_outlined else plot
 
+    def scatter(self, node: int, rows: Integers, column: int) -> Plot:
+        """Plot a node's rows as points, however many they are, with no outline."""
+        return self._scatter(node, rows, self._pair(node, column), is_outlined=False)
+
     def box(self, node: int, plot: Plot) -> tuple[float, float, float, float]:
         """Return the left, bottom, right and top of a node's cell on a plot."""
         if len(plot.columns) == 1:

@@ -64,7 +64,7 @@ class PruningViews:
             return self._pane.whole(self._key(), lambda plot: self._marks(step, plot, self._held_out))
         here = self._all_rows.at(node).rows
         column = tested_attribute(self._tree, node)
-        plot = self._pane.plot(node, here, column)._replace(shapes="")
+        plot = self._pane.scatter(node, here, column)
         shapes = charts.rectangle(*self._pane.box(node, plot), f'class="{outline}"')
         if self._tree.n_nodes > MAX_CELLS:
             shapes = self._small_cells(step, node, plot) + shapes

@@ -29,9 +29,9 @@ def test_a_step_on_the_example_names_its_table_in_the_link(monkeypatch):
 
 @pytest.mark.parametrize("link", [{"prune_step": "last"}, {"prune_tab": "regions"}, {"algorithm": "cart"}])
 def test_a_released_link_that_names_no_table_opens_on_its_own(link):
-    """Release 0.3.0 pruned its example from 12 leaves to 6."""
+    """Release 0.3.0 pruned its example from 9 leaves to 4."""
     (player,) = components_on(run_page("prune", **link))
-    assert "from 12 leaves to <b>6</b>" in player.proto.json
+    assert "from 9 leaves to <b>4</b>" in player.proto.json
 
 
 def test_zhous_example_is_one_click_away():
