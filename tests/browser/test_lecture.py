@@ -15,7 +15,7 @@ def test_a_clicker_runs_a_lecture_forwards_and_back(visit):
         visitor.press(key)
         expect(where).to_contain_text(then_shows, use_inner_text=True)
 
-    page.get_by_label("Your links, one a line").fill(LECTURE)
+    page.get_by_label("Your links, one per line").fill(LECTURE)
     press("Control+Enter", "3 links", visitor.panel)
     press("F5", "has 14 rows")
     expect(page.locator(".data tr[data-row]")).to_have_count(14)

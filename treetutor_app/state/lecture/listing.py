@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from treetutor.text.messages import tr, tr_data
 from treetutor_app.sitemap import HOME, LECTURE, PAGES
 
 MOST_LINKS, LONGEST_TITLE, LONGEST_LIST = 100, 80, 100_000
@@ -37,7 +38,7 @@ class LectureLink(NamedTuple):
 
     @property
     def heading(self) -> str:
-        return self.title or str(PAGES[self.page])
+        return tr_data(self.title) if self.title else str(PAGES[self.page])
 
 
 def outside_lecture(choices: Mapping[str, str]) -> dict[str, str]:
@@ -54,33 +55,34 @@ def write_lecture(entries: Iterable[LectureLink]) -> str:
 def read_lecture(text: str, home: str = "") -> tuple[LectureLink, ...]:
     """Parse a lecture, given this app's address as `home`. Raises ValueError, which names the line."""
     if len(text) > LONGEST_LIST:
-        raise ValueError(f"A lecture has at most {LONGEST_LIST:,} characters.")
+        raise ValueError(tr("A lecture can have at most {n:,} characters.", n=LONGEST_LIST))
     lines = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if not 0 < len(lines) <= MOST_LINKS:
-        raise ValueError(f"A lecture has from 1 to {MOST_LINKS} links; this has {len(lines)}.")
+        raise ValueError(
+            tr("A lecture needs from 1 to {most} links, but this has {n}.", most=MOST_LINKS, n=len(lines))
+        )
     entries = []
     for number, line in lines:
         try:
             entries.append(_parse_line(line, home))
         except ValueError as error:
-            raise ValueError(f"Line {number} {error}.") from error
+            raise ValueError(tr("Line {number}: {problem}", number=number, problem=str(error))) from error
     return tuple(entries)
 
 
 def _parse_line(line: str, home: str) -> LectureLink:
     steps = _STEPS.search(line)
     line = line[: steps.start()].rstrip() if steps else line
-    links = list(_LINK.finditer(line))
-    if len(links) != 1:
-        raise ValueError("has more than one link" if links else "has no link")
-    before, link, after = line[: links[0].start()], links[0][1], line[links[0].end() :]
+    if not (found := _LINK.search(line)):
+        raise ValueError(tr("There is no link."))
+    before, link, after = line[: found.start()], found[1], line[found.end() :]
     if before.endswith("("):  # in brackets, or as Markdown writes a link
         before, link = re.sub(r"\[([^[]*)\]$", r"\1", before[:-1]), link.removesuffix(")")
     title = " ".join(f"{before} {after}".split()).strip(_AROUND_A_TITLE)
-    if _LINK.search(f"{title} "):
-        raise ValueError("has more than one link")
+    if _LINK.search(line, found.end()) or _LINK.search(f"{title} "):
+        raise ValueError(tr("There is more than one link."))
     if len(title) > LONGEST_TITLE:
-        raise ValueError(f"has a title of more than {LONGEST_TITLE} characters")
+        raise ValueError(tr("The title has more than {n} characters.", n=LONGEST_TITLE))
     return LectureLink(title, *_destination(link, home), int(steps[1]) if steps else None)
 
 
@@ -89,7 +91,7 @@ def _destination(link: str, home: str) -> tuple[str, dict[str, str], bool]:
     try:
         parts = urlsplit(link if link.lower().startswith(("/", "http:", "https:")) else f"//{link}")
     except ValueError as error:
-        raise ValueError("has a link that cannot be read") from error
+        raise ValueError(tr("The link cannot be read.")) from error
     here = urlsplit(home)
     path = f"{parts.path}/".removeprefix(f"{here.path.rstrip('/')}/").strip("/").lower()
     # An address that was copied during a lecture holds that lecture too.
@@ -97,7 +99,7 @@ def _destination(link: str, home: str) -> tuple[str, dict[str, str], bool]:
     is_our_home = parts.hostname in (None, here.hostname, *_THIS_MACHINE) or "data" in choices
     page = path or (HOME if is_our_home else "")
     if page not in PAGES:
-        raise ValueError("does not lead to a page of this app")
+        raise ValueError(tr("The link does not lead to a page of this app."))
     if page == LECTURE:
-        raise ValueError("leads to this page")
+        raise ValueError(tr("The link leads to the Lecture page itself."))
     return page, choices, parts.fragment == _CHART

@@ -8,6 +8,7 @@ import streamlit as st
 
 from treetutor.data.editing.link_encoding import LONGEST_PACKED, bytes_to_link_text, link_text_to_bytes
 from treetutor.player.story import LectureSpan
+from treetutor.text.messages import tr
 from treetutor_app.server.streamlit_insides import current_run
 from treetutor_app.sitemap import LECTURE
 from treetutor_app.state import link, tab_memory
@@ -21,7 +22,6 @@ from treetutor_app.state.lecture.listing import (
 )
 from treetutor_app.state.link import Bounded, Param
 
-DAMAGED = "The part of this link that holds a lecture is damaged."
 EXAMPLE = read_lecture((Path(__file__).parent / "ninety_minutes.txt").read_text(encoding="utf-8"))
 
 _LIST = link.verbatim(LIST_NAME, is_view=True)
@@ -52,7 +52,7 @@ def keep(lecture: tuple[LectureLink, ...]) -> None:
     """Put a lecture in the link. Raises ValueError, and changes nothing, if it is too long."""
     text = bytes_to_link_text(write_lecture(lecture).encode())
     if len(text) > LONGEST_PACKED:
-        raise ValueError("That is more than one address can hold. Make two lectures of it.")
+        raise ValueError(tr("This lecture is too long to fit in one link. Divide it into two lectures."))
     tab_memory.tab_storage().pop(_STORED, None)
     if lecture == EXAMPLE:
         _LIST.clear()

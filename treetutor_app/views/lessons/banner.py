@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from treetutor.text.messages import tr, tr_data
 from treetutor_app.locations import page_script
 from treetutor_app.sitemap import HOME, LESSONS
 from treetutor_app.state import link
@@ -45,7 +46,11 @@ def lesson_banner(page: str) -> None:
     with st.container(key="lesson-place"):
         if page != LESSONS and not _show_banner(page) and page == HOME:
             with st.container(key="invitation"):
-                label = "**Back to the lessons**" if place.LESSON.get() else "New here? **Take the lessons**"
+                label = (
+                    tr("**Back to the lessons**")
+                    if place.LESSON.get()
+                    else tr("New here? **Take the lessons**")
+                )
                 link_to(_THE_LESSONS, label, icon=":material/school:")
 
 
@@ -58,16 +63,18 @@ def _show_banner(page: str) -> bool:
         return False
     followed = links[number - 1]
     with st.container(key="lesson-strip", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        link_to(_THE_LESSONS, f"Lesson {entry.number}", icon=BACK)
+        link_to(_THE_LESSONS, entry.short_title, icon=BACK)
         with st.container(key="lesson-look"):
-            st.markdown(followed.look if followed.address.page == page else entry.lesson.title)
+            st.markdown(tr_data(followed.look if followed.address.page == page else entry.lesson.title))
         if work := place.own_work():
-            link_to(work[0], "Your work", icon=":material/history:", help="Back to what you were making.")
+            returning = tr("Return to the table and settings that you had before the lesson.")
+            link_to(work[0], tr("Your work"), icon=":material/history:", help=returning)
         if number < len(links):
-            link_onward(place.link_address(entry, number + 1), f"Next link ({number + 1} of {len(links)})")
+            label = tr("Next link ({number} of {total})", number=number + 1, total=len(links))
+            link_onward(place.link_address(entry, number + 1), label)
         else:
-            link_onward(_THE_LESSONS, "Questions" if entry.lesson.questions else "End of the lesson")
-        leaving = "Leave the lesson, and stay on this page."
-        st.button("Close", key="leave-lesson", type="tertiary", help=leaving, on_click=place.leave)
+            link_onward(_THE_LESSONS, tr("Questions") if entry.lesson.questions else tr("End of the lesson"))
+        leaving = tr("Leave the lesson, and stay on this page.")
+        st.button(tr("Close"), key="leave-lesson", type="tertiary", help=leaving, on_click=place.leave)
     scroll_to_place()
     return True

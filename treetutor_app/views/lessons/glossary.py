@@ -3,7 +3,7 @@
 import streamlit as st
 
 from treetutor.text.markup import escape
-from treetutor.text.numbers import counted
+from treetutor.text.messages import quoted, sentences, tr, tr_data
 from treetutor_app.views.lessons.banner import link_onward
 from treetutor_app.views.lessons.course import place
 from treetutor_app.views.lessons.course.glossary import LANGUAGES, Term, search
@@ -15,11 +15,11 @@ _MOST_LESSONS_OFFERED = 3
 
 
 def show_glossary(course: Course) -> None:
-    st.title("Glossary", anchor=False)
+    st.title(tr("Glossary"), anchor=False)
     # Not part of the link: Back would have to undo it letter by letter.
     query = st.text_input(
-        "Search in English, Korean, Chinese or Japanese",
-        placeholder="gain, 가지치기, 信息增益, 過学習",
+        tr("Search in English, Korean, Chinese or Japanese"),
+        placeholder=tr("gain, 가지치기, 信息增益, 過学習"),
         key="widget.term",
         type="search",
         live=True,
@@ -28,13 +28,10 @@ def show_glossary(course: Course) -> None:
     )[:_LONGEST_SEARCH]
     found = search(course.terms, query)
     if not found:
-        show_text(f"No term matches “{query}”. Try a part of the word.", "notice")
+        show_text(tr("No term matches {text}. Try a part of the word.", text=quoted(query)), "notice")
         return
-    show_text(
-        f"{counted(len(found), 'term')}. The Korean, Chinese and Japanese names are model-written, "
-        "and your textbook may use others.",
-        "aside",
-    )
+    origin = tr("The Korean, Chinese and Japanese names are model-written, and your textbook may use others.")
+    show_text(sentences(tr("{n} term is listed.", "{n} terms are listed.", n=len(found)), origin), "aside")
     if query:
         slugs = dict.fromkeys(term.lesson for term in found if term.lesson in course.entries)
         with st.container(key="glossary-lessons", horizontal=True):
@@ -51,8 +48,8 @@ def _card(term: Term, course: Course) -> str:
         if getattr(term, code)
     )
     entry = course.entries.get(term.lesson)
-    taught = f"<small>Lesson {entry.number}</small>" if entry else ""
+    taught = f"<small>{escape(entry.short_title)}</small>" if entry else ""
     return (
-        f"<div><dt>{escape(term.name)} {taught}</dt><dd>{escape(term.means)}</dd>"
+        f"<div><dt>{escape(tr_data(term.name))} {taught}</dt><dd>{escape(tr_data(term.means))}</dd>"
         f'<dd class="names">{names}</dd></div>'
     )

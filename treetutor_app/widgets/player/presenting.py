@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from treetutor.text.messages import tr, tr_data
+from treetutor.text.messages import tr
 from treetutor_app.state import link
 from treetutor_app.state.lecture import place
 from treetutor_app.state.link import Param
@@ -81,7 +81,7 @@ def presenter(page: str) -> None:
 
 def _title(number: int) -> str:
     links = place.lecture_links()
-    title = tr_data(links[number - 1].heading)
+    title = links[number - 1].heading
     return tr("{number} of {total} · {title}", number=number, total=len(links), title=title)
 
 

@@ -36,16 +36,16 @@ def test_a_line_is_read_as_people_paste_it(line, stop):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("/grow\n\nEntropy", "Line 3 has no link"),
-        ("javascript:alert(1)", "has no link"),
-        ("//elsewhere.example/grow", "has no link"),
+        ("/grow\n\nEntropy", "Line 3: There is no link"),
+        ("javascript:alert(1)", "is no link"),
+        ("//elsewhere.example/grow", "is no link"),
         ("https://elsewhere.example/", "does not lead to a page of this app"),
         ("https://elsewhere.example/wiki/forest", "does not lead to a page of this app"),
         ("/grow/../../etc", "does not lead to a page of this app"),
         ("http://[oops/grow", "cannot be read"),
-        ("/lecture", "leads to this page"),
+        ("/lecture", "leads to the Lecture page"),
         ("/grow /prune", "more than one link"),
-        ("x" * 81 + " /grow", "title of more than 80"),
+        ("x" * 81 + " /grow", "title has more than 80"),
         ("/grow\n" * (MOST_LINKS + 1), "this has 101"),
         (" \n", "this has 0"),
         ("x" * 100_001, "at most 100,000 characters"),
@@ -90,13 +90,13 @@ def lecture_of(text):
 
 def test_a_link_is_played_from_its_step_and_is_come_back_to_at_its_end():
     app = order(lecture_of("/grow?data=playtennis&step=3 +4\n/impurity?impurity_counts=3,4\n/grow"), "open 1")
-    player = shown(app, "player")
+    player = shown(app, "player-en")
     assert (player["cue"]["step"], player["span"]) == (2, {"link": 1, "first": 2, "last": 6})
     assert "4 of the 7 rows" in words_on(order(app, "next"))[0]
     # Its own counts are not replaced by the page's examples.
     assert shown(order(app, "next"), "presenter")["title"] == "3 of 3 · Grow"
     assert shown(order(app, "next"), "presenter")["link"] == 3
-    assert shown(order(order(app, "back"), "back"), "player")["cue"]["step"] == 6
+    assert shown(order(order(app, "back"), "back"), "player-en")["cue"]["step"] == 6
 
 
 def test_an_ended_lecture_leaves_the_address_and_waits_on_its_page():
@@ -119,7 +119,7 @@ def test_a_refused_list_stays_in_its_box_and_a_damaged_one_is_named():
     app = run_page("lecture")
     app.text_area[0].set_value("/grow\n/nowhere").run()
     assert app.text_area[0].value == "/grow\n/nowhere"
-    assert "Line 2 does not lead to a page of this app." in words_on(app)
+    assert "Line 2: The link does not lead to a page of this app." in words_on(app)
     assert any("damaged" in text for text in words_on(run_page("lecture", lecture="abc", lecture_link=2)))
 
 

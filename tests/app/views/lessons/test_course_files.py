@@ -54,24 +54,27 @@ def test_an_edit_shows_at_once_however_the_editor_saves_it(folder):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "title is missing; aim is missing"),
+        ("", "title: This key is missing. aim: This key is missing."),
         (BARE + "oops", "not valid TOML"),
-        (BARE + 'titel = "x"', "titel is not a known key"),
-        (BARE + '[part]\ntext = "x"', "part must be a list, or a heading in double brackets"),
-        (BARE.replace('"Mine"', "3"), "title must be text in quotes"),
-        (BARE.replace("Mine", " "), "title is empty"),
+        (BARE + 'titel = "x"', "titel: There is no such key"),
+        (BARE + '[part]\ntext = "x"', "part: This must be a list, or a heading in double brackets"),
+        (BARE.replace('"Mine"', "3"), "title: This must be text in quotes"),
+        (BARE.replace("Mine", " "), "title: The text is empty"),
         (BARE.replace("Mine", "나무").encode("cp949"), "not saved as UTF-8"),
-        (BARE.replace("To learn.", r"$\frac12$"), "aim has a backslash inside double quotes"),
-        (BARE.replace("To learn.", r"$2 \times 2$"), "aim has a backslash inside double quotes"),
-        (BARE.replace("To learn.", "![a](b.png)"), "aim has an image"),
+        (BARE.replace("To learn.", r"$\frac12$"), "aim: There is a backslash inside double quotes"),
+        (BARE.replace("To learn.", r"$2 \times 2$"), "aim: There is a backslash inside double quotes"),
+        (BARE.replace("To learn.", "![a](b.png)"), "aim: An image is not allowed"),
         (BARE + "#" * files.MOST_BYTES, "larger than 200 kB"),
-        (A_LINK.format("/grwo"), "part 1, link, address names the page “grwo”"),
-        (A_LINK.format("/grow?data=upload"), "names the table “upload”"),
-        (A_PICTURE.format("/grow", "tree"), "picture needs a table"),
-        (A_PICTURE.format("/forest?data=iris", "tree"), "picture of an ensemble needs"),
-        (A_PICTURE.format("/grow?data=iris", "pie"), "picture, shows should be 'tree'"),
-        (A_QUESTION % "right = true", "question 1, option 2, why is missing"),
-        (A_QUESTION % 'why = "y"', "question 1 needs exactly one option with right = true"),
+        (A_LINK.format("/grwo"), "part 1, link, address: There is no page “grwo”"),
+        (A_LINK.format("/grow?data=upload"), "“upload” is not a built-in table"),
+        (A_PICTURE.format("/grow", "tree"), "picture: The address must name a table"),
+        (A_PICTURE.format("/forest?data=iris", "tree"), "picture: For an ensemble"),
+        (
+            A_PICTURE.format("/grow?data=iris", "pie"),
+            "picture, shows: This must be one of these values: 'tree'",
+        ),
+        (A_QUESTION % "right = true", "question 1, option 2, why: This key is missing"),
+        (A_QUESTION % 'why = "y"', "question 1: A question needs exactly one option"),
     ],
     ids=lambda value: str(value)[-30:],
 )
@@ -101,7 +104,7 @@ def test_the_manuals_example_shows_beside_a_broken_file_and_is_marked(folder):
     (folder / "mine.toml").write_text(EXAMPLE, "utf-8")
     (folder / "broken.toml").write_text("<b>")
     app = run_page("lessons", lesson="mine")
-    assert any("“broken.toml” is left out" in text for text in words_on(app))
+    assert any("“broken.toml” was not loaded" in text for text in words_on(app))
     assert app.get("plotly_chart")
     wrong, right = sorted(enumerate(load_course().entries["mine"].lesson.questions[0].options), key=_is_right)
     assert wrong[1].why in app.radio[0].set_value(wrong[0]).run().warning[0].value

@@ -17,19 +17,18 @@ def _answers() -> dict[str, str]:
 
 
 def name_of(question: LessonQuestion) -> str:
-    """The key under which a question's answer is kept. Editing the question changes it."""
+    """The key under which a question's answer is kept: its own, or else a digest of its text."""
     # Browsers hold keys made from exactly this text, so it must not follow the names of our classes.
     options = ", ".join(
         f"Option(text={option.text!r}, why={option.why!r}, right={option.right})"
         for option in question.options
     )
     text = f"(Question(ask={question.ask!r}, options=({options})),)"
-    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
+    return question.key or hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:12]
 
 
 def answer_to(question: LessonQuestion) -> int | None:
-    answers = _answers()
-    given = answers.get(name_of(question)) if answers else None
+    given = _answers().get(name_of(question))
     return next((place for place in range(len(question.options)) if str(place) == given), None)
 
 
@@ -38,7 +37,7 @@ def note_answer(question: LessonQuestion, place: int) -> None:
 
 
 def is_passed(entry: SyllabusEntry) -> bool:
-    """Whether the lesson has questions, and all are answered rightly."""
+    """Whether the lesson has questions, and all are answered correctly."""
     given = [(one, answer_to(one)) for one in entry.lesson.questions]
     return bool(given) and all(place is not None and one.options[place].right for one, place in given)
 

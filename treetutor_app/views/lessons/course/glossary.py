@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
+from treetutor.text.messages import Message, tr_data
 from treetutor_app.views.lessons.course.files import CourseRecord, Text
 
-LANGUAGES = {"ko": "Korean", "zh": "Chinese", "ja": "Japanese"}
+LANGUAGES = {"ko": Message("Korean"), "zh": Message("Chinese"), "ja": Message("Japanese")}
 _HIRAGANA_AS_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
@@ -25,7 +26,7 @@ class Term(CourseRecord):
 
     @property
     def names(self) -> list[str]:
-        return [self.name, self.ko, self.zh, self.ja, *self.also]
+        return [self.name, tr_data(self.name), self.ko, self.zh, self.ja, *self.also]
 
 
 class Glossary(CourseRecord):
@@ -40,7 +41,7 @@ def search(terms: Sequence[Term], query: str) -> list[Term]:
 
     def closeness(term: Term) -> int:
         names = [_folded(name) for name in term.names]
-        everything = "\n".join([*names, _folded(term.means)])
+        everything = "\n".join([*names, _folded(tr_data(term.means))])
         has_words = all(word in everything for word in words)
         return sum((wanted in names, any(wanted in name for name in names), has_words))
 

@@ -6,11 +6,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import Field, PlainValidator, model_validator
 
+from treetutor.text.messages import quoted, tr
 from treetutor_app.sitemap import HOME, LESSONS, PAGES
 from treetutor_app.state.catalogue import CATALOGUE
 from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
 from treetutor_app.state.sources import DATA
-from treetutor_app.views.lessons.course.files import CourseRecord, Text
+from treetutor_app.views.lessons.course.files import NOT_TEXT, CourseRecord, Text
 
 Shows = Literal["tree", "impurity", "gains", "thresholds", "regions", "errors"]
 
@@ -25,14 +26,16 @@ class Address(NamedTuple):
 def _address(text: object) -> Address:
     """Parse an address. It may be pasted whole from the address bar: the server's name is ignored."""
     if not isinstance(text, str):
-        raise ValueError("must be text in quotes")
+        raise ValueError(str(NOT_TEXT))
     parts = urlsplit(text.strip())
     page, choices = parts.path.rstrip("/").rpartition("/")[2] or HOME, dict(parse_qsl(parts.query))
     if page not in PAGES or page == LESSONS:
         others = ", ".join(path for path in PAGES if path != LESSONS)
-        raise ValueError(f"names the page “{page}”, which is not one of {others}")
+        raise ValueError(
+            tr("There is no page {page}. Use one of these: {pages}.", page=quoted(page), pages=others)
+        )
     if DATA.name in choices and choices[DATA.name] not in CATALOGUE:
-        raise ValueError(f"names the table “{choices[DATA.name]}”, which is not a built-in one")
+        raise ValueError(tr("{table} is not a built-in table.", table=quoted(choices[DATA.name])))
     return Address(page, choices)
 
 
@@ -47,9 +50,9 @@ class LessonPicture(CourseRecord):
     @model_validator(mode="after")
     def _can_be_drawn(self) -> Self:
         if DATA.name not in self.address.choices:
-            raise ValueError("needs a table: add data=… to its address")
+            raise ValueError(tr("The address must name a table with `data=`."))
         if self.address.page in ENSEMBLE_PAGES and self.shows not in ("regions", "errors"):
-            raise ValueError('of an ensemble needs shows = "regions" or "errors"')
+            raise ValueError(tr("For an ensemble, `shows` must be `regions` or `errors`."))
         return self
 
 
@@ -74,15 +77,18 @@ class Option(CourseRecord):
 
 
 class LessonQuestion(CourseRecord):
+    """A question with one correct option. With a `key`, its answers outlast a change of wording."""
+
+    key: str = ""
     ask: Text
     options: tuple[Option, ...] = Field(alias="option")
 
     @model_validator(mode="after")
     def _has_one_answer(self) -> Self:
         if len({option.text for option in self.options}) < max(len(self.options), 2):
-            raise ValueError("needs two or more options, all different")
+            raise ValueError(tr("A question needs two or more options, all different."))
         if sum(option.right for option in self.options) != 1:
-            raise ValueError("needs exactly one option with right = true")
+            raise ValueError(tr("A question needs exactly one option with `right = true`."))
         return self
 
 

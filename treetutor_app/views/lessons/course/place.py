@@ -29,8 +29,8 @@ class _WorkState:
 
 
 def _work_state() -> _WorkState:
-    build_state: _WorkState = st.session_state.setdefault("own_work", _WorkState())
-    return build_state
+    state: _WorkState = st.session_state.setdefault("own_work", _WorkState())
+    return state
 
 
 def _set_aside() -> list[Address]:
@@ -57,15 +57,15 @@ def leave() -> None:
 
 def note_arrival(before: Mapping[str, str]) -> None:
     """Record where the visitor is, and set aside any uploads or edits that a lesson's link has replaced."""
-    build_state, made, at_hand = _work_state(), _manual_edits(before), _manual_edits(link.values())
+    state, made, at_hand = _work_state(), _manual_edits(before), _manual_edits(link.values())
     if made and made != at_hand and LESSON.get():
         others = [work for work in _set_aside() if _manual_edits(work.choices) != made]
-        latest = Address(build_state.page, _outside_course(before))
+        latest = Address(state.page, _outside_course(before))
         tab_memory.tab_storage()["set_aside"] = [latest, *others][:_MOST_SET_ASIDE]
     if link.current_page() != LESSONS:
-        build_state.page = link.current_page()
-    if FOLLOWED.get() or LESSON.get() != build_state.lesson:
-        build_state.lesson, build_state.followed = LESSON.get(), FOLLOWED.get()
+        state.page = link.current_page()
+    if FOLLOWED.get() or LESSON.get() != state.lesson:
+        state.lesson, state.followed = LESSON.get(), FOLLOWED.get()
 
 
 def last_followed() -> int | None:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from treetutor.text.messages import quoted, tr, tr_data
 from treetutor_app.views.lessons.course import files
 from treetutor_app.views.lessons.course.files import CONTENTS, GLOSSARY, CourseFileError
 from treetutor_app.views.lessons.course.glossary import Glossary, Term
@@ -23,7 +24,11 @@ class SyllabusEntry:
 
     @property
     def title(self) -> str:
-        return f"Lesson {self.number}: {self.lesson.title}"
+        return tr("Lesson {number}: {title}", number=self.number, title=tr_data(self.lesson.title))
+
+    @property
+    def short_title(self) -> str:
+        return tr("Lesson {number}", number=self.number)
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,12 @@ def load_course() -> Course:
             terms.update({term.name.casefold(): term for term in files.read(path, Glossary).terms})
             return
         if slug == CONTENTS:
-            raise CourseFileError(path.name, "that name is kept for the list of lessons")
+            raise CourseFileError(path.name, tr("That name is reserved for the list of lessons."))
         if slug in found and found[slug][1].parent == path.parent:
-            raise CourseFileError(path.name, f"apart from its number it is named as “{found[slug][1].name}”")
+            cause = tr(
+                "Apart from its number, it has the same name as {file}.", file=quoted(found[slug][1].name)
+            )
+            raise CourseFileError(path.name, cause)
         place = float(number) if number else found[slug][0] if slug in found else float("inf")
         found[slug] = place, path, files.read(path, Lesson)
 
