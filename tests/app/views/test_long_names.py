@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from treetutor.player.by_hand.rows import node_rows_table
 
 from pruning.tables import builtin
 from treetutor.data.encoded import encode
@@ -22,7 +23,6 @@ from treetutor.explain.working import Working
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
-from treetutor.player.by_hand.rows import node_rows_table
 from treetutor.tree.conditions import Condition
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.errors import confusion_matrix
