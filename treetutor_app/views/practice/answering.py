@@ -7,7 +7,9 @@ import streamlit as st
 from treetutor.teaching.exercises import Mark, Question
 from treetutor.teaching.exercises.answer_parsing import LONGEST_ANSWER
 from treetutor.teaching.exercises.attempts import Attempt, QuestionProgress, QuestionResult
-from treetutor.text.markup import collapsible, heading, lines, say, strong, tagged
+from treetutor.teaching.exercises.checking import CORRECT, answer_sentence
+from treetutor.text.markup import collapsible, heading, lines, tagged
+from treetutor.text.messages import quoted, rich, sentences, tr
 from treetutor_app.views.practice.choosing import OpenExercise, next_exercise
 from treetutor_app.views.practice.focus import focus_on
 from treetutor_app.widgets.controls import escape_label, show_text
@@ -19,8 +21,10 @@ def question_card(choice: OpenExercise, attempt: Attempt) -> None:
     question, progress = steps[place - 1], attempt.progress_by_question[-1]
     with st.container(border=True, key="practice-card", gap="xsmall"):
         # In a whole tree, the number of questions would tell how many splits there are.
-        is_counted = steps == choice.exercise.questions
-        show_text(f"Question {place} of {len(steps)}" if is_counted else f"Question {place}", "aside")
+        if steps == choice.exercise.questions:
+            show_text(tr("Question {number} of {total}", number=place, total=len(steps)), "aside")
+        else:
+            show_text(tr("Question {number}", number=place), "aside")
         show_text(question.prompt, "lead")
         if progress.result:
             _outcome(question, progress)
@@ -36,9 +40,9 @@ def question_card(choice: OpenExercise, attempt: Attempt) -> None:
         focus_on(target, f"{place}-{bool(progress.result)}")
     if progress.result:
         if progress.result == QuestionResult.SHOWN:
-            worked = lines(heading("The working"), question.working)
+            worked = lines(heading(tr("Worked solution")), question.working)
         else:
-            worked = collapsible("The working", question.working)
+            worked = collapsible(tr("Worked solution"), question.working)
         show_working(tagged("div", worked), "practice-working")
 
 
@@ -48,14 +52,14 @@ def _entry(question: Question, progress: QuestionProgress, key: str) -> None:
 
     with st.form(f"{key}.form", border=False), st.container(horizontal=True, vertical_alignment="center"):
         st.text_input(
-            "Your answer",
+            tr("Your answer"),
             key=key,
-            placeholder="A number or a calculation",
+            placeholder=tr("A number or a calculation"),
             max_chars=LONGEST_ANSWER,
             autocomplete="off",
             label_visibility="collapsed",
         )
-        st.form_submit_button("Check", type="primary", on_click=submit)
+        st.form_submit_button(tr("Check", context="verb"), type="primary", on_click=submit)
     if question.allowance:
         show_text(question.allowance, "aside")
 
@@ -70,35 +74,32 @@ def _options(question: Question, progress: QuestionProgress, key: str) -> None:
 
 def _feedback(question: Question, progress: QuestionProgress) -> None:
     if verdict := progress.verdict:
-        is_wrong = verdict.mark == Mark.WRONG
-        show_text(
-            say("You said “{}”. {}", progress.typed, verdict.message) if is_wrong else verdict.message,
-            "problem",
-        )
+        echo = tr("You answered {answer}.", answer=quoted(progress.typed))
+        show_text(sentences(echo if verdict.mark == Mark.WRONG else "", verdict.message), "problem")
     for number, hint in enumerate(question.hints[: progress.n_hints], 1):
-        show_text(say("{} {}", strong(f"Hint {number}."), hint), "notice")
+        show_text(sentences(rich("**Hint {number}.**", number=number), hint), "notice")
 
 
 def _help_buttons(choice: OpenExercise, question: Question, progress: QuestionProgress) -> None:
     # The hints are not counted: a leaf has fewer than a split.
-    label = "Another hint" if progress.n_hints else "Hint"
+    label = tr("Another hint") if progress.n_hints else tr("Hint")
     with st.container(horizontal=True):
         st.button(
-            label if progress.n_hints < len(question.hints) else "Show the working",
+            label if progress.n_hints < len(question.hints) else tr("Show the solution"),
             "practice-help",
             on_click=partial(progress.ask_for_help, question),
         )
         st.button(
-            "Another exercise", "practice-skip", type="tertiary", on_click=partial(next_exercise, choice)
+            tr("Another exercise"), "practice-skip", type="tertiary", on_click=partial(next_exercise, choice)
         )
 
 
 def _outcome(question: Question, progress: QuestionProgress) -> None:
-    answer = say("The answer is {}.", strong(question.answer_text))
+    answer = answer_sentence(question)
     if progress.result == QuestionResult.SHOWN:
         show_text(answer, "notice")
     elif progress.verdict is None:  # answered before a reload
-        show_text(say("{} {}", strong("Right."), answer), "success")
+        show_text(sentences(CORRECT.rich(), answer), "success")
     else:
         show_text(progress.verdict.message, "success")
 
@@ -106,11 +107,10 @@ def _outcome(question: Question, progress: QuestionProgress) -> None:
 def _next_button(choice: OpenExercise, attempt: Attempt) -> None:
     n_questions = len(choice.exercise.steps)
     if len(attempt.progress_by_question) < n_questions:
-        st.button(
-            "Next question", "practice-next", type="primary", on_click=partial(attempt.move_on, n_questions)
-        )
+        move_on = partial(attempt.move_on, n_questions)
+        st.button(tr("Next question"), "practice-next", type="primary", on_click=move_on)
         return
     at_once = sum(progress.result == QuestionResult.AT_ONCE for progress in attempt.progress_by_question)
-    score = strong(f"{at_once} of {n_questions}")
-    show_text(say("That was the last question. You had {} right on the first try.", score))
-    st.button("Next exercise", "practice-next", type="primary", on_click=partial(next_exercise, choice))
+    score = rich("You answered **{n} of {total}** correctly on the first try.", n=at_once, total=n_questions)
+    show_text(sentences(tr("That was the last question."), score))
+    st.button(tr("Next exercise"), "practice-next", type="primary", on_click=partial(next_exercise, choice))

@@ -9,6 +9,7 @@ import streamlit as st
 from treetutor.data.table import Table
 from treetutor.teaching.exercises import TOPICS, Exercise, ExerciseError, make_exercise
 from treetutor.teaching.worksheets.variants import MOST_SEED
+from treetutor.text.messages import Message, sentences, tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.state.link import Bounded, Param, one_of
@@ -17,7 +18,7 @@ from treetutor_app.widgets.controls import bounds, param_args, pick, show_text
 from treetutor_app.widgets.sidebar.choices import chosen_data
 
 _MOST_NUMBERS_TRIED = 8
-_ROWS = {"generated": "A new table each time", "table": "A built-in table or my own"}
+_ROWS = {"generated": Message("A new table each time"), "table": Message("A built-in or uploaded table")}
 
 TOPIC = Param("topic", "entropy", one_of(TOPICS))
 SEED = Param("practice_seed", 1, Bounded(0, MOST_SEED))
@@ -37,29 +38,27 @@ class OpenExercise(NamedTuple):
     @property
     def key(self) -> str:
         """A digest of the exercise. On a small table two seeds may give the same one."""
-        exercise = self.exercise
-        prompts = [step.prompt.text for step in exercise.steps]
-        return digest(exercise.topic, exercise.frame.to_numpy().tolist(), exercise.statement.text, prompts)
+        return self.exercise.digest(self.data.table.name if self.data else None)
 
 
 def chosen_exercise() -> OpenExercise:
     """Show the sidebar and give its exercise. Stops the page if the table does not suit the topic."""
     topic, seed = TOPIC.get(), SEED.get()
     with st.sidebar:
-        pick("Topic", TOPIC, TOPICS, topic)
+        pick(tr("Topic"), TOPIC, TOPICS, topic)
         st.number_input(
-            "Exercise number",
-            help="The same number always gives the same exercise.",
+            tr("Exercise number"),
+            help=tr("The same number always gives the same exercise."),
             **bounds(SEED),
             **param_args(SEED),
         )
-        st.radio("Work on", list(_ROWS), format_func=_ROWS.__getitem__, **param_args(ON))
+        st.radio(tr("Practise with"), list(_ROWS), format_func=lambda rows: str(_ROWS[rows]), **param_args(ON))
     data = chosen_data() if ON.get() == "table" else None
     try:
         return _choice(topic, seed, data)
     except ExerciseError as error:
-        show_text(f"{error} Choose another table or topic in the sidebar.", "problem")
-        st.button("Use a generated table", on_click=ON.set, args=("generated",))
+        show_text(sentences(str(error), tr("Choose another table or topic in the sidebar.")), "problem")
+        st.button(tr("Use a generated table"), on_click=ON.set, args=("generated",))
     link.publish()
     st.stop()
 
@@ -72,7 +71,7 @@ def next_exercise(after: OpenExercise) -> None:
             if _choice(after.exercise.topic, seed, after.data).key != after.key:
                 SEED.set(seed)
                 return
-    st.toast("This table has no other exercise on this topic. Choose another, or a new table each time.")
+    st.toast(tr("This table has no other exercise on this topic. Choose another table or topic."))
 
 
 def _choice(topic: str, seed: int, data: LoadedTable | None) -> OpenExercise:

@@ -7,6 +7,7 @@ import streamlit as st
 from treetutor.teaching.exercises import TOPICS
 from treetutor.teaching.exercises.attempts import Attempt, QuestionResult, decode_attempt, encode_attempt
 from treetutor.text.markup import TableRow, table
+from treetutor.text.messages import Message, tr
 from treetutor.text.numbers import format_count
 from treetutor_app.state.browser_memory import forget_button, keep_in_browser
 from treetutor_app.views.practice.choosing import OpenExercise
@@ -14,9 +15,9 @@ from treetutor_app.widgets.controls import show_text
 
 _NAME, _KEY = "practice", "practice.attempts"
 _COLUMNS = {
-    QuestionResult.AT_ONCE: "First try",
-    QuestionResult.WITH_HELP: "Helped",
-    QuestionResult.SHOWN: "Shown",
+    QuestionResult.AT_ONCE: Message("First try"),
+    QuestionResult.WITH_HELP: Message("With help"),
+    QuestionResult.SHOWN: Message("Solution shown"),
 }
 
 
@@ -51,10 +52,10 @@ def show_tally() -> None:
         for progress in attempt.progress_by_question
     )
     counts = {topic: [results[topic, result] for result in _COLUMNS] for topic in TOPICS}
-    rows = [TableRow([TOPICS[topic], *map(format_count, row)]) for topic, row in counts.items() if any(row)]
+    rows = [TableRow([str(TOPICS[topic]), *map(format_count, row)]) for topic, row in counts.items() if any(row)]
     if not rows:
         return
     with st.sidebar:
-        show_text("Your answers", "title")
-        st.html(f'<div class="tally">{table(["", *_COLUMNS.values()], rows).html}</div>')
+        show_text(tr("Your answers"), "title")
+        st.html(f'<div class="tally">{table(["", *map(str, _COLUMNS.values())], rows).html}</div>')
     forget_button(_NAME, _attempts().clear)

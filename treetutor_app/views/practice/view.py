@@ -2,9 +2,8 @@
 
 import streamlit as st
 
-from treetutor.teaching.exercises import TOPICS
 from treetutor.text.markup import tagged
-from treetutor.text.messages import tr
+from treetutor.text.messages import Message, tr
 from treetutor_app.views.practice.answering import question_card
 from treetutor_app.views.practice.choosing import OpenExercise
 from treetutor_app.views.practice.record import attempt_at
@@ -29,9 +28,8 @@ def practice_tabs(choice: OpenExercise) -> None:
 def _exercise(choice: OpenExercise) -> None:
     exercise, attempt = choice.exercise, attempt_at(choice)
     with st.container(key="practice-topic"):
-        show_text(
-            f"{TOPICS[exercise.topic]}, exercise {exercise.seed}. Other topics are in the menu.", "aside"
-        )
+        place = Message("{topic}, exercise {number}. Other topics are in the sidebar.")
+        show_text(place.tr(topic=exercise.title, number=str(exercise.seed)), "aside")
     show_working(tagged("div", exercise.statement), "practice-statement")
     given, asked = st.columns(2, gap="medium")
     with given:

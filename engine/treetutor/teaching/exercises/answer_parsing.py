@@ -8,7 +8,8 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from treetutor.data.parsing.values.numbers import read_numbers
-from treetutor.teaching.exercises.arithmetic import UnreadableError, evaluate
+from treetutor.teaching.exercises.arithmetic import HOW_TO_ANSWER, UnreadableError, evaluate
+from treetutor.text.messages import tr
 
 # Room for a gain over three branches, written out in full.
 LONGEST_ANSWER = 300
@@ -52,10 +53,10 @@ class TypedNumber(NamedTuple):
 def possible_values(typed: str) -> list[TypedNumber]:
     """Every value that the text could mean: 1,234 and 2·3 have two. Raises UnreadableError if none."""
     if len(typed) > LONGEST_ANSWER:
-        raise UnreadableError(f"An answer can have up to {LONGEST_ANSWER} characters.")
+        raise UnreadableError(tr("An answer can have up to {n} characters.", n=LONGEST_ANSWER))
     text = _AROUND.sub("", _plain(typed)).strip()
     if not text:
-        raise UnreadableError("Type a number or a calculation, such as 0.25 or 1/4 or ln(9)/2.")
+        raise UnreadableError(HOW_TO_ANSWER.tr())
     numbers = [one.as_percent if text.endswith("%") else one for one in _number(text.removesuffix("%"))]
     if numbers and "·" not in text:
         return numbers

@@ -4,6 +4,9 @@ import math
 import re
 from collections.abc import Callable
 
+from treetutor.text.messages import Message, quoted, sentences, tr
+
+HOW_TO_ANSWER = Message("Type a number or a calculation, such as 0.25 or 1/4 or ln(9)/2.")
 _DEEPEST = 40
 # A logarithm takes its base along, from log_2, log_{2} or log_e; and from log2 if more is to come.
 _TOKEN = re.compile(
@@ -26,9 +29,9 @@ def evaluate(text: str) -> float:
     try:
         return _finite(_Calculation(_TOKEN.findall(text)).whole())
     except ZeroDivisionError:
-        raise UnreadableError("That divides by 0.") from None
+        raise UnreadableError(tr("Your calculation divides by 0.")) from None
     except OverflowError:
-        raise UnreadableError("That is too large to work out.") from None
+        raise UnreadableError(tr("A number is too large to calculate with.")) from None
 
 
 class _Calculation:
@@ -64,7 +67,7 @@ class _Calculation:
     def _signed(self, unsigned: Callable[[], float]) -> float:
         self._depth += 1
         if self._depth > _DEEPEST:
-            raise UnreadableError("That has too many brackets inside one another.")
+            raise UnreadableError(tr("There are too many brackets inside one another."))
         sign = self._take("+", "-")
         value = self._signed(unsigned) if sign else unsigned()
         self._depth -= 1
@@ -95,7 +98,7 @@ class _Calculation:
         if name.startswith("pow"):
             arguments = self._arguments(2)
             if len(arguments) < 2:
-                raise UnreadableError(f"“{name}” needs two numbers, as in {name}(2, 3).")
+                raise UnreadableError(tr("A power needs two numbers, as in {example}.", example=f"{name}(2, 3)"))
             return _raised(*arguments)
         return self._logarithm(name)
 
@@ -104,15 +107,15 @@ class _Calculation:
             arguments = self._arguments(2) if self._next == "(" else []
             if len(arguments) < 2:
                 raise UnreadableError(
-                    f"Books use “{name}” for different bases. Say which: log2(…), ln(…) or log10(…)."
+                    tr("Books use {name} for different bases. Type log2(…), ln(…) or log10(…).", name=quoted(name))
                 )
             return _log(*arguments)
         written_base = name.removeprefix("log").strip("_() ")
         if name not in _BASES and not re.fullmatch(r"e|\d+\.?\d*|\.\d+", written_base):
-            raise UnreadableError(f"“{written_base}” is no base for a logarithm.")
+            raise UnreadableError(tr("{text} cannot be the base of a logarithm.", text=quoted(written_base)))
         is_bracketed, value = self._next == "(", self._argument()
         if self._next == "/" and not is_bracketed:
-            raise UnreadableError("Use brackets to show what the logarithm is of: ln(9/2) is not ln(9)/2.")
+            raise UnreadableError(tr("Use brackets after a logarithm, because ln(9/2) is not ln(9)/2."))
         return _log(value, _BASES.get(name) or (math.e if written_base == "e" else float(written_base)))
 
     def _argument(self) -> float:
@@ -126,7 +129,7 @@ class _Calculation:
         while len(values) < most and self._take(";"):
             values.append(self._sum())
         if not self._take(")"):
-            raise UnreadableError("A bracket is not closed.") if self._next == _END else self._out_of_place()
+            raise self._out_of_place() if self._next else UnreadableError(tr("A bracket is not closed."))
         return values
 
     @property
@@ -139,15 +142,13 @@ class _Calculation:
     def _out_of_place(self) -> UnreadableError:
         token = self._next
         if token == _END:
-            return UnreadableError("A number is missing at the end.")
+            return UnreadableError(tr("A number is missing at the end."))
         if token == ")":
-            return UnreadableError("A bracket closes too early, or was never opened.")
+            return UnreadableError(tr("A bracket closes too early, or was never opened."))
         if _NUMBER.fullmatch(token):
-            return UnreadableError(f"A sign such as × or + is missing before {token}.")
-        return UnreadableError(
-            f"“{token.replace(';', ',')}” cannot be worked out there. "
-            "Type a number or a calculation, such as 0.25 or 1/4 or ln(9)/2."
-        )
+            return UnreadableError(tr("A sign such as × or + is missing before {number}.", number=token))
+        problem = tr("{text} cannot be read at that place.", text=quoted(token.replace(";", ",")))
+        return UnreadableError(sentences(problem, HOW_TO_ANSWER.tr()).text)
 
 
 def _is_name(token: str) -> bool:
@@ -156,20 +157,20 @@ def _is_name(token: str) -> bool:
 
 def _log(value: float, base: float) -> float:
     if value < 0:
-        raise UnreadableError("A negative number has no logarithm.")
+        raise UnreadableError(tr("A negative number has no logarithm."))
     if _finite(base) <= 0 or base == 1:
-        raise UnreadableError("The base of a logarithm must be above 0, and not 1.")
+        raise UnreadableError(tr("The base of a logarithm must be greater than 0, and not 1."))
     return (math.log(value) if value else -math.inf) / math.log(base)
 
 
 def _raised(base: float, exponent: float) -> float:
     power: float | complex = _finite(base) ** _finite(exponent)
     if isinstance(power, complex):
-        raise UnreadableError("That takes a root of a negative number.")
+        raise UnreadableError(tr("Your calculation takes the root of a negative number."))
     return power
 
 
 def _finite(value: float) -> float:
     if not math.isfinite(value):
-        raise UnreadableError("That has no finite value. Is there a logarithm of 0 in it?")
+        raise UnreadableError(tr("The result is not finite. Does your calculation take the logarithm of 0?"))
     return value

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from treetutor.teaching.exercises.answer_parsing import TypedNumber, possible_values
 from treetutor.teaching.exercises.arithmetic import UnreadableError
 from treetutor.teaching.exercises.records import Question, Slip
-from treetutor.text.markup import NOTHING, RichText, joined, say, strong
+from treetutor.text.markup import NOTHING, RichText, as_rich_text
+from treetutor.text.messages import Message, rich, sentences
 from treetutor.text.numbers import format_number
 
 # A slip is named only this near to its figure, as a share of the tolerance. The stated tolerance is
@@ -14,6 +15,7 @@ from treetutor.text.numbers import format_number
 _SLIP_REACH = 0.5
 _NEAR_MISS = 3
 _DUST = 1e-9
+CORRECT, _NOT_CORRECT = Message("**Correct.**"), Message("**Not correct.**")
 
 
 class Mark(Enum):
@@ -37,7 +39,7 @@ def check(question: Question, typed: str) -> Verdict:
     try:
         readings = possible_values(typed)
     except UnreadableError as error:
-        return Verdict(Mark.UNREADABLE, say("{}", str(error)))
+        return Verdict(Mark.UNREADABLE, as_rich_text(str(error)))
     if question.is_share:
         # No share is above 1, so that is a percentage without its sign, unless it is a count given in error.
         counts = [slip.value for slip in question.slips if slip.name == "count"]
@@ -45,20 +47,19 @@ def check(question: Question, typed: str) -> Verdict:
     verdicts = {reading: _check_number(question, question.answer, reading) for reading in readings}
     reading, verdict = max(verdicts.items(), key=lambda one: (one[1].mark == Mark.RIGHT, bool(one[1].slips)))
     if reading.is_worked_out and verdict.mark == Mark.WRONG:
-        return verdict._replace(
-            message=say("Its value is {}. {}", format_number(reading.value), verdict.message)
-        )
+        value = rich("Your calculation gives {value}.", value=format_number(reading.value))
+        return verdict._replace(message=sentences(value, verdict.message))
     return verdict
 
 
 def _check_choice(question: Question, chosen: str) -> Verdict:
     if chosen not in question.options:
-        return Verdict(Mark.UNREADABLE, say("Choose one of the answers."))
+        return Verdict(Mark.UNREADABLE, rich("Choose one of the answers."))
     if chosen == question.answer:
         return _right(question)
     for alternative in question.alternatives:
         if chosen == alternative.value:
-            return Verdict(Mark.RIGHT, joined([strong("Right."), alternative.remark], " "))
+            return Verdict(Mark.RIGHT, sentences(CORRECT.rich(), alternative.remark))
     return _wrong([slip for slip in question.slips if slip.value == chosen])
 
 
@@ -66,21 +67,21 @@ def _check_number(question: Question, answer: float, reading: TypedNumber) -> Ve
     value, tolerance = reading.value, question.tolerance
     if any(low <= value < high for low, high in question.spans):
         low, high = question.spans[0]
-        return _right(question, NOTHING if low <= value < high else say("Your cut ties with that one."))
+        return _right(question, NOTHING if low <= value < high else rich("Your threshold has the same gain."))
     reach = min(tolerance, _SLIP_REACH * tolerance + reading.rounding)
     explaining = [slip for slip in question.slips if _is_within(value, float(slip.value), reach)]
     if not question.spans and _is_within(value, answer, tolerance):
         # A slip can move a small figure by less than the tolerance, yet by more than rounding would.
         hidden = [slip for slip in explaining if _is_within(value, float(slip.value), reading.rounding)]
         if hidden and not _is_within(value, answer, reach):
-            caution = say("It is near enough to count, but look again. {}", hidden[0].message)
+            caution = sentences(rich("Your answer is close enough, but check your method."), hidden[0].message)
             return _right(question, caution)._replace(slips=tuple(slip.name for slip in hidden))
         return _right(question)
     for alternative in question.alternatives:
         if _is_within(value, float(alternative.value), min(tolerance, reading.rounding)):
             return _right(question, alternative.remark)
     if not explaining and _is_within(value, answer, _NEAR_MISS * tolerance):
-        message = say("{} Check the arithmetic, and keep three decimals at each step.", strong("Close."))
+        message = rich("**Almost correct.** Check your calculation, and keep three decimals at each step.")
         return Verdict(Mark.WRONG, message)
     return _wrong(sorted(explaining, key=lambda slip: abs(value - float(slip.value))))
 
@@ -89,17 +90,16 @@ def _is_within(value: float, wanted: float, reach: float) -> bool:
     return abs(value - wanted) <= reach * (1 + _DUST) + _DUST * 1e-3 * abs(wanted)
 
 
+def answer_sentence(question: Question) -> RichText:
+    return rich("The answer is **{answer}**.", answer=question.answer_text)
+
+
 def _right(question: Question, remark: RichText = NOTHING) -> Verdict:
-    message = say("{} The answer is {}.", strong("Right."), strong(question.answer_text))
-    return Verdict(Mark.RIGHT, joined([message, remark], " "))
+    return Verdict(Mark.RIGHT, sentences(CORRECT.rich(), answer_sentence(question), remark))
 
 
 def _wrong(slips: list[Slip]) -> Verdict:
     """The verdict on a wrong answer. It names every slip that gives the same figure."""
-    if not slips:
-        return Verdict(Mark.WRONG, say("{} Try again, or take a hint.", strong("Not right.")))
-    messages = list(dict.fromkeys(slip.message for slip in slips))
-    explained = joined(messages, " Another slip gives the same. ")
-    return Verdict(
-        Mark.WRONG, say("{} {}", strong("Not right."), explained), tuple(slip.name for slip in slips)
-    )
+    first, *others = dict.fromkeys(slip.message for slip in slips) or [rich("Try again, or ask for a hint.")]
+    also = (sentences(rich("Another mistake gives the same answer."), other) for other in others)
+    return Verdict(Mark.WRONG, sentences(_NOT_CORRECT.rich(), first, *also), tuple(slip.name for slip in slips))

@@ -12,16 +12,18 @@ from treetutor.pruning.settings import Pruning
 from treetutor.pruning.working import LinkStrength, WeakestLink, node_from
 from treetutor.teaching.exercises import decisions
 from treetutor.teaching.exercises.exercise_data import ExerciseData
-from treetutor.teaching.exercises.node_questions import tied_for
-from treetutor.teaching.exercises.records import Alternative, ExerciseError, Problem, Question
-from treetutor.teaching.exercises.slips import lost_sign, slip
-from treetutor.teaching.exercises.small_trees import CART_TREE, node_name
+from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.node_questions import listing, tied_for
+from treetutor.teaching.exercises.records import Alternative, ExerciseError, Problem, Question, Slip
+from treetutor.teaching.exercises.slips import advised, lost_sign
+from treetutor.teaching.exercises.small_trees import CART_TREE, node_key, node_name
 from treetutor.teaching.exercises.tolerances import ROUNDING, round_up_tolerance
-from treetutor.text.markup import TableRow, lines, listed, paragraph, say, strong, table
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.text.markup import TableRow, lines, paragraph, table
+from treetutor.text.messages import rich, tr
+from treetutor.text.numbers import format_count, format_number
 from treetutor.tree.tree import Tree
 
-# This α cuts only the subtrees that save no error, which leaves the first tree of CART's sequence.
+# This α prunes only the subtrees that save no error, which leaves the first tree of CART's sequence.
 _FREE_CUTS = Pruning("cost_complexity", risk="errors", ccp_alpha=1e-9)
 _TOLERANCE = round_up_tolerance(3 * ROUNDING)
 
@@ -29,32 +31,30 @@ _TOLERANCE = round_up_tolerance(3 * ROUNDING)
 def cost_complexity(material: ExerciseData, rng: np.random.Generator) -> Problem:
     start = learn(material.table, CART_TREE, _FREE_CUTS)
     if start.tree.n_leaves < 3:
-        raise ExerciseError(
-            "These rows grow a tree with only one link that saves errors, so none is weakest."
-        )
+        raise ExerciseError(tr("The tree for these rows has too few useful splits to compare weakest links."))
     number = len(start.steps) - 1
     alpha = _alpha_near(_weakest(PruningDecision(start, number)).link.strength, rng)
     learned = learn(material.table, CART_TREE, replace(_FREE_CUTS, ccp_alpha=alpha), grown=start)
     decision = PruningDecision(learned, number)
     tree, numbers = decision.tree, _weakest(decision)
     links = sorted([numbers.link, *numbers.rivals], key=lambda link: link.node)
-    statement = paragraph(
-        "The tree was grown on these rows. The risk R is a number of training errors divided by all {}. "
-        "For a node t, g(t) is the risk that cutting its subtree adds, for each leaf that this removes.",
-        counted(tree.weight(0), "row"),
+    statement = rich(
+        "The tree was grown on these {n} rows. The risk R is the number of training errors divided by {n}. "
+        "If the subtree at a node t is replaced with a leaf, g(t) is the increase in R divided by the "
+        "decrease in the number of leaves.",
+        n=tree.weight(0),
     )
-    questions = (
-        *(_strength(tree, link) for link in links),
-        _weakest_question(decision, links),
-        decisions.cut_question(
-            decision,
-            say("At {}, is the weakest link cut to a leaf, or kept?", strong(f"α = {format_count(alpha)}")),
-            say("α is the price of a leaf. A link is cut unless its g is above α."),
-            comparison_caption(decision),
-        ),
+    rule = rich("α is the cost of one leaf. The subtree is pruned if g(t) ≤ α.")
+    outcome = replace(
+        decisions.decision_question(decision, rule, comparison_caption(decision)),
+        key=make_key("cost-complexity.decision", alpha),
+        prompt=rich("With **α = {alpha}**, is the subtree at the weakest link pruned or kept?", alpha=alpha),
     )
+    questions = (*(_strength(tree, link) for link in links), _weakest_question(decision, links), outcome)
+    key = make_key("cost-complexity.statement", tree.weight(0))
+    problem = decisions.problem_about(decision, key, material.frame, paragraph(statement), *questions)
     # Which node is judged is one of the questions.
-    return replace(decisions.problem_about(decision, material.frame, statement, questions), judged_node=None)
+    return replace(problem, judged_node=None)
 
 
 def _weakest(decision: PruningDecision) -> WeakestLink:
@@ -77,44 +77,34 @@ def _name(tree: Tree, link: LinkStrength) -> str:
 def _strength(tree: Tree, link: LinkStrength) -> Question:
     n_rows, name, strength = tree.weight(0), _name(tree, link), link.strength
     as_leaf, as_subtree = (round(risk * n_rows) for risk in (link.risk_as_leaf, link.risk_as_subtree))
-    added = link.risk_as_leaf - link.risk_as_subtree
-    by_all = f"Divide the errors by all {format_count(n_rows)} rows."
-    counts = say(
-        "As a leaf the node makes {}. Its subtree makes {}, with {} leaves.",
-        counted(as_leaf, "error"),
-        format_count(as_subtree),
-        format_count(link.n_leaves),
+    added, node = link.risk_as_leaf - link.risk_as_subtree, node_from(tree, link.node)
+    rule = rich("Subtract R of the subtree from R of the leaf. Divide by the subtree's number of leaves minus 1.")
+    counts = rich(
+        "The number of errors is {as_leaf} with one leaf, and {as_subtree} with the subtree's {n} leaves.",
+        as_leaf=as_leaf,
+        as_subtree=as_subtree,
+        n=link.n_leaves,
     )
+    in_errors = strength * n_rows
     return Question(
-        f"g of {name}",
-        say("What is g(t) for the node that tests {}?", strong(name)),
+        make_key("cost-complexity.g", node_key(tree, node)),
+        tr("g of {node}", node=name),
+        rich("What is g(t) for the node **{node}**?", node=name),
         strength,
-        (
-            say(
-                "Subtract the subtree's risk from the leaf's, and divide by the number of its leaves minus 1."
-            ),
-            counts,
-        ),
-        lines(paragraph("{}", counts), link_working(as_leaf, as_subtree, link.n_leaves, n_rows)),
+        (rule, counts),
+        lines(paragraph(counts), link_working(as_leaf, as_subtree, link.n_leaves, n_rows)),
         _TOLERANCE,
         slips=(
-            lost_sign(strength, "Subtract the subtree's risk from the leaf's."),
-            slip("count", strength * n_rows, "That is in errors. {}", by_all),
-            slip(
-                "node-rows",
-                strength * n_rows / tree.weight(node_from(tree, link.node)),
-                "That divides by the node's own rows. {}",
-                by_all,
+            lost_sign(strength, rule),
+            *advised(
+                rich("Divide the errors by all {n} rows.", n=n_rows),
+                Slip("count", in_errors, rich("That uses the number of errors as R.")),
+                Slip("node-rows", in_errors / tree.weight(node), rich("That divides by the rows of this node.")),
             ),
-            slip(
-                "all-leaves",
-                added / link.n_leaves,
-                "That divides by all the subtree's leaves. One leaf remains, so divide by one fewer.",
-            ),
-            slip(
-                "not-divided",
-                added,
-                "That is all the risk that the cut adds. Divide it by the leaves removed.",
+            *advised(
+                rule,
+                Slip("all-leaves", added / link.n_leaves, rich("That divides by the number of leaves.")),
+                Slip("not-divided", added, rich("That is the whole increase in R.")),
             ),
         ),
     )
@@ -122,29 +112,21 @@ def _strength(tree: Tree, link: LinkStrength) -> Question:
 
 def _weakest_question(decision: PruningDecision, links: list[LinkStrength]) -> Question:
     tree, weakest = decision.tree, _weakest(decision).link
-    tied = tied_for(min, links, lambda link: link.strength)
-    rows = []
-    for link in links:
-        cells = [_name(tree, link), format_count(link.n_leaves), format_number(link.strength)]
+    tied, strongest = (tied_for(extreme, links, lambda link: link.strength) for extreme in (min, max))
+    values, rows = [format_number(link.strength) for link in links], []
+    for link, value in zip(links, values, strict=True):
+        cells = [_name(tree, link), format_count(link.n_leaves), value]
         rows.append(TableRow(cells, 'class="winner"' if link in tied else ""))
-    strongest = tied_for(max, links, lambda link: link.strength)
-    remark = say("It ties with another, so either may go first.")
+    rule, highest = rich("The weakest link has the lowest g(t)."), rich("That node has the highest g(t).")
+    remark = rich("It ties with another node, so either can be pruned first.")
     return Question(
-        "Weakest link",
-        say("Which of these nodes is the {}?", strong("weakest link")),
+        make_key("cost-complexity.weakest"),
+        tr("Weakest link"),
+        rich("Which of these nodes is the **weakest link**?"),
         _name(tree, weakest),
-        (
-            say("It is the node whose cut costs least for each leaf removed."),
-            say(
-                "In the order of the choices, g is {}.",
-                listed([format_number(link.strength) for link in links]),
-            ),
-        ),
-        lines(table(["Node", "Leaves", "g(t)"], rows), paragraph("The weakest link has the lowest g.")),
+        (rule, rich("In the order of the options, g(t) is {values}.", values=listing(values))),
+        lines(table([tr("Node"), tr("Leaves"), "g(t)"], rows), paragraph(rule)),
         options=tuple(_name(tree, link) for link in links),
         alternatives=tuple(Alternative(_name(tree, link), remark) for link in tied if link != weakest),
-        slips=tuple(
-            slip("highest", _name(tree, link), "That has the highest g. The weakest link has the lowest.")
-            for link in strongest
-        ),
+        slips=advised(rule, *(Slip("highest", _name(tree, link), highest) for link in strongest)),
     )

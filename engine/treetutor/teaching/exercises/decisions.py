@@ -8,47 +8,51 @@ import pandas as pd
 from treetutor.explain.pruning.captions import outcome_caption
 from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.pruning.steps import Outcome
+from treetutor.teaching.exercises.keys import make_key
 from treetutor.teaching.exercises.records import Problem, Question, Slip
-from treetutor.text.markup import RichText, lines, paragraph, say
+from treetutor.teaching.exercises.small_trees import node_name
+from treetutor.text.markup import RichText, lines, paragraph
+from treetutor.text.messages import Message, rich, tr
 
-CUT, KEEP = "Cut it to a leaf", "Keep it"
-CUT_OR_KEEP = say("Is the subtree cut to a leaf, or kept?")
+PRUNE, KEEP = Message("Prune the subtree"), Message("Keep the subtree")
 
 
-def is_cut(decision: PruningDecision) -> bool:
+def is_pruned(decision: PruningDecision) -> bool:
     return decision.step.outcome == Outcome.CUT
 
 
 def draw_decision(decisions: Sequence[PruningDecision], rng: np.random.Generator) -> PruningDecision:
-    """Draw a decision, as likely a cut as a keep, so that guessing does not pay.
+    """Draw a decision, as likely to prune as to keep, so that guessing does not pay.
 
     The root is the last resort: every row reaches it, and it is nearly always kept.
     """
     decisions = [one for one in decisions if one.node] or decisions
-    wants_cut = rng.random() < 0.5
-    fitting = [one for one in decisions if is_cut(one) == wants_cut] or decisions
+    wants_pruned = rng.random() < 0.5
+    fitting = [one for one in decisions if is_pruned(one) == wants_pruned] or decisions
     return fitting[int(rng.integers(len(fitting)))]
 
 
-def cut_question(
-    decision: PruningDecision, prompt: RichText, rule: RichText, sides: RichText, slips: Sequence[Slip] = ()
-) -> Question:
-    """The question whether to cut or keep. `rule` and `sides`, the two figures compared, are its hints."""
+def task(decision: PruningDecision) -> RichText:
+    node = node_name(decision.tree, decision.node)
+    return rich("Decide whether to replace the subtree at the node **{node}** with a leaf.", node=node)
+
+
+def decision_question(decision: PruningDecision, rule: RichText, sides: RichText, *slips: Slip) -> Question:
+    """Ask whether to prune or keep. `rule` and `sides`, the two figures compared, are the hints."""
     return Question(
-        "Decision",
-        prompt,
-        CUT if is_cut(decision) else KEEP,
+        make_key("pruning.decision"),
+        tr("Decision"),
+        rich("Is the subtree pruned or kept?"),
+        str(PRUNE if is_pruned(decision) else KEEP),
         (rule, sides),
-        lines(paragraph("{}", sides), paragraph("{}", outcome_caption(decision))),
-        options=(CUT, KEEP),
-        slips=tuple(slips),
+        lines(paragraph(sides), paragraph(outcome_caption(decision))),
+        options=(str(PRUNE), str(KEEP)),
+        slips=slips,
     )
 
 
 def problem_about(
-    decision: PruningDecision, frame: pd.DataFrame, statement: RichText, questions: tuple[Question, ...]
+    decision: PruningDecision, key: str, frame: pd.DataFrame, statement: RichText, *questions: Question
 ) -> Problem:
     after = decision.learned.steps.tree_before(decision.step.number + 1)
-    return Problem(
-        frame, statement, questions, given_tree=decision.tree, answer_tree=after, judged_node=decision.node
-    )
+    return Problem(key, frame, statement, questions, (), decision.tree, after, decision.node)

@@ -14,17 +14,19 @@ from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
+from treetutor.teaching.exercises.keys import make_key
 from treetutor.teaching.exercises.records import ExerciseError
 from treetutor.teaching.tables.generating import generated_table
 from treetutor.teaching.tables.themes import TableKind
-from treetutor.text.markup import NOTHING, RichText, joined, listed, paragraph, say
-from treetutor.text.numbers import counted, format_count
+from treetutor.text.markup import RichText, paragraph
+from treetutor.text.messages import Message, all_named, named, quoted, rich, tr, tr_data
 
 MOST_ROWS, _FEWEST_ROWS = 20, 4
 _MOST_COLUMNS, _COLUMNS_SAMPLED = 6, 4
 _MOST_LEVELS = 6
 _COMPLETE_SHARE = 0.6
 _HELD_OUT_NOISE = 0.15
+NO_SPLIT = Message("No attribute can split these rows.")
 
 
 class TableRequirements(NamedTuple):
@@ -47,15 +49,20 @@ class TableRequirements(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ExerciseData:
-    """An exercise's rows and the text that introduces them. The last `n_held_out` do not train."""
+    """An exercise's rows, and the text and key that introduce them. The last `n_held_out` do not train."""
 
     rows: pd.DataFrame
     story: RichText
+    key: str
     n_held_out: int = 0
 
     @cached_property
     def table(self) -> EncodedTable:
         return encode(self.rows.iloc[:, :-1], self.rows.iloc[:, -1])
+
+    @property
+    def target_sentence(self) -> RichText:
+        return rich("The target is {target}.", target=named(self.table.schema.target))
 
     @property
     def trains(self) -> Flags:
@@ -87,7 +94,8 @@ def exercise_data_for(needs: TableRequirements, seed: int, table: Table | None) 
     if needs.n_held_out:
         parts.append(generated.more_rows(needs.n_held_out, seed + 1, _HELD_OUT_NOISE))
     rows = pd.concat(parts, ignore_index=True)
-    return ExerciseData(rows, paragraph("{}", generated.theme.story.format(n=len(rows))), needs.n_held_out)
+    story, n_rows = generated.theme.story, len(rows)
+    return ExerciseData(rows, paragraph(tr_data(story, n=n_rows)), story.format(n=n_rows), needs.n_held_out)
 
 
 def _numbered(frame: pd.DataFrame) -> pd.DataFrame:
@@ -103,9 +111,8 @@ def _cut_down(table: Table, needs: TableRequirements, rng: np.random.Generator) 
     rows = np.flatnonzero(frame.notna().all(axis=1))
     has_missing = len(rows) < len(frame)
     if len(rows) < _FEWEST_ROWS:
-        raise ExerciseError(
-            f"An exercise needs {_FEWEST_ROWS} rows without a missing value, and this table has {len(rows)}."
-        )
+        problem = Message("An exercise needs {needed} rows without missing values, but this table has {n}.")
+        raise ExerciseError(problem.tr(needed=_FEWEST_ROWS, n=len(rows)))
     if len(rows) > needs.most_rows + needs.n_held_out:
         rows = np.sort(_sample(frame[table.target], rows, needs.rows_sampled + needs.n_held_out, rng))
     n_held_out = min(needs.n_held_out, len(rows) // 3)
@@ -113,12 +120,11 @@ def _cut_down(table: Table, needs: TableRequirements, rng: np.random.Generator) 
     taken = frame.iloc[[*rows[~is_held_out], *rows[is_held_out]]].apply(_without_unused_labels)
     varies = taken.nunique() > 1
     if not varies[table.target]:
-        raise ExerciseError(f"Nearly every row has the same {table.target}, so there is nothing to work out.")
+        raise ExerciseError(tr("Nearly every row has the same value of {target}.", target=named(table.target)))
     if not (columns := list(taken.columns[varies][:-1])):
-        raise ExerciseError("No attribute can split these rows: each has a single value.")
-    return ExerciseData(
-        taken[[*columns, table.target]], _origin(table, columns, len(rows), has_missing), n_held_out
-    )
+        raise ExerciseError(NO_SPLIT.tr())
+    story, key = _origin(table, columns, len(rows), has_missing)
+    return ExerciseData(taken[[*columns, table.target]], story, key, n_held_out)
 
 
 def _complete_enough(attributes: pd.DataFrame, n_rows: float) -> list[str]:
@@ -143,38 +149,36 @@ def _without_unused_labels(column: pd.Series) -> pd.Series:
 
 
 def _usable_columns(table: Table, needs: TableRequirements) -> list[str]:
-    target = table.column(table.target)
+    target, n_classes = named(table.target), len(table.column(table.target).labels)
     if needs.kind == "regression" and table.task == "classes":
-        raise ExerciseError(f"This topic predicts a number, but {target.name} holds classes.")
+        raise ExerciseError(tr("This topic predicts a number, but {target} has classes.", target=target))
     if needs.kind != "regression" and table.task == "numbers" and not needs.takes_any_target:
-        raise ExerciseError(f"This topic predicts a class, but {target.name} holds numbers.")
-    if needs.two_classes and len(target.labels) != 2:
-        raise ExerciseError(f"This topic needs two classes, but {target.name} has {len(target.labels)}.")
+        raise ExerciseError(tr("This topic predicts a class, but {target} has numbers.", target=target))
+    if needs.two_classes and n_classes != 2:
+        raise ExerciseError(tr("This topic needs two classes, but {target} has {n}.", target=target, n=n_classes))
     used = [column for column in table.columns if column.used]
     numbers = [column.name for column in used if column.kind == "number"]
     few = [column.name for column in used if column.kind == "category" and len(column.labels) <= _MOST_LEVELS]
-    categories = f"categories, with {_MOST_LEVELS} values at most"
-    names, wanted = {
-        "numbers": (numbers, "numbers"),
-        "categories": (few, categories),
-        None: (numbers + few, f"numbers or of {categories}"),
+    names, problem = {
+        "numbers": (numbers, Message("This topic needs a numeric attribute.")),
+        "categories": (few, Message("This topic needs a categorical attribute with at most {n} categories.")),
+        None: (numbers + few, Message("This topic needs an attribute with numbers or at most {n} categories.")),
     }[needs.only]
     if not names:
-        raise ExerciseError(f"This topic needs an attribute of {wanted}, and this table has none.")
+        raise ExerciseError(problem.tr(n=_MOST_LEVELS))
     return [column.name for column in used if column.name in names]
 
 
-def _origin(table: Table, columns: list[str], n_rows: int, has_missing: bool) -> RichText:
-    """The sentences that say which table this is and how it was cut down."""
+def _origin(table: Table, columns: list[str], n_rows: int, has_missing: bool) -> tuple[RichText, str]:
+    """Say which table this is and which part of it is used. The key leaves out the table's name."""
     n_all, n_attributes = len(table.frame), sum(column.used for column in table.columns)
-    rows = columns_kept = NOTHING
+    said, key = [rich("The rows come from the table {name}.", name=quoted(table.name))], ""
     if n_rows < n_all:
-        complete = ", all without a missing value" if has_missing else ""
-        sizes = format_count(n_rows), counted(n_all, "row")
-        rows = say("To be worked by hand, it is cut down to {} of its {}{}.", *sizes, complete)
+        said.append(rich("The exercise uses {used} of its {n} rows.", used=n_rows, n=n_all))
+        said += [rich("Rows with missing values are not used.")] if has_missing else []
+        key += make_key("table.complete-rows" if has_missing else "table.rows", n_rows, n_all)
     if len(columns) < n_attributes:
-        columns_kept = say(
-            "Of its {} attributes it keeps {}.", format_count(n_attributes), listed(columns, _MOST_COLUMNS)
-        )
-    opening = say("The table is {}.", table.name)
-    return paragraph("{}", joined([opening, rows, columns_kept], " "))
+        names = all_named(columns, _MOST_COLUMNS)
+        said.append(rich("Of the {n} attributes, the exercise uses {names}.", n=n_attributes, names=names))
+        key += make_key("table.attributes", n_attributes, columns)
+    return paragraph(*said), key

@@ -4,18 +4,20 @@ import numpy as np
 
 from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
 from treetutor.ensembles.settings import GradientSettings
-from treetutor.explain.ensembles.boosting import conditions_to, name_rows, row_name
 from treetutor.explain.gradient.leaves import leaf_section
 from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, GradientWorking
 from treetutor.explain.gradient.sections import gradient_section, start_section
-from treetutor.teaching.exercises.exercise_data import ExerciseData
-from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
-from treetutor.teaching.exercises.slips import lost_sign, slip
+from treetutor.teaching.exercises.exercise_data import NO_SPLIT, ExerciseData
+from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
+from treetutor.teaching.exercises.slips import advised, lost_sign, whole_table
+from treetutor.teaching.exercises.small_trees import path_to, row_numbers, rows_with
 from treetutor.teaching.exercises.tolerances import target_tolerance
-from treetutor.text.markup import paragraph, say, strong
-from treetutor.text.numbers import format_count
+from treetutor.text.markup import paragraph
+from treetutor.text.messages import Message, rich, tr
 
 _RATES = (0.1, 0.2, 0.3, 0.5)
+_RESIDUAL_RULE = Message("A residual is the true value minus the prediction.")
 
 
 def gradient_boosting(material: ExerciseData, rng: np.random.Generator) -> Problem:
@@ -23,125 +25,102 @@ def gradient_boosting(material: ExerciseData, rng: np.random.Generator) -> Probl
     settings = GradientSettings(n_estimators=1, max_depth=1, learning_rate=rate, cuts="every")
     working = GradientWorking(GradientRun(fit_gradient_boosting(material.table, settings)), 0)
     if working.tree.n_nodes == 1:
-        raise ExerciseError("No attribute can split these rows, so there is no stump to add.")
-    statement = paragraph(
-        "Gradient boosting predicts {} under squared error, with a learning rate of {}. It starts from "
-        "the best constant, F₀. Its first tree is a stump that asks whether {}.",
-        working.schema.target,
-        strong(format_count(rate)),
-        strong(str(working.tree.conditions(0)[0])),
+        raise ExerciseError(NO_SPLIT.tr())
+    condition = str(working.tree.conditions(0)[0])
+    task = rich(
+        "Calculate the first round of gradient boosting, with squared error as the loss and a learning rate "
+        "of **{rate}**. The initial prediction F₀ is the constant with the lowest loss. The first tree is a "
+        "stump with the split **{condition}**.",
+        rate=rate,
+        condition=condition,
     )
     tolerance = target_tolerance(float(material.table.targets.std()))
     questions = tuple(ask(working, tolerance) for ask in (_start, _residual, _leaf_value, _prediction))
-    return Problem(material.frame, statement, questions, answer_tree=working.tree)
+    key = make_key("gradient.statement", working.schema.target, rate, condition)
+    statement = paragraph(material.target_sentence, task)
+    return Problem(key, material.frame, statement, questions, answer_tree=working.tree)
 
 
 def _start(working: GradientWorking, tolerance: float) -> Question:
-    targets = working.targets
-    rule = "Under squared error, the best constant is the mean."
+    targets, rule = working.targets, rich("The constant with the lowest squared error is the mean.")
+    total = working.run.figure(targets.sum())
     return Question(
-        "Start F₀",
-        say("What is {}?", strong("F₀")),
+        make_key("gradient.start"),
+        tr("Initial prediction F₀"),
+        rich("What is the **initial prediction F₀**?"),
         float(working.model.start[0]),
-        (
-            say(rule),
-            say("The {} values add up to {}.", format_count(len(targets)), working.run.figure(targets.sum())),
-        ),
+        (rule, rich("The {n} target values add up to {total}.", n=len(targets), total=total)),
         start_section(working.run),
         tolerance,
-        slips=(
-            slip(
-                "median",
-                float(np.median(targets)),
-                "That is the median, which suits absolute error. {}",
-                rule,
-            ),
-            slip(
-                "zero", 0.0, "Some books start from 0, but this run starts from the best constant. {}", rule
-            ),
-            slip("summed", float(targets.sum()), "That is the sum. {}", rule),
+        slips=advised(
+            rule,
+            Slip("median", float(np.median(targets)), rich("That is the median, which suits absolute error.")),
+            Slip("zero", 0.0, rich("Some books start from 0, but this exercise does not.")),
+            Slip("summed", float(targets.sum()), rich("That is the sum.")),
         ),
     )
 
 
 def _residual(working: GradientWorking, tolerance: float) -> Question:
-    row, figure = working.example, working.run.figure
-    residual, rule = float(working.residuals[row]), "A residual is the true value minus the prediction."
+    row, rule = working.example, _RESIDUAL_RULE.rich()
+    residual, target = float(working.residuals[row]), float(working.targets[row])
+    value, start = map(working.run.figure, (target, working.before[row]))
+    squared = Slip("squared", residual**2, rich("That is the squared error."))
     return Question(
-        f"Residual of row {row_name(row)}",
-        say("What is the residual of {}, which the stump is fitted to?", strong(f"row {row_name(row)}")),
+        make_key("gradient.residual", row + 1),
+        tr("Residual of row {row}", row=row + 1),
+        rich("The stump is fitted to the residuals. What is the residual of **row {row}**?", row=row + 1),
         residual,
-        (
-            say(rule),
-            say(
-                "The row has {}, and the prediction so far is {}.",
-                figure(working.targets[row]),
-                figure(working.before[row]),
-            ),
-        ),
+        (rule, rich("The true value is {value}, and the prediction is {start}.", value=value, start=start)),
         gradient_section(working, GradientPhase.RESIDUALS),
         tolerance,
         slips=(
             lost_sign(residual, rule),
-            slip("squared", residual**2, "That is the squared error. {}", rule),
-            slip("targets", float(working.targets[row]), "That is the true value itself. {}", rule),
+            *advised(rule, squared, Slip("targets", target, rich("That is the true value."))),
         ),
     )
 
 
 def _leaf_value(working: GradientWorking, tolerance: float) -> Question:
-    node = int(working.step.nodes[working.example])
-    rows, value, way = working.rows_in(node), float(working.values[node]), conditions_to(working.tree, node)
-    rule = "A leaf's value is the mean of its rows' residuals."
+    node, update = int(working.step.nodes[working.example]), float(working.updates[working.example])
+    rows, value, path = working.rows_in(node), float(working.values[node]), path_to(working.tree, node)
+    rule = rich("The leaf value is the mean of the residuals in the leaf.")
+    mistakes = advised(
+        rule,
+        Slip("targets", float(working.targets[rows].mean()), rich("That is the mean of the true values.")),
+        Slip("summed", value * len(rows), rich("That is the sum.")),
+        Slip("rate", update, rich("That is already multiplied by the learning rate.")),
+    )
     return Question(
-        f"Leaf value for {way.text}",
-        say("What is the value of the leaf for {}, before the learning rate?", strong(way)),
+        make_key("gradient.leaf", path),
+        tr("Leaf value for {condition}", condition=str(path[0])),
+        rich("What is the **leaf value γ** for {rows}, before the learning rate is used?", rows=rows_with(path)),
         value,
-        (say(rule), say("The leaf holds {}.", name_rows(rows, len(rows)))),
+        (rule, rich("Rows that reach this node: {rows}.", rows=row_numbers(rows))),
         leaf_section(working, node),
         tolerance,
-        slips=(
-            lost_sign(value, "A residual is the true value minus the prediction."),
-            slip(
-                "targets",
-                float(working.targets[rows].mean()),
-                "That is the mean of the true values. {}",
-                rule,
-            ),
-            slip("summed", value * len(rows), "That is the sum of the residuals. {}", rule),
-            slip(
-                "rate",
-                float(working.updates[working.example]),
-                "That has been multiplied by the learning rate already.",
-            ),
-            slip(
-                "whole-table", 0.0, "That is the mean of all the residuals. Use only the rows in this leaf."
-            ),
-        ),
+        slips=(lost_sign(value, _RESIDUAL_RULE.rich()), *mistakes, whole_table(0.0)),
     )
 
 
 def _prediction(working: GradientWorking, tolerance: float) -> Question:
     row, rate, figure = working.example, working.model.settings.learning_rate, working.run.figure
     before, update = float(working.before[row]), float(working.updates[row])
-    value = float(working.values[working.step.nodes[row]])
-    rule = "Add the learning rate times the leaf's value to F₀."
+    value, own = float(working.values[working.step.nodes[row]]), float(working.residuals[row])
+    rule = rich("Multiply the leaf value by the learning rate, and add the result to F₀.")
     return Question(
-        f"F₁ of row {row_name(row)}",
-        say("After this round, what does the model predict for {}?", strong(f"row {row_name(row)}")),
+        make_key("gradient.prediction", row + 1),
+        tr("F₁ of row {row}", row=row + 1),
+        rich("After this round, what does the model predict for **row {row}**?", row=row + 1),
         float(working.after[row]),
-        (say(rule), say("F₀ is {}, and the row's leaf has the value {}.", figure(before), figure(value))),
+        (rule, rich("F₀ is {start}, and the leaf value is {value}.", start=figure(before), value=figure(value))),
         gradient_section(working, GradientPhase.UPDATE),
         tolerance,
-        slips=(
-            slip("no-rate", before + value, "That adds the whole of the leaf's value. {}", rule),
-            slip("sign", before - update, "That takes the step in the wrong direction. {}", rule),
-            slip("no-start", update, "That is the step alone. {}", rule),
-            slip(
-                "own-residual",
-                before + rate * float(working.residuals[row]),
-                "That uses the row's own residual. {}",
-                rule,
-            ),
+        slips=advised(
+            rule,
+            Slip("no-rate", before + value, rich("That does not use the learning rate.")),
+            Slip("sign", before - update, rich("That moves the prediction in the wrong direction.")),
+            Slip("no-start", update, rich("That does not include F₀.")),
+            Slip("own-residual", before + rate * own, rich("That uses the row's residual as the leaf value.")),
         ),
     )

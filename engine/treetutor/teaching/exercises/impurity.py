@@ -1,7 +1,6 @@
 """Exercises on entropy, gain, gain ratio and Gini impurity."""
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,112 +9,97 @@ from treetutor.explain.growing import formulas
 from treetutor.explain.growing.candidates import branch_formulas, branches_listed
 from treetutor.explain.working import Candidate, Working
 from treetutor.growing.settings import Settings
+from treetutor.teaching.exercises import node_questions as ask
 from treetutor.teaching.exercises import slips
 from treetutor.teaching.exercises.exercise_data import ExerciseData
-from treetutor.teaching.exercises.node_questions import (
-    GAIN_NAMES,
-    TWO_DECIMALS,
-    attribute_to_ask,
-    best_question,
-    candidate_name,
-    gain_hints,
-    gain_question,
-    impurity_question,
-    informative_attributes,
-    scored_attributes,
-    tied_for,
-)
+from treetutor.teaching.exercises.keys import make_key
 from treetutor.teaching.exercises.records import Alternative, Problem, Question, Slip
-from treetutor.teaching.exercises.slips import slip
+from treetutor.teaching.exercises.small_trees import Conditions
 from treetutor.teaching.exercises.tolerances import ROUNDING, USUAL, round_up_tolerance
 from treetutor.teaching.impurity.from_counts import impurity_of_counts
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, lines, listed, paragraph, say, strong
+from treetutor.text.markup import NOTHING, RichText, lines, paragraph
 from treetutor.text.maths import PLUS, TIMES, equation, group
+from treetutor.text.messages import Message, named, rich, tr
 from treetutor.text.numbers import format_count, format_number
 
 _ENTROPY = Settings("id3", max_depth=1)
 _RATIO = Settings("id3", "gain_ratio", max_depth=1)
 _GINI = Settings("id3", "gini", max_depth=1)
 _FEWEST_ROWS_AT_A_NODE = 3
-_WHOLE = "the whole table"
-_BRANCHING = "A split on a category has one branch for each value."
-
-
-class _Node(NamedTuple):
-    rows: Flags
-    whose: str
+BRANCHING = Message("A split on a categorical attribute has one branch for each category.")
+_RATIO_RULE = Message("The gain ratio is the information gain divided by the split information.")
 
 
 def entropy(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_ENTROPY)
-    questions = [impurity_question(whole, _WHOLE)]
-    for node in _mixed_nodes(material, whole, rng):
-        question = impurity_question(material.working(_ENTROPY, node.rows), node.whose, whole)
+    questions = [ask.impurity_question(whole)]
+    for rows, where in _mixed_nodes(material, whole, rng):
+        question = ask.impurity_question(material.working(_ENTROPY, rows), where, whole)
         if len(questions) < 3 and question.answer_text not in [one.answer_text for one in questions]:
             questions.append(question)
-    statement = paragraph("Measure how mixed {} is, in bits.", whole.schema.target)
-    return Problem(material.frame, statement, tuple(questions))
+    target = whole.schema.target
+    statement = paragraph(rich("Calculate the entropy of the column {target}, in bits.", target=named(target)))
+    return Problem(make_key("statement.entropy", target), material.frame, statement, tuple(questions))
 
 
 def gain(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_ENTROPY)
     questions = (
-        impurity_question(whole, _WHOLE),
-        gain_question(whole, attribute_to_ask(whole, rng).index),
+        ask.impurity_question(whole),
+        ask.gain_question(whole, ask.attribute_to_ask(whole, rng).index),
         *_gain_at_a_node(material, _ENTROPY, whole, rng),
-        *_best(whole, GAIN_NAMES["entropy"]),
+        *_best(whole, "entropy"),
     )
-    statement = paragraph(
-        "Find how much a split tells about {}, in bits. {}", whole.schema.target, _BRANCHING
-    )
-    return Problem(material.frame, statement, questions)
+    task = rich("Compare splits by their information gain, in bits.")
+    return splits_problem("statement.gain", material, task, questions)
 
 
 def gain_ratio(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_RATIO)
-    asked = attribute_to_ask(whole, rng)
-    by_gain = tied_for(max, scored_attributes(whole), lambda one: one.gain)
-    not_divided = "That has the highest gain. Divide each gain by its split information before you compare."
+    asked = ask.attribute_to_ask(whole, rng)
+    by_gain = ask.tied_for(max, ask.scored_attributes(whole), lambda one: one.gain)
+    highest_gain = rich("That split has the highest information gain.")
+    mistakes = (Slip("not-divided", ask.candidate_name(whole, one), highest_gain) for one in by_gain)
     questions = (
-        gain_question(material.working(_ENTROPY), asked.index),
+        ask.gain_question(material.working(_ENTROPY), asked.index),
         _split_information(whole, asked),
         _ratio(whole, asked),
-        *_best(
-            whole,
-            "gain ratio",
-            *(slip("not-divided", candidate_name(whole, one), not_divided) for one in by_gain),
-        ),
+        *_best(whole, "gain-ratio", *slips.advised(_RATIO_RULE.rich(), *mistakes)),
     )
-    statement = paragraph(
-        "Score splits for {} by gain ratio, in which every attribute may compete however low its gain. {}",
-        whole.schema.target,
-        _BRANCHING,
-    )
-    return Problem(material.frame, statement, questions)
+    task = rich("Compare splits by their gain ratio. Include every attribute, even if its gain is low.")
+    return splits_problem("statement.gain-ratio", material, task, questions)
 
 
 def gini(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_GINI)
     questions = (
-        impurity_question(whole, _WHOLE),
-        _weighted_gini(whole, attribute_to_ask(whole, rng)),
+        ask.impurity_question(whole),
+        _weighted_gini(whole, ask.attribute_to_ask(whole, rng)),
         *_gain_at_a_node(material, _GINI, whole, rng),
-        *_best(whole, GAIN_NAMES["gini"]),
+        *_best(whole, "gini"),
     )
-    statement = paragraph("Measure how mixed {} is by Gini impurity. {}", whole.schema.target, _BRANCHING)
-    return Problem(material.frame, statement, questions)
+    task = rich("Compare splits by their Gini gain, which is the decrease in Gini impurity.")
+    return splits_problem("statement.gini", material, task, questions)
 
 
-def _mixed_nodes(material: ExerciseData, whole: Working, rng: np.random.Generator) -> list[_Node]:
+def splits_problem(form: str, material: ExerciseData, task: RichText, questions: tuple[Question, ...]) -> Problem:
+    """Pose a problem about splits of the whole table. `form` names its key."""
+    statement = paragraph(material.target_sentence, task, BRANCHING.rich())
+    return Problem(make_key(form, material.table.schema.target), material.frame, statement, questions)
+
+
+def _mixed_nodes(
+    material: ExerciseData, whole: Working, rng: np.random.Generator
+) -> list[tuple[Flags, Conditions]]:
     """Parts of the table that one condition picks out and that hold more than one class, shuffled."""
     table, found = material.table, []
-    for candidate in scored_attributes(whole):
+    for candidate in ask.scored_attributes(whole):
         column, attribute = table.values[candidate.index], candidate.attribute
         for side, condition in enumerate(whole.split(candidate.index).conditions):
             rows = column == side if attribute.is_category else (column > condition.threshold) == side
             if _FEWEST_ROWS_AT_A_NODE <= rows.sum() < len(rows) and np.ptp(table.targets[rows]):
-                found.append(_Node(rows, f"the rows with {condition}"))
+                found.append((rows, (condition,)))
     return [found[index] for index in rng.permutation(len(found))]
 
 
@@ -123,140 +107,95 @@ def _gain_at_a_node(
     material: ExerciseData, settings: Settings, whole: Working, rng: np.random.Generator
 ) -> list[Question]:
     """A question on a gain below the root, or none if no part of the table can be split again."""
-    for node in _mixed_nodes(material, whole, rng):
-        working = material.working(settings, node.rows)
-        if any(one.gain > 0 for one in scored_attributes(working)):
-            return [
-                gain_question(
-                    working, informative_attributes(working, rng)[0].index, f"among {node.whose}", whole
-                )
-            ]
+    for rows, where in _mixed_nodes(material, whole, rng):
+        working = material.working(settings, rows)
+        if any(one.gain > 0 for one in ask.scored_attributes(working)):
+            return [ask.gain_question(working, ask.informative_attributes(working, rng)[0].index, where, whole)]
     return []
 
 
-def _best(whole: Working, score_name: str, *other_slips: Slip) -> list[Question]:
+def _best(whole: Working, score: str, *other_slips: Slip) -> list[Question]:
     """A question on the best attribute, or none if there is only one."""
-    names = [candidate_name(whole, one) for one in scored_attributes(whole)]
-    if len(names) < 2:
-        return []
-    highest = strong(f"highest {score_name}")
-    prompt = say("Of {}, which has the {} on the whole table?", listed(names, len(names)), highest)
-    return [best_question(whole, "Best split", prompt, score_name, other_slips=other_slips)]
+    return [ask.best_question(whole, score, other_slips)] if ask.scored_attributes(whole)[1:] else []
 
 
 def _split_information(working: Working, candidate: Candidate) -> Question:
-    name, split = candidate_name(working, candidate), working.split(candidate.index)
+    name, split = ask.candidate_name(working, candidate), working.split(candidate.index)
     sizes, information = [one.weight for one in split.branches if one.weight], candidate.split_information
-    by_sizes = "Split information looks only at the sizes of the branches."
+    rule = rich("Split information is the entropy of the branch sizes. It does not use the classes.")
     return Question(
-        f"Split information of {name}",
-        say("What is the split information of {}?", strong(name)),
+        make_key("node.split-information", name),
+        tr("Split information of {split}", split=name),
+        ask.score_prompt(Message("split information"), ask.split_name(split)),
         information,
-        (
-            say("It is the entropy of the branches' sizes, whatever their classes."),
-            say(
-                "The branches hold {} of the {} rows.",
-                listed(list(map(format_count, sizes)), len(sizes)),
-                format_count(sum(sizes)),
-            ),
-        ),
+        (rule, rich("The branch sizes are {sizes}.", sizes=ask.listing(list(map(format_count, sizes))))),
         lines(branches_listed(working, split), formulas.split_information_formula(working, candidate, split)),
         slips=(
             *slips.wrong_base(information),
-            slips.lost_sign(information, "Like any entropy, it is never negative."),
-            slip(
-                "class-entropy", working.totals.impurity, "That is the entropy of the classes. {}", by_sizes
-            ),
-            slip(
-                "left-over", split.weighted_impurity, "That is the entropy left in the branches. {}", by_sizes
-            ),
-            slip(
-                "averaged",
-                math.log2(len(sizes)),
-                "That counts every branch equally. Use their shares of the rows.",
+            slips.lost_sign(information, rich("Split information is never negative.")),
+            *slips.advised(
+                rule,
+                Slip("class-entropy", working.totals.impurity, rich("That is the entropy of the classes.")),
+                slips.weighted_impurity_slip("entropy", split.weighted_impurity),
+                Slip("averaged", math.log2(len(sizes)), rich("That treats the branches as equal in size.")),
             ),
         ),
     )
 
 
 def _ratio(working: Working, candidate: Candidate) -> Question:
-    name, split = candidate_name(working, candidate), working.split(candidate.index)
+    name, split = ask.candidate_name(working, candidate), working.split(candidate.index)
     gain, information, ratio = candidate.gain, candidate.split_information, candidate.score
-    rule = "Divide the gain by the split information."
-    mistakes = [
-        slip("not-divided", gain, "That is the gain itself. {}", rule),
-        slip(
-            "class-entropy",
-            gain / working.totals.impurity,
-            "That divides by the entropy of the classes. {}",
-            rule,
-        ),
-        slip(
-            "left-over",
-            split.weighted_impurity / information,
-            "That divides the entropy that remains. {}",
-            rule,
-        ),
-        slips.lost_sign(ratio, "Neither the gain nor the split information is ever negative."),
-        *([slip("inverted", 1 / ratio, "That is upside down. {}", rule)] if ratio else []),
-    ]
+    mistakes = slips.advised(
+        _RATIO_RULE.rich(),
+        Slip("not-divided", gain, rich("That is the information gain.")),
+        Slip("class-entropy", gain / working.totals.impurity, rich("That divides by the entropy of the classes.")),
+        Slip("left-over", split.weighted_impurity / information, rich("That uses the weighted entropy as the gain.")),
+        slips.lost_sign(ratio, NOTHING),
+        *([Slip("inverted", 1 / ratio, rich("That divides the split information by the gain."))] if ratio else []),
+    )
+    values = rich(
+        "The information gain is {gain}, and the split information is {information}.",
+        gain=format_number(gain),
+        information=format_number(information),
+    )
     return Question(
-        f"Gain ratio of {name}",
-        say("What is the gain ratio of {}?", strong(name)),
+        make_key("node.gain-ratio", name),
+        tr("Gain ratio of {split}", split=name),
+        ask.score_prompt(ask.SCORE_NAMES["gain-ratio"], ask.split_name(split)),
         ratio,
-        (
-            say(rule),
-            say(
-                "The gain is {}, and the split information is {}.",
-                format_number(gain),
-                format_number(information),
-            ),
-        ),
+        (_RATIO_RULE.rich(), values),
         lines(
             formulas.gain_formula(working, candidate, split),
             formulas.ratio_formulas(working, candidate, split),
         ),
         # Dividing by a small split information magnifies the roundings in both figures.
         round_up_tolerance(max(USUAL, 4 * ROUNDING * (1 + ratio) / information + ROUNDING)),
-        alternatives=(Alternative(round(gain, 2) / round(information, 2), TWO_DECIMALS),),
-        slips=tuple(mistakes),
+        alternatives=(Alternative(round(gain, 2) / round(information, 2), ask.TWO_DECIMALS.rich()),),
+        slips=mistakes,
     )
 
 
 def _weighted_gini(working: Working, candidate: Candidate) -> Question:
-    name, split = candidate_name(working, candidate), working.split(candidate.index)
+    name, split = ask.candidate_name(working, candidate), working.split(candidate.index)
     filled, n_rows = [one for one in split.branches if one.weight], split.known.weight
     terms = [group(maths.share(one.weight, n_rows), TIMES, maths.value(one.impurity)) for one in filled]
     in_bits = sum(one.weight * impurity_of_counts("entropy", one.counts) for one in filled) / n_rows
     coarse = sum(one.weight * round(one.impurity, 2) for one in filled) / n_rows
+    answer, left_side = split.weighted_impurity, maths.left_side(tr("Weighted Gini"))
+    formula = equation(left_side, *maths.series(PLUS, terms, NOTHING), maths.result(answer))
     return Question(
-        f"Gini left by {name}",
-        say("What Gini impurity is left after a split on {}, over all its branches?", strong(name)),
-        split.weighted_impurity,
-        (
-            say("Weight each branch's Gini impurity by its share of the rows."),
-            *gain_hints(working, split)[1:],
-        ),
-        lines(
-            branches_listed(working, split),
-            equation(
-                maths.left_side("Left over"),
-                *maths.series(PLUS, terms, NOTHING),
-                maths.result(split.weighted_impurity),
-            ),
-            branch_formulas(working, split),
-        ),
-        alternatives=(Alternative(coarse, TWO_DECIMALS),),
+        make_key("node.weighted-gini", name),
+        tr("Weighted Gini impurity of {split}", split=name),
+        ask.score_prompt(Message("weighted Gini impurity"), ask.split_name(split)),
+        answer,
+        (slips.BY_SHARES.rich(), *ask.gain_hints(working, split)[1:]),
+        lines(branches_listed(working, split), formula, branch_formulas(working, split)),
+        alternatives=(Alternative(coarse, ask.TWO_DECIMALS.rich()),),
         slips=(
             *slips.unweighted_slips(split),
             slips.other_criterion("gini", in_bits),
-            slip(
-                "gain", candidate.gain, "That is how much the split removes. The question asks what is left."
-            ),
-            slip(
-                "squares-only",
-                1 - split.weighted_impurity,
-                "That uses the sums of squared shares. Take each from 1.",
-            ),
+            Slip("gain", candidate.gain, rich("That is the Gini gain. Give the impurity after the split.")),
+            slips.squares_only(1 - answer),
         ),
     )

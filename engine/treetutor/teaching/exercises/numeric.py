@@ -10,44 +10,26 @@ from treetutor.explain.growing import formulas
 from treetutor.explain.growing.candidates import branch_formulas, branches_listed
 from treetutor.explain.working import Candidate, Split, Working
 from treetutor.growing.settings import Settings
+from treetutor.teaching.exercises import node_questions as ask
 from treetutor.teaching.exercises.exercise_data import ExerciseData
-from treetutor.teaching.exercises.node_questions import (
-    gain_question,
-    impurity_question,
-    impurity_working,
-    informative_attributes,
-    is_close,
-    split_question,
-    tied_for,
-)
-from treetutor.teaching.exercises.records import ExerciseError, Problem, Question
-from treetutor.teaching.exercises.slips import slip
-from treetutor.text.markup import (
-    NOTHING,
-    RichText,
-    TableRow,
-    heading,
-    joined,
-    lines,
-    note,
-    paragraph,
-    say,
-    strong,
-    table,
-)
+from treetutor.teaching.exercises.impurity import splits_problem
+from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
+from treetutor.text.markup import NOTHING, RichText, TableRow, heading, joined, lines, note, paragraph, table
+from treetutor.text.messages import named, rich, tr
 from treetutor.text.numbers import format_number
 from treetutor.tree.conditions import write_value
 
 _ONE_SPLIT = Settings("id3", max_depth=1)
+_GAIN = ask.SCORE_NAMES["entropy"]
 
 
 def threshold(material: ExerciseData, rng: np.random.Generator) -> Problem:
     working = material.working(_ONE_SPLIT)
-    asked = next((one for one in informative_attributes(working, rng) if not one.attribute.is_category), None)
+    candidates = ask.informative_attributes(working, rng)
+    asked = next((one for one in candidates if not one.attribute.is_category), None)
     if asked is None or asked.n_tried < 2:
-        raise ExerciseError(
-            "A numeric attribute needs three different values for there to be a choice of cuts."
-        )
+        raise ExerciseError(tr("This topic needs a numeric attribute with at least three different values."))
     name, values = asked.attribute.name, np.unique(working.column(asked.index))
     thresholds, gains = working.cut_gains(asked.index)
     splits = [
@@ -58,37 +40,34 @@ def threshold(material: ExerciseData, rng: np.random.Generator) -> Problem:
     def gain_at(cut: int, called: str = "") -> Question:
         split, gain = splits[cut], float(gains[cut])
         worked = lines(
-            impurity_working(working),
+            ask.impurity_working(working),
             branches_listed(working, split),
             formulas.gain_formula(working, replace(asked, gain=gain), split),
             branch_formulas(working, split),
         )
-        return split_question(working, split, gain, called or str(split.conditions[0]), "", worked)
+        return ask.split_question(working, split, gain, called or str(split.conditions[0]), worked)
 
-    best = np.flatnonzero(gains >= gains.max() - working.examination.stats.tolerance)
-    tried, others = (
-        _instructive_cut(np.arange(len(gains)), gains, rng),
-        np.delete(np.arange(len(gains)), best),
+    cuts = np.arange(len(gains))
+    best = cuts[gains >= gains.max() - working.examination.stats.tolerance]
+    tried, others = _instructive_cut(cuts, gains, rng), np.delete(cuts, best)
+    best_gain = replace(
+        gain_at(int(best[0]), make_key("threshold.best-split", name)),
+        label=tr("Gain of the best split on {attribute}", attribute=name),
+        prompt=ask.score_prompt(_GAIN, rich("the best split on {attribute}", attribute=named(name))),
     )
-    about_the_best = (
-        _best_threshold(working, asked, splits, gains.tolist(), best.tolist()),
-        gain_at(int(best[0]), f"the best threshold on {name}"),
-    )
+    about_the_best = (_best_threshold(working, asked, splits, gains.tolist(), best.tolist()), best_gain)
     steps = (gain_at(tried), *about_the_best)
     # On paper the given cut is never a best one. Nor is it the only other, which would tell just as much.
-    if len(others) < 2:
-        on_paper: tuple[Question, ...] = about_the_best
-    else:
-        on_paper = (
-            steps if tried in others else (gain_at(_instructive_cut(others, gains, rng)), *about_the_best)
-        )
-    statement = paragraph(
-        "Cut {} in two to predict {}. The thresholds to try lie halfway between neighbouring values, and are "
-        "scored by information gain.",
-        name,
-        working.schema.target,
+    on_paper: tuple[Question, ...] = about_the_best
+    if len(others) > 1:
+        on_paper = (gain_at(tried if tried in others else _instructive_cut(others, gains, rng)), *on_paper)
+    task = rich(
+        "Find the threshold on {attribute} with the highest information gain. The candidate thresholds are "
+        "halfway between neighbouring values.",
+        attribute=named(name),
     )
-    return Problem(material.frame, statement, on_paper, steps)
+    key = make_key("threshold.statement", name, working.schema.target)
+    return Problem(key, material.frame, paragraph(material.target_sentence, task), on_paper, steps)
 
 
 def _instructive_cut(cuts: Integers, gains: Floats, rng: np.random.Generator) -> int:
@@ -108,68 +87,61 @@ def _best_threshold(
     rows = []
     for cut, (split, gain) in enumerate(zip(splits, gains, strict=True)):
         counts = [class_counts(schema, side.counts) for side in split.branches]
-        cells = [
-            split.conditions[0].written,
-            *counts,
-            format_number(split.weighted_impurity),
-            format_number(gain),
-        ]
+        cells = [split.conditions[0].written, *counts, *map(format_number, (split.weighted_impurity, gain))]
         rows.append(TableRow(cells, 'class="winner"' if cut in best else ""))
-    sorted_rows = say("In order: {}.", joined(in_order, ", "))
-    worst = [
-        splits[cut].conditions[0].threshold for cut in tied_for(min, range(len(gains)), gains.__getitem__)
-    ]
-    too_high = "With ≤, that value itself falls on the low side. Cut just below it."
-    lowest = "That cut has the lowest gain: it leaves the most entropy."
-    mean = "That is the mean of {}. A threshold is chosen by its gain."
+    sorted_rows = rich("The sorted rows are {rows}.", rows=joined(in_order, ", "))
+    worst = ask.tied_for(min, range(len(gains)), gains.__getitem__)
+    too_high = rich("With ≤, a row with exactly that value goes to the low side. Choose a slightly lower t.")
+    mean = rich("That is the mean of {attribute}. A threshold is chosen by its gain.", attribute=named(name))
+    tie = rich("{n} thresholds tie, and any of them is correct.", n=len(best))
     return Question(
-        f"Best threshold on {name}",
-        say("Which threshold t gives the split {} the highest gain?", strong(f"{name} ≤ t")),
+        make_key("threshold.best", name),
+        tr("Best threshold on {attribute}", attribute=name),
+        rich("Which threshold t gives the split **{condition}** the highest gain?", condition=f"{name} ≤ t"),
         asked.threshold,
         (
-            say("Sort the rows by {}.", name),
+            rich("Sort the rows by {attribute}.", attribute=named(name)),
             sorted_rows,
-            say("The best cut never lies inside a run of one class, so try where the class changes."),
+            rich("You only need to try the thresholds where the class changes."),
         ),
         lines(
-            paragraph("{}", sorted_rows),
-            table(["t", "At or below", "Above", "Left over", "Gain"], rows),
-            note("{} thresholds tie, and any of them is right.", str(len(best))) if best[1:] else NOTHING,
+            paragraph(sorted_rows),
+            table(["t", "≤ t", "> t", tr("Weighted entropy"), tr("Gain")], rows),
+            note(tie) if best[1:] else NOTHING,
         ),
         0.0,
         spans=tuple((values[cut], values[cut + 1]) for cut in best),
         slips=(
-            *(slip("upper-value", values[cut + 1], too_high) for cut in best),
-            *(slip("lowest", cut, lowest) for cut in worst),
-            slip("mean", float(column.mean()), mean, name),
+            *(Slip("upper-value", values[cut + 1], too_high) for cut in best),
+            *(ask.lowest_slip(splits[cut].conditions[0].threshold, _GAIN) for cut in worst),
+            Slip("mean", float(column.mean()), mean),
         ),
-        is_close=is_close(gains),
+        is_close=ask.is_close(gains),
         giveaways=tuple(str(condition) for cut in best for condition in splits[cut].conditions),
     )
 
 
 def variance(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_ONE_SPLIT)
-    questions = [impurity_question(whole, whole.schema.target)]
-    for asked in informative_attributes(whole, rng)[:2]:
-        question = gain_question(whole, asked.index)
+    questions = [ask.impurity_question(whole)]
+    for asked in ask.informative_attributes(whole, rng)[:2]:
+        question = ask.gain_question(whole, asked.index)
         questions.append(
             replace(question, working=lines(_branch_variances(material, whole, asked), question.working))
         )
-    statement = paragraph(
-        "A regression tree for {} scores a split by the variance that it removes. A variance divides by the "
-        "number of rows, and a split on a category has one branch for each value.",
-        whole.schema.target,
+    task = rich(
+        "Compare splits by their variance reduction. To calculate a variance, divide by the number of rows n, "
+        "not by n − 1."
     )
-    return Problem(material.frame, statement, tuple(questions))
+    return splits_problem("statement.variance", material, task, tuple(questions))
 
 
 def _branch_variances(material: ExerciseData, whole: Working, asked: Candidate) -> RichText:
     column, split = whole.column(asked.index), whole.split(asked.index)
     sides = column if asked.attribute.is_category else column > asked.threshold
     blocks = [
-        lines(heading(str(condition)), impurity_working(material.working(_ONE_SPLIT, sides == side)))
+        lines(heading(str(condition)), ask.impurity_working(material.working(_ONE_SPLIT, sides == side)))
         for side, (condition, totals) in enumerate(zip(split.conditions, split.branches, strict=True))
         if totals.impurity
     ]
-    return lines(*blocks, heading("The whole table"))
+    return lines(*blocks, heading(tr("The whole table")))

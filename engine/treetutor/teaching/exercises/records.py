@@ -1,12 +1,15 @@
 """What an exercise is made of."""
 
+import hashlib
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import pandas as pd
 
+from treetutor.teaching.exercises.keys import make_key
 from treetutor.teaching.exercises.tolerances import USUAL
 from treetutor.text.markup import RichText
+from treetutor.text.messages import tr
 from treetutor.text.numbers import format_count, format_number
 from treetutor.tree.tree import Tree
 
@@ -39,8 +42,10 @@ class Question:
     which include their low end, is right. `decided` lists the nodes of the answer tree that are known once
     this question is answered. A choice `is_close` if another ties with the best, or so nearly that rounding
     could decide. `giveaways` are the texts that would tell the answer if they were printed nearby.
+    `key` identifies the question in any language.
     """
 
+    key: str
     label: str
     prompt: RichText
     answer: float | str
@@ -74,9 +79,9 @@ class Question:
     def allowance(self) -> str:
         """The sentence that states the tolerance, if there is one."""
         if not self.is_numeric or not self.tolerance:
-            return "Any value that divides the rows in the same way is right." if self.spans else ""
+            return tr("Any threshold that splits the rows in the same way is correct.") if self.spans else ""
         margin = format_count(self.tolerance) if self.tolerance > 1e-7 else format_number(self.tolerance)
-        return f"Your answer may differ from the exact one by up to {margin}."
+        return tr("Your answer may differ from the exact value by up to {margin}.", margin=margin)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +92,10 @@ class Problem:
 
     No prompt in `questions` gives away another's answer, so they can be printed together. `steps` are asked
     one at a time, and each may build on the answers before it. `judged_node` is the node of the given tree
-    that the statement names.
+    that the statement names. `key` identifies the statement in any language.
     """
 
+    key: str
     frame: pd.DataFrame
     statement: RichText
     questions: tuple[Question, ...]
@@ -106,3 +112,9 @@ class Exercise(Problem):
     topic: str
     seed: int
     title: str
+
+    def digest(self, table_name: str | None = None) -> str:
+        """Make the name under which browsers keep the answers. A given table needs its untranslated name."""
+        key = self.key if table_name is None else make_key("table.name", table_name) + self.key
+        parts = (self.topic, self.frame.to_numpy().tolist(), key, [step.key for step in self.steps])
+        return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()

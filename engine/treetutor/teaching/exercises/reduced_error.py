@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.schema import Integers, Schema
-from treetutor.explain.ensembles.boosting import name_rows, row_name
+from treetutor.explain.ensembles.boosting import row_name
 from treetutor.explain.growing.captions import class_breakdown
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.pruning.captions import comparison_caption
@@ -18,11 +18,11 @@ from treetutor.pruning.working import ValidationErrors
 from treetutor.teaching.exercises import decisions
 from treetutor.teaching.exercises.exercise_data import ExerciseData
 from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
-from treetutor.teaching.exercises.slips import slip
-from treetutor.teaching.exercises.small_trees import ID3_TREE, node_name
+from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.small_trees import ID3_TREE, node_key, row_numbers
 from treetutor.text import maths
-from treetutor.text.markup import RichText, TableRow, lines, paragraph, say, strong, table
-from treetutor.text.numbers import counted
+from treetutor.text.markup import RichText, TableRow, lines, paragraph, table
+from treetutor.text.messages import named, rich, tr
 from treetutor.tree.editing import leaf_errors, sum_over_leaves
 
 _FEWEST_REACHING = 2
@@ -34,19 +34,17 @@ def reduced_error(material: ExerciseData, rng: np.random.Generator) -> Problem:
     every = (PruningDecision(learned, number) for number in range(len(learned.steps)))
     fit = [one for one in every if _errors(one).reaching >= _FEWEST_REACHING and _has_clear_majority(one)]
     if not fit:
-        raise ExerciseError(
-            "This table has too few rows to grow a tree and send enough of the others down it."
-        )
+        raise ExerciseError(tr("This table has too few rows for both training and validation."))
     decision = decisions.draw_decision(fit, rng)
+    tree, rows = decision.tree, _validation(decision, material)
     statement = paragraph(
-        "The tree's counts are of its {}. The rows listed here were kept for validation. Judge the subtree "
-        "that tests {}: it is cut if a leaf does at least as well on the validation rows.",
-        counted(decision.tree.weight(0), "training row"),
-        strong(node_name(decision.tree, decision.node)),
+        rich("The tree shows its {n} training rows. The table shows the validation rows.", n=tree.weight(0)),
+        decisions.task(decision),
+        rich("The subtree is kept only if it makes fewer validation errors than the leaf."),
     )
-    rows = _validation(decision, material)
+    key = make_key("reduced-error.statement", tree.weight(0), node_key(tree, decision.node))
     questions = (_as_subtree(decision, rows), _as_leaf(decision, rows), _outcome(decision))
-    return decisions.problem_about(decision, material.held_out, statement, questions)
+    return decisions.problem_about(decision, key, material.held_out, statement, *questions)
 
 
 def _has_clear_majority(decision: PruningDecision) -> bool:
@@ -68,8 +66,8 @@ class _Validation(NamedTuple):
 
     @property
     def hints(self) -> tuple[RichText, RichText]:
-        reaching = say("The subtree is reached by validation {}.", name_rows(self.here, len(self.here)))
-        return say("Only the validation rows that reach this node count."), reaching
+        reaching = rich("Rows that reach this node: {rows}.", rows=row_numbers(self.here))
+        return rich("Use only the validation rows that reach this node."), reaching
 
 
 def _validation(decision: PruningDecision, material: ExerciseData) -> _Validation:
@@ -86,11 +84,12 @@ def _as_subtree(decision: PruningDecision, rows: _Validation) -> Question:
     tree, n_wrong = decision.tree, round(_errors(decision).as_subtree)
     on_training = float(sum_over_leaves(tree, leaf_errors(tree))[decision.node])
     return Question(
-        "Errors of the subtree",
-        say("Of the validation rows that reach it, how many does the {} get wrong?", strong("subtree")),
+        make_key("reduced-error.subtree"),
+        tr("Errors of the subtree"),
+        rich("Some validation rows reach this node. How many of them does the **subtree** misclassify?"),
         n_wrong,
         rows.hints,
-        lines(paragraph("{}", rows.hints[-1]), _marked(tree.schema, rows, "Subtree says", n_wrong)),
+        lines(paragraph(rows.hints[-1]), _marked(tree.schema, rows, n_wrong)),
         0.0,
         slips=_miscounts(rows, n_wrong, on_training),
     )
@@ -98,54 +97,49 @@ def _as_subtree(decision: PruningDecision, rows: _Validation) -> Question:
 
 def _as_leaf(decision: PruningDecision, rows: _Validation) -> Question:
     tree, node, n_wrong = decision.tree, decision.node, round(_errors(decision).as_leaf)
-    rows = rows._replace(said=np.full(len(rows.own), int(tree.node_predictions[node])))
-    mix = class_breakdown(
-        tree, Totals(tree.weight(node), tuple(tree.arrays.tallies[node].tolist()), 0.0, 0.0)
+    prediction = int(tree.node_predictions[node])
+    rows = rows._replace(said=np.full(len(rows.own), prediction))
+    totals = Totals(tree.weight(node), tuple(tree.arrays.tallies[node].tolist()), 0.0, 0.0)
+    predicts = rich(
+        "The leaf predicts {name}, the majority class of its training rows: {classes}.",
+        name=named(tree.schema.classes[prediction]),
+        classes=class_breakdown(tree, totals),
     )
-    says = say("The node's training rows are {}, so its leaf says {}.", mix, decision.leaf)
-    relabelled = slip(
+    relabelled = Slip(
         "relabelled",
         len(rows.here) - int(np.bincount(rows.own[rows.here]).max()),
-        "That leaf takes the validation rows' majority. A leaf's class comes from the training rows.",
+        rich("That uses the majority class of the validation rows. A leaf's class comes from its training rows."),
     )
     return Question(
-        "Errors of a leaf",
-        say("How many of them would a {} in its place get wrong?", strong("leaf")),
+        make_key("reduced-error.leaf"),
+        tr("Errors of one leaf"),
+        rich("If the subtree is replaced with **one leaf**, how many of these rows does the leaf misclassify?"),
         n_wrong,
-        (*rows.hints, says),
-        lines(paragraph("{}", says), _marked(tree.schema, rows, "Leaf says", n_wrong)),
+        (*rows.hints, predicts),
+        lines(paragraph(predicts), _marked(tree.schema, rows, n_wrong)),
         0.0,
         slips=(*_miscounts(rows, n_wrong, float(leaf_errors(tree)[node])), relabelled),
     )
 
 
-def _marked(schema: Schema, rows: _Validation, heading: str, n_wrong: int) -> RichText:
-    pairs = ((row, schema.classes[rows.own[row]], schema.classes[rows.said[row]]) for row in rows.here)
-    body = [
-        TableRow([row_name(row), own, said, "right" if own == said else "wrong"]) for row, own, said in pairs
-    ]
-    total = maths.equation(maths.left_side("Errors"), maths.rows(n_wrong))
-    return lines(table(["Row", schema.target, heading, ""], body), total)
+def _marked(schema: Schema, rows: _Validation, n_wrong: int) -> RichText:
+    pairs = ((row_name(row), schema.classes[rows.own[row]], schema.classes[rows.said[row]]) for row in rows.here)
+    body = [TableRow([row, own, said, tr("correct") if own == said else tr("wrong")]) for row, own, said in pairs]
+    total = maths.equation(maths.left_side(tr("Errors")), maths.rows(n_wrong))
+    return lines(table([tr("Row"), schema.target, tr("Prediction"), ""], body), total)
 
 
 def _miscounts(rows: _Validation, n_wrong: int, on_training: float) -> tuple[Slip, ...]:
-    everywhere = int((rows.said != rows.own).sum())
+    everywhere, n_right = int((rows.said != rows.own).sum()), len(rows.here) - n_wrong
     return (
-        slip("training", on_training, "That many training rows are wrong. Count the validation rows."),
-        slip(
-            "whole-table", everywhere, "That counts all the validation rows, not only those that come here."
-        ),
-        slip("complement", len(rows.here) - n_wrong, "That many are right. Count the wrong ones."),
+        Slip("training", on_training, rich("That is the number of training errors. Use the validation rows.")),
+        Slip("whole-table", everywhere, rich("That includes validation rows that do not reach this node.")),
+        Slip("complement", n_right, rich("That is the number of correctly classified rows.")),
     )
 
 
 def _outcome(decision: PruningDecision) -> Question:
-    errors = _errors(decision)
-    tie = slip("tie", decisions.KEEP, "The errors are equal, and then the smaller tree wins.")
-    return decisions.cut_question(
-        decision,
-        decisions.CUT_OR_KEEP,
-        say("Compare the two counts. If they are equal, the smaller tree wins."),
-        comparison_caption(decision),
-        [tie] if errors.as_leaf == errors.as_subtree else [],
-    )
+    rule = rich("Compare the two numbers of errors. If they are equal, the subtree is pruned.")
+    is_tie = _errors(decision).as_leaf == _errors(decision).as_subtree
+    mistakes = [Slip("tie", str(decisions.KEEP), rule)] if is_tie else []
+    return decisions.decision_question(decision, rule, comparison_caption(decision), *mistakes)

@@ -6,70 +6,77 @@ from collections.abc import Callable
 from treetutor.explain.working import Split, Totals
 from treetutor.teaching.exercises.records import Slip
 from treetutor.teaching.impurity.from_counts import impurity_of_counts
-from treetutor.text.markup import Part, say
-from treetutor.text.numbers import MEASURE_NAMES, format_number
+from treetutor.text.markup import RichText
+from treetutor.text.messages import Message, rich, sentences
+from treetutor.text.numbers import MEASURE_NAMES
 
-_OTHER_MEASURE = {"entropy": "gini", "gini": "entropy"}
-_BY_N = "A tree divides by the number of rows itself."
-
-
-def slip(name: str, value: float | str, template: str, *parts: Part) -> Slip:
-    return Slip(name, value, say(template, *parts))
+BY_SHARES = Message("Weight each branch by its share of the rows.")
+_OTHER_CRITERION = {"entropy": "gini", "gini": "entropy"}
 
 
-def wrong_base(bits: float) -> list[Slip]:
-    advice = "Entropy is measured in bits, so use log₂, which is ln x / ln 2."
-    return [
-        slip("ln", bits * math.log(2), "That comes from the natural logarithm, ln. {}", advice),
-        slip("log10", bits * math.log10(2), "That comes from log₁₀, a calculator's log key. {}", advice),
-    ]
+def advised(advice: RichText, *slips: Slip) -> tuple[Slip, ...]:
+    """End the message of each slip with the same advice."""
+    return tuple(one._replace(message=sentences(one.message, advice)) for one in slips)
 
 
-def lost_sign(value: float, why: str) -> Slip:
-    return slip("sign", -value, "The size is right, but the sign is wrong. {}", why)
-
-
-def whole_table(value: float) -> Slip:
-    return slip(
-        "whole-table", value, "That is the figure for the whole table. Use only the rows at this node."
+def wrong_base(bits: float) -> tuple[Slip, ...]:
+    return advised(
+        rich("Entropy is measured in bits, so use log₂ x = ln x / ln 2."),
+        Slip("ln", bits * math.log(2), rich("You may have used the natural logarithm, ln.")),
+        log10_slip(bits * math.log10(2)),
     )
 
 
-def impurity_slips(measure: str, totals: Totals) -> list[Slip]:
-    if measure == "variance":
-        return _variance_slips(totals)
-    slips = [other_criterion(measure, impurity_of_counts(_OTHER_MEASURE[measure], totals.counts))]
-    if measure == "entropy":
-        why = "The logarithm of a share is negative, and the minus in the formula makes each term positive."
-        return [*slips, *wrong_base(totals.impurity), lost_sign(totals.impurity, why)]
-    return [
-        *slips,
-        lost_sign(totals.impurity, "Subtract the squared shares from 1, not 1 from them."),
-        slip(
-            "squares-only", 1 - totals.impurity, "That is the sum of the squared shares. Subtract it from 1."
-        ),
+def log10_slip(value: float) -> Slip:
+    return Slip("log10", value, rich("You may have used log₁₀, which is the log key of a calculator."))
+
+
+def lost_sign(value: float, advice: RichText) -> Slip:
+    return Slip("sign", -value, sentences(rich("The sign is wrong."), advice))
+
+
+def whole_table(value: float) -> Slip:
+    message = rich("That is the value for the whole table. Use only the rows that reach this node.")
+    return Slip("whole-table", value, message)
+
+
+def not_a_share(count: float) -> Slip:
+    return Slip("count", count, rich("That is a count. Divide it by the total number of rows."))
+
+
+def other_criterion(criterion: str, value: float) -> Slip:
+    other = _OTHER_CRITERION[criterion]
+    names = {"used": MEASURE_NAMES[other], "asked": MEASURE_NAMES[criterion]}
+    message = Message("You may have used {used}, but this question is about {asked}.")
+    return Slip(other, value, message.rich(**names))
+
+
+def squares_only(value: float) -> Slip:
+    message = rich("That uses only the sum of the squared shares. Gini impurity is 1 minus that sum.")
+    return Slip("squares-only", value, message)
+
+
+def impurity_slips(criterion: str, totals: Totals) -> list[Slip]:
+    impurity = totals.impurity
+    if criterion == "variance":
+        return _variance_slips(lambda spread: spread(totals), totals.weight)
+    slips = [
+        other_criterion(criterion, impurity_of_counts(_OTHER_CRITERION[criterion], totals.counts)),
+        lost_sign(impurity, rich("An impurity is never negative.")),
     ]
+    return [*slips, *(wrong_base(impurity) if criterion == "entropy" else [squares_only(1 - impurity)])]
 
 
-def _variance_slips(totals: Totals) -> list[Slip]:
+def _variance_slips(answer_by: Callable[[Callable[[Totals], float]], float], n_rows: float) -> list[Slip]:
+    """`answer_by` gives the answer that follows from a way of calculating a variance."""
+    by_sample = answer_by(lambda one: one.impurity * one.weight / max(one.weight - 1, 1))
+    by_deviation = answer_by(lambda one: math.sqrt(one.impurity))
+    by_sum = answer_by(lambda one: one.impurity) * n_rows
     return [
-        slip(
-            "n-less-one",
-            _sample_variance(totals),
-            "That divides by one less than the number of rows. {}",
-            _BY_N,
-        ),
-        slip(
-            "deviation",
-            math.sqrt(totals.impurity),
-            "That is the standard deviation. The variance is its square.",
-        ),
-        slip("not-divided", totals.impurity * totals.weight, "That is the sum of the squares. {}", _BY_N),
+        Slip("n-less-one", by_sample, rich("You may have divided by n − 1. Divide by n, the number of rows.")),
+        Slip("deviation", by_deviation, rich("That uses the standard deviation. Variance is its square.")),
+        Slip("not-divided", by_sum, rich("That uses the sum of squares. Divide it by the number of rows.")),
     ]
-
-
-def _sample_variance(totals: Totals) -> float:
-    return totals.impurity * totals.weight / max(totals.weight - 1, 1)
 
 
 def reduction_by(spread: Callable[[Totals], float], split: Split) -> float:
@@ -77,70 +84,44 @@ def reduction_by(spread: Callable[[Totals], float], split: Split) -> float:
     return spread(split.known) - sum(one.weight * spread(one) for one in split.branches) / split.known.weight
 
 
-def _reduction_slips(split: Split) -> list[Slip]:
-    gain = split.known.impurity - split.weighted_impurity
-    return [
-        slip(
-            "n-less-one",
-            reduction_by(_sample_variance, split),
-            "Those variances divide by one less than the number of rows. {}",
-            _BY_N,
-        ),
-        slip(
-            "deviation",
-            reduction_by(lambda one: math.sqrt(one.impurity), split),
-            "That is the fall in standard deviation. Use the variances.",
-        ),
-        slip("not-divided", gain * split.known.weight, "That is the fall in the sum of squares. {}", _BY_N),
-    ]
+def weighted_impurity_slip(criterion: str, value: float) -> Slip:
+    message = rich("That is the weighted {impurity} after the split.", impurity=MEASURE_NAMES[criterion])
+    return Slip("left-over", value, message)
 
 
-def gain_slips(measure: str, split: Split) -> list[Slip]:
-    name, before = MEASURE_NAMES[measure], split.known.impurity
+def gain_slips(criterion: str, split: Split) -> list[Slip]:
+    before, name = split.known.impurity, MEASURE_NAMES[criterion]
     gain = before - split.weighted_impurity
+    rule = rich("The gain is the {impurity} before the split minus the weighted {impurity}.", impurity=name)
     slips = [
-        lost_sign(gain, f"Subtract the {name} after the split from the {name} before it."),
-        slip(
-            "left-over",
-            split.weighted_impurity,
-            "That is the {} that remains after the split. Subtract it from the {} before the split.",
-            name,
-            name,
-        ),
+        lost_sign(gain, rule),
+        *advised(rule, weighted_impurity_slip(criterion, split.weighted_impurity)),
         *(one._replace(value=before - float(one.value)) for one in unweighted_slips(split)),
     ]
-    if measure == "variance":
-        return slips + _reduction_slips(split)
-    other = reduction_by(lambda one: impurity_of_counts(_OTHER_MEASURE[measure], one.counts), split)
-    slips.append(other_criterion(measure, other))
-    return slips + (wrong_base(gain) if measure == "entropy" else [])
+    if criterion == "variance":
+        return slips + _variance_slips(lambda spread: reduction_by(spread, split), split.known.weight)
+    other = reduction_by(lambda one: impurity_of_counts(_OTHER_CRITERION[criterion], one.counts), split)
+    return [*slips, other_criterion(criterion, other), *(wrong_base(gain) if criterion == "entropy" else ())]
 
 
-def unweighted_slips(split: Split) -> list[Slip]:
-    """The slips of adding or averaging the branches' impurities without their weights."""
-    impurities = [branch.impurity for branch in split.branches if branch.weight]
-    advice = "Weight each branch by its share of the rows."
-    return [
-        slip("averaged", sum(impurities) / len(impurities), "That counts every branch equally. {}", advice),
-        slip("summed", sum(impurities), "That adds the branches up as they are. {}", advice),
-    ]
+def unweighted_slips(split: Split) -> tuple[Slip, ...]:
+    return without_weights([one.impurity for one in split.branches if one.weight], BY_SHARES.rich())
+
+
+def without_weights(values: list[float], advice: RichText) -> tuple[Slip, ...]:
+    """The slips of taking a plain mean or sum in place of a weighted mean."""
+    return advised(
+        advice,
+        Slip("averaged", sum(values) / len(values), rich("That uses a mean without weights.")),
+        Slip("summed", sum(values), rich("That uses a sum without weights.")),
+    )
 
 
 def gain_slips_below_root(split: Split, at_root: Split) -> list[Slip]:
     """The slips of using the whole table in place of the node's rows: throughout, or in the first term."""
     before = at_root.known.impurity
+    message = rich("That starts from the impurity of the whole table. Start from the impurity of this node.")
     return [
         whole_table(before - at_root.weighted_impurity),
-        slip(
-            "root-impurity",
-            before - split.weighted_impurity,
-            "That starts from {}, the figure for the whole table. Start from the rows at this node.",
-            format_number(before),
-        ),
+        Slip("root-impurity", before - split.weighted_impurity, message),
     ]
-
-
-def other_criterion(measure: str, value: float) -> Slip:
-    other = _OTHER_MEASURE[measure]
-    message = "That is what {} gives, but this question is about {}."
-    return slip(other, value, message, MEASURE_NAMES[other], MEASURE_NAMES[measure])

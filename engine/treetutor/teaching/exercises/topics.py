@@ -1,4 +1,4 @@
-"""The list of topics, and `make_exercise`. Each topic's questions are written in topics/."""
+"""The list of topics, and `make_exercise`."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,12 +20,13 @@ from treetutor.teaching.exercises.pessimistic import pessimistic
 from treetutor.teaching.exercises.records import Exercise, ExerciseError, Problem
 from treetutor.teaching.exercises.reduced_error import reduced_error
 from treetutor.text.markup import lines
+from treetutor.text.messages import Message
 
 _MOST_DRAWS = 20
 
 
 class _Topic(NamedTuple):
-    title: str
+    title: Message
     needs: TableRequirements
     pose: Callable[[ExerciseData, np.random.Generator], Problem]
 
@@ -35,31 +36,26 @@ _OVERFITTED = TableRequirements("categories", rows_sampled=20, noise=0.15)
 # A round's working lists every row only up to this many.
 _BOOSTED = TableRequirements("numeric", most_rows=MOST_ROWS_LISTED, rows_sampled=MOST_ROWS_LISTED)
 _TOPICS = {
-    "entropy": _Topic("Entropy", _CLASSES, impurity.entropy),
-    "gain": _Topic("Information gain", _CLASSES, impurity.gain),
-    "gain-ratio": _Topic("Gain ratio", _CLASSES, impurity.gain_ratio),
-    "gini": _Topic("Gini impurity", _CLASSES, impurity.gini),
-    "threshold": _Topic(
-        "A numeric threshold",
+    "entropy": _Topic(Message("Entropy"), _CLASSES, impurity.entropy),
+    "gain": _Topic(Message("Information gain"), _CLASSES, impurity.gain),
+    "gain-ratio": _Topic(Message("Gain ratio"), _CLASSES, impurity.gain_ratio),
+    "gini": _Topic(Message("Gini impurity"), _CLASSES, impurity.gini),
+    "threshold": _Topic(Message("A numeric threshold"),
         TableRequirements("numeric", "numbers", most_rows=14, rows_sampled=10),
         numeric.threshold,
     ),
-    "variance": _Topic(
-        "Variance reduction", TableRequirements("regression", most_rows=14, rows_sampled=8), numeric.variance
+    "variance": _Topic(Message("Variance reduction"), TableRequirements("regression", most_rows=14, rows_sampled=8), numeric.variance
     ),
-    "id3": _Topic("A whole ID3 tree", TableRequirements("categories", "categories"), id3),
-    "classify": _Topic(
-        "Classifying rows", TableRequirements("numeric", rows_sampled=20, n_held_out=4), classify
+    "id3": _Topic(Message("A whole ID3 tree"), TableRequirements("categories", "categories"), id3),
+    "classify": _Topic(Message("Classifying rows"), TableRequirements("numeric", rows_sampled=20, n_held_out=4), classify
     ),
-    "reduced-error": _Topic("Reduced-error pruning", _OVERFITTED._replace(n_held_out=10), reduced_error),
-    "pessimistic": _Topic("Pessimistic pruning", _OVERFITTED, pessimistic),
-    "cost-complexity": _Topic("Cost-complexity pruning", _OVERFITTED, cost_complexity),
-    "bootstrap": _Topic(
-        "A bootstrap sample", TableRequirements("categories", takes_any_target=True), bootstrap
+    "reduced-error": _Topic(Message("Reduced-error pruning"), _OVERFITTED._replace(n_held_out=10), reduced_error),
+    "pessimistic": _Topic(Message("Pessimistic pruning"), _OVERFITTED, pessimistic),
+    "cost-complexity": _Topic(Message("Cost-complexity pruning"), _OVERFITTED, cost_complexity),
+    "bootstrap": _Topic(Message("A bootstrap sample"), TableRequirements("categories", takes_any_target=True), bootstrap
     ),
-    "adaboost": _Topic("An AdaBoost round", _BOOSTED._replace(two_classes=True), adaboost),
-    "gradient-boosting": _Topic(
-        "A gradient boosting round", _BOOSTED._replace(kind="regression"), gradient_boosting
+    "adaboost": _Topic(Message("An AdaBoost round"), _BOOSTED._replace(two_classes=True), adaboost),
+    "gradient-boosting": _Topic(Message("A gradient boosting round"), _BOOSTED._replace(kind="regression"), gradient_boosting
     ),
 }
 TOPICS = {slug: topic.title for slug, topic in _TOPICS.items()}
@@ -82,7 +78,10 @@ def make_exercise(topic: str, seed: int, table: Table | None = None) -> Exercise
         except ExerciseError:
             if not draws_left:
                 raise
-    statement, steps = lines(material.story, problem.statement), problem.steps or problem.questions
-    return Exercise(
-        **vars(replace(problem, statement=statement, steps=steps)), topic=topic, seed=seed, title=title
+    problem = replace(
+        problem,
+        key=f"{material.key}\n{problem.key}",
+        statement=lines(material.story, problem.statement),
+        steps=problem.steps or problem.questions,
     )
+    return Exercise(**vars(problem), topic=topic, seed=seed, title=str(title))

@@ -8,6 +8,7 @@ import jinja2
 from treetutor.drawing.svg import tree_svg
 from treetutor.export.documents.printing import print_styles, with_details_open
 from treetutor.teaching.worksheets.papers import BlankQuestion, Block, Paper, Section, SolvedQuestion
+from treetutor.text.language import current_language
 from treetutor.text.markup import RichText, escape
 
 _TEMPLATE: jinja2.Template = jinja2.Template(
@@ -16,7 +17,8 @@ _TEMPLATE: jinja2.Template = jinja2.Template(
 
 
 def as_html(papers: Sequence[Paper]) -> str:
-    return _TEMPLATE.render(papers=papers, block_html=_block, shared_styles=print_styles())
+    styles, language = print_styles(), current_language()
+    return _TEMPLATE.render(papers=papers, block_html=_block, shared_styles=styles, language=language)
 
 
 def _block(block: Block) -> str:
@@ -26,7 +28,7 @@ def _block(block: Block) -> str:
         case Section(title):
             return f"<h2>{escape(title)}</h2>"
         case BlankQuestion(prompt, room, line):
-            field = f'<span class="field">{line}</span>' if line else ""
+            field = f'<span class="field">{escape(line)}</span>' if line else ""
             space = f'<div class="room" style="height:{room}cm">{field}</div>'
             return f'<div class="question blank">{prompt.html}{space}</div>'
         case SolvedQuestion(prompt, answer, working):

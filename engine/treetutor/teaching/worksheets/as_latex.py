@@ -52,9 +52,8 @@ def as_latex(papers: Sequence[Paper]) -> str:
 def _paper(paper: Paper) -> str:
     top = [rf"\paper{{{wording_latex(paper.title)}}}{{{wording_latex(paper.corner)}}}"]
     if paper.fields:
-        top.append(
-            r"\bigskip " + r"\hfill".join(rf"\field{{{one}}}{{6.5cm}}" for one in paper.fields) + r"\medskip"
-        )
+        fields = r"\hfill".join(rf"\field{{{wording_latex(one)}}}{{6.5cm}}" for one in paper.fields)
+        top.append(rf"\bigskip {fields}\medskip")
     return "\n\n".join([*top, *map(_block, paper.blocks)])
 
 
@@ -65,7 +64,7 @@ def _block(block: Block) -> str:
         case Section(title):
             return rf"\Needspace{{12\baselineskip}}\section*{{{wording_latex(title)}}}"
         case BlankQuestion(prompt, room, line):
-            field = rf"\field{{{line}}}{{4.5cm}}" if line else r"\strut"
+            field = rf"\field{{{wording_latex(line)}}}{{4.5cm}}" if line else r"\strut"
             return rf"\blank{{{wording_latex(prompt)}}}{{{room - 0.4:.1f}cm}}{{{field}}}"
         case SolvedQuestion(prompt, answer, working):
             asked = rf"\solved{{{wording_latex(prompt)}}}{{{wording_latex(answer)}}}"

@@ -12,14 +12,14 @@ from treetutor.teaching.worksheets.as_html import as_html
 from treetutor.teaching.worksheets.as_latex import as_latex
 from treetutor.teaching.worksheets.mixes import Work, parts_of
 from treetutor.teaching.worksheets.papers import Paper, key, right_answers, sheet
+from treetutor.text.messages import Message
 
 Files = dict[str, bytes]  # by their paths, with / between folders
 
-_ABOUT_THE_SEED = """{seed}
-
-This is the seed of the set. Do not give it to students, because it makes every key too.
-To make the set again, use this seed with the same topics, table and version of TreeTutor.
-"""
+_ABOUT_THE_SEED = Message(
+    "This is the random seed of the set. Do not give it to students, because it also makes every answer key. "
+    "To make the set again, use this seed with the same topics, table and version of TreeTutor."
+)
 
 
 def worksheet_files(work: Work, latex: bool = False) -> Files:
@@ -44,7 +44,7 @@ def class_files(variants: Sequence[Work], seed: int, latex: bool = False) -> Fil
         files |= _typeset(f"keys/{folder}/key", keys[-1:], latex)
     files |= _typeset("students/all-sheets", sheets, latex) | _typeset("keys/all-keys", keys, latex)
     files["keys/answers.csv"] = spreadsheet_csv(_answers_frame(variants))
-    files["secret-seed.txt"] = _ABOUT_THE_SEED.format(seed=seed).encode()
+    files["secret-seed.txt"] = f"{seed}\n\n{_ABOUT_THE_SEED}\n".encode()
     return files
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path, PurePosixPath
 
 from treetutor.teaching.worksheets.files import Files
-from treetutor.text.wording import quoted
+from treetutor.text.messages import quoted, tr
 
 _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
@@ -11,11 +11,15 @@ _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 def write_folder(files: Files, folder: Path) -> None:
     """Write files into a folder that is new, or empty, or holds nothing but some of these very files."""
     if folder.exists() and not folder.is_dir():
-        raise ValueError(f"“{folder}” is a file. A worksheet is several files, so name a folder.")
+        raise ValueError(tr("{path} is a file. A worksheet needs a folder.", path=quoted(str(folder))))
     if folder.exists() and (stranger := _first_foreign_file(files, folder)):
         raise ValueError(
-            f"“{folder}” already holds {quoted(stranger)}, which is not from this worksheet. "
-            "Nothing was written. Name a new or empty folder."
+            tr(
+                "Nothing was written, because {folder} already holds {file}, which is not from this "
+                "worksheet. Choose a new or empty folder.",
+                folder=quoted(str(folder)),
+                file=quoted(stranger),
+            )
         )
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -16,7 +16,8 @@ from treetutor.data.schema import Schema
 from treetutor.drawing.palette import class_styles
 from treetutor.teaching.exercises import Exercise, Question
 from treetutor.teaching.worksheets.mixes import SheetPart, Work, parts_of
-from treetutor.text.markup import RichText, TableRow, heading, lines, note, paragraph, say, strong, table
+from treetutor.text.markup import RichText, TableRow, heading, lines, note, joined, paragraph, strong, table
+from treetutor.text.messages import any_of, rich, sentences, tr
 from treetutor.text.numbers import MINUS
 from treetutor.tree.tree import Tree
 
@@ -58,7 +59,7 @@ class Paper(NamedTuple):
 
 def sheet(work: Work, variant: int | None = None) -> Paper:
     blocks = [block for part in parts_of(work) for block in (*_setting(part), *_blanks(part))]
-    return Paper(_title(work), _corner(variant), ("Name", "Date"), blocks)
+    return Paper(_title(work), _corner(variant), (tr("Name", context="of a student"), tr("Date")), blocks)
 
 
 def key(work: Work, variant: int | None = None) -> Paper:
@@ -66,72 +67,72 @@ def key(work: Work, variant: int | None = None) -> Paper:
     parts = parts_of(work)
     blocks = [block for part in parts for block in (*_setting(part), *_answers(part))]
     blocks += [block for part in parts for block in _working(part)]
-    return Paper(f"Key: {_title(work)}", _corner(variant), (), blocks)
+    return Paper(tr("Answer key: {title}", title=_title(work)), _corner(variant), (), blocks)
 
 
 def _corner(variant: int | None) -> str:
-    return f"Variant {variant}" if variant else ""
+    return tr("Variant {number}", number=variant) if variant else ""
 
 
 def _title(work: Work) -> str:
     first, *others = parts_of(work)
-    return "Decision trees" if others else first.exercise.title
+    return tr("Decision trees") if others else first.exercise.title
 
 
 def _blanks(part: SheetPart) -> Iterator[Block]:
     has_decimals = any(isinstance(question.answer, float) for question in part.exercise.questions)
-    rounding = " Give numbers to three decimals." if has_decimals else ""
-    yield note("Show your working, on another page if need be.{}", rounding)
+    rounding = tr("Give numbers to three decimals.") if has_decimals else ""
+    yield note(tr("Show your calculations. Use another page if you need more space."), rounding)
     for letter, question in part.lettered():
         prompt = _prompt(letter, question)
         if question.is_numeric or question.options:
-            yield BlankQuestion(
-                prompt, _ROOM_TO_CALCULATE if question.is_numeric else _ROOM_TO_CHOOSE, "Answer"
-            )
+            room = _ROOM_TO_CALCULATE if question.is_numeric else _ROOM_TO_CHOOSE
+            yield BlankQuestion(prompt, room, tr("Answer", context="noun"))
         else:
             yield BlankQuestion(prompt, _ROOM_TO_DRAW, "")
 
 
 def _answers(part: SheetPart) -> Iterator[Block]:
-    yield heading("Answers")
+    yield heading(tr("Answers"))
     for letter, question in part.lettered():
-        yield paragraph("{} {}: {}", letter, question.label, strong(right_answers(question)))
+        yield paragraph(joined([f"{letter} {question.label}: ", strong(right_answers(question))]))
     if part.exercise.answer_tree is not None:
-        yield from (heading("The resulting tree"), part.exercise.answer_tree)
+        yield from (heading(tr("The resulting tree")), part.exercise.answer_tree)
 
 
 def _working(part: SheetPart) -> Iterator[Block]:
     if part.number:
-        yield from (Section(f"Working for {part.title}"), _how_to_read(part.exercise))
+        yield from (Section(tr("Worked solution: {title}", title=part.title)), _how_to_read(part.exercise))
     else:
-        yield lines(heading("Working"), _how_to_read(part.exercise))
+        yield lines(heading(tr("Worked solution")), _how_to_read(part.exercise))
     first_shown: dict[RichText, str] = {}
     for letter, question in part.lettered():
-        answer = strong(say("Answer: {}", right_answers(question)))
+        answer = rich("**Answer: {answer}**", answer=right_answers(question))
         if question.allowance:
-            answer = say("{}. {}", answer, question.allowance)
+            answer = sentences(rich("**Answer: {answer}**.", answer=right_answers(question)), question.allowance)
         first = first_shown.setdefault(question.working, letter)
-        working = question.working if first == letter else paragraph("See the working for {}.", first)
-        yield SolvedQuestion(_prompt(letter, question), answer, working)
+        reference = paragraph(tr("See the worked solution of {question}.", question=first))
+        yield SolvedQuestion(_prompt(letter, question), answer, question.working if first == letter else reference)
 
 
 def right_answers(question: Question) -> str:
     """The answer, and any choice or threshold that ties with it."""
     ties = [one.value for one in question.alternatives if isinstance(one.value, str)]
     ties += [replace(question, answer=float(low + high) / 2).answer_text for low, high in question.spans[1:]]
-    return " or ".join(dict.fromkeys([question.answer_text, *ties]))
+    return any_of(dict.fromkeys([question.answer_text, *ties])).text
 
 
 def _how_to_read(exercise: Exercise) -> RichText:
-    rounding = "Figures are rounded only for printing, so a last digit may differ from one found by hand."
+    rounding = tr("Numbers are rounded only when they are printed, so your last digit may be different.")
     if not any(_CLASS_COUNTS.search(question.working.text) for question in exercise.questions):
         return note(rounding)
     schema = encode(exercise.frame.iloc[:, :-1], exercise.frame.iloc[:, -1]).schema
-    return note("{} {}", rounding, counts_legend(schema))
+    return note(rounding, counts_legend(schema))
 
 
 def counts_legend(schema: Schema) -> str:
-    return f"Square brackets count {', '.join(style.label for style in class_styles(schema))}."
+    classes = ", ".join(style.label for style in class_styles(schema))
+    return tr("Class counts are in this order: {classes}.", classes=classes)
 
 
 def _setting(part: SheetPart) -> Iterator[Block]:
@@ -144,14 +145,14 @@ def _setting(part: SheetPart) -> Iterator[Block]:
 
 
 def _prompt(letter: str, question: Question) -> RichText:
-    return paragraph("{} {}", strong(letter), question.prompt)
+    return paragraph(joined([strong(letter), question.prompt], " "))
 
 
 def rows_listed(frame: pd.DataFrame, attributes: Sequence[str] = ()) -> RichText:
     """An exercise's rows as a table. `attributes` holds the HTML attributes of each row."""
     marked = zip_longest(frame.itertuples(), attributes, fillvalue="")
     rows = (TableRow([_cell(value) for value in row], marks) for row, marks in marked)
-    return table([str(frame.index.name), *frame.columns], rows)
+    return table([tr("Row"), *frame.columns], rows)
 
 
 def _cell(value: object) -> str:

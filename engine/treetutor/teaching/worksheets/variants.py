@@ -11,7 +11,7 @@ from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.exercises import TOPICS, Exercise, ExerciseError, make_exercise
 from treetutor.teaching.exercises.exercise_data import MOST_ROWS
 from treetutor.teaching.worksheets.mixes import ExerciseSet
-from treetutor.text.numbers import counted
+from treetutor.text.messages import Message, sentences, tr
 from treetutor.tree.tree import Tree
 
 MOST_VARIANTS, MOST_EXERCISES = 200, 600
@@ -24,6 +24,10 @@ _DRAWS_FOR_NEW_ANSWERS = 4  # a topic that is answered with Yes and No soon has 
 # At first, and then for each variant. Some tables have a tie in every sample, and must not take long.
 _FIRST_SPARE_DRAWS, _MORE_SPARE_DRAWS = 12, 3
 _SHARE_KEPT = 0.8
+_TOO_FEW = Message(
+    "For the topic “{topic}”, this table gives only {n} exercise, not {count}.",
+    "For the topic “{topic}”, this table gives only {n} different exercises, not {count}.",
+)
 
 
 def secret_seed() -> int:
@@ -50,32 +54,29 @@ def mixed_variants(
             if progress:
                 progress(place * count + number, len(topics) * count)
             if (exercise := drawing.another(beside=sheet)) is None:
-                on = f" on {TOPICS[topic]}" if len(topics) > 1 else ""
-                raise ExerciseError(
-                    f"This table gave only {counted(number, 'different exercise')}{on}, not {count}. "
-                    "Ask for fewer, or use a table with more rows."
-                )
+                problem = _TOO_FEW.tr(n=number, count=count, topic=TOPICS[topic])
+                raise ExerciseError(sentences(problem, tr("Ask for fewer, or use a larger table.")).text)
             sheet.append(exercise)
     return [ExerciseSet(seed, tuple(sheet)) for sheet in sheets]
 
 
 def _refuse_unless_possible(topics: Sequence[str], seed: int, count: int, table: Table | None) -> None:
     if not 1 <= count <= MOST_VARIANTS:
-        raise ExerciseError(f"There can be 1 to {MOST_VARIANTS} variants, not {count}.")
+        raise ExerciseError(tr("There can be 1 to {most} variants, not {n}.", most=MOST_VARIANTS, n=count))
     if not topics or len(set(topics)) < len(topics):
-        raise ExerciseError("Choose one or more topics, each of them once.")
+        raise ExerciseError(tr("Choose one or more topics, each of them once."))
     if count * len(topics) > MOST_EXERCISES:
-        raise ExerciseError(
-            f"A set can have {MOST_EXERCISES} exercises in all, "
-            f"so {len(topics)} topics allow {MOST_EXERCISES // len(topics)} variants, not {count}."
-        )
+        problem = Message("A set can have {most} exercises, so {n} topics allow {allowed} variants, not {count}.")
+        allowed = MOST_EXERCISES // len(topics)
+        raise ExerciseError(problem.tr(most=MOST_EXERCISES, n=len(topics), allowed=allowed, count=count))
     for topic in topics:
         try:
             make_exercise(topic, seed, table)
         except ExerciseError as error:
             if len(topics) == 1:
                 raise
-            raise ExerciseError(f"{TOPICS[topic]} cannot be set. {error}") from None
+            unsuited = tr("The table does not suit the topic “{topic}”.", topic=TOPICS[topic])
+            raise ExerciseError(sentences(unsuited, str(error)).text) from None
 
 
 class _VariantSampler:
@@ -127,17 +128,15 @@ def _varying(table: Table | None, rng: np.random.Generator) -> Callable[[], Tabl
 
     def part() -> Table:
         rows = np.sort(rng.choice(complete, round(_SHARE_KEPT * len(complete)), replace=False))
-        return replace(
-            table, name=f"part of {table.name}", frame=table.frame.iloc[rows], lines=table.lines[rows]
-        )
+        name = tr("{table} (part)", table=table.name)
+        return replace(table, name=name, frame=table.frame.iloc[rows], lines=table.lines[rows])
 
     return part
 
 
 def _problem(exercise: Exercise) -> Hashable:
     """A key that is equal for two exercises that pose the same problem."""
-    prompts = (question.prompt.text for question in exercise.questions)
-    return (*_rows(exercise), exercise.statement.text, *prompts)
+    return (*_rows(exercise), exercise.key, *(question.key for question in exercise.questions))
 
 
 def _answers(exercise: Exercise) -> tuple[str, ...]:
@@ -159,7 +158,7 @@ def _overlap(first: Exercise, second: Exercise) -> bool:
 
 def _hints(shown: Exercise, asked: Exercise) -> bool:
     """Whether one prints, for its own rows, the very threshold that the other asks for."""
-    printed = [shown.statement.text, *(question.prompt.text for question in shown.questions)]
+    printed = [shown.key, *(question.key for question in shown.questions)]
     printed += _tests(shown.given_tree) if shown.given_tree else ()
     return any(text in line for one in asked.questions for text in one.giveaways for line in printed)
 
