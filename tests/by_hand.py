@@ -53,6 +53,10 @@ def _rows_of(exercise):
     return [dict(row, Row=number, y=row[target]) for number, row in exercise.frame.to_dict("index").items()]
 
 
+def unquoted(wording):
+    return re.sub("[“”]", "", wording.text)
+
+
 def holds(condition, row):
     name, sign, value = re.fullmatch(r"(.+?) (=|≤|>|in) (.+)", condition).groups()
     if sign in _COMPARISONS:
@@ -118,24 +122,26 @@ def best_of(scores, pick=max):
 
 def _about_a_node(exercise, question, rows):
     measure = {"gini": gini, "variance": variance}.get(exercise.topic, entropy)
-    prompt = question.prompt.text
+    prompt = unquoted(question.prompt).replace("the split on ", "the split ")
     if found := re.fullmatch(
         r"What is the (?:entropy|Gini impurity|variance) of (?:the rows with (.+)|.+)\?", prompt
     ):
         return _impurity(measure, those_with(found[1], rows) if found[1] else rows, rows)
-    if found := re.fullmatch(r"What is the .+? from the best threshold on (.+)\?", prompt):
+    if found := re.fullmatch(r"What is the .+? of the best split on (.+)\?", prompt):
         return _gain(measure, best_of(_cuts(found[1], rows))[0], rows, rows)
-    if found := re.fullmatch(r"What is the .+? from (.+?)(?: among the rows with (.+))?\?", prompt):
-        return _gain(measure, found[1], those_with(found[2], rows) if found[2] else rows, rows)
-    if found := re.fullmatch(r"What is the split information of (.+)\?", prompt):
+    if found := re.fullmatch(
+        r"(?:Use only the rows with (.+)\. )?What is the \w+ (?:gain|reduction) of the split (.+)\?", prompt
+    ):
+        return _gain(measure, found[2], those_with(found[1], rows) if found[1] else rows, rows)
+    if found := re.fullmatch(r"What is the split information of the split (.+)\?", prompt):
         return _split_information(found[1], rows)
-    if found := re.fullmatch(r"What is the gain ratio of (.+)\?", prompt):
+    if found := re.fullmatch(r"What is the gain ratio of the split (.+)\?", prompt):
         return _gain_ratio(found[1], rows)
-    if found := re.match(r"What Gini impurity is left after a split on (.+), over", prompt):
+    if found := re.match(r"What is the weighted Gini impurity of the split (.+)\?", prompt):
         return _gini_left(found[1], rows)
     if found := re.match(r"Which threshold t gives the split (.+) ≤ t", prompt):
         return _threshold(found[1], rows)
-    if found := re.fullmatch(r"What does ID3 do with the rows with (.+)\?", prompt):
+    if found := re.fullmatch(r"What does ID3 do at the node for the rows with (.+)\?", prompt):
         return _id3_step(found[1], list(exercise.frame.columns[:-1]), rows)
     if question.label == "Tree":
         return chosen(id3_trees(list(exercise.frame.columns[:-1]), exercise.frame, rows, rows, prompt))
@@ -275,7 +281,7 @@ def id3_trees(names, frame, here, above, rules):
         classes, order = majority(here or above), re.search(r"first in this order: (.+)\.", rules)
         return [min(classes, key=order[1].split(", ").index)] if order and classes[1:] else classes
     trees = []
-    for best in best_of(gains)[: 1 if "take the one furthest left" in rules else None]:
+    for best in best_of(gains)[: 1 if "choose the one furthest left" in rules else None]:
         left = [name for name in names if name != best]
         branches = (
             [
@@ -303,7 +309,7 @@ class Drawn:
             Drawn(nodes, child, (*path, way))
             for child, way in zip(node["children"], self.branches, strict=True)
         ]
-        self.name = f"{node['attribute']} {'under ' + ' and '.join(path) if path else 'at the root'}"
+        self.name = f"{node['attribute']} ({'below ' + ' and '.join(path) if path else 'the root'})"
         self.n, self.errors = sum(self.counts), sum(self.counts) - max(self.counts)
 
     def all(self):
@@ -324,12 +330,12 @@ def _given(exercise):
 
 
 def _judged(exercise):
-    name = re.search(r"subtree that tests (.+?)(?:: it is cut|\. A leaf)", exercise.statement.text)[1]
+    name = re.search(r"subtree at the node (.+?) with a leaf", exercise.statement.text)[1]
     return next(node for node in _given(exercise).all() if node.children and node.name == name)
 
 
 def _cut_if(condition, **slips):
-    return chosen(["Cut it to a leaf" if condition else "Keep it"], **slips)
+    return chosen(["Prune the subtree" if condition else "Keep the subtree"], **slips)
 
 
 def _classify(exercise, question, rows):
@@ -349,7 +355,7 @@ def _reduced_error(exercise, question, rows):
         sum(node.says != y for y in ys(here)),
     )
     if question.options:
-        return _cut_if(as_leaf <= as_subtree, tie=["Keep it"] * (as_leaf == as_subtree))
+        return _cut_if(as_leaf <= as_subtree, tie=["Keep the subtree"] * (as_leaf == as_subtree))
     if "subtree" in question.label:
         everywhere = sum(tree.predict(row) != row["y"] for row in rows)
         training = sum(leaf.errors for leaf in node.leaves())
@@ -384,7 +390,8 @@ def _pessimistic(exercise, question, _):
 
     if question.options:
         return _cut_if(
-            upper_limit(node.errors, node.n) <= rate(exactly), training=["Keep it"] * (errors < node.errors)
+            upper_limit(node.errors, node.n) <= rate(exactly),
+            training=["Keep the subtree"] * (errors < node.errors),
         )
     if "subtree" in question.label:
         return worked(
@@ -431,12 +438,12 @@ def _cost_complexity(exercise, question, rows):
 
 def _bootstrap(exercise, question, rows):
     draws = [
-        int(number) for number in re.search(r"before the next: (.+)\.", exercise.statement.text)[1].split(",")
+        int(number) for number in re.search(r"were drawn: (.+)\.", exercise.statement.text)[1].split(",")
     ]
     n, n_drawn = len(rows), len(set(draws))
     missed = (1 - 1 / n) ** n
     assert len(draws) == n
-    if "out of bag" in question.label:
+    if "out-of-bag" in question.label:
         return worked(
             lambda r: r(1 - n_drawn / n),
             complement=n_drawn / n,
@@ -463,13 +470,13 @@ def _bootstrap(exercise, question, rows):
 
 
 def _adaboost(exercise, question, rows):
-    text = exercise.statement.text
-    given = re.search(r"AdaBoost, (.+?) the weight (\d+/\d+)(?:, and every other row has (\d+/\d+))?", text)
+    text = unquoted(exercise.statement)
+    given = re.search(r"AdaBoost\. (.+?) the weight (\d+/\d+)(?:, and every other row has (\d+/\d+))?", text)
     heavy = [int(number) for number in re.findall(r"\d+", given[1])]
     fractions = [Fraction(given[2] if row["Row"] in heavy or not heavy else given[3]) for row in rows]
     assert sum(fractions) == 1
     inside, condition, outside = re.search(
-        r"The stump says (.+?) where (.+), and (.+?) elsewhere", text
+        r"The stump predicts (.+?) if (.+), and (.+?) otherwise", text
     ).groups()
     wrong = [(inside if holds(condition, row) else outside) != row["y"] for row in rows]
     half = "½" in text
@@ -484,9 +491,9 @@ def _adaboost(exercise, question, rows):
         factors = [r(math.exp(sign * alpha(r) * (1 if is_wrong else -shrinks))) for is_wrong in wrong]
         return [r(r(float(weight)) * factor) for weight, factor in zip(fractions, factors, strict=True)]
 
-    if question.label == "Error e":
+    if question.label == "Weighted error e":
         return worked(error, unweighted=fmean(wrong), complement=1 - error(), count=sum(wrong))
-    if question.label == "Say α":
+    if question.label == "Stump's weight α":
         return worked(
             alpha,
             convention=alpha(half=not half),
@@ -504,10 +511,10 @@ def _adaboost(exercise, question, rows):
 
 def _gradient_boosting(exercise, question, rows):
     rate, condition = re.search(
-        r"learning rate of ([\d.]+\d).*asks whether (.+)\.", exercise.statement.text
+        r"learning rate of ([\d.]+\d).*with the split (.+)\.", exercise.statement.text
     ).groups()
     rate, start = float(rate), fmean(ys(rows))
-    if question.label == "Start F₀":
+    if question.label == "Initial prediction F₀":
         return worked(lambda r: r(start), median=median(ys(rows)), zero=0, summed=sum(ys(rows)))
 
     def leaf(targets, r=exactly):

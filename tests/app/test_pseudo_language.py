@@ -40,8 +40,6 @@ UNCONVERTED = {
     #
     "build",
     #
-    "practice",
-    #
     "commands",
 }
 # Besides each page as it opens, these bring out its other stories and wording.

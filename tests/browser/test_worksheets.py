@@ -30,7 +30,7 @@ def test_each_set_has_a_fresh_seed_that_stays_off_the_screen_and_makes_it_again(
 
 def test_the_page_gives_the_commands_files_and_takes_numbers_that_were_just_typed(visit):
     lecturer = visit("/practice?topic=id3&practice_seed=7&practice_tab=worksheets")
-    assert lecturer.download("Key") == worksheet_files(make_exercise("id3", 7))["key.html"]
+    assert lecturer.download("Answer key") == worksheet_files(make_exercise("id3", 7))["key.html"]
 
     seed = lecturer.page.get_by_role("spinbutton", name="Seed of an earlier set")
     seed.fill("5")

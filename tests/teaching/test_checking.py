@@ -156,7 +156,7 @@ def test_any_jumble_of_signs_gets_a_verdict():
 UNREADABLE = {
     "Type a number": ["", " ", "abc", "nan", "inf", "5%%", "\ud800", "1 - p", "__import__('os')"],
     "different bases": ["log(9)/2", "log 9", "log9", "log2", "log28", "lg(8)", "log(0,5)"],
-    "what the logarithm is of": ["ln 9/2", "log₂ 9/14"],
+    "brackets after a logarithm": ["ln 9/2", "log₂ 9/14"],
     "divides by 0": ["1/0", "0^-1"],
     "is missing before": ["0.2 0.3", "1..2"],
     "missing at the end": ["1+", "ln"],
@@ -180,7 +180,7 @@ def test_what_has_no_value_is_not_guessed_at_and_is_told_why(cause):
 
 def test_a_wrong_calculation_is_told_its_value_and_its_slip():
     verdict = check(ENTROPY, "-9/14 ln(9/14) - 5/14 ln(5/14)")
-    assert verdict.message.text.startswith("Its value is 0.652. Not right.")
+    assert verdict.message.text.startswith("Your calculation gives 0.652. Not correct.")
     assert verdict.slips == ("ln",)
 
 
@@ -192,16 +192,16 @@ def test_a_figure_that_reads_two_ways_is_tried_both_ways():
 @pytest.mark.parametrize(
     ("typed", "mark", "slips", "said"),
     [
-        ("0.247", Mark.RIGHT, (), "Right. The answer is 0.247."),
-        ("0.25", Mark.RIGHT, (), "Right. The answer is 0.247."),
+        ("0.247", Mark.RIGHT, (), "Correct. The answer is 0.247."),
+        ("0.25", Mark.RIGHT, (), "Correct. The answer is 0.247."),
         ("0.171", Mark.WRONG, ("ln",), "natural logarithm"),
         ("0.17", Mark.WRONG, ("ln",), "natural logarithm"),
         ("0,074", Mark.WRONG, ("log10",), "log₁₀"),
         ("−0.247", Mark.WRONG, ("sign",), "sign is wrong"),
-        ("0.694", Mark.WRONG, ("left-over",), "remains after the split"),
+        ("0.694", Mark.WRONG, ("left-over",), "weighted entropy after the split"),
         ("0.293", Mark.WRONG, ("averaged",), "share of the rows"),
         ("0.116", Mark.WRONG, ("gini",), "Gini impurity"),
-        ("0.256", Mark.WRONG, (), "Close."),
+        ("0.256", Mark.WRONG, (), "Almost correct."),
         ("0.175", Mark.WRONG, (), "Try again"),
         ("0.2", Mark.WRONG, (), "Try again"),
     ],

@@ -80,7 +80,10 @@ def test_generated_exercises_agree_with_working_by_hand(topic):
         exercise = make_exercise(topic, seed)
         agree(exercise)
         decisions.update(one.answer for one in exercise.questions if one.label == "Decision")
-    assert not decisions or min(decisions["Keep it"], decisions["Cut it to a leaf"]) >= SEEDS_A_TOPIC / 5
+    assert (
+        not decisions
+        or min(decisions["Keep the subtree"], decisions["Prune the subtree"]) >= SEEDS_A_TOPIC / 5
+    )
 
 
 @pytest.mark.parametrize(
@@ -117,7 +120,7 @@ def test_mitchells_own_rounded_figures_are_right():
         "Gain of Humidity": "0.151",
         "Gain of Wind": "0.048",
         "Gain of Temperature": "0.029",
-        "Gain of Humidity among the rows with Outlook = Sunny": ".970",
+        "Gain of Humidity for the rows with Outlook = Sunny": ".970",
     }
     for label, typed in published.items():
         verdict = check(question_about(exercise, label), typed)
@@ -179,22 +182,19 @@ def test_a_large_table_is_cut_down_and_says_so():
     exercise = make_exercise("gain", 3, votes)
     assert exercise.frame.shape == (14, 5)
     assert exercise.frame.notna().all(axis=None)
-    assert (
-        f"cut down to 14 of its {len(votes.frame)} rows, all without a missing value"
-        in exercise.statement.text
-    )
-    assert "Of its 16 attributes it keeps" in exercise.statement.text
+    assert f"uses 14 of its {len(votes.frame)} rows. Rows with missing values" in exercise.statement.text
+    assert "Of the 16 attributes, the exercise uses" in exercise.statement.text
 
 
 @pytest.mark.parametrize(
     ("topic", "columns", "why"),
     [
         ("entropy", {"A": list("pqp"), "Y": list("aba")}, "needs 4 rows"),
-        ("id3", {"A": [1.5, 2, 3, 7], "Y": list("abab")}, "attribute of categories"),
+        ("id3", {"A": [1.5, 2, 3, 7], "Y": list("abab")}, "categorical attribute"),
         ("threshold", {"A": [1.5, 1.5, 3, 3], "Y": list("abab")}, "three different values"),
-        ("adaboost", {"A": list("ppqq"), "Y": list("aabb")}, "One stump tells the classes"),
-        ("adaboost", {"A": list("ppqq"), "Y": list("aabc")}, "two classes, but Y has 3"),
-        ("cost-complexity", {"A": list("ppqq"), "Y": list("aabb")}, "only one link"),
+        ("adaboost", {"A": list("ppqq"), "Y": list("aabb")}, "One stump classifies all"),
+        ("adaboost", {"A": list("ppqq"), "Y": list("aabc")}, "two classes, but “Y” has 3"),
+        ("cost-complexity", {"A": list("ppqq"), "Y": list("aabb")}, "too few useful splits"),
     ],
 )
 def test_a_table_that_cannot_carry_a_topic_is_told_why(topic, columns, why):
@@ -209,7 +209,7 @@ def test_a_column_that_is_mostly_gaps_or_has_one_value_in_the_sample_is_left_out
     frame.loc[13, "Wind"] = None
     exercise = make_exercise("gain-ratio", 0, table_from_frame(frame))
     assert list(exercise.frame) == ["Outlook", "Temperature", "Humidity", "Wind", "PlayTennis"]
-    assert "cut down to 13 of its 14 rows" in exercise.statement.text
+    assert "uses 13 of its 14 rows" in exercise.statement.text
     agree(exercise)
 
 

@@ -74,7 +74,7 @@ def test_over_500_seeds_the_id3_key_agrees_with_a_naive_id3_on_the_table():
 
         assert is_rounded(entropy, naive_id3.entropy([row[target] for row in rows]))
         for name, (prompt, gain) in zip(names, written_gains, strict=True):
-            assert prompt.endswith(f" from {name}?")
+            assert prompt.endswith(f" the split on {name}?")
             assert is_rounded(gain, gains[name, None])
         assert (root, None) == max(gains, key=gains.get)
         assert leaves_of(tree) == {path: here[0][target] for path, here, scores in below if not scores}
@@ -174,7 +174,7 @@ def test_on_ones_own_table_no_exercise_prints_anothers_answer():
         ([], 1, "one or more topics"),
         (["gain", "gain"], 1, "each of them once"),
         (list(TOPICS), 43, "14 topics allow 42 variants"),
-        (["gain", "variance"], 1, "Variance reduction cannot be set. This topic"),
+        (["gain", "variance"], 1, "topic “Variance reduction”. This topic"),
     ],
 )
 def test_a_mix_that_cannot_be_made_is_told_why(topics, count, cause):

@@ -52,7 +52,9 @@ def chosen_exercise() -> OpenExercise:
             **bounds(SEED),
             **param_args(SEED),
         )
-        st.radio(tr("Practise with"), list(_ROWS), format_func=lambda rows: str(_ROWS[rows]), **param_args(ON))
+        st.radio(
+            tr("Practise with"), list(_ROWS), format_func=lambda rows: str(_ROWS[rows]), **param_args(ON)
+        )
     data = chosen_data() if ON.get() == "table" else None
     try:
         return _choice(topic, seed, data)

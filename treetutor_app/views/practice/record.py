@@ -52,7 +52,9 @@ def show_tally() -> None:
         for progress in attempt.progress_by_question
     )
     counts = {topic: [results[topic, result] for result in _COLUMNS] for topic in TOPICS}
-    rows = [TableRow([str(TOPICS[topic]), *map(format_count, row)]) for topic, row in counts.items() if any(row)]
+    rows = [
+        TableRow([str(TOPICS[topic]), *map(format_count, row)]) for topic, row in counts.items() if any(row)
+    ]
     if not rows:
         return
     with st.sidebar:

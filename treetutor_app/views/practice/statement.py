@@ -15,7 +15,9 @@ from treetutor_app.widgets.player.static_tree import show_nodes
 
 def show_tree(exercise: Exercise, tree: Tree) -> None:
     with st.container(key="practice-tree"):
-        show_nodes(tree, range(tree.n_nodes), tr("The tree."), counts_legend(tree.schema), exercise.judged_node)
+        show_nodes(
+            tree, range(tree.n_nodes), tr("The tree."), counts_legend(tree.schema), exercise.judged_node
+        )
 
 
 def show_rows(exercise: Exercise) -> None:
@@ -39,7 +41,9 @@ def show_earlier_answers(exercise: Exercise, attempt: Attempt) -> None:
             show_nodes(tree, decided, tr("The tree so far."), counts_legend(tree.schema), decided[-1])
     elif tree and exercise.given_tree and len(settled) == len(exercise.steps):
         with st.container(key="practice-found"):
-            show_nodes(tree, range(tree.n_nodes), tr("The tree after this decision."), counts_legend(tree.schema))
+            show_nodes(
+                tree, range(tree.n_nodes), tr("The tree after this decision."), counts_legend(tree.schema)
+            )
     earlier = [step for step in settled[: len(attempt.progress_by_question) - 1] if not step.decided]
     if earlier:
         rows = [TableRow([step.label, step.answer_text]) for step in earlier]

@@ -71,7 +71,7 @@ def _is_instructive(working: AdaBoostWorking) -> bool:
 
 
 def _weights(working: AdaBoostWorking) -> tuple[RichText, str]:
-    """State the row weights as exact fractions, which they are in the first two rounds, and give their key."""
+    """State the row weights, which are simple fractions in the first two rounds, and give their key."""
     weights = [Fraction(weight).limit_denominator(1000) for weight in working.round.weights]
     high, low = str(max(weights)), str(min(weights))
     if high == low:
@@ -81,7 +81,9 @@ def _weights(working: AdaBoostWorking) -> tuple[RichText, str]:
         "Row {rows} has the weight **{high}**, and every other row has **{low}**.",
         "Rows {rows} each have the weight **{high}**, and every other row has **{low}**.",
     )
-    key = make_key("adaboost.heavy" if heavy[1:] else "adaboost.one-heavy", [row + 1 for row in heavy], high, low)
+    key = make_key(
+        "adaboost.heavy" if heavy[1:] else "adaboost.one-heavy", [row + 1 for row in heavy], high, low
+    )
     return stated.rich(n=len(heavy), rows=row_numbers(heavy), high=high, low=low), key
 
 
@@ -106,7 +108,9 @@ def _error(working: AdaBoostWorking) -> Question:
         slips=advised(
             rule,
             Slip("unweighted", n_wrong / len(worked.weights), rich("That does not use the row weights.")),
-            Slip("complement", 1 - worked.error, rich("That is the weight of the correctly classified rows.")),
+            Slip(
+                "complement", 1 - worked.error, rich("That is the weight of the correctly classified rows.")
+            ),
             Slip("count", n_wrong, rich("That is the number of misclassified rows.")),
         ),
         is_share=True,
@@ -135,7 +139,9 @@ def _alpha(working: AdaBoostWorking) -> Question:
         round_up_tolerance(max(USUAL, slope * _rounding_in_error(working) + 2 * ROUNDING)),
         slips=(
             *advised(_AS_GIVEN.rich(), other),
-            *advised(rich("AdaBoost uses the natural logarithm, ln."), log10_slip(alpha / math.log(10)), in_bits),
+            *advised(
+                rich("AdaBoost uses the natural logarithm, ln."), log10_slip(alpha / math.log(10)), in_bits
+            ),
             lost_sign(alpha, rich("The fraction is (1 − e)/e, not e/(1 − e).")),
         ),
     )
@@ -158,7 +164,9 @@ def _new_weight(working: AdaBoostWorking, row: int) -> Question:
     if is_wrong:
         state = rich("This row is misclassified. Its weight now is {weight}.", weight=format_short(weight))
     else:
-        state = rich("This row is classified correctly. Its weight now is {weight}.", weight=format_short(weight))
+        state = rich(
+            "This row is classified correctly. Its weight now is {weight}.", weight=format_short(weight)
+        )
     by_z = rich("After multiplying, divide by Z, the sum of all the multiplied weights.")
     values = Message("Its weight is multiplied by {factor}, and Z is {z}.")
     reversed_sign = rich("The sign in exp(…) is wrong. The weights of misclassified rows must increase.")
@@ -177,7 +185,9 @@ def _new_weight(working: AdaBoostWorking, row: int) -> Question:
         slips=(
             *advised(by_z, Slip("not-normalised", weight * factor, rich("One step is missing."))),
             Slip("sign", scaled(1 / growth, growth if half else 1.0), reversed_sign),
-            *advised(_AS_GIVEN.rich(), Slip("convention", scaled(growth, 1.0 if half else 1 / growth), mixed)),
+            *advised(
+                _AS_GIVEN.rich(), Slip("convention", scaled(growth, 1.0 if half else 1 / growth), mixed)
+            ),
         ),
         is_share=True,
     )

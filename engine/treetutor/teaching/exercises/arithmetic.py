@@ -98,7 +98,9 @@ class _Calculation:
         if name.startswith("pow"):
             arguments = self._arguments(2)
             if len(arguments) < 2:
-                raise UnreadableError(tr("A power needs two numbers, as in {example}.", example=f"{name}(2, 3)"))
+                raise UnreadableError(
+                    tr("A power needs two numbers, as in {example}.", example=f"{name}(2, 3)")
+                )
             return _raised(*arguments)
         return self._logarithm(name)
 
@@ -107,7 +109,10 @@ class _Calculation:
             arguments = self._arguments(2) if self._next == "(" else []
             if len(arguments) < 2:
                 raise UnreadableError(
-                    tr("Books use {name} for different bases. Type log2(…), ln(…) or log10(…).", name=quoted(name))
+                    tr(
+                        "Books use {name} for different bases. Type log2(…), ln(…) or log10(…).",
+                        name=quoted(name),
+                    )
                 )
             return _log(*arguments)
         written_base = name.removeprefix("log").strip("_() ")

@@ -76,7 +76,9 @@ def _class_share(material: ExerciseData, sample: Bootstrap) -> Question:
 
 def _expected(sample: Bootstrap) -> Question:
     n_rows, expected = sample.n_available, sample.expected_share
-    rule = rich("Find the probability that none of the {n} draws picks a given row. Subtract it from 1.", n=n_rows)
+    rule = rich(
+        "Find the probability that none of the {n} draws picks a given row. Subtract it from 1.", n=n_rows
+    )
     missed = rich(
         "The probability that one draw does not pick a given row is {fraction}. The draws are independent.",
         fraction=f"{n_rows - 1}/{n_rows}",
@@ -84,14 +86,18 @@ def _expected(sample: Bootstrap) -> Question:
     return Question(
         make_key("bootstrap.expected", n_rows),
         tr("Expected share of rows drawn"),
-        rich("Over all possible samples, what is the expected share of rows that are **drawn at least once**?"),
+        rich(
+            "Over all possible samples, what is the expected share of rows that are **drawn at least once**?"
+        ),
         expected,
         (rule, missed),
         lines(paragraph(missed), expected_formula(sample)),
         slips=advised(
             rule,
             Slip("complement", 1 - expected, rich("That is the probability that a row is never drawn.")),
-            Slip("limit", LIMIT_OF_DISTINCT_SHARE, rich("That is 1 − 1/e, the limit for a very large table.")),
+            Slip(
+                "limit", LIMIT_OF_DISTINCT_SHARE, rich("That is 1 − 1/e, the limit for a very large table.")
+            ),
             Slip("this-sample", sample.distinct_share, rich("That is the share in this one sample.")),
             Slip("one-draw", 1 / n_rows, rich("That is the probability for a single draw.")),
         ),

@@ -74,7 +74,9 @@ def _check_number(question: Question, answer: float, reading: TypedNumber) -> Ve
         # A slip can move a small figure by less than the tolerance, yet by more than rounding would.
         hidden = [slip for slip in explaining if _is_within(value, float(slip.value), reading.rounding)]
         if hidden and not _is_within(value, answer, reach):
-            caution = sentences(rich("Your answer is close enough, but check your method."), hidden[0].message)
+            caution = sentences(
+                rich("Your answer is close enough, but check your method."), hidden[0].message
+            )
             return _right(question, caution)._replace(slips=tuple(slip.name for slip in hidden))
         return _right(question)
     for alternative in question.alternatives:
@@ -102,4 +104,6 @@ def _wrong(slips: list[Slip]) -> Verdict:
     """The verdict on a wrong answer. It names every slip that gives the same figure."""
     first, *others = dict.fromkeys(slip.message for slip in slips) or [rich("Try again, or ask for a hint.")]
     also = (sentences(rich("Another mistake gives the same answer."), other) for other in others)
-    return Verdict(Mark.WRONG, sentences(_NOT_CORRECT.rich(), first, *also), tuple(slip.name for slip in slips))
+    return Verdict(
+        Mark.WRONG, sentences(_NOT_CORRECT.rich(), first, *also), tuple(slip.name for slip in slips)
+    )

@@ -78,7 +78,9 @@ def _strength(tree: Tree, link: LinkStrength) -> Question:
     n_rows, name, strength = tree.weight(0), _name(tree, link), link.strength
     as_leaf, as_subtree = (round(risk * n_rows) for risk in (link.risk_as_leaf, link.risk_as_subtree))
     added, node = link.risk_as_leaf - link.risk_as_subtree, node_from(tree, link.node)
-    rule = rich("Subtract R of the subtree from R of the leaf. Divide by the subtree's number of leaves minus 1.")
+    rule = rich(
+        "Subtract R of the subtree from R of the leaf. Divide by the subtree's number of leaves minus 1."
+    )
     counts = rich(
         "The number of errors is {as_leaf} with one leaf, and {as_subtree} with the subtree's {n} leaves.",
         as_leaf=as_leaf,
@@ -99,7 +101,9 @@ def _strength(tree: Tree, link: LinkStrength) -> Question:
             *advised(
                 rich("Divide the errors by all {n} rows.", n=n_rows),
                 Slip("count", in_errors, rich("That uses the number of errors as R.")),
-                Slip("node-rows", in_errors / tree.weight(node), rich("That divides by the rows of this node.")),
+                Slip(
+                    "node-rows", in_errors / tree.weight(node), rich("That divides by the rows of this node.")
+                ),
             ),
             *advised(
                 rule,

@@ -120,7 +120,9 @@ def _cut_down(table: Table, needs: TableRequirements, rng: np.random.Generator) 
     taken = frame.iloc[[*rows[~is_held_out], *rows[is_held_out]]].apply(_without_unused_labels)
     varies = taken.nunique() > 1
     if not varies[table.target]:
-        raise ExerciseError(tr("Nearly every row has the same value of {target}.", target=named(table.target)))
+        raise ExerciseError(
+            tr("Nearly every row has the same value of {target}.", target=named(table.target))
+        )
     if not (columns := list(taken.columns[varies][:-1])):
         raise ExerciseError(NO_SPLIT.tr())
     story, key = _origin(table, columns, len(rows), has_missing)
@@ -155,14 +157,19 @@ def _usable_columns(table: Table, needs: TableRequirements) -> list[str]:
     if needs.kind != "regression" and table.task == "numbers" and not needs.takes_any_target:
         raise ExerciseError(tr("This topic predicts a class, but {target} has numbers.", target=target))
     if needs.two_classes and n_classes != 2:
-        raise ExerciseError(tr("This topic needs two classes, but {target} has {n}.", target=target, n=n_classes))
+        raise ExerciseError(
+            tr("This topic needs two classes, but {target} has {n}.", target=target, n=n_classes)
+        )
     used = [column for column in table.columns if column.used]
     numbers = [column.name for column in used if column.kind == "number"]
     few = [column.name for column in used if column.kind == "category" and len(column.labels) <= _MOST_LEVELS]
     names, problem = {
         "numbers": (numbers, Message("This topic needs a numeric attribute.")),
         "categories": (few, Message("This topic needs a categorical attribute with at most {n} categories.")),
-        None: (numbers + few, Message("This topic needs an attribute with numbers or at most {n} categories.")),
+        None: (
+            numbers + few,
+            Message("This topic needs an attribute with numbers or at most {n} categories."),
+        ),
     }[needs.only]
     if not names:
         raise ExerciseError(problem.tr(n=_MOST_LEVELS))

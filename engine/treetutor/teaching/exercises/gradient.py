@@ -54,7 +54,9 @@ def _start(working: GradientWorking, tolerance: float) -> Question:
         tolerance,
         slips=advised(
             rule,
-            Slip("median", float(np.median(targets)), rich("That is the median, which suits absolute error.")),
+            Slip(
+                "median", float(np.median(targets)), rich("That is the median, which suits absolute error.")
+            ),
             Slip("zero", 0.0, rich("Some books start from 0, but this exercise does not.")),
             Slip("summed", float(targets.sum()), rich("That is the sum.")),
         ),
@@ -94,7 +96,9 @@ def _leaf_value(working: GradientWorking, tolerance: float) -> Question:
     return Question(
         make_key("gradient.leaf", path),
         tr("Leaf value for {condition}", condition=str(path[0])),
-        rich("What is the **leaf value γ** for {rows}, before the learning rate is used?", rows=rows_with(path)),
+        rich(
+            "What is the **leaf value γ** for {rows}, before the learning rate is used?", rows=rows_with(path)
+        ),
         value,
         (rule, rich("Rows that reach this node: {rows}.", rows=row_numbers(rows))),
         leaf_section(working, node),
@@ -113,7 +117,10 @@ def _prediction(working: GradientWorking, tolerance: float) -> Question:
         tr("F₁ of row {row}", row=row + 1),
         rich("After this round, what does the model predict for **row {row}**?", row=row + 1),
         float(working.after[row]),
-        (rule, rich("F₀ is {start}, and the leaf value is {value}.", start=figure(before), value=figure(value))),
+        (
+            rule,
+            rich("F₀ is {start}, and the leaf value is {value}.", start=figure(before), value=figure(value)),
+        ),
         gradient_section(working, GradientPhase.UPDATE),
         tolerance,
         slips=advised(
@@ -121,6 +128,8 @@ def _prediction(working: GradientWorking, tolerance: float) -> Question:
             Slip("no-rate", before + value, rich("That does not use the learning rate.")),
             Slip("sign", before - update, rich("That moves the prediction in the wrong direction.")),
             Slip("no-start", update, rich("That does not include F₀.")),
-            Slip("own-residual", before + rate * own, rich("That uses the row's residual as the leaf value.")),
+            Slip(
+                "own-residual", before + rate * own, rich("That uses the row's residual as the leaf value.")
+            ),
         ),
     )

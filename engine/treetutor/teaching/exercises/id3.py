@@ -33,7 +33,9 @@ def id3(material: ExerciseData, _: np.random.Generator) -> Problem:
         )
     root, *others = (Working(replay, node) for node in GrowthSteps(tree).order.tolist())
     entropy, prompt = ask.impurity_question(root), rich("Which attribute does ID3 split on at the **root**?")
-    first = replace(ask.best_question(root, "entropy"), key=make_key("id3.root"), label=tr("Root"), prompt=prompt)
+    first = replace(
+        ask.best_question(root, "entropy"), key=make_key("id3.root"), label=tr("Root"), prompt=prompt
+    )
     gains = [ask.gain_question(root, one.index) for one in ask.scored_attributes(root)]
     steps = [entropy, replace(first, decided=(0,)), ask.gain_question(root, root.candidates[0].index)]
     decided = [0]
@@ -47,7 +49,12 @@ def id3(material: ExerciseData, _: np.random.Generator) -> Problem:
         "Grow the ID3 tree. Split each node by information gain, until the node is pure or no attribute is "
         "left. A leaf with no rows predicts the majority class of its parent."
     )
-    on_paper = (entropy, *gains, replace(first, working=paragraph(decision_caption(root))), _whole_tree(others))
+    on_paper = (
+        entropy,
+        *gains,
+        replace(first, working=paragraph(decision_caption(root))),
+        _whole_tree(others),
+    )
     key, statement = make_key("id3.statement", tree.schema.target), paragraph(material.target_sentence, task)
     return Problem(key, material.frame, statement, on_paper, tuple(steps), answer_tree=tree)
 
@@ -116,7 +123,9 @@ def _whole_tree(below_root: list[Working]) -> Question:
         "the one furthest left in the table. If classes tie, choose the first in this order: {classes}.",
         classes=joined(map(named, tree.schema.classes), ", "),
     )
-    hint = rich("Treat the rows of each branch as a new table, without the attributes that are used above it.")
+    hint = rich(
+        "Treat the rows of each branch as a new table, without the attributes that are used above it."
+    )
     return Question("tree", tr("Tree"), prompt, _in_one_line(tree, 0), (hint,), lines(*parts))
 
 

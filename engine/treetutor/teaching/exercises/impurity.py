@@ -39,7 +39,9 @@ def entropy(material: ExerciseData, rng: np.random.Generator) -> Problem:
         if len(questions) < 3 and question.answer_text not in [one.answer_text for one in questions]:
             questions.append(question)
     target = whole.schema.target
-    statement = paragraph(rich("Calculate the entropy of the column {target}, in bits.", target=named(target)))
+    statement = paragraph(
+        rich("Calculate the entropy of the column {target}, in bits.", target=named(target))
+    )
     return Problem(make_key("statement.entropy", target), material.frame, statement, tuple(questions))
 
 
@@ -83,7 +85,9 @@ def gini(material: ExerciseData, rng: np.random.Generator) -> Problem:
     return splits_problem("statement.gini", material, task, questions)
 
 
-def splits_problem(form: str, material: ExerciseData, task: RichText, questions: tuple[Question, ...]) -> Problem:
+def splits_problem(
+    form: str, material: ExerciseData, task: RichText, questions: tuple[Question, ...]
+) -> Problem:
     """Pose a problem about splits of the whole table. `form` names its key."""
     statement = paragraph(material.target_sentence, task, BRANCHING.rich())
     return Problem(make_key(form, material.table.schema.target), material.frame, statement, questions)
@@ -110,7 +114,9 @@ def _gain_at_a_node(
     for rows, where in _mixed_nodes(material, whole, rng):
         working = material.working(settings, rows)
         if any(one.gain > 0 for one in ask.scored_attributes(working)):
-            return [ask.gain_question(working, ask.informative_attributes(working, rng)[0].index, where, whole)]
+            return [
+                ask.gain_question(working, ask.informative_attributes(working, rng)[0].index, where, whole)
+            ]
     return []
 
 
@@ -149,10 +155,22 @@ def _ratio(working: Working, candidate: Candidate) -> Question:
     mistakes = slips.advised(
         _RATIO_RULE.rich(),
         Slip("not-divided", gain, rich("That is the information gain.")),
-        Slip("class-entropy", gain / working.totals.impurity, rich("That divides by the entropy of the classes.")),
-        Slip("left-over", split.weighted_impurity / information, rich("That uses the weighted entropy as the gain.")),
+        Slip(
+            "class-entropy",
+            gain / working.totals.impurity,
+            rich("That divides by the entropy of the classes."),
+        ),
+        Slip(
+            "left-over",
+            split.weighted_impurity / information,
+            rich("That uses the weighted entropy as the gain."),
+        ),
         slips.lost_sign(ratio, NOTHING),
-        *([Slip("inverted", 1 / ratio, rich("That divides the split information by the gain."))] if ratio else []),
+        *(
+            [Slip("inverted", 1 / ratio, rich("That divides the split information by the gain."))]
+            if ratio
+            else []
+        ),
     )
     values = rich(
         "The information gain is {gain}, and the split information is {information}.",

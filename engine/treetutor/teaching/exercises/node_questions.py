@@ -35,7 +35,9 @@ _IMPURITY_LABELS = {
     "variance": Message("Variance of {rows}"),
 }
 _IMPURITY_RULES = {
-    "entropy": Message("For each class, calculate −p log₂ p, where p is its share of the rows. Add these up."),
+    "entropy": Message(
+        "For each class, calculate −p log₂ p, where p is its share of the rows. Add these up."
+    ),
     "gini": Message("Square the share of each class, add up the squares, and subtract the sum from 1."),
     "variance": Message("Add up the squared differences from the mean, and divide by the number of rows."),
 }
@@ -69,7 +71,9 @@ def impurity_working(working: Working) -> RichText:
 def contents(tree: Tree, totals: Totals) -> RichText:
     """Say how many rows there are, and give their classes or their mean."""
     classes = class_breakdown(tree, totals)
-    return rich("There is {n} row: {classes}.", "There are {n} rows: {classes}.", n=totals.weight, classes=classes)
+    return rich(
+        "There is {n} row: {classes}.", "There are {n} rows: {classes}.", n=totals.weight, classes=classes
+    )
 
 
 def impurity_question(working: Working, where: Conditions = (), whole: Working | None = None) -> Question:
@@ -157,9 +161,14 @@ def listing(parts: Sequence[Part]) -> RichText:
 
 def gain_hints(working: Working, split: Split) -> tuple[RichText, ...]:
     tree, name = working.tree, MEASURE_NAMES[working.tree.measure]
-    filled = [(str(way), one) for way, one in zip(split.conditions, split.branches, strict=True) if one.weight]
+    filled = [
+        (str(way), one) for way, one in zip(split.conditions, split.branches, strict=True) if one.weight
+    ]
     branch = Message("{branch} has {n} row: {classes}.", "{branch} has {n} rows: {classes}.")
-    counts = (branch.rich(branch=strong(way), n=one.weight, classes=class_breakdown(tree, one)) for way, one in filled)
+    counts = (
+        branch.rich(branch=strong(way), n=one.weight, classes=class_breakdown(tree, one))
+        for way, one in filled
+    )
     return (
         rich(
             "Multiply the {impurity} of each branch by its share of the rows, and add these up. "

@@ -130,8 +130,8 @@ def variance(material: ExerciseData, rng: np.random.Generator) -> Problem:
             replace(question, working=lines(_branch_variances(material, whole, asked), question.working))
         )
     task = rich(
-        "Compare splits by their variance reduction. To calculate a variance, divide by the number of rows n, "
-        "not by n − 1."
+        "Compare splits by their variance reduction. To calculate a variance, divide by the number of rows "
+        "n, not by n − 1."
     )
     return splits_problem("statement.variance", material, task, tuple(questions))
 

@@ -17,8 +17,8 @@ from treetutor.pruning.settings import Pruning
 from treetutor.pruning.working import ValidationErrors
 from treetutor.teaching.exercises import decisions
 from treetutor.teaching.exercises.exercise_data import ExerciseData
-from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
 from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.records import ExerciseError, Problem, Question, Slip
 from treetutor.teaching.exercises.small_trees import ID3_TREE, node_key, row_numbers
 from treetutor.text import maths
 from treetutor.text.markup import RichText, TableRow, lines, paragraph, table
@@ -108,12 +108,14 @@ def _as_leaf(decision: PruningDecision, rows: _Validation) -> Question:
     relabelled = Slip(
         "relabelled",
         len(rows.here) - int(np.bincount(rows.own[rows.here]).max()),
-        rich("That uses the majority class of the validation rows. A leaf's class comes from its training rows."),
+        rich("That uses the validation rows' majority class. A leaf's class comes from its training rows."),
     )
     return Question(
         make_key("reduced-error.leaf"),
         tr("Errors of one leaf"),
-        rich("If the subtree is replaced with **one leaf**, how many of these rows does the leaf misclassify?"),
+        rich(
+            "If the subtree is replaced with **one leaf**, how many of these rows does the leaf misclassify?"
+        ),
         n_wrong,
         (*rows.hints, predicts),
         lines(paragraph(predicts), _marked(tree.schema, rows, n_wrong)),
@@ -123,8 +125,12 @@ def _as_leaf(decision: PruningDecision, rows: _Validation) -> Question:
 
 
 def _marked(schema: Schema, rows: _Validation, n_wrong: int) -> RichText:
-    pairs = ((row_name(row), schema.classes[rows.own[row]], schema.classes[rows.said[row]]) for row in rows.here)
-    body = [TableRow([row, own, said, tr("correct") if own == said else tr("wrong")]) for row, own, said in pairs]
+    pairs = (
+        (row_name(row), schema.classes[rows.own[row]], schema.classes[rows.said[row]]) for row in rows.here
+    )
+    body = [
+        TableRow([row, own, said, tr("correct") if own == said else tr("wrong")]) for row, own, said in pairs
+    ]
     total = maths.equation(maths.left_side(tr("Errors")), maths.rows(n_wrong))
     return lines(table([tr("Row"), schema.target, tr("Prediction"), ""], body), total)
 
@@ -132,7 +138,9 @@ def _marked(schema: Schema, rows: _Validation, n_wrong: int) -> RichText:
 def _miscounts(rows: _Validation, n_wrong: int, on_training: float) -> tuple[Slip, ...]:
     everywhere, n_right = int((rows.said != rows.own).sum()), len(rows.here) - n_wrong
     return (
-        Slip("training", on_training, rich("That is the number of training errors. Use the validation rows.")),
+        Slip(
+            "training", on_training, rich("That is the number of training errors. Use the validation rows.")
+        ),
         Slip("whole-table", everywhere, rich("That includes validation rows that do not reach this node.")),
         Slip("complement", n_right, rich("That is the number of correctly classified rows.")),
     )

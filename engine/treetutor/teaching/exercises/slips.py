@@ -73,7 +73,9 @@ def _variance_slips(answer_by: Callable[[Callable[[Totals], float]], float], n_r
     by_deviation = answer_by(lambda one: math.sqrt(one.impurity))
     by_sum = answer_by(lambda one: one.impurity) * n_rows
     return [
-        Slip("n-less-one", by_sample, rich("You may have divided by n − 1. Divide by n, the number of rows.")),
+        Slip(
+            "n-less-one", by_sample, rich("You may have divided by n − 1. Divide by n, the number of rows.")
+        ),
         Slip("deviation", by_deviation, rich("That uses the standard deviation. Variance is its square.")),
         Slip("not-divided", by_sum, rich("That uses the sum of squares. Divide it by the number of rows.")),
     ]

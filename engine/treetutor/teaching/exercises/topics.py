@@ -40,22 +40,31 @@ _TOPICS = {
     "gain": _Topic(Message("Information gain"), _CLASSES, impurity.gain),
     "gain-ratio": _Topic(Message("Gain ratio"), _CLASSES, impurity.gain_ratio),
     "gini": _Topic(Message("Gini impurity"), _CLASSES, impurity.gini),
-    "threshold": _Topic(Message("A numeric threshold"),
+    "threshold": _Topic(
+        Message("A numeric threshold"),
         TableRequirements("numeric", "numbers", most_rows=14, rows_sampled=10),
         numeric.threshold,
     ),
-    "variance": _Topic(Message("Variance reduction"), TableRequirements("regression", most_rows=14, rows_sampled=8), numeric.variance
+    "variance": _Topic(
+        Message("Variance reduction"),
+        TableRequirements("regression", most_rows=14, rows_sampled=8),
+        numeric.variance,
     ),
     "id3": _Topic(Message("A whole ID3 tree"), TableRequirements("categories", "categories"), id3),
-    "classify": _Topic(Message("Classifying rows"), TableRequirements("numeric", rows_sampled=20, n_held_out=4), classify
+    "classify": _Topic(
+        Message("Classifying rows"), TableRequirements("numeric", rows_sampled=20, n_held_out=4), classify
     ),
-    "reduced-error": _Topic(Message("Reduced-error pruning"), _OVERFITTED._replace(n_held_out=10), reduced_error),
+    "reduced-error": _Topic(
+        Message("Reduced-error pruning"), _OVERFITTED._replace(n_held_out=10), reduced_error
+    ),
     "pessimistic": _Topic(Message("Pessimistic pruning"), _OVERFITTED, pessimistic),
     "cost-complexity": _Topic(Message("Cost-complexity pruning"), _OVERFITTED, cost_complexity),
-    "bootstrap": _Topic(Message("A bootstrap sample"), TableRequirements("categories", takes_any_target=True), bootstrap
+    "bootstrap": _Topic(
+        Message("A bootstrap sample"), TableRequirements("categories", takes_any_target=True), bootstrap
     ),
     "adaboost": _Topic(Message("An AdaBoost round"), _BOOSTED._replace(two_classes=True), adaboost),
-    "gradient-boosting": _Topic(Message("A gradient boosting round"), _BOOSTED._replace(kind="regression"), gradient_boosting
+    "gradient-boosting": _Topic(
+        Message("A gradient boosting round"), _BOOSTED._replace(kind="regression"), gradient_boosting
     ),
 }
 TOPICS = {slug: topic.title for slug, topic in _TOPICS.items()}

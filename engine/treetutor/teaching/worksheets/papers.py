@@ -6,6 +6,7 @@ Students see both in the end, so neither holds a seed, from which every other ke
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from treetutor.data.schema import Schema
 from treetutor.drawing.palette import class_styles
 from treetutor.teaching.exercises import Exercise, Question
 from treetutor.teaching.worksheets.mixes import SheetPart, Work, parts_of
-from treetutor.text.markup import RichText, TableRow, heading, lines, note, joined, paragraph, strong, table
+from treetutor.text.markup import RichText, TableRow, heading, joined, lines, note, paragraph, strong, table
 from treetutor.text.messages import any_of, rich, sentences, tr
 from treetutor.text.numbers import MINUS
 from treetutor.tree.tree import Tree
@@ -109,17 +110,22 @@ def _working(part: SheetPart) -> Iterator[Block]:
     for letter, question in part.lettered():
         answer = rich("**Answer: {answer}**", answer=right_answers(question))
         if question.allowance:
-            answer = sentences(rich("**Answer: {answer}**.", answer=right_answers(question)), question.allowance)
+            answer = sentences(
+                rich("**Answer: {answer}**.", answer=right_answers(question)), question.allowance
+            )
         first = first_shown.setdefault(question.working, letter)
         reference = paragraph(tr("See the worked solution of {question}.", question=first))
-        yield SolvedQuestion(_prompt(letter, question), answer, question.working if first == letter else reference)
+        yield SolvedQuestion(
+            _prompt(letter, question), answer, question.working if first == letter else reference
+        )
 
 
 def right_answers(question: Question) -> str:
     """The answer, and any choice or threshold that ties with it."""
     ties = [one.value for one in question.alternatives if isinstance(one.value, str)]
     ties += [replace(question, answer=float(low + high) / 2).answer_text for low, high in question.spans[1:]]
-    return any_of(dict.fromkeys([question.answer_text, *ties])).text
+    # Joined in pairs, since an answer may hold commas of its own.
+    return reduce(lambda a, b: any_of([a, b]).text, dict.fromkeys([question.answer_text, *ties]))
 
 
 def _how_to_read(exercise: Exercise) -> RichText:

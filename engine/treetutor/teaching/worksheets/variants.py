@@ -66,7 +66,9 @@ def _refuse_unless_possible(topics: Sequence[str], seed: int, count: int, table:
     if not topics or len(set(topics)) < len(topics):
         raise ExerciseError(tr("Choose one or more topics, each of them once."))
     if count * len(topics) > MOST_EXERCISES:
-        problem = Message("A set can have {most} exercises, so {n} topics allow {allowed} variants, not {count}.")
+        problem = Message(
+            "A set can have {most} exercises, so {n} topics allow {allowed} variants, not {count}."
+        )
         allowed = MOST_EXERCISES // len(topics)
         raise ExerciseError(problem.tr(most=MOST_EXERCISES, n=len(topics), allowed=allowed, count=count))
     for topic in topics:

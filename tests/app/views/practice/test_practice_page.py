@@ -32,7 +32,7 @@ def tally_on(app):
 def test_a_link_opens_the_exercise_that_the_library_makes(topic):
     first = make_exercise(topic, 41).steps[0]
     app = run_page("practice", topic=topic, practice_seed=41)
-    assert first.prompt.text in words_on(app)
+    assert re.sub("[“”]", "", first.prompt.text) in words_on(app)
     assert first.answer_text not in words_on(app)
 
 
@@ -41,10 +41,10 @@ def test_a_slip_is_named_then_hints_come_singly_and_the_tally_counts_each_questi
     answer(app, "a lot")
     assert "Type a number" in said(app)
     answer(app, "０，９４")
-    assert "Right. The answer is 0.940." in said(app)
+    assert "Correct. The answer is 0.940." in said(app)
     press(app, "Next question")
     answer(app, "Temperature")
-    assert "lowest gain" in said(app)
+    assert "lowest information gain" in said(app)
     answer(app, "Outlook")
     press(app, "Next question")
     answer(app, "0.171")
@@ -53,7 +53,7 @@ def test_a_slip_is_named_then_hints_come_singly_and_the_tally_counts_each_questi
         press(app, label)
         assert len(re.findall(r"Hint \d", said(app))) == n_hints
         assert "0.247" not in said(app)
-    press(app, "Show the working")
+    press(app, "Show the solution")
     assert "The answer is 0.247." in said(app)
     assert tally_on(app) == ["A whole ID3 tree", "1", "1", "1"]
 
@@ -69,7 +69,7 @@ def test_the_last_answer_leads_to_the_next_exercise():
         if place:
             press(app, "Next question")
         answer(app, step.answer_text)
-    assert "You had 3 of 3 right on the first try." in said(app)
+    assert "You answered 3 of 3 correctly on the first try." in said(app)
     press(app, "Next exercise")
     assert app.query_params["practice_seed"] in ("6", ["6"])
     assert "Question 1 of 3" in words_on(app)
@@ -83,7 +83,7 @@ def test_a_table_with_one_exercise_says_so():
 
 def test_a_table_that_cannot_carry_the_topic_says_why_and_offers_one_that_can():
     app = run_page("practice", topic="variance", practice_on="table")
-    assert "predicts a number, but PlayTennis holds classes" in said(app)
+    assert "predicts a number, but “PlayTennis” has classes" in said(app)
     press(app, "Use a generated table")
     assert "Question 1 of 3" in words_on(app)
 
