@@ -30,7 +30,7 @@ def question_card(choice: OpenExercise, attempt: Attempt) -> None:
             _outcome(question, progress)
             _next_button(choice, attempt)
         else:
-            key = f"practice.{choice.key[:16]}.{place}"
+            key = f"practice.{choice.exercise.digest[:16]}.{place}"
             (_options if question.options else _entry)(question, progress, key)
             _feedback(question, progress)
             _help_buttons(choice, question, progress)

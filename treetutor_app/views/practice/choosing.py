@@ -35,11 +35,6 @@ class OpenExercise(NamedTuple):
     def table(self) -> Table | None:
         return _table_of(self.data)
 
-    @property
-    def key(self) -> str:
-        """A digest of the exercise. On a small table two seeds may give the same one."""
-        return self.exercise.digest(self.data.table.name if self.data else None)
-
 
 def chosen_exercise() -> OpenExercise:
     """Show the sidebar and give its exercise. Stops the page if the table does not suit the topic."""
@@ -70,7 +65,7 @@ def next_exercise(after: OpenExercise) -> None:
     for step in range(1, _MOST_NUMBERS_TRIED + 1):
         seed = (after.exercise.seed + step) % (MOST_SEED + 1)
         with suppress(ExerciseError):
-            if _choice(after.exercise.topic, seed, after.data).key != after.key:
+            if _choice(after.exercise.topic, seed, after.data).exercise.digest != after.exercise.digest:
                 SEED.set(seed)
                 return
     st.toast(tr("This table has no other exercise on this topic. Choose another table or topic."))

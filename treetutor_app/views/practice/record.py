@@ -27,7 +27,7 @@ def _attempts() -> dict[str, Attempt]:
 
 
 def attempt_at(choice: OpenExercise) -> Attempt:
-    attempt = _attempts().setdefault(choice.key, Attempt(choice.exercise.topic))
+    attempt = _attempts().setdefault(choice.exercise.digest, Attempt(choice.exercise.topic))
     # What the browser gave back may claim more questions than there are.
     del attempt.progress_by_question[len(choice.exercise.steps) :]
     return attempt

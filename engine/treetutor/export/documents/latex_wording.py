@@ -33,6 +33,7 @@ _LAYOUTS = {
     "mfrac": r"\frac{{{}}}{{{}}}",
     "msup": "{{{}}}^{{{}}}",
     "msub": "{{{}}}_{{{}}}",
+    "munder": "{}_{{{}}}",
     "munderover": "{}_{{{}}}^{{{}}}",
 }
 _MAX_ROWS_KEPT_TOGETHER = 40

@@ -14,7 +14,7 @@ from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
-from treetutor.teaching.exercises.keys import make_key
+from treetutor.teaching.exercises.keys import make_key, table_key
 from treetutor.teaching.exercises.records import ExerciseError
 from treetutor.teaching.tables.generating import generated_table
 from treetutor.teaching.tables.themes import TableKind
@@ -177,9 +177,10 @@ def _usable_columns(table: Table, needs: TableRequirements) -> list[str]:
 
 
 def _origin(table: Table, columns: list[str], n_rows: int, has_missing: bool) -> tuple[RichText, str]:
-    """Say which table this is and which part of it is used. The key leaves out the table's name."""
+    """Say which table this is and which part of it is used."""
     n_all, n_attributes = len(table.frame), sum(column.used for column in table.columns)
-    said, key = [rich("The rows come from the table {name}.", name=quoted(table.name))], ""
+    said = [rich("The rows come from the table {name}.", name=quoted(tr_data(table.name)))]
+    key = table_key(table.name)
     if n_rows < n_all:
         said.append(rich("The exercise uses {used} of its {n} rows.", used=n_rows, n=n_all))
         said += [rich("Rows with missing values are not used.")] if has_missing else []

@@ -15,6 +15,10 @@ def make_key(form: str, *facts: object) -> str:
     return str(_FORMS[section][name].format(*map(_written, facts)))
 
 
+def table_key(name: str) -> str:
+    return make_key("table.name", _FORMS["earlier-names"].get(name, name))
+
+
 def _written(fact: object) -> str:
     if isinstance(fact, list) and len(fact) > 2:
         return _written((", ".join(map(_written, fact[:-1])), fact[-1]))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from treetutor.teaching.exercises.keys import make_key
 from treetutor.teaching.exercises.tolerances import USUAL
 from treetutor.text.markup import RichText
 from treetutor.text.messages import tr
@@ -113,8 +112,8 @@ class Exercise(Problem):
     seed: int
     title: str
 
-    def digest(self, table_name: str | None = None) -> str:
-        """Make the name under which browsers keep the answers. A given table needs its untranslated name."""
-        key = self.key if table_name is None else make_key("table.name", table_name) + self.key
-        parts = (self.topic, self.frame.to_numpy().tolist(), key, [step.key for step in self.steps])
+    @property
+    def digest(self) -> str:
+        """The name under which browsers keep the answers. On a small table two seeds may share it."""
+        parts = (self.topic, self.frame.to_numpy().tolist(), self.key, [step.key for step in self.steps])
         return hashlib.sha256(repr(parts).encode(errors="backslashreplace")).hexdigest()

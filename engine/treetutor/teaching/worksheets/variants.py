@@ -11,7 +11,7 @@ from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.exercises import TOPICS, Exercise, ExerciseError, make_exercise
 from treetutor.teaching.exercises.exercise_data import MOST_ROWS
 from treetutor.teaching.worksheets.mixes import ExerciseSet
-from treetutor.text.messages import Message, sentences, tr
+from treetutor.text.messages import Message, sentences, tr, tr_data
 from treetutor.tree.tree import Tree
 
 MOST_VARIANTS, MOST_EXERCISES = 200, 600
@@ -130,7 +130,7 @@ def _varying(table: Table | None, rng: np.random.Generator) -> Callable[[], Tabl
 
     def part() -> Table:
         rows = np.sort(rng.choice(complete, round(_SHARE_KEPT * len(complete)), replace=False))
-        name = tr("{table} (part)", table=table.name)
+        name = tr("{table} (part)", table=tr_data(table.name))
         return replace(table, name=name, frame=table.frame.iloc[rows], lines=table.lines[rows])
 
     return part
