@@ -2,11 +2,8 @@
 
 from treetutor_app.state.ensemble_settings import FOREST
 from treetutor_app.views.ensembles.sidebar import chosen_ensemble
-from treetutor_app.views.ensembles.tabs import axis_settings
 from treetutor_app.views.forest.page import forest_player, forest_story
 from treetutor_app.views.forest.preview import first_trees_shown
-from treetutor_app.views.forest.settings import forest_settings
+from treetutor_app.views.forest.settings import forest_settings, more_forest_settings
 
-study = chosen_ensemble(FOREST, forest_settings, forest_story, first_trees_shown)
-axis_settings(study)
-forest_player(study)
+forest_player(chosen_ensemble(FOREST, forest_settings, more_forest_settings, forest_story, first_trees_shown))

@@ -2,10 +2,7 @@
 
 from treetutor_app.state.ensemble_settings import GRADIENT_BOOSTING
 from treetutor_app.views.ensembles.sidebar import chosen_ensemble
-from treetutor_app.views.ensembles.tabs import axis_settings
 from treetutor_app.views.gradient.page import gradient_player
-from treetutor_app.views.gradient.settings import gradient_settings
+from treetutor_app.views.gradient.settings import gradient_settings, more_gradient_settings
 
-study = chosen_ensemble(GRADIENT_BOOSTING, gradient_settings)
-axis_settings(study)
-gradient_player(study)
+gradient_player(chosen_ensemble(GRADIENT_BOOSTING, gradient_settings, more_gradient_settings))

@@ -32,12 +32,6 @@ UNCONVERTED = {
     #
     "compare",
     #
-    "forest",
-    #
-    "adaboost",
-    #
-    "gradient-boosting",
-    #
     "build",
     #
     "commands",

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from driving import PROJECTOR
+
 
 def fits(element):
     return element.evaluate(
@@ -11,13 +13,13 @@ def test_li_hangs_adaboost_is_stepped_and_fits_the_screen(visit):
     visitor = visit("/adaboost")
     for figure in ("0.1", "x ≤ 2.5", "e = 0.3", "α = 0.4236", "1.6667", "3 of the 10"):
         expect(visitor.caption).to_contain_text(figure)
-        assert fits(visitor.caption)
-        assert fits(visitor.panel)
+        assert fits(visitor.page.locator(".player .data"))
         visitor.press("ArrowRight")
-    visitor.click("Say α")
-    visitor.panel.get_by_text("Why this α?").click()
+    visitor.panel.get_by_role("button", name="Calculate its weight α").click()
+    visitor.panel.get_by_text("Why this formula?").click()
     expect(visitor.panel.get_by_text("Taking logarithms gives α = 0.6496")).to_be_visible()
-    expect(visitor.page.get_by_role("button", name="Open tree 2")).to_be_visible()
+    tab = visitor.page.get_by_role("tab", name="Error by round").bounding_box()
+    assert tab["y"] + tab["height"] <= PROJECTOR["height"]
 
 
 def test_a_leaf_is_chosen_and_an_example_undoes_the_settings(visit):
@@ -25,7 +27,13 @@ def test_a_leaf_is_chosen_and_an_example_undoes_the_settings(visit):
     visitor.panel.get_by_role("cell", name="+582").click()
     expect(visitor.panel.get_by_role("heading", name="Leaf 3: sqfeet > 925")).to_be_visible()
     expect(visitor.panel.get_by_role("heading", name="Leaf 1")).to_be_hidden()
-    visitor.choose("Worked example", "Li Hang's boosting tree")
-    expect(visitor.caption).to_contain_text("every row starts at 0")
+    visitor.choose("Example", "Li Hang's boosting tree")
+    expect(visitor.caption).to_contain_text("Every row starts at F₀ = 0")
     visitor.click("Last")
     expect(visitor.caption).to_contain_text("add up to 0.172")
+
+
+def test_the_tree_of_the_class_being_played_opens(visit):
+    visitor = visit("/gradient-boosting?data=iris&boost_n_estimators=2&boost_step=7")
+    visitor.click("Watch this tree grow")
+    expect(visitor.page.locator(".player .remark")).to_contain_text("Round 1, tree for versicolor")

@@ -5,25 +5,27 @@ from driving import PROJECTOR
 
 def test_a_sample_is_drawn_and_its_tree_opens_with_a_way_back(visit):
     visitor = visit("/forest?data=playtennis&forest_n_estimators=3")
-    expect(visitor.caption).to_contain_text("grows 3 trees")
+    expect(visitor.caption).to_contain_text("of 3 trees")
     controls = visitor.page.locator(".player .controls").bounding_box()
     assert controls["y"] + controls["height"] <= PROJECTOR["height"]
 
     visitor.click("Next")
     expect(visitor.caption).to_contain_text("Draw 1 of 14")
-    visitor.click("Sample")
+    visitor.press("ArrowRight", 14)
     expect(visitor.panel).to_contain_text("64.6%")
     visitor.click("Last")
     visitor.settle()
 
-    visitor.page.get_by_role("button", name="Open tree 3").click()
-    expect(visitor.caption).to_contain_text("start at the root")
+    visitor.click("Trees", "tab")
+    visitor.page.get_by_role("button", name="Open", exact=True).nth(2).click()
+    expect(visitor.page.locator(".player .remark")).to_contain_text("Tree 3")
     visitor.settle()
+    expect(visitor.caption).to_be_in_viewport()
     assert visitor.page.locator(".player").count() == 1
     assert "forest_tree=3" in visitor.page.url
 
-    visitor.page.get_by_role("button", name="Back to all the trees").click()
-    expect(visitor.caption).to_contain_text("3 trees average their probabilities")
+    visitor.page.get_by_role("button", name="Back to the ensemble").click()
+    expect(visitor.caption).to_contain_text("mean probabilities of 3 trees")
     visitor.settle()
     assert "forest_tree=" not in visitor.page.url
 
@@ -39,4 +41,4 @@ def test_a_work_file_reopens_the_forest_which_then_predicts(visit):
     second.go_to("Predict")
     second.settle()
     second.choose("Model", "Forest")
-    expect(second.caption).to_contain_text("is put to 3 trees")
+    expect(second.caption).to_contain_text("goes through 3 trees")

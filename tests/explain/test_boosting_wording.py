@@ -85,17 +85,17 @@ def small(X, y):
 def test_li_hangs_adaboost_reads_as_the_book_tells_it():
     captions, working = adaboost_told(builtin("ten-points"), **BY_HAND)
     assert texts(captions)[:7] == [
-        "Round 1 starts with the same weight, 0.1, on each of the 10 training rows: "
-        "none matters more than another.",
-        "Grown on these weights, tree 1 says class 1 where x ≤ 2.5, and class -1 elsewhere.",
-        "Tree 1 gets rows 7, 8 and 9 wrong, and their weights add up to the error, e = 0.3.",
-        "An error of 0.3, against the 0.5 of guessing, earns tree 1 a say of α = 0.4236: "
-        "the lower the error, the larger the say.",
-        "Wrong rows have their weights multiplied by 1.6667 and right rows by 0.7143, "
-        "so this tree's mistakes now carry 50.0% of the weight.",
-        "So far tree 1 decides alone, and it gets 3 of the 10 training rows wrong.",
-        "Round 2 starts with the most weight, 0.1667 each, on rows 7, 8 and 9, "
-        "which earlier trees got wrong.",
+        "Round 1 starts with the same weight, 0.1, on each of the 10 training rows. "
+        "Next, a small tree is grown on them.",
+        "Tree 1 is grown on the weighted rows. If x ≤ 2.5, it predicts “1”. Otherwise it predicts “-1”.",
+        "Tree 1 misclassifies rows 7, 8 and 9. The sum of their weights is the weighted error, e = 0.3.",
+        "Tree 1 gets the weight α = 0.4236. Its weighted error is 0.3. "
+        "The further the error is below 0.5, the more the tree counts.",
+        "The weights of misclassified rows are multiplied by 1.6667, and the others by 0.7143. "
+        "The misclassified rows now have 50.0% of all the weight.",
+        "So far, the ensemble is tree 1 alone. It misclassifies 3 of the 10 training rows.",
+        "Round 2 starts with the highest weight, 0.1667, on rows 7, 8 and 9. "
+        "A row has a high weight if earlier trees predicted it badly.",
     ]
     for formula in (
         "e = 3 × 0.0714 = 0.2143",
@@ -104,7 +104,7 @@ def test_li_hangs_adaboost_reads_as_the_book_tells_it():
         "f = 0.4236 + 0.6496 − 0.7520 = 0.3213",
     ):
         assert formula in working.text
-    assert captions[-1].text.endswith("gets none of the 10 training rows wrong.")
+    assert captions[-1].text.endswith("misclassifies 0 of the 10 training rows.")
 
 
 def test_the_rent_example_and_li_hangs_boosting_tree():
@@ -114,7 +114,7 @@ def test_the_rent_example_and_li_hangs_boosting_tree():
     assert re.search(r"1 +750 +1,160 +1,180 +\+15.417 +1,195.417", working.text)
     captions, working = gradient_told(builtin("ten-steps"), n_estimators=6, start="zero", **STUMPS)
     assert captions[3].text.endswith("+6.237 and +8.913.")
-    assert captions[-1].text.endswith("the squared errors of the training rows add up to 0.172.")
+    assert captions[-1].text.endswith("The squared errors of the training rows add up to 0.172.")
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -162,14 +162,16 @@ def test_the_loss_of_a_round_is_the_exponential_loss_and_lowest_at_alpha(name, h
 def test_a_run_that_ends_in_round_one_says_why():
     captions, _ = adaboost_told(small({"x": [1, 2, 3, 4]}, list("aabb")))
     assert captions[-1].text == (
-        "Tree 1 makes no mistake, so the run ends: the model gets none of the 4 training rows wrong."
+        "Boosting ends because tree 1 predicts every training row correctly. This is the final model. "
+        "It misclassifies 0 of the 4 training rows."
     )
     captions, working = adaboost_told(small({"p": [0, 0, 1, 1], "q": [0, 1, 0, 1]}, list("abba")))
-    assert captions[3].text.endswith("gets α = 0; with no other tree, it still decides.")
+    assert captions[3].text.endswith("0.5, is not below 0.5. It is the only tree, so it is still used.")
     assert captions[-1].text == (
-        "Tree 1 is no better than chance, so the run ends: the model gets 2 of the 4 training rows wrong."
+        "Boosting ends because tree 1 is no better than random guessing. This is the final model. "
+        "It misclassifies 2 of the 4 training rows."
     )
-    assert "Why this α?" not in working.text
+    assert "Why this formula?" not in working.text
 
 
 def test_early_stopping_and_bins_are_announced():
@@ -178,8 +180,8 @@ def test_early_stopping_and_bins_are_announced():
         {"fine": random.normal(size=300), "coarse": random.integers(9, size=300)}, random.normal(size=300)
     )
     captions, working = gradient_told(table, n_iter_no_change=2, **STUMPS)
-    assert captions[-1].text.startswith("The run stops early, as 2 rounds did not cut the validation loss")
-    assert "fine has more than 255 distinct values" in working.text
+    assert captions[-1].text.startswith("Boosting stops early: for 2 rounds, the validation loss")
+    assert "“fine” has more than 255 distinct values" in working.text
     assert "255" not in gradient_told(builtin("rent"), n_estimators=1)[1].text
 
 
@@ -188,7 +190,7 @@ def test_a_row_that_stays_at_a_test_has_a_value_of_its_own():
         small({"x": [1, 2, 3, 4, None]}, [0, 2, 10, 12, 1]), n_estimators=1, start="zero", **STUMPS
     )
     assert re.search(
-        r"Leaf 1: x unknown\n.*\n  Σr = 0 \+ 2 \+ 10 \+ 12 \+ 1 = 25\n  γ₁ = 25/5 = 5\n", working.text
+        r"Leaf 1: x = \?\n.*\n  Σr = 0 \+ 2 \+ 10 \+ 12 \+ 1 = 25\n  γ₁ = 25/5 = 5\n", working.text
     )
 
 

@@ -49,8 +49,8 @@ def test_forest_and_predict_name_the_winner_of_a_tie_that_is_listed_second(votin
             n_ties += check_note(votes, classes, 1, "same number of votes", classes[code])
             working = wording_of(forest).prediction(table.values[:, row])
             check_note(working.result_working().text, classes, 2, "", classes[code])
-            assert f"For {classes[code]}" in working.result_working().text
-            assert f"the prediction is {classes[code]}" in working.result_caption().text
+            assert f"For the class “{classes[code]}”" in working.result_working().text
+            assert f"predicts “{classes[code]}”" in working.result_caption().text
     assert n_ties
 
 

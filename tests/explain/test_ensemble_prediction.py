@@ -18,9 +18,9 @@ def working_of(slug, settings, row):
 
 def test_li_hangs_three_stumps_outvote_the_first_on_point_seven():
     working = working_of("ten-points", AdaBoostSettings(n_estimators=3, half=True, criterion="error"), 6)
-    assert "says -1 with a weight of 0.424" in working.tree_caption(0).text
+    assert "predicts “-1”. Its weight is α = 0.424" in working.tree_caption(0).text
     share = (0.6496 + 0.7520) / (0.4236 + 0.6496 + 0.7520)
-    assert f"1, with {100 * share:.1f}% of the vote" in working.result_caption().text
+    assert f"“1”, which has {100 * share:.1f}% of the vote" in working.result_caption().text
 
 
 def test_li_hangs_boosting_tree_adds_up_to_his_prediction():

@@ -6,7 +6,7 @@ from treetutor.ensembles.forest import fit_forest
 from treetutor.ensembles.settings import ForestSettings
 from treetutor.explain.forest.samples import draw_caption, sample_caption, sample_working
 from treetutor.explain.forest.trees import root_working
-from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes, vote_caption, vote_working
+from treetutor.explain.forest.votes import ForestVotes, red_or_green, vote_caption, vote_working
 from treetutor.explain.working import Working
 from treetutor_app.state.catalogue import load_builtin
 
@@ -18,7 +18,7 @@ def test_fourteen_rows_give_the_published_shares():
     assert "1 − 1/e = 63.2%" in working
     assert f"{distinct}/14 = {100 * distinct / 14:.1f}%" in working
     assert (
-        f"holds {distinct} of the 14 training rows, and leaves {14 - distinct} out"
+        f"contains {distinct} of the 14 training rows. {14 - distinct} rows were never drawn"
         in sample_caption(sample, 0).text
     )
 
@@ -30,12 +30,14 @@ def test_each_draw_names_its_row_and_counts_its_copies():
         seen[row] += 1
         caption = draw_caption(table, sample, draw).text
         assert f"row {row + 1} (PlayTennis = {load_builtin('playtennis').y.iloc[row]})" in caption
-        assert (f"{seen[row]} copies" if seen[row] > 1 else "puts it back") in caption
+        assert (f"{seen[row]} copies" if seen[row] > 1 else "put back") in caption
 
 
 def test_the_books_ten_trees_vote_red_and_average_green():
-    assert "majority vote says Red but the averaged probability says Green" in vote_caption(RED_OR_GREEN).text
-    assert re.search(r"Red +6 +0\.450\nGreen +4 +0\.550", vote_working(RED_OR_GREEN).text)
+    assert (
+        "vote predicts “Red”, and the mean probability predicts “Green”" in vote_caption(red_or_green()).text
+    )
+    assert re.search(r"Red +6 +0\.450\nGreen +4 +0\.550", vote_working(red_or_green()).text)
 
 
 def test_a_ballot_agrees_with_the_forest_under_both_rules():
@@ -51,6 +53,6 @@ def test_a_ballot_agrees_with_the_forest_under_both_rules():
 def test_the_root_lists_what_was_on_offer_and_what_was_not():
     table = builtin("iris")
     forest = fit_forest(table, ForestSettings(method="extra_trees", n_estimators=1, min_samples_split=7))
-    offered, _, rest = root_working(forest, Working(forest.replay(0), 0)).text.partition("Not on offer")
+    offered, _, rest = root_working(forest, Working(forest.replay(0), 0)).text.partition("Not tried")
     assert sorted((name in offered) - (name in rest) for name in table.schema.names) == [-1, -1, 1, 1]
-    assert "n_min = 7" in rest
+    assert "fewer than 7 rows" in rest

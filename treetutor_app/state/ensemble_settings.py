@@ -11,7 +11,9 @@ from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.gradient_boosting import GradientBoosting
 from treetutor.ensembles.settings import AdaBoostSettings, EnsembleSettings, ForestSettings, GradientSettings
+from treetutor.explain.ensembles.members import round_count, tree_count
 from treetutor.explain.forest.trees import METHOD_NAMES
+from treetutor.text.messages import Message
 from treetutor_app.state import link, sources
 from treetutor_app.state.link import Bounded, Param, one_of
 
@@ -29,13 +31,13 @@ class EnsemblePage(Generic[EnsembleT]):
     book works it; they stand until the visitor chooses otherwise.
     """
 
-    unit: ClassVar[str] = "round"  # what `n_estimators` counts
+    count_label: ClassVar[Message] = Message("Number of rounds")
 
     path: str
-    title: str
+    title: Message
     prefix: str
     kind: type[EnsembleSettings]
-    methods: Mapping[str, str]  # titles, by their names in links. Of several, the field "method" picks one.
+    methods: Mapping[str, Message]  # by their names in links. Of several, the field "method" picks one.
     parsers: Mapping[str, Any]
     example: str
     books: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -44,6 +46,10 @@ class EnsemblePage(Generic[EnsembleT]):
     def method(self) -> str:
         """The one of `methods` that the page is set to."""
         return str(self.chosen("method")) if len(self.methods) > 1 else next(iter(self.methods))
+
+    def count(self, n: int) -> str:
+        """Write a value of `n_estimators` with what it counts."""
+        return round_count(n)
 
     def named(self, name: str) -> str:
         return f"{self.prefix}_{name}"
@@ -69,7 +75,10 @@ class EnsemblePage(Generic[EnsembleT]):
 
 
 class ForestPage(EnsemblePage[Forest]):
-    unit = "tree"
+    count_label = Message("Number of trees")
+
+    def count(self, n: int) -> str:
+        return tree_count(n)
 
     def settings(self, schema: Schema) -> ForestSettings:
         fields = self._chosen_fields(schema)
@@ -92,7 +101,7 @@ _OF_BOOSTING = _OF_MEMBERS | {"max_depth": Bounded(1, 8), "learning_rate": Bound
 
 FOREST = ForestPage(
     "forest",
-    "Forest",
+    Message("Forest"),
     "forest",
     ForestSettings,
     METHOD_NAMES,
@@ -111,10 +120,10 @@ FOREST = ForestPage(
 )
 ADABOOST = EnsemblePage[AdaBoost](
     "adaboost",
-    "AdaBoost",
+    Message("AdaBoost"),
     "ada",
     AdaBoostSettings,
-    {"adaboost": "AdaBoost"},
+    {"adaboost": Message("AdaBoost")},
     _OF_BOOSTING | {"criterion": _CRITERION, "half": bool, "loss": one_of(get_args(kinds.ErrorScale))},
     "ten-points",
     {
@@ -124,10 +133,10 @@ ADABOOST = EnsemblePage[AdaBoost](
 )
 GRADIENT_BOOSTING = EnsemblePage[GradientBoosting](
     "gradient-boosting",
-    "Gradient boosting",
+    Message("Gradient boosting"),
     "boost",
     GradientSettings,
-    {"gradient": "Gradient boosting"},
+    {"gradient": Message("Gradient boosting")},
     _OF_BOOSTING
     | {
         "loss": one_of(("squared_error", "absolute_error", "huber")),

@@ -10,10 +10,10 @@ from treetutor.data.schema import Floats, Schema
 from treetutor.ensembles.ensemble import Ensemble, EnsembleT
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import EnsembleSettings
+from treetutor.explain.scores import row_count
 from treetutor.properties import cached_property
 from treetutor.pruning.roles import Role, roles_from_labels, split_rows
 from treetutor.pruning.size_choice import Progress
-from treetutor.text.numbers import counted
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.server.visitors import threads_to_use
 from treetutor_app.state import settings as choices
@@ -71,9 +71,9 @@ class EnsembleStudy(Generic[EnsembleT]):
         return cast(EnsembleT, fitted(self.rows, settings, progress))
 
 
-def describe_row_count(table: EncodedTable, role: str) -> str:
+def describe_row_count(table: EncodedTable, role: Role) -> str:
     """Count a table's weighted rows, as in "150 training rows"."""
-    return counted(int(np.count_nonzero(table.weights)), f"{role} row")
+    return row_count(int(np.count_nonzero(table.weights)), role)
 
 
 def test_percent(data: LoadedTable) -> int:

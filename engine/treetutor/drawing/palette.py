@@ -13,6 +13,8 @@ SHAPES = ("circle", "square", "triangle-up", "diamond")
 ACCENT = "#1B7354"
 NEUTRAL = "#A9B4BE"
 NUMBER_COLOUR = COLOURS[0]
+# Rows of one role have one colour on every page, and none is the colour of one of the first classes.
+TRAINING, VALIDATION, TEST = "#7C8894", "#8877DD", "#D55E00"
 
 
 class ClassStyle(NamedTuple):

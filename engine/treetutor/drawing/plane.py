@@ -55,12 +55,12 @@ def title_above(
     )
 
 
-def rows_to_draw(table: EncodedTable) -> Integers:
+def rows_to_draw(table: EncodedTable, most: int = MOST_ROWS_DRAWN) -> Integers:
     """Return the rows that have weight or, if they are many, a fixed sample of them."""
     rows = np.flatnonzero(table.weights)
-    if len(rows) <= MOST_ROWS_DRAWN:
+    if len(rows) <= most:
         return rows
-    return np.sort(np.random.default_rng(0).choice(rows, MOST_ROWS_DRAWN, replace=False))
+    return np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
 
 
 class RegionPlot:
@@ -81,28 +81,28 @@ class RegionPlot:
         low, high = target_range or (float(targets.min()), float(targets.max()))
         margin = 0.06 * ((high - low) or abs(low) or 1)
         self.target_range = (low - margin, high + margin)
-        self._attributes = [schema.attributes[index] for index in like.axes]
-        self._ranges = [(float(edges[0]), float(edges[-1])) for edges in like.edges]
+        self.attributes = [schema.attributes[index] for index in like.axes]
+        self.ranges = [(float(edges[0]), float(edges[-1])) for edges in like.edges]
         if len(like.axes) == 1 and schema.is_regression:
-            self._attributes.append(Attribute(schema.target, "number"))
-            self._ranges.append(self.target_range)
+            self.attributes.append(Attribute(schema.target, "number"))
+            self.ranges.append(self.target_range)
         elif len(like.axes) == 1:
-            self._attributes.append(Attribute(schema.target, "category", schema.classes))
-            self._ranges.append((-0.5, len(schema.classes) - 0.5))
+            self.attributes.append(Attribute(schema.target, "category", schema.classes))
+            self.ranges.append((-0.5, len(schema.classes) - 0.5))
 
     def x(self, values: Floats) -> Floats:
-        low, high = self._ranges[0]
+        low, high = self.ranges[0]
         return self.area.left + self.area.width * (values - low) / (high - low)
 
     def y(self, values: Floats) -> Floats:
-        low, high = self._ranges[1]
+        low, high = self.ranges[1]
         return self.area.top + self.area.height * (high - values) / (high - low)
 
     def places(self, rows: Integers) -> tuple[Floats, Floats]:
         """Return the rows' x and y, or NaN for a missing value. Categories get a repeatable jitter."""
         columns = [*(self.table.values[index][rows] for index in self.axes), self.table.targets[rows]][:2]
         for axis, stride in enumerate((0.7548776662, 0.5698402910)):
-            if self._attributes[axis].is_category and axis < len(self.axes):
+            if self.attributes[axis].is_category and axis < len(self.axes):
                 columns[axis] = columns[axis] + _JITTER * (2 * (rows * stride % 1) - 1)
         return self.x(columns[0]), self.y(columns[1])
 
@@ -121,17 +121,17 @@ class RegionPlot:
         up = _cells_at_pixels(regions.edges[1], area.height)[::-1] if has_two else np.zeros(1, int)
         return _image(*self._shades(regions), up, across, area)
 
+    def looks(self, rows: Integers) -> list[tuple[str, str]]:
+        """Return each row's shape and colour: its class's, or a shade for its numeric target."""
+        targets = self.table.targets[rows]
+        if styles := sorted(class_styles(self.table.schema)):
+            return [(styles[int(target)].shape, styles[int(target)].colour) for target in targets]
+        colours = [NUMBER_COLOUR] * len(rows) if len(self.axes) == 1 else self.colours(targets)
+        return [("circle", colour) for colour in colours]
+
     def points(self, rows: Integers, radii: Floats | float = 4.0, opacity: float = 1.0) -> str:
-        """Draw each row in its class's colour and shape, or coloured by its numeric target."""
         x, y = self.places(rows)
-        sizes, targets = np.broadcast_to(radii, len(rows)).round(1), self.table.targets[rows]
-        if self.table.schema.classes:
-            looks = {one.code: (one.shape, one.colour) for one in class_styles(self.table.schema)}
-            styles = [looks[int(target)] for target in targets]
-        elif len(self.axes) == 1:
-            styles = [("circle", NUMBER_COLOUR)] * len(rows)
-        else:
-            styles = [("circle", colour) for colour in self.colours(targets)]
+        sizes, styles = np.broadcast_to(radii, len(rows)).round(1), self.looks(rows)
         groups: dict[tuple[str, str, float], list[tuple[float, float]]] = {}
         for index in np.flatnonzero(~np.isnan(x + y)):
             groups.setdefault((*styles[index], float(sizes[index])), []).append((x[index], y[index]))
@@ -154,10 +154,10 @@ class RegionPlot:
         for place, label in self._ticks(0, area.width):
             parts.append(centred_text(label, float(self.x(place)), below + 17, _TEXT - 1, np.inf, faint=True))
         centre = area.left + area.width / 2
-        parts.append(centred_text(self._attributes[0].name, centre, below + 35, _TEXT, area.width, names))
+        parts.append(centred_text(self.attributes[0].name, centre, below + 35, _TEXT, area.width, names))
         if up:
             turned = [
-                centred_text(self._attributes[1].name, -middle, area.left - 26, _TEXT, area.height, names)
+                centred_text(self.attributes[1].name, -middle, area.left - 26, _TEXT, area.height, names)
             ]
             for place, label in self._ticks(1, area.height):
                 along = -float(self.y(place))
@@ -166,7 +166,7 @@ class RegionPlot:
         return "".join(parts)
 
     def _ticks(self, axis: int, length: float) -> list[tuple[Floats, str]]:
-        ticks = axis_ticks(self._attributes[axis], *self._ranges[axis], length, _TEXT)
+        ticks = axis_ticks(self.attributes[axis], *self.ranges[axis], length, _TEXT)
         return [(np.asarray(value, float), label) for value, label in ticks]
 
     def _levels(self, numbers: Floats, n_levels: int) -> Integers:

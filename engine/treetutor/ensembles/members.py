@@ -19,6 +19,7 @@ from treetutor.growing.buffers.tree_builder import TreeTooLargeError
 from treetutor.growing.grower import grow_nodes
 from treetutor.jit.cancelling import at_checkpoints, checkpoint
 from treetutor.jit.interrupts import deferring_interrupts
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 MOST_ENSEMBLE_BYTES = 2_000_000_000
@@ -62,7 +63,9 @@ class TreeList(list[Tree]):
     def append(self, tree: Tree) -> None:
         self.n_bytes += sum(array.nbytes for array in tree.arrays if isinstance(array, np.ndarray))
         if self.n_bytes > MOST_ENSEMBLE_BYTES:
-            raise TreeTooLargeError("These trees would not fit in memory. Grow fewer, or limit their depth.")
+            raise TreeTooLargeError(
+                tr("These trees would not fit in memory. Grow fewer trees, or limit their depth.")
+            )
         super().append(tree)
 
 

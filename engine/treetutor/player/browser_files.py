@@ -25,7 +25,7 @@ PLAYER_SCRIPTS = (
     "saving.js",
     "player.js",
 )
-PLAYER_STYLES = ("player.css", "panel.css", "panes.css", "tree.css")
+PLAYER_STYLES = ("player.css", "panel.css", "panes.css", "ensembles.css", "tree.css")
 
 
 @cache

@@ -11,7 +11,6 @@ from treetutor.player.by_hand.rows import node_rows_table
 from pruning.tables import builtin
 from treetutor.data.encoded import encode
 from treetutor.drawing.shapes import width_in_ems
-from treetutor.drawing.sideways_tree import SidewaysTree
 from treetutor.drawing.svg import tree_svg
 from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.settings import AdaBoostSettings
@@ -62,9 +61,8 @@ def test_the_sides_of_a_perfect_stump_say_different_classes(table):
     model = fit_adaboost(table, AdaBoostSettings(n_estimators=1))
     working = AdaBoostWorking(AdaBoostRun(model, model.staged_errors(table)), 0)
     caption = adaboost_caption(working, AdaBoostPhase.LEARNER).text
-    assert re.search("says .*…quit where .*…price = .*…top, and .*…stay elsewhere", caption)
+    assert re.search("If .*…price = .*…top, it predicts .*…quit”. Otherwise it predicts .*…stay", caption)
     assert {"stay", "quit"} <= last_words(adaboost_section(working, AdaBoostPhase.ERROR).html)
-    assert {"price", "low", "top"} <= last_words(SidewaysTree(model.trees[0], [], 600, 0, 100).branches())
 
 
 def test_the_tree_and_its_working(table):

@@ -8,7 +8,6 @@ from streamlit.delta_generator import DeltaGenerator
 from treetutor.explain.growing.by_hand import skipped_moves_note
 from treetutor.growing.by_hand.partial_tree import build
 from treetutor.text.markup import say, strong
-from treetutor.text.numbers import counted
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import hand_built
 from treetutor_app.state.carry_over import note_set_ups
@@ -45,7 +44,7 @@ def _fit_model(slot: Slot, data: LoadedTable, rows: TrainTestRows) -> ComparedMo
     asked = slot.set_up(data)
     set_up = within_quota(asked, rows)
     if page and (allowed := vars(set_up)["n_estimators"]) != vars(asked)["n_estimators"]:
-        limit = f"On a table this large, {slot.name} stops after {counted(allowed, page.unit)}."
+        limit = f"On a table this large, {slot.name} stops after {page.count(allowed)}."
         show_text(f"{limit} Shallower trees allow more.", "aside")
         choices[page.named("n_estimators")] = str(allowed)
     if page:

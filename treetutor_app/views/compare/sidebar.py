@@ -92,7 +92,7 @@ def _settings_of(slot: Slot, data: LoadedTable) -> None:
             _tree_settings(slot, set_up, schema)
         elif page:
             used = vars(set_up)
-            _number(slot, "n_estimators", f"{page.unit.capitalize()}s", used)
+            _number(slot, "n_estimators", str(page.count_label), used)
             if "learning_rate" in used:
                 _number(slot, "learning_rate", "Learning rate", used, step=0.05, format="%g")
             elif used["method"] != "bagging" and len(schema.attributes) > 1:

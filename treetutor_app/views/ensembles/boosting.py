@@ -6,10 +6,11 @@ import pandas as pd
 
 from treetutor.data.schema import Integers
 from treetutor.explain.ensembles.boosting import Columns
+from treetutor.text.messages import Message, tr
 from treetutor_app.state import link, sources
 from treetutor_app.state.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.state.ensembles import EnsembleStudy
-from treetutor_app.views.ensembles.sidebar import field_number
+from treetutor_app.views.ensembles.sidebar import depth_setting, field_number
 from treetutor_app.widgets.controls import select, show_text
 from treetutor_app.widgets.grids import first_row_shown, rows_shown, show_rows
 
@@ -17,7 +18,7 @@ _MOST_ATTRIBUTES_SHOWN = 2
 _TALLEST_GRID = 530
 
 
-def example_picker(page: EnsemblePage, examples: Mapping[str, str]) -> None:
+def example_picker(page: EnsemblePage, examples: Mapping[str, Message]) -> None:
     """Offer built-in tables, by title. Choosing one resets the visitor's settings of this page."""
     params = [TEST_PERCENT, *map(page.param, page.parsers)]
 
@@ -33,28 +34,22 @@ def example_picker(page: EnsemblePage, examples: Mapping[str, str]) -> None:
     slug = sources.DATA.get()
     is_untouched = not any(link.is_chosen(param.name) for param in (*params, sources.TARGET, sources.READ))
     select(
-        "Worked example",
+        tr("Example"),
         page.named("example"),
         examples,
         slug if slug in examples and is_untouched else None,
         choose,
         index=None,
-        placeholder="Choose one",
-        help="Sets the table and every setting of this page.",
+        placeholder=tr("Choose one"),
+        help=tr("An example sets the table and every setting of this page."),
     )
 
 
 def run_settings(page: EnsemblePage, rate_help: str, usual_depth: int | None = None) -> None:
-    field_number(
-        page, "n_estimators", "Rounds", "How many times the model is improved, unless the run ends first."
-    )
-    field_number(page, "learning_rate", "Learning rate", rate_help, step=0.05, format="%g")
-    depth_help = "How many questions a tree may ask of a row. A tree of depth 1 is a stump."
-    field_number(page, "max_depth", "Depth of a tree", depth_help, usual_depth or "")
-
-
-def leaf_size_setting(page: EnsemblePage) -> None:
-    field_number(page, "min_samples_leaf", "Fewest rows in a leaf", "A split that leaves fewer is not tried.")
+    help = tr("Each round adds a tree to the ensemble. Boosting may stop sooner.")
+    field_number(page, "n_estimators", page.count_label, help)
+    field_number(page, "learning_rate", tr("Learning rate"), rate_help, step=0.05, format="%g")
+    depth_setting(page, usual_depth or "")
 
 
 def round_rows(study: EnsembleStudy, rows: Integers, columns: Columns) -> None:
@@ -68,4 +63,4 @@ def round_rows(study: EnsembleStudy, rows: Integers, columns: Columns) -> None:
     figures = {name: [cell(row) for row in shown.tolist()] for name, cell in columns.items()}
     show_rows(pd.concat([frame, pd.DataFrame(figures, frame.index)], axis=1), schema, tallest=_TALLEST_GRID)
     if len(rows) < len(whole):
-        show_text("Rows that are held out take no part in a round, and are left out here.", "aside")
+        show_text(tr("Only the training rows are listed."), "aside")

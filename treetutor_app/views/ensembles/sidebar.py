@@ -8,7 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from treetutor.ensembles.ensemble import EnsembleT
-from treetutor.text.numbers import counted
+from treetutor.explain.growing.terms import IMPURITY_TITLES
+from treetutor.text.messages import Message, named, tr
 from treetutor_app.state.carry_over import note_model
 from treetutor_app.state.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.state.ensembles import EnsembleStudy, load_ensemble, test_percent
@@ -17,6 +18,7 @@ from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.ensembles.tabs import chosen_regions
 from treetutor_app.widgets.controls import (
     bounds,
+    in_scikit_learn,
     number,
     pick,
     show_progress,
@@ -27,24 +29,35 @@ from treetutor_app.widgets.controls import (
 from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.choices import chosen_data
 from treetutor_app.widgets.sidebar.split_settings import role_columns
+from treetutor_app.widgets.tabs.regions import ACROSS, UP
 
 # Shows something for as long as the visitor waits.
 Meanwhile = Callable[[LoadedTable], AbstractContextManager[object]]
+_NOT_IN_SCIKIT_LEARN = ("method", "half", "voting", "start", "leaf_median")
 
 
 def chosen_ensemble(
     page: EnsemblePage[EnsembleT],
-    own_settings: Callable[[LoadedTable], None],
+    main_settings: Callable[[LoadedTable], None],
+    more_settings: Callable[[LoadedTable], None],
     prepare: Callable[[EnsembleStudy[EnsembleT]], object] = chosen_regions,
     meanwhile: Meanwhile = nullcontext,
 ) -> EnsembleStudy[EnsembleT]:
-    """Draw the sidebar, with the method's `own_settings`, and fit the ensemble that it describes."""
+    """Draw the sidebar, with the algorithm's own settings, and fit the ensemble that it describes."""
     data = chosen_data()
     with st.sidebar:
         above_settings = st.empty()
-        own_settings(data)
-        row_settings(data)
-    return fitted_study(page, data, above_settings, prepare, meanwhile)
+        main_settings(data)
+        with expander(tr("More settings"), "ensemble") as is_open:
+            if is_open:
+                _test_split(data)
+                more_settings(data)
+            below_settings = st.container()
+    study = fitted_study(page, data, above_settings, prepare, meanwhile)
+    if is_open and len(data.schema.names) > 2:
+        with below_settings:
+            _axes(study)
+    return study
 
 
 def fitted_study(
@@ -58,61 +71,96 @@ def fitted_study(
     note_model(page)
     with st.container(key="progress"):
         try:
-            with show_progress("Growing the trees") as progress, meanwhile(data):
+            with show_progress(tr("Growing the trees")) as progress, meanwhile(data):
                 study = load_ensemble(page, data, progress)
                 prepare(study)
         except ValueError as error:
             stop_for_settings(error)
     allowed = study.ensemble.settings.n_estimators or 0
     if allowed != page.settings(data.schema).n_estimators:
-        limit = f"On a table this large the app stops after {counted(allowed, page.unit)}."
+        limit = tr(
+            "On a table this large, the app stops after {size}. Smaller trees allow more.",
+            size=page.count(allowed),
+        )
         with limit_place:
-            show_text(f"{limit} Smaller trees allow more.", "notice")
+            show_text(limit, "notice")
     return study
 
 
-def row_settings(data: LoadedTable) -> None:
-    percent, columns = test_percent(data), role_columns(data)
-    holds_out = percent or data.role_column is not None
-    with expander(f"Rows: {'some held out' if holds_out else 'all train'}", "ensemble_rows") as is_open:
-        if not is_open:
-            return
-        if columns:
-            options = {ALL_ROWS: "At random"} | {BY_COLUMN + name: f"As in column {name}" for name in columns}
-            split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
-            pick("Hold out", SPLIT, options, split, "Rows that the column does not mark train are test rows.")
-        if data.role_column is None:
-            st.slider(
-                "Test rows",
-                format="%d%%",
-                help="No tree learns from these rows. They are only ever scored.",
-                **bounds(TEST_PERCENT),
-                **value_args(TEST_PERCENT.name, percent, TEST_PERCENT.set),
-            )
-            if percent:
-                number("Seed of the split", "seed", "The same seed holds out the same rows.")
+def _test_split(data: LoadedTable) -> None:
+    if columns := role_columns(data):
+        options = {ALL_ROWS: tr("Random rows")}
+        options |= {BY_COLUMN + name: tr("From the column {column}", column=named(name)) for name in columns}
+        help = tr("Rows that the column does not mark as training rows are test rows.")
+        pick(tr("Test split"), SPLIT, options, SPLIT.get() if SPLIT.get() in options else ALL_ROWS, help)
+    if data.role_column is None:
+        help, percent = (
+            tr("No tree learns from the test rows. They only score the result."),
+            test_percent(data),
+        )
+        arguments = bounds(TEST_PERCENT) | value_args(TEST_PERCENT.name, percent, TEST_PERCENT.set)
+        st.slider(tr("Test rows"), format="%d%%", help=in_scikit_learn(help, "test_size"), **arguments)
+        if percent:
+            number(tr("Seed of the test split"), "seed", tr("The same seed gives the same test rows."))
+
+
+def _axes(study: EnsembleStudy) -> None:
+    names = study.schema.names
+    across, up = (names[index] for index in chosen_regions(study).axes)
+    pick(tr("Horizontal axis"), ACROSS, {name: name for name in names}, across)
+    pick(tr("Vertical axis"), UP, {name: name for name in names if name != across}, up)
+
+
+def _help(help: str, name: str) -> str:
+    return help if name in _NOT_IN_SCIKIT_LEARN else in_scikit_learn(help, name)
 
 
 def field_number(
-    page: EnsemblePage, name: str, label: str, help: str, when_empty: str | int = "", **options: Any
+    page: EnsemblePage, name: str, label: str | Message, help: str, when_empty: str | int = "", **options: Any
 ) -> None:
     """Draw a number input for a setting. With `when_empty`, a text or the default, it can be cleared."""
-    param = page.param(name)
+    param, chosen = page.param(name), page.chosen(name)
     options = (
         bounds(param) | options | ({"value": None, "placeholder": str(when_empty)} if when_empty else {})
     )
-    chosen = page.chosen(name)
     usual = when_empty if isinstance(when_empty, int) else None
     shown = usual if chosen is None else min(chosen, options["max_value"])
-    st.number_input(label, help=help, **options, **value_args(param.name, shown, param.set))
+    st.number_input(str(label), help=_help(help, name), **options, **value_args(param.name, shown, param.set))
 
 
-def field_pick(page: EnsemblePage, name: str, label: str, options: Mapping[Any, Any], help: str) -> None:
+def field_pick(
+    page: EnsemblePage, name: str, label: str, options: Mapping[Any, str | Message], help: str
+) -> None:
     """Draw a select box for a setting. It shows the first option until one of them is chosen."""
     chosen = page.chosen(name)
-    pick(label, page.param(name), options, chosen if chosen in options else next(iter(options)), help)
+    pick(
+        label,
+        page.param(name),
+        options,
+        chosen if chosen in options else next(iter(options)),
+        _help(help, name),
+    )
 
 
 def field_switch(page: EnsemblePage, name: str, label: str, help: str) -> None:
     param = page.param(name)
-    st.toggle(label, help=help, **value_args(param.name, bool(page.chosen(name)), param.set))
+    st.toggle(label, help=_help(help, name), **value_args(param.name, bool(page.chosen(name)), param.set))
+
+
+def depth_setting(page: EnsemblePage, when_empty: str | int = "") -> None:
+    help = tr("The most splits between the root and a leaf. A tree of depth 1 is called a stump.")
+    field_number(page, "max_depth", tr("Maximum depth"), help, when_empty)
+
+
+def leaf_size_setting(page: EnsemblePage) -> None:
+    help = tr("A split is not tried if a branch would get fewer distinct rows than this.")
+    field_number(page, "min_samples_leaf", tr("Minimum rows in a leaf"), help)
+
+
+def seed_setting(page: EnsemblePage) -> None:
+    field_number(page, "random_state", tr("Random seed"), tr("The same seed gives the same random choices."))
+
+
+def impurity_setting(page: EnsemblePage, help: str) -> None:
+    options = {name: IMPURITY_TITLES[name] for name in ("gini", "entropy", "error")}
+    field_pick(page, "criterion", tr("Impurity"), options, help)

@@ -8,24 +8,27 @@ import streamlit as st
 
 from treetutor.drawing.plane import RAMP
 from treetutor.ensembles.ensemble import EnsembleT
+from treetutor.explain.ensembles.boosting import NO_TEST_ROWS
 from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.explain.regions import attributes_by_importance
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import EnsembleModel
-from treetutor.text.numbers import counted, format_count
+from treetutor.player.ensembles.curves import ROLE_LINES, RoundSeries
+from treetutor.pruning.roles import Role
+from treetutor.text.messages import sentences, tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.ensembles import EnsembleStudy, describe_row_count
-from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.regions import regions_chart
-from treetutor_app.widgets.charts.rounds import RoundSeries, errors_by_round
+from treetutor_app.widgets.charts.rounds import errors_by_round
 from treetutor_app.widgets.charts.style import MOST_POINTS
-from treetutor_app.widgets.controls import chart, pick, show_text
-from treetutor_app.widgets.expanders import expander
+from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.grids import download
 from treetutor_app.widgets.saving import work_file_button
 from treetutor_app.widgets.tabs.regions import ACROSS, UP, uncrowded_first
 
-EVERY_ROW_TRAINS = "Every row trains, so expect worse on new rows. Hold some out under Rows in the sidebar."
+
+def no_test_rows() -> str:
+    return sentences(str(NO_TEST_ROWS), tr("You can add test rows under More settings.")).text
 
 
 def chosen_regions(study: EnsembleStudy[EnsembleT]) -> EnsembleRegions[EnsembleT]:
@@ -47,72 +50,50 @@ def chosen_regions(study: EnsembleStudy[EnsembleT]) -> EnsembleRegions[EnsembleT
     return shared(digest("regions", study.key, axes), make)
 
 
-def axis_settings(study: EnsembleStudy) -> None:
-    """Draw the choice of axes. It is in the sidebar, since the player's picture follows it too."""
-    names, axes = study.schema.names, chosen_regions(study).axes
-    if len(names) > 2:
-        with st.sidebar, expander("Picture", "picture") as is_open:
-            if is_open:
-                across, up = (names[index] for index in axes)
-                pick(
-                    "Across",
-                    ACROSS,
-                    {name: name for name in names},
-                    across,
-                    "The attribute along the bottom.",
-                )
-                pick("Up", UP, {name: name for name in names if name != across}, up, "The one up the side.")
-
-
 def regions_view(study: EnsembleStudy, n_rounds: int) -> None:
     regions, table = chosen_regions(study), study.ensemble.training
     rows = np.flatnonzero(table.weights)
     n_rounds = max(n_rounds, study.ensemble.fewest_rounds)
-    show_text(f"The prediction after {counted(n_rounds, study.page.unit)}", "title")
+    show_text(tr("What the ensemble predicts after {size}", size=study.page.count(n_rounds)), "title")
     plot = regions_chart(regions.after(n_rounds), table, rows, np.ones(len(rows), bool))
     # The colours of the player and of the thumbnails.
     chart(plot.update_layout(coloraxis_colorscale=list(RAMP)), "ensemble_regions")
-    remarks = ["The points are the training rows."]
+    remarks = [tr("The points are the training rows.")]
     if np.isnan(table.values[list(regions.axes)][:, rows]).any():
-        remarks.append("Those that lack a value on an axis are not drawn.")
+        remarks.append(tr("Rows with a missing value on an axis are not drawn."))
     if len(rows) > MOST_POINTS:
-        remarks.append(f"At most {format_count(MOST_POINTS)} are drawn.")
+        remarks.append(tr("The chart shows a sample of {n:,} rows.", n=MOST_POINTS))
     if not regions.grid.is_exact:
-        remarks.append("There are too many cuts to draw each, so the regions are on an even grid.")
-    show_text(" ".join(remarks), "aside")
-    show_text(regions.held(), "aside")
+        remarks.append(tr("There are too many thresholds to draw each one, so the regions are approximate."))
+    show_text(sentences(*remarks, regions.held()), "aside")
 
 
 def error_curves(study: EnsembleStudy) -> list[RoundSeries]:
-    curves = [
-        RoundSeries(
-            describe_row_count(study.ensemble.training, "training"),
-            study.training_errors,
-            style.TRAINING,
-            "dot",
-        )
+    measured = {
+        Role.TRAINING: (study.ensemble.training, study.training_errors),
+        Role.TEST: (study.rows.test, study.test_errors),
+    }
+    return [
+        RoundSeries(describe_row_count(table, role), errors, *ROLE_LINES[role])
+        for role, (table, errors) in measured.items()
+        if table is not None and errors is not None
     ]
-    if study.rows.test is not None and study.test_errors is not None:
-        curves.append(RoundSeries(describe_row_count(study.rows.test, "test"), study.test_errors, style.TEST))
-    return curves
 
 
-def errors_view(
-    study: EnsembleStudy, n_rounds: int, more: Sequence[RoundSeries] = (), across: str = "Rounds"
-) -> None:
-    marks = {"This step": n_rounds} if n_rounds else {}
-    chart(errors_by_round(study.schema, [*error_curves(study), *more], marks, across), "errors")
+def errors_view(study: EnsembleStudy, n_rounds: int, more: Sequence[RoundSeries] = ()) -> None:
+    curves, marks = [*error_curves(study), *more], {tr("This step"): n_rounds}
+    chart(errors_by_round(study.schema, curves, marks, str(study.page.count_label)), "errors")
     if study.rows.test is None:
-        show_text(EVERY_ROW_TRAINS, "aside")
+        show_text(no_test_rows(), "aside")
 
 
 def export_view(study: EnsembleStudy) -> None:
     model = EnsembleModel(study.ensemble, study.data.table.columns)
-    show_text("The whole ensemble", "title")
+    show_text(tr("The whole ensemble"), "title")
     with st.container(horizontal=True):
-        for name, title in (("json", str(FORMATS["json"].title)), ("text", "Summary as text")):
+        for name, title in (("json", tr("Saved model")), ("text", tr("Summary as text"))):
             form = FORMATS[name]
             download(title, partial(export, model, name), study.page.path + form.suffix, form.mime_type)
-    show_text("The library and the command line can predict with a saved model.", "aside")
-    show_text("To carry on later", "title")
+    show_text(tr("The library and the command line can predict with a saved model."), "aside")
+    show_text(tr("To continue later"), "title")
     work_file_button(study.data.source)

@@ -12,9 +12,13 @@ from treetutor.ensembles.diversity import diversity_by_attributes_tried
 from treetutor.ensembles.forest import Forest, fit_forest
 from treetutor.ensembles.importance import PermutationImportance, impurity_importance, permutation_importance
 from treetutor.ensembles.settings import ForestSettings
-from treetutor.explain.forest.experiments import METHODS, compare_forest_methods, with_noise_columns
+from treetutor.explain.ensembles.members import tree_count
+from treetutor.explain.forest.experiments import compare_forest_methods, with_noise_columns
+from treetutor.pruning.roles import Role
 from treetutor.pruning.size_choice import Progress
-from treetutor.text.numbers import counted, format_count, format_number, format_percent
+from treetutor.text.markup import RichText
+from treetutor.text.messages import sentences, tr
+from treetutor.text.numbers import format_number, format_percent
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.server.visitors import threads_to_use
 from treetutor_app.state import link
@@ -26,7 +30,7 @@ from treetutor_app.state.ensembles import (
     describe_row_count,
     limit_rounds,
 )
-from treetutor_app.views.ensembles.assessment import MOST_BARS
+from treetutor_app.views.ensembles.assessment import IMPURITY_BIAS, MOST_BARS, bars_left_out
 from treetutor_app.views.forest import figures
 from treetutor_app.widgets.controls import chart, param_args, show_progress, show_text
 
@@ -45,33 +49,30 @@ def diversity_view(study: EnsembleStudy[Forest]) -> None:
     training, test = rows
     settings = _within_bounds(study, training, study.ensemble.settings, _FITS_FOR_DIVERSITY)
     settings = replace(settings, max_features=None)
-    with show_progress("Growing a forest for each number of attributes") as progress:
+    with show_progress(tr("Growing a forest for each number of attributes")) as progress:
         found = shared(
             digest("diversity", study.rows.key, settings),
             lambda: diversity_by_attributes_tried(
                 training, test, settings, n_jobs=threads_to_use(), progress=progress
             ),
         )
-    show_text("Averaging cancels errors only as far as the trees make different ones.", "title")
+    show_text(tr("A forest improves on its trees only if they make different errors."), "title")
     left, right = st.columns(2, gap="medium")
     with left:
         if all(math.isnan(one.correlation) for one in found):
             show_text(
-                "Fewer than two trees have errors that vary from row to row, so there is no correlation."
+                tr("Fewer than two trees have errors that vary from row to row, so there is no correlation.")
             )
         else:
             chart(figures.correlations(found), "correlations")
     with right:
         chart(figures.errors_by_attributes(study.schema, found), "errors_by_attributes")
-    errors = "residuals" if study.schema.is_regression else "being wrong"
-    few = " This table has few attributes: try Breast cancer or Wine." if len(found) <= 2 else ""
-    show_text(
-        f"Each point is a forest of {counted(settings.n_estimators or 0, 'tree')}, measured on "
-        f"{_test_rows(study, test)}.{_sampled(study, training)} The correlation is of {errors}, row by "
-        "row, averaged over every pair of trees. Fewer attributes usually make trees less alike, but each "
-        f"weaker.{few}",
-        "aside",
+    meaning = tr(
+        "The correlation compares two trees' errors row by row, and is the mean over all pairs of trees. "
+        "With fewer attributes per split, the trees are usually less alike, but each tree is less accurate."
     )
+    few = tr("This table has few attributes. A table with more shows the effect better.") * (len(found) <= 2)
+    show_text(sentences(_how_scored(study, rows, settings), meaning, few), "aside")
 
 
 def methods_view(study: EnsembleStudy[Forest]) -> None:
@@ -81,32 +82,33 @@ def methods_view(study: EnsembleStudy[Forest]) -> None:
     own = study.ensemble.settings
     usual = replace(own, method="forest", bootstrap=None, max_samples=None, max_features=None)
     settings = _within_bounds(study, training, usual, _FITS_FOR_METHODS)
-    with show_progress(f"Growing {len(METHODS)} forests") as progress:
+    with show_progress(tr("Growing a forest with each algorithm")) as progress:
         trials = shared(
             digest("methods", study.rows.key, settings),
             lambda: compare_forest_methods(training, test, settings, progress),
         )
-    for column, (title, plot) in zip(
-        st.columns(3), figures.methods(study.schema, trials).items(), strict=True
-    ):
+    plots = figures.methods(study.schema, trials).values()
+    for place, (column, plot) in enumerate(zip(st.columns(3), plots, strict=True)):
         with column:
-            chart(plot, f"methods.{title}")
-    n_tried, n_attributes = trials[1].settings.max_features, len(study.schema.attributes)
-    tried = f"Bagging tries every attribute at a node, and the other two {n_tried} of {n_attributes}."
-    if n_tried == n_attributes:
-        tried = "Here all three try every attribute, which makes the random forest the same as bagging."
-    show_text(
-        f"Each has {counted(settings.n_estimators or 0, 'tree')} and is scored on "
-        f"{_test_rows(study, test)}; another seed may change their order. {tried} The time is that of one "
-        f"core of this server.{_sampled(study, training)}",
-        "aside",
+            chart(plot, f"methods.{place}")
+    n_tried, total = trials[1].settings.max_features or 0, len(study.schema.attributes)
+    tried = tr(
+        "Bagging tries every attribute at a node. The other two try {n} of the {total}.",
+        n=n_tried,
+        total=total,
     )
+    if n_tried == total:
+        tried = tr("When every attribute is tried, a random forest is the same as bagging.")
+    caveat = tr("Another random seed may change the ranking. The time is for one core of this server.")
+    show_text(sentences(_how_scored(study, rows, settings), tried, caveat), "aside")
 
 
 def importance_view(study: EnsembleStudy[Forest]) -> None:
     forest = study.ensemble
-    noise_help = "A random number with a value for each row, and a coin toss. Neither says anything."
-    has_noise = st.toggle("Add two columns of noise", help=noise_help, **param_args(_WITH_NOISE))
+    noise_help = tr(
+        "One is a random number for each row, and one is a coin toss. Neither helps to predict the target."
+    )
+    has_noise = st.toggle(tr("Add two columns of noise"), help=noise_help, **param_args(_WITH_NOISE))
     n_trees = limit_rounds(study.rows, forest.settings, _FITS_FOR_IMPORTANCE).n_estimators or 1
     n_trees = min(n_trees, max(_MOST_ROWS_SHUFFLED // study.rows.n_training, _FEWEST_TREES_SHUFFLED))
 
@@ -122,7 +124,7 @@ def importance_view(study: EnsembleStudy[Forest]) -> None:
             shuffled = permutation_importance(measured, n_jobs=threads_to_use(), progress=progress)
         return measured.schema.names, impurity_importance(measured).tolist(), shuffled
 
-    with show_progress("Measuring importance") as progress:
+    with show_progress(tr("Calculating importance")) as progress:
         key = digest("importance", study.key, has_noise, FOREST.chosen("max_features"))
         names, shares, shuffled = shared(key, lambda: measure(progress))
     noise = [len(names) - 2, len(names) - 1] if has_noise else []
@@ -133,54 +135,51 @@ def importance_view(study: EnsembleStudy[Forest]) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         chart(figures.impurity_bars(names, shares, shown, noise), "impurity")
-        show_text(
-            "Measured on the rows that the trees learned from, where a column with many values offers many "
-            "chances of a lucky cut.",
-            "aside",
-        )
+        show_text(str(IMPURITY_BIAS), "aside")
     with right:
         if shuffled is None:
             show_text(
-                "Shuffling is judged on rows that are out of bag, and here every tree has every row.",
+                tr(
+                    "Permutation importance needs out-of-bag rows, but here every tree learns from every row."
+                ),
                 "notice",
             )
         else:
             chart(figures.permutation_bars(study.schema, names, shuffled, shown, noise), "permutation")
-            show_text(
-                f"One column at a time is shuffled among a tree's out-of-bag rows. This is the mean over "
-                f"{counted(shuffled.n_trees, 'tree')}, with one standard error either side.",
-                "aside",
+            how = tr(
+                "One attribute at a time is shuffled among a tree's out-of-bag rows. "
+                "The bars show the mean over {trees}, ± one standard error.",
+                trees=tree_count(shuffled.n_trees),
             )
-    if n_trees < forest.n_rounds:
-        show_text(
-            f"To be quick, this uses {n_trees} of the forest's {format_count(forest.n_rounds)} trees.",
-            "aside",
-        )
-    if len(shown) < len(names):
-        show_text(
-            f"The first {MOST_BARS} by impurity are drawn, of {format_count(len(names))} attributes.", "aside"
-        )
+            show_text(how, "aside")
+    some = tr("To save time, this uses {n} of the forest's {total} trees.", n=n_trees, total=forest.n_rounds)
+    show_text(sentences(some * (n_trees < forest.n_rounds), bars_left_out(len(names))), "aside")
 
 
 def _noise_summary(
     shares: list[float], ranked: list[int], shuffled: PermutationImportance | None, study: EnsembleStudy
-) -> str:
+) -> RichText:
     number = len(shares) - 2
-    by_impurity = (
-        f"By impurity the random number gets {format_percent(shares[number])}, "
-        f"place {ranked.index(number) + 1} of "
-        f"{len(shares)}, and the coin {format_percent(shares[-1])}."
+    by_impurity = tr(
+        "The random number has an impurity importance of {share}, and ranks {rank} of {total}. "
+        "The coin toss has {coin}.",
+        share=format_percent(shares[number]),
+        rank=ranked.index(number) + 1,
+        total=len(shares),
+        coin=format_percent(shares[-1]),
     )
     if shuffled is None:
-        return by_impurity
+        return sentences(by_impurity)
     rise = float(shuffled.rises[number])
-    change = (
-        format_number(rise)
+    return sentences(
+        by_impurity,
+        tr("Shuffling the random number changes the MSE by {change}.", change=format_number(rise))
         if study.schema.is_regression
-        else f"{format_number(100 * rise, 1)} percentage points"
+        else tr(
+            "Shuffling the random number changes the error rate by {change} percentage points.",
+            change=format_number(100 * rise, 1),
+        ),
     )
-    error = "mean squared error" if study.schema.is_regression else "error"
-    return f"{by_impurity} Shuffling the number changes the {error} by {change}."
 
 
 def _within_bounds(
@@ -194,22 +193,28 @@ def _within_bounds(
     return replace(settings, n_estimators=min(n_trees, _MOST_TREES))
 
 
-def _test_rows(study: EnsembleStudy, test: EncodedTable) -> str:
-    return "a sample of " * (test is not study.rows.test) + describe_row_count(test, "test")
-
-
-def _sampled(study: EnsembleStudy, training: EncodedTable) -> str:
-    if training is study.rows.training:
-        return ""
-    return f" To be quick, these forests learn from a sample of {describe_row_count(training, 'training')}."
+def _how_scored(
+    study: EnsembleStudy, rows: tuple[EncodedTable, EncodedTable], settings: ForestSettings
+) -> RichText:
+    training, test = rows
+    how = tr(
+        "Each forest has {trees}, learns from {training}, and is scored on {test}.",
+        trees=tree_count(settings.n_estimators or 0),
+        training=describe_row_count(training, Role.TRAINING),
+        test=describe_row_count(test, Role.TEST),
+    )
+    is_sample = training is not study.rows.training or test is not study.rows.test
+    return sentences(how, tr("To save time, these are a sample of the rows.") * is_sample)
 
 
 def _rows_to_try(study: EnsembleStudy) -> tuple[EncodedTable, EncodedTable] | None:
     """Training and test rows, or a sample of each."""
     if study.rows.test is None:
-        show_text("This experiment is scored on test rows, and at present every row trains.")
+        show_text(tr("This experiment needs test rows, and there are none."))
         # The whole page must follow, not only the part beneath the player.
-        if study.data.role_column is None and st.button(f"Hold out {USUAL_TEST_PERCENT}% of the rows"):
+        if study.data.role_column is None and st.button(
+            tr("Use {percent}% of the rows as test rows", percent=USUAL_TEST_PERCENT)
+        ):
             TEST_PERCENT.set(USUAL_TEST_PERCENT)
             st.rerun()
         return None

@@ -13,9 +13,10 @@ from treetutor.ensembles.diversity import Diversity
 from treetutor.ensembles.importance import PermutationImportance
 from treetutor.explain.forest.experiments import MethodResult
 from treetutor.explain.forest.trees import METHOD_NAMES
-from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes
+from treetutor.explain.forest.votes import ForestVotes
 from treetutor.explain.scores import error_for_display, format_error
 from treetutor.explain.short_names import short_class
+from treetutor.text.messages import tr
 from treetutor.text.numbers import format_number, format_percent
 from treetutor_app.widgets.charts import rounds, style
 
@@ -42,32 +43,37 @@ def distinct_shares(sample: Bootstrap, shares: Floats) -> go.Figure:
         style.curve(
             [sizes[0], longest],
             [LIMIT_OF_DISTINCT_SHARE] * 2,
-            f"Limit, {format_percent(LIMIT_OF_DISTINCT_SHARE)}",
+            f"1 − 1/e = {format_percent(LIMIT_OF_DISTINCT_SHARE)}",
             {"color": style.GREY, "dash": "dash"},
         ),
         style.points(
             n_rows * 1.06 ** np.linspace(-1, 1, len(shares)) if len(shares) > 1 else [n_rows],
             shares,
-            "Each tree's sample",
+            tr("Each tree's sample"),
             {"color": style.PURPLE, "opacity": 0.55},
             hovertemplate="%{y:.1%}<extra></extra>",
         ),
     ]
     ticks = [first * 10**power for power in range(7) for first in (1, 2, 5)]
-    across = style.axis("Rows in the table, n", type="log", tickvals=ticks, tickformat=",")
-    return style.figure_of(traces, _HEIGHT, xaxis=across, yaxis=style.axis("Distinct rows", tickformat=".0%"))
+    across = style.axis(tr("Number of training rows, n"), type="log", tickvals=ticks, tickformat=",")
+    return style.figure_of(
+        traces,
+        _HEIGHT,
+        xaxis=across,
+        yaxis=style.axis(tr("Share of the rows that are in the sample"), tickformat=".0%"),
+    )
 
 
-def vote_bars(votes: ForestVotes) -> go.Figure:
+def vote_bars(votes: ForestVotes, is_red_and_green: bool) -> go.Figure:
     """A bar for each tree: its class shares, stacked, or its number."""
     schema, numbers = votes.schema, np.arange(len(votes.outputs)) + 1
-    across = style.axis("Tree", **({"dtick": 1} if len(numbers) <= 20 else {}))
+    across = style.axis(tr("Tree"), **({"dtick": 1} if len(numbers) <= 20 else {}))
     if schema.is_regression:
         marker = {"color": NUMBER_COLOUR, "size": style.point_size(len(numbers))}
         span, mean = [0.5, len(numbers) + 0.5], [float(votes.means[0])] * 2
         traces = [
-            style.points(numbers, votes.answers, "A tree's answer", marker),
-            style.curve(span, mean, "Mean", {"color": ACCENT, "width": 3}),
+            style.points(numbers, votes.answers, tr("One tree's prediction"), marker),
+            style.curve(span, mean, tr("Mean"), {"color": ACCENT, "width": 3}),
         ]
         return style.figure_of(traces, _HEIGHT, xaxis=across, yaxis=style.axis(schema.target))
     bars = [
@@ -76,7 +82,7 @@ def vote_bars(votes: ForestVotes) -> go.Figure:
             y=votes.outputs[:, one.code].astype(np.float32),
             name=style.label(short_class(schema, one.code, 30)),
             marker={
-                "color": _RED_AND_GREEN[place] if votes is RED_OR_GREEN else one.colour,
+                "color": _RED_AND_GREEN[place] if is_red_and_green else one.colour,
                 "pattern": {
                     "shape": _PATTERNS[place % len(_PATTERNS)],
                     "fillmode": "overlay",
@@ -87,23 +93,26 @@ def vote_bars(votes: ForestVotes) -> go.Figure:
         for place, one in enumerate(class_styles(schema))
         if votes.outputs[:, one.code].any()
     ]
-    up = style.axis("The tree's probability", range=[0, 1], dtick=0.25)
+    up = style.axis(tr("Probability"), range=[0, 1], dtick=0.25)
     stacked = style.figure_of(bars, _HEIGHT, xaxis=across, yaxis=up, barmode="stack", showlegend=True)
     return stacked.update_layout(legend_traceorder="normal", bargap=0.15 if len(numbers) <= 40 else 0)
 
 
 def correlations(found: Sequence[Diversity]) -> go.Figure:
-    line = _by_attributes(found, "Between two trees", [one.correlation for one in found], style.PURPLE)
-    up = style.axis("Correlation of errors", rangemode="tozero")
+    line = _by_attributes(found, tr("Between two trees"), [one.correlation for one in found], style.PURPLE)
+    up = style.axis(tr("Correlation of errors"), rangemode="tozero")
     return style.figure_of([line], _HEIGHT, xaxis=_attributes_axis(found), yaxis=up, showlegend=True)
 
 
 def errors_by_attributes(schema: Schema, found: Sequence[Diversity]) -> go.Figure:
     of_trees = [error_for_display(schema, one.tree_error) for one in found]
     lines = [
-        _by_attributes(found, "A tree, on average", of_trees, style.GREY, "dot"),
+        _by_attributes(found, tr("One tree (mean)"), of_trees, style.GREY, "dot"),
         _by_attributes(
-            found, "The forest", [error_for_display(schema, one.forest_error) for one in found], style.TEST
+            found,
+            tr("The forest"),
+            [error_for_display(schema, one.forest_error) for one in found],
+            style.TEST,
         ),
     ]
     return style.figure_of(lines, _HEIGHT, xaxis=_attributes_axis(found), yaxis=rounds.error_axis(schema))
@@ -119,17 +128,19 @@ def _by_attributes(
 def _attributes_axis(found: Sequence[Diversity]) -> dict[str, Any]:
     counts = [one.max_features for one in found]
     kind = "log" if counts[-1] > len(counts) else "linear"
-    return style.axis("Attributes tried at a node", type=kind, tickvals=counts)
+    return style.axis(tr("Attributes per split"), type=kind, tickvals=counts)
 
 
 def methods(schema: Schema, trials: Sequence[MethodResult]) -> dict[str, go.Figure]:
-    names = [METHOD_NAMES[trial.settings.method] for trial in trials]
+    names = [str(METHOD_NAMES[trial.settings.method]) for trial in trials]
     measures = {
-        "Test RMSE" if schema.is_regression else "Test rows predicted wrong": [
+        tr("Test RMSE") if schema.is_regression else tr("Test error rate"): [
             (error_for_display(schema, one.error), format_error(schema, one.error)) for one in trials
         ],
-        "Time to grow": [(one.seconds, f"{1000 * one.seconds:,.0f} ms") for one in trials],
-        "Leaves in a tree, mean": [(one.mean_leaves, format_number(one.mean_leaves, 1)) for one in trials],
+        tr("Time to grow (milliseconds)"): [(one.seconds, f"{1000 * one.seconds:,.0f}") for one in trials],
+        tr("Leaves per tree (mean)"): [
+            (one.mean_leaves, format_number(one.mean_leaves, 1)) for one in trials
+        ],
     }
     return {
         title: _bars(
@@ -142,7 +153,7 @@ def methods(schema: Schema, trials: Sequence[MethodResult]) -> dict[str, go.Figu
 def impurity_bars(names: list[str], shares: list[float], shown: list[int], noise: list[int]) -> go.Figure:
     values = [shares[index] for index in shown]
     labels, texts = [names[index] for index in shown], [format_percent(value) for value in values]
-    return _bars("Share of the impurity removed", labels, values, texts, _colours(shown, noise))
+    return _bars(tr("Impurity importance"), labels, values, texts, _colours(shown, noise))
 
 
 def permutation_bars(
@@ -150,7 +161,11 @@ def permutation_bars(
 ) -> go.Figure:
     scale, decimals = (1, 3) if schema.is_regression else (100, 1)
     rises, spreads = scale * found.rises[shown], scale * np.nan_to_num(found.standard_errors[shown])
-    title = "Rise in mean squared error" if schema.is_regression else "Rise in error, percentage points"
+    title = (
+        tr("Permutation importance: increase in MSE")
+        if schema.is_regression
+        else tr("Permutation importance: increase in error rate (percentage points)")
+    )
     texts = [format_number(rise, decimals) for rise in rises.tolist()]
     labels = [names[index] for index in shown]
     return _bars(title, labels, rises.tolist(), texts, _colours(shown, noise), spreads)

@@ -7,26 +7,23 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
-from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.members import map_in_threads
 from treetutor.ensembles.out_of_bag import out_of_bag
+from treetutor.explain.ensembles.members import tree_count
 from treetutor.explain.forest.experiments import single_tree_settings
 from treetutor.explain.forest.trees import ErrorCurve, ForestErrors, errors_explained
-from treetutor.player.forest.story import ForestStory
+from treetutor.player.forest.story import ForestStory, extra_curves
 from treetutor.text.messages import tr
-from treetutor.text.numbers import counted, format_count, format_percent
+from treetutor.text.numbers import format_percent
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.server.visitors import threads_to_use
 from treetutor_app.state.ensembles import EnsembleStudy
-from treetutor_app.views.ensembles.members import members_view
 from treetutor_app.views.ensembles.player import Views, ensemble_player
 from treetutor_app.views.ensembles.tabs import chosen_regions, errors_view
 from treetutor_app.views.forest import experiments
 from treetutor_app.views.forest.figures import distinct_shares
 from treetutor_app.views.forest.votes import vote_view
-from treetutor_app.widgets.charts import style
-from treetutor_app.widgets.charts.rounds import RoundSeries
 from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.player.playing import Tab
 
@@ -42,14 +39,13 @@ def forest_story(study: EnsembleStudy[Forest]) -> ForestStory:
 def forest_player(study: EnsembleStudy[Forest]) -> None:
     story = forest_story(study)
 
-    def views(n_trees: int) -> Views:
+    def views(n_trees: int, _number: int) -> Views:
         every = {
-            "trees": Tab(tr("Trees"), lambda: members_view(study, n_trees)),
-            "error": Tab(tr("Error"), lambda: _errors_view(study, story.errors, n_trees)),
-            "vote": Tab(tr("Vote"), lambda: vote_view(study, n_trees)),
+            "error": Tab(tr("Error by tree"), lambda: _errors_view(study, story.errors, n_trees)),
+            "vote": Tab(tr("One row's vote"), lambda: vote_view(study, n_trees)),
             "bootstrap": Tab(tr("Bootstrap"), lambda: _bootstrap_view(study)),
             "why": Tab(tr("Why it works"), lambda: experiments.diversity_view(study)),
-            "methods": Tab(tr("Methods compared"), lambda: experiments.methods_view(study)),
+            "methods": Tab(tr("Algorithms compared"), lambda: experiments.methods_view(study)),
             "importance": Tab(tr("Importance"), lambda: experiments.importance_view(study)),
         }
         if not study.ensemble.settings.bootstrap:
@@ -80,14 +76,8 @@ def _errors(study: EnsembleStudy[Forest], one_tree: Forest) -> ForestErrors:
 
 
 def _errors_view(study: EnsembleStudy, errors: ForestErrors, n_trees: int) -> None:
-    more, bag = [], errors.out_of_bag
-    if bag is not None:
-        more.append(RoundSeries("Training rows out of bag", bag.errors, style.VALIDATION, "dashdot"))
-    if errors.test is not None:
-        alone = np.full(study.ensemble.n_rounds, errors.test.of_one_tree)
-        more.append(RoundSeries("One ordinary tree, test rows", alone, style.TEST, "dash"))
-    errors_view(study, n_trees, more, "Trees")
-    show_text(errors_explained(errors).text, "aside")
+    errors_view(study, n_trees, extra_curves(errors))
+    show_text(errors_explained(errors), "aside")
 
 
 def _bootstrap_view(study: EnsembleStudy[Forest]) -> None:
@@ -97,18 +87,20 @@ def _bootstrap_view(study: EnsembleStudy[Forest]) -> None:
         return [forest.bootstrap(number).distinct_share for number in range(forest.n_rounds)]
 
     shares, first = np.array(shared(digest("distinct", study.key), measure)), forest.bootstrap(0)
-    show_text(
-        f"With n = {format_count(first.n_available)} rows and n′ = "
-        f"{format_count(len(first.draws))} draws, a sample "
-        f"should hold {format_percent(first.expected_share)} of the rows; "
-        f"over {counted(len(shares), 'tree')} "
-        f"the mean is {format_percent(float(shares.mean()))}.",
-        "title",
+    found = tr(
+        "With n = {n} rows and n′ = {draws} draws, a sample is expected to contain {expected} of the rows. "
+        "The mean over {trees} is {mean}.",
+        n=first.n_available,
+        draws=len(first.draws),
+        expected=format_percent(first.expected_share),
+        trees=tree_count(len(shares)),
+        mean=format_percent(float(shares.mean())),
     )
+    show_text(found, "title")
     chart(distinct_shares(first, shares), "distinct")
     show_text(
-        f"{format_percent(LIMIT_OF_DISTINCT_SHARE)} is 1 − 1/e, "
-        "which the share approaches when n′ = n and n is "
-        "large. Small tables lie above it.",
+        tr(
+            "When n′ = n and n is large, the share approaches 1 − 1/e = 63.2%. It is higher for small tables."
+        ),
         "aside",
     )

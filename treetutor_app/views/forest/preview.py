@@ -5,14 +5,15 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from treetutor.player.ensembles.rounds import HEIGHT, WIDTH
-from treetutor.text.numbers import format_count
+from treetutor.explain.forest.trees import errors_table
+from treetutor.text.markup import RichText, heading, lines
+from treetutor.text.messages import tr
 from treetutor_app.server.caches import is_cached
 from treetutor_app.state.ensemble_settings import FOREST
 from treetutor_app.state.ensembles import settings_in_use, study_key, study_with
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.forest.page import forest_story
-from treetutor_app.widgets.player.panes import Pane, show_panes
+from treetutor_app.widgets.player.component import show_working
 
 _FIRST_TREES = 5
 # About two seconds of growing and scoring. The first trees are grown twice, so a smaller forest does without.
@@ -30,10 +31,11 @@ def first_trees_shown(data: LoadedTable) -> Iterator[None]:
         return
     first = study_with(FOREST, data, settings.with_rounds(_FIRST_TREES))
     story, place = forest_story(first), st.empty()
-    title = f"The first {_FIRST_TREES} of {format_count(n_trees)} trees"
-    if len(data.schema.attributes) > 2:
-        title += ", drawn with the other attributes at typical values"
+    title = heading(tr("The first {n} of {total} trees", n=_FIRST_TREES, total=n_trees))
+    plots = RichText("", f'<div class="data first-trees">{story.comparison()}</div>')
     with place:
-        show_panes([Pane(title, *story.preview())], (WIDTH, HEIGHT), WIDTH, "first-trees", data.schema)
+        show_working(
+            lines(title, plots, errors_table(first.ensemble, story.errors, _FIRST_TREES)), "first-trees"
+        )
     yield
     place.empty()

@@ -1,62 +1,55 @@
 """The Forest page's choices in the sidebar."""
 
 from treetutor.explain.forest.trees import METHOD_NAMES
+from treetutor.text.messages import tr
 from treetutor_app.state.ensemble_settings import FOREST
 from treetutor_app.state.ensembles import load_rows, max_draws
-from treetutor_app.state.setting_phrases import CRITERIA
 from treetutor_app.state.study import LoadedTable
+from treetutor_app.views.ensembles import sidebar
 from treetutor_app.views.ensembles.sidebar import field_number, field_pick, field_switch
-from treetutor_app.widgets.expanders import expander
-
-_VOTING = {"average": "Averaged probability", "majority": "Majority vote"}
-_CRITERIA = {name: CRITERIA[name] for name in ("gini", "entropy", "error")}
 
 
 def forest_settings(data: LoadedTable) -> None:
-    schema, settings = data.schema, FOREST.settings(data.schema)
-    is_extra, n_attributes = settings.method == "extra_trees", len(schema.attributes)
-    method_help = "Bagging draws rows; a forest also draws attributes; extra-trees draw attributes and cuts."
-    field_pick(FOREST, "method", "Method", METHOD_NAMES, method_help)
-    trees_help = "More trees make the result steadier."
-    field_number(FOREST, "n_estimators", "Trees", trees_help, settings.n_estimators or "")
+    settings, n_attributes = FOREST.settings(data.schema), len(data.schema.attributes)
+    help = tr(
+        "Bagging gives each tree random rows. A random forest also gives each node random attributes. "
+        "Extra-trees use random attributes and random thresholds."
+    )
+    field_pick(FOREST, "method", tr("Algorithm"), METHOD_NAMES, help)
+    help = tr("With more trees, the result depends less on chance.")
+    field_number(FOREST, "n_estimators", FOREST.count_label, help, settings.n_estimators or "")
     if settings.method != "bagging" and n_attributes > 1:
-        rule = "all" if schema.is_regression else "the square root of their number"
-        tried_help = f"Each node draws this many attributes to choose from; usually {rule}."
+        help = tr(
+            "Each node tries this many attributes, chosen at random. The default is the square root of "
+            "their number for classification, and all of them for regression."
+        )
         usual = settings.max_features or ""
-        field_number(FOREST, "max_features", "Attributes tried", tried_help, usual, max_value=n_attributes)
-    if is_extra:
-        _rows_to_split("Rows to split, n_min")
-    elif settings.bootstrap:
-        _sample_size(data)
-    with expander("More settings", "forest") as is_open:
-        if not is_open:
-            return
-        if is_extra:
-            field_switch(
-                FOREST, "bootstrap", "Bootstrap", "Extra-trees usually give every tree all the rows."
-            )
-        else:
-            _rows_to_split("Rows to split")
-        if is_extra and settings.bootstrap:
-            _sample_size(data)
-        if schema.classes:
-            field_pick(
-                FOREST, "voting", "Combine by", _VOTING, "They can differ only where leaves are mixed."
-            )
-            field_pick(FOREST, "criterion", "Impurity", _CRITERIA, "What each split tries to lower.")
-        field_number(FOREST, "max_depth", "Greatest depth", "The most tests on any path.", "no limit")
-        field_number(
-            FOREST, "min_samples_leaf", "Rows in a leaf", "Each side must get this many distinct rows."
+        field_number(FOREST, "max_features", tr("Attributes per split"), help, usual, max_value=n_attributes)
+
+
+def more_forest_settings(data: LoadedTable) -> None:
+    settings, rows = FOREST.settings(data.schema), load_rows(data)
+    if settings.method == "extra_trees":
+        field_switch(
+            FOREST,
+            "bootstrap",
+            tr("Bootstrap samples"),
+            tr("Extra-trees usually give every tree all the rows."),
         )
+    if settings.bootstrap:
+        help = tr("The number of draws for each tree. The default is the number of training rows.")
         field_number(
-            FOREST, "random_state", "Seed", "The same seed draws the same rows, attributes and cuts."
+            FOREST, "max_samples", tr("Sample size n′"), help, rows.n_training, max_value=max_draws(rows)
         )
-
-
-def _rows_to_split(label: str) -> None:
-    field_number(FOREST, "min_samples_split", label, "A node with fewer distinct rows becomes a leaf.")
-
-
-def _sample_size(data: LoadedTable) -> None:
-    rows, help = load_rows(data), "The draws for each tree; usually as many as there are training rows."
-    field_number(FOREST, "max_samples", "Sample size n′", help, rows.n_training, max_value=max_draws(rows))
+    if data.schema.classes:
+        voting = {"average": tr("Mean probability"), "majority": tr("Majority vote")}
+        help = tr("The two can differ only where leaves are impure. scikit-learn uses the mean probability.")
+        field_pick(FOREST, "voting", tr("How the trees are combined"), voting, help)
+        sidebar.impurity_setting(FOREST, tr("Each split is chosen to lower this."))
+    sidebar.depth_setting(FOREST, tr("No limit"))
+    help = tr(
+        "A node with fewer distinct rows than this becomes a leaf. The extra-trees paper calls it n_min."
+    )
+    field_number(FOREST, "min_samples_split", tr("Minimum rows to split"), help)
+    sidebar.leaf_size_setting(FOREST)
+    sidebar.seed_setting(FOREST)

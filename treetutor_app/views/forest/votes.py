@@ -4,8 +4,9 @@ import numpy as np
 import streamlit as st
 
 from treetutor.ensembles.forest import Forest
-from treetutor.explain.forest.votes import RED_OR_GREEN, ForestVotes, vote_caption, vote_working
-from treetutor.text.numbers import format_count, format_number
+from treetutor.explain.forest.votes import ForestVotes, red_or_green, vote_caption, vote_working
+from treetutor.text.messages import sentences, tr
+from treetutor.text.numbers import format_number
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.state.ensemble_settings import FOREST
@@ -23,18 +24,20 @@ def vote_view(study: EnsembleStudy[Forest], n_trees: int) -> None:
     controls, is_from_book = st.container(horizontal=True, vertical_alignment="bottom"), False
     with controls:
         if study.schema.classes:
-            book_help = "Ten trees' chances of Red, from James, Witten, Hastie and Tibshirani."
+            book_help = tr(
+                "These are ten trees' probabilities from an exercise by James, Witten, Hastie and Tibshirani."
+            )
             is_from_book = st.toggle(
-                "A case where the two rules differ", help=book_help, **param_args(_FROM_THE_BOOK)
+                tr("An example where the two methods disagree"), help=book_help, **param_args(_FROM_THE_BOOK)
             )
         if is_from_book:
-            votes = RED_OR_GREEN
+            votes = red_or_green()
         else:
             votes = ForestVotes.of(study.ensemble, study.data.encoded.values, _chosen_row(study), n_trees)
     show_text(vote_caption(votes), "title")
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        chart(vote_bars(votes), "ballot")
+        chart(vote_bars(votes, is_from_book), "ballot")
     with right:
         show_working_box(vote_working(votes), "ballot")
 
@@ -45,13 +48,20 @@ def _chosen_row(study: EnsembleStudy[Forest]) -> int:
     param = Param(FOREST.named("row"), first + 1, Bounded(1, table.n_rows), is_view=True)
     arguments = value_args(f"{param.name}.{table.n_rows}", param.get(), param.set)
     st.number_input(
-        "Table row", 1, table.n_rows, width=150, help="The row that the trees vote on.", **arguments
+        tr("Row number"),
+        1,
+        table.n_rows,
+        width=150,
+        help=tr("The trees vote on this row of the table."),
+        **arguments,
     )
     row, schema = param.get() - 1, study.schema
     target = float(table.targets[row])
     actual = format_number(target) if schema.is_regression else schema.classes[int(target)]
-    role = "a training row, so no fair test" if study.ensemble.training.weights[row] else "a test row"
-    show_text(f"Row {format_count(row + 1)} is {role}, and has {schema.target} = {actual}.")
+    role = tr("Row {number} is a test row.", number=row + 1)
+    if study.ensemble.training.weights[row]:
+        role = tr("Row {number} is a training row, so trees have learned from it.", number=row + 1)
+    show_text(sentences(role, tr("Its true value is {condition}.", condition=f"{schema.target} = {actual}")))
     return row
 
 

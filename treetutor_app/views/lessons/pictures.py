@@ -75,7 +75,7 @@ def _tree_chart(study: Study, shows: Shows) -> go.Figure | str:
 
 def _ensemble_chart(study: EnsembleStudy, shows: Shows) -> go.Figure:
     if shows == "errors":
-        across = f"{study.page.unit.capitalize()}s"
+        across = str(study.page.count_label)
         return errors_by_round(study.schema, error_curves(study), {}, across)
     return _with_training_rows(chosen_regions(study).after(study.ensemble.n_rounds), study.ensemble.training)
 

@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from treetutor.data.schema import Floats, Schema
 from treetutor.drawing.palette import ACCENT, NEUTRAL, NUMBER_COLOUR
+from treetutor.text.messages import tr
 from treetutor_app.widgets.charts import style
 
 _MOST_CLASSES_WITH_COUNTS = 20
@@ -33,7 +34,7 @@ def confusion_matrix(schema: Schema, actual: Floats, predicted: Floats) -> go.Fi
         showscale=False,
         xgap=2,
         ygap=2,
-        hovertemplate="%{text} rows<extra></extra>",
+        hovertemplate=tr("Rows: {count}", count="%{text}") + "<extra></extra>",
     )
     # As a text trace the counts take the page's own text colour, in light and in dark.
     rows, columns = np.nonzero(counts if size > 6 else np.ones_like(counts))
@@ -43,8 +44,8 @@ def confusion_matrix(schema: Schema, actual: Floats, predicted: Floats) -> go.Fi
     return style.figure_of(
         [cells, written] if size <= _MOST_CLASSES_WITH_COUNTS else [cells],
         min(170 + 40 * size, 640),
-        xaxis=style.named_axis("Predicted", names, longest=_LONGEST_NAME, range=[-0.5, size - 0.5]),
-        yaxis=style.named_axis("Actual", names, longest=_LONGEST_NAME, range=[size - 0.5, -0.5]),
+        xaxis=style.named_axis(tr("Predicted class"), names, longest=_LONGEST_NAME, range=[-0.5, size - 0.5]),
+        yaxis=style.named_axis(tr("Actual class"), names, longest=_LONGEST_NAME, range=[size - 0.5, -0.5]),
         showlegend=False,
     )
 
@@ -54,10 +55,10 @@ def predicted_against_actual(schema: Schema, actual: Floats, predicted: Floats) 
     marker = {"color": NUMBER_COLOUR, "size": style.point_size(len(picked)), "opacity": 0.7}
     return style.figure_of(
         [
-            style.curve(ends, ends, "No error", {"color": NEUTRAL, "dash": "dash"}),
-            style.points(actual[picked], predicted[picked], "Rows", marker),
+            style.curve(ends, ends, tr("No error"), {"color": NEUTRAL, "dash": "dash"}),
+            style.points(actual[picked], predicted[picked], tr("Rows"), marker),
         ],
         340,
-        xaxis=style.axis(f"Actual {schema.target}"),
-        yaxis=style.axis(f"Predicted {schema.target}"),
+        xaxis=style.axis(tr("Actual {target}", target=schema.target)),
+        yaxis=style.axis(tr("Predicted {target}", target=schema.target)),
     )

@@ -7,19 +7,15 @@ import numpy as np
 import plotly.graph_objects as go
 
 from treetutor.drawing.palette import ACCENT, NEUTRAL, NUMBER_COLOUR, class_styles
+from treetutor.explain.growing.terms import GAIN_TITLES, score_title
 from treetutor.explain.short_names import short_column
 from treetutor.explain.working import Candidate, Working
+from treetutor.text.messages import Message, tr
 from treetutor.text.numbers import format_number
 from treetutor_app.widgets.charts import style
 
 MOST_BARS = 15
 _LONGEST_NAME = 28
-_GAINS = {
-    "entropy": "Information gain (bits)",
-    "gini": "Gain in Gini impurity",
-    "error": "Gain in error rate",
-    "variance": "Variance reduction",
-}
 
 
 def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
@@ -38,7 +34,7 @@ def gain_bars(working: Working, scored: Sequence[Candidate]) -> str:
             f"{format_number(candidate.score)}</dd>"
         )
 
-    criterion = "Gain ratio" if working.uses_ratio else _GAINS[working.tree.measure]
+    criterion = escape(str(score_title(working)))
     rows = "".join(map(row, shown))
     return f'<figure class="bars"><dl>{rows}</dl><figcaption>{criterion}</figcaption></figure>'
 
@@ -54,19 +50,15 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
         mode="lines+markers" if len(drawn) <= 120 else "lines",
         line={"color": style.GREY},
         showlegend=False,
-        hovertemplate="cut at %{x}: gain %{y:.3f}<extra></extra>",
+        hovertemplate=tr("Threshold {threshold}: gain {gain}", threshold="%{x}", gain="%{y:.3f}")
+        + "<extra></extra>",
     )
     cut, best_gain = style.on_axis(attribute, [candidate.threshold])[0], candidate.gain + candidate.penalty
-    kind = "Random" if working.replay.settings.cuts == "random" else "Best"
+    is_random = working.replay.settings.cuts == "random"
+    kind = Message("Random cut: {cut}, gain {gain}") if is_random else Message("Best cut: {cut}, gain {gain}")
+    name = kind.tr(cut=working.split(candidate.index).conditions[0].answer, gain=format_number(best_gain))
     best = style.points(
-        [cut],
-        [best_gain],
-        style.label(
-            f"{kind} cut: {working.split(candidate.index).conditions[0].answer}, "
-            f"gain {format_number(best_gain)}"
-        ),
-        {"color": ACCENT, "size": 14},
-        hoverinfo="skip",
+        [cut], [best_gain], style.label(name), {"color": ACCENT, "size": 14}, hoverinfo="skip"
     )
     names = [schema.classes[one.code] for one in class_styles(schema)]
     target = style.column_title(schema, schema.target)
@@ -75,7 +67,7 @@ def threshold_curve(working: Working, candidate: Candidate) -> go.Figure:
         [*_points(working, candidate), curve, best],
         440,
         xaxis=style.attribute_axis(schema, attribute),
-        yaxis=style.axis(_GAINS[working.tree.measure], domain=[0, 0.5], rangemode="tozero"),
+        yaxis=style.axis(str(GAIN_TITLES[working.tree.measure]), domain=[0, 0.5], rangemode="tozero"),
         yaxis2=rows_axis | {"domain": [0.56, 1]},
         shapes=[style.vertical_line(cut, dash="dash")],
     )

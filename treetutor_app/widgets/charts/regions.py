@@ -10,6 +10,7 @@ from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.drawing.palette import ACCENT, NUMBER_COLOUR, class_styles
 from treetutor.explain.regions import Regions
 from treetutor.explain.short_names import short_column
+from treetutor.text.messages import tr
 from treetutor_app.widgets.charts import style
 
 _HEIGHT, _HEIGHT_OF_A_NAME, _TALLEST = 440, 17, 1120
@@ -84,11 +85,11 @@ def step_function(regions: Regions, table: EncodedTable, rows: Integers, in_focu
     steps = style.curve(
         style.on_axis(attribute, regions.edges[0]),
         np.append(levels, levels[-1]),
-        "Prediction",
+        tr("Prediction"),
         {"color": ACCENT, "width": 3, "shape": "hv"},
     )
     return style.figure_of(
-        [style.points(across, targets, "Training rows", marker), steps],
+        [style.points(across, targets, tr("Training rows"), marker), steps],
         _HEIGHT,
         xaxis=style.attribute_axis(table.schema, attribute),
         yaxis=style.axis(style.column_title(table.schema, table.schema.target)),

@@ -1,33 +1,25 @@
 """Errors or losses as rounds are added."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
-from treetutor.data.schema import Floats, Schema
-from treetutor.drawing.palette import ACCENT, NEUTRAL
+from treetutor.data.schema import Schema
+from treetutor.drawing.palette import NEUTRAL
 from treetutor.explain.scores import error_for_display
+from treetutor.player.ensembles.curves import RoundSeries
+from treetutor.text.messages import tr
 from treetutor_app.widgets.charts import style
 
 _MOST_ROUNDS_MARKED = 25
 
 
-class RoundSeries(NamedTuple):
-    """One curve. `name` says which rows it was measured on, and `first` is its first round."""
-
-    name: str
-    values: Floats
-    colour: str = ACCENT
-    dash: str = "solid"
-    first: int = 1
-
-
 def error_axis(schema: Schema) -> dict[str, Any]:
     if schema.is_regression:
-        return style.axis(f"RMSE of {schema.target}", rangemode="tozero")
-    return style.axis("Rows predicted wrong", tickformat=".1~%", hoverformat=".1%", rangemode="tozero")
+        return style.axis(tr("RMSE of {target}", target=schema.target), rangemode="tozero")
+    return style.axis(tr("Error rate"), tickformat=".1~%", hoverformat=".1%", rangemode="tozero")
 
 
 def errors_by_round(
@@ -38,7 +30,7 @@ def errors_by_round(
 
 
 def curves_by_round(
-    curves: Sequence[RoundSeries], up: dict[str, Any], marks: Mapping[str, int], across: str = "Rounds"
+    curves: Sequence[RoundSeries], up: dict[str, Any], marks: Mapping[str, int], across: str
 ) -> go.Figure:
     """Plot the curves. `marks` names rounds to draw a line at, such as the present one and the best."""
     n_rounds = max(len(curve.values) for curve in curves)

@@ -9,15 +9,15 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from treetutor.data.schema import Attribute, Floats, Integers, Schema
+from treetutor.drawing import palette
 from treetutor.drawing.palette import ACCENT, ClassStyle
 from treetutor.drawing.shapes import wrap
 from treetutor.explain.short_names import short_class, short_column
+from treetutor.text.messages import tr
 from treetutor.text.shortening import shorten
 
 MOST_POINTS = 2000
-GREY, PURPLE, RED = "#7C8894", "#8877DD", "#D55E00"
-# Rows of one role have one colour on every page, and none is the colour of one of the first classes.
-TRAINING, VALIDATION, TEST = GREY, PURPLE, RED
+GREY, PURPLE, RED = TRAINING, VALIDATION, TEST = palette.TRAINING, palette.VALIDATION, palette.TEST
 _LONGEST_TICK, _LONGEST_IN_A_LEGEND, _LONGEST_TITLE = 28, 40, 56
 # More names than this crowd an axis.
 MOST_NAMES_ACROSS = 15
@@ -84,7 +84,8 @@ def named_axis(
 ) -> dict[str, Any]:
     """Make an axis that names 0, 1, 2, ... A category axis would take "1" for a number and merge names."""
     step = max(1, -(-len(names) // most_named))
-    title += f" (1 in {step} named)" * (step > 1)
+    if step > 1:
+        title = tr("{title} (1 label in {n} is shown)", title=title, n=step)
     places = list(range(0, len(names), step))
     ticks = [label(shorten(name, names, longest)) for name in names[::step]]
     return axis(title, tickvals=places, ticktext=ticks, showgrid=False, zeroline=False) | options

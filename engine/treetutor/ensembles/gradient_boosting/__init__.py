@@ -24,6 +24,7 @@ from treetutor.ensembles.settings import GradientSettings
 from treetutor.properties import cached_property
 from treetutor.pruning.roles import Role, split_rows
 from treetutor.pruning.size_choice import Progress
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 # Beyond this, the grower's sums of squares would overflow.
@@ -134,7 +135,12 @@ def fit_gradient_boosting(
         this_round = GradientRound.starting_from(table, model.loss, number, scores, model.min_category_rows)
         residuals = this_round.gradient.residuals
         if not -_LARGEST_RESIDUAL < residuals.min() <= residuals.max() < _LARGEST_RESIDUAL:
-            raise ValueError(f"The residuals are too large in round {number + 1}. Lower the learning rate.")
+            raise ValueError(
+                tr(
+                    "The residuals are too large in round {number}. Lower the learning rate.",
+                    number=number + 1,
+                )
+            )
         width = model.trees_per_round
         with map_in_threads(partial(add_tree, this_round), width, min(n_threads, width)) as added:
             for tree, values in added:

@@ -1,5 +1,7 @@
 """The weight α of a round's tree, with the formula filled in."""
 
+from collections.abc import Iterator
+
 from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.adaboost_round import StopReason
 from treetutor.explain.adaboost.loss import derivation
@@ -15,47 +17,49 @@ from treetutor.explain.ensembles.boosting import (
     plain,
 )
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, heading, lines, note
+from treetutor.text.markup import RichText, heading, lines, note
 from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
+from treetutor.text.messages import tr
 
 
 def alpha_section(working: AdaBoostWorking) -> RichText:
-    worked, model, symbol = working.round, working.model, indexed("α", working.number + 1)
-    title = heading(f"The say of tree {working.number + 1}")
-    if worked.ending == StopReason.PERFECT:
-        earlier = plain(sum(model.alphas[: working.number]))
-        return lines(
-            title,
-            note("The formula would divide by e = 0. The tree gets 1 more than all earlier trees together."),
-            equation(left_side(symbol), earlier, group(PLUS, ONE), equals(worked.alpha)),
-        )
-    if worked.ending:
-        return lines(
-            title, note("The formula gives 0 or less at this error."), equation(left_side(symbol), plain(0))
-        )
-    if working.schema.is_regression:
-        beta = fraction(plain(worked.error), one_minus(worked.error))
-        log = function_call("ln", fraction(ONE, plain(worked.beta)))
-        return lines(
-            title,
-            note("AdaBoost.R2 takes β = e / (1 − e), and α = ln(1/β) times the learning rate."),
-            equation(left_side("β"), beta, equals(worked.beta)),
-            equation(left_side(symbol), *_scales(model), log, equals(worked.alpha)),
-        )
     return lines(
-        title,
-        alpha_formulas(working),
-        note(
-            "SAMME's second term lets a tree count if it beats a guess among C = {} classes.",
-            str(model.n_classes),
-        )
-        if model.n_classes > 2
-        else NOTHING,
-        NOTHING
-        if model.settings.learning_rate == 1
-        else note("The first factor, {}, is the learning rate.", format_short(model.settings.learning_rate)),
-        derivation(working),
+        heading(tr("The weight α of tree {number}", number=working.number + 1)), *_explained(working)
     )
+
+
+def _explained(working: AdaBoostWorking) -> Iterator[RichText]:
+    worked, model, symbol = working.round, working.model, left_side(indexed("α", working.number + 1))
+    if worked.ending == StopReason.PERFECT:
+        yield note(
+            tr("The formula would divide by e = 0, so α is set to 1 more than the sum of all earlier α.")
+        )
+        yield equation(
+            symbol, plain(sum(model.alphas[: working.number])), group(PLUS, ONE), equals(worked.alpha)
+        )
+    elif worked.ending:
+        yield note(tr("At this error the formula gives 0 or less, so α is set to 0."))
+        yield equation(symbol, plain(0))
+    elif working.schema.is_regression:
+        yield note(tr("AdaBoost.R2 calculates β = e / (1 − e). Then α is ln(1/β) times the learning rate."))
+        yield equation(
+            left_side("β"), fraction(plain(worked.error), one_minus(worked.error)), equals(worked.beta)
+        )
+        log = function_call("ln", fraction(ONE, plain(worked.beta)))
+        yield equation(symbol, *_scales(model), log, equals(worked.alpha))
+    else:
+        yield alpha_formulas(working)
+        if model.n_classes > 2:
+            yield note(
+                tr(
+                    "There are C = {n} classes. SAMME adds the second term, so that any tree that is better "
+                    "than random guessing has a positive α.",
+                    n=model.n_classes,
+                )
+            )
+        if (rate := model.settings.learning_rate) != 1:
+            yield note(tr("The first factor, {rate}, is the learning rate.", rate=format_short(rate)))
+        yield derivation(working)
 
 
 def alpha_formulas(working: AdaBoostWorking) -> RichText:

@@ -11,8 +11,9 @@ from treetutor.ensembles.adaboost_round import alpha_of
 from treetutor.explain.adaboost.rounds import AdaBoostWorking
 from treetutor.explain.ensembles.boosting import ONE, bracketed, equals, format_short, function_call, plain
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, collapsible, paragraph
+from treetutor.text.markup import RichText, collapsible, paragraph
 from treetutor.text.maths import EQUALS, LESS, NEGATIVE, PLUS, TIMES, equation, fraction, group, left_side
+from treetutor.text.messages import tr
 
 
 @dataclass(frozen=True)
@@ -52,15 +53,18 @@ def derivation(working: AdaBoostWorking) -> RichText:
         group(plain(1 - loss.error), TIMES, function_call("exp", NEGATIVE, _times(loss.fall, best))),
         group(PLUS, plain(loss.error), TIMES, function_call("exp", _times(loss.rise, best))),
     ]
-    rate = model.settings.learning_rate
     return collapsible(
-        "Why this α? From the exponential loss",
+        tr("Why this formula? It minimises the exponential loss"),
         paragraph(
-            "A row's weight is its share of the exponential loss so far. The new tree lowers the loss of "
-            "the right rows, which weigh 1 − e, and raises that of the wrong rows, which weigh e:"
+            tr(
+                "A row's weight is its share of the exponential loss so far. The new tree lowers the loss of "
+                "the correct rows, whose total weight is 1 − e. "
+                "It raises the loss of the misclassified rows, "
+                "whose total weight is e."
+            )
         ),
         equation(left_side("L"), group(right, TIMES, falling), group(PLUS, error, TIMES, rising)),
-        paragraph("L is lowest where its slope is 0:"),
+        paragraph(tr("The loss L is lowest where its derivative is 0:")),
         equation(
             _times(loss.fall, group(right, TIMES, falling)),
             group(EQUALS, _times(loss.rise, group(error, TIMES, rising))),
@@ -69,17 +73,17 @@ def derivation(working: AdaBoostWorking) -> RichText:
             group(function_call("exp", _times(loss.fall + loss.rise, alpha)), EQUALS),
             _times(Fraction(n_others), odds),
         ),
-        paragraph("Taking logarithms gives α = {}, where", format_short(loss.best_alpha)),
+        paragraph(
+            tr("Taking logarithms gives α = {alpha}. The loss is then:", alpha=format_short(loss.best_alpha))
+        ),
         equation(left_side("L"), *lowest, equals(float(loss.at(loss.best_alpha)))),
         paragraph(
-            "The new weights are the rows' new losses, scaled to add up to 1. So a wrong row gains on a "
-            "right one by {}.",
-            "exp(2α)" if model.settings.half else "exp(α)",
+            tr(
+                "The new weights are the rows' new losses, scaled to add up to 1. So the weight of a "
+                "misclassified row grows {factor} times as much as that of a correct row.",
+                factor="exp(2α)" if model.settings.half else "exp(α)",
+            )
         ),
-        NOTHING
-        if rate == 1
-        else paragraph("The learning rate then multiplies this α by {}.", format_short(rate)),
-        paragraph("The Alpha tab draws L against α."),
     )
 
 

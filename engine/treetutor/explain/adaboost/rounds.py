@@ -1,7 +1,7 @@
 """An AdaBoost run and its rounds as records, with the one sentence for each phase."""
 
 from dataclasses import dataclass
-from enum import Enum
+from enum import IntEnum
 
 import numpy as np
 
@@ -13,25 +13,25 @@ from treetutor.explain.ensembles.boosting import (
     ROWS_OF_A_LONG_TABLE,
     Columns,
     class_in_prose,
-    first_test,
+    first_condition,
     format_short,
     name_rows,
     row_name,
     snap_to_zero,
 )
-from treetutor.explain.scores import error_for_display
+from treetutor.explain.ensembles.members import round_count
+from treetutor.explain.scores import format_error, leaf_count, row_count
 from treetutor.properties import cached_property
-from treetutor.text.markup import RichText, say, strong
-from treetutor.text.numbers import counted, format_count, format_percent
+from treetutor.pruning.roles import Role
+from treetutor.text.markup import RichText, strong
+from treetutor.text.messages import rich, sentences, tr
+from treetutor.text.numbers import format_percent
 
 
-class AdaBoostPhase(Enum):
-    WEIGHTS = "Weights"
-    LEARNER = "Learner"
-    ERROR = "Error"
-    ALPHA = "Say α"
-    REWEIGHT = "Reweight"
-    VOTE = "Vote"
+class AdaBoostPhase(IntEnum):
+    """The steps of a round, in order."""
+
+    WEIGHTS, LEARNER, ERROR, ALPHA, REWEIGHT, VOTE = range(6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,29 +43,29 @@ class AdaBoostRun:
     test_errors: Floats | None = None
 
     @property
-    def errors(self) -> dict[str, Floats]:
+    def errors(self) -> dict[Role, Floats]:
         """The staged errors, by the role of the rows that they are measured on."""
-        on_test = {} if self.test_errors is None else {"test": self.test_errors}
-        return {"training": self.training_errors, **on_test}
+        on_test = {} if self.test_errors is None else {Role.TEST: self.test_errors}
+        return {Role.TRAINING: self.training_errors, **on_test}
 
     @cached_property
     def rows(self) -> Integers:
         return np.flatnonzero(self.model.training.weights)
 
     def score(self, number: int) -> RichText:
-        """How the first `number + 1` trees do together."""
-        schema = self.model.schema
-        errors = {
-            name: float(error_for_display(schema, staged[number])) for name, staged in self.errors.items()
-        }
+        """Say how the first `number + 1` trees do together."""
+        schema, rows = self.model.schema, row_count(len(self.rows), Role.TRAINING)
+        error = float(self.training_errors[number])
+        on_test = "" if self.test_errors is None else format_error(schema, self.test_errors[number])
         if schema.is_regression:
-            on_test = f" and {format_short(errors['test'], 3)} on the test rows" if "test" in errors else ""
-            error = strong(format_short(errors["training"], 3))
-            return say("has an RMSE of {} on the training rows{}", error, on_test)
-        n_wrong = round(errors["training"] * len(self.rows))
-        on_test = f", and {format_percent(errors['test'])} of the test rows" if "test" in errors else ""
-        wrong = strong(format_count(n_wrong) if n_wrong else "none")
-        return say("gets {} of the {} wrong{}", wrong, counted(len(self.rows), "training row"), on_test)
+            return sentences(
+                rich("Its RMSE is **{error}** on the {rows}.", error=format_error(schema, error), rows=rows),
+                on_test and tr("On the test rows it is {error}.", error=on_test),
+            )
+        return sentences(
+            rich("It misclassifies **{n}** of the {rows}.", n=round(error * len(self.rows)), rows=rows),
+            on_test and tr("Its error rate on the test rows is {error}.", error=on_test),
+        )
 
 
 class AdaBoostWorking:
@@ -107,8 +107,8 @@ class AdaBoostWorking:
     @property
     def verdicts(self) -> Columns:
         if self.schema.is_regression:
-            return {"Loss": lambda row: format_short(self.round.losses[row])}
-        return {"Tree is": lambda row: "wrong" if self.round.wrong[row] else "right"}
+            return {tr("Loss"): lambda row: format_short(self.round.losses[row])}
+        return {tr("Result"): lambda row: tr("wrong") if self.round.wrong[row] else tr("correct")}
 
     @property
     def two_classes(self) -> tuple[int, int] | None:
@@ -118,145 +118,157 @@ class AdaBoostWorking:
 
 
 def adaboost_caption(working: AdaBoostWorking, phase: AdaBoostPhase) -> RichText:
-    write = {
-        AdaBoostPhase.WEIGHTS: _weights,
-        AdaBoostPhase.LEARNER: _learner,
-        AdaBoostPhase.ERROR: _error,
-        AdaBoostPhase.ALPHA: _alpha,
-        AdaBoostPhase.REWEIGHT: _reweight,
-        AdaBoostPhase.VOTE: _vote,
-    }
-    return write[phase](working)
+    return (_weights, _learner, _error, _alpha, _reweight, _vote)[phase](working)
+
+
+def why_adaboost_ends(model: AdaBoost) -> str:
+    last = model.n_rounds
+    if model.ending == StopReason.PERFECT:
+        return tr("Boosting ends because tree {number} predicts every training row correctly.", number=last)
+    if model.ending != StopReason.NO_BETTER_THAN_CHANCE:
+        return tr("Boosting ends at its limit of {rounds}.", rounds=round_count(last))
+    if model.schema.is_regression:
+        return tr("Boosting ends because the weighted error of tree {number} is 0.5 or more.", number=last)
+    return tr("Boosting ends because tree {number} is no better than random guessing.", number=last)
 
 
 def adaboost_ending(run: AdaBoostRun) -> RichText:
-    model, last = run.model, run.model.n_rounds
-    if model.ending == StopReason.PERFECT:
-        why = f"Tree {last} makes no mistake, so the run ends"
-    elif model.ending == StopReason.NO_BETTER_THAN_CHANCE:
-        why = f"Tree {last} {_why_no_better_than_chance(model)}, so the run ends"
-    else:
-        why = f"The run reaches its limit of {counted(last, 'round')}"
-    return say("{}: the model {}.", why, run.score(last - 1))
-
-
-def _why_no_better_than_chance(model: AdaBoost) -> str:
-    return "has an average loss of 0.5 or more" if model.schema.is_regression else "is no better than chance"
+    model = run.model
+    return sentences(why_adaboost_ends(model), tr("This is the final model."), run.score(model.n_rounds - 1))
 
 
 def _weights(working: AdaBoostWorking) -> RichText:
-    rows, weights = working.run.rows, working.round.weights
-    top = weights.max()
-    heaviest = rows[weights[rows] >= top * (1 - 1e-9)]
+    rows, weights, number = working.run.rows, working.round.weights, working.number + 1
+    heaviest, weight = rows[weights[rows] >= weights.max() * (1 - 1e-9)], format_short(weights.max())
     if len(heaviest) == len(rows):
-        return say(
-            "Round {} starts with the same weight, {}, on each of the {}: none matters more than another.",
-            str(working.number + 1),
-            strong(format_short(top)),
-            counted(len(rows), "training row"),
+        return rich(
+            "Round {number} starts with the same weight, **{weight}**, on each of the {rows}. "
+            "Next, a small tree is grown on them.",
+            number=number,
+            weight=weight,
+            rows=row_count(len(rows), Role.TRAINING),
         )
-    return say(
-        "Round {} starts with the most weight, {}{}, on {}, which earlier trees {}.",
-        str(working.number + 1),
-        strong(format_short(top)),
-        " each" if len(heaviest) > 1 else "",
-        name_rows(heaviest),
-        "missed by most" if working.schema.is_regression else "got wrong",
+    return rich(
+        "Round {number} starts with the highest weight, **{weight}**, on {rows}. "
+        "A row has a high weight if earlier trees predicted it badly.",
+        number=number,
+        weight=weight,
+        rows=name_rows(heaviest),
     )
 
 
 def _learner(working: AdaBoostWorking) -> RichText:
-    tree, schema = working.tree, working.schema
-    source = "a sample drawn by these weights" if schema.is_regression else "these weights"
-    opening = f"Grown on {source}, tree {working.number + 1}"
+    tree, schema, number = working.tree, working.schema, working.number + 1
 
-    def answer(node: int) -> str:
-        prediction = float(tree.node_predictions[node])
-        return format_short(prediction, 3) if schema.is_regression else class_in_prose(schema, prediction)
+    def answer(node: int) -> RichText:
+        value = float(tree.node_predictions[node])
+        return strong(format_short(value, 3)) if schema.is_regression else class_in_prose(schema, value)
 
+    grown = tr("Tree {number} is grown on the weighted rows.", number=number)
+    if schema.is_regression:
+        grown = tr("Tree {number} is grown on a sample of rows, drawn by weight.", number=number)
     if tree.is_leaf(0):
-        return say("{} finds no split that helps, so it says {} for every row.", opening, strong(answer(0)))
-    test = strong(first_test(tree))
+        return sentences(grown, rich("No split helps, so it predicts {both} for every row.", both=answer(0)))
+    condition = first_condition(tree)
     if tree.depth > 1:
-        return say("{} first asks whether {}, and ends in {} leaves.", opening, test, str(tree.n_leaves))
-    if tree.node_predictions[1] == tree.node_predictions[2]:
-        return say("{} splits at {} to make its sides purer, yet both say {}.", opening, test, answer(1))
-    return say("{} says {} where {}, and {} elsewhere.", opening, answer(1), test, answer(2))
+        leaves = leaf_count(tree.n_leaves)
+        found = rich(
+            "Its first split is {condition}, and it has {leaves}.", condition=condition, leaves=leaves
+        )
+    elif tree.node_predictions[1] == tree.node_predictions[2]:
+        found = rich(
+            "The split {condition} lowers the impurity, but both leaves predict {both}.",
+            condition=condition,
+            both=answer(1),
+        )
+    else:
+        found = rich(
+            "If {condition}, it predicts {first}. Otherwise it predicts {second}.",
+            condition=condition,
+            first=answer(1),
+            second=answer(2),
+        )
+    return sentences(grown, found)
 
 
 def _error(working: AdaBoostWorking) -> RichText:
-    worked, error = working.round, strong(f"e = {format_short(working.round.error)}")
-    tree = str(working.number + 1)
+    worked, number, error = working.round, working.number + 1, format_short(working.round.error)
     if worked.ending == StopReason.PERFECT:
-        return say("Tree {} gets every training row right, so its error is {}.", tree, error)
-    if working.schema.is_regression:
-        return say(
-            "Each miss is scaled by the largest, {} at row {}, and the weighted average loss is {}.",
-            format_short(worked.max_residual, 3),
-            row_name(working.example),
-            error,
+        return rich(
+            "Tree {number} predicts every training row correctly, so its weighted error is **e = 0**.",
+            number=number,
         )
-    weigh = "its weight is" if len(working.wrong_rows) == 1 else "their weights add up to"
-    return say(
-        "Tree {} gets {} wrong, and {} the error, {}.", tree, name_rows(working.wrong_rows), weigh, error
+    if working.schema.is_regression:
+        return rich(
+            "A row's loss compares its residual with the largest one, {largest} in row {row}. "
+            "The weighted mean of the losses is the weighted error, **e = {error}**.",
+            largest=format_short(worked.max_residual, 3),
+            row=row_name(working.example),
+            error=error,
+        )
+    return rich(
+        "Tree {number} misclassifies {rows}. The weight of this row is the weighted error, **e = {error}**.",
+        "Tree {number} misclassifies {rows}. "
+        "The sum of their weights is the weighted error, **e = {error}**.",
+        n=len(working.wrong_rows),
+        number=number,
+        rows=name_rows(working.wrong_rows),
+        error=error,
     )
 
 
 def _alpha(working: AdaBoostWorking) -> RichText:
-    worked, model = working.round, working.model
-    alpha, tree = strong(f"α = {format_short(worked.alpha)}"), str(working.number + 1)
-    if worked.ending == StopReason.PERFECT:
-        enough = "enough to outvote all the others" if working.number else "and decides alone"
-        return say("An error of 0 would make α infinite, so tree {} gets {}, {}.", tree, alpha, enough)
-    chance = format_short(chance_error(model.n_classes))
-    limit = f"the limit of {chance}" if working.schema.is_regression else f"the {chance} of guessing"
-    if worked.ending:
-        alone = "" if working.number else "; with no other tree, it still decides"
-        error = format_short(worked.error)
-        return say("An error of {} is not below {}, so tree {} gets {}{}.", error, limit, tree, alpha, alone)
-    return say(
-        "An error of {}, against {}, earns tree {} a say of {}: the lower the error, the larger the say.",
-        format_short(worked.error),
-        limit,
-        tree,
-        alpha,
+    worked, limit = working.round, format_short(chance_error(working.model.n_classes))
+    gets = rich(
+        "Tree {number} gets the weight **α = {alpha}**.",
+        number=working.number + 1,
+        alpha=format_short(worked.alpha),
     )
+    if worked.ending == StopReason.PERFECT:
+        return sentences(gets, tr("An error of 0 would make α infinite, so this tree decides alone."))
+    error = format_short(worked.error)
+    if worked.ending:
+        why = tr("Its weighted error, {error}, is not below {limit}.", error=error, limit=limit)
+        return sentences(gets, why, "" if working.number else tr("It is the only tree, so it is still used."))
+    why = tr(
+        "Its weighted error is {error}. The further the error is below {limit}, the more the tree counts.",
+        error=error,
+        limit=limit,
+    )
+    return sentences(gets, why)
 
 
 def _reweight(working: AdaBoostWorking) -> RichText:
-    worked = working.round
+    worked, rows = working.round, (working.example, working.best_row)
     if worked.ending == StopReason.PERFECT:
-        return say(
-            "With no mistake to add weight to, the weights stay as they are and this is the last round."
-        )
+        return rich("No row is predicted wrongly, so the row weights do not change. This is the last round.")
     if worked.ending:
-        return say(
-            "With α = 0 no weight changes, so there is nothing new to learn and this is the last round."
-        )
-    worst, best = (
-        format_short(worked.factors[row] / worked.normaliser) for row in (working.example, working.best_row)
-    )
+        return rich("With α = 0, the row weights do not change. This is the last round.")
+    up, down = (format_short(worked.factors[row] / worked.normaliser) for row in rows)
     if working.schema.is_regression:
-        return say(
-            "Weight moves to the rows that were missed by most: row {} has its weight multiplied by {}, "
-            "and row {} by {}.",
-            row_name(working.example),
-            strong(worst),
-            row_name(working.best_row),
-            strong(best),
+        return rich(
+            "Rows with a large loss gain weight. The weight of row {worst} is multiplied by **{up}**, "
+            "and that of row {best} by **{down}**.",
+            worst=row_name(rows[0]),
+            best=row_name(rows[1]),
+            up=up,
+            down=down,
         )
-    return say(
-        "Wrong rows have their weights multiplied by {} and right rows by {}, "
-        "so this tree's mistakes now carry {} of the weight.",
-        strong(worst),
-        strong(best),
-        format_percent(float(worked.new_weights[working.wrong_rows].sum())),
+    return rich(
+        "The weights of misclassified rows are multiplied by **{up}**, and the others by **{down}**. "
+        "The misclassified rows now have {share} of all the weight.",
+        up=up,
+        down=down,
+        share=format_percent(float(worked.new_weights[working.wrong_rows].sum())),
     )
 
 
 def _vote(working: AdaBoostWorking) -> RichText:
-    score = working.run.score(working.number)
-    if not working.number:
-        return say("So far tree 1 decides alone, and it {}.", score)
-    how = "median" if working.schema.is_regression else "vote"
-    return say("The {} of {} trees, each weighted by its α, {}.", how, str(working.number + 1), score)
+    n_trees = working.number + 1
+    if n_trees == 1:
+        how = tr("So far, the ensemble is tree 1 alone.")
+    elif working.schema.is_regression:
+        how = tr("The ensemble takes the median of {n} trees, each weighted by its α.", n=n_trees)
+    else:
+        how = tr("The ensemble takes a vote of {n} trees, each weighted by its α.", n=n_trees)
+    return sentences(how, working.run.score(working.number))

@@ -7,8 +7,7 @@ from treetutor.explain.adaboost.alpha import alpha_section
 from treetutor.explain.adaboost.rounds import AdaBoostPhase, AdaBoostRun, AdaBoostWorking
 from treetutor.explain.adaboost.votes import vote_formulas
 from treetutor.explain.ensembles.boosting import (
-    MOST_ROWS_LISTED,
-    NOTHING_HELD_OUT,
+    NO_TEST_ROWS,
     ONE,
     Columns,
     answer_cell,
@@ -21,60 +20,46 @@ from treetutor.explain.ensembles.boosting import (
     negated,
     one_minus,
     plain,
-    row_name,
+    rounds_table,
     rows_table,
     signed,
     term,
 )
-from treetutor.explain.scores import error_for_display
+from treetutor.explain.scores import ROLE_TITLES, format_error
+from treetutor.pruning.roles import Role
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, table
+from treetutor.text.markup import NOTHING, RichText, heading, lines, note
 from treetutor.text.maths import LESS, NEGATIVE, PLUS, TIMES, equation, fraction, group, left_side
-from treetutor.text.numbers import MEASURE_NAMES, format_percent
+from treetutor.text.messages import tr
+from treetutor.text.numbers import MEASURE_NAMES
 
 _MOST_TERMS = 4
 
 
 def adaboost_section(working: AdaBoostWorking, phase: AdaBoostPhase) -> RichText:
-    write = {
-        AdaBoostPhase.WEIGHTS: _weights,
-        AdaBoostPhase.LEARNER: _learner,
-        AdaBoostPhase.ERROR: _loss_of_numbers if working.schema.is_regression else _error,
-        AdaBoostPhase.ALPHA: alpha_section,
-        AdaBoostPhase.REWEIGHT: _reweight,
-        AdaBoostPhase.VOTE: _vote,
-    }
-    return write[phase](working)
+    error = _loss_of_numbers if working.schema.is_regression else _error
+    return (_weights, _learner, error, alpha_section, _reweight, _vote)[phase](working)
 
 
 def adaboost_summary(run: AdaBoostRun) -> RichText:
     """Tabulate the errors and α of the first and last rounds."""
-    model, are_numbers = run.model, run.model.schema.is_regression
-    rows = [
-        TableRow(
-            [
-                str(number + 1),
-                format_short(model.errors[number]),
-                format_short(model.alphas[number]),
-                *(
-                    format_short(error_for_display(model.schema, one[number]), 3)
-                    if are_numbers
-                    else format_percent(one[number])
-                    for one in run.errors.values()
-                ),
-            ]
-        )
-        for number in range(model.n_rounds)
-        if number < MOST_ROWS_LISTED - 2 or number >= model.n_rounds - 2
-    ]
-    if model.n_rounds > len(rows):
-        rows.insert(-2, TableRow(["…"]))
-    measure = "root mean squared error (RMSE)" if are_numbers else "share of wrong rows"
+    model = run.model
+
+    def cells(done: int) -> list[str]:
+        errors = (format_error(model.schema, staged[done - 1]) for staged in run.errors.values())
+        return [format_short(model.errors[done - 1]), format_short(model.alphas[done - 1]), *errors]
+
+    header = ["e", "α", *(str(ROLE_TITLES[role]) for role in run.errors)]
     return lines(
-        heading("Round by round"),
-        table(["Round", "Error e", "Say α", *(f"{name.capitalize()} error" for name in run.errors)], rows),
-        note("e is one tree's weighted error. To its right is the {} with all the trees so far.", measure),
-        NOTHING if "test" in run.errors else note(NOTHING_HELD_OUT),
+        heading(tr("Round by round")),
+        rounds_table(header, cells, range(1, model.n_rounds + 1)),
+        note(
+            tr("e is one tree's weighted error, and α is its weight."),
+            tr("The other columns give the RMSE of all the trees so far.")
+            if model.schema.is_regression
+            else tr("The other columns give the error rate of all the trees so far."),
+            "" if Role.TEST in run.errors else str(NO_TEST_ROWS),
+        ),
         binning_note(model),
     )
 
@@ -90,32 +75,45 @@ def _table(working: AdaBoostWorking, columns: Columns, marks_wrong: bool = False
 
 
 def _weight_column(working: AdaBoostWorking) -> Columns:
-    return {"Weight": lambda row: format_short(working.round.weights[row])}
+    return {tr("Weight"): lambda row: format_short(working.round.weights[row])}
 
 
 def _tree_column(working: AdaBoostWorking) -> Columns:
-    return {"Tree says": lambda row: answer_cell(working.schema, working.round.predicted[row])}
+    return {tr("Tree predicts"): lambda row: answer_cell(working.schema, working.round.predicted[row])}
 
 
 def _weights(working: AdaBoostWorking) -> RichText:
     n_rows = len(working.run.rows)
-    origin = note("These are the new weights of round {}. They add up to 1.", str(working.number))
+    origin = note(
+        tr("These weights come from the end of round {number}. They add up to 1.", number=working.number)
+    )
     if not working.number:
         origin = equation(left_side("w"), maths.share(1, n_rows), equals(1 / n_rows))
     return lines(
-        heading(f"Weights in round {working.number + 1}"), origin, _table(working, _weight_column(working))
+        heading(tr("Row weights in round {number}", number=working.number + 1)),
+        origin,
+        _table(working, _weight_column(working)),
     )
 
 
 def _learner(working: AdaBoostWorking) -> RichText:
     how = note(
-        "Splits are chosen by weighted {}. A tie goes to the first column and the lowest cut.",
-        MEASURE_NAMES[working.tree.measure],
+        tr(
+            "Splits are chosen by {impurity}, and each row counts as much as its weight. "
+            "A tie goes to the first "
+            "attribute and the lowest threshold.",
+            impurity=MEASURE_NAMES[working.tree.measure],
+        )
     )
     if working.schema.is_regression:
-        how = note("A heavier row is more likely to be drawn. A leaf says the mean of the rows drawn.")
+        how = note(
+            tr(
+                "A row with a higher weight is more likely to be drawn. "
+                "A leaf predicts the mean of its sample."
+            )
+        )
     return lines(
-        heading("The weak learner"),
+        heading(tr("The weak learner")),
         how,
         _table(working, {**_weight_column(working), **_tree_column(working)}),
         missing_values_note(working.model, working.tree),
@@ -133,7 +131,7 @@ def _error(working: AdaBoostWorking) -> RichText:
         for weight, count in zip(weights[starts], counts.tolist(), strict=True)
     ]
     return lines(
-        heading("Error: the weight of the wrong rows"),
+        heading(tr("Weighted error: the sum of the weights of the wrong rows")),
         equation(left_side("e"), *_sum_of(terms), equals(worked.error))
         if len(weights) > 1
         else equation(left_side("e"), plain(worked.error)),
@@ -156,7 +154,7 @@ def _loss_of_numbers(working: AdaBoostWorking) -> RichText:
     worked, rows = working.round, working.listed
     columns = {**_tree_column(working), **working.verdicts, **_weight_column(working)}
     if worked.ending == StopReason.PERFECT:
-        return lines(heading("No row is missed"), _table(working, columns))
+        return lines(heading(tr("Every residual is 0")), _table(working, columns))
     # The worst row's ratio is always 1, so the next worst shows more.
     missed = rows[worked.losses[rows] > 0]
     row = int(missed[np.argsort(worked.losses[missed])[-2:][0]])
@@ -171,7 +169,7 @@ def _loss_of_numbers(working: AdaBoostWorking) -> RichText:
         group(plain(worked.weights[one]), TIMES, plain(worked.losses[one])) for one in _in_a_sum(working)
     ]
     return lines(
-        equation(left_side(f"Loss of row {row_name(row)}"), loss, equals(worked.losses[row])),
+        equation(left_side(tr("Loss of row {row}", row=row + 1)), loss, equals(worked.losses[row])),
         equation(left_side("e"), *_sum_of(terms), equals(worked.error)),
         _table(working, columns),
     )
@@ -182,10 +180,10 @@ def _reweight(working: AdaBoostWorking) -> RichText:
     columns: Columns = {
         **working.verdicts,
         **_weight_column(working),
-        "New weight": lambda row: format_short(worked.new_weights[row]),
+        tr("New weight"): lambda row: format_short(worked.new_weights[row]),
     }
     if worked.ending:
-        return lines(heading("The weights stay"), _table(working, columns, True))
+        return lines(heading(tr("The row weights do not change")), _table(working, columns, True))
     rows = (working.example, working.best_row)
     if working.schema.is_regression:
         terms = _sum_of([plain(worked.weights[row] * worked.factors[row]) for row in _in_a_sum(working)])
@@ -194,7 +192,7 @@ def _reweight(working: AdaBoostWorking) -> RichText:
         terms = [group(plain(worked.error), *wrong), group(PLUS, plain(1 - worked.error), *right)]
     updates = [
         equation(
-            left_side(f"Row {row_name(row)}"),
+            left_side(tr("Row {number}", number=row + 1)),
             group(plain(worked.weights[row]), *_factor(working, row)),
             group(maths.operator("/"), plain(worked.normaliser)),
             equals(worked.weights[row] * worked.factors[row] / worked.normaliser),
@@ -202,7 +200,7 @@ def _reweight(working: AdaBoostWorking) -> RichText:
         for row in rows
     ]
     return lines(
-        heading("The normaliser Z, and the new weights"),
+        heading(tr("New weights, divided by their sum Z")),
         equation(left_side("Z"), *terms, equals(worked.normaliser)),
         *updates,
         _table(working, columns, True),
@@ -228,12 +226,10 @@ def _vote(working: AdaBoostWorking) -> RichText:
     if schema.is_regression:
         columns |= _tree_column(working)
     elif working.two_classes:
-        columns["Sum f"] = lambda row: signed(working.leads[row])
+        columns[tr("Sum f")] = lambda row: signed(working.leads[row])
     else:
-        columns["Votes for y"] = lambda row: format_short(working.votes[row, int(targets[row])])
-    columns["Median" if schema.is_regression else "Vote says"] = lambda row: answer_cell(
-        schema, combined[row]
-    )
+        columns[tr("Votes for y")] = lambda row: format_short(working.votes[row, int(targets[row])])
+    columns[tr("Ensemble predicts")] = lambda row: answer_cell(schema, combined[row])
     return lines(
         vote_formulas(working),
         rows_table(

@@ -10,7 +10,6 @@ from treetutor.explain.ensembles.boosting import (
     equals,
     format_short,
     plain,
-    row_name,
     snap_to_zero,
     sum_of_terms,
 )
@@ -18,7 +17,7 @@ from treetutor.explain.short_names import short_class
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph
 from treetutor.text.maths import equation, left_side
-from treetutor.text.messages import Message
+from treetutor.text.messages import Message, rich, tr
 
 _MOST_CLASSES, _LONGEST_NAME = 3, 28
 
@@ -29,17 +28,17 @@ def vote_formulas(working: AdaBoostWorking) -> RichText:
     alphas = model.tree_weights[:n_trees]
     if working.schema.is_regression:
         return lines(
-            heading(f"The weighted median for row {row_name(row)}"), _median(working, answers, alphas)
+            heading(tr("The weighted median for row {row}", row=row + 1)), _median(working, answers, alphas)
         )
     tied_rows = [one for one in [row, *working.listed] if len(tied_classes(working.outputs[one])) > 1]
     return lines(
-        heading(f"The vote for row {row_name(row)}"),
+        heading(tr("The weighted vote for row {row}", row=row + 1)),
         _signed_sum(working, answers, alphas) if working.two_classes else _by_class(working, answers, alphas),
         *(
             tie_note(
                 working.schema,
                 working.outputs[one],
-                Message("For row {row}, there is a tie between {classes}.", row=row_name(one)),
+                Message("{classes} tie in the vote for row {row}.", row=int(one) + 1),
             )
             for one in tied_rows[:1]
         ),
@@ -56,7 +55,14 @@ def _signed_sum(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Ri
     plus, minus = (class_in_prose(working.schema, code) for code in working.two_classes)
     return lines(
         _total("f", np.where(answers == working.two_classes[0], alphas, -alphas)),
-        note("A tree adds its α for {}, and takes it away for {}. The sign decides.", plus, minus),
+        note(
+            rich(
+                "A tree adds its α if it predicts {plus}, and subtracts it if it predicts {minus}. "
+                "The sign of f gives the class.",
+                plus=plus,
+                minus=minus,
+            )
+        ),
     )
 
 
@@ -65,10 +71,13 @@ def _by_class(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> Rich
     leading = [code for code in np.argsort(-votes, kind="stable")[:_MOST_CLASSES] if votes[code] > 0]
     return lines(
         *(
-            _total(f"Votes for {short_class(working.schema, code, _LONGEST_NAME)}", alphas[answers == code])
+            _total(
+                tr("Votes for {name}", name=short_class(working.schema, code, _LONGEST_NAME)),
+                alphas[answers == code],
+            )
             for code in leading
         ),
-        note("Each tree gives its α to the class that it names. The most votes win."),
+        note(tr("Each tree adds its α to the class that it predicts. The largest sum wins.")),
     )
 
 
@@ -76,11 +85,16 @@ def _median(working: AdaBoostWorking, answers: Floats, alphas: Floats) -> RichTe
     median, total = float(working.combined[working.example]), float(alphas.sum())
     half = maths.fraction(plain(total), maths.number("2"))
     return lines(
-        equation(left_side("Half of all α"), half, equals(total / 2)),
+        equation(left_side(tr("Half the sum of α")), half, equals(total / 2)),
         paragraph(
-            "Answers below {} hold {} of α. With it they hold {}, which reaches the half.",
-            format_short(median, 3),
-            format_short(float(alphas[answers < median].sum())),
-            format_short(float(alphas[answers <= median].sum())),
+            tr(
+                "The trees that predict less than {median} have a total α of {below}. "
+                "With those that predict "
+                "{median}, the total is {reached}, which is at least half. "
+                "So {median} is the weighted median.",
+                median=format_short(median, 3),
+                below=format_short(float(alphas[answers < median].sum())),
+                reached=format_short(float(alphas[answers <= median].sum())),
+            )
         ),
     )

@@ -6,44 +6,54 @@ import numpy as np
 
 from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.adaboost_round import StopReason
-from treetutor.explain.ensembles.members import draws_note
+from treetutor.explain.adaboost.rounds import why_adaboost_ends
+from treetutor.explain.ensembles.members import draws_note, round_count, tree_name
 from treetutor.explain.ensembles.prediction import PredictionWorking
 from treetutor.explain.ensembles.wording import EnsembleWording
 from treetutor.growing.replay import Replay
-from treetutor.text.markup import RichText, TableRow, heading, lines, note, say, strong, table
-from treetutor.text.numbers import counted, format_number
+from treetutor.text.markup import RichText, TableRow, heading, lines, note, table
+from treetutor.text.messages import Message, rich, sentences, tr
+from treetutor.text.numbers import format_number
 
 _ROWS_BESIDE_THE_MEDIAN = 2
 
 
 class AdaBoostPrediction(PredictionWorking[AdaBoost]):
-    combination = "The weighted median of"
-    total_name = "Sum of α"
+    regression_caption = Message("The weighted median of {trees} predicts {target} = **{value}**.")
 
-    def opening_caption(self, row_name: str) -> RichText:
-        return say("{} is put to {}, whose answers are weighted by their α.", row_name, strong(self.trees))
+    @property
+    def total_name(self) -> str:
+        return tr("Sum of α")
 
-    def tree_effect(self, number: int) -> RichText:
+    def opening_caption(self, row: str) -> RichText:
+        return rich(
+            "{row} goes through **{trees}**. Each tree counts as much as its weight α.",
+            row=row,
+            trees=self.trees,
+        )
+
+    def tree_caption(self, number: int) -> RichText:
         alpha = format_number(float(self.ensemble.tree_weights[number]))
         if self.schema.is_regression:
-            median = strong(format_number(float(self.outputs[number, 0])))
-            return say(" with a weight of {}, so the weighted median so far is {}.", alpha, median)
-        return say(" with a weight of {}, which brings that class to {}.", alpha, self.vote_so_far(number))
+            median = format_number(float(self.outputs[number, 0]))
+            effect = rich("The weighted median so far is **{median}**.", median=median)
+        else:
+            effect = rich(
+                "The sum for this class is now **{own}** out of {whole}.", **self.vote_so_far(number)
+            )
+        return sentences(self.says(number), tr("Its weight is α = {alpha}.", alpha=alpha), effect)
 
     def tree_working(self, number: int) -> RichText:
         if not self.schema.is_regression:
             return self.vote_table(number)
-        alpha, so_far = (
-            format_number(float(self.parts[number].added[0])),
-            format_number(float(self.totals[number + 1, 0])),
+        how = tr(
+            "The predictions are sorted, not added. The sum of α so far is {total}.",
+            total=format_number(float(self.totals[number + 1, 0])),
         )
-        return lines(
-            heading("Weighted median"),
-            note("This tree's α is {}, of {} so far. The answers are sorted, not added.", alpha, so_far),
-        )
+        return lines(heading(tr("Weighted median")), note(how))
 
     def classification_working(self) -> RichText:
-        return lines(super().classification_working(), note("A share of the vote is not a probability."))
+        return lines(super().classification_working(), note(tr("A share of the vote is not a probability.")))
 
     def regression_working(self) -> RichText:
         order = np.argsort(self.answers, kind="stable")
@@ -53,14 +63,17 @@ class AdaBoostPrediction(PredictionWorking[AdaBoost]):
         rows = []
         for at in np.flatnonzero(np.abs(np.arange(len(order)) - middle) <= _ROWS_BESIDE_THE_MEDIAN):
             figures = (format_number(float(column[at])) for column in (answers, alphas, running))
-            rows.append(
-                TableRow([f"Tree {order[at] + 1}", *figures], 'class="winner"' if at == middle else "")
-            )
+            rows.append(TableRow([tree_name(order[at]), *figures], 'class="winner"' if at == middle else ""))
         total = format_number(float(running[-1]))
         return lines(
-            heading("The answers in rising order, around the middle"),
-            table(["", "Answer", "α", "α so far"], rows),
-            note("The median is the first answer at which α so far reaches half of {}.", total),
+            heading(tr("The middle predictions, from low to high")),
+            table(["", tr("Prediction"), "α", tr("Sum of α")], rows),
+            note(
+                tr(
+                    "The median is the first prediction at which the sum of α reaches half of {total}.",
+                    total=total,
+                )
+            ),
         )
 
 
@@ -69,16 +82,16 @@ class AdaBoostWording(EnsembleWording[AdaBoost]):
 
     def summary(self) -> Iterator[str]:
         model = self.ensemble
-        yield f"AdaBoost for {model.schema.target}: {counted(model.n_rounds, 'round')}"
-        for number in self.rounds_listed():
-            error, alpha = format_number(model.errors[number]), format_number(model.alphas[number])
-            yield f"  Round {number + 1}: weighted error {error}, α = {alpha}"
-        if model.ending == StopReason.PERFECT:
-            yield "The last tree makes no mistake, so the run ends and that tree decides alone."
-        elif model.ending == StopReason.NO_BETTER_THAN_CHANCE:
-            yield "The last tree is no better than chance, so the run ends."
+        yield self.title("AdaBoost", round_count(model.n_rounds))
+        for at in self.rounds_listed():
+            error, alpha = format_number(model.errors[at]), format_number(model.alphas[at])
+            yield "  " + tr(
+                "Round {number}: weighted error {error}, α = {alpha}", number=at + 1, error=error, alpha=alpha
+            )
+        if model.ending in (StopReason.PERFECT, StopReason.NO_BETTER_THAN_CHANCE):
+            yield why_adaboost_ends(model)
 
     def training_note(self, replay: Replay) -> RichText:
         if self.ensemble.schema.is_regression:
-            return draws_note(self.ensemble, replay, ", by AdaBoost's weights,")
-        return note("The weights are AdaBoost's for this round, and add up to 1.")
+            return lines(note(tr("Rows are drawn by AdaBoost's weights.")), draws_note(self.ensemble, replay))
+        return note(tr("The rows have AdaBoost's weights for this round, which add up to 1."))

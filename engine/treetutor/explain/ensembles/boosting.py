@@ -9,6 +9,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.explain.growing.captions import brief_condition
+from treetutor.explain.scores import row_count
 from treetutor.explain.short_names import (
     ROOM_IN_A_CELL,
     ROOM_IN_A_SENTENCE,
@@ -18,17 +19,18 @@ from treetutor.explain.short_names import (
     short_value,
 )
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, TableRow, lines, listed, note, say, table
+from treetutor.text.markup import NOTHING, RichText, TableRow, as_rich_text, lines, note, strong, table
 from treetutor.text.maths import CLOSE, EQUALS, LESS, NEGATIVE, OPEN, PLUS, group
-from treetutor.text.numbers import MINUS, counted, format_count, format_number
+from treetutor.text.messages import Message, all_named, all_of, named, rich, tr
+from treetutor.text.numbers import MINUS, format_count, format_number
 from treetutor.tree.tree import Tree
 
 MOST_ROWS_LISTED = 10
 ROWS_OF_A_LONG_TABLE = 6
-_LONGEST_TEST = 64
+_LONGEST_CONDITION = 64
 _MOST_TERMS, _MOST_DECIMALS = 6, 10
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-NOTHING_HELD_OUT = "No row is held out, so nothing here says how well new rows would be predicted."
+NO_TEST_ROWS = Message("There are no test rows, so the error on new rows is unknown. It is usually higher.")
 ONE = maths.number("1")
 
 # A heading, and how to write a row's cell.
@@ -62,10 +64,8 @@ def snap_to_zero(values: Floats, scale: Floats | float) -> Floats:
     return np.where(np.abs(values) <= 1e-13 * np.abs(scale), 0.0, values)
 
 
-def class_in_prose(schema: Schema, code: float) -> str:
-    """Name a class in a sentence. One called 1 becomes "class 1", so that it is not taken for a figure."""
-    name = short_class(schema, code, ROOM_IN_A_SENTENCE)
-    return name if name[:1].isalpha() else f"class {name}"
+def class_in_prose(schema: Schema, code: float) -> RichText:
+    return named(short_class(schema, code, ROOM_IN_A_SENTENCE))
 
 
 def indexed(symbol: str, number: int) -> str:
@@ -101,13 +101,13 @@ def one_minus(value: float) -> RichText:
     return group(ONE, LESS, plain(value))
 
 
-def sum_of_terms(values: Sequence[float] | Floats, decimals: int = 4) -> list[RichText]:
+def sum_of_terms(values: Floats, decimals: int = 4) -> list[RichText]:
     """Write the terms of a sum, each with its own sign. A long sum shows its start and its end."""
-    terms = [group(LESS if value < 0 else PLUS, plain(abs(value), decimals)) for value in values[1:3]]
-    rest = values[3:] if len(values) <= _MOST_TERMS else values[-1:]
-    if len(values) > _MOST_TERMS:
-        terms.append(group(PLUS, maths.DOTS))
-    terms += [group(LESS if value < 0 else PLUS, plain(abs(value), decimals)) for value in rest]
+    is_long = len(values) > _MOST_TERMS
+    later = values[[1, 2, -1]] if is_long else values[1:]
+    terms = [group(LESS if value < 0 else PLUS, plain(abs(value), decimals)) for value in later]
+    if is_long:
+        terms.insert(-1, group(PLUS, maths.DOTS))
     return [plain(values[0], decimals), *terms]
 
 
@@ -122,8 +122,8 @@ def row_name(row: int) -> str:
 def name_rows(rows: Integers, most: int = 5) -> RichText:
     """Name a few rows by number, or else count them."""
     if len(rows) > most:
-        return say("{}", counted(len(rows), "row"))
-    return say("{} {}", "row" if len(rows) == 1 else "rows", listed([row_name(row) for row in rows], most))
+        return as_rich_text(row_count(len(rows)))
+    return rich("row {numbers}", "rows {numbers}", n=len(rows), numbers=all_of(map(row_name, rows), most))
 
 
 def answer_cell(schema: Schema, answer: float) -> str:
@@ -150,22 +150,34 @@ def rows_table(
         )
         for row in rows.tolist()
     ]
-    header = ["Row", *(short_column(schema, one.name, ROOM_IN_A_CELL) for one in alone), *columns]
-    more = note("{} of {} training rows. The Rows tab has more.", str(len(rows)), format_count(n_rows))
+    header = [tr("Row"), *(short_column(schema, one.name, ROOM_IN_A_CELL) for one in alone), *columns]
+    more = note(
+        tr("These are {n} of the {total} training rows. The Rows tab has all.", n=len(rows), total=n_rows)
+    )
     return lines(table(header, body), more if len(rows) < n_rows else NOTHING)
 
 
-def first_test(tree: Tree) -> str:
+def rounds_table(header: Sequence[str], cells: Callable[[int], list[str]], rounds: range) -> RichText:
+    """Tabulate the first and the last of some rounds."""
+    is_long = len(rounds) > MOST_ROWS_LISTED
+    shown = [*rounds[: MOST_ROWS_LISTED - 2], *rounds[-2:]] if is_long else rounds
+    rows = [TableRow([str(number), *cells(number)]) for number in shown]
+    if is_long:
+        rows.insert(-2, TableRow(["…"]))
+    return table([tr("Round"), *header], rows)
+
+
+def first_condition(tree: Tree) -> RichText:
     """The condition on the root's first branch, for a caption."""
-    return short_condition(tree.schema, tree.conditions(0)[0], _LONGEST_TEST)
+    return strong(short_condition(tree.schema, tree.conditions(0)[0], _LONGEST_CONDITION))
 
 
 def conditions_to(tree: Tree, node: int) -> RichText:
     """The conditions that lead to a node where rows end."""
     conditions = [brief_condition(tree.condition_into(step)) for step in tree.path(node)[1:]]
     if not tree.is_leaf(node):
-        conditions.append(f"{tree.attribute(node).name} unknown")
-    return listed(conditions, len(conditions)) if conditions else say("every row")
+        conditions.append(f"{tree.attribute(node).name} = ?")
+    return all_of(conditions, len(conditions)) if conditions else rich("all rows")
 
 
 def leaves_of(tree: Tree, reached: Integers) -> list[int]:
@@ -179,7 +191,7 @@ def missing_values_note(model: Ensemble, tree: Tree) -> RichText:
     if not np.isnan(model.training.values[sorted(tested)]).any():
         return NOTHING
     return note(
-        "A row that lacks the tested value goes to the heavier side, or stays if the sides are equal."
+        tr("A row with a missing value follows the larger branch. If the branches are equal, it stops there.")
     )
 
 
@@ -187,7 +199,10 @@ def binning_note(model: Ensemble) -> RichText:
     if not model.binned:
         return NOTHING
     return note(
-        "{} {} more than 255 distinct values, so cuts were tried only between 255 bins.",
-        listed([short_column(model.schema, name, ROOM_IN_A_SENTENCE) for name in model.binned], 3),
-        "has" if len(model.binned) == 1 else "have",
+        rich(
+            "{names} has more than 255 distinct values, so thresholds were tried only between 255 bins.",
+            "{names} have more than 255 distinct values, so thresholds were tried only between 255 bins.",
+            n=len(model.binned),
+            names=all_named(model.binned, 3),
+        )
     )

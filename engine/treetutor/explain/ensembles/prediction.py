@@ -10,12 +10,13 @@ from treetutor.data.schema import Floats
 from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.explain.class_ties import decimals_to_separate_classes, tie_note
 from treetutor.explain.ensembles.boosting import decimals_needed
-from treetutor.explain.ensembles.members import member_title
+from treetutor.explain.ensembles.members import tree_count
 from treetutor.explain.predicting.path import RowPath
 from treetutor.properties import cached_property
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, say, strong, table
-from treetutor.text.numbers import counted, format_number, format_percent
+from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, strong, table
+from treetutor.text.messages import Message, named, rich, tr
+from treetutor.text.numbers import format_number, format_percent
 
 _MOST_CLASSES = 6
 
@@ -26,11 +27,11 @@ class PredictionWorking(ABC, Generic[EnsembleT]):
     `values` and `unseen` are as for a `RowPath`. `totals[k]` is after k trees.
     """
 
-    combination: ClassVar[str]  # how trees give a number, as in "The mean of"
+    regression_caption: ClassVar[Message]  # with the slots `trees`, `target` and `value`
 
     def __init__(self, ensemble: EnsembleT, values: Floats, unseen: Mapping[int, str] | None = None) -> None:
         self.ensemble, self.schema, self.values, self.unseen = ensemble, ensemble.schema, values, unseen
-        self.columns, self.trees = ensemble.classes_of_totals, counted(len(ensemble.trees), "tree")
+        self.columns, self.trees = ensemble.classes_of_totals, tree_count(len(ensemble.trees))
         self._column = np.array(values, np.float64).reshape(-1, 1)
         self.parts = ensemble.contributions(self._column)
         self.answers = np.array([part.answer for part in self.parts])
@@ -43,11 +44,11 @@ class PredictionWorking(ABC, Generic[EnsembleT]):
         """What a class's total is called."""
 
     @abstractmethod
-    def opening_caption(self, row_name: str) -> RichText: ...
+    def opening_caption(self, row: str) -> RichText: ...
 
     @abstractmethod
-    def tree_effect(self, number: int) -> RichText:
-        """The end of the sentence that begins as "Tree 3 says Yes" does."""
+    def tree_caption(self, number: int) -> RichText:
+        """Say what a tree predicts, and what that does to the totals."""
 
     @abstractmethod
     def tree_working(self, number: int) -> RichText: ...
@@ -93,15 +94,16 @@ class PredictionWorking(ABC, Generic[EnsembleT]):
         is_number = self.ensemble.trees[number].schema.is_regression
         return format_number(answer) if is_number else self.schema.classes[int(answer)]
 
-    def tree_caption(self, number: int) -> RichText:
-        title, answer = member_title(self.ensemble, number), strong(self.answer(number))
-        return say("{} says {}{}", title, answer, self.tree_effect(number))
-
-    def vote_so_far(self, number: int) -> RichText:
-        """The total of the class that this tree predicts, out of all classes' totals."""
+    def vote_so_far(self, number: int) -> dict[str, str]:
+        """The total of the class that this tree predicts, and of all classes, as slots for a caption."""
         after = self.totals[number + 1]
         own, whole = map(self.total_text, (float(after[int(self.answers[number])]), float(after.sum())))
-        return say("{} out of {}", strong(own), whole.removesuffix(".000"))
+        return {"own": own, "whole": whole.removesuffix(".000")}
+
+    def says(self, number: int) -> RichText:
+        answer = self.answer(number)
+        prediction = strong(answer) if self.schema.is_regression else named(answer)
+        return rich("Tree {number} predicts {prediction}.", number=number + 1, prediction=prediction)
 
     def vote_table(self, number: int) -> RichText:
         """Each class's total before this tree, what the tree adds, and the total after it."""
@@ -110,18 +112,31 @@ class PredictionWorking(ABC, Generic[EnsembleT]):
             TableRow([self.schema.classes[at], *map(self.total_text, stages[at].tolist())])
             for at in self.shown
         ]
-        header = [self.schema.target, "Before", "This tree", "After"]
+        header = [self.schema.target, tr("Before"), tr("This tree"), tr("After")]
         return lines(heading(self.total_name), table(header, rows))
 
     def result_caption(self) -> RichText:
         if self.schema.is_regression:
-            number = strong(format_number(self.prediction))
-            return say("{} {} gives {} = {}.", self.combination, self.trees, self.schema.target, number)
+            value = format_number(self.prediction)
+            return self.regression_caption.rich(
+                trees=self.trees, target=named(self.schema.target), value=value
+            )
         winner = int(self.prediction)
-        opening = say("After {} the prediction is {}", self.trees, strong(self.schema.classes[winner]))
+        name = named(self.schema.classes[winner])
         if self.ensemble.counts_votes:
-            return say("{}, with {} of the vote.", opening, format_percent(float(self.outputs[-1, winner])))
-        return say("{}, with a probability of {}.", opening, self._share_text(winner))
+            share = format_percent(float(self.outputs[-1, winner]))
+            return rich(
+                "The ensemble of {trees} predicts {name}, which has {share} of the vote.",
+                trees=self.trees,
+                name=name,
+                share=share,
+            )
+        return rich(
+            "The ensemble of {trees} predicts {name}, with a probability of {share}.",
+            trees=self.trees,
+            name=name,
+            share=self._share_text(winner),
+        )
 
     def result_working(self) -> RichText:
         return self.regression_working() if self.schema.is_regression else self.classification_working()
@@ -129,7 +144,7 @@ class PredictionWorking(ABC, Generic[EnsembleT]):
     def classification_working(self) -> RichText:
         """Each class's total and share, with the arithmetic for the leading class."""
         schema, totals, shares = self.schema, self.totals[-1], self.outputs[-1]
-        kind, rows = "Share" if self.ensemble.counts_votes else "Probability", []
+        kind, rows = tr("Share of the vote") if self.ensemble.counts_votes else tr("Probability"), []
         for place in self.shown:
             code, total = self.columns[place], self.total_text(float(totals[place]))
             rows.append(TableRow([schema.classes[code], total, self._share_text(code)]))
@@ -138,7 +153,7 @@ class PredictionWorking(ABC, Generic[EnsembleT]):
         formula = maths.equation(maths.left_side(kind), self.share_formula(self.leading[0]), result)
         return lines(
             table([schema.target, self.total_name, kind], rows),
-            heading(f"For {schema.classes[leader]}"),
+            heading(rich("For the class {name}", name=named(schema.classes[leader]))),
             formula if len(schema.classes) > 1 and np.count_nonzero(shares) + len(totals) > 2 else NOTHING,
             tie_note(schema, shares),
         )

@@ -8,8 +8,9 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
 from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.ensembles.routing import end_nodes, end_nodes_in_each
-from treetutor.explain.regions import RegionGrid, Regions
-from treetutor.text.markup import NOTHING, RichText, listed, say
+from treetutor.explain.regions import RegionGrid, Regions, attributes_by_importance
+from treetutor.text.markup import NOTHING, RichText
+from treetutor.text.messages import all_of, rich
 from treetutor.tree.conditions import write_value
 
 
@@ -42,19 +43,25 @@ class EnsembleRegions(Generic[EnsembleT]):
         by_node = self.ensemble.answers(number)[:, None] if tree.schema.is_regression else tree.outputs
         return self.grid.regions(by_node.take(end_nodes(tree, self.grid.values), axis=0))
 
-    def held(self) -> RichText:
-        """A sentence about any attributes that the trees test and the picture cannot show."""
-        if not self.grid.not_shown:
-            return NOTHING
-        return say(
-            "The trees also test other attributes, which this picture holds at typical values: {}. "
-            "A row has its own, so it may be predicted right and yet lie on another colour.",
-            listed([self._held_at(index) for index in self.grid.not_shown], 4),
-        )
+    def showing_root(self, number: int) -> Regions:
+        """A tree's own regions. If its first split would be out of sight, that attribute takes an axis."""
+        tree, axes = self.ensemble.trees[number], self.axes
+        first = attributes_by_importance(tree)[0]
+        if not tree.is_leaf(0) and first not in axes:
+            axes = (first, *axes[1:])
+        grid = RegionGrid([tree], self.ensemble.training, axes, self.typical)
+        return grid.regions(tree.outputs.take(end_nodes(tree, grid.values), axis=0))
 
-    def _held_at(self, index: int) -> str:
-        attribute, value = self.ensemble.schema.attributes[index], float(self.typical[index])
-        return f"{attribute.name} = {write_value(attribute, value)}"
+    def held(self) -> RichText:
+        """Say which attributes the trees split on and the picture cannot show."""
+        attributes = [(self.ensemble.schema.attributes[at], self.typical[at]) for at in self.grid.not_shown]
+        if not attributes:
+            return NOTHING
+        return rich(
+            "The trees also split on other attributes. The plot fixes these at typical values: {values}. "
+            "Each row has its own values, so a correctly predicted row may lie on another colour.",
+            values=all_of((f"{one.name} = {write_value(one, float(value))}" for one, value in attributes), 4),
+        )
 
 
 def typical_row(table: EncodedTable) -> Floats:

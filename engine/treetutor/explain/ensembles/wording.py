@@ -14,6 +14,7 @@ from treetutor.ensembles.methods import METHODS
 from treetutor.explain.ensembles.prediction import PredictionWorking
 from treetutor.growing.replay import Replay
 from treetutor.text.markup import NOTHING, RichText
+from treetutor.text.messages import Message, tr
 
 _MOST_ROUNDS_LISTED = 12
 
@@ -45,6 +46,15 @@ class EnsembleWording(ABC, Generic[EnsembleT]):
     def prediction(self, values: Floats, unseen: Mapping[int, str] | None = None) -> PredictionWorking:
         """Work out the prediction for one row, tree by tree."""
         return self.prediction_type(self.ensemble, values, unseen)
+
+    def title(self, algorithm: str | Message, size: str) -> str:
+        """The first line of the summary."""
+        return tr(
+            "{algorithm} for {target}: {size}",
+            algorithm=algorithm,
+            target=self.ensemble.schema.target,
+            size=size,
+        )
 
     def rounds_listed(self) -> list[int]:
         """A few rounds for the summary, evenly spaced."""

@@ -12,9 +12,9 @@ from treetutor.ensembles.forest import fit_forest
 from treetutor.ensembles.settings import ForestMethod, ForestSettings
 from treetutor.jit.compiling import always_compiled
 from treetutor.pruning.size_choice import Progress
+from treetutor.text.messages import tr
 
 METHODS: tuple[ForestMethod, ...] = get_args(ForestMethod)
-_NOISE_NAMES = ("Noise: random number", "Noise: coin toss")
 
 
 class MethodResult(NamedTuple):
@@ -61,6 +61,9 @@ def with_noise_columns(table: EncodedTable, seed: int) -> EncodedTable:
     """Append two columns that say nothing of the target: one with a value for each row, and one with two."""
     generator, schema = np.random.default_rng(seed), table.schema
     noise = [generator.permutation(table.n_rows), generator.integers(2, size=table.n_rows)]
-    added = (Attribute(_NOISE_NAMES[0], "number"), Attribute(_NOISE_NAMES[1], "category", ("heads", "tails")))
+    added = (
+        Attribute(tr("Noise: random number"), "number"),
+        Attribute(tr("Noise: coin toss"), "category", ("0", "1")),
+    )
     schema = replace(schema, attributes=(*schema.attributes, *added))
     return table_of(schema, np.vstack([table.values, *noise]), table.targets, table.weights)

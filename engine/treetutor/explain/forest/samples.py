@@ -7,6 +7,8 @@ import numpy as np
 from treetutor.data.encoded import EncodedTable
 from treetutor.ensembles.bootstrap import LIMIT_OF_DISTINCT_SHARE, Bootstrap
 from treetutor.explain.ensembles.boosting import ONE, name_rows
+from treetutor.explain.scores import row_count
+from treetutor.pruning.roles import Role
 from treetutor.text import maths
 from treetutor.text.markup import (
     NOTHING,
@@ -17,12 +19,12 @@ from treetutor.text.markup import (
     lines,
     note,
     paragraph,
-    say,
     strong,
     table,
 )
 from treetutor.text.maths import EQUALS, LESS, equation, group
-from treetutor.text.numbers import counted, format_count, format_number, format_percent
+from treetutor.text.messages import rich, sentences, tr
+from treetutor.text.numbers import format_count, format_number, format_percent
 
 _MOST_ROWS_NAMED = 12
 
@@ -33,25 +35,18 @@ def first_draws(sample: Bootstrap, n_draws: int) -> Bootstrap:
 
 def draw_caption(training: EncodedTable, sample: Bootstrap, draw: int) -> RichText:
     row, schema = int(sample.draws[draw]), training.schema
-    target = float(training.targets[row])
+    target, times = float(training.targets[row]), int(first_draws(sample, draw + 1).counts[row])
     answer = format_number(target) if schema.is_regression else schema.classes[int(target)]
-    opening = say(
-        "Draw {} of {} picks {} ({} = {})",
-        format_count(draw + 1),
-        format_count(len(sample.draws)),
-        strong(f"row {format_count(row + 1)}"),
-        schema.target,
-        answer,
+    picked = rich(
+        "Draw {number} of {total} for tree 1 picks **row {row}** ({condition}).",
+        number=draw + 1,
+        total=len(sample.draws),
+        row=row + 1,
+        condition=f"{schema.target} = {answer}",
     )
-    times = int(first_draws(sample, draw + 1).counts[row])
     if times > 1:
-        return say(
-            "{} {}, so tree 1's sample now holds {} copies of it.",
-            opening,
-            strong("again"),
-            format_count(times),
-        )
-    return say("{} for tree 1, and puts it back, so it can be drawn again.", opening)
+        return sentences(picked, rich("The bootstrap sample now has **{n} copies** of this row.", n=times))
+    return sentences(picked, tr("The row is put back, so it can be drawn again."))
 
 
 def draw_working(sample: Bootstrap, draw: int) -> RichText:
@@ -61,87 +56,81 @@ def draw_working(sample: Bootstrap, draw: int) -> RichText:
         for row, is_repeat in zip(so_far.draws.tolist(), so_far.repeats, strict=True)
     ]
     return lines(
-        heading("Which rows have been drawn"),
-        paragraph("{}", joined(drawn, ", ")),
-        _counts_table(so_far, "Not drawn yet"),
-        heading("The chance that a given row is not drawn yet"),
-        equation(_missed(so_far), maths.result(1 - so_far.expected_share)),
-        note(
-            "Every draw picks any of the {} with the same chance.",
-            counted(sample.n_available, "training row"),
-        ),
+        heading(tr("Rows drawn so far")),
+        paragraph(joined(drawn, ", ")),
+        _counts_table(so_far, tr("Not drawn yet")),
+        heading(tr("The probability that a given row is not drawn yet")),
+        equation(_never_drawn(so_far), maths.result(1 - so_far.expected_share)),
+        note(tr("At each draw, every training row has the same probability.")),
     )
 
 
 def sample_caption(sample: Bootstrap, number: int) -> RichText:
-    tree, n_out = f"Tree {format_count(number + 1)}", int(sample.out_of_bag.sum())
+    rows, n_out = row_count(sample.n_available, Role.TRAINING), int(sample.out_of_bag.sum())
     if not sample.with_replacement:
-        return say(
-            "{} takes {}, once each: extra-trees differ by their random cuts, not by their rows.",
-            tree,
-            strong(f"all {counted(sample.n_available, 'training row')}"),
+        return rich(
+            "Tree {number} learns from **all {rows}**. "
+            "Extra-trees differ in their random splits, not in their rows.",
+            number=number + 1,
+            rows=rows,
         )
-    return say(
-        "{}'s sample of {} holds {} of the {}, and leaves {}.",
-        tree,
-        counted(len(sample.draws), "draw"),
-        strong(format_count(sample.n_available - n_out)),
-        counted(sample.n_available, "training row"),
-        strong(f"{format_count(n_out) if n_out else 'none'} out of bag"),
+    return sentences(
+        rich(
+            "The bootstrap sample of tree {number} contains **{n}** of the {rows}.",
+            number=number + 1,
+            n=sample.n_available - n_out,
+            rows=rows,
+        ),
+        rich(
+            "**{n}** row was never drawn: it is out-of-bag.",
+            "**{n}** rows were never drawn: they are out-of-bag.",
+            n=n_out,
+        )
+        if n_out
+        else tr("No row is out-of-bag."),
     )
 
 
 def sample_working(sample: Bootstrap) -> RichText:
     if not sample.with_replacement:
-        return lines(
-            heading("The whole sample"),
-            paragraph("No row is repeated and none is left out, so there is no out-of-bag error."),
-            note("Bagging and random forests give each tree a bootstrap sample instead."),
+        return paragraph(
+            tr("No row is repeated and no row is left out, so there is no out-of-bag error."),
+            tr("Bagging and random forests give each tree a bootstrap sample instead."),
         )
     n_rows, left_out = sample.n_available, np.flatnonzero(sample.out_of_bag)
-    named = name_rows(left_out, _MOST_ROWS_NAMED)
+    here, inverse = maths.share(n_rows - len(left_out), n_rows), maths.fraction(ONE, maths.name("e"))
     return lines(
-        _counts_table(sample, "Out of bag"),
-        note("Out of bag: {}.", named) if 0 < len(left_out) <= _MOST_ROWS_NAMED else NOTHING,
-        heading("Share of distinct rows"),
-        equation(
-            maths.left_side("Here"),
-            maths.share(n_rows - len(left_out), n_rows),
-            _as_percent(sample.distinct_share),
-        ),
+        _counts_table(sample, tr("Out-of-bag")),
+        note(rich("Out-of-bag: {rows}.", rows=name_rows(left_out, _MOST_ROWS_NAMED)))
+        if 0 < len(left_out) <= _MOST_ROWS_NAMED
+        else NOTHING,
+        heading(tr("Share of the rows that are in the sample")),
+        equation(maths.left_side(tr("This sample")), here, _as_percent(sample.distinct_share)),
         expected_formula(sample),
-        _limit(sample),
+        equation(
+            maths.left_side(tr("Limit")), group(ONE, LESS, inverse), _as_percent(LIMIT_OF_DISTINCT_SHARE)
+        ),
+        note(tr("The limit is for a very large table, with as many draws as rows.")),
     )
 
 
 def expected_formula(sample: Bootstrap) -> RichText:
-    expected = group(ONE, LESS, _missed(sample))
-    return equation(maths.left_side("Expected"), expected, _as_percent(sample.expected_share))
-
-
-def _limit(sample: Bootstrap) -> RichText:
-    inverse = maths.fraction(ONE, maths.name("e"))
-    limit = equation(
-        maths.left_side("Limit"), group(ONE, LESS, inverse), _as_percent(LIMIT_OF_DISTINCT_SHARE)
-    )
-    condition = "" if len(sample.draws) == sample.n_available else ", if it draws as many as it has rows"
-    return lines(limit, note("The limit is for a very large table{}.", condition))
+    expected = group(ONE, LESS, _never_drawn(sample))
+    return equation(maths.left_side(tr("Expected")), expected, _as_percent(sample.expected_share))
 
 
 def _counts_table(sample: Bootstrap, not_drawn: str) -> RichText:
     counts = sample.counts[sample.available]
     kinds = {
         not_drawn: counts == 0,
-        "Drawn once": counts == 1,
-        "Twice": counts == 2,
-        "More often": counts > 2,
+        tr("Drawn once"): counts == 1,
+        tr("Twice"): counts == 2,
+        tr("More often"): counts > 2,
     }
-    return table(
-        ["", *kinds], [TableRow(["Rows", *(format_count(int(flags.sum())) for flags in kinds.values())])]
-    )
+    return table(list(kinds), [TableRow([row_count(int(flags.sum())) for flags in kinds.values()])])
 
 
-def _missed(sample: Bootstrap) -> RichText:
+def _never_drawn(sample: Bootstrap) -> RichText:
     once = maths.enclosed(group(ONE, LESS, maths.share(1, sample.n_available)))
     return maths.power(once, maths.rows(len(sample.draws)))
 

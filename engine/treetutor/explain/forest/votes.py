@@ -7,15 +7,18 @@ import numpy as np
 from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.ensembles.forest import Forest
 from treetutor.explain.class_ties import decimals_to_separate_classes, tie_note, tied_classes
+from treetutor.explain.ensembles.members import tree_count
+from treetutor.explain.scores import more_row
 from treetutor.properties import cached_property
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, say, strong, table
+from treetutor.text.markup import NOTHING, Part, RichText, TableRow, heading, lines, note, strong, table
 from treetutor.text.maths import CLOSE, OPEN, PLUS, TIMES, equation, group
-from treetutor.text.messages import Message
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.text.messages import Message, named, rich, tr
+from treetutor.text.numbers import format_count, format_number
 from treetutor.tree.tree import decide
 
 _MOST_CLASSES = 5
+MEAN_CAPTION = Message("The mean of {trees} predicts {target} = **{value}**.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,36 +56,35 @@ class ForestVotes:
 
 # The exercise on bagging in chapter 8 of James, Witten, Hastie and Tibshirani's Statistical Learning.
 _CHANCES_OF_RED = np.array([0.1, 0.15, 0.2, 0.2, 0.55, 0.6, 0.6, 0.65, 0.7, 0.75])
-RED_OR_GREEN = ForestVotes(
-    Schema((), "Colour", ("Red", "Green")), np.column_stack([_CHANCES_OF_RED, 1 - _CHANCES_OF_RED])
-)
+
+
+def red_or_green() -> ForestVotes:
+    schema = Schema((), tr("Colour"), (tr("Red"), tr("Green")))
+    return ForestVotes(schema, np.column_stack([_CHANCES_OF_RED, 1 - _CHANCES_OF_RED]))
 
 
 def vote_caption(votes: ForestVotes) -> RichText:
-    schema, trees = votes.schema, counted(len(votes.outputs), "tree")
+    schema, trees = votes.schema, tree_count(len(votes.outputs))
     if schema.is_regression:
-        return say(
-            "The mean answer of {} is {} = {}.",
-            trees,
-            schema.target,
-            strong(format_number(float(votes.means[0]))),
+        return MEAN_CAPTION.rich(
+            trees=trees, target=named(schema.target), value=format_number(votes.means[0])
         )
-    voted, averaged = (strong(schema.classes[index]) for index in (votes.by_majority, votes.by_average))
-    if votes.by_majority == votes.by_average:
-        return say("With {}, both the majority vote and the averaged probability say {}.", trees, voted)
-    return say(
-        "With {}, the majority vote says {} but the averaged probability says {}.", trees, voted, averaged
+    return rich(
+        "With {trees}, the majority vote predicts {voted}, and the mean probability predicts {averaged}.",
+        trees=trees,
+        voted=named(schema.classes[votes.by_majority]),
+        averaged=named(schema.classes[votes.by_average]),
     )
 
 
 def vote_working(votes: ForestVotes) -> RichText:
     schema = votes.schema
     if schema.is_regression:
-        return lines(heading("The mean"), mean_formula(votes.outputs[:, 0]))
+        return lines(heading(tr("The mean of the predictions")), mean_formula(votes.outputs[:, 0]))
     counts, means = votes.counts.astype(np.float64), votes.means
     # Every class that the notes name has its row, the winners before all.
-    named = [votes.by_majority, votes.by_average, *tied_classes(counts), *tied_classes(means)]
-    leading = list(dict.fromkeys([*named, *np.argsort(-means, kind="stable").tolist()]))
+    first = [votes.by_majority, votes.by_average, *tied_classes(counts), *tied_classes(means)]
+    leading = list(dict.fromkeys([*first, *np.argsort(-means, kind="stable").tolist()]))
     decimals = decimals_to_separate_classes(means)
     shown = [index for index in schema.display_order if index in leading[:_MOST_CLASSES]]
     rows = [
@@ -95,22 +97,21 @@ def vote_working(votes: ForestVotes) -> RichText:
         )
         for index in shown
     ]
-    if len(shown) < len(counts):
-        rows.append(
-            TableRow(
-                [f"and {counted(len(counts) - len(shown), 'other class', 'other classes')}"], 'class="out"'
-            )
-        )
-    is_all_or_nothing = bool(np.isin(votes.outputs, (0, 1)).all())
     return lines(
-        table([schema.target, "Votes", "Averaged probability"], rows),
-        heading(f"Averaged probability of {schema.classes[votes.by_average]}"),
+        table(
+            [schema.target, tr("Votes"), tr("Mean probability")], rows + more_row(len(counts) - len(shown))
+        ),
+        heading(rich("Mean probability of {name}", name=named(schema.classes[votes.by_average]))),
         mean_formula(votes.outputs[:, votes.by_average]),
         tie_note(schema, counts, Message("{classes} have the same number of votes.")),
         tie_note(schema, means, Message("{classes} have the same mean probability.")),
-        note("Every tree ends in a pure leaf for this row, so the two rules must agree.")
-        if is_all_or_nothing
-        else note("A vote counts each tree's likeliest class alone; the average also counts how sure it is."),
+        note(
+            tr("This row reaches a pure leaf in every tree, so the two methods must agree.")
+            if np.isin(votes.outputs, (0, 1)).all()
+            else tr(
+                "A vote uses only each tree's most probable class. The mean also uses how sure the tree is."
+            )
+        ),
     )
 
 
@@ -122,5 +123,5 @@ def mean_formula(numbers: Floats) -> RichText:
     return equation(*terms, total, maths.result(float(numbers.mean())))
 
 
-def _emphasised(text: str, wins: bool) -> RichText:
-    return strong(text) if wins else say("{}", text)
+def _emphasised(text: str, wins: bool) -> Part:
+    return strong(text) if wins else text

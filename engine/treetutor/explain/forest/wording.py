@@ -1,44 +1,52 @@
 """A forest's wording for the pages and documents that all ensembles share."""
 
-import math
 from collections.abc import Iterator
 
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.out_of_bag import out_of_bag
-from treetutor.explain.ensembles.members import draws_note
+from treetutor.explain.ensembles.members import draws_note, tree_count
 from treetutor.explain.ensembles.prediction import PredictionWorking
 from treetutor.explain.ensembles.wording import EnsembleWording
 from treetutor.explain.forest.trees import METHOD_NAMES
-from treetutor.explain.forest.votes import mean_formula
+from treetutor.explain.forest.votes import MEAN_CAPTION, mean_formula
+from treetutor.explain.scores import row_count, score_from, score_name
 from treetutor.growing.replay import Replay
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, heading, lines, say, strong
-from treetutor.text.maths import EQUALS, PLUS, equation, group
-from treetutor.text.numbers import counted, format_count, format_number, format_percent
+from treetutor.text.markup import NOTHING, RichText, heading, lines
+from treetutor.text.maths import PLUS, equation, group
+from treetutor.text.messages import rich, sentences, tr
+from treetutor.text.numbers import format_count, format_number
 
 
 class ForestPrediction(PredictionWorking[Forest]):
-    combination = "The mean of"
+    regression_caption = MEAN_CAPTION
 
     @property
     def total_name(self) -> str:
-        return "Votes" if self.ensemble.counts_votes else "Sum of probabilities"
+        return tr("Votes") if self.ensemble.counts_votes else tr("Sum of probabilities")
 
     def total_text(self, total: float) -> str:
         return format_count(total) if self.ensemble.counts_votes else format_number(total)
 
-    def opening_caption(self, row_name: str) -> RichText:
-        return say("{} is put to {}, whose answers count alike.", row_name, strong(self.trees))
+    def opening_caption(self, row: str) -> RichText:
+        return rich("{row} goes through **{trees}**. Every tree counts equally.", row=row, trees=self.trees)
 
-    def tree_effect(self, number: int) -> RichText:
+    def tree_caption(self, number: int) -> RichText:
         if self.schema.is_regression:
-            mean = strong(format_number(float(self.outputs[number, 0])))
-            return say(", so the mean of the answers so far is {}.", mean)
-        part, so_far = self.parts[number], self.vote_so_far(number)
-        if self.ensemble.counts_votes:
-            return say(", which brings that class's votes to {}.", so_far)
-        probability = format_number(float(part.added[int(part.answer)]))
-        return say(" with probability {}, which brings that class's sum to {}.", probability, so_far)
+            effect = rich(
+                "The mean so far is **{mean}**.", mean=format_number(float(self.outputs[number, 0]))
+            )
+        elif self.ensemble.counts_votes:
+            effect = rich(
+                "The votes for this class are now **{own}** out of {whole}.", **self.vote_so_far(number)
+            )
+        else:
+            part = self.parts[number]
+            effect = sentences(
+                tr("Its probability is {value}.", value=format_number(float(part.added[int(part.answer)]))),
+                rich("The sum for this class is now **{own}** out of {whole}.", **self.vote_so_far(number)),
+            )
+        return sentences(self.says(number), effect)
 
     def tree_working(self, number: int) -> RichText:
         if not self.schema.is_regression:
@@ -48,26 +56,27 @@ class ForestPrediction(PredictionWorking[Forest]):
         )
         mean = maths.fraction(total, maths.rows(number + 1))
         return lines(
-            heading("The sum so far plus this answer, divided by the number of trees"),
-            equation(group(maths.name("Mean"), EQUALS), mean, maths.result(float(self.outputs[number, 0]))),
+            heading(tr("The sum so far plus this prediction, divided by the number of trees")),
+            equation(maths.left_side(tr("Mean")), mean, maths.result(float(self.outputs[number, 0]))),
         )
 
     def regression_working(self) -> RichText:
-        return lines(heading("The mean of the answers"), mean_formula(self.answers))
+        return lines(heading(tr("The mean of the predictions")), mean_formula(self.answers))
 
 
 class ForestWording(EnsembleWording[Forest]):
     prediction_type = ForestPrediction
 
     def summary(self) -> Iterator[str]:
-        forest, title = self.ensemble, METHOD_NAMES[self.ensemble.settings.method]
-        yield f"{title} for {forest.schema.target}: {counted(forest.n_rounds, 'tree')}"
+        forest = self.ensemble
+        yield self.title(METHOD_NAMES[forest.settings.method], tree_count(forest.n_rounds))
         if forest.table is not None and (oob := out_of_bag(forest)).n_rows[-1]:
-            error, rows = oob.errors[-1], counted(int(oob.n_rows[-1]), "row")
-            if forest.schema.is_regression:
-                yield f"Root mean squared error out of bag: {format_number(math.sqrt(error))} on {rows}"
-            else:
-                yield f"Accuracy out of bag: {format_percent(1 - error)} on {rows}"
+            yield tr(
+                "Out-of-bag {score}: {value} on {rows}",
+                score=score_name(forest.schema),
+                value=score_from(forest.schema, oob.errors[-1]),
+                rows=row_count(int(oob.n_rows[-1])),
+            )
 
     def training_note(self, replay: Replay) -> RichText:
         return draws_note(self.ensemble, replay) if self.ensemble.settings.bootstrap else NOTHING

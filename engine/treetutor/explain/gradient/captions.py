@@ -1,166 +1,167 @@
-"""The one sentence that says what happened at a step of gradient boosting, and why."""
+"""The caption that says what happened at a step of gradient boosting, and why."""
 
 import numpy as np
 
-from treetutor.explain.ensembles.boosting import class_in_prose, first_test, format_short, row_name, signed
+from treetutor.ensembles.gradient_boosting import GradientBoosting
+from treetutor.explain.ensembles.boosting import class_in_prose, first_condition, format_short, signed
+from treetutor.explain.ensembles.members import round_count
 from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, GradientWorking
+from treetutor.explain.scores import row_count
 from treetutor.explain.short_names import ROOM_IN_A_SENTENCE, short_column
-from treetutor.text.markup import RichText, listed, say, strong
-from treetutor.text.numbers import counted, format_count
+from treetutor.pruning.roles import Role
+from treetutor.text.markup import RichText, strong
+from treetutor.text.messages import Message, all_of, named, rich, sentences, tr
+
+_LEAF_VALUES = {
+    "squared_error": Message(
+        "A leaf value γ is the mean of the leaf's residuals, which minimises the squared error."
+    ),
+    "absolute_error": Message(
+        "A leaf value γ is the median of y − F in the leaf, which minimises the absolute error."
+    ),
+    "huber": Message(
+        "A leaf value γ is the median of y − F, plus the mean limited distance from that median."
+    ),
+    "log_loss": Message("A leaf value γ is one Newton step, which turns residuals into a change of score."),
+}
 
 
 def start_caption(run: GradientRun) -> RichText:
-    model, schema = run.model, run.model.schema
-    start, target = (
-        strong(run.figure(model.start[0])),
-        short_column(schema, schema.target, ROOM_IN_A_SENTENCE),
-    )
+    model, schema, value = run.model, run.model.schema, run.figure(run.model.start[0])
+    target = named(short_column(schema, schema.target, ROOM_IN_A_SENTENCE))
+    start = rich("Every row starts at F₀ = **{value}**.", value=value)
     if model.settings.start == "zero":
-        meaning = (
-            "so the first tree has all of {} to explain"
-            if schema.is_regression
-            else "so every class of {} is equally likely"
+        why = rich("So all the classes are equally probable.") if schema.classes else ""
+    elif model.settings.loss == "squared_error":
+        why = rich("This is the mean of {target}, the constant with the lowest squared error.", target=target)
+    elif schema.is_regression:
+        why = rich("This is the median of {target}, which outliers hardly change.", target=target)
+    elif len(model.classes) == 2:
+        name = class_in_prose(schema, model.classes[0])
+        why = rich("This score is the log-odds of {name} among the training rows.", name=name)
+    else:
+        return rich(
+            "The score of each class starts at **the logarithm of its share** of the training rows. "
+            "Every round then grows one tree for each class."
         )
-        return say(f"Before any tree, every row starts at {{}}, {meaning}.", start, target)
-    if model.settings.loss == "squared_error":
-        return say(
-            "Before any tree, every row is predicted the mean of {}, {}: no other constant has a lower "
-            "squared error.",
-            target,
-            start,
-        )
-    if schema.is_regression:
-        return say(
-            "Before any tree, every row is predicted the median of {}, {}, which no outlier can drag far.",
-            target,
-            start,
-        )
-    if len(model.classes) == 2:
-        return say(
-            "Before any tree, every row has the score {}, the log-odds of {} among the training rows.",
-            start,
-            class_in_prose(schema, model.classes[0]),
-        )
-    return say(
-        "Before any tree, each class of {} scores {}; every round then grows one tree for each class.",
-        target,
-        strong("the logarithm of its share of the training rows"),
-    )
+    return sentences(start, why, tr("Next, trees correct this prediction."))
 
 
 def gradient_caption(working: GradientWorking, phase: GradientPhase) -> RichText:
-    write = {
-        GradientPhase.RESIDUALS: _residuals,
-        GradientPhase.TREE: _tree,
-        GradientPhase.LEAVES: _leaves,
-        GradientPhase.UPDATE: _update,
-    }
-    return write[phase](working)
+    return (_residuals, _tree, _leaves, _update)[phase](working)
+
+
+def why_gradient_boosting_ends(model: GradientBoosting) -> str:
+    if not model.stopped_early:
+        return tr("Boosting ends at its limit of {rounds}.", rounds=round_count(model.n_rounds))
+    return tr(
+        "Boosting stops early: for {rounds}, the validation loss did not fall by {tolerance}.",
+        rounds=round_count(model.settings.n_iter_no_change or 0),
+        tolerance=f"{model.settings.tol:g}",
+    )
 
 
 def gradient_ending(run: GradientRun) -> RichText:
-    model, rounds = run.model, counted(run.model.n_rounds, "round")
-    why = f"The run reaches its limit of {rounds}"
-    if model.stopped_early:
-        waited = counted(model.settings.n_iter_no_change or 0, "round")
-        why = f"The run stops early, as {waited} did not cut the validation loss by {model.settings.tol:g}"
+    model, why = run.model, why_gradient_boosting_ends(run.model)
     if run.test is None and model.settings.loss == "squared_error":
-        total = strong(run.figure(run.total_squared_error(model.n_rounds)))
-        return say("{}: the squared errors of the training rows add up to {}.", why, total)
-    on_test = f" and {run.figure(run.losses['test'][-1])} on the test rows" if run.test else ""
-    training = strong(run.figure(run.losses["training"][-1]))
-    return say("{}: the {} is {} on the training rows{}.", why, run.loss_name, training, on_test)
+        total = run.figure(run.total_squared_error(model.n_rounds))
+        return sentences(
+            why, rich("The squared errors of the training rows add up to **{total}**.", total=total)
+        )
+    value = run.figure(run.losses[Role.TRAINING][-1])
+    return sentences(
+        why,
+        rich("The {loss} on the training rows is **{value}**.", loss=run.loss_name, value=value),
+        tr("On the test rows it is {error}.", error=run.figure(run.losses[Role.TEST][-1]))
+        if run.test
+        else "",
+    )
 
 
 def _residuals(working: GradientWorking) -> RichText:
-    run, row, loss = working.run, working.example, working.model.settings.loss
-    opening = f"In round {working.n_before + 1}"
+    run, row, loss, schema = working.run, working.example, working.model.settings.loss, working.schema
     if not working.differences[row]:
-        return say(
-            "{} every training row is already predicted exactly, so nothing is left to learn.", opening
-        )
-    miss = strong(signed(working.differences[row], run.decimals))
+        return rich("Every training row is already predicted exactly, so all the residuals are 0.")
+    value = signed(working.differences[row], run.decimals)
     if loss == "absolute_error":
-        return say(
-            "{} a residual is only the sign of the miss, so row {}, which is off by {}, pulls no harder "
-            "than any other.",
-            opening,
-            row_name(row),
-            miss,
+        return rich(
+            "With absolute error, a residual is only the sign of y − F. So row {row}, where y − F is "
+            "**{value}**, counts no more than any other row.",
+            row=row + 1,
+            value=value,
         )
     if loss == "huber":
-        n_clipped = int((np.abs(working.step.differences[run.rows]) > working.step.delta).sum())
-        return say(
-            "{} a residual is the miss, but no larger than {}, which holds back {}.",
-            opening,
-            strong(f"δ = {run.figure(working.step.delta)}"),
-            counted(n_clipped, "row") if n_clipped else "no row this time",
+        return rich(
+            "With Huber loss, a residual is y − F, limited to ±δ. Here **δ = {delta}**, which limits {rows}.",
+            delta=run.figure(working.step.delta),
+            rows=row_count(int((np.abs(working.step.differences[run.rows]) > working.step.delta).sum())),
         )
-    target = short_column(working.schema, working.schema.target, ROOM_IN_A_SENTENCE)
-    meaning = f"the true {target} minus the prediction so far"
     if loss == "log_loss":
-        meaning = f"y (1 for {working.scored_class}, otherwise 0) minus its probability so far"
-    return say(
-        "{} a residual is {}; none is further from 0 than row {}'s, {}.",
-        opening,
-        meaning,
-        row_name(row),
-        miss,
-    )
+        meaning = rich(
+            "A residual is y minus the predicted probability p, where y is 1 for {name} and otherwise 0.",
+            name=working.scored_class,
+        )
+    else:
+        target = named(short_column(schema, schema.target, ROOM_IN_A_SENTENCE))
+        meaning = rich("A residual is the true value of {target} minus the prediction so far.", target=target)
+    largest = Message("Row {row} has the largest residual, **{value}**.")
+    if working.differences[row] < 0:
+        largest = Message("Row {row} has the residual that is furthest from 0, **{value}**.")
+    return sentences(meaning, largest.rich(row=row + 1, value=value))
 
 
 def _tree(working: GradientWorking) -> RichText:
     tree, n_drawn = working.tree, int(working.step.in_sample.sum())
-    whose = f" for {working.scored_class}" if working.model.trees_per_round > 1 else ""
-    drawn = f" of {counted(n_drawn, 'row')} drawn at random" if n_drawn < len(working.run.rows) else ""
-    opening = f"A tree is fitted to the residuals{whose}{drawn}"
+    fitted = rich("A tree is fitted to the residuals.")
+    if working.model.trees_per_round > 1:
+        fitted = rich("A tree is fitted to the residuals of {name}.", name=working.scored_class)
+    sample = tr("It uses a random sample of {rows}.", rows=row_count(n_drawn)) * (
+        n_drawn < len(working.run.rows)
+    )
     if tree.is_leaf(0):
-        return say("{}, but no split brings them closer together, so it is {}.", opening, strong("one leaf"))
-    if not working.residuals[working.run.rows].any():
-        return say("{}, but they are 0 except for rounding, so its splits change nothing.", opening)
-    test = strong(first_test(tree))
-    more = f", and it goes on to {tree.n_leaves} leaves" if tree.depth > 1 else ""
-    return say("{}: {} best separates the high ones from the low{}.", opening, test, more)
+        found = rich("No split reduces their variance, so the tree is **one leaf**.")
+    elif not working.residuals[working.run.rows].any():
+        found = rich("The residuals are 0 except for rounding, so its splits change nothing.")
+    else:
+        found = rich(
+            "The split {condition} best separates high residuals from low ones.",
+            condition=first_condition(tree),
+        )
+    return sentences(fitted, sample, found)
 
 
 def _leaves(working: GradientWorking) -> RichText:
-    values, decimals = working.values[working.leaves], working.run.decimals
-    how = {
-        "squared_error": "the mean of its residuals, which lowers the squared error most",
-        "absolute_error": "the median of its rows' misses, which lowers the absolute error most",
-        "huber": "the median of its rows' misses, plus their mean clipped distance from it",
-        "log_loss": "one Newton step, which turns residuals in probability into a change of score",
-    }[str(working.model.settings.loss)]
-    found = listed([strong(signed(value, decimals)) for value in values])
+    values = working.values[working.leaves]
+    written = [strong(signed(value, working.run.decimals)) for value in values]
+    found = rich("The value is {values}.", "The values are {values}.", n=len(values), values=all_of(written))
     if len(values) > 3:
-        found = say("from {} to {}", *(strong(signed(end, decimals)) for end in (values.min(), values.max())))
-    return say("A leaf's value is {}: {}.", how, found)
+        low, high = written[values.argmin()], written[values.argmax()]
+        found = rich("The values range from {low} to {high}.", low=low, high=high)
+    return sentences(str(_LEAF_VALUES[str(working.model.settings.loss)]), found)
 
 
 def _update(working: GradientWorking) -> RichText:
     run, rate = working.run, working.model.settings.learning_rate
-    moved = "prediction" if working.schema.is_regression else "score"
-    if working.model.trees_per_round > 1:
-        moved = f"score for {working.scored_class}"
-    opening = f"Each row's {moved} moves by {'' if rate == 1 else format_short(rate) + ' × '}its leaf's value"
+    step = "γ" if rate == 1 else f"{format_short(rate)} × γ"
+    if working.schema.is_regression:
+        added = rich("Each leaf adds {step} to the prediction of its rows.", step=step)
+    else:
+        added = rich(
+            "Each leaf adds {step} to its rows' score for {name}.", step=step, name=working.scored_class
+        )
     if not working.closes_round:
-        waiting = working.model.trees_per_round - working.column - 1
-        return say(
-            "{}; the probabilities wait for the round's other {}.",
-            opening,
-            "tree" if waiting == 1 else f"{format_count(waiting)} trees",
+        return sentences(added, tr("The probabilities change after the last tree of this round."))
+    old, new = run.losses[Role.TRAINING][working.n_before : working.n_before + 2]
+    if run.figure(old) == run.figure(new):
+        change = rich(
+            "The {loss} on the training rows stays at about **{after}**.",
+            loss=run.loss_name,
+            after=run.figure(new),
         )
-    before, after = map(run.figure, run.losses["training"][working.n_before : working.n_before + 2])
-    if before == after:
-        return say(
-            "{}, and the {} on the training rows stays at about {}.", opening, run.loss_name, strong(after)
+    else:
+        falls = Message("The {loss} on the training rows falls from {before} to **{after}**.")
+        rises = Message("The {loss} on the training rows rises from {before} to **{after}**.")
+        change = (falls if new < old else rises).rich(
+            loss=run.loss_name, before=run.figure(old), after=run.figure(new)
         )
-    falls = run.losses["training"][working.n_before + 1] < run.losses["training"][working.n_before]
-    return say(
-        "{}, and the {} on the training rows {} from {} to {}.",
-        opening,
-        run.loss_name,
-        "falls" if falls else "rises",
-        before,
-        strong(after),
-    )
+    return sentences(added, change)

@@ -17,22 +17,12 @@ from treetutor.explain.ensembles.boosting import (
 )
 from treetutor.explain.gradient.rounds import GradientWorking
 from treetutor.text import maths
-from treetutor.text.markup import (
-    NOTHING,
-    RichText,
-    TableRow,
-    heading,
-    lines,
-    note,
-    paragraph,
-    say,
-    table,
-    tagged,
-)
+from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, paragraph, table, tagged
 from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
-from treetutor.text.numbers import counted, format_count
+from treetutor.text.messages import rich, tr
+from treetutor.text.numbers import format_count
 
-_MOST_MISSES_LISTED, _LONGEST_HEADING = 7, 45
+_MOST_VALUES_LISTED, _LONGEST_HEADING = 7, 45
 
 
 def leaves_section(working: GradientWorking) -> RichText:
@@ -50,8 +40,8 @@ def leaves_section(working: GradientWorking) -> RichText:
         )
         for node in working.leaves
     ]
-    listing = tagged("div", table(["Leaf", "Rows", "Value γ"], rows), 'class="candidates"')
-    return lines(heading("Leaves (click one for its working)"), listing)
+    listing = tagged("div", table([tr("Leaf"), tr("Rows"), tr("Leaf value γ")], rows), 'class="candidates"')
+    return lines(heading(tr("Click a leaf to see its calculation")), listing)
 
 
 def shows_every_leaf(working: GradientWorking) -> bool:
@@ -61,13 +51,15 @@ def shows_every_leaf(working: GradientWorking) -> bool:
 def leaf_section(working: GradientWorking, node: int) -> RichText:
     number, loss = working.leaf_number(node), working.model.settings.loss
     way = conditions_to(working.tree, node)
-    title = heading(say("Leaf {}: {}", str(number), way))
+    title = heading(rich("Leaf {number}: {conditions}", number=number, conditions=way))
     if len(way.text) > _LONGEST_HEADING:
-        title = lines(heading(f"Leaf {number}"), note("Rows with {}.", way))
+        title = lines(heading(tr("Leaf {number}", number=number)), note(way))
     write = _by_median if loss in ("absolute_error", "huber") else _by_sums
     stays = NOTHING
     if not working.tree.is_leaf(node):
-        stays = note("The two sides are equally large, so such a row stays here. Both sides' rows count.")
+        stays = note(
+            tr("The branches are equal, so a row with a missing value stops here. The rows of both are used.")
+        )
     return lines(title, stays, write(working, node, left_side(indexed("γ", number))))
 
 
@@ -92,7 +84,7 @@ def _by_sums(working: GradientWorking, node: int, symbol: RichText) -> RichText:
         left_side("Σp(1−p)"), *maths.series(PLUS, terms, NOTHING), equals(leaves.denominators[node])
     )
     if not working.values[node] and total:
-        return lines(summed, note("Every p here is 0 or 1, so Σp(1−p) is 0 and the leaf adds nothing."))
+        return lines(summed, note(tr("Every p here is 0 or 1, so Σp(1−p) is 0 and the leaf adds nothing.")))
     count = len(working.model.classes)
     factor = [group(maths.share(count - 1, count), TIMES)] if count > 2 else []
     step = (
@@ -103,16 +95,20 @@ def _by_sums(working: GradientWorking, node: int, symbol: RichText) -> RichText:
 
 def _by_median(working: GradientWorking, node: int, symbol: RichText) -> RichText:
     leaves, settings, decimals = working.step.leaves, working.model.settings, working.run.decimals
-    misses = np.sort(working.differences[working.rows_in(node)])
-    middle = misses[(len(misses) - 1) // 2 : len(misses) // 2 + 1]
-    if len(misses) <= _MOST_MISSES_LISTED:
-        listing = paragraph(
-            "The misses y − F in order: {}.", ", ".join(signed(miss, decimals) for miss in misses)
+    differences = np.sort(working.differences[working.rows_in(node)])
+    middle = differences[(len(differences) - 1) // 2 : len(differences) // 2 + 1]
+    is_short = len(differences) <= _MOST_VALUES_LISTED
+    values = ", ".join(signed(one, decimals) for one in (differences if is_short else middle))
+    listing = paragraph(
+        tr("The differences y − F, in order, are {values}.", values=values)
+        if is_short
+        else tr(
+            "In order, the middle of the {n} differences y − F is at {values}.",
+            n=len(differences),
+            values=values,
         )
-    else:
-        written = " and ".join(signed(miss, decimals) for miss in middle)
-        listing = paragraph("In the middle of {} y − F: {}.", counted(len(misses), "miss", "misses"), written)
-    name = symbol if settings.loss == "absolute_error" else left_side("Median")
+    )
+    name = symbol if settings.loss == "absolute_error" else left_side(tr("Median"))
     median = float(working.tidy(leaves.medians)[node])
     found = equation(name, plain(median, decimals))
     if len(middle) == 2 and settings.leaf_median == "middle":
@@ -121,14 +117,19 @@ def _by_median(working: GradientWorking, node: int, symbol: RichText) -> RichTex
         )
         found = equation(name, halfway, equals(median, decimals))
     elif len(middle) == 2:
-        found = lines(found, note("Of the middle two, the lower is taken."))
+        found = lines(found, note(tr("The lower of the two middle values is used.")))
     if settings.loss == "absolute_error":
         return lines(listing, found)
     total = float(working.tidy(leaves.numerators)[node])
-    mean = fraction(plain(total, decimals), maths.rows(len(misses)))
+    mean = fraction(plain(total, decimals), maths.rows(len(differences)))
     return lines(
         listing,
         found,
-        paragraph("Their distances from it, each kept within ±δ, add up to {}.", signed(total, decimals)),
+        paragraph(
+            tr(
+                "Their distances from the median, each limited to ±δ, add up to {total}.",
+                total=signed(total, decimals),
+            )
+        ),
         equation(symbol, plain(median, decimals), group(PLUS, mean), equals(working.values[node], decimals)),
     )

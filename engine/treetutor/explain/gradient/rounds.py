@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum
+from enum import IntEnum
 from functools import lru_cache, partial
 
 import numpy as np
@@ -20,20 +20,23 @@ from treetutor.explain.ensembles.boosting import (
     snap_to_zero,
 )
 from treetutor.properties import cached_property
+from treetutor.pruning.roles import Role
+from treetutor.text.markup import RichText
+from treetutor.text.messages import Message, tr
 
-LOSS_NAMES = {
-    "squared_error": "mean squared error",
-    "absolute_error": "mean absolute error",
-    "huber": "mean Huber loss",
-    "log_loss": "mean log loss",
+# As the title of an axis, and within a sentence.
+_LOSS_NAMES = {
+    "squared_error": (Message("Mean squared error"), Message("mean squared error")),
+    "absolute_error": (Message("Mean absolute error"), Message("mean absolute error")),
+    "huber": (Message("Mean Huber loss"), Message("mean Huber loss")),
+    "log_loss": (Message("Mean log loss"), Message("mean log loss")),
 }
 
 
-class GradientPhase(Enum):
-    RESIDUALS = "Residuals"
-    TREE = "Tree"
-    LEAVES = "Leaf values"
-    UPDATE = "Update"
+class GradientPhase(IntEnum):
+    """The steps for one tree, in order."""
+
+    RESIDUALS, TREE, LEAVES, UPDATE = range(4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +45,16 @@ class GradientRun:
     test: EncodedTable | None = None
 
     @property
-    def tables(self) -> dict[str, EncodedTable]:
-        tables = {"training": self.model.training, "validation": self.model.validation, "test": self.test}
+    def tables(self) -> dict[Role, EncodedTable]:
+        tables = {
+            Role.TRAINING: self.model.training,
+            Role.VALIDATION: self.model.validation,
+            Role.TEST: self.test,
+        }
         return {role: table for role, table in tables.items() if table is not None}
 
     @cached_property
-    def losses(self) -> dict[str, Floats]:
+    def losses(self) -> dict[Role, Floats]:
         """The mean loss after 0, 1, 2 … rounds, by the role of the rows that it is measured on."""
         staged = {role: self.model.staged_losses(table) for role, table in self.tables.items()}
         return {role: snap_to_zero(losses, losses[0]) for role, losses in staged.items()}
@@ -63,7 +70,11 @@ class GradientRun:
 
     @property
     def loss_name(self) -> str:
-        return LOSS_NAMES[str(self.model.settings.loss)]
+        return str(_LOSS_NAMES[str(self.model.settings.loss)][1])
+
+    @property
+    def loss_title(self) -> str:
+        return str(_LOSS_NAMES[str(self.model.settings.loss)][0])
 
     @cached_property
     def decimals(self) -> int:
@@ -85,7 +96,7 @@ class GradientRun:
         return outputs[:, self.model.classes[column] if self.model.classes else 0]
 
     def total_squared_error(self, n_rounds: int) -> float:
-        return float(self.losses["training"][n_rounds] * len(self.rows))
+        return float(self.losses[Role.TRAINING][n_rounds] * len(self.rows))
 
 
 class GradientWorking:
@@ -103,7 +114,7 @@ class GradientWorking:
         self.before, self.after = snap_to_zero(np.array([self.step.before, self.step.after]), self._scale)
         is_sign = run.model.settings.loss == "absolute_error"
         self.residuals = self.step.residuals if is_sign else self.tidy(self.step.residuals)
-        # A miss that has a sign is shown however small it is.
+        # A difference that has a sign is shown however small it is.
         self.differences = np.where(
             self.residuals == 0, self.tidy(self.step.differences), self.step.differences
         )
@@ -121,7 +132,10 @@ class GradientWorking:
         return self.leaves.index(node) + 1
 
     def adds(self, node: int) -> str:
-        return f"adds {signed(self.model.settings.learning_rate * self.values[node], self.run.decimals)}"
+        return tr(
+            "adds {amount}",
+            amount=signed(self.model.settings.learning_rate * self.values[node], self.run.decimals),
+        )
 
     def rows_in(self, node: int) -> Integers:
         """The rows that a node's value is worked out from."""
@@ -146,7 +160,7 @@ class GradientWorking:
         return own[:, None] if self.model.trees_per_round == 1 else self.run.scores_after(n_rounds)
 
     @property
-    def scored_class(self) -> str:
+    def scored_class(self) -> RichText:
         return class_in_prose(self.schema, self.model.classes[self.column])
 
     @property

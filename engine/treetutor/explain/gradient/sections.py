@@ -3,8 +3,7 @@
 import numpy as np
 
 from treetutor.explain.ensembles.boosting import (
-    MOST_ROWS_LISTED,
-    NOTHING_HELD_OUT,
+    NO_TEST_ROWS,
     ONE,
     Columns,
     binning_note,
@@ -18,44 +17,41 @@ from treetutor.explain.ensembles.boosting import (
     negated,
     plain,
     probability,
-    row_name,
+    rounds_table,
     rows_table,
     signed,
     sum_of_terms,
     term,
 )
+from treetutor.explain.ensembles.members import round_count
 from treetutor.explain.gradient.leaves import leaves_section
 from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, GradientWorking
+from treetutor.explain.scores import ROLE_TITLES, row_count
 from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class
+from treetutor.pruning.roles import Role
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, paragraph, table
+from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph
 from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
-from treetutor.text.numbers import format_count
+from treetutor.text.messages import rich, tr
 
 _MOST_CLASSES = 6
 
 
 def gradient_section(working: GradientWorking, phase: GradientPhase) -> RichText:
-    write = {
-        GradientPhase.RESIDUALS: _residuals,
-        GradientPhase.TREE: _tree,
-        GradientPhase.LEAVES: leaves_section,
-        GradientPhase.UPDATE: _update,
-    }
-    return write[phase](working)
+    return (_residuals, _tree, leaves_section, _update)[phase](working)
 
 
 def start_section(run: GradientRun) -> RichText:
-    model = run.model
-    set_aside = NOTHING
+    model, loss, set_aside = run.model, run.figure(run.losses[Role.TRAINING][0]), NOTHING
     if model.validation is not None:
-        n_rows = format_count(int(np.count_nonzero(model.validation.weights)))
-        set_aside = note("Early stopping keeps {} of the rows aside, to judge each round by.", n_rows)
-    loss = run.figure(run.losses["training"][0])
+        rows = row_count(int(np.count_nonzero(model.validation.weights)), Role.VALIDATION)
+        set_aside = note(
+            tr("Early stopping checks each round on {rows}, which no tree learns from.", rows=rows)
+        )
     return lines(
-        heading("The start value"),
+        heading(tr("The initial prediction F₀")),
         _start_formulas(run),
-        paragraph("The {} on the training rows starts at {}.", run.loss_name, loss),
+        paragraph(tr("The {loss} on the training rows starts at {value}.", loss=run.loss_name, value=loss)),
         set_aside,
         binning_note(model),
     )
@@ -63,40 +59,33 @@ def start_section(run: GradientRun) -> RichText:
 
 def gradient_summary(run: GradientRun) -> RichText:
     """Tabulate the losses of the first and last rounds."""
-    n_rounds, is_squared = run.model.n_rounds, run.model.settings.loss == "squared_error"
-    rows = [
-        TableRow(
-            [
-                str(done or "Start"),
-                *(run.figure(losses[done]) for losses in run.losses.values()),
-                *([run.figure(run.total_squared_error(done))] if is_squared and len(run.losses) == 1 else []),
-            ]
-        )
-        for done in range(n_rounds + 1)
-        if done < MOST_ROWS_LISTED - 2 or done > n_rounds - 2
-    ]
-    header = ["Round", *(name.capitalize() for name in run.losses), "Sum over the rows"][: len(rows[0].cells)]
-    if n_rounds >= len(rows):
-        rows.insert(-2, TableRow(["…"]))
+    has_sum = run.model.settings.loss == "squared_error" and len(run.losses) == 1
+
+    def cells(done: int) -> list[str]:
+        means = [losses[done] for losses in run.losses.values()]
+        return list(map(run.figure, means + [run.total_squared_error(done)] * has_sum))
+
+    header = [str(ROLE_TITLES[role]) for role in run.losses] + [tr("Sum of squared errors")] * has_sum
     return lines(
-        heading(f"The {run.loss_name}, round by round"),
-        table(header, rows),
-        note("{}", " ".join(best_rounds(run))),
+        heading(run.loss_title),
+        rounds_table(header, cells, range(run.model.n_rounds + 1)),
+        note(*best_rounds(run)),
         binning_note(run.model),
     )
 
 
 def best_rounds(run: GradientRun) -> list[str]:
-    """Say in which round the loss is lowest, for each kind of held-out rows."""
+    """Say in which round the loss is lowest on the validation rows, and on the test rows."""
     return [
-        f"The loss on the {role} rows is lowest {_after(int(losses.argmin()))}: {run.figure(losses.min())}."
+        tr(
+            "On the {rows}, the loss is lowest after {rounds}: {value}.",
+            rows=row_count(int(np.count_nonzero(run.tables[role].weights)), role),
+            rounds=round_count(int(losses.argmin())),
+            value=run.figure(losses.min()),
+        )
         for role, losses in run.losses.items()
-        if role != "training"
-    ] or [NOTHING_HELD_OUT]
-
-
-def _after(n_rounds: int) -> str:
-    return f"after round {n_rounds}" if n_rounds else "at the start"
+        if role != Role.TRAINING
+    ] or [str(NO_TEST_ROWS)]
 
 
 def _start_formulas(run: GradientRun) -> RichText:
@@ -107,44 +96,36 @@ def _start_formulas(run: GradientRun) -> RichText:
     if model.settings.loss == "squared_error":
         total = float(targets.sum())
         return lines(
-            equation(
-                left_side("Sum of y"), *sum_of_terms(targets, run.decimals), equals(total, run.decimals)
-            ),
+            equation(left_side("Σy"), *sum_of_terms(targets, run.decimals), equals(total, run.decimals)),
             equation(symbol, fraction(plain(total, run.decimals), maths.rows(len(targets))), start),
         )
     if schema.is_regression:
         low, high = np.sort(targets)[[(len(targets) - 1) // 2, len(targets) // 2]]
-        if len(targets) % 2:
-            middle = paragraph("Of {} values in order, the middle one is:", format_count(len(targets)))
-            return lines(middle, equation(symbol, plain(low, run.decimals)))
+        middle = paragraph(tr("The median is the middle of the {n} values of y, in order:", n=len(targets)))
         halfway = fraction(group(plain(low, run.decimals), PLUS, term(high, run.decimals)), maths.number("2"))
-        middle = paragraph(
-            "Of {} values in order, go halfway between the middle two:", format_count(len(targets))
-        )
-        return lines(middle, equation(symbol, halfway, start))
+        median = [plain(low, run.decimals)] if len(targets) % 2 else [halfway, start]
+        return lines(middle, equation(symbol, *median))
     counts = [int((targets == code).sum()) for code in model.classes]
     if len(counts) == 2:
         plus, minus = (class_in_prose(schema, code) for code in model.classes)
         return lines(
-            paragraph("The rows of {} against those of {}:", plus, minus),
+            paragraph(
+                rich(
+                    "The odds are the number of {plus} rows divided by the number of {minus} rows:",
+                    plus=plus,
+                    minus=minus,
+                )
+            ),
             equation(symbol, function_call("ln", maths.share(*counts)), start),
             equation(left_side("p"), _logistic(model.start[0]), equals(counts[0] / sum(counts))),
         )
-    return lines(
-        *(
-            equation(
-                left_side(short_class(schema, code, ROOM_IN_A_CELL)),
-                function_call("ln", maths.share(count, sum(counts))),
-                equals(score),
-            )
-            for code, count, score in list(zip(model.classes, counts, model.start, strict=True))[
-                :_MOST_CLASSES
-            ]
-        ),
-        note("The other {} classes start in the same way.", str(len(counts) - _MOST_CLASSES))
-        if len(counts) > _MOST_CLASSES
-        else NOTHING,
-    )
+    names = [short_class(schema, code, ROOM_IN_A_CELL) for code in model.classes[:_MOST_CLASSES]]
+    formulas = [
+        equation(left_side(name), function_call("ln", maths.share(count, sum(counts))), equals(score))
+        for name, count, score in zip(names, counts, model.start, strict=False)
+    ]
+    more = note(tr("The other classes start in the same way.")) if len(counts) > len(names) else NOTHING
+    return lines(*formulas, more)
 
 
 def _logistic(score: float) -> RichText:
@@ -156,7 +137,7 @@ def _table(working: GradientWorking, columns: Columns) -> RichText:
 
 
 def _residual_column(working: GradientWorking) -> Columns:
-    return {"Residual r": lambda row: signed(working.residuals[row], working.run.decimals)}
+    return {tr("Residual r"): lambda row: signed(working.residuals[row], working.run.decimals)}
 
 
 def _residuals(working: GradientWorking) -> RichText:
@@ -167,7 +148,7 @@ def _residuals(working: GradientWorking) -> RichText:
         score: lambda row: run.figure(working.before[row]),
     }
     finer = decimals_needed(working.differences[row], decimals) if working.targets[row] else decimals
-    miss = group(plain(working.targets[row], finer), LESS, term(working.estimates[row], finer))
+    difference = group(plain(working.targets[row], finer), LESS, term(working.estimates[row], finer))
     before, rule = NOTHING, "y − F"
     if loss == "log_loss":
         before, rule = _probability(working), "y − p"
@@ -177,18 +158,22 @@ def _residuals(working: GradientWorking) -> RichText:
         if loss == "huber":
             share = format_short(working.model.settings.alpha)
             before = note(
-                "δ = {} is the {} quantile of the misses' sizes.", run.figure(working.step.delta), share
+                tr(
+                    "δ = {delta} is the {share} quantile of |y − F|.",
+                    delta=run.figure(working.step.delta),
+                    share=share,
+                )
             )
-            miss, rule = (
-                function_call("clip", miss, maths.operator(";"), plain(working.step.delta, decimals)),
-                "y − F, within ±δ",
+            difference, rule = (
+                function_call("clip", difference, maths.operator(";"), plain(working.step.delta, decimals)),
+                tr("y − F, limited to ±δ"),
             )
         else:
-            miss, rule = function_call("sign", miss), "the sign of y − F"
+            difference, rule = function_call("sign", difference), "sign(y − F)"
     return lines(
-        heading(f"The residual of row {row_name(row)}: {rule}"),
+        heading(tr("The residual of row {row}: {formula}", row=row + 1, formula=rule)),
         before,
-        equation(left_side("r"), miss, equals(working.residuals[row], decimals)),
+        equation(left_side("r"), difference, equals(working.residuals[row], decimals)),
         _table(working, {**columns, **_residual_column(working)}),
     )
 
@@ -204,7 +189,7 @@ def _probability(working: GradientWorking) -> RichText:
         powers = [function_call("exp", plain(score), LESS, term(shift)) for score in scores]
     total = float(np.exp(scores - shift).sum())
     return lines(
-        equation(left_side("Sum"), *maths.series(PLUS, powers, NOTHING), equals(total)),
+        equation(left_side(tr("Sum")), *maths.series(PLUS, powers, NOTHING), equals(total)),
         equation(left_side("p"), fraction(powers[working.column], plain(total)), result),
     )
 
@@ -213,13 +198,13 @@ def _tree(working: GradientWorking) -> RichText:
     step = working.step
     columns: Columns = {
         **_residual_column(working),
-        "Leaf": lambda row: str(working.leaf_number(step.nodes[row])),
+        tr("Leaf"): lambda row: str(working.leaf_number(step.nodes[row])),
     }
     if not step.in_sample[working.run.rows].all():
-        columns["Drawn"] = lambda row: "yes" if step.in_sample[row] else "no"
+        columns[tr("In the sample")] = lambda row: tr("yes") if step.in_sample[row] else tr("no")
     return lines(
-        heading("A regression tree for the residuals"),
-        note("Each split is the one that most lowers the variance of r."),
+        heading(tr("A regression tree for the residuals")),
+        note(tr("Each split is the one that reduces the variance of r the most.")),
         rows_table(working.table, working.listed, columns),
         missing_values_note(working.model, working.tree),
         binning_note(working.model),
@@ -234,21 +219,21 @@ def _update(working: GradientWorking) -> RichText:
     columns: Columns = {
         "y": lambda row: run.figure(working.targets[row]),
         before: lambda row: run.figure(working.before[row]),
-        "Added": lambda row: signed(updates[row], run.decimals),
+        tr("Added"): lambda row: signed(updates[row], run.decimals),
         after: lambda row: run.figure(scores[row]),
     }
     if not working.schema.is_regression and working.closes_round:
-        columns["New p"] = lambda row: probability(working.new_estimates[row])
+        columns[tr("New p")] = lambda row: probability(working.new_estimates[row])
     loss = NOTHING
     if working.model.settings.loss == "squared_error":
         total, mean = (
             run.total_squared_error(working.n_before + 1),
-            run.losses["training"][working.n_before + 1],
+            run.losses[Role.TRAINING][working.n_before + 1],
         )
         squares = fraction(plain(total, run.decimals), maths.rows(len(run.rows)))
-        loss = equation(left_side("Mean squared error"), squares, equals(mean, run.decimals))
+        loss = equation(left_side(run.loss_title), squares, equals(mean, run.decimals))
     return lines(
-        heading(f"Row {row_name(row)}: add rate × leaf value"),
+        heading(tr("Row {row}: F + learning rate × γ", row=row + 1)),
         equation(
             left_side(after),
             plain(working.before[row], run.decimals),

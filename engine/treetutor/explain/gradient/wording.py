@@ -5,44 +5,65 @@ from collections.abc import Iterator
 import numpy as np
 
 from treetutor.ensembles.gradient_boosting import GradientBoosting
-from treetutor.explain.ensembles.members import rows_used
+from treetutor.explain.ensembles.members import round_count, rows_used
 from treetutor.explain.ensembles.prediction import PredictionWorking
 from treetutor.explain.ensembles.wording import EnsembleWording
+from treetutor.explain.gradient.captions import why_gradient_boosting_ends
 from treetutor.explain.gradient.rounds import GradientRun, GradientWorking
 from treetutor.growing.replay import Replay
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, heading, lines, note, say, strong
+from treetutor.text.markup import NOTHING, RichText, heading, lines, note
 from treetutor.text.maths import NEGATIVE, PLUS, TIMES, equation, group
-from treetutor.text.numbers import counted, format_number
+from treetutor.text.messages import Message, named, rich, sentences, tr
+from treetutor.text.numbers import format_number
 
 
 class GradientPrediction(PredictionWorking[GradientBoosting]):
-    combination = "The start value corrected by"
+    regression_caption = Message(
+        "After the corrections of {trees}, the ensemble predicts {target} = **{value}**."
+    )
 
     @property
     def total_name(self) -> str:
-        return "Score" if self.ensemble.trees_per_round > 1 else "Log-odds"
+        return tr("Score") if self.ensemble.trees_per_round > 1 else tr("Log-odds")
 
-    def opening_caption(self, row_name: str) -> RichText:
-        scores, trees = self.ensemble.start, strong(self.trees)
-        start = "a first score for each class" if len(scores) > 1 else format_number(scores[0])
-        return say("{} starts from {}, like any row, and {} will correct it.", row_name, strong(start), trees)
+    def opening_caption(self, row: str) -> RichText:
+        scores = self.ensemble.start
+        start = rich("Every row starts with the same score for each class.")
+        if len(scores) == 1:
+            start = rich("Every row starts at F₀ = **{value}**.", value=format_number(scores[0]))
+        path = rich(
+            "{row} then goes through **{trees}**, and each adds a correction.", row=row, trees=self.trees
+        )
+        return sentences(start, path)
 
-    def tree_effect(self, number: int) -> RichText:
-        column, what = number % self.ensemble.trees_per_round, "the prediction"
-        if self.schema.classes:
-            what = f"the {self.total_name.lower()} of {self.schema.classes[self.columns[column]]}"
+    def tree_caption(self, number: int) -> RichText:
+        in_round, column = divmod(number, self.ensemble.trees_per_round)
         before, after = map(format_number, self.totals[number : number + 2, column].tolist())
-        return say("; times the learning rate, that takes {} from {} to {}.", what, before, strong(after))
+        change = rich("The prediction changes from {before} to **{after}**.", before=before, after=after)
+        if self.schema.classes:
+            name = named(self.schema.classes[self.columns[column]])
+            change = rich(
+                "The score of {name} changes from {before} to **{after}**.",
+                name=name,
+                before=before,
+                after=after,
+            )
+        leaf = rich(
+            "In round {number}, the row reaches a leaf with the value **{value}**.",
+            number=in_round + 1,
+            value=self.answer(number),
+        )
+        return sentences(leaf, change)
 
     def tree_working(self, number: int) -> RichText:
         before, after = self.totals[number : number + 2, number % self.ensemble.trees_per_round].tolist()
         update = self._update(before, self.parts[number].answer, after)
-        return lines(heading("Before, plus the learning rate times the leaf's value"), update)
+        return lines(heading(tr("F + learning rate × leaf value")), update)
 
     def regression_working(self) -> RichText:
         update = self._update(self.ensemble.start[0], float(self.answers.sum()), self.prediction)
-        return lines(heading("The start, plus the learning rate times the sum of the leaves' values"), update)
+        return lines(heading(tr("F₀ + learning rate × sum of the leaf values")), update)
 
     def share_formula(self, place: int) -> RichText:
         """The logistic function of the log-odds, or the softmax of the scores."""
@@ -65,29 +86,41 @@ class GradientWording(EnsembleWording[GradientBoosting]):
 
     def summary(self) -> Iterator[str]:
         model = self.ensemble
-        yield f"Gradient boosting for {model.schema.target}: {counted(model.n_rounds, 'round')}"
+        yield self.title(tr("Gradient boosting"), round_count(model.n_rounds))
         if model.table is not None:
-            losses, name = model.staged_losses(model.table), str(model.settings.loss).replace("_", " ")
-            yield f"Mean loss ({name}) on the training rows: {format_number(losses[0])} at the start"
-            for number in self.rounds_listed():
-                yield f"  Round {number + 1}: {format_number(losses[number + 1])}"
+            losses, name = model.staged_losses(model.table), GradientRun(model).loss_name
+            yield tr(
+                "The {loss} on the training rows starts at {value}.",
+                loss=name,
+                value=format_number(losses[0]),
+            )
+            for at in self.rounds_listed():
+                yield "  " + tr("Round {number}: {value}", number=at + 1, value=format_number(losses[at + 1]))
         if model.stopped_early:
-            yield "The loss on the validation rows had stopped falling, so the run ends."
+            yield why_gradient_boosting_ends(model)
 
     def training_note(self, replay: Replay) -> RichText:
         model = self.ensemble
         is_sample = np.count_nonzero(replay.table.weights) < np.count_nonzero(model.training.weights)
-        rows = f", on a subsample of {rows_used(model, replay)}" if is_sample else ""
-        return note("It learns the residuals of this round, not {} itself{}.", model.schema.target, rows)
+        return note(
+            rich(
+                "This tree predicts the residuals of its round, not {target} itself.",
+                target=named(model.schema.target),
+            ),
+            rows_used(model, replay) if is_sample else "",
+        )
 
     def leaf_note(self, number: int, node: int) -> RichText:
         value, rate = float(self.ensemble.answers(number)[node]), self.ensemble.settings.learning_rate
-        takes = "In place of the mean, boosting takes the value that suits its loss"
-        if self.ensemble.settings.loss == "squared_error":
-            takes = "Boosting takes this mean"
-        added = format_number(rate * value)
+        is_mean = self.ensemble.settings.loss == "squared_error"
         return note(
-            "{}, {}, and adds {} × that = {}.", takes, strong(format_number(value)), f"{rate:g}", added
+            "" if is_mean else tr("Boosting replaces the mean with a value that suits its loss."),
+            rich(
+                "The leaf value is γ = **{value}**, so the leaf adds {rate} × γ = {added}.",
+                value=format_number(value),
+                rate=f"{rate:g}",
+                added=format_number(rate * value),
+            ),
         )
 
     def node_labels(self, number: int) -> list[str]:

@@ -1,13 +1,9 @@
-"""AdaBoost as a story for the player: rows sized by weight on the round's tree, beside the vote so far."""
+"""AdaBoost as a story for the player: the rows sized by weight, the round's tree, and its α."""
 
 import numpy as np
 
-from treetutor.data.schema import Flags, Floats, Integers
-from treetutor.drawing.palette import class_styles
-from treetutor.drawing.plane import RegionPlot, rows_to_draw
-from treetutor.drawing.shapes import INK, markers
-from treetutor.drawing.sideways_tree import class_label, end_label
-from treetutor.ensembles.routing import end_nodes
+from treetutor.data.schema import Attribute
+from treetutor.ensembles.adaboost_round import alpha_of, chance_error, stop_reason_for
 from treetutor.explain.adaboost.rounds import (
     AdaBoostPhase,
     AdaBoostRun,
@@ -16,126 +12,120 @@ from treetutor.explain.adaboost.rounds import (
     adaboost_ending,
 )
 from treetutor.explain.adaboost.sections import adaboost_section, adaboost_summary
-from treetutor.explain.ensembles.boosting import format_short, leaves_of
+from treetutor.explain.ensembles.boosting import format_short
+from treetutor.explain.ensembles.members import tree_count
 from treetutor.explain.ensembles.regions import EnsembleRegions
-from treetutor.explain.regions import RegionGrid, Regions, attributes_by_importance
-from treetutor.player.ensembles.boosting import RoundLayout, final_layers, radius, rows_drawn_note, title
-from treetutor.player.ensembles.rounds import CanvasStory, Chapter, Layer, RoundStep
+from treetutor.player.ensembles.chapters import MadeChapter
+from treetutor.player.ensembles.curves import RoundsChart, RoundSeries
+from treetutor.player.ensembles.plots import RowPlot
+from treetutor.player.ensembles.story import EnsembleStory, Scene
+from treetutor.player.panes import charts
+from treetutor.text.messages import tr
 
-_WEIGHTS, _LEARNER, _ERROR, _ALPHA, _REWEIGHT, _VOTE = range(len(AdaBoostPhase))
-_LARGEST_RADIUS, _SMALLEST_RADIUS = 17, 1.0
+_LARGEST_MARKER, _SMALLEST_MARKER = 36, 2.5
+_LOWEST_ERROR, _POINTS_ON_THE_CURVE = 0.02, 40
 
 
-class AdaBoostStory(CanvasStory):
-    """A chapter for each round, and one that says why the run ended."""
+class AdaBoostStory(EnsembleStory):
+    """A chapter for each round, and one that says why boosting ended."""
+
+    n_opening = 0
 
     def __init__(self, key: str, run: AdaBoostRun, regions: EnsembleRegions) -> None:
-        super().__init__(key, run.model.schema, [len(AdaBoostPhase)] * run.model.n_rounds + [1])
-        self.run, self._regions = run, regions
-        self._rows = rows_to_draw(run.model.training)
+        curves = [RoundSeries.on(role, errors) for role, errors in run.errors.items()]
+        chart = RoundsChart.of_errors(run.model.schema, tr("Number of rounds"), curves)
+        super().__init__(key, regions, [len(AdaBoostPhase)] * run.model.n_rounds + [1], chart, "AdaBoost")
+        self.run = run
 
-    @property
-    def _layout(self) -> RoundLayout:
-        return RoundLayout.of(self.run.model, self.canvas)
-
-    def rounds_at(self, step: int) -> int:
-        return min(super().rounds_at(step), self.run.model.n_rounds)
-
-    def chapter(self, number: int) -> Chapter:
-        run = self.run
-        if number == run.model.n_rounds:
-            ending = RoundStep("End", adaboost_ending(run), adaboost_summary(run))
-            return Chapter("Finished", [ending], *final_layers(self._regions, self._layout.whole))
-        working = AdaBoostWorking(run, number)
-        phases = [
-            RoundStep(phase.value, adaboost_caption(working, phase), adaboost_section(working, phase))
-            for phase in AdaBoostPhase
-        ]
-        rows, own = np.union1d(self._rows, working.listed), self._regions_of(working)
-        plane = RegionPlot(working.table, own, self._layout.area(0))
-        layers = [*_learner(working, plane, own, rows), *self._vote(number, rows), self._tree(working)]
-        counter = f"Round {number + 1} of {run.model.n_rounds}"
-        return Chapter(
-            counter, phases, layers, rows_drawn_note(plane, rows, bool(self._regions.grid.not_shown))
-        )
-
-    def _regions_of(self, working: AdaBoostWorking) -> Regions:
-        """The tree's regions on the vote's axes, unless its first test would be out of sight there."""
-        tree, axes = working.tree, self._regions.axes
-        first = attributes_by_importance(tree)[0]
-        if not tree.is_leaf(0) and first not in axes:
-            axes = (first, *axes[1:])
-        grid = RegionGrid([tree], working.table, axes, self._regions.typical)
-        return grid.regions(tree.outputs.take(end_nodes(tree, grid.values), axis=0))
-
-    def _vote(self, number: int, rows: Integers) -> list[Layer]:
-        model, area, size = self.run.model, self._layout.area(1), 0.8 * radius(len(rows))
-        table, how = model.training, "Median" if model.schema.is_regression else "Vote"
-        after = self._regions.after(number + 1)
-        plane = RegionPlot(table, after, area)
-
-        def drawn(n_trees: int, regions: Regions) -> str:
-            wrong = model.predict(table.values_of(rows), n_trees) != table.targets[rows]
-            named = f"{how} of {n_trees} trees" if n_trees > 1 else f"{how} of tree 1 alone"
-            return plane.regions(regions) + _rings(plane, rows, wrong, size) + title(named, area)
-
-        before = drawn(number, self._regions.after(number)) if number else title("No tree yet", area)
+    def _lines(self) -> list[str]:
+        is_number = self.run.model.schema.is_regression
         return [
-            Layer(before, last=_VOTE - 1),
-            Layer(drawn(number + 1, after), _VOTE),
-            Layer(plane.frame() + plane.points(rows, size)),
+            tr("Take the rows and their weights"),
+            tr("Grow a small tree on them"),
+            tr("Calculate its weighted error e"),
+            tr("Calculate its weight α from e"),
+            tr("Raise the weights of wrong rows"),
+            tr("Take the weighted median; repeat") if is_number else tr("Add the tree to the vote; repeat"),
         ]
 
-    def _tree(self, working: AdaBoostWorking) -> Layer:
-        tree, schema = working.tree, working.schema
-        styles = {style.code: style for style in class_styles(schema)}
+    def _make(self, number: int) -> MadeChapter:
+        run, steps, n_rounds = self.run, self.steps_of(number), self.run.model.n_rounds
+        if number == n_rounds:
+            ending = Scene(None, n_rounds, adaboost_ending(run), adaboost_summary(run), self._final_plot())
+            return self._frames(number, tr("Finished"), [ending]), [self._tree_picture(number - 1, steps)]
+        working = AdaBoostWorking(run, number)
+        scenes = [
+            Scene(
+                int(phase),
+                number + (phase == AdaBoostPhase.VOTE),
+                adaboost_caption(working, phase),
+                adaboost_section(working, phase),
+                figure + _alpha_chart(working, phase) + remarks,
+                phase == AdaBoostPhase.LEARNER,
+            )
+            for phase, (figure, remarks) in zip(
+                AdaBoostPhase, [*self._weighted(working), self._vote(working)], strict=True
+            )
+        ]
+        counter = tr("Round {number} of {total}", number=number + 1, total=n_rounds)
+        return self._frames(number, counter, scenes), [
+            self._tree_picture(number, steps, steps[AdaBoostPhase.LEARNER])
+        ]
 
-        def answer(node: int, x: float, y: float) -> str:
-            prediction = float(tree.node_predictions[node])
-            if schema.is_regression:
-                return end_label(format_short(prediction, 3), x, y, bold=True)
-            style = styles[int(prediction)]
-            marker = markers(style.shape, style.colour, [(x + 6, y)], 6)
-            return marker + class_label(schema, style.code, x + 17, y)
+    def _weighted(self, working: AdaBoostWorking) -> list[tuple[str, str]]:
+        """Plot every phase but the vote. A marker's area is in proportion to its row's weight."""
+        worked, own, number = working.round, self._regions.showing_root(working.number), working.number + 1
+        plot = RowPlot(working.table, own, np.union1d(self._rows, working.listed))
+        sizes = np.sqrt(len(self.run.rows) * np.array([worked.weights, worked.new_weights])[:, plot.rows])
+        before, after = np.maximum(
+            sizes * min(plot.size, _LARGEST_MARKER / sizes.max(initial=1)), _SMALLEST_MARKER
+        )
+        # Nearly every row of a regression has some error, so none is ringed.
+        wrong = None if working.schema.is_regression else worked.wrong
+        shading, plain, ringed = plot.regions(own), plot.points(before), plot.points(before, wrong)
+        predicts = tr("What tree {number} predicts", number=number)
+        errors = predicts if wrong is None else tr("The rows that tree {number} misclassifies", number=number)
+        figures = [
+            plot.figure(tr("Rows, sized by weight"), "", plain),
+            plot.figure(predicts, shading, plain),
+            *[plot.figure(errors, shading, ringed)] * 2,
+            plot.figure(tr("Rows, sized by new weight"), shading, plot.points(after, wrong)),
+        ]
+        return [(figure, plot.remarks(holds_others=bool(own.not_shown))) for figure in figures]
 
-        sketch = self._layout.sketch(tree, leaves_of(tree, end_nodes(tree, working.table.values)))
-        return Layer(sketch.branches() + sketch.ends(answer), _LEARNER)
-
-
-def _learner(working: AdaBoostWorking, plane: RegionPlot, regions: Regions, rows: Integers) -> list[Layer]:
-    """Draw the round's tree, with each row's marker area in proportion to its weight."""
-    worked, area, named = working.round, plane.area, f"Tree {working.number + 1}"
-    sizes = np.sqrt(len(working.run.rows) * np.array([worked.weights[rows], worked.new_weights[rows]]))
-    sizes *= min(radius(len(rows)), _LARGEST_RADIUS / sizes.max())
-    before, after = np.maximum(sizes, _SMALLEST_RADIUS)
-    wrong = worked.wrong[rows]
-    ringed = named if working.schema.is_regression else f"{named}: mistakes ringed"
-    return [
-        Layer(plane.regions(regions), _LEARNER),
-        Layer(plane.frame()),
-        Layer(plane.points(rows, before, 0.9), last=_ALPHA),
-        Layer(_rings(plane, rows, wrong, before) + title(ringed, area), _ERROR, _ALPHA),
-        Layer(
-            plane.points(rows, after, 0.9)
-            + _rings(plane, rows, wrong, after)
-            + title("Sized by new weight", area),
-            _REWEIGHT,
-        ),
-        Layer(title("Rows sized by weight", area), last=_WEIGHTS),
-        Layer(title(named, area), _LEARNER, _LEARNER),
-    ]
+    def _vote(self, working: AdaBoostWorking) -> tuple[str, str]:
+        shown, table = self._regions.after(working.number + 1), working.table
+        plot = RowPlot(table, shown, np.union1d(self._rows, working.listed))
+        wrong = None if working.schema.is_regression else working.combined != table.targets
+        title = tr("The ensemble of {trees}", trees=tree_count(working.number + 1))
+        figure = plot.figure(title, plot.regions(shown), plot.points(ringed=wrong))
+        return figure, plot.remarks(holds_others=bool(shown.not_shown))
 
 
-def _rings(plane: RegionPlot, rows: Integers, wrong: Flags, sizes: Floats | float) -> str:
-    """Ring the misclassified rows. Regression has no rings, since nearly every row has some error."""
-    if plane.table.schema.is_regression:
-        return ""
-    x, y = plane.places(rows)
-    # A light row's ring is thin, or a crowd of them would outweigh the few heavy rows.
-    widths = np.clip(np.broadcast_to(sizes, len(rows)) / 3.5, 0.5, 2)
-    radii = 1.25 * np.broadcast_to(sizes, len(rows)) + widths + 0.6
-    rings = "".join(
-        f'<circle cx="{x[one]:.1f}" cy="{y[one]:.1f}" r="{radii[one]:.1f}" stroke-width="{widths[one]:.1f}"/>'
-        for one in np.flatnonzero(wrong & ~np.isnan(x + y))
+def _alpha_chart(working: AdaBoostWorking, phase: AdaBoostPhase) -> str:
+    """Draw α against the weighted error, with the earlier rounds, and this one as far as it has come."""
+    model, worked = working.model, working.round
+    usual = [at for at, error in enumerate(model.errors) if not stop_reason_for(error, model.n_classes)]
+    chance = chance_error(model.n_classes)
+    errors = np.geomspace(
+        min([_LOWEST_ERROR, *(model.errors[at] for at in usual)]), chance, _POINTS_ON_THE_CURVE
     )
-    return f'<g class="mark" fill="none" stroke="{INK}">{rings}</g>'
+    alphas = np.array([alpha_of(error, model.n_classes, model.settings) for error in errors])
+    x = charts.axis_of(Attribute(tr("Weighted error e"), "number"), 0.0, 1.05 * max(chance, *model.errors))
+    y = charts.axis_of(Attribute(tr("Tree weight α"), "number"), 0.0, 1.1 * float(alphas[0]))
+    shapes = charts.line(list(zip(x.percent(errors), y.percent(alphas), strict=True)), "curve")
+    earlier = {
+        (round(x.percent(model.errors[at])), round(y.percent(model.alphas[at])))
+        for at in usual
+        if at < working.number
+    }
+    marks = "".join(charts.dot(*place, "small") for place in sorted(earlier))
+    across, up = x.percent(worked.error), min(y.percent(worked.alpha), 100)
+    if phase == AdaBoostPhase.ERROR:
+        shapes += charts.line([(across, 0), (across, 75)], "cut")
+        marks += charts.label(f"e = {format_short(worked.error)}", across, 75, "accent above")
+    elif phase > AdaBoostPhase.ERROR:
+        shapes += charts.line([(across, 0), (across, up), (0, up)], "cut")
+        marks += charts.dot(across, up, "accent")
+        marks += charts.label(f"α = {format_short(worked.alpha)}", across, min(up, 75), "accent above")
+    return charts.chart(x, y, shapes, marks, "alpha")

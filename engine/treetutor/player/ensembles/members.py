@@ -1,14 +1,14 @@
 """One member of an ensemble being grown, as a story for the player."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.explain.ensembles.members import member_note, member_title
 from treetutor.explain.ensembles.wording import wording_of
 from treetutor.player.growing.story import GrowthStory
 from treetutor.player.story import Frame, Picture, at_phases
-from treetutor.text.markup import lines
+from treetutor.text.markup import joined, lines
 from treetutor.tree.tree import Tree
 
 
@@ -16,10 +16,14 @@ from treetutor.tree.tree import Tree
 class _LabelledTree(Tree):
     """A tree for drawing only, whose nodes show these labels in place of their predictions."""
 
-    labels: Sequence[str] = ()
+    labels: Mapping[int, str] = field(default_factory=dict)
 
     def prediction(self, node: int) -> str:
-        return self.labels[node]
+        return self.labels.get(node, "")
+
+
+def labelled(tree: Tree, labels: Mapping[int, str]) -> Tree:
+    return _LabelledTree(tree.schema, tree.arrays, tree.measure, labels=labels)
 
 
 class MemberStory(GrowthStory):
@@ -28,13 +32,13 @@ class MemberStory(GrowthStory):
     def __init__(self, key: str, ensemble: Ensemble, number: int) -> None:
         replay = ensemble.replay(number)
         super().__init__(key, replay, replay, one_step_a_node=False, detailed=False)
-        self._wording, self._number, tree = wording_of(ensemble), number, replay.tree
+        self._wording, self._number = wording_of(ensemble), number
         if labels := self._wording.node_labels(number):
-            self._tree = _LabelledTree(tree.schema, tree.arrays, tree.measure, labels=labels)
+            self._tree = labelled(replay.tree, dict(enumerate(labels)))
 
     def _draw(self, wanted: list[int], steps: range) -> Picture:
         picture, title = super()._draw(wanted, steps), member_title(self._wording.ensemble, self._number)
-        return replace(picture, remark=". ".join(filter(None, (title, picture.remark))))
+        return replace(picture, remark=joined([title, picture.remark], " · ").text)
 
     def _node_frames(self, node: int, choice: int | None) -> dict[int, Frame]:
         wording, more = self._wording, ""

@@ -1,107 +1,180 @@
-"""A forest as a story: one tree against many, then each tree's sample, its root, and the vote so far."""
+"""A forest as a story: one tree against many, then each tree's sample, its root, and the forest so far."""
 
 import numpy as np
 
-from treetutor.drawing.plane import MOST_ROWS_DRAWN, PlotArea, tree_in_area
+from treetutor.drawing.palette import TEST, VALIDATION
 from treetutor.ensembles.bootstrap import Bootstrap
 from treetutor.ensembles.forest import Forest
+from treetutor.explain.ensembles.members import tree_count, tree_name
 from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.explain.forest import samples, trees
 from treetutor.explain.forest.trees import ForestErrors
 from treetutor.explain.working import Working
-from treetutor.player.ensembles.rounds import NARROW, CanvasStory, Chapter, Layer, RoundStep
-from treetutor.player.forest.pictures import SampleTiles, colour_key, tree_beside_forest, trees_together
-from treetutor.text.markup import NOTHING, RichText, heading, lines, note
-from treetutor.text.numbers import format_count
+from treetutor.player.ensembles.chapters import MadeChapter
+from treetutor.player.ensembles.curves import RoundsChart, RoundSeries
+from treetutor.player.ensembles.plots import RowPlot
+from treetutor.player.ensembles.story import EnsembleStory, Scene, no_tree_yet, top_of
+from treetutor.player.forest.tiles import sample_tiles
+from treetutor.pruning.roles import Role
+from treetutor.text.markup import lines, note
+from treetutor.text.messages import tr
 
 # A sample of up to this many is drawn row by row to its end; of a larger one, only the first few are.
 _MOST_DRAWS_IN_FULL, _FIRST_FEW_DRAWS = 20, 8
-_PHASES_OF_A_TREE = 3
-_NODES_OF_THE_TOP = 7
+_SAMPLE, _TREE, _TOGETHER = _PHASES = range(3)
+_THUMBNAILS = 4
 
 
-class ForestStory(CanvasStory):
+class ForestStory(EnsembleStory):
     """A forest's story: chapter 0 opens it, and chapter k is tree k. Only tree 1 shows single draws."""
+
+    n_opening = 1
 
     def __init__(
         self, key: str, regions: EnsembleRegions[Forest], one_tree: Forest, errors: ForestErrors
     ) -> None:
-        self._forest, self._regions, self._one_tree, self.errors = regions.ensemble, regions, one_tree, errors
-        first = self._forest.bootstrap(0)
+        self._forest, self._one_tree, self.errors = regions.ensemble, one_tree, errors
+        forest, first = self._forest, self._forest.bootstrap(0)
         n_draws = len(first.draws) if len(first.draws) <= _MOST_DRAWS_IN_FULL else _FIRST_FEW_DRAWS
         self._single_draws: list[int] = first.draws[:n_draws].tolist() if first.with_replacement else []
-        lengths = [_PHASES_OF_A_TREE] * self._forest.n_rounds
-        super().__init__(key, self._forest.schema, [1, len(self._single_draws) + lengths[0], *lengths[1:]])
-        self._legend = self._legend._replace(
-            html=self._legend.html or colour_key(regions, regions.of_member(0))
-        )
+        lengths = [1, len(self._single_draws) + len(_PHASES), *[len(_PHASES)] * (forest.n_rounds - 1)]
+        measured = {Role.TRAINING: errors.training, Role.TEST: errors.test}
+        curves = [RoundSeries.on(role, one.of_forest) for role, one in measured.items() if one]
+        chart = RoundsChart.of_errors(forest.schema, tr("Number of trees"), curves + extra_curves(errors))
+        super().__init__(key, regions, lengths, chart, str(trees.METHOD_NAMES[forest.settings.method]))
 
     def rounds_at(self, step: int) -> int:
-        return self.at(step)[0] or self._forest.n_rounds
+        return super().rounds_at(step) if step else self._forest.n_rounds
 
-    def round_to_open(self, step: int) -> int:
-        return max(self.at(step)[0], 1) - 1
+    def _lines(self) -> list[str]:
+        settings, total = self._forest.settings, len(self._forest.schema.attributes)
+        tried = settings.max_features or total
+        grow = tr("Grow a tree. Each node tries the best split of every attribute")
+        if settings.method == "extra_trees":
+            grow = tr(
+                "Grow a tree. Each node tries one random split for {n} of the {total} attributes",
+                n=tried,
+                total=total,
+            )
+        elif tried < total:
+            grow = tr(
+                "Grow a tree. Each node tries {n} of the {total} attributes, chosen at random",
+                n=tried,
+                total=total,
+            )
+        draw = tr(
+            "Draw {n} row, with replacement",
+            "Draw {n} rows, with replacement",
+            n=len(self._forest.bootstrap(0).draws),
+        )
+        return [
+            draw if settings.bootstrap else tr("Take all the training rows"),
+            grow,
+            tr("Add it to the forest; repeat"),
+        ]
 
-    def chapter(self, number: int) -> Chapter:
+    def _make(self, number: int) -> MadeChapter:
         return self._tree(number - 1) if number else self._opening()
 
-    def preview(self) -> tuple[str, RichText]:
-        """The opening picture, and the errors."""
-        of_one_tree = EnsembleRegions(self._one_tree, self._regions.axes).after(1)
-        errors = trees.errors_table(self._forest, self.errors, self._forest.n_rounds)
-        return tree_beside_forest(self._regions, of_one_tree, self.canvas), errors
-
-    def _opening(self) -> Chapter:
+    def comparison(self) -> str:
+        """Plot a single tree above the whole forest."""
         forest, regions = self._forest, self._regions
-        picture, errors = self.preview()
-        panel = lines(
-            heading(trees.METHOD_NAMES[forest.settings.method]),
-            trees.settings_table(forest),
-            errors,
-            note("{}", regions.held())
-            if regions.grid.not_shown
-            else note("The later steps grow the trees one by one."),
+        together = regions.after(forest.n_rounds)
+        plot = RowPlot(forest.training, together, self._rows)
+        alone, points = EnsembleRegions(self._one_tree, regions.axes).after(1), plot.points()
+        return (
+            plot.figure(tr("Single tree"), plot.regions(alone), points)
+            + plot.figure(
+                tr("The ensemble of {trees}", trees=tree_count(forest.n_rounds)),
+                plot.regions(together),
+                points,
+            )
+            + plot.remarks(holds_others=bool(together.not_shown))
         )
-        phase = RoundStep("Start", trees.opening_caption(forest), panel)
-        is_sample = np.count_nonzero(forest.training.weights) > MOST_ROWS_DRAWN
-        remark = f"The points are {MOST_ROWS_DRAWN if is_sample else 'the'} training rows"
-        if regions.grid.not_shown:
-            remark = "Other attributes at typical values"
-        return Chapter("Start", [phase], [Layer(picture)], remark)
 
-    def _tree(self, number: int) -> Chapter:
-        forest, errors, regions, n_trees = self._forest, self.errors, self._regions, number + 1
+    def _opening(self) -> MadeChapter:
+        forest, errors = self._forest, self.errors
+        working = lines(
+            trees.errors_table(forest, errors, forest.n_rounds), note(trees.errors_explained(errors))
+        )
+        scene = Scene(None, forest.n_rounds, trees.opening_caption(forest), working, self.comparison())
+        picture = top_of(self._one_tree.trees[0], tr("Single tree"), self.steps_of(0))
+        return self._frames(0, tr("Start", context="noun"), [scene], shows_tree=False), [picture]
+
+    def _tree(self, number: int) -> MadeChapter:
+        forest, errors, n_trees = self._forest, self.errors, number + 1
         sample, root = forest.bootstrap(number), Working(forest.replay(number), 0)
-        tiles = SampleTiles(forest.training, self._single_draws, self.canvas)
-        phases, layers = self._draws(sample, tiles) if number == 0 else ([], [])
-        at = len(phases)
-        together = lines(
+        tiles, (alone, together) = (
+            sample_tiles(forest.training, sample, self._single_draws),
+            self._plots(number, sample),
+        )
+        scores = lines(
             trees.errors_table(forest, errors, n_trees),
             trees.error_formula(forest, errors, n_trees),
-            trees.errors_explained(errors),
-            note("{}", regions.held()) if regions.grid.not_shown else NOTHING,
+            note(trees.errors_explained(errors)),
         )
-        phases += [
-            RoundStep("Sample", samples.sample_caption(sample, number), samples.sample_working(sample)),
-            RoundStep("Tree", trees.root_caption(forest, number, root), trees.root_working(forest, root)),
-            RoundStep("Together", trees.combined_caption(forest, errors, n_trees), together),
+        scenes = [
+            *(self._draw(sample, draw) for draw in range(0 if number else len(self._single_draws))),
+            Scene(
+                _SAMPLE, number, samples.sample_caption(sample, number), samples.sample_working(sample), tiles
+            ),
+            Scene(
+                _TREE,
+                number,
+                trees.root_caption(forest, number, root),
+                trees.root_working(forest, root),
+                alone,
+                True,
+            ),
+            Scene(_TOGETHER, n_trees, trees.combined_caption(forest, errors, n_trees), scores, together),
         ]
-        n_nodes = _NODES_OF_THE_TOP
-        if self.canvas == NARROW:
-            n_nodes = min(n_nodes, 1 + len(root.tree.children(0)))
-        layers += [
-            Layer(tiles.drawn(sample), at, at),
-            Layer(tiles.blank(), 0, at),
-            Layer(tree_in_area(root.tree, PlotArea(0, 0, *self.canvas), n_nodes), at + 1, at + 1),
-            Layer(trees_together(regions, n_trees, self.canvas), at + 2),
-        ]
-        return Chapter(f"Tree {format_count(n_trees)} of {format_count(forest.n_rounds)}", phases, layers)
+        counter, steps = (
+            tr("Tree {number} of {total}", number=n_trees, total=forest.n_rounds),
+            self.steps_of(n_trees),
+        )
+        draws, rest = steps[: -len(_PHASES)], steps[-len(_PHASES) :]
+        pictures = [no_tree_yet("", draws)] * bool(draws) + [self._tree_picture(number, rest, rest[_TREE])]
+        return self._frames(n_trees, counter, scenes), pictures
 
-    def _draws(self, sample: Bootstrap, tiles: SampleTiles) -> tuple[list[RoundStep], list[Layer]]:
-        phases, layers = [], []
-        for draw, row in enumerate(self._single_draws):
-            caption = samples.draw_caption(self._forest.training, sample, draw)
-            phases.append(RoundStep("Draws", caption, samples.draw_working(sample, draw)))
-            so_far = tiles.drawn(samples.first_draws(sample, draw + 1))
-            layers.append(Layer(so_far + tiles.ring(row), draw, draw))
-        return phases, layers
+    def _draw(self, sample: Bootstrap, draw: int) -> Scene:
+        training, so_far = self._forest.training, samples.first_draws(sample, draw + 1)
+        tiles = sample_tiles(training, so_far, self._single_draws, self._single_draws[draw])
+        return Scene(
+            _SAMPLE,
+            0,
+            samples.draw_caption(training, sample, draw),
+            samples.draw_working(sample, draw),
+            tiles,
+        )
+
+    def _plots(self, number: int, sample: Bootstrap) -> tuple[str, str]:
+        """Plot a tree with its own sample, and the latest trees above the forest so far."""
+        regions, own = self._regions, self._regions.showing_root(number)
+        plot, holds_others = RowPlot(self._forest.training, own, self._rows), bool(own.not_shown)
+        points = plot.points(
+            0.85 * plot.size * np.sqrt(np.maximum(sample.counts[plot.rows], 1)), faint=sample.out_of_bag
+        )
+        key = tr("Out-of-bag rows are faint, and repeated rows are larger.") * sample.with_replacement
+        alone = plot.figure(tr("What tree {number} predicts", number=number + 1), plot.regions(own), points)
+        alone += plot.remarks(key, holds_others=holds_others)
+        shown = regions.after(number + 1)
+        plot, latest = (
+            RowPlot(self._forest.training, shown, self._rows),
+            range(max(number + 1 - _THUMBNAILS, 0), number + 1),
+        )
+        thumbnails = "".join(plot.thumbnail(tree_name(one), regions.of_member(one)) for one in latest)
+        title = tr("The ensemble of {trees}", trees=tree_count(number + 1))
+        together = plot.figure(title, plot.regions(shown), plot.points())
+        remarks = plot.remarks(holds_others=bool(shown.not_shown))
+        return alone, f'{together}<div class="thumbnails">{thumbnails}</div>{remarks}'
+
+
+def extra_curves(errors: ForestErrors) -> list[RoundSeries]:
+    """The curves that only a forest has: its out-of-bag error, and a single tree's test error."""
+    curves = []
+    if errors.out_of_bag is not None:
+        curves.append(RoundSeries(tr("Out-of-bag rows"), errors.out_of_bag.errors, VALIDATION, "dashdot"))
+    if errors.test is not None:
+        alone = np.full(len(errors.test.of_forest), errors.test.of_one_tree)
+        curves.append(RoundSeries(tr("Single tree, test rows"), alone, TEST, "dash"))
+    return curves

@@ -1,12 +1,9 @@
-"""Gradient boosting as a story for the player: what is still missed, beside the tree that is fitted to it."""
-
-from collections.abc import Callable
+"""Gradient boosting as a story for the player: the residuals, the tree fitted to them, and what it adds."""
 
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
-from treetutor.drawing.plane import PlotArea
-from treetutor.drawing.sideways_tree import end_label
+from treetutor.drawing.plane import rows_to_draw
 from treetutor.ensembles.routing import end_nodes
 from treetutor.explain.ensembles.boosting import indexed, signed
 from treetutor.explain.ensembles.regions import EnsembleRegions
@@ -16,137 +13,137 @@ from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, Gradie
 from treetutor.explain.gradient.sections import gradient_section, gradient_summary, start_section
 from treetutor.explain.regions import RegionGrid, attributes_by_importance
 from treetutor.explain.short_names import ROOM_IN_A_CELL, short_class
-from treetutor.player.ensembles.boosting import RoundLayout, final_layers, rows_drawn_note, title
-from treetutor.player.ensembles.rounds import CanvasStory, Chapter, Layer, RoundStep
-from treetutor.player.gradient.arrows import ArrowChart, arrow_rows
+from treetutor.player.ensembles.chapters import MadeChapter
+from treetutor.player.ensembles.curves import RoundsChart, RoundSeries
+from treetutor.player.ensembles.story import EnsembleStory, Scene, no_tree_yet
+from treetutor.player.gradient.plots import ResidualPlot
+from treetutor.player.panes import charts
+from treetutor.player.story import Picture
 from treetutor.text.markup import RichText, joined, tagged
-from treetutor.text.numbers import counted
+from treetutor.text.messages import tr
 
-_RESIDUALS, _TREE, _LEAVES, _UPDATE = range(len(GradientPhase))
+# Lines crowd a plot sooner than points do.
+_MAX_ROWS_DRAWN = 60
 
 
-class GradientStory(CanvasStory):
-    """The start, a chapter for each tree, and one that says why the run ended."""
+class GradientStory(EnsembleStory):
+    """The start, a chapter for each tree, and one that says why boosting ended."""
+
+    n_opening = 1
 
     def __init__(self, key: str, run: GradientRun, regions: EnsembleRegions) -> None:
-        model = run.model
-        super().__init__(key, model.schema, [1, *[len(GradientPhase)] * len(model.trees), 1])
-        self.run, self._regions = run, regions
-        self._rows = arrow_rows(model.training)
-
-    @property
-    def _layout(self) -> RoundLayout:
-        return RoundLayout.of(self.run.model, self.canvas)
+        curves = [RoundSeries.on(role, losses, first=0) for role, losses in run.losses.items()]
+        chart = RoundsChart(run.loss_title, tr("Number of rounds"), curves, run.figure)
+        lengths = [1, *[len(GradientPhase)] * len(run.model.trees), 1]
+        super().__init__(key, regions, lengths, chart, tr("Gradient boosting"))
+        self.run = run
+        self._few_rows = rows_to_draw(run.model.training, _MAX_ROWS_DRAWN)
 
     def rounds_at(self, step: int) -> int:
-        model = self.run.model
-        return min(-(-self.at(step)[0] // model.trees_per_round), model.n_rounds)
+        return super().rounds_at(step) if step else 0
 
-    def chapter(self, number: int) -> Chapter:
-        run, model = self.run, self.run.model
+    def _lines(self) -> list[str]:
+        return [
+            tr("Start from a constant F₀"),
+            tr("Calculate each row's residual r"),
+            tr("Fit a tree to the residuals"),
+            tr("Calculate each leaf's value γ"),
+            tr("Add rate × γ to F; repeat from 2"),
+        ]
+
+    def _make(self, number: int) -> MadeChapter:
+        run, model, steps = self.run, self.run.model, self.steps_of(number)
         if number == 0:
             return self._start()
         if number > len(model.trees):
-            ending = RoundStep("End", gradient_ending(run), gradient_summary(run))
-            return Chapter("Finished", [ending], *final_layers(self._regions, self._layout.whole))
+            ending = Scene(
+                None, model.n_rounds, gradient_ending(run), gradient_summary(run), self._final_plot()
+            )
+            last = self._pictures(GradientWorking(run, number - 2), range(steps.start - 3, steps.stop))[-1]
+            return self._frames(number, tr("Finished"), [ending]), [last]
         working = GradientWorking(run, number - 1)
-        phases = [
-            RoundStep(phase.value, gradient_caption(working, phase), _panel(working, phase))
-            for phase in GradientPhase
-        ]
         across = (
             self._regions.axes[0] if working.tree.is_leaf(0) else attributes_by_importance(working.tree)[0]
         )
-        rows = np.union1d(self._rows, working.listed)
-        estimates = [working.estimates, working.new_estimates]
-        fit = self._fit_chart(across, working.column, self._layout.area(0), rows, estimates)
-        layers = [*self._fit(working, fit), *self._residuals(working, fit), *self._tree(working)]
-        counter = f"Round {working.n_before + 1} of {model.n_rounds}"
-        return Chapter(counter, phases, layers, rows_drawn_note(fit.plane, rows))
+        rows = np.union1d(self._few_rows, working.listed)
+        plot = self._fit_plot(across, working.column, rows, [working.estimates, working.new_estimates])
+        before = self._fit(plot, working.column, working.n_before, working.estimates)
+        after = self._fit(plot, working.column, working.n_before + 1, working.new_estimates)
+        scenes = []
+        for phase, residuals in zip(GradientPhase, self._residuals(working, across, rows), strict=True):
+            is_done = phase == GradientPhase.UPDATE and working.closes_round
+            data = (after if is_done else before) + residuals + plot.remarks()
+            caption, panel = gradient_caption(working, phase), _panel(working, phase)
+            scenes.append(
+                Scene(
+                    phase + 1, working.n_before + is_done, caption, panel, data, phase == GradientPhase.LEAVES
+                )
+            )
+        counter = tr("Round {number} of {total}", number=working.n_before + 1, total=model.n_rounds)
+        return self._frames(number, counter, scenes), self._pictures(working, steps)
 
-    def _start(self) -> Chapter:
-        run, model, whole = self.run, self.run.model, self._layout.whole
+    def _start(self) -> MadeChapter:
+        run, model = self.run, self.run.model
         estimates = run.estimates(model.starting_totals(model.training.n_rows), 0)
-        chart = self._fit_chart(self._regions.axes[0], 0, whole, self._rows, [estimates])
-        level = chart.step_line(np.full(chart.grid.values.shape[1], estimates[0]))
-        named = "The same prediction" if model.schema.is_regression else "The same probability p"
-        drawn = chart.plane.frame() + level + chart.points() + title(f"{named} for every row", whole)
-        phase = RoundStep("Start", start_caption(run), start_section(run))
-        return Chapter("Start", [phase], [Layer(drawn)], rows_drawn_note(chart.plane, chart.rows))
+        plot = self._fit_plot(self._regions.axes[0], 0, self._few_rows, [estimates])
+        level = plot.step_line(np.full(plot.grid.values.shape[1], estimates[0]))
+        data = plot.figure(tr("The same prediction for every row"), level, plot.points()) + plot.remarks()
+        scene = Scene(0, 0, start_caption(run), start_section(run), data)
+        value = f"F₀ = {run.figure(model.start[0])}" if model.trees_per_round == 1 else "F₀"
+        picture = no_tree_yet(value, self.steps_of(0))
+        return self._frames(0, tr("Start", context="noun"), [scene], shows_tree=False), [picture]
 
-    def _fit_chart(
-        self, across: int, column: int, area: PlotArea, rows: Integers, estimates: list[Floats]
-    ) -> ArrowChart:
+    def _fit_plot(self, across: int, column: int, rows: Integers, estimates: list[Floats]) -> ResidualPlot:
         model, schema = self.run.model, self.run.model.schema
         grid = RegionGrid(model.trees, model.training, (across,), self._regions.typical)
         name = schema.target
-        if not schema.is_regression:
-            name = f"y and p of {short_class(schema, model.classes[column], ROOM_IN_A_CELL)}"
-        return ArrowChart(model.training, grid, area, rows, name, self.run.is_scored(column), estimates)
+        if schema.classes:
+            name = tr("y and p for {name}", name=short_class(schema, model.classes[column], ROOM_IN_A_CELL))
+        return ResidualPlot(model.training, grid, rows, name, self.run.is_scored(column), estimates)
 
-    def _fit(self, working: GradientWorking, chart: ArrowChart) -> list[Layer]:
-        model, is_number = working.model, working.schema.is_regression
+    def _fit(self, plot: ResidualPlot, column: int, n_rounds: int, estimates: Floats) -> str:
+        model, line = self.run.model, plot.dashes(estimates)
+        if not plot.grid.not_shown:
+            line = plot.step_line(self.run.estimates(model.totals(plot.grid.values, n_rounds), column))
+        title = tr(
+            "The prediction {symbol} and the true values",
+            symbol=indexed("p" if model.classes else "F", n_rounds),
+        )
+        return plot.figure(title, plot.stems(estimates) + line, plot.points())
 
-        def drawn(n_rounds: int, estimates: Floats) -> str:
-            line = chart.dashes(estimates)
-            if not chart.grid.not_shown:
-                scores = model.totals(chart.grid.values, n_rounds)
-                line = chart.step_line(self.run.estimates(scores, working.column))
-            named = f"From {indexed('F' if is_number else 'p', n_rounds)} to the truth"
-            return line + chart.arrows(estimates) + title(named, chart.plane.area)
-
-        before = drawn(working.n_before, working.estimates)
-        points = Layer(chart.plane.frame() + chart.points())
-        if not working.closes_round:
-            return [points, Layer(before)]
-        after = drawn(working.n_before + 1, working.new_estimates)
-        return [points, Layer(before, last=_LEAVES), Layer(after, _UPDATE)]
-
-    def _residuals(self, working: GradientWorking, fit: ArrowChart) -> list[Layer]:
-        tree, step, area = working.tree, working.step, self._layout.area(1)
-        grid = RegionGrid([tree], working.table, fit.grid.axes, self._regions.typical)
-        means, zeros = working.tidy(tree.outputs[:, 0]), np.zeros(working.table.n_rows)
-        added = working.model.settings.learning_rate * working.values
+    def _residuals(self, working: GradientWorking, across: int, rows: Integers) -> list[str]:
+        """Plot the residuals at each phase, with the tree's means, its leaf values, and what it adds."""
+        tree, step, zeros = working.tree, working.step, np.zeros(working.table.n_rows)
+        levels = [(tr("The mean residual of each leaf"), working.tidy(tree.outputs[:, 0]))] * 3
         # Any other loss has leaf values that are not on the scale of its residuals.
-        is_comparable = working.model.settings.loss in ("squared_error", "huber")
-        levels = [
-            zeros,
-            means[step.nodes],
-            *([working.values[step.nodes], added[step.nodes]] * is_comparable),
-        ]
-        chart = ArrowChart(working.table, grid, area, fit.rows, "residual r", working.residuals, levels)
+        if working.model.settings.loss in ("squared_error", "huber"):
+            added = working.model.settings.learning_rate * working.values
+            levels[1:] = [(tr("The leaf values γ"), working.values), (tr("What the tree adds"), added)]
+        grid = RegionGrid([tree], working.table, (across,), self._regions.typical)
+        heights = [zeros, *(by_node[step.nodes] for _, by_node in levels)]
+        plot = ResidualPlot(working.table, grid, rows, tr("Residual r"), working.residuals, heights)
+        zero, points = plot.y.percent(0.0), plot.points(faint=~step.in_sample)
+        stems = charts.line([(0, zero), (100, zero)], "guide") + plot.stems(zeros, step.in_sample)
 
-        def drawn(by_node: Floats, named: str) -> str:
+        def line(by_node: Floats) -> str:
             if grid.not_shown:
-                return chart.dashes(by_node[step.nodes]) + title(named, area)
-            return chart.step_line(by_node[end_nodes(tree, grid.values)]) + title(named, area)
+                return plot.dashes(by_node[step.nodes])
+            return plot.step_line(by_node[end_nodes(tree, grid.values)])
 
-        layers = [
-            Layer(chart.plane.frame() + chart.zero_line() + chart.arrows(zeros, step.in_sample)),
-            Layer(title("The residuals", area), last=_RESIDUALS),
-            Layer(drawn(means, "The tree's mean residuals"), _TREE, _TREE if is_comparable else None),
-        ]
-        if is_comparable:
-            layers.append(Layer(drawn(working.values, "The leaves' values γ"), _LEAVES, _LEAVES))
-            layers.append(Layer(drawn(added, "What is added: rate × γ"), _UPDATE))
-        return layers
+        later = (plot.figure(title, stems + line(by_node), points) for title, by_node in levels)
+        return [plot.figure(tr("The residuals"), stems, points), *later]
 
-    def _tree(self, working: GradientWorking) -> list[Layer]:
-        sketch, decimals = self._layout.sketch(working.tree, working.leaves), working.run.decimals
-
-        def labels(write: Callable[[int, int], str], bold: bool = True) -> str:
-            return sketch.ends(
-                lambda node, x, y: end_label(write(node, working.leaf_number(node)), x, y, bold=bold)
-            )
-
-        sizes = labels(lambda node, leaf: f"Leaf {leaf}: {counted(working.tree.weight(node), 'row')}", False)
-        values = labels(lambda node, leaf: f"{indexed('γ', leaf)} = {signed(working.values[node], decimals)}")
-        added = labels(lambda node, _: working.adds(node))
+    def _pictures(self, working: GradientWorking, steps: range) -> list[Picture]:
+        """Draw the tree with its leaves' numbers, then with their values, then with what they add."""
+        leaves, decimals, number = list(enumerate(working.leaves, 1)), working.run.decimals, working.number
+        names = {node: tr("Leaf {number}", number=leaf) for leaf, node in leaves}
+        values = {
+            node: f"{indexed('γ', leaf)} = {signed(working.values[node], decimals)}" for leaf, node in leaves
+        }
         return [
-            Layer(sketch.branches(), _TREE),
-            Layer(sizes, _TREE, _TREE),
-            Layer(values, _LEAVES, _LEAVES),
-            Layer(added, _UPDATE),
+            self._tree_picture(number, steps[:2], steps[GradientPhase.TREE], names),
+            self._tree_picture(number, steps[2:3], labels=values),
+            self._tree_picture(number, steps[3:], labels={node: working.adds(node) for _, node in leaves}),
         ]
 
 

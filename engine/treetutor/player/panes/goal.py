@@ -2,14 +2,15 @@
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.text.markup import RichText
-from treetutor.text.messages import all_named, any_of, named, rich, sentences
+from treetutor.text.messages import Message, all_named, any_of, named, rich, sentences
 from treetutor.text.shortening import shorten, text_width
 
 _MAX_CLASSES_NAMED, _ROOM_FOR_CLASSES = 3, 36
 _MAX_ATTRIBUTES_NAMED, _ROOM_FOR_ATTRIBUTES, _ROOM_FOR_THE_TARGET = 4, 52, 40
+_TREE_LEARNS = Message("The tree learns to predict {target} ({values}) from {attributes}.")
 
 
-def goal(table: EncodedTable) -> RichText:
+def goal(table: EncodedTable, learns: Message = _TREE_LEARNS) -> RichText:
     schema, n_rows = table.schema, float(table.row_counts.sum())
     target = named(shorten(schema.target, schema.names, _ROOM_FOR_THE_TARGET))
     if len(schema.names) <= _MAX_ATTRIBUTES_NAMED and _width(schema.names) <= _ROOM_FOR_ATTRIBUTES:
@@ -24,12 +25,7 @@ def goal(table: EncodedTable) -> RichText:
     else:
         values = rich("{n:,} class", "{n:,} classes", n=len(classes))
     return sentences(
-        rich(
-            "The tree learns to predict {target} ({values}) from {attributes}.",
-            target=target,
-            values=values,
-            attributes=attributes,
-        ),
+        learns.rich(target=target, values=values, attributes=attributes),
         rich("It has {n} training row.", "It has {n} training rows.", n=n_rows),
     )
 

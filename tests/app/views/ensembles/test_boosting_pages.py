@@ -46,10 +46,10 @@ def test_a_setting_that_does_not_apply_is_absent():
         return {one.label for one in (*sidebar.number_input, *sidebar.selectbox, *sidebar.toggle)}
 
     for_classes, for_numbers = labels("adaboost"), labels("adaboost", data="rent", ada_n_estimators=2)
-    assert for_classes - for_numbers == {"α with the ½", "Choose splits by"}
-    assert for_numbers - for_classes == {"Loss of a row", "Seed"}
+    assert for_classes - for_numbers == {"Multiply α by ½", "Impurity"}
+    assert for_numbers - for_classes == {"Loss", "Random seed"}
     with_huber = labels("gradient-boosting", boost_loss="huber") - labels("gradient-boosting")
-    assert with_huber == {"A leaf's median", "Quantile for δ"}
+    assert with_huber == {"Median in a leaf", "Quantile for δ"}
 
 
 @pytest.mark.parametrize(("page", "prefix"), [("adaboost", "ada"), ("gradient-boosting", "boost")])
@@ -57,5 +57,7 @@ def test_a_large_table_is_sampled_and_says_so(page, prefix):
     params = {f"{prefix}_n_estimators": 12, f"{prefix}_max_depth": 6, f"{prefix}_step": 25}
     sent = sent_to_player(run_page(page, data="moons", rows=4000, noise=0.5, **params))
     assert len(json.dumps(sent)) < 1_500_000
-    assert all("of 3000 training rows drawn" in picture["remark"] for picture in sent["pictures"])
-    assert any("x1 and x2 have more than 255 distinct values" in panel for panel in sent["panels"])
+    assert all("of the 3000 training rows" in view["html"] for view in sent["views"])
+    assert any(
+        "<b>x1</b> and <b>x2</b> have more than 255 distinct values" in panel for panel in sent["panels"]
+    )

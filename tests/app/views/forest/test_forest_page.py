@@ -40,7 +40,7 @@ def played(monkeypatch):
     """The stories that pages put in the player."""
     stories, play = [], ensemble_player.play
     monkeypatch.setattr(
-        ensemble_player, "play", lambda story, step: stories.append(story) or play(story, step)
+        ensemble_player, "play", lambda story, *more: stories.append(story) or play(story, *more)
     )
     return stories
 
@@ -65,7 +65,7 @@ def test_the_caption_gives_the_error_on_the_test_rows(played):
     shares = sum(tree.predict_outputs(table.values) for tree in forest.trees)
     wrong = (shares.argmax(axis=1) != table.targets)[held_out]
     caption = plain(story.chunk(Position(len(story) - 1)).frames[len(story) - 1].caption)
-    assert f"error on 44 test rows is {100 * wrong.mean():.1f}%" in caption
+    assert f"error rate on 44 test rows is {100 * wrong.mean():.1f}%" in caption
 
 
 def test_stepping_and_voting_never_refit_and_few_steps_are_sent(monkeypatch, played):
@@ -125,12 +125,12 @@ def test_a_malformed_link_never_gives_a_traceback(seed):
 def test_a_long_fit_first_shows_the_errors_of_its_own_first_trees(monkeypatch):
     shown = []
     monkeypatch.setattr(preview, "_FEWEST_CELLS_TIMES_TREES", 0)
-    monkeypatch.setattr(preview, "show_panes", lambda panes, *_: shown.extend(panes))
+    monkeypatch.setattr(preview, "show_working", lambda working, _: shown.append(working))
     monkeypatch.setattr("treetutor_app.views.forest.page.ensemble_player", lambda *given: shown.append(given))
     run_page("forest", forest_n_estimators=20, forest_random_state=4321).run()
     (first, (study, story, _), _again) = shown
-    assert first.title == "The first 5 of 20 trees"
-    assert first.beneath == errors_table(study.ensemble, story.errors, 5)
+    assert first.text.startswith("The first 5 of 20 trees")
+    assert first.text.endswith(errors_table(study.ensemble, story.errors, 5).text)
 
 
 def test_experiments_sample_a_large_table_in_the_layout_that_the_engine_is_compiled_for(monkeypatch):
@@ -140,7 +140,7 @@ def test_experiments_sample_a_large_table_in_the_layout_that_the_engine_is_compi
     assert sample.values.shape == (4, 30)
     assert sample.values.flags.c_contiguous
     app = run_page("forest", data="iris", forest_n_estimators=2, forest_max_samples=100, forest_tab="why")
-    said = "on a sample of 30 test rows. To be quick, these forests learn from a sample of 30"
+    said = "learns from 30 training rows, and is scored on 30 test rows. To save time, these are a sample"
     assert said in " ".join(words_on(app))
 
 
@@ -158,7 +158,7 @@ def test_accuracy_is_that_of_the_librarys_forest():
     link = {"forest_n_estimators": 3, "forest_max_depth": 1, "ensemble_test": 0, "forest_tab": "accuracy"}
     app = run_page("forest", data="iris", **link)
     assert [metric.value for metric in app.metric] == [f"{model.score(table.X, table.y):.1%}"]
-    assert "Every row trains" in " ".join(words_on(app))
+    assert "There are no test rows" in " ".join(words_on(app))
 
 
 @pytest.mark.parametrize(
@@ -167,7 +167,7 @@ def test_accuracy_is_that_of_the_librarys_forest():
 def test_an_error_curve_for_numbers_ends_on_the_rmse_that_the_player_and_the_scores_give(page, prefix, tab):
     choices = {"data": "sine", "split": "random", f"{prefix}_n_estimators": 3, f"{prefix}_step": "last"}
     scores = run_page(page, **choices, **{f"{prefix}_tab": "accuracy"}).metric
-    rmse = [one.value for one in scores if "root mean" in one.label][-1]
+    rmse = [one.value for one in scores if "RMSE" in one.label][-1]
     app = run_page(page, **choices, **{f"{prefix}_tab": tab})
     plot = json.loads(app.get("plotly_chart")[0].proto.spec)
     curve = next(one["y"] for one in plot["data"] if re.fullmatch(r"\d+ test rows", one["name"]))

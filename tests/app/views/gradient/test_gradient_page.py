@@ -1,6 +1,6 @@
 import json
 
-from app_running import run_page
+from app_running import run_page, words_on
 from treetutor_app.state import ensembles
 
 
@@ -21,3 +21,14 @@ def test_a_lone_stump_gives_its_attribute_all_the_importance():
     # The best first cut of this table, as scikit-learn finds it too.
     assert plot["layout"]["yaxis"]["ticktext"][0] == "s5"
     assert plot["data"][1]["text"][:2] == [" 100.0%", " 0.0%"]
+
+
+def test_the_rows_beneath_the_player_are_those_of_the_class_being_played():
+    for step, name in ((2, "setosa"), (9, "versicolor"), (10, "virginica")):
+        app = run_page(
+            "gradient-boosting", data="iris", boost_n_estimators=2, boost_step=step, boost_tab="rows"
+        )
+        assert f"Round 1, tree for {name}" in words_on(app)
+        rows = app.dataframe[0].value
+        is_positive = rows.iloc[:, 3].str.startswith("+")
+        assert is_positive.tolist() == (rows.iloc[:, 0] == name).tolist()
