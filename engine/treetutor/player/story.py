@@ -61,15 +61,16 @@ class DataView(NamedTuple):
 class Preview(NamedTuple):
     """A candidate split that is being looked at: what replaces the frame's own caption and panes.
 
-    A split that can be moved has several positions. `<$k>` in any of its HTML then stands for
-    `slots[k][position]`. It opens at `best`, and elsewhere it has the `moved_` caption and working.
+    A split that can be moved has several positions. `<$k>` in any of its HTML then stands for that
+    position's part of `slots[k]`, whose parts are joined by "|". It opens at `best`, and elsewhere it has the
+    `moved_` caption and working.
     """
 
     caption: str
     data: DataView
     children: str
     working: str
-    slots: Sequence[Sequence[str]] = ()
+    slots: Sequence[str] = ()
     best: int = 0
     moved_caption: str = ""
     moved_working: str = ""
@@ -86,7 +87,8 @@ class Frame:
 
     A click on a `data-choice` row shows its entry in `previews`; until then the `chosen` one is shown, under
     the frame's own caption. `travellers` move from the `focus` to its children when the step is reached.
-    A phone shows the `main_pane`, until the visitor chooses one.
+    A `hint` is written in the empty part of the stage. A phone shows the `main_pane`, until the
+    visitor chooses one.
     """
 
     caption: str
@@ -103,6 +105,7 @@ class Frame:
     previews: Mapping[int, Preview] = field(default_factory=dict)
     chosen: int | None = None
     travellers: str = ""
+    hint: str = ""
     main_pane: Literal["tree", "data"] = "tree"
 
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from treetutor.explain.growing.conventions import Convention
 from treetutor.explain.working import Working
-from treetutor.player.growing.previews import Convention
 from treetutor.player.growing.story import GrowthStory
 from treetutor.text.messages import tr
 from treetutor_app.server.caches import cached_view, digest, shared

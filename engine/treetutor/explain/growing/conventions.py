@@ -1,17 +1,26 @@
 """Where C4.5 and C5.0 differ from the textbooks at a numeric candidate."""
 
+from enum import StrEnum
+
 from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.choices import Placement
 from treetutor.text.messages import tr
 from treetutor.tree.conditions import threshold_conditions, write_value
 
 
-def why_negative(working: Working, candidate: Candidate) -> str:
-    """Say why a gain is below 0, or nothing if it is not."""
-    if not (candidate.penalty and candidate.gain < 0):
+class Convention(StrEnum):
+    """The commands that ask for a textbook's way in place of C4.5's."""
+
+    MIDPOINT = "midpoint"
+    NO_PENALTY = "no_penalty"
+
+
+def why_negative(working: Working) -> str:
+    """Say why some candidates' gains are below 0, or nothing if none is."""
+    if not any(one.penalty and one.gain < 0 for one in working.candidates):
         return ""
     return tr(
-        "The gain is negative because {algorithm} subtracts a penalty, which most textbooks leave out.",
+        "A gain is negative because {algorithm} subtracts a penalty. Most textbooks do not.",
         algorithm=working.replay.settings.preset.title,
     )
 

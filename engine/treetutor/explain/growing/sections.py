@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from treetutor.explain.counts import format_target
+from treetutor.explain.counts import class_counts, format_target
 from treetutor.explain.growing import formulas
 from treetutor.explain.growing.captions import brief_answer, brief_condition, class_breakdown
 from treetutor.explain.growing.reasons import leaf_title, why_leaf, why_this_prediction
@@ -15,7 +15,7 @@ from treetutor.text.numbers import MEASURE_SYMBOLS, format_count, format_number,
 from treetutor.tree.arrays import MissingPolicy, Stop
 
 _MAX_CONDITIONS = 6
-_MAX_BRANCHES = 48
+_MAX_BRANCHES, _MAX_CLASSES_COUNTED = 48, 5
 _MEANINGS = {
     "entropy": Message("Entropy is the average number of bits needed to tell a row’s class."),
     "gini": Message("Gini impurity is the probability that two rows drawn at random have different classes."),
@@ -146,6 +146,8 @@ def _content(working: Working, node: int) -> Part:
         return tr("no rows")
     if working.schema.is_regression:
         return format_target(tree, float(tree.outputs[node, 0]))
+    if len(working.schema.classes) <= _MAX_CLASSES_COUNTED:
+        return class_counts(working.schema, tree.arrays.tallies[node])
     return class_breakdown(tree, node_totals(tree, node))
 
 

@@ -77,7 +77,7 @@ class Player {
       this.setPlaying(false);
     }
     // A chunk that arrives for the step already shown must not take the view from the visitor.
-    this.paint(step !== undefined || !(this.step === this.paintedStep));
+    this.paint(step !== undefined || this.step !== this.paintedStep);
   }
 
   get frame() {
@@ -184,12 +184,17 @@ class Player {
     const parts = { "no-panel": !panel, "has-data": hasData, "has-status": frame.status, "has-actions": frame.actions };
     for (const name in parts) root.classList.toggle(name, !!parts[name]);
     this.showPane(this.pane ?? frame.main_pane);
+    this.fill(".hint", frame.hint);
     this.fill(".status", frame.status);
     const focused = find(".actions :focus");
     this.fill(".actions", frame.actions);
     if (focused && !focused.isConnected) (find(`.actions [data-command="${focused.dataset.command}"]:enabled`) ?? find(".actions :enabled"))?.focus();
     find(".counter").textContent = find(".scrubber").ariaValueText = frame.counter;
     this.panel.show(panel, data.panels[frame.beneath], step, frame);
+    // With no host to ask, only the candidates that came with the frame can be looked at.
+    for (const row of this.host.onChoice ? [] : root.querySelectorAll(".beneath [data-choice]")) {
+      if (!(row.dataset.choice in data.previews[frame.previews])) for (const name of ["data-choice", "tabindex"]) row.removeAttribute(name);
+    }
   }
 
   // Paints what follows the candidate that is looked at, and its cut.
@@ -198,10 +203,11 @@ class Player {
     const previews = data.previews[frame.previews];
     const preview = previews[panel.choice] ?? previews[frame.chosen];
     const isPicked = panel.choice in previews;
-    this.root.classList.toggle("waiting", !!this.host.onChoice && !!panel.listed && panel.choice !== null && !isPicked);
+    this.root.classList.toggle("waiting", !!panel.listed && panel.choice !== null && !isPicked);
     const position = this.position ?? preview?.best;
     const isMoved = position !== preview?.best;
-    const filled = (html) => html.replace(/<\$(\d+)>/g, (_, slot) => preview.slots[slot][position]);
+    this.root.classList.toggle("at-best", frame.phase === "winner" && preview === previews[frame.chosen] && !isMoved);
+    const filled = (html) => html.replace(/<\$(\d+)>/g, (_, slot) => preview.slots[slot].split("|")[position]);
     this.fill(".caption", isMoved ? filled(preview.moved_caption) : isPicked ? preview.caption : frame.caption);
     panel.showPreviewed(preview ? filled(isMoved ? preview.moved_working : preview.working) : "");
     // Once the rows have travelled, the real children stay until the visitor picks a candidate.

@@ -79,7 +79,7 @@ class Points {
     const layer = (paths, kind) => `<g class="${kind}">${paths.map((d, style) => `<path ${paint(rows.styles[style])} d="${d}"/>`).join("")}</g>`;
     const [x, y] = this.places.has(marked) ? this.pixelsOf(marked) : [];
     const ring = x === undefined ? "" : `<circle cx="${x}" cy="${y}" r="8"/><text x="${x}" y="${y + (y < 30 ? 22 : -12)}" text-anchor="${x < size.width / 2 ? "start" : "end"}">${rows.label.replace("{}", marked + 1)}</text>`;
-    this.svg.innerHTML = `<path class="stems" d="${stems}"/>${layer(far, "far")}${layer(near, "near")}${ring}`;
+    this.svg.innerHTML = `<path class="stems" opacity="${Math.min(0.8, 40 / this.here.size + 0.15)}" d="${stems}"/>${layer(far, "far")}${layer(near, "near")}${ring}`;
     if (progress < 1) this.nextFrame = requestAnimationFrame(() => this.draw());
     else this.glide = undefined;
   }

@@ -3,71 +3,79 @@
 from treetutor.data.schema import Schema
 from treetutor.explain.growing.candidates import narrow_figure, status_cell
 from treetutor.explain.growing.captions import brief_answer
+from treetutor.explain.growing.conventions import Convention, why_negative
 from treetutor.explain.growing.reasons import why_rejected
 from treetutor.explain.growing.terms import score_title
+from treetutor.explain.short_names import short_column
 from treetutor.explain.working import Candidate, Split, Working
 from treetutor.player.panes.glyphs import Glyphs
-from treetutor.text.markup import escape
+from treetutor.text.markup import escape, joined, tagged
 from treetutor.text.messages import tr
+from treetutor.text.shortening import text_width
 
 _MAX_LISTED, _MAX_BRANCHES_DRAWN, _MAX_BRANCHES_NAMED = 50, 12, 4
+_ROOM_FOR_A_NAME, _ROOM_FOR_BRANCH_NAMES = 26, 24
 
 
 def candidate_list(glyphs: Glyphs, working: Working) -> str:
     """List the candidates, best first. A row's `data-choice` is its attribute's index."""
-    rows = [_row(glyphs, working, candidate) for candidate in working.candidates[:_MAX_LISTED]]
-    gain = f"<th>{escape(tr('Gain'))}</th>" if working.uses_ratio else ""
-    return _table(
-        working.schema,
-        _title(working.schema),
-        f'{gain}<th colspan="2">{escape(str(score_title(working)))}</th>',
-        rows,
-    )
+    schema, listed = working.schema, working.candidates[:_MAX_LISTED]
+    is_numeric = len(schema.numeric) == len(schema.attributes)
+    title = tr("Best cut of each attribute") if is_numeric else tr("Every split on offer")
+    gain = tr("Net gain") if any(one.penalty > 0 for one in listed) else tr("Gain")
+    scores = [gain] * working.uses_ratio + [str(score_title(working))]
+    footer = ""
+    if reason := why_negative(working):
+        button = tagged("button", tr("Use no penalty"), f'data-command="{Convention.NO_PENALTY}"')
+        footer = tagged("aside", joined([tagged("span", reason), button])).html
+    return _table(schema, title, scores, [_row(glyphs, working, one) for one in listed], footer)
 
 
 def attribute_list(schema: Schema, is_leaf: bool = False) -> str:
     """List the attributes before they are scored, or at a leaf where they never are."""
     score = "" if is_leaf else "?"
     rows = [
-        f'<tr class="out"><td>{escape(name)}</td><td></td><td>{score}</td></tr>'
+        f'<tr class="out">{_name(schema, name)}<td></td><td>{score}</td></tr>'
         for name in schema.names[:_MAX_LISTED]
     ]
-    title = tr("No split is tried at this leaf") if is_leaf else tr("Attributes to try")
-    return _table(schema, title, "<td></td>", rows)
+    if is_leaf:
+        return _table(schema, tr("No split is tried at a leaf"), [], rows)
+    return _table(schema, tr("Attributes to try"), [tr("Gain")], rows)
 
 
-def _title(schema: Schema) -> str:
+def _table(schema: Schema, title: str, scores: list[str], rows: list[str], footer: str = "") -> str:
+    if (n_more := len(schema.attributes) - len(rows)) > 0:
+        more = tr("and {n:,} more attribute", "and {n:,} more attributes", n=n_more)
+        rows = [*rows, f'<tr class="out"><td colspan="4">{escape(more)}</td></tr>']
+    # The list is as tall at every step, so that the tree stays where it is.
+    n_lines = 1.5 * len(schema.attributes) - 0.5 * len(schema.numeric)
+    head = f'<th colspan="2">{escape(title)}</th>' + "".join(f"<th>{escape(one)}</th>" for one in scores)
     return (
-        tr("Best cut of each attribute")
-        if len(schema.numeric) == len(schema.attributes)
-        else tr("Every split on offer")
+        f'<div class="offers" style="--lines:{n_lines:g}"><div class="candidates"><table>'
+        f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>{footer}</div>"
     )
 
 
-def _table(schema: Schema, title: str, scores: str, rows: list[str]) -> str:
-    if (n_more := len(schema.attributes) - len(rows)) > 0:
-        more = tr("and {n:,} more attribute", "and {n:,} more attributes", n=n_more)
-        rows = [*rows, f'<tr class="out"><td colspan="5">{escape(more)}</td></tr>']
-    # The list is as tall at every step, so that the tree stays where it is.
-    n_categorical = len(schema.attributes) - len(schema.numeric)
-    size = f"--lines:{len(schema.attributes) + 0.5 * n_categorical:g}"
-    head = f'<thead><tr><th colspan="2">{escape(title)}</th>{scores}</tr></thead>'
-    return f'<div class="candidates" style="{size}"><table>{head}<tbody>{"".join(rows)}</tbody></table></div>'
+def _name(schema: Schema, name: str, answer: str = "") -> str:
+    """Shorten the attribute's name, never its threshold."""
+    short = short_column(schema, name, max(_ROOM_FOR_A_NAME - len(answer), 8))
+    whole = "" if short == name else f' title="{escape(name)}"'
+    return f'<td{whole}><span class="name">{escape(short)}</span>{answer and " " + escape(answer)}</td>'
 
 
 def _row(glyphs: Glyphs, working: Working, candidate: Candidate) -> str:
-    name = escape(candidate.attribute.name)
+    schema, name = working.schema, candidate.attribute.name
     if not candidate.has_split:
         reason = escape(why_rejected(working, candidate))
-        return f'<tr class="out"><td title="{name}">{name}</td><td colspan="4">{reason}</td></tr>'
+        return f'<tr class="out">{_name(schema, name)}<td colspan="3">{reason}</td></tr>'
     split = working.split(candidate.index)
+    answer = "" if candidate.attribute.is_category else split.conditions[0].answer
     gain = f"<td>{narrow_figure(candidate.gain)}</td>" if working.uses_ratio else ""
     kind = "winner" if candidate is working.winner else "barred" if candidate.status else ""
     return (
-        f'<tr class="{kind}" data-choice="{candidate.index}" tabindex="0">'
-        f'<td title="{name}">{escape(split.name)}</td><td>{_branches(glyphs, working, split)}</td>{gain}'
-        f'<td class="score">{status_cell(working, candidate).html}</td>'
-        f"<td>{narrow_figure(candidate.score)}</td></tr>"
+        f'<tr class="{kind}" data-choice="{candidate.index}" tabindex="0">{_name(schema, name, answer)}'
+        f'<td>{_branches(glyphs, working, split)}</td>{gain}<td class="score">'
+        f"{status_cell(working, candidate).html}<span>{narrow_figure(candidate.score)}</span></td></tr>"
     )
 
 
@@ -75,15 +83,18 @@ def _branches(glyphs: Glyphs, working: Working, split: Split) -> str:
     filled = [pair for pair in zip(split.conditions, split.branches, strict=True) if pair[1].weight > 0]
     if len(filled) > _MAX_BRANCHES_DRAWN:
         return escape(tr("{n:,} branch", "{n:,} branches", n=len(filled)))
-    is_named = split.attribute.is_category and len(filled) <= _MAX_BRANCHES_NAMED
     as_markers = glyphs.has_markers(working.totals) and len(filled) <= _MAX_BRANCHES_NAMED
+    names = [brief_answer(condition) for condition, _ in filled]
+    is_named = (
+        split.attribute.is_category and as_markers and text_width("".join(names)) <= _ROOM_FOR_BRANCH_NAMES
+    )
     parts = []
-    for condition, totals in filled:
-        name = f"<small>{escape(brief_answer(condition))}</small>" if is_named else ""
-        share = (
-            f' style="flex:{totals.weight / split.known.weight:.2f}"'
-            if totals.counts and not as_markers
-            else ""
-        )
-        parts.append(f"<span{share}>{name}{glyphs.mix(totals, as_markers)}</span>")
-    return f'<div class="sides{" few" * as_markers}">{"".join(parts)}</div>'
+    for name, (_, totals) in zip(names, filled, strict=True):
+        is_sized = totals.counts and not as_markers
+        share = f' style="flex:{100 * totals.weight / split.known.weight:.0f}"' if is_sized else ""
+        title = f' title="{escape(name)}"' if split.attribute.is_category else ""
+        words = f"<small>{escape(name)}</small>" if is_named else ""
+        parts.append(f"<span{share}{title}>{words}{glyphs.mix(totals, as_markers)}</span>")
+    # Markers shrink to fit, counting a branch's padding as one more.
+    few = f' few" style="--marks:{split.known.weight + 1.2 * len(filled):.0f}' if as_markers else ""
+    return f'<div class="sides{few}">{"".join(parts)}</div>'

@@ -4,20 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.data.schema import Attribute, Floats
-from treetutor.explain.growing.terms import GAIN_TITLES
+from treetutor.data.schema import Floats, Integers
 from treetutor.explain.working import Candidate, Split, Totals, Working
 from treetutor.player.panes import charts
-from treetutor.player.panes.charts import Place, axis_of
+from treetutor.player.panes.charts import Axis, Place
 from treetutor.player.panes.data_pane import DataPane, Plot
 from treetutor.player.panes.slots import Slots
 from treetutor.player.story import DataView
-from treetutor.text.markup import escape, note
+from treetutor.text.markup import RichText, escape, joined, note
 from treetutor.text.messages import tr
 from treetutor.text.numbers import format_number
 
 MAX_POSITIONS = 60
-_CURVE_HEIGHT, _MAX_MARKED = 70, 30
+_HEADROOM, _MAX_MARKED = 1.35, 30
 
 
 class Positions(NamedTuple):
@@ -27,6 +26,31 @@ class Positions(NamedTuple):
     gains: list[float]
     best: int = 0
     n_left_out: int = 0
+
+    def answer(self, branch: int, slots: Slots) -> RichText:
+        """Return a numeric branch's label, such as "≤ 2.5", to follow the cut."""
+        threshold = slots.text(one.conditions[0].written for one in self.splits)
+        return joined([self.splits[0].conditions[branch].operator, threshold], " ")
+
+    def condition(self, slots: Slots) -> RichText:
+        return joined([self.splits[0].attribute.name, self.answer(0, slots)], " ")
+
+
+class _Along(NamedTuple):
+    """The axis of a plot along which a cut moves."""
+
+    axis: Axis
+    is_x: bool
+
+    @classmethod
+    def of(cls, plot: Plot, index: int) -> "_Along":
+        return cls(plot.x, True) if plot.columns[0] == index else cls(plot.y, False)
+
+    def point(self, along: Place, across: Place) -> tuple[Place, Place]:
+        return (along, across) if self.is_x else (across, along)
+
+    def places(self, positions: Positions) -> list[float]:
+        return [self.axis.percent(one.conditions[0].threshold) for one in positions.splits]
 
 
 def positions_of(working: Working, candidate: Candidate) -> Positions:
@@ -44,7 +68,7 @@ def positions_of(working: Working, candidate: Candidate) -> Positions:
     return found._replace(gains=[g * (g > noise) for g in found.gains], n_left_out=len(gains) - len(kept))
 
 
-def _spread(thresholds: Floats) -> Floats:
+def _spread(thresholds: Floats) -> Integers:
     """Pick by distance, for the pointer, and by rank, for where the rows are dense."""
     if len(thresholds) <= MAX_POSITIONS:
         return np.arange(len(thresholds))
@@ -55,46 +79,38 @@ def _spread(thresholds: Floats) -> Floats:
 
 
 def cut_view(pane: DataPane, working: Working, index: int, positions: Positions, slots: Slots) -> DataView:
-    plot, splits = pane.plot(working.node, working.rows, index, is_cut=True), positions.splits
-    is_upright = plot.columns[0] == index
-    axis = plot.x if is_upright else plot.y
-    places = [axis.percent(one.conditions[0].threshold) for one in splits]
-    at, condition = slots.place(places), slots.text(one.name for one in splits)
-
-    def point(along: Place, across: Place) -> tuple[Place, Place]:
-        return (along, across) if is_upright else (across, along)
-
+    """Draw the cut with what each side would predict, and the gain curve along the same axis."""
+    plot = pane.plot(working.node, working.rows, index, is_cut=True)
+    along = _Along.of(plot, index)
+    at = slots.place(along.places(positions), decimals=1)
     left, bottom, right, top = pane.box(working.node, plot)
-    (low, near), (high, far) = point(left, bottom), point(right, top)
-    shapes = charts.line([point(at, near), point(at, far)], "cut")
+    (low, near), (high, far) = along.point(left, bottom), along.point(right, top)
+    shapes = charts.line([along.point(at, near), along.point(at, far)], "cut")
     for side, (start, end) in enumerate([(low, at), (at, high)]):
-        totals = [one.branches[side] for one in splits]
-        shapes += _side(pane, working, plot, totals, slots, (*point(start, near), *point(end, far)))
-    drag = f'data-drags="{"x" if is_upright else "y"}"' * (len(splits) > 1)
+        totals, box = [one.branches[side] for one in positions.splits], along.point(start, near)
+        shapes += _side(pane, working, plot, totals, slots, (*box, *along.point(end, far)))
+    drags = f'data-drags="{"x" if along.is_x else "y"}"' if positions.splits[1:] else ""
+    both = plot.html(shapes, "", drags) + _gain_curve(along, positions, slots, drags)
+    figure = f'<div class="cutting {"upright" if along.is_x else "level"}">{both}</div>'
+    return plot.view(pane.title(working.rows, working.fractions), _hint(positions), figure)
 
-    title = Attribute(str(GAIN_TITLES[working.tree.measure]) if is_upright else tr("Gain"), "number")
-    scale = axis_of(title, 0.0, 1.3 * max(positions.gains) or 1.0, _CURVE_HEIGHT)
-    points = [point(place, scale.percent(gain)) for place, gain in zip(places, positions.gains, strict=True)]
-    here = point(at, slots.place(map(scale.percent, positions.gains)))
-    curve = charts.line(points, "curve") + charts.line([point(at, 0), point(at, 100)], "cut")
+
+def _gain_curve(along: _Along, positions: Positions, slots: Slots, drags: str) -> str:
+    scale = Axis(tr("Gain"), 0, _HEADROOM * max(positions.gains) or 1, [(0, "0")] * along.is_x)
+    places, heights = along.places(positions), [scale.percent(gain) for gain in positions.gains]
+    points, at = list(map(along.point, places, heights)), slots.place(places, decimals=1)
+    here = along.point(at, slots.place(heights))
+    shapes = charts.line(points, "curve") + charts.line([along.point(at, 0), here], "cut")
     labels = "".join(charts.dot(*one, "small") for one in points if len(points) <= _MAX_MARKED)
     labels += charts.dot(*points[positions.best], "ring") + charts.dot(*here, "accent handle")
     labels += charts.label(slots.text(map(format_number, positions.gains)), *here, "above accent")
-    slider = drag and (
-        f'{drag} data-places="{" ".join(map(charts.written, places))}" role="slider" tabindex="0" '
-        f'aria-label="{escape(tr("Threshold"))}" aria-valuetext="{condition.html}"'
+    slider = drags and (
+        f'{drags} role="slider" tabindex="0" data-places="{" ".join(map(charts.written, places))}" '
+        f'aria-label="{escape(tr("Threshold"))}" aria-valuetext="{positions.condition(slots).html}"'
     )
-    shared = axis._replace(title="", ticks=())
-    gains = charts.chart(
-        *((shared, scale) if is_upright else (scale._replace(ticks=()), shared)),
-        curve,
-        labels,
-        "gains",
-        slider,
-    )
-    kind = "upright" if is_upright else "level"
-    figure = f'<div class="cutting {kind}">{plot.html(shapes, "", drag)}{gains}</div>'
-    return plot.view(pane.title(working.rows), _hint(positions), figure)
+    shared = along.axis._replace(title="", ticks=())
+    x, y = (shared, scale) if along.is_x else (scale, shared)
+    return charts.chart(x, y, shapes, labels, "gains", slider)
 
 
 def _side(
@@ -107,7 +123,7 @@ def _side(
 ) -> str:
     """Draw what one side of the cut would predict: its class as a colour, or its mean as a line."""
     if working.schema.is_regression:
-        mean = slots.place(plot.y.percent(one.mean) for one in totals)
+        mean = slots.place((plot.y.percent(one.mean) for one in totals), decimals=1)
         return charts.line([(box[0], mean), (box[2], mean)], "mean")
     shares = np.array([one.counts for one in totals]) / np.array([[one.weight] for one in totals])
     colour = slots.text(pane.rows.styles[int(code)].colour for code in working.tree.decide(shares))

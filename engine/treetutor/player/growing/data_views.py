@@ -6,9 +6,11 @@ from treetutor.data.schema import Floats, Integers
 from treetutor.explain.growing.captions import brief_answer, brief_condition
 from treetutor.explain.growing.sections import more_branches
 from treetutor.explain.working import Split, Totals, Working, node_totals
+from treetutor.growing.replay import Replay
 from treetutor.player.panes import charts
-from treetutor.player.panes.data_pane import MAX_ROWS_LISTED, DataPane, RowGroup
+from treetutor.player.panes.data_pane import DataPane
 from treetutor.player.panes.glyphs import Group
+from treetutor.player.panes.listing import MAX_ROWS_LISTED, RowGroup
 from treetutor.player.panes.partition import tested_attribute
 from treetutor.player.story import DataView
 from treetutor.text.markup import NOTHING, escape, note
@@ -16,6 +18,7 @@ from treetutor.text.messages import tr
 from treetutor.tree.arrays import NONE
 
 _MAX_BRANCHES, _MAX_VALUES = 12, 12
+_MAX_BARS_OVER_ROWS, _ROWS_UNDER_BARS = 6, 8
 
 
 def rows_view(pane: DataPane, working: Working) -> DataView:
@@ -24,7 +27,11 @@ def rows_view(pane: DataPane, working: Working) -> DataView:
 
 def impurity_view(pane: DataPane, working: Working) -> DataView:
     """Show the rows by class, or how far each is from the mean."""
-    title, column, totals = pane.title(working.rows), pane.main_column(working.node), working.totals
+    title, column, totals = (
+        pane.title(working.rows, working.fractions),
+        pane.main_column(working.node),
+        working.totals,
+    )
     targets = working.replay.table.targets[working.rows]
     summary = pane.glyphs.class_shares(totals) if totals.counts else pane.glyphs.bars([Group("", totals)])
     if column is None:
@@ -46,9 +53,9 @@ def impurity_view(pane: DataPane, working: Working) -> DataView:
 
 def grouping_view(pane: DataPane, working: Working, split: Split, by_value: bool = False) -> DataView:
     """Show a categorical candidate's branches: as a table if the rows are few, and otherwise as bars."""
-    index, title = working.schema.index_of(split.attribute.name), pane.title(working.rows)
+    index, title = working.schema.index_of(split.attribute.name), pane.title(working.rows, working.fractions)
     if by_value or len(working.rows) > MAX_ROWS_LISTED:
-        return DataView(title + _bars(pane, working, split))
+        return _over_some_rows(pane, working, index, title + _bars(pane, working, split))
     branch_of = working.branch_of_rows(split)
     headings = {
         branch: pane.group_heading(Group(brief_condition(condition), totals))
@@ -67,19 +74,48 @@ def grouping_view(pane: DataPane, working: Working, split: Split, by_value: bool
 def split_view(pane: DataPane, working: Working) -> DataView:
     """Show the rows in the branches that they went to, with any that were divided in each of them."""
     tree, node = working.tree, working.node
-    index, title = tested_attribute(tree, node), pane.title(working.rows)
+    index, title = tested_attribute(tree, node), pane.title(working.rows, working.fractions)
     branches = list(zip(tree.conditions(node), tree.children(node), strict=True))
     groups = [Group(brief_condition(condition), node_totals(tree, child)) for condition, child in branches]
     if pane.main_column(node) is not None:
-        return pane.plot(node, working.rows, index, is_cut=True).view(title, pane.glyphs.bars(groups))
+        plot = pane.plot(node, working.rows, index, is_cut=True)
+        at = plot.x.percent(branches[0][0].threshold)
+        # A scatter plot has the cut in its partition.
+        cut = charts.line([(at, 0), (at, 100)], "mean") if len(plot.columns) == 1 else ""
+        return plot.view(title, pane.glyphs.bars(groups), plot.html(cut))
     if len(working.rows) > MAX_ROWS_LISTED or len(groups) > _MAX_BRANCHES:
-        return DataView(title + _first_bars(pane, groups))
+        return _over_some_rows(pane, working, index, title + _first_bars(pane, groups))
     arrived = (working.replay.rows_at(child) for _, child in branches)
     listed = [
         _sorted(pane.group_heading(group), at.rows, at.fractions)
         for group, at in zip(groups, arrived, strict=True)
     ]
     return pane.table(title, listed, index)
+
+
+def finished_view(pane: DataPane, replay: Replay) -> DataView:
+    """Show the partition of the whole tree or, in a small table, the rows in each leaf."""
+    tree, root = replay.tree, replay.rows_at(0)
+    if pane.main_column(0) is not None or len(root.rows) > MAX_ROWS_LISTED or tree.is_leaf(0):
+        return pane.whole()
+    groups = []
+    for leaf in filter(tree.is_leaf, tree.walk()):
+        if tree.weight(leaf) > 0:
+            way = " → ".join(brief_answer(tree.condition_into(node)) for node in tree.path(leaf)[1:])
+            here = replay.rows_at(leaf)
+            groups.append(
+                _sorted(pane.group_heading(Group(way, node_totals(tree, leaf))), here.rows, here.fractions)
+            )
+    return pane.table(f"<h3>{escape(tr('Rows in each leaf'))}</h3>", groups, pane.rows.target)
+
+
+def _over_some_rows(pane: DataPane, working: Working, index: int, bars: str) -> DataView:
+    """Put the first few rows beneath some bars, where those leave room."""
+    if bars.count('class="length"') > _MAX_BARS_OVER_ROWS:
+        return DataView(bars)
+    first = np.argsort(working.rows)[:_ROWS_UNDER_BARS]
+    rows = RowGroup("", working.rows[first], working.fractions[first])
+    return pane.table(bars, [rows], index, len(working.rows))
 
 
 def _sorted(heading: str, rows: Integers, fractions: Floats) -> RowGroup:

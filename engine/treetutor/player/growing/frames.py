@@ -21,7 +21,8 @@ from treetutor.player.panes.pseudocode import pseudocode
 from treetutor.player.story import Frame, at_phases
 from treetutor.properties import cached_property
 from treetutor.text.markup import RichText, lines
-from treetutor.text.messages import sentences
+from treetutor.text.messages import rich, sentences
+from treetutor.text.numbers import MEASURE_NAMES
 from treetutor.tree.arrays import Stop
 
 # The others are made when they are clicked.
@@ -65,13 +66,8 @@ class NodeFrames:
         if phase in (NodePhase.ROWS, NodePhase.IMPURITY) or not working.was_searched:
             view = data_views.impurity_view if phase == NodePhase.IMPURITY else data_views.rows_view
             beneath = attribute_list(working.schema, phase == NodePhase.LEAF)
-            is_about_rows = phase == NodePhase.IMPURITY
-            return replace(
-                frame,
-                data=view(pane, working),
-                beneath=beneath,
-                main_pane="data" if is_about_rows else "tree",
-            )
+            frame = replace(frame, data=view(pane, working), beneath=beneath, hint=self._hint(phase))
+            return replace(frame, main_pane="data") if phase == NodePhase.IMPURITY else frame
         frame = replace(frame, beneath=self._candidates, previews=self._previews)
         if phase == NodePhase.CANDIDATES and self._scored:
             # The best comes at the next step, so this one shows a split that it beats.
@@ -97,6 +93,21 @@ class NodeFrames:
         if len(self._steps) == 1:
             return replace(frame, caption=decision_caption(working).html, phase=_WHOLE_NODE, chosen=best)
         return frame
+
+    def _hint(self, phase: NodePhase) -> str:
+        """Tell a newcomer what Next will do, while the root is alone on the stage."""
+        if self._working.node or self._is_leaf:
+            return ""
+        if phase == NodePhase.ROWS:
+            name = MEASURE_NAMES[self._working.tree.measure]
+            return sentences(
+                rich("The tree starts as one node with all the rows."),
+                rich(
+                    "Press **Next** to calculate their {impurity}, and then to find the best split.",
+                    impurity=name,
+                ),
+            ).html
+        return rich("Press **Next** to try a split on each attribute.").html
 
     @cached_property
     def _candidates(self) -> str:

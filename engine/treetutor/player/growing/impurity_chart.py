@@ -5,89 +5,114 @@ from functools import cache
 
 import numpy as np
 
-from treetutor.data.schema import Attribute
+from treetutor.data.schema import Attribute, Floats
 from treetutor.explain.growing.captions import brief_answer
 from treetutor.explain.growing.terms import IMPURITY_TITLES
 from treetutor.explain.short_names import short_class
-from treetutor.explain.working import Split, Totals, Working
-from treetutor.player.panes import charts
-from treetutor.player.panes.charts import Axis, axis_of
+from treetutor.explain.working import Totals, Working
+from treetutor.player.growing.cuts import Positions
+from treetutor.player.panes.charts import Axis, axis_of, chart, dot, label, line, rectangle
 from treetutor.player.panes.slots import Slots
 from treetutor.splitting.criteria import Criterion, impurity
-from treetutor.text.markup import RichText, as_rich_text
+from treetutor.text.markup import Part
 from treetutor.text.messages import tr
 from treetutor.text.numbers import format_number
 from treetutor.text.shortening import shorten
 
 _MAX_BRANCHES_DRAWN, _MAX_BRANCHES_NAMED, _ROOM_FOR_A_NAME = 12, 4, 12
-_HEADROOM, _HEIGHT = 1.25, 70
+_HEADROOM, _HEIGHT = 1.3, 110
+# In percent of the chart: the width that a name takes, and the height of a line of text.
+_NAME_WIDTH, _LINE_HEIGHT = 24, 20
 _SHARE_TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
 
 
 def node_on_curve(working: Working) -> str:
     """Mark the node on the impurity curve. There is none unless it has exactly two classes."""
-    if not (classes := _two_classes(working, working.totals)):
+    totals = working.totals
+    if (code := _first_of_two_classes(working, totals)) is None:
         return ""
-    (x, y), totals = _curve_axes(working, classes[0]), working.totals
-    at = 100 * totals.counts[classes[0]] / totals.weight, y.percent(totals.impurity)
-    guide = charts.line([(at[0], 0), at, (0, at[1])], "guide")
-    labels = charts.dot(*at, "accent") + charts.label(format_number(totals.impurity), *at, "above accent")
-    return charts.chart(x, y, _curve(working.replay.choices.criterion) + guide, labels, "impurity")
+    x, y = _curve_axes(working, code)
+    at = _share(totals, code), y.percent(totals.impurity)
+    shapes = _curve(working.replay.choices.criterion) + line([(at[0], 0), at, (0, at[1])], "guide")
+    labels = dot(*at, "accent") + label(format_number(totals.impurity), *at, "above accent")
+    return chart(x, y, shapes, labels, "impurity")
 
 
-def branches_chart(working: Working, splits: Sequence[Split], slots: Slots) -> str:
+def branches_chart(working: Working, positions: Positions, slots: Slots) -> str:
     """Draw a candidate's branches at each of its positions: on the curve, or else as bars."""
-    known = splits[0].known
-    branches = [place for place, branch in enumerate(splits[0].branches) if branch.weight > 0]
-    if len(branches) > _MAX_BRANCHES_DRAWN or not known.impurity:
+    split = positions.splits[positions.best]
+    branches = [place for place, branch in enumerate(split.branches) if branch.weight > 0]
+    if len(branches) > _MAX_BRANCHES_DRAWN or not split.known.impurity:
         return ""
-    classes = _two_classes(working, known)
-    x, y = _curve_axes(working, classes[0]) if classes else _bar_axes(working, splits)
-    heights = [slots.place(y.percent(one.branches[b].impurity) for one in splits) for b in branches]
-    before, after = y.percent(known.impurity), slots.place(y.percent(one.weighted_impurity) for one in splits)
-    if classes:
-        middle = 100 * known.counts[classes[0]] / known.weight
-        places = [slots.place(_share(one.branches[b], classes[0]) for one in splits) for b in branches]
-        points = list(zip(places, heights, strict=True))
-        shapes = _curve(working.replay.choices.criterion) + charts.line(
-            [*points, *points[: len(points) > 2]], "guide"
-        )
-        labels = "".join(charts.dot(*point) for point in points)
-    else:
-        edges = (
-            100
-            * np.array([[0, *(one.branches[b].weight for b in branches)] for one in splits]).cumsum(axis=1)
-            / known.weight
-        )
-        ends, middle = [slots.place(column) for column in edges.T.tolist()], 100.0
-        places = [slots.place(column) for column in (edges[:, 1:] / 2 + edges[:, :-1] / 2).T.tolist()]
-        shapes = "".join(
-            charts.rectangle(ends[i], 0, ends[i + 1], top, 'class="block"') for i, top in enumerate(heights)
-        )
-        shapes += charts.line([(0, before), (100, before)], "curve") + charts.line(
-            [(0, after), (100, after)], "guide"
-        )
-        points, labels = [(place, "0") for place in places], charts.label(tr("this node"), 0, before, "above")
-    if len(branches) <= _MAX_BRANCHES_NAMED:
-        names = _branch_names(splits, branches, slots)
-        labels += "".join(
-            charts.label(name, *point, "above") for name, point in zip(names, points, strict=True)
-        )
-    shapes += charts.line([(middle, before), (middle, after)], "gain")
-    labels += charts.label(tr("gain"), middle, before, "above accent")
-    return charts.chart(x, y, shapes, labels, "impurity")
+    totals = [[one.branches[branch] for one in positions.splits] for branch in branches]
+    names: list[Part] = []
+    if not split.attribute.is_category:
+        names += [positions.answer(branch, slots) for branch in branches]
+    elif len(branches) <= _MAX_BRANCHES_NAMED:
+        answers = [brief_answer(split.conditions[branch]) for branch in branches]
+        names += [shorten(answer, answers, _ROOM_FOR_A_NAME) for answer in answers]
+    after = np.array([one.weighted_impurity for one in positions.splits])
+    code = _first_of_two_classes(working, split.known)
+    if code is None:
+        return _as_bars(working, split.known, totals, after, names, slots)
+    x, y = _curve_axes(working, code)
+    shares = np.array([[_share(one, code) for one in branch] for branch in totals])
+    points = [
+        (slots.place(across), slots.place(y.percent(one.impurity) for one in branch))
+        for across, branch in zip(shares.tolist(), totals, strict=True)
+    ]
+    middle, low = _share(split.known, code), y.percent(after)
+    shapes = _curve(working.replay.choices.criterion) + line([*points, *points[: len(points) > 2]], "guide")
+    shapes += line([(middle, y.percent(split.known.impurity)), (middle, slots.place(low))], "gain")
+    labels = "".join(dot(*point) for point in points) + _names_on_curve(names, points, shares, slots)
+    labels += label(tr("gain"), middle, slots.place(np.maximum(low - _LINE_HEIGHT, 0)), "accent")
+    return chart(x, y, shapes, labels, "impurity")
 
 
-def _branch_names(splits: Sequence[Split], branches: list[int], slots: Slots) -> list[RichText]:
-    if not splits[0].attribute.is_category:
-        return [slots.text(one.conditions[branch].answer for one in splits) for branch in branches]
-    names = [brief_answer(splits[0].conditions[branch]) for branch in branches]
-    return [as_rich_text(shorten(name, names, _ROOM_FOR_A_NAME)) for name in names]
+def _names_on_curve(
+    names: Sequence[Part], points: Sequence[tuple[str, str]], shares: Floats, slots: Slots
+) -> str:
+    """Name each point on its side away from the others. One that is crowded from both sides has no name."""
+    labels = []
+    for name, point, own in zip(names, points, shares, strict=False):
+        ahead = shares - own
+        is_crowded = [((side * ahead > 0) & (side * ahead < 2 * _NAME_WIDTH)).any(axis=0) for side in (-1, 1)]
+        has_room = [own > _NAME_WIDTH, own < 100 - _NAME_WIDTH]
+        shift = np.select([is_crowded[1] & has_room[0], is_crowded[0] & has_room[1]], [100, 0], own)
+        is_hidden = ((ahead != 0) & (np.abs(ahead) < _NAME_WIDTH)).any() and np.all(is_crowded)
+        labels.append("" if is_hidden else label(name, *point, "above", slots.place(shift)))
+    return "".join(labels)
 
 
-def _two_classes(working: Working, totals: Totals) -> list[int]:
+def _as_bars(
+    working: Working,
+    known: Totals,
+    totals: list[list[Totals]],
+    after: Floats,
+    names: Sequence[Part],
+    slots: Slots,
+) -> str:
+    """Draw each branch as wide as its share and as high as its impurity, under the node's own."""
+    highest = max(known.impurity, *(one.impurity for branch in totals for one in branch))
+    title = Attribute(str(IMPURITY_TITLES[working.tree.measure]), "number")
+    y = axis_of(title, 0.0, _HEADROOM * highest, _HEIGHT)
+    widths = 100 / known.weight * np.array([[one.weight for one in branch] for branch in totals])
+    rights, shapes, labels = widths.cumsum(axis=0), "", ""
+    for right, width, branch in zip(rights, widths, totals, strict=True):
+        top = slots.place(y.percent(one.impurity) for one in branch)
+        shapes += rectangle(slots.place(abs(right - width)), 0, slots.place(right), top, 'class="block"')
+    for name, right, width in zip(names, rights, widths, strict=False):
+        labels += label(name, slots.place(right - width / 2), 0) if width.max() > _NAME_WIDTH / 2 else ""
+    high, low = y.percent(known.impurity), slots.place(y.percent(after))
+    shapes += line([(0, high), (100, high)], "curve") + line([(0, low), (100, low)], "guide")
+    shapes += line([(100, high), (100, low)], "gain")
+    labels += label(tr("before the split"), 1, high) + label(tr("gain"), 100, high, "accent")
+    return chart(Axis(tr("Share of the rows"), 0, 1, _SHARE_TICKS), y, shapes, labels, "impurity")
+
+
+def _first_of_two_classes(working: Working, totals: Totals) -> int | None:
     present = [code for code in working.schema.display_order if totals.counts[code] > 0]
-    return present if len(present) == 2 else []
+    return present[0] if len(present) == 2 else None
 
 
 def _share(totals: Totals, code: int) -> float:
@@ -101,12 +126,6 @@ def _curve_axes(working: Working, code: int) -> tuple[Axis, Axis]:
     return Axis(share, 0, 1, _SHARE_TICKS), Axis(title, 0, _HEADROOM * top, ((0, "0"), (top, f"{top:g}")))
 
 
-def _bar_axes(working: Working, splits: Sequence[Split]) -> tuple[Axis, Axis]:
-    top = max(totals.impurity for one in splits for totals in (one.known, *one.branches))
-    title = Attribute(str(IMPURITY_TITLES[working.tree.measure]), "number")
-    return Axis(tr("Share of the rows"), 0, 1, _SHARE_TICKS), axis_of(title, 0.0, _HEADROOM * top, _HEIGHT)
-
-
 def _impurity_at(criterion: Criterion, share: float) -> float:
     return float(impurity(criterion, np.array([share, 1 - share]), 1.0, 0.0))
 
@@ -115,4 +134,4 @@ def _impurity_at(criterion: Criterion, share: float) -> float:
 def _curve(criterion: Criterion) -> str:
     # The points lie closer at the ends, where entropy is steep.
     shares, top = (1 - np.cos(np.linspace(0, np.pi, 25))) / 2, _HEADROOM * _impurity_at(criterion, 0.5)
-    return charts.line([(100 * p, 100 * _impurity_at(criterion, p) / top) for p in shares.tolist()], "curve")
+    return line([(100 * p, 100 * _impurity_at(criterion, p) / top) for p in shares.tolist()], "curve")

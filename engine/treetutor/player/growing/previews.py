@@ -1,7 +1,6 @@
 """The candidate that is being looked at, in all three panes."""
 
 from collections.abc import Sequence
-from enum import StrEnum
 
 from treetutor.drawing.cards import Trial, TrialMarkup, trial_cards
 from treetutor.explain.counts import class_counts, format_size, format_target
@@ -16,18 +15,11 @@ from treetutor.player.panes.data_pane import DataPane
 from treetutor.player.panes.slots import Slots
 from treetutor.player.story import Preview
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, heading, joined, lines, note, tagged
+from treetutor.text.markup import NOTHING, RichText, heading, joined, lines, tagged
 from treetutor.text.messages import rich, tr
 from treetutor.text.numbers import format_count, format_number
 
 _MAX_CHILDREN, _MAX_CLASSES_COUNTED, _MAX_CLASSES_IN_A_BAR = 30, 5, 12
-
-
-class Convention(StrEnum):
-    """The commands that ask for a textbook's way in place of C4.5's."""
-
-    MIDPOINT = "midpoint"
-    NO_PENALTY = "no_penalty"
 
 
 def preview(pane: DataPane, working: Working, candidate: Candidate) -> Preview:
@@ -36,7 +28,7 @@ def preview(pane: DataPane, working: Working, candidate: Candidate) -> Preview:
         data = grouping_view(pane, working, split)
     else:
         data = cut_view(pane, working, candidate.index, positions, slots)
-    chart = RichText("", branches_chart(working, positions.splits, slots))
+    chart = RichText("", branches_chart(working, positions, slots))
     calculation = lines(
         heading(tr("Gain of {split}", split=split.name)),
         _unlike_the_books(working, candidate),
@@ -51,10 +43,7 @@ def preview(pane: DataPane, working: Working, candidate: Candidate) -> Preview:
     shown = Preview(candidate_caption(working, candidate).html, data, children, calculation.html)
     if len(positions.splits) == 1:
         return shown
-    condition, gain = (
-        slots.text(one.name for one in positions.splits),
-        slots.text(map(format_number, positions.gains)),
-    )
+    condition, gain = positions.condition(slots), slots.text(map(format_number, positions.gains))
     moved = lines(
         heading(rich("Gain of {split}", split=condition)),
         formulas.general_gain(working.tree.measure),
@@ -86,14 +75,11 @@ def _impurity(totals: Totals) -> str:
 
 
 def _unlike_the_books(working: Working, candidate: Candidate) -> RichText:
-    """Say why C4.5's figure is not a textbook's, with a button that gives the textbook's."""
-    if reason := conventions.why_negative(working, candidate):
-        command, title = Convention.NO_PENALTY, tr("Use ID3 with the gain ratio, and no penalty")
-    elif reason := conventions.why_not_midpoint(working, candidate):
-        command, title = Convention.MIDPOINT, tr("Use midpoints")
-    else:
+    """Say why C4.5's threshold is not a textbook's, with a button that gives the textbook's."""
+    if not (reason := conventions.why_not_midpoint(working, candidate)):
         return NOTHING
-    return tagged("aside", joined([note(reason), tagged("button", title, f'data-command="{command}"')]))
+    button = tagged("button", tr("Use midpoints"), f'data-command="{conventions.Convention.MIDPOINT}"')
+    return tagged("aside", joined([tagged("span", reason), button]))
 
 
 def _children(pane: DataPane, working: Working, positions: Positions, slots: Slots) -> str:
@@ -101,9 +87,7 @@ def _children(pane: DataPane, working: Working, positions: Positions, slots: Slo
     trials = []
     for branch, (condition, totals) in enumerate(zip(split.conditions, split.branches, strict=True)):
         mean = totals.mean if working.schema.is_regression else None
-        markup = (
-            _moving_child(pane, working, positions.splits, branch, slots) if positions.splits[1:] else None
-        )
+        markup = _moving_child(pane, working, positions, branch, slots) if positions.splits[1:] else None
         trials.append(
             Trial(brief_answer(condition), totals.weight, totals.counts, totals.impurity, mean, markup)
         )
@@ -112,8 +96,9 @@ def _children(pane: DataPane, working: Working, positions: Positions, slots: Slo
 
 
 def _moving_child(
-    pane: DataPane, working: Working, splits: Sequence[Split], branch: int, slots: Slots
+    pane: DataPane, working: Working, positions: Positions, branch: int, slots: Slots
 ) -> TrialMarkup:
+    splits = positions.splits
     tree, schema, totals = working.tree, working.schema, [one.branches[branch] for one in splits]
     is_counted = 0 < len(schema.classes) <= _MAX_CLASSES_COUNTED
     facts = [
@@ -128,9 +113,9 @@ def _moving_child(
         ends = [
             end + 100 * one.counts[style.code] / one.weight for end, one in zip(ends, totals, strict=True)
         ]
-        end = slots.place(map(round, ends))
+        end = slots.place(ends)
         bars.append(charts.rectangle(start, 1, end, 9, f'fill="{style.colour}"'))
         start = end
     strip = f'<g transform="translate(-.5) scale(.01 1)">{"".join(bars)}</g>' if bars else ""
-    label = slots.text(one.conditions[branch].answer for one in splits)
+    label = positions.answer(branch, slots)
     return TrialMarkup(label.html, [slots.text(values).html for values in facts], strip)

@@ -8,6 +8,7 @@ from treetutor.explain.growing.phases import GrowthSteps, NodePhase
 from treetutor.explain.working import Working
 from treetutor.growing.replay import Replay
 from treetutor.player import pictures
+from treetutor.player.growing.data_views import finished_view
 from treetutor.player.growing.frames import NodeFrames
 from treetutor.player.panes.data_pane import DataPane
 from treetutor.player.panes.goal import goal
@@ -137,7 +138,9 @@ class GrowthStory:
             ),
             tr("Pruning comes next.") if self._is_pruned else "",
         )
-        frames = {len(self.steps): Frame(grown.html, "", tr("Grown"), data=self._pane.whole())}
+        frames = {
+            len(self.steps): Frame(grown.html, "", tr("Grown"), data=finished_view(self._pane, self.grown))
+        }
         if self._is_pruned:
             tree, table = self.final.tree, self.final.table
             pruned = sentences(
@@ -150,6 +153,7 @@ class GrowthStory:
             )
             if self.grown.settings.preset.has_c50_steps:
                 pruned = finishing_caption(self._tree, tree, self.grown.settings)
-            data = DataPane(table, tree, lambda node: [(0, "leaf" if tree.is_leaf(node) else "test")]).whole()
+            pane = DataPane(table, tree, lambda node: [(0, "leaf" if tree.is_leaf(node) else "test")])
+            data = finished_view(pane, self.final)
             frames[len(self) - 1] = Frame(pruned.html, "", tr("Pruned"), data=data)
         return frames

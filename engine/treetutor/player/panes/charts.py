@@ -77,7 +77,10 @@ def dot(x: Place, y: Place, kind: str = "") -> str:
     return f'<i class="dot {kind}" style="left:{written(x)}%;bottom:{written(y)}%"></i>'
 
 
-def label(content: Part, x: Place, y: Place, kind: str = "") -> str:
-    """Write beside a point, within the area. `kind` may be "above", "below" or "beside"."""
-    style = f"--x:{written(x)};--y:{written(y)}"
+def label(content: Part, x: Place, y: Place, kind: str = "", shift: Place | None = None) -> str:
+    """Write on top of a point. `kind` may be "above" to clear a dot, "below" or "accent".
+
+    The text moves left by `shift` percent of its width. By default that keeps it within the area.
+    """
+    style = f"--x:{written(x)};--y:{written(y)}" + ("" if shift is None else f";--shift:{written(shift)}")
     return f'<span class="label {kind}" style="{style}">{as_rich_text(content).html}</span>'

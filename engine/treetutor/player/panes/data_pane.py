@@ -7,34 +7,24 @@ from typing import NamedTuple
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Attribute, Floats, Integers
-from treetutor.drawing.shapes import width_in_ems
+from treetutor.data.schema import Floats, Integers
 from treetutor.explain.regions import attributes_by_importance
-from treetutor.explain.short_names import short_column
 from treetutor.explain.working import node_totals
 from treetutor.player.panes import charts
-from treetutor.player.panes.charts import Axis, axis_of, padded
+from treetutor.player.panes.charts import Axis, axis_of
 from treetutor.player.panes.glyphs import Glyphs, Group
+from treetutor.player.panes.histogram import histogram
+from treetutor.player.panes.listing import MAX_ROWS_LISTED, Listing, RowGroup
 from treetutor.player.panes.partition import Cell, child_cell, extent, partition, tested_attribute
 from treetutor.player.panes.rows import MAX_POINTS, RowStore
 from treetutor.player.story import DataView, Timeline
-from treetutor.text.markup import NOTHING, Part, as_rich_text, escape, note
+from treetutor.text.markup import NOTHING, as_rich_text, escape, note
 from treetutor.text.messages import all_named, rich, tr
 from treetutor.tree.tree import Tree
 
-MAX_ROWS_LISTED = 30
-_TABLE_EMS, _CELL_PADDING_EMS, _MIN_HEADING, _ROWS_MEASURED = 27, 0.6, 11, 20
-_MIN_POINTS_AT_A_NODE, _MAX_ATTRIBUTES_FOR_A_SCATTER, _BINS = 100, 50, 32
+_MIN_POINTS_AT_A_NODE, _MAX_ATTRIBUTES_FOR_A_SCATTER = 100, 50
 # A cell, or the rows to be cut, that take less than this share of an axis are magnified, up to a limit.
 _SMALLEST_SHARE, _MAX_MAGNIFICATION = 0.08, 200
-
-
-class RowGroup(NamedTuple):
-    """Rows to list under a heading. `parts` is how much of each row is there, where some are divided."""
-
-    heading: str
-    rows: Integers
-    parts: Floats | None = None
 
 
 class Plot(NamedTuple):
@@ -81,11 +71,11 @@ class DataPane:
         self._n_rows = float(table.row_counts.sum())
         self._partition = lru_cache(256)(self._draw_partition)
         self._cell = lru_cache(64)(self._find_cell)
-        self._column_ems = lru_cache(None)(self._measure_column)
+        self.table = Listing(self.rows, table.schema, self._by_importance).table
 
     def at_node(self, node: int, rows: Integers, fractions: Floats | None = None) -> DataView:
         """Show a node's rows in the way that suits them, with a bar of their classes."""
-        title, column, order = self.title(rows), self.main_column(node), np.argsort(rows)
+        title, column, order = self.title(rows, fractions), self.main_column(node), np.argsort(rows)
         summary = self.glyphs.bars([Group("", node_totals(self._tree, node))])
         if column is not None and len(rows):
             return self.plot(node, rows, column).view(title, summary)
@@ -115,11 +105,13 @@ class DataPane:
         )
         return plot.needs._replace(html=body)
 
-    def title(self, rows: Integers) -> str:
-        n_rows = float(self._table.row_counts[rows].sum())
-        share = tr("{n} of {total}", n=n_rows, total=self._n_rows)
-        share = tr("all {n}", n=n_rows) if n_rows == self._n_rows else share
-        return f"<h3>{escape(tr('Rows at this node'))} <small>{escape(share)}</small></h3>"
+    def title(self, rows: Integers, fractions: Floats | None = None) -> str:
+        n_rows = float((self._table.row_counts[rows] * (1 if fractions is None else fractions)).sum())
+        if n_rows == self._n_rows:
+            name, share = tr("Training rows"), tr("all {n}", n=n_rows)
+        else:
+            name, share = tr("Rows at this node"), tr("{n} of {total}", n=n_rows, total=self._n_rows)
+        return f"<h3>{escape(name)} <small>{escape(share)}</small></h3>"
 
     def main_column(self, node: int) -> int | None:
         """Return the numeric attribute to plot a node's rows by, or None if a table shows them better."""
@@ -129,40 +121,6 @@ class DataPane:
         split = node if not tree.is_leaf(node) else tree.parent(node)
         index = tested_attribute(tree, split) if split >= 0 else self._by_importance[0]
         return index if index in self._numeric else None
-
-    def table(
-        self, title: str, groups: Sequence[RowGroup], highlighted: int | None = None, out_of: int = 0
-    ) -> DataView:
-        """List rows in groups, with as many columns as fit. A long group shows only its first rows.
-
-        `out_of` is the number of rows at the node, if the groups hold only some of them.
-        """
-        columns = self._columns_to_list(highlighted)
-        n_rows = out_of or sum(len(group.rows) for group in groups)
-        head = "".join(f"<th>{self._heading(column)}</th>" for column in columns)
-        lit = "".join('<col class="lit">' if column == highlighted else "<col>" for column in (-1, *columns))
-        bodies, shown = [], list[int]()
-        for heading, rows, parts in groups:
-            most = MAX_ROWS_LISTED if len(rows) <= MAX_ROWS_LISTED else MAX_ROWS_LISTED // 2
-            numbers = rows[:most].tolist()
-            shown += numbers
-            divided = " ".join("" if p == 1 else f"×{p:.2g}" for p in ([] if parts is None else parts[:most]))
-            heading = heading and f'<tr><th colspan="{len(columns) + 1}"><div>{heading}</div></th></tr>'
-            bodies.append(f'<tbody data-rows="{_spaced(numbers)}" data-parts="{divided}">{heading}</tbody>')
-        remarks: list[Part] = []
-        if len(shown) < n_rows:
-            remarks.append(tr("The table shows {n} of these rows.", n=len(shown)))
-        if (n_left_out := len(self.rows.attributes) - len(columns)) > 0:
-            remarks.append(
-                tr("{n:,} attribute is not shown.", "{n:,} attributes are not shown.", n=n_left_out)
-            )
-        html = (
-            f'{title}<div class="listing"><table data-columns="{_spaced(columns)}"><colgroup>{lit}</colgroup>'
-            f"<thead><tr><td></td>{head}</tr></thead>{''.join(bodies)}</table></div>"
-        )
-        return DataView(
-            html + (note(*remarks).html if remarks else ""), self.rows, listed=columns, rows=tuple(shown)
-        )
 
     def group_heading(self, group: Group) -> str:
         return f'<span class="name">{as_rich_text(group.label).html}</span>{self.glyphs.counts(group.totals)}'
@@ -246,29 +204,13 @@ class DataPane:
         return axis
 
     def _histogram(self, rows: Integers, column: int) -> Plot:
-        values = self.rows.values(column, rows)
-        known = rows[~np.isnan(values)]
+        known = rows[~np.isnan(self.rows.values(column, rows))]
         if not len(known):
             return self._scatter(0, rows, (column, self.rows.target))
-        values, counts = values[~np.isnan(values)], self._table.row_counts[known]
-        x = axis_of(self.rows.attributes[column], *padded(float(values.min()), float(values.max())))
-        bins = np.minimum(x.percent(values) * _BINS / 100, _BINS - 1).astype(np.int64)
-        tallest = float(np.bincount(bins, counts).max())
-        y = axis_of(Attribute(tr("Rows"), "number"), 0.0, max(1.15 * tallest, 3.5))
-        floor, shapes = np.zeros(_BINS), []
-        for style in self.glyphs.styles:
-            is_member = self._table.targets[known] == style.code
-            top = floor + y.percent(np.bincount(bins, counts * is_member, _BINS).astype(np.float64))
-            bars = "".join(
-                f"M{100 * bar / _BINS:.1f} {floor[bar]:.1f}h{100 / _BINS - 0.3:.1f}V{top[bar]:.1f}"
-                f"h{0.3 - 100 / _BINS:.1f}z"
-                for bar in np.flatnonzero(top > floor)
-            )
-            shapes.append(f'<path fill="{style.colour}" d="{bars}"/>' if bars else "")
-            floor = top
-        return Plot(
-            x, y, (column,), "".join(shapes), "", self._remark(rows, len(rows), (column,)), DataView()
-        )
+        values, classes = (self.rows.values(one, known) for one in (column, self.rows.target))
+        attribute, counts = self.rows.attributes[column], self._table.row_counts[known]
+        x, y, bars = histogram(attribute, values, classes, counts, self.glyphs.styles)
+        return Plot(x, y, (column,), bars, "", self._remark(rows, len(rows), (column,)), DataView())
 
     def _remark(self, rows: Integers, n_drawn: int, columns: Sequence[int]) -> str:
         n_missing = int(np.isnan(sum(self.rows.values(column, rows) for column in columns)).sum())
@@ -307,26 +249,6 @@ class DataPane:
         for child in self._tree.path(node)[1:]:
             cell = child_cell(self._tree, child, cell)
         return cell
-
-    def _columns_to_list(self, highlighted: int | None) -> tuple[int, ...]:
-        """Choose the target, the highlighted attribute, and the most important others that fit."""
-        chosen = list({self.rows.target, self.rows.target if highlighted is None else highlighted})
-        for column in self._by_importance:
-            if column not in chosen:
-                if len(chosen) > 1 and sum(map(self._column_ems, (*chosen, column))) > _TABLE_EMS:
-                    break
-                chosen.append(column)
-        return tuple(sorted(chosen))
-
-    def _heading(self, column: int) -> str:
-        name = self.rows.attributes[column].name
-        short = short_column(self._schema, name, _MIN_HEADING)
-        return escape(name) if short == name else f'<span title="{escape(name)}">{escape(short)}</span>'
-
-    def _measure_column(self, column: int) -> float:
-        name = short_column(self._schema, self.rows.attributes[column].name, _MIN_HEADING)
-        cells = (self.rows.cell(column, row) for row in self.rows.sample[:_ROWS_MEASURED].tolist())
-        return _CELL_PADDING_EMS + max(0.85 * width_in_ems(name), *map(width_in_ems, cells))
 
 
 def _spaced(numbers: Sequence[int]) -> str:

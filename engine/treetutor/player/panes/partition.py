@@ -50,19 +50,23 @@ def partition(
     A split on another attribute cannot be drawn. There the drawing goes on into the child in `through`, or
     else stops.
     """
-    parts = []
+    parts, (x, y) = [], axes.values()
     for node, cell, is_last in _cells(tree, axes, through):
         (left, right), (bottom, top) = (
             [f"{axis.percent(end):.5g}" for end in extent(cell, column, axis)]
             for column, axis in axes.items()
         )
+        timing = f"data-timeline='{json.dumps(timeline(node), separators=(',', ':'))}'"
         if colour is None:
-            mean = [*axes.values()][1].percent(float(tree.outputs[node, 0]))
+            mean = y.percent(float(tree.outputs[node, 0]))
             shape = f'class="step{" last" * is_last}" d="M{left} {mean:.5g}H{right}"'
+            if not is_last and tested_attribute(tree, node) in axes:
+                at = x.percent(float(tree.tests(node)[0]["threshold"]))
+                parts.append(f'<path class="boundary" d="M{at:.5g} 0V100" {timing}/>')
         else:
             outline = f"M{left} {bottom}H{right}V{top}H{left}z"
             shape = f'class="cell{" last" * is_last}" fill="{colour(node)}" d="{outline}"'
-        parts.append(f"<path {shape} data-timeline='{json.dumps(timeline(node), separators=',:')}'/>")
+        parts.append(f"<path {shape} {timing}/>")
     return "".join(parts)
 
 
