@@ -126,12 +126,13 @@ class TrialMarkup(NamedTuple):
     """Raw markup to draw in place of a trial branch's values, for the browser to fill in.
 
     `facts` are the counts and the impurity; for regression, the size, the mean and the variance.
-    `strip` is drawn from x = -0.5 to 0.5, and is stretched to the card.
+    `strip` is drawn from x = -0.5 to 0.5, and is stretched to the card. `thickness` is the edge's.
     """
 
     label: str
     facts: Sequence[str]
     strip: str
+    thickness: str = "2"
 
 
 class Trial(NamedTuple):
@@ -289,10 +290,15 @@ def _either(full: str, short: str, y: int) -> list[Line]:
     ]
 
 
-def edge_width(tree: Tree, weight: float) -> str:
+def edge_thickness(tree: Tree, weight: float) -> float:
+    return 1.2 + 9 * weight / tree.weight(0)
+
+
+def edge_width(tree: Tree, weight: float, markup: TrialMarkup | None = None) -> str:
     """Return the attributes that make an edge as wide as its share of the rows, or dashed if it has none."""
     dashes = "" if weight else ' stroke-dasharray="4 4"'
-    return f'stroke-width="{1.2 + 9 * weight / tree.weight(0):.2f}"{dashes}'
+    thickness = markup.thickness if markup else f"{edge_thickness(tree, weight):.2f}"
+    return f'stroke-width="{thickness}"{dashes}'
 
 
 def edges_and_nodes(edges: Iterable[str], nodes: Iterable[str], attributes: str = "") -> str:
@@ -324,7 +330,7 @@ def trial_cards(tree: Tree, question: str, trials: Sequence[Trial]) -> str:
     """Draw a candidate split's branches, for the browser to hang under the present node."""
     cards = Cards(tree)
     parts = (
-        f'<path data-edge="" {edge_width(tree, trial.weight)}/>'
+        f'<path data-edge="" {edge_width(tree, trial.weight, trial.markup)}/>'
         + cards.of_trial(trial).for_browser(f'data-trial="{place}"')
         for place, trial in enumerate(trials)
     )

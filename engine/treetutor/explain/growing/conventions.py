@@ -16,11 +16,9 @@ class Convention(StrEnum):
 
 
 def why_negative(working: Working) -> str:
-    """Say why some candidates' gains are below 0, or nothing if none is."""
-    if not any(one.penalty and one.gain < 0 for one in working.candidates):
-        return ""
+    """Say why the gains that follow in a list are below 0."""
     return tr(
-        "A gain is negative because {algorithm} subtracts a penalty. Most textbooks do not.",
+        "Gains below 0 come from {algorithm}’s penalty. Most textbooks have no penalty.",
         algorithm=working.replay.settings.preset.title,
     )
 

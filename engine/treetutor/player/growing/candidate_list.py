@@ -15,6 +15,7 @@ from treetutor.text.shortening import text_width
 
 _MAX_LISTED, _MAX_BRANCHES_DRAWN, _MAX_BRANCHES_NAMED = 50, 12, 4
 _ROOM_FOR_A_NAME, _ROOM_FOR_BRANCH_NAMES = 26, 24
+_LINES_OF_A_REMARK = 2
 
 
 def candidate_list(glyphs: Glyphs, working: Working) -> str:
@@ -24,11 +25,15 @@ def candidate_list(glyphs: Glyphs, working: Working) -> str:
     title = tr("Best cut of each attribute") if is_numeric else tr("Every split on offer")
     gain = tr("Net gain") if any(one.penalty > 0 for one in listed) else tr("Gain")
     scores = [gain] * working.uses_ratio + [str(score_title(working))]
-    footer = ""
-    if reason := why_negative(working):
-        button = tagged("button", tr("Use no penalty"), f'data-command="{Convention.NO_PENALTY}"')
-        footer = tagged("aside", joined([tagged("span", reason), button])).html
-    return _table(schema, title, scores, [_row(glyphs, working, one) for one in listed], footer)
+    rows = [_row(glyphs, working, one) for one in listed]
+    negative = next((place for place, one in enumerate(listed) if one.penalty and one.gain < 0), None)
+    if negative is None:
+        return _table(schema, title, scores, rows)
+    command = f'data-command="{Convention.NO_PENALTY}"'
+    button = tagged("button", tr("Switch to ID3 with the gain ratio"), command)
+    aside = tagged("aside", joined([tagged("span", why_negative(working)), button]))
+    rows.insert(negative, f'<tr><td colspan="4">{aside.html}</td></tr>')
+    return _table(schema, title, scores, rows, _LINES_OF_A_REMARK)
 
 
 def attribute_list(schema: Schema, is_leaf: bool = False) -> str:
@@ -43,16 +48,16 @@ def attribute_list(schema: Schema, is_leaf: bool = False) -> str:
     return _table(schema, tr("Attributes to try"), [tr("Gain")], rows)
 
 
-def _table(schema: Schema, title: str, scores: list[str], rows: list[str], footer: str = "") -> str:
+def _table(schema: Schema, title: str, scores: list[str], rows: list[str], more_lines: float = 0) -> str:
     if (n_more := len(schema.attributes) - len(rows)) > 0:
         more = tr("and {n:,} more attribute", "and {n:,} more attributes", n=n_more)
         rows = [*rows, f'<tr class="out"><td colspan="4">{escape(more)}</td></tr>']
     # The list is as tall at every step, so that the tree stays where it is.
-    n_lines = 1.5 * len(schema.attributes) - 0.5 * len(schema.numeric)
+    n_lines = more_lines + 1.5 * len(schema.attributes) - 0.5 * len(schema.numeric)
     head = f'<th colspan="2">{escape(title)}</th>' + "".join(f"<th>{escape(one)}</th>" for one in scores)
     return (
-        f'<div class="offers" style="--lines:{n_lines:g}"><div class="candidates"><table>'
-        f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>{footer}</div>"
+        f'<div class="offers candidates" style="--lines:{n_lines:g}"><table>'
+        f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
     )
 
 

@@ -85,12 +85,14 @@ def cut_view(pane: DataPane, working: Working, index: int, positions: Positions,
     at = slots.place(along.places(positions), decimals=1)
     left, bottom, right, top = pane.box(working.node, plot)
     (low, near), (high, far) = along.point(left, bottom), along.point(right, top)
-    shapes = charts.line([along.point(at, near), along.point(at, far)], "cut")
+    cut, sides = charts.line([along.point(at, near), along.point(at, far)], "cut"), ""
     for side, (start, end) in enumerate([(low, at), (at, high)]):
         totals, box = [one.branches[side] for one in positions.splits], along.point(start, near)
-        shapes += _side(pane, working, plot, totals, slots, (*box, *along.point(end, far)))
+        sides += _side(pane, working, plot, totals, slots, (*box, *along.point(end, far)))
     drags = f'data-drags="{"x" if along.is_x else "y"}"' if positions.splits[1:] else ""
-    both = plot.html(shapes, "", drags) + _gain_curve(along, positions, slots, drags)
+    both = plot._replace(shapes=sides + plot.shapes).html(cut, "", drags) + _gain_curve(
+        along, positions, slots, drags
+    )
     figure = f'<div class="cutting {"upright" if along.is_x else "level"}">{both}</div>'
     return plot.view(pane.title(working.rows, working.fractions), _hint(positions), figure)
 

@@ -14,7 +14,7 @@ from treetutor.player.growing.cuts import Positions
 from treetutor.player.panes.charts import Axis, axis_of, chart, dot, label, line, rectangle
 from treetutor.player.panes.slots import Slots
 from treetutor.splitting.criteria import Criterion, impurity
-from treetutor.text.markup import Part
+from treetutor.text.markup import Part, joined
 from treetutor.text.messages import tr
 from treetutor.text.numbers import format_number
 from treetutor.text.shortening import shorten
@@ -65,22 +65,28 @@ def branches_chart(working: Working, positions: Positions, slots: Slots) -> str:
     shapes = _curve(working.replay.choices.criterion) + line([*points, *points[: len(points) > 2]], "guide")
     shapes += line([(middle, y.percent(split.known.impurity)), (middle, slots.place(low))], "gain")
     labels = "".join(dot(*point) for point in points) + _names_on_curve(names, points, shares, slots)
-    labels += label(tr("gain"), middle, slots.place(np.maximum(low - _LINE_HEIGHT, 0)), "accent")
+    # Under a short gain, and beside a long one.
+    is_low, high = low < 1.5 * _LINE_HEIGHT, y.percent(split.known.impurity)
+    height = slots.place(np.where(is_low, np.maximum((low + high) / 2 - 8, _LINE_HEIGHT), low - _LINE_HEIGHT))
+    labels += label(
+        tr("gain"), middle, height, "accent", slots.place(np.where(is_low, 120 if middle > 50 else -20, 50))
+    )
     return chart(x, y, shapes, labels, "impurity")
 
 
 def _names_on_curve(
     names: Sequence[Part], points: Sequence[tuple[str, str]], shares: Floats, slots: Slots
 ) -> str:
-    """Name each point on its side away from the others. One that is crowded from both sides has no name."""
+    """Name each point on its side away from the others. Branches at one point share a label."""
     labels = []
-    for name, point, own in zip(names, points, shares, strict=False):
+    for place, (point, own) in enumerate(zip(points[: len(names)], shares, strict=False)):
         ahead = shares - own
-        is_crowded = [((side * ahead > 0) & (side * ahead < 2 * _NAME_WIDTH)).any(axis=0) for side in (-1, 1)]
-        has_room = [own > _NAME_WIDTH, own < 100 - _NAME_WIDTH]
-        shift = np.select([is_crowded[1] & has_room[0], is_crowded[0] & has_room[1]], [100, 0], own)
-        is_hidden = ((ahead != 0) & (np.abs(ahead) < _NAME_WIDTH)).any() and np.all(is_crowded)
-        labels.append("" if is_hidden else label(name, *point, "above", slots.place(shift)))
+        together = np.flatnonzero((ahead == 0).all(axis=1)).tolist()
+        left, right = (((side * ahead > 0) & (side * ahead < _NAME_WIDTH)).any(axis=0) for side in (-1, 1))
+        shift = np.select([right & (own > _NAME_WIDTH), left & (own < 100 - _NAME_WIDTH)], [100, 0], own)
+        if place == together[0] and not (left & right).any():
+            name = joined([names[other] for other in together], ", ")
+            labels.append(label(name, *point, "above", slots.place(shift)))
     return "".join(labels)
 
 

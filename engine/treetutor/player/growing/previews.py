@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from treetutor.drawing.cards import Trial, TrialMarkup, trial_cards
+from treetutor.drawing.cards import Trial, TrialMarkup, edge_thickness, trial_cards
 from treetutor.explain.counts import class_counts, format_size, format_target
 from treetutor.explain.growing import candidates, conventions, formulas
 from treetutor.explain.growing.captions import brief_answer, candidate_caption, moved_cut_caption
@@ -118,4 +118,5 @@ def _moving_child(
         start = end
     strip = f'<g transform="translate(-.5) scale(.01 1)">{"".join(bars)}</g>' if bars else ""
     label = positions.answer(branch, slots)
-    return TrialMarkup(label.html, [slots.text(values).html for values in facts], strip)
+    thickness = slots.place(edge_thickness(tree, one.weight) for one in totals)
+    return TrialMarkup(label.html, [slots.text(values).html for values in facts], strip, thickness)

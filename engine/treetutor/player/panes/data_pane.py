@@ -127,12 +127,20 @@ class DataPane:
 
     def plot(self, node: int, rows: Integers, column: int, is_cut: bool = False) -> Plot:
         """Plot a node's rows with this numeric attribute on one axis, with room to cut it if it `is_cut`."""
-        is_crowded = len(rows) > (MAX_POINTS if len(self._numeric) > 1 else 2 * MAX_ROWS_LISTED)
-        is_wide = len(self._schema.attributes) > _MAX_ATTRIBUTES_FOR_A_SCATTER
-        is_plane = len(self._numeric) == len(self._schema.attributes) == 2
-        if self._schema.classes and not is_plane and (is_crowded or is_wide):
+        columns = self._pair(node, column)
+        if self._schema.classes and self._suits_a_histogram(rows, columns):
             return self._histogram(rows, column)
-        return self._scatter(node, rows, self._pair(node, column), cut=column if is_cut else None)
+        return self._scatter(node, rows, columns, cut=column if is_cut else None)
+
+    def _suits_a_histogram(self, rows: Integers, columns: tuple[int, int]) -> bool:
+        """Whether the rows or attributes are too many for a scatter plot, or its points would hide others."""
+        if len(self._numeric) == 1:
+            return len(rows) > 2 * MAX_ROWS_LISTED
+        n_attributes = len(self._schema.attributes)
+        if n_attributes > _MAX_ATTRIBUTES_FOR_A_SCATTER or (len(rows) > MAX_POINTS and n_attributes > 2):
+            return True
+        x, y = (self.rows.values(column, rows[:MAX_POINTS]) for column in columns)
+        return len(rows) > MAX_ROWS_LISTED and len(np.unique(x + 1j * y)) < len(x) / 2
 
     def _pair(self, node: int, column: int) -> tuple[int, int]:
         """Choose a plot's columns. They stay as they are at a node, and in a table of two attributes."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.drawing.shapes import width_in_ems
-from treetutor.explain.short_names import short_column
+from treetutor.explain.short_names import ROOM_IN_A_CELL, short_column
 from treetutor.player.panes.rows import RowStore
 from treetutor.player.story import DataView
 from treetutor.text.markup import escape, note
@@ -14,7 +14,7 @@ from treetutor.text.messages import tr
 
 MAX_ROWS_LISTED = 30
 # The pane's width, a cell's padding and a class marker, as `width_in_ems` measures.
-_TABLE_EMS, _PADDING_EMS, _MARKER_EMS = 27.5, 0.5, 1.2
+_TABLE_EMS, _PADDING_EMS, _MARKER_EMS = 27.2, 0.5, 1.2
 _ROOM_FOR_A_HEADING, _HEADING_SIZE, _ROWS_MEASURED = 11, 0.88, 20
 
 
@@ -78,6 +78,7 @@ class Listing:
 
     def _measure(self, column: int) -> float:
         name = short_column(self._schema, self._rows.attributes[column].name, _ROOM_FOR_A_HEADING)
-        cells = (self._rows.cell(column, row) for row in self._rows.sample[:_ROWS_MEASURED].tolist())
+        cells = [self._rows.cell(column, row) for row in self._rows.sample[:_ROWS_MEASURED].tolist()]
+        cells += [level[:ROOM_IN_A_CELL] for level in self._rows.attributes[column].levels[:_ROWS_MEASURED]]
         widest = max(map(width_in_ems, cells)) + _MARKER_EMS * (column == self._rows.target)
         return _PADDING_EMS + max(_HEADING_SIZE * width_in_ems(name), widest)
