@@ -89,6 +89,14 @@ def upload(app, name, content, place="sidebar"):
     return _without_errors(app)
 
 
+def step_shown(data):
+    """The HTML that a player shows at the step that it opens on."""
+    frame = data["frames"][str(data["cue"]["step"])]
+    parts = [frame["caption"], frame["status"], *(data["panels"][frame[key]] for key in ("panel", "beneath"))]
+    preview = data["previews"][frame["previews"]].get(str(frame["chosen"]))
+    return [*parts, *([re.sub(r"<\$\d+>", "", preview["working"])] if preview else [])]
+
+
 def components_on(app):
     """The page's own, without the presenter that every page has."""
     return [one for one in app.get("bidi_component") if one.key not in ("presenter", "language-script")]

@@ -24,8 +24,6 @@ UNCONVERTED = {
     #
     "data",
     #
-    "grow",
-    #
     "prune",
     #
     "predict",

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from app_running import open_tabs, run_page
+from app_running import open_tabs, run_page, step_shown
 from treetutor_app.state.lecture.place import EXAMPLE
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text(encoding="utf-8")
@@ -26,9 +26,7 @@ def on_screen(app):
         if component.proto.component_name == "working":
             shown.append(json.loads(component.proto.json))
         elif component.proto.component_name == "player":
-            data = json.loads(component.proto.json)
-            frame = data["frames"][str(data["cue"]["step"])]
-            shown += [frame["caption"], frame["status"], data["panels"][frame["panel"]]]
+            shown += step_shown(json.loads(component.proto.json))
     return " ".join(shown)
 
 

@@ -23,12 +23,12 @@ def test_a_clicker_runs_a_lecture_forwards_and_back(visit):
     press("PageDown", "trying Outlook")
     press("PageDown", "trying Temperature")
     press("b", "Temperature was chosen by hand")
-    press("PageDown", "are each scored by gain")
-    for attribute in ("Humidity", "Wind", "Temperature"):
+    press("PageDown", "Splitting on Humidity")
+    for attribute in ("Wind", "Temperature"):
         press("PageDown", f"Gain of {attribute}", visitor.panel)
-    press("PageDown", "Outlook wins")
+    press("PageDown", "Outlook is the best")
     press("PageDown", "The grown tree has 9 leaves")
     expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=1)
-    press("PageUp", "Outlook wins")
+    press("PageUp", "Outlook is the best")
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
     assert page.evaluate("document.fullscreenElement !== null")

@@ -22,7 +22,7 @@ def test_a_lesson_is_followed_and_left_with_the_visitors_table_kept(visit):
     follow("Take the lessons")
     follow("ID3: ask what gains most")
     follow("among the Sunny days")
-    expect(visitor.caption).to_contain_text("Humidity is the best split at the node Outlook = Sunny")
+    expect(visitor.caption).to_contain_text("Humidity is the best split at this node")
     buttons = page.get_by_role("button", name="Next", exact=True).bounding_box()
     assert buttons["y"] + buttons["height"] < PROJECTOR["height"]
 

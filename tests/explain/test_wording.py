@@ -37,16 +37,16 @@ def test_playtennis_reads_as_the_book_tells_it():
     assert captions_of(replay_of("playtennis", Settings()))[:12] == [
         "14 rows start at the root: 9 Yes and 5 No.",
         "The entropy of these rows is 0.940 bits. Their classes are mixed, so a split may help.",
-        "The gain of each attribute is calculated.",
-        "Outlook is the best split at the root. Its gain, 0.247, is higher than 0.152 for “Humidity”.",
+        "Splitting on Humidity would gain 0.152 bits. That is less than for “Outlook”.",
+        "Outlook is the best split at the root. Its gain, 0.247 bits, is higher than 0.152 for “Humidity”.",
         "“Outlook” sends the rows down 3 branches: Sunny (5 rows), Overcast (4 rows) and Rain (5 rows).",
-        "5 rows reach the node Outlook = Sunny: 2 Yes and 3 No.",
+        "5 rows reach this node, where Outlook = Sunny: 2 Yes and 3 No.",
         "The entropy of these rows is 0.971 bits. Their classes are mixed, so a split may help.",
-        "The gain of each attribute is calculated.",
-        "Humidity is the best split at the node Outlook = Sunny. Its gain, 0.971, removes all the entropy.",
+        "Splitting on Temperature would gain 0.571 bits. That is less than for “Humidity”.",
+        "Humidity is the best split at this node. Its gain, 0.971 bits, removes all the entropy.",
         "“Humidity” sends the rows down 2 branches: High (3 rows) and Normal (2 rows).",
-        "3 rows reach the node Humidity = High: all No.",
-        "The node Humidity = High is a leaf that predicts “No”. Every row here has the same class.",
+        "3 rows reach this node, where Humidity = High: all No.",
+        "The branch Humidity = High ends in a leaf that predicts “No”. Every row here has the same class.",
     ]
 
 
@@ -78,13 +78,13 @@ def test_ties_are_announced_and_a_user_can_settle_them():
     for tie_order, expected in (
         (
             (),
-            "根蒂 is the best split at the node 纹理 = 清晰. "
-            "It ties with “脐部” and “触感” at a gain of 0.458. The first column wins a tie.",
+            "根蒂 is the best split at this node. "
+            "It ties with “脐部” and “触感” at a gain of 0.458 bits. The first column wins a tie.",
         ),
         (
             ("触感",),
-            "触感 is the best split at the node 纹理 = 清晰. "
-            "It ties with “根蒂” and “脐部” at a gain of 0.458. You chose that it wins ties.",
+            "触感 is the best split at this node. "
+            "It ties with “根蒂” and “脐部” at a gain of 0.458 bits. You chose that it wins ties.",
         ),
     ):
         assert (
@@ -122,7 +122,7 @@ def test_users_text_stays_text_in_the_working(name):
     for text in (written.text, shown):
         assert f"{name} sends" in text or f"Split on {name}" in text
         assert f"{name}!" in text
-        assert f"all {name}" in text
+        assert f"Gain of {name}" in text
 
 
 def test_noise_and_needless_zeros_are_not_printed():

@@ -14,7 +14,7 @@ from treetutor.player.browser_files import (
     chunk_to_json,
 )
 from treetutor.player.story import LectureSpan, Position, Story
-from treetutor.text.language import current_language
+from treetutor.text.language import ENGLISH, current_language
 from treetutor.text.markup import RichText
 from treetutor_app.server.caches import digest, shared
 
@@ -70,13 +70,18 @@ def mount_player(
         **chunk_to_json(chunk),
     }
     player = st.components.v2.component(
-        f"player-{current_language()}",
+        name_in_language("player"),
         html=browser_html("player.html"),
         css=browser_source(*PLAYER_STYLES),
         js=browser_source(*PLAYER_SCRIPTS, "streamlit.js"),
     )
     player(key=key, data=data, on_report_change=on_report, on_command_change=forward_command)
     return position
+
+
+def name_in_language(name: str) -> str:
+    """Name a component whose HTML holds words. Components are registered for all visitors at once."""
+    return name if current_language() == ENGLISH else f"{name}-{current_language()}"
 
 
 def show_working(working: RichText, key: str, name: str = "working", script: str = _FILL_PANEL) -> None:

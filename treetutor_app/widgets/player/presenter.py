@@ -6,9 +6,8 @@ from typing import NamedTuple
 import streamlit as st
 
 from treetutor.player.browser_files import browser_html, browser_source
-from treetutor.text.language import current_language
 from treetutor.text.markup import RichText
-from treetutor_app.widgets.player.component import show_working
+from treetutor_app.widgets.player.component import name_in_language, show_working
 
 # The click itself must ask for the full screen, so it cannot wait for Python.
 _OUTLINE = """export default ({ parentElement, data }) => {
@@ -40,7 +39,7 @@ def mount_presenter(bar: PresenterBar, on_command: Callable[[str], None]) -> Non
             on_command(command)
 
     presenter = st.components.v2.component(
-        f"presenter-{current_language()}",
+        name_in_language("presenter"),
         html=browser_html("presenter.html"),
         css=browser_source("presenter.css"),
         js=browser_source("keys.js", "presenter.js"),

@@ -6,12 +6,12 @@ from treetutor.explain.c50.growing import groups_caption, why_near_tie_is_won
 from treetutor.explain.counts import format_size, format_target
 from treetutor.explain.growing.by_hand import compare_with_best
 from treetutor.explain.growing.phases import NodePhase
-from treetutor.explain.growing.reasons import prediction_text, why_leaf
+from treetutor.explain.growing.reasons import prediction_text, why_leaf, why_rejected
 from treetutor.explain.growing.terms import score_name
 from treetutor.explain.working import Candidate, Totals, Working
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Cuts
-from treetutor.text.markup import Part, RichText, strong
+from treetutor.text.markup import Part, RichText, as_rich_text, strong
 from treetutor.text.messages import all_named, all_of, named, rich, sentences, tr
 from treetutor.text.numbers import MEASURE_NAMES, format_distinct, format_number
 from treetutor.tree.arrays import Stop
@@ -56,13 +56,6 @@ def brief_condition(condition: Condition) -> str:
     if len(condition.levels) <= 1:
         return str(condition)
     return f"{condition.attribute.name} in {{{brief_answer(condition)}}}"
-
-
-def node_name(tree: Tree, node: int) -> str:
-    """Name a node inside a sentence: "the root", or "the node Outlook = Sunny"."""
-    if not node:
-        return tr("the root")
-    return tr("the node {condition}", condition=brief_condition(tree.condition_into(node)))
 
 
 def node_location(tree: Tree, node: int) -> str:
@@ -112,10 +105,10 @@ def _rows(working: Working) -> RichText:
             classes=classes,
         )
     return rich(
-        "**{n} row** reaches {node}: {classes}.",
-        "**{n} rows** reach {node}: {classes}.",
+        "**{n} row** reaches this node, where {condition}: {classes}.",
+        "**{n} rows** reach this node, where {condition}: {classes}.",
         n=n,
-        node=node_name(tree, node),
+        condition=brief_condition(tree.condition_into(node)),
         classes=classes,
     )
 
@@ -132,67 +125,57 @@ def _impurity(working: Working) -> RichText:
     return sentences(first, tr("Their classes are mixed, so a split may help."))
 
 
+def first_looked_at(working: Working) -> Candidate | None:
+    """Choose the candidate to show first. The best comes at the next step, so this is one that it beats."""
+    scored = [one for one in working.candidates if one.has_split]
+    return next(iter(scored if working.tree.is_leaf(working.node) else scored[1:] or scored), None)
+
+
 def _candidates(working: Working) -> RichText:
-    n_tried, score = sum(one.has_split for one in working.by_attribute), score_name(working)
-    if not n_tried:
-        return rich("No attribute can split the rows at {node}.", node=node_name(working.tree, working.node))
+    candidate, drawn = first_looked_at(working), ""
+    if candidate is None:
+        return rich("No attribute can split these rows.")
     if working.replay.choices.cuts == Cuts.RANDOM:
-        return rich("One random split is tried per attribute.")
-    if working.any_is(CandidateStatus.NOT_OFFERED):
-        return rich("Only attributes drawn at random are tried.")
-    if n_tried == 1:
-        return rich("Only one attribute can split these rows.")
-    return rich("The {score} of each attribute is calculated.", score=score)
+        drawn = tr("One random split is tried per attribute.")
+    elif working.any_is(CandidateStatus.NOT_OFFERED):
+        drawn = tr("Only attributes drawn at random are tried.")
+    return sentences(drawn, candidate_caption(working, candidate))
 
 
 def candidate_caption(working: Working, candidate: Candidate) -> RichText:
     """Say what a candidate would gain, and how that compares with the best."""
-    winner, score, split = working.winner, score_name(working), strong(working.split(candidate.index).name)
-    value = format_number(candidate.score)
+    winner, split, value = working.winner, working.split(candidate.index).name, format_number(candidate.score)
     if winner is None or candidate.status != CandidateStatus.VALID:
-        return rich(
-            "Splitting on {split} has a {score} of **{value}**, but it cannot be chosen.",
-            split=split,
-            score=score,
-            value=value,
+        verdict = rich("It cannot be chosen: {reason}.", reason=why_rejected(working, candidate))
+    elif candidate is winner:
+        has_rivals = sum(one.has_split for one in working.candidates) > 1
+        verdict = rich("This is the best split.") if has_rivals else rich("No other attribute can be split.")
+    elif candidate in working.tied:
+        verdict = rich("That is the same as for {best}.", best=named(winner.attribute.name))
+    else:
+        value = format_distinct(candidate.score, winner.score)[0]
+        verdict = rich("That is less than for {best}.", best=named(winner.attribute.name))
+    if working.uses_ratio:
+        ratio = rich(
+            "Splitting on **{split}** would have a gain ratio of **{value}**.", split=split, value=value
         )
-    if candidate is winner:
-        if sum(one.has_split for one in working.candidates) == 1:
-            return rich(
-                "Splitting on {split} has a {score} of **{value}**.", split=split, score=score, value=value
-            )
-        return rich(
-            "Splitting on {split} has a {score} of **{value}**, and it is the best split.",
-            split=split,
-            score=score,
-            value=value,
-        )
-    best = named(winner.attribute.name)
-    if candidate in working.tied:
-        return rich(
-            "Splitting on {split} has a {score} of **{value}**, the same as {best}.",
-            split=split,
-            score=score,
-            value=value,
-            best=best,
-        )
+        return sentences(ratio, verdict)
+    return sentences(_would_gain(working, split, value), verdict)
+
+
+def moved_cut_caption(working: Working, candidate: Candidate, condition: Part, gain: Part) -> RichText:
+    best = format_number(candidate.gain + candidate.penalty)
+    return sentences(_would_gain(working, condition, gain), tr("The best cut gains {gain}.", gain=best))
+
+
+def _would_gain(working: Working, split: Part, gain: Part) -> RichText:
     return rich(
-        "Splitting on {split} has a {score} of **{value}**, less than {best}.",
-        split=split,
-        score=score,
-        value=format_distinct(candidate.score, winner.score)[0],
-        best=best,
+        "Splitting on **{split}** would gain **{gain}**.", split=split, gain=_with_unit(working, gain)
     )
 
 
-def moved_cut_caption(candidate: Candidate, condition: Part, gain: Part) -> RichText:
-    return sentences(
-        rich("Splitting on **{condition}** has a gain of **{gain}**.", condition=condition, gain=gain),
-        rich(
-            "The best cut of this attribute has {gain}.",
-            gain=format_number(candidate.gain + candidate.penalty),
-        ),
-    )
+def _with_unit(working: Working, gain: Part) -> RichText:
+    return rich("{value} bits", value=gain) if working.tree.measure == "entropy" else as_rich_text(gain)
 
 
 def _groups_by_hand(working: Working) -> RichText:
@@ -201,7 +184,7 @@ def _groups_by_hand(working: Working) -> RichText:
 
 
 def _winner(working: Working) -> RichText:
-    winner, tree, node = working.winner, working.tree, node_name(working.tree, working.node)
+    winner, tree, node = working.winner, working.tree, tr("this node") if working.node else tr("the root")
     if working.is_by_hand:
         chosen = rich("**{split}** was chosen by hand at {node}.", split=working.own_split.name, node=node)
         return sentences(chosen, compare_with_best(working))
@@ -220,7 +203,10 @@ def _winner(working: Working) -> RichText:
 
 
 def _why_best(working: Working, winner: Candidate) -> RichText:
-    score, value = score_name(working), format_number(winner.score)
+    def written(figure: str) -> Part:
+        return figure if working.uses_ratio else _with_unit(working, figure)
+
+    score, value = score_name(working), written(format_number(winner.score))
     if working.has_floor and (reason := why_near_tie_is_won(working)):
         return reason
     if working.tied:
@@ -246,7 +232,7 @@ def _why_best(working: Working, winner: Candidate) -> RichText:
         return rich(
             "Its {score}, **{best}**, is higher than {second} for {other}.",
             score=score,
-            best=best,
+            best=written(best),
             second=second,
             other=named(rival.attribute.name),
         )
@@ -305,7 +291,7 @@ def _leaf(working: Working) -> RichText:
     else:
         where = brief_condition(tree.condition_into(node))
         first = rich(
-            "The node {condition} is a leaf that predicts {prediction}.",
+            "The branch {condition} ends in a leaf that predicts {prediction}.",
             condition=where,
             prediction=prediction,
         )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from treetutor.explain.c50.growing import groups_section
 from treetutor.explain.growing import sections
 from treetutor.explain.growing.candidates import own_section
-from treetutor.explain.growing.captions import candidate_caption, decision_caption, phase_caption
+from treetutor.explain.growing.captions import decision_caption, first_looked_at, phase_caption
 from treetutor.explain.growing.phases import NodePhase
 from treetutor.explain.growing.pseudocode import pseudocode_lines
 from treetutor.explain.working import Working
@@ -69,11 +69,8 @@ class NodeFrames:
             frame = replace(frame, data=view(pane, working), beneath=beneath, hint=self._hint(phase))
             return replace(frame, main_pane="data") if phase == NodePhase.IMPURITY else frame
         frame = replace(frame, beneath=self._candidates, previews=self._previews)
-        if phase == NodePhase.CANDIDATES and self._scored:
-            # The best comes at the next step, so this one shows a split that it beats.
-            rival = self._scored[min(len(self._scored) - 1, not self._is_leaf)]
-            caption = sentences(caption, candidate_caption(working, rival))
-            return replace(frame, caption=caption.html, chosen=rival.index)
+        if phase == NodePhase.CANDIDATES and (first := first_looked_at(working)):
+            return replace(frame, chosen=first.index)
         best = (
             working.winner.index
             if working.winner and working.uses_winner and not working.is_by_hand

@@ -35,7 +35,7 @@ def node_on_curve(working: Working) -> str:
     at = _share(totals, code), y.percent(totals.impurity)
     shapes = _curve(working.replay.choices.criterion) + line([(at[0], 0), at, (0, at[1])], "guide")
     labels = dot(*at, "accent") + label(format_number(totals.impurity), *at, "above accent")
-    return chart(x, y, shapes, labels, "impurity")
+    return chart(x, y, shapes, labels, "impurity on-curve")
 
 
 def branches_chart(working: Working, positions: Positions, slots: Slots) -> str:
@@ -71,7 +71,7 @@ def branches_chart(working: Working, positions: Positions, slots: Slots) -> str:
     labels += label(
         tr("gain"), middle, height, "accent", slots.place(np.where(is_low, 120 if middle > 50 else -20, 50))
     )
-    return chart(x, y, shapes, labels, "impurity")
+    return chart(x, y, shapes, labels, "impurity on-curve")
 
 
 def _names_on_curve(
@@ -83,7 +83,9 @@ def _names_on_curve(
         ahead = shares - own
         together = np.flatnonzero((ahead == 0).all(axis=1)).tolist()
         left, right = (((side * ahead > 0) & (side * ahead < _NAME_WIDTH)).any(axis=0) for side in (-1, 1))
-        shift = np.select([right & (own > _NAME_WIDTH), left & (own < 100 - _NAME_WIDTH)], [100, 0], own)
+        # The curve falls away from its middle, so a name goes outwards, as far as the margins let it.
+        outwards = np.interp(own, [0, 15, 40, 60, 85, 100], [60, 100, 100, 0, 0, 40])
+        shift = np.select([right & (own > 15), left & (own < 85)], [100, 0], outwards)
         if place == together[0] and not (left & right).any():
             name = joined([names[other] for other in together], ", ")
             labels.append(label(name, *point, "above", slots.place(shift)))

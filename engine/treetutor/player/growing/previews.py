@@ -54,7 +54,7 @@ def preview(pane: DataPane, working: Working, candidate: Candidate) -> Preview:
     return shown._replace(
         slots=slots.columns,
         best=positions.best,
-        moved_caption=moved_cut_caption(candidate, condition, gain).html,
+        moved_caption=moved_cut_caption(working, candidate, condition, gain).html,
         moved_working=moved.html,
     )
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from app_running import components_on, open_tabs, run_page, words_on
+from app_running import components_on, open_tabs, run_page, step_shown, words_on
 from treetutor_app.sitemap import HOME
 from treetutor_app.state import link
 from treetutor_app.views.lessons.course.syllabus import load_course
@@ -27,7 +27,7 @@ LANDINGS = {
     ],
     "id3": [
         ("playtennis", "Outlook is the best split at the root. Its gain"),
-        ("playtennis", "Humidity is the best split at the node Outlook = Sunny. Its gain, 0.971"),
+        ("playtennis", "Humidity is the best split at this node. Its gain, 0.971"),
         ("playtennis", "at the root", "Temperature"),
         (None, "how much a split tells"),
     ],
@@ -94,8 +94,7 @@ def said_on(app):
         if isinstance(data, str):
             texts.append(data)
         elif "frames" in data:
-            frame = data["frames"][str(data["cue"]["step"])]
-            texts += [frame["caption"], frame["status"], data["panels"][frame["panel"]]]
+            texts += step_shown(data)
     plain = [html.unescape(re.sub("<[^>]+>", "", text)) for text in texts]
     return "\n".join([*plain, *words_on(app.main), *(f"{one.label} {one.value}" for one in app.metric)])
 

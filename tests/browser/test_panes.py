@@ -1,0 +1,113 @@
+"""Grow's three panes, in a player that has no server."""
+
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from treetutor.data.encoded import encode
+from treetutor.growing.grower import grow
+from treetutor.growing.replay import Replay
+from treetutor.growing.settings import Settings
+from treetutor.player import browser_files as files
+from treetutor.player.growing.story import GrowthStory
+from treetutor.player.story import Position
+from treetutor_app.state.catalogue import load_builtin
+
+LAPTOP, PHONE = {"width": 1070, "height": 768}, {"width": 374, "height": 760}
+SMALLEST_TEXT = Path(__file__).with_name("smallest_text.js").read_text()
+# Without its words, so that a step which changes only text is found out.
+WORDLESS = ".panes * { color: transparent !important; text-shadow: none !important } text { display: none }"
+
+
+@pytest.fixture
+def open_player(browser):
+    pages, errors = [], []
+
+    def open_at(slug, settings, step=0, viewport=LAPTOP, reduced_motion="reduce"):
+        table = encode((read := load_builtin(slug)).X, read.y)
+        replay = Replay(table, settings, grow(table, settings))
+        story = GrowthStory(slug, replay, replay, one_step_a_node=False, detailed=False)
+        data = files.chunk_to_json(story.chunk(Position(0))) | {"length": len(story), "story": slug}
+        pages.append(page := browser.new_page(viewport=viewport, reduced_motion=reduced_motion))
+        page.on("pageerror", lambda error: errors.append(error))
+        page.set_content(
+            f"<!doctype html><style>body {{ margin: 0 }} {files.browser_source(*files.PLAYER_STYLES)}</style>"
+            f"{files.browser_html('player.html')}<script>{files.browser_source(*files.PLAYER_SCRIPTS)}\n"
+            "const player = new Player(document.querySelector('.player'))</script>"
+        )
+        page.evaluate("([data, step]) => player.load(JSON.parse(data), step)", [json.dumps(data), step])
+        return page, len(story)
+
+    yield open_at
+    for page in pages:
+        page.close()
+    assert not errors
+
+
+@pytest.mark.parametrize(
+    ("slug", "settings", "viewport"),
+    [
+        ("playtennis", Settings(), LAPTOP),
+        ("iris", Settings("cart", max_depth=2), LAPTOP),
+        ("ten-steps", Settings("cart", max_depth=2), PHONE),
+        ("watermelon-missing", Settings("c45", max_depth=1), PHONE),
+        ("titanic", Settings("c50", max_depth=1), LAPTOP),
+    ],
+)
+def test_every_step_changes_the_picture_and_no_text_is_under_12_px(open_player, slug, settings, viewport):
+    (page, n_steps), before = open_player(slug, settings, viewport=viewport), None
+    next_button = page.get_by_role("button", name="Next")
+    for step in range(n_steps):
+        size, text = page.locator(".player").evaluate(SMALLEST_TEXT)
+        assert size > 11.99, (step, text)
+        boxes = [part.bounding_box() for part in page.locator(".data:visible, .middle:visible").all()]
+        clip = boxes[0] | {"width": sum(box["width"] for box in boxes)}
+        picture = page.screenshot(clip=clip, style=WORDLESS)
+        assert picture != before, step
+        assert clip["y"] + clip["height"] < next_button.bounding_box()["y"] < viewport["height"] - 30
+        before = picture
+        page.evaluate("player.press('next')")
+
+
+def test_a_cut_is_dragged_and_moved_by_keys(open_player):
+    page, _ = open_player("iris", Settings("cart", max_depth=2), step=10)
+    slider, children = page.get_by_role("slider", name="Threshold"), page.locator("[data-trial] .counts")
+    expect(children).to_have_text(["[0, 49, 5]", "[0, 1, 45]"])
+    slider.press("ArrowLeft")
+    expect(children).to_have_text(["[0, 48, 4]", "[0, 2, 46]"])
+    expect(slider).to_be_focused()
+    box = slider.bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(box["x"] - 30, box["y"] + 20)
+    expect(children).to_have_text(["[0, 7, 0]", "[0, 43, 50]"])
+    # 0.5 − 93/100 × 2 × 43/93 × 50/93
+    expect(page.locator(".caption")).to_contain_text("≤ 1.05 would gain 0.038")
+    expect(page.locator(".previewed")).to_contain_text("=0.038")
+
+
+def test_a_row_lights_its_path_and_a_node_its_rows(open_player):
+    page, _ = open_player("playtennis", Settings())
+    page.get_by_role("button", name="Last").click()
+    page.locator('[data-row="5"]').hover()
+    expect(page.locator("[data-node].on-path .test")).to_have_text(["Outlook", "Wind"])
+    expect(page.locator("[data-node].on-path")).to_have_count(3)
+    page.locator("[data-node]", has_text="Overcast").locator(".card").hover(force=True)
+    expect(page.locator("[data-row]:not(.elsewhere) td:first-child")).to_have_text(["3", "7", "12", "13"])
+
+
+@pytest.mark.parametrize(("reduced_motion", "n_travellers"), [("no-preference", 14), ("reduce", 0)])
+def test_rows_travel_unless_motion_is_reduced_and_never_hold_up_a_press(
+    open_player, reduced_motion, n_travellers
+):
+    page, _ = open_player("playtennis", Settings(), step=3, reduced_motion=reduced_motion)
+    ends, after_a_press = page.evaluate("""() => {
+      const ends = () => player.stage.overlay.getAnimations({ subtree: true })
+        .map((trip) => trip.effect.getComputedTiming().endTime);
+      return [player.press("next") && ends(), player.press("next") && ends()];
+    }""")
+    assert len(ends) == n_travellers
+    assert all(end < 500 for end in ends)
+    assert after_a_press == []
