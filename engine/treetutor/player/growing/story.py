@@ -19,8 +19,8 @@ from treetutor.tree.editing import draft_of, tree_from_draft
 from treetutor.tree.tree import Tree
 
 # A block of nodes is sent with the blocks on either side. These keep that quick, however wide the table.
-_CANDIDATES_IN_A_BLOCK = 64
-_MIN_IN_A_BLOCK, _MAX_IN_A_BLOCK = 2, 10
+_CANDIDATES_IN_A_BLOCK = 40
+_MIN_IN_A_BLOCK, _MAX_IN_A_BLOCK = 2, 6
 
 
 class GrowthStory:

@@ -15,14 +15,14 @@ from treetutor.player.panes.charts import Axis, axis_of
 from treetutor.player.panes.glyphs import Glyphs, Group
 from treetutor.player.panes.histogram import histogram
 from treetutor.player.panes.listing import MAX_ROWS_LISTED, Listing, RowGroup
-from treetutor.player.panes.partition import Cell, child_cell, extent, partition, tested_attribute
+from treetutor.player.panes.partition import MAX_CELLS, Cell, child_cell, extent, partition, tested_attribute
 from treetutor.player.panes.rows import MAX_POINTS, RowStore
 from treetutor.player.story import DataView, Timeline
 from treetutor.text.markup import NOTHING, as_rich_text, escape, note
 from treetutor.text.messages import all_named, rich, tr
 from treetutor.tree.tree import Tree
 
-_MIN_POINTS_AT_A_NODE, _MAX_ATTRIBUTES_FOR_A_SCATTER = 100, 50
+_MIN_POINTS_AT_A_NODE, _MAX_ATTRIBUTES_FOR_A_SCATTER, _CELLS_AROUND_A_NODE = 100, 50, 24
 # A cell, or the rows to be cut, that take less than this share of an axis are magnified, up to a limit.
 _SMALLEST_SHARE, _MAX_MAGNIFICATION = 0.08, 200
 
@@ -174,11 +174,7 @@ class DataPane:
             f'data-plots="{_spaced(columns)}" data-window="{" ".join(f"{end:.6g}" for end in window)}" '
             + (f'data-rows="{_spaced(asked)}"' if asked else f'data-of="{node}"')
         )
-        path = self._tree.path(node)[1:]
-        through = frozenset(
-            n for n in path if tested_attribute(self._tree, self._tree.parent(n)) not in columns
-        )
-        needs = DataView("", self.rows, self._partition(columns, through), columns, rows=asked)
+        needs = DataView("", self.rows, self._partition_around(node, columns), columns, rows=asked)
         plot = Plot(x, y, columns, "", attributes, self._remark(rows, len(drawn), columns), needs)
         outline = charts.rectangle(*self.box(node, plot), 'class="own-cell"')
         return plot._replace(shapes=outline) if is_outlined else plot
@@ -243,14 +239,24 @@ class DataPane:
         """Return the colour of a class, given by its code, or of a number."""
         return self.rows.styles[int(self.rows.style_numbers(np.array([prediction]))[0])].colour
 
-    def _draw_partition(self, columns: tuple[int, int], through: frozenset[int]) -> str:
+    def _partition_around(self, node: int, columns: tuple[int, int]) -> str:
+        """The nodes of a small tree share their partitions. In a large one, each has the part around it."""
+        tree, path = self._tree, self._tree.path(node)[1:]
+        if node and tree.n_nodes > (MAX_CELLS if len(self._schema.attributes) <= 2 else MAX_CELLS // 4):
+            is_cut_here = not tree.is_leaf(node) and tested_attribute(tree, node) in columns
+            through = frozenset((*path, *(tree.children(node) if is_cut_here else ())))
+            return self._partition(columns, through, _CELLS_AROUND_A_NODE)
+        off_the_axes = (one for one in path if tested_attribute(tree, tree.parent(one)) not in columns)
+        return self._partition(columns, frozenset(off_the_axes), MAX_CELLS)
+
+    def _draw_partition(self, columns: tuple[int, int], through: frozenset[int], max_cells: int) -> str:
         axes, predictions = (
             {column: self.rows.axis(column) for column in columns},
             self._tree.node_predictions,
         )
         has_steps = self._schema.is_regression and self.rows.target in columns
         colour = None if has_steps else lambda node: self.colour_of(predictions[node])
-        return partition(self._tree, axes, through, self._timeline, colour)
+        return partition(self._tree, axes, through, self._timeline, colour, max_cells)
 
     def _find_cell(self, node: int) -> Cell:
         cell: Cell = {}

@@ -44,14 +44,15 @@ def partition(
     through: Collection[int],
     timeline: Callable[[int], Timeline],
     colour: Callable[[int], str] | None,
+    max_cells: int = MAX_CELLS,
 ) -> str:
     """Draw the cells over two `axes`, or with no `colour` the steps of a regression over the first.
 
     A split on another attribute cannot be drawn. There the drawing goes on into the child in `through`, or
-    else stops.
+    else stops. Beyond the `max_cells` heaviest, only the splits that lead to those nodes are drawn.
     """
     parts, (x, y) = [], axes.values()
-    for node, cell, is_last in _cells(tree, axes, through):
+    for node, cell, is_last in _cells(tree, axes, through, max_cells):
         (left, right), (bottom, top) = (
             [f"{axis.percent(end):.5g}" for end in extent(cell, column, axis)]
             for column, axis in axes.items()
@@ -70,15 +71,20 @@ def partition(
     return "".join(parts)
 
 
-def _cells(tree: Tree, axes: Collection[int], through: Collection[int]) -> Iterator[tuple[int, Cell, bool]]:
+def _cells(
+    tree: Tree, axes: Collection[int], through: Collection[int], max_cells: int
+) -> Iterator[tuple[int, Cell, bool]]:
     """Yield the heaviest nodes with their cells, and whether a node's own children are left out."""
     waiting: list[tuple[float, int, Cell]] = [(0.0, 0, {})]
     n_cells = 1
     while waiting:
         _, node, cell = heapq.heappop(waiting)
         children = list(tree.children(node))
-        if children and (tested_attribute(tree, node) not in axes or n_cells >= MAX_CELLS):
-            children = [child for child in children if child in through]
+        on_the_way = [child for child in children if child in through]
+        if children and (
+            tested_attribute(tree, node) not in axes or (n_cells >= max_cells and not on_the_way)
+        ):
+            children = on_the_way
         n_cells += len(children)
         yield node, cell, not children
         for child in children:
