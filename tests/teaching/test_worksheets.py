@@ -85,7 +85,7 @@ def test_over_500_seeds_the_id3_key_agrees_with_a_naive_id3_on_the_table():
             for (name, _), gain in scores.items():
                 listed = re.search(f"<td>{name}</td><td>[^<]*</td><td>([^<]*)</td>", working)
                 assert is_rounded(listed[1], gain)
-        drawn = re.findall(r'class="(?:test|leaf)">.*?<text[^>]*>([^<]*)', key[key.index("<svg") :])
+        drawn = re.findall(r'<text class="(?:test|leaf)"[^>]*>([^<]*)', key[key.index("<svg") :])
         expected = [
             max(scores, key=scores.get)[0] if scores else here[0][target] for _, here, scores in below
         ]
