@@ -9,6 +9,13 @@ IMPURITY_TITLES = {
     "error": Message("Error rate"),
     "variance": Message("Variance"),
 }
+# The same, for use inside a sentence.
+IMPURITY_NAMES = {
+    "entropy": Message("entropy"),
+    "gini": Message("Gini impurity"),
+    "error": Message("error rate"),
+    "variance": Message("variance"),
+}
 WEIGHTED_TITLES = {
     "entropy": Message("Weighted entropy"),
     "gini": Message("Weighted Gini"),

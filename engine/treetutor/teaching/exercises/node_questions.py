@@ -10,6 +10,7 @@ import numpy as np
 from treetutor.explain.growing import formulas
 from treetutor.explain.growing.candidates import candidate_section, candidates_table
 from treetutor.explain.growing.captions import class_breakdown
+from treetutor.explain.growing.terms import IMPURITY_NAMES
 from treetutor.explain.working import Candidate, Split, Totals, Working
 from treetutor.teaching.exercises import slips
 from treetutor.teaching.exercises.keys import make_key
@@ -18,7 +19,7 @@ from treetutor.teaching.exercises.small_trees import Conditions, rows_with
 from treetutor.teaching.exercises.tolerances import USUAL, target_tolerance
 from treetutor.text.markup import Part, RichText, lines, paragraph, strong
 from treetutor.text.messages import Message, all_of, named, rich, sentences, tr
-from treetutor.text.numbers import MEASURE_NAMES, format_number
+from treetutor.text.numbers import format_number
 from treetutor.tree.tree import Tree
 
 Item = TypeVar("Item")
@@ -87,7 +88,7 @@ def impurity_question(working: Working, where: Conditions = (), whole: Working |
     return Question(
         make_key("node.impurity", make_key(f"impurity.{criterion}"), rows_key),
         _IMPURITY_LABELS[criterion].tr(rows=rows),
-        rich("What is the **{impurity}** of {rows}?", impurity=MEASURE_NAMES[criterion], rows=rows),
+        rich("What is the **{impurity}** of {rows}?", impurity=IMPURITY_NAMES[criterion], rows=rows),
         totals.impurity,
         (first, counts, _IMPURITY_RULES[criterion].rich()),
         lines(paragraph(counts), impurity_working(working)),
@@ -160,7 +161,7 @@ def listing(parts: Sequence[Part]) -> RichText:
 
 
 def gain_hints(working: Working, split: Split) -> tuple[RichText, ...]:
-    tree, name = working.tree, MEASURE_NAMES[working.tree.measure]
+    tree, name = working.tree, IMPURITY_NAMES[working.tree.measure]
     filled = [
         (str(way), one) for way, one in zip(split.conditions, split.branches, strict=True) if one.weight
     ]

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 
+from treetutor.explain.growing.terms import IMPURITY_NAMES
 from treetutor.explain.working import Split, Totals
 from treetutor.teaching.exercises.records import Slip
 from treetutor.teaching.impurity.from_counts import impurity_of_counts
 from treetutor.text.markup import RichText
 from treetutor.text.messages import Message, rich, sentences
-from treetutor.text.numbers import MEASURE_NAMES
 
 BY_SHARES = Message("Weight each branch by its share of the rows.")
 _OTHER_CRITERION = {"entropy": "gini", "gini": "entropy"}
@@ -46,9 +46,8 @@ def not_a_share(count: float) -> Slip:
 
 def other_criterion(criterion: str, value: float) -> Slip:
     other = _OTHER_CRITERION[criterion]
-    names = {"used": MEASURE_NAMES[other], "asked": MEASURE_NAMES[criterion]}
     message = Message("You may have used {used}, but this question is about {asked}.")
-    return Slip(other, value, message.rich(**names))
+    return Slip(other, value, message.rich(used=IMPURITY_NAMES[other], asked=IMPURITY_NAMES[criterion]))
 
 
 def squares_only(value: float) -> Slip:
@@ -87,12 +86,12 @@ def reduction_by(spread: Callable[[Totals], float], split: Split) -> float:
 
 
 def weighted_impurity_slip(criterion: str, value: float) -> Slip:
-    message = rich("That is the weighted {impurity} after the split.", impurity=MEASURE_NAMES[criterion])
+    message = rich("That is the weighted {impurity} after the split.", impurity=IMPURITY_NAMES[criterion])
     return Slip("left-over", value, message)
 
 
 def gain_slips(criterion: str, split: Split) -> list[Slip]:
-    before, name = split.known.impurity, MEASURE_NAMES[criterion]
+    before, name = split.known.impurity, IMPURITY_NAMES[criterion]
     gain = before - split.weighted_impurity
     rule = rich("The gain is the {impurity} before the split minus the weighted {impurity}.", impurity=name)
     slips = [
