@@ -3,7 +3,6 @@
 numba holds the interpreter's lock for most of a compile, so a thread would slow every page.
 """
 
-import math
 import os
 import subprocess
 import sys
@@ -87,8 +86,10 @@ def compile_kernels() -> None:
         learn(mixed, Settings("cart", max_leaf_nodes=300))
 
         amounts = encode(table.X, table.X.iloc[:, 0])
-        # Rows with missing values reach every kernel that routes rows through an ensemble.
-        fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values * math.nan)
+        fit_adaboost(amounts, AdaBoostSettings(n_estimators=2)).predict(amounts.values)
+        # Only a split on categories sends an ensemble's rows on one by one.
+        islands = encode(penguins.X.select_dtypes(exclude="number"), penguins.y)
+        fit_adaboost(islands, AdaBoostSettings(n_estimators=1)).predict(islands.values)
         fit_gradient_boosting(encoded, GradientSettings(n_estimators=1))
 
         for compared in compare_methods(encoded, Settings("c45"), roles=split_rows(encoded)):
