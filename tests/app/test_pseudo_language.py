@@ -24,13 +24,7 @@ UNCONVERTED = {
     #
     "data",
     #
-    "prune",
-    #
-    "predict",
-    #
     "compare",
-    #
-    "build",
     #
     "commands",
 }
@@ -46,6 +40,8 @@ ADDRESSES = [
     "prune?data=contact-lenses&algorithm=c45&pruning=pessimistic&prune_tab=error",
     "prune?data=iris&algorithm=cart&pruning=cost_complexity&prune_tab=alpha",
     "prune?data=contact-lenses&algorithm=c50&prune_tab=error",
+    "prune?data=watermelon-holdout&early_stopping=yes&prune_tab=error",
+    "predict?data=iris&algorithm=c50&rules=yes&predict_tab=all",
     "predict?data=ten-steps&algorithm=cart&predict_tab=rows",
     "predict?data=playtennis&model=forest&predict_tab=rows",
     "forest?data=ten-steps&forest_tab=vote",

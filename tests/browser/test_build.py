@@ -19,6 +19,7 @@ def test_the_playtennis_tree_is_built_by_hand_and_kept(visit):
     expect(visitor.panel).not_to_contain_text("0.247")
     choose(visitor, "Humidity")
     expect(page.locator('[data-node][data-look="preview"]')).to_have_count(2)
+    expect(page.locator(".data tbody th .name")).to_have_text(["Humidity = High", "Humidity = Normal"])
     expect(page.locator(".player")).not_to_contain_text("0.152")
     visitor.click("Split")
     expect(visitor.caption).to_contain_text("0.152, is 0.095 less than the 0.247")

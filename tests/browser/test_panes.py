@@ -1,4 +1,4 @@
-"""Grow's three panes, in a player that has no server."""
+"""The three panes of Grow, Prune and Predict, in a player that has no server."""
 
 import json
 from pathlib import Path
@@ -7,12 +7,17 @@ import pytest
 from playwright.sync_api import expect
 
 from treetutor.data.encoded import encode
+from treetutor.explain.predicting.path import RowPath
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.player import browser_files as files
 from treetutor.player.growing.story import GrowthStory
+from treetutor.player.predicting.tree_story import PredictionStory
+from treetutor.player.pruning.story import PruningStory
 from treetutor.player.story import Position
+from treetutor.pruning.learning import learn
+from treetutor.pruning.settings import Pruning
 from treetutor_app.state.catalogue import load_builtin
 
 LAPTOP, PHONE = {"width": 1070, "height": 768}, {"width": 374, "height": 760}
@@ -21,14 +26,25 @@ SMALLEST_TEXT = Path(__file__).with_name("smallest_text.js").read_text()
 WORDLESS = ".panes * { color: transparent !important; text-shadow: none !important } text { display: none }"
 
 
+def growing(table, settings):
+    replay = Replay(table, settings, grow(table, settings))
+    return GrowthStory("key", replay, replay, one_step_a_node=False, detailed=False)
+
+
+def pruning(table, settings):
+    return PruningStory("key", learn(table, settings, Pruning("reduced_error")))
+
+
+def predicting(table, settings):
+    return PredictionStory("key", table, RowPath(grow(table, settings), table.values[:, -1]), None)
+
+
 @pytest.fixture
 def open_player(browser):
     pages, errors = [], []
 
-    def open_at(slug, settings, step=0, viewport=LAPTOP, reduced_motion="reduce"):
-        table = encode((read := load_builtin(slug)).X, read.y)
-        replay = Replay(table, settings, grow(table, settings))
-        story = GrowthStory(slug, replay, replay, one_step_a_node=False, detailed=False)
+    def open_at(slug, settings, step=0, viewport=LAPTOP, reduced_motion="reduce", story_of=growing):
+        story = story_of(encode((read := load_builtin(slug, rows=60, noise=0.4)).X, read.y), settings)
         data = files.chunk_to_json(story.chunk(Position(0))) | {"length": len(story), "story": slug}
         pages.append(page := browser.new_page(viewport=viewport, reduced_motion=reduced_motion))
         page.on("pageerror", lambda error: errors.append(error))
@@ -47,17 +63,23 @@ def open_player(browser):
 
 
 @pytest.mark.parametrize(
-    ("slug", "settings", "viewport"),
+    ("slug", "settings", "viewport", "story_of"),
     [
-        ("playtennis", Settings(), LAPTOP),
-        ("iris", Settings("cart", max_depth=2), LAPTOP),
-        ("ten-steps", Settings("cart", max_depth=2), PHONE),
-        ("watermelon-missing", Settings("c45", max_depth=1), PHONE),
-        ("titanic", Settings("c50", max_depth=1), LAPTOP),
+        ("playtennis", Settings(), LAPTOP, growing),
+        ("iris", Settings("cart", max_depth=2), LAPTOP, growing),
+        ("ten-steps", Settings("cart", max_depth=2), PHONE, growing),
+        ("watermelon-missing", Settings("c45", max_depth=1), PHONE, growing),
+        ("titanic", Settings("c50", max_depth=1), LAPTOP, growing),
+        ("exam", Settings("cart", max_depth=3), PHONE, pruning),
+        ("titanic", Settings("id3", max_depth=2), LAPTOP, pruning),
+        ("playtennis", Settings(), PHONE, predicting),
+        ("iris", Settings("cart", max_depth=2), LAPTOP, predicting),
     ],
 )
-def test_every_step_changes_the_picture_and_no_text_is_under_12_px(open_player, slug, settings, viewport):
-    (page, n_steps), before = open_player(slug, settings, viewport=viewport), None
+def test_every_step_changes_the_picture_and_no_text_is_under_12_px(
+    open_player, slug, settings, viewport, story_of
+):
+    (page, n_steps), before = open_player(slug, settings, viewport=viewport, story_of=story_of), None
     next_button = page.get_by_role("button", name="Next")
     for step in range(n_steps):
         size, text = page.locator(".player").evaluate(SMALLEST_TEXT)

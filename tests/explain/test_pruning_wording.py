@@ -102,3 +102,13 @@ def test_a_users_names_never_become_markup(method):
     for one in found:
         assert "<i>" in comparison_caption(one).text
         assert "<i>" not in full_decision(one).html
+
+
+def test_a_score_that_changes_is_never_written_the_same_twice():
+    table = load_builtin("diabetes")
+    learned = learn(encode(table.X, table.y), Settings("cart", max_depth=8), Pruning("reduced_error"))
+    changes = re.findall(
+        r"from (\S+) to (\S+)\.", " ".join(outcome_caption(one).text for one in decisions(learned))
+    )
+    assert any(len(before.partition(".")[2]) > 3 for before, _ in changes)
+    assert all(before != after for before, after in changes)

@@ -12,7 +12,7 @@ from treetutor.pruning.scores import Score
 from treetutor.pruning.working import ValidationErrors
 from treetutor.text.markup import NOTHING, RichText, TableRow, joined, lines, note, table, tagged
 from treetutor.text.messages import Message, rich, tr
-from treetutor.text.numbers import format_count, format_number, format_percent
+from treetutor.text.numbers import format_count, format_distinct, format_number, format_percent
 
 Scores = dict[Role, Score]
 ROLE_TITLES = {
@@ -65,9 +65,15 @@ def format_error(schema: Schema, error: float) -> str:
 
 
 def overall_scores(schema: Schema, numbers: ValidationErrors, by_cost: bool) -> tuple[str, str]:
-    """Write the whole tree's validation score with the subtree, and with the leaf."""
-    with_subtree, with_leaf = numbers.overall_as_subtree, numbers.overall_as_leaf
-    return score_from(schema, with_subtree, by_cost), score_from(schema, with_leaf, by_cost)
+    """Write the whole tree's validation score with the subtree and with the leaf, so that a change shows."""
+    losses = numbers.overall_as_subtree, numbers.overall_as_leaf
+    with_subtree, with_leaf = (score_from(schema, loss, by_cost) for loss in losses)
+    if with_subtree != with_leaf or math.isclose(numbers.as_subtree, numbers.as_leaf):
+        return with_subtree, with_leaf
+    if by_cost or schema.is_regression:
+        return format_distinct(*(error_for_display(schema, loss) for loss in losses))
+    with_subtree, with_leaf = format_distinct(*(100 * (1 - loss) for loss in losses))
+    return f"{with_subtree}%", f"{with_leaf}%"
 
 
 def rows_of(role: Role, score: Score) -> str:

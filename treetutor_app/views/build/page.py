@@ -9,7 +9,7 @@ from treetutor.pruning.scores import scores
 from treetutor.text.markup import RichText
 from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
-from treetutor_app.server.caches import cached_view, digest, shared
+from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import hand_built, link
 from treetutor_app.state.lecture import place
 from treetutor_app.state.study import LoadedTable, Study, load_study
@@ -56,13 +56,6 @@ def building_player(study: Study) -> None:
     tested = None if working.tree.is_leaf(story.node) else working.tree.attribute(story.node).name
     choice = None if tested is None else working.schema.index_of(tested)
     views = {
-        "rows": Tab(
-            tr("Rows"),
-            lambda: cached_view(
-                digest("rows to build on", story.key),
-                lambda: node_views.rows_view(study.data, working, tested),
-            ),
-        ),
         "thresholds": Tab(
             tr("Thresholds"),
             lambda: (
@@ -80,7 +73,8 @@ def building_player(study: Study) -> None:
             "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(_as_study(story, study))),
             "export": Tab(tr("Export"), lambda: saving_view(_as_study(story, study))),
         }
-    tabs("build_tab", views)
+    if views:
+        tabs("build_tab", views)
 
 
 def _as_study(story: BuildingStory, study: Study) -> Study:

@@ -50,12 +50,17 @@ def rules_table(rule_set: RuleSet, numbers: Iterable[int]) -> RichText:
             confidence=format_number(rule.confidence),
             lift=format_number(rule_set.lift(rule)),
         )
-        text = rich("IF {premise} THEN **{conclusion}**", premise=premise, conclusion=conclusion)
+        text = rich(
+            "**Rule {number}:** IF {premise} THEN **{conclusion}**",
+            number=number,
+            premise=premise,
+            conclusion=conclusion,
+        )
         cell = joined(
             [tagged("div", text, _WRAPPING), tagged("div", tagged("small", figures), _WRAPPING)], " "
         )
-        rows.append(TableRow([str(number), cell]))
-    return table([tr("Rule"), ""], rows) if rows else NOTHING
+        rows.append(TableRow([cell]))
+    return table([tr("Rules")], rows) if rows else NOTHING
 
 
 def votes_on(voters: VotingModel, row: Floats) -> list[Vote]:

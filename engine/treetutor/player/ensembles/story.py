@@ -14,12 +14,12 @@ from treetutor.player.ensembles.curves import RoundsChart
 from treetutor.player.ensembles.members import labelled
 from treetutor.player.ensembles.plots import RowPlot
 from treetutor.player.ensembles.rounds import Canvas, Layer, canvas_picture
-from treetutor.player.panes.goal import goal
+from treetutor.player.panes.goal import ENSEMBLE_LEARNS, goal
 from treetutor.player.panes.pseudocode import pseudocode
 from treetutor.player.pictures import draw_picture
 from treetutor.player.story import DataView, Frame, Picture, Timeline
 from treetutor.text.markup import RichText, escape
-from treetutor.text.messages import Message, tr
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 OPEN_COMMAND = "open"
@@ -51,10 +51,7 @@ class EnsembleStory(ChapterStory):
         super().__init__(key, regions.ensemble.schema, lengths)
         self.chart, self._regions, self._title = chart, regions, title
         self._rows = rows_to_draw(regions.ensemble.training, _MAX_ROWS_DRAWN)
-        self.goal = goal(
-            regions.ensemble.training,
-            Message("An ensemble of trees learns to predict {target} ({values}) from {attributes}."),
-        ).html
+        self.goal = goal(regions.ensemble.training, ENSEMBLE_LEARNS).html
 
     @abstractmethod
     def _lines(self) -> Sequence[str]:

@@ -95,7 +95,7 @@ class DataPane:
         remark = rich(
             "The tree also splits on {names}, which this plot cannot show.", names=all_named(others, 3)
         )
-        shades = self._shades() if self._schema.is_regression and self.rows.target not in columns else ""
+        shades = self.shades() if self._schema.is_regression and self.rows.target not in columns else ""
         body = (
             (title or self.title(rows))
             + plot.html("", marks(plot))
@@ -229,7 +229,7 @@ class DataPane:
             )
         return note(*remarks).html if remarks else ""
 
-    def _shades(self) -> str:
+    def shades(self) -> str:
         axis, colours = self.rows.axis(self.rows.target), ",".join(one.colour for one in self.rows.styles)
         ticks = "".join(charts.label(text, axis.percent(value), 0, "below") for value, text in axis.ticks)
         ramp = f'<div style="background:linear-gradient(90deg,{colours})">{ticks}</div>'

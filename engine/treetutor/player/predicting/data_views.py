@@ -32,7 +32,7 @@ class PredictionViews:
     def opening(self) -> DataView:
         if self._pane.main_column(0) is None:
             return self._pane.at_node(0, self._rows.rows)
-        return self._pane.whole(heading(tr("Training rows")).html, self._mark)
+        return self._pane.whole(marks=self._mark)
 
     def at_node(self, node: int) -> DataView:
         """Show the training rows at a node by branch, with the branches that the row takes marked."""
@@ -45,7 +45,7 @@ class PredictionViews:
         labels = {child: self._label(child) for child in (children if children[6:] else tree.children(node))}
         if column is None or not len(here.rows):
             tested = tested_attribute(tree, node) if labels else None
-            return self._rows.view(pane, pane.title(here.rows), labels or {node: ""}, MAX_ROWS_LISTED, tested)
+            return self._rows.view(pane, pane.title(*here), labels or {node: ""}, MAX_ROWS_LISTED, tested)
         plot = pane.plot(node, here.rows, column)
         next_cells = "".join(
             charts.rectangle(*pane.box(child, plot), 'class="cut"') for child in taken if plot.columns[1:]
@@ -54,9 +54,7 @@ class PredictionViews:
             Group(label, self._rows.totals(self._rows.at(one)))
             for one, label in (labels or {node: ""}).items()
         ]
-        return plot.view(
-            pane.title(here.rows), pane.glyphs.bars(groups), plot.html(next_cells, self._mark(plot))
-        )
+        return plot.view(pane.title(*here), pane.glyphs.bars(groups), plot.html(next_cells, self._mark(plot)))
 
     def result(self) -> DataView:
         """Show the row in the whole partition, or else the training rows that its prediction came from."""

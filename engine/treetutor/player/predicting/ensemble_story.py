@@ -12,6 +12,7 @@ from treetutor.explain.predicting.row import SourceRow, compare_with_actual, row
 from treetutor.explain.predicting.steps import branch_into, path_table, visit_caption
 from treetutor.explain.short_names import short_class, short_condition
 from treetutor.player.ensembles.rounds import NARROW, WIDE, CanvasStory, Chapter, Layer, RoundStep
+from treetutor.player.panes.goal import ENSEMBLE_LEARNS, goal
 from treetutor.text.markup import lines, note
 from treetutor.text.messages import tr
 from treetutor.text.numbers import format_number
@@ -29,6 +30,7 @@ class EnsemblePredictionStory(CanvasStory):
     def __init__(self, key: str, working: PredictionWorking, origin: SourceRow | None) -> None:
         self._working, self._origin = working, origin
         super().__init__(key, working.schema, [1] * (len(working.parts) + 2))
+        self.goal = goal(working.ensemble.training, ENSEMBLE_LEARNS).html
 
     def chapter(self, number: int) -> Chapter:
         working, origin, n_trees = self._working, self._origin, len(self._working.parts)

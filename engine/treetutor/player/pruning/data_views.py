@@ -59,7 +59,8 @@ class PruningViews:
             title = heading(tr("Leaves of the tree")).html
             view = self._treemap.view(title, node, outline)
             rows = DataView() if node is None else self._rows_by_leaf(step, node)
-            return rows._replace(html=view.html + rows.html, partition=view.partition)
+            shades = self._pane.shades() if self._table.schema.is_regression else ""
+            return rows._replace(html=view.html + shades + rows.html, partition=view.partition)
         if node is None:
             return self._pane.whole(self._key(), lambda plot: self._marks(step, plot, self._held_out))
         here = self._all_rows.at(node).rows
@@ -162,9 +163,10 @@ class PruningViews:
         return "".join(charts.dot(x, y, "wrong") for x, y in places)
 
     def _small_cells(self, step: int, node: int, plot: Plot) -> str:
-        """Draw a node's leaves, which the partition of a very large tree leaves out."""
+        """Draw a node's deeper leaves, which the partition of a very large tree leaves out."""
         shapes = []
-        for leaf in self._leaves(step, node)[:_MAX_LEAVES_DRAWN]:
+        drawn = {node, *self._tree.children(node)}
+        for leaf in [one for one in self._leaves(step, node) if one not in drawn][:_MAX_LEAVES_DRAWN]:
             (left, bottom, right, top), value = self._pane.box(leaf, plot), self._tree.node_predictions[leaf]
             if self._table.schema.is_regression:
                 shapes.append(charts.line([(x, plot.y.percent(float(value))) for x in (left, right)], "mean"))
