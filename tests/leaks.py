@@ -29,6 +29,7 @@ NOTATION = {
     *("TreeTutor", "AdaBoost", "XGBoost", "LightGBM", "scikit-learn", "Graphviz", "LaTeX", "Python", "rpart"),
     *("Gini", "Gain =", "Error =", "Var", "log", "ln", "exp", "min", "max", "sign", "cp"),
     *("Weka", "Excel", "Parquet", "Mitchell", "Quinlan", "Witten", "Frank", "Breiman", "Huber", "English"),
+    *("in {", "nsplit", "rel error", "xerror", "xstd"),
 }
 _MAX_STEPS = 150
 _WORD = re.compile(r"(?<![\w…#&\\])(?![A-Z]+\b)[A-Za-z]{2,}(?![\w…])")

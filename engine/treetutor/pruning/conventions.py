@@ -71,7 +71,7 @@ CONVENTIONS: dict[str, Convention] = {
         {"formula": "binomial", "equal_error": "prune"},
     ),
     "zhou": Convention(
-        "Zhou",
+        Message("Zhou", context="author 周志华"),
         Message(
             "Thresholds are midpoints, and a subtree is pruned only if that lowers the validation error."
         ),
@@ -79,7 +79,7 @@ CONVENTIONS: dict[str, Convention] = {
         {"equal_error": "keep"},
     ),
     "li_hang": Convention(
-        "Li Hang",
+        Message("Li Hang", context="author 李航"),
         Message("CART splits one category from the rest, and cost-complexity pruning uses impurity."),
         _AS_IN_MOST_BOOKS | {"grouping": "one_against_rest"},
         {"risk": "impurity"},

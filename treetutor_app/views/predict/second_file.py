@@ -149,10 +149,16 @@ def show_predictions(
     predictor: Predictor, rows: pd.DataFrame, predictions: pd.DataFrame, **options: Any
 ) -> None:
     """Show rows with their predictions first, where a wide table cannot push them out of sight."""
-    rounded = predictions.map(lambda cell: format_number(cell) if isinstance(cell, float) else cell)
-    show_rows(
-        pd.concat([rounded, rows], axis=1), predictor.data.schema, str(predictions.columns[0]), **options
+    schema = predictor.data.schema
+    # The downloaded file keeps its English headings.
+    titles = {f"predicted {schema.target}": tr("Predicted {target}", target=schema.target)}
+    for name in schema.classes:
+        titles[f"probability of {name}"] = tr("Probability of {name}", name=name)
+        titles[f"vote share of {name}"] = tr("Vote share of {name}", name=name)
+    rounded = predictions.rename(columns=titles).map(
+        lambda cell: format_number(cell) if isinstance(cell, float) else cell
     )
+    show_rows(pd.concat([rounded, rows], axis=1), schema, str(rounded.columns[0]), **options)
 
 
 def _scores(predictor: Predictor, file: File, marks: ScoredPredictions) -> None:
