@@ -22,11 +22,8 @@ UNCONVERTED = {
     #
     "lecture",
     #
-    "data",
-    #
     "compare",
     #
-    "commands",
 }
 # Besides each page as it opens, these bring out its other stories and wording.
 ADDRESSES = [

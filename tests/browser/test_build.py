@@ -45,7 +45,7 @@ def test_the_playtennis_tree_is_built_by_hand_and_kept(visit):
     expect(visitor.caption).to_contain_text("Outlook was chosen by hand at the root")
     assert page.locator(".controls").evaluate("bar => bar.getBoundingClientRect().bottom") <= 768
     visitor.settle()
-    visitor.click("Show ID3’s tree")
+    visitor.click("Show the ID3 tree")
     expect(visitor.caption).to_contain_text("Outlook is the best split at the root")
 
 

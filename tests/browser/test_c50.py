@@ -19,9 +19,9 @@ def test_values_are_merged_and_the_budget_is_spent(visit):
 def test_the_example_of_costs_can_be_edited(visit):
     visitor = visit("/?algorithm=c50")
     page = visitor.page
-    page.get_by_text("Costs: equal").click()
-    page.get_by_role("button", name="Example: 5 to 1").first.click()
-    expect(page.get_by_text("This tree aims at low cost")).to_be_attached()
+    page.get_by_text("More settings").click()
+    page.get_by_role("button", name="Open a cost example").first.click()
+    expect(page.get_by_text("This tree was grown for low cost")).to_be_attached()
     visitor.settle()
 
     page.locator("[data-testid=stSidebar] .dvn-scroller").dblclick(position={"x": 80, "y": 88})

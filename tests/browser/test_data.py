@@ -46,7 +46,7 @@ def test_a_bad_edit_gets_a_message_and_keeps_the_earlier_ones(visit):
     type_in_last_column(visitor, 1, "7")
     expect(visitor.page.get_by_text("1 cell changed")).to_be_visible()
     type_in_last_column(visitor, 2, "dear")
-    expect(visitor.page.get_by_role("alert")).to_contain_text("“dear” is not clearly one")
+    expect(visitor.page.get_by_role("alert")).to_contain_text("“dear” is not clearly a number")
     expect(visitor.page.get_by_text("1 cell changed")).to_be_visible()
 
 
@@ -85,4 +85,4 @@ def test_the_bar_after_an_upload_corrects_the_encoding_and_leaves_the_player_in_
     expect(page.get_by_role("button", name="Next", exact=True)).to_be_in_viewport(ratio=1)
     page.reload()
     visitor.click("Close")
-    expect(page.get_by_text("Predicting:")).to_have_count(0)
+    expect(page.get_by_text("Column to predict:")).to_have_count(0)

@@ -54,7 +54,7 @@ def test_upload_step_click_a_node_and_reopen_the_link(visit):
     visitor.settle()
 
     other = visit(visitor.page.url)
-    expect(other.page.get_by_text("This link is to an uploaded table")).to_be_visible()
+    expect(other.page.get_by_text("This link needs an uploaded table")).to_be_visible()
     assert other.caption.count() == 0
     assert "맑음" not in other.page.content()
     other.upload("renamed.csv", PICNIC)
@@ -146,8 +146,8 @@ def test_a_link_opens_on_its_chart_and_the_keyboard_keeps_its_place(visit):
 def test_a_fold_fills_when_opened_and_its_new_title_leaves_the_focus_alone(visit):
     page = visit("/").page
     page.get_by_text("Stopping", exact=True).click()
-    depth = page.get_by_role("spinbutton", name="Greatest depth")
+    depth = page.get_by_role("spinbutton", name="Maximum depth")
     depth.fill("1")
     depth.press("Enter")
-    expect(page.get_by_text("Stopping: 1 limit")).to_be_visible()
+    expect(page.get_by_text("Stopping: depth ≤")).to_be_visible()
     expect(depth).to_be_focused()

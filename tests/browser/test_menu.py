@@ -22,7 +22,7 @@ def test_prune_keeps_grows_tree_and_so_does_its_address(visit):
     expect(visitor.caption).to_contain_text("was fitted to every row")
     visitor.settle()
     expect(visit(visitor.page.url).caption).to_have_text(visitor.caption.inner_text())
-    visitor.click("Hold out rows and use reduced-error pruning")
+    visitor.click("Reduced-error pruning, with a test split")
     expect(visitor.caption).to_contain_text("validation rows")
 
 
@@ -42,7 +42,7 @@ def test_a_click_before_the_widgets_are_drawn_changes_no_setting(visit):
     # As on a slow line: the algorithm's buttons arrive after a second run of the page.
     page.route("**/ButtonGroup*.js", lambda request: held.append(request))
     page.goto(link)
-    page.get_by_text("Stopping: 1 limit").click()
+    page.get_by_text("Stopping: depth ≤").click()
     visitor.settle()
     assert held
     held[0].continue_()

@@ -28,4 +28,4 @@ def test_an_upload_outlives_a_reload_and_is_read_and_touched_on_a_phone(visit):
 
     other_tab = visitor.context.new_page()
     other_tab.goto(address)
-    expect(other_tab.get_by_text("that this tab does not have")).to_be_visible()
+    expect(other_tab.get_by_text("This link needs an uploaded table")).to_be_visible()

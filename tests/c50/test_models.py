@@ -113,7 +113,7 @@ def test_costs_mean_the_same_as_a_dict_a_frame_and_a_matrix_and_lower_the_cost()
     [
         ({"costs": {("Adelie", "Emperor"): 2}}, "not a class"),
         ({"costs": {("Adelie", "Gentoo"): -1}}, "must be from"),
-        ({"costs": {("Adelie", "Adelie"): 2}}, "costs nothing"),
+        ({"costs": {("Adelie", "Adelie"): 2}}, "costs 0"),
         ({"costs": {"Adelie": 2}}, "must be a pair"),
         ({"costs": [[0, 1], [1, 0]]}, "3 × 3"),
         ({"costs": {("Adelie", "Gentoo"): 2}, "trials": 3}, "single tree"),

@@ -109,7 +109,7 @@ def test_li_hangs_rounds_and_one_of_his_stumps(run):
     ("options", "message"),
     [
         ("--n-estimators 3", "--n-estimators is for ensembles"),
-        ("--member 1", "--member is for ensembles"),
+        ("--member 1", "`--member` is for ensembles"),
         ("--algorithm forest --pruning pessimistic", "--pruning does not apply to forest"),
         ("--algorithm forest --learning-rate 1", "--learning-rate does not apply"),
         ("--algorithm forest --format svg", "--member"),

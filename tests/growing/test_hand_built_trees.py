@@ -136,7 +136,7 @@ def test_moves_that_do_not_fit_are_passed_over_and_kept():
     moves = (Move("split", (), "Outlook"), Move("split", ("Sunny",), "Humidity"), FINISH)
     building = build(table("playtennis"), Settings("cart", moves=moves))
     assert (building.tree.n_nodes, building.moves) == (1, moves)
-    assert building.unfit[0][1] == "the split on Outlook has 3 branches, and CART allows 2"
+    assert building.unfit[0][1] == "The split on “Outlook” has 3 branches, but CART allows only 2."
     assert len(build(table("iris"), Settings(moves=moves)).unfit) == 2
 
 

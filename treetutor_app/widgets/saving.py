@@ -53,7 +53,6 @@ def saving_view(study: Study) -> None:
             "and the SQL query gives NULL."
         )
         show_text(needs, "aside")
-    work_file_button(study.data.source)
 
 
 def _format_buttons(model: Model, names: Sequence[str]) -> None:

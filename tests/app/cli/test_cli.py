@@ -74,7 +74,7 @@ def test_grow_prints_the_books_tree_with_notes_and_scores_apart(run):
 def test_a_larger_table_is_scored_only_on_request(run, folder):
     (folder / "larger.csv").write_text("x,y\n" + "p,a\nq,b\n" * 400)
     assert "add --score-folds 10" in run("grow larger.csv").err
-    assert "100.0% on held-out rows (2-fold" in run("grow larger.csv --score-folds 2").err
+    assert "100.0% on validation rows (2-fold" in run("grow larger.csv --score-folds 2").err
 
 
 def test_the_held_out_score_is_measured_on_other_rows(run):
@@ -179,7 +179,7 @@ def test_an_ambiguous_file_names_the_options_that_settle_it(run, folder):
         ("explain tennis.csv --node 99", 1, "no node 99"),
         ("predict tennis.csv korean.csv", 1, "no column “Outlook”"),
         ("predict absent.json tennis.csv", 1, "Cannot open"),
-        ("predict absent.json tennis.csv --max-depth 2", 1, "already learned"),
+        ("predict absent.json tennis.csv --max-depth 2", 1, "already trained"),
     ],
 )
 def test_a_mistake_ends_in_one_plain_line(run, command, status, message):

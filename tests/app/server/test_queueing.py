@@ -246,7 +246,11 @@ def test_work_past_the_limit_stops_the_page_with_a_message(monkeypatch):
 @pytest.mark.parametrize(
     ("limit", "params", "message"),
     [
-        ("MOST_CELLS_TIMES_TRIALS", {"trials": 29}, "of 600 cells the app boosts at most 1 tree, not 29."),
+        (
+            "MOST_CELLS_TIMES_TRIALS",
+            {"trials": 29},
+            "of 600 cells, the app allows at most 1 round of boosting, not 29.",
+        ),
         (
             "MOST_NODES_TIMES_ROWS",
             {"rules": "yes"},

@@ -62,7 +62,7 @@ def test_a_method_that_grows_another_tree_says_so_and_has_a_way_back(pruned, tre
 
 def test_it_can_be_discarded_and_is_not_mentioned_on_another_table(pruned):
     assert "by hand" not in said(go_to(with_choices(pruned, data="wine"), "grow"))
-    press(with_choices(pruned, data="iris", max_depth="2"), "Discard it")
+    press(with_choices(pruned, data="iris", max_depth="2"), "Discard that pruning")
     assert not {"cut", "edited"} & set(pruned.session_state["link"].values)
 
 

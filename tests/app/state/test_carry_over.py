@@ -141,7 +141,7 @@ def test_an_unpruned_tree_is_offered_a_method_and_keeps_its_algorithms_own(scree
     assert leaves(screen) == (22, 22)
     with_choices(app, algorithm="c45")
     assert screen.study.learned.method == "pessimistic"
-    press(with_choices(app, algorithm="cart"), "Hold out rows and use reduced-error pruning")
+    press(with_choices(app, algorithm="cart"), "Reduced-error pruning, with a test split")
     assert leaves(screen) == (12, 6)
     assert "not pruned" not in said(app)
 
@@ -149,7 +149,7 @@ def test_an_unpruned_tree_is_offered_a_method_and_keeps_its_algorithms_own(scree
 def test_build_offers_to_hold_out_rows(screen):
     app = go_to(run_page("grow", data="iris"), "build")
     assert screen.study.learned.table.weights.sum() == 150
-    press(app, "Hold out rows")
+    press(app, "Make a test split")
     assert screen.study.learned.table.weights.sum() == pytest.approx(75, abs=2)
 
 

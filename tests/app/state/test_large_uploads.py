@@ -39,14 +39,14 @@ def save(monkeypatch):
 def test_a_large_upload_starts_on_a_pruned_tree_and_a_small_one_after_it_on_id3():
     app = upload(run_page(), "large.csv", LARGE)
     assert choices(app) == START | HELD_OUT
-    assert "starts on pruned CART of depth 7 at most. On 150 test rows" in said(app)
+    assert "starts with a pruned CART tree of maximum depth 7. On 150 test rows" in said(app)
     assert choices(upload(app, "small.csv", SMALL)) == {}
-    assert "starts on" not in said(app)
+    assert "starts with" not in said(app)
 
 
 def test_what_was_changed_since_outlives_the_table():
     app = with_choices(upload(run_page(), "large.csv", LARGE), algorithm="c45")
-    assert "starts on" not in said(app)
+    assert "starts with" not in said(app)
     assert choices(upload(app, "small.csv", SMALL)) == {"algorithm": "c45"}
 
 
@@ -67,7 +67,7 @@ def test_a_pages_own_example_is_no_choice():
 def test_the_start_is_offered_to_a_sprawling_tree(monkeypatch):
     monkeypatch.setattr("treetutor_app.state.large_table_defaults.MOST_LEAVES", 20)
     app = upload(run_page(criterion="gini"), "large.csv", LARGE)
-    next(button for button in app.button if button.label == "Start on that").click().run()
+    next(button for button in app.button if button.label == "Use that tree").click().run()
     assert choices(app) == START | HELD_OUT
 
 
@@ -87,10 +87,10 @@ def test_version_1_work_opens_and_is_saved_again_as_it_was(name, save):
 
 def test_the_second_file_is_saved_with_its_way_of_reading(save):
     app = upload(run_page("predict", data="temperature"), "new.csv", "Temperature\n40\n6O\n72\n", "second")
-    next(button for button in app.button if "as gaps" in button.label).click().run()
+    next(button for button in app.button if "as missing" in button.label).click().run()
     predicted = app.dataframe[0].value.iloc[:, 0].tolist()
     assert predicted[::2] == ["No", "Yes"]
-    assert "the second file (new.csv)" in said(with_choices(app, predict_tab="save"))
+    assert "the second file, “new.csv”" in said(with_choices(app, predict_tab="save"))
     work = save()
     for content in (work, (SAVED / "version_2" / "work.json").read_bytes()):
         reopened = with_choices(upload(run_page(), "work.json", content), predict_tab="second")
@@ -102,7 +102,7 @@ def test_the_second_file_stays_out_of_another_tables_work_and_of_one_too_large(s
     with_choices(app, predict_tab="save", data="iris")
     assert "second_file" not in json.loads(save())
     monkeypatch.setattr(work_files, "MOST_BYTES_OF_FILES", 10)
-    assert "new.csv, is too large" in said(with_choices(app, data="temperature"))
+    assert "“new.csv”, is too large" in said(with_choices(app, data="temperature"))
     assert "second_file" not in json.loads(save())
 
 

@@ -112,7 +112,7 @@ def test_work_that_the_reader_agrees_with_pins_nothing(shown):
 def read_otherwise(shown):
     """Work from a reader that took sizes for categories and 10% for 10, whose user set the grade aside."""
     app = upload(run_page("data", data_tab="columns", column="grade"), "sizes.csv", SIZES)
-    with_choices(choose(with_choices(app, column="grade"), "Use", "Set aside"), data_tab="download")
+    with_choices(choose(with_choices(app, column="grade"), "Use", "Not used"), data_tab="download")
     work = json.loads(shown.work())
     columns = {column["name"]: column for column in work["reading"]["pinned"]["columns"]}
     columns["size"] |= {"kind": "category", "order": ["3", "2", "1"]}
@@ -136,7 +136,7 @@ def test_a_later_reader_cannot_change_saved_work_or_its_link(read_otherwise, sho
 def test_overrides_can_be_withdrawn_and_made_over_what_is_pinned(read_otherwise, shown):
     app = choose(with_choices(read_otherwise, data_tab="columns", column="grade"), "Use", "Automatic")
     assert list(table_after(app, shown).X) == ["size", "grade", "share"]
-    choose(with_choices(app, data_tab="columns", column="size"), "Kind", "Numbers")
+    choose(with_choices(app, data_tab="columns", column="size"), "Type", "Numbers")
     assert table_after(app, shown).frame[["size", "share"]].max().tolist() == [3, 90]
 
 
@@ -151,7 +151,7 @@ def test_garbled_work_keeps_its_target_under_the_newest_rules(shown):
 
 
 def test_saved_work_can_be_read_afresh(read_otherwise, shown):
-    assert "read as it was when it was saved" in " ".join(words_on(read_otherwise))
+    assert "rules from when it was saved" in " ".join(words_on(read_otherwise))
     press(read_otherwise, "Use the newest rules")
     table = table_after(read_otherwise, shown)
     assert (list(table.X), table.frame["share"].max()) == (["size", "share"], 0.9)

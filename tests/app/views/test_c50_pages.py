@@ -44,4 +44,4 @@ def test_winnowing_gives_a_reason_for_each_attribute():
 )
 @pytest.mark.parametrize("page", ["grow", "prune"])
 def test_choices_that_do_not_fit_are_left_out(page, link):
-    assert not [text for text in words_on(run_page(page, algorithm="c50", **link)) if "to go on" in text]
+    assert not [text for text in words_on(run_page(page, algorithm="c50", **link)) if "to continue" in text]

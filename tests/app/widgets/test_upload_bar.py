@@ -66,16 +66,16 @@ def click(app, text):
 def test_an_assumed_target_is_said_and_one_click_takes_a_likelier_one(page):
     app = upload(run_page(page), "voyage.csv", VOYAGE)
     assert box(app, "Predicting").value == "Port"
-    assert "This was only assumed. More likely:" in said(app)
+    assert "This is only a guess. More likely:" in said(app)
     assert box(click(app, "Survived"), "Predicting").value == "Survived"
     assert "assumed" not in said(app)
-    assert "Predicting:" not in said(click(app, "Close"))
+    assert "Column to predict:" not in said(click(app, "Close"))
     assert box(app, "Target").value == "Survived"
 
 
 def test_a_link_is_not_asked_about_its_target_again():
     app = run_page(**link_of(upload(run_page(), "voyage.csv", VOYAGE)))
-    assert "Predicting:" not in said(upload(app, "voyage.csv", VOYAGE, "link"))
+    assert "Column to predict:" not in said(upload(app, "voyage.csv", VOYAGE, "link"))
 
 
 def test_an_override_leaves_an_assumed_target_where_it_is():
@@ -139,7 +139,7 @@ def test_the_start_comes_with_the_answer_to_a_question():
     app = upload(run_page(), "days.csv", as_csv(rows))
     assert not has_start(app)
     assert has_start(click(app, "Day first"))
-    assert "Predicting:" in said(app)
+    assert "Column to predict:" in said(app)
 
 
 def test_a_large_link_without_the_start_is_not_given_it_by_another_target():

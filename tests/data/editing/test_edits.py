@@ -60,7 +60,7 @@ def test_edits_go_through_a_link_and_give_the_edited_rows():
     rows = [first, TextRow(2, ["9", *last.texts[1:]]), TextRow(None, ["", "", "green", "No"])]
     edits = unpack(pack(diff_edits(TABLE, "file", rows)))
     edited = apply_edits(TABLE, "file", edits)
-    assert str(edits) == "1 cell changed, 1 row added, 1 row deleted"
+    assert str(edits) == "Cells changed: 1. Rows added: 1. Rows deleted: 1."
     assert [row.texts for row in text_rows(edited, CellEdits())] == [
         ["1.234", "2024-03-25", "red", "yes"],
         ["9", "2024-03-28", "blue", "yes"],

@@ -74,8 +74,8 @@ def test_what_is_left_out_is_named_and_can_be_kept():
     content = workbook([*SHEETS["remark beside"], [], ["Rain", "Yes", "No", "Gain"], ["fog", 1, 2, 0.3]])
     table = read_table(content)
     assert table.layout.block == Block(2, 9, 1, 4)
-    assert "Left out: 1 cell beside the table, from “ask again” in row 3." in table.notes
-    assert "Left out: 2 rows under the table, from “Rain” in row 11." in table.notes
+    assert "1 cell beside the table is left out: “ask again” in row 3." in table.notes
+    assert "2 rows under the table are left out, starting with “Rain” in row 11." in table.notes
     as_text = ReadOptions().with_column("wind", kind="category").with_column("crew", kind="category")
     assert read_table(content, "sails", options=replace(as_text, keep_margins=True)).frame.shape == (8, 5)
     assert read_table(content, "sails", options=replace(as_text, keep_footer=True)).frame.shape == (10, 4)

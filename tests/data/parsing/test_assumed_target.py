@@ -105,9 +105,10 @@ def test_lost_rows_come_before_a_title_and_a_total():
     content = delimited([["Sailing"], [], ["size", "sails", "memo"], *rows, ["Total", 7, ""]]).encode()
     first, *others = read_table(content, "memo").notes
     assert first == (
-        "Left out: 57 rows without a value for the target “memo”. That includes the rows that say “?”."
+        "57 rows are left out because they have no value for the target “memo”. This includes the rows with "
+        "“?”."
     )
-    assert any("above the table" in note for note in others)
+    assert any("above it" in note for note in others)
 
 
 @pytest.mark.parametrize("question", ["???", "Yes/No ??", "？？？"])

@@ -119,7 +119,7 @@ def test_identifiers_and_free_text_are_set_aside_and_can_be_put_back(name, cells
     table = first_column_table(name, cells)
     name = table.columns[0].name
     assert list(table.X.columns) == ["other"]
-    assert any(f"“{name}” is set aside" in note for note in table.notes)
+    assert any(f"“{name}” is not used" in note for note in table.notes)
     assert list(first_column_table(name, cells, ReadOptions().with_column(name, used=True)).X) == [
         name,
         "other",
@@ -156,7 +156,10 @@ def test_a_count_is_used_when_it_is_the_only_attribute():
     ],
 )
 def test_an_attribute_that_gives_the_target_away_is_pointed_out(cells, warned):
-    assert any("given away by “value”" in note for note in read_table(column_file(cells)).notes) == warned
+    assert (
+        any("“value” alone predicts the target" in note for note in read_table(column_file(cells)).notes)
+        == warned
+    )
 
 
 def test_options_and_column_records_survive_json():

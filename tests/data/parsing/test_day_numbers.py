@@ -45,7 +45,7 @@ def test_any_moment_comes_back_from_a_workbook():
     table = read_table(xlsx({"Days": xlsx_rows([["value", "class"], *rows])}), options=AS_DATES)
     assert table.X["value"].tolist() == moments
     assert f"from {min(moments).date()} to {max(moments).date()}" in table.notes[-1]
-    assert not any("two digits" in note for note in table.notes)
+    assert not any("two-digit" in note for note in table.notes)
 
 
 @pytest.mark.parametrize(

@@ -78,13 +78,13 @@ def test_a_missing_column_is_named():
 
 
 def test_another_currency_is_refused():
-    with pytest.raises(TableError, match=r"“\$” here"):
+    with pytest.raises(TableError, match=r"the unit “\$”"):
         read_second(HEADER + "1;AA;Long;$2;\n")
 
 
 def test_a_word_in_a_number_column_is_asked_about():
     text = HEADER + "1;AA;Long;cheap;\n"
-    with pytest.raises(AmbiguousTableError, match="“cheap” on line 2") as question:
+    with pytest.raises(AmbiguousTableError, match=r"“cheap” .*line 2") as question:
         read_second(text)
     (options,) = question.value.choices.values()
     assert with_gaps(read_second(text, options=options)["net_price"]) == [None]

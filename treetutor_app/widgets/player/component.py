@@ -16,7 +16,10 @@ from treetutor.player.browser_files import (
 from treetutor.player.story import LectureSpan, Position, Story
 from treetutor.text.language import ENGLISH, current_language
 from treetutor.text.markup import RichText
+from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, shared
+from treetutor_app.state import sources
+from treetutor_app.widgets.saving import work_file_button
 
 _FILL_PANEL = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
 
@@ -75,7 +78,15 @@ def mount_player(
         css=browser_source(*PLAYER_STYLES),
         js=browser_source(*PLAYER_SCRIPTS, "streamlit.js"),
     )
-    player(key=key, data=data, on_report_change=on_report, on_command_change=forward_command)
+    result = player(
+        key=key,
+        data=data,
+        on_report_change=on_report,
+        on_command_change=forward_command,
+        on_save_change=lambda: None,
+    )
+    if result.get("save"):
+        st.dialog(tr("Save my work as a file"))(lambda: work_file_button(sources.current()))()
     return position
 
 

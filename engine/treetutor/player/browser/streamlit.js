@@ -29,6 +29,11 @@ class StreamlitHost {
     this.setTriggerValue("command", command);
   }
 
+  saveWork() {
+    this.rest();
+    this.setTriggerValue("save", true);
+  }
+
   press(action) {
     presenter.press(action);
   }

@@ -88,7 +88,7 @@ def test_values_are_regrouped():
     """Of the 14 days, 5 are Sunny, with 2 Yes."""
     builder = Builder(algorithm="cart", build_ask="yes").send("try 0")
     assert builder.build_state.cursor.draft.groups == (("Sunny",), ("Overcast", "Rain"))
-    assert "all the rows the same way" in builder.send("group 2 1").frame.panel
+    assert "all the rows to the same branch" in builder.send("group 2 1").frame.panel
     tree = builder.send("group 1 0", "split").build_state.building.tree
     assert [
         (one.answer, tree.weight(child)) for one, child in zip(tree.conditions(0), (1, 2), strict=True)
@@ -113,7 +113,7 @@ def test_the_tree_outlives_another_table_another_algorithm_and_a_new_link():
     assert builder.send("try 2", "split 3", act=switch_to("iris")).n_leaves == 2
     assert builder.send(act=switch_to("playtennis")).n_leaves == 3
     builder.send(act=lambda: settings.GROWING["algorithm"].set("cart"))
-    assert "has 3 branches, and CART allows 2" in builder.frame.panel
+    assert "has 3 branches, but CART allows only 2" in builder.frame.panel
     assert builder.send(act=lambda: link.restore({}, None)).n_leaves == 3
     assert Builder(**builder.values).send(act=switch_to("iris")).n_leaves == 2
 
@@ -170,7 +170,7 @@ def test_it_goes_in_the_work_file():
         ("grow", {"tab": "accuracy"}, "can be too good"),
         ("prune", {"prune_tab": "export"}, "your splits from the Build page"),
         ("predict", {}, "This is the tree that you built by hand, not ID3’s."),
-        ("data", {"my_tree": "no"}, "This is ID3’s tree. The one that you built by hand is kept."),
+        ("data", {"my_tree": "no"}, "This is the ID3 tree. The tree that you built by hand is kept."),
         ("build", {"build_tab": "export"}, "To carry on later"),
     ],
 )

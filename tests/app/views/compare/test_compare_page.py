@@ -136,7 +136,9 @@ def test_a_hand_built_tree_is_scored_by_repeating_its_choices():
 def test_a_hand_built_tree_that_is_not_there_or_does_not_fit_says_so():
     assert "C: My tree is left out. No tree has been built" in said(run_page("compare", compare_c="built"))
     link = built(Move("split", (), "Outlook"))
-    assert "CART allows 2" in said(run_page("compare", compare_c="built", compare_c_algorithm="cart", **link))
+    assert "CART allows only 2" in said(
+        run_page("compare", compare_c="built", compare_c_algorithm="cart", **link)
+    )
 
 
 def test_a_large_tree_is_never_laid_out_whole(monkeypatch):

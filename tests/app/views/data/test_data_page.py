@@ -44,11 +44,11 @@ def test_day_can_be_put_back_and_the_edits_stay():
     app = run_page("data", data_tab="columns", edits=without_last_row())
     assert "PlayTennis, edited: 13 rows, 4 attributes" in shown(app)
     assert "Mitchell" in shown(app)
-    assert "PlayTennis, edited: 13 rows, 5 attributes" in shown(choose(app, "Use", "An attribute"))
+    assert "PlayTennis, edited: 13 rows, 5 attributes" in shown(choose(app, "Use", "As an attribute"))
 
 
 def test_an_override_that_cannot_be_read_leaves_the_table():
-    app = choose(run_page("data", data_tab="columns", column="Outlook"), "Kind", "Numbers")
+    app = choose(run_page("data", data_tab="columns", column="Outlook"), "Type", "Numbers")
     assert "PlayTennis stays as it was. “Outlook” holds no numbers" in shown(app)
     assert "14 rows, 4 attributes" in shown(app)
     assert "read" not in chosen(app)
@@ -76,7 +76,7 @@ def test_a_waiting_link_takes_only_its_own_file_and_reads_it_its_way():
     file = File("k.csv", KOREAN.encode())
     app = run_page("data", data="upload", file=file.digest[:16], name=file.name, target="바람")
     upload(app, "other.csv", b"a,b\nx,y\nz,w\n", "link")
-    assert "not the file that this link was made with" in shown(app)
+    assert "link was made with a different file" in shown(app)
     assert not app.tabs
     upload(app, file.name, file.content, "link")
     assert [box.value for box in app.selectbox if box.label == "Target"] == ["바람"]

@@ -75,7 +75,7 @@ def test_a_missing_column_is_named():
 def test_an_ambiguous_second_file_can_be_settled():
     app = with_second_file("Temperature\n40\n6O\n72\n", data="temperature")
     assert "is not a number" in shown(app)
-    next(button for button in app.button if "as gaps" in button.label).click().run()
+    next(button for button in app.button if "as missing" in button.label).click().run()
     assert "new.csv: 3 rows predicted" in shown(app)
 
 
