@@ -100,3 +100,17 @@ def step_shown(data):
 def components_on(app):
     """The page's own, without the presenter that every page has."""
     return [one for one in app.get("bidi_component") if one.key not in ("presenter", "language-script")]
+
+
+def open_share_menu(monkeypatch):
+    """Have every player offer the work file, as its Share menu does. AppTest cannot click there."""
+    from treetutor_app.state import sources
+    from treetutor_app.widgets import saving
+    from treetutor_app.widgets.player import playing
+
+    def mount_and_offer(*arguments, mount=playing.mount_player, **options):
+        position = mount(*arguments, **options)
+        saving.work_file_button(sources.current())
+        return position
+
+    monkeypatch.setattr(playing, "mount_player", mount_and_offer)

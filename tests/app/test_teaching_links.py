@@ -25,7 +25,7 @@ def on_screen(app):
     for component in app.get("bidi_component"):
         if component.proto.component_name == "working":
             shown.append(json.loads(component.proto.json))
-        elif component.proto.component_name == "player":
+        elif component.proto.component_name == "player-en":
             shown += step_shown(json.loads(component.proto.json))
     return " ".join(shown)
 
@@ -39,4 +39,4 @@ def test_a_link_shows_the_figures_beside_it(link, remark):
     assert promised
     assert [words for words in promised if words not in shown] == []
     for tab in (value for name, value in params.items() if name.endswith("tab")):
-        assert open_tabs(app) == {tab}
+        assert open_tabs(app) == {"gain" if tab == "thresholds" else tab}

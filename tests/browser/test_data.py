@@ -80,7 +80,7 @@ def test_the_bar_after_an_upload_corrects_the_encoding_and_leaves_the_player_in_
     visitor.upload("날씨.csv", "날씨,바람,운동\n맑음,약함,예\n비,강함,아니오\n비,약함,예\n".encode("cp949"))
     for encoding, target in (("Western", "¿îµ¿"), ("날씨, 바람, 운동", "운동")):
         page.get_by_role("button", name=encoding).click()
-        expect(page.get_by_role("combobox", name="Predicting")).to_have_value(target)
+        expect(page.get_by_role("combobox", name="Column to predict")).to_have_value(target)
         visitor.settle()
     expect(page.get_by_role("button", name="Next", exact=True)).to_be_in_viewport(ratio=1)
     page.reload()

@@ -33,6 +33,8 @@ def test_a_sample_is_drawn_and_its_tree_opens_with_a_way_back(visit):
 def test_a_work_file_reopens_the_forest_which_then_predicts(visit):
     first = visit("/forest?data=playtennis&forest_n_estimators=3&forest_step=3&forest_tab=export")
     assert b"treetutor-model" in first.download("Saved model")
+    first.page.locator(".share summary").click()
+    first.click("Save my work as a file")
     work = first.download("Work file")
 
     second = visit("/")

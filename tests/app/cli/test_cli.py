@@ -57,7 +57,7 @@ def test_without_a_command_the_app_starts_on_localhost(run, monkeypatch):
 def test_inspect_shows_each_columns_use(run):
     lines = [" ".join(line.split()) for line in run("inspect tennis.csv --ignore Wind").out.splitlines()]
     assert lines[0] == "tennis.csv: 14 rows, 6 columns"
-    assert "Wind category set aside 0 Weak (8), Strong (6)" in lines
+    assert "Wind category not used 0 Weak (8), Strong (6)" in lines
     assert "Play category target 0 No (5), Yes (9)" in lines
 
 
@@ -65,22 +65,22 @@ def test_grow_prints_the_books_tree_with_notes_and_scores_apart(run):
     out, err = run("grow tennis.csv --algorithm id3")
     assert "Outlook = Overcast → Yes  (4 rows" in out
     assert "5 leaves, depth 2" in out
-    assert "“Day” is set aside" in err
+    assert "“Day” is not used" in err
     assert "100.0% on 14 training rows" in err
-    assert "held-out rows (10-fold" in err
+    assert "validation rows (10-fold" in err
     assert "Accuracy" not in run("grow tennis.csv --score-folds 0").err
 
 
 def test_a_larger_table_is_scored_only_on_request(run, folder):
     (folder / "larger.csv").write_text("x,y\n" + "p,a\nq,b\n" * 400)
-    assert "add --score-folds 10" in run("grow larger.csv").err
+    assert "add `--score-folds 10`" in run("grow larger.csv").err
     assert "100.0% on validation rows (2-fold" in run("grow larger.csv --score-folds 2").err
 
 
 def test_the_held_out_score_is_measured_on_other_rows(run):
     """A day that is left out meets an empty branch, which says Yes. That suits 9 of the 14."""
     assert (
-        "100.0% on 14 training rows; 64.3% on held-out"
+        "100.0% on 14 training rows; 64.3% on validation rows"
         in run("grow tennis.csv --use Day --score-folds 14").err
     )
 
@@ -148,7 +148,7 @@ def test_predict_scores_numbers_by_their_error(run, folder):
     (folder / "new.csv").write_text("kind,y\na,5\nb,5\n")
     out, err = run("predict old.csv new.csv")
     assert read_csv(out)["predicted y"].tolist() == [2, 8]
-    assert "Root mean squared error: 3.000 on 2 rows" in err
+    assert "Root mean squared error (RMSE): 3.000 on 2 rows" in err
 
 
 def test_predictions_stay_text_in_a_spreadsheet(run, folder):

@@ -23,7 +23,7 @@ def test_an_assumed_target_is_said_with_the_way_to_choose_a_likelier_one(told, t
     (tmp_path / "ship.csv").write_text("\n".join(["Survived,Age,Port", *rows]))
     assert (
         "Note: The target is assumed to be the last column, “Port”. “Survived” looks more like a target. "
-        'Choose another with --target "Survived".'
+        'Choose another with `--target "Survived"`.'
     ) in told("grow ship.csv")
     assert "assumed" not in told("grow ship.csv --target Survived")
 

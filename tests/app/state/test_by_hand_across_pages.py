@@ -81,8 +81,8 @@ def test_a_cut_in_a_link_of_release_0_3_applies_to_its_own_method_alone(trees):
 
 def test_a_hand_built_tree_that_was_pruned_says_so_and_can_be_had_whole(trees):
     app = run_page("predict", algorithm="c45", my_tree="yes", **built(Move("split", (), "Humidity")))
-    assert "This is the tree that you built by hand, pruned from 2 leaves to 1 leaf." in said(app)
-    assert "This is the tree that you built by hand, not C4.5’s." in said(press(app, "Turn pruning off"))
+    assert "This is the tree that you built by hand. It was pruned from 2 leaves to 1 leaf." in said(app)
+    assert "It was pruned" not in said(press(app, "Turn pruning off"))
     assert [trees[0].n_leaves, trees[-1].n_leaves] == [1, 2]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from app_running import go_to, run_page, upload, with_choices, words_on
+from app_running import go_to, open_share_menu, run_page, upload, with_choices, words_on
 from treetutor.export.work_file import open_work
 from treetutor_app.widgets import saving, work_files
 
@@ -78,7 +78,9 @@ def test_a_link_without_settings_gains_none_from_its_file():
 
 
 @pytest.mark.parametrize("name", ["large-upload-work.json", "predict-work.json"])
-def test_version_1_work_opens_and_is_saved_again_as_it_was(name, save):
+def test_version_1_work_opens_and_is_saved_again_as_it_was(name, save, monkeypatch):
+    if name == "large-upload-work.json":
+        open_share_menu(monkeypatch)
     content = (SAVED / "version_1" / name).read_bytes()
     upload(upload(run_page(), "large.csv", LARGE), name, content)
     before, after = open_work(content), open_work(save().encode())

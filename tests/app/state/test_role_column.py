@@ -21,7 +21,7 @@ def test_a_saved_model_predicts_a_file_without_it(page, monkeypatch, tmp_path):
         monkeypatch.setattr(module, "download", lambda title, write, *_: files.update({title: write}))
     app = upload(run_page(page), "roles.csv", "\n".join(["set,size,kind", *ROWS]))
     with_choices(app, split="column:set", **{EXPORT_TABS[page]: "export"})
-    (tmp_path / "model.json").write_text(files[saving.FORMATS["json"].title](), "utf-8")
+    (tmp_path / "model.json").write_text(files["Saved model"](), "utf-8")
     (tmp_path / "new.csv").write_text("size\n3\n55\n")
 
     result = CliRunner().invoke(

@@ -65,9 +65,9 @@ def click(app, text):
 @pytest.mark.parametrize("page", ["grow", "data", "prune", "predict", "compare", "build", "adaboost"])
 def test_an_assumed_target_is_said_and_one_click_takes_a_likelier_one(page):
     app = upload(run_page(page), "voyage.csv", VOYAGE)
-    assert box(app, "Predicting").value == "Port"
+    assert box(app, "Column to predict").value == "Port"
     assert "This is only a guess. More likely:" in said(app)
-    assert box(click(app, "Survived"), "Predicting").value == "Survived"
+    assert box(click(app, "Survived"), "Column to predict").value == "Survived"
     assert "assumed" not in said(app)
     assert "Column to predict:" not in said(click(app, "Close"))
     assert box(app, "Target").value == "Survived"
@@ -81,12 +81,14 @@ def test_a_link_is_not_asked_about_its_target_again():
 def test_an_override_leaves_an_assumed_target_where_it_is():
     dated = "size,sold,day\n1,yes,2024-01-01\n1,no,2024-01-02\n2,no,2024-01-03\n2,no,2024-01-03\n"
     app = upload(run_page("data"), "sales.csv", dated)
-    assert box(app, "Predicting").value == "sold"
-    assert box(box(app, "Task").set_value(1).run(), "Predicting").value == "sold"
+    assert box(app, "Column to predict").value == "sold"
+    assert box(box(app, "Task").set_value(1).run(), "Column to predict").value == "sold"
 
 
 def test_rows_left_out_are_said_above_the_page():
-    app = box(upload(run_page(), "c.csv", as_csv(customers(100))), "Predicting").set_value("plan").run()
+    app = (
+        box(upload(run_page(), "c.csv", as_csv(customers(100))), "Column to predict").set_value("plan").run()
+    )
     assert "80 rows" in " ".join(one.proto.body for one in app.main.get("html"))
 
 
@@ -97,9 +99,11 @@ def test_no_caution_is_folded_away():
 
 
 def test_one_click_chooses_an_encoding_by_its_headings_and_the_target_keeps_its_place():
-    app = box(upload(run_page(), "hike.csv", HIKE.encode("cp1251")), "Predicting").select_index(1).run()
-    assert box(click(app, "Íåáî, Âåòåð"), "Predicting").value == "Âåòåð"
-    assert box(click(app, "Небо, Ветер, Поход"), "Predicting").value == "Ветер"
+    app = (
+        box(upload(run_page(), "hike.csv", HIKE.encode("cp1251")), "Column to predict").select_index(1).run()
+    )
+    assert box(click(app, "Íåáî, Âåòåð"), "Column to predict").value == "Âåòåð"
+    assert box(click(app, "Небо, Ветер, Поход"), "Column to predict").value == "Ветер"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -117,8 +121,8 @@ def test_a_second_file_has_the_choice_of_encoding_also_while_it_is_refused():
 def test_the_start_comes_and_goes_with_the_target():
     app = upload(run_page(), "c.csv", as_csv(customers(600)))
     assert has_start(app)
-    assert not has_start(box(app, "Predicting").set_value("plan").run())
-    assert has_start(box(app, "Predicting").set_value("left").run())
+    assert not has_start(box(app, "Column to predict").set_value("plan").run())
+    assert has_start(box(app, "Column to predict").set_value("left").run())
     assert "On 150 test rows" in said(app)
 
 
@@ -152,7 +156,7 @@ def test_a_large_link_without_the_start_is_not_given_it_by_another_target():
 def test_a_choice_of_algorithm_outlives_a_change_of_target():
     app = upload(run_page(algorithm="c45"), "c.csv", as_csv(customers(600)))
     for target in ("plan", "left"):
-        assert link_of(box(app, "Predicting").set_value(target).run())["algorithm"] == "c45"
+        assert link_of(box(app, "Column to predict").set_value(target).run())["algorithm"] == "c45"
 
 
 @pytest.mark.parametrize(
@@ -172,5 +176,5 @@ def zipped(content):
 @pytest.mark.parametrize("pack", [gzip.compress, zipped])
 def test_a_packed_table_is_read_and_previewed(pack):
     app = upload(run_page("data", data_tab="file"), "hike", pack(HIKE.encode("cp1251")))
-    assert box(click(app, "Небо, Ветер, Поход"), "Predicting").value == "Поход"
+    assert box(click(app, "Небо, Ветер, Поход"), "Column to predict").value == "Поход"
     assert "Небо;Ветер;Поход" in app.code[0].value

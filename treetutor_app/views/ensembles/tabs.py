@@ -23,7 +23,6 @@ from treetutor_app.widgets.charts.rounds import errors_by_round
 from treetutor_app.widgets.charts.style import MOST_POINTS
 from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.grids import download
-from treetutor_app.widgets.saving import work_file_button
 from treetutor_app.widgets.tabs.regions import ACROSS, UP, uncrowded_first
 
 
@@ -95,5 +94,3 @@ def export_view(study: EnsembleStudy) -> None:
             form = FORMATS[name]
             download(title, partial(export, model, name), study.page.path + form.suffix, form.mime_type)
     show_text(tr("The library and the command line can predict with a saved model."), "aside")
-    show_text(tr("To continue later"), "title")
-    work_file_button(study.data.source)

@@ -26,7 +26,7 @@ def reading_summary(data: LoadedTable) -> None:
     if page == "data":
         return
     with st.sidebar:
-        target_select(data, "sidebar", help=tr("The column that the tree predicts."))
+        target_select(data, "sidebar", tr("Target"), help=tr("The column that the tree predicts."))
         if notes := data.table.notes:
             # Left open on every page, it would push each page's own settings out of sight.
             is_first_page = st.session_state.setdefault(f"notes_seen_on.{digest(notes)}", page) == page

@@ -58,11 +58,9 @@ def choose_target(source: Source, name: str | None) -> None:
     sources.use(source.with_target(name or ""))
 
 
-def target_select(data: LoadedTable, place: str, **more: Any) -> None:
+def target_select(data: LoadedTable, place: str, label: str, **more: Any) -> None:
     names = {column.name: column.name for column in data.table.columns}
-    select(
-        tr("Target"), f"{place}_target", names, data.table.target, partial(choose_target, data.source), **more
-    )
+    select(label, f"{place}_target", names, data.table.target, partial(choose_target, data.source), **more)
 
 
 def target_controls(

@@ -30,7 +30,7 @@ def upload_bar(data: LoadedTable, *, with_cautions: bool) -> None:
         with st.container(key="upload-choices", horizontal=True, vertical_alignment="center", gap="xsmall"):
             with st.container(width="content"):
                 show_text(strong(tr("Column to predict:")))
-            target_select(data, _PLACE, label_visibility="collapsed", width=240)
+            target_select(data, _PLACE, tr("Column to predict"), label_visibility="collapsed", width=240)
             _whether_assumed(data)
             if len(sheets := table.layout.sheets) > 1:
                 select(

@@ -49,7 +49,7 @@ def test_day_can_be_put_back_and_the_edits_stay():
 
 def test_an_override_that_cannot_be_read_leaves_the_table():
     app = choose(run_page("data", data_tab="columns", column="Outlook"), "Type", "Numbers")
-    assert "PlayTennis stays as it was. “Outlook” holds no numbers" in shown(app)
+    assert "PlayTennis was not changed. “Outlook” holds no numbers" in shown(app)
     assert "14 rows, 4 attributes" in shown(app)
     assert "read" not in chosen(app)
 
@@ -85,7 +85,7 @@ def test_a_waiting_link_takes_only_its_own_file_and_reads_it_its_way():
 @pytest.mark.parametrize("link", [{"edits": "nonsense"}, {"edits": without_last_row(), "data": "watermelon"}])
 def test_edits_that_do_not_fit_show_no_table_until_asked(link):
     app = run_page("data", **link)
-    assert "The edits" in shown(app)
+    assert " edits " in shown(app)
     assert not app.tabs
     assert click(app, "Open this table without the link's changes").tabs
 

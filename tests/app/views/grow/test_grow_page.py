@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from app_running import run_page, words_on
+from app_running import open_tabs, run_page, words_on
 from treetutor_app.state import settings
 from treetutor_app.state.catalogue import CATALOGUE
 
@@ -69,7 +69,7 @@ def test_a_malformed_link_never_gives_a_traceback(seed):
 @pytest.mark.parametrize(
     ("link", "message"),
     [
-        ({"data": "upload", "file": "0" * 16, "name": "<b>.csv"}, "link is to an uploaded table, <b>.csv"),
+        ({"data": "upload", "file": "0" * 16, "name": "<b>.csv"}, "link needs an uploaded table, <b>.csv"),
         ({"data": "nonesuch"}, "no built-in table"),
         ({"target": "nonesuch"}, "nonesuch"),
         ({"read": "{"}, "link is damaged"),
@@ -86,14 +86,48 @@ def test_training_accuracy_stands_beside_the_cross_validated():
         metric.label: metric.value
         for metric in run_page(data="iris", algorithm="cart", tab="accuracy").metric
     }
-    assert metrics.pop("Training accuracy") == "100.0%"
-    assert list(metrics) == ["Cross-validated accuracy"]
-    assert 90 < float(metrics["Cross-validated accuracy"].rstrip("%")) < 99
+    assert metrics.pop("Training rows: accuracy") == "100.0%"
+    assert list(metrics) == ["Cross-validation: accuracy"]
+    assert 90 < float(metrics["Cross-validation: accuracy"].rstrip("%")) < 99
 
 
 def test_a_fold_is_filled_once_it_is_opened_and_its_settings_apply_meanwhile():
     app = run_page(is_unfolded=False, max_depth=1)
     assert not app.number_input
-    assert "Stopping: 1 limit" in [fold.label for fold in app.expander]
+    assert "Stopping: depth ≤ 1" in [fold.label for fold in app.expander]
     app.session_state["folds.opened"].add("stopping")
     assert app.run().number_input(key="widget.max_depth").value == 1
+
+
+@pytest.mark.parametrize(
+    ("link", "titles"),
+    [
+        ({}, ["Stopping", "Pruning: none", "More settings"]),
+        (
+            {"max_depth": 3, "min_samples_leaf": 2, "split": "random", "class_weight": "balanced"},
+            [
+                "Stopping: depth ≤ 3 and rows in a leaf ≥ 2",
+                "Pruning: none",
+                "More settings: 25% test rows and balanced classes",
+            ],
+        ),
+        (
+            {"algorithm": "c45", "threshold": "midpoint", "data": "iris"},
+            ["Stopping", "Pruning: pessimistic", "More settings: changed conventions"],
+        ),
+        (
+            {"algorithm": "c50", "winnow": "yes"},
+            ["Stopping", "Pruning: pessimistic", "More settings: winnowing"],
+        ),
+    ],
+)
+def test_the_sidebar_has_three_folds_whose_titles_say_what_is_set(link, titles):
+    assert [fold.label for fold in run_page(is_unfolded=False, **link).sidebar.expander] == titles
+
+
+def test_released_links_to_merged_or_absent_tabs_still_show_their_charts():
+    app = run_page(data="temperature", step=4, tab="thresholds")
+    assert open_tabs(app) == {"gain"}
+    assert "Every threshold of “Temperature” (at the root)" in words_on(app)
+    assert len(run_page().tabs) == 5
+    assert open_tabs(run_page(tab="regions")) == {"regions"}

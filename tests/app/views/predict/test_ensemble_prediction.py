@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from app_running import run_page, upload, words_on
+from app_running import open_share_menu, run_page, upload, words_on
 from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
 from treetutor_app.widgets import saving
 
@@ -17,6 +17,7 @@ def test_a_second_file_is_predicted_by_the_chosen_ensemble():
 @pytest.mark.parametrize("page", ENSEMBLE_PAGES.values(), ids=ENSEMBLE_PAGES)
 def test_a_work_file_holds_the_page_with_its_table_settings_and_open_tree(page, monkeypatch):
     files = {}
+    open_share_menu(monkeypatch)
     monkeypatch.setattr(saving, "download", lambda title, write, *_: files.update({title: write}))
     chosen = {page.named("n_estimators"): "2", page.named("tree"): "2", page.named("tree_tab"): "export"}
     run_page(page.path, **chosen)
