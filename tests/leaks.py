@@ -29,12 +29,13 @@ NOTATION = {
     *("TreeTutor", "AdaBoost", "XGBoost", "LightGBM", "scikit-learn", "Graphviz", "LaTeX", "Python", "rpart"),
     *("Gini", "Gain =", "Error =", "Var", "log", "ln", "exp", "min", "max", "sign", "cp"),
     *("Weka", "Excel", "Parquet", "Mitchell", "Quinlan", "Witten", "Frank", "Breiman", "Huber", "English"),
-    *("in {", "nsplit", "rel error", "xerror", "xstd"),
+    *("nsplit", "rel error", "xerror", "xstd"),
 }
 _MAX_STEPS = 150
 _WORD = re.compile(r"(?<![\w…#&\\])(?![A-Z]+\b)[A-Za-z]{2,}(?![\w…])")
-# Code, formulas, a link's address, a file's name, an icon, Markdown's colours and plotly's slots.
+# Sets, code, formulas, addresses, file names, icons, Markdown's colours and plotly's slots.
 _NOT_TEXT = re.compile(
+    r"\bin \{|"
     r"`[^`]*`|\$\$.*?\$\$|\$[^$]*\$|\]\([^)]*\)|[\w-]+\.[a-z]{2,7}\b|:material/\w+:|:[a-z-]+\[|%?\{[\w.:,%~\[\]]*\}",
     re.DOTALL,
 )

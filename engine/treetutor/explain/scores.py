@@ -119,7 +119,7 @@ def score_table(schema: Schema, trees: Mapping[str, tuple[int, Scores]]) -> Rich
         for title, (n_leaves, scores) in trees.items()
     ]
     header = [
-        score_title(schema, has_costs(measured)),
+        "RMSE" if schema.is_regression else score_title(schema, has_costs(measured)),
         tr("Leaves"),
         *map(rows_of, measured, measured.values()),
     ]

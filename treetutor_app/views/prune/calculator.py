@@ -62,8 +62,8 @@ def calculator_view() -> None:
         show_text(tr("Cost-complexity pruning"), "title")
         for pair in (list(_LINK.items())[:2], list(_LINK.items())[2:]):
             with st.container(horizontal=True):
-                for label, count in pair:
-                    st.number_input(str(label), **bounds(count), **param_args(count))
+                for title, count in pair:
+                    st.number_input(str(title), **bounds(count), **param_args(count))
         _show("weakest-link", lambda: link_from_counts(*(count.get() for count in _LINK.values())))
 
 

@@ -164,7 +164,7 @@ def tidying_caption(tidying: TidyingSummary) -> RichText:
         changes.append(rich("It counts the rows again, without their weights from the costs."))
     return sentences(
         tr("Finally, C5.0 tidies the tree."),
-        *changes or [tr("It finds no threshold to move and no leaves to merge.")],
+        *changes or [rich("It finds no threshold to move and no leaves to merge.")],
     )
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
 from treetutor.explain.working import Totals
-from treetutor.player.panes.data_pane import DataPane, RowGroup
+from treetutor.player.panes.data_pane import DataPane
 from treetutor.player.panes.glyphs import Group
+from treetutor.player.panes.listing import RowGroup
 from treetutor.player.story import DataView
 from treetutor.text.markup import Part, note
 from treetutor.text.messages import tr

@@ -34,11 +34,14 @@ class Treemap:
         shown, cells = set(nodes), []
         for node in sorted(shown):
             is_last = not shown.issuperset(tree.children(node))
-            left, bottom, right, top = (f"{end:.4g}" for end in self.box(node))
             steps = json.dumps(timeline(node), separators=(",", ":"))
             attributes = f'class="cell{" last" * is_last}" fill="{colour_of(tree.node_predictions[node])}"'
-            cells.append(charts.rectangle(left, bottom, right, top, f"{attributes} data-timeline='{steps}'"))
+            cells.append(self._rectangle(node, f"{attributes} data-timeline='{steps}'"))
         self._cells = "".join(cells)
+
+    def _rectangle(self, node: int, attributes: str) -> str:
+        left, bottom, right, top = (f"{end:.5g}" for end in self.box(node))
+        return charts.rectangle(left, bottom, right, top, attributes)
 
     def box(self, node: int) -> Box:
         """Return a node's rectangle. Its parent's is divided along the longer side."""
@@ -63,7 +66,7 @@ class Treemap:
         if node is not None:
             limit = tree.weight(node) / _SMALLEST_SHARE
             around = next((above for above in tree.path(node) if 0 < tree.weight(above) <= limit), 0)
-            shapes = charts.rectangle(*(f"{end:.4g}" for end in self.box(node)), f'class="{outline}"')
+            shapes = self._rectangle(node, f'class="{outline}"')
         left, bottom, right, top = self.box(around)
         window = f"{left:.6g} {bottom:.6g} {right - left:.6g} {top - bottom:.6g}"
         remark = tr("A leaf with more training rows has a larger area.")

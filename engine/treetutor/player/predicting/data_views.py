@@ -10,8 +10,9 @@ from treetutor.explain.growing.captions import brief_condition
 from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.predicting.steps import branch_into
 from treetutor.player.panes import charts
-from treetutor.player.panes.data_pane import MAX_ROWS_LISTED, DataPane, Plot
+from treetutor.player.panes.data_pane import DataPane, Plot
 from treetutor.player.panes.glyphs import Group
+from treetutor.player.panes.listing import MAX_ROWS_LISTED
 from treetutor.player.panes.node_rows import NodeRows
 from treetutor.player.panes.partition import tested_attribute
 from treetutor.player.story import DataView, Timeline

@@ -81,7 +81,7 @@ class PruningViews:
         is_split = splits_of(self._timing.tree_at(step), self._learned.steps)[self._tree.nodes["origin"]]
         if weighed is not None:
             is_split[weighed] = True
-        return is_split
+        return np.asarray(is_split)
 
     def _timeline(self, node: int) -> Timeline:
         is_there = self._is_split[:, self._tree.parent(node)] if node else np.full(len(self._steps), True)
