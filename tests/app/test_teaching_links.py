@@ -25,7 +25,7 @@ def on_screen(app):
     for component in app.get("bidi_component"):
         if component.proto.component_name == "working":
             shown.append(json.loads(component.proto.json))
-        elif component.proto.component_name == "player-en":
+        elif component.proto.component_name == "player":
             shown += step_shown(json.loads(component.proto.json))
     return " ".join(shown)
 
