@@ -19,7 +19,7 @@ def test_playtennis_is_stepped_by_keys_and_buttons_and_fits_the_screen(visit):
     visitor.press("PageDown", 2)
     visitor.press("PageUp")
     expect(visitor.caption).to_contain_text("Outlook is the best split at the root. Its gain, 0.247")
-    visitor.panel.get_by_role("cell", name="Wind").click()
+    page.locator(".beneath").get_by_role("cell", name="Wind").click()
     expect(visitor.panel.get_by_role("heading", name="Gain of Wind")).to_be_visible()
     expect(visitor.panel.get_by_role("heading", name="Gain of Outlook")).to_be_hidden()
 
@@ -36,8 +36,8 @@ def test_playtennis_is_stepped_by_keys_and_buttons_and_fits_the_screen(visit):
     visitor.node(1).locator(".fold").click()
     expect(page.locator("[data-node]:visible")).to_have_count(6)
     visitor.click("First")
-    page.get_by_label("Speed").select_option(label="16×")
     visitor.click("Play")
+    page.get_by_label("Speed").select_option(label="16×")
     expect(visitor.caption).to_contain_text("Humidity")
 
 
@@ -130,7 +130,7 @@ def test_a_tree_of_thousands_of_nodes_can_be_scrubbed_anywhere(visit):
 
 def test_a_link_opens_on_its_chart_and_the_keyboard_keeps_its_place(visit):
     visitor = visit("/?data=german-credit&algorithm=c45&step=4&tab=thresholds#tabs")
-    page, candidates = visitor.page, visitor.panel.locator(".candidates")
+    page, candidates = visitor.page, visitor.page.locator(".beneath .candidates")
     expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=0.99)
     visitor.click("Tree")
     assert candidates.evaluate("list => list.scrollWidth <= list.clientWidth")
@@ -151,3 +151,19 @@ def test_a_fold_fills_when_opened_and_its_new_title_leaves_the_focus_alone(visit
     depth.press("Enter")
     expect(page.get_by_text("Stopping: depth ≤")).to_be_visible()
     expect(depth).to_be_focused()
+
+
+def test_one_click_gives_the_textbooks_figures_and_the_link_is_copied(visit):
+    visitor = visit("/?data=weather-numeric&algorithm=c45&step=9", permissions=["clipboard-read"])
+    expect(visitor.caption).to_contain_text("humidity ≤ 75 is the best split")
+    visitor.click("Use midpoints")
+    expect(visitor.caption).to_contain_text("humidity ≤ 77.5 is the best split")
+    visitor.settle()
+    visitor.press("ArrowLeft", 5)
+    visitor.click("Switch to ID3 with the gain ratio")
+    # It makes [6+, 1−] and [3+, 4−], as Mitchell's Humidity does.
+    expect(visitor.page.locator(".beneath tr", has_text="humidity ≤ 82.5")).to_contain_text("0.152")
+    visitor.settle()
+    visitor.page.get_by_text("Share", exact=True).click()
+    visitor.click("Copy a link to this step")
+    assert "criterion=gain_ratio" in visitor.page.evaluate("navigator.clipboard.readText()")

@@ -1,6 +1,5 @@
 """The player's HTML, CSS and JavaScript, and a chunk of a story in the form that they read."""
 
-from collections.abc import Hashable
 from functools import cache
 from importlib.resources import files
 from typing import Any, TypeVar
@@ -11,7 +10,7 @@ from treetutor.player.story import Chunk, DataView, Frame, RowSource
 from treetutor.text.language import cache_by_language
 from treetutor.text.messages import tr
 
-Key = TypeVar("Key", bound=Hashable)
+Key = TypeVar("Key")
 
 TREE_SCRIPTS = ("camera.js", "tree_layout.js", "tree_cards.js", "tree_overview.js", "tree_view.js")
 # These need no server. A host, such as streamlit.js, makes a Player and loads chunks into it.

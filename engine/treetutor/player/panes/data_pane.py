@@ -255,7 +255,7 @@ class DataPane:
             self._tree.node_predictions,
         )
         has_steps = self._schema.is_regression and self.rows.target in columns
-        colour = None if has_steps else lambda node: self.colour_of(predictions[node])
+        colour = None if has_steps else lambda node: self.colour_of(float(predictions[node]))
         return partition(self._tree, axes, through, self._timeline, colour, max_cells)
 
     def _find_cell(self, node: int) -> Cell:
