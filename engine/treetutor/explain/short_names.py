@@ -5,7 +5,7 @@ from dataclasses import replace
 from treetutor.data.schema import Attribute, Schema
 from treetutor.text.messages import tr
 from treetutor.text.shortening import Width, shorten, text_width
-from treetutor.tree.conditions import Condition, write_value
+from treetutor.tree.conditions import Condition, one_of_values, write_value
 
 ROOM_IN_A_CELL, ROOM_IN_A_SENTENCE = 12, 48
 # As samples of text, which any measure of width can be applied to.
@@ -53,8 +53,8 @@ def short_condition(
 ) -> str:
     """Shorten a whole condition. The name and the values each take the room that the other leaves."""
     name, n_levels = condition.attribute.name, len(condition.levels)
-    form = "{} in {{{}}}" if n_levels > 1 and braces else "{} = {}" if n_levels else "{} {}"
-    room -= width(form.format("", ""))
+    form = one_of_values if n_levels > 1 and braces else ("{} = {}" if n_levels else "{} {}").format
+    room -= width(form("", ""))
     answer = short_answer(condition, max(0.6 * room, room - width(name)), width)
     left = max(room - width(answer), width(_MIN_ROOM))
-    return form.format(name if width(name) <= left else short_column(schema, name, int(left), width), answer)
+    return form(name if width(name) <= left else short_column(schema, name, int(left), width), answer)

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Literal
 
 from treetutor.data.schema import Attribute
+from treetutor.text.messages import tr
 
 Operator = Literal["≤", ">", "<", "≥", "in"]
 
@@ -38,7 +39,11 @@ class Condition:
             return f"{self.attribute.name} {self.answer}"
         if len(self.levels) == 1:
             return f"{self.attribute.name} = {self.answer}"
-        return f"{self.attribute.name} in {{{self.answer}}}"
+        return one_of_values(self.attribute.name, self.answer)
+
+
+def one_of_values(name: str, values: str) -> str:
+    return tr("{attribute} in {values}", context="set of categories", attribute=name, values=f"{{{values}}}")
 
 
 def threshold_conditions(

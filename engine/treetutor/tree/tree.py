@@ -9,6 +9,7 @@ import numpy as np
 from treetutor.data.schema import Attribute, Floats, Integers, Records, Schema
 from treetutor.jit.compiling import without_enums
 from treetutor.properties import cached_property
+from treetutor.text.language import ENGLISH, using_language
 from treetutor.tree import routing
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, Stop, TreeArrays
 from treetutor.tree.compact import (
@@ -246,12 +247,14 @@ class Tree:
             raise ValueError(f"Expected {len(self.schema.attributes)} attributes, but got {len(values)}.")
 
     def to_dict(self) -> dict[str, Any]:
-        """The nodes as plain values, root first."""
+        """The nodes as plain values, root first. They are the same in every language."""
+        with using_language(ENGLISH):
+            nodes = [self._describe(node) for node in range(self.n_nodes)]
         return {
             "target": self.schema.target,
             "classes": list(self.schema.classes),
             "measure": self.measure,
-            "nodes": [self._describe(node) for node in range(self.n_nodes)],
+            "nodes": nodes,
         }
 
     def _describe(self, node: int) -> dict[str, Any]:

@@ -25,13 +25,13 @@ from treetutor.explain.ensembles.boosting import (
     signed,
     term,
 )
+from treetutor.explain.growing.terms import IMPURITY_NAMES
 from treetutor.explain.scores import ROLE_TITLES, format_error
 from treetutor.pruning.roles import Role
 from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, heading, lines, note
 from treetutor.text.maths import LESS, NEGATIVE, PLUS, TIMES, equation, fraction, group, left_side
 from treetutor.text.messages import tr
-from treetutor.text.numbers import MEASURE_NAMES
 
 _MOST_TERMS = 4
 
@@ -102,7 +102,7 @@ def _learner(working: AdaBoostWorking) -> RichText:
             "Splits are chosen by {impurity}, and each row counts as much as its weight. "
             "A tie goes to the first "
             "attribute and the lowest threshold.",
-            impurity=MEASURE_NAMES[working.tree.measure],
+            impurity=IMPURITY_NAMES[working.tree.measure],
         )
     )
     if working.schema.is_regression:

@@ -11,7 +11,7 @@ from treetutor.explain.growing.by_hand import matching_candidate, own_candidate
 from treetutor.explain.growing.captions import brief_answer
 from treetutor.explain.growing.reasons import why_rejected
 from treetutor.explain.growing.sections import more_branches
-from treetutor.explain.growing.terms import WEIGHTED_TITLES
+from treetutor.explain.growing.terms import IMPURITY_NAMES, WEIGHTED_TITLES
 from treetutor.explain.rare_categories import count_rare, rare_search
 from treetutor.explain.short_names import short_column
 from treetutor.explain.working import Candidate, Split, Totals, Working
@@ -36,7 +36,7 @@ from treetutor.text.markup import (
     tagged,
 )
 from treetutor.text.messages import all_named, named, rich, sentences, tr
-from treetutor.text.numbers import MEASURE_NAMES, MEASURE_SYMBOLS, format_number
+from treetutor.text.numbers import MEASURE_SYMBOLS, format_number
 from treetutor.tree.conditions import write_value
 
 _MAX_BRANCHES, _MAX_CLASSES_COUNTED = 12, 8
@@ -204,7 +204,7 @@ def branch_formulas(working: Working, split: Split) -> RichText:
         lines(paragraph(f"{brief_answer(condition)}:"), formulas.impurity_formula(working.tree, totals))
         for condition, totals in mixed[:_MAX_BRANCHES]
     ]
-    name = MEASURE_NAMES[working.tree.measure]
+    name = IMPURITY_NAMES[working.tree.measure]
     return collapsible(tr("The {impurity} of each impure branch", impurity=name), *blocks)
 
 

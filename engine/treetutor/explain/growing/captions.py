@@ -7,15 +7,15 @@ from treetutor.explain.counts import format_size, format_target
 from treetutor.explain.growing.by_hand import compare_with_best
 from treetutor.explain.growing.phases import NodePhase
 from treetutor.explain.growing.reasons import prediction_text, why_leaf, why_rejected
-from treetutor.explain.growing.terms import score_name
+from treetutor.explain.growing.terms import IMPURITY_NAMES, score_name
 from treetutor.explain.working import Candidate, Totals, Working
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Cuts
 from treetutor.text.markup import Part, RichText, as_rich_text, strong
 from treetutor.text.messages import all_named, all_of, named, rich, sentences, tr
-from treetutor.text.numbers import MEASURE_NAMES, format_distinct, format_number
+from treetutor.text.numbers import format_distinct, format_number
 from treetutor.tree.arrays import Stop
-from treetutor.tree.conditions import Condition
+from treetutor.tree.conditions import Condition, one_of_values
 from treetutor.tree.tree import Tree
 
 _MAX_LEVELS_NAMED, _MAX_CLASSES_NAMED, _MAX_BRANCHES_NAMED = 4, 4, 4
@@ -55,7 +55,7 @@ def brief_answer(condition: Condition) -> str:
 def brief_condition(condition: Condition) -> str:
     if len(condition.levels) <= 1:
         return str(condition)
-    return f"{condition.attribute.name} in {{{brief_answer(condition)}}}"
+    return one_of_values(condition.attribute.name, brief_answer(condition))
 
 
 def node_location(tree: Tree, node: int) -> str:
@@ -118,7 +118,7 @@ def _impurity(working: Working) -> RichText:
     if tree.measure == "entropy":
         first = rich("The entropy of these rows is **{value} bits**.", value=value)
     else:
-        name = MEASURE_NAMES[tree.measure]
+        name = IMPURITY_NAMES[tree.measure]
         first = rich("The {impurity} of these rows is **{value}**.", impurity=name, value=value)
     if tree.schema.is_regression:
         return sentences(first, tr("Their values differ, so a split may help."))
@@ -224,7 +224,7 @@ def _why_best(working: Working, winner: Candidate) -> RichText:
             )
         return sentences(its_score, rich("{other} has a higher ratio, but below-average gain.", other=higher))
     if winner.gain >= working.totals.impurity * (1 - 1e-9) and not working.uses_ratio:
-        name = MEASURE_NAMES[working.tree.measure]
+        name = IMPURITY_NAMES[working.tree.measure]
         return rich("Its gain, **{value}**, removes all the {impurity}.", value=value, impurity=name)
     if rivals := [one for one in working.candidates[1:] if one.status <= CandidateStatus.BELOW_AVERAGE]:
         rival = max(rivals, key=lambda one: one.score)

@@ -15,7 +15,7 @@ _ROWS = maths.name("S")
 
 def general_impurity(measure: str) -> RichText:
     share, one = _indexed("p", "k"), maths.number("1")
-    squared_share = RichText("pₖ²", "<msubsup><mi>p</mi><mi>k</mi><mn>2</mn></msubsup>")
+    squared_share = RichText("pₖ²", maths.power(share, maths.number("2")).html)
     deviation = group(_indexed("y", "i"), LESS, maths.name("ȳ"))
     terms = {
         "entropy": (NEGATIVE, _sum_over("k"), share, RichText(" ", ""), maths.log2(share)),

@@ -1,10 +1,10 @@
 """The lines of each algorithm's pseudocode."""
 
 from treetutor.explain.growing.phases import NodePhase
+from treetutor.explain.growing.terms import IMPURITY_NAMES
 from treetutor.growing.replay import Replay
 from treetutor.splitting.choices import Categories, Cuts, Ranking
 from treetutor.text.messages import tr
-from treetutor.text.numbers import MEASURE_NAMES
 
 
 def pseudocode_lines(replay: Replay) -> dict[NodePhase, str]:
@@ -13,7 +13,7 @@ def pseudocode_lines(replay: Replay) -> dict[NodePhase, str]:
     lines = {
         NodePhase.ROWS: tr("Take the rows that reach this node"),
         NodePhase.LEAF: tr("If pure, or at a limit: make a leaf"),
-        NodePhase.IMPURITY: tr("Calculate their {impurity}", impurity=MEASURE_NAMES[replay.tree.measure]),
+        NodePhase.IMPURITY: tr("Calculate their {impurity}", impurity=IMPURITY_NAMES[replay.tree.measure]),
         NodePhase.CANDIDATES: _search(replay, is_binary),
         NodePhase.WINNER: _choice(replay),
         NodePhase.GROUPS: tr("Keep its best grouping of values"),

@@ -3,7 +3,7 @@
 from treetutor.data.schema import Floats
 from treetutor.explain.class_ties import tied_classes
 from treetutor.explain.counts import format_size, format_target
-from treetutor.explain.growing.terms import score_name
+from treetutor.explain.growing.terms import IMPURITY_NAMES, score_name
 from treetutor.explain.rare_categories import why_too_rare
 from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.candidates import CandidateStatus
@@ -11,7 +11,7 @@ from treetutor.splitting.choices import Categories, Cuts
 from treetutor.splitting.gain_floor import LEAST_GAIN
 from treetutor.text.markup import RichText
 from treetutor.text.messages import Message, all_named, all_of, named, rich, sentences, tr
-from treetutor.text.numbers import MEASURE_NAMES, format_distinct, format_number, format_percent
+from treetutor.text.numbers import format_distinct, format_number, format_percent
 from treetutor.tree.arrays import Stop
 from treetutor.tree.tree import Tree
 
@@ -154,7 +154,7 @@ def _no_valid_split(working: Working) -> RichText:
 def _no_gain(working: Working) -> RichText:
     if working.any_is(CandidateStatus.PENALISED):
         return rich("No split that was tried has any gain left after its penalty.")
-    name = MEASURE_NAMES[working.tree.measure]
+    name = IMPURITY_NAMES[working.tree.measure]
     if working.any_is(CandidateStatus.NOT_OFFERED):
         return rich("None of the attributes drawn for this node lowers the {impurity}.", impurity=name)
     return rich("No allowed split lowers the {impurity}.", impurity=name)

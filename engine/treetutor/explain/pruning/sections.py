@@ -9,6 +9,7 @@ from treetutor.c50.pruning.decision_numbers import GlobalPruningStep
 from treetutor.explain.c50.pruning import budget_sections, later_stages
 from treetutor.explain.growing.by_hand import FOLDS_REPEAT_CHOICES
 from treetutor.explain.growing.captions import brief_condition
+from treetutor.explain.growing.terms import IMPURITY_NAMES
 from treetutor.explain.pruning.captions import collapse_rule, comparison_caption, outcome_caption
 from treetutor.explain.pruning.decision import PruningDecision
 from treetutor.explain.pruning.formulas import estimated_total, limit_source, limit_working, link_working
@@ -30,7 +31,7 @@ from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, paragraph, table, tagged
 from treetutor.text.maths import EQUALS, LESS, PLUS, equation, fraction, group
 from treetutor.text.messages import Message, sentences, tr
-from treetutor.text.numbers import MEASURE_NAMES, format_count, format_number, format_percent
+from treetutor.text.numbers import format_count, format_number, format_percent
 from treetutor.tree.arrays import MissingPolicy
 
 _MAX_LEAVES_LISTED = 12
@@ -239,7 +240,7 @@ def _weakest_link(decision: PruningDecision, numbers: WeakestLink) -> DecisionSe
     tree, link, n_rows = decision.tree, numbers.link, numbers.n_training
     risk = tr("mean squared error") if tree.schema.is_regression else tr("error rate")
     if decision.learned.pruning.risk_used == "impurity" and not tree.schema.is_regression:
-        risk = str(MEASURE_NAMES[tree.measure])
+        risk = str(IMPURITY_NAMES[tree.measure])
     rows = [
         TableRow(
             [decision.name_of(one.node), format_count(one.n_leaves), format_number(one.strength)],

@@ -9,6 +9,7 @@ from treetutor.explain.growing.candidates import own_section
 from treetutor.explain.growing.captions import decision_caption, first_looked_at, phase_caption
 from treetutor.explain.growing.phases import NodePhase
 from treetutor.explain.growing.pseudocode import pseudocode_lines
+from treetutor.explain.growing.terms import IMPURITY_NAMES
 from treetutor.explain.working import Working
 from treetutor.player import pictures
 from treetutor.player.growing import data_views
@@ -22,7 +23,6 @@ from treetutor.player.story import Frame, at_phases
 from treetutor.properties import cached_property
 from treetutor.text.markup import RichText, lines
 from treetutor.text.messages import rich, sentences
-from treetutor.text.numbers import MEASURE_NAMES
 from treetutor.tree.arrays import Stop
 
 # The others are made when they are clicked.
@@ -96,7 +96,7 @@ class NodeFrames:
         if self._working.node or self._is_leaf:
             return ""
         if phase == NodePhase.ROWS:
-            name = MEASURE_NAMES[self._working.tree.measure]
+            name = IMPURITY_NAMES[self._working.tree.measure]
             return sentences(
                 rich("The tree starts as one node with all the rows."),
                 rich(
