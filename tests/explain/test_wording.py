@@ -40,12 +40,12 @@ def test_playtennis_reads_as_the_book_tells_it():
         "Splitting on Humidity would gain 0.152 bits. That is less than for “Outlook”.",
         "Outlook is the best split at the root. Its gain, 0.247 bits, is higher than 0.152 for “Humidity”.",
         "“Outlook” sends the rows down 3 branches: Sunny (5 rows), Overcast (4 rows) and Rain (5 rows).",
-        "5 rows reach this node, where Outlook = Sunny: 2 Yes and 3 No.",
+        "5 rows reach this node: 2 Yes and 3 No.",
         "The entropy of these rows is 0.971 bits. Their classes are mixed, so a split may help.",
         "Splitting on Temperature would gain 0.571 bits. That is less than for “Humidity”.",
         "Humidity is the best split at this node. Its gain, 0.971 bits, removes all the entropy.",
         "“Humidity” sends the rows down 2 branches: High (3 rows) and Normal (2 rows).",
-        "3 rows reach this node, where Humidity = High: all No.",
+        "3 rows reach this node: all No.",
         "The branch Humidity = High ends in a leaf that predicts “No”. Every row here has the same class.",
     ]
 

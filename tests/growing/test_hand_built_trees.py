@@ -101,7 +101,9 @@ def test_any_hand_built_tree_is_told_truthfully_pruned_and_saved(settings, regre
             working = Working(replay, node)
             told = " ".join(phase_caption(working, phase).text for phase in steps.phases(node))
             assert ("chosen by hand" in told) == (node in by_hand)
-            assert (" is the best split at " in told) == (node not in by_hand and not building.tree.is_leaf(node))
+            assert (" is the best split at " in told) == (
+                node not in by_hand and not building.tree.is_leaf(node)
+            )
             assert "runing" not in full_working(working, 0).text
         for method in ("default", "reduced_error", "cost_complexity"):
             learned = learn(encoded, building.settings, Pruning(method, folds=2))

@@ -105,10 +105,9 @@ def _rows(working: Working) -> RichText:
             classes=classes,
         )
     return rich(
-        "**{n} row** reaches this node, where {condition}: {classes}.",
-        "**{n} rows** reach this node, where {condition}: {classes}.",
+        "**{n} row** reaches this node: {classes}.",
+        "**{n} rows** reach this node: {classes}.",
         n=n,
-        condition=brief_condition(tree.condition_into(node)),
         classes=classes,
     )
 

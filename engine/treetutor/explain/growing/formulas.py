@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from treetutor.explain.working import Candidate, Split, Totals, Working
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, lines
+from treetutor.text.markup import NOTHING, RichText, lines, note
 from treetutor.text.maths import CLOSE, EQUALS, LESS, NEGATIVE, OPEN, PLUS, TIMES, equation, group
 from treetutor.text.messages import tr
 from treetutor.text.numbers import MEASURE_SYMBOLS, MINUS, format_number
@@ -30,7 +30,8 @@ def general_gain(measure: str) -> RichText:
     symbol, branch = MEASURE_SYMBOLS[measure], _indexed("S", "v")
     share = maths.fraction(_size(branch), _size(_ROWS))
     weighted = group(LESS, _sum_over("v"), share, RichText(" ", ""), _applied(symbol, branch))
-    return equation(maths.left_side(tr("Gain")), _applied(symbol, _ROWS), weighted)
+    formula = equation(maths.left_side(tr("Gain")), _applied(symbol, _ROWS), weighted)
+    return lines(formula, note(tr("S is the node’s rows, and Sᵥ those in branch v.")))
 
 
 def _indexed(symbol: str, index: str) -> RichText:

@@ -42,6 +42,7 @@ class Points {
       if (x !== null && y !== null) this.places.set(number, [(x - left) / (right - left), (y - bottom) / (top - bottom)]);
     }
     const here = new Set(own ?? rows.sample.filter((number) => rows.pathOf(number).has(Number(asked.of))));
+    this.svg.classList.toggle("few", here.size < this.places.size / 10);
     if (axes !== this.axes) this.glide = glides && !prefersStill() ? { before, start: performance.now() } : undefined;
     Object.assign(this, { key, rows, axes, here, stems: asked.stems, size: undefined, marked: undefined });
     this.resize();

@@ -5,6 +5,7 @@ import numpy as np
 from treetutor.data.schema import Floats, Integers
 from treetutor.explain.growing.captions import brief_answer, brief_condition
 from treetutor.explain.growing.sections import more_branches
+from treetutor.explain.growing.terms import IMPURITY_TITLES
 from treetutor.explain.working import Split, Totals, Working, node_totals
 from treetutor.growing.replay import Replay
 from treetutor.player.panes import charts
@@ -15,6 +16,7 @@ from treetutor.player.panes.partition import tested_attribute
 from treetutor.player.story import DataView
 from treetutor.text.markup import NOTHING, escape, note
 from treetutor.text.messages import tr
+from treetutor.text.numbers import format_number
 from treetutor.tree.arrays import NONE
 
 _MAX_BRANCHES, _MAX_VALUES = 12, 12
@@ -45,7 +47,12 @@ def impurity_view(pane: DataPane, working: Working) -> DataView:
         return pane.table(title + summary, [rows], pane.rows.target, len(working.rows))
     plot = pane.plot(working.node, working.rows, column)
     if totals.counts:
-        return plot.view(title, summary)
+        left, bottom, right, top = pane.box(working.node, plot)
+        value = f"{IMPURITY_TITLES[working.tree.measure]} {format_number(totals.impurity)}"
+        shapes = charts.rectangle(left, bottom, right, top, 'class="measured"') * (len(plot.columns) > 1)
+        return plot.view(
+            title, summary, plot.html(shapes, charts.label(value, left / 2 + right / 2, min(top, 92), "tag"))
+        )
     mean = plot.y.percent(totals.mean)
     figure = plot.html("", charts.label(tr("mean"), 100, mean, "above accent"), f'data-stems="{mean:.1f}"')
     return plot.view(title, summary, figure)
