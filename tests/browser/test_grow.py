@@ -25,7 +25,7 @@ def test_playtennis_is_stepped_by_keys_and_buttons_and_fits_the_screen(visit):
 
     visitor.press("ArrowRight", 5)
     visitor.settle()
-    expect(page.get_by_text("Rows under Outlook = Sunny")).to_be_visible()
+    expect(page.get_by_text("Rows (under Outlook = Sunny)")).to_be_visible()
     assert page.evaluate("history.length") == history
     controls = page.locator(".controls").bounding_box()
     assert controls["y"] + controls["height"] <= 768
@@ -81,10 +81,10 @@ def test_choices_survive_a_page_change_and_the_back_button_undoes_them(visit):
     visitor = visit("/grow?data=weather-numeric&step=4")
     page = visitor.page
     page.get_by_role("radio", name="C4.5").click()
-    expect(visitor.caption).to_contain_text("its gain ratio, 0.156")
+    expect(visitor.caption).to_contain_text("Its gain ratio, 0.156")
     visitor.settle()
     page.go_back()
-    expect(visitor.caption).to_contain_text("its gain, 0.247")
+    expect(visitor.caption).to_contain_text("Its gain, 0.247")
     page.get_by_role("radio", name="CART").click()
     visitor.settle()
     visitor.press("ArrowRight")
@@ -107,7 +107,7 @@ def test_users_text_is_shown_and_saved_exactly_as_typed(visit):
     visitor.settle()
     drawn = visitor.page.locator(".scene text").all_text_contents()
     charted = visitor.page.locator(".js-plotly-plot text").all_text_contents()
-    visitor.page.get_by_text("Share", exact=True).click()
+    visitor.page.locator(".share summary").click()
     saved = [
         element.text
         for element in ElementTree.fromstring(visitor.download("Download the picture as SVG")).iter()
@@ -115,7 +115,7 @@ def test_users_text_is_shown_and_saved_exactly_as_typed(visit):
     for texts in (drawn, charted, saved):
         assert {"<u>$y$", *names} <= set(texts)
     assert "?" not in saved
-    visitor.page.get_by_text("Share", exact=True).click()
+    visitor.page.locator(".share summary").click()
     assert visitor.download("Download the picture as PNG").startswith(b"\x89PNG")
 
 
@@ -164,6 +164,6 @@ def test_one_click_gives_the_textbooks_figures_and_the_link_is_copied(visit):
     # It makes [6+, 1−] and [3+, 4−], as Mitchell's Humidity does.
     expect(visitor.page.locator(".beneath tr", has_text="humidity ≤ 82.5")).to_contain_text("0.152")
     visitor.settle()
-    visitor.page.get_by_text("Share", exact=True).click()
+    visitor.page.locator(".share summary").click()
     visitor.click("Copy a link to this step")
     assert "criterion=gain_ratio" in visitor.page.evaluate("navigator.clipboard.readText()")

@@ -27,7 +27,7 @@ def test_a_clicker_runs_a_lecture_forwards_and_back(visit):
     for attribute in ("Wind", "Temperature"):
         press("PageDown", f"Gain of {attribute}", visitor.panel)
     press("PageDown", "Outlook is the best")
-    press("PageDown", "The grown tree has 9 leaves")
+    press("PageDown", "The full tree has 9 leaves")
     expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=1)
     press("PageUp", "Outlook is the best")
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
