@@ -10,7 +10,6 @@ from treetutor.data.schema import Schema
 from treetutor.player import pictures
 from treetutor.player.story import Chunk, Frame, Picture, Position
 
-STEPS_IN_A_BLOCK = 12
 MadeChapter = tuple[Sequence[Frame], Sequence[Picture]]
 
 
@@ -18,6 +17,7 @@ class ChapterStory(ABC):
     """`lengths` gives each chapter's number of steps, and `goal` says what is predicted from what."""
 
     goal = ""
+    _block = 12  # steps; about two and a half blocks are sent at a time
 
     def __init__(self, key: str, schema: Schema, lengths: Sequence[int]) -> None:
         self.key, self._legend = key, pictures.legend(schema)
@@ -28,7 +28,7 @@ class ChapterStory(ABC):
     def _make(self, number: int) -> MadeChapter: ...
 
     def _forget_chapters(self) -> None:
-        self._made = lru_cache(4 * STEPS_IN_A_BLOCK)(self._make)
+        self._made = lru_cache(4 * self._block)(self._make)
 
     def __len__(self) -> int:
         return self._starts[-1]
@@ -40,8 +40,8 @@ class ChapterStory(ABC):
         return range(*self._starts[chapter : chapter + 2])
 
     def chunk(self, position: Position) -> Chunk:
-        start = position.step - position.step % STEPS_IN_A_BLOCK
-        first, last = max(start - STEPS_IN_A_BLOCK // 2, 0), min(start + 2 * STEPS_IN_A_BLOCK, len(self) - 1)
+        start = position.step - position.step % self._block
+        first, last = max(start - self._block // 2, 0), min(start + 2 * self._block, len(self) - 1)
         frames, shown = dict[int, Frame](), list[Picture]()
         for number in range(self.chapter_at(first), self.chapter_at(last) + 1):
             own_frames, own_pictures = self._made(number)

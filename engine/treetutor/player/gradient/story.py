@@ -24,6 +24,8 @@ from treetutor.text.messages import tr
 
 # Lines crowd a plot sooner than points do.
 _MAX_ROWS_DRAWN = 60
+# Every leaf's calculation is sent with its tree, so fewer of such trees are sent at a time.
+_MANY_LEAVES = 16
 
 
 class GradientStory(EnsembleStory):
@@ -37,6 +39,8 @@ class GradientStory(EnsembleStory):
         lengths = [1, *[len(GradientPhase)] * len(run.model.trees), 1]
         super().__init__(key, regions, lengths, chart, tr("Gradient boosting"))
         self.run = run
+        if max(tree.n_leaves for tree in run.model.trees) > _MANY_LEAVES:
+            self._block = len(GradientPhase)
         self._few_rows = rows_to_draw(run.model.training, _MAX_ROWS_DRAWN)
 
     def rounds_at(self, step: int) -> int:
