@@ -24,7 +24,7 @@ def test_li_hangs_adaboost_is_stepped_and_fits_the_screen(visit):
 
 def test_a_leaf_is_chosen_and_an_example_undoes_the_settings(visit):
     visitor = visit("/gradient-boosting?data=rent&boost_max_depth=2&boost_learning_rate=0.5&boost_step=4")
-    visitor.panel.get_by_role("cell", name="+582").click()
+    visitor.panel.locator("summary", has_text="+582").click()
     expect(visitor.panel.get_by_role("heading", name="Leaf 3: sqfeet > 925")).to_be_visible()
     expect(visitor.panel.get_by_role("heading", name="Leaf 1")).to_be_hidden()
     visitor.choose("Example", "Li Hang's boosting tree")

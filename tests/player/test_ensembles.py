@@ -78,7 +78,7 @@ def test_every_step_of_an_awkward_table_is_worded_and_has_a_picture_of_its_own(m
 
 def test_a_markers_area_is_in_proportion_to_its_weight():
     story = adaboost_story(builtin("ten-points"), n_estimators=3, half=True, criterion="error")
-    marks = re.findall(r"--x:([\d.]+);[^;]+;--pitch:([\d.]+)px", shown_at(story, 6)[0].data.html)
+    marks = re.findall(r"--x:([\d.]+);[^;]+;--pitch:([\d.]+)em", shown_at(story, 6)[0].data.html)
     widths = np.array(sorted((float(x), float(width)) for x, width in marks))[:, 1]
     assert (widths / widths[0]) ** 2 == pytest.approx([1] * 6 + [(1 / 6) / (1 / 14)] * 3 + [1], rel=0.03)
 

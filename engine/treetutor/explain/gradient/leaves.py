@@ -16,36 +16,28 @@ from treetutor.explain.ensembles.boosting import (
     term,
 )
 from treetutor.explain.gradient.rounds import GradientWorking
+from treetutor.explain.scores import row_count
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, paragraph, table, tagged
+from treetutor.text.markup import NOTHING, RichText, heading, lines, note, paragraph, tagged
 from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
 from treetutor.text.messages import rich, tr
-from treetutor.text.numbers import format_count
 
 _MOST_VALUES_LISTED, _LONGEST_HEADING = 7, 45
 
 
 def leaves_section(working: GradientWorking) -> RichText:
-    """Work out each leaf if there are few, or else list them for the player to select from."""
-    if shows_every_leaf(working):
+    """Work out each leaf. Of more than two, one at a time is unfolded."""
+    if len(working.leaves) <= 2:
         return lines(*(leaf_section(working, node) for node in working.leaves))
-    rows = [
-        TableRow(
-            [
-                str(working.leaf_number(node)),
-                format_count(len(working.rows_in(node))),
-                signed(working.values[node], working.run.decimals),
-            ],
-            f'data-choice="{node}" tabindex="0"',
+
+    def folded(number: int, node: int) -> RichText:
+        value = f"{indexed('γ', number)} = {signed(working.values[node], working.run.decimals)}"
+        summary = tagged("summary", f"{value} · {row_count(len(working.rows_in(node)))}")
+        return tagged(
+            "details", lines(summary, leaf_section(working, node)), 'name="leaf"' + ' open=""' * (number == 1)
         )
-        for node in working.leaves
-    ]
-    listing = tagged("div", table([tr("Leaf"), tr("Rows"), tr("Leaf value γ")], rows), 'class="candidates"')
-    return lines(heading(tr("Click a leaf to see its calculation")), listing)
 
-
-def shows_every_leaf(working: GradientWorking) -> bool:
-    return len(working.leaves) <= 2
+    return lines(*(folded(number, node) for number, node in enumerate(working.leaves, 1)))
 
 
 def leaf_section(working: GradientWorking, node: int) -> RichText:

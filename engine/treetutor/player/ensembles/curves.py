@@ -19,7 +19,7 @@ ROLE_LINES = {
     Role.VALIDATION: (VALIDATION, "dash"),
     Role.TEST: (TEST, "solid"),
 }
-_MAX_POINTS, _USUAL_HEIGHT = 150, 180
+_MAX_POINTS, _LONGEST_TICK = 150, 8
 
 
 class RoundSeries(NamedTuple):
@@ -58,8 +58,12 @@ class RoundsChart:
         first, last = curves[0].first, curves[0].first + len(curves[0].values) - 1
         x = charts.axis_of(Attribute(unit, "number"), *charts.padded(first, last, 0.03))
         self._x = x._replace(ticks=[tick for tick in x.ticks if tick[0] % 1 == 0])
-        y = charts.axis_of(Attribute("", "number"), 0.0, 1.08 * highest_shown(curves), _USUAL_HEIGHT)
-        self._y = y._replace(ticks=[(at, f"{100 * at:g}%") for at, _ in y.ticks]) if are_rates else y
+        y = charts.axis_of(Attribute("", "number"), 0.0, 1.08 * highest_shown(curves), np.inf)
+        if are_rates:
+            y = y._replace(ticks=[(at, f"{100 * at:g}%") for at, _ in y.ticks])
+        elif any(len(label) > _LONGEST_TICK for _, label in y.ticks):
+            y = y._replace(ticks=[(at, f"{at:.2g}") for at, _ in y.ticks])
+        self._y = y
         self._lines = "".join(map(self._line, curves))
 
     @classmethod
@@ -76,7 +80,7 @@ class RoundsChart:
         for one in self.curves:
             value = float(one.values[n_done - one.first]) if n_done >= one.first else np.nan
             written = "" if np.isnan(value) else f" <b>{escape(self._write(value))}</b>"
-            key = f'<i class="{one.dash}" style="color:{one.colour}"></i>'
+            key = f'<i class="series-{one.dash}" style="color:{one.colour}"></i>'
             entries.append(f"<span>{key}{escape(one.name)}{written}</span>")
             if written:
                 place = f"left:{at:.1f}%;bottom:{min(self._y.percent(value), 100):.1f}%"
@@ -98,5 +102,5 @@ class RoundsChart:
             self._x.percent(np.asarray(known + curve.first, np.float64)),
             self._y.percent(curve.values[known]).clip(0, 200),
         )
-        path = charts.line(list(zip(x, y, strict=True)), f"series {curve.dash}")
+        path = charts.line(list(zip(x, y, strict=True)), f"series-{curve.dash}")
         return f'<g color="{curve.colour}">{path}</g>' if len(known) else ""

@@ -15,11 +15,11 @@ from treetutor.text.markup import Part, escape, heading, note
 from treetutor.text.messages import tr
 from treetutor.text.numbers import format_count
 
-_PIXELS = 300
+_PIXELS, _PIXELS_IN_AN_EM = 300, 12.7
 
 
 def marker_size(n_drawn: int) -> float:
-    """Return the usual width of a marker, in pixels."""
+    """Return the usual width of a marker, in pixels on a small screen."""
     return 15 if n_drawn <= 30 else 10 if n_drawn <= 120 else 7.5
 
 
@@ -56,13 +56,15 @@ class RowPlot:
         for row, x, y, width, (shape, colour) in zip(
             self.rows, self.across, self.up, widths, self.looks, strict=True
         ):
-            place = f"--x:{x:.1f};--y:{y:.1f}" + f";--pitch:{width:.1f}px" * (sizes is not None)
+            place = f"--x:{x:.1f};--y:{y:.1f}" + f";--pitch:{width / _PIXELS_IN_AN_EM:.2f}em" * (
+                sizes is not None
+            )
             kind = shape + " faint" * (faint is not None and bool(faint[row]))
             by_colour[colour] += f'<i class="{kind}" style="{place}"></i>'
             if ringed is not None and ringed[row]:
                 by_colour[colour] += f'<i class="ring" style="{place}"></i>'
         groups = "".join(f'<div style="--c:{colour}">{marks}</div>' for colour, marks in by_colour.items())
-        return f'<div class="marks" style="--pitch:{self.size:g}px">{groups}</div>'
+        return f'<div class="marks" style="--pitch:{self.size / _PIXELS_IN_AN_EM:.2f}em">{groups}</div>'
 
     def figure(self, title: Part, shapes: str, points: str) -> str:
         return heading(title).html + charts.chart(self.x, self.y, shapes, points, "plot")

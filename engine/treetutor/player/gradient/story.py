@@ -8,7 +8,6 @@ from treetutor.ensembles.routing import end_nodes
 from treetutor.explain.ensembles.boosting import indexed, signed
 from treetutor.explain.ensembles.regions import EnsembleRegions
 from treetutor.explain.gradient.captions import gradient_caption, gradient_ending, start_caption
-from treetutor.explain.gradient.leaves import leaf_section, shows_every_leaf
 from treetutor.explain.gradient.rounds import GradientPhase, GradientRun, GradientWorking
 from treetutor.explain.gradient.sections import gradient_section, gradient_summary, start_section
 from treetutor.explain.regions import RegionGrid, attributes_by_importance
@@ -19,8 +18,8 @@ from treetutor.player.ensembles.story import EnsembleStory, Scene, no_tree_yet
 from treetutor.player.gradient.plots import ResidualPlot
 from treetutor.player.panes import charts
 from treetutor.player.story import Picture
-from treetutor.text.markup import RichText, joined, tagged
 from treetutor.text.messages import tr
+from treetutor.tree.tree import Tree
 
 # Lines crowd a plot sooner than points do.
 _MAX_ROWS_DRAWN = 60
@@ -66,9 +65,7 @@ class GradientStory(EnsembleStory):
             last = self._pictures(GradientWorking(run, number - 2), range(steps.start - 3, steps.stop))[-1]
             return self._frames(number, tr("Finished"), [ending]), [last]
         working = GradientWorking(run, number - 1)
-        across = (
-            self._regions.axes[0] if working.tree.is_leaf(0) else attributes_by_importance(working.tree)[0]
-        )
+        across = self._regions.axes[0] if working.tree.is_leaf(0) else _attribute_to_plot(working.tree)
         rows = np.union1d(self._few_rows, working.listed)
         plot = self._fit_plot(across, working.column, rows, [working.estimates, working.new_estimates])
         before = self._fit(plot, working.column, working.n_before, working.estimates)
@@ -77,7 +74,7 @@ class GradientStory(EnsembleStory):
         for phase, residuals in zip(GradientPhase, self._residuals(working, across, rows), strict=True):
             is_done = phase == GradientPhase.UPDATE and working.closes_round
             data = (after if is_done else before) + residuals + plot.remarks()
-            caption, panel = gradient_caption(working, phase), _panel(working, phase)
+            caption, panel = gradient_caption(working, phase), gradient_section(working, phase)
             scenes.append(
                 Scene(
                     phase + 1, working.n_before + is_done, caption, panel, data, phase == GradientPhase.LEAVES
@@ -151,13 +148,7 @@ class GradientStory(EnsembleStory):
         ]
 
 
-def _panel(working: GradientWorking, phase: GradientPhase) -> RichText:
-    section = gradient_section(working, phase)
-    if phase != GradientPhase.LEAVES or shows_every_leaf(working):
-        return section
-    # The browser shows the one that is marked for the chosen row of the table.
-    worked = [
-        tagged("div", tagged("div", leaf_section(working, node), f'data-for="{node}"'), 'data-phases=""')
-        for node in working.leaves
-    ]
-    return joined([section, *worked])
+def _attribute_to_plot(tree: Tree) -> int:
+    """Choose the tree's most important attribute. A numeric one is preferred, as it spreads the rows."""
+    used = [index for index in attributes_by_importance(tree) if index in tree.tested_attributes]
+    return min(used, key=lambda index: tree.schema.attributes[index].is_category)
