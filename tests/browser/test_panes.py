@@ -1,4 +1,4 @@
-"""The three panes of Grow, Prune and Predict, in a player that has no server."""
+"""The three panes of Grow, Prune, Predict and the ensemble pages, in a player that has no server."""
 
 import json
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from ensemble_stories import adaboost_story, forest_story, gradient_story
 from treetutor.data.encoded import encode
 from treetutor.explain.predicting.path import RowPath
 from treetutor.growing.grower import grow
@@ -37,6 +38,10 @@ def pruning(table, settings):
 
 def predicting(table, settings):
     return PredictionStory("key", table, RowPath(grow(table, settings), table.values[:, -1]), None)
+
+
+def two_rounds(story_of):
+    return lambda table, settings: story_of(table, n_estimators=2, max_depth=settings.max_depth)
 
 
 @pytest.fixture
@@ -74,6 +79,12 @@ def open_player(browser):
         ("titanic", Settings("id3", max_depth=2), LAPTOP, pruning),
         ("playtennis", Settings(), PHONE, predicting),
         ("iris", Settings("cart", max_depth=2), LAPTOP, predicting),
+        ("moons", Settings(max_depth=3), LAPTOP, two_rounds(forest_story)),
+        ("rent", Settings(), PHONE, two_rounds(forest_story)),
+        ("ten-points", Settings(), PHONE, two_rounds(adaboost_story)),
+        ("sine", Settings(max_depth=2), LAPTOP, two_rounds(adaboost_story)),
+        ("rent", Settings(max_depth=1), PHONE, two_rounds(gradient_story)),
+        ("iris", Settings(max_depth=1), LAPTOP, two_rounds(gradient_story)),
     ],
 )
 def test_every_step_changes_the_picture_and_no_text_is_under_12_px(

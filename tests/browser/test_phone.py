@@ -1,10 +1,9 @@
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 HOMEWORK = "날씨,온도,운동\n맑음,1,예\n맑음,2,예\n비,3,아니오\n비,4,아니오\n비,9,예\n".encode("cp949")
-SMALLEST_TEXT = """(scene) => Math.min(...[...scene.querySelectorAll("text")].map((text) => {
-  const { a, b } = text.getScreenCTM();
-  return text.getAttribute("font-size") * Math.hypot(a, b);
-}))"""
+SMALLEST_TEXT = Path(__file__).with_name("smallest_text.js").read_text()
 
 
 def test_an_upload_outlives_a_reload_and_is_read_and_touched_on_a_phone(visit):
@@ -17,10 +16,9 @@ def test_an_upload_outlives_a_reload_and_is_read_and_touched_on_a_phone(visit):
     assert page.evaluate("sessionStorage.length") == 0
 
     page.set_viewport_size({"width": 390, "height": 844})
-    scene = page.locator(".player .scene")
-    expect(page.locator(".player.has-status")).to_be_visible()
+    expect(page.locator(".player.narrow")).to_be_visible()
     visitor.settle()
-    assert scene.evaluate(SMALLEST_TEXT) > 11
+    assert page.locator(".player").evaluate(SMALLEST_TEXT)[0] > 11.99
 
     visitor.open("/lessons?lesson=forests")
     page.locator(".nsewdrag").tap(force=True)

@@ -6,22 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ensemble_stories import adaboost_story, forest_story, gradient_story
 from pruning.tables import builtin
 from treetutor.data.encoded import encode
-from treetutor.ensembles.adaboost import fit_adaboost
-from treetutor.ensembles.forest import fit_forest
-from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
-from treetutor.ensembles.out_of_bag import out_of_bag
-from treetutor.ensembles.settings import AdaBoostSettings, ForestSettings, GradientSettings
-from treetutor.explain.adaboost.rounds import AdaBoostRun
-from treetutor.explain.ensembles.regions import EnsembleRegions
-from treetutor.explain.forest.experiments import single_tree_settings
-from treetutor.explain.forest.trees import ErrorCurve, ForestErrors
-from treetutor.explain.gradient.rounds import GradientRun
-from treetutor.player.adaboost.story import AdaBoostStory
 from treetutor.player.ensembles.members import MemberStory
-from treetutor.player.forest.story import ForestStory
-from treetutor.player.gradient.story import GradientStory
 from treetutor.player.story import Position
 
 AWKWARD = {
@@ -36,27 +24,6 @@ AWKWARD = {
 }
 
 
-def adaboost_story(table, **settings):
-    model = fit_adaboost(table, AdaBoostSettings(**settings))
-    return AdaBoostStory("", AdaBoostRun(model, model.staged_errors(table)), regions_of(model))
-
-
-def gradient_story(table, **settings):
-    model = fit_gradient_boosting(table, GradientSettings(**settings))
-    return GradientStory("", GradientRun(model), regions_of(model))
-
-
-def regions_of(model):
-    return EnsembleRegions(model, (0, 1)[: len(model.schema.attributes)])
-
-
-def forest_story(table, learning_rate=None, **settings):
-    forest = fit_forest(table, ForestSettings(**settings))
-    one_tree = fit_forest(table, single_tree_settings(forest.settings))
-    training = ErrorCurve(table.n_rows, forest.staged_errors(table), one_tree.staged_errors(table)[0])
-    return ForestStory("", regions_of(forest), one_tree, ForestErrors(training, None, out_of_bag(forest)))
-
-
 def shown_at(story, step):
     """A step's frame, and the picture of its tree."""
     chunk = story.chunk(Position(step))
@@ -67,7 +34,11 @@ def shown_at(story, step):
 @pytest.mark.parametrize("make", [adaboost_story, gradient_story, forest_story])
 def test_every_step_of_an_awkward_table_is_worded_and_has_a_picture_of_its_own(make, name):
     X, y = AWKWARD[name]
-    story = make(encode(pd.DataFrame(X), pd.Series(y)), n_estimators=2, learning_rate=1)
+    story = make(
+        encode(pd.DataFrame(X), pd.Series(y)),
+        n_estimators=2,
+        **{} if make is forest_story else {"learning_rate": 1},
+    )
     steps = [shown_at(story, step) for step in range(len(story))]
     for frame, picture in steps:
         for markup in (story.goal, frame.caption, frame.panel, frame.beneath, frame.data.html, picture.svg):

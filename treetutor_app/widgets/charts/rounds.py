@@ -46,7 +46,7 @@ def curves_by_round(
     ]
     return style.figure_of(
         traces,
-        380,
+        280,
         xaxis=style.axis(across, **({"dtick": 1} if n_rounds <= _MOST_ROUNDS_MARKED else {})),
         yaxis=up,
         showlegend=True,

@@ -45,7 +45,7 @@ class RowPlot:
 
     def regions(self, regions: Regions) -> str:
         flipped = f"matrix({100 / _PIXELS:.5f} 0 0 {-100 / _PIXELS:.5f} 0 100)"
-        return f'<g class="regions" transform="{flipped}">{self._plane.regions(regions, "currentColor")}</g>'
+        return f'<g class="regions" transform="{flipped}">{self._plane.regions(regions)}</g>'
 
     def points(
         self, sizes: Floats | None = None, ringed: Flags | None = None, faint: Flags | None = None

@@ -115,24 +115,39 @@ class GradientStory(EnsembleStory):
     def _residuals(self, working: GradientWorking, across: int, rows: Integers) -> list[str]:
         """Plot the residuals at each phase, with the tree's means, its leaf values, and what it adds."""
         tree, step, zeros = working.tree, working.step, np.zeros(working.table.n_rows)
-        levels = [(tr("The mean residual of each leaf"), working.tidy(tree.outputs[:, 0]))] * 3
-        # Any other loss has leaf values that are not on the scale of its residuals.
-        if working.model.settings.loss in ("squared_error", "huber"):
-            added = working.model.settings.learning_rate * working.values
-            levels[1:] = [(tr("The leaf values γ"), working.values), (tr("What the tree adds"), added)]
         grid = RegionGrid([tree], working.table, (across,), self._regions.typical)
-        heights = [zeros, *(by_node[step.nodes] for _, by_node in levels)]
-        plot = ResidualPlot(working.table, grid, rows, tr("Residual r"), working.residuals, heights)
-        zero, points = plot.y.percent(0.0), plot.points(faint=~step.in_sample)
-        stems = charts.line([(0, zero), (100, zero)], "guide") + plot.stems(zeros, step.in_sample)
+        means, added = working.tidy(tree.outputs[:, 0]), working.model.settings.learning_rate * working.values
 
-        def line(by_node: Floats) -> str:
-            if grid.not_shown:
-                return plot.dashes(by_node[step.nodes])
-            return plot.step_line(by_node[end_nodes(tree, grid.values)])
+        def figure(title: str, plot: ResidualPlot, by_node: Floats | None, kind: str = "") -> str:
+            zero, line = plot.y.percent(0.0), ""
+            if by_node is not None and grid.not_shown:
+                line = plot.dashes(by_node[step.nodes])
+            elif by_node is not None:
+                line = plot.step_line(by_node[end_nodes(tree, grid.values)])
+            stems = charts.line([(0, zero), (100, zero)], "guide") + plot.stems(zeros, step.in_sample)
+            return plot.figure(
+                title, f'{stems}<g class="{kind}">{line}</g>', plot.points(faint=~step.in_sample)
+            )
 
-        later = (plot.figure(title, stems + line(by_node), points) for title, by_node in levels)
-        return [plot.figure(tr("The residuals"), stems, points), *later]
+        def plot_of(name: str, truths: Floats, *levels: Floats) -> ResidualPlot:
+            heights = [zeros, *(by_node[step.nodes] for by_node in levels)]
+            return ResidualPlot(working.table, grid, rows, name, truths, heights)
+
+        if working.model.settings.loss in ("squared_error", "huber"):
+            plots = [plot_of(tr("Residual r"), working.residuals, means, working.values, added)] * 3
+        else:
+            # These leaf values are not on the scale of the residuals, so they have an axis of their own.
+            plots = [plot_of(tr("Residual r"), working.residuals, means)]
+            plots += [
+                plot_of(tr("Change of F"), one[step.nodes], working.values, added)
+                for one in (working.values, added)
+            ]
+        return [
+            figure(tr("The residuals"), plots[0], None),
+            figure(tr("The mean residual of each leaf"), plots[0], means, "means"),
+            figure(tr("The leaf values γ"), plots[1], working.values),
+            figure(tr("What the tree adds"), plots[2], added),
+        ]
 
     def _pictures(self, working: GradientWorking, steps: range) -> list[Picture]:
         """Draw the tree with its leaves' numbers, then with their values, then with what they add."""
