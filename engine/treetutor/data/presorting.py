@@ -54,21 +54,32 @@ def presort(values: Floats, numeric: list[int]) -> Integers:
     """One row of sorted entries for each numeric attribute; missing values come last."""
     n_rows = values.shape[1]
     ordered = np.empty((len(numeric), n_rows), np.int64)
-    all_distinct = np.arange(n_rows, dtype=np.int64) << _POSITION_BITS
     for entries, attribute in zip(ordered, numeric, strict=True):
-        # NaN would push NumPy off its vectorised sort.
-        column = np.fmin(values[attribute], np.inf)
-        positions = column.argsort()
-        ascending = column[positions]
-        rises = ascending[1:] != ascending[:-1]
-        if rises.all() and ascending[-1] != np.inf:
-            np.bitwise_or(all_distinct, positions, out=entries)
-            continue
-        entries[0] = 0
-        np.cumsum(rises, out=entries[1:])
-        entries[ascending == np.inf] = MISSING_RANK
+        column = np.fmin(values[attribute], np.inf) + 0.0  # NaN becomes ∞, and −0 becomes 0
+        positions, ascending = _stable_sort(column)
+        entries[:1], entries[1:] = 0, ascending[1:] != ascending[:-1]
+        entries.cumsum(out=entries)
+        entries[np.searchsorted(ascending, np.inf) :] = MISSING_RANK
         entries <<= _POSITION_BITS
         entries |= positions
-        # Equal values go in row order, so sums are added in the same order on every machine.
-        entries.sort()
     return ordered
+
+
+def _stable_sort(column: Floats) -> tuple[Integers, Floats]:
+    """The order of the values, and the values in it. Ties go in row order, so every machine adds alike.
+
+    NumPy sorts integers several times as fast as it finds an order. So each value becomes an integer that
+    sorts the same way, and gives up its last bits to its position.
+    """
+    bits, position_mask = column.view(np.int64), (1 << len(column).bit_length()) - 1
+    keys = (bits >> 63) & (2**63 - 1)
+    keys ^= bits  # the bits of negative numbers run backwards
+    keys &= ~position_mask
+    keys |= np.arange(len(column))
+    keys.sort()
+    positions = keys & position_mask
+    ascending = column.take(positions)
+    if (ascending[1:] < ascending[:-1]).any():  # some differed only in those last bits
+        order = ascending.argsort(kind="stable")
+        return positions[order], ascending[order]
+    return positions, ascending

@@ -217,4 +217,6 @@ def _copy_by_loop(target: NDArray[Any], source: NDArray[Any]) -> None:
 @compiled_as(lambda target, source: _copy_by_loop)
 def copy_into(target: NDArray[Any], source: NDArray[Any]) -> None:
     """Fill `target` from the start of `source`."""
+    if target.dtype.names:  # NumPy would copy records one field at a time
+        target, source = target.view(np.uint8), source.view(np.uint8)
     target[:] = source[: len(target)]

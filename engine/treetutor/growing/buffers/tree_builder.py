@@ -26,6 +26,7 @@ from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, Stop,
 # Attributes with hundreds of values multiply empty branches; this keeps a tree under about 1 GB.
 MOST_TREE_BYTES = 500_000_000
 _FEW_NODES = 4000
+_MOST_SLOTS_AT_FIRST = 50_000
 
 NO_LEAF_RECORD = np.empty(0, np.int64)
 FILLED = record_type(nodes=np.int64, tests=np.int64, levels=np.int64, leaves=np.int64)
@@ -45,7 +46,8 @@ class TreeBuilder(NamedTuple):
 
 def new_builder(training: Training, choices: Choices, leaf_of_row: Integers) -> TreeBuilder:
     """A builder that holds only the root. It has the capacity for most small trees."""
-    n_nodes = min(len(training.weights), 2 << min(choices.max_depth, 30), _FEW_NODES // training.n_slots) + 8
+    likely_nodes = min(len(training.weights) // 2, 2 << min(choices.max_depth, 30))
+    n_nodes = min(likely_nodes, _MOST_SLOTS_AT_FIRST // training.n_slots) + 16
     tree = TreeArrays(
         nodes=np.zeros(n_nodes, NODE),
         tallies=np.zeros((n_nodes, training.n_slots)),
