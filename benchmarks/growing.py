@@ -4,9 +4,11 @@ import time
 from functools import partial
 
 import numpy as np
+import sklearn.ensemble
 from sklearn.datasets import make_classification, make_friedman1
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+import treetutor
 from treetutor import CARTClassifier, CARTRegressor
 from treetutor.jit.compiling import always_compiled
 
@@ -18,6 +20,11 @@ def best_time(job, repeats):
         job()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def mixed(X):
+    """About a third each of continuous values, values with one decimal, and small whole numbers."""
+    return np.column_stack([X[:, :7], X[:, 7:14].round(1), X[:, 14:].round().clip(-3, 3)])
 
 
 def cases():
@@ -33,6 +40,7 @@ def cases():
     yield "10 classes, Gini", *classes(n_classes=10), CARTClassifier(), DecisionTreeClassifier()
     X, y = classes()
     yield "2 classes, rounded values", X.round(), y, CARTClassifier(), DecisionTreeClassifier()
+    yield "2 classes, mixed columns", mixed(X), y, CARTClassifier(), DecisionTreeClassifier()
     X[np.random.default_rng(1).random(X.shape) < 0.05] = np.nan
     yield "2 classes, 5% gaps", X, y, CARTClassifier(), DecisionTreeClassifier()
     yield (
@@ -62,6 +70,20 @@ def main():
         )
 
 
+def forests():
+    print(
+        "\n| 100 trees on 20,000 × 20, mixed columns | Ours | scikit-learn | Faster by |\n|---|---|---|---|"
+    )
+    X, y = make_classification(20_000, 20, n_informative=10, random_state=1)
+    for name in ("RandomForestClassifier", "ExtraTreesClassifier"):
+        fits = (
+            partial(getattr(library, name)().fit, mixed(X), y) for library in (treetutor, sklearn.ensemble)
+        )
+        ours, theirs = (best_time(fit, 2) for fit in fits)
+        print(f"| {name} | {ours:.3g} s | {theirs:.3g} s | {theirs / ours:.1f}× |")
+
+
 if __name__ == "__main__":
     with always_compiled():
         main()
+        forests()

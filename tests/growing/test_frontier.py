@@ -11,7 +11,7 @@ from treetutor.jit.compiling import always_compiled
 
 
 def crowded_table(seed, missing):
-    """Eighty branches, each of which takes a part of every row with a gap, overflow the first shelf."""
+    """Eighty branches, each of which takes a part of every row with a gap, overflow the first row buffer."""
     random = np.random.default_rng(seed)
     X = pd.DataFrame({"x": random.normal(size=600), "z": random.integers(0, 9, 600).astype(float)})
     for name, n_levels in (("many", 80), ("few", 3), ("some", 6)):

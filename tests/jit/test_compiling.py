@@ -19,6 +19,7 @@ print(entry.compiled()())
 CALLEE = "from treetutor.jit.compiling import jitable\n\n@jitable\ndef answer():\n    return {}\n"
 TIERS = """
 import sys
+from treetutor.jit import compiling
 from treetutor.jit.compiling import ResumableKernel, compile_if_slow, jitable
 
 @jitable(hot=True)
@@ -34,6 +35,10 @@ def outer(count, n_idle):
         compile_if_slow()
         inner(count)
     return inner(count)
+
+def with_every_notice():
+    sys.stderr, compiling._LONGEST_UNANNOUNCED_SECONDS = sys.stdout, 0
+    return outer.compiled()(4, 0)
 
 def compiled():
     return [kernel.interpreted.__name__ for kernel in (inner, outer) if kernel._compiled]
@@ -105,9 +110,8 @@ def test_what_is_cached_is_loaded_for_a_job_that_would_not_repay_compiling_it(tm
 
 @pytest.mark.slow
 def test_compiling_says_so_and_loading_does_not(tmp_path):
-    job = "outer.compiled()(4, 0) if not setattr(sys, 'stderr', sys.stdout) else None"
-    assert "compiling its engine" in tiers_after(job, tmp_path)[0]
-    assert tiers_after(job, tmp_path)[0] == "6"
+    assert "compiling its engine" in tiers_after("with_every_notice()", tmp_path)[0]
+    assert tiers_after("with_every_notice()", tmp_path)[0] == "6"
 
 
 def test_waiting_for_another_process_to_compile_can_be_abandoned(monkeypatch, mode_by_size):

@@ -76,13 +76,14 @@ def compile_kernels() -> None:
         replay = Replay(learned.table, learned.settings, learned.grown)
         Working(replay, 0).cut_gains(0)
         replay.examine(1)
-        learn(mixed, Settings("cart", max_depth=2))
     with compiling.always_compiled():
+        descend_in_batches([learned.tree.compact], encoded.values)
         for values in (encoded.values, encoded.values.copy("F")):
             learned.tree.predict(values)
         learned.tree.reached_nodes(encoded.values)
-        descend_in_batches([learned.tree.compact], encoded.values)
-
+    with compiling.job_of(_LARGE_JOB_CELLS):
+        learn(mixed, Settings("cart", max_depth=2))
+    with compiling.always_compiled():
         learn(mixed, Settings("cart", max_leaf_nodes=300))
 
         amounts = encode(table.X, table.X.iloc[:, 0])

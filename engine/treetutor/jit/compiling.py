@@ -39,7 +39,8 @@ _SHARE_TO_REPAY_WHILE_WARMING = 3.0
 # Of an interpreted job's time, what one hot function is taken to account for.
 _HOT_SHARE = 0.25
 _SECONDS_BETWEEN_POLLS = 0.1
-_SECONDS_BETWEEN_NOTICES = 10
+_LONGEST_UNANNOUNCED_SECONDS = 1.0
+_SECONDS_BETWEEN_NOTICES = 60
 
 _always_compiled = ContextVar("always_compiled", default=False)
 _job_cells = ContextVar("job_cells", default=0)
@@ -175,7 +176,7 @@ class Kernel(Generic[Arguments, Result]):
     """An entry point from Python into code that can be compiled."""
 
     _is_numba_loaded = False
-    _last_compiled_at = -math.inf
+    _announced_at = -math.inf
 
     def __init__(self, function: Callable[Arguments, Result], *, releases_lock: bool = True) -> None:
         self.interpreted = function
@@ -207,17 +208,18 @@ class Kernel(Generic[Arguments, Result]):
         """How long these cells would take without compiling this function."""
         return cells * _SECONDS_PER_CELL
 
-    def _repays_loading(self, cells: int) -> bool:
-        price = _SECONDS_TO_LOAD_ANOTHER if self._is_numba_loaded else INTERPRETER_BUDGET * _SECONDS_PER_CELL
-        return self._seconds_interpreted + cells * _SECONDS_PER_CELL > price
+    def _seconds_to_load(self) -> float:
+        return _SECONDS_TO_LOAD_ANOTHER if self._is_numba_loaded else INTERPRETER_BUDGET * _SECONDS_PER_CELL
+
+    def _seconds_to_compile(self) -> float:
+        return self._seconds_to_load() + code_size(self.interpreted) * _SECONDS_TO_COMPILE_A_BYTE
 
     def _repays_compiling(self, cells: int) -> bool:
-        if not self._repays_loading(cells):
+        """Whether to compile for these cells, or to load what is cached, which takes far less to repay."""
+        if self._seconds_interpreted + cells * _SECONDS_PER_CELL <= self._seconds_to_load():
             return False
-        price = code_size(self.interpreted) * _SECONDS_TO_COMPILE_A_BYTE
-        price += 0 if self._is_numba_loaded else INTERPRETER_BUDGET * _SECONDS_PER_CELL
         share = _SHARE_TO_REPAY_WHILE_WARMING if warming.is_under_way else _SHARE_TO_REPAY
-        if self._seconds_interpreted + self._seconds_ahead(cells) > share * price:
+        if self._seconds_interpreted + self._seconds_ahead(cells) > share * self._seconds_to_compile():
             return True
         if time.monotonic() < self._next_look_at_cache:
             return False
@@ -272,17 +274,15 @@ class Kernel(Generic[Arguments, Result]):
         return self._compiled(*args, **kwargs)
 
     def _load_or_compile(self, arguments: tuple[object, ...]) -> Any:
-        is_cached = self._is_cached()
-        is_news = time.monotonic() > self._last_compiled_at + _SECONDS_BETWEEN_NOTICES
-        if is_news and not is_cached and not _always_compiled.get():
+        is_long = self._seconds_to_compile() > _LONGEST_UNANNOUNCED_SECONDS and not self._is_cached()
+        is_news = time.monotonic() > self._announced_at + _SECONDS_BETWEEN_NOTICES
+        if is_long and is_news and not _always_compiled.get():
+            Kernel._announced_at = time.monotonic()
             logging.getLogger("treetutor").warning(_notice(is_kept=self.cache_files() is not None))
         with _compiler.running():
             from treetutor.jit.dispatchers import compile_for
 
-            dispatcher = compile_for(self.interpreted, arguments)
-        if not is_cached:
-            Kernel._last_compiled_at = time.monotonic()
-        return dispatcher
+            return compile_for(self.interpreted, arguments)
 
 
 class HotFunction(Kernel[Arguments, Result]):

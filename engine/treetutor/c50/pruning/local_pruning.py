@@ -67,7 +67,7 @@ def prune_locally(steps: Steps, pruner: LocalPruner) -> Steps:
     filled[0] = len(draft.nodes), len(draft.tests), len(draft.level_branches), 0
     builder = TreeBuilder(draft, filled, NO_LEAF_RECORD)
     pruner = pruner._replace(training=pruner.training._replace(ordered=pruner.training.ordered[:0]))
-    log, last, labels = _prune.sized_for(pruner.training.values.size)(
+    log, last, labels = _prune.sized_for(5 * len(pruner.training.weights))(
         pruner, builder, new_step_log(steps.start)
     )
     if len(last.nodes) > steps.start.n_nodes:
