@@ -83,9 +83,9 @@ print(working.winner.attribute.name, "numba" in sys.modules)
     assert run("-c", script).split() == ["Humidity", "False"]
 
 
-def tiers_after(job, folder):
+def tiers_after(job, folder, ending=""):
     """The job's result in a new process, and the functions that it has compiled."""
-    (folder / "tiers.py").write_text(TIERS)
+    (folder / "tiers.py").write_text(TIERS + ending)
     return run("-c", f"from tiers import *; print({job}); print(*compiled())", folder=folder).splitlines()
 
 
@@ -112,6 +112,8 @@ def test_what_is_cached_is_loaded_for_a_job_that_would_not_repay_compiling_it(tm
 def test_compiling_says_so_and_loading_does_not(tmp_path):
     assert "compiling its engine" in tiers_after("with_every_notice()", tmp_path)[0]
     assert tiers_after("with_every_notice()", tmp_path)[0] == "6"
+    # numba compiles again after any change to the function's file.
+    assert "compiling its engine" in tiers_after("with_every_notice()", tmp_path, "# A comment.")[0]
 
 
 def test_waiting_for_another_process_to_compile_can_be_abandoned(monkeypatch, mode_by_size):

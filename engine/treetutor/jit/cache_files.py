@@ -35,9 +35,15 @@ class CacheFiles:
                 if not code.with_suffix(".crc").exists():
                     code.with_suffix(".crc").write_bytes(_checksum(code))
 
-    def discard_damaged(self) -> None:
-        """If any file is damaged, delete them all, so that the function is compiled again."""
-        if all(map(_is_intact, self._ending("nb[ci]"))):
+    def discard_unusable(self, source: Path, compiler: str) -> None:
+        """Delete the files if any is damaged, or if numba will pass them over as out of date."""
+        stamp, made_from = self.folder / f"{self._name}.stamp", _checksum(source) + compiler.encode()
+        is_stale = False
+        with suppress(OSError):
+            is_stale = stamp.exists() and stamp.read_bytes() not in (made_from, b"")
+            if is_stale or not stamp.exists():
+                stamp.write_bytes(made_from)
+        if not is_stale and all(map(_is_intact, self._ending("nb[ci]"))):
             self.record_checksums()
             return
         for file in self._ending("???"):

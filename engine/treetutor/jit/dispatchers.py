@@ -2,9 +2,11 @@
 
 import threading
 from contextlib import nullcontext, suppress
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
+import numba
 from numba import extending, typeof, types
 from numba.core import event
 from numba.core.registry import CPUDispatcher
@@ -83,7 +85,7 @@ def _new_dispatcher(mark: Mark, cached: bool) -> Dispatcher:
         with suppress(RuntimeError):  # no folder can be written to
             dispatcher.enable_caching()
             dispatcher.files = CacheFiles(dispatcher.stats.cache_path, copy.__qualname__)
-            dispatcher.files.discard_damaged()
+            dispatcher.files.discard_unusable(Path(function.__code__.co_filename), numba.__version__)
     return dispatcher
 
 
