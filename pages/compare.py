@@ -30,8 +30,8 @@ tabs(
     "compare_tab",
     {
         "trees": Tab(tr("Trees"), partial(trees_view, models)),
-        "scores": Tab(tr("Scores on held-out rows"), partial(scores_view, models, rows)),
-        "regions": Tab(tr("Regions"), partial(regions_view, models, rows)),
+        "scores": Tab(tr("Cross-validation"), partial(scores_view, models, rows)),
+        "regions": Tab(tr("Decision regions"), partial(regions_view, models, rows)),
         "save": Tab(tr("Save"), partial(work_file_button, data.source)),
     },
 )

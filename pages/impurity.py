@@ -11,8 +11,8 @@ tabs(
     "impurity_tab",
     {
         "curves": Tab(tr("Curves"), curves_view),
-        "surprise": Tab(tr("Surprise and other meanings"), meanings_view),
+        "surprise": Tab(tr("What impurity means"), meanings_view),
         "split": Tab(tr("Split calculator"), splits_view),
-        "trap": Tab(tr("Trap of many values"), many_values_view),
+        "trap": Tab(tr("Attributes with many values"), many_values_view),
     },
 )

@@ -14,9 +14,9 @@ tabs(
         "boolean": Tab(tr("Boolean functions"), boolean_view),
         "greedy": Tab(tr("Greedy search"), greedy_view),
         "instability": Tab(tr("Instability"), instability_view),
-        "imbalance": Tab(tr("Imbalance"), imbalance_view),
+        "imbalance": Tab(tr("Class imbalance"), imbalance_view),
         "diagonal": Tab(tr("Diagonal boundary"), diagonal_view),
-        "formula": Tab(tr("Formula"), formula_view),
+        "formula": Tab(tr("Logical formula"), formula_view),
         "relations": Tab(tr("Relations and FOIL"), relations_view),
     },
 )

@@ -6,7 +6,6 @@ from treetutor.data.encoded import encode
 from treetutor.drawing.cards import Cards, Detail, Trial, TrialMarkup, tree_cards, trial_cards
 from treetutor.drawing.insets import class_strip
 from treetutor.drawing.palette import class_styles
-from treetutor.drawing.plane import PlotArea, tree_in_area
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor_app.state.catalogue import load_builtin
@@ -62,10 +61,3 @@ def test_trial_branches_keep_names_as_text_and_markup_as_given():
     assert drawn.get("data-question") == '"Humidity"?'
     assert {"<High>", "entropy 0.985", "entropy "} <= {text.text for text in drawn.iter("text")}
     assert {"a", "b", "c", "d"} <= {part.tag for part in drawn.iter()}
-
-
-def test_a_small_area_gets_fewer_nodes_and_not_smaller_words():
-    tree = grown("titanic")
-    small, large = (ElementTree.fromstring(tree_in_area(tree, PlotArea(0, 0, n, n))) for n in (260, 900))
-    assert float(small.get("transform").partition("scale(")[2][:-1]) >= 1
-    assert 1 < len(small.findall(".//g[@data-of]")) < len(large.findall(".//g[@data-of]"))

@@ -4,23 +4,18 @@ import base64
 import io
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 from PIL import Image
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Attribute, Floats, Integers
-from treetutor.drawing.cards import Detail
 from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR, class_styles
 from treetutor.drawing.shapes import box, markers, text, width_in_ems, wrap
-from treetutor.drawing.svg import TreeDrawing
 from treetutor.drawing.ticks import axis_ticks
 from treetutor.explain.regions import Regions
 from treetutor.text.shortening import shorten
-from treetutor.tree.tree import Tree
 
-_LARGEST_TREE_SCALE = 1.4
 MOST_ROWS_DRAWN = 300
 _WEAKEST, _STRONGEST = 0.1, 0.42
 _JITTER = 0.28
@@ -187,26 +182,6 @@ class RegionPlot:
         palette = [[*bytes.fromhex(colour[1:]), opacity] for colour in COLOURS for opacity in opacities]
         levels = (confidence * (n_levels - 1)).round().astype(int)
         return hues[regions.predictions.astype(int)] * n_levels + levels, np.array(palette, np.int64)
-
-
-def tree_in_area(tree: Tree, area: PlotArea, max_nodes: int = 15) -> str:
-    """Draw as much of the top of a tree as fits an area with its words at full size."""
-    parts = [[0]]
-    for node in (waiting := [0]):
-        if not tree.is_leaf(node) and len(waiting) + len(tree.children(node)) <= max_nodes:
-            waiting += tree.children(node)
-            parts.append(list(waiting))
-    for shown, detail in product(reversed(parts), reversed(Detail)):
-        drawing = TreeDrawing(tree, shown, detail)
-        left, top, right, bottom = drawing.bounds
-        scale = min(area.width / (right - left), area.height / (bottom - top), _LARGEST_TREE_SCALE)
-        if scale >= 1:
-            break
-    x, y = area.left + area.width / 2 - scale * (left + right) / 2, area.top - scale * top
-    # The browser would take these for parts of the story's own picture.
-    body = drawing.body().replace("<g data-node=", "<g data-of=")
-    body = body.replace("<path data-edge=", "<path data-of=")
-    return f'<g transform="translate({x:.1f} {y:.1f}) scale({scale:.3f})">{body}</g>'
 
 
 def colour_ramp(n_levels: int) -> Integers:

@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from treetutor.drawing.palette import ACCENT
 from treetutor.teaching.comparison.cross_validation import METRICS, Metric, is_error
 from treetutor.teaching.comparison.results import SetUpScores, best_set_ups
+from treetutor.text.messages import Message, tr
 from treetutor_app.widgets.charts import style
 
 
@@ -20,15 +21,15 @@ def fold_scores(results: Sequence[SetUpScores], metric: Metric) -> go.Figure:
         y=(places[:, None] + np.linspace(-0.27, 0.27, n_folds)).ravel(),
         customdata=np.tile(np.arange(1, n_folds + 1), len(results)),
         mode="markers",
-        name="One fold",
+        name=tr("One fold"),
         marker={"color": style.translucent(style.GREY, 0.55), "size": 8},
-        hovertemplate=f"Fold %{{customdata}}: {written}<extra></extra>",
+        hovertemplate=tr("Fold {number}: {score}", number="%{customdata}", score=written) + "<extra></extra>",
     )
     overall = go.Scatter(
         x=[one.score for one in results],
         y=places,
         mode="markers",
-        name="All folds ± standard deviation",
+        name=tr("All folds ± standard deviation"),
         marker={
             "color": [ACCENT if one.name in best else style.GREY for one in results],
             "size": 17,
@@ -37,12 +38,14 @@ def fold_scores(results: Sequence[SetUpScores], metric: Metric) -> go.Figure:
         error_x={"array": [one.by_fold.std(ddof=1) for one in results], "color": style.GREY, "width": 0},
         hovertemplate=f"{written}<extra></extra>",
     )
-    better = " (lower is better)" * is_error(metric)
+    title = (
+        Message("{metric} (lower is better)") if is_error(metric) else Message("{metric} in cross-validation")
+    )
     return style.figure_of(
         [folds, overall],
         100 + 38 * len(results),
         xaxis=style.axis(
-            f"{METRICS[metric]} on held-out rows{better}",
+            title.tr(metric=METRICS[metric]),
             tickformat="" if is_error(metric) else ".1~%",
             showgrid=True,
         ),

@@ -7,8 +7,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from treetutor.explain.growing.by_hand import skipped_moves_note
 from treetutor.growing.by_hand.partial_tree import build
-from treetutor.text.markup import say, strong
+from treetutor.text.markup import joined, strong
+from treetutor.text.messages import rich, sentences, tr
 from treetutor_app.server.caches import digest, shared
+from treetutor_app.sitemap import HOME, PAGES
 from treetutor_app.state import hand_built
 from treetutor_app.state.carry_over import note_set_ups
 from treetutor_app.state.ensemble_settings import TEST_PERCENT
@@ -34,7 +36,7 @@ def fit_models(data: LoadedTable, rows: TrainTestRows) -> list[ComparedModel]:
             try:
                 models.append(_fit_model(slot, data, rows))
             except ValueError as error:
-                show_text(say("{} is left out. {}", strong(slot.name), str(error)), "problem")
+                show_text(sentences(rich("**{model}** is left out.", model=slot.name), str(error)), "problem")
     note_set_ups([compared.page_choices for compared in models])
     return models
 
@@ -44,13 +46,17 @@ def _fit_model(slot: Slot, data: LoadedTable, rows: TrainTestRows) -> ComparedMo
     asked = slot.set_up(data)
     set_up = within_quota(asked, rows)
     if page and (allowed := vars(set_up)["n_estimators"]) != vars(asked)["n_estimators"]:
-        limit = f"On a table this large, {slot.name} stops after {page.count(allowed)}."
-        show_text(f"{limit} Shallower trees allow more.", "aside")
+        limit = tr(
+            "The table is large, so {model} stops after {count}. A lower maximum depth allows more.",
+            model=slot.name,
+            count=page.count(allowed),
+        )
+        show_text(limit, "aside")
         choices[page.named("n_estimators")] = str(allowed)
     if page:
         # Left to itself, that page would hold out test rows and so learn another model.
         choices[TEST_PERCENT.name] = "0"
-    with show_progress(f"Learning {slot.name}") as progress:
+    with show_progress(tr("Training {model}", model=slot.name)) as progress:
         result = load_fit(set_up, rows, progress)
         if slot.is_by_hand:
             choices[hand_built.SHOWN.name] = "yes"
@@ -67,16 +73,20 @@ def _note_unfit_choices(slot: Slot, result: FitResult) -> None:
         digest("unfit", result.key), lambda: skipped_moves_note(build(learned.table, learned.settings))
     )
     if unfit.text:
-        show_text(say("{}. {}", strong(slot.name), unfit), "notice")
+        show_text(joined([strong(slot.name), unfit], "\n"), "notice")
 
 
 def open_button(compared: ComparedModel, place: str) -> None:
     slot = compared.slot
     st.button(
-        f"Open {slot.letter} on {slot.model.page.title if slot.model.page else 'Grow'}",
+        tr(
+            "Open {model} on the {page} page",
+            model=slot.letter,
+            page=slot.model.page.title if slot.model.page else PAGES[HOME],
+        ),
         key=f"widget.open.{place}.{slot.letter}",
         icon=":material/arrow_forward:",
-        help="Predict will use it too.",
+        help=tr("The Predict page will then use this model too."),
         on_click=compared.page_choices.open_own_page,
     )
 

@@ -9,7 +9,7 @@ import streamlit as st
 from treetutor.explain.ensembles.regions import typical_row
 from treetutor.explain.regions import RegionGrid, Regions, attributes_by_importance
 from treetutor.teaching.comparison.baselines import ConstantModel, NaiveBayes
-from treetutor.text.numbers import format_count
+from treetutor.text.messages import sentences, tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.ensembles import TrainTestRows
 from treetutor_app.views.compare.models import ComparedModel, columns_for
@@ -36,16 +36,23 @@ def regions_view(models: Sequence[ComparedModel], rows: TrainTestRows) -> None:
             plot = regions_chart(regions, table, trained, np.ones(len(trained), bool))
             chart(plot, f"compare.regions.{compared.slot.letter}")
     remarks = [
-        f"The points are training rows that have a value on each axis, up to {format_count(MOST_POINTS)}."
+        tr(
+            "The points are training rows that have a value on each axis. At most {maximum} are drawn.",
+            maximum=MOST_POINTS,
+        )
     ]
     if any(regions.not_shown for regions in sliced):
         remarks.append(
-            "The other attributes are held at their median or commonest value. A row has its own, so it "
-            "may be predicted right and yet lie on another colour."
+            tr(
+                "The other attributes are fixed at their median or most common value. A row has its own "
+                "values, so it may be predicted correctly and still lie on another colour."
+            )
         )
     if not all(regions.is_exact for regions in sliced):
-        remarks.append("Where there are too many cuts to draw each, the regions are on an even grid.")
-    show_text(" ".join(remarks), "aside")
+        remarks.append(
+            tr("If a model has too many thresholds to draw, its regions are approximated on a grid.")
+        )
+    show_text(sentences(*remarks), "aside")
 
 
 def _regions(result: FitResult, axes: tuple[int, ...]) -> Regions:

@@ -17,7 +17,7 @@ from treetutor.teaching.comparison.results import (
     results_table,
 )
 from treetutor.teaching.comparison.set_ups import SetUp, baselines_for, costs_of
-from treetutor.text.markup import say, strong
+from treetutor.text.messages import rich, sentences, tr
 from treetutor_app.state.ensembles import TrainTestRows
 from treetutor_app.state.link import Param, one_of
 from treetutor_app.views.compare.figures import fold_scores
@@ -50,9 +50,9 @@ def scores_view(models: Sequence[ComparedModel], rows: TrainTestRows) -> None:
     show_working(results_table(results, metric, remarks), "compare.standings")
     with st.container(horizontal=True):
         st.segmented_control(
-            "Score",
+            tr("Score"),
             metrics,
-            format_func=METRICS.__getitem__,
+            format_func={one: str(METRICS[one]) for one in metrics}.__getitem__,
             required=True,
             label_visibility="collapsed",
             **value_args(f"{_METRIC.name}.{metrics[0]}", metric, _METRIC.set),
@@ -68,12 +68,17 @@ def _results(
     results = []
     for name, set_up in set_ups.items():
         try:
-            with show_progress(f"Cross-validating {name}") as progress:
+            with show_progress(tr("Cross-validating {model}", model=name)) as progress:
                 result = load_fit(set_up, rows, progress)
                 results.append(load_scores(name, result, metric, costs, progress))
         except TooFewRowsError as error:
-            show_text(f"{error} Without it, no honest score can be given.", "problem")
+            show_text(str(error), "problem")
             return []
         except ValueError as error:
-            show_text(say("{} cannot learn from one of the folds. {}", strong(name), str(error)), "problem")
+            show_text(
+                sentences(
+                    rich("**{model}** cannot be trained for one of the folds.", model=name), str(error)
+                ),
+                "problem",
+            )
     return results

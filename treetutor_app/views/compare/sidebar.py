@@ -8,6 +8,8 @@ import streamlit as st
 from treetutor.data.schema import Schema
 from treetutor.explain.pruning.decision import METHOD_NAMES
 from treetutor.teaching.comparison.set_ups import TreeSetUp
+from treetutor.text.messages import Message, tr
+from treetutor_app.sitemap import HOME, PAGES
 from treetutor_app.state import hand_built, large_table_defaults, link
 from treetutor_app.state.carry_over import TAKES_EXAMPLE
 from treetutor_app.state.ensembles import TrainTestRows
@@ -16,14 +18,22 @@ from treetutor_app.state.setting_phrases import CRITERIA
 from treetutor_app.state.settings import ALL_ROWS, BY_COLUMN, EDITED_TREE, RANDOM_SPLIT, SPLIT
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.compare.study import FOLDS, SEED, compared_rows, n_folds
-from treetutor_app.widgets.controls import bounds, param_args, pick, select, show_text, value_args
+from treetutor_app.widgets.controls import (
+    bounds,
+    in_scikit_learn,
+    param_args,
+    pick,
+    select,
+    show_text,
+    value_args,
+)
 from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.split_settings import balance_toggle, role_columns
 
 _NONE = "none"
-_LEARNED_AGAIN = (
-    "Compare does not use the random split or the pruning by hand of other pages, so a model can differ from "
-    "the one on its own page."
+_LEARNED_AGAIN = Message(
+    "This page does not use the random test split or any pruning by hand, so a model here can differ from "
+    "the same model on its own page."
 )
 _FOR_NUMBERS = {"compare_a": "cart", "compare_a_max_depth": "3"}
 # The tree that Grow starts on, a rival for it, and a sign of what an ensemble would add.
@@ -50,7 +60,7 @@ def rows_or_stop(data: LoadedTable) -> TrainTestRows:
         return compared_rows(data)
     except ValueError as error:
         show_text(str(error), "problem")
-        st.button("Train on all rows", on_click=SPLIT.clear)
+        st.button(tr("Train on all rows"), on_click=SPLIT.clear)
     link.publish()
     st.stop()
 
@@ -67,16 +77,16 @@ def set_up_settings(data: LoadedTable) -> None:
                 for name, model in MODELS.items()
                 if name != BY_HAND or has_built or slot.is_by_hand
             }
-            removable = {} if slot.first_model else {_NONE: "None" if chosen else "Add one…"}
-            label = f"Set-up {slot.letter}"
+            removable = {} if slot.first_model else {_NONE: tr("None") if chosen else tr("Add a model…")}
+            label = tr("Model {letter}", letter=slot.letter)
             select(label, slot.param.name, removable | titles, chosen or _NONE, slot.choose)
         if chosen:
             _settings_of(slot, data)
     if has_built and first_empty and not any(slot.is_by_hand for slot in SLOTS):
-        st.button("Add my tree", width="stretch", on_click=first_empty.choose, args=(BY_HAND,))
+        st.button(tr("Add my tree"), width="stretch", on_click=first_empty.choose, args=(BY_HAND,))
     holds_out = SPLIT.get() == RANDOM_SPLIT or any(slot.model.page for slot in filled_slots())
     if EDITED_TREE.get() or (holds_out and data.role_column is None):
-        show_text(_LEARNED_AGAIN, "aside")
+        show_text(str(_LEARNED_AGAIN), "aside")
 
 
 def _settings_of(slot: Slot, data: LoadedTable) -> None:
@@ -85,7 +95,7 @@ def _settings_of(slot: Slot, data: LoadedTable) -> None:
     except ValueError:
         return
     page, schema = slot.model.page, data.schema
-    with expander(f"Settings of {slot.letter}", f"compare.{slot.letter}") as is_open:
+    with expander(tr("Settings of {model}", model=slot.letter), f"compare.{slot.letter}") as is_open:
         if not is_open:
             return
         if isinstance(set_up, TreeSetUp):
@@ -94,15 +104,15 @@ def _settings_of(slot: Slot, data: LoadedTable) -> None:
             used = vars(set_up)
             _number(slot, "n_estimators", str(page.count_label), used)
             if "learning_rate" in used:
-                _number(slot, "learning_rate", "Learning rate", used, step=0.05, format="%g")
+                _number(slot, "learning_rate", tr("Learning rate"), used, step=0.05, format="%g")
             elif used["method"] != "bagging" and len(schema.attributes) > 1:
-                _number(slot, "max_features", "Attributes tried", used)
-            _number(slot, "max_depth", "Greatest depth", used)
-            _number(slot, "min_samples_leaf", "Rows in a leaf", used)
+                _number(slot, "max_features", tr("Attributes per split"), used)
+            _number(slot, "max_depth", tr("Maximum depth"), used)
+            _number(slot, "min_samples_leaf", tr("Minimum rows in a leaf"), used)
         st.button(
-            f"Copy from {page.title if page else 'Grow'}",
+            tr("Copy from {page}", page=page.title if page else PAGES[HOME]),
             key=f"widget.copy.{slot.letter}",
-            help="Take everything that is set on that page, which has many more settings.",
+            help=tr("Copy all the settings from that page, which has more settings than this one."),
             width="stretch",
             on_click=slot.copy_from_own_page,
         )
@@ -112,18 +122,18 @@ def _tree_settings(slot: Slot, set_up: TreeSetUp, schema: Schema) -> None:
     growing = set_up.settings.resolved(schema)
     used = vars(growing) | vars(set_up.pruning)
     if schema.classes and growing.preset.takes_conventions:
-        pick("Impurity", slot.field("criterion"), CRITERIA, growing.criterion)
+        pick(tr("Impurity"), slot.field("criterion"), CRITERIA, growing.criterion)
     methods = {name: text for name, text in METHOD_NAMES.items() if schema.classes or name != "pessimistic"}
     method = set_up.pruning.method_for(growing, schema)
-    pick("Pruning", slot.field("method"), methods, method, "It is done afresh within each fold.")
+    pick(tr("Pruning"), slot.field("method"), methods, method, tr("Pruning is repeated for each fold."))
     if method == "pessimistic":
-        _number(slot, "confidence", "Confidence", used, step=0.05, format="%g")
-    _number(slot, "max_depth", "Greatest depth", used)
-    _number(slot, "min_samples_leaf", "Rows in a leaf", used)
+        _number(slot, "confidence", tr("Confidence factor"), used, step=0.05, format="%g")
+    _number(slot, "max_depth", tr("Maximum depth"), used)
+    _number(slot, "min_samples_leaf", tr("Minimum rows in a leaf"), used)
     if growing.preset.has_c50_steps and not growing.rules:
-        _number(slot, "trials", "Boosting trials", used)
+        _number(slot, "trials", tr("Number of rounds"), used)
     if schema.classes:
-        balance_toggle(slot.field("class_weight"), "Every class counts the same in learning.")
+        balance_toggle(slot.field("class_weight"), tr("Each class gets the same total weight in training."))
 
 
 def _number(slot: Slot, name: str, label: str, used: Mapping[str, Any], **options: Any) -> None:
@@ -132,21 +142,37 @@ def _number(slot: Slot, name: str, label: str, used: Mapping[str, Any], **option
     arguments = value_args(
         param.name, used[name], lambda new: param.clear() if new is None else param.set(new)
     )
-    st.number_input(label, value=None, placeholder="no limit", **bounds(param), **options, **arguments)
+    help = None if name in ("confidence", "trials") else tr("In scikit-learn: `{name}`.", name=name)
+    st.number_input(
+        label, value=None, help=help, placeholder=tr("no limit"), **bounds(param), **options, **arguments
+    )
 
 
 def fold_settings(data: LoadedTable, rows: TrainTestRows) -> None:
-    with expander(f"Folds: {min(n_folds(rows), rows.n_training)}", "compare.folds") as is_open:
+    with expander(
+        tr("Cross-validation: {n} folds", n=min(n_folds(rows), rows.n_training)), "compare.folds"
+    ) as is_open:
         if not is_open:
             return
-        folds_help = "Each fold is held out once. More folds take longer."
-        st.number_input(
-            "Folds", help=folds_help, **bounds(FOLDS), **value_args(FOLDS.name, n_folds(rows), FOLDS.set)
+        folds_help = in_scikit_learn(
+            tr("Each fold is predicted by a model that was trained on the other folds."), "cv"
         )
         st.number_input(
-            "Seed of the folds", help="Another seed deals other folds.", **bounds(SEED), **param_args(SEED)
+            tr("Number of folds"),
+            help=folds_help,
+            **bounds(FOLDS),
+            **value_args(FOLDS.name, n_folds(rows), FOLDS.set),
         )
+        st.number_input(tr("Random seed"), **bounds(SEED), **param_args(SEED))
         if columns := role_columns(data):
-            options = {ALL_ROWS: "All rows"} | {BY_COLUMN + name: f"As in column {name}" for name in columns}
+            options = {ALL_ROWS: tr("None")} | {
+                BY_COLUMN + name: tr("From the column {column}", column=name) for name in columns
+            }
             split = SPLIT.get() if SPLIT.get() in options else ALL_ROWS
-            pick("Train on", SPLIT, options, split, "Rows that the column does not mark train are test rows.")
+            pick(
+                tr("Test split"),
+                SPLIT,
+                options,
+                split,
+                tr("Rows that the column does not mark as training rows are test rows."),
+            )

@@ -17,6 +17,7 @@ from treetutor.teaching.comparison.difference_wording import (
     what_differs,
 )
 from treetutor.teaching.comparison.first_difference import find_first_difference
+from treetutor.text.messages import all_of, tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
 from treetutor_app.views.compare.models import ComparedModel, columns_for, open_button
@@ -34,7 +35,11 @@ def trees_view(models: Sequence[ComparedModel]) -> None:
         _show_difference(*pair)
     else:
         show_text(
-            "Choose two single trees to see where they part. The other tabs compare any set-ups.", "aside"
+            tr(
+                "Choose two single trees to see where they first differ. The other tabs can compare any "
+                "models."
+            ),
+            "aside",
         )
     others = [one for one in models if all(one is not paired for paired in pair)]
     for place, compared in zip(columns_for(len(others)), others, strict=True):
@@ -49,9 +54,9 @@ def _chosen_pair(single_trees: Sequence[ComparedModel]) -> tuple[ComparedModel, 
     chosen = _PAIR.get() if _PAIR.get() in pairs else usual
     if len(pairs) > 1:
         st.segmented_control(
-            "The two trees to tell apart",
+            tr("Trees to compare"),
             list(pairs),
-            format_func=lambda letters: " and ".join(letters.upper()),
+            format_func=lambda letters: all_of(letters.upper()).text,
             required=True,
             label_visibility="collapsed",
             **value_args(f"{_PAIR.name}.{'.'.join(pairs)}", chosen, _PAIR.set),
@@ -69,7 +74,7 @@ def _show_difference(first: ComparedModel, second: ComparedModel) -> None:
     if difference is None:
         show_text(identical_trees_caption((first.slot.name, second.slot.name)), "lead")
         show_text(
-            "They may still write a threshold differently, or send a row with a gap another way.", "aside"
+            tr("They may still have different thresholds, or treat missing values differently."), "aside"
         )
     else:
         sides = [
@@ -93,8 +98,8 @@ def _show_difference(first: ComparedModel, second: ComparedModel) -> None:
 def _show_tree(compared: ComparedModel, highlighted: int | None = None) -> None:
     fitted, facts = compared.result.fitted, [compared.remarks, compared.result.fitted.size]
     if isinstance(fitted.model, RuleSet):
-        facts.append("read from this tree")
+        facts.append(tr("made from this tree"))
     elif not fitted.is_one_tree:
         fits_residuals = isinstance(fitted.model, Ensemble) and fitted.model.fits_residuals
-        facts.append("this is the first" + ", fitted to residuals" * fits_residuals)
-    show_beside(fitted.trees[0], compared.slot.name, "; ".join(filter(None, facts)), highlighted)
+        facts.append(tr("first tree, fitted to residuals") if fits_residuals else tr("first tree"))
+    show_beside(fitted.trees[0], compared.slot.name, " · ".join(filter(None, facts)), highlighted)

@@ -1,6 +1,6 @@
 """What the Impurity page's tabs share: counts in a link, a choice of picture, and error messages."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from treetutor.teaching.impurity.input_parsing import LONGEST_TEXT, MOST_ROWS, Counts, read_counts
+from treetutor.text.messages import sentences, tr
 from treetutor_app.state.link import Param, one_of
 from treetutor_app.widgets.controls import param_args, show_text, value_args
 from treetutor_app.widgets.player.presenting import offer_views
@@ -26,38 +27,28 @@ def typed(label: str, param: Param[str], help: str) -> str:
     return param.get()
 
 
-def count_inputs(param: Param[str], labels: Sequence[str]) -> Counts:
+def count_inputs(param: Param[str], classes: str) -> Counts:
     """Show a number box for each class, and give the counts. The link holds them all as one text."""
 
-    def write(counts: Counts) -> None:
-        param.set(",".join(f"{count:.10g}" for count in counts))
-
     def change(place: int, count: float) -> None:
-        changed = (*counts[:place], count, *counts[place + 1 :])
-        if any(changed):
-            write(changed)
+        if any(changed := (*counts[:place], count, *counts[place + 1 :])):
+            param.set(",".join(f"{count:.10g}" for count in changed))
         else:
-            st.toast("A node needs at least one row.")
+            st.toast(tr("A node needs at least one row."))
 
     try:
         counts = read_counts(param.get())
-        if len(counts) != len(labels):
-            raise ValueError(f"This picture needs {len(labels)} counts.")
+        if len(counts) != len(classes):
+            raise ValueError(tr("This picture needs {n} counts.", n=len(classes)))
     except ValueError as error:
-        show_text(f"The link's counts were not used. {error}", "problem")
+        show_text(sentences(tr("The counts in the link were not used."), str(error)), "problem")
         counts = read_counts(param.default)
     with st.container(horizontal=True):
-        for place, label in enumerate(labels):
+        for place, name in enumerate(classes):
             arguments = value_args(f"{param.name}.{place}", counts[place], partial(change, place))
+            label = tr("Rows of class {name}", name=name)
             st.number_input(label, 0.0, float(MOST_ROWS), step=1.0, format="%g", width=150, **arguments)
     return counts
-
-
-def segments(label: str, param: Param[Any], options: Mapping[Any, str], **more: Any) -> Any:
-    st.segmented_control(
-        label, list(options), format_func=options.__getitem__, required=True, **param_args(param), **more
-    )
-    return param.get()
 
 
 def pictures(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) -> None:
@@ -65,9 +56,16 @@ def pictures(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) -> 
     param = view_param(name, next(iter(views)), one_of(views))
     offer_views(param, list(views))
     titles = {key: title for key, (title, _) in views.items()}
-    chosen = segments("Picture", param, titles, label_visibility="collapsed")
+    st.segmented_control(
+        tr("Picture"),
+        list(titles),
+        format_func=titles.__getitem__,
+        required=True,
+        label_visibility="collapsed",
+        **param_args(param),
+    )
     with showing_errors():
-        views[chosen][1]()
+        views[param.get()][1]()
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from treetutor.teaching.impurity.from_counts import MEASURES, numbers_working
 from treetutor.teaching.impurity.input_parsing import MOST_NUMBERS, read_numbers
 from treetutor.teaching.impurity.node_wording import criterion_formula, impurity_caption, variance_caption
 from treetutor.text.markup import heading, lines, note
+from treetutor.text.messages import tr
 from treetutor_app.state import link
 from treetutor_app.views.impurity.controls import TWO_COUNTS, count_inputs, pictures, typed, view_param
 from treetutor_app.views.impurity.figures import squares, three_curves, triangle
@@ -22,7 +23,11 @@ _NUMBERS = view_param("numbers", "2, 4, 5, 9")
 def curves_view() -> None:
     pictures(
         "curve",
-        {"two": ("Two classes", _two), "three": ("Three classes", _three), "numbers": ("Numbers", _numbers)},
+        {
+            "two": (tr("Two classes"), _two),
+            "three": (tr("Three classes"), _three),
+            "numbers": (tr("Numeric target"), _numbers),
+        },
     )
 
 
@@ -30,9 +35,9 @@ def _two() -> None:
     offer_values(TWO_COUNTS, "7,7", "14,0", "13,1", "11,3")
     caption, (picture, side) = st.container(), st.columns([3, 2], gap="large")
     with side:
-        counts = count_inputs(TWO_COUNTS, ["+ rows", "− rows"])
+        counts = count_inputs(TWO_COUNTS, "+−")
         show_working(lines(*(criterion_formula(counts, measure) for measure in MEASURES)), "impurity.two")
-        st.toggle("Halve the entropy, to compare the shapes", **param_args(_HALVED))
+        st.toggle(tr("Halve the entropy, to compare the shapes"), **param_args(_HALVED))
     with caption:
         show_text(impurity_caption(counts), "lead")
     with picture:
@@ -44,11 +49,13 @@ def _three() -> None:
     caption = st.container()
     boxes, remark = st.columns([2, 3], vertical_alignment="bottom")
     with boxes:
-        counts = count_inputs(_THREE_COUNTS, ["A rows", "B rows", "C rows"])
+        counts = count_inputs(_THREE_COUNTS, "ABC")
     with remark:
         show_text(
-            "Each point is a mix of three classes: pure at a corner, even in the middle, where the shade is "
-            "deepest. The green line joins the mixes that a measure finds as impure as yours.",
+            tr(
+                "Each point is a mix of three classes. The corners are pure, and a stronger colour means a "
+                "higher impurity. The green line joins all the mixes that have the same impurity as yours."
+            ),
             "aside",
         )
     with caption:
@@ -63,13 +70,19 @@ def _numbers() -> None:
     offer_values(_NUMBERS, "4, 5, 5, 6", "2, 4, 5, 21")
     caption, (picture, side) = st.container(), st.columns([3, 2], gap="large")
     with side:
-        text = typed("The targets of a node's rows", _NUMBERS, f"Up to {MOST_NUMBERS}, with commas between.")
+        text = typed(
+            tr("Target values in the node"),
+            _NUMBERS,
+            tr("Type up to {maximum} numbers, with commas between them.", maximum=MOST_NUMBERS),
+        )
         working = numbers_working(read_numbers(text))
         conclusion = note(
-            "A leaf predicts its mean, so its variance is its mean squared error. "
-            "Move one number far away and see its square take over."
+            tr(
+                "A leaf predicts the mean of its rows, so its variance is also its mean squared error. One "
+                "number that is far from the mean can cause most of the variance."
+            )
         )
-        title = heading("Variance: Σ (y − mean)² / n")
+        title = heading(tr("Variance: Σ (y − mean)² / n"))
         show_working(lines(title, variance_formulas(working), conclusion), "impurity.numbers")
     with caption:
         show_text(variance_caption(working), "lead")

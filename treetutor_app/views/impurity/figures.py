@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from treetutor.data.schema import Floats
 from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, NUMBER_COLOUR
+from treetutor.explain.growing.terms import WEIGHTED_TITLES
 from treetutor.explain.working import Working
 from treetutor.teaching.impurity.from_counts import (
     MEASURES,
@@ -19,6 +20,7 @@ from treetutor.teaching.impurity.from_counts import (
 from treetutor.teaching.impurity.input_parsing import Counts
 from treetutor.teaching.impurity.many_values import ManyValuesBias
 from treetutor.teaching.impurity.splits import TypedSplit
+from treetutor.text.messages import Message, rich, tr
 from treetutor.text.numbers import format_number
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.style import GREY
@@ -31,7 +33,7 @@ LINES: dict[ClassMeasure, dict[str, Any]] = {
     "error": {"color": GREY, "width": 4, "dash": "dot"},
 }
 BARE = {"visible": False, "fixedrange": True}
-_SHARE = "p, the share of + rows"
+_SHARE = Message("Share of + rows, p")
 _CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 _LEVEL_STEPS: dict[ClassMeasure, float] = {"entropy": 0.2, "gini": 0.1, "error": 0.1}
 
@@ -60,10 +62,8 @@ def three_curves(counts: Counts, halves_entropy: bool) -> go.Figure:
     share, traces = counts[0] / sum(counts), []
     for measure, title in MEASURES.items():
         scale = 0.5 if halves_entropy and measure == "entropy" else 1
-        name, height = (
-            title if scale == 1 else "Half the entropy",
-            scale * impurity_of_counts(measure, counts),
-        )
+        name = str(title) if scale == 1 else tr("Half the entropy")
+        height = scale * impurity_of_counts(measure, counts)
         hover = {"hoverinfo": None, "hovertemplate": "p = %{x:.2f}: %{y:.3f}"}
         outside = (share > 0.5) != (measure == "error")
         place = f"{'bottom' if measure == 'error' else 'top'} {'right' if outside else 'left'}"
@@ -75,8 +75,8 @@ def three_curves(counts: Counts, halves_entropy: bool) -> go.Figure:
     return style.figure_of(
         traces,
         HEIGHT,
-        xaxis=style.axis(_SHARE, range=[-0.02, 1.02], dtick=0.1, zeroline=False),
-        yaxis=style.axis("Impurity (entropy in bits)", range=[-0.02, 0.55 if halves_entropy else 1.1]),
+        xaxis=style.axis(str(_SHARE), range=[-0.02, 1.02], dtick=0.1, zeroline=False),
+        yaxis=style.axis(tr("Impurity (entropy in bits)"), range=[-0.02, 0.55 if halves_entropy else 1.1]),
         shapes=[style.vertical_line(share, width=1.5)],
     )
 
@@ -101,7 +101,12 @@ def triangle(counts: Counts, measure: ClassMeasure) -> go.Figure:
         [
             *bands,
             stroke(*_on_triangle(contour(measure, height)), {"color": ACCENT, "width": 2}),
-            dots(*_on_triangle(np.eye(3)), ["all A", "all B", "all C"], places, marker=marks),
+            dots(
+                *_on_triangle(np.eye(3)),
+                [tr("Only {name}", name=name) for name in "ABC"],
+                places,
+                marker=marks,
+            ),
             dots([x], [y], [f"<b>{format_number(height)}</b>"], "top right"),
         ],
         330,
@@ -125,12 +130,12 @@ def squares(working: Working) -> go.Figure:
         [
             *(patch((mean, number), (0, abs(number - mean)), NUMBER_COLOUR, 0.14) for number in numbers),
             stroke(
-                *average, {"color": style.RED, "width": 3, "dash": "dash"}, "A square of the average area"
+                *average, {"color": style.RED, "width": 3, "dash": "dash"}, tr("Square with the mean area")
             ),
-            dots(numbers, heights, None, None, NUMBER_COLOUR, name="The numbers", showlegend=True),
+            dots(numbers, heights, None, None, NUMBER_COLOUR, name=tr("Target values"), showlegend=True),
         ],
         HEIGHT,
-        xaxis=style.axis("The target's value; the upright line is the mean", zeroline=False),
+        xaxis=style.axis(tr("Target value (the green line is the mean)"), zeroline=False),
         yaxis=BARE | {"scaleanchor": "x"},
         shapes=[style.vertical_line(mean, width=1.5)],
     )
@@ -151,7 +156,7 @@ def chord(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
     gain = {
         "x": share,
         "y": found.weighted_impurity,
-        "text": f"<b>gain {format_number(split.score(measure))}</b>",
+        "text": rich("**Gain {gain}**", gain=format_number(split.score(measure))).html,
     }
     return style.figure_of(
         [
@@ -162,8 +167,8 @@ def chord(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
             dots([share], [parent.impurity], [split.written(parent.counts)], "top center"),
         ],
         330,
-        xaxis=style.axis(_SHARE, range=[-0.08, 1.08], zeroline=False),
-        yaxis=style.axis(MEASURES[measure], range=[-0.14 * top, 1.16 * top]),
+        xaxis=style.axis(str(_SHARE), range=[-0.08, 1.08], zeroline=False),
+        yaxis=style.axis(str(MEASURES[measure]), range=[-0.14 * top, 1.16 * top]),
         annotations=[gain | {"showarrow": False, "yshift": -26, "font": {"size": 17}}],
     )
 
@@ -186,14 +191,17 @@ def branch_areas(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
                 patch((edges[at], edges[at + 1]), (0, one.impurity), GREY, 0.35)
                 for at, one in enumerate(found.branches)
             ),
-            stroke([0, 1], [parent.impurity] * 2, {"color": ACCENT, "width": 3}, "Parent"),
+            stroke([0, 1], [parent.impurity] * 2, {"color": ACCENT, "width": 3}, tr("Parent")),
             stroke(
-                [0, 1], [found.weighted_impurity] * 2, {"color": GREY, "dash": "dash"}, "Branches' average"
+                [0, 1],
+                [found.weighted_impurity] * 2,
+                {"color": GREY, "dash": "dash"},
+                str(WEIGHTED_TITLES[measure]),
             ),
         ],
         330,
-        xaxis=style.axis("Each branch's share of the rows"),
-        yaxis=style.axis(MEASURES[measure], rangemode="tozero"),
+        xaxis=style.axis(tr("Share of the rows in each branch")),
+        yaxis=style.axis(str(MEASURES[measure]), rangemode="tozero"),
     )
 
 
@@ -202,18 +210,18 @@ def noise_score_curves(trap: ManyValuesBias) -> go.Figure:
     n_values, gains, ratios = zip(*trap.noise_scores(), strict=True)
     traces = []
     for title, scores, working, line in (
-        ("Gain", gains, trap.by_gain, LINES["entropy"]),
-        ("Gain ratio", ratios, trap.by_ratio, LINES["gini"]),
+        (tr("Gain of a random attribute"), gains, trap.by_gain, LINES["entropy"]),
+        (tr("Gain ratio of a random attribute"), ratios, trap.by_ratio, LINES["gini"]),
     ):
-        rival, hover = trap.rival(working), {"hoverinfo": None, "hovertemplate": "%{x} values: %{y:.3f}"}
+        rival, hover = trap.rival(working), {"hoverinfo": None, "hovertemplate": "%{x}: %{y:.3f}"}
         level = line | {"width": 1.5, "dash": "dot"}
         traces += [
-            stroke(n_values, scores, line, f"{title} of noise", mode="lines+markers", **hover),
-            stroke([n_values[0], n_values[-1]], [rival.score] * 2, level, f"{rival.attribute.name}'s"),
+            stroke(n_values, scores, line, title, mode="lines+markers", **hover),
+            stroke([n_values[0], n_values[-1]], [rival.score] * 2, level, rival.attribute.name),
         ]
     return style.figure_of(
         traces,
-        300,
-        xaxis=style.axis("Values in a column of pure noise", dtick=1),
-        yaxis=style.axis("Average score", rangemode="tozero"),
+        340,
+        xaxis=style.axis(tr("Number of values of the random attribute"), dtick=1),
+        yaxis=style.axis(tr("Mean score"), rangemode="tozero"),
     )

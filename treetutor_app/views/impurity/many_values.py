@@ -6,6 +6,7 @@ import streamlit as st
 
 from treetutor.data.encoded import encode
 from treetutor.teaching.impurity.many_values import ManyValuesBias
+from treetutor.text.messages import tr
 from treetutor_app.state.catalogue import load_builtin
 from treetutor_app.views.impurity.figures import noise_score_curves
 from treetutor_app.widgets.controls import chart, show_text
@@ -13,13 +14,13 @@ from treetutor_app.widgets.player.component import show_working
 
 
 @cache
-def _many_values_bias() -> ManyValuesBias:
+def many_values_bias() -> ManyValuesBias:
     table = load_builtin("playtennis")
     return ManyValuesBias(encode(table.frame.drop(columns=table.target), table.y), "Day")
 
 
 def many_values_view() -> None:
-    trap = _many_values_bias()
+    trap = many_values_bias()
     show_text(trap.caption(), "lead")
     show_working(trap.picture(), "impurity.trap")
     story, picture = st.columns(2, gap="large")
@@ -28,5 +29,9 @@ def many_values_view() -> None:
     with picture:
         chart(noise_score_curves(trap), "impurity.luck")
         show_text(
-            "Deal the same rows at random into even branches. More branches score more, by luck.", "aside"
+            tr(
+                "A random attribute divides the same rows into branches of nearly equal size. It tells "
+                "nothing about the class, but it scores higher when it has more values."
+            ),
+            "aside",
         )

@@ -10,6 +10,7 @@ from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL, SHAPES
 from treetutor.teaching.impurity.from_counts import impurity_of_counts
 from treetutor.teaching.impurity.input_parsing import Counts
 from treetutor.teaching.impurity.meanings import EVENTS, Event, deviance, huffman_code, surprise
+from treetutor.text.messages import tr
 from treetutor.text.numbers import format_count, format_number
 from treetutor_app.views.impurity.figures import BARE, HEIGHT, LINES, dots, patch, stroke
 from treetutor_app.widgets.charts import style
@@ -26,8 +27,8 @@ def surprise_curve(event: Event) -> go.Figure:
             dots([event.chance], [bits], [f"<b>{format_number(bits)}</b>"], "top right"),
         ],
         HEIGHT,
-        xaxis=style.axis("p, the chance", range=[-0.03, 1.15], tickvals=[0, 0.25, 0.5, 0.75, 1]),
-        yaxis=style.axis("Surprise (bits)", rangemode="tozero"),
+        xaxis=style.axis(tr("Probability, p"), range=[-0.03, 1.15], tickvals=[0, 0.25, 0.5, 0.75, 1]),
+        yaxis=style.axis(tr("Surprise (bits)"), rangemode="tozero"),
     )
 
 
@@ -43,13 +44,11 @@ def surprise_bars(own: Event) -> go.Figure:
         hoverinfo="skip",
         marker={"color": [ACCENT if event is own else NEUTRAL for event in events]},
     )
-    names = [
-        f"{event.name}<br>{format_count(event.ways)} in {format_count(event.outcomes)}" for event in events
-    ]
+    names = [f"{event.name}<br>{event.ways:,}/{event.outcomes:,}" for event in events]
     return style.figure_of(
         [bars],
         HEIGHT,
-        xaxis=style.axis("Surprise (bits)", range=[0, 1.25 * max(bits)]),
+        xaxis=style.axis(tr("Surprise (bits)"), range=[0, 1.25 * max(bits)]),
         yaxis=style.axis("", tickvals=bars.y, ticktext=names, autorange="reversed"),
     )
 
@@ -84,7 +83,7 @@ def code_tree(counts: Counts) -> go.Figure:
         [*edges, leaves],
         HEIGHT,
         xaxis=BARE | {"range": [-0.6, len(words) - 0.4]},
-        yaxis=style.axis("Bits", range=[1.18 * max(*depths, 1), -0.1], dtick=1, zeroline=False),
+        yaxis=style.axis(tr("Bits"), range=[1.18 * max(*depths, 1), -0.1], dtick=1, zeroline=False),
         annotations=bits,
     )
 
@@ -95,12 +94,18 @@ def deviance_curve(counts: Counts, claim: float) -> go.Figure:
     return style.figure_of(
         [
             stroke(claims, [deviance(counts, (one, 1 - one)) for one in claims], LINES["entropy"]),
-            dots([share], [least], [f"least: {format_number(least)}"], "bottom center", style.GREY),
+            dots(
+                [share],
+                [least],
+                [tr("Lowest: {value}", value=format_number(least))],
+                "bottom center",
+                style.GREY,
+            ),
             dots([claim], [claimed], [f"<b>{format_number(claimed)}</b>"], "top center"),
         ],
         HEIGHT,
-        xaxis=style.axis("q, the chance that the leaf gives to +", range=[-0.05, 1.05], zeroline=False),
-        yaxis=style.axis("Deviance", range=[-0.3 * sum(counts), max(4 * sum(counts), 1.15 * claimed)]),
+        xaxis=style.axis(tr("Predicted probability of +, q"), range=[-0.05, 1.05], zeroline=False),
+        yaxis=style.axis(tr("Deviance"), range=[-0.3 * sum(counts), max(4 * sum(counts), 1.15 * claimed)]),
     )
 
 
@@ -125,8 +130,8 @@ def pairs_square(counts: Counts) -> go.Figure:
     return style.figure_of(
         patches,
         HEIGHT,
-        xaxis=style.axis("The row's class", **ticks),
-        yaxis=style.axis("The label drawn for it", scaleanchor="x", **ticks),
+        xaxis=style.axis(tr("Class of the first row"), **ticks),
+        yaxis=style.axis(tr("Class of the second row"), scaleanchor="x", **ticks),
     )
 
 
@@ -136,10 +141,12 @@ def running_share(counts: Counts, n_wrong: Floats) -> go.Figure:
     gini = impurity_of_counts("gini", counts)
     return style.figure_of(
         [
-            stroke([1, len(n_wrong)], [gini] * 2, LINES["gini"] | {"width": 3}, "Gini"),
-            stroke(draws, n_wrong[draws - 1] / draws, {"color": ACCENT, "width": 3}, "Wrong so far"),
+            stroke([1, len(n_wrong)], [gini] * 2, LINES["gini"] | {"width": 3}, tr("Gini impurity")),
+            stroke(
+                draws, n_wrong[draws - 1] / draws, {"color": ACCENT, "width": 3}, tr("Share in the draws")
+            ),
         ],
         HEIGHT,
-        xaxis=style.axis("Draws", type="log", dtick=1),
-        yaxis=style.axis("Share labelled wrong", range=[-0.02, 1.02], tickformat=".0%"),
+        xaxis=style.axis(tr("Number of draws"), type="log", dtick=1),
+        yaxis=style.axis(tr("Pairs with different classes"), range=[-0.02, 1.02], tickformat=".0%"),
     )

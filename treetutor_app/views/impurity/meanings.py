@@ -5,6 +5,7 @@ import streamlit as st
 from treetutor.teaching.impurity import node_wording as wording
 from treetutor.teaching.impurity.input_parsing import MOST_CLASSES, Counts, read_counts
 from treetutor.teaching.impurity.meanings import Event, simulate_mislabelling
+from treetutor.text.messages import Message, tr
 from treetutor_app.state.link import Bounded
 from treetutor_app.views.impurity import meaning_figures as figures
 from treetutor_app.views.impurity.controls import TWO_COUNTS, count_inputs, pictures, typed, view_param
@@ -25,10 +26,10 @@ def meanings_view() -> None:
     pictures(
         "meaning",
         {
-            "surprise": ("Surprise", _surprise),
-            "code": ("Code length", _code),
-            "deviance": ("Deviance", _deviance),
-            "gini": ("Wrong labels", _wrong_labels),
+            "surprise": (tr("Surprise"), _surprise),
+            "code": (tr("Code length"), _code),
+            "deviance": (tr("Deviance"), _deviance),
+            "gini": (tr("Gini impurity"), _wrong_labels),
         },
     )
 
@@ -38,11 +39,11 @@ def _surprise() -> None:
     caption, (curve, bars, side) = st.container(), st.columns([3, 4, 4], gap="medium")
     with side:
         with st.container(horizontal=True):
-            st.number_input("Your event: ways", **bounds(_WAYS), **param_args(_WAYS))
-            st.number_input("Out of", **bounds(_OUTCOMES), **param_args(_OUTCOMES))
-        event = Event("Your event", _WAYS.get(), _OUTCOMES.get())
+            st.number_input(tr("Outcomes in your event"), **bounds(_WAYS), **param_args(_WAYS))
+            st.number_input(tr("All outcomes"), **bounds(_OUTCOMES), **param_args(_OUTCOMES))
+        event = Event(Message("Your event"), _WAYS.get(), _OUTCOMES.get())
         if event.chance > 1:
-            raise ValueError("An event cannot happen in more ways than there are outcomes.")
+            raise ValueError(tr("An event cannot have more outcomes than there are in total."))
         show_working(wording.surprise_formulas(event), "impurity.surprise")
     with caption:
         show_text(wording.surprise_caption(event), "lead")
@@ -53,7 +54,13 @@ def _surprise() -> None:
 
 
 def _typed_classes() -> Counts:
-    return read_counts(typed("Rows of each class", _CLASSES, f"Up to {MOST_CLASSES}, with commas between."))
+    return read_counts(
+        typed(
+            tr("Rows of each class"),
+            _CLASSES,
+            tr("Type up to {maximum} numbers, with commas between them.", maximum=MOST_CLASSES),
+        )
+    )
 
 
 def _code() -> None:
@@ -66,15 +73,21 @@ def _code() -> None:
         show_text(wording.code_caption(counts), "lead")
     with picture:
         chart(figures.code_tree(counts), "impurity.code")
-        show_text("Join the two rarest groups until one is left. Try 8, 4, 2, 2: no bit is wasted.", "aside")
+        show_text(
+            tr(
+                "Huffman’s method joins the two smallest groups until only one is left. With the counts 8, "
+                "4, 2, 2, the mean length equals the entropy."
+            ),
+            "aside",
+        )
 
 
 def _deviance() -> None:
     offer_values(_CLAIM, 0.5, 0.64, 0.79, 0.95)
     caption, (picture, side) = st.container(), st.columns([3, 2], gap="large")
     with side:
-        counts = count_inputs(TWO_COUNTS, ["+ rows", "− rows"])
-        st.slider("q, the chance that the leaf gives to +", step=0.01, **bounds(_CLAIM), **param_args(_CLAIM))
+        counts = count_inputs(TWO_COUNTS, "+−")
+        st.slider(tr("Predicted probability of +, q"), step=0.01, **bounds(_CLAIM), **param_args(_CLAIM))
         claim = round(_CLAIM.get(), 2)
         show_working(wording.deviance_formulas(counts, claim), "impurity.deviance")
     with caption:
@@ -89,10 +102,8 @@ def _wrong_labels() -> None:
     with side:
         counts = _typed_classes()
         with st.container(horizontal=True):
-            st.number_input("Draws", step=1000, **bounds(_DRAWS), **param_args(_DRAWS))
-            st.number_input(
-                "Seed", help="Another seed draws other rows.", **bounds(_SEED), **param_args(_SEED)
-            )
+            st.number_input(tr("Number of draws"), step=1000, **bounds(_DRAWS), **param_args(_DRAWS))
+            st.number_input(tr("Random seed"), **bounds(_SEED), **param_args(_SEED))
         n_wrong = simulate_mislabelling(counts, _DRAWS.get(), _SEED.get())
         show_working(wording.mislabelling_formulas(counts, n_wrong[-1], len(n_wrong)), "impurity.labels")
     with caption:

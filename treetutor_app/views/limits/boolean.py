@@ -8,10 +8,11 @@ import pandas as pd
 import streamlit as st
 
 from treetutor.data.schema import Flags
+from treetutor.explain.scores import leaf_count, row_count
 from treetutor.teaching.limits import boolean, stopping
 from treetutor.teaching.limits.boolean import FEWEST_INPUTS, FUNCTIONS, MOST_INPUTS
-from treetutor.teaching.limits.scoring import leaves_of
-from treetutor.text.numbers import counted, format_number
+from treetutor.text.messages import sentences, tr
+from treetutor.text.numbers import format_number
 from treetutor_app.server.caches import cached_view, digest
 from treetutor_app.state.link import Bounded, Param, one_of
 from treetutor_app.views.limits.controls import choice, one_view_of, run, seed, slider
@@ -41,7 +42,8 @@ FLIPPED = Param("limits_flipped", 6, Bounded(0, 24))
 
 def boolean_view() -> None:
     one_view_of(
-        "limits_boolean", {"size": ("Rows and leaves", _size), "stopping": ("Stop early or prune", _stopping)}
+        "limits_boolean",
+        {"size": (tr("Size of the tree"), _size), "stopping": (tr("Pre-pruning or pruning"), _stopping)},
     )
 
 
@@ -55,11 +57,14 @@ def _size() -> None:
     with rows:
         _truth_table(outputs)
     if not tree.is_leaf(0) and tree.nodes["gain"][0] < _ROUNDING:
-        show_text("No input gains anything at the root. ID3 splits anyway, on the first column.", "aside")
-    show_text("How the tree grows with the inputs", "title")
+        show_text(
+            tr("Every input has a gain of 0 at the root. ID3 still splits, and uses the first column."),
+            "aside",
+        )
+    show_text(tr("How the number of leaves depends on the number of inputs"), "title")
     m = min(M.get(), len(tree.schema.attributes))
     curves = {
-        one.title if name != "m_of_n" else f"{m}-of-N": boolean.leaves_as_inputs_grow(name, m)
+        str(one.title) if name != "m_of_n" else tr("{m}-of-N", m=m): boolean.leaves_as_inputs_grow(name, m)
         for name, one in FUNCTIONS.items()
     }
     here = len(tree.schema.attributes), tree.n_leaves
@@ -72,19 +77,18 @@ def _chosen_function() -> tuple[Flags, str]:
             FUNCTION.set(function)
             TRUTH.clear()
 
-    edited, titles = TRUTH.get(), {name: one.title for name, one in FUNCTIONS.items()}
+    edited, titles = TRUTH.get(), {name: str(one.title) for name, one in FUNCTIONS.items()}
     with st.sidebar:
-        options = titles | ({_EDITED: "Your truth table"} if edited else {})
-        select("Function", FUNCTION.name, options, _EDITED if edited else FUNCTION.get(), choose)
+        options = titles | ({_EDITED: tr("Your truth table")} if edited else {})
+        select(tr("Function"), FUNCTION.name, options, _EDITED if edited else FUNCTION.get(), choose)
     if edited:
-        return np.array(list(edited)) == "1", "The tree for your truth table"
+        return np.array(list(edited)) == "1", tr("The tree for your truth table")
     offer_values(FUNCTION, "and", "xor", "parity")
-    function, n_inputs = FUNCTIONS[FUNCTION.get()], slider("Inputs, d", INPUTS)
+    function, n_inputs = FUNCTIONS[FUNCTION.get()], slider(tr("Number of inputs, d"), INPUTS)
     m = min(M.get(), n_inputs)
     if FUNCTION.get() == "m_of_n":
         st.sidebar.slider("M", 1, n_inputs, **value_args(M.name, m, M.set))
-    title = f"{function.title}: true when {function.means.replace(' M ', f' {m} ')}"
-    return boolean.outputs_of(FUNCTION.get(), n_inputs, m), title
+    return boolean.outputs_of(FUNCTION.get(), n_inputs, m), str(function.means)
 
 
 class _TruthTableEditor(NamedTuple):
@@ -106,12 +110,12 @@ def _truth_table(outputs: Flags) -> None:
         grid = st.session_state["truth_grid"] = _TruthTableEditor(f"widget.truth.{uuid4()}", outputs)
     table = boolean.truth_table(grid.start)
     names = table.schema.names
-    show_text("Tick an output to change it.", "aside")
+    show_text(tr("Click an output to change it."), "aside")
     st.data_editor(
         pd.DataFrame(table.values.T.astype(int), columns=names).assign(Output=grid.start),
         height=grid_height(table.n_rows, 360),
         hide_index=True,
-        column_config={name: st.column_config.Column(width=36) for name in names},
+        column_config={"Output": tr("Output"), **{name: st.column_config.Column(width=36) for name in names}},
         disabled=names,
         key=grid.key,
         on_change=lambda: TRUTH.set("".join(map(str, grid.outputs().astype(int)))),
@@ -121,14 +125,14 @@ def _truth_table(outputs: Flags) -> None:
 def _stopping() -> None:
     titles = {name: FUNCTIONS[name].title for name in ("xor", "parity", "majority", "and")}
     choices = (
-        choice("Function", "limits_stop_function", titles, titles),
+        choice(tr("Function"), "limits_stop_function", titles, titles),
         slider(
-            "Least gain worth a split",
+            tr("Minimum gain"),
             MIN_GAIN,
-            "Growth stops at a node whose best gain is lower.",
+            tr("A node becomes a leaf if its best gain is lower than this."),
             step=0.01,
         ),
-        slider("Wrong labels", FLIPPED, "This many training rows have their output flipped."),
+        slider(tr("Rows with a wrong output"), FLIPPED),
         seed(),
     )
     found = run(("stopping", *choices), lambda: stopping.stop_or_prune(*choices))
@@ -136,14 +140,26 @@ def _stopping() -> None:
     early, late = st.columns([2, 3] if found.stopped.n_leaves < found.pruned.n_leaves else 2)
     with early:
         show_static_tree(
-            found.stopped, f"Stopped below a gain of {format_number(found.min_gain, 2)}", "stopped"
+            found.stopped,
+            tr("Pre-pruned, with a minimum gain of {gain}", gain=format_number(found.min_gain, 2)),
+            "stopped",
         )
     with late:
-        title = f"Grown to {leaves_of(found.grown)}, then pruned to {found.pruned.n_leaves}"
+        title = tr(
+            "Grown to {leaves}, then pruned to {n}",
+            leaves=leaf_count(found.grown.n_leaves),
+            n=found.pruned.n_leaves,
+        )
         show_static_tree(found.pruned, title, "pruned")
     show_text(
-        f"The output is true when {FUNCTIONS[choices[0]].means}. Both trees learn from "
-        f"{stopping.N_COPIES} copies of the truth table for A, B and C, with {counted(choices[2], 'label')} "
-        "flipped. The pruning is C4.5's pessimistic pruning.",
+        sentences(
+            str(FUNCTIONS[choices[0]].means),
+            tr(
+                "Both trees are trained on {n} copies of the truth table for A, B and C, with a wrong "
+                "output in {rows}. The second tree uses pessimistic pruning.",
+                n=stopping.N_COPIES,
+                rows=row_count(choices[2]),
+            ),
+        ),
         "aside",
     )

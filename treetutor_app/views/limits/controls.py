@@ -8,6 +8,7 @@ import streamlit as st
 
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.teaching.limits.scoring import UnsuitableTableError
+from treetutor.text.messages import Message, tr, tr_data
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state.catalogue import CATALOGUE, load_builtin
 from treetutor_app.state.link import Bounded, Param, one_of
@@ -32,14 +33,14 @@ def slider(
     return param.get()
 
 
-def choice(label: str, name: str, titles: Mapping[str, str], scenes: Iterable[str] = ()) -> str:
+def choice(label: str, name: str, titles: Mapping[str, str | Message], scenes: Iterable[str] = ()) -> str:
     """Show a list in the sidebar and give its value. A clicker goes from the first through `scenes`."""
     param = Param(name, next(iter(titles)), one_of(titles))
     if scenes:
         offer_values(param, *scenes)
         # Present hides the sidebar, and the class must still see what the clicker chose.
         with st.container(key="scene-name"):
-            show_text(f"{label}: {titles[param.get()]}")
+            show_text(tr("{setting}: {value}", setting=label, value=titles[param.get()]))
     with st.sidebar:
         pick(label, param, titles, param.get())
     return param.get()
@@ -50,25 +51,30 @@ def one_view_of(name: str, views: Mapping[str, tuple[str, Callable[[], None]]]) 
     param = Param(name, next(iter(views)), one_of(views), is_view=True)
     offer_views(param, list(views))
     arguments = value_args(name, param.get(), param.set)
-    st.sidebar.radio("Experiment", list(views), format_func=lambda view: views[view][0], **arguments)
+    st.sidebar.radio(tr("Experiment"), list(views), format_func=lambda view: views[view][0], **arguments)
     views[param.get()][1]()
 
 
 def seed() -> int:
-    st.sidebar.number_input("Seed", help="Another seed draws other rows.", **bounds(SEED), **param_args(SEED))
+    st.sidebar.number_input(tr("Random seed"), **bounds(SEED), **param_args(SEED))
     return SEED.get()
 
 
 def chosen_table(
     name: str,
     slugs: tuple[str, ...],
-    made: Mapping[str, tuple[str, Callable[[], EncodedTable]]] | None = None,
+    made: Mapping[str, tuple[Message, Callable[[], EncodedTable]]] | None = None,
 ) -> tuple[str, EncodedTable]:
     """One of an experiment's examples, or the table that the other pages use. Gives a key for it too."""
     made = made or {}
-    titles = {slug: title for slug, (title, _) in made.items()}
-    titles |= {slug: CATALOGUE[slug].title for slug in slugs}
-    slug = choice("Table", name, titles | {_OTHER: "Another, or your own"}, list(titles)[:_TABLES_BY_CLICKER])
+    titles = {slug: str(title) for slug, (title, _) in made.items()}
+    titles |= {slug: tr_data(CATALOGUE[slug].title) for slug in slugs}
+    slug = choice(
+        tr("Table"),
+        name,
+        titles | {_OTHER: tr("Another table, or your own")},
+        list(titles)[:_TABLES_BY_CLICKER],
+    )
     if slug == _OTHER:
         data = chosen_data()
         return data.key, data.encoded

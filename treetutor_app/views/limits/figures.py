@@ -5,7 +5,10 @@ from collections.abc import Mapping
 import plotly.graph_objects as go
 
 from treetutor.drawing.palette import ACCENT, COLOURS, NEUTRAL
+from treetutor.explain.scores import row_count
+from treetutor.pruning.roles import Role
 from treetutor.teaching.limits.short_trees import ShortTrees
+from treetutor.text.messages import tr
 from treetutor_app.widgets.charts import style
 
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
@@ -20,7 +23,7 @@ def leaves_against_inputs(curves: Mapping[str, Mapping[int, int]], here: tuple[i
     for name, leaves in curves.items():
         sharing.setdefault(tuple(leaves.values()), []).append(name)
     traces = [
-        style.curve(sizes, rows, "Rows, 2ᵈ", {"color": NEUTRAL, "width": 9}),
+        style.curve(sizes, rows, tr("Rows in the truth table, 2ᵈ"), {"color": NEUTRAL, "width": 9}),
         *(
             go.Scatter(
                 x=sizes,
@@ -33,15 +36,15 @@ def leaves_against_inputs(curves: Mapping[str, Mapping[int, int]], here: tuple[i
         style.points(
             here[:1],
             here[1:],
-            "This tree",
+            tr("This tree"),
             {"color": ACCENT, "symbol": "circle-open", "size": 22, "line": {"width": 3}},
         ),
     ]
     return style.figure_of(
         traces,
         380,
-        xaxis=style.axis("Inputs, d", dtick=1),
-        yaxis=style.axis("Leaves (doubling scale)", type="log", tickvals=[1, 2, *rows]),
+        xaxis=style.axis(tr("Number of inputs, d"), dtick=1),
+        yaxis=style.axis(tr("Leaves (logarithmic scale)"), type="log", tickvals=[1, 2, *rows]),
     )
 
 
@@ -52,10 +55,12 @@ def size_against_accuracy(found: ShortTrees) -> go.Figure:
     by_gain = {"color": ACCENT, "size": 24, "symbol": "star"}
     return style.figure_of(
         [
-            style.points(leaves, right, "Tests picked at random", at_random),
-            style.points((x,), (y,), "Tests picked by gain", by_gain),
+            style.points(leaves, right, tr("Random splits"), at_random),
+            style.points((x,), (y,), tr("Splits with the highest gain"), by_gain),
         ],
         450,
-        xaxis=style.axis("Leaves", rangemode="tozero"),
-        yaxis=style.axis(f"Accuracy on the {found.n_unseen} unseen rows", tickformat=".0%"),
+        xaxis=style.axis(tr("Leaves"), rangemode="tozero"),
+        yaxis=style.axis(
+            tr("Accuracy on {rows}", rows=row_count(found.n_unseen, Role.TEST)), tickformat=".0%"
+        ),
     )

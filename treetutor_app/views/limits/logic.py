@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from treetutor.explain.scores import leaf_count
 from treetutor.teaching.limits.foil.families import RELATIONS
 from treetutor.teaching.limits.foil.relations import learn_both_ways
 from treetutor.teaching.limits.foil.story import FoilStory
 from treetutor.teaching.limits.foil.wording import why_no_tree_can
 from treetutor.teaching.limits.formula import formula_of
-from treetutor.teaching.limits.scoring import leaves_of
+from treetutor.text.messages import tr
 from treetutor_app.state import link
 from treetutor_app.state.link import Bounded, Param
 from treetutor_app.views.limits.controls import choice, chosen_table, run, slider, stopping_on_error
@@ -25,29 +26,33 @@ _TABLES = ("playtennis", "contact-lenses", "watermelon", "iris", "titanic")
 
 def formula_view() -> None:
     key, table = chosen_table("limits_formula_table", _TABLES)
-    depth = slider("Depth", DEPTH, "The most tests on a path.")
+    depth = slider(tr("Maximum depth"), DEPTH, tr("In scikit-learn: `{name}`.", name="max_depth"))
     label = CLASS.get() if CLASS.get() in table.schema.classes else ""
-    with stopping_on_error(), show_progress("Growing the tree"):
+    with stopping_on_error(), show_progress(tr("Growing the tree")):
         found = run(("formula", key, depth, label), lambda: formula_of(table, depth, label))
     with st.sidebar:
-        pick("Class", CLASS, {name: name for name in table.schema.classes}, found.label)
+        pick(tr("Class"), CLASS, {name: name for name in table.schema.classes}, found.label)
     show_text(found.conclusion, "lead")
     picture, formula = st.columns([3, 2])
     with picture:
-        show_static_tree(found.tree, f"ID3, with {leaves_of(found.tree)}")
+        show_static_tree(
+            found.tree, tr("{model}, with {leaves}", model="ID3", leaves=leaf_count(found.tree.n_leaves))
+        )
     with formula:
         show_working(found.written(), "formula")
 
 
 def relations_view() -> None:
-    relation = choice("Relation", "limits_relation", {name: name.capitalize() for name in RELATIONS})
+    relation = choice(tr("Relation"), "limits_relation", {name: one.title for name, one in RELATIONS.items()})
     learners = run(("relations", relation), lambda: learn_both_ways(relation))
     show_text(learners.conclusion, "lead")
     with st.container(key="foil"):
         _player(run(("foil", relation), lambda: FoilStory(f"foil.{relation}", learners)))
-    show_text("Why no tree over single rows can do it", "title")
+    show_text(tr("Why a tree cannot learn this relation"), "title")
     show_text(why_no_tree_can(learners))
-    show_static_tree(learners.tree, f"The tree for {relation}(X,Y), with {leaves_of(learners.tree)}")
+    show_static_tree(
+        learners.tree, tr("{model}, with {leaves}", model="CART", leaves=leaf_count(learners.tree.n_leaves))
+    )
 
 
 @st.fragment

@@ -14,14 +14,15 @@ from treetutor.jit.compiling import always_compiled
 from treetutor.pruning.scores import score_of
 from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.comparison.set_ups import SetUp, fit
+from treetutor.text.messages import Message
 
 Metric = Literal["cost", "accuracy", "balanced", "rmse", "mae"]
-METRICS: dict[Metric, str] = {
-    "cost": "Average cost",
-    "accuracy": "Accuracy",
-    "balanced": "Balanced accuracy",
-    "rmse": "RMSE",
-    "mae": "Mean absolute error",
+METRICS: dict[Metric, Message] = {
+    "cost": Message("Average cost"),
+    "accuracy": Message("Accuracy"),
+    "balanced": Message("Balanced accuracy"),
+    "rmse": Message("RMSE"),
+    "mae": Message("Mean absolute error"),
 }
 
 _SECONDS_BETWEEN_REPORTS = 0.25

@@ -5,20 +5,29 @@ from typing import NamedTuple
 
 from treetutor.explain.counts import format_size
 from treetutor.explain.growing.candidates import candidates_table, selection_note
-from treetutor.explain.growing.captions import brief_answer, brief_condition, decision_caption, node_location
+from treetutor.explain.growing.captions import brief_answer, brief_condition, decision_caption
 from treetutor.explain.growing.reasons import prediction_text, why_rejected
+from treetutor.explain.growing.terms import IMPURITY_NAMES, score_name
 from treetutor.explain.working import Candidate, Working
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.splitting.choices import Categories
-from treetutor.text.markup import NOTHING, RichText, joined, lines, note, paragraph, say, strong, tagged
-from treetutor.text.numbers import MEASURE_NAMES, counted, format_distinct, format_number
+from treetutor.text.markup import NOTHING, RichText, lines, note, paragraph, strong, tagged
+from treetutor.text.messages import Message, named, rich, sentences, tr
+from treetutor.text.numbers import format_distinct
 
 _GROUPINGS = {
-    Categories.BRANCH_EACH: "gives each value a branch",
-    Categories.BRANCH_EACH_IF_TWO_FILL: "gives each value a branch",
-    Categories.BEST_SUBSET: "makes two groups of the values",
-    Categories.ONE_AGAINST_REST: "sets one value against the rest",
-    Categories.MERGED_GROUPS: "merges the values into groups",
+    Categories.BRANCH_EACH: Message("{model} gives each category its own branch."),
+    Categories.BRANCH_EACH_IF_TWO_FILL: Message("{model} gives each category its own branch."),
+    Categories.BEST_SUBSET: Message("{model} divides the categories into two groups."),
+    Categories.ONE_AGAINST_REST: Message("{model} separates one category from the rest."),
+    Categories.MERGED_GROUPS: Message("{model} merges the categories into groups."),
+}
+_RANKINGS = {
+    "entropy": Message("{model} chooses the split with the highest information gain."),
+    "gini": Message("{model} chooses the split with the highest Gini gain."),
+    "error": Message("{model} chooses the split that lowers the error rate most."),
+    "variance": Message("{model} chooses the split that lowers the variance most."),
+    "gain_ratio": Message("{model} chooses the split with the highest gain ratio."),
 }
 _MOST_STEPS = 4
 _SCROLLING = 'class="candidates" style="max-height:11.5em"'
@@ -41,73 +50,90 @@ class ComparedTree(NamedTuple):
         return int(self.working.tree.tests(self.working.node)[0].attribute)
 
     @property
-    def grouping(self) -> str:
+    def grouping(self) -> Message:
         return _GROUPINGS[self.working.replay.choices.categories]
 
     @property
-    def ranking(self) -> str:
-        measure = self.working.tree.measure
-        if self.working.uses_ratio:
-            return "gain ratio"
-        return "information gain" if measure == "entropy" else f"the gain in {MEASURE_NAMES[measure]}"
+    def ranking(self) -> Message:
+        return _RANKINGS["gain_ratio" if self.working.uses_ratio else self.working.tree.measure]
 
 
 def difference_caption(first: ComparedTree, second: ComparedTree) -> RichText:
-    where = node_location(first.working.tree, first.working.node)
-    return say(
-        "They part {}: {}, and {}.", where, _decision_phrase(first, second), _decision_phrase(second, first)
+    tree, node = first.working.tree, first.working.node
+    where = (
+        tr(
+            "The two trees first differ at the node where {condition}.",
+            condition=brief_condition(tree.condition_into(node)),
+        )
+        if node
+        else tr("The two trees first differ at the root.")
     )
+    return sentences(where, _decision(first, second), _decision(second, first))
 
 
-def _decision_phrase(side: ComparedTree, other: ComparedTree) -> RichText:
+def _decision(side: ComparedTree, other: ComparedTree) -> RichText:
     tree, node = side.working.tree, side.working.node
     if side.is_leaf:
-        stops = "" if other.is_leaf else "stops and "
-        return say("{} {}predicts {}", side.name, stops, strong(prediction_text(tree, node)))
-    attribute = tree.attribute(node)
+        answer = prediction_text(tree, node)
+        prediction = strong(answer) if tree.schema.is_regression else named(answer)
+        return rich("{model} has a leaf that predicts {prediction}.", model=side.name, prediction=prediction)
+    attribute, conditions = tree.attribute(node), tree.conditions(node)
     if other.is_leaf or other.tested != side.tested:
-        return say("{} tests {}", side.name, strong(attribute.name))
-    conditions = tree.conditions(node)
-    if not attribute.is_category:
-        return say("{} tests {}", side.name, strong(str(conditions[0])))
-    if len(conditions) > 2:
-        return say("{} splits {} into {}", side.name, attribute.name, strong(f"{len(conditions)} branches"))
-    smaller = min(conditions, key=lambda one: len(one.levels))
-    return say("{} sets apart {}", side.name, strong(brief_condition(smaller)))
+        split = named(attribute.name)
+    elif not attribute.is_category:
+        split = strong(str(conditions[0]))
+    elif len(conditions) == 2:
+        split = strong(brief_condition(min(conditions, key=lambda one: len(one.levels))))
+    else:
+        return rich(
+            "{model} splits on {attribute} into **{n} branches**.",
+            model=side.name,
+            attribute=named(attribute.name),
+            n=len(conditions),
+        )
+    return rich("{model} splits on {split}.", model=side.name, split=split)
 
 
 def what_differs(first: ComparedTree, second: ComparedTree, n_agreed: int) -> RichText:
     """Describe the path to this node, and the rules that apply here and differ between the trees."""
-    sides, sentences = (first, second), []
-    tree = first.working.tree
+    sides, said, tree = (first, second), [], first.working.tree
     if n_agreed:
-        sentences.append(say("They agree on {} before this.", counted(n_agreed, "split")))
+        said.append(
+            tr(
+                "They have {n} identical split before this node.",
+                "They have {n} identical splits before this node.",
+                n=n_agreed,
+            )
+        )
     if len(path := tree.path(first.working.node)[1:]) > 1:
         steps = [brief_condition(tree.condition_into(node)) for node in path[-_MOST_STEPS:]]
-        sentences.append(say("The way here is {}.", " → ".join(["…"] * (len(path) > _MOST_STEPS) + steps)))
+        said.append(
+            tr("The path to it is {path}.", path=" → ".join(["…"] * (len(path) > _MOST_STEPS) + steps))
+        )
     if not _see_the_same_rows(first.working, second.working):
-        sizes = (format_size(side.working.tree, side.working.totals.weight) for side in sides)
-        sentences.append(
-            say(
-                "They do not count the same rows here, because of gaps, weights or rows held out for "
-                "pruning: {} has {} and {} has {}.",
-                *(part for side, size in zip(sides, sizes, strict=True) for part in (side.name, size)),
+        size, other_size = (format_size(side.working.tree, side.working.totals.weight) for side in sides)
+        said.append(
+            tr(
+                "{model} has {size} here and {other} has {other_size}. Their rows differ because of "
+                "missing values, row weights or validation rows.",
+                model=first.name,
+                size=size,
+                other=second.name,
+                other_size=other_size,
             )
         )
     by_hand = [side.name for side in sides if side.working.is_by_hand]
-    sentences += [say("{} follows a choice by hand here, not an algorithm’s rule.", name) for name in by_hand]
+    said += [tr("In {model}, this node was chosen by hand.", model=name) for name in by_hand]
     if first.is_leaf or second.is_leaf or by_hand:
-        return joined(sentences, " ")
+        return sentences(*said)
     # The ratio chooses among attributes. An attribute's own threshold is always chosen by gain.
     bears_on_it = first.tested != second.tested or tree.measure != second.working.tree.measure
     if bears_on_it and first.ranking != second.ranking:
-        sentences.append(
-            say("{} ranks by {}, and {} by {}.", first.name, first.ranking, second.name, second.ranking)
-        )
-    ways = [side.grouping for side in sides]
-    if ways[0] != ways[1] and any(side.working.schema.attributes[side.tested].is_category for side in sides):
-        sentences.append(say("For a category, {} {}, and {} {}.", first.name, ways[0], second.name, ways[1]))
-    return joined(sentences, " ")
+        said += [side.ranking.tr(model=side.name) for side in sides]
+    has_category = any(side.working.schema.attributes[side.tested].is_category for side in sides)
+    if has_category and first.grouping != second.grouping:
+        said += [side.grouping.tr(model=side.name) for side in sides]
+    return sentences(*said)
 
 
 def _see_the_same_rows(one: Working, other: Working) -> bool:
@@ -118,9 +144,9 @@ def _see_the_same_rows(one: Working, other: Working) -> bool:
 def tree_working(side: ComparedTree, other: ComparedTree) -> RichText:
     """One tree's decision, its score for the other tree's split, and all its candidates."""
     working = side.working
-    blocks = [paragraph("{}: {}", strong(side.name), decision_caption(working)), _moved_threshold(side)]
+    blocks = [paragraph(decision_caption(working)), _moved_threshold(side)]
     if not other.is_leaf and working.winner and working.uses_winner:
-        blocks.append(paragraph("{}", _view_of_the_others_test(side, other, working.winner)))
+        blocks.append(paragraph(_view_of_the_others_test(side, other, working.winner)))
     if working.was_searched and working.candidates:
         blocks += [
             tagged("div", tagged("div", candidates_table(working), _STILL), _SCROLLING),
@@ -140,22 +166,39 @@ def _moved_threshold(side: ComparedTree) -> RichText:
     searched = working.split(side.tested).conditions[0].threshold
     if not finished.threshold < searched < working.tree.tests(working.node)[0].high:
         return NOTHING
-    return note("The finished tree has {}: the threshold moves down to a training value.", str(finished))
+    return note(
+        tr(
+            "The finished tree has {condition}, because the threshold is moved down to a value in the "
+            "training rows.",
+            condition=str(finished),
+        )
+    )
 
 
 def _view_of_the_others_test(side: ComparedTree, other: ComparedTree, winner: Candidate) -> RichText:
     working, rival = side.working, side.working.by_attribute[other.tested]
     if rival is winner:
         return _view_of_another_split(side, other)
-    named = say("{}'s choice, {},", other.name, strong(rival.attribute.name))
+    name = named(rival.attribute.name)
     if rival.status != CandidateStatus.VALID:
-        return say("{} cannot win here: {}.", named, why_rejected(working, rival))
+        return rich(
+            "{model} cannot split on {attribute} here: {reason}.",
+            model=side.name,
+            attribute=name,
+            reason=why_rejected(working, rival),
+        )
     if rival in working.tied:
-        return say("{} is one of those that tie.", named)
+        return NOTHING  # the decision's own caption announces the tie
     theirs, own = format_distinct(rival.score, winner.score)
-    # A split by hand need not be the attribute's best.
-    bound = "at best " * other.working.is_by_hand
-    return say("{} scores {}{} here, against {}.", named, bound, strong(theirs), own)
+    return rich(
+        "The best split on {attribute}, which {other} uses, has a {score} of **{value}** here. That is "
+        "less than {best}.",
+        attribute=name,
+        other=other.name,
+        score=score_name(working),
+        value=theirs,
+        best=own,
+    )
 
 
 def _view_of_another_split(side: ComparedTree, other: ComparedTree) -> RichText:
@@ -166,25 +209,35 @@ def _view_of_another_split(side: ComparedTree, other: ComparedTree) -> RichText:
         # One program's threshold can sit on a value, which the other's test would send the other way.
         theirs = working.split_at(side.tested, float(test.low / 2 + test.high / 2))
     elif not _could_make(side, other):
-        return say("{}'s split is not open to it, since it always {}.", other.name, side.grouping)
+        return sentences(
+            tr("{model} cannot make the same split as {other}.", model=side.name, other=other.name),
+            side.grouping.tr(model=side.name),
+        )
     elif len(conditions) == 2:
         theirs = working.split_off(side.tested, conditions[0].levels)
     else:
         return NOTHING
-    own = working.split(side.tested)
-    named = say("{}'s split, {},", other.name, strong(brief_answer(conditions[0])))
-    measure = MEASURE_NAMES[working.tree.measure]
-    if math.isclose(theirs.weighted_impurity, own.weighted_impurity):
-        return say(
-            "{} leaves the same {} as its own, {}.", named, measure, format_number(own.weighted_impurity)
-        )
-    left, own_left = format_distinct(theirs.weighted_impurity, own.weighted_impurity)
-    aside = (
-        ", but its rules do not allow or favour that split"
-        if theirs.weighted_impurity < own.weighted_impurity
-        else ""
+    own = working.split(side.tested).weighted_impurity
+    is_same = math.isclose(theirs.weighted_impurity, own)
+    value, own_value = format_distinct(own if is_same else theirs.weighted_impurity, own)
+    compared = rich(
+        "The weighted {impurity} is {own_value} for this split, and **{value}** for the split in {other} "
+        "({branch}).",
+        impurity=IMPURITY_NAMES[working.tree.measure],
+        own_value=own_value,
+        value=value,
+        other=other.name,
+        branch=brief_answer(conditions[0]),
     )
-    return say("{} would leave {} {} against its own {}{}.", named, measure, strong(left), own_left, aside)
+    if is_same or theirs.weighted_impurity > own:
+        return compared
+    return sentences(
+        compared,
+        tr(
+            "That is lower, but {model} has other rules that prevent it from choosing that split.",
+            model=side.name,
+        ),
+    )
 
 
 def _could_make(side: ComparedTree, other: ComparedTree) -> bool:
@@ -203,4 +256,9 @@ def _could_make(side: ComparedTree, other: ComparedTree) -> bool:
 
 
 def identical_trees_caption(names: tuple[str, str]) -> RichText:
-    return say("{} and {} make the same tree: every test divides the rows alike.", *map(strong, names))
+    return rich(
+        "**{model}** and **{other}** are the same tree: every split divides the training rows in the same "
+        "way.",
+        model=names[0],
+        other=names[1],
+    )

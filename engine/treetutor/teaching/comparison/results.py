@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats
+from treetutor.explain.scores import row_count
 from treetutor.growing.costs import Costs
 from treetutor.teaching.comparison.cross_validation import (
     METRICS,
@@ -22,20 +23,23 @@ from treetutor.text.markup import (
     RichText,
     TableRow,
     joined,
-    listed,
-    say,
     strong,
     table,
     tagged,
 )
-from treetutor.text.numbers import counted, format_count, format_number, format_percent
+from treetutor.text.messages import Message, all_of, named, rich, sentences, tr
+from treetutor.text.numbers import format_number, format_percent
 
-_MEANINGS: dict[Metric, str] = {
-    "cost": "The average cost is the total cost of the mistakes, divided by the number of rows.",
-    "accuracy": "Accuracy is the share of rows predicted right.",
-    "balanced": "Balanced accuracy averages each class's recall, so a rare class counts in full.",
-    "rmse": "RMSE is the root of the mean squared error, in the target's own unit.",
-    "mae": "The mean absolute error is in the target's own unit.",
+_MEANINGS: dict[Metric, Message] = {
+    "cost": Message(
+        "The average cost is the total cost of the wrong predictions, divided by the number of rows."
+    ),
+    "accuracy": Message("Accuracy is the share of rows that are predicted correctly."),
+    "balanced": Message(
+        "Balanced accuracy is the mean recall of the classes, so a rare class counts as much as a common one."
+    ),
+    "rmse": Message("RMSE is the square root of the mean squared error. It has the same unit as the target."),
+    "mae": Message("The mean absolute error has the same unit as the target."),
 }
 
 
@@ -96,30 +100,40 @@ def comparison_summary(results: Sequence[SetUpScores], metric: Metric) -> RichTe
     """Which of the user's set-ups does best, and then any baseline that it does not beat."""
     own = [one for one in results if not one.is_baseline]
     best, *level = _best_of(own, metric)
-    score = say(
-        "{} {}",
-        "RMSE" if metric == "rmse" else METRICS[metric].lower(),
-        strong(format_metric(metric, best.score)),
-    )
+    score = rich("{metric}: **{value}**", metric=METRICS[metric], value=format_metric(metric, best.score))
     if level:
-        names = listed([strong(one.name) for one in (best, *level)])
-        judged = say("{} tie on held-out rows, with {}.", names, score)
+        judged = rich(
+            "{models} tie in cross-validation ({score}).",
+            models=all_of(strong(one.name) for one in (best, *level)),
+            score=score,
+        )
     elif rivals := _best_of([one for one in own if one is not best], metric):
-        opening = say("{} does best of your set-ups on held-out rows, with {}.", strong(best.name), score)
-        judged = say("{} {}", opening, _record(best, rivals[0], metric))
+        opening = rich(
+            "**{model}** is the best of your models in cross-validation ({score}).",
+            model=best.name,
+            score=score,
+        )
+        judged = sentences(opening, _record(best, rivals[0], metric))
     else:
-        judged = say("{} has {} on held-out rows.", strong(best.name), score)
-    baselines = [one for one in results if one.is_baseline]
-    return joined([judged, _unbeaten(best, baselines, metric)], " ")
+        judged = rich("**{model}** was scored by cross-validation ({score}).", model=best.name, score=score)
+    return sentences(judged, _unbeaten(best, [one for one in results if one.is_baseline], metric))
 
 
 def _record(best: SetUpScores, rival: SetUpScores, metric: Metric) -> RichText:
-    """A sentence on how many folds the best set-up wins against the runner-up."""
-    lead, n_folds = compare_folds(best.by_fold, rival.by_fold, metric), len(best.by_fold)
-    not_won = {"ties": n_folds - lead.wins - lead.losses, "loses": lead.losses}
-    record = [f"wins {lead.wins}", *(f"{verb} {count}" for verb, count in not_won.items() if count)]
-    judged = "a clear lead" if lead.is_clear else "a lead that chance could explain"
-    return say("Against {} it {} of the {} folds: {}.", rival.name, listed(record), str(n_folds), judged)
+    """Say in how many folds the best set-up beats the runner-up."""
+    lead = compare_folds(best.by_fold, rival.by_fold, metric)
+    return sentences(
+        rich(
+            "It is better than **{other}** in {wins} of the {n} folds, and worse in {losses}.",
+            other=rival.name,
+            wins=lead.wins,
+            n=len(best.by_fold),
+            losses=lead.losses,
+        ),
+        tr("The difference is statistically significant.")
+        if lead.is_clear
+        else tr("This difference could be due to chance."),
+    )
 
 
 def _unbeaten(best: SetUpScores, baselines: Sequence[SetUpScores], metric: Metric) -> RichText:
@@ -128,17 +142,29 @@ def _unbeaten(best: SetUpScores, baselines: Sequence[SetUpScores], metric: Metri
     if not top[0].is_baseline:
         return NOTHING
     if top[-1] is best:
-        return say("{}, a baseline, does just as well.", top[0].name)
-    return say("{}, a baseline, does better, with {}.", top[0].name, format_metric(metric, top[0].score))
+        return rich("The baseline **{model}** is just as good.", model=top[0].name)
+    return rich(
+        "The baseline **{model}** is better, with {score}.",
+        model=top[0].name,
+        score=format_metric(metric, top[0].score),
+    )
 
 
 def costs_remark(name: str, costs: Costs) -> RichText:
     """Whose costs all set-ups are judged by, and what they are."""
-    mistakes = [
-        f"predicting {said} for a true {actual} costs {format_count(cost)}" for actual, said, cost in costs
+    errors = [
+        rich(
+            "{cost} for predicting {predicted} when the class is {actual}",
+            cost=cost,
+            predicted=named(said),
+            actual=named(actual),
+        )
+        for actual, said, cost in costs
     ]
-    return say(
-        "All are judged by the costs of {}: {}. Any other mistake costs 1.", strong(name), listed(mistakes)
+    return rich(
+        "All models are scored with the costs of **{model}**: {costs}. Any other wrong prediction costs 1.",
+        model=name,
+        costs=all_of(errors),
     )
 
 
@@ -147,44 +173,54 @@ def results_table(results: Sequence[SetUpScores], metric: Metric, remarks: Mappi
     rows = []
     for one in results:
         spread = float(one.by_fold.std(ddof=1))
-        named = say("{} {}", one.name, tagged("small", remarks.get(one.name, "")))
+        name = joined([one.name, tagged("small", remarks.get(one.name, ""))], " ")
         cells: list[Part] = [
-            tagged("div", named, 'style="min-width:8em"'),
+            tagged("div", name, 'style="min-width:8em"'),
             f"{format_metric(metric, one.score)} ± "
             f"{format_number(spread) if is_error(metric) else f'{100 * spread:.1f}'}",
             *[format_metric(metric, one.test)] * has_test,
             format_metric(metric, one.training),
-            one.size or "baseline",
+            one.size or tr("baseline"),
             format_duration(one.seconds),
         ]
         rows.append(TableRow(cells, 'class="best"' if one.name in best else ""))
-    header = ["Set-up", "Held-out folds", *["Test rows"] * has_test, "Training rows", "Size", "Time to learn"]
+    header = [
+        tr("Model"),
+        tr("Cross-validation"),
+        *[tr("Test rows")] * has_test,
+        tr("Training rows"),
+        tr("Size"),
+        tr("Training time"),
+    ]
     return table(header, rows)
 
 
 def format_duration(seconds: float) -> str:
     if math.isnan(seconds):
-        return "not timed"
+        return tr("not timed")
+    if seconds >= 1:
+        return f"{format_number(seconds, 1)} s"
     if seconds < 0.0001:
-        return "under 0.1 ms"
-    return (
-        f"{format_number(seconds, 1)} s"
-        if seconds >= 1
-        else f"{format_number(1000 * seconds, int(seconds < 0.01))} ms"
-    )
+        return tr("under 0.1 ms")
+    return tr("{time} ms", time=format_number(1000 * seconds, int(seconds < 0.01)))
 
 
-def metric_note(results: Sequence[SetUpScores], n_rows: int, metric: Metric) -> str:
+def metric_note(results: Sequence[SetUpScores], n_rows: int, metric: Metric) -> RichText:
     """The note under the table that explains the metric, the folds and the times."""
-    timing = (
-        "Times are left out while the engine is being compiled."
+    return sentences(
+        str(_MEANINGS[metric]),
+        tr(
+            "The {rows} are divided into the same {n} folds for every model. Each fold is predicted by a "
+            "model that was trained on the other folds. The number after ± is the standard deviation "
+            "between folds. The other scores and the size are for a model trained on all the folds.",
+            rows=row_count(n_rows),
+            n=len(results[0].by_fold),
+        ),
+        tr("Times are not shown while TreeTutor is compiling.")
         if math.isnan(results[0].seconds)
-        else "The time is one core's, for the quickest fold, on columns that are already sorted."
-    )
-    return (
-        f"{_MEANINGS[metric]} The {counted(n_rows, 'row')} are dealt into the same "
-        f"{len(results[0].by_fold)} folds for all, and "
-        "each fold is predicted by a model learned without it; ± is the standard deviation between folds. "
-        f"The other scores and the size are of the model learned from all those rows. {timing} "
-        "The best of many tries is a little lucky, so expect slightly less of it on new rows."
+        else tr("The time is for the fastest fold, on one processor core, with the columns already sorted."),
+        tr(
+            "If you try many models, the best score is partly luck, so expect a slightly worse score on "
+            "new rows."
+        ),
     )

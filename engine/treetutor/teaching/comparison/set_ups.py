@@ -12,7 +12,9 @@ from treetutor.data.schema import Schema
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import EnsembleSettings
+from treetutor.explain.ensembles.members import tree_count
 from treetutor.explain.growing.captions import node_size_text
+from treetutor.explain.scores import leaf_count
 from treetutor.growing.costs import Costs
 from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
@@ -22,7 +24,7 @@ from treetutor.pruning.scores import learn_fold
 from treetutor.pruning.settings import Pruning
 from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.comparison.baselines import ConstantModel, NaiveBayes
-from treetutor.text.numbers import counted
+from treetutor.text.messages import Message, tr
 from treetutor.tree.tree import Tree
 
 
@@ -32,9 +34,9 @@ class TreeSetUp(NamedTuple):
 
 
 class Baseline(Enum):
-    MAJORITY = "Majority class"
-    MEAN = "The mean"
-    NAIVE_BAYES = "Naive Bayes"
+    MAJORITY = Message("Majority class")
+    MEAN = Message("Mean of the target")
+    NAIVE_BAYES = Message("Naive Bayes")
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,12 @@ SetUp = TreeSetUp | EnsembleSettings | Baseline | CheapestClass
 def baselines_for(schema: Schema, costs: Costs = ()) -> dict[str, SetUp]:
     """The baselines that suit this target and these costs, by name."""
     if costs:
-        return {Baseline.NAIVE_BAYES.value: Baseline.NAIVE_BAYES, "Cheapest class": CheapestClass(costs)}
+        return {
+            str(Baseline.NAIVE_BAYES.value): Baseline.NAIVE_BAYES,
+            tr("Cheapest class"): CheapestClass(costs),
+        }
     kinds = [Baseline.MEAN] if schema.is_regression else [Baseline.NAIVE_BAYES, Baseline.MAJORITY]
-    return {kind.value: kind for kind in kinds}
+    return {str(kind.value): kind for kind in kinds}
 
 
 def costs_of(set_up: SetUp) -> Costs:
@@ -87,10 +92,12 @@ class FittedSetUp:
         if isinstance(self.model, Tree):
             return node_size_text(self.model)
         if isinstance(self.model, RuleSet):
-            return counted(len(self.model.rules), "rule")
+            return tr("{n} rule", "{n} rules", n=len(self.model.rules))
         n_leaves = sum(tree.n_leaves for tree in self.trees)
         return (
-            f"{counted(len(self.trees), 'tree')}, {counted(n_leaves, 'leaf', 'leaves')}" if n_leaves else ""
+            tr("{trees}, {leaves}", trees=tree_count(len(self.trees)), leaves=leaf_count(n_leaves))
+            if n_leaves
+            else ""
         )
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 from string import ascii_uppercase
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable, table_of
 from treetutor.data.schema import Attribute, Floats, Schema
+from treetutor.explain.growing.terms import IMPURITY_TITLES
 from treetutor.explain.working import Working
 from treetutor.growing.algorithms import CriterionName
 from treetutor.growing.grower import grow
@@ -16,9 +17,10 @@ from treetutor.growing.replay import Replay
 from treetutor.growing.settings import Settings
 from treetutor.splitting.criteria import Criterion, impurity
 from treetutor.teaching.impurity.input_parsing import Counts
+from treetutor.text.messages import Message
 
 ClassMeasure = Literal["entropy", "gini", "error"]
-MEASURES: dict[ClassMeasure, str] = {"entropy": "Entropy", "gini": "Gini", "error": "Error"}
+MEASURES: dict[ClassMeasure, Message] = {name: IMPURITY_TITLES[name] for name in get_args(ClassMeasure)}
 
 # Closer together at the ends, where entropy is steepest.
 SHARES: Floats = (1 - np.cos(np.linspace(0, np.pi, 121))) / 2

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from treetutor.text.messages import quoted, tr
+
 Counts = tuple[float, ...]
 
 MOST_ROWS = 1_000_000
@@ -21,9 +23,11 @@ def read_counts(text: str) -> Counts:
     """Parse class counts from text such as "9, 5" or "[9+, 5−]"."""
     counts = tuple(count for group in _groups(_BETWEEN_BRANCHES.sub(" ", _plain(text))) for count in group)
     if not 2 <= len(counts) <= MOST_CLASSES:
-        raise ValueError(f"Give the rows of 2 to {MOST_CLASSES} classes, such as 10, 5, 3, 2.")
+        raise ValueError(
+            tr("Type the counts of 2 to {maximum} classes, such as 10, 5, 3, 2.", maximum=MOST_CLASSES)
+        )
     if not any(counts):
-        raise ValueError("Every count is 0, so there are no rows to measure.")
+        raise ValueError(tr("Every count is 0, so there are no rows."))
     return counts
 
 
@@ -31,15 +35,23 @@ def read_split(text: str) -> tuple[Counts, ...]:
     """Parse each branch's class counts from text such as "[21+, 5−] [8+, 30−]" or "21 5 / 8 30"."""
     branches = _groups(_plain(text))
     if not 2 <= len(branches) <= MOST_BRANCHES:
-        raise ValueError(f"Give 2 to {MOST_BRANCHES} branches, each in brackets, such as [21, 5] [8, 30].")
+        raise ValueError(
+            tr(
+                "Type 2 to {maximum} branches, each in brackets, such as [21, 5] [8, 30].",
+                maximum=MOST_BRANCHES,
+            )
+        )
     sizes = {len(branch) for branch in branches}
     if len(sizes) > 1 or not 2 <= sizes.pop() <= MOST_CLASSES:
         raise ValueError(
-            f"Every branch needs one count for each of the same 2 to {MOST_CLASSES} classes. "
-            "Write 0 for a class that it lacks."
+            tr(
+                "Every branch needs one count for each class, and there can be 2 to {maximum} classes. "
+                "Type 0 if a branch has no rows of a class.",
+                maximum=MOST_CLASSES,
+            )
         )
     if sum(map(any, branches)) < 2:
-        raise ValueError("A split needs rows in at least two branches.")
+        raise ValueError(tr("A split needs rows in at least two branches."))
     return tuple(branches)
 
 
@@ -47,15 +59,15 @@ def read_numbers(text: str) -> tuple[float, ...]:
     words = _words(_BETWEEN_BRANCHES.sub(" ", _plain(text).replace("/", "⁄")))
     for word in words:
         if not re.fullmatch(rf"[+-]?{_DIGITS}(e[+-]?\d+)?", word) or abs(float(word)) > _LARGEST_NUMBER:
-            raise ValueError(f"“{word}” is not a decimal number between −10¹² and 10¹².")
+            raise ValueError(tr("{text} is not a decimal number between −10¹² and 10¹².", text=quoted(word)))
     if not 1 <= len(words) <= MOST_NUMBERS:
-        raise ValueError(f"Give 1 to {MOST_NUMBERS} numbers, such as 2, 4, 4, 10.")
+        raise ValueError(tr("Type 1 to {maximum} numbers, such as 2, 4, 4, 10.", maximum=MOST_NUMBERS))
     return tuple(map(float, words))
 
 
 def _plain(text: str) -> str:
     if len(text) > LONGEST_TEXT:
-        raise ValueError(f"That is longer than {LONGEST_TEXT} characters.")
+        raise ValueError(tr("The text is longer than {maximum} characters.", maximum=LONGEST_TEXT))
     return unicodedata.normalize("NFKC", text.translate(_SIGNS)).lower()
 
 
@@ -63,15 +75,21 @@ def _words(text: str) -> list[str]:
     """The numbers of one list. A comma or a space that could be part of a number is refused."""
     if thousands := re.search(r"\d+(?:,0\d+|[, ]+0\d\d)", text):
         raise ValueError(
-            f"A comma or a space separates two numbers here, so write “{thousands[0]}” without it."
+            tr(
+                "A comma or a space separates two numbers here, so type {text} without it.",
+                text=quoted(thousands[0]),
+            )
         )
     # Such a mark is in doubt only where the list separates its other numbers in another way.
     is_spaced = len(text.strip(", ").split()) > 1
     doubtful = re.search(_WITH_COMMAS, text) if is_spaced else None
     if doubtful := doubtful or (re.search(_WITH_SPACES, text) if "," in text.strip(", ") else None):
         raise ValueError(
-            f"“{doubtful[0]}” could be one number or more. Put a comma and a space between numbers, "
-            "and write each number in the form 1200 or 1.5."
+            tr(
+                "{text} could be one number or more. Put a comma and a space between numbers, and type "
+                "each number in the form 1200 or 1.5.",
+                text=quoted(doubtful[0]),
+            )
         )
     return text.replace(",", " ").split()
 
@@ -89,7 +107,7 @@ def _groups(text: str) -> list[Counts]:
         if len(signs) != len(words) or any(
             sorted(signs[at : at + 2]) != ["+", "-"] for at in range(0, len(signs), 2)
         ):
-            raise ValueError("With signs, each branch needs one + count and one − count, as in [4+, 0−].")
+            raise ValueError(tr("With signs, each branch needs one + count and one − count, as in [4+, 0−]."))
         for at in range(0, len(signs), 2):
             groups.append(tuple(counts[at : at + 2][:: 1 if signs[at] == "+" else -1]))
     return groups
@@ -100,4 +118,10 @@ def _count(word: str) -> float:
         count = float(word.rstrip("+-"))
         if count == 0 or _SMALLEST_COUNT <= count <= MOST_ROWS:
             return count
-    raise ValueError(f"“{word}” is not a count of rows from 0 to {MOST_ROWS:,}. A sign goes after it: 5−.")
+    raise ValueError(
+        tr(
+            "{text} is not a count of rows from 0 to {maximum}. Put a sign after its count, as in 5−.",
+            text=quoted(word),
+            maximum=MOST_ROWS,
+        )
+    )

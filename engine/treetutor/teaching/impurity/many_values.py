@@ -17,11 +17,10 @@ from treetutor.text.markup import (
     joined,
     lines,
     paragraph,
-    say,
-    strong,
     table,
     tagged,
 )
+from treetutor.text.messages import named, rich, tr
 from treetutor.text.numbers import format_number
 
 _DOTS = {"circle": "●", "square": "■", "triangle-up": "▲", "diamond": "◆"}
@@ -74,11 +73,11 @@ class ManyValuesBias:
         ]
 
     def caption(self) -> RichText:
-        return say(
-            "{} names each row, so every branch is pure and its gain, {}, is the most possible. "
-            "It says nothing about a new row.",
-            strong(self.name),
-            strong(format_number(self.by_gain.by_attribute[self.index].gain)),
+        return rich(
+            "{attribute} has a different value in every row, so every branch is pure and its gain, "
+            "**{gain} bits**, is the highest possible. But it cannot help to predict a new row.",
+            attribute=named(self.name),
+            gain=format_number(self.by_gain.by_attribute[self.index].gain),
         )
 
     def picture(self) -> RichText:
@@ -97,29 +96,44 @@ class ManyValuesBias:
             for one in self.by_gain.candidates
         ]
         key = ", ".join(f"{_DOTS[one.shape]} {one.label}" for one in class_styles(self.by_gain.schema))
-        return table(["Attribute", f"Its branches: {key}", "Gain", "Split info", "Gain ratio"], rows)
+        return table(
+            [
+                tr("Attribute"),
+                tr("Branches: {classes}", classes=key),
+                tr("Gain"),
+                tr("Split information"),
+                tr("Gain ratio"),
+            ],
+            rows,
+        )
 
     def story(self) -> RichText:
-        """The text on why gain ratio only softens the bias, and how C4.5 avoids it."""
+        """The text on why gain ratio only reduces the bias, and how C4.5 avoids it."""
         ratio, rival = self.by_ratio.by_attribute[self.index], self.rival(self.by_ratio)
-        outcome = "still wins" if ratio is self.by_ratio.winner else "now loses"
         return lines(
-            heading("Gain ratio softens the bias and does not remove it"),
+            heading(tr("Gain ratio reduces the bias, but does not remove it")),
             paragraph(
-                "It divides the gain by the entropy of the branches' sizes. {} {}: {} against {} for {}.",
-                self.name,
-                strong(outcome),
-                format_number(ratio.score),
-                format_number(rival.score),
-                rival.attribute.name,
+                tr(
+                    "Gain ratio is the gain divided by the split information, which is the entropy of the "
+                    "branch sizes."
+                ),
+                rich(
+                    "It is **{ratio}** for {attribute}, and {other_ratio} for {other}.",
+                    ratio=format_number(ratio.score),
+                    attribute=named(self.name),
+                    other_ratio=format_number(rival.score),
+                    other=named(rival.attribute.name),
+                ),
             ),
             formulas.ratio_formulas(self.by_ratio, ratio, self.by_ratio.split(self.index)),
-            heading("C4.5 escapes by another rule"),
+            heading(tr("C4.5 has another rule that helps")),
             paragraph(
-                "There {} is not even scored: {}. So {} wins.",
-                self.name,
-                why_rejected(self.by_c45, self.by_c45.by_attribute[self.index]),
-                strong(self.rival(self.by_c45).attribute.name),
+                rich(
+                    "C4.5 does not allow the split on {attribute}: {reason}. It splits on {other} instead.",
+                    attribute=named(self.name),
+                    reason=why_rejected(self.by_c45, self.by_c45.by_attribute[self.index]),
+                    other=named(self.rival(self.by_c45).attribute.name),
+                )
             ),
         )
 

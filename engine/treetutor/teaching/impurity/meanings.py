@@ -9,12 +9,13 @@ import numpy as np
 
 from treetutor.data.schema import Floats
 from treetutor.teaching.impurity.input_parsing import Counts
+from treetutor.text.messages import Message
 
 
 class Event(NamedTuple):
     """An event that happens in `ways` of `outcomes` equally likely outcomes."""
 
-    name: str
+    name: Message
     ways: int
     outcomes: int
 
@@ -24,13 +25,13 @@ class Event(NamedTuple):
 
 
 EVENTS = (
-    Event("A sure thing", 1, 1),
-    Event("A coin shows heads", 1, 2),
-    Event("A die shows six", 1, 6),
-    Event("The ace of spades", 1, 52),
-    Event("Ten heads running", 1, 2**10),
-    Event("Dealt a royal flush", 4, math.comb(52, 5)),
-    Event("Lottery: 6 of 45", 1, math.comb(45, 6)),
+    Event(Message("A certain event"), 1, 1),
+    Event(Message("A coin shows heads"), 1, 2),
+    Event(Message("A die shows six"), 1, 6),
+    Event(Message("One card of 52"), 1, 52),
+    Event(Message("Ten coins show heads"), 1, 2**10),
+    Event(Message("A royal flush in poker"), 4, math.comb(52, 5)),
+    Event(Message("Lottery: 6 of 45"), 1, math.comb(45, 6)),
 )
 
 

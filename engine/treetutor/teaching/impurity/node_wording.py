@@ -4,54 +4,66 @@ import math
 from string import ascii_uppercase
 
 from treetutor.explain.growing import formulas
+from treetutor.explain.scores import row_count
 from treetutor.explain.working import Working
 from treetutor.teaching.impurity.from_counts import MEASURES, ClassMeasure, impurity_of_counts, split_working
 from treetutor.teaching.impurity.input_parsing import Counts
 from treetutor.teaching.impurity.meanings import Event, deviance, huffman_code, mean_code_length, surprise
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, say, strong, table
+from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, table
 from treetutor.text.maths import NEGATIVE, PLUS, TIMES, equation, group
-from treetutor.text.numbers import counted, format_count, format_number, format_percent
+from treetutor.text.messages import rich, sentences, tr
+from treetutor.text.numbers import format_count, format_number, format_percent
 
-_RULES: dict[ClassMeasure, str] = {
-    "entropy": "Entropy: −Σ p log₂ p",
-    "gini": "Gini impurity: 1 − Σ p²",
-    "error": "Misclassification error: 1 − max p",
-}
-_RUNS = (2, 3)
+_RULES: dict[ClassMeasure, str] = {"entropy": "−Σ p log₂ p", "gini": "1 − Σ p²", "error": "1 − max p"}
 
 
 def criterion_formula(counts: Counts, measure: ClassMeasure) -> RichText:
     working = split_working([counts], measure)
-    return lines(heading(_RULES[measure]), formulas.impurity_formula(working.tree, working.totals))
+    return lines(
+        heading(f"{MEASURES[measure]}: {_RULES[measure]}"),
+        formulas.impurity_formula(working.tree, working.totals),
+    )
 
 
 def impurity_caption(counts: Counts) -> RichText:
-    figures = [strong(format_number(impurity_of_counts(measure, counts))) for measure in MEASURES]
+    entropy, gini, error = (format_number(impurity_of_counts(measure, counts)) for measure in MEASURES)
     if sum(count > 0 for count in counts) == 1:
-        state = "The node is pure, so every measure is 0"
+        state = tr("The node is pure: all its rows have the same class.")
     elif len(set(counts)) == 1:
-        state = "The classes are even, so every measure is at its highest"
+        state = tr("The classes have equal shares, so the impurity is at its maximum.")
     else:
-        state = f"The largest class has {format_count(max(counts))} of the {format_count(sum(counts))} rows"
-    return say("{}: entropy {}, Gini {}, error {}.", state, *figures)
+        state = tr(
+            "The largest class has {count} of the {rows}.", count=max(counts), rows=row_count(sum(counts))
+        )
+    return sentences(
+        state,
+        rich(
+            "The entropy is **{entropy} bits**, the Gini impurity is **{gini}** and the error rate is "
+            "**{error}**.",
+            entropy=entropy,
+            gini=gini,
+            error=error,
+        ),
+    )
 
 
 def variance_caption(working: Working) -> RichText:
     totals = working.totals
-    return say(
-        "Each square reaches from a number to the mean, {}. Their average area is the variance, {}.",
-        format_number(totals.mean, variance=totals.impurity),
-        strong(format_number(totals.impurity)),
+    return rich(
+        "The variance is **{variance}**: the mean area of the squares. The side of each square is the "
+        "distance from one number to the mean, {mean}.",
+        variance=format_number(totals.impurity),
+        mean=format_number(totals.mean, variance=totals.impurity),
     )
 
 
 def surprise_caption(event: Event) -> RichText:
-    return say(
-        "A chance of {} in {} is {} of surprise. Each halving of the chance adds one bit.",
-        format_count(event.ways),
-        format_count(event.outcomes),
-        strong(f"{format_number(surprise(event.chance))} bits"),
+    return rich(
+        "An event with probability {probability} has a surprise of **{bits} bits**. If the probability is "
+        "halved, the surprise rises by one bit.",
+        probability=f"{event.ways:,}/{event.outcomes:,}",
+        bits=format_number(surprise(event.chance)),
     )
 
 
@@ -63,60 +75,81 @@ def surprise_formulas(event: Event) -> RichText:
         for way in ways
     ]
     return lines(
-        heading("Surprise: −log₂ p"),
+        heading(tr("Surprise: −log₂ p")),
         equation(
             group(NEGATIVE, maths.log2(maths.share(event.ways, event.outcomes))),
             maths.result(surprise(event.chance)),
         ),
-        heading("Entropy is the average surprise"),
+        heading(tr("Entropy is the mean surprise")),
         equation(
             maths.left_side("H"),
             *maths.series(PLUS, terms, NOTHING),
             maths.result(impurity_of_counts("entropy", ways)),
         ),
-        note("One term is for the event and one for its opposite. A rare one surprises a lot, but seldom."),
+        note(
+            tr(
+                "One term is for the event, and one is for its opposite. Each is a probability times a "
+                "surprise."
+            )
+        ),
     )
 
 
 def code_caption(counts: Counts) -> RichText:
-    return say(
-        "Huffman's code names a row's class in {} on average. No code can beat the entropy, {}.",
-        strong(f"{format_number(mean_code_length(counts))} bits"),
-        strong(format_number(impurity_of_counts("entropy", counts))),
+    return rich(
+        "A Huffman code needs **{length} bits** per row to write the classes. No code can need less than "
+        "the entropy, **{entropy} bits**.",
+        length=format_number(mean_code_length(counts)),
+        entropy=format_number(impurity_of_counts("entropy", counts)),
     )
 
 
 def code_working(counts: Counts) -> RichText:
     words, total = huffman_code(counts), sum(counts)
-    rows = []
-    for index, word in words.items():
-        share, bits = (
-            f"{format_count(counts[index])}/{format_count(total)}",
-            format_number(surprise(counts[index] / total)),
+    rows = [
+        TableRow(
+            [
+                ascii_uppercase[index],
+                f"{format_count(counts[index])}/{format_count(total)}",
+                format_number(surprise(counts[index] / total)),
+                str(len(word)),
+                word or "–",
+            ]
         )
-        rows.append(TableRow([ascii_uppercase[index], share, bits, str(len(word)), word or "none needed"]))
+        for index, word in words.items()
+    ]
     terms = [group(maths.share(counts[i], total), TIMES, maths.rows(len(word))) for i, word in words.items()]
-    runs = " and ".join(f"{format_number(mean_code_length(counts, run))} for {run} rows" for run in _RUNS)
+    two, three = (format_number(mean_code_length(counts, run)) for run in (2, 3))
     return lines(
-        table(["Class", "Share", "Surprise", "Bits", "Word"], rows),
+        table(
+            [tr("Class"), tr("Share", context="of rows"), tr("Surprise"), tr("Bits"), tr("Code word")], rows
+        ),
         equation(
-            maths.left_side("Length"),
+            maths.left_side(tr("Mean length")),
             *maths.series(PLUS, terms, NOTHING),
             maths.result(mean_code_length(counts)),
         ),
         criterion_formula(counts, "entropy"),
-        note("A word has whole bits. With one word for a run of rows, the bits a row are {}.", runs),
+        note(
+            tr(
+                "A code word has a whole number of bits. A code with one word for every 2 rows needs {two} "
+                "bits per row. With one word for every 3 rows, it needs {three}.",
+                two=two,
+                three=three,
+            )
+        ),
     )
 
 
 def deviance_caption(counts: Counts, claim: float) -> RichText:
     own = tuple(count / sum(counts) for count in counts)
-    return say(
-        "A leaf that gives + a chance of {} has deviance {}. The least, {}, comes at its own share, {}.",
-        format_number(claim, 2),
-        strong(format_number(deviance(counts, (claim, 1 - claim)))),
-        strong(format_number(deviance(counts, own))),
-        format_number(own[0]),
+    return rich(
+        "If the leaf predicts + with probability {probability}, its deviance is **{deviance}**. The "
+        "deviance is lowest, **{lowest}**, when the probability equals the share of + rows, {share}.",
+        probability=format_number(claim, 2),
+        deviance=format_number(deviance(counts, (claim, 1 - claim))),
+        lowest=format_number(deviance(counts, own)),
+        share=format_number(own[0]),
     )
 
 
@@ -138,34 +171,40 @@ def deviance_formulas(counts: Counts, claim: float) -> RichText:
 
     entropy = impurity_of_counts("entropy", counts)
     return lines(
-        heading("Deviance: −2 Σ n ln q"),
+        heading(tr("Deviance: −2 Σ n ln q")),
         filled((claim, 1 - claim), [maths.number(format_number(chance, 2)) for chance in (claim, 1 - claim)]),
-        heading("At the leaf's own shares"),
+        heading(tr("With the class shares as probabilities")),
         filled(own, [maths.share(count, total) for count in counts]),
-        heading("That is 2 ln 2 × rows × entropy"),
+        heading(tr("This equals 2 ln 2 × rows × entropy")),
         equation(
             maths.left_side("D"),
             group(maths.value(2 * math.log(2)), TIMES, maths.rows(total), TIMES, maths.value(entropy)),
             maths.result(2 * math.log(2) * total * entropy),
         ),
-        note("So the split that lowers deviance most is the one with the most information gain."),
+        note(tr("So the split that lowers the deviance most also has the highest information gain.")),
     )
 
 
 def mislabelling_caption(counts: Counts, n_wrong: float, n_draws: int) -> RichText:
-    return say(
-        "Label a random row as another random row, and Gini says you are wrong {} of the time. In {}: {}.",
-        strong(format_percent(impurity_of_counts("gini", counts))),
-        counted(n_draws, "draw"),
-        strong(format_percent(n_wrong / n_draws)),
+    return rich(
+        "The Gini impurity, **{gini}**, is the probability that two rows drawn at random have different "
+        "classes. In {n:,} draws, that happened **{share}** of the time.",
+        gini=format_percent(impurity_of_counts("gini", counts)),
+        n=n_draws,
+        share=format_percent(n_wrong / n_draws),
     )
 
 
 def mislabelling_formulas(counts: Counts, n_wrong: float, n_draws: int) -> RichText:
     return lines(
         criterion_formula(counts, "gini"),
-        note("Both rows are of one class with chance p², its square. Gini is the grey area that is left."),
-        share_formula("Wrong in the draws", n_wrong, n_draws),
+        note(
+            tr(
+                "Each coloured square has area p²: the probability that both rows have that class. The "
+                "grey area is the Gini impurity."
+            )
+        ),
+        share_formula(tr("Share in the draws"), n_wrong, n_draws),
     )
 
 

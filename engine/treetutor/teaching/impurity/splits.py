@@ -5,19 +5,31 @@ from collections.abc import Sequence
 
 from treetutor.explain.counts import class_counts
 from treetutor.explain.growing import formulas
+from treetutor.explain.growing.terms import GAIN_TITLES, IMPURITY_NAMES
 from treetutor.explain.working import Working
 from treetutor.growing.algorithms import CriterionName
 from treetutor.properties import cached_property
 from treetutor.teaching.impurity.from_counts import MEASURES, ClassMeasure, split_working
 from treetutor.teaching.impurity.input_parsing import Counts
-from treetutor.text.markup import RichText, TableRow, collapsible, lines, note, paragraph, say, strong, table
-from treetutor.text.numbers import MEASURE_NAMES, format_distinct, format_number
+from treetutor.text.markup import (
+    RichText,
+    TableRow,
+    collapsible,
+    joined,
+    lines,
+    note,
+    paragraph,
+    strong,
+    table,
+)
+from treetutor.text.messages import Message, rich, sentences, tr
+from treetutor.text.numbers import format_distinct, format_number
 
-_CRITERIA: dict[CriterionName, str] = {
-    "entropy": "Entropy",
-    "gini": "Gini",
-    "error": "Error",
-    "gain_ratio": "Gain ratio",
+_CRITERIA: dict[CriterionName, Message] = {
+    "entropy": GAIN_TITLES["entropy"],
+    "gini": GAIN_TITLES["gini"],
+    "error": GAIN_TITLES["error"],
+    "gain_ratio": Message("Gain ratio"),
 }
 
 
@@ -53,40 +65,48 @@ def better_split(splits: Sequence[TypedSplit], criterion: CriterionName) -> Type
 
 
 def comparison_caption(splits: Sequence[TypedSplit], measure: ClassMeasure) -> RichText:
-    """The sentence that gives one split's gain, or says which of two is better."""
-    first = splits[0]
-    if len(splits) == 1:
-        return say(
-            "{} lowers the {} of {} by {}: the drop from the curve to the branches' average.",
-            strong(first.name),
-            MEASURE_NAMES[measure],
-            first.written(first.parent),
-            strong(format_number(first.score(measure))),
-        )
-    if not share_a_parent(splits):
-        return say(
-            "{} splits {} and {} splits {}. These are different rows, so the gains are not rivals.",
-            *(part for split in splits for part in (strong(split.name), split.written(split.parent))),
-        )
+    """Say which of two splits of the same rows is better, or else give each split's gain."""
+    first, impurity = splits[0], IMPURITY_NAMES[measure]
+    if len(splits) == 1 or not share_a_parent(splits):
+        return sentences(*(_gain_caption(split, measure) for split in splits))
     winner = better_split(splits, measure)
     if winner is None:
         others = [
-            f" {title} prefers {choice.name}."
-            for other, title in MEASURES.items()
+            tr("By {impurity}, {split} is better.", impurity=IMPURITY_NAMES[other], split=choice.name)
+            for other in MEASURES
             if (choice := better_split(splits, other))
         ]
-        gain = strong(format_number(first.score(measure)))
-        return say("By {} the two tie: each gains {}.{}", MEASURE_NAMES[measure], gain, "".join(others))
+        tie = rich(
+            "By {impurity}, the two splits tie: each gains **{gain}**.",
+            impurity=impurity,
+            gain=format_number(first.score(measure)),
+        )
+        return sentences(tie, *others)
     loser = splits[winner is first]
     high, low = format_distinct(winner.score(measure), loser.score(measure))
-    return say(
-        "{} is the better split of {}: it lowers the {} by {}, and {} by only {}.",
-        strong(winner.name),
-        first.written(first.parent),
-        MEASURE_NAMES[measure],
-        strong(high),
-        loser.name,
-        low,
+    return rich(
+        "**{split}** is the better split of {counts}. It lowers the {impurity} by **{gain}**, and {other} "
+        "lowers it by {other_gain}.",
+        split=winner.name,
+        counts=first.written(first.parent),
+        impurity=impurity,
+        gain=high,
+        other=loser.name,
+        other_gain=low,
+    )
+
+
+def _gain_caption(split: TypedSplit, measure: ClassMeasure) -> RichText:
+    working = split.workings[measure]
+    return rich(
+        "**{split}** has a gain of **{gain}**. It lowers the {impurity} of {counts} from {before} to "
+        "{after}.",
+        split=split.name,
+        gain=format_number(split.score(measure)),
+        impurity=IMPURITY_NAMES[measure],
+        counts=split.written(split.parent),
+        before=format_number(working.totals.impurity),
+        after=format_number(working.split(0).weighted_impurity),
     )
 
 
@@ -95,21 +115,24 @@ def scores_table(splits: Sequence[TypedSplit], measure: ClassMeasure) -> RichTex
     are_rivals = len(splits) == 2 and share_a_parent(splits)
     rows = []
     for criterion, title in _CRITERIA.items():
-        cells = [title, *(format_number(split.score(criterion)) for split in splits)]
+        cells = [str(title), *(format_number(split.score(criterion)) for split in splits)]
         if are_rivals:
             winner = better_split(splits, criterion)
-            cells.append(winner.name if winner else "tie")
+            cells.append(winner.name if winner else tr("Tie"))
         rows.append(TableRow(cells, 'class="best"' if criterion == measure else ""))
-    return table(["Gain in", *(split.name for split in splits), *["Prefers"] * are_rivals], rows)
+    return table(["", *(split.name for split in splits), *[tr("Better")] * are_rivals], rows)
 
 
 def split_formulas(split: TypedSplit, measure: ClassMeasure) -> RichText:
     working, by_ratio = split.workings[measure], split.workings["gain_ratio"]
     found = working.split(0)
-    nodes = [("Parent", working.totals), *((f"Branch {n}", one) for n, one in enumerate(found.branches, 1))]
+    nodes = [
+        (tr("Parent"), working.totals),
+        *((tr("Branch {number}", number=n), one) for n, one in enumerate(found.branches, 1)),
+    ]
     impurities = [
         lines(
-            paragraph("{} {}", strong(name), split.written(totals.counts)),
+            paragraph(joined([strong(name), split.written(totals.counts)], " ")),
             formulas.impurity_formula(working.tree, totals),
         )
         for name, totals in nodes
@@ -118,8 +141,13 @@ def split_formulas(split: TypedSplit, measure: ClassMeasure) -> RichText:
         formulas.gain_formula(working, working.by_attribute[0], found),
         *impurities,
         collapsible(
-            "Gain ratio",
-            note("The gain in entropy, divided by the entropy of the branches' sizes."),
+            tr("Gain ratio"),
+            note(
+                tr(
+                    "Gain ratio is the gain divided by the split information, which is the entropy of the "
+                    "branch sizes."
+                )
+            ),
             formulas.ratio_formulas(by_ratio, by_ratio.by_attribute[0], by_ratio.split(0)),
         ),
     )

@@ -9,9 +9,10 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable, table_of
 from treetutor.data.schema import Attribute, Flags, Integers, Schema
+from treetutor.explain.scores import leaf_count, row_count
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
-from treetutor.teaching.limits.scoring import leaves_of
+from treetutor.text.messages import Message, tr
 from treetutor.tree.tree import Tree
 
 FEWEST_INPUTS, MOST_INPUTS = 2, 7
@@ -20,22 +21,42 @@ FEWEST_INPUTS, MOST_INPUTS = 2, 7
 class BooleanFunction(NamedTuple):
     """A Boolean function. `of` takes `inputs[input, row]`, and the M that only M-of-N reads."""
 
-    title: str
-    means: str
+    title: Message
+    means: Message
     of: Callable[[Integers, int], Flags]
 
 
 FUNCTIONS = {
-    "and": BooleanFunction("AND", "every input is 1", lambda inputs, _: inputs.sum(axis=0) == len(inputs)),
-    "or": BooleanFunction("OR", "any input is 1", lambda inputs, _: inputs.sum(axis=0) > 0),
-    "xor": BooleanFunction("XOR", "A and B differ", lambda inputs, _: inputs[0] != inputs[1]),
+    "and": BooleanFunction(
+        Message("AND"),
+        Message("The output is true when every input is 1."),
+        lambda inputs, _: inputs.all(axis=0),
+    ),
+    "or": BooleanFunction(
+        Message("OR"),
+        Message("The output is true when at least one input is 1."),
+        lambda inputs, _: inputs.any(axis=0),
+    ),
+    "xor": BooleanFunction(
+        Message("XOR"),
+        Message("The output is true when A and B differ."),
+        lambda inputs, _: inputs[0] != inputs[1],
+    ),
     "parity": BooleanFunction(
-        "Parity", "an odd number of inputs are 1", lambda inputs, _: inputs.sum(axis=0) % 2 > 0
+        Message("Parity"),
+        Message("The output is true when an odd number of inputs are 1."),
+        lambda inputs, _: inputs.sum(axis=0) % 2 > 0,
     ),
     "majority": BooleanFunction(
-        "Majority", "over half of the inputs are 1", lambda inputs, _: 2 * inputs.sum(axis=0) > len(inputs)
+        Message("Majority"),
+        Message("The output is true when more than half of the inputs are 1."),
+        lambda inputs, _: 2 * inputs.sum(axis=0) > len(inputs),
     ),
-    "m_of_n": BooleanFunction("M-of-N", "at least M inputs are 1", lambda inputs, m: inputs.sum(axis=0) >= m),
+    "m_of_n": BooleanFunction(
+        Message("M-of-N"),
+        Message("The output is true when at least M inputs are 1."),
+        lambda inputs, m: inputs.sum(axis=0) >= m,
+    ),
 }
 
 
@@ -51,7 +72,9 @@ def outputs_of(function: str, n_inputs: int, m: int = 2) -> Flags:
 def boolean_table(inputs: Integers, outputs: Flags) -> EncodedTable:
     attributes = tuple(Attribute(name, "category", ("0", "1")) for name in ascii_uppercase[: len(inputs)])
     values = np.ascontiguousarray(inputs, np.float64)
-    return table_of(Schema(attributes, "Output", ("False", "True")), values, outputs.astype(np.float64), None)
+    return table_of(
+        Schema(attributes, tr("Output"), (tr("False"), tr("True"))), values, outputs.astype(np.float64), None
+    )
 
 
 def truth_table(outputs: Flags) -> EncodedTable:
@@ -78,10 +101,15 @@ def leaves_as_inputs_grow(function: str, m: int = 2) -> dict[int, int]:
 def size_conclusion(tree: Tree) -> str:
     n_rows = round(tree.weight(0))
     if tree.n_leaves == 1:
-        return f"All {n_rows} rows have the same output, so one leaf says it all."
+        return tr("All {n} rows have the same output, so the tree is a single leaf.", n=n_rows)
     if tree.n_leaves == n_rows:
-        return f"A leaf for each of the {n_rows} rows: this tree is the truth table again, and no shorter."
-    return (
-        f"{leaves_of(tree)} stand for {n_rows} rows: a tree is shorter than the truth table only where "
-        "some of the inputs settle the output."
+        return tr(
+            "The tree needs one leaf for each of the {n} rows, so it is no smaller than the truth table.",
+            n=n_rows,
+        )
+    return tr(
+        "The truth table has {rows}, but the tree needs only {leaves}. A branch can end early when the "
+        "remaining inputs cannot change the output.",
+        rows=row_count(n_rows),
+        leaves=leaf_count(tree.n_leaves),
     )

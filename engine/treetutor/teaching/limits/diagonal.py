@@ -7,15 +7,17 @@ import numpy as np
 
 from treetutor.data.encoded import EncodedTable, table_of
 from treetutor.data.schema import Attribute, Floats, Schema
+from treetutor.explain.scores import leaf_count
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
-from treetutor.teaching.limits.scoring import accuracy, leaves_of
+from treetutor.teaching.limits.scoring import accuracy
+from treetutor.text.markup import RichText
+from treetutor.text.messages import rich, sentences, tr
 from treetutor.text.numbers import format_percent
 from treetutor.tree.tree import Tree
 
 N_TRAINING, N_TEST, MOST_LEAVES = 300, 2000, 24
 _AXES = (Attribute("x1", "number"), Attribute("x2", "number"))
-_CLASSES = ("Above", "Below")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,16 +33,24 @@ class Staircase:
     with_distance: float
 
     @property
-    def conclusion(self) -> str:
-        scored = f"{leaves_of(self.tree)} get {format_percent(self.accuracy)} of test rows right"
-        if self.degrees % 90 == 0:
-            return f"This boundary runs along an axis, so one test can follow it: {scored}."
-        how = (
-            "can be followed only by stairs" if self.tree.n_leaves > 2 else "is more than one test can follow"
+    def conclusion(self) -> RichText:
+        scored = rich(
+            "With {leaves}, the test accuracy is **{accuracy}**.",
+            leaves=leaf_count(self.tree.n_leaves),
+            accuracy=format_percent(self.accuracy),
         )
-        return (
-            f"Each test cuts along an axis, so a slant {how}: {scored}. "
-            f"One test on the distance from the line gets {format_percent(self.with_distance)}."
+        if self.degrees % 90 == 0:
+            return sentences(tr("This boundary is parallel to an axis, so one split can follow it."), scored)
+        return sentences(
+            tr("Each split is parallel to an axis, so a tree can follow a diagonal boundary only in steps.")
+            if self.tree.n_leaves > 2
+            else tr("One split is parallel to an axis, so it cannot follow a diagonal boundary."),
+            scored,
+            tr(
+                "If the signed distance from the boundary were an attribute, one split would reach "
+                "{accuracy}.",
+                accuracy=format_percent(self.with_distance),
+            ),
         )
 
 
@@ -54,7 +64,7 @@ def staircase(degrees: int, most_leaves: int, seed: int) -> Staircase:
     targets = [(distance <= 0).astype(np.float64) for distance in distances]
 
     def tables(attributes: tuple[Attribute, ...], values: list[Floats]) -> list[EncodedTable]:
-        schema = Schema(attributes, "side", _CLASSES)
+        schema = Schema(attributes, tr("Class"), (tr("Above"), tr("Below")))
         return [table_of(schema, *pair, None) for pair in zip(values, targets, strict=True)]
 
     training, test = tables(_AXES, points)

@@ -7,8 +7,8 @@ from treetutor.explain.rules import Rule, rules_of
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
-from treetutor.text.markup import NOTHING, RichText, heading, joined, lines, note, paragraph, say, strong
-from treetutor.text.numbers import counted, format_count
+from treetutor.text.markup import NOTHING, RichText, heading, joined, lines, note, paragraph, strong
+from treetutor.text.messages import named, rich, tr
 from treetutor.tree.tree import Tree
 
 MOST_LEAVES = 2000
@@ -27,26 +27,44 @@ class Formula:
 
     @property
     def conclusion(self) -> RichText:
-        label = strong(self.label)
+        name = named(self.label)
         if not self.terms:
-            return say("No leaf says {}, so its formula is simply false.", label)
+            return rich("No leaf predicts {name}, so its formula is always false.", name=name)
         if not self.others:
-            return say("Every leaf says {}, so its formula is simply true.", label)
-        return say(
-            "This tree is a formula: it says {} on {}, and each test compares one cell with constants.",
-            label,
-            counted(len(self.terms), "path"),
+            return rich("Every leaf predicts {name}, so its formula is always true.", name=name)
+        return rich(
+            "A tree can be written as a logical formula. This tree has {n} path that predicts {name}, and "
+            "a path is an AND of conditions.",
+            "A tree can be written as a logical formula. This tree has {n} paths that predict {name}, so "
+            "its formula is an OR of {n} terms.",
+            n=len(self.terms),
+            name=name,
         )
 
     def written(self) -> RichText:
-        claim = say("{} = {}", self.tree.schema.target, self.label)
         return lines(
-            heading(say("{} exactly when", claim)),
-            _one_a_line([_conjunction(rule) for rule in self.terms], "∨", "false"),
-            heading("Or, by ruling out every other leaf"),
-            _one_a_line([say("¬{}", _conjunction(rule)) for rule in self.others], "∧", "true"),
-            note("∧ is and, ∨ is or, ¬ is not. An or of ands is called disjunctive normal form."),
-            note("This holds for rows with no missing value; the others are shared among the branches.")
+            heading(
+                tr(
+                    "The tree predicts {target} = {name} exactly when:",
+                    target=self.tree.schema.target,
+                    name=self.label,
+                )
+            ),
+            _one_a_line([_conjunction(rule) for rule in self.terms], "∨", tr("False")),
+            heading(tr("The same formula, written from the other leaves:")),
+            _one_a_line([f"¬{_conjunction(rule)}" for rule in self.others], "∧", tr("True")),
+            note(
+                tr(
+                    "∧ means AND, ∨ means OR, and ¬ means NOT. An OR of ANDs is called disjunctive normal "
+                    "form."
+                )
+            ),
+            note(
+                tr(
+                    "The formula is for rows without missing values. Other rows are divided among the "
+                    "branches."
+                )
+            )
             if self.has_gaps
             else NOTHING,
         )
@@ -58,7 +76,11 @@ def formula_of(table: EncodedTable, depth: int, label: str) -> Formula:
     schema, tree = table.schema, grow(table, Settings("id3", max_depth=depth))
     if tree.n_leaves > MOST_LEAVES:
         raise UnsuitableTableError(
-            f"A formula is written for at most {MOST_LEAVES:,} leaves; this tree has {tree.n_leaves:,}."
+            tr(
+                "This tree has {n:,} leaves, but a formula is written for at most {maximum:,}.",
+                n=tree.n_leaves,
+                maximum=MOST_LEAVES,
+            )
         )
     label = label if label in schema.classes else schema.classes[schema.display_order[0]]
     rules = rules_of(tree)
@@ -67,12 +89,12 @@ def formula_of(table: EncodedTable, depth: int, label: str) -> Formula:
     return Formula(tree, label, terms, others, table.has_gaps)
 
 
-def _conjunction(rule: Rule) -> RichText:
-    return say("({})", joined(map(str, rule.clauses), " ∧ ") if rule.clauses else "true")
+def _conjunction(rule: Rule) -> str:
+    return f"({' ∧ '.join(map(str, rule.clauses)) or tr('True')})"
 
 
-def _one_a_line(terms: list[RichText], sign: str, if_none: str) -> RichText:
-    shown = terms[:_MOST_TERMS_WRITTEN] or [say(if_none)]
+def _one_a_line(terms: list[str], sign: str, if_none: str) -> RichText:
+    shown = terms[:_MOST_TERMS_WRITTEN] or [if_none]
     if len(terms) > len(shown):
-        shown.append(say("… and {} more", format_count(len(terms) - len(shown))))
-    return lines(paragraph("{}", shown[0]), *(paragraph("{} {}", strong(sign), term) for term in shown[1:]))
+        shown.append(tr("and {n} more", n=len(terms) - len(shown)))
+    return lines(paragraph(shown[0]), *(paragraph(joined([strong(sign), term], " ")) for term in shown[1:]))

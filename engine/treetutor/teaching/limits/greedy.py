@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from treetutor.data.encoded import EncodedTable
+from treetutor.explain.scores import leaf_count, row_count
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
+from treetutor.pruning.roles import Role
 from treetutor.teaching.limits.optimal_tree import best_tree
-from treetutor.teaching.limits.scoring import leaves_of, n_wrong
-from treetutor.text.numbers import counted, format_count, format_number
+from treetutor.teaching.limits.scoring import n_wrong
+from treetutor.text.markup import NOTHING, RichText
+from treetutor.text.messages import rich, tr
+from treetutor.text.numbers import format_number
 from treetutor.tree.tree import Tree
 
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -27,32 +31,45 @@ class GreedyVsOptimal:
     def conclusion(self) -> str:
         greedy, best = n_wrong(self.greedy, self.table), n_wrong(self.best, self.table)
         if best < greedy:
-            return (
-                f"Greedy is not optimal: within depth {self.depth} it gets {format_count(greedy)} of "
-                f"{counted(self.table.n_rows, 'training row')} wrong, and the best tree {format_count(best)}."
+            return tr(
+                "Greedy search does not find the best tree. With a maximum depth of {depth}, it "
+                "misclassifies {greedy} of the {rows}, and the best tree misclassifies {best}.",
+                depth=self.depth,
+                greedy=greedy,
+                rows=row_count(self.table.n_rows, Role.TRAINING),
+                best=best,
             )
-        errors = counted(best, "training error")
         if self.best.n_leaves < self.greedy.n_leaves:
-            return (
-                f"Greedy is as accurate as can be within depth {self.depth}, with {errors}, but it takes "
-                f"{leaves_of(self.greedy)} where {self.best.n_leaves} would do."
+            return tr(
+                "The greedy tree is as accurate on the training rows as the best tree, but it has {leaves} "
+                "and the best tree has only {n}.",
+                leaves=leaf_count(self.greedy.n_leaves),
+                n=self.best.n_leaves,
             )
-        return f"Here greedy finds a best tree within depth {self.depth}, with {errors}. It does not always."
+        return tr(
+            "Here greedy search finds a best tree for a maximum depth of {depth}. That does not always "
+            "happen.",
+            depth=self.depth,
+        )
 
     @property
-    def roots(self) -> str:
-        """The sentence that compares the two trees' root tests, unless one is a leaf."""
+    def roots(self) -> RichText:
+        """The sentence that compares the two trees' first splits, unless one is a leaf."""
         if self.greedy.is_leaf(0) or self.best.is_leaf(0):
-            return ""
+            return NOTHING
         greedy, best = (_root_test(tree) for tree in (self.greedy, self.best))
         if greedy == best:
-            return f"Both start with {greedy}."
+            return rich("Both trees split first on **{split}**.", split=greedy)
         first, second = (
             format_number(round(float(tree.nodes["gain"][0]), 12)) for tree in (self.greedy, self.best)
         )
-        return (
-            f"Greedy looks one step ahead and starts with {greedy}, which gains {first}. "
-            f"The best tree starts with {best}, which gains {second}."
+        return rich(
+            "Greedy search looks at only one split at a time. It starts with **{split}**, which gains "
+            "{gain} bits. The best tree starts with **{other}**, which gains {other_gain} bits.",
+            split=greedy,
+            gain=first,
+            other=best,
+            other_gain=second,
         )
 
 
@@ -84,11 +101,14 @@ def large_count(count: int) -> str:
     return f"{leading} × 10{power.translate(_SUPERSCRIPTS)}"
 
 
-def count_conclusion(n_attributes: int, depth: int) -> str:
-    n_trees, n_scored = n_possible_trees(n_attributes, depth), n_greedy_scores(n_attributes, depth)
-    return (
-        f"{n_attributes} yes-or-no attributes allow {large_count(n_trees)} trees within depth {depth}. "
-        f"Greedy growth scores at most {format_count(n_scored)} splits."
+def count_conclusion(n_attributes: int, depth: int) -> RichText:
+    return rich(
+        "With {n} binary attributes and a maximum depth of {depth}, there are **{trees}** possible trees. "
+        "Greedy search calculates the gain of at most **{splits}** splits.",
+        n=n_attributes,
+        depth=depth,
+        trees=large_count(n_possible_trees(n_attributes, depth)),
+        splits=n_greedy_scores(n_attributes, depth),
     )
 
 

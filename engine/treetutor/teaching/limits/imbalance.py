@@ -10,12 +10,14 @@ from treetutor.data.schema import Attribute, Schema
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.scoring import accuracy
+from treetutor.text.markup import RichText
+from treetutor.text.messages import rich, sentences, tr
 from treetutor.text.numbers import format_percent
 from treetutor.tree.tree import Tree
 
 N_TRAINING, N_TEST = 400, 2000
-SETTINGS = Settings("cart", max_depth=2, min_samples_leaf=20)
-_SCHEMA = Schema((Attribute("x1", "number"), Attribute("x2", "number")), "class", ("Rare", "Common"))
+MAX_DEPTH, MIN_ROWS_IN_A_LEAF = 2, 20
+_SETTINGS = Settings("cart", max_depth=MAX_DEPTH, min_samples_leaf=MIN_ROWS_IN_A_LEAF)
 _RARE, _COMMON, _DISTANCE = 0.0, 1.0, 1.3
 
 
@@ -52,22 +54,24 @@ class Imbalance:
         return 1 - self.plain.n_rare / self.test.n_rows
 
     @property
-    def conclusion(self) -> str:
+    def conclusion(self) -> RichText:
         plain, weighted = self.plain, self.weighted
-        share = format_percent(plain.recall) if plain.n_found else "none"
-        link = "yet" if plain.recall < 0.5 else "and"
-        start = (
-            f"Unweighted, the tree is right on {format_percent(plain.accuracy)} "
-            f"of test rows {link} finds {share} "
-            "of the rare ones."
+        without = rich(
+            "Without weights, the test accuracy is **{accuracy}** and the tree finds **{recall}** of the "
+            "rare rows.",
+            accuracy=format_percent(plain.accuracy),
+            recall=format_percent(plain.recall),
         )
         if self.weight == 1:
-            return f"{start} A weight of 1 changes nothing."
-        if weighted.n_found == plain.n_found:
-            return f"{start} A weight of {self.weight} finds no more."
-        return (
-            f"{start} With a weight of {self.weight} it finds {format_percent(weighted.recall)}, "
-            f"and is right on {format_percent(weighted.accuracy)}."
+            return sentences(without, tr("A weight of 1 changes nothing."))
+        return sentences(
+            without,
+            rich(
+                "With a weight of {weight}, the test accuracy is **{accuracy}** and it finds **{recall}**.",
+                weight=self.weight,
+                accuracy=format_percent(weighted.accuracy),
+                recall=format_percent(weighted.recall),
+            ),
         )
 
 
@@ -76,14 +80,17 @@ def imbalance(rare_percent: int, weight: int, seed: int) -> Imbalance:
     rng = np.random.default_rng(seed)
     training, test = (_clouds(n_rows, rare_percent, rng) for n_rows in (N_TRAINING, N_TEST))
     heavier = training.with_weights(np.where(training.targets == _RARE, weight, 1))
-    plain, weighted = (_outcome(grow(table, SETTINGS), test) for table in (training, heavier))
+    plain, weighted = (_outcome(grow(table, _SETTINGS), test) for table in (training, heavier))
     return Imbalance(training, test, weight, plain, weighted)
 
 
 def _clouds(n_rows: int, rare_percent: int, rng: np.random.Generator) -> EncodedTable:
+    schema = Schema(
+        (Attribute("x1", "number"), Attribute("x2", "number")), tr("Class"), (tr("Rare"), tr("Common"))
+    )
     is_rare = np.arange(n_rows) < n_rows * rare_percent // 100
     values = (rng.standard_normal((2, n_rows)) + _DISTANCE * is_rare).round(2)
-    return table_of(_SCHEMA, values, np.where(is_rare, _RARE, _COMMON), None)
+    return table_of(schema, values, np.where(is_rare, _RARE, _COMMON), None)
 
 
 def _outcome(tree: Tree, test: EncodedTable) -> RareClassScores:

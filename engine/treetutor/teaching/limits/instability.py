@@ -15,12 +15,16 @@ from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.settings import ForestSettings
 from treetutor.explain.ensembles.regions import typical_row
 from treetutor.explain.regions import RegionGrid, Regions, attributes_by_importance
+from treetutor.explain.scores import row_count
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
+from treetutor.pruning.roles import Role
 from treetutor.pruning.size_choice import Progress
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
-from treetutor.text.numbers import counted, format_percent
+from treetutor.text.markup import RichText
+from treetutor.text.messages import rich, tr
+from treetutor.text.numbers import format_percent
 from treetutor.tree.tree import Tree
 
 Change = Literal["drop", "relabel"]
@@ -30,7 +34,6 @@ MOST_CELLS, MOST_CLASSES = 50_000, 20
 # Every tree predicts every cell, and a forest's shades are smooth.
 _CELLS_ALONG_A_FOREST = 68
 _FEWEST_ROWS, _FEWEST_ROWS_TO_HOLD_OUT, _HELD_OUT_SHARE = 4, 40, 0.3
-_FAR_LESS = 2 / 3
 
 
 class StabilityScores(NamedTuple):
@@ -61,30 +64,25 @@ class Instability:
 
     @property
     def judged_rows(self) -> str:
-        is_held_out = not self.training.weights[self.judged].any()
-        return counted(int(self.judged.sum()), "held-out row" if is_held_out else "original row")
+        role = Role.TRAINING if self.training.weights[self.judged].any() else Role.TEST
+        return row_count(int(self.judged.sum()), role)
 
     @property
-    def conclusion(self) -> str:
-        n_different = len({_shape(tree) for tree in self.trees})
-        trees, forests = (
-            format_percent(self.of_trees.disagreement),
-            format_percent(self.of_forests.disagreement),
-        )
-        rows = counted(self.n_changed, "row")
-        doing = f"Dropping {rows}" if self.change == "drop" else f"A wrong class on {rows}"
+    def conclusion(self) -> RichText:
+        n_different, rows = len({_shape(tree) for tree in self.trees}), row_count(self.n_changed)
         if n_different == 1:
-            return f"{doing} gives the same tree all {N_COPIES} times."
-        if trees == forests:
-            verdict = "and so do two forests"
-        elif self.of_forests.disagreement < self.of_trees.disagreement:
-            is_far_less = self.of_forests.disagreement <= _FAR_LESS * self.of_trees.disagreement
-            verdict = f"two forests on {'only ' * is_far_less}{forests}"
-        else:
-            verdict = f"and here forests are no steadier, at {forests}"
-        return (
-            f"{doing} gives {n_different} different trees in {N_COPIES} tries. On average two of them "
-            f"disagree on {trees} of the {self.judged_rows}, {verdict}."
+            return rich(
+                "Changing {rows} gives the same tree in all {tries} tries.", rows=rows, tries=N_COPIES
+            )
+        return rich(
+            "Changing {rows} gives {n} different trees in {tries} tries. On average, two trees disagree on "
+            "**{trees}** of the {judged}, and two forests disagree on **{forests}**.",
+            rows=rows,
+            n=n_different,
+            tries=N_COPIES,
+            trees=format_percent(self.of_trees.disagreement),
+            judged=self.judged_rows,
+            forests=format_percent(self.of_forests.disagreement),
         )
 
     @cached_property
@@ -151,11 +149,19 @@ def _require_suitable_table(table: EncodedTable) -> None:
     require_classes(table)
     if table.n_rows < _FEWEST_ROWS or not 2 <= len(table.schema.classes) <= MOST_CLASSES:
         raise UnsuitableTableError(
-            f"This experiment needs at least {_FEWEST_ROWS} rows, and from 2 to {MOST_CLASSES} classes."
+            tr(
+                "This experiment needs at least {n} rows, and from 2 to {maximum} classes.",
+                n=_FEWEST_ROWS,
+                maximum=MOST_CLASSES,
+            )
         )
     if table.values.size > MOST_CELLS:
         raise UnsuitableTableError(
-            f"This experiment takes at most {MOST_CELLS:,} cells; this table has {table.values.size:,}."
+            tr(
+                "This table has {n:,} cells, but the experiment allows at most {maximum:,}.",
+                n=table.values.size,
+                maximum=MOST_CELLS,
+            )
         )
 
 

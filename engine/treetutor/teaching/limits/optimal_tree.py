@@ -13,6 +13,7 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Records
 from treetutor.teaching.impurity.from_counts import impurity_of_counts
 from treetutor.teaching.limits.scoring import UnsuitableTableError, require_classes
+from treetutor.text.messages import Message, tr
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Stop, TreeArrays
 from treetutor.tree.tree import Tree
 
@@ -48,22 +49,26 @@ def best_tree(table: EncodedTable, depth: int) -> OptimalTree:
 def _require_searchable(table: EncodedTable, depth: int) -> None:
     require_classes(table)
     if not 0 <= depth <= MOST_DEPTH:
-        raise UnsuitableTableError(f"Exact search takes a depth from 0 to {MOST_DEPTH}, not {depth}.")
-    _require_at_most(MOST_ROWS, table.n_rows, "rows")
-    _require_at_most(MOST_CLASSES, len(table.schema.classes), "classes")
+        raise UnsuitableTableError(tr("Exact search needs a depth from 0 to {maximum}.", maximum=MOST_DEPTH))
+    _require_at_most(MOST_ROWS, table.n_rows, Message("{n:,} rows"))
+    _require_at_most(MOST_CLASSES, len(table.schema.classes), Message("{n:,} classes"))
     if table.has_gaps or (table.weights != 1).any():
-        raise UnsuitableTableError("Exact search needs a table without missing values or row weights.")
+        raise UnsuitableTableError(tr("Exact search needs a table without missing values or row weights."))
     n_tests = sum(
         len(attribute.levels) - 1 if attribute.is_category else len(np.unique(column)) - 1
         for attribute, column in zip(table.schema.attributes, table.values, strict=True)
     )
-    _require_at_most(MOST_TESTS, n_tests, "places to cut between values")
+    _require_at_most(MOST_TESTS, n_tests, Message("{n:,} possible splits"))
 
 
-def _require_at_most(limit: int, count: int, things: str) -> None:
+def _require_at_most(limit: int, count: int, things: Message) -> None:
     if count > limit:
         raise UnsuitableTableError(
-            f"Exact search takes at most {limit:,} {things}; this table has {count:,}."
+            tr(
+                "Exact search allows at most {limit}, and this table has {n:,}.",
+                limit=things.tr(n=limit),
+                n=count,
+            )
         )
 
 
@@ -104,7 +109,10 @@ class _Search:
         self.n_branches_tried += n_branches
         if self.n_branches_tried > MOST_BRANCHES_TRIED:
             raise UnsuitableTableError(
-                f"Exact search tries at most {MOST_BRANCHES_TRIED:,} branches; this depth needs more."
+                tr(
+                    "Exact search tries at most {n:,} branches, and this depth needs more.",
+                    n=MOST_BRANCHES_TRIED,
+                )
             )
 
 

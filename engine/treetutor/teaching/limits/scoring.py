@@ -2,7 +2,7 @@
 
 from treetutor.data.encoded import EncodedTable
 from treetutor.pruning.scores import score_of
-from treetutor.text.numbers import counted
+from treetutor.text.messages import named, tr
 from treetutor.tree.tree import Tree
 
 
@@ -12,7 +12,12 @@ class UnsuitableTableError(ValueError):
 
 def require_classes(table: EncodedTable) -> None:
     if table.schema.is_regression:
-        raise UnsuitableTableError(f"This experiment needs classes, but {table.schema.target} holds numbers.")
+        raise UnsuitableTableError(
+            tr(
+                "This experiment needs classes, but {target} holds numbers.",
+                target=named(table.schema.target),
+            )
+        )
 
 
 def accuracy(tree: Tree, table: EncodedTable) -> float:
@@ -21,7 +26,3 @@ def accuracy(tree: Tree, table: EncodedTable) -> float:
 
 def n_wrong(tree: Tree, table: EncodedTable) -> int:
     return int((tree.predict(table.values) != table.targets)[table.weights > 0].sum())
-
-
-def leaves_of(tree: Tree) -> str:
-    return counted(tree.n_leaves, "leaf", "leaves")

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from treetutor.explain.scores import leaf_count
 from treetutor.growing.grower import grow
 from treetutor.growing.settings import Settings
 from treetutor.teaching.limits.boolean import FUNCTIONS, all_inputs, truth_table
 from treetutor.teaching.limits.scoring import accuracy
-from treetutor.text.numbers import counted, format_number, format_percent
+from treetutor.text.markup import RichText
+from treetutor.text.messages import rich, sentences, tr
+from treetutor.text.numbers import format_number, format_percent
 
 N_INPUTS, N_THAT_MATTER, N_RANDOM_TREES = 7, 3, 30
-_CLEARLY_SHORTER, _CLEAR_LEAD = 0.8, 0.05
 
 
 class ConsistentTree(NamedTuple):
@@ -30,24 +32,24 @@ class ShortTrees:
     at_random: tuple[ConsistentTree, ...]
 
     @property
-    def conclusion(self) -> str:
+    def conclusion(self) -> RichText:
         leaves, right = (fmean(column) for column in zip(*self.at_random, strict=True))
-        lead = self.greedy.unseen_accuracy - right
         if self.greedy.n_leaves >= leaves:
-            verdict = "Here gain finds no shorter tree than chance does"
-        elif self.greedy.n_leaves > _CLEARLY_SHORTER * leaves:
-            verdict = "Here gain finds a tree only a little shorter than chance does"
-        elif lead <= 0:
-            verdict = "Here gain finds a shorter tree, but not a more accurate one"
+            verdict = tr("Here, splitting by gain does not give a smaller tree.")
+        elif self.greedy.unseen_accuracy <= right:
+            verdict = tr("Here, splitting by gain gives a smaller tree, but not a more accurate one.")
         else:
-            verdict = (
-                f"Here gain finds a shorter tree, and a {'slightly ' * (lead < _CLEAR_LEAD)}more accurate one"
-            )
-        return (
-            f"{verdict}: {counted(self.greedy.n_leaves, 'leaf', 'leaves')} and "
-            f"{format_percent(self.greedy.unseen_accuracy)} on unseen rows, "
-            f"against {format_number(leaves, 1)} leaves and "
-            f"{format_percent(right)} on average for random tests."
+            verdict = tr("Here, splitting by gain gives a smaller and more accurate tree.")
+        return sentences(
+            verdict,
+            rich(
+                "It has **{leaves}** and a test accuracy of **{accuracy}**. With random splits, the means "
+                "are {mean_leaves} leaves and {mean_accuracy}.",
+                leaves=leaf_count(self.greedy.n_leaves),
+                accuracy=format_percent(self.greedy.unseen_accuracy),
+                mean_leaves=format_number(leaves, 1),
+                mean_accuracy=format_percent(right),
+            ),
         )
 
 

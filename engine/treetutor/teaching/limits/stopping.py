@@ -10,7 +10,9 @@ from treetutor.growing.settings import Settings
 from treetutor.pruning.learning import learn
 from treetutor.pruning.settings import Pruning
 from treetutor.teaching.limits.boolean import all_inputs, boolean_table, outputs_of, truth_table
-from treetutor.teaching.limits.scoring import leaves_of, n_wrong
+from treetutor.teaching.limits.scoring import n_wrong
+from treetutor.text.markup import RichText
+from treetutor.text.messages import rich, sentences, tr
 from treetutor.text.numbers import format_number
 from treetutor.tree.tree import Tree
 
@@ -31,26 +33,28 @@ class StopOrPrune:
         return self.truth.n_rows - n_wrong(tree, self.truth)
 
     @property
-    def conclusion(self) -> str:
-        early, late, n_rows = self.n_right(self.stopped), self.n_right(self.pruned), self.truth.n_rows
-        if early == late:
-            return (
-                f"Stopping early and pruning tie here: both get {late} of the truth table's {n_rows} rows "
-                f"right, with {leaves_of(self.stopped)} against {self.pruned.n_leaves}."
-            )
-        if early > late:
-            return (
-                f"Here stopping early does better: {early} of the truth table's {n_rows} rows against {late}."
-            )
-        why = "Stopping early refuses splits that were needed"
-        if early >= self.n_right(self.grown):
-            why = "Here stopping early is no better than not stopping at all"
+    def conclusion(self) -> RichText:
+        early, late = self.n_right(self.stopped), self.n_right(self.pruned)
+        if early >= late:
+            why = ""
+        elif early >= self.n_right(self.grown):
+            why = tr("Here, pre-pruning is no better than no pruning.")
         elif self.stopped.n_leaves == 1:
-            best = format_number(float(self.grown.nodes["gain"][0]))
-            why = f"The best first split gains only {best}, so the early stopper never starts"
-        return (
-            f"{why}: it gets {early} of the truth table's {n_rows} rows right. "
-            f"Growing on and then pruning gets {late}."
+            why = tr(
+                "The best split at the root gains only {gain} bits, so pre-pruning stops there.",
+                gain=format_number(float(self.grown.nodes["gain"][0])),
+            )
+        else:
+            why = tr("Pre-pruning prevents splits that are needed.")
+        return sentences(
+            why,
+            rich(
+                "The pre-pruned tree is correct on **{early}** of the {n} rows of the truth table. The "
+                "tree that is grown fully and then pruned is correct on **{late}**.",
+                early=early,
+                n=self.truth.n_rows,
+                late=late,
+            ),
         )
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from treetutor.properties import cached_property
 from treetutor.teaching.limits.foil.learner import Binding, Facts
+from treetutor.text.messages import Message
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Family:
 
 
 class Relation(NamedTuple):
-    means: str
+    title: Message
     holds: Callable[[Family, str, str], bool]
     is_recursive: bool = False
 
@@ -52,18 +53,23 @@ def _is_sister(family: Family, x: str, y: str) -> bool:
 
 
 RELATIONS = {
-    "grandparent": Relation("X is a grandparent of Y", lambda family, x, y: x in family.grandparents(y)),
+    "grandparent": Relation(
+        Message("X is a grandparent of Y"), lambda family, x, y: x in family.grandparents(y)
+    ),
     "daughter": Relation(
-        "X is a daughter of Y", lambda family, x, y: x in family.females and y in family.parents(x)
+        Message("X is a daughter of Y"), lambda family, x, y: x in family.females and y in family.parents(x)
     ),
     "son": Relation(
-        "X is a son of Y", lambda family, x, y: x not in family.females and y in family.parents(x)
+        Message("X is a son of Y"), lambda family, x, y: x not in family.females and y in family.parents(x)
     ),
     "grandmother": Relation(
-        "X is a grandmother of Y", lambda family, x, y: x in family.females and x in family.grandparents(y)
+        Message("X is a grandmother of Y"),
+        lambda family, x, y: x in family.females and x in family.grandparents(y),
     ),
-    "sister": Relation("X is a sister of Y", _is_sister),
-    "ancestor": Relation("X is an ancestor of Y", lambda family, x, y: x in family.ancestors(y), True),
+    "sister": Relation(Message("X is a sister of Y"), _is_sister),
+    "ancestor": Relation(
+        Message("X is an ancestor of Y"), lambda family, x, y: x in family.ancestors(y), True
+    ),
 }
 
 KNOWN = Family(

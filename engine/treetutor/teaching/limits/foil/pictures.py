@@ -8,6 +8,7 @@ from treetutor.drawing.plane import PlotArea, centred_text, title_above
 from treetutor.drawing.shapes import box, markers
 from treetutor.teaching.limits.foil.families import Family
 from treetutor.teaching.limits.foil.learner import Binding
+from treetutor.text.messages import tr
 
 _LARGEST_RADIUS = 17
 
@@ -39,7 +40,9 @@ def family_tree_svg(family: Family, area: PlotArea) -> str:
             centred_text(person, x, y + 0.35 * radius, min(20, round(1.4 * radius)), 2 * radius, bold=True)
         )
     foot = replace(area, top=area.top + area.height + 8)
-    return "".join(parts) + title_above("Circle: female. Square: male.", foot, 15, area.width, 2, faint=True)
+    return "".join(parts) + title_above(
+        tr("Circles are female, and squares are male."), foot, 15, area.width, 2, faint=True
+    )
 
 
 def pair_grid(family: Family, area: PlotArea, true: Collection[Binding], claimed: Collection[Binding]) -> str:

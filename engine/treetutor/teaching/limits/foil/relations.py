@@ -12,10 +12,11 @@ from treetutor.growing.settings import Settings
 from treetutor.properties import cached_property
 from treetutor.teaching.limits.foil.families import KNOWN, UNSEEN, Family
 from treetutor.teaching.limits.foil.learner import Binding, HornClause, covered, learn_clauses
-from treetutor.text.numbers import counted
+from treetutor.text.markup import RichText
+from treetutor.text.messages import rich, tr
 from treetutor.tree.tree import Tree
 
-_YES, _NO, _UNKNOWN = "Yes", "No", "unknown"
+_YES, _NO = "Yes", "No"
 
 
 class PairClassification(NamedTuple):
@@ -24,11 +25,13 @@ class PairClassification(NamedTuple):
     true: set[Binding]
     claimed: set[Binding]
 
-    def __str__(self) -> str:
-        found, n_false = len(self.true & self.claimed), len(self.claimed - self.true)
-        wrongly = f" and claims {counted(n_false, 'false one')}" if n_false else ""
-        how_many = "all" if found == len(self.true) else f"{found or 'none'} of the"
-        return f"finds {how_many} {len(self.true)} true pairs{wrongly}"
+    @property
+    def n_found(self) -> int:
+        return len(self.true & self.claimed)
+
+    @property
+    def n_false(self) -> int:
+        return len(self.claimed - self.true)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,9 +50,14 @@ class FoilAndTree:
         return PairClassification(family.pairs_of(self.relation), claimed)
 
     @cached_property
-    def conclusion(self) -> str:
+    def conclusion(self) -> RichText:
         tree, foil = self.of_tree(UNSEEN), self.of_foil(UNSEEN)
-        return f"In a family that neither has seen, the tree {tree}; FOIL {foil}."
+        return rich(
+            "In a new family, a tree misclassifies **{tree}** pairs of people, and FOIL’s rules "
+            "misclassify **{foil}**.",
+            tree=len(tree.true ^ tree.claimed),
+            foil=len(foil.true ^ foil.claimed),
+        )
 
     @cached_property
     def look_alikes(self) -> tuple[Binding, Binding]:
@@ -77,10 +85,10 @@ def pair_rows(family: Family) -> pd.DataFrame:
 
 
 def _about(family: Family, role: str, person: str) -> dict[str, str]:
-    mother, father = family.parents(person) or (_UNKNOWN, _UNKNOWN)
+    mother, father = family.parents(person) or (tr("unknown"),) * 2
     return {
         role: person,
-        f"{role} is female": _YES if person in family.females else _NO,
-        f"{role}'s mother": mother,
-        f"{role}'s father": father,
+        tr("{person} is female", person=role): _YES if person in family.females else _NO,
+        tr("Mother of {person}", person=role): mother,
+        tr("Father of {person}", person=role): father,
     }

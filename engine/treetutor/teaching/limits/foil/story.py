@@ -12,12 +12,12 @@ from treetutor.teaching.limits.foil.families import KNOWN, UNSEEN, Family
 from treetutor.teaching.limits.foil.learner import Binding, LiteralChoice, pairs_in
 from treetutor.teaching.limits.foil.pictures import family_tree_svg, pair_grid
 from treetutor.teaching.limits.foil.relations import FoilAndTree
-from treetutor.text.markup import RichText, say, strong, tagged
+from treetutor.text.markup import RichText, tagged
+from treetutor.text.messages import tr
 
 _FAMILY = {WIDE: PlotArea(0, 90, 250, 335), NARROW: PlotArea(-8, 100, 156, 290)}
 _GRID = {WIDE: PlotArea(308, 120, 306, 306), NARROW: PlotArea(188, 124, 216, 216)}
 _LARGEST_TITLE, _SMALLEST_TITLE = 24, 18
-_LEGEND = Schema((), "pair", ("True pair", "False pair"))
 
 
 class FoilStory(CanvasStory):
@@ -28,7 +28,9 @@ class FoilStory(CanvasStory):
             for number, clause in enumerate(learners.clauses)
             for place in range(len(clause.steps))
         ]
-        super().__init__(key, _LEGEND, [1, *[2] * len(self._choices), 2])
+        super().__init__(
+            key, Schema((), "", (tr("True pair"), tr("False pair"))), [1, *[2] * len(self._choices), 2]
+        )
 
     def chapter(self, number: int) -> Chapter:
         if number == 0:
@@ -37,14 +39,14 @@ class FoilStory(CanvasStory):
 
     def _facts(self) -> Chapter:
         phase = RoundStep(
-            "Facts", wording.facts_caption(self._relation), wording.facts_section(self._relation)
+            tr("Facts"), wording.facts_caption(self._relation), wording.facts_section(self._relation)
         )
         picture = self._claims(KNOWN, wording.clause_text(self._relation, ["?"]), KNOWN.facts.pairs())
         return Chapter(
-            "The facts",
+            tr("Facts"),
             [phase],
             [Layer(family_tree_svg(KNOWN, _FAMILY[self.canvas]) + picture)],
-            "Boxed: claimed",
+            tr("Shaded: predicted true"),
         )
 
     def _literal(self, number: int) -> Chapter:
@@ -53,8 +55,8 @@ class FoilStory(CanvasStory):
         step, names = clause.steps[place], list(map(str, clause.body))
         panel = _choice_panel(step)
         phases = [
-            RoundStep("Choose", wording.choice_caption(step, clause_number > 0 and place == 0), panel),
-            RoundStep("Add", wording.added_caption(step), panel),
+            RoundStep(tr("Choose"), wording.choice_caption(step, clause_number > 0 and place == 0), panel),
+            RoundStep(tr("Add"), wording.added_caption(step), panel),
         ]
         before, after = (
             self._claims(KNOWN, wording.clause_text(self._relation, body), pairs_in([*positive, *negative]))
@@ -64,28 +66,28 @@ class FoilStory(CanvasStory):
             )
         )
         layers = [Layer(family_tree_svg(KNOWN, _FAMILY[self.canvas])), Layer(before, 0, 0), Layer(after, 1)]
-        remark = "Boxed: claimed, and by no earlier clause" if clause_number else "Boxed: claimed"
-        return Chapter(f"Literal {number} of {len(self._choices)}", phases, layers, remark)
+        remark = tr("Shaded: covered only by this clause") if clause_number else tr("Shaded: predicted true")
+        return Chapter(
+            tr("Literal {number} of {total}", number=number, total=len(self._choices)), phases, layers, remark
+        )
 
     def _new_family(self) -> Chapter:
         learners, panel = self._learners, wording.outcome_section(self._learners)
         tree, foil = learners.of_tree(UNSEEN), learners.of_foil(UNSEEN)
         phases = [
             RoundStep(
-                "Tree",
-                say("A new family. The {}, which knows only the old names, {}.", strong("tree"), str(tree)),
+                tr("Tree"),
+                wording.outcome_caption(tr("the tree"), tree),
                 panel,
             ),
-            RoundStep(
-                "FOIL", say("{} names nobody, and in the new family it {}.", strong("FOIL"), str(foil)), panel
-            ),
+            RoundStep("FOIL", wording.outcome_caption("FOIL", foil), panel),
         ]
         layers = [
             Layer(family_tree_svg(UNSEEN, _FAMILY[self.canvas])),
-            Layer(self._claims(UNSEEN, "What the tree claims", tree.claimed), 0, 0),
-            Layer(self._claims(UNSEEN, "What FOIL claims", foil.claimed), 1),
+            Layer(self._claims(UNSEEN, tr("Predictions of the tree"), tree.claimed), 0, 0),
+            Layer(self._claims(UNSEEN, tr("Predictions of FOIL"), foil.claimed), 1),
         ]
-        return Chapter("New family", phases, layers, "Boxed: claimed")
+        return Chapter(tr("New family"), phases, layers, tr("Shaded: predicted true"))
 
     def _claims(self, family: Family, title: str, claimed: Collection[Binding]) -> str:
         width = self.canvas.width

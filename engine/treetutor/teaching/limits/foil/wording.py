@@ -1,6 +1,6 @@
 """The sentences and the worked arithmetic for FOIL's steps."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from treetutor.teaching.limits.foil.families import KNOWN, RELATIONS, UNSEEN
 from treetutor.teaching.limits.foil.learner import Bindings, LiteralCandidate, LiteralChoice, pairs_in
@@ -13,15 +13,13 @@ from treetutor.text.markup import (
     TableRow,
     heading,
     lines,
-    listed,
     note,
     paragraph,
-    say,
-    strong,
     table,
     tagged,
 )
-from treetutor.text.numbers import MINUS, counted, format_number
+from treetutor.text.messages import all_of, rich, sentences, tr
+from treetutor.text.numbers import MINUS, format_number
 
 N_CANDIDATES_SHOWN = 8
 
@@ -32,54 +30,79 @@ def clause_text(relation: str, body: Sequence[object]) -> str:
 
 def facts_caption(relation: str) -> RichText:
     n_true = len(KNOWN.pairs_of(relation))
-    return say(
-        "{} holds for {} pairs in this family, and not for the other {}. FOIL looks for the rule.",
-        strong(f"{relation}(X,Y)"),
-        str(n_true),
-        str(len(KNOWN.facts.pairs()) - n_true),
+    return rich(
+        "In this family, **{relation}** is true for {n} pairs of people and false for the other {others}. "
+        "FOIL searches for a rule that explains this.",
+        relation=f"{relation}(X,Y)",
+        n=n_true,
+        others=len(KNOWN.facts.pairs()) - n_true,
     )
 
 
 def facts_section(relation: str) -> RichText:
-    def facts(name: str, members: Sequence[tuple[str, ...]]) -> RichText:
-        return paragraph("{}", listed([f"{name}({','.join(one)})" for one in sorted(members)], 16))
+    def facts(name: str, members: Collection[tuple[str, ...]]) -> RichText:
+        return paragraph(all_of([f"{name}({','.join(one)})" for one in sorted(members)], 16))
 
     return lines(
-        heading("What FOIL is told"),
-        *(facts(name, list(members)) for name, members in KNOWN.facts.relations.items()),
-        heading(f"What it is to learn: {RELATIONS[relation].means}"),
-        facts(relation, list(KNOWN.pairs_of(relation))),
+        heading(tr("The facts that FOIL is given")),
+        *(facts(name, members) for name, members in KNOWN.facts.relations.items()),
+        heading(tr("The relation to learn: {relation}", relation=RELATIONS[relation].title)),
+        facts(relation, KNOWN.pairs_of(relation)),
         note(
-            "It starts from a clause that claims every pair, and adds literals until no false pair is left. "
-            "If true pairs remain, it starts another clause."
+            tr(
+                "A rule is called a clause, and each of its conditions is a literal. FOIL starts with a "
+                "clause that covers every pair, and adds literals until it covers no false pair. If some "
+                "true pairs are not covered, it starts another clause."
+            )
         ),
     )
 
 
 def choice_caption(step: LiteralChoice, is_another_clause: bool) -> RichText:
-    winner = step.winner
-    tied = [str(one.literal) for one in step.tied]
-    tie = say(" It ties with {}, and is listed first.", listed(tied, 2)) if tied else NOTHING
-    return say(
-        "{}{} has the highest gain, {}: it takes the bindings from {} to {}.{}",
-        "True pairs are left, so a new clause starts. " if is_another_clause else "",
-        strong(str(winner.literal)),
-        strong(format_number(winner.gain)),
-        _counts(step.before),
-        _counts(winner.after),
-        tie,
+    winner, tied = step.winner, [str(one.literal) for one in step.tied]
+    return sentences(
+        tr("Some true pairs are not covered yet, so a new clause starts.") if is_another_clause else "",
+        rich(
+            "**{literal}** has the highest gain, **{gain}**. It changes the bindings from {before} to "
+            "{after}.",
+            literal=str(winner.literal),
+            gain=format_number(winner.gain),
+            before=_counts(step.before),
+            after=_counts(winner.after),
+        ),
+        tr("It ties with {others}, but is listed first.", others=all_of(tied, 2)) if tied else "",
     )
 
 
 def added_caption(step: LiteralChoice) -> RichText:
     n_true, n_false = (len(pairs_in(bindings)) for bindings in step.winner.after)
-    return say(
-        "With {} the clause covers {} and {}.",
-        strong(str(step.winner.literal)),
-        counted(n_true, "true pair"),
-        f"{counted(n_false, 'false one')}, so it needs another literal"
+    return sentences(
+        rich(
+            "With **{literal}**, the clause covers {n} true pair.",
+            "With **{literal}**, the clause covers {n} true pairs.",
+            literal=str(step.winner.literal),
+            n=n_true,
+        ),
+        tr(
+            "It also covers {n} false pair, so it needs another literal.",
+            "It also covers {n} false pairs, so it needs another literal.",
+            n=n_false,
+        )
         if n_false
-        else "no false one, so it is finished",
+        else tr("It covers no false pair, so it is finished."),
+    )
+
+
+def outcome_caption(name: str, outcome: PairClassification) -> RichText:
+    return rich(
+        "In a new family, **{model}** finds {found} of the {total} true pairs, and wrongly accepts {n} "
+        "false pair.",
+        "In a new family, **{model}** finds {found} of the {total} true pairs, and wrongly accepts {n} "
+        "false pairs.",
+        model=name,
+        found=outcome.n_found,
+        total=len(outcome.true),
+        n=outcome.n_false,
     )
 
 
@@ -101,15 +124,19 @@ def candidates_table(step: LiteralChoice) -> RichText:
             TableRow(cells, f'class="{"" if place else "winner"}" data-choice="{place}" tabindex="0"')
         )
     return lines(
-        heading(f"The best {len(rows)} of {len(step.candidates)} literals (click one)"),
-        tagged("div", table(["Literal", "Bindings", "t", "Gain", ""], rows), 'class="candidates"'),
+        heading(tr("The best {n} of {total} literals (click one)", n=len(rows), total=len(step.candidates))),
+        tagged(
+            "div", table([tr("Literal"), tr("Bindings"), "t", tr("Gain"), ""], rows), 'class="candidates"'
+        ),
     )
 
 
 def gain_working(step: LiteralChoice, candidate: LiteralCandidate) -> RichText:
-    title = heading(f"Working for {candidate.literal}")
+    title = heading(tr("Gain of {split}", split=str(candidate.literal)))
     if not candidate.n_kept:
-        return lines(title, paragraph("No positive binding satisfies it, so t = 0 and it gains nothing."))
+        return lines(
+            title, paragraph(tr("No positive binding satisfies this literal, so t = 0 and the gain is 0."))
+        )
     after, before = (
         maths.log2(maths.share(len(one.positive), len(one.positive) + len(one.negative)))
         for one in (candidate.after, step.before)
@@ -126,34 +153,40 @@ def gain_working(step: LiteralChoice, candidate: LiteralCandidate) -> RichText:
             maths.result(candidate.gain),
         ),
         note(
-            "A binding gives each variable a person, so one pair can have several. The fractions are the "
-            "positive share after and before; t counts the positive bindings that survive."
+            tr(
+                "A binding assigns a person to each variable, so one pair can have several bindings. The "
+                "fractions are the shares of positive bindings after and before the literal is added. t is "
+                "the number of positive bindings that remain."
+            )
         ),
     )
 
 
 def outcome_section(learners: FoilAndTree) -> RichText:
-    def row(name: str, verdict: PairClassification) -> TableRow:
-        found = f"{len(verdict.true & verdict.claimed)} of {len(verdict.true)}"
-        return TableRow([name, found, str(len(verdict.claimed - verdict.true))])
-
+    outcomes = {
+        tr("Tree, training family"): learners.of_tree(KNOWN),
+        tr("FOIL, training family"): learners.of_foil(KNOWN),
+        tr("Tree, new family"): learners.of_tree(UNSEEN),
+        tr("FOIL, new family"): learners.of_foil(UNSEEN),
+    }
     rows = [
-        row(f"{learner}, {family_name} family", judge(family))
-        for family_name, family in (("known", KNOWN), ("new", UNSEEN))
-        for learner, judge in (("Tree", learners.of_tree), ("FOIL", learners.of_foil))
+        TableRow([name, f"{one.n_found}/{len(one.true)}", str(one.n_false)]) for name, one in outcomes.items()
     ]
     return lines(
-        heading("What FOIL learned"),
-        *(paragraph("{}", clause_text(learners.relation, clause.body)) for clause in learners.clauses),
-        heading("Against a tree over single rows"),
-        table(["", "True pairs found", "False claims"], rows),
+        heading(tr("The clauses that FOIL learned")),
+        *(paragraph(clause_text(learners.relation, clause.body)) for clause in learners.clauses),
+        table(["", tr("True positives"), tr("False positives")], rows),
         note(
-            "A clause has variables, so it can speak of anyone. Learning such clauses from facts is "
-            "inductive logic programming."
+            tr(
+                "A clause has variables, so it applies to any people. Learning clauses from facts is "
+                "called inductive logic programming."
+            )
         ),
         note(
-            "These clauses fit the known family, but the relation needs a recursive clause, which this "
-            "compact FOIL does not write. In a deeper family they would miss pairs."
+            tr(
+                "This relation needs a recursive clause, which this simple version of FOIL cannot learn. "
+                "These clauses would miss pairs in a family with more generations."
+            )
         )
         if RELATIONS[learners.relation].is_recursive
         else NOTHING,
@@ -162,11 +195,13 @@ def outcome_section(learners: FoilAndTree) -> RichText:
 
 def why_no_tree_can(learners: FoilAndTree) -> str:
     true, false = (f"({', '.join(pair)})" for pair in learners.look_alikes)
-    return (
-        "Each row is a pair of people, with each one's name, sex, mother and father. A test compares one "
-        "column with constants, never with another column, so the tree can only memorise names. In the new "
-        f"family every name is new: {true} is a true pair and {false} a false one, yet any tree grown on "
-        "these rows must treat them alike."
+    return tr(
+        "Each row is a pair of people, with the name, sex, mother and father of each. A split compares one "
+        "attribute with fixed values, and never with another attribute. So the tree can only memorise "
+        "names, and every name in the new family is new. There, {true} is a true pair and {false} is a "
+        "false pair, but any tree grown on these rows must predict the same for both.",
+        true=true,
+        false=false,
     )
 
 
