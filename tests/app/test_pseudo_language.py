@@ -16,13 +16,7 @@ from treetutor_app.sitemap import PAGES
 UNCONVERTED = {
     "lessons",
     #
-    "impurity",
-    #
-    "limits",
-    #
     "lecture",
-    #
-    "compare",
     #
 }
 # Besides each page as it opens, these bring out its other stories and wording.
@@ -45,6 +39,9 @@ ADDRESSES = [
     "forest?data=playtennis&forest_tree=1",
     "adaboost?data=ten-steps&ada_tab=rows",
     "gradient-boosting?data=playtennis&boost_tab=rows",
+    "impurity?impurity_tab=surprise&impurity_meaning=code",
+    "limits?limits_tab=greedy&limits_greedy=count",
+    "compare?data=playtennis&compare_a=id3&compare_c=gradient&compare_tab=trees",
     *(f"practice?topic={topic}&practice_tab=exercise" for topic in TOPICS),
 ]
 COMMANDS = ["inspect", "grow", "grow --format rules", "grow --format html", "explain"]

@@ -156,12 +156,12 @@ def test_the_verdict_judges_the_users_set_ups_when_both_baselines_beat_them():
     own = [standing("A", [0.5, 0.8, 0.5]), standing("B", [0.4, 0.8, 0.54])]
     baselines = [standing("Bayes", [0.9, 0.7, 0.8], True), standing("Majority", [0.7] * 3, True)]
     assert comparison_summary(own + baselines, "accuracy").text == (
-        "A does best of your set-ups on held-out rows, with accuracy 60.0%. "
-        "Against B it wins 1, ties 1 and loses 1 of the 3 folds: a lead that chance could explain. "
-        "Bayes, a baseline, does better, with 80.0%."
+        "A is the best of your models in cross-validation (Accuracy: 60.0%). "
+        "It is better than B in 1 of the 3 folds, and worse in 1. This difference could be due to chance. "
+        "The baseline Bayes is better, with 80.0%."
     )
     assert "baseline" not in comparison_summary(own + baselines, "cost").text
-    assert comparison_summary(own + baselines, "cost").text.startswith("B does best")
+    assert comparison_summary(own + baselines, "cost").text.startswith("B is the best")
     assert re.search('class="best".*>A <', results_table(own + baselines, "accuracy", {}).html)
 
 
@@ -169,23 +169,23 @@ def test_the_verdict_on_ties_and_on_one_set_up():
     tree = standing("A", [0.5, 0.8, 0.5])
     assert comparison_summary([tree, tree._replace(name="B")], "rmse").text.startswith("A and B tie")
     assert comparison_summary([tree, tree._replace(name="Bayes", is_baseline=True)], "accuracy").text == (
-        "A has accuracy 60.0% on held-out rows. Bayes, a baseline, does just as well."
+        "A was scored by cross-validation (Accuracy: 60.0%). The baseline Bayes is just as good."
     )
 
 
 def test_id3_and_cart_part_over_the_shape_of_the_split():
     text = told(table_of("playtennis"), TreeSetUp(Settings("id3")), TreeSetUp(Settings("cart")))
-    assert "at the root: A splits Outlook into 3 branches, and B sets apart Outlook = Overcast." in text
-    assert "its gain, 0.247" in text
-    assert "A's split is not open to it, since it always makes two groups" in text
+    assert "at the root. A splits on “Outlook” into 3 branches. B splits on Outlook = Overcast." in text
+    assert "Its gain, 0.247" in text
+    assert "B cannot make the same split as A. B divides the categories into two groups" in text
 
 
 def test_a_tie_and_a_limit_are_given_as_the_cause():
     melons, plain = table_of("watermelon"), TreeSetUp(Settings("id3"))
     text = told(melons, plain, TreeSetUp(Settings("id3", tie_order=("脐部",))))
-    assert "under 纹理 = 清晰: A tests 根蒂, and B tests 脐部" in text
-    assert "you put it first" in text
-    assert "the depth limit of 1 is reached" in told(melons, plain, TreeSetUp(Settings("id3", max_depth=1)))
+    assert "where 纹理 = 清晰. A splits on “根蒂”. B splits on “脐部”" in text
+    assert "You chose that it wins ties" in text
+    assert "the maximum depth, 1" in told(melons, plain, TreeSetUp(Settings("id3", max_depth=1)))
 
 
 def test_a_threshold_that_is_only_written_differently_is_no_parting():
@@ -241,14 +241,14 @@ def test_any_parting_can_be_worded(seed):
     pruned = [TreeSetUp(Settings("cart"), Pruning("reduced_error")), TreeSetUp(Settings("c45"))]
     for pair in combinations([*SET_UPS[:2], *pruned, *[TreeSetUp(Settings("c50"))] * (seed < 3)], 2):
         text = told(table, *pair)
-        assert text is None or (text.startswith("They part") and " nan" not in text)
+        assert text is None or (text.startswith("The two trees first differ") and " nan" not in text)
 
 
 def test_a_threshold_that_c50_moved_is_explained():
     table = encode(pd.DataFrame({"x": [1, 2, 3, 4, 11, 12, 13, 14]}), pd.Series(list("aaaabbbb")))
     leaf = TreeSetUp(Settings("cart", max_depth=0))
     said = told(table, TreeSetUp(Settings("c50")), leaf)
-    assert "x ≤ 7.5 wins" in said
-    assert "The finished tree has x ≤ 4:" in said
+    assert "x ≤ 7.5 is the best" in said
+    assert "The finished tree has x ≤ 4," in said
     for other in ("id3", "c45", "cart"):
         assert "finished tree" not in told(table, TreeSetUp(Settings(other)), leaf)

@@ -60,7 +60,7 @@ def test_the_best_tree_counts_its_rows_and_is_never_worse_than_the_greedy_one(se
     found = greedy_vs_optimal(table, 3)
     greedy, best = ((n_wrong(tree, table), tree.n_leaves) for tree in (found.greedy, found.best))
     assert best <= greedy
-    assert ("not optimal" in found.conclusion) == (best[0] < greedy[0])
+    assert ("does not find the best" in found.conclusion) == (best[0] < greedy[0])
     assert ("finds a best tree" in found.conclusion) == (best == greedy)
 
     tallies, ends = np.zeros_like(found.best.arrays.tallies), found.best.reached_nodes(table.values)
@@ -91,14 +91,14 @@ def test_greedy_misses_the_multiplexers_address(n_address, depth):
     found = greedy_vs_optimal(table, depth)
     assert (n_wrong(found.best, table), found.best.n_leaves) == (0, 2**depth)
     assert n_wrong(found.greedy, table) > 0
-    assert "starts with A, which gains 0.000" in found.roots
+    assert "starts with A, which gains 0.000" in found.roots.text
 
 
 @pytest.mark.parametrize(
     ("slug", "depth", "reason"),
     [
         ("iris", 3, "at most 300,000 branches"),
-        ("wine", 1, "at most 500 places to cut"),
+        ("wine", 1, "at most 500 possible splits"),
         ("votes", 1, "missing values"),
         ("rent", 1, "needs classes"),
         ("playtennis", 6, "depth from 0 to 5"),

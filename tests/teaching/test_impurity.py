@@ -94,12 +94,13 @@ def test_mitchells_a1_beats_a2():
 def test_error_ties_where_entropy_and_gini_prefer_the_pure_branch():
     both = rivals("300 100 / 100 300", "200 400 / 200 0")
     assert splits.comparison_caption(both, "error").text == (
-        "By error rate the two tie: each gains 0.250. Entropy prefers A2. Gini prefers A2."
+        "By error rate, the two splits tie: each gains 0.250. By entropy, A2 is better. By Gini impurity, "
+        "A2 is better."
     )
 
 
 def test_splits_of_different_rows_are_not_ranked():
-    assert "not rivals" in splits.comparison_caption(rivals("1 2 / 3 4", "1 2 / 3 5"), "gini").text
+    assert "cannot be compared" in splits.comparison_caption(rivals("1 2 / 3 4", "1 2 / 3 5"), "gini").text
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -169,5 +170,5 @@ def test_day_wins_under_gain_and_gain_ratio_and_only_c45_escapes():
     table = load_builtin("playtennis")
     trap = ManyValuesBias(encode(table.frame.drop(columns=table.target), table.y), "Day")
     assert "0.940" in trap.caption().text
-    assert "Day still wins: 0.247 against 0.156 for Outlook" in trap.story().text
+    assert "0.247 for “Day”, and 0.156 for “Outlook”" in trap.story().text
     assert trap.by_c45.winner.attribute.name == "Outlook"

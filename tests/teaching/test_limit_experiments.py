@@ -44,7 +44,7 @@ def test_any_truth_table_is_learned_exactly_and_its_moral_fits():
         outputs = np.array(bits)
         tree = boolean.tree_for(outputs)
         assert n_wrong(tree, boolean.truth_table(outputs)) == 0
-        assert ("no shorter" in boolean.size_conclusion(tree)) == (tree.n_leaves == 4)
+        assert ("no smaller" in boolean.size_conclusion(tree)) == (tree.n_leaves == 4)
         assert ("same output" in boolean.size_conclusion(tree)) == (len(set(bits)) == 1)
 
 
@@ -53,9 +53,9 @@ def test_stopping_early_fails_on_xor_where_pruning_does_not(n_flipped):
     found = stop_or_prune("xor", 0.05, n_flipped, 0)
     assert (found.stopped.n_leaves, found.n_right(found.stopped)) == (1, 4)
     assert (found.pruned.n_leaves, found.n_right(found.pruned)) == (4, 8)
-    assert "never starts" in found.conclusion
-    assert "tie here" in stop_or_prune("xor", 0.0, n_flipped, 0).conclusion
-    assert "tie here" in stop_or_prune("majority", 0.05, 0, 0).conclusion
+    assert "pre-pruning stops there" in found.conclusion.text
+    assert stop_or_prune("xor", 0.0, n_flipped, 0).conclusion.text.count("correct on 8") == 2
+    assert stop_or_prune("majority", 0.05, 0, 0).conclusion.text.count("correct on 8") == 2
 
 
 @pytest.mark.parametrize(("function", "n_rows"), [("majority", 40), ("parity", 10), ("xor", 100)])
@@ -74,16 +74,14 @@ def test_every_tree_in_the_bias_experiment_fits_its_training_rows(monkeypatch, f
 @pytest.mark.parametrize(
     ("greedy", "verdict"),
     [
-        ((4, 0.9), "and a more accurate"),
-        ((4, 0.76), "slightly more"),
+        ((4, 0.9), "and more accurate"),
         ((4, 0.7), "not a more"),
-        ((8, 0.9), "only a little shorter"),
-        ((9, 0.9), "no shorter"),
+        ((9, 0.9), "does not give a smaller"),
     ],
 )
 def test_the_bias_moral_follows_the_figures(greedy, verdict):
     fits = (short_trees.ConsistentTree(8, 0.7), short_trees.ConsistentTree(10, 0.8))
-    assert verdict in short_trees.ShortTrees(50, short_trees.ConsistentTree(*greedy), fits).conclusion
+    assert verdict in short_trees.ShortTrees(50, short_trees.ConsistentTree(*greedy), fits).conclusion.text
 
 
 def test_a_copy_differs_in_just_so_many_training_rows():
@@ -101,14 +99,12 @@ def test_forests_steady_the_opening_example():
     differing = sum(int((one != other).sum()) for one, other in combinations(answers, 2))
     assert found.of_trees.disagreement == pytest.approx(differing / (15 * 60))
     assert found.of_forests.disagreement < found.of_trees.disagreement / 2
-    assert (
-        f"{format_percent(differing / 900)} of the 60 held-out rows, two forests on only" in found.conclusion
-    )
+    assert f"{format_percent(differing / 900)} of the 60 test rows" in found.conclusion.text
 
 
 def test_a_tree_that_is_not_shaken_is_not_called_unstable():
     table = encode(pd.DataFrame({"a": list("xy" * 10)}), pd.Series(list("pq" * 10)))
-    assert "Dropping 1 row gives the same tree" in measure_instability(table, "drop", 1, 0).conclusion
+    assert "Changing 1 row gives the same tree" in measure_instability(table, "drop", 1, 0).conclusion.text
     assert measure_instability(table, "drop", 30, 0).n_changed == 10
     with pytest.raises(UnsuitableTableError, match="from 2 to 20 classes"):
         measure_instability(encode(pd.DataFrame({"a": range(9)}), pd.Series(["p"] * 9)), "relabel", 1, 0)
@@ -122,8 +118,8 @@ def test_weights_find_the_rare_class_that_accuracy_hides():
         [measure(true, said) for measure in (accuracy_score, recall_score, precision_score)]
     )
     assert found.weighted.recall > 0.5
-    assert "yet finds none" in found.conclusion
-    assert "yet" not in imbalance(40, 1, 0).conclusion
+    assert "finds 0.0% of the rare rows" in found.conclusion.text
+    assert "changes nothing" in imbalance(40, 1, 0).conclusion.text
 
 
 def test_stairs_approach_a_slant_and_one_test_follows_an_axis():
@@ -137,14 +133,14 @@ def test_stairs_approach_a_slant_and_one_test_follows_an_axis():
     for degrees, attribute in ((0, "x2"), (90, "x1")):
         found = staircase(degrees, 24, 0)
         assert (found.tree.n_leaves, found.tree.attribute(0).name) == (2, attribute)
-        assert "stairs" not in found.conclusion
+        assert "steps" not in found.conclusion.text
 
 
 def test_no_moral_blames_a_refusal_or_stairs_that_are_not_there():
     found = stop_or_prune("xor", 0.0, 24, 0)
     assert (found.stopped.n_leaves, found.n_right(found.stopped), found.n_right(found.pruned)) == (8, 6, 8)
-    assert "no better than not stopping" in found.conclusion
-    assert "stairs" not in staircase(45, 2, 0).conclusion
+    assert "no better than no pruning" in found.conclusion.text
+    assert "steps" not in staircase(45, 2, 0).conclusion.text
 
 
 def test_playtennis_has_mitchells_formula():

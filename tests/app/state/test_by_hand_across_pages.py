@@ -67,9 +67,9 @@ def test_it_can_be_discarded_and_is_not_mentioned_on_another_table(pruned):
 
 
 def test_opening_a_set_up_from_compare_keeps_it(pruned, trees):
-    press(with_choices(go_to(pruned, "compare"), compare_b="c45"), "Open B on Grow")
+    press(with_choices(go_to(pruned, "compare"), compare_b="c45"), "Open B on the Grow page")
     assert "does not apply to this tree" in said(pruned)
-    press(go_to(pruned, "compare"), "Open A on Grow")
+    press(go_to(pruned, "compare"), "Open A on the Grow page")
     assert trees[-1].n_leaves == 2
 
 

@@ -39,7 +39,7 @@ def test_compare_judges_every_set_up_by_the_costs():
     found = re.findall(r"<td>([\d.]+) (?:±|\\u00b1)", results)
     assert (found[0], found[1], found[3]) == (cart, c50, "0.700")
     said = " ".join(words_on(app))
-    assert f"B: C5.0 does best of your set-ups on held-out rows, with average cost {c50}." in said
+    assert f"B: C5.0 is the best of your models in cross-validation (Average cost: {c50})." in said
     assert "predicting good for a true bad costs 5" in said
 
 

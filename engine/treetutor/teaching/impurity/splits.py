@@ -65,10 +65,13 @@ def better_split(splits: Sequence[TypedSplit], criterion: CriterionName) -> Type
 
 
 def comparison_caption(splits: Sequence[TypedSplit], measure: ClassMeasure) -> RichText:
-    """Say which of two splits of the same rows is better, or else give each split's gain."""
+    """Say which of two splits of the same rows is better, or else give each gain."""
     first, impurity = splits[0], IMPURITY_NAMES[measure]
-    if len(splits) == 1 or not share_a_parent(splits):
-        return sentences(*(_gain_caption(split, measure) for split in splits))
+    if len(splits) == 1:
+        return _gain_caption(first, measure)
+    if not share_a_parent(splits):
+        gains = (_gain_caption(split, measure) for split in splits)
+        return sentences(*gains, tr("They split different rows, so their gains cannot be compared."))
     winner = better_split(splits, measure)
     if winner is None:
         others = [

@@ -104,11 +104,11 @@ def size_conclusion(tree: Tree) -> str:
         return tr("All {n} rows have the same output, so the tree is a single leaf.", n=n_rows)
     if tree.n_leaves == n_rows:
         return tr(
-            "The tree needs one leaf for each of the {n} rows, so it is no smaller than the truth table.",
+            "The tree has one leaf for each of the {n} rows, so it is no smaller than the truth table.",
             n=n_rows,
         )
     return tr(
-        "The truth table has {rows}, but the tree needs only {leaves}. A branch can end early when the "
+        "The truth table has {rows}, but the tree has only {leaves}. A branch can end early when the "
         "remaining inputs cannot change the output.",
         rows=row_count(n_rows),
         leaves=leaf_count(tree.n_leaves),

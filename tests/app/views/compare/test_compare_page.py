@@ -21,11 +21,13 @@ def press(app, label):
 
 
 def test_it_opens_on_trees_that_differ():
-    assert "They part at the root: A tests flavanoids, and B tests proline." in said(run_page("compare"))
+    assert "first differ at the root. A splits on flavanoids. B splits on proline." in said(
+        run_page("compare")
+    )
 
 
 def test_numbers_open_on_a_short_tree_against_a_full_one():
-    assert "A stops and predicts 108.805, and B tests s1" in said(run_page("compare", data="diabetes"))
+    assert "A has a leaf that predicts 108.805. B splits on s1" in said(run_page("compare", data="diabetes"))
 
 
 def test_the_score_is_the_librarys():
@@ -47,7 +49,7 @@ def test_the_score_is_the_librarys():
 
 @pytest.mark.parametrize(
     ("tab", "text"),
-    [("trees", "Choose two single"), ("scores", "on held-out rows"), ("regions", "D: AdaBoost")],
+    [("trees", "Choose two single"), ("scores", "cross-validation"), ("regions", "D: AdaBoost")],
 )
 @pytest.mark.parametrize("data", ["ten-steps", "watermelon-missing"])
 def test_ensembles_join_every_tab(data, tab, text):
@@ -60,7 +62,7 @@ def test_ensembles_join_every_tab(data, tab, text):
 
 def test_a_set_up_opens_on_its_own_page_without_what_was_set_there():
     app = run_page("compare", data="iris", compare_b_max_depth=2, criterion="error", split="random")
-    state = press(app, "Open B on Grow")
+    state = press(app, "Open B on the Grow page")
     assert state.page == "grow"
     assert state.values == {
         "data": "iris",
@@ -81,12 +83,12 @@ def test_rounds_past_the_servers_means_are_cut_and_said(monkeypatch):
     monkeypatch.setattr(ensembles, "_MOST_TREES", 4)
     app = run_page("compare", data="iris", compare_c="forest")
     assert "C: Random forest stops after 4 trees" in said(app)
-    assert press(app, "Open C on Forest").values["forest_n_estimators"] == "4"
+    assert press(app, "Open C on the Forest page").values["forest_n_estimators"] == "4"
 
 
 def test_rows_that_a_column_holds_out_stay_out_of_the_folds():
     app = run_page("compare", data="watermelon-holdout", split="column:split", compare_tab="scores")
-    assert "The 10 rows are dealt" in said(app)
+    assert "The 10 rows are divided" in said(app)
     assert "Test rows" in components_on(app)[0].proto.json
 
 
@@ -98,13 +100,13 @@ def test_a_column_that_marks_no_rows_is_refused_with_a_way_out():
 
 def test_an_ensemble_opens_on_the_rows_that_it_was_compared_on():
     app = run_page("compare", data="iris", compare_c="forest", compare_c_forest_n_estimators=3)
-    opened = press(app, "Open C on Forest").values
+    opened = press(app, "Open C on the Forest page").values
     assert "3 trees, from 150 training rows" in said(run_page("predict", **opened))
 
 
 def test_a_tree_opens_as_compared_and_not_as_built_by_hand():
     app = run_page("compare", data="iris", my_tree="yes", model="forest")
-    assert not {"my_tree", "model"} & set(press(app, "Open B on Grow").values)
+    assert not {"my_tree", "model"} & set(press(app, "Open B on the Grow page").values)
 
 
 def test_a_comparison_can_be_saved():
@@ -117,10 +119,10 @@ def test_a_hand_built_tree_is_compared_and_opens_as_it_was():
         "compare", compare_a="id3", algorithm="c45", pruning="none", **built(Move("split", (), "Humidity"))
     )
     press(app, "Add my tree")
-    assert "They part at the root: A tests Outlook, and C tests Humidity." in said(app)
-    assert "C follows a choice by hand here" in said(app)
-    assert "ranks by" not in said(app)
-    opened = press(app, "Open C on Grow").values
+    assert "at the root. A splits on Outlook. C splits on Humidity." in said(app)
+    assert "In C, this node was chosen by hand" in said(app)
+    assert "chooses the split" not in said(app)
+    opened = press(app, "Open C on the Grow page").values
     assert (opened["my_tree"], opened["algorithm"], opened["pruning"]) == ("yes", "c45", "none")
 
 

@@ -10,22 +10,32 @@ def impurity(**params):
 @pytest.mark.parametrize(
     ("params", "said"),
     [
-        ({}, "entropy 0.940, Gini 0.459, error 0.357"),
+        ({}, "0.940 bits, the Gini impurity is 0.459 and the error rate is 0.357"),
         ({"counts": "7,0", "halved": "yes"}, "The node is pure"),
         ({"counts": "1,2,3"}, "This picture needs 2 counts"),
-        ({"curve": "three", "three": "2,2,2"}, "entropy 1.585, Gini 0.667, error 0.667"),
-        ({"curve": "numbers"}, "the variance, 6.500"),
-        ({"curve": "numbers", "numbers": "3"}, "the variance, 0.000"),
+        (
+            {"curve": "three", "three": "2,2,2"},
+            "1.585 bits, the Gini impurity is 0.667 and the error rate is 0.667",
+        ),
+        ({"curve": "numbers"}, "The variance is 6.500"),
+        ({"curve": "numbers", "numbers": "3"}, "The variance is 0.000"),
         ({"tab": "surprise", "outcomes": 1024}, "10.000 bits"),
-        ({"tab": "surprise", "ways": 9}, "more ways than there are outcomes"),
-        ({"tab": "surprise", "meaning": "code", "classes": "8 4 2 2"}, "1.750 bits on average"),
-        ({"tab": "surprise", "meaning": "code", "classes": "8 0"}, "0.000 bits on average"),
-        ({"tab": "surprise", "meaning": "deviance"}, "The least, 18.249"),
-        ({"tab": "surprise", "meaning": "gini", "draws": 10**12}, "65.5% of the time. In 100,000 draws"),
-        ({"tab": "split"}, "by 0.266, and A2 by only 0.121"),
-        ({"tab": "split", "a1": "2 3 / 4 0 / 3 2", "a2": ""}, "[9+, 5−] by 0.247"),
-        ({"tab": "split", "a1": "50 0 0 / 0 50 50", "a2": "<b>"}, "[50, 50, 50] by 0.918"),
-        ({"tab": "trap"}, "Day names each row"),
+        ({"tab": "surprise", "ways": 9}, "more outcomes than there are"),
+        ({"tab": "surprise", "meaning": "code", "classes": "8 4 2 2"}, "1.750 bits per row"),
+        ({"tab": "surprise", "meaning": "code", "classes": "8 0"}, "0.000 bits per row"),
+        ({"tab": "surprise", "meaning": "deviance"}, "lowest, 18.249"),
+        (
+            {"tab": "surprise", "meaning": "gini", "draws": 10**12},
+            "65.5%, is the probability that two rows drawn at random have different classes. In 100,000 "
+            "draws",
+        ),
+        ({"tab": "split"}, "by 0.266, and A2 lowers it by 0.121"),
+        ({"tab": "split", "a1": "2 3 / 4 0 / 3 2", "a2": ""}, "0.247. It lowers the entropy of [9+, 5−]"),
+        (
+            {"tab": "split", "a1": "50 0 0 / 0 50 50", "a2": "<b>"},
+            "0.918. It lowers the entropy of [50, 50, 50]",
+        ),
+        ({"tab": "trap"}, "Day has a different value in every row"),
     ],
 )
 def test_a_link_opens_any_picture_on_any_counts(params, said):
@@ -41,5 +51,14 @@ def test_a_changed_count_goes_into_the_link_and_the_last_row_stays():
 
 def test_an_example_fills_in_both_splits():
     app = impurity(tab="split")
-    next(button for button in app.button if "400" in button.label).click().run()
-    assert words_on(app)[0].startswith("By error rate the two tie")
+    next(button for button in app.button if "A tie" in button.label).click().run()
+    assert words_on(app)[0].startswith("By error rate, the two splits tie")
+
+
+@pytest.mark.parametrize("box", ["a1", "a2"])
+def test_the_headline_is_about_the_typed_split_and_not_the_example_beside_it(box):
+    headline = words_on(impurity(tab="split", **{box: "2 3 / 4 0 / 3 2"}))[0]
+    assert (
+        headline
+        == f"{box.upper()} has a gain of 0.247. It lowers the entropy of [9+, 5−] from 0.940 to 0.694."
+    )

@@ -75,7 +75,7 @@ LANDINGS = {
     "limits": [
         (None, "only by stairs"),
         (None, "true when A and B differ", "the early stopper never starts"),
-        (None, "Greedy is not optimal"),
+        (None, "Greedy search does not find the best tree"),
         (None, "finds none of the rare ones"),
         (None, "X is a grandparent of Y"),
     ],
