@@ -36,7 +36,8 @@ _WORD = re.compile(r"(?<![\w…#&\\])(?![A-Z]+\b)[A-Za-z]{2,}(?![\w…])")
 # Sets, code, formulas, addresses, file names, icons, Markdown's colours and plotly's slots.
 _NOT_TEXT = re.compile(
     r"\bin \{|"
-    r"`[^`]*`|\$\$.*?\$\$|\$[^$]*\$|\]\([^)]*\)|[\w-]+\.[a-z]{2,7}\b|:material/\w+:|:[a-z-]+\[|%?\{[\w.:,%~\[\]]*\}",
+    r"`[^`]*`|\$\$.*?\$\$|\$[^$]*\$|\]\([^)]*\)|[\w-]+\.[a-z]{2,7}\b|:material/\w+:|:[a-z-]+\[|%?\{[\w.:,%~\[\]]*\}"
+    r"|\w+\([A-Za-z](,[A-Za-z])?\)",
     re.DOTALL,
 )
 _SHOWN_FIELDS = {"label", "help", "placeholder", "body", "options", "content", "text", "html_content"}

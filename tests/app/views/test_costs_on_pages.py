@@ -40,12 +40,12 @@ def test_compare_judges_every_set_up_by_the_costs():
     assert (found[0], found[1], found[3]) == (cart, c50, "0.700")
     said = " ".join(words_on(app))
     assert f"B: C5.0 is the best of your models in cross-validation (Average cost: {c50})." in said
-    assert "predicting good for a true bad costs 5" in said
+    assert "5 for predicting good when the class is bad" in said
 
 
 def test_compare_still_offers_accuracy():
     app = run_page("compare", compare_metric="accuracy", **COMPARED)
-    assert any("with accuracy" in text for text in words_on(app))
+    assert any("(Accuracy: " in text for text in words_on(app))
     assert "Majority class" in components_on(app)[0].proto.json
 
 

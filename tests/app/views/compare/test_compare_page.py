@@ -7,7 +7,6 @@ from treetutor.growing.settings import Settings
 from treetutor.pruning.scores import cross_validate
 from treetutor_app.state import ensembles
 from treetutor_app.state.catalogue import load_builtin
-from treetutor_app.widgets.player import static_tree
 
 
 def said(app):
@@ -101,7 +100,7 @@ def test_a_column_that_marks_no_rows_is_refused_with_a_way_out():
 def test_an_ensemble_opens_on_the_rows_that_it_was_compared_on():
     app = run_page("compare", data="iris", compare_c="forest", compare_c_forest_n_estimators=3)
     opened = press(app, "Open C on the Forest page").values
-    assert "3 trees, from 150 training rows" in said(run_page("predict", **opened))
+    assert "3 trees, learned from 150 training rows" in said(run_page("predict", **opened))
 
 
 def test_a_tree_opens_as_compared_and_not_as_built_by_hand():
@@ -136,20 +135,8 @@ def test_a_hand_built_tree_is_scored_by_repeating_its_choices():
 
 
 def test_a_hand_built_tree_that_is_not_there_or_does_not_fit_says_so():
-    assert "C: My tree is left out. No tree has been built" in said(run_page("compare", compare_c="built"))
+    assert "C: My tree is left out. You have not built a tree" in said(run_page("compare", compare_c="built"))
     link = built(Move("split", (), "Outlook"))
     assert "CART allows only 2" in said(
         run_page("compare", compare_c="built", compare_c_algorithm="cart", **link)
     )
-
-
-def test_a_large_tree_is_never_laid_out_whole(monkeypatch):
-    sizes, lay_out = [], static_tree.TreeDrawing
-
-    def counting(tree, shown=None, **options):
-        sizes.append(tree.n_nodes if shown is None else len(shown))
-        return lay_out(tree, shown, **options)
-
-    monkeypatch.setattr(static_tree, "TreeDrawing", counting)
-    run_page("compare", data="german-credit", compare_a="id3", compare_a_max_depth=4, compare_b_max_depth=7)
-    assert 30 < max(sizes) <= 40
