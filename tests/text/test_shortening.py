@@ -6,8 +6,8 @@ import re
 import pytest
 
 from treetutor.drawing.shapes import width_in_ems
+from treetutor.text.messages import all_named, quoted
 from treetutor.text.shortening import shorten, text_width
-from treetutor.text.wording import listed, quoted
 
 PIECES = (
     "Type",
@@ -87,5 +87,7 @@ def test_the_readers_sentences_tell_long_names_apart():
         f"How satisfied are you with each part of our service? {part}" for part in ("Price", "Speed")
     )
     assert quoted(price) == f"“{price}”"
-    assert re.fullmatch("“How satisfied .*…Price” and “How satisfied .*…Speed”", listed([price, speed]))
+    assert re.fullmatch(
+        "“How satisfied .*…Price” and “How satisfied .*…Speed”", all_named([price, speed]).text
+    )
     assert len(quoted("x" * 100_000)) < 210

@@ -15,19 +15,9 @@ from treetutor.data.schema import Attribute, AttributeKind, Flags, Floats, Integ
 from treetutor.data.spellings import label_finder, label_text
 from treetutor.properties import cached_property
 
-_KINDS: dict[str, AttributeKind] = {
-    "integer": "number",
-    "floating": "number",
-    "mixed-integer-float": "number",
-    "integer-na": "number",
-    "decimal": "number",
-    "timedelta": "number",
-    "timedelta64": "number",
-    "period": "date",
-    "date": "date",
-    "datetime": "date",
-    "datetime64": "date",
-}
+_NUMBER_TYPES = {"integer", "floating", "mixed-integer-float", "integer-na", "decimal"}
+_DURATION_TYPES = {"timedelta", "timedelta64"}
+_DATE_TYPES = {"period", "date", "datetime", "datetime64"}
 # Past this, floats cannot count one by one, and every one of them looks whole.
 _MOST_REPEATS = 2.0**53
 
@@ -136,9 +126,11 @@ def kind_of(column: "pd.Series[Any]") -> AttributeKind:
     if isinstance(dtype, pd.CategoricalDtype) or types.is_bool_dtype(dtype):
         return "category"
     # A None among numbers or dates is enough for pandas to call the whole column "object".
-    if kind := _KINDS.get(types.infer_dtype(column, skipna=True)):
-        return kind
-    return "number" if types.is_numeric_dtype(dtype) else "category"
+    held = types.infer_dtype(column, skipna=True)
+    if held in _DATE_TYPES:
+        return "date"
+    is_number = held in _NUMBER_TYPES | _DURATION_TYPES or types.is_numeric_dtype(dtype)
+    return "number" if is_number else "category"
 
 
 def _describe(name: str, column: "pd.Series[Any]") -> Attribute:
@@ -174,7 +166,7 @@ def encode_column(attribute: Attribute, column: "pd.Series[Any]", merge: bool = 
             moments = pd.to_datetime(starts, utc=True).dt.tz_localize(None).to_numpy("datetime64[us]")
             seconds: Floats = np.where(np.isnat(moments), np.nan, moments.astype(np.int64) / 1e6)
             return seconds
-        amounts = pd.to_timedelta(column).dt.total_seconds() if held.startswith("timedelta") else column
+        amounts = pd.to_timedelta(column).dt.total_seconds() if held in _DURATION_TYPES else column
         numbers = np.asarray(amounts.to_numpy(np.float64, na_value=np.nan), np.float64)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{attribute.name} should hold a {attribute.kind} in each row: {error}") from error
