@@ -39,4 +39,4 @@ def test_a_link_shows_the_figures_beside_it(link, remark):
     assert promised
     assert [words for words in promised if words not in shown] == []
     for tab in (value for name, value in params.items() if name.endswith("tab")):
-        assert open_tabs(app) == {"gain" if tab == "thresholds" else tab}
+        assert open_tabs(app) == {"regions" if tab == "thresholds" else tab}

@@ -27,6 +27,12 @@ from treetutor_app.cli.progress import progress_bar
 _USUAL_FOLDS = 10
 _HOW_TO_ASK = Message("For training and cross-validation scores, add `--score-folds {n}`.", n=_USUAL_FOLDS)
 _TOO_FEW_ROWS = Message("There are no scores, because there are too few rows to cross-validate.")
+_FORMATS: dict[str, str | Message] = {
+    "text": Message("text"),
+    "workbook": Message("workbook"),
+    "arff": "ARFF",
+    "parquet": "Parquet",
+}
 _KINDS = {
     "number": Message("number", context="column type"),
     "category": Message("category", context="column type"),
@@ -70,7 +76,7 @@ def notes(table: Table) -> Iterator[str]:
 
 
 def _layout(layout: Layout) -> Iterator[str]:
-    yield tr("Format: {format}", format=layout.format)
+    yield tr("Format: {format}", format=_FORMATS[layout.format])
     if layout.encoding:
         yield tr("encoding: {encoding}", encoding=ENCODINGS.get(layout.encoding, layout.encoding))
     if layout.separator:

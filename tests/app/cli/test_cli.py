@@ -57,8 +57,8 @@ def test_without_a_command_the_app_starts_on_localhost(run, monkeypatch):
 def test_inspect_shows_each_columns_use(run):
     lines = [" ".join(line.split()) for line in run("inspect tennis.csv --ignore Wind").out.splitlines()]
     assert lines[0] == "tennis.csv: 14 rows, 6 columns"
-    assert "Wind category not used 0 Weak (8), Strong (6)" in lines
-    assert "Play category target 0 No (5), Yes (9)" in lines
+    assert "Wind category not used 0 Weak (8) and Strong (6)" in lines
+    assert "Play category target 0 No (5) and Yes (9)" in lines
 
 
 def test_grow_prints_the_books_tree_with_notes_and_scores_apart(run):

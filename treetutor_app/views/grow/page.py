@@ -47,6 +47,17 @@ def growth_player(study: Study) -> None:
         st.rerun()
     node = story.node_at(position.step)
     working = Working(study.grown, node or 0)
+
+    def regions_and_thresholds() -> None:
+        top, bottom = st.container(), st.container()
+        if link.values().get("tab") == "thresholds":
+            top, bottom = bottom, top
+        with top:
+            regions_view(study, story.tree_at(position.step), None if node is None else working.rows)
+        if study.data.schema.numeric:
+            with bottom:
+                node_views.thresholds(working, position.choice)
+
     views = {
         "gain": Tab(
             tr("Gain per attribute"),
@@ -55,10 +66,7 @@ def growth_player(study: Study) -> None:
                 lambda: node_views.gain_and_rows(study.data, working, position.choice),
             ),
         ),
-        "regions": Tab(
-            tr("Decision regions"),
-            lambda: regions_view(study, story.tree_at(position.step), None if node is None else working.rows),
-        ),
+        "regions": Tab(tr("Regions and thresholds"), regions_and_thresholds),
         "rules": Tab(tr("Rules"), lambda: tree_views.rules_view(study)),
         "accuracy": Tab(tr("Accuracy"), lambda: accuracy_view(study)),
         "graphviz": Tab(tr("Graphviz"), lambda: tree_views.graphviz_view(study)),
@@ -69,7 +77,7 @@ def growth_player(study: Study) -> None:
         del views["regions"]
     if study.settings.rules:
         del views["rules"]
-    tabs("tab", c50_views(study) | views, merged={"thresholds": "gain"})
+    tabs("tab", c50_views(study) | views, merged={"thresholds": "regions"})
 
 
 def _follow_the_books(command: str) -> None:

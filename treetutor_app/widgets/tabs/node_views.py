@@ -16,11 +16,9 @@ from treetutor_app.widgets.grids import rows_shown, show_rows
 
 
 def gain_and_rows(data: LoadedTable, working: Working, choice: int | None) -> None:
-    """Show each attribute's gain, the gain at each threshold of a numeric one, and the node's rows."""
+    """Show each attribute's gain beside the node's rows. It opens with the page, so it needs no plotly."""
     scored = _scored(working)
     picked = _picked(scored, choice)
-    if any(not candidate.attribute.is_category for candidate in scored):
-        thresholds(working, choice)
     left, right = st.columns([2, 3], gap="medium")
     with left:
         show_text(_titled(tr("Candidate splits"), working), "title")
