@@ -37,6 +37,7 @@ class MissingPolicy(IntEnum):
 
     FRACTIONS = 0  # down every branch, in proportion
     SURROGATES = 1  # by the node's other tests, then to the larger side
+    DEFAULT_BRANCH = 2  # down the branch that was learned for it, which is its split's `larger_branch`
 
 
 class Fields(np.void):  # type: ignore[misc]

@@ -185,8 +185,10 @@ class Tree:
     def fallback_branch(self) -> Integers:
         """For each node, the branch of a row that no test can place: under surrogates, the larger child."""
         branches = np.full(self.n_nodes, NONE, np.int64)
-        if self.arrays.missing_policy == MissingPolicy.SURROGATES:
-            inner = np.flatnonzero(self.nodes["n_children"])
+        inner = np.flatnonzero(self.nodes["n_children"])
+        if self.arrays.missing_policy == MissingPolicy.DEFAULT_BRANCH:
+            branches[inner] = self.arrays.tests["larger_branch"][self.nodes["first_test"][inner]]
+        elif self.arrays.missing_policy == MissingPolicy.SURROGATES:
             first = self.nodes["first_child"][inner]
             left, right = self.nodes["weight"][first], self.nodes["weight"][first + 1]
             branches[inner] = np.where(left == right, NONE, right > left)

@@ -70,7 +70,7 @@ def build_ensemble(saved: SavedEnsemble, schema: Schema) -> Ensemble:
 def build_trees(saved: list[SavedTree], schema: Schema) -> tuple[Tree, ...]:
     trees = TreeList()
     for number, tree in enumerate(saved):
-        require(tree.gaps == "surrogates", f"tree {number} divides rows, which no member does")
+        require(tree.gaps != "fractions", f"tree {number} divides rows, which no member does")
         trees.append(build_tree(tree, schema))
     return tuple(trees)
 

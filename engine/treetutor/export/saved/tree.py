@@ -69,7 +69,7 @@ class _SavedNode(_NodeFigures):
 
 class SavedTree(SavedRecord):
     measure: Literal["entropy", "gini", "error", "variance"]
-    gaps: Literal["fractions", "surrogates"]
+    gaps: Literal["fractions", "surrogates", "default_branch"]
     strict: bool
     weighted: bool = False
     wins_ties: str | None = None
@@ -191,7 +191,7 @@ def _check_split(node: _SavedNode, saved: SavedTree, policy: MissingPolicy, max_
     )
     _require(in_order, node.id, "must have adjacent children that come after it")
     weight = sum(child.weight for child in saved.nodes[first : first + count])
-    if policy == MissingPolicy.SURROGATES:
+    if policy != MissingPolicy.FRACTIONS:
         _require(count == 2, node.id, "must have two children")
         # A row that no test can place stays behind.
         weight = max(weight, node.weight)
