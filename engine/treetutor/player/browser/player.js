@@ -168,14 +168,16 @@ class Player {
     const isIdle = { first: isFirst, back: isFirst && !isLecture, next: isLast && !isLecture, last: isLast };
     for (const name in isIdle) find(`[data-action="${name}"]`).ariaDisabled = `${isIdle[name]}`;
     this.paintedStep = frame && step;
+    // Every pane gets its contents before the tree is measured, so that the page is laid out once.
     if (frame) this.paintFrame();
+    const children = frame && this.paintPanes();
     if (picture && (hasMoved || picture.svg !== stage.picture?.svg)) {
       stage.overlay.replaceChildren();
       stage.show(picture, step, frame);
       this.children = "";
     }
     if (!frame) return;
-    this.paintPreview();
+    this.tryOut(children);
     this.panel.settle();
   }
 
@@ -199,8 +201,8 @@ class Player {
     }
   }
 
-  // Paints what follows the candidate that is looked at, and its cut.
-  paintPreview() {
+  // Paints what follows the candidate that is looked at, and its cut. Returns its dashed children.
+  paintPanes() {
     const { data, frame, panel } = this;
     const previews = data.previews[frame.previews];
     const preview = previews[panel.choice] ?? previews[frame.chosen];
@@ -208,22 +210,27 @@ class Player {
     this.root.classList.toggle("waiting", !!panel.listed && panel.choice !== null && !isPicked);
     const position = this.position ?? preview?.best;
     const isMoved = position !== preview?.best;
-    this.root.classList.toggle("at-best", frame.phase === "winner" && preview === previews[frame.chosen] && !isMoved);
+    this.isAtBest = this.dataPane.element.classList.toggle("at-best", frame.phase === "winner" && preview === previews[frame.chosen] && !isMoved);
     const filled = (html) => html.replace(/<\$(\d+)>/g, (_, slot) => preview.slots[slot].split("|")[position]);
     this.fill(".caption", isMoved ? filled(preview.moved_caption) : isPicked ? preview.caption : frame.caption);
     panel.showPreviewed(preview ? filled(isMoved ? preview.moved_working : preview.working) : "");
     // Once the rows have travelled, the real children stay until the visitor picks a candidate.
     const isTried = preview && (isPicked || !frame.travellers);
-    const children = isTried ? filled(preview.children) : "";
     const view = data.views[isTried ? preview.data : frame.data];
     this.dataPane.show({ html: filled(view.html), partition: data.panels[view.partition], rows: data.rows[view.rows] }, this.step, position);
+    return isTried ? filled(preview.children) : "";
+  }
+
+  tryOut(children) {
     if (children !== this.children) this.stage.tryOut((this.children = children));
+    // A class on the player would restyle every node of the tree.
+    for (const trial of this.stage.tree.trials) trial.mark("at-best", this.isAtBest);
   }
 
   lookAtChoice() {
     this.position = undefined;
     this.stage.overlay.replaceChildren();
-    if (this.frame) this.paintPreview();
+    if (this.frame) this.tryOut(this.paintPanes());
     this.host.onChoice?.();
   }
 
@@ -231,7 +238,7 @@ class Player {
     if (position === this.dataPane.position || !this.frame) return;
     this.position = position;
     this.setPlaying(false);
-    this.paintPreview();
+    this.tryOut(this.paintPanes());
   }
 
   showPane(pane) {

@@ -27,33 +27,34 @@ def candidate_list(glyphs: Glyphs, working: Working) -> str:
     scores = [gain] * working.uses_ratio + [str(score_title(working))]
     rows = [_row(glyphs, working, one) for one in listed]
     negative = next((place for place, one in enumerate(listed) if one.penalty and one.gain < 0), None)
-    if negative is None:
-        return _table(schema, title, scores, rows)
-    command = f'data-command="{Convention.NO_PENALTY}"'
-    button = tagged("button", tr("Switch to ID3 with the gain ratio"), command)
-    aside = tagged("aside", joined([tagged("span", why_negative(working)), button]))
-    rows.insert(negative, f'<tr><td colspan="4">{aside.html}</td></tr>')
-    return _table(schema, title, scores, rows, _LINES_OF_A_REMARK)
+    if negative is not None:
+        command = f'data-command="{Convention.NO_PENALTY}"'
+        button = tagged("button", tr("Switch to ID3 with the gain ratio"), command)
+        aside = tagged("aside", joined([tagged("span", why_negative(working)), button]))
+        rows.insert(negative, f'<tr><td colspan="4">{aside.html}</td></tr>')
+    return _table(working, title, scores, rows)
 
 
-def attribute_list(schema: Schema, is_leaf: bool = False) -> str:
+def attribute_list(working: Working, is_leaf: bool = False) -> str:
     """List the attributes before they are scored, or at a leaf where they never are."""
-    score = "" if is_leaf else "?"
+    schema, score = working.schema, "" if is_leaf else "?"
     rows = [
         f'<tr class="out">{_name(schema, name)}<td></td><td>{score}</td></tr>'
         for name in schema.names[:_MAX_LISTED]
     ]
     if is_leaf:
-        return _table(schema, tr("No split is tried at a leaf"), [], rows)
-    return _table(schema, tr("Attributes to try"), [tr("Gain")], rows)
+        return _table(working, tr("No split is tried at a leaf"), [], rows)
+    return _table(working, tr("Attributes to try"), [tr("Gain")], rows)
 
 
-def _table(schema: Schema, title: str, scores: list[str], rows: list[str], more_lines: float = 0) -> str:
-    if (n_more := len(schema.attributes) - len(rows)) > 0:
+def _table(working: Working, title: str, scores: list[str], rows: list[str]) -> str:
+    schema = working.schema
+    if (n_more := len(schema.attributes) - _MAX_LISTED) > 0:
         more = tr("and {n:,} more attribute", "and {n:,} more attributes", n=n_more)
         rows = [*rows, f'<tr class="out"><td colspan="4">{escape(more)}</td></tr>']
     # The list is as tall at every step, so that the tree stays where it is.
-    n_lines = more_lines + 1.5 * len(schema.attributes) - 0.5 * len(schema.numeric)
+    has_remark = working.replay.choices.guards_thresholds and bool(schema.numeric)
+    n_lines = _LINES_OF_A_REMARK * has_remark + 1.5 * len(schema.attributes) - 0.5 * len(schema.numeric)
     head = f'<th colspan="2">{escape(title)}</th>' + "".join(f"<th>{escape(one)}</th>" for one in scores)
     return (
         f'<div class="offers candidates" style="--lines:{n_lines:g}"><table>'

@@ -65,7 +65,7 @@ class NodeFrames:
         frame = Frame(caption.html, self._panel, self._counter, working.node, in_view, phase.name.lower())
         if phase in (NodePhase.ROWS, NodePhase.IMPURITY) or not working.was_searched:
             view = data_views.impurity_view if phase == NodePhase.IMPURITY else data_views.rows_view
-            beneath = attribute_list(working.schema, phase == NodePhase.LEAF)
+            beneath = attribute_list(working, phase == NodePhase.LEAF)
             frame = replace(frame, data=view(pane, working), beneath=beneath, hint=self._hint(phase))
             return replace(frame, main_pane="data") if phase == NodePhase.IMPURITY else frame
         frame = replace(frame, beneath=self._candidates, previews=self._previews)
