@@ -14,7 +14,7 @@ from driving import CHROMIUM, Visitor, serving  # noqa: E402
 # The rows travel faster than screenshots are taken, so they are stopped and moved by hand.
 PRESS_NEXT_AND_PAUSE = """(player) => {
   player.querySelector('[data-action="next"]').click();
-  window.trips = player.querySelector(".overlay").getAnimations({ subtree: true });
+  window.trips = player.querySelector(".scene").getAnimations({ subtree: true });
   for (const trip of trips) trip.pause();
 }"""
 

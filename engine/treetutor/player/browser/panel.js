@@ -21,6 +21,8 @@ class Panel {
       if (step !== undefined) goTo(Number(step));
       if (command !== undefined) send(command);
       if (choice !== undefined) this.choose(choice);
+      // After a click, the next key would put a ring around this row, though another is being looked at.
+      if (event.pointerType && event.currentTarget === this.beneath) event.target.closest("tr")?.blur();
     };
     for (const part of [this.element, this.beneath]) {
       part.onclick = activate;
