@@ -17,8 +17,8 @@ def test_a_sample_is_drawn_and_its_tree_opens_with_a_way_back(visit):
     visitor.settle()
 
     visitor.click("Trees", "tab")
-    visitor.page.get_by_role("button", name="Open", exact=True).nth(2).click()
-    expect(visitor.page.locator(".player .remark")).to_contain_text("Tree 3")
+    visitor.page.locator(".st-key-thumbnails").get_by_role("button").nth(2).click()
+    expect(visitor.caption).to_contain_text("start at the root")
     visitor.settle()
     expect(visitor.caption).to_be_in_viewport()
     assert visitor.page.locator(".player").count() == 1

@@ -101,7 +101,7 @@ class RegionPlot:
                 columns[axis] = columns[axis] + _JITTER * (2 * (rows * stride % 1) - 1)
         return self.x(columns[0]), self.y(columns[1])
 
-    def regions(self, regions: Regions, line_colour: str = ACCENT) -> str:
+    def regions(self, regions: Regions) -> str:
         """Draw the regions as shading or, for one attribute and a numeric target, as a step function."""
         area = self.area
         if len(self.axes) == 1 and self.table.schema.is_regression:
@@ -110,7 +110,7 @@ class RegionPlot:
             changes = np.flatnonzero(np.diff(levels)) + 1
             steps = "".join(f"H{edges[cell]:.1f}V{levels[cell]:.1f}" for cell in changes)
             path = f"M{edges[0]:.1f} {levels[0]:.1f}{steps}H{edges[-1]:.1f}"
-            return f'<path d="{path}" fill="none" stroke="{line_colour}" stroke-width="2.5"/>'
+            return f'<path d="{path}" fill="none" stroke="{ACCENT}" stroke-width="2.5"/>'
         across = _cells_at_pixels(regions.edges[0], area.width)
         has_two = len(self.axes) == 2
         up = _cells_at_pixels(regions.edges[1], area.height)[::-1] if has_two else np.zeros(1, int)

@@ -12,7 +12,7 @@ from treetutor.explain.ensembles.boosting import format_short
 from treetutor.text.messages import tr
 from treetutor_app.widgets.charts import style
 
-_HEIGHT, _POINTS_ON_A_CURVE = 360, 200
+_HEIGHT, _POINTS_ON_A_CURVE = 300, 200
 
 
 def loss_against_alpha(loss: RoundLoss, alpha_taken: float) -> go.Figure:

@@ -151,7 +151,10 @@ def importance_view(study: EnsembleStudy[Forest]) -> None:
                 "The bars show the mean over {trees}, ± one standard error.",
                 trees=tree_count(shuffled.n_trees),
             )
-            show_text(how, "aside")
+            unit = tr("The importance is the increase in error rate, in percentage points.")
+            if study.schema.is_regression:
+                unit = tr("The importance is the increase in MSE.")
+            show_text(sentences(how, unit), "aside")
     some = tr("To save time, this uses {n} of the forest's {total} trees.", n=n_trees, total=forest.n_rounds)
     show_text(sentences(some * (n_trees < forest.n_rounds), bars_left_out(len(names))), "aside")
 

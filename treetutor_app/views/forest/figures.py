@@ -161,14 +161,9 @@ def permutation_bars(
 ) -> go.Figure:
     scale, decimals = (1, 3) if schema.is_regression else (100, 1)
     rises, spreads = scale * found.rises[shown], scale * np.nan_to_num(found.standard_errors[shown])
-    title = (
-        tr("Permutation importance: increase in MSE")
-        if schema.is_regression
-        else tr("Permutation importance: increase in error rate (percentage points)")
-    )
     texts = [format_number(rise, decimals) for rise in rises.tolist()]
     labels = [names[index] for index in shown]
-    return _bars(title, labels, rises.tolist(), texts, _colours(shown, noise), spreads)
+    return _bars(tr("Permutation importance"), labels, rises.tolist(), texts, _colours(shown, noise), spreads)
 
 
 def _colours(shown: list[int], noise: list[int]) -> list[str]:
