@@ -166,3 +166,27 @@ def test_every_step_of_breast_cancer_fits_a_saved_player():
             frames |= (chunk := story.chunk(Position(step))).frames
     sent = json.dumps(chunk_to_json(replace(chunk, frames=frames)), separators=(",", ":"))
     assert len(base64.b64encode(gzip.compress(sent.encode()))) < 320_000
+
+
+AWKWARD = {
+    "one row": ({"x": [1.0]}, ["a"]),
+    "a constant target": ({"x": [1.0, 2, 3]}, [5.0, 5, 5]),
+    "constant and empty columns": ({"x": [2.0] * 4, "y": [np.nan] * 4, "z": [1.0, 2, 3, 4]}, list("aabb")),
+    "huge and close": ({"x": [1e300, -1e300, 0, 1], "y": [1e15, 1e15 + 1, 1e15 + 2, 1e15 + 3]}, list("abab")),
+    "neighbouring doubles": ({"x": [1.0, np.nextafter(1, 2)] * 40}, list("ab") * 40),
+    "tiny targets": ({"x": [1e-12, 2e-12, 3e-12, 5e-12], "y": [1.0, 0, 1, 0]}, [1e-9, 3e-9, 2e-9, 9e-9]),
+    "dates": ({"x": pd.date_range("2020-01-01", periods=6, freq="h"), "y": range(6)}, list("aabbab")),
+    "a class for each row": (
+        {"x": range(24), "y": [f"v{i}" for i in range(24)]},
+        [f"c{i}" for i in range(24)],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_every_step_of_an_awkward_table_is_drawn(name):
+    X, y = AWKWARD[name]
+    for algorithm in ("id3", "c45", "cart"):
+        story = story_of(encode(pd.DataFrame(X), pd.Series(y)), Settings(algorithm, max_depth=2))
+        sent = json.dumps(chunk_to_json(story.chunk(Position(len(story) - 1))), allow_nan=False)
+        assert not re.search(r"\b(nan|inf)\b", sent)

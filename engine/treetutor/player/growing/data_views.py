@@ -3,6 +3,7 @@
 import numpy as np
 
 from treetutor.data.schema import Floats, Integers
+from treetutor.explain.counts import format_size
 from treetutor.explain.growing.captions import brief_answer, brief_condition
 from treetutor.explain.growing.sections import more_branches
 from treetutor.explain.growing.terms import IMPURITY_TITLES
@@ -117,11 +118,10 @@ def finished_view(pane: DataPane, replay: Replay) -> DataView:
 
 
 def _over_some_rows(pane: DataPane, working: Working, index: int, bars: str) -> DataView:
-    """Put the first few rows beneath some bars, where those leave room."""
+    """Put a few of the rows beneath some bars, where those leave room."""
     if bars.count('class="length"') > _MAX_BARS_OVER_ROWS:
         return DataView(bars)
-    first = np.argsort(working.rows)[:_ROWS_UNDER_BARS]
-    rows = RowGroup("", working.rows[first], working.fractions[first])
+    rows = pane.some_rows(working.rows, working.fractions, _ROWS_UNDER_BARS)
     return pane.table(bars, [rows], index, len(working.rows))
 
 
@@ -141,9 +141,7 @@ def _bars(pane: DataPane, working: Working, split: Split) -> str:
         levels = condition.levels if totals_of and condition.levels[1:] else ()
         parts = tuple(Group(level, totals_of[level]) for level in levels if totals_of[level].weight > 0)
         groups.append(Group(brief_answer(condition), totals, parts))
-    missing = tr(
-        "The value is missing in {n} row.", "The value is missing in {n} rows.", n=split.missing_weight
-    )
+    missing = tr("The value is missing in {rows}.", rows=format_size(working.tree, split.missing_weight))
     name = f"<h4>{escape(split.attribute.name)}</h4>"
     filled = [group for group in groups if group.totals.weight > 0]
     return name + _first_bars(pane, filled) + (note(missing) if split.missing_weight else NOTHING).html

@@ -75,12 +75,18 @@ class DataPane:
 
     def at_node(self, node: int, rows: Integers, fractions: Floats | None = None) -> DataView:
         """Show a node's rows in the way that suits them, with a bar of their classes."""
-        title, column, order = self.title(rows, fractions), self.main_column(node), np.argsort(rows)
+        title, column = self.title(rows, fractions), self.main_column(node)
         summary = self.glyphs.bars([Group("", node_totals(self._tree, node))])
         if column is not None and len(rows):
             return self.plot(node, rows, column).view(title, summary)
-        parts = None if fractions is None else fractions[order]
-        return self.table(title + summary, [RowGroup("", rows[order], parts)])
+        most = MAX_ROWS_LISTED if len(rows) <= MAX_ROWS_LISTED else MAX_ROWS_LISTED // 2
+        return self.table(title + summary, [self.some_rows(rows, fractions, most)], None, len(rows))
+
+    def some_rows(self, rows: Integers, fractions: Floats | None, most: int) -> RowGroup:
+        """Pick rows to list at random: in a sorted table, the first ones are all alike."""
+        picked, order = self.rows.sample_of(rows, most), np.argsort(rows)
+        places = order[np.searchsorted(rows, picked, sorter=order)]
+        return RowGroup("", picked, None if fractions is None else fractions[places])
 
     def whole(self, title: str = "", marks: Callable[[Plot], str] = lambda _: "") -> DataView:
         """Show all the rows, with the partition of the two attributes that matter most."""
