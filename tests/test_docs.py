@@ -29,10 +29,10 @@ def scratch_checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.usefixtures("scratch_checkout")
 @pytest.mark.parametrize("page", [page for page in PAGES if examples(page, "python")])
 @pytest.mark.slow
-def test_python_examples_run_and_their_assertions_hold(page):
+def test_python_examples_run_and_their_assertions_hold(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     assert all("assert " in example for example in examples(page, "python"))
     exec("\n".join(examples(page, "python")), {})
 

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from treetutor.data.builtin import load_table
     from treetutor.data.errors import TableError
     from treetutor.data.reader import read_table
     from treetutor.estimators.boosting import (
@@ -43,6 +44,7 @@ __all__ = [
     "RandomForestRegressor",
     "TableError",
     "load_model",
+    "load_table",
     "read_table",
     "set_language",
 ]
@@ -53,6 +55,7 @@ _MODULES |= {
     name: "estimators.forests" for name in __all__ if name.startswith(("Bagging", "Random", "Extra"))
 }
 _MODULES |= {"C50Classifier": "estimators.c50", "set_language": "text.language"}
+_MODULES |= {"load_table": "data.builtin"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,46 +1,17 @@
-"""The built-in tables. They are CSV bytes and options, and go through the same reader as an upload."""
+"""The tables that the app offers: the built-in files, and the generated ones."""
 
 import math
-import tomllib
-from dataclasses import dataclass
-from typing import Any
 
+from treetutor.data.builtin import DATASETS, PLAIN_CSV, STORED_TABLES, UNKNOWN_TABLE, CatalogueEntry
 from treetutor.data.errors import TableError
 from treetutor.data.limits import MAX_ROWS
-from treetutor.data.options import ReadOptions
 from treetutor.data.reader import read_table
 from treetutor.data.table import Table
 from treetutor.text.messages import Message, quoted, tr
-from treetutor_app.locations import ROOT
 from treetutor_app.state.generators import CLASSES, GENERATORS, TableGenerator, generate
 
-DATASETS = ROOT / "datasets"
 DEFAULT_ROWS = 200
 DEFAULT_NOISE = 0.2
-_PLAIN_CSV = ReadOptions(encoding="utf-8", separator=",", header=1)
-
-
-@dataclass(frozen=True)
-class CatalogueEntry:
-    """A built-in table. Its texts are in English: show them through `tr_data`."""
-
-    title: str
-    shows: str
-    credit: str
-    terms: str
-    target: str
-    rows: int
-    options: ReadOptions
-    generated: bool = False
-
-
-def _stored_entry(fields: dict[str, Any]) -> CatalogueEntry:
-    options = _PLAIN_CSV
-    for name, labels in fields.pop("order", {}).items():
-        options = options.with_column(name, kind="category", order=tuple(labels))
-    for name in fields.pop("unused", []):
-        options = options.with_column(name, used=False)
-    return CatalogueEntry(**fields, options=options)
 
 
 def _generated_entry(generator: TableGenerator) -> CatalogueEntry:
@@ -51,14 +22,13 @@ def _generated_entry(generator: TableGenerator) -> CatalogueEntry:
         terms=Message("The numbers are random, and free to use.").english,
         target=generator.target,
         rows=DEFAULT_ROWS,
-        options=_PLAIN_CSV.with_column("class", order=CLASSES) if generator.target == "class" else _PLAIN_CSV,
+        options=PLAIN_CSV.with_column("class", order=CLASSES) if generator.target == "class" else PLAIN_CSV,
         generated=True,
     )
 
 
-_STORED = tomllib.loads((DATASETS / "catalogue.toml").read_text(encoding="utf-8"))
 CATALOGUE: dict[str, CatalogueEntry] = {
-    **{slug: _stored_entry(fields) for slug, fields in _STORED.items()},
+    **STORED_TABLES,
     **{slug: _generated_entry(generator) for slug, generator in GENERATORS.items()},
 }
 
@@ -66,8 +36,7 @@ CATALOGUE: dict[str, CatalogueEntry] = {
 def builtin_csv(slug: str, *, rows: int = DEFAULT_ROWS, noise: float = DEFAULT_NOISE, seed: int = 0) -> bytes:
     """Return a built-in table as CSV. Rows, noise and seed matter only to the generated ones."""
     if slug not in CATALOGUE:
-        unknown = Message("There is no built-in table {name}. Choose from {names}.")
-        raise TableError(unknown.tr(name=quoted(slug), names=", ".join(CATALOGUE)))
+        raise TableError(UNKNOWN_TABLE.tr(name=quoted(slug), names=", ".join(CATALOGUE)))
     if not CATALOGUE[slug].generated:
         return (DATASETS / f"{slug}.csv").read_bytes()
     if not (2 <= rows <= MAX_ROWS and 0 <= noise < math.inf and seed >= 0):

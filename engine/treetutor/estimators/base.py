@@ -10,15 +10,17 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
 from sklearn.exceptions import NotFittedError
+from sklearn.utils import Bunch
 
 from treetutor.data.encoded import EncodedTable, table_of
-from treetutor.data.schema import Floats, Schema
+from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.data.table import Column
 from treetutor.ensembles.importance import as_shares, impurity_removed
 from treetutor.estimators import inputs
 from treetutor.estimators.parameters import Parameters, engine_settings
+from treetutor.estimators.paths import main_end_nodes, visited_nodes
 from treetutor.estimators.unused import refuse_unused, unused_by_tree
 from treetutor.explain.working import Working, work_out
 from treetutor.export.formats import export
@@ -30,6 +32,8 @@ from treetutor.pruning.learning import learn
 from treetutor.tree.tree import Tree
 
 Fitted = TypeVar("Fitted", bound=AnyModel)
+# An α of 0 would ask for cross-validation.
+_TINY_ALPHA = 1e-300
 
 
 class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
@@ -102,7 +106,7 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.string = True
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.sparse = True
         return tags
 
 
@@ -142,6 +146,7 @@ class Classifier(ClassifierMixin, Estimator[Fitted]):  # type: ignore[misc]
         self._class_of_column = sorted(present, key=labels.__getitem__)
         ascending = [labels[index] for index in self._class_of_column]
         self.classes_ = np.array(ascending, dtype=object if type(ascending[0]) is str else None)
+        self.n_classes_ = len(ascending)
         return super()._adopt(model, has_names)
 
 
@@ -161,6 +166,29 @@ class TreeEstimator(Parameters, Estimator[Model]):
     @property
     def feature_importances_(self) -> Floats:
         return as_shares(impurity_removed(self.tree_))
+
+    def get_depth(self) -> int:
+        """The number of splits on the longest path."""
+        return self.tree_.depth
+
+    def get_n_leaves(self) -> int:
+        """The number of leaves."""
+        return self.tree_.n_leaves
+
+    def apply(self, X: Any) -> Integers:
+        """The node where each row ends or, if a missing value divides it, where its largest share does."""
+        return main_end_nodes(self.tree_, self._values(X))
+
+    def decision_path(self, X: Any) -> Any:
+        """A sparse matrix of rows by nodes, with 1 for each node that a row passes."""
+        return visited_nodes(self.tree_, self._values(X))
+
+    def cost_complexity_pruning_path(self, X: Any, y: Any, sample_weight: ArrayLike | None = None) -> Any:
+        """The rising `ccp_alphas` at which pruning gives a smaller tree, and those trees' `impurities`."""
+        whole = clone(self).set_params(pruning="cost_complexity", ccp_alpha=_TINY_ALPHA, cp=None, choice=None)
+        whole.set_params(folds=Parameters.folds)
+        path = whole.fit(X, y, sample_weight).model_.training.path
+        return Bunch(ccp_alphas=path.alphas[::-1], impurities=path.risks[::-1])
 
     def explain(self, node: int = 0) -> Working:
         """The calculation at a node: its rows, its impurity and every candidate split."""

@@ -7,15 +7,19 @@ from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import hstack
+from sklearn.utils.metaestimators import available_if
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Floats
+from treetutor.data.schema import Floats, Integers
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.importance import impurity_importance
-from treetutor.ensembles.settings import EnsembleSettings, GradientSettings
+from treetutor.ensembles.routing import end_nodes_in_each
+from treetutor.ensembles.settings import EnsembleSettings, ForestSettings, GradientSettings
 from treetutor.estimators.base import Classifier, Estimator, Regressor
 from treetutor.estimators.parameters import fields_of, growing_values
+from treetutor.estimators.paths import visited_nodes
 from treetutor.estimators.unused import refuse_unused
 from treetutor.explain.working import Working, work_out
 from treetutor.export.model import EnsembleModel
@@ -48,6 +52,19 @@ class EnsembleEstimator(Estimator[EnsembleModel]):
     def feature_importances_(self) -> Floats:
         return impurity_importance(self.ensemble_)
 
+    def apply(self, X: Any) -> Integers:
+        """The node where each row ends in each tree. Boosting of classes has rounds by trees of a round."""
+        nodes = np.column_stack(list(end_nodes_in_each(self.estimators_, self._values(X))))
+        if self.ensemble_.fits_residuals and not self.ensemble_.schema.is_regression:
+            return nodes.reshape(len(nodes), self.ensemble_.n_rounds, -1)
+        return nodes
+
+    def decision_path(self, X: Any) -> tuple[Any, Integers]:
+        """A sparse matrix of rows by the nodes of every tree, and the column where each tree starts."""
+        trees, values = self.estimators_, self._values(X)
+        starts = np.cumsum([0, *(tree.n_nodes for tree in trees)])
+        return hstack([visited_nodes(tree, values) for tree in trees], "csr"), starts
+
     def explain(self, node: int = 0, member: int = 0) -> Working:
         """The calculation at a node of the tree `estimators_[member]`."""
         return work_out(self.ensemble_.replay(member), node)
@@ -79,6 +96,20 @@ class EnsembleEstimator(Estimator[EnsembleModel]):
 
 
 class EnsembleClassifier(Classifier[EnsembleModel], EnsembleEstimator):
+    @available_if(lambda self: self.settings_type is not ForestSettings)  # type: ignore[untyped-decorator]
+    def decision_function(self, X: Any) -> Floats:
+        """Boosting's score for each of `classes_` or, of two classes, the second's less the first's."""
+        ensemble, values = self.ensemble_, self._values(X)
+        if ensemble.fits_residuals:
+            scores = np.zeros((values.shape[1], len(ensemble.schema.classes)))
+            scores[:, ensemble.classes_of_totals] = ensemble.totals(values)
+        else:
+            # In SAMME, a vote for one class counts 1 / (K − 1) against each of the others.
+            shares = ensemble.predict_outputs(values)
+            scores = shares - (1 - shares) / max(self.n_classes_ - 1, 1)
+        scores = scores[:, self._class_of_column]
+        return scores[:, 1] - scores[:, 0] if self.n_classes_ == 2 else scores
+
     def staged_predict(self, X: Any) -> Iterator[NDArray[Any]]:
         """The predicted classes after each tree or round."""
         return map(self._labels_for, map(self.ensemble_.decide, self._staged_outputs(X)))

@@ -1,5 +1,6 @@
 """Checks X and y, and encodes them as the engine's arrays."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 from sklearn.utils import check_array, column_or_1d
 
 from treetutor.data.encoded import describe_attributes, encode_numbers, encode_rows
@@ -18,12 +20,16 @@ from treetutor.export.model import AnyModel
 from treetutor.text.messages import all_named
 
 Rows = pd.DataFrame | NDArray[Any]
+# Two gigabytes, once the zeros are filled in.
+_MAX_SPARSE_CELLS = 250_000_000
 
 
 def as_rows(X: Any) -> Rows:
     """A frame of pandas, polars or pyarrow as a DataFrame; anything else as a two-dimensional array."""
     if isinstance(X, pd.DataFrame):
         return X
+    if issparse(X):
+        X = dense(X)
     if hasattr(X, "columns") and hasattr(X, "__arrow_c_stream__"):
         frame: pd.DataFrame = pa.table(X).to_pandas(date_as_object=False)
         return frame
@@ -34,6 +40,19 @@ def as_rows(X: Any) -> Rows:
         X = np.array(X, dtype=object)
     rows: NDArray[Any] = check_array(X, dtype=None, ensure_all_finite=False, input_name="X")
     return rows
+
+
+def dense(X: Any, absent: float = 0.0) -> Floats:
+    """A sparse matrix as an array, with `absent` in the cells that it does not store."""
+    if math.prod(X.shape) > _MAX_SPARSE_CELLS:
+        raise ValueError(
+            f"A sparse X is made dense, so it may have at most {_MAX_SPARSE_CELLS:,} cells. "
+            "Give categories as they are, without one-hot encoding."
+        )
+    cells, filled = X.tocoo(copy=True), np.full(X.shape, absent)
+    cells.sum_duplicates()
+    filled[cells.coords] = cells.data
+    return filled
 
 
 def default_names(count: int) -> list[str]:

@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 
+from treetutor.data.builtin import DATASETS
 from treetutor_app.cli import main
-from treetutor_app.state.catalogue import DATASETS
 
 
 @pytest.fixture

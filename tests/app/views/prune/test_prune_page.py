@@ -7,8 +7,8 @@ import pytest
 from typer.testing import CliRunner
 
 from app_running import components_on, run_page, words_on
+from treetutor.data.builtin import DATASETS
 from treetutor_app.cli.commands import app as commands
-from treetutor_app.state.catalogue import DATASETS
 from treetutor_app.views.prune import page
 
 EXAMPLE = {"data": "exam", "rows": "160", "noise": "0.4", "data_seed": "360", "algorithm": "cart"}
