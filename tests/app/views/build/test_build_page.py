@@ -77,7 +77,7 @@ def test_a_bad_threshold_is_explained_and_loses_nothing():
     draft = builder.build_state.cursor.draft
     for command, reason in (
         ("threshold 9", "runs from 0.1 to 2.5"),
-        ("split wide", "needs a number"),
+        ("split wide", "type a number"),
         ("threshold ", "Type a value"),
     ):
         assert reason in builder.send(command).frame.panel
@@ -169,9 +169,9 @@ def test_it_goes_in_the_work_file():
     [
         ("grow", {"tab": "accuracy"}, "can be too good"),
         ("prune", {"prune_tab": "export"}, "your splits from the Build page"),
-        ("predict", {}, "This is the tree that you built by hand, not ID3’s."),
+        ("predict", {}, "This is the tree that you built by hand."),
         ("data", {"my_tree": "no"}, "This is the ID3 tree. The tree that you built by hand is kept."),
-        ("build", {"build_tab": "export"}, "To carry on later"),
+        ("build", {"build_tab": "export"}, "The files hold the finished tree"),
     ],
 )
 def test_pages_say_whose_tree_they_show(page, more, said):

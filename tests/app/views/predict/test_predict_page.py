@@ -48,7 +48,7 @@ def test_an_unseen_value_is_named_and_divided():
 def test_a_bad_entry_leaves_the_row():
     app = run_page("predict", data="temperature", row="2")
     app.text_input[0].set_value("warm").run()
-    assert "needs a number" in shown(app)
+    assert "type a number" in shown(app)
     assert app.text_input[0].value == "48"
 
 
@@ -64,7 +64,7 @@ def test_a_second_file_is_predicted_scored_and_its_new_values_counted():
     app = with_second_file(HEADER + rows)
     assert app.dataframe[0].value.iloc[:, 0].tolist() == ["No", "Yes", "Yes", "Yes"]
     assert app.metric[0].value == "66.7%"
-    assert "“Fog” (2 rows)" in shown(app)
+    assert "2 rows have new values" in shown(app)
     assert "1 row has a class that the model never saw" in shown(app)
 
 

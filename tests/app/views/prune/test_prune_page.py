@@ -45,7 +45,7 @@ def test_zhous_example_is_one_click_away():
 
 def test_a_small_table_is_not_split():
     app = run_page("prune", data="playtennis", prune_tab="methods")
-    assert any("With 14 rows, too few can be held out" in text for text in words_on(app))
+    assert any("rows to keep some for validation" in text for text in words_on(app))
     assert "Reduced-error pruning" not in next(box for box in app.selectbox if box.label == "Method").options
     assert "14 training rows" in app.dataframe[0].value
 
