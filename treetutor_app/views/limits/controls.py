@@ -33,6 +33,10 @@ def slider(
     return param.get()
 
 
+def depth_slider(param: Param[int], scenes: Sequence[int] = ()) -> int:
+    return int(slider(tr("Maximum depth"), param, tr("In scikit-learn: `{name}`.", name="max_depth"), scenes))
+
+
 def choice(label: str, name: str, titles: Mapping[str, str | Message], scenes: Iterable[str] = ()) -> str:
     """Show a list in the sidebar and give its value. A clicker goes from the first through `scenes`."""
     param = Param(name, next(iter(titles)), one_of(titles))

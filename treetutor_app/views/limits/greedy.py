@@ -16,6 +16,7 @@ from treetutor_app.state.link import Bounded, Param
 from treetutor_app.views.limits.controls import (
     choice,
     chosen_table,
+    depth_slider,
     one_view_of,
     run,
     seed,
@@ -50,7 +51,7 @@ def greedy_view() -> None:
 
 def _against_the_best() -> None:
     key, rows = chosen_table("limits_greedy_table", _TABLES, _MULTIPLEXERS)
-    depth = slider(tr("Maximum depth"), DEPTH, tr("In scikit-learn: `{name}`.", name="max_depth"))
+    depth = depth_slider(DEPTH)
     with stopping_on_error():
         found = run(("greedy", key, depth), lambda: greedy.greedy_vs_optimal(rows, depth))
     show_text(found.conclusion, "lead")
@@ -83,7 +84,7 @@ def _against_the_best() -> None:
 def _count() -> None:
     n_attributes, depth = (
         slider(tr("Number of attributes"), ATTRIBUTES),
-        slider(tr("Maximum depth"), COUNT_DEPTH, scenes=(8,)),
+        depth_slider(COUNT_DEPTH, (8,)),
     )
     show_text(greedy.count_conclusion(n_attributes, depth), "lead")
     rows = []

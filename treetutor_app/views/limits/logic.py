@@ -11,7 +11,13 @@ from treetutor.teaching.limits.formula import formula_of
 from treetutor.text.messages import tr
 from treetutor_app.state import link
 from treetutor_app.state.link import Bounded, Param
-from treetutor_app.views.limits.controls import choice, chosen_table, run, slider, stopping_on_error
+from treetutor_app.views.limits.controls import (
+    choice,
+    chosen_table,
+    depth_slider,
+    run,
+    stopping_on_error,
+)
 from treetutor_app.widgets.controls import pick, show_progress, show_text
 from treetutor_app.widgets.player.component import show_working
 from treetutor_app.widgets.player.playing import play, step_param
@@ -26,7 +32,7 @@ _TABLES = ("playtennis", "contact-lenses", "watermelon", "iris", "titanic")
 
 def formula_view() -> None:
     key, table = chosen_table("limits_formula_table", _TABLES)
-    depth = slider(tr("Maximum depth"), DEPTH, tr("In scikit-learn: `{name}`.", name="max_depth"))
+    depth = depth_slider(DEPTH)
     label = CLASS.get() if CLASS.get() in table.schema.classes else ""
     with stopping_on_error(), show_progress(tr("Growing the tree")):
         found = run(("formula", key, depth, label), lambda: formula_of(table, depth, label))

@@ -23,6 +23,12 @@ def said_by(**params):
         ({"tab": "greedy", "greedy": "short"}, "smaller and more accurate"),
         ({"tab": "instability"}, "two forests disagree on"),
         ({"tab": "instability", "instability_table": "other", "data": "temperature"}, "6 training rows"),
+        ({"tab": "bias", "bias_depth": 99}, "These trees overfit"),
+        ({"tab": "bias", "bias": "ensembles"}, "Bagging mainly lowers variance"),
+        (
+            {"tab": "bias", "bias": "extrapolation", "bias_noise": 0},
+            "true value is 6 and linear regression predicts 6.000",
+        ),
         ({"tab": "imbalance"}, "finds 0.0% of the rare rows"),
         ({"tab": "diagonal"}, "only in steps"),
         ({"tab": "diagonal", "angle": 1000}, "boundary is parallel to an axis"),
