@@ -33,12 +33,13 @@ def overlaid(models: Decomposition, *, is_small: bool = False) -> go.Figure:
     ]
     # The range depends on the noise alone, so that models can be compared by eye.
     reach = 1.1 + 2.5 * models.noise**0.5
+    bare = {"visible": not is_small}
     return style.figure_of(
         traces,
         210 if is_small else _HEIGHT,
         showlegend=not is_small,
-        xaxis=style.axis("" if is_small else "x", range=[0, 1], dtick=0.5, zeroline=False),
-        yaxis=style.axis("" if is_small else "y", range=[-reach, reach], dtick=1, zeroline=False),
+        xaxis=style.axis("x", range=[0, 1], dtick=0.5, zeroline=False) | bare,
+        yaxis=style.axis("y", range=[-reach, reach], dtick=1, zeroline=False) | bare,
     )
 
 

@@ -92,7 +92,7 @@ def _extrapolation() -> None:
     show_text(
         tr(
             "The shaded area has no training rows. Every x there reaches the same leaf, which predicts the "
-            "mean of its training rows. A deeper tree does not help, and neither does bagging or boosting."
+            "mean of its training rows. A deeper tree does not help, and neither does an ensemble of trees."
         ),
         "aside",
     )

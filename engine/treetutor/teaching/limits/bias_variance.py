@@ -89,13 +89,12 @@ def depth_conclusion(by_depth: Mapping[int, Decomposition], depth: int) -> RichT
         verdict = tr("These trees underfit: they are too simple to follow the true function.")
     else:
         verdict = tr("These trees overfit: each one follows the noise in its own sample.")
+    # The total is that of the rounded parts, so that the sum on screen can be checked by hand.
+    bias, variance, noise = (round(part, 3) for part in (own.squared_bias, own.variance, own.noise))
     parts = rich(
-        "Their expected test error is **{error}** = bias² **{bias}** + variance **{variance}** + noise "
-        "**{noise}**.",
-        error=format_number(own.error),
-        bias=format_number(own.squared_bias),
-        variance=format_number(own.variance),
-        noise=format_number(own.noise),
+        "The expected test error is bias² + variance + noise = {sum} = **{error}**.",
+        sum=f"{bias:.3f} + {variance:.3f} + {noise:.3f}",
+        error=f"{bias + variance + noise:.3f}",
     )
     return sentences(verdict, parts)
 
