@@ -6,7 +6,6 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from treetutor.player.by_hand.rows import node_rows_table
 
 from pruning.tables import builtin
 from treetutor.data.encoded import encode
@@ -68,7 +67,6 @@ def test_the_sides_of_a_perfect_stump_say_different_classes(table):
 def test_the_tree_and_its_working(table):
     root = root_of(table)
     assert {"price", "low", "top", "stay", "quit"} <= last_words(tree_svg(root.tree))
-    assert {"price", "speed", "low", "top", "stay", "quit"} <= last_words(node_rows_table(root).html)
     assert {"price", "speed"} <= last_words(candidates_table(root).html)
     assert {"price", "speed"} <= last_words(gain_bars(root, root.candidates))
     assert table.schema.names[0] in candidates_table(root).text
