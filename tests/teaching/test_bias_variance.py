@@ -54,9 +54,9 @@ def test_shallow_trees_underfit_and_deep_ones_overfit(by_depth):
 
 def test_bagging_lowers_variance_and_boosting_lowers_bias():
     found = bias_variance.ensemble_effects(*OPENING)
-    boosted = fitted(lambda: GradientBoostingRegressor(max_depth=1, n_estimators=20, learning_rate=0.5))
+    boosted = fitted(lambda: GradientBoostingRegressor(max_depth=1, n_estimators=10, learning_rate=0.5))
     assert (found.boosting.squared_bias, found.boosting.variance) == pytest.approx(naive_parts(boosted))
-    assert found.boosting.squared_bias < found.stump.squared_bias / 5
+    assert found.boosting.squared_bias < found.stump.squared_bias / 3
     assert found.bagging.variance < 0.7 * found.full_tree.variance
     assert found.bagging.squared_bias == pytest.approx(found.full_tree.squared_bias, abs=0.005)
 

@@ -78,7 +78,7 @@ def _show_difference(first: ComparedModel, second: ComparedModel) -> None:
         )
     else:
         sides = [
-            ComparedTree(one.slot.letter, Working(one.result.fitted.replay, node))
+            ComparedTree(tr("Tree {letter}", letter=one.slot.letter), Working(one.result.fitted.replay, node))
             for one, node in zip(pair, difference.nodes, strict=True)
         ]
         with st.container(gap=None):

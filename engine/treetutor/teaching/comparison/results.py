@@ -175,7 +175,7 @@ def results_table(results: Sequence[SetUpScores], metric: Metric, remarks: Mappi
         spread = float(one.by_fold.std(ddof=1))
         name = joined([one.name, tagged("small", remarks.get(one.name, ""))], " ")
         cells: list[Part] = [
-            tagged("div", name, 'style="min-width:8em"'),
+            tagged("div", name, 'style="min-width:6em"'),
             f"{format_metric(metric, one.score)} ± "
             f"{format_number(spread) if is_error(metric) else f'{100 * spread:.1f}'}",
             *[format_metric(metric, one.test)] * has_test,

@@ -18,7 +18,7 @@ from treetutor.text.messages import rich, sentences, tr
 from treetutor.text.numbers import format_number
 from treetutor.tree.tree import Tree
 
-N_SAMPLES, MAX_DEPTH, N_TREES, LEARNING_RATE = 30, 8, 20, 0.5
+N_SAMPLES, MAX_DEPTH, N_TREES, LEARNING_RATE = 30, 8, 10, 0.5
 # The midpoints of equal parts of [0, 1], so that a mean over them is the mean over x.
 GRID: Floats = (np.arange(200) + 0.5) / 200
 _SCHEMA = Schema((Attribute("x", "number"),), "y")

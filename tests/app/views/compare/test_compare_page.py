@@ -20,13 +20,15 @@ def press(app, label):
 
 
 def test_it_opens_on_trees_that_differ():
-    assert "first differ at the root. A splits on flavanoids. B splits on proline." in said(
+    assert "first differ at the root. Tree A splits on flavanoids. Tree B splits on proline." in said(
         run_page("compare")
     )
 
 
 def test_numbers_open_on_a_short_tree_against_a_full_one():
-    assert "A has a leaf that predicts 108.805. B splits on s1" in said(run_page("compare", data="diabetes"))
+    assert "A has a leaf that predicts 108.805. Tree B splits on s1" in said(
+        run_page("compare", data="diabetes")
+    )
 
 
 def test_the_score_is_the_librarys():
@@ -118,8 +120,8 @@ def test_a_hand_built_tree_is_compared_and_opens_as_it_was():
         "compare", compare_a="id3", algorithm="c45", pruning="none", **built(Move("split", (), "Humidity"))
     )
     press(app, "Add my tree")
-    assert "at the root. A splits on Outlook. C splits on Humidity." in said(app)
-    assert "In C, this node was chosen by hand" in said(app)
+    assert "at the root. Tree A splits on Outlook. Tree C splits on Humidity." in said(app)
+    assert "In Tree C, this node was chosen by hand" in said(app)
     assert "chooses the split" not in said(app)
     opened = press(app, "Open C on the Grow page").values
     assert (opened["my_tree"], opened["algorithm"], opened["pruning"]) == ("yes", "c45", "none")

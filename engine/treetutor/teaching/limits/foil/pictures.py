@@ -40,9 +40,7 @@ def family_tree_svg(family: Family, area: PlotArea) -> str:
             centred_text(person, x, y + 0.35 * radius, min(20, round(1.4 * radius)), 2 * radius, bold=True)
         )
     foot = replace(area, top=area.top + area.height + 8)
-    return "".join(parts) + title_above(
-        tr("Circles are female, and squares are male."), foot, 15, area.width, 2, faint=True
-    )
+    return "".join(parts) + title_above(tr("○ female, □ male"), foot, 15, area.width, 2, faint=True)
 
 
 def pair_grid(family: Family, area: PlotArea, true: Collection[Binding], claimed: Collection[Binding]) -> str:
