@@ -21,6 +21,7 @@ from treetutor.pruning.roles import Role
 from treetutor.pruning.scores import cross_validate, scores
 from treetutor.teaching.impurity.from_counts import impurity_of_counts, root_working, split_working
 from treetutor.teaching.impurity.meanings import surprise
+from treetutor.text.numbers import format_number
 from treetutor_app.state import link, sources
 from treetutor_app.state.catalogue import load_builtin
 from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
@@ -48,13 +49,13 @@ def counts(totals):
 
 
 def share(part, whole):
-    return rf"\tfrac{{{part:g}}}{{{whole:g}}}"
+    return rf"\frac{{{part:g}}}{{{whole:g}}}"
 
 
 def trees(lesson):
     tree, model = study(lesson.picture).learned.tree, ID3Classifier().fit(TENNIS.X, TENNIS.y)
     yield f"For {tree.weight(0):g} days"
-    yield f"{tree.n_leaves} leaves. No day is asked more than {tree.depth} questions"
+    yield f"{tree.n_leaves} leaves. No row passes more than {tree.depth} splits"
     yield f"**depth** is {tree.depth}."
     tomorrow = pd.DataFrame([["Rain", "Hot", "High", "Weak"]], columns=TENNIS.X.columns)
     assert not (TENNIS.X.astype(str).to_numpy() == tomorrow.to_numpy()).all(axis=1).any()
@@ -66,9 +67,10 @@ def impurity(lesson):
     root = Working(study(lesson.picture).grown, 0).totals
     (yes, no), (p, q) = root.counts, (share(count, root.weight) for count in root.counts)
     yield f"{counts(root)}: {yes:g} days of Yes and {no:g} of No"
-    yield f"toss is {surprise(0.5):g} bit"
-    yield rf"H = -{p}\log_2{p} - {q}\log_2{q} = {root.impurity:.3f}"
-    yield f"arrives at {root.impurity:.3f} bits"
+    yield f"toss gives {surprise(0.5):g} bit"
+    yield rf"H = -{p}\log_2{p} - {q}\log_2{q}"
+    yield f"That is {root.impurity:.3f} bits"
+    yield f"calculation gives {root.impurity:.3f} bits"
     yield f"pure group has entropy {impurity_of_counts('entropy', (1, 0)):g}."
     yield f"two classes has entropy {impurity_of_counts('entropy', (1, 1)):g},"
     yield rf"G = 1 - \left({p}\right)^2 - \left({q}\right)^2 = {impurity_of_counts('gini', root.counts):.3f}"
@@ -87,18 +89,18 @@ def id3(lesson):
     yield f"has entropy {before.impurity:.3f}"
     yield "Sunny {}, Overcast {} and Rain {}".format(*map(counts, branches))
     terms = (rf"{share(one.weight, before.weight)} \cdot {one.impurity:.3g}" for one in branches)
-    yield " - ".join([f"{before.impurity:.3f}", *terms])
+    yield " + ".join(terms)
     rounded = round(before.impurity, 3) - sum(
         round(b.weight / before.weight * b.impurity, 3) for b in branches
     )
-    yield f"That is {at_root['Outlook'].gain:.3f}, or {rounded:.3f} if"
-    yield f"{root.candidates[1].attribute.name}, the next best, gains {root.candidates[1].gain:.3f}"
-    yield f"Now {sunny.winner.attribute.name} gains {sunny.totals.impurity:.3f}, all the entropy"
+    yield f"gains {at_root['Outlook'].gain:.3f} bits, or {rounded:.3f} if"
+    yield f"{root.candidates[1].attribute.name} gains {root.candidates[1].gain:.3f} bits"
+    yield f"{sunny.winner.attribute.name} gains {sunny.totals.impurity:.3f}, which is all of their entropy"
     yield f"gains {at_root['Humidity'].gain:.3f} at the root, but {at_sunny['Humidity'].gain:.3f} under"
     yield f"Wind gains {at_root['Wind'].gain:.3f} at the root and only {at_sunny['Wind'].gain:.3f} under"
     useless = split_working([(2, 2), (2, 2)], "entropy")
     halves = useless.split(0).branches
-    yield "turns {} into {} and {}.".format(*map(counts, (useless.totals, *halves)))
+    yield "divides {} into {} and {}.".format(*map(counts, (useless.totals, *halves)))
     yield f"|right: {useless.by_attribute[0].gain:g}|"
     yield f"|{halves[0].weight / useless.totals.weight:g}|"
     yield f"|{useless.totals.impurity:g}|"
@@ -110,7 +112,7 @@ def c45(lesson):
     below, above = values[values < best.threshold].max(), values[values > best.threshold].min()
     yield f"between {below:g} and {above:g}, and gains {best.gain:.3f}"
     yield f"midpoint, {best.threshold:g}."
-    yield f"cut at {best.threshold:g} wins"
+    yield f"best threshold is {best.threshold:g}."
     with_day = encode(TENNIS.frame.drop(columns=TENNIS.target).astype(str), TENNIS.y)
     trap = root_working(with_day, Settings(algorithm="id3", criterion="gain_ratio", ratio_rule="plain"))
     day, outlook = trap.winner, by_name(trap)["Outlook"]
@@ -130,8 +132,8 @@ def cart(lesson):
     assert apart.impurity == 0
     yield f"all {apart.weight:g} {iris.schema.classes[np.argmax(apart.counts)]} flowers"
     yield f"variance is {steps.totals.impurity:.3f} at the root"
-    yield f"cut at {steps.winner.threshold:g} removes {steps.winner.gain:.3f}"
-    yield "means {:.3f} and {:.3f}".format(*(branch.mean for branch in steps.split(0).branches))
+    yield f"split at {steps.winner.threshold:g} removes {steps.winner.gain:.3f}"
+    yield "means {} and {}".format(*(format_number(branch.mean) for branch in steps.split(0).branches))
     targets, alike = (2, 3, 10), np.zeros((3, 1))
     yield "targets {}, {} and {}.".format(*targets)
     yield f"|right: {CARTRegressor().fit(alike, targets).predict(alike)[0]:g}|"
@@ -148,7 +150,7 @@ def overfitting(lesson):
     training, folded, n_folds = accuracies(full)
     yield f"into {n_folds} **folds**"
     yield f"{full.data.encoded.n_rows:,} loans"
-    yield f"accuracy of {training:.1%}. Cross-validated, it has {folded:.1%}"
+    yield f"accuracy of {training:.1%}. In cross-validation it has only {folded:.1%}"
     yield f"gives {(full.data.table.y == 'good').mean():.1%}"
     training, folded, _ = accuracies(short)
     yield f"depth {short.learned.tree.depth}, and its training accuracy falls to {training:.1%}"
@@ -161,11 +163,12 @@ def pruning(lesson):
     yield f"{learned.grown.n_leaves} leaves become {learned.tree.n_leaves}"
     yield f"from {before:.1%} to {after:.1%}"
     first, pessimistic = learned.steps.decisions[0], study(lesson.links[1]).learned.steps.decisions[2]
-    yield f"makes {first['as_subtree']:g} errors where a leaf would make {first['as_leaf']:g}"
-    yield f"but {pessimistic['as_subtree']:.3f} estimated ones, against {pessimistic['as_leaf']:.3f}"
+    yield f"makes {first['as_subtree']:g} errors, and a leaf would make {first['as_leaf']:g}"
+    yield f"has {pessimistic['as_subtree']:.3f} estimated errors"
+    yield f"a leaf would have {pessimistic['as_leaf']:.3f}"
     as_subtree, as_leaf = 3, 1
     yield f"makes {as_subtree} errors, and a leaf in its place would make {as_leaf}"
-    yield f"|right: It {'cuts' if as_leaf <= as_subtree else 'keeps'} the subtree|"
+    yield f"|right: It {'prunes' if as_leaf <= as_subtree else 'keeps'} the subtree|"
 
 
 def _alone(forest):
@@ -175,38 +178,39 @@ def _alone(forest):
 
 def bagging(lesson):
     bag, n_rows = study(lesson.picture), len(TENNIS.frame)
-    yield f"average of {bag.ensemble.n_rounds} trees"
-    yield f"Of {n_rows} rows, a sample holds {expected_distinct_share(n_rows, n_rows):.1%}"
-    yield f"settles at {expected_distinct_share(10**6, 10**6):.1%}"
-    yield f"one tree gets {_alone(bag):.1%}"
-    yield f"the {bag.ensemble.n_rounds} together get {bag.test_errors[-1]:.1%}"
+    yield f"prediction of {bag.ensemble.n_rounds} trees"
+    yield f"With {n_rows} rows, a sample is expected to contain {expected_distinct_share(n_rows, n_rows):.1%}"
+    yield f"approaches {expected_distinct_share(10**6, 10**6):.1%}"
+    yield f"single tree misclassifies {_alone(bag):.1%}"
+    yield f"the {bag.ensemble.n_rounds} trees together misclassify {bag.test_errors[-1]:.1%}"
 
 
 def forests(lesson):
     wine = study(lesson.links[1])
     n_attributes, n_test = len(wine.schema.names), np.count_nonzero(wine.rows.test.weights)
-    yield f"has {n_attributes} attributes, so each node is offered {math.isqrt(n_attributes)}."
-    yield f"gets {_alone(wine) * n_test:.0f} of the {n_test} test rows wrong"
+    yield f"has {n_attributes} attributes, so each node tries {math.isqrt(n_attributes)}."
+    yield f"misclassifies {_alone(wine) * n_test:.0f} of the {n_test} test rows"
     bagged = study(lesson.links[1], forest_max_features=str(n_attributes))
     assert bagged.test_errors[-1] == wine.test_errors[-1]
-    yield f"forest of {wine.ensemble.n_rounds} gets {wine.test_errors[-1] * n_test:.0f} wrong"
+    yield f"forest of {wine.ensemble.n_rounds} trees misclassifies {wine.test_errors[-1] * n_test:.0f}."
 
 
 def adaboost(lesson):
     toy = study(lesson.picture)
     model, first = toy.ensemble, toy.ensemble.round(0)
     n_rounds, missed = int(np.argmax(toy.training_errors == 0)) + 1, first.losses.argmax()
-    yield f"vote of {n_rounds} cuts"
+    yield f"vote of {n_rounds} splits"
     yield f"After {n_rounds} rounds"
-    yield f"misses {first.losses.sum():g} of the {len(first.losses)} rows, so its error is {first.error:g}."
-    yield rf"\tfrac{{1}}{{2}}\ln\frac{{1-e}}{{e}} = {first.alpha:.4f}"
+    yield f"misclassifies {first.losses.sum():g} of the {len(first.losses)} rows"
+    yield f"its weighted error is {first.error:g}."
+    yield rf"\frac{{1}}{{2}}\ln\frac{{1-e}}{{e}} = {first.alpha:.4f}"
     assert math.isclose(first.alpha, math.log((1 - first.error) / first.error) / 2)
     yield f"from {first.weights[missed]:g} to {first.new_weights[missed]:.4f}"
     error = 0.5
     yield f"error is {error}."
     yield f"|{error}|"
     yield f"|right: {math.log((1 - error) / error) / 2:g}|"
-    yield "says {:.2f}, {:.2f} and {:.2f}".format(*model.alphas)
+    yield "weights {:.2f}, {:.2f} and {:.2f}".format(*model.alphas)
     yield f"|right: Yes, by {sum(model.alphas[:2]):.2f} to {model.alphas[2]:.2f}|"
 
 
@@ -222,7 +226,8 @@ def gradient_boosting(lesson):
     assert hasty[-1] > 1.2 * hasty.min(), "the highest rate should be seen to climb again"
     so_far, correction, rate = 100, 20, sine.settings.learning_rate
     yield f"such as {rate}"
-    yield f"prediction is {so_far}. The new tree says {correction} for it, and the learning rate is {rate}"
+    yield f"prediction is {so_far}. The new tree predicts {correction} for it"
+    yield f"the learning rate is {rate}"
     yield f"|right: {so_far + rate * correction:g}|"
     yield f"|{so_far + correction}|"
     yield f"|{(so_far + correction) / 2:g}|"

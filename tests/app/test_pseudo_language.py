@@ -13,16 +13,13 @@ from treetutor_app.locations import ROOT
 from treetutor_app.sitemap import PAGES
 
 # Delete a line once `pytest tests/app/test_pseudo_language.py --runxfail -k NAME` passes.
-UNCONVERTED = {
-    "lessons",
-    #
-    "lecture",
-    #
-}
+UNCONVERTED = {}
 # Besides each page as it opens, these bring out its other stories and wording.
 ADDRESSES = [
     *PAGES,
-    "lessons?lesson=id3",
+    "lessons?lesson=trees",
+    "lessons?lesson=impurity",
+    "lessons?lesson=limits",
     "lessons?lesson=glossary",
     "grow?data=watermelon-missing&algorithm=c45",
     "grow?data=weather-numeric&algorithm=cart&tab=thresholds",

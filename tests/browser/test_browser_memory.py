@@ -64,9 +64,9 @@ def test_lesson_answers_are_forgotten_in_every_tab(visit):
     first = having_kept(visit, "lessons", LESSONS).open("/lessons?lesson=trees")
     second = another_tab(first, first.page.url)
     for tab in (first, second):
-        expect(tab.page.get_by_text("Not quite.")).to_be_attached()
+        expect(tab.page.get_by_text("Not correct.")).to_be_attached()
     second.click("Forget my answers")
     for tab in (first, second):
-        expect(tab.page.get_by_text("Not quite.")).to_have_count(0)
+        expect(tab.page.get_by_text("Not correct.")).to_have_count(0)
         tab.settle()
     assert kept(first, "lessons") == {}

@@ -20,7 +20,8 @@ def test_an_upload_outlives_a_reload_and_is_read_and_touched_on_a_phone(visit):
     visitor.settle()
     assert page.locator(".player").evaluate(SMALLEST_TEXT)[0] > 11.99
 
-    visitor.open("/lessons?lesson=forests")
+    visitor.open("/forest?data=wine&forest_step=last&forest_tab=error")
+    page.locator(".nsewdrag").scroll_into_view_if_needed()
     page.locator(".nsewdrag").tap(force=True)
     expect(page.locator(".hoverlayer")).to_contain_text("44 test rows")
 

@@ -77,13 +77,13 @@ def keep_in_browser(
 
 
 def forget_button(name: str, clear: Callable[[], None]) -> None:
-    """A button in the sidebar that forgets the entries here, in the browser and in its other tabs."""
+    """A button that forgets the entries here, in the browser and in its other tabs."""
 
     def forget() -> None:
         _sync(name).n_forgotten += 1
         clear()
 
-    st.sidebar.button(tr("Forget my answers"), type="tertiary", on_click=forget)
+    st.button(tr("Forget my answers"), type="tertiary", on_click=forget)
 
 
 def _bounded(kept: dict[str, object]) -> dict[str, str]:

@@ -160,15 +160,15 @@ def undone_on_error() -> Iterator[None]:
 
 
 @contextmanager
-def with_choices(choices: Mapping[str, str]) -> Iterator[None]:
-    """Make params read these choices, and no others, within the block."""
+def with_choices(choices: Mapping[str, str], page: str = "") -> Iterator[None]:
+    """Make params read these choices, and no others, within the block. They may be another `page`'s."""
     state = _state()
-    before = state.values, state.page_defaults
-    state.values, state.page_defaults = dict(choices), {}
+    before = state.values, state.page_defaults, state.names_example, state.page
+    state.values, state.page_defaults, state.page = dict(choices), {}, page or state.page
     try:
         yield
     finally:
-        state.values, state.page_defaults = before
+        state.values, state.page_defaults, state.names_example, state.page = before
 
 
 def take_redirect() -> str | None:

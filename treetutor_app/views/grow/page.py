@@ -26,9 +26,9 @@ _SETTINGS_CHANGED = "grow.settings_changed"
 
 def view_settings(study: Study) -> None:
     def change_pace(by_node: bool) -> None:
-        node = _story(study).node_at(STEP.get())
+        node = growth_story(study).node_at(STEP.get())
         BY_NODE.set(by_node)
-        STEP.set(LAST if node is None else _story(study).step_of(node))
+        STEP.set(LAST if node is None else growth_story(study).step_of(node))
 
     pace_help = tr("Each press of Next finishes a whole node, without the steps of its calculation.")
     st.toggle(tr("One step per node"), help=pace_help, **value_args(BY_NODE.name, BY_NODE.get(), change_pace))
@@ -41,7 +41,7 @@ def view_settings(study: Study) -> None:
 
 @st.fragment
 def growth_player(study: Study) -> None:
-    story = _story(study)
+    story = growth_story(study)
     position = play(story, STEP, _follow_the_books)
     if st.session_state.pop(_SETTINGS_CHANGED, False):
         st.rerun()
@@ -89,7 +89,7 @@ def _follow_the_books(command: str) -> None:
     st.session_state[_SETTINGS_CHANGED] = True
 
 
-def _story(study: Study) -> GrowthStory:
+def growth_story(study: Study) -> GrowthStory:
     view = (BY_NODE.get(), DETAILED.get())
     key = digest("growth", study.key, view)
     return shared(key, lambda: GrowthStory(key, study.grown, study.final, *view))

@@ -17,7 +17,7 @@ BACK, ONWARD = ":material/arrow_back:", ":material/arrow_forward:"
 _THE_LESSONS = Address(LESSONS, {})
 _SCROLL = """export default ({ data }) => {
   const followed = document.querySelector(`.st-key-lesson-link-${data.link}`);
-  if (followed) followed.scrollIntoView({ block: "center" });
+  if (followed) followed.closest('[class*="st-key-lesson-part-"]').scrollIntoView();
   else document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
 }"""
 

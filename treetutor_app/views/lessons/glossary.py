@@ -4,8 +4,9 @@ import streamlit as st
 
 from treetutor.text.markup import escape
 from treetutor.text.messages import quoted, sentences, tr, tr_data
-from treetutor_app.views.lessons.banner import link_onward
+from treetutor_app.views.lessons.banner import BACK, link_onward, link_to
 from treetutor_app.views.lessons.course import place
+from treetutor_app.views.lessons.course.files import CONTENTS
 from treetutor_app.views.lessons.course.glossary import LANGUAGES, Term, search
 from treetutor_app.views.lessons.course.syllabus import Course
 from treetutor_app.widgets.controls import show_text
@@ -15,6 +16,7 @@ _MOST_LESSONS_OFFERED = 3
 
 
 def show_glossary(course: Course) -> None:
+    link_to(place.lesson_address(CONTENTS), tr("All lessons"), icon=BACK)
     st.title(tr("Glossary"), anchor=False)
     # Not part of the link: Back would have to undo it letter by letter.
     query = st.text_input(

@@ -60,4 +60,4 @@ def show_tally() -> None:
     with st.sidebar:
         show_text(tr("Your answers"), "title")
         st.html(f'<div class="tally">{table(["", *map(str, _COLUMNS.values())], rows).html}</div>')
-    forget_button(_NAME, _attempts().clear)
+        forget_button(_NAME, _attempts().clear)

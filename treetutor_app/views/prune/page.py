@@ -17,11 +17,15 @@ from treetutor_app.widgets.saving import saving_view
 from treetutor_app.widgets.tabs.accuracy import accuracy_view
 
 
-@st.fragment
-def pruning_player(study: Study) -> None:
+def pruning_story(study: Study) -> PruningStory | TidyingStory:
     key = digest("pruning", study.key)
     kind = TidyingStory if study.settings.preset.has_c50_steps else PruningStory
-    story = shared(key, lambda: kind(key, study.learned))
+    return shared(key, lambda: kind(key, study.learned))
+
+
+@st.fragment
+def pruning_player(study: Study) -> None:
+    story = pruning_story(study)
     # An edit by hand arrives in this fragment, but changes the study that the whole page was given.
     if settings.edits_to(study.digests) != (study.pruning.cut, study.pruning.restored):
         st.rerun()

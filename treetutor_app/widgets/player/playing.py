@@ -31,12 +31,17 @@ def step_param(name: str) -> Param[int]:
     )
 
 
+def step_within(story: Story, step: int) -> int:
+    """Return the story's step that a link's step means."""
+    return min(step, max(len(story) - 1 - (step == BEFORE_LAST), 0))
+
+
 def play(story: Story, step: Param[int], on_command: Callable[[str], None] = lambda _: None) -> Position:
     """Show a story at the link's step. Call it inside a fragment, with whatever follows the step."""
     last = len(story) - 1
 
     def linked() -> int:
-        return min(step.get(), last - (step.get() == BEFORE_LAST))
+        return step_within(story, step.get())
 
     def move(at: int) -> None:
         step.set(LAST if at >= last else max(at, 0))

@@ -9,6 +9,7 @@ from treetutor.data.schema import Floats, Schema
 from treetutor.explain.scores import ROLE_TITLES, format_score, row_count, score_name
 from treetutor.pruning.roles import Role, TooFewRowsError
 from treetutor.pruning.scores import OutOfFold, Score, cross_validate, scores
+from treetutor.pruning.size_choice import Progress
 from treetutor.text.markup import joined
 from treetutor.text.messages import sentences, tr
 from treetutor.text.numbers import format_number, format_percent
@@ -25,7 +26,8 @@ _FOLDS = 10
 def accuracy_view(study: Study) -> None:
     learned, schema = study.learned, study.data.schema
     try:
-        folded = _cross_validated(study)
+        with show_progress(tr("Cross-validating")) as progress:
+            folded = cross_validated(study, progress)
     except TooFewRowsError as error:
         show_text(
             sentences(str(error), tr("Without cross-validation, the score on new rows cannot be estimated."))
@@ -83,13 +85,12 @@ def show_errors(schema: Schema, actual: Floats, predicted: Floats, key: str) -> 
     show_text(sentences(error, sampled), "aside")
 
 
-def _cross_validated(study: Study) -> OutOfFold:
+def cross_validated(study: Study, progress: Progress | None = None) -> OutOfFold:
     """Cross-validate without the test rows, so that they cannot leak into a choice of settings."""
     table = study.data.encoded.keeping(study.learned.roles != Role.TEST)
-    with show_progress(tr("Cross-validating")) as progress:
-        return shared(
-            digest("cross-validated", study.key),
-            lambda: cross_validate(
-                table, study.settings, study.pruning, _FOLDS, study.pruning.seed, progress=progress
-            ),
-        )
+    return shared(
+        digest("cross-validated", study.key),
+        lambda: cross_validate(
+            table, study.settings, study.pruning, _FOLDS, study.pruning.seed, progress=progress
+        ),
+    )

@@ -119,7 +119,7 @@ class PruningStory:
         rules = sections.method_description(self._learned)
         if not rules.html:
             rules = paragraph(tr("Choose a method under Pruning in the sidebar, or prune by hand."))
-        to_the_end = tagged("button", tr("Prune by hand"), f'data-step="{self.timing.last}"')
+        to_the_end = tagged("button", tr("Prune by hand"), f'class="online" data-step="{self.timing.last}"')
         return lines(
             heading(tr("Overfitting")),
             paragraph(
@@ -150,9 +150,7 @@ class PruningStory:
             tagged("button", title, f'data-command="{name}"{unused}')
             for name, title in ((UNDO, tr("Undo")), (RESET, tr("Undo all")))
         )
-        panel = lines(
-            heading(tr("Before and after")),
-            score_table(self._schema, measured),
+        by_hand = lines(
             heading(tr("Prune by hand")),
             paragraph(
                 tr(
@@ -161,6 +159,11 @@ class PruningStory:
                 )
             ),
             tagged("p", lines(*buttons)),
+        )
+        panel = lines(
+            heading(tr("Before and after")),
+            score_table(self._schema, measured),
+            tagged("div", by_hand, 'class="online"'),
         )
         depths = sections.depth_table(learned, learned.depth_scores) if learned.depth_scores else NOTHING
         return _panel(sections.DecisionSections(panel, depths))

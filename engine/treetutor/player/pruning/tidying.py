@@ -38,7 +38,9 @@ class TidyingStory(PruningStory):
     @cached_property
     def _tidied(self) -> tuple[Frame, Picture]:
         last, found = len(self) - 1, tidying_summary(self._finished)
-        back = tagged("p", tagged("button", tr("Prune by hand"), f'data-step="{self.timing.last}"'))
+        back = tagged(
+            "p", tagged("button", tr("Prune by hand"), f'class="online" data-step="{self.timing.last}"')
+        )
         panel = lines(tidying_section(found), back).html
         frame = Frame(tidying_caption(found).html, panel, tr("Tidied tree"), status=self._status(last))
         picture = pictures.draw_finished(self._finished.tree, range(last, last + 1), lambda _: None)

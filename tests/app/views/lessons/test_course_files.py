@@ -2,13 +2,16 @@
 
 import re
 import tomllib
+from xml.etree import ElementTree
 
 import pytest
 
-from app_running import run_page, words_on
+from app_running import components_on, run_page, words_on
+from lesson_scenes import captions_on
 from treetutor_app.locations import LESSONS_VARIABLE, ROOT
 from treetutor_app.views.lessons.course import files
 from treetutor_app.views.lessons.course.syllabus import load_course
+from treetutor_app.views.lessons.scenes.thumbnails import thumbnail
 
 BUILT_IN = list(load_course().entries)
 EXAMPLE = re.search(
@@ -105,7 +108,8 @@ def test_the_manuals_example_shows_beside_a_broken_file_and_is_marked(folder):
     (folder / "broken.toml").write_text("<b>")
     app = run_page("lessons", lesson="mine")
     assert any("“broken.toml” was not loaded" in text for text in words_on(app))
-    assert app.get("plotly_chart")
+    assert "the tree is finished" in captions_on(app)[0]
+    assert "is the best split at the root" in captions_on(app)[1]
     wrong, right = sorted(enumerate(load_course().entries["mine"].lesson.questions[0].options), key=_is_right)
     assert wrong[1].why in app.radio[0].set_value(wrong[0]).run().warning[0].value
     assert right[1].why in app.radio[0].set_value(right[0]).run().success[0].value
@@ -116,11 +120,40 @@ def _is_right(numbered):
     return numbered[1].right
 
 
-def test_a_picture_that_cannot_be_drawn_leaves_the_lesson_readable(folder):
-    (folder / "mine.toml").write_text(A_PICTURE.format("/grow?data=playtennis", "thresholds"))
+@pytest.mark.parametrize(
+    ("address", "shows", "caption"),
+    [
+        ("/grow?data=playtennis", "tree", "5 leaves, depth 2"),
+        ("/compare?data=playtennis", "regions", "5 leaves, depth 2"),
+        ("/grow?data=playtennis", "impurity", "0.940"),
+        ("/grow?data=playtennis&tab=rules", "gains", "Outlook is the best split"),
+        ("/grow?data=temperature", "thresholds", "Temperature ≤ 54 is the best split"),
+        ("/grow?data=playtennis", "errors", "5 leaves"),
+        ("/adaboost?data=boosting-toy", "errors", "3 rounds"),
+        ("/grow?data=iris", "impurity", "This picture in “mine.toml” cannot be drawn."),
+    ],
+)
+def test_each_kind_of_picture_of_release_0_3_opens_the_lesson_and_is_on_its_card(
+    folder, address, shows, caption
+):
+    (folder / "mine.toml").write_text(A_PICTURE.format(address, shows))
     app = run_page("lessons", lesson="mine")
-    assert app.title[0].value == "Mine"
-    assert "The picture in “mine.toml” cannot be drawn. The root has no thresholds to show." in words_on(app)
+    assert "See." in words_on(app)
+    assert caption in captions_on(app)[0]
+    picture = load_course().entries["mine"].lesson.picture
+    assert len(ElementTree.fromstring(thumbnail(picture))) > 0
+
+
+def test_a_part_with_no_picture_keeps_the_nearest_one_and_a_lesson_with_none_has_no_player(folder):
+    parts = [
+        "",
+        'show = "/grow?data=playtennis&step=2"',
+        'show = "/limits?limits_tab=diagonal&limits_angle=10"',
+    ]
+    (folder / "mine.toml").write_text(BARE + "".join(f'[[part]]\ntext = "Go."\n{one}\n' for one in parts))
+    assert ["0.940 bits" in one for one in captions_on(run_page("lessons", lesson="mine"))] == [True] * 4
+    (folder / "mine.toml").write_text(A_LINK.format("/practice"))
+    assert "lesson-player" not in [one.key for one in components_on(run_page("lessons", lesson="mine"))]
 
 
 def test_a_link_to_no_lesson_gives_the_list():

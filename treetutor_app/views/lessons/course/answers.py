@@ -42,8 +42,11 @@ def is_passed(entry: SyllabusEntry) -> bool:
     return bool(given) and all(place is not None and one.options[place].right for one, place in given)
 
 
+def forget_answers_button() -> None:
+    if answers := _answers():
+        forget_button(_NAME, answers.clear)
+
+
 def keep_answers() -> None:
     answers = _answers()
-    if answers:
-        forget_button(_NAME, answers.clear)
     keep_in_browser(_NAME, answers, lambda kept: answers.update(kept | answers), answers.clear)

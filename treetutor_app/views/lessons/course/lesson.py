@@ -14,6 +14,7 @@ from treetutor_app.state.sources import DATA
 from treetutor_app.views.lessons.course.files import NOT_TEXT, CourseRecord, Text
 
 Shows = Literal["tree", "impurity", "gains", "thresholds", "regions", "errors"]
+Pane = Literal["rows", "tree", "calculation"]
 
 
 class Address(NamedTuple):
@@ -43,6 +44,8 @@ GivenAddress = Annotated[Address, PlainValidator(_address)]
 
 
 class LessonPicture(CourseRecord):
+    """The picture on a lesson's card, which the lesson also opens on."""
+
     address: GivenAddress
     shows: Shows = "tree"
     caption: Text
@@ -65,8 +68,12 @@ class LessonLink(CourseRecord):
 
 
 class LessonPart(CourseRecord):
+    """Some text. Beside it the player shows the address `show`, or else that of the `link`."""
+
     heading: Text | None = None
     text: Text
+    show: GivenAddress | None = None
+    pane: Pane | None = None
     link: LessonLink | None = None
 
 
