@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 def test_values_are_merged_and_the_budget_is_spent(visit):
     visitor = visit("/?data=german-credit&algorithm=c50")
-    visitor.click("Groups")
+    visitor.panel.get_by_text("Keep its best grouping").click()
     expect(visitor.caption).to_contain_text("The 4 values of checking_status are merged")
     expect(visitor.panel.locator(".merges .best")).to_be_in_viewport(ratio=1)
 
