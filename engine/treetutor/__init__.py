@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         RandomForestRegressor,
     )
     from treetutor.estimators.loading import load_model
+    from treetutor.estimators.showing import show
     from treetutor.estimators.trees import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
     from treetutor.text.language import set_language
 
@@ -47,6 +48,7 @@ __all__ = [
     "load_table",
     "read_table",
     "set_language",
+    "show",
 ]
 
 _MODULES = {"TableError": "data.errors", "read_table": "data.reader", "load_model": "estimators.loading"}
@@ -55,7 +57,7 @@ _MODULES |= {
     name: "estimators.forests" for name in __all__ if name.startswith(("Bagging", "Random", "Extra"))
 }
 _MODULES |= {"C50Classifier": "estimators.c50", "set_language": "text.language"}
-_MODULES |= {"load_table": "data.builtin"}
+_MODULES |= {"load_table": "data.builtin", "show": "estimators.showing"}
 
 
 def __getattr__(name: str) -> Any:

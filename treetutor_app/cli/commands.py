@@ -133,6 +133,31 @@ def explain(
 
 @app.command()
 @with_shared_options
+def show(
+    file: Annotated[Path, Argument(help="A table to learn from, or a saved model.")],
+    out: Annotated[Path, Option(metavar="FILE", help="The web page to write, such as tree.html.")],
+    reading: ReadingOptions,
+    learning: TreeOptions,
+    ensembling: EnsembleOptions,
+    show_pruning: Annotated[bool, Option("--show-pruning", help="Show the pruning of the tree.")] = False,
+    row: Annotated[
+        int | None, Option(min=0, help="Show how this row, numbered from 0, is predicted.")
+    ] = None,
+    member: Member = None,
+    without_rows: Annotated[bool, Option("--without-rows", help="Keep the rows out of the page.")] = False,
+) -> None:
+    """Write the player as one web page that steps offline. The page holds the rows that it draws."""
+    from treetutor.export.stories import model_page
+
+    _refuse_overwrite(out, file)
+    model = (_open_model if _is_json(file) else _learn)(file, reading, learning, ensembling)
+    write_output(model_page(model, show_pruning, row, member, not without_rows), out)
+    if not without_rows and not _is_json(file):
+        print_notes(tr("The page holds values from the rows of the table. `--without-rows` leaves them out."))
+
+
+@app.command()
+@with_shared_options
 def predict(
     model: Annotated[Path, Argument(help="A saved model, or a table to learn from.")],
     file: File,

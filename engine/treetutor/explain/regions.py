@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Floats, Records
+from treetutor.data.schema import Floats, Records, Schema
 from treetutor.tree.arrays import MissingPolicy
 from treetutor.tree.tree import Tree, decide
 
 _MAX_CELLS_ALONG = {1: 2000, 2: 130}
 _MAX_VALUES = 4_000_000
 _MARGIN = 0.05
+_MAX_LEVELS_UNCROWDED = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +82,11 @@ def attributes_by_importance(*trees: Tree) -> list[int]:
     if len(trees) == 1:
         removed[tested[:1]] = np.inf
     return [int(index) for index in np.argsort(-removed, kind="stable")]
+
+
+def uncrowded_first(schema: Schema, by_use: list[int]) -> list[int]:
+    """Move attributes of many values to the end, since they make a poor first picture."""
+    return sorted(by_use, key=lambda index: len(schema.attributes[index].levels) > _MAX_LEVELS_UNCROWDED)
 
 
 def find_regions(tree: Tree, table: EncodedTable, axes: tuple[int, ...]) -> Regions:

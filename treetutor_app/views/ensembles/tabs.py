@@ -10,7 +10,7 @@ from treetutor.drawing.plane import RAMP
 from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.explain.ensembles.boosting import NO_TEST_ROWS
 from treetutor.explain.ensembles.regions import EnsembleRegions
-from treetutor.explain.regions import attributes_by_importance
+from treetutor.explain.regions import attributes_by_importance, uncrowded_first
 from treetutor.export.formats import FORMATS, export
 from treetutor.export.model import EnsembleModel
 from treetutor.player.ensembles.curves import ROLE_LINES, RoundSeries
@@ -23,7 +23,7 @@ from treetutor_app.widgets.charts.rounds import errors_by_round
 from treetutor_app.widgets.charts.style import MOST_POINTS
 from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.grids import download
-from treetutor_app.widgets.tabs.regions import ACROSS, UP, uncrowded_first
+from treetutor_app.widgets.tabs.regions import ACROSS, UP
 
 
 def no_test_rows() -> str:

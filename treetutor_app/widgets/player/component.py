@@ -19,6 +19,7 @@ from treetutor.text.markup import RichText
 from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import sources
+from treetutor_app.widgets.player.saved_page import page_buttons
 from treetutor_app.widgets.saving import work_file_button
 
 _FILL_PANEL = 'export default (to) => void (to.parentElement.querySelector(".panel").innerHTML = to.data);'
@@ -84,9 +85,12 @@ def mount_player(
         on_report_change=on_report,
         on_command_change=forward_command,
         on_save_change=lambda: None,
+        on_page_change=lambda: None,
     )
     if result.get("save"):
         st.dialog(tr("Save my work as a file"))(lambda: work_file_button(sources.current()))()
+    if result.get("page"):
+        st.dialog(tr("Save the player as a web page"))(lambda: page_buttons(story, position.step))()
     return position
 
 

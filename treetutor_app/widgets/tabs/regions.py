@@ -4,13 +4,13 @@ import numpy as np
 import streamlit as st
 
 from treetutor.data.schema import Integers, Schema
-from treetutor.explain.regions import attributes_by_importance, find_regions
+from treetutor.explain.regions import attributes_by_importance, find_regions, uncrowded_first
 from treetutor.text.messages import all_named, rich, sentences, tr
 from treetutor.tree.tree import Tree
 from treetutor_app.state import link
 from treetutor_app.state.study import Study
 from treetutor_app.widgets.charts.regions import regions_chart
-from treetutor_app.widgets.charts.style import MOST_NAMES_ACROSS, MOST_POINTS
+from treetutor_app.widgets.charts.style import MOST_POINTS
 from treetutor_app.widgets.controls import chart, pick, show_text
 
 ACROSS, UP = link.verbatim("across", is_view=True), link.verbatim("up", is_view=True)
@@ -32,11 +32,6 @@ def regions_view(study: Study, tree: Tree, rows_in_focus: Integers | None) -> No
 def chosen_axes(study: Study) -> tuple[int, ...]:
     """Ask for two attributes. The defaults are those that the grown tree uses most."""
     return axes_among(study.data.schema, attributes_by_importance(study.learned.grown))
-
-
-def uncrowded_first(schema: Schema, by_use: list[int]) -> list[int]:
-    """Move attributes of many values to the end, since they make a poor first picture."""
-    return sorted(by_use, key=lambda index: len(schema.attributes[index].levels) > MOST_NAMES_ACROSS)
 
 
 def axes_among(schema: Schema, by_use: list[int]) -> tuple[int, ...]:

@@ -44,7 +44,7 @@ _LONGEST_NAME = 24
 _MAX_LEVELS_TO_LIST_GROUPINGS = 4
 
 
-def candidates_table(working: Working) -> RichText:
+def candidates_table(working: Working, with_thresholds: bool = True) -> RichText:
     """Tabulate the candidates. Each row carries its attribute's index, for the player to select by."""
     gain = tr("Net gain") if any(one.penalty > 0 for one in working.candidates) else tr("Gain")
     ratio = [tr("Split information"), tr("Gain ratio")] if working.uses_ratio else []
@@ -60,7 +60,7 @@ def candidates_table(working: Working) -> RichText:
         if working.uses_ratio:
             figures += [candidate.split_information, candidate.score]
         cells = [
-            candidate_title(working, split.name, candidate),
+            candidate_title(working, split.name if with_thresholds else candidate.attribute.name, candidate),
             *map(write, figures),
             status_cell(working, candidate),
         ]

@@ -8,7 +8,7 @@ const [NARROW_PX, MEDIUM_PX] = [640, 880];
 //   send(command)                  without it, the buttons that send commands are hidden
 //   press(action)                  to take Next, Back, Chart and Present before the player does
 //   copyLink()                     returns a promise
-//   saveWork()                     offers the work file
+//   saveWork(), savePage()         offer the work file, and the player as a file
 class Player {
   constructor(root, host = {}) {
     const find = (selector) => root.querySelector(selector);
@@ -33,6 +33,7 @@ class Player {
       present: () => (host.press ? host.press("present") : document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()),
       copyLink: () => host.copyLink().then(() => find('[data-action="copyLink"]').classList.add("is-on")),
       saveWork: () => host.saveWork(),
+      savePage: () => host.savePage(),
       savePng: () => savePng(standaloneSvg(this.stage, this.data.legend)),
       saveSvg: () => saveSvg(standaloneSvg(this.stage, this.data.legend)),
     };

@@ -34,6 +34,11 @@ class StreamlitHost {
     this.setTriggerValue("save", true);
   }
 
+  savePage() {
+    this.rest();
+    this.setTriggerValue("page", true);
+  }
+
   press(action) {
     presenter.press(action);
   }

@@ -36,6 +36,10 @@ class MemberStory(GrowthStory):
         if labels := self._wording.node_labels(number):
             self._tree = labelled(replay.tree, dict(enumerate(labels)))
 
+    @property
+    def model(self) -> Tree:
+        return self._tree
+
     def _draw(self, wanted: list[int], steps: range) -> Picture:
         picture, title = super()._draw(wanted, steps), member_title(self._wording.ensemble, self._number)
         return replace(picture, remark=joined([title, picture.remark], " · ").text)

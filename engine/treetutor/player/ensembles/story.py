@@ -50,6 +50,7 @@ class EnsembleStory(ChapterStory):
     ) -> None:
         super().__init__(key, regions.ensemble.schema, lengths)
         self.chart, self._regions, self._title = chart, regions, title
+        self.model = regions.ensemble
         self._rows = rows_to_draw(regions.ensemble.training, _MAX_ROWS_DRAWN)
         self.goal = goal(regions.ensemble.training, ENSEMBLE_LEARNS).html
 

@@ -40,6 +40,10 @@ class GrowthStory:
     def __len__(self) -> int:
         return len(self.steps) + 1 + self._is_pruned
 
+    @property
+    def model(self) -> Replay | Tree:
+        return self.final
+
     def node_at(self, step: int) -> int | None:
         return self.steps.at(step)[0] if step < len(self.steps) else None
 

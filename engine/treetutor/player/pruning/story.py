@@ -40,6 +40,10 @@ class PruningStory:
     def __len__(self) -> int:
         return self.timing.last + 1
 
+    @property
+    def model(self) -> Tree:
+        return self.tree_at(len(self) - 1)
+
     def tree_at(self, step: int) -> Tree:
         return self.timing.tree_at(step)
 
