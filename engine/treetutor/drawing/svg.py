@@ -16,6 +16,7 @@ from treetutor.drawing.cards import (
     edges_and_nodes,
 )
 from treetutor.drawing.layout import node_centres, nodes_by_level
+from treetutor.drawing.paging import top_part, walk_part
 from treetutor.drawing.palette import class_styles
 from treetutor.drawing.shapes import FONTS, INK, LINE, PAPER, box, markers, text, text_width_px
 from treetutor.growing.replay import Replay
@@ -189,3 +190,9 @@ def tree_svg(
         + box(x, y, width, height, f'fill="{PAPER}"')
         + f'{drawing.body()}<g transform="translate({left:.0f} {bottom:.0f})">{key}</g></svg>'
     )
+
+
+def top_svg(tree: Tree, max_nodes: int, for_paper: bool = False) -> str:
+    """Draw the top of a tree, level by level, up to this many nodes."""
+    top = top_part(tree, 0, tree.children(0), tree.depth, max_nodes)
+    return tree_svg(tree, [visit.node for visit in walk_part(tree, top)], for_paper=for_paper)

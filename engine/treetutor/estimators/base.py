@@ -17,6 +17,7 @@ from sklearn.utils import Bunch
 from treetutor.data.encoded import EncodedTable, table_of
 from treetutor.data.schema import Floats, Integers, Schema
 from treetutor.data.table import Column
+from treetutor.drawing.svg import top_svg
 from treetutor.ensembles.importance import as_shares, impurity_removed
 from treetutor.estimators import inputs
 from treetutor.estimators.parameters import Parameters, engine_settings
@@ -29,9 +30,11 @@ from treetutor.growing.algorithms import AlgorithmName
 from treetutor.growing.costs import Costs
 from treetutor.growing.replay import Replay
 from treetutor.pruning.learning import learn
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 Fitted = TypeVar("Fitted", bound=AnyModel)
+_NODES_IN_A_NOTEBOOK = 63
 # An α of 0 would ask for cross-validation.
 _TINY_ALPHA = 1e-300
 
@@ -103,6 +106,21 @@ class Estimator(BaseEstimator, ABC, Generic[Fitted]):  # type: ignore[misc]
                 f"{self.n_features_in_} features as input."
             )
         return inputs.encode_for_predicting(model, rows)
+
+    def _display(self) -> dict[str, str]:
+        """What a notebook shows of the fitted model, by media type. It holds no training rows."""
+        hint = tr("To step through it, use `treetutor.show(model)`.")
+        return {"text/plain": f"{self!r}\n\n{self.export()}\n{hint}"}
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return self._display() if hasattr(self, "model_") else super()._repr_mimebundle_(**options)
+
+    @property
+    def _repr_html_(self) -> Any:
+        # A notebook would prefer scikit-learn's HTML box of parameters.
+        if hasattr(self, "model_"):
+            raise AttributeError("A fitted model is shown by _repr_mimebundle_.")
+        return super()._repr_html_
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -204,18 +222,8 @@ class TreeEstimator(Parameters, Estimator[Model]):
     def _costs(self, labels: list[Any]) -> Costs:
         return ()
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
-        if hasattr(self, "model_"):
-            return {"text/plain": repr(self), "image/svg+xml": self.export("svg")}
-        bundle: dict[str, str] = super()._repr_mimebundle_(**options)
-        return bundle
-
-    @property
-    def _repr_html_(self) -> Any:
-        # A notebook would prefer scikit-learn's HTML box to the picture.
-        if hasattr(self, "model_"):
-            raise AttributeError("A fitted tree is shown as SVG.")
-        return super()._repr_html_
+    def _display(self) -> dict[str, str]:
+        return {"text/plain": repr(self), "image/svg+xml": top_svg(self.tree_, _NODES_IN_A_NOTEBOOK)}
 
 
 @dataclass(kw_only=True, repr=False, eq=False)

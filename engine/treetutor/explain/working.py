@@ -103,6 +103,17 @@ class Working:
         self._splits: dict[int, Split] = {}
         self._cut_gains: dict[int, tuple[Floats, Floats]] = {}
 
+    # The wording is built on this module, so it is imported late.
+    def __repr__(self) -> str:
+        from treetutor.explain.growing.full_working import working_text
+
+        return working_text(self)
+
+    def _repr_html_(self) -> str:
+        from treetutor.explain.growing.full_working import working_html
+
+        return working_html(self)
+
     @property
     def was_searched(self) -> bool:
         return self.stop not in STOPS_BEFORE_SEARCH

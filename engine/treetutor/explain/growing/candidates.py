@@ -65,7 +65,8 @@ def candidates_table(working: Working, with_thresholds: bool = True) -> RichText
             status_cell(working, candidate),
         ]
         kind = "winner" if candidate is working.winner else "barred" if candidate.status else ""
-        rows.append(TableRow(cells, f'class="{kind}" data-choice="{candidate.index}" tabindex="0"'))
+        choice = f' data-choice="{candidate.index}" tabindex="0"' * with_thresholds
+        rows.append(TableRow(cells, f'class="{kind}"{choice}'))
     return table(header, rows)
 
 

@@ -13,6 +13,17 @@ from treetutor.text.markup import RichText, heading, joined, lines, tagged
 from treetutor.text.messages import tr
 from treetutor.tree.arrays import Stop
 
+_WORKED_IN_A_NOTEBOOK = 2
+_NOTEBOOK_STYLE = """div.treetutor-working.treetutor-working {
+  h3 { margin: 0.9em 0 0.2em; font-size: 1.1em; font-weight: 700; }
+  p, table { margin: 0.3em 0; }
+  math { margin: 0.2em 0; font-size: 1.1em; }
+  .decision { padding: 0.3em 0.7em; border-left: 3px solid #3aa981; font-size: 1.15em; }
+  .winner { font-weight: 700; }
+  .note, .out { opacity: 0.75; }
+  .branches span { display: block; }
+}"""
+
 
 def full_working(working: Working, max_worked: int | None = None) -> RichText:
     """Write out a node's working. Only the best `max_worked` candidates get their formulas."""
@@ -34,3 +45,10 @@ def full_working(working: Working, max_worked: int | None = None) -> RichText:
 
 def working_text(working: Working) -> str:
     return full_working(working).text
+
+
+def working_html(working: Working) -> str:
+    """Write the working for a notebook, whose MathJax must not read a user's $ as a formula."""
+    content = full_working(working, _WORKED_IN_A_NOTEBOOK).html
+    classes = "treetutor-working tex2jax_ignore mathjax_ignore"
+    return f'<div class="{classes}"><style>{_NOTEBOOK_STYLE}</style>{content}</div>'

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.drawing.paging import top_part, walk_part
-from treetutor.drawing.svg import tree_svg
+from treetutor.drawing.svg import top_svg
 from treetutor.explain.growing.captions import node_location, node_size_text
 from treetutor.explain.growing.full_working import full_working
 from treetutor.explain.growing.phases import GrowthSteps
@@ -69,11 +68,7 @@ def solution_html(learned: Learned, frame: pd.DataFrame | None = None) -> str:
 
 
 def _picture(tree: Tree) -> dict[str, str]:
-    top = top_part(tree, 0, tree.children(0), tree.depth, _MAX_NODES_DRAWN)
-    return {
-        "svg": tree_svg(tree, [visit.node for visit in walk_part(tree, top)], for_paper=True),
-        "size": node_size_text(tree),
-    }
+    return {"svg": top_svg(tree, _MAX_NODES_DRAWN, for_paper=True), "size": node_size_text(tree)}
 
 
 def _rows(encoded: EncodedTable, frame: pd.DataFrame | None) -> str:
