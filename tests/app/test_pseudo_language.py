@@ -12,8 +12,6 @@ from treetutor_app.cli import main
 from treetutor_app.locations import ROOT
 from treetutor_app.sitemap import PAGES
 
-# Delete a line once `pytest tests/app/test_pseudo_language.py --runxfail -k NAME` passes.
-UNCONVERTED = {}
 # Besides each page as it opens, these bring out its other stories and wording.
 ADDRESSES = [
     *PAGES,
@@ -44,18 +42,14 @@ ADDRESSES = [
 COMMANDS = ["inspect", "grow", "grow --format rules", "grow --format html", "explain"]
 
 
-def case(value, name):
-    return pytest.param(value, marks=[pytest.mark.xfail(run=False)] * (name in UNCONVERTED))
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("address", [case(address, address.partition("?")[0]) for address in ADDRESSES])
+@pytest.mark.parametrize("address", ADDRESSES)
 def test_no_text_on_a_page_bypasses_the_catalogue(address):
     if leaks := leaks_at(address):
         pytest.fail(report(leaks), pytrace=False)
 
 
-@pytest.mark.parametrize("command", [case(command, "commands") for command in COMMANDS])
+@pytest.mark.parametrize("command", COMMANDS)
 def test_no_output_of_a_command_bypasses_the_catalogue(command, capsys):
     try:
         assert main([*command.split(), str(ROOT / "datasets" / "playtennis.csv"), "--language", PSEUDO]) == 0

@@ -33,28 +33,12 @@ def as_rich_text(part: Part) -> RichText:
     return part if isinstance(part, RichText) else RichText(part, escape(part))
 
 
-def say(template: str, *parts: Part) -> RichText:
-    """Fill each {} of a template with a part. The template must never be a user's text."""
-    filled = [as_rich_text(part) for part in parts]
-    return RichText(
-        template.format(*(part.text for part in filled)),
-        escape_html(template).format(*(part.html for part in filled)),
-    )
-
-
 def joined(parts: Iterable[Part], separator: str = "") -> RichText:
     filled = [as_rich_text(part) for part in parts]
     return RichText(
         separator.join(part.text for part in filled if part.text),
         separator.join(part.html for part in filled if part.html),
     )
-
-
-def listed(parts: Sequence[Part], most: int = 5) -> RichText:
-    """Join parts as "A, B and C". Past `most`, the rest are counted."""
-    if len(parts) > most:
-        parts = [*parts[: most - 1], f"{len(parts) - most + 1} more"]
-    return joined([joined(parts[:-1], ", "), *parts[-1:]], " and ")
 
 
 def tagged(tag: str, part: Part, attributes: str = "") -> RichText:
@@ -71,17 +55,11 @@ def heading(part: Part) -> RichText:
 
 
 def paragraph(*sentences: Part) -> RichText:
-    return tagged("p", _running_text(sentences))
+    return tagged("p", joined(sentences, sentence_gap()))
 
 
 def note(*sentences: Part) -> RichText:
-    return tagged("p", _running_text(sentences), 'class="note"')
-
-
-def _running_text(parts: Sequence[Part]) -> RichText:
-    if len(parts) > 1 and isinstance(parts[0], str) and "{}" in parts[0]:
-        return say(parts[0], *parts[1:])
-    return joined(parts, sentence_gap())
+    return tagged("p", joined(sentences, sentence_gap()), 'class="note"')
 
 
 def lines(*blocks: RichText) -> RichText:

@@ -50,12 +50,6 @@ def format_count(weight: float) -> str:
     return written.rstrip("0").rstrip(".") if "." in written and "e" not in written else written
 
 
-def counted(weight: float, noun: str, plural: str = "") -> str:
-    """Write an `format_count` with its noun: "1 row", "2.5 rows", "1200 rows"."""
-    number = format_count(weight)
-    return f"{number} {noun if number == '1' else plural or noun + 's'}"
-
-
 def format_percent(share: float) -> str:
     """Write a share as a percentage. Only exactly 1 is 100%, and only exactly 0 is 0%."""
     if 0.9995 <= share < 1 - 1e-12:
