@@ -131,7 +131,7 @@ def test_a_tree_of_thousands_of_nodes_can_be_scrubbed_anywhere(visit):
 def test_a_link_opens_on_its_chart_and_the_keyboard_keeps_its_place(visit):
     visitor = visit("/?data=german-credit&algorithm=c45&step=4&tab=thresholds#tabs")
     page, candidates = visitor.page, visitor.page.locator(".beneath .candidates")
-    expect(page.locator(".js-plotly-plot")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".js-plotly-plot").first).to_be_in_viewport(ratio=0.99)
     visitor.click("Tree")
     assert candidates.evaluate("list => list.scrollWidth <= list.clientWidth")
     candidates.get_by_role("row", name="duration").press("Space")
