@@ -23,6 +23,7 @@ if TYPE_CHECKING:
         RandomForestRegressor,
     )
     from treetutor.estimators.loading import load_model
+    from treetutor.estimators.newton import NewtonBoostingClassifier, NewtonBoostingRegressor
     from treetutor.estimators.showing import show
     from treetutor.estimators.trees import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
     from treetutor.text.language import set_language
@@ -41,6 +42,8 @@ __all__ = [
     "GradientBoostingClassifier",
     "GradientBoostingRegressor",
     "ID3Classifier",
+    "NewtonBoostingClassifier",
+    "NewtonBoostingRegressor",
     "RandomForestClassifier",
     "RandomForestRegressor",
     "TableError",
@@ -53,6 +56,7 @@ __all__ = [
 
 _MODULES = {"TableError": "data.errors", "read_table": "data.reader", "load_model": "estimators.loading"}
 _MODULES |= {name: "estimators.boosting" for name in __all__ if "Boost" in name}
+_MODULES |= {name: "estimators.newton" for name in __all__ if "Newton" in name}
 _MODULES |= {
     name: "estimators.forests" for name in __all__ if name.startswith(("Bagging", "Random", "Extra"))
 }

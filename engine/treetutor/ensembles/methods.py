@@ -12,7 +12,14 @@ from treetutor.ensembles.adaboost import fit_adaboost
 from treetutor.ensembles.ensemble import Ensemble
 from treetutor.ensembles.forest import fit_forest
 from treetutor.ensembles.gradient_boosting import fit_gradient_boosting
-from treetutor.ensembles.settings import AdaBoostSettings, EnsembleSettings, ForestSettings, GradientSettings
+from treetutor.ensembles.newton import fit_newton_boosting
+from treetutor.ensembles.settings import (
+    AdaBoostSettings,
+    EnsembleSettings,
+    ForestSettings,
+    GradientSettings,
+    NewtonSettings,
+)
 
 
 class EnsembleMethod(NamedTuple):
@@ -47,5 +54,12 @@ METHODS = {
         wording="treetutor.explain.gradient.wording:GradientWording",
         record="treetutor.export.saved.gradient:SavedGradientBoosting",
         estimators=("GradientBoostingClassifier", "GradientBoostingRegressor"),
+    ),
+    "newton_boosting": EnsembleMethod(
+        settings=NewtonSettings,
+        fit=fit_newton_boosting,
+        wording="treetutor.explain.gradient.wording:GradientWording",
+        record="treetutor.export.saved.newton:SavedNewtonBoosting",
+        estimators=("NewtonBoostingClassifier", "NewtonBoostingRegressor"),
     ),
 }

@@ -3,6 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
+from numbers import Real
 from typing import Any, ClassVar, Literal, Self
 
 from treetutor.data.schema import Schema
@@ -199,6 +200,41 @@ class GradientSettings(EnsembleSettings):
 
     def trees_per_round(self, schema: Schema) -> int:
         return len(schema.classes) if len(schema.classes) > 2 else 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewtonSettings(GradientSettings):
+    """The defaults are XGBoost's. Its `max_leaves` is `max_leaf_nodes` here, and `tree_method` is `cuts`."""
+
+    method = "newton_boosting"
+
+    max_depth: int | None = 6
+    learning_rate: float = 0.3
+    reg_lambda: float = 1.0
+    reg_alpha: float = 0.0
+    gamma: float = 0.0
+    min_child_weight: float = 1.0
+    colsample_bytree: float = 1.0
+    base_score: float | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require_one_of(self, loss=Literal[None, "squared_error", "log_loss"])
+        require_at_least(self, reg_lambda=0.0, reg_alpha=0.0, gamma=0.0, min_child_weight=0.0)
+        _require_positive(self, colsample_bytree=1)
+        if not (
+            self.base_score is None or (isinstance(self.base_score, Real) and abs(self.base_score) < 1e100)
+        ):
+            raise ValueError(f"base_score must be a number, not {self.base_score!r}.")
+
+    @property
+    def prunes_afterwards(self) -> bool:
+        """As in XGBoost, exact trees are pruned by γ from the leaves up, and binned ones stop at it."""
+        return self.cuts == "every"
+
+    def unused(self, schema: Schema) -> dict[str, str]:
+        names = ("min_samples_split", "min_samples_leaf", "min_impurity_decrease", "max_features")
+        return super().unused(schema) | dict.fromkeys(names, "methods other than Newton boosting")
 
 
 def _require_counts(settings: Any, **limits: int) -> None:

@@ -13,11 +13,16 @@ from treetutor.ensembles.settings import (
     MedianRule,
 )
 from treetutor.estimators.docstrings import documented
-from treetutor.estimators.ensemble_base import EnsembleClassifier, EnsembleEstimator, EnsembleRegressor
+from treetutor.estimators.ensemble_base import (
+    EnsembleClassifier,
+    EnsembleEstimator,
+    EnsembleRegressor,
+    MemberParameters,
+)
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class AdaBoostEstimator(EnsembleEstimator):
+class AdaBoostEstimator(MemberParameters, EnsembleEstimator):
     settings_type = AdaBoostSettings
 
     n_estimators: int = AdaBoostSettings.n_estimators
@@ -42,7 +47,7 @@ class AdaBoostRegressor(AdaBoostEstimator, EnsembleRegressor):
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class GradientBoostingEstimator(EnsembleEstimator):
+class GradientBoostingEstimator(MemberParameters, EnsembleEstimator):
     settings_type = GradientSettings
 
     max_depth: int | None = GradientSettings.max_depth

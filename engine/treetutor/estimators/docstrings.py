@@ -74,6 +74,18 @@ validation_fraction: The share of rows held out for `n_iter_no_change`.
 tol: How much the validation loss must fall to count as lower.
 alpha: The quantile of the absolute residuals at which the Huber loss becomes linear.
 leaf_median: Whether the median of an even number of rows is the lower middle value, or halfway between both.
+NewtonBoostingClassifier.max_depth: The maximum depth of a tree. 0 or None means no limit.
+NewtonBoostingRegressor.max_depth: The maximum depth of a tree. 0 or None means no limit.
+max_leaves: The maximum number of leaves. With one, growth is leaf-wise: the split with the highest gain is
+    made first. 0 or None means no limit.
+reg_lambda: λ, which is added to each sum of Hessians H. It shrinks the leaf values and the gains.
+reg_alpha: α, which is taken off the size of each sum of gradients G.
+gamma: γ, the minimum gain. "exact" prunes by it from the leaves up, and "hist" stops growing at it.
+min_child_weight: The minimum sum of Hessians H on each side of a split.
+colsample_bytree: The share of attributes drawn for each tree.
+base_score: The prediction before the first tree; of two classes, the probability of the second. None is the
+    mean of y, or the classes' shares.
+tree_method: Whether thresholds are tried between at most 255 bins, which is faster, or between all values.
 """
 _MEANINGS = dict(re.findall(r"^([\w.]+): (.*)", _PARAMETERS.replace("\n    ", " "), re.MULTILINE))
 

@@ -27,10 +27,8 @@ from treetutor.tree.tree import Tree
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class EnsembleEstimator(Estimator[EnsembleModel]):
-    """The base of the ensembles. They take a tree's parameters where scikit-learn takes an `estimator`."""
-
-    settings_type: ClassVar[type[EnsembleSettings]]
+class MemberParameters:
+    """A tree's parameters, which most ensembles take where scikit-learn takes an `estimator`."""
 
     criterion: str | None = None
     max_depth: int | None = None
@@ -39,6 +37,12 @@ class EnsembleEstimator(Estimator[EnsembleModel]):
     max_leaf_nodes: int | None = None
     min_impurity_decrease: float = 0.0
     random_state: int | np.random.RandomState | None = None
+
+
+class EnsembleEstimator(Estimator[EnsembleModel]):
+    """The base of the ensembles."""
+
+    settings_type: ClassVar[type[EnsembleSettings]]
 
     @property
     def ensemble_(self) -> Ensemble:

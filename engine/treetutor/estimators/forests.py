@@ -9,14 +9,19 @@ from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.out_of_bag import out_of_bag
 from treetutor.ensembles.settings import ForestMethod, ForestSettings, Voting
 from treetutor.estimators.docstrings import documented
-from treetutor.estimators.ensemble_base import EnsembleClassifier, EnsembleEstimator, EnsembleRegressor
+from treetutor.estimators.ensemble_base import (
+    EnsembleClassifier,
+    EnsembleEstimator,
+    EnsembleRegressor,
+    MemberParameters,
+)
 from treetutor.estimators.parameters import count_or_share
 from treetutor.export.model import EnsembleModel
 from treetutor.pruning.scores import score_of
 
 
 @dataclass(kw_only=True, repr=False, eq=False)
-class ForestEstimator(EnsembleEstimator):
+class ForestEstimator(MemberParameters, EnsembleEstimator):
     settings_type = ForestSettings
     method: ClassVar[ForestMethod]
 

@@ -73,7 +73,7 @@ def growing_values(given: Mapping[str, Any], n_rows: int, n_attributes: int) -> 
         "max_features": _attribute_count(given.get("max_features"), n_attributes),
         # A weight for each class reaches the engine as weights on the rows.
         "class_weight": None if isinstance(given.get("class_weight"), dict) else given.get("class_weight"),
-        "random_state": _seed(given["random_state"]),
+        "random_state": seed_from(given["random_state"]),
     }
 
 
@@ -113,7 +113,7 @@ def count_or_share(name: str, value: Any, total: int) -> Any:
     return max(1, int(value * total)) if _is_share(name, value) else value
 
 
-def _seed(random_state: Any) -> Any:
+def seed_from(random_state: Any) -> Any:
     if isinstance(random_state, np.random.RandomState):
         return int(random_state.randint(2**31 - 1))
     return 0 if random_state is None else random_state

@@ -104,7 +104,7 @@ def grow_on(
     """
     grower, cells = new_grower(training, choices, node_rows), cells_to_search(training, choices, node_rows)
     max_branches, grow_while_possible = len(grower.routes.shares), grow_nodes.sized_for(cells)
-    frontier = new_frontier(top, node_rows, max_branches, choices.missing_policy == MissingPolicy.SURROGATES)
+    frontier = new_frontier(top, node_rows, max_branches, choices.missing_policy != MissingPolicy.FRACTIONS)
     while True:
         builder, frontier = with_capacity_to_split(builder, training, max_branches), repacked(frontier)
         if builder.tree.nodes[next_node(frontier)].n_children:  # its split is chosen, but not yet made

@@ -98,8 +98,11 @@ def plan_routes(
     find_branches(training, tree, node, node_rows, branches)
     if node.n_children == 2 and number_two_way(routes, len(node_rows.rows)):
         return
-    route_missing(training, tree, node, node_rows, branches, routes.shares[: node.n_children])
-    is_two_way = tree.missing_policy == MissingPolicy.SURROGATES and node.n_children == 2
+    if tree.missing_policy == MissingPolicy.DEFAULT_BRANCH:
+        send_to_default_branch(branches, int(tree.tests[node.first_test].larger_branch))
+    else:
+        route_missing(training, tree, node, node_rows, branches, routes.shares[: node.n_children])
+    is_two_way = tree.missing_policy != MissingPolicy.FRACTIONS and node.n_children == 2
     if not (is_two_way and number_two_way(routes, len(node_rows.rows))):
         number_rows(routes, len(node_rows.rows), int(node.n_children))
 
@@ -156,10 +159,10 @@ def branches_by_order(
 
 @jitable
 def first_bin_above(training: Training, test: Record) -> int:
-    """The first bin above the test's threshold, or NONE unless that falls between two bins."""
+    """The first bin above the node's values on the low side, or NONE if the test divides a bin."""
     for code in range(1, training.bin_edges.shape[2] if test.first_level == NONE else 0):
         edges = training.bin_edges[test.attribute]
-        if edges[1, code - 1] <= test.threshold < edges[0, code]:
+        if edges[1, code - 1] <= test.low < edges[0, code]:
             return code
     return NONE
 
@@ -175,6 +178,12 @@ def branches_by_bin(
         branches[position] = code_in(int(words[unsigned(int(node_rows.rows[position]))]), member)
     for position in range(len(node_rows.rows)):
         branches[position] = NONE if branches[position] == missing else int(branches[position] >= first_high)
+
+
+@jitable(hot=True)
+def send_to_default_branch(branches: Integers, default_branch: int) -> None:
+    for position in range(len(branches)):
+        branches[position] = default_branch if branches[position] == NONE else branches[position]
 
 
 @jitable(hot=True)

@@ -8,6 +8,7 @@ from treetutor.data.binning import NO_BINS
 from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Flags, Floats, Integers, Schema
 from treetutor.growing.costs import cost_matrix, cost_weights, weighs_rows
+from treetutor.growing.newton import NewtonTreeSettings, for_newton
 from treetutor.growing.settings import Settings
 from treetutor.jit.compiling import without_enums
 from treetutor.splitting.choices import Categories, Choices, Cuts, Placement, Ranking, Surrogates
@@ -41,6 +42,8 @@ def prepare(table: EncodedTable, settings: Settings) -> tuple[Training, Choices]
     settings = settings.resolved(table.schema)
     table = with_class_weights(table, settings)
     training, choices = _training(table, settings), without_enums(_choices(table, settings))
+    if isinstance(settings, NewtonTreeSettings):
+        return for_newton(training, choices, settings)
     if weighs_rows(table.schema, settings.costs):
         return _with_costs(training, choices, cost_weights(table, settings.costs))
     return training, choices

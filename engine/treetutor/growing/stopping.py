@@ -22,6 +22,8 @@ def stop_before_search(choices: Choices, stats: NodeStats, depth: int) -> Stop:
         return Stop.MAX_DEPTH
     if not reaches(choices, stats.size, choices.min_split):
         return Stop.TOO_FEW_ROWS
+    if not reaches(choices, stats.weight / 2, choices.min_child_weight):
+        return Stop.TOO_FEW_ROWS
     if choices.leaf_ratio > 0 and allowed_leaves(choices, stats.weight) < 2:
         return Stop.LEAF_RATIO
     return Stop.NOT_STOPPED

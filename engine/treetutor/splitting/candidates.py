@@ -48,6 +48,7 @@ CANDIDATE = record_type(
     n_tried=np.int64,  # cuts or groupings
     n_branches=np.int32,
     status=np.int32,
+    default_branch=np.int32,  # where Newton boosting sends missing values
 )
 
 

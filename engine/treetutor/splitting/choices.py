@@ -79,3 +79,7 @@ class Choices(NamedTuple):
     floor_of_average: float = 0.0  # the gain floor's shares of the average gain,
     floor_of_naming: float = 0.0  # and of the bits a row that it takes to name a test
     leaf_ratio: float = 0.0  # the leaves allowed for each unit of weight; 0 for no limit
+    is_newton: bool = False  # weights are Hessians, and splits are scored as in `newton`
+    reg_lambda: float = 0.0
+    reg_alpha: float = 0.0
+    min_child_weight: float = 0.0

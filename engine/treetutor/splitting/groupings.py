@@ -10,6 +10,7 @@ from treetutor.jit.compiling import jitable
 from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, count_levels, reaches
 from treetutor.splitting.choices import Categories, Choices
 from treetutor.splitting.criteria import Criterion, purity, split_information, x_log_x
+from treetutor.splitting.newton import best_default_branch
 from treetutor.splitting.rows import NodeStats, Training
 from treetutor.tree.arrays import NONE
 
@@ -32,6 +33,7 @@ class Search(NamedTuple):
     known_size: float
     known_purity: float
     node_weight: float
+    node_total: float  # in regression
     tolerance: float
 
 
@@ -88,6 +90,7 @@ def new_search(
         known_size=known_size,
         known_purity=purity(choices.criterion, workspace.known_tally, known_weight),
         node_weight=stats.weight,
+        node_total=stats.tally[0],
         tolerance=stats.tolerance,
     )
 
@@ -179,14 +182,19 @@ def consider(search: Search) -> None:
     weight, size = search.moved[0], search.moved[1]
     if not reaches(choices, min(size, search.known_size - size), choices.min_leaf):
         return
-    for slot in range(len(workspace.tally)):
-        workspace.other_tally[slot] = workspace.known_tally[slot] - workspace.tally[slot]
-    sides_purity = purity(choices.criterion, workspace.tally, weight)
-    sides_purity += purity(choices.criterion, workspace.other_tally, search.known_weight - weight)
-    gain = max(sides_purity - search.known_purity, 0.0) / search.node_weight
-    candidate.n_tried += 1
+    if choices.is_newton:
+        node, known = (search.node_total, search.node_weight), (workspace.known_tally[0], search.known_weight)
+        improvement, default_branch = best_default_branch(choices, node, known, (workspace.tally[0], weight))
+    else:
+        for slot in range(len(workspace.tally)):
+            workspace.other_tally[slot] = workspace.known_tally[slot] - workspace.tally[slot]
+        sides_purity = purity(choices.criterion, workspace.tally, weight)
+        sides_purity += purity(choices.criterion, workspace.other_tally, search.known_weight - weight)
+        improvement, default_branch = max(sides_purity - search.known_purity, 0.0), 0
+    gain = improvement / search.node_weight
+    candidate.n_tried += int(gain != -math.inf)
     if gain > candidate.gain + search.tolerance:
-        candidate.gain = gain
+        candidate.gain, candidate.default_branch = gain, default_branch
         for level in search.present:
             search.best_sides[level] = search.sides[level]
 
@@ -208,6 +216,7 @@ def record_best_grouping(search: Search) -> None:
     if search.choices.categories == Categories.BEST_SUBSET and total * other_weight >= other_total * weight:
         for level in search.present:
             search.best_sides[level] = 1 - search.best_sides[level]
+        workspace.candidates[search.attribute].default_branch ^= int(search.choices.is_newton)
     workspace.candidates[search.attribute].split_information = split_information(
         x_log_x(weight) + x_log_x(other_weight), search.node_weight - search.known_weight, search.node_weight
     )

@@ -35,6 +35,7 @@ class Training(NamedTuple):
     many_valued: Flags  # left out of C4.5's average gain, and discarded by C5.0
     n_slots: int  # the length of a tally
     second_class_cost: float = 1.0  # the factor that costs put on its rows, relative to the first class
+    has_missing: Flags = np.empty(0, np.bool_)  # by attribute; only Newton boosting fills it in
 
 
 class NodeRows(NamedTuple):
@@ -59,7 +60,7 @@ class NodeStats(NamedTuple):
     tally: Floats
     weight: float
     size: float
-    mean: float  # in regression
+    mean: float  # in regression, what the amounts are deviations from; 0 in Newton boosting
     impurity: float
     is_pure: bool
     tolerance: float
@@ -105,7 +106,9 @@ def node_stats_in(
     stats_buffers: StatsBuffers, training: Training, choices: Choices, node_rows: NodeRows
 ) -> NodeStats:
     count, is_regression = len(node_rows.rows), choices.criterion == Criterion.VARIANCE
-    if is_regression:
+    if choices.is_newton:
+        weight, size, mean, squares, is_pure = sum_gradients(stats_buffers, training, node_rows)
+    elif is_regression:
         weight, size, mean, squares, is_pure = sum_targets(stats_buffers, training, node_rows)
     else:
         are_whole = choices.missing_policy == MissingPolicy.SURROGATES
@@ -171,6 +174,25 @@ def sum_classes(
     for amount in stats_buffers.tally:
         n_present += int(amount > 0)
     return weight, size, 0.0, 0.0, n_present <= 1
+
+
+@jitable(inline=False, hot=True)
+def sum_gradients(stats_buffers: StatsBuffers, training: Training, node_rows: NodeRows) -> Totals:
+    """Total the rows in one pass, with −g as their amounts: λ shrinks towards 0, not towards the mean."""
+    rows, targets = node_rows.rows, training.targets
+    weight = total = squares = 0.0
+    for position in range(len(rows)):
+        row, own = unsigned(int(rows[position])), 1.0
+        if not stats_buffers.is_unweighted:
+            own = stats_buffers.weights[position] = training.weights[row]
+        target = targets[row]
+        amount = stats_buffers.amounts[position] = own * target
+        weight, total, squares = weight + own, total + amount, squares + amount * target
+    n_alike = 1
+    while n_alike < len(rows) and targets[rows[n_alike]] == targets[rows[0]]:
+        n_alike += 1
+    stats_buffers.tally[0] = total
+    return weight, float(len(rows)), 0.0, squares, n_alike >= len(rows)
 
 
 @jitable(hot=True)

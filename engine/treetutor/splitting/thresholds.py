@@ -257,9 +257,11 @@ def place_threshold(training: Training, choices: Choices, attribute: int, low: f
     if low == high:
         return low
     midpoint = low / 2 + high / 2
-    if choices.placement == Placement.MIDPOINT_STRICT:
+    if choices.placement == Placement.MIDPOINT_STRICT and not choices.is_newton:
         return midpoint if midpoint > low else high
     midpoint = decimal_midpoint(low, midpoint, high)
+    if choices.placement == Placement.MIDPOINT_STRICT:
+        return midpoint if midpoint > low else high
     if choices.placement == Placement.MIDPOINT:
         return midpoint
     if choices.placement == Placement.MIDPOINT_SINGLE:

@@ -1,13 +1,15 @@
 """Gradient boosting: each tree is fitted to what the trees before it still get wrong."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Flags, Floats
+from treetutor.data.schema import Flags, Floats, Integers
 from treetutor.ensembles.ensemble import Ensemble, MemberInputs, checked_number, weighted_rows
 from treetutor.ensembles.gradient_boosting.losses import Loss, loss_for
 from treetutor.ensembles.gradient_boosting.residual_trees import ResidualTrees
@@ -69,10 +71,10 @@ class GradientBoosting(Ensemble):
 
     def step(self, number: int) -> GradientStep:
         """Recompute the working of `trees[number]`, so that no round's arrays need be kept."""
-        return self._round_of(number).step(number % self.trees_per_round, self.trees[number])
+        return self.round_of(number).step(number % self.trees_per_round, self.trees[number])
 
     def member(self, number: int) -> MemberInputs:
-        return self._round_of(number).member(number % self.trees_per_round)
+        return self.round_of(number).member(number % self.trees_per_round)
 
     def starting_totals(self, n_rows: int) -> Floats:
         return np.tile(self.start, (n_rows, 1))
@@ -103,10 +105,16 @@ class GradientBoosting(Ensemble):
     def mean_loss(self, targets: Floats, scores: Floats, weights: Floats) -> float:
         return float(np.average(self.loss.of_rows(targets, scores, self.delta), weights=weights))
 
-    def _round_of(self, number: int) -> GradientRound:
+    def round_of(self, number: int) -> GradientRound:
+        """The round that `trees[number]` belongs to."""
         n_before = checked_number(number, len(self.trees), "tree") // self.trees_per_round
-        scores = self.totals(self.training.values, n_before)
-        return GradientRound.starting_from(self.training, self.loss, n_before, scores, self.min_category_rows)
+        return self.round_from(n_before, self.totals(self.training.values, n_before))
+
+    def round_from(self, number: int, scores: Floats) -> GradientRound:
+        return GradientRound.starting_from(self.training, self.loss, number, scores, self.min_category_rows)
+
+
+BoostingT = TypeVar("BoostingT", bound=GradientBoosting)
 
 
 def fit_gradient_boosting(
@@ -116,23 +124,34 @@ def fit_gradient_boosting(
     n_jobs: int | None = None,
     progress: Progress | None = None,
 ) -> GradientBoosting:
-    """Fit round after round. Threads share the binning, and the trees of a round of three or more classes."""
-    n_threads = min(count_threads(n_jobs), 1 + table.values.size // CELLS_WORTH_A_THREAD)
-    model = _initial_model(table, settings.resolved(table.schema), n_threads)
-    table, settings = model.training, model.settings
+    model = initial_model(GradientBoosting, table, settings, n_jobs)
+    return boost(model, ResidualTrees().grow, n_jobs, progress)
+
+
+def boost(
+    model: BoostingT,
+    grow: Callable[[Any, int], tuple[Tree, Integers]],
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> BoostingT:
+    """Add round after round to a model with no trees. Threads share the trees of a round.
+
+    `grow(round, column)` gives a tree and the node where each row ends.
+    """
+    table, settings, n_threads = model.training, model.settings, _threads_for(model.training, n_jobs)
     declare_workload(table, settings.n_estimators * model.trees_per_round)
     scores, trees, node_values = np.asfortranarray(model.starting_totals(table.n_rows)), TreeList(), []
-    grower, stopping = ResidualTrees(), _EarlyStopping(model)
+    stopping = _EarlyStopping(model)
 
     def add_tree(this_round: GradientRound, column: int) -> tuple[Tree, Floats]:
         """Grow one tree and add it to its own column of scores, which no other tree of the round reads."""
-        tree, node_of_row = grower.grow(this_round, column)
+        tree, node_of_row = grow(this_round, column)
         values = this_round.leaves(column, tree, node_of_row).values
         add_at_ends(scores[:, column : column + 1], settings.learning_rate * values[:, None], node_of_row)
         return tree, values
 
     for number in range(settings.n_estimators):
-        this_round = GradientRound.starting_from(table, model.loss, number, scores, model.min_category_rows)
+        this_round = model.round_from(number, scores)
         residuals = this_round.gradient.residuals
         if not -_LARGEST_RESIDUAL < residuals.min() <= residuals.max() < _LARGEST_RESIDUAL:
             raise ValueError(
@@ -153,8 +172,15 @@ def fit_gradient_boosting(
     return replace(model, trees=tuple(trees), node_values=tuple(node_values))
 
 
-def _initial_model(table: EncodedTable, settings: GradientSettings, n_threads: int) -> GradientBoosting:
-    validation = None
+def _threads_for(table: EncodedTable, n_jobs: int | None) -> int:
+    return min(count_threads(n_jobs), 1 + table.values.size // CELLS_WORTH_A_THREAD)
+
+
+def initial_model(
+    kind: type[BoostingT], table: EncodedTable, settings: GradientSettings, n_jobs: int | None
+) -> BoostingT:
+    """The model before its first tree. Threads share the binning."""
+    settings, n_threads, validation = settings.resolved(table.schema), _threads_for(table, n_jobs), None
     if settings.n_iter_no_change:
         roles = split_rows(table, settings.validation_fraction, 0, settings.random_state)
         table, validation = table.keeping(roles == Role.TRAINING), table.keeping(roles == Role.VALIDATION)
@@ -165,7 +191,7 @@ def _initial_model(table: EncodedTable, settings: GradientSettings, n_threads: i
     start = loss.best_constant(table.targets, table.weights)
     if settings.start == "zero":
         start = np.zeros_like(start)
-    return GradientBoosting(
+    return kind(
         schema=table.schema,
         settings=settings,
         trees=(),

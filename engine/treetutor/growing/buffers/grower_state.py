@@ -54,8 +54,8 @@ class Grower(NamedTuple):
 
 def new_grower(training: Training, choices: Choices, node_rows: NodeRows) -> Grower:
     n_rows, is_unweighted = len(node_rows.rows), has_no_weights(training, choices)
-    # Only counts of whole rows can be subtracted exactly, as they must be for an empty bin to show.
-    workspace = new_workspace(training, choices, n_rows, is_unweighted)
+    # For an empty bin to show, weights must subtract exactly. Counts do, and Hessians are rounded to.
+    workspace = new_workspace(training, choices, n_rows, is_unweighted or choices.is_newton)
     stats_buffers = new_stats_buffers(training, choices, node_rows, is_unweighted)
     routes = new_routes(n_rows, max(2, len(workspace.level_weights)))
     return Grower(training, choices, stats_buffers, workspace, routes, np.zeros(1, np.int64))

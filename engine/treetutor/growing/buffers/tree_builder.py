@@ -139,7 +139,7 @@ def record_totals(tree: TreeArrays, index: int, choices: Choices, stats: NodeSta
     tree.nodes[index].weight, tree.nodes[index].impurity = kept * stats.weight, kept * stats.impurity
     for slot in range(len(stats.tally)):
         tree.tallies[index, slot] = kept * stats.tally[slot]
-    if choices.criterion == Criterion.VARIANCE:
+    if choices.criterion == Criterion.VARIANCE and not choices.is_newton:
         tree.tallies[index, 0] = stats.mean * stats.weight
 
 
@@ -196,7 +196,7 @@ def record_test(
     node.n_tests += 1
     test = tree.tests[filled.tests]
     filled.tests += 1
-    test.attribute = attribute
+    test.attribute, test.larger_branch = attribute, candidate.default_branch
     if training.order_index[attribute] != NONE:
         test.first_level, test.low, test.high = NONE, candidate.low, candidate.high
         test.threshold = place_threshold(training, choices, attribute, test.low, test.high)

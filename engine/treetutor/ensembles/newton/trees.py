@@ -1,0 +1,132 @@
+"""One tree of Newton boosting: what it is grown from, its pruning by γ, and its leaf values."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from treetutor.data.encoded import EncodedTable
+from treetutor.data.schema import Floats, Integers
+from treetutor.ensembles.ensemble import MemberInputs
+from treetutor.ensembles.gradient_boosting.losses import LeafValues
+from treetutor.ensembles.gradient_boosting.steps import GradientRound
+from treetutor.ensembles.members import member_rng
+from treetutor.ensembles.rare_categories import MinCategoryRows
+from treetutor.ensembles.routing import end_nodes
+from treetutor.ensembles.settings import NewtonSettings
+from treetutor.growing.grower import grow_by
+from treetutor.growing.newton import NewtonTreeSettings, gradient_table
+from treetutor.growing.setup import prepare
+from treetutor.tree.editing import deepest_first, draft_of, make_leaf, tree_from_draft
+from treetutor.tree.tree import Tree
+
+# As in XGBoost, so that a row whose probability has reached 0 or 1 still counts.
+_SMALLEST_HESSIAN = 1e-16
+
+
+def incomplete_attributes(table: EncodedTable) -> tuple[int, ...]:
+    """The attributes that some row with weight lacks."""
+    return tuple(np.flatnonzero((np.isnan(table.values) & (table.weights > 0)).any(axis=1)).tolist())
+
+
+def newton_member(
+    table: EncodedTable,
+    gradients: Floats,
+    hessians: Floats,
+    settings: NewtonSettings,
+    *,
+    incomplete: tuple[int, ...] | None = None,
+    left_out: tuple[int, ...] = (),
+    min_category_rows: MinCategoryRows = (),
+) -> MemberInputs:
+    """What grows or replays a tree for these gradients and Hessians, which are before the rows' weights."""
+    tree_settings = NewtonTreeSettings(
+        "cart",
+        max_depth=settings.max_depth,
+        max_leaf_nodes=settings.max_leaf_nodes,
+        cuts=settings.cuts,
+        surrogates=False,
+        min_category_rows=min_category_rows,
+        reg_lambda=settings.reg_lambda,
+        reg_alpha=settings.reg_alpha,
+        min_child_weight=settings.min_child_weight,
+        min_split_gain=0.0 if settings.prunes_afterwards else settings.gamma,
+        incomplete=incomplete_attributes(table) if incomplete is None else incomplete,
+        left_out=left_out,
+    )
+    return MemberInputs(gradient_table(table, gradients, hessians), tree_settings)
+
+
+def split_gains(tree: Tree) -> Floats:
+    """The gain of each node's split. The grower stores it for each unit of weight."""
+    return np.asarray(tree.nodes["gain"] * tree.nodes["weight"])
+
+
+def gamma_decisions(grown: Tree, gamma: float) -> list[tuple[int, bool]]:
+    """From the leaves up, each split whose children are leaves by then, and whether it is pruned."""
+    gains, is_leaf, decisions = split_gains(grown), grown.nodes["n_children"] == 0, []
+    for node in deepest_first(grown).tolist():
+        if is_leaf[grown.children(node)].all():
+            # A gain that equals γ must not miss it by rounding.
+            is_leaf[node] = gains[node] * (1 + 1e-12) < gamma
+            decisions.append((node, bool(is_leaf[node])))
+    return decisions
+
+
+def pruned_by_gamma(grown: Tree, gamma: float) -> Tree:
+    pruned = [node for node, is_pruned in gamma_decisions(grown, gamma) if is_pruned] if gamma else []
+    if not pruned:
+        return grown
+    draft = draft_of(grown)
+    for node in pruned:
+        make_leaf(draft.nodes[node])
+    return tree_from_draft(draft, grown)
+
+
+def newton_values(tree: Tree, settings: NewtonSettings) -> LeafValues:
+    """Each node's value −G/(H + λ), after α is taken off the size of G."""
+    totals, weights = tree.arrays.tallies[:, 0], tree.nodes["weight"]
+    shrunk = np.sign(totals) * np.maximum(np.abs(totals) - settings.reg_alpha, 0.0)
+    if weights[0] < settings.min_child_weight:  # as in XGBoost, such a tree adds nothing
+        shrunk[0] = 0.0
+    return LeafValues(np.zeros(tree.n_nodes), shrunk, weights + settings.reg_lambda)
+
+
+@dataclass(frozen=True, eq=False)
+class NewtonRound(GradientRound):
+    settings: NewtonSettings
+    incomplete: tuple[int, ...]
+
+    def derivatives(self, column: int) -> tuple[Floats, Floats]:
+        """Each row's g and h. XGBoost doubles p(1 − p) if there are three or more classes."""
+        curvatures = self.gradient.curvatures[:, column]
+        hessians = 2 * curvatures if self.scores.shape[1] > 1 else curvatures
+        return -self.gradient.residuals[:, column], np.maximum(hessians, _SMALLEST_HESSIAN)
+
+    def member(self, column: int) -> MemberInputs:
+        return newton_member(
+            self.table,
+            *self.derivatives(column),
+            self.settings,
+            incomplete=self.incomplete,
+            left_out=self._left_out(column),
+            min_category_rows=self.min_category_rows,
+        )
+
+    def leaves(self, column: int, tree: Tree, node_of_row: Integers) -> LeafValues:
+        return newton_values(tree, self.settings)
+
+    def grow(self, column: int) -> tuple[Tree, Integers]:
+        """The finished tree, and the leaf of each row of the table."""
+        member, leaf_of_row = self.member(column), np.zeros(self.table.n_rows, np.int64)
+        grown = grow_by(*member, *prepare(*member), leaf_of_row)
+        tree = pruned_by_gamma(grown, self.settings.gamma) if self.settings.prunes_afterwards else grown
+        are_placed = tree is grown and (tree.n_nodes == 1 or leaf_of_row.min() > 0)
+        return tree, leaf_of_row if are_placed else end_nodes(tree, self.table.values)
+
+    def _left_out(self, column: int) -> tuple[int, ...]:
+        n_attributes = len(self.table.values)
+        n_drawn = max(1, int(self.settings.colsample_bytree * n_attributes + 1e-9))
+        if n_drawn == n_attributes:
+            return ()
+        rng = member_rng(self.settings.random_state, self.number_of(column)).spawn(1)[0]
+        return tuple(rng.permutation(n_attributes)[n_drawn:].tolist())
