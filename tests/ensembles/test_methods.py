@@ -19,7 +19,7 @@ def test_a_registered_method_fits_explains_saves_and_loads(name, y):
     assert estimator.ensemble_.settings.method == name
     assert issubclass(resolve_name(method.record), EnsembleRecord)
     # Gradient boosting grows a tree for each class in each round.
-    n_trees = 6 if name == "gradient_boosting" and isinstance(y[0], str) else 2
+    n_trees = 6 if name.endswith("_boosting") and isinstance(y[0], str) else 2
     assert f"{n_trees} trees" in wording_of(estimator.ensemble_).prediction([0.0]).result_caption().text
     loaded = treetutor.load_model(estimator.export("json").encode())
     assert type(loaded) is kind

@@ -123,12 +123,19 @@ def explain(
 ) -> None:
     """Print the calculation at one node."""
     from treetutor.explain.growing.full_working import working_text
+    from treetutor.explain.newton.node_text import node_text
+    from treetutor.explain.newton.nodes import NewtonWorking
     from treetutor.explain.working import work_out
+    from treetutor.export.documents.labels import printable
 
     _refuse_overwrite(out, file)
     learned = _one_tree(_learn(file, reading, learning, ensembling), member).training
     working = work_out(Replay(learned.table, learned.settings, learned.tree), node)
-    write_output(working_text(working).rstrip("\n") + "\n", out)
+    is_newton = working.replay.choices.is_newton
+    text = (
+        printable(node_text(NewtonWorking(working.replay, node)).text) if is_newton else working_text(working)
+    )
+    write_output(text.rstrip("\n") + "\n", out)
 
 
 @app.command()

@@ -29,7 +29,8 @@ class EnsembleOptions:
     max_samples: Annotated[int | None, option_help("The rows drawn for each tree of a forest.")] = None
     voting: Annotated[Voting | None, option_help("How a forest combines its trees' classes.")] = None
     learning_rate: Annotated[
-        float | None, option_help("Default: 1 for AdaBoost, 0.1 for gradient boosting.")
+        float | None,
+        option_help("Default: 1 for AdaBoost, 0.1 for gradient boosting, 0.3 for Newton boosting."),
     ] = None
     half: Annotated[bool | None, option_help("Whether AdaBoost's alpha is halved, as in many books.")] = None
     loss: Annotated[Loss | None, option_help("Gradient boosting's, or the last three for AdaBoost.R2.")] = (
@@ -51,6 +52,16 @@ class EnsembleOptions:
         float | None, option_help("The share of rows that measures that loss.")
     ] = None
     tol: Annotated[float | None, option_help("How much lower it has to be.")] = None
+    reg_lambda: Annotated[float | None, option_help("Newton boosting: added to each H. Default: 1.")] = None
+    reg_alpha: Annotated[float | None, option_help("Newton boosting: taken off the size of each G.")] = None
+    gamma: Annotated[float | None, option_help("Newton boosting: the minimum gain of a split.")] = None
+    min_child_weight: Annotated[
+        float | None, option_help("Newton boosting: a leaf's minimum H. Default: 1.")
+    ] = None
+    colsample_bytree: Annotated[
+        float | None, option_help("Newton boosting: each tree's share of attributes.")
+    ] = None
+    base_score: Annotated[float | None, option_help("Newton boosting: the initial prediction.")] = None
 
     @property
     def threads(self) -> int:

@@ -32,7 +32,9 @@ from treetutor.text.messages import Message, quoted, tr
 Out = Annotated[Path | None, Option(metavar="FILE", help="Write to this file.")]
 Names = list[str] | None
 Nodes = list[int] | None
-AnyAlgorithm = Literal[AlgorithmName, "bagging", "forest", "extra-trees", "adaboost", "gradient-boosting"]
+AnyAlgorithm = Literal[
+    AlgorithmName, "bagging", "forest", "extra-trees", "adaboost", "gradient-boosting", "newton-boosting"
+]
 
 _LANGUAGE = inspect.Parameter(
     "language",

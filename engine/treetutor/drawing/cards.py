@@ -15,9 +15,10 @@ from treetutor.explain.short_names import short_answer, short_column
 from treetutor.growing.replay import Replay
 from treetutor.text.markup import RichText, as_rich_text, escape
 from treetutor.text.messages import Message, rich, tr
-from treetutor.text.numbers import format_number
+from treetutor.text.numbers import format_count, format_number
 from treetutor.text.shortening import shorten
 from treetutor.tree.conditions import Condition
+from treetutor.tree.newton import NewtonTree
 from treetutor.tree.tree import Tree
 
 TITLE_SIZE, TEXT_SIZE, LINE_HEIGHT = 14, 12, 15
@@ -182,6 +183,8 @@ class Cards:
         whole, drawn = [name], [full]
         if condition:
             full, short = (short_answer(condition, n, width_in_ems) for n in (_LABEL_EMS, _SHORT_LABEL_EMS))
+            if isinstance(tree, NewtonTree) and tree.takes_missing(node):
+                full = tr("{condition} or missing", condition=full)
             lines = _label(full, short) + lines
             whole, drawn = [condition.answer, *whole], [full, *drawn]
         tally, chart = tree.arrays.tallies[node].tolist(), ""
@@ -211,6 +214,15 @@ class Cards:
         tree, y = self._tree, title_y + LINE_HEIGHT
         if tree.weight(node) == 0:
             return [Line(rich("no rows"), "faint", y, _WITH_COUNTS)]
+        if isinstance(tree, NewtonTree):
+            sums = f"G {format_number(tree.gradient_sums[node])} · H {format_count(tree.weight(node))}"
+            facts = [sums] + [tr("gain {value}", value=format_number(tree.gains[node]))] * (
+                not tree.is_leaf(node)
+            )
+            return [
+                Line(as_rich_text(fact), "faint", y + LINE_HEIGHT * at, _WITH_COUNTS)
+                for at, fact in enumerate(facts)
+            ]
         counts = self._counts(tree.weight(node), tree.arrays.tallies[node])
         impurity = _IMPURITIES[tree.measure].tr(value=format_number(tree.impurity(node)))
         if tree.schema.is_regression:

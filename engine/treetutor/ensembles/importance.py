@@ -11,6 +11,7 @@ from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.members import map_in_threads, member_rng
 from treetutor.ensembles.routing import expect_routing
 from treetutor.pruning.size_choice import Progress
+from treetutor.tree.newton import NewtonTree
 from treetutor.tree.tree import Tree
 
 
@@ -28,6 +29,8 @@ def impurity_removed(tree: Tree) -> Floats:
     impurity = nodes["weight"] * nodes["impurity"]
     removed = impurity - np.bincount(nodes["parent"][1:], impurity[1:], tree.n_nodes)
     tested = tree.arrays.tests["attribute"][nodes["first_test"][inner]]
+    if isinstance(tree, NewtonTree):  # XGBoost's "total_gain"
+        return np.bincount(tested, tree.gains[inner], len(tree.schema.attributes))
     return np.bincount(tested, np.maximum(removed[inner], 0), len(tree.schema.attributes)) / tree.weight(0)
 
 

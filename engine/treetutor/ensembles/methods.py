@@ -58,7 +58,7 @@ METHODS = {
     "newton_boosting": EnsembleMethod(
         settings=NewtonSettings,
         fit=fit_newton_boosting,
-        wording="treetutor.explain.gradient.wording:GradientWording",
+        wording="treetutor.explain.newton.wording:NewtonWording",
         record="treetutor.export.saved.newton:SavedNewtonBoosting",
         estimators=("NewtonBoostingClassifier", "NewtonBoostingRegressor"),
     ),

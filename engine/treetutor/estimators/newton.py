@@ -6,14 +6,12 @@ from typing import Any, Literal
 import numpy as np
 
 from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Floats
-from treetutor.ensembles.importance import as_shares
 from treetutor.ensembles.newton import fit_newton_boosting
-from treetutor.ensembles.newton.trees import split_gains
 from treetutor.ensembles.settings import EnsembleSettings, NewtonSettings
 from treetutor.estimators.docstrings import documented
 from treetutor.estimators.ensemble_base import EnsembleClassifier, EnsembleEstimator, EnsembleRegressor
 from treetutor.estimators.parameters import fields_of, seed_from
+from treetutor.explain.newton.nodes import NewtonWorking
 from treetutor.export.model import EnsembleModel
 from treetutor.growing.settings import require_at_least, require_one_of
 
@@ -39,14 +37,9 @@ class NewtonBoostingEstimator(EnsembleEstimator):
     random_state: int | np.random.RandomState | None = None
     n_jobs: int | None = None
 
-    @property
-    def feature_importances_(self) -> Floats:
-        gains = np.zeros(self.n_features_in_)
-        for tree in self.estimators_:
-            inner = tree.nodes["n_children"] > 0
-            tested = tree.arrays.tests["attribute"][tree.nodes["first_test"][inner]]
-            np.add.at(gains, tested, split_gains(tree)[inner])
-        return as_shares(gains)
+    def explain(self, node: int = 0, member: int = 0) -> NewtonWorking:  # type: ignore[override]
+        """The calculation at a node of the tree `estimators_[member]`: G, H and the candidate splits."""
+        return NewtonWorking(super().explain(node, member).replay, node)
 
     @classmethod
     def parameters_for(cls, settings: EnsembleSettings) -> dict[str, Any]:

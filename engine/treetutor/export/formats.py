@@ -10,7 +10,8 @@ from treetutor.export.code.sql import tree_sql
 from treetutor.export.documents.latex import tree_latex
 from treetutor.export.documents.text import rules_text, tree_text
 from treetutor.export.model import AnyModel, EnsembleModel, Model
-from treetutor.text.messages import Message
+from treetutor.text.messages import Message, tr
+from treetutor.tree.newton import NewtonTree
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ def _dot(model: Model) -> str:
 def _solution(model: Model) -> str:
     from treetutor.export.documents.solution import solution_html
 
+    if isinstance(model.tree, NewtonTree):
+        raise ValueError(tr("Newton boosting has no worked solution. Use `explain` for each node."))
     return solution_html(model.training, model.frame)
 
 

@@ -24,8 +24,9 @@ from treetutor.splitting.categories import branches_on_each_value, tally_levels
 from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.gain_floor import gain_floor, is_grouped
 from treetutor.splitting.merging import MERGE, merge_values
+from treetutor.splitting.newton import RIGHT, add_up, score_direction
 from treetutor.splitting.rows import NodeRows, NodeStats, Training, node_stats
-from treetutor.splitting.thresholds import NO_CUT, place_threshold, score_sorted
+from treetutor.splitting.thresholds import NO_CUT, count_known, place_threshold, score_sorted
 from treetutor.tree.arrays import NONE, TreeArrays
 from treetutor.tree.deciding import Deciding
 from treetutor.tree.editing import draft_of
@@ -96,8 +97,11 @@ class Replay:
         floor = gain_floor(choices, stats, average, workspace)
         return Examination(stats, workspace.candidates, workspace.groups, thresholds, winner, average, floor)
 
-    def cut_gains(self, node: int, attribute: int) -> tuple[Floats, Floats]:
-        """Each cut that the grower tried on a numeric attribute: its threshold, and its gain."""
+    def cut_gains(self, node: int, attribute: int, default_branch: int = RIGHT) -> tuple[Floats, Floats]:
+        """Each cut that the grower tried on a numeric attribute: its threshold, and its gain.
+
+        In Newton boosting the missing values take `default_branch`, and a gain can be negative.
+        """
         training, choices = self.training, self.choices
         if choices.cuts == Cuts.RANDOM:
             found = self.examine(node)
@@ -111,13 +115,18 @@ class Replay:
                 entries = stats.ordered[training.order_index[attribute]]
                 edges = (training.values[attribute],) * 2
             workspace.cut_gains.fill(NO_CUT)
-            score_sorted(training, choices, stats, entries, edges, attribute, workspace)
-            cuts = np.flatnonzero(workspace.cut_gains[: len(entries)] != NO_CUT)
+            n_known = count_known(entries)
+            if not choices.is_newton:
+                score_sorted(training, choices, stats, entries, edges, attribute, workspace)
+            elif n_known:
+                add_up(stats, entries[:n_known], workspace)
+                score_direction(choices, stats, entries[:n_known], default_branch, workspace)
+            cuts = np.flatnonzero(workspace.cut_gains[: max(n_known - 1, 0)] != NO_CUT)
             rows = stats.rows[positions_of(entries)]
             lows, highs = edges[1][rows[cuts]], edges[0][rows[cuts + 1]]
             thresholds = np.empty(len(cuts))
             place_thresholds(training, choices, attribute, lows, highs, thresholds)
-        return thresholds, np.maximum(workspace.cut_gains[cuts], 0.0)
+        return thresholds, np.maximum(workspace.cut_gains[cuts], NO_CUT if choices.is_newton else 0.0)
 
     def merges(self, node: int, attribute: int) -> Records:
         """Each merge that C5.0 tried among a categorical attribute's values."""

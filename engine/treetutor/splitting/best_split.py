@@ -8,7 +8,7 @@ from treetutor.splitting.candidates import CandidateStatus, Workspace
 from treetutor.splitting.categories import score_categorical
 from treetutor.splitting.choices import Categories, Choices, Cuts, Ranking
 from treetutor.splitting.gain_floor import NEARLY, discard_ineligible, gain_floor, simplest_of_the_best
-from treetutor.splitting.newton import score_newton_numeric
+from treetutor.splitting.newton import score_newton_cuts
 from treetutor.splitting.random_numbers import hash32, seed_at
 from treetutor.splitting.random_splits import score_random_cut, score_random_grouping, seed_for
 from treetutor.splitting.rows import NodeRows, NodeStats, Training
@@ -58,10 +58,10 @@ def score_attribute(
         if is_numeric:
             return score_random_cut(training, choices, stats, seed, attribute, workspace)
         return score_random_grouping(training, choices, stats, seed, attribute, workspace)
+    if is_numeric and choices.is_newton:
+        return score_newton_cuts(training, choices, stats, node, attribute, workspace)
     if is_numeric and choices.cuts == Cuts.BINNED:
         return score_binned(training, choices, stats, node, attribute, workspace)
-    if is_numeric and choices.is_newton:
-        return score_newton_numeric(training, choices, stats, attribute, workspace)
     if is_numeric:
         return score_numeric(training, choices, stats, attribute, workspace)
     rows, column = stats, training.values[attribute]

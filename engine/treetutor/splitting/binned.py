@@ -6,7 +6,6 @@ from treetutor.jit.compiling import jitable, unsigned
 from treetutor.splitting.candidates import CandidateStatus, Workspace, clear, count_levels
 from treetutor.splitting.choices import Choices, Cuts
 from treetutor.splitting.histograms import Histograms, cell_of, ensure_counted, shifted
-from treetutor.splitting.newton import score_newton_cuts
 from treetutor.splitting.rows import NodeStats, Training
 from treetutor.splitting.thresholds import score_sorted
 
@@ -26,9 +25,6 @@ def score_binned(
 ) -> CandidateStatus:
     pools = pooled(training, choices, stats, node, attribute, workspace.histograms)
     edges = training.bin_edges[attribute, 0], training.bin_edges[attribute, 1]
-    if choices.is_newton:
-        has_missing = training.has_missing[attribute]
-        return score_newton_cuts(choices, pools, pools.ordered[0], edges, attribute, has_missing, workspace)
     return score_sorted(training, choices, pools, pools.ordered[0], edges, attribute, workspace)
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -41,6 +41,7 @@ class GradientBoosting(Ensemble):
 
     fewest_rounds = 0
     fits_residuals = True
+    leaf_symbol: ClassVar[str] = "γ"
 
     settings: GradientSettings
     classes: tuple[int, ...]  # that training rows have, in the order of a round's trees; of two, y = 1 first

@@ -16,6 +16,8 @@ from treetutor.pruning.size_choice import Progress
 class NewtonBoosting(GradientBoosting):
     """A fitted Newton boosting. In its trees a node's weight is H, and its tally is −G."""
 
+    leaf_symbol = "w"
+
     settings: NewtonSettings
 
     def round_from(self, number: int, scores: Floats) -> NewtonRound:

@@ -1,6 +1,7 @@
-"""One tree of Newton boosting: what it is grown from, its pruning by γ, and its leaf values."""
+"""One tree of Newton boosting: what it is grown from, and its pruning by γ."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -13,10 +14,12 @@ from treetutor.ensembles.members import member_rng
 from treetutor.ensembles.rare_categories import MinCategoryRows
 from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import NewtonSettings
+from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD
 from treetutor.growing.grower import grow_by
 from treetutor.growing.newton import NewtonTreeSettings, gradient_table
 from treetutor.growing.setup import prepare
 from treetutor.tree.editing import deepest_first, draft_of, make_leaf, tree_from_draft
+from treetutor.tree.newton import NewtonTree
 from treetutor.tree.tree import Tree
 
 # As in XGBoost, so that a row whose probability has reached 0 or 1 still counts.
@@ -56,14 +59,24 @@ def newton_member(
     return MemberInputs(gradient_table(table, gradients, hessians), tree_settings)
 
 
-def split_gains(tree: Tree) -> Floats:
-    """The gain of each node's split. The grower stores it for each unit of weight."""
-    return np.asarray(tree.nodes["gain"] * tree.nodes["weight"])
+def as_newton_tree(tree: Tree, settings: NewtonSettings | NewtonTreeSettings) -> NewtonTree:
+    """The same nodes, which now predict their leaf values."""
+    penalties = settings.reg_lambda, settings.reg_alpha, settings.min_child_weight
+    incomplete = getattr(settings, "incomplete", ())
+    return NewtonTree(
+        tree.schema, tree.arrays, tree.measure, tree.deciding, tree.is_weighted, *penalties, incomplete
+    )
 
 
-def gamma_decisions(grown: Tree, gamma: float) -> list[tuple[int, bool]]:
+def grow_newton_tree(member: MemberInputs, leaf_of_row: Integers = NO_LEAF_RECORD) -> NewtonTree:
+    """Grow the tree of a `newton_member`, unpruned."""
+    grown = grow_by(*member, *prepare(*member), leaf_of_row)
+    return as_newton_tree(grown, cast(NewtonTreeSettings, member.settings))
+
+
+def gamma_decisions(grown: NewtonTree, gamma: float) -> list[tuple[int, bool]]:
     """From the leaves up, each split whose children are leaves by then, and whether it is pruned."""
-    gains, is_leaf, decisions = split_gains(grown), grown.nodes["n_children"] == 0, []
+    gains, is_leaf, decisions = grown.gains, grown.nodes["n_children"] == 0, []
     for node in deepest_first(grown).tolist():
         if is_leaf[grown.children(node)].all():
             # A gain that equals γ must not miss it by rounding.
@@ -72,7 +85,7 @@ def gamma_decisions(grown: Tree, gamma: float) -> list[tuple[int, bool]]:
     return decisions
 
 
-def pruned_by_gamma(grown: Tree, gamma: float) -> Tree:
+def pruned_by_gamma(grown: NewtonTree, gamma: float) -> Tree:
     pruned = [node for node, is_pruned in gamma_decisions(grown, gamma) if is_pruned] if gamma else []
     if not pruned:
         return grown
@@ -80,15 +93,6 @@ def pruned_by_gamma(grown: Tree, gamma: float) -> Tree:
     for node in pruned:
         make_leaf(draft.nodes[node])
     return tree_from_draft(draft, grown)
-
-
-def newton_values(tree: Tree, settings: NewtonSettings) -> LeafValues:
-    """Each node's value −G/(H + λ), after α is taken off the size of G."""
-    totals, weights = tree.arrays.tallies[:, 0], tree.nodes["weight"]
-    shrunk = np.sign(totals) * np.maximum(np.abs(totals) - settings.reg_alpha, 0.0)
-    if weights[0] < settings.min_child_weight:  # as in XGBoost, such a tree adds nothing
-        shrunk[0] = 0.0
-    return LeafValues(np.zeros(tree.n_nodes), shrunk, weights + settings.reg_lambda)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,12 +117,12 @@ class NewtonRound(GradientRound):
         )
 
     def leaves(self, column: int, tree: Tree, node_of_row: Integers) -> LeafValues:
-        return newton_values(tree, self.settings)
+        return LeafValues(np.zeros(tree.n_nodes), tree.outputs[:, 0], np.ones(tree.n_nodes))
 
     def grow(self, column: int) -> tuple[Tree, Integers]:
         """The finished tree, and the leaf of each row of the table."""
         member, leaf_of_row = self.member(column), np.zeros(self.table.n_rows, np.int64)
-        grown = grow_by(*member, *prepare(*member), leaf_of_row)
+        grown = grow_newton_tree(member, leaf_of_row)
         tree = pruned_by_gamma(grown, self.settings.gamma) if self.settings.prunes_afterwards else grown
         are_placed = tree is grown and (tree.n_nodes == 1 or leaf_of_row.min() > 0)
         return tree, leaf_of_row if are_placed else end_nodes(tree, self.table.values)

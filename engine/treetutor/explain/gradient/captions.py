@@ -142,7 +142,7 @@ def _leaves(working: GradientWorking) -> RichText:
 
 def _update(working: GradientWorking) -> RichText:
     run, rate = working.run, working.model.settings.learning_rate
-    step = "γ" if rate == 1 else f"{format_short(rate)} × γ"
+    step = f"{format_short(rate)} × " * (rate != 1) + working.model.leaf_symbol
     if working.schema.is_regression:
         added = rich("Each leaf adds {step} to the prediction of its rows.", step=step)
     else:

@@ -151,7 +151,7 @@ def _residuals(working: GradientWorking) -> RichText:
     difference = group(plain(working.targets[row], finer), LESS, term(working.estimates[row], finer))
     before, rule = NOTHING, "y − F"
     if loss == "log_loss":
-        before, rule = _probability(working), "y − p"
+        before, rule = probability_formulas(working), "y − p"
         columns["p"] = lambda row: probability(working.estimates[row])
     elif loss != "squared_error":
         columns["y − F"] = lambda row: signed(working.differences[row], decimals)
@@ -178,7 +178,7 @@ def _residuals(working: GradientWorking) -> RichText:
     )
 
 
-def _probability(working: GradientWorking) -> RichText:
+def probability_formulas(working: GradientWorking) -> RichText:
     scores, result = working.scores[working.example], equals(working.estimates[working.example])
     if len(working.model.classes) == 2:
         return equation(left_side("p"), _logistic(scores[0]), result)
@@ -233,7 +233,7 @@ def _update(working: GradientWorking) -> RichText:
         squares = fraction(plain(total, run.decimals), maths.rows(len(run.rows)))
         loss = equation(left_side(run.loss_title), squares, equals(mean, run.decimals))
     return lines(
-        heading(tr("Row {row}: F + learning rate × γ", row=row + 1)),
+        heading(tr("Row {row}: F + learning rate × {value}", row=row + 1, value=working.model.leaf_symbol)),
         equation(
             left_side(after),
             plain(working.before[row], run.decimals),

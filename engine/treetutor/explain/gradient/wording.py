@@ -83,10 +83,11 @@ class GradientPrediction(PredictionWorking[GradientBoosting]):
 
 class GradientWording(EnsembleWording[GradientBoosting]):
     prediction_type = GradientPrediction
+    algorithm = Message("Gradient boosting")
 
     def summary(self) -> Iterator[str]:
         model = self.ensemble
-        yield self.title(tr("Gradient boosting"), round_count(model.n_rounds))
+        yield self.title(self.algorithm, round_count(model.n_rounds))
         if model.table is not None:
             losses, name = model.staged_losses(model.table), GradientRun(model).loss_name
             yield tr(

@@ -27,6 +27,7 @@ from treetutor.text.markup import (
 )
 from treetutor.text.messages import Message, named, rich, sentences, tr
 from treetutor.text.numbers import format_count, format_number, format_percent
+from treetutor.tree.arrays import MissingPolicy
 from treetutor.tree.conditions import Condition, write_value
 
 _MAX_BRANCHES = 8
@@ -69,6 +70,9 @@ def visit_caption(path: RowPath, visit: PathVisit) -> RichText:
         return sentences(share, _answer(path, visit))
     if visit.move == RowRouting.BY_SURROGATE:
         outcome = sentences(tr("A surrogate split is used instead."), _answer(path, visit))
+    elif tree.arrays.missing_policy == MissingPolicy.DEFAULT_BRANCH:
+        branch = brief_condition(_followed(path, visit))
+        outcome = rich("The row takes this split's default branch, **{branch}**.", branch=branch)
     elif visit.move == RowRouting.TO_LARGER_SIDE:
         outcome = rich(
             "No surrogate split can be used, so the row takes the larger branch, **{branch}**.",

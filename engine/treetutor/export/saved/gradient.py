@@ -1,7 +1,7 @@
 """Gradient boosting's part of a saved model."""
 
 import math
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -17,8 +17,6 @@ from treetutor.export.saved.tree import SavedTree
 
 
 class SavedGradientBoosting(EnsembleRecord):
-    model_type: ClassVar[type[GradientBoosting]] = GradientBoosting
-
     method: Literal["gradient_boosting"]
     settings: GradientSettings
     binned: tuple[str, ...]
@@ -38,7 +36,7 @@ class SavedGradientBoosting(EnsembleRecord):
         sizes = [len(tree.nodes) for tree in self.trees]
         require(list(map(len, self.node_values)) == sizes, "it needs a value for each node")
         require((self.delta is not None) == (self.settings.loss == "huber"), "delta goes with Huber's loss")
-        return self.model_type(
+        return GradientBoosting(
             schema=schema,
             settings=self.settings,
             trees=build_trees(self.trees, residual_schema(schema)),

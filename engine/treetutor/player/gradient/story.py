@@ -18,7 +18,7 @@ from treetutor.player.ensembles.story import EnsembleStory, Scene, no_tree_yet
 from treetutor.player.gradient.plots import ResidualPlot
 from treetutor.player.panes import charts
 from treetutor.player.story import Picture
-from treetutor.text.messages import tr
+from treetutor.text.messages import Message, tr
 from treetutor.tree.tree import Tree
 
 # Lines crowd a plot sooner than points do.
@@ -31,15 +31,17 @@ class GradientStory(EnsembleStory):
     """The start, a chapter for each tree, and one that says why boosting ended."""
 
     n_opening = 1
+    algorithm = Message("Gradient boosting")
+    n_phases = len(GradientPhase)
 
     def __init__(self, key: str, run: GradientRun, regions: EnsembleRegions) -> None:
         curves = [RoundSeries.on(role, losses, first=0) for role, losses in run.losses.items()]
         chart = RoundsChart(run.loss_title, tr("Number of rounds"), curves, run.figure)
-        lengths = [1, *[len(GradientPhase)] * len(run.model.trees), 1]
-        super().__init__(key, regions, lengths, chart, tr("Gradient boosting"))
+        lengths = [1, *[self.n_phases] * len(run.model.trees), 1]
+        super().__init__(key, regions, lengths, chart, str(self.algorithm))
         self.run = run
         if max(tree.n_leaves for tree in run.model.trees) > _MANY_LEAVES:
-            self._block = len(GradientPhase)
+            self._block = self.n_phases
         self._few_rows = rows_to_draw(run.model.training, _MAX_ROWS_DRAWN)
 
     def rounds_at(self, step: int) -> int:
@@ -55,17 +57,23 @@ class GradientStory(EnsembleStory):
         ]
 
     def _make(self, number: int) -> MadeChapter:
-        run, model, steps = self.run, self.run.model, self.steps_of(number)
+        run, model = self.run, self.run.model
         if number == 0:
             return self._start()
         if number > len(model.trees):
             ending = Scene(
                 None, model.n_rounds, gradient_ending(run), gradient_summary(run), self._final_plot()
             )
-            last = self._pictures(GradientWorking(run, number - 2), range(steps.start - 3, steps.stop))[-1]
-            return self._frames(number, tr("Finished"), [ending]), [last]
-        working = GradientWorking(run, number - 1)
-        across = self._regions.axes[0] if working.tree.is_leaf(0) else _attribute_to_plot(working.tree)
+            return self._frames(number, tr("Finished"), [ending]), [self._last_picture(self.steps_of(number))]
+        return self._round(number)
+
+    def _last_picture(self, steps: range) -> Picture:
+        working = GradientWorking(self.run, len(self.run.model.trees) - 1)
+        return self._pictures(working, range(steps.start - 3, steps.stop))[-1]
+
+    def _round(self, number: int) -> MadeChapter:
+        model, steps, working = self.run.model, self.steps_of(number), GradientWorking(self.run, number - 1)
+        across = self._regions.axes[0] if working.tree.is_leaf(0) else attribute_to_plot(working.tree)
         rows = np.union1d(self._few_rows, working.listed)
         plot = self._fit_plot(across, working.column, rows, [working.estimates, working.new_estimates])
         before = self._fit(plot, working.column, working.n_before, working.estimates)
@@ -163,7 +171,7 @@ class GradientStory(EnsembleStory):
         ]
 
 
-def _attribute_to_plot(tree: Tree) -> int:
+def attribute_to_plot(tree: Tree) -> int:
     """Choose the tree's most important attribute. A numeric one is preferred, as it spreads the rows."""
     used = [index for index in attributes_by_importance(tree) if index in tree.tested_attributes]
     return min(used, key=lambda index: tree.schema.attributes[index].is_category)

@@ -1,0 +1,1 @@
+"""The arithmetic of Newton boosting, and its wording."""

@@ -1,0 +1,1 @@
+"""Newton boosting, as stories for the player."""
