@@ -34,6 +34,8 @@ ADDRESSES = [
     "forest?data=playtennis&forest_tree=1",
     "adaboost?data=ten-steps&ada_tab=rows",
     "gradient-boosting?data=playtennis&boost_tab=rows",
+    "gradient-boosting?data=rent&boost_method=newton&boost_gamma=20000&boost_tab=growth",
+    "gradient-boosting?data=watermelon-missing&boost_method=newton&boost_tree=1&boost_gamma=1",
     "impurity?impurity_tab=surprise&impurity_meaning=code",
     "limits?limits_tab=greedy&limits_greedy=count",
     "compare?data=playtennis&compare_a=id3&compare_c=gradient&compare_tab=trees",

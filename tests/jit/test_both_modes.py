@@ -76,6 +76,8 @@ JOBS = {"replay": replaying, "pruning steps": following_pruning, "many rows": gr
         (tt.AdaBoostRegressor(n_estimators=3), 0),
         (tt.GradientBoostingClassifier(n_estimators=2), 2),
         (tt.GradientBoostingRegressor(n_estimators=2, loss="huber", subsample=0.8), 0),
+        (tt.NewtonBoostingClassifier(n_estimators=2), 2),
+        (tt.NewtonBoostingRegressor(n_estimators=2, tree_method="exact", gamma=1, max_depth=3), 0),
     ]
 }
 

@@ -1,7 +1,7 @@
 """The three ensemble pages: the choices that a link can carry for each, and the settings made from them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, get_args
 
 from treetutor.data.schema import Schema
@@ -10,7 +10,13 @@ from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.gradient_boosting import GradientBoosting
-from treetutor.ensembles.settings import AdaBoostSettings, EnsembleSettings, ForestSettings, GradientSettings
+from treetutor.ensembles.settings import (
+    AdaBoostSettings,
+    EnsembleSettings,
+    ForestSettings,
+    GradientSettings,
+    NewtonSettings,
+)
 from treetutor.explain.ensembles.members import round_count, tree_count
 from treetutor.explain.forest.trees import METHOD_NAMES
 from treetutor.text.messages import Message
@@ -91,6 +97,26 @@ class ForestPage(EnsemblePage[Forest]):
         return ForestSettings(**fields).resolved(schema)
 
 
+class GradientPage(EnsemblePage[GradientBoosting]):
+    """Both methods have gradient boosting's defaults for what they share, so that they can be compared."""
+
+    def param(self, name: str) -> Param[Any]:
+        if name in ("method", "tree_method"):
+            return Param(self.named(name), "gradient" if name == "method" else "exact", self.parsers[name])
+        return EnsemblePage.param(replace(self, kind=NewtonSettings) if name in _OF_NEWTON else self, name)
+
+    def settings(self, schema: Schema) -> GradientSettings:
+        fields = self._chosen_fields(schema)
+        del fields["method"]
+        own = {name: fields.pop(name) for name in _OF_NEWTON}
+        if self.method == "gradient":
+            return GradientSettings(**fields).resolved(schema)
+        for name in ("loss", "alpha", "leaf_median", "min_samples_leaf"):
+            fields.pop(name, None)
+        cuts: kinds.BoostingCuts = "every" if own.pop("tree_method") == "exact" else "binned"
+        return NewtonSettings(**fields, **own, cuts=cuts).resolved(schema)
+
+
 _CRITERION = one_of(("gini", "entropy", "error"))
 _OF_MEMBERS = {
     "n_estimators": Bounded(1, MOST_ROUNDS),
@@ -98,6 +124,12 @@ _OF_MEMBERS = {
     "random_state": Bounded(0, 9999),
 }
 _OF_BOOSTING = _OF_MEMBERS | {"max_depth": Bounded(1, 8), "learning_rate": Bounded(0.001, 2.0)}
+_OF_NEWTON = {
+    **dict.fromkeys(("reg_lambda", "reg_alpha", "gamma", "min_child_weight"), Bounded(0.0, 1e12)),
+    "colsample_bytree": Bounded(0.05, 1.0),
+    "max_leaf_nodes": Bounded(2, 256),
+    "tree_method": one_of(("exact", "hist")),
+}
 
 FOREST = ForestPage(
     "forest",
@@ -131,14 +163,16 @@ ADABOOST = EnsemblePage[AdaBoost](
         for slug in ("ten-points", "boosting-toy")
     },
 )
-GRADIENT_BOOSTING = EnsemblePage[GradientBoosting](
+GRADIENT_BOOSTING = GradientPage(
     "gradient-boosting",
     Message("Gradient boosting"),
     "boost",
     GradientSettings,
-    {"gradient": Message("Gradient boosting")},
+    {"gradient": Message("Gradient boosting"), "newton": Message("Newton boosting")},
     _OF_BOOSTING
+    | _OF_NEWTON
     | {
+        "method": one_of(("gradient", "newton")),
         "loss": one_of(("squared_error", "absolute_error", "huber")),
         "start": one_of(get_args(kinds.Start)),
         "subsample": Bounded(0.05, 1.0),

@@ -17,6 +17,8 @@ _PHRASES = {
     "min_gain": Message("gain ≥ {value}"),
     "max_features": Message("attributes per split: {value}"),
     "learning_rate": Message("learning rate {value}"),
+    "reg_lambda": Message("λ = {value}"),
+    "gamma": Message("γ = {value}"),
     "confidence": Message("confidence factor {value}"),
     "n_estimators": Message("trees: {value}"),
     "trials": Message("rounds: {value}"),

@@ -1,12 +1,11 @@
 """Setting the grower up for a tree of Newton boosting, which is fitted to gradients and Hessians."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from treetutor.data.encoded import EncodedTable
-from treetutor.data.schema import Floats, Schema
+from treetutor.data.schema import Floats
 from treetutor.growing.settings import Settings
 from treetutor.jit.compiling import without_enums
 from treetutor.splitting.choices import Choices, Placement
@@ -27,21 +26,20 @@ class NewtonTreeSettings(Settings):
     left_out: tuple[int, ...] = ()  # the attributes that were not drawn for this tree
 
 
-def gradient_table(table: EncodedTable, gradients: Floats, hessians: Floats) -> EncodedTable:
-    """The table with weights h and targets −g/h. Both g and h are first multiplied by the row's weight.
+def weights_and_targets(row_weights: Floats, gradients: Floats, hessians: Floats) -> tuple[Floats, Floats]:
+    """The grower's weights h and targets −g/h. Both g and h are first multiplied by the row's weight.
 
     Each h is rounded up to a multiple of the last bit of their sum, so that sums of them are exact. A bin
     or a side that holds no row then has H = 0, even if that was found by subtraction.
     """
-    weights = hessians * table.weights
+    weights = hessians * row_weights
     unit = math.ldexp(1.0, math.frexp(float(weights.sum()))[1] - _EXACT_BITS)
     weights /= unit
     np.ceil(weights, out=weights)
     weights *= unit
-    targets = gradients * table.weights
+    targets = gradients * row_weights
     targets /= -np.maximum(weights, unit)
-    schema = Schema(table.schema.attributes, "residual")
-    return replace(table, schema=schema, targets=targets, weights=weights, repeats=None)
+    return weights, targets
 
 
 def for_newton(

@@ -20,7 +20,7 @@ _TALLEST_GRID = 530
 
 def example_picker(page: EnsemblePage, examples: Mapping[str, Message]) -> None:
     """Offer built-in tables, by title. Choosing one resets the visitor's settings of this page."""
-    params = [TEST_PERCENT, *map(page.param, page.parsers)]
+    params = [TEST_PERCENT, *(page.param(name) for name in page.parsers if name != "method")]
 
     def choose(slug: str | None) -> None:
         if slug is not None:
@@ -29,7 +29,8 @@ def example_picker(page: EnsemblePage, examples: Mapping[str, Message]) -> None:
                 TEST_PERCENT.name,
                 *(one for one in link.values() if one.startswith(page.named(""))),
             ):
-                link.verbatim(name).clear()
+                if name != page.named("method"):
+                    link.verbatim(name).clear()
 
     slug = sources.DATA.get()
     is_untouched = not any(link.is_chosen(param.name) for param in (*params, sources.TARGET, sources.READ))

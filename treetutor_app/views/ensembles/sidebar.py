@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from treetutor.ensembles.ensemble import EnsembleT
 from treetutor.explain.growing.terms import IMPURITY_TITLES
-from treetutor.text.messages import Message, named, tr
+from treetutor.text.messages import Message, named, sentences, tr
 from treetutor_app.state.carry_over import note_model
 from treetutor_app.state.ensemble_settings import TEST_PERCENT, EnsemblePage
 from treetutor_app.state.ensembles import EnsembleStudy, load_ensemble, test_percent
@@ -34,6 +34,10 @@ from treetutor_app.widgets.tabs.regions import ACROSS, UP
 # Shows something for as long as the visitor waits.
 Meanwhile = Callable[[LoadedTable], AbstractContextManager[object]]
 _NOT_IN_SCIKIT_LEARN = ("method", "half", "voting", "start", "leaf_median")
+_IN_XGBOOST = {
+    name: name
+    for name in ("reg_lambda", "reg_alpha", "gamma", "min_child_weight", "colsample_bytree", "tree_method")
+} | {"max_leaf_nodes": "max_leaves"}
 
 
 def chosen_ensemble(
@@ -112,6 +116,8 @@ def _axes(study: EnsembleStudy) -> None:
 
 
 def _help(help: str, name: str) -> str:
+    if name in _IN_XGBOOST:
+        return sentences(help, tr("In XGBoost: `{name}`.", name=_IN_XGBOOST[name])).text
     return help if name in _NOT_IN_SCIKIT_LEARN else in_scikit_learn(help, name)
 
 

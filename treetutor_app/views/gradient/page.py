@@ -7,13 +7,17 @@ from functools import partial
 from treetutor.data.schema import Floats
 from treetutor.drawing.palette import COLOURS
 from treetutor.ensembles.gradient_boosting import GradientBoosting
+from treetutor.ensembles.newton import NewtonBoosting
 from treetutor.ensembles.settings import EnsembleSettings
 from treetutor.explain.ensembles.boosting import Columns, format_short, indexed, probability, signed
 from treetutor.explain.ensembles.members import member_title
 from treetutor.explain.gradient.rounds import GradientRun, GradientWorking
 from treetutor.explain.gradient.sections import best_rounds
+from treetutor.explain.newton.rounds import NewtonRoundWorking
 from treetutor.player.ensembles.curves import ROLE_LINES, RoundSeries, highest_shown
 from treetutor.player.gradient.story import GradientStory
+from treetutor.player.newton.story import NewtonStory
+from treetutor.player.newton.tree_story import NewtonTreeStory
 from treetutor.pruning.roles import Role
 from treetutor.pruning.size_choice import Progress
 from treetutor.text.messages import sentences, tr
@@ -22,6 +26,7 @@ from treetutor_app.state.ensembles import EnsembleStudy, describe_row_count, lim
 from treetutor_app.views.ensembles.boosting import round_rows
 from treetutor_app.views.ensembles.player import Views, ensemble_player
 from treetutor_app.views.ensembles.tabs import chosen_regions, no_test_rows
+from treetutor_app.views.gradient.growth import growth_view
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.rounds import curves_by_round
 from treetutor_app.widgets.controls import chart, show_progress, show_text
@@ -34,22 +39,28 @@ _DASHES = ("dot", "dash", "dashdot", "longdash", "longdashdot")
 def gradient_story(study: EnsembleStudy[GradientBoosting]) -> GradientStory:
     run, regions = _run(study, study.ensemble.settings), chosen_regions(study)
     key = digest("gradient story", study.key, regions.axes)
-    return shared(key, lambda: GradientStory(key, run, regions))
+    kind = NewtonStory if isinstance(run.model, NewtonBoosting) else GradientStory
+    return shared(key, lambda: kind(key, run, regions))
 
 
 def gradient_player(study: EnsembleStudy[GradientBoosting]) -> None:
     story = gradient_story(study)
-    run = story.run
+    run, is_newton = story.run, isinstance(story, NewtonStory)
+    working = NewtonRoundWorking if is_newton else GradientWorking
 
     def views(n_rounds: int, number: int) -> Views:
         losses = partial(cached_view, digest("losses", study.key, n_rounds), lambda: _losses(run, n_rounds))
+        growth = Tab(tr("Leaf-wise and bins"), lambda: growth_view(study, number))
         return {
             "loss": Tab(tr("Loss by round"), losses),
-            "rows": Tab(tr("Rows"), lambda: _rows(study, GradientWorking(run, number))),
+            "rows": Tab(tr("Rows"), lambda: _rows(study, working(run, number))),
             "learning": Tab(tr("Learning rates"), lambda: _rates(study, run, n_rounds)),
-        }
+        } | ({"growth": growth} if is_newton else {})
 
-    ensemble_player(study, story, views)
+    def tree_story(key: str, number: int) -> NewtonTreeStory:
+        return NewtonTreeStory(key, run, chosen_regions(study), number)
+
+    ensemble_player(study, story, views, tree_story if is_newton else None)
 
 
 def _run(
@@ -97,12 +108,15 @@ def _rows(study: EnsembleStudy[GradientBoosting], working: GradientWorking) -> N
         columns["p"] = lambda row: probability(working.estimates[row])
     elif loss != "squared_error":
         columns["y − F"] = figures(working.differences, signed)
-    columns[tr("Residual r")] = figures(working.residuals, signed)
+    if isinstance(working, NewtonRoundWorking):
+        columns |= working.derivative_columns
+    else:
+        columns[tr("Residual r")] = figures(working.residuals, signed)
     if model.settings.subsample < 1:
         columns[tr("In the sample")] = lambda row: tr("yes") if step.in_sample[row] else tr("no")
     columns |= {
         tr("Leaf"): lambda row: str(working.leaf_number(int(step.nodes[row]))),
-        tr("Leaf value γ"): figures(working.values[step.nodes], signed),
+        tr("Leaf value {symbol}", symbol=model.leaf_symbol): figures(working.values[step.nodes], signed),
         tr("Added"): figures(working.updates, signed),
         indexed("F", in_round): figures(working.after),
     }

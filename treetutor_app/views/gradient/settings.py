@@ -17,11 +17,20 @@ _EXAMPLES = {
 
 def gradient_settings(data: LoadedTable) -> None:
     example_picker(PAGE, _EXAMPLES)
+    help = tr("Newton boosting, as in XGBoost and LightGBM, also uses the curvature of the loss.")
+    field_pick(PAGE, "method", tr("Algorithm"), PAGE.methods, help)
     run_settings(PAGE, tr("Each leaf value is multiplied by this. A lower rate needs more rounds."))
+    if PAGE.method == "newton":
+        help = tr("λ is added to each sum of Hessians H. It shrinks the leaf values and the gains.")
+        field_number(PAGE, "reg_lambda", tr("L2 regularisation λ"), help, step=1.0, format="%g")
+        help = tr("A split that gains less than γ is pruned.")
+        field_number(PAGE, "gamma", tr("Minimum gain γ"), help, step=1.0, format="%g")
 
 
 def more_gradient_settings(data: LoadedTable) -> None:
-    if data.schema.is_regression:
+    if PAGE.method == "newton":
+        _newton_settings()
+    elif data.schema.is_regression:
         _loss_settings()
     starts = {"best_constant": tr("The best constant"), "zero": tr("Zero")}
     help = tr(
@@ -40,9 +49,28 @@ def more_gradient_settings(data: LoadedTable) -> None:
         field_number(
             PAGE, "validation_fraction", tr("Share of validation rows"), help, step=0.05, format="%g"
         )
-    if stops_early or PAGE.chosen("subsample") < 1:
+    if (
+        stops_early
+        or PAGE.chosen("subsample") < 1
+        or (PAGE.method == "newton" and PAGE.chosen("colsample_bytree") < 1)
+    ):
         seed_setting(PAGE)
-    leaf_size_setting(PAGE)
+    if PAGE.method == "gradient":
+        leaf_size_setting(PAGE)
+
+
+def _newton_settings() -> None:
+    help = tr("Each side of a split needs at least this sum of Hessians H.")
+    field_number(PAGE, "min_child_weight", tr("Minimum child weight"), help, step=1.0, format="%g")
+    help = tr("Each sum of gradients G is moved towards 0 by this much.")
+    field_number(PAGE, "reg_alpha", tr("L1 regularisation α"), help, step=1.0, format="%g")
+    help = tr("With a limit, growth is leaf-wise: the split with the highest gain is made first.")
+    field_number(PAGE, "max_leaf_nodes", tr("Maximum leaves"), help, tr("No limit"))
+    methods = {"exact": tr("Exact cuts"), "hist": tr("Cuts between bins")}
+    help = tr("Bins are faster on a large table. With them, γ stops the growth and does not prune.")
+    field_pick(PAGE, "tree_method", tr("Thresholds to try"), methods, help)
+    help = tr("Below 1, each tree may split on only this share of the attributes, chosen at random.")
+    field_number(PAGE, "colsample_bytree", tr("Share of attributes per tree"), help, step=0.1, format="%g")
 
 
 def _loss_settings() -> None:

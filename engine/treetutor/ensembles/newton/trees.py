@@ -1,7 +1,6 @@
 """One tree of Newton boosting: what it is grown from, and its pruning by γ."""
 
-from dataclasses import dataclass
-from typing import cast
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,15 +8,17 @@ from treetutor.data.encoded import EncodedTable
 from treetutor.data.schema import Floats, Integers
 from treetutor.ensembles.ensemble import MemberInputs
 from treetutor.ensembles.gradient_boosting.losses import LeafValues
-from treetutor.ensembles.gradient_boosting.steps import GradientRound
+from treetutor.ensembles.gradient_boosting.steps import GradientRound, residual_schema
 from treetutor.ensembles.members import member_rng
 from treetutor.ensembles.rare_categories import MinCategoryRows
 from treetutor.ensembles.routing import end_nodes
 from treetutor.ensembles.settings import NewtonSettings
-from treetutor.growing.buffers.tree_builder import NO_LEAF_RECORD
-from treetutor.growing.grower import grow_by
-from treetutor.growing.newton import NewtonTreeSettings, gradient_table
+from treetutor.growing.grower import grow_by, run_grower
+from treetutor.growing.newton import NewtonTreeSettings, weights_and_targets
+from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
+from treetutor.splitting.choices import Choices
+from treetutor.splitting.rows import Training
 from treetutor.tree.editing import deepest_first, draft_of, make_leaf, tree_from_draft
 from treetutor.tree.newton import NewtonTree
 from treetutor.tree.tree import Tree
@@ -56,22 +57,24 @@ def newton_member(
         incomplete=incomplete_attributes(table) if incomplete is None else incomplete,
         left_out=left_out,
     )
-    return MemberInputs(gradient_table(table, gradients, hessians), tree_settings)
-
-
-def as_newton_tree(tree: Tree, settings: NewtonSettings | NewtonTreeSettings) -> NewtonTree:
-    """The same nodes, which now predict their leaf values."""
-    penalties = settings.reg_lambda, settings.reg_alpha, settings.min_child_weight
-    incomplete = getattr(settings, "incomplete", ())
-    return NewtonTree(
-        tree.schema, tree.arrays, tree.measure, tree.deciding, tree.is_weighted, *penalties, incomplete
+    weights, targets = weights_and_targets(table.weights, gradients, hessians)
+    table = replace(
+        table, schema=residual_schema(table.schema), targets=targets, weights=weights, repeats=None
     )
+    return MemberInputs(table, tree_settings)
 
 
-def grow_newton_tree(member: MemberInputs, leaf_of_row: Integers = NO_LEAF_RECORD) -> NewtonTree:
+def as_newton_tree(tree: Tree, settings: Settings | NewtonSettings) -> NewtonTree:
+    """The same nodes, which now predict their leaf values. Their weights are Hessians, and count no rows."""
+    own = {name: vars(settings)[name] for name in ("reg_lambda", "reg_alpha", "min_child_weight")}
+    incomplete = vars(settings).get("incomplete", ())
+    return NewtonTree(tree.schema, tree.arrays, tree.measure, is_weighted=True, incomplete=incomplete, **own)
+
+
+def grow_newton_tree(member: MemberInputs) -> NewtonTree:
     """Grow the tree of a `newton_member`, unpruned."""
-    grown = grow_by(*member, *prepare(*member), leaf_of_row)
-    return as_newton_tree(grown, cast(NewtonTreeSettings, member.settings))
+    grown = grow_by(*member, *prepare(*member))
+    return as_newton_tree(grown, member.settings)
 
 
 def gamma_decisions(grown: NewtonTree, gamma: float) -> list[tuple[int, bool]]:
@@ -112,25 +115,49 @@ class NewtonRound(GradientRound):
             *self.derivatives(column),
             self.settings,
             incomplete=self.incomplete,
-            left_out=self._left_out(column),
+            left_out=self.left_out(column),
             min_category_rows=self.min_category_rows,
         )
 
     def leaves(self, column: int, tree: Tree, node_of_row: Integers) -> LeafValues:
         return LeafValues(np.zeros(tree.n_nodes), tree.outputs[:, 0], np.ones(tree.n_nodes))
 
-    def grow(self, column: int) -> tuple[Tree, Integers]:
-        """The finished tree, and the leaf of each row of the table."""
-        member, leaf_of_row = self.member(column), np.zeros(self.table.n_rows, np.int64)
-        grown = grow_newton_tree(member, leaf_of_row)
-        tree = pruned_by_gamma(grown, self.settings.gamma) if self.settings.prunes_afterwards else grown
-        are_placed = tree is grown and (tree.n_nodes == 1 or leaf_of_row.min() > 0)
-        return tree, leaf_of_row if are_placed else end_nodes(tree, self.table.values)
-
-    def _left_out(self, column: int) -> tuple[int, ...]:
+    def left_out(self, column: int) -> tuple[int, ...]:
+        """The attributes that `colsample_bytree` did not draw for this tree."""
         n_attributes = len(self.table.values)
         n_drawn = max(1, int(self.settings.colsample_bytree * n_attributes + 1e-9))
         if n_drawn == n_attributes:
             return ()
         rng = member_rng(self.settings.random_state, self.number_of(column)).spawn(1)[0]
         return tuple(rng.permutation(n_attributes)[n_drawn:].tolist())
+
+
+class NewtonTrees:
+    """Grows the trees of one fit. The table is prepared again only for another draw of attributes."""
+
+    _last: tuple[Training, Choices, NewtonTree] | None = None
+
+    def grow(self, this_round: NewtonRound, column: int) -> tuple[Tree, Integers]:
+        """The finished tree, and the leaf of each row of the table."""
+        table, settings, leaf_of_row = (
+            this_round.table,
+            this_round.settings,
+            np.zeros(this_round.table.n_rows, np.int64),
+        )
+        # Read once, since the trees of a round may grow in several threads.
+        if (last := self._last) is None or settings.colsample_bytree < 1:
+            member = this_round.member(column)
+            training, choices = prepare(*member)
+            grown = as_newton_tree(grow_by(*member, training, choices, leaf_of_row), member.settings)
+            self._last = training, choices, grown
+        else:
+            training, choices, like = last
+            weights, targets = weights_and_targets(table.weights, *this_round.derivatives(column))
+            grown = replace(
+                like,
+                arrays=run_grower(training._replace(weights=weights, targets=targets), choices, leaf_of_row),
+            )
+        tree = pruned_by_gamma(grown, settings.gamma) if settings.prunes_afterwards else grown
+        # The grower does not place a row that it does not learn from.
+        are_placed = tree is grown and (tree.n_nodes == 1 or leaf_of_row.min() > 0)
+        return tree, leaf_of_row if are_placed else end_nodes(tree, table.values)
