@@ -6,12 +6,13 @@ Usage: python benchmarks/newton.py [ROWS]
 """
 
 import sys
+import time
 from functools import partial
+from timeit import repeat
 
 from boosting import cases, classes, peers
 
 import treetutor
-from growing import best_time
 from treetutor.jit.compiling import always_compiled
 
 DEFAULTS = {"n_estimators": 100, "max_depth": 6, "learning_rate": 0.3, "reg_lambda": 1, "min_child_weight": 1}
@@ -20,7 +21,8 @@ DEFAULTS = {"n_estimators": 100, "max_depth": 6, "learning_rate": 0.3, "reg_lamb
 def compare(title, task, X, y, change):
     settings, n_rows = DEFAULTS | change, len(y) * 4 // 5
     models = [getattr(treetutor, f"NewtonBoosting{task}")(**settings), *peers(task, settings, 1)]
-    ours, *theirs = [best_time(partial(model.fit, X[:n_rows], y[:n_rows]), 3) for model in models]
+    fits = [partial(model.fit, X[:n_rows], y[:n_rows]) for model in models]
+    ours, *theirs = [min(repeat(fit, timer=time.process_time, repeat=3, number=1)) for fit in fits]
     times = " | ".join(f"{seconds:.3g} s" for seconds in (ours, *theirs))
     scores = ", ".join(f"{model.score(X[n_rows:], y[n_rows:]):.3f}" for model in models)
     print(f"| {title} | {times} | {min(theirs) / ours:.2f}× | {scores} |", flush=True)

@@ -58,7 +58,7 @@ class Line(NamedTuple):
 
     @property
     def is_title(self) -> bool:
-        return self.kind not in ("label", "faint")
+        return not self.kind.startswith(("label", "faint"))
 
     @property
     def width(self) -> float:
@@ -67,7 +67,7 @@ class Line(NamedTuple):
     def svg(self, attributes: str = "") -> str:
         if self.is_title:
             attributes += f' font-size="{TITLE_SIZE}" font-weight="700"'
-        elif self.kind == "faint":
+        elif self.kind != "label":
             attributes += f' fill="{FAINT_INK}"'
         return f'<text class="{self.kind}" y="{self.y}"{attributes}>{self.words.html}</text>'
 
@@ -215,14 +215,11 @@ class Cards:
         if tree.weight(node) == 0:
             return [Line(rich("no rows"), "faint", y, _WITH_COUNTS)]
         if isinstance(tree, NewtonTree):
-            sums = f"G {format_number(tree.gradient_sums[node])} · H {format_count(tree.weight(node))}"
-            facts = [sums] + [tr("gain {value}", value=format_number(tree.gains[node]))] * (
-                not tree.is_leaf(node)
-            )
-            return [
-                Line(as_rich_text(fact), "faint", y + LINE_HEIGHT * at, _WITH_COUNTS)
-                for at, fact in enumerate(facts)
-            ]
+            sums = f"G = {format_count(tree.gradient_sums[node])} · H = {format_count(tree.weight(node))}"
+            gain = rich("gain {value}", value=format_count(tree.gains[node]))
+            # The gain belongs to the face that shows the split.
+            if_split = [] if tree.is_leaf(node) else [Line(gain, "faint test", y + LINE_HEIGHT, _WITH_COUNTS)]
+            return [Line(as_rich_text(sums), "faint", y, _WITH_COUNTS), *if_split]
         counts = self._counts(tree.weight(node), tree.arrays.tallies[node])
         impurity = _IMPURITIES[tree.measure].tr(value=format_number(tree.impurity(node)))
         if tree.schema.is_regression:

@@ -125,7 +125,7 @@ class NewtonTreeStory(ChapterStory):
             "sums": tr("At a node, add up G and H"),
             "split": tr("Make the split with the highest gain"),
             "leaf": tr("Or make a leaf, with w = −G/(H + λ)"),
-            "prune": tr("At the end, prune by γ from the leaves up"),
+            "prune": tr("Then prune by γ, from the leaves up"),
         }
         return Frame(
             caption.html,
