@@ -11,11 +11,12 @@ from treetutor.drawing import insets
 from treetutor.drawing.palette import NUMBER_COLOUR, class_styles
 from treetutor.drawing.shapes import FAINT_INK, FONTS, INK, LINE, text_width_px, width_in_ems, wrap
 from treetutor.explain.counts import class_counts, format_size, format_target
+from treetutor.explain.ensembles.boosting import format_short
 from treetutor.explain.short_names import short_answer, short_column
 from treetutor.growing.replay import Replay
 from treetutor.text.markup import RichText, as_rich_text, escape
 from treetutor.text.messages import Message, rich, tr
-from treetutor.text.numbers import format_count, format_number
+from treetutor.text.numbers import format_number
 from treetutor.text.shortening import shorten
 from treetutor.tree.conditions import Condition
 from treetutor.tree.newton import NewtonTree
@@ -215,8 +216,10 @@ class Cards:
         if tree.weight(node) == 0:
             return [Line(rich("no rows"), "faint", y, _WITH_COUNTS)]
         if isinstance(tree, NewtonTree):
-            sums = f"G = {format_count(tree.gradient_sums[node])} · H = {format_count(tree.weight(node))}"
-            gain = rich("gain {value}", value=format_count(tree.gains[node]))
+            sums = (
+                f"G = {format_short(tree.gradient_sums[node], 3)} · H = {format_short(tree.weight(node), 3)}"
+            )
+            gain = rich("gain {value}", value=format_short(tree.gains[node], 3))
             # The gain belongs to the face that shows the split.
             if_split = [] if tree.is_leaf(node) else [Line(gain, "faint test", y + LINE_HEIGHT, _WITH_COUNTS)]
             return [Line(as_rich_text(sums), "faint", y, _WITH_COUNTS), *if_split]
