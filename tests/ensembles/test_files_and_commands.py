@@ -86,7 +86,9 @@ def run(capsys, tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("algorithm", ["bagging", "forest", "extra-trees", "adaboost", "gradient-boosting"])
+@pytest.mark.parametrize(
+    "algorithm", ["bagging", "forest", "extra-trees", "adaboost", "gradient-boosting", "newton-boosting"]
+)
 def test_a_saved_ensemble_predicts_as_one_learned_on_the_spot(run, algorithm):
     options, iris = f"--algorithm {algorithm} --n-estimators 5 --seed 2", "datasets/iris.csv"
     assert "3-fold" in run(f"grow {iris} {options} --format json --out model.json --score-folds 3").err

@@ -22,6 +22,8 @@ MODELS = {
     "AdaBoostClassifier": FEW,
     "GradientBoostingClassifier": FEW,
     "GradientBoostingRegressor": FEW,
+    "NewtonBoostingClassifier": FEW,
+    "NewtonBoostingRegressor": FEW,
 }
 
 

@@ -188,6 +188,11 @@ class GradientSettings(EnsembleSettings):
             raise ValueError(f"The loss {loss} does not fit: {schema.target} holds {holds}.")
         return replace(self, loss=loss)
 
+    @property
+    def is_start_given(self) -> bool:
+        """Whether the initial prediction is set by the user, and not found from the rows."""
+        return self.start == "zero"
+
     def unused(self, schema: Schema) -> dict[str, str]:
         unused = {}
         if not self.n_iter_no_change:
@@ -226,6 +231,10 @@ class NewtonSettings(GradientSettings):
             self.base_score is None or (isinstance(self.base_score, Real) and abs(self.base_score) < 1e100)
         ):
             raise ValueError(f"base_score must be a number, not {self.base_score!r}.")
+
+    @property
+    def is_start_given(self) -> bool:
+        return self.base_score is not None or super().is_start_given
 
     @property
     def prunes_afterwards(self) -> bool:

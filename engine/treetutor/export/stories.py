@@ -8,6 +8,7 @@ from treetutor.ensembles.ensemble import Ensemble, checked_number
 from treetutor.ensembles.fitting import fit_ensemble
 from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.gradient_boosting import GradientBoosting
+from treetutor.ensembles.newton import NewtonBoosting
 from treetutor.ensembles.out_of_bag import out_of_bag
 from treetutor.explain.adaboost.rounds import AdaBoostRun
 from treetutor.explain.ensembles.regions import EnsembleRegions
@@ -25,6 +26,8 @@ from treetutor.player.ensembles.members import MemberStory
 from treetutor.player.forest.story import ForestStory
 from treetutor.player.gradient.story import GradientStory
 from treetutor.player.growing.story import GrowthStory
+from treetutor.player.newton.story import NewtonStory
+from treetutor.player.newton.tree_story import NewtonTreeStory
 from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
 from treetutor.player.predicting.tree_story import PredictionStory
 from treetutor.player.pruning.story import PruningStory
@@ -64,7 +67,7 @@ def model_page(
     elif row is not None:
         story = _prediction_story(model, row)
     elif isinstance(model, EnsembleModel):
-        story = _ensemble_story(model.ensemble) if member is None else MemberStory("", model.ensemble, member)
+        story = _ensemble_story(model.ensemble, member)
     else:
         story = _pruning_story(model.training) if pruning else _growth_story(model.training)
     has_voters = isinstance(model, Model) and model.voters
@@ -93,9 +96,14 @@ def _pruning_story(learned: Learned) -> Story:
     return (TidyingStory if learned.settings.preset.has_c50_steps else PruningStory)("", learned)
 
 
-def _ensemble_story(ensemble: Ensemble) -> Story:
+def _ensemble_story(ensemble: Ensemble, member: int | None) -> Story:
     table = ensemble.training
     axes = tuple(sorted(uncrowded_first(ensemble.schema, attributes_by_importance(*ensemble.trees))[:2]))
+    if isinstance(ensemble, NewtonBoosting):
+        rounds = GradientRun(ensemble), EnsembleRegions(ensemble, axes)
+        return NewtonStory("", *rounds) if member is None else NewtonTreeStory("", *rounds, member)
+    if member is not None:
+        return MemberStory("", ensemble, member)
     if isinstance(ensemble, Forest):
         one_tree = fit_ensemble(table, single_tree_settings(ensemble.settings))
         assert isinstance(one_tree, Forest)

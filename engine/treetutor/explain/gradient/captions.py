@@ -30,8 +30,10 @@ def start_caption(run: GradientRun) -> RichText:
     model, schema, value = run.model, run.model.schema, run.figure(run.model.start[0])
     target = named(short_column(schema, schema.target, ROOM_IN_A_SENTENCE))
     start = rich("Every row starts at F₀ = **{value}**.", value=value)
-    if model.settings.start == "zero":
-        why = rich("So all the classes are equally probable.") if schema.classes else ""
+    if model.settings.is_start_given:
+        why = (
+            rich("So all the classes are equally probable.") if schema.classes and not model.start[0] else ""
+        )
     elif model.settings.loss == "squared_error":
         why = rich("This is the mean of {target}, the constant with the lowest squared error.", target=target)
     elif schema.is_regression:

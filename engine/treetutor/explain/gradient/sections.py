@@ -91,8 +91,8 @@ def best_rounds(run: GradientRun) -> list[str]:
 def _start_formulas(run: GradientRun) -> RichText:
     model, schema, symbol = run.model, run.model.schema, left_side(indexed("F", 0))
     targets, start = model.training.targets[run.rows], equals(model.start[0], run.decimals)
-    if model.settings.start == "zero":
-        return equation(symbol, plain(0))
+    if model.settings.is_start_given:
+        return equation(symbol, plain(model.start[0], run.decimals))
     if model.settings.loss == "squared_error":
         total = float(targets.sum())
         return lines(
