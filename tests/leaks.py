@@ -161,7 +161,7 @@ def _strings(data, keys=None, key=""):
 @cache
 def _untranslated() -> re.Pattern[str]:
     """Match notation, and the names and values in the built-in and generated tables."""
-    phrases = set(NOTATION)
+    phrases = {*NOTATION, "wines"}  # the second line of a long column name, where a node wraps it
     for slug in CATALOGUE:
         for name, column in load_builtin(slug).frame.items():
             phrases.update([name], (value for value in column.unique() if isinstance(value, str)))

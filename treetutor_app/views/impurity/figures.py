@@ -149,7 +149,8 @@ def chord(split: TypedSplit, measure: ClassMeasure) -> go.Figure:
     x, y = [one.counts[0] / one.weight for one in branches], [one.impurity for one in branches]
     share, top = parent.counts[0] / parent.weight, float(two_class_curve(measure).max())
     sizes = [9 + 22 * np.sqrt(one.weight / parent.weight) for one in branches]
-    places = [_clear_of_the_chord(at, share) for at in x]
+    first, *inner, last = (_clear_of_the_chord(at, share) for at in x)
+    places = [first, *(place.replace("middle", "bottom") for place in inner), last]
     marker = {"color": NEUTRAL, "size": sizes, "opacity": 1}
     hull = stroke([*x, x[0]], [*y, y[0]], {"color": GREY, "width": 2})
     drop = stroke([share] * 2, [parent.impurity, found.weighted_impurity], {"color": ACCENT, "width": 6})

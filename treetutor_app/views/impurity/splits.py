@@ -29,8 +29,8 @@ _SPLITS = {"A1": view_param("a1", _OPENING[0]), "A2": view_param("a2", _OPENING[
 _MEASURE = view_param("measure", _OPENING[2], one_of(MEASURES))
 _OF_AN_EXAMPLE = (*_SPLITS.values(), _MEASURE)
 _CURVED = Message(
-    "Each grey point is a branch. Their weighted impurity lies on the grey line, directly below the "
-    "parent. The green line is the gain, which is never negative."
+    "Each grey point is a branch. The green line goes from the impurity of the parent down to the weighted "
+    "impurity of the branches. Its length is the gain, which is never negative."
 )
 _STRAIGHT = Message(
     "The error rate is two straight lines. If all the branches lie on one of them, the gain is 0, even if "

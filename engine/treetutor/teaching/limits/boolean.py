@@ -30,12 +30,12 @@ FUNCTIONS = {
     "and": BooleanFunction(
         Message("AND"),
         Message("The output is true when every input is 1."),
-        lambda inputs, _: inputs.all(axis=0),
+        lambda inputs, _: inputs.min(axis=0) == 1,
     ),
     "or": BooleanFunction(
         Message("OR"),
         Message("The output is true when at least one input is 1."),
-        lambda inputs, _: inputs.any(axis=0),
+        lambda inputs, _: inputs.max(axis=0) == 1,
     ),
     "xor": BooleanFunction(
         Message("XOR"),
