@@ -15,7 +15,7 @@ def split(visitor, attribute):
 def test_the_playtennis_tree_is_built_by_hand_and_kept(visit):
     visitor = visit("/build")
     page, own_scores = visitor.page, visitor.page.locator(".status tbody tr").first
-    visitor.click("Ask the class first")
+    visitor.click("Hide the gains")
     expect(visitor.panel).not_to_contain_text("0.247")
     choose(visitor, "Humidity")
     expect(page.locator('[data-node][data-look="preview"]')).to_have_count(2)

@@ -10,7 +10,7 @@ def test_a_sample_is_drawn_and_its_tree_opens_with_a_way_back(visit):
     assert controls["y"] + controls["height"] <= PROJECTOR["height"]
 
     visitor.click("Next")
-    expect(visitor.caption).to_contain_text("Draw 1 of 14")
+    expect(visitor.caption).to_contain_text("pick 1 of 14")
     visitor.press("ArrowRight", 14)
     expect(visitor.panel).to_contain_text("64.6%")
     visitor.click("Last")
@@ -39,7 +39,7 @@ def test_a_work_file_reopens_the_forest_which_then_predicts(visit):
 
     second = visit("/")
     second.upload("work.json", work)
-    expect(second.caption).to_contain_text("Draw 2 of 14")
+    expect(second.caption).to_contain_text("pick 2 of 14")
     second.go_to("Predict")
     second.settle()
     second.choose("Model", "Forest")

@@ -15,7 +15,7 @@ from treetutor_app.widgets.controls import pick, show_text
 from treetutor_app.widgets.sidebar.choices import chosen_study
 
 _MODELS: dict[str, str | Message] = {
-    MODEL.default: Message("The model on Grow"),
+    MODEL.default: Message("The Grow page's model"),
     **{path: page.title for path, page in ENSEMBLE_PAGES.items()},
 }
 

@@ -52,7 +52,7 @@ def prediction_player(predictor: Predictor) -> None:
     elif isinstance(model, RuleSet):
         rule_votes_view(model, row.encoded(predictor.data)[0])
     views = {
-        "second": Tab(tr("Second file"), lambda: second_file_view(predictor)),
+        "second": Tab(tr("Predict a file"), lambda: second_file_view(predictor)),
         "rows": Tab(tr("Rows of the table"), lambda: _table_rows(predictor)),
         "save": Tab(tr("Save"), lambda: work_file_button(predictor.data.source)),
     }

@@ -168,7 +168,7 @@ def _scores(predictor: Predictor, file: File, marks: ScoredPredictions) -> None:
     with left:
         show_score(
             schema,
-            tr("Second file"),
+            tr("Uploaded rows"),
             marks.score,
             tr("on {n} row with a known target", "on {n} rows with a known target", n=marks.score.n_rows),
         )

@@ -200,7 +200,7 @@ def _error(working: AdaBoostWorking) -> RichText:
         )
     if working.schema.is_regression:
         return rich(
-            "A row's loss compares its residual with the largest one, {largest} in row {row}. "
+            "A row's loss comes from its error divided by the largest error, {largest} in row {row}. "
             "The weighted mean of the losses is the weighted error, **e = {error}**.",
             largest=format_short(worked.max_residual, 3),
             row=row_name(working.example),
@@ -231,7 +231,7 @@ def _alpha(working: AdaBoostWorking) -> RichText:
         why = tr("Its weighted error, {error}, is not below {limit}.", error=error, limit=limit)
         return sentences(gets, why, "" if working.number else tr("It is the only tree, so it is still used."))
     why = tr(
-        "Its weighted error is {error}. The further the error is below {limit}, the more the tree counts.",
+        "Its weighted error is {error}. Below {limit}, a lower error gives a higher weight.",
         error=error,
         limit=limit,
     )
@@ -247,7 +247,7 @@ def _reweight(working: AdaBoostWorking) -> RichText:
     up, down = (format_short(worked.factors[row] / worked.normaliser) for row in rows)
     if working.schema.is_regression:
         return rich(
-            "Rows with a large loss gain weight. The weight of row {worst} is multiplied by **{up}**, "
+            "Badly predicted rows get more weight. The weight of row {worst} is multiplied by **{up}**, "
             "and that of row {best} by **{down}**.",
             worst=row_name(rows[0]),
             best=row_name(rows[1]),

@@ -39,7 +39,8 @@ class AdaBoostPrediction(PredictionWorking[AdaBoost]):
             effect = rich("The weighted median so far is **{median}**.", median=median)
         else:
             effect = rich(
-                "The sum for this class is now **{own}** out of {whole}.", **self.vote_so_far(number)
+                "The trees' weights for this class now add up to **{own}** out of {whole}.",
+                **self.vote_so_far(number),
             )
         return sentences(self.says(number), tr("Its weight is α = {alpha}.", alpha=alpha), effect)
 

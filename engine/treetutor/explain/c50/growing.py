@@ -68,7 +68,10 @@ def groups_caption(working: Working) -> RichText:
         apart = rich("The {n} values of {attribute} stay separate.", n=best.n_groups, attribute=name)
         if len(groupings) == 1:
             return sentences(apart, tr("No merge is allowed."))
-        return sentences(apart, rich("No merge reaches their gain ratio of **{score}**.", score=score))
+        return sentences(
+            apart,
+            rich("Merging any of them into one branch would lower the gain ratio, **{score}**.", score=score),
+        )
     return sentences(
         rich(
             "The {count} values of {attribute} are merged into **{n} group**.",

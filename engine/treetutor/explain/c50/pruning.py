@@ -26,8 +26,8 @@ _MAX_MOVES_LISTED = 8
 def budget_caption(decision: PruningDecision, purchase: GlobalPruningStep) -> RichText:
     """Write the caption that compares a pruning's extra errors with global pruning's budget."""
     return rich(
-        "Global pruning may still add **{budget}** training errors. Pruning the {attribute} subtree would "
-        "add **{errors}** and remove {leaves}.",
+        "C5.0's global pruning has a budget of **{budget}** more training errors. Pruning the {attribute} "
+        "subtree would remove {leaves} and use **{errors}** of that budget.",
         budget=format_number(purchase.left),
         attribute=decision.attribute,
         errors=round(purchase.offer.extra, 9),
@@ -163,7 +163,7 @@ def tidying_caption(tidying: TidyingSummary) -> RichText:
     if tidying.drops_weights:
         changes.append(rich("It counts the rows again, without their weights from the costs."))
     return sentences(
-        tr("Finally, C5.0 tidies the tree."),
+        tr("Finally, C5.0 simplifies the tree."),
         *changes or [rich("It finds no threshold to move and no leaves to merge.")],
     )
 

@@ -38,7 +38,7 @@ def draw_caption(training: EncodedTable, sample: Bootstrap, draw: int) -> RichTe
     target, times = float(training.targets[row]), int(first_draws(sample, draw + 1).counts[row])
     answer = format_number(target) if schema.is_regression else schema.classes[int(target)]
     picked = rich(
-        "Draw {number} of {total} for tree 1 picks **row {row}** ({condition}).",
+        "**Row {row}** ({condition}) is picked at random for tree 1. This is pick {number} of {total}.",
         number=draw + 1,
         total=len(sample.draws),
         row=row + 1,

@@ -56,7 +56,7 @@ def _how_combined(forest: Forest, n_trees: int) -> RichText:
         return rich("The forest takes the mean prediction of **{n} trees**.", n=n_trees)
     if forest.counts_votes:
         return rich("The forest takes a majority vote of **{n} trees**.", n=n_trees)
-    return rich("The forest takes the mean probabilities of **{n} trees**.", n=n_trees)
+    return rich("The forest averages the class probabilities of **{n} trees**.", n=n_trees)
 
 
 def opening_caption(forest: Forest) -> RichText:
@@ -65,7 +65,7 @@ def opening_caption(forest: Forest) -> RichText:
     return sentences(
         tr("A single tree learns even the noise in its rows."),
         _how_combined(forest, forest.n_rounds),
-        tr("Next, they are grown one by one."),
+        tr("Press Next to grow the trees one by one."),
     )
 
 

@@ -44,7 +44,10 @@ class ForestPrediction(PredictionWorking[Forest]):
             part = self.parts[number]
             effect = sentences(
                 tr("Its probability is {value}.", value=format_number(float(part.added[int(part.answer)]))),
-                rich("The sum for this class is now **{own}** out of {whole}.", **self.vote_so_far(number)),
+                rich(
+                    "The probabilities for this class now add up to **{own}** out of {whole}.",
+                    **self.vote_so_far(number),
+                ),
             )
         return sentences(self.says(number), effect)
 

@@ -22,7 +22,9 @@ _LEAF_VALUES = {
     "huber": Message(
         "A leaf value γ is the median of y − F, plus the mean limited distance from that median."
     ),
-    "log_loss": Message("A leaf value γ is one Newton step, which turns residuals into a change of score."),
+    "log_loss": Message(
+        "A leaf value γ is the change in log-odds that best corrects its rows, by Newton's method."
+    ),
 }
 
 
@@ -146,10 +148,12 @@ def _update(working: GradientWorking) -> RichText:
     run, rate = working.run, working.model.settings.learning_rate
     step = f"{format_short(rate)} × " * (rate != 1) + working.model.leaf_symbol
     if working.schema.is_regression:
-        added = rich("Each leaf adds {step} to the prediction of its rows.", step=step)
+        added = rich("Each leaf adds its value, {step}, to the prediction of its rows.", step=step)
     else:
         added = rich(
-            "Each leaf adds {step} to its rows' score for {name}.", step=step, name=working.scored_class
+            "Each leaf adds {step} to its rows' score F, which gives the probability of {name}.",
+            step=step,
+            name=working.scored_class,
         )
     if not working.closes_round:
         return sentences(added, tr("The probabilities change after the last tree of this round."))

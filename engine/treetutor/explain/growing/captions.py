@@ -148,7 +148,11 @@ def candidate_caption(working: Working, candidate: Candidate) -> RichText:
         verdict = rich("It cannot be chosen: {reason}.", reason=why_rejected(working, candidate))
     elif candidate is winner:
         has_rivals = sum(one.has_split for one in working.candidates) > 1
-        verdict = rich("This is the best split.") if has_rivals else rich("No other attribute can be split.")
+        verdict = (
+            rich("This is the best split.")
+            if has_rivals
+            else rich("No other attribute can split these rows.")
+        )
     elif candidate in working.tied:
         verdict = rich("That is the same as for {best}.", best=named(winner.attribute.name))
     else:
@@ -224,7 +228,7 @@ def _why_best(working: Working, winner: Candidate) -> RichText:
         return sentences(its_score, rich("{other} has a higher ratio, but below-average gain.", other=higher))
     if winner.gain >= working.totals.impurity * (1 - 1e-9) and not working.uses_ratio:
         name = IMPURITY_NAMES[working.tree.measure]
-        return rich("Its gain, **{value}**, removes all the {impurity}.", value=value, impurity=name)
+        return sentences(its_score, tr("It leaves the {impurity} at 0 in every branch.", impurity=name))
     if rivals := [one for one in working.candidates[1:] if one.status <= CandidateStatus.BELOW_AVERAGE]:
         rival = max(rivals, key=lambda one: one.score)
         best, second = format_distinct(winner.score, rival.score)
@@ -239,7 +243,7 @@ def _why_best(working: Working, winner: Candidate) -> RichText:
         return sentences(its_score, tr("No other split has any gain left after its penalty."))
     if any(one.has_split for one in working.candidates[1:]):
         return sentences(its_score, tr("No other split is allowed."))
-    return sentences(its_score, tr("It is the only candidate."))
+    return sentences(its_score, tr("No other attribute can split these rows."))
 
 
 def _tie_rule(working: Working, winner: Candidate) -> str:
@@ -272,13 +276,21 @@ def _split(working: Working) -> RichText:
         tr("{branch} ({size})", branch=brief_answer(condition), size=format_size(tree, tree.weight(child)))
         for condition, child in zip(tree.conditions(node), children, strict=True)
     )
-    return rich(
+    sent = rich(
         "{attribute} sends the rows down {n} branch: {branches}.",
         "{attribute} sends the rows down {n} branches: {branches}.",
         attribute=name,
         n=len(children),
         branches=branches,
     )
+    return sentences(sent, _why_fractional(working, [tree.weight(child) for child in children]))
+
+
+def _why_fractional(working: Working, sizes: list[float]) -> str:
+    """Explain numbers of rows that are not whole. Empty if all are."""
+    if working.tree.is_weighted or all(abs(size - round(size)) < 1e-9 for size in sizes):
+        return ""
+    return tr("Rows with a missing value are divided into fractions.")
 
 
 def _leaf(working: Working) -> RichText:

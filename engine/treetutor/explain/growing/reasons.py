@@ -53,7 +53,7 @@ def why_rejected(working: Working, candidate: Candidate) -> str:
     if candidate.status == CandidateStatus.TOO_FEW_ROWS:
         return why_too_rare(working, candidate) or _too_few(working, candidate)
     if candidate.status == CandidateStatus.BELOW_AVERAGE and working.has_floor:
-        return tr("gain below the minimum")
+        return tr("its information gain is too low")
     return str(_REJECTIONS.get(candidate.status, ""))
 
 
@@ -116,7 +116,9 @@ def why_leaf(working: Working) -> RichText:
         case Stop.TOO_FEW_ROWS:
             size = totals.weight if choices.sizes_are_weights else float(working.fractions @ working.repeats)
             needed = _size(working, choices.min_split)
-            return rich("A split needs {needed}, and it has {size}.", needed=needed, size=size)
+            return rich(
+                "A split needs at least {needed}, but this node has only {size}.", needed=needed, size=size
+            )
         case Stop.NO_VALID_SPLIT:
             return _no_valid_split(working)
         case Stop.NO_GAIN:

@@ -51,7 +51,8 @@ def comparison_caption(decision: PruningDecision) -> RichText:
         case EstimatedErrors():
             subtree, leaf = map(format_number, (numbers.as_subtree, numbers.as_leaf.estimated_errors))
             compared = rich(
-                "The {attribute} subtree has **{subtree}** estimated errors. A leaf would have **{leaf}**.",
+                "On new rows, the {attribute} subtree is estimated to make **{subtree}** errors, "
+                "and a leaf **{leaf}**.",
                 attribute=attribute,
                 subtree=subtree,
                 leaf=leaf,
@@ -62,7 +63,7 @@ def comparison_caption(decision: PruningDecision) -> RichText:
             return sentences(
                 compared,
                 rich(
-                    "Raising its {attribute} subtree would give **{errors}**.",
+                    "Its largest branch, {attribute}, would make **{errors}** in its place.",
                     attribute=raised,
                     errors=errors,
                 ),
@@ -72,7 +73,8 @@ def comparison_caption(decision: PruningDecision) -> RichText:
             if rivals and link.strength > rivals[0].strength * (1 + _SAME):
                 message = Message("The {attribute} subtree is next in rpart's order.")
             added = rich(
-                "Pruning it adds a risk of g = **{g}** for each leaf removed.", g=format_number(link.strength)
+                "Pruning it raises the training loss (the risk R) by g = **{g}** per leaf removed.",
+                g=format_number(link.strength),
             )
             return sentences(message.rich(attribute=attribute), added)
         case GlobalPruningStep():
@@ -209,7 +211,9 @@ def _by_estimate(numbers: EstimatedErrors, outcome: Outcome) -> str:
     own, other = format_distinct(chosen, rival)
     if chosen < rival:
         return tr(
-            "That gives the fewest estimated errors: {errors} against {other}.", errors=own, other=other
+            "That gives {errors} estimated errors, and the next best choice gives {other}.",
+            errors=own,
+            other=other,
         )
     return tr(
         "That gives {errors} estimated errors against {other}, but {program} prefers the smaller tree when "
@@ -233,8 +237,10 @@ def _by_alpha(numbers: WeakestLink, is_kept: bool) -> str:
         )
     own, limit = format_distinct(strength, alpha)
     if is_kept:
-        return tr("Its g = {g} is above α = {alpha}, so pruning ends here.", g=own, alpha=limit)
-    return tr("Its g = {g} is not above α = {alpha}.", g=own, alpha=limit)
+        return tr(
+            "Its cost per leaf, g = {g}, is above the limit α = {alpha}, so pruning ends.", g=own, alpha=limit
+        )
+    return tr("Its cost per leaf, g = {g}, is not above the limit α = {alpha}.", g=own, alpha=limit)
 
 
 def method_title(learned: Learned) -> str:

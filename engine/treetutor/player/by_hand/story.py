@@ -109,7 +109,7 @@ class BuildingStory:
     def _panel(self) -> RichText:
         working, is_open = self.working, self.node in self._open
         asking = button(
-            tr("Ask the class first"), BuildAction.ASK, f'aria-pressed="{str(self.asks_first).lower()}"'
+            tr("Hide the gains"), BuildAction.ASK, f'aria-pressed="{str(self.asks_first).lower()}"'
         )
         left = tr("{n} leaf to decide", "{n} leaves to decide", n=len(self._open))
         left = left if self._open else tr("Your tree is complete")
@@ -145,7 +145,7 @@ class BuildingStory:
                     bool(self.preview),
                 ),
                 button(tr("Make it a leaf"), BuildAction.LEAF),
-                button(tr("Let {algorithm} finish here", algorithm=title), BuildAction.FINISH),
+                button(tr("Let {algorithm} grow this node", algorithm=title), BuildAction.FINISH),
             ]
         else:
             here = [

@@ -22,7 +22,7 @@ def candidate_list(glyphs: Glyphs, working: Working) -> str:
     """List the candidates, best first. A row's `data-choice` is its attribute's index."""
     schema, listed = working.schema, working.candidates[:_MAX_LISTED]
     is_numeric = len(schema.numeric) == len(schema.attributes)
-    title = tr("Best cut of each attribute") if is_numeric else tr("Every split on offer")
+    title = tr("Best cut of each attribute") if is_numeric else tr("Candidate splits")
     gain = tr("Net gain") if any(one.penalty > 0 for one in listed) else tr("Gain")
     scores = [gain] * working.uses_ratio + [str(score_title(working))]
     rows = [_row(glyphs, working, one) for one in listed]

@@ -19,7 +19,7 @@ SCENES = {
     "| proline ≤ 755 | ≤ 6.5 is the best | 4 leaves",
     "overfitting": "25 leaves | 4 leaves | 25 leaves | 68.9% | 73.8% | 13 leaves",
     "pruning": "13 leaves to 4 | full tree | 2 errors | is pruned | 67.5% to 75.0% | 2.250 | weakest link",
-    "bagging": "50 trees | Tree 1 | Tree 2 | Draw 1 of 14 | out-of-bag | 14.0%",
+    "bagging": "50 trees | Tree 1 | Tree 2 | pick 1 of 14 | out-of-bag | 14.0%",
     "forests": "100 trees | tree 1 tries 3 | tree 2 tries 3 | 11.4% | Shuffling",
     "adaboost": "3 rounds | same weight | e = 0.3 | 0.4236 | 50.0% | Tree 2 misclassifies rows 3, 4 and 6 "
     "| vote of 3 trees",
