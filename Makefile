@@ -19,7 +19,6 @@ lint: .venv/installed-for-tests
 	$(BIN)/lint-imports
 
 bench: .venv/installed-for-tests
-	$(BIN)/python -m pip install --quiet -r requirements-bench.txt
 	set -e; for script in benchmarks/[a-z]*.py; do $(BIN)/python $$script; done
 
 # Merges the messages into each catalogue. `make messages NEW=ko` starts a language.

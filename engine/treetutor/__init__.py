@@ -22,6 +22,7 @@ if TYPE_CHECKING:
         RandomForestClassifier,
         RandomForestRegressor,
     )
+    from treetutor.estimators.imported import from_model
     from treetutor.estimators.loading import load_model
     from treetutor.estimators.newton import NewtonBoostingClassifier, NewtonBoostingRegressor
     from treetutor.estimators.showing import show
@@ -47,6 +48,7 @@ __all__ = [
     "RandomForestClassifier",
     "RandomForestRegressor",
     "TableError",
+    "from_model",
     "load_model",
     "load_table",
     "read_table",
@@ -61,7 +63,7 @@ _MODULES |= {
     name: "estimators.forests" for name in __all__ if name.startswith(("Bagging", "Random", "Extra"))
 }
 _MODULES |= {"C50Classifier": "estimators.c50", "set_language": "text.language"}
-_MODULES |= {"load_table": "data.builtin", "show": "estimators.showing"}
+_MODULES |= {"load_table": "data.builtin", "from_model": "estimators.imported", "show": "estimators.showing"}
 
 
 def __getattr__(name: str) -> Any:

@@ -15,9 +15,10 @@ NAMES = [name for name in treetutor.__all__ if hasattr(ensemble, name)]
 def expected_failures(estimator):
     failures = {}
     if getattr(estimator, "bootstrap", False) or isinstance(estimator, treetutor.AdaBoostRegressor):
-        failures["check_sample_weight_equivalence_on_dense_data"] = (
-            "Repeating a row changes the sample drawn."
-        )
+        for kind in ("dense", "sparse"):
+            failures[f"check_sample_weight_equivalence_on_{kind}_data"] = (
+                "Repeating a row changes the sample."
+            )
     if hasattr(estimator, "class_weight"):
         failures["check_class_weight_classifiers"] = "Pure leaves ignore weights; a test below covers them."
     return failures

@@ -21,6 +21,7 @@ from treetutor.text.shortening import shorten
 from treetutor.tree.conditions import Condition
 from treetutor.tree.newton import NewtonTree
 from treetutor.tree.tree import Tree
+from treetutor.tree.valued import ValueTree
 
 TITLE_SIZE, TEXT_SIZE, LINE_HEIGHT = 14, 12, 15
 # The browser stretches a class bar of this width to its card.
@@ -213,6 +214,8 @@ class Cards:
 
     def _facts(self, node: int, title_y: int) -> list[Line]:
         tree, y = self._tree, title_y + LINE_HEIGHT
+        if isinstance(tree, ValueTree):
+            return [Line(as_rich_text(format_size(tree, tree.weight(node))), "faint", y, _WITH_COUNTS)]
         if tree.weight(node) == 0:
             return [Line(rich("no rows"), "faint", y, _WITH_COUNTS)]
         if isinstance(tree, NewtonTree):

@@ -45,6 +45,7 @@ class Ensemble(ABC):
     fewest_rounds: ClassVar[int] = 1
     fits_residuals: ClassVar[bool] = False  # its trees predict corrections, and not the target
     is_additive: ClassVar[bool] = True  # its outputs follow from the totals alone
+    wording: ClassVar[str] = ""  # as in `methods.METHODS`, for a kind that is not fitted here
 
     schema: Schema
     settings: EnsembleSettings

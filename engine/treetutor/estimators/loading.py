@@ -8,12 +8,14 @@ from treetutor.ensembles.methods import METHODS
 from treetutor.estimators.base import Estimator
 from treetutor.estimators.c50 import C50Classifier
 from treetutor.estimators.ensemble_base import EnsembleEstimator
+from treetutor.estimators.imported import imported_estimator
 from treetutor.estimators.inputs import default_names
 from treetutor.estimators.parameters import parameters_for
 from treetutor.estimators.trees import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier
 from treetutor.estimators.unused import unused_by_tree
-from treetutor.export.model import AnyModel, Model
+from treetutor.export.model import AnyModel, EnsembleModel, Model
 from treetutor.export.model_file import open_any_model
+from treetutor.importers.model import ImportedModel
 
 _CLASSIFIERS = {
     each.algorithm: each for each in (ID3Classifier, C45Classifier, C50Classifier, CARTClassifier)
@@ -23,6 +25,8 @@ _CLASSIFIERS = {
 def load_model(path: Source) -> Estimator[Any]:
     """Open what `save`, the app or `treetutor grow --format json` wrote. Raises SavedFileError."""
     model = open_any_model(path)
+    if isinstance(model, EnsembleModel) and isinstance(model.ensemble, ImportedModel):
+        return imported_estimator(model)
     names = model.predictor.schema.names
     has_names = bool(model.columns) or names != default_names(len(names))
     return _estimator_for(model)._adopt(model, has_names)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from treetutor.ensembles.ensemble import checked_number
 from treetutor.estimators.base import Estimator
+from treetutor.estimators.imported import from_model
 from treetutor.export.stories import model_page
 from treetutor.text.messages import tr
 
@@ -61,7 +62,7 @@ def show(
         height: The player's height in a notebook, in pixels.
     """
     if not isinstance(model, Estimator):
-        raise TypeError(f"show needs a fitted estimator, not {type(model).__name__}.")
+        model = from_model(model, None if y is None else X, y)
     if isinstance(row, Integral) and X is not None:
         values = model._values(X)
         row = values[:, checked_number(int(row), values.shape[1], "row")]

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any, Literal
 
-from pydantic import ConfigDict, JsonValue
+from pydantic import ConfigDict, JsonValue, ValidationError
 
 from treetutor.data.formats.source import Source
 from treetutor.data.limits import MEGABYTE
@@ -26,6 +26,8 @@ from treetutor.export.saved.document import (
 from treetutor.export.saved.ensemble import SavedEnsemble, build_ensemble, describe_ensemble
 from treetutor.export.saved.tree import SavedTree, build_tree, describe_tree
 from treetutor.growing.settings import Settings
+from treetutor.importers.model import ImportedModel
+from treetutor.importers.stored import StoredModel
 from treetutor.pruning.settings import Pruning
 from treetutor.text.messages import tr
 
@@ -43,7 +45,7 @@ class _Target(SavedRecord):
 class _Kind(FileHeader):
     model_config = ConfigDict(extra="ignore")
 
-    kind: Literal["tree", "ensemble"]
+    kind: Literal["tree", "ensemble", "imported"]
 
 
 class _AnyModelFile(FileHeader):
@@ -80,6 +82,26 @@ class _EnsembleFile(_AnyModelFile):
         )
 
 
+class _ImportedFile(_AnyModelFile):
+    imported: dict[str, Any]
+
+    def build(self) -> EnsembleModel:
+        table = {"attributes": self.attributes, "target": self.target.name, "classes": self.target.classes}
+        try:
+            model = ImportedModel.of(StoredModel.model_validate(self.imported | table))
+        except ValueError as error:
+            fault = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
+            raise damaged(MODEL, fault.removeprefix("Value error, ")) from None
+        return EnsembleModel(model, self.columns, self.target.opened_labels)
+
+
+_FILES: dict[str, type[_TreeFile | _EnsembleFile | _ImportedFile]] = {
+    "tree": _TreeFile,
+    "ensemble": _EnsembleFile,
+    "imported": _ImportedFile,
+}
+
+
 def model_json(model: AnyModel) -> str:
     schema = model.predictor.schema
     if fault := _fault(model):
@@ -96,6 +118,9 @@ def model_json(model: AnyModel) -> str:
         document["tree"] = describe_tree(model.tree)
         if model.voters:
             document["voters"] = describe_voters(model.voters)
+    elif isinstance(model.ensemble, ImportedModel):
+        stored = model.ensemble.stored.model_dump(mode="json", exclude={"attributes", "target", "classes"})
+        document |= {"kind": "imported", "imported": stored}
     else:
         document["ensemble"] = describe_ensemble(model.ensemble)
     text = _one_record_a_line(document) + "\n"
@@ -113,11 +138,7 @@ def model_json(model: AnyModel) -> str:
 def open_any_model(source: Source) -> AnyModel:
     """Open a saved tree or ensemble from a path or a file's bytes. Raises SavedFileError."""
     content = read_content(source)
-    model: AnyModel
-    if open_document(content, MODEL, _Kind).kind == "tree":
-        model = open_document(content, MODEL, _TreeFile).build()
-    else:
-        model = open_document(content, MODEL, _EnsembleFile).build()
+    model = open_document(content, MODEL, _FILES[open_document(content, MODEL, _Kind).kind]).build()
     if fault := _fault(model):
         raise damaged(MODEL, fault)
     return model

@@ -1,5 +1,7 @@
 """Chooses the story that shows a fitted model: its growing, its pruning, its rounds or one row's path."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from treetutor.data.schema import Floats
@@ -21,11 +23,14 @@ from treetutor.explain.predicting.row import SourceRow
 from treetutor.explain.regions import attributes_by_importance, uncrowded_first
 from treetutor.export.model import AnyModel, EnsembleModel, Model
 from treetutor.growing.replay import Replay
+from treetutor.importers.model import ImportedModel
 from treetutor.player.adaboost.story import AdaBoostStory
 from treetutor.player.ensembles.members import MemberStory
 from treetutor.player.forest.story import ForestStory
 from treetutor.player.gradient.story import GradientStory
 from treetutor.player.growing.story import GrowthStory
+from treetutor.player.imported.row import row_story
+from treetutor.player.imported.story import ImportedStory, imported_goal
 from treetutor.player.newton.story import NewtonStory
 from treetutor.player.newton.tree_story import NewtonTreeStory
 from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
@@ -50,6 +55,12 @@ def model_page(
     """Write the page that plays a model. `row` is a row of its table, counted from 0, or encoded values."""
     if pruning + (row is not None) + (member is not None) > 1:
         raise ValueError(tr("Choose only one of `pruning`, `row` and `member`."))
+    if isinstance(model, EnsembleModel) and isinstance(model.ensemble, ImportedModel):
+        if pruning:
+            raise ValueError(tr("Another library's model does not record its pruning."))
+        return _imported_page(
+            model.ensemble if with_rows else replace(model.ensemble, table=None), row, member
+        )
     if isinstance(model, EnsembleModel):
         with_rows = with_rows and model.ensemble.table is not None
         if pruning:
@@ -75,6 +86,24 @@ def model_page(
         tr("The model predicts with rules or several trees. This is its first tree.") if has_voters else ""
     )
     return player_page(story, note=sentences(first, str(WITH_ROWS if with_rows else WITHOUT_ROWS)).text)
+
+
+def _imported_page(model: ImportedModel, row: int | Floats | None, member: int | None) -> str:
+    if row is None:
+        story = ImportedStory("", model, checked_number(member or 0, len(model.trees), "tree"))
+        others = (
+            tr("To see another of its trees, give `member`.") if member is None and model.trees[1:] else ""
+        )
+        return player_page(
+            story, note=sentences(str(WITH_ROWS if story.has_rows else WITHOUT_ROWS), others).text
+        )
+    if not isinstance(row, np.ndarray):
+        if model.table is None:
+            raise ValueError(tr("Pruning and a row's path can be shown only with the training rows."))
+        row = model.table.values[:, checked_number(row, model.table.n_rows, "row")]
+    return player_page(
+        row_story("", model.single_tree or model, imported_goal(model), row), note=str(WITH_ROWS)
+    )
 
 
 def _without_rows(model: AnyModel, member: int | None) -> Story:

@@ -10,6 +10,7 @@ from treetutor_app.state.ensemble_settings import ENSEMBLE_PAGES
 from treetutor_app.state.set_ups import MODEL
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.views.ensembles.sidebar import fitted_study
+from treetutor_app.views.predict.model_file import model_uploader, uploaded_predictor
 from treetutor_app.views.predict.predictor import Predictor
 from treetutor_app.widgets.controls import pick, show_text
 from treetutor_app.widgets.sidebar.choices import chosen_study
@@ -21,8 +22,11 @@ _MODELS: dict[str, str | Message] = {
 
 
 def chosen_predictor(data: LoadedTable) -> Predictor:
+    if uploaded := uploaded_predictor(data):
+        return uploaded
     with st.sidebar:
         pick(tr("Model"), MODEL, _MODELS, MODEL.get(), tr("An ensemble uses the settings from its own page."))
+    model_uploader()
     page = ENSEMBLE_PAGES.get(MODEL.get())
     if page is None:
         return Predictor.of_tree(chosen_study(data))

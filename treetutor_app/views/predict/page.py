@@ -11,11 +11,12 @@ from treetutor.explain.predicting.path import RowPath
 from treetutor.explain.predicting.row import SourceRow
 from treetutor.explain.scores import ROLE_TITLES
 from treetutor.export.predictions import predictions_for
+from treetutor.player.imported.row import row_story
 from treetutor.player.predicting.ensemble_story import EnsemblePredictionStory
 from treetutor.player.predicting.tree_story import PredictionStory
 from treetutor.player.story import Story
 from treetutor.pruning.roles import Role
-from treetutor.text.messages import tr
+from treetutor.text.messages import named, rich, tr
 from treetutor.tree.tree import Tree
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import link
@@ -73,8 +74,12 @@ def story_of(predictor: Predictor, row: InputRow, model: Tree | Ensemble) -> Sto
         origin = None
         if row.number != BLANK and not row.typed:
             at = row.number - 1
-            origin = SourceRow(row.number, Role(predictor.roles[at]), predictor.data.table.y.iloc[at])
+            role = None if predictor.roles is None else Role(predictor.roles[at])
+            origin = SourceRow(row.number, role, predictor.data.table.y.iloc[at])
         cells = row.encoded(predictor.data)
+        if predictor.file_name:
+            goal = rich("The model is from the file {file}.", file=named(predictor.file_name)).html
+            return row_story(key, getattr(model, "single_tree", None) or model, goal, *cells, origin)
         if isinstance(model, Tree):
             return PredictionStory(key, predictor.training, RowPath(model, *cells), origin)
         return EnsemblePredictionStory(key, wording_of(model).prediction(*cells), origin)
@@ -94,9 +99,9 @@ def _table_rows(predictor: Predictor) -> None:
             choose_row(start + at + 1)
 
     predictions = predictions_for(predictor.model, rows).iloc[:, :1]
-    predictions[tr("Part of")] = [
-        str(ROLE_TITLES[Role(role)]) for role in predictor.roles[start : start + at_a_time]
-    ]
+    if predictor.roles is not None:
+        roles = predictor.roles[start : start + at_a_time]
+        predictions[tr("Part of")] = [str(ROLE_TITLES[Role(role)]) for role in roles]
     show_predictions(
         predictor, rows, predictions, key=key, on_select=take_ticked, selection_mode="single-row"
     )

@@ -16,14 +16,18 @@ from treetutor_app.state.study import LoadedTable, Study
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    """A fitted model and its table. `roles` says what each of the table's rows was used for."""
+    """A fitted model and its table. `roles` says what each of the table's rows was used for.
+
+    A model from a file has a `file_name` and no roles, since its training rows are not known.
+    """
 
     key: str
     data: LoadedTable
     model: Tree | VotingModel | Ensemble
     trees: tuple[Tree, ...]
-    roles: Integers
+    roles: Integers | None
     training: EncodedTable
+    file_name: str = ""
 
     @classmethod
     def of_tree(cls, study: Study) -> "Predictor":

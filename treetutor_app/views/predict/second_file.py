@@ -172,7 +172,7 @@ def _scores(predictor: Predictor, file: File, marks: ScoredPredictions) -> None:
             marks.score,
             tr("on {n} row with a known target", "on {n} rows with a known target", n=marks.score.n_rows),
         )
-        if file.digest == predictor.data.source.file.digest:
+        if not predictor.file_name and file.digest == predictor.data.source.file.digest:
             show_text(
                 tr("The model learned from this same file, so expect a worse score on new rows."),
                 "notice",

@@ -141,18 +141,28 @@ class PredictionWorking(ABC, Generic[EnsembleT]):
     def result_working(self) -> RichText:
         return self.regression_working() if self.schema.is_regression else self.classification_working()
 
+    @property
+    def share_name(self) -> str:
+        return tr("Share of the vote") if self.ensemble.counts_votes else tr("Probability")
+
+    def class_table(self) -> RichText:
+        """Each class's total and share."""
+        rows = []
+        for place in self.shown:
+            code, total = self.columns[place], self.total_text(float(self.totals[-1, place]))
+            rows.append(TableRow([self.schema.classes[code], total, self._share_text(code)]))
+        return table([self.schema.target, self.total_name, self.share_name], rows)
+
     def classification_working(self) -> RichText:
         """Each class's total and share, with the arithmetic for the leading class."""
         schema, totals, shares = self.schema, self.totals[-1], self.outputs[-1]
-        kind, rows = tr("Share of the vote") if self.ensemble.counts_votes else tr("Probability"), []
-        for place in self.shown:
-            code, total = self.columns[place], self.total_text(float(totals[place]))
-            rows.append(TableRow([schema.classes[code], total, self._share_text(code)]))
         leader = self.columns[self.leading[0]]
         result = maths.group(maths.EQUALS, maths.number(self._share_text(leader)))
-        formula = maths.equation(maths.left_side(kind), self.share_formula(self.leading[0]), result)
+        formula = maths.equation(
+            maths.left_side(self.share_name), self.share_formula(self.leading[0]), result
+        )
         return lines(
-            table([schema.target, self.total_name, kind], rows),
+            self.class_table(),
             heading(rich("For the class {name}", name=named(schema.classes[leader]))),
             formula if len(schema.classes) > 1 and np.count_nonzero(shares) + len(totals) > 2 else NOTHING,
             tie_note(schema, shares),

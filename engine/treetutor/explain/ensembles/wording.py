@@ -63,5 +63,7 @@ class EnsembleWording(ABC, Generic[EnsembleT]):
 
 
 def wording_of(ensemble: Ensemble) -> EnsembleWording:
-    wording: type[EnsembleWording] = resolve_name(METHODS[ensemble.settings.method].wording)
+    wording: type[EnsembleWording] = resolve_name(
+        ensemble.wording or METHODS[ensemble.settings.method].wording
+    )
     return wording(ensemble)

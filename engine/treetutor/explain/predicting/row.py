@@ -42,7 +42,7 @@ class SourceRow(NamedTuple):
     """A row taken unchanged from the table. `actual` is its target."""
 
     number: int
-    role: Role
+    role: Role | None  # None if the model's training rows are not known
     actual: Cell
 
 
@@ -98,4 +98,4 @@ def compare_with_actual(schema: Schema, prediction: float, origin: SourceRow | N
 
 
 def _about_origin(origin: SourceRow | None) -> RichText:
-    return note(str(_FAIRNESS[origin.role])) if origin else NOTHING
+    return note(str(_FAIRNESS[origin.role])) if origin and origin.role is not None else NOTHING

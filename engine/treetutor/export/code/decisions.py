@@ -21,7 +21,14 @@ from treetutor.tree.tree import Tree
 # Trees up to this depth are written as they are drawn.
 _PLAIN_NESTING = 8
 _MICROSECONDS = 1_000_000
-SURROGATE_POLICY = "A missing value goes where the model sends it: by surrogates, then to the larger side."
+_SURROGATE_POLICY = "A missing value goes where the model sends it: by surrogates, then to the larger side."
+_DEFAULT_BRANCH_POLICY = "A missing value goes where the model sends it: down each split's default branch."
+
+
+def routing_policy(tree: Tree) -> str:
+    """Say where missing values go, in a tree that does not divide rows."""
+    has_defaults = tree.arrays.missing_policy == MissingPolicy.DEFAULT_BRANCH
+    return _DEFAULT_BRANCH_POLICY if has_defaults else _SURROGATE_POLICY
 
 
 class NodeRouting(NamedTuple):

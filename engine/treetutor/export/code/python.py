@@ -12,7 +12,6 @@ from treetutor.data.schema import Schema
 from treetutor.data.table import Column
 from treetutor.export.code import runtime
 from treetutor.export.code.decisions import (
-    SURROGATE_POLICY,
     BranchTest,
     Cases,
     LeafAnswer,
@@ -20,6 +19,7 @@ from treetutor.export.code.decisions import (
     ascii_operator,
     date_condition,
     missing_markers,
+    routing_policy,
     tested_columns,
     tested_in,
     tree_cases,
@@ -43,7 +43,7 @@ _READERS: dict[str, list[Callable[..., Any]]] = {
 def tree_python(tree: Tree, columns: Sequence[Column] = ()) -> str:
     """Write the source of `predict(row)`. `columns` say how the training table was read, if known."""
     divides = tree.arrays.missing_policy == MissingPolicy.FRACTIONS
-    policy, body = _FRACTION_POLICY if divides else SURROGATE_POLICY, _block(tree_cases(tree), _INDENT)
+    policy, body = _FRACTION_POLICY if divides else routing_policy(tree), _block(tree_cases(tree), _INDENT)
     code = predict_function(tree.schema, columns, tested_in(tree), policy, body)
     if not divides or tree.is_leaf(0):
         return code

@@ -8,13 +8,13 @@ from treetutor.data.schema import Schema
 from treetutor.data.spellings import label_finder, numeric_value
 from treetutor.data.table import Column
 from treetutor.export.code.decisions import (
-    SURROGATE_POLICY,
     BranchTest,
     Cases,
     LeafAnswer,
     ascii_operator,
     date_condition,
     missing_markers,
+    routing_policy,
     tested_columns,
     tested_in,
     tree_cases,
@@ -32,7 +32,9 @@ _TIMES_OF_DAY = ("", " __:__:__", " __:__:__.___", " __:__:__.______")
 
 def tree_sql(tree: Tree, columns: Sequence[Column] = ()) -> str:
     """Write a query that predicts each row. `columns` say how the training table was read, if known."""
-    policy = _FRACTION_POLICY if tree.arrays.missing_policy == MissingPolicy.FRACTIONS else SURROGATE_POLICY
+    policy = (
+        _FRACTION_POLICY if tree.arrays.missing_policy == MissingPolicy.FRACTIONS else routing_policy(tree)
+    )
     return query(tree.schema, columns, tested_in(tree), policy, _clauses(tree_cases(tree), _INDENT * 2))
 
 

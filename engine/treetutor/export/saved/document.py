@@ -45,8 +45,8 @@ WORK = FileFormat("treetutor-work", Message("work file"), 3)
 _HOW_TO_USE = {
     MODEL.name: Message(
         "This is a saved model, which holds no table. To predict with it, run `treetutor predict model.json "
-        "rows.csv` in a terminal, or open it with `treetutor.load_model` in Python. To see the tree in the "
-        "app, upload the table that it learned from, or a work file."
+        "rows.csv` in a terminal, or open it with `treetutor.load_model` in Python. In the app, choose its "
+        "table, and then use “Open a model file” on the Predict page."
     ),
     WORK.name: Message(
         "This is not a TreeTutor model. It is a work file: open it in the app, with “Upload your own table”."

@@ -36,9 +36,11 @@ class ShowsModel(Protocol):
     def model(self) -> Replay | Tree | Ensemble: ...
 
 
-def stored_story(model: Replay | Tree | Ensemble) -> Story:
+def stored_story(model: Replay | Tree | Ensemble, key: str = "") -> Story:
     """Show what a saved model holds. A `Replay` adds each attribute's gain, and nothing else of the rows."""
-    return _TreeByTree(model) if isinstance(model, Ensemble) else _NodeByNode(model)
+    story = _TreeByTree(model) if isinstance(model, Ensemble) else _NodeByNode(model)
+    story.key = key
+    return story
 
 
 def member_tree(ensemble: Ensemble, number: int) -> Tree:

@@ -1,0 +1,1 @@
+"""The explanation of a model that another library trained."""

@@ -1,0 +1,1 @@
+"""The stories of a model that another library trained."""
