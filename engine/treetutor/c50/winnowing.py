@@ -15,6 +15,7 @@ from treetutor.growing.weights import Copies
 from treetutor.jit.cancelling import checkpoint
 from treetutor.pruning.roles import TooFewRowsError
 from treetutor.pruning.settings import Pruning
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 FEWEST_CASES = 2.0
@@ -84,7 +85,7 @@ def split_in_half(table: EncodedTable) -> tuple[EncodedTable, EncodedTable]:
     copies = Copies(table)
     rows = copies.rows
     if len(rows) < 2:
-        raise TooFewRowsError("Winnowing needs at least 2 training rows.")
+        raise TooFewRowsError(tr("Winnowing needs at least 2 training rows."))
     goes_back = np.zeros(len(rows), np.bool_)
     for label in np.unique(table.targets[rows]):
         goes_back[np.flatnonzero(table.targets[rows] == label)[1::2]] = True

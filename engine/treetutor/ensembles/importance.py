@@ -11,6 +11,7 @@ from treetutor.ensembles.forest import Forest
 from treetutor.ensembles.members import map_in_threads, member_rng
 from treetutor.ensembles.routing import expect_routing
 from treetutor.pruning.size_choice import Progress
+from treetutor.text.messages import tr
 from treetutor.tree.newton import NewtonTree
 from treetutor.tree.tree import Tree
 
@@ -59,7 +60,7 @@ def permutation_importance(
             if progress:
                 progress(done, forest.n_rounds)
     if not rises:
-        raise ValueError("Every tree learned from every row, so no row is out of bag.")
+        raise ValueError(tr("Every tree learned from every row, so no row is out of bag."))
     spread = np.std(rises, axis=0, ddof=1) if len(rises) > 1 else np.full(len(rises[0]), math.nan)
     return PermutationImportance(np.mean(rises, axis=0), spread / math.sqrt(len(rises)), len(rises))
 

@@ -21,7 +21,7 @@ from treetutor.growing.algorithms import (
 )
 from treetutor.growing.costs import Costs, checked_costs
 from treetutor.growing.moves import MOST_MOVES, Move
-from treetutor.text.messages import Message, named
+from treetutor.text.messages import Message, named, tr
 
 MOST_TRIALS = 100
 C50_FIELDS = ("subsets", "winnow", "rules", "trials", "costs", "winnowed")
@@ -80,9 +80,9 @@ class Settings:
         if self.trials > MOST_TRIALS:
             raise ValueError(f"trials must be at most {MOST_TRIALS}, not {self.trials}.")
         if self.rules and self.trials > 1:
-            raise ValueError("Rule sets cannot be boosted here. Ask for rules or for trials, not both.")
+            raise ValueError(tr("Rule sets cannot be boosted here. Ask for rules or for trials, not both."))
         if self.costs and (self.rules or self.trials > 1 or self.winnow):
-            raise ValueError("Costs work with a single tree here, without rules, trials or winnowing.")
+            raise ValueError(tr("Costs work with a single tree here, without rules, trials or winnowing."))
 
     @property
     def preset(self) -> Algorithm:

@@ -94,7 +94,13 @@ def has_missing_in_training(table: EncodedTable) -> bool:
 def _training(table: EncodedTable, settings: Settings) -> Training:
     schema = table.schema
     if len(schema.classes) > MOST_SLOTS:
-        raise ValueError(f"{schema.target} has over {MOST_SLOTS:,} classes. Is it a number or an identifier?")
+        raise ValueError(
+            tr(
+                "{target} has over {most:,} classes. Is it a number or an identifier?",
+                target=named(schema.target),
+                most=MOST_SLOTS,
+            )
+        )
     n_levels, is_numeric, order_index, first_level = _layout_of(
         tuple(len(each.levels) if each.is_category else NONE for each in schema.attributes)
     )

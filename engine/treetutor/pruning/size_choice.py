@@ -16,6 +16,7 @@ from treetutor.pruning.scoreboard import losses_by_step, rows_in_role
 from treetutor.pruning.settings import Choice
 from treetutor.pruning.steps import Stage, Steps
 from treetutor.splitting.choices import Surrogates
+from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
 # Called with the number of folds done and the number in all. It may raise to abandon the work.
@@ -92,7 +93,7 @@ def _folds(plan: Plan, rows: Integers, given: ArrayLike | None) -> list[Integers
         raise ValueError(f"Expected a whole fold number for each of the {n_rows} rows.")
     folds = [rows[numbers[rows] == number] for number in np.unique(numbers[rows])]
     if len(folds) < 2:
-        raise ValueError("Cross-validation needs the training rows to be in at least 2 folds.")
+        raise ValueError(tr("Cross-validation needs the training rows to be in at least 2 folds."))
     return folds
 
 

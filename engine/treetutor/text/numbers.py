@@ -4,8 +4,7 @@ import math
 from decimal import ROUND_HALF_UP, Decimal
 
 MINUS = "−"
-MEASURE_NAMES = {"entropy": "entropy", "gini": "Gini impurity", "error": "error rate", "variance": "variance"}
-MEASURE_SYMBOLS = {"entropy": "H", "gini": "Gini", "error": "Error", "variance": "Var"}
+CRITERION_SYMBOLS = {"entropy": "H", "gini": "Gini", "error": "Error", "variance": "Var"}
 # As a share of the standard deviation: what is left when residuals that should cancel are added up.
 _ROUNDING_NOISE = 1e-9
 # The variance of prices in yen has fifteen digits, which no column has room for.

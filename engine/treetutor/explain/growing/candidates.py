@@ -36,7 +36,7 @@ from treetutor.text.markup import (
     tagged,
 )
 from treetutor.text.messages import all_named, named, rich, sentences, tr
-from treetutor.text.numbers import MEASURE_SYMBOLS, format_number
+from treetutor.text.numbers import CRITERION_SYMBOLS, format_number
 from treetutor.tree.conditions import write_value
 
 _MAX_BRANCHES, _MAX_CLASSES_COUNTED = 12, 8
@@ -178,7 +178,7 @@ def _described(working: Working, totals: Totals) -> str:
         rows = tr("{rows}, mean {mean}", rows=rows, mean=format_target(tree, totals.mean))
     elif len(totals.counts) <= _MAX_CLASSES_COUNTED:
         rows = class_counts(working.schema, totals.counts)
-    return f"{rows}, {MEASURE_SYMBOLS[tree.measure]} = {maths.value(totals.impurity).text}"
+    return f"{rows}, {CRITERION_SYMBOLS[tree.measure]} = {maths.value(totals.impurity).text}"
 
 
 def branches_listed(working: Working, split: Split) -> RichText:

@@ -7,7 +7,7 @@ from treetutor.text import maths
 from treetutor.text.markup import NOTHING, RichText, lines, note
 from treetutor.text.maths import CLOSE, EQUALS, LESS, NEGATIVE, OPEN, PLUS, TIMES, equation, group
 from treetutor.text.messages import tr
-from treetutor.text.numbers import MEASURE_SYMBOLS, MINUS, format_number
+from treetutor.text.numbers import CRITERION_SYMBOLS, MINUS, format_number
 from treetutor.tree.tree import Tree
 
 _ROWS = maths.name("S")
@@ -23,11 +23,11 @@ def general_impurity(measure: str) -> RichText:
         "error": (one, LESS, RichText("max ", '<mo lspace="0">max</mo>'), share),
         "variance": (maths.fraction(one, _size(_ROWS)), _sum_over("i"), maths.squared(deviation)),
     }[measure]
-    return equation(group(_applied(MEASURE_SYMBOLS[measure], _ROWS), EQUALS), group(*terms))
+    return equation(group(_applied(CRITERION_SYMBOLS[measure], _ROWS), EQUALS), group(*terms))
 
 
 def general_gain(measure: str) -> RichText:
-    symbol, branch = MEASURE_SYMBOLS[measure], _indexed("S", "v")
+    symbol, branch = CRITERION_SYMBOLS[measure], _indexed("S", "v")
     share = maths.fraction(_size(branch), _size(_ROWS))
     weighted = group(LESS, _sum_over("v"), share, RichText(" ", ""), _applied(symbol, branch))
     formula = equation(maths.left_side(tr("Gain")), _applied(symbol, _ROWS), weighted)
@@ -64,7 +64,7 @@ def impurity_formula(tree: Tree, totals: Totals) -> RichText:
         terms = [group(maths.number("1"), LESS, maths.share(max(counts), weight))]
     else:
         terms = [maths.fraction(maths.value(totals.impurity * weight), maths.rows(weight))]
-    return equation(maths.left_side(MEASURE_SYMBOLS[tree.measure]), *terms, maths.result(totals.impurity))
+    return equation(maths.left_side(CRITERION_SYMBOLS[tree.measure]), *terms, maths.result(totals.impurity))
 
 
 def variance_formulas(working: Working) -> RichText:

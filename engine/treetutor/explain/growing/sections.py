@@ -11,7 +11,7 @@ from treetutor.explain.working import Working, node_totals
 from treetutor.splitting.choices import Categories
 from treetutor.text.markup import NOTHING, Part, RichText, TableRow, heading, lines, note, paragraph, table
 from treetutor.text.messages import Message, all_named, all_of, named, rich, tr
-from treetutor.text.numbers import MEASURE_SYMBOLS, format_count, format_number, format_percent
+from treetutor.text.numbers import CRITERION_SYMBOLS, format_count, format_number, format_percent
 from treetutor.tree.arrays import MissingPolicy, Stop
 
 _MAX_CONDITIONS = 6
@@ -131,7 +131,7 @@ def split_section(working: Working) -> RichText:
     if len(children) > len(rows):
         rows.append(TableRow([more_branches(len(children) - len(rows))]))
     content = tr("Mean") if working.schema.is_regression else tr("Classes")
-    header = [tr("Branch"), _size_title(working), content, MEASURE_SYMBOLS[tree.measure]]
+    header = [tr("Branch"), _size_title(working), content, CRITERION_SYMBOLS[tree.measure]]
     title = tr("Split on {attribute}", attribute=tree.attribute(node).name)
     return lines(heading(title), table(header, rows), _missing_values(working))
 
