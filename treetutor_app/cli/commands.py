@@ -34,6 +34,10 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions
 
 File = Annotated[Path, Argument(help="A table: CSV, TSV, a workbook, ARFF or Parquet.")]
 Member = Annotated[int | None, Option(min=0, help="One tree of an ensemble, numbered from 0.")]
+Lessons = Annotated[
+    Path | None,
+    Option(exists=True, file_okay=False, envvar=LESSONS_VARIABLE, help="A folder of your own lessons."),
+]
 _MOST_MEGABYTES = MAX_FILE_BYTES // MEGABYTE
 # Spelt out, since importing the exercises would slow every command's start.
 _TOPIC_NAMES = (
@@ -59,10 +63,7 @@ def start(
             min=1, envvar=MEMORY_VARIABLE, help="The memory budget. Default: three quarters of all there is."
         ),
     ] = None,
-    lessons: Annotated[
-        Path | None,
-        Option(exists=True, file_okay=False, envvar=LESSONS_VARIABLE, help="A folder of your own lessons."),
-    ] = None,
+    lessons: Lessons = None,
 ) -> None:
     """Watch decision trees being learned. Without a command, start the app."""
     if context.invoked_subcommand is None:
@@ -238,6 +239,20 @@ def worksheet(
             "The seed is {seed}. Keep it secret from students, because it also makes the key.", seed=str(seed)
         ),
     )
+
+
+@app.command()
+def course(
+    out: Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")],
+    lessons: Lessons = None,
+    lecture: Annotated[
+        Path | None, Option(metavar="FILE", help="Save this list from the Lecture page, and not the lessons.")
+    ] = None,
+) -> None:
+    """Write the lessons, or a lecture, as static pages for any web site."""
+    from treetutor_app.cli.website import save_website
+
+    save_website(out, lessons, lecture)
 
 
 def _read(file: Path, reading: ReadingOptions) -> Table:

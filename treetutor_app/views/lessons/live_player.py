@@ -25,6 +25,7 @@ from treetutor_app.widgets.player.screen import fitted_to_screen
 
 _STATIC = Path(__file__).parents[2] / "static"
 _STYLE, _SCRIPT = ((_STATIC / f"lesson_player.{kind}").read_text("utf-8") for kind in ("css", "js"))
+_SCRIPT += (_STATIC / "lesson_follower.js").read_text("utf-8")
 # Each story is a component of its own, so that the first is shown while the others are fitted.
 _HAND_OVER = """export default ({ data, setStateValue }) => {
   const ask = (position) => setStateValue("position", position);

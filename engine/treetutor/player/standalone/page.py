@@ -23,12 +23,19 @@ MAX_STEPS, MAX_PACKED_BYTES = 500, 950_000
 _CLOSING_STEPS = 2
 
 
-def player_page(story: Story, starts: Sequence[int] = (0,), note: str = "") -> str:
+def player_page(
+    story: Story, starts: Sequence[int] = (0,), note: str = "", styles: str = "", script: str = ""
+) -> str:
     """Write the page, which opens at the first of `starts` and has the `note` under its player.
 
     Of a story that is too large, it keeps a run of steps from each of `starts`, and the closing steps.
+    `styles` and `script` adapt the player.
     """
-    steps, packed = _within_limits(story, starts)
+    code = {
+        "styles": browser_source(*PLAYER_STYLES, "standalone.css") + styles,
+        "scripts": browser_source(*PLAYER_SCRIPTS) + script + browser_source("standalone.js"),
+    }
+    steps, packed = _within_limits(story, starts, code)
     if len(steps) < len(story):
         left_out = tr(
             "To stay small, this page has {n:,} of the {total:,} steps. Next skips the others.",
@@ -46,7 +53,7 @@ def player_page(story: Story, starts: Sequence[int] = (0,), note: str = "") -> s
     )
 
 
-def _within_limits(story: Story, starts: Sequence[int]) -> tuple[list[int], str]:
+def _within_limits(story: Story, starts: Sequence[int], code: dict[str, str]) -> tuple[list[int], str]:
     """Choose the steps to keep, and pack them."""
     every = range(len(story))
     frames: dict[int, Frame] = {}
@@ -64,14 +71,14 @@ def _within_limits(story: Story, starts: Sequence[int]) -> tuple[list[int], str]
             frames |= chunk.frames
         shown = {id(pictures[step]): pictures[step] for step in steps if step in pictures}
         kept = replace(chunk, frames={step: frames[step] for step in steps}, pictures=[*shown.values()])
-        packed = _packed(kept, len(story))
+        packed = _packed(kept, len(story), code)
         if len(packed) <= MAX_PACKED_BYTES or max(map(len, runs)) == 1:
             return steps, packed
         share = 0.9 * MAX_PACKED_BYTES / len(packed)
         runs = [run[: max(int(share * len(run)), 1)] for run in runs]
 
 
-def _packed(chunk: Chunk, length: int) -> str:
+def _packed(chunk: Chunk, length: int, code: dict[str, str]) -> str:
     """Compress a chunk with the player's code. As base64, no text of a user's can end its element."""
     data = chunk_to_json(chunk)
     drawings: dict[str, int] = {}
@@ -79,10 +86,6 @@ def _packed(chunk: Chunk, length: int) -> str:
         picture["svg"] = drawings.setdefault(picture["svg"], len(drawings))
         picture["links"] = {node: step for node, step in picture["links"].items() if step in chunk.frames}
         picture["commands"] = {}
-    page = {
-        "story": data | {"drawings": list(drawings), "length": length},
-        "styles": browser_source(*PLAYER_STYLES, "standalone.css"),
-        "scripts": browser_source(*PLAYER_SCRIPTS, "standalone.js"),
-    }
+    page = {"story": data | {"drawings": list(drawings), "length": length}, **code}
     text = json.dumps(page, ensure_ascii=False, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()

@@ -17,9 +17,10 @@ from treetutor.player.ensembles.chapters import ChapterStory, MadeChapter
 from treetutor.player.ensembles.members import labelled
 from treetutor.player.ensembles.story import top_of
 from treetutor.player.story import Frame, Picture, Story, Timeline, at_phases
-from treetutor.text.markup import RichText, heading, lines, paragraph
+from treetutor.text.markup import NOTHING, RichText, heading, lines, paragraph
 from treetutor.text.messages import Message, named, rich, sentences, tr
 from treetutor.text.numbers import format_number
+from treetutor.tree.newton import NewtonTree
 from treetutor.tree.tree import Tree
 
 WITH_ROWS = Message("This page holds values from the rows of the table.")
@@ -45,7 +46,7 @@ def stored_story(model: Replay | Tree | Ensemble, key: str = "") -> Story:
 
 def member_tree(ensemble: Ensemble, number: int) -> Tree:
     """Return one tree, whose leaves show what they add to the ensemble if that is not their mean."""
-    if not ensemble.fits_residuals:
+    if not ensemble.fits_residuals or isinstance(ensemble.trees[number], NewtonTree):
         return ensemble.trees[number]
     amounts = enumerate(ensemble.additions(number).sum(axis=1).tolist())
     labels = {node: tr("adds {amount}", amount=format_number(amount)) for node, amount in amounts}
@@ -91,6 +92,8 @@ class _NodeByNode(ChapterStory):
     def _caption(self, node: int) -> RichText:
         tree = self._tree
         size = rich("This node has **{size}**.", size=format_size(tree, tree.weight(node)))
+        if isinstance(tree, NewtonTree):  # whose weights are sums of Hessians, not rows
+            size = NOTHING
         if tree.is_leaf(node):
             return sentences(size, rich("It is a leaf: **{prediction}**.", prediction=tree.prediction(node)))
         return sentences(size, rich("It splits on {attribute}.", attribute=named(tree.attribute(node).name)))

@@ -1,4 +1,4 @@
-"""Writing a worksheet into a folder without harming, or mixing with, what is there."""
+"""Writing files into a folder without harming, or mixing with, what is there."""
 
 from pathlib import Path, PurePosixPath
 
@@ -11,12 +11,12 @@ _LEFT_BY_FILE_MANAGERS = {".DS_Store", "Thumbs.db", "desktop.ini"}
 def write_folder(files: Files, folder: Path) -> None:
     """Write files into a folder that is new, or empty, or holds nothing but some of these very files."""
     if folder.exists() and not folder.is_dir():
-        raise ValueError(tr("{path} is a file. A worksheet needs a folder.", path=quoted(str(folder))))
+        raise ValueError(tr("{path} is a file. Choose a folder.", path=quoted(str(folder))))
     if folder.exists() and (stranger := _first_foreign_file(files, folder)):
         raise ValueError(
             tr(
-                "Nothing was written, because {folder} already holds {file}, which is not from this "
-                "worksheet. Choose a new or empty folder.",
+                "Nothing was written, because {folder} already holds {file}, which is not one of the "
+                "files to write. Choose a new or empty folder.",
                 folder=quoted(str(folder)),
                 file=quoted(stranger),
             )

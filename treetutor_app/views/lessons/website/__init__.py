@@ -1,0 +1,1 @@
+"""The course, or a lecture, as a folder of static pages."""
