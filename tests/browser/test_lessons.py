@@ -103,7 +103,7 @@ def test_back_undoes_a_move_by_the_menu_in_one_press(visit):
     visitor = visit("/")
     visitor.choose("Data", "Temperature")
     visitor.go_to("Predict")
-    expect(visitor.caption).to_contain_text("asks for its Temperature")
+    expect(visitor.caption).to_contain_text("splits on Temperature")
     visitor.settle()
     visitor.page.go_back()
     expect(visitor.caption).to_contain_text("6 rows start at the root")

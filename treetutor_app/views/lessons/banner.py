@@ -17,7 +17,9 @@ BACK, ONWARD = ":material/arrow_back:", ":material/arrow_forward:"
 _THE_LESSONS = Address(LESSONS, {})
 _SCROLL = """export default ({ data }) => {
   const followed = document.querySelector(`.st-key-lesson-link-${data.link}`);
-  if (followed) followed.closest('[class*="st-key-lesson-part-"]').scrollIntoView();
+  const part = followed?.closest('[class*="st-key-lesson-part-"]');
+  const place = part ?? document.querySelector(".st-key-lesson-end");
+  if (data.link && place) place.scrollIntoView();
   else document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
 }"""
 
@@ -36,7 +38,7 @@ def link_onward(address: Address, label: str, **options: Any) -> None:
 
 
 def scroll_to_place() -> None:
-    """Scroll to the link last followed, or to the top. Streamlit stays put while the page is the same."""
+    """Scroll to the link last followed, the questions or the top. Streamlit stays put on the same page."""
     scroll = st.components.v2.component("scroll", js=_SCROLL)
     scroll(key="scroll", data={"lesson": place.LESSON.get(), "link": place.last_followed()})
 
@@ -73,7 +75,10 @@ def _show_banner(page: str) -> bool:
             label = tr("Next link ({number} of {total})", number=number + 1, total=len(links))
             link_onward(place.link_address(entry, number + 1), label)
         else:
-            link_onward(_THE_LESSONS, tr("Questions") if entry.lesson.questions else tr("End of the lesson"))
+            link_onward(
+                place.end_address(entry),
+                tr("Questions") if entry.lesson.questions else tr("End of the lesson"),
+            )
         leaving = tr("Leave the lesson, and stay on this page.")
         st.button(tr("Close"), key="leave-lesson", type="tertiary", help=leaving, on_click=place.leave)
     scroll_to_place()

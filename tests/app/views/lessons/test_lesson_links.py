@@ -71,7 +71,7 @@ def understood(monkeypatch):
 def test_each_link_lands_where_the_lesson_says(slug, understood):
     entry, reading = COURSE.entries[slug], run_page("lessons", lesson=slug)
     offered = [address for address in links_on(reading).values() if address[0] != "lessons"]
-    onward = [*offered[1:], ("lessons", {})]
+    onward = [*offered[1:], ("lessons", {"lesson": slug, "lesson_link": str(len(offered) + 1)})]
 
     for (page, choices), (table, *phrases), next_one in zip(offered, LANDINGS[slug], onward, strict=True):
         understood.clear()
@@ -84,9 +84,9 @@ def test_each_link_lands_where_the_lesson_says(slug, understood):
         assert [phrase for phrase in phrases if phrase not in said_on(app)] == [], said_on(app)
         strip = links_on(app)
         assert strip.pop(f"Lesson {entry.number}") == ("lessons", {})
-        assert [one for label, one in strip.items() if label.startswith(("Next link", "Questions"))] == [
-            next_one
-        ]
+        [leads_on] = [one for label, one in strip.items() if label.startswith(("Next link", "Questions"))]
+        assert leads_on[0] == next_one[0]
+        assert leads_on[1].items() >= next_one[1].items()
 
 
 def test_a_tree_built_by_hand_comes_along_but_does_not_stand_in_for_the_lessons():

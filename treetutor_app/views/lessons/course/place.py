@@ -50,6 +50,12 @@ def lesson_address(slug: str) -> Address:
     return Address(LESSONS, _outside_course(link.values()) | {LESSON.name: slug})
 
 
+def end_address(entry: SyllabusEntry) -> Address:
+    """The address of a lesson's questions, which count as the link after its last."""
+    page, choices = lesson_address(entry.slug)
+    return Address(page, {**choices, FOLLOWED.name: str(len(entry.lesson.links) + 1)})
+
+
 def leave() -> None:
     LESSON.clear()
     FOLLOWED.clear()

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from urllib.parse import parse_qsl
 
-import numpy as np
-
 from treetutor.data.encoded import EncodedTable, encode
 from treetutor.data.schema import Attribute
 from treetutor.explain.scores import leaf_count, row_count
@@ -45,9 +43,8 @@ def curves_slide(counts: Counts) -> Slide:
         curve, impurity = y.percent(two_class_curve(measure)), impurity_of_counts(measure, counts)
         shapes += charts.line(list(zip(x.percent(SHARES), curve, strict=True)), f"curve {measure}")
         labels += charts.dot(place, y.percent(impurity), "accent")
-        labels += charts.label(
-            str(title), 35, np.interp(0.35, SHARES, curve), "below" if measure == "error" else "above"
-        )
+        # The error rate's curve meets Gini's at the top, so it is named from inside.
+        labels += charts.label(str(title), 50, curve.max() / (2 if measure == "error" else 1), "above")
     return Slide(impurity_caption(counts), content=RichText("", charts.chart(x, y, shapes, labels, "plot")))
 
 
