@@ -14,6 +14,7 @@ import treetutor
 from export.samples import play_tennis, random_table
 from treetutor import C45Classifier, CARTClassifier, CARTRegressor, ID3Classifier, load_model
 from treetutor.export.formats import FORMATS
+from treetutor.growing.algorithms import ALGORITHMS
 
 
 def test_play_tennis_has_the_books_gains():
@@ -157,3 +158,11 @@ def test_reading_a_table_imports_nothing_slow():
     script = "import sys; from treetutor import read_table; print({'sklearn', 'numba'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
     assert [getattr(treetutor, name).__name__ for name in treetutor.__all__] == treetutor.__all__
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_algorithm_has_an_exported_classifier_that_reopens(algorithm):
+    exported = (getattr(treetutor, name) for name in treetutor.__all__ if name.endswith("Classifier"))
+    (kind,) = (each for each in exported if getattr(each, "algorithm", None) == algorithm)
+    saved = kind().fit(*play_tennis()).export("json")
+    assert type(load_model(saved.encode())) is kind
