@@ -62,10 +62,12 @@ class Study:
 
     @cached_property
     def grown(self) -> Replay:
+        """The replay of the tree before pruning. The tree itself is `learned.grown`."""
         return Replay(self.learned.table, self.learned.settings, self.learned.grown)
 
     @cached_property
     def final(self) -> Replay:
+        """The replay of the tree after pruning. The tree itself is `learned.tree`."""
         learned = self.learned
         if learned.tree is learned.grown:
             return self.grown

@@ -87,10 +87,11 @@ def select(
 def pick(
     label: str, param: Param[Any], options: Mapping[Any, str | Message], value: Any, help: str | None = None
 ) -> None:
+    """Show a select box that sets a param. `value` is the option to show as chosen."""
     select(label, param.name, options, value, param.set, help=help)
 
 
-def number(label: str, name: str, help: str, when_empty: str = "", **options: Any) -> None:
+def setting_input(label: str, name: str, help: str, when_empty: str = "", **options: Any) -> None:
     """Show a number input for a field of Settings or Pruning. With `when_empty` it can be cleared."""
     param = settings.TREE[name]
     if when_empty:

@@ -18,6 +18,8 @@ ClassWeight = Literal["balanced"]
 
 @dataclass(frozen=True)
 class Algorithm:
+    """How one algorithm chooses splits. Limits on the tree's size, such as its depth, are in `Settings`."""
+
     title: str
     criterion: CriterionName
     categories: Categories

@@ -19,8 +19,8 @@ from treetutor_app.views.ensembles.tabs import chosen_regions
 from treetutor_app.widgets.controls import (
     bounds,
     in_scikit_learn,
-    number,
     pick,
+    setting_input,
     show_progress,
     show_text,
     stop_for_settings,
@@ -105,7 +105,7 @@ def _test_split(data: LoadedTable) -> None:
         arguments = bounds(TEST_PERCENT) | value_args(TEST_PERCENT.name, percent, TEST_PERCENT.set)
         st.slider(tr("Test rows"), format="%d%%", help=in_scikit_learn(help, "test_size"), **arguments)
         if percent:
-            number(tr("Seed of the test split"), "seed", tr("The same seed gives the same test rows."))
+            setting_input(tr("Seed of the test split"), "seed", tr("The same seed gives the same test rows."))
 
 
 def _axes(study: EnsembleStudy) -> None:

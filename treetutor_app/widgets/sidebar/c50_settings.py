@@ -10,7 +10,7 @@ from treetutor.text.messages import Message, rich, tr
 from treetutor_app.server.caches import digest
 from treetutor_app.state import link
 from treetutor_app.state.settings import GROWING
-from treetutor_app.widgets.controls import number, param_args, select, show_text
+from treetutor_app.widgets.controls import param_args, select, setting_input, show_text
 
 _MODELS = {"tree": Message("One tree"), "rules": Message("Rule set"), "boosted": Message("Boosted trees")}
 _USUAL_TRIALS = 10
@@ -23,7 +23,9 @@ def c50_model(chosen: Settings) -> None:
     model = "rules" if chosen.rules else "boosted" if chosen.trials > 1 else "tree"
     select(tr("Model"), "c50_model", _MODELS, model, _choose_model)
     if model == "boosted":
-        number(tr("Number of rounds"), "trials", tr("The maximum number of trees. C5.0 calls this `trials`."))
+        setting_input(
+            tr("Number of rounds"), "trials", tr("The maximum number of trees. C5.0 calls this `trials`.")
+        )
     if GROWING["costs"].get() and not _takes_costs(chosen):
         show_text(tr("Your costs are not used. They apply only to one tree without winnowing."), "aside")
 

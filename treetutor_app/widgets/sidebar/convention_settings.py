@@ -13,7 +13,7 @@ from treetutor.text.messages import Message, tr
 from treetutor_app.state import settings
 from treetutor_app.state.setting_phrases import phrase
 from treetutor_app.state.settings import CONVENTION, GROWING, TREE
-from treetutor_app.widgets.controls import number, pick, select, show_text, value_args
+from treetutor_app.widgets.controls import pick, select, setting_input, show_text, value_args
 from treetutor_app.widgets.sidebar.pruning_settings import FORMULAS
 
 _VARIANTS: dict[str, tuple[Message, dict[Any, Message], Message]] = {
@@ -89,7 +89,7 @@ def convention_settings(schema: Schema, chosen: Settings, pruning: Pruning) -> N
         label, options, help_text = _VARIANTS[field]
         pick(str(label), TREE[field], options, value, str(help_text))
         if (field, value) == ("formula", "normal"):
-            number(
+            setting_input(
                 "z", "z", tr("Witten and Frank round z to 0.69."), tr("from the confidence factor"), step=0.01
             )
     if len(schema.attributes) > 1:

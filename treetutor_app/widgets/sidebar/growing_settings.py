@@ -9,7 +9,7 @@ from treetutor.text.messages import Message, sentences, tr
 from treetutor_app.state import settings
 from treetutor_app.state.setting_phrases import CRITERIA, phrase, with_phrases
 from treetutor_app.state.settings import GROWING
-from treetutor_app.widgets.controls import in_scikit_learn, number, pick, show_text, value_args
+from treetutor_app.widgets.controls import in_scikit_learn, pick, setting_input, show_text, value_args
 from treetutor_app.widgets.expanders import expander
 from treetutor_app.widgets.sidebar.c50_settings import c50_model
 
@@ -51,7 +51,7 @@ def _choose_algorithm(name: AlgorithmName) -> None:
 
 def stopping_settings(schema: Schema, chosen: Settings) -> None:
     def limit(name: str, help: str, when_empty: str = "") -> None:
-        number(str(LIMITS[name]), name, in_scikit_learn(help, name), when_empty)
+        setting_input(str(LIMITS[name]), name, in_scikit_learn(help, name), when_empty)
 
     changed = [
         phrase(name, value) for name in LIMITS if (value := settings.chosen(name)) != GROWING[name].default
@@ -71,7 +71,7 @@ def stopping_settings(schema: Schema, chosen: Settings) -> None:
             "A node becomes a leaf if its best split gains less than this. The `min_impurity_decrease` of "
             "scikit-learn is similar, but first multiplies the gain by the node's share of all rows."
         )
-        number(str(LIMITS["min_gain"]), "min_gain", gain_help, step=0.01, format="%g")
+        setting_input(str(LIMITS["min_gain"]), "min_gain", gain_help, step=0.01, format="%g")
         if len(schema.attributes) > 1:
             limit(
                 "max_features",
@@ -80,7 +80,7 @@ def stopping_settings(schema: Schema, chosen: Settings) -> None:
             )
         if chosen.max_features is not None:
             seed_help = in_scikit_learn(tr("The same seed chooses the same attributes."), "random_state")
-            number(tr("Random seed for attributes"), "random_state", seed_help)
+            setting_input(tr("Random seed for attributes"), "random_state", seed_help)
 
 
 def _leaf_help(chosen: Settings) -> str:

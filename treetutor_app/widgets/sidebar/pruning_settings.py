@@ -11,10 +11,10 @@ from treetutor_app.state.settings import ALL_ROWS, PRUNING, SPLIT
 from treetutor_app.state.study import LoadedTable
 from treetutor_app.widgets.controls import (
     in_scikit_learn,
-    number,
     param_args,
     pick,
     select,
+    setting_input,
     show_text,
 )
 from treetutor_app.widgets.expanders import expander
@@ -51,7 +51,7 @@ def pruning_settings(data: LoadedTable, chosen: Settings, pruning: Pruning, expa
         pick(tr("Method"), PRUNING["method"], methods, method)
         if method == "pessimistic":
             confidence_help = tr("A lower confidence factor gives higher error estimates, and prunes more.")
-            number(tr("Confidence factor"), "confidence", confidence_help, step=0.05, format="%g")
+            setting_input(tr("Confidence factor"), "confidence", confidence_help, step=0.05, format="%g")
             raising_help = tr("A node can be replaced by the subtree of its branch with the most rows.")
             st.toggle(tr("Subtree raising"), help=raising_help, **param_args(PRUNING["subtree_raising"]))
             if chosen.preset.has_c50_steps and not chosen.costs:
@@ -82,12 +82,12 @@ def _size_choice(pruning: Pruning, has_alpha: bool) -> None:
     )
     select(tr("Choose the tree size by"), "choice", options, rule, choose_size_by, help=rule_help)
     if rule == "cp":
-        number("cp", "cp", tr("cp is α divided by the risk of the root."), step=0.005, format="%g")
+        setting_input("cp", "cp", tr("cp is α divided by the risk of the root."), step=0.005, format="%g")
     elif rule == "ccp_alpha":
         alpha_help = in_scikit_learn(tr("Each extra leaf must lower the risk by more than α."), "ccp_alpha")
-        number("α", "ccp_alpha", alpha_help, step=0.005, format="%g")
+        setting_input("α", "ccp_alpha", alpha_help, step=0.005, format="%g")
     folds_help = tr("Cross-validation divides the training rows into this many parts.")
-    number(tr("Number of folds"), "folds", in_scikit_learn(folds_help, "cv"))
+    setting_input(tr("Number of folds"), "folds", in_scikit_learn(folds_help, "cv"))
 
 
 def choose_size_by(rule: str, alpha: float = _FIRST_ALPHA) -> None:

@@ -21,9 +21,9 @@ from treetutor_app.state.study import LoadedTable
 from treetutor_app.widgets.controls import (
     bounds,
     in_scikit_learn,
-    number,
     param_args,
     pick,
+    setting_input,
     show_text,
     value_args,
 )
@@ -66,7 +66,7 @@ def split_settings(data: LoadedTable, chosen: Settings, pruning: Pruning) -> Non
         show_text(tr("This pruning needs validation rows, so a third of the rows are kept for it."), "aside")
     if holds_out or pruning.method_for(chosen, data.schema) in CROSS_VALIDATING:
         seed_help = tr("The same seed gives the same test split and the same folds.")
-        number(tr("Random seed"), "seed", in_scikit_learn(seed_help, "random_state"))
+        setting_input(tr("Random seed"), "seed", in_scikit_learn(seed_help, "random_state"))
 
 
 def balance_toggle(weight: Param[Any], help: str) -> None:
