@@ -25,7 +25,8 @@ def expected_failures(estimator):
 
 
 @parametrize_with_checks(
-    [getattr(treetutor, name)(n_estimators=8) for name in NAMES], expected_failed_checks=expected_failures
+    [getattr(treetutor, name)(n_estimators=8) for name in (*NAMES, "NewtonBoostingClassifier")],
+    expected_failed_checks=expected_failures,
 )
 def test_estimator_checks(estimator, check):
     check(estimator)

@@ -31,7 +31,7 @@ def impurity_removed(tree: Tree) -> Floats:
     removed = impurity - np.bincount(nodes["parent"][1:], impurity[1:], tree.n_nodes)
     tested = tree.arrays.tests["attribute"][nodes["first_test"][inner]]
     if isinstance(tree, NewtonTree):  # XGBoost's "total_gain"
-        return np.bincount(tested, tree.gains[inner], len(tree.schema.attributes))
+        return np.bincount(tested, tree.gains[inner], len(tree.schema.attributes)).astype(np.float64)
     return np.bincount(tested, np.maximum(removed[inner], 0), len(tree.schema.attributes)) / tree.weight(0)
 
 

@@ -10,14 +10,24 @@ from treetutor.explain.short_names import ROOM_IN_A_CELL, ROOM_IN_A_SENTENCE, sh
 from treetutor.growing.newton import NewtonTreeSettings
 from treetutor.splitting.candidates import CandidateStatus
 from treetutor.text import maths
-from treetutor.text.markup import NOTHING, RichText, TableRow, heading, lines, note, paragraph, strong, table
+from treetutor.text.markup import (
+    NOTHING,
+    RichText,
+    TableRow,
+    heading,
+    lines,
+    note,
+    paragraph,
+    strong,
+    table,
+    tagged,
+)
 from treetutor.text.maths import EQUALS, LESS, NEGATIVE, PLUS, equation, fraction, group, left_side
 from treetutor.text.messages import Message, rich, sentences, tr
 from treetutor.tree.arrays import Stop
 from treetutor.tree.newton import NewtonTree
 
 _G, _H, _LAMBDA, _TWO = maths.name("G"), maths.name("H"), maths.name("λ"), maths.number("2")
-DIRECTIONS = Message("Missing values go left"), Message("Missing values go right")
 _NO_SPLIT = {
     CandidateStatus.ALL_MISSING: Message("all values missing"),
     CandidateStatus.ONE_VALUE: Message("only one value"),
@@ -68,16 +78,16 @@ def sums_section(working: NewtonWorking) -> RichText:
 
 
 def split_caption(working: NewtonWorking, split: NewtonSplit) -> RichText:
-    slots = {"split": strong(split_name(working, split)), "gain": format_short(split.gain)}
+    name, gain = strong(split_name(working, split)), format_short(split.gain)
     if split is not working.splits[0]:
-        return rich("The split {split} would gain **{gain}**.", **slots)
+        return rich("The split {split} would gain **{gain}**.", split=name, gain=gain)
     tie = tr(
         "{n} other attribute ties, and the first wins.",
         "{n} other attributes tie, and the first wins.",
         n=working.n_tied,
     )
     side = (rich("Missing values go **left**."), rich("Missing values go **right**."))[split.default_branch]
-    best = rich("The best split is {split}, which gains **{gain}**.", **slots)
+    best = rich("The best split is {split}, which gains **{gain}**.", split=name, gain=gain)
     return sentences(best, side if split.n_missing else "", tie * bool(working.n_tied))
 
 
@@ -151,8 +161,9 @@ def node_text(working: NewtonWorking) -> RichText:
     return lines(*blocks)
 
 
-def _gain(gain: float, is_best: bool) -> RichText | str:
-    return "–" if math.isinf(gain) else strong(format_short(gain)) if is_best else format_short(gain)
+def _gain(gain: float, is_best: bool) -> RichText:
+    written = "–" if math.isinf(gain) else format_short(gain)
+    return strong(written) if is_best else tagged("span", written, 'class="lost"')
 
 
 def _directions(split: NewtonSplit) -> RichText:

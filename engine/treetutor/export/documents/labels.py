@@ -7,6 +7,7 @@ from treetutor.explain.growing.reasons import prediction_text
 from treetutor.explain.rules import accuracy_at, spread_at
 from treetutor.text.messages import Message, sentences, tr
 from treetutor.text.numbers import format_number, format_percent
+from treetutor.tree.newton import NewtonTree
 from treetutor.tree.tree import Tree
 
 LABEL_WIDTH = 40
@@ -28,6 +29,8 @@ def label_lines(*texts: str) -> list[str]:
 
 def node_fit_text(tree: Tree, node: int) -> str:
     """Say how well the node's prediction fits its training rows."""
+    if isinstance(tree, NewtonTree):
+        return f"G = {format_number(tree.gradient_sums[node])}"
     if (accuracy := accuracy_at(tree, node)) is not None:
         fit = Message("weighted accuracy {value}") if tree.is_weighted else Message("accuracy {value}")
         return fit.tr(value=format_percent(accuracy))
@@ -47,6 +50,8 @@ def heading(tree: Tree, node: int) -> str:
 
 
 def training_caveat(tree: Tree) -> str:
+    if isinstance(tree, NewtonTree):
+        return tr("A node's weight is its sum of Hessians H, and a leaf's value is −G/(H + λ).")
     if tree.is_weighted:
         caveat = tr("All figures are measured on the weighted training rows.")
     else:

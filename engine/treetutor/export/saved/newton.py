@@ -1,5 +1,6 @@
 """Newton boosting's part of a saved model."""
 
+from dataclasses import replace
 from typing import Literal
 
 from treetutor.data.schema import Schema
@@ -16,4 +17,4 @@ class SavedNewtonBoosting(SavedGradientBoosting):
     def build(self, schema: Schema) -> NewtonBoosting:
         model = super().build(schema)
         trees = tuple(as_newton_tree(tree, self.settings) for tree in model.trees)
-        return NewtonBoosting(**vars(model) | {"trees": trees})
+        return replace(NewtonBoosting(**vars(model)), trees=trees)

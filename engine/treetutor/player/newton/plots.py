@@ -5,7 +5,6 @@ import numpy as np
 from treetutor.data.schema import Attribute, Floats, Integers
 from treetutor.drawing.plane import rows_to_draw
 from treetutor.ensembles.routing import end_nodes
-from treetutor.explain.newton.node_text import DIRECTIONS
 from treetutor.explain.newton.nodes import NewtonSplit, NewtonWorking
 from treetutor.explain.newton.rounds import NewtonRoundWorking
 from treetutor.explain.regions import RegionGrid
@@ -92,6 +91,6 @@ def _gain_curves(node: NewtonWorking, split: NewtonSplit, x: charts.Axis, cut: s
             dots += "".join(charts.dot(*point) for point in points) * (len(points) <= 12)
     if cut:
         dots += charts.dot(x.percent(split.conditions[0].threshold), y.percent(split.gain), "accent")
-    key = tr("Dashed: {other}.", other=DIRECTIONS[1 - split.default_branch])
+    key = tr("The dashed line has the missing values on the other side.")
     title = heading(tr("The gain at each threshold")).html
     return title + charts.chart(x, y, shapes, dots, "plot") + note(key).html * bool(split.n_missing)
