@@ -134,6 +134,13 @@ def test_a_wrong_parameter_is_named(wrong):
         NewtonBoostingClassifier(**wrong).fit([[0], [1]], [0, 1])
 
 
+@pytest.mark.parametrize("known", [np.datetime64("9999-12-31", "s"), 1.5e308])
+def test_missing_values_are_parted_from_the_largest_values(known):
+    X = pd.DataFrame({"x": [known, known, None, None]})
+    model = one_tree(X, [0, 0, 1, 1], reg_lambda=0)
+    assert treetutor.load_model(model.export("json").encode()).predict(X) == pytest.approx([0, 0, 1, 1])
+
+
 def test_leaf_wise_growth_goes_deeper_where_the_gain_is():
     model = one_tree([[x] for x in range(8)], [0, 0, 1, 1, 100, 110, 130, 170], reg_lambda=0)
     by_level, by_leaf = level_wise_and_leaf_wise(model.ensemble_.member(0), 2)

@@ -12,6 +12,7 @@ from treetutor.text.messages import tr
 Operator = Literal["≤", ">", "<", "≥", "in"]
 
 _SECONDS_IN_A_DAY = 86_400
+LAST_DATE = 253_402_300_799.0  # the last second of the year 9999
 _DIGITS_ALWAYS_KEPT = 8
 _DIGITS_AT_LEAST = 5
 
@@ -71,7 +72,7 @@ def write_value(attribute: Attribute, value: float) -> str:
     if attribute.is_category:
         return attribute.levels[int(value)]
     if attribute.kind == "date":
-        moment = datetime(1970, 1, 1) + timedelta(seconds=value)
+        moment = datetime(1970, 1, 1) + timedelta(seconds=min(value, LAST_DATE))
         return moment.isoformat(" ").removesuffix(" 00:00:00")
     if value and not 1e-7 <= abs(value) < 1e16:
         return repr(float(value))

@@ -15,7 +15,7 @@ from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.controls import bounds, chart, param_args, show_text
 from treetutor_app.widgets.player.static_tree import show_beside
 
-_BINS = Param("boost_bins", 8, Bounded(2, 255), is_view=True)
+_BINS = Param("boost_bins", 8, Bounded(2, 64), is_view=True)
 _MOST_LEVELS, _MOST_POINTS = 3, 1000
 
 
@@ -74,6 +74,4 @@ def _bins(root: NewtonWorking) -> None:
         n=int(is_edge.sum()),
         gain=format_short(gains[is_edge].max(initial=0), 3),
     )
-    show_text(
-        sentences(exact, binned, tr("Bins need no sorting at a node, so they are much faster.")), "aside"
-    )
+    show_text(sentences(exact, binned, tr("On a large table, bins are much faster.")), "aside")

@@ -1,5 +1,6 @@
 """One tree of Newton boosting: what it is grown from, and its pruning by γ."""
 
+import sys
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +20,7 @@ from treetutor.growing.settings import Settings
 from treetutor.growing.setup import prepare
 from treetutor.splitting.choices import Choices
 from treetutor.splitting.rows import Training
+from treetutor.tree.conditions import LAST_DATE
 from treetutor.tree.editing import deepest_first, draft_of, make_leaf, tree_from_draft
 from treetutor.tree.newton import NewtonTree
 from treetutor.tree.tree import Tree
@@ -69,6 +71,19 @@ def as_newton_tree(tree: Tree, settings: Settings | NewtonSettings) -> NewtonTre
     own = {name: vars(settings)[name] for name in ("reg_lambda", "reg_alpha", "min_child_weight")}
     incomplete = vars(settings).get("incomplete", ())
     return NewtonTree(tree.schema, tree.arrays, tree.measure, is_weighted=True, incomplete=incomplete, **own)
+
+
+def _with_thresholds_in_range(tree: NewtonTree) -> NewtonTree:
+    """Lower a threshold above all known values, if it is past the last date or the largest number."""
+    if not (tree.arrays.tests["high"] > LAST_DATE).any():
+        return tree
+    limits = np.array(
+        [LAST_DATE if one.kind == "date" else sys.float_info.max for one in tree.schema.attributes]
+    )
+    draft = draft_of(tree)
+    for field in ("threshold", "high"):
+        draft.tests[field] = np.minimum(draft.tests[field], limits[draft.tests["attribute"]])
+    return replace(tree, arrays=draft)
 
 
 def grow_newton_tree(member: MemberInputs) -> NewtonTree:
@@ -160,4 +175,5 @@ class NewtonTrees:
         tree = pruned_by_gamma(grown, settings.gamma) if settings.prunes_afterwards else grown
         # The grower does not place a row that it does not learn from.
         are_placed = tree is grown and (tree.n_nodes == 1 or leaf_of_row.min() > 0)
+        tree = _with_thresholds_in_range(tree)
         return tree, leaf_of_row if are_placed else end_nodes(tree, table.values)

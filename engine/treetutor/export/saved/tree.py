@@ -16,6 +16,7 @@ from treetutor.export.saved.document import MODEL, SavedRecord, damaged, require
 from treetutor.growing.algorithms import ALGORITHMS
 from treetutor.growing.buffers.tree_builder import MOST_TREE_BYTES
 from treetutor.tree.arrays import NODE, NONE, TEST, MissingPolicy, Record, Stop, TreeArrays
+from treetutor.tree.conditions import LAST_DATE
 from treetutor.tree.deciding import Deciding
 from treetutor.tree.tree import Tree
 
@@ -24,7 +25,7 @@ _Index = Annotated[int, Field(ge=0, lt=2**31)]
 _Side = Annotated[int, Field(ge=0, le=1)]
 
 _STOPS = {stop.name.lower(): stop for stop in Stop}
-_EARLIEST, _LATEST = (datetime(*day, tzinfo=UTC).timestamp() for day in ((1, 1, 1), (9999, 12, 31)))
+_EARLIEST = datetime(1, 1, 1, tzinfo=UTC).timestamp()
 # Sums of fractional rows agree only this closely.
 _ROUNDING = 1e-6
 # C5.0 empties a very light branch, and may then merge it away.
@@ -162,7 +163,7 @@ def _deciding(saved: SavedTree, schema: Schema) -> Deciding:
 
 def is_possible(attribute: Attribute, threshold: float) -> bool:
     """Whether a threshold is in range: a date must lie in the years 1 to 9999."""
-    return attribute.kind != "date" or _EARLIEST <= threshold <= _LATEST
+    return attribute.kind != "date" or _EARLIEST <= threshold <= LAST_DATE
 
 
 def _require(holds: bool, node: int, fault: str) -> None:

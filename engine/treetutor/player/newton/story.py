@@ -14,11 +14,9 @@ from treetutor.player.ensembles.chapters import MadeChapter
 from treetutor.player.ensembles.story import Scene, top_of
 from treetutor.player.gradient.story import GradientStory, attribute_to_plot
 from treetutor.player.newton.plots import NewtonPlots
+from treetutor.player.newton.tree_story import candidate_list
 from treetutor.player.story import NodeStyle, Picture, Timeline
-from treetutor.text.markup import lines
 from treetutor.text.messages import Message, sentences, tr
-
-_MOST_CANDIDATES = 4
 
 
 class NewtonStory(GradientStory):
@@ -57,11 +55,7 @@ class NewtonStory(GradientStory):
             else sentences(tr("The root stays a leaf."), node_text.why_leaf(root))
         )
         search = sentences(node_text.split_caption(root, best) if best else "", why)
-        scores = node_text.sums_section(root)
-        if best:
-            scores = lines(
-                node_text.candidates_table(root, _MOST_CANDIDATES), node_text.split_section(root, best)
-            )
+        scores = node_text.split_section(root, best) if best else node_text.sums_section(root)
         gradients, remarks = before + plots.gradients(across, rows), fit.remarks()
         scenes = [
             Scene(
@@ -105,7 +99,10 @@ class NewtonStory(GradientStory):
         ]
         counter = tr("Round {number} of {total}", number=n_done + 1, total=working.model.n_rounds)
         pictures = [_growing(working, steps[:4]), self._tree_picture(number - 1, steps[4:])]
-        return self._frames(number, counter, scenes), pictures
+        frames = self._frames(number, counter, scenes)
+        if best:
+            frames[2] = replace(frames[2], beneath=candidate_list(root))
+        return frames, pictures
 
 
 def _growing(working: NewtonRoundWorking, steps: range) -> Picture:

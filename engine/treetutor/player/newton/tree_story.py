@@ -23,6 +23,12 @@ from treetutor.text.messages import rich, sentences, tr
 _MOST_CANDIDATES, _MAX_NODES_DRAWN_WHOLE = 6, 63
 
 
+def candidate_list(node: NewtonWorking, n_clickable: int = 0) -> str:
+    """The list beneath the tree."""
+    listed = node_text.candidates_table(node, _MOST_CANDIDATES, n_clickable)
+    return f'<div class="newton-offers candidates">{listed.html}</div>'
+
+
 class NewtonTreeStory(ChapterStory):
     """Two steps for each node, one for each decision of pruning, and one for the finished tree."""
 
@@ -109,11 +115,10 @@ class NewtonTreeStory(ChapterStory):
             )
             for split in splits
         }
-        listed = node_text.candidates_table(node, _MOST_CANDIDATES, len(splits)).html
         return replace(
             frame,
             panel=frame.panel + '<section class="previewed"></section>',
-            beneath=f'<div class="newton-offers candidates">{listed}</div>',
+            beneath=candidate_list(node, len(splits)),
             previews=previews,
             chosen=splits[0].index,
         )
