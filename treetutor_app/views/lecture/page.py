@@ -12,8 +12,8 @@ from treetutor_app.widgets.player.presenter import show_outline
 
 _REFUSED = "lecture.refused"
 _HOW = Message(
-    "Set up a page and copy its link. Paste the link on a line, after a title. Add `+6` at the end of the "
-    "line to move on after six steps. Add `#tabs` to the link to open on its chart. To keep the lecture, "
+    "Set up a page and copy its link. Paste the link on a line, after a title. Add +6 at the end of the "
+    "line to move on after six steps. Add #tabs to the link to open on its chart. To keep the lecture, "
     "bookmark this page."
 )
 
@@ -31,7 +31,7 @@ def lecture_view() -> None:
         st.text_area(
             tr("Your links, one per line"), height=470, **value_args("lecture_list", typed, _take_up)
         )
-        st.caption(str(_HOW))
+        show_text(str(_HOW), "aside")
     with outline:
         if problem:
             show_text(problem, "problem")

@@ -31,7 +31,7 @@ LANDINGS = {
     "forests": [("wine", "3 of the 13"), ("wine", "correlation"), ("wine", "shuffl")],
     "adaboost": [("boosting-toy", "e = 0.3"), ("boosting-toy", "0.1667"), ("boosting-toy", "3 trees")],
     "gradient-boosting": [("rent", "+582"), ("rent", "94,576", "9,895"), ("sine", "high rate")],
-    "limits": [(None, "89.4%"), (None, "0.05"), (None, "Greedy"), (None, "97.0%"), (None, "grandparent")],
+    "limits": [(None, "89.4%"), (None, "XOR"), (None, "Greedy"), (None, "97.0%"), (None, "grandparent")],
 }
 
 
