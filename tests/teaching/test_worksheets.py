@@ -141,7 +141,7 @@ def test_a_mixed_sets_keys_and_summary_agree_with_working_each_sheet_by_hand():
         for number, exercise in enumerate(mix.exercises, 1):
             paper = read_back(exercise, sheet, key, files[f"students/{folder}/table-{number}.csv"], number)
             assert_key_is_right(paper)
-            listed += [(one.letter, f"{one.label}: {one.listed}") for one in paper.questions]
+            listed += [(one.letter, one.listed.split(" or ")[0].replace("−", "-")) for one in paper.questions]
         assert [(letter, cell) for letter, cell in row.items() if cell] == listed
     handed_out = b"".join(content for name, content in files.items() if name.startswith("students/"))
     assert not re.search(b"Answer:|987654321", handed_out)
@@ -220,7 +220,7 @@ def test_variants_differ_and_the_summary_has_each_keys_answers(table):
     for number, row in enumerate(summary, 1):
         assert row.pop("Variant") == str(number)
         written = [answer for _, answer in answers_in(archive.read(f"keys/variant-{number:02}/key.html"))]
-        assert [cell.split(": ", 1)[1] for cell in row.values() if cell] == written
+        assert [cell for cell in row.values() if cell] == written
         assert f"Variant {number}<".encode() in archive.read(f"students/variant-{number:02}/sheet.html")
         tables.add(tuple(sorted(archive.read(f"students/variant-{number:02}/table.csv").splitlines())))
         answers.add(tuple(written))

@@ -255,6 +255,29 @@ def course(
     save_website(out, lessons, lecture)
 
 
+@app.command()
+@with_shared_options
+def grade(
+    homework: Annotated[
+        Path, Argument(metavar="SET", help="The set's folder, its zip file, or its keys/marking.json.")
+    ],
+    responses: Annotated[Path, Argument(help="A table with Variant and a column for each question.")],
+    out: Annotated[Path, Option(metavar="DIR", help="A new or empty folder.")],
+    encoding: Annotated[str | None, Option(help="Such as utf-8, cp949, cp932, gb18030 or big5.")] = None,
+    sheet: Annotated[str | None, Option(help="The name of a workbook's sheet.")] = None,
+) -> None:
+    """Mark the responses to a homework set, and write marks and feedback."""
+    from treetutor.export.documents.labels import printable
+    from treetutor.teaching import grading, worksheets
+
+    reading = ReadingOptions(encoding=encoding, sheet=sheet)
+    with _offering_choices(reading):
+        graded = grading.grade(homework, responses, reading.options)
+    worksheets.write_folder(grading.grading_files(graded), out)
+    written = Message("“{folder}” now has `marks.csv`, `report.html`, `slips.csv` and the `feedback` pages.")
+    print_notes(*map(printable, graded.to_check), graded.summary, written.tr(folder=str(out)))
+
+
 def _read(file: Path, reading: ReadingOptions) -> Table:
     with _offering_choices(reading), progress_bar(tr("Reading the table")):
         table = read_table(file, reading.target, options=reading.options)

@@ -15,6 +15,7 @@ from treetutor.teaching.worksheets.variants import (
     secret_seed,
 )
 from treetutor.text.messages import Message, sentences, tr
+from treetutor_app.views.practice.grading import grading_panel
 from treetutor_app.widgets.controls import show_progress, show_text
 from treetutor_app.widgets.grids import download
 
@@ -35,6 +36,7 @@ def worksheet_panel(topic: str, seed: int, table: Table | None) -> None:
     advice = tr("Anyone can download this answer key, so make a homework set for work that you will grade.")
     show_text(sentences(tr("Open a worksheet in a browser to print it."), advice), "aside")
     _class_set(topic, table)
+    grading_panel()
 
 
 @st.fragment

@@ -34,8 +34,9 @@ _NORMALISE = Message("Then divide every weight by their sum Z, so that the weigh
 _AS_GIVEN = Message("Use the formula in this exercise.")
 
 
-def adaboost(material: ExerciseData, rng: np.random.Generator) -> Problem:
-    half = bool(rng.random() < 0.5)
+def adaboost(material: ExerciseData, rng: np.random.Generator, half: bool | None = None) -> Problem:
+    drawn = bool(rng.random() < 0.5)  # even if it is not used, so that the later draws stay the same
+    half = drawn if half is None else half
     model = fit_adaboost(material.table, AdaBoostSettings(n_estimators=2, half=half, cuts="every"))
     run = AdaBoostRun(model, model.staged_errors(material.table))
     rounds = [one for number in range(model.n_rounds) if _is_instructive(one := AdaBoostWorking(run, number))]
@@ -144,6 +145,7 @@ def _alpha(working: AdaBoostWorking) -> Question:
             ),
             lost_sign(alpha, rich("The fraction is (1 − e)/e, not e/(1 − e).")),
         ),
+        follows=(f"ln((1 - {{a}}) / {{a}}) / {2 if half else 1}",),
     )
 
 
@@ -156,7 +158,7 @@ def _new_weight(working: AdaBoostWorking, row: int) -> Question:
         total = worked.error * when_wrong + (1 - worked.error) * when_right
         return weight * (when_wrong if is_wrong else when_right) / total
 
-    growth = math.exp(worked.alpha)
+    growth, up, down = math.exp(worked.alpha), "exp({b})", "exp(-{b})" if half else "1"
     if half:
         mixed = rich("That multiplies only the weights of the misclassified rows.")
     else:
@@ -190,4 +192,9 @@ def _new_weight(working: AdaBoostWorking, row: int) -> Question:
             ),
         ),
         is_share=True,
+        # Z can be found from one's own e, or by adding up the rows.
+        follows=tuple(
+            f"{weight} * {up if is_wrong else down} / ({error} * {up} + (1 - {error}) * {down})"
+            for error in ("{a}", worked.error)
+        ),
     )

@@ -15,7 +15,8 @@ from treetutor.text.numbers import format_number
 _SLIP_REACH = 0.5
 _NEAR_MISS = 3
 _DUST = 1e-9
-CORRECT, _NOT_CORRECT = Message("**Correct.**"), Message("**Not correct.**")
+CORRECT, NOT_CORRECT = Message("**Correct.**"), Message("**Not correct.**")
+TRY_AGAIN = Message("Try again, or ask for a hint.")
 
 
 class Mark(Enum):
@@ -37,19 +38,25 @@ def check(question: Question, typed: str) -> Verdict:
     if isinstance(question.answer, str):
         return _check_choice(question, typed)
     try:
-        readings = possible_values(typed)
+        readings = readings_of(question, typed)
     except UnreadableError as error:
         return Verdict(Mark.UNREADABLE, as_rich_text(str(error)))
-    if question.is_share:
-        # No share is above 1, so that is a percentage without its sign, unless it is a count given in error.
-        counts = [slip.value for slip in question.slips if slip.name == "count"]
-        readings += [one.as_percent for one in readings if one.value > 1 and one.value not in counts]
     verdicts = {reading: _check_number(question, question.answer, reading) for reading in readings}
     reading, verdict = max(verdicts.items(), key=lambda one: (one[1].mark == Mark.RIGHT, bool(one[1].slips)))
     if reading.is_worked_out and verdict.mark == Mark.WRONG:
         value = rich("Your calculation gives {value}.", value=format_number(reading.value))
         return verdict._replace(message=sentences(value, verdict.message))
     return verdict
+
+
+def readings_of(question: Question, typed: str) -> list[TypedNumber]:
+    """Every number that the text could mean as an answer to this question. Raises UnreadableError if none."""
+    readings = possible_values(typed)
+    if question.is_share:
+        # No share is above 1, so that is a percentage without its sign, unless it is a count given in error.
+        counts = [slip.value for slip in question.slips if slip.name == "count"]
+        readings += [one.as_percent for one in readings if one.value > 1 and one.value not in counts]
+    return readings
 
 
 def _check_choice(question: Question, chosen: str) -> Verdict:
@@ -68,7 +75,7 @@ def _check_number(question: Question, answer: float, reading: TypedNumber) -> Ve
     if any(low <= value < high for low, high in question.spans):
         low, high = question.spans[0]
         return _right(question, NOTHING if low <= value < high else rich("Your threshold has the same gain."))
-    reach = min(tolerance, _SLIP_REACH * tolerance + reading.rounding)
+    reach = slip_reach(question, reading.rounding)
     explaining = [slip for slip in question.slips if _is_within(value, float(slip.value), reach)]
     if not question.spans and _is_within(value, answer, tolerance):
         # A slip can move a small figure by less than the tolerance, yet by more than rounding would.
@@ -88,6 +95,11 @@ def _check_number(question: Question, answer: float, reading: TypedNumber) -> Ve
     return _wrong(sorted(explaining, key=lambda slip: abs(value - float(slip.value))))
 
 
+def slip_reach(question: Question, rounding: float) -> float:
+    """How near to a slip's figure an answer must be for the slip to be named."""
+    return min(question.tolerance, _SLIP_REACH * question.tolerance + rounding)
+
+
 def _is_within(value: float, wanted: float, reach: float) -> bool:
     return abs(value - wanted) <= reach * (1 + _DUST) + _DUST * 1e-3 * abs(wanted)
 
@@ -102,8 +114,10 @@ def _right(question: Question, remark: RichText = NOTHING) -> Verdict:
 
 def _wrong(slips: list[Slip]) -> Verdict:
     """The verdict on a wrong answer. It names every slip that gives the same figure."""
-    first, *others = dict.fromkeys(slip.message for slip in slips) or [rich("Try again, or ask for a hint.")]
+    if not slips:
+        return Verdict(Mark.WRONG, sentences(NOT_CORRECT.rich(), TRY_AGAIN.rich()))
+    first, *others = dict.fromkeys(slip.message for slip in slips)
     also = (sentences(rich("Another mistake gives the same answer."), other) for other in others)
     return Verdict(
-        Mark.WRONG, sentences(_NOT_CORRECT.rich(), first, *also), tuple(slip.name for slip in slips)
+        Mark.WRONG, sentences(NOT_CORRECT.rich(), first, *also), tuple(slip.name for slip in slips)
     )

@@ -1,5 +1,8 @@
 """The exercise of sending new rows down a given tree."""
 
+from dataclasses import replace
+from string import ascii_lowercase
+
 import numpy as np
 
 from treetutor.data.schema import Flags
@@ -27,7 +30,9 @@ def classify(material: ExerciseData, _: np.random.Generator) -> Problem:
         _prediction(path, number, int(table.targets[row]))
         for number, (path, row) in enumerate(zip(paths, new, strict=True), 1)
     ]
-    questions.append(_accuracy(np.array([path.prediction for path in paths]) == table.targets[new]))
+    accuracy = _accuracy(np.array([path.prediction for path in paths]) == table.targets[new])
+    hits = (f"{{{ascii_lowercase[place]}[{int(own)}]}}" for place, own in enumerate(table.targets[new]))
+    questions.append(replace(accuracy, follows=(f"({' + '.join(hits)}) / {len(new)}",)))
     statement = rich(
         "The tree was grown on {n} training rows. The table shows test rows, which the tree has not seen. "
         "The column {target} has their true classes.",

@@ -1,6 +1,7 @@
 """The exercise of finding the weakest link, and deciding about it at a given α."""
 
 from dataclasses import replace
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -45,8 +46,10 @@ def cost_complexity(material: ExerciseData, rng: np.random.Generator) -> Problem
         n=tree.weight(0),
     )
     rule = rich("α is the cost of one leaf. The subtree is pruned if g(t) ≤ α.")
+    *of_links, of_choice = ascii_lowercase[: len(links) + 1]
+    chosen = " + ".join(f"{{{of_choice}[{place}]}} * {{{letter}}}" for place, letter in enumerate(of_links))
     outcome = replace(
-        decisions.decision_question(decision, rule, comparison_caption(decision)),
+        decisions.decision_question(decision, rule, comparison_caption(decision), f"{alpha} - ({chosen})"),
         key=make_key("cost-complexity.decision", alpha),
         prompt=rich("With **α = {alpha}**, is the subtree at the weakest link pruned or kept?", alpha=alpha),
     )
@@ -133,4 +136,5 @@ def _weakest_question(decision: PruningDecision, links: list[LinkStrength]) -> Q
         options=tuple(_name(tree, link) for link in links),
         alternatives=tuple(Alternative(_name(tree, link), remark) for link in tied if link != weakest),
         slips=advised(rule, *(Slip("highest", _name(tree, link), highest) for link in strongest)),
+        follows=tuple(f"-{{{letter}}}" for letter in ascii_lowercase[: len(links)]),
     )

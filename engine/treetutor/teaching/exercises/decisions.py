@@ -37,17 +37,28 @@ def task(decision: PruningDecision) -> RichText:
     return rich("Decide whether to replace the subtree at the node **{node}** with a leaf.", node=node)
 
 
-def decision_question(decision: PruningDecision, rule: RichText, sides: RichText, *slips: Slip) -> Question:
-    """Ask whether to prune or keep. `rule` and `sides`, the two figures compared, are the hints."""
+def decision_question(
+    decision: PruningDecision, rule: RichText, sides: RichText, saving: str, *slips: Slip
+) -> Question:
+    """Ask whether to prune or keep. `rule` and `sides`, the two figures compared, are the hints.
+
+    `saving` is the formula, as in `Question.follows`, for what pruning saves. It prunes at 0 too.
+    """
+    prune, keep = str(PRUNE), str(KEEP)
     return Question(
         make_key("pruning.decision"),
         tr("Decision"),
         rich("Is the subtree pruned or kept?"),
-        str(PRUNE if is_pruned(decision) else KEEP),
+        prune if is_pruned(decision) else keep,
         (rule, sides),
         lines(paragraph(sides), paragraph(outcome_caption(decision))),
-        options=(str(PRUNE), str(KEEP)),
+        options=(prune, keep),
         slips=slips,
+        spellings=(
+            *((word, prune) for word in (tr("prune", context="answer"), tr("pruned", context="answer"))),
+            *((word, keep) for word in (tr("keep", context="answer"), tr("kept", context="answer"))),
+        ),
+        follows=(saving, "-1e-9"),
     )
 
 

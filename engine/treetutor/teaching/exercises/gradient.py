@@ -80,6 +80,7 @@ def _residual(working: GradientWorking, tolerance: float) -> Question:
             lost_sign(residual, rule),
             *advised(rule, squared, Slip("targets", target, rich("That is the true value."))),
         ),
+        follows=(f"{target} - {{a}}",),
     )
 
 
@@ -104,6 +105,7 @@ def _leaf_value(working: GradientWorking, tolerance: float) -> Question:
         leaf_section(working, node),
         tolerance,
         slips=(lost_sign(value, _RESIDUAL_RULE.rich()), *mistakes, whole_table(0.0)),
+        follows=(f"{working.targets[rows].mean()} - {{a}}",),
     )
 
 
@@ -132,4 +134,5 @@ def _prediction(working: GradientWorking, tolerance: float) -> Question:
                 "own-residual", before + rate * own, rich("That uses the row's residual as the leaf value.")
             ),
         ),
+        follows=(f"{{a}} + {rate} * {{c}}",),
     )

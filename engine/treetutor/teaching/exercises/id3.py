@@ -1,6 +1,7 @@
 """The exercise of growing a whole ID3 tree: node by node on screen, and all at once on paper."""
 
 from dataclasses import replace
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -49,10 +50,11 @@ def id3(material: ExerciseData, _: np.random.Generator) -> Problem:
         "Grow the ID3 tree. Split each node by information gain, until the node is pure or no attribute is "
         "left. A leaf with no rows predicts the majority class of its parent."
     )
+    given_gains = tuple(f"{{{letter}}}" for letter in ascii_lowercase[1 : len(gains) + 1])
     on_paper = (
         entropy,
-        *gains,
-        replace(first, working=paragraph(decision_caption(root))),
+        *(ask.after_impurity(one, root) for one in gains),
+        replace(first, working=paragraph(decision_caption(root)), follows=given_gains),
         _whole_tree(others),
     )
     key, statement = make_key("id3.statement", tree.schema.target), paragraph(material.target_sentence, task)

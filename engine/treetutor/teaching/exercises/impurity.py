@@ -49,7 +49,7 @@ def gain(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_ENTROPY)
     questions = (
         ask.impurity_question(whole),
-        ask.gain_question(whole, ask.attribute_to_ask(whole, rng).index),
+        ask.after_impurity(ask.gain_question(whole, ask.attribute_to_ask(whole, rng).index), whole),
         *_gain_at_a_node(material, _ENTROPY, whole, rng),
         *_best(whole, "entropy"),
     )
@@ -191,6 +191,7 @@ def _ratio(working: Working, candidate: Candidate) -> Question:
         round_up_tolerance(max(USUAL, 4 * ROUNDING * (1 + ratio) / information + ROUNDING)),
         alternatives=(Alternative(round(gain, 2) / round(information, 2), ask.TWO_DECIMALS.rich()),),
         slips=mistakes,
+        follows=("{a} / {b}",),
     )
 
 

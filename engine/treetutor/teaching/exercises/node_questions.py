@@ -117,6 +117,11 @@ def gain_question(
     )
 
 
+def after_impurity(question: Question, whole: Working) -> Question:
+    """Let a gain on the whole table follow from the impurity that was given in part (a)."""
+    return replace(question, follows=(f"{{a}} - {whole.totals.impurity - float(question.answer)}",))
+
+
 def score_prompt(score: Message, split: RichText) -> RichText:
     return rich("What is the **{score}** of {split}?", score=score, split=split)
 
@@ -250,4 +255,5 @@ def best_question(
         alternatives=tuple(Alternative(option(one), remark) for one in working.tied),
         slips=(*(lowest_slip(option(one), score_name) for one in last), *other_slips),
         is_close=is_close([one.score for one in candidates]),
+        spellings=tuple((one.attribute.name, option(one)) for one in candidates),
     )

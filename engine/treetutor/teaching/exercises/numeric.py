@@ -50,10 +50,12 @@ def threshold(material: ExerciseData, rng: np.random.Generator) -> Problem:
     cuts = np.arange(len(gains))
     best = cuts[gains >= gains.max() - working.examination.stats.tolerance]
     tried, others = _instructive_cut(cuts, gains, rng), np.delete(cuts, best)
+    letter = "b" if len(others) > 1 else "a"  # of the question on the threshold, on paper
     best_gain = replace(
         gain_at(int(best[0]), make_key("threshold.best-split", name)),
         label=tr("Gain of the best split on {attribute}", attribute=name),
         prompt=ask.score_prompt(_GAIN, rich("the best split on {attribute}", attribute=named(name))),
+        follows=(" + ".join(f"{{{letter}[{cut}]}} * {gain}" for cut, gain in enumerate(gains)),),
     )
     about_the_best = (_best_threshold(working, asked, splits, gains.tolist(), best.tolist()), best_gain)
     steps = (gain_at(tried), *about_the_best)
@@ -117,6 +119,7 @@ def _best_threshold(
             Slip("mean", float(column.mean()), mean),
         ),
         is_close=ask.is_close(gains),
+        edges=tuple(values),
         giveaways=tuple(str(condition) for cut in best for condition in splits[cut].conditions),
     )
 
@@ -125,7 +128,7 @@ def variance(material: ExerciseData, rng: np.random.Generator) -> Problem:
     whole = material.working(_ONE_SPLIT)
     questions = [ask.impurity_question(whole)]
     for asked in ask.informative_attributes(whole, rng)[:2]:
-        question = ask.gain_question(whole, asked.index)
+        question = ask.after_impurity(ask.gain_question(whole, asked.index), whole)
         questions.append(
             replace(question, working=lines(_branch_variances(material, whole, asked), question.working))
         )

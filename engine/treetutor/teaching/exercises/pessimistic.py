@@ -61,7 +61,7 @@ def pessimistic(material: ExerciseData, rng: np.random.Generator) -> Problem:
     on_training = rich("The subtree makes fewer training errors, but the decision uses the estimated errors.")
     fits_better = sum(leaf.errors for leaf in numbers.leaves) < numbers.as_leaf.errors
     mistakes = [Slip("training", str(decisions.KEEP), on_training)] if fits_better else []
-    outcome = decisions.decision_question(decision, rule, rates, *mistakes)
+    outcome = decisions.decision_question(decision, rule, rates, "{b} - {a}", *mistakes)
     key = make_key("pessimistic.statement", node_key(decision.tree, decision.node))
     questions = (_as_leaf(numbers), _as_subtree(decision, numbers), outcome)
     return decisions.problem_about(decision, key, material.frame, statement, *questions)

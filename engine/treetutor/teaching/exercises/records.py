@@ -42,6 +42,11 @@ class Question:
     this question is answered. A choice `is_close` if another ties with the best, or so nearly that rounding
     could decide. `giveaways` are the texts that would tell the answer if they were printed nearby.
     `key` identifies the question in any language.
+
+    The last three fields serve marking on paper. `spellings` pairs other words for an option with it.
+    `follows` holds formulas for the answer, in which {a} is the answer to part (a), and {a[2]} is 1 if that
+    answer is the third option, or lies in the third interval between `edges`, and otherwise 0. A number may
+    follow by any of the formulas. A choice has one for each option, and the highest value wins.
     """
 
     key: str
@@ -59,10 +64,17 @@ class Question:
     decided: tuple[int, ...] = ()
     is_close: bool = False
     giveaways: tuple[str, ...] = ()
+    spellings: tuple[tuple[str, str], ...] = ()
+    follows: tuple[str, ...] = ()
+    edges: tuple[float, ...] = ()
 
     @property
     def is_numeric(self) -> bool:
         return not isinstance(self.answer, str)
+
+    @property
+    def is_drawn(self) -> bool:
+        return not (self.is_numeric or self.options)
 
     @property
     def answer_text(self) -> str:

@@ -150,4 +150,4 @@ def _outcome(decision: PruningDecision) -> Question:
     rule = rich("Compare the two numbers of errors. If they are equal, the subtree is pruned.")
     is_tie = _errors(decision).as_leaf == _errors(decision).as_subtree
     mistakes = [Slip("tie", str(decisions.KEEP), rule)] if is_tie else []
-    return decisions.decision_question(decision, rule, comparison_caption(decision), *mistakes)
+    return decisions.decision_question(decision, rule, comparison_caption(decision), "{a} - {b}", *mistakes)

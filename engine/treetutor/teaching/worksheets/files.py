@@ -10,9 +10,11 @@ from treetutor.data.writing import spreadsheet_csv
 from treetutor.teaching.exercises import Question
 from treetutor.teaching.worksheets.as_html import as_html
 from treetutor.teaching.worksheets.as_latex import as_latex
+from treetutor.teaching.worksheets.marking_scheme import SCHEME_PATH, VARIANT, MarkingScheme
 from treetutor.teaching.worksheets.mixes import Work, parts_of
-from treetutor.teaching.worksheets.papers import Paper, key, right_answers, sheet
+from treetutor.teaching.worksheets.papers import Paper, key, sheet
 from treetutor.text.messages import Message
+from treetutor.text.numbers import MINUS
 
 Files = dict[str, bytes]  # by their paths, with / between folders
 
@@ -43,7 +45,12 @@ def class_files(variants: Sequence[Work], seed: int, latex: bool = False) -> Fil
         files |= _tables(f"students/{folder}/table", work)
         files |= _typeset(f"keys/{folder}/key", keys[-1:], latex)
     files |= _typeset("students/all-sheets", sheets, latex) | _typeset("keys/all-keys", keys, latex)
-    files["keys/answers.csv"] = spreadsheet_csv(_answers_frame(variants))
+    scheme = MarkingScheme.of(variants)
+    answers = _answers_frame(scheme)
+    files["keys/answers.csv"] = spreadsheet_csv(answers)
+    blank = answers[[VARIANT]].reindex(columns=["Name", *answers.columns])
+    files["students/responses.csv"] = spreadsheet_csv(blank)
+    files[SCHEME_PATH] = scheme.to_json()
     files["secret-seed.txt"] = f"{seed}\n\n{_ABOUT_THE_SEED}\n".encode()
     return files
 
@@ -68,19 +75,14 @@ def _tables(stem: str, work: Work) -> Files:
     }
 
 
-def _answers_frame(variants: Sequence[Work]) -> pd.DataFrame:
-    """A row for each variant, and a column for each question.
-
-    A cell names what it answers, since variants ask about different things. That also stops a spreadsheet
-    from taking an answer such as 10-19 for a date.
-    """
-    # A frame for each topic, since its variants may differ in their number of questions.
-    by_topic = (
-        pd.DataFrame([{letter: _cell(question) for letter, question in part.lettered()} for part in parts])
-        for parts in zip(*map(parts_of, variants), strict=True)
-    )
-    return pd.concat([pd.DataFrame({"Variant": range(1, len(variants) + 1)}), *by_topic], axis=1)
+def _answers_frame(scheme: MarkingScheme) -> pd.DataFrame:
+    """The responses of a class that makes no mistake: a row for each variant, a column for each question."""
+    rows = [
+        {VARIANT: number, **{letter: _bare_answer(question) for letter, question in questions.items()}}
+        for number, questions in enumerate(scheme.variants, 1)
+    ]
+    return pd.DataFrame(rows, columns=[VARIANT, *scheme.letters])
 
 
-def _cell(question: Question) -> str:
-    return f"{question.label}: {right_answers(question)}"
+def _bare_answer(question: Question) -> str:
+    return question.answer_text.replace(MINUS, "-") if question.is_numeric else question.answer_text

@@ -86,7 +86,7 @@ def _blanks(part: SheetPart) -> Iterator[Block]:
     yield note(tr("Show your calculations. Use another page if you need more space."), rounding)
     for letter, question in part.lettered():
         prompt = _prompt(letter, question)
-        if question.is_numeric or question.options:
+        if not question.is_drawn:
             room = _ROOM_TO_CALCULATE if question.is_numeric else _ROOM_TO_CHOOSE
             yield BlankQuestion(prompt, room, tr("Answer", context="noun"))
         else:

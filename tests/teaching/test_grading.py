@@ -1,0 +1,174 @@
+"""Follow-through answers are calculated here from the sheet, as a student would."""
+
+import io
+import json
+import math
+import re
+from functools import cache
+
+import pandas as pd
+import pytest
+
+from treetutor.teaching.exercises import TOPICS, make_exercise
+from treetutor.teaching.grading import grade, grading_files
+from treetutor.teaching.grading.marking import Result, mark_sheet
+from treetutor.teaching.worksheets import class_files, mixed_variants
+from treetutor.teaching.worksheets.files import zipped
+from treetutor.teaching.worksheets.marking_scheme import MarkingScheme, open_scheme
+from treetutor_app.cli import main
+from written_papers import records
+
+
+@cache
+def homework():
+    return class_files(mixed_variants(["id3", "gradient-boosting"], 5, 3), 5)
+
+
+def perfect():
+    return records(homework()["keys/answers.csv"])
+
+
+def graded(rows):
+    content = rows if isinstance(rows, bytes) else pd.DataFrame(rows).to_csv(index=False).encode()
+    return grading_files(grade(homework()["keys/marking.json"], content))
+
+
+def results(exercise, *answers):
+    questions = open_scheme(MarkingScheme.of([exercise]).to_json()).variants[0]
+    marked = mark_sheet(questions, dict(zip(questions, map(str, answers), strict=False)))
+    return [one.result for one in marked.values()][: len(answers)]
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_answers_earn_full_marks_and_every_formula_gives_the_key(topic):
+    exercises = [make_exercise(topic, seed) for seed in range(2)]
+    files = class_files(exercises, 0)
+    for row in grade(zipped(files), files["keys/answers.csv"]).rows:
+        assert (row.score, row.problems) == (row.out_of, [])
+        assert row.out_of == len(row.answers) - (topic == "id3")
+    # With another key, the true answer can only earn its mark through the formula.
+    for exercise in exercises:
+        (questions,) = MarkingScheme.of([exercise]).variants
+        answers = {letter: one.answer_text for letter, one in questions.items()}
+        for letter, one in questions.items():
+            if one.follows:
+                other = next(o for o in one.options if o != one.answer) if one.options else one.answer + 99
+                changed = type(one)(**vars(one) | {"answer": other, "alternatives": ()})
+                marked = mark_sheet(questions | {letter: changed}, answers)[letter]
+                assert marked.result == Result.FOLLOWS or one.alternatives, letter
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_adaboost_follows_through_from_a_wrong_error(seed):
+    exercise = make_exercise("adaboost", seed)
+    error = exercise.questions[0].answer / 2
+    alpha = math.log((1 - error) / error) / (2 if "½" in exercise.statement.text else 1)
+    assert results(exercise, f"{error:.1%}", f"{alpha:.3f}") == [Result.WRONG, Result.FOLLOWS]
+    assert results(exercise, exercise.questions[0].answer, alpha) == [Result.RIGHT, Result.WRONG]
+    assert results(exercise, "3 rows", alpha + 9) == [Result.WRONG, Result.WRONG]
+    assert results(exercise, "", alpha) == [Result.BLANK, Result.WRONG]
+
+
+def test_gradient_boosting_follows_through_from_a_start_at_zero():
+    exercise = make_exercise("gradient-boosting", 1)
+    start, residual, leaf, _ = (one.answer for one in exercise.questions)
+    rate = float(re.search(r"rate of (0\.\d)", exercise.statement.text)[1])
+    found = results(exercise, 0, residual + start, leaf + start, rate * (leaf + start))
+    assert found == [Result.WRONG, *[Result.FOLLOWS] * 3]
+
+
+def test_a_decision_follows_the_students_own_counts_and_a_tie_prunes():
+    for seed in range(4):
+        exercise = make_exercise("reduced-error", seed)
+        is_pruned = exercise.questions[-1].answer.startswith("Prune")
+        assert results(exercise, 50, 50, "PRUNED.")[-1] == (Result.RIGHT if is_pruned else Result.FOLLOWS)
+        assert results(exercise, 50, 50, "keep")[-1] == (Result.WRONG if is_pruned else Result.RIGHT)
+
+
+def test_slips_are_named_and_counted():
+    rows = [row | {"1(a)": f"{float(row['1(a)']) * math.log(2):.3f}"} for row in perfect()]
+    files = graded(rows)
+    assert [int(row["out_of"]) - int(row["score"]) for row in records(files["marks.csv"])] == [1, 1, 1]
+    assert list(records(files["slips.csv"])[0].values())[:3] == ["1(a)", "ln", "3"]
+    assert b"natural logarithm" in files["feedback/001.html"]
+    assert b"marked by hand" in files["feedback/001.html"]
+
+
+def test_what_cannot_be_marked_is_listed_and_text_stays_text():
+    first, second, third = perfect()
+    rows = [
+        {"Name": "김 하나", "score": "007"} | first | {"1(a)": "<script>x</script>"},
+        {"Name": "=1+1/../x"} | second | {"Variant": "Variant 02"},
+        {"Name": "김하나"} | third,
+        {"Name": "Total"} | third | {"Variant": "9"},
+    ]
+    files = graded(rows)
+    unread, fine, again, unknown = records(files["marks.csv"])
+    assert (unread["1(a)"], unread["score (response)"]) == ("", "007")
+    assert "could not be read" in unread["to_check"]
+    assert (fine["Name"], fine["to_check"], fine["score"]) == ("'=1+1/../x", "", fine["out_of"])
+    assert fine["feedback"] == "feedback/002-1-1-x.html"
+    assert "another response: line 2" in again["to_check"]
+    assert (unknown["score"], unknown["feedback"]) == ("", "")
+    assert b"no variant" in files["report.html"]
+    assert not any(b"<script" in content for name, content in files.items() if name.endswith("html"))
+
+
+def test_files_as_people_save_them_give_the_same_marks():
+    frame, book = pd.DataFrame(perfect()), io.BytesIO()
+    expected = graded(perfect())["marks.csv"]
+    frame.to_excel(book, index=False)
+    titled = frame.rename(columns=lambda name: f"Q{name} Your answer" if "(" in name else "variant ")
+    commas = frame.replace(r"(\d)\.(\d)", r"\1,\2", regex=True).rename(
+        columns=lambda n: re.sub("[()]", "", n)
+    )
+    for content in (
+        book.getvalue(),
+        titled.to_csv(index=False).encode("utf-16"),
+        commas.to_csv(sep=";", index=False).encode(),
+    ):
+        assert graded(content)["marks.csv"] == expected
+    assert records(graded(perfect()[:1])["marks.csv"]) == records(expected)[:1]
+
+
+def test_a_first_or_last_row_of_words_or_blanks_is_still_a_response():
+    words = dict.fromkeys(perfect()[0], "no idea") | {"Variant": "two"}
+    blank = dict.fromkeys(perfect()[0], "") | {"Variant": "1"}
+    for odd in (words, blank):
+        rows = [{"Name": f"S{'abcde'[n]}"} | row for n, row in enumerate([odd, *perfect(), odd])]
+        assert [bool(row["to_check"]) for row in records(graded(rows)["marks.csv"])] == [1, 0, 0, 0, 1]
+    assert [row["score"] for row in records(graded(homework()["students/responses.csv"])["marks.csv"])] == [
+        "0"
+    ] * 3
+
+
+def test_a_missing_column_is_not_marked_wrong():
+    row = records(graded(pd.DataFrame(perfect()).drop(columns="2(b)"))["marks.csv"])[0]
+    assert (row["2(b)"], row["to_check"]) == ("", "The table has no column for 2(b).")
+
+
+def test_wrong_files_are_refused_with_their_cause():
+    newer = json.dumps(json.loads(homework()["keys/marking.json"]) | {"version": 2}).encode()
+    for content, cause in [
+        (newer, "newer version"),
+        (b"[1]", "not a homework"),
+        (zipped({"a": b""}), "not a homework"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            open_scheme(content)
+    with pytest.raises(ValueError, match="need the column “Variant”"):
+        graded(pd.DataFrame(perfect()).drop(columns="Variant"))
+    with pytest.raises(ValueError, match="hold the same thing"):
+        graded([row | {"1a": "1"} for row in perfect()])
+
+
+def test_the_command_marks_a_folder(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["worksheet", "--topic", "gain", "--variants", "2", "--out", "set"]) == 0
+    (tmp_path / "in.csv").write_text(
+        (tmp_path / "set/keys/answers.csv").read_text("utf-8").replace("(", "1("), "utf-8"
+    )
+    assert main(["grade", "set", "in.csv", "--out", "marks"]) == 0
+    assert "marked: 2 of 2" in capsys.readouterr().err
+    assert all(row["score"] == row["out_of"] for row in records((tmp_path / "marks/marks.csv").read_bytes()))
+    assert main(["grade", "set", "in.csv", "--out", "set"]) == 1
