@@ -22,7 +22,7 @@ def compare(title, task, X, y, change):
     settings, n_rows = DEFAULTS | change, len(y) * 4 // 5
     models = [getattr(treetutor, f"NewtonBoosting{task}")(**settings), *peers(task, settings, 1)]
     fits = [partial(model.fit, X[:n_rows], y[:n_rows]) for model in models]
-    ours, *theirs = [min(repeat(fit, timer=time.process_time, repeat=3, number=1)) for fit in fits]
+    ours, *theirs = [min(repeat(fit, timer=time.process_time, repeat=2, number=1)) for fit in fits]
     times = " | ".join(f"{seconds:.3g} s" for seconds in (ours, *theirs))
     scores = ", ".join(f"{model.score(X[n_rows:], y[n_rows:]):.3f}" for model in models)
     print(f"| {title} | {times} | {min(theirs) / ours:.2f}× | {scores} |", flush=True)

@@ -108,7 +108,11 @@ def _settings_of(slot: Slot, data: LoadedTable) -> None:
             elif used["method"] != "bagging" and len(schema.attributes) > 1:
                 _number(slot, "max_features", tr("Attributes per split"), used)
             _number(slot, "max_depth", tr("Maximum depth"), used)
-            _number(slot, "min_samples_leaf", tr("Minimum rows in a leaf"), used)
+            if "reg_lambda" in used:
+                _number(slot, "reg_lambda", tr("L2 regularisation λ"), used, step=1.0, format="%g")
+                _number(slot, "gamma", tr("Minimum gain γ"), used, step=1.0, format="%g")
+            else:
+                _number(slot, "min_samples_leaf", tr("Minimum rows in a leaf"), used)
         st.button(
             tr("Copy from {page}", page=page.title if page else PAGES[HOME]),
             key=f"widget.copy.{slot.letter}",
