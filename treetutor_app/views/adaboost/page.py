@@ -3,10 +3,11 @@
 from functools import partial
 
 import numpy as np
+import streamlit as st
 
 from treetutor.ensembles.adaboost import AdaBoost
 from treetutor.ensembles.adaboost_round import stop_reason_for
-from treetutor.explain.adaboost.loss import RoundLoss
+from treetutor.explain.adaboost.loss import RoundLoss, derivation
 from treetutor.explain.adaboost.rounds import AdaBoostRun, AdaBoostWorking, why_adaboost_ends
 from treetutor.explain.ensembles.boosting import Columns, format_short, signed
 from treetutor.player.adaboost.story import AdaBoostStory
@@ -22,6 +23,7 @@ from treetutor_app.views.ensembles.tabs import chosen_regions, errors_view
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.controls import chart, show_text
 from treetutor_app.widgets.player.playing import Tab
+from treetutor_app.widgets.player.working_box import show_working_box
 
 
 def adaboost_story(study: EnsembleStudy[AdaBoost]) -> AdaBoostStory:
@@ -34,7 +36,7 @@ def adaboost_story(study: EnsembleStudy[AdaBoost]) -> AdaBoostStory:
 
 
 def adaboost_player(study: EnsembleStudy[AdaBoost]) -> None:
-    model, story = study.ensemble, adaboost_story(study)
+    story = adaboost_story(study)
 
     def views(n_rounds: int, number: int) -> Views:
         errors = partial(cached_view, digest("errors", study.key, n_rounds), lambda: _errors(study, n_rounds))
@@ -43,7 +45,7 @@ def adaboost_player(study: EnsembleStudy[AdaBoost]) -> None:
             "rows": Tab(tr("Rows"), lambda: _rows(study, AdaBoostWorking(story.run, number))),
         }
         if study.schema.classes:
-            every["alpha"] = Tab(tr("Exponential loss"), lambda: _loss(model, number))
+            every["alpha"] = Tab(tr("Exponential loss"), lambda: _loss(AdaBoostWorking(story.run, number)))
             every["margins"] = Tab(tr("Margins"), lambda: _margins(study, n_rounds))
         return every
 
@@ -94,15 +96,18 @@ def _rows(study: EnsembleStudy, working: AdaBoostWorking) -> None:
     show_text(tr("New weight = weight × factor / Z."), "aside")
 
 
-def _loss(model: AdaBoost, number: int) -> None:
+def _loss(working: AdaBoostWorking) -> None:
+    model, number = working.model, working.number
     if stop_reason_for(model.errors[number], model.n_classes):
         show_text(sentences(why_adaboost_ends(model), tr("Its α does not come from the exponential loss.")))
         return
-    show_text(tr("The exponential loss in round {number}, for each α", number=number + 1), "title")
-    chart(loss_against_alpha(RoundLoss.of(model, number), model.alphas[number]), "round_loss")
-    show_text(
-        tr("The loss is scaled to be 1 before the round. Line 4 in the player derives the minimum."), "aside"
-    )
+    text, picture = st.columns(2, gap="medium")
+    with text:
+        show_working_box(derivation(working), "derivation")
+    with picture:
+        show_text(tr("The exponential loss in round {number}, for each α", number=number + 1), "title")
+        chart(loss_against_alpha(RoundLoss.of(model, number), model.alphas[number]), "round_loss")
+        show_text(tr("The loss is scaled to be 1 before the round."), "aside")
 
 
 def _margins(study: EnsembleStudy[AdaBoost], n_rounds: int) -> None:

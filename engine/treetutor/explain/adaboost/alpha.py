@@ -17,7 +17,7 @@ from treetutor.explain.ensembles.boosting import (
     plain,
 )
 from treetutor.text import maths
-from treetutor.text.markup import RichText, heading, lines, note
+from treetutor.text.markup import RichText, collapsible, heading, lines, note
 from treetutor.text.maths import LESS, PLUS, TIMES, equation, fraction, group, left_side
 from treetutor.text.messages import tr
 
@@ -59,7 +59,7 @@ def _explained(working: AdaBoostWorking) -> Iterator[RichText]:
             )
         if (rate := model.settings.learning_rate) != 1:
             yield note(tr("The first factor, {rate}, is the learning rate.", rate=format_short(rate)))
-        yield derivation(working)
+        yield collapsible(tr("Why this formula? It minimises the exponential loss"), derivation(working))
 
 
 def alpha_formulas(working: AdaBoostWorking) -> RichText:
