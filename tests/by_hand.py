@@ -14,7 +14,7 @@ from itertools import pairwise, product
 from statistics import fmean, median
 from typing import NamedTuple
 
-_COMPARISONS = {"≤": operator.le, ">": operator.gt}
+_COMPARISONS = {"≤": operator.le, ">": operator.gt, "<": operator.lt, "≥": operator.ge}
 
 
 class Solution(NamedTuple):
@@ -58,7 +58,7 @@ def unquoted(wording):
 
 
 def holds(condition, row):
-    name, sign, value = re.fullmatch(r"(.+?) (=|≤|>|in) (.+)", condition).groups()
+    name, sign, value = re.fullmatch(r"(.+?) (=|≤|>|<|≥|in) (.+)", condition).groups()
     if sign in _COMPARISONS:
         return _COMPARISONS[sign](row[name], float(value))
     return row[name] in ([value] if sign == "=" else value[1:-1].split(", "))
@@ -546,6 +546,33 @@ def _gradient_boosting(exercise, question, rows):
     )
 
 
+def _newton_boosting(exercise, question, rows):
+    stated = r"λ = (\S+)\. Let y be 1 for (.+), and other.* p = (\S+) of.* with the split (.+)\."
+    lam, name, p, condition = re.search(stated, unquoted(exercise.statement)).groups()
+    lam, p = float(lam), float(p)
+    h = p * (1 - p)
+
+    def total(some):
+        return sum(p - (str(row["y"]) == name) for row in some)
+
+    def gain(r=exactly, h=h, lam=lam, root=1):
+        sides = [[row for row in rows if holds(condition, row) == side] for side in (True, False)]
+        left, right, whole = (r(total(some) ** 2 / (len(some) * h + lam)) for some in (*sides, rows))
+        return left + right - root * whole
+
+    if question.label == "Gain of the split":
+        return worked(gain, no_lambda=gain(lam=0), half=gain() / 2, no_root=gain(root=0), counted=gain(h=1))
+    if question.label.startswith("Leaf value"):
+        here = those_with(question.label.removeprefix("Leaf value for "), rows)
+        g, n = total(here), len(here)
+        w = -g / (n * h + lam)
+        return worked(lambda r: r(w), sign=-w, no_lambda=-g / (n * h), counted=-g / (n + lam), score=-g * w)
+    y = str(rows[int(question.label.split()[-1]) - 1]["y"]) == name
+    if question.label.startswith("Gradient"):
+        return worked(lambda r: p - y, sign=y - p, other_class=p - (not y))
+    return worked(lambda r: h, one=1, squared=(p - y) ** 2)
+
+
 _SOLVERS = {
     "classify": _classify,
     "reduced-error": _reduced_error,
@@ -554,4 +581,5 @@ _SOLVERS = {
     "bootstrap": _bootstrap,
     "adaboost": _adaboost,
     "gradient-boosting": _gradient_boosting,
+    "newton-boosting": _newton_boosting,
 }

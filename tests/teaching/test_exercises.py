@@ -14,7 +14,7 @@ from treetutor.data.reader import read_table, table_from_frame
 from treetutor.teaching.exercises import TOPICS, ExerciseError, Mark, check, make_exercise
 
 DATASETS = Path(__file__).parents[2] / "datasets"
-# 504 different seeds over the fourteen topics. Set the variable to 500 to give each topic as many.
+# Each topic has seeds of its own. Set the variable to 500 for a longer run.
 SEEDS_A_TOPIC = int(os.environ.get("TREETUTOR_SEEDS", "36"))
 
 
@@ -92,7 +92,7 @@ def test_generated_exercises_agree_with_working_by_hand(topic):
         ("playtennis", {"threshold", "variance", "gradient-boosting"}),
         ("watermelon-numeric", {"variance", "gradient-boosting"}),
         ("watermelon-missing", {"threshold", "variance", "gradient-boosting"}),
-        ("penguins", {"variance", "adaboost", "gradient-boosting"}),
+        ("penguins", {"variance", "adaboost", "gradient-boosting", "newton-boosting"}),
         ("votes", {"threshold", "variance", "gradient-boosting"}),
         ("diabetes", set(TOPICS) - {"variance", "bootstrap", "gradient-boosting"}),
     ],

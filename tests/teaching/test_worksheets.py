@@ -173,7 +173,7 @@ def test_on_ones_own_table_no_exercise_prints_anothers_answer():
     [
         ([], 1, "one or more topics"),
         (["gain", "gain"], 1, "each of them once"),
-        (list(TOPICS), 43, "14 topics allow 42 variants"),
+        (list(TOPICS), 43, "15 topics allow 40 variants"),
         (["gain", "variance"], 1, "topic “Variance reduction”. This topic"),
     ],
 )
@@ -309,7 +309,11 @@ def test_only_one_file_of_a_set_owes_anything_to_a_seed():
 @pytest.mark.parametrize("topic", TOPICS)
 def test_on_given_tables_a_key_has_every_right_answer(topic):
     names = ["weather-numeric", "titanic", "watermelon-numeric", "contact-lenses"]
-    names = {"threshold": ["weather-numeric", "iris"], "adaboost": names[:3]}.get(topic, names)
+    names = {
+        "threshold": ["weather-numeric", "iris"],
+        "adaboost": names[:3],
+        "newton-boosting": names[:3],
+    }.get(topic, names)
     for name in ["diabetes"] if topic in ("variance", "gradient-boosting") else names:
         for exercise in variants(topic, 1, max(2, SEEDS_A_TOPIC // 4), builtin(name)):
             for question in exercise.questions:

@@ -42,7 +42,7 @@ _MOST_MEGABYTES = MAX_FILE_BYTES // MEGABYTE
 # Spelt out, since importing the exercises would slow every command's start.
 _TOPIC_NAMES = (
     "entropy, gain, gain-ratio, gini, threshold, variance, id3, classify, reduced-error, pessimistic, "
-    "cost-complexity, bootstrap, adaboost, gradient-boosting"
+    "cost-complexity, bootstrap, adaboost, gradient-boosting, newton-boosting"
 )
 
 

@@ -27,6 +27,7 @@ from treetutor_app.views.ensembles.boosting import round_rows
 from treetutor_app.views.ensembles.player import Views, ensemble_player
 from treetutor_app.views.ensembles.tabs import chosen_regions, no_test_rows
 from treetutor_app.views.gradient.growth import growth_view
+from treetutor_app.views.gradient.slope import slope_view
 from treetutor_app.widgets.charts import style
 from treetutor_app.widgets.charts.rounds import curves_by_round
 from treetutor_app.widgets.controls import chart, show_progress, show_text
@@ -51,11 +52,12 @@ def gradient_player(study: EnsembleStudy[GradientBoosting]) -> None:
     def views(n_rounds: int, number: int) -> Views:
         losses = partial(cached_view, digest("losses", study.key, n_rounds), lambda: _losses(run, n_rounds))
         growth = Tab(tr("Leaf-wise and bins"), lambda: growth_view(study, number))
+        slope = Tab(tr("Slope of the loss"), lambda: slope_view(GradientWorking(run, number)))
         return {
             "loss": Tab(tr("Loss by round"), losses),
             "rows": Tab(tr("Rows"), lambda: _rows(study, working(run, number))),
             "learning": Tab(tr("Learning rates"), lambda: _rates(study, run, n_rounds)),
-        } | ({"growth": growth} if is_newton else {})
+        } | ({"growth": growth} if is_newton else {"slope": slope})
 
     def tree_story(key: str, number: int) -> NewtonTreeStory:
         return NewtonTreeStory(key, run, chosen_regions(study), number)

@@ -16,6 +16,7 @@ from treetutor.teaching.exercises.cost_complexity import cost_complexity
 from treetutor.teaching.exercises.exercise_data import ExerciseData, TableRequirements, exercise_data_for
 from treetutor.teaching.exercises.gradient import gradient_boosting
 from treetutor.teaching.exercises.id3 import id3
+from treetutor.teaching.exercises.newton import newton_boosting
 from treetutor.teaching.exercises.pessimistic import pessimistic
 from treetutor.teaching.exercises.records import Exercise, ExerciseError, Problem
 from treetutor.teaching.exercises.reduced_error import reduced_error
@@ -65,6 +66,9 @@ _TOPICS = {
     "adaboost": _Topic(Message("An AdaBoost round"), _BOOSTED._replace(two_classes=True), adaboost),
     "gradient-boosting": _Topic(
         Message("A gradient boosting round"), _BOOSTED._replace(kind="regression"), gradient_boosting
+    ),
+    "newton-boosting": _Topic(
+        Message("A Newton boosting round"), _BOOSTED._replace(two_classes=True), newton_boosting
     ),
 }
 TOPICS = {slug: topic.title for slug, topic in _TOPICS.items()}

@@ -32,3 +32,10 @@ def test_the_rows_beneath_the_player_are_those_of_the_class_being_played():
         rows = app.dataframe[0].value
         is_positive = rows.iloc[:, 3].str.startswith("+")
         assert is_positive.tolist() == (rows.iloc[:, 0] == name).tolist()
+
+
+def test_the_slope_is_drawn_at_the_chosen_row():
+    app = run_page("gradient-boosting", data="rent", boost_tab="slope", boost_slope_row=2)
+    _, tangent, *_ = json.loads(app.get("plotly_chart")[0].proto.spec)["data"]
+    # The second flat costs 1,200, and the first prediction is the mean, 1,418.
+    assert tangent["name"] == "Slope +218"
