@@ -233,6 +233,30 @@ def gradient_boosting(lesson):
     yield f"|{(so_far + correction) / 2:g}|"
 
 
+def newton_boosting(lesson):
+    flats = study(lesson.links[0])
+    rents, lam = flats.rows.training.targets, flats.ensemble.settings.reg_lambda
+    gradients = rents.mean() - rents
+
+    def score(some):
+        return some.sum() ** 2 / (len(some) + lam)
+
+    yield r"loss $\frac{1}{2}(y - F)^2$, the gradient is $F - y$ and the Hessian is 1."
+    yield from ("h = p(1 - p)", r"\frac{1}{2}Hw^2", r"\frac{1}{2}\lambda w^2", "G^2")
+    yield f"residual of {-gradients[-1]:g} has a gradient of −{-gradients[-1]:g}"
+    tree = flats.ensemble.trees[0]
+    yield rf"$\lambda = {lam:g}$ its value is {tree.outputs[2, 0]:g}, not {-gradients[-1]:g}"
+    left, right = gradients[:-1], gradients[-1:]
+    yield f"{score(left):,.1f} + {score(right):,.0f} − {score(gradients):g} = {tree.gains[0]:,.1f}"
+    second, pruned = score(left[:-1]) + score(left[-1:]) - score(left), study(lesson.links[2]).ensemble
+    assert pruned.trees[0].n_leaves == 2
+    yield rf"gains {second:,.1f}. With $\gamma$ at {pruned.settings.gamma:,.0f}, it is pruned"
+    g, h = -6, 2
+    yield f"G = −{-g} and H = {h}, and λ is {lam:g}."
+    yield f"|right: {-g / (h + lam):g}|"
+    yield from (f"|−{-g / (h + lam):g}|", f"|{-g / h:g}|", f"|{g**2 / (h + lam):g}|")
+
+
 def limits(lesson):
     model = ID3Classifier().fit(*XOR)
     assert model.score(*XOR) == 1

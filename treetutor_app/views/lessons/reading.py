@@ -10,7 +10,7 @@ from treetutor_app.views.lessons.banner import BACK, link_onward, link_to, scrol
 from treetutor_app.views.lessons.course import place
 from treetutor_app.views.lessons.course.answers import answer_to, forget_answers_button, name_of, note_answer
 from treetutor_app.views.lessons.course.files import CONTENTS
-from treetutor_app.views.lessons.course.lesson import LessonQuestion
+from treetutor_app.views.lessons.course.lesson import LessonCode, LessonQuestion
 from treetutor_app.views.lessons.course.syllabus import Course, SyllabusEntry
 from treetutor_app.views.lessons.live_player import mount_player, send_stories
 from treetutor_app.views.lessons.scenes.storyboard import storyboard
@@ -26,6 +26,7 @@ def show_lesson(course: Course, entry: SyllabusEntry) -> None:
             _parts(entry)
             with st.container(key="lesson-end"):
                 _questions(entry)
+                _code(entry.lesson.code)
                 _neighbours(course, entry)
                 _for_lecturers(entry)
         scroll_to_place()
@@ -91,6 +92,17 @@ def _question(question: LessonQuestion, name: str) -> None:
         for text, option in zip(texts, options, strict=True):
             if not option.right:
                 st.markdown(f"**{text}**  \n{tr_data(option.why)}")
+
+
+def _code(code: LessonCode | None) -> None:
+    if code is None:
+        return
+    st.subheader(tr("The same in Python"), anchor=False)
+    st.markdown(tr_data(code.text))
+    st.code(code.python.strip(), "python", wrap_lines=True)
+    if code.prints:
+        show_text(tr("It prints:"), "aside")
+        st.code(code.prints.strip(), None)
 
 
 def _neighbours(course: Course, entry: SyllabusEntry) -> None:

@@ -25,12 +25,24 @@ LANDINGS = {
         ("wine", "flavanoids", "proline"),
         ("ten-steps", "≤ 6.5"),
     ],
-    "overfitting": [("moons", "25 leaves"), ("german-credit", "100.0%", "68.9%"), ("exam", "13 leaves")],
+    "overfitting": [
+        ("moons", "25 leaves"),
+        ("german-credit", "100.0%", "68.9%"),
+        ("exam", "13 leaves"),
+        (None, "underfit"),
+    ],
     "pruning": [("exam", "2 errors"), ("contact-lenses", "2.250", "2.044"), ("exam", "weakest link")],
     "bagging": [(None, "Tree 1", "Forest 1"), ("playtennis", "pick 1 of 14"), ("moons", "14.0%", "18.0%")],
     "forests": [("wine", "3 of the 13"), ("wine", "correlation"), ("wine", "shuffl")],
     "adaboost": [("boosting-toy", "e = 0.3"), ("boosting-toy", "0.1667"), ("boosting-toy", "3 trees")],
     "gradient-boosting": [("rent", "+582"), ("rent", "94,576", "9,895"), ("sine", "high rate")],
+    "newton-boosting": [
+        ("rent", "−582"),
+        ("rent", "291"),
+        ("rent", "1 split is pruned"),
+        ("diabetes", "LightGBM always"),
+        (None, "Newton"),
+    ],
     "limits": [(None, "89.4%"), (None, "XOR"), (None, "Greedy"), (None, "97.0%"), (None, "grandparent")],
 }
 

@@ -17,7 +17,7 @@ SCENES = {
     "c45": "3 leaves | ≤ 54 is the best | ≤ 85 is the best | Day | 252.825 | Pruning changes",
     "cart": "3 leaves | ties with AnnualIncome | ≤ 2.45 is the best | ≤ 1.75 is the best | flavanoids ≤ 1.57 "
     "| proline ≤ 755 | ≤ 6.5 is the best | 4 leaves",
-    "overfitting": "25 leaves | 4 leaves | 25 leaves | 68.9% | 73.8% | 13 leaves",
+    "overfitting": "25 leaves | 4 leaves | 25 leaves | 68.9% | 73.8% | 13 leaves | 13 leaves",
     "pruning": "13 leaves to 4 | full tree | 2 errors | is pruned | 67.5% to 75.0% | 2.250 | weakest link",
     "bagging": "50 trees | Tree 1 | Tree 2 | pick 1 of 14 | out-of-bag | 14.0%",
     "forests": "100 trees | tree 1 tries 3 | tree 2 tries 3 | 11.4% | Shuffling",
@@ -25,6 +25,8 @@ SCENES = {
     "| vote of 3 trees",
     "gradient-boosting": "30 rounds | 1,418 | +582 | leaf's residuals | 94,576 to 9,895 "
     "| 25 rounds | 100 rounds",
+    "newton-boosting": "20 rounds | g = F − y | w = −G/(H + λ) | 237,106.8 | 1 split is pruned "
+    "| Missing values go | leaves | leaves",
     "limits": "finished | 89.4% | 95.3% | on 4 of the 8 | on 8 of the 8 | misclassifies 2 "
     "| misclassifies 0 | recall is 0.0% | weight of 32 | grandparent",
 }

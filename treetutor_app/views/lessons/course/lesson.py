@@ -99,6 +99,14 @@ class LessonQuestion(CourseRecord):
         return self
 
 
+class LessonCode(CourseRecord):
+    """A program that does what the lesson did, and its output. The app shows it and never runs it."""
+
+    text: Text
+    python: str
+    prints: str = ""
+
+
 class Lesson(CourseRecord):
     title: Text
     aim: Text
@@ -106,6 +114,7 @@ class Lesson(CourseRecord):
     picture: LessonPicture | None = None
     parts: tuple[LessonPart, ...] = Field((), alias="part")
     questions: tuple[LessonQuestion, ...] = Field((), alias="question")
+    code: LessonCode | None = None
 
     @property
     def links(self) -> list[LessonLink]:
