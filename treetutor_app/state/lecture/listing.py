@@ -45,6 +45,11 @@ def outside_lecture(choices: Mapping[str, str]) -> dict[str, str]:
     return {name: text for name, text in choices.items() if name not in (LIST_NAME, PLACE_NAME)}
 
 
+def is_title(text: str) -> bool:
+    """Whether a text can stand before a link, on its line."""
+    return len(text) <= LONGEST_TITLE and len(text.splitlines()) <= 1 and not _LINK.search(f"{text} ")
+
+
 def write_lecture(entries: Iterable[LectureLink]) -> str:
     return "\n".join(
         f"{entry.title}  {entry.link}{'' if entry.n_steps is None else f'  +{entry.n_steps}'}".lstrip()

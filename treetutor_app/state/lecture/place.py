@@ -14,9 +14,11 @@ from treetutor_app.sitemap import LECTURE
 from treetutor_app.state import link, tab_memory
 from treetutor_app.state.lecture.listing import (
     LIST_NAME,
+    LONGEST_LIST,
     MOST_LINKS,
     PLACE_NAME,
     LectureLink,
+    is_title,
     read_lecture,
     write_lecture,
 )
@@ -48,11 +50,30 @@ def _unpacked(text: str) -> tuple[LectureLink, ...]:
         return ()
 
 
-def keep(lecture: tuple[LectureLink, ...]) -> None:
-    """Put a lecture in the link. Raises ValueError, and changes nothing, if it is too long."""
-    text = bytes_to_link_text(write_lecture(lecture).encode())
-    if len(text) > LONGEST_PACKED:
+def _packed(lecture: tuple[LectureLink, ...]) -> str:
+    """Pack a lecture for a link. Raises ValueError if it could not be read back."""
+    if not all(is_title(entry.title) for entry in lecture):
+        raise ValueError(tr("A title cannot hold a link, or a word that starts with /."))
+    written = write_lecture(lecture)
+    text = bytes_to_link_text(written.encode())
+    if len(text) > LONGEST_PACKED or len(lecture) > MOST_LINKS or len(written) > LONGEST_LIST:
         raise ValueError(tr("This lecture is too long to fit in one link. Divide it into two lectures."))
+    return text
+
+
+def add(entry: LectureLink) -> int:
+    """Append to the visitor's own lecture, or start one, and return its length. Raises ValueError."""
+    storage = tab_memory.tab_storage()
+    lecture = (*_unpacked((_LIST.get() or storage.get(_STORED, ""))[: LONGEST_PACKED + 1]), entry)
+    storage[_STORED] = _packed(lecture)
+    if _LIST.get():
+        _LIST.set(storage[_STORED])
+    return len(lecture)
+
+
+def keep(lecture: tuple[LectureLink, ...]) -> None:
+    """Put a lecture in the link. Raises ValueError, and changes nothing, if it cannot be held there."""
+    text = _packed(lecture)
     tab_memory.tab_storage().pop(_STORED, None)
     if lecture == EXAMPLE:
         _LIST.clear()

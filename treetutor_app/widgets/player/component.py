@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -19,6 +19,7 @@ from treetutor.text.markup import RichText
 from treetutor.text.messages import tr
 from treetutor_app.server.caches import digest, shared
 from treetutor_app.state import sources
+from treetutor_app.widgets.player.lecture_button import add_to_lecture
 from treetutor_app.widgets.player.saved_page import page_buttons
 from treetutor_app.widgets.saving import work_file_button
 
@@ -84,9 +85,12 @@ def mount_player(
         data=data,
         on_report_change=on_report,
         on_command_change=forward_command,
+        on_lecture_change=lambda: None,
         on_save_change=lambda: None,
         on_page_change=lambda: None,
     )
+    if result.get("lecture"):
+        add_to_lecture(position.step)
     if result.get("save"):
         st.dialog(tr("Save my work as a file"))(lambda: work_file_button(sources.current()))()
     if result.get("page"):
@@ -99,10 +103,12 @@ def name_in_language(name: str) -> str:
     return name if current_language() == ENGLISH else f"{name}-{current_language()}"
 
 
-def show_working(working: RichText, key: str, name: str = "working", script: str = _FILL_PANEL) -> None:
+def show_working(
+    working: RichText, key: str, name: str = "working", script: str = _FILL_PANEL, **callbacks: Any
+) -> None:
     """Show formulas outside a player, in its style. `st.html` would strip their MathML."""
     html = '<div class="player alone"><div class="panel"></div></div>'
     panel = st.components.v2.component(
         name, html=html, css=browser_source("player.css", "panel.css", "tree.css"), js=script
     )
-    panel(key=key, data=working.html)
+    panel(key=key, data=working.html, **callbacks)

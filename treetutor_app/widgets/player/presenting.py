@@ -9,6 +9,7 @@ from treetutor.text.messages import tr
 from treetutor_app.state import link
 from treetutor_app.state.lecture import place
 from treetutor_app.state.link import Param
+from treetutor_app.widgets.player.lecture_button import report_addition
 from treetutor_app.widgets.player.presenter import PresenterBar, mount_presenter
 
 _PAGES_OF_SCENES = ("impurity", "limits")
@@ -66,6 +67,7 @@ def presenter(page: str) -> None:
         _handle_command(command, state.get(_SCENES, []))
     state[_SCENES] = []
     place.sync_with_address()
+    report_addition()
     number, opened = place.number(), place.open_link()
     bar = PresenterBar(
         page=page,

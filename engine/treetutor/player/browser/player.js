@@ -8,6 +8,7 @@ const [NARROW_PX, MEDIUM_PX] = [640, 880];
 //   send(command)                  without it, the buttons that send commands are hidden
 //   press(action)                  to take Next, Back, Chart and Present before the player does
 //   copyLink()                     returns a promise
+//   addToLecture()                 appends this step to the visitor's lecture
 //   saveWork(), savePage()         offer the work file, and the player as a file
 class Player {
   constructor(root, host = {}) {
@@ -32,6 +33,7 @@ class Player {
       chart: () => host.press?.("chart"),
       present: () => (host.press ? host.press("present") : document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen()),
       copyLink: () => host.copyLink().then(() => find('[data-action="copyLink"]').classList.add("is-on")),
+      addToLecture: () => host.addToLecture(),
       saveWork: () => host.saveWork(),
       savePage: () => host.savePage(),
       savePng: () => savePng(standaloneSvg(this.stage, this.data.legend)),

@@ -29,6 +29,11 @@ class StreamlitHost {
     this.setTriggerValue("command", command);
   }
 
+  addToLecture() {
+    this.rest();
+    this.setTriggerValue("lecture", true);
+  }
+
   saveWork() {
     this.rest();
     this.setTriggerValue("save", true);

@@ -90,13 +90,13 @@ def lecture_of(text):
 
 def test_a_link_is_played_from_its_step_and_is_come_back_to_at_its_end():
     app = order(lecture_of("/grow?data=playtennis&step=3 +4\n/impurity?impurity_counts=3,4\n/grow"), "open 1")
-    player = shown(app, "player-en")
+    player = shown(app, "player")
     assert (player["cue"]["step"], player["span"]) == (2, {"link": 1, "first": 2, "last": 6})
     assert "4 of the 7 rows" in words_on(order(app, "next"))[0]
     # Its own counts are not replaced by the page's examples.
     assert shown(order(app, "next"), "presenter")["title"] == "3 of 3 · Grow"
     assert shown(order(app, "next"), "presenter")["link"] == 3
-    assert shown(order(order(app, "back"), "back"), "player-en")["cue"]["step"] == 6
+    assert shown(order(order(app, "back"), "back"), "player")["cue"]["step"] == 6
 
 
 def test_an_ended_lecture_leaves_the_address_and_waits_on_its_page():
@@ -127,3 +127,29 @@ def test_a_title_stays_text():
     outline = shown(lecture_of("<img src=x> /grow"), "outline")
     assert "&lt;img src=x&gt;" in outline
     assert "<img" not in outline
+
+
+def test_a_step_is_previewed_and_edited_and_a_title_with_a_link_loses_nothing():
+    app = lecture_of("First /grow?data=playtennis&step=4 +0\n/build")
+    preview = shown(app, "preview")
+    assert (preview["step"], "is the best split" in preview["frames"]["3"]["caption"]) == (3, True)
+    app.text_input[0].set_value("근: Yes / No").run()
+    app.number_input[0].set_value(None).run()
+    app.checkbox[0].check().run()
+    edited = "근: Yes / No  /grow?data=playtennis&step=4#tabs\n/build"
+    assert app.text_area[0].value == edited
+    app.text_input[0].set_value("See /prune").run()
+    assert any("cannot hold a link" in text for text in words_on(app))
+    assert app.text_area[0].value == edited
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("/build", "no preview"),
+        ("/forest?forest_tree=2", "no preview"),
+        ("/grow?data=upload", "upload it again"),
+    ],
+)
+def test_a_step_that_cannot_be_previewed_says_so(line, reason):
+    assert any(reason in text for text in words_on(lecture_of(line)))
