@@ -19,16 +19,19 @@ from treetutor_app.widgets.controls import show_text, value_args
 
 def show_lesson(course: Course, entry: SyllabusEntry) -> None:
     scenes = storyboard(entry.lesson)
-    with st.container(key="lesson-body"):
+    body = st.container(key="lesson-body")
+    # Beneath the player, since a program needs a wider column than the text.
+    with st.container(width=800):
+        _code(entry.lesson.code)
+        _neighbours(course, entry)
+        _for_lecturers(entry)
+    with body:
         with st.container(key="lesson-text", gap=None):
             with st.container(key="lesson-part-0"):
                 _opening(course, entry, has_player=bool(scenes))
             _parts(entry)
             with st.container(key="lesson-end"):
                 _questions(entry)
-                _code(entry.lesson.code)
-                _neighbours(course, entry)
-                _for_lecturers(entry)
         scroll_to_place()
         if scenes:
             with st.container(key="lesson-stage"):
@@ -99,7 +102,7 @@ def _code(code: LessonCode | None) -> None:
         return
     st.subheader(tr("The same in Python"), anchor=False)
     st.markdown(tr_data(code.text))
-    st.code(code.python.strip(), "python", wrap_lines=True)
+    st.code(code.python.strip(), "python")
     if code.prints:
         show_text(tr("It prints:"), "aside")
         st.code(code.prints.strip(), None)

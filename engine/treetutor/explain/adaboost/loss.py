@@ -76,7 +76,7 @@ def _additive_model(working: AdaBoostWorking) -> RichText:
     total = equation(left_side("f"), *maths.series(PLUS, terms, NOTHING))
     if model.n_classes == 2:
         coding = tr("Write the two classes as +1 and −1. A row's class is y, and a tree's prediction is h.")
-        meaning = tr("The model predicts the sign of f. A row's loss ℓ is low if f is large, with y's sign:")
+        meaning = tr("The model predicts the sign of f. A row's loss ℓ falls as y × f rises:")
         margin = _times(scale / 2, group(maths.name("y"), TIMES, maths.name("f")))
     else:
         coding = tr(
