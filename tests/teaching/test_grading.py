@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 from treetutor.teaching.exercises import TOPICS, make_exercise
+from treetutor.teaching.exercises.answer_parsing import possible_values
 from treetutor.teaching.grading import grade, grading_files
 from treetutor.teaching.grading.marking import Result, mark_sheet
 from treetutor.teaching.worksheets import class_files, mixed_variants
@@ -172,3 +173,41 @@ def test_the_command_marks_a_folder(tmp_path, monkeypatch, capsys):
     assert "marked: 2 of 2" in capsys.readouterr().err
     assert all(row["score"] == row["out_of"] for row in records((tmp_path / "marks/marks.csv").read_bytes()))
     assert main(["grade", "set", "in.csv", "--out", "set"]) == 1
+
+
+@pytest.mark.parametrize("half", [True, False])
+def test_a_set_has_one_convention(half):
+    sheets = mixed_variants(["adaboost"], 3, 6, half=half)
+    assert {"½" in sheet.exercises[0].statement.text for sheet in sheets} == {half}
+
+
+def test_variants_ask_equally_much():
+    sheets = mixed_variants(["id3", "cost-complexity", "pessimistic"], 3, 6)
+    sizes = {
+        (
+            grown.answer_tree.n_nodes - grown.answer_tree.n_leaves,
+            len(links.questions),
+            estimated.questions[1].working.html.count("<h3>"),
+        )
+        for _, (grown, links, estimated) in sheets
+    }
+    assert len(sizes) == 1
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ("0.997…", 0.997),
+        ("0.997... bits", 0.997),
+        ("4 of 4", 1),
+        ("3 out of 4 rows", 0.75),
+        ("100 percent", 1),
+        ("<87.5", 87.5),
+        ("Humidity <= 87.5", 87.5),
+        ("approx 0.997", 0.997),
+        ("Approx. .5", 0.5),
+        ("approx.5", 0.5),
+    ],
+)
+def test_spellings(typed, value):
+    assert possible_values(typed)[0].value == value

@@ -204,6 +204,9 @@ def worksheet(
     ] = None,
     variants: Annotated[int | None, Option(min=1, help="Make this many different sheets.")] = None,
     latex: Annotated[bool, Option("--latex", help="Write each sheet and key as LaTeX too.")] = False,
+    half: Annotated[
+        bool | None, Option(help="Whether AdaBoost's α has the factor ½. Default in a set: yes.")
+    ] = None,
 ) -> None:
     """Write exercises as a printable sheet, a worked key and their tables."""
     from treetutor.teaching import exercises, worksheets
@@ -219,14 +222,15 @@ def worksheet(
     seed = worksheets.secret_seed() if seed is None else seed
     if variants is None:
         work = (
-            worksheets.mixed_variants(topics, seed, 1, table)[0]
+            worksheets.mixed_variants(topics, seed, 1, table, half=half is not False)[0]
             if topics[1:]
-            else exercises.make_exercise(topics[0], seed, table)
+            else exercises.make_exercise(topics[0], seed, table, half=half)
         )
         files = worksheets.worksheet_files(work, latex)
         written = Message("“{folder}” now has {files}.", files=all_named(files, len(files)))
     else:
-        files = worksheets.class_files(worksheets.mixed_variants(topics, seed, variants, table), seed, latex)
+        sheets = worksheets.mixed_variants(topics, seed, variants, table, half=half is not False)
+        files = worksheets.class_files(sheets, seed, latex)
         written = Message(
             "“{folder}” now has the sheets in `students`, the keys and `answers.csv` in `keys`, and "
             "`secret-seed.txt`."

@@ -63,6 +63,7 @@ def _class_set(topic: str, table: Table | None) -> None:
                 help=tr("To make a set again, type the number from its file secret-seed.txt."),
                 width=270,
             )
+            half = st.checkbox(tr("AdaBoost's α has the factor ½"), True, **_kept("half"))
             is_asked = st.form_submit_button(tr("Make the set"))
     advice = tr(
         "The ZIP file has the worksheets in one folder and the answer keys in another. "
@@ -75,7 +76,7 @@ def _class_set(topic: str, table: Table | None) -> None:
     seed = secret_seed() if earlier_seed is None else earlier_seed
     try:
         with show_progress(tr("Making the variants")) as progress:
-            variants = mixed_variants(topics, seed, count, table, progress)
+            variants = mixed_variants(topics, seed, count, table, progress, half=half)
     except ExerciseError as error:
         show_text(str(error), "problem")
         return

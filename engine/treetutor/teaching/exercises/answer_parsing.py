@@ -27,10 +27,18 @@ _PLAIN_SIGNS = str.maketrans(
         **dict.fromkeys("[{【", "("),
         **dict.fromkeys("]}】", ")"),
         "・": "·",
+        "⋯": "...",
     }
 )
-_ABOUT, _UNITS = "~|about|약|[约約]", "bits?|rows?|errors?|비트|ビット|比特|[개행个個行件]"
-_AROUND = re.compile(rf"^.*[=≈≤](?! *$)|^ *(?:{_ABOUT})|(?:{_UNITS})? *[.=]? *$", re.IGNORECASE)
+_ABOUT, _UNITS = (
+    r"~|about|approx(?:imately|\.(?!\d))?|약|[约約]",
+    "bits?|rows?|errors?|비트|ビット|比特|[개행个個行件]",
+)
+_AROUND = re.compile(
+    rf"^.*[=≈≤](?! *$)|^[^<]*<(?=[^<]+$)|^ *(?:{_ABOUT})|(?:\.\.\.+)? *(?:{_UNITS})? *[.=]? *$", re.IGNORECASE
+)
+_PERCENT = re.compile(" *(?:per ?cent|퍼센트|パーセント)", re.IGNORECASE)
+_OUT_OF = re.compile(r"(?<=\d) +(?:out +)?of +(?=\d)", re.IGNORECASE)
 _RAISED, _LOWERED = re.compile("[⁺⁻⁰¹²³⁴-⁹⁽⁾]+"), re.compile("[₀-₉ₑ]+")
 # In log2 ½ the 2 is the base, and no whole part of the fraction.
 _VULGAR = re.compile(r"(?:(?<![\d.,])(?<!log)(?<!log_)(\d+) ?)?([¼-¾⅐-⅞])", re.IGNORECASE)
@@ -54,7 +62,7 @@ def possible_values(typed: str) -> list[TypedNumber]:
     """Every value that the text could mean: 1,234 and 2·3 have two. Raises UnreadableError if none."""
     if len(typed) > LONGEST_ANSWER:
         raise UnreadableError(tr("An answer can have up to {n} characters.", n=LONGEST_ANSWER))
-    text = _AROUND.sub("", _plain(typed)).strip()
+    text = _OUT_OF.sub("/", _AROUND.sub("", _PERCENT.sub("%", _plain(typed)))).strip()
     if not text:
         raise UnreadableError(HOW_TO_ANSWER.tr())
     numbers = [one.as_percent if text.endswith("%") else one for one in _number(text.removesuffix("%"))]

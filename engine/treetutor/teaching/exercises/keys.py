@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Sequence
 from importlib.resources import files
 
+from treetutor.text.language import ENGLISH, using_language
 from treetutor.text.numbers import format_count
 
 _FORMS = tomllib.loads(files(__package__).joinpath("keys.toml").read_text("utf-8"))
@@ -12,7 +13,8 @@ _FORMS = tomllib.loads(files(__package__).joinpath("keys.toml").read_text("utf-8
 def make_key(form: str, *facts: object) -> str:
     """Fill a form, named as "table.rows". A list is written "A, B and C", and a tuple "A and B and C"."""
     section, name = form.split(".")
-    return str(_FORMS[section][name].format(*map(_written, facts)))
+    with using_language(ENGLISH):  # a condition on several categories has a word in it
+        return str(_FORMS[section][name].format(*map(_written, facts)))
 
 
 def table_key(name: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -74,13 +75,18 @@ _TOPICS = {
 TOPICS = {slug: topic.title for slug, topic in _TOPICS.items()}
 
 
-def make_exercise(topic: str, seed: int, table: Table | None = None) -> Exercise:
-    """Make an exercise on `table`, or on a generated one. Raises ExerciseError if the table does not suit."""
+def make_exercise(topic: str, seed: int, table: Table | None = None, *, half: bool | None = None) -> Exercise:
+    """Make an exercise on `table`, or on a generated one. Raises ExerciseError if the table does not suit.
+
+    `half` says whether AdaBoost's α has the factor ½. By default the seed decides.
+    """
     if topic not in _TOPICS:
         raise ValueError(f"There is no topic {topic}. There are: {', '.join(TOPICS)}.")
     if seed < 0:
         raise ValueError(f"The seed must be 0 or more, not {seed}.")
     title, needs, pose = _TOPICS[topic]
+    if pose is adaboost:
+        pose = partial(adaboost, half=half)
     rng = np.random.default_rng([seed, *topic.encode()])
     # Some draws of rows leave nothing to ask, so a table is refused only when every one does.
     for draws_left in reversed(range(_MOST_DRAWS)):

@@ -10,6 +10,7 @@ from treetutor.data.writing import spreadsheet_csv
 from treetutor.teaching.exercises import Question
 from treetutor.teaching.worksheets.as_html import as_html
 from treetutor.teaching.worksheets.as_latex import as_latex
+from treetutor.teaching.worksheets.as_moodle import as_moodle
 from treetutor.teaching.worksheets.marking_scheme import SCHEME_PATH, VARIANT, MarkingScheme
 from treetutor.teaching.worksheets.mixes import Work, parts_of
 from treetutor.teaching.worksheets.papers import Paper, key, sheet
@@ -50,6 +51,7 @@ def class_files(variants: Sequence[Work], seed: int, latex: bool = False) -> Fil
     files["keys/answers.csv"] = spreadsheet_csv(answers)
     blank = answers[[VARIANT]].reindex(columns=["Name", *answers.columns])
     files["students/responses.csv"] = spreadsheet_csv(blank)
+    files["keys/moodle.xml"] = as_moodle(variants)
     files[SCHEME_PATH] = scheme.to_json()
     files["secret-seed.txt"] = f"{seed}\n\n{_ABOUT_THE_SEED}\n".encode()
     return files

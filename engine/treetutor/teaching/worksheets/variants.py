@@ -12,6 +12,7 @@ from treetutor.teaching.exercises import TOPICS, Exercise, ExerciseError, make_e
 from treetutor.teaching.exercises.exercise_data import MOST_ROWS
 from treetutor.teaching.worksheets.mixes import ExerciseSet
 from treetutor.text.messages import Message, sentences, tr, tr_data
+from treetutor.tree.editing import sum_over_leaves
 from treetutor.tree.tree import Tree
 
 MOST_VARIANTS, MOST_EXERCISES = 200, 600
@@ -24,6 +25,8 @@ _DRAWS_FOR_NEW_ANSWERS = 4  # a topic that is answered with Yes and No soon has 
 # At first, and then for each variant. Some tables have a tie in every sample, and must not take long.
 _FIRST_SPARE_DRAWS, _MORE_SPARE_DRAWS = 12, 3
 _SHARE_KEPT = 0.8
+# The commonest on generated tables, so that few draws are lost.
+_USUAL_WORKLOADS = {"id3": (7, 2), "cost-complexity": (5, 0), "pessimistic": (3, 2)}
 _TOO_FEW = Message(
     "For the topic “{topic}”, this table gives only {n} exercise, not {count}.",
     "For the topic “{topic}”, this table gives only {n} different exercises, not {count}.",
@@ -43,13 +46,22 @@ def variants(
 
 
 def mixed_variants(
-    topics: Sequence[str], seed: int, count: int, table: Table | None = None, progress: Progress | None = None
+    topics: Sequence[str],
+    seed: int,
+    count: int,
+    table: Table | None = None,
+    progress: Progress | None = None,
+    *,
+    half: bool = True,
 ) -> list[ExerciseSet]:
-    """Make `count` sheets with an exercise on every topic. A topic added last leaves the others unchanged."""
+    """Make `count` sheets with an exercise on every topic. A topic added last leaves the others unchanged.
+
+    `half` says whether AdaBoost's α has the factor ½, on every sheet.
+    """
     _refuse_unless_possible(topics, seed, count, table)
     sheets: list[list[Exercise]] = [[] for _ in range(count)]
     for place, topic in enumerate(topics):
-        drawing = _VariantSampler(topic, table, np.random.default_rng([seed, place] if place else seed))
+        drawing = _VariantSampler(topic, table, np.random.default_rng([seed, place] if place else seed), half)
         for number, sheet in enumerate(sheets):
             if progress:
                 progress(place * count + number, len(topics) * count)
@@ -84,26 +96,40 @@ def _refuse_unless_possible(topics: Sequence[str], seed: int, count: int, table:
 class _VariantSampler:
     """Draws one topic's exercises, each unlike those before it."""
 
-    def __init__(self, topic: str, table: Table | None, rng: np.random.Generator) -> None:
+    def __init__(self, topic: str, table: Table | None, rng: np.random.Generator, half: bool) -> None:
         self._topic, self._table, self._rng, self._vary = topic, table, rng, _varying(table, rng)
+        self._half, self._workload = half, _USUAL_WORKLOADS.get(topic) if table is None else None
         self._problems: set[Hashable] = set()
         self._answers: set[tuple[str, ...]] = set()
-        self._spare_draws = _FIRST_SPARE_DRAWS
+        self._spare_draws, self._keeps_even = _FIRST_SPARE_DRAWS, True
 
     def another(self, beside: Sequence[Exercise]) -> Exercise | None:
-        """The next exercise. If the table allows, it has no close choice and no hint on its sheet."""
+        """The next exercise. If the table allows, it is of the same size, with no close choice or hint."""
         self._spare_draws += _MORE_SPARE_DRAWS
         exercise = None
-        for exercise in self._new_exercises(beside):
+        for exercise in self._even_exercises(beside):
             is_close = any(one.is_close for one in (*exercise.questions, *exercise.steps))
             has_hint = any(_hints(exercise, other) or _hints(other, exercise) for other in beside)
             if not (is_close or has_hint) or not self._spare_draws:
                 break
             self._spare_draws -= 1
         if exercise:
+            self._workload = self._workload or _workload(exercise)
             self._problems.add(_problem(exercise))
             self._answers.add(_answers(exercise))
         return exercise
+
+    def _even_exercises(self, beside: Sequence[Exercise]) -> Iterator[Exercise]:
+        """The new exercises that ask as much as the others. Once the table has none left, any."""
+        exercise, is_found = None, False
+        for exercise in self._new_exercises(beside):
+            if not self._keeps_even or self._workload in (None, _workload(exercise)):
+                is_found = True
+                yield exercise
+        if exercise and not is_found:
+            # A generated table never runs out. Any other would cost every draw for every variant.
+            self._keeps_even = self._table is None
+            yield exercise
 
     def _new_exercises(self, beside: Sequence[Exercise]) -> Iterator[Exercise]:
         for draw in range(_MOST_DRAWS):
@@ -111,7 +137,7 @@ class _VariantSampler:
                 # The last resort is the whole table, which may have no row to spare.
                 seed = int(self._rng.integers(2**62))
                 table = self._vary() if draw < _MOST_DRAWS - 1 else self._table
-                exercise = make_exercise(self._topic, seed, table)
+                exercise = make_exercise(self._topic, seed, table, half=self._half)
             except ExerciseError:
                 continue
             if _problem(exercise) in self._problems:
@@ -139,6 +165,16 @@ def _varying(table: Table | None, rng: np.random.Generator) -> Callable[[], Tabl
 def _problem(exercise: Exercise) -> Hashable:
     """A key that is equal for two exercises that pose the same problem."""
     return (*_rows(exercise), exercise.key, *(question.key for question in exercise.questions))
+
+
+def _workload(exercise: Exercise) -> tuple[int, int]:
+    """The number of questions, and of the splits to find or the leaves to estimate."""
+    size, grown, given = 0, exercise.answer_tree, exercise.given_tree
+    if exercise.topic == "id3" and grown:
+        size = grown.n_nodes - grown.n_leaves
+    elif exercise.topic == "pessimistic" and given and exercise.judged_node is not None:
+        size = int(sum_over_leaves(given, np.ones(given.n_nodes))[exercise.judged_node])
+    return len(exercise.questions), size
 
 
 def _answers(exercise: Exercise) -> tuple[str, ...]:
