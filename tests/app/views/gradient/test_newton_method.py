@@ -16,7 +16,7 @@ def newton(page="gradient-boosting", **params):
     [
         # The last flat is alone in its leaf, with G = −582 and H = 1.
         ({}, "<mn>291</mn>"),
-        ({"boost_reg_lambda": 2}, "<mn>194</mn>"),
+        ({"boost_reg_lambda": 0.5}, "<mn>388</mn>"),
         ({"boost_gamma": 300_000, "boost_step": 5}, "<b>1 split</b> is pruned"),
         ({"boost_tree": 1, "boost_tree_step": 2}, "237,106.8"),
     ],
