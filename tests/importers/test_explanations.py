@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 from xgboost import XGBRegressor
 
 from other_models import CASES, MISSING, NUMBERS, fitted, make_table
-from treetutor import from_model
+from treetutor import from_model, show
 from treetutor.player.imported.row import row_story
 from treetutor.player.imported.story import ImportedStory
 from treetutor.player.story import Position
@@ -80,6 +80,27 @@ def test_a_worse_split_has_the_one_reason_that_applies(theirs, n_classes, reason
     ]
     assert worse
     assert all(reason in text for text in worse)
+
+
+def test_a_sum_of_gradients_that_is_zero_shows_no_rounding_noise():
+    X, y = make_table(0, NUMBERS, 0)
+    scores = from_model(LGBMRegressor(n_estimators=1, verbose=-1).fit(X, y), X, y).explain(0).scores
+    assert scores.gradient_sum(scores.working.totals) == 0
+    left = X[scores.own.conditions[0].attribute.name] <= scores.own.conditions[0].threshold
+    assert scores.gradient_sum(scores.own.split.branches[0]) == pytest.approx((y.mean() - y[left]).sum())
+
+
+def test_show_takes_another_librarys_model_and_names_stay_text():
+    X, y = make_table(0, MISSING, 2)
+    X = X.rename(columns={"a": "<i>a"})
+    theirs = DecisionTreeClassifier(max_depth=2).fit(X, y)
+    for frame in (
+        ImportedStory("key", from_model(theirs, X, y).imported_, 0).chunk(Position(0)).frames.values()
+    ):
+        assert "<i>a" not in frame.caption + frame.panel + frame.beneath
+    assert "holds values from the rows" in show(theirs, X, y).html
+    assert "but not the rows" in show(theirs, X, y, with_rows=False).html
+    assert "holds values from the rows" in show(theirs, X, row=3).html
 
 
 def test_a_tie_is_named_and_weights_must_be_given():

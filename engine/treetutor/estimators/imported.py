@@ -161,10 +161,11 @@ def _named(steps: Pipeline, rows: Any) -> Any:
 
 
 def _read(model: Any, X: Any, y: Any) -> ImportedModel:
-    if isinstance(model, str | os.PathLike):
-        return opening.read_model_file(read_content(model), X, y)
-    if isinstance(model, ImportedEstimator):
-        return model.imported_
+    content = read_content(model) if isinstance(model, str | os.PathLike) else None
+    if isinstance(model, Estimator) or (content and opening.is_our_file(content)):
+        raise ValueError("This is TreeTutor's own model. Use it as it is, or open its file with load_model.")
+    if content is not None:
+        return opening.read_model_file(content, X, y)
     if isinstance(model, scikit_learn.MODELS):
         check_is_fitted(model)
         found = opening.imported(scikit_learn.read_scikit_learn(model), X, y)

@@ -75,7 +75,7 @@ class ImportedModel(Ensemble):
         tree, stored = self.trees[number], self.stored.trees[number]
         if self.stored.link == "samme":
             return stored.weight * votes_of(tree)
-        values = stored.value[tree.nodes["origin"]]
+        values: Floats = stored.value[tree.nodes["origin"]]
         return values * (np.arange(len(self.stored.start)) == stored.column) if self.stored.start else values
 
     def outputs_from(self, totals: Floats, n_rounds: int) -> Floats:

@@ -152,7 +152,7 @@ def stored_section(model: ImportedModel, number: int, node: int) -> RichText:
         figures.append((gain, format_number(float(tree.nodes["gain"][node]))))
         figures.append((tr("Missing values go to"), branch_name(default)))
     elif model.fits_residuals:
-        figures.append((tr("Leaf value × learning rate"), format_number(float(tree.outputs[node, 0]))))
+        figures.append((tr("Added to the score"), format_number(float(tree.outputs[node, 0]))))
     header = [tr("Stored by {library}", library=stored.library), ""]
     return table(header, [TableRow(list(each)) for each in figures])
 
@@ -189,7 +189,7 @@ def _impurity_gain(scores: NodeScores, split: ScoredSplit) -> RichText:
             [tr("This node"), *_branch_names(split)], [whole, *split.split.branches], strict=True
         )
     ]
-    size = tr("Rows") if whole.weight == sum(split.n_rows) else tr("Weight")
+    size = tr("Weight") if scores.rows.tree.is_weighted else tr("Rows")
     return lines(
         table(["", size, str(IMPURITY_TITLES[measure])], rows),
         equation(maths.left_side(tr("Gain")), maths.value(whole.impurity), *parts, maths.result(split.gain)),
@@ -198,9 +198,9 @@ def _impurity_gain(scores: NodeScores, split: ScoredSplit) -> RichText:
 
 def _newton_gain(scores: NodeScores, split: ScoredSplit) -> RichText:
     groups, training = [scores.working.totals, *split.split.branches], scores.rows.training
-    whole, left, right = found = [scores.score(one.weight, one.mean) for one in groups]
+    whole, left, right = found = [scores.score(one) for one in groups]
     rows = [
-        TableRow([name, *map(format_number, (-one.weight * one.mean, one.weight, score))])
+        TableRow([name, *map(format_number, (scores.gradient_sum(one), one.weight, score))])
         for name, one, score in zip([tr("This node"), *_branch_names(split)], groups, found, strict=True)
     ]
     terms = maths.value(left), group(PLUS, maths.value(right)), group(LESS, maths.value(whole))

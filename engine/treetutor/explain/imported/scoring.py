@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treetutor.explain.working import Candidate, Split, Working
+from treetutor.explain.working import Candidate, Split, Totals, Working
 from treetutor.growing.grower import grow
 from treetutor.growing.replay import Replay
 from treetutor.importers.members import Column, MemberRows, possible_rows
@@ -19,7 +19,7 @@ from treetutor.tree.conditions import Condition
 
 # The libraries add up gradients in single precision, and LightGBM writes six digits.
 STORED_PRECISION = 2e-4
-_TIE, _SPLITS_CHECKED = 1e-6, 8
+_TIE, _ROUNDING, _SPLITS_CHECKED = 1e-6, 1e-14, 8
 
 
 class Match(Enum):
@@ -76,9 +76,14 @@ class NodeScores:
             candidate.gain, self.own.gain, rel_tol=_TIE, abs_tol=1e-12
         )
 
-    def score(self, weight: float, mean: float) -> float:
-        """In Newton boosting, G²/(H + λ) of rows with this weight H and mean −G/H."""
-        return float(newton_score(self.working.replay.choices, (weight * mean, weight)))
+    def gradient_sum(self, rows: Totals) -> float:
+        """In Newton boosting, G of some rows, whose weight is H and whose mean is −G/H."""
+        is_only_rounding = rows.mean**2 < _ROUNDING * self.working.totals.impurity
+        return 0.0 if is_only_rounding else -rows.weight * rows.mean
+
+    def score(self, rows: Totals) -> float:
+        """In Newton boosting, G²/(H + λ)."""
+        return float(newton_score(self.working.replay.choices, (self.gradient_sum(rows), rows.weight)))
 
     @property
     def gives_stored_gain(self) -> bool:
@@ -86,7 +91,7 @@ class NodeScores:
             return False
         totals, gains = self.working.totals, [self.own.gain]
         if self.is_newton and self.node == 0:  # histogram boosting takes the root's own score to be 0
-            gains.append(self.own.gain + self.score(totals.weight, totals.mean))
+            gains.append(self.own.gain + self.score(totals))
         stored = float(self.rows.tree.nodes["gain"][self.node])
         return any(math.isclose(gain, stored, rel_tol=STORED_PRECISION, abs_tol=1e-12) for gain in gains)
 

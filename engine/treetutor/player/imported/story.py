@@ -17,13 +17,12 @@ from treetutor.text.markup import RichText, escape, lines, note, tagged
 from treetutor.text.messages import named, rich, sentences, tr
 from treetutor.text.numbers import format_number
 
-_MAX_LISTED, _PHASE = 8, "node"
+_MAX_LISTED, _PHASE = 5, "node"
 
 
 def imported_goal(model: ImportedModel) -> str:
     return rich(
-        "This model ({name}, {trees}) was trained by {library} to predict {target}.",
-        name=model.stored.title,
+        "{library} trained this model of {trees} to predict {target}.",
         trees=tree_count(len(model.trees)),
         library=model.stored.library,
         target=named(model.schema.target),
@@ -37,11 +36,10 @@ class ImportedStory(ChapterStory):
         self._model, self._number, self._tree = model, number, model.trees[number]
         self.match, self._rows = match_rows(model, number)
         is_scored = (self._tree.nodes["n_children"] > 0) & (self._rows is not None)
-        super().__init__(key, model.schema, [*(1 + is_scored).tolist(), 1])
+        super().__init__(key, self._tree.schema, [*(1 + is_scored).tolist(), 1])
         self.goal, self.has_rows = imported_goal(model), self._rows is not None
         if self._rows:
-            counted = self._rows.recounted
-            self._pane = DataPane(self._rows.table, counted, self._timeline)
+            self._pane = DataPane(self._rows.table.with_repeats(), self._rows.recounted, self._timeline)
 
     def _make(self, number: int) -> MadeChapter:
         tree, model = self._tree, self._model
@@ -114,10 +112,14 @@ class ImportedStory(ChapterStory):
                 f'<td class="score">{tagged("small", chosen).html} '
                 f"<span>{format_number(one.gain)}</span></td></tr>"
             )
-        title = escape(tr("Our best split on each attribute"))
+        if (n_more := len(scores.candidates) - len(listed)) > 0:
+            more = escape(tr("and {n:,} more attribute", "and {n:,} more attributes", n=n_more))
+            is_own_last = splits[-1] is own and len(splits) > len(listed)
+            rows.insert(len(rows) - is_own_last, f'<tr class="out"><td colspan="3">{more}</td></tr>')
+        title = escape(tr("Our best splits, by attribute"))
         head = f'<th colspan="2">{title}</th><th>{escape(tr("Gain"))}</th>'
         return (
-            f'<div class="offers candidates" style="--lines:{len(listed) + 1}"><table>'
+            f'<div class="offers candidates" style="--lines:{len(listed) + 2}"><table>'
             f"<thead><tr>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table></div>"
         )
 
