@@ -108,3 +108,11 @@ def test_a_tie_is_named_and_weights_must_be_given():
     theirs = DecisionTreeClassifier().fit(X, y, weights)
     assert "It ties with" in repr(from_model(theirs, X, y, weights).explain(0))
     assert "do not reproduce" in repr(from_model(theirs, X, y).explain(0))
+
+
+def test_a_split_of_known_from_missing_values_is_named_so():
+    X, y = np.array([[1, 0], [2, 1], [3, 0], [np.nan, 1], [np.nan, 0]]), [0, 0, 0, 1, 1]
+    ours = from_model(DecisionTreeClassifier().fit(X, y), X, y)
+    assert "chose the split x0 is known. It is also our best" in repr(ours.explain(0))
+    assert "x0 is missing" in ImportedStory("key", ours.imported_, 0).chunk(Position(0)).frames[1].panel
+    assert ours.predict([[1e30, 0], [np.nan, 0]]).tolist() == [0, 1]

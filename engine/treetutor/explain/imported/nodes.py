@@ -87,8 +87,8 @@ def best_caption(scores: NodeScores) -> RichText:
     )
 
 
-def verdict(model: ImportedModel, match: Match, scores: NodeScores) -> RichText:
-    """Compare the library's split with our best and, if they differ, give the reasons that apply."""
+def verdict(scores: NodeScores) -> RichText:
+    """Compare the library's split with our best."""
     own, best = scores.own, scores.candidates[0]
     if own is None:
         return sentences(tr("With the given rows, we cannot score it."))
@@ -106,9 +106,16 @@ def verdict(model: ImportedModel, match: Match, scores: NodeScores) -> RichText:
     gain, highest = format_distinct(own.gain, best.gain)
     if own.gain > best.gain:
         return rich("It gains **{gain}**, more than any split that we tried.", gain=gain)
-    lower = rich("It gains **{gain}**, and our best split gains {highest}.", gain=gain, highest=highest)
-    reasons = [each.tr(library=model.stored.library) for each in _reasons(model, match, scores, own)]
-    return sentences(lower, *(reasons or [tr("The model does not record why.")]))
+    return rich("It gains **{gain}**, and our best split gains {highest}.", gain=gain, highest=highest)
+
+
+def reasons(model: ImportedModel, match: Match, scores: NodeScores) -> list[str]:
+    """List the settings that can explain why the library's split gains less than our best, if it does."""
+    own, best = scores.own, scores.candidates[0]
+    if own is None or own.gain > best.gain or scores.equals_own(best):
+        return []
+    found = [each.tr(library=model.stored.library) for each in _reasons(model, match, scores, own)]
+    return found or [tr("The model does not record why.")]
 
 
 def _reasons(model: ImportedModel, match: Match, scores: NodeScores, own: ScoredSplit) -> Iterator[Message]:

@@ -7,6 +7,7 @@ import pandas as pd
 from treetutor.explain.imported import nodes
 from treetutor.explain.imported.scoring import NodeScores, match_rows
 from treetutor.importers.model import ImportedModel
+from treetutor.text.markup import Part
 from treetutor.text.messages import sentences
 
 
@@ -21,8 +22,8 @@ class ImportedWorking:
     def __repr__(self) -> str:
         model, scores, place = self._model, self.scores, (self._model, self._number, self.node)
         what = (nodes.leaf_caption if self.tree.is_leaf(self.node) else nodes.choice_caption)(*place)
-        why = (
-            [nodes.best_caption(scores), nodes.verdict(model, self.match, scores)]
+        why: list[Part] = (
+            [nodes.best_caption(scores), nodes.verdict(scores), *nodes.reasons(model, self.match, scores)]
             if scores and scores.candidates
             else []
         )

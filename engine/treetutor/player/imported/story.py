@@ -13,11 +13,11 @@ from treetutor.player.ensembles.chapters import ChapterStory, MadeChapter
 from treetutor.player.panes.data_pane import DataPane
 from treetutor.player.story import DataView, Frame, Picture, Preview, Timeline, at_phases
 from treetutor.properties import cached_property
-from treetutor.text.markup import RichText, escape, lines, note, tagged
+from treetutor.text.markup import RichText, escape, lines, note, paragraph, tagged
 from treetutor.text.messages import named, rich, sentences, tr
 from treetutor.text.numbers import format_number
 
-_MAX_LISTED, _PHASE = 5, "node"
+_MAX_LISTED, _PHASE = 4, "node"
 
 
 def imported_goal(model: ImportedModel) -> str:
@@ -79,6 +79,9 @@ class ImportedStory(ChapterStory):
             for one in listed
         }
         own = [nodes.calculation(model, self.match, scores, scores.own)] if scores.own else []
+        reasons = nodes.reasons(model, self.match, scores)
+        # A caption has room for one reason.
+        in_caption, in_panel = ([], reasons) if reasons[1:] else (reasons, [])
         previewed = '<section class="previewed"></section>'
         return [
             frame(
@@ -89,8 +92,9 @@ class ImportedStory(ChapterStory):
                 chosen=listed[0].attribute,
             ),
             frame(
-                sentences(choice, nodes.verdict(model, self.match, scores)),
-                previewed + at_phases([_PHASE], lines(stored, *own), "unless-picked"),
+                sentences(choice, nodes.verdict(scores), *in_caption),
+                previewed
+                + at_phases([_PHASE], lines(*map(paragraph, in_panel), stored, *own), "unless-picked"),
                 True,
                 beneath=self._candidate_list(scores, listed, True),
                 previews=previews,
