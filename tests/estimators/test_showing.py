@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer
+from sklearn.tree import DecisionTreeClassifier
 
 import treetutor
 from saved_pages import captions_in, story_in, text_in
@@ -82,6 +83,13 @@ def test_without_rows_the_page_has_no_value_that_the_saved_model_lacks(name):
     assert story_in(html)["rows"] == [None]
     assert [view["html"] for view in story_in(html)["views"]] == [""]
     assert cells_in(text_in(treetutor.show(model, row=0).html))
+
+
+def test_another_librarys_model_without_rows_gives_the_page_of_the_model_alone():
+    _, X, y = fitted("CARTClassifier")
+    model = DecisionTreeClassifier(random_state=0).fit(X, y)
+    assert any(story_in(treetutor.show(model, X, y).html)["rows"])
+    assert story_in(treetutor.show(model, X, y, with_rows=False).html) == story_in(treetutor.show(model).html)
 
 
 def test_a_row_may_be_a_position_or_its_values():

@@ -36,6 +36,7 @@ class NewtonTreeStory(ChapterStory):
 
     def __init__(self, key: str, run: GradientRun, regions: EnsembleRegions, number: int) -> None:
         self.working = working = NewtonRoundWorking(run, number)
+        self.model = working.tree
         self._tree, self._across = working.grown, regions.axes[0]
         self._plots, nodes = NewtonPlots(working, regions.typical), working.grown.nodes
         # The grower goes depth-first, which without a limit on leaves gives the same tree as level by level.

@@ -55,7 +55,7 @@ def player_page(
 
 def _within_limits(story: Story, starts: Sequence[int], code: dict[str, str]) -> tuple[list[int], str]:
     """Choose the steps to keep, and pack them."""
-    every = range(len(story))
+    every, starts = range(len(story)), sorted({*starts})
     frames: dict[int, Frame] = {}
     pictures: dict[int, Picture] = {}
     if len(story) <= MAX_STEPS:

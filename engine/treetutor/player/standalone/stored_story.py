@@ -70,7 +70,8 @@ class _NodeByNode(ChapterStory):
     """A step for each node, in the order of growing, and one for the whole tree."""
 
     def __init__(self, model: Replay | Tree) -> None:
-        self._tree, self._replay = (model.tree, model) if isinstance(model, Replay) else (model, None)
+        self._tree = model.tree if isinstance(model, Replay) else model
+        self._replay = model if isinstance(model, Replay) else None
         super().__init__("", self._tree.schema, [1] * (self._tree.n_nodes + 1))
         self._order = GrowthSteps(self._tree, one_step_a_node=True)
         self._per_picture = len(self) if pictures.is_drawn_whole(self._tree) else _STEPS_PER_WINDOW
@@ -91,12 +92,16 @@ class _NodeByNode(ChapterStory):
 
     def _caption(self, node: int) -> RichText:
         tree = self._tree
-        size = rich("This node has **{size}**.", size=format_size(tree, tree.weight(node)))
+        size = rich("It has **{size}**.", size=format_size(tree, tree.weight(node)))
         if isinstance(tree, NewtonTree):  # whose weights are sums of Hessians, not rows
             size = NOTHING
         if tree.is_leaf(node):
-            return sentences(size, rich("It is a leaf: **{prediction}**.", prediction=tree.prediction(node)))
-        return sentences(size, rich("It splits on {attribute}.", attribute=named(tree.attribute(node).name)))
+            return sentences(
+                rich("This node is a leaf: **{prediction}**.", prediction=tree.prediction(node)), size
+            )
+        return sentences(
+            rich("This node splits on {attribute}.", attribute=named(tree.attribute(node).name)), size
+        )
 
     def _panel(self, node: int) -> RichText:
         tree, totals = self._tree, node_totals(self._tree, node)

@@ -79,7 +79,7 @@ def _players(scenes: Sequence[Scene], report: Report) -> tuple[Files, dict[Scene
             continue
         steps = {scene: step_within(story, scene.step) for scene in scenes if scene.subject == subject}
         name = f"players/{number}.html"
-        files[name] = player_page(story, sorted({*steps.values()}), styles=styles, script=script).encode()
+        files[name] = player_page(story, [*steps.values()], styles=styles, script=script).encode()
         addresses |= {one: f"{name}#step={step + 1}&pane={one.pane or ''}" for one, step in steps.items()}
     return files, addresses
 
