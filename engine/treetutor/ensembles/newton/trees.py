@@ -73,7 +73,7 @@ def as_newton_tree(tree: Tree, settings: Settings | NewtonSettings) -> NewtonTre
     return NewtonTree(tree.schema, tree.arrays, tree.measure, is_weighted=True, incomplete=incomplete, **own)
 
 
-def _with_thresholds_in_range(tree: NewtonTree) -> NewtonTree:
+def _with_thresholds_in_range(tree: Tree) -> Tree:
     """Lower a threshold above all known values, if it is past the last date or the largest number."""
     if not (tree.arrays.tests["high"] > LAST_DATE).any():
         return tree
@@ -175,5 +175,4 @@ class NewtonTrees:
         tree = pruned_by_gamma(grown, settings.gamma) if settings.prunes_afterwards else grown
         # The grower does not place a row that it does not learn from.
         are_placed = tree is grown and (tree.n_nodes == 1 or leaf_of_row.min() > 0)
-        tree = _with_thresholds_in_range(tree)
-        return tree, leaf_of_row if are_placed else end_nodes(tree, table.values)
+        return _with_thresholds_in_range(tree), leaf_of_row if are_placed else end_nodes(tree, table.values)
