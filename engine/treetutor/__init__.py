@@ -56,21 +56,40 @@ __all__ = [
     "show",
 ]
 
-_MODULES = {"TableError": "data.errors", "read_table": "data.reader", "load_model": "estimators.loading"}
-_MODULES |= {name: "estimators.boosting" for name in __all__ if "Boost" in name}
-_MODULES |= {name: "estimators.newton" for name in __all__ if "Newton" in name}
-_MODULES |= {
-    name: "estimators.forests" for name in __all__ if name.startswith(("Bagging", "Random", "Extra"))
+_NAMES_BY_MODULE = {
+    "data.builtin": ["load_table"],
+    "data.errors": ["TableError"],
+    "data.reader": ["read_table"],
+    "estimators.boosting": [
+        "AdaBoostClassifier",
+        "AdaBoostRegressor",
+        "GradientBoostingClassifier",
+        "GradientBoostingRegressor",
+    ],
+    "estimators.c50": ["C50Classifier"],
+    "estimators.forests": [
+        "BaggingClassifier",
+        "BaggingRegressor",
+        "ExtraTreesClassifier",
+        "ExtraTreesRegressor",
+        "RandomForestClassifier",
+        "RandomForestRegressor",
+    ],
+    "estimators.imported": ["from_model"],
+    "estimators.loading": ["load_model"],
+    "estimators.newton": ["NewtonBoostingClassifier", "NewtonBoostingRegressor"],
+    "estimators.showing": ["show"],
+    "estimators.trees": ["C45Classifier", "CARTClassifier", "CARTRegressor", "ID3Classifier"],
+    "text.language": ["set_language"],
 }
-_MODULES |= {"C50Classifier": "estimators.c50", "set_language": "text.language"}
-_MODULES |= {"load_table": "data.builtin", "from_model": "estimators.imported", "show": "estimators.showing"}
+_MODULES = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names}
 
 
 def __getattr__(name: str) -> Any:
     """Names are imported on first use: scikit-learn alone takes longer than the whole command line."""
-    if name not in __all__:
+    if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_MODULES.get(name, 'estimators.trees')}"), name)
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
 
 
 def __dir__() -> list[str]:
