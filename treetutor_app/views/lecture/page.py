@@ -1,6 +1,7 @@
 """The Lecture page: the list of steps, beside the chosen step's settings and its preview."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -110,8 +111,8 @@ def _outline(entries: Sequence[LectureLink]) -> RichText:
 def _settings(entries: Sequence[LectureLink]) -> None:
     at = _chosen(entries)
 
-    def bound(field: str) -> dict[str, object]:
-        def change(value: object) -> None:
+    def bound(field: str) -> dict[str, Any]:
+        def change(value: Any) -> None:
             _keep([*entries[:at], entries[at]._replace(**{field: value}), *entries[at + 1 :]])
 
         return value_args(f"lecture.{field}.{at}", getattr(entries[at], field), change)

@@ -1,6 +1,7 @@
 """A still picture of the step that a lecture's link opens on."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 
@@ -22,13 +23,14 @@ from treetutor_app.widgets.controls import show_progress, show_text
 from treetutor_app.widgets.player.component import name_in_language
 from treetutor_app.widgets.player.playing import step_within
 
-_STYLE = """.player { --player-height: max(26rem, 100vh - 17rem); }
-.controls, .no-tree .middle { display: none !important; }
-.no-tree .panes > .data.data { flex: 1; display: flex; }"""
+_STATIC = Path(__file__).parents[2] / "static"
+_LESSON_STYLE, _LESSON_SCRIPT = (
+    (_STATIC / f"lesson_player.{kind}").read_text("utf-8") for kind in ("css", "js")
+)
+_STYLE = ".player { --player-height: max(26rem, 100vh - 17rem); } .controls { display: none !important; }"
 _SCRIPT = """export default ({ parentElement, data }) => {
   const root = parentElement.querySelector(".player");
-  root.preview ??= Object.assign(new Player(root), { goTo() {} });
-  root.classList.toggle("no-tree", !data.pictures.length);
+  root.preview ??= Object.assign(new LessonPlayer(root), { goTo() {} });
   root.preview.load(data, data.step);
 }"""
 
@@ -54,8 +56,8 @@ def show_preview(entry: LectureLink) -> None:
     preview = st.components.v2.component(
         name_in_language("preview"),
         html=browser_html("player.html"),
-        css=browser_source(*PLAYER_STYLES) + _STYLE,
-        js=browser_source(*PLAYER_SCRIPTS) + _SCRIPT,
+        css=browser_source(*PLAYER_STYLES) + _LESSON_STYLE + _STYLE,
+        js=browser_source(*PLAYER_SCRIPTS) + _LESSON_SCRIPT + _SCRIPT,
     )
     preview(
         key="preview", data={"story": story.key, "step": step, "length": len(story), **chunk_to_json(chunk)}
