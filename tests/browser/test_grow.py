@@ -50,7 +50,7 @@ def test_upload_step_click_a_node_and_reopen_the_link(visit):
     expect(visitor.caption).to_contain_text("하늘 sends the rows down 3 branches")
     visitor.node(1).click()
     moment = "기온 is the best split at this node. Its gain is 0.918 bits. "
-    moment += "It leaves the entropy at 0 in every branch."
+    moment += "After it, the entropy is 0 in every branch."
     expect(visitor.caption).to_have_text(moment)
     visitor.settle()
 

@@ -90,7 +90,7 @@ def test_li_hangs_adaboost_reads_as_the_book_tells_it():
         "Tree 1 is grown on the weighted rows. If x ≤ 2.5, it predicts “1”. Otherwise it predicts “-1”.",
         "Tree 1 misclassifies rows 7, 8 and 9. The sum of their weights is the weighted error, e = 0.3.",
         "Tree 1 gets the weight α = 0.4236. Its weighted error is 0.3. "
-        "Below 0.5, a lower error gives a higher weight.",
+        "A tree with an error further below 0.5 gets more weight.",
         "The weights of misclassified rows are multiplied by 1.6667, and the others by 0.7143. "
         "The misclassified rows now have 50.0% of all the weight.",
         "So far, the ensemble is tree 1 alone. It misclassifies 3 of the 10 training rows.",

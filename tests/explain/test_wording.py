@@ -44,7 +44,7 @@ def test_playtennis_reads_as_the_book_tells_it():
         "The entropy of these rows is 0.971 bits. Their classes are mixed, so a split may help.",
         "Splitting on Temperature would gain 0.571 bits. That is less than for “Humidity”.",
         "Humidity is the best split at this node. Its gain is 0.971 bits. "
-        "It leaves the entropy at 0 in every branch.",
+        "After it, the entropy is 0 in every branch.",
         "“Humidity” sends the rows down 2 branches: High (3 rows) and Normal (2 rows).",
         "3 rows reach this node: all No.",
         "The branch Humidity = High ends in a leaf that predicts “No”. Every row here has the same class.",

@@ -59,7 +59,11 @@ class AdaBoostRun:
         on_test = "" if self.test_errors is None else format_error(schema, self.test_errors[number])
         if schema.is_regression:
             return sentences(
-                rich("Its RMSE is **{error}** on the {rows}.", error=format_error(schema, error), rows=rows),
+                rich(
+                    "Its root mean squared error (RMSE) is **{error}** on the {rows}.",
+                    error=format_error(schema, error),
+                    rows=rows,
+                ),
                 on_test and tr("On the test rows it is {error}.", error=on_test),
             )
         return sentences(
@@ -231,7 +235,7 @@ def _alpha(working: AdaBoostWorking) -> RichText:
         why = tr("Its weighted error, {error}, is not below {limit}.", error=error, limit=limit)
         return sentences(gets, why, "" if working.number else tr("It is the only tree, so it is still used."))
     why = tr(
-        "Its weighted error is {error}. Below {limit}, a lower error gives a higher weight.",
+        "Its weighted error is {error}. A tree with an error further below {limit} gets more weight.",
         error=error,
         limit=limit,
     )
@@ -268,7 +272,7 @@ def _vote(working: AdaBoostWorking) -> RichText:
     if n_trees == 1:
         how = tr("So far, the ensemble is tree 1 alone.")
     elif working.schema.is_regression:
-        how = tr("The ensemble takes the median of {n} trees, each weighted by its α.", n=n_trees)
+        how = tr("The ensemble takes the median of {n} trees' predictions, weighted by their α.", n=n_trees)
     else:
         how = tr("The ensemble takes a vote of {n} trees, each weighted by its α.", n=n_trees)
     return sentences(how, working.run.score(working.number))

@@ -228,7 +228,7 @@ def _why_best(working: Working, winner: Candidate) -> RichText:
         return sentences(its_score, rich("{other} has a higher ratio, but below-average gain.", other=higher))
     if winner.gain >= working.totals.impurity * (1 - 1e-9) and not working.uses_ratio:
         name = IMPURITY_NAMES[working.tree.measure]
-        return sentences(its_score, tr("It leaves the {impurity} at 0 in every branch.", impurity=name))
+        return sentences(its_score, tr("After it, the {impurity} is 0 in every branch.", impurity=name))
     if rivals := [one for one in working.candidates[1:] if one.status <= CandidateStatus.BELOW_AVERAGE]:
         rival = max(rivals, key=lambda one: one.score)
         best, second = format_distinct(winner.score, rival.score)

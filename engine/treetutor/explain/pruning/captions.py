@@ -211,7 +211,7 @@ def _by_estimate(numbers: EstimatedErrors, outcome: Outcome) -> str:
     own, other = format_distinct(chosen, rival)
     if chosen < rival:
         return tr(
-            "That gives {errors} estimated errors, and the next best choice gives {other}.",
+            "That gives {errors} estimated errors. Otherwise there would be {other}.",
             errors=own,
             other=other,
         )
@@ -238,9 +238,11 @@ def _by_alpha(numbers: WeakestLink, is_kept: bool) -> str:
     own, limit = format_distinct(strength, alpha)
     if is_kept:
         return tr(
-            "Its cost per leaf, g = {g}, is above the limit α = {alpha}, so pruning ends.", g=own, alpha=limit
+            "Each of its extra leaves saves g = {g} and costs only α = {alpha}, so pruning ends.",
+            g=own,
+            alpha=limit,
         )
-    return tr("Its cost per leaf, g = {g}, is not above the limit α = {alpha}.", g=own, alpha=limit)
+    return tr("Each of its extra leaves costs α = {alpha} and saves only g = {g}.", g=own, alpha=limit)
 
 
 def method_title(learned: Learned) -> str:

@@ -46,7 +46,7 @@ def cost_complexity(material: ExerciseData, rng: np.random.Generator) -> Problem
         n=tree.weight(0),
     )
     rule = rich("α is the cost of one leaf. The subtree is pruned if g(t) ≤ α.")
-    *of_links, of_choice = ascii_lowercase[: len(links) + 1]
+    *of_links, of_choice = list(ascii_lowercase[: len(links) + 1])
     chosen = " + ".join(f"{{{of_choice}[{place}]}} * {{{letter}}}" for place, letter in enumerate(of_links))
     outcome = replace(
         decisions.decision_question(decision, rule, comparison_caption(decision), f"{alpha} - ({chosen})"),

@@ -88,7 +88,8 @@ def _stored(question: Question) -> dict[str, Any]:
 
 
 def _question(stored: dict[str, Any]) -> Question:
-    fields = {name: stored[name] for name in _SCALARS} | {name: tuple(stored[name]) for name in _LISTS}
+    fields = {name: stored[name] for name in _SCALARS}
+    fields.update({name: tuple(stored[name]) for name in _LISTS})
     return Question(
         **fields,
         prompt=RichText(*stored["prompt"]),
