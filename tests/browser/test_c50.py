@@ -10,9 +10,9 @@ def test_values_are_merged_and_the_budget_is_spent(visit):
     expect(visitor.panel.locator(".merges .best")).to_be_in_viewport(ratio=1)
 
     visitor = visit("/prune?data=german-credit&algorithm=c50&prune_step=last")
-    expect(visitor.caption).to_contain_text("C5.0 tidies")
+    expect(visitor.caption).to_contain_text("C5.0 simplifies the tree")
     visitor.press("ArrowLeft", 3)
-    expect(visitor.caption).to_contain_text("may still add")
+    expect(visitor.caption).to_contain_text("global pruning has a budget of")
     expect(visitor.panel).to_contain_text("Budget: the standard error")
 
 

@@ -44,10 +44,10 @@ def test_an_edit_changes_the_tree_and_outlives_the_page_the_link_and_the_work_fi
 def test_a_bad_edit_gets_a_message_and_keeps_the_earlier_ones(visit):
     visitor = visit("/data?data=rent")
     type_in_last_column(visitor, 1, "7")
-    expect(visitor.page.get_by_text("1 cell changed")).to_be_visible()
+    expect(visitor.page.get_by_text("Cells changed: 1.")).to_be_visible()
     type_in_last_column(visitor, 2, "dear")
     expect(visitor.page.get_by_role("alert")).to_contain_text("“dear” is not clearly a number")
-    expect(visitor.page.get_by_text("1 cell changed")).to_be_visible()
+    expect(visitor.page.get_by_text("Cells changed: 1.")).to_be_visible()
 
 
 def test_names_and_values_appear_as_typed_on_both_pages(visit):

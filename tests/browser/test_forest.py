@@ -25,7 +25,7 @@ def test_a_sample_is_drawn_and_its_tree_opens_with_a_way_back(visit):
     assert "forest_tree=3" in visitor.page.url
 
     visitor.page.get_by_role("button", name="Back to the ensemble").click()
-    expect(visitor.caption).to_contain_text("mean probabilities of 3 trees")
+    expect(visitor.caption).to_contain_text("averages the class probabilities of 3 trees")
     visitor.settle()
     assert "forest_tree=" not in visitor.page.url
 

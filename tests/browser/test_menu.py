@@ -33,7 +33,7 @@ def test_one_step_of_adaboost_is_enough_for_predict_to_use_it(visit):
     visitor.click("Next")
     visitor.settle()
     visitor.go_to("Predict")
-    expect(visitor.page.get_by_text("AdaBoost: 3 trees, from 10 training rows.")).to_be_visible()
+    expect(visitor.page.get_by_text("AdaBoost: 3 trees, learned from 10 training rows.")).to_be_visible()
 
 
 def test_a_click_before_the_widgets_are_drawn_changes_no_setting(visit):
