@@ -107,6 +107,12 @@ def _gain(working: NewtonRoundWorking) -> Question:
         )
         return left + right - whole
 
+    n_right = int(split.is_right.sum())
+    counts = len(root.rows) - n_right, n_right, len(root.rows)
+    scores = [
+        f"({one.gradient})^2 / ({count} * {{b}} + {reg_lambda})"
+        for one, count in zip((*sides, root.sums), counts, strict=True)
+    ]
     half = rich("That has the factor ½. XGBoost's paper has it, but its program does not.")
     return Question(
         make_key("newton.gain"),
@@ -115,6 +121,7 @@ def _gain(working: NewtonRoundWorking) -> Question:
         split.gain,
         (rule, *(_sums_hint(one, rows_with(path_to(working.tree, at))) for at, one in enumerate(sides, 1))),
         lines(sums_section(root), split_section(root, split)),
+        follows=("{} + {} - {}".format(*scores),),
         slips=advised(
             rule,
             Slip("no-lambda", gain_with(1, 0), _NO_LAMBDA.rich()),
@@ -148,5 +155,6 @@ def _leaf_value(working: NewtonRoundWorking) -> Question:
             _sums_hint(leaf.sums, rows_with(path)),
         ),
         lines(sums_section(leaf), value_formula(working.tree, node)),
+        follows=(f"{-gradient} / ({len(leaf.rows)} * {{b}} + {working.settings.reg_lambda})",),
         slips=(lost_sign(value, rule), *mistakes),
     )
