@@ -38,7 +38,8 @@ class PrintedPaper:
         if number:
             sheet = sheet.split("<h2>")[int(number)]
         self.topic, self.frame = topic, _frame(table)
-        statement, _, rest = sheet.rpartition("</header>")[2].partition("<table>")
+        statement, _, rest = sheet.partition("<table>")
+        statement = statement.rpartition("</header>")[2]
         self.statement, self.given_tree = Text(plain(statement)), _tree(rest)
         self.cells = [plain(cell) for cell in re.findall("<td[^>]*>(.*?)</td>", rest)]
         blanks = re.findall(r'class="question blank"><p><b>(.*?)</b> (.*?)</p>', sheet)

@@ -3,6 +3,7 @@ import zipfile
 
 from treetutor.teaching.exercises import make_exercise
 from treetutor.teaching.worksheets import class_files, mixed_variants, worksheet_files
+from treetutor.teaching.worksheets.files import zipped
 
 
 def unzipped(content):
@@ -40,3 +41,15 @@ def test_the_page_gives_the_commands_files_and_takes_numbers_that_were_just_type
     lecturer.click("Make the set")
     files = unzipped(lecturer.download("Download 3 variants"))
     assert files == class_files(mixed_variants(["id3", "entropy"], 5, 3), 5, latex=True)
+
+
+def test_an_uploaded_set_marks_its_own_answers(visit):
+    files = class_files(mixed_variants(["id3", "gain"], 5, 3), 5)
+    lecturer = visit("/practice?practice_tab=worksheets")
+    for key, content in (("set", zipped(files)), ("responses", files["keys/answers.csv"])):
+        upload = {"name": key, "mimeType": "application/octet-stream", "buffer": content}
+        lecturer.page.locator(f".st-key-grading-{key} input").set_input_files(upload)
+        lecturer.settle()
+    lecturer.page.get_by_text("Responses marked: 3 of 3.").wait_for()
+    marks = unzipped(lecturer.download("Download marks and feedback"))["marks.csv"]
+    assert marks.splitlines()[1].startswith(b"1,10,10,")

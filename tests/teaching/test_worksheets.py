@@ -375,3 +375,22 @@ def test_another_topic_does_not_print_the_threshold_that_is_asked_for():
         printed = re.findall(rf"{name} [≤>] ([\d.]*\d)", " ".join(one.prompt.text for one in shown.questions))
         assert printed
         assert solve(asked, best).right[0] not in map(float, printed)
+
+
+def test_korean_chinese_and_japanese_each_get_their_own_font():
+    tex = awkward_files(["날씨", "天气", "気温", "さむい"])["sheet.tex"].decode()
+    assert r"\setmainfont{Noto Sans CJK KR}" in tex
+    assert r"\newfontfamily\japanesefont{Noto Sans CJK JP}" in tex
+    assert set(re.findall(r"\{\\(\w+)font (\w+)\}", tex)) == {
+        ("chinese", "天气"),
+        ("japanese", "気温"),
+        ("japanese", "さむい"),
+    }
+
+
+@pytest.mark.parametrize(("topics", "n_pages"), [(["gain"], 2), (["id3"], 2), (["id3", "gain"], 4)])
+def test_a_variant_fills_whole_leaves_and_every_page_says_whose_it_is(topics, n_pages):
+    sheet = class_files(mixed_variants(topics, 1, 1), 1)["students/all-sheets.html"].decode()
+    pages = sheet.split('<div class="page">')[1:]
+    assert len(pages) == n_pages
+    assert all("Variant 1<" in page and ">Name<" in page for page in pages)

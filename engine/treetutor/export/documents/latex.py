@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from treetutor.drawing.paging import PartNode, split_into_parts
 from treetutor.export.documents import labels
-from treetutor.export.documents.latex_text import escape_latex, font_setup
+from treetutor.export.documents.latex_text import escape_latex, with_fonts
 from treetutor.text.messages import tr
 from treetutor.tree.tree import Tree
 
@@ -25,7 +25,7 @@ FOREST_STYLES = r"""\forestset{
 
 def tree_latex(tree: Tree) -> str:
     body = "\n".join(forest_environments(tree, labels.node_statistics, labels.training_caveat(tree)))
-    compiler, fonts = font_setup(body)
+    compiler, fonts, body = with_fonts(body)
     return "\n".join(
         [
             f"% Compile with {compiler}.",

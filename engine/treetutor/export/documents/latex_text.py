@@ -55,12 +55,14 @@ _SPELLINGS = str.maketrans(
 # Alone, one of these is a symbol. Beside another letter it is part of a word, which needs a font.
 _GREEK_SYMBOL = re.compile("(?<![\u0370-\u03ff])[αβγδεηλμνσΔΣ](?![\u0370-\u03ff])")
 
-# The first script that the names use picks the fonts to look for: Linux's, Windows's and macOS's.
+_HANGUL, _KANA = "\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3", "\u3040-\u30ff\uff66-\uff9f"
+_CJK_RUN = re.compile(f"[{_HANGUL}\u2e80-\u9fff\uf900-\uffef]+")
+# The fonts to look for: Linux's, Windows's and macOS's.
 _FONTS = {
-    "[\u1100-\u11ff\u3130-\u318f\uac00-\ud7a3]": ("Noto Sans CJK KR", "Malgun Gothic", "Apple SD Gothic Neo"),
-    "[\u3040-\u30ff\uff66-\uff9f]": ("Noto Sans CJK JP", "Yu Gothic", "Hiragino Sans"),
-    "[\u2e80-\u9fff\uf900-\uffef]": ("Noto Sans CJK SC", "Microsoft YaHei", "Hiragino Sans GB"),
-    "[^\x00-\x7f]": ("DejaVu Sans", "Noto Sans", "Arial"),
+    "korean": ("Noto Sans CJK KR", "Malgun Gothic", "Apple SD Gothic Neo"),
+    "japanese": ("Noto Sans CJK JP", "Yu Gothic", "Hiragino Sans"),
+    "chinese": ("Noto Sans CJK SC", "Microsoft YaHei", "Hiragino Sans GB"),
+    "other": ("DejaVu Sans", "Noto Sans", "Arial"),
 }
 
 
@@ -74,17 +76,42 @@ def _greek(found: re.Match[str]) -> str:
     return f"$\\{name.title() if found[0].isupper() else name.lower()}$"
 
 
-def font_setup(body: str) -> tuple[str, list[str]]:
-    """Return the LaTeX program that can typeset this text, and the lines that load its fonts."""
-    for script, fonts in _FONTS.items():
-        if re.search(script, body):
-            choices = "".join(
-                rf"\IfFontExistsTF{{{font}}}{{\setmainfont{{{font}}}}}{{%" "\n" for font in fonts
-            )
-            complaint = rf"\PackageError{{fontspec}}{{Install {fonts[0]}, or name another font here}}{{}}"
-            return "xelatex", [
-                r"\usepackage{fontspec}",
-                r"\defaultfontfeatures[\rmfamily]{} % Quotes and dashes stay as typed.",
-                choices + complaint + "}" * len(fonts),
-            ]
-    return "pdflatex", [r"\usepackage[T1]{fontenc}", r"\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}"]
+def with_fonts(body: str) -> tuple[str, list[str], str]:
+    """Return the LaTeX program for this text, the lines that load its fonts, and the text set in them."""
+    if body.isascii():
+        return (
+            "pdflatex",
+            [r"\usepackage[T1]{fontenc}", r"\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}"],
+            body,
+        )
+    has_kana = bool(re.search(f"[{_KANA}]", body))
+    languages = {run: _language(run, has_kana) for run in set(_CJK_RUN.findall(body))}
+    main, *others = [one for one in _FONTS if one in languages.values()] or ["other"]
+    lines = [
+        r"\usepackage{fontspec}",
+        r"\defaultfontfeatures[\rmfamily]{} % Quotes and dashes stay as typed.",
+        _load_font(r"\setmainfont", main),
+        *(_load_font(rf"\newfontfamily\{one}font", one) for one in others),
+    ]
+
+    def in_own_font(run: re.Match[str]) -> str:
+        return run[0] if languages[run[0]] == main else rf"{{\{languages[run[0]]}font {run[0]}}}"
+
+    return "xelatex", lines, _CJK_RUN.sub(in_own_font, body)
+
+
+def _language(run: str, has_kana: bool) -> str:
+    """Tell a run's language. Han characters alone are Japanese if they can be and the document has kana."""
+    if re.search(f"[{_HANGUL}]", run):
+        return "korean"
+    # EUC-JP puts the common kanji before 0xD0. The rare ones include simplified forms, such as 气.
+    is_common = all(b"\xa1" <= one.encode("euc_jp", "ignore") < b"\xd0" for one in run)
+    could_be_japanese = is_common or b"?" in run.encode("gb2312", "replace")
+    return "japanese" if re.search(f"[{_KANA}]", run) or (has_kana and could_be_japanese) else "chinese"
+
+
+def _load_font(command: str, language: str) -> str:
+    fonts = _FONTS[language]
+    choices = "".join(rf"\IfFontExistsTF{{{font}}}{{{command}{{{font}}}}}{{%" "\n" for font in fonts)
+    complaint = rf"\PackageError{{fontspec}}{{Install {fonts[0]}, or name another font here}}{{}}"
+    return choices + complaint + "}" * len(fonts)

@@ -22,15 +22,15 @@ from treetutor.text.messages import any_of, rich, sentences, tr
 from treetutor.text.numbers import MINUS
 from treetutor.tree.tree import Tree
 
-_ROOM_TO_CALCULATE, _ROOM_TO_CHOOSE, _ROOM_TO_DRAW = 2.0, 0.9, 12.0
+_ROOM_TO_CALCULATE, _ROOM_TO_CHOOSE = 4, 1
 _CLASS_COUNTS = re.compile(r"\[\d+\+?, \d")
 
 
 class BlankQuestion(NamedTuple):
-    """A question on a sheet, with centimetres of room under it."""
+    """A question on a sheet, with its share of the page's spare room."""
 
     prompt: RichText
-    room: float
+    room: int
     line: str  # what stands before the line for the answer, if it has one
 
 
@@ -46,7 +46,11 @@ class Section(NamedTuple):
     title: str
 
 
-Block = RichText | Tree | BlankQuestion | SolvedQuestion | Section
+class NewPage(NamedTuple):
+    """A page break."""
+
+
+Block = RichText | Tree | BlankQuestion | SolvedQuestion | Section | NewPage
 
 
 class Paper(NamedTuple):
@@ -59,8 +63,12 @@ class Paper(NamedTuple):
 
 
 def sheet(work: Work, variant: int | None = None) -> Paper:
-    blocks = [block for part in parts_of(work) for block in (*_setting(part), *_blanks(part))]
-    return Paper(_title(work), _corner(variant), (tr("Name", context="of a student"), tr("Date")), blocks)
+    """The sheet, with a page for each exercise and for each drawing. A variant fills whole leaves."""
+    blocks = [block for part in parts_of(work) for block in (NewPage(), *_setting(part), *_blanks(part))]
+    # Chromium cannot be told to start a sheet on an odd page.
+    if variant and sum(isinstance(block, NewPage) for block in blocks) % 2:
+        blocks += [NewPage(), note(tr("This page is for your calculations."))]
+    return Paper(_title(work), _corner(variant), (tr("Name", context="of a student"), tr("Date")), blocks[1:])
 
 
 def key(work: Work, variant: int | None = None) -> Paper:
@@ -90,7 +98,8 @@ def _blanks(part: SheetPart) -> Iterator[Block]:
             room = _ROOM_TO_CALCULATE if question.is_numeric else _ROOM_TO_CHOOSE
             yield BlankQuestion(prompt, room, tr("Answer", context="noun"))
         else:
-            yield BlankQuestion(prompt, _ROOM_TO_DRAW, "")
+            yield BlankQuestion(prompt, 0, "")
+            yield from (NewPage(), note(tr("Draw the tree of {question} here.", question=letter)))
 
 
 def _answers(part: SheetPart) -> Iterator[Block]:
