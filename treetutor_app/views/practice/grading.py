@@ -4,7 +4,7 @@ import streamlit as st
 
 from treetutor.teaching.grading import grade, grading_files
 from treetutor.teaching.worksheets.files import zipped
-from treetutor.text.messages import tr
+from treetutor.text.messages import sentences, tr
 from treetutor_app.server.memory import reading_within_budget
 from treetutor_app.server.visitors import session
 from treetutor_app.widgets.controls import show_text
@@ -28,7 +28,7 @@ def grading_panel() -> None:
         show_text(str(error), "problem")
         return
     # No name or mark is shown, since this page may be on the projector.
-    show_text(gradebook.summary, "notice")
+    show_text(sentences(gradebook.summary, *gradebook.notes), "notice")
     show_text(tr("In the download, report.html lists what to check and the commonest mistakes."), "aside")
     download(
         tr("Download marks and feedback"),
